@@ -1,0 +1,35 @@
+/* Whole reads and writes, and temporary files that leave nothing behind. */
+#ifndef GK_BASE_FILE_H
+#define GK_BASE_FILE_H
+
+#include "base/memory.h"
+
+/* These return 0 or an errno value. A file that ends early is ENODATA. */
+int gk_read_at(int fd, void *data, size_t size, uint64_t offset);
+int gk_write_at(int fd, const void *data, size_t size, uint64_t offset);
+
+/* The folder part of a path, "." if it has none; NULL when out of memory. */
+const char *gk_path_folder(gk_arena *arena, const char *path);
+
+/* A temporary file without a name: it is gone when it is closed or the process dies. Threads may
+ * read and write different parts of it at once. */
+typedef struct {
+    int fd;
+    const char *folder; /* borrowed, for messages */
+} gk_scratch;
+
+#define GK_SCRATCH_INIT ((gk_scratch){.fd = -1})
+
+gk_status gk_scratch_open(gk_scratch *file, const char *folder, gk_error *error);
+gk_status gk_scratch_write(const gk_scratch *file, gk_bytes bytes, uint64_t offset,
+                           gk_error *error);
+gk_status gk_scratch_read(const gk_scratch *file, void *data, size_t size, uint64_t offset,
+                          gk_error *error);
+
+/* Maps the first `size` bytes for reading, with GK_SLACK. The map outlives the file's closing. */
+gk_status gk_scratch_map(const gk_scratch *file, uint64_t size, gk_bytes *map, gk_error *error);
+void gk_unmap(gk_bytes *map);
+
+void gk_scratch_close(gk_scratch *file);
+
+#endif

@@ -1,0 +1,29 @@
+/* Counters under 64-bit keys. Not for several threads at once. */
+#ifndef GK_BASE_TALLY_H
+#define GK_BASE_TALLY_H
+
+#include "base/memory.h"
+
+typedef struct {
+    uint64_t key;
+    uint64_t count; /* 0 in an unused entry */
+} gk_tally_entry;
+
+/* Zero it and set the budget to start. It remembers a failure to grow. */
+typedef struct {
+    gk_budget *budget;
+    gk_tally_entry *entries;
+    size_t capacity;
+    size_t used;
+    bool failed;
+} gk_tally;
+
+void gk_tally_add(gk_tally *tally, uint64_t key, uint64_t count);
+void gk_tally_merge(gk_tally *tally, const gk_tally *other);
+
+/* Moves the `used` entries to the front, in key order. Nothing can be added afterwards. */
+void gk_tally_sort(gk_tally *tally);
+
+void gk_tally_release(gk_tally *tally);
+
+#endif

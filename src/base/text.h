@@ -1,0 +1,47 @@
+/* UTF-8 text: checking it, comparing it loosely, and showing it in messages. */
+#ifndef GK_BASE_TEXT_H
+#define GK_BASE_TEXT_H
+
+#include "base/bytes.h"
+
+/* The length of the longest prefix that is valid UTF-8 and has no NUL. */
+size_t gk_text_valid_prefix(gk_bytes text);
+
+static inline bool gk_text_is_valid(gk_bytes text) {
+    return gk_text_valid_prefix(text) == text.size;
+}
+
+/* Writes `text` NUL-terminated, with control characters and invalid bytes as \n, \t or \xNN. Stops
+ * between characters when `out` is full, and returns the number of bytes of `text` it got to. */
+size_t gk_text_escape(gk_bytes text, char *out, size_t capacity);
+
+/* Escaped, clipped and in double quotes. Use as gk_quote(value).text in a call's arguments. */
+typedef struct {
+    char text[168];
+} gk_quoted;
+
+gk_quoted gk_quote(gk_bytes text);
+
+static inline gk_quoted gk_quote_name(const char *name) {
+    return gk_quote(gk_bytes_of(name));
+}
+
+/* Without spaces, tabs and no-break spaces at either end. */
+gk_bytes gk_text_trim(gk_bytes text);
+
+/* Whether `text` is `word`, which is lower-case ASCII, in any letter case. */
+bool gk_text_is_word(gk_bytes text, const char *word);
+
+/* Finds the likeliest intended spelling of `wanted`: offer every candidate, then read `best`. */
+typedef struct {
+    const char *wanted;
+    const char *best; /* NULL until a candidate is offered */
+    size_t distance;  /* edits from wanted to best, letter case aside */
+} gk_nearest;
+
+void gk_nearest_offer(gk_nearest *nearest, const char *candidate);
+
+/* Whether the best candidate is near enough to be a typing slip. */
+bool gk_nearest_is_slip(const gk_nearest *nearest);
+
+#endif
