@@ -1,0 +1,35 @@
+/* The proleptic Gregorian calendar, without leap seconds. */
+#ifndef GK_VALUE_CALENDAR_H
+#define GK_VALUE_CALENDAR_H
+
+#include "graphkiln/value.h"
+
+enum { GK_DAY = 86400, GK_NANOS = 1000000000, GK_MAX_OFFSET = 18 * 3600 };
+
+typedef struct {
+    int64_t year;
+    int month; /* from 1 */
+    int day;   /* from 1 */
+} gk_civil;
+
+static inline int64_t gk_floor_divide(int64_t n, int64_t divisor) {
+    return n / divisor - (n % divisor < 0);
+}
+
+static inline int64_t gk_floor_remainder(int64_t n, int64_t divisor) {
+    return n % divisor + (n % divisor < 0 ? divisor : 0);
+}
+
+int gk_month_length(int64_t year, int month);
+
+/* Whether that day exists, in the years 0 to 9999. */
+bool gk_civil_exists(gk_civil date);
+
+/* Days count from 1970-01-01. */
+int64_t gk_days_from_civil(gk_civil date);
+gk_civil gk_civil_from_days(int64_t days);
+
+bool gk_days_in_range(int64_t days);
+bool gk_datetime_in_range(gk_datetime datetime);
+
+#endif

@@ -1,0 +1,133 @@
+#include "value/cell.h"
+
+bool gk_cells_find(gk_bytes cells, uint16_t name, gk_cell *found) {
+    while (cells.size) {
+        *found = gk_cell_next(&cells);
+        if (found->name == name && found->code != GK_LABEL) return true;
+    }
+    return false;
+}
+
+static uint8_t *store_tag(uint8_t *at, uint16_t name, gk_code code) {
+    gk_store16(at, name);
+    at[2] = code;
+    return at + 3;
+}
+
+void gk_cell_add(gk_buf *out, gk_cell cell) {
+    uint8_t *at = gk_buf_room(out, 3 + GK_VARINT_MAX + cell.payload.size);
+    if (!at) return;
+    at = gk_store_varint(store_tag(at, cell.name, cell.code), cell.payload.size);
+    if (cell.payload.size) memcpy(at, cell.payload.data, cell.payload.size);
+    gk_buf_end_at(out, at + cell.payload.size);
+}
+
+void gk_cells_add_label(gk_buf *out, size_t start, uint16_t label) {
+    enum { LABEL_CELL = 4 };
+    if (!gk_buf_room(out, LABEL_CELL)) return;
+    gk_bytes later = gk_bytes_after(gk_buf_bytes(out), start);
+    for (gk_bytes rest = later; rest.size; later = rest) {
+        gk_cell cell = gk_cell_next(&rest);
+        if (cell.code == GK_LABEL && cell.name == label) return;
+        if (cell.code == GK_LABEL && cell.name > label) break;
+    }
+    uint8_t *at = out->data + out->size - later.size;
+    memmove(at + LABEL_CELL, at, later.size);
+    *store_tag(at, label, GK_LABEL) = 0;
+    out->size += LABEL_CELL;
+}
+
+/* Writes eight bytes and returns how many of them are the payload. */
+static inline size_t store_word(uint8_t *at, const gk_value *value) {
+    if (value->type == GK_FLOAT) {
+        gk_store64(at, gk_float_bits(value->as.real));
+        return 8;
+    }
+    uint64_t word = gk_zigzag(gk_value_integral(value));
+    gk_store64(at, word);
+    return (gk_bit_width(word) + 7) / 8;
+}
+
+static void add_scalar(gk_buf *out, const gk_value *value) {
+    if (value->type == GK_STRING) {
+        gk_buf_add_bytes(out, gk_value_text(value));
+    } else if (value->type == GK_DATETIME) {
+        gk_buf_add_varint(out, gk_zigzag(value->as.datetime.seconds));
+        gk_buf_add_varint(out, (uint64_t)value->as.datetime.nanos);
+        gk_buf_add_varint(out, gk_zigzag(value->as.datetime.offset));
+    } else {
+        uint8_t *at = gk_buf_room(out, 8);
+        if (at) out->size += store_word(at, value);
+    }
+}
+
+void gk_payload_add(gk_buf *out, const gk_value *value) {
+    if (value->type != GK_LIST) {
+        add_scalar(out, value);
+        return;
+    }
+    for (size_t i = 0; i < value->as.list.count; i++) {
+        size_t start = out->size;
+        add_scalar(out, &value->as.list.items[i]);
+        gk_buf_size_from(out, start);
+    }
+}
+
+void gk_cell_add_value(gk_buf *out, uint16_t name, const gk_value *value) {
+    gk_code code = gk_code_of(value);
+    if (code == GK_STRING) {
+        gk_cell_add(out, (gk_cell){name, code, gk_value_text(value)});
+        return;
+    }
+    uint8_t *at = gk_buf_room(out, 12);
+    if (!at) return;
+    at = store_tag(at, name, code);
+    if (gk_code_is_word(code)) {
+        *at = (uint8_t)store_word(at + 1, value);
+        gk_buf_end_at(out, at + 1 + *at);
+        return;
+    }
+    gk_buf_end_at(out, at);
+    size_t start = out->size;
+    gk_payload_add(out, value);
+    gk_buf_size_from(out, start);
+}
+
+static bool read_datetime(gk_bytes payload, gk_value *value) {
+    gk_cursor cursor = {.rest = payload};
+    value->type = GK_DATETIME;
+    value->as.datetime.seconds = gk_unzigzag(gk_take_varint(&cursor));
+    value->as.datetime.nanos = (int32_t)gk_take_varint(&cursor);
+    value->as.datetime.offset = (int32_t)gk_unzigzag(gk_take_varint(&cursor));
+    return !cursor.failed && !cursor.rest.size && !gk_value_fault(value);
+}
+
+static bool read_scalar(gk_code code, gk_bytes payload, gk_value *value) {
+    if (code == GK_DATETIME) return read_datetime(payload, value);
+    if (code == GK_STRING) {
+        *value = gk_value_from_text(payload);
+        return true;
+    }
+    uint8_t padded[8] = {0};
+    if (!gk_code_is_word(code) || payload.size > sizeof padded) return false;
+    if (payload.size) memcpy(padded, payload.data, payload.size);
+    gk_cell cell = {.code = code, .payload = {padded, payload.size}};
+    *value = gk_value_from_word((gk_type)code, gk_cell_word(cell));
+    return !gk_value_fault(value);
+}
+
+bool gk_payload_read(gk_code code, gk_bytes payload, gk_arena *arena, gk_value *value) {
+    if (!(code & GK_LIST)) return read_scalar(code, payload, value);
+    size_t count = 0;
+    gk_cursor cursor = {.rest = payload};
+    for (; cursor.rest.size; count++)
+        gk_take_sized(&cursor);
+    gk_value *items = cursor.failed ? NULL : gk_arena_alloc(arena, count, sizeof *items);
+    if (!items) return false;
+    *value = (gk_value){.type = GK_LIST, .as.list = {items, count, gk_code_item(code)}};
+    cursor.rest = payload;
+    for (size_t i = 0; i < count; i++)
+        if (!read_scalar((gk_code)gk_code_item(code), gk_take_sized(&cursor), &items[i]))
+            return false;
+    return true;
+}

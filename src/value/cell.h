@@ -1,0 +1,50 @@
+/* Values as bytes. Equal values have equal bytes.
+ *
+ * A payload is a value without its type; docs/format.md defines it. A cell is a named value, the
+ * form in which properties and labels travel through a build:
+ *
+ *     name (2 bytes)   type code (1)   payload length (varint)   payload
+ *
+ * The name is a number that the builder gave out. It has a fixed width so that a row's length does
+ * not depend on which thread met which name first. */
+#ifndef GK_VALUE_CELL_H
+#define GK_VALUE_CELL_H
+
+#include "base/buf.h"
+#include "value/type.h"
+
+typedef struct {
+    uint16_t name;
+    gk_code code;
+    gk_bytes payload;
+} gk_cell;
+
+/* Takes the first cell off `cells`, which must not be empty. */
+static inline gk_cell gk_cell_next(gk_bytes *cells) {
+    gk_cell cell = {gk_load16(cells->data), cells->data[2], gk_load_sized(cells->data + 3)};
+    *cells = gk_bytes_between(cell.payload.data + cell.payload.size, cells->data + cells->size);
+    return cell;
+}
+
+/* The integral or float payload of a cell as 64 bits. It needs GK_SLACK. */
+static inline uint64_t gk_cell_word(gk_cell cell) {
+    uint64_t word = gk_load64(cell.payload.data) & gk_byte_mask(cell.payload.size);
+    return cell.code == GK_FLOAT ? word : (uint64_t)gk_unzigzag(word);
+}
+
+/* Finds a property among cells. */
+bool gk_cells_find(gk_bytes cells, uint16_t name, gk_cell *found);
+
+void gk_cell_add(gk_buf *out, gk_cell cell);
+void gk_cell_add_value(gk_buf *out, uint16_t name, const gk_value *value);
+
+/* Adds a label to the cells from `start` on, which end with their labels in order of number. */
+void gk_cells_add_label(gk_buf *out, size_t start, uint16_t label);
+
+void gk_payload_add(gk_buf *out, const gk_value *value);
+
+/* Decodes a payload, which may come from a file. Strings point into it and a list's items into
+ * `arena`. False if it is malformed, or the arena failed. */
+bool gk_payload_read(gk_code code, gk_bytes payload, gk_arena *arena, gk_value *value);
+
+#endif

@@ -1,0 +1,15 @@
+/* Dates in a stated format. */
+#ifndef GK_VALUE_DATE_FORMAT_H
+#define GK_VALUE_DATE_FORMAT_H
+
+#include "value/moment.h"
+
+/* Takes a format in the notation of strftime (%d/%m/%Y) or of pattern letters (dd/MM/yyyy), and
+ * gives it in the former, in `arena`. `convention` is its order of day and month. */
+gk_status gk_date_format_compile(const char *written, gk_arena *arena, const char **format,
+                                 gk_convention *convention, gk_error *error);
+
+/* Matches a compiled format at the front of `text`. */
+bool gk_scan_formatted(gk_bytes *text, const char *format, gk_moment *moment);
+
+#endif

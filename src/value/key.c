@@ -1,0 +1,121 @@
+#include "value/key.h"
+
+#include "base/text.h"
+#include "value/calendar.h"
+
+/* A NUL inside the string becomes 00 FF and the end 00 00, so a prefix sorts first. */
+static void add_delimited(gk_buf *out, gk_bytes text) {
+    for (const uint8_t *nul; text.size && (nul = memchr(text.data, 0, text.size));) {
+        gk_buf_add_bytes(out, gk_bytes_between(text.data, nul + 1));
+        gk_buf_add_byte(out, 0xFF);
+        text = gk_bytes_between(nul + 1, text.data + text.size);
+    }
+    gk_buf_add_bytes(out, text);
+    gk_buf_add(out, "\0\0", 2);
+}
+
+static inline void add_part(gk_buf *out, const gk_value *value, bool last) {
+    if (value->type == GK_STRING) {
+        if (last)
+            gk_buf_add_bytes(out, gk_value_text(value));
+        else
+            add_delimited(out, gk_value_text(value));
+    } else if (value->type == GK_FLOAT) {
+        uint64_t bits = gk_float_bits(value->as.real);
+        gk_buf_add64_big(out, bits & GK_SIGN_BIT ? ~bits : bits ^ GK_SIGN_BIT);
+    } else if (value->type == GK_DATETIME) {
+        const gk_datetime *time = &value->as.datetime;
+        gk_buf_add64_big(out, (uint64_t)time->seconds ^ GK_SIGN_BIT);
+        gk_buf_add64_big(out, (uint64_t)time->nanos << 32 | (uint32_t)(time->offset + GK_DAY));
+    } else {
+        gk_buf_add64_big(out, (uint64_t)gk_value_integral(value) ^ GK_SIGN_BIT);
+    }
+}
+
+void gk_key_add(gk_buf *out, const gk_key_space *space, const gk_value *parts) {
+    for (size_t i = 0; i < space->key_count; i++) {
+        if (space->partial_key) gk_buf_add_byte(out, parts[i].type != GK_NULL);
+        if (parts[i].type != GK_NULL) add_part(out, &parts[i], i + 1 == space->key_count);
+    }
+}
+
+void gk_key_add_tagged(gk_buf *out, const gk_value *value) {
+    gk_buf_add_byte(out, gk_code_of(value));
+    if (value->type == GK_NULL) return;
+    if (value->type != GK_LIST) {
+        add_part(out, value, false);
+        return;
+    }
+    for (size_t i = 0; i < value->as.list.count; i++) {
+        gk_buf_add_byte(out, 1);
+        add_part(out, &value->as.list.items[i], false);
+    }
+    gk_buf_add_byte(out, 0);
+}
+
+static uint64_t take_word(gk_cursor *cursor) {
+    gk_bytes word = gk_take(cursor, 8);
+    return word.size ? gk_load64_big(word.data) : 0;
+}
+
+static gk_bytes take_delimited(gk_cursor *cursor, gk_arena *arena) {
+    uint8_t *text = gk_arena_alloc(arena, cursor->rest.size, 1);
+    size_t size = 0;
+    cursor->failed |= !text;
+    while (!cursor->failed) {
+        uint8_t byte = gk_take_byte(cursor);
+        if (byte == 0 && gk_take_byte(cursor) == 0) break;
+        text[size++] = byte;
+    }
+    return (gk_bytes){text, size};
+}
+
+static gk_value take_part(gk_cursor *cursor, gk_type type, bool last, gk_arena *arena) {
+    if (type == GK_STRING)
+        return gk_value_from_text(last ? gk_take(cursor, cursor->rest.size)
+                                       : take_delimited(cursor, arena));
+    uint64_t word = take_word(cursor);
+    word = type == GK_FLOAT && !(word & GK_SIGN_BIT) ? ~word : word ^ GK_SIGN_BIT;
+    gk_value value = gk_value_from_word(type, word);
+    if (type == GK_DATETIME) {
+        uint64_t rest = take_word(cursor);
+        value.as.datetime =
+            (gk_datetime){(int64_t)word, (int32_t)(rest >> 32), (int32_t)((uint32_t)rest - GK_DAY)};
+    }
+    cursor->failed |= gk_value_fault(&value) != NULL;
+    return value;
+}
+
+bool gk_key_read(gk_bytes key, const gk_key_space *space, gk_arena *arena, gk_value *parts) {
+    gk_cursor cursor = {.rest = key};
+    for (size_t i = 0; i < space->key_count; i++) {
+        if (space->partial_key && !gk_take_byte(&cursor))
+            parts[i] = (gk_value){GK_NULL};
+        else
+            parts[i] = take_part(&cursor, space->key[i].type, i + 1 == space->key_count, arena);
+    }
+    return !cursor.failed && cursor.rest.size == 0;
+}
+
+static const char *part_fault(const gk_key_space *space, gk_type type, const gk_value *part) {
+    if (part->type == GK_NULL && space->partial_key) return NULL;
+    return part->type == type ? gk_value_fault(part) : "the value has another type";
+}
+
+gk_status gk_key_check(const gk_key_space *space, const gk_value *parts, size_t count,
+                       gk_error *error) {
+    if (space->key_count == 0)
+        return gk_fail(error, GK_INVALID, "%s has no key", gk_quote_name(space->name).text);
+    if (count != space->key_count)
+        return gk_fail(error, GK_INVALID, "a key of %s has %zu part%s, not %zu",
+                       gk_quote_name(space->name).text, space->key_count,
+                       space->key_count == 1 ? "" : "s", count);
+    for (size_t i = 0; i < count; i++) {
+        const char *fault = part_fault(space, space->key[i].type, &parts[i]);
+        if (fault)
+            return gk_fail(error, GK_INVALID, "the key part %s of %s is of type %s, but %s",
+                           gk_quote_name(space->key[i].name).text, gk_quote_name(space->name).text,
+                           gk_code_name((gk_code)space->key[i].type), fault);
+    }
+    return GK_OK;
+}

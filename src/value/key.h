@@ -1,0 +1,31 @@
+/* Keys as bytes whose byte order is the order of the values. docs/format.md defines them. */
+#ifndef GK_VALUE_KEY_H
+#define GK_VALUE_KEY_H
+
+#include "base/buf.h"
+#include "graphkiln/schema.h"
+#include "value/type.h"
+
+#define GK_SIGN_BIT ((uint64_t)1 << 63)
+
+/* Whether every key of the space is exactly eight bytes. */
+static inline bool gk_key_is_word(const gk_key_space *space) {
+    return space->key_count == 1 && !space->partial_key &&
+           gk_code_is_word((gk_code)space->key[0].type);
+}
+
+/* Adds a key. `parts` has the space's types, or GK_NULL where the space allows. */
+void gk_key_add(gk_buf *out, const gk_key_space *space, const gk_value *parts);
+
+/* Decodes a key into key_count `parts`, which point into `key` or `arena`. False if it is
+ * malformed, or the arena failed. */
+bool gk_key_read(gk_bytes key, const gk_key_space *space, gk_arena *arena, gk_value *parts);
+
+/* Checks key parts from a caller against the space. */
+gk_status gk_key_check(const gk_key_space *space, const gk_value *parts, size_t count,
+                       gk_error *error);
+
+/* Adds one value of an index entry: any type or GK_NULL, led by its code and self-delimiting. */
+void gk_key_add_tagged(gk_buf *out, const gk_value *value);
+
+#endif

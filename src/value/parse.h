@@ -1,0 +1,66 @@
+/* Text to values. A value is converted exactly or refused; only a float is rounded, to the nearest
+ * double. Nothing here depends on the locale. docs/values.md lists the spellings. */
+#ifndef GK_VALUE_PARSE_H
+#define GK_VALUE_PARSE_H
+
+#include "base/buf.h"
+#include "value/type.h"
+
+typedef enum {
+    GK_READ,
+    GK_DEPENDS, /* on a convention that the spelling leaves open */
+    GK_MALFORMED,
+    GK_OUT_OF_RANGE,
+    GK_INEXACT, /* the type would lose part of it */
+} gk_reading;
+
+/* The two ways to read 1.234 and 03/02/2014. */
+typedef enum {
+    GK_UNSETTLED,
+    GK_DECIMAL_POINT,
+    GK_DECIMAL_COMMA,
+    GK_DAY_FIRST = GK_DECIMAL_POINT,
+    GK_MONTH_FIRST = GK_DECIMAL_COMMA,
+} gk_convention;
+
+/* How the values of one column are written. All zeros is the default. */
+typedef struct {
+    gk_convention convention;
+    bool doubt_point;        /* a float's point may be a thousands mark, as in a semicolon file */
+    const char *date_format; /* from gk_date_format_compile, or NULL */
+    int32_t offset;          /* for datetimes that have none */
+    gk_bytes list_delimiter; /* if empty: a semicolon, or PostgreSQL's {a,b} */
+} gk_spelling;
+
+/* Holds the items of the last list that was read. Zero it and set the budgets to start. */
+typedef struct {
+    gk_buf items;
+    gk_buf text;
+} gk_list_space;
+
+gk_reading gk_parse_int(gk_bytes text, const gk_spelling *spelling, int64_t *integer);
+gk_reading gk_parse_float(gk_bytes text, const gk_spelling *spelling, double *real);
+gk_reading gk_parse_date(gk_bytes text, const gk_spelling *spelling, int64_t *days);
+gk_reading gk_parse_datetime(gk_bytes text, const gk_spelling *spelling, gk_datetime *datetime);
+
+/* A string points into `text`. */
+gk_reading gk_parse_scalar(gk_type type, gk_bytes text, const gk_spelling *spelling,
+                           gk_value *value);
+
+/* On failure `culprit` is the item at fault. The caller checks the space's buffers. */
+gk_reading gk_parse_list(gk_type item_type, gk_bytes text, const gk_spelling *spelling,
+                         gk_list_space *space, gk_value *value, gk_bytes *culprit);
+
+/* Splits a list into strings. False if it is a PostgreSQL array with a NULL, or a nested one. */
+bool gk_split_list(gk_bytes text, const gk_spelling *spelling, gk_list_space *space);
+
+/* The only convention under which `text` is a value of the type, or GK_UNSETTLED. */
+gk_convention gk_parse_evidence(gk_type type, gk_bytes text, const gk_spelling *spelling);
+
+/* Words a refusal, to follow the quoted value: "is not an int". */
+void gk_reading_explain(gk_buf *out, gk_reading reading, gk_type type);
+
+/* Z, UTC or an offset such as +01:00. */
+bool gk_parse_offset(gk_bytes text, int32_t *offset);
+
+#endif

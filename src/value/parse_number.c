@@ -1,0 +1,205 @@
+/* Numbers. Plain ones take a short path; the rest are first reduced to digits and an exponent,
+ * which serves ints and floats alike. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "value/parse.h"
+#include "value/scan.h"
+
+/* Digits past the 767th cannot change which double is nearest, except by not being zero. */
+enum { MAX_DIGITS = 770, MAX_EXPONENT = 1000000000 };
+
+/* The digits, without leading zeros, times ten to the exponent. */
+typedef struct {
+    bool negative;
+    size_t count;
+    int64_t exponent;
+    char digits[MAX_DIGITS + 24];
+} numeral;
+
+static const double exact_powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                      1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+
+static void push_digit(numeral *number, uint8_t digit) {
+    if (number->count == 0 && digit == '0') return;
+    if (number->count < MAX_DIGITS) {
+        number->digits[number->count++] = (char)digit;
+        return;
+    }
+    number->exponent++;
+    if (digit != '0') number->digits[MAX_DIGITS - 1] = '1';
+}
+
+static size_t scan_digits(gk_bytes *text, numeral *number) {
+    size_t count = gk_scan_count_digits(*text);
+    for (size_t i = 0; i < count; i++)
+        push_digit(number, text->data[i]);
+    *text = gk_bytes_after(*text, count);
+    return count;
+}
+
+static bool scan_sign(gk_bytes *text) {
+    if (gk_scan_text(text, "-") || gk_scan_text(text, "\u2212")) return true;
+    gk_scan_text(text, "+");
+    return false;
+}
+
+/* Groups of three digits, each behind the same thousands mark. */
+static bool scan_groups(gk_bytes *text, bool comma, numeral *number) {
+    const char *const marks[] = {comma ? "." : ",", " ", "\u00A0", "\u202F", "'", "\u2019"};
+    for (size_t i = 0; i < GK_COUNT(marks); i++) {
+        if (!gk_bytes_start_with(*text, gk_bytes_of(marks[i]))) continue;
+        while (gk_scan_text(text, marks[i]))
+            if (scan_digits(text, number) != 3) return false;
+        break;
+    }
+    return true;
+}
+
+static bool scan_exponent(gk_bytes *text, numeral *number) {
+    if (!gk_scan_any(text, "eE")) return true;
+    bool negative = scan_sign(text);
+    size_t count = gk_scan_count_digits(*text);
+    int64_t exponent = 0;
+    for (size_t i = 0; i < count && exponent < MAX_EXPONENT; i++)
+        exponent = exponent * 10 + (text->data[i] - '0');
+    number->exponent += negative ? -exponent : exponent;
+    *text = gk_bytes_after(*text, count);
+    return count > 0;
+}
+
+static bool scan_numeral(gk_bytes text, bool comma, numeral *number) {
+    number->negative = scan_sign(&text);
+    number->count = 0;
+    number->exponent = 0;
+    size_t digits = scan_digits(&text, number);
+    bool may_group = digits >= 1 && digits <= 3 && number->count == digits;
+    if (may_group && !scan_groups(&text, comma, number)) return false;
+    if (gk_scan_text(&text, comma ? "," : ".")) {
+        size_t decimals = scan_digits(&text, number);
+        number->exponent -= (int64_t)decimals;
+        digits += decimals;
+    }
+    if (digits == 0 || !scan_exponent(&text, number) || text.size) return false;
+    for (; number->count && number->digits[number->count - 1] == '0'; number->count--)
+        number->exponent++;
+    return true;
+}
+
+static gk_reading read_numeral(gk_bytes text, gk_convention convention, numeral *number) {
+    text = gk_text_trim(text);
+    if (text.size == 0) return GK_MALFORMED;
+    bool marked = memchr(text.data, '.', text.size) || memchr(text.data, ',', text.size);
+    if (convention == GK_UNSETTLED && marked)
+        return scan_numeral(text, false, number) || scan_numeral(text, true, number) ? GK_DEPENDS
+                                                                                     : GK_MALFORMED;
+    return scan_numeral(text, convention == GK_DECIMAL_COMMA, number) ? GK_READ : GK_MALFORMED;
+}
+
+static gk_reading parse_spelled_int(gk_bytes text, const gk_spelling *spelling, int64_t *integer) {
+    numeral number;
+    gk_reading reading = read_numeral(text, spelling->convention, &number);
+    if (reading != GK_READ) return reading;
+    if (number.count == 0) number.exponent = 0;
+    if (number.exponent < 0) return GK_INEXACT;
+    if ((int64_t)number.count + number.exponent > 19) return GK_OUT_OF_RANGE;
+    uint64_t magnitude = 0;
+    for (size_t i = 0; i < number.count + (size_t)number.exponent; i++)
+        magnitude = magnitude * 10 + (i < number.count ? (uint64_t)(number.digits[i] - '0') : 0);
+    if (magnitude > (uint64_t)INT64_MAX + number.negative) return GK_OUT_OF_RANGE;
+    *integer = (int64_t)(number.negative ? 0 - magnitude : magnitude);
+    return GK_READ;
+}
+
+#define EACH_BYTE(byte) (0x0101010101010101U * (byte))
+
+/* The value of eight digits, one a byte, the first in the lowest: pairs, then fours, then all. */
+static inline uint64_t eight_digits(uint64_t digits) {
+    digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
+    digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF;
+    return (digits * 10000 + (digits >> 32)) & 0xFFFFFFFF;
+}
+
+/* Up to 16 digits. From 8 on there is no branch on the length, which would be mispredicted. */
+static inline bool plain_digits(gk_bytes text, uint64_t *magnitude) {
+    if (text.size - 8 <= 8) {
+        size_t shift = 4 * (16 - text.size);
+        uint64_t high = (gk_load64(text.data) ^ EACH_BYTE('0')) << shift << shift;
+        uint64_t low = gk_load64(text.data + text.size - 8) ^ EACH_BYTE('0');
+        *magnitude = eight_digits(high) * 100000000 + eight_digits(low);
+        uint64_t over_nine = high | (high + EACH_BYTE(0x76)) | low | (low + EACH_BYTE(0x76));
+        return !(over_nine & EACH_BYTE(0x80));
+    }
+    bool plain = text.size >= 1 && text.size < 8;
+    *magnitude = 0;
+    for (size_t i = 0; plain && i < text.size; i++) {
+        plain = gk_is_digit(text.data[i]);
+        *magnitude = *magnitude * 10 + (uint8_t)(text.data[i] - '0');
+    }
+    return plain;
+}
+
+gk_reading gk_parse_int(gk_bytes text, const gk_spelling *spelling, int64_t *integer) {
+    bool negative = text.size && text.data[0] == '-';
+    uint64_t magnitude;
+    if (!plain_digits(gk_bytes_after(text, negative), &magnitude))
+        return parse_spelled_int(text, spelling, integer);
+    *integer = negative ? -(int64_t)magnitude : (int64_t)magnitude;
+    return GK_READ;
+}
+
+static bool named_float(gk_bytes text, double *real) {
+    text = gk_text_trim(text);
+    bool negative = scan_sign(&text);
+    bool infinite = gk_text_is_word(text, "inf") || gk_text_is_word(text, "infinity");
+    *real = !infinite ? NAN : negative ? -INFINITY : INFINITY;
+    return infinite || gk_text_is_word(text, "nan");
+}
+
+static gk_reading parse_spelled_float(gk_bytes text, gk_convention convention, double *real) {
+    numeral number;
+    gk_reading reading = read_numeral(text, convention, &number);
+    if (reading != GK_READ) return named_float(text, real) ? GK_READ : reading;
+    /* With no decimal mark in it, strtod reads the text alike in every locale. */
+    snprintf(number.digits + number.count, sizeof number.digits - number.count, "0e%lld",
+             (long long)number.exponent - 1);
+    *real = copysign(strtod(number.digits, NULL), number.negative ? -1.0 : 1.0);
+    return isinf(*real) ? GK_OUT_OF_RANGE : GK_READ;
+}
+
+/* Up to 15 digits and a power of ten are both exact as doubles, so one division rounds rightly. */
+static inline bool plain_float(gk_bytes text, uint8_t mark, double *real) {
+    if (text.size > 16) return false;
+    bool negative = text.size && text.data[0] == '-';
+    size_t mark_at = text.size;
+    size_t digits = 0;
+    int64_t whole = 0;
+    for (size_t i = negative; i < text.size; i++) {
+        if (gk_is_digit(text.data[i])) {
+            whole = whole * 10 + (text.data[i] - '0');
+            digits++;
+        } else if (text.data[i] == mark && mark_at == text.size) {
+            mark_at = i;
+        } else {
+            return false;
+        }
+    }
+    *real = (double)whole / exact_powers[mark_at < text.size ? text.size - mark_at - 1 : 0];
+    if (negative) *real = -*real;
+    return digits >= 1 && digits <= 15;
+}
+
+gk_reading gk_parse_float(gk_bytes text, const gk_spelling *spelling, double *real) {
+    gk_convention convention = spelling->convention;
+    bool trust_point = convention == GK_UNSETTLED && !spelling->doubt_point;
+    uint8_t mark = convention == GK_DECIMAL_COMMA ? ',' : '.';
+    if ((convention != GK_UNSETTLED || trust_point) && plain_float(text, mark, real))
+        return GK_READ;
+    if (trust_point && text.size && !memchr(text.data, ',', text.size)) {
+        gk_reading reading = parse_spelled_float(text, GK_DECIMAL_POINT, real);
+        if (reading != GK_MALFORMED) return reading;
+    }
+    return parse_spelled_float(text, convention, real);
+}

@@ -1,0 +1,18 @@
+/* Values as text. The output does not depend on the locale. */
+#ifndef GK_VALUE_PRINT_H
+#define GK_VALUE_PRINT_H
+
+#include "base/buf.h"
+#include "value/type.h"
+
+void gk_print_unsigned(gk_buf *out, uint64_t n);
+
+/* A value that is no list, bare: a string as it is, a date as ISO 8601. A float has the fewest
+ * digits that read back the same, and always a point or an exponent. */
+void gk_print_scalar(gk_buf *out, const gk_value *value);
+
+/* Control characters are always escaped, so the result is safe on a terminal. */
+void gk_print_json_string(gk_buf *out, gk_bytes text);
+void gk_print_json(gk_buf *out, const gk_value *value);
+
+#endif

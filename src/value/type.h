@@ -1,0 +1,74 @@
+/* Type codes and their names. */
+#ifndef GK_VALUE_TYPE_H
+#define GK_VALUE_TYPE_H
+
+#include "base/bytes.h"
+#include "graphkiln/value.h"
+
+/* A complete type in a byte: a gk_type, or GK_LIST plus the type of the items. */
+typedef uint8_t gk_code;
+
+enum {
+    GK_LAST_TYPE = GK_DATETIME,
+    GK_LABEL = 63, /* not a value: a vertex has a label the way it has a property, with no payload */
+};
+
+static inline gk_code gk_code_of(const gk_value *value) {
+    return (gk_code)(value->type == GK_LIST ? GK_LIST | value->as.list.item_type : value->type);
+}
+
+static inline gk_type gk_code_item(gk_code code) {
+    return (gk_type)(code & ~GK_LIST);
+}
+
+static inline bool gk_type_is_scalar(gk_type type) {
+    return type > GK_NULL && (int)type <= GK_LAST_TYPE;
+}
+
+/* Whether values of the type are whole numbers inside. */
+static inline bool gk_code_is_integral(gk_code code) {
+    return code == GK_INT || code == GK_DATE || code == GK_BOOL;
+}
+
+/* Whether values of the type fit 64 bits. */
+static inline bool gk_code_is_word(gk_code code) {
+    return gk_code_is_integral(code) || code == GK_FLOAT;
+}
+
+static inline int64_t gk_value_integral(const gk_value *value) {
+    return value->type == GK_BOOL ? value->as.boolean : value->as.integer;
+}
+
+static inline gk_bytes gk_value_text(const gk_value *value) {
+    return (gk_bytes){(const uint8_t *)value->as.string.data, value->as.string.size};
+}
+
+static inline gk_value gk_value_from_text(gk_bytes text) {
+    return (gk_value){.type = GK_STRING, .as.string = {(const char *)text.data, text.size}};
+}
+
+static inline uint64_t gk_float_bits(double real) {
+    uint64_t bits = 0x7FF8000000000000; /* the one NaN that is stored */
+    if (real == real) memcpy(&bits, &real, sizeof bits);
+    return bits;
+}
+
+static inline double gk_float_from_bits(uint64_t bits) {
+    double real;
+    memcpy(&real, &bits, sizeof real);
+    return real;
+}
+
+/* An integral or float value from its 64 bits. */
+gk_value gk_value_from_word(gk_type type, uint64_t word);
+
+/* As in a mapping: "int", "date[]". */
+const char *gk_code_name(gk_code code);
+
+/* In any letter case; GK_NULL if there is no such type. */
+gk_code gk_code_from_name(gk_bytes name);
+
+/* Why a value from outside cannot be stored, or NULL if it can. */
+const char *gk_value_fault(const gk_value *value);
+
+#endif
