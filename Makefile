@@ -17,7 +17,8 @@ $(LIB_OBJECTS): INTERNAL = -Isrc
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(WARNINGS) -Iinclude $(INTERNAL) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	@echo cc $<
+	@$(CC) $(LANGUAGE) $(WARNINGS) -Iinclude $(INTERNAL) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/libgraphkiln.a: $(LIB_OBJECTS)
 	rm -f $@

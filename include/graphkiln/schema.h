@@ -22,19 +22,26 @@ typedef struct {
 typedef struct {
     const char *name;
     const gk_key_part *key;
-    size_t key_count; /* 0: no key, and ids follow the order of the input */
-    bool partial_key; /* some parts of a key may be GK_NULL */
+    size_t key_count;          /* 0: no key, and ids follow the order of the input */
+    bool partial_key;          /* some parts of a key may be GK_NULL */
     const char *const *labels; /* carried by every vertex here */
     size_t label_count;
     gk_id first;
     uint64_t count;
 } gk_key_space;
 
-/* A label or an edge type. */
 typedef struct {
     const char *name;
     uint64_t count;
-} gk_name_count;
+} gk_label;
+
+typedef struct {
+    const char *name;
+    bool unique;                 /* one edge for each pair of ends and values of `identity` */
+    const char *const *identity; /* property names */
+    size_t identity_count;
+    uint64_t count;
+} gk_edge_type;
 
 typedef struct {
     const char *key_space;
@@ -51,9 +58,9 @@ typedef struct {
     uint64_t edges;
     const gk_key_space *key_spaces;
     size_t key_space_count;
-    const gk_name_count *labels;
+    const gk_label *labels;
     size_t label_count;
-    const gk_name_count *edge_types;
+    const gk_edge_type *edge_types;
     size_t edge_type_count;
     const gk_index *indexes;
     size_t index_count;

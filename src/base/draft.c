@@ -98,8 +98,9 @@ gk_status gk_draft_publish(gk_draft *draft, gk_error *error) {
     if (cause) return gk_fail_system(error, cause, "cannot write %s", draft->path);
     cause = sync_folder(draft->folder);
     if (!cause) return GK_OK;
-    return gk_fail_system(error, cause, "%s is complete but may not survive a crash: cannot sync %s",
-                          draft->path, draft->folder);
+    return gk_fail_system(error, cause,
+                          "%s is complete but may not survive a crash: cannot sync %s", draft->path,
+                          draft->folder);
 }
 
 void gk_draft_release(gk_draft *draft) {

@@ -15,7 +15,8 @@ void gk_error_set_system(gk_error *error, int cause, const char *format, ...) GK
 void gk_error_prefix(gk_error *error, const char *format, ...) GK_PRINTF(2, 3);
 
 /* The same as expressions, for `return`. Macros let analysers see that the result is not GK_OK. */
-#define gk_fail(error, status, ...) (gk_error_set(error, status, __VA_ARGS__), (status))
-#define gk_fail_system(error, cause, ...) (gk_error_set_system(error, cause, __VA_ARGS__), GK_SYSTEM)
+#define gk_fail(error, status, ...) (gk_error_set(error, status, __VA_ARGS__), (gk_status)(status))
+#define gk_fail_system(error, cause, ...)                                                          \
+    (gk_error_set_system(error, cause, __VA_ARGS__), (gk_status)GK_SYSTEM)
 
 #endif

@@ -20,7 +20,7 @@ bool gk_budget_charge(gk_budget *budget, size_t size);
 void gk_budget_refund(gk_budget *budget, size_t size);
 
 void gk_error_set_memory(gk_error *error, const gk_budget *budget);
-#define gk_fail_memory(error, budget) (gk_error_set_memory(error, budget), GK_NO_MEMORY)
+#define gk_fail_memory(error, budget) (gk_error_set_memory(error, budget), (gk_status)GK_NO_MEMORY)
 
 /* A zeroed array, or NULL. */
 void *gk_alloc(gk_budget *budget, size_t count, size_t size);

@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 static gk_tally_entry *entry_of(const gk_tally *tally, uint64_t key) {
-    uint64_t mixed = (key ^ key >> 32) * 0x9E3779B97F4A7C15U;
-    for (size_t i = mixed >> 32;; i++) {
+    for (size_t i = gk_tally_hash(key);; i++) {
         gk_tally_entry *entry = &tally->entries[i & (tally->capacity - 1)];
         if (entry->count == 0 || entry->key == key) return entry;
     }
@@ -12,7 +11,7 @@ static gk_tally_entry *entry_of(const gk_tally *tally, uint64_t key) {
 
 static bool grow(gk_tally *tally) {
     gk_tally larger = *tally;
-    larger.capacity = gk_max(16, 2 * tally->capacity);
+    larger.capacity = gk_max(64, 2 * tally->capacity);
     larger.entries = gk_alloc(tally->budget, larger.capacity, sizeof *larger.entries);
     if (!larger.entries) return false;
     for (size_t i = 0; i < tally->capacity; i++)

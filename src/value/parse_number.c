@@ -19,8 +19,8 @@ typedef struct {
     char digits[MAX_DIGITS + 24];
 } numeral;
 
-static const double exact_powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                      1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+static const double exact_powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                      1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
 static void push_digit(numeral *number, uint8_t digit) {
     if (number->count == 0 && digit == '0') return;

@@ -10,7 +10,8 @@ typedef uint8_t gk_code;
 
 enum {
     GK_LAST_TYPE = GK_DATETIME,
-    GK_LABEL = 63, /* not a value: a vertex has a label the way it has a property, with no payload */
+    GK_LABEL =
+        63, /* not a value: a vertex has a label the way it has a property, with no payload */
 };
 
 static inline gk_code gk_code_of(const gk_value *value) {

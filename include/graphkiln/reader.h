@@ -1,0 +1,98 @@
+/* Reading a store.
+ *
+ * A gk_store is an open file, which any number of threads may share. Each thread reads it through
+ * its own gk_reader. Reads take no locks. Every block is checked against its checksum before its
+ * first use, so damage gives GK_DAMAGED and never a wrong answer. */
+#ifndef GRAPHKILN_READER_H
+#define GRAPHKILN_READER_H
+
+#include "graphkiln/schema.h"
+
+typedef struct gk_store gk_store;
+typedef struct gk_reader gk_reader;
+
+gk_status gk_store_open(const char *path, gk_store **store, gk_error *error);
+
+/* Close its readers first. Like every close and free here, it accepts NULL. */
+void gk_store_close(gk_store *store);
+
+/* Valid until the store is closed. */
+const gk_schema *gk_store_schema(const gk_store *store);
+
+/* The size of the file in bytes. */
+uint64_t gk_store_size(const gk_store *store);
+
+/* Reads the whole store: every checksum, the order of keys, both directions of every edge, the
+ * indexes, the counts and the digest. */
+gk_status gk_store_verify(gk_store *store, gk_error *error);
+
+gk_status gk_reader_open(gk_store *store, gk_reader **reader, gk_error *error);
+void gk_reader_close(gk_reader *reader);
+
+/* Finds a vertex by the parts of its key. GK_NOT_FOUND if there is no such vertex or key space. */
+gk_status gk_reader_find(gk_reader *reader, const char *key_space, const gk_value *key,
+                         size_t key_count, gk_id *vertex, gk_error *error);
+
+typedef struct {
+    gk_id id;
+    const gk_key_space *key_space;
+    const gk_value *key;       /* key_space->key_count parts */
+    const char *const *labels; /* those of the key space, then the rest in byte order */
+    size_t label_count;
+    const gk_property *properties; /* the key's parts, then the rest in byte order of name */
+    size_t property_count;
+} gk_vertex;
+
+/* What these three return belongs to the reader, and lasts until the next of these calls on it. */
+gk_status gk_reader_vertex(gk_reader *reader, gk_id id, gk_vertex *vertex, gk_error *error);
+gk_status gk_reader_edge_properties(gk_reader *reader, gk_id edge, const gk_property **properties,
+                                    size_t *count, gk_error *error);
+
+/* Decodes only the one property. Its type is GK_NULL if the vertex lacks it. */
+gk_status gk_reader_property(gk_reader *reader, gk_id vertex, const char *name, gk_value *value,
+                             gk_error *error);
+
+typedef enum { GK_OUT, GK_IN } gk_direction;
+
+typedef struct {
+    gk_id id;
+    gk_id from;
+    gk_id to;
+    const gk_edge_type *type; /* in the schema */
+} gk_edge;
+
+/* A position among edges. It can be started again and again, and belongs to one thread. */
+typedef struct gk_walk gk_walk;
+
+gk_status gk_walk_open(gk_store *store, gk_walk **walk, gk_error *error);
+void gk_walk_close(gk_walk *walk);
+
+/* Starts on a vertex's edges of one type, or of all if `type` is NULL. They come in order of type,
+ * then of the other end. A type that the store lacks has no edges. */
+gk_status gk_walk_start(gk_walk *walk, gk_id vertex, gk_direction direction, const char *type,
+                        gk_error *error);
+
+/* Starts on every edge of the store, in order of id. */
+gk_status gk_walk_start_all(gk_walk *walk, gk_error *error);
+
+/* GK_DONE after the last edge. */
+gk_status gk_walk_next(gk_walk *walk, gk_edge *edge, gk_error *error);
+
+/* Counts the edges that remain, without decoding them, and ends the walk. */
+gk_status gk_walk_count(gk_walk *walk, uint64_t *count, gk_error *error);
+
+/* A position in an index. It belongs to one thread. */
+typedef struct gk_search gk_search;
+
+gk_status gk_search_open(gk_store *store, gk_search **search, gk_error *error);
+void gk_search_close(gk_search *search);
+
+/* Starts on the vertices whose first `count` indexed properties have these values, in the same
+ * types. They come in order of their indexed values, then of id. `index` is in the schema. */
+gk_status gk_search_equal(gk_search *search, const gk_index *index, const gk_value *values,
+                          size_t count, gk_error *error);
+
+/* GK_DONE after the last vertex. */
+gk_status gk_search_next(gk_search *search, gk_id *vertex, gk_error *error);
+
+#endif

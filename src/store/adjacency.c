@@ -1,0 +1,84 @@
+#include "store/adjacency.h"
+
+#include "store/parcel.h"
+
+void gk_adjacency_encode(gk_buf *parcel, gk_table_id table, const gk_edge_list *edges) {
+    uint64_t slots[GK_CHUNK_EDGES];
+    uint64_t ends[GK_CHUNK_EDGES];
+    size_t last = 0;
+    /* Each edge overwrites its run's entry, so that no branch depends on where runs end. */
+    for (size_t i = 0; i < edges->count; i++) {
+        last += i && edges->slots[i] != edges->slots[i - 1];
+        slots[last] = edges->slots[i];
+        ends[last] = i + 1;
+    }
+    size_t mark = gk_parcel_begin(parcel);
+    gk_buf_add_varint(parcel, edges->count);
+    gk_buf_add_varint(parcel, last + 1);
+    gk_packed_add(parcel, slots, last + 1);
+    gk_packed_add(parcel, ends, last + 1);
+    gk_packed_add(parcel, edges->neighbours, edges->count);
+    if (table == GK_TABLE_OUT)
+        gk_buf_add_varint(parcel, edges->ids[0]);
+    else
+        gk_packed_add(parcel, edges->ids, edges->count);
+    gk_parcel_end(parcel, mark, table, edges->slots[edges->count - 1]);
+}
+
+static gk_status enter_chunk(gk_run_cursor *runs, gk_error *error) {
+    gk_cursor cursor = {.rest = runs->chunk.bytes};
+    runs->edge_count = gk_take_varint(&cursor);
+    runs->run_count = gk_take_varint(&cursor);
+    runs->next_run = 0;
+    if (runs->edge_count > GK_CHUNK_EDGES || runs->run_count - 1 >= runs->edge_count)
+        return gk_fail_malformed(error, runs->chunk.table);
+    runs->slots = gk_packed_take(&cursor, runs->run_count);
+    runs->ends = gk_packed_take(&cursor, runs->run_count);
+    runs->neighbours = gk_packed_take(&cursor, runs->edge_count);
+    if (runs->chunk.table->id == GK_TABLE_OUT)
+        runs->first_id = gk_take_varint(&cursor);
+    else
+        runs->ids = gk_packed_take(&cursor, runs->edge_count);
+    if (cursor.failed || gk_packed_at(&runs->slots, runs->run_count - 1) != runs->chunk.position)
+        return gk_fail_malformed(error, runs->chunk.table);
+    return GK_OK;
+}
+
+gk_status gk_runs_seek(gk_run_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
+                       gk_error *error) {
+    runs->end_slot = end;
+    runs->slot = first;
+    runs->at = runs->end = 0;
+    runs->ids.bits = NULL;
+    gk_status status = first < end ? gk_table_seek(table, first, &runs->chunk, error) : GK_DONE;
+    if (!status) status = enter_chunk(runs, error);
+    if (!status) runs->next_run = gk_packed_search(&runs->slots, runs->run_count, first);
+    runs->ended = status != GK_OK;
+    return status == GK_DONE ? GK_OK : status;
+}
+
+static gk_status advance(gk_run_cursor *runs, gk_error *error) {
+    if (runs->next_run == runs->run_count) {
+        gk_status status = gk_chunk_next(&runs->chunk, error);
+        if (!status) status = enter_chunk(runs, error);
+        if (status) return status;
+    }
+    size_t run = runs->next_run++;
+    uint64_t slot = gk_packed_at(&runs->slots, run);
+    if (slot >= runs->end_slot) return GK_DONE;
+    runs->at = run ? gk_packed_at(&runs->ends, run - 1) : 0;
+    runs->end = gk_packed_at(&runs->ends, run);
+    if (slot < runs->slot || runs->at >= runs->end || runs->end > runs->edge_count)
+        return gk_fail_malformed(error, runs->chunk.table);
+    runs->slot = slot;
+    return GK_OK;
+}
+
+gk_status gk_runs_next(gk_run_cursor *runs, gk_error *error) {
+    gk_status status = runs->ended ? GK_DONE : advance(runs, error);
+    if (status) {
+        runs->ended = true;
+        runs->at = runs->end = 0;
+    }
+    return status;
+}

@@ -1,0 +1,44 @@
+/* The constants of the file format, which docs/format.md specifies.
+ *
+ * A store is a handful of tables. A table is a series of chunks, each decoded on its own and filed
+ * under the last position that it covers. Chunks are packed into blocks, and a block is one LMDB
+ * value that fills whole pages. */
+#ifndef GK_STORE_FORMAT_H
+#define GK_STORE_FORMAT_H
+
+#include "base/error.h"
+
+enum {
+    GK_FORMAT = 1,
+    GK_PAGE_HEADER = 16,    /* what LMDB puts before a value that has pages to itself */
+    GK_BLOCK_PAGES = 65536, /* bytes of pages that a block fills, unless one chunk needs more */
+    GK_BLOCK_KEY = 24,      /* last position, sequence number, checksum */
+    GK_BLOCK_ENTRY = 12,    /* a chunk's position and end */
+    GK_BLOCK_FOOTER = 4,    /* the number of chunks */
+    GK_CHUNK_KEYS = 32,
+    GK_CHUNK_EDGES = 512,
+    GK_CHUNK_ROWS = 4096,
+};
+
+typedef enum {
+    GK_TABLE_KEYS,           /* position: vertex id */
+    GK_TABLE_VERTEX_COLUMNS, /* vertex id */
+    GK_TABLE_INDEX,          /* entry number, counted through all indexes */
+    GK_TABLE_OUT,            /* vertex id times the number of edge types, plus the edge type */
+    GK_TABLE_EDGE_COLUMNS,   /* edge id */
+    GK_TABLE_IN,             /* as GK_TABLE_OUT */
+    GK_TABLE_SCHEMA,         /* one chunk, at 0 */
+    GK_TABLES,
+} gk_table_id;
+
+static inline const char *gk_table_name(gk_table_id table) {
+    static const char *const names[GK_TABLES] = {
+        "keys", "vertex_columns", "index", "out", "edge_columns", "in", "schema"};
+    return names[table];
+}
+
+#define gk_fail_damaged(error, path, what)                                                         \
+    gk_fail(error, GK_DAMAGED, "%s is damaged: %s; restore it from a copy or build it again",      \
+            path, what)
+
+#endif

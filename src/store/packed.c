@@ -1,0 +1,63 @@
+#include "store/packed.h"
+
+enum { WIDEST_SHIFTED = 56 };
+
+static void store_bits(uint8_t *at, const uint64_t *values, size_t count, uint64_t base,
+                       unsigned width) {
+    uint64_t pending = 0;
+    unsigned used = 0;
+    for (size_t i = 0; i < count; i++) {
+        pending |= (values[i] - base) << used;
+        used += width;
+        gk_store64(at, pending);
+        at += used / 8;
+        pending >>= used & ~7U;
+        used %= 8;
+    }
+}
+
+void gk_packed_add(gk_buf *out, const uint64_t *values, size_t count) {
+    int64_t least = count ? (int64_t)values[0] : 0;
+    int64_t most = least;
+    for (size_t i = 0; i < count; i++) {
+        int64_t value = (int64_t)values[i];
+        least = value < least ? value : least;
+        most = value > most ? value : most;
+    }
+    uint64_t base = (uint64_t)least;
+    unsigned width = gk_bit_width((uint64_t)most - base);
+    if (width > WIDEST_SHIFTED) width = 64;
+    gk_buf_add_varint(out, gk_zigzag(least));
+    gk_buf_add_byte(out, (uint8_t)width);
+    uint8_t *at = gk_buf_extend(out, (count * width + 7) / 8);
+    if (!at || width == 0) return;
+    if (width < 64) {
+        store_bits(at, values, count, base, width);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        gk_store64(at + 8 * i, values[i] - base);
+}
+
+gk_packed gk_packed_take(gk_cursor *cursor, size_t count) {
+    gk_packed packed = {.base = (uint64_t)gk_unzigzag(gk_take_varint(cursor))};
+    unsigned width = gk_take_byte(cursor);
+    cursor->failed |= width > WIDEST_SHIFTED && width != 64;
+    packed.bits = gk_take(cursor, (count * width + 7) / 8).data;
+    if (cursor->failed) return packed;
+    packed.width = width;
+    packed.mask = width == 64 ? UINT64_MAX : ((uint64_t)1 << width) - 1;
+    return packed;
+}
+
+size_t gk_packed_search(const gk_packed *packed, size_t count, uint64_t value) {
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        if (gk_packed_at(packed, middle) < value)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}

@@ -1,0 +1,147 @@
+/* Vertices by key, and the properties of vertices and edges. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "store/store.h"
+#include "value/key.h"
+
+gk_status gk_reader_open(gk_store *store, gk_reader **opened, gk_error *error) {
+    const gk_dictionary *names = store->catalog.dictionaries;
+    gk_reader *reader = *opened = gk_alloc(NULL, 1, sizeof *reader);
+    if (!reader) return gk_fail_memory(error, NULL);
+    reader->store = store;
+    reader->keys.table = &store->tables[GK_TABLE_KEYS];
+    reader->vertex_columns.table = &store->tables[GK_TABLE_VERTEX_COLUMNS];
+    reader->vertex_columns.property_count = names[GK_VERTEX_PROPERTIES].count;
+    reader->vertex_columns.label_count = names[GK_LABELS].count;
+    reader->edge_columns.table = &store->tables[GK_TABLE_EDGE_COLUMNS];
+    reader->edge_columns.property_count = names[GK_EDGE_PROPERTIES].count;
+    return GK_OK;
+}
+
+void gk_reader_close(gk_reader *reader) {
+    if (!reader) return;
+    gk_keys_release(&reader->keys);
+    gk_column_reader_release(&reader->vertex_columns);
+    gk_column_reader_release(&reader->edge_columns);
+    gk_buf_release(&reader->wanted);
+    gk_buf_release(&reader->key);
+    gk_buf_release(&reader->labels);
+    gk_buf_release(&reader->properties);
+    gk_arena_release(&reader->arena);
+    gk_free(reader);
+}
+
+gk_status gk_reader_find(gk_reader *reader, const char *key_space, const gk_value *key,
+                         size_t key_count, gk_id *vertex, gk_error *error) {
+    const gk_key_space *space = gk_schema_key_space(&reader->store->catalog.schema, key_space);
+    if (!space)
+        return gk_fail(error, GK_NOT_FOUND, "%s has no key space %s", reader->store->path,
+                       gk_quote_name(key_space).text);
+    gk_status status = gk_key_check(space, key, key_count, error);
+    if (status) return status;
+    reader->wanted.size = 0;
+    gk_key_add(&reader->wanted, space, key);
+    if (reader->wanted.failed) return gk_fail_memory(error, NULL);
+    gk_bytes wanted = gk_buf_bytes(&reader->wanted);
+    status = gk_keys_seek(&reader->keys, space->first, space->first + space->count, wanted, error);
+    if (status == GK_DONE || (!status && !gk_bytes_equal(gk_buf_bytes(&reader->keys.key), wanted)))
+        return gk_fail(error, GK_NOT_FOUND, "%s has no vertex with that key",
+                       gk_quote_name(key_space).text);
+    *vertex = reader->keys.position;
+    return status;
+}
+
+static void forget_result(gk_reader *reader) {
+    gk_arena_release(&reader->arena);
+    reader->labels.size = reader->properties.size = 0;
+}
+
+static gk_status start_vertex(gk_reader *reader, gk_id id, const gk_key_space **space,
+                              gk_error *error) {
+    forget_result(reader);
+    *space = gk_schema_key_space_of(&reader->store->catalog.schema, id);
+    if (*space) return GK_OK;
+    return gk_fail(error, GK_NOT_FOUND, "%s has no vertex %" PRIu64, reader->store->path, id);
+}
+
+/* The key is copied, so that it outlasts a search for another. */
+static gk_status read_key(gk_reader *reader, const gk_key_space *space, gk_id id, gk_error *error) {
+    if (space->key_count == 0) return GK_OK;
+    gk_status status = gk_keys_at(&reader->keys, id, error);
+    if (status) return status;
+    reader->key.size = 0;
+    gk_buf_add_bytes(&reader->key, gk_buf_bytes(&reader->keys.key));
+    if (reader->key.failed) return gk_fail_memory(error, NULL);
+    if (gk_key_read(gk_buf_bytes(&reader->key), space, &reader->arena, reader->parts)) return GK_OK;
+    if (reader->arena.failed) return gk_fail_memory(error, NULL);
+    return gk_fail_malformed(error, reader->keys.table);
+}
+
+static void add_property(gk_reader *reader, const char *name, const gk_value *value) {
+    gk_property property = {name, *value};
+    if (value->type != GK_NULL) gk_buf_add(&reader->properties, &property, sizeof property);
+}
+
+static gk_status read_row(gk_reader *reader, gk_column_reader *columns, gk_dictionary_id properties,
+                          uint64_t row, gk_error *error) {
+    const gk_dictionary *names = reader->store->catalog.dictionaries;
+    gk_status status = gk_columns_seek(columns, row, error);
+    for (size_t i = 0; !status && i < columns->column_count; i++) {
+        gk_column *column = &columns->columns[i];
+        gk_value value;
+        status = gk_columns_value(columns, column, row, &reader->arena, &value, error);
+        if (status || value.type == GK_NULL) continue;
+        if (column->code == GK_LABEL)
+            gk_buf_add(&reader->labels, &names[GK_LABELS].names[column->name], sizeof(char *));
+        else
+            add_property(reader, names[properties].names[column->name], &value);
+    }
+    if (!status) status = gk_buf_check(&reader->labels, error);
+    return status ? status : gk_buf_check(&reader->properties, error);
+}
+
+gk_status gk_reader_vertex(gk_reader *reader, gk_id id, gk_vertex *vertex, gk_error *error) {
+    const gk_key_space *space;
+    gk_status status = start_vertex(reader, id, &space, error);
+    if (!status) status = read_key(reader, space, id, error);
+    if (status) return status;
+    gk_buf_add(&reader->labels, space->labels, space->label_count * sizeof(char *));
+    for (size_t i = 0; i < space->key_count; i++)
+        add_property(reader, space->key[i].name, &reader->parts[i]);
+    status = read_row(reader, &reader->vertex_columns, GK_VERTEX_PROPERTIES, id, error);
+    *vertex = (gk_vertex){.id = id,
+                          .key_space = space,
+                          .key = reader->parts,
+                          .labels = GK_ITEMS(const char *, &reader->labels),
+                          .label_count = GK_LENGTH(const char *, &reader->labels),
+                          .properties = GK_ITEMS(gk_property, &reader->properties),
+                          .property_count = GK_LENGTH(gk_property, &reader->properties)};
+    return status;
+}
+
+gk_status gk_reader_property(gk_reader *reader, gk_id vertex, const char *name, gk_value *value,
+                             gk_error *error) {
+    const gk_key_space *space;
+    gk_status status = start_vertex(reader, vertex, &space, error);
+    if (status) return status;
+    for (size_t i = 0; i < space->key_count; i++) {
+        if (strcmp(space->key[i].name, name) != 0) continue;
+        status = read_key(reader, space, vertex, error);
+        *value = reader->parts[i];
+        return status;
+    }
+    uint32_t number = gk_catalog_find(&reader->store->catalog, GK_VERTEX_PROPERTIES, name);
+    return gk_columns_find(&reader->vertex_columns, vertex, number, &reader->arena, value, error);
+}
+
+gk_status gk_reader_edge_properties(gk_reader *reader, gk_id edge, const gk_property **properties,
+                                    size_t *count, gk_error *error) {
+    forget_result(reader);
+    if (edge >= reader->store->catalog.schema.edges)
+        return gk_fail(error, GK_NOT_FOUND, "%s has no edge %" PRIu64, reader->store->path, edge);
+    gk_status status = read_row(reader, &reader->edge_columns, GK_EDGE_PROPERTIES, edge, error);
+    *properties = GK_ITEMS(gk_property, &reader->properties);
+    *count = GK_LENGTH(gk_property, &reader->properties);
+    return status;
+}

@@ -1,0 +1,99 @@
+/* Opening a store: check the seal, let LMDB map the file, list its blocks, read the schema. */
+#include "store/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "store/seal.h"
+#include "store/tree.h"
+
+static gk_status outcome(const gk_store *store, int result, gk_error *error) {
+    if (result > 0) return gk_fail_system(error, result, "cannot open %s", store->path);
+    return result ? gk_fail_damaged(error, store->path, mdb_strerror(result)) : GK_OK;
+}
+
+static int map_file(gk_store *store, uint64_t size) {
+    MDB_stat stat;
+    unsigned flags = MDB_RDONLY | MDB_NOSUBDIR | MDB_NOLOCK;
+    int result = mdb_env_create(&store->env);
+    if (!result) result = mdb_env_set_maxdbs(store->env, GK_TABLES);
+    if (!result) result = mdb_env_set_mapsize(store->env, size);
+    if (!result) result = mdb_env_open(store->env, store->path, flags, 0);
+    if (!result) result = mdb_env_stat(store->env, &stat);
+    if (!result) store->page_size = stat.ms_psize;
+    return result;
+}
+
+static bool maps(const gk_store *store, const struct stat *file) {
+    int fd;
+    struct stat mapped;
+    return mdb_env_get_fd(store->env, &fd) == 0 && fstat(fd, &mapped) == 0 &&
+           mapped.st_dev == file->st_dev && mapped.st_ino == file->st_ino;
+}
+
+/* LMDB opens the path anew. GK_DONE if by then a rebuild had put another file there. */
+static gk_status check_and_map(gk_store *store, int fd, gk_error *error) {
+    struct stat file;
+    uint64_t size;
+    if (fstat(fd, &file)) return outcome(store, errno, error);
+    if (!S_ISREG(file.st_mode))
+        return gk_fail(error, GK_DAMAGED, "%s is not a graphkiln store, which is a regular file",
+                       store->path);
+    store->size = (uint64_t)file.st_size;
+    gk_status status = gk_seal_check(fd, store->path, store->size, &size, error);
+    if (!status) status = outcome(store, map_file(store, size), error);
+    if (status || maps(store, &file)) return status;
+    mdb_env_close(store->env);
+    store->env = NULL;
+    return GK_DONE;
+}
+
+static gk_status open_file(gk_store *store, gk_error *error) {
+    for (int attempt = 0; attempt < 10; attempt++) {
+        int fd = open(store->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+        if (fd < 0) return outcome(store, errno, error);
+        gk_status status = check_and_map(store, fd, error);
+        close(fd);
+        if (status != GK_DONE) return status;
+    }
+    return outcome(store, EAGAIN, error);
+}
+
+static gk_status read_schema(gk_store *store, gk_error *error) {
+    gk_chunk chunk;
+    gk_status status = gk_table_seek(&store->tables[GK_TABLE_SCHEMA], 0, &chunk, error);
+    if (status == GK_DONE) return gk_fail_damaged(error, store->path, "it has no schema");
+    return status ? status : gk_catalog_read(&store->catalog, chunk.bytes, store->path, error);
+}
+
+gk_status gk_store_open(const char *path, gk_store **opened, gk_error *error) {
+    gk_store *store = gk_alloc(NULL, 1, sizeof *store);
+    if (store) store->path = strdup(path);
+    gk_status status = store && store->path ? open_file(store, error) : gk_fail_memory(error, NULL);
+    if (!status)
+        status = outcome(store, gk_tree_list(store->env, store->path, store->tables), error);
+    if (!status) status = read_schema(store, error);
+    if (status) gk_store_close(store);
+    *opened = status ? NULL : store;
+    return status;
+}
+
+void gk_store_close(gk_store *store) {
+    if (!store) return;
+    gk_catalog_release(&store->catalog);
+    gk_tree_release(store->tables);
+    if (store->env) mdb_env_close(store->env);
+    free(store->path);
+    gk_free(store);
+}
+
+const gk_schema *gk_store_schema(const gk_store *store) {
+    return &store->catalog.schema;
+}
+
+uint64_t gk_store_size(const gk_store *store) {
+    return store->size;
+}

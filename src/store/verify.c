@@ -1,0 +1,183 @@
+/* Reads a whole store, in constant memory.
+ *
+ * Checksums show that the bytes are those that were written. The rest shows that they agree with
+ * each other: where two tables must hold the same things, the sums of their hashes are compared. */
+#include <stdlib.h>
+
+#include "base/hash.h"
+#include "store/census.h"
+#include "store/store.h"
+#include "store/tree.h"
+#include "value/key.h"
+
+typedef struct {
+    gk_store *store;
+    gk_reader *reader;
+    gk_walk *walk;
+    gk_census census;
+    gk_buf previous; /* key */
+    gk_buf cells;
+    gk_buf entry;
+    uint64_t unmatched_entries; /* hashes, added from one side and subtracted from the other */
+    uint64_t unmatched_edges;
+    gk_error *error;
+} verifier;
+
+static gk_status require(const verifier *v, bool holds, const char *otherwise) {
+    return holds ? GK_OK : gk_fail_damaged(v->error, v->store->path, otherwise);
+}
+
+/* LMDB's header before a block: its page number, padding, the overflow flag and a page count. */
+static bool header_is_sound(const gk_store *store, const gk_block *block) {
+    enum { OVERFLOW_PAGE = 4 };
+    gk_bytes pages = gk_block_pages(block);
+    const uint8_t *first = gk_block_pages(store->tables[GK_TABLE_SCHEMA].blocks).data;
+    uint64_t distance = (uint64_t)((pages.data - first) / (ptrdiff_t)store->page_size);
+    return gk_load64(pages.data) - gk_load64(first) == distance && gk_load16(pages.data + 8) == 0 &&
+           gk_load16(pages.data + 10) == OVERFLOW_PAGE &&
+           gk_load32(pages.data + 12) * store->page_size == pages.size;
+}
+
+static gk_status check_blocks(const verifier *v, const gk_table *table) {
+    gk_chunk chunk;
+    gk_status status = gk_table_seek(table, 0, &chunk, v->error);
+    while (!status)
+        status = gk_chunk_next(&chunk, v->error);
+    if (status != GK_DONE) return status;
+    bool sound = true;
+    for (size_t i = 0; i < table->block_count; i++)
+        sound = sound && header_is_sound(v->store, &table->blocks[i]);
+    return require(v, sound, "a page header is wrong");
+}
+
+/* Reads the key at a position, which must be above the one before unless it is the first. */
+static gk_status read_ascending(verifier *v, gk_key_cursor *keys, uint64_t position, bool first) {
+    gk_status status = gk_keys_at(keys, position, v->error);
+    if (status) return status;
+    gk_bytes key = gk_buf_bytes(&keys->key);
+    status = require(v, first || gk_bytes_compare(gk_buf_bytes(&v->previous), key) < 0,
+                     "its keys are out of order");
+    v->previous.size = 0;
+    gk_buf_add_bytes(&v->previous, key);
+    return status ? status : gk_buf_check(&v->previous, v->error);
+}
+
+static gk_status expect_entries(verifier *v, size_t space, gk_id id, gk_bytes key) {
+    const gk_catalog *catalog = &v->store->catalog;
+    gk_arena arena = {0};
+    gk_value parts[GK_MAX_KEY_PARTS];
+    bool readable = gk_key_read(key, &catalog->spaces[space], &arena, parts);
+    for (size_t i = 0; i < catalog->schema.index_count; i++) {
+        v->entry.size = 0;
+        if (catalog->layouts[i].space == space &&
+            gk_index_entry_add(&v->entry, catalog, i, id, key, gk_buf_bytes(&v->cells), &arena))
+            v->unmatched_entries += gk_hash(gk_buf_bytes(&v->entry), i);
+    }
+    bool failed = arena.failed || v->entry.failed;
+    gk_arena_release(&arena);
+    return failed ? gk_fail_memory(v->error, NULL) : require(v, readable, "a key is malformed");
+}
+
+static gk_status check_vertex(verifier *v, size_t number, gk_id id) {
+    const gk_key_space *space = &v->store->catalog.spaces[number];
+    gk_status status = gk_columns_cells(&v->reader->vertex_columns, id, &v->cells, v->error);
+    if (!status && space->key_count)
+        status = read_ascending(v, &v->reader->keys, id, id == space->first);
+    if (status) return status;
+    gk_bytes key = {v->previous.data, space->key_count ? v->previous.size : 0};
+    gk_bytes cells = gk_buf_bytes(&v->cells);
+    gk_census_vertices(&v->census, number, id, &key, &cells, 1);
+    return expect_entries(v, number, id, key);
+}
+
+static gk_status check_vertices(verifier *v) {
+    const gk_schema *schema = &v->store->catalog.schema;
+    gk_status status = GK_OK;
+    for (size_t i = 0; i < schema->key_space_count; i++)
+        for (uint64_t j = 0; !status && j < schema->key_spaces[i].count; j++)
+            status = check_vertex(v, i, schema->key_spaces[i].first + j);
+    return status;
+}
+
+static gk_status check_indexes(verifier *v) {
+    const gk_catalog *catalog = &v->store->catalog;
+    gk_key_cursor entries = {.table = &v->store->tables[GK_TABLE_INDEX]};
+    gk_status status = GK_OK;
+    for (size_t i = 0; i < catalog->schema.index_count; i++) {
+        for (uint64_t j = 0; !status && j < catalog->indexes[i].count; j++) {
+            status = read_ascending(v, &entries, catalog->layouts[i].first + j, j == 0);
+            v->unmatched_entries -= gk_hash(gk_buf_bytes(&entries.key), i);
+        }
+    }
+    gk_keys_release(&entries);
+    if (status) return status;
+    return require(v, v->unmatched_entries == 0, "an index does not match the vertices");
+}
+
+static gk_status count_edge(verifier *v, const gk_edge *edge, uint64_t expected_id) {
+    gk_status status = require(v, edge->id == expected_id, "its edge ids are out of order");
+    if (!status) status = gk_columns_cells(&v->reader->edge_columns, edge->id, &v->cells, v->error);
+    size_t type = (size_t)(edge->type - v->store->catalog.edge_types);
+    if (!status) gk_census_edge(&v->census, edge->from, type, edge->to, gk_buf_bytes(&v->cells));
+    return status;
+}
+
+static bool in_order(const gk_edge *a, const gk_edge *b, gk_direction direction) {
+    bool same_run =
+        a->type == b->type && (direction == GK_OUT ? a->from == b->from : a->to == b->to);
+    return !same_run || (a->from <= b->from && a->to <= b->to && a->id < b->id);
+}
+
+static gk_status check_edges(verifier *v, gk_direction direction) {
+    const gk_schema *schema = &v->store->catalog.schema;
+    const gk_table *table = &v->store->tables[direction == GK_OUT ? GK_TABLE_OUT : GK_TABLE_IN];
+    gk_edge previous = {0};
+    gk_edge edge;
+    v->walk->direction = direction;
+    gk_status status = gk_runs_seek(&v->walk->runs, table, 0,
+                                    schema->vertices * schema->edge_type_count, v->error);
+    for (uint64_t n = 0; !status && !(status = gk_walk_next(v->walk, &edge, v->error)); n++) {
+        uint64_t words[] = {edge.id, edge.from, edge.to,
+                            (uint64_t)(edge.type - schema->edge_types)};
+        uint64_t hash = XXH3_64bits(words, sizeof words);
+        v->unmatched_edges += direction == GK_OUT ? hash : 0 - hash;
+        status = require(v, in_order(&previous, &edge, direction), "its edges are out of order");
+        if (!status && direction == GK_OUT) status = count_edge(v, &edge, n);
+        previous = edge;
+    }
+    return status == GK_DONE ? GK_OK : status;
+}
+
+static gk_status check_schema(verifier *v) {
+    char *json = gk_census_json(&v->census);
+    if (!json) return gk_fail_memory(v->error, NULL);
+    bool same = strcmp(json, v->store->catalog.schema.json) == 0;
+    free(json);
+    return require(v, same, "its content does not match its digest and counts");
+}
+
+static gk_status check_all(verifier *v) {
+    gk_status status = GK_OK;
+    for (gk_table_id id = 0; id < GK_TABLES && !status; id++)
+        status = check_blocks(v, &v->store->tables[id]);
+    if (!status) status = check_vertices(v);
+    if (!status) status = check_indexes(v);
+    if (!status) status = check_edges(v, GK_OUT);
+    if (!status) status = check_edges(v, GK_IN);
+    if (!status) status = require(v, !v->unmatched_edges, "its two edge directions differ");
+    return status ? status : check_schema(v);
+}
+
+gk_status gk_store_verify(gk_store *store, gk_error *error) {
+    verifier v = {.store = store, .census.catalog = &store->catalog, .error = error};
+    gk_status status = gk_reader_open(store, &v.reader, error);
+    if (!status) status = gk_walk_open(store, &v.walk, error);
+    if (!status) status = check_all(&v);
+    gk_reader_close(v.reader);
+    gk_walk_close(v.walk);
+    gk_census_release(&v.census);
+    gk_buf_release(&v.previous);
+    gk_buf_release(&v.cells);
+    gk_buf_release(&v.entry);
+    return status;
+}
