@@ -14,12 +14,14 @@ static uint8_t *store_tag(uint8_t *at, uint16_t name, gk_code code) {
     return at + 3;
 }
 
-void gk_cell_add(gk_buf *out, gk_cell cell) {
-    uint8_t *at = gk_buf_room(out, 3 + GK_VARINT_MAX + cell.payload.size);
-    if (!at) return;
+uint8_t *gk_cell_store(uint8_t *at, gk_cell cell) {
     at = gk_store_varint(store_tag(at, cell.name, cell.code), cell.payload.size);
-    if (cell.payload.size) memcpy(at, cell.payload.data, cell.payload.size);
-    gk_buf_end_at(out, at + cell.payload.size);
+    return cell.payload.size ? mempcpy(at, cell.payload.data, cell.payload.size) : at;
+}
+
+void gk_cell_add(gk_buf *out, gk_cell cell) {
+    uint8_t *at = gk_buf_extend(out, gk_cell_size(cell.payload.size));
+    if (at) gk_cell_store(at, cell);
 }
 
 void gk_cells_add_label(gk_buf *out, size_t start, uint16_t label) {

@@ -35,6 +35,13 @@ static inline uint64_t gk_cell_word(gk_cell cell) {
 /* Finds a property among cells. */
 bool gk_cells_find(gk_bytes cells, uint16_t name, gk_cell *found);
 
+static inline size_t gk_cell_size(size_t payload_size) {
+    return 3 + gk_varint_size(payload_size) + payload_size;
+}
+
+/* Returns the end of the cell. */
+uint8_t *gk_cell_store(uint8_t *at, gk_cell cell);
+
 void gk_cell_add(gk_buf *out, gk_cell cell);
 void gk_cell_add_value(gk_buf *out, uint16_t name, const gk_value *value);
 

@@ -1,6 +1,7 @@
 #include "value/parse.h"
 
 #include "base/text.h"
+#include "value/scan.h"
 
 static gk_reading parse_bool(gk_bytes text, bool *boolean) {
     static const char *const words[] = {"false", "true", "f",   "t",  "no", "yes",
@@ -27,7 +28,18 @@ gk_reading gk_parse_scalar(gk_type type, gk_bytes text, const gk_spelling *spell
     }
 }
 
+/* Digits, one mark and digits: a decimal mark, unless three digits follow it. */
+static gk_convention plain_evidence(gk_bytes text) {
+    text = gk_bytes_after(text, gk_scan_count_digits(text));
+    uint8_t mark = gk_scan_any(&text, ".,");
+    if (!mark || text.size == 0 || text.size == 3 || gk_scan_count_digits(text) < text.size)
+        return GK_UNSETTLED;
+    return mark == '.' ? GK_DECIMAL_POINT : GK_DECIMAL_COMMA;
+}
+
 gk_convention gk_parse_evidence(gk_type type, gk_bytes text, const gk_spelling *spelling) {
+    gk_convention plain = type == GK_INT || type == GK_FLOAT ? plain_evidence(text) : GK_UNSETTLED;
+    if (plain) return plain;
     gk_spelling trial = *spelling;
     gk_value value;
     /* That 1,234 is whole only one way proves nothing: the column may not be whole at all. */

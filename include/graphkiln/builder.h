@@ -1,0 +1,116 @@
+/* The batch inserter: a store from vertices and edges that a program supplies.
+ *
+ * Call order: open; declare and add, in any order, except that a key space is declared before it is
+ * used and a unique edge type before its first edge; finish; free. Freeing without finishing aborts
+ * and leaves nothing behind. A builder copies what it is given, and belongs to one thread, though
+ * it finishes on many.
+ *
+ * GK_INVALID means that the call did nothing and the builder is as it was. After any other failure
+ * it can only be freed. */
+#ifndef GRAPHKILN_BUILDER_H
+#define GRAPHKILN_BUILDER_H
+
+#include "graphkiln/report.h"
+
+typedef struct {
+    const char *phase;
+    uint64_t rows;   /* done in this phase */
+    double fraction; /* of this phase that is done; negative if unknown */
+    double seconds;  /* since this phase began */
+} gk_progress;
+
+#define GK_ALL_BAD_ROWS UINT64_MAX
+
+/* All zeros gives the defaults. */
+typedef struct {
+    bool force;            /* replace an existing file */
+    bool dry_run;          /* check and count everything, but write no store */
+    unsigned threads;      /* default: all processors */
+    size_t memory;         /* at least 8 MiB; default: 1 GiB, or half of what there is if less */
+    const char *temp_dir;  /* default: the store's folder */
+    uint64_t max_bad_rows; /* with more, the build fails; default: none */
+    const char *rejects;   /* a file for the bad rows, as JSON lines */
+    const char *tuning;    /* for tests; see docs/architecture.md */
+    /* Called as each phase starts and some times a second after, from any thread but one at a time.
+     * Returning false cancels the build. */
+    bool (*progress)(void *context, const gk_progress *progress);
+    void *context;
+} gk_build_options;
+
+/* What to do when mentions of one vertex, or one unique edge, give a property different values. */
+typedef enum { GK_CONFLICT_ERROR, GK_CONFLICT_FIRST, GK_CONFLICT_LAST } gk_on_conflict;
+
+/* What to do when no vertex has the key that an edge names. */
+typedef enum { GK_MISSING_ERROR, GK_MISSING_SKIP, GK_MISSING_CREATE } gk_missing;
+
+typedef struct {
+    const char *name;
+    const gk_key_part *key; /* with none, every added vertex is new and no edge can name it */
+    size_t key_count;
+    bool partial_key;
+    const char *const *labels; /* for all its vertices; if NULL, the name */
+    size_t label_count;
+    gk_on_conflict on_conflict;
+} gk_new_key_space;
+
+typedef struct {
+    const char *name;
+    bool unique;
+    const char *const *identity; /* properties that, with its ends, identify a unique edge */
+    size_t identity_count;
+    gk_on_conflict on_conflict;
+} gk_new_edge_type;
+
+typedef struct {
+    const char *key_space;
+    const gk_value *key;
+    size_t key_count;
+    const char *const *labels; /* beside those of the key space */
+    size_t label_count;
+    const gk_property *properties; /* not the key's; a GK_NULL value is left out */
+    size_t property_count;
+} gk_new_vertex;
+
+typedef struct {
+    const char *key_space;
+    const gk_value *key;
+    size_t key_count;
+    gk_missing missing;
+} gk_reference;
+
+typedef struct {
+    const char *type;
+    gk_reference from;
+    gk_reference to;
+    const gk_property *properties;
+    size_t property_count;
+} gk_new_edge;
+
+typedef struct gk_builder gk_builder;
+
+/* `options` may be NULL, and so may `path` in a dry run. */
+gk_status gk_builder_open(const char *path, const gk_build_options *options, gk_builder **builder,
+                          gk_error *error);
+
+gk_status gk_builder_declare_key_space(gk_builder *builder, const gk_new_key_space *space,
+                                       gk_error *error);
+
+/* Only a unique type needs declaring. */
+gk_status gk_builder_declare_edge_type(gk_builder *builder, const gk_new_edge_type *type,
+                                       gk_error *error);
+
+/* The index is built at the finish, by sorting. */
+gk_status gk_builder_declare_index(gk_builder *builder, const char *key_space,
+                                   const char *const *properties, size_t count, gk_error *error);
+
+gk_status gk_builder_add_vertex(gk_builder *builder, const gk_new_vertex *vertex, gk_error *error);
+gk_status gk_builder_add_edge(gk_builder *builder, const gk_new_edge *edge, gk_error *error);
+
+/* Sorts, writes and publishes the store. Conflicts and missing ends come to light here, as
+ * GK_BAD_DATA if there are more than max_bad_rows. Unless `report` is NULL it is set, to a report
+ * for the caller to free if the input was read to its end and to NULL otherwise. */
+gk_status gk_builder_finish(gk_builder *builder, gk_report **report, gk_error *error);
+
+void gk_builder_free(gk_builder *builder);
+
+#endif

@@ -1,0 +1,74 @@
+/* What a build did with every row. A report owns everything it points to. */
+#ifndef GRAPHKILN_REPORT_H
+#define GRAPHKILN_REPORT_H
+
+#include "graphkiln/schema.h"
+
+/* read + created = stored + merged + skipped + rejected */
+typedef struct {
+    uint64_t read;    /* mentions in rows that could be read */
+    uint64_t created; /* vertices that only an edge named */
+    uint64_t stored;
+    uint64_t merged;      /* mentions of something that was mentioned before */
+    uint64_t skipped;     /* for an absent key, or a missing end that may be skipped */
+    uint64_t rejected;    /* edges with a missing end that may not */
+    uint64_t overwritten; /* values that lost to another under `first` or `last` */
+} gk_counts;
+
+typedef struct {
+    const char *name;
+    uint64_t files;
+    uint64_t rows;
+    uint64_t bad_rows;
+    uint64_t skipped_vertices;
+    uint64_t skipped_edges;
+    const char *const *unused_columns; /* that nothing took and the mapping does not ignore */
+    size_t unused_column_count;
+} gk_source_report;
+
+typedef struct {
+    const char *file; /* NULL with the batch inserter, where `line` counts the calls that add */
+    uint64_t line;
+    const char *message; /* one line, safe on a terminal: the place, the fact and the remedy */
+} gk_problem;
+
+/* The problems of one kind in one column of one source. */
+typedef struct {
+    const char *kind;   /* malformed, encoding, value, key, name, conflict or dangling */
+    const char *source; /* these two may be NULL */
+    const char *column;
+    uint64_t count;
+    const gk_problem *first; /* the first few, in input order */
+    size_t first_count;
+} gk_problem_group;
+
+typedef struct {
+    const char *name;
+    double seconds;
+} gk_phase;
+
+typedef struct {
+    const gk_schema *schema; /* of the store, or of the one that would have been written */
+    uint64_t size;           /* of the file; 0 if none was written */
+    uint64_t rows;
+    uint64_t bad_rows;
+    gk_counts vertices;
+    gk_counts edges;
+    const gk_source_report *sources;
+    size_t source_count;
+    const gk_problem_group *problems; /* in order of their first problems */
+    size_t problem_count;
+    const char *const *notes; /* things that are allowed, but may not be what was meant */
+    size_t note_count;
+    const gk_phase *phases;
+    size_t phase_count;
+    double seconds;
+    unsigned threads;
+    uint64_t memory;      /* the budget, */
+    uint64_t peak_memory; /* and the most of it that was in use */
+    uint64_t spilled;     /* bytes that went to disk for want of memory */
+} gk_report;
+
+void gk_report_free(gk_report *report);
+
+#endif

@@ -1,0 +1,36 @@
+/* Binary search in a large sorted array of words, for many values at once.
+ *
+ * A directory on the words' top bits narrows each search, usually to a few words. Every step is
+ * taken for all the searches before the next, and prefetches what its next will read, so that
+ * their cache misses overlap. */
+#ifndef GK_BUILD_LADDER_H
+#define GK_BUILD_LADDER_H
+
+#include "base/memory.h"
+
+typedef struct {
+    const uint64_t *words;
+    size_t count;
+    uint64_t least;
+    unsigned shift;   /* from a word, less the least, to its slot */
+    unsigned granule; /* from a position to what the directory holds: 0 below 2^32 words */
+    size_t slots;
+    uint32_t *directory; /* where each slot's words start */
+} gk_ladder;
+
+/* The words need not be in order of their `ignored` low bits, which are 0 in what is searched for.
+ * The directory gets at most about `slots` entries. False when out of memory. */
+bool gk_ladder_build(gk_ladder *ladder, const uint64_t *words, size_t count, uint64_t ignored,
+                     size_t slots, gk_budget *budget);
+void gk_ladder_release(gk_ladder *ladder, gk_budget *budget);
+
+typedef struct {
+    const gk_ladder *ladder;
+    uint64_t word;
+    size_t low; /* the result: the position of the first word that is not below it */
+    size_t size;
+} gk_climb;
+
+void gk_ladder_search(gk_climb *climbs, size_t count);
+
+#endif

@@ -1,0 +1,183 @@
+/* An entry in the heap is a vertex id, in ID_SIZE bytes, and then the key with its length. */
+#include "build/lookup.h"
+
+#include "base/hash.h"
+#include "base/system.h"
+#include "value/key.h"
+
+enum { ID_SIZE = 6, KEYS_PER_SLOT = 2 };
+
+void gk_lookup_init(gk_lookup *lookup, gk_budget *budget, const gk_tuning *tuning) {
+    *lookup = (gk_lookup){.budget = budget, .tuning = tuning, .seed = gk_system_random()};
+    lookup->hash_mask = UINT64_MAX << (64 - tuning->hash_bits);
+    for (size_t i = 0; i < GK_LOOKUP_FILES; i++)
+        lookup->files[i] = GK_SCRATCH_INIT;
+}
+
+gk_status gk_lookup_open(gk_lookup *lookup, const gk_schema *schema, const char *folder,
+                         gk_error *error) {
+    gk_status status = GK_OK;
+    lookup->schema = schema;
+    for (size_t i = 0; !status && i < GK_LOOKUP_FILES; i++)
+        status = gk_scratch_open(&lookup->files[i], folder, error);
+    return status;
+}
+
+void gk_lookup_release(gk_lookup *lookup) {
+    for (size_t i = 0; i < lookup->ladder_count; i++)
+        gk_ladder_release(&lookup->ladders[i], lookup->budget);
+    gk_free(lookup->ladders);
+    lookup->ladders = NULL;
+    lookup->ladder_count = 0;
+    for (size_t i = 0; i < GK_LOOKUP_FILES; i++) {
+        gk_unmap(&lookup->maps[i]);
+        gk_scratch_close(&lookup->files[i]);
+    }
+}
+
+static inline uint64_t hash_key(const gk_lookup *lookup, size_t key_space, gk_bytes key) {
+    return gk_hash(key, lookup->seed + key_space) & lookup->hash_mask;
+}
+
+static gk_status add_words(gk_lookup *lookup, const gk_key_batch *batch, gk_buf *space,
+                           gk_error *error) {
+    uint64_t *words = gk_buf_array(space, batch->count, sizeof *words);
+    if (!words) return gk_fail_memory(error, space->budget);
+    for (size_t i = 0; i < batch->count; i++)
+        words[i] = gk_load64_big(batch->keys[i].data);
+    return gk_scratch_write(&lookup->files[GK_WORD_FILE], gk_buf_bytes(space),
+                            batch->first * sizeof *words, error);
+}
+
+static size_t entry_size(gk_bytes key) {
+    return ID_SIZE + gk_varint_size(key.size) + key.size;
+}
+
+gk_status gk_lookup_add(gk_lookup *lookup, const gk_key_batch *batch, gk_sink *hashes,
+                        gk_buf *space, gk_error *error) {
+    if (gk_key_is_word(&lookup->schema->key_spaces[batch->key_space]))
+        return add_words(lookup, batch, space, error);
+    size_t size = 0;
+    for (size_t i = 0; i < batch->count; i++)
+        size += entry_size(batch->keys[i]);
+    uint8_t *at = gk_buf_array(space, size, 1);
+    if (!at) return gk_fail_memory(error, space->budget);
+    uint64_t offset = atomic_fetch_add(&lookup->heap_size, size);
+    size_t buckets = GK_LENGTH(gk_bucket, &hashes->sorter->buckets);
+    for (size_t i = 0; i < batch->count; i++) {
+        uint64_t hash = hash_key(lookup, batch->key_space, batch->keys[i]);
+        uint8_t *record = gk_sink_add(hashes, (hash >> 32) * buckets >> 32, 8, ID_SIZE, error);
+        if (!record) return error->status;
+        gk_store_number(gk_store_number(record, hash, 8), offset + (size_t)(at - space->data),
+                        ID_SIZE);
+        at = gk_store_varint(gk_store_number(at, batch->first + i, ID_SIZE), batch->keys[i].size);
+        at = gk_copy_padded(at, batch->keys[i]);
+    }
+    return gk_scratch_write(&lookup->files[GK_HEAP_FILE], gk_buf_bytes(space), offset, error);
+}
+
+/* The low bits of a word, which hold its offset. Words are in order of their other bits only. */
+static uint64_t offset_mask(const gk_lookup *lookup) {
+    return ((uint64_t)1 << gk_bit_width(lookup->heap_size)) - 1;
+}
+
+gk_status gk_lookup_add_hashes(gk_lookup *lookup, uint64_t first, const gk_record *records,
+                               size_t count, gk_buf *space, gk_error *error) {
+    uint64_t mask = offset_mask(lookup);
+    uint64_t *words = gk_buf_array(space, count, sizeof *words);
+    if (!words) return gk_fail_memory(error, space->budget);
+    for (size_t i = 0; i < count; i++)
+        words[i] =
+            (gk_load64_big(records[i].data) & ~mask) | gk_load_number(records[i].data + 8, ID_SIZE);
+    return gk_scratch_write(&lookup->files[GK_HASH_FILE], gk_buf_bytes(space),
+                            first * sizeof *words, error);
+}
+
+static gk_status map_files(gk_lookup *lookup, gk_error *error) {
+    uint64_t sizes[GK_LOOKUP_FILES] = {[GK_HEAP_FILE] = lookup->heap_size};
+    for (size_t i = 0; i < lookup->schema->key_space_count; i++) {
+        const gk_key_space *space = &lookup->schema->key_spaces[i];
+        if (gk_key_is_word(space))
+            sizes[GK_WORD_FILE] = (space->first + space->count) * sizeof(uint64_t);
+        else
+            sizes[GK_HASH_FILE] += space->count * sizeof(uint64_t);
+    }
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < GK_LOOKUP_FILES; i++) {
+        status = gk_scratch_map(&lookup->files[i], sizes[i], &lookup->maps[i], error);
+        gk_scratch_close(&lookup->files[i]);
+    }
+    return status;
+}
+
+static bool build_ladder(gk_lookup *lookup, size_t number, gk_lookup_file file, uint64_t first,
+                         uint64_t count, uint64_t ignored) {
+    size_t most = lookup->tuning->directory / sizeof(uint32_t);
+    size_t keys_per_slot = gk_max(KEYS_PER_SLOT, lookup->schema->vertices / most + 1);
+    const uint64_t *words = (const uint64_t *)(const void *)lookup->maps[file].data + first;
+    return gk_ladder_build(&lookup->ladders[number], words, count, ignored,
+                           count / keys_per_slot + 1, lookup->budget);
+}
+
+gk_status gk_lookup_seal(gk_lookup *lookup, gk_error *error) {
+    size_t spaces = lookup->schema->key_space_count;
+    gk_status status = map_files(lookup, error);
+    if (status) return status;
+    lookup->ladders = gk_alloc(lookup->budget, spaces + 1, sizeof *lookup->ladders);
+    if (!lookup->ladders) return gk_fail_memory(error, lookup->budget);
+    lookup->ladder_count = spaces + 1;
+    bool built =
+        build_ladder(lookup, spaces, GK_HASH_FILE, 0,
+                     lookup->maps[GK_HASH_FILE].size / sizeof(uint64_t), offset_mask(lookup));
+    for (size_t i = 0; built && i < spaces; i++) {
+        const gk_key_space *space = &lookup->schema->key_spaces[i];
+        if (gk_key_is_word(space))
+            built = build_ladder(lookup, i, GK_WORD_FILE, space->first, space->count, 0);
+    }
+    return built ? GK_OK : gk_fail_memory(error, lookup->budget);
+}
+
+/* Compares the key with every entry that has its hash. */
+static inline gk_id match(const gk_lookup *lookup, const gk_probe *probe, const gk_climb *climb,
+                          uint64_t mask) {
+    const gk_key_space *space = &lookup->schema->key_spaces[probe->key_space];
+    const uint64_t *words = climb->ladder->words;
+    for (size_t i = climb->low; i < climb->ladder->count && (words[i] & ~mask) == climb->word;
+         i++) {
+        const uint8_t *entry = lookup->maps[GK_HEAP_FILE].data + (words[i] & mask);
+        gk_id id = gk_load_number(entry, ID_SIZE);
+        if (gk_bytes_equal(gk_load_sized(entry + ID_SIZE), probe->key) &&
+            id - space->first < space->count)
+            return id;
+    }
+    return GK_NO_VERTEX;
+}
+
+void gk_lookup_find(const gk_lookup *lookup, gk_probe *probes, size_t count) {
+    gk_climb climbs[GK_PROBES];
+    const gk_ladder *hashes = &lookup->ladders[lookup->ladder_count - 1];
+    uint64_t mask = offset_mask(lookup);
+    for (size_t i = 0; i < count; i++) {
+        const gk_ladder *own = &lookup->ladders[probes[i].key_space];
+        climbs[i].ladder = own->words ? own : hashes;
+        climbs[i].word = own->words ? gk_load64_big(probes[i].key.data)
+                                    : hash_key(lookup, probes[i].key_space, probes[i].key) & ~mask;
+    }
+    gk_ladder_search(climbs, count);
+    for (size_t i = 0; i < count; i++) {
+        const gk_climb *climb = &climbs[i];
+        uint64_t found = climb->ladder->words[climb->low]; /* past the end lies GK_SLACK */
+        if (climb->ladder == hashes) {
+            const uint8_t *entry = lookup->maps[GK_HEAP_FILE].data + (found & mask);
+            __builtin_prefetch(entry);
+            __builtin_prefetch(entry + ID_SIZE + probes[i].key.size);
+        } else {
+            bool equal = climb->low < climb->ladder->count && found == climb->word;
+            gk_id first = lookup->schema->key_spaces[probes[i].key_space].first;
+            probes[i].vertex = equal ? first + climb->low : GK_NO_VERTEX;
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        if (climbs[i].ladder == hashes)
+            probes[i].vertex = match(lookup, &probes[i], &climbs[i], mask);
+}

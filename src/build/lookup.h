@@ -1,0 +1,66 @@
+/* Finds vertex ids by key, in batches, through sorted arrays of words in mapped temporary files.
+ *
+ * A key of eight bytes is its own word, and its place in the array is its id. Any other key has a
+ * word that is the top of its hash above its offset in a heap, where it is compared in full.
+ *
+ * Call order: open; add every key, from any threads; give the sorted hashes; seal; find. */
+#ifndef GK_BUILD_LOOKUP_H
+#define GK_BUILD_LOOKUP_H
+
+#include "build/ladder.h"
+#include "build/sorter.h"
+#include "graphkiln/schema.h"
+
+#define GK_NO_VERTEX UINT64_MAX
+
+typedef enum { GK_WORD_FILE, GK_HASH_FILE, GK_HEAP_FILE, GK_LOOKUP_FILES } gk_lookup_file;
+
+typedef struct {
+    gk_budget *budget;
+    const gk_tuning *tuning;
+    const gk_schema *schema;
+    uint64_t seed; /* random, so that no input can be made to collide */
+    uint64_t hash_mask;
+    gk_scratch files[GK_LOOKUP_FILES];
+    gk_bytes maps[GK_LOOKUP_FILES];
+    atomic_uint_least64_t heap_size;
+    gk_ladder *ladders; /* for each key space that has words, and then one for all hashes */
+    size_t ladder_count;
+} gk_lookup;
+
+void gk_lookup_init(gk_lookup *lookup, gk_budget *budget, const gk_tuning *tuning);
+gk_status gk_lookup_open(gk_lookup *lookup, const gk_schema *schema, const char *folder,
+                         gk_error *error);
+void gk_lookup_release(gk_lookup *lookup);
+
+/* Consecutive vertices of a key space. Their hashes go to a sorter of `hashes`, which may have any
+ * number of buckets. `space` is scratch. */
+typedef struct {
+    size_t key_space;
+    gk_id first;
+    const gk_bytes *keys;
+    size_t count;
+} gk_key_batch;
+
+gk_status gk_lookup_add(gk_lookup *lookup, const gk_key_batch *batch, gk_sink *hashes,
+                        gk_buf *space, gk_error *error);
+
+/* Takes the sorted records of the hashes, from position `first` on. */
+gk_status gk_lookup_add_hashes(gk_lookup *lookup, uint64_t first, const gk_record *records,
+                               size_t count, gk_buf *space, gk_error *error);
+
+/* The schema's counts must be final. */
+gk_status gk_lookup_seal(gk_lookup *lookup, gk_error *error);
+
+enum { GK_PROBES = 256 };
+
+typedef struct {
+    gk_bytes key; /* with GK_SLACK */
+    size_t key_space;
+    gk_id vertex; /* the result, or GK_NO_VERTEX */
+} gk_probe;
+
+/* At most GK_PROBES at a time. */
+void gk_lookup_find(const gk_lookup *lookup, gk_probe *probes, size_t count);
+
+#endif

@@ -1,0 +1,30 @@
+/* Merges the mentions of one vertex or unique edge, given in input order, into one record. Its
+ * memory grows with the number of properties, not of mentions. */
+#ifndef GK_BUILD_MERGE_H
+#define GK_BUILD_MERGE_H
+
+#include "build/mention.h"
+#include "build/state.h"
+
+typedef struct {
+    bool of_edges;
+    bool open;
+    gk_on_conflict on_conflict;
+    gk_buf key;
+    bool mentioned; /* by more than an edge's end */
+    gk_mention first;
+    gk_buf slots; /* a property or label each, in the order of cells */
+    gk_buf payloads;
+} gk_merger;
+
+void gk_merger_init(gk_merger *merger, bool of_edges, gk_budget *budget);
+void gk_merger_release(gk_merger *merger);
+
+/* Adds records that have one key, which is the merger's if it is open. */
+gk_status gk_merger_add(gk_merger *merger, gk_worker *worker, gk_on_conflict on_conflict,
+                        const gk_record *records, size_t count, gk_error *error);
+
+/* Closes the merger and gives the result, in `arena`. */
+gk_status gk_merger_close(gk_merger *merger, gk_arena *arena, gk_record *merged, gk_error *error);
+
+#endif

@@ -1,0 +1,161 @@
+/* A problem's facts as a record, and as words. A record's value starts with the kind. */
+#include "build/problem.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "value/key.h"
+#include "value/print.h"
+
+/* Longer values are clipped in messages anyway. */
+enum { SHOWN_BYTES = 256 };
+
+static gk_buf *start_facts(gk_worker *worker, gk_problem_kind kind) {
+    worker->facts.size = 0;
+    gk_buf_add_byte(&worker->facts, (uint8_t)kind);
+    return &worker->facts;
+}
+
+static gk_status add_facts(gk_worker *worker, gk_mention mention, gk_error *error) {
+    gk_status status = gk_buf_check(&worker->facts, error);
+    if (status) return status;
+    uint8_t *at =
+        gk_sink_add(&worker->sinks[GK_PROBLEMS], 0, GK_MENTION_SIZE, worker->facts.size, error);
+    if (at) gk_copy_padded(gk_mention_store(at, mention), gk_buf_bytes(&worker->facts));
+    return at ? GK_OK : error->status;
+}
+
+gk_status gk_problem_add(gk_worker *worker, gk_mention mention, gk_problem_kind kind,
+                         const char *column, const char *reason, gk_error *error) {
+    gk_buf *facts = start_facts(worker, kind);
+    gk_buf_add_byte(facts, 0);
+    gk_buf_add_text(facts, column ? column : "");
+    gk_buf_add_byte(facts, 0);
+    gk_buf_add_text(facts, reason);
+    return add_facts(worker, mention, error);
+}
+
+static void add_clipped(gk_buf *facts, gk_cell cell) {
+    if (cell.code == GK_STRING) cell.payload.size = gk_min(cell.payload.size, SHOWN_BYTES);
+    gk_cell_add(facts, cell);
+}
+
+gk_status gk_problem_add_conflict(gk_worker *worker, gk_mention mention,
+                                  const gk_conflict *conflict, gk_error *error) {
+    gk_buf *facts = start_facts(worker, GK_PROBLEM_CONFLICT);
+    gk_buf_add_byte(facts, (uint8_t)(1 + conflict->of_edge));
+    add_clipped(facts, conflict->dropped);
+    add_clipped(facts, conflict->kept);
+    gk_buf_add64(facts, conflict->kept_place);
+    gk_buf_add_bytes(facts, conflict->key);
+    return add_facts(worker, mention, error);
+}
+
+gk_status gk_problem_add_dangling(gk_worker *worker, gk_mention mention, size_t end,
+                                  const gk_probe *probe, gk_error *error) {
+    gk_buf *facts = start_facts(worker, GK_PROBLEM_DANGLING);
+    gk_buf_add_byte(facts, (uint8_t)(1 + end));
+    uint8_t *space = gk_buf_extend(facts, GK_NUMBER);
+    if (space) gk_store_number(space, probe->key_space, GK_NUMBER);
+    gk_buf_add_bytes(facts, probe->key);
+    return add_facts(worker, mention, error);
+}
+
+/* The second byte is 0 for a problem in words, and else one more than `of_edge` or `end`. */
+gk_noted_problem gk_problem_load(const gk_builder *builder, const gk_record *record) {
+    gk_bytes value = gk_record_value(record);
+    gk_noted_problem problem = {gk_mention_load(record->data), value.data[0],
+                                .facts = gk_bytes_after(value, 2)};
+    if (value.data[1] == 0) {
+        problem.column = (const char *)problem.facts.data;
+        problem.facts = gk_bytes_after(problem.facts, strlen(problem.column) + 1);
+        return problem;
+    }
+    problem.end = value.data[1] - 1U;
+    if (problem.kind == GK_PROBLEM_CONFLICT) {
+        gk_dictionary_id names = problem.end ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES;
+        problem.property =
+            builder->catalog.dictionaries[names].names[gk_load16(problem.facts.data)];
+    }
+    return problem;
+}
+
+const char *gk_problem_kind_name(gk_problem_kind kind) {
+    static const char *const names[] = {"malformed", "encoding", "value",   "key",
+                                        "name",      "conflict", "dangling"};
+    return names[kind];
+}
+
+void gk_place_word(gk_buf *out, const gk_builder *builder, gk_place place) {
+    const gk_front_end *front = builder->front_end;
+    if (front)
+        gk_buf_format(out, "%s:%" PRIu64, front->file(front->context, place), gk_place_line(place));
+    else
+        gk_buf_format(out, "addition %" PRIu64, place);
+}
+
+static void word_value(gk_buf *out, const gk_value *value) {
+    size_t start = out->size;
+    if (value->type == GK_STRING)
+        gk_buf_add_text(out, gk_quote(gk_value_text(value)).text);
+    else
+        gk_print_json(out, value);
+    if (out->size - start <= SHOWN_BYTES) return;
+    out->size = start + gk_text_valid_prefix((gk_bytes){out->data + start, SHOWN_BYTES});
+    gk_buf_add_text(out, "...");
+}
+
+static void word_cell(gk_buf *out, gk_cell cell, gk_arena *arena) {
+    gk_value value;
+    if (gk_payload_read(cell.code, cell.payload, arena, &value)) word_value(out, &value);
+}
+
+/* From a key space's number and a key: `Person with id 7`. */
+static void word_vertex(gk_buf *out, const gk_builder *builder, gk_bytes key, gk_arena *arena) {
+    const gk_key_space *space = &builder->catalog.spaces[gk_load_number(key.data, GK_NUMBER)];
+    gk_value parts[GK_MAX_KEY_PARTS];
+    gk_buf_add_text(out, space->name);
+    if (!gk_key_read(gk_bytes_after(key, GK_NUMBER), space, arena, parts)) return;
+    for (size_t i = 0; i < space->key_count; i++) {
+        gk_buf_format(out, " %s %s ", i ? "and" : "with", space->key[i].name);
+        word_value(out, &parts[i]);
+    }
+}
+
+static void word_conflict(gk_buf *out, const gk_builder *builder, const gk_noted_problem *problem,
+                          gk_arena *arena) {
+    gk_bytes facts = problem->facts;
+    gk_cell dropped = gk_cell_next(&facts);
+    gk_cell kept = gk_cell_next(&facts);
+    gk_bytes key = gk_bytes_after(facts, 8);
+    if (problem->end) {
+        size_t type = gk_load_number(key.data + builder->id_size, GK_NUMBER);
+        gk_buf_format(out, "the unique %s edge", builder->catalog.edge_types[type].name);
+    } else {
+        gk_buf_add_text(out, "the ");
+        word_vertex(out, builder, key, arena);
+    }
+    gk_buf_format(out, " has two values for %s: ", problem->property);
+    word_cell(out, dropped, arena);
+    gk_buf_add_text(out, " here and ");
+    word_cell(out, kept, arena);
+    gk_buf_add_text(out, " at ");
+    gk_place_word(out, builder, gk_load64(facts.data));
+    gk_buf_add_text(out, "; correct one, or set on_conflict to first or last");
+}
+
+void gk_problem_word(gk_buf *out, const gk_builder *builder, const gk_noted_problem *problem) {
+    gk_arena arena = {.budget = out->budget};
+    if (problem->column) {
+        gk_buf_add_bytes(out, problem->facts);
+    } else if (problem->kind == GK_PROBLEM_CONFLICT) {
+        word_conflict(out, builder, problem, &arena);
+    } else {
+        gk_buf_add_text(out, "there is no ");
+        word_vertex(out, builder, problem->facts, &arena);
+        gk_buf_format(out, " for the edge to %s; add that vertex, or set missing to skip or create",
+                      problem->end ? "end at" : "start from");
+    }
+    out->failed |= arena.failed;
+    gk_arena_release(&arena);
+}

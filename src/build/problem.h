@@ -1,0 +1,72 @@
+/* Bad rows. Workers note the facts as they meet them, in a sorter keyed by mention. At the end they
+ * come out in input order, and only those that are shown or written out get words. */
+#ifndef GK_BUILD_PROBLEM_H
+#define GK_BUILD_PROBLEM_H
+
+#include "build/mention.h"
+#include "build/state.h"
+
+typedef enum {
+    GK_PROBLEM_MALFORMED,
+    GK_PROBLEM_ENCODING,
+    GK_PROBLEM_VALUE,
+    GK_PROBLEM_KEY,
+    GK_PROBLEM_NAME,
+    GK_PROBLEM_CONFLICT,
+    GK_PROBLEM_DANGLING,
+} gk_problem_kind;
+
+/* A problem that the front end has put in words: the fact and the remedy. `column` may be NULL. */
+gk_status gk_problem_add(gk_worker *worker, gk_mention mention, gk_problem_kind kind,
+                         const char *column, const char *reason, gk_error *error);
+
+typedef struct {
+    bool of_edge;
+    gk_bytes key; /* of the record */
+    gk_place kept_place;
+    gk_cell kept;
+    gk_cell dropped;
+} gk_conflict;
+
+gk_status gk_problem_add_conflict(gk_worker *worker, gk_mention mention,
+                                  const gk_conflict *conflict, gk_error *error);
+
+/* `end` is 0 for an edge's start and 1 for its end. */
+gk_status gk_problem_add_dangling(gk_worker *worker, gk_mention mention, size_t end,
+                                  const gk_probe *probe, gk_error *error);
+
+/* A problem on its way out. It points into its record and the catalog. */
+typedef struct {
+    gk_mention mention;
+    gk_problem_kind kind;
+    const char *property; /* of a conflict */
+    size_t end;           /* of a dangling edge */
+    const char *column;   /* if it was given in words */
+    gk_bytes facts;
+} gk_noted_problem;
+
+gk_noted_problem gk_problem_load(const gk_builder *builder, const gk_record *record);
+const char *gk_problem_kind_name(gk_problem_kind kind);
+
+/* Adds "FILE:LINE". */
+void gk_place_word(gk_buf *out, const gk_builder *builder, gk_place place);
+
+/* Adds the fact and the remedy. */
+void gk_problem_word(gk_buf *out, const gk_builder *builder, const gk_noted_problem *problem);
+
+/* What only the front end knows about places. The batch inserter has none. */
+struct gk_front_end {
+    void *context;
+    const char *(*file)(void *context, gk_place place);
+    const char *(*source)(void *context, gk_place place);
+    /* Called once for each problem, in order. Returns the column of a conflict or a dangling edge.
+     */
+    const char *(*observe)(void *context, const gk_noted_problem *problem);
+    /* Adds a row as it stands in its file. Called in order. */
+    gk_status (*raw_row)(void *context, gk_place place, gk_buf *row, gk_error *error);
+};
+
+/* Fills in the report's problems and writes the rejects. */
+gk_status gk_problems_report(gk_builder *builder, gk_error *error);
+
+#endif

@@ -1,0 +1,253 @@
+/* Declaring things. registry_rank.c has the rest. */
+#include "build/registry.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+static void init_roster(gk_roster *roster, gk_budget *budget) {
+    gk_names_init(&roster->names, budget);
+    roster->entries.budget = budget;
+}
+
+static void release_roster(gk_roster *roster) {
+    gk_names_release(&roster->names);
+    gk_buf_release(&roster->entries);
+}
+
+void gk_registry_init(gk_registry *registry, gk_budget *budget) {
+    *registry = (gk_registry){
+        .lock = PTHREAD_MUTEX_INITIALIZER, .arena.budget = budget, .indexes.budget = budget};
+    for (gk_dictionary_id id = 0; id < GK_DICTIONARIES; id++)
+        init_roster(&registry->rosters[id], budget);
+    init_roster(&registry->spaces, budget);
+}
+
+void gk_registry_release(gk_registry *registry) {
+    for (gk_dictionary_id id = 0; id < GK_DICTIONARIES; id++)
+        release_roster(&registry->rosters[id]);
+    release_roster(&registry->spaces);
+    gk_buf_release(&registry->indexes);
+    gk_arena_release(&registry->arena);
+    pthread_mutex_destroy(&registry->lock);
+}
+
+const char *gk_name_fault(gk_bytes name) {
+    if (name.size == 0) return "is empty";
+    if (name.size > GK_MAX_NAME_SIZE) return "is longer than 1,024 bytes";
+    return gk_text_is_valid(name) ? NULL : "is not UTF-8";
+}
+
+static gk_status check_name(gk_bytes name, gk_error *error) {
+    const char *fault = gk_name_fault(name);
+    return fault ? gk_fail(error, GK_INVALID, "the name %s %s", gk_quote(name).text, fault) : GK_OK;
+}
+
+/* Checks names, the first members of items `stride` apart, and that none comes twice. */
+static gk_status check_names(const void *items, size_t count, size_t stride, gk_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        const char *name = *(const char *const *)((const char *)items + i * stride);
+        gk_status status = check_name(gk_bytes_of(name ? name : ""), error);
+        if (status) return status;
+        for (size_t j = 0; j < i; j++)
+            if (strcmp(name, *(const char *const *)((const char *)items + j * stride)) == 0)
+                return gk_fail(error, GK_INVALID, "%s is named twice; name it once",
+                               gk_quote_name(name).text);
+    }
+    return GK_OK;
+}
+
+static gk_status check_parts(const void *items, size_t count, size_t stride, gk_error *error) {
+    if (count <= GK_MAX_KEY_PARTS) return check_names(items, count, stride, error);
+    return gk_fail(error, GK_INVALID, "a key, an identity or an index has at most %d properties",
+                   GK_MAX_KEY_PARTS);
+}
+
+static gk_status enrol(gk_roster *roster, const char *plural, gk_bytes name, uint16_t *number,
+                       gk_error *error) {
+    uint32_t found = gk_names_find(&roster->names, name);
+    if (found == GK_NO_NAME) {
+        gk_status status = check_name(name, error);
+        if (status) return status;
+        if (gk_names_count(&roster->names) == GK_MAX_NAMES)
+            return gk_fail(error, GK_BAD_DATA,
+                           "there are more than 65,535 %s; if they come from a column, make that "
+                           "column a property",
+                           plural);
+        found = gk_names_add(&roster->names, name);
+    }
+    *number = (uint16_t)found;
+    return found == GK_NO_NAME ? gk_fail_memory(error, roster->entries.budget) : GK_OK;
+}
+
+static gk_status enrol_name(gk_registry *registry, gk_dictionary_id dictionary, gk_bytes name,
+                            uint16_t *number, gk_error *error) {
+    static const char *const plurals[GK_DICTIONARIES] = {"labels", "vertex property names",
+                                                         "edge types", "edge property names"};
+    return enrol(&registry->rosters[dictionary], plurals[dictionary], name, number, error);
+}
+
+gk_status gk_registry_name(gk_registry *registry, gk_dictionary_id dictionary, gk_bytes name,
+                           uint16_t *number, gk_error *error) {
+    pthread_mutex_lock(&registry->lock);
+    gk_status status = enrol_name(registry, dictionary, name, number, error);
+    pthread_mutex_unlock(&registry->lock);
+    return status;
+}
+
+static void *find(const gk_roster *roster, gk_bytes name) {
+    uint32_t number = gk_names_find(&roster->names, name);
+    return number < GK_LENGTH(void *, &roster->entries) ? gk_roster_entry(roster, number) : NULL;
+}
+
+static const void *find_locked(gk_registry *registry, const gk_roster *roster, gk_bytes name) {
+    pthread_mutex_lock(&registry->lock);
+    const void *entry = find(roster, name);
+    pthread_mutex_unlock(&registry->lock);
+    return entry;
+}
+
+const gk_space_entry *gk_registry_find_space(gk_registry *registry, gk_bytes name) {
+    return find_locked(registry, &registry->spaces, name);
+}
+
+const gk_type_entry *gk_registry_find_type(gk_registry *registry, gk_bytes name) {
+    return find_locked(registry, &registry->rosters[GK_EDGE_TYPES], name);
+}
+
+static const char **copy_names(gk_arena *arena, const char *const *names, size_t count) {
+    const char **copies = gk_arena_alloc(arena, count, sizeof *copies);
+    for (size_t i = 0; copies && i < count; i++)
+        copies[i] = gk_arena_text(arena, gk_bytes_of(names[i]));
+    return copies;
+}
+
+static gk_status check_space(const gk_new_key_space *space, gk_error *error) {
+    gk_status status = check_names(&space->name, 1, 0, error);
+    if (!status) status = check_parts(space->key, space->key_count, sizeof *space->key, error);
+    if (!status && space->labels)
+        status = check_names(space->labels, space->label_count, sizeof(char *), error);
+    for (size_t i = 0; !status && i < space->key_count; i++)
+        if (!gk_type_is_scalar(space->key[i].type))
+            status =
+                gk_fail(error, GK_INVALID, "the key part %s needs a type, and one that is no list",
+                        gk_quote_name(space->key[i].name).text);
+    return status;
+}
+
+static gk_space_entry *copy_space(gk_arena *arena, const gk_new_key_space *space) {
+    size_t label_count = space->labels ? space->label_count : 1;
+    const char **labels =
+        copy_names(arena, space->labels ? space->labels : &space->name, label_count);
+    gk_key_part *key = gk_arena_alloc(arena, space->key_count, sizeof *key);
+    for (size_t i = 0; key && i < space->key_count; i++)
+        key[i] = (gk_key_part){gk_arena_text(arena, gk_bytes_of(space->key[i].name)),
+                               space->key[i].type};
+    const char *name = gk_arena_text(arena, gk_bytes_of(space->name));
+    gk_space_entry *entry = gk_arena_alloc(arena, 1, sizeof *entry);
+    if (arena->failed) return NULL;
+    entry->space = (gk_key_space){.name = name,
+                                  .key = key,
+                                  .key_count = space->key_count,
+                                  .partial_key = space->partial_key && space->key_count > 1,
+                                  .labels = labels,
+                                  .label_count = label_count};
+    entry->on_conflict = space->on_conflict;
+    return entry;
+}
+
+static gk_status add_space(gk_registry *registry, const gk_new_key_space *space,
+                           const gk_space_entry **added, gk_error *error) {
+    gk_space_entry *entry = copy_space(&registry->arena, space);
+    uint16_t *labels =
+        entry ? gk_arena_alloc(&registry->arena, entry->space.label_count, sizeof *labels) : NULL;
+    if (!labels) return gk_fail_memory(error, registry->arena.budget);
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < entry->space.label_count; i++)
+        status =
+            enrol_name(registry, GK_LABELS, gk_bytes_of(entry->space.labels[i]), &labels[i], error);
+    if (!status)
+        status =
+            enrol(&registry->spaces, "key spaces", gk_bytes_of(space->name), &entry->number, error);
+    if (status) return status;
+    entry->labels = labels;
+    *added = entry;
+    gk_buf_add(&registry->spaces.entries, &entry, sizeof(void *));
+    return gk_buf_check(&registry->spaces.entries, error);
+}
+
+gk_status gk_registry_space(gk_registry *registry, const gk_new_key_space *space,
+                            const gk_space_entry **entry, gk_error *error) {
+    gk_status status = check_space(space, error);
+    if (status) return status;
+    pthread_mutex_lock(&registry->lock);
+    *entry = find(&registry->spaces, gk_bytes_of(space->name));
+    if (!*entry) status = add_space(registry, space, entry, error);
+    pthread_mutex_unlock(&registry->lock);
+    return status;
+}
+
+static gk_status add_type(gk_registry *registry, const gk_new_edge_type *type,
+                          const gk_type_entry **added, gk_error *error) {
+    gk_roster *roster = &registry->rosters[GK_EDGE_TYPES];
+    size_t count = type->unique ? type->identity_count : 0;
+    const char **identity = copy_names(&registry->arena, type->identity, count);
+    gk_type_entry *entry = gk_arena_alloc(&registry->arena, 1, sizeof *entry);
+    if (registry->arena.failed) return gk_fail_memory(error, registry->arena.budget);
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < count; i++)
+        status = enrol_name(registry, GK_EDGE_PROPERTIES, gk_bytes_of(identity[i]),
+                            &entry->identity[i], error);
+    if (!status)
+        status =
+            enrol_name(registry, GK_EDGE_TYPES, gk_bytes_of(type->name), &entry->number, error);
+    if (status) return status;
+    entry->type = (gk_edge_type){gk_names_text(&roster->names, entry->number), type->unique,
+                                 identity, count, 0};
+    entry->on_conflict = type->on_conflict;
+    registry->any_unique |= type->unique;
+    *added = entry;
+    gk_buf_add(&roster->entries, &entry, sizeof(void *));
+    return gk_buf_check(&roster->entries, error);
+}
+
+gk_status gk_registry_type(gk_registry *registry, const gk_new_edge_type *type,
+                           const gk_type_entry **entry, gk_error *error) {
+    gk_status status = check_names(&type->name, 1, 0, error);
+    if (!status) status = check_parts(type->identity, type->identity_count, sizeof(char *), error);
+    if (status) return status;
+    pthread_mutex_lock(&registry->lock);
+    *entry = find(&registry->rosters[GK_EDGE_TYPES], gk_bytes_of(type->name));
+    if (!*entry) status = add_type(registry, type, entry, error);
+    pthread_mutex_unlock(&registry->lock);
+    return status;
+}
+
+static gk_status add_index(gk_registry *registry, const gk_key_space *space,
+                           const char *const *properties, size_t count, gk_error *error) {
+    const char **names = copy_names(&registry->arena, properties, count);
+    gk_index_entry *entry = gk_arena_alloc(&registry->arena, 1, sizeof *entry);
+    if (registry->arena.failed) return gk_fail_memory(error, registry->arena.budget);
+    entry->index = (gk_index){space->name, names, count, 0};
+    gk_buf_add(&registry->indexes, &entry, sizeof(void *));
+    gk_status status = gk_buf_check(&registry->indexes, error);
+    for (size_t i = 0; !status && i < count; i++) {
+        uint16_t number;
+        status = enrol_name(registry, GK_VERTEX_PROPERTIES, gk_bytes_of(names[i]), &number, error);
+    }
+    return status;
+}
+
+gk_status gk_registry_index(gk_registry *registry, const gk_space_entry *space,
+                            const char *const *properties, size_t count, gk_error *error) {
+    gk_status status = check_parts(properties, count, sizeof *properties, error);
+    if (status) return status;
+    if (count == 0) return gk_fail(error, GK_INVALID, "an index needs a property");
+    pthread_mutex_lock(&registry->lock);
+    if (GK_LENGTH(void *, &registry->indexes) == GK_MAX_NAMES)
+        status = gk_fail(error, GK_INVALID, "a store has at most 65,535 indexes");
+    else
+        status = add_index(registry, &space->space, properties, count, error);
+    pthread_mutex_unlock(&registry->lock);
+    return status;
+}

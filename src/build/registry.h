@@ -1,0 +1,90 @@
+/* The names, key spaces, edge types and indexes of a build in progress.
+ *
+ * Names get numbers in the order in which workers meet them, which differs from run to run. When no
+ * more can come, gk_registry_rank maps those to their ranks in byte order, which the store uses.
+ * Until then it is safe for many threads at once; entries stay put and do not change. */
+#ifndef GK_BUILD_REGISTRY_H
+#define GK_BUILD_REGISTRY_H
+
+#include <pthread.h>
+
+#include "base/names.h"
+#include "graphkiln/builder.h"
+#include "store/catalog.h"
+
+typedef struct {
+    gk_key_space space;
+    gk_on_conflict on_conflict;
+    uint16_t number;
+    const uint16_t *labels; /* the numbers of the space's labels */
+    atomic_uint_least64_t count;
+} gk_space_entry;
+
+typedef struct {
+    gk_edge_type type;
+    gk_on_conflict on_conflict;
+    uint16_t number;
+    uint16_t identity[GK_MAX_KEY_PARTS];
+} gk_type_entry;
+
+typedef struct {
+    gk_index index;
+    atomic_uint_least64_t count;
+} gk_index_entry;
+
+typedef struct {
+    gk_names names;
+    gk_buf entries;    /* by number: pointers, for key spaces and edge types */
+    uint16_t *ranks;   /* by number */
+    uint16_t *numbers; /* by rank */
+    bool reordered;    /* whether any rank differs from its number */
+} gk_roster;
+
+typedef struct {
+    pthread_mutex_t lock;
+    gk_arena arena;
+    gk_roster rosters[GK_DICTIONARIES];
+    gk_roster spaces;
+    gk_buf indexes; /* pointers; in the catalog's order once ranked */
+    bool any_unique;
+} gk_registry;
+
+void gk_registry_init(gk_registry *registry, gk_budget *budget);
+void gk_registry_release(gk_registry *registry);
+
+/* Why some text cannot be a name, to follow the text in a message; NULL if it can. */
+const char *gk_name_fault(gk_bytes name);
+
+/* The number of a label or a property's name, old or new. */
+gk_status gk_registry_name(gk_registry *registry, gk_dictionary_id dictionary, gk_bytes name,
+                           uint16_t *number, gk_error *error);
+
+/* These give the entry that has the name already, if there is one. */
+gk_status gk_registry_space(gk_registry *registry, const gk_new_key_space *space,
+                            const gk_space_entry **entry, gk_error *error);
+gk_status gk_registry_type(gk_registry *registry, const gk_new_edge_type *type,
+                           const gk_type_entry **entry, gk_error *error);
+
+/* NULL if there is none. */
+const gk_space_entry *gk_registry_find_space(gk_registry *registry, gk_bytes name);
+const gk_type_entry *gk_registry_find_type(gk_registry *registry, gk_bytes name);
+
+gk_status gk_registry_index(gk_registry *registry, const gk_space_entry *space,
+                            const char *const *properties, size_t count, gk_error *error);
+
+/* Ranks the names so far, and makes `catalog` anew from them and the entries' counts. */
+gk_status gk_registry_rank(gk_registry *registry, gk_catalog *catalog, gk_error *error);
+
+static inline void *gk_roster_entry(const gk_roster *roster, size_t number) {
+    return GK_ITEMS(void *, &roster->entries)[number];
+}
+
+static inline void *gk_roster_ranked(const gk_roster *roster, size_t rank) {
+    return gk_roster_entry(roster, roster->numbers[rank]);
+}
+
+/* Replaces the numbers in cells by ranks. */
+void gk_registry_rank_cells(const gk_registry *registry, gk_dictionary_id properties,
+                            uint8_t *cells, size_t size);
+
+#endif

@@ -1,0 +1,84 @@
+/* A build in progress.
+ *
+ *   pass 1   feed.h --> vertices (sorter) --drain--> keys, vertex columns, the lookup, entries
+ *                   \-> spool
+ *   between  entries (sorter) --drain--> index
+ *   pass 2   spool, feed.h --lookup--> out (sorter) --drain--> out, edge columns
+ *                                                         \--> in (sorter) --drain--> in
+ *
+ * Bad rows go to a sorter of their own, and so are reported in input order. */
+#ifndef GK_BUILD_STATE_H
+#define GK_BUILD_STATE_H
+
+#include "build/lookup.h"
+#include "build/registry.h"
+#include "build/report.h"
+#include "store/census.h"
+#include "store/columns.h"
+#include "store/writer.h"
+
+typedef enum {
+    GK_VERTICES, /* key: key space, key. value: mention, cells; none if only an edge names it */
+    GK_SPOOL,    /* value: a batch of edges that must wait for the lookup */
+    GK_HASHES,   /* see lookup.h */
+    GK_ENTRIES,  /* key: index, entry */
+    GK_OUTGOING, /* key: from, type, to, identity if unique. value: mention if unique, cells */
+    GK_INCOMING, /* key: to, type, from, edge id */
+    GK_PROBLEMS, /* see problem.h */
+    GK_SORTERS,
+} gk_sorter_id;
+
+/* The size of a key space's, an edge type's or an index's number in a record's key. */
+enum { GK_NUMBER = 2 };
+
+typedef struct gk_front_end gk_front_end;
+
+/* All that one thread changes. */
+typedef struct {
+    gk_builder *builder;
+    gk_sink sinks[GK_SORTERS];
+    gk_buf batch; /* of edges */
+    gk_buf scratch;
+    gk_buf facts;   /* of a problem */
+    gk_bytes *keys; /* GK_CHUNK_ROWS each, for the group being encoded */
+    gk_bytes *cells;
+    gk_buf parcel;
+    gk_column_encoder encoder;
+    gk_census census;
+    gk_counts vertices;
+    gk_counts edges;
+    gk_tally skipped_edges; /* by file */
+    char apart[64];         /* from the next worker's cache lines */
+} gk_worker;
+
+struct gk_builder {
+    gk_build_options options;
+    gk_tuning tuning;
+    gk_budget budget;
+    gk_arena arena;
+    const char *temp_dir;
+    gk_meter meter;
+    gk_draft draft;
+    gk_draft rejects;
+    gk_writer *writer; /* NULL in a dry run */
+    gk_registry registry;
+    gk_catalog catalog;
+    gk_pager pager;
+    gk_sorter sorters[GK_SORTERS];
+    gk_worker *workers;
+    gk_lookup lookup;
+    bool resolving;    /* whether pass 2 has begun */
+    size_t id_size;    /* bytes of a vertex id in a record */
+    unsigned id_shift; /* from a vertex id to its bucket */
+    const gk_front_end *front_end;
+    gk_owned_report *report;
+    gk_buf properties; /* from here on: the batch inserter's */
+    gk_buf row;
+    bool closed;
+};
+
+/* Opens a sorter and every worker's sink into it. */
+gk_status gk_sinks_open(gk_builder *builder, gk_sorter_id id, size_t buckets, gk_error *error);
+gk_status gk_sinks_close(gk_builder *builder, gk_sorter_id id, gk_error *error);
+
+#endif
