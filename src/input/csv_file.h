@@ -1,0 +1,68 @@
+/* A CSV file, read in chunks of whole records that threads can then split on their own.
+ *
+ *   stream --> rest --> chunk (under the caller's lock) --> rows (csv_rows.h, on any thread)
+ *
+ * A chunk without quotes is cut at its last line end. One with quotes is read through, once here
+ * and once more for its fields. Memory is one chunk, or one record if that is longer. */
+#ifndef GK_INPUT_CSV_FILE_H
+#define GK_INPUT_CSV_FILE_H
+
+#include "input/csv_split.h"
+#include "input/heading.h"
+#include "input/stream.h"
+
+typedef struct {
+    gk_dialect dialect; /* an empty delimiter is found from the file */
+    const char *encoding;
+    uint64_t skip;             /* lines to pass over before anything else */
+    const char *const *header; /* for a file that has none */
+    size_t header_count;
+    const char *const *needed; /* columns by which the header is known */
+    size_t needed_count;
+    bool guess; /* where a line may be a title or the header, take it for a title */
+} gk_csv_options;
+
+/* How a file is written. Files with equal signatures have equal layouts. */
+typedef struct {
+    gk_dialect dialect;
+    gk_heading heading;
+    gk_buf raw_header; /* empty if the file has none */
+    gk_buf signature;  /* starts with the delimiter, which points into it */
+} gk_csv_layout;
+
+void gk_csv_layout_release(gk_csv_layout *layout);
+
+typedef struct {
+    const gk_input *input;
+    const gk_scanner *scanner;
+    gk_stream *stream;
+    gk_buf rest; /* read, but in no chunk yet */
+    bool ended;
+    uint64_t line;        /* where the rest starts */
+    uint64_t header_line; /* 0 if the file is empty or has no header */
+    uint64_t title_lines; /* with text, passed over above the header without being told to */
+} gk_csv_file;
+
+/* Opens a file and reads up to its first row. A file with nothing in it has a layout without
+ * columns. The caller releases both, whatever the result. */
+gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *input,
+                      const gk_csv_options *options, const gk_scanner *scanner, gk_budget *budget,
+                      gk_error *error);
+void gk_csv_close(gk_csv_file *file);
+
+/* Zero it and set the budgets to start. */
+typedef struct {
+    gk_buf bytes;
+    gk_buf marks;
+    bool marked;
+    bool ascii;
+    uint64_t line;
+} gk_csv_chunk;
+
+/* Reads a chunk of about `size` bytes. GK_DONE at the end. */
+gk_status gk_csv_read(gk_csv_file *file, const gk_dialect *dialect, size_t size,
+                      gk_csv_chunk *chunk, gk_error *error);
+
+void gk_csv_chunk_release(gk_csv_chunk *chunk);
+
+#endif

@@ -1,0 +1,145 @@
+#include "input/csv_rows.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "value/scan.h"
+
+void gk_csv_rows_init(gk_csv_rows *rows, gk_budget *budget) {
+    *rows = (gk_csv_rows){.decoder.budget = budget, .field_space.budget = budget};
+}
+
+void gk_csv_rows_release(gk_csv_rows *rows) {
+    gk_csv_decoder_release(&rows->decoder);
+    gk_buf_release(&rows->field_space);
+}
+
+gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
+                            const gk_scanner *scanner, gk_csv_chunk *chunk, gk_error *error) {
+    gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
+    const uint32_t *marks = chunk->marked
+                                ? GK_ITEMS(uint32_t, &chunk->marks)
+                                : gk_csv_mark(scanner, &layout->dialect, bytes, &chunk->marks);
+    rows->layout = layout;
+    rows->cursor = (gk_csv_cursor){&layout->dialect, bytes, true, marks, 0, chunk->line};
+    rows->valid_until = bytes.data + (chunk->ascii ? bytes.size : gk_text_valid_prefix(bytes));
+    rows->fields =
+        gk_buf_array(&rows->field_space, gk_heading_width(&layout->heading), sizeof(gk_field));
+    return marks && rows->fields ? GK_OK : gk_fail_memory(error, rows->field_space.budget);
+}
+
+static size_t fields_held(const gk_csv_rows *rows) {
+    return gk_min(rows->record.count, gk_heading_width(&rows->layout->heading));
+}
+
+/* A lone "" is a value; spaces, and fields that are all empty, are not. */
+static inline bool is_blank(const gk_csv_rows *rows) {
+    if (rows->fields[0].size && rows->fields[0].data[0] > ' ' && rows->fields[0].data[0] < 0x80)
+        return false;
+    for (size_t i = 0; i < fields_held(rows); i++) {
+        const gk_field *field = &rows->fields[i];
+        if (field->quoted ? field->size || rows->record.count == 1
+                          : gk_text_trim(gk_field_bytes(field)).size)
+            return false;
+    }
+    return !rows->record.overflows && !rows->record.fault;
+}
+
+/* As when parts were joined end to end. With one column it could as well be a value. */
+static inline bool repeats_header(const gk_csv_rows *rows) {
+    gk_bytes header = gk_buf_bytes(&rows->layout->raw_header);
+    gk_bytes raw = rows->record.raw;
+    if (raw.size - header.size > 3 || (raw.data[0] != header.data[0] && raw.data[0] != 0xEF))
+        return false;
+    gk_scan_text(&raw, "\uFEFF");
+    return rows->record.count > 1 && gk_bytes_equal(raw, header);
+}
+
+static gk_status decode_fields(gk_csv_rows *rows, gk_error *error) {
+    for (gk_field *field = rows->fields; field < rows->fields + fields_held(rows); field++)
+        if (field->encoded &&
+            !gk_csv_decode(&rows->decoder, &rows->layout->dialect, field, (uint8_t *)field->data))
+            return gk_fail_memory(error, rows->decoder.budget);
+    return GK_OK;
+}
+
+gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error) {
+    size_t width = gk_heading_width(&rows->layout->heading);
+    gk_csv_record *record = &rows->record;
+    for (;;) {
+        if (!gk_csv_split(&rows->cursor, record, rows->fields, width)) return GK_DONE;
+        if (is_blank(rows))
+            rows->blank_rows++;
+        else if (rows->layout->raw_header.size && repeats_header(rows))
+            rows->repeated_headers++;
+        else
+            break;
+    }
+    bool sound = !record->fault && record->count >= width && !record->overflows;
+    rows->state = sound ? GK_ROW_SOUND : GK_ROW_MALFORMED;
+    if (record->raw.data + record->raw.size > rows->valid_until) {
+        gk_bytes rest = gk_bytes_after(rows->cursor.bytes, rows->cursor.at);
+        rows->valid_until = rest.data + gk_text_valid_prefix(rest);
+        rows->state = GK_ROW_NOT_TEXT;
+    }
+    return record->encoded && !rows->state ? decode_fields(rows, error) : GK_OK;
+}
+
+static const char *column_name(const gk_csv_rows *rows, size_t field) {
+    return field < fields_held(rows) ? gk_heading_name(&rows->layout->heading, field) : NULL;
+}
+
+static const char *explain_bytes(const gk_csv_rows *rows, gk_buf *out) {
+    size_t field = 0;
+    while (field < fields_held(rows) && gk_text_is_valid(gk_field_bytes(&rows->fields[field])))
+        field++;
+    gk_bytes text =
+        field < fields_held(rows) ? gk_field_bytes(&rows->fields[field]) : rows->record.raw;
+    size_t valid = gk_text_valid_prefix(text);
+    bool nul = valid < text.size && text.data[valid] == 0;
+    gk_buf_format(out, "%s %s", gk_quote(text).text,
+                  nul ? "has a NUL byte, which text may not; remove it, or if the file is UTF-16 "
+                        "set encoding: utf-16le"
+                      : "has bytes that are invalid in the source's encoding, which is UTF-8 "
+                        "unless it is set; set the right one, as in encoding: windows-1252");
+    return column_name(rows, field);
+}
+
+static void explain_fault(const gk_csv_rows *rows, gk_buf *out) {
+    const gk_csv_record *record = &rows->record;
+    bool held = record->fault_field < fields_held(rows);
+    gk_bytes text = held ? gk_field_bytes(&rows->fields[record->fault_field]) : record->raw;
+    if (record->fault == GK_CSV_TOO_LONG) {
+        gk_buf_format(out, "%s is longer than 64 MiB, which is the limit; shorten it",
+                      gk_quote(text).text);
+        return;
+    }
+    if (record->fault == GK_CSV_UNCLOSED)
+        gk_buf_format(out,
+                      "the quote that opens %s on line %" PRIu64
+                      " is not closed, within the 64 MiB that a field may have; close it",
+                      gk_quote(text).text, record->fault_line);
+    else
+        gk_buf_format(out,
+                      "%s goes on after its closing quote; double the quotes inside a quoted field",
+                      gk_quote(text).text);
+    if (rows->layout->dialect.escape == GK_NO_BYTE && memchr(text.data, '\\', text.size))
+        gk_buf_add_text(out, ", or set escape: '\\' if a backslash escapes quotes here");
+    else
+        gk_buf_add_text(out, ", or set quote: none if quotes are plain text here");
+}
+
+const char *gk_csv_rows_explain(const gk_csv_rows *rows, gk_buf *out) {
+    const gk_csv_record *record = &rows->record;
+    size_t width = gk_heading_width(&rows->layout->heading);
+    if (rows->state == GK_ROW_NOT_TEXT) return explain_bytes(rows, out);
+    if (record->fault) {
+        explain_fault(rows, out);
+        return column_name(rows, record->fault_field);
+    }
+    gk_buf_format(out, "the row %s has %zu field%s, but the header has %zu; %s",
+                  gk_quote(record->raw).text, record->count, record->count == 1 ? "" : "s", width,
+                  record->count > width ? "quote any field that holds the delimiter"
+                                        : "give every column a field, even an empty one");
+    return NULL;
+}

@@ -1,0 +1,40 @@
+/* A chunk's rows, with their fields decoded and checked. */
+#ifndef GK_INPUT_CSV_ROWS_H
+#define GK_INPUT_CSV_ROWS_H
+
+#include "input/csv_decode.h"
+#include "input/csv_file.h"
+
+typedef enum {
+    GK_ROW_SOUND,
+    GK_ROW_MALFORMED,
+    GK_ROW_NOT_TEXT,
+} gk_row_state;
+
+typedef struct {
+    const gk_csv_layout *layout;
+    gk_csv_cursor cursor;
+    const uint8_t *valid_until;
+    gk_csv_decoder decoder;
+    gk_buf field_space;
+    uint64_t blank_rows; /* these two count what was passed over, until the caller zeroes them */
+    uint64_t repeated_headers;
+    gk_csv_record record; /* from here on: the current row */
+    gk_field *fields;     /* one for each column, if it is sound */
+    gk_row_state state;
+} gk_csv_rows;
+
+void gk_csv_rows_init(gk_csv_rows *rows, gk_budget *budget);
+void gk_csv_rows_release(gk_csv_rows *rows);
+
+/* Fields are decoded where they lie, so a chunk can be gone through once. */
+gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
+                            const gk_scanner *scanner, gk_csv_chunk *chunk, gk_error *error);
+
+/* GK_DONE after the last row. */
+gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error);
+
+/* Says what is wrong with a row that is not sound. Returns the column at fault, or NULL. */
+const char *gk_csv_rows_explain(const gk_csv_rows *rows, gk_buf *out);
+
+#endif

@@ -1,0 +1,214 @@
+#include "input/csv_split.h"
+
+enum { MARK_STEP = 16 * 1024 };
+
+gk_specials gk_dialect_specials(const gk_dialect *dialect) {
+    return (gk_specials){dialect->delimiter.data[0], (uint8_t)dialect->quote,
+                         (uint8_t)dialect->escape};
+}
+
+const uint32_t *gk_csv_mark(const gk_scanner *scanner, const gk_dialect *dialect, gk_bytes bytes,
+                            gk_buf *marks) {
+    gk_specials specials = gk_dialect_specials(dialect);
+    marks->size = 0;
+    for (size_t done = 0; done < bytes.size; done += MARK_STEP) {
+        gk_bytes step = {bytes.data + done, gk_min(bytes.size - done, MARK_STEP)};
+        void *room = gk_buf_room(marks, (step.size + 64) * sizeof(uint32_t));
+        if (!room) return NULL;
+        gk_buf_end_at(marks, (uint8_t *)scanner->mark(specials, step, (uint32_t)done, room));
+    }
+    uint32_t end = (uint32_t)bytes.size;
+    gk_buf_add(marks, &end, sizeof end);
+    return marks->failed ? NULL : GK_ITEMS(uint32_t, marks);
+}
+
+/* How a field ended. The cursor is then past that. */
+typedef enum { AT_DELIMITER, AT_LINE_END, AT_NOTHING, NEEDS_MORE } ending;
+
+static inline void move_to(gk_csv_cursor *c, size_t at) {
+    c->at = at;
+    while (*c->mark < at)
+        c->mark++;
+}
+
+static inline bool is_line_end(uint8_t byte) {
+    return byte == '\n' || byte == '\r';
+}
+
+static inline size_t past_spaces(const gk_csv_cursor *c, size_t at) {
+    while (at < c->bytes.size && c->bytes.data[at] == ' ')
+        at++;
+    return at;
+}
+
+static inline size_t past_line_end(const gk_csv_cursor *c, size_t at) {
+    const uint8_t *data = c->bytes.data;
+    return at + 1 + (data[at] == '\r' && at + 1 < c->bytes.size && data[at + 1] == '\n');
+}
+
+/* Passes what ends a field at `at`, if anything does. */
+static inline ending pass_ending(gk_csv_cursor *c, size_t at) {
+    gk_bytes rest = gk_bytes_after(c->bytes, at);
+    gk_bytes delimiter = c->dialect->delimiter;
+    if (rest.size && rest.data[0] == '\n') {
+        c->line++;
+        move_to(c, at + 1);
+        return AT_LINE_END;
+    }
+    if (!c->final && rest.size <= delimiter.size) return NEEDS_MORE;
+    if (rest.size == 0 || rest.data[0] == '\r') {
+        c->line += rest.size != 0;
+        move_to(c, rest.size ? past_line_end(c, at) : at);
+        return AT_LINE_END;
+    }
+    if (rest.data[0] != delimiter.data[0] ||
+        (delimiter.size > 1 && !gk_bytes_start_with(rest, delimiter)))
+        return AT_NOTHING;
+    at += delimiter.size;
+    move_to(c, c->dialect->spaced ? past_spaces(c, at) : at);
+    return AT_DELIMITER;
+}
+
+/* Passes the special byte at `at`, which is part of a field, and what it escapes. */
+static inline void pass_text(gk_csv_cursor *c, size_t at, gk_field *field) {
+    if (c->bytes.data[at] == c->dialect->escape && at + 1 < c->bytes.size) {
+        field->encoded = true;
+        at++;
+    }
+    bool line_end = is_line_end(c->bytes.data[at]);
+    c->line += line_end;
+    move_to(c, line_end ? past_line_end(c, at) : at + 1);
+}
+
+static inline ending take_bare(gk_csv_cursor *c, gk_field *field, size_t *end) {
+    *field = (gk_field){.data = c->bytes.data + c->at};
+    for (size_t start = c->at;; pass_text(c, *end, field)) {
+        *end = *c->mark;
+        field->size = (uint32_t)(*end - start);
+        ending how = pass_ending(c, *end);
+        if (how != AT_NOTHING) return how;
+    }
+}
+
+/* Returns the offset of the closing quote. If there is none within the limit, an offset past the
+ * limit, or the size. */
+static inline size_t find_closing_quote(gk_csv_cursor *c, size_t start, gk_field *field) {
+    const uint8_t *data = c->bytes.data;
+    for (move_to(c, start);;) {
+        size_t at = *c->mark;
+        if (at == c->bytes.size || at - start > GK_MAX_FIELD) return at;
+        if (data[at] != c->dialect->quote) {
+            pass_text(c, at, field);
+        } else if (at + 1 < c->bytes.size && data[at + 1] == data[at]) {
+            field->encoded = true;
+            c->mark += 2;
+        } else {
+            return at;
+        }
+    }
+}
+
+/* AT_NOTHING means a fault, which is then in the record. */
+static inline ending take_quoted(gk_csv_cursor *c, gk_field *field, size_t *end,
+                                 gk_csv_record *record) {
+    size_t start = c->at + 1;
+    uint64_t line = c->line;
+    *field = (gk_field){.data = c->bytes.data + start, .quoted = true};
+    size_t close = find_closing_quote(c, start, field);
+    bool closed = close < c->bytes.size && close - start <= GK_MAX_FIELD;
+    if (!closed && !c->final && close - start <= GK_MAX_FIELD) return NEEDS_MORE;
+    field->size = (uint32_t)(close - start);
+    ending how = closed ? pass_ending(c, *end = close + 1) : AT_NOTHING;
+    if (closed && how == AT_NOTHING) how = pass_ending(c, *end = past_spaces(c, *end));
+    if (how == AT_NOTHING)
+        record->fault = closed && c->line == line ? GK_CSV_AFTER_QUOTE : GK_CSV_UNCLOSED;
+    return how;
+}
+
+/* From the start of a broken field to the end of its line. */
+static ending give_up_line(gk_csv_cursor *c, gk_field *field, size_t *end) {
+    while (*c->mark < c->bytes.size && !is_line_end(c->bytes.data[*c->mark]))
+        c->mark++;
+    *end = *c->mark;
+    *field = (gk_field){.data = c->bytes.data + c->at, .size = (uint32_t)(*end - c->at)};
+    return pass_ending(c, *end);
+}
+
+static inline ending take_field(gk_csv_cursor *c, gk_field *field, size_t *end,
+                                gk_csv_record *record) {
+    gk_csv_cursor start = *c;
+    bool quoted = c->at < c->bytes.size && c->bytes.data[c->at] == c->dialect->quote;
+    ending how = quoted ? take_quoted(c, field, end, record) : take_bare(c, field, end);
+    if (how != AT_NOTHING && field->size <= GK_MAX_FIELD) return how;
+    record->fault_field = record->count;
+    record->fault_line = start.line;
+    if (how != AT_NOTHING) {
+        record->fault = GK_CSV_TOO_LONG;
+        return how;
+    }
+    *c = start;
+    return give_up_line(c, field, end);
+}
+
+/* Takes the bare fields at the start of a record, which is most often all of it, with the least
+ * work. Returns whether that was the whole record. */
+static inline bool take_plain_fields(gk_csv_cursor *c, gk_csv_record *record, gk_field *fields,
+                                     size_t room) {
+    const uint8_t *data = c->bytes.data;
+    uint8_t delimiter = c->dialect->delimiter.data[0];
+    const uint32_t *mark = c->mark;
+    size_t at = c->at;
+    size_t count = 0;
+    bool whole = false;
+    while (!whole && count < room && *mark < c->bytes.size) {
+        uint8_t byte = data[*mark];
+        if (byte != delimiter && byte != '\n') break;
+        fields[count++] = (gk_field){.data = data + at, .size = (uint32_t)(*mark - at)};
+        whole = byte == '\n';
+        at = *mark++ + 1;
+    }
+    c->mark = mark;
+    c->at = at;
+    c->line += whole;
+    record->count = count;
+    return whole;
+}
+
+static bool take_other_fields(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *fields,
+                              size_t room, size_t *end) {
+    gk_csv_cursor c = *cursor;
+    ending how = AT_DELIMITER;
+    for (; how == AT_DELIMITER; record->count++) {
+        gk_field field;
+        how = take_field(&c, &field, end, record);
+        record->encoded |= field.encoded;
+        if (record->count < room)
+            fields[record->count] = field;
+        else
+            record->overflows |= field.size != 0;
+    }
+    *cursor = c;
+    return how != NEEDS_MORE;
+}
+
+bool gk_csv_split(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *fields, size_t room) {
+    size_t start = cursor->at;
+    const uint32_t *mark = cursor->mark;
+    if (start == cursor->bytes.size) return false;
+    *record = (gk_csv_record){.raw.data = cursor->bytes.data + start, .line = cursor->line};
+    bool simple = cursor->dialect->delimiter.size == 1 && !cursor->dialect->spaced &&
+                  cursor->bytes.size <= GK_MAX_FIELD;
+    if (simple && take_plain_fields(cursor, record, fields, room)) {
+        record->raw.size = cursor->at - 1 - start;
+        return true;
+    }
+    size_t end = start;
+    bool whole = take_other_fields(cursor, record, fields, room, &end);
+    record->raw.size = end - start;
+    if (!whole) {
+        cursor->at = start;
+        cursor->mark = mark;
+        cursor->line = record->line;
+    }
+    return whole;
+}

@@ -1,0 +1,78 @@
+#include "input/heading.h"
+
+#include <utf8proc.h>
+
+enum { LONGEST_FOLDED = 256 };
+
+typedef struct {
+    utf8proc_int32_t codes[LONGEST_FOLDED];
+} folding;
+
+/* A name that is too long, not UTF-8 or nothing but what folding drops stands for itself. */
+static gk_bytes fold(gk_bytes name, folding *space) {
+    utf8proc_option_t options =
+        UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
+    utf8proc_ssize_t count = utf8proc_decompose(name.data, (utf8proc_ssize_t)name.size,
+                                                space->codes, LONGEST_FOLDED, options);
+    size_t kept = 0;
+    for (utf8proc_ssize_t i = 0; count <= LONGEST_FOLDED && i < count; i++) {
+        utf8proc_int32_t code = space->codes[i];
+        if (code > ' ' && code != '_' && code != '-') space->codes[kept++] = code;
+    }
+    return kept ? (gk_bytes){(const uint8_t *)space->codes, kept * sizeof *space->codes} : name;
+}
+
+bool gk_names_alike(gk_bytes a, gk_bytes b) {
+    folding spaces[2];
+    return gk_bytes_equal(fold(a, &spaces[0]), fold(b, &spaces[1]));
+}
+
+void gk_heading_init(gk_heading *heading, gk_budget *budget) {
+    *heading = (gk_heading){
+        .names.budget = budget, .exact.columns.budget = budget, .folded.columns.budget = budget};
+    gk_names_init(&heading->exact.names, budget);
+    gk_names_init(&heading->folded.names, budget);
+}
+
+void gk_heading_release(gk_heading *heading) {
+    gk_buf_release(&heading->names);
+    gk_names_release(&heading->exact.names);
+    gk_buf_release(&heading->exact.columns);
+    gk_names_release(&heading->folded.names);
+    gk_buf_release(&heading->folded.columns);
+}
+
+static const char *enter(gk_column_finder *finder, gk_bytes name, uint32_t column) {
+    uint32_t number = gk_names_add(&finder->names, name);
+    if (number == GK_NO_NAME) return NULL;
+    if (number < GK_LENGTH(uint32_t, &finder->columns))
+        GK_ITEMS(uint32_t, &finder->columns)[number] = GK_SEVERAL_COLUMNS;
+    else
+        gk_buf_add(&finder->columns, &column, sizeof column);
+    return finder->columns.failed ? NULL : gk_names_text(&finder->names, number);
+}
+
+bool gk_heading_add(gk_heading *heading, gk_bytes name) {
+    folding space;
+    uint32_t column = (uint32_t)gk_heading_width(heading);
+    const char *kept = enter(&heading->exact, name, column);
+    if (!kept || !enter(&heading->folded, fold(name, &space), column)) return false;
+    gk_buf_add(&heading->names, &kept, sizeof kept);
+    return !heading->names.failed;
+}
+
+static uint32_t find(const gk_column_finder *finder, gk_bytes name) {
+    uint32_t number = gk_names_find(&finder->names, name);
+    return number == GK_NO_NAME ? GK_NO_COLUMN : GK_ITEMS(uint32_t, &finder->columns)[number];
+}
+
+uint32_t gk_heading_find_exactly(const gk_heading *heading, const char *name) {
+    return find(&heading->exact, gk_bytes_of(name));
+}
+
+uint32_t gk_heading_find(const gk_heading *heading, const char *name) {
+    folding space;
+    uint32_t column = gk_heading_find_exactly(heading, name);
+    return column != GK_NO_COLUMN ? column
+                                  : find(&heading->folded, fold(gk_bytes_of(name), &space));
+}

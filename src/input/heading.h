@@ -1,0 +1,43 @@
+/* The names of a table's columns, to be found exactly or as people vary them. */
+#ifndef GK_INPUT_HEADING_H
+#define GK_INPUT_HEADING_H
+
+#include "base/names.h"
+
+#define GK_NO_COLUMN UINT32_MAX
+#define GK_SEVERAL_COLUMNS (UINT32_MAX - 1)
+
+typedef struct {
+    gk_names names;
+    gk_buf columns; /* for each of those: its column, or GK_SEVERAL_COLUMNS */
+} gk_column_finder;
+
+typedef struct {
+    gk_buf names; /* const char *, by column */
+    gk_column_finder exact;
+    gk_column_finder folded;
+} gk_heading;
+
+void gk_heading_init(gk_heading *heading, gk_budget *budget);
+void gk_heading_release(gk_heading *heading);
+
+/* False when out of memory. */
+bool gk_heading_add(gk_heading *heading, gk_bytes name);
+
+static inline size_t gk_heading_width(const gk_heading *heading) {
+    return GK_LENGTH(const char *, &heading->names);
+}
+
+static inline const char *gk_heading_name(const gk_heading *heading, size_t column) {
+    return GK_ITEMS(const char *, &heading->names)[column];
+}
+
+/* These give a column's number, GK_NO_COLUMN or GK_SEVERAL_COLUMNS. The second falls back on names
+ * that differ only in letter case, spaces, hyphens and underscores. */
+uint32_t gk_heading_find_exactly(const gk_heading *heading, const char *name);
+uint32_t gk_heading_find(const gk_heading *heading, const char *name);
+
+/* Whether two names differ only in those ways. */
+bool gk_names_alike(gk_bytes a, gk_bytes b);
+
+#endif

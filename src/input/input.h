@@ -1,0 +1,36 @@
+/* A file to read, as often as is needed. A pipe is copied to a temporary file for that. */
+#ifndef GK_INPUT_INPUT_H
+#define GK_INPUT_INPUT_H
+
+#include <sys/stat.h>
+
+#include "base/file.h"
+
+typedef struct {
+    const char *path; /* "-" is the standard input */
+    const char *name; /* for messages */
+    struct stat file; /* as it was when first seen */
+    uint64_t size;
+    gk_scratch copy;
+    bool borrowed; /* the copy is another input's */
+} gk_input;
+
+/* Looks at a file without reading it. The path must outlive the input. */
+gk_status gk_input_find(gk_input *input, const char *path, gk_error *error);
+
+static inline bool gk_input_is_pipe(const gk_input *input) {
+    return !S_ISREG(input->file.st_mode) || strcmp(input->path, "-") == 0;
+}
+
+static inline bool gk_same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* Reads a pipe to its end. `waiting` is called some times a second, and may stop it. */
+typedef gk_status (*gk_waiting)(void *context, gk_error *error);
+gk_status gk_input_copy(gk_input *input, const char *folder, gk_waiting waiting, void *context,
+                        gk_error *error);
+
+void gk_input_release(gk_input *input);
+
+#endif

@@ -1,0 +1,117 @@
+/* Byte-order marks, and other encodings through iconv. */
+#include <errno.h>
+#include <iconv.h>
+
+#include "input/stream.h"
+
+enum { BUFFER_SIZE = 16 * 1024, LONGEST_MARK = 4, MOST_GROWTH = 4 };
+
+typedef struct {
+    gk_stream stream;
+    bool converts;
+    iconv_t converter;
+    size_t unit; /* bytes to pass over where they are invalid */
+    bool ended;
+    gk_buf raw;
+    gk_buf text;
+    size_t taken; /* of the text */
+} recode_layer;
+
+static bool opened(iconv_t converter) {
+    return (intptr_t)converter != -1;
+}
+
+bool gk_encoding_exists(const char *encoding) {
+    /* A slash would bring in iconv's options to drop or replace what is invalid. */
+    if (!*encoding || strchr(encoding, '/')) return false;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    return opened(converter) && iconv_close(converter) == 0;
+}
+
+static gk_status convert(recode_layer *layer, gk_error *error) {
+    gk_status status =
+        gk_stream_add(layer->stream.below, &layer->raw, BUFFER_SIZE, &layer->ended, error);
+    size_t room = MOST_GROWTH * (layer->raw.size + 1);
+    char *out = gk_buf_array(&layer->text, room, 1);
+    if (status || !out) return status ? status : gk_fail_memory(error, layer->text.budget);
+    char *in = (char *)layer->raw.data;
+    size_t left = layer->raw.size;
+    while (left && iconv(layer->converter, &in, &left, &out, &room) == (size_t)-1) {
+        if (errno == E2BIG || room == 0 || (errno == EINVAL && !layer->ended)) break;
+        *out++ = (char)0xFF;
+        room--;
+        in += gk_min(layer->unit, left);
+        left -= gk_min(layer->unit, left);
+    }
+    if (layer->ended && !left) iconv(layer->converter, NULL, NULL, &out, &room);
+    memmove(layer->raw.data, in, left);
+    layer->raw.size = left;
+    gk_buf_end_at(&layer->text, (uint8_t *)out);
+    layer->taken = 0;
+    return GK_OK;
+}
+
+static gk_status read_text(gk_stream *stream, uint8_t *to, size_t size, size_t *got,
+                           gk_error *error) {
+    recode_layer *layer = (recode_layer *)stream;
+    if (layer->taken == layer->text.size && !layer->converts && !layer->ended)
+        return stream->below->read(stream->below, to, size, got, error);
+    while (layer->taken == layer->text.size && (layer->raw.size || !layer->ended)) {
+        gk_status status = convert(layer, error);
+        if (status) return status;
+    }
+    *got = gk_min(size, layer->text.size - layer->taken);
+    if (*got) memcpy(to, layer->text.data + layer->taken, *got);
+    layer->taken += *got;
+    return GK_OK;
+}
+
+static void release_text(gk_stream *stream) {
+    recode_layer *layer = (recode_layer *)stream;
+    if (layer->converts) iconv_close(layer->converter);
+    gk_buf_release(&layer->raw);
+    gk_buf_release(&layer->text);
+}
+
+/* Takes a mark off the start, and returns the encoding that then holds. */
+static const char *take_mark(recode_layer *layer, const char *encoding) {
+    static const struct {
+        const char *bytes;
+        size_t size;
+        const char *encoding;
+    } marks[] = {{"\xEF\xBB\xBF", 3, NULL},
+                 {"\xFF\xFE\0\0", 4, "UTF-32LE"},
+                 {"\0\0\xFE\xFF", 4, "UTF-32BE"},
+                 {"\xFF\xFE", 2, "UTF-16LE"},
+                 {"\xFE\xFF", 2, "UTF-16BE"}};
+    for (size_t i = 0; i < GK_COUNT(marks); i++) {
+        gk_bytes mark = {(const uint8_t *)marks[i].bytes, marks[i].size};
+        if (!gk_bytes_start_with(gk_buf_bytes(&layer->raw), mark)) continue;
+        layer->raw.size -= mark.size;
+        memmove(layer->raw.data, layer->raw.data + mark.size, layer->raw.size);
+        return marks[i].encoding;
+    }
+    return encoding;
+}
+
+gk_status gk_stream_recode(gk_stream **top, const char *encoding, gk_error *error) {
+    recode_layer *layer = gk_stream_push(top, sizeof *layer);
+    if (!layer) return gk_fail_memory(error, (*top)->budget);
+    layer->stream.read = read_text;
+    layer->stream.release = release_text;
+    layer->raw.budget = layer->text.budget = layer->stream.budget;
+    gk_status status =
+        gk_stream_add(layer->stream.below, &layer->raw, LONGEST_MARK, &layer->ended, error);
+    if (status) return status;
+    encoding = take_mark(layer, encoding);
+    if (!encoding) {
+        gk_buf_swap(&layer->raw, &layer->text);
+        return GK_OK;
+    }
+    layer->unit = strcasestr(encoding, "UTF-16") ? 2 : strcasestr(encoding, "UTF-32") ? 4 : 1;
+    layer->converter = iconv_open("UTF-8", encoding);
+    layer->converts = opened(layer->converter);
+    if (layer->converts) return GK_OK;
+    return gk_fail_system(error, errno, "cannot read %s as %s", layer->stream.input->name,
+                          encoding);
+}

@@ -1,0 +1,42 @@
+/* An input's text, as UTF-8: its bytes, through a decompressor and a converter where needed. */
+#ifndef GK_INPUT_STREAM_H
+#define GK_INPUT_STREAM_H
+
+#include "base/buf.h"
+#include "input/input.h"
+
+typedef struct gk_stream gk_stream;
+
+/* Each layer starts with one of these. */
+struct gk_stream {
+    /* Reads at least one byte, unless it is at the end. */
+    gk_status (*read)(gk_stream *stream, uint8_t *to, size_t size, size_t *got, gk_error *error);
+    void (*release)(gk_stream *stream);
+    gk_stream *below;
+    const gk_input *input;
+    gk_budget *budget;
+    uint64_t offset; /* in the file; kept by the lowest layer, and may be set to seek */
+};
+
+/* `encoding` is a name that iconv knows, or NULL for UTF-8; a byte-order mark overrides it. What is
+ * invalid in another encoding comes out as the byte 0xFF, which is invalid in UTF-8. */
+gk_status gk_stream_open(const gk_input *input, const char *encoding, gk_budget *budget,
+                         gk_stream **stream, gk_error *error);
+void gk_stream_close(gk_stream *stream);
+
+/* Adds `size` bytes to `out`, or fewer at the end, which sets `ended`. */
+gk_status gk_stream_add(gk_stream *stream, gk_buf *out, size_t size, bool *ended, gk_error *error);
+
+/* How far into the file it has read. */
+uint64_t gk_stream_offset(const gk_stream *stream);
+
+bool gk_encoding_exists(const char *encoding);
+
+/* For the layers. Each of the last three puts itself on top if the bytes call for it. */
+void *gk_stream_push(gk_stream **top, size_t size);
+gk_status gk_stream_fail_damaged(const gk_stream *stream, const char *how, gk_error *error);
+gk_status gk_stream_gunzip(gk_stream **top, gk_error *error);
+gk_status gk_stream_unpack(gk_stream **top, gk_error *error);
+gk_status gk_stream_recode(gk_stream **top, const char *encoding, gk_error *error);
+
+#endif
