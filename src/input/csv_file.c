@@ -14,6 +14,15 @@ void gk_csv_chunk_release(gk_csv_chunk *chunk) {
     gk_buf_release(&chunk->marks);
 }
 
+gk_status gk_csv_chunk_cursor(gk_csv_chunk *chunk, const gk_dialect *dialect,
+                              const gk_scanner *scanner, gk_csv_cursor *cursor, gk_error *error) {
+    gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
+    if (!chunk->marked) gk_csv_mark(scanner, dialect, bytes, &chunk->marks);
+    *cursor =
+        (gk_csv_cursor){dialect, bytes, true, GK_ITEMS(uint32_t, &chunk->marks), 0, chunk->line};
+    return gk_buf_check(&chunk->marks, error);
+}
+
 /* The end of the last whole line. A CR that is last may yet be followed by LF. */
 static size_t whole_lines(gk_bytes bytes) {
     size_t size = bytes.size - (bytes.size && bytes.data[bytes.size - 1] == '\r');
@@ -52,7 +61,7 @@ static bool frame(gk_csv_file *file, const gk_dialect *dialect, gk_csv_chunk *ch
 static gk_status fail_long_record(const gk_csv_file *file, bool memory, gk_error *error) {
     gk_error_set(error, memory ? GK_NO_MEMORY : GK_BAD_DATA,
                  "%s:%" PRIu64 ": the row that starts here is longer than %s; if a quote opens in "
-                               "it by mistake, correct that or set quote: none%s",
+                 "it by mistake, correct that or set quote: none%s",
                  file->input->name, file->line,
                  memory ? "the memory allows" : "256 MiB, which is the limit",
                  memory ? ", and otherwise raise --memory" : "");

@@ -63,6 +63,10 @@ typedef struct {
 gk_status gk_csv_read(gk_csv_file *file, const gk_dialect *dialect, size_t size,
                       gk_csv_chunk *chunk, gk_error *error);
 
+/* A cursor at the chunk's first record. */
+gk_status gk_csv_chunk_cursor(gk_csv_chunk *chunk, const gk_dialect *dialect,
+                              const gk_scanner *scanner, gk_csv_cursor *cursor, gk_error *error);
+
 void gk_csv_chunk_release(gk_csv_chunk *chunk);
 
 #endif

@@ -54,7 +54,7 @@ static gk_status take_sample(gk_csv_file *file, gk_bytes *sample, gk_error *erro
 static gk_status fail_no_line_end(const gk_csv_file *file, gk_error *error) {
     return gk_fail(error, GK_BAD_DATA,
                    "%s:%" PRIu64 ": the line is longer than 4 MiB, which is the limit for a "
-                                 "header; check that the file is CSV",
+                   "header; check that the file is CSV",
                    file->input->name, file->line);
 }
 

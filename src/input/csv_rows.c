@@ -17,15 +17,12 @@ void gk_csv_rows_release(gk_csv_rows *rows) {
 gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
                             const gk_scanner *scanner, gk_csv_chunk *chunk, gk_error *error) {
     gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
-    const uint32_t *marks = chunk->marked
-                                ? GK_ITEMS(uint32_t, &chunk->marks)
-                                : gk_csv_mark(scanner, &layout->dialect, bytes, &chunk->marks);
     rows->layout = layout;
-    rows->cursor = (gk_csv_cursor){&layout->dialect, bytes, true, marks, 0, chunk->line};
     rows->valid_until = bytes.data + (chunk->ascii ? bytes.size : gk_text_valid_prefix(bytes));
     rows->fields =
         gk_buf_array(&rows->field_space, gk_heading_width(&layout->heading), sizeof(gk_field));
-    return marks && rows->fields ? GK_OK : gk_fail_memory(error, rows->field_space.budget);
+    if (!rows->fields) return gk_fail_memory(error, rows->field_space.budget);
+    return gk_csv_chunk_cursor(chunk, &layout->dialect, scanner, &rows->cursor, error);
 }
 
 static size_t fields_held(const gk_csv_rows *rows) {
@@ -68,12 +65,9 @@ gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error) {
     gk_csv_record *record = &rows->record;
     for (;;) {
         if (!gk_csv_split(&rows->cursor, record, rows->fields, width)) return GK_DONE;
-        if (is_blank(rows))
-            rows->blank_rows++;
-        else if (rows->layout->raw_header.size && repeats_header(rows))
-            rows->repeated_headers++;
-        else
-            break;
+        if (is_blank(rows)) continue;
+        if (!rows->layout->raw_header.size || !repeats_header(rows)) break;
+        rows->repeated_headers++;
     }
     bool sound = !record->fault && record->count >= width && !record->overflows;
     rows->state = sound ? GK_ROW_SOUND : GK_ROW_MALFORMED;

@@ -17,10 +17,9 @@ typedef struct {
     const uint8_t *valid_until;
     gk_csv_decoder decoder;
     gk_buf field_space;
-    uint64_t blank_rows; /* these two count what was passed over, until the caller zeroes them */
-    uint64_t repeated_headers;
-    gk_csv_record record; /* from here on: the current row */
-    gk_field *fields;     /* one for each column, if it is sound */
+    uint64_t repeated_headers; /* passed over, as blank rows are, since the caller zeroed it */
+    gk_csv_record record;      /* from here on: the current row */
+    gk_field *fields;          /* one for each column, if it is sound */
     gk_row_state state;
 } gk_csv_rows;
 

@@ -211,7 +211,7 @@ static gk_status check(const sniffer *s, const trial *t, gk_error *error) {
     if (header->width > GK_MAX_COLUMNS)
         return gk_fail(error, GK_BAD_DATA,
                        "%s:%" PRIu64 ": there are more than 16,384 columns, which is the limit; "
-                                     "check the delimiter and the line ends",
+                       "check the delimiter and the line ends",
                        name, header->record.line);
     if (header->record.fault)
         return gk_fail(error, GK_BAD_DATA,

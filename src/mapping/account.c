@@ -1,0 +1,135 @@
+/* What the report says about each source, and about the mapping as a whole. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "mapping/run.h"
+
+static bool takes_rest(const gk_source *source) {
+    for (size_t i = 0; i < source->rule_count; i++)
+        if (source->rules[i].takes_rest) return true;
+    return false;
+}
+
+/* A label from a column may have its key in a column that no rule names. */
+static bool may_be_key(const gk_mapping *mapping, const gk_source *source, const char *column) {
+    bool open = false;
+    for (const gk_rule *rule = source->rules; rule < source->rules + source->rule_count; rule++)
+        open |= rule->kind != GK_RULE_EDGE && rule->name.column && !rule->key.count;
+    for (size_t i = 0; open && i < mapping->labels.count; i++) {
+        const gk_new_key_space *space = &mapping->labels.items[i].space;
+        for (size_t j = 0; j < space->key_count; j++)
+            if (gk_names_alike(gk_bytes_of(space->key[j].name), gk_bytes_of(column))) return true;
+    }
+    return false;
+}
+
+static void list_unused(const gk_run *run, const gk_source_run *source, gk_source_report *out) {
+    gk_owned_report *report = run->builder->report;
+    gk_names unused;
+    gk_names_init(&unused, NULL);
+    for (size_t i = 0; i < source->file_count && !takes_rest(source->plan); i++) {
+        gk_sheet *sheet = run->files[source->first_file + i].sheet;
+        for (size_t j = 0;
+             sheet && !sheet->accounted && j < gk_heading_width(&sheet->layout.heading); j++) {
+            const char *name = gk_heading_name(&sheet->layout.heading, j);
+            if (!sheet->used[j] && !may_be_key(run->mapping, source->plan, name))
+                report->arena.failed |= gk_names_add(&unused, gk_bytes_of(name)) == GK_NO_NAME;
+        }
+        if (sheet) sheet->accounted = true;
+    }
+    const char **names = gk_arena_alloc(&report->arena, gk_names_count(&unused), sizeof *names);
+    for (size_t i = 0; names && i < gk_names_count(&unused); i++)
+        names[out->unused_column_count++] = gk_report_text(report, gk_names_text(&unused, i));
+    out->unused_columns = names;
+    gk_names_release(&unused);
+}
+
+/* What was passed over on a guess is said, so that a wrong guess is seen. */
+static void note_guesses(const gk_run *run, const gk_source_run *source) {
+    gk_owned_report *report = run->builder->report;
+    const gk_run_file *titled = NULL;
+    const gk_run_file *spaced = NULL;
+    for (size_t i = source->file_count; i-- > 0;) {
+        const gk_run_file *file = &run->files[source->first_file + i];
+        if (file->title_lines) titled = file;
+        if (file->sheet && file->sheet->layout.dialect.spaced) spaced = file;
+    }
+    if (titled)
+        gk_report_note(report, "%s: %" PRIu64 " line%s above the header taken for a title",
+                       titled->input.name, titled->title_lines,
+                       titled->title_lines == 1 ? "" : "s");
+    if (spaced)
+        gk_report_note(report, "%s: spaces after a delimiter taken as part of it",
+                       spaced->input.name);
+    if (source->counts.repeated_headers)
+        gk_report_note(report, "%s: %" PRIu64 " repeat%s of the header passed over",
+                       source->plan->name, source->counts.repeated_headers,
+                       source->counts.repeated_headers == 1 ? "" : "s");
+}
+
+static void add_skipped(gk_counts *counts, uint64_t skipped) {
+    counts->read += skipped;
+    counts->skipped += skipped;
+}
+
+static void account_source(const gk_run *run, const gk_source_run *source, gk_source_report *out) {
+    gk_owned_report *owned = run->builder->report;
+    const gk_row_counts *counts = &source->counts;
+    *out = (gk_source_report){gk_report_text(owned, source->plan->name),
+                              source->file_count,
+                              counts->rows,
+                              source->bad_rows,
+                              counts->skipped_vertices,
+                              counts->skipped_edges,
+                              NULL,
+                              0};
+    owned->report.rows += counts->rows;
+    add_skipped(&owned->report.vertices, counts->skipped_vertices);
+    add_skipped(&owned->report.edges, counts->skipped_edges);
+    list_unused(run, source, out);
+    note_guesses(run, source);
+}
+
+static bool is_key_part(const gk_declaration *entry, const char *property) {
+    for (size_t i = 0; i < entry->space.key_count; i++)
+        if (strcmp(entry->space.key[i].name, property) == 0) return true;
+    return false;
+}
+
+/* Most likely the name is misspelt, and its column has been stored as strings. */
+static void note_unused_types(const gk_run *run, const gk_declarations *all, gk_dictionary_id id) {
+    const gk_catalog *catalog = &run->builder->catalog;
+    for (const gk_declaration *entry = all->items; entry < all->items + all->count; entry++) {
+        for (size_t i = 0; i < entry->type_count; i++) {
+            gk_nearest nearest = {.wanted = entry->types[i].property};
+            if (is_key_part(entry, nearest.wanted) ||
+                gk_catalog_find(catalog, id, nearest.wanted) != GK_NO_NAME)
+                continue;
+            for (size_t j = 0; j < catalog->dictionaries[id].count; j++)
+                gk_nearest_offer(&nearest, catalog->dictionaries[id].names[j]);
+            bool slip = gk_nearest_is_slip(&nearest);
+            gk_report_note(run->builder->report, "%s has a type for %s, which no column gives%s%s",
+                           entry->name, gk_quote_name(nearest.wanted).text,
+                           slip ? "; the nearest is " : "",
+                           slip ? gk_quote_name(nearest.best).text : "");
+        }
+    }
+}
+
+void gk_run_account(gk_run *run) {
+    gk_owned_report *owned = run->builder->report;
+    size_t count = run->mapping->source_count;
+    gk_source_report *sources = gk_arena_alloc(&owned->arena, count, sizeof *sources);
+    if (!sources) return;
+    for (size_t i = 0; i < count; i++)
+        account_source(run, &run->sources[i], &sources[i]);
+    const gk_tally *skipped = &run->builder->workers->skipped_edges;
+    for (size_t i = 0; i < skipped->capacity; i++)
+        if (skipped->entries[i].count)
+            sources[run->files[skipped->entries[i].key].source - run->sources].skipped_edges +=
+                skipped->entries[i].count;
+    owned->report.sources = sources;
+    owned->report.source_count = count;
+    note_unused_types(run, &run->mapping->labels, GK_VERTEX_PROPERTIES);
+    note_unused_types(run, &run->mapping->edge_types, GK_EDGE_PROPERTIES);
+}

@@ -1,0 +1,68 @@
+/* A source's rules, fitted to the columns of a sheet. Each worker has its own binding.
+ *
+ * What a rule does with a row depends on the label or edge type, which may come from a column. A
+ * shape is the rule for one of them: which columns to read, as which types, under which names. */
+#ifndef GK_MAPPING_BIND_H
+#define GK_MAPPING_BIND_H
+
+#include "mapping/run.h"
+
+typedef struct {
+    uint32_t column;
+    gk_code code;
+    uint16_t name; /* the registry's number for the property */
+    const char *property;
+    gk_spelling spelling;
+    bool surveyed;
+} gk_slot;
+
+typedef struct {
+    gk_declaration declaration;
+    const char *fault;  /* why no row can have this shape, or NULL */
+    gk_key_space space; /* enough of it to make keys */
+    gk_slot *key;
+    gk_slot *slots; /* the other properties, in byte order of their names */
+    size_t slot_count;
+    const gk_space_entry *space_entry; /* NULL until a row has come out whole */
+    const gk_type_entry *type_entry;
+} gk_shape;
+
+typedef struct {
+    const gk_rule *rule;
+    uint32_t name_column;
+    gk_shape *fixed;
+    gk_names names; /* met in that column */
+    gk_buf shapes;  /* a pointer for each */
+    uint32_t *label_columns;
+} gk_bound_rule;
+
+/* All zeros is a binding to nothing. */
+typedef struct {
+    gk_run *run;
+    gk_sheet *sheet;
+    gk_arena arena;
+    gk_bound_rule *rules;
+    size_t rule_count;
+} gk_binding;
+
+/* Finds a column that the mapping names at `where`. */
+gk_status gk_sheet_column(const gk_sheet *sheet, const char *name, const char *where,
+                          uint32_t *column, gk_error *error);
+
+/* Releases what the binding held before. */
+gk_status gk_bind(gk_binding *binding, gk_run *run, gk_sheet *sheet, gk_error *error);
+void gk_binding_release(gk_binding *binding);
+
+/* The shape for a name from the rule's column. */
+gk_status gk_binding_shape(gk_binding *binding, gk_bound_rule *bound, gk_bytes name,
+                           gk_shape **shape, gk_error *error);
+
+/* Gives a shape its entry in the registry. */
+gk_status gk_shape_register(gk_run *run, gk_rule_kind kind, gk_shape *shape, gk_error *error);
+gk_status gk_declare_space(gk_run *run, const gk_declaration *declaration,
+                           const gk_space_entry **entry, gk_error *error);
+
+/* Settles a slot's convention from all the values in its column, if they agree. */
+gk_status gk_survey(gk_binding *binding, gk_slot *slot, gk_error *error);
+
+#endif

@@ -1,0 +1,217 @@
+/* Makes each rule's key and cells. */
+#include "mapping/convert.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/text.h"
+#include "build/feed.h"
+
+void gk_converter_init(gk_converter *converter, gk_worker *worker) {
+    gk_buf empty = {.budget = &worker->builder->budget};
+    *converter =
+        (gk_converter){worker,       .list = {empty, empty}, .text = empty, .label_numbers = empty,
+                       .row = empty, .made = empty};
+    gk_names_init(&converter->label_names, empty.budget);
+}
+
+void gk_converter_release(gk_converter *converter) {
+    gk_binding_release(&converter->binding);
+    gk_buf_release(&converter->list.items);
+    gk_buf_release(&converter->list.text);
+    gk_buf_release(&converter->text);
+    gk_names_release(&converter->label_names);
+    gk_buf_release(&converter->label_numbers);
+    gk_buf_release(&converter->row);
+    gk_buf_release(&converter->made);
+}
+
+gk_status gk_converter_start(gk_converter *converter, gk_run *run, gk_sheet *sheet,
+                             gk_error *error) {
+    converter->error = error;
+    converter->source = sheet->source->plan;
+    gk_buf_reset(&converter->row, GK_MIB);
+    if (!gk_buf_room(&converter->row, 0) ||
+        !gk_buf_array(&converter->made, converter->source->rule_count, sizeof(gk_made)))
+        return gk_fail_memory(error, run->budget);
+    return converter->binding.sheet == sheet ? GK_OK
+                                             : gk_bind(&converter->binding, run, sheet, error);
+}
+
+/* Two rules may read one column, and its fault is noted once. */
+void gk_convert_fault(gk_converter *converter, gk_problem_kind kind, uint32_t column,
+                      const char *format, ...) {
+    bool noted = converter->bad && column == converter->last_bad_column && column != GK_NO_COLUMN;
+    converter->bad = true;
+    converter->last_bad_column = column;
+    if (noted || converter->status) return;
+    char reason[sizeof converter->error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    const gk_heading *heading = &converter->binding.sheet->layout.heading;
+    converter->status = gk_problem_add(
+        converter->worker, converter->mention, kind,
+        column == GK_NO_COLUMN ? NULL : gk_heading_name(heading, column), reason, converter->error);
+}
+
+static bool has_text(const gk_converter *converter, uint32_t column) {
+    const gk_field *field = &converter->fields[column];
+    return !gk_field_is_null(converter->source, field) && gk_text_trim(gk_field_bytes(field)).size;
+}
+
+/* NULL if the row names no label or type, or a bad one. */
+static gk_shape *find_shape(gk_converter *converter, gk_bound_rule *bound) {
+    if (bound->name_column == GK_NO_COLUMN || !has_text(converter, bound->name_column))
+        return bound->fixed;
+    gk_bytes name = gk_text_trim(gk_field_bytes(&converter->fields[bound->name_column]));
+    gk_shape *shape = NULL;
+    if (!converter->status)
+        converter->status =
+            gk_binding_shape(&converter->binding, bound, name, &shape, converter->error);
+    if (converter->status) return NULL;
+    if (shape->fault)
+        gk_convert_fault(converter, GK_PROBLEM_NAME, bound->name_column, "%s", shape->fault);
+    return shape->fault ? NULL : shape;
+}
+
+static bool column_has_text(const gk_converter *converter, const char *name) {
+    uint32_t column = gk_heading_find(&converter->binding.sheet->layout.heading, name);
+    return column < GK_SEVERAL_COLUMNS && has_text(converter, column);
+}
+
+/* Whether a vertex or reference without a label has anything else, which would be lost. */
+static bool has_more_than_label(const gk_converter *converter, const gk_rule *rule) {
+    bool more = rule->takes_rest || (rule->key.count == 0 && rule->take_count == 0);
+    for (size_t i = 0; i < rule->key.count; i++)
+        more |= column_has_text(converter, rule->key.items[i]);
+    for (size_t i = 0; i < rule->take_count; i++)
+        more |= column_has_text(converter, rule->takes[i].column);
+    return more;
+}
+
+static void fault_unnamed(gk_converter *converter, const gk_bound_rule *bound) {
+    if (has_text(converter, bound->name_column)) return;
+    gk_convert_fault(converter, GK_PROBLEM_NAME, bound->name_column,
+                     "the %s is empty; fill it in, or give a default in the mapping",
+                     bound->rule->kind == GK_RULE_EDGE ? "edge type" : "label");
+}
+
+static void add_cells(gk_converter *converter, const gk_shape *shape) {
+    for (gk_slot *slot = shape->slots; slot < shape->slots + shape->slot_count; slot++) {
+        gk_value value;
+        if (gk_convert_field(converter, slot, &value))
+            gk_cell_add_value(&converter->row, slot->name, &value);
+    }
+}
+
+/* Returns whether the row has the key. */
+static bool add_key(gk_converter *converter, const gk_shape *shape) {
+    gk_value parts[GK_MAX_KEY_PARTS];
+    const gk_slot *absent = NULL;
+    size_t present = 0;
+    for (size_t i = 0; i < shape->space.key_count; i++) {
+        if (gk_convert_field(converter, &shape->key[i], &parts[i]) &&
+            (parts[i].type != GK_STRING || parts[i].as.string.size)) {
+            present++;
+            continue;
+        }
+        parts[i].type = GK_NULL;
+        if (!absent && !has_text(converter, shape->key[i].column)) absent = &shape->key[i];
+    }
+    if (absent && present && !shape->space.partial_key)
+        gk_convert_fault(converter, GK_PROBLEM_KEY, absent->column,
+                         "this part of the key of %s is empty, though another is not; fill it in, "
+                         "or set partial_key: true",
+                         shape->space.name);
+    if (present == 0 && shape->space.key_count) return false;
+    gk_feed_key(&converter->row, &shape->space, parts, converter->mention);
+    return true;
+}
+
+static bool key_is_empty(const gk_converter *converter, const gk_shape *shape) {
+    for (size_t i = 0; i < shape->space.key_count; i++)
+        if (has_text(converter, shape->key[i].column)) return false;
+    return true;
+}
+
+static void check_nothing_lost(gk_converter *converter, const gk_bound_rule *bound,
+                               const gk_shape *shape) {
+    bool lost = gk_convert_check_labels(converter, bound);
+    for (size_t i = 0; i < shape->slot_count; i++)
+        lost |= has_text(converter, shape->slots[i].column);
+    if (lost && key_is_empty(converter, shape))
+        gk_convert_fault(
+            converter, GK_PROBLEM_KEY, shape->key->column,
+            "the key of the %s is empty, so its other values would be lost; fill it in",
+            shape->space.name);
+}
+
+static gk_shape *make_vertex(gk_converter *converter, gk_bound_rule *bound, gk_made *made) {
+    gk_shape *shape = find_shape(converter, bound);
+    if (!shape) {
+        if (has_more_than_label(converter, bound->rule)) fault_unnamed(converter, bound);
+        return NULL;
+    }
+    bool present = add_key(converter, shape);
+    made->cells = converter->row.size;
+    if (bound->rule->kind == GK_RULE_REFERENCE) return present ? shape : NULL;
+    add_cells(converter, shape);
+    if (!present)
+        check_nothing_lost(converter, bound, shape);
+    else if (bound->rule->label_count)
+        gk_convert_check_labels(converter, bound);
+    return present ? shape : NULL;
+}
+
+/* A source of one edge has that and its two references for rules. */
+static void check_end_may_lack(gk_converter *converter, size_t end) {
+    gk_bound_rule *bound = &converter->binding.rules[end];
+    if (converter->binding.rule_count != 3 ||
+        converter->binding.rules[0].rule->kind != GK_RULE_REFERENCE ||
+        bound->rule->missing == GK_MISSING_SKIP || GK_ITEMS(gk_made, &converter->made)[end].shape)
+        return;
+    const gk_shape *shape = find_shape(converter, bound);
+    if (!shape)
+        fault_unnamed(converter, bound);
+    else if (key_is_empty(converter, shape))
+        gk_convert_fault(converter, GK_PROBLEM_KEY, shape->key->column,
+                         "the key of the edge's %s is empty; fill it in, or set missing: skip",
+                         end ? "end" : "start");
+}
+
+static gk_shape *make_edge(gk_converter *converter, gk_bound_rule *bound) {
+    const gk_made *made = GK_ITEMS(gk_made, &converter->made);
+    const size_t *ends = bound->rule->ends;
+    if (!made[ends[0]].shape || !made[ends[1]].shape) {
+        check_end_may_lack(converter, ends[0]);
+        check_end_may_lack(converter, ends[1]);
+        if (!converter->bad) return NULL;
+    }
+    gk_shape *shape = find_shape(converter, bound);
+    if (shape)
+        add_cells(converter, shape);
+    else if (made[ends[0]].shape && made[ends[1]].shape)
+        fault_unnamed(converter, bound);
+    return shape;
+}
+
+gk_status gk_convert(gk_converter *converter, const gk_field *fields, gk_place place) {
+    converter->fields = fields;
+    converter->mention.place = place;
+    converter->bad = false;
+    converter->row.size = 0;
+    for (uint32_t i = 0; i < converter->binding.rule_count; i++) {
+        gk_bound_rule *bound = &converter->binding.rules[i];
+        gk_made *made = &GK_ITEMS(gk_made, &converter->made)[i];
+        converter->mention.ordinal = i;
+        made->key = made->cells = converter->row.size;
+        made->shape = bound->rule->kind == GK_RULE_EDGE ? make_edge(converter, bound)
+                                                        : make_vertex(converter, bound, made);
+        made->end = converter->row.size;
+    }
+    if (!converter->status) converter->status = gk_buf_check(&converter->row, converter->error);
+    if (!converter->status && !converter->bad) gk_convert_emit(converter);
+    return converter->status;
+}

@@ -1,0 +1,69 @@
+/* Rows to vertices and edges. Each worker has a converter.
+ *
+ * Every rule's key and cells are first made in one buffer. Only when the whole row has come out
+ * without a fault is any of it fed to the builder, so a bad row contributes nothing. */
+#ifndef GK_MAPPING_CONVERT_H
+#define GK_MAPPING_CONVERT_H
+
+#include "mapping/bind.h"
+
+/* What a rule made of the current row. */
+typedef struct {
+    gk_shape *shape; /* NULL if the row has no such vertex or edge */
+    size_t key;      /* offsets in the buffer */
+    size_t cells;
+    size_t end;
+} gk_made;
+
+typedef struct {
+    gk_worker *worker;
+    gk_binding binding;
+    const gk_source *source;
+    gk_error *error;
+    gk_status status; /* the first failure that is not merely a bad row */
+    gk_row_counts counts;
+    gk_list_space list;
+    gk_buf text;
+    gk_names label_names;   /* met so far, */
+    gk_buf label_numbers;   /* and the registry's numbers for them */
+    const gk_field *fields; /* from here on: the current row */
+    gk_mention mention;
+    bool bad;
+    uint32_t last_bad_column;
+    gk_buf row;
+    gk_buf made;
+} gk_converter;
+
+void gk_converter_init(gk_converter *converter, gk_worker *worker);
+void gk_converter_release(gk_converter *converter);
+
+/* Readies it for rows of a sheet. Failures go to `error` from then on. */
+gk_status gk_converter_start(gk_converter *converter, gk_run *run, gk_sheet *sheet,
+                             gk_error *error);
+
+gk_status gk_convert(gk_converter *converter, const gk_field *fields, gk_place place);
+
+/* The rest is for the converter's own files. */
+
+/* Marks the row as bad, and notes why. `column` may be GK_NO_COLUMN. */
+void gk_convert_fault(gk_converter *converter, gk_problem_kind kind, uint32_t column,
+                      const char *format, ...) GK_PRINTF(4, 5);
+
+bool gk_field_is_marker(const gk_source *source, gk_bytes text);
+
+static inline bool gk_field_is_null(const gk_source *source, const gk_field *field) {
+    return !field->quoted &&
+           (field->size == 0 ||
+            (source->nulls.count && gk_field_is_marker(source, gk_field_bytes(field))));
+}
+
+/* Reads a slot's field. False if it is absent, or bad. */
+bool gk_convert_field(gk_converter *converter, gk_slot *slot, gk_value *value);
+
+/* Checks a vertex's extra labels, and returns whether a column gave any. */
+bool gk_convert_check_labels(gk_converter *converter, const gk_bound_rule *bound);
+
+/* Feeds what the rules made. */
+void gk_convert_emit(gk_converter *converter);
+
+#endif

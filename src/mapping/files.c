@@ -1,0 +1,159 @@
+/* From paths and globs to inputs. */
+#include <errno.h>
+#include <glob.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "mapping/run.h"
+
+static gk_status add_file(gk_run *run, gk_source_run *source, const char *path, gk_buf *files,
+                          gk_error *error) {
+    gk_run_file file = {.source = source};
+    const char *copy = gk_arena_text(&run->arena, gk_bytes_of(path));
+    if (!copy) return gk_fail_memory(error, NULL);
+    if (GK_LENGTH(gk_run_file, files) == GK_MAX_FILES)
+        return gk_fail(error, GK_INVALID,
+                       "there are more than 16 million files, which is the limit");
+    gk_status status = gk_input_find(&file.input, copy, error);
+    if (!status) gk_buf_add(files, &file, sizeof file);
+    return status ? status : gk_buf_check(files, error);
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* A folder that cannot be read must not pass for one without matches. */
+static int is_fatal(const char *path, int cause) {
+    (void)path;
+    return cause != ENOENT && cause != ENOTDIR;
+}
+
+/* Matches come in byte order, where glob(3) would follow the locale. */
+static gk_status add_matches(gk_run *run, gk_source_run *source, const char *pattern,
+                             const char *shown, gk_buf *files, gk_error *error) {
+    glob_t matches = {0};
+    int result = glob(pattern, GLOB_NOSORT | GLOB_BRACE, is_fatal, &matches);
+    gk_status status = GK_OK;
+    if (result == GLOB_NOMATCH)
+        status = gk_fail(error, GK_INVALID, "no file matches %s; correct the pattern", shown);
+    else if (result)
+        status =
+            gk_fail_system(error, result == GLOB_NOSPACE ? ENOMEM : errno, "cannot list %s", shown);
+    else
+        qsort(matches.gl_pathv, matches.gl_pathc, sizeof(char *), compare_paths);
+    for (size_t i = 0; !status && i < matches.gl_pathc; i++)
+        status = add_file(run, source, matches.gl_pathv[i], files, error);
+    globfree(&matches);
+    return status;
+}
+
+static gk_status add_pattern(gk_run *run, gk_source_run *source, const char *given, gk_buf *files,
+                             gk_error *error) {
+    bool relative = !source->plan->bound && given[0] != '/' && strcmp(given, "-") != 0;
+    const char *folder = relative ? run->mapping->folder : "";
+    const char *path = gk_arena_format(&run->arena, "%s%s", folder, given);
+    if (!path) return gk_fail_memory(error, NULL);
+    struct stat file;
+    if (!strpbrk(given, "*?[{") || stat(path, &file) == 0)
+        return add_file(run, source, path, files, error);
+    gk_buf pattern = {0};
+    for (const char *at = folder; *at; at++)
+        gk_buf_format(&pattern, "%s%c", strchr("*?[{\\", *at) ? "\\" : "", *at);
+    gk_buf_add_text(&pattern, given);
+    const char *text = gk_buf_text(&pattern);
+    gk_status status = gk_buf_check(&pattern, error);
+    if (!status) status = add_matches(run, source, text, path, files, error);
+    gk_buf_release(&pattern);
+    return status;
+}
+
+/* Globs that overlap would double a source's edges. */
+static gk_status check_distinct(const gk_run_file *files, size_t count, gk_error *error) {
+    gk_names seen;
+    gk_names_init(&seen, NULL);
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < count; i++) {
+        char *real = gk_input_is_pipe(&files[i].input) ? NULL : realpath(files[i].input.path, NULL);
+        uint32_t number = gk_names_add(&seen, gk_bytes_of(real ? real : files[i].input.path));
+        free(real);
+        if (number == GK_NO_NAME)
+            status = gk_fail_memory(error, NULL);
+        else if (number < i)
+            status = gk_fail(error, GK_INVALID, "%s is listed twice in one source; list it once",
+                             files[i].input.name);
+    }
+    gk_names_release(&seen);
+    return status;
+}
+
+static gk_status add_source(gk_run *run, gk_source_run *source, gk_buf *files, gk_error *error) {
+    const gk_source *plan = source->plan;
+    gk_status status = GK_OK;
+    source->first_file = GK_LENGTH(gk_run_file, files);
+    if (plan->files.size == 0)
+        status = gk_fail(error, GK_INVALID,
+                         "the source has no file; give it one, or use --bind %s=PATH", plan->name);
+    for (size_t i = 0; !status && i < GK_LENGTH(char *, &plan->files); i++)
+        status = add_pattern(run, source, GK_ITEMS(const char *, &plan->files)[i], files, error);
+    source->file_count = GK_LENGTH(gk_run_file, files) - source->first_file;
+    if (!status)
+        status = check_distinct(GK_ITEMS(gk_run_file, files) + source->first_file,
+                                source->file_count, error);
+    if (status && !plan->bound) gk_error_prefix(error, "%s: ", plan->where);
+    return status;
+}
+
+static gk_status protect_inputs(const gk_run *run, const char *output, gk_error *error) {
+    struct stat file;
+    struct stat mapping;
+    if (!output || stat(output, &file)) return GK_OK;
+    bool input = stat(run->mapping->path, &mapping) == 0 && gk_same_file(&file, &mapping);
+    for (size_t i = 0; i < run->file_count; i++)
+        input |= gk_same_file(&file, &run->files[i].input.file);
+    if (!input) return GK_OK;
+    return gk_fail(error, GK_EXISTS,
+                   "%s is an input of this build, and is never replaced; write to another file",
+                   output);
+}
+
+gk_status gk_run_find_files(gk_run *run, const char *path, const gk_build_options *options,
+                            gk_error *error) {
+    gk_buf files = {0};
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < run->mapping->source_count; i++)
+        status = add_source(run, &run->sources[i], &files, error);
+    run->files = GK_ITEMS(gk_run_file, &files);
+    run->file_count = GK_LENGTH(gk_run_file, &files);
+    if (!status) status = protect_inputs(run, path, error);
+    return status ? status : protect_inputs(run, options->rejects, error);
+}
+
+static gk_status keep_waiting(void *meter, gk_error *error) {
+    return gk_meter_add(meter, 0, 1, error);
+}
+
+/* Sources that name the same pipe share one copy of it. */
+static gk_status copy_pipe(gk_run *run, size_t number, gk_error *error) {
+    gk_input *input = &run->files[number].input;
+    for (size_t i = 0; i < number; i++) {
+        const gk_input *earlier = &run->files[i].input;
+        if (!gk_input_is_pipe(earlier) || !gk_same_file(&earlier->file, &input->file)) continue;
+        input->copy = earlier->copy;
+        input->size = earlier->size;
+        input->borrowed = true;
+        return GK_OK;
+    }
+    gk_meter *meter = &run->builder->meter;
+    gk_status status =
+        meter->phase_count ? GK_OK : gk_meter_start(meter, "receiving input", 0, error);
+    return status ? status
+                  : gk_input_copy(input, run->builder->temp_dir, keep_waiting, meter, error);
+}
+
+gk_status gk_run_copy_pipes(gk_run *run, gk_error *error) {
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < run->file_count; i++)
+        if (gk_input_is_pipe(&run->files[i].input)) status = copy_pipe(run, i, error);
+    return status;
+}

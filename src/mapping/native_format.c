@@ -1,0 +1,98 @@
+/* How a source's files and values are written. */
+#include "base/text.h"
+#include "mapping/native.h"
+#include "value/date_format.h"
+
+static const char *spelled_out(const char *text) {
+    static const char *const names[][2] = {{"tab", "\t"},      {"\\t", "\t"}, {"comma", ","},
+                                           {"semicolon", ";"}, {"pipe", "|"}, {"space", " "}};
+    for (size_t i = 0; i < GK_COUNT(names); i++)
+        if (gk_text_is_word(gk_bytes_of(text), names[i][0])) return names[i][1];
+    return text;
+}
+
+static gk_bytes read_delimiter(gk_form *form, const gk_node *source, const char *key) {
+    const gk_node *node = gk_node_find(source, key);
+    if (!node) return (gk_bytes){0};
+    const char *text = spelled_out(gk_form_text(form, node, key));
+    if (!*text) gk_form_fail(form, node, "%s is empty; put it in quotes, as in \"|\"", key);
+    return gk_bytes_of(text);
+}
+
+static int read_byte(gk_form *form, const gk_node *source, const char *key, int usual) {
+    const gk_node *node = gk_node_find(source, key);
+    if (!node) return usual;
+    gk_bytes text = gk_bytes_of(gk_form_text(form, node, key));
+    if (text.size == 1 && text.data[0] > ' ') return text.data[0];
+    if (gk_text_is_word(text, "backslash")) return '\\';
+    if (text.size && !gk_node_is_null(node) && !gk_text_is_word(text, "none") &&
+        !gk_text_is_word(text, "false"))
+        gk_form_fail(form, node, "%s must be one ASCII character, or none", key);
+    return GK_NO_BYTE;
+}
+
+static void read_dialect(gk_form *form, const gk_node *node, gk_dialect *dialect) {
+    static const char *const formats[] = {"csv", "tsv", NULL};
+    bool tabs = gk_form_choice(form, gk_node_get(node, "format"), "format", formats) == 1;
+    dialect->delimiter = read_delimiter(form, node, "delimiter");
+    if (tabs && !dialect->delimiter.size) dialect->delimiter = gk_bytes_of("\t");
+    dialect->quote = read_byte(form, node, "quote", '"');
+    dialect->escape = read_byte(form, node, "escape", GK_NO_BYTE);
+    if (dialect->escape == dialect->quote) dialect->escape = GK_NO_BYTE; /* a doubled quote */
+    for (size_t i = 0; i < dialect->delimiter.size; i++) {
+        int byte = dialect->delimiter.data[i];
+        if (byte == '\r' || byte == '\n' || byte == dialect->quote || byte == dialect->escape)
+            gk_form_fail(form, node,
+                         "the delimiter may not hold a line end, the quote or the escape");
+    }
+}
+
+static void read_header(gk_form *form, const gk_node *node, gk_csv_options *csv) {
+    if (node && node->kind == GK_NODE_LIST && node->count) {
+        gk_texts names = gk_form_names(form, node, "header", GK_MAX_COLUMNS);
+        csv->header = names.items;
+        csv->header_count = names.count;
+    } else if (node &&
+               (node->kind != GK_NODE_TEXT || !gk_text_is_word(gk_bytes_of(node->text), "true"))) {
+        gk_form_fail(form, node,
+                     "header must list the columns of a file that has none, as in [id, name]");
+    }
+}
+
+static void read_dates(gk_form *form, const gk_node *source, gk_spelling *dates) {
+    const gk_node *node = gk_node_get(source, "date_format");
+    const char *format = gk_form_text(form, node, "date_format");
+    gk_error error;
+    if (format && gk_date_format_compile(format, form->arena, &dates->date_format,
+                                         &dates->convention, &error))
+        gk_form_fail(form, node, "%s", error.message);
+    node = gk_node_get(source, "timezone");
+    const char *zone = gk_form_text(form, node, "timezone");
+    if (zone && !gk_parse_offset(gk_bytes_of(zone), &dates->offset))
+        gk_form_fail(form, node, "%s is not a time zone; use UTC or an offset such as +01:00",
+                     gk_quote_name(zone).text);
+}
+
+static gk_convention read_decimal(gk_form *form, const gk_node *node) {
+    static const char *const marks[] = {".", ",", "point", "comma", NULL};
+    if (!node) return GK_UNSETTLED;
+    return gk_form_choice(form, node, "decimal", marks) % 2 ? GK_DECIMAL_COMMA : GK_DECIMAL_POINT;
+}
+
+void gk_native_read_format(gk_form *form, const gk_node *node, gk_source *source) {
+    gk_csv_options *csv = &source->csv;
+    read_dialect(form, node, &csv->dialect);
+    read_header(form, gk_node_get(node, "header"), csv);
+    csv->skip = gk_form_count_of(form, gk_node_get(node, "skip"), "skip");
+    csv->encoding = gk_form_text(form, gk_node_get(node, "encoding"), "encoding");
+    if (csv->encoding && !gk_encoding_exists(csv->encoding))
+        gk_form_fail(
+            form, gk_node_get(node, "encoding"),
+            "%s is not an encoding; iconv -l lists them, such as windows-1252 and utf-16le",
+            gk_quote_name(csv->encoding).text);
+    source->nulls = gk_form_texts(form, gk_node_find(node, "nulls"), "nulls");
+    source->numbers.convention = read_decimal(form, gk_node_get(node, "decimal"));
+    source->numbers.list_delimiter = source->dates.list_delimiter =
+        read_delimiter(form, node, "list_delimiter");
+    read_dates(form, node, &source->dates);
+}

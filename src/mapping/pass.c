@@ -1,0 +1,166 @@
+/* Reads files on all workers.
+ *
+ * A few files are open at a time, each in a lane. A worker takes chunks from its own lane, which
+ * moves on to the next file when one ends. Once no file is left to open, it helps in the others. So
+ * many small or compressed files are read side by side, and one large one is shared. The order in
+ * which rows arrive does not matter, since each carries its place. */
+#include "base/crew.h"
+#include "mapping/convert.h"
+
+enum { MOST_LANES = 16 };
+
+typedef struct {
+    pthread_mutex_t lock;
+    gk_csv_file csv;
+    gk_sheet *sheet; /* NULL if no file is open */
+    size_t file;
+    uint64_t counted; /* bytes of it that the meter knows of */
+} lane;
+
+typedef struct {
+    gk_run *run;
+    gk_buf files; /* their numbers */
+    atomic_size_t next_file;
+    lane lanes[MOST_LANES];
+    size_t lane_count;
+} pass;
+
+typedef struct {
+    gk_csv_chunk chunk;
+    gk_sheet *sheet;
+    size_t file;
+    uint64_t file_bytes;
+    gk_csv_rows rows;
+    gk_converter converter;
+} hand;
+
+/* GK_DONE if no file is left. */
+static gk_status open_next(pass *job, lane *from, gk_error *error) {
+    gk_status status = GK_OK;
+    while (!status && !from->sheet) {
+        gk_csv_close(&from->csv);
+        size_t next = atomic_fetch_add(&job->next_file, 1);
+        if (next >= GK_LENGTH(size_t, &job->files)) return GK_DONE;
+        from->file = GK_ITEMS(size_t, &job->files)[next];
+        from->counted = 0;
+        status = gk_run_open(job->run, from->file, &from->csv, &from->sheet, error);
+    }
+    return status;
+}
+
+static gk_status take_chunk(pass *job, lane *from, hand *own, gk_error *error) {
+    gk_status status;
+    while (!(status = open_next(job, from, error))) {
+        status = gk_csv_read(&from->csv, &from->sheet->layout.dialect,
+                             job->run->builder->tuning.chunk, &own->chunk, error);
+        if (status != GK_DONE) break;
+        from->sheet = NULL;
+    }
+    if (status) {
+        from->sheet = NULL;
+        return status;
+    }
+    uint64_t offset = gk_max(gk_stream_offset(from->csv.stream), from->counted);
+    own->sheet = from->sheet;
+    own->file = from->file;
+    own->file_bytes = offset - from->counted;
+    from->counted = offset;
+    return GK_OK;
+}
+
+static gk_status note_unsound(hand *own, gk_place place, gk_error *error) {
+    gk_buf *why = &own->converter.text;
+    why->size = 0;
+    const char *column = gk_csv_rows_explain(&own->rows, why);
+    gk_problem_kind kind =
+        own->rows.state == GK_ROW_NOT_TEXT ? GK_PROBLEM_ENCODING : GK_PROBLEM_MALFORMED;
+    const char *reason = gk_buf_text(why);
+    if (why->failed) return gk_fail_memory(error, why->budget);
+    return gk_problem_add(own->converter.worker, (gk_mention){place, 0}, kind, column, reason,
+                          error);
+}
+
+static gk_status count_chunk(gk_run *run, hand *own, gk_error *error) {
+    gk_row_counts *total = &own->sheet->source->counts;
+    gk_row_counts counts = own->converter.counts;
+    pthread_mutex_lock(&run->lock);
+    total->rows += counts.rows;
+    total->skipped_vertices += counts.skipped_vertices;
+    total->skipped_edges += counts.skipped_edges;
+    total->repeated_headers += own->rows.repeated_headers;
+    pthread_mutex_unlock(&run->lock);
+    own->converter.counts = (gk_row_counts){0};
+    own->rows.repeated_headers = 0;
+    return gk_meter_add(&run->builder->meter, counts.rows, own->file_bytes, error);
+}
+
+static gk_status convert_chunk(gk_run *run, hand *own, gk_error *error) {
+    gk_csv_rows *rows = &own->rows;
+    gk_status status = gk_converter_start(&own->converter, run, own->sheet, error);
+    if (!status)
+        status = gk_csv_rows_start(rows, &own->sheet->layout, run->scanner, &own->chunk, error);
+    while (!status && !(status = gk_csv_rows_next(rows, error))) {
+        gk_place place = gk_place_of(own->file, rows->record.line);
+        own->converter.counts.rows++;
+        status = rows->state ? note_unsound(own, place, error)
+                             : gk_convert(&own->converter, rows->fields, place);
+    }
+    return status == GK_DONE ? count_chunk(run, own, error) : status;
+}
+
+static gk_status work_in_lane(pass *job, lane *from, hand *own, const gk_task *task) {
+    gk_status status = GK_OK;
+    while (!status && !gk_task_abandoned(task)) {
+        pthread_mutex_lock(&from->lock);
+        status = take_chunk(job, from, own, task->error);
+        pthread_mutex_unlock(&from->lock);
+        if (!status) status = convert_chunk(job->run, own, task->error);
+    }
+    return status == GK_DONE ? GK_OK : status;
+}
+
+static gk_status work(void *context, const gk_task *task) {
+    pass *job = context;
+    gk_buf empty = {.budget = job->run->budget};
+    hand own = {.chunk = {empty, empty}};
+    gk_csv_rows_init(&own.rows, empty.budget);
+    gk_converter_init(&own.converter, &job->run->builder->workers[task->worker]);
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < job->lane_count; i++)
+        status = work_in_lane(job, &job->lanes[(task->number + i) % job->lane_count], &own, task);
+    gk_converter_release(&own.converter);
+    gk_csv_rows_release(&own.rows);
+    gk_csv_chunk_release(&own.chunk);
+    return status;
+}
+
+static gk_status run_lanes(pass *job, gk_error *error) {
+    unsigned workers = job->run->builder->tuning.workers;
+    job->lane_count = gk_min(workers, MOST_LANES);
+    for (size_t i = 0; i < job->lane_count; i++)
+        pthread_mutex_init(&job->lanes[i].lock, NULL);
+    gk_status status = gk_crew_run(workers, workers, work, job, error);
+    for (size_t i = 0; i < job->lane_count; i++) {
+        gk_csv_close(&job->lanes[i].csv);
+        pthread_mutex_destroy(&job->lanes[i].lock);
+    }
+    return status;
+}
+
+gk_status gk_run_pass(gk_run *run, bool vertices, gk_error *error) {
+    pass job = {.run = run, .files.budget = run->budget};
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < run->file_count; i++) {
+        if (gk_source_makes_vertices(run->files[i].source->plan) != vertices) continue;
+        gk_buf_add(&job.files, &i, sizeof i);
+        bytes += run->files[i].input.size;
+    }
+    gk_status status = gk_buf_check(&job.files, error);
+    if (!status && job.files.size) {
+        status = gk_meter_start(&run->builder->meter,
+                                vertices ? "reading vertices" : "reading edges", bytes, error);
+        if (!status) status = run_lanes(&job, error);
+    }
+    gk_buf_release(&job.files);
+    return status;
+}

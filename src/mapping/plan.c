@@ -1,0 +1,109 @@
+#include "mapping/plan.h"
+
+#include "base/text.h"
+
+const gk_declaration *gk_declared(const gk_declarations *all, const char *name) {
+    for (size_t i = 0; i < all->count; i++)
+        if (strcmp(all->items[i].name, name) == 0) return &all->items[i];
+    return NULL;
+}
+
+bool gk_declaration_for(const gk_declarations *all, const char *name, gk_declaration *found) {
+    const gk_declaration *entry = gk_declared(all, name);
+    if (!entry) entry = gk_declared(all, GK_ANY_NAME);
+    *found = entry ? *entry : (gk_declaration){0};
+    found->name = found->space.name = found->type.name = name;
+    return entry != NULL;
+}
+
+gk_code gk_declared_type(const gk_declaration *entry, const char *property) {
+    for (size_t i = 0; i < entry->type_count; i++)
+        if (strcmp(entry->types[i].property, property) == 0) return entry->types[i].code;
+    return GK_STRING;
+}
+
+const gk_declarations *gk_rule_declarations(const gk_mapping *mapping, const gk_rule *rule) {
+    return rule->kind == GK_RULE_EDGE ? &mapping->edge_types : &mapping->labels;
+}
+
+const char *gk_rule_key_column(const gk_rule *rule, const gk_new_key_space *space, size_t part) {
+    if (part < rule->key.count) return rule->key.items[part];
+    for (size_t i = 0; i < rule->take_count; i++)
+        if (strcmp(rule->takes[i].property, space->key[part].name) == 0)
+            return rule->takes[i].column;
+    return space->key[part].name;
+}
+
+/* A label from a column may be a new key space, even in a reference. */
+bool gk_source_makes_vertices(const gk_source *source) {
+    for (size_t i = 0; i < source->rule_count; i++) {
+        const gk_rule *rule = &source->rules[i];
+        if (rule->kind == GK_RULE_VERTEX || rule->missing == GK_MISSING_CREATE ||
+            (rule->kind == GK_RULE_REFERENCE && rule->name.column))
+            return true;
+    }
+    return false;
+}
+
+bool gk_rule_misfit(const gk_rule *rule, const gk_new_key_space *space, gk_buf *out) {
+    if (space->key_count == 0 && (rule->kind == GK_RULE_REFERENCE || rule->key.count)) {
+        gk_buf_format(
+            out,
+            "%s has no key; give it one under labels, or name a vertex of the same row by its role",
+            gk_quote_name(space->name).text);
+        return true;
+    }
+    if (rule->key.count == 0 || rule->key.count == space->key_count) return false;
+    gk_buf_format(out, "the key of %s has %zu part%s, but this key has %zu; list a column for each",
+                  gk_quote_name(space->name).text, space->key_count,
+                  space->key_count == 1 ? "" : "s", rule->key.count);
+    return true;
+}
+
+static bool is_named(const gk_mapping *mapping, const gk_declarations *all, const char *name) {
+    for (const gk_source *source = mapping->sources;
+         source < mapping->sources + mapping->source_count; source++)
+        for (const gk_rule *rule = source->rules; rule < source->rules + source->rule_count; rule++)
+            if (gk_rule_declarations(mapping, rule) == all && rule->name.fixed &&
+                strcmp(rule->name.fixed, name) == 0)
+                return true;
+    return false;
+}
+
+/* An undeclared name is allowed, but not one that is nearly that of an entry it must have meant. */
+static const char *meant_name(const gk_mapping *mapping, const gk_declarations *all,
+                              const char *name) {
+    gk_nearest nearest = {.wanted = name};
+    if (gk_declared(all, name)) return NULL;
+    for (size_t i = 0; i < all->count; i++)
+        gk_nearest_offer(&nearest, all->items[i].name);
+    if (!gk_nearest_is_slip(&nearest)) return NULL;
+    return nearest.distance == 0 || !is_named(mapping, all, nearest.best) ? nearest.best : NULL;
+}
+
+static gk_status check_rule(const gk_mapping *mapping, const gk_rule *rule, gk_error *error) {
+    const gk_declarations *all = gk_rule_declarations(mapping, rule);
+    const char *meant = meant_name(mapping, all, rule->name.fixed);
+    if (meant)
+        return gk_fail(
+            error, GK_INVALID, "%s: %s is not under %s, but %s is; use that name, or declare both",
+            rule->where, gk_quote_name(rule->name.fixed).text,
+            rule->kind == GK_RULE_EDGE ? "edge_types" : "labels", gk_quote_name(meant).text);
+    gk_declaration declaration;
+    gk_declaration_for(all, rule->name.fixed, &declaration);
+    gk_buf why = {0};
+    bool misfit = rule->kind != GK_RULE_EDGE && gk_rule_misfit(rule, &declaration.space, &why);
+    if (misfit) gk_error_set(error, GK_INVALID, "%s: %s", rule->where, gk_buf_text(&why));
+    gk_buf_release(&why);
+    return misfit ? GK_INVALID : GK_OK;
+}
+
+gk_status gk_plan_check(const gk_mapping *mapping, gk_error *error) {
+    gk_status status = GK_OK;
+    for (size_t i = 0; i < mapping->source_count; i++) {
+        const gk_source *source = &mapping->sources[i];
+        for (size_t j = 0; !status && j < source->rule_count; j++)
+            if (source->rules[j].name.fixed) status = check_rule(mapping, &source->rules[j], error);
+    }
+    return status;
+}

@@ -1,0 +1,94 @@
+/* A mapping's build from start to end. */
+#include "build/feed.h"
+#include "mapping/bind.h"
+
+static gk_status declare(gk_run *run, const gk_declarations *all, const char *name,
+                         gk_error *error) {
+    gk_shape shape;
+    gk_declaration_for(all, name, &shape.declaration);
+    return gk_shape_register(run, all == &run->mapping->labels ? GK_RULE_VERTEX : GK_RULE_EDGE,
+                             &shape, error);
+}
+
+static gk_status declare_entries(gk_run *run, const gk_declarations *all, gk_error *error) {
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < all->count; i++)
+        if (strcmp(all->items[i].name, GK_ANY_NAME) != 0)
+            status = declare(run, all, all->items[i].name, error);
+    return status;
+}
+
+/* What the mapping names outright is in the schema even if no row has it. */
+static gk_status declare_all(gk_run *run, gk_error *error) {
+    const gk_mapping *mapping = run->mapping;
+    gk_status status = declare_entries(run, &mapping->labels, error);
+    if (!status) status = declare_entries(run, &mapping->edge_types, error);
+    for (const gk_source *source = mapping->sources;
+         source < mapping->sources + mapping->source_count; source++)
+        for (const gk_rule *rule = source->rules;
+             !status && rule < source->rules + source->rule_count; rule++)
+            if (!rule->name.column)
+                status = declare(run, gk_rule_declarations(mapping, rule), rule->name.fixed, error);
+    return status;
+}
+
+/* A mapping that does not fit its files fails now, and not after the sources before it are read. */
+static gk_status try_source(gk_run *run, gk_source_run *source, gk_error *error) {
+    gk_status status = gk_source_run_init(run, source, error);
+    for (size_t i = 0; !status && !source->first_sheet && i < source->file_count; i++) {
+        gk_csv_file csv;
+        status = gk_run_open(run, source->first_file + i, &csv, &source->first_sheet, error);
+        gk_csv_close(&csv);
+    }
+    gk_binding binding = {0};
+    if (!status && source->first_sheet) status = gk_bind(&binding, run, source->first_sheet, error);
+    gk_binding_release(&binding);
+    return status;
+}
+
+static gk_status prepare(gk_run *run, const char *path, const gk_build_options *options,
+                         gk_error *error) {
+    size_t count = run->mapping->source_count;
+    run->sources = gk_arena_alloc(&run->arena, count, sizeof *run->sources);
+    if (!run->sources) return gk_fail_memory(error, NULL);
+    for (size_t i = 0; i < count; i++)
+        run->sources[i].plan = &run->mapping->sources[i];
+    gk_status status = gk_run_find_files(run, path, options, error);
+    if (!status) status = gk_builder_open(path, options, &run->builder, error);
+    if (status) return status;
+    run->budget = &run->builder->budget;
+    run->scanner = run->builder->tuning.portable ? gk_scanner_portable() : gk_scanner_best();
+    gk_run_attach(run);
+    status = gk_run_copy_pipes(run, error);
+    if (!status) status = declare_all(run, error);
+    for (size_t i = 0; !status && i < count; i++)
+        status = try_source(run, &run->sources[i], error);
+    return status;
+}
+
+static void release(gk_run *run) {
+    gk_rereader_release(&run->rereader);
+    for (size_t i = 0; run->sources && i < run->mapping->source_count; i++)
+        gk_source_run_release(&run->sources[i]);
+    for (size_t i = 0; i < run->file_count; i++)
+        gk_input_release(&run->files[i].input);
+    gk_free(run->files);
+    gk_builder_free(run->builder);
+    gk_arena_release(&run->arena);
+    pthread_mutex_destroy(&run->lock);
+}
+
+gk_status gk_mapping_build(const gk_mapping *mapping, const char *path,
+                           const gk_build_options *options, gk_report **report, gk_error *error) {
+    gk_run run = {.mapping = mapping, .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (report) *report = NULL;
+    gk_status status = prepare(&run, path, options ? options : &(gk_build_options){0}, error);
+    if (!status) status = gk_run_pass(&run, true, error);
+    if (!status) status = gk_build_vertices(run.builder, error);
+    if (!status) status = gk_run_pass(&run, false, error);
+    if (!status) status = gk_build_edges(run.builder, error);
+    if (!status) gk_run_account(&run);
+    if (!status) status = gk_build_publish(run.builder, report, error);
+    release(&run);
+    return status;
+}

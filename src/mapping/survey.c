@@ -1,0 +1,113 @@
+/* Settles 03/02/2014 and 1,234 by the rest of their column.
+ *
+ * When a worker meets a value that can be read two ways, the sheet's files are read once more, for
+ * values that can be read only one way. The column is settled if there are some and they agree. The
+ * one reading serves every typed column that the worker knows of. */
+#include "mapping/bind.h"
+
+typedef struct {
+    gk_binding *binding;
+    gk_buf slots; /* copies of those being surveyed */
+    gk_csv_chunk chunk;
+    gk_csv_rows rows;
+    gk_list_space list;
+} survey;
+
+static gk_evidence *evidence_of(const gk_sheet *sheet, const gk_slot *slot) {
+    gk_type type = gk_code_item(slot->code);
+    return &sheet->evidence[2 * slot->column + (type == GK_DATE || type == GK_DATETIME)];
+}
+
+static void want(survey *job, const gk_slot *slots, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        gk_type type = gk_code_item(slots[i].code);
+        gk_evidence *evidence = evidence_of(job->binding->sheet, &slots[i]);
+        if (type == GK_STRING || type == GK_BOOL || slots[i].spelling.convention ||
+            evidence->surveyed)
+            continue;
+        evidence->surveyed = true;
+        gk_buf_add(&job->slots, &slots[i], sizeof *slots);
+    }
+}
+
+/* A float with a point, where that is taken on trust, has been read already and so counts too. */
+static void weigh(const gk_sheet *sheet, const gk_slot *slot, gk_bytes text) {
+    gk_type type = gk_code_item(slot->code);
+    bool number = type == GK_INT || type == GK_FLOAT;
+    bool point = number && memchr(text.data, '.', text.size);
+    if (number && !point && !memchr(text.data, ',', text.size)) return;
+    gk_value value;
+    bool trusted = type == GK_FLOAT && point &&
+                   gk_parse_scalar(type, text, &slot->spelling, &value) == GK_READ;
+    evidence_of(sheet, slot)
+        ->seen[trusted ? GK_DECIMAL_POINT : gk_parse_evidence(type, text, &slot->spelling)] = true;
+}
+
+static void weigh_row(survey *job) {
+    for (size_t i = 0; i < GK_LENGTH(gk_slot, &job->slots); i++) {
+        const gk_slot *slot = &GK_ITEMS(gk_slot, &job->slots)[i];
+        gk_bytes text = gk_field_bytes(&job->rows.fields[slot->column]);
+        if (!(slot->code & GK_LIST))
+            weigh(job->binding->sheet, slot, text);
+        else if (gk_split_list(text, &slot->spelling, &job->list))
+            for (size_t j = 0; j < GK_LENGTH(gk_value, &job->list.items); j++)
+                weigh(job->binding->sheet, slot,
+                      gk_value_text(&GK_ITEMS(gk_value, &job->list.items)[j]));
+    }
+}
+
+static gk_status survey_chunk(survey *job, gk_error *error) {
+    gk_run *run = job->binding->run;
+    gk_status status = gk_csv_rows_start(&job->rows, &job->binding->sheet->layout, run->scanner,
+                                         &job->chunk, error);
+    while (!status && !(status = gk_csv_rows_next(&job->rows, error)))
+        if (job->rows.state == GK_ROW_SOUND) weigh_row(job);
+    if (job->list.items.failed || job->list.text.failed) return gk_fail_memory(error, run->budget);
+    return status == GK_DONE ? gk_meter_add(&run->builder->meter, 0, 0, error) : status;
+}
+
+static gk_status survey_file(survey *job, size_t file, gk_error *error) {
+    gk_run *run = job->binding->run;
+    gk_csv_file csv;
+    gk_sheet *sheet;
+    gk_status status = gk_run_open(run, file, &csv, &sheet, error);
+    while (!status && sheet == job->binding->sheet &&
+           !(status = gk_csv_read(&csv, &sheet->layout.dialect, run->builder->tuning.chunk,
+                                  &job->chunk, error)))
+        status = survey_chunk(job, error);
+    gk_csv_close(&csv);
+    return status == GK_DONE ? GK_OK : status;
+}
+
+static gk_status survey_sheet(gk_binding *binding, const gk_slot *slot, gk_error *error) {
+    const gk_source_run *source = binding->sheet->source;
+    gk_buf empty = {.budget = binding->run->budget};
+    survey job = {binding, empty, .chunk = {empty, empty}, .list = {empty, empty}};
+    gk_csv_rows_init(&job.rows, empty.budget);
+    want(&job, slot, 1);
+    for (size_t i = 0; i < binding->rule_count; i++)
+        if (binding->rules[i].fixed)
+            want(&job, binding->rules[i].fixed->slots, binding->rules[i].fixed->slot_count);
+    gk_status status = gk_buf_check(&job.slots, error);
+    for (size_t i = 0; !status && i < source->file_count; i++)
+        status = survey_file(&job, source->first_file + i, error);
+    gk_buf_release(&job.slots);
+    gk_csv_chunk_release(&job.chunk);
+    gk_csv_rows_release(&job.rows);
+    gk_buf_release(&job.list.items);
+    gk_buf_release(&job.list.text);
+    return status;
+}
+
+gk_status gk_survey(gk_binding *binding, gk_slot *slot, gk_error *error) {
+    gk_sheet *sheet = binding->sheet;
+    const gk_evidence *evidence = evidence_of(sheet, slot);
+    pthread_mutex_lock(&sheet->lock);
+    gk_status status = evidence->surveyed ? GK_OK : survey_sheet(binding, slot, error);
+    if (evidence->seen[GK_DECIMAL_POINT] != evidence->seen[GK_DECIMAL_COMMA])
+        slot->spelling.convention =
+            evidence->seen[GK_DECIMAL_POINT] ? GK_DECIMAL_POINT : GK_DECIMAL_COMMA;
+    pthread_mutex_unlock(&sheet->lock);
+    slot->surveyed = true;
+    return status;
+}
