@@ -11,7 +11,7 @@ CLI_OBJECTS = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tools/graphkiln/*.c))
 
 .PHONY: all clean
 
-all: $(BUILD)/libgraphkiln.a
+all: $(BUILD)/graphkiln
 
 $(LIB_OBJECTS): INTERNAL = -Isrc
 

@@ -20,6 +20,7 @@ typedef struct {
 } gk_progress;
 
 #define GK_ALL_BAD_ROWS UINT64_MAX
+#define GK_LEAST_MEMORY ((size_t)8 << 20)
 
 /* All zeros gives the defaults. */
 typedef struct {

@@ -33,6 +33,11 @@ void gk_reader_close(gk_reader *reader);
 gk_status gk_reader_find(gk_reader *reader, const char *key_space, const gk_value *key,
                          size_t key_count, gk_id *vertex, gk_error *error);
 
+/* The same from text, as in a mapping's sources; an empty part of a partial key is absent. `label`
+ * names a key space, or else a label that the vertex has. It counts as a call of the next four. */
+gk_status gk_reader_find_text(gk_reader *reader, const char *label, const char *const *key,
+                              size_t key_count, gk_id *vertex, gk_error *error);
+
 typedef struct {
     gk_id id;
     const gk_key_space *key_space;
@@ -43,10 +48,13 @@ typedef struct {
     size_t property_count;
 } gk_vertex;
 
-/* What these three return belongs to the reader, and lasts until the next of these calls on it. */
+/* What these four return belongs to the reader, and lasts until the next of these calls on it. */
 gk_status gk_reader_vertex(gk_reader *reader, gk_id id, gk_vertex *vertex, gk_error *error);
 gk_status gk_reader_edge_properties(gk_reader *reader, gk_id edge, const gk_property **properties,
                                     size_t *count, gk_error *error);
+
+/* Fills in only the id, the key space and the key, which is quicker. */
+gk_status gk_reader_key(gk_reader *reader, gk_id id, gk_vertex *vertex, gk_error *error);
 
 /* Decodes only the one property. Its type is GK_NULL if the vertex lacks it. */
 gk_status gk_reader_property(gk_reader *reader, gk_id vertex, const char *name, gk_value *value,

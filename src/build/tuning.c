@@ -6,7 +6,6 @@
 #include "base/system.h"
 #include "base/text.h"
 
-#define LEAST_MEMORY (8 * GK_MIB)
 #define DEFAULT_MEMORY (1024 * GK_MIB)
 #define LEAST_SHARE (8 * GK_MIB)
 
@@ -67,8 +66,8 @@ static bool override(gk_tuning *tuning, const char *text) {
 
 gk_status gk_tuning_choose(gk_tuning *tuning, const gk_build_options *options, gk_error *error) {
     size_t memory = options->memory;
-    if (!memory) memory = gk_clamp(gk_system_memory() / 2, LEAST_MEMORY, DEFAULT_MEMORY);
-    if (memory < LEAST_MEMORY)
+    if (!memory) memory = gk_clamp(gk_system_memory() / 2, GK_LEAST_MEMORY, DEFAULT_MEMORY);
+    if (memory < GK_LEAST_MEMORY)
         return gk_fail(error, GK_INVALID, "the memory budget is too small; give at least 8M");
     size_t workers = options->threads ? options->threads : gk_system_processors();
     workers = gk_min(workers, gk_min(memory / LEAST_SHARE, MOST_WORKERS));

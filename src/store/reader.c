@@ -101,22 +101,24 @@ static gk_status read_row(gk_reader *reader, gk_column_reader *columns, gk_dicti
     return status ? status : gk_buf_check(&reader->properties, error);
 }
 
+gk_status gk_reader_key(gk_reader *reader, gk_id id, gk_vertex *vertex, gk_error *error) {
+    *vertex = (gk_vertex){.id = id, .key = reader->parts};
+    gk_status status = start_vertex(reader, id, &vertex->key_space, error);
+    return status ? status : read_key(reader, vertex->key_space, id, error);
+}
+
 gk_status gk_reader_vertex(gk_reader *reader, gk_id id, gk_vertex *vertex, gk_error *error) {
-    const gk_key_space *space;
-    gk_status status = start_vertex(reader, id, &space, error);
-    if (!status) status = read_key(reader, space, id, error);
+    gk_status status = gk_reader_key(reader, id, vertex, error);
     if (status) return status;
+    const gk_key_space *space = vertex->key_space;
     gk_buf_add(&reader->labels, space->labels, space->label_count * sizeof(char *));
     for (size_t i = 0; i < space->key_count; i++)
         add_property(reader, space->key[i].name, &reader->parts[i]);
     status = read_row(reader, &reader->vertex_columns, GK_VERTEX_PROPERTIES, id, error);
-    *vertex = (gk_vertex){.id = id,
-                          .key_space = space,
-                          .key = reader->parts,
-                          .labels = GK_ITEMS(const char *, &reader->labels),
-                          .label_count = GK_LENGTH(const char *, &reader->labels),
-                          .properties = GK_ITEMS(gk_property, &reader->properties),
-                          .property_count = GK_LENGTH(gk_property, &reader->properties)};
+    vertex->labels = GK_ITEMS(const char *, &reader->labels);
+    vertex->label_count = GK_LENGTH(const char *, &reader->labels);
+    vertex->properties = GK_ITEMS(gk_property, &reader->properties);
+    vertex->property_count = GK_LENGTH(gk_property, &reader->properties);
     return status;
 }
 

@@ -1,0 +1,12 @@
+/* All of libgraphkiln. docs/library.md is the guide, and each header the reference. */
+#ifndef GRAPHKILN_H
+#define GRAPHKILN_H
+
+#include "graphkiln/builder.h"
+#include "graphkiln/export.h"
+#include "graphkiln/mapping.h"
+#include "graphkiln/reader.h"
+
+#define GK_VERSION "0.1.0"
+
+#endif

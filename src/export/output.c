@@ -1,0 +1,48 @@
+#include "export/output.h"
+
+#include "input/input.h"
+#include "store/store.h"
+
+enum { FLUSH_SIZE = 64 * 1024 };
+
+gk_status gk_output_open(gk_output *output, const gk_store *store, const gk_export_options *options,
+                         const char *path, gk_error *error) {
+    struct stat from;
+    struct stat to;
+    *output = (gk_output){.options = options, .draft = GK_DRAFT_INIT};
+    if (!path)
+        return options->write ? GK_OK : gk_fail(error, GK_INVALID, "the export needs a path");
+    if (stat(store->path, &from) == 0 && stat(path, &to) == 0 && gk_same_file(&from, &to))
+        return gk_fail(error, GK_EXISTS,
+                       "%s is the store itself, and is never replaced; write to another file",
+                       path);
+    return gk_draft_open(&output->draft, path, options->force, error);
+}
+
+static gk_status flush(gk_output *output, gk_error *error) {
+    gk_bytes text = gk_buf_bytes(&output->text);
+    const gk_draft *draft = &output->draft;
+    if (output->text.failed || text.size == 0) return gk_buf_check(&output->text, error);
+    int cause = draft->path
+                    ? gk_write_at(draft->fd, text.data, text.size, output->written)
+                    : output->options->write(output->options->context, text.data, text.size);
+    output->written += text.size;
+    output->text.size = 0;
+    return cause ? gk_fail_system(error, cause, "cannot write %s",
+                                  draft->path ? draft->path : "the export")
+                 : GK_OK;
+}
+
+gk_status gk_output_step(gk_output *output, gk_error *error) {
+    return output->text.size >= FLUSH_SIZE || output->text.failed ? flush(output, error) : GK_OK;
+}
+
+gk_status gk_output_finish(gk_output *output, gk_error *error) {
+    gk_status status = flush(output, error);
+    return status || !output->draft.path ? status : gk_draft_publish(&output->draft, error);
+}
+
+void gk_output_release(gk_output *output) {
+    gk_buf_release(&output->text);
+    gk_draft_release(&output->draft);
+}

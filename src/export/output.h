@@ -1,0 +1,23 @@
+/* Where an export's text goes. Add to the buffer, and call gk_output_step after each element. */
+#ifndef GK_EXPORT_OUTPUT_H
+#define GK_EXPORT_OUTPUT_H
+
+#include "base/buf.h"
+#include "base/draft.h"
+#include "graphkiln/export.h"
+
+typedef struct {
+    gk_buf text;
+    const gk_export_options *options;
+    gk_draft draft;
+    uint64_t written;
+} gk_output;
+
+/* To `path`, or if that is NULL to the options' callback. The caller releases it in any case. */
+gk_status gk_output_open(gk_output *output, const gk_store *store, const gk_export_options *options,
+                         const char *path, gk_error *error);
+gk_status gk_output_step(gk_output *output, gk_error *error);
+gk_status gk_output_finish(gk_output *output, gk_error *error);
+void gk_output_release(gk_output *output);
+
+#endif

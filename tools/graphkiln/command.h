@@ -1,0 +1,55 @@
+/* What the commands share: their table, their arguments and their ways out. */
+#ifndef COMMAND_H
+#define COMMAND_H
+
+#include <getopt.h>
+
+#include "graphkiln/graphkiln.h"
+
+enum { EXIT_USAGE = 2 };
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const char *usage; /* after the name */
+    const char *help;  /* the options and an example */
+    int (*run)(int argc, char **argv);
+} command;
+
+extern const command build_command, info_command, get_command, export_command, verify_command;
+
+/* The arguments of one command, for next_option. */
+typedef struct {
+    const command *command;
+    int argc;
+    char **argv;
+    const char *letters;
+    const struct option *options;
+    char **operands; /* set when the options have run out */
+    int operand_count;
+} arguments;
+
+/* Returns each option's code with its value in optarg, and then -1. It exits after --help, or a
+ * wrong option. */
+int next_option(arguments *args);
+
+/* Exits unless there are from `least` to `most` operands. */
+void expect_operands(const arguments *args, int least, int most);
+
+/* Exits with EXIT_USAGE. */
+_Noreturn void fail_usage(const command *of, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* These exit on a wrong value. A size may end in K, M, G or T. */
+uint64_t parse_count(const command *of, const char *option, const char *text);
+uint64_t parse_size(const command *of, const char *option, const char *text);
+
+/* Prints the error unless the status is GK_OK, checks that stdout was written, and returns the exit
+ * code. */
+int conclude(gk_status status, const gk_error *error);
+
+/* For the command line's own failures. */
+gk_status fail(gk_error *error, gk_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#endif

@@ -1,0 +1,45 @@
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "command.h"
+
+static const command *const commands[] = {&build_command,  &info_command,   &get_command,
+                                          &export_command, &verify_command, NULL};
+
+static void overview(FILE *out) {
+    fputs("graphkiln builds an immutable graph store from CSV files, and reads it.\n\n"
+          "usage: graphkiln COMMAND [ARGUMENT]...\n\n",
+          out);
+    for (size_t i = 0; commands[i]; i++)
+        fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nExample:\n"
+          "  graphkiln build mapping.yaml -o graph.gk\n"
+          "  graphkiln info graph.gk\n\n"
+          "graphkiln COMMAND --help describes a command, and graphkiln --version prints the "
+          "version.\n",
+          out);
+}
+
+static int run(int argc, char **argv) {
+    for (size_t i = 0; commands[i]; i++)
+        if (strcmp(argv[0], commands[i]->name) == 0) return commands[i]->run(argc, argv);
+    fail_usage(NULL, "%s is not a command", argv[0]);
+}
+
+int main(int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); /* so that a write past the limit fails and is reported */
+    if (argc < 2) {
+        overview(stderr);
+        return EXIT_USAGE;
+    }
+    bool help = !strcmp(argv[1], "help") || !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h");
+    if (help && argc > 2) return run(2, (char *[]){argv[2], "--help", NULL});
+    if (help)
+        overview(stdout);
+    else if (strcmp(argv[1], "--version") == 0)
+        puts("graphkiln " GK_VERSION);
+    else
+        return run(argc - 1, argv + 1);
+    return conclude(GK_OK, NULL);
+}

@@ -1,0 +1,88 @@
+#include "progress.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "show.h"
+
+enum { BAR = 20, PLAIN_INTERVAL = 10 };
+
+static atomic_int caught;
+
+static void catch_signal(int number) {
+    caught = number;
+}
+
+static void describe(char *text, size_t size, const gk_progress *now) {
+    int used = now->fraction >= 0 ? snprintf(text, size, "%3.0f%%", now->fraction * 100)
+                                  : snprintf(text, size, "%s", "");
+    if (now->rows && now->seconds > 0)
+        used += snprintf(text + used, size - (size_t)used, "  %s rows/s",
+                         count_of((uint64_t)((double)now->rows / now->seconds)).text);
+    if (now->fraction > 0.01)
+        snprintf(text + used, size - (size_t)used, "  %s left",
+                 time_of(now->seconds * (1 - now->fraction) / now->fraction).text);
+}
+
+static int terminal_width(void) {
+    struct winsize size;
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+}
+
+static void draw(progress *state, const gk_progress *now) {
+    char bar[BAR + 1] = {0};
+    char figures[96];
+    char line[192];
+    for (int i = 0; i < BAR; i++)
+        bar[i] = i < (int)(now->fraction * BAR) ? '#' : '.';
+    describe(figures, sizeof figures, now);
+    snprintf(line, sizeof line, "%-22s %s %s", now->phase, bar, figures);
+    fprintf(stderr, "\r%.*s\033[K", terminal_width() - 1, line);
+    state->drawn = true;
+}
+
+static void print_plain(progress *state, const gk_progress *now) {
+    char figures[96];
+    if (now->phase != state->phase) {
+        fprintf(stderr, "%s\n", now->phase);
+    } else if (now->seconds - state->shown >= PLAIN_INTERVAL) {
+        describe(figures, sizeof figures, now);
+        fprintf(stderr, "%s: %s\n", now->phase, figures);
+    } else {
+        return;
+    }
+    state->phase = now->phase;
+    state->shown = now->seconds;
+}
+
+static bool report(void *context, const gk_progress *now) {
+    progress *state = context;
+    if (!state->quiet) (state->terminal ? draw : print_plain)(state, now);
+    return !caught;
+}
+
+/* A signal that is being ignored, as under nohup, stays so. */
+void progress_start(progress *state, bool quiet, gk_build_options *options) {
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    const char *kind = getenv("TERM");
+    *state = (progress){.quiet = quiet,
+                        .terminal = isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0)};
+    options->progress = report;
+    options->context = state;
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        struct sigaction old;
+        struct sigaction once = {.sa_handler = catch_signal,
+                                 .sa_flags = (int)SA_RESETHAND | SA_RESTART};
+        if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(signals[i], &once, NULL);
+    }
+}
+
+void progress_end(progress *state) {
+    if (state->drawn) fputs("\r\033[K", stderr);
+    if (caught) raise(caught);
+}
