@@ -1,33 +1,102 @@
+# make              the program and the library, in build/; installs nothing
+# make demo         builds a small store and shows it
+# make test         the tests; TESTS="-k name" picks some
+# make sanitize     the tests under ASan and UBSan
+# make lint         formatting, clang-tidy, flake8, mypy and warnings as errors
+# make conformance  public data sets against their published figures; needs DATA=folder
+# make bench        speed and size against the peers; takes SCALE=, RUNS=, ONLY= and BENCH_DIR=
+#
+# All but the first install the Debian packages that they need and that are missing.
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PYTHON ?= /usr/bin/python3
+JOBS ?= $(shell nproc)
+SCALE ?= 1
+RUNS ?= 3
+BENCH_DIR ?= $(BUILD)/bench
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
 # Contraction would let a store's bytes depend on whether the processor has fused multiply-add.
 LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -ffp-contract=off
 LIBS = -lcsv -llmdb -lzstd -lyaml -ljansson -lutf8proc -larchive -lz -lm
+SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-LIB_OBJECTS = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard src/*/*.c))
-CLI_OBJECTS = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tools/graphkiln/*.c))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
+LIB_OBJECTS = $(call objects,src/*/*.c)
+UNIT_OBJECTS = $(call objects,tests/unit/*.c)
+UNITS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+EXAMPLES = $(patsubst %.c,$(BUILD)/%,$(wildcard docs/examples/*.c))
+BENCH_TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard tools/bench/*.c))
+C_FILES = $(wildcard include/*/*.h src/*/*.[ch] tools/*/*.[ch] tests/*/*.[ch] docs/examples/*.c)
 
-.PHONY: all clean
+SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
+LINK = @mkdir -p $(@D) && $(CC) -pthread $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+PYTEST = GRAPHKILN_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) $(TESTS)
+
+.PHONY: all programs demo test sanitize lint conformance bench clean
+.SECONDARY:
 
 all: $(BUILD)/graphkiln
 
-$(LIB_OBJECTS): INTERNAL = -Isrc
+programs: all $(UNITS) $(EXAMPLES) $(BENCH_TOOLS)
+
+# Only the library and its unit tests see its own headers; the rest use the public API.
+$(LIB_OBJECTS) $(UNIT_OBJECTS): INTERNAL = -Isrc
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	@echo cc $<
+	@echo CC $<
 	@$(CC) $(LANGUAGE) $(WARNINGS) -Iinclude $(INTERNAL) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/libgraphkiln.a: $(LIB_OBJECTS)
-	@rm -f $@
-	@$(AR) rcs $@ $^
+	@rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/graphkiln: $(CLI_OBJECTS) $(BUILD)/libgraphkiln.a
-	$(CC) -pthread $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+$(BUILD)/graphkiln: $(call objects,tools/graphkiln/*.c) $(BUILD)/libgraphkiln.a
+	$(LINK)
+
+$(UNITS) $(EXAMPLES) $(BENCH_TOOLS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libgraphkiln.a
+	$(LINK)
+
+$(UNITS): LIBS += -lcmocka
+
+demo:
+	@tools/install-packages build
+	+@$(SUBMAKE) all
+	$(BUILD)/graphkiln build testdata/demo/mapping.yaml -o $(BUILD)/demo.gk --force
+	$(BUILD)/graphkiln info $(BUILD)/demo.gk
+	$(BUILD)/graphkiln get $(BUILD)/demo.gk Port Ardvey
+
+test:
+	@tools/install-packages build test
+	+@$(SUBMAKE) programs
+	$(PYTEST) tests --ignore tests/conformance
+
+sanitize:
+	+@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS="$(SANITIZE)"
+
+conformance:
+	@test -d "$(DATA)/data" || { echo "Give the folder that holds data/: make conformance DATA=FOLDER"; exit 2; }
+	@tools/install-packages build test
+	+@$(SUBMAKE) all
+	GRAPHKILN_DATA=$(abspath $(DATA)) $(PYTEST) tests/conformance
+
+bench:
+	@tools/install-packages build bench >&2
+	+@$(SUBMAKE) all $(BENCH_TOOLS) >&2
+	@$(PYTHON) -B tools/bench/bench.py --build $(BUILD) --folder $(BENCH_DIR) --scale $(SCALE) \
+	    --runs $(RUNS) $(if $(ONLY),--only $(ONLY))
+
+lint:
+	@tools/install-packages build test lint
+	clang-format --dry-run --Werror $(C_FILES)
+	$(PYTHON) -m flake8 tests tools
+	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy tools/bench
+	+@$(SUBMAKE) -s programs BUILD=$(BUILD)/strict CFLAGS="-O2 -Werror" >/dev/null
+	echo $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 8 sh -c \
+	    'clang-tidy --quiet "$$@" -- $(LANGUAGE) -Iinclude -Isrc 2>/dev/null' clang-tidy
 
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*/*.d)

@@ -60,6 +60,12 @@ gk_status gk_draft_open(gk_draft *draft, const char *path, bool replace, gk_erro
     return gk_fail_system(error, errno, "cannot write %s", path);
 }
 
+bool gk_drafts_collide(const gk_draft *a, const gk_draft *b) {
+    struct stat folders[2];
+    return strcmp(basename(a->path), basename(b->path)) == 0 && stat(a->folder, &folders[0]) == 0 &&
+           stat(b->folder, &folders[1]) == 0 && gk_same_file(&folders[0], &folders[1]);
+}
+
 /* Fails with EEXIST rather than replace. File systems offer one of the two calls at least. */
 static int name_once(const gk_draft *draft, const char *path) {
     if (draft->temporary &&

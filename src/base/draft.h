@@ -22,6 +22,9 @@ typedef struct {
 /* Fails with GK_EXISTS if `path` exists and `replace` is false, or if it is no regular file. */
 gk_status gk_draft_open(gk_draft *draft, const char *path, bool replace, gk_error *error);
 
+/* Whether two open drafts are to have the same name in the same folder. */
+bool gk_drafts_collide(const gk_draft *a, const gk_draft *b);
+
 /* Syncs the file, gives it its name and syncs the folder. */
 gk_status gk_draft_publish(gk_draft *draft, gk_error *error);
 

@@ -2,7 +2,13 @@
 #ifndef GK_BASE_FILE_H
 #define GK_BASE_FILE_H
 
+#include <sys/stat.h>
+
 #include "base/memory.h"
+
+static inline bool gk_same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
 
 /* These return 0 or an errno value. A file that ends early is ENODATA. */
 int gk_read_at(int fd, void *data, size_t size, uint64_t offset);

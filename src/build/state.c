@@ -86,6 +86,9 @@ static gk_status open_files(gk_builder *builder, const char *path, gk_error *err
     if (!status && options->rejects)
         status = gk_draft_open(&builder->rejects, options->rejects, true, error);
     if (status) return status;
+    if (builder->writer && options->rejects &&
+        gk_drafts_collide(&builder->draft, &builder->rejects))
+        return gk_fail(error, GK_INVALID, "%s cannot be both the store and the rejects", path);
     return gk_lookup_open(&builder->lookup, &builder->catalog.schema, builder->temp_dir, error);
 }
 

@@ -1,6 +1,6 @@
 #include "export/output.h"
 
-#include "input/input.h"
+#include "base/file.h"
 #include "store/store.h"
 
 enum { FLUSH_SIZE = 64 * 1024 };

@@ -42,14 +42,13 @@ static inline bool is_blank(const gk_csv_rows *rows) {
     return !rows->record.overflows && !rows->record.fault;
 }
 
-/* As when parts were joined end to end. With one column it could as well be a value. */
 static inline bool repeats_header(const gk_csv_rows *rows) {
     gk_bytes header = gk_buf_bytes(&rows->layout->raw_header);
     gk_bytes raw = rows->record.raw;
     if (raw.size - header.size > 3 || (raw.data[0] != header.data[0] && raw.data[0] != 0xEF))
         return false;
     gk_scan_text(&raw, "\uFEFF");
-    return rows->record.count > 1 && gk_bytes_equal(raw, header);
+    return gk_bytes_equal(raw, header);
 }
 
 static gk_status decode_fields(gk_csv_rows *rows, gk_error *error) {
@@ -63,12 +62,9 @@ static gk_status decode_fields(gk_csv_rows *rows, gk_error *error) {
 gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error) {
     size_t width = gk_heading_width(&rows->layout->heading);
     gk_csv_record *record = &rows->record;
-    for (;;) {
+    do {
         if (!gk_csv_split(&rows->cursor, record, rows->fields, width)) return GK_DONE;
-        if (is_blank(rows)) continue;
-        if (!rows->layout->raw_header.size || !repeats_header(rows)) break;
-        rows->repeated_headers++;
-    }
+    } while (is_blank(rows));
     bool sound = !record->fault && record->count >= width && !record->overflows;
     rows->state = sound ? GK_ROW_SOUND : GK_ROW_MALFORMED;
     if (record->raw.data + record->raw.size > rows->valid_until) {
@@ -76,7 +72,9 @@ gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error) {
         rows->valid_until = rest.data + gk_text_valid_prefix(rest);
         rows->state = GK_ROW_NOT_TEXT;
     }
-    return record->encoded && !rows->state ? decode_fields(rows, error) : GK_OK;
+    if (rows->state) return GK_OK;
+    if (rows->layout->raw_header.size && repeats_header(rows)) rows->state = GK_ROW_LIKE_HEADER;
+    return record->encoded ? decode_fields(rows, error) : GK_OK;
 }
 
 static const char *column_name(const gk_csv_rows *rows, size_t field) {

@@ -7,6 +7,7 @@
 
 typedef enum {
     GK_ROW_SOUND,
+    GK_ROW_LIKE_HEADER, /* sound, but the very bytes of the header, as where parts were joined */
     GK_ROW_MALFORMED,
     GK_ROW_NOT_TEXT,
 } gk_row_state;
@@ -17,9 +18,8 @@ typedef struct {
     const uint8_t *valid_until;
     gk_csv_decoder decoder;
     gk_buf field_space;
-    uint64_t repeated_headers; /* passed over, as blank rows are, since the caller zeroed it */
-    gk_csv_record record;      /* from here on: the current row */
-    gk_field *fields;          /* one for each column, if it is sound */
+    gk_csv_record record; /* from here on: the current row */
+    gk_field *fields;     /* one for each column, if it is sound */
     gk_row_state state;
 } gk_csv_rows;
 

@@ -2,8 +2,6 @@
 #ifndef GK_INPUT_INPUT_H
 #define GK_INPUT_INPUT_H
 
-#include <sys/stat.h>
-
 #include "base/file.h"
 
 typedef struct {
@@ -20,10 +18,6 @@ gk_status gk_input_find(gk_input *input, const char *path, gk_error *error);
 
 static inline bool gk_input_is_pipe(const gk_input *input) {
     return !S_ISREG(input->file.st_mode) || strcmp(input->path, "-") == 0;
-}
-
-static inline bool gk_same_file(const struct stat *a, const struct stat *b) {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
 /* Reads a pipe to its end. `waiting` is called some times a second, and may stop it. */

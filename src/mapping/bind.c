@@ -256,6 +256,26 @@ gk_status gk_bind(gk_binding *binding, gk_run *run, gk_sheet *sheet, gk_error *e
     return status;
 }
 
+static bool all_text(const gk_slot *slots, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (gk_code_item(slots[i].code) != GK_STRING) return false;
+    return true;
+}
+
+bool gk_binding_takes_names_for_values(const gk_binding *binding) {
+    const gk_heading *heading = &binding->sheet->layout.heading;
+    size_t width = gk_heading_width(heading);
+    for (size_t i = 0; width > 1 && i < width; i++)
+        if (strlen(gk_heading_name(heading, i)) > 1) return false;
+    for (size_t i = 0; i < binding->rule_count; i++) {
+        const gk_shape *shape = binding->rules[i].fixed;
+        if (shape && !(all_text(shape->key, shape->space.key_count) &&
+                       all_text(shape->slots, shape->slot_count)))
+            return false;
+    }
+    return true;
+}
+
 void gk_binding_release(gk_binding *binding) {
     for (size_t i = 0; i < binding->rule_count; i++) {
         gk_names_release(&binding->rules[i].names);

@@ -57,6 +57,10 @@ void gk_binding_release(gk_binding *binding);
 gk_status gk_binding_shape(gk_binding *binding, gk_bound_rule *bound, gk_bytes name,
                            gk_shape **shape, gk_error *error);
 
+/* Whether a row that is the same as the header is likely to be data: all its columns are text, and
+ * there is just one or their names are single letters. */
+bool gk_binding_takes_names_for_values(const gk_binding *binding);
+
 /* Gives a shape its entry in the registry. */
 gk_status gk_shape_register(gk_run *run, gk_rule_kind kind, gk_shape *shape, gk_error *error);
 gk_status gk_declare_space(gk_run *run, const gk_declaration *declaration,

@@ -87,11 +87,24 @@ static gk_status count_chunk(gk_run *run, hand *own, gk_error *error) {
     total->rows += counts.rows;
     total->skipped_vertices += counts.skipped_vertices;
     total->skipped_edges += counts.skipped_edges;
-    total->repeated_headers += own->rows.repeated_headers;
+    total->repeated_headers += counts.repeated_headers;
     pthread_mutex_unlock(&run->lock);
     own->converter.counts = (gk_row_counts){0};
-    own->rows.repeated_headers = 0;
     return gk_meter_add(&run->builder->meter, counts.rows, own->file_bytes, error);
+}
+
+static gk_status convert_row(hand *own, gk_error *error) {
+    const gk_csv_rows *rows = &own->rows;
+    gk_converter *converter = &own->converter;
+    gk_place place = gk_place_of(own->file, rows->record.line);
+    if (rows->state == GK_ROW_LIKE_HEADER &&
+        !gk_binding_takes_names_for_values(&converter->binding)) {
+        converter->counts.repeated_headers++;
+        return GK_OK;
+    }
+    converter->counts.rows++;
+    if (rows->state > GK_ROW_LIKE_HEADER) return note_unsound(own, place, error);
+    return gk_convert(converter, rows->fields, place);
 }
 
 static gk_status convert_chunk(gk_run *run, hand *own, gk_error *error) {
@@ -99,12 +112,8 @@ static gk_status convert_chunk(gk_run *run, hand *own, gk_error *error) {
     gk_status status = gk_converter_start(&own->converter, run, own->sheet, error);
     if (!status)
         status = gk_csv_rows_start(rows, &own->sheet->layout, run->scanner, &own->chunk, error);
-    while (!status && !(status = gk_csv_rows_next(rows, error))) {
-        gk_place place = gk_place_of(own->file, rows->record.line);
-        own->converter.counts.rows++;
-        status = rows->state ? note_unsound(own, place, error)
-                             : gk_convert(&own->converter, rows->fields, place);
-    }
+    while (!status && !(status = gk_csv_rows_next(rows, error)))
+        status = convert_row(own, error);
     return status == GK_DONE ? count_chunk(run, own, error) : status;
 }
 

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "store/seal.h"
 #include "store/tree.h"
 
@@ -31,7 +32,7 @@ static bool maps(const gk_store *store, const struct stat *file) {
     int fd;
     struct stat mapped;
     return mdb_env_get_fd(store->env, &fd) == 0 && fstat(fd, &mapped) == 0 &&
-           mapped.st_dev == file->st_dev && mapped.st_ino == file->st_ino;
+           gk_same_file(&mapped, file);
 }
 
 /* LMDB opens the path anew. GK_DONE if by then a rebuild had put another file there. */

@@ -1,12 +1,18 @@
 #include "summary.h"
 
-#include <sys/resource.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "show.h"
 
+/* Not getrusage(2), whose figure includes the process that started this one. */
 uint64_t peak_resident(void) {
-    struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) ? 0 : (uint64_t)usage.ru_maxrss * 1024;
+    uint64_t kibibytes = 0;
+    FILE *status = fopen("/proc/self/status", "re");
+    for (char line[256]; status && fgets(line, sizeof line, status);)
+        if (strncmp(line, "VmHWM:", 6) == 0) kibibytes = strtoull(line + 6, NULL, 10);
+    if (status) fclose(status);
+    return kibibytes * 1024;
 }
 
 void show_problems(FILE *out, const gk_report *report) {

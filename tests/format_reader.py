@@ -1,0 +1,228 @@
+"""A second reader of the store format, written from docs/format.md and sharing no code."""
+import datetime
+import json
+import struct
+
+import lmdb
+import xxhash
+import zstandard
+
+STRING, INT, FLOAT, BOOL, DATE, DATETIME, LABEL, LIST = 1, 2, 3, 4, 5, 6, 63, 64
+CODES = {"string": STRING, "int": INT, "float": FLOAT, "bool": BOOL, "date": DATE,
+         "datetime": DATETIME}
+WORD = 2**64
+
+
+def unzigzag(n):
+    return n >> 1 ^ -(n & 1)
+
+
+def zigzag(n):
+    return 2 * n if n >= 0 else -2 * n - 1
+
+
+def hash64(data, seed=0):
+    return xxhash.xxh3_64_intdigest(data, seed % WORD)
+
+
+class Cursor:
+    def __init__(self, data):
+        self.data, self.at = data, 0
+
+    def take(self, size):
+        self.at += size
+        assert self.at <= len(self.data)
+        return self.data[self.at - size:self.at]
+
+    def rest(self):
+        return self.take(len(self.data) - self.at)
+
+    def more(self):
+        return self.at < len(self.data)
+
+    def byte(self):
+        return self.take(1)[0]
+
+    def varint(self):
+        byte = self.byte()
+        return byte if byte < 128 else byte - 128 + (self.varint() << 7)
+
+    def sized(self):
+        return self.take(self.varint())
+
+    def packed(self, count):
+        base, width = unzigzag(self.varint()), self.byte()
+        bits = int.from_bytes(self.take((count * width + 7) // 8), "little")
+        return [base + (bits >> i * width) % 2**width for i in range(count)]
+
+    def blob(self):
+        compressed, data = self.byte(), self.rest()
+        return zstandard.ZstdDecompressor().decompress(data) if compressed else data
+
+
+def date_text(days):
+    return (datetime.date(1970, 1, 1) + datetime.timedelta(days)).isoformat()
+
+
+def datetime_text(seconds, nanos, offset):
+    local = datetime.datetime(1970, 1, 1) + datetime.timedelta(seconds=seconds + offset)
+    fraction = f".{nanos:09}".removesuffix("000").removesuffix("000").removesuffix(".000")
+    zone = f"{'-' if offset < 0 else '+'}{abs(offset) // 3600:02}:{abs(offset) // 60 % 60:02}"
+    return local.isoformat() + fraction + (zone if offset else "Z")
+
+
+def whole(code, n):
+    return {INT: int, BOOL: bool, DATE: date_text}[code](n)
+
+
+def value_of(code, payload):
+    """A payload's value, as the JSON export has it."""
+    cursor = Cursor(payload)
+    if code & LIST:
+        items = []
+        while cursor.more():
+            items.append(value_of(code - LIST, cursor.sized()))
+        return items
+    if code == STRING:
+        return payload.decode()
+    if code == FLOAT:
+        return struct.unpack("<d", payload)[0]
+    if code == DATETIME:
+        return datetime_text(unzigzag(cursor.varint()), cursor.varint(), unzigzag(cursor.varint()))
+    return whole(code, unzigzag(int.from_bytes(payload, "little")))
+
+
+def column_payloads(code, count, body):
+    if code == LABEL:
+        return [b""] * count
+    if code in (INT, BOOL, DATE):
+        return [zigzag(n).to_bytes(8, "little").rstrip(b"\0") for n in body.packed(count)]
+    if code == FLOAT and (scale := body.byte()) != 255:
+        return [struct.pack("<d", float(n) / 10.0**scale) for n in body.packed(count)]
+    sizes = [8] * count if code == FLOAT else body.packed(count)
+    blob = Cursor(body.blob())
+    return [blob.take(size) for size in sizes]
+
+
+def key_part(cursor, code, last):
+    if code == STRING and last:
+        return cursor.rest().decode()
+    if code == STRING:
+        text = bytearray()
+        while (byte := cursor.byte()) or cursor.byte():
+            text.append(byte)
+        return text.decode()
+    word = int.from_bytes(cursor.take(8), "big")
+    if code == FLOAT:
+        return struct.unpack("<d", struct.pack("<Q", word - 2**63 if word >> 63 else ~word % WORD))[0]
+    if code == DATETIME:
+        nanos, offset = struct.unpack(">II", cursor.take(8))
+        return datetime_text(word - 2**63, nanos, offset - 86400)
+    return whole(code, word - 2**63)
+
+
+class Store:
+    def __init__(self, path):
+        self.check_seal(path.read_bytes())
+        self.env = lmdb.open(str(path), subdir=False, readonly=True, lock=False, max_dbs=7)
+        (_, text), = self.chunks("schema")
+        self.schema = json.loads(text.rest())
+
+    @staticmethod
+    def check_seal(data):
+        count, expected, version, magic = struct.unpack("<QQQ8s", data[-32:])
+        assert (version, magic) == (1, b"GRAPHKLN")
+        size = len(data) - 32 - 16 * count
+        found = hash64(data[size:-32], size)
+        for offset, length in struct.iter_unpack("<QQ", data[size:-32]):
+            for at in range(offset, offset + length, 4096):
+                found = hash64(data[at:at + 4096], found)
+        assert found == expected
+
+    def chunks(self, table):
+        database = self.env.open_db(table.encode(), create=False)
+        with self.env.begin(database) as transaction:
+            for number, (key, block) in enumerate(transaction.cursor()):
+                count = int.from_bytes(block[-4:], "little")
+                entries = list(struct.iter_unpack("<QI", block[-4 - 12 * count:-4]))
+                assert struct.unpack(">QQQ", key) == (entries[-1][0], number, hash64(block))
+                start = 0
+                for position, end in entries:
+                    yield position, Cursor(block[start:end])
+                    start = end
+
+    def keys(self, table):
+        found = {}
+        for position, chunk in self.chunks(table):
+            key = b""
+            for at in range(position - chunk.varint() + 1, position + 1):
+                found[at] = key = key[:chunk.varint()] + chunk.sized()
+        return found
+
+    def cells(self, table, properties):
+        """For each row: a list of (name, code, payload)."""
+        found, labels = {}, list(self.schema["labels"])
+        for position, chunk in self.chunks(table):
+            row_count = chunk.varint()
+            for _ in range(chunk.varint()):
+                number, code, count = chunk.varint(), chunk.byte(), chunk.varint()
+                body = Cursor(chunk.sized())
+                name = (labels if code == LABEL else self.schema[properties])[number]
+                gaps = body.packed(count) if count < row_count else [0] * count
+                row = position - row_count
+                for gap, payload in zip(gaps, column_payloads(code, count, body)):
+                    row += gap + 1
+                    found.setdefault(row, []).append((name, code, payload))
+        return found
+
+    def adjacency(self, table):
+        """Yields (edge id, vertex, type, neighbour)."""
+        types = list(self.schema["edge_types"])
+        for _, chunk in self.chunks(table):
+            count, runs = chunk.varint(), chunk.varint()
+            slots, ends, neighbours = chunk.packed(runs), chunk.packed(runs), chunk.packed(count)
+            ids = range(chunk.varint(), WORD) if table == "out" else chunk.packed(count)
+            for slot, start, end in zip(slots, [0] + ends, ends):
+                for i in range(start, end):
+                    yield ids[i], slot // len(types), types[slot % len(types)], neighbours[i]
+
+    def raw_vertices(self):
+        """Yields (id, key space's name, key space, key, cells)."""
+        keys, cells = self.keys("keys"), self.cells("vertex_columns", "vertex_properties")
+        for name, space in self.schema["key_spaces"].items():
+            for id in range(space["first"], space["first"] + space["count"]):
+                shared = [(label, LABEL, b"") for label in space["labels"]]
+                yield id, name, space, keys.get(id, b""), shared + cells.get(id, [])
+
+    def raw_edges(self):
+        cells = self.cells("edge_columns", "edge_properties")
+        return [(*edge[1:], cells.get(edge[0], [])) for edge in self.adjacency("out")]
+
+    def vertices(self):
+        for _, _, space, key, cells in self.raw_vertices():
+            cursor, properties = Cursor(key), {}
+            for part in space["key"]:
+                if not space["partial_key"] or cursor.byte():
+                    properties[part["name"]] = key_part(cursor, CODES[part["type"]],
+                                                        part is space["key"][-1])
+            properties.update((n, value_of(c, p)) for n, c, p in cells if c != LABEL)
+            yield [name for name, code, _ in cells if code == LABEL], properties
+
+    def edges(self):
+        for start, kind, end, cells in self.raw_edges():
+            yield start, kind, end, {name: value_of(code, data) for name, code, data in cells}
+
+    def digest(self):
+        def of_cells(cells):
+            return sum(hash64(data, hash64(name.encode()) + code) for name, code, data in cells) % WORD
+
+        elements = []
+        for id, name, space, key, cells in self.raw_vertices():
+            seed = hash64(name.encode())
+            for part in space["key"]:
+                seed = hash64(part["name"].encode(), seed + CODES[part["type"]])
+            elements.append(struct.pack("<3Q", id, hash64(key, seed), of_cells(cells)))
+        for start, kind, end, cells in self.raw_edges():
+            elements.append(struct.pack("<4Q", start, end, hash64(kind.encode()), of_cells(cells)))
+        hashes = [xxhash.xxh3_128_intdigest(element) for element in elements]
+        return f"{sum(h >> 64 for h in hashes) % WORD:016x}{sum(hashes) % WORD:016x}"

@@ -1,0 +1,53 @@
+"""A reader that goes by docs/format.md alone finds the same graph."""
+import pytest
+
+from format_reader import Store
+from model import Case
+from test_model import exact
+
+
+def check(folder, graph):
+    store = Store(folder.path / "store.gk")
+    assert exact(store.vertices()) == exact(graph.vertices)
+    assert exact(store.edges()) == exact(graph.edges)
+    incoming = [(end, kind, start, id) for id, end, kind, start in store.adjacency("in")]
+    assert incoming == sorted((e.end, e.type, e.start, id) for id, e in enumerate(graph.edges))
+    assert store.digest() == folder.info()["digest"]
+    return store
+
+
+@pytest.mark.parametrize("seed, size", [(seed, 200) for seed in range(8)] + [(1, 3000)])
+def test_random_graphs(folder, seed, size):
+    case = Case(seed, size)
+    check(folder, folder.build(case.mapping, **case.files))
+
+
+def test_every_kind_of_key_and_an_index(folder):
+    graph = folder.build("""
+        labels:
+          K: {key: [x, at, day, ok], partial_key: true, index: [tag],
+              types: {x: float, at: datetime, day: date, ok: bool}}
+        sources:
+          - {file: t.csv, vertices: [{label: K, properties: tag}, {label: NoKey, properties: tag}]}
+        """, t="x,at,day,ok,tag\n-1.5,2020-01-02T03:04:05.5-03:00,1960-01-01,t,b\n2,,,f,a\n,,2001-01-01,,\n")
+    assert list(check(folder, graph).keys("index").values()) == [
+        b"\1a\0\0" + (2).to_bytes(8, "big"), b"\1b\0\0" + (1).to_bytes(8, "big")]
+
+
+def test_a_newer_format_is_refused(folder):
+    folder.build("sources: [{file: t.csv, vertices: [{label: T}]}]", t="a\n1\n")
+    data = bytearray(folder.read("store.gk"))
+    data[-16] = 2
+    folder.write("newer.gk", bytes(data))
+    assert "format 2" in folder.run("info", "newer.gk", code=1).stderr
+
+
+def test_verify_finds_damage_in_every_page(folder):
+    case = Case(2, 100)
+    folder.build(case.mapping, **case.files)
+    sound = folder.read("store.gk")
+    for offset in [*range(3, len(sound), 4096), *range(2500, len(sound), 4096), len(sound) - 20]:
+        data = bytearray(sound)
+        data[offset] ^= 0x10
+        folder.write("damaged.gk", bytes(data))
+        assert "damaged.gk is damaged" in folder.run("verify", "damaged.gk", code=1).stderr

@@ -1,0 +1,110 @@
+/* The sort, the search and the bit packing, each against the plain way to do its job. */
+#include <stdlib.h>
+
+#include "build/ladder.h"
+#include "build/sort.h"
+#include "store/packed.h"
+#include "unit.h"
+
+static int compare_records(const void *a, const void *b) {
+    return gk_record_compare(a, b);
+}
+
+/* Long common prefixes, few distinct bytes, zeros at the end, and many repeats. */
+static gk_record random_record(uint64_t *seed, gk_arena *arena, size_t prefix, size_t spread,
+                               uint8_t mask) {
+    gk_record record = {NULL, (uint32_t)(prefix + below(seed, spread)),
+                        (uint32_t)below(seed, spread)};
+    uint8_t *data = gk_arena_alloc(arena, gk_record_size(&record) + 16, 1);
+    for (size_t i = 0; i < gk_record_size(&record) + 16; i++)
+        data[i] = i < prefix ? 'p' : (uint8_t)(chance(seed) >> 20) & mask;
+    record.data = data;
+    return record;
+}
+
+TEST(the_radix_sort_orders_as_comparisons_do) {
+    static const uint8_t masks[] = {0, 1, 0x81, 0x0F, 0xFF};
+    uint64_t seed = 3;
+    for (int round = 0; round < 400; round++) {
+        gk_arena arena = {0};
+        size_t count = 1 + below(&seed, round % 20 ? 300 : 20000);
+        size_t prefix = below(&seed, 70);
+        size_t spread = 1 + below(&seed, round % 2 ? 4 : 200);
+        uint8_t mask = masks[below(&seed, sizeof masks)];
+        gk_record *records = gk_arena_alloc(&arena, 3 * count, sizeof *records);
+        gk_record *expected = records + count;
+        gk_record *sorted = expected + count;
+        for (size_t i = 0; i < count; i++)
+            records[i] = expected[i] = random_record(&seed, &arena, prefix, spread, mask);
+        qsort(expected, count, sizeof *expected, compare_records);
+        gk_sort(records, sorted, gk_arena_alloc(&arena, 2 * count, sizeof(uint64_t)), count);
+        for (size_t i = 0; i < count; i++)
+            assert_int_equal(gk_record_compare(&sorted[i], &expected[i]), 0);
+        gk_arena_release(&arena);
+    }
+}
+
+static int compare_words(const void *a, const void *b) {
+    return gk_compare_numbers(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+/* Of every magnitude, so that the directory is uneven. */
+static uint64_t random_word(uint64_t *seed) {
+    uint64_t word = chance(seed) >> below(seed, 64);
+    return below(seed, 20) ? word : ~word;
+}
+
+TEST(the_batched_search_finds_what_a_scan_does) {
+    enum { MOST = 2000, SEARCHES = 300 };
+    uint64_t seed = 4;
+    for (int round = 0; round < 300; round++) {
+        uint64_t words[MOST];
+        gk_climb climbs[SEARCHES];
+        gk_ladder ladder;
+        size_t count = below(&seed, round % 2 ? 12 : MOST);
+        for (size_t i = 0; i < count; i++)
+            words[i] = round % 3 ? random_word(&seed) : chance(&seed);
+        qsort(words, count, sizeof *words, compare_words);
+        assert_true(gk_ladder_build(&ladder, words, count, 0, 1 + below(&seed, MOST), NULL));
+        for (size_t i = 0; i < SEARCHES; i++)
+            climbs[i] = (gk_climb){&ladder, .word = count && i % 2 ? words[below(&seed, count)]
+                                                                   : random_word(&seed)};
+        gk_ladder_search(climbs, SEARCHES);
+        for (size_t i = 0; i < SEARCHES; i++) {
+            size_t expected = 0;
+            while (expected < count && words[expected] < climbs[i].word)
+                expected++;
+            assert_int_equal(climbs[i].low, expected);
+        }
+        gk_ladder_release(&ladder, NULL);
+    }
+}
+
+TEST(packed_integers_come_back_at_every_width) {
+    uint64_t seed = 5;
+    for (unsigned round = 0; round < 65 * 8; round++) {
+        uint64_t values[70];
+        uint64_t base = chance(&seed);
+        unsigned width = round % 65;
+        size_t count = below(&seed, GK_COUNT(values));
+        for (size_t i = 0; i < count; i++)
+            values[i] = base + (width ? chance(&seed) >> (64 - width) : 0);
+        gk_buf out = {0};
+        gk_packed_add(&out, values, count);
+        gk_cursor cursor = {.rest = gk_buf_bytes(&out)};
+        gk_packed packed = gk_packed_take(&cursor, count);
+        assert_true(!cursor.failed && cursor.rest.size == 0);
+        for (size_t i = 0; i < count; i++)
+            assert_int_equal(gk_packed_at(&packed, i), values[i]);
+        gk_buf_release(&out);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_radix_sort_orders_as_comparisons_do),
+        cmocka_unit_test(the_batched_search_finds_what_a_scan_does),
+        cmocka_unit_test(packed_integers_come_back_at_every_width),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
