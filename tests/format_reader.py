@@ -8,8 +8,14 @@ import xxhash
 import zstandard
 
 STRING, INT, FLOAT, BOOL, DATE, DATETIME, LABEL, LIST = 1, 2, 3, 4, 5, 6, 63, 64
-CODES = {"string": STRING, "int": INT, "float": FLOAT, "bool": BOOL, "date": DATE,
-         "datetime": DATETIME}
+CODES = {
+    "string": STRING,
+    "int": INT,
+    "float": FLOAT,
+    "bool": BOOL,
+    "date": DATE,
+    "datetime": DATETIME,
+}
 WORD = 2**64
 
 
@@ -32,7 +38,7 @@ class Cursor:
     def take(self, size):
         self.at += size
         assert self.at <= len(self.data)
-        return self.data[self.at - size:self.at]
+        return self.data[self.at - size : self.at]
 
     def rest(self):
         return self.take(len(self.data) - self.at)
@@ -114,7 +120,9 @@ def key_part(cursor, code, last):
         return text.decode()
     word = int.from_bytes(cursor.take(8), "big")
     if code == FLOAT:
-        return struct.unpack("<d", struct.pack("<Q", word - 2**63 if word >> 63 else ~word % WORD))[0]
+        return struct.unpack(
+            "<d", struct.pack("<Q", word - 2**63 if word >> 63 else ~word % WORD)
+        )[0]
     if code == DATETIME:
         nanos, offset = struct.unpack(">II", cursor.take(8))
         return datetime_text(word - 2**63, nanos, offset - 86400)
@@ -125,7 +133,7 @@ class Store:
     def __init__(self, path):
         self.check_seal(path.read_bytes())
         self.env = lmdb.open(str(path), subdir=False, readonly=True, lock=False, max_dbs=7)
-        (_, text), = self.chunks("schema")
+        ((_, text),) = self.chunks("schema")
         self.schema = json.loads(text.rest())
 
     @staticmethod
@@ -136,7 +144,7 @@ class Store:
         found = hash64(data[size:-32], size)
         for offset, length in struct.iter_unpack("<QQ", data[size:-32]):
             for at in range(offset, offset + length, 4096):
-                found = hash64(data[at:at + 4096], found)
+                found = hash64(data[at : at + 4096], found)
         assert found == expected
 
     def chunks(self, table):
@@ -144,7 +152,7 @@ class Store:
         with self.env.begin(database) as transaction:
             for number, (key, block) in enumerate(transaction.cursor()):
                 count = int.from_bytes(block[-4:], "little")
-                entries = list(struct.iter_unpack("<QI", block[-4 - 12 * count:-4]))
+                entries = list(struct.iter_unpack("<QI", block[-4 - 12 * count : -4]))
                 assert struct.unpack(">QQQ", key) == (entries[-1][0], number, hash64(block))
                 start = 0
                 for position, end in entries:
@@ -156,7 +164,7 @@ class Store:
         for position, chunk in self.chunks(table):
             key = b""
             for at in range(position - chunk.varint() + 1, position + 1):
-                found[at] = key = key[:chunk.varint()] + chunk.sized()
+                found[at] = key = key[: chunk.varint()] + chunk.sized()
         return found
 
     def cells(self, table, properties):
@@ -203,8 +211,9 @@ class Store:
             cursor, properties = Cursor(key), {}
             for part in space["key"]:
                 if not space["partial_key"] or cursor.byte():
-                    properties[part["name"]] = key_part(cursor, CODES[part["type"]],
-                                                        part is space["key"][-1])
+                    properties[part["name"]] = key_part(
+                        cursor, CODES[part["type"]], part is space["key"][-1]
+                    )
             properties.update((n, value_of(c, p)) for n, c, p in cells if c != LABEL)
             yield [name for name, code, _ in cells if code == LABEL], properties
 
@@ -214,7 +223,9 @@ class Store:
 
     def digest(self):
         def of_cells(cells):
-            return sum(hash64(data, hash64(name.encode()) + code) for name, code, data in cells) % WORD
+            return (
+                sum(hash64(data, hash64(name.encode()) + code) for name, code, data in cells) % WORD
+            )
 
         elements = []
         for id, name, space, key, cells in self.raw_vertices():

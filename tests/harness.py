@@ -34,8 +34,14 @@ class Graph:
                 self.vertices.append(Vertex(item["labels"], item["properties"]))
             else:
                 assert item["id"] == str(len(self.edges))
-                self.edges.append(Edge(int(item["start"]["id"]), item["label"],
-                                       int(item["end"]["id"]), item["properties"]))
+                self.edges.append(
+                    Edge(
+                        int(item["start"]["id"]),
+                        item["label"],
+                        int(item["end"]["id"]),
+                        item["properties"],
+                    )
+                )
 
     @cached_property
     def rows(self):
@@ -43,8 +49,9 @@ class Graph:
 
     def links(self, name="id"):
         """Each edge as (a property of its start, its type, the same of its end)."""
-        return [(self.rows[e.start].get(name), e.type, self.rows[e.end].get(name))
-                for e in self.edges]
+        return [
+            (self.rows[e.start].get(name), e.type, self.rows[e.end].get(name)) for e in self.edges
+        ]
 
 
 class Folder:
@@ -64,18 +71,32 @@ class Folder:
         return sorted(entry.name for entry in self.path.iterdir())
 
     def run(self, *arguments, code=0, tuning=None, env=None, **options):
-        environment = {**os.environ, **({"GRAPHKILN_TUNING": tuning} if tuning else {}),
-                       **(env or {})}
-        done = subprocess.run([PROGRAM, *map(str, arguments)], cwd=self.path, env=environment,
-                              capture_output=True, timeout=300, **options)
+        environment = {
+            **os.environ,
+            **({"GRAPHKILN_TUNING": tuning} if tuning else {}),
+            **(env or {}),
+        }
+        done = subprocess.run(
+            [PROGRAM, *map(str, arguments)],
+            cwd=self.path,
+            env=environment,
+            capture_output=True,
+            timeout=300,
+            **options,
+        )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert code is None or done.returncode == code, done.stderr
         return done
 
     def shell(self, script, code=0):
-        done = subprocess.run(["bash", "-c", script], cwd=self.path, capture_output=True, text=True,
-                              env={**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"},
-                              timeout=300)
+        done = subprocess.run(
+            ["bash", "-c", script],
+            cwd=self.path,
+            capture_output=True,
+            text=True,
+            env={**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"},
+            timeout=300,
+        )
         assert code is None or done.returncode == code, done.stderr
         return done
 
@@ -83,14 +104,24 @@ class Folder:
         """A keyword such as people=TEXT writes people.csv."""
         for name, content in files.items():
             self.write(f"{name}.csv", content)
-        self.write("mapping.yaml",
-                   textwrap.dedent(mapping) if isinstance(mapping, str) else json.dumps(mapping))
+        self.write(
+            "mapping.yaml",
+            textwrap.dedent(mapping) if isinstance(mapping, str) else json.dumps(mapping),
+        )
 
     def build(self, mapping, *arguments, tuning=None, **files):
         """Builds and verifies store.gk, keeps the summary, and returns the graph."""
         self.prepare(mapping, files)
-        done = self.run("build", "mapping.yaml", "-o", "store.gk", "--force", "--json", *arguments,
-                        tuning=tuning)
+        done = self.run(
+            "build",
+            "mapping.yaml",
+            "-o",
+            "store.gk",
+            "--force",
+            "--json",
+            *arguments,
+            tuning=tuning,
+        )
         self.summary, self.stderr = json.loads(done.stdout), done.stderr
         self.run("verify", "store.gk")
         return self.graph()
@@ -99,8 +130,16 @@ class Folder:
         """Expects the build to fail and leave nothing, and returns what it said."""
         self.prepare(mapping, files)
         before = self.names()
-        done = self.run("build", "mapping.yaml", "-o", "refused.gk", "--quiet", *arguments, code=1,
-                        tuning=tuning)
+        done = self.run(
+            "build",
+            "mapping.yaml",
+            "-o",
+            "refused.gk",
+            "--quiet",
+            *arguments,
+            code=1,
+            tuning=tuning,
+        )
         assert self.names() == before
         return done.stderr
 
@@ -112,14 +151,19 @@ class Folder:
 
     def counts(self, store="store.gk"):
         info = self.info(store)
-        return {name: entry["count"] for section in ("labels", "edge_types")
-                for name, entry in info[section].items()}
+        return {
+            name: entry["count"]
+            for section in ("labels", "edge_types")
+            for name, entry in info[section].items()
+        }
 
 
 def table(key="id", types=None, **source):
     """The mapping of t.csv to vertices of one label."""
-    return {"labels": {"T": {"key": key, "types": types or {}}},
-            "sources": [{"file": "t.csv", "vertices": [{"label": "T"}], **source}]}
+    return {
+        "labels": {"T": {"key": key, "types": types or {}}},
+        "sources": [{"file": "t.csv", "vertices": [{"label": "T"}], **source}],
+    }
 
 
 def says(message, *parts):

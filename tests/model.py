@@ -2,13 +2,23 @@
 import datetime
 import random
 
-INTS = [0, 1, -1, 255, 256, 2**31, -2**31, 2**53 + 1, 2**56, 2**63 - 1, -2**63]
+INTS = [0, 1, -1, 255, 256, 2**31, -(2**31), 2**53 + 1, 2**56, 2**63 - 1, -(2**63)]
 FLOATS = [0.0, -0.0, 0.1, -2.5, 1e-7, 1e300, 5e-324, 123456.789, 1 / 3]
 PIECES = ["a", "b", "Z", "0", " ", ",", '"', "\n", "\r\n", "é", "ß", "日本", "😀", "\x01", "\\", ";"]
-TYPES = {"n": "int", "x": "float", "ok": "bool", "day": "date", "at": "datetime", "ns": "int[]",
-         "text": "string"}
-KEYS = {"ByInt": {"id": "int"}, "ByText": {"name": "string"},
-        "ByBoth": {"region": "string", "number": "int"}}
+TYPES = {
+    "n": "int",
+    "x": "float",
+    "ok": "bool",
+    "day": "date",
+    "at": "datetime",
+    "ns": "int[]",
+    "text": "string",
+}
+KEYS = {
+    "ByInt": {"id": "int"},
+    "ByText": {"name": "string"},
+    "ByBoth": {"region": "string", "number": "int"},
+}
 
 
 class Random(random.Random):
@@ -26,8 +36,11 @@ class Random(random.Random):
         if kind == "date":
             return datetime.date.fromordinal(self.randint(1, 3652059)).isoformat()
         if kind == "datetime":
-            return (f"{self.randint(1900, 2100)}-03-0{self.randint(1, 9)}T23:59:0{self.randint(0, 9)}"
-                    + self.choice(["", ".250", ".000000001"]) + self.choice(["Z", "+05:30", "-08:00"]))
+            return (
+                f"{self.randint(1900, 2100)}-03-0{self.randint(1, 9)}T23:59:0{self.randint(0, 9)}"
+                + self.choice(["", ".250", ".000000001"])
+                + self.choice(["Z", "+05:30", "-08:00"])
+            )
         if kind == "int[]":
             return [self.value("int") for _ in range(self.randint(1, 4))]
         return self.choice(["", self.text(), self.text()])
@@ -77,8 +90,10 @@ class Case:
     def make_keys(self, space):
         def part(kind):
             return self.rng.text() if kind == "string" else self.rng.value(kind)
-        return [tuple(map(part, KEYS[space].values()))
-                for _ in range(self.rng.randint(1, self.size))]
+
+        return [
+            tuple(map(part, KEYS[space].values())) for _ in range(self.rng.randint(1, self.size))
+        ]
 
     def row_count(self):
         return self.rng.choice([0, self.size // 3, self.size, self.size])
@@ -88,12 +103,14 @@ class Case:
         cuts = sorted(self.rng.randint(0, len(rows)) for _ in range(self.rng.randint(0, 2)))
         for part, (start, end) in enumerate(zip([0] + cuts, cuts + [len(rows)])):
             order = self.rng.sample(columns, len(columns))
-            lines = [",".join(order)] + [",".join(field(row.get(c), self.rng) for c in order)
-                                         for row in rows[start:end]]
+            lines = [",".join(order)] + [
+                ",".join(field(row.get(c), self.rng) for c in order) for row in rows[start:end]
+            ]
             ending = self.rng.choice(["\n", "\r\n", "\r"])
             bare = start == end and self.rng.random() < 0.5
             self.files[f"{name}-{part}"] = (
-                "" if bare else ending.join(lines) + self.rng.choice(["", ending]))
+                "" if bare else ending.join(lines) + self.rng.choice(["", ending])
+            )
         return f"{name}-*.csv"
 
     def add_vertices(self, space):
@@ -107,12 +124,18 @@ class Case:
             labels.update(tags)
             merge(properties, values, on_conflict)
             rows.append({**dict(zip(KEYS[space], key)), **values, "tags": tags or None})
-        self.mapping["labels"][space] = {"key": list(KEYS[space]), "on_conflict": on_conflict,
-                                         "types": {**KEYS[space], **TYPES},
-                                         "index": ["text", ["n", "day"]]}
-        self.mapping["sources"].append({
-            "file": self.write_parts(space, [*KEYS[space], *TYPES, "tags"], rows),
-            "vertices": [{"label": space, "extra_labels": [{"column": "tags"}]}]})
+        self.mapping["labels"][space] = {
+            "key": list(KEYS[space]),
+            "on_conflict": on_conflict,
+            "types": {**KEYS[space], **TYPES},
+            "index": ["text", ["n", "day"]],
+        }
+        self.mapping["sources"].append(
+            {
+                "file": self.write_parts(space, [*KEYS[space], *TYPES, "tags"], rows),
+                "vertices": [{"label": space, "extra_labels": [{"column": "tags"}]}],
+            }
+        )
 
     def pick_end(self, space):
         hub = self.rng.random() < 0.4
@@ -125,8 +148,10 @@ class Case:
         types = [f"{self.rng.choice('AMZ')}{number}{i}" for i in range(self.rng.randint(1, 3))]
         for name in types:
             self.mapping["edge_types"][name] = {
-                "types": TYPES, "unique": self.rng.choice([False, False, True, ["ok"]]),
-                "on_conflict": self.rng.choice(["first", "last"])}
+                "types": TYPES,
+                "unique": self.rng.choice([False, False, True, ["ok"]]),
+                "on_conflict": self.rng.choice(["first", "last"]),
+            }
         rows = []
         for _ in range(2 * self.row_count()):
             keys = [self.pick_end(space) for space in spaces]
@@ -135,12 +160,18 @@ class Case:
                 if policy == "create":
                     self.spaces[space].setdefault(key, (set(), {}))
             self.raw_edges.append((*zip(spaces, keys), kind, values))
-            rows.append({**dict(zip(columns[0] + columns[1], keys[0] + keys[1])), **values,
-                         "kind": kind})
+            rows.append(
+                {**dict(zip(columns[0] + columns[1], keys[0] + keys[1])), **values, "kind": kind}
+            )
         ends = [{"label": s, "key": c, "missing": m} for s, c, m in zip(spaces, columns, missing)]
-        self.mapping["sources"].append({
-            "file": self.write_parts(f"edges{number}", [*columns[0], *columns[1], *TYPES, "kind"], rows),
-            "edges": [{"type": {"column": "kind"}, "from": ends[0], "to": ends[1]}]})
+        self.mapping["sources"].append(
+            {
+                "file": self.write_parts(
+                    f"edges{number}", [*columns[0], *columns[1], *TYPES, "kind"], rows
+                ),
+                "edges": [{"type": {"column": "kind"}, "from": ends[0], "to": ends[1]}],
+            }
+        )
 
     def settle(self):
         ids, self.vertices = {}, []
@@ -148,14 +179,26 @@ class Case:
             for key in sorted(self.spaces[space], key=key_order):
                 labels, properties = self.spaces[space][key]
                 ids[space, key] = len(ids)
-                self.vertices.append(([space] + sorted(labels - {space}),
-                                      {**dict(zip(KEYS[space], key)), **properties}))
+                self.vertices.append(
+                    (
+                        [space] + sorted(labels - {space}),
+                        {**dict(zip(KEYS[space], key)), **properties},
+                    )
+                )
         edges = {}
         for serial, (start, end, kind, values) in enumerate(self.raw_edges):
             if start in ids and end in ids:
                 rule = self.mapping["edge_types"][kind]
-                identity = (serial if not rule["unique"] else
-                            None if rule["unique"] is True else values.get("ok"))
-                merge(edges.setdefault((ids[start], kind, ids[end], identity), {}), values,
-                      rule["on_conflict"])
+                identity = (
+                    serial
+                    if not rule["unique"]
+                    else None
+                    if rule["unique"] is True
+                    else values.get("ok")
+                )
+                merge(
+                    edges.setdefault((ids[start], kind, ids[end], identity), {}),
+                    values,
+                    rule["on_conflict"],
+                )
         self.edges = [(*identity[:3], values) for identity, values in edges.items()]

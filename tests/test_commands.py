@@ -26,11 +26,28 @@ def test_help_has_an_example(folder, command):
     says(text.split("Example")[1], f"graphkiln {command}")
 
 
-@pytest.mark.parametrize("arguments", [
-    "", "bild", "build", "build m.yaml", "build m.yaml -o", "build a b -o s", "build m -o s --nope",
-    "build m -o s --threads 0", "build m -o s --threads two", "build m -o s --memory 1K",
-    "build m -o s --memory lots", "build m -o s --max-bad-rows -1", "build m -o s --bind x",
-    "info", "get s.gk T", "export s.gk --format xml", "verify a b"])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "",
+        "bild",
+        "build",
+        "build m.yaml",
+        "build m.yaml -o",
+        "build a b -o s",
+        "build m -o s --nope",
+        "build m -o s --threads 0",
+        "build m -o s --threads two",
+        "build m -o s --memory 1K",
+        "build m -o s --memory lots",
+        "build m -o s --max-bad-rows -1",
+        "build m -o s --bind x",
+        "info",
+        "get s.gk T",
+        "export s.gk --format xml",
+        "verify a b",
+    ],
+)
 def test_wrong_usage_exits_with_2(folder, arguments):
     done = folder.run(*arguments.split(), code=2)
     assert done.stdout == "" and "--help" in done.stderr
@@ -75,12 +92,16 @@ def test_a_failed_build_leaves_the_old_store(demo):
 def test_paths_that_cannot_be_written(folder):
     says(folder.run("build", DEMO, "-o", "no/s.gk", code=1).stderr, "no/s.gk", "No such file")
     says(folder.run("build", DEMO, "-o", ".", "--force", code=1).stderr, "folder")
-    says(folder.run("build", DEMO, "-o", "s.gk", "--temp-dir", "no", code=1).stderr, "temporary file in no")
+    says(
+        folder.run("build", DEMO, "-o", "s.gk", "--temp-dir", "no", code=1).stderr,
+        "temporary file in no",
+    )
     assert folder.names() == []
 
 
 def test_the_summary_accounts_for_every_row(folder):
-    folder.build("""
+    folder.build(
+        """
         labels: {P: {key: id}}
         edge_types: {E: {unique: true}}
         sources:
@@ -89,12 +110,19 @@ def test_the_summary_accounts_for_every_row(folder):
             edges:
               - {type: E, from: p, to: {label: P, key: a, missing: create}}
               - {type: F, from: p, to: {label: P, key: b}}
-        """, "--max-bad-rows", 2, t="id,a,b\n1,2,1\n1,2,9\n,3,\n4\n")
+        """,
+        "--max-bad-rows",
+        2,
+        t="id,a,b\n1,2,1\n1,2,9\n,3,\n4\n",
+    )
     summary = folder.summary
     assert summary["rows"] == {"read": 4, "bad": 2}
     assert summary["counts"] == {
-        "vertices": dict(read=3, stored=2, merged=1, skipped=1, created=1, rejected=0, overwritten=0),
-        "edges": dict(read=6, stored=2, merged=1, skipped=2, created=0, rejected=1, overwritten=0)}
+        "vertices": dict(
+            read=3, stored=2, merged=1, skipped=1, created=1, rejected=0, overwritten=0
+        ),
+        "edges": dict(read=6, stored=2, merged=1, skipped=2, created=0, rejected=1, overwritten=0),
+    }
     assert summary["peak_memory"] > 0 and sum(summary["phases"].values()) <= summary["seconds"]
     says(folder.stderr, "vertices  2 stored: 3 read, 1 merged, 1 skipped, 1 endpoint created")
 
@@ -108,8 +136,12 @@ def test_progress_is_plain_off_a_terminal_and_quiet_is_quiet(folder):
 
 def test_a_terminal_gets_a_bar(folder):
     reader, writer = pty.openpty()
-    subprocess.run([PROGRAM, "build", DEMO, "-o", folder.path / "s.gk"], stderr=writer, check=True,
-                   env={**os.environ, "TERM": "xterm"})
+    subprocess.run(
+        [PROGRAM, "build", DEMO, "-o", folder.path / "s.gk"],
+        stderr=writer,
+        check=True,
+        env={**os.environ, "TERM": "xterm"},
+    )
     shown = b""
     while b"built" not in shown:
         shown += os.read(reader, 4096)
@@ -124,7 +156,13 @@ def test_info(demo):
     assert info["size"] == len(demo.read("store.gk"))
     assert info["key_spaces"]["Port"]["properties"]["facilities"] == {"string[]": 4}
     assert info["edge_types"]["ON"]["connections"] == [{"from": "Port", "to": "Island", "count": 5}]
-    says(demo.run("info", "store.gk").stdout, info["digest"], "Port: 5", "name: string, key", "Port -> Island")
+    says(
+        demo.run("info", "store.gk").stdout,
+        info["digest"],
+        "Port: 5",
+        "name: string, key",
+        "Port -> Island",
+    )
 
 
 def test_get(demo):
@@ -132,13 +170,24 @@ def test_get(demo):
     assert ship["labels"] == ["Ship", "Launch"] and ship["properties"]["launched"] == "2021-06-11"
     assert [(e["type"], e["to"]["key"]) for e in ship["out"]] == [("BASED_AT", ["Ardvey"])]
     assert json.loads(demo.run("get", "--json", "store.gk", "Launch", 3).stdout) == ship
-    says(demo.run("get", "store.gk", "Port", "Tornish").stdout, "berths: 1", '-ON-> Island "Sule"',
-         '<-SAILS_TO- Port "Ardvey" (minutes: 80, takes_cars: false)')
+    says(
+        demo.run("get", "store.gk", "Port", "Tornish").stdout,
+        "berths: 1",
+        '-ON-> Island "Sule"',
+        '<-SAILS_TO- Port "Ardvey" (minutes: 80, takes_cars: false)',
+    )
 
 
-@pytest.mark.parametrize("words, reason", [
-    ("Ship 9", 'no Ship with the key "9"'), ("Ferry 3", "no Ferry"), ("Ship x", "is not an int"),
-    ("Ship 1 2", "1 part, not 2"), ("Shp 1", 'nearest is "Ship"')])
+@pytest.mark.parametrize(
+    "words, reason",
+    [
+        ("Ship 9", 'no Ship with the key "9"'),
+        ("Ferry 3", "no Ferry"),
+        ("Ship x", "is not an int"),
+        ("Ship 1 2", "1 part, not 2"),
+        ("Shp 1", 'nearest is "Ship"'),
+    ],
+)
 def test_get_says_why_it_found_nothing(demo, words, reason):
     says(demo.run("get", "store.gk", *words.split(), code=1).stderr, reason)
 
@@ -152,7 +201,10 @@ def test_export_to_a_file(demo):
     demo.run("export", "store.gk", "--format", "jsonl", "-o", "out.jsonl")
     assert demo.read("out.jsonl").decode() == demo.run("export", "store.gk").stdout
     says(demo.run("export", "store.gk", "-o", "out.jsonl", code=1).stderr, "--force")
-    says(demo.run("export", "store.gk", "-o", "store.gk", "--force", code=1).stderr, "the store itself")
+    says(
+        demo.run("export", "store.gk", "-o", "store.gk", "--force", code=1).stderr,
+        "the store itself",
+    )
 
 
 @pytest.mark.parametrize("command", ["info store.gk", "export store.gk", "get store.gk Ship 1"])
@@ -171,9 +223,20 @@ def test_other_files_are_not_stores(demo, command):
 
 def test_control_characters_never_reach_the_terminal(folder):
     nasty = "\x1b]0;x\x07\x9b"
-    folder.build(table(vertices=[{"label": "T", "extra_labels": {"column": "l"}}]), "--max-bad-rows", 1,
-                 t=f"id,l,{nasty}\na,{nasty},{nasty}\na,,{nasty}2\n")
-    outputs = [folder.stderr] + [folder.run(*words.split()).stdout for words in [
-        "info store.gk", "info store.gk --json", "get store.gk T a", "export store.gk"]]
+    folder.build(
+        table(vertices=[{"label": "T", "extra_labels": {"column": "l"}}]),
+        "--max-bad-rows",
+        1,
+        t=f"id,l,{nasty}\na,{nasty},{nasty}\na,,{nasty}2\n",
+    )
+    outputs = [folder.stderr] + [
+        folder.run(*words.split()).stdout
+        for words in [
+            "info store.gk",
+            "info store.gk --json",
+            "get store.gk T a",
+            "export store.gk",
+        ]
+    ]
     for output in outputs:
         assert "]0;x" in output and not set(output) & set("\x1b\x07\x9b")

@@ -21,7 +21,9 @@ def check_console(folder, text):
         assert done.returncode == (1 if "graphkiln: " in expected else 0), done.stdout
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if "```console" in p.read_text()], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if "```console" in p.read_text()], ids=lambda p: p.name
+)
 def test_examples(folder, page):
     for name, language, text in BLOCK.findall(page.read_text()):
         if language == "console":

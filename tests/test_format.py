@@ -23,15 +23,21 @@ def test_random_graphs(folder, seed, size):
 
 
 def test_every_kind_of_key_and_an_index(folder):
-    graph = folder.build("""
+    graph = folder.build(
+        """
         labels:
           K: {key: [x, at, day, ok], partial_key: true, index: [tag],
               types: {x: float, at: datetime, day: date, ok: bool}}
         sources:
-          - {file: t.csv, vertices: [{label: K, properties: tag}, {label: NoKey, properties: tag}]}
-        """, t="x,at,day,ok,tag\n-1.5,2020-01-02T03:04:05.5-03:00,1960-01-01,t,b\n2,,,f,a\n,,2001-01-01,,\n")
+          - file: t.csv
+            vertices: [{label: K, properties: tag}, {label: NoKey, properties: tag}]
+        """,
+        t="x,at,day,ok,tag\n-1.5,2020-01-02T03:04:05.5-03:00,1960-01-01,t,b\n2,,,f,a\n,,2001-01-01,,\n",
+    )
     assert list(check(folder, graph).keys("index").values()) == [
-        b"\1a\0\0" + (2).to_bytes(8, "big"), b"\1b\0\0" + (1).to_bytes(8, "big")]
+        b"\1a\0\0" + (2).to_bytes(8, "big"),
+        b"\1b\0\0" + (1).to_bytes(8, "big"),
+    ]
 
 
 def test_a_newer_format_is_refused(folder):

@@ -8,7 +8,9 @@ from harness import BUILD, ROOT
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in (ROOT / "tests/unit").glob("*.c")))
 def test_unit(folder, name):
-    done = subprocess.run([BUILD / "tests/unit" / name], cwd=folder.path, capture_output=True, text=True)
+    done = subprocess.run(
+        [BUILD / "tests/unit" / name], cwd=folder.path, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stdout + done.stderr
 
 

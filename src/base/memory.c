@@ -43,7 +43,8 @@ void gk_error_set_memory(gk_error *error, const gk_budget *budget) {
 void *gk_resize(gk_budget *budget, void *block, size_t size) {
     header *old = block ? (header *)block - 1 : NULL;
     size_t old_size = old ? old->size : 0;
-    if (__builtin_add_overflow(size, sizeof(header), &size)) return NULL;
+    if (size > SIZE_MAX / 2) return NULL;
+    size += sizeof(header);
     size_t growth = size > old_size ? size - old_size : 0;
     if (!gk_budget_charge(budget, growth)) return NULL;
     header *moved = realloc(old, size);

@@ -73,6 +73,10 @@ gk_quoted gk_quote(gk_bytes text) {
     return quoted;
 }
 
+gk_quoted gk_quote_name(const char *name) {
+    return gk_quote(gk_bytes_of(name));
+}
+
 static bool is_no_break_space(const uint8_t *at) {
     return at[0] == 0xC2 && at[1] == 0xA0;
 }

@@ -22,9 +22,7 @@ typedef struct {
 
 gk_quoted gk_quote(gk_bytes text);
 
-static inline gk_quoted gk_quote_name(const char *name) {
-    return gk_quote(gk_bytes_of(name));
-}
+gk_quoted gk_quote_name(const char *name);
 
 /* Without spaces, tabs and no-break spaces at either end. */
 gk_bytes gk_text_trim(gk_bytes text);

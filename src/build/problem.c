@@ -21,7 +21,8 @@ static gk_status add_facts(gk_worker *worker, gk_mention mention, gk_error *erro
     if (status) return status;
     uint8_t *at =
         gk_sink_add(&worker->sinks[GK_PROBLEMS], 0, GK_MENTION_SIZE, worker->facts.size, error);
-    if (at) gk_copy_padded(gk_mention_store(at, mention), gk_buf_bytes(&worker->facts));
+    if (at && worker->facts.data)
+        gk_copy_padded(gk_mention_store(at, mention), gk_buf_bytes(&worker->facts));
     return at ? GK_OK : error->status;
 }
 

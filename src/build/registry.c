@@ -47,7 +47,8 @@ static gk_status check_name(gk_bytes name, gk_error *error) {
 static gk_status check_names(const void *items, size_t count, size_t stride, gk_error *error) {
     for (size_t i = 0; i < count; i++) {
         const char *name = *(const char *const *)((const char *)items + i * stride);
-        gk_status status = check_name(gk_bytes_of(name ? name : ""), error);
+        if (!name) return gk_fail(error, GK_INVALID, "a name is missing");
+        gk_status status = check_name(gk_bytes_of(name), error);
         if (status) return status;
         for (size_t j = 0; j < i; j++)
             if (strcmp(name, *(const char *const *)((const char *)items + j * stride)) == 0)

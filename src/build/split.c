@@ -160,7 +160,7 @@ static gk_status deal(splitting *job, gk_sorter *parts, gk_error *error) {
     job->dealers = gk_arena_alloc(&job->arena, workers, sizeof(dealer *));
     for (unsigned i = 0; job->dealers && i < workers; i++)
         job->dealers[i] = gk_arena_alloc(&job->arena, 1, sizeof(dealer) + 64);
-    if (job->arena.failed) return gk_fail_memory(error, job->arena.budget);
+    if (!job->dealers || job->arena.failed) return gk_fail_memory(error, job->arena.budget);
     gk_status status = gk_sorter_open(parts, job->pager, job->fence_count + 1, error);
     for (unsigned i = 0; !status && i < workers; i++) {
         job->dealers[i]->turn = job->depth;

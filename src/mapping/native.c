@@ -8,8 +8,8 @@ static gk_code read_type(gk_form *form, const gk_node *node) {
     gk_code code = gk_code_from_name(gk_text_trim(gk_bytes_of(name)));
     if (code != GK_NULL) return code;
     gk_buf all = {0};
-    for (gk_code type = GK_STRING; type <= GK_LAST_TYPE; type++)
-        gk_buf_format(&all, "%s, ", gk_code_name(type));
+    for (int type = GK_STRING; type <= GK_LAST_TYPE; type++)
+        gk_buf_format(&all, "%s, ", gk_code_name((gk_code)type));
     gk_form_fail(form, node, "%s is not a type; use %sor a list such as \"int[]\"",
                  gk_quote_name(name).text, gk_buf_text(&all));
     gk_buf_release(&all);

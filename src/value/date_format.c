@@ -9,9 +9,9 @@ static char directive_for(char letter, size_t run, bool after_hour) {
     switch (letter) {
     case 'y':
     case 'Y':
-    case 'u': return run == 2 ? 'y' : 'Y';
+    case 'u': return (char)(run == 2 ? 'y' : 'Y');
     case 'm':
-    case 'M': return run >= 3 ? 'b' : after_hour ? 'M' : 'm';
+    case 'M': return (char)(run >= 3 ? 'b' : after_hour ? 'M' : 'm');
     case 'd':
     case 'D': return 'd';
     case 'E': return 'a';

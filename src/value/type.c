@@ -15,9 +15,9 @@ const char *gk_code_name(gk_code code) {
 }
 
 gk_code gk_code_from_name(gk_bytes name) {
-    for (gk_code type = GK_STRING; type <= GK_LAST_TYPE; type++) {
-        if (gk_text_is_word(name, names[type][0])) return type;
-        if (gk_text_is_word(name, names[type][1])) return GK_LIST | type;
+    for (int type = GK_STRING; type <= GK_LAST_TYPE; type++) {
+        if (gk_text_is_word(name, names[type][0])) return (gk_code)type;
+        if (gk_text_is_word(name, names[type][1])) return (gk_code)(GK_LIST | type);
     }
     return GK_NULL;
 }

@@ -12,6 +12,10 @@ def test_counts_and_the_whole_degree_histogram(folder, shared):
     assert (len(graph.vertices), len(graph.edges)) == (int(vertices), int(edges)) == (3944, 389014)
     degrees = Counter(end for edge in graph.edges for end in (edge.start, edge.end))
     assert Counter(degrees[id] for id in range(len(graph.vertices))) == {
-        int(degree): int(count) for degree, count in re.findall(r"(\d+)=(\d+)", histogram)}
-    assert sorted(end for start, kind, end in graph.links("pokemon")
-                  if (start, kind) == ("eevee", "evolves_to")) == evolutions.split(", ")
+        int(degree): int(count) for degree, count in re.findall(r"(\d+)=(\d+)", histogram)
+    }
+    assert sorted(
+        end
+        for start, kind, end in graph.links("pokemon")
+        if (start, kind) == ("eevee", "evolves_to")
+    ) == evolutions.split(", ")

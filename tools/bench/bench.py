@@ -13,40 +13,69 @@ WORKLOADS = ["papers", "social"]
 PEERS = ["kuzu", "ladybug", "duckdb"]
 
 # Each shape's mapping, and the workload that it is nearer to.
-SHAPES = {"quoted": ("papers", "papers"), "urls": ("social", "social"),
-          "composite": ("composite", "papers"), "sorted": ("papers", "papers"),
-          "reversed": ("papers", "papers"), "hub": ("papers", "papers"),
-          "edge_list": ("edge_list", "papers"), "denormalised": ("denormalised", "papers"),
-          "wide": ("wide", "papers"), "small_files": ("small_files", "papers")}
+SHAPES = {
+    "quoted": ("papers", "papers"),
+    "urls": ("social", "social"),
+    "composite": ("composite", "papers"),
+    "sorted": ("papers", "papers"),
+    "reversed": ("papers", "papers"),
+    "hub": ("papers", "papers"),
+    "edge_list": ("edge_list", "papers"),
+    "denormalised": ("denormalised", "papers"),
+    "wide": ("wide", "papers"),
+    "small_files": ("small_files", "papers"),
+}
 
 
 def peers(bench: Bench, results: Results) -> None:
     bench.install_peers()
     for name in WORKLOADS:
         inputs = bench.inputs(name)
-        runs = in_turn({"graphkiln": partial(bench.graphkiln, inputs),
-                        **{peer: partial(bench.peer, peer, name, inputs) for peer in PEERS}}, bench.runs)
+        runs = in_turn(
+            {
+                "graphkiln": partial(bench.graphkiln, inputs),
+                **{peer: partial(bench.peer, peer, name, inputs) for peer in PEERS},
+            },
+            bench.runs,
+        )
         ours = runs["graphkiln"]
-        counts = [bench.verified_counts(ours), *(bench.peer_counts(peer, name, inputs) for peer in PEERS)]
+        counts = [
+            bench.verified_counts(ours),
+            *(bench.peer_counts(peer, name, inputs) for peer in PEERS),
+        ]
         if any(each != counts[0] for each in counts):
             raise SystemExit(f"the loaders hold different counts of {name}: {counts}")
         results.add(name, runs)
         check = partial(results.check, name)
-        check("speed against the faster of Kuzu and Ladybug",
-              min(runs["kuzu"].seconds, runs["ladybug"].seconds) / ours.seconds, ">=", 8)
+        check(
+            "speed against the faster of Kuzu and Ladybug",
+            min(runs["kuzu"].seconds, runs["ladybug"].seconds) / ours.seconds,
+            ">=",
+            8,
+        )
         check("speed against DuckDB", runs["duckdb"].seconds / ours.seconds, ">=", 2.5)
         check("store size against Ladybug's", ours.size / runs["ladybug"].size, "<=", 0.5)
-        check("peak memory against the least of the peers'",
-              ours.peak / min(runs[peer].peak for peer in PEERS), "<", 1)
+        check(
+            "peak memory against the least of the peers'",
+            ours.peak / min(runs[peer].peak for peer in PEERS),
+            "<",
+            1,
+        )
 
 
 def resources(bench: Bench, results: Results) -> None:
     for name in WORKLOADS:
         build = partial(bench.graphkiln, bench.inputs(name))
-        runs = in_turn({"--threads 1": partial(build, "--threads", 1, store="one.gk"),
-                        "--threads 2": partial(build, "--threads", 2),
-                        "--memory 128M": partial(build, "--threads", 2, "--memory", "128M", store="small.gk",
-                                                 limit="-d 262144")}, bench.runs)
+        runs = in_turn(
+            {
+                "--threads 1": partial(build, "--threads", 1, store="one.gk"),
+                "--threads 2": partial(build, "--threads", 2),
+                "--memory 128M": partial(
+                    build, "--threads", 2, "--memory", "128M", store="small.gk", limit="-d 262144"
+                ),
+            },
+            bench.runs,
+        )
         for store in ["one.gk", "small.gk"]:
             if not filecmp.cmp(bench.folder / store, bench.folder / "store.gk", shallow=False):
                 raise SystemExit(f"{store} of {name} has other bytes than store.gk")
@@ -54,24 +83,39 @@ def resources(bench: Bench, results: Results) -> None:
         one, two, small = (run.seconds for run in runs.values())
         results.add(name, runs)
         results.check(name, "speed of 2 threads against 1", one / two, ">=", 1.7)
-        results.check(name, "time in 128M against the default, for the same bytes", small / two, "<=", 2)
+        results.check(
+            name, "time in 128M against the default, for the same bytes", small / two, "<=", 2
+        )
 
 
 def growth(bench: Bench, results: Results) -> None:
-    runs = in_turn({f"scale x{times}": partial(bench.graphkiln, bench.inputs("papers", times=times))
-                    for times in (1, 10)}, bench.runs)
+    runs = in_turn(
+        {
+            f"scale x{times}": partial(bench.graphkiln, bench.inputs("papers", times=times))
+            for times in (1, 10)
+        },
+        bench.runs,
+    )
     small, large = runs.values()
     bench.verified_counts(large)
     results.add("papers", runs)
-    results.check("papers", "time a row at 10 times the size", large.seconds / 10 / small.seconds, "<=", 1.5)
+    results.check(
+        "papers", "time a row at 10 times the size", large.seconds / 10 / small.seconds, "<=", 1.5
+    )
 
 
 def reader(bench: Bench, results: Results) -> None:
     for name in WORKLOADS:
         bench.graphkiln(bench.inputs(name))
-        times = json.loads(subprocess.check_output([bench.build / "tools/bench/reading", bench.folder / "store.gk"]))
+        times = json.loads(
+            subprocess.check_output(
+                [bench.build / "tools/bench/reading", bench.folder / "store.gk"]
+            )
+        )
         results.check(name, "open, in ms", times["open"] * 1e3, "<", 10)
-        results.check(name, "key lookup and neighbours, in microseconds", times["lookup"] * 1e6, "<", 5)
+        results.check(
+            name, "key lookup and neighbours, in microseconds", times["lookup"] * 1e6, "<", 5
+        )
 
 
 def time_per_byte(run: Run, inputs: Path) -> float:
@@ -81,24 +125,43 @@ def time_per_byte(run: Run, inputs: Path) -> float:
 def shapes(bench: Bench, results: Results) -> None:
     for name, (mapping, nearer) in SHAPES.items():
         inputs, usual = bench.inputs(name, mapping), bench.inputs(nearer)
-        runs = in_turn({nearer: partial(bench.graphkiln, usual),
-                        name: partial(bench.graphkiln, inputs, limit="-n 64")}, bench.runs)
+        runs = in_turn(
+            {
+                nearer: partial(bench.graphkiln, usual),
+                name: partial(bench.graphkiln, inputs, limit="-n 64"),
+            },
+            bench.runs,
+        )
         bench.verified_counts(runs[name])
         results.add(name, {"graphkiln": runs[name]})
-        results.check(name, f"time a byte against {nearer}",
-                      time_per_byte(runs[name], inputs) / time_per_byte(runs[nearer], usual), "<=", 3)
-        results.check(name, "peak memory against the budget",
-                      runs[name].peak / json.loads(runs[name].output)["memory_budget"], "<=", 1)
+        results.check(
+            name,
+            f"time a byte against {nearer}",
+            time_per_byte(runs[name], inputs) / time_per_byte(runs[nearer], usual),
+            "<=",
+            3,
+        )
+        results.check(
+            name,
+            "peak memory against the budget",
+            runs[name].peak / json.loads(runs[name].output)["memory_budget"],
+            "<=",
+            1,
+        )
 
 
 def tiny(bench: Bench, results: Results) -> None:
     inputs = bench.folder / "two_rows"
     inputs.mkdir(exist_ok=True)
     (inputs / "t.csv").write_text("id,name\n1,a\n2,b\n")
-    (inputs / "mapping.yaml").write_text("{labels: {T: {key: id}}, sources: {file: t.csv, vertices: {label: T}}}")
+    (inputs / "mapping.yaml").write_text(
+        "{labels: {T: {key: id}}, sources: {file: t.csv, vertices: {label: T}}}"
+    )
     run = in_turn({"two rows": partial(bench.graphkiln, inputs)}, bench.runs)["two rows"]
     results.check("two rows", "wall time, in ms", run.seconds * 1e3, "<", 50)
-    results.check("two rows", "peak memory, in MiB", json.loads(run.output)["peak_memory"] / MIB, "<", 10)
+    results.check(
+        "two rows", "peak memory, in MiB", json.loads(run.output)["peak_memory"] / MIB, "<", 10
+    )
 
 
 PARTS = {part.__name__: part for part in [peers, resources, growth, reader, shapes, tiny]}

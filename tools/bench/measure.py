@@ -33,7 +33,9 @@ def remove(path: Path) -> None:
 
 
 def size_of(path: Path) -> int:
-    return sum(entry.stat().st_size for entry in path.parent.glob(path.name + "*") if entry.is_file())
+    return sum(
+        entry.stat().st_size for entry in path.parent.glob(path.name + "*") if entry.is_file()
+    )
 
 
 def timed(command: Sequence[object], target: Path, limit: str = "") -> Run:
@@ -61,9 +63,15 @@ def in_turn(loaders: Mapping[str, Callable[[], Run]], runs: int) -> dict[str, Ru
         for name, load in loaders.items():
             taken[name].append(load())
             say(f"  {name}: {taken[name][-1].seconds:.2f} s")
-    return {name: Run(statistics.median(run.seconds for run in each),
-                      statistics.median_high(run.peak for run in each), each[-1].size, each[-1].output)
-            for name, each in taken.items()}
+    return {
+        name: Run(
+            statistics.median(run.seconds for run in each),
+            statistics.median_high(run.peak for run in each),
+            each[-1].size,
+            each[-1].output,
+        )
+        for name, each in taken.items()
+    }
 
 
 @dataclass
@@ -88,15 +96,32 @@ class Bench:
         subprocess.run(["cat", *folder.glob("*.csv")], stdout=subprocess.DEVNULL, check=True)
         return folder
 
-    def graphkiln(self, inputs: Path, *options: object, store: str = "store.gk", limit: str = "") -> Run:
+    def graphkiln(
+        self, inputs: Path, *options: object, store: str = "store.gk", limit: str = ""
+    ) -> Run:
         target = self.folder / store
-        return timed([self.build / "graphkiln", "build", inputs / "mapping.yaml", "-o", target,
-                      "--quiet", "--json", *options], target, limit)
+        return timed(
+            [
+                self.build / "graphkiln",
+                "build",
+                inputs / "mapping.yaml",
+                "-o",
+                target,
+                "--quiet",
+                "--json",
+                *options,
+            ],
+            target,
+            limit,
+        )
 
     def verified_counts(self, run: Run) -> list[int]:
         summary = json.loads(run.output)
-        subprocess.run([self.build / "graphkiln", "verify", summary["store"]],
-                       stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(
+            [self.build / "graphkiln", "verify", summary["store"]],
+            stdout=subprocess.DEVNULL,
+            check=True,
+        )
         return [summary["vertices"], summary["edges"]]
 
     def install_peers(self) -> None:
@@ -104,12 +129,24 @@ class Bench:
         folder.mkdir(parents=True, exist_ok=True)
         shutil.copy(HERE / "peers.js", folder)
         shutil.copy(HERE / "package.json", folder)
-        subprocess.run(["npm", "install", "--no-audit", "--no-fund", "--loglevel=error"], cwd=folder,
-                       stdout=sys.stderr, check=True)
+        subprocess.run(
+            ["npm", "install", "--no-audit", "--no-fund", "--loglevel=error"],
+            cwd=folder,
+            stdout=sys.stderr,
+            check=True,
+        )
 
     def peer_command(self, action: str, peer: str, workload: str, inputs: Path) -> list[str]:
         script = self.folder / "peers/peers.js"
-        return ["node", str(script), action, peer, workload, str(inputs), str(self.folder / f"{peer}.db")]
+        return [
+            "node",
+            str(script),
+            action,
+            peer,
+            workload,
+            str(inputs),
+            str(self.folder / f"{peer}.db"),
+        ]
 
     def peer(self, peer: str, workload: str, inputs: Path) -> Run:
         return timed(self.peer_command("load", peer, workload, inputs), self.folder / f"{peer}.db")
