@@ -19,6 +19,8 @@ BENCH_DIR ?= $(BUILD)/bench
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
 # Contraction would let a store's bytes depend on whether the processor has fused multiply-add.
 LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -ffp-contract=off
+# Pairing words into vector loads, just after they were stored singly, stalls the per-row code.
+LANGUAGE += -fno-tree-slp-vectorize
 LIBS = -lcsv -llmdb -lzstd -lyaml -ljansson -lutf8proc -larchive -lz -lm
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 

@@ -9,6 +9,8 @@
 #include <string.h>
 
 #define GK_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define GK_EACH_BYTE(byte) (0x0101010101010101U * (byte))
+#define GK_INLINE static inline __attribute__((always_inline))
 #define GK_KIB ((size_t)1 << 10)
 #define GK_MIB ((size_t)1 << 20)
 
@@ -118,10 +120,15 @@ static inline uint64_t gk_byte_mask(size_t size) {
     return ((uint64_t)1 << (4 * size) << (4 * size)) - 1;
 }
 
-/* memcpy for mostly short strings. Both sides need GK_SLACK. Returns the end of the copy. */
+/* memcpy for mostly short strings. Both sides need GK_SLACK. Returns the end of the copy. A word
+ * is copied as one, since a wider load of what was just stored as a word would stall. */
 static inline uint8_t *gk_copy_padded(uint8_t *to, gk_bytes from) {
-    memcpy(to, from.data, 32);
-    if (from.size > 32) memcpy(to, from.data, from.size);
+    if (from.size <= 8)
+        memcpy(to, from.data, 8);
+    else if (from.size <= 32)
+        memcpy(to, from.data, 32);
+    else
+        memcpy(to, from.data, from.size);
     return to + from.size;
 }
 

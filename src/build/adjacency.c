@@ -62,6 +62,7 @@ static gk_status encode_out_chunk(const edge_writing *job, gk_worker *worker, gk
     list.count = chunk.count;
     list.ids[0] = chunk.first;
     for (size_t i = 0; i < chunk.count; i++) {
+        gk_prefetch_ahead(&chunk.records[i]);
         half_edge edge = load_edge(&chunk.records[i], builder->id_size);
         list.slots[i] = edge.vertex * types + edge.type;
         list.neighbours[i] = edge.neighbour;
@@ -94,6 +95,7 @@ static void encode_in_chunk(const edge_writing *job, gk_worker *worker, gk_group
     gk_edge_list list;
     list.count = chunk.count;
     for (size_t i = 0; i < chunk.count; i++) {
+        gk_prefetch_ahead(&chunk.records[i]);
         half_edge edge = load_edge(&chunk.records[i], id_size);
         list.slots[i] = edge.vertex * types + edge.type;
         list.neighbours[i] = edge.neighbour;

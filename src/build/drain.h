@@ -31,6 +31,15 @@ typedef struct {
     void *context;
 } gk_drain_plan;
 
+/* Sorted records lie all over their pages. Any group has this many entries behind it. */
+enum { GK_AHEAD = 24 };
+
+static inline void gk_prefetch_ahead(const gk_record *record) {
+    const uint8_t *data = record[GK_AHEAD].data;
+    __builtin_prefetch(data);
+    __builtin_prefetch(data ? data + 24 : data);
+}
+
 /* The sorter's sinks must be closed. It is released. Each record counts as a unit of work. */
 gk_status gk_drain(gk_builder *builder, const gk_drain_plan *plan, gk_error *error);
 

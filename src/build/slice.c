@@ -38,7 +38,7 @@ static bool make_room(gk_slice *slice) {
     return slice->loaded <= INT32_MAX && reserve(&slice->spilled, spilled, 1) &&
            reserve(&slice->unsorted, slice->loaded, sizeof(gk_record)) &&
            reserve(&slice->words, 2 * slice->loaded, sizeof(uint64_t)) &&
-           reserve(&slice->sorted, HEADROOM + slice->loaded, sizeof(gk_record));
+           reserve(&slice->sorted, HEADROOM + slice->loaded + GK_AHEAD, sizeof(gk_record));
 }
 
 static gk_status list_records(gk_slice *slice, gk_error *error) {
@@ -91,6 +91,7 @@ static void set_ends_apart(gk_slice *slice) {
 static gk_status merge_middle(gk_slice *slice, gk_error *error) {
     gk_record *kept = slice->first;
     for (gk_record *at = slice->first; at < slice->end;) {
+        gk_prefetch_ahead(at);
         gk_group run = {0, at++, 1};
         for (; at < slice->end && same_key(run.records, at); at++)
             run.count++;
@@ -115,6 +116,7 @@ gk_status gk_slice_load(gk_slice *slice, gk_bucket *buckets, size_t count, gk_er
     if (status) return status;
     slice->first = GK_ITEMS(gk_record, &slice->sorted) + HEADROOM;
     slice->end = slice->first + slice->loaded;
+    memset(slice->end, 0, GK_AHEAD * sizeof *slice->end);
     gk_sort(GK_ITEMS(gk_record, &slice->unsorted), slice->first, GK_ITEMS(uint64_t, &slice->words),
             slice->loaded);
     if (!slice->plan->merges) return GK_OK;

@@ -77,6 +77,7 @@ static inline uint8_t *gk_sink_add(gk_sink *sink, size_t bucket, size_t key_size
         return gk_sink_add_slowly(sink, bucket, key_size, value_size, error);
     uint8_t *at = page->at;
     *page = (gk_open_page){at + size, page->room - (uint32_t)size, page->count + 1};
+    __builtin_prefetch(at + 192, 1); /* the processor follows only a few streams by itself */
     at[0] = (uint8_t)key_size;
     at[1] = (uint8_t)value_size;
     return at + 2;

@@ -5,8 +5,6 @@
 
 #include "input/scanner.h"
 
-#define GK_INLINE static inline __attribute__((always_inline))
-
 /* A bit for each byte. */
 typedef struct {
     uint64_t delimiter;

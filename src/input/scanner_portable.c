@@ -1,17 +1,15 @@
 /* The portable scanner, which compares eight bytes at a time in a word. */
 #include "input/scanner_loops.h"
 
-#define EACH_BYTE(byte) (0x0101010101010101U * (byte))
-
 /* Sets the top bit of each byte that equals `byte`. */
 GK_INLINE uint64_t equal(uint64_t word, uint8_t byte) {
-    word ^= EACH_BYTE(byte);
-    return ~(((word & EACH_BYTE(0x7F)) + EACH_BYTE(0x7F)) | word);
+    word ^= GK_EACH_BYTE(byte);
+    return ~(((word & GK_EACH_BYTE(0x7F)) + GK_EACH_BYTE(0x7F)) | word);
 }
 
 /* Gathers the bytes' top bits. */
 GK_INLINE uint64_t gather(uint64_t word) {
-    return (word & EACH_BYTE(0x80)) * 0x0002040810204081U >> 56;
+    return (word & GK_EACH_BYTE(0x80)) * 0x0002040810204081U >> 56;
 }
 
 GK_INLINE gk_classes classify(gk_specials specials, const uint8_t *at) {

@@ -20,6 +20,7 @@ static gk_status bind_key(gk_binding *binding, const gk_rule *rule, gk_shape *sh
     const gk_new_key_space *space = &shape->declaration.space;
     shape->space = (gk_key_space){space->name, space->key, space->key_count,
                                   .partial_key = space->partial_key && space->key_count > 1};
+    shape->plain = space->key_count && !shape->space.partial_key && !rule->label_count;
     shape->key = gk_arena_alloc(&binding->arena, space->key_count, sizeof *shape->key);
     if (!shape->key) return gk_fail_memory(error, binding->arena.budget);
     for (size_t i = 0; i < space->key_count; i++) {
@@ -233,6 +234,7 @@ static gk_status bind_column(const gk_binding *binding, const gk_rule *rule, gk_
 static gk_status bind_rule(gk_binding *binding, const gk_rule *rule, gk_bound_rule *bound,
                            gk_error *error) {
     bound->rule = rule;
+bound->kind = rule->kind;
     bound->shapes.budget = binding->arena.budget;
     gk_names_init(&bound->names, binding->arena.budget);
     bound->label_columns = gk_arena_alloc(&binding->arena, rule->label_count, sizeof(uint32_t));

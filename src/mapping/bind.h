@@ -20,6 +20,7 @@ typedef struct {
     gk_declaration declaration;
     const char *fault;  /* why no row can have this shape, or NULL */
     gk_key_space space; /* enough of it to make keys */
+    bool plain; /* it has a key that must be whole, and no extra labels */
     gk_slot *key;
     gk_slot *slots; /* the other properties, in byte order of their names */
     size_t slot_count;
@@ -27,8 +28,18 @@ typedef struct {
     const gk_type_entry *type_entry;
 } gk_shape;
 
+/* What a rule made of the current row. */
+typedef struct {
+    gk_shape *shape; /* NULL if the row has no such vertex or edge */
+    size_t key;      /* offsets in the converter's buffer */
+    size_t cells;
+    size_t end;
+} gk_made;
+
 typedef struct {
     const gk_rule *rule;
+    gk_rule_kind kind; /* the rule's */
+    gk_made made;
     uint32_t name_column;
     gk_shape *fixed;
     gk_names names; /* met in that column */

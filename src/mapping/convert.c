@@ -6,12 +6,13 @@
 
 #include "base/text.h"
 #include "build/feed.h"
+#include "value/digits.h"
 
 void gk_converter_init(gk_converter *converter, gk_worker *worker) {
     gk_buf empty = {.budget = &worker->builder->budget};
     *converter =
         (gk_converter){worker,       .list = {empty, empty}, .text = empty, .label_numbers = empty,
-                       .row = empty, .made = empty};
+                       .row = empty};
     gk_names_init(&converter->label_names, empty.budget);
 }
 
@@ -23,7 +24,6 @@ void gk_converter_release(gk_converter *converter) {
     gk_names_release(&converter->label_names);
     gk_buf_release(&converter->label_numbers);
     gk_buf_release(&converter->row);
-    gk_buf_release(&converter->made);
 }
 
 gk_status gk_converter_start(gk_converter *converter, gk_run *run, gk_sheet *sheet,
@@ -31,8 +31,7 @@ gk_status gk_converter_start(gk_converter *converter, gk_run *run, gk_sheet *she
     converter->error = error;
     converter->source = sheet->source->plan;
     gk_buf_reset(&converter->row, GK_MIB);
-    if (!gk_buf_room(&converter->row, 0) ||
-        !gk_buf_array(&converter->made, converter->source->rule_count, sizeof(gk_made)))
+    if (!gk_buf_room(&converter->row, 0) )
         return gk_fail_memory(error, run->budget);
     return converter->binding.sheet == sheet ? GK_OK
                                              : gk_bind(&converter->binding, run, sheet, error);
@@ -61,10 +60,8 @@ static bool has_text(const gk_converter *converter, uint32_t column) {
     return !gk_field_is_null(converter->source, field) && gk_text_trim(gk_field_bytes(field)).size;
 }
 
-/* NULL if the row names no label or type, or a bad one. */
-static gk_shape *find_shape(gk_converter *converter, gk_bound_rule *bound) {
-    if (bound->name_column == GK_NO_COLUMN || !has_text(converter, bound->name_column))
-        return bound->fixed;
+static gk_shape *find_named_shape(gk_converter *converter, gk_bound_rule *bound) {
+    if (!has_text(converter, bound->name_column)) return bound->fixed;
     gk_bytes name = gk_text_trim(gk_field_bytes(&converter->fields[bound->name_column]));
     gk_shape *shape = NULL;
     if (!converter->status)
@@ -74,6 +71,11 @@ static gk_shape *find_shape(gk_converter *converter, gk_bound_rule *bound) {
     if (shape->fault)
         gk_convert_fault(converter, GK_PROBLEM_NAME, bound->name_column, "%s", shape->fault);
     return shape->fault ? NULL : shape;
+}
+
+/* NULL if the row names no label or type, or a bad one. */
+static inline gk_shape *find_shape(gk_converter *converter, gk_bound_rule *bound) {
+    return bound->name_column == GK_NO_COLUMN ? bound->fixed : find_named_shape(converter, bound);
 }
 
 static bool column_has_text(const gk_converter *converter, const char *name) {
@@ -98,12 +100,50 @@ static void fault_unnamed(gk_converter *converter, const gk_bound_rule *bound) {
                      bound->rule->kind == GK_RULE_EDGE ? "edge type" : "label");
 }
 
+/* Reads the commonest spellings of the commonest types, which need no gk_value. */
+GK_INLINE bool read_plain_word(const gk_slot *slot, gk_bytes text, uint64_t *word) {
+    double real;
+    if (slot->code == GK_INT) return gk_parse_plain_int(text, (int64_t *)word);
+    if (slot->code == GK_DATE) return gk_parse_date(text, &slot->spelling, (int64_t *)word) == GK_READ;
+    if (slot->code != GK_FLOAT || gk_parse_float(text, &slot->spelling, &real) != GK_READ) return false;
+    *word = gk_float_bits(real);
+    return true;
+}
+
 static void add_cells(gk_converter *converter, const gk_shape *shape) {
-    for (gk_slot *slot = shape->slots; slot < shape->slots + shape->slot_count; slot++) {
+    for (gk_slot *slot = shape->slots, *end = slot + shape->slot_count; slot < end; slot++) {
+        const gk_field *field = &converter->fields[slot->column];
+        uint64_t word;
         gk_value value;
-        if (gk_convert_field(converter, slot, &value))
+        if (gk_field_is_null(converter->source, field)) continue;
+        if (slot->code == GK_STRING)
+            gk_cell_add_text(&converter->row, slot->name, gk_field_bytes(field));
+        else if (read_plain_word(slot, gk_field_bytes(field), &word))
+            gk_cell_add_word(&converter->row, slot->name, slot->code, word);
+        else if (gk_convert_field(converter, slot, &value))
             gk_cell_add_value(&converter->row, slot->name, &value);
     }
+}
+
+/* Adds a key of plain ints and text, as gk_key_add would. False for any other. */
+GK_INLINE bool add_plain_key(gk_converter *converter, const gk_shape *shape) {
+    for (const gk_slot *slot = shape->key, *end = slot + shape->space.key_count; slot < end; slot++) {
+        const gk_field *field = &converter->fields[slot->column];
+        uint8_t *at = gk_buf_room(&converter->row, (size_t)field->size + 8);
+        int64_t integer;
+        if (!at || field->size == 0 || gk_field_is_null(converter->source, field)) return false;
+        if (slot->code == GK_STRING) {
+            at = gk_copy_padded(at, gk_field_bytes(field));
+            gk_store16(at, 0); /* a field has no NUL to escape */
+            gk_buf_end_at(&converter->row, slot + 1 < end ? at + 2 : at);
+        } else if (slot->code == GK_INT && gk_parse_plain_int(gk_field_bytes(field), &integer)) {
+            gk_store64_big(at, (uint64_t)integer ^ GK_SIGN_BIT);
+            gk_buf_end_at(&converter->row, at + 8);
+        } else {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* Returns whether the row has the key. */
@@ -148,15 +188,14 @@ static void check_nothing_lost(gk_converter *converter, const gk_bound_rule *bou
             shape->space.name);
 }
 
-static gk_shape *make_vertex(gk_converter *converter, gk_bound_rule *bound, gk_made *made) {
-    gk_shape *shape = find_shape(converter, bound);
+static gk_shape *make_any_vertex(gk_converter *converter, gk_bound_rule *bound, gk_shape *shape) {
     if (!shape) {
         if (has_more_than_label(converter, bound->rule)) fault_unnamed(converter, bound);
         return NULL;
     }
+    converter->row.size = bound->made.key;
     bool present = add_key(converter, shape);
-    made->cells = converter->row.size;
-    if (bound->rule->kind == GK_RULE_REFERENCE) return present ? shape : NULL;
+    bound->made.cells = converter->row.size;
     add_cells(converter, shape);
     if (!present)
         check_nothing_lost(converter, bound, shape);
@@ -165,12 +204,20 @@ static gk_shape *make_vertex(gk_converter *converter, gk_bound_rule *bound, gk_m
     return present ? shape : NULL;
 }
 
+static inline gk_shape *make_vertex(gk_converter *converter, gk_bound_rule *bound) {
+    gk_shape *shape = find_shape(converter, bound);
+    if (!shape || !shape->plain || !add_plain_key(converter, shape)) return make_any_vertex(converter, bound, shape);
+    bound->made.cells = converter->row.size;
+    if (shape->slot_count) add_cells(converter, shape);
+    return shape;
+}
+
 /* A source of one edge has that and its two references for rules. */
 static void check_end_may_lack(gk_converter *converter, size_t end) {
     gk_bound_rule *bound = &converter->binding.rules[end];
     if (converter->binding.rule_count != 3 ||
         converter->binding.rules[0].rule->kind != GK_RULE_REFERENCE ||
-        bound->rule->missing == GK_MISSING_SKIP || GK_ITEMS(gk_made, &converter->made)[end].shape)
+        bound->rule->missing == GK_MISSING_SKIP || bound->made.shape)
         return;
     const gk_shape *shape = find_shape(converter, bound);
     if (!shape)
@@ -181,37 +228,34 @@ static void check_end_may_lack(gk_converter *converter, size_t end) {
                          end ? "end" : "start");
 }
 
-static gk_shape *make_edge(gk_converter *converter, gk_bound_rule *bound) {
-    const gk_made *made = GK_ITEMS(gk_made, &converter->made);
+static inline gk_shape *make_edge(gk_converter *converter, gk_bound_rule *bound) {
+    const gk_bound_rule *rules = converter->binding.rules;
     const size_t *ends = bound->rule->ends;
-    if (!made[ends[0]].shape || !made[ends[1]].shape) {
+    bool has_ends = rules[ends[0]].made.shape && rules[ends[1]].made.shape;
+    if (!has_ends) {
         check_end_may_lack(converter, ends[0]);
         check_end_may_lack(converter, ends[1]);
         if (!converter->bad) return NULL;
     }
     gk_shape *shape = find_shape(converter, bound);
-    if (shape)
-        add_cells(converter, shape);
-    else if (made[ends[0]].shape && made[ends[1]].shape)
-        fault_unnamed(converter, bound);
+    if (shape && shape->slot_count) add_cells(converter, shape);
+    if (!shape && has_ends) fault_unnamed(converter, bound);
     return shape;
 }
 
 gk_status gk_convert(gk_converter *converter, const gk_field *fields, gk_place place) {
+    gk_bound_rule *bound = converter->binding.rules;
     converter->fields = fields;
     converter->mention.place = place;
     converter->bad = false;
     converter->row.size = 0;
-    for (uint32_t i = 0; i < converter->binding.rule_count; i++) {
-        gk_bound_rule *bound = &converter->binding.rules[i];
-        gk_made *made = &GK_ITEMS(gk_made, &converter->made)[i];
+    for (uint32_t i = 0, count = (uint32_t)converter->binding.rule_count; i < count; i++, bound++) {
         converter->mention.ordinal = i;
-        made->key = made->cells = converter->row.size;
-        made->shape = bound->rule->kind == GK_RULE_EDGE ? make_edge(converter, bound)
-                                                        : make_vertex(converter, bound, made);
-        made->end = converter->row.size;
+        bound->made.key = bound->made.cells = converter->row.size;
+        bound->made.shape = bound->kind == GK_RULE_EDGE ? make_edge(converter, bound) : make_vertex(converter, bound);
+        bound->made.end = converter->row.size;
     }
-    if (!converter->status) converter->status = gk_buf_check(&converter->row, converter->error);
-    if (!converter->status && !converter->bad) gk_convert_emit(converter);
-    return converter->status;
+    if (converter->status) return converter->status;
+    if (converter->row.failed) return gk_fail_memory(converter->error, converter->row.budget);
+    return converter->bad ? GK_OK : gk_convert_emit(converter);
 }

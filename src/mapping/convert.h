@@ -7,14 +7,6 @@
 
 #include "mapping/bind.h"
 
-/* What a rule made of the current row. */
-typedef struct {
-    gk_shape *shape; /* NULL if the row has no such vertex or edge */
-    size_t key;      /* offsets in the buffer */
-    size_t cells;
-    size_t end;
-} gk_made;
-
 typedef struct {
     gk_worker *worker;
     gk_binding binding;
@@ -31,7 +23,6 @@ typedef struct {
     bool bad;
     uint32_t last_bad_column;
     gk_buf row;
-    gk_buf made;
 } gk_converter;
 
 void gk_converter_init(gk_converter *converter, gk_worker *worker);
@@ -64,6 +55,6 @@ bool gk_convert_field(gk_converter *converter, gk_slot *slot, gk_value *value);
 bool gk_convert_check_labels(gk_converter *converter, const gk_bound_rule *bound);
 
 /* Feeds what the rules made. */
-void gk_convert_emit(gk_converter *converter);
+gk_status gk_convert_emit(gk_converter *converter);
 
 #endif

@@ -8,14 +8,8 @@ bool gk_cells_find(gk_bytes cells, uint16_t name, gk_cell *found) {
     return false;
 }
 
-static uint8_t *store_tag(uint8_t *at, uint16_t name, gk_code code) {
-    gk_store16(at, name);
-    at[2] = code;
-    return at + 3;
-}
-
 uint8_t *gk_cell_store(uint8_t *at, gk_cell cell) {
-    at = gk_store_varint(store_tag(at, cell.name, cell.code), cell.payload.size);
+    at = gk_store_varint(gk_cell_store_tag(at, cell.name, cell.code), cell.payload.size);
     return cell.payload.size ? mempcpy(at, cell.payload.data, cell.payload.size) : at;
 }
 
@@ -35,19 +29,12 @@ void gk_cells_add_label(gk_buf *out, size_t start, uint16_t label) {
     }
     uint8_t *at = out->data + out->size - later.size;
     memmove(at + LABEL_CELL, at, later.size);
-    *store_tag(at, label, GK_LABEL) = 0;
+    *gk_cell_store_tag(at, label, GK_LABEL) = 0;
     out->size += LABEL_CELL;
 }
 
-/* Writes eight bytes and returns how many of them are the payload. */
-static inline size_t store_word(uint8_t *at, const gk_value *value) {
-    if (value->type == GK_FLOAT) {
-        gk_store64(at, gk_float_bits(value->as.real));
-        return 8;
-    }
-    uint64_t word = gk_zigzag(gk_value_integral(value));
-    gk_store64(at, word);
-    return (gk_bit_width(word) + 7) / 8;
+static uint64_t word_of(const gk_value *value) {
+    return value->type == GK_FLOAT ? gk_float_bits(value->as.real) : (uint64_t)gk_value_integral(value);
 }
 
 static void add_scalar(gk_buf *out, const gk_value *value) {
@@ -59,7 +46,7 @@ static void add_scalar(gk_buf *out, const gk_value *value) {
         gk_buf_add_varint(out, gk_zigzag(value->as.datetime.offset));
     } else {
         uint8_t *at = gk_buf_room(out, 8);
-        if (at) out->size += store_word(at, value);
+        if (at) out->size += gk_payload_store_word(at, (gk_code)value->type, word_of(value));
     }
 }
 
@@ -77,22 +64,17 @@ void gk_payload_add(gk_buf *out, const gk_value *value) {
 
 void gk_cell_add_value(gk_buf *out, uint16_t name, const gk_value *value) {
     gk_code code = gk_code_of(value);
-    if (code == GK_STRING) {
-        gk_cell_add(out, (gk_cell){name, code, gk_value_text(value)});
-        return;
-    }
-    uint8_t *at = gk_buf_room(out, 12);
-    if (!at) return;
-    at = store_tag(at, name, code);
     if (gk_code_is_word(code)) {
-        *at = (uint8_t)store_word(at + 1, value);
-        gk_buf_end_at(out, at + 1 + *at);
-        return;
+        gk_cell_add_word(out, name, code, word_of(value));
+    } else if (code == GK_STRING) {
+        gk_cell_add(out, (gk_cell){name, code, gk_value_text(value)});
+    } else {
+        uint8_t *tag = gk_buf_extend(out, 3);
+        if (tag) gk_cell_store_tag(tag, name, code);
+        size_t start = out->size;
+        gk_payload_add(out, value);
+        gk_buf_size_from(out, start);
     }
-    gk_buf_end_at(out, at);
-    size_t start = out->size;
-    gk_payload_add(out, value);
-    gk_buf_size_from(out, start);
 }
 
 static bool read_datetime(gk_bytes payload, gk_value *value) {

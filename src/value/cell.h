@@ -39,6 +39,33 @@ static inline size_t gk_cell_size(size_t payload_size) {
     return 3 + gk_varint_size(payload_size) + payload_size;
 }
 
+static inline uint8_t *gk_cell_store_tag(uint8_t *at, uint16_t name, gk_code code) {
+    gk_store16(at, name);
+    at[2] = code;
+    return at + 3;
+}
+
+/* The reverse of gk_cell_word. It writes eight bytes, and returns how many are the payload. */
+static inline size_t gk_payload_store_word(uint8_t *at, gk_code code, uint64_t word) {
+    if (code != GK_FLOAT) word = gk_zigzag((int64_t)word);
+    gk_store64(at, word);
+    return code == GK_FLOAT ? 8 : (gk_bit_width(word) + 7) / 8;
+}
+
+static inline void gk_cell_add_word(gk_buf *out, uint16_t name, gk_code code, uint64_t word) {
+    uint8_t *at = gk_buf_room(out, 12);
+    if (!at) return;
+    size_t size = gk_payload_store_word(at + 4, code, word);
+    *gk_cell_store_tag(at, name, code) = (uint8_t)size;
+    gk_buf_end_at(out, at + 4 + size);
+}
+
+/* The text needs GK_SLACK. */
+static inline void gk_cell_add_text(gk_buf *out, uint16_t name, gk_bytes text) {
+    uint8_t *at = gk_buf_room(out, 3 + GK_VARINT_MAX + text.size);
+    if (at) gk_buf_end_at(out, gk_copy_padded(gk_store_varint(gk_cell_store_tag(at, name, GK_STRING), text.size), text));
+}
+
 /* Returns the end of the cell. */
 uint8_t *gk_cell_store(uint8_t *at, gk_cell cell);
 

@@ -14,12 +14,9 @@ static void add_delimited(gk_buf *out, gk_bytes text) {
     gk_buf_add(out, "\0\0", 2);
 }
 
-static inline void add_part(gk_buf *out, const gk_value *value, bool last) {
+void gk_key_add_part(gk_buf *out, const gk_value *value, bool last) {
     if (value->type == GK_STRING) {
-        if (last)
-            gk_buf_add_bytes(out, gk_value_text(value));
-        else
-            add_delimited(out, gk_value_text(value));
+        (last ? gk_buf_add_bytes : add_delimited)(out, gk_value_text(value));
     } else if (value->type == GK_FLOAT) {
         uint64_t bits = gk_float_bits(value->as.real);
         gk_buf_add64_big(out, bits & GK_SIGN_BIT ? ~bits : bits ^ GK_SIGN_BIT);
@@ -35,7 +32,7 @@ static inline void add_part(gk_buf *out, const gk_value *value, bool last) {
 void gk_key_add(gk_buf *out, const gk_key_space *space, const gk_value *parts) {
     for (size_t i = 0; i < space->key_count; i++) {
         if (space->partial_key) gk_buf_add_byte(out, parts[i].type != GK_NULL);
-        if (parts[i].type != GK_NULL) add_part(out, &parts[i], i + 1 == space->key_count);
+        if (parts[i].type != GK_NULL) gk_key_add_part(out, &parts[i], i + 1 == space->key_count);
     }
 }
 
@@ -43,12 +40,12 @@ void gk_key_add_tagged(gk_buf *out, const gk_value *value) {
     gk_buf_add_byte(out, gk_code_of(value));
     if (value->type == GK_NULL) return;
     if (value->type != GK_LIST) {
-        add_part(out, value, false);
+        gk_key_add_part(out, value, false);
         return;
     }
     for (size_t i = 0; i < value->as.list.count; i++) {
         gk_buf_add_byte(out, 1);
-        add_part(out, &value->as.list.items[i], false);
+        gk_key_add_part(out, &value->as.list.items[i], false);
     }
     gk_buf_add_byte(out, 0);
 }

@@ -1,4 +1,4 @@
-/* Numbers. Plain ones take a short path; the rest are first reduced to digits and an exponent,
+/* Numbers. Plain floats take a short path, as plain ints can in digits.h; the rest are first reduced to digits and an exponent,
  * which serves ints and floats alike. */
 #include <math.h>
 #include <stdio.h>
@@ -98,7 +98,7 @@ static gk_reading read_numeral(gk_bytes text, gk_convention convention, numeral 
     return scan_numeral(text, convention == GK_DECIMAL_COMMA, number) ? GK_READ : GK_MALFORMED;
 }
 
-static gk_reading parse_spelled_int(gk_bytes text, const gk_spelling *spelling, int64_t *integer) {
+gk_reading gk_parse_int(gk_bytes text, const gk_spelling *spelling, int64_t *integer) {
     numeral number;
     gk_reading reading = read_numeral(text, spelling->convention, &number);
     if (reading != GK_READ) return reading;
@@ -110,43 +110,6 @@ static gk_reading parse_spelled_int(gk_bytes text, const gk_spelling *spelling, 
         magnitude = magnitude * 10 + (i < number.count ? (uint64_t)(number.digits[i] - '0') : 0);
     if (magnitude > (uint64_t)INT64_MAX + number.negative) return GK_OUT_OF_RANGE;
     *integer = (int64_t)(number.negative ? 0 - magnitude : magnitude);
-    return GK_READ;
-}
-
-#define EACH_BYTE(byte) (0x0101010101010101U * (byte))
-
-/* The value of eight digits, one a byte, the first in the lowest: pairs, then fours, then all. */
-static inline uint64_t eight_digits(uint64_t digits) {
-    digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
-    digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF;
-    return (digits * 10000 + (digits >> 32)) & 0xFFFFFFFF;
-}
-
-/* Up to 16 digits. From 8 on there is no branch on the length, which would be mispredicted. */
-static inline bool plain_digits(gk_bytes text, uint64_t *magnitude) {
-    if (text.size - 8 <= 8) {
-        size_t shift = 4 * (16 - text.size);
-        uint64_t high = (gk_load64(text.data) ^ EACH_BYTE('0')) << shift << shift;
-        uint64_t low = gk_load64(text.data + text.size - 8) ^ EACH_BYTE('0');
-        *magnitude = eight_digits(high) * 100000000 + eight_digits(low);
-        uint64_t over_nine = high | (high + EACH_BYTE(0x76)) | low | (low + EACH_BYTE(0x76));
-        return !(over_nine & EACH_BYTE(0x80));
-    }
-    bool plain = text.size >= 1 && text.size < 8;
-    *magnitude = 0;
-    for (size_t i = 0; plain && i < text.size; i++) {
-        plain = gk_is_digit(text.data[i]);
-        *magnitude = *magnitude * 10 + (uint8_t)(text.data[i] - '0');
-    }
-    return plain;
-}
-
-gk_reading gk_parse_int(gk_bytes text, const gk_spelling *spelling, int64_t *integer) {
-    bool negative = text.size && text.data[0] == '-';
-    uint64_t magnitude;
-    if (!plain_digits(gk_bytes_after(text, negative), &magnitude))
-        return parse_spelled_int(text, spelling, integer);
-    *integer = negative ? -(int64_t)magnitude : (int64_t)magnitude;
     return GK_READ;
 }
 
