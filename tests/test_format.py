@@ -33,7 +33,7 @@ def test_every_kind_of_key_and_an_index(folder):
             vertices: [{label: K, properties: tag}, {label: NoKey, properties: tag}]
         """,
         t="x,at,day,ok,tag\n-1.5,2020-01-02T03:04:05.5-03:00,1960-01-01,t,b\n"
-"2,,,f,a\n,,2001-01-01,,\n",
+        "2,,,f,a\n,,2001-01-01,,\n",
     )
     assert list(check(folder, graph).keys("index").values()) == [
         b"\1a\0\0" + (2).to_bytes(8, "big"),

@@ -142,6 +142,14 @@ static inline size_t gk_common_prefix(gk_bytes a, gk_bytes b) {
     return limit;
 }
 
+/* Both sides need GK_SLACK. From 16 to 32 bytes there is no branch on the length. */
+static inline bool gk_padded_equal(gk_bytes a, gk_bytes b) {
+    if (a.size != b.size) return false;
+    if (a.size < 16 || a.size > 32) return gk_common_prefix(a, b) == a.size;
+    return memcmp(a.data, b.data, 16) == 0 &&
+           memcmp(a.data + a.size - 16, b.data + a.size - 16, 16) == 0;
+}
+
 static inline uint64_t gk_zigzag(int64_t n) {
     return ((uint64_t)n << 1) ^ (0 - ((uint64_t)n >> 63));
 }

@@ -61,3 +61,11 @@ uint32_t gk_sorted_names_find(const void *items, size_t count, size_t stride, co
     const char *found = count ? bsearch(name, items, count, stride, compare_with_item) : NULL;
     return found ? (uint32_t)((size_t)(found - (const char *)items) / stride) : GK_NO_NAME;
 }
+
+static int compare_texts(const void *a, const void *b) {
+    return compare_with_item(*(const char *const *)a, b);
+}
+
+void gk_sort_texts(const char **texts, size_t count) {
+    if (count) qsort(texts, count, sizeof *texts, compare_texts);
+}

@@ -35,4 +35,7 @@ uint32_t gk_names_add(gk_names *names, gk_bytes name);
  * the first members of larger items, `stride` bytes apart. */
 uint32_t gk_sorted_names_find(const void *items, size_t count, size_t stride, const char *name);
 
+/* Into byte order. */
+void gk_sort_texts(const char **texts, size_t count);
+
 #endif

@@ -36,16 +36,11 @@ static bool edges_merge(const gk_builder *builder, const gk_record *record,
     return entry->type.unique;
 }
 
-typedef struct {
-    gk_id vertex;
-    size_t type;
-    gk_id neighbour;
-} half_edge;
-
-static inline half_edge load_edge(const gk_record *record, size_t id_size) {
+/* In GK_INCOMING, `from` is the edge's end. */
+static inline gk_link load_link(const gk_record *record, size_t id_size) {
     uint64_t head = gk_load_number(record->data, id_size + GK_NUMBER);
-    return (half_edge){head >> 8 * GK_NUMBER, head & UINT16_MAX,
-                       gk_load_number(record->data + id_size + GK_NUMBER, id_size)};
+    return (gk_link){head >> 8 * GK_NUMBER, head & UINT16_MAX,
+                     gk_load_number(record->data + id_size + GK_NUMBER, id_size)};
 }
 
 /* The part of a group, from `done` on, that one chunk takes. */
@@ -54,28 +49,38 @@ static gk_group chunk_of(const gk_group *group, size_t done) {
                       gk_min(group->count - done, GK_CHUNK_EDGES)};
 }
 
+static gk_status turn_around(const edge_writing *job, gk_worker *worker, gk_group chunk,
+                             const gk_link *links, gk_error *error) {
+    gk_edge_sink sink = gk_edge_sink_of(worker, GK_INCOMING);
+    size_t id_size = job->edge_id_size;
+    for (size_t i = 0; i < chunk.count; i++) {
+        uint8_t *at =
+            gk_edge_record(sink, links[i].to, links[i].type, links[i].from, id_size, 0, error);
+        if (!at) return error->status;
+        gk_store_number(at, chunk.first + i, id_size);
+    }
+    return GK_OK;
+}
+
 static gk_status encode_out_chunk(const edge_writing *job, gk_worker *worker, gk_group chunk,
                                   gk_bytes *cells, gk_error *error) {
     const gk_builder *builder = job->builder;
     size_t types = builder->catalog.schema.edge_type_count;
+    size_t id_size = builder->id_size;
+    gk_link links[GK_CHUNK_EDGES];
     gk_edge_list list;
     list.count = chunk.count;
     list.ids[0] = chunk.first;
     for (size_t i = 0; i < chunk.count; i++) {
         gk_prefetch_ahead(&chunk.records[i]);
-        half_edge edge = load_edge(&chunk.records[i], builder->id_size);
-        list.slots[i] = edge.vertex * types + edge.type;
-        list.neighbours[i] = edge.neighbour;
+        links[i] = load_link(&chunk.records[i], id_size);
+        list.slots[i] = links[i].from * types + links[i].type;
+        list.neighbours[i] = links[i].to;
         cells[i] = cells_of(builder, &chunk.records[i]);
-        gk_census_edge(&worker->census, edge.vertex, edge.type, edge.neighbour, cells[i]);
-        if (!builder->writer) continue;
-        uint8_t *at = gk_edge_record(worker, GK_INCOMING, edge.neighbour, edge.type, edge.vertex,
-                                     job->edge_id_size, 0, error);
-        if (!at) return error->status;
-        gk_store_number(at, chunk.first + i, job->edge_id_size);
     }
+    gk_census_edges(&worker->census, links, cells, chunk.count);
     gk_adjacency_encode(&worker->parcel, GK_TABLE_OUT, &list);
-    return GK_OK;
+    return builder->writer ? turn_around(job, worker, chunk, links, error) : GK_OK;
 }
 
 static gk_status encode_out(void *context, gk_worker *worker, const gk_group *group,
@@ -96,9 +101,9 @@ static void encode_in_chunk(const edge_writing *job, gk_worker *worker, gk_group
     list.count = chunk.count;
     for (size_t i = 0; i < chunk.count; i++) {
         gk_prefetch_ahead(&chunk.records[i]);
-        half_edge edge = load_edge(&chunk.records[i], id_size);
-        list.slots[i] = edge.vertex * types + edge.type;
-        list.neighbours[i] = edge.neighbour;
+        gk_link link = load_link(&chunk.records[i], id_size);
+        list.slots[i] = link.from * types + link.type;
+        list.neighbours[i] = link.to;
         list.ids[i] =
             gk_load_number(chunk.records[i].data + 2 * id_size + GK_NUMBER, job->edge_id_size);
     }

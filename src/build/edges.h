@@ -4,7 +4,7 @@
 
 #include "build/state.h"
 
-/* Passes on what is left in every worker's batch. */
+/* Resolves what is left in every worker's batches. */
 gk_status gk_edges_flush(gk_builder *builder, gk_error *error);
 
 /* Once the lookup is sealed: resolves the spooled edges, and later ones as they come. */
@@ -17,14 +17,25 @@ static inline size_t gk_edge_buckets(const gk_builder *builder) {
     return (builder->catalog.schema.vertices >> builder->id_shift) + 1;
 }
 
-/* Starts an edge's record in GK_OUTGOING or GK_INCOMING, and returns where the rest of its key and
- * its value go; NULL on failure. */
-static inline uint8_t *gk_edge_record(gk_worker *worker, gk_sorter_id sorter, gk_id vertex,
-                                      size_t type, gk_id neighbour, size_t more_key,
-                                      size_t value_size, gk_error *error) {
-    size_t id_size = worker->builder->id_size;
-    uint8_t *at = gk_sink_add(&worker->sinks[sorter], vertex >> worker->builder->id_shift,
-                              2 * id_size + GK_NUMBER + more_key, value_size, error);
+/* GK_OUTGOING or GK_INCOMING, with what a loop over edges should keep in registers. */
+typedef struct {
+    gk_sink *sink;
+    size_t id_size;
+    unsigned id_shift;
+} gk_edge_sink;
+
+static inline gk_edge_sink gk_edge_sink_of(gk_worker *worker, gk_sorter_id sorter) {
+    return (gk_edge_sink){&worker->sinks[sorter], worker->builder->id_size,
+                          worker->builder->id_shift};
+}
+
+/* Starts an edge's record, and returns where the rest of its key and its value go; NULL on failure.
+ */
+static inline uint8_t *gk_edge_record(gk_edge_sink to, gk_id vertex, size_t type, gk_id neighbour,
+                                      size_t more_key, size_t value_size, gk_error *error) {
+    size_t id_size = to.id_size;
+    uint8_t *at = gk_sink_add(to.sink, vertex >> to.id_shift, 2 * id_size + GK_NUMBER + more_key,
+                              value_size, error);
     if (!at) return NULL;
     at = gk_store_number(at, vertex << 8 * GK_NUMBER | type, id_size + GK_NUMBER);
     return gk_store_number(at, neighbour, id_size);

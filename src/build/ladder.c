@@ -42,43 +42,41 @@ void gk_ladder_release(gk_ladder *ladder, gk_budget *budget) {
     *ladder = (gk_ladder){0};
 }
 
-static inline void aim(gk_climb *climb) {
-    const gk_ladder *ladder = climb->ladder;
-    if (!ladder->directory) return;
-    uint64_t distance = climb->word > ladder->least ? climb->word - ladder->least : 0;
-    climb->low = gk_min(distance >> ladder->shift, ladder->slots - 1);
-    __builtin_prefetch(&ladder->directory[climb->low]);
-}
-
-/* Prefetches what the next step will read, and returns whether that is not yet the last. */
-static inline bool prepare(gk_climb *climb) {
-    const gk_ladder *ladder = climb->ladder;
-    if (climb->size > LAST_STRETCH) {
-        __builtin_prefetch(&ladder->words[climb->low + climb->size / 2]);
-        return true;
+void gk_ladder_aim(gk_climb *climbs, size_t count) {
+    for (gk_climb *climb = climbs; climb < climbs + count; climb++) {
+        const gk_ladder *ladder = climb->ladder;
+        if (!ladder->directory) continue;
+        uint64_t distance = climb->word > ladder->least ? climb->word - ladder->least : 0;
+        climb->low = gk_min(distance >> ladder->shift, ladder->slots - 1);
+        __builtin_prefetch(&ladder->directory[climb->low]);
     }
-    climb->low = gk_min(climb->low, ladder->count - LAST_STRETCH);
-    __builtin_prefetch(&ladder->words[climb->low]);
-    __builtin_prefetch(&ladder->words[climb->low + 3]);
-    return false;
 }
 
-static inline bool narrow(gk_climb *climb) {
+/* Sets what is left to search, and prefetches what the next step will read. */
+static inline void leave(gk_climb *climb, size_t low, size_t size) {
     const gk_ladder *ladder = climb->ladder;
-    if (!ladder->directory) return false;
-    const uint32_t *slot = &ladder->directory[climb->low];
-    size_t end = gk_min((((size_t)slot[1] + 1) << ladder->granule) - 1, ladder->count);
-    climb->low = (size_t)slot[0] << ladder->granule;
-    climb->size = end - climb->low;
-    return prepare(climb);
+    climb->size = size;
+    climb->low = low = gk_min(low, ladder->count - LAST_STRETCH);
+    __builtin_prefetch(&ladder->words[low + (size > LAST_STRETCH ? size / 2 : 0)]);
+    __builtin_prefetch(&ladder->words[low + LAST_STRETCH / 2]);
 }
 
-static inline bool halve(gk_climb *climb) {
+void gk_ladder_narrow(gk_climb *climbs, size_t count) {
+    for (gk_climb *climb = climbs; climb < climbs + count; climb++) {
+        const gk_ladder *ladder = climb->ladder;
+        climb->size = 0;
+        if (!ladder->directory) continue;
+        const uint32_t *slot = &ladder->directory[climb->low];
+        size_t low = (size_t)slot[0] << ladder->granule;
+        leave(climb, low,
+              gk_min((((size_t)slot[1] + 1) << ladder->granule) - 1, ladder->count) - low);
+    }
+}
+
+static inline void halve(gk_climb *climb) {
     size_t half = climb->size / 2;
     bool above = climb->ladder->words[climb->low + half] < climb->word;
-    climb->low += above ? climb->size - half : 0;
-    climb->size = half;
-    return prepare(climb);
+    leave(climb, climb->low + (above ? climb->size - half : 0), half);
 }
 
 static inline void finish(gk_climb *climb) {
@@ -96,30 +94,22 @@ static inline void finish(gk_climb *climb) {
     climb->low = low;
 }
 
-enum { AT_ONCE = 256 };
-
-static void search_some(gk_climb *climbs, size_t count) {
-    gk_climb *unfinished[AT_ONCE + 1];
+/* Where keys crowd into one slot, the searches that are still wide take their steps in turn. */
+void gk_ladder_finish(gk_climb *climbs, size_t count) {
+    gk_climb *wide[GK_CLIMBS];
     size_t left = 0;
-    for (size_t i = 0; i < count; i++)
-        aim(&climbs[i]);
-    for (size_t i = 0; i < count; i++) {
-        unfinished[left] = &climbs[i];
-        left += narrow(&climbs[i]);
+    for (gk_climb *climb = climbs; climb < climbs + count; climb++) {
+        if (climb->size > LAST_STRETCH)
+            wide[left++] = climb;
+        else
+            finish(climb);
     }
     while (left) {
-        size_t before = left;
-        left = 0;
-        for (size_t i = 0; i < before; i++) {
-            gk_climb *climb = unfinished[left] = unfinished[i];
-            left += halve(climb);
+        for (size_t i = left; i-- > 0;) {
+            halve(wide[i]);
+            if (wide[i]->size > LAST_STRETCH) continue;
+            finish(wide[i]);
+            wide[i] = wide[--left];
         }
     }
-    for (size_t i = 0; i < count; i++)
-        finish(&climbs[i]);
-}
-
-void gk_ladder_search(gk_climb *climbs, size_t count) {
-    for (size_t done = 0; done < count; done += AT_ONCE)
-        search_some(climbs + done, gk_min(count - done, AT_ONCE));
 }

@@ -1,8 +1,8 @@
 /* Binary search in a large sorted array of words, for many values at once.
  *
- * A directory on the words' top bits narrows each search, usually to a few words. Every step is
- * taken for all the searches before the next, and prefetches what its next will read, so that
- * their cache misses overlap. */
+ * A directory on the words' top bits narrows each search, usually to a few words. Each stage is
+ * taken for all the searches at once and prefetches what the next will read, so their cache misses
+ * overlap each other and whatever the caller does between stages. */
 #ifndef GK_BUILD_LADDER_H
 #define GK_BUILD_LADDER_H
 
@@ -31,6 +31,11 @@ typedef struct {
     size_t size;
 } gk_climb;
 
-void gk_ladder_search(gk_climb *climbs, size_t count);
+enum { GK_CLIMBS = 64 };
+
+/* The three stages of up to GK_CLIMBS searches. */
+void gk_ladder_aim(gk_climb *climbs, size_t count);
+void gk_ladder_narrow(gk_climb *climbs, size_t count);
+void gk_ladder_finish(gk_climb *climbs, size_t count);
 
 #endif

@@ -146,38 +146,63 @@ static inline gk_id match(const gk_lookup *lookup, const gk_probe *probe, const 
          i++) {
         const uint8_t *entry = lookup->maps[GK_HEAP_FILE].data + (words[i] & mask);
         gk_id id = gk_load_number(entry, ID_SIZE);
-        if (gk_bytes_equal(gk_load_sized(entry + ID_SIZE), probe->key) &&
+        if (gk_padded_equal(gk_load_sized(entry + ID_SIZE), probe->key) &&
             id - space->first < space->count)
             return id;
     }
     return GK_NO_VERTEX;
 }
 
-void gk_lookup_find(const gk_lookup *lookup, gk_probe *probes, size_t count) {
-    gk_climb climbs[GK_PROBES];
-    const gk_ladder *hashes = &lookup->ladders[lookup->ladder_count - 1];
+static const gk_ladder *hash_ladder(const gk_lookup *lookup) {
+    return &lookup->ladders[lookup->ladder_count - 1];
+}
+
+__attribute__((flatten)) static void start(const gk_lookup *lookup, gk_probes *batch) {
     uint64_t mask = offset_mask(lookup);
-    for (size_t i = 0; i < count; i++) {
-        const gk_ladder *own = &lookup->ladders[probes[i].key_space];
-        climbs[i].ladder = own->words ? own : hashes;
-        climbs[i].word = own->words ? gk_load64_big(probes[i].key.data)
-                                    : hash_key(lookup, probes[i].key_space, probes[i].key) & ~mask;
+    for (size_t i = 0, count = batch->count; i < count; i++) {
+        const gk_probe *probe = &batch->probes[i];
+        const gk_ladder *own = &lookup->ladders[probe->key_space];
+        batch->climbs[i].ladder = own->words ? own : hash_ladder(lookup);
+        batch->climbs[i].word = own->words ? gk_load64_big(probe->key.data)
+                                           : hash_key(lookup, probe->key_space, probe->key) & ~mask;
     }
-    gk_ladder_search(climbs, count);
-    for (size_t i = 0; i < count; i++) {
-        const gk_climb *climb = &climbs[i];
+    gk_ladder_aim(batch->climbs, batch->count);
+}
+
+/* A word that is the key gives the id; one that is a hash gives the entry to fetch. */
+static void read_words(const gk_lookup *lookup, gk_probes *batch) {
+    const gk_ladder *hashes = hash_ladder(lookup);
+    uint64_t mask = offset_mask(lookup);
+    gk_ladder_finish(batch->climbs, batch->count);
+    for (size_t i = 0, count = batch->count; i < count; i++) {
+        const gk_climb *climb = &batch->climbs[i];
+        gk_probe *probe = &batch->probes[i];
         uint64_t found = climb->ladder->words[climb->low]; /* past the end lies GK_SLACK */
         if (climb->ladder == hashes) {
             const uint8_t *entry = lookup->maps[GK_HEAP_FILE].data + (found & mask);
             __builtin_prefetch(entry);
-            __builtin_prefetch(entry + ID_SIZE + probes[i].key.size);
+            __builtin_prefetch(entry + ID_SIZE + probe->key.size);
         } else {
             bool equal = climb->low < climb->ladder->count && found == climb->word;
-            gk_id first = lookup->schema->key_spaces[probes[i].key_space].first;
-            probes[i].vertex = equal ? first + climb->low : GK_NO_VERTEX;
+            probe->vertex = equal ? lookup->schema->key_spaces[probe->key_space].first + climb->low
+                                  : GK_NO_VERTEX;
         }
     }
-    for (size_t i = 0; i < count; i++)
-        if (climbs[i].ladder == hashes)
-            probes[i].vertex = match(lookup, &probes[i], &climbs[i], mask);
+}
+
+static void read_entries(const gk_lookup *lookup, gk_probes *batch) {
+    const gk_ladder *hashes = hash_ladder(lookup);
+    uint64_t mask = offset_mask(lookup);
+    for (size_t i = 0, count = batch->count; i < count; i++)
+        if (batch->climbs[i].ladder == hashes)
+            batch->probes[i].vertex = match(lookup, &batch->probes[i], &batch->climbs[i], mask);
+}
+
+void gk_lookup_find(const gk_lookup *lookup, gk_probes *batch, unsigned stage) {
+    switch (stage) {
+    case 0: start(lookup, batch); break;
+    case 1: gk_ladder_narrow(batch->climbs, batch->count); break;
+    case 2: read_words(lookup, batch); break;
+    default: read_entries(lookup, batch); break;
+    }
 }

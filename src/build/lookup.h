@@ -52,15 +52,22 @@ gk_status gk_lookup_add_hashes(gk_lookup *lookup, uint64_t first, const gk_recor
 /* The schema's counts must be final. */
 gk_status gk_lookup_seal(gk_lookup *lookup, gk_error *error);
 
-enum { GK_PROBES = 256 };
-
 typedef struct {
     gk_bytes key; /* with GK_SLACK */
     size_t key_space;
     gk_id vertex; /* the result, or GK_NO_VERTEX */
 } gk_probe;
 
-/* At most GK_PROBES at a time. */
-void gk_lookup_find(const gk_lookup *lookup, gk_probe *probes, size_t count);
+typedef struct {
+    size_t count;
+    gk_probe probes[GK_CLIMBS];
+    gk_climb climbs[GK_CLIMBS];
+} gk_probes;
+
+enum { GK_LOOKUP_STAGES = 4 };
+
+/* Takes probes through one stage; after the last they have their vertices. Each stage prefetches
+ * for the next, so the caller should do other work in between. */
+void gk_lookup_find(const gk_lookup *lookup, gk_probes *batch, unsigned stage);
 
 #endif

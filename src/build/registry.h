@@ -59,6 +59,10 @@ const char *gk_name_fault(gk_bytes name);
 gk_status gk_registry_name(gk_registry *registry, gk_dictionary_id dictionary, gk_bytes name,
                            uint16_t *number, gk_error *error);
 
+/* Renumbers the names so far by rank, so that they need not be renumbered in every record. Nothing
+ * may hold their numbers yet. */
+gk_status gk_registry_presort(gk_registry *registry, gk_dictionary_id dictionary, gk_error *error);
+
 /* These give the entry that has the name already, if there is one. */
 gk_status gk_registry_space(gk_registry *registry, const gk_new_key_space *space,
                             const gk_space_entry **entry, gk_error *error);

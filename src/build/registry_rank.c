@@ -24,6 +24,20 @@ static bool rank_roster(gk_roster *roster, gk_arena *arena) {
     return true;
 }
 
+gk_status gk_registry_presort(gk_registry *registry, gk_dictionary_id dictionary, gk_error *error) {
+    gk_roster *roster = &registry->rosters[dictionary];
+    gk_names sorted;
+    gk_names_init(&sorted, registry->arena.budget);
+    bool done = rank_roster(roster, &registry->arena);
+    for (size_t rank = 0; done && rank < gk_names_count(&roster->names); rank++)
+        done = gk_names_add(&sorted,
+                            gk_bytes_of(gk_names_text(&roster->names, roster->numbers[rank]))) !=
+               GK_NO_NAME;
+    gk_names_release(&roster->names);
+    roster->names = sorted;
+    return done ? GK_OK : gk_fail_memory(error, registry->arena.budget);
+}
+
 static bool list_names(const gk_roster *roster, gk_dictionary *dictionary, gk_arena *arena) {
     dictionary->count = gk_names_count(&roster->names);
     dictionary->names = gk_arena_alloc(arena, dictionary->count, sizeof *dictionary->names);

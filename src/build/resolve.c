@@ -1,7 +1,11 @@
-/* Edges from keys to ids. They are gathered into batches, so that the searches overlap, and a batch
- * that comes before the lookup is ready waits in the spool. In a batch an edge is
+/* Edges from keys to ids.
  *
- *     mention   type   two key spaces   flags   two keys   identity, if unique   cells
+ * A worker gathers edges into small batches. Each time one is full, it and the three before it
+ * take one stage of the lookup, so what a stage prefetches arrives while the next rows are parsed.
+ *
+ * An edge that comes before the lookup is ready waits in the spool, as a record with no key:
+ *
+ *     mention   type   two key spaces   flags   two keys   identity   cells
  *
  * with a length before each of the last four. */
 #include "base/crew.h"
@@ -9,94 +13,65 @@
 #include "build/feed.h"
 #include "build/problem.h"
 
-enum {
-    BATCH_SIZE = 4000,
-    HEADER = GK_MENTION_SIZE + 3 * GK_NUMBER + 1,
-    SKIP_FROM = 1, /* flags: that end may be missing */
-    SKIP_TO = 2,
-    UNIQUE = 4,
-};
+enum { BATCH_BYTES = 4096, SPOOL_HEADER = GK_MENTION_SIZE + 3 * GK_NUMBER + 1 };
 
+/* An edge on its way in. Its key spaces have the registry's numbers. */
 typedef struct {
-    const uint8_t *header;
-    gk_bytes identity;
-    gk_bytes cells;
-} waiting_edge;
+    gk_edge_body body;
+    uint16_t spaces[2];
+    gk_bytes keys[2];
+} named_edge;
 
-static gk_status reject(gk_worker *worker, const waiting_edge *edge, const gk_probe *ends,
+static gk_status reject(gk_worker *worker, const gk_edge_body *edge, const gk_probe *ends,
                         gk_error *error) {
-    gk_mention mention = gk_mention_load(edge->header);
     bool rejected = false;
     for (size_t i = 0; i < 2; i++) {
-        if (ends[i].vertex != GK_NO_VERTEX || edge->header[HEADER - 1] & SKIP_FROM << i) continue;
-        gk_status status = gk_problem_add_dangling(worker, mention, i, &ends[i], error);
+        if (ends[i].vertex != GK_NO_VERTEX || edge->may_lack[i]) continue;
+        gk_status status = gk_problem_add_dangling(worker, edge->mention, i, &ends[i], error);
         if (status) return status;
         rejected = true;
     }
     *(rejected ? &worker->edges.rejected : &worker->edges.skipped) += 1;
-    if (!rejected) gk_tally_add(&worker->skipped_edges, gk_place_file(mention.place), 1);
+    if (!rejected) gk_tally_add(&worker->skipped_edges, gk_place_file(edge->mention.place), 1);
     return GK_OK;
 }
 
-static inline gk_status accept(gk_worker *worker, const waiting_edge *edge, const gk_probe *ends,
+static inline gk_status accept(gk_edge_sink sink, const gk_edge_body *edge, const gk_probe *ends,
                                gk_error *error) {
-    bool unique = edge->header[HEADER - 1] & UNIQUE;
-    uint8_t *at = gk_edge_record(worker, GK_OUTGOING, ends[0].vertex,
-                                 gk_load16(edge->header + GK_MENTION_SIZE), ends[1].vertex,
-                                 edge->identity.size,
-                                 (unique ? GK_MENTION_SIZE : 0) + edge->cells.size, error);
+    uint8_t *at =
+        gk_edge_record(sink, ends[0].vertex, edge->type, ends[1].vertex, edge->identity.size,
+                       (edge->unique ? GK_MENTION_SIZE : 0) + edge->cells.size, error);
     if (!at) return error->status;
-    if (unique) at = mempcpy(gk_copy_padded(at, edge->identity), edge->header, GK_MENTION_SIZE);
+    if (edge->unique) at = gk_mention_store(gk_copy_padded(at, edge->identity), edge->mention);
     if (edge->cells.size) gk_copy_padded(at, edge->cells);
     return GK_OK;
 }
 
-static inline const uint8_t *load_edge(const uint8_t *at, const uint16_t *ranks, waiting_edge *edge,
-                                       gk_probe *ends) {
-    edge->header = at;
-    at += HEADER;
-    for (size_t i = 0; i < 2; i++) {
-        ends[i].key_space = ranks[gk_load16(edge->header + GK_MENTION_SIZE + GK_NUMBER * (1 + i))];
-        ends[i].key = gk_load_sized(at);
-        at = ends[i].key.data + ends[i].key.size;
-    }
-    edge->identity = edge->header[HEADER - 1] & UNIQUE ? gk_load_sized(at) : (gk_bytes){at, 0};
-    edge->cells = gk_load_sized(edge->identity.data + edge->identity.size);
-    return edge->cells.data + edge->cells.size;
-}
-
-static gk_status resolve(gk_worker *worker, gk_bytes batch, gk_error *error) {
-    const gk_builder *builder = worker->builder;
-    waiting_edge edges[GK_PROBES / 2];
-    gk_probe probes[GK_PROBES];
+/* Moves every batch one stage on. The oldest is then done, and is the next to fill. */
+static gk_status advance(gk_worker *worker, gk_error *error) {
+    unsigned newest = worker->filling + GK_LOOKUP_STAGES;
+    for (unsigned stage = GK_LOOKUP_STAGES; stage-- > 0;)
+        gk_lookup_find(&worker->builder->lookup,
+                       &worker->batches[(newest - stage) % GK_LOOKUP_STAGES].ends, stage);
+    worker->filling = (newest + 1) % GK_LOOKUP_STAGES;
+    gk_edge_sink sink = gk_edge_sink_of(worker, GK_OUTGOING);
+    gk_edge_batch *done = &worker->batches[worker->filling];
     gk_status status = GK_OK;
-    for (const uint8_t *at = batch.data, *end = at + batch.size; !status && at < end;) {
-        size_t count = 0;
-        for (; at < end && count < GK_COUNT(edges); count++)
-            at = load_edge(at, builder->registry.spaces.ranks, &edges[count], &probes[2 * count]);
-        gk_lookup_find(&builder->lookup, probes, 2 * count);
-        for (size_t i = 0; !status && i < count; i++) {
-            const gk_probe *ends = &probes[2 * i];
-            bool found = ends[0].vertex != GK_NO_VERTEX && ends[1].vertex != GK_NO_VERTEX;
-            status = found ? accept(worker, &edges[i], ends, error)
-                           : reject(worker, &edges[i], ends, error);
-        }
+    for (size_t i = 0, count = done->ends.count / 2; !status && i < count; i++) {
+        const gk_probe *ends = &done->ends.probes[2 * i];
+        bool found = ends[0].vertex != GK_NO_VERTEX && ends[1].vertex != GK_NO_VERTEX;
+        status = found ? accept(sink, &done->bodies[i], ends, error)
+                       : reject(worker, &done->bodies[i], ends, error);
     }
+    done->ends.count = 0;
+    gk_buf_reset(&done->bytes, 16 * BATCH_BYTES);
     return status;
 }
 
-static gk_status spool(gk_worker *worker, gk_bytes batch, gk_error *error) {
-    uint8_t *at = gk_sink_add(&worker->sinks[GK_SPOOL], 0, 0, batch.size, error);
-    if (at) memcpy(at, batch.data, batch.size);
-    return at ? GK_OK : error->status;
-}
-
 static gk_status flush(gk_worker *worker, gk_error *error) {
-    gk_bytes batch = gk_buf_bytes(&worker->batch);
-    if (batch.size == 0) return GK_OK;
-    gk_status status =
-        worker->builder->resolving ? resolve(worker, batch, error) : spool(worker, batch, error);
-    gk_buf_reset(&worker->batch, GK_MIB);
+    gk_status status = GK_OK;
+    for (unsigned stage = 0; !status && stage < GK_LOOKUP_STAGES; stage++)
+        status = advance(worker, error);
     return status;
 }
 
@@ -107,6 +82,91 @@ gk_status gk_edges_flush(gk_builder *builder, gk_error *error) {
     return status;
 }
 
+/* A batch's bytes may move only while it is empty. A very large edge waits for all others to leave,
+ * so that there is at most one in the ring. */
+static gk_status start_batch(gk_worker *worker, size_t size, gk_error *error) {
+    gk_status status = size > GK_MIB ? flush(worker, error) : advance(worker, error);
+    gk_buf *bytes = &worker->batches[worker->filling].bytes;
+    if (!status) gk_buf_room(bytes, gk_max(size, BATCH_BYTES));
+    return status ? status : gk_buf_check(bytes, error);
+}
+
+GK_INLINE uint8_t *keep(uint8_t *at, gk_bytes bytes, gk_bytes *copy) {
+    copy->data = at;
+    copy->size = bytes.size;
+    return bytes.size ? gk_copy_padded(at, bytes) : at;
+}
+
+GK_INLINE gk_status resolve(gk_worker *worker, const named_edge *edge, gk_error *error) {
+    size_t size =
+        edge->keys[0].size + edge->keys[1].size + edge->body.identity.size + edge->body.cells.size;
+    gk_edge_batch *batch = &worker->batches[worker->filling];
+    if (batch->ends.count == GK_CLIMBS || size >= batch->bytes.capacity - batch->bytes.size) {
+        gk_status status = start_batch(worker, size, error);
+        if (status) return status;
+        batch = &worker->batches[worker->filling];
+    }
+    gk_probe *ends = &batch->ends.probes[batch->ends.count];
+    gk_edge_body *body = &batch->bodies[batch->ends.count / 2];
+    const uint16_t *ranks = worker->builder->registry.spaces.ranks;
+    uint8_t *at = batch->bytes.data + batch->bytes.size;
+    batch->ends.count += 2;
+    batch->bytes.size += size;
+    ends[0].key_space = ranks[edge->spaces[0]];
+    ends[1].key_space = ranks[edge->spaces[1]];
+    /* Member by member, which lets the compiler keep the edge in registers. */
+    body->mention.place = edge->body.mention.place;
+    body->mention.ordinal = edge->body.mention.ordinal;
+    body->type = edge->body.type;
+    body->unique = edge->body.unique;
+    body->may_lack[0] = edge->body.may_lack[0];
+    body->may_lack[1] = edge->body.may_lack[1];
+    at = keep(keep(at, edge->keys[0], &ends[0].key), edge->keys[1], &ends[1].key);
+    keep(keep(at, edge->body.identity, &body->identity), edge->body.cells, &body->cells);
+    return GK_OK;
+}
+
+GK_INLINE size_t sized(gk_bytes bytes) {
+    return gk_varint_size(bytes.size) + bytes.size;
+}
+
+GK_INLINE uint8_t *store_sized(uint8_t *at, gk_bytes bytes) {
+    at = gk_store_varint(at, bytes.size);
+    return bytes.size ? gk_copy_padded(at, bytes) : at;
+}
+
+GK_INLINE gk_status spool(gk_worker *worker, const named_edge *edge, gk_error *error) {
+    const gk_edge_body *body = &edge->body;
+    size_t size = SPOOL_HEADER + sized(edge->keys[0]) + sized(edge->keys[1]) +
+                  sized(body->identity) + sized(body->cells);
+    uint8_t *at = gk_sink_add(&worker->sinks[GK_SPOOL], 0, 0, size, error);
+    if (!at) return error->status;
+    at = gk_mention_store(at, body->mention);
+    gk_store16(at, body->type);
+    gk_store16(at + 2, edge->spaces[0]);
+    gk_store16(at + 4, edge->spaces[1]);
+    at[6] = (uint8_t)(body->may_lack[0] | body->may_lack[1] << 1 | body->unique << 2);
+    at = store_sized(store_sized(at + 7, edge->keys[0]), edge->keys[1]);
+    store_sized(store_sized(at, body->identity), body->cells);
+    return GK_OK;
+}
+
+GK_INLINE gk_bytes load_next(gk_bytes before) {
+    return gk_load_sized(before.data + before.size);
+}
+
+static gk_status unspool(gk_worker *worker, const uint8_t *record, gk_error *error) {
+    const uint8_t *at = record + GK_MENTION_SIZE;
+    named_edge edge = {
+        {gk_mention_load(record), gk_load16(at), at[6] & 4, .may_lack = {at[6] & 1, at[6] & 2}},
+        {gk_load16(at + 2), gk_load16(at + 4)},
+        {gk_load_sized(at + 7)}};
+    edge.keys[1] = load_next(edge.keys[0]);
+    edge.body.identity = load_next(edge.keys[1]);
+    edge.body.cells = load_next(edge.body.identity);
+    return resolve(worker, &edge, error);
+}
+
 /* A vertex with no mention: it merges into any other with its key, and else stands for itself. */
 static gk_status create(gk_worker *worker, const gk_end *end, gk_error *error) {
     uint8_t *at = gk_sink_add(&worker->sinks[GK_VERTICES], 0, GK_NUMBER + end->key.size, 0, error);
@@ -114,7 +174,8 @@ static gk_status create(gk_worker *worker, const gk_end *end, gk_error *error) {
     return at ? GK_OK : error->status;
 }
 
-static gk_bytes identity_of(gk_buf *identity, const gk_type_entry *type, gk_bytes cells) {
+static gk_status make_identity(gk_buf *identity, const gk_type_entry *type, gk_bytes cells,
+                               gk_error *error) {
     identity->size = 0;
     gk_buf_room(identity, 0);
     for (size_t i = 0; i < type->type.identity_count; i++) {
@@ -123,57 +184,44 @@ static gk_bytes identity_of(gk_buf *identity, const gk_type_entry *type, gk_byte
         gk_buf_add_byte(identity, cell.code);
         gk_buf_add_sized(identity, cell.payload);
     }
-    return gk_buf_bytes(identity);
-}
-
-static inline uint8_t *store_sized(uint8_t *at, gk_bytes bytes) {
-    return gk_copy_padded(gk_store_varint(at, bytes.size), bytes);
-}
-
-static inline uint8_t *store_header(uint8_t *at, const gk_type_entry *type, gk_mention mention,
-                                    const gk_end *ends) {
-    at = gk_mention_store(at, mention);
-    gk_store16(at, type->number);
-    gk_store16(at + 2, ends[0].space->number);
-    gk_store16(at + 4, ends[1].space->number);
-    at[6] = (uint8_t)((ends[0].missing == GK_MISSING_SKIP ? SKIP_FROM : 0) |
-                      (ends[1].missing == GK_MISSING_SKIP ? SKIP_TO : 0) |
-                      (type->type.unique ? UNIQUE : 0));
-    return at + 7;
+    return gk_buf_check(identity, error);
 }
 
 gk_status gk_feed_edge(gk_worker *worker, const gk_type_entry *type, gk_mention mention,
                        const gk_end ends[static 2], gk_bytes cells, gk_error *error) {
-    for (size_t i = 0; i < 2; i++)
-        if (ends[i].missing == GK_MISSING_CREATE && create(worker, &ends[i], error))
-            return error->status;
-    gk_bytes identity =
-        type->type.unique ? identity_of(&worker->scratch, type, cells) : (gk_bytes){0};
-    uint8_t *at = gk_buf_room(&worker->batch, HEADER + 4 * GK_VARINT_MAX + ends[0].key.size +
-                                                  ends[1].key.size + identity.size + cells.size);
-    if (!at || worker->scratch.failed) return gk_fail_memory(error, worker->batch.budget);
-    at = store_sized(store_sized(store_header(at, type, mention, ends), ends[0].key), ends[1].key);
-    if (type->type.unique) at = store_sized(at, identity);
-    gk_buf_end_at(&worker->batch, store_sized(at, cells));
+    bool unique = type->type.unique;
+    if ((ends[0].missing == GK_MISSING_CREATE && create(worker, &ends[0], error)) ||
+        (ends[1].missing == GK_MISSING_CREATE && create(worker, &ends[1], error)) ||
+        (unique && make_identity(&worker->scratch, type, cells, error)))
+        return error->status;
+    named_edge edge = {
+        {mention,
+         type->number,
+         unique,
+         {ends[0].missing == GK_MISSING_SKIP, ends[1].missing == GK_MISSING_SKIP},
+         {worker->scratch.data, unique ? worker->scratch.size : 0},
+         cells},
+        {ends[0].space->number, ends[1].space->number},
+        {{ends[0].key.data, ends[0].key.size}, {ends[1].key.data, ends[1].key.size}}};
     worker->edges.read++;
-    return worker->batch.size >= BATCH_SIZE ? flush(worker, error) : GK_OK;
+    return worker->builder->resolving ? resolve(worker, &edge, error) : spool(worker, &edge, error);
 }
 
 static gk_status resolve_page(void *context, const gk_task *task) {
     gk_builder *builder = context;
     gk_worker *worker = &builder->workers[task->worker];
-    const gk_bucket *spool = GK_ITEMS(gk_bucket, &builder->sorters[GK_SPOOL].buckets);
-    const gk_page *page = &GK_ITEMS(gk_page, &spool->pages)[task->number];
+    const gk_bucket *spooled = GK_ITEMS(gk_bucket, &builder->sorters[GK_SPOOL].buckets);
+    const gk_page *page = &GK_ITEMS(gk_page, &spooled->pages)[task->number];
     uint8_t *data;
-    gk_status status = gk_pager_load(&builder->pager, page, &worker->batch, &data, task->error);
+    gk_buf_reset(&worker->scratch, GK_MIB);
+    gk_status status = gk_pager_load(&builder->pager, page, &worker->scratch, &data, task->error);
     for (const uint8_t *at = data; !status && at < data + page->size;) {
-        gk_record batch;
-        at = gk_record_load(at, &batch);
-        status = resolve(worker, gk_record_value(&batch), task->error);
+        gk_record record;
+        at = gk_record_load(at, &record);
+        status = unspool(worker, record.data, task->error);
     }
-    gk_buf_reset(&worker->batch, GK_MIB);
     gk_pager_drop(&builder->pager, page, 1);
-    return status ? status : gk_meter_add(&builder->meter, 0, 1, task->error);
+    return status ? status : gk_meter_add(&builder->meter, page->count, 1, task->error);
 }
 
 gk_status gk_edges_start_resolving(gk_builder *builder, gk_error *error) {

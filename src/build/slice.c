@@ -59,8 +59,7 @@ static gk_status list_records(gk_slice *slice, gk_error *error) {
 }
 
 static inline bool same_key(const gk_record *a, const gk_record *b) {
-    return a->key_size == b->key_size &&
-           gk_common_prefix(gk_record_key(a), gk_record_key(b)) == a->key_size;
+    return gk_padded_equal(gk_record_key(a), gk_record_key(b));
 }
 
 static bool merges(const gk_slice *slice, const gk_record *record) {

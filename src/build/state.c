@@ -20,7 +20,9 @@ gk_status gk_sinks_close(gk_builder *builder, gk_sorter_id id, gk_error *error) 
 static void init_worker(gk_worker *worker, gk_builder *builder) {
     gk_budget *budget = &builder->budget;
     worker->builder = builder;
-    worker->batch.budget = worker->scratch.budget = worker->parcel.budget = budget;
+    for (size_t i = 0; i < GK_LOOKUP_STAGES; i++)
+        worker->batches[i].bytes.budget = budget;
+    worker->scratch.budget = worker->parcel.budget = budget;
     worker->facts.budget = budget;
     worker->keys = gk_resize(budget, NULL, GK_CHUNK_ROWS * sizeof(gk_bytes));
     worker->cells = gk_resize(budget, NULL, GK_CHUNK_ROWS * sizeof(gk_bytes));
@@ -33,7 +35,8 @@ static void init_worker(gk_worker *worker, gk_builder *builder) {
 static void release_worker(gk_worker *worker) {
     for (gk_sorter_id id = 0; id < GK_SORTERS; id++)
         gk_sink_release(&worker->sinks[id]);
-    gk_buf_release(&worker->batch);
+    for (size_t i = 0; i < GK_LOOKUP_STAGES; i++)
+        gk_buf_release(&worker->batches[i].bytes);
     gk_buf_release(&worker->scratch);
     gk_buf_release(&worker->facts);
     gk_free(worker->keys);

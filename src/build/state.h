@@ -11,6 +11,7 @@
 #define GK_BUILD_STATE_H
 
 #include "build/lookup.h"
+#include "build/mention.h"
 #include "build/registry.h"
 #include "build/report.h"
 #include "store/census.h"
@@ -19,7 +20,7 @@
 
 typedef enum {
     GK_VERTICES, /* key: key space, key. value: mention, cells; none if only an edge names it */
-    GK_SPOOL,    /* value: a batch of edges that must wait for the lookup */
+    GK_SPOOL,    /* edges that must wait for the lookup: see resolve.c */
     GK_HASHES,   /* see lookup.h */
     GK_ENTRIES,  /* key: index, entry */
     GK_OUTGOING, /* key: from, type, to, identity if unique. value: mention if unique, cells */
@@ -33,11 +34,28 @@ enum { GK_NUMBER = 2 };
 
 typedef struct gk_front_end gk_front_end;
 
+/* An edge, apart from the keys of its ends. */
+typedef struct {
+    gk_mention mention;
+    uint16_t type;
+    bool unique;
+    bool may_lack[2];  /* either end */
+    gk_bytes identity; /* of a unique edge */
+    gk_bytes cells;
+} gk_edge_body;
+
+typedef struct {
+    gk_probes ends; /* two for each edge */
+    gk_edge_body bodies[GK_CLIMBS / 2];
+    gk_buf bytes; /* that they point into */
+} gk_edge_batch;
+
 /* All that one thread changes. */
 typedef struct {
     gk_builder *builder;
     gk_sink sinks[GK_SORTERS];
-    gk_buf batch; /* of edges */
+    gk_edge_batch batches[GK_LOOKUP_STAGES]; /* a ring: one filling, the others in the lookup */
+    unsigned filling;
     gk_buf scratch;
     gk_buf facts;   /* of a problem */
     gk_bytes *keys; /* GK_CHUNK_ROWS each, for the group being encoded */

@@ -142,8 +142,7 @@ static gk_status write_indexes(gk_builder *builder, gk_error *error) {
 }
 
 gk_status gk_build_vertices(gk_builder *builder, gk_error *error) {
-    gk_status status = gk_edges_flush(builder, error);
-    if (!status) status = gk_sinks_close(builder, GK_SPOOL, error);
+    gk_status status = gk_sinks_close(builder, GK_SPOOL, error);
     if (!status) status = gk_sinks_close(builder, GK_VERTICES, error);
     if (!status) status = write_vertices(builder, error);
     if (!status) status = write_indexes(builder, error);

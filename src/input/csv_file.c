@@ -19,7 +19,7 @@ gk_status gk_csv_chunk_cursor(gk_csv_chunk *chunk, const gk_dialect *dialect,
     gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
     if (!chunk->marked) gk_csv_mark(scanner, dialect, bytes, &chunk->marks);
     *cursor =
-        (gk_csv_cursor){dialect, bytes, true, GK_ITEMS(uint32_t, &chunk->marks), 0, chunk->line};
+        gk_csv_cursor_at(dialect, bytes, true, GK_ITEMS(uint32_t, &chunk->marks), chunk->line);
     return gk_buf_check(&chunk->marks, error);
 }
 
@@ -45,9 +45,9 @@ static bool frame(gk_csv_file *file, const gk_dialect *dialect, gk_csv_chunk *ch
     }
     /* One byte more shows the grammar that a CR at the end is not half of a CRLF. */
     bytes.size += bytes.data[bytes.size - 1] == '\r';
-    gk_csv_cursor cursor = {dialect, bytes,
-                            false,   gk_csv_mark(file->scanner, dialect, bytes, &chunk->marks),
-                            0,       file->line};
+    gk_csv_cursor cursor =
+        gk_csv_cursor_at(dialect, bytes, false,
+                         gk_csv_mark(file->scanner, dialect, bytes, &chunk->marks), file->line);
     if (!cursor.mark) return false;
     gk_csv_record record;
     gk_field fields[64];

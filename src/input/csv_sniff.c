@@ -67,7 +67,7 @@ static void measure(sniffer *s, line *at) {
 
 static void list_lines(sniffer *s, trial *t) {
     const uint32_t *marks = gk_csv_mark(s->file->scanner, &t->dialect, s->sample, &t->marks);
-    gk_csv_cursor cursor = {&t->dialect, s->sample, true, marks, 0, s->file->line};
+    gk_csv_cursor cursor = gk_csv_cursor_at(&t->dialect, s->sample, true, marks, s->file->line);
     s->failed |= !marks;
     while (!s->failed && t->count < MOST_LINES) {
         line next = {.start = cursor};

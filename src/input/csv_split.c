@@ -22,6 +22,20 @@ const uint32_t *gk_csv_mark(const gk_scanner *scanner, const gk_dialect *dialect
     return marks->failed ? NULL : GK_ITEMS(uint32_t, marks);
 }
 
+gk_csv_cursor gk_csv_cursor_at(const gk_dialect *dialect, gk_bytes bytes, bool final,
+                               const uint32_t *marks, uint64_t line) {
+    bool plain = dialect->delimiter.size == 1 && !dialect->spaced && bytes.size <= GK_MAX_FIELD;
+    return (gk_csv_cursor){dialect,
+                           bytes,
+                           final,
+                           marks,
+                           0,
+                           line,
+                           plain ? bytes.size : 0,
+                           dialect->delimiter.data[0],
+                           dialect->quote};
+}
+
 /* How a field ended. The cursor is then past that. */
 typedef enum { AT_DELIMITER, AT_LINE_END, AT_NOTHING, NEEDS_MORE } ending;
 
@@ -150,65 +164,24 @@ static inline ending take_field(gk_csv_cursor *c, gk_field *field, size_t *end,
     return give_up_line(c, field, end);
 }
 
-/* Takes the bare fields at the start of a record, which is most often all of it, with the least
- * work. Returns whether that was the whole record. */
-static inline bool take_plain_fields(gk_csv_cursor *c, gk_csv_record *record, gk_field *fields,
-                                     size_t room) {
-    const uint8_t *data = c->bytes.data;
-    uint8_t delimiter = c->dialect->delimiter.data[0];
-    const uint32_t *mark = c->mark;
-    size_t at = c->at;
-    size_t count = 0;
-    bool whole = false;
-    while (!whole && count < room && *mark < c->bytes.size) {
-        uint8_t byte = data[*mark];
-        if (byte != delimiter && byte != '\n') break;
-        fields[count++] = (gk_field){.data = data + at, .size = (uint32_t)(*mark - at)};
-        whole = byte == '\n';
-        at = *mark++ + 1;
-    }
-    c->mark = mark;
-    c->at = at;
-    c->line += whole;
-    record->count = count;
-    return whole;
-}
-
-static bool take_other_fields(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *fields,
-                              size_t room, size_t *end) {
+bool gk_csv_split_rest(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *fields, size_t room,
+                       const uint32_t *mark, size_t at) {
     gk_csv_cursor c = *cursor;
     ending how = AT_DELIMITER;
+    size_t end = at;
+    c.mark = mark;
+    c.at = at;
     for (; how == AT_DELIMITER; record->count++) {
-        gk_field field;
-        how = take_field(&c, &field, end, record);
-        record->encoded |= field.encoded;
-        if (record->count < room)
-            fields[record->count] = field;
-        else
-            record->overflows |= field.size != 0;
+        gk_field spare;
+        gk_field *field = record->count < room ? &fields[record->count] : &spare;
+        how = take_field(&c, field, &end, record);
+        record->encoded |= field->encoded;
+        record->overflows |= field == &spare && spare.size;
     }
-    *cursor = c;
-    return how != NEEDS_MORE;
-}
-
-bool gk_csv_split(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *fields, size_t room) {
-    size_t start = cursor->at;
-    const uint32_t *mark = cursor->mark;
-    if (start == cursor->bytes.size) return false;
-    *record = (gk_csv_record){.raw.data = cursor->bytes.data + start, .line = cursor->line};
-    bool simple = cursor->dialect->delimiter.size == 1 && !cursor->dialect->spaced &&
-                  cursor->bytes.size <= GK_MAX_FIELD;
-    if (simple && take_plain_fields(cursor, record, fields, room)) {
-        record->raw.size = cursor->at - 1 - start;
-        return true;
-    }
-    size_t end = start;
-    bool whole = take_other_fields(cursor, record, fields, room, &end);
-    record->raw.size = end - start;
-    if (!whole) {
-        cursor->at = start;
-        cursor->mark = mark;
-        cursor->line = record->line;
-    }
-    return whole;
+    if (how == NEEDS_MORE) return false;
+    record->raw.size = end - cursor->at;
+    cursor->mark = c.mark;
+    cursor->at = c.at;
+    cursor->line = c.line;
+    return true;
 }

@@ -1,8 +1,8 @@
 /* The grammar of CSV: bytes to records and fields, led by a scanner's marks.
  *
  * A quote is special only at the start of a field, so where a record ends is known only by reading
- * from a record's start. The one function here serves both to find where a chunk can be cut and to
- * split the chunk afterwards, so the two cannot disagree. */
+ * from a record's start. One function, gk_csv_split, serves both to find where a chunk can be cut
+ * and to split the chunk afterwards, so the two cannot disagree. */
 #ifndef GK_INPUT_CSV_SPLIT_H
 #define GK_INPUT_CSV_SPLIT_H
 
@@ -59,13 +59,64 @@ typedef struct {
     const uint32_t *mark; /* the first at or after `at`; the list ends with the size */
     size_t at;
     uint64_t line;
+    size_t plain_size; /* the size, or 0 if every field needs the whole grammar */
+    int delimiter;     /* the dialect's, at hand */
+    int quote;
 } gk_csv_cursor;
 
 /* Replaces the contents of `marks` by the list that a cursor needs. NULL when out of memory. */
 const uint32_t *gk_csv_mark(const gk_scanner *scanner, const gk_dialect *dialect, gk_bytes bytes,
                             gk_buf *marks);
 
-/* Takes a record, and up to `room` of its fields. False if no whole one is left. */
-bool gk_csv_split(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *fields, size_t room);
+gk_csv_cursor gk_csv_cursor_at(const gk_dialect *dialect, gk_bytes bytes, bool final,
+                               const uint32_t *marks, uint64_t line);
+
+/* The whole grammar, from a field that starts `at` on. Only for gk_csv_split. */
+bool gk_csv_split_rest(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *fields, size_t room,
+                       const uint32_t *mark, size_t at);
+
+/* Whether a field is in quotes with nothing special between them, and something special follows. */
+GK_INLINE bool gk_csv_plainly_quoted(const gk_csv_cursor *cursor, const uint32_t *mark, size_t at) {
+    return mark[0] == at && mark[1] + 1 < cursor->plain_size &&
+           cursor->bytes.data[mark[1]] == cursor->quote && mark[2] == mark[1] + 1;
+}
+
+/* Takes a record, and up to `room` of its fields. False if no whole one is left. The loop here
+ * takes the fields that need no thought, which in most files are all. */
+GK_INLINE bool gk_csv_split(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *fields,
+                            size_t room) {
+    const uint8_t *data = cursor->bytes.data;
+    const uint32_t *mark = cursor->mark;
+    size_t at = cursor->at;
+    size_t count = 0;
+    if (at == cursor->bytes.size) return false;
+    record->raw.data = data + at;
+    record->line = cursor->line;
+    record->encoded = record->overflows = false;
+    record->fault = GK_CSV_SOUND;
+    for (; count < room && *mark < cursor->plain_size; at = *mark++ + 1) {
+        const uint32_t *end = mark;
+        gk_field field = {data + at, (uint32_t)(*end - at), false, false};
+        if (data[*end] == cursor->quote) {
+            if (!gk_csv_plainly_quoted(cursor, mark, at)) break;
+            end += 2;
+            field = (gk_field){data + at + 1, (uint32_t)(*end - at - 2), true, false};
+        }
+        uint8_t byte = data[*end];
+        bool crlf = byte == '\r' && *end + 1 < cursor->plain_size && data[*end + 1] == '\n';
+        if (byte != cursor->delimiter && byte != '\n' && !crlf) break;
+        fields[count++] = field;
+        mark = end;
+        if (byte == cursor->delimiter) continue;
+        record->count = count;
+        record->raw.size = *end - cursor->at;
+        cursor->at = (size_t)*end + crlf + 1;
+        cursor->mark = end + crlf + 1;
+        cursor->line++;
+        return true;
+    }
+    record->count = count;
+    return gk_csv_split_rest(cursor, record, fields, room, mark, at);
+}
 
 #endif

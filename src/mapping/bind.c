@@ -234,7 +234,7 @@ static gk_status bind_column(const gk_binding *binding, const gk_rule *rule, gk_
 static gk_status bind_rule(gk_binding *binding, const gk_rule *rule, gk_bound_rule *bound,
                            gk_error *error) {
     bound->rule = rule;
-bound->kind = rule->kind;
+    bound->kind = rule->kind;
     bound->shapes.budget = binding->arena.budget;
     gk_names_init(&bound->names, binding->arena.budget);
     bound->label_columns = gk_arena_alloc(&binding->arena, rule->label_count, sizeof(uint32_t));

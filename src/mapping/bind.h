@@ -20,7 +20,7 @@ typedef struct {
     gk_declaration declaration;
     const char *fault;  /* why no row can have this shape, or NULL */
     gk_key_space space; /* enough of it to make keys */
-    bool plain; /* it has a key that must be whole, and no extra labels */
+    bool plain;         /* it has a key that must be whole, and no extra labels */
     gk_slot *key;
     gk_slot *slots; /* the other properties, in byte order of their names */
     size_t slot_count;

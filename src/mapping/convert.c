@@ -10,9 +10,8 @@
 
 void gk_converter_init(gk_converter *converter, gk_worker *worker) {
     gk_buf empty = {.budget = &worker->builder->budget};
-    *converter =
-        (gk_converter){worker,       .list = {empty, empty}, .text = empty, .label_numbers = empty,
-                       .row = empty};
+    *converter = (gk_converter){worker, .list = {empty, empty}, .text = empty,
+                                .label_numbers = empty, .row = empty};
     gk_names_init(&converter->label_names, empty.budget);
 }
 
@@ -31,8 +30,7 @@ gk_status gk_converter_start(gk_converter *converter, gk_run *run, gk_sheet *she
     converter->error = error;
     converter->source = sheet->source->plan;
     gk_buf_reset(&converter->row, GK_MIB);
-    if (!gk_buf_room(&converter->row, 0) )
-        return gk_fail_memory(error, run->budget);
+    if (!gk_buf_room(&converter->row, 0)) return gk_fail_memory(error, run->budget);
     return converter->binding.sheet == sheet ? GK_OK
                                              : gk_bind(&converter->binding, run, sheet, error);
 }
@@ -104,8 +102,10 @@ static void fault_unnamed(gk_converter *converter, const gk_bound_rule *bound) {
 GK_INLINE bool read_plain_word(const gk_slot *slot, gk_bytes text, uint64_t *word) {
     double real;
     if (slot->code == GK_INT) return gk_parse_plain_int(text, (int64_t *)word);
-    if (slot->code == GK_DATE) return gk_parse_date(text, &slot->spelling, (int64_t *)word) == GK_READ;
-    if (slot->code != GK_FLOAT || gk_parse_float(text, &slot->spelling, &real) != GK_READ) return false;
+    if (slot->code == GK_DATE)
+        return gk_parse_date(text, &slot->spelling, (int64_t *)word) == GK_READ;
+    if (slot->code != GK_FLOAT || gk_parse_float(text, &slot->spelling, &real) != GK_READ)
+        return false;
     *word = gk_float_bits(real);
     return true;
 }
@@ -127,7 +127,8 @@ static void add_cells(gk_converter *converter, const gk_shape *shape) {
 
 /* Adds a key of plain ints and text, as gk_key_add would. False for any other. */
 GK_INLINE bool add_plain_key(gk_converter *converter, const gk_shape *shape) {
-    for (const gk_slot *slot = shape->key, *end = slot + shape->space.key_count; slot < end; slot++) {
+    for (const gk_slot *slot = shape->key, *end = slot + shape->space.key_count; slot < end;
+         slot++) {
         const gk_field *field = &converter->fields[slot->column];
         uint8_t *at = gk_buf_room(&converter->row, (size_t)field->size + 8);
         int64_t integer;
@@ -206,7 +207,8 @@ static gk_shape *make_any_vertex(gk_converter *converter, gk_bound_rule *bound, 
 
 static inline gk_shape *make_vertex(gk_converter *converter, gk_bound_rule *bound) {
     gk_shape *shape = find_shape(converter, bound);
-    if (!shape || !shape->plain || !add_plain_key(converter, shape)) return make_any_vertex(converter, bound, shape);
+    if (!shape || !shape->plain || !add_plain_key(converter, shape))
+        return make_any_vertex(converter, bound, shape);
     bound->made.cells = converter->row.size;
     if (shape->slot_count) add_cells(converter, shape);
     return shape;
@@ -252,7 +254,8 @@ gk_status gk_convert(gk_converter *converter, const gk_field *fields, gk_place p
     for (uint32_t i = 0, count = (uint32_t)converter->binding.rule_count; i < count; i++, bound++) {
         converter->mention.ordinal = i;
         bound->made.key = bound->made.cells = converter->row.size;
-        bound->made.shape = bound->kind == GK_RULE_EDGE ? make_edge(converter, bound) : make_vertex(converter, bound);
+        bound->made.shape = bound->kind == GK_RULE_EDGE ? make_edge(converter, bound)
+                                                        : make_vertex(converter, bound);
         bound->made.end = converter->row.size;
     }
     if (converter->status) return converter->status;

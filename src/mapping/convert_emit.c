@@ -92,20 +92,25 @@ static inline gk_status registered(gk_converter *converter, gk_rule_kind kind, g
     return gk_shape_register(converter->binding.run, kind, shape, converter->error);
 }
 
-static gk_status emit_vertex(gk_converter *converter, const gk_bound_rule *bound, gk_mention mention) {
+static gk_status emit_vertex(gk_converter *converter, const gk_bound_rule *bound,
+                             gk_mention mention) {
     gk_shape *shape = bound->made.shape;
     gk_bytes cells = cells_of(converter, &bound->made);
     gk_status status = registered(converter, GK_RULE_VERTEX, shape);
-    if (!status && bound->rule->label_count) status = add_labels(converter, bound, shape->space_entry, &cells);
+    if (!status && bound->rule->label_count)
+        status = add_labels(converter, bound, shape->space_entry, &cells);
     if (status) return status;
-    return gk_feed_vertex(converter->worker, shape->space_entry, mention, key_of(converter, &bound->made), cells, converter->error);
+    return gk_feed_vertex(converter->worker, shape->space_entry, mention,
+                          key_of(converter, &bound->made), cells, converter->error);
 }
 
 static inline gk_end end_of(const gk_converter *converter, const gk_bound_rule *end) {
-    return (gk_end){end->made.shape->space_entry, end->rule->missing, key_of(converter, &end->made)};
+    return (gk_end){end->made.shape->space_entry, end->rule->missing,
+                    key_of(converter, &end->made)};
 }
 
-static gk_status emit_edge(gk_converter *converter, const gk_bound_rule *bound, gk_mention mention) {
+static gk_status emit_edge(gk_converter *converter, const gk_bound_rule *bound,
+                           gk_mention mention) {
     const gk_bound_rule *from = &converter->binding.rules[bound->rule->ends[0]];
     const gk_bound_rule *to = &converter->binding.rules[bound->rule->ends[1]];
     gk_status status = registered(converter, GK_RULE_EDGE, bound->made.shape);
@@ -113,20 +118,23 @@ static gk_status emit_edge(gk_converter *converter, const gk_bound_rule *bound, 
     if (!status) status = registered(converter, GK_RULE_REFERENCE, to->made.shape);
     if (status) return status;
     gk_end ends[2] = {end_of(converter, from), end_of(converter, to)};
-    return gk_feed_edge(converter->worker, bound->made.shape->type_entry, mention, ends, cells_of(converter, &bound->made), converter->error);
+    return gk_feed_edge(converter->worker, bound->made.shape->type_entry, mention, ends,
+                        cells_of(converter, &bound->made), converter->error);
 }
 
 gk_status gk_convert_emit(gk_converter *converter) {
     const gk_bound_rule *bound = converter->binding.rules;
     gk_status status = GK_OK;
-    for (uint32_t i = 0, count = (uint32_t)converter->binding.rule_count; !status && i < count; i++, bound++) {
+    for (uint32_t i = 0, count = (uint32_t)converter->binding.rule_count; !status && i < count;
+         i++, bound++) {
         gk_mention mention = {converter->mention.place, i};
         bool edge = bound->kind == GK_RULE_EDGE;
         if (bound->kind == GK_RULE_REFERENCE) continue;
         if (!bound->made.shape)
             ++*(edge ? &converter->counts.skipped_edges : &converter->counts.skipped_vertices);
         else
-            status = edge ? emit_edge(converter, bound, mention) : emit_vertex(converter, bound, mention);
+            status = edge ? emit_edge(converter, bound, mention)
+                          : emit_vertex(converter, bound, mention);
     }
     return status;
 }

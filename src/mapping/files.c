@@ -19,10 +19,6 @@ static gk_status add_file(gk_run *run, gk_source_run *source, const char *path, 
     return status ? status : gk_buf_check(files, error);
 }
 
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* A folder that cannot be read must not pass for one without matches. */
 static int is_fatal(const char *path, int cause) {
     (void)path;
@@ -41,7 +37,7 @@ static gk_status add_matches(gk_run *run, gk_source_run *source, const char *pat
         status =
             gk_fail_system(error, result == GLOB_NOSPACE ? ENOMEM : errno, "cannot list %s", shown);
     else
-        qsort(matches.gl_pathv, matches.gl_pathc, sizeof(char *), compare_paths);
+        gk_sort_texts((const char **)matches.gl_pathv, matches.gl_pathc);
     for (size_t i = 0; !status && i < matches.gl_pathc; i++)
         status = add_file(run, source, matches.gl_pathv[i], files, error);
     globfree(&matches);

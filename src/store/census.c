@@ -2,6 +2,9 @@
 
 #include "base/hash.h"
 
+/* Has the hashes inlined, where most of their work is known at compile time. */
+#define FLAT __attribute__((flatten))
+
 static inline uint64_t tally_key(gk_count_kind kind, uint64_t a, uint64_t b, uint64_t c) {
     return (uint64_t)kind << 48 | a << 32 | b << 16 | c;
 }
@@ -31,8 +34,8 @@ static uint64_t shared_labels_hash(const gk_key_space *space) {
     return sum;
 }
 
-void gk_census_vertices(gk_census *census, size_t space, gk_id first, const gk_bytes *keys,
-                        const gk_bytes *cells, size_t count) {
+FLAT void gk_census_vertices(gk_census *census, size_t space, gk_id first, const gk_bytes *keys,
+                             const gk_bytes *cells, size_t count) {
     const gk_catalog *catalog = census->catalog;
     uint64_t seed = key_seed(&catalog->spaces[space]);
     uint64_t shared = shared_labels_hash(&catalog->spaces[space]);
@@ -49,25 +52,43 @@ void gk_census_vertices(gk_census *census, size_t space, gk_id first, const gk_b
     }
 }
 
-static inline uint64_t space_of_end(gk_census *census, size_t end, gk_id vertex) {
-    const gk_key_space *space = census->ends[end];
-    if (!space || vertex - space->first >= space->count)
-        space = census->ends[end] = gk_schema_key_space_of(&census->catalog->schema, vertex);
-    return (uint64_t)(space - census->catalog->spaces);
+static inline bool holds(const gk_key_space *space, gk_id vertex) {
+    return vertex - space->first < space->count;
 }
 
-void gk_census_edge(gk_census *census, gk_id from, size_t type, gk_id to, gk_bytes cells) {
-    const gk_dictionary *dictionaries = census->catalog->dictionaries;
-    uint64_t words[] = {from, to, dictionaries[GK_EDGE_TYPES].hashes[type], 0};
-    while (cells.size) {
-        gk_cell cell = gk_cell_next(&cells);
-        words[3] += cell_hash(&dictionaries[GK_EDGE_PROPERTIES], cell);
-        gk_tally_count(&census->tally, tally_key(GK_COUNT_EDGE_CELL, type, cell.name, cell.code));
+/* Neighbouring edges mostly have the same type and key spaces, and are counted together. */
+static void count_connections(gk_census *census, const gk_link *links, size_t count) {
+    const gk_schema *schema = &census->catalog->schema;
+    for (size_t start = 0, end = 1; start < count; start = end++) {
+        const gk_key_space *from = gk_schema_key_space_of(schema, links[start].from);
+        const gk_key_space *to = gk_schema_key_space_of(schema, links[start].to);
+        while (end < count && links[end].type == links[start].type &&
+               holds(from, links[end].from) && holds(to, links[end].to))
+            end++;
+        gk_tally_add(&census->tally,
+                     tally_key(GK_COUNT_CONNECTION, links[start].type,
+                               (uint64_t)(from - schema->key_spaces),
+                               (uint64_t)(to - schema->key_spaces)),
+                     end - start);
     }
-    add_element(census, words, GK_COUNT(words));
-    gk_tally_count(&census->tally,
-                   tally_key(GK_COUNT_CONNECTION, type, space_of_end(census, 0, from),
-                             space_of_end(census, 1, to)));
+}
+
+FLAT void gk_census_edges(gk_census *census, const gk_link *links, const gk_bytes *cells,
+                          size_t count) {
+    const gk_dictionary *dictionaries = census->catalog->dictionaries;
+    for (size_t i = 0; i < count; i++) {
+        size_t type = links[i].type;
+        uint64_t words[] = {links[i].from, links[i].to, dictionaries[GK_EDGE_TYPES].hashes[type],
+                            0};
+        for (gk_bytes rest = cells[i]; rest.size;) {
+            gk_cell cell = gk_cell_next(&rest);
+            words[3] += cell_hash(&dictionaries[GK_EDGE_PROPERTIES], cell);
+            gk_tally_count(&census->tally,
+                           tally_key(GK_COUNT_EDGE_CELL, type, cell.name, cell.code));
+        }
+        add_element(census, words, GK_COUNT(words));
+    }
+    count_connections(census, links, count);
 }
 
 void gk_census_merge(gk_census *census, const gk_census *other) {

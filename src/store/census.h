@@ -18,15 +18,20 @@ typedef struct {
     const gk_catalog *catalog;
     uint64_t sum[2]; /* of the elements' hashes, low and high halves apart */
     gk_tally tally;
-    const gk_key_space *ends[2]; /* of the last edge */
 } gk_census;
 
 /* Consecutive vertices of one key space. Keys are empty where the space has none. */
 void gk_census_vertices(gk_census *census, size_t space, gk_id first, const gk_bytes *keys,
                         const gk_bytes *cells, size_t count);
 
+typedef struct {
+    gk_id from;
+    size_t type;
+    gk_id to;
+} gk_link;
+
 /* The key spaces' counts must be final. */
-void gk_census_edge(gk_census *census, gk_id from, size_t type, gk_id to, gk_bytes cells);
+void gk_census_edges(gk_census *census, const gk_link *links, const gk_bytes *cells, size_t count);
 
 void gk_census_merge(gk_census *census, const gk_census *other);
 

@@ -5,9 +5,12 @@
 #include "store/columns.h"
 #include "store/parcel.h"
 
+/* A blob is some tens of kilobytes. In those, short matches and a table larger than the first-level
+ * cache cost much time and save little. */
 enum {
-    ZSTD_LEVEL = 1,
-    ZSTD_MEMORY = 640 * 1024, /* about what a context takes at that level */
+    ZSTD_SHORTEST_MATCH = 7,
+    ZSTD_TABLE_BITS = 10,
+    ZSTD_MEMORY = 640 * 1024, /* about what a context takes */
     LEAST_COMPRESSED = 64,
 };
 
@@ -104,8 +107,14 @@ static bool start_zstd(gk_column_encoder *encoder) {
     if (encoder->zstd) return true;
     if (!gk_budget_charge(encoder->budget, ZSTD_MEMORY)) return false;
     encoder->zstd = ZSTD_createCCtx();
-    if (!encoder->zstd) gk_budget_refund(encoder->budget, ZSTD_MEMORY);
-    return encoder->zstd != NULL;
+    if (!encoder->zstd) {
+        gk_budget_refund(encoder->budget, ZSTD_MEMORY);
+        return false;
+    }
+    ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_compressionLevel, 1);
+    ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_minMatch, ZSTD_SHORTEST_MATCH);
+    ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_hashLog, ZSTD_TABLE_BITS);
+    return true;
 }
 
 /* False when out of memory, which is the only way zstd fails with room for its worst case. */
@@ -114,8 +123,7 @@ static bool add_blob(gk_column_encoder *encoder, gk_buf *out, gk_bytes blob) {
         size_t bound = ZSTD_compressBound(blob.size);
         uint8_t *at = start_zstd(encoder) ? gk_buf_room(out, 1 + bound) : NULL;
         if (!at) return false;
-        size_t size =
-            ZSTD_compressCCtx(encoder->zstd, at + 1, bound, blob.data, blob.size, ZSTD_LEVEL);
+        size_t size = ZSTD_compress2(encoder->zstd, at + 1, bound, blob.data, blob.size);
         if (ZSTD_isError(size)) return false;
         if (size < blob.size) {
             *at = GK_BLOB_ZSTD;

@@ -118,7 +118,8 @@ static gk_status count_edge(verifier *v, const gk_edge *edge, uint64_t expected_
     gk_status status = require(v, edge->id == expected_id, "its edge ids are out of order");
     if (!status) status = gk_columns_cells(&v->reader->edge_columns, edge->id, &v->cells, v->error);
     size_t type = (size_t)(edge->type - v->store->catalog.edge_types);
-    if (!status) gk_census_edge(&v->census, edge->from, type, edge->to, gk_buf_bytes(&v->cells));
+    gk_bytes cells = gk_buf_bytes(&v->cells);
+    if (!status) gk_census_edges(&v->census, &(gk_link){edge->from, type, edge->to}, &cells, 1);
     return status;
 }
 

@@ -34,7 +34,8 @@ void gk_cells_add_label(gk_buf *out, size_t start, uint16_t label) {
 }
 
 static uint64_t word_of(const gk_value *value) {
-    return value->type == GK_FLOAT ? gk_float_bits(value->as.real) : (uint64_t)gk_value_integral(value);
+    return value->type == GK_FLOAT ? gk_float_bits(value->as.real)
+                                   : (uint64_t)gk_value_integral(value);
 }
 
 static void add_scalar(gk_buf *out, const gk_value *value) {

@@ -63,7 +63,10 @@ static inline void gk_cell_add_word(gk_buf *out, uint16_t name, gk_code code, ui
 /* The text needs GK_SLACK. */
 static inline void gk_cell_add_text(gk_buf *out, uint16_t name, gk_bytes text) {
     uint8_t *at = gk_buf_room(out, 3 + GK_VARINT_MAX + text.size);
-    if (at) gk_buf_end_at(out, gk_copy_padded(gk_store_varint(gk_cell_store_tag(at, name, GK_STRING), text.size), text));
+    if (at)
+        gk_buf_end_at(
+            out, gk_copy_padded(gk_store_varint(gk_cell_store_tag(at, name, GK_STRING), text.size),
+                                text));
 }
 
 /* Returns the end of the cell. */

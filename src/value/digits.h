@@ -19,11 +19,13 @@ static inline bool gk_parse_plain_int(gk_bytes text, int64_t *integer) {
     size_t low_size = gk_min(size, 8);
     size_t shift = 32 - 4 * (size - low_size);
     uint64_t high = (gk_load64(text.data + negative) ^ GK_EACH_BYTE('0')) << shift << shift;
-    uint64_t low = (gk_load64(text.data + text.size - low_size) ^ GK_EACH_BYTE('0')) << (64 - 8 * low_size);
+    uint64_t low = (gk_load64(text.data + text.size - low_size) ^ GK_EACH_BYTE('0'))
+                   << (64 - 8 * low_size);
     int64_t magnitude = (int64_t)(gk_eight_digits(high) * 100000000 + gk_eight_digits(low));
     *integer = negative ? -magnitude : magnitude;
     /* Adding 0x76 carries a byte over 9 into its top bit. */
-    return !((high | (high + GK_EACH_BYTE(0x76)) | low | (low + GK_EACH_BYTE(0x76))) & GK_EACH_BYTE(0x80));
+    return !((high | (high + GK_EACH_BYTE(0x76)) | low | (low + GK_EACH_BYTE(0x76))) &
+             GK_EACH_BYTE(0x80));
 }
 
 #endif

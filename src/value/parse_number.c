@@ -1,5 +1,5 @@
-/* Numbers. Plain floats take a short path, as plain ints can in digits.h; the rest are first reduced to digits and an exponent,
- * which serves ints and floats alike. */
+/* Numbers. Plain floats take a short path, as plain ints can in digits.h; the rest are first
+ * reduced to digits and an exponent, which serves ints and floats alike. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

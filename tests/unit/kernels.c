@@ -55,9 +55,9 @@ static uint64_t random_word(uint64_t *seed) {
 }
 
 TEST(the_batched_search_finds_what_a_scan_does) {
-    enum { MOST = 2000, SEARCHES = 300 };
+    enum { MOST = 2000, SEARCHES = GK_CLIMBS };
     uint64_t seed = 4;
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < 1000; round++) {
         uint64_t words[MOST];
         gk_climb climbs[SEARCHES];
         gk_ladder ladder;
@@ -69,7 +69,9 @@ TEST(the_batched_search_finds_what_a_scan_does) {
         for (size_t i = 0; i < SEARCHES; i++)
             climbs[i] = (gk_climb){&ladder, .word = count && i % 2 ? words[below(&seed, count)]
                                                                    : random_word(&seed)};
-        gk_ladder_search(climbs, SEARCHES);
+        gk_ladder_aim(climbs, SEARCHES);
+        gk_ladder_narrow(climbs, SEARCHES);
+        gk_ladder_finish(climbs, SEARCHES);
         for (size_t i = 0; i < SEARCHES; i++) {
             size_t expected = 0;
             while (expected < count && words[expected] < climbs[i].word)
