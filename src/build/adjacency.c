@@ -69,6 +69,7 @@ static gk_status encode_out_chunk(const edge_writing *job, gk_worker *worker, gk
     size_t id_size = builder->id_size;
     gk_link links[GK_CHUNK_EDGES];
     gk_edge_list list;
+    if (chunk.count == 0) return GK_OK;
     list.count = chunk.count;
     list.ids[0] = chunk.first;
     for (size_t i = 0; i < chunk.count; i++) {

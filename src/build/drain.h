@@ -35,9 +35,10 @@ typedef struct {
 enum { GK_AHEAD = 24 };
 
 static inline void gk_prefetch_ahead(const gk_record *record) {
-    const uint8_t *data = record[GK_AHEAD].data;
-    __builtin_prefetch(data);
-    __builtin_prefetch(data ? data + 24 : data);
+    const gk_record *later = &record[GK_AHEAD];
+    if (!later->data) return;
+    __builtin_prefetch(later->data);
+    __builtin_prefetch(later->data + gk_record_size(later));
 }
 
 /* The sorter's sinks must be closed. It is released. Each record counts as a unit of work. */

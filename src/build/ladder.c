@@ -57,8 +57,8 @@ static inline void leave(gk_climb *climb, size_t low, size_t size) {
     const gk_ladder *ladder = climb->ladder;
     climb->size = size;
     climb->low = low = gk_min(low, ladder->count - LAST_STRETCH);
-    __builtin_prefetch(&ladder->words[low + (size > LAST_STRETCH ? size / 2 : 0)]);
-    __builtin_prefetch(&ladder->words[low + LAST_STRETCH / 2]);
+    __builtin_prefetch(&ladder->words[low]);
+    __builtin_prefetch(&ladder->words[low + gk_max(size / 2, LAST_STRETCH - 1)]);
 }
 
 void gk_ladder_narrow(gk_climb *climbs, size_t count) {

@@ -38,6 +38,12 @@ static inline uint8_t *gk_record_store_sizes(uint8_t *at, size_t key_size, size_
 
 /* Returns the end of the record. */
 static inline const uint8_t *gk_record_load(const uint8_t *at, gk_record *record) {
+    uint32_t key_size = at[0];
+    uint32_t value_size = at[1];
+    if (__builtin_expect((key_size | value_size) < 0x80, 1)) {
+        *record = (gk_record){at + 2, key_size, value_size};
+        return at + 2 + key_size + value_size;
+    }
     gk_bytes key = gk_load_sized(at);
     gk_bytes value = gk_load_sized(key.data);
     *record = (gk_record){value.data, (uint32_t)key.size, (uint32_t)value.size};

@@ -51,8 +51,10 @@ static gk_status list_records(gk_slice *slice, gk_error *error) {
             gk_status status =
                 gk_pager_load(&slice->worker->builder->pager, page, &slice->spilled, &data, error);
             if (status) return status;
-            for (const uint8_t *at = data, *end = data + page->size; at < end;)
+            for (const uint8_t *at = data, *end = data + page->size; at < end;) {
+                __builtin_prefetch(at + 1024);
                 at = gk_record_load(at, record++);
+            }
         }
     }
     return GK_OK;

@@ -49,19 +49,30 @@ static inline gk_bytes part(const gk_record *record, bool in_value) {
     return in_value ? gk_record_value(record) : gk_record_key(record);
 }
 
-/* Leaves each record's window in the two arrays of words. */
-static void look(const range *r, window *view) {
-    gk_bytes first = part(r->records, view->in_value);
-    uint64_t base[2] = {gk_word_at(first, view->offset), gk_word_at(first, view->offset + 8)};
-    window seen = {view->in_value, view->offset, {0, 0}, SIZE_MAX, 0};
-    for (size_t i = 0; i < r->count; i++) {
-        gk_bytes bytes = part(&r->records[i], seen.in_value);
-        seen.varying[0] |= (r->words[i] = gk_word_at(bytes, seen.offset)) ^ base[0];
-        seen.varying[1] |= (r->spare_words[i] = gk_word_at(bytes, seen.offset + 8)) ^ base[1];
+GK_INLINE void look_at(const range *r, window *view, bool in_value) {
+    size_t offset = view->offset;
+    gk_bytes first = part(r->records, in_value);
+    uint64_t base[2] = {gk_word_at(first, offset), gk_word_at(first, offset + 8)};
+    window seen = {in_value, offset, {0, 0}, SIZE_MAX, 0};
+    range all = *r;
+    for (size_t i = 0; i < all.count; i++) {
+        gk_bytes bytes = part(&all.records[i], in_value);
+        uint64_t high = bytes.size >= offset + 8 ? gk_load64_big(bytes.data + offset) : gk_word_at(bytes, offset);
+        uint64_t low = bytes.size > offset + 8 ? gk_word_at(bytes, offset + 8) : 0;
+        seen.varying[0] |= (all.words[i] = high) ^ base[0];
+        seen.varying[1] |= (all.spare_words[i] = low) ^ base[1];
         seen.shortest = gk_min(seen.shortest, bytes.size);
         seen.longest = gk_max(seen.longest, bytes.size);
     }
     *view = seen;
+}
+
+/* Leaves each record's window in the two arrays of words. */
+static void look(const range *r, window *view) {
+    if (view->in_value)
+        look_at(r, view, true);
+    else
+        look_at(r, view, false);
 }
 
 /* Moves the window to where records first differ. False if they differ at most in trailing zeros.*/
@@ -100,6 +111,10 @@ static squeeze plan_squeeze(const window *view, unsigned most) {
     return plan;
 }
 
+static inline uint64_t turn(uint64_t word, unsigned bits) {
+    return word << bits | word >> (-bits & 63);
+}
+
 /* Each word becomes its squeezed bits above the record's index. Unused fields have no width. */
 static void apply_squeeze(const range *r, const squeeze *plan, unsigned index_bits) {
     const uint64_t *from[MAX_FIELDS];
@@ -112,12 +127,12 @@ static void apply_squeeze(const range *r, const squeeze *plan, unsigned index_bi
         masks[f] = (((uint64_t)1 << plan->fields[f].width) - 1) << place;
         turns[f] = (place - plan->fields[f].shift) % 64;
     }
-    for (size_t i = 0; i < r->count; i++) {
-        uint64_t word = i;
-#pragma GCC unroll 4
-        for (size_t f = 0; f < MAX_FIELDS; f++)
-            word |= (from[f][i] << turns[f] | from[f][i] >> (-turns[f] & 63)) & masks[f];
-        r->words[i] = word;
+    uint64_t *words = r->words;
+    bool many = plan->field_count > 2;
+    for (size_t i = 0, count = r->count; i < count; i++) {
+        uint64_t word = i | (turn(from[0][i], turns[0]) & masks[0]) | (turn(from[1][i], turns[1]) & masks[1]);
+        if (many) word |= (turn(from[2][i], turns[2]) & masks[2]) | (turn(from[3][i], turns[3]) & masks[3]);
+        words[i] = word;
     }
 }
 
@@ -202,8 +217,9 @@ static void sort_into_spare(const range *r, window view, unsigned depth) {
     squeeze plan = plan_squeeze(&view, PASSES * digit);
     apply_squeeze(r, &plan, index_bits);
     const uint64_t *words = sort_words(r, index_bits, plan.bits, digit);
-    for (size_t i = 0; i < r->count; i++)
-        r->spare[i] = r->records[words[i] & (((uint64_t)1 << index_bits) - 1)];
+    range all = *r;
+    for (size_t i = 0; i < all.count; i++)
+        all.spare[i] = all.records[words[i] & (((uint64_t)1 << index_bits) - 1)];
     break_ties(r, words, index_bits, view, depth);
 }
 

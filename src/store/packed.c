@@ -2,18 +2,29 @@
 
 enum { WIDEST_SHIFTED = 56 };
 
-static void store_bits(uint8_t *at, const uint64_t *values, size_t count, uint64_t base,
-                       unsigned width) {
-    uint64_t pending = 0;
-    unsigned used = 0;
-    for (size_t i = 0; i < count; i++) {
-        pending |= (values[i] - base) << used;
-        used += width;
-        gk_store64(at, pending);
-        at += used / 8;
-        pending >>= used & ~7U;
-        used %= 8;
-    }
+typedef struct {
+    uint8_t *at;
+    uint64_t pending;
+    unsigned used;
+} bit_writer;
+
+static inline void put(bit_writer *out, uint64_t bits, unsigned width) {
+    out->pending |= bits << out->used;
+    out->used += width;
+    gk_store64(out->at, out->pending);
+    out->at += out->used / 8;
+    out->pending >>= out->used & ~7U;
+    out->used %= 8;
+}
+
+/* Two values at a time, where they fit. */
+static void store_bits(uint8_t *at, const uint64_t *values, size_t count, uint64_t base, unsigned width) {
+    bit_writer out = {at, 0, 0};
+    size_t i = 0;
+    for (; 2 * width <= WIDEST_SHIFTED && i + 1 < count; i += 2)
+        put(&out, (values[i] - base) | (values[i + 1] - base) << width, 2 * width);
+    for (; i < count; i++)
+        put(&out, values[i] - base, width);
 }
 
 void gk_packed_add(gk_buf *out, const uint64_t *values, size_t count) {
