@@ -3,8 +3,6 @@
 #include "base/crew.h"
 #include "build/slice.h"
 
-enum { CUT_GATE, WRITE_GATE };
-
 /* A group is small enough that one value is quick to reach, and large enough to compress well. */
 enum { USUAL_BYTES = 48 * 1024, USUAL_ROWS = 128, MOST_BYTES = 256 * 1024 };
 
@@ -20,7 +18,9 @@ typedef struct {
     const gk_drain_plan *plan;
     gk_buf starts; /* each slice's first bucket, and then the number of buckets */
     hand *hands;
-    gk_merger merger; /* from here on, used in CUT_GATE: the key that the last slice ended on */
+    gk_buf *parcels; /* a ring of those that wait for the writer */
+    size_t parcel_count;
+    gk_merger merger; /* from here on, used in the gate: the key that the last slice ended on */
     gk_buf carry;
     size_t carry_count;
     uint64_t position;
@@ -95,17 +95,16 @@ static gk_status encode(const draining *job, const hand *own, gk_error *error) {
     return status ? status : gk_buf_check(&worker->parcel, error);
 }
 
-/* A task that fails stays in its gate, which keeps later ones from what it left half done. */
-static gk_status write_parcel(const draining *job, gk_worker *worker, const gk_task *task) {
+static gk_status write_parcel(void *context, const gk_task *task) {
+    const draining *job = context;
     gk_writer *writer = job->builder->writer;
-    gk_status status = gk_task_enter(task, WRITE_GATE);
-    if (!status && writer)
-        status = gk_writer_add(writer, gk_buf_bytes(&worker->parcel), task->error);
-    if (!status) gk_task_leave(task, WRITE_GATE);
-    gk_buf_reset(&worker->parcel, job->builder->tuning.max_slice / 2);
+    gk_buf *parcel = &job->parcels[task->number % job->parcel_count];
+    gk_status status = writer ? gk_writer_add(writer, gk_buf_bytes(parcel), task->error) : GK_OK;
+    gk_buf_reset(parcel, job->builder->tuning.max_slice / 4);
     return status;
 }
 
+/* A task that fails stays in the gate, which keeps later ones from what it left half done. */
 static gk_status drain_slice(void *context, const gk_task *task) {
     draining *job = context;
     hand *own = &job->hands[task->worker];
@@ -114,13 +113,13 @@ static gk_status drain_slice(void *context, const gk_task *task) {
     gk_bucket *buckets = GK_ITEMS(gk_bucket, &job->builder->sorters[job->plan->sorter].buckets);
     gk_status status =
         gk_slice_load(&own->slice, buckets + start[0], start[1] - start[0], task->error);
-    if (!status) status = gk_task_enter(task, CUT_GATE);
+    if (!status) status = gk_task_enter(task);
     if (!status) status = cut(job, own, last, task->error);
     if (status) return status;
-    gk_task_leave(task, CUT_GATE);
+    gk_task_leave(task);
     status = encode(job, own, task->error);
     gk_slice_drop(&own->slice);
-    if (!status) status = write_parcel(job, own->slice.worker, task);
+    gk_buf_swap(&own->slice.worker->parcel, &job->parcels[task->number % job->parcel_count]);
     if (status) return status;
     return gk_meter_add(&job->builder->meter, own->slice.loaded, own->slice.loaded, task->error);
 }
@@ -148,11 +147,18 @@ static gk_status run(draining *job, unsigned workers, gk_error *error) {
     job->hands =
         job->starts.failed ? NULL : gk_alloc(&builder->budget, workers, sizeof *job->hands);
     if (!job->hands) return gk_fail_memory(error, &builder->budget);
+    gk_buf parcels[job->parcel_count = gk_crew_lead(workers)];
+    job->parcels = parcels;
+    for (size_t i = 0; i < job->parcel_count; i++)
+        parcels[i] = (gk_buf){.budget = &builder->budget};
     for (unsigned i = 0; i < workers; i++) {
         gk_slice_init(&job->hands[i].slice, &builder->workers[i], job->plan);
         job->hands[i].carried.budget = job->hands[i].groups.budget = &builder->budget;
     }
-    gk_status status = gk_crew_run(workers, slices, drain_slice, job, error);
+    gk_status status = gk_crew_run_in_order(workers, slices, drain_slice, write_parcel, job, error);
+    for (size_t i = 0; i < job->parcel_count; i++)
+        gk_buf_release(&parcels[i]);
+    job->parcels = NULL;
     for (unsigned i = 0; i < workers; i++) {
         gk_slice_release(&job->hands[i].slice);
         gk_buf_release(&job->hands[i].carried);

@@ -5,8 +5,8 @@
  *   1. sort it, and merge the records that have one key
  *   2. in turn: join it to what the slices before left over, and cut it into groups
  *   3. encode each group into the worker's parcel
- *   4. in turn: hand the parcel to the writer
- *   5. drop its pages
+ *   4. drop its pages
+ *   5. in turn: hand the parcel to the writer
  *
  * Slices depend on the budget and on chance, but where groups are cut depends on the records alone.
  * That is why a store has the same bytes however it was built. */

@@ -57,7 +57,8 @@ GK_INLINE void look_at(const range *r, window *view, bool in_value) {
     range all = *r;
     for (size_t i = 0; i < all.count; i++) {
         gk_bytes bytes = part(&all.records[i], in_value);
-        uint64_t high = bytes.size >= offset + 8 ? gk_load64_big(bytes.data + offset) : gk_word_at(bytes, offset);
+        uint64_t high = bytes.size >= offset + 8 ? gk_load64_big(bytes.data + offset)
+                                                 : gk_word_at(bytes, offset);
         uint64_t low = bytes.size > offset + 8 ? gk_word_at(bytes, offset + 8) : 0;
         seen.varying[0] |= (all.words[i] = high) ^ base[0];
         seen.varying[1] |= (all.spare_words[i] = low) ^ base[1];
@@ -130,8 +131,11 @@ static void apply_squeeze(const range *r, const squeeze *plan, unsigned index_bi
     uint64_t *words = r->words;
     bool many = plan->field_count > 2;
     for (size_t i = 0, count = r->count; i < count; i++) {
-        uint64_t word = i | (turn(from[0][i], turns[0]) & masks[0]) | (turn(from[1][i], turns[1]) & masks[1]);
-        if (many) word |= (turn(from[2][i], turns[2]) & masks[2]) | (turn(from[3][i], turns[3]) & masks[3]);
+        uint64_t word =
+            i | (turn(from[0][i], turns[0]) & masks[0]) | (turn(from[1][i], turns[1]) & masks[1]);
+        if (many)
+            word |=
+                (turn(from[2][i], turns[2]) & masks[2]) | (turn(from[3][i], turns[3]) & masks[3]);
         words[i] = word;
     }
 }

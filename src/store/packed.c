@@ -18,7 +18,8 @@ static inline void put(bit_writer *out, uint64_t bits, unsigned width) {
 }
 
 /* Two values at a time, where they fit. */
-static void store_bits(uint8_t *at, const uint64_t *values, size_t count, uint64_t base, unsigned width) {
+static void store_bits(uint8_t *at, const uint64_t *values, size_t count, uint64_t base,
+                       unsigned width) {
     bit_writer out = {at, 0, 0};
     size_t i = 0;
     for (; 2 * width <= WIDEST_SHIFTED && i + 1 < count; i += 2)

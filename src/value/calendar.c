@@ -28,7 +28,7 @@ static uint32_t days_before(uint32_t year) {
 int64_t gk_days_from_civil(gk_civil date) {
     bool early = date.month <= 2;
     int64_t year = date.year - early;
-    int64_t cycle = gk_floor_divide(year, 400);
+    int64_t cycle = year >= 0 && year <= 9999 ? 0 : gk_floor_divide(year, 400);
     uint32_t month = (uint32_t)(date.month - 3 + 12 * early);
     uint32_t day = days_before((uint32_t)(year - cycle * 400)) + (153 * month + 2) / 5;
     return cycle * CYCLE + day + date.day - 1 - EPOCH;
