@@ -150,6 +150,12 @@ static inline bool gk_padded_equal(gk_bytes a, gk_bytes b) {
            memcmp(a.data + a.size - 16, b.data + a.size - 16, 16) == 0;
 }
 
+/* Starts to bring up to `most` of the first bytes into the processor's cache. */
+static inline void gk_prefetch_start(gk_bytes bytes, size_t most) {
+    for (size_t at = 0; at < gk_min(bytes.size, most); at += 64)
+        __builtin_prefetch(bytes.data + at);
+}
+
 static inline uint64_t gk_zigzag(int64_t n) {
     return ((uint64_t)n << 1) ^ (0 - ((uint64_t)n >> 63));
 }

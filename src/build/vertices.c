@@ -74,6 +74,8 @@ static gk_status encode_vertices(void *context, gk_worker *worker, const gk_grou
     list_keys(group, keys);
     for (size_t i = 0; i < group->count; i++) {
         cells[i] = gk_cells_after_mention(gk_record_value(&group->records[i]));
+        gk_prefetch_start(gk_record_value(&group->records[i]), 128);
+        __builtin_prefetch(cells[i].data + cells[i].size);
         worker->vertices.created += group->records[i].value_size == 0;
     }
     entry->count += group->count;

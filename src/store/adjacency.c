@@ -27,6 +27,7 @@ void gk_adjacency_encode(gk_buf *parcel, gk_table_id table, const gk_edge_list *
 
 static gk_status enter_chunk(gk_run_cursor *runs, gk_error *error) {
     gk_cursor cursor = {.rest = runs->chunk.bytes};
+    gk_prefetch_start(cursor.rest, 256); /* the runs */
     runs->edge_count = gk_take_varint(&cursor);
     runs->run_count = gk_take_varint(&cursor);
     runs->next_run = 0;

@@ -30,7 +30,7 @@ static gk_status take_key(gk_key_cursor *cursor, gk_error *error) {
     cursor->placed = false;
     if (cursor->rest.failed || shared > cursor->key.size)
         return gk_fail_malformed(error, cursor->table);
-    cursor->key.size = shared;
+    cursor->key.size = cursor->shared = shared;
     gk_buf_add_bytes(&cursor->key, suffix);
     cursor->placed = !cursor->key.failed;
     return gk_buf_check(&cursor->key, error);
@@ -38,6 +38,7 @@ static gk_status take_key(gk_key_cursor *cursor, gk_error *error) {
 
 static gk_status enter_chunk(gk_key_cursor *cursor, gk_error *error) {
     cursor->rest = (gk_cursor){.rest = cursor->chunk.bytes};
+    gk_prefetch_start(cursor->chunk.bytes, 768);
     uint64_t count = gk_take_varint(&cursor->rest);
     cursor->rest.failed |= count == 0 || count - 1 > cursor->chunk.position;
     cursor->position = cursor->chunk.position - (count - 1);
@@ -84,6 +85,15 @@ static bool starts_by_target(const void *context, const gk_chunk *chunk) {
     return gk_bytes_compare(gk_take_sized(&cursor), wanted->key) <= 0;
 }
 
+/* `matched` is how much the key before had in common with `key`. A key that shares more than that
+ * with the one before is below `key` for the same reason. */
+static bool is_below(const gk_key_cursor *cursor, gk_bytes key, size_t *matched) {
+    gk_bytes own = gk_buf_bytes(&cursor->key);
+    if (cursor->shared > *matched) return true;
+    *matched = gk_common_prefix(own, key);
+    return *matched < key.size && (*matched == own.size || own.data[*matched] < key.data[*matched]);
+}
+
 gk_status gk_keys_seek(gk_key_cursor *cursor, uint64_t first, uint64_t end, gk_bytes key,
                        gk_error *error) {
     target wanted = {first, end, key};
@@ -92,8 +102,8 @@ gk_status gk_keys_seek(gk_key_cursor *cursor, uint64_t first, uint64_t end, gk_b
         gk_table_search(cursor->table, starts_by_target, &wanted, &cursor->chunk, error);
     if (!status && cursor->chunk.position < first) status = gk_chunk_next(&cursor->chunk, error);
     if (!status) status = enter_chunk(cursor, error);
-    while (!status && cursor->position < end &&
-           gk_bytes_compare(gk_buf_bytes(&cursor->key), key) < 0)
+    size_t matched = 0;
+    while (!status && cursor->position < end && is_below(cursor, key, &matched))
         status = step(cursor, error);
     if (status) return status;
     return cursor->position >= first && cursor->position < end ? GK_OK : GK_DONE;

@@ -17,13 +17,14 @@ typedef struct {
     bool placed;    /* whether there is a current key */
     uint64_t position;
     gk_buf key;
+    size_t shared; /* bytes of it with the key before */
 } gk_key_cursor;
 
 /* Moves to a position that must exist. Moving forward a little costs no search. */
 gk_status gk_keys_at(gk_key_cursor *cursor, uint64_t position, gk_error *error);
 
 /* Moves to the first key not below `key` among the positions from `first` to before `end`, which
- * are those of one key space or index. GK_DONE if there is none. */
+ * are those of one key space or index. GK_DONE if there is none. The key needs GK_SLACK. */
 gk_status gk_keys_seek(gk_key_cursor *cursor, uint64_t first, uint64_t end, gk_bytes key,
                        gk_error *error);
 

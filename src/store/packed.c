@@ -64,12 +64,7 @@ gk_packed gk_packed_take(gk_cursor *cursor, size_t count) {
 
 size_t gk_packed_search(const gk_packed *packed, size_t count, uint64_t value) {
     size_t low = 0;
-    while (low < count) {
-        size_t middle = low + (count - low) / 2;
-        if (gk_packed_at(packed, middle) < value)
-            low = middle + 1;
-        else
-            count = middle;
-    }
+    for (; count > 0; count /= 2)
+        low += (gk_packed_at(packed, low + count / 2) < value) * (count - count / 2);
     return low;
 }

@@ -14,41 +14,53 @@ void gk_error_set_malformed(gk_error *error, const gk_table *table) {
     describe_damage(error, table, "is malformed");
 }
 
+static const uint8_t *directory_of(const gk_block *block, size_t count) {
+    return block->bytes.data + block->bytes.size - GK_BLOCK_FOOTER - count * GK_BLOCK_ENTRY;
+}
+
 static size_t chunk_count(const gk_block *block) {
-    return gk_load32(block->bytes.data + block->bytes.size - GK_BLOCK_FOOTER);
+    return atomic_load_explicit(&block->chunk_count, memory_order_acquire);
 }
 
 static const uint8_t *directory(const gk_block *block) {
-    return block->bytes.data + block->bytes.size - GK_BLOCK_FOOTER -
-           chunk_count(block) * GK_BLOCK_ENTRY;
+    return directory_of(block, chunk_count(block));
 }
 
-/* Whether the directory fits, ascends and stays inside the block. */
-static bool well_formed(const gk_block *block) {
+/* The number of chunks, or 0 unless the directory fits, ascends and stays inside the block. */
+static uint32_t count_chunks(const gk_block *block) {
     size_t size = block->bytes.size;
-    size_t count = size >= GK_BLOCK_FOOTER ? chunk_count(block) : 0;
-    if (count == 0 || count > (size - GK_BLOCK_FOOTER) / GK_BLOCK_ENTRY) return false;
-    const uint8_t *entry = directory(block);
+    uint32_t count = size >= GK_BLOCK_FOOTER ? gk_load32(directory_of(block, 0)) : 0;
+    if (count == 0 || count > (size - GK_BLOCK_FOOTER) / GK_BLOCK_ENTRY) return 0;
+    const uint8_t *entry = directory_of(block, count);
+    size_t room = (size_t)(entry - block->bytes.data);
     uint64_t position = 0;
     size_t end = 0;
     for (size_t i = 0; i < count; i++, entry += GK_BLOCK_ENTRY) {
-        if (gk_load64(entry) < position || gk_load32(entry + 8) < end) return false;
+        if (gk_load64(entry) < position || gk_load32(entry + 8) < end) return 0;
         position = gk_load64(entry);
         end = gk_load32(entry + 8);
     }
-    return position == block->position && end <= (size_t)(directory(block) - block->bytes.data);
+    return position == block->position && end <= room ? count : 0;
 }
 
 /* Two threads may both check a block; they agree. */
 static gk_status check(const gk_table *table, gk_block *block, gk_error *error) {
-    if (atomic_load_explicit(&block->checked, memory_order_relaxed)) return GK_OK;
     if (gk_hash(block->bytes, 0) != block->checksum) {
         describe_damage(error, table, "fails its checksum");
         return GK_DAMAGED;
     }
-    if (!well_formed(block)) return gk_fail_malformed(error, table);
-    atomic_store_explicit(&block->checked, true, memory_order_relaxed);
+    uint32_t count = count_chunks(block);
+    if (count == 0) return gk_fail_malformed(error, table);
+    block->first_position = gk_load64(directory_of(block, count));
+    block->first_size = gk_load32(directory_of(block, count) + 8);
+    block->chunk_count = count;
     return GK_OK;
+}
+
+/* A search of a directory is a chain of cache misses, unless they are all started at once. */
+static const uint8_t *fetch_directory(const gk_block *block) {
+    gk_prefetch_start((gk_bytes){directory(block), chunk_count(block) * GK_BLOCK_ENTRY}, 1536);
+    return directory(block);
 }
 
 static void move_within_block(gk_chunk *chunk, size_t index) {
@@ -60,26 +72,22 @@ static void move_within_block(gk_chunk *chunk, size_t index) {
     chunk->bytes = (gk_bytes){block->bytes.data + start, gk_load32(entry + 8) - start};
 }
 
-static gk_status enter_block(const gk_table *table, size_t block, gk_chunk *chunk,
+static gk_status enter_block(const gk_table *table, size_t number, gk_chunk *chunk,
                              gk_error *error) {
-    if (block >= table->block_count) return GK_DONE;
-    gk_status status = check(table, &table->blocks[block], error);
-    if (status) return status;
-    chunk->table = table;
-    chunk->block = block;
-    move_within_block(chunk, 0);
-    return GK_OK;
+    if (number >= table->block_count) return GK_DONE;
+    gk_block *block = &table->blocks[number];
+    gk_status status = chunk_count(block) ? GK_OK : check(table, block, error);
+    if (!status)
+        *chunk = (gk_chunk){
+            table, number, 0, block->first_position, {block->bytes.data, block->first_size}};
+    return status;
 }
 
+/* These two searches have no branch to mispredict. */
 static size_t block_of(const gk_table *table, uint64_t position) {
     size_t low = 0;
-    for (size_t high = table->block_count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (table->blocks[middle].position < position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    for (size_t size = table->block_count; size > 0; size /= 2)
+        low += (table->blocks[low + size / 2].position < position) * (size - size / 2);
     return low;
 }
 
@@ -88,15 +96,11 @@ gk_status gk_table_seek(const gk_table *table, uint64_t position, gk_chunk *chun
     gk_status status = enter_block(table, block_of(table, position), chunk, error);
     if (status) return status;
     const gk_block *block = &table->blocks[chunk->block];
-    const uint8_t *entries = directory(block);
+    const uint8_t *entries = fetch_directory(block);
     size_t low = 0;
-    for (size_t high = chunk_count(block) - 1; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (gk_load64(entries + middle * GK_BLOCK_ENTRY) < position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    for (size_t size = chunk_count(block) - 1; size > 0; size /= 2)
+        low +=
+            (gk_load64(entries + (low + size / 2) * GK_BLOCK_ENTRY) < position) * (size - size / 2);
     move_within_block(chunk, low);
     return GK_OK;
 }
@@ -109,9 +113,18 @@ gk_status gk_chunk_next(gk_chunk *chunk, gk_error *error) {
 }
 
 static void search_within_block(gk_chunk *chunk, gk_chunk_test test, const void *context) {
+    const gk_block *block = &chunk->table->blocks[chunk->block];
+    const uint8_t *entries = fetch_directory(block);
     size_t low = 0;
-    for (size_t high = chunk_count(&chunk->table->blocks[chunk->block]); high - low > 1;) {
+    for (size_t high = chunk_count(block); high - low > 1;) {
         size_t middle = low + (high - low) / 2;
+        /* The chunks that the next two steps may look at. */
+        for (size_t eighth = 1; eighth < 8; eighth++) {
+            size_t later = low + (high - low) * eighth / 8;
+            if (later)
+                __builtin_prefetch(block->bytes.data +
+                                   gk_load32(entries + later * GK_BLOCK_ENTRY - 4));
+        }
         move_within_block(chunk, middle);
         *(test(context, chunk) ? &low : &high) = middle;
     }
@@ -123,6 +136,8 @@ gk_status gk_table_search(const gk_table *table, gk_chunk_test test, const void 
     size_t low = 0;
     for (size_t high = table->block_count; high - low > 1;) {
         size_t middle = low + (high - low) / 2;
+        __builtin_prefetch(table->blocks[low + (middle - low) / 2].bytes.data);
+        __builtin_prefetch(table->blocks[middle + (high - middle) / 2].bytes.data);
         gk_status status = enter_block(table, middle, chunk, error);
         if (status) return status;
         *(test(context, chunk) ? &low : &high) = middle;

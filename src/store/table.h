@@ -9,7 +9,11 @@ typedef struct {
     uint64_t position; /* of its last chunk */
     gk_bytes bytes;    /* in the file's map */
     uint64_t checksum;
-    atomic_bool checked;
+    /* From its directory, which a search then need not touch. The count is 0 until it is checked.
+     */
+    atomic_uint chunk_count;
+    atomic_uint first_size;
+    atomic_uint_least64_t first_position;
 } gk_block;
 
 typedef struct {
