@@ -7,15 +7,14 @@ import lmdb
 import xxhash
 import zstandard
 
-STRING, INT, FLOAT, BOOL, DATE, DATETIME, LABEL, LIST = 1, 2, 3, 4, 5, 6, 63, 64
-CODES = {
-    "string": STRING,
-    "int": INT,
-    "float": FLOAT,
-    "bool": BOOL,
-    "date": DATE,
-    "datetime": DATETIME,
-}
+TYPES = "string int float bool date datetime time localtime localdatetime duration point json"
+CODES = {name: code for code, name in enumerate(TYPES.split(), 1)}
+STRING, INT, FLOAT, BOOL, DATE, DATETIME, TIME, LOCAL_TIME, LOCAL, DURATION, POINT, JSON = range(
+    1, 13
+)
+CLOCKS = (DATETIME, TIME, LOCAL_TIME, LOCAL)
+LABEL, LIST = 63, 64
+SYSTEMS = {7203: "cartesian", 9157: "cartesian-3d", 4326: "wgs-84", 4979: "wgs-84-3d"}
 WORD = 2**64
 
 
@@ -70,11 +69,25 @@ def date_text(days):
     return (datetime.date(1970, 1, 1) + datetime.timedelta(days)).isoformat()
 
 
-def datetime_text(seconds, nanos, offset):
+def clock_text(code, seconds, nanos, offset, zone):
     local = datetime.datetime(1970, 1, 1) + datetime.timedelta(seconds=seconds + offset)
-    fraction = f".{nanos:09}".removesuffix("000").removesuffix("000").removesuffix(".000")
-    zone = f"{'-' if offset < 0 else '+'}{abs(offset) // 3600:02}:{abs(offset) // 60 % 60:02}"
-    return local.isoformat() + fraction + (zone if offset else "Z")
+    text = (local.time() if code in (TIME, LOCAL_TIME) else local).isoformat()
+    text += f".{nanos:09}".removesuffix("000").removesuffix("000").removesuffix(".000")
+    if code in (DATETIME, TIME):
+        sign = "-" if offset < 0 else "+"
+        text += f"{sign}{abs(offset) // 3600:02}:{abs(offset) // 60 % 60:02}" if offset else "Z"
+    return text + (f"[{zone}]" if zone else "")
+
+
+def duration_text(months, days, seconds, nanos):
+    """For a duration that has some of every unit."""
+    clock = f"{seconds // 3600}H{seconds // 60 % 60}M{seconds % 60}.{nanos:09}".rstrip("0")
+    return f"P{months // 12}Y{months % 12}M{days}DT{clock}S"
+
+
+def point_map(srid, axes):
+    names = ["longitude", "latitude", "height"] if srid in (4326, 4979) else "xyz"
+    return {"crs": SYSTEMS[srid], **dict(zip(names, axes[: 2 + (srid in (9157, 4979))]))}
 
 
 def whole(code, n):
@@ -93,8 +106,15 @@ def value_of(code, payload):
         return payload.decode()
     if code == FLOAT:
         return struct.unpack("<d", payload)[0]
-    if code == DATETIME:
-        return datetime_text(unzigzag(cursor.varint()), cursor.varint(), unzigzag(cursor.varint()))
+    if code == JSON:
+        return json.loads(payload)
+    if code in CLOCKS:
+        instant = unzigzag(cursor.varint()), cursor.varint(), unzigzag(cursor.varint())
+        return clock_text(code, *instant, cursor.rest()[:-1].decode())
+    if code == DURATION:
+        return duration_text(*(unzigzag(cursor.varint()) for _ in range(3)), cursor.varint())
+    if code == POINT:
+        return point_map(cursor.varint(), [x for x, in struct.iter_unpack("<d", cursor.rest())])
     return whole(code, unzigzag(int.from_bytes(payload, "little")))
 
 
@@ -118,14 +138,22 @@ def key_part(cursor, code, last):
         while (byte := cursor.byte()) or cursor.byte():
             text.append(byte)
         return text.decode()
+    if code == JSON:
+        return json.loads(key_part(cursor, STRING, last))
+    if code == DURATION:
+        return duration_text(*(key_part(cursor, INT, False) for _ in range(4)))
+    if code == POINT:
+        srid = key_part(cursor, INT, False)
+        return point_map(srid, [key_part(cursor, FLOAT, False) for _ in range(3)])
     word = int.from_bytes(cursor.take(8), "big")
     if code == FLOAT:
         return struct.unpack(
             "<d", struct.pack("<Q", word - 2**63 if word >> 63 else ~word % WORD)
         )[0]
-    if code == DATETIME:
+    if code in CLOCKS:
         nanos, offset = struct.unpack(">II", cursor.take(8))
-        return datetime_text(word - 2**63, nanos, offset - 86400)
+        zone = key_part(cursor, STRING, False)
+        return clock_text(code, word - 2**63, nanos, offset - 86400, zone)
     return whole(code, word - 2**63)
 
 
@@ -209,7 +237,7 @@ class Store:
     def vertices(self):
         for _, _, space, key, cells in self.raw_vertices():
             cursor, properties = Cursor(key), {}
-            for part in space["key"]:
+            for part in [] if space["hidden_key"] else space["key"]:
                 if not space["partial_key"] or cursor.byte():
                     properties[part["name"]] = key_part(
                         cursor, CODES[part["type"]], part is space["key"][-1]
@@ -229,7 +257,7 @@ class Store:
 
         elements = []
         for id, name, space, key, cells in self.raw_vertices():
-            seed = hash64(name.encode())
+            seed = hash64(name.encode(), space["hidden_key"])
             for part in space["key"]:
                 seed = hash64(part["name"].encode(), seed + CODES[part["type"]])
             elements.append(struct.pack("<3Q", id, hash64(key, seed), of_cells(cells)))

@@ -8,7 +8,7 @@ import pytest
 
 from harness import PROGRAM, ROOT, says, table
 
-COMMANDS = ["build", "info", "get", "export", "verify"]
+COMMANDS = ["suggest", "build", "info", "get", "export", "verify"]
 DEMO = ROOT / "testdata/demo/mapping.yaml"
 
 
@@ -116,7 +116,7 @@ def test_the_summary_accounts_for_every_row(folder):
         t="id,a,b\n1,2,1\n1,2,9\n,3,\n4\n",
     )
     summary = folder.summary
-    assert summary["rows"] == {"read": 4, "bad": 2}
+    assert summary["rows"] == {"read": 4, "filtered": 0, "bad": 2}
     assert summary["counts"] == {
         "vertices": dict(
             read=3, stored=2, merged=1, skipped=1, created=1, rejected=0, overwritten=0

@@ -41,6 +41,33 @@ def test_every_kind_of_key_and_an_index(folder):
     ]
 
 
+@pytest.mark.parametrize(
+    "kind, text",
+    [
+        ("datetime", "2020-07-01T12:00[Europe/Oslo]"),
+        ("time", "00:30+02:00"),
+        ("localtime", "10:30:00.5"),
+        ("localdatetime", "1960-01-02T03:04"),
+        ("duration", "P1Y2M3DT4H5M6.7S"),
+        ("point", "POINT(1 -2.5)"),
+        ("point", "SRID=4979;POINT(10 60 5)"),
+        ("json", "[[1]]"),
+    ],
+)
+def test_each_type_as_a_key_a_property_and_a_list(folder, kind, text):
+    types = {"k": kind, "v": kind, "all": f"{kind}[]"}
+    mapping = {
+        "labels": {"T": {"key": "k", "types": types}, "H": {"key": "k", "keep_key": False}},
+        "sources": {
+            "file": "t.csv",
+            "list_delimiter": "|",
+            "vertices": [{"label": "T", "properties": list(types)}, {"label": "H"}],
+        },
+    }
+    listed = text if kind == "json" else f"{text}|{text}"
+    check(folder, folder.build(mapping, t=f"k,v,all\n{text},{text},{listed}\n"))
+
+
 def test_a_newer_format_is_refused(folder):
     folder.build("sources: [{file: t.csv, vertices: [{label: T}]}]", t="a\n1\n")
     data = bytearray(folder.read("store.gk"))

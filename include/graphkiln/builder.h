@@ -39,7 +39,12 @@ typedef struct {
 } gk_build_options;
 
 /* What to do when mentions of one vertex, or one unique edge, give a property different values. */
-typedef enum { GK_CONFLICT_ERROR, GK_CONFLICT_FIRST, GK_CONFLICT_LAST } gk_on_conflict;
+typedef enum {
+    GK_CONFLICT_ERROR,
+    GK_CONFLICT_FIRST,
+    GK_CONFLICT_LAST,
+    GK_CONFLICT_COLLECT /* the distinct values, as a sorted list */
+} gk_on_conflict;
 
 /* What to do when no vertex has the key that an edge names. */
 typedef enum { GK_MISSING_ERROR, GK_MISSING_SKIP, GK_MISSING_CREATE } gk_missing;
@@ -52,6 +57,7 @@ typedef struct {
     const char *const *labels; /* for all its vertices; if NULL, the name */
     size_t label_count;
     gk_on_conflict on_conflict;
+    bool hidden_key; /* it links vertices and finds them, but is not among their properties */
 } gk_new_key_space;
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "graphkiln/export.h"
 #include "graphkiln/mapping.h"
 #include "graphkiln/reader.h"
+#include "graphkiln/suggest.h"
 
 #define GK_VERSION "0.1.0"
 

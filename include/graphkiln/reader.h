@@ -44,7 +44,8 @@ typedef struct {
     const gk_value *key;       /* key_space->key_count parts */
     const char *const *labels; /* those of the key space, then the rest in byte order */
     size_t label_count;
-    const gk_property *properties; /* the key's parts, then the rest in byte order of name */
+    const gk_property
+        *properties; /* the key's parts unless hidden, then the rest in byte order of name */
     size_t property_count;
 } gk_vertex;
 
@@ -99,6 +100,19 @@ void gk_search_close(gk_search *search);
  * types. They come in order of their indexed values, then of id. `index` is in the schema. */
 gk_status gk_search_equal(gk_search *search, const gk_index *index, const gk_value *values,
                           size_t count, gk_error *error);
+
+typedef struct {
+    gk_value value; /* GK_NULL: no bound on that side */
+    bool inclusive;
+} gk_bound;
+
+/* The same, where the next indexed property also lies between bounds, and has their type. */
+gk_status gk_search_range(gk_search *search, const gk_index *index, const gk_value *values,
+                          size_t count, const gk_bound *low, const gk_bound *high, gk_error *error);
+
+/* The same, where the next indexed property is a string that starts with `prefix`. */
+gk_status gk_search_prefix(gk_search *search, const gk_index *index, const gk_value *values,
+                           size_t count, const char *prefix, size_t prefix_size, gk_error *error);
 
 /* GK_DONE after the last vertex. */
 gk_status gk_search_next(gk_search *search, gk_id *vertex, gk_error *error);

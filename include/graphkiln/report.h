@@ -19,6 +19,7 @@ typedef struct {
     const char *name;
     uint64_t files;
     uint64_t rows;
+    uint64_t filtered_rows;
     uint64_t bad_rows;
     uint64_t skipped_vertices;
     uint64_t skipped_edges;
@@ -34,7 +35,7 @@ typedef struct {
 
 /* The problems of one kind in one column of one source. */
 typedef struct {
-    const char *kind;   /* malformed, encoding, value, key, name, conflict or dangling */
+    const char *kind;   /* malformed, encoding, value, key, name, conflict, dangling or ambiguous */
     const char *source; /* these two may be NULL */
     const char *column;
     uint64_t count;
@@ -51,6 +52,7 @@ typedef struct {
     const gk_schema *schema; /* of the store, or of the one that would have been written */
     uint64_t size;           /* of the file; 0 if none was written */
     uint64_t rows;
+    uint64_t filtered_rows; /* that `where` left out */
     uint64_t bad_rows;
     gk_counts vertices;
     gk_counts edges;
@@ -60,6 +62,8 @@ typedef struct {
     size_t problem_count;
     const char *const *notes; /* things that are allowed, but may not be what was meant */
     size_t note_count;
+    const char *const *warnings; /* things that are most likely mistakes */
+    size_t warning_count;
     const gk_phase *phases;
     size_t phase_count;
     double seconds;

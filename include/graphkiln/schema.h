@@ -24,6 +24,7 @@ typedef struct {
     const gk_key_part *key;
     size_t key_count;          /* 0: no key, and ids follow the order of the input */
     bool partial_key;          /* some parts of a key may be GK_NULL */
+    bool hidden_key;           /* its parts are not among the properties */
     const char *const *labels; /* carried by every vertex here */
     size_t label_count;
     gk_id first;

@@ -17,15 +17,47 @@ typedef enum {
     GK_BOOL = 4,
     GK_DATE = 5,
     GK_DATETIME = 6,
+    GK_TIME = 7,
+    GK_LOCAL_TIME = 8,
+    GK_LOCAL_DATETIME = 9,
+    GK_DURATION = 10,
+    GK_POINT = 11,
+    GK_JSON = 12, /* its text is in `string` */
+    GK_MAP = 32,  /* only in expressions; it is stored as GK_JSON */
     GK_LIST = 64,
 } gk_type;
 
-/* An instant, and the offset from UTC at which it was written. */
+/* An instant, and the offset from UTC at which it was written. The two kinds of time are instants
+ * of the local day 1970-01-01. The two local types have the offset 0. */
 typedef struct {
-    int64_t seconds; /* since 1970-01-01T00:00Z */
-    int32_t nanos;   /* 0 to 999,999,999 */
-    int32_t offset;  /* seconds east of UTC, at most 18 hours either way */
+    int64_t seconds;  /* since 1970-01-01T00:00Z */
+    int32_t nanos;    /* 0 to 999,999,999 */
+    int32_t offset;   /* seconds east of UTC, at most 18 hours either way */
+    const char *zone; /* such as "Europe/Oslo", or NULL; only for GK_DATETIME */
 } gk_datetime;
+
+/* Months and days are apart from seconds, since their lengths vary. */
+typedef struct {
+    int64_t months;
+    int64_t days;
+    int64_t seconds;
+    int32_t nanos; /* 0 to 999,999,999, added to the seconds */
+} gk_duration;
+
+/* Reference systems, by their SRIDs. */
+typedef enum {
+    GK_CARTESIAN = 7203,
+    GK_CARTESIAN_3D = 9157,
+    GK_WGS84 = 4326,
+    GK_WGS84_3D = 4979
+} gk_srid;
+
+typedef struct {
+    gk_srid srid;
+    double x; /* or longitude */
+    double y; /* or latitude */
+    double z; /* or height; 0 in two dimensions */
+} gk_point;
 
 typedef struct gk_value {
     gk_type type;
@@ -37,12 +69,14 @@ typedef struct gk_value {
         int64_t integer;
         double real;
         bool boolean;
-        int64_t days; /* a date, since 1970-01-01, in the years 0 to 9999 */
-        gk_datetime datetime;
+        int64_t days;         /* a date, since 1970-01-01, in the years 0 to 9999 */
+        gk_datetime datetime; /* for all four types with a time of day */
+        gk_duration duration;
+        gk_point point;
         struct {
-            const struct gk_value *items; /* all of item_type, which is no list */
-            size_t count;
-            gk_type item_type;
+            const struct gk_value *items; /* of a map: each key, a string, and then its value */
+            size_t count;                 /* of items, or of a map's pairs */
+            gk_type item_type; /* of all items, and no list; in expressions GK_NULL, for any */
         } list;
     } as;
 } gk_value;
@@ -58,11 +92,8 @@ gk_value gk_int(int64_t integer);
 gk_value gk_float(double real);
 gk_value gk_bool(bool boolean);
 
-/* Reads `text` as a value of `type`, which is no list, the way a mapping reads a field. */
-gk_status gk_value_parse(gk_type type, const char *text, gk_value *value, gk_error *error);
-
-/* Returns the value as JSON, for the caller to free(). NULL when out of memory. Dates and
- * datetimes are ISO 8601 strings; so are "NaN", "Infinity" and "-Infinity", which JSON lacks. */
+/* Returns the value as JSON, for the caller to free(). NULL when out of memory. docs/values.md
+ * gives the forms. */
 char *gk_value_json(const gk_value *value);
 
 #endif

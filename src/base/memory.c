@@ -89,17 +89,37 @@ static bool add_slab(gk_arena *arena, size_t needed) {
     return true;
 }
 
-void *gk_arena_alloc(gk_arena *arena, size_t count, size_t size) {
+void *gk_arena_take(gk_arena *arena, size_t count, size_t size) {
     bool sane = !__builtin_mul_overflow(count, size, &size) && size < SIZE_MAX / 2;
     size = (size + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
     if (!sane || ((!arena->slabs || size > arena->left) && !add_slab(arena, size))) {
         arena->failed = true;
         return NULL;
     }
-    void *block = memset(arena->at, 0, size);
+    void *block = arena->at;
     arena->at += size;
     arena->left -= size;
     return block;
+}
+
+void *gk_arena_alloc(gk_arena *arena, size_t count, size_t size) {
+    void *block = gk_arena_take(arena, count, size);
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+/* Several slabs are replaced by one that holds as much, so that the same use needs no more. */
+void gk_arena_reset(gk_arena *arena) {
+    size_t total = 0;
+    for (const struct gk_arena_slab *slab = arena->slabs; slab; slab = slab->next)
+        total += slab->size;
+    arena->failed = false;
+    if (arena->slabs && (arena->slabs->next || total > GK_MIB)) {
+        gk_arena_release(arena);
+        if (total <= GK_MIB) add_slab(arena, total);
+    } else if (arena->slabs) {
+        arena->at = (uint8_t *)(arena->slabs + 1);
+        arena->left = total;
+    }
 }
 
 char *gk_arena_text(gk_arena *arena, gk_bytes text) {

@@ -42,9 +42,15 @@ typedef struct {
 /* A zeroed, aligned array with GK_SLACK behind it, or NULL. */
 void *gk_arena_alloc(gk_arena *arena, size_t count, size_t size);
 
+/* The same, but not zeroed. */
+void *gk_arena_take(gk_arena *arena, size_t count, size_t size);
+
 /* NUL-terminated copies, or NULL. */
 char *gk_arena_text(gk_arena *arena, gk_bytes text);
 char *gk_arena_format(gk_arena *arena, const char *format, ...) GK_PRINTF(2, 3);
+
+/* Ends the life of everything in it, and forgets a failure, but keeps memory for the next use. */
+void gk_arena_reset(gk_arena *arena);
 
 /* Frees everything; the arena can be used again. */
 void gk_arena_release(gk_arena *arena);

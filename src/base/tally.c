@@ -32,6 +32,10 @@ void gk_tally_add(gk_tally *tally, uint64_t key, uint64_t count) {
     *entry = (gk_tally_entry){key, entry->count + count};
 }
 
+uint64_t gk_tally_of(const gk_tally *tally, uint64_t key) {
+    return tally->entries ? entry_of(tally, key)->count : 0;
+}
+
 void gk_tally_merge(gk_tally *tally, const gk_tally *other) {
     tally->failed |= other->failed;
     for (size_t i = 0; i < other->capacity; i++)

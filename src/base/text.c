@@ -36,7 +36,8 @@ size_t gk_text_valid_prefix(gk_bytes text) {
 static size_t spell(gk_bytes text, char spelling[static 5]) {
     int32_t code = 0;
     size_t size = decode(text, &code);
-    if (size && utf8proc_category(code) != UTF8PROC_CATEGORY_CC) {
+    bool breaks_line = code == 0x2028 || code == 0x2029;
+    if (size && utf8proc_category(code) != UTF8PROC_CATEGORY_CC && !breaks_line) {
         memcpy(spelling, text.data, size);
         spelling[size] = '\0';
         return size;

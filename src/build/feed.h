@@ -30,7 +30,9 @@ void gk_feed_label(gk_buf *cells, size_t start, const gk_space_entry *space, uin
 typedef struct {
     const gk_space_entry *space;
     gk_missing missing; /* GK_MISSING_CREATE only before gk_build_vertices */
-    gk_bytes key;
+    gk_matching matching;
+    gk_bytes key;                /* or a tagged value, */
+    const gk_index_entry *index; /* to find in this */
 } gk_end;
 
 gk_status gk_feed_edge(gk_worker *worker, const gk_type_entry *type, gk_mention mention,

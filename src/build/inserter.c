@@ -53,7 +53,8 @@ gk_status gk_builder_declare_index(gk_builder *builder, const char *key_space,
     const gk_space_entry *space;
     gk_status status = usable(builder, error);
     if (!status) status = find_space(builder, key_space, &space, error);
-    if (!status) status = gk_registry_index(&builder->registry, space, properties, count, error);
+    if (!status)
+        status = gk_registry_index(&builder->registry, space, properties, count, NULL, error);
     return outcome(builder, status);
 }
 
@@ -162,7 +163,7 @@ gk_status gk_builder_add_vertex(gk_builder *builder, const gk_new_vertex *vertex
 
 static gk_status check_end(gk_builder *builder, const gk_reference *reference, gk_end *end,
                            gk_error *error) {
-    end->missing = reference->missing;
+    *end = (gk_end){.missing = reference->missing};
     gk_status status = find_space(builder, reference->key_space, &end->space, error);
     return status ? status
                   : gk_key_check(&end->space->space, reference->key, reference->key_count, error);

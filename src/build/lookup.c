@@ -1,9 +1,12 @@
-/* An entry in the heap is a vertex id, in ID_SIZE bytes, and then the key with its length. */
+/* An entry in the heap is a vertex id, in ID_SIZE bytes, and then the key with its length. An
+ * index's has INDEXED and its key space's number for the id, and goes on with a count and ids. */
 #include "build/lookup.h"
 
 #include "base/hash.h"
 #include "base/system.h"
 #include "value/key.h"
+
+#define INDEXED ((uint64_t)1 << 47)
 
 enum { ID_SIZE = 6, KEYS_PER_SLOT = 2 };
 
@@ -49,31 +52,61 @@ static gk_status add_words(gk_lookup *lookup, const gk_key_batch *batch, gk_buf 
                             batch->first * sizeof *words, error);
 }
 
-static size_t entry_size(gk_bytes key) {
-    return ID_SIZE + gk_varint_size(key.size) + key.size;
+static void start_entry(gk_buf *out, uint64_t id, gk_bytes key) {
+    uint8_t *at = gk_buf_room(out, ID_SIZE + GK_VARINT_MAX + key.size);
+    if (at)
+        gk_buf_end_at(
+            out, gk_copy_padded(gk_store_varint(gk_store_number(at, id, ID_SIZE), key.size), key));
+}
+
+/* Appends entries to the heap, and their hashes to the sink. */
+static gk_status add_to_heap(gk_lookup *lookup, size_t key_space, const gk_buf *entries,
+                             gk_sink *hashes, gk_error *error) {
+    if (entries->failed) return gk_fail_memory(error, entries->budget);
+    uint64_t offset = atomic_fetch_add(&lookup->heap_size, entries->size);
+    size_t buckets = GK_LENGTH(gk_bucket, &hashes->sorter->buckets);
+    size_t count = 0;
+    for (size_t at = 0; at < entries->size; count++) {
+        gk_bytes key = gk_load_sized(entries->data + at + ID_SIZE);
+        uint64_t hash = hash_key(lookup, key_space, key);
+        uint8_t *record = gk_sink_add(hashes, (hash >> 32) * buckets >> 32, 8, ID_SIZE, error);
+        if (!record) return error->status;
+        gk_store_number(gk_store_number(record, hash, 8), offset + at, ID_SIZE);
+        if (key_space >= lookup->schema->key_space_count) key = gk_load_sized(key.data + key.size);
+        at = (size_t)(key.data + key.size - entries->data);
+    }
+    lookup->hash_count += count;
+    return gk_scratch_write(&lookup->files[GK_HEAP_FILE], gk_buf_bytes(entries), offset, error);
 }
 
 gk_status gk_lookup_add(gk_lookup *lookup, const gk_key_batch *batch, gk_sink *hashes,
                         gk_buf *space, gk_error *error) {
     if (gk_key_is_word(&lookup->schema->key_spaces[batch->key_space]))
         return add_words(lookup, batch, space, error);
-    size_t size = 0;
+    space->size = 0;
     for (size_t i = 0; i < batch->count; i++)
-        size += entry_size(batch->keys[i]);
-    uint8_t *at = gk_buf_array(space, size, 1);
-    if (!at) return gk_fail_memory(error, space->budget);
-    uint64_t offset = atomic_fetch_add(&lookup->heap_size, size);
-    size_t buckets = GK_LENGTH(gk_bucket, &hashes->sorter->buckets);
-    for (size_t i = 0; i < batch->count; i++) {
-        uint64_t hash = hash_key(lookup, batch->key_space, batch->keys[i]);
-        uint8_t *record = gk_sink_add(hashes, (hash >> 32) * buckets >> 32, 8, ID_SIZE, error);
-        if (!record) return error->status;
-        gk_store_number(gk_store_number(record, hash, 8), offset + (size_t)(at - space->data),
-                        ID_SIZE);
-        at = gk_store_varint(gk_store_number(at, batch->first + i, ID_SIZE), batch->keys[i].size);
-        at = gk_copy_padded(at, batch->keys[i]);
+        start_entry(space, batch->first + i, batch->keys[i]);
+    return add_to_heap(lookup, batch->key_space, space, hashes, error);
+}
+
+static gk_bytes value_of(gk_bytes entry) {
+    return (gk_bytes){entry.data, entry.size - 8};
+}
+
+gk_status gk_lookup_add_entries(gk_lookup *lookup, const gk_key_batch *batch, gk_sink *hashes,
+                                gk_buf *space, gk_error *error) {
+    const gk_bytes *end = batch->keys + batch->count;
+    space->size = 0;
+    for (const gk_bytes *at = batch->keys; at < end;) {
+        const gk_bytes *next = at + 1;
+        while (next < end && gk_bytes_equal(value_of(*at), value_of(*next)))
+            next++;
+        start_entry(space, INDEXED | batch->key_space, value_of(*at));
+        gk_buf_add_varint(space, (size_t)(next - at) * ID_SIZE);
+        for (; at < next; at++)
+            gk_buf_add(space, at->data + at->size - ID_SIZE, ID_SIZE);
     }
-    return gk_scratch_write(&lookup->files[GK_HEAP_FILE], gk_buf_bytes(space), offset, error);
+    return add_to_heap(lookup, batch->key_space, space, hashes, error);
 }
 
 /* The low bits of a word, which hold its offset. Words are in order of their other bits only. */
@@ -94,13 +127,12 @@ gk_status gk_lookup_add_hashes(gk_lookup *lookup, uint64_t first, const gk_recor
 }
 
 static gk_status map_files(gk_lookup *lookup, gk_error *error) {
-    uint64_t sizes[GK_LOOKUP_FILES] = {[GK_HEAP_FILE] = lookup->heap_size};
+    uint64_t sizes[GK_LOOKUP_FILES] = {
+        [GK_HASH_FILE] = lookup->hash_count * sizeof(uint64_t), [GK_HEAP_FILE] = lookup->heap_size};
     for (size_t i = 0; i < lookup->schema->key_space_count; i++) {
         const gk_key_space *space = &lookup->schema->key_spaces[i];
         if (gk_key_is_word(space))
             sizes[GK_WORD_FILE] = (space->first + space->count) * sizeof(uint64_t);
-        else
-            sizes[GK_HASH_FILE] += space->count * sizeof(uint64_t);
     }
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < GK_LOOKUP_FILES; i++) {
@@ -113,14 +145,15 @@ static gk_status map_files(gk_lookup *lookup, gk_error *error) {
 static bool build_ladder(gk_lookup *lookup, size_t number, gk_lookup_file file, uint64_t first,
                          uint64_t count, uint64_t ignored) {
     size_t most = lookup->tuning->directory / sizeof(uint32_t);
-    size_t keys_per_slot = gk_max(KEYS_PER_SLOT, lookup->schema->vertices / most + 1);
+    size_t keys_per_slot =
+        gk_max(KEYS_PER_SLOT, (lookup->schema->vertices + lookup->hash_count) / most + 1);
     const uint64_t *words = (const uint64_t *)(const void *)lookup->maps[file].data + first;
     return gk_ladder_build(&lookup->ladders[number], words, count, ignored,
                            count / keys_per_slot + 1, lookup->budget);
 }
 
 gk_status gk_lookup_seal(gk_lookup *lookup, gk_error *error) {
-    size_t spaces = lookup->schema->key_space_count;
+    size_t spaces = lookup->schema->key_space_count + lookup->schema->index_count;
     gk_status status = map_files(lookup, error);
     if (status) return status;
     lookup->ladders = gk_alloc(lookup->budget, spaces + 1, sizeof *lookup->ladders);
@@ -129,7 +162,7 @@ gk_status gk_lookup_seal(gk_lookup *lookup, gk_error *error) {
     bool built =
         build_ladder(lookup, spaces, GK_HASH_FILE, 0,
                      lookup->maps[GK_HASH_FILE].size / sizeof(uint64_t), offset_mask(lookup));
-    for (size_t i = 0; built && i < spaces; i++) {
+    for (size_t i = 0; built && i < lookup->schema->key_space_count; i++) {
         const gk_key_space *space = &lookup->schema->key_spaces[i];
         if (gk_key_is_word(space))
             built = build_ladder(lookup, i, GK_WORD_FILE, space->first, space->count, 0);
@@ -190,12 +223,50 @@ static void read_words(const gk_lookup *lookup, gk_probes *batch) {
     }
 }
 
+gk_matches gk_lookup_matches(const gk_lookup *lookup, const gk_probes *batch, size_t at) {
+    return (gk_matches){lookup, &batch->probes[at], batch->climbs[at], NULL, 0};
+}
+
+bool gk_matches_next_piece(gk_matches *matches) {
+    uint64_t mask = offset_mask(matches->lookup);
+    gk_climb *climb = &matches->climb;
+    while (climb->low < climb->ladder->count &&
+           (climb->ladder->words[climb->low] & ~mask) == climb->word) {
+        const uint8_t *entry =
+            matches->lookup->maps[GK_HEAP_FILE].data + (climb->ladder->words[climb->low++] & mask);
+        gk_bytes value = gk_load_sized(entry + ID_SIZE);
+        if (gk_load_number(entry, ID_SIZE) != (INDEXED | matches->probe->key_space) ||
+            !gk_bytes_equal(value, matches->probe->key))
+            continue;
+        gk_bytes ids = gk_load_sized(value.data + value.size);
+        matches->ids = ids.data;
+        matches->left = ids.size / ID_SIZE;
+        return true;
+    }
+    return false;
+}
+
+gk_id gk_matches_take(gk_matches *matches) {
+    matches->left--;
+    matches->ids += ID_SIZE;
+    return gk_load_number(matches->ids - ID_SIZE, ID_SIZE);
+}
+
+static gk_id only_match(gk_matches matches) {
+    gk_id id = gk_matches_next_piece(&matches) ? gk_matches_take(&matches) : GK_NO_VERTEX;
+    return matches.left || gk_matches_next_piece(&matches) ? GK_NO_VERTEX : id;
+}
+
 static void read_entries(const gk_lookup *lookup, gk_probes *batch) {
     const gk_ladder *hashes = hash_ladder(lookup);
     uint64_t mask = offset_mask(lookup);
-    for (size_t i = 0, count = batch->count; i < count; i++)
-        if (batch->climbs[i].ladder == hashes)
-            batch->probes[i].vertex = match(lookup, &batch->probes[i], &batch->climbs[i], mask);
+    for (size_t i = 0, count = batch->count; i < count; i++) {
+        gk_probe *probe = &batch->probes[i];
+        if (batch->climbs[i].ladder != hashes) continue;
+        probe->vertex = probe->key_space < lookup->schema->key_space_count
+                            ? match(lookup, probe, &batch->climbs[i], mask)
+                            : only_match(gk_lookup_matches(lookup, batch, i));
+    }
 }
 
 void gk_lookup_find(const gk_lookup *lookup, gk_probes *batch, unsigned stage) {

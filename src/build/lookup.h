@@ -3,6 +3,9 @@
  * A key of eight bytes is its own word, and its place in the array is its id. Any other key has a
  * word that is the top of its hash above its offset in a heap, where it is compared in full.
  *
+ * An index that edges look into counts as a further key space, numbered after the real ones. Its
+ * keys are its values, and their entries in the heap list the vertices that have them.
+ *
  * Call order: open; add every key, from any threads; give the sorted hashes; seal; find. */
 #ifndef GK_BUILD_LOOKUP_H
 #define GK_BUILD_LOOKUP_H
@@ -24,6 +27,7 @@ typedef struct {
     gk_scratch files[GK_LOOKUP_FILES];
     gk_bytes maps[GK_LOOKUP_FILES];
     atomic_uint_least64_t heap_size;
+    atomic_uint_least64_t hash_count;
     gk_ladder *ladders; /* for each key space that has words, and then one for all hashes */
     size_t ladder_count;
 } gk_lookup;
@@ -45,6 +49,10 @@ typedef struct {
 gk_status gk_lookup_add(gk_lookup *lookup, const gk_key_batch *batch, gk_sink *hashes,
                         gk_buf *space, gk_error *error);
 
+/* The same for sorted entries of an index, which end with their ids; `first` is not used. */
+gk_status gk_lookup_add_entries(gk_lookup *lookup, const gk_key_batch *batch, gk_sink *hashes,
+                                gk_buf *space, gk_error *error);
+
 /* Takes the sorted records of the hashes, from position `first` on. */
 gk_status gk_lookup_add_hashes(gk_lookup *lookup, uint64_t first, const gk_record *records,
                                size_t count, gk_buf *space, gk_error *error);
@@ -55,7 +63,7 @@ gk_status gk_lookup_seal(gk_lookup *lookup, gk_error *error);
 typedef struct {
     gk_bytes key; /* with GK_SLACK */
     size_t key_space;
-    gk_id vertex; /* the result, or GK_NO_VERTEX */
+    gk_id vertex; /* the result; GK_NO_VERTEX unless there is just one */
 } gk_probe;
 
 typedef struct {
@@ -69,5 +77,19 @@ enum { GK_LOOKUP_STAGES = 4 };
 /* Takes probes through one stage; after the last they have their vertices. Each stage prefetches
  * for the next, so the caller should do other work in between. */
 void gk_lookup_find(const gk_lookup *lookup, gk_probes *batch, unsigned stage);
+
+/* The vertices with an index's value, in pieces that each ascend. */
+typedef struct {
+    const gk_lookup *lookup;
+    const gk_probe *probe;
+    gk_climb climb; /* `low` moves on from piece to piece */
+    const uint8_t *ids;
+    size_t left;
+} gk_matches;
+
+/* For a probe of an index that has had all its stages. It starts before the first piece. */
+gk_matches gk_lookup_matches(const gk_lookup *lookup, const gk_probes *batch, size_t at);
+bool gk_matches_next_piece(gk_matches *matches);
+gk_id gk_matches_take(gk_matches *matches);
 
 #endif

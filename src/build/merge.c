@@ -5,6 +5,7 @@
 typedef struct {
     uint32_t order; /* whether it is a label, above its name */
     gk_code code;
+    bool collected; /* its values are in the collector */
     gk_place place;
     size_t offset; /* in the payloads */
     size_t size;
@@ -16,12 +17,14 @@ void gk_merger_init(gk_merger *merger, bool of_edges, gk_budget *budget) {
                           .key.budget = budget,
                           .slots.budget = budget,
                           .payloads.budget = budget};
+    gk_collector_init(&merger->collector, budget);
 }
 
 void gk_merger_release(gk_merger *merger) {
     gk_buf_release(&merger->key);
     gk_buf_release(&merger->slots);
     gk_buf_release(&merger->payloads);
+    gk_collector_release(&merger->collector);
 }
 
 static gk_cell cell_in(const gk_merger *merger, const slot *held) {
@@ -56,7 +59,14 @@ static gk_status settle(gk_merger *merger, gk_worker *worker, slot *held, gk_cel
                         gk_mention mention, gk_error *error) {
     gk_cell old = cell_in(merger, held);
     if (old.code == cell.code && gk_bytes_equal(old.payload, cell.payload)) return GK_OK;
-    if (merger->on_conflict == GK_CONFLICT_ERROR) {
+    bool collects = merger->on_conflict == GK_CONFLICT_COLLECT;
+    if (collects && gk_code_item(old.code) == gk_code_item(cell.code)) {
+        bool added = (held->collected || gk_collector_add(&merger->collector, old)) &&
+                     gk_collector_add(&merger->collector, cell);
+        held->collected = true;
+        return added ? GK_OK : gk_fail_memory(error, merger->slots.budget);
+    }
+    if (collects || merger->on_conflict == GK_CONFLICT_ERROR) {
         gk_conflict conflict = {merger->of_edges, gk_buf_bytes(&merger->key), held->place, old,
                                 cell};
         return gk_problem_add_conflict(worker, mention, &conflict, error);
@@ -108,6 +118,19 @@ gk_status gk_merger_add(gk_merger *merger, gk_worker *worker, gk_on_conflict on_
     return status;
 }
 
+static bool take_lists(gk_merger *merger) {
+    bool taken = true;
+    for (size_t i = 0; taken && i < GK_LENGTH(slot, &merger->slots); i++) {
+        slot *held = &GK_ITEMS(slot, &merger->slots)[i];
+        gk_cell list = {(uint16_t)held->order, held->code | GK_LIST, {0}};
+        if (held->collected)
+            taken = gk_collector_take(&merger->collector, list.name, &list.payload) &&
+                    hold(merger, held, list, held->place);
+    }
+    gk_collector_release(&merger->collector);
+    return taken;
+}
+
 static size_t value_size(const gk_merger *merger) {
     size_t size = merger->mentioned ? GK_MENTION_SIZE : 0;
     for (size_t i = 0; i < GK_LENGTH(slot, &merger->slots); i++)
@@ -116,6 +139,8 @@ static size_t value_size(const gk_merger *merger) {
 }
 
 gk_status gk_merger_close(gk_merger *merger, gk_arena *arena, gk_record *merged, gk_error *error) {
+    if (merger->on_conflict == GK_CONFLICT_COLLECT && !take_lists(merger))
+        return gk_fail_memory(error, arena->budget);
     size_t size = value_size(merger);
     merger->open = false;
     if (size > GK_MAX_RECORD)

@@ -1,8 +1,10 @@
 /* Merges the mentions of one vertex or unique edge, given in input order, into one record. Its
- * memory grows with the number of properties, not of mentions. */
+ * memory grows with the number of properties, not of mentions,
+ * unless their values are collected. */
 #ifndef GK_BUILD_MERGE_H
 #define GK_BUILD_MERGE_H
 
+#include "build/collect.h"
 #include "build/mention.h"
 #include "build/state.h"
 
@@ -15,6 +17,7 @@ typedef struct {
     gk_mention first;
     gk_buf slots; /* a property or label each, in the order of cells */
     gk_buf payloads;
+    gk_collector collector;
 } gk_merger;
 
 void gk_merger_init(gk_merger *merger, bool of_edges, gk_budget *budget);

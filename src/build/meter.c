@@ -1,5 +1,7 @@
 #include "build/meter.h"
 
+#include <string.h>
+
 #include "base/system.h"
 
 #define INTERVAL 0.05
@@ -18,6 +20,9 @@ double gk_meter_stop(gk_meter *meter) {
 
 gk_status gk_meter_start(gk_meter *meter, const char *phase, uint64_t total, gk_error *error) {
     gk_meter_stop(meter);
+    bool again =
+        meter->phase_count && strcmp(meter->phases[meter->phase_count - 1].name, phase) == 0;
+    if (again) return gk_meter_add(meter, 0, 0, error);
     if (meter->phase_count < GK_MAX_PHASES) meter->phases[meter->phase_count++].name = phase;
     meter->phase_started = gk_system_clock();
     meter->total = total;

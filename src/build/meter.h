@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "graphkiln/builder.h"
 
-enum { GK_MAX_PHASES = 12 };
+enum { GK_MAX_PHASES = 16 };
 
 typedef struct {
     const gk_build_options *options;

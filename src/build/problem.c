@@ -52,12 +52,12 @@ gk_status gk_problem_add_conflict(gk_worker *worker, gk_mention mention,
     return add_facts(worker, mention, error);
 }
 
-gk_status gk_problem_add_dangling(gk_worker *worker, gk_mention mention, size_t end,
-                                  const gk_probe *probe, gk_error *error) {
-    gk_buf *facts = start_facts(worker, GK_PROBLEM_DANGLING);
+gk_status gk_problem_add_end(gk_worker *worker, gk_mention mention, size_t end,
+                             const gk_probe *probe, uint64_t matches, gk_error *error) {
+    gk_buf *facts = start_facts(worker, matches ? GK_PROBLEM_AMBIGUOUS : GK_PROBLEM_DANGLING);
     gk_buf_add_byte(facts, (uint8_t)(1 + end));
-    uint8_t *space = gk_buf_extend(facts, GK_NUMBER);
-    if (space) gk_store_number(space, probe->key_space, GK_NUMBER);
+    gk_buf_add_varint(facts, matches);
+    gk_buf_add_varint(facts, probe->key_space);
     gk_buf_add_bytes(facts, probe->key);
     return add_facts(worker, mention, error);
 }
@@ -82,44 +82,44 @@ gk_noted_problem gk_problem_load(const gk_builder *builder, const gk_record *rec
 }
 
 const char *gk_problem_kind_name(gk_problem_kind kind) {
-    static const char *const names[] = {"malformed", "encoding", "value",   "key",
-                                        "name",      "conflict", "dangling"};
+    static const char *const names[] = {"malformed", "encoding", "value",    "key",
+                                        "name",      "conflict", "dangling", "ambiguous"};
     return names[kind];
+}
+
+static uint64_t item_line(const gk_builder *builder, gk_place place) {
+    return builder->front_end ? builder->front_end->item_line(builder->front_end->context, place)
+                              : 0;
+}
+
+uint64_t gk_place_physical_line(const gk_builder *builder, gk_place place) {
+    uint64_t line = item_line(builder, place);
+    return line ? line : gk_place_line(place);
 }
 
 void gk_place_word(gk_buf *out, const gk_builder *builder, gk_place place) {
     const gk_front_end *front = builder->front_end;
     if (front)
-        gk_buf_format(out, "%s:%" PRIu64, front->file(front->context, place), gk_place_line(place));
+        gk_buf_format(out, "%s:%" PRIu64, front->file(front->context, place),
+                      gk_place_physical_line(builder, place));
     else
         gk_buf_format(out, "addition %" PRIu64, place);
-}
-
-static void word_value(gk_buf *out, const gk_value *value) {
-    size_t start = out->size;
-    if (value->type == GK_STRING)
-        gk_buf_add_text(out, gk_quote(gk_value_text(value)).text);
-    else
-        gk_print_json(out, value);
-    if (out->size - start <= SHOWN_BYTES) return;
-    out->size = start + gk_text_valid_prefix((gk_bytes){out->data + start, SHOWN_BYTES});
-    gk_buf_add_text(out, "...");
+    if (item_line(builder, place)) gk_buf_format(out, " (item %" PRIu64 ")", gk_place_line(place));
 }
 
 static void word_cell(gk_buf *out, gk_cell cell, gk_arena *arena) {
     gk_value value;
-    if (gk_payload_read(cell.code, cell.payload, arena, &value)) word_value(out, &value);
+    if (gk_payload_read(cell.code, cell.payload, arena, &value)) gk_print_clipped(out, &value);
 }
 
-/* From a key space's number and a key: `Person with id 7`. */
-static void word_vertex(gk_buf *out, const gk_builder *builder, gk_bytes key, gk_arena *arena) {
-    const gk_key_space *space = &builder->catalog.spaces[gk_load_number(key.data, GK_NUMBER)];
+/* `Person with id 7`. */
+static void word_vertex(gk_buf *out, const gk_key_space *space, gk_bytes key, gk_arena *arena) {
     gk_value parts[GK_MAX_KEY_PARTS];
     gk_buf_add_text(out, space->name);
-    if (!gk_key_read(gk_bytes_after(key, GK_NUMBER), space, arena, parts)) return;
+    if (!gk_key_read(key, space, arena, parts)) return;
     for (size_t i = 0; i < space->key_count; i++) {
         gk_buf_format(out, " %s %s ", i ? "and" : "with", space->key[i].name);
-        word_value(out, &parts[i]);
+        gk_print_clipped(out, &parts[i]);
     }
 }
 
@@ -134,7 +134,8 @@ static void word_conflict(gk_buf *out, const gk_builder *builder, const gk_noted
         gk_buf_format(out, "the unique %s edge", builder->catalog.edge_types[type].name);
     } else {
         gk_buf_add_text(out, "the ");
-        word_vertex(out, builder, key, arena);
+        word_vertex(out, &builder->catalog.spaces[gk_load_number(key.data, GK_NUMBER)],
+                    gk_bytes_after(key, GK_NUMBER), arena);
     }
     gk_buf_format(out, " has two values for %s: ", problem->property);
     word_cell(out, dropped, arena);
@@ -142,7 +143,30 @@ static void word_conflict(gk_buf *out, const gk_builder *builder, const gk_noted
     word_cell(out, kept, arena);
     gk_buf_add_text(out, " at ");
     gk_place_word(out, builder, gk_load64(facts.data));
-    gk_buf_add_text(out, "; correct one, or set on_conflict to first or last");
+    gk_buf_add_text(out, "; correct one, or set on_conflict to first, last or collect");
+}
+
+static void word_end(gk_buf *out, const gk_schema *schema, const gk_noted_problem *problem,
+                     gk_arena *arena) {
+    gk_cursor facts = {.rest = problem->facts};
+    uint64_t matches = gk_take_varint(&facts);
+    size_t number = gk_take_varint(&facts);
+    const char *remedy = "add that vertex, or set missing to skip or create";
+    if (matches)
+        gk_buf_format(out, "there are %" PRIu64 " of ", matches);
+    else
+        gk_buf_add_text(out, "there is no ");
+    if (number < schema->key_space_count) {
+        word_vertex(out, &schema->key_spaces[number], facts.rest, arena);
+    } else {
+        const gk_index *index = &schema->indexes[number - schema->key_space_count];
+        gk_value value;
+        gk_buf_format(out, "%s with %s ", index->key_space, index->properties[0]);
+        if (gk_key_read_tagged(facts.rest, arena, &value)) gk_print_clipped(out, &value);
+        remedy = matches ? "that is ambiguous, so set on_ambiguous to first or all"
+                         : "add that vertex, or set missing: skip";
+    }
+    gk_buf_format(out, " for the edge to %s; %s", problem->end ? "end at" : "start from", remedy);
 }
 
 void gk_problem_word(gk_buf *out, const gk_builder *builder, const gk_noted_problem *problem) {
@@ -152,10 +176,7 @@ void gk_problem_word(gk_buf *out, const gk_builder *builder, const gk_noted_prob
     } else if (problem->kind == GK_PROBLEM_CONFLICT) {
         word_conflict(out, builder, problem, &arena);
     } else {
-        gk_buf_add_text(out, "there is no ");
-        word_vertex(out, builder, problem->facts, &arena);
-        gk_buf_format(out, " for the edge to %s; add that vertex, or set missing to skip or create",
-                      problem->end ? "end at" : "start from");
+        word_end(out, &builder->catalog.schema, problem, &arena);
     }
     out->failed |= arena.failed;
     gk_arena_release(&arena);

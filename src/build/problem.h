@@ -14,6 +14,7 @@ typedef enum {
     GK_PROBLEM_NAME,
     GK_PROBLEM_CONFLICT,
     GK_PROBLEM_DANGLING,
+    GK_PROBLEM_AMBIGUOUS,
 } gk_problem_kind;
 
 /* A problem that the front end has put in words: the fact and the remedy. `column` may be NULL. */
@@ -31,9 +32,9 @@ typedef struct {
 gk_status gk_problem_add_conflict(gk_worker *worker, gk_mention mention,
                                   const gk_conflict *conflict, gk_error *error);
 
-/* `end` is 0 for an edge's start and 1 for its end. */
-gk_status gk_problem_add_dangling(gk_worker *worker, gk_mention mention, size_t end,
-                                  const gk_probe *probe, gk_error *error);
+/* An end that matches no vertex, or several. `end` is 0 for an edge's start and 1 for its end. */
+gk_status gk_problem_add_end(gk_worker *worker, gk_mention mention, size_t end,
+                             const gk_probe *probe, uint64_t matches, gk_error *error);
 
 /* A problem on its way out. It points into its record and the catalog. */
 typedef struct {
@@ -48,6 +49,8 @@ typedef struct {
 gk_noted_problem gk_problem_load(const gk_builder *builder, const gk_record *record);
 const char *gk_problem_kind_name(gk_problem_kind kind);
 
+uint64_t gk_place_physical_line(const gk_builder *builder, gk_place place);
+
 /* Adds "FILE:LINE". */
 void gk_place_word(gk_buf *out, const gk_builder *builder, gk_place place);
 
@@ -58,6 +61,8 @@ void gk_problem_word(gk_buf *out, const gk_builder *builder, const gk_noted_prob
 struct gk_front_end {
     void *context;
     const char *(*file)(void *context, gk_place place);
+    /* Where a place counts items of JSON, the line of that item; otherwise 0. */
+    uint64_t (*item_line)(void *context, gk_place place);
     const char *(*source)(void *context, gk_place place);
     /* Called once for each problem, in order. Returns the column of a conflict or a dangling edge.
      */

@@ -84,9 +84,9 @@ static void show(reporting *job, gk_problem_group *group, const located_problem 
     if (problem->column)
         gk_buf_format(&job->text, "column %s: ", gk_quote_name(problem->column).text);
     gk_problem_word(&job->text, job->builder, &problem->noted);
-    ((gk_problem *)group->first)[group->first_count++] =
-        (gk_problem){gk_report_text(report, problem->file), gk_place_line(place),
-                     gk_report_text(report, gk_buf_text(&job->text))};
+    ((gk_problem *)group->first)[group->first_count++] = (gk_problem){
+        gk_report_text(report, problem->file), gk_place_physical_line(job->builder, place),
+        gk_report_text(report, gk_buf_text(&job->text))};
 }
 
 /* JSON has no way to hold bytes that are not UTF-8, so those are spelled \xNN. */
@@ -117,7 +117,7 @@ static void start_line(reporting *job, const located_problem *problem) {
     gk_buf_add_byte(&job->lines, '{');
     if (problem->file) add_member(job, "file", gk_bytes_of(problem->file));
     gk_buf_format(&job->lines, "%s\"line\":%" PRIu64 ",", problem->file ? "," : "",
-                  gk_place_line(job->place));
+                  gk_place_physical_line(job->builder, job->place));
     add_reason(job, problem);
     job->has_more = false;
 }

@@ -151,6 +151,7 @@ static gk_space_entry *copy_space(gk_arena *arena, const gk_new_key_space *space
                                   .key = key,
                                   .key_count = space->key_count,
                                   .partial_key = space->partial_key && space->key_count > 1,
+                                  .hidden_key = space->hidden_key && space->key_count,
                                   .labels = labels,
                                   .label_count = label_count};
     entry->on_conflict = space->on_conflict;
@@ -224,31 +225,49 @@ gk_status gk_registry_type(gk_registry *registry, const gk_new_edge_type *type,
     return status;
 }
 
-static gk_status add_index(gk_registry *registry, const gk_key_space *space,
-                           const char *const *properties, size_t count, gk_error *error) {
-    const char **names = copy_names(&registry->arena, properties, count);
-    gk_index_entry *entry = gk_arena_alloc(&registry->arena, 1, sizeof *entry);
+int gk_index_compare(const gk_index *a, const gk_index *b) {
+    int order = strcmp(a->key_space, b->key_space);
+    for (size_t i = 0; !order && i < gk_min(a->property_count, b->property_count); i++)
+        order = strcmp(a->properties[i], b->properties[i]);
+    return order ? order : gk_compare_numbers(a->property_count, b->property_count);
+}
+
+static gk_status add_index(gk_registry *registry, gk_index index, gk_index_entry **added,
+                           gk_error *error) {
+    size_t count = GK_LENGTH(void *, &registry->indexes);
+    for (size_t i = 0; i < count; i++)
+        if (gk_index_compare(&(*added = GK_ITEMS(gk_index_entry *, &registry->indexes)[i])->index,
+                             &index) == 0)
+            return GK_OK;
+    if (count == GK_MAX_NAMES)
+        return gk_fail(error, GK_INVALID, "a store has at most 65,535 indexes");
+    index.properties = copy_names(&registry->arena, index.properties, index.property_count);
+    gk_index_entry *entry = *added = gk_arena_alloc(&registry->arena, 1, sizeof *entry);
     if (registry->arena.failed) return gk_fail_memory(error, registry->arena.budget);
-    entry->index = (gk_index){space->name, names, count, 0};
+    entry->index = index;
+    entry->number = (uint16_t)count;
     gk_buf_add(&registry->indexes, &entry, sizeof(void *));
     gk_status status = gk_buf_check(&registry->indexes, error);
-    for (size_t i = 0; !status && i < count; i++) {
+    for (size_t i = 0; !status && i < index.property_count; i++) {
         uint16_t number;
-        status = enrol_name(registry, GK_VERTEX_PROPERTIES, gk_bytes_of(names[i]), &number, error);
+        status = enrol_name(registry, GK_VERTEX_PROPERTIES, gk_bytes_of(index.properties[i]),
+                            &number, error);
     }
     return status;
 }
 
 gk_status gk_registry_index(gk_registry *registry, const gk_space_entry *space,
-                            const char *const *properties, size_t count, gk_error *error) {
+                            const char *const *properties, size_t count,
+                            const gk_index_entry **entry, gk_error *error) {
+    gk_index_entry *added = NULL;
     gk_status status = check_parts(properties, count, sizeof *properties, error);
     if (status) return status;
     if (count == 0) return gk_fail(error, GK_INVALID, "an index needs a property");
     pthread_mutex_lock(&registry->lock);
-    if (GK_LENGTH(void *, &registry->indexes) == GK_MAX_NAMES)
-        status = gk_fail(error, GK_INVALID, "a store has at most 65,535 indexes");
-    else
-        status = add_index(registry, &space->space, properties, count, error);
+    status =
+        add_index(registry, (gk_index){space->space.name, properties, count, 0}, &added, error);
     pthread_mutex_unlock(&registry->lock);
+    if (!status && entry) added->looked_into = true;
+    if (entry) *entry = added;
     return status;
 }

@@ -29,8 +29,14 @@ typedef struct {
 
 typedef struct {
     gk_index index;
+    uint16_t number;
+    atomic_bool looked_into; /* by edges */
     atomic_uint_least64_t count;
 } gk_index_entry;
+
+/* How an edge finds an end: by its key, or by a value in an index, where several vertices with that
+ * value make a bad row, or mean the one with the least id, or mean an edge to each. */
+typedef enum { GK_BY_KEY, GK_BY_ONE, GK_BY_FIRST, GK_BY_ALL } gk_matching;
 
 typedef struct {
     gk_names names;
@@ -45,7 +51,8 @@ typedef struct {
     gk_arena arena;
     gk_roster rosters[GK_DICTIONARIES];
     gk_roster spaces;
-    gk_buf indexes; /* pointers; in the catalog's order once ranked */
+    gk_buf indexes;        /* pointers; in the catalog's order once ranked */
+    uint16_t *index_ranks; /* by number */
     bool any_unique;
 } gk_registry;
 
@@ -73,8 +80,12 @@ gk_status gk_registry_type(gk_registry *registry, const gk_new_edge_type *type,
 const gk_space_entry *gk_registry_find_space(gk_registry *registry, gk_bytes name);
 const gk_type_entry *gk_registry_find_type(gk_registry *registry, gk_bytes name);
 
+/* Unless `entry` is NULL it is set, and edges may look into the index if it has one property. */
 gk_status gk_registry_index(gk_registry *registry, const gk_space_entry *space,
-                            const char *const *properties, size_t count, gk_error *error);
+                            const char *const *properties, size_t count,
+                            const gk_index_entry **entry, gk_error *error);
+
+int gk_index_compare(const gk_index *a, const gk_index *b);
 
 /* Ranks the names so far, and makes `catalog` anew from them and the entries' counts. */
 gk_status gk_registry_rank(gk_registry *registry, gk_catalog *catalog, gk_error *error);

@@ -46,23 +46,18 @@ static bool list_names(const gk_roster *roster, gk_dictionary *dictionary, gk_ar
     return dictionary->names != NULL;
 }
 
-static int compare_indexes(const void *left, const void *right) {
-    const gk_index *a = &(*(gk_index_entry *const *)left)->index;
-    const gk_index *b = &(*(gk_index_entry *const *)right)->index;
-    int order = strcmp(a->key_space, b->key_space);
-    for (size_t i = 0; !order && i < gk_min(a->property_count, b->property_count); i++)
-        order = strcmp(a->properties[i], b->properties[i]);
-    return order ? order : gk_compare_numbers(a->property_count, b->property_count);
+static int compare_indexes(const void *a, const void *b) {
+    return gk_index_compare(&(*(gk_index_entry *const *)a)->index,
+                            &(*(gk_index_entry *const *)b)->index);
 }
 
-/* An index that was declared twice is built once. */
-static size_t sort_indexes(gk_buf *indexes) {
-    gk_index_entry **all = GK_ITEMS(gk_index_entry *, indexes);
-    size_t count = 0;
-    if (indexes->size) qsort(all, GK_LENGTH(void *, indexes), sizeof(void *), compare_indexes);
-    for (size_t i = 0; i < GK_LENGTH(void *, indexes); i++)
-        if (count == 0 || compare_indexes(&all[count - 1], &all[i])) all[count++] = all[i];
-    indexes->size = count * sizeof(void *);
+static size_t rank_indexes(gk_registry *registry) {
+    gk_index_entry **all = GK_ITEMS(gk_index_entry *, &registry->indexes);
+    size_t count = GK_LENGTH(void *, &registry->indexes);
+    if (count) qsort(all, count, sizeof(void *), compare_indexes);
+    registry->index_ranks = gk_arena_alloc(&registry->arena, count, sizeof *registry->index_ranks);
+    for (size_t rank = 0; registry->index_ranks && rank < count; rank++)
+        registry->index_ranks[all[rank]->number] = (uint16_t)rank;
     return count;
 }
 
@@ -91,8 +86,9 @@ gk_status gk_registry_rank(gk_registry *registry, gk_catalog *catalog, gk_error 
         done = done && rank_roster(&registry->rosters[id], &registry->arena) &&
                list_names(&registry->rosters[id], &catalog->dictionaries[id], &catalog->arena);
     catalog->schema.key_space_count = gk_names_count(&registry->spaces.names);
-    catalog->schema.index_count = sort_indexes(&registry->indexes);
-    if (!done || !gk_catalog_allocate(catalog)) return gk_fail_memory(error, catalog->arena.budget);
+    catalog->schema.index_count = rank_indexes(registry);
+    if (!done || !registry->index_ranks || !gk_catalog_allocate(catalog))
+        return gk_fail_memory(error, catalog->arena.budget);
     list_entries(registry, catalog);
     if (gk_catalog_link(catalog)) return GK_OK;
     return gk_fail(error, GK_BAD_DATA, "the graph is larger than a store can hold");

@@ -10,6 +10,7 @@ typedef struct {
     gk_arena arena;
     gk_catalog catalog;
     gk_buf notes;
+    gk_buf warnings;
     gk_buf problems;
 } gk_owned_report;
 
@@ -18,7 +19,10 @@ gk_owned_report *gk_report_new(void);
 
 /* Text in the report's memory, safe on a terminal. Failure shows in gk_report_complete. */
 const char *gk_report_text(gk_owned_report *report, const char *text);
-void gk_report_note(gk_owned_report *report, const char *format, ...) GK_PRINTF(2, 3);
+void gk_report_add(gk_owned_report *report, gk_buf *list, const char *format, ...) GK_PRINTF(3, 4);
+
+#define gk_report_note(report, ...) gk_report_add(report, &(report)->notes, __VA_ARGS__)
+#define gk_report_warn(report, ...) gk_report_add(report, &(report)->warnings, __VA_ARGS__)
 
 /* Points the report at its lists. */
 gk_status gk_report_complete(gk_owned_report *report, gk_error *error);

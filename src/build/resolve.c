@@ -11,41 +11,15 @@
 #include "base/crew.h"
 #include "build/edges.h"
 #include "build/feed.h"
-#include "build/problem.h"
 
 enum { BATCH_BYTES = 4096, SPOOL_HEADER = GK_MENTION_SIZE + 3 * GK_NUMBER + 1 };
 
-/* An edge on its way in. Its key spaces have the registry's numbers. */
+/* An edge on its way in. Its key spaces, or indexes, have the registry's numbers. */
 typedef struct {
     gk_edge_body body;
     uint16_t spaces[2];
     gk_bytes keys[2];
 } named_edge;
-
-static gk_status reject(gk_worker *worker, const gk_edge_body *edge, const gk_probe *ends,
-                        gk_error *error) {
-    bool rejected = false;
-    for (size_t i = 0; i < 2; i++) {
-        if (ends[i].vertex != GK_NO_VERTEX || edge->may_lack[i]) continue;
-        gk_status status = gk_problem_add_dangling(worker, edge->mention, i, &ends[i], error);
-        if (status) return status;
-        rejected = true;
-    }
-    *(rejected ? &worker->edges.rejected : &worker->edges.skipped) += 1;
-    if (!rejected) gk_tally_add(&worker->skipped_edges, gk_place_file(edge->mention.place), 1);
-    return GK_OK;
-}
-
-static inline gk_status accept(gk_edge_sink sink, const gk_edge_body *edge, const gk_probe *ends,
-                               gk_error *error) {
-    uint8_t *at =
-        gk_edge_record(sink, ends[0].vertex, edge->type, ends[1].vertex, edge->identity.size,
-                       (edge->unique ? GK_MENTION_SIZE : 0) + edge->cells.size, error);
-    if (!at) return error->status;
-    if (edge->unique) at = gk_mention_store(gk_copy_padded(at, edge->identity), edge->mention);
-    if (edge->cells.size) gk_copy_padded(at, edge->cells);
-    return GK_OK;
-}
 
 /* Moves every batch one stage on. The oldest is then done, and is the next to fill. */
 static gk_status advance(gk_worker *worker, gk_error *error) {
@@ -60,8 +34,8 @@ static gk_status advance(gk_worker *worker, gk_error *error) {
     for (size_t i = 0, count = done->ends.count / 2; !status && i < count; i++) {
         const gk_probe *ends = &done->ends.probes[2 * i];
         bool found = ends[0].vertex != GK_NO_VERTEX && ends[1].vertex != GK_NO_VERTEX;
-        status = found ? accept(sink, &done->bodies[i], ends, error)
-                       : reject(worker, &done->bodies[i], ends, error);
+        status = found ? gk_edge_add(sink, &done->bodies[i], ends[0].vertex, ends[1].vertex, error)
+                       : gk_edge_settle(worker, &done->bodies[i], &done->ends, 2 * i, error);
     }
     done->ends.count = 0;
     gk_buf_reset(&done->bytes, 16 * BATCH_BYTES);
@@ -97,6 +71,13 @@ GK_INLINE uint8_t *keep(uint8_t *at, gk_bytes bytes, gk_bytes *copy) {
     return bytes.size ? gk_copy_padded(at, bytes) : at;
 }
 
+GK_INLINE size_t rank_of(const gk_builder *builder, const named_edge *edge, size_t end) {
+    if (edge->body.matching[end] == GK_BY_KEY)
+        return builder->registry.spaces.ranks[edge->spaces[end]];
+    return builder->catalog.schema.key_space_count +
+           builder->registry.index_ranks[edge->spaces[end]];
+}
+
 GK_INLINE gk_status resolve(gk_worker *worker, const named_edge *edge, gk_error *error) {
     size_t size =
         edge->keys[0].size + edge->keys[1].size + edge->body.identity.size + edge->body.cells.size;
@@ -108,12 +89,11 @@ GK_INLINE gk_status resolve(gk_worker *worker, const named_edge *edge, gk_error 
     }
     gk_probe *ends = &batch->ends.probes[batch->ends.count];
     gk_edge_body *body = &batch->bodies[batch->ends.count / 2];
-    const uint16_t *ranks = worker->builder->registry.spaces.ranks;
     uint8_t *at = batch->bytes.data + batch->bytes.size;
     batch->ends.count += 2;
     batch->bytes.size += size;
-    ends[0].key_space = ranks[edge->spaces[0]];
-    ends[1].key_space = ranks[edge->spaces[1]];
+    ends[0].key_space = rank_of(worker->builder, edge, 0);
+    ends[1].key_space = rank_of(worker->builder, edge, 1);
     /* Member by member, which lets the compiler keep the edge in registers. */
     body->mention.place = edge->body.mention.place;
     body->mention.ordinal = edge->body.mention.ordinal;
@@ -121,6 +101,8 @@ GK_INLINE gk_status resolve(gk_worker *worker, const named_edge *edge, gk_error 
     body->unique = edge->body.unique;
     body->may_lack[0] = edge->body.may_lack[0];
     body->may_lack[1] = edge->body.may_lack[1];
+    body->matching[0] = edge->body.matching[0];
+    body->matching[1] = edge->body.matching[1];
     at = keep(keep(at, edge->keys[0], &ends[0].key), edge->keys[1], &ends[1].key);
     keep(keep(at, edge->body.identity, &body->identity), edge->body.cells, &body->cells);
     return GK_OK;
@@ -145,7 +127,8 @@ GK_INLINE gk_status spool(gk_worker *worker, const named_edge *edge, gk_error *e
     gk_store16(at, body->type);
     gk_store16(at + 2, edge->spaces[0]);
     gk_store16(at + 4, edge->spaces[1]);
-    at[6] = (uint8_t)(body->may_lack[0] | body->may_lack[1] << 1 | body->unique << 2);
+    at[6] = (uint8_t)(body->may_lack[0] | body->may_lack[1] << 1 | body->unique << 2 |
+                      body->matching[0] << 4 | body->matching[1] << 6);
     at = store_sized(store_sized(at + 7, edge->keys[0]), edge->keys[1]);
     store_sized(store_sized(at, body->identity), body->cells);
     return GK_OK;
@@ -157,10 +140,11 @@ GK_INLINE gk_bytes load_next(gk_bytes before) {
 
 static gk_status unspool(gk_worker *worker, const uint8_t *record, gk_error *error) {
     const uint8_t *at = record + GK_MENTION_SIZE;
-    named_edge edge = {
-        {gk_mention_load(record), gk_load16(at), at[6] & 4, .may_lack = {at[6] & 1, at[6] & 2}},
-        {gk_load16(at + 2), gk_load16(at + 4)},
-        {gk_load_sized(at + 7)}};
+    named_edge edge = {{gk_mention_load(record), gk_load16(at), at[6] & 4,
+                        .may_lack = {at[6] & 1, at[6] & 2},
+                        .matching = {at[6] >> 4 & 3, at[6] >> 6}},
+                       {gk_load16(at + 2), gk_load16(at + 4)},
+                       {gk_load_sized(at + 7)}};
     edge.keys[1] = load_next(edge.keys[0]);
     edge.body.identity = load_next(edge.keys[1]);
     edge.body.cells = load_next(edge.body.identity);
@@ -187,6 +171,10 @@ static gk_status make_identity(gk_buf *identity, const gk_type_entry *type, gk_b
     return gk_buf_check(identity, error);
 }
 
+GK_INLINE uint16_t number_of(const gk_end *end) {
+    return end->matching == GK_BY_KEY ? end->space->number : end->index->number;
+}
+
 gk_status gk_feed_edge(gk_worker *worker, const gk_type_entry *type, gk_mention mention,
                        const gk_end ends[static 2], gk_bytes cells, gk_error *error) {
     bool unique = type->type.unique;
@@ -199,9 +187,10 @@ gk_status gk_feed_edge(gk_worker *worker, const gk_type_entry *type, gk_mention 
          type->number,
          unique,
          {ends[0].missing == GK_MISSING_SKIP, ends[1].missing == GK_MISSING_SKIP},
+         {(uint8_t)ends[0].matching, (uint8_t)ends[1].matching},
          {worker->scratch.data, unique ? worker->scratch.size : 0},
          cells},
-        {ends[0].space->number, ends[1].space->number},
+        {number_of(&ends[0]), number_of(&ends[1])},
         {{ends[0].key.data, ends[0].key.size}, {ends[1].key.data, ends[1].key.size}}};
     worker->edges.read++;
     return worker->builder->resolving ? resolve(worker, &edge, error) : spool(worker, &edge, error);

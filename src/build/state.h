@@ -39,8 +39,9 @@ typedef struct {
     gk_mention mention;
     uint16_t type;
     bool unique;
-    bool may_lack[2];  /* either end */
-    gk_bytes identity; /* of a unique edge */
+    bool may_lack[2];    /* either end */
+    uint8_t matching[2]; /* gk_matching */
+    gk_bytes identity;   /* of a unique edge */
     gk_bytes cells;
 } gk_edge_body;
 

@@ -102,12 +102,17 @@ static gk_status encode_hashes(void *context, gk_worker *worker, const gk_group 
 
 static gk_status encode_entries(void *context, gk_worker *worker, const gk_group *group,
                                 gk_error *error) {
-    (void)error;
-    gk_index_entry **indexes = GK_ITEMS(gk_index_entry *, (gk_buf *)context);
-    indexes[gk_load_number(group->records->data, GK_NUMBER)]->count += group->count;
+    gk_builder *builder = context;
+    size_t rank = gk_load_number(group->records->data, GK_NUMBER);
+    gk_index_entry *index = GK_ITEMS(gk_index_entry *, &builder->registry.indexes)[rank];
+    gk_key_batch batch = {builder->catalog.schema.key_space_count + rank, 0, worker->keys,
+                          group->count};
+    index->count += group->count;
     list_keys(group, worker->keys);
     gk_keys_encode(&worker->parcel, GK_TABLE_INDEX, group->first, worker->keys, group->count);
-    return GK_OK;
+    if (!index->looked_into) return GK_OK;
+    return gk_lookup_add_entries(&builder->lookup, &batch, &worker->sinks[GK_HASHES],
+                                 &worker->scratch, error);
 }
 
 static gk_status write_vertices(gk_builder *builder, gk_error *error) {
@@ -131,14 +136,13 @@ static gk_status write_vertices(gk_builder *builder, gk_error *error) {
 static gk_status write_indexes(gk_builder *builder, gk_error *error) {
     gk_drain_plan hashes = {GK_HASHES, .encode = encode_hashes, .context = &builder->lookup};
     gk_drain_plan entries = {GK_ENTRIES, .numbered = true, .encode = encode_entries,
-                             .context = &builder->registry.indexes};
-    gk_status status = gk_sinks_close(builder, GK_HASHES, error);
-    if (!status) status = gk_sinks_close(builder, GK_ENTRIES, error);
-    uint64_t count = gk_sorter_count(&builder->sorters[GK_HASHES]) +
-                     gk_sorter_count(&builder->sorters[GK_ENTRIES]);
+                             .context = builder};
+    gk_status status = gk_sinks_close(builder, GK_ENTRIES, error);
+    uint64_t count = builder->lookup.hash_count + gk_sorter_count(&builder->sorters[GK_ENTRIES]);
     if (!status) status = gk_meter_start(&builder->meter, "indexing", count, error);
-    if (!status) status = gk_drain(builder, &hashes, error);
     if (!status) status = gk_drain(builder, &entries, error);
+    if (!status) status = gk_sinks_close(builder, GK_HASHES, error);
+    if (!status) status = gk_drain(builder, &hashes, error);
     if (!status) status = gk_registry_rank(&builder->registry, &builder->catalog, error);
     return status ? status : gk_lookup_seal(&builder->lookup, error);
 }

@@ -19,8 +19,13 @@ typedef struct {
     size_t header_count;
     const char *const *needed; /* columns by which the header is known */
     size_t needed_count;
+    bool json_items; /* read it through gk_stream_json_items */
+    gk_item_watcher watcher;
     bool guess; /* where a line may be a title or the header, take it for a title */
 } gk_csv_options;
+
+/* Makes each line one field. */
+void gk_csv_options_for_lines(gk_csv_options *options);
 
 /* How a file is written. Files with equal signatures have equal layouts. */
 typedef struct {

@@ -9,6 +9,16 @@ enum { FIRST_SAMPLE = 4096, SAMPLE_LINES = 64, ENOUGH_SAMPLE = 256 * 1024 };
 
 #define LONGEST_HEADER (4 * GK_MIB)
 
+/* It is in no UTF-8 text. */
+#define NO_DELIMITER "\xFF"
+
+void gk_csv_options_for_lines(gk_csv_options *options) {
+    static const char *const header[] = {"line"};
+    options->dialect = (gk_dialect){gk_bytes_of(NO_DELIMITER), GK_NO_BYTE, GK_NO_BYTE, false};
+    options->header = header;
+    options->header_count = 1;
+}
+
 void gk_csv_layout_release(gk_csv_layout *layout) {
     gk_heading_release(&layout->heading);
     gk_buf_release(&layout->raw_header);
@@ -173,8 +183,11 @@ gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *
     uint8_t separator;
     gk_bytes sample;
     gk_status status = gk_stream_open(input, options->encoding, budget, &file->stream, error);
+    if (!status && options->json_items)
+        status = gk_stream_json_items(&file->stream, options->watcher, error);
     if (!status) status = take_sample(file, &sample, error);
-    if (!status) take_separator_line(file, &settled.dialect, &separator);
+    if (!status && !gk_bytes_equal(options->dialect.delimiter, gk_bytes_of(NO_DELIMITER)))
+        take_separator_line(file, &settled.dialect, &separator);
     if (!status && options->skip >= file->line)
         status = skip_lines(file, options->skip - (file->line - 1), error);
     return status ? status : find_header(file, layout, &settled, error);

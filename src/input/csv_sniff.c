@@ -151,12 +151,14 @@ static void find_header(sniffer *s, trial *t) {
     }
 }
 
-/* By needed columns; then a table below the header; then more columns. */
+/* By needed columns; then a table below the header; then more columns; then fewer titles. */
 static bool better(const trial *a, const trial *b) {
     if (a->found != b->found) return a->found > b->found;
     if (!a->count || !b->count) return a->count < b->count;
     if (starts_table(a, a->header) != starts_table(b, b->header)) return starts_table(a, a->header);
-    return a->lines[a->header].width > b->lines[b->header].width;
+    size_t width = a->lines[a->header].width;
+    size_t other = b->lines[b->header].width;
+    return width != other ? width > other : a->header < b->header;
 }
 
 static trial *choose(sniffer *s) {

@@ -28,6 +28,7 @@ typedef struct {
     uint32_t size;
     bool quoted;
     bool encoded; /* it has doubled quotes or escapes */
+    bool typed;   /* never from CSV: its value is not this text, and is kept elsewhere */
 } gk_field;
 
 static inline gk_bytes gk_field_bytes(const gk_field *field) {
@@ -96,11 +97,11 @@ GK_INLINE bool gk_csv_split(gk_csv_cursor *cursor, gk_csv_record *record, gk_fie
     record->fault = GK_CSV_SOUND;
     for (; count < room && *mark < cursor->plain_size; at = *mark++ + 1) {
         const uint32_t *end = mark;
-        gk_field field = {data + at, (uint32_t)(*end - at), false, false};
+        gk_field field = {data + at, (uint32_t)(*end - at), false, false, false};
         if (data[*end] == cursor->quote) {
             if (!gk_csv_plainly_quoted(cursor, mark, at)) break;
             end += 2;
-            field = (gk_field){data + at + 1, (uint32_t)(*end - at - 2), true, false};
+            field = (gk_field){data + at + 1, (uint32_t)(*end - at - 2), true, false, false};
         }
         uint8_t byte = data[*end];
         bool crlf = byte == '\r' && *end + 1 < cursor->plain_size && data[*end + 1] == '\n';

@@ -32,6 +32,15 @@ uint64_t gk_stream_offset(const gk_stream *stream);
 
 bool gk_encoding_exists(const char *encoding);
 
+/* Is told the line on which each item of JSON starts. `see` may be NULL. */
+typedef struct {
+    gk_status (*see)(void *context, uint64_t line, gk_error *error);
+    void *context;
+} gk_item_watcher;
+
+/* Adds a layer that puts each item of a JSON array, or each of a series of values, on one line. */
+gk_status gk_stream_json_items(gk_stream **top, gk_item_watcher watcher, gk_error *error);
+
 /* For the layers. Each of the last three puts itself on top if the bytes call for it. */
 void *gk_stream_push(gk_stream **top, size_t size);
 gk_status gk_stream_fail_damaged(const gk_stream *stream, const char *how, gk_error *error);

@@ -29,10 +29,11 @@ static void list_unused(const gk_run *run, const gk_source_run *source, gk_sourc
     gk_names_init(&unused, NULL);
     for (size_t i = 0; i < source->file_count && !takes_rest(source->plan); i++) {
         gk_sheet *sheet = run->files[source->first_file + i].sheet;
-        for (size_t j = 0;
-             sheet && !sheet->accounted && j < gk_heading_width(&sheet->layout.heading); j++) {
-            const char *name = gk_heading_name(&sheet->layout.heading, j);
-            if (!sheet->used[j] && !may_be_key(run->mapping, source->plan, name))
+        for (size_t j = 0; sheet && !sheet->accounted && j < gk_heading_width(&sheet->heading);
+             j++) {
+            const char *name = gk_heading_name(&sheet->heading, j);
+            if (!sheet->columns[j].used && !sheet->columns[j].read &&
+                !may_be_key(run->mapping, source->plan, name))
                 report->arena.failed |= gk_names_add(&unused, gk_bytes_of(name)) == GK_NO_NAME;
         }
         if (sheet) sheet->accounted = true;
@@ -78,12 +79,14 @@ static void account_source(const gk_run *run, const gk_source_run *source, gk_so
     *out = (gk_source_report){gk_report_text(owned, source->plan->name),
                               source->file_count,
                               counts->rows,
+                              counts->filtered_rows,
                               source->bad_rows,
                               counts->skipped_vertices,
                               counts->skipped_edges,
                               NULL,
                               0};
     owned->report.rows += counts->rows;
+    owned->report.filtered_rows += counts->filtered_rows;
     add_skipped(&owned->report.vertices, counts->skipped_vertices);
     add_skipped(&owned->report.edges, counts->skipped_edges);
     list_unused(run, source, out);
@@ -116,20 +119,34 @@ static void note_unused_types(const gk_run *run, const gk_declarations *all, gk_
     }
 }
 
-void gk_run_account(gk_run *run) {
+static gk_status warn_of_dangling(gk_run *run, const gk_source_run *source, gk_error *error) {
+    if (2 * source->dangling <= source->counts.rows) return GK_OK;
+    gk_report_warn(run->builder->report,
+                   "%s: %" PRIu64 " edge%s in %" PRIu64
+                   " row%s left out, for an end that does not exist",
+                   source->plan->name, source->dangling, source->dangling == 1 ? "" : "s",
+                   source->counts.rows, source->counts.rows == 1 ? "" : "s");
+    return gk_run_hint(run, source, error);
+}
+
+gk_status gk_run_account(gk_run *run, gk_error *error) {
     gk_owned_report *owned = run->builder->report;
     size_t count = run->mapping->source_count;
     gk_source_report *sources = gk_arena_alloc(&owned->arena, count, sizeof *sources);
-    if (!sources) return;
+    if (!sources) return gk_fail_memory(error, NULL);
     for (size_t i = 0; i < count; i++)
         account_source(run, &run->sources[i], &sources[i]);
-    const gk_tally *skipped = &run->builder->workers->skipped_edges;
-    for (size_t i = 0; i < skipped->capacity; i++)
-        if (skipped->entries[i].count)
-            sources[run->files[skipped->entries[i].key].source - run->sources].skipped_edges +=
-                skipped->entries[i].count;
+    for (size_t i = 0; i < run->file_count; i++) {
+        uint64_t skipped = gk_tally_of(&run->builder->workers->skipped_edges, i);
+        sources[run->files[i].source - run->sources].skipped_edges += skipped;
+        run->files[i].source->dangling += skipped;
+    }
     owned->report.sources = sources;
     owned->report.source_count = count;
     note_unused_types(run, &run->mapping->labels, GK_VERTEX_PROPERTIES);
     note_unused_types(run, &run->mapping->edge_types, GK_EDGE_PROPERTIES);
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < count; i++)
+        status = warn_of_dangling(run, &run->sources[i], error);
+    return status;
 }

@@ -5,31 +5,48 @@
 
 #include "base/text.h"
 
-static gk_slot make_slot(const gk_sheet *sheet, const char *property, gk_code code,
+static gk_slot make_slot(const gk_binding *binding, const char *property, gk_code code,
                          uint32_t column) {
+    const gk_sheet *sheet = binding->sheet;
     const gk_source *source = sheet->source->plan;
     gk_type type = gk_code_item(code);
-    gk_slot slot = {.column = column, .code = code, .property = property};
-    slot.spelling = type == GK_DATE || type == GK_DATETIME ? source->dates : source->numbers;
+    gk_slot slot = {.column = column,
+                    .code = code ? code : GK_STRING,
+                    .declared = code != GK_NULL,
+                    .property = property};
+    slot.spelling = gk_type_is_temporal(type) ? source->dates : source->numbers;
     slot.spelling.doubt_point = gk_bytes_equal(sheet->layout.dialect.delimiter, gk_bytes_of(";"));
+    slot.spelling.zones = binding->zones;
+    if (type >= GK_POINT && !slot.spelling.list_delimiter.size)
+        slot.spelling.list_delimiter = gk_bytes_of(";"); /* braces are theirs */
     return slot;
+}
+
+static gk_code key_type(const gk_declaration *entry, const char *property) {
+    for (size_t i = 0; i < entry->space.key_count; i++)
+        if (strcmp(entry->space.key[i].name, property) == 0)
+            return (gk_code)entry->space.key[i].type;
+    return gk_declared_type(entry, property);
 }
 
 static gk_status bind_key(gk_binding *binding, const gk_rule *rule, gk_shape *shape,
                           gk_error *error) {
     const gk_new_key_space *space = &shape->declaration.space;
-    shape->space = (gk_key_space){space->name, space->key, space->key_count,
-                                  .partial_key = space->partial_key && space->key_count > 1};
-    shape->plain = space->key_count && !shape->space.partial_key && !rule->label_count;
-    shape->key = gk_arena_alloc(&binding->arena, space->key_count, sizeof *shape->key);
+    size_t count = gk_rule_key_count(rule, space);
+    shape->by = rule->by;
+    shape->space = (gk_key_space){space->name, space->key, count,
+                                  .partial_key = space->partial_key && count > 1};
+    shape->plain = count && !shape->space.partial_key && !rule->label_count && !rule->by;
+    shape->key = gk_arena_alloc(&binding->arena, count, sizeof *shape->key);
     if (!shape->key) return gk_fail_memory(error, binding->arena.budget);
-    for (size_t i = 0; i < space->key_count; i++) {
+    for (size_t i = 0; i < count; i++) {
+        const char *property = rule->by ? rule->by : space->key[i].name;
         uint32_t column;
         gk_status status = gk_sheet_column(binding->sheet, gk_rule_key_column(rule, space, i),
                                            rule->where, &column, error);
         if (status) return status;
         shape->key[i] =
-            make_slot(binding->sheet, space->key[i].name, (gk_code)space->key[i].type, column);
+            make_slot(binding, property, key_type(&shape->declaration, property), column);
     }
     return GK_OK;
 }
@@ -56,7 +73,7 @@ static void claim(const gk_heading *heading, const char *property, const char **
 /* A column's property is spelled as the mapping has it, or else as the source's first file does. */
 static void spell_properties(const gk_sheet *sheet, const gk_declaration *entry,
                              const char **names) {
-    const gk_heading *heading = &sheet->layout.heading;
+    const gk_heading *heading = &sheet->heading;
     for (size_t i = 0; i < entry->type_count; i++)
         claim(heading, entry->types[i].property, names);
     for (size_t i = 0; i < entry->type.identity_count; i++)
@@ -64,7 +81,7 @@ static void spell_properties(const gk_sheet *sheet, const gk_declaration *entry,
     for (size_t i = 0; i < entry->index_count; i++)
         for (size_t j = 0; j < entry->indexes[i].count; j++)
             claim(heading, entry->indexes[i].items[j], names);
-    const gk_heading *first = &sheet->source->first_sheet->layout.heading;
+    const gk_heading *first = &sheet->source->first_sheet->heading;
     for (size_t i = 0; i < gk_heading_width(first); i++) {
         uint32_t column = gk_heading_find(heading, gk_heading_name(first, i));
         if (column < GK_SEVERAL_COLUMNS && !names[column] &&
@@ -73,24 +90,23 @@ static void spell_properties(const gk_sheet *sheet, const gk_declaration *entry,
     }
 }
 
-static void add_slot(const gk_sheet *sheet, gk_shape *shape, const char *property,
+static void add_slot(const gk_binding *binding, gk_shape *shape, const char *property,
                      uint32_t column) {
     const gk_slot *part = key_slot(shape, property);
     if (part && part->column == column) return;
     shape->slots[shape->slot_count++] =
-        make_slot(sheet, property, gk_declared_type(&shape->declaration, property), column);
+        make_slot(binding, property, gk_declared_type(&shape->declaration, property), column);
 }
 
 static gk_status bind_rest(gk_binding *binding, gk_shape *shape, gk_error *error) {
     const gk_sheet *sheet = binding->sheet;
-    size_t width = gk_heading_width(&sheet->layout.heading);
+    size_t width = gk_heading_width(&sheet->heading);
     const char **names = gk_alloc(binding->arena.budget, width, sizeof *names);
     if (!names) return gk_fail_memory(error, binding->arena.budget);
     spell_properties(sheet, &shape->declaration, names);
     for (uint32_t i = 0; i < width; i++)
-        if (!sheet->used[i] && !in_key(shape, i))
-            add_slot(sheet, shape, names[i] ? names[i] : gk_heading_name(&sheet->layout.heading, i),
-                     i);
+        if (!sheet->columns[i].used && !in_key(shape, i))
+            add_slot(binding, shape, names[i] ? names[i] : gk_heading_name(&sheet->heading, i), i);
     gk_free(names);
     return GK_OK;
 }
@@ -121,8 +137,8 @@ static gk_status number_slots(gk_binding *binding, const gk_rule *rule, gk_shape
 
 static gk_status bind_properties(gk_binding *binding, const gk_rule *rule, gk_shape *shape,
                                  gk_error *error) {
-    size_t most = rule->take_count +
-                  (rule->takes_rest ? gk_heading_width(&binding->sheet->layout.heading) : 0);
+    size_t most =
+        rule->take_count + (rule->takes_rest ? gk_heading_width(&binding->sheet->heading) : 0);
     shape->slots = gk_arena_alloc(&binding->arena, most, sizeof *shape->slots);
     if (!shape->slots) return gk_fail_memory(error, binding->arena.budget);
     for (size_t i = 0; i < rule->take_count; i++) {
@@ -130,7 +146,7 @@ static gk_status bind_properties(gk_binding *binding, const gk_rule *rule, gk_sh
         gk_status status =
             gk_sheet_column(binding->sheet, rule->takes[i].column, rule->where, &column, error);
         if (status) return status;
-        add_slot(binding->sheet, shape, rule->takes[i].property, column);
+        add_slot(binding, shape, rule->takes[i].property, column);
     }
     gk_status status = rule->takes_rest ? bind_rest(binding, shape, error) : GK_OK;
     return status ? status : number_slots(binding, rule, shape, error);
@@ -143,8 +159,7 @@ static gk_status make_shape(gk_binding *binding, const gk_rule *rule, const char
     gk_declaration_for(gk_rule_declarations(binding->run->mapping, rule), name,
                        &shape->declaration);
     gk_buf why = {0};
-    bool misfit =
-        rule->kind != GK_RULE_EDGE && gk_rule_misfit(rule, &shape->declaration.space, &why);
+    bool misfit = rule->kind != GK_RULE_EDGE && gk_rule_misfit(rule, &shape->declaration, &why);
     gk_status status = misfit ? gk_fail(error, GK_INVALID, "%s", gk_buf_text(&why))
                               : bind_key(binding, rule, shape, error);
     gk_buf_release(&why);
@@ -155,10 +170,6 @@ static gk_status make_shape(gk_binding *binding, const gk_rule *rule, const char
 static gk_status check_name(const gk_mapping *mapping, const gk_rule *rule, const char **name,
                             gk_error *error) {
     const gk_declarations *all = gk_rule_declarations(mapping, rule);
-    const char *fault = gk_name_fault(gk_bytes_of(*name));
-    if (fault)
-        return gk_fail(error, GK_INVALID, "%s %s, and so cannot be a name; shorten it",
-                       gk_quote_name(*name).text, fault);
     if (gk_declared(all, *name) || gk_declared(all, GK_ANY_NAME)) return GK_OK;
     for (size_t i = 0; i < all->count; i++) {
         if (!gk_names_alike(gk_bytes_of(all->items[i].name), gk_bytes_of(*name))) continue;
@@ -212,15 +223,18 @@ gk_status gk_declare_space(gk_run *run, const gk_declaration *declaration,
     gk_status status = gk_registry_space(registry, &declaration->space, entry, error);
     for (size_t i = 0; !status && i < declaration->index_count; i++)
         status = gk_registry_index(registry, *entry, declaration->indexes[i].items,
-                                   declaration->indexes[i].count, error);
+                                   declaration->indexes[i].count, NULL, error);
     return status;
 }
 
 gk_status gk_shape_register(gk_run *run, gk_rule_kind kind, gk_shape *shape, gk_error *error) {
-    if (kind != GK_RULE_EDGE)
-        return gk_declare_space(run, &shape->declaration, &shape->space_entry, error);
-    return gk_registry_type(&run->builder->registry, &shape->declaration.type, &shape->type_entry,
-                            error);
+    gk_registry *registry = &run->builder->registry;
+    if (kind == GK_RULE_EDGE)
+        return gk_registry_type(registry, &shape->declaration.type, &shape->type_entry, error);
+    gk_status status = gk_declare_space(run, &shape->declaration, &shape->space_entry, error);
+    return status || !shape->by ? status
+                                : gk_registry_index(registry, shape->space_entry, &shape->by, 1,
+                                                    &shape->index, error);
 }
 
 static gk_status bind_column(const gk_binding *binding, const gk_rule *rule, gk_naming naming,
@@ -246,10 +260,11 @@ static gk_status bind_rule(gk_binding *binding, const gk_rule *rule, gk_bound_ru
     return make_shape(binding, rule, rule->name.fixed, &bound->fixed, error);
 }
 
-gk_status gk_bind(gk_binding *binding, gk_run *run, gk_sheet *sheet, gk_error *error) {
+gk_status gk_bind(gk_binding *binding, gk_run *run, gk_sheet *sheet, gk_zones *zones,
+                  gk_error *error) {
     const gk_source *source = sheet->source->plan;
     gk_binding_release(binding);
-    *binding = (gk_binding){run, sheet, .arena.budget = run->budget};
+    *binding = (gk_binding){run, sheet, zones, .arena.budget = run->budget};
     binding->rules = gk_arena_alloc(&binding->arena, source->rule_count, sizeof *binding->rules);
     gk_status status = binding->rules ? GK_OK : gk_fail_memory(error, run->budget);
     for (size_t i = 0; !status && i < source->rule_count; i++)

@@ -10,6 +10,7 @@
 typedef struct {
     uint32_t column;
     gk_code code;
+    bool declared; /* if not, text is a string and any other value keeps its type */
     uint16_t name; /* the registry's number for the property */
     const char *property;
     gk_spelling spelling;
@@ -26,6 +27,8 @@ typedef struct {
     size_t slot_count;
     const gk_space_entry *space_entry; /* NULL until a row has come out whole */
     const gk_type_entry *type_entry;
+    const char *by;              /* if set, `key` is that property, */
+    const gk_index_entry *index; /* which this has */
 } gk_shape;
 
 /* What a rule made of the current row. */
@@ -34,6 +37,7 @@ typedef struct {
     size_t key;      /* offsets in the converter's buffer */
     size_t cells;
     size_t end;
+    bool listed; /* there are several keys, each with its length */
 } gk_made;
 
 typedef struct {
@@ -51,17 +55,15 @@ typedef struct {
 typedef struct {
     gk_run *run;
     gk_sheet *sheet;
+    gk_zones *zones;
     gk_arena arena;
     gk_bound_rule *rules;
     size_t rule_count;
 } gk_binding;
 
-/* Finds a column that the mapping names at `where`. */
-gk_status gk_sheet_column(const gk_sheet *sheet, const char *name, const char *where,
-                          uint32_t *column, gk_error *error);
-
 /* Releases what the binding held before. */
-gk_status gk_bind(gk_binding *binding, gk_run *run, gk_sheet *sheet, gk_error *error);
+gk_status gk_bind(gk_binding *binding, gk_run *run, gk_sheet *sheet, gk_zones *zones,
+                  gk_error *error);
 void gk_binding_release(gk_binding *binding);
 
 /* The shape for a name from the rule's column. */

@@ -13,10 +13,12 @@ void gk_converter_init(gk_converter *converter, gk_worker *worker) {
     *converter = (gk_converter){worker, .list = {empty, empty}, .text = empty,
                                 .label_numbers = empty, .row = empty};
     gk_names_init(&converter->label_names, empty.budget);
+    gk_deriver_init(&converter->deriver, empty.budget);
 }
 
 void gk_converter_release(gk_converter *converter) {
     gk_binding_release(&converter->binding);
+    gk_deriver_release(&converter->deriver);
     gk_buf_release(&converter->list.items);
     gk_buf_release(&converter->list.text);
     gk_buf_release(&converter->text);
@@ -31,8 +33,9 @@ gk_status gk_converter_start(gk_converter *converter, gk_run *run, gk_sheet *she
     converter->source = sheet->source->plan;
     gk_buf_reset(&converter->row, GK_MIB);
     if (!gk_buf_room(&converter->row, 0)) return gk_fail_memory(error, run->budget);
-    return converter->binding.sheet == sheet ? GK_OK
-                                             : gk_bind(&converter->binding, run, sheet, error);
+    gk_status status = gk_deriver_start(&converter->deriver, sheet, error);
+    if (status || converter->binding.sheet == sheet) return status;
+    return gk_bind(&converter->binding, run, sheet, &converter->deriver.eval.zones, error);
 }
 
 /* Two rules may read one column, and its fault is noted once. */
@@ -47,7 +50,7 @@ void gk_convert_fault(gk_converter *converter, gk_problem_kind kind, uint32_t co
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    const gk_heading *heading = &converter->binding.sheet->layout.heading;
+    const gk_heading *heading = &converter->binding.sheet->heading;
     converter->status = gk_problem_add(
         converter->worker, converter->mention, kind,
         column == GK_NO_COLUMN ? NULL : gk_heading_name(heading, column), reason, converter->error);
@@ -60,7 +63,9 @@ static bool has_text(const gk_converter *converter, uint32_t column) {
 
 static gk_shape *find_named_shape(gk_converter *converter, gk_bound_rule *bound) {
     if (!has_text(converter, bound->name_column)) return bound->fixed;
-    gk_bytes name = gk_text_trim(gk_field_bytes(&converter->fields[bound->name_column]));
+    gk_value given = gk_convert_given(converter, bound->name_column);
+    gk_bytes name = gk_convert_name(converter, bound->name_column, &given);
+    if (name.size == 0) return NULL;
     gk_shape *shape = NULL;
     if (!converter->status)
         converter->status =
@@ -77,7 +82,7 @@ static inline gk_shape *find_shape(gk_converter *converter, gk_bound_rule *bound
 }
 
 static bool column_has_text(const gk_converter *converter, const char *name) {
-    uint32_t column = gk_heading_find(&converter->binding.sheet->layout.heading, name);
+    uint32_t column = gk_heading_find(&converter->binding.sheet->heading, name);
     return column < GK_SEVERAL_COLUMNS && has_text(converter, column);
 }
 
@@ -116,9 +121,9 @@ static void add_cells(gk_converter *converter, const gk_shape *shape) {
         uint64_t word;
         gk_value value;
         if (gk_field_is_null(converter->source, field)) continue;
-        if (slot->code == GK_STRING)
+        if (slot->code == GK_STRING && !field->typed)
             gk_cell_add_text(&converter->row, slot->name, gk_field_bytes(field));
-        else if (read_plain_word(slot, gk_field_bytes(field), &word))
+        else if (!field->typed && read_plain_word(slot, gk_field_bytes(field), &word))
             gk_cell_add_word(&converter->row, slot->name, slot->code, word);
         else if (gk_convert_field(converter, slot, &value))
             gk_cell_add_value(&converter->row, slot->name, &value);
@@ -132,7 +137,8 @@ GK_INLINE bool add_plain_key(gk_converter *converter, const gk_shape *shape) {
         const gk_field *field = &converter->fields[slot->column];
         uint8_t *at = gk_buf_room(&converter->row, (size_t)field->size + 8);
         int64_t integer;
-        if (!at || field->size == 0 || gk_field_is_null(converter->source, field)) return false;
+        if (!at || field->size == 0 || field->typed || gk_field_is_null(converter->source, field))
+            return false;
         if (slot->code == GK_STRING) {
             at = gk_copy_padded(at, gk_field_bytes(field));
             gk_store16(at, 0); /* a field has no NUL to escape */
@@ -147,14 +153,40 @@ GK_INLINE bool add_plain_key(gk_converter *converter, const gk_shape *shape) {
     return true;
 }
 
+static bool is_empty_text(const gk_value *value) {
+    return value->type == GK_STRING && value->as.string.size == 0;
+}
+
+static void add_parts(gk_converter *converter, const gk_shape *shape, const gk_value *parts) {
+    if (shape->by)
+        gk_key_add_tagged(&converter->row, parts);
+    else
+        gk_feed_key(&converter->row, &shape->space, parts, converter->mention);
+}
+
+/* Adds a key for each item of a list, and returns whether there were any. */
+static bool add_listed_keys(gk_converter *converter, const gk_shape *shape, const gk_value *list) {
+    size_t first = converter->row.size;
+    for (const gk_value *item = list->as.list.items;
+         item < list->as.list.items + list->as.list.count; item++) {
+        gk_value part;
+        size_t start = converter->row.size;
+        if (item->type == GK_NULL || is_empty_text(item) ||
+            !gk_convert_item(converter, shape->key, item, &part))
+            continue;
+        add_parts(converter, shape, &part);
+        gk_buf_size_from(&converter->row, start);
+    }
+    return converter->row.size > first;
+}
+
 /* Returns whether the row has the key. */
 static bool add_key(gk_converter *converter, const gk_shape *shape) {
     gk_value parts[GK_MAX_KEY_PARTS];
     const gk_slot *absent = NULL;
     size_t present = 0;
     for (size_t i = 0; i < shape->space.key_count; i++) {
-        if (gk_convert_field(converter, &shape->key[i], &parts[i]) &&
-            (parts[i].type != GK_STRING || parts[i].as.string.size)) {
+        if (gk_convert_field(converter, &shape->key[i], &parts[i]) && !is_empty_text(&parts[i])) {
             present++;
             continue;
         }
@@ -167,7 +199,7 @@ static bool add_key(gk_converter *converter, const gk_shape *shape) {
                          "or set partial_key: true",
                          shape->space.name);
     if (present == 0 && shape->space.key_count) return false;
-    gk_feed_key(&converter->row, &shape->space, parts, converter->mention);
+    add_parts(converter, shape, parts);
     return true;
 }
 
@@ -189,13 +221,24 @@ static void check_nothing_lost(gk_converter *converter, const gk_bound_rule *bou
             shape->space.name);
 }
 
+static const gk_value *listed_keys(const gk_converter *converter, const gk_bound_rule *bound,
+                                   const gk_shape *shape) {
+    if (bound->kind != GK_RULE_REFERENCE || shape->space.key_count != 1 ||
+        !converter->fields[shape->key->column].typed)
+        return NULL;
+    const gk_value *value = &converter->deriver.values[shape->key->column];
+    return value->type == GK_LIST ? value : NULL;
+}
+
 static gk_shape *make_any_vertex(gk_converter *converter, gk_bound_rule *bound, gk_shape *shape) {
     if (!shape) {
         if (has_more_than_label(converter, bound->rule)) fault_unnamed(converter, bound);
         return NULL;
     }
     converter->row.size = bound->made.key;
-    bool present = add_key(converter, shape);
+    const gk_value *list = listed_keys(converter, bound, shape);
+    bool present = list ? add_listed_keys(converter, shape, list) : add_key(converter, shape);
+    bound->made.listed = list != NULL;
     bound->made.cells = converter->row.size;
     add_cells(converter, shape);
     if (!present)
@@ -210,6 +253,7 @@ static inline gk_shape *make_vertex(gk_converter *converter, gk_bound_rule *boun
     if (!shape || !shape->plain || !add_plain_key(converter, shape))
         return make_any_vertex(converter, bound, shape);
     bound->made.cells = converter->row.size;
+    bound->made.listed = false;
     if (shape->slot_count) add_cells(converter, shape);
     return shape;
 }
@@ -217,7 +261,7 @@ static inline gk_shape *make_vertex(gk_converter *converter, gk_bound_rule *boun
 /* A source of one edge has that and its two references for rules. */
 static void check_end_may_lack(gk_converter *converter, size_t end) {
     gk_bound_rule *bound = &converter->binding.rules[end];
-    if (converter->binding.rule_count != 3 ||
+    if (converter->deriver.no_element || converter->binding.rule_count != 3 ||
         converter->binding.rules[0].rule->kind != GK_RULE_REFERENCE ||
         bound->rule->missing == GK_MISSING_SKIP || bound->made.shape)
         return;
@@ -245,20 +289,72 @@ static inline gk_shape *make_edge(gk_converter *converter, gk_bound_rule *bound)
     return shape;
 }
 
-gk_status gk_convert(gk_converter *converter, const gk_field *fields, gk_place place) {
+static bool any_per_element(const gk_sheet *sheet, const gk_slot *slots, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (sheet->columns[slots[i].column].per_element) return true;
+    return false;
+}
+
+/* Where a list is empty, only what does not stand for one of its elements is made. */
+static bool needs_element(gk_converter *converter, gk_bound_rule *bound) {
+    const gk_sheet *sheet = converter->binding.sheet;
+    if (bound->name_column != GK_NO_COLUMN && sheet->columns[bound->name_column].per_element)
+        return true;
+    const gk_shape *shape = find_shape(converter, bound);
+    if (!shape) return false;
+    return shape->space.key_count ? any_per_element(sheet, shape->key, shape->space.key_count)
+                                  : any_per_element(sheet, shape->slots, shape->slot_count);
+}
+
+static gk_status convert_row(void *context) {
+    gk_converter *converter = context;
     gk_bound_rule *bound = converter->binding.rules;
-    converter->fields = fields;
-    converter->mention.place = place;
-    converter->bad = false;
     converter->row.size = 0;
     for (uint32_t i = 0, count = (uint32_t)converter->binding.rule_count; i < count; i++, bound++) {
-        converter->mention.ordinal = i;
+        converter->mention.ordinal = converter->first_ordinal + i;
         bound->made.key = bound->made.cells = converter->row.size;
-        bound->made.shape = bound->kind == GK_RULE_EDGE ? make_edge(converter, bound)
-                                                        : make_vertex(converter, bound);
+        if (converter->deriver.no_element && needs_element(converter, bound))
+            bound->made.shape = NULL;
+        else
+            bound->made.shape = bound->kind == GK_RULE_EDGE ? make_edge(converter, bound)
+                                                            : make_vertex(converter, bound);
         bound->made.end = converter->row.size;
     }
     if (converter->status) return converter->status;
     if (converter->row.failed) return gk_fail_memory(converter->error, converter->row.budget);
-    return converter->bad ? GK_OK : gk_convert_emit(converter);
+    if (converter->bad) return GK_DONE;
+    gk_status status = converter->only_checking ? GK_OK : gk_convert_emit(converter);
+    converter->first_ordinal += (uint32_t)converter->binding.rule_count;
+    return status;
+}
+
+static gk_status derive_rows(gk_converter *converter, const gk_field *fields, bool only_checking) {
+    gk_deriver *deriver = &converter->deriver;
+    converter->fields = deriver->fields;
+    converter->first_ordinal = 0;
+    converter->only_checking = only_checking;
+    gk_status status = gk_derive(deriver, fields, convert_row, converter);
+    if (!deriver->faulted) return status;
+    gk_error fault = *converter->error;
+    status =
+        gk_problem_add(converter->worker, (gk_mention){converter->mention.place, 0},
+                       deriver->fault_kind, deriver->fault_column, fault.message, converter->error);
+    return status ? status : GK_DONE;
+}
+
+/* A row that becomes many is gone through twice, since none may be fed unless all are sound. */
+gk_status gk_convert(gk_converter *converter, const gk_field *fields, gk_place place) {
+    gk_status status = GK_OK;
+    converter->mention.place = place;
+    converter->bad = false;
+    if (converter->binding.sheet->derived) {
+        if (converter->source->has_each) status = derive_rows(converter, fields, true);
+        if (!status) status = derive_rows(converter, fields, false);
+        converter->counts.filtered_rows += !status && converter->deriver.rows == 0;
+    } else {
+        converter->fields = fields;
+        converter->first_ordinal = 0;
+        status = convert_row(converter);
+    }
+    return status == GK_DONE ? GK_OK : status;
 }

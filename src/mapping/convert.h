@@ -6,10 +6,12 @@
 #define GK_MAPPING_CONVERT_H
 
 #include "mapping/bind.h"
+#include "mapping/derive.h"
 
 typedef struct {
     gk_worker *worker;
     gk_binding binding;
+    gk_deriver deriver;
     const gk_source *source;
     gk_error *error;
     gk_status status; /* the first failure that is not merely a bad row */
@@ -20,6 +22,8 @@ typedef struct {
     gk_buf label_numbers;   /* and the registry's numbers for them */
     const gk_field *fields; /* from here on: the current row */
     gk_mention mention;
+    uint32_t first_ordinal;
+    bool only_checking;
     bool bad;
     uint32_t last_bad_column;
     gk_buf row;
@@ -40,16 +44,30 @@ gk_status gk_convert(gk_converter *converter, const gk_field *fields, gk_place p
 void gk_convert_fault(gk_converter *converter, gk_problem_kind kind, uint32_t column,
                       const char *format, ...) GK_PRINTF(4, 5);
 
-bool gk_field_is_marker(const gk_source *source, gk_bytes text);
-
-static inline bool gk_field_is_null(const gk_source *source, const gk_field *field) {
-    return !field->quoted &&
-           (field->size == 0 ||
-            (source->nulls.count && gk_field_is_marker(source, gk_field_bytes(field))));
-}
-
 /* Reads a slot's field. False if it is absent, or bad. */
 bool gk_convert_field(gk_converter *converter, gk_slot *slot, gk_value *value);
+
+/* The same for text, for a typed field, and for an item of a list that a typed field is. `plain`:
+ * the text is the program's own spelling, and not the source's. */
+bool gk_convert_spelled(gk_converter *converter, gk_slot *slot, gk_code code, gk_bytes text,
+                        bool plain, gk_value *value);
+bool gk_convert_typed(gk_converter *converter, gk_slot *slot, gk_value *value);
+bool gk_convert_item(gk_converter *converter, gk_slot *slot, const gk_value *given,
+                     gk_value *value);
+
+/* A value as text or as JSON, which lasts as long as the row. */
+bool gk_convert_text(gk_converter *converter, const gk_value *value, bool as_json, gk_bytes *text);
+
+/* A label or an edge type from a value, without spaces around it. It is empty, and the row bad, if
+ * the value cannot be one. */
+gk_bytes gk_convert_name(gk_converter *converter, uint32_t column, const gk_value *value);
+
+/* The value of a field that is not null. */
+static inline gk_value gk_convert_given(const gk_converter *converter, uint32_t column) {
+    const gk_field *field = &converter->fields[column];
+    return field->typed ? converter->deriver.values[column]
+                        : gk_value_from_text(gk_field_bytes(field));
+}
 
 /* Checks a vertex's extra labels, and returns whether a column gave any. */
 bool gk_convert_check_labels(gk_converter *converter, const gk_bound_rule *bound);

@@ -4,42 +4,32 @@
 #include "build/feed.h"
 #include "mapping/convert.h"
 
-/* The labels in a column, or else the fixed one. They last until the converter's next list. */
-static size_t list_labels(gk_converter *converter, const gk_bound_rule *bound, size_t index,
-                          bool *from_column) {
-    const char *fixed = bound->rule->labels[index].fixed;
-    uint32_t column = bound->label_columns[index];
-    const gk_field *field = column == GK_NO_COLUMN ? NULL : &converter->fields[column];
+/* The labels in a column, as a list that lasts until the converter's next one. */
+static gk_value labels_in(gk_converter *converter, uint32_t column) {
+    gk_value list = {.type = GK_LIST};
+    if (column == GK_NO_COLUMN || gk_field_is_null(converter->source, &converter->fields[column]))
+        return list;
+    gk_value given = gk_convert_given(converter, column);
     gk_buf *items = &converter->list.items;
-    items->size = 0;
-    *from_column = field && !gk_field_is_null(converter->source, field) &&
-                   gk_text_trim(gk_field_bytes(field)).size;
-    gk_value whole =
-        *from_column ? gk_value_from_text(gk_field_bytes(field)) : gk_string(fixed ? fixed : "");
-    if (!*from_column ||
-        !gk_split_list(gk_field_bytes(field), &converter->source->numbers, &converter->list)) {
+    if (given.type == GK_LIST) return given;
+    if (given.type != GK_STRING ||
+        !gk_split_list(gk_value_text(&given), &converter->source->numbers, &converter->list)) {
         items->size = 0;
-        gk_buf_add(items, &whole, sizeof whole);
+        gk_buf_add(items, &given, sizeof given);
     }
     converter->row.failed |= items->failed || converter->list.text.failed;
-    return GK_LENGTH(gk_value, items);
-}
-
-static gk_bytes listed_label(const gk_converter *converter, size_t index) {
-    return gk_text_trim(gk_value_text(&GK_ITEMS(gk_value, &converter->list.items)[index]));
+    gk_value_set_items(&list, GK_LIST, GK_ITEMS(gk_value, items), GK_LENGTH(gk_value, items));
+    return list;
 }
 
 bool gk_convert_check_labels(gk_converter *converter, const gk_bound_rule *bound) {
     bool any = false;
     for (size_t i = 0; i < bound->rule->label_count; i++) {
-        bool from_column;
-        for (size_t j = list_labels(converter, bound, i, &from_column); j-- > 0;)
-            if (listed_label(converter, j).size > GK_MAX_NAME_SIZE)
-                gk_convert_fault(
-                    converter, GK_PROBLEM_NAME, bound->label_columns[i],
-                    "%s is longer than 1,024 bytes, and so cannot be a label; shorten it",
-                    gk_quote(listed_label(converter, j)).text);
-        any |= from_column;
+        gk_value list = labels_in(converter, bound->label_columns[i]);
+        for (size_t j = 0; j < list.as.list.count; j++)
+            any |=
+                gk_convert_name(converter, bound->label_columns[i], &list.as.list.items[j]).size >
+                0;
     }
     return any;
 }
@@ -58,20 +48,27 @@ static gk_status label_number(gk_converter *converter, gk_bytes name, uint16_t *
     return status ? status : gk_buf_check(numbers, converter->error);
 }
 
-/* Copies the cells, to put the labels behind them. */
+/* Copies the cells, to put the labels behind them. The fixed one stands in for a column without
+ * any. */
 static gk_status add_labels(gk_converter *converter, const gk_bound_rule *bound,
                             const gk_space_entry *space, gk_bytes *cells) {
     gk_buf *copy = &converter->text;
     gk_buf_reset(copy, GK_MIB);
     gk_buf_add_bytes(copy, *cells);
     for (size_t i = 0; i < bound->rule->label_count; i++) {
-        bool from_column;
-        for (size_t j = list_labels(converter, bound, i, &from_column); j-- > 0;) {
+        const char *fixed = bound->rule->labels[i].fixed;
+        gk_value list = labels_in(converter, bound->label_columns[i]);
+        for (size_t j = 0; j <= list.as.list.count; j++) {
+            gk_bytes name =
+                j < list.as.list.count
+                    ? gk_convert_name(converter, bound->label_columns[i], &list.as.list.items[j])
+                    : gk_bytes_of(fixed ? fixed : "");
             uint16_t number = 0;
-            if (listed_label(converter, j).size == 0) continue;
-            gk_status status = label_number(converter, listed_label(converter, j), &number);
+            if (name.size == 0) continue;
+            gk_status status = label_number(converter, name, &number);
             if (status) return status;
             gk_feed_label(copy, cells->size, space, number);
+            fixed = NULL;
         }
     }
     *cells = gk_buf_bytes(copy);
@@ -105,8 +102,30 @@ static gk_status emit_vertex(gk_converter *converter, const gk_bound_rule *bound
 }
 
 static inline gk_end end_of(const gk_converter *converter, const gk_bound_rule *end) {
-    return (gk_end){end->made.shape->space_entry, end->rule->missing,
-                    key_of(converter, &end->made)};
+    const gk_shape *shape = end->made.shape;
+    return (gk_end){shape->space_entry, end->rule->missing, end->rule->matching,
+                    key_of(converter, &end->made), shape->index};
+}
+
+/* Takes the next of an end's keys. */
+static gk_bytes take_key(gk_cursor *keys, bool listed) {
+    return listed ? gk_take_sized(keys) : gk_take(keys, keys->rest.size);
+}
+
+static gk_status emit_listed(gk_converter *converter, const gk_bound_rule *bound,
+                             gk_mention mention, gk_end *ends) {
+    const gk_made *from = &converter->binding.rules[bound->rule->ends[0]].made;
+    const gk_made *to = &converter->binding.rules[bound->rule->ends[1]].made;
+    gk_status status = GK_OK;
+    for (gk_cursor starts = {.rest = key_of(converter, from)}; !status && starts.rest.size;) {
+        ends[0].key = take_key(&starts, from->listed);
+        for (gk_cursor others = {.rest = key_of(converter, to)}; !status && others.rest.size;) {
+            ends[1].key = take_key(&others, to->listed);
+            status = gk_feed_edge(converter->worker, bound->made.shape->type_entry, mention, ends,
+                                  cells_of(converter, &bound->made), converter->error);
+        }
+    }
+    return status;
 }
 
 static gk_status emit_edge(gk_converter *converter, const gk_bound_rule *bound,
@@ -118,6 +137,7 @@ static gk_status emit_edge(gk_converter *converter, const gk_bound_rule *bound,
     if (!status) status = registered(converter, GK_RULE_REFERENCE, to->made.shape);
     if (status) return status;
     gk_end ends[2] = {end_of(converter, from), end_of(converter, to)};
+    if (from->made.listed || to->made.listed) return emit_listed(converter, bound, mention, ends);
     return gk_feed_edge(converter->worker, bound->made.shape->type_entry, mention, ends,
                         cells_of(converter, &bound->made), converter->error);
 }
@@ -127,7 +147,7 @@ gk_status gk_convert_emit(gk_converter *converter) {
     gk_status status = GK_OK;
     for (uint32_t i = 0, count = (uint32_t)converter->binding.rule_count; !status && i < count;
          i++, bound++) {
-        gk_mention mention = {converter->mention.place, i};
+        gk_mention mention = {converter->mention.place, converter->first_ordinal + i};
         bool edge = bound->kind == GK_RULE_EDGE;
         if (bound->kind == GK_RULE_REFERENCE) continue;
         if (!bound->made.shape)

@@ -2,13 +2,6 @@
 #include "base/text.h"
 #include "mapping/convert.h"
 
-bool gk_field_is_marker(const gk_source *source, gk_bytes text) {
-    text = gk_text_trim(text);
-    for (size_t i = 0; i < source->nulls.count; i++)
-        if (gk_bytes_equal(text, gk_bytes_of(source->nulls.items[i]))) return true;
-    return false;
-}
-
 static bool looks_like_null(gk_bytes text) {
     static const char *const usual[] = {"null", "\\n", "na",  "n/a", "#n/a",
                                         "none", "nil", "nan", "-",   "?"};
@@ -19,11 +12,14 @@ static bool looks_like_null(gk_bytes text) {
 
 static void add_remedy(gk_buf *out, const gk_slot *slot, gk_reading reading, gk_bytes text) {
     gk_type type = gk_code_item(slot->code);
-    bool dated = type == GK_DATE || type == GK_DATETIME;
+    bool dated = gk_type_is_temporal(type) && type != GK_TIME && type != GK_LOCAL_TIME;
     if (reading == GK_DEPENDS)
         gk_buf_format(
             out, ", and the rest of its column does not settle which; set the source's %s",
             dated ? "date_format to \"%d/%m/%Y\" or \"%m/%d/%Y\"" : "decimal to \".\" or \",\"");
+    else if (reading == GK_TWICE)
+        gk_buf_add_text(out,
+                        "; add its offset, or set the source's ambiguous_time to earlier or later");
     else if (looks_like_null(text))
         gk_buf_format(out, "; if it stands for no value, set nulls: ['%.*s']", (int)text.size,
                       text.data);
@@ -65,33 +61,55 @@ static gk_reading parse(gk_converter *converter, gk_code code, gk_bytes text,
 
 /* A value that can be read only one way needs no survey. The exception is a decimal comma where
  * points are taken on trust, since it puts those in doubt. */
-static gk_reading parse_doubtful(gk_converter *converter, gk_slot *slot, gk_bytes text,
-                                 gk_value *value, gk_bytes *culprit) {
+static gk_reading parse_doubtful(gk_converter *converter, gk_slot *slot, gk_code code,
+                                 gk_bytes text, gk_value *value, gk_bytes *culprit) {
     gk_type type = gk_code_item(slot->code);
     gk_spelling own = slot->spelling;
-    own.convention = slot->code & GK_LIST ? GK_UNSETTLED : gk_parse_evidence(type, text, &own);
+    own.convention = code & GK_LIST ? GK_UNSETTLED : gk_parse_evidence(type, text, &own);
     if (type == GK_FLOAT && !own.doubt_point && own.convention == GK_DECIMAL_COMMA)
         own.convention = GK_UNSETTLED;
-    if (own.convention) return parse(converter, slot->code, text, &own, value, culprit);
+    if (own.convention) return parse(converter, code, text, &own, value, culprit);
     if (!slot->surveyed && !converter->status)
         converter->status = gk_survey(&converter->binding, slot, converter->error);
-    return parse(converter, slot->code, text, &slot->spelling, value, culprit);
+    return parse(converter, code, text, &slot->spelling, value, culprit);
+}
+
+bool gk_convert_spelled(gk_converter *converter, gk_slot *slot, gk_code code, gk_bytes text,
+                        bool plain, gk_value *value) {
+    gk_spelling spelling = slot->spelling;
+    gk_bytes culprit;
+    if (plain) spelling.convention = GK_DECIMAL_POINT;
+    if (plain) spelling.date_format = NULL;
+    gk_reading reading = parse(converter, code, text, &spelling, value, &culprit);
+    if (reading == GK_DEPENDS)
+        reading = parse_doubtful(converter, slot, code, text, value, &culprit);
+    converter->row.failed |= converter->deriver.eval.zones.arena.failed;
+    if (reading != GK_READ && gk_text_trim(text).size)
+        refuse(converter, slot, reading, text, culprit);
+    return reading == GK_READ;
 }
 
 bool gk_convert_field(gk_converter *converter, gk_slot *slot, gk_value *value) {
     const gk_field *field = &converter->fields[slot->column];
     gk_bytes text = gk_field_bytes(field);
     if (gk_field_is_null(converter->source, field)) return false;
-    if (slot->code == GK_STRING) {
-        *value = gk_value_from_text(text);
-        return true;
-    }
-    gk_bytes culprit;
-    if (text.size == 0) return false;
-    gk_reading reading = parse(converter, slot->code, text, &slot->spelling, value, &culprit);
-    if (reading == GK_READ) return true;
-    if (reading == GK_DEPENDS) reading = parse_doubtful(converter, slot, text, value, &culprit);
-    if (reading != GK_READ && gk_text_trim(text).size)
-        refuse(converter, slot, reading, text, culprit);
-    return reading == GK_READ;
+    if (field->typed) return gk_convert_typed(converter, slot, value);
+    if (slot->code == GK_JSON && converter->deriver.json[slot->column].data)
+        text = converter->deriver.json[slot->column];
+    return (text.size || slot->code == GK_STRING) &&
+           gk_convert_spelled(converter, slot, slot->code, text, false, value);
+}
+
+gk_bytes gk_convert_name(gk_converter *converter, uint32_t column, const gk_value *value) {
+    gk_bytes name = value->type == GK_STRING ? gk_value_text(value) : (gk_bytes){0};
+    bool compound = value->type == GK_LIST || value->type == GK_MAP;
+    if (value->type != GK_STRING && value->type != GK_NULL)
+        gk_convert_text(converter, value, compound, &name);
+    name = gk_text_trim(name);
+    const char *fault = compound ? "is not a single value" : name.size ? gk_name_fault(name) : NULL;
+    if (!fault) return name;
+    gk_convert_fault(converter, GK_PROBLEM_NAME, column,
+                     "%s %s, and so cannot be a label or an edge type; correct it",
+                     gk_quote(name).text, fault);
+    return (gk_bytes){0};
 }

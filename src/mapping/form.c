@@ -17,19 +17,19 @@ void gk_form_fail(gk_form *form, const gk_node *node, const char *format, ...) {
                            node->column, text);
 }
 
-static void check_memory(gk_form *form) {
+void gk_form_check_memory(gk_form *form) {
     if (form->arena->failed && !form->status) form->status = gk_fail_memory(form->error, NULL);
 }
 
 const char *gk_form_where(gk_form *form, const gk_node *node) {
     const char *where = gk_arena_format(form->arena, "%s:%zu", form->path, node->line);
-    check_memory(form);
+    gk_form_check_memory(form);
     return where ? where : "";
 }
 
 void *gk_form_array(gk_form *form, size_t count, size_t size) {
     void *array = gk_arena_alloc(form->arena, count, size);
-    check_memory(form);
+    gk_form_check_memory(form);
     return form->status ? NULL : array;
 }
 

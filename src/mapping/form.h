@@ -24,6 +24,9 @@ const char *gk_form_where(gk_form *form, const gk_node *node);
 /* A zeroed array. NULL if that, or anything before, failed. */
 void *gk_form_array(gk_form *form, size_t count, size_t size);
 
+/* Fails if the arena has. */
+void gk_form_check_memory(gk_form *form);
+
 /* Whether the node is a map with none but the known keys, which end with NULL; any, if NULL. */
 bool gk_form_map(gk_form *form, const gk_node *node, const char *what, const char *const *known);
 

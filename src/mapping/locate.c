@@ -9,6 +9,16 @@ static const char *file_name(void *run, gk_place place) {
     return file_at(run, place)->input.name;
 }
 
+static uint64_t item_line(void *context, gk_place place) {
+    gk_run *run = context;
+    const gk_run_file *file = file_at(run, place);
+    uint8_t line[8];
+    bool found =
+        file->source->csv.json_items &&
+        !gk_read_at(run->item_lines.fd, line, 8, 8 * (file->first_item + gk_place_line(place) - 1));
+    return found ? gk_load64(line) : 0;
+}
+
 static const char *source_name(void *run, gk_place place) {
     return file_at(run, place)->source->plan->name;
 }
@@ -22,7 +32,7 @@ static const char *column_of_property(const gk_rule *rule, const char *property)
 static const char *column_of_key(const gk_mapping *mapping, const gk_rule *rule) {
     gk_declaration declaration = {0};
     if (rule->name.fixed) gk_declaration_for(&mapping->labels, rule->name.fixed, &declaration);
-    if (rule->key.count == 0 && declaration.space.key_count == 0) return NULL;
+    if (rule->key.count == 0 && gk_rule_key_count(rule, &declaration.space) == 0) return NULL;
     return gk_rule_key_column(rule, &declaration.space, 0);
 }
 
@@ -34,6 +44,10 @@ static const char *observe(void *context, const gk_noted_problem *problem) {
     source->last_bad_row = problem->mention.place;
     if (problem->column) return NULL;
     if (problem->property) return column_of_property(rule, problem->property);
+    source->dangling += problem->kind == GK_PROBLEM_DANGLING &&
+                        (source->last_dangling.place != problem->mention.place ||
+                         source->last_dangling.ordinal != problem->mention.ordinal);
+    source->last_dangling = problem->mention;
     return column_of_key(run->mapping, &source->plan->rules[rule->ends[problem->end]]);
 }
 
@@ -71,7 +85,7 @@ static gk_status raw_row(void *context, gk_place place, gk_buf *row, gk_error *e
 }
 
 void gk_run_attach(gk_run *run) {
-    run->front_end = (gk_front_end){run, file_name, source_name, observe, raw_row};
+    run->front_end = (gk_front_end){run, file_name, item_line, source_name, observe, raw_row};
     run->rereader.chunk.bytes.budget = run->rereader.chunk.marks.budget = run->budget;
     run->builder->front_end = &run->front_end;
 }

@@ -35,6 +35,7 @@ static const char *folder_of(gk_arena *arena, const char *path) {
 
 static gk_status read_plan(gk_mapping *mapping, gk_bytes text, gk_error *error) {
     const gk_node *root;
+    mapping->compiler.arena = &mapping->arena;
     gk_form form = {mapping->path, &mapping->arena, GK_OK, error};
     gk_status status = gk_yaml_parse(text, mapping->path, &mapping->arena, &root, error);
     if (status) return status;
@@ -42,21 +43,27 @@ static gk_status read_plan(gk_mapping *mapping, gk_bytes text, gk_error *error) 
     return form.status ? form.status : gk_plan_check(mapping, error);
 }
 
-gk_status gk_mapping_read(const char *path, gk_mapping **read, gk_error *error) {
+gk_status gk_mapping_parse(gk_bytes text, const char *path, gk_mapping **parsed, gk_error *error) {
     gk_mapping *mapping = gk_alloc(NULL, 1, sizeof *mapping);
-    *read = NULL;
+    *parsed = NULL;
     if (!mapping) return gk_fail_memory(error, NULL);
     mapping->path = gk_arena_text(&mapping->arena, gk_bytes_of(path));
     mapping->folder = folder_of(&mapping->arena, path);
-    gk_buf text = {0};
     gk_status status =
-        mapping->arena.failed ? gk_fail_memory(error, NULL) : read_text(path, &text, error);
-    if (!status) status = read_plan(mapping, gk_buf_bytes(&text), error);
-    gk_buf_release(&text);
+        mapping->arena.failed ? gk_fail_memory(error, NULL) : read_plan(mapping, text, error);
     if (status)
         gk_mapping_free(mapping);
     else
-        *read = mapping;
+        *parsed = mapping;
+    return status;
+}
+
+gk_status gk_mapping_read(const char *path, gk_mapping **mapping, gk_error *error) {
+    gk_buf text = {0};
+    *mapping = NULL;
+    gk_status status = read_text(path, &text, error);
+    if (!status) status = gk_mapping_parse(gk_buf_bytes(&text), path, mapping, error);
+    gk_buf_release(&text);
     return status;
 }
 
@@ -69,6 +76,7 @@ gk_status gk_mapping_bind(gk_mapping *mapping, const char *name, const char *pat
          source++) {
         gk_nearest_offer(&nearest, source->name);
         if (strcmp(source->name, name) != 0) continue;
+        if (!source->bound) gk_source_follow_name(source, path);
         if (!source->bound) source->files.size = 0;
         source->bound = found = true;
         gk_buf_add(&source->files, &copy, sizeof copy);
@@ -83,6 +91,7 @@ void gk_mapping_free(gk_mapping *mapping) {
     if (!mapping) return;
     for (size_t i = 0; i < mapping->source_count; i++)
         gk_buf_release(&mapping->sources[i].files);
+    gk_compiler_release(&mapping->compiler);
     gk_arena_release(&mapping->arena);
     gk_free(mapping);
 }

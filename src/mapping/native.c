@@ -2,6 +2,9 @@
 #include "mapping/native.h"
 
 #include "base/text.h"
+#include "mapping/steps.h"
+
+enum { MOST_STEPS = 500 };
 
 static gk_code read_type(gk_form *form, const gk_node *node) {
     const char *name = gk_form_text(form, node, "a type");
@@ -28,7 +31,7 @@ static void read_types(gk_form *form, const gk_node *node, gk_declaration *entry
 }
 
 static gk_on_conflict read_on_conflict(gk_form *form, const gk_node *node) {
-    static const char *const choices[] = {"error", "first", "last", NULL};
+    static const char *const choices[] = {"error", "first", "last", "collect", NULL};
     return gk_form_choice(form, gk_node_get(node, "on_conflict"), "on_conflict", choices);
 }
 
@@ -40,7 +43,8 @@ static void read_key(gk_form *form, const gk_node *node, gk_declaration *entry) 
         if (code & GK_LIST)
             gk_form_fail(form, node, "%s is a list, which cannot be part of a key",
                          gk_quote_name(names.items[i]).text);
-        parts[entry->space.key_count++] = (gk_key_part){names.items[i], (gk_type)code};
+        parts[entry->space.key_count++] =
+            (gk_key_part){names.items[i], code ? (gk_type)code : GK_STRING};
     }
     entry->space.key = parts;
 }
@@ -56,14 +60,16 @@ static void read_indexes(gk_form *form, const gk_node *node, gk_declaration *ent
 }
 
 static void read_label(gk_form *form, const gk_node *node, gk_declaration *entry) {
-    static const char *const keys[] = {"key",   "types",       "index", "on_conflict",
-                                       "label", "partial_key", NULL};
+    static const char *const keys[] = {"key",   "types",       "index",    "on_conflict",
+                                       "label", "partial_key", "keep_key", NULL};
     if (!gk_form_map(form, node, "a label", keys)) return;
     read_types(form, gk_node_get(node, "types"), entry);
     read_key(form, gk_node_get(node, "key"), entry);
     read_indexes(form, gk_node_get(node, "index"), entry);
     entry->space.on_conflict = read_on_conflict(form, node);
     entry->space.partial_key = gk_form_bool(form, gk_node_get(node, "partial_key"), "partial_key");
+    const gk_node *keep = gk_node_get(node, "keep_key");
+    entry->space.hidden_key = keep && !gk_form_bool(form, keep, "keep_key");
     if (!gk_node_get(node, "label")) return;
     gk_texts labels = gk_form_names(form, gk_node_get(node, "label"), "label", GK_MAX_COLUMNS);
     entry->space.labels = labels.items;
@@ -97,11 +103,40 @@ static gk_declarations read_declarations(gk_form *form, const gk_node *root, con
     return (gk_declarations){all, all ? node->count : 0};
 }
 
-static void read_source(gk_form *form, const gk_node *node, gk_source *source) {
+static void list_steps(gk_form *form, const gk_node *source, const char *key, gk_step_kind kind,
+                       gk_buf *steps) {
+    const gk_node *node = gk_node_get(source, key);
+    bool named = kind != GK_STEP_WHERE;
+    size_t count = !named ? node != NULL : gk_form_map(form, node, key, NULL) ? node->count : 0;
+    if (count > MOST_STEPS)
+        gk_form_fail(form, node, "%s may have at most %d entries", key, MOST_STEPS);
+    for (size_t i = 0; i < count; i++) {
+        gk_written_step step = {kind,
+                                named ? gk_form_name(form, gk_node_key(node, i), "a column") : NULL,
+                                named ? gk_node_value(node, i) : node};
+        gk_buf_add(steps, &step, sizeof step);
+    }
+}
+
+static void read_steps(gk_form *form, const gk_node *node, gk_compiler *compiler,
+                       gk_source *source) {
+    gk_buf steps = {0};
+    list_steps(form, node, "let", GK_STEP_LET, &steps);
+    list_steps(form, node, "each", GK_STEP_EACH, &steps);
+    list_steps(form, node, "where", GK_STEP_WHERE, &steps);
+    form->arena->failed |= steps.failed;
+    gk_steps_compile(form, compiler, GK_ITEMS(gk_written_step, &steps),
+                     GK_LENGTH(gk_written_step, &steps), source);
+    gk_buf_release(&steps);
+}
+
+static void read_source(gk_form *form, const gk_node *node, gk_compiler *compiler,
+                        gk_source *source) {
     static const char *const keys[] = {
-        "name",           "file",     "format", "delimiter", "quote",       "escape",
-        "encoding",       "header",   "skip",   "nulls",     "date_format", "decimal",
-        "list_delimiter", "timezone", "ignore", "vertices",  "edges",       NULL};
+        "name",           "file",     "format",         "delimiter", "quote",       "escape",
+        "encoding",       "header",   "skip",           "nulls",     "date_format", "decimal",
+        "list_delimiter", "timezone", "ambiguous_time", "pattern",   "let",         "each",
+        "where",          "ignore",   "vertices",       "edges",     NULL};
     if (!gk_form_map(form, node, "a source", keys)) return;
     gk_texts files = gk_form_texts(form, gk_node_get(node, "file"), "file");
     gk_buf_add(&source->files, files.items, files.count * sizeof(char *));
@@ -111,7 +146,9 @@ static void read_source(gk_form *form, const gk_node *node, gk_source *source) {
     if (!source->name && files.count == 0) gk_form_fail(form, node, "a source needs \"file\"");
     if (!source->name) source->name = files.count ? files.items[0] : "";
     source->ignore = gk_form_texts(form, gk_node_get(node, "ignore"), "ignore");
-    gk_native_read_format(form, node, source);
+    gk_native_read_format(form, node, compiler, source);
+    if (files.count) gk_source_follow_name(source, files.items[0]);
+    read_steps(form, node, compiler, source);
     gk_native_read_rules(form, node, source);
 }
 
@@ -125,5 +162,6 @@ void gk_native_read(gk_form *form, const gk_node *root, gk_mapping *mapping) {
     const gk_node *sources = gk_form_require(form, root, "a mapping", "sources");
     mapping->sources = gk_form_array(form, gk_form_count(sources), sizeof *mapping->sources);
     for (size_t i = 0; !form->status && i < gk_form_count(sources); i++)
-        read_source(form, gk_form_item(sources, i), &mapping->sources[mapping->source_count++]);
+        read_source(form, gk_form_item(sources, i), &mapping->compiler,
+                    &mapping->sources[mapping->source_count++]);
 }

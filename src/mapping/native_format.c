@@ -1,5 +1,6 @@
 /* How a source's files and values are written. */
 #include "base/text.h"
+#include "expr/regex.h"
 #include "mapping/native.h"
 #include "value/date_format.h"
 
@@ -32,10 +33,7 @@ static int read_byte(gk_form *form, const gk_node *source, const char *key, int 
 }
 
 static void read_dialect(gk_form *form, const gk_node *node, gk_dialect *dialect) {
-    static const char *const formats[] = {"csv", "tsv", NULL};
-    bool tabs = gk_form_choice(form, gk_node_get(node, "format"), "format", formats) == 1;
     dialect->delimiter = read_delimiter(form, node, "delimiter");
-    if (tabs && !dialect->delimiter.size) dialect->delimiter = gk_bytes_of("\t");
     dialect->quote = read_byte(form, node, "quote", '"');
     dialect->escape = read_byte(form, node, "escape", GK_NO_BYTE);
     if (dialect->escape == dialect->quote) dialect->escape = GK_NO_BYTE; /* a doubled quote */
@@ -66,11 +64,23 @@ static void read_dates(gk_form *form, const gk_node *source, gk_spelling *dates)
     if (format && gk_date_format_compile(format, form->arena, &dates->date_format,
                                          &dates->convention, &error))
         gk_form_fail(form, node, "%s", error.message);
-    node = gk_node_get(source, "timezone");
+}
+
+static void read_zone(gk_form *form, const gk_node *source, gk_spelling *dates) {
+    static const char *const rules[] = {"error", "earlier", "later", NULL};
+    const gk_node *node = gk_node_get(source, "timezone");
     const char *zone = gk_form_text(form, node, "timezone");
-    if (zone && !gk_parse_offset(gk_bytes_of(zone), &dates->offset))
-        gk_form_fail(form, node, "%s is not a time zone; use UTC or an offset such as +01:00",
+    dates->overlap =
+        gk_form_choice(form, gk_node_get(source, "ambiguous_time"), "ambiguous_time", rules);
+    if (!zone || gk_parse_offset(gk_bytes_of(zone), &dates->offset)) return;
+    gk_zones zones = {0};
+    dates->zone = zone;
+    if (!gk_zones_find(&zones, gk_bytes_of(zone)))
+        gk_form_fail(form, node,
+                     "%s is not a time zone of this system's tzdata; use a name such as "
+                     "Europe/Oslo, or an offset such as +01:00",
                      gk_quote_name(zone).text);
+    gk_zones_release(&zones);
 }
 
 static gk_convention read_decimal(gk_form *form, const gk_node *node) {
@@ -79,9 +89,49 @@ static gk_convention read_decimal(gk_form *form, const gk_node *node) {
     return gk_form_choice(form, node, "decimal", marks) % 2 ? GK_DECIMAL_COMMA : GK_DECIMAL_POINT;
 }
 
-void gk_native_read_format(gk_form *form, const gk_node *node, gk_source *source) {
+static void read_pattern(gk_form *form, const gk_node *node, gk_compiler *compiler,
+                         gk_source *source) {
+    gk_error error;
+    const char *text = gk_form_text(form, node, "pattern");
+    if (gk_compiler_regex(compiler, gk_bytes_of(text), true, &source->pattern, &error))
+        gk_form_fail(form, node, "%s", error.message);
+    bool named = false;
+    for (size_t i = 1; source->pattern && i <= gk_regex_groups(source->pattern); i++)
+        named |= gk_regex_group_name(source->pattern, i) != NULL;
+    if (!named)
+        gk_form_fail(form, node,
+                     "the pattern has no named group; write each column as (?<name>...)");
+}
+
+static void read_kind(gk_form *form, const gk_node *node, gk_compiler *compiler,
+                      gk_source *source) {
+    static const char *const names[] = {"csv", "jsonl", "json", "text", "tsv", NULL};
+    static const char *const csv_only[] = {"delimiter", "quote", "escape", "header"};
+    const gk_node *format = gk_node_get(node, "format");
+    const gk_node *pattern = gk_node_get(node, "pattern");
+    unsigned choice = format    ? gk_form_choice(form, format, "format", names)
+                      : pattern ? GK_FORMAT_LINES
+                                : GK_FORMAT_CSV;
+    if (choice > GK_FORMAT_LINES && !source->csv.dialect.delimiter.size)
+        source->csv.dialect.delimiter = gk_bytes_of("\t");
+    source->format = choice > GK_FORMAT_LINES ? GK_FORMAT_CSV : choice;
+    source->format_stated = format || pattern;
+    if (!pattern == (source->format == GK_FORMAT_LINES))
+        gk_form_fail(form, node, "a pattern and format: text go together");
+    if (pattern) read_pattern(form, pattern, compiler, source);
+    for (size_t i = 0; i < GK_COUNT(csv_only); i++) {
+        const gk_node *option = gk_node_find(node, csv_only[i]);
+        if (option && source->format != GK_FORMAT_CSV)
+            gk_form_fail(form, option, "%s is only for CSV", csv_only[i]);
+        source->format_stated |= option != NULL;
+    }
+}
+
+void gk_native_read_format(gk_form *form, const gk_node *node, gk_compiler *compiler,
+                           gk_source *source) {
     gk_csv_options *csv = &source->csv;
     read_dialect(form, node, &csv->dialect);
+    read_kind(form, node, compiler, source);
     read_header(form, gk_node_get(node, "header"), csv);
     csv->skip = gk_form_count_of(form, gk_node_get(node, "skip"), "skip");
     csv->encoding = gk_form_text(form, gk_node_get(node, "encoding"), "encoding");
@@ -95,4 +145,5 @@ void gk_native_read_format(gk_form *form, const gk_node *node, gk_source *source
     source->numbers.list_delimiter = source->dates.list_delimiter =
         read_delimiter(form, node, "list_delimiter");
     read_dates(form, node, &source->dates);
+    read_zone(form, node, &source->dates);
 }

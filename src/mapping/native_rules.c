@@ -90,13 +90,30 @@ static size_t read_role(gk_form *form, const gk_node *node, const gk_source *sou
     return 0;
 }
 
+static void read_by(gk_form *form, const gk_node *node, gk_rule *rule) {
+    static const char *const choices[] = {"error", "first", "all", NULL};
+    const gk_node *ambiguous = gk_node_get(node, "on_ambiguous");
+    rule->by = gk_form_name(form, gk_node_get(node, "by"), "by");
+    if (rule->by)
+        rule->matching = GK_BY_ONE + gk_form_choice(form, ambiguous, "on_ambiguous", choices);
+    if (!rule->by && ambiguous)
+        gk_form_fail(form, ambiguous, "on_ambiguous goes with by; a key is never ambiguous");
+    if (rule->by && rule->key.count > 1)
+        gk_form_fail(form, node, "by matches one column; give key just that");
+    if (rule->by && rule->missing == GK_MISSING_CREATE)
+        gk_form_fail(
+            form, node,
+            "missing: create needs a key to give the new vertex, which by has not; use skip");
+}
+
 static size_t read_end(gk_form *form, const gk_node *node, gk_source *source) {
-    static const char *const keys[] = {"label", "key", "missing", NULL};
+    static const char *const keys[] = {"label", "key", "missing", "by", "on_ambiguous", NULL};
     static const char *const choices[] = {"error", "skip", "create", NULL};
     if (node && node->kind != GK_NODE_MAP) return read_role(form, node, source);
     if (!gk_form_map(form, node, "a reference", keys)) return 0;
     gk_rule *rule = add_rule(form, node, GK_RULE_REFERENCE, source);
     rule->missing = gk_form_choice(form, gk_node_get(node, "missing"), "missing", choices);
+    read_by(form, node, rule);
     return source->rule_count - 1;
 }
 

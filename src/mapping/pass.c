@@ -85,6 +85,7 @@ static gk_status count_chunk(gk_run *run, hand *own, gk_error *error) {
     gk_row_counts counts = own->converter.counts;
     pthread_mutex_lock(&run->lock);
     total->rows += counts.rows;
+    total->filtered_rows += counts.filtered_rows;
     total->skipped_vertices += counts.skipped_vertices;
     total->skipped_edges += counts.skipped_edges;
     total->repeated_headers += counts.repeated_headers;

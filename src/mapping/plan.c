@@ -19,7 +19,7 @@ bool gk_declaration_for(const gk_declarations *all, const char *name, gk_declara
 gk_code gk_declared_type(const gk_declaration *entry, const char *property) {
     for (size_t i = 0; i < entry->type_count; i++)
         if (strcmp(entry->types[i].property, property) == 0) return entry->types[i].code;
-    return GK_STRING;
+    return GK_NULL;
 }
 
 const gk_declarations *gk_rule_declarations(const gk_mapping *mapping, const gk_rule *rule) {
@@ -28,10 +28,40 @@ const gk_declarations *gk_rule_declarations(const gk_mapping *mapping, const gk_
 
 const char *gk_rule_key_column(const gk_rule *rule, const gk_new_key_space *space, size_t part) {
     if (part < rule->key.count) return rule->key.items[part];
+    if (rule->by) return rule->by;
     for (size_t i = 0; i < rule->take_count; i++)
         if (strcmp(rule->takes[i].property, space->key[part].name) == 0)
             return rule->takes[i].column;
     return space->key[part].name;
+}
+
+void gk_source_follow_name(gk_source *source, const char *path) {
+    static const struct {
+        const char *extension;
+        gk_format format;
+    } known[] = {{"csv", GK_FORMAT_CSV},
+                 {"tsv", GK_FORMAT_CSV},
+                 {"json", GK_FORMAT_JSON},
+                 {"jsonl", GK_FORMAT_JSONL},
+                 {"ndjson", GK_FORMAT_JSONL}};
+    for (const char *dot = basename(path); !source->format_stated && (dot = strchr(dot, '.'));) {
+        gk_bytes extension = {(const uint8_t *)++dot, 0};
+        extension.size = strcspn(dot, ".");
+        for (size_t i = 0; i < GK_COUNT(known); i++)
+            if (gk_text_is_word(extension, known[i].extension)) source->format = known[i].format;
+    }
+}
+
+bool gk_source_reads(const gk_source *source, const char *column) {
+    for (size_t i = 0; i < source->input_count; i++)
+        if (strcmp(source->inputs[i].column, column) == 0) return true;
+    return false;
+}
+
+bool gk_source_derives(const gk_source *source, const char *column) {
+    for (size_t i = 0; i < source->step_count; i++)
+        if (source->steps[i].name && strcmp(source->steps[i].name, column) == 0) return true;
+    return false;
 }
 
 /* A label from a column may be a new key space, even in a reference. */
@@ -45,7 +75,24 @@ bool gk_source_makes_vertices(const gk_source *source) {
     return false;
 }
 
-bool gk_rule_misfit(const gk_rule *rule, const gk_new_key_space *space, gk_buf *out) {
+static bool by_misfits(const gk_rule *rule, const gk_declaration *entry, gk_buf *out) {
+    if (gk_declared_type(entry, rule->by) & GK_LIST) {
+        gk_buf_format(out, "%s is a list, and by matches single values; give each its own vertex",
+                      gk_quote_name(rule->by).text);
+        return true;
+    }
+    for (size_t i = 0; i < entry->index_count; i++)
+        if (entry->indexes[i].count == 1 && strcmp(entry->indexes[i].items[0], rule->by) == 0)
+            return false;
+    gk_buf_format(out,
+                  "%s has no index on %s alone, which by needs; add index: [%s] to it under labels",
+                  gk_quote_name(entry->name).text, gk_quote_name(rule->by).text, rule->by);
+    return true;
+}
+
+bool gk_rule_misfit(const gk_rule *rule, const gk_declaration *entry, gk_buf *out) {
+    const gk_new_key_space *space = &entry->space;
+    if (rule->by) return by_misfits(rule, entry, out);
     if (space->key_count == 0 && (rule->kind == GK_RULE_REFERENCE || rule->key.count)) {
         gk_buf_format(
             out,
@@ -92,7 +139,7 @@ static gk_status check_rule(const gk_mapping *mapping, const gk_rule *rule, gk_e
     gk_declaration declaration;
     gk_declaration_for(all, rule->name.fixed, &declaration);
     gk_buf why = {0};
-    bool misfit = rule->kind != GK_RULE_EDGE && gk_rule_misfit(rule, &declaration.space, &why);
+    bool misfit = rule->kind != GK_RULE_EDGE && gk_rule_misfit(rule, &declaration, &why);
     if (misfit) gk_error_set(error, GK_INVALID, "%s: %s", rule->where, gk_buf_text(&why));
     gk_buf_release(&why);
     return misfit ? GK_INVALID : GK_OK;

@@ -2,6 +2,8 @@
 #ifndef GK_MAPPING_PLAN_H
 #define GK_MAPPING_PLAN_H
 
+#include "build/registry.h"
+#include "expr/expr.h"
 #include "graphkiln/mapping.h"
 #include "input/csv_file.h"
 #include "value/parse.h"
@@ -60,12 +62,45 @@ typedef struct {
     const gk_naming *labels;
     size_t label_count;
     gk_missing missing;
+    const char *by; /* an indexed property that a reference matches, in place of the key */
+    gk_matching matching;
     size_t ends[2]; /* earlier rules */
 } gk_rule;
+
+typedef enum { GK_STEP_LET, GK_STEP_EACH, GK_STEP_WHERE } gk_step_kind;
+
+typedef struct {
+    gk_step_kind kind;
+    const char *name; /* of the column that it gives; NULL for a filter */
+    const char *where;
+    gk_expr *expr;
+    size_t slot;
+    bool per_element;  /* it is an each, or depends on one */
+    bool is_read;      /* by another step, */
+    bool feeds_others; /* and by one that is no filter */
+} gk_step;
+
+/* A column that the steps read. */
+typedef struct {
+    const char *column;
+    const char *where;
+    size_t slot;
+} gk_step_input;
+
+typedef enum { GK_FORMAT_CSV, GK_FORMAT_JSONL, GK_FORMAT_JSON, GK_FORMAT_LINES } gk_format;
 
 typedef struct {
     const char *name;
     const char *where;
+    gk_format format;
+    bool format_stated; /* or else it follows the name of the first file */
+    const struct gk_regex *pattern;
+    gk_step *steps; /* in the order in which they run */
+    size_t step_count;
+    bool has_each;
+    const gk_step_input *inputs;
+    size_t input_count;
+    size_t slot_count;
     gk_buf files; /* const char *: paths and globs */
     bool bound;   /* they are the caller's, and so not relative to the mapping */
     gk_csv_options csv;
@@ -79,6 +114,7 @@ typedef struct {
 
 struct gk_mapping {
     gk_arena arena;
+    gk_compiler compiler;
     const char *path;
     const char *folder; /* that relative paths start from, with its slash; may be empty */
     gk_declarations labels;
@@ -87,6 +123,9 @@ struct gk_mapping {
     size_t source_count;
 };
 
+/* As gk_mapping_read, given the text. */
+gk_status gk_mapping_parse(gk_bytes text, const char *path, gk_mapping **mapping, gk_error *error);
+
 /* The entry of that very name, or NULL. */
 const gk_declaration *gk_declared(const gk_declarations *all, const char *name);
 
@@ -94,13 +133,29 @@ const gk_declaration *gk_declared(const gk_declarations *all, const char *name);
  * without a key or types, and the result is false. */
 bool gk_declaration_for(const gk_declarations *all, const char *name, gk_declaration *found);
 
-/* GK_STRING unless it is declared. */
+/* GK_NULL unless it is declared. */
 gk_code gk_declared_type(const gk_declaration *entry, const char *property);
 
 const gk_declarations *gk_rule_declarations(const gk_mapping *mapping, const gk_rule *rule);
 
 /* The column that a rule names for a part of a key. */
 const char *gk_rule_key_column(const gk_rule *rule, const gk_new_key_space *space, size_t part);
+
+static inline bool gk_source_is_json(const gk_source *source) {
+    return source->format == GK_FORMAT_JSON || source->format == GK_FORMAT_JSONL;
+}
+
+/* Sets the format by a file's extension, unless the format is stated or the extension unknown. */
+void gk_source_follow_name(gk_source *source, const char *path);
+
+/* Whether its steps read a column, or give one, of that name. */
+bool gk_source_reads(const gk_source *source, const char *column);
+bool gk_source_derives(const gk_source *source, const char *column);
+
+/* The parts of what a rule finds a vertex by: its key, or the one property of `by`. */
+static inline size_t gk_rule_key_count(const gk_rule *rule, const gk_new_key_space *space) {
+    return rule->by ? 1 : space->key_count;
+}
 
 /* Whether a source must be read before vertices have their ids. */
 bool gk_source_makes_vertices(const gk_source *source);
@@ -109,6 +164,6 @@ bool gk_source_makes_vertices(const gk_source *source);
 gk_status gk_plan_check(const gk_mapping *mapping, gk_error *error);
 
 /* Why a rule cannot be used with that key space, added to `out`. False if it can. */
-bool gk_rule_misfit(const gk_rule *rule, const gk_new_key_space *space, gk_buf *out);
+bool gk_rule_misfit(const gk_rule *rule, const gk_declaration *entry, gk_buf *out);
 
 #endif

@@ -22,11 +22,24 @@ static gk_status declare(gk_run *run, gk_rule_kind kind, gk_error *error) {
     gk_status status = gk_buf_check(&names, error);
     gk_sort_texts(GK_ITEMS(const char *, &names), GK_LENGTH(char *, &names));
     for (size_t i = 0; !status && i < GK_LENGTH(char *, &names); i++) {
-        gk_shape shape;
+        gk_shape shape = {0};
         gk_declaration_for(all, GK_ITEMS(const char *, &names)[i], &shape.declaration);
         status = gk_shape_register(run, kind, &shape, error);
     }
     gk_buf_release(&names);
+    return status;
+}
+
+/* The builder must know before it sorts the vertices which indexes edges will look into. */
+static gk_status declare_lookups(gk_run *run, const gk_source *source, gk_error *error) {
+    gk_status status = GK_OK;
+    for (const gk_rule *rule = source->rules; !status && rule < source->rules + source->rule_count;
+         rule++) {
+        gk_shape shape = {.by = rule->by};
+        if (!rule->by || rule->name.column) continue;
+        gk_declaration_for(&run->mapping->labels, rule->name.fixed, &shape.declaration);
+        status = gk_shape_register(run, rule->kind, &shape, error);
+    }
     return status;
 }
 
@@ -35,6 +48,8 @@ static gk_status declare_all(gk_run *run, gk_error *error) {
     gk_status status = gk_registry_presort(registry, GK_VERTEX_PROPERTIES, error);
     if (!status) status = gk_registry_presort(registry, GK_EDGE_PROPERTIES, error);
     if (!status) status = declare(run, GK_RULE_VERTEX, error);
+    for (size_t i = 0; !status && i < run->mapping->source_count; i++)
+        status = declare_lookups(run, &run->mapping->sources[i], error);
     return status ? status : declare(run, GK_RULE_EDGE, error);
 }
 
@@ -47,7 +62,8 @@ static gk_status try_source(gk_run *run, gk_source_run *source, gk_error *error)
         gk_csv_close(&csv);
     }
     gk_binding binding = {0};
-    if (!status && source->first_sheet) status = gk_bind(&binding, run, source->first_sheet, error);
+    if (!status && source->first_sheet)
+        status = gk_bind(&binding, run, source->first_sheet, NULL, error);
     gk_binding_release(&binding);
     return status;
 }
@@ -77,6 +93,7 @@ static void release(gk_run *run) {
         gk_source_run_release(&run->sources[i]);
     for (size_t i = 0; i < run->file_count; i++)
         gk_input_release(&run->files[i].input);
+    gk_scratch_close(&run->item_lines);
     gk_free(run->files);
     gk_builder_free(run->builder);
     gk_arena_release(&run->arena);
@@ -85,14 +102,15 @@ static void release(gk_run *run) {
 
 gk_status gk_mapping_build(const gk_mapping *mapping, const char *path,
                            const gk_build_options *options, gk_report **report, gk_error *error) {
-    gk_run run = {.mapping = mapping, .lock = PTHREAD_MUTEX_INITIALIZER};
+    gk_run run = {
+        .mapping = mapping, .item_lines = GK_SCRATCH_INIT, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (report) *report = NULL;
     gk_status status = prepare(&run, path, options ? options : &(gk_build_options){0}, error);
     if (!status) status = gk_run_pass(&run, true, error);
     if (!status) status = gk_build_vertices(run.builder, error);
     if (!status) status = gk_run_pass(&run, false, error);
     if (!status) status = gk_build_edges(run.builder, error);
-    if (!status) gk_run_account(&run);
+    if (!status) status = gk_run_account(&run, error);
     if (!status) status = gk_build_publish(run.builder, report, error);
     release(&run);
     return status;

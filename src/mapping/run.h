@@ -1,7 +1,8 @@
 /* A mapping being built: its files, and what has been learnt about them.
  *
- *   files.c    finds the files                     bind.c     fits a source's rules to a sheet
- *   sheet.c    opens them                          convert.c  makes a row's vertices and edges
+ *   files.c    finds the files                     derive.c   makes the rows that rules read
+ *   sheet.c    opens them                          bind.c     fits a source's rules to a sheet
+ *   columns.c  lays out their columns              convert.c  makes a row's vertices and edges
  *   pass.c     deals their chunks to the workers   account.c  reports on each source */
 #ifndef GK_MAPPING_RUN_H
 #define GK_MAPPING_RUN_H
@@ -18,16 +19,28 @@ typedef struct {
     bool seen[3]; /* by gk_convention */
 } gk_evidence;
 
+typedef struct {
+    bool used; /* a rule names it, or it is ignored or hidden */
+    bool read; /* by a step */
+    bool per_element;
+} gk_column_use;
+
 /* The files of one source that have one layout. */
 typedef struct {
     gk_csv_layout layout;
     gk_source_run *source;
     const char *file; /* the first that was opened, and its header's line, for messages */
     uint64_t line;
-    bool *used;            /* by column: whether a rule names it, or it is ignored */
+    gk_heading heading; /* the columns that rules see */
+    size_t given;       /* the first so many, which come from the file */
+    bool derived;       /* its rows go through derive.h */
+    gk_column_use *columns;
+    uint32_t *inputs;      /* the column of each of the source's */
+    uint32_t *groups;      /* of the pattern, by column */
     pthread_mutex_t lock;  /* guards the evidence */
     gk_evidence *evidence; /* by column: as numbers, and as dates */
     bool accounted;
+    gk_error failure; /* if the mapping does not fit it */
 } gk_sheet;
 
 typedef struct {
@@ -35,10 +48,12 @@ typedef struct {
     gk_source_run *source;
     gk_sheet *sheet; /* once it has been opened */
     uint64_t title_lines;
+    uint64_t first_item; /* in the run's item_lines */
 } gk_run_file;
 
 typedef struct {
     uint64_t rows;
+    uint64_t filtered_rows;
     uint64_t skipped_vertices;
     uint64_t skipped_edges;
     uint64_t repeated_headers;
@@ -49,11 +64,14 @@ struct gk_source_run {
     gk_csv_options csv;
     size_t first_file;
     size_t file_count;
+    gk_names keys; /* of its JSON objects, by column */
     gk_names signatures;
     gk_buf sheets; /* a pointer for each signature */
     gk_sheet *first_sheet;
     gk_row_counts counts;
     uint64_t bad_rows;
+    uint64_t dangling; /* edges, whether rejected or skipped */
+    gk_mention last_dangling;
     gk_place last_bad_row;
 };
 
@@ -75,6 +93,9 @@ typedef struct {
     size_t file_count;
     gk_front_end front_end;
     gk_rereader rereader;
+    gk_scratch
+        item_lines; /* the line of each item of JSON that is not by lines; a place has its number */
+    uint64_t item_count;
     pthread_mutex_t lock; /* guards the arena, and the sources' sheets and counts */
     gk_arena arena;
 } gk_run;
@@ -91,6 +112,13 @@ gk_status gk_run_open(gk_run *run, size_t file, gk_csv_file *csv, gk_sheet **she
 gk_status gk_source_run_init(gk_run *run, gk_source_run *source, gk_error *error);
 void gk_source_run_release(gk_source_run *source);
 
+gk_status gk_run_list_keys(gk_run *run, gk_source_run *source, gk_error *error);
+gk_status gk_sheet_lay_out(gk_run *run, gk_sheet *sheet, gk_error *error);
+
+/* Finds a column that the mapping names at `where`. */
+gk_status gk_sheet_column(const gk_sheet *sheet, const char *name, const char *where,
+                          uint32_t *column, gk_error *error);
+
 /* Reads the sources that make vertices, or the others. */
 gk_status gk_run_pass(gk_run *run, bool vertices, gk_error *error);
 
@@ -99,6 +127,9 @@ void gk_run_attach(gk_run *run);
 void gk_rereader_release(gk_rereader *rereader);
 
 /* Adds the sources and notes to the builder's report. */
-void gk_run_account(gk_run *run);
+gk_status gk_run_account(gk_run *run, gk_error *error);
+
+/* Adds a warning for each reference that another column would fit better. */
+gk_status gk_run_hint(gk_run *run, const gk_source_run *source, gk_error *error);
 
 #endif

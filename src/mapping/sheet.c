@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "mapping/bind.h"
+#include "mapping/run.h"
 
 typedef gk_status (*column_visitor)(void *context, const char *column, const char *where,
                                     gk_error *error);
@@ -13,7 +13,8 @@ static gk_status visit_key(const gk_mapping *mapping, const gk_rule *rule, colum
     if (rule->kind != GK_RULE_EDGE && !rule->name.column)
         gk_declaration_for(&mapping->labels, rule->name.fixed, &declaration);
     gk_status status = GK_OK;
-    for (size_t i = 0; !status && i < gk_max(declaration.space.key_count, rule->key.count); i++)
+    for (size_t i = 0;
+         !status && i < gk_max(gk_rule_key_count(rule, &declaration.space), rule->key.count); i++)
         status =
             visit(context, gk_rule_key_column(rule, &declaration.space, i), rule->where, error);
     return status;
@@ -39,35 +40,52 @@ static gk_status visit_columns(const gk_mapping *mapping, const gk_source *sourc
     return status;
 }
 
-static gk_status list_column(void *list, const char *column, const char *where, gk_error *error) {
+typedef struct {
+    const gk_source *source;
+    gk_buf names;
+} column_list;
+
+static gk_status list_column(void *context, const char *column, const char *where,
+                             gk_error *error) {
+    column_list *list = context;
     (void)where;
-    gk_buf_add(list, &column, sizeof column);
-    return gk_buf_check(list, error);
+    if (!gk_source_derives(list->source, column)) gk_buf_add(&list->names, &column, sizeof column);
+    return gk_buf_check(&list->names, error);
 }
 
 gk_status gk_source_run_init(gk_run *run, gk_source_run *source, gk_error *error) {
-    gk_buf needed = {0};
-    gk_status status = visit_columns(run->mapping, source->plan, list_column, &needed, error);
-    source->csv = source->plan->csv;
-    source->csv.needed = (void *)gk_arena_text(&run->arena, gk_buf_bytes(&needed));
-    source->csv.needed_count = GK_LENGTH(char *, &needed);
-    gk_buf_release(&needed);
-    return status || source->csv.needed ? status : gk_fail_memory(error, NULL);
+    const gk_source *plan = source->plan;
+    column_list needed = {plan, {0}};
+    for (size_t i = 0; i < plan->input_count; i++)
+        gk_buf_add(&needed.names, &plan->inputs[i].column, sizeof(char *));
+    gk_status status = visit_columns(run->mapping, plan, list_column, &needed, error);
+    source->csv = plan->csv;
+    source->csv.needed = (void *)gk_arena_text(&run->arena, gk_buf_bytes(&needed.names));
+    source->csv.needed_count = GK_LENGTH(char *, &needed.names);
+    source->csv.json_items = plan->format == GK_FORMAT_JSON;
+    if (plan->format != GK_FORMAT_CSV) gk_csv_options_for_lines(&source->csv);
+    if (!status && (!source->csv.needed || needed.names.failed))
+        status = gk_fail_memory(error, NULL);
+    gk_buf_release(&needed.names);
+    gk_names_init(&source->keys, run->budget);
+    return status || !gk_source_is_json(plan) ? status : gk_run_list_keys(run, source, error);
 }
 
 void gk_source_run_release(gk_source_run *source) {
     for (size_t i = 0; i < GK_LENGTH(gk_sheet *, &source->sheets); i++) {
         gk_sheet *sheet = GK_ITEMS(gk_sheet *, &source->sheets)[i];
         gk_csv_layout_release(&sheet->layout);
+        gk_heading_release(&sheet->heading);
         pthread_mutex_destroy(&sheet->lock);
     }
     gk_buf_release(&source->sheets);
     gk_names_release(&source->signatures);
+    gk_names_release(&source->keys);
 }
 
 static void advise(const gk_sheet *sheet, const char *name, gk_buf *out) {
     enum { LISTED = 12 };
-    const gk_heading *heading = &sheet->layout.heading;
+    const gk_heading *heading = &sheet->heading;
     size_t width = gk_heading_width(heading);
     gk_nearest nearest = {.wanted = name};
     gk_buf_format(out, "the header has %s", width == 1 ? "only one column, " : "");
@@ -92,7 +110,7 @@ static void advise(const gk_sheet *sheet, const char *name, gk_buf *out) {
 
 /* A column that the mapping names exactly is not also one that it names loosely. */
 static uint32_t find_column(const gk_sheet *sheet, const char *name) {
-    const gk_heading *heading = &sheet->layout.heading;
+    const gk_heading *heading = &sheet->heading;
     const gk_csv_options *options = &sheet->source->csv;
     uint32_t column = gk_heading_find(heading, name);
     if (column >= GK_SEVERAL_COLUMNS || strcmp(gk_heading_name(heading, column), name) == 0)
@@ -128,13 +146,13 @@ static bool is_ignored(const gk_source *source, const char *name) {
 /* Columns that share a name can still be ignored together. */
 static gk_status mark_used(void *context, const char *name, const char *where, gk_error *error) {
     gk_sheet *sheet = context;
-    const gk_heading *heading = &sheet->layout.heading;
+    const gk_heading *heading = &sheet->heading;
     uint32_t column;
     gk_status status = gk_sheet_column(sheet, name, where, &column, error);
-    if (!status) sheet->used[column] = true;
+    if (!status) sheet->columns[column].used = true;
     if (column != GK_SEVERAL_COLUMNS || !is_ignored(sheet->source->plan, name)) return status;
     for (size_t i = 0; i < gk_heading_width(heading); i++)
-        sheet->used[i] |=
+        sheet->columns[i].used |=
             gk_names_alike(gk_bytes_of(gk_heading_name(heading, i)), gk_bytes_of(name));
     return GK_OK;
 }
@@ -142,14 +160,8 @@ static gk_status mark_used(void *context, const char *name, const char *where, g
 /* Takes over the layout, if it returns a sheet. */
 static gk_sheet *new_sheet(gk_run *run, gk_source_run *source, const gk_csv_file *csv,
                            gk_csv_layout *layout) {
-    size_t width = gk_heading_width(&layout->heading);
-    gk_sheet made = {*layout,
-                     source,
-                     csv->input->name,
-                     gk_max(csv->header_line, 1),
-                     .used = gk_arena_alloc(&run->arena, width, sizeof(bool)),
-                     .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .evidence = gk_arena_alloc(&run->arena, 2 * width, sizeof(gk_evidence))};
+    gk_sheet made = {*layout, source, csv->input->name, gk_max(csv->header_line, 1),
+                     .lock = PTHREAD_MUTEX_INITIALIZER};
     gk_sheet *sheet = gk_arena_alloc(&run->arena, 1, sizeof *sheet);
     if (run->arena.failed || !gk_buf_room(&source->sheets, sizeof(void *)) ||
         gk_names_add(&source->signatures, gk_buf_bytes(&layout->signature)) == GK_NO_NAME)
@@ -165,11 +177,14 @@ static gk_status find_sheet(gk_run *run, gk_source_run *source, const gk_csv_fil
     uint32_t known = gk_names_find(&source->signatures, gk_buf_bytes(&layout->signature));
     if (known != GK_NO_NAME) {
         *sheet = GK_ITEMS(gk_sheet *, &source->sheets)[known];
-        return GK_OK;
+        return (*sheet)->failure.status ? (*error = (*sheet)->failure).status : GK_OK;
     }
     *sheet = new_sheet(run, source, csv, layout);
     if (!*sheet) return gk_fail_memory(error, run->budget);
-    return visit_columns(run->mapping, source->plan, mark_used, *sheet, error);
+    gk_status status = gk_sheet_lay_out(run, *sheet, error);
+    if (!status) status = visit_columns(run->mapping, source->plan, mark_used, *sheet, error);
+    if (status) (*sheet)->failure = *error;
+    return status;
 }
 
 gk_status gk_run_open(gk_run *run, size_t number, gk_csv_file *csv, gk_sheet **sheet,

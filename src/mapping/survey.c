@@ -4,6 +4,7 @@
  * values that can be read only one way. The column is settled if there are some and they agree. The
  * one reading serves every typed column that the worker knows of. */
 #include "mapping/bind.h"
+#include "mapping/derive.h"
 
 typedef struct {
     gk_binding *binding;
@@ -11,19 +12,20 @@ typedef struct {
     gk_csv_chunk chunk;
     gk_csv_rows rows;
     gk_list_space list;
+    gk_deriver deriver;
 } survey;
 
 static gk_evidence *evidence_of(const gk_sheet *sheet, const gk_slot *slot) {
     gk_type type = gk_code_item(slot->code);
-    return &sheet->evidence[2 * slot->column + (type == GK_DATE || type == GK_DATETIME)];
+    return &sheet->evidence[2 * slot->column + gk_type_is_temporal(type)];
 }
 
 static void want(survey *job, const gk_slot *slots, size_t count) {
     for (size_t i = 0; i < count; i++) {
         gk_type type = gk_code_item(slots[i].code);
         gk_evidence *evidence = evidence_of(job->binding->sheet, &slots[i]);
-        if (type == GK_STRING || type == GK_BOOL || slots[i].spelling.convention ||
-            evidence->surveyed)
+        if (!(gk_type_is_number(type) || gk_type_is_temporal(type)) ||
+            slots[i].spelling.convention || evidence->surveyed)
             continue;
         evidence->surveyed = true;
         gk_buf_add(&job->slots, &slots[i], sizeof *slots);
@@ -43,25 +45,39 @@ static void weigh(const gk_sheet *sheet, const gk_slot *slot, gk_bytes text) {
         ->seen[trusted ? GK_DECIMAL_POINT : gk_parse_evidence(type, text, &slot->spelling)] = true;
 }
 
-static void weigh_row(survey *job) {
+static void weigh_items(const survey *job, const gk_slot *slot, const gk_value *items,
+                        size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (items[i].type == GK_STRING) weigh(job->binding->sheet, slot, gk_value_text(&items[i]));
+}
+
+static gk_status weigh_row(void *context) {
+    survey *job = context;
     for (size_t i = 0; i < GK_LENGTH(gk_slot, &job->slots); i++) {
         const gk_slot *slot = &GK_ITEMS(gk_slot, &job->slots)[i];
-        gk_bytes text = gk_field_bytes(&job->rows.fields[slot->column]);
-        if (!(slot->code & GK_LIST))
-            weigh(job->binding->sheet, slot, text);
-        else if (gk_split_list(text, &slot->spelling, &job->list))
-            for (size_t j = 0; j < GK_LENGTH(gk_value, &job->list.items); j++)
-                weigh(job->binding->sheet, slot,
-                      gk_value_text(&GK_ITEMS(gk_value, &job->list.items)[j]));
+        const gk_field *field = &job->deriver.fields[slot->column];
+        const gk_value *value = &job->deriver.values[slot->column];
+        if (field->typed)
+            weigh_items(job, slot, value->as.list.items,
+                        value->type == GK_LIST ? value->as.list.count : 0);
+        else if (!(slot->code & GK_LIST))
+            weigh(job->binding->sheet, slot, gk_field_bytes(field));
+        else if (gk_split_list(gk_field_bytes(field), &slot->spelling, &job->list))
+            weigh_items(job, slot, GK_ITEMS(gk_value, &job->list.items),
+                        GK_LENGTH(gk_value, &job->list.items));
     }
+    return GK_OK;
 }
 
 static gk_status survey_chunk(survey *job, gk_error *error) {
     gk_run *run = job->binding->run;
     gk_status status = gk_csv_rows_start(&job->rows, &job->binding->sheet->layout, run->scanner,
                                          &job->chunk, error);
-    while (!status && !(status = gk_csv_rows_next(&job->rows, error)))
-        if (job->rows.state == GK_ROW_SOUND) weigh_row(job);
+    while (!status && !(status = gk_csv_rows_next(&job->rows, error))) {
+        if (job->rows.state) continue;
+        status = gk_derive(&job->deriver, job->rows.fields, weigh_row, job);
+        if (job->deriver.faulted) status = GK_OK;
+    }
     if (job->list.items.failed || job->list.text.failed) return gk_fail_memory(error, run->budget);
     return status == GK_DONE ? gk_meter_add(&run->builder->meter, 0, 0, error) : status;
 }
@@ -88,9 +104,12 @@ static gk_status survey_sheet(gk_binding *binding, const gk_slot *slot, gk_error
     for (size_t i = 0; i < binding->rule_count; i++)
         if (binding->rules[i].fixed)
             want(&job, binding->rules[i].fixed->slots, binding->rules[i].fixed->slot_count);
+    gk_deriver_init(&job.deriver, empty.budget);
     gk_status status = gk_buf_check(&job.slots, error);
+    if (!status) status = gk_deriver_start(&job.deriver, binding->sheet, error);
     for (size_t i = 0; !status && i < source->file_count; i++)
         status = survey_file(&job, source->first_file + i, error);
+    gk_deriver_release(&job.deriver);
     gk_buf_release(&job.slots);
     gk_csv_chunk_release(&job.chunk);
     gk_csv_rows_release(&job.rows);

@@ -68,6 +68,7 @@ static bool read_spaces(gk_catalog *catalog, json_t *object) {
         const json_t *json = json_object_iter_value(at);
         space->name = gk_arena_text(arena, gk_bytes_of(json_object_iter_key(at)));
         space->labels = read_texts(arena, json_object_get(json, "labels"), &space->label_count);
+        space->hidden_key = json_is_true(json_object_get(json, "hidden_key"));
         space->partial_key = json_is_true(json_object_get(json, "partial_key"));
         if (!space->name || !space->labels || !read_count(json, &space->count) ||
             !read_key(arena, json_object_get(json, "key"), space))

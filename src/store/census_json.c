@@ -41,10 +41,10 @@ static json_t *key_spaces(const gk_schema *schema) {
         const gk_key_space *space = &schema->key_spaces[i];
         failures |= json_object_set_new(
             object, space->name,
-            json_pack("{sI sI so sb so s{}}", "count", (json_int_t)space->count, "first",
+            json_pack("{sI sI so sb sb so s{}}", "count", (json_int_t)space->count, "first",
                       (json_int_t)space->first, "key", key_parts(space), "partial_key",
-                      space->partial_key, "labels", texts(space->labels, space->label_count),
-                      "properties"));
+                      space->partial_key, "hidden_key", space->hidden_key, "labels",
+                      texts(space->labels, space->label_count), "properties"));
     }
     return finished(object, failures);
 }

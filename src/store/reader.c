@@ -24,6 +24,7 @@ void gk_reader_close(gk_reader *reader) {
     gk_keys_release(&reader->keys);
     gk_column_reader_release(&reader->vertex_columns);
     gk_column_reader_release(&reader->edge_columns);
+    gk_zones_release(&reader->zones);
     gk_buf_release(&reader->wanted);
     gk_buf_release(&reader->key);
     gk_buf_release(&reader->labels);
@@ -53,7 +54,7 @@ gk_status gk_reader_find(gk_reader *reader, const char *key_space, const gk_valu
 }
 
 static void forget_result(gk_reader *reader) {
-    gk_arena_release(&reader->arena);
+    gk_arena_reset(&reader->arena);
     reader->labels.size = reader->properties.size = 0;
 }
 
@@ -112,7 +113,7 @@ gk_status gk_reader_vertex(gk_reader *reader, gk_id id, gk_vertex *vertex, gk_er
     if (status) return status;
     const gk_key_space *space = vertex->key_space;
     gk_buf_add(&reader->labels, space->labels, space->label_count * sizeof(char *));
-    for (size_t i = 0; i < space->key_count; i++)
+    for (size_t i = 0; !space->hidden_key && i < space->key_count; i++)
         add_property(reader, space->key[i].name, &reader->parts[i]);
     status = read_row(reader, &reader->vertex_columns, GK_VERTEX_PROPERTIES, id, error);
     vertex->labels = GK_ITEMS(const char *, &reader->labels);
@@ -127,7 +128,7 @@ gk_status gk_reader_property(gk_reader *reader, gk_id vertex, const char *name, 
     const gk_key_space *space;
     gk_status status = start_vertex(reader, vertex, &space, error);
     if (status) return status;
-    for (size_t i = 0; i < space->key_count; i++) {
+    for (size_t i = 0; !space->hidden_key && i < space->key_count; i++) {
         if (strcmp(space->key[i].name, name) != 0) continue;
         status = read_key(reader, space, vertex, error);
         *value = reader->parts[i];

@@ -6,7 +6,8 @@ struct gk_search {
     gk_store *store;
     gk_key_cursor entries;
     gk_buf low;
-    gk_buf high; /* entries that start with it are still in range */
+    gk_buf high;
+    bool high_inclusive; /* entries that start with it are still in range */
     uint64_t next;
     uint64_t end;
 };
@@ -29,9 +30,10 @@ void gk_search_close(gk_search *search) {
 
 /* Sets both bounds to the leading values. */
 static gk_status start_bounds(gk_search *search, const gk_index *index, const gk_value *values,
-                              size_t count, gk_error *error) {
+                              size_t count, size_t more, gk_error *error) {
     search->next = search->end = search->low.size = search->high.size = 0;
-    if (count > index->property_count)
+    search->high_inclusive = true;
+    if (count + more > index->property_count)
         return gk_fail(error, GK_INVALID, "the index has too few properties for that search");
     for (size_t i = 0; i < count; i++) {
         const char *fault = values[i].type == GK_NULL ? NULL : gk_value_fault(&values[i]);
@@ -44,6 +46,7 @@ static gk_status start_bounds(gk_search *search, const gk_index *index, const gk
 
 static gk_status seek(gk_search *search, const gk_index *index, gk_error *error) {
     const gk_catalog *catalog = &search->store->catalog;
+    gk_buf_room(&search->low, 0);
     if (search->low.failed || search->high.failed) return gk_fail_memory(error, NULL);
     uint64_t first = catalog->layouts[index - catalog->indexes].first;
     uint64_t end = first + index->count;
@@ -57,8 +60,49 @@ static gk_status seek(gk_search *search, const gk_index *index, gk_error *error)
 
 gk_status gk_search_equal(gk_search *search, const gk_index *index, const gk_value *values,
                           size_t count, gk_error *error) {
-    gk_status status = start_bounds(search, index, values, count, error);
+    gk_status status = start_bounds(search, index, values, count, 0, error);
     return status ? status : seek(search, index, error);
+}
+
+/* Times compare as instants, so what follows their nanoseconds is left off. */
+static void add_bound(gk_buf *out, const gk_value *value, gk_code code) {
+    enum { INSTANT = 1 + 8 + 4 };
+    size_t start = out->size;
+    if (value->type == GK_NULL)
+        gk_buf_add_byte(out, code);
+    else
+        gk_key_add_tagged(out, value);
+    if (gk_type_has_clock(value->type) && !out->failed) out->size = start + INSTANT;
+}
+
+gk_status gk_search_range(gk_search *search, const gk_index *index, const gk_value *values,
+                          size_t count, const gk_bound *low, const gk_bound *high,
+                          gk_error *error) {
+    const gk_value *typed = low->value.type == GK_NULL ? &high->value : &low->value;
+    const gk_value *other = high->value.type == GK_NULL ? typed : &high->value;
+    gk_status status = start_bounds(search, index, values, count, 1, error);
+    if (status) return status;
+    if (gk_value_fault(typed) || gk_value_fault(other) || gk_code_of(typed) != gk_code_of(other))
+        return gk_fail(error, GK_INVALID, "a range needs one sound bound, or two of one type");
+    add_bound(&search->low, &low->value, gk_code_of(typed));
+    add_bound(&search->high, &high->value, gk_code_of(typed));
+    /* No byte that can follow a value is as high. */
+    if (low->value.type != GK_NULL && !low->inclusive) gk_buf_add_byte(&search->low, 0xFF);
+    search->high_inclusive = high->value.type == GK_NULL || high->inclusive;
+    return seek(search, index, error);
+}
+
+gk_status gk_search_prefix(gk_search *search, const gk_index *index, const gk_value *values,
+                           size_t count, const char *prefix, size_t prefix_size, gk_error *error) {
+    enum { TERMINATOR = 2 };
+    gk_value text = {GK_STRING, .as.string = {prefix, prefix_size}};
+    gk_status status = start_bounds(search, index, values, count, 1, error);
+    if (status) return status;
+    gk_key_add_tagged(&search->low, &text);
+    gk_key_add_tagged(&search->high, &text);
+    if (search->low.failed || search->high.failed) return gk_fail_memory(error, NULL);
+    search->low.size = search->high.size -= TERMINATOR;
+    return seek(search, index, error);
 }
 
 gk_status gk_search_next(gk_search *search, gk_id *vertex, gk_error *error) {
@@ -67,7 +111,8 @@ gk_status gk_search_next(gk_search *search, gk_id *vertex, gk_error *error) {
     if (status) return status;
     gk_bytes entry = gk_buf_bytes(&search->entries.key);
     gk_bytes start = {entry.data, gk_min(entry.size, search->high.size)};
-    if (gk_bytes_compare(start, gk_buf_bytes(&search->high)) > 0) return GK_DONE;
+    if (gk_bytes_compare(start, gk_buf_bytes(&search->high)) >= search->high_inclusive)
+        return GK_DONE;
     search->next++;
     *vertex = entry.size > 8 ? gk_load64_big(entry.data + entry.size - 8) : UINT64_MAX;
     if (*vertex < search->store->catalog.schema.vertices) return GK_OK;

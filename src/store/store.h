@@ -7,6 +7,7 @@
 #include "store/catalog.h"
 #include "store/columns.h"
 #include "store/keys.h"
+#include "value/zone.h"
 
 struct gk_store {
     char *path;
@@ -22,6 +23,7 @@ struct gk_reader {
     gk_key_cursor keys;
     gk_column_reader vertex_columns;
     gk_column_reader edge_columns;
+    gk_zones zones;
     gk_buf wanted; /* a key being looked for */
     gk_buf key;    /* from here on: what the last call returned */
     gk_value parts[GK_MAX_KEY_PARTS];

@@ -46,6 +46,15 @@ gk_civil gk_civil_from_days(int64_t days) {
                       (int)(day - (153 * month + 2) / 5) + 1};
 }
 
+int64_t gk_first_monday(int64_t year) {
+    int64_t fourth = gk_days_from_civil((gk_civil){year, 1, 4});
+    return fourth - gk_weekday(fourth) + 1;
+}
+
+int64_t gk_week_year(int64_t days) {
+    return gk_civil_from_days(days - gk_weekday(days) + 4).year;
+}
+
 bool gk_days_in_range(int64_t days) {
     return days >= FIRST_DAY && days <= LAST_DAY;
 }

@@ -29,6 +29,15 @@ bool gk_civil_exists(gk_civil date);
 int64_t gk_days_from_civil(gk_civil date);
 gk_civil gk_civil_from_days(int64_t days);
 
+/* 1 for Monday. */
+static inline int gk_weekday(int64_t days) {
+    return (int)gk_floor_remainder(days + 3, 7) + 1;
+}
+
+/* ISO 8601 weeks start on Monday, and belong to the year of their Thursday. */
+int64_t gk_first_monday(int64_t year);
+int64_t gk_week_year(int64_t days);
+
 bool gk_days_in_range(int64_t days);
 bool gk_datetime_in_range(gk_datetime datetime);
 

@@ -38,13 +38,36 @@ static uint64_t word_of(const gk_value *value) {
                                    : (uint64_t)gk_value_integral(value);
 }
 
+static void add_clock(gk_buf *out, const gk_datetime *time) {
+    gk_buf_add_varint(out, gk_zigzag(time->seconds));
+    gk_buf_add_varint(out, (uint64_t)time->nanos);
+    gk_buf_add_varint(out, gk_zigzag(time->offset));
+    if (time->zone) gk_buf_add(out, time->zone, strlen(time->zone) + 1);
+}
+
+static void add_duration(gk_buf *out, const gk_duration *duration) {
+    gk_buf_add_varint(out, gk_zigzag(duration->months));
+    gk_buf_add_varint(out, gk_zigzag(duration->days));
+    gk_buf_add_varint(out, gk_zigzag(duration->seconds));
+    gk_buf_add_varint(out, (uint64_t)duration->nanos);
+}
+
+static void add_point(gk_buf *out, const gk_point *point) {
+    gk_buf_add_varint(out, point->srid);
+    gk_buf_add64(out, gk_float_bits(point->x));
+    gk_buf_add64(out, gk_float_bits(point->y));
+    if (gk_srid_is_3d(point->srid)) gk_buf_add64(out, gk_float_bits(point->z));
+}
+
 static void add_scalar(gk_buf *out, const gk_value *value) {
-    if (value->type == GK_STRING) {
+    if (value->type == GK_STRING || value->type == GK_JSON) {
         gk_buf_add_bytes(out, gk_value_text(value));
-    } else if (value->type == GK_DATETIME) {
-        gk_buf_add_varint(out, gk_zigzag(value->as.datetime.seconds));
-        gk_buf_add_varint(out, (uint64_t)value->as.datetime.nanos);
-        gk_buf_add_varint(out, gk_zigzag(value->as.datetime.offset));
+    } else if (gk_type_has_clock(value->type)) {
+        add_clock(out, &value->as.datetime);
+    } else if (value->type == GK_DURATION) {
+        add_duration(out, &value->as.duration);
+    } else if (value->type == GK_POINT) {
+        add_point(out, &value->as.point);
     } else {
         uint8_t *at = gk_buf_room(out, 8);
         if (at) out->size += gk_payload_store_word(at, (gk_code)value->type, word_of(value));
@@ -78,20 +101,54 @@ void gk_cell_add_value(gk_buf *out, uint16_t name, const gk_value *value) {
     }
 }
 
-static bool read_datetime(gk_bytes payload, gk_value *value) {
+static void take_clock(gk_cursor *cursor, gk_datetime *time) {
+    time->seconds = gk_unzigzag(gk_take_varint(cursor));
+    time->nanos = (int32_t)gk_take_varint(cursor);
+    time->offset = (int32_t)gk_unzigzag(gk_take_varint(cursor));
+    gk_bytes rest = cursor->rest;
+    time->zone = rest.size && !rest.data[rest.size - 1]
+                     ? (const char *)gk_take(cursor, rest.size).data
+                     : NULL;
+}
+
+static void take_duration(gk_cursor *cursor, gk_duration *duration) {
+    duration->months = gk_unzigzag(gk_take_varint(cursor));
+    duration->days = gk_unzigzag(gk_take_varint(cursor));
+    duration->seconds = gk_unzigzag(gk_take_varint(cursor));
+    duration->nanos = (int32_t)gk_take_varint(cursor);
+}
+
+static double take_float(gk_cursor *cursor) {
+    gk_bytes bits = gk_take(cursor, 8);
+    return bits.size ? gk_float_from_bits(gk_load64(bits.data)) : 0;
+}
+
+static void take_point(gk_cursor *cursor, gk_point *point) {
+    point->srid = (gk_srid)gk_take_varint(cursor);
+    point->x = take_float(cursor);
+    point->y = take_float(cursor);
+    point->z = gk_srid_is_3d(point->srid) ? take_float(cursor) : 0;
+}
+
+static bool read_compound(gk_type type, gk_bytes payload, gk_value *value) {
     gk_cursor cursor = {.rest = payload};
-    value->type = GK_DATETIME;
-    value->as.datetime.seconds = gk_unzigzag(gk_take_varint(&cursor));
-    value->as.datetime.nanos = (int32_t)gk_take_varint(&cursor);
-    value->as.datetime.offset = (int32_t)gk_unzigzag(gk_take_varint(&cursor));
+    value->type = type;
+    if (type == GK_DURATION)
+        take_duration(&cursor, &value->as.duration);
+    else if (type == GK_POINT)
+        take_point(&cursor, &value->as.point);
+    else
+        take_clock(&cursor, &value->as.datetime);
     return !cursor.failed && !cursor.rest.size && !gk_value_fault(value);
 }
 
 static bool read_scalar(gk_code code, gk_bytes payload, gk_value *value) {
-    if (code == GK_DATETIME) return read_datetime(payload, value);
-    if (code == GK_STRING) {
-        *value = gk_value_from_text(payload);
-        return true;
+    if (code >= GK_DATETIME && code <= GK_POINT)
+        return read_compound((gk_type)code, payload, value);
+    if (code == GK_STRING || code == GK_JSON) {
+        gk_value_set_text(value, payload);
+        value->type = (gk_type)code;
+        return code == GK_STRING || !gk_value_fault(value);
     }
     uint8_t padded[8] = {0};
     if (!gk_code_is_word(code) || payload.size > sizeof padded) return false;

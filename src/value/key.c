@@ -14,18 +14,37 @@ static void add_delimited(gk_buf *out, gk_bytes text) {
     gk_buf_add(out, "\0\0", 2);
 }
 
+static void add_integer(gk_buf *out, int64_t integer) {
+    gk_buf_add64_big(out, (uint64_t)integer ^ GK_SIGN_BIT);
+}
+
+static void add_float(gk_buf *out, double real) {
+    uint64_t bits = gk_float_bits(real);
+    gk_buf_add64_big(out, bits & GK_SIGN_BIT ? ~bits : bits ^ GK_SIGN_BIT);
+}
+
 void gk_key_add_part(gk_buf *out, const gk_value *value, bool last) {
-    if (value->type == GK_STRING) {
+    if (value->type == GK_STRING || value->type == GK_JSON) {
         (last ? gk_buf_add_bytes : add_delimited)(out, gk_value_text(value));
     } else if (value->type == GK_FLOAT) {
-        uint64_t bits = gk_float_bits(value->as.real);
-        gk_buf_add64_big(out, bits & GK_SIGN_BIT ? ~bits : bits ^ GK_SIGN_BIT);
-    } else if (value->type == GK_DATETIME) {
+        add_float(out, value->as.real);
+    } else if (gk_type_has_clock(value->type)) {
         const gk_datetime *time = &value->as.datetime;
-        gk_buf_add64_big(out, (uint64_t)time->seconds ^ GK_SIGN_BIT);
+        add_integer(out, time->seconds);
         gk_buf_add64_big(out, (uint64_t)time->nanos << 32 | (uint32_t)(time->offset + GK_DAY));
+        add_delimited(out, gk_bytes_of(time->zone ? time->zone : ""));
+    } else if (value->type == GK_DURATION) {
+        add_integer(out, value->as.duration.months);
+        add_integer(out, value->as.duration.days);
+        add_integer(out, value->as.duration.seconds);
+        add_integer(out, value->as.duration.nanos);
+    } else if (value->type == GK_POINT) {
+        add_integer(out, value->as.point.srid);
+        add_float(out, value->as.point.x);
+        add_float(out, value->as.point.y);
+        add_float(out, value->as.point.z);
     } else {
-        gk_buf_add64_big(out, (uint64_t)gk_value_integral(value) ^ GK_SIGN_BIT);
+        add_integer(out, gk_value_integral(value));
     }
 }
 
@@ -67,20 +86,55 @@ static gk_bytes take_delimited(gk_cursor *cursor, gk_arena *arena) {
     return (gk_bytes){text, size};
 }
 
-static gk_value take_part(gk_cursor *cursor, gk_type type, bool last, gk_arena *arena) {
-    if (type == GK_STRING)
-        return gk_value_from_text(last ? gk_take(cursor, cursor->rest.size)
-                                       : take_delimited(cursor, arena));
+static int64_t take_integer(gk_cursor *cursor) {
+    return (int64_t)(take_word(cursor) ^ GK_SIGN_BIT);
+}
+
+static double take_float(gk_cursor *cursor) {
     uint64_t word = take_word(cursor);
-    word = type == GK_FLOAT && !(word & GK_SIGN_BIT) ? ~word : word ^ GK_SIGN_BIT;
-    gk_value value = gk_value_from_word(type, word);
-    if (type == GK_DATETIME) {
-        uint64_t rest = take_word(cursor);
-        value.as.datetime =
-            (gk_datetime){(int64_t)word, (int32_t)(rest >> 32), (int32_t)((uint32_t)rest - GK_DAY)};
+    return gk_float_from_bits(word & GK_SIGN_BIT ? word ^ GK_SIGN_BIT : ~word);
+}
+
+static void take_clock(gk_cursor *cursor, gk_arena *arena, gk_datetime *time) {
+    time->seconds = take_integer(cursor);
+    uint64_t rest = take_word(cursor);
+    time->nanos = (int32_t)(rest >> 32);
+    time->offset = (int32_t)((uint32_t)rest - GK_DAY);
+    gk_bytes zone = take_delimited(cursor, arena); /* which leaves a NUL behind it */
+    time->zone = zone.size && !cursor->failed ? (const char *)zone.data : NULL;
+}
+
+static gk_value take_part(gk_cursor *cursor, gk_type type, bool last, gk_arena *arena) {
+    gk_value value;
+    if (type == GK_STRING || type == GK_JSON) {
+        gk_value_set_text(&value, last ? gk_take(cursor, cursor->rest.size)
+                                       : take_delimited(cursor, arena));
+    } else if (gk_type_has_clock(type)) {
+        take_clock(cursor, arena, &value.as.datetime);
+    } else if (type == GK_DURATION) {
+        value.as.duration.months = take_integer(cursor);
+        value.as.duration.days = take_integer(cursor);
+        value.as.duration.seconds = take_integer(cursor);
+        value.as.duration.nanos = (int32_t)take_integer(cursor);
+    } else if (type == GK_POINT) {
+        value.as.point.srid = (gk_srid)take_integer(cursor);
+        value.as.point.x = take_float(cursor);
+        value.as.point.y = take_float(cursor);
+        value.as.point.z = take_float(cursor);
+    } else {
+        value = type == GK_FLOAT ? gk_float(take_float(cursor))
+                                 : gk_value_from_word(type, (uint64_t)take_integer(cursor));
     }
-    cursor->failed |= gk_value_fault(&value) != NULL;
+    value.type = type;
+    cursor->failed |= type != GK_STRING && gk_value_fault(&value);
     return value;
+}
+
+bool gk_key_read_tagged(gk_bytes bytes, gk_arena *arena, gk_value *value) {
+    gk_cursor cursor = {.rest = bytes};
+    gk_type type = gk_take_byte(&cursor);
+    if (gk_type_is_scalar(type)) *value = take_part(&cursor, type, false, arena);
+    return gk_type_is_scalar(type) && !cursor.failed;
 }
 
 bool gk_key_read(gk_bytes key, const gk_key_space *space, gk_arena *arena, gk_value *parts) {

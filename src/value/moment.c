@@ -103,9 +103,32 @@ static bool scan_day(gk_bytes *text, gk_moment *moment) {
     return true;
 }
 
+/* 2014-W06-1 and 2014-034, after the year. */
+static bool scan_week_or_ordinal(gk_bytes *text, gk_moment *moment) {
+    gk_bytes rest = *text;
+    int week = 0;
+    int day;
+    gk_scan_text(&rest, "-");
+    bool weekly = gk_scan_text(&rest, "W") && gk_scan_number(&rest, 2, 2, &week);
+    if (weekly) gk_scan_text(&rest, "-");
+    size_t digits = weekly ? 1 : 3;
+    if (gk_scan_count_digits(rest) != digits || !gk_scan_number(&rest, digits, digits, &day))
+        return false;
+    int64_t year = moment->date.year;
+    int64_t days = (weekly ? gk_first_monday(year) + 7 * (week - 1)
+                           : gk_days_from_civil((gk_civil){year, 1, 1})) +
+                   day - 1;
+    moment->date = gk_civil_from_days(days);
+    if (weekly ? day < 1 || day > 7 || gk_week_year(days) != year : moment->date.year != year)
+        moment->date.day = 0;
+    *text = rest;
+    return true;
+}
+
 /* 2014-02-03, 2014/2/3, 2014-Feb-03, 20140203. */
 static bool scan_year_first(gk_bytes *text, gk_moment *moment) {
     scan_year(text, moment);
+    if (!gk_scan_count_digits(*text) && scan_week_or_ordinal(text, moment)) return true;
     size_t least = gk_scan_count_digits(*text) ? 2 : 1;
     scan_gap(text);
     if (!gk_scan_month_name(text, moment) && !gk_scan_number(text, least, 2, &moment->date.month))
@@ -146,6 +169,17 @@ gk_reading gk_scan_date(gk_bytes *text, gk_convention convention, gk_moment *mom
                                                                                    : GK_MALFORMED;
 }
 
+/* Without brackets a name needs a slash, since abbreviations such as CST have several meanings. */
+bool gk_scan_zone(gk_bytes *text, gk_moment *moment) {
+    gk_scan_spaces(text);
+    if (text->size == 0) return true;
+    bool bracketed = text->data[text->size - 1] == ']' && gk_scan_text(text, "[");
+    moment->zone = (gk_bytes){text->data, text->size - bracketed};
+    *text = gk_bytes_after(*text, text->size);
+    return gk_zone_name_is_sound(moment->zone) &&
+           (bracketed || memchr(moment->zone.data, '/', moment->zone.size));
+}
+
 bool gk_scan_time(gk_bytes *text, gk_moment *moment) {
     const uint8_t *start = text->data;
     moment->has_time = true;
@@ -159,5 +193,11 @@ bool gk_scan_time(gk_bytes *text, gk_moment *moment) {
     gk_scan_spaces(text);
     if (!gk_scan_half(text, moment) && hour_alone && before_seconds - start < 2) return false;
     gk_scan_spaces(text);
-    return !text->size || text->data[0] == '[' || gk_scan_offset(text, moment);
+    gk_bytes rest = *text;
+    if (gk_scan_offset(&rest, moment)) {
+        *text = rest;
+    } else {
+        moment->has_offset = false;
+    }
+    return gk_scan_zone(text, moment);
 }

@@ -18,6 +18,7 @@ typedef struct {
     bool has_offset;
     bool too_fine; /* has digits below a nanosecond */
     int32_t offset;
+    gk_bytes zone;
 } gk_moment;
 
 /* English names, whole or cut to three letters or more. `text` is unchanged unless they match. */
@@ -31,6 +32,9 @@ bool gk_scan_offset(gk_bytes *text, gk_moment *moment);
 
 /* A date in any ordinary spelling. */
 gk_reading gk_scan_date(gk_bytes *text, gk_convention convention, gk_moment *moment);
+
+/* The name of a zone, in brackets or not, if one follows. */
+bool gk_scan_zone(gk_bytes *text, gk_moment *moment);
 
 /* A time of day, with its offset if one follows. */
 bool gk_scan_time(gk_bytes *text, gk_moment *moment);

@@ -5,12 +5,15 @@
 
 #include "base/buf.h"
 #include "value/type.h"
+#include "value/zone.h"
 
 typedef enum {
     GK_READ,
     GK_DEPENDS, /* on a convention that the spelling leaves open */
     GK_MALFORMED,
     GK_OUT_OF_RANGE,
+    GK_NO_ZONE, /* it names a time zone that is unknown, or has another offset then */
+    GK_TWICE,   /* clocks were put back, and showed that time twice */
     GK_INEXACT, /* the type would lose part of it */
 } gk_reading;
 
@@ -23,12 +26,17 @@ typedef enum {
     GK_MONTH_FIRST = GK_DECIMAL_COMMA,
 } gk_convention;
 
+typedef enum { GK_OVERLAP_ERROR, GK_OVERLAP_EARLIER, GK_OVERLAP_LATER } gk_overlap_rule;
+
 /* How the values of one column are written. All zeros is the default. */
 typedef struct {
     gk_convention convention;
     bool doubt_point;        /* a float's point may be a thousands mark, as in a semicolon file */
     const char *date_format; /* from gk_date_format_compile, or NULL */
     int32_t offset;          /* for datetimes that have none */
+    const char *zone;        /* in place of the offset */
+    gk_overlap_rule overlap;
+    gk_zones *zones;         /* needed wherever a zone is named */
     gk_bytes list_delimiter; /* if empty: a semicolon, or PostgreSQL's {a,b} */
 } gk_spelling;
 
@@ -41,11 +49,23 @@ typedef struct {
 gk_reading gk_parse_int(gk_bytes text, const gk_spelling *spelling, int64_t *integer);
 gk_reading gk_parse_float(gk_bytes text, const gk_spelling *spelling, double *real);
 gk_reading gk_parse_date(gk_bytes text, const gk_spelling *spelling, int64_t *days);
-gk_reading gk_parse_datetime(gk_bytes text, const gk_spelling *spelling, gk_datetime *datetime);
+gk_reading gk_parse_clock(gk_type type, gk_bytes text, const gk_spelling *spelling,
+                          gk_datetime *time);
+gk_reading gk_parse_duration(gk_bytes text, gk_duration *duration);
+gk_reading gk_parse_point(gk_bytes text, gk_point *point);
+
+/* Gives a local time, in `seconds`, its instant and offset in a zone. If `has_offset`, the offset
+ * is there already and must be one that the zone has. */
+gk_reading gk_place_in_zone(gk_bytes zone, bool has_offset, const gk_spelling *spelling,
+                            gk_datetime *time);
 
 /* A string points into `text`. */
 gk_reading gk_parse_scalar(gk_type type, gk_bytes text, const gk_spelling *spelling,
                            gk_value *value);
+
+/* The same for a value on its own, with a message for a refusal. */
+gk_status gk_parse_alone(gk_type type, gk_bytes text, gk_spelling spelling, gk_value *value,
+                         gk_error *error);
 
 /* On failure `culprit` is the item at fault. The caller checks the space's buffers. */
 gk_reading gk_parse_list(gk_type item_type, gk_bytes text, const gk_spelling *spelling,

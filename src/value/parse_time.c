@@ -11,14 +11,13 @@ static bool scan_rest(gk_bytes text, gk_moment *moment) {
         gk_scan_spaces(&text);
         if (text.data == start || !gk_scan_time(&text, moment)) return false;
     }
-    return text.size == 0;
+    return gk_scan_zone(&text, moment);
 }
 
 /* Checks the parts, and moves a twelve-hour time to 24 hours. */
 static gk_reading settle(gk_moment *moment) {
     if (!gk_civil_exists(moment->date)) return GK_OUT_OF_RANGE;
-    if (moment->weekday &&
-        moment->weekday != gk_floor_remainder(gk_days_from_civil(moment->date) + 3, 7) + 1)
+    if (moment->weekday && moment->weekday != gk_weekday(gk_days_from_civil(moment->date)))
         return GK_OUT_OF_RANGE;
     if (moment->half && (moment->hour < 1 || moment->hour > 12)) return GK_OUT_OF_RANGE;
     if (moment->half) moment->hour = moment->hour % 12 + (moment->half == 'p' ? 12 : 0);
@@ -60,7 +59,8 @@ gk_reading gk_parse_date(gk_bytes text, const gk_spelling *spelling, int64_t *da
         gk_moment moment;
         gk_reading reading = read_moment(text, spelling, &moment);
         if (reading != GK_READ) return reading;
-        if (moment.hour || moment.minute || moment.second || moment.nanos || moment.offset)
+        if (moment.hour || moment.minute || moment.second || moment.nanos || moment.offset ||
+            moment.zone.size)
             return GK_INEXACT;
         date = moment.date;
     }
@@ -68,17 +68,57 @@ gk_reading gk_parse_date(gk_bytes text, const gk_spelling *spelling, int64_t *da
     return GK_READ;
 }
 
-gk_reading gk_parse_datetime(gk_bytes text, const gk_spelling *spelling, gk_datetime *datetime) {
+gk_reading gk_place_in_zone(gk_bytes name, bool has_offset, const gk_spelling *spelling,
+                            gk_datetime *time) {
+    const gk_zone *zone = spelling->zones ? gk_zones_find(spelling->zones, name) : NULL;
+    if (!zone) return GK_NO_ZONE;
+    int32_t offsets[2] = {time->offset, time->offset};
+    size_t count = has_offset ? gk_zone_offset(zone, time->seconds - time->offset) == time->offset
+                              : gk_zone_local_offsets(zone, time->seconds, offsets);
+    if (count == 0) return has_offset ? GK_NO_ZONE : GK_OUT_OF_RANGE;
+    if (count == 2 && spelling->overlap == GK_OVERLAP_ERROR) return GK_TWICE;
+    time->offset = offsets[count == 2 && spelling->overlap == GK_OVERLAP_LATER];
+    time->seconds -= time->offset;
+    time->zone = zone->name;
+    return GK_READ;
+}
+
+static gk_reading read_time_of_day(gk_bytes text, gk_moment *moment) {
+    text = gk_text_trim(text);
+    moment->date = (gk_civil){1970, 1, 1};
+    gk_scan_text(&text, "T");
+    return gk_scan_time(&text, moment) ? settle(moment) : GK_MALFORMED;
+}
+
+static gk_reading read_clock(gk_type type, gk_bytes text, const gk_spelling *spelling,
+                             gk_moment *moment) {
+    if (type == GK_TIME || type == GK_LOCAL_TIME) return read_time_of_day(text, moment);
+    bool iso = !spelling->date_format && iso_date(text, &moment->date) &&
+               scan_rest(gk_bytes_after(text, 10), moment);
+    return iso ? settle(moment) : read_moment(text, spelling, moment);
+}
+
+gk_reading gk_parse_clock(gk_type type, gk_bytes text, const gk_spelling *spelling,
+                          gk_datetime *time) {
     gk_moment moment = {0};
-    bool iso = !spelling->date_format && iso_date(text, &moment.date) &&
-               scan_rest(gk_bytes_after(text, 10), &moment);
-    gk_reading reading = iso ? settle(&moment) : read_moment(text, spelling, &moment);
+    gk_reading reading = read_clock(type, text, spelling, &moment);
     if (reading != GK_READ) return reading;
-    int32_t offset = moment.has_offset ? moment.offset : spelling->offset;
     int second = moment.hour * 3600 + moment.minute * 60 + moment.second;
-    *datetime = (gk_datetime){gk_days_from_civil(moment.date) * GK_DAY + second - offset,
-                              moment.nanos, offset};
-    return gk_datetime_in_range(*datetime) ? GK_READ : GK_OUT_OF_RANGE;
+    *time = (gk_datetime){gk_days_from_civil(moment.date) * GK_DAY + second, moment.nanos,
+                          moment.offset, NULL};
+    if (type == GK_LOCAL_TIME || type == GK_LOCAL_DATETIME)
+        return moment.has_offset || moment.zone.size ? GK_INEXACT : GK_READ;
+    if (!moment.has_offset && !moment.zone.size && spelling->zone)
+        moment.zone = gk_bytes_of(spelling->zone);
+    if (moment.zone.size) {
+        reading = type == GK_TIME
+                      ? GK_NO_ZONE
+                      : gk_place_in_zone(moment.zone, moment.has_offset, spelling, time);
+    } else {
+        if (!moment.has_offset) time->offset = spelling->offset;
+        time->seconds -= time->offset;
+    }
+    return reading || gk_datetime_in_range(*time) ? reading : GK_OUT_OF_RANGE;
 }
 
 bool gk_parse_offset(gk_bytes text, int32_t *offset) {

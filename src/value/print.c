@@ -86,16 +86,17 @@ static void print_date(gk_buf *out, int64_t days) {
     print_pair(out, '-', date.day);
 }
 
-static void print_fraction(gk_buf *out, int32_t nanos) {
+/* Zeros at the end are left off in groups: of three if `step` is 1000, or singly if it is 10. */
+static void print_fraction(gk_buf *out, int32_t nanos, int32_t step) {
     size_t width = 9;
     if (nanos == 0) return;
-    for (; nanos % 1000 == 0; nanos /= 1000)
-        width -= 3;
+    for (; nanos % step == 0; nanos /= step)
+        width -= step == 10 ? 1 : 3;
     gk_buf_add_byte(out, '.');
     print_padded(out, (uint64_t)nanos, width);
 }
 
-static void print_offset(gk_buf *out, int32_t offset) {
+void gk_print_offset(gk_buf *out, int32_t offset) {
     if (offset == 0) {
         gk_buf_add_byte(out, 'Z');
         return;
@@ -105,85 +106,71 @@ static void print_offset(gk_buf *out, int32_t offset) {
     if (offset % 60) print_pair(out, ':', abs(offset) % 60);
 }
 
-static void print_datetime(gk_buf *out, gk_datetime datetime) {
-    int64_t local = datetime.seconds + datetime.offset;
+static void print_clock(gk_buf *out, gk_type type, gk_datetime time) {
+    int64_t local = time.seconds + time.offset;
     int64_t second = gk_floor_remainder(local, GK_DAY);
-    print_date(out, gk_floor_divide(local, GK_DAY));
-    print_pair(out, 'T', second / 3600);
+    if (type == GK_DATETIME || type == GK_LOCAL_DATETIME) {
+        print_date(out, gk_floor_divide(local, GK_DAY));
+        gk_buf_add_byte(out, 'T');
+    }
+    print_signed(out, second / 3600, 2);
     print_pair(out, ':', second / 60 % 60);
     print_pair(out, ':', second % 60);
-    print_fraction(out, datetime.nanos);
-    print_offset(out, datetime.offset);
+    print_fraction(out, time.nanos, 1000);
+    if (type == GK_DATETIME || type == GK_TIME) gk_print_offset(out, time.offset);
+    if (time.zone) gk_buf_format(out, "[%s]", time.zone);
+}
+
+static void print_unit(gk_buf *out, int64_t amount, uint8_t unit) {
+    if (amount == 0) return;
+    print_signed(out, amount, 1);
+    gk_buf_add_byte(out, unit);
+}
+
+/* Each part has its own sign. */
+static void print_duration(gk_buf *out, gk_duration duration) {
+    bool borrow = duration.seconds < 0 && duration.nanos;
+    int64_t seconds = duration.seconds + borrow;
+    gk_buf_add_byte(out, 'P');
+    print_unit(out, duration.months / 12, 'Y');
+    print_unit(out, duration.months % 12, 'M');
+    print_unit(out, duration.days, 'D');
+    if (!seconds && !duration.nanos && (duration.months || duration.days)) return;
+    gk_buf_add_byte(out, 'T');
+    print_unit(out, seconds / 3600, 'H');
+    print_unit(out, seconds / 60 % 60, 'M');
+    if (seconds && seconds % 60 == 0 && !duration.nanos) return;
+    if (borrow && seconds % 60 == 0) gk_buf_add_byte(out, '-');
+    print_signed(out, seconds % 60, 1);
+    print_fraction(out, borrow ? GK_NANOS - duration.nanos : duration.nanos, 10);
+    gk_buf_add_byte(out, 'S');
+}
+
+static void print_point(gk_buf *out, gk_point point) {
+    bool geographic = gk_srid_is_geographic(point.srid);
+    gk_buf_format(out, "{\"crs\":\"%s\",\"%s\":", gk_srid_name(point.srid),
+                  geographic ? "latitude" : "x");
+    print_float(out, geographic ? point.y : point.x);
+    gk_buf_add_text(out, geographic ? ",\"longitude\":" : ",\"y\":");
+    print_float(out, geographic ? point.x : point.y);
+    if (gk_srid_is_3d(point.srid)) {
+        gk_buf_add_text(out, geographic ? ",\"height\":" : ",\"z\":");
+        print_float(out, point.z);
+    }
+    gk_buf_add_byte(out, '}');
 }
 
 void gk_print_scalar(gk_buf *out, const gk_value *value) {
     switch (value->type) {
-    case GK_STRING: gk_buf_add_bytes(out, gk_value_text(value)); break;
+    case GK_STRING:
+    case GK_JSON: gk_buf_add_bytes(out, gk_value_text(value)); break;
     case GK_INT: print_signed(out, value->as.integer, 1); break;
     case GK_FLOAT: print_float(out, value->as.real); break;
     case GK_BOOL: gk_buf_add_text(out, value->as.boolean ? "true" : "false"); break;
     case GK_DATE: print_date(out, value->as.days); break;
-    case GK_DATETIME: print_datetime(out, value->as.datetime); break;
-    default: gk_buf_add_text(out, "null"); break;
+    case GK_DURATION: print_duration(out, value->as.duration); break;
+    case GK_POINT: print_point(out, value->as.point); break;
+    case GK_NULL: gk_buf_add_text(out, "null"); break;
+    default: print_clock(out, value->type, value->as.datetime); break;
     }
-}
-
-static void print_escape(gk_buf *out, uint8_t code) {
-    static const char plain[] = "\"\\\n\r\t";
-    const char *known = code ? strchr(plain, code) : NULL;
-    if (known)
-        gk_buf_format(out, "\\%c", "\"\\nrt"[known - plain]);
-    else
-        gk_buf_format(out, "\\u%04x", code);
-}
-
-void gk_print_json_string(gk_buf *out, gk_bytes text) {
-    size_t done = 0;
-    gk_buf_add_byte(out, '"');
-    for (size_t i = 0; i < text.size; i++) {
-        uint8_t byte = text.data[i];
-        /* U+0080 to U+009F are controls too; in UTF-8 their second byte is their code. */
-        bool wide = byte == 0xC2 && i + 1 < text.size && text.data[i + 1] < 0xA0;
-        if (byte >= ' ' && byte != '"' && byte != '\\' && byte != 0x7F && !wide) continue;
-        gk_buf_add(out, text.data + done, i - done);
-        i += wide;
-        print_escape(out, text.data[i]);
-        done = i + 1;
-    }
-    if (done < text.size) gk_buf_add_bytes(out, gk_bytes_after(text, done));
-    gk_buf_add_byte(out, '"');
-}
-
-static void print_json_scalar(gk_buf *out, const gk_value *value) {
-    if (value->type == GK_STRING) {
-        gk_print_json_string(out, gk_value_text(value));
-        return;
-    }
-    bool bare = value->type == GK_NULL || value->type == GK_INT || value->type == GK_BOOL ||
-                (value->type == GK_FLOAT && isfinite(value->as.real));
-    if (!bare) gk_buf_add_byte(out, '"');
-    gk_print_scalar(out, value);
-    if (!bare) gk_buf_add_byte(out, '"');
-}
-
-void gk_print_json(gk_buf *out, const gk_value *value) {
-    if (value->type != GK_LIST) {
-        print_json_scalar(out, value);
-        return;
-    }
-    gk_buf_add_byte(out, '[');
-    for (size_t i = 0; i < value->as.list.count; i++) {
-        if (i) gk_buf_add_byte(out, ',');
-        print_json_scalar(out, &value->as.list.items[i]);
-    }
-    gk_buf_add_byte(out, ']');
-}
-
-char *gk_value_json(const gk_value *value) {
-    gk_buf out = {0};
-    gk_print_json(&out, value);
-    const char *text = gk_buf_text(&out);
-    char *copy = out.failed ? NULL : strdup(text);
-    gk_buf_release(&out);
-    return copy;
 }

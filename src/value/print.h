@@ -11,6 +11,12 @@ void gk_print_unsigned(gk_buf *out, uint64_t n);
  * digits that read back the same, and always a point or an exponent. */
 void gk_print_scalar(gk_buf *out, const gk_value *value);
 
+void gk_print_offset(gk_buf *out, int32_t offset);
+
+/* For messages: `"abc"`, clipped if it is long; and `the string "abc"`. */
+void gk_print_clipped(gk_buf *out, const gk_value *value);
+void gk_print_described(gk_buf *out, const gk_value *value);
+
 /* Control characters are always escaped, so the result is safe on a terminal. */
 void gk_print_json_string(gk_buf *out, gk_bytes text);
 void gk_print_json(gk_buf *out, const gk_value *value);

@@ -47,6 +47,35 @@ static inline bool gk_scan_number(gk_bytes *text, size_t least, size_t most, int
     return count >= least;
 }
 
+static inline int gk_hex_digit(int c) {
+    return gk_is_digit(c)                           ? c - '0'
+           : (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10
+                                                    : -1;
+}
+
+/* Exactly `count` digits, at most 7. */
+static inline bool gk_scan_hex(gk_bytes *text, size_t count, int32_t *number) {
+    *number = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i == text->size || gk_hex_digit(text->data[i]) < 0) return false;
+        *number = *number * 16 + gk_hex_digit(text->data[i]);
+    }
+    *text = gk_bytes_after(*text, count);
+    return true;
+}
+
+/* What follows a backslash in \u00E9, or in a pair of surrogates. */
+static inline bool gk_scan_unicode_escape(gk_bytes *text, int32_t *code) {
+    int32_t low;
+    if (!gk_scan_text(text, "u") || !gk_scan_hex(text, 4, code)) return false;
+    if (*code >> 11 != 0xD800 >> 11) return true;
+    if (*code >= 0xDC00 || !gk_scan_text(text, "\\u") || !gk_scan_hex(text, 4, &low) ||
+        low >> 10 != 0xDC00 >> 10)
+        return false;
+    *code = 0x10000 + ((*code & 0x3FF) << 10) + (low & 0x3FF);
+    return true;
+}
+
 /* The ASCII letters at the front, perhaps none. */
 static inline gk_bytes gk_scan_letters(gk_bytes *text) {
     gk_bytes letters = {text->data, 0};

@@ -1,17 +1,31 @@
 #include "value/type.h"
 
+#include <math.h>
+
 #include "base/text.h"
 #include "value/calendar.h"
+#include "value/json.h"
+#include "value/zone.h"
 
 static const char *const names[][2] = {
-    [GK_STRING] = {"string", "string[]"}, [GK_INT] = {"int", "int[]"},
-    [GK_FLOAT] = {"float", "float[]"},    [GK_BOOL] = {"bool", "bool[]"},
-    [GK_DATE] = {"date", "date[]"},       [GK_DATETIME] = {"datetime", "datetime[]"},
+    [GK_STRING] = {"string", "string[]"},
+    [GK_INT] = {"int", "int[]"},
+    [GK_FLOAT] = {"float", "float[]"},
+    [GK_BOOL] = {"bool", "bool[]"},
+    [GK_DATE] = {"date", "date[]"},
+    [GK_DATETIME] = {"datetime", "datetime[]"},
+    [GK_TIME] = {"time", "time[]"},
+    [GK_LOCAL_TIME] = {"localtime", "localtime[]"},
+    [GK_LOCAL_DATETIME] = {"localdatetime", "localdatetime[]"},
+    [GK_DURATION] = {"duration", "duration[]"},
+    [GK_POINT] = {"point", "point[]"},
+    [GK_JSON] = {"json", "json[]"},
 };
 
 const char *gk_code_name(gk_code code) {
     gk_type item = gk_code_item(code);
-    return gk_type_is_scalar(item) ? names[item][code != item] : "null";
+    if (gk_type_is_scalar(item)) return names[item][code != item];
+    return code == GK_LIST ? "list" : code == GK_MAP ? "map" : "null";
 }
 
 gk_code gk_code_from_name(gk_bytes name) {
@@ -20,6 +34,23 @@ gk_code gk_code_from_name(gk_bytes name) {
         if (gk_text_is_word(name, names[type][1])) return (gk_code)(GK_LIST | type);
     }
     return GK_NULL;
+}
+
+const char *gk_srid_name(gk_srid srid) {
+    switch (srid) {
+    case GK_CARTESIAN: return "cartesian";
+    case GK_CARTESIAN_3D: return "cartesian-3d";
+    case GK_WGS84: return "wgs-84";
+    case GK_WGS84_3D: return "wgs-84-3d";
+    default: return NULL;
+    }
+}
+
+const gk_value *gk_map_find(const gk_value *map, gk_bytes key) {
+    for (size_t i = 0; i < map->as.list.count; i++)
+        if (gk_bytes_equal(gk_value_text(&map->as.list.items[2 * i]), key))
+            return &map->as.list.items[2 * i + 1];
+    return NULL;
 }
 
 gk_value gk_string(const char *text) {
@@ -52,13 +83,35 @@ static bool is_utf8(gk_bytes text) {
     }
 }
 
+static bool clock_is_sound(gk_type type, gk_datetime time) {
+    bool local = type == GK_LOCAL_TIME || type == GK_LOCAL_DATETIME;
+    if (!gk_datetime_in_range(time) || (local && time.offset)) return false;
+    if (time.zone) return type == GK_DATETIME && gk_zone_name_is_sound(gk_bytes_of(time.zone));
+    return (type != GK_TIME && type != GK_LOCAL_TIME) ||
+           gk_floor_divide(time.seconds + time.offset, GK_DAY) == 0;
+}
+
+static bool point_is_sound(gk_point point) {
+    return gk_srid_name(point.srid) && isfinite(point.x) && isfinite(point.y) &&
+           (gk_srid_is_3d(point.srid) ? isfinite(point.z) : point.z == 0) &&
+           (!gk_srid_is_geographic(point.srid) || (fabs(point.x) <= 180 && fabs(point.y) <= 90));
+}
+
 static const char *scalar_fault(const gk_value *value) {
+    if (gk_type_has_clock(value->type))
+        return clock_is_sound(value->type, value->as.datetime) ? NULL : "the time is out of range";
     switch (value->type) {
     case GK_STRING: return is_utf8(gk_value_text(value)) ? NULL : "the string is not UTF-8";
     case GK_DATE:
         return gk_days_in_range(value->as.days) ? NULL : "the date is outside the years 0 to 9999";
-    case GK_DATETIME:
-        return gk_datetime_in_range(value->as.datetime) ? NULL : "the datetime is out of range";
+    case GK_DURATION:
+        return (uint32_t)value->as.duration.nanos < GK_NANOS ? NULL
+                                                             : "the nanoseconds are out of range";
+    case GK_POINT: return point_is_sound(value->as.point) ? NULL : "the point is out of range";
+    case GK_JSON:
+        return is_utf8(gk_value_text(value)) && gk_json_is_sound(gk_value_text(value))
+                   ? NULL
+                   : "the text is not JSON";
     default: return gk_type_is_scalar(value->type) ? NULL : "the type is unknown";
     }
 }

@@ -9,7 +9,7 @@
 typedef uint8_t gk_code;
 
 enum {
-    GK_LAST_TYPE = GK_DATETIME,
+    GK_LAST_TYPE = GK_JSON,
     GK_LABEL =
         63, /* not a value: a vertex has a label the way it has a property, with no payload */
 };
@@ -31,6 +31,30 @@ static inline bool gk_code_is_integral(gk_code code) {
     return code == GK_INT || code == GK_DATE || code == GK_BOOL;
 }
 
+/* Whether its values are a gk_datetime. */
+static inline bool gk_type_has_clock(gk_type type) {
+    return type >= GK_DATETIME && type <= GK_LOCAL_DATETIME;
+}
+
+static inline bool gk_type_is_temporal(gk_type type) {
+    return type == GK_DATE || gk_type_has_clock(type);
+}
+
+static inline bool gk_type_is_number(gk_type type) {
+    return type == GK_INT || type == GK_FLOAT;
+}
+
+static inline bool gk_srid_is_3d(gk_srid srid) {
+    return srid == GK_CARTESIAN_3D || srid == GK_WGS84_3D;
+}
+
+static inline bool gk_srid_is_geographic(gk_srid srid) {
+    return srid == GK_WGS84 || srid == GK_WGS84_3D;
+}
+
+/* "cartesian", "wgs-84-3d"; NULL for an unknown one. */
+const char *gk_srid_name(gk_srid srid);
+
 /* Whether values of the type fit 64 bits. */
 static inline bool gk_code_is_word(gk_code code) {
     return gk_code_is_integral(code) || code == GK_FLOAT;
@@ -47,6 +71,24 @@ static inline gk_bytes gk_value_text(const gk_value *value) {
 static inline gk_value gk_value_from_text(gk_bytes text) {
     return (gk_value){.type = GK_STRING, .as.string = {(const char *)text.data, text.size}};
 }
+
+/* These set only the members that count, which is quicker than assigning a whole value. */
+static inline void gk_value_set_text(gk_value *value, gk_bytes text) {
+    value->type = GK_STRING;
+    value->as.string.data = (const char *)text.data;
+    value->as.string.size = text.size;
+}
+
+static inline void gk_value_set_items(gk_value *value, gk_type type, const gk_value *items,
+                                      size_t count) {
+    value->type = type;
+    value->as.list.items = items;
+    value->as.list.count = count;
+    value->as.list.item_type = GK_NULL;
+}
+
+/* The value of a map's key, or NULL. */
+const gk_value *gk_map_find(const gk_value *map, gk_bytes key);
 
 static inline uint64_t gk_float_bits(double real) {
     uint64_t bits = 0x7FF8000000000000; /* the one NaN that is stored */

@@ -140,6 +140,47 @@ TEST(walks_go_by_direction_and_type_and_an_index_by_value) {
     gk_store_close(store);
 }
 
+/* The ids that are left, as digits. */
+static void assert_found(gk_search *search, const char *expected) {
+    gk_id id;
+    for (; *expected; expected++) {
+        assert_ok(gk_search_next(search, &id, &error));
+        assert_int_equal(id, *expected - '0');
+    }
+    assert_int_equal(gk_search_next(search, &id, &error), GK_DONE);
+}
+
+TEST(an_index_finds_ranges_prefixes_and_long_values) {
+    char long_text[3000] = {0};
+    memset(long_text, 'b', sizeof long_text - 1);
+    gk_value values[] = {gk_int(5),      gk_int(-3),           gk_int(9),       gk_string("b"),
+                         gk_string("a"), gk_string(long_text), gk_string("ba"), gk_float(6)};
+    gk_builder *builder = start("index.gk", NULL);
+    for (int64_t i = 0; i < 8; i++)
+        assert_ok(add_vertex(builder, i, "v", values[i]));
+    assert_ok(gk_builder_declare_index(builder, "N", (const char *[]){"v"}, 1, &error));
+    gk_store *store = finish(builder, "index.gk");
+    const gk_index *index = gk_store_schema(store)->indexes;
+    gk_search *search;
+    gk_bound open = {0};
+    gk_bound from = {gk_int(-3), true};
+    gk_bound nine = {gk_int(9), false};
+    assert_ok(gk_search_open(store, &search, &error));
+    assert_ok(gk_search_range(search, index, NULL, 0, &from, &nine, &error));
+    assert_found(search, "10");
+    from.inclusive = false;
+    assert_ok(gk_search_range(search, index, NULL, 0, &from, &open, &error));
+    assert_found(search, "02");
+    assert_ok(gk_search_range(search, index, NULL, 0, &open, &(gk_bound){values[3], true}, &error));
+    assert_found(search, "43");
+    assert_ok(gk_search_prefix(search, index, NULL, 0, "b", 1, &error));
+    assert_found(search, "365");
+    assert_ok(gk_search_equal(search, index, &values[5], 1, &error));
+    assert_found(search, "5");
+    gk_search_close(search);
+    gk_store_close(store);
+}
+
 TEST(a_wrong_call_changes_nothing) {
     gk_builder *builder = start("wrong.gk", NULL);
     gk_value text = gk_string("1");
@@ -229,6 +270,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_threads_read_one_store),
         cmocka_unit_test(walks_go_by_direction_and_type_and_an_index_by_value),
+        cmocka_unit_test(an_index_finds_ranges_prefixes_and_long_values),
         cmocka_unit_test(a_wrong_call_changes_nothing),
         cmocka_unit_test(conflicts_and_missing_ends_fail_the_finish),
         cmocka_unit_test(aborting_and_cancelling_leave_no_store),

@@ -150,6 +150,18 @@ def shapes(bench: Bench, results: Results) -> None:
         )
 
 
+def expressions(bench: Bench, results: Results) -> None:
+    runs = in_turn(
+        {
+            "plain": partial(bench.graphkiln, bench.inputs("papers")),
+            "split and where": partial(bench.graphkiln, bench.inputs("papers", "expressions")),
+        },
+        bench.runs,
+    )
+    plain, reshaped = (run.seconds for run in runs.values())
+    results.check("papers", "time with a split and a where", reshaped / plain, "<=", 2)
+
+
 def tiny(bench: Bench, results: Results) -> None:
     inputs = bench.folder / "two_rows"
     inputs.mkdir(exist_ok=True)
@@ -164,7 +176,9 @@ def tiny(bench: Bench, results: Results) -> None:
     )
 
 
-PARTS = {part.__name__: part for part in [peers, resources, growth, reader, shapes, tiny]}
+PARTS = {
+    part.__name__: part for part in [peers, resources, growth, reader, shapes, expressions, tiny]
+}
 
 
 def main() -> None:

@@ -6,7 +6,7 @@
 #include "show.h"
 #include "summary.h"
 
-enum { FORCE = 256, DRY_RUN, BIND, THREADS, MEMORY, TEMP_DIR, MAX_BAD_ROWS, REJECTS, JSON, QUIET };
+enum { FORCE = OWN_OPTIONS, DRY_RUN, BIND, MAX_BAD_ROWS, REJECTS, JSON, QUIET };
 
 typedef struct {
     const char *mapping;
@@ -17,20 +17,6 @@ typedef struct {
     bool json;
     bool quiet;
 } request;
-
-static unsigned parse_threads(const char *text) {
-    uint64_t threads = parse_count(&build_command, "--threads", text);
-    if (threads < 1 || threads > 65536)
-        fail_usage(&build_command, "--threads needs a number from 1 to 65536");
-    return (unsigned)threads;
-}
-
-static size_t parse_memory(const char *text) {
-    uint64_t memory = parse_size(&build_command, "--memory", text);
-    if (memory < GK_LEAST_MEMORY)
-        fail_usage(&build_command, "--memory must be at least 8M, not %s", text);
-    return memory;
-}
 
 static void take_option(request *asked, int code) {
     gk_build_options *options = &asked->options;
@@ -43,9 +29,6 @@ static void take_option(request *asked, int code) {
             fail_usage(&build_command, "--bind needs SOURCE=PATH, not %s", optarg);
         asked->binds[asked->bind_count++] = optarg;
         break;
-    case THREADS: options->threads = parse_threads(optarg); break;
-    case MEMORY: options->memory = parse_memory(optarg); break;
-    case TEMP_DIR: options->temp_dir = optarg; break;
     case MAX_BAD_ROWS:
         options->max_bad_rows = strcmp(optarg, "all") == 0
                                     ? GK_ALL_BAD_ROWS
@@ -53,7 +36,8 @@ static void take_option(request *asked, int code) {
         break;
     case REJECTS: options->rejects = optarg; break;
     case JSON: asked->json = true; break;
-    default: asked->quiet = true; break;
+    case QUIET: asked->quiet = true; break;
+    default: take_resource_option(&build_command, code, options); break;
     }
 }
 
@@ -62,9 +46,7 @@ static void parse(request *asked, int argc, char **argv) {
                                             {"force", no_argument, NULL, FORCE},
                                             {"dry-run", no_argument, NULL, DRY_RUN},
                                             {"bind", required_argument, NULL, BIND},
-                                            {"threads", required_argument, NULL, THREADS},
-                                            {"memory", required_argument, NULL, MEMORY},
-                                            {"temp-dir", required_argument, NULL, TEMP_DIR},
+                                            RESOURCE_OPTIONS,
                                             {"max-bad-rows", required_argument, NULL, MAX_BAD_ROWS},
                                             {"rejects", required_argument, NULL, REJECTS},
                                             {"json", no_argument, NULL, JSON},

@@ -20,14 +20,6 @@ void fail_usage(const command *of, const char *format, ...) {
     exit(EXIT_USAGE);
 }
 
-gk_status fail(gk_error *error, gk_status status, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    vsnprintf(error->message, sizeof error->message, format, values);
-    va_end(values);
-    return error->status = status;
-}
-
 static _Noreturn void help(const command *of) {
     printf("usage: graphkiln %s %s\n\n%s.\n\n%s", of->name, of->usage, of->summary, of->help);
     exit(conclude(GK_OK, NULL));
@@ -81,7 +73,7 @@ uint64_t parse_count(const command *of, const char *option, const char *text) {
     return count;
 }
 
-uint64_t parse_size(const command *of, const char *option, const char *text) {
+static uint64_t parse_size(const command *of, const char *option, const char *text) {
     static const char units[] = "kmgt";
     char *end;
     double size = strtod(text, &end);
@@ -93,6 +85,21 @@ uint64_t parse_size(const command *of, const char *option, const char *text) {
     if (*text < '0' || *text > '9' || !ends_well || !(size >= 1 && size < 0x1p60))
         fail_usage(of, "%s needs a size such as 512M or 2G, not \"%s\"", option, text);
     return (uint64_t)size;
+}
+
+void take_resource_option(const command *of, int code, gk_build_options *options) {
+    if (code == THREADS) {
+        uint64_t threads = parse_count(of, "--threads", optarg);
+        if (threads < 1 || threads > 65536)
+            fail_usage(of, "--threads needs a number from 1 to 65536");
+        options->threads = (unsigned)threads;
+    } else if (code == MEMORY) {
+        options->memory = parse_size(of, "--memory", optarg);
+        if (options->memory < GK_LEAST_MEMORY)
+            fail_usage(of, "--memory must be at least 8M, not %s", optarg);
+    } else {
+        options->temp_dir = optarg;
+    }
 }
 
 int conclude(gk_status status, const gk_error *error) {

@@ -16,7 +16,8 @@ typedef struct {
     int (*run)(int argc, char **argv);
 } command;
 
-extern const command build_command, info_command, get_command, export_command, verify_command;
+extern const command suggest_command, build_command, info_command, get_command, export_command,
+    verify_command;
 
 /* The arguments of one command, for next_option. */
 typedef struct {
@@ -40,16 +41,21 @@ void expect_operands(const arguments *args, int least, int most);
 _Noreturn void fail_usage(const command *of, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* These exit on a wrong value. A size may end in K, M, G or T. */
+/* These exit on a wrong value. */
 uint64_t parse_count(const command *of, const char *option, const char *text);
-uint64_t parse_size(const command *of, const char *option, const char *text);
+void take_resource_option(const command *of, int code, gk_build_options *options);
+
+enum { THREADS = 256, MEMORY, TEMP_DIR, OWN_OPTIONS };
+
+/* clang-format off */
+#define RESOURCE_OPTIONS \
+    {"threads", required_argument, NULL, THREADS}, \
+    {"memory", required_argument, NULL, MEMORY}, \
+    {"temp-dir", required_argument, NULL, TEMP_DIR}
+/* clang-format on */
 
 /* Prints the error unless the status is GK_OK, checks that stdout was written, and returns the exit
  * code. */
 int conclude(gk_status status, const gk_error *error);
-
-/* For the command line's own failures. */
-gk_status fail(gk_error *error, gk_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
 
 #endif

@@ -4,8 +4,9 @@
 
 #include "command.h"
 
-static const command *const commands[] = {&build_command,  &info_command,   &get_command,
-                                          &export_command, &verify_command, NULL};
+static const command *const commands[] = {
+    &suggest_command, &build_command,  &info_command, &get_command,
+    &export_command,  &verify_command, NULL};
 
 static void overview(FILE *out) {
     fputs("graphkiln builds an immutable graph store from CSV files, and reads it.\n\n"
@@ -14,6 +15,7 @@ static void overview(FILE *out) {
     for (size_t i = 0; commands[i]; i++)
         fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\nExample:\n"
+          "  graphkiln suggest *.csv > mapping.yaml\n"
           "  graphkiln build mapping.yaml -o graph.gk\n"
           "  graphkiln info graph.gk\n\n"
           "graphkiln COMMAND --help describes a command, and graphkiln --version prints the "

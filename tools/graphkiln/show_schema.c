@@ -51,7 +51,7 @@ static void show_key_space(FILE *out, const char *name, const json_t *space) {
         show_member(out, json_array_get(key, i), "name");
         fputs(": ", out);
         show_member(out, json_array_get(key, i), "type");
-        fputs(", key\n", out);
+        fputs(json_is_true(json_object_get(space, "hidden_key")) ? ", key only\n" : ", key\n", out);
     }
     show_properties(out, space);
 }

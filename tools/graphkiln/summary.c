@@ -26,6 +26,8 @@ void show_problems(FILE *out, const gk_report *report) {
         if (group->column) fprintf(out, " in column \"%s\"", group->column);
         fprintf(out, "%s%s\n", group->source ? " of " : "", group->source ? group->source : "");
     }
+    for (size_t i = 0; i < report->warning_count; i++)
+        fprintf(out, "warning: %s\n", report->warnings[i]);
 }
 
 static void show_if_any(FILE *out, uint64_t count, const char *what) {
@@ -35,6 +37,7 @@ static void show_if_any(FILE *out, uint64_t count, const char *what) {
 static void show_source(FILE *out, const gk_source_report *source) {
     fprintf(out, "  %s: %s row%s", source->name, count_of(source->rows).text, plural(source->rows));
     if (source->files > 1) fprintf(out, " in %s files", count_of(source->files).text);
+    show_if_any(out, source->filtered_rows, "filtered out");
     show_if_any(out, source->bad_rows, "bad");
     show_if_any(out, source->skipped_vertices,
                 source->skipped_vertices == 1 ? "vertex skipped" : "vertices skipped");
@@ -61,6 +64,7 @@ static void show_counts(FILE *out, const char *name, const gk_counts *counts) {
 
 void show_summary(FILE *out, const gk_report *report, const char *path) {
     fprintf(out, "rows      %s read", count_of(report->rows).text);
+    show_if_any(out, report->filtered_rows, "filtered out");
     show_if_any(out, report->bad_rows, "bad");
     fputc('\n', out);
     for (size_t i = 0; i < report->source_count; i++)

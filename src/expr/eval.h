@@ -1,0 +1,101 @@
+/* Evaluating expressions. Each thread has its own gk_eval.
+ *
+ * New values lie in its arena, which the caller resets between rows, so once that has grown to fit
+ * a row nothing more is allocated. Every string has GK_SLACK, if those in the slots do. Functions
+ * here return false on failure, which is GK_BAD_DATA if the values are at fault. */
+#ifndef GK_EXPR_EVAL_H
+#define GK_EXPR_EVAL_H
+
+#include "expr/expr.h"
+#include "expr/regex.h"
+#include "value/json.h"
+#include "value/parse.h"
+
+#define GK_MAX_ITEMS ((size_t)1 << 26) /* of a list that is made */
+#define GK_MAX_TEXT (256 * GK_MIB)
+
+typedef struct {
+    gk_value *slots;
+    bool strict;          /* a conversion that fails is an error, and not null */
+    bool untyped_columns; /* the variables that are marked so really are */
+    gk_spelling spelling; /* of dates and times */
+    gk_error *error;
+    gk_arena arena;
+    gk_buf text; /* scratch */
+    gk_json json;
+    gk_zones zones;
+    gk_matcher *matcher;
+    gk_regex *regex; /* the last that was no literal, and its pattern behind a flag */
+    gk_buf pattern;
+} gk_eval;
+
+/* It must not move afterwards. */
+void gk_eval_init(gk_eval *eval, gk_budget *budget);
+void gk_eval_release(gk_eval *eval);
+
+bool gk_evaluate(gk_eval *eval, const gk_expr *expr, gk_value *value);
+
+/* Cypher's three truth values. */
+typedef enum { GK_FALSE, GK_TRUE, GK_UNKNOWN } gk_truth;
+
+bool gk_evaluate_truth(gk_eval *eval, const gk_expr *expr, gk_truth *truth);
+
+/* The rest is for the evaluator's own files. */
+
+bool gk_eval_fail(gk_eval *eval, const char *format, ...) GK_PRINTF(2, 3);
+bool gk_eval_fail_memory(gk_eval *eval);
+
+/* "size needs a string or a list, not the int 5". */
+bool gk_eval_fail_type(gk_eval *eval, const char *who, const char *needs, const gk_value *value);
+
+/* Makes `list` a list for the caller to fill, or returns NULL. */
+gk_value *gk_eval_list(gk_eval *eval, size_t count, gk_value *list);
+
+/* Makes `value` a string of what is in `text`, and empties that. */
+bool gk_eval_take_text(gk_eval *eval, gk_value *value);
+
+/* The regular expression of a node: its own, or else `pattern` compiled. NULL on failure. */
+const gk_regex *gk_eval_regex(gk_eval *eval, const gk_expr *expr, const gk_value *pattern);
+
+static inline bool gk_set_null(gk_value *value) {
+    value->type = GK_NULL;
+    return true;
+}
+
+static inline bool gk_set_truth(gk_value *value, gk_truth truth) {
+    value->type = truth == GK_UNKNOWN ? GK_NULL : GK_BOOL;
+    value->as.boolean = truth == GK_TRUE;
+    return true;
+}
+
+static inline bool gk_set_int(gk_value *value, int64_t integer) {
+    value->type = GK_INT;
+    value->as.integer = integer;
+    return true;
+}
+
+static inline bool gk_set_float(gk_value *value, double real) {
+    value->type = GK_FLOAT;
+    value->as.real = real;
+    return true;
+}
+
+static inline double gk_real_of(const gk_value *number) {
+    return number->type == GK_INT ? (double)number->as.integer : number->as.real;
+}
+
+gk_truth gk_compare(gk_comparison comparison, const gk_value *a, const gk_value *b);
+
+/* GK_EXPR_ADD to GK_EXPR_POWER. */
+bool gk_calculate(gk_eval *eval, gk_expr_kind kind, const gk_value *a, const gk_value *b,
+                  gk_value *result);
+bool gk_calculate_temporal(gk_eval *eval, gk_expr_kind kind, const gk_value *a, const gk_value *b,
+                           gk_value *result);
+
+bool gk_evaluate_loop(gk_eval *eval, const gk_expr *loop, gk_value *value);
+bool gk_evaluate_access(gk_eval *eval, const gk_expr *expr, gk_value *value);
+
+/* A part of a date, time, duration or point, such as its year. */
+bool gk_component(gk_eval *eval, const gk_value *whole, gk_bytes name, gk_value *value);
+
+#endif

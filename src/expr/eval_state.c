@@ -1,0 +1,87 @@
+/* The evaluator's memory and failures. */
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "expr/eval.h"
+#include "value/print.h"
+
+void gk_eval_init(gk_eval *eval, gk_budget *budget) {
+    *eval = (gk_eval){.spelling.zones = &eval->zones,
+                      .arena.budget = budget,
+                      .text.budget = budget,
+                      .json = {&eval->arena, .stack.budget = budget},
+                      .pattern.budget = budget};
+}
+
+void gk_eval_release(gk_eval *eval) {
+    gk_arena_release(&eval->arena);
+    gk_buf_release(&eval->text);
+    gk_buf_release(&eval->json.stack);
+    gk_zones_release(&eval->zones);
+    gk_matcher_free(eval->matcher);
+    gk_regex_free(eval->regex);
+    gk_buf_release(&eval->pattern);
+}
+
+bool gk_eval_fail(gk_eval *eval, const char *format, ...) {
+    char text[sizeof eval->error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (eval->zones.arena.failed) return gk_eval_fail_memory(eval);
+    gk_error_set(eval->error, GK_BAD_DATA, "%s", text);
+    eval->text.size = 0;
+    return false;
+}
+
+bool gk_eval_fail_memory(gk_eval *eval) {
+    gk_error_set_memory(eval->error, eval->arena.budget);
+    return false;
+}
+
+bool gk_eval_fail_type(gk_eval *eval, const char *who, const char *needs, const gk_value *value) {
+    eval->text.size = 0;
+    gk_print_described(&eval->text, value);
+    return gk_eval_fail(eval, "%s needs %s, not %s", who, needs, gk_buf_text(&eval->text));
+}
+
+gk_value *gk_eval_list(gk_eval *eval, size_t count, gk_value *list) {
+    gk_value *items =
+        count <= GK_MAX_ITEMS ? gk_arena_take(&eval->arena, count, sizeof *items) : NULL;
+    if (items)
+        gk_value_set_items(list, GK_LIST, items, count);
+    else if (count > GK_MAX_ITEMS)
+        gk_eval_fail(eval, "a list would have more than 67 million items, which is the limit");
+    else
+        gk_eval_fail_memory(eval);
+    return items;
+}
+
+bool gk_eval_take_text(gk_eval *eval, gk_value *value) {
+    gk_bytes text = gk_buf_bytes(&eval->text);
+    if (text.size > GK_MAX_TEXT)
+        return gk_eval_fail(eval, "a string would be longer than 256 MiB, which is the limit");
+    uint8_t *copy = eval->text.failed ? NULL : gk_arena_take(&eval->arena, text.size, 1);
+    if (!copy) return gk_eval_fail_memory(eval);
+    if (text.size) memcpy(copy, text.data, text.size);
+    gk_value_set_text(value, (gk_bytes){copy, text.size});
+    gk_buf_reset(&eval->text, GK_MIB);
+    return true;
+}
+
+const gk_regex *gk_eval_regex(gk_eval *eval, const gk_expr *expr, const gk_value *pattern) {
+    bool whole = expr->kind == GK_EXPR_MATCHES;
+    gk_bytes text = gk_value_text(pattern);
+    if (expr->regex) return expr->regex;
+    if (eval->regex && !eval->pattern.failed && eval->pattern.data[0] == whole &&
+        gk_bytes_equal(gk_bytes_after(gk_buf_bytes(&eval->pattern), 1), text))
+        return eval->regex;
+    gk_regex_free(eval->regex);
+    eval->pattern.size = 0;
+    gk_buf_add_byte(&eval->pattern, whole);
+    gk_buf_add_bytes(&eval->pattern, text);
+    if (gk_regex_compile(text, whole, &eval->regex, eval->error) == GK_INVALID)
+        eval->error->status = GK_BAD_DATA;
+    return eval->regex;
+}

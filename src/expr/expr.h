@@ -1,0 +1,98 @@
+/* Cypher expressions: parsed once into a tree, which any number of threads can then evaluate.
+ *
+ *   text --lexer--> tokens --parser--> tree --resolve--> tree with slots --eval.h--> values */
+#ifndef GK_EXPR_EXPR_H
+#define GK_EXPR_EXPR_H
+
+#include "base/buf.h"
+#include "value/type.h"
+
+typedef enum {
+    GK_EXPR_LITERAL,
+    GK_EXPR_VARIABLE,
+    GK_EXPR_LIST,
+    GK_EXPR_MAP,      /* each key and its value */
+    GK_EXPR_PROPERTY, /* of its argument, by name */
+    GK_EXPR_INDEX,
+    GK_EXPR_SLICE, /* the list and two ends, which may be NULL */
+    GK_EXPR_CALL,
+    GK_EXPR_CASE, /* the subject, each test and its result, and the last resort; the two may be NULL
+                   */
+    GK_EXPR_COMPARE, /* a chain: operands, with a GK_EXPR_LITERAL of a gk_comparison between each
+                        two */
+    GK_EXPR_NOT,
+    GK_EXPR_NEGATE,
+    GK_EXPR_PLUS,
+    GK_EXPR_IS_NULL,
+    GK_EXPR_OR,
+    GK_EXPR_XOR,
+    GK_EXPR_AND,
+    GK_EXPR_IN,
+    GK_EXPR_STARTS_WITH,
+    GK_EXPR_ENDS_WITH,
+    GK_EXPR_CONTAINS,
+    GK_EXPR_MATCHES,
+    GK_EXPR_ADD,
+    GK_EXPR_SUBTRACT,
+    GK_EXPR_MULTIPLY,
+    GK_EXPR_DIVIDE,
+    GK_EXPR_MODULO,
+    GK_EXPR_POWER,
+    /* These have a list, a filter and a result, and the last two see a variable of the node's name.
+     */
+    GK_EXPR_COMPREHENSION,
+    GK_EXPR_ALL,
+    GK_EXPR_ANY,
+    GK_EXPR_NONE,
+    GK_EXPR_SINGLE,
+    GK_EXPR_REDUCE, /* in place of the filter: a GK_EXPR_VARIABLE with the first value as its
+                       argument */
+} gk_expr_kind;
+
+typedef enum { GK_EQUAL, GK_UNEQUAL, GK_LESS, GK_AT_MOST, GK_GREATER, GK_AT_LEAST } gk_comparison;
+
+typedef struct gk_expr {
+    gk_expr_kind kind;
+    struct gk_expr **arguments;
+    size_t count;
+    size_t offset; /* in the text */
+    size_t height;
+    gk_value value;
+    const char *name;
+    size_t slot;
+    bool untyped; /* a variable that is a column, which may be text for want of a type */
+    const struct gk_function *function;
+    const struct gk_regex *regex; /* of a pattern that is a literal */
+} gk_expr;
+
+/* Owns what compiled expressions need. Zero it and set the arena to start. */
+typedef struct {
+    gk_arena *arena;
+    gk_buf regexes;
+    size_t offset; /* after a failure: where in the text */
+} gk_compiler;
+
+void gk_compiler_release(gk_compiler *compiler);
+
+/* A syntax error is GK_INVALID. The tree lies in the arena. */
+gk_status gk_expr_parse(gk_compiler *compiler, gk_bytes text, gk_expr **expr, gk_error *error);
+
+/* `whole`: it must match all of a text. It lasts until the compiler is released. */
+gk_status gk_compiler_regex(gk_compiler *compiler, gk_bytes pattern, bool whole,
+                            const struct gk_regex **regex, gk_error *error);
+
+/* Whether it uses a variable of that name from outside itself. */
+bool gk_expr_uses(const gk_expr *expr, const char *name);
+
+typedef struct {
+    /* Sets the slot of a variable from outside, or fails. */
+    gk_status (*find)(void *context, gk_expr *variable, gk_error *error);
+    void *context;
+    size_t *slot_count; /* the expression's own variables take slots from here on */
+    bool reproducible;  /* refuse functions of the clock and of chance */
+} gk_scope;
+
+gk_status gk_expr_resolve(gk_compiler *compiler, gk_expr *expr, const gk_scope *scope,
+                          gk_error *error);
+
+#endif

@@ -1,0 +1,73 @@
+/* The functions of expressions. docs/expressions.md lists them. */
+#ifndef GK_EXPR_FUNCTIONS_H
+#define GK_EXPR_FUNCTIONS_H
+
+#include "expr/eval.h"
+
+enum { GK_MAX_ARGUMENTS = 3 };
+
+typedef struct {
+    gk_eval *eval;
+    const gk_expr *expr;
+    const gk_value *arguments;
+    size_t count;
+    gk_value *result;
+} gk_call;
+
+enum {
+    GK_TAKES_NULL = 1,    /* otherwise a null argument makes the result null */
+    GK_TAKES_PATTERN = 2, /* as its second argument */
+    GK_UNREPEATABLE = 4,  /* without arguments */
+};
+
+typedef struct gk_function {
+    const char *name;
+    bool (*run)(
+        const gk_call *call); /* NULL for coalesce, whose arguments are evaluated as needed */
+    size_t least;
+    size_t most;
+    const char *kinds; /* a letter an argument: string, int, number, list, map, or ? for any */
+    unsigned flags;
+    union {
+        int variant; /* for one `run` that serves several */
+        double (*real)(double);
+    } with;
+} gk_function;
+
+/* Each ends with a NULL name. */
+const gk_function *gk_string_functions(void);
+const gk_function *gk_regex_functions(void);
+const gk_function *gk_list_functions(void);
+const gk_function *gk_math_functions(void);
+const gk_function *gk_conversion_functions(void);
+const gk_function *gk_temporal_functions(void);
+
+/* In any letter case. If there is none, gives NULL and the nearest name. */
+const gk_function *gk_function_find(const char *name, const char **nearest);
+
+/* Checks the arguments against the function's kinds. */
+bool gk_call_check(const gk_call *call);
+
+static inline gk_bytes gk_call_text(const gk_call *call, size_t argument) {
+    return gk_value_text(&call->arguments[argument]);
+}
+
+static inline int gk_call_variant(const gk_call *call) {
+    return call->expr->function->with.variant;
+}
+
+static inline bool gk_call_fail_type(const gk_call *call, size_t argument, const char *needs) {
+    return gk_eval_fail_type(call->eval, call->expr->function->name, needs,
+                             &call->arguments[argument]);
+}
+
+static inline bool gk_call_give_text(const gk_call *call, gk_bytes text) {
+    gk_value_set_text(call->result, text);
+    return true;
+}
+
+/* Characters are code points. */
+size_t gk_text_length(gk_bytes text);
+size_t gk_text_offset(gk_bytes text, size_t characters);
+
+#endif

@@ -1,0 +1,169 @@
+#include <nettle/sha2.h>
+#include <utf8proc.h>
+
+#include "expr/functions.h"
+#include "value/print.h"
+
+enum { LEFT = 1, RIGHT = 2 };
+
+static bool continues(uint8_t byte) {
+    return (byte & 0xC0) == 0x80;
+}
+
+size_t gk_text_length(gk_bytes text) {
+    size_t length = 0;
+    for (size_t i = 0; i < text.size; i++)
+        length += !continues(text.data[i]);
+    return length;
+}
+
+size_t gk_text_offset(gk_bytes text, size_t characters) {
+    size_t at = 0;
+    while (at < text.size && (continues(text.data[at]) || characters-- > 0))
+        at++;
+    return at;
+}
+
+static int32_t take_character(gk_bytes *text) {
+    int32_t code;
+    utf8proc_ssize_t size = utf8proc_iterate(text->data, (utf8proc_ssize_t)text->size, &code);
+    *text = gk_bytes_after(*text, size > 0 ? (size_t)size : 1);
+    return size > 0 ? code : 0xFFFD;
+}
+
+static bool change_case(const gk_call *call) {
+    gk_buf *out = &call->eval->text;
+    bool upper = gk_call_variant(call);
+    for (gk_bytes text = gk_call_text(call, 0); text.size;) {
+        int32_t code = take_character(&text);
+        uint8_t *at = gk_buf_room(out, 4);
+        if (upper && code == 0xDF) /* the one common letter whose capital is two */
+            gk_buf_add_text(out, "SS");
+        else if (at)
+            out->size += (size_t)utf8proc_encode_char(
+                upper ? utf8proc_toupper(code) : utf8proc_tolower(code), at);
+    }
+    return gk_eval_take_text(call->eval, call->result);
+}
+
+/* A character of the second argument, or without one white space. */
+static bool is_trimmed(const gk_call *call, gk_bytes character) {
+    if (call->count == 2)
+        return memmem(gk_call_text(call, 1).data, gk_call_text(call, 1).size, character.data,
+                      character.size);
+    int32_t code = take_character(&character);
+    return code < 0x80 ? code == ' ' || (code >= '\t' && code <= '\r')
+                       : utf8proc_category_string(code)[0] == 'Z';
+}
+
+static bool trim(const gk_call *call) {
+    gk_bytes text = gk_call_text(call, 0);
+    while (gk_call_variant(call) & LEFT && text.size &&
+           is_trimmed(call, (gk_bytes){text.data, gk_text_offset(text, 1)}))
+        text = gk_bytes_after(text, gk_text_offset(text, 1));
+    while (gk_call_variant(call) & RIGHT && text.size) {
+        size_t last = text.size - 1;
+        while (last && continues(text.data[last]))
+            last--;
+        if (!is_trimmed(call, gk_bytes_after(text, last))) break;
+        text.size = last;
+    }
+    return gk_call_give_text(call, text);
+}
+
+/* substring, left and right. */
+static bool part(const gk_call *call) {
+    gk_bytes text = gk_call_text(call, 0);
+    for (size_t i = 1; i < call->count; i++)
+        if (call->arguments[i].as.integer < 0)
+            return gk_call_fail_type(call, i, "an int that is not negative");
+    size_t n = (size_t)call->arguments[1].as.integer;
+    if (gk_call_variant(call) == LEFT)
+        return gk_call_give_text(call, (gk_bytes){text.data, gk_text_offset(text, n)});
+    if (gk_call_variant(call) == RIGHT) n = gk_text_length(text) - gk_min(n, gk_text_length(text));
+    text = gk_bytes_after(text, gk_text_offset(text, n));
+    if (call->count == 3) text.size = gk_text_offset(text, (size_t)call->arguments[2].as.integer);
+    return gk_call_give_text(call, text);
+}
+
+/* The offset of `part`, or SIZE_MAX. An empty one is found between characters. */
+static inline size_t find(gk_bytes text, gk_bytes part) {
+    if (part.size == 0)
+        return gk_text_offset(text, 1) < text.size ? gk_text_offset(text, 1) : SIZE_MAX;
+    const uint8_t *at = part.size == 1 ? memchr(text.data, part.data[0], text.size)
+                                       : memmem(text.data, text.size, part.data, part.size);
+    return at ? (size_t)(at - text.data) : SIZE_MAX;
+}
+
+static bool split(const gk_call *call) {
+    gk_bytes text = gk_call_text(call, 0);
+    gk_bytes mark = gk_call_text(call, 1);
+    size_t count = 1;
+    size_t at;
+    for (gk_bytes rest = text; (at = find(rest, mark)) != SIZE_MAX; count++)
+        rest = gk_bytes_after(rest, at + mark.size);
+    gk_value *items = gk_eval_list(call->eval, count, call->result);
+    for (; items && count > 1; count--, text = gk_bytes_after(text, at + mark.size))
+        gk_value_set_text(items++, (gk_bytes){text.data, at = find(text, mark)});
+    if (items) gk_value_set_text(items, text);
+    return items != NULL;
+}
+
+static bool replace(const gk_call *call) {
+    gk_buf *out = &call->eval->text;
+    gk_bytes text = gk_call_text(call, 0);
+    gk_bytes old = gk_call_text(call, 1);
+    for (size_t at; old.size && out->size <= GK_MAX_TEXT && (at = find(text, old)) != SIZE_MAX;
+         text = gk_bytes_after(text, at + old.size)) {
+        gk_buf_add(out, text.data, at);
+        gk_buf_add_bytes(out, gk_call_text(call, 2));
+    }
+    gk_buf_add_bytes(out, text);
+    return gk_eval_take_text(call->eval, call->result);
+}
+
+static bool join(const gk_call *call) {
+    const gk_value *list = call->arguments;
+    for (size_t i = 0; i < list->as.list.count && call->eval->text.size <= GK_MAX_TEXT; i++) {
+        const gk_value *item = &list->as.list.items[i];
+        if (!gk_type_is_scalar(item->type))
+            return gk_eval_fail_type(call->eval, "join", "items that can be text", item);
+        if (i) gk_buf_add_bytes(&call->eval->text, gk_call_text(call, 1));
+        gk_print_scalar(&call->eval->text, item);
+    }
+    return gk_eval_take_text(call->eval, call->result);
+}
+
+static bool sha256(const gk_call *call) {
+    struct sha256_ctx state;
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    sha256_init(&state);
+    sha256_update(&state, gk_call_text(call, 0).size, gk_call_text(call, 0).data);
+    sha256_digest(&state, sizeof digest, digest);
+    for (size_t i = 0; i < 2 * sizeof digest; i++)
+        gk_buf_add(&call->eval->text, &"0123456789abcdef"[digest[i / 2] >> (i % 2 ? 0 : 4) & 15],
+                   1);
+    return gk_eval_take_text(call->eval, call->result);
+}
+
+const gk_function *gk_string_functions(void) {
+    static const gk_function all[] = {
+        {"toLower", change_case, 1, 1, "s", 0, {false}},
+        {"lower", change_case, 1, 1, "s", 0, {false}},
+        {"toUpper", change_case, 1, 1, "s", 0, {true}},
+        {"upper", change_case, 1, 1, "s", 0, {true}},
+        {"trim", trim, 1, 2, "ss", 0, {LEFT | RIGHT}},
+        {"btrim", trim, 1, 2, "ss", 0, {LEFT | RIGHT}},
+        {"lTrim", trim, 1, 2, "ss", 0, {LEFT}},
+        {"rTrim", trim, 1, 2, "ss", 0, {RIGHT}},
+        {"substring", part, 2, 3, "sii", 0, {0}},
+        {"left", part, 2, 2, "si", 0, {LEFT}},
+        {"right", part, 2, 2, "si", 0, {RIGHT}},
+        {"split", split, 2, 2, "ss", 0, {0}},
+        {"replace", replace, 3, 3, "sss", 0, {0}},
+        {"join", join, 2, 2, "ls", 0, {0}},
+        {"sha256", sha256, 1, 1, "s", 0, {0}},
+        {0},
+    };
+    return all;
+}

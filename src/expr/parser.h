@@ -1,0 +1,48 @@
+/* Recursive descent over tokens.
+ *
+ * The first failure is kept. From then on the parser is at the end of the text and every node is a
+ * harmless stand-in, so the grammar's functions need no checks. */
+#ifndef GK_EXPR_PARSER_H
+#define GK_EXPR_PARSER_H
+
+#include "expr/expr.h"
+#include "expr/lexer.h"
+
+enum { GK_MAX_NESTING = 100, GK_MAX_HEIGHT = 500 };
+
+typedef struct {
+    gk_compiler *compiler;
+    const gk_token *token; /* the next */
+    const gk_token *end;
+    unsigned depth;
+    gk_buf stack; /* arguments of the nodes under way */
+    gk_expr stand_in;
+    gk_status status;
+    gk_error *error;
+} gk_parser;
+
+void gk_parser_fail(gk_parser *parser, size_t offset, const char *format, ...) GK_PRINTF(3, 4);
+
+/* Fails, saying what should be where the next token is. */
+void gk_parser_miss(gk_parser *parser, const char *expected);
+
+/* `text` is a symbol, or a keyword in lower case. */
+bool gk_parser_sees(const gk_parser *parser, size_t ahead, const char *text);
+bool gk_parser_accept(gk_parser *parser, const char *text);
+void gk_parser_expect(gk_parser *parser, const char *text);
+
+bool gk_parser_sees_name(const gk_parser *parser, size_t ahead);
+const char *gk_parser_name(gk_parser *parser);
+
+/* Push a node's arguments, and then make it from all that were pushed since `mark`, the stack's
+ * size at the start. */
+void gk_parser_push(gk_parser *parser, gk_expr *argument);
+gk_expr *gk_parser_make(gk_parser *parser, gk_expr_kind kind, size_t offset, size_t mark);
+gk_expr *gk_parser_literal(gk_parser *parser, size_t offset, gk_value value);
+
+gk_expr *gk_parse_expression(gk_parser *parser);
+
+/* What operators work on, with any property, index or slice behind it. */
+gk_expr *gk_parse_operand(gk_parser *parser, bool negative);
+
+#endif

@@ -1,0 +1,126 @@
+/* A sheet's columns: those that its format gives, and then those that its steps derive. */
+#include "base/text.h"
+#include "expr/regex.h"
+#include "mapping/run.h"
+
+static void add_name(gk_buf *names, const char *name) {
+    gk_buf_add(names, &name, sizeof name);
+}
+
+static void list_groups(gk_run *run, gk_sheet *sheet, gk_buf *names) {
+    const gk_regex *pattern = sheet->source->plan->pattern;
+    sheet->groups = gk_arena_alloc(&run->arena, gk_regex_groups(pattern), sizeof *sheet->groups);
+    for (uint32_t group = 1; sheet->groups && group <= gk_regex_groups(pattern); group++) {
+        if (!gk_regex_group_name(pattern, group)) continue;
+        sheet->groups[GK_LENGTH(char *, names)] = group;
+        add_name(names, gk_regex_group_name(pattern, group));
+    }
+}
+
+/* The column that a name means among the first `count`, or `count`. */
+static size_t position(const gk_buf *names, size_t count, const char *name) {
+    const char *const *all = GK_ITEMS(const char *, names);
+    size_t found = count;
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(all[i], name) == 0) return i;
+        if (gk_names_alike(gk_bytes_of(all[i]), gk_bytes_of(name))) found = i;
+    }
+    return found;
+}
+
+/* A key that the mapping names may be in no object, and is then absent from every row. */
+static void list_keys(gk_run *run, const gk_source_run *source, gk_buf *names) {
+    size_t count = gk_names_count(&source->keys);
+    for (size_t i = 0; i < count; i++) {
+        gk_bytes key = GK_ITEMS(gk_bytes, &source->keys.names)[i];
+        add_name(names, key.size && gk_text_is_valid(key)
+                            ? (const char *)key.data
+                            : gk_arena_format(&run->arena, "column_%zu", i + 1));
+    }
+    for (size_t i = 0; !run->arena.failed && i < source->csv.needed_count; i++) {
+        const char *name = source->csv.needed[i];
+        if (position(names, GK_LENGTH(char *, names), name) < GK_LENGTH(char *, names)) continue;
+        add_name(names, name);
+        if (count)
+            gk_report_warn(run->builder->report, "%s: no object has the key %s", source->plan->name,
+                           gk_quote_name(name).text);
+    }
+}
+
+static void list_given(gk_run *run, gk_sheet *sheet, gk_buf *names) {
+    const gk_source *plan = sheet->source->plan;
+    if (plan->format == GK_FORMAT_LINES)
+        list_groups(run, sheet, names);
+    else if (gk_source_is_json(plan))
+        list_keys(run, sheet->source, names);
+    else
+        gk_buf_add_bytes(names, gk_buf_bytes(&sheet->layout.heading.names));
+    sheet->given = GK_LENGTH(char *, names);
+}
+
+static bool set_heading(gk_sheet *sheet, const gk_buf *names, gk_budget *budget) {
+    gk_heading_release(&sheet->heading);
+    gk_heading_init(&sheet->heading, budget);
+    for (size_t i = 0; i < GK_LENGTH(char *, names); i++)
+        if (!gk_heading_add(&sheet->heading, gk_bytes_of(GK_ITEMS(const char *, names)[i])))
+            return false;
+    return true;
+}
+
+static gk_status find_inputs(gk_sheet *sheet, gk_error *error) {
+    const gk_source *plan = sheet->source->plan;
+    for (size_t i = 0; i < plan->input_count; i++) {
+        gk_status status = gk_sheet_column(sheet, plan->inputs[i].column, plan->inputs[i].where,
+                                           &sheet->inputs[i], error);
+        if (status) return status;
+        sheet->columns[sheet->inputs[i]].read = true;
+    }
+    return GK_OK;
+}
+
+/* A step hides the column of its name. An element that only serves other steps is not a property.
+ */
+static void add_derived(gk_run *run, gk_sheet *sheet, gk_buf *names) {
+    const gk_source *plan = sheet->source->plan;
+    for (const gk_step *step = plan->steps;
+         !run->arena.failed && !names->failed && step < plan->steps + plan->step_count; step++) {
+        size_t count = GK_LENGTH(char *, names);
+        if (!step->name) continue;
+        size_t hidden = position(names, count, step->name);
+        const char **name = GK_ITEMS(const char *, names) + hidden;
+        if (hidden < count && (strcmp(*name, step->name) == 0 ||
+                               (hidden < sheet->given && plan->format == GK_FORMAT_CSV &&
+                                gk_source_reads(plan, step->name)))) {
+            *name = gk_arena_format(&run->arena, "%s (before %s)", *name, step->where);
+            sheet->columns[hidden].used = true;
+        }
+        sheet->columns[count] = (gk_column_use){step->kind == GK_STEP_EACH && step->feeds_others,
+                                                step->is_read, step->per_element};
+        add_name(names, step->name);
+    }
+}
+
+static gk_status lay_out(gk_run *run, gk_sheet *sheet, gk_buf *names, gk_error *error) {
+    const gk_source *plan = sheet->source->plan;
+    list_given(run, sheet, names);
+    size_t most = sheet->given + plan->step_count;
+    sheet->derived = plan->step_count || plan->format != GK_FORMAT_CSV;
+    sheet->columns = gk_arena_alloc(&run->arena, most, sizeof *sheet->columns);
+    sheet->evidence = gk_arena_alloc(&run->arena, 2 * most, sizeof *sheet->evidence);
+    sheet->inputs = gk_arena_alloc(&run->arena, plan->input_count, sizeof *sheet->inputs);
+    if (run->arena.failed || names->failed || !set_heading(sheet, names, run->budget))
+        return gk_fail_memory(error, run->budget);
+    gk_status status = find_inputs(sheet, error);
+    if (status || plan->step_count == 0) return status;
+    add_derived(run, sheet, names);
+    return run->arena.failed || names->failed || !set_heading(sheet, names, run->budget)
+               ? gk_fail_memory(error, run->budget)
+               : GK_OK;
+}
+
+gk_status gk_sheet_lay_out(gk_run *run, gk_sheet *sheet, gk_error *error) {
+    gk_buf names = {0};
+    gk_status status = lay_out(run, sheet, &names, error);
+    gk_buf_release(&names);
+    return status;
+}

@@ -1,0 +1,205 @@
+#include "mapping/derive.h"
+
+#include "base/text.h"
+
+enum { MOST_ROWS = 1 << 24 };
+
+void gk_deriver_init(gk_deriver *deriver, gk_budget *budget) {
+    *deriver = (gk_deriver){.space.budget = budget};
+    gk_eval_init(&deriver->eval, budget);
+    deriver->eval.strict = true;
+}
+
+void gk_deriver_release(gk_deriver *deriver) {
+    gk_eval_release(&deriver->eval);
+    gk_arena_release(&deriver->space);
+}
+
+gk_status gk_deriver_start(gk_deriver *deriver, const gk_sheet *sheet, gk_error *error) {
+    const gk_source *source = sheet->source->plan;
+    size_t width = gk_heading_width(&sheet->heading);
+    gk_eval *eval = &deriver->eval;
+    eval->error = error;
+    if (deriver->sheet == sheet) return GK_OK;
+    gk_arena_reset(&deriver->space);
+    deriver->sheet = sheet;
+    deriver->fields = gk_arena_alloc(&deriver->space, width, sizeof *deriver->fields);
+    deriver->values = gk_arena_alloc(&deriver->space, width, sizeof *deriver->values);
+    deriver->json = gk_arena_alloc(&deriver->space, width, sizeof *deriver->json);
+    eval->slots = gk_arena_alloc(&deriver->space, source->slot_count, sizeof *eval->slots);
+    eval->untyped_columns = !gk_source_is_json(source);
+    eval->spelling = source->dates;
+    eval->spelling.zones = &eval->zones;
+    return deriver->space.failed ? gk_fail_memory(error, deriver->space.budget) : GK_OK;
+}
+
+bool gk_field_is_marker(const gk_source *source, gk_bytes text) {
+    text = gk_text_trim(text);
+    for (size_t i = 0; i < source->nulls.count; i++)
+        if (gk_bytes_equal(text, gk_bytes_of(source->nulls.items[i]))) return true;
+    return false;
+}
+
+static gk_status fault(gk_deriver *deriver, gk_problem_kind kind, const char *column) {
+    gk_status status = deriver->eval.error->status;
+    deriver->faulted = status == GK_BAD_DATA;
+    deriver->fault_kind = kind;
+    deriver->fault_column = column;
+    return status;
+}
+
+/* The converter takes it that a field's text has no NUL. */
+static void set_column(gk_deriver *deriver, size_t column, const gk_value *value) {
+    static const uint8_t stand_in[GK_SLACK] = "*";
+    gk_bytes text = value->type == GK_STRING ? gk_value_text(value)
+                                             : (gk_bytes){stand_in, value->type != GK_NULL};
+    bool typed =
+        value->type == GK_STRING ? memchr(text.data, 0, text.size) != NULL : value->type != GK_NULL;
+    deriver->fields[column] = (gk_field){text.data, (uint32_t)text.size,
+                                         .quoted = value->type != GK_NULL, .typed = typed};
+    if (typed) deriver->values[column] = *value;
+}
+
+static bool take_member(void *context, gk_bytes name, gk_bytes text) {
+    gk_deriver *deriver = context;
+    uint32_t column = gk_names_find(&deriver->sheet->source->keys, name);
+    bool repeated = column != GK_NO_NAME && deriver->json[column].data;
+    if (repeated) deriver->eval.json.fault = "the key before this is given twice";
+    if (column != GK_NO_NAME) deriver->json[column] = text;
+    return !repeated;
+}
+
+static gk_status fault_json(gk_deriver *deriver, gk_bytes line) {
+    const gk_json *json = &deriver->eval.json;
+    if (!json->fault) return gk_fail_memory(deriver->eval.error, deriver->space.budget);
+    gk_error_set(deriver->eval.error, GK_BAD_DATA,
+                 "%s is not a JSON object: at byte %zu, %s; correct it", gk_quote(line).text,
+                 (size_t)(json->rest.data - line.data) + 1, json->fault);
+    return fault(deriver, GK_PROBLEM_MALFORMED, NULL);
+}
+
+static gk_status read_members(gk_deriver *deriver, gk_bytes line) {
+    const gk_sheet *sheet = deriver->sheet;
+    memset(deriver->json, 0, sheet->given * sizeof *deriver->json);
+    if (!gk_json_members(&deriver->eval.json, line, take_member, deriver))
+        return fault_json(deriver, line);
+    for (size_t i = 0; i < sheet->given; i++) {
+        gk_value value = {GK_NULL};
+        if (deriver->json[i].data && !gk_json_read(&deriver->eval.json, deriver->json[i], &value))
+            return fault_json(deriver, line);
+        set_column(deriver, i, &value);
+        if (value.type == GK_STRING)
+            deriver->fields[i].quoted = value.as.string.size == 0; /* so that markers apply */
+    }
+    return GK_OK;
+}
+
+static gk_status read_groups(gk_deriver *deriver, gk_bytes line) {
+    const gk_sheet *sheet = deriver->sheet;
+    gk_status status = gk_regex_match(sheet->source->plan->pattern, line, 0, &deriver->eval.matcher,
+                                      deriver->eval.error);
+    if (status == GK_DONE)
+        gk_error_set(deriver->eval.error, GK_BAD_DATA,
+                     "%s does not match the source's pattern, which must cover the whole line",
+                     gk_quote(line).text);
+    if (status) return fault(deriver, GK_PROBLEM_MALFORMED, NULL);
+    for (size_t i = 0; i < sheet->given; i++) {
+        gk_bytes text = gk_matcher_group(deriver->eval.matcher, line, sheet->groups[i]);
+        deriver->fields[i] =
+            (gk_field){.data = text.data ? text.data : line.data, .size = (uint32_t)text.size};
+    }
+    return GK_OK;
+}
+
+static void load_inputs(gk_deriver *deriver, const gk_source *source) {
+    for (size_t i = 0; i < source->input_count; i++) {
+        size_t column = deriver->sheet->inputs[i];
+        const gk_field *field = &deriver->fields[column];
+        gk_value *slot = &deriver->eval.slots[source->inputs[i].slot];
+        if (field->typed)
+            *slot = deriver->values[column];
+        else if (gk_field_is_null(source, field))
+            slot->type = GK_NULL;
+        else
+            gk_value_set_text(slot, gk_field_bytes(field));
+    }
+}
+
+typedef struct {
+    gk_deriver *deriver;
+    const gk_step *end;
+    gk_status (*visit)(void *context);
+    void *context;
+} walk;
+
+static gk_status fault_step(gk_deriver *deriver, const gk_step *step) {
+    if (deriver->eval.error->status == GK_BAD_DATA)
+        gk_error_prefix(deriver->eval.error, "at %s, ", step->where);
+    return fault(deriver, GK_PROBLEM_VALUE, step->name);
+}
+
+static gk_status run_steps(const walk *job, const gk_step *step, size_t column);
+
+/* What is no list counts as a list of itself. */
+static gk_status run_each(const walk *job, const gk_step *step, size_t column) {
+    gk_deriver *deriver = job->deriver;
+    gk_value *slot = &deriver->eval.slots[step->slot];
+    gk_value list = *slot;
+    size_t count = list.type == GK_LIST ? list.as.list.count : list.type != GK_NULL;
+    bool had_none = deriver->no_element;
+    gk_status status = GK_OK;
+    deriver->no_element |= count == 0;
+    for (size_t i = 0; !status && i < gk_max(count, 1); i++) {
+        if (list.type == GK_LIST) *slot = count ? list.as.list.items[i] : (gk_value){GK_NULL};
+        set_column(deriver, column, slot);
+        status = run_steps(job, step + 1, column + 1);
+    }
+    deriver->no_element = had_none;
+    return status;
+}
+
+static gk_status give_row(const walk *job) {
+    gk_deriver *deriver = job->deriver;
+    if (deriver->rows++ < gk_min(MOST_ROWS, UINT32_MAX / deriver->sheet->source->plan->rule_count))
+        return job->visit(job->context);
+    gk_error_set(deriver->eval.error, GK_BAD_DATA,
+                 "each makes more than 16 million rows of this one, which is the limit; split it");
+    return fault(deriver, GK_PROBLEM_VALUE, NULL);
+}
+
+/* A filter that cannot tell for want of an element lets the row through. */
+static gk_status run_steps(const walk *job, const gk_step *step, size_t column) {
+    gk_deriver *deriver = job->deriver;
+    for (; step < job->end; step++) {
+        gk_value *slot = &deriver->eval.slots[step->slot];
+        gk_truth truth = GK_TRUE;
+        if (step->kind == GK_STEP_WHERE ? !gk_evaluate_truth(&deriver->eval, step->expr, &truth)
+                                        : !gk_evaluate(&deriver->eval, step->expr, slot))
+            return fault_step(deriver, step);
+        if (truth == GK_FALSE ||
+            (truth == GK_UNKNOWN && !(step->per_element && deriver->no_element)))
+            return GK_OK;
+        if (step->kind == GK_STEP_EACH) return run_each(job, step, column);
+        if (step->kind == GK_STEP_LET) set_column(deriver, column++, slot);
+    }
+    return give_row(job);
+}
+
+gk_status gk_derive(gk_deriver *deriver, const gk_field *fields, gk_status (*visit)(void *context),
+                    void *context) {
+    const gk_sheet *sheet = deriver->sheet;
+    const gk_source *source = sheet->source->plan;
+    gk_status status = GK_OK;
+    gk_arena_reset(&deriver->eval.arena);
+    deriver->rows = 0;
+    deriver->faulted = false;
+    if (source->format == GK_FORMAT_CSV)
+        memcpy(deriver->fields, fields, sheet->given * sizeof *fields);
+    else
+        status = (source->format == GK_FORMAT_LINES ? read_groups : read_members)(
+            deriver, gk_field_bytes(fields));
+    if (status) return status;
+    load_inputs(deriver, source);
+    return run_steps(&(walk){deriver, source->steps + source->step_count, visit, context},
+                     source->steps, sheet->given);
+}

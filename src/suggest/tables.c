@@ -1,0 +1,237 @@
+/* Gathers files into tables, and reads them. */
+
+#include "base/crew.h"
+#include "base/text.h"
+#include "input/csv_scan.h"
+#include "suggest/sketch.h"
+
+enum { TRIAL_ROWS = 200, MOST_CANDIDATES = 8 };
+
+gk_sketch_table *gk_sketch_add_table(gk_sketch *sketch, size_t width) {
+    gk_sketch_table *table = gk_arena_alloc(&sketch->arena, 1, sizeof *table);
+    gk_sketch_column *columns = gk_arena_alloc(&sketch->arena, width, sizeof *columns);
+    sketch->arena.failed |= !gk_buf_room(&sketch->tables, sizeof(void *));
+    if (!table || sketch->arena.failed) return NULL;
+    table->columns = columns;
+    table->width = width;
+    gk_buf_add(&sketch->tables, &table, sizeof(void *));
+    return table;
+}
+
+typedef struct {
+    gk_sketch *sketch;
+    gk_csv_scan scan;
+    gk_profile *profiles; /* of the first rows */
+    size_t width;         /* of the widest of them */
+    gk_csv_options csv;
+    gk_heading names;
+} trial;
+
+static gk_status read_first_rows(trial *t, gk_error *error) {
+    const gk_csv_rows *rows = &t->scan.rows;
+    size_t named = t->width = gk_heading_width(&t->scan.layout.heading);
+    t->profiles = gk_alloc(NULL, named, sizeof *t->profiles);
+    gk_status status = t->profiles ? GK_OK : gk_fail_memory(error, NULL);
+    for (size_t n = 0; !status && n < TRIAL_ROWS && !(status = gk_csv_scan_next(&t->scan, error));
+         n++) {
+        if (rows->record.fault || rows->state == GK_ROW_LIKE_HEADER) continue;
+        if (n == 0) t->width = gk_clamp(rows->record.count, named, GK_MAX_COLUMNS);
+        for (size_t i = 0; i < gk_min(named, rows->record.count); i++)
+            gk_profile_add(&t->profiles[i], &rows->fields[i]);
+    }
+    return status == GK_DONE ? GK_OK : status;
+}
+
+/* The first line is a row if, in every column of numbers or dates, it has one too. */
+static bool lacks_header(trial *t) {
+    const gk_heading *heading = &t->scan.layout.heading;
+    bool typed = false;
+    for (size_t i = 0; i < gk_heading_width(heading); i++) {
+        gk_bytes name = gk_bytes_of(gk_heading_name(heading, i));
+        gk_type doubt;
+        if (gk_profile_type(&t->profiles[i], false, &doubt) == GK_STRING ||
+            gk_bytes_start_with(name, gk_bytes_of("column_")))
+            continue;
+        gk_profile_add(&t->profiles[i],
+                       &(gk_field){.data = name.data, .size = (uint32_t)name.size});
+        gk_type type = gk_profile_type(&t->profiles[i], false, &doubt);
+        if (type == GK_STRING) return false;
+        typed |= type != GK_BOOL;
+    }
+    return typed;
+}
+
+/* Columns are named in the mapping if the file does not name them, or names two alike. */
+static bool name_columns(trial *t, bool headerless) {
+    const gk_heading *heading = &t->scan.layout.heading;
+    size_t width = headerless ? t->width : gk_heading_width(heading);
+    const char **names = gk_arena_alloc(&t->sketch->arena, width, sizeof *names);
+    bool renamed = headerless;
+    for (size_t i = 0; names && i < width; i++) {
+        const char *given = headerless ? "column" : gk_heading_name(heading, i);
+        bool usable = !headerless && strlen(given) <= GK_MAX_NAME_SIZE;
+        bool fresh = usable && gk_heading_find_exactly(&t->names, given) == GK_NO_COLUMN;
+        names[i] = gk_arena_format(&t->sketch->arena, fresh ? "%s%.0zu" : "%s_%zu",
+                                   usable ? given : "column", fresh ? 0 : i + 1);
+        if (!names[i] || !gk_heading_add(&t->names, gk_bytes_of(names[i]))) return false;
+        renamed |= !fresh;
+    }
+    if (renamed) t->csv.header = names;
+    if (renamed) t->csv.header_count = width;
+    if (renamed && !headerless) t->csv.skip = t->scan.file.header_line;
+    return names != NULL;
+}
+
+static const char *stem_of(gk_arena *arena, const char *path) {
+    const char *name = basename(path);
+    gk_bytes stem = {(const uint8_t *)name, strlen(name)};
+    for (const char *dot;
+         (dot = memrchr(name, '.', stem.size)) && dot > name && name + stem.size - dot <= 5;)
+        stem.size = (size_t)(dot - name);
+    return gk_arena_text(arena, stem);
+}
+
+static bool is_part_of(const trial *t, const gk_words *words, const gk_sketch_table *table) {
+    if (table->width != gk_heading_width(&t->names) ||
+        memcmp(words, &table->words, sizeof *words) != 0 || table->csv.skip != t->csv.skip ||
+        !table->csv.header != !t->csv.header)
+        return false;
+    for (size_t i = 0; i < table->width; i++)
+        if (gk_heading_find(&t->names, table->columns[i].name) != i) return false;
+    return true;
+}
+
+static gk_sketch_table *table_for(trial *t, const char *stem) {
+    gk_words words = gk_words_of(gk_bytes_of(stem));
+    for (size_t i = 0; i < gk_sketch_count(t->sketch); i++)
+        if (is_part_of(t, &words, gk_sketch_at(t->sketch, i))) return gk_sketch_at(t->sketch, i);
+    gk_sketch_table *table = gk_sketch_add_table(t->sketch, gk_heading_width(&t->names));
+    if (!table) return NULL;
+    table->stem = stem;
+    table->words = words;
+    table->csv = t->csv;
+    table->headerless = t->csv.header && t->csv.skip < t->scan.file.header_line;
+    table->semicolons = t->scan.layout.dialect.delimiter.data[0] == ';';
+    for (size_t i = 0; i < table->width; i++) {
+        gk_bytes name = gk_bytes_of(gk_heading_name(&t->names, i));
+        table->columns[i].name = gk_arena_text(&t->sketch->arena, name);
+        table->columns[i].words = gk_words_of(name);
+    }
+    return t->sketch->arena.failed ? NULL : table;
+}
+
+static gk_status try_file(trial *t, const gk_input *input, gk_error *error) {
+    gk_status status = gk_csv_scan_open(&t->scan, input, &t->csv, NULL, error);
+    if (!status) status = read_first_rows(t, error);
+    if (status) return status;
+    if (t->scan.file.title_lines) t->csv.skip = t->scan.file.header_line - 1;
+    const char *stem = stem_of(&t->sketch->arena, input->path);
+    gk_sketch_table *table = stem && name_columns(t, lacks_header(t)) ? table_for(t, stem) : NULL;
+    if (!table) return gk_fail_memory(error, NULL);
+    for (size_t i = 0; i < GK_LENGTH(gk_input, &table->inputs); i++)
+        if (gk_same_file(&GK_ITEMS(gk_input, &table->inputs)[i].file, &input->file)) return GK_OK;
+    gk_buf_add(&table->inputs, input, sizeof *input);
+    return gk_buf_check(&table->inputs, error);
+}
+
+gk_status gk_sketch_add_file(gk_sketch *sketch, const char *path, gk_error *error) {
+    gk_input input;
+    gk_status status = gk_input_find(&input, path, error);
+    if (status) return status;
+    if (gk_input_is_pipe(&input))
+        return gk_fail(error, GK_INVALID,
+                       "%s is a pipe, which a mapping could not name; save it to a file",
+                       input.name);
+    trial t = {sketch, .csv = {.dialect = {.quote = '"', .escape = GK_NO_BYTE}, .guess = true}};
+    gk_heading_init(&t.names, NULL);
+    status = try_file(&t, &input, error);
+    gk_csv_scan_close(&t.scan);
+    gk_heading_release(&t.names);
+    gk_free(t.profiles);
+    return status;
+}
+
+/* With an overlap, offers it the candidates' values. Without, profiles every column. */
+static gk_status read_table(gk_sketch_table *table, gk_overlap *overlap, gk_error *error) {
+    gk_status status = GK_OK;
+    for (size_t file = 0; !status && file < GK_LENGTH(gk_input, &table->inputs); file++) {
+        gk_csv_scan scan;
+        status = gk_csv_scan_open(&scan, &GK_ITEMS(gk_input, &table->inputs)[file], &table->csv,
+                                  NULL, error);
+        size_t width = gk_min(table->width, gk_heading_width(&scan.layout.heading));
+        while (!status && !(status = gk_csv_scan_next(&scan, error))) {
+            table->rows += !overlap && !scan.rows.state;
+            for (size_t i = 0; !scan.rows.state && i < width; i++) {
+                gk_sketch_column *column = &table->columns[i];
+                if (!overlap)
+                    gk_profile_add(&column->profile, &scan.rows.fields[i]);
+                else if (column->candidate)
+                    gk_overlap_offer(overlap, (uintptr_t)column,
+                                     gk_text_trim(gk_field_bytes(&scan.rows.fields[i])));
+            }
+        }
+        gk_csv_scan_close(&scan);
+        if (status == GK_DONE) status = GK_OK;
+    }
+    return status;
+}
+
+/* A marker holds for the whole source, so one that a column of text has is text everywhere. */
+static void choose_types(gk_sketch_table *table) {
+    unsigned in_text = 0;
+    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+         column++) {
+        column->type = gk_profile_type(&column->profile, table->semicolons, &column->doubt);
+        if (column->type == GK_INT &&
+            gk_words_any(&column->words, " zip postal postcode phone isbn "))
+            column->type = GK_STRING;
+        if (column->type == GK_STRING && column->profile.values)
+            in_text |= column->profile.markers & ~1U;
+    }
+    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+         column++) {
+        if (column->profile.markers & in_text) column->type = GK_STRING;
+        table->markers |= column->profile.markers & (column->type == GK_STRING ? 1 : ~0U);
+    }
+}
+
+/* A column that is named like a key may have a few repeats. */
+static bool choose_candidates(gk_sketch_table *table) {
+    size_t count = 0;
+    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+         column++) {
+        bool named = column == table->columns && gk_words_end_with(&column->words, GK_ID_WORDS) &&
+                     (column->words.count == 1 ||
+                      gk_words_shared(&table->words, &column->words) == table->words.count);
+        column->absent = column->profile.empty +
+                         (column->profile.markers & table->markers ? column->profile.marked : 0);
+        column->candidate = count < MOST_CANDIDATES && !column->absent && !column->doubt &&
+                            (column->type == GK_STRING || column->type == GK_INT) &&
+                            (gk_sample_singles(&column->profile.sample) >= (named ? 0.6 : 1) ||
+                             (named && !table->rows));
+        count += column->candidate;
+    }
+    return count > 0;
+}
+
+static gk_status profile_table(void *sketch, const gk_task *task) {
+    return read_table(gk_sketch_at(sketch, task->number), NULL, task->error);
+}
+
+gk_status gk_sketch_read(gk_sketch *sketch, unsigned threads, gk_error *error) {
+    gk_status status = gk_crew_run(threads, gk_sketch_count(sketch), profile_table, sketch, error);
+    for (size_t i = 0; i < gk_sketch_count(sketch); i++) {
+        gk_sketch_table *table = gk_sketch_at(sketch, i);
+        choose_types(table);
+        for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+             column++)
+            if (column->type == GK_STRING || column->type == GK_INT)
+                gk_overlap_want(&sketch->overlap, &column->profile.sample);
+    }
+    for (size_t i = 0; !status && i < gk_sketch_count(sketch); i++)
+        if (choose_candidates(gk_sketch_at(sketch, i)))
+            status = read_table(gk_sketch_at(sketch, i), &sketch->overlap, error);
+    if (!status && (sketch->overlap.wanted.failed || sketch->overlap.found.failed))
+        return gk_fail_memory(error, NULL);
+    return status;
+}

@@ -1,0 +1,38 @@
+/* What the names of files and columns suggest. */
+#ifndef GK_SUGGEST_WORDS_H
+#define GK_SUGGEST_WORDS_H
+
+#include "base/buf.h"
+
+enum { GK_MOST_WORDS = 8, GK_LONGEST_WORD = 32 };
+
+/* A name split at marks, digits and capitals, in lower case. */
+typedef struct {
+    size_t count;
+    char written[GK_MOST_WORDS][GK_LONGEST_WORD];
+    char singular[GK_MOST_WORDS][GK_LONGEST_WORD];
+} gk_words;
+
+gk_words gk_words_of(gk_bytes name);
+
+/* `list` is words with a space before and after each. */
+bool gk_words_any(const gk_words *words, const char *list);
+bool gk_words_end_with(const gk_words *words, const char *list);
+
+/* Where a word is among them, or their count. */
+size_t gk_words_find(const gk_words *words, const char *singular);
+
+/* How many of a table's words a column has. */
+size_t gk_words_shared(const gk_words *table, const gk_words *column);
+
+/* ItemCategory. */
+void gk_words_add_label(gk_buf *out, const gk_words *words, size_t end);
+
+/* HAS_MOVES. */
+void gk_words_add_type(gk_buf *out, const gk_words *words, size_t start, size_t end);
+
+#define GK_ID_WORDS " id key uuid guid code ref no nr number "
+#define GK_FROM_WORDS " from source src start origin follower sender out "
+#define GK_TO_WORDS " to target dst dest destination end followed followee recipient receiver in "
+
+#endif

@@ -1,0 +1,185 @@
+"""A suggested mapping builds as it stands, and says what it is unsure of."""
+import gzip
+
+import pytest
+
+from harness import BUILD, ROOT, says
+
+
+def suggest(folder, **files):
+    for name, content in files.items():
+        folder.write(f"{name}.csv", content)
+    folder.shell("graphkiln suggest *.csv > mapping.yaml")
+    folder.run("build", "mapping.yaml", "-o", "store.gk", "--force")
+    return folder.read("mapping.yaml").decode()
+
+
+def keys(folder):
+    return {
+        name: [part["name"] for part in space["key"]]
+        for name, space in folder.info()["key_spaces"].items()
+    }
+
+
+def links(folder):
+    return {
+        (c["from"], name, c["to"])
+        for name, kind in folder.info()["edge_types"].items()
+        for c in kind["connections"]
+    }
+
+
+def test_types_come_from_all_rows(folder):
+    rows = "".join(
+        f"{n},{n},7,1,{n}.5,true,2014-02-03,2014-02-03T10:00Z,4,01/02/2014,01/02/2014,NA,1\n"
+        for n in range(500)
+    )
+    text = suggest(
+        folder,
+        things="id,late,agent,long,x,ok,day,at,n,dmy,either,gap,whole\n"
+        + rows
+        + "500,x,007,12345678901234567890,1e-3,False,3 Feb 2014,2014-02-03,"
+        + "\\N,13/02/2014,02/03/2014,5,2.5\n",
+    )
+    types = {
+        name: list(kinds)
+        for name, kinds in folder.info()["key_spaces"]["Thing"]["properties"].items()
+    }
+    assert types == {
+        "late": ["string"],
+        "agent": ["string"],
+        "long": ["string"],
+        "x": ["float"],
+        "ok": ["bool"],
+        "day": ["date"],
+        "at": ["datetime"],
+        "n": ["int"],
+        "dmy": ["date"],
+        "either": ["string"],
+        "gap": ["int"],
+        "whole": ["float"],
+    }
+    says(text, 'Unsure: "either" is left as text', "date_format", "file: things.csv")
+
+
+def test_a_marker_that_is_also_text_stays_text(folder):
+    suggest(folder, t="id,country,n\n1,NA,NA\n2,FR,5\n")
+    assert folder.graph().rows[0] == {"id": 1, "country": "NA", "n": "NA"}
+
+
+def test_a_shop(folder):
+    suggest(
+        folder,
+        customers="id,name,age\n"
+        + "".join(f"{n},Customer {n},{20 + n % 9}\n" for n in range(1, 60)),
+        products="sku,title,price\n" + "".join(f"P-{n},Thing {n},{n}.50\n" for n in range(30)),
+        orders="order_id,customer_id,placed\n"
+        + "".join(f"{n},{n % 50 + 1},2020-01-01\n" for n in range(1, 90)),
+        order_items="order_id,item,quantity\n"
+        + "".join(f"{n % 80 + 1},P-{n % 30},{n % 4 + 1}\n" for n in range(200)),
+    )
+    assert keys(folder) == {"Customer": ["id"], "Product": ["sku"], "Order": ["order_id"]}
+    assert links(folder) == {("Order", "HAS_CUSTOMER", "Customer"), ("Order", "ITEMS", "Product")}
+
+
+def test_the_key_is_the_column_that_others_refer_to(folder):
+    suggest(
+        folder,
+        airports="id,iata,city\n1,AAA,x\n2,BBB,y\n3,CCC,y\n",
+        routes="src,dst,km\nAAA,BBB,1\nBBB,CCC,2\n",
+    )
+    assert keys(folder) == {"Airport": ["iata"]} and links(folder) == {
+        ("Airport", "ROUTES", "Airport")
+    }
+
+
+def test_an_edge_file_with_plain_names(folder):
+    text = suggest(
+        folder, people="id,name\n1,a\n2,b\n3,c\n", knows="p,q,since\n1,2,2020\n2,3,2021\n"
+    )
+    assert links(folder) == {("Person", "KNOWS", "Person")}
+    says(text, "Unsure: the values fit")
+
+
+def test_a_table_that_refers_to_itself(folder):
+    suggest(folder, staff="id,name,manager_id,floor\n1,a,,1\n2,b,1,2\n3,c,1,2\n")
+    assert folder.graph().links() == [(2, "HAS_MANAGER", 1), (3, "HAS_MANAGER", 1)]
+
+
+def test_dangling_and_absent_references_are_counted(folder):
+    text = suggest(
+        folder,
+        users="user_id\n1\n2\n3\n",
+        follows="from_user,to_user\n1,2\n2,3\n3,1\n3,9\n1,9\n2,\n",
+    )
+    says(
+        text,
+        "# 2 of 5 references dangle",
+        "key: to_user, missing: create",
+        '# 1 row has no "to_user"',
+    )
+    assert folder.counts() == {"User": 4, "FOLLOWS": 5}
+
+
+@pytest.mark.parametrize(
+    "header, expected",
+    [
+        ("source,target,w", {("Node", "LINKS", "Node")}),
+        ("user_id,movie_id,w", {("User", "LINKS", "Movie")}),
+    ],
+)
+def test_a_bare_edge_list(folder, header, expected):
+    suggest(folder, links=f"{header}\na,b,1\nb,c,1\na,c,2\n")
+    assert links(folder) == expected
+
+
+def test_a_repeated_key_is_said(folder):
+    text = suggest(folder, t="id,v\n" + "".join(f"{n},{n % 7}\n" for n in range(5000)) + "17,99\n")
+    says(text, "keys repeat, with 1 differing value,", "on_conflict: first")
+
+
+def test_parts_titles_headerless_files_and_odd_names(folder):
+    text = suggest(
+        folder,
+        **{
+            "logs-1": "Report\nid;x\n1;1,5\n",
+            "logs-2": gzip.compress(b"Report\nid;x\n2;2,5\n"),
+            "bare": "1,a,2.5\n2,b,3.5\n",
+            "odd: #[x]": 'id,"a\u2028b: #",n,n\n1,01/02/2003,3,4\n',
+            "empty": "",
+        },
+    )
+    assert folder.counts() == {"Log": 2, "Bare": 2, "OddX": 1, "Empty": 0}
+    says(text, "skip: 1", "header: [column_1, column_2, column_3]", "n, n_4]")
+
+
+def test_bad_rows_are_pointed_out(folder):
+    folder.write("t.csv", "id,v\n1,a\n2,b,c\n3,d\n")
+    says(
+        folder.run("suggest", "t.csv").stdout,
+        "1 bad row",
+        "t.csv:3: the row",
+        f"file: {folder.path}/t.csv",
+    )
+
+
+def test_the_demo(folder):
+    folder.write(
+        "mapping.yaml", folder.run("suggest", *(ROOT / "testdata/demo").glob("*.csv")).stdout
+    )
+    folder.run("build", "mapping.yaml", "-o", "store.gk")
+    assert links(folder) == {("Port", "CROSSINGS", "Port"), ("Ship", "HAS_HOME_PORT", "Port")}
+
+
+@pytest.mark.parametrize(
+    "workload, expected",
+    [("papers", {("Author", "WROTE", "Paper")}), ("social", {("User", "FOLLOWS", "User")})],
+)
+def test_the_workloads_get_the_digests_of_their_own_mappings(folder, workload, expected):
+    folder.shell(
+        f"{BUILD}/tools/bench/workload {workload} . 0.003; "
+        f"cp {ROOT}/tools/bench/mappings/{workload}.yaml own.yaml"
+    )
+    suggest(folder)
+    folder.run("build", "own.yaml", "-o", "own.gk")
+    assert links(folder) == expected and folder.info()["digest"] == folder.info("own.gk")["digest"]

@@ -1,0 +1,45 @@
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "command.h"
+
+/* Where the mapping is going, if stdout is a file; the caller frees it. */
+static char *output_path(void) {
+    struct stat file;
+    return fstat(STDOUT_FILENO, &file) == 0 && S_ISREG(file.st_mode)
+               ? realpath("/proc/self/fd/1", NULL)
+               : NULL;
+}
+
+static int run(int argc, char **argv) {
+    static const struct option options[] = {RESOURCE_OPTIONS, {0}};
+    arguments args = {&suggest_command, argc, argv, .options = options};
+    gk_build_options chosen = {0};
+    for (int code; (code = next_option(&args)) != -1;)
+        take_resource_option(&suggest_command, code, &chosen);
+    expect_operands(&args, 1, INT_MAX);
+    gk_error error;
+    char *mapping;
+    char *output = output_path();
+    gk_status status = gk_suggest((const char *const *)args.operands, (size_t)args.operand_count,
+                                  output ? dirname(output) : NULL, &chosen, &mapping, &error);
+    if (!status) fputs(mapping, stdout);
+    free(mapping);
+    free(output);
+    return conclude(status, &error);
+}
+
+const command suggest_command = {
+    "suggest", "Print a mapping for some CSV files", "FILE... [OPTION]...",
+    "Reads every row for its types, keys and references. Comments say what it is unsure of.\n"
+    "\n"
+    "  --threads N, --memory SIZE, --temp-dir DIR  as for build\n"
+    "\n"
+    "Example:\n"
+    "  graphkiln suggest *.csv > mapping.yaml\n"
+    "  graphkiln build mapping.yaml -o graph.gk\n",
+    run};
