@@ -216,3 +216,17 @@ def test_a_stray_quote_in_a_huge_file_is_found_where_it_opens(folder):
     message = folder.refuse(table(), t='id,v\n1,a\n1,"oops\n' + row * 70_000 + '3,"fine"\n')
     says(message, 't.csv:3: column "v"', "on line 3 is not closed", "1 bad row")
     says(folder.refuse(table(), "--memory", "16M"), "t.csv:3", "if a quote opens")
+
+
+@pytest.mark.parametrize("other", ["JOSÉ", " José ", "Jose\u0301", "Ｊosé", "José."])
+def test_keys_that_look_alike_stay_apart_with_a_warning(folder, other):
+    assert len(folder.build(table(), t=f"id\nAnn\nJosé\n{other}\n").rows) == 3
+    (warning,) = folder.summary["warnings"]
+    says(warning, "1 key looks like another", '"José"', f'"{other}"')
+    folder.build(table(), t="id\nJosé\nJose\n")
+    assert folder.summary["warnings"] == []
+
+
+def test_a_source_without_rows_gets_a_warning(folder):
+    folder.build(table(), "--quiet", t="")
+    says(folder.stderr, "t.csv has no rows")

@@ -141,3 +141,12 @@ void gk_nearest_offer(gk_nearest *nearest, const char *candidate) {
 bool gk_nearest_is_slip(const gk_nearest *nearest) {
     return nearest->best && nearest->distance <= gk_min(2, strlen(nearest->wanted) / 4);
 }
+
+bool gk_text_fold(gk_bytes text, gk_folded *folded) {
+    utf8proc_option_t options =
+        UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
+    utf8proc_ssize_t count = utf8proc_decompose(text.data, (utf8proc_ssize_t)text.size,
+                                                folded->codes, GK_LONGEST_FOLDED, options);
+    folded->count = count >= 0 && count <= GK_LONGEST_FOLDED ? (size_t)count : 0;
+    return (size_t)count == folded->count;
+}

@@ -30,6 +30,17 @@ gk_bytes gk_text_trim(gk_bytes text);
 /* Whether `text` is `word`, which is lower-case ASCII, in any letter case. */
 bool gk_text_is_word(gk_bytes text, const char *word);
 
+enum { GK_LONGEST_FOLDED = 256 };
+
+typedef struct {
+    int32_t codes[GK_LONGEST_FOLDED];
+    size_t count;
+} gk_folded;
+
+/* Code points without regard to letter case or to Unicode's other ways of writing the same text.
+ * False if the text is too long, or not UTF-8. */
+bool gk_text_fold(gk_bytes text, gk_folded *folded);
+
 /* Finds the likeliest intended spelling of `wanted`: offer every candidate, then read `best`. */
 typedef struct {
     const char *wanted;

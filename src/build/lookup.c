@@ -170,6 +170,18 @@ gk_status gk_lookup_seal(gk_lookup *lookup, gk_error *error) {
     return built ? GK_OK : gk_fail_memory(error, lookup->budget);
 }
 
+void gk_lookup_visit(const gk_lookup *lookup, void (*visit)(void *context, gk_id id, gk_bytes key),
+                     void *context) {
+    const uint8_t *heap = lookup->maps[GK_HEAP_FILE].data;
+    for (uint64_t at = 0; at < lookup->heap_size;) {
+        gk_id id = gk_load_number(heap + at, ID_SIZE);
+        if (id & INDEXED) return; /* the indexes come last */
+        gk_bytes key = gk_load_sized(heap + at + ID_SIZE);
+        visit(context, id, key);
+        at = (uint64_t)(key.data + key.size - heap);
+    }
+}
+
 /* Compares the key with every entry that has its hash. */
 static inline gk_id match(const gk_lookup *lookup, const gk_probe *probe, const gk_climb *climb,
                           uint64_t mask) {

@@ -60,6 +60,10 @@ gk_status gk_lookup_add_hashes(gk_lookup *lookup, uint64_t first, const gk_recor
 /* The schema's counts must be final. */
 gk_status gk_lookup_seal(gk_lookup *lookup, gk_error *error);
 
+/* Gives every key that is not a word, in no particular order. */
+void gk_lookup_visit(const gk_lookup *lookup, void (*visit)(void *context, gk_id id, gk_bytes key),
+                     void *context);
+
 typedef struct {
     gk_bytes key; /* with GK_SLACK */
     size_t key_space;

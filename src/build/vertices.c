@@ -2,6 +2,7 @@
 #include "build/drain.h"
 #include "build/edges.h"
 #include "build/feed.h"
+#include "build/lookalike.h"
 #include "store/keys.h"
 
 gk_status gk_feed_vertex(gk_worker *worker, const gk_space_entry *space, gk_mention mention,
@@ -152,5 +153,6 @@ gk_status gk_build_vertices(gk_builder *builder, gk_error *error) {
     if (!status) status = gk_sinks_close(builder, GK_VERTICES, error);
     if (!status) status = write_vertices(builder, error);
     if (!status) status = write_indexes(builder, error);
+    if (!status) status = gk_lookalikes_report(&builder->lookup, builder->report, error);
     return status ? status : gk_edges_start_resolving(builder, error);
 }

@@ -1,29 +1,20 @@
 #include "input/heading.h"
 
-#include <utf8proc.h>
-
-enum { LONGEST_FOLDED = 256 };
-
-typedef struct {
-    utf8proc_int32_t codes[LONGEST_FOLDED];
-} folding;
+#include "base/text.h"
 
 /* A name that is too long, not UTF-8 or nothing but what folding drops stands for itself. */
-static gk_bytes fold(gk_bytes name, folding *space) {
-    utf8proc_option_t options =
-        UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
-    utf8proc_ssize_t count = utf8proc_decompose(name.data, (utf8proc_ssize_t)name.size,
-                                                space->codes, LONGEST_FOLDED, options);
+static gk_bytes fold(gk_bytes name, gk_folded *space) {
     size_t kept = 0;
-    for (utf8proc_ssize_t i = 0; count <= LONGEST_FOLDED && i < count; i++) {
-        utf8proc_int32_t code = space->codes[i];
+    if (!gk_text_fold(name, space)) return name;
+    for (size_t i = 0; i < space->count; i++) {
+        int32_t code = space->codes[i];
         if (code > ' ' && code != '_' && code != '-') space->codes[kept++] = code;
     }
     return kept ? (gk_bytes){(const uint8_t *)space->codes, kept * sizeof *space->codes} : name;
 }
 
 bool gk_names_alike(gk_bytes a, gk_bytes b) {
-    folding spaces[2];
+    gk_folded spaces[2];
     return gk_bytes_equal(fold(a, &spaces[0]), fold(b, &spaces[1]));
 }
 
@@ -53,7 +44,7 @@ static const char *enter(gk_column_finder *finder, gk_bytes name, uint32_t colum
 }
 
 bool gk_heading_add(gk_heading *heading, gk_bytes name) {
-    folding space;
+    gk_folded space;
     uint32_t column = (uint32_t)gk_heading_width(heading);
     const char *kept = enter(&heading->exact, name, column);
     if (!kept || !enter(&heading->folded, fold(name, &space), column)) return false;
@@ -71,7 +62,7 @@ uint32_t gk_heading_find_exactly(const gk_heading *heading, const char *name) {
 }
 
 uint32_t gk_heading_find(const gk_heading *heading, const char *name) {
-    folding space;
+    gk_folded space;
     uint32_t column = gk_heading_find_exactly(heading, name);
     return column != GK_NO_COLUMN ? column
                                   : find(&heading->folded, fold(gk_bytes_of(name), &space));

@@ -91,6 +91,7 @@ static void account_source(const gk_run *run, const gk_source_run *source, gk_so
     add_skipped(&owned->report.edges, counts->skipped_edges);
     list_unused(run, source, out);
     note_guesses(run, source);
+    if (!counts->rows) gk_report_warn(owned, "%s has no rows", source->plan->name);
 }
 
 static bool is_key_part(const gk_declaration *entry, const char *property) {

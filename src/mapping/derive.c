@@ -73,8 +73,11 @@ static gk_status fault_json(gk_deriver *deriver, gk_bytes line) {
     const gk_json *json = &deriver->eval.json;
     if (!json->fault) return gk_fail_memory(deriver->eval.error, deriver->space.budget);
     gk_error_set(deriver->eval.error, GK_BAD_DATA,
-                 "%s is not a JSON object: at byte %zu, %s; correct it", gk_quote(line).text,
-                 (size_t)(json->rest.data - line.data) + 1, json->fault);
+                 "%s is not a JSON object: at byte %zu, %s; correct it%s", gk_quote(line).text,
+                 (size_t)(json->rest.data - line.data) + 1, json->fault,
+                 gk_bytes_start_with(line, gk_bytes_of("["))
+                     ? ", or if the file is one array set format: json"
+                     : "");
     return fault(deriver, GK_PROBLEM_MALFORMED, NULL);
 }
 

@@ -2,11 +2,12 @@
 import argparse
 import filecmp
 import json
+import shutil
 import subprocess
 from functools import partial
 from pathlib import Path
 
-from measure import Bench, Run, in_turn, remove, say
+from measure import HERE, Bench, Run, in_turn, remove, say
 from results import MIB, Results
 
 WORKLOADS = ["papers", "social"]
@@ -151,10 +152,12 @@ def shapes(bench: Bench, results: Results) -> None:
 
 
 def expressions(bench: Bench, results: Results) -> None:
+    inputs = bench.inputs("papers")
+    shutil.copy(HERE / "mappings/expressions.yaml", inputs)
     runs = in_turn(
         {
-            "plain": partial(bench.graphkiln, bench.inputs("papers")),
-            "split and where": partial(bench.graphkiln, bench.inputs("papers", "expressions")),
+            "plain": partial(bench.graphkiln, inputs),
+            "split and where": partial(bench.graphkiln, inputs, mapping="expressions.yaml"),
         },
         bench.runs,
     )

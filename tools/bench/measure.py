@@ -97,14 +97,19 @@ class Bench:
         return folder
 
     def graphkiln(
-        self, inputs: Path, *options: object, store: str = "store.gk", limit: str = ""
+        self,
+        inputs: Path,
+        *options: object,
+        store: str = "store.gk",
+        limit: str = "",
+        mapping: str = "mapping.yaml",
     ) -> Run:
         target = self.folder / store
         return timed(
             [
                 self.build / "graphkiln",
                 "build",
-                inputs / "mapping.yaml",
+                inputs / mapping,
                 "-o",
                 target,
                 "--quiet",
