@@ -91,12 +91,12 @@ bench:
 
 lint:
 	@tools/install-packages build test lint
-	clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(C_FILES)
 	$(PYTHON) -m flake8 tests tools
-	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint tools
+	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix tools
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy tools/bench
 	+@$(SUBMAKE) -s programs BUILD=$(BUILD)/strict CFLAGS="-O2 -Werror" >/dev/null
-	echo $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 8 sh -c \
+	@echo $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 8 sh -c \
 	    'clang-tidy --quiet "$$@" -- $(LANGUAGE) -Iinclude -Isrc 2>/dev/null' clang-tidy
 
 clean:

@@ -168,3 +168,9 @@ def test_swapped_ends_are_named(folder):
         e="a,b\nq,p\n",
     )
     says(message, 'column "a" are not keys of P; they are probably keys of Q')
+
+
+def test_rejects_replace_another_kind_of_file_only_with_force(folder):
+    folder.write("keep.txt", "precious")
+    says(folder.refuse(MAPPING % "", "--rejects", "keep.txt", **FILES), "keep.txt", "--force")
+    assert folder.read("keep.txt") == b"precious"

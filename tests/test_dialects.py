@@ -28,6 +28,7 @@ SAME = {
     "an empty last column": CLEAN.replace("\n", ",\n"),
     "an empty last field": "id,name,n\n1,Ann,5,\n2,Zoë,6,,\n",
     "joined parts": "\ufeffid,name,n\n1,Ann,5\n\ufeffid,name,n\n2,Zoë,6\nid,name,n\n",
+    "a part in capitals": "id,name,n\n1,Ann,5\nID,Name,N\n2,Zoë,6\n",
     "another letter case": CLEAN.replace("id,name,n", "ID,Name,N"),
     "stray spaces": CLEAN.replace("id,name,n", " id ,name\u00a0, n"),
     "another order": "n,id,name\n5,1,Ann\n6,2,Zoë\n",
@@ -130,6 +131,9 @@ def test_a_row_like_the_header_is_data_where_it_may_well_be(folder):
     [
         (table(), "1,Ann\nid,name\n2,Bo\n", ["t.csv:1", '"1,Ann" stands above', "skip: 1"]),
         (table(key=[]), "name\nSmith, J\nDoe, A\n", ["t.csv:1", "stands above"]),
+        (table(), "id,name\n1,a\nname,id\nb,2\n", ["t.csv:3", "another order"]),
+        (table(key=[]), "name,,\n1,a,b\n2,c,d\n", ["t.csv:1", "stands above"]),
+        (table(types={"v": "int[]"}), 'id,v\n1,"1,234,567"\n', ["several", "list_delimiter"]),
         (table(), "1,Ann\n2,Bo\n", ['no column "id"', "header: [...]"]),
         (table(delimiter=","), "id\tname\n1\tAnn\n", ["only one column", 'try delimiter: "\\t"']),
         (table(), "id,a,a\n1,2,3\n", ['two columns give the property "a"']),
@@ -180,7 +184,7 @@ def test_what_cannot_be_read_says_why(folder, mapping, text, parts):
         ("int", ",", ["1.000", "7"], "decimal"),
         ("int", ",", ["1.000", "7.0"], [1, 7]),
         ("int", ",", ["1.000", "1.000.000"], [1000, 1000000]),
-        ("float[]", "\t", ["1,234;2", "0,5"], [[1.234, 2.0], [0.5]]),
+        ("float[]", "\t", ["1,234;2", "0,5;1"], [[1.234, 2.0], [0.5, 1.0]]),
     ],
 )
 def test_the_rest_of_a_column_settles_two_way_values(folder, kind, delimiter, texts, expected):
@@ -230,3 +234,20 @@ def test_keys_that_look_alike_stay_apart_with_a_warning(folder, other):
 def test_a_source_without_rows_gets_a_warning(folder):
     folder.build(table(), "--quiet", t="")
     says(folder.stderr, "t.csv has no rows")
+
+
+@pytest.mark.parametrize(
+    "text, row",
+    [
+        (",name\n0,Ann\n", {"column_1": "0", "name": "Ann"}),
+        ("Name;Preis, EUR\nA;1,5\n", {"Name": "A", "Preis, EUR": "1,5"}),
+        ("Name\tCity, State, Land\nA\tB, C, D\n", {"Name": "A", "City, State, Land": "B, C, D"}),
+        ("a,tags\n1,x;y;z\n", {"a": "1", "tags": "x;y;z"}),
+        ("# made by x, on y\na,b\n1,3\n", {"a": "1", "b": "3"}),
+        ("Sales, by town\n\na,b\n1,3\n", {"a": "1", "b": "3"}),
+        ("#a,b\n1,3\n", {"#a": "1", "b": "3"}),
+        ("a,b\n\nb,a\n", {"a": "b", "b": "a"}),
+    ],
+)
+def test_the_header_is_found_where_the_mapping_names_no_column(folder, text, row):
+    assert folder.build(table(key=[]), t=text).rows == [row]

@@ -63,6 +63,9 @@ RESULTS = {
     "[ceil(1.2), floor(-1.2), round(2.5), sqrt(9)]": [2.0, -2.0, 3.0, 3.0],
     "toInteger(n) + 1": 43,
     "toInteger(2.9)": 2,
+    "toInteger('0.99999999999999999999')": 0,
+    "toInteger('-12345678901234567.5')": -12345678901234567,
+    "'n' + toInteger(n) + 1": "n421",
     "toFloat(n)": 42.0,
     "toBoolean('True')": True,
     "toString(1.0) + toString(true)": "1.0true",
@@ -100,6 +103,10 @@ def test_results(folder):
         ("9223372036854775807 + toInteger(n)", "64-bit"),
         ("n > 5", "toInteger"),
         ("n + 1", "toInteger"),
+        ("trim(n) > 0", "toInteger"),
+        ("coalesce(n, 0) + 1", "toInteger"),
+        ("nullIf(n, 42)", "toInteger"),
+        ("date({year: toInteger(n), day: 5})", "parts"),
         ("range(0, 9999999999 + toInteger(n))", "limit"),
         ("'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa' + n =~ '(a+)+.'", "limit"),
     ],
@@ -173,3 +180,28 @@ def test_expressions_give_the_same_bytes_on_any_number_of_threads(folder):
     folder.build(EACH, "--threads", 4, tuning=TINY)
     assert folder.read("store.gk") == alone
     assert folder.counts() == {"Post": 3000, "Tag": 18, "TAGGED": 6000}
+
+
+def test_a_row_without_elements_must_pass_the_rest_of_the_filter(folder):
+    mapping = EACH.replace("tag IS NULL OR tag <> 'x'", "ok = 'y' AND tag <> 'x'")
+    assert folder.build(mapping, t="id,ok,tags\n1,,\n2,y,\n3,,a\n").rows == [{"id": "2"}]
+
+
+def test_conversions_follow_the_source_s_decimal_mark(folder):
+    let = {"x": "toFloat(x)"}
+    says(folder.refuse(table(let=let), t="id;x\na;1.234\nb;1,5\n"), "decimal", "1 bad row")
+    assert [row["x"] for row in folder.build(table(let=let, decimal=",")).rows] == [1234.0, 1.5]
+
+
+def test_what_an_element_or_a_condition_needs_is_freed_after_it(folder):
+    items = "|".join(map(str, range(1500)))
+    mapping = table(
+        key="item",
+        each={"i": "range(0, size(split(s, '|')) - 1)"},
+        let={
+            "n": "size([x IN split(s, '|') WHERE x IN split(s, '|')])",
+            "item": "split(s, '|')[i]",
+        },
+        ignore="s",
+    )
+    assert len(folder.build(mapping, "--memory", "16M", t=f"s\n{items}\n").rows) == 1500

@@ -104,3 +104,26 @@ def test_numbers_past_int_and_float_are_kept_as_json(folder):
     folder.write("t.jsonl", '{"id": "a", "n": 123456789012345678901234567890, "x": 1e999}')
     folder.build(table(file="t.jsonl"))
     says(folder.run("export", "store.gk", "--format", "jsonl").stdout, '567890,"x":1e999')
+
+
+def test_numbers_in_a_list_are_converted_from_their_own_text(folder):
+    folder.write("t.jsonl", '{"id":1.10,"s":[1.10, 1e2],"n":[9007199254740993.0],"to":[ 1.10 ]}')
+    mapping = table(types={"s": "string[]", "n": "int[]"}, file="t.jsonl")
+    mapping["sources"][0]["vertices"][0]["role"] = "t"
+    mapping["sources"][0]["edges"] = {"type": "E", "from": "t", "to": {"label": "T", "key": "to"}}
+    graph = folder.build(mapping)
+    assert graph.rows == [{"id": "1.10", "s": ["1.10", "1e2"], "n": [9007199254740993]}]
+    assert graph.links() == [("1.10", "E", "1.10")]
+
+
+@pytest.mark.parametrize(
+    "value, source",
+    [
+        ("9007199254740993.0", {"let": {"n": "o.v"}}),
+        ('"31"', {"where": "o.v > 0"}),
+        ("12345678901234567890", {"where": "o.v > 0"}),
+    ],
+)
+def test_a_nested_value_is_not_rounded_or_filtered_by_accident(folder, value, source):
+    folder.write("t.jsonl", f'{{"id": "a", "o": {{"v": {value}}}}}')
+    says(folder.refuse(table(types={"n": "int"}, file="t.jsonl", **source)), "t.jsonl:1")

@@ -104,3 +104,20 @@ def test_a_key_that_is_not_kept_still_links_and_finds(folder):
     assert graph.rows == [{"name": "a"}, {"name": "b"}]
     assert graph.links("name") == [("a", "E", "b")]
     says(folder.run("get", "store.gk", "T", "2").stdout, '"b"')
+
+
+def test_by_fails_where_it_could_never_match(folder):
+    mapping = by_code(missing="skip")
+    mapping["sources"][1]["let"] = {"code": "toInteger(code)"}
+    says(folder.refuse(mapping, towns="id,code\n1,5\n", p="id,town\nx,5\n"), "declare its type")
+    mapping["labels"]["Town"]["types"] = {"code": "int"}
+    assert folder.build(mapping).links() == [("x", "IN", "1")]
+    mapping["labels"]["Town"]["on_conflict"] = "collect"
+    says(folder.refuse(mapping, towns="id,code\n1,5\n1,6\n"), "single values")
+
+
+def test_collect_takes_an_empty_list_for_no_values(folder):
+    folder.write("t.jsonl", "".join(f'{{"id": "a", "v": {v}}}\n' for v in ([], [2], [], [1])))
+    mapping = "{labels: {T: {key: id, on_conflict: collect}}, sources: "
+    graph = folder.build(mapping + "{file: t.jsonl, vertices: {label: T}}}")
+    assert graph.rows == [{"id": "a", "v": [1, 2]}]

@@ -187,3 +187,9 @@ def test_postgresql(folder, postgres):
         },
         {"id": 2, "ok": False, "tags": [], "x": "NaN"},
     ]
+
+
+@pytest.mark.parametrize("name, start", [("t.csv.gz", b""), ("t.csv.bz2", b"BZh9")])
+def test_an_archive_that_is_cut_off_at_its_start(folder, name, start):
+    folder.write(name, start)
+    says(folder.refuse(table(key=[], file=name)), name, "cut off")

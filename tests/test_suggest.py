@@ -183,3 +183,22 @@ def test_the_workloads_get_the_digests_of_their_own_mappings(folder, workload, e
     suggest(folder)
     folder.run("build", "own.yaml", "-o", "own.gk")
     assert links(folder) == expected and folder.info()["digest"] == folder.info("own.gk")["digest"]
+
+
+def test_small_numbers_that_overlap_by_chance_are_no_references(folder):
+    suggest(
+        folder,
+        movies="movieId\n" + "".join(f"{i}\n" for i in range(1, 51)),
+        ratings="userId,movieId\n" + "".join(f"{i % 20 + 1},{i % 50 + 1}\n" for i in range(90)),
+        studios="id,movies\n1,4\n2,9\n",
+    )
+    assert folder.counts() == {"Movie": 50, "User": 20, "Studio": 2, "RATINGS": 90}
+
+
+def test_a_first_line_of_values_is_not_lost_as_a_header(folder):
+    says(suggest(folder, pairs="ann,bo\nbo,cy\ncy,ann\nann,cy\n"), "# 4 rows", "header: [")
+
+
+def test_json_is_refused(folder):
+    folder.write("a.jsonl", '{"id": 1}\n')
+    says(folder.run("suggest", "a.jsonl", code=1).stderr, "only CSV")

@@ -71,6 +71,8 @@ void gk_free(void *block) {
     free(start);
 }
 
+enum { FULL_SLAB = 64 * 1024 };
+
 struct gk_arena_slab {
     alignas(max_align_t) struct gk_arena_slab *next;
     size_t size;
@@ -78,7 +80,7 @@ struct gk_arena_slab {
 
 /* Slabs start small, since most arenas stay so, and double up to a limit. */
 static bool add_slab(gk_arena *arena, size_t needed) {
-    size_t usual = arena->slabs ? gk_min(2 * arena->slabs->size, 64 * GK_KIB) : 512;
+    size_t usual = arena->slabs ? gk_min(2 * arena->slabs->size, FULL_SLAB) : 512;
     size_t size = gk_max(needed, usual);
     struct gk_arena_slab *slab = gk_resize(arena->budget, NULL, sizeof *slab + size + GK_SLACK);
     if (!slab) return false;
@@ -122,6 +124,16 @@ void gk_arena_reset(gk_arena *arena) {
     }
 }
 
+/* While slabs are still growing they are kept, so that a reset learns how much is needed. */
+void gk_arena_rewind(gk_arena *arena, const gk_arena *mark) {
+    if (arena->slabs != mark->slabs && arena->slabs->size < FULL_SLAB) return;
+    for (struct gk_arena_slab *slab = arena->slabs, *next; slab != mark->slabs; slab = next) {
+        next = slab->next;
+        gk_free(slab);
+    }
+    *arena = (gk_arena){mark->budget, mark->slabs, mark->at, mark->left, arena->failed};
+}
+
 char *gk_arena_text(gk_arena *arena, gk_bytes text) {
     char *copy = gk_arena_alloc(arena, text.size + 1, 1);
     if (copy && text.size) memcpy(copy, text.data, text.size);
@@ -142,10 +154,11 @@ char *gk_arena_format(gk_arena *arena, const char *format, ...) {
 }
 
 void gk_arena_release(gk_arena *arena) {
-    while (arena->slabs) {
-        struct gk_arena_slab *next = arena->slabs->next;
-        gk_free(arena->slabs);
-        arena->slabs = next;
+    for (struct gk_arena_slab *slab = arena->slabs, *next; slab; slab = next) {
+        next = slab->next;
+        gk_free(slab);
     }
-    *arena = (gk_arena){.budget = arena->budget};
+    arena->slabs = NULL;
+    arena->left = 0;
+    arena->failed = false;
 }

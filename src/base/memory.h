@@ -52,6 +52,9 @@ char *gk_arena_format(gk_arena *arena, const char *format, ...) GK_PRINTF(2, 3);
 /* Ends the life of everything in it, and forgets a failure, but keeps memory for the next use. */
 void gk_arena_reset(gk_arena *arena);
 
+/* Ends the life of what came after `mark`, which is an earlier copy of the arena. */
+void gk_arena_rewind(gk_arena *arena, const gk_arena *mark);
+
 /* Frees everything; the arena can be used again. */
 void gk_arena_release(gk_arena *arena);
 

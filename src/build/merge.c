@@ -60,6 +60,11 @@ static gk_status settle(gk_merger *merger, gk_worker *worker, slot *held, gk_cel
     gk_cell old = cell_in(merger, held);
     if (old.code == cell.code && gk_bytes_equal(old.payload, cell.payload)) return GK_OK;
     bool collects = merger->on_conflict == GK_CONFLICT_COLLECT;
+    if (collects && cell.code & GK_LIST && cell.payload.size == 0) return GK_OK;
+    if (collects && old.code & GK_LIST && old.payload.size == 0 && !held->collected)
+        return hold(merger, held, cell, mention.place)
+                   ? GK_OK
+                   : gk_fail_memory(error, merger->slots.budget);
     if (collects && gk_code_item(old.code) == gk_code_item(cell.code)) {
         bool added = (held->collected || gk_collector_add(&merger->collector, old)) &&
                      gk_collector_add(&merger->collector, cell);

@@ -143,7 +143,10 @@ static void word_conflict(gk_buf *out, const gk_builder *builder, const gk_noted
     word_cell(out, kept, arena);
     gk_buf_add_text(out, " at ");
     gk_place_word(out, builder, gk_load64(facts.data));
-    gk_buf_add_text(out, "; correct one, or set on_conflict to first, last or collect");
+    gk_buf_add_text(
+        out, gk_code_item(dropped.code) == gk_code_item(kept.code)
+                 ? "; correct one, or set on_conflict to first, last or collect"
+                 : "; correct one, declare one type for both, or set on_conflict to first or last");
 }
 
 static void word_end(gk_buf *out, const gk_schema *schema, const gk_noted_problem *problem,

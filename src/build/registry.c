@@ -35,7 +35,7 @@ void gk_registry_release(gk_registry *registry) {
 const char *gk_name_fault(gk_bytes name) {
     if (name.size == 0) return "is empty";
     if (name.size > GK_MAX_NAME_SIZE) return "is longer than 1,024 bytes";
-    return gk_text_is_valid(name) ? NULL : "is not UTF-8";
+    return gk_text_is_valid(name) ? NULL : "is not UTF-8, or has a NUL";
 }
 
 static gk_status check_name(gk_bytes name, gk_error *error) {

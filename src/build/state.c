@@ -1,7 +1,9 @@
 /* Opening and freeing a builder. */
 #include "build/state.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 gk_status gk_sinks_open(gk_builder *builder, gk_sorter_id id, size_t buckets, gk_error *error) {
     gk_status status = gk_sorter_open(&builder->sorters[id], &builder->pager, buckets, error);
@@ -77,6 +79,19 @@ static bool init(gk_builder *builder, const char *path) {
     return builder->report && !builder->arena.failed;
 }
 
+/* An earlier run's rejects may be replaced without asking. */
+static bool holds_other_data(const char *path) {
+    static const char start[] = "{\"file\":";
+    uint8_t found[sizeof start - 1];
+    struct stat file;
+    if (stat(path, &file) || !S_ISREG(file.st_mode) || file.st_size == 0) return false;
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) return true;
+    bool other = gk_read_at(fd, found, sizeof found, 0) || memcmp(found, start, sizeof found) != 0;
+    close(fd);
+    return other;
+}
+
 /* Every file that the build will need is opened now, so that a wrong path costs no time. */
 static gk_status open_files(gk_builder *builder, const char *path, gk_error *error) {
     const gk_build_options *options = &builder->options;
@@ -87,7 +102,8 @@ static gk_status open_files(gk_builder *builder, const char *path, gk_error *err
             status = gk_writer_open(&builder->draft, &builder->budget, &builder->writer, error);
     }
     if (!status && options->rejects)
-        status = gk_draft_open(&builder->rejects, options->rejects, true, error);
+        status = gk_draft_open(&builder->rejects, options->rejects,
+                               options->force || !holds_other_data(options->rejects), error);
     if (status) return status;
     if (builder->writer && options->rejects &&
         gk_drafts_collide(&builder->draft, &builder->rejects))

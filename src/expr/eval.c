@@ -6,10 +6,13 @@
 
 bool gk_evaluate_truth(gk_eval *eval, const gk_expr *expr, gk_truth *truth) {
     gk_value value;
+    gk_arena mark = eval->arena;
     if (!gk_evaluate(eval, expr, &value)) return false;
     *truth = value.type == GK_BOOL ? value.as.boolean : GK_UNKNOWN;
-    return value.type == GK_BOOL || value.type == GK_NULL ||
-           gk_eval_fail_type(eval, "a condition", "a bool", &value);
+    if (value.type != GK_BOOL && value.type != GK_NULL)
+        return gk_eval_fail_type(eval, "a condition", "a bool", &value);
+    gk_arena_rewind(&eval->arena, &mark);
+    return true;
 }
 
 /* The right side is left alone where the left decides, so that the left can guard it. */
@@ -26,26 +29,37 @@ static bool logic(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     return gk_set_truth(value, inverts ? left != right : left);
 }
 
-/* Text never equals a number, so `age > 30` on a column of text would quietly hold for no row. */
-static bool check_side(gk_eval *eval, const gk_expr *side, const gk_value *own,
-                       const gk_value *other) {
-    if (!side->untyped || !eval->untyped_columns || own->type != GK_STRING ||
-        other->type == GK_STRING || !gk_type_is_scalar(other->type))
-        return true;
-    const char *convert = other->type == GK_INT     ? "toInteger"
-                          : other->type == GK_FLOAT ? "toFloat"
-                          : other->type == GK_BOOL  ? "toBoolean"
-                                                    : gk_code_name((gk_code)other->type);
-    return gk_eval_fail(eval,
-                        "the column %s is text in an expression, and meets a value of type %s; "
-                        "write %s(%s), or make that value text",
-                        gk_quote_name(side->name).text, gk_code_name((gk_code)other->type), convert,
-                        side->name);
+static bool is_text_against(const gk_eval *eval, const gk_value *own, const gk_value *other,
+                            bool ordered) {
+    bool text = own->type == GK_JSON || (own->type == GK_STRING && (ordered || eval->text_columns));
+    return eval->strict && text && other->type != own->type && gk_type_is_scalar(other->type);
 }
 
-static bool check_sides(gk_eval *eval, const gk_expr *left, const gk_value *a, const gk_expr *right,
-                        const gk_value *b) {
-    return check_side(eval, left, a, b) && check_side(eval, right, b, a);
+static bool fail_mixed(gk_eval *eval, const gk_value *text, const gk_value *other) {
+    const char *convert = other->type == GK_INT      ? "toInteger"
+                          : other->type == GK_FLOAT  ? "toFloat"
+                          : other->type == GK_BOOL   ? "toBoolean"
+                          : other->type == GK_STRING ? "toString"
+                                                     : gk_code_name((gk_code)other->type);
+    return gk_eval_fail(eval,
+                        "the text %s meets a value of type %s; convert it with %s(), or that value "
+                        "with toString()",
+                        gk_quote(gk_value_text(text)).text, gk_code_name((gk_code)other->type),
+                        convert);
+}
+
+bool gk_check_comparable(gk_eval *eval, const gk_value *a, const gk_value *b, bool ordered) {
+    if (is_text_against(eval, a, b, ordered)) return fail_mixed(eval, a, b);
+    return !is_text_against(eval, b, a, ordered) || fail_mixed(eval, b, a);
+}
+
+/* A number may be joined to what is plainly meant as text. */
+static bool check_operand(gk_eval *eval, const gk_expr *side, const gk_value *own,
+                          const gk_value *other) {
+    if (!is_text_against(eval, own, other, false)) return true;
+    return side->kind == GK_EXPR_LITERAL || side->kind == GK_EXPR_ADD ||
+           (side->kind == GK_EXPR_CALL && strcmp(side->function->name, "toString") == 0) ||
+           fail_mixed(eval, own, other);
 }
 
 static bool compare_chain(gk_eval *eval, const gk_expr *expr, gk_value *value) {
@@ -55,24 +69,24 @@ static bool compare_chain(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     for (size_t i = 2; i < expr->count && all != GK_FALSE; i += 2) {
         const gk_value *left = &sides[(i / 2 + 1) % 2];
         gk_value *right = &sides[i / 2 % 2];
+        gk_comparison comparison = (gk_comparison)expr->arguments[i - 1]->value.as.integer;
         if (!gk_evaluate(eval, expr->arguments[i], right) ||
-            !check_sides(eval, expr->arguments[i - 2], left, expr->arguments[i], right))
+            !gk_check_comparable(eval, left, right, comparison >= GK_LESS))
             return false;
-        gk_truth truth =
-            gk_compare((gk_comparison)expr->arguments[i - 1]->value.as.integer, left, right);
+        gk_truth truth = gk_compare(comparison, left, right);
         if (truth != GK_TRUE) all = truth;
     }
     return gk_set_truth(value, all);
 }
 
-static bool contained_in(gk_eval *eval, const gk_expr *expr, const gk_value *item,
-                         const gk_value *list, gk_value *value) {
+static bool contained_in(gk_eval *eval, const gk_value *item, const gk_value *list,
+                         gk_value *value) {
     if (list->type != GK_LIST)
         return list->type == GK_NULL ? gk_set_null(value)
                                      : gk_eval_fail_type(eval, "IN", "a list", list);
     gk_truth any = GK_FALSE;
     for (size_t i = 0; i < list->as.list.count && any != GK_TRUE; i++) {
-        if (!check_side(eval, expr->arguments[0], item, &list->as.list.items[i])) return false;
+        if (!gk_check_comparable(eval, item, &list->as.list.items[i], false)) return false;
         gk_truth truth = gk_compare(GK_EQUAL, item, &list->as.list.items[i]);
         if (truth != GK_FALSE) any = truth;
     }
@@ -103,9 +117,10 @@ static bool binary(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_value b;
     if (!gk_evaluate(eval, expr->arguments[0], &a) || !gk_evaluate(eval, expr->arguments[1], &b))
         return false;
-    if (expr->kind == GK_EXPR_IN) return contained_in(eval, expr, &a, &b, value);
+    if (expr->kind == GK_EXPR_IN) return contained_in(eval, &a, &b, value);
     if (expr->kind < GK_EXPR_ADD) return test_text(eval, expr, &a, &b, value);
-    return check_sides(eval, expr->arguments[0], &a, expr->arguments[1], &b) &&
+    return check_operand(eval, expr->arguments[0], &a, &b) &&
+           check_operand(eval, expr->arguments[1], &b, &a) &&
            gk_calculate(eval, expr->kind, &a, &b, value);
 }
 
@@ -127,7 +142,7 @@ static bool choose(gk_eval *eval, const gk_expr *expr, gk_value *value) {
         const gk_expr *test = expr->arguments[i];
         gk_truth truth = GK_UNKNOWN;
         if (subject ? !gk_evaluate(eval, test, &sides[1]) ||
-                          !check_sides(eval, subject, &sides[0], test, &sides[1])
+                          !gk_check_comparable(eval, &sides[0], &sides[1], false)
                     : !gk_evaluate_truth(eval, test, &truth))
             return false;
         if (subject) truth = gk_compare(GK_EQUAL, &sides[0], &sides[1]);
@@ -174,6 +189,7 @@ static bool call(gk_eval *eval, const gk_expr *expr, gk_value *value) {
 }
 
 bool gk_evaluate(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+    value->type = GK_NULL;
     switch (expr->kind) {
     case GK_EXPR_LITERAL: *value = expr->value; return true;
     case GK_EXPR_VARIABLE: *value = eval->slots[expr->slot]; return true;

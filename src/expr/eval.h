@@ -16,8 +16,9 @@
 
 typedef struct {
     gk_value *slots;
-    bool strict;          /* a conversion that fails is an error, and not null */
-    bool untyped_columns; /* the variables that are marked so really are */
+    bool strict;       /* a conversion that fails is an error, and not null */
+    bool text_columns; /* as from CSV, so text may well stand for a number */
+    gk_spelling numbers;
     gk_spelling spelling; /* of dates and times */
     gk_error *error;
     gk_arena arena;
@@ -83,6 +84,10 @@ static inline bool gk_set_float(gk_value *value, double real) {
 static inline double gk_real_of(const gk_value *number) {
     return number->type == GK_INT ? (double)number->as.integer : number->as.real;
 }
+
+/* Text never equals a number, so `age > 30` on text would quietly hold for no row. A strict
+ * evaluator fails instead. */
+bool gk_check_comparable(gk_eval *eval, const gk_value *a, const gk_value *b, bool ordered);
 
 gk_truth gk_compare(gk_comparison comparison, const gk_value *a, const gk_value *b);
 

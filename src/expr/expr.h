@@ -60,7 +60,6 @@ typedef struct gk_expr {
     gk_value value;
     const char *name;
     size_t slot;
-    bool untyped; /* a variable that is a column, which may be text for want of a type */
     const struct gk_function *function;
     const struct gk_regex *regex; /* of a pattern that is a literal */
 } gk_expr;

@@ -12,9 +12,31 @@ static bool truncate_float(double real, gk_value *result) {
     return real >= -0x1p63 && real < 0x1p63 && gk_set_int(result, (int64_t)real);
 }
 
-/* Cypher's numbers have no thousands marks, and its bools are just true and false. */
-static bool from_text(gk_type type, gk_bytes text, gk_value *result) {
+/* Cuts the fraction off the text, since a float could round it up. */
+static bool truncate_text(gk_bytes text, const gk_spelling *plain, gk_value *result) {
+    const uint8_t *point = memchr(text.data, '.', text.size);
+    if (point && point > text.data && gk_is_digit(point[-1]) &&
+        !memchr(text.data, 'e', text.size) && !memchr(text.data, 'E', text.size))
+        return !gk_parse_scalar(GK_INT, gk_bytes_between(text.data, point), plain, result);
+    return !gk_parse_scalar(GK_FLOAT, text, plain, result) &&
+           truncate_float(result->as.real, result);
+}
+
+/* Cypher's numbers have no thousands marks. */
+static bool from_plain_text(gk_type type, gk_bytes text, gk_value *result) {
     gk_spelling plain = {.convention = GK_DECIMAL_POINT};
+    for (size_t i = 0; i < text.size; i++)
+        if (!gk_is_digit(text.data[i]) && !gk_is_letter(text.data[i]) &&
+            !strchr("+-.", text.data[i]))
+            return false;
+    gk_reading reading = gk_parse_scalar(type, text, &plain, result);
+    return reading == GK_INEXACT ? truncate_text(text, &plain, result) : reading == GK_READ;
+}
+
+/* Cypher's bools are just true and false. Where a source may have decimal commas, its own spelling
+ * of numbers comes first. */
+static bool from_text(const gk_eval *eval, gk_type type, gk_bytes text, gk_value *result) {
+    gk_spelling own = eval->numbers;
     text = gk_text_trim(text);
     if (type == GK_BOOL) {
         bool yes = gk_text_is_word(text, "true");
@@ -22,14 +44,12 @@ static bool from_text(gk_type type, gk_bytes text, gk_value *result) {
     }
     result->type = GK_INT;
     if (type == GK_INT && gk_parse_plain_int(text, &result->as.integer)) return true;
-    for (size_t i = 0; i < text.size; i++)
-        if (!gk_is_digit(text.data[i]) && !gk_is_letter(text.data[i]) &&
-            !strchr("+-.", text.data[i]))
-            return false;
-    gk_reading reading = gk_parse_scalar(type, text, &plain, result);
-    if (reading != GK_INEXACT) return reading == GK_READ;
-    return gk_parse_scalar(GK_FLOAT, text, &plain, result) == GK_READ &&
-           truncate_float(result->as.real, result);
+    if (own.convention == GK_DECIMAL_COMMA || (own.doubt_point && !own.convention)) {
+        if (!own.convention) own.convention = gk_parse_evidence(type, text, &own);
+        gk_reading reading = gk_parse_scalar(type, text, &own, result);
+        if (reading == GK_READ || reading == GK_DEPENDS) return reading == GK_READ;
+    }
+    return from_plain_text(type, text, result);
 }
 
 static bool from_other(gk_type type, const gk_value *value, gk_value *result) {
@@ -51,15 +71,18 @@ static bool convert(const gk_call *call, const gk_value *value, gk_value *result
         gk_print_scalar(&eval->text, value);
         return gk_eval_take_text(eval, result);
     }
-    if (type != GK_STRING &&
-        (textual ? from_text(type, gk_value_text(value), result) : from_other(type, value, result)))
+    if (type != GK_STRING && (textual ? from_text(eval, type, gk_value_text(value), result)
+                                      : from_other(type, value, result)))
         return true;
     if (gk_call_variant(call) & OR_NULL || (!eval->strict && (textual || value != call->arguments)))
         return gk_set_null(result);
     gk_print_described(&eval->text, value);
     return gk_eval_fail(
         eval, "%s cannot convert %s%s", call->expr->function->name, gk_buf_text(&eval->text),
-        eval->strict ? "; correct it, or use the function that ends in OrNull" : "");
+        !eval->strict ? ""
+        : eval->numbers.doubt_point && !eval->numbers.convention
+            ? "; correct it, set the source's decimal, or use the function that ends in OrNull"
+            : "; correct it, or use the function that ends in OrNull");
 }
 
 static bool convert_one(const gk_call *call) {

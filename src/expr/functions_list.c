@@ -75,6 +75,8 @@ static bool keys(const gk_call *call) {
 }
 
 static bool null_if(const gk_call *call) {
+    if (!gk_check_comparable(call->eval, &call->arguments[0], &call->arguments[1], false))
+        return false;
     *call->result = gk_compare(GK_EQUAL, &call->arguments[0], &call->arguments[1]) == GK_TRUE
                         ? (gk_value){GK_NULL}
                         : call->arguments[0];

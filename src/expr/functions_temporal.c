@@ -104,6 +104,8 @@ static bool from_map(const gk_call *call, gk_type type) {
     unsigned end = type == GK_DATE ? HOUR : EPOCH_SECONDS;
     bool sound =
         (all.given & ((2U << first) - 1)) == 1U << first && all.given < 1U << end && parts_exist(n);
+    unsigned whole = (all.given & ((1U << MILLI) - 1)) >> first;
+    sound &= (whole & (whole + 1)) == 0; /* no day without its month, and so on */
     int64_t nanos = sound ? n[MILLI] * 1000000 + n[MICRO] * 1000 + n[NANO] : GK_NANOS;
     if (nanos >= GK_NANOS) return gk_call_fail_type(call, 0, "parts that make one");
     all.wall.days = gk_days_from_civil((gk_civil){n[YEAR], (int)n[MONTH], (int)n[DAY]});

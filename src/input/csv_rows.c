@@ -14,10 +14,26 @@ void gk_csv_rows_release(gk_csv_rows *rows) {
     gk_buf_release(&rows->field_space);
 }
 
+static inline uint64_t mark_of(gk_bytes name) {
+    return name.size && name.data[0] > '9'
+               ? (uint64_t)1 << (7 * name.size + (name.data[0] | 0x20)) % 64
+               : 0;
+}
+
+/* Names of a letter each are too likely to be values as well. */
+static uint64_t mark_names(const gk_csv_layout *layout) {
+    size_t width = gk_heading_width(&layout->heading);
+    uint64_t marks = 0;
+    for (size_t i = 0; width > 1 && layout->raw_header.size >= 3 * width && i < width; i++)
+        marks |= mark_of(gk_bytes_of(gk_heading_name(&layout->heading, i)));
+    return marks;
+}
+
 gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
                             const gk_scanner *scanner, gk_csv_chunk *chunk, gk_error *error) {
     gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
     rows->layout = layout;
+    rows->name_marks = mark_names(layout);
     rows->valid_until = bytes.data + (chunk->ascii ? bytes.size : gk_text_valid_prefix(bytes));
     rows->fields =
         gk_buf_array(&rows->field_space, gk_heading_width(&layout->heading), sizeof(gk_field));
@@ -51,6 +67,22 @@ static inline bool repeats_header(const gk_csv_rows *rows) {
     return gk_bytes_equal(raw, header);
 }
 
+static gk_row_state compare_with_names(const gk_csv_rows *rows) {
+    const gk_heading *heading = &rows->layout->heading;
+    size_t width = gk_heading_width(heading);
+    uint64_t found = 0;
+    uint64_t all = 0;
+    bool in_order = true;
+    for (uint32_t i = 0; i < width; i++) {
+        uint32_t column = gk_heading_find_loosely(heading, gk_field_bytes(&rows->fields[i]));
+        if (column >= GK_SEVERAL_COLUMNS) return GK_ROW_SOUND;
+        found |= (uint64_t)1 << column % 64;
+        all |= (uint64_t)1 << i % 64;
+        in_order &= column == i;
+    }
+    return in_order ? GK_ROW_LIKE_HEADER : found == all ? GK_ROW_REORDERED : GK_ROW_SOUND;
+}
+
 static gk_status decode_fields(gk_csv_rows *rows, gk_error *error) {
     for (gk_field *field = rows->fields; field < rows->fields + fields_held(rows); field++)
         if (field->encoded &&
@@ -73,7 +105,12 @@ gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error) {
         rows->state = GK_ROW_NOT_TEXT;
     }
     if (rows->state) return GK_OK;
-    if (rows->layout->raw_header.size && repeats_header(rows)) rows->state = GK_ROW_LIKE_HEADER;
+    if (rows->layout->raw_header.size && repeats_header(rows))
+        rows->state = GK_ROW_LIKE_HEADER;
+    else if (rows->name_marks & mark_of(gk_field_bytes(&rows->fields[width - 1])) &&
+             (rows->name_marks & mark_of(gk_field_bytes(rows->fields)) ||
+              record->raw.data[0] == 0xEF))
+        rows->state = compare_with_names(rows);
     return record->encoded ? decode_fields(rows, error) : GK_OK;
 }
 
@@ -125,13 +162,21 @@ const char *gk_csv_rows_explain(const gk_csv_rows *rows, gk_buf *out) {
     const gk_csv_record *record = &rows->record;
     size_t width = gk_heading_width(&rows->layout->heading);
     if (rows->state == GK_ROW_NOT_TEXT) return explain_bytes(rows, out);
+    if (rows->state == GK_ROW_REORDERED) {
+        gk_buf_format(out,
+                      "the row %s has the header's names in another order, and the rows below may "
+                      "follow it; give each part a file of its own",
+                      gk_quote(record->raw).text);
+        return NULL;
+    }
     if (record->fault) {
         explain_fault(rows, out);
         return column_name(rows, record->fault_field);
     }
     gk_buf_format(out, "the row %s has %zu field%s, but the header has %zu; %s",
                   gk_quote(record->raw).text, record->count, record->count == 1 ? "" : "s", width,
-                  record->count > width ? "quote any field that holds the delimiter"
-                                        : "give every column a field, even an empty one");
+                  record->count > width
+                      ? "quote any field that holds the delimiter, or name the last columns"
+                      : "give every column a field, even an empty one");
     return NULL;
 }

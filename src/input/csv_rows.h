@@ -7,7 +7,8 @@
 
 typedef enum {
     GK_ROW_SOUND,
-    GK_ROW_LIKE_HEADER, /* sound, but the very bytes of the header, as where parts were joined */
+    GK_ROW_LIKE_HEADER, /* sound, but with the header's names, as where parts were joined */
+    GK_ROW_REORDERED,   /* the same in another order, so the rows below it may be too */
     GK_ROW_MALFORMED,
     GK_ROW_NOT_TEXT,
 } gk_row_state;
@@ -16,6 +17,7 @@ typedef struct {
     const gk_csv_layout *layout;
     gk_csv_cursor cursor;
     const uint8_t *valid_until;
+    uint64_t name_marks; /* a bit for each column's name, to rule out most rows at once */
     gk_csv_decoder decoder;
     gk_buf field_space;
     gk_csv_record record; /* from here on: the current row */

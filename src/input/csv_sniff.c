@@ -17,6 +17,7 @@ typedef struct {
     uint64_t next_line;
     size_t width;  /* up to its last field with text */
     size_t filled; /* fields with text */
+    bool has_number;
     bool comment;
     bool gap_below;
 } line;
@@ -54,10 +55,20 @@ static gk_field *split_again(sniffer *s, const line *at) {
     return fields;
 }
 
+static bool is_number(gk_bytes text) {
+    size_t digits = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        if (!strchr("0123456789+-., ", text.data[i])) return false;
+        digits += text.data[i] >= '0';
+    }
+    return digits > 0;
+}
+
 static void measure(sniffer *s, line *at) {
     const gk_field *fields = split_again(s, at);
     for (size_t i = 0; fields && i < GK_LENGTH(gk_field, &s->fields); i++) {
         if (gk_text_trim(gk_field_bytes(&fields[i])).size == 0) continue;
+        at->has_number |= is_number(gk_field_bytes(&fields[i]));
         at->filled++;
         at->width = i + 1;
     }
@@ -110,26 +121,46 @@ static size_t read_heading(sniffer *s, const trial *t, const line *at) {
     return found;
 }
 
-/* Whether the lines from `first` on, for the most part, have as many fields as it does. */
-static bool starts_table(const trial *t, size_t first) {
+/* A header may name only its last column, as where the first is an index. */
+static bool is_lone(const line *at) {
+    return at->filled == 1 && (at->width == 1 || at->width < at->record.count || at->gap_below);
+}
+
+static size_t count_alike(const trial *t, size_t first) {
     size_t alike = 0;
     for (size_t i = first; i < t->count; i++)
         alike += t->lines[i].record.count == t->lines[first].record.count;
-    return t->lines[first].filled > 1 && 2 * alike > t->count - first;
+    return alike;
+}
+
+/* Whether the lines from `first` on, for the most part, have as many fields as it does. */
+static bool starts_table(const trial *t, size_t first) {
+    return !is_lone(&t->lines[first]) && 2 * count_alike(t, first) > t->count - first;
+}
+
+/* Whether it has no number, though every line below has. */
+static bool heads_numbers(const trial *t, size_t first) {
+    for (size_t i = first; i < t->count; i++)
+        if (t->lines[i].has_number != (i > first)) return false;
+    return first + 1 < t->count && starts_table(t, first);
+}
+
+static bool is_title(const trial *t, size_t number) {
+    const line *at = &t->lines[number];
+    return is_lone(at) || (at->comment && !starts_table(t, number)) ||
+           ((at->comment || at->gap_below) && heads_numbers(t, number + 1) &&
+            (at->comment || !at[1].gap_below));
 }
 
 static void pass_titles(trial *t) {
     size_t first = 0;
-    bool doubtful = false;
-    for (; first < t->count &&
-           (t->lines[first].filled == 1 || (t->lines[first].comment && !starts_table(t, first)));
-         first++) {
-        const line *at = &t->lines[first];
-        doubtful = !at->comment && !at->gap_below && at->record.count == 1;
-    }
-    if (first == t->count || !starts_table(t, first)) return;
+    while (first < t->count && is_title(t, first))
+        first++;
+    if (first == 0 || first == t->count || !starts_table(t, first)) return;
+    const line *title = &t->lines[first - 1];
     t->header = first;
-    t->doubtful = doubtful;
+    t->doubtful =
+        !title->comment && !title->gap_below && (title->record.count == 1 || title[1].has_number);
 }
 
 static void find_header(sniffer *s, trial *t) {
@@ -151,11 +182,18 @@ static void find_header(sniffer *s, trial *t) {
     }
 }
 
-/* By needed columns; then a table below the header; then more columns; then fewer titles. */
+static bool is_table_throughout(const trial *t) {
+    return t->header == 0 && starts_table(t, 0) && count_alike(t, 0) == t->count;
+}
+
+/* By needed columns; then a table below the header; then one from the first line on, where a comma
+ * is the likeliest to be mere text; then more columns; then fewer titles. */
 static bool better(const trial *a, const trial *b) {
     if (a->found != b->found) return a->found > b->found;
     if (!a->count || !b->count) return a->count < b->count;
     if (starts_table(a, a->header) != starts_table(b, b->header)) return starts_table(a, a->header);
+    if (is_table_throughout(a) != is_table_throughout(b)) return is_table_throughout(a);
+    if (is_table_throughout(a) && a != b && b->dialect.delimiter.data[0] == ',') return true;
     size_t width = a->lines[a->header].width;
     size_t other = b->lines[b->header].width;
     return width != other ? width > other : a->header < b->header;

@@ -61,9 +61,12 @@ uint32_t gk_heading_find_exactly(const gk_heading *heading, const char *name) {
     return find(&heading->exact, gk_bytes_of(name));
 }
 
-uint32_t gk_heading_find(const gk_heading *heading, const char *name) {
+uint32_t gk_heading_find_loosely(const gk_heading *heading, gk_bytes name) {
     gk_folded space;
+    return find(&heading->folded, fold(name, &space));
+}
+
+uint32_t gk_heading_find(const gk_heading *heading, const char *name) {
     uint32_t column = gk_heading_find_exactly(heading, name);
-    return column != GK_NO_COLUMN ? column
-                                  : find(&heading->folded, fold(gk_bytes_of(name), &space));
+    return column != GK_NO_COLUMN ? column : gk_heading_find_loosely(heading, gk_bytes_of(name));
 }

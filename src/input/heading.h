@@ -33,9 +33,11 @@ static inline const char *gk_heading_name(const gk_heading *heading, size_t colu
 }
 
 /* These give a column's number, GK_NO_COLUMN or GK_SEVERAL_COLUMNS. The second falls back on names
- * that differ only in letter case, spaces, hyphens and underscores. */
+ * that differ only in letter case, spaces, hyphens and underscores. The third looks only for those.
+ */
 uint32_t gk_heading_find_exactly(const gk_heading *heading, const char *name);
 uint32_t gk_heading_find(const gk_heading *heading, const char *name);
+uint32_t gk_heading_find_loosely(const gk_heading *heading, gk_bytes name);
 
 /* Whether two names differ only in those ways. */
 bool gk_names_alike(gk_bytes a, gk_bytes b);

@@ -20,6 +20,13 @@ void gk_sample_add(gk_sample *sample, gk_bytes value) {
     sample->times[at] = 1;
 }
 
+bool gk_sample_has(const gk_sample *sample, gk_bytes value) {
+    uint64_t hash = gk_hash(value, 0);
+    for (size_t i = 0; i < sample->count; i++)
+        if (sample->hashes[i] == hash) return true;
+    return false;
+}
+
 double gk_sample_singles(const gk_sample *sample) {
     size_t singles = 0;
     for (size_t i = 0; i < sample->count; i++)

@@ -17,6 +17,7 @@ typedef struct {
 } gk_sample;
 
 void gk_sample_add(gk_sample *sample, gk_bytes value);
+bool gk_sample_has(const gk_sample *sample, gk_bytes value);
 
 /* The share of the sampled values that came only once. */
 double gk_sample_singles(const gk_sample *sample);

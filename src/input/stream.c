@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <strings.h>
 #include <unistd.h>
 
 typedef struct {
@@ -56,6 +57,15 @@ gk_status gk_stream_fail_damaged(const gk_stream *stream, const char *how, gk_er
                    stream->input->name, how ? how : "it cannot be unpacked");
 }
 
+/* No archive is this short, and its first bytes may be too few to know it by. */
+static bool is_archive_stub(const gk_input *input) {
+    const char *extension = strrchr(input->path, '.');
+    static const char *const packed[] = {".gz", ".zst", ".bz2", ".xz", ".zip"};
+    for (size_t i = 0; extension && input->size < 13 && i < GK_COUNT(packed); i++)
+        if (strcasecmp(extension, packed[i]) == 0) return true;
+    return false;
+}
+
 gk_status gk_stream_open(const gk_input *input, const char *encoding, gk_budget *budget,
                          gk_stream **stream, gk_error *error) {
     file_layer *layer = gk_alloc(budget, 1, sizeof *layer);
@@ -64,6 +74,7 @@ gk_status gk_stream_open(const gk_input *input, const char *encoding, gk_budget 
     layer->stream = (gk_stream){read_file, release_file, NULL, input, budget, 0};
     layer->fd = gk_input_is_pipe(input) ? input->copy.fd : open(input->path, O_RDONLY | O_CLOEXEC);
     if (layer->fd < 0) return gk_fail_system(error, errno, "cannot read %s", input->name);
+    if (is_archive_stub(input)) return gk_stream_fail_damaged(*stream, "it is too short", error);
     gk_status status = gk_stream_gunzip(stream, error);
     if (!status && !(*stream)->below) status = gk_stream_unpack(stream, error);
     return status ? status : gk_stream_recode(stream, encoding, error);

@@ -120,6 +120,15 @@ static void note_unused_types(const gk_run *run, const gk_declarations *all, gk_
     }
 }
 
+static void note_empty_indexes(gk_owned_report *report) {
+    const gk_schema *schema = &report->catalog.schema;
+    for (const gk_index *index = schema->indexes; index < schema->indexes + schema->index_count;
+         index++)
+        if (index->count == 0)
+            gk_report_note(report, "%s has an index on %s, which none of its vertices has",
+                           index->key_space, gk_quote_name(index->properties[0]).text);
+}
+
 static gk_status warn_of_dangling(gk_run *run, const gk_source_run *source, gk_error *error) {
     if (2 * source->dangling <= source->counts.rows) return GK_OK;
     gk_report_warn(run->builder->report,
@@ -146,6 +155,7 @@ gk_status gk_run_account(gk_run *run, gk_error *error) {
     owned->report.source_count = count;
     note_unused_types(run, &run->mapping->labels, GK_VERTEX_PROPERTIES);
     note_unused_types(run, &run->mapping->edge_types, GK_EDGE_PROPERTIES);
+    note_empty_indexes(owned);
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < count; i++)
         status = warn_of_dangling(run, &run->sources[i], error);

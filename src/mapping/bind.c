@@ -15,7 +15,7 @@ static gk_slot make_slot(const gk_binding *binding, const char *property, gk_cod
                     .declared = code != GK_NULL,
                     .property = property};
     slot.spelling = gk_type_is_temporal(type) ? source->dates : source->numbers;
-    slot.spelling.doubt_point = gk_bytes_equal(sheet->layout.dialect.delimiter, gk_bytes_of(";"));
+    slot.spelling.doubt_point = gk_sheet_has_semicolons(sheet);
     slot.spelling.zones = binding->zones;
     if (type >= GK_POINT && !slot.spelling.list_delimiter.size)
         slot.spelling.list_delimiter = gk_bytes_of(";"); /* braces are theirs */
@@ -47,6 +47,7 @@ static gk_status bind_key(gk_binding *binding, const gk_rule *rule, gk_shape *sh
         if (status) return status;
         shape->key[i] =
             make_slot(binding, property, key_type(&shape->declaration, property), column);
+        shape->key[i].declared = true;
     }
     return GK_OK;
 }

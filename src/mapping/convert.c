@@ -167,12 +167,14 @@ static void add_parts(gk_converter *converter, const gk_shape *shape, const gk_v
 /* Adds a key for each item of a list, and returns whether there were any. */
 static bool add_listed_keys(gk_converter *converter, const gk_shape *shape, const gk_value *list) {
     size_t first = converter->row.size;
+    gk_bytes array = converter->deriver.json[shape->key->column];
     for (const gk_value *item = list->as.list.items;
          item < list->as.list.items + list->as.list.count; item++) {
         gk_value part;
+        gk_bytes json = gk_json_take_item(&array);
         size_t start = converter->row.size;
         if (item->type == GK_NULL || is_empty_text(item) ||
-            !gk_convert_item(converter, shape->key, item, &part))
+            !gk_convert_item(converter, shape->key, item, json, &part))
             continue;
         add_parts(converter, shape, &part);
         gk_buf_size_from(&converter->row, start);

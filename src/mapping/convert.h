@@ -52,7 +52,7 @@ bool gk_convert_field(gk_converter *converter, gk_slot *slot, gk_value *value);
 bool gk_convert_spelled(gk_converter *converter, gk_slot *slot, gk_code code, gk_bytes text,
                         bool plain, gk_value *value);
 bool gk_convert_typed(gk_converter *converter, gk_slot *slot, gk_value *value);
-bool gk_convert_item(gk_converter *converter, gk_slot *slot, const gk_value *given,
+bool gk_convert_item(gk_converter *converter, gk_slot *slot, const gk_value *given, gk_bytes json,
                      gk_value *value);
 
 /* A value as text or as JSON, which lasts as long as the row. */

@@ -10,7 +10,8 @@ static bool looks_like_null(gk_bytes text) {
     return false;
 }
 
-static void add_remedy(gk_buf *out, const gk_slot *slot, gk_reading reading, gk_bytes text) {
+static void add_remedy(gk_buf *out, const gk_slot *slot, gk_reading reading, gk_bytes text,
+                       bool derived) {
     gk_type type = gk_code_item(slot->code);
     bool dated = gk_type_is_temporal(type) && type != GK_TIME && type != GK_LOCAL_TIME;
     if (reading == GK_DEPENDS)
@@ -21,8 +22,8 @@ static void add_remedy(gk_buf *out, const gk_slot *slot, gk_reading reading, gk_
         gk_buf_add_text(out,
                         "; add its offset, or set the source's ambiguous_time to earlier or later");
     else if (looks_like_null(text))
-        gk_buf_format(out, "; if it stands for no value, set nulls: ['%.*s']", (int)text.size,
-                      text.data);
+        gk_buf_format(out, "; if it stands for no value, set nulls: ['%.*s']%s", (int)text.size,
+                      text.data, derived ? ", or for an expression's result use nullIf" : "");
     else
         gk_buf_format(out, "; correct it, %sor change the type of %s",
                       dated && reading == GK_MALFORMED ? "set the source's date_format, "
@@ -43,7 +44,7 @@ static void refuse(gk_converter *converter, const gk_slot *slot, gk_reading read
         if (culprit.size < text.size)
             gk_buf_format(&why, "has the item %s, which ", gk_quote(culprit).text);
         gk_reading_explain(&why, reading, gk_code_item(slot->code));
-        add_remedy(&why, slot, reading, culprit);
+        add_remedy(&why, slot, reading, culprit, slot->column >= converter->binding.sheet->given);
     }
     gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column, "%s", gk_buf_text(&why));
     gk_buf_release(&why);

@@ -57,17 +57,16 @@ static bool cast(gk_converter *converter, gk_slot *slot, gk_type type, const gk_
     if (given->type == GK_STRING && type != GK_JSON)
         return gk_convert_spelled(converter, slot, (gk_code)type, gk_value_text(given), false,
                                   value);
+    if (!json.data && type == GK_INT && given->type == GK_FLOAT && !(fabs(given->as.real) < 0x1p53))
+        return refuse(converter, slot, given, slot->code); /* it may have been rounded */
     if (!json.data && !gk_convert_text(converter, given, compound || type == GK_JSON, &text))
         return false;
     return gk_convert_spelled(converter, slot, (gk_code)type, text, true, value);
 }
 
-bool gk_convert_item(gk_converter *converter, gk_slot *slot, const gk_value *given,
+bool gk_convert_item(gk_converter *converter, gk_slot *slot, const gk_value *given, gk_bytes json,
                      gk_value *value) {
-    gk_type type = slot->declared                   ? gk_code_item(slot->code)
-                   : gk_type_is_scalar(given->type) ? given->type
-                                                    : GK_JSON;
-    return cast(converter, slot, type, given, (gk_bytes){0}, value);
+    return cast(converter, slot, gk_code_item(slot->code), given, json, value);
 }
 
 bool gk_convert_typed(gk_converter *converter, gk_slot *slot, gk_value *value) {
@@ -80,8 +79,10 @@ bool gk_convert_typed(gk_converter *converter, gk_slot *slot, gk_value *value) {
     gk_value *items = gk_arena_take(&converter->deriver.eval.arena, count, sizeof *items);
     converter->row.failed |= !items;
     if (given->type == GK_LIST) given = given->as.list.items;
+    gk_bytes json = converter->deriver.json[slot->column];
     for (size_t i = 0; items && i < count; i++) {
-        if (cast(converter, slot, gk_code_item(code), &given[i], (gk_bytes){0}, &items[i]))
+        if (cast(converter, slot, gk_code_item(code), &given[i], gk_json_take_item(&json),
+                 &items[i]))
             continue;
         return converter->bad || converter->status ? false
                                                    : refuse(converter, slot, &given[i], code);

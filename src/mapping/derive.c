@@ -27,7 +27,9 @@ gk_status gk_deriver_start(gk_deriver *deriver, const gk_sheet *sheet, gk_error 
     deriver->values = gk_arena_alloc(&deriver->space, width, sizeof *deriver->values);
     deriver->json = gk_arena_alloc(&deriver->space, width, sizeof *deriver->json);
     eval->slots = gk_arena_alloc(&deriver->space, source->slot_count, sizeof *eval->slots);
-    eval->untyped_columns = !gk_source_is_json(source);
+    eval->text_columns = !gk_source_is_json(source);
+    eval->numbers = source->numbers;
+    eval->numbers.doubt_point = gk_sheet_has_semicolons(sheet);
     eval->spelling = source->dates;
     eval->spelling.zones = &eval->zones;
     return deriver->space.failed ? gk_fail_memory(error, deriver->space.budget) : GK_OK;
@@ -136,8 +138,7 @@ typedef struct {
 } walk;
 
 static gk_status fault_step(gk_deriver *deriver, const gk_step *step) {
-    if (deriver->eval.error->status == GK_BAD_DATA)
-        gk_error_prefix(deriver->eval.error, "at %s, ", step->where);
+    gk_error_prefix(deriver->eval.error, "at %s, ", step->where);
     return fault(deriver, GK_PROBLEM_VALUE, step->name);
 }
 
@@ -155,7 +156,9 @@ static gk_status run_each(const walk *job, const gk_step *step, size_t column) {
     for (size_t i = 0; !status && i < gk_max(count, 1); i++) {
         if (list.type == GK_LIST) *slot = count ? list.as.list.items[i] : (gk_value){GK_NULL};
         set_column(deriver, column, slot);
+        gk_arena mark = deriver->eval.arena;
         status = run_steps(job, step + 1, column + 1);
+        gk_arena_rewind(&deriver->eval.arena, &mark);
     }
     deriver->no_element = had_none;
     return status;
@@ -170,7 +173,17 @@ static gk_status give_row(const walk *job) {
     return fault(deriver, GK_PROBLEM_VALUE, NULL);
 }
 
-/* A filter that cannot tell for want of an element lets the row through. */
+/* Whether a filter that gave null did so only for want of an element. */
+static bool lacks_only_element(gk_deriver *deriver, const gk_step *filter, const gk_expr *part) {
+    gk_truth truth;
+    if (part->kind == GK_EXPR_AND)
+        return lacks_only_element(deriver, filter, part->arguments[0]) &&
+               lacks_only_element(deriver, filter, part->arguments[1]);
+    for (const gk_step *step = deriver->sheet->source->plan->steps; step < filter; step++)
+        if (step->per_element && gk_expr_uses(part, step->name)) return true;
+    return gk_evaluate_truth(&deriver->eval, part, &truth) && truth == GK_TRUE;
+}
+
 static gk_status run_steps(const walk *job, const gk_step *step, size_t column) {
     gk_deriver *deriver = job->deriver;
     for (; step < job->end; step++) {
@@ -180,7 +193,8 @@ static gk_status run_steps(const walk *job, const gk_step *step, size_t column) 
                                         : !gk_evaluate(&deriver->eval, step->expr, slot))
             return fault_step(deriver, step);
         if (truth == GK_FALSE ||
-            (truth == GK_UNKNOWN && !(step->per_element && deriver->no_element)))
+            (truth == GK_UNKNOWN &&
+             !(deriver->no_element && lacks_only_element(deriver, step, step->expr))))
             return GK_OK;
         if (step->kind == GK_STEP_EACH) return run_each(job, step, column);
         if (step->kind == GK_STEP_LET) set_column(deriver, column++, slot);

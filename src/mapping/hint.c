@@ -145,7 +145,8 @@ static void hint_at(const hinting *job, const gk_rule *reference) {
                 compare_with(job, reference, (match){0, own, source, rule, key}, &found, &best);
         }
     }
-    if (found.share <= LIKELY && best.share > LIKELY) word_hint(job, reference, own, &best);
+    if (best.vertex && found.share <= LIKELY && best.share > LIKELY)
+        word_hint(job, reference, own, &best);
 }
 
 gk_status gk_run_hint(gk_run *run, const gk_source_run *source, gk_error *error) {

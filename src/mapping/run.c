@@ -110,6 +110,7 @@ gk_status gk_mapping_build(const gk_mapping *mapping, const char *path,
     if (!status) status = gk_build_vertices(run.builder, error);
     if (!status) status = gk_run_pass(&run, false, error);
     if (!status) status = gk_build_edges(run.builder, error);
+    if (!status) status = gk_run_check_by(&run, error);
     if (!status) status = gk_run_account(&run, error);
     if (!status) status = gk_build_publish(run.builder, report, error);
     release(&run);

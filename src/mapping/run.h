@@ -129,6 +129,13 @@ void gk_rereader_release(gk_rereader *rereader);
 /* Adds the sources and notes to the builder's report. */
 gk_status gk_run_account(gk_run *run, gk_error *error);
 
+/* In such a file, a point in a number may be a thousands mark. */
+static inline bool gk_sheet_has_semicolons(const gk_sheet *sheet) {
+    return gk_bytes_equal(sheet->layout.dialect.delimiter, gk_bytes_of(";"));
+}
+
+gk_status gk_run_check_by(const gk_run *run, gk_error *error);
+
 /* Adds a warning for each reference that another column would fit better. */
 gk_status gk_run_hint(gk_run *run, const gk_source_run *source, gk_error *error);
 

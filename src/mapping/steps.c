@@ -48,7 +48,6 @@ static gk_status find_variable(void *context, gk_expr *variable, gk_error *error
                    sizeof(gk_step_input));
     if (job->inputs.failed) return gk_fail_memory(error, NULL);
     variable->slot = GK_ITEMS(gk_step_input, &job->inputs)[i].slot;
-    variable->untyped = true;
     return GK_OK;
 }
 

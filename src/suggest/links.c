@@ -19,11 +19,19 @@ typedef struct {
 } choice;
 
 static bool is_id(const gk_sketch_column *column) {
-    return gk_words_end_with(&column->words, GK_ID_WORDS);
+    return gk_words_end_with(&column->words, GK_ID_WORDS) ||
+           (column->words.count && strcmp(column->words.singular[0], "id") == 0);
 }
 
 static bool is_bare_id(const gk_sketch_column *column) {
     return is_id(column) && column->words.count == 1;
+}
+
+/* As `users` is, in a table of teams. */
+static bool is_count(const gk_sketch_column *column) {
+    const gk_words *words = &column->words;
+    return column->type == GK_INT && words->count &&
+           strcmp(words->written[words->count - 1], words->singular[words->count - 1]) != 0;
 }
 
 /* The share of the table's name that the column has. */
@@ -54,15 +62,17 @@ static choice judge(const gk_sketch *sketch, const gk_sketch_table *table,
     double share = gk_sketch_share(sketch, column, key);
     double in_column = naming(target, &column->words);
     double in_file = target == table ? 0 : naming(target, &table->words);
-    bool same_name =
-        !is_bare_id(key) && gk_names_alike(gk_bytes_of(column->name), gk_bytes_of(key->name));
-    bool refers = is_id(column) || column->words.count <= target->words.count ||
-                  gk_words_any(&column->words, ROLE_WORDS) ||
-                  (share >= 0.5 && gk_words_shared(&key->words, &column->words));
+    bool same_name = !is_bare_id(key) && !target->headerless &&
+                     gk_names_alike(gk_bytes_of(column->name), gk_bytes_of(key->name));
+    bool refers =
+        is_id(column) || gk_words_any(&column->words, ROLE_WORDS) ||
+        (!is_count(column) && (column->words.count <= target->words.count ||
+                               (share >= 0.5 && gk_words_shared(&key->words, &column->words))));
     bool self = gk_words_any(&column->words, SELF_WORDS);
     choice made = {
         target, UNFIT,
-        share + 2 * in_column + in_file + same_name + (self && target == table) +
+        share + 2 * in_column + 0.2 * in_column * (double)target->words.count + in_file +
+            same_name + (self && target == table) +
             0.1 * (in_file > 0 && gk_words_find(&table->words, target->words.singular[0]) == 0)};
     if (share == 0 || (target == table && same_name)) return made;
     if (target != table &&
@@ -167,6 +177,14 @@ static void choose_keys(const gk_sketch *sketch) {
     }
 }
 
+/* With movie_id beside it, user_id is no second reference to the movies. */
+static bool is_named_by_another(const gk_sketch *sketch, const gk_sketch_table *table,
+                                gk_sketch_table *target) {
+    for (size_t i = 0; i < gk_min(table->width, 2); i++)
+        if (judge(sketch, table, &table->columns[i], target, target->key).fit == NAMED) return true;
+    return false;
+}
+
 static void choose_targets(const gk_sketch *sketch, gk_sketch_table *table) {
     bool edge_like = !table->key && starts_with_two_ends(sketch, table);
     for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
@@ -175,7 +193,9 @@ static void choose_targets(const gk_sketch *sketch, gk_sketch_table *table) {
         choice best = best_target(sketch, table, column, &close);
         bool role = gk_words_any(&column->words, ROLE_WORDS);
         if (column == table->key || !best.fit) continue;
-        if (best.fit >= LIKELY || (edge_like && column < table->columns + 2) || (role && !close))
+        bool end = edge_like && column < table->columns + 2 &&
+                   !is_named_by_another(sketch, table, best.table);
+        if (best.fit >= LIKELY || end || (role && !close))
             column->target = best.table;
         else if (is_id(column) || role)
             column->maybe = best.table;

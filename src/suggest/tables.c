@@ -3,6 +3,7 @@
 #include "base/crew.h"
 #include "base/text.h"
 #include "input/csv_scan.h"
+#include "mapping/plan.h"
 #include "suggest/sketch.h"
 
 enum { TRIAL_ROWS = 200, MOST_CANDIDATES = 8 };
@@ -23,6 +24,7 @@ typedef struct {
     gk_csv_scan scan;
     gk_profile *profiles; /* of the first rows */
     size_t width;         /* of the widest of them */
+    bool overflows;       /* the first has values past the header's last name */
     gk_csv_options csv;
     gk_heading names;
 } trial;
@@ -35,6 +37,7 @@ static gk_status read_first_rows(trial *t, gk_error *error) {
     for (size_t n = 0; !status && n < TRIAL_ROWS && !(status = gk_csv_scan_next(&t->scan, error));
          n++) {
         if (rows->record.fault || rows->state == GK_ROW_LIKE_HEADER) continue;
+        if (n == 0) t->overflows = rows->record.overflows;
         if (n == 0) t->width = gk_clamp(rows->record.count, named, GK_MAX_COLUMNS);
         for (size_t i = 0; i < gk_min(named, rows->record.count); i++)
             gk_profile_add(&t->profiles[i], &rows->fields[i]);
@@ -42,10 +45,22 @@ static gk_status read_first_rows(trial *t, gk_error *error) {
     return status == GK_DONE ? GK_OK : status;
 }
 
+/* As in a bare list of edges between names. */
+static bool names_are_values(const trial *t) {
+    const gk_heading *heading = &t->scan.layout.heading;
+    size_t width = gk_heading_width(heading);
+    size_t found = 0;
+    for (size_t i = 0; width <= 3 && i < width * width; i++)
+        if (gk_sample_has(&t->profiles[i % width].sample,
+                          gk_bytes_of(gk_heading_name(heading, i / width))))
+            found |= (size_t)1 << i / width;
+    return width > 1 && (found & 3) == 3;
+}
+
 /* The first line is a row if, in every column of numbers or dates, it has one too. */
 static bool lacks_header(trial *t) {
     const gk_heading *heading = &t->scan.layout.heading;
-    bool typed = false;
+    bool typed = names_are_values(t);
     for (size_t i = 0; i < gk_heading_width(heading); i++) {
         gk_bytes name = gk_bytes_of(gk_heading_name(heading, i));
         gk_type doubt;
@@ -64,12 +79,13 @@ static bool lacks_header(trial *t) {
 /* Columns are named in the mapping if the file does not name them, or names two alike. */
 static bool name_columns(trial *t, bool headerless) {
     const gk_heading *heading = &t->scan.layout.heading;
-    size_t width = headerless ? t->width : gk_heading_width(heading);
+    size_t named = headerless ? 0 : gk_heading_width(heading);
+    size_t width = headerless || t->overflows ? t->width : named;
     const char **names = gk_arena_alloc(&t->sketch->arena, width, sizeof *names);
     bool renamed = headerless;
     for (size_t i = 0; names && i < width; i++) {
-        const char *given = headerless ? "column" : gk_heading_name(heading, i);
-        bool usable = !headerless && strlen(given) <= GK_MAX_NAME_SIZE;
+        const char *given = i < named ? gk_heading_name(heading, i) : "column";
+        bool usable = i < named && strlen(given) <= GK_MAX_NAME_SIZE;
         bool fresh = usable && gk_heading_find_exactly(&t->names, given) == GK_NO_COLUMN;
         names[i] = gk_arena_format(&t->sketch->arena, fresh ? "%s%.0zu" : "%s_%zu",
                                    usable ? given : "column", fresh ? 0 : i + 1);
@@ -142,6 +158,12 @@ gk_status gk_sketch_add_file(gk_sketch *sketch, const char *path, gk_error *erro
         return gk_fail(error, GK_INVALID,
                        "%s is a pipe, which a mapping could not name; save it to a file",
                        input.name);
+    gk_source named = {0};
+    gk_source_follow_name(&named, path);
+    if (gk_source_is_json(&named))
+        return gk_fail(error, GK_INVALID,
+                       "%s is JSON, and suggest reads only CSV; write its mapping by hand",
+                       input.name);
     trial t = {sketch, .csv = {.dialect = {.quote = '"', .escape = GK_NO_BYTE}, .guess = true}};
     gk_heading_init(&t.names, NULL);
     status = try_file(&t, &input, error);
@@ -182,8 +204,9 @@ static void choose_types(gk_sketch_table *table) {
     for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
          column++) {
         column->type = gk_profile_type(&column->profile, table->semicolons, &column->doubt);
-        if (column->type == GK_INT &&
-            gk_words_any(&column->words, " zip postal postcode phone isbn "))
+        if ((column->type == GK_INT &&
+             gk_words_any(&column->words, " zip postal postcode phone isbn ")) ||
+            (column->type == GK_FLOAT && gk_words_any(&column->words, " version release ")))
             column->type = GK_STRING;
         if (column->type == GK_STRING && column->profile.values)
             in_text |= column->profile.markers & ~1U;

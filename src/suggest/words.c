@@ -27,7 +27,8 @@ static void make_singular(char *word) {
         return;
     else if (ends_in(word, "ies") && !is_listed(word, " movies cookies "))
         memcpy(word + size - 3, "y", 2);
-    else if (ends_in(word, "sses") || ends_in(word, "xes") || ends_in(word, "ches") ||
+    else if (is_listed(word, " statuses buses campuses bonuses viruses ") ||
+             ends_in(word, "sses") || ends_in(word, "xes") || ends_in(word, "ches") ||
              ends_in(word, "shes"))
         word[size - 2] = '\0';
     else if (size > 2 && ends_in(word, "s"))

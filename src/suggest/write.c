@@ -100,6 +100,16 @@ static void add_files(gk_buf *out, const gk_sketch_table *table, const char *fol
     }
 }
 
+/* Above columns of text, only its spelling tells a header from a row. */
+static bool has_odd_header(const gk_sketch_table *table) {
+    bool odd = false;
+    for (size_t i = 0; i < table->width; i++) {
+        if (table->columns[i].type != GK_STRING) return false;
+        odd |= strpbrk(table->columns[i].name, "0123456789,@") || table->columns[i].words.count > 3;
+    }
+    return odd;
+}
+
 static void add_format(gk_buf *out, const gk_sketch_table *table) {
     static const char *const markers[] = GK_MARKERS;
     const char *before = "    nulls: [";
@@ -107,6 +117,9 @@ static void add_format(gk_buf *out, const gk_sketch_table *table) {
     if (table->headerless)
         gk_buf_add_text(out, "    # Unsure: the first line looks like a row, not a header. Name "
                              "the columns here.\n");
+    else if (has_odd_header(table))
+        gk_buf_add_text(out, "    # Unsure: the first line is taken for the header. If it is a "
+                             "row, list the columns in header, without skip.\n");
     for (size_t i = 0; i < table->csv.header_count; i++)
         add_pair(out, i ? ", " : "    header: [", table->csv.header[i],
                  i + 1 == table->csv.header_count ? "]\n" : "");

@@ -169,6 +169,17 @@ bool gk_json_is_sound(gk_bytes text) {
     return gk_json_read(&(gk_json){0}, text, &unused);
 }
 
+gk_bytes gk_json_take_item(gk_bytes *array) {
+    gk_json json = {.rest = *array};
+    gk_value unused;
+    if (!take(&json, '[') && !take(&json, ',')) return *array;
+    take(&json, 0);
+    const uint8_t *start = json.rest.data;
+    take_value(&json, false, 1, &unused);
+    *array = json.rest;
+    return gk_bytes_between(start, json.rest.data);
+}
+
 bool gk_json_members(gk_json *json, gk_bytes text, gk_json_member visit, void *context) {
     json->rest = text;
     if (!take(json, '{')) return refuse(json, "an object should start here");

@@ -23,6 +23,10 @@ bool gk_json_read(gk_json *json, gk_bytes text, gk_value *value);
 
 bool gk_json_is_sound(gk_bytes text);
 
+/* Takes the text of the next item from what is left of a sound array. What is no array is its own
+ * one item. */
+gk_bytes gk_json_take_item(gk_bytes *array);
+
 /* Goes through an object that is all of the text, giving each member's name and text. */
 typedef bool (*gk_json_member)(void *context, gk_bytes name, gk_bytes text);
 bool gk_json_members(gk_json *json, gk_bytes text, gk_json_member visit, void *context);

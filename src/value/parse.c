@@ -106,6 +106,10 @@ void gk_reading_explain(gk_buf *out, gk_reading reading, gk_type type) {
         break;
     case GK_OUT_OF_RANGE: gk_buf_add_text(out, how_out_of_range(type)); break;
     case GK_INEXACT: gk_buf_add_text(out, what_is_lost(type)); break;
+    case GK_NEVER:
+        gk_buf_add_text(out, "never came in its time zone, as the clocks went forward");
+        break;
+    case GK_COMMAS: gk_buf_add_text(out, "could be one number or several"); break;
     case GK_TWICE:
         gk_buf_add_text(out, "came twice in its time zone, as the clocks went back");
         break;

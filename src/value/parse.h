@@ -13,7 +13,9 @@ typedef enum {
     GK_MALFORMED,
     GK_OUT_OF_RANGE,
     GK_NO_ZONE, /* it names a time zone that is unknown, or has another offset then */
+    GK_NEVER,   /* clocks were put forward, and skipped that time */
     GK_TWICE,   /* clocks were put back, and showed that time twice */
+    GK_COMMAS,  /* in a list of numbers, where they may be meant to part the items */
     GK_INEXACT, /* the type would lose part of it */
 } gk_reading;
 

@@ -75,7 +75,7 @@ gk_reading gk_place_in_zone(gk_bytes name, bool has_offset, const gk_spelling *s
     int32_t offsets[2] = {time->offset, time->offset};
     size_t count = has_offset ? gk_zone_offset(zone, time->seconds - time->offset) == time->offset
                               : gk_zone_local_offsets(zone, time->seconds, offsets);
-    if (count == 0) return has_offset ? GK_NO_ZONE : GK_OUT_OF_RANGE;
+    if (count == 0) return has_offset ? GK_NO_ZONE : GK_NEVER;
     if (count == 2 && spelling->overlap == GK_OVERLAP_ERROR) return GK_TWICE;
     time->offset = offsets[count == 2 && spelling->overlap == GK_OVERLAP_LATER];
     time->seconds -= time->offset;

@@ -57,7 +57,7 @@ static void add_rows(gk_buf *text, uint64_t *seed) {
 
 static void keep_field(void *text, size_t size, void *out) {
     gk_buf_add_byte(out, text != NULL);
-    gk_buf_add_sized(out, (gk_bytes){text, size});
+    gk_buf_add_sized(out, (gk_bytes){text, text ? size : 0});
 }
 
 static int is_no_space(unsigned char byte) {
