@@ -17,12 +17,16 @@ static void compose(gk_error *error, const char *tail, const char *format, va_li
     gk_text_escape(gk_bytes_of(text), error->message, sizeof error->message);
 }
 
+void gk_error_vset(gk_error *error, gk_status status, const char *format, va_list arguments) {
+    compose(error, "", format, arguments);
+    error->status = status;
+}
+
 void gk_error_set(gk_error *error, gk_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, "", format, arguments);
+    gk_error_vset(error, status, format, arguments);
     va_end(arguments);
-    error->status = status;
 }
 
 static const char *remedy(int cause) {

@@ -2,11 +2,15 @@
 #ifndef GK_BASE_ERROR_H
 #define GK_BASE_ERROR_H
 
+#include <stdarg.h>
+
 #include "graphkiln/error.h"
 
 #define GK_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 
 void gk_error_set(gk_error *error, gk_status status, const char *format, ...) GK_PRINTF(3, 4);
+void gk_error_vset(gk_error *error, gk_status status, const char *format, va_list arguments)
+    GK_PRINTF(3, 0);
 
 /* Sets the message to the formatted text, a colon and what the errno value `cause` means. */
 void gk_error_set_system(gk_error *error, int cause, const char *format, ...) GK_PRINTF(3, 4);

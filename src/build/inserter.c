@@ -58,15 +58,9 @@ gk_status gk_builder_declare_index(gk_builder *builder, const char *key_space,
     return outcome(builder, status);
 }
 
-static gk_status check_name(const char *name, gk_error *error) {
-    const char *fault = gk_name_fault(name_of(name));
-    return fault ? gk_fail(error, GK_INVALID, "the name %s %s", gk_quote(name_of(name)).text, fault)
-                 : GK_OK;
-}
-
 static gk_status check_property(const gk_property *property, const gk_key_space *space,
                                 gk_error *error) {
-    gk_status status = check_name(property->name, error);
+    gk_status status = gk_name_check(name_of(property->name), error);
     if (status || property->value.type == GK_NULL) return status;
     const char *fault = gk_value_fault(&property->value);
     for (size_t i = 0; space && i < space->key_count; i++)
@@ -129,7 +123,7 @@ static gk_status check_vertex(gk_builder *builder, const gk_new_vertex *vertex,
     if (!status && ((*space)->space.key_count || vertex->key_count))
         status = gk_key_check(&(*space)->space, vertex->key, vertex->key_count, error);
     for (size_t i = 0; !status && i < vertex->label_count; i++)
-        status = check_name(vertex->labels[i], error);
+        status = gk_name_check(name_of(vertex->labels[i]), error);
     if (status) return status;
     return sort_properties(builder, vertex->properties, vertex->property_count, &(*space)->space,
                            error);

@@ -31,6 +31,11 @@ static inline int gk_record_compare(const gk_record *a, const gk_record *b) {
     return order ? order : gk_bytes_compare(gk_record_value(a), gk_record_value(b));
 }
 
+/* The same, for qsort. */
+static inline int gk_record_order(const void *a, const void *b) {
+    return gk_record_compare(a, b);
+}
+
 /* Returns where the record's bytes go. */
 static inline uint8_t *gk_record_store_sizes(uint8_t *at, size_t key_size, size_t value_size) {
     return gk_store_varint(gk_store_varint(at, key_size), value_size);

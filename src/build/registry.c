@@ -38,7 +38,7 @@ const char *gk_name_fault(gk_bytes name) {
     return gk_text_is_valid(name) ? NULL : "is not UTF-8, or has a NUL";
 }
 
-static gk_status check_name(gk_bytes name, gk_error *error) {
+gk_status gk_name_check(gk_bytes name, gk_error *error) {
     const char *fault = gk_name_fault(name);
     return fault ? gk_fail(error, GK_INVALID, "the name %s %s", gk_quote(name).text, fault) : GK_OK;
 }
@@ -48,7 +48,7 @@ static gk_status check_names(const void *items, size_t count, size_t stride, gk_
     for (size_t i = 0; i < count; i++) {
         const char *name = *(const char *const *)((const char *)items + i * stride);
         if (!name) return gk_fail(error, GK_INVALID, "a name is missing");
-        gk_status status = check_name(gk_bytes_of(name), error);
+        gk_status status = gk_name_check(gk_bytes_of(name), error);
         if (status) return status;
         for (size_t j = 0; j < i; j++)
             if (strcmp(name, *(const char *const *)((const char *)items + j * stride)) == 0)
@@ -68,7 +68,7 @@ static gk_status enrol(gk_roster *roster, const char *plural, gk_bytes name, uin
                        gk_error *error) {
     uint32_t found = gk_names_find(&roster->names, name);
     if (found == GK_NO_NAME) {
-        gk_status status = check_name(name, error);
+        gk_status status = gk_name_check(name, error);
         if (status) return status;
         if (gk_names_count(&roster->names) == GK_MAX_NAMES)
             return gk_fail(error, GK_BAD_DATA,

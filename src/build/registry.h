@@ -61,6 +61,7 @@ void gk_registry_release(gk_registry *registry);
 
 /* Why some text cannot be a name, to follow the text in a message; NULL if it can. */
 const char *gk_name_fault(gk_bytes name);
+gk_status gk_name_check(gk_bytes name, gk_error *error);
 
 /* The number of a label or a property's name, old or new. */
 gk_status gk_registry_name(gk_registry *registry, gk_dictionary_id dictionary, gk_bytes name,

@@ -184,10 +184,6 @@ static void sort_few(gk_record *records, size_t count) {
     }
 }
 
-static int compare_records(const void *a, const void *b) {
-    return gk_record_compare(a, b);
-}
-
 static void sort_into_spare(const range *r, window view, unsigned depth);
 
 /* The records are in `spare`, and stay there. */
@@ -213,7 +209,7 @@ static void sort_into_spare(const range *r, window view, unsigned depth) {
     if (!differ) {
         bool all_equal = r->count > FEW && depth < MAX_DEPTH && view.shortest == view.longest;
         memcpy(r->spare, r->records, r->count * sizeof *r->records);
-        if (!all_equal) qsort(r->spare, r->count, sizeof *r->spare, compare_records);
+        if (!all_equal) qsort(r->spare, r->count, sizeof *r->spare, gk_record_order);
         return;
     }
     unsigned index_bits = gk_bit_width(r->count - 1);

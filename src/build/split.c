@@ -66,10 +66,6 @@ static gk_status sample(splitting *job, size_t wanted, gk_error *error) {
     return status;
 }
 
-static int compare_records(const void *a, const void *b) {
-    return gk_record_compare(a, b);
-}
-
 static gk_status index_fences(splitting *job, gk_error *error) {
     gk_bytes first = gk_record_key(&job->fences[0]);
     gk_bytes last = gk_record_key(&job->fences[job->fence_count - 1]);
@@ -91,7 +87,7 @@ static gk_status choose_fences(splitting *job, size_t parts, gk_error *error) {
     gk_status status = sample(job, wanted, error);
     if (status) return status;
     size_t samples = job->fence_count;
-    qsort(job->fences, samples, sizeof *job->fences, compare_records);
+    qsort(job->fences, samples, sizeof *job->fences, gk_record_order);
     job->fence_count = gk_min(parts - 1, samples);
     for (size_t i = 0; i < job->fence_count; i++)
         job->fences[i] = job->fences[(i + 1) * samples / (job->fence_count + 1)];

@@ -1,6 +1,5 @@
 /* The evaluator's memory and failures. */
 #include <stdarg.h>
-#include <stdio.h>
 
 #include "expr/eval.h"
 #include "value/print.h"
@@ -24,13 +23,11 @@ void gk_eval_release(gk_eval *eval) {
 }
 
 bool gk_eval_fail(gk_eval *eval, const char *format, ...) {
-    char text[sizeof eval->error->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    gk_error_vset(eval->error, GK_BAD_DATA, format, arguments);
     va_end(arguments);
     if (eval->zones.arena.failed) return gk_eval_fail_memory(eval);
-    gk_error_set(eval->error, GK_BAD_DATA, "%s", text);
     eval->text.size = 0;
     return false;
 }

@@ -2,22 +2,19 @@
 #include "expr/parser.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
 #include "base/text.h"
 
 void gk_parser_fail(gk_parser *parser, size_t offset, const char *format, ...) {
     parser->token = parser->end;
     if (parser->status) return;
-    char text[sizeof parser->error->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    gk_error_vset(parser->error, GK_INVALID, format, arguments);
     va_end(arguments);
     parser->compiler->offset = offset;
-    parser->status = parser->compiler->arena->failed
-                         ? gk_fail_memory(parser->error, NULL)
-                         : gk_fail(parser->error, GK_INVALID, "%s", text);
+    parser->status =
+        parser->compiler->arena->failed ? gk_fail_memory(parser->error, NULL) : GK_INVALID;
 }
 
 void gk_parser_miss(gk_parser *parser, const char *expected) {

@@ -1,20 +1,18 @@
 #include "mapping/form.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
 #include "base/text.h"
 #include "build/registry.h"
 
 void gk_form_fail(gk_form *form, const gk_node *node, const char *format, ...) {
     if (form->status) return;
-    char text[sizeof form->error->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    gk_error_vset(form->error, GK_INVALID, format, arguments);
     va_end(arguments);
-    form->status = gk_fail(form->error, GK_INVALID, "%s:%zu:%zu: %s", form->path, node->line,
-                           node->column, text);
+    gk_error_prefix(form->error, "%s:%zu:%zu: ", form->path, node->line, node->column);
+    form->status = GK_INVALID;
 }
 
 void gk_form_check_memory(gk_form *form) {
