@@ -259,7 +259,8 @@ class Store:
         for id, name, space, key, cells in self.raw_vertices():
             seed = hash64(name.encode(), space["hidden_key"])
             for part in space["key"]:
-                seed = hash64(part["name"].encode(), seed + CODES[part["type"]])
+                called = b"" if space["hidden_key"] else part["name"].encode()
+                seed = hash64(called, seed + CODES[part["type"]])
             elements.append(struct.pack("<3Q", id, hash64(key, seed), of_cells(cells)))
         for start, kind, end, cells in self.raw_edges():
             elements.append(struct.pack("<4Q", start, end, hash64(kind.encode()), of_cells(cells)))

@@ -100,10 +100,13 @@ class Folder:
         assert code is None or done.returncode == code, done.stderr
         return done
 
-    def prepare(self, mapping, files):
+    def write_all(self, files):
         """A keyword such as people=TEXT writes people.csv."""
         for name, content in files.items():
             self.write(f"{name}.csv", content)
+
+    def prepare(self, mapping, files):
+        self.write_all(files)
         self.write(
             "mapping.yaml",
             textwrap.dedent(mapping) if isinstance(mapping, str) else json.dumps(mapping),
@@ -112,33 +115,35 @@ class Folder:
     def build(self, mapping, *arguments, tuning=None, **files):
         """Builds and verifies store.gk, keeps the summary, and returns the graph."""
         self.prepare(mapping, files)
-        done = self.run(
-            "build",
-            "mapping.yaml",
-            "-o",
-            "store.gk",
-            "--force",
-            "--json",
-            *arguments,
-            tuning=tuning,
-        )
+        return self.load("mapping.yaml", *arguments, tuning=tuning)
+
+    def load(self, *arguments, tuning=None, **files):
+        """The same from any arguments."""
+        self.write_all(files)
+        done = self.run("build", *arguments, "-o", "store.gk", "--force", "--json", tuning=tuning)
         self.summary, self.stderr = json.loads(done.stdout), done.stderr
         self.run("verify", "store.gk")
         return self.graph()
 
+    def load_both(self, *arguments, **files):
+        """Also checks that the import, converted to a mapping, builds the same digest."""
+        graph = self.load(*arguments, **files)
+        self.write("converted.yaml", self.run("convert", *arguments).stdout)
+        self.run("build", "converted.yaml", "-o", "converted.gk", "--force")
+        assert self.info("converted.gk")["digest"] == self.info()["digest"]
+        return graph
+
     def refuse(self, mapping, *arguments, tuning=None, **files):
         """Expects the build to fail and leave nothing, and returns what it said."""
         self.prepare(mapping, files)
+        return self.fail("mapping.yaml", *arguments, tuning=tuning)
+
+    def fail(self, *arguments, tuning=None, code=1, **files):
+        """The same from any arguments."""
+        self.write_all(files)
         before = self.names()
         done = self.run(
-            "build",
-            "mapping.yaml",
-            "-o",
-            "refused.gk",
-            "--quiet",
-            *arguments,
-            code=1,
-            tuning=tuning,
+            "build", *arguments, "-o", "refused.gk", "--quiet", code=code, tuning=tuning
         )
         assert self.names() == before
         return done.stderr

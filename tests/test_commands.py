@@ -116,7 +116,7 @@ def test_the_summary_accounts_for_every_row(folder):
         t="id,a,b\n1,2,1\n1,2,9\n,3,\n4\n",
     )
     summary = folder.summary
-    assert summary["rows"] == {"read": 4, "filtered": 0, "bad": 2}
+    assert summary["rows"] == {"read": 4, "filtered": 0, "bad": 2, "tolerated": 0}
     assert summary["counts"] == {
         "vertices": dict(
             read=3, stored=2, merged=1, skipped=1, created=1, rejected=0, overwritten=0

@@ -149,7 +149,7 @@ def test_lets_follow_each_other_replace_columns_and_take_declared_types(folder):
 def test_where_accounts_for_the_rows_that_it_leaves_out(folder):
     graph = folder.build(table(where="k <> 'x'"), t="id,k\n1,a\n2,x\n3,\n")
     assert graph.rows == [{"id": "1", "k": "a"}]
-    assert folder.summary["rows"] == {"read": 3, "bad": 0, "filtered": 2}
+    assert folder.summary["rows"] == {"read": 3, "bad": 0, "filtered": 2, "tolerated": 0}
 
 
 EACH = """

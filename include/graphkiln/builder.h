@@ -43,8 +43,15 @@ typedef enum {
     GK_CONFLICT_ERROR,
     GK_CONFLICT_FIRST,
     GK_CONFLICT_LAST,
-    GK_CONFLICT_COLLECT /* the distinct values, as a sorted list */
+    GK_CONFLICT_COLLECT, /* the distinct values, as a sorted list */
+    GK_CONFLICT_REJECT   /* any mention after the first is a bad row, and is left out whole */
 } gk_on_conflict;
+
+/* A property with a rule of its own, which is not GK_CONFLICT_REJECT. */
+typedef struct {
+    const char *property;
+    gk_on_conflict on_conflict;
+} gk_conflict_exception;
 
 /* What to do when no vertex has the key that an edge names. */
 typedef enum { GK_MISSING_ERROR, GK_MISSING_SKIP, GK_MISSING_CREATE } gk_missing;
@@ -58,6 +65,8 @@ typedef struct {
     size_t label_count;
     gk_on_conflict on_conflict;
     bool hidden_key; /* it links vertices and finds them, but is not among their properties */
+    const gk_conflict_exception *exceptions;
+    size_t exception_count;
 } gk_new_key_space;
 
 typedef struct {
@@ -66,6 +75,8 @@ typedef struct {
     const char *const *identity; /* properties that, with its ends, identify a unique edge */
     size_t identity_count;
     gk_on_conflict on_conflict;
+    bool hidden_identity; /* it merges mentions but is not stored, so the store's type is not unique
+                           */
 } gk_new_edge_type;
 
 typedef struct {

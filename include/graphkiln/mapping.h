@@ -1,4 +1,5 @@
-/* Building a store from files, as a mapping describes: docs/mapping.md. */
+/* Building a store from files, as a mapping describes: docs/mapping.md. Another tool's import is
+ * translated into a mapping as it is read. */
 #ifndef GRAPHKILN_MAPPING_H
 #define GRAPHKILN_MAPPING_H
 
@@ -6,12 +7,44 @@
 
 typedef struct gk_mapping gk_mapping;
 
-/* Reads and checks a mapping, but opens none of its sources. */
-gk_status gk_mapping_read(const char *path, gk_mapping **mapping, gk_error *error);
+typedef struct {
+    const char *name;
+    const char *value;
+} gk_setting;
 
-/* Gives a source a path or glob in place of its own; further calls add to that. "-" is stdin. */
-gk_status gk_mapping_bind(gk_mapping *mapping, const char *source, const char *path,
+/* All zeros gives the defaults. Nothing here need outlive the call that it is given to. */
+typedef struct {
+    /* Each gives a source a path or glob in place of its own, and several for one source add up.
+     * "-" is stdin. */
+    const gk_setting *binds;
+    size_t bind_count;
+    const gk_setting *variables; /* of a Graph Loader script */
+    size_t variable_count;
+    const char *schema;   /* the schema.groovy of a script, or the Cypher of neo4j-admin */
+    const char *folder;   /* with its slash: where flags' files are sought after the current one */
+    const char *temp_dir; /* for a copy of a pipe whose header is needed; default: the system's */
+} gk_mapping_options;
+
+/* Reads and checks a mapping, a GraFlo manifest or a Graph Loader script, but opens none of its
+ * sources. `options` may be NULL. */
+gk_status gk_mapping_read(const char *path, const gk_mapping_options *options, gk_mapping **mapping,
                           gk_error *error);
+
+/* The same from neo4j-admin's flags, each named without its dashes: docs/neo4j.md. This reads the
+ * files' headers. A switch's value may be NULL for true. */
+gk_status gk_mapping_import(const gk_setting *flags, size_t count,
+                            const gk_mapping_options *options, gk_mapping **mapping,
+                            gk_error *error);
+
+typedef enum { GK_NO_FLAG, GK_FLAG_SWITCH, GK_FLAG_VALUE } gk_flag_kind;
+
+/* Whether gk_mapping_import takes a flag. */
+gk_flag_kind gk_mapping_flag(const char *name);
+
+/* Gives a translated mapping as YAML, for the caller to free(). Its paths are absolute, except that
+ * those inside `folder`, unless that is NULL, are relative to it. */
+gk_status gk_mapping_print(const gk_mapping *mapping, const char *folder, char **text,
+                           gk_error *error);
 
 /* `path`, `options` and `report` are as for gk_builder_open and gk_builder_finish. */
 gk_status gk_mapping_build(const gk_mapping *mapping, const char *path,

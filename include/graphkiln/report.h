@@ -11,7 +11,7 @@ typedef struct {
     uint64_t stored;
     uint64_t merged;      /* mentions of something that was mentioned before */
     uint64_t skipped;     /* for an absent key, or a missing end that may be skipped */
-    uint64_t rejected;    /* edges with a missing end that may not */
+    uint64_t rejected;    /* edges with a missing end that may not, and repeats that are refused */
     uint64_t overwritten; /* values that lost to another under `first` or `last` */
 } gk_counts;
 
@@ -35,7 +35,7 @@ typedef struct {
 
 /* The problems of one kind in one column of one source. */
 typedef struct {
-    const char *kind;   /* malformed, encoding, value, key, name, conflict, dangling or ambiguous */
+    const char *kind;   /* one of those in docs/bad-rows.md */
     const char *source; /* these two may be NULL */
     const char *column;
     uint64_t count;
@@ -54,6 +54,7 @@ typedef struct {
     uint64_t rows;
     uint64_t filtered_rows; /* that `where` left out */
     uint64_t bad_rows;
+    uint64_t tolerated_rows; /* those of them that the mapping allows for */
     gk_counts vertices;
     gk_counts edges;
     const gk_source_report *sources;

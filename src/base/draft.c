@@ -14,7 +14,7 @@ static gk_status fail_exists(const char *path, gk_error *error) {
     return gk_fail(error, GK_EXISTS, "%s already exists; use --force to replace it", path);
 }
 
-static gk_status check_destination(const char *path, bool replace, gk_error *error) {
+gk_status gk_draft_check(const char *path, bool replace, gk_error *error) {
     struct stat found;
     if (stat(path, &found) == 0 && !S_ISREG(found.st_mode))
         return gk_fail(error, GK_EXISTS, "%s is a %s; name a file to write", path,
@@ -50,7 +50,7 @@ static bool open_named(gk_draft *draft) {
 }
 
 gk_status gk_draft_open(gk_draft *draft, const char *path, bool replace, gk_error *error) {
-    gk_status status = check_destination(path, replace, error);
+    gk_status status = gk_draft_check(path, replace, error);
     if (status) return status;
     draft->replace = replace;
     draft->path = gk_arena_text(&draft->arena, gk_bytes_of(path));

@@ -20,6 +20,9 @@ typedef struct {
 #define GK_DRAFT_INIT ((gk_draft){.fd = -1})
 
 /* Fails with GK_EXISTS if `path` exists and `replace` is false, or if it is no regular file. */
+gk_status gk_draft_check(const char *path, bool replace, gk_error *error);
+
+/* It starts with that check. */
 gk_status gk_draft_open(gk_draft *draft, const char *path, bool replace, gk_error *error);
 
 /* Whether two open drafts are to have the same name in the same folder. */

@@ -1,5 +1,6 @@
 #include "base/system.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
@@ -98,4 +99,16 @@ uint64_t gk_system_random(void) {
     uint64_t n = 0;
     if (getrandom(&n, sizeof n, GRND_NONBLOCK) == (ssize_t)sizeof n) return n;
     return (uint64_t)(gk_system_clock() * 1e9) ^ (uint64_t)getpid() << 40;
+}
+
+const char *gk_system_temp_dir(void) {
+    const char *folder = secure_getenv("TMPDIR");
+    return folder && *folder ? folder : "/var/tmp";
+}
+
+/* The store's folder is the default because /tmp is often small, or memory itself. */
+
+int gk_glob_is_fatal(const char *path, int cause) {
+    (void)path;
+    return cause != ENOENT && cause != ENOTDIR;
 }

@@ -150,3 +150,17 @@ bool gk_text_fold(gk_bytes text, gk_folded *folded) {
     folded->count = count >= 0 && count <= GK_LONGEST_FOLDED ? (size_t)count : 0;
     return (size_t)count == folded->count;
 }
+
+size_t gk_text_length(gk_bytes text) {
+    size_t length = 0;
+    for (size_t i = 0; i < text.size; i++)
+        length += !gk_byte_continues(text.data[i]);
+    return length;
+}
+
+size_t gk_text_offset(gk_bytes text, size_t characters) {
+    size_t at = 0;
+    while (at < text.size && (gk_byte_continues(text.data[at]) || characters-- > 0))
+        at++;
+    return at;
+}

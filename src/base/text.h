@@ -11,6 +11,14 @@ static inline bool gk_text_is_valid(gk_bytes text) {
     return gk_text_valid_prefix(text) == text.size;
 }
 
+static inline bool gk_byte_continues(uint8_t byte) {
+    return (byte & 0xC0) == 0x80;
+}
+
+/* Characters are code points. */
+size_t gk_text_length(gk_bytes text);
+size_t gk_text_offset(gk_bytes text, size_t characters);
+
 /* Writes `text` NUL-terminated, with control characters and invalid bytes as \n, \t or \xNN. Stops
  * between characters when `out` is full, and returns the number of bytes of `text` it got to. */
 size_t gk_text_escape(gk_bytes text, char *out, size_t capacity);

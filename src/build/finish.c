@@ -49,14 +49,18 @@ gk_status gk_build_edges(gk_builder *builder, gk_error *error) {
 }
 
 static gk_status judge(const gk_builder *builder, gk_error *error) {
-    const gk_report *report = &builder->report->report;
-    if (report->bad_rows <= builder->options.max_bad_rows) return GK_OK;
+    gk_report *report = &builder->report->report;
+    uint64_t most = builder->front_end ? builder->front_end->tolerance.rows : 0;
+    report->tolerated_rows = gk_min(report->tolerated_rows, most);
+    uint64_t count = report->bad_rows - report->tolerated_rows;
+    if (count <= builder->options.max_bad_rows) return GK_OK;
     if (!builder->front_end)
         return gk_fail(error, GK_BAD_DATA, "%s", report->problems->first->message);
     return gk_fail(error, GK_BAD_DATA,
-                   "%" PRIu64 " bad row%s, so no store %s written; correct the input, or go on "
+                   "%" PRIu64 " bad row%s%s, so no store %s written; correct the input, or go on "
                    "without what is bad with --max-bad-rows",
-                   report->bad_rows, report->bad_rows == 1 ? "" : "s",
+                   count, count == 1 ? "" : "s",
+                   report->tolerated_rows ? " beyond those that are tolerated" : "",
                    builder->writer ? "was" : "would be");
 }
 

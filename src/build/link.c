@@ -54,9 +54,10 @@ gk_status gk_edge_settle(gk_worker *worker, const gk_edge_body *edge, const gk_p
     bool rejected = false;
     for (size_t i = 0; i < 2; i++) {
         ends[i] = survey(&worker->builder->lookup, batch, at + i, edge->matching[i]);
-        if (ends[i].count == 0 ? edge->may_lack[i]
-                               : ends[i].count == 1 || edge->matching[i] != GK_BY_ONE)
-            continue;
+        bool allowed = ends[i].count == 0 ? edge->may_lack[i]
+                                          : ends[i].count == 1 || edge->matching[i] != GK_BY_ONE;
+        if (edge->matching[i] == GK_BY_NONE && ends[i].count > 1) ends[i].count = 0;
+        if (allowed) continue;
         gk_status status = gk_problem_add_end(worker, edge->mention, i, &batch->probes[at + i],
                                               ends[i].count, error);
         if (status) return status;

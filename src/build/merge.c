@@ -55,11 +55,27 @@ static slot *insert_slot(gk_merger *merger, size_t at, uint32_t order) {
     return added;
 }
 
+static gk_on_conflict rule_for(const gk_merger *merger, const gk_builder *builder, uint16_t name) {
+    if (merger->of_edges) return merger->on_conflict;
+    const gk_space_entry *space =
+        gk_roster_ranked(&builder->registry.spaces, gk_load_number(merger->key.data, GK_NUMBER));
+    const char *property = builder->catalog.dictionaries[GK_VERTEX_PROPERTIES].names[name];
+    for (size_t i = 0; i < space->exception_count; i++)
+        if (strcmp(space->exceptions[i].property, property) == 0)
+            return space->exceptions[i].on_conflict;
+    return merger->on_conflict;
+}
+
+static gk_counts *counts_of(const gk_merger *merger, gk_worker *worker) {
+    return merger->of_edges ? &worker->edges : &worker->vertices;
+}
+
 static gk_status settle(gk_merger *merger, gk_worker *worker, slot *held, gk_cell cell,
                         gk_mention mention, gk_error *error) {
     gk_cell old = cell_in(merger, held);
     if (old.code == cell.code && gk_bytes_equal(old.payload, cell.payload)) return GK_OK;
-    bool collects = merger->on_conflict == GK_CONFLICT_COLLECT;
+    gk_on_conflict rule = rule_for(merger, worker->builder, cell.name);
+    bool collects = rule == GK_CONFLICT_COLLECT;
     if (collects && cell.code & GK_LIST && cell.payload.size == 0) return GK_OK;
     if (collects && old.code & GK_LIST && old.payload.size == 0 && !held->collected)
         return hold(merger, held, cell, mention.place)
@@ -68,23 +84,28 @@ static gk_status settle(gk_merger *merger, gk_worker *worker, slot *held, gk_cel
     if (collects && gk_code_item(old.code) == gk_code_item(cell.code)) {
         bool added = (held->collected || gk_collector_add(&merger->collector, old)) &&
                      gk_collector_add(&merger->collector, cell);
-        held->collected = true;
+        held->collected = merger->collected = true;
         return added ? GK_OK : gk_fail_memory(error, merger->slots.budget);
     }
-    if (collects || merger->on_conflict == GK_CONFLICT_ERROR) {
+    if (rule != GK_CONFLICT_FIRST && rule != GK_CONFLICT_LAST) {
         gk_conflict conflict = {merger->of_edges, gk_buf_bytes(&merger->key), held->place, old,
                                 cell};
         return gk_problem_add_conflict(worker, mention, &conflict, error);
     }
-    (merger->of_edges ? &worker->edges : &worker->vertices)->overwritten++;
-    if (merger->on_conflict == GK_CONFLICT_FIRST || hold(merger, held, cell, mention.place))
-        return GK_OK;
+    counts_of(merger, worker)->overwritten++;
+    if (rule == GK_CONFLICT_FIRST || hold(merger, held, cell, mention.place)) return GK_OK;
     return gk_fail_memory(error, merger->slots.budget);
 }
 
 static gk_status add_mention(gk_merger *merger, gk_worker *worker, gk_bytes value,
                              gk_error *error) {
     gk_mention mention = gk_mention_load(value.data);
+    if (merger->mentioned && merger->on_conflict == GK_CONFLICT_REJECT) {
+        gk_conflict repeat = {merger->of_edges, gk_buf_bytes(&merger->key),
+                              .kept_place = merger->first.place};
+        counts_of(merger, worker)->rejected++;
+        return gk_problem_add_conflict(worker, mention, &repeat, error);
+    }
     if (!merger->mentioned) merger->first = mention;
     merger->mentioned = true;
     gk_status status = GK_OK;
@@ -110,7 +131,7 @@ gk_status gk_merger_add(gk_merger *merger, gk_worker *worker, gk_on_conflict on_
                         const gk_record *records, size_t count, gk_error *error) {
     if (!merger->open) {
         merger->open = true;
-        merger->mentioned = false;
+        merger->mentioned = merger->collected = false;
         merger->on_conflict = on_conflict;
         merger->key.size = merger->slots.size = 0;
         gk_buf_reset(&merger->payloads, GK_MIB);
@@ -144,8 +165,7 @@ static size_t value_size(const gk_merger *merger) {
 }
 
 gk_status gk_merger_close(gk_merger *merger, gk_arena *arena, gk_record *merged, gk_error *error) {
-    if (merger->on_conflict == GK_CONFLICT_COLLECT && !take_lists(merger))
-        return gk_fail_memory(error, arena->budget);
+    if (merger->collected && !take_lists(merger)) return gk_fail_memory(error, arena->budget);
     size_t size = value_size(merger);
     merger->open = false;
     if (size > GK_MAX_RECORD)

@@ -12,6 +12,7 @@ typedef struct {
     bool of_edges;
     bool open;
     gk_on_conflict on_conflict;
+    bool collected; /* some property's values are in the collector */
     gk_buf key;
     bool mentioned; /* by more than an edge's end */
     gk_mention first;

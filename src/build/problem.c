@@ -43,10 +43,13 @@ static void add_clipped(gk_buf *facts, gk_cell cell) {
 
 gk_status gk_problem_add_conflict(gk_worker *worker, gk_mention mention,
                                   const gk_conflict *conflict, gk_error *error) {
-    gk_buf *facts = start_facts(worker, GK_PROBLEM_CONFLICT);
+    gk_buf *facts =
+        start_facts(worker, conflict->kept.code ? GK_PROBLEM_CONFLICT : GK_PROBLEM_DUPLICATE);
     gk_buf_add_byte(facts, (uint8_t)(1 + conflict->of_edge));
-    add_clipped(facts, conflict->dropped);
-    add_clipped(facts, conflict->kept);
+    if (conflict->kept.code) {
+        add_clipped(facts, conflict->dropped);
+        add_clipped(facts, conflict->kept);
+    }
     gk_buf_add64(facts, conflict->kept_place);
     gk_buf_add_bytes(facts, conflict->key);
     return add_facts(worker, mention, error);
@@ -83,7 +86,8 @@ gk_noted_problem gk_problem_load(const gk_builder *builder, const gk_record *rec
 
 const char *gk_problem_kind_name(gk_problem_kind kind) {
     static const char *const names[] = {"malformed", "encoding", "value",    "key",
-                                        "name",      "conflict", "dangling", "ambiguous"};
+                                        "name",      "conflict", "dangling", "ambiguous",
+                                        "duplicate", "empty_end"};
     return names[kind];
 }
 
@@ -123,13 +127,14 @@ static void word_vertex(gk_buf *out, const gk_key_space *space, gk_bytes key, gk
     }
 }
 
-static void word_conflict(gk_buf *out, const gk_builder *builder, const gk_noted_problem *problem,
-                          gk_arena *arena) {
-    gk_bytes facts = problem->facts;
-    gk_cell dropped = gk_cell_next(&facts);
-    gk_cell kept = gk_cell_next(&facts);
-    gk_bytes key = gk_bytes_after(facts, 8);
-    if (problem->end) {
+static const gk_advice *advice_of(const gk_builder *builder) {
+    return builder->front_end ? builder->front_end->advice : NULL;
+}
+
+/* The vertex or unique edge with a record's key. */
+static void word_owner(gk_buf *out, const gk_builder *builder, bool of_edge, gk_bytes key,
+                       gk_arena *arena) {
+    if (of_edge) {
         size_t type = gk_load_number(key.data + builder->id_size, GK_NUMBER);
         gk_buf_format(out, "the unique %s edge", builder->catalog.edge_types[type].name);
     } else {
@@ -137,39 +142,68 @@ static void word_conflict(gk_buf *out, const gk_builder *builder, const gk_noted
         word_vertex(out, &builder->catalog.spaces[gk_load_number(key.data, GK_NUMBER)],
                     gk_bytes_after(key, GK_NUMBER), arena);
     }
+}
+
+static void word_duplicate(gk_buf *out, const gk_builder *builder, const gk_noted_problem *problem,
+                           gk_arena *arena) {
+    word_owner(out, builder, problem->end, gk_bytes_after(problem->facts, 8), arena);
+    gk_buf_add_text(out, " is a duplicate of that at ");
+    gk_place_word(out, builder, gk_load64(problem->facts.data));
+    gk_buf_format(out, "; correct one, or %s",
+                  GK_ADVICE(advice_of(builder), repeat, "set on_conflict to merge them"));
+}
+
+static void word_conflict(gk_buf *out, const gk_builder *builder, const gk_noted_problem *problem,
+                          gk_arena *arena) {
+    gk_bytes facts = problem->facts;
+    gk_cell dropped = gk_cell_next(&facts);
+    gk_cell kept = gk_cell_next(&facts);
+    word_owner(out, builder, problem->end, gk_bytes_after(facts, 8), arena);
     gk_buf_format(out, " has two values for %s: ", problem->property);
     word_cell(out, dropped, arena);
     gk_buf_add_text(out, " here and ");
     word_cell(out, kept, arena);
     gk_buf_add_text(out, " at ");
     gk_place_word(out, builder, gk_load64(facts.data));
-    gk_buf_add_text(
-        out, gk_code_item(dropped.code) == gk_code_item(kept.code)
-                 ? "; correct one, or set on_conflict to first, last or collect"
-                 : "; correct one, declare one type for both, or set on_conflict to first or last");
+    bool alike = gk_code_item(dropped.code) == gk_code_item(kept.code);
+    gk_buf_format(out, "; correct one, %sor %s", alike ? "" : "declare one type for both, ",
+                  GK_ADVICE(advice_of(builder), conflict,
+                            alike ? "set on_conflict to first, last or collect"
+                                  : "set on_conflict to first or last"));
 }
 
-static void word_end(gk_buf *out, const gk_schema *schema, const gk_noted_problem *problem,
+static void word_indexed(gk_buf *out, const gk_index *index, gk_cursor values, gk_arena *arena) {
+    gk_buf_add_text(out, index->key_space);
+    for (size_t i = 0; i < index->property_count; i++) {
+        gk_value value;
+        if (!gk_key_take_tagged(&values, arena, &value)) value.type = GK_NULL;
+        gk_buf_format(out, " %s %s ", i ? "and" : "with", index->properties[i]);
+        gk_print_clipped(out, &value);
+    }
+}
+
+static void word_end(gk_buf *out, const gk_builder *builder, const gk_noted_problem *problem,
                      gk_arena *arena) {
+    const gk_schema *schema = &builder->catalog.schema;
     gk_cursor facts = {.rest = problem->facts};
     uint64_t matches = gk_take_varint(&facts);
     size_t number = gk_take_varint(&facts);
-    const char *remedy = "add that vertex, or set missing to skip or create";
+    bool by_key = number < schema->key_space_count;
     if (matches)
         gk_buf_format(out, "there are %" PRIu64 " of ", matches);
     else
         gk_buf_add_text(out, "there is no ");
-    if (number < schema->key_space_count) {
+    if (by_key)
         word_vertex(out, &schema->key_spaces[number], facts.rest, arena);
-    } else {
-        const gk_index *index = &schema->indexes[number - schema->key_space_count];
-        gk_value value;
-        gk_buf_format(out, "%s with %s ", index->key_space, index->properties[0]);
-        if (gk_key_read_tagged(facts.rest, arena, &value)) gk_print_clipped(out, &value);
-        remedy = matches ? "that is ambiguous, so set on_ambiguous to first or all"
-                         : "add that vertex, or set missing: skip";
-    }
-    gk_buf_format(out, " for the edge to %s; %s", problem->end ? "end at" : "start from", remedy);
+    else
+        word_indexed(out, &schema->indexes[number - schema->key_space_count], facts, arena);
+    gk_buf_format(out, " for the edge to %s; ", problem->end ? "end at" : "start from");
+    if (matches)
+        gk_buf_add_text(out, "that is ambiguous, so set on_ambiguous to first, all or skip");
+    else
+        gk_buf_format(out, "add that vertex, or %s",
+                      GK_ADVICE(advice_of(builder), missing_end,
+                                by_key ? "set missing to skip or create" : "set missing: skip"));
 }
 
 void gk_problem_word(gk_buf *out, const gk_builder *builder, const gk_noted_problem *problem) {
@@ -178,8 +212,10 @@ void gk_problem_word(gk_buf *out, const gk_builder *builder, const gk_noted_prob
         gk_buf_add_bytes(out, problem->facts);
     } else if (problem->kind == GK_PROBLEM_CONFLICT) {
         word_conflict(out, builder, problem, &arena);
+    } else if (problem->kind == GK_PROBLEM_DUPLICATE) {
+        word_duplicate(out, builder, problem, &arena);
     } else {
-        word_end(out, &builder->catalog.schema, problem, &arena);
+        word_end(out, builder, problem, &arena);
     }
     out->failed |= arena.failed;
     gk_arena_release(&arena);

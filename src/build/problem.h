@@ -3,6 +3,7 @@
 #ifndef GK_BUILD_PROBLEM_H
 #define GK_BUILD_PROBLEM_H
 
+#include "base/advice.h"
 #include "build/mention.h"
 #include "build/state.h"
 
@@ -15,12 +16,16 @@ typedef enum {
     GK_PROBLEM_CONFLICT,
     GK_PROBLEM_DANGLING,
     GK_PROBLEM_AMBIGUOUS,
+    GK_PROBLEM_DUPLICATE,
+    GK_PROBLEM_EMPTY_END,
+    GK_PROBLEM_KINDS,
 } gk_problem_kind;
 
 /* A problem that the front end has put in words: the fact and the remedy. `column` may be NULL. */
 gk_status gk_problem_add(gk_worker *worker, gk_mention mention, gk_problem_kind kind,
                          const char *column, const char *reason, gk_error *error);
 
+/* Without the two cells, it is a whole mention that came twice. */
 typedef struct {
     bool of_edge;
     gk_bytes key; /* of the record */
@@ -57,6 +62,12 @@ void gk_place_word(gk_buf *out, const gk_builder *builder, gk_place place);
 /* Adds the fact and the remedy. */
 void gk_problem_word(gk_buf *out, const gk_builder *builder, const gk_noted_problem *problem);
 
+/* Bad rows that do not count against max_bad_rows. */
+typedef struct {
+    unsigned kinds; /* a bit for each */
+    uint64_t rows;
+} gk_tolerance;
+
 /* What only the front end knows about places. The batch inserter has none. */
 struct gk_front_end {
     void *context;
@@ -69,6 +80,8 @@ struct gk_front_end {
     const char *(*observe)(void *context, const gk_noted_problem *problem);
     /* Adds a row as it stands in its file. Called in order. */
     gk_status (*raw_row)(void *context, gk_place place, gk_buf *row, gk_error *error);
+    const gk_advice *advice;
+    gk_tolerance tolerance;
 };
 
 /* Fills in the report's problems and writes the rejects. */

@@ -21,7 +21,8 @@ typedef struct {
     gk_buf lines; /* of the rejects, not yet written */
     uint64_t written;
     bool in_row;
-    bool has_more; /* whether the open row has had a second problem */
+    bool has_more;  /* whether the open row has had a second problem */
+    bool tolerated; /* whether its problems so far all are */
     gk_place place;
 } reporting;
 
@@ -154,6 +155,16 @@ static gk_status end_line(reporting *job, gk_error *error) {
     return job->lines.size >= FLUSH_SIZE ? flush_lines(job, error) : GK_OK;
 }
 
+static void count_row(reporting *job, gk_problem_kind kind, bool same_row) {
+    gk_report *report = &job->builder->report->report;
+    const gk_front_end *front = job->builder->front_end;
+    bool tolerated = front && front->tolerance.kinds >> kind & 1;
+    report->bad_rows += !same_row;
+    report->tolerated_rows -= same_row && job->tolerated;
+    job->tolerated = tolerated && (!same_row || job->tolerated);
+    report->tolerated_rows += job->tolerated;
+}
+
 static gk_status report_problem(reporting *job, const gk_record *record, gk_error *error) {
     bool rejecting = job->builder->rejects.fd >= 0;
     located_problem problem = locate(job->builder, record);
@@ -164,7 +175,7 @@ static gk_status report_problem(reporting *job, const gk_record *record, gk_erro
     gk_status status = rejecting && job->in_row && !same_row ? end_line(job, error) : GK_OK;
     job->in_row = true;
     job->place = problem.noted.mention.place;
-    job->builder->report->report.bad_rows += !same_row;
+    count_row(job, problem.noted.kind, same_row);
     if (rejecting) (same_row ? continue_line : start_line)(job, &problem);
     return status ? status : gk_buf_check(&job->text, error);
 }

@@ -128,12 +128,25 @@ static gk_status check_space(const gk_new_key_space *space, gk_error *error) {
     if (!status) status = check_parts(space->key, space->key_count, sizeof *space->key, error);
     if (!status && space->labels)
         status = check_names(space->labels, space->label_count, sizeof(char *), error);
+    if (!status)
+        status = check_names(space->exceptions, space->exception_count, sizeof *space->exceptions,
+                             error);
     for (size_t i = 0; !status && i < space->key_count; i++)
         if (!gk_type_is_scalar(space->key[i].type))
             status =
                 gk_fail(error, GK_INVALID, "the key part %s needs a type, and one that is no list",
                         gk_quote_name(space->key[i].name).text);
     return status;
+}
+
+static const gk_conflict_exception *copy_exceptions(gk_arena *arena,
+                                                    const gk_new_key_space *space) {
+    gk_conflict_exception *copies = gk_arena_alloc(arena, space->exception_count, sizeof *copies);
+    for (size_t i = 0; copies && i < space->exception_count; i++)
+        copies[i] = (gk_conflict_exception){
+            gk_arena_text(arena, gk_bytes_of(space->exceptions[i].property)),
+            space->exceptions[i].on_conflict};
+    return copies;
 }
 
 static gk_space_entry *copy_space(gk_arena *arena, const gk_new_key_space *space) {
@@ -145,8 +158,11 @@ static gk_space_entry *copy_space(gk_arena *arena, const gk_new_key_space *space
         key[i] = (gk_key_part){gk_arena_text(arena, gk_bytes_of(space->key[i].name)),
                                space->key[i].type};
     const char *name = gk_arena_text(arena, gk_bytes_of(space->name));
+    const gk_conflict_exception *exceptions = copy_exceptions(arena, space);
     gk_space_entry *entry = gk_arena_alloc(arena, 1, sizeof *entry);
     if (arena->failed) return NULL;
+    entry->exceptions = exceptions;
+    entry->exception_count = space->exception_count;
     entry->space = (gk_key_space){.name = name,
                                   .key = key,
                                   .key_count = space->key_count,
@@ -207,6 +223,7 @@ static gk_status add_type(gk_registry *registry, const gk_new_edge_type *type,
     entry->type = (gk_edge_type){gk_names_text(&roster->names, entry->number), type->unique,
                                  identity, count, 0};
     entry->on_conflict = type->on_conflict;
+    entry->hidden_identity = type->hidden_identity && count;
     registry->any_unique |= type->unique;
     *added = entry;
     gk_buf_add(&roster->entries, &entry, sizeof(void *));

@@ -15,6 +15,8 @@
 typedef struct {
     gk_key_space space;
     gk_on_conflict on_conflict;
+    const gk_conflict_exception *exceptions;
+    size_t exception_count;
     uint16_t number;
     const uint16_t *labels; /* the numbers of the space's labels */
     atomic_uint_least64_t count;
@@ -23,6 +25,7 @@ typedef struct {
 typedef struct {
     gk_edge_type type;
     gk_on_conflict on_conflict;
+    bool hidden_identity;
     uint16_t number;
     uint16_t identity[GK_MAX_KEY_PARTS];
 } gk_type_entry;
@@ -35,8 +38,8 @@ typedef struct {
 } gk_index_entry;
 
 /* How an edge finds an end: by its key, or by a value in an index, where several vertices with that
- * value make a bad row, or mean the one with the least id, or mean an edge to each. */
-typedef enum { GK_BY_KEY, GK_BY_ONE, GK_BY_FIRST, GK_BY_ALL } gk_matching;
+ * value make a bad row, or mean the one with the least id, or an edge to each, or no edge. */
+typedef enum { GK_BY_KEY, GK_BY_ONE, GK_BY_FIRST, GK_BY_ALL, GK_BY_NONE, GK_MATCHINGS } gk_matching;
 
 typedef struct {
     gk_names names;
@@ -81,7 +84,7 @@ gk_status gk_registry_type(gk_registry *registry, const gk_new_edge_type *type,
 const gk_space_entry *gk_registry_find_space(gk_registry *registry, gk_bytes name);
 const gk_type_entry *gk_registry_find_type(gk_registry *registry, gk_bytes name);
 
-/* Unless `entry` is NULL it is set, and edges may look into the index if it has one property. */
+/* Unless `entry` is NULL it is set, and edges may look into the index. */
 gk_status gk_registry_index(gk_registry *registry, const gk_space_entry *space,
                             const char *const *properties, size_t count,
                             const gk_index_entry **entry, gk_error *error);

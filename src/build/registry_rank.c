@@ -69,7 +69,8 @@ static void list_entries(const gk_registry *registry, gk_catalog *catalog) {
     }
     for (size_t i = 0; i < catalog->schema.edge_type_count; i++) {
         const gk_type_entry *entry = gk_roster_ranked(&registry->rosters[GK_EDGE_TYPES], i);
-        catalog->edge_types[i] = entry->type;
+        catalog->edge_types[i] =
+            entry->hidden_identity ? (gk_edge_type){.name = entry->type.name} : entry->type;
     }
     for (size_t i = 0; i < catalog->schema.index_count; i++) {
         const gk_index_entry *entry = GK_ITEMS(gk_index_entry *, &registry->indexes)[i];

@@ -128,7 +128,7 @@ GK_INLINE gk_status spool(gk_worker *worker, const named_edge *edge, gk_error *e
     gk_store16(at + 2, edge->spaces[0]);
     gk_store16(at + 4, edge->spaces[1]);
     at[6] = (uint8_t)(body->may_lack[0] | body->may_lack[1] << 1 | body->unique << 2 |
-                      body->matching[0] << 4 | body->matching[1] << 6);
+                      (body->matching[0] * GK_MATCHINGS + body->matching[1]) << 3);
     at = store_sized(store_sized(at + 7, edge->keys[0]), edge->keys[1]);
     store_sized(store_sized(at, body->identity), body->cells);
     return GK_OK;
@@ -140,11 +140,11 @@ GK_INLINE gk_bytes load_next(gk_bytes before) {
 
 static gk_status unspool(gk_worker *worker, const uint8_t *record, gk_error *error) {
     const uint8_t *at = record + GK_MENTION_SIZE;
-    named_edge edge = {{gk_mention_load(record), gk_load16(at), at[6] & 4,
-                        .may_lack = {at[6] & 1, at[6] & 2},
-                        .matching = {at[6] >> 4 & 3, at[6] >> 6}},
-                       {gk_load16(at + 2), gk_load16(at + 4)},
-                       {gk_load_sized(at + 7)}};
+    named_edge edge = {
+        {gk_mention_load(record), gk_load16(at), at[6] & 4, .may_lack = {at[6] & 1, at[6] & 2},
+         .matching = {(uint8_t)((at[6] >> 3) / GK_MATCHINGS), (at[6] >> 3) % GK_MATCHINGS}},
+        {gk_load16(at + 2), gk_load16(at + 4)},
+        {gk_load_sized(at + 7)}};
     edge.keys[1] = load_next(edge.keys[0]);
     edge.body.identity = load_next(edge.keys[1]);
     edge.body.cells = load_next(edge.body.identity);
@@ -158,17 +158,32 @@ static gk_status create(gk_worker *worker, const gk_end *end, gk_error *error) {
     return at ? GK_OK : error->status;
 }
 
-static gk_status make_identity(gk_buf *identity, const gk_type_entry *type, gk_bytes cells,
-                               gk_error *error) {
-    identity->size = 0;
-    gk_buf_room(identity, 0);
+static bool identifies(const gk_type_entry *type, uint16_t name) {
+    for (size_t i = 0; i < type->type.identity_count; i++)
+        if (type->identity[i] == name) return true;
+    return false;
+}
+
+/* Gives a unique edge its identity, in `space`, and takes a hidden one out of its cells. */
+static gk_status make_identity(gk_buf *space, const gk_type_entry *type, gk_bytes *identity,
+                               gk_bytes *cells, gk_error *error) {
+    space->size = 0;
+    gk_buf_room(space, 0);
     for (size_t i = 0; i < type->type.identity_count; i++) {
         gk_cell cell;
-        if (!gk_cells_find(cells, type->identity[i], &cell)) cell = (gk_cell){0};
-        gk_buf_add_byte(identity, cell.code);
-        gk_buf_add_sized(identity, cell.payload);
+        if (!gk_cells_find(*cells, type->identity[i], &cell)) cell = (gk_cell){0};
+        gk_buf_add_byte(space, cell.code);
+        gk_buf_add_sized(space, cell.payload);
     }
-    return gk_buf_check(identity, error);
+    size_t size = space->size;
+    for (gk_bytes rest = *cells; type->hidden_identity && rest.size;) {
+        gk_cell cell = gk_cell_next(&rest);
+        if (!identifies(type, cell.name)) gk_cell_add(space, cell);
+    }
+    if (space->failed) return gk_fail_memory(error, space->budget);
+    *identity = (gk_bytes){space->data, size};
+    if (type->hidden_identity) *cells = gk_bytes_after(gk_buf_bytes(space), size);
+    return GK_OK;
 }
 
 GK_INLINE uint16_t number_of(const gk_end *end) {
@@ -178,9 +193,10 @@ GK_INLINE uint16_t number_of(const gk_end *end) {
 gk_status gk_feed_edge(gk_worker *worker, const gk_type_entry *type, gk_mention mention,
                        const gk_end ends[static 2], gk_bytes cells, gk_error *error) {
     bool unique = type->type.unique;
+    gk_bytes parts[2] = {{0}, cells}; /* apart from the edge, which then stays in registers */
     if ((ends[0].missing == GK_MISSING_CREATE && create(worker, &ends[0], error)) ||
         (ends[1].missing == GK_MISSING_CREATE && create(worker, &ends[1], error)) ||
-        (unique && make_identity(&worker->scratch, type, cells, error)))
+        (unique && make_identity(&worker->scratch, type, &parts[0], &parts[1], error)))
         return error->status;
     named_edge edge = {
         {mention,
@@ -188,8 +204,8 @@ gk_status gk_feed_edge(gk_worker *worker, const gk_type_entry *type, gk_mention 
          unique,
          {ends[0].missing == GK_MISSING_SKIP, ends[1].missing == GK_MISSING_SKIP},
          {(uint8_t)ends[0].matching, (uint8_t)ends[1].matching},
-         {worker->scratch.data, unique ? worker->scratch.size : 0},
-         cells},
+         {parts[0].data, parts[0].size},
+         {parts[1].data, parts[1].size}},
         {number_of(&ends[0]), number_of(&ends[1])},
         {{ends[0].key.data, ends[0].key.size}, {ends[1].key.data, ends[1].key.size}}};
     worker->edges.read++;

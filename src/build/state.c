@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/system.h"
+
 gk_status gk_sinks_open(gk_builder *builder, gk_sorter_id id, size_t buckets, gk_error *error) {
     gk_status status = gk_sorter_open(&builder->sorters[id], &builder->pager, buckets, error);
     for (unsigned i = 0; !status && i < builder->tuning.workers; i++)
@@ -49,16 +51,10 @@ static void release_worker(gk_worker *worker) {
     gk_tally_release(&worker->skipped_edges);
 }
 
-static const char *system_temp_dir(void) {
-    const char *folder = secure_getenv("TMPDIR");
-    return folder && *folder ? folder : "/var/tmp";
-}
-
-/* The store's folder is the default because /tmp is often small, or memory itself. */
 static const char *choose_temp_dir(gk_builder *builder, const char *path) {
     const char *given = builder->options.temp_dir;
     if (!given && path) return gk_path_folder(&builder->arena, path);
-    return gk_arena_text(&builder->arena, gk_bytes_of(given ? given : system_temp_dir()));
+    return gk_arena_text(&builder->arena, gk_bytes_of(given ? given : gk_system_temp_dir()));
 }
 
 /* Leaves the builder fit to be freed, whatever it returns. */

@@ -18,6 +18,8 @@ typedef struct {
     gk_value *slots;
     bool strict;       /* a conversion that fails is an error, and not null */
     bool text_columns; /* as from CSV, so text may well stand for a number */
+    gk_bytes row;      /* of a mapping, if it is JSON; */
+    uint64_t place[2]; /* its file's number in the source, and its line */
     gk_spelling numbers;
     gk_spelling spelling; /* of dates and times */
     gk_error *error;

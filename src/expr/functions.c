@@ -5,7 +5,8 @@
 const gk_function *gk_function_find(const char *name, const char **nearest) {
     const gk_function *const tables[] = {gk_string_functions(),     gk_regex_functions(),
                                          gk_list_functions(),       gk_math_functions(),
-                                         gk_conversion_functions(), gk_temporal_functions()};
+                                         gk_conversion_functions(), gk_temporal_functions(),
+                                         gk_document_functions()};
     gk_nearest best = {.wanted = name};
     for (size_t i = 0; i < GK_COUNT(tables); i++) {
         for (const gk_function *function = tables[i]; function->name; function++) {

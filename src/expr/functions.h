@@ -41,6 +41,7 @@ const gk_function *gk_list_functions(void);
 const gk_function *gk_math_functions(void);
 const gk_function *gk_conversion_functions(void);
 const gk_function *gk_temporal_functions(void);
+const gk_function *gk_document_functions(void);
 
 /* In any letter case. If there is none, gives NULL and the nearest name. */
 const gk_function *gk_function_find(const char *name, const char **nearest);
@@ -65,9 +66,5 @@ static inline bool gk_call_give_text(const gk_call *call, gk_bytes text) {
     gk_value_set_text(call->result, text);
     return true;
 }
-
-/* Characters are code points. */
-size_t gk_text_length(gk_bytes text);
-size_t gk_text_offset(gk_bytes text, size_t characters);
 
 #endif

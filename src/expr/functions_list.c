@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "expr/functions.h"
 
 static bool size(const gk_call *call) {

@@ -1,4 +1,6 @@
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "base/system.h"
 #include "expr/functions.h"
@@ -59,6 +61,15 @@ static bool round_off(const gk_call *call) {
                         copysign((below + (fabs(x) >= (below + 0.5) / scale)) / scale, x));
 }
 
+/* By the float's exact value, with ties to the even digit, which is what printf(3) does. */
+static bool round_even(const gk_call *call) {
+    char text[400];
+    int64_t places = call->arguments[1].as.integer;
+    if (places < 0 || places > 22) return gk_call_fail_type(call, 1, "from 0 to 22 places");
+    snprintf(text, sizeof text, "%.*f", (int)places, gk_real_of(call->arguments));
+    return gk_set_float(call->result, strtod(text, NULL));
+}
+
 static bool constant(const gk_call *call) {
     return gk_set_float(call->result, gk_call_variant(call) ? M_PI : M_E);
 }
@@ -105,6 +116,7 @@ const gk_function *gk_math_functions(void) {
         {"sign", sign, 1, 1, "n", 0, {0}},
         {"isNaN", is_nan, 1, 1, "n", 0, {0}},
         {"round", round_off, 1, 2, "ni", 0, {0}},
+        {"roundEven", round_even, 2, 2, "ni", 0, {0}},
         {"e", constant, 0, 0, "", 0, {false}},
         {"pi", constant, 0, 0, "", 0, {true}},
         {"rand", random_float, 0, 0, "", GK_UNREPEATABLE, {0}},

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "expr/functions.h"
 #include "value/scan.h"
 

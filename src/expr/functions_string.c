@@ -1,28 +1,11 @@
 #include <nettle/sha2.h>
 #include <utf8proc.h>
 
+#include "base/text.h"
 #include "expr/functions.h"
 #include "value/print.h"
 
 enum { LEFT = 1, RIGHT = 2 };
-
-static bool continues(uint8_t byte) {
-    return (byte & 0xC0) == 0x80;
-}
-
-size_t gk_text_length(gk_bytes text) {
-    size_t length = 0;
-    for (size_t i = 0; i < text.size; i++)
-        length += !continues(text.data[i]);
-    return length;
-}
-
-size_t gk_text_offset(gk_bytes text, size_t characters) {
-    size_t at = 0;
-    while (at < text.size && (continues(text.data[at]) || characters-- > 0))
-        at++;
-    return at;
-}
 
 static int32_t take_character(gk_bytes *text) {
     int32_t code;
@@ -63,7 +46,7 @@ static bool trim(const gk_call *call) {
         text = gk_bytes_after(text, gk_text_offset(text, 1));
     while (gk_call_variant(call) & RIGHT && text.size) {
         size_t last = text.size - 1;
-        while (last && continues(text.data[last]))
+        while (last && gk_byte_continues(text.data[last]))
             last--;
         if (!is_trimmed(call, gk_bytes_after(text, last))) break;
         text.size = last;

@@ -50,9 +50,9 @@ static bool decode_quotes(gk_csv_decoder *decoder, int quote, gk_field *field, u
  * characters only where nothing is quoted, as in the text dumps of databases. */
 static int unescape(const gk_dialect *dialect, uint8_t byte) {
     static const char letters[] = "nrtbfv";
-    if (byte == dialect->quote || byte == dialect->escape || byte == dialect->delimiter.data[0] ||
-        byte == '\n' || byte == '\r')
-        return byte;
+    if (byte == dialect->quote || byte == dialect->escape) return byte;
+    if (dialect->escape_in_quotes) return GK_NO_BYTE;
+    if (byte == dialect->delimiter.data[0] || byte == '\n' || byte == '\r') return byte;
     const char *letter = byte && dialect->quote == GK_NO_BYTE ? strchr(letters, byte) : NULL;
     return letter ? "\n\r\t\b\f\v"[letter - letters] : GK_NO_BYTE;
 }

@@ -7,12 +7,28 @@
 #ifndef GK_INPUT_CSV_FILE_H
 #define GK_INPUT_CSV_FILE_H
 
+#include "base/advice.h"
 #include "input/csv_split.h"
 #include "input/heading.h"
 #include "input/stream.h"
 
+/* What an empty field is: absent unless it is in quotes, always absent, or always text. */
+typedef enum { GK_EMPTY_BY_QUOTES, GK_EMPTY_ABSENT, GK_EMPTY_TEXT } gk_empty_rule;
+
+/* How rows are taken once they are split. All zeros is the default. */
+typedef struct {
+    bool trim; /* fields that are not in quotes */
+    gk_empty_rule empty;
+    bool may_be_short; /* the fields that a row lacks are absent */
+    bool may_be_long;  /* those past the last column are left out */
+    bool one_line;     /* no field may hold a line end */
+    const gk_advice *advice;
+} gk_row_rules;
+
 typedef struct {
     gk_dialect dialect; /* an empty delimiter is found from the file */
+    gk_row_rules rules;
+    bool keep_spaces; /* never take those after a delimiter for part of it */
     const char *encoding;
     uint64_t skip;             /* lines to pass over before anything else */
     const char *const *header; /* for a file that has none */
@@ -30,6 +46,7 @@ void gk_csv_options_for_lines(gk_csv_options *options);
 /* How a file is written. Files with equal signatures have equal layouts. */
 typedef struct {
     gk_dialect dialect;
+    gk_row_rules rules;
     gk_heading heading;
     gk_buf raw_header; /* empty if the file has none */
     gk_buf signature;  /* starts with the delimiter, which points into it */

@@ -14,7 +14,9 @@ enum { FIRST_SAMPLE = 4096, SAMPLE_LINES = 64, ENOUGH_SAMPLE = 256 * 1024 };
 
 void gk_csv_options_for_lines(gk_csv_options *options) {
     static const char *const header[] = {"line"};
-    options->dialect = (gk_dialect){gk_bytes_of(NO_DELIMITER), GK_NO_BYTE, GK_NO_BYTE, false};
+    options->dialect =
+        (gk_dialect){gk_bytes_of(NO_DELIMITER), .quote = GK_NO_BYTE, .escape = GK_NO_BYTE};
+    options->rules = (gk_row_rules){.advice = options->rules.advice};
     options->header = header;
     options->header_count = 1;
 }
@@ -177,7 +179,8 @@ gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *
                       const gk_csv_options *options, const gk_scanner *scanner, gk_budget *budget,
                       gk_error *error) {
     *file = (gk_csv_file){.input = input, .scanner = scanner, .rest.budget = budget, .line = 1};
-    *layout = (gk_csv_layout){.raw_header.budget = budget, .signature.budget = budget};
+    *layout = (gk_csv_layout){
+        .rules = options->rules, .raw_header.budget = budget, .signature.budget = budget};
     gk_heading_init(&layout->heading, budget);
     gk_csv_options settled = *options;
     uint8_t separator;

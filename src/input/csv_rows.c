@@ -34,6 +34,8 @@ gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
     gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
     rows->layout = layout;
     rows->name_marks = mark_names(layout);
+    rows->has_rules = layout->rules.trim || layout->rules.empty || layout->rules.one_line;
+    rows->long_rows = 0;
     rows->valid_until = bytes.data + (chunk->ascii ? bytes.size : gk_text_valid_prefix(bytes));
     rows->fields =
         gk_buf_array(&rows->field_space, gk_heading_width(&layout->heading), sizeof(gk_field));
@@ -91,6 +93,34 @@ static gk_status decode_fields(gk_csv_rows *rows, gk_error *error) {
     return GK_OK;
 }
 
+/* Whether a row that is not as wide as the header will do. */
+static bool fit_width(gk_csv_rows *rows, size_t width) {
+    const gk_csv_record *record = &rows->record;
+    const gk_row_rules *rules = &rows->layout->rules;
+    if (record->fault || !(record->overflows ? rules->may_be_long : rules->may_be_short))
+        return false;
+    rows->long_rows += record->overflows;
+    for (size_t i = record->count; i < width; i++)
+        rows->fields[i] = (gk_field){.data = record->raw.data};
+    return true;
+}
+
+static void apply_rules(gk_csv_rows *rows) {
+    const gk_row_rules *rules = &rows->layout->rules;
+    gk_bytes raw = rows->record.raw;
+    if (rules->one_line && (memchr(raw.data, '\n', raw.size) || memchr(raw.data, '\r', raw.size)))
+        rows->state = GK_ROW_MULTILINE;
+    for (gk_field *field = rows->fields, *end = field + fields_held(rows); field < end; field++) {
+        if (rules->trim && !field->quoted && field->size &&
+            ((int8_t)field->data[0] <= ' ' || (int8_t)field->data[field->size - 1] <= ' ')) {
+            gk_bytes text = gk_text_trim(gk_field_bytes(field));
+            field->data = text.data;
+            field->size = (uint32_t)text.size;
+        }
+        if (rules->empty && field->size == 0) field->quoted = rules->empty == GK_EMPTY_TEXT;
+    }
+}
+
 gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error) {
     size_t width = gk_heading_width(&rows->layout->heading);
     gk_csv_record *record = &rows->record;
@@ -98,7 +128,7 @@ gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error) {
         if (!gk_csv_split(&rows->cursor, record, rows->fields, width)) return GK_DONE;
     } while (is_blank(rows));
     bool sound = !record->fault && record->count >= width && !record->overflows;
-    rows->state = sound ? GK_ROW_SOUND : GK_ROW_MALFORMED;
+    rows->state = sound || fit_width(rows, width) ? GK_ROW_SOUND : GK_ROW_MALFORMED;
     if (record->raw.data + record->raw.size > rows->valid_until) {
         gk_bytes rest = gk_bytes_after(rows->cursor.bytes, rows->cursor.at);
         rows->valid_until = rest.data + gk_text_valid_prefix(rest);
@@ -111,6 +141,7 @@ gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error) {
              (rows->name_marks & mark_of(gk_field_bytes(rows->fields)) ||
               record->raw.data[0] == 0xEF))
         rows->state = compare_with_names(rows);
+    if (rows->has_rules) apply_rules(rows);
     return record->encoded ? decode_fields(rows, error) : GK_OK;
 }
 
@@ -126,11 +157,13 @@ static const char *explain_bytes(const gk_csv_rows *rows, gk_buf *out) {
         field < fields_held(rows) ? gk_field_bytes(&rows->fields[field]) : rows->record.raw;
     size_t valid = gk_text_valid_prefix(text);
     bool nul = valid < text.size && text.data[valid] == 0;
-    gk_buf_format(out, "%s %s", gk_quote(text).text,
-                  nul ? "has a NUL byte, which text may not; remove it, or if the file is UTF-16 "
-                        "set encoding: utf-16le"
-                      : "has bytes that are invalid in the source's encoding, which is UTF-8 "
-                        "unless it is set; set the right one, as in encoding: windows-1252");
+    gk_buf_format(
+        out, "%s %s %s%s", gk_quote(text).text,
+        nul ? "has a NUL byte, which text may not; remove it, or if the file is UTF-16 set"
+            : "has bytes that are invalid in the source's encoding, which is UTF-8 "
+              "unless it is set; set the right one, as in",
+        GK_ADVICE(rows->layout->rules.advice, encoding, "encoding: "),
+        nul ? "utf-16le" : "windows-1252");
     return column_name(rows, field);
 }
 
@@ -153,15 +186,34 @@ static void explain_fault(const gk_csv_rows *rows, gk_buf *out) {
                       "%s goes on after its closing quote; double the quotes inside a quoted field",
                       gk_quote(text).text);
     if (rows->layout->dialect.escape == GK_NO_BYTE && memchr(text.data, '\\', text.size))
-        gk_buf_add_text(out, ", or set escape: '\\' if a backslash escapes quotes here");
+        gk_buf_format(out, ", or set %s if a backslash escapes quotes here",
+                      GK_ADVICE(rows->layout->rules.advice, escape, "escape: '\\'"));
     else
-        gk_buf_add_text(out, ", or set quote: none if quotes are plain text here");
+        gk_buf_format(out, ", or set %s if quotes are plain text here",
+                      GK_ADVICE(rows->layout->rules.advice, no_quote, "quote: none"));
+}
+
+static void explain_width(const gk_csv_rows *rows, gk_buf *out) {
+    const gk_csv_record *record = &rows->record;
+    size_t width = gk_heading_width(&rows->layout->heading);
+    gk_buf_format(out, "the row %s has %zu field%s, but the header has %zu; ",
+                  gk_quote(record->raw).text, record->count, record->count == 1 ? "" : "s", width);
+    if (record->count > width)
+        gk_buf_format(out, "quote any field that holds the delimiter, or %s",
+                      GK_ADVICE(rows->layout->rules.advice, extra_fields, "name the last columns"));
+    else
+        gk_buf_add_text(out, "give every column a field, even an empty one");
 }
 
 const char *gk_csv_rows_explain(const gk_csv_rows *rows, gk_buf *out) {
     const gk_csv_record *record = &rows->record;
-    size_t width = gk_heading_width(&rows->layout->heading);
     if (rows->state == GK_ROW_NOT_TEXT) return explain_bytes(rows, out);
+    if (rows->state == GK_ROW_MULTILINE) {
+        gk_buf_format(out, "the row %s has a line end inside a field; close the quote, or set %s",
+                      gk_quote(record->raw).text,
+                      GK_ADVICE(rows->layout->rules.advice, multiline, "multiline: true"));
+        return NULL;
+    }
     if (rows->state == GK_ROW_REORDERED) {
         gk_buf_format(out,
                       "the row %s has the header's names in another order, and the rows below may "
@@ -173,10 +225,6 @@ const char *gk_csv_rows_explain(const gk_csv_rows *rows, gk_buf *out) {
         explain_fault(rows, out);
         return column_name(rows, record->fault_field);
     }
-    gk_buf_format(out, "the row %s has %zu field%s, but the header has %zu; %s",
-                  gk_quote(record->raw).text, record->count, record->count == 1 ? "" : "s", width,
-                  record->count > width
-                      ? "quote any field that holds the delimiter, or name the last columns"
-                      : "give every column a field, even an empty one");
+    explain_width(rows, out);
     return NULL;
 }

@@ -10,6 +10,7 @@ typedef enum {
     GK_ROW_LIKE_HEADER, /* sound, but with the header's names, as where parts were joined */
     GK_ROW_REORDERED,   /* the same in another order, so the rows below it may be too */
     GK_ROW_MALFORMED,
+    GK_ROW_MULTILINE, /* where the rules forbid that */
     GK_ROW_NOT_TEXT,
 } gk_row_state;
 
@@ -18,6 +19,8 @@ typedef struct {
     gk_csv_cursor cursor;
     const uint8_t *valid_until;
     uint64_t name_marks; /* a bit for each column's name, to rule out most rows at once */
+    bool has_rules;      /* that every row must go through */
+    uint64_t long_rows;  /* that lost fields with text, as the rules allow */
     gk_csv_decoder decoder;
     gk_buf field_space;
     gk_csv_record record; /* from here on: the current row */

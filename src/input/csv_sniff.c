@@ -269,7 +269,7 @@ static gk_status check(const sniffer *s, const trial *t, gk_error *error) {
 
 static gk_status sniff(sniffer *s, gk_sniffed *found, gk_error *error) {
     trial *t = choose(s);
-    if (t->count) allow_for_spaces(s, t);
+    if (t->count && !t->dialect.spaced && !s->options->keep_spaces) allow_for_spaces(s, t);
     *found = (gk_sniffed){.dialect = t->dialect};
     if (!t->count || s->failed) return GK_OK;
     const line *header = &t->lines[t->header];

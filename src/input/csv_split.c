@@ -85,7 +85,8 @@ static inline ending pass_ending(gk_csv_cursor *c, size_t at) {
 
 /* Passes the special byte at `at`, which is part of a field, and what it escapes. */
 static inline void pass_text(gk_csv_cursor *c, size_t at, gk_field *field) {
-    if (c->bytes.data[at] == c->dialect->escape && at + 1 < c->bytes.size) {
+    if (c->bytes.data[at] == c->dialect->escape && at + 1 < c->bytes.size &&
+        (field->quoted || !c->dialect->escape_in_quotes)) {
         field->encoded = true;
         at++;
     }

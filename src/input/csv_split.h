@@ -18,7 +18,8 @@ typedef struct {
     gk_bytes delimiter;
     int quote; /* a byte, or GK_NO_BYTE */
     int escape;
-    bool spaced; /* spaces after a delimiter belong to it */
+    bool spaced;           /* spaces after a delimiter belong to it */
+    bool escape_in_quotes; /* only there, and only of the quote and itself */
 } gk_dialect;
 
 gk_specials gk_dialect_specials(const gk_dialect *dialect);

@@ -23,6 +23,18 @@ static bool may_be_key(const gk_mapping *mapping, const gk_source *source, const
     return false;
 }
 
+/* Sources of one name read the same files, and may share their columns out. */
+static bool is_taken_by_namesake(const gk_run *run, const gk_source *plan, const char *column) {
+    for (const gk_source_run *other = run->sources;
+         other < run->sources + run->mapping->source_count; other++) {
+        if (other->plan == plan || strcmp(other->plan->name, plan->name) != 0) continue;
+        if (takes_rest(other->plan) ||
+            gk_texts_have_alike((gk_texts){other->csv.needed, other->csv.needed_count}, column))
+            return true;
+    }
+    return false;
+}
+
 static void list_unused(const gk_run *run, const gk_source_run *source, gk_source_report *out) {
     gk_owned_report *report = run->builder->report;
     gk_names unused;
@@ -33,7 +45,8 @@ static void list_unused(const gk_run *run, const gk_source_run *source, gk_sourc
              j++) {
             const char *name = gk_heading_name(&sheet->heading, j);
             if (!sheet->columns[j].used && !sheet->columns[j].read &&
-                !may_be_key(run->mapping, source->plan, name))
+                !may_be_key(run->mapping, source->plan, name) &&
+                !is_taken_by_namesake(run, source->plan, name))
                 report->arena.failed |= gk_names_add(&unused, gk_bytes_of(name)) == GK_NO_NAME;
         }
         if (sheet) sheet->accounted = true;
@@ -68,6 +81,13 @@ static void note_guesses(const gk_run *run, const gk_source_run *source) {
                        source->counts.repeated_headers == 1 ? "" : "s");
 }
 
+static void warn_of_rows(const gk_run *run, const gk_source_run *source, uint64_t count,
+                         const char *text) {
+    if (count)
+        gk_report_warn(run->builder->report, "%s: %" PRIu64 " row%s %s", source->plan->name, count,
+                       count == 1 ? "" : "s", text);
+}
+
 static void add_skipped(gk_counts *counts, uint64_t skipped) {
     counts->read += skipped;
     counts->skipped += skipped;
@@ -91,6 +111,10 @@ static void account_source(const gk_run *run, const gk_source_run *source, gk_so
     add_skipped(&owned->report.edges, counts->skipped_edges);
     list_unused(run, source, out);
     note_guesses(run, source);
+    warn_of_rows(run, source, counts->long_rows,
+                 "with fields past the last column, which are left out");
+    for (size_t i = 0; i < source->plan->warnings.count; i++)
+        warn_of_rows(run, source, counts->warnings[i], source->plan->warnings.items[i].text);
     if (!counts->rows) gk_report_warn(owned, "%s has no rows", source->plan->name);
 }
 
@@ -104,8 +128,8 @@ static bool is_key_part(const gk_declaration *entry, const char *property) {
 static void note_unused_types(const gk_run *run, const gk_declarations *all, gk_dictionary_id id) {
     const gk_catalog *catalog = &run->builder->catalog;
     for (const gk_declaration *entry = all->items; entry < all->items + all->count; entry++) {
-        for (size_t i = 0; i < entry->type_count; i++) {
-            gk_nearest nearest = {.wanted = entry->types[i].property};
+        for (size_t i = 0; i < entry->types.count; i++) {
+            gk_nearest nearest = {.wanted = entry->types.items[i].property};
             if (is_key_part(entry, nearest.wanted) ||
                 gk_catalog_find(catalog, id, nearest.wanted) != GK_NO_NAME)
                 continue;
@@ -139,11 +163,18 @@ static gk_status warn_of_dangling(gk_run *run, const gk_source_run *source, gk_e
     return gk_run_hint(run, source, error);
 }
 
+static void pass_on(gk_owned_report *report, gk_buf *list, const gk_buf *texts) {
+    for (size_t i = 0; i < GK_LENGTH(char *, texts); i++)
+        gk_report_add(report, list, "%s", GK_ITEMS(char *, texts)[i]);
+}
+
 gk_status gk_run_account(gk_run *run, gk_error *error) {
     gk_owned_report *owned = run->builder->report;
     size_t count = run->mapping->source_count;
     gk_source_report *sources = gk_arena_alloc(&owned->arena, count, sizeof *sources);
     if (!sources) return gk_fail_memory(error, NULL);
+    pass_on(owned, &owned->notes, &run->mapping->notes);
+    pass_on(owned, &owned->warnings, &run->mapping->warnings);
     for (size_t i = 0; i < count; i++)
         account_source(run, &run->sources[i], &sources[i]);
     for (size_t i = 0; i < run->file_count; i++) {

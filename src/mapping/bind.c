@@ -5,28 +5,44 @@
 
 #include "base/text.h"
 
-static gk_slot make_slot(const gk_binding *binding, const char *property, gk_code code,
+static void respell(gk_spelling *spelling, const gk_typed *typed) {
+    const gk_spelling *own = &typed->spelling;
+    if (own->convention || own->date_format) {
+        spelling->convention = own->convention;
+        spelling->date_format = own->date_format;
+    }
+    if (typed->has_zone) {
+        spelling->zone = own->zone;
+        spelling->offset = own->offset;
+    }
+    if (own->list_delimiter.size) spelling->list_delimiter = own->list_delimiter;
+    spelling->srid = own->srid;
+}
+
+static void limit(gk_slot *slot, const gk_typed *typed) {
+    slot->required = typed->required;
+    slot->least = (uint64_t)typed->least;
+    slot->span = (uint64_t)typed->most - slot->least;
+    if (typed->size || typed->keeps_dates) slot->quick = GK_NULL;
+    if (!slot->quick || slot->span < UINT64_MAX) slot->typed = typed;
+}
+
+/* `typed` may be NULL. */
+static gk_slot make_slot(const gk_binding *binding, const char *property, const gk_typed *typed,
                          uint32_t column) {
     const gk_sheet *sheet = binding->sheet;
     const gk_source *source = sheet->source->plan;
+    gk_code code = typed ? typed->code : GK_STRING;
     gk_type type = gk_code_item(code);
-    gk_slot slot = {.column = column,
-                    .code = code ? code : GK_STRING,
-                    .declared = code != GK_NULL,
-                    .property = property};
+    gk_slot slot = {column, code, typed != NULL, .property = property, .quick = code};
     slot.spelling = gk_type_is_temporal(type) ? source->dates : source->numbers;
     slot.spelling.doubt_point = gk_sheet_has_semicolons(sheet);
     slot.spelling.zones = binding->zones;
+    if (typed) respell(&slot.spelling, typed);
+    if (typed) limit(&slot, typed);
     if (type >= GK_POINT && !slot.spelling.list_delimiter.size)
         slot.spelling.list_delimiter = gk_bytes_of(";"); /* braces are theirs */
     return slot;
-}
-
-static gk_code key_type(const gk_declaration *entry, const char *property) {
-    for (size_t i = 0; i < entry->space.key_count; i++)
-        if (strcmp(entry->space.key[i].name, property) == 0)
-            return (gk_code)entry->space.key[i].type;
-    return gk_declared_type(entry, property);
 }
 
 static gk_status bind_key(gk_binding *binding, const gk_rule *rule, gk_shape *shape,
@@ -34,20 +50,25 @@ static gk_status bind_key(gk_binding *binding, const gk_rule *rule, gk_shape *sh
     const gk_new_key_space *space = &shape->declaration.space;
     size_t count = gk_rule_key_count(rule, space);
     shape->by = rule->by;
-    shape->space = (gk_key_space){space->name, space->key, count,
-                                  .partial_key = space->partial_key && count > 1};
-    shape->plain = count && !shape->space.partial_key && !rule->label_count && !rule->by;
+    shape->space =
+        (gk_key_space){space->name, space->key, count,
+                       .partial_key = (space->partial_key || rule->by.count) && count > 1};
+    shape->plain = count && !shape->space.partial_key && !rule->by.count;
     shape->key = gk_arena_alloc(&binding->arena, count, sizeof *shape->key);
     if (!shape->key) return gk_fail_memory(error, binding->arena.budget);
     for (size_t i = 0; i < count; i++) {
-        const char *property = rule->by ? rule->by : space->key[i].name;
+        const char *property = rule->by.count ? rule->by.items[i] : space->key[i].name;
         uint32_t column;
         gk_status status = gk_sheet_column(binding->sheet, gk_rule_key_column(rule, space, i),
                                            rule->where, &column, error);
         if (status) return status;
         shape->key[i] =
-            make_slot(binding, property, key_type(&shape->declaration, property), column);
+            make_slot(binding, property, gk_declared_typed(&shape->declaration, property), column);
         shape->key[i].declared = true;
+        shape->plain &= !shape->key[i].typed;
+        if (shape->key[i].typed && shape->key[i].typed->keeps_dates)
+            return gk_fail(error, GK_INVALID, "%s: keep_dates is not for a key, which has one type",
+                           rule->where);
     }
     return GK_OK;
 }
@@ -72,11 +93,13 @@ static void claim(const gk_heading *heading, const char *property, const char **
 }
 
 /* A column's property is spelled as the mapping has it, or else as the source's first file does. */
-static void spell_properties(const gk_sheet *sheet, const gk_declaration *entry,
-                             const char **names) {
+static void spell_properties(const gk_sheet *sheet, const gk_rule *rule,
+                             const gk_declaration *entry, const char **names) {
     const gk_heading *heading = &sheet->heading;
-    for (size_t i = 0; i < entry->type_count; i++)
-        claim(heading, entry->types[i].property, names);
+    const gk_types all[] = {rule->types, entry->types, entry->common_types};
+    for (size_t i = 0; i < GK_COUNT(all); i++)
+        for (size_t j = 0; j < all[i].count; j++)
+            claim(heading, all[i].items[j].property, names);
     for (size_t i = 0; i < entry->type.identity_count; i++)
         claim(heading, entry->type.identity[i], names);
     for (size_t i = 0; i < entry->index_count; i++)
@@ -91,23 +114,34 @@ static void spell_properties(const gk_sheet *sheet, const gk_declaration *entry,
     }
 }
 
-static void add_slot(const gk_binding *binding, gk_shape *shape, const char *property,
-                     uint32_t column) {
+static void add_slot(const gk_binding *binding, const gk_rule *rule, gk_shape *shape,
+                     const char *property, uint32_t column) {
     const gk_slot *part = key_slot(shape, property);
+    const gk_typed *typed = gk_types_find(rule->types, property);
     if (part && part->column == column) return;
-    shape->slots[shape->slot_count++] =
-        make_slot(binding, property, gk_declared_type(&shape->declaration, property), column);
+    if (!typed) typed = gk_declared_typed(&shape->declaration, property);
+    shape->slots[shape->slot_count++] = make_slot(binding, property, typed, column);
 }
 
-static gk_status bind_rest(gk_binding *binding, gk_shape *shape, gk_error *error) {
+static bool is_left_out(const gk_sheet *sheet, const gk_rule *rule, uint32_t column) {
+    const char *name = gk_heading_name(&sheet->heading, column);
+    if (!rule->takes_all) return sheet->columns[column].used;
+    return sheet->columns[column].hidden || gk_texts_have_alike(rule->except, name) ||
+           gk_texts_have_alike(sheet->source->plan->ignore, name) ||
+           (rule->name.column && gk_heading_find(&sheet->heading, rule->name.column) == column);
+}
+
+static gk_status bind_rest(gk_binding *binding, const gk_rule *rule, gk_shape *shape,
+                           gk_error *error) {
     const gk_sheet *sheet = binding->sheet;
     size_t width = gk_heading_width(&sheet->heading);
     const char **names = gk_alloc(binding->arena.budget, width, sizeof *names);
     if (!names) return gk_fail_memory(error, binding->arena.budget);
-    spell_properties(sheet, &shape->declaration, names);
+    spell_properties(sheet, rule, &shape->declaration, names);
     for (uint32_t i = 0; i < width; i++)
-        if (!sheet->columns[i].used && !in_key(shape, i))
-            add_slot(binding, shape, names[i] ? names[i] : gk_heading_name(&sheet->heading, i), i);
+        if (!is_left_out(sheet, rule, i) && !in_key(shape, i))
+            add_slot(binding, rule, shape,
+                     names[i] ? names[i] : gk_heading_name(&sheet->heading, i), i);
     gk_free(names);
     return GK_OK;
 }
@@ -147,9 +181,9 @@ static gk_status bind_properties(gk_binding *binding, const gk_rule *rule, gk_sh
         gk_status status =
             gk_sheet_column(binding->sheet, rule->takes[i].column, rule->where, &column, error);
         if (status) return status;
-        add_slot(binding, shape, rule->takes[i].property, column);
+        add_slot(binding, rule, shape, rule->takes[i].property, column);
     }
-    gk_status status = rule->takes_rest ? bind_rest(binding, shape, error) : GK_OK;
+    gk_status status = rule->takes_rest ? bind_rest(binding, rule, shape, error) : GK_OK;
     return status ? status : number_slots(binding, rule, shape, error);
 }
 
@@ -233,9 +267,10 @@ gk_status gk_shape_register(gk_run *run, gk_rule_kind kind, gk_shape *shape, gk_
     if (kind == GK_RULE_EDGE)
         return gk_registry_type(registry, &shape->declaration.type, &shape->type_entry, error);
     gk_status status = gk_declare_space(run, &shape->declaration, &shape->space_entry, error);
-    return status || !shape->by ? status
-                                : gk_registry_index(registry, shape->space_entry, &shape->by, 1,
-                                                    &shape->index, error);
+    return status || !shape->by.count
+               ? status
+               : gk_registry_index(registry, shape->space_entry, shape->by.items, shape->by.count,
+                                   &shape->index, error);
 }
 
 static gk_status bind_column(const gk_binding *binding, const gk_rule *rule, gk_naming naming,
@@ -250,6 +285,11 @@ static gk_status bind_rule(gk_binding *binding, const gk_rule *rule, gk_bound_ru
                            gk_error *error) {
     bound->rule = rule;
     bound->kind = rule->kind;
+    bound->test_column =
+        rule->when ? gk_heading_find_exactly(&binding->sheet->heading, rule->when) : GK_NO_COLUMN;
+    bound->guarded =
+        rule->when || (rule->kind == GK_RULE_EDGE && (binding->rules[rule->ends[0]].guarded ||
+                                                      binding->rules[rule->ends[1]].guarded));
     bound->shapes.budget = binding->arena.budget;
     gk_names_init(&bound->names, binding->arena.budget);
     bound->label_columns = gk_arena_alloc(&binding->arena, rule->label_count, sizeof(uint32_t));
@@ -261,13 +301,22 @@ static gk_status bind_rule(gk_binding *binding, const gk_rule *rule, gk_bound_ru
     return make_shape(binding, rule, rule->name.fixed, &bound->fixed, error);
 }
 
+static uint32_t *bind_alerts(gk_binding *binding, gk_alerts alerts) {
+    uint32_t *columns = gk_arena_alloc(&binding->arena, alerts.count, sizeof *columns);
+    for (size_t i = 0; columns && i < alerts.count; i++)
+        columns[i] = gk_heading_find_exactly(&binding->sheet->heading, alerts.items[i].test);
+    return columns;
+}
+
 gk_status gk_bind(gk_binding *binding, gk_run *run, gk_sheet *sheet, gk_zones *zones,
                   gk_error *error) {
     const gk_source *source = sheet->source->plan;
     gk_binding_release(binding);
     *binding = (gk_binding){run, sheet, zones, .arena.budget = run->budget};
     binding->rules = gk_arena_alloc(&binding->arena, source->rule_count, sizeof *binding->rules);
-    gk_status status = binding->rules ? GK_OK : gk_fail_memory(error, run->budget);
+    binding->warning_columns = bind_alerts(binding, source->warnings);
+    binding->rejection_columns = bind_alerts(binding, source->rejections);
+    gk_status status = binding->arena.failed ? gk_fail_memory(error, run->budget) : GK_OK;
     for (size_t i = 0; !status && i < source->rule_count; i++)
         status =
             bind_rule(binding, &source->rules[i], &binding->rules[binding->rule_count++], error);

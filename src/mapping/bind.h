@@ -15,19 +15,24 @@ typedef struct {
     const char *property;
     gk_spelling spelling;
     bool surveyed;
+    bool required;
+    const gk_typed *typed; /* if its values have limits, or may be dates */
+    gk_code quick;         /* the code, unless `typed` has more than a range to check */
+    uint64_t least;        /* of that range */
+    uint64_t span;
 } gk_slot;
 
 typedef struct {
     gk_declaration declaration;
     const char *fault;  /* why no row can have this shape, or NULL */
     gk_key_space space; /* enough of it to make keys */
-    bool plain;         /* it has a key that must be whole, and no extra labels */
+    bool plain;         /* it has a key that must be whole, and has no limits */
     gk_slot *key;
     gk_slot *slots; /* the other properties, in byte order of their names */
     size_t slot_count;
     const gk_space_entry *space_entry; /* NULL until a row has come out whole */
     const gk_type_entry *type_entry;
-    const char *by;              /* if set, `key` is that property, */
+    gk_texts by;                 /* if there are any, `key` is those properties, */
     const gk_index_entry *index; /* which this has */
 } gk_shape;
 
@@ -37,13 +42,16 @@ typedef struct {
     size_t key;      /* offsets in the converter's buffer */
     size_t cells;
     size_t end;
-    bool listed; /* there are several keys, each with its length */
+    bool unwanted; /* it has no shape because the row failed a test */
+    bool listed;   /* there are several keys, each with its length */
 } gk_made;
 
 typedef struct {
     const gk_rule *rule;
     gk_rule_kind kind; /* the rule's */
     gk_made made;
+    bool guarded; /* it has a test, or an end of it has */
+    uint32_t test_column;
     uint32_t name_column;
     gk_shape *fixed;
     gk_names names; /* met in that column */
@@ -59,6 +67,8 @@ typedef struct {
     gk_arena arena;
     gk_bound_rule *rules;
     size_t rule_count;
+    uint32_t *warning_columns;
+    uint32_t *rejection_columns;
 } gk_binding;
 
 /* Releases what the binding held before. */

@@ -6,17 +6,16 @@
 #include "mapping/run.h"
 
 static gk_status check_space(const gk_rule *rule, const char *name, const gk_declaration *entry,
-                             json_t *space, gk_error *error) {
-    gk_code declared = gk_declared_type(entry, rule->by);
+                             const char *by, json_t *space, gk_error *error) {
+    gk_code declared = gk_declared_type(entry, by);
     const char *wanted = gk_code_name(declared ? declared : GK_STRING);
     const char *type;
     json_t *count;
-    json_object_foreach(json_object_get(json_object_get(space, "properties"), rule->by), type,
-                        count) {
+    json_object_foreach(json_object_get(json_object_get(space, "properties"), by), type, count) {
         if (strcmp(type, wanted) == 0) continue;
         return gk_fail(error, GK_INVALID,
                        "%s: by looks for %s as type %s, but some %s have it as %s; %s", rule->where,
-                       gk_quote_name(rule->by).text, wanted, gk_quote_name(name).text, type,
+                       gk_quote_name(by).text, wanted, gk_quote_name(name).text, type,
                        strchr(type, '[') ? "it matches single values, so give each its own vertex"
                                          : "declare its type under labels");
     }
@@ -31,8 +30,10 @@ static gk_status check_rule(const gk_run *run, const gk_rule *rule, json_t *spac
         if (!rule->name.column && strcmp(name, rule->name.fixed) != 0) continue;
         gk_declaration entry;
         if (!gk_declaration_for(&run->mapping->labels, name, &entry)) continue;
-        gk_status status = check_space(rule, name, &entry, space, error);
-        if (status) return status;
+        for (size_t i = 0; i < rule->by.count; i++) {
+            gk_status status = check_space(rule, name, &entry, rule->by.items[i], space, error);
+            if (status) return status;
+        }
     }
     return GK_OK;
 }
@@ -43,7 +44,7 @@ gk_status gk_run_check_by(const gk_run *run, gk_error *error) {
     for (size_t i = 0; i < run->mapping->source_count; i++) {
         const gk_source *source = &run->mapping->sources[i];
         for (size_t j = 0; !status && j < source->rule_count; j++) {
-            if (!source->rules[j].by) continue;
+            if (!source->rules[j].by.count) continue;
             if (!schema) schema = json_loads(run->builder->report->catalog.schema.json, 0, NULL);
             status = schema ? check_rule(run, &source->rules[j],
                                          json_object_get(schema, "key_spaces"), error)

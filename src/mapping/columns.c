@@ -28,20 +28,31 @@ static size_t position(const gk_buf *names, size_t count, const char *name) {
     return found;
 }
 
-/* A key that the mapping names may be in no object, and is then absent from every row. */
 static void list_keys(gk_run *run, const gk_source_run *source, gk_buf *names) {
-    size_t count = gk_names_count(&source->keys);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < gk_names_count(&source->keys); i++) {
         gk_bytes key = GK_ITEMS(gk_bytes, &source->keys.names)[i];
         add_name(names, key.size && gk_text_is_valid(key)
                             ? (const char *)key.data
                             : gk_arena_format(&run->arena, "column_%zu", i + 1));
     }
+}
+
+static bool is_needed(const gk_source_run *source, const char *name) {
+    for (size_t i = 0; i < source->csv.needed_count; i++)
+        if (strcmp(source->csv.needed[i], name) == 0) return true;
+    return false;
+}
+
+/* Adds the columns that the mapping names and the file lacks, which are absent from every row. */
+static void list_missing(gk_run *run, const gk_source_run *source, gk_buf *names) {
+    bool any = names->size;
     for (size_t i = 0; !run->arena.failed && i < source->csv.needed_count; i++) {
         const char *name = source->csv.needed[i];
-        if (position(names, GK_LENGTH(char *, names), name) < GK_LENGTH(char *, names)) continue;
+        size_t at = position(names, GK_LENGTH(char *, names), name);
+        const char *found = at < GK_LENGTH(char *, names) ? GK_ITEMS(char *, names)[at] : NULL;
+        if (found && (strcmp(found, name) == 0 || !is_needed(source, found))) continue;
         add_name(names, name);
-        if (count)
+        if (any && !source->plan->may_lack_columns)
             gk_report_warn(run->builder->report, "%s: no object has the key %s", source->plan->name,
                            gk_quote_name(name).text);
     }
@@ -55,6 +66,8 @@ static void list_given(gk_run *run, gk_sheet *sheet, gk_buf *names) {
         list_keys(run, sheet->source, names);
     else
         gk_buf_add_bytes(names, gk_buf_bytes(&sheet->layout.heading.names));
+    if (gk_source_is_json(plan) || (plan->format == GK_FORMAT_CSV && plan->may_lack_columns))
+        list_missing(run, sheet->source, names);
     sheet->given = GK_LENGTH(char *, names);
 }
 
@@ -92,10 +105,10 @@ static void add_derived(gk_run *run, gk_sheet *sheet, gk_buf *names) {
                                (hidden < sheet->given && plan->format == GK_FORMAT_CSV &&
                                 gk_source_reads(plan, step->name)))) {
             *name = gk_arena_format(&run->arena, "%s (before %s)", *name, step->where);
-            sheet->columns[hidden].used = true;
+            sheet->columns[hidden].used = sheet->columns[hidden].hidden = true;
         }
-        sheet->columns[count] = (gk_column_use){step->kind == GK_STEP_EACH && step->feeds_others,
-                                                step->is_read, step->per_element};
+        bool serves = step->is_test || (step->kind == GK_STEP_EACH && step->feeds_others);
+        sheet->columns[count] = (gk_column_use){serves, serves, step->is_read, step->per_element};
         add_name(names, step->name);
     }
 }
@@ -104,7 +117,8 @@ static gk_status lay_out(gk_run *run, gk_sheet *sheet, gk_buf *names, gk_error *
     const gk_source *plan = sheet->source->plan;
     list_given(run, sheet, names);
     size_t most = sheet->given + plan->step_count;
-    sheet->derived = plan->step_count || plan->format != GK_FORMAT_CSV;
+    sheet->derived = plan->step_count || plan->format != GK_FORMAT_CSV ||
+                     sheet->given > gk_heading_width(&sheet->layout.heading);
     sheet->columns = gk_arena_alloc(&run->arena, most, sizeof *sheet->columns);
     sheet->evidence = gk_arena_alloc(&run->arena, 2 * most, sizeof *sheet->evidence);
     sheet->inputs = gk_arena_alloc(&run->arena, plan->input_count, sizeof *sheet->inputs);

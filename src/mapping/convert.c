@@ -106,7 +106,8 @@ static void fault_unnamed(gk_converter *converter, const gk_bound_rule *bound) {
 /* Reads the commonest spellings of the commonest types, which need no gk_value. */
 GK_INLINE bool read_plain_word(const gk_slot *slot, gk_bytes text, uint64_t *word) {
     double real;
-    if (slot->code == GK_INT) return gk_parse_plain_int(text, (int64_t *)word);
+    if (slot->code == GK_INT)
+        return gk_parse_plain_int(text, (int64_t *)word) && *word - slot->least <= slot->span;
     if (slot->code == GK_DATE)
         return gk_parse_date(text, &slot->spelling, (int64_t *)word) == GK_READ;
     if (slot->code != GK_FLOAT || gk_parse_float(text, &slot->spelling, &real) != GK_READ)
@@ -120,8 +121,12 @@ static void add_cells(gk_converter *converter, const gk_shape *shape) {
         const gk_field *field = &converter->fields[slot->column];
         uint64_t word;
         gk_value value;
+        if (slot->required && !has_text(converter, slot->column) &&
+            !(field->quoted && slot->code == GK_STRING))
+            gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column,
+                             "%s is required, but is empty; fill it in", slot->property);
         if (gk_field_is_null(converter->source, field)) continue;
-        if (slot->code == GK_STRING && !field->typed)
+        if (slot->quick == GK_STRING && !field->typed)
             gk_cell_add_text(&converter->row, slot->name, gk_field_bytes(field));
         else if (!field->typed && read_plain_word(slot, gk_field_bytes(field), &word))
             gk_cell_add_word(&converter->row, slot->name, slot->code, word);
@@ -158,10 +163,9 @@ static bool is_empty_text(const gk_value *value) {
 }
 
 static void add_parts(gk_converter *converter, const gk_shape *shape, const gk_value *parts) {
-    if (shape->by)
-        gk_key_add_tagged(&converter->row, parts);
-    else
-        gk_feed_key(&converter->row, &shape->space, parts, converter->mention);
+    for (size_t i = 0; i < shape->by.count; i++)
+        gk_key_add_tagged(&converter->row, &parts[i]);
+    if (!shape->by.count) gk_feed_key(&converter->row, &shape->space, parts, converter->mention);
 }
 
 /* Adds a key for each item of a list, and returns whether there were any. */
@@ -188,7 +192,8 @@ static bool add_key(gk_converter *converter, const gk_shape *shape) {
     const gk_slot *absent = NULL;
     size_t present = 0;
     for (size_t i = 0; i < shape->space.key_count; i++) {
-        if (gk_convert_field(converter, &shape->key[i], &parts[i]) && !is_empty_text(&parts[i])) {
+        if (gk_convert_field(converter, &shape->key[i], &parts[i]) &&
+            (shape->declaration.empty_key || !is_empty_text(&parts[i]))) {
             present++;
             continue;
         }
@@ -216,7 +221,7 @@ static void check_nothing_lost(gk_converter *converter, const gk_bound_rule *bou
     bool lost = gk_convert_check_labels(converter, bound);
     for (size_t i = 0; i < shape->slot_count; i++)
         lost |= has_text(converter, shape->slots[i].column);
-    if (lost && key_is_empty(converter, shape))
+    if (lost && bound->rule->missing != GK_MISSING_SKIP && key_is_empty(converter, shape))
         gk_convert_fault(
             converter, GK_PROBLEM_KEY, shape->key->column,
             "the key of the %s is empty, so its other values would be lost; fill it in",
@@ -257,6 +262,7 @@ static inline gk_shape *make_vertex(gk_converter *converter, gk_bound_rule *boun
     bound->made.cells = converter->row.size;
     bound->made.listed = false;
     if (shape->slot_count) add_cells(converter, shape);
+    if (bound->rule->label_count) gk_convert_check_labels(converter, bound);
     return shape;
 }
 
@@ -271,9 +277,10 @@ static void check_end_may_lack(gk_converter *converter, size_t end) {
     if (!shape)
         fault_unnamed(converter, bound);
     else if (key_is_empty(converter, shape))
-        gk_convert_fault(converter, GK_PROBLEM_KEY, shape->key->column,
-                         "the key of the edge's %s is empty; fill it in, or set missing: skip",
-                         end ? "end" : "start");
+        gk_convert_fault(
+            converter, GK_PROBLEM_EMPTY_END, shape->key->column,
+            "the key of the edge's %s is empty; fill it in, or %s", end ? "end" : "start",
+            GK_ADVICE(converter->source->csv.rules.advice, empty_end, "set missing: skip"));
 }
 
 static inline gk_shape *make_edge(gk_converter *converter, gk_bound_rule *bound) {
@@ -308,14 +315,24 @@ static bool needs_element(gk_converter *converter, gk_bound_rule *bound) {
                                   : any_per_element(sheet, shape->slots, shape->slot_count);
 }
 
-static gk_status convert_row(void *context) {
-    gk_converter *converter = context;
+static bool is_unwanted(const gk_converter *converter, const gk_bound_rule *bound) {
+    const gk_bound_rule *rules = converter->binding.rules;
+    const size_t *ends = bound->rule->ends;
+    if (bound->test_column != GK_NO_COLUMN && !gk_convert_passes(converter, bound->test_column))
+        return true;
+    return bound->kind == GK_RULE_EDGE &&
+           (rules[ends[0]].made.unwanted || rules[ends[1]].made.unwanted);
+}
+
+static gk_status convert_row(gk_converter *converter) {
     gk_bound_rule *bound = converter->binding.rules;
     converter->row.size = 0;
     for (uint32_t i = 0, count = (uint32_t)converter->binding.rule_count; i < count; i++, bound++) {
         converter->mention.ordinal = converter->first_ordinal + i;
         bound->made.key = bound->made.cells = converter->row.size;
-        if (converter->deriver.no_element && needs_element(converter, bound))
+        if (bound->guarded) bound->made.unwanted = is_unwanted(converter, bound);
+        if (bound->made.unwanted ||
+            (converter->deriver.no_element && needs_element(converter, bound)))
             bound->made.shape = NULL;
         else
             bound->made.shape = bound->kind == GK_RULE_EDGE ? make_edge(converter, bound)
@@ -330,12 +347,25 @@ static gk_status convert_row(void *context) {
     return status;
 }
 
+static gk_status convert_derived_row(void *context) {
+    gk_converter *converter = context;
+    gk_alerts rejections = converter->source->rejections;
+    for (size_t i = 0; i < rejections.count; i++)
+        if (gk_convert_passes(converter, converter->binding.rejection_columns[i]))
+            gk_convert_fault(converter, GK_PROBLEM_VALUE, GK_NO_COLUMN, "%s",
+                             rejections.items[i].text);
+    return convert_row(converter);
+}
+
 static gk_status derive_rows(gk_converter *converter, const gk_field *fields, bool only_checking) {
     gk_deriver *deriver = &converter->deriver;
     converter->fields = deriver->fields;
     converter->first_ordinal = 0;
     converter->only_checking = only_checking;
-    gk_status status = gk_derive(deriver, fields, convert_row, converter);
+    deriver->eval.place[0] =
+        gk_place_file(converter->mention.place) - deriver->sheet->source->first_file + 1;
+    deriver->eval.place[1] = gk_place_line(converter->mention.place);
+    gk_status status = gk_derive(deriver, fields, convert_derived_row, converter);
     if (!deriver->faulted) return status;
     gk_error fault = *converter->error;
     status =

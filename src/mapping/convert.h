@@ -69,6 +69,10 @@ static inline gk_value gk_convert_given(const gk_converter *converter, uint32_t 
                         : gk_value_from_text(gk_field_bytes(field));
 }
 
+static inline bool gk_convert_passes(const gk_converter *converter, uint32_t test) {
+    return converter->deriver.values[test].as.boolean;
+}
+
 /* Checks a vertex's extra labels, and returns whether a column gave any. */
 bool gk_convert_check_labels(gk_converter *converter, const gk_bound_rule *bound);
 

@@ -1,6 +1,9 @@
 /* A field to a value, or to the words for why it is none. */
+#include <inttypes.h>
+
 #include "base/text.h"
 #include "mapping/convert.h"
+#include "value/print.h"
 
 static bool looks_like_null(gk_bytes text) {
     static const char *const usual[] = {"null", "\\n", "na",  "n/a", "#n/a",
@@ -10,8 +13,9 @@ static bool looks_like_null(gk_bytes text) {
     return false;
 }
 
-static void add_remedy(gk_buf *out, const gk_slot *slot, gk_reading reading, gk_bytes text,
-                       bool derived) {
+static void add_remedy(gk_buf *out, const gk_sheet *sheet, const gk_slot *slot, gk_reading reading,
+                       gk_bytes text) {
+    const char *marker = GK_ADVICE(sheet->layout.rules.advice, null_marker, NULL);
     gk_type type = gk_code_item(slot->code);
     bool dated = gk_type_is_temporal(type) && type != GK_TIME && type != GK_LOCAL_TIME;
     if (reading == GK_DEPENDS)
@@ -21,9 +25,15 @@ static void add_remedy(gk_buf *out, const gk_slot *slot, gk_reading reading, gk_
     else if (reading == GK_TWICE)
         gk_buf_add_text(out,
                         "; add its offset, or set the source's ambiguous_time to earlier or later");
+    else if (looks_like_null(text) && marker)
+        gk_buf_format(out, "; if it stands for no value, set %s'%.*s'", marker, (int)text.size,
+                      text.data);
     else if (looks_like_null(text))
-        gk_buf_format(out, "; if it stands for no value, set nulls: ['%.*s']%s", (int)text.size,
-                      text.data, derived ? ", or for an expression's result use nullIf" : "");
+        gk_buf_format(
+            out, "; if it stands for no value, set nulls: ['%.*s']%s", (int)text.size, text.data,
+            slot->column >= sheet->given ? ", or for an expression's result use nullIf" : "");
+    else if (sheet->layout.rules.advice)
+        gk_buf_format(out, "; correct it, or change the type of %s", slot->property);
     else
         gk_buf_format(out, "; correct it, %sor change the type of %s",
                       dated && reading == GK_MALFORMED ? "set the source's date_format, "
@@ -44,7 +54,7 @@ static void refuse(gk_converter *converter, const gk_slot *slot, gk_reading read
         if (culprit.size < text.size)
             gk_buf_format(&why, "has the item %s, which ", gk_quote(culprit).text);
         gk_reading_explain(&why, reading, gk_code_item(slot->code));
-        add_remedy(&why, slot, reading, culprit, slot->column >= converter->binding.sheet->given);
+        add_remedy(&why, converter->binding.sheet, slot, reading, culprit);
     }
     gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column, "%s", gk_buf_text(&why));
     gk_buf_release(&why);
@@ -79,6 +89,8 @@ bool gk_convert_spelled(gk_converter *converter, gk_slot *slot, gk_code code, gk
                         bool plain, gk_value *value) {
     gk_spelling spelling = slot->spelling;
     gk_bytes culprit;
+    if (slot->typed && slot->typed->keeps_dates && !memchr(text.data, ':', text.size))
+        code = (code & GK_LIST) | GK_DATE;
     if (plain) spelling.convention = GK_DECIMAL_POINT;
     if (plain) spelling.date_format = NULL;
     gk_reading reading = parse(converter, code, text, &spelling, value, &culprit);
@@ -90,15 +102,49 @@ bool gk_convert_spelled(gk_converter *converter, gk_slot *slot, gk_code code, gk
     return reading == GK_READ;
 }
 
-bool gk_convert_field(gk_converter *converter, gk_slot *slot, gk_value *value) {
+static bool read_field(gk_converter *converter, gk_slot *slot, gk_value *value) {
     const gk_field *field = &converter->fields[slot->column];
     gk_bytes text = gk_field_bytes(field);
     if (gk_field_is_null(converter->source, field)) return false;
     if (field->typed) return gk_convert_typed(converter, slot, value);
     if (slot->code == GK_JSON && converter->deriver.json[slot->column].data)
         text = converter->deriver.json[slot->column];
-    return (text.size || slot->code == GK_STRING) &&
-           gk_convert_spelled(converter, slot, slot->code, text, false, value);
+    if (text.size || slot->code == GK_STRING)
+        return gk_convert_spelled(converter, slot, slot->code, text, false, value);
+    *value = (gk_value){GK_LIST, .as.list.item_type = gk_code_item(slot->code)};
+    return slot->code & GK_LIST && converter->source->empty_lists;
+}
+
+static bool check_range(gk_converter *converter, const gk_slot *slot, const gk_value *value) {
+    if (value->type != GK_INT || (uint64_t)value->as.integer - slot->least <= slot->span)
+        return true;
+    gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column,
+                     "%" PRId64 " is outside the range of %s, from %" PRId64 " to %" PRId64
+                     "; correct it, or give that a wider type",
+                     value->as.integer, slot->property, slot->typed->least, slot->typed->most);
+    return false;
+}
+
+static bool check_limits(gk_converter *converter, const gk_slot *slot, const gk_value *value) {
+    bool list = value->type == GK_LIST;
+    for (size_t i = 0; i < (list ? value->as.list.count : 1); i++)
+        if (!check_range(converter, slot, list ? &value->as.list.items[i] : value)) return false;
+    if (!slot->typed->size) return true;
+    size_t size = list ? value->as.list.count : gk_text_length(gk_value_text(value));
+    if (size == slot->typed->size) return true;
+    if (size == 0) return false;
+    converter->text.size = 0;
+    gk_print_clipped(&converter->text, value);
+    gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column,
+                     "%s has %zu %s%s, but %s must have %zu; correct it, or change that type",
+                     gk_buf_text(&converter->text), size, list ? "item" : "character",
+                     size == 1 ? "" : "s", slot->property, slot->typed->size);
+    return false;
+}
+
+bool gk_convert_field(gk_converter *converter, gk_slot *slot, gk_value *value) {
+    return read_field(converter, slot, value) &&
+           (!slot->typed || check_limits(converter, slot, value));
 }
 
 gk_bytes gk_convert_name(gk_converter *converter, uint32_t column, const gk_value *value) {

@@ -4,6 +4,8 @@
 
 enum { MOST_ROWS = 1 << 24 };
 
+static const uint8_t stand_in[GK_SLACK] = "*";
+
 void gk_deriver_init(gk_deriver *deriver, gk_budget *budget) {
     *deriver = (gk_deriver){.space.budget = budget};
     gk_eval_init(&deriver->eval, budget);
@@ -27,11 +29,14 @@ gk_status gk_deriver_start(gk_deriver *deriver, const gk_sheet *sheet, gk_error 
     deriver->values = gk_arena_alloc(&deriver->space, width, sizeof *deriver->values);
     deriver->json = gk_arena_alloc(&deriver->space, width, sizeof *deriver->json);
     eval->slots = gk_arena_alloc(&deriver->space, source->slot_count, sizeof *eval->slots);
+    eval->row = (gk_bytes){0};
     eval->text_columns = !gk_source_is_json(source);
     eval->numbers = source->numbers;
     eval->numbers.doubt_point = gk_sheet_has_semicolons(sheet);
     eval->spelling = source->dates;
     eval->spelling.zones = &eval->zones;
+    for (size_t i = 0; deriver->fields && i < width; i++)
+        deriver->fields[i].data = stand_in;
     return deriver->space.failed ? gk_fail_memory(error, deriver->space.budget) : GK_OK;
 }
 
@@ -52,7 +57,6 @@ static gk_status fault(gk_deriver *deriver, gk_problem_kind kind, const char *co
 
 /* The converter takes it that a field's text has no NUL. */
 static void set_column(gk_deriver *deriver, size_t column, const gk_value *value) {
-    static const uint8_t stand_in[GK_SLACK] = "*";
     gk_bytes text = value->type == GK_STRING ? gk_value_text(value)
                                              : (gk_bytes){stand_in, value->type != GK_NULL};
     bool typed =
@@ -85,6 +89,8 @@ static gk_status fault_json(gk_deriver *deriver, gk_bytes line) {
 
 static gk_status read_members(gk_deriver *deriver, gk_bytes line) {
     const gk_sheet *sheet = deriver->sheet;
+    bool keeps_empty = sheet->source->plan->csv.rules.empty != GK_EMPTY_ABSENT;
+    deriver->eval.row = line;
     memset(deriver->json, 0, sheet->given * sizeof *deriver->json);
     if (!gk_json_members(&deriver->eval.json, line, take_member, deriver))
         return fault_json(deriver, line);
@@ -94,7 +100,8 @@ static gk_status read_members(gk_deriver *deriver, gk_bytes line) {
             return fault_json(deriver, line);
         set_column(deriver, i, &value);
         if (value.type == GK_STRING)
-            deriver->fields[i].quoted = value.as.string.size == 0; /* so that markers apply */
+            deriver->fields[i].quoted =
+                keeps_empty && value.as.string.size == 0; /* so that markers apply */
     }
     return GK_OK;
 }
@@ -139,7 +146,7 @@ typedef struct {
 
 static gk_status fault_step(gk_deriver *deriver, const gk_step *step) {
     gk_error_prefix(deriver->eval.error, "at %s, ", step->where);
-    return fault(deriver, GK_PROBLEM_VALUE, step->name);
+    return fault(deriver, GK_PROBLEM_VALUE, step->is_test ? NULL : step->name);
 }
 
 static gk_status run_steps(const walk *job, const gk_step *step, size_t column);
@@ -166,7 +173,8 @@ static gk_status run_each(const walk *job, const gk_step *step, size_t column) {
 
 static gk_status give_row(const walk *job) {
     gk_deriver *deriver = job->deriver;
-    if (deriver->rows++ < gk_min(MOST_ROWS, UINT32_MAX / deriver->sheet->source->plan->rule_count))
+    if (deriver->rows++ <
+        gk_min(MOST_ROWS, UINT32_MAX / gk_max(deriver->sheet->source->plan->rule_count, 1)))
         return job->visit(job->context);
     gk_error_set(deriver->eval.error, GK_BAD_DATA,
                  "each makes more than 16 million rows of this one, which is the limit; split it");
@@ -184,13 +192,19 @@ static bool lacks_only_element(gk_deriver *deriver, const gk_step *filter, const
     return gk_evaluate_truth(&deriver->eval, part, &truth) && truth == GK_TRUE;
 }
 
+static bool evaluate_let(gk_eval *eval, const gk_step *step, gk_value *value) {
+    gk_truth truth;
+    if (!step->is_test) return gk_evaluate(eval, step->expr, value);
+    return gk_evaluate_truth(eval, step->expr, &truth) && gk_set_truth(value, truth == GK_TRUE);
+}
+
 static gk_status run_steps(const walk *job, const gk_step *step, size_t column) {
     gk_deriver *deriver = job->deriver;
     for (; step < job->end; step++) {
         gk_value *slot = &deriver->eval.slots[step->slot];
         gk_truth truth = GK_TRUE;
         if (step->kind == GK_STEP_WHERE ? !gk_evaluate_truth(&deriver->eval, step->expr, &truth)
-                                        : !gk_evaluate(&deriver->eval, step->expr, slot))
+                                        : !evaluate_let(&deriver->eval, step, slot))
             return fault_step(deriver, step);
         if (truth == GK_FALSE ||
             (truth == GK_UNKNOWN &&
@@ -211,7 +225,7 @@ gk_status gk_derive(gk_deriver *deriver, const gk_field *fields, gk_status (*vis
     deriver->rows = 0;
     deriver->faulted = false;
     if (source->format == GK_FORMAT_CSV)
-        memcpy(deriver->fields, fields, sheet->given * sizeof *fields);
+        memcpy(deriver->fields, fields, gk_heading_width(&sheet->layout.heading) * sizeof *fields);
     else
         status = (source->format == GK_FORMAT_LINES ? read_groups : read_members)(
             deriver, gk_field_bytes(fields));

@@ -3,6 +3,7 @@
 #include <glob.h>
 #include <stdlib.h>
 
+#include "base/system.h"
 #include "base/text.h"
 #include "mapping/run.h"
 
@@ -19,17 +20,11 @@ static gk_status add_file(gk_run *run, gk_source_run *source, const char *path, 
     return status ? status : gk_buf_check(files, error);
 }
 
-/* A folder that cannot be read must not pass for one without matches. */
-static int is_fatal(const char *path, int cause) {
-    (void)path;
-    return cause != ENOENT && cause != ENOTDIR;
-}
-
 /* Matches come in byte order, where glob(3) would follow the locale. */
 static gk_status add_matches(gk_run *run, gk_source_run *source, const char *pattern,
                              const char *shown, gk_buf *files, gk_error *error) {
     glob_t matches = {0};
-    int result = glob(pattern, GLOB_NOSORT | GLOB_BRACE, is_fatal, &matches);
+    int result = glob(pattern, GLOB_NOSORT | GLOB_BRACE, gk_glob_is_fatal, &matches);
     gk_status status = GK_OK;
     if (result == GLOB_NOMATCH)
         status = gk_fail(error, GK_INVALID, "no file matches %s; correct the pattern", shown);
@@ -102,9 +97,12 @@ static gk_status add_source(gk_run *run, gk_source_run *source, gk_buf *files, g
 
 static gk_status protect_inputs(const gk_run *run, const char *output, gk_error *error) {
     struct stat file;
-    struct stat mapping;
+    struct stat other;
+    const gk_buf *others = &run->mapping->inputs;
     if (!output || stat(output, &file)) return GK_OK;
-    bool input = stat(run->mapping->path, &mapping) == 0 && gk_same_file(&file, &mapping);
+    bool input = false;
+    for (size_t i = 0; i < GK_LENGTH(char *, others); i++)
+        input |= stat(GK_ITEMS(char *, others)[i], &other) == 0 && gk_same_file(&file, &other);
     for (size_t i = 0; i < run->file_count; i++)
         input |= gk_same_file(&file, &run->files[i].input.file);
     if (!input) return GK_OK;

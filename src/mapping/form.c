@@ -11,7 +11,11 @@ void gk_form_fail(gk_form *form, const gk_node *node, const char *format, ...) {
     va_start(arguments, format);
     gk_error_vset(form->error, GK_INVALID, format, arguments);
     va_end(arguments);
-    gk_error_prefix(form->error, "%s:%zu:%zu: ", form->path, node->line, node->column);
+    const char *path = node->path ? node->path : form->path;
+    if (node->column)
+        gk_error_prefix(form->error, "%s:%zu:%zu: ", path, node->line, node->column);
+    else if (node->line)
+        gk_error_prefix(form->error, "%s:%zu: ", path, node->line);
     form->status = GK_INVALID;
 }
 
@@ -20,7 +24,9 @@ void gk_form_check_memory(gk_form *form) {
 }
 
 const char *gk_form_where(gk_form *form, const gk_node *node) {
-    const char *where = gk_arena_format(form->arena, "%s:%zu", form->path, node->line);
+    const char *path = node->path ? node->path : form->path;
+    const char *where =
+        node->line ? gk_arena_format(form->arena, "%s:%zu", path, node->line) : path;
     gk_form_check_memory(form);
     return where ? where : "";
 }
@@ -119,12 +125,24 @@ bool gk_form_bool(gk_form *form, const gk_node *node, const char *what) {
     return value.as.boolean;
 }
 
+int64_t gk_form_int(gk_form *form, const gk_node *node, const char *what, int64_t usual) {
+    const char *text = gk_form_text(form, node, what);
+    if (text && gk_parse_int(gk_bytes_of(text), &(gk_spelling){0}, &usual))
+        gk_form_fail(form, node, "%s must be a whole number", what);
+    return usual;
+}
+
 uint64_t gk_form_count_of(gk_form *form, const gk_node *node, const char *what) {
     int64_t count = 0;
     const char *text = gk_form_text(form, node, what);
     if (text && (gk_parse_int(gk_bytes_of(text), &(gk_spelling){0}, &count) || count < 0))
         gk_form_fail(form, node, "%s must be a whole number, 0 or more", what);
     return (uint64_t)count;
+}
+
+bool gk_form_flag(gk_form *form, const gk_node *map, const char *key, bool usual) {
+    const gk_node *node = gk_node_get(map, key);
+    return node ? gk_form_bool(form, node, key) : usual;
 }
 
 unsigned gk_form_choice(gk_form *form, const gk_node *node, const char *what,

@@ -48,7 +48,11 @@ gk_texts gk_form_texts(gk_form *form, const gk_node *node, const char *what);
 gk_texts gk_form_names(gk_form *form, const gk_node *node, const char *what, size_t most);
 
 bool gk_form_bool(gk_form *form, const gk_node *node, const char *what);
+int64_t gk_form_int(gk_form *form, const gk_node *node, const char *what, int64_t usual);
 uint64_t gk_form_count_of(gk_form *form, const gk_node *node, const char *what);
+
+/* The truth of a map's key. */
+bool gk_form_flag(gk_form *form, const gk_node *map, const char *key, bool usual);
 
 /* The position of the text among choices that end with NULL; 0 by default. */
 unsigned gk_form_choice(gk_form *form, const gk_node *node, const char *what,

@@ -21,7 +21,7 @@ typedef struct {
 
 static size_t width_of(const gk_source_run *source) {
     return source->first_sheet && source->plan->format == GK_FORMAT_CSV
-               ? gk_min(source->first_sheet->given, MOST_COLUMNS)
+               ? gk_min(gk_heading_width(&source->first_sheet->layout.heading), MOST_COLUMNS)
                : 0;
 }
 
@@ -65,7 +65,7 @@ static gk_status read_source(hinting *job, const gk_source_run *source, bool sam
 /* The column of a rule with a fixed label and a key of one part, if it is among those looked at. */
 static uint32_t key_column(const gk_run *run, const gk_source_run *source, const gk_rule *rule) {
     gk_declaration declaration;
-    if (rule->kind == GK_RULE_EDGE || rule->name.column || rule->by || !source->first_sheet)
+    if (rule->kind == GK_RULE_EDGE || rule->name.column || rule->by.count || !source->first_sheet)
         return GK_NO_COLUMN;
     gk_declaration_for(&run->mapping->labels, rule->name.fixed, &declaration);
     if (declaration.space.key_count != 1) return GK_NO_COLUMN;

@@ -39,11 +39,13 @@ static const char *column_of_key(const gk_mapping *mapping, const gk_rule *rule)
 static const char *observe(void *context, const gk_noted_problem *problem) {
     gk_run *run = context;
     gk_source_run *source = file_at(run, problem->mention.place)->source;
-    const gk_rule *rule = &source->plan->rules[problem->mention.ordinal % source->plan->rule_count];
     source->bad_rows += source->last_bad_row != problem->mention.place;
     source->last_bad_row = problem->mention.place;
     if (problem->column) return NULL;
+    const gk_rule *rule = &source->plan->rules[problem->mention.ordinal % source->plan->rule_count];
     if (problem->property) return column_of_property(rule, problem->property);
+    if (problem->kind == GK_PROBLEM_DUPLICATE)
+        return problem->end ? NULL : column_of_key(run->mapping, rule);
     source->dangling += problem->kind == GK_PROBLEM_DANGLING &&
                         (source->last_dangling.place != problem->mention.place ||
                          source->last_dangling.ordinal != problem->mention.ordinal);
@@ -85,7 +87,14 @@ static gk_status raw_row(void *context, gk_place place, gk_buf *row, gk_error *e
 }
 
 void gk_run_attach(gk_run *run) {
-    run->front_end = (gk_front_end){run, file_name, item_line, source_name, observe, raw_row};
+    run->front_end = (gk_front_end){run,
+                                    file_name,
+                                    item_line,
+                                    source_name,
+                                    observe,
+                                    raw_row,
+                                    run->mapping->advice,
+                                    run->mapping->tolerance};
     run->rereader.chunk.bytes.budget = run->rereader.chunk.marks.budget = run->budget;
     run->builder->front_end = &run->front_end;
 }

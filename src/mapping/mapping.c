@@ -1,27 +1,6 @@
-/* Reading a mapping's file, and binding its sources. */
-#include <errno.h>
-#include <stdio.h>
-
+/* A mapping's life, and binding its sources. */
 #include "base/text.h"
 #include "mapping/native.h"
-
-#define LARGEST_MAPPING (16 * GK_MIB)
-
-static gk_status read_text(const char *path, gk_buf *text, gk_error *error) {
-    enum { STEP = 64 * 1024 };
-    FILE *file = fopen(strcmp(path, "-") == 0 ? "/dev/stdin" : path, "rbe");
-    if (!file) return gk_fail_system(error, errno, "cannot read %s", path);
-    for (uint8_t *room; text->size <= LARGEST_MAPPING && !feof(file) && !ferror(file) &&
-                        (room = gk_buf_room(text, STEP));)
-        text->size += fread(room, 1, STEP, file);
-    int cause = ferror(file) ? errno : 0;
-    fclose(file);
-    if (cause) return gk_fail_system(error, cause, "cannot read %s", path);
-    if (text->size <= LARGEST_MAPPING) return gk_buf_check(text, error);
-    return gk_fail(error, GK_INVALID,
-                   "%s is larger than 16 MiB, which is the limit for a mapping; is it a data file?",
-                   path);
-}
 
 /* A mapping that comes through a pipe has no folder of its own. */
 static const char *folder_of(gk_arena *arena, const char *path) {
@@ -33,37 +12,32 @@ static const char *folder_of(gk_arena *arena, const char *path) {
     return gk_arena_text(arena, (gk_bytes){(const uint8_t *)path, (size_t)(slash + 1 - path)});
 }
 
-static gk_status read_plan(gk_mapping *mapping, gk_bytes text, gk_error *error) {
-    const gk_node *root;
+gk_mapping *gk_mapping_new(const char *path) {
+    gk_mapping *mapping = gk_alloc(NULL, 1, sizeof *mapping);
+    if (!mapping) return NULL;
     mapping->compiler.arena = &mapping->arena;
+    mapping->path = gk_arena_text(&mapping->arena, gk_bytes_of(path));
+    mapping->folder = folder_of(&mapping->arena, path);
+    if (!mapping->arena.failed) return mapping;
+    gk_mapping_free(mapping);
+    return NULL;
+}
+
+gk_status gk_mapping_plan(gk_mapping *mapping, const gk_node *root, gk_error *error) {
     gk_form form = {mapping->path, &mapping->arena, GK_OK, error};
-    gk_status status = gk_yaml_parse(text, mapping->path, &mapping->arena, &root, error);
-    if (status) return status;
     gk_native_read(&form, root, mapping);
     return form.status ? form.status : gk_plan_check(mapping, error);
 }
 
 gk_status gk_mapping_parse(gk_bytes text, const char *path, gk_mapping **parsed, gk_error *error) {
-    gk_mapping *mapping = gk_alloc(NULL, 1, sizeof *mapping);
+    const gk_node *root;
+    *parsed = gk_mapping_new(path);
+    if (!*parsed) return gk_fail_memory(error, NULL);
+    gk_status status = gk_yaml_parse(text, path, &(*parsed)->arena, &root, error);
+    if (!status) status = gk_mapping_plan(*parsed, root, error);
+    if (!status) return GK_OK;
+    gk_mapping_free(*parsed);
     *parsed = NULL;
-    if (!mapping) return gk_fail_memory(error, NULL);
-    mapping->path = gk_arena_text(&mapping->arena, gk_bytes_of(path));
-    mapping->folder = folder_of(&mapping->arena, path);
-    gk_status status =
-        mapping->arena.failed ? gk_fail_memory(error, NULL) : read_plan(mapping, text, error);
-    if (status)
-        gk_mapping_free(mapping);
-    else
-        *parsed = mapping;
-    return status;
-}
-
-gk_status gk_mapping_read(const char *path, gk_mapping **mapping, gk_error *error) {
-    gk_buf text = {0};
-    *mapping = NULL;
-    gk_status status = read_text(path, &text, error);
-    if (!status) status = gk_mapping_parse(gk_buf_bytes(&text), path, mapping, error);
-    gk_buf_release(&text);
     return status;
 }
 
@@ -91,6 +65,12 @@ void gk_mapping_free(gk_mapping *mapping) {
     if (!mapping) return;
     for (size_t i = 0; i < mapping->source_count; i++)
         gk_buf_release(&mapping->sources[i].files);
+    for (size_t i = 0; i < GK_LENGTH(gk_input, &mapping->copies); i++)
+        gk_input_release(&GK_ITEMS(gk_input, &mapping->copies)[i]);
+    gk_buf_release(&mapping->copies);
+    gk_buf_release(&mapping->inputs);
+    gk_buf_release(&mapping->notes);
+    gk_buf_release(&mapping->warnings);
     gk_compiler_release(&mapping->compiler);
     gk_arena_release(&mapping->arena);
     gk_free(mapping);

@@ -36,6 +36,7 @@ static void read_dialect(gk_form *form, const gk_node *node, gk_dialect *dialect
     dialect->delimiter = read_delimiter(form, node, "delimiter");
     dialect->quote = read_byte(form, node, "quote", '"');
     dialect->escape = read_byte(form, node, "escape", GK_NO_BYTE);
+    dialect->escape_in_quotes = gk_form_flag(form, node, "escape_in_quotes", false);
     if (dialect->escape == dialect->quote) dialect->escape = GK_NO_BYTE; /* a doubled quote */
     for (size_t i = 0; i < dialect->delimiter.size; i++) {
         int byte = dialect->delimiter.data[i];
@@ -127,6 +128,36 @@ static void read_kind(gk_form *form, const gk_node *node, gk_compiler *compiler,
     }
 }
 
+void gk_native_read_spelling(gk_form *form, const gk_node *node, gk_spelling *dates,
+                             gk_spelling *numbers) {
+    numbers->list_delimiter = read_delimiter(form, node, "list_delimiter");
+    numbers->list_escape = gk_form_flag(form, node, "list_escape", false);
+    numbers->trim_items = gk_form_flag(form, node, "trim", false);
+    *dates = *numbers;
+    numbers->convention = read_decimal(form, gk_node_get(node, "decimal"));
+    read_dates(form, node, dates);
+    read_zone(form, node, dates);
+}
+
+/* Whether a key has its one value that is not "error". */
+static bool allows(gk_form *form, const gk_node *node, const char *key, const char *value) {
+    return gk_form_choice(form, gk_node_get(node, key), key,
+                          (const char *[]){"error", value, NULL});
+}
+
+static void read_row_rules(gk_form *form, const gk_node *node, gk_source *source) {
+    static const char *const empties[] = {"by_quotes", "absent", "text", NULL};
+    gk_row_rules *rules = &source->csv.rules;
+    rules->trim = source->csv.dialect.spaced = gk_form_flag(form, node, "trim", false);
+    source->csv.keep_spaces = !gk_form_flag(form, node, "trim", true);
+    rules->empty = gk_form_choice(form, gk_node_get(node, "empty"), "empty", empties);
+    rules->may_be_short = allows(form, node, "missing_fields", "absent");
+    rules->may_be_long = allows(form, node, "extra_fields", "ignore");
+    rules->one_line = !gk_form_flag(form, node, "multiline", true);
+    source->may_lack_columns = allows(form, node, "missing_columns", "absent");
+    source->empty_lists = gk_form_flag(form, node, "empty_lists", false);
+}
+
 void gk_native_read_format(gk_form *form, const gk_node *node, gk_compiler *compiler,
                            gk_source *source) {
     gk_csv_options *csv = &source->csv;
@@ -141,9 +172,6 @@ void gk_native_read_format(gk_form *form, const gk_node *node, gk_compiler *comp
             "%s is not an encoding; iconv -l lists them, such as windows-1252 and utf-16le",
             gk_quote_name(csv->encoding).text);
     source->nulls = gk_form_texts(form, gk_node_find(node, "nulls"), "nulls");
-    source->numbers.convention = read_decimal(form, gk_node_get(node, "decimal"));
-    source->numbers.list_delimiter = source->dates.list_delimiter =
-        read_delimiter(form, node, "list_delimiter");
-    read_dates(form, node, &source->dates);
-    read_zone(form, node, &source->dates);
+    read_row_rules(form, node, source);
+    gk_native_read_spelling(form, node, &source->dates, &source->numbers);
 }

@@ -33,7 +33,12 @@ static void read_properties(gk_form *form, const gk_node *owner, bool first, gk_
         rule->takes = memcpy(copy, takes.data, takes.size);
         rule->take_count = GK_LENGTH(gk_pick, &takes);
     }
-    rule->takes_rest = first && !node;
+    rule->takes_all = gk_node_get(owner, "except");
+    rule->except = gk_form_texts(form, gk_node_get(owner, "except"), "except");
+    rule->takes_rest = (first && !node) || rule->takes_all;
+    rule->types = gk_native_read_types(form, gk_node_get(owner, "types"));
+    if (node && rule->takes_all)
+        gk_form_fail(form, node, "properties and except do not go together; keep one");
     gk_buf_release(&takes);
 }
 
@@ -56,8 +61,10 @@ static size_t find_role(const gk_source *source, const char *role) {
     return i;
 }
 
-static void read_vertex(gk_form *form, const gk_node *node, gk_source *source) {
-    static const char *const keys[] = {"role", "label", "key", "extra_labels", "properties", NULL};
+static void read_vertex(gk_form *form, const gk_node *node, gk_buf *steps, gk_source *source) {
+    static const char *const keys[] = {"role",   "label", "key",  "extra_labels", "properties",
+                                       "except", "types", "when", "missing",      NULL};
+    static const char *const choices[] = {"error", "skip", NULL};
     if (!gk_form_map(form, node, "a vertex", keys)) return;
     const char *role = gk_form_name(form, gk_node_get(node, "role"), "role");
     if (role && find_role(source, role) < source->rule_count)
@@ -65,6 +72,8 @@ static void read_vertex(gk_form *form, const gk_node *node, gk_source *source) {
                      gk_quote_name(role).text);
     gk_rule *rule = add_rule(form, node, GK_RULE_VERTEX, source);
     rule->role = role;
+    rule->when = gk_native_add_test(form, gk_node_get(node, "when"), steps);
+    rule->missing = gk_form_choice(form, gk_node_get(node, "missing"), "missing", choices);
     read_properties(form, node, source->rule_count == 1, rule);
     const gk_node *extra = gk_node_get(node, "extra_labels");
     gk_naming *labels = gk_form_array(form, gk_form_count(extra), sizeof *labels);
@@ -91,16 +100,16 @@ static size_t read_role(gk_form *form, const gk_node *node, const gk_source *sou
 }
 
 static void read_by(gk_form *form, const gk_node *node, gk_rule *rule) {
-    static const char *const choices[] = {"error", "first", "all", NULL};
+    static const char *const choices[] = {"error", "first", "all", "skip", NULL};
     const gk_node *ambiguous = gk_node_get(node, "on_ambiguous");
-    rule->by = gk_form_name(form, gk_node_get(node, "by"), "by");
-    if (rule->by)
+    rule->by = gk_form_names(form, gk_node_get(node, "by"), "by", GK_MAX_KEY_PARTS);
+    if (rule->by.count)
         rule->matching = GK_BY_ONE + gk_form_choice(form, ambiguous, "on_ambiguous", choices);
-    if (!rule->by && ambiguous)
+    if (!rule->by.count && ambiguous)
         gk_form_fail(form, ambiguous, "on_ambiguous goes with by; a key is never ambiguous");
-    if (rule->by && rule->key.count > 1)
-        gk_form_fail(form, node, "by matches one column; give key just that");
-    if (rule->by && rule->missing == GK_MISSING_CREATE)
+    if (rule->by.count && rule->key.count && rule->key.count != rule->by.count)
+        gk_form_fail(form, node, "by matches one column for each property; give key just those");
+    if (rule->by.count && rule->missing == GK_MISSING_CREATE)
         gk_form_fail(
             form, node,
             "missing: create needs a key to give the new vertex, which by has not; use skip");
@@ -117,26 +126,31 @@ static size_t read_end(gk_form *form, const gk_node *node, gk_source *source) {
     return source->rule_count - 1;
 }
 
-static void read_edge(gk_form *form, const gk_node *node, gk_source *source) {
-    static const char *const keys[] = {"type", "from", "to", "properties", NULL};
+static void read_edge(gk_form *form, const gk_node *node, gk_buf *steps, gk_source *source) {
+    static const char *const keys[] = {"type",   "from",  "to",   "properties",
+                                       "except", "types", "when", NULL};
     if (!gk_form_map(form, node, "an edge", keys)) return;
-    bool first = source->rule_count == 0;
+    size_t start = source->rule_count;
     size_t from = read_end(form, gk_form_require(form, node, "an edge", "from"), source);
     size_t to = read_end(form, gk_form_require(form, node, "an edge", "to"), source);
     gk_rule *rule = add_rule(form, node, GK_RULE_EDGE, source);
     rule->ends[0] = from;
     rule->ends[1] = to;
-    read_properties(form, node, first, rule);
+    rule->when = gk_native_add_test(form, gk_node_get(node, "when"), steps);
+    for (size_t i = start; i < source->rule_count; i++)
+        source->rules[i].when = rule->when; /* its references too */
+    read_properties(form, node, start == 0, rule);
 }
 
-void gk_native_read_rules(gk_form *form, const gk_node *node, gk_source *source) {
+void gk_native_read_rules(gk_form *form, const gk_node *node, gk_buf *steps, gk_source *source) {
     const gk_node *vertices = gk_node_get(node, "vertices");
     const gk_node *edges = gk_node_get(node, "edges");
     size_t most = gk_form_count(vertices) + 3 * gk_form_count(edges);
-    if (most == 0) gk_form_fail(form, node, "a source needs \"vertices\" or \"edges\"");
+    if (most + source->warnings.count + source->rejections.count == 0)
+        gk_form_fail(form, node, "a source needs \"vertices\" or \"edges\"");
     source->rules = gk_form_array(form, most, sizeof *source->rules);
     for (size_t i = 0; !form->status && i < gk_form_count(vertices); i++)
-        read_vertex(form, gk_form_item(vertices, i), source);
+        read_vertex(form, gk_form_item(vertices, i), steps, source);
     for (size_t i = 0; !form->status && i < gk_form_count(edges); i++)
-        read_edge(form, gk_form_item(edges, i), source);
+        read_edge(form, gk_form_item(edges, i), steps, source);
 }

@@ -89,6 +89,9 @@ static gk_status count_chunk(gk_run *run, hand *own, gk_error *error) {
     total->skipped_vertices += counts.skipped_vertices;
     total->skipped_edges += counts.skipped_edges;
     total->repeated_headers += counts.repeated_headers;
+    total->long_rows += own->rows.long_rows;
+    for (size_t i = 0; i < GK_MAX_WARNINGS; i++)
+        total->warnings[i] += counts.warnings[i];
     pthread_mutex_unlock(&run->lock);
     own->converter.counts = (gk_row_counts){0};
     return gk_meter_add(&run->builder->meter, counts.rows, own->file_bytes, error);

@@ -2,6 +2,12 @@
 
 #include "base/text.h"
 
+bool gk_texts_have_alike(gk_texts texts, const char *name) {
+    for (size_t i = 0; i < texts.count; i++)
+        if (gk_names_alike(gk_bytes_of(texts.items[i]), gk_bytes_of(name))) return true;
+    return false;
+}
+
 const gk_declaration *gk_declared(const gk_declarations *all, const char *name) {
     for (size_t i = 0; i < all->count; i++)
         if (strcmp(all->items[i].name, name) == 0) return &all->items[i];
@@ -13,13 +19,24 @@ bool gk_declaration_for(const gk_declarations *all, const char *name, gk_declara
     if (!entry) entry = gk_declared(all, GK_ANY_NAME);
     *found = entry ? *entry : (gk_declaration){0};
     found->name = found->space.name = found->type.name = name;
+    found->common_types = all->common_types;
     return entry != NULL;
 }
 
+const gk_typed *gk_types_find(gk_types types, const char *property) {
+    for (size_t i = 0; i < types.count; i++)
+        if (strcmp(types.items[i].property, property) == 0) return &types.items[i];
+    return NULL;
+}
+
+const gk_typed *gk_declared_typed(const gk_declaration *entry, const char *property) {
+    const gk_typed *own = gk_types_find(entry->types, property);
+    return own ? own : gk_types_find(entry->common_types, property);
+}
+
 gk_code gk_declared_type(const gk_declaration *entry, const char *property) {
-    for (size_t i = 0; i < entry->type_count; i++)
-        if (strcmp(entry->types[i].property, property) == 0) return entry->types[i].code;
-    return GK_NULL;
+    const gk_typed *typed = gk_declared_typed(entry, property);
+    return typed ? typed->code : GK_NULL;
 }
 
 const gk_declarations *gk_rule_declarations(const gk_mapping *mapping, const gk_rule *rule) {
@@ -28,7 +45,7 @@ const gk_declarations *gk_rule_declarations(const gk_mapping *mapping, const gk_
 
 const char *gk_rule_key_column(const gk_rule *rule, const gk_new_key_space *space, size_t part) {
     if (part < rule->key.count) return rule->key.items[part];
-    if (rule->by) return rule->by;
+    if (rule->by.count) return rule->by.items[part];
     for (size_t i = 0; i < rule->take_count; i++)
         if (strcmp(rule->takes[i].property, space->key[part].name) == 0)
             return rule->takes[i].column;
@@ -75,24 +92,34 @@ bool gk_source_makes_vertices(const gk_source *source) {
     return false;
 }
 
+static bool same_texts(gk_texts a, gk_texts b) {
+    for (size_t i = 0; a.count == b.count && i < a.count; i++)
+        if (strcmp(a.items[i], b.items[i]) != 0) return false;
+    return a.count == b.count;
+}
+
 static bool by_misfits(const gk_rule *rule, const gk_declaration *entry, gk_buf *out) {
-    if (gk_declared_type(entry, rule->by) & GK_LIST) {
+    gk_texts by = rule->by;
+    for (size_t i = 0; i < by.count; i++) {
+        if (!(gk_declared_type(entry, by.items[i]) & GK_LIST)) continue;
         gk_buf_format(out, "%s is a list, and by matches single values; give each its own vertex",
-                      gk_quote_name(rule->by).text);
+                      gk_quote_name(by.items[i]).text);
         return true;
     }
     for (size_t i = 0; i < entry->index_count; i++)
-        if (entry->indexes[i].count == 1 && strcmp(entry->indexes[i].items[0], rule->by) == 0)
-            return false;
-    gk_buf_format(out,
-                  "%s has no index on %s alone, which by needs; add index: [%s] to it under labels",
-                  gk_quote_name(entry->name).text, gk_quote_name(rule->by).text, rule->by);
+        if (same_texts(entry->indexes[i], by)) return false;
+    gk_buf_format(out, "%s has no index on %s %s, which by needs; add index: [%s",
+                  gk_quote_name(entry->name).text, gk_quote_name(by.items[0]).text,
+                  by.count == 1 ? "alone" : "and the rest", by.count == 1 ? "" : "[");
+    for (size_t i = 0; i < by.count; i++)
+        gk_buf_format(out, "%s%s", i ? ", " : "", by.items[i]);
+    gk_buf_format(out, "%s] to it under labels", by.count == 1 ? "" : "]");
     return true;
 }
 
 bool gk_rule_misfit(const gk_rule *rule, const gk_declaration *entry, gk_buf *out) {
     const gk_new_key_space *space = &entry->space;
-    if (rule->by) return by_misfits(rule, entry, out);
+    if (rule->by.count) return by_misfits(rule, entry, out);
     if (space->key_count == 0 && (rule->kind == GK_RULE_REFERENCE || rule->key.count)) {
         gk_buf_format(
             out,

@@ -2,10 +2,11 @@
 #ifndef GK_MAPPING_PLAN_H
 #define GK_MAPPING_PLAN_H
 
-#include "build/registry.h"
+#include "build/problem.h"
 #include "expr/expr.h"
 #include "graphkiln/mapping.h"
 #include "input/csv_file.h"
+#include "mapping/yaml.h"
 #include "value/parse.h"
 
 #define GK_ANY_NAME "*"
@@ -15,18 +16,34 @@ typedef struct {
     size_t count;
 } gk_texts;
 
+/* Whether a name is among them, as columns' names are matched. */
+bool gk_texts_have_alike(gk_texts texts, const char *name);
+
 typedef struct {
     const char *property;
     gk_code code;
+    gk_spelling spelling; /* what is set here stands in for the source's */
+    bool has_zone;
+    bool required;
+    bool keeps_dates; /* of a datetime: a value without a time is a date */
+    int64_t least;    /* of an int */
+    int64_t most;
+    size_t size; /* items of a list or characters of a string; 0 for any number */
 } gk_typed;
+
+typedef struct {
+    const gk_typed *items;
+    size_t count;
+} gk_types;
 
 /* An entry under `labels` or `edge_types`. */
 typedef struct {
     const char *name;
     gk_new_key_space space; /* whichever of the two applies */
     gk_new_edge_type type;
-    const gk_typed *types;
-    size_t type_count;
+    gk_types types;
+    gk_types common_types; /* the mapping's, for the other properties */
+    bool empty_key;        /* the empty string is a key like any other */
     const gk_texts *indexes;
     size_t index_count;
 } gk_declaration;
@@ -34,6 +51,7 @@ typedef struct {
 typedef struct {
     const gk_declaration *items;
     size_t count;
+    gk_types common_types;
 } gk_declarations;
 
 /* A label or an edge type: that in a column, else the fixed one. Either may be NULL. */
@@ -59,10 +77,14 @@ typedef struct {
     const gk_pick *takes;
     size_t take_count;
     bool takes_rest;
+    bool takes_all; /* the rest is every column, used or not, but for these */
+    gk_texts except;
+    gk_types types;   /* before those of its label or edge type */
+    const char *when; /* the test that a row must pass */
     const gk_naming *labels;
     size_t label_count;
     gk_missing missing;
-    const char *by; /* an indexed property that a reference matches, in place of the key */
+    gk_texts by; /* indexed properties that a reference matches, in place of the key */
     gk_matching matching;
     size_t ends[2]; /* earlier rules */
 } gk_rule;
@@ -75,9 +97,10 @@ typedef struct {
     const char *where;
     gk_expr *expr;
     size_t slot;
+    bool is_test;      /* a let of a condition, which is no column of the user's */
     bool per_element;  /* it is an each, or depends on one */
     bool is_read;      /* by another step, */
-    bool feeds_others; /* and by one that is no filter */
+    bool feeds_others; /* and by one that is no filter or test */
 } gk_step;
 
 /* A column that the steps read. */
@@ -86,6 +109,19 @@ typedef struct {
     const char *where;
     size_t slot;
 } gk_step_input;
+
+enum { GK_MAX_WARNINGS = 8 };
+
+/* An entry under `warn` or `reject`. */
+typedef struct {
+    const char *text;
+    const char *test;
+} gk_alert;
+
+typedef struct {
+    const gk_alert *items;
+    size_t count;
+} gk_alerts;
 
 typedef enum { GK_FORMAT_CSV, GK_FORMAT_JSONL, GK_FORMAT_JSON, GK_FORMAT_LINES } gk_format;
 
@@ -104,6 +140,10 @@ typedef struct {
     gk_buf files; /* const char *: paths and globs */
     bool bound;   /* they are the caller's, and so not relative to the mapping */
     gk_csv_options csv;
+    bool may_lack_columns;
+    bool empty_lists; /* an empty field in quotes is one */
+    gk_alerts warnings;
+    gk_alerts rejections;
     gk_texts nulls;
     gk_texts ignore;
     gk_spelling dates; /* how values are written, in columns of dates and in the others */
@@ -121,9 +161,26 @@ struct gk_mapping {
     gk_declarations edge_types;
     gk_source *sources;
     size_t source_count;
+    gk_tolerance tolerance;
+    const gk_node *translation; /* from here on: if it was another tool's import */
+    const gk_advice *advice;
+    gk_buf notes; /* these three: const char * */
+    gk_buf warnings;
+    gk_buf inputs; /* the files that it was read from */
+    gk_buf copies; /* gk_input: pipes that had to be read for their headers */
 };
 
-/* As gk_mapping_read, given the text. */
+/* A mapping with nothing in it yet, or NULL. */
+gk_mapping *gk_mapping_new(const char *path);
+
+/* Makes its plan from a tree in our own format. */
+gk_status gk_mapping_plan(gk_mapping *mapping, const gk_node *root, gk_error *error);
+
+/* Gives a source a path or glob in place of its own; further calls add to that. */
+gk_status gk_mapping_bind(gk_mapping *mapping, const char *source, const char *path,
+                          gk_error *error);
+
+/* A whole mapping from text in our own format. */
 gk_status gk_mapping_parse(gk_bytes text, const char *path, gk_mapping **mapping, gk_error *error);
 
 /* The entry of that very name, or NULL. */
@@ -133,7 +190,9 @@ const gk_declaration *gk_declared(const gk_declarations *all, const char *name);
  * without a key or types, and the result is false. */
 bool gk_declaration_for(const gk_declarations *all, const char *name, gk_declaration *found);
 
-/* GK_NULL unless it is declared. */
+/* These give NULL, or GK_NULL, unless the property has a type. */
+const gk_typed *gk_types_find(gk_types types, const char *property);
+const gk_typed *gk_declared_typed(const gk_declaration *entry, const char *property);
 gk_code gk_declared_type(const gk_declaration *entry, const char *property);
 
 const gk_declarations *gk_rule_declarations(const gk_mapping *mapping, const gk_rule *rule);
@@ -152,9 +211,9 @@ void gk_source_follow_name(gk_source *source, const char *path);
 bool gk_source_reads(const gk_source *source, const char *column);
 bool gk_source_derives(const gk_source *source, const char *column);
 
-/* The parts of what a rule finds a vertex by: its key, or the one property of `by`. */
+/* The parts of what a rule finds a vertex by: its key, or the properties of `by`. */
 static inline size_t gk_rule_key_count(const gk_rule *rule, const gk_new_key_space *space) {
-    return rule->by ? 1 : space->key_count;
+    return rule->by.count ? rule->by.count : space->key_count;
 }
 
 /* Whether a source must be read before vertices have their ids. */

@@ -36,7 +36,7 @@ static gk_status declare_lookups(gk_run *run, const gk_source *source, gk_error 
     for (const gk_rule *rule = source->rules; !status && rule < source->rules + source->rule_count;
          rule++) {
         gk_shape shape = {.by = rule->by};
-        if (!rule->by || rule->name.column) continue;
+        if (!rule->by.count || rule->name.column) continue;
         gk_declaration_for(&run->mapping->labels, rule->name.fixed, &shape.declaration);
         status = gk_shape_register(run, rule->kind, &shape, error);
     }

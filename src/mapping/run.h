@@ -20,8 +20,9 @@ typedef struct {
 } gk_evidence;
 
 typedef struct {
-    bool used; /* a rule names it, or it is ignored or hidden */
-    bool read; /* by a step */
+    bool used;   /* a rule names it, or it is ignored or hidden */
+    bool hidden; /* by a step of its name; or it only serves steps */
+    bool read;   /* by a step */
     bool per_element;
 } gk_column_use;
 
@@ -32,7 +33,7 @@ typedef struct {
     const char *file; /* the first that was opened, and its header's line, for messages */
     uint64_t line;
     gk_heading heading; /* the columns that rules see */
-    size_t given;       /* the first so many, which come from the file */
+    size_t given;       /* the first so many, which come from the file or are missing from it */
     bool derived;       /* its rows go through derive.h */
     gk_column_use *columns;
     uint32_t *inputs;      /* the column of each of the source's */
@@ -57,6 +58,8 @@ typedef struct {
     uint64_t skipped_vertices;
     uint64_t skipped_edges;
     uint64_t repeated_headers;
+    uint64_t long_rows;
+    uint64_t warnings[GK_MAX_WARNINGS];
 } gk_row_counts;
 
 struct gk_source_run {

@@ -137,12 +137,6 @@ gk_status gk_sheet_column(const gk_sheet *sheet, const char *name, const char *w
     return GK_INVALID;
 }
 
-static bool is_ignored(const gk_source *source, const char *name) {
-    for (size_t i = 0; i < source->ignore.count; i++)
-        if (gk_names_alike(gk_bytes_of(source->ignore.items[i]), gk_bytes_of(name))) return true;
-    return false;
-}
-
 /* Columns that share a name can still be ignored together. */
 static gk_status mark_used(void *context, const char *name, const char *where, gk_error *error) {
     gk_sheet *sheet = context;
@@ -150,7 +144,8 @@ static gk_status mark_used(void *context, const char *name, const char *where, g
     uint32_t column;
     gk_status status = gk_sheet_column(sheet, name, where, &column, error);
     if (!status) sheet->columns[column].used = true;
-    if (column != GK_SEVERAL_COLUMNS || !is_ignored(sheet->source->plan, name)) return status;
+    if (column != GK_SEVERAL_COLUMNS || !gk_texts_have_alike(sheet->source->plan->ignore, name))
+        return status;
     for (size_t i = 0; i < gk_heading_width(heading); i++)
         sheet->columns[i].used |=
             gk_names_alike(gk_bytes_of(gk_heading_name(heading, i)), gk_bytes_of(name));

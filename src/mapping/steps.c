@@ -1,7 +1,6 @@
 #include "mapping/steps.h"
 
 #include "base/text.h"
-#include "expr/functions.h"
 
 typedef struct {
     gk_form *form;
@@ -19,7 +18,8 @@ static void fail_at(const compiling *job, const gk_node *node, gk_status status,
     gk_bytes text = gk_bytes_of(node->text);
     gk_bytes before = {text.data, gk_min(job->compiler->offset, text.size)};
     gk_node at = *node;
-    if (!memchr(text.data, '\n', text.size)) at.column += gk_text_length(before) + !node->plain;
+    if (at.column && !memchr(text.data, '\n', text.size))
+        at.column += gk_text_length(before) + !node->plain;
     if (status == GK_NO_MEMORY) job->form->arena->failed = true;
     gk_form_check_memory(job->form);
     gk_form_fail(job->form, &at, "%s, at character %zu of %s", error->message,
@@ -36,7 +36,7 @@ static gk_status find_variable(void *context, gk_expr *variable, gk_error *error
         variable->slot = step->slot;
         own->per_element |= step->per_element;
         step->is_read = true;
-        step->feeds_others |= own->name != NULL;
+        step->feeds_others |= own->name && !own->is_test;
         return GK_OK;
     }
     size_t i = 0;
@@ -56,9 +56,13 @@ static void add_step(compiling *job, size_t number) {
     gk_source *source = job->source;
     gk_step *step = &source->steps[source->step_count];
     job->where = gk_form_where(job->form, written->node);
-    *step = (gk_step){written->kind,        written->name,
-                      job->where,           job->exprs[number],
-                      source->slot_count++, .per_element = written->kind == GK_STEP_EACH};
+    *step = (gk_step){written->kind,
+                      written->name,
+                      job->where,
+                      job->exprs[number],
+                      source->slot_count++,
+                      written->is_test,
+                      .per_element = written->kind == GK_STEP_EACH};
     job->exprs[number] = NULL;
     gk_error error;
     gk_status status =

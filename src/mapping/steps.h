@@ -8,9 +8,10 @@ typedef struct {
     gk_step_kind kind;
     const char *name;    /* NULL for a filter */
     const gk_node *node; /* the expression */
+    bool is_test;
 } gk_written_step;
 
-/* The lets come first, then the eaches, then the filters. */
+/* The lets come first, then the eaches, then the filters, then the tests. */
 void gk_steps_compile(gk_form *form, gk_compiler *compiler, const gk_written_step *written,
                       size_t count, gk_source *source);
 

@@ -13,8 +13,9 @@ typedef struct gk_node {
     const struct gk_node *const *items; /* of a map: keys, which are text, and values in turn */
     size_t count;                       /* of items, or of pairs */
     size_t weight;                      /* nodes in it, were its aliases written out */
-    size_t line;
+    size_t line;                        /* 0 if it comes from no file */
     size_t column;
+    const char *path; /* if that is not the mapping's */
 } gk_node;
 
 /* The tree lies in the arena. Merge keys are resolved, and no map has a key twice. */

@@ -22,7 +22,8 @@ static inline void add_element(gk_census *census, const uint64_t *words, size_t 
 static uint64_t key_seed(const gk_key_space *space) {
     uint64_t seed = gk_hash(gk_bytes_of(space->name), space->hidden_key);
     for (size_t i = 0; i < space->key_count; i++)
-        seed = gk_hash(gk_bytes_of(space->key[i].name), seed + space->key[i].type);
+        seed = gk_hash(gk_bytes_of(space->hidden_key ? "" : space->key[i].name),
+                       seed + space->key[i].type);
     return seed;
 }
 

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "store/btree.h"
 #include "store/seal.h"
-#include "store/tree.h"
 
 static gk_status outcome(const gk_store *store, int result, gk_error *error) {
     if (result > 0) return gk_fail_system(error, result, "cannot open %s", store->path);
@@ -75,7 +75,7 @@ gk_status gk_store_open(const char *path, gk_store **opened, gk_error *error) {
     if (store) store->path = strdup(path);
     gk_status status = store && store->path ? open_file(store, error) : gk_fail_memory(error, NULL);
     if (!status)
-        status = outcome(store, gk_tree_list(store->env, store->path, store->tables), error);
+        status = outcome(store, gk_btree_list(store->env, store->path, store->tables), error);
     if (!status) status = read_schema(store, error);
     if (status) gk_store_close(store);
     *opened = status ? NULL : store;
@@ -85,7 +85,7 @@ gk_status gk_store_open(const char *path, gk_store **opened, gk_error *error) {
 void gk_store_close(gk_store *store) {
     if (!store) return;
     gk_catalog_release(&store->catalog);
-    gk_tree_release(store->tables);
+    gk_btree_release(store->tables);
     if (store->env) mdb_env_close(store->env);
     free(store->path);
     gk_free(store);

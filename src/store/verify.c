@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "store/btree.h"
 #include "store/census.h"
 #include "store/store.h"
-#include "store/tree.h"
 #include "value/key.h"
 
 typedef struct {

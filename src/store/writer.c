@@ -7,8 +7,8 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "store/btree.h"
 #include "store/seal.h"
-#include "store/tree.h"
 
 enum {
     COMMIT_SIZE = 1 << 20,
@@ -178,7 +178,7 @@ gk_status gk_writer_add(gk_writer *writer, gk_bytes parcel, gk_error *error) {
 
 static int list_extents(const gk_writer *writer, gk_buf *extents) {
     gk_table tables[GK_TABLES] = {0};
-    int result = gk_tree_list(writer->env, writer->draft->path, tables);
+    int result = gk_btree_list(writer->env, writer->draft->path, tables);
     if (!result) {
         const uint8_t *map = gk_block_map(tables[GK_TABLE_SCHEMA].blocks, writer->page_size);
         for (gk_table_id id = 0; id < GK_TABLES; id++) {
@@ -189,7 +189,7 @@ static int list_extents(const gk_writer *writer, gk_buf *extents) {
             }
         }
     }
-    gk_tree_release(tables);
+    gk_btree_release(tables);
     return extents->failed ? ENOMEM : result;
 }
 

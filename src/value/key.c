@@ -130,11 +130,10 @@ static gk_value take_part(gk_cursor *cursor, gk_type type, bool last, gk_arena *
     return value;
 }
 
-bool gk_key_read_tagged(gk_bytes bytes, gk_arena *arena, gk_value *value) {
-    gk_cursor cursor = {.rest = bytes};
-    gk_type type = gk_take_byte(&cursor);
-    if (gk_type_is_scalar(type)) *value = take_part(&cursor, type, false, arena);
-    return gk_type_is_scalar(type) && !cursor.failed;
+bool gk_key_take_tagged(gk_cursor *cursor, gk_arena *arena, gk_value *value) {
+    gk_type type = gk_take_byte(cursor);
+    if (gk_type_is_scalar(type)) *value = take_part(cursor, type, false, arena);
+    return gk_type_is_scalar(type) && !cursor->failed;
 }
 
 bool gk_key_read(gk_bytes key, const gk_key_space *space, gk_arena *arena, gk_value *parts) {

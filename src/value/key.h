@@ -31,7 +31,7 @@ gk_status gk_key_check(const gk_key_space *space, const gk_value *parts, size_t 
 /* Adds one value of an index entry: any type or GK_NULL, led by its code and self-delimiting. */
 void gk_key_add_tagged(gk_buf *out, const gk_value *value);
 
-/* The reverse, for one value that is no list. */
-bool gk_key_read_tagged(gk_bytes bytes, gk_arena *arena, gk_value *value);
+/* The reverse, for a value that is present and no list. */
+bool gk_key_take_tagged(gk_cursor *cursor, gk_arena *arena, gk_value *value);
 
 #endif

@@ -25,7 +25,7 @@ gk_reading gk_parse_scalar(gk_type type, gk_bytes text, const gk_spelling *spell
     case GK_BOOL: return parse_bool(text, &value->as.boolean);
     case GK_DATE: return gk_parse_date(text, spelling, &value->as.days);
     case GK_DURATION: return gk_parse_duration(text, &value->as.duration);
-    case GK_POINT: return gk_parse_point(text, &value->as.point);
+    case GK_POINT: return gk_parse_point(text, spelling->srid, &value->as.point);
     case GK_JSON:
         gk_value_set_text(value, gk_text_trim(text));
         value->type = GK_JSON;

@@ -40,6 +40,9 @@ typedef struct {
     gk_overlap_rule overlap;
     gk_zones *zones;         /* needed wherever a zone is named */
     gk_bytes list_delimiter; /* if empty: a semicolon, or PostgreSQL's {a,b} */
+    bool list_escape;        /* a backslash before that delimiter makes it part of the item */
+    bool trim_items;
+    gk_srid srid; /* for points that name no reference system, or 0 */
 } gk_spelling;
 
 /* Holds the items of the last list that was read. Zero it and set the budgets to start. */
@@ -54,7 +57,7 @@ gk_reading gk_parse_date(gk_bytes text, const gk_spelling *spelling, int64_t *da
 gk_reading gk_parse_clock(gk_type type, gk_bytes text, const gk_spelling *spelling,
                           gk_datetime *time);
 gk_reading gk_parse_duration(gk_bytes text, gk_duration *duration);
-gk_reading gk_parse_point(gk_bytes text, gk_point *point);
+gk_reading gk_parse_point(gk_bytes text, gk_srid usual, gk_point *point);
 
 /* Gives a local time, in `seconds`, its instant and offset in a zone. If `has_offset`, the offset
  * is there already and must be one that the zone has. */

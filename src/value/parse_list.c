@@ -16,6 +16,27 @@ static void split_delimited(gk_bytes text, gk_bytes delimiter, gk_list_space *sp
     add_item(space, text);
 }
 
+/* Joins each item that ends in a backslash to the next, with the delimiter in its place. */
+static void join_escaped(gk_bytes text, gk_bytes delimiter, gk_list_space *space) {
+    gk_value *items = GK_ITEMS(gk_value, &space->items);
+    size_t count = GK_LENGTH(gk_value, &space->items);
+    uint8_t *out = gk_buf_array(&space->text, text.size, 1);
+    const uint8_t *start = out;
+    size_t kept = 0;
+    for (size_t i = 0; out && i < count; i++) {
+        gk_bytes piece = gk_value_text(&items[i]);
+        bool escaped = i + 1 < count && piece.size && piece.data[piece.size - 1] == '\\';
+        out = mempcpy(out, piece.data, piece.size - escaped);
+        if (escaped) {
+            out = mempcpy(out, delimiter.data, delimiter.size);
+            continue;
+        }
+        gk_value_set_text(&items[kept++], gk_bytes_between(start, out));
+        start = out;
+    }
+    space->items.size = kept * sizeof *items;
+}
+
 /* Copies what follows an opening quote to `*out`, without its backslashes. */
 static bool scan_quoted_item(gk_bytes *text, uint8_t **out, gk_bytes *item) {
     item->data = *out;
@@ -58,7 +79,13 @@ bool gk_split_list(gk_bytes text, const gk_spelling *spelling, gk_list_space *sp
     space->items.size = 0;
     if (!delimiter.size && text.size >= 2 && text.data[0] == '{' && text.data[text.size - 1] == '}')
         return split_array((gk_bytes){text.data + 1, text.size - 2}, space);
-    split_delimited(text, delimiter.size ? delimiter : gk_bytes_of(";"), space);
+    if (!delimiter.size) delimiter = gk_bytes_of(";");
+    split_delimited(text, delimiter, space);
+    if (spelling->list_escape && memchr(text.data, '\\', text.size))
+        join_escaped(text, delimiter, space);
+    gk_value *items = GK_ITEMS(gk_value, &space->items);
+    for (size_t i = 0; spelling->trim_items && i < GK_LENGTH(gk_value, &space->items); i++)
+        gk_value_set_text(&items[i], gk_text_trim(gk_value_text(&items[i])));
     return true;
 }
 

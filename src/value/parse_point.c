@@ -82,14 +82,16 @@ static bool scan_point(gk_bytes text, parts *point) {
            scan_mark(&text, ")") && !text.size;
 }
 
-gk_reading gk_parse_point(gk_bytes text, gk_point *point) {
+gk_reading gk_parse_point(gk_bytes text, gk_srid usual, gk_point *point) {
     parts read = {0};
     if (!scan_point(gk_text_trim(text), &read) || !read.given[0] || !read.given[1])
         return GK_MALFORMED;
     gk_srid plain = read.geographic ? (read.given[2] ? GK_WGS84_3D : GK_WGS84)
                                     : (read.given[2] ? GK_CARTESIAN_3D : GK_CARTESIAN);
-    *point = (gk_point){read.srid ? (gk_srid)read.srid : plain, read.axes[0], read.axes[1],
-                        read.axes[2]};
+    *point = (gk_point){read.srid ? (gk_srid)read.srid
+                        : usual   ? usual
+                                  : plain,
+                        read.axes[0], read.axes[1], read.axes[2]};
     if (!gk_srid_name(point->srid) || gk_srid_is_3d(point->srid) != read.given[2] ||
         (read.geographic && !gk_srid_is_geographic(point->srid)))
         return GK_MALFORMED;

@@ -26,4 +26,4 @@ def test_every_route_is_stored_or_rejected(folder, shared):
     folder.build(MAPPING, *binds, "--max-bad-rows", 892, "--rejects", "bad.jsonl")
     assert folder.counts() == {"Airport": 7698, "ROUTE": 66771}
     kinds = [json.loads(line)["kind"] for line in folder.read("bad.jsonl").splitlines()]
-    assert (len(kinds), kinds.count("key"), kinds.count("dangling")) == (892, 423, 469)
+    assert (len(kinds), kinds.count("empty_end"), kinds.count("dangling")) == (892, 423, 469)

@@ -4,10 +4,9 @@ import re
 from collections import Counter
 
 
-def test_counts_and_the_whole_degree_histogram(folder, shared):
+def check_published(folder, shared):
     lines = (shared / "data/pokemon/published-verify.txt").read_text().splitlines()
     vertices, edges, histogram, evolutions = [line.split("|")[1] for line in lines[:4]]
-    folder.run("build", shared / "cases/pokemon/mapping.yaml", "-o", "store.gk")
     folder.run("verify", "store.gk")
     graph = folder.graph()
     assert (len(graph.vertices), len(graph.edges)) == (int(vertices), int(edges)) == (3944, 389014)
@@ -20,6 +19,42 @@ def test_counts_and_the_whole_degree_histogram(folder, shared):
         for start, kind, end in graph.links("pokemon")
         if (start, kind) == ("eevee", "evolves_to")
     ) == evolutions.split(", ")
+
+
+def test_counts_and_the_whole_degree_histogram(folder, shared):
+    folder.run("build", shared / "cases/pokemon/mapping.yaml", "-o", "store.gk")
+    check_published(folder, shared)
+
+
+def loader_script(data):
+    """A file's first column is its key, and those of an edge file name its ends' keys."""
+    lines = ["config create_schema: true, load_new: true", "inputpath = '/path/to/data/'"]
+    labels = {"game_index": "locations"}
+
+    def load(file, block):
+        path = f"inputpath + '{file.parent.name}/' + \"{file.name}\""
+        lines.append(f"{file.stem}File = File.csv({path}).delimiter(',')")
+        lines.append(f"load({file.stem}File).{block}")
+
+    for file in sorted(set(data.glob("vertices/*.csv")) - {data / "vertices/genders.csv"}):
+        key = file.read_text().split(",")[0]
+        labels[key] = file.stem
+        load(file, f'asVertices {{\n label "{file.stem}"\n key "{key}"\n}}')
+    for file in sorted(data.glob("edges/*.csv")):
+        ends = ""
+        for end, column in zip(["outV", "inV"], re.split(r"[,\r\n]", file.read_text())):
+            key = column if column in labels else "pokemon_id"
+            ends += f' {end} "{column}", {{\n label "{labels[key]}"\n key "{key}"\n }}\n'
+        load(file, f'asEdges {{\n label "{file.stem.removeprefix("pokemon_")}"\n{ends}}}')
+    return "\n".join(lines)
+
+
+def test_a_graph_loader_script_gives_the_same(folder, shared):
+    data = shared / "data/pokemon"
+    folder.write("poke.groovy", loader_script(data))
+    folder.load_both("poke.groovy", "--var", f"inputpath={data}/")
+    assert folder.summary["counts"]["vertices"]["created"] == 718 + 33
+    check_published(folder, shared)
 
 
 def test_suggest_finds_the_keys_and_the_ends_of_edges(folder, shared):

@@ -1,18 +1,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "command.h"
+#include "input.h"
 #include "progress.h"
 #include "show.h"
 #include "summary.h"
 
-enum { FORCE = OWN_OPTIONS, DRY_RUN, BIND, MAX_BAD_ROWS, REJECTS, JSON, QUIET };
+enum { FORCE = OWN_OPTIONS, DRY_RUN, MAX_BAD_ROWS, REJECTS, JSON, QUIET };
 
 typedef struct {
-    const char *mapping;
+    input input;
     const char *output;
-    char **binds;
-    size_t bind_count;
     gk_build_options options;
     bool json;
     bool quiet;
@@ -24,11 +22,6 @@ static void take_option(request *asked, int code) {
     case 'o': asked->output = optarg; break;
     case FORCE: options->force = true; break;
     case DRY_RUN: options->dry_run = true; break;
-    case BIND:
-        if (!strchr(optarg, '='))
-            fail_usage(&build_command, "--bind needs SOURCE=PATH, not %s", optarg);
-        asked->binds[asked->bind_count++] = optarg;
-        break;
     case MAX_BAD_ROWS:
         options->max_bad_rows = strcmp(optarg, "all") == 0
                                     ? GK_ALL_BAD_ROWS
@@ -45,7 +38,6 @@ static void parse(request *asked, int argc, char **argv) {
     static const struct option options[] = {{"output", required_argument, NULL, 'o'},
                                             {"force", no_argument, NULL, FORCE},
                                             {"dry-run", no_argument, NULL, DRY_RUN},
-                                            {"bind", required_argument, NULL, BIND},
                                             RESOURCE_OPTIONS,
                                             {"max-bad-rows", required_argument, NULL, MAX_BAD_ROWS},
                                             {"rejects", required_argument, NULL, REJECTS},
@@ -53,24 +45,19 @@ static void parse(request *asked, int argc, char **argv) {
                                             {"quiet", no_argument, NULL, QUIET},
                                             {0}};
     arguments args = {&build_command, argc, argv, "o:", .options = options};
+    input_take_options(&asked->input, &args);
     for (int code; (code = next_option(&args)) != -1;)
         take_option(asked, code);
-    expect_operands(&args, 1, 1);
+    input_take_operands(&asked->input, &args);
     if (!asked->output && !asked->options.dry_run)
         fail_usage(&build_command, "build needs -o and the store to write");
-    asked->mapping = args.operands[0];
+    asked->input.options.temp_dir = asked->options.temp_dir;
     asked->options.tuning = getenv("GRAPHKILN_TUNING");
 }
 
 static gk_status build(request *asked, gk_report **report, gk_error *error) {
     gk_mapping *mapping;
-    gk_status status = gk_mapping_read(asked->mapping, &mapping, error);
-    for (size_t i = 0; !status && i < asked->bind_count; i++) {
-        char *path = strchr(asked->binds[i], '=');
-        char *source = needed(strndup(asked->binds[i], (size_t)(path - asked->binds[i])));
-        status = gk_mapping_bind(mapping, source, path + 1, error);
-        free(source);
-    }
+    gk_status status = input_read(&asked->input, &mapping, error);
     progress state;
     progress_start(&state, asked->quiet, &asked->options);
     if (!status) status = gk_mapping_build(mapping, asked->output, &asked->options, report, error);
@@ -80,8 +67,7 @@ static gk_status build(request *asked, gk_report **report, gk_error *error) {
 }
 
 static int run(int argc, char **argv) {
-    char *binds[argc];
-    request asked = {.binds = binds};
+    request asked = {0};
     parse(&asked, argc, argv);
     gk_error error;
     gk_report *report = NULL;
@@ -94,11 +80,13 @@ static int run(int argc, char **argv) {
     else if (report && asked.options.dry_run)
         show_schema(stdout, report->schema);
     gk_report_free(report);
+    input_release(&asked.input);
     return conclude(status, &error);
 }
 
 const command build_command = {
-    "build", "Build a store from the files that a mapping names", "MAPPING -o STORE [OPTION]...",
+    "build", "Build a store from the files that a mapping names",
+    "MAPPING|--nodes=... -o STORE [OPTION]...",
     "  -o, --output STORE    the file to write\n"
     "  --force               replace it if it exists\n"
     "  --dry-run             check all the data and print the schema, but write nothing\n"
@@ -120,6 +108,16 @@ const command build_command = {
     "      edges:\n"
     "        - {type: KNOWS, from: {label: Person, key: a}, to: {label: Person, key: b}}\n"
     "\n"
+    "MAPPING may also be a GraFlo manifest, or a DataStax Graph Loader script (.groovy):\n"
+    "  --var NAME=VALUE      define a script's variable, or override its assignment\n"
+    "  --schema FILE         a script's schema.groovy, or the Cypher of neo4j-admin\n"
+    "\n"
+    "In its place, the flags of neo4j-admin database import full load Neo4j's or Neptune's CSV:\n"
+    "  --nodes=[LABEL[:LABEL]...=]FILE[,FILE]...   --relationships=[TYPE=]FILE[,FILE]...\n"
+    "  --delimiter, --array-delimiter, --quote, --id-type, --skip-duplicate-nodes,\n"
+    "  --skip-bad-relationships and the rest; @FILE stands for the arguments in that file\n"
+    "\n"
     "Example:\n"
-    "  graphkiln build mapping.yaml -o graph.gk\n",
+    "  graphkiln build mapping.yaml -o graph.gk\n"
+    "  graphkiln build --nodes=Person=people.csv --relationships=KNOWS=knows.csv -o graph.gk\n",
     run};

@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "show.h"
 
@@ -100,6 +102,15 @@ void take_resource_option(const command *of, int code, gk_build_options *options
     } else {
         options->temp_dir = optarg;
     }
+}
+
+char *output_folder(void) {
+    struct stat file;
+    bool regular = fstat(STDOUT_FILENO, &file) == 0 && S_ISREG(file.st_mode);
+    char *path = regular ? realpath("/proc/self/fd/1", NULL) : NULL;
+    char *slash = path ? strrchr(path, '/') : NULL;
+    if (slash) slash[slash == path] = 0;
+    return path;
 }
 
 int conclude(gk_status status, const gk_error *error) {

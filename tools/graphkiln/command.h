@@ -16,8 +16,8 @@ typedef struct {
     int (*run)(int argc, char **argv);
 } command;
 
-extern const command suggest_command, build_command, info_command, get_command, export_command,
-    verify_command;
+extern const command suggest_command, convert_command, build_command, info_command, get_command,
+    export_command, verify_command;
 
 /* The arguments of one command, for next_option. */
 typedef struct {
@@ -53,6 +53,9 @@ enum { THREADS = 256, MEMORY, TEMP_DIR, OWN_OPTIONS };
     {"memory", required_argument, NULL, MEMORY}, \
     {"temp-dir", required_argument, NULL, TEMP_DIR}
 /* clang-format on */
+
+/* The folder of the file that stdout is, or NULL; the caller frees it. */
+char *output_folder(void);
 
 /* Prints the error unless the status is GK_OK, checks that stdout was written, and returns the exit
  * code. */

@@ -1,19 +1,8 @@
-#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "command.h"
-
-/* Where the mapping is going, if stdout is a file; the caller frees it. */
-static char *output_path(void) {
-    struct stat file;
-    return fstat(STDOUT_FILENO, &file) == 0 && S_ISREG(file.st_mode)
-               ? realpath("/proc/self/fd/1", NULL)
-               : NULL;
-}
 
 static int run(int argc, char **argv) {
     static const struct option options[] = {RESOURCE_OPTIONS, {0}};
@@ -24,12 +13,12 @@ static int run(int argc, char **argv) {
     expect_operands(&args, 1, INT_MAX);
     gk_error error;
     char *mapping;
-    char *output = output_path();
+    char *folder = output_folder();
     gk_status status = gk_suggest((const char *const *)args.operands, (size_t)args.operand_count,
-                                  output ? dirname(output) : NULL, &chosen, &mapping, &error);
+                                  folder, &chosen, &mapping, &error);
     if (!status) fputs(mapping, stdout);
     free(mapping);
-    free(output);
+    free(folder);
     return conclude(status, &error);
 }
 

@@ -66,6 +66,7 @@ void show_summary(FILE *out, const gk_report *report, const char *path) {
     fprintf(out, "rows      %s read", count_of(report->rows).text);
     show_if_any(out, report->filtered_rows, "filtered out");
     show_if_any(out, report->bad_rows, "bad");
+    show_if_any(out, report->tolerated_rows, "of them tolerated");
     fputc('\n', out);
     for (size_t i = 0; i < report->source_count; i++)
         show_source(out, &report->sources[i]);

@@ -66,12 +66,13 @@ static json_t *phases(const gk_report *report) {
 static json_t *whole(const gk_report *report) {
     const gk_schema *schema = report->schema;
     return json_pack(
-        "{sI ss sI sI s{sI sI sI} s{so so} so so so so sf so si sI sI sI sI so}", "size",
+        "{sI ss sI sI s{sI sI sI sI} s{so so} so so so so sf so si sI sI sI sI so}", "size",
         number(report->size), "digest", schema->digest, "vertices", number(schema->vertices),
         "edges", number(schema->edges), "rows", "read", number(report->rows), "filtered",
-        number(report->filtered_rows), "bad", number(report->bad_rows), "counts", "vertices",
-        counts(&report->vertices), "edges", counts(&report->edges), "sources", sources(report),
-        "problems", problems(report), "notes", texts(report->notes, report->note_count), "warnings",
+        number(report->filtered_rows), "bad", number(report->bad_rows), "tolerated",
+        number(report->tolerated_rows), "counts", "vertices", counts(&report->vertices), "edges",
+        counts(&report->edges), "sources", sources(report), "problems", problems(report), "notes",
+        texts(report->notes, report->note_count), "warnings",
         texts(report->warnings, report->warning_count), "seconds", report->seconds, "phases",
         phases(report), "threads", (int)report->threads, "memory_budget", number(report->memory),
         "peak_allocated", number(report->peak_memory), "peak_memory", number(peak_resident()),

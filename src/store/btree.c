@@ -1,4 +1,4 @@
-#include "store/tree.h"
+#include "store/btree.h"
 
 #include <errno.h>
 
@@ -36,7 +36,7 @@ static int list_table(MDB_txn *txn, gk_table *table) {
 }
 
 /* The blocks outlive the transaction, since nothing writes to the file or moves its map. */
-int gk_tree_list(MDB_env *env, const char *path, gk_table tables[static GK_TABLES]) {
+int gk_btree_list(MDB_env *env, const char *path, gk_table tables[static GK_TABLES]) {
     MDB_txn *txn;
     int result = mdb_txn_begin(env, NULL, MDB_RDONLY, &txn);
     if (result) return result;
@@ -48,7 +48,7 @@ int gk_tree_list(MDB_env *env, const char *path, gk_table tables[static GK_TABLE
     return result;
 }
 
-void gk_tree_release(gk_table tables[static GK_TABLES]) {
+void gk_btree_release(gk_table tables[static GK_TABLES]) {
     for (gk_table_id id = 0; id < GK_TABLES; id++) {
         gk_free(tables[id].blocks);
         tables[id] = (gk_table){0};

@@ -1,6 +1,6 @@
 /* The blocks of an LMDB environment, listed once so that reads need not go through its tree. */
-#ifndef GK_STORE_TREE_H
-#define GK_STORE_TREE_H
+#ifndef GK_STORE_BTREE_H
+#define GK_STORE_BTREE_H
 
 #include <lmdb.h>
 
@@ -8,9 +8,9 @@
 
 /* Fills in the tables, whose blocks point into the environment's map. It touches no block. Returns
  * an LMDB result. */
-int gk_tree_list(MDB_env *env, const char *path, gk_table tables[static GK_TABLES]);
+int gk_btree_list(MDB_env *env, const char *path, gk_table tables[static GK_TABLES]);
 
-void gk_tree_release(gk_table tables[static GK_TABLES]);
+void gk_btree_release(gk_table tables[static GK_TABLES]);
 
 /* The pages that a block fills, with LMDB's header at their start. */
 static inline gk_bytes gk_block_pages(const gk_block *block) {

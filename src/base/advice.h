@@ -1,0 +1,21 @@
+/* Remedies for bad rows, in the words of whatever an import was written in. Where one is NULL, a
+ * message names the setting of our own mapping. */
+#ifndef GK_BASE_ADVICE_H
+#define GK_BASE_ADVICE_H
+
+typedef struct {
+    const char *escape;   /* to have a backslash escape quotes */
+    const char *no_quote; /* to have quotes be plain text */
+    const char *encoding; /* these two go before a value */
+    const char *null_marker;
+    const char *extra_fields; /* to accept rows that are wider than the header */
+    const char *multiline;    /* to accept line ends in fields */
+    const char *missing_end;  /* for an edge to a vertex that does not exist, */
+    const char *empty_end;    /* and for one that names none */
+    const char *repeat;       /* for a key that is given twice */
+    const char *conflict;     /* for two values of a property */
+} gk_advice;
+
+#define GK_ADVICE(advice, member, usual) ((advice) && (advice)->member ? (advice)->member : (usual))
+
+#endif

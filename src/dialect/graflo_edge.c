@@ -1,0 +1,315 @@
+/* Which vertices an edge step or inference pairs, and under which relations. */
+#include "base/text.h"
+#include "dialect/graflo.h"
+
+typedef struct {
+    gk_walk *walk;
+    const gk_level *level;
+    const gk_node *step;            /* NULL for an inferred edge, */
+    const gk_schema_edge *inferred; /* which is this one */
+    bool by_role;
+} pairing;
+
+static const char *const end_keys[2][6] = {
+    {"source", "from", "source_role", "source_type_field", "match_source", "exclude_source"},
+    {"target", "to", "target_role", "target_type_field", "match_target", "exclude_target"}};
+enum { TYPE, TYPE_ALIAS, ROLE, ROLE_ALIAS, MATCH, EXCLUDE };
+
+static const char *end_text(const pairing *p, size_t end, size_t key) {
+    const char *text = gk_graflo_text(p->walk->tree, p->step, end_keys[end][key]);
+    return text || key >= MATCH ? text
+                                : gk_graflo_text(p->walk->tree, p->step, end_keys[end][key + 1]);
+}
+
+/* Adds to the vertex's condition that its place has a key or role, or has not. False if it cannot
+ * hold. */
+static bool lies_under(gk_tree *tree, gk_sighting *vertex, const char *segment, bool wanted) {
+    bool found = gk_same_text(vertex->role, segment);
+    gk_vector tests = {0};
+    if (!segment) return true;
+    for (const gk_level *level = vertex->level; level; level = level->parent) {
+        found |= gk_same_text(level->key, segment);
+        if (level->any_key)
+            gk_tree_push(tree, &tests,
+                         gk_term_make(tree, GK_BOOL, "@ = #", level->any_key, segment));
+    }
+    if (found || tests.count == 0) return found == wanted;
+    vertex->when = gk_term_and(tree, vertex->when,
+                               gk_term_make(tree, GK_BOOL, wanted ? "(@)" : "NOT (@)",
+                                            gk_term_join(tree, &tests, " OR ")));
+    return true;
+}
+
+/* Shallowest first. */
+static gk_vector find_candidates(const pairing *p, size_t end, const gk_vertex_type *type,
+                                 const char *role) {
+    gk_tree *tree = p->walk->tree;
+    gk_vector found = {0};
+    for (size_t i = 0; i < p->walk->sightings.count; i++) {
+        gk_sighting vertex = *(gk_sighting *)p->walk->sightings.items[i];
+        if (!gk_level_within(vertex.level, p->level) ||
+            (role ? !gk_same_text(vertex.role, role) : vertex.type != type) ||
+            !lies_under(tree, &vertex, end_text(p, end, MATCH), true) ||
+            !lies_under(tree, &vertex, gk_graflo_text(tree, p->step, "match"), true) ||
+            !lies_under(tree, &vertex, end_text(p, end, EXCLUDE), false))
+            continue;
+        size_t at = found.count;
+        gk_tree_push(tree, &found, NULL);
+        for (; at && ((gk_sighting *)found.items[at - 1])->level->depth > vertex.level->depth; at--)
+            found.items[at] = found.items[at - 1];
+        found.items[at] = memcpy(gk_tree_alloc(tree, sizeof vertex), &vertex, sizeof vertex);
+    }
+    return found;
+}
+
+/* What is left of a vertex in a list when only the first element counts. */
+static const gk_sighting *first_of(const pairing *p, const gk_sighting *vertex) {
+    gk_tree *tree = p->walk->tree;
+    gk_sighting *first = gk_graflo_new(p->walk->manifest, sizeof *first);
+    *first = *vertex;
+    for (first->origin = NULL; first->level != p->level; first->level = first->level->parent) {
+        const gk_term *eaches[] = {first->level->each, first->level->any_key};
+        for (size_t i = 0; i < GK_COUNT(eaches) && eaches[i]; i++) {
+            gk_vector done = {0};
+            gk_vector fields = {0};
+            for (size_t j = 0; j < first->fields.count; j++) {
+                const gk_named_term *field = first->fields.items[j];
+                gk_fields_set(tree, &fields, field->name,
+                              gk_term_of_first(tree, field->value, eaches[i], &done));
+            }
+            first->fields = fields;
+            first->when = gk_term_of_first(tree, first->when, eaches[i], &done);
+        }
+    }
+    return first;
+}
+
+static const gk_term *differ(gk_tree *tree, const gk_sighting *a, const gk_sighting *b) {
+    const gk_node *names = a->type->identity;
+    gk_vector keys[2] = {0};
+    for (size_t i = 0; i < names->count; i++) {
+        gk_tree_push(tree, &keys[0], gk_fields_get(&a->fields, gk_node_item(names, i)));
+        gk_tree_push(tree, &keys[1], gk_fields_get(&b->fields, gk_node_item(names, i)));
+    }
+    return gk_term_make(tree, GK_BOOL, "toJson([@]) <> toJson([@])",
+                        gk_term_join(tree, &keys[0], ", "), gk_term_join(tree, &keys[1], ", "));
+}
+
+static const gk_term *relation_of(const pairing *p, const gk_sighting *const ends[2]) {
+    gk_tree *tree = p->walk->tree;
+    const char *field = gk_graflo_text(tree, p->step, "relation_field");
+    const gk_level *deeper = ends[ends[1]->level->depth >= ends[0]->level->depth]->level;
+    if (field && (p->by_role || !gk_node_get(p->step, "relation")))
+        return gk_graflo_mapped(p->walk, p->by_role ? p->level : ends[0]->level, field,
+                                gk_graflo_map(tree, p->step, "relation_map"));
+    if (gk_node_get(p->step, "relation") ||
+        !gk_form_flag(&tree->form, p->step, "relation_from_key", false) || !deeper->parent)
+        return NULL;
+    const gk_term *key =
+        deeper->key ? gk_term_make(tree, GK_STRING, "#", deeper->key) : deeper->any_key;
+    return gk_term_let(tree, "relation",
+                       gk_term_make(tree, GK_STRING, "replace(@, '-', '_')", key));
+}
+
+static bool joins(const gk_schema_edge *edge, const gk_tie *link) {
+    return edge->ends[0] == link->ends[0]->type && edge->ends[1] == link->ends[1]->type;
+}
+
+/* The relation comes from the data, and goes to the schema's edge of that name or else of any. */
+static void add_by_relation(const pairing *p, gk_tie link, const gk_schema_edge *any) {
+    gk_tree *tree = p->walk->tree;
+    const gk_vector *edges = &p->walk->manifest->edges;
+    const gk_term *relation = gk_term_make(tree, GK_STRING, "coalesce(nullIf(@, ''), #)",
+                                           link.relation, link.type ? link.type : "");
+    const gk_term *when = link.when;
+    gk_vector names = {0};
+    relation = gk_term_let(tree, "relation", relation);
+    for (size_t i = 0; i < edges->count; i++) {
+        const gk_schema_edge *edge = edges->items[i];
+        if (!joins(edge, &link) || !edge->relation) continue;
+        gk_tie named = link;
+        named.relation = NULL;
+        named.type = edge->relation;
+        named.when =
+            gk_term_and(tree, when, gk_term_make(tree, GK_BOOL, "@ = #", relation, edge->relation));
+        gk_graflo_add_link(p->walk, p->step, edge, &named);
+        gk_tree_push(tree, &names, gk_term_make(tree, GK_STRING, "#", edge->relation));
+    }
+    if (names.count)
+        link.when = gk_term_and(tree, when,
+                                gk_term_make(tree, GK_BOOL, "NOT @ IN [@]", relation,
+                                             gk_term_join(tree, &names, ", ")));
+    gk_graflo_add_link(p->walk, p->step, any, &link);
+}
+
+static void add_pair(const pairing *p, const gk_sighting *from, const gk_sighting *to,
+                     const gk_term *when) {
+    gk_tree *tree = p->walk->tree;
+    const gk_vector *edges = &p->walk->manifest->edges;
+    gk_tie link = {{from, to},
+                   .type = p->inferred ? p->inferred->relation
+                                       : gk_graflo_text(tree, p->step, "relation"),
+                   .when = gk_term_and(tree, gk_term_and(tree, from->when, to->when), when)};
+    const gk_schema_edge *named = p->inferred, *any = NULL, *last = NULL;
+    size_t count = 0;
+    link.relation = relation_of(p, link.ends);
+    for (size_t i = 0; !p->inferred && i < edges->count; i++) {
+        const gk_schema_edge *edge = edges->items[i];
+        if (!joins(edge, &link)) continue;
+        if (gk_same_text(edge->relation, link.type)) named = edge;
+        if (!edge->relation) any = edge;
+        last = edge;
+        count++;
+    }
+    if (!link.type && !link.relation && count == 1) link.type = (named = last)->relation;
+    if (link.relation)
+        add_by_relation(p, link, any);
+    else
+        gk_graflo_add_link(p->walk, p->step, named ? named : any, &link);
+    if (p->inferred) return;
+    gk_tree_push(tree, &p->walk->settled, from->type);
+    gk_tree_push(tree, &p->walk->settled, to->type);
+}
+
+static bool same_place(const gk_sighting *a, const gk_sighting *b) {
+    return a->level == b->level && gk_same_text(a->role, b->role);
+}
+
+/* Vertices of one type: those in the first place point to all the others, and where there are no
+ * others, each to those after it. */
+static void pair_alike(const pairing *p, const gk_vector *sources, const gk_vector *targets) {
+    const gk_sighting *head = sources->items[0];
+    bool alone = head->level == p->level;
+    for (size_t i = 0; i < targets->count; i++)
+        alone &= same_place(head, targets->items[i]);
+    for (size_t i = 0; i < sources->count; i++) {
+        const gk_sighting *from = sources->items[i];
+        bool listed = false;
+        bool passed = false;
+        if (!same_place(head, from)) continue;
+        for (size_t j = 0; j < targets->count; j++)
+            listed |= from->level != p->level && same_place(from, targets->items[j]);
+        const gk_sighting *start = listed ? first_of(p, from) : from;
+        for (size_t j = 0; j < targets->count; j++) {
+            const gk_sighting *to = targets->items[j];
+            if (!same_place(from, to))
+                add_pair(p, start, to, NULL);
+            else if (listed || (alone && passed))
+                add_pair(p, start, to, differ(p->walk->tree, start, to));
+            passed |= to->origin == from->origin;
+        }
+    }
+}
+
+static void pair(const pairing *p, const gk_vector ends[2]) {
+    if (ends[0].count == 0 || ends[1].count == 0) return;
+    bool alike = ((gk_sighting *)ends[0].items[0])->type == ((gk_sighting *)ends[1].items[0])->type;
+    if (alike && !p->by_role && !(end_text(p, 0, MATCH) && end_text(p, 1, MATCH))) {
+        pair_alike(p, &ends[0], &ends[1]);
+        return;
+    }
+    for (size_t i = 0; i < ends[0].count; i++) {
+        for (size_t j = 0; j < ends[1].count; j++) {
+            const gk_sighting *from = ends[0].items[i], *to = ends[1].items[j];
+            if (from->origin != to->origin || (end_text(p, 0, ROLE) && end_text(p, 1, ROLE)))
+                add_pair(p, from, to, NULL);
+        }
+    }
+}
+
+static void read_link(gk_walk *walk, const gk_level *level, const gk_node *step) {
+    gk_tree *tree = walk->tree;
+    pairing p = {walk, level, step, NULL, false};
+    const gk_vertex_type *types[2] = {0};
+    gk_vector ends[2];
+    for (size_t i = 0; i < 2; i++) {
+        const char *role = end_text(&p, i, ROLE);
+        const char *type = role ? NULL : end_text(&p, i, TYPE);
+        if (!role && !type)
+            gk_tree_fail(tree, "the edge needs %s or %s", end_keys[i][TYPE], end_keys[i][ROLE]);
+        if (type) types[i] = gk_graflo_vertex_type(walk->manifest, type);
+        p.by_role |= role != NULL;
+        ends[i] = find_candidates(&p, i, types[i], role);
+        if (ends[i].count == 0)
+            gk_tree_warn(tree, "%s:%zu: the edge is never made, as no step here gives it a %s %s",
+                         tree->mapping->path, step->line, end_keys[i][role ? ROLE : TYPE],
+                         gk_quote_name(role ? role : type).text);
+    }
+    pair(&p, ends);
+    gk_tree_push(tree, &walk->settled, types[0]);
+    gk_tree_push(tree, &walk->settled, types[1]);
+}
+
+void gk_graflo_edge(gk_walk *walk, const gk_level *level, const gk_node *step) {
+    static const char *const keys[] = {"source",
+                                       "from",
+                                       "target",
+                                       "to",
+                                       "source_role",
+                                       "source_type_field",
+                                       "target_role",
+                                       "target_type_field",
+                                       "relation",
+                                       "relation_field",
+                                       "relation_map",
+                                       "relation_from_key",
+                                       "strict_edge_types",
+                                       "match",
+                                       "match_source",
+                                       "match_target",
+                                       "exclude_source",
+                                       "exclude_target",
+                                       "properties",
+                                       "vertex_weights",
+                                       "source_match",
+                                       "target_match",
+                                       "on_ambiguous",
+                                       "links",
+                                       NULL};
+    gk_tree *tree = walk->tree;
+    const gk_node *links = gk_node_get(step, "links");
+    gk_graflo_enter(tree, step, "an edge step", keys);
+    if (!links) read_link(walk, level, step);
+    for (size_t i = 0; i < gk_form_count(links); i++) {
+        const gk_node *link = gk_form_item(links, i);
+        gk_graflo_enter(tree, link, "a link", keys);
+        gk_node *whole = gk_tree_map(tree);
+        for (size_t j = 0; keys[j]; j++)
+            gk_tree_put(tree, whole, keys[j],
+                        gk_node_get(gk_node_get(link, keys[j]) ? link : step, keys[j]));
+        read_link(walk, level, whole);
+    }
+}
+
+static bool is_listed(gk_tree *tree, const gk_node *list, const gk_schema_edge *edge) {
+    bool found = false;
+    for (size_t i = 0; i < gk_form_count(list); i++) {
+        const gk_node *item = gk_form_item(list, i);
+        gk_graflo_enter(tree, item, "an edge",
+                        (const char *[]){"source", "target", "relation", NULL});
+        const char *relation = gk_graflo_text(tree, item, "relation");
+        found |=
+            gk_same_text(gk_graflo_need(tree, item, "an edge", "source"), edge->ends[0]->name) &&
+            gk_same_text(gk_graflo_need(tree, item, "an edge", "target"), edge->ends[1]->name) &&
+            (!relation || gk_same_text(relation, edge->relation));
+    }
+    return found;
+}
+
+void gk_graflo_infer(gk_walk *walk) {
+    const gk_node *only = gk_node_get(walk->resource, "infer_edge_only");
+    for (size_t i = 0; i < walk->manifest->edges.count; i++) {
+        const gk_schema_edge *edge = walk->manifest->edges.items[i];
+        pairing p = {walk, walk->levels.items[0], NULL, edge, false};
+        bool wanted =
+            !is_listed(walk->tree, gk_node_get(walk->resource, "infer_edge_except"), edge) &&
+            (gk_form_count(only) == 0 || is_listed(walk->tree, only, edge));
+        for (size_t j = 0; j < walk->settled.count; j += 2)
+            wanted &= walk->settled.items[j] != edge->ends[0] ||
+                      walk->settled.items[j + 1] != edge->ends[1];
+        gk_graflo_enter(walk->tree, edge->node, "an edge", NULL);
+        if (wanted)
+            pair(&p, (gk_vector[]){find_candidates(&p, 0, edge->ends[0], NULL),
+                                   find_candidates(&p, 1, edge->ends[1], NULL)});
+    }
+}

@@ -1,0 +1,136 @@
+/* neo4j-admin's import, and Amazon Neptune's Gremlin CSV through the same flags: docs/neo4j.md.
+ *
+ *   neo4j_flags.c   the flags                  neo4j_spaces.c  id spaces to key spaces
+ *   neo4j_groups.c  their files, into parts    neo4j.c         parts to sources
+ *   neo4j_header.c  a header's cells           neo4j_schema.c  the indexes of --schema */
+#ifndef GK_DIALECT_NEO4J_H
+#define GK_DIALECT_NEO4J_H
+
+#include "dialect/tree.h"
+
+typedef struct {
+    const gk_setting *items;
+    size_t count;
+} gk_flag_list;
+
+/* `input` is a gk_flag_list. */
+void gk_translate_flags(gk_tree *tree, const void *input);
+
+/* The rest is for the dialect's own files. */
+
+/* Texts are NULL unless they were given. */
+typedef struct {
+    const char *delimiter;
+    const char *array_delimiter;
+    const char *vector_delimiter;
+    const char *quote; /* empty for none */
+    const char *encoding;
+    const char *id_type;
+    const char *pattern_style;
+    const char *input_type;
+    const char *bad_tolerance;
+    const char *config;
+    const char *multiline;
+    const char *skip_lines;
+    const char *timezone; /* from the config */
+    bool legacy_quoting;
+    bool trim;
+    bool ignore_empty;
+    bool ignore_extra;
+    bool skip_headers;
+    bool normalize_types;
+    bool skip_duplicates;
+    bool skip_bad_edges;
+    bool create_missing;
+    bool empty_arrays;
+    bool keep_edge_ids;
+    bool update_single;
+    gk_node *nulls;
+    gk_vector groups; /* gk_setting */
+} gk_neo4j_flags;
+
+typedef enum {
+    GK_CELL_PROPERTY,
+    GK_CELL_IGNORE,
+    GK_CELL_ID,
+    GK_CELL_LABEL,
+    GK_CELL_START,
+    GK_CELL_END,
+    GK_CELL_TYPE,
+    GK_CELL_KINDS,
+} gk_cell_kind;
+
+typedef struct {
+    gk_cell_kind kind;
+    const char *column;  /* as written, but unlike any other */
+    const char *name;    /* of the property, or NULL */
+    const char *space;   /* NULL for the global one */
+    const gk_node *type; /* as in a mapping; NULL for a string */
+    bool single;         /* Neptune: it is no set */
+} gk_header_cell;
+
+typedef struct {
+    const char *path;
+    size_t line;
+    const char *delimiter;
+    bool spaced; /* after that */
+    const gk_node *written;
+    bool neptune;
+    bool edges;
+    bool renamed;                   /* some column is not named as it is written */
+    gk_vector all;                  /* gk_header_cell */
+    gk_vector cells[GK_CELL_KINDS]; /* the same by kind */
+} gk_header;
+
+typedef struct gk_id_space gk_id_space;
+
+/* Files of one group that follow each other and are read alike. */
+typedef struct {
+    const gk_header *header;
+    const gk_node *names; /* the labels or the type, from the flag */
+    gk_node *files;
+    size_t skip;            /* lines before the header, or else before the rows */
+    bool headed;            /* each has the header */
+    gk_id_space *spaces[2]; /* of its vertices, or of its edges' ends */
+} gk_part;
+
+struct gk_id_space {
+    const char *written; /* NULL for the global one */
+    const char *name;    /* of the key space */
+    const gk_header *first;
+    gk_vector parts; /* of vertices */
+    bool keyless;
+    bool hidden;     /* its ids are no properties, or not the same ones everywhere */
+    bool joined;     /* edges give all parts of an id in one column, */
+    bool parted;     /* or each in its own */
+    gk_node *labels; /* that all its vertices have */
+};
+
+typedef struct {
+    gk_tree *tree;
+    gk_neo4j_flags flags;
+    gk_vector parts;
+    gk_vector spaces;
+    bool neptune;
+} gk_import;
+
+void gk_neo4j_read_flags(gk_import *import, const gk_flag_list *list);
+void gk_neo4j_read_group(gk_import *import, const gk_setting *group);
+void gk_neo4j_declare_spaces(gk_import *import);
+void gk_neo4j_read_schema(gk_import *import, const char *path);
+
+/* Whether a cell is one that only a header has. `exactly`: in the usual letter case. */
+bool gk_neo4j_is_keyword(gk_import *import, const char *cell, bool exactly);
+
+/* Fills in the rest of a header from what is written. */
+void gk_neo4j_read_header(gk_import *import, gk_header *header);
+
+/* The type of ids, as in a mapping, for a name such as long; NULL for a string. */
+const gk_node *gk_neo4j_id_type(gk_import *import, const char *name);
+
+static inline const gk_header_cell *gk_header_at(const gk_header *header, gk_cell_kind kind,
+                                                 size_t index) {
+    return header->cells[kind].items[index];
+}
+
+#endif

@@ -1,0 +1,114 @@
+/* The CREATE INDEX and CREATE CONSTRAINT statements of --schema. */
+#include "base/text.h"
+#include "dialect/neo4j.h"
+#include "dialect/paths.h"
+#include "expr/lexer.h"
+
+typedef struct {
+    bool constraint;
+    bool unique;
+    bool has_other_kind; /* of index than ours */
+    const char *label;
+    gk_node *properties;
+} statement;
+
+static bool is(const gk_token *token, const char *text) {
+    return (token->kind == GK_TOKEN_WORD || token->kind == GK_TOKEN_SYMBOL) &&
+           gk_text_is_word(token->text, text);
+}
+
+static bool ends_statement(const gk_token *token) {
+    return token->kind == GK_TOKEN_END || is(token, ";");
+}
+
+static void locate(gk_tree *tree, const char *path, gk_bytes text, size_t offset) {
+    size_t line = 1;
+    for (size_t i = 0; i < offset; i++)
+        line += text.data[i] == '\n';
+    gk_tree_locate(tree, path, line, 0);
+}
+
+/* Returns the token that ends it. */
+static const gk_token *read_statement(gk_tree *tree, const gk_token *at, statement *found) {
+    bool known = is(at, "create") && (is(at + 1, "index") || is(at + 1, "constraint") ||
+                                      (!ends_statement(at + 1) && is(at + 2, "index")));
+    if (!known)
+        gk_tree_fail(
+            tree, "only CREATE INDEX and CREATE CONSTRAINT are supported; remove this statement");
+    found->constraint = is(at + 1, "constraint");
+    found->has_other_kind = is(at + 1, "fulltext") || is(at + 1, "vector") || is(at + 1, "lookup");
+    bool options = false;
+    for (at++; !ends_statement(at); at++) {
+        options |= is(at, "options") && is(at + 1, "{");
+        if (options) continue;
+        if (is(at - 1, "."))
+            gk_tree_add_once(tree, found->properties, gk_tree_copy(tree, at->text));
+        if (is(at - 1, ":") && !found->label) found->label = gk_tree_copy(tree, at->text);
+        found->has_other_kind |= is(at, "[") && !found->label;
+        found->unique |=
+            !is(at - 1, ".") && found->properties->count && (is(at, "unique") || is(at, "key"));
+    }
+    return at;
+}
+
+static bool may_have(const gk_id_space *space, const char *label) {
+    for (size_t i = 0; i < space->parts.count; i++) {
+        const gk_part *part = space->parts.items[i];
+        if (gk_node_has(part->names, label) || part->header->cells[GK_CELL_LABEL].count)
+            return true;
+    }
+    return false;
+}
+
+/* Returns whether the properties are a key, which makes them unique. */
+static bool add_indexes(gk_import *import, const statement *found) {
+    size_t spaces = 0;
+    size_t keys = 0;
+    for (size_t i = 0; i < import->spaces.count; i++) {
+        const gk_id_space *space = import->spaces.items[i];
+        gk_node *entry = gk_tree_label(import->tree, space->name);
+        bool key = gk_nodes_equal(gk_node_get(entry, "key"), found->properties);
+        if (!may_have(space, found->label)) continue;
+        spaces++;
+        keys += key;
+        if (!key) gk_tree_index(import->tree, entry, found->properties);
+    }
+    return spaces == 1 && keys == 1;
+}
+
+static void apply(gk_import *import, const statement *found) {
+    gk_tree *tree = import->tree;
+    bool indexed = !found->has_other_kind && found->label && found->properties->count &&
+                   (found->unique || !found->constraint);
+    bool holds = indexed && add_indexes(import, found);
+    if (found->constraint && !holds)
+        gk_tree_warn(tree, "%s:%zu: this constraint is not checked; only ids are held to be unique",
+                     tree->at.path, tree->at.line);
+    else if (!indexed)
+        gk_tree_note(tree,
+                     "%s:%zu: this index is not built; a store indexes the values of vertices",
+                     tree->at.path, tree->at.line);
+}
+
+void gk_neo4j_read_schema(gk_import *import, const char *path) {
+    gk_tree *tree = import->tree;
+    gk_bytes text = gk_tree_read(tree, path);
+    size_t offset = 0;
+    path = gk_tree_copy(tree, gk_bytes_of(path));
+    const char *fault = gk_text_is_valid(text)
+                            ? gk_lex(text, tree->form.arena, &tree->text, &offset)
+                            : "this is not UTF-8 text";
+    const gk_token *at = (const void *)gk_tree_take_text(tree);
+    locate(tree, path, text, fault ? offset : 0);
+    if (fault) gk_tree_fail(tree, "%s", fault);
+    while (at->kind != GK_TOKEN_END) {
+        statement found = {.properties = gk_tree_list(tree)};
+        if (is(at, ";")) {
+            at++;
+            continue;
+        }
+        locate(tree, path, text, at->offset);
+        at = read_statement(tree, at, &found);
+        apply(import, &found);
+    }
+}

@@ -1,0 +1,22 @@
+/* The first lines of a data file, for a dialect that is known by its headers. */
+#ifndef GK_DIALECT_PEEK_H
+#define GK_DIALECT_PEEK_H
+
+#include "dialect/tree.h"
+
+enum { GK_PEEKED_LINES = 16 };
+
+/* Those that are not blank. */
+typedef struct {
+    const char *path; /* to read it by: that of a copy, if it is a pipe */
+    const char *lines[GK_PEEKED_LINES];
+    size_t numbers[GK_PEEKED_LINES];
+    size_t count;
+} gk_peeked;
+
+gk_peeked *gk_tree_peek(gk_tree *tree, const char *path, const char *encoding);
+
+/* A line's fields, without their quotes or spaces around them. `quote` may be empty. */
+gk_node *gk_tree_split(gk_tree *tree, const char *line, const char *delimiter, const char *quote);
+
+#endif

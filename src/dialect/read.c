@@ -1,0 +1,68 @@
+/* Tells which dialect a file is in, and reads it. */
+#include "base/text.h"
+#include "dialect/graflo.h"
+#include "dialect/loader.h"
+#include "dialect/neo4j.h"
+#include "dialect/paths.h"
+
+static bool is_script(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return extension && gk_text_is_word(gk_bytes_of(extension), ".groovy");
+}
+
+static gk_status read_yaml(gk_mapping *mapping, gk_bytes text, const gk_mapping_options *options,
+                           gk_error *error) {
+    const gk_node *root;
+    if (options->variable_count || options->schema)
+        return gk_fail(
+            error, GK_INVALID, "%s is only for a Graph Loader script, whose name ends in .groovy%s",
+            options->schema ? "--schema" : "--var", options->schema ? ", or with --nodes" : "");
+    gk_status status = gk_yaml_parse(text, mapping->path, &mapping->arena, &root, error);
+    if (status) return status;
+    if (gk_is_manifest(root))
+        return gk_tree_translate(mapping, options, gk_translate_manifest, root, error);
+    status = gk_mapping_plan(mapping, root, error);
+    for (size_t i = 0; !status && i < options->bind_count; i++)
+        status = gk_mapping_bind(mapping, options->binds[i].name, options->binds[i].value, error);
+    return status;
+}
+
+static gk_status read_file(gk_mapping *mapping, const gk_mapping_options *options,
+                           gk_error *error) {
+    gk_buf text = {0};
+    gk_buf_add(&mapping->inputs, &mapping->path, sizeof(char *));
+    gk_status status = gk_buf_check(&mapping->inputs, error);
+    if (!status) status = gk_read_whole(mapping->path, &text, error);
+    gk_bytes bytes = gk_buf_bytes(&text);
+    if (!status)
+        status = is_script(mapping->path)
+                     ? gk_tree_translate(mapping, options, gk_translate_script, &bytes, error)
+                     : read_yaml(mapping, bytes, options, error);
+    gk_buf_release(&text);
+    return status;
+}
+
+static gk_status keep_if_sound(gk_mapping **mapping, gk_status status) {
+    if (!status) return GK_OK;
+    gk_mapping_free(*mapping);
+    *mapping = NULL;
+    return status;
+}
+
+gk_status gk_mapping_read(const char *path, const gk_mapping_options *options, gk_mapping **mapping,
+                          gk_error *error) {
+    *mapping = gk_mapping_new(path);
+    if (!*mapping) return gk_fail_memory(error, NULL);
+    return keep_if_sound(mapping,
+                         read_file(*mapping, options ? options : &(gk_mapping_options){0}, error));
+}
+
+gk_status gk_mapping_import(const gk_setting *flags, size_t count,
+                            const gk_mapping_options *options, gk_mapping **mapping,
+                            gk_error *error) {
+    *mapping = gk_mapping_new("the command line");
+    if (!*mapping) return gk_fail_memory(error, NULL);
+    return keep_if_sound(
+        mapping, gk_tree_translate(*mapping, options ? options : &(gk_mapping_options){0},
+                                   gk_translate_flags, &(gk_flag_list){flags, count}, error));
+}

@@ -1,0 +1,327 @@
+"""neo4j-admin's headers and flags."""
+import gzip
+
+import pytest
+
+from harness import TINY, says
+
+BOTH = ["--nodes=n.csv", "--relationships=R=r.csv"]
+
+
+def nodes(folder, text, *flags):
+    return folder.load_both("--nodes=n.csv", *flags, n=text).rows
+
+
+@pytest.mark.parametrize(
+    "kind, text, value",
+    [
+        ("byte", "-128", -128),
+        ("INT", " 3000000000 ", 3000000000),
+        ("long", "-9223372036854775808", -(2**63)),
+        ("float", "0.1", 0.1),
+        ("double", "-1.5E3", -1500.0),
+        ("boolean", "false", False),
+        ("char", "é", "é"),
+        ("date", "2020-W09-6", "2020-02-29"),
+        ("localtime", "08:15", "08:15:00"),
+        ("time{timezone:+01:00}", "08:15", "08:15:00+01:00"),
+        ("localdatetime", "20200229T081500", "2020-02-29T08:15:00"),
+        ("datetime", "2020-02-29T08:15", "2020-02-29T08:15:00Z"),
+        (
+            "datetime{timezone:Europe/Oslo}",
+            "2020-07-01T08:15",
+            "2020-07-01T08:15:00+02:00[Europe/Oslo]",
+        ),
+        ("duration", "P1Y2M3DT4H", "P1Y2M3DT4H"),
+        ("point", "{x:1, y:2}", {"crs": "cartesian", "x": 1, "y": 2}),
+        ("point{crs:WGS-84}", "{x:1, y:2}", {"crs": "wgs-84", "longitude": 1, "latitude": 2}),
+        ("int[]", "1;2", [1, 2]),
+        ("string[]", "a;;{b}", ["a", "", "{b}"]),
+        ("string[]", "{a,b}", ["{a,b}"]),
+        ("date[]", "2020-01-01;2021-02-03", ["2020-01-01", "2021-02-03"]),
+        ("vector{coordinateType:float,dimensions:2}", "1.5;2", [1.5, 2.0]),
+    ],
+)
+def test_types(folder, kind, text, value):
+    assert nodes(folder, f':ID,"v:{kind}"\na,"{text}"\nb,\n') == [{"v": value}, {}]
+
+
+@pytest.mark.parametrize(
+    "kind, text, flags, words",
+    [
+        ("int", "3000000000", ["--normalize-types=false"], "outside the range"),
+        ("byte[]", "1;200", [], "200 is outside the range"),
+        ("char", "ab", [], "2 characters"),
+        ("vector{coordinateType:int,dimensions:3}", "1;2", [], "must have 3"),
+        ("long", "9223372036854775808", [], '"9223372036854775808"'),
+    ],
+)
+def test_values_that_do_not_fit(folder, kind, text, flags, words):
+    says(folder.fail("--nodes=n.csv", *flags, n=f':ID,"v:{kind}"\na,{text}\n'), "n.csv:2", words)
+
+
+def test_every_part_of_a_header_cell_is_optional(folder):
+    text = "id:id,dc:title:string,,x:IGNORE,:IGNORE,:label,:LABEL,size (m):int\n"
+    text += "a,t,1,2,3,A;B,C,4\nb,u\n"
+    assert folder.load_both("--nodes=Z=n.csv", n=text).vertices == [
+        (["Z", "A", "B", "C"], {"id": "a", "dc:title": "t", "size (m)": 4}),
+        (["Z"], {"id": "b", "dc:title": "u"}),
+    ]
+
+
+def test_nodes_without_ids_or_labels(folder):
+    assert (
+        folder.load_both("--nodes=n.csv", n="a,b\n1,2\n1,2\n").vertices
+        == [([], {"a": "1", "b": "2"})] * 2
+    )
+
+
+@pytest.mark.parametrize(
+    "flag, header, words",
+    [
+        ("nodes", ":ID,a:itn", ['"itn"', "nearest is int"]),
+        ("nodes", ":ID,a,a:int", ['two columns give the property "a"']),
+        ("nodes", ":ID,:TYPE", ["is for relationships"]),
+        ("nodes", ":ID,:ACTION", ["incremental"]),
+        ("nodes", ":ID,a:point{crs:moon}", ["reference system"]),
+        ("nodes", ":ID,a:int{size:3}", ["unknown option"]),
+        ("relationships", ":START_ID,:TYPE", ["no :END_ID"]),
+        ("relationships", ":START_ID,:END_ID,:LABEL", ["is for nodes"]),
+        ("relationships", ":START_ID,:END_ID,:TYPE,:TYPE", ["two :TYPE"]),
+        ("relationships", ":START_ID,:END_ID", ["no type"]),
+        ("relationships", ":START_ID(P),:END_ID,:TYPE", ['id space "P"']),
+    ],
+)
+def test_wrong_headers(folder, flag, header, words):
+    says(
+        folder.fail("--nodes=n.csv", f"--{flag}=x.csv", n=":ID\na\n", x=header + "\n"),
+        "x.csv:1",
+        *words,
+    )
+
+
+def test_a_row_s_type_overrides_the_flag_s(folder):
+    graph = folder.load_both(*BOTH, n="id:ID\na\n", r=":START_ID,:END_ID,:TYPE\na,a,\na,a,S\n")
+    assert graph.links() == [("a", "R", "a"), ("a", "S", "a")]
+
+
+def test_id_types(folder):
+    assert nodes(folder, "id:ID\n10\n9\n", "--id-type=INTEGER") == [{"id": 9}, {"id": 10}]
+    assert nodes(folder, "id:ID(S){id-type:string}\n09\n", "--id-type=integer") == [{"id": "09"}]
+    assert nodes(folder, "id:ID(S){id-type:long}\n9\n") == [{"id": 9}]
+
+
+def test_composite_ids_by_parts_never_collide(folder):
+    graph = folder.load_both(
+        *BOTH, n="a:ID,b:ID\nab,c\na,bc\n", r=":START_ID,:START_ID,:END_ID,:END_ID\nab,c,a,bc\n"
+    )
+    assert graph.links("a") == [("ab", "R", "a")]
+
+
+def test_composite_ids_in_one_column_are_refused_where_they_collide(folder):
+    graph = folder.load_both(*BOTH, n="a:ID,b:ID\nx,1\ny,2\n", r=":START_ID,:END_ID\nx1,y2\n")
+    assert (graph.links("b"), graph.rows[0]) == ([("1", "R", "2")], {"a": "x", "b": "1"})
+    says(
+        folder.fail(*BOTH, n="a:ID,b:ID\nab,c\na,bc\n", r=":START_ID,:END_ID\n"), "n.csv:3", '"abc"'
+    )
+
+
+@pytest.mark.parametrize("spelling", ["TAB", "\\t", "\\9", "U+0009", "\t"])
+def test_spellings_of_a_delimiter(folder, spelling):
+    assert nodes(folder, ":ID\tv\na\t1,2\n", "--delimiter", spelling) == [{"v": "1,2"}]
+
+
+@pytest.mark.parametrize(
+    "flags, text, values",
+    [
+        ([], 'a, x \nb,""\nc,\n', [" x ", "", None]),
+        (["--trim-strings"], "a, x \n", ["x"]),
+        (["--trim-strings", "false"], "a, x \n", [" x "]),
+        (["--ignore-empty-strings=TRUE"], 'b,""\n', [None]),
+        (["--ignore-extra-columns"], "a,1,2\n", ["1"]),
+        (["--legacy-style-quoting"], 'a,"x\\"y"\nb,c:\\d\n', ['x"y', "c:\\d"]),
+        (["--multiline-fields=true"], 'a,"x\ny"\n', ["x\ny"]),
+        (["--input-encoding=ISO-8859-1"], "a,é\n", ["Ã©"]),
+    ],
+)
+def test_flags_that_change_values(folder, flags, text, values):
+    assert [row.get("v") for row in nodes(folder, ":ID,v\n" + text, *flags)] == values
+
+
+def test_refusals_name_the_flag(folder):
+    says(folder.fail("--nodes=n.csv", n=":ID\na,b\n"), "n.csv:2", "--ignore-extra-columns")
+    says(
+        folder.fail("--nodes=n.csv", "--multiline-fields=false", n=':ID\n"a\nb"\n'),
+        "--multiline-fields=true",
+    )
+    says(folder.fail("--nodes=n.csv", "--input-type=parquet"), "parquet")
+    says(folder.fail("--nodes=s3://bucket/n.csv"), "not a local file")
+    says(folder.fail("--nodes=x.*"), "no file matches")
+    says(folder.fail("--nodes=n.csv", "--delimiter=ab"), "one character")
+    says(folder.fail("--nodes=n.csv", "mapping.yaml", code=2), "not both")
+    says(folder.fail("--delimiter=;", "mapping.yaml", code=2), "goes with --nodes")
+
+
+def test_flags_for_the_jvm_get_a_note(folder):
+    flags = ["--max-off-heap-memory=20G", "--high-parallel-io", "on", "--verbose", "--format=block"]
+    folder.load(
+        "--nodes",
+        "n.csv",
+        "neo4j",
+        *flags,
+        "--overwrite-destination=true",
+        "--dry-run=false",
+        n=":ID\na\n",
+    )
+    says(
+        folder.stderr,
+        "--max-off-heap-memory is for Neo4j alone",
+        "--high-parallel-io",
+        "--database",
+    )
+
+
+def test_patterns_are_in_natural_order_and_may_be_globs(folder):
+    folder.write_all({"h": "id:ID,v\n", "p2": "a,two\n", "p10": "a,ten\n"})
+    for flags in (
+        ["--nodes=h.csv,p[0-9]+.csv"],
+        ["--nodes=h.csv,p*.csv", "--path-pattern-style=glob"],
+    ):
+        assert folder.load(*flags, "--skip-duplicate-nodes").rows == [{"id": "a", "v": "two"}]
+
+
+def test_later_headers_in_a_group(folder):
+    files = {"a": "id:ID,v\n1,x\n", "b": "id:ID,v\n2,y\n"}
+    assert (
+        len(folder.load_both("--nodes=a.csv,b.csv", "--auto-skip-subsequent-headers", **files).rows)
+        == 2
+    )
+    says(folder.fail("--nodes=a.csv,b.csv", b="key:ID,w\n2,y\n"), "b.csv:1", "looks like a header")
+
+
+def test_compressed_files_and_pipes(folder):
+    folder.write("n.gz", gzip.compress(b"id:ID\na\n"))
+    folder.shell(
+        "graphkiln build --nodes=n.gz --relationships=R=<(echo :START_ID,:END_ID; echo a,a)"
+        " -o store.gk"
+    )
+    assert folder.graph().links() == [("a", "R", "a")]
+
+
+def test_a_file_of_arguments(folder):
+    folder.write("in/my nodes.csv", "id:ID;v\na;'x;y'\n")
+    folder.write(
+        "in/args", '# people\n--nodes="Person=my nodes.csv" \\\r\n--delimiter=";" --quote="\'"\n'
+    )
+    assert folder.load("@in/args").vertices == [(["Person"], {"id": "a", "v": "x;y"})]
+    says(folder.fail("@nowhere", code=2), "nowhere")
+
+
+def test_the_schema_s_indexes_and_the_config_s_zone(folder):
+    folder.write(
+        "s.cypher",
+        """
+        CREATE CONSTRAINT k IF NOT EXISTS FOR (p:P) REQUIRE p.id IS UNIQUE;
+        CREATE INDEX FOR (p:P) ON (p.at); // when
+        CREATE CONSTRAINT FOR (p:P) REQUIRE p.at IS NOT NULL;
+        CREATE INDEX FOR ()-[r:R]-() ON (r.w)""",
+    )
+    folder.write("neo4j.conf", "# zone\ndb.temporal.timezone = +02:00\n")
+    graph = folder.load_both(
+        "--nodes=P=n.csv",
+        "--schema=s.cypher",
+        "--additional-config=neo4j.conf",
+        n="id:ID,at:datetime\na,2020-01-01T00:00\n",
+    )
+    assert graph.rows[0]["at"] == "2020-01-01T00:00:00+02:00"
+    assert [index["properties"] for index in folder.info()["indexes"]] == [["at"]]
+    says(
+        folder.stderr,
+        "s.cypher:4: this constraint is not checked",
+        "s.cypher:5: this index is not built",
+    )
+
+
+def test_files_as_people_save_them(folder):
+    clean = nodes(folder, "id:ID,n:int\na,1\n")
+    for text in [
+        "id:ID;n:int\r\n\r\na;1\r\n;\r\n",
+        "Export of people\n\nid:ID,n:int\na,1\n",
+        "id:Id, n:Int\na, 1\n",
+    ]:
+        assert nodes(folder, text) == clean
+
+
+class TestNeptune:
+    FLAGS = ["--nodes=v.csv", "--relationships=e.csv"]
+
+    def test_vertices_and_edges(self, folder):
+        graph = folder.load_both(
+            *self.FLAGS,
+            v="~id, name:String, age:Int, tags:String[], a\\:b:Bool, ~label\n"
+            'v1, "Ann ", 29, "x\\;y;z", True, person;admin\nv2, "", , , ,\n',
+            e="~id,~from,~to,~label,w:Double\ne1,v1,v2,knows,0.4\ne2,v1,v2,,\n",
+        )
+        assert graph.vertices == [
+            (["admin", "person"], {"name": "Ann ", "age": 29, "tags": ["x;y", "z"], "a:b": True}),
+            (["vertex"], {"name": ""}),
+        ]
+        assert graph.edges == [(0, "edge", 1, {}), (0, "knows", 1, {"w": 0.4})]
+        says(folder.run("get", "store.gk", "person", "v1").stdout, "2 edges out")
+
+    def test_rows_with_one_id_merge(self, folder):
+        graph = folder.load_both(
+            *self.FLAGS,
+            v="~id,~label,mail\na,P,x\na,Q,y\na,P,x\n",
+            e="~id,~from,~to,u:Int,w:Int\n1,a,a,1,\n1,a,a,,2\n2,a,a,1,2\n",
+        )
+        assert graph.vertices == [(["P", "Q"], {"mail": ["x", "y"]})]
+        assert [edge.properties for edge in graph.edges] == [{"u": 1, "w": 2}] * 2
+        assert {e.properties["~id"] for e in folder.load(*self.FLAGS, "--keep-edge-ids").edges} == {
+            "1",
+            "2",
+        }
+
+    def test_a_single_property_has_one_value(self, folder):
+        flag = "--update-single-cardinality-properties"
+        says(folder.fail("--nodes=v.csv", v="~id,n:Int(single)\na,1\na,2\n"), "v.csv:3", flag)
+        assert folder.load_both("--nodes=v.csv", flag).rows == [{"n": 2}]
+
+    def test_dates(self, folder):
+        rows = folder.load_both(
+            "--nodes=v.csv", v="~id,d:Date\na,2020-01-02\nb,2020-01-02T03:04\n"
+        ).rows
+        assert rows == [{"d": "2020-01-02"}, {"d": "2020-01-02T03:04:00Z"}]
+
+    def test_each_file_has_its_own_header(self, folder):
+        graph = folder.load_both(
+            "--nodes",
+            "e.csv",
+            "v.csv",
+            "w.csv",
+            v="~id,a\n1,x\n",
+            w="b,~id\ny,2\n",
+            e="~id,~from,~to\n9,1,2\n",
+        )
+        assert (graph.rows, len(graph.edges)) == ([{"a": "x"}, {"b": "y"}], 1)
+
+    @pytest.mark.parametrize(
+        "text, words",
+        [
+            ("~id,n:Byte\na,200\n", "outside the range"),
+            ("~id,n:Bool\na,maybe\n", '"maybe"'),
+            ("~label\nP\n", "no ~id"),
+            ("~id,~lable\na,P\n", "not one of"),
+            ("~id,n:Int(single)[]\n", "(single)"),
+            ("~id,~from,~to\n,a,a\n", "required"),
+        ],
+    )
+    def test_refusals(self, folder, text, words):
+        says(folder.fail("--nodes=v.csv", "--nodes=x.csv", v="~id\na\n", x=text), "x.csv:", words)
+
+
+def test_the_result_is_the_same_in_tiny_pieces(folder):
+    rows = "".join(f"{i},{'AB'[i % 2]},{i % 7}\n" for i in [*range(3000), *range(0, 3000, 5)])
+    flags = ["--nodes=n.csv", "--skip-duplicate-nodes"]
+    whole = folder.load(*flags, n=":ID,:LABEL,v:int\n" + rows).vertices
+    assert folder.load(*flags, tuning=TINY).vertices == whole and len(whole) == 3000

@@ -1,0 +1,37 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "input.h"
+
+static int run(int argc, char **argv) {
+    static const struct option options[] = {{0}};
+    arguments args = {&convert_command, argc, argv, .options = options};
+    input in = {0};
+    input_take_options(&in, &args);
+    next_option(&args);
+    input_take_operands(&in, &args);
+    gk_error error;
+    gk_mapping *mapping;
+    char *text = NULL;
+    char *folder = output_folder();
+    gk_status status = input_read(&in, &mapping, &error);
+    if (!status) status = gk_mapping_print(mapping, folder, &text, &error);
+    if (!status) fputs(text, stdout);
+    free(text);
+    free(folder);
+    gk_mapping_free(mapping);
+    input_release(&in);
+    return conclude(status, &error);
+}
+
+const command convert_command = {
+    "convert", "Print another tool's import as a mapping that builds the same store",
+    "MANIFEST|SCRIPT|--nodes=... [OPTION]...",
+    "Takes a GraFlo manifest, a Graph Loader script, or neo4j-admin's flags.\n"
+    "\n"
+    "  --bind SOURCE=PATH, --var NAME=VALUE, --schema FILE  as for build\n"
+    "\n"
+    "Example:\n"
+    "  graphkiln convert manifest.yaml > mapping.yaml\n"
+    "  graphkiln build mapping.yaml -o graph.gk\n",
+    run};
