@@ -19,7 +19,7 @@ gk_status gk_output_open(gk_output *output, const gk_store *store, const gk_expo
     return gk_draft_open(&output->draft, path, options->force, error);
 }
 
-static gk_status flush(gk_output *output, gk_error *error) {
+gk_status gk_output_flush(gk_output *output, gk_error *error) {
     gk_bytes text = gk_buf_bytes(&output->text);
     const gk_draft *draft = &output->draft;
     if (output->text.failed || text.size == 0) return gk_buf_check(&output->text, error);
@@ -34,11 +34,12 @@ static gk_status flush(gk_output *output, gk_error *error) {
 }
 
 gk_status gk_output_step(gk_output *output, gk_error *error) {
-    return output->text.size >= FLUSH_SIZE || output->text.failed ? flush(output, error) : GK_OK;
+    return output->text.size >= FLUSH_SIZE || output->text.failed ? gk_output_flush(output, error)
+                                                                  : GK_OK;
 }
 
 gk_status gk_output_finish(gk_output *output, gk_error *error) {
-    gk_status status = flush(output, error);
+    gk_status status = gk_output_flush(output, error);
     return status || !output->draft.path ? status : gk_draft_publish(&output->draft, error);
 }
 

@@ -17,6 +17,7 @@ typedef struct {
 gk_status gk_output_open(gk_output *output, const gk_store *store, const gk_export_options *options,
                          const char *path, gk_error *error);
 gk_status gk_output_step(gk_output *output, gk_error *error);
+gk_status gk_output_flush(gk_output *output, gk_error *error);
 gk_status gk_output_finish(gk_output *output, gk_error *error);
 void gk_output_release(gk_output *output);
 

@@ -9,25 +9,35 @@ static int write_to_stdout(void *context, const void *data, size_t size) {
     return fwrite(data, 1, size, stdout) == size ? 0 : errno;
 }
 
+static void warn(void *context, const char *message) {
+    (void)context;
+    fprintf(stderr, "warning: %s\n", message);
+}
+
 static gk_export_format parse_format(const char *name) {
-    if (strcmp(name, "jsonl") != 0)
-        fail_usage(&export_command, "%s is not a format; use jsonl", name);
-    return GK_EXPORT_JSONL;
+    static const char *const names[] = {"jsonl", "neo4j", "neptune", "graphml"};
+    for (gk_export_format format = 0; format < sizeof names / sizeof *names; format++)
+        if (strcasecmp(name, names[format]) == 0) return format;
+    fail_usage(&export_command, "%s is not a format; use jsonl, neo4j, neptune or graphml", name);
 }
 
 static int run(int argc, char **argv) {
     static const struct option options[] = {{"format", required_argument, NULL, 'F'},
                                             {"output", required_argument, NULL, 'o'},
                                             {"force", no_argument, NULL, 'f'},
+                                            {"strict", no_argument, NULL, 's'},
                                             {0}};
     arguments args = {&export_command, argc, argv, "o:", .options = options};
-    gk_export_options chosen = {.write = write_to_stdout};
+    gk_export_options chosen = {.write = write_to_stdout, .warn = warn};
     for (int code; (code = next_option(&args)) != -1;) {
         if (code == 'F') chosen.format = parse_format(optarg);
         if (code == 'o') chosen.path = strcmp(optarg, "-") == 0 ? NULL : optarg;
         if (code == 'f') chosen.force = true;
+        if (code == 's') chosen.strict = true;
     }
     expect_operands(&args, 1, 1);
+    if (!chosen.path && (chosen.format == GK_EXPORT_NEO4J || chosen.format == GK_EXPORT_NEPTUNE))
+        fail_usage(&export_command, "this format is several files, and needs -o and a folder");
     gk_error error;
     gk_store *store;
     gk_status status = gk_store_open(args.operands[0], &store, &error);
@@ -37,11 +47,18 @@ static int run(int argc, char **argv) {
 }
 
 const command export_command = {
-    "export", "Write a whole store in another format", "STORE --format jsonl [-o PATH] [--force]",
+    "export", "Write a whole store in another format",
+    "STORE --format FORMAT [-o PATH] [OPTION]...",
     "  --format jsonl     a JSON object a line: the vertices, then the edges, each in order of id\n"
-    "  -o, --output PATH  write to a file, and not to stdout\n"
-    "  --force            replace that file if it exists\n"
+    "  --format graphml   one XML document\n"
+    "  --format neo4j     a folder of CSV files for neo4j-admin, with its arguments in "
+    "import.args\n"
+    "  --format neptune   a folder of Gremlin CSV files for Amazon Neptune\n"
+    "  -o, --output PATH  write to this file or folder, and not to stdout\n"
+    "  --force            replace files that exist\n"
+    "  --strict           fail if the format cannot hold a value, in place of writing it as text\n"
     "\n"
     "Example:\n"
-    "  graphkiln export graph.gk --format jsonl -o graph.jsonl\n",
+    "  graphkiln export graph.gk --format jsonl -o graph.jsonl\n"
+    "  graphkiln export graph.gk --format neo4j -o csv\n",
     run};

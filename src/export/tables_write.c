@@ -1,0 +1,189 @@
+/* Writes the tables. Their files have no names until all that are open together are complete. */
+#include <csv.h>
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "export/tables.h"
+
+enum { MOST_OPEN = 200 };
+
+void gk_tables_add_cell(gk_tables *tables, gk_buf *out, bool first) {
+    gk_buf *text = &tables->exporter->text;
+    size_t most = 2 * text->size + 2;
+    if (!first) gk_buf_add_byte(out, ',');
+    uint8_t *room = gk_buf_room(out, most);
+    if (room) out->size += csv_write(room, most, gk_buf_text(text), text->size);
+    text->size = 0;
+}
+
+static void add_value(gk_tables *tables, const gk_value *value, bool of_edge, gk_buf *out) {
+    gk_buf *text = &tables->exporter->text;
+    if (gk_code_is_word(gk_code_of(value))) {
+        gk_buf_add_byte(out, ',');
+        gk_export_as_text(out, value, false);
+        return;
+    }
+    if (tables->format->misfit(tables, value, of_edge))
+        gk_export_as_text(text, value, gk_value_has_byte(value, 0));
+    else
+        tables->format->spell_value(tables, value, text);
+    gk_tables_add_cell(tables, out, false);
+}
+
+static gk_status write_row(void *context, const gk_element *element) {
+    gk_tables *tables = context;
+    gk_csv_table *table = gk_tables_find(tables, element, false);
+    if (!table) return gk_fail_memory(tables->exporter->error, NULL);
+    if (!table->output) return GK_OK;
+    gk_buf *out = &table->output->text;
+    size_t start = out->size;
+    size_t width = gk_names_count(&table->properties);
+    const gk_value **cells = gk_buf_array(&tables->cells, width + 1, sizeof(void *));
+    if (!cells) return gk_fail_memory(tables->exporter->error, NULL);
+    memset(cells, 0, width * sizeof(void *));
+    for (const gk_property *own = element->properties;
+         own < element->properties + element->property_count; own++)
+        cells[gk_names_find(&table->properties, gk_bytes_of(own->name))] = &own->value;
+    tables->exporter->text.size = 0;
+    gk_status status = tables->format->start_row(tables, element, out);
+    for (size_t i = 0; i < width; i++) {
+        if (cells[i])
+            add_value(tables, cells[i], element->is_edge, out);
+        else
+            gk_buf_add_byte(out, ',');
+    }
+    gk_buf_add_byte(out, '\n');
+    tables->longest_row = gk_max(tables->longest_row, out->size - start);
+    if (!status) status = gk_export_check(tables->exporter);
+    return status ? status : gk_output_step(table->output, tables->exporter->error);
+}
+
+static void add_header(gk_tables *tables, const gk_csv_table *table) {
+    gk_buf *out = &table->output->text;
+    gk_buf *text = &tables->exporter->text;
+    text->size = 0;
+    tables->format->start_header(tables, table, out);
+    for (size_t i = 0; i < gk_names_count(&table->properties); i++) {
+        tables->format->spell_column(tables, table, i, text);
+        if (strpbrk(gk_buf_text(text), ",\"")) {
+            gk_tables_add_cell(tables, out, false);
+        } else {
+            gk_buf_format(out, ",%s", gk_buf_text(text));
+            text->size = 0;
+        }
+    }
+    gk_buf_add_byte(out, '\n');
+}
+
+static gk_status write_some(gk_tables *tables, gk_output *outputs, size_t first, size_t end) {
+    gk_exporter *exporter = tables->exporter;
+    gk_status status = GK_OK;
+    size_t opened = first;
+    for (; !status && opened < end; opened++) {
+        gk_csv_table *table = gk_tables_at(tables, opened);
+        table->output = &outputs[opened - first];
+        status = gk_output_open(table->output, exporter->store, exporter->options, table->path,
+                                exporter->error);
+        if (!status) add_header(tables, table);
+    }
+    if (!status) status = gk_export_visit(exporter, write_row, tables);
+    for (size_t i = first; !status && i < end; i++)
+        status = gk_output_flush(&outputs[i - first], exporter->error);
+    for (size_t i = first; i < opened; i++) {
+        if (!status) status = gk_output_finish(&outputs[i - first], exporter->error);
+        gk_output_release(&outputs[i - first]);
+        gk_tables_at(tables, i)->output = NULL;
+    }
+    return status;
+}
+
+/* Neptune loads all that a folder holds. */
+static void warn_of_strays(gk_tables *tables) {
+    const gk_export_options *options = tables->exporter->options;
+    DIR *folder = options->warn ? opendir(options->path) : NULL;
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        gk_bytes name = gk_bytes_of(entry->d_name);
+        bool stray = gk_bytes_start_with(name, gk_bytes_of(tables->format->file_words[0])) ||
+                     gk_bytes_start_with(name, gk_bytes_of(tables->format->file_words[1]));
+        for (size_t i = 0; stray && i < gk_tables_count(tables); i++)
+            stray = strcmp(gk_tables_at(tables, i)->file, entry->d_name) != 0;
+        const char *text =
+            stray ? gk_arena_format(&tables->exporter->arena,
+                                    "%s is in the folder, but is not part of this export",
+                                    gk_quote(name).text)
+                  : NULL;
+        if (text) options->warn(options->context, text);
+    }
+    if (folder) closedir(folder);
+}
+
+static gk_status write_all(gk_tables *tables) {
+    gk_exporter *exporter = tables->exporter;
+    const gk_table_format *format = tables->format;
+    size_t count = gk_tables_count(tables);
+    gk_output summary = {.draft = GK_DRAFT_INIT};
+    gk_output *outputs = gk_arena_alloc(&exporter->arena, MOST_OPEN, sizeof *outputs);
+    const char *path = format->summary_name
+                           ? gk_arena_format(&exporter->arena, "%s/%s", exporter->options->path,
+                                             format->summary_name)
+                           : NULL;
+    gk_status status = gk_export_check(exporter);
+    for (size_t i = 0; !status && i < count; i++)
+        status = gk_draft_check(gk_tables_at(tables, i)->path, exporter->options->force,
+                                exporter->error);
+    if (!status && path)
+        status =
+            gk_output_open(&summary, exporter->store, exporter->options, path, exporter->error);
+    for (size_t first = 0; !status && first < count; first += MOST_OPEN)
+        status = write_some(tables, outputs, first, gk_min(first + MOST_OPEN, count));
+    if (!status && path) format->summarize(tables, &summary.text);
+    if (!status && path) status = gk_output_finish(&summary, exporter->error);
+    gk_output_release(&summary);
+    if (!status) warn_of_strays(tables);
+    return status;
+}
+
+static gk_status write_folder(gk_tables *tables) {
+    const char *path = tables->exporter->options->path;
+    struct stat found;
+    bool made = mkdir(path, 0777) == 0;
+    if (!made && errno != EEXIST)
+        return gk_fail_system(tables->exporter->error, errno, "cannot make the folder %s", path);
+    if (!made && (stat(path, &found) || !S_ISDIR(found.st_mode)))
+        return gk_fail(tables->exporter->error, GK_EXISTS,
+                       "%s is no folder; name one for the files", path);
+    gk_status status = write_all(tables);
+    for (size_t i = 0; status && made && i < gk_tables_count(tables); i++)
+        unlink(gk_tables_at(tables, i)->path);
+    if (status && made) rmdir(path);
+    return status;
+}
+
+gk_status gk_export_tables(gk_exporter *exporter, const gk_table_format *format, void *state) {
+    if (!exporter->options->path)
+        return gk_fail(exporter->error, GK_INVALID,
+                       "an export for %s is several files, and needs a folder", format->target);
+    gk_tables tables = {exporter, format, state,
+                        .odd_keys =
+                            gk_arena_alloc(&exporter->arena, exporter->schema->key_space_count, 1)};
+    gk_names_init(&tables.kinds, NULL);
+    gk_names_init(&tables.files, NULL);
+    gk_status status = gk_export_check(exporter);
+    if (!status) status = gk_export_visit(exporter, gk_tables_survey, &tables);
+    if (!status) status = gk_export_report_losses(exporter, format->target);
+    if (!status) status = write_folder(&tables);
+    for (size_t i = 0; i < gk_tables_count(&tables); i++) {
+        gk_names_release(&gk_tables_at(&tables, i)->properties);
+        gk_names_release(&gk_tables_at(&tables, i)->titles);
+        gk_buf_release(&gk_tables_at(&tables, i)->columns);
+    }
+    gk_buf_release(&tables.all);
+    gk_names_release(&tables.kinds);
+    gk_buf_release(&tables.firsts);
+    gk_names_release(&tables.files);
+    gk_buf_release(&tables.cells);
+    return status;
+}
