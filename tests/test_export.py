@@ -117,6 +117,16 @@ def test_a_property_with_several_types_keeps_each(folder, name):
     assert content(load_back(folder, name)) == content(graph)
 
 
+@pytest.mark.parametrize("name", ["neo4j", "neptune"])
+def test_an_empty_id(folder, name):
+    folder.load(
+        "--nodes=n.csv", "--relationships=R=r.csv", n=':ID\n""\n', r=':START_ID,:END_ID\n"",""\n'
+    )
+    export(folder, name)
+    back = load_back(folder, name)
+    assert (len(back.vertices), len(back.edges)) == (1, 1)
+
+
 def test_neptune_s_own_files_give_the_same_digest(folder):
     folder.load(
         "--nodes",

@@ -562,3 +562,40 @@ def test_what_is_not_supported_is_refused_by_name_and_line(folder, step, words):
 def test_convert_wants_another_tool_s_import(folder):
     folder.write("m.yaml", "sources: [{file: a.csv, vertices: [{label: A}]}]")
     says(folder.run("convert", "m.yaml", code=1).stderr, "a graphkiln mapping already")
+
+
+def test_a_repeat_in_one_place_merges_before_pairing(folder):
+    steps = [{"vertex": "p", "from": {"id": name}} for name in "abc"]
+    assert load(folder, [P], [edge("p", "p", "r")], ("a,b,c\n4,5,4\n", steps)).links() == [
+        ("4", "r", "5")
+    ]
+
+
+def test_two_of_a_type_found_by_a_secondary_identity(folder):
+    steps = [{"vertex": "p", "from": {"name": name}, "lookup_only": True} for name in "ab"]
+    steps.append(
+        {"source": "p", "target": "p", "source_match": "secondary", "target_match": ["name"]}
+    )
+    resources = [("id,name\n1,x\n2,y\n", [{"vertex": "p"}]), ("a,b\ny,x\n", steps)]
+    graph = load(
+        folder,
+        [vertex("p", "id", secondary_identities=[["name"]])],
+        [edge("p", "p", "r")],
+        *resources,
+    )
+    assert graph.links() == [("2", "r", "1")]
+
+
+def test_a_router_s_vertices_pair_across_a_list(folder):
+    rows = [{"all": [{"t": "p", "id": "1"}, {"t": "q", "code": "a"}, {"t": "p", "id": "2"}]}]
+    steps = [{"key": "all", "pipeline": [{"vertex_router": {"type_field": "t"}}]}]
+    assert load(folder, [P, Q], [edge("p", "q", "r")], (rows, steps)).links() == [
+        ("1", "r", None),
+        ("2", "r", None),
+    ]
+
+
+def test_str_spells_as_python_does(folder):
+    rows = [{"id": value} for value in [True, 1e-5, 7, "x"]]
+    graph = load(folder, [P], [], (rows, [{"vertex": "p"}], {"types": {"id": "str"}}))
+    assert {row["id"] for row in graph.rows} == {str(row["id"]) for row in rows}

@@ -266,3 +266,12 @@ def test_a_schema(folder):
 )
 def test_what_is_not_supported_is_refused_by_name_and_line(folder, line, words):
     says(refuse(folder, PEOPLE + line, p="id\n1\n"), "load.groovy:2", *words)
+
+
+def test_json_gives_several_values_at_once(folder):
+    folder.write("schema.groovy", "schema.propertyKey('n').Int().multiple().create()")
+    folder.write("p.json", '{"id": "1", "n": [3, 1]}')
+    script = PEOPLE + PEOPLE.replace("csv", "json")
+    assert load(folder, script, "--schema=schema.groovy", p="id,n\n1,2\n").rows == [
+        {"id": "1", "n": [1, 2, 3]}
+    ]

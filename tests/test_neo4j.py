@@ -252,6 +252,21 @@ def test_files_as_people_save_them(folder):
         assert nodes(folder, text) == clean
 
 
+def test_what_could_be_misread(folder):
+    assert nodes(folder, 'a,b\n"",""\n,\n') == [{"a": "", "b": ""}]
+    assert nodes(folder, ":ID, v\n1,  x\n", "--trim-strings=false") == [{"v": "  x"}]
+    says(folder.fail("--nodes=n.csv", n=':ID,v:int[]\n1,"100,200"\n'), "n.csv:2", "one number or several")
+    says(folder.fail("--nodes=n.csv", n="Who,What\nid:ID,v\n1,2\n"), "n.csv:2", "so does line 1")
+    says(
+        folder.fail("--nodes=h.csv,a.csv", h="id:ID,name\n", a="name,id\nx,1\n"),
+        "a.csv:1",
+        "another order",
+    )
+    assert folder.load(
+        "--nodes=h.csv,a.csv", "--auto-skip-subsequent-headers=false", a="ID,Name\n"
+    ).rows
+
+
 class TestNeptune:
     FLAGS = ["--nodes=v.csv", "--relationships=e.csv"]
 

@@ -10,6 +10,7 @@
 #ifndef GRAPHKILN_BUILDER_H
 #define GRAPHKILN_BUILDER_H
 
+#include "graphkiln/reader.h"
 #include "graphkiln/report.h"
 
 typedef struct {
@@ -21,6 +22,14 @@ typedef struct {
 
 #define GK_ALL_BAD_ROWS UINT64_MAX
 #define GK_LEAST_MEMORY ((size_t)8 << 20)
+
+enum { GK_MAX_BASES = 1000 };
+
+/* Stores to start from, earliest first: docs/merge.md. They must stay open until the build ends. */
+typedef struct {
+    gk_store *const *stores;
+    size_t count;
+} gk_bases;
 
 /* All zeros gives the defaults. */
 typedef struct {
@@ -36,6 +45,7 @@ typedef struct {
      * Returning false cancels the build. */
     bool (*progress)(void *context, const gk_progress *progress);
     void *context;
+    gk_bases bases; /* what they declare need not be declared again. A mapping brings its own */
 } gk_build_options;
 
 /* What to do when mentions of one vertex, or one unique edge, give a property different values. */

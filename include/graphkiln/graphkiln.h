@@ -3,6 +3,7 @@
 #define GRAPHKILN_H
 
 #include "graphkiln/builder.h"
+#include "graphkiln/diff.h"
 #include "graphkiln/export.h"
 #include "graphkiln/mapping.h"
 #include "graphkiln/reader.h"

@@ -12,7 +12,7 @@ typedef struct {
     const char *value;
 } gk_setting;
 
-/* All zeros gives the defaults. Nothing here need outlive the call that it is given to. */
+/* All zeros gives the defaults. Nothing but the bases need outlive the call that it is given to. */
 typedef struct {
     /* Each gives a source a path or glob in place of its own, and several for one source add up.
      * "-" is stdin. */
@@ -23,6 +23,7 @@ typedef struct {
     const char *schema;   /* the schema.groovy of a script, or the Cypher of neo4j-admin */
     const char *folder;   /* with its slash: where flags' files are sought after the current one */
     const char *temp_dir; /* for a copy of a pipe whose header is needed; default: the system's */
+    gk_bases bases;       /* for its builds to start from */
 } gk_mapping_options;
 
 /* Reads and checks a mapping, a GraFlo manifest or a Graph Loader script, but opens none of its

@@ -18,6 +18,14 @@ typedef struct {
     gk_type type; /* no list */
 } gk_key_part;
 
+/* How many vertices or edges have a property with one type. */
+typedef struct {
+    const char *name;
+    gk_type type;
+    gk_type item_type; /* of a list; otherwise GK_NULL */
+    uint64_t count;
+} gk_property_use;
+
 /* A set of vertices with distinct keys. Their ids follow key order. */
 typedef struct {
     const char *name;
@@ -29,12 +37,28 @@ typedef struct {
     size_t label_count;
     gk_id first;
     uint64_t count;
+    const gk_property_use *properties; /* without the key's parts */
+    size_t property_count;
 } gk_key_space;
+
+typedef struct {
+    const gk_key_space *key_space;
+    uint64_t count;
+} gk_label_use;
 
 typedef struct {
     const char *name;
     uint64_t count;
+    const gk_label_use *uses; /* the key spaces in which vertices have it */
+    size_t use_count;
 } gk_label;
+
+/* How many edges of a type go from one key space to another. */
+typedef struct {
+    const gk_key_space *from;
+    const gk_key_space *to;
+    uint64_t count;
+} gk_connection;
 
 typedef struct {
     const char *name;
@@ -42,6 +66,10 @@ typedef struct {
     const char *const *identity; /* property names */
     size_t identity_count;
     uint64_t count;
+    const gk_property_use *properties;
+    size_t property_count;
+    const gk_connection *connections;
+    size_t connection_count;
 } gk_edge_type;
 
 typedef struct {
@@ -65,11 +93,13 @@ typedef struct {
     size_t edge_type_count;
     const gk_index *indexes;
     size_t index_count;
-    const char *json; /* all of this, and counts of properties and connections: docs/format.md */
+    const char *json; /* all of this: docs/format.md */
 } gk_schema;
 
-/* The key space of that name, or NULL. */
+/* The one of that name, or NULL. */
 const gk_key_space *gk_schema_key_space(const gk_schema *schema, const char *name);
+const gk_label *gk_schema_label(const gk_schema *schema, const char *name);
+const gk_edge_type *gk_schema_edge_type(const gk_schema *schema, const char *name);
 
 /* The key space that holds a vertex, or NULL. */
 const gk_key_space *gk_schema_key_space_of(const gk_schema *schema, gk_id vertex);

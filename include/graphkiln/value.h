@@ -92,6 +92,9 @@ gk_value gk_int(int64_t integer);
 gk_value gk_float(double real);
 gk_value gk_bool(bool boolean);
 
+/* As in a mapping, such as "int" or "date[]". */
+const char *gk_type_name(gk_type type, gk_type item_type);
+
 /* Returns the value as JSON, for the caller to free(). NULL when out of memory. docs/values.md
  * gives the forms. */
 char *gk_value_json(const gk_value *value);

@@ -12,6 +12,7 @@ typedef struct {
     const char *multiline;    /* to accept line ends in fields */
     const char *missing_end;  /* for an edge to a vertex that does not exist, */
     const char *empty_end;    /* and for one that names none */
+    const char *no_type;      /* for an edge without one */
     const char *repeat;       /* for a key that is given twice */
     const char *conflict;     /* for two values of a property */
 } gk_advice;

@@ -10,6 +10,12 @@ static inline bool gk_same_file(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
+/* As far as a file's size and time of change can tell. */
+static inline bool gk_same_content(const struct stat *a, const struct stat *b) {
+    return gk_same_file(a, b) && a->st_size == b->st_size &&
+           a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
+}
+
 /* These return 0 or an errno value. A file that ends early is ENODATA. */
 int gk_read_at(int fd, void *data, size_t size, uint64_t offset);
 int gk_write_at(int fd, const void *data, size_t size, uint64_t offset);

@@ -51,6 +51,9 @@ static inline gk_status gk_edge_add(gk_edge_sink sink, const gk_edge_body *edge,
     return GK_OK;
 }
 
+/* Adds what tells a unique edge from others with its ends. */
+void gk_edge_identify(gk_buf *out, const gk_type_entry *type, gk_bytes cells);
+
 /* For an edge whose two probes, from `at` on, did not each give one vertex. */
 gk_status gk_edge_settle(gk_worker *worker, const gk_edge_body *edge, const gk_probes *batch,
                          size_t at, gk_error *error);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "build/base.h"
 #include "build/edges.h"
 #include "build/feed.h"
 #include "build/problem.h"
@@ -58,10 +59,13 @@ static gk_status judge(const gk_builder *builder, gk_error *error) {
         return gk_fail(error, GK_BAD_DATA, "%s", report->problems->first->message);
     return gk_fail(error, GK_BAD_DATA,
                    "%" PRIu64 " bad row%s%s, so no store %s written; correct the input, or go on "
-                   "without what is bad with --max-bad-rows",
+                   "without what is bad with --max-bad-rows%s",
                    count, count == 1 ? "" : "s",
                    report->tolerated_rows ? " beyond those that are tolerated" : "",
-                   builder->writer ? "was" : "would be");
+                   builder->writer ? "was" : "would be",
+                   builder->front_end->advice
+                       ? ". For a setting that only a mapping has, graphkiln convert prints one"
+                       : "");
 }
 
 static gk_status publish(gk_builder *builder, gk_error *error) {
@@ -70,7 +74,7 @@ static gk_status publish(gk_builder *builder, gk_error *error) {
     if (!status)
         status = gk_writer_finish(builder->writer, owned->catalog.schema.json, &owned->report.size,
                                   error);
-    return status ? status : gk_draft_publish(&builder->draft, error);
+    return status ? status : gk_bases_publish(builder, error);
 }
 
 static void take_measures(gk_builder *builder, gk_phase *phases) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "build/base.h"
 #include "build/feed.h"
 
 static gk_status usable(const gk_builder *builder, gk_error *error) {
@@ -27,7 +28,12 @@ static gk_status fail_declared(const char *name, gk_error *error) {
 static gk_status find_space(gk_builder *builder, const char *name, const gk_space_entry **space,
                             gk_error *error) {
     *space = gk_registry_find_space(&builder->registry, name_of(name));
+    gk_new_key_space inherited;
     if (*space) return GK_OK;
+    if (name && gk_bases_space(builder->options.bases, name, &builder->arena, &inherited))
+        return builder->arena.failed
+                   ? gk_fail_memory(error, &builder->budget)
+                   : gk_registry_space(&builder->registry, &inherited, space, error);
     return gk_fail(error, GK_INVALID, "there is no key space %s; declare it first",
                    gk_quote(name_of(name)).text);
 }
@@ -170,9 +176,9 @@ static gk_status add_edge(gk_builder *builder, const gk_new_edge *edge, gk_error
     if (!status) status = check_end(builder, &edge->to, &ends[1], error);
     if (!status)
         status = sort_properties(builder, edge->properties, edge->property_count, NULL, error);
-    if (!status)
-        status = gk_registry_type(&builder->registry, &(gk_new_edge_type){.name = edge->type},
-                                  &type, error);
+    gk_new_edge_type usual = {.name = edge->type};
+    if (edge->type) gk_bases_edge_type(builder->options.bases, edge->type, &usual);
+    if (!status) status = gk_registry_type(&builder->registry, &usual, &type, error);
     if (status) return status;
     gk_buf *row = &builder->row;
     gk_mention mention = start_row(builder);

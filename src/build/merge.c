@@ -70,10 +70,15 @@ static gk_counts *counts_of(const gk_merger *merger, gk_worker *worker) {
     return merger->of_edges ? &worker->edges : &worker->vertices;
 }
 
+/* A value from a base is no conflict: it stays under `first`, and is otherwise replaced or
+ * collected. */
 static gk_status settle(gk_merger *merger, gk_worker *worker, slot *held, gk_cell cell,
                         gk_mention mention, gk_error *error) {
     gk_cell old = cell_in(merger, held);
-    if (old.code == cell.code && gk_bytes_equal(old.payload, cell.payload)) return GK_OK;
+    if (old.code == cell.code && gk_bytes_equal(old.payload, cell.payload)) {
+        if (held->place == GK_BASE_PLACE) held->place = mention.place;
+        return GK_OK;
+    }
     gk_on_conflict rule = rule_for(merger, worker->builder, cell.name);
     bool collects = rule == GK_CONFLICT_COLLECT;
     if (collects && cell.code & GK_LIST && cell.payload.size == 0) return GK_OK;
@@ -85,9 +90,10 @@ static gk_status settle(gk_merger *merger, gk_worker *worker, slot *held, gk_cel
         bool added = (held->collected || gk_collector_add(&merger->collector, old)) &&
                      gk_collector_add(&merger->collector, cell);
         held->collected = merger->collected = true;
+        if (held->place == GK_BASE_PLACE) held->place = mention.place;
         return added ? GK_OK : gk_fail_memory(error, merger->slots.budget);
     }
-    if (rule != GK_CONFLICT_FIRST && rule != GK_CONFLICT_LAST) {
+    if (rule != GK_CONFLICT_FIRST && rule != GK_CONFLICT_LAST && held->place != GK_BASE_PLACE) {
         gk_conflict conflict = {merger->of_edges, gk_buf_bytes(&merger->key), held->place, old,
                                 cell};
         return gk_problem_add_conflict(worker, mention, &conflict, error);
@@ -100,13 +106,14 @@ static gk_status settle(gk_merger *merger, gk_worker *worker, slot *held, gk_cel
 static gk_status add_mention(gk_merger *merger, gk_worker *worker, gk_bytes value,
                              gk_error *error) {
     gk_mention mention = gk_mention_load(value.data);
-    if (merger->mentioned && merger->on_conflict == GK_CONFLICT_REJECT) {
+    bool again = merger->mentioned && merger->first.place != GK_BASE_PLACE;
+    if (again && merger->on_conflict == GK_CONFLICT_REJECT) {
         gk_conflict repeat = {merger->of_edges, gk_buf_bytes(&merger->key),
                               .kept_place = merger->first.place};
         counts_of(merger, worker)->rejected++;
         return gk_problem_add_conflict(worker, mention, &repeat, error);
     }
-    if (!merger->mentioned) merger->first = mention;
+    if (!again) merger->first = mention;
     merger->mentioned = true;
     gk_status status = GK_OK;
     size_t at = 0;

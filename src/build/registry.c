@@ -221,7 +221,7 @@ static gk_status add_type(gk_registry *registry, const gk_new_edge_type *type,
             enrol_name(registry, GK_EDGE_TYPES, gk_bytes_of(type->name), &entry->number, error);
     if (status) return status;
     entry->type = (gk_edge_type){gk_names_text(&roster->names, entry->number), type->unique,
-                                 identity, count, 0};
+                                 identity, .identity_count = count};
     entry->on_conflict = type->on_conflict;
     entry->hidden_identity = type->hidden_identity && count;
     registry->any_unique |= type->unique;

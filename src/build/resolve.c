@@ -164,17 +164,21 @@ static bool identifies(const gk_type_entry *type, uint16_t name) {
     return false;
 }
 
+void gk_edge_identify(gk_buf *out, const gk_type_entry *type, gk_bytes cells) {
+    for (size_t i = 0; i < type->type.identity_count; i++) {
+        gk_cell cell;
+        if (!gk_cells_find(cells, type->identity[i], &cell)) cell = (gk_cell){0};
+        gk_buf_add_byte(out, cell.code);
+        gk_buf_add_sized(out, cell.payload);
+    }
+}
+
 /* Gives a unique edge its identity, in `space`, and takes a hidden one out of its cells. */
 static gk_status make_identity(gk_buf *space, const gk_type_entry *type, gk_bytes *identity,
                                gk_bytes *cells, gk_error *error) {
     space->size = 0;
     gk_buf_room(space, 0);
-    for (size_t i = 0; i < type->type.identity_count; i++) {
-        gk_cell cell;
-        if (!gk_cells_find(*cells, type->identity[i], &cell)) cell = (gk_cell){0};
-        gk_buf_add_byte(space, cell.code);
-        gk_buf_add_sized(space, cell.payload);
-    }
+    gk_edge_identify(space, type, *cells);
     size_t size = space->size;
     for (gk_bytes rest = *cells; type->hidden_identity && rest.size;) {
         gk_cell cell = gk_cell_next(&rest);

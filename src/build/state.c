@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/system.h"
+#include "build/base.h"
 
 gk_status gk_sinks_open(gk_builder *builder, gk_sorter_id id, size_t buckets, gk_error *error) {
     gk_status status = gk_sorter_open(&builder->sorters[id], &builder->pager, buckets, error);
@@ -109,7 +110,8 @@ static gk_status open_files(gk_builder *builder, const char *path, gk_error *err
 
 static gk_status start(gk_builder *builder, const char *path, gk_error *error) {
     if (!init(builder, path)) return gk_fail_memory(error, &builder->budget);
-    gk_status status = open_files(builder, path, error);
+    gk_status status = gk_bases_open(builder, path, error);
+    if (!status) status = open_files(builder, path, error);
     if (!status) status = gk_sinks_open(builder, GK_VERTICES, 1, error);
     if (!status) status = gk_sinks_open(builder, GK_SPOOL, 1, error);
     if (!status) status = gk_sinks_open(builder, GK_PROBLEMS, 1, error);

@@ -1,4 +1,5 @@
 /* Pass 1: vertices go into a sorter, and come out in order of id. */
+#include "build/base.h"
 #include "build/drain.h"
 #include "build/edges.h"
 #include "build/feed.h"
@@ -149,10 +150,12 @@ static gk_status write_indexes(gk_builder *builder, gk_error *error) {
 }
 
 gk_status gk_build_vertices(gk_builder *builder, gk_error *error) {
-    gk_status status = gk_sinks_close(builder, GK_SPOOL, error);
+    gk_status status = gk_bases_feed_vertices(builder, error);
+    if (!status) status = gk_sinks_close(builder, GK_SPOOL, error);
     if (!status) status = gk_sinks_close(builder, GK_VERTICES, error);
     if (!status) status = write_vertices(builder, error);
     if (!status) status = write_indexes(builder, error);
     if (!status) status = gk_lookalikes_report(&builder->lookup, builder->report, error);
-    return status ? status : gk_edges_start_resolving(builder, error);
+    if (!status) status = gk_edges_start_resolving(builder, error);
+    return status ? status : gk_bases_feed_edges(builder, error);
 }

@@ -3,7 +3,7 @@
 #include "dialect/graflo.h"
 
 typedef struct {
-    gk_walk *walk;
+    gk_pipeline *walk;
     const gk_level *level;
     const gk_node *step;            /* NULL for an inferred edge, */
     const gk_schema_edge *inferred; /* which is this one */
@@ -62,28 +62,62 @@ static gk_vector find_candidates(const pairing *p, size_t end, const gk_vertex_t
     return found;
 }
 
+static gk_sighting *copy_over(const pairing *p, const gk_sighting *vertex, gk_vector *pairs) {
+    gk_tree *tree = p->walk->tree;
+    gk_sighting *copy = gk_graflo_new(p->walk->manifest, sizeof *copy);
+    *copy = *vertex;
+    copy->origin = NULL;
+    copy->fields = (gk_vector){0};
+    copy->when = gk_term_replace(tree, vertex->when, pairs);
+    for (size_t i = 0; i < vertex->fields.count; i++) {
+        const gk_named_term *field = vertex->fields.items[i];
+        gk_fields_set(tree, &copy->fields, field->name, gk_term_replace(tree, field->value, pairs));
+    }
+    return copy;
+}
+
+/* Adds pairs that put the first element in place of each, from the step's level down. */
+static void take_firsts(const pairing *p, const gk_level *level, gk_vector *pairs) {
+    gk_tree *tree = p->walk->tree;
+    if (level == p->level) return;
+    take_firsts(p, level->parent, pairs);
+    const gk_term *eaches[] = {level->any_key, level->each};
+    for (size_t i = !level->any_key; i < GK_COUNT(eaches); i++) {
+        const gk_term *list = gk_term_replace(tree, eaches[i]->parts.items[0], pairs);
+        gk_tree_push(tree, pairs, eaches[i]);
+        gk_tree_push(
+            tree, pairs,
+            gk_term_let(tree, "first", gk_term_make(tree, eaches[i]->type, "head([] + @)", list)));
+    }
+}
+
 /* What is left of a vertex in a list when only the first element counts. */
 static const gk_sighting *first_of(const pairing *p, const gk_sighting *vertex) {
-    gk_tree *tree = p->walk->tree;
-    gk_sighting *first = gk_graflo_new(p->walk->manifest, sizeof *first);
-    *first = *vertex;
-    for (first->origin = NULL; first->level != p->level; first->level = first->level->parent) {
-        const gk_term *eaches[] = {first->level->each, first->level->any_key};
-        for (size_t i = 0; i < GK_COUNT(eaches) && eaches[i]; i++) {
-            gk_vector done = {0};
-            gk_vector fields = {0};
-            for (size_t j = 0; j < first->fields.count; j++) {
-                const gk_named_term *field = first->fields.items[j];
-                gk_fields_set(tree, &fields, field->name,
-                              gk_term_of_first(tree, field->value, eaches[i], &done));
-            }
-            first->fields = fields;
-            first->when = gk_term_of_first(tree, first->when, eaches[i], &done);
-        }
-    }
+    gk_vector pairs = {0};
+    take_firsts(p, vertex->level, &pairs);
+    gk_sighting *first = copy_over(p, vertex, &pairs);
+    first->level = p->level;
     return first;
 }
 
+/* A router makes one vertex of an element, so two of its vertices come from any two elements. */
+static const gk_sighting *in_other_element(const pairing *p, const gk_sighting *vertex) {
+    gk_tree *tree = p->walk->tree;
+    const gk_level *own = vertex->level;
+    gk_level *level = gk_graflo_new(p->walk->manifest, sizeof *level);
+    gk_vector pairs = {0};
+    gk_tree_push(tree, &pairs, own->each);
+    gk_tree_push(tree, &pairs,
+                 gk_term_each(tree, "other_item", own->each->type, own->each->parts.items[0]));
+    *level = (gk_level){own->parent,    own->depth,
+                        own->key,       own->any_key,
+                        pairs.items[1], .element = gk_term_replace(tree, own->element, &pairs)};
+    gk_sighting *other = copy_over(p, vertex, &pairs);
+    other->level = level;
+    return other;
+}
+
+/* Vertices without an identity can still be found by a secondary one, and are never the same. */
 static const gk_term *differ(gk_tree *tree, const gk_sighting *a, const gk_sighting *b) {
     const gk_node *names = a->type->identity;
     gk_vector keys[2] = {0};
@@ -91,8 +125,20 @@ static const gk_term *differ(gk_tree *tree, const gk_sighting *a, const gk_sight
         gk_tree_push(tree, &keys[0], gk_fields_get(&a->fields, gk_node_item(names, i)));
         gk_tree_push(tree, &keys[1], gk_fields_get(&b->fields, gk_node_item(names, i)));
     }
-    return gk_term_make(tree, GK_BOOL, "toJson([@]) <> toJson([@])",
-                        gk_term_join(tree, &keys[0], ", "), gk_term_join(tree, &keys[1], ", "));
+    const gk_term *own = gk_term_join(tree, &keys[0], ", ");
+    const gk_term *unequal = gk_term_make(tree, GK_BOOL, "toJson([@]) <> toJson([@])", own,
+                                          gk_term_join(tree, &keys[1], ", "));
+    return a->type->secondaries->count
+               ? gk_term_make(tree, GK_BOOL, "(@ OR nullIf(coalesce(@), '') IS NULL)", unequal, own)
+               : unequal;
+}
+
+/* One that repeats an earlier vertex of its place has merged into that. */
+static const gk_term *is_new(gk_tree *tree, const gk_vector *vertices, size_t number) {
+    const gk_term *test = NULL;
+    for (size_t i = 0; i < number; i++)
+        test = gk_term_and(tree, test, differ(tree, vertices->items[i], vertices->items[number]));
+    return test;
 }
 
 static const gk_term *relation_of(const pairing *p, const gk_sighting *const ends[2]) {
@@ -194,8 +240,10 @@ static void pair_alike(const pairing *p, const gk_vector *sources, const gk_vect
             const gk_sighting *to = targets->items[j];
             if (!same_place(from, to))
                 add_pair(p, start, to, NULL);
-            else if (listed || (alone && passed))
+            else if (listed)
                 add_pair(p, start, to, differ(p->walk->tree, start, to));
+            else if (alone && passed)
+                add_pair(p, start, to, is_new(p->walk->tree, targets, j));
             passed |= to->origin == from->origin;
         }
     }
@@ -211,13 +259,15 @@ static void pair(const pairing *p, const gk_vector ends[2]) {
     for (size_t i = 0; i < ends[0].count; i++) {
         for (size_t j = 0; j < ends[1].count; j++) {
             const gk_sighting *from = ends[0].items[i], *to = ends[1].items[j];
-            if (from->origin != to->origin || (end_text(p, 0, ROLE) && end_text(p, 1, ROLE)))
+            if (!p->by_role && to->router && to->router == from->router && to->level != p->level)
+                add_pair(p, from, in_other_element(p, to), NULL);
+            else if (from->origin != to->origin || (end_text(p, 0, ROLE) && end_text(p, 1, ROLE)))
                 add_pair(p, from, to, NULL);
         }
     }
 }
 
-static void read_link(gk_walk *walk, const gk_level *level, const gk_node *step) {
+static void read_link(gk_pipeline *walk, const gk_level *level, const gk_node *step) {
     gk_tree *tree = walk->tree;
     pairing p = {walk, level, step, NULL, false};
     const gk_vertex_type *types[2] = {0};
@@ -240,7 +290,7 @@ static void read_link(gk_walk *walk, const gk_level *level, const gk_node *step)
     gk_tree_push(tree, &walk->settled, types[1]);
 }
 
-void gk_graflo_edge(gk_walk *walk, const gk_level *level, const gk_node *step) {
+void gk_graflo_edge(gk_pipeline *walk, const gk_level *level, const gk_node *step) {
     static const char *const keys[] = {"source",
                                        "from",
                                        "target",
@@ -296,7 +346,7 @@ static bool is_listed(gk_tree *tree, const gk_node *list, const gk_schema_edge *
     return found;
 }
 
-void gk_graflo_infer(gk_walk *walk) {
+void gk_graflo_infer(gk_pipeline *walk) {
     const gk_node *only = gk_node_get(walk->resource, "infer_edge_only");
     for (size_t i = 0; i < walk->manifest->edges.count; i++) {
         const gk_schema_edge *edge = walk->manifest->edges.items[i];

@@ -3,7 +3,7 @@
 #include "dialect/graflo.h"
 
 typedef struct {
-    gk_walk *walk;
+    gk_pipeline *walk;
     gk_level *level;
     const gk_node *step;
     const gk_node *from;
@@ -87,10 +87,16 @@ static void take_record(gatherer *g, const gk_outcome *record) {
     }
     if (fragment.count == 0) return;
     type->filtered = true;
-    add_fragment(g, &fragment,
-                 gk_form_count(filters)
-                     ? gk_term_let(tree, "passes", gk_graflo_filter(tree, filters, &fragment))
-                     : NULL);
+    const gk_term *passes =
+        gk_form_count(filters)
+            ? gk_term_let(tree, "passes", gk_graflo_filter(tree, filters, &fragment))
+            : NULL;
+    if (passes)
+        gk_tree_push(tree, &g->level->filtered,
+                     gk_term_and(tree, g->model.when,
+                                 gk_term_make(tree, GK_BOOL, "NOT @ AND @ IS NOT NULL", passes,
+                                              ((gk_named_term *)fragment.items[0])->value)));
+    add_fragment(g, &fragment, passes);
 }
 
 /* Where a transform had no input, the field of its output's name is still taken. */
@@ -187,7 +193,7 @@ static void finish(gatherer *g, gk_sighting *vertex) {
     gk_tree_push(tree, &g->walk->sightings, vertex);
 }
 
-static void gather(gk_walk *walk, gk_level *level, const gk_node *step, const gk_node *from,
+static void gather(gk_pipeline *walk, gk_level *level, const gk_node *step, const gk_node *from,
                    gk_sighting model) {
     static const char *const scopes[] = {"full", "mapped_only", NULL};
     gk_tree *tree = walk->tree;
@@ -209,7 +215,7 @@ static void gather(gk_walk *walk, gk_level *level, const gk_node *step, const gk
         finish(&g, g.made.items[i]);
 }
 
-void gk_graflo_vertex(gk_walk *walk, gk_level *level, const gk_node *step) {
+void gk_graflo_vertex(gk_pipeline *walk, gk_level *level, const gk_node *step) {
     static const char *const keys[] = {"vertex", "from",        "keep_fields", "extraction_scope",
                                        "role",   "lookup_only", NULL};
     gk_tree *tree = walk->tree;
@@ -220,7 +226,7 @@ void gk_graflo_vertex(gk_walk *walk, gk_level *level, const gk_node *step) {
            (gk_sighting){type, .role = gk_graflo_text(tree, step, "role")});
 }
 
-const gk_term *gk_graflo_mapped(gk_walk *walk, const gk_level *level, const char *field,
+const gk_term *gk_graflo_mapped(gk_pipeline *walk, const gk_level *level, const char *field,
                                 const gk_node *map) {
     gk_tree *tree = walk->tree;
     const gk_term *value = gk_graflo_view(walk, level, field, NULL);
@@ -239,7 +245,7 @@ const gk_term *gk_graflo_mapped(gk_walk *walk, const gk_level *level, const char
     return gk_term_let(tree, field, value);
 }
 
-void gk_graflo_router(gk_walk *walk, gk_level *level, const gk_node *step) {
+void gk_graflo_router(gk_pipeline *walk, gk_level *level, const gk_node *step) {
     static const char *const keys[] = {"type_field",  "type_map",         "from", "vertex_from_map",
                                        "keep_fields", "extraction_scope", "role", "lookup_only",
                                        NULL};
@@ -255,7 +261,7 @@ void gk_graflo_router(gk_walk *walk, gk_level *level, const gk_node *step) {
         const gk_node *from =
             gk_graflo_map(tree, gk_graflo_map(tree, step, "vertex_from_map"), type->name);
         gather(walk, level, step, from ? from : gk_graflo_map(tree, step, "from"),
-               (gk_sighting){type, .role = role ? role : field,
+               (gk_sighting){type, .role = role ? role : field, .router = step,
                              .when = gk_term_make(tree, GK_BOOL, "@ = #", name, type->name)});
         gk_tree_push(tree, &known, gk_term_make(tree, GK_STRING, "#", type->name));
     }

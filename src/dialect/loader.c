@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 static const gk_advice advice = {
-    .missing_end = "load that vertex, or take exists() off this end to have it made",
+    .missing_end = "take exists() off this end to have it made",
     .empty_end = "leave such rows out with --max-bad-rows",
 };
 

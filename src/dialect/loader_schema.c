@@ -42,8 +42,22 @@ static const gk_node *type_in(gk_tree *tree, const gk_groovy *chain, const char 
                  gk_quote_name(property).text);
 }
 
-static void collect_values(gk_tree *tree, const char *property) {
+/* JSON may give several values at once, and so keeps its own types. */
+static void type_in_tables(gk_tree *tree, const char *property, const gk_node *type) {
+    const gk_node *sources = gk_node_get(tree->root, "sources");
+    for (size_t i = 0; i < 2 * sources->count; i++) {
+        const gk_node *source = sources->items[i / 2];
+        const gk_node *rules = gk_node_get(source, i % 2 ? "edges" : "vertices");
+        for (size_t j = 0;
+             j < gk_form_count(rules) && !gk_node_has(gk_node_get(source, "format"), "json"); j++)
+            gk_tree_put(tree, gk_tree_map_in(tree, (gk_node *)rules->items[j], "types"), property,
+                        type);
+    }
+}
+
+static void collect_values(gk_tree *tree, const char *property, const gk_node *type) {
     const gk_node *labels = gk_node_get(tree->root, "labels");
+    if (!gk_node_has(type, "string")) type_in_tables(tree, property, type);
     for (size_t i = 0; i < labels->count; i++) {
         gk_node *entry = (gk_node *)gk_node_value(labels, i);
         if (gk_node_get(entry, "on_conflict")->kind != GK_NODE_MAP) {
@@ -57,8 +71,11 @@ static void collect_values(gk_tree *tree, const char *property) {
 static void read_property(gk_script *script, const gk_groovy *chain, const char *name) {
     gk_tree *tree = script->tree;
     if (!find_call(chain, "create") && find_call(chain, "add")) return;
-    gk_tree_put(tree, gk_tree_map_in(tree, tree->root, "types"), name, type_in(tree, chain, name));
-    if (find_call(chain, "multiple")) collect_values(tree, name);
+    const gk_node *type = type_in(tree, chain, name);
+    if (find_call(chain, "multiple"))
+        collect_values(tree, name, type);
+    else
+        gk_tree_put(tree, gk_tree_map_in(tree, tree->root, "types"), name, type);
 }
 
 static void read_index(gk_script *script, const gk_groovy *chain, const char *label) {

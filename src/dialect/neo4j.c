@@ -14,6 +14,7 @@ static const gk_advice advice = {
     .multiline = "--multiline-fields=true",
     .missing_end = "set --skip-bad-relationships or --create-missing-nodes",
     .empty_end = "set --skip-bad-relationships",
+    .no_type = "give one to the whole group, as in --relationships=TYPE=FILE",
     .repeat = "keep the first with --skip-duplicate-nodes",
     .conflict = "keep the last with --update-single-cardinality-properties",
 };
@@ -42,6 +43,7 @@ static void say_how_split(gk_import *import, const gk_part *part, gk_node *sourc
     if (stated) gk_tree_put(tree, source, "header", columns_of(tree, &header->all));
     if (flags->multiline && gk_text_is_word(gk_bytes_of(flags->multiline), "false"))
         gk_tree_set(tree, source, "multiline", "false");
+    gk_tree_set(tree, source, "keep_quoted_blanks", "true");
     if (!import->neptune) gk_tree_set(tree, source, "missing_fields", "absent");
     if (flags->ignore_extra) gk_tree_set(tree, source, "extra_fields", "ignore");
 }
@@ -50,9 +52,10 @@ static void say_how_spelled(gk_import *import, const gk_header *header, gk_node 
     gk_tree *tree = import->tree;
     const gk_neo4j_flags *flags = &import->flags;
     bool trim = flags->trim || import->neptune;
-    if (trim || !header->spaced) gk_tree_set(tree, source, "trim", trim ? "true" : "false");
+    if (trim || flags->never_trim || !header->spaced)
+        gk_tree_set(tree, source, "trim", trim ? "true" : "false");
     if (flags->ignore_empty) gk_tree_set(tree, source, "empty", "absent");
-    if (flags->empty_arrays) gk_tree_set(tree, source, "empty_lists", "true");
+    if (flags->empty_arrays || import->neptune) gk_tree_set(tree, source, "empty_lists", "true");
     if (flags->nulls->count) gk_tree_put(tree, source, "nulls", flags->nulls);
     /* With another delimiter than the one that was expected, the file may be a spreadsheet's. */
     if (flags->delimiter || *header->delimiter == ',') gk_tree_set(tree, source, "decimal", ".");
@@ -196,11 +199,20 @@ static void settle_dialect(gk_import *import) {
     }
 }
 
+static void advise(gk_tree *tree, const gk_neo4j_flags *flags) {
+    static const char skipped[] = "let it be skipped, as far as --bad-tolerance allows";
+    gk_advice *own = gk_tree_alloc(tree, sizeof *own);
+    *own = advice;
+    if (flags->skip_duplicates) own->repeat = skipped;
+    if (flags->skip_bad_edges) own->missing_end = own->empty_end = skipped;
+    tree->mapping->advice = own;
+}
+
 void gk_translate_flags(gk_tree *tree, const void *input) {
     gk_import import = {.tree = tree};
-    tree->mapping->advice = &advice;
     if (tree->options->folder) tree->mapping->folder = tree->options->folder;
     gk_neo4j_read_flags(&import, input);
+    advise(tree, &import.flags);
     for (size_t i = 0; i < import.flags.groups.count; i++)
         gk_neo4j_read_group(&import, import.flags.groups.items[i]);
     settle_dialect(&import);

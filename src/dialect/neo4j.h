@@ -35,6 +35,8 @@ typedef struct {
     const char *timezone; /* from the config */
     bool legacy_quoting;
     bool trim;
+    bool never_trim; /* this and `skip_headers` were set to false outright */
+    bool never_skip;
     bool ignore_empty;
     bool ignore_extra;
     bool skip_headers;
@@ -100,6 +102,7 @@ struct gk_id_space {
     const gk_header *first;
     gk_vector parts; /* of vertices */
     bool keyless;
+    bool inherited;  /* from a base */
     bool hidden;     /* its ids are no properties, or not the same ones everywhere */
     bool joined;     /* edges give all parts of an id in one column, */
     bool parted;     /* or each in its own */

@@ -133,6 +133,9 @@ static void take_flag(gk_import *import, const gk_setting *flag_given) {
     case MARKER: gk_tree_add_text(tree, import->flags.nulls, given->value); break;
     default: gk_tree_note(tree, "--%s is for Neo4j alone, and changes nothing here", known->name);
     }
+    if (member == &import->flags.trim) import->flags.never_trim = !import->flags.trim;
+    if (member == &import->flags.skip_headers)
+        import->flags.never_skip = !import->flags.skip_headers;
 }
 
 /* The one setting of neo4j.conf that bears on the result. */

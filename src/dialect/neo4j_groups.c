@@ -1,4 +1,5 @@
 /* A value of --nodes or --relationships: its files, their header, and where their rows start. */
+#include <inttypes.h>
 #include <strings.h>
 
 #include "base/text.h"
@@ -77,6 +78,14 @@ static candidate find_header(gk_import *import, const gk_peeked *file, const cha
         if (!line.keywords) continue;
         bool titled =
             (expected || line.cells->count > 1) && has_only_titles_above(import, file, &line);
+        gk_tree_locate(import->tree, file->path, file->numbers[i], 0);
+        if (expected && !titled && i < 3)
+            gk_tree_fail(
+                import->tree,
+                "this looks like the header, but so does line %" PRIu64
+                "; remove what stands above it, "
+                "or if it is data put the header in a file of its own and set --skip-lines=0",
+                (uint64_t)file->numbers[0]);
         return titled ? line : first;
     }
     return first;
@@ -149,13 +158,14 @@ static bool has_same_cells(const gk_header *header, const gk_node *cells) {
 }
 
 /* As `id,age` is to `id:ID,age:int`. */
-static bool has_bare_names(const gk_header *header, const gk_node *cells) {
+static bool has_bare_names(const gk_header *header, const gk_node *cells, bool in_order) {
     size_t named = 0;
     for (size_t i = 0; cells->count == header->all.count && i < cells->count; i++) {
         const gk_header_cell *cell = header->all.items[i];
-        if (cell->name &&
-            !gk_names_alike(gk_bytes_of(cell->name), gk_bytes_of(gk_node_item(cells, i))))
-            return false;
+        bool found = !cell->name;
+        for (size_t j = in_order ? i : 0; !found && j < (in_order ? i + 1 : cells->count); j++)
+            found = gk_names_alike(gk_bytes_of(cell->name), gk_bytes_of(gk_node_item(cells, j)));
+        if (!found) return false;
         named += cell->name && (strlen(cell->name) > 1 || cell->type);
     }
     return named > 1;
@@ -170,6 +180,12 @@ static size_t lines_to_skip(group *job, const gk_peeked *file, const char *path,
     if (flags->skip_lines)
         return gk_form_count_of(&tree->form, gk_tree_text(tree, flags->skip_lines), "--skip-lines");
     gk_tree_locate(tree, path, file->numbers[line->index], 0);
+    bool bare = !flags->never_skip && has_bare_names(job->header, line->cells, true);
+    if (!bare && !flags->never_skip && has_bare_names(job->header, line->cells, false))
+        gk_tree_fail(tree,
+                     "this looks like the header of %s in another order; give the file its own "
+                     "--%s, or if the line is data set --skip-lines=0",
+                     job->header->path, job->edges ? "relationships" : "nodes");
     if (line->keywords && !flags->skip_headers)
         gk_tree_fail(
             tree,
@@ -177,8 +193,10 @@ static size_t lines_to_skip(group *job, const gk_peeked *file, const char *path,
             "pass over the line with --auto-skip-subsequent-headers, or if it is data set "
             "--skip-lines=0",
             job->header->path, job->edges ? "relationships" : "nodes");
-    if (!line->keywords && !has_bare_names(job->header, line->cells)) return 0;
-    gk_tree_note(tree, "a file's own header is passed over in favour of %s", job->header->path);
+    if (!line->keywords && !bare) return 0;
+    gk_tree_note(tree,
+                 "a file's own header is passed over in favour of %s; --skip-lines=0 keeps it",
+                 job->header->path);
     return tree->at.line;
 }
 
@@ -224,7 +242,9 @@ static const gk_node *expand(gk_import *import, const char *pattern) {
                                ? gk_tree_seek_files(tree, "", pattern, GK_MATCH_GLOB, true)
                                : gk_tree_seek_files(tree, folder, name, GK_MATCH_WHOLE, true);
     if (files->count) return files;
-    gk_tree_fail(tree, "no file matches %s, as a %s; correct it, or set --path-pattern-style=%s",
+    gk_tree_fail(tree,
+                 "no file matches %s, as a %s; correct it, put it in single quotes if it has a "
+                 "comma, or set --path-pattern-style=%s",
                  pattern, glob ? "glob" : "regular expression", glob ? "regex" : "glob");
 }
 

@@ -187,9 +187,6 @@ static const type_name *need_type(gk_tree *tree, const char *word, bool *list, c
                      "the column %s is for an incremental import, which is not supported; "
                      "remove it, and add to a store with --base",
                      gk_quote_name(cell).text);
-    if (strchr(cell, '{') && !strchr(cell, '}'))
-        gk_tree_fail(tree, "the column %s is cut short by the delimiter; put it in quotes",
-                     gk_quote_name(cell).text);
     gk_nearest nearest = {.wanted = word};
     for (size_t i = 0; i < GK_COUNT(types); i++)
         gk_nearest_offer(&nearest, types[i].word);
@@ -210,6 +207,9 @@ static const char *system_of(const gk_node *options) {
 
 static void read_neo4j(gk_import *import, const char *text, gk_header_cell *cell) {
     gk_tree *tree = import->tree;
+    if (strchr(text, '{') && strchr(strchr(text, '{'), ':') && !strchr(text, '}'))
+        gk_tree_fail(tree, "the column %s is cut short by the delimiter; put it in quotes",
+                     gk_quote_name(text).text);
     pieces found = split_neo4j(tree, text);
     const gk_node *options = read_options(tree, found.options, text);
     const char *id_type = option(options, "id-type");

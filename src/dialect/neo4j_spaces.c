@@ -1,5 +1,6 @@
 /* Each id space becomes a key space, and so does each group of nodes that have no ids. */
 #include "base/text.h"
+#include "build/base.h"
 #include "dialect/neo4j.h"
 
 static const char *shown(gk_tree *tree, const char *written) {
@@ -42,6 +43,38 @@ static void compare_ids(gk_tree *tree, gk_id_space *space, const gk_header *head
             "the ids here differ in their type or their parts from those of %s, though both are "
             "in %s; make them alike, or give each an id space, as in :ID(Person)",
             first->path, shown(tree, space->written));
+}
+
+/* A base has the global id space under the name that it would get here, or that of a mixed one. */
+static bool find_in_bases(gk_import *import, const char *written, const gk_node *labels,
+                          gk_new_key_space *found) {
+    gk_tree *tree = import->tree;
+    gk_bases bases = tree->mapping->bases;
+    const gk_schema *only = bases.count == 1 && !labels ? gk_store_schema(bases.stores[0]) : NULL;
+    const char *names[] = {import->neptune ? "vertex" : "node",
+                           gk_form_count(labels) ? gk_node_item(labels, 0) : NULL,
+                           only && only->key_space_count == 1 ? only->key_spaces->name : NULL};
+    bool known = false;
+    for (size_t i = 0; !known && i < GK_COUNT(names); i++)
+        known = (written || names[i]) &&
+                gk_bases_space(bases, written ? written : names[i], tree->form.arena, found) &&
+                found->key_count;
+    gk_tree_check(tree, GK_OK);
+    return known;
+}
+
+static void adopt(gk_import *import, gk_id_space *space) {
+    gk_new_key_space base;
+    gk_node *common = gk_tree_list(import->tree);
+    if (space->keyless || space->inherited ||
+        !find_in_bases(import, space->written, space->labels, &base))
+        return;
+    for (size_t i = 0; i < base.label_count; i++)
+        if (gk_node_has(space->labels, base.labels[i]))
+            gk_tree_add_text(import->tree, common, base.labels[i]);
+    space->name = base.name;
+    space->labels = common;
+    space->inherited = true;
 }
 
 static void place_nodes(gk_import *import, gk_part *part) {
@@ -87,13 +120,14 @@ static size_t width_of(const gk_id_space *space) {
 }
 
 /* Its ids are as those of a header that has just what the edges' has. */
-static gk_id_space *invent_space(gk_import *import, const gk_header *edges, gk_cell_kind kind) {
+static gk_id_space *invent_space(gk_import *import, const gk_header *edges, gk_cell_kind kind,
+                                 size_t width) {
     gk_header *header = gk_tree_alloc(import->tree, sizeof *header);
     gk_header_cell *id = gk_tree_alloc(import->tree, sizeof *id);
     header->path = edges->path;
     header->line = edges->line;
     id->type = gk_neo4j_id_type(import, import->flags.id_type);
-    for (size_t i = 0; i < edges->cells[kind].count; i++)
+    for (size_t i = 0; i < width; i++)
         gk_tree_push(import->tree, &header->cells[GK_CELL_ID], id);
     gk_id_space *space = add_space(import, gk_header_at(edges, kind, 0)->space, header);
     space->hidden = true;
@@ -105,8 +139,14 @@ static gk_id_space *place_end(gk_import *import, const gk_header *header, gk_cel
     const gk_header_cell *cell = gk_header_at(header, kind, 0);
     size_t count = header->cells[kind].count;
     gk_id_space *space = find_space(import, cell->space);
+    gk_new_key_space base;
+    if (!space && find_in_bases(import, cell->space, NULL, &base)) {
+        space = invent_space(import, header, kind, base.key_count);
+        space->name = base.name;
+        space->inherited = true;
+    }
     if (!space && !import->flags.create_missing) fail_no_space(import, cell);
-    if (!space) space = invent_space(import, header, kind);
+    if (!space) space = invent_space(import, header, kind, count);
     if (count != 1 && count != width_of(space))
         gk_tree_fail(tree,
                      "there are %zu columns %s, but the ids of %s have %zu; give one column for "
@@ -152,7 +192,8 @@ static void declare_key(gk_import *import, const gk_id_space *space, gk_node *en
         if (cell->type && !space->joined)
             gk_tree_put(tree, gk_tree_map_in(tree, entry, "types"), name, cell->type);
     }
-    if (space->hidden) gk_tree_set(tree, entry, "keep_key", "false");
+    if (space->hidden || space->inherited)
+        gk_tree_set(tree, entry, "keep_key", space->hidden ? "false" : "true");
     gk_tree_set(tree, entry, "empty_key", "true");
 }
 
@@ -176,12 +217,19 @@ static void declare_sets(gk_import *import, const gk_id_space *space, gk_node *e
 static void declare(gk_import *import, gk_id_space *space) {
     gk_tree *tree = import->tree;
     gk_tree_locate(tree, space->first->path, space->first->line, 0);
+    if (space->inherited && space->parts.count == 0) return;
+    adopt(import, space);
     if (!space->name) space->name = choose_name(import, space);
+    if (!space->written && !space->keyless && !space->inherited && tree->mapping->bases.count)
+        gk_tree_warn(tree,
+                     "no base has the key space %s, so these ids update nothing; to do so, name "
+                     "one as in :ID(Person)",
+                     space->name);
     if (strcmp(space->name, GK_ANY_NAME) == 0)
         gk_tree_fail(tree, "an id space may not be named *; rename it");
     gk_node *entry = gk_tree_label(tree, space->name);
     if (!space->keyless) declare_key(import, space, entry);
-    if (!gk_nodes_equal(space->labels, gk_tree_text(tree, space->name)))
+    if (space->inherited || !gk_nodes_equal(space->labels, gk_tree_text(tree, space->name)))
         gk_tree_put(tree, entry, "label", space->labels);
     if (import->neptune)
         declare_sets(import, space, entry);

@@ -53,6 +53,7 @@ gk_status gk_mapping_read(const char *path, const gk_mapping_options *options, g
                           gk_error *error) {
     *mapping = gk_mapping_new(path);
     if (!*mapping) return gk_fail_memory(error, NULL);
+    if (options) (*mapping)->bases = options->bases;
     return keep_if_sound(mapping,
                          read_file(*mapping, options ? options : &(gk_mapping_options){0}, error));
 }
@@ -62,6 +63,7 @@ gk_status gk_mapping_import(const gk_setting *flags, size_t count,
                             gk_error *error) {
     *mapping = gk_mapping_new("the command line");
     if (!*mapping) return gk_fail_memory(error, NULL);
+    if (options) (*mapping)->bases = options->bases;
     return keep_if_sound(
         mapping, gk_tree_translate(*mapping, options ? options : &(gk_mapping_options){0},
                                    gk_translate_flags, &(gk_flag_list){flags, count}, error));

@@ -76,25 +76,19 @@ const gk_term *gk_term_join(gk_tree *tree, const gk_vector *terms, const char *s
     return term;
 }
 
-const gk_term *gk_term_of_first(gk_tree *tree, const gk_term *term, const gk_term *each,
-                                gk_vector *done) {
+const gk_term *gk_term_replace(gk_tree *tree, const gk_term *term, gk_vector *pairs) {
     if (!term || term->parts.count == 0) return term;
-    for (size_t i = 0; i < done->count; i += 2)
-        if (done->items[i] == term) return done->items[i + 1];
+    for (size_t i = 0; i < pairs->count; i += 2)
+        if (pairs->items[i] == term) return pairs->items[i + 1];
     gk_term *copy = new_term(tree, term->kind, term->name, term->type);
-    bool changed = term == each;
+    bool changed = false;
     copy->pattern = term->pattern;
     for (size_t i = 0; i < term->parts.count; i++) {
-        gk_tree_push(tree, &copy->parts, gk_term_of_first(tree, term->parts.items[i], each, done));
+        gk_tree_push(tree, &copy->parts, gk_term_replace(tree, term->parts.items[i], pairs));
         changed |= copy->parts.items[i] != term->parts.items[i];
     }
-    if (term == each) {
-        copy->kind = GK_TERM_LET;
-        copy->pattern = "head([] + " MARK ")";
-    }
-    if (copy->name) copy->name = gk_tree_format(tree, "first_%s", copy->name);
-    gk_tree_push(tree, done, term);
-    gk_tree_push(tree, done, changed ? copy : term);
+    gk_tree_push(tree, pairs, term);
+    gk_tree_push(tree, pairs, changed ? copy : term);
     return changed ? copy : term;
 }
 

@@ -41,9 +41,9 @@ const gk_term *gk_term_is_filled(gk_tree *tree, const gk_term *value);
 /* The terms with a separator between them, as one. There must be at least one. */
 const gk_term *gk_term_join(gk_tree *tree, const gk_vector *terms, const char *separator);
 
-/* The same term for only the first element of `each`. `done` remembers pairs of old and new. */
-const gk_term *gk_term_of_first(gk_tree *tree, const gk_term *term, const gk_term *each,
-                                gk_vector *done);
+/* The term with others in place of some that it is made of. `pairs` has each old and new one in
+ * turn, and gets those that follow from them. */
+const gk_term *gk_term_replace(gk_tree *tree, const gk_term *term, gk_vector *pairs);
 
 typedef struct {
     gk_tree *tree;

@@ -18,7 +18,10 @@ static void check_binds(gk_tree *tree) {
                      gk_quote_name(nearest.wanted).text, nearest.best ? "; the nearest is " : "",
                      nearest.best ? gk_quote_name(nearest.best).text : "");
     }
-    if (sources->count == 0) gk_tree_fail(tree, "%s loads nothing", tree->mapping->path);
+    const gk_buf *warnings = &tree->mapping->warnings;
+    if (sources->count == 0)
+        gk_tree_fail(tree, "%s loads nothing%s%s", tree->mapping->path, warnings->size ? ": " : "",
+                     warnings->size ? GK_ITEMS(char *, warnings)[0] : "");
 }
 
 static void run(gk_tree *tree, void (*dialect)(gk_tree *, const void *), const void *input) {

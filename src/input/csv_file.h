@@ -21,6 +21,7 @@ typedef struct {
     gk_empty_rule empty;
     bool may_be_short; /* the fields that a row lacks are absent */
     bool may_be_long;  /* those past the last column are left out */
+    bool quotes_fill;  /* a row with "" in it is not blank */
     bool one_line;     /* no field may hold a line end */
     const gk_advice *advice;
 } gk_row_rules;

@@ -35,7 +35,7 @@ gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
     rows->layout = layout;
     rows->name_marks = mark_names(layout);
     rows->has_rules = layout->rules.trim || layout->rules.empty || layout->rules.one_line;
-    rows->long_rows = 0;
+    rows->long_rows = rows->short_rows = 0;
     rows->valid_until = bytes.data + (chunk->ascii ? bytes.size : gk_text_valid_prefix(bytes));
     rows->fields =
         gk_buf_array(&rows->field_space, gk_heading_width(&layout->heading), sizeof(gk_field));
@@ -53,8 +53,9 @@ static inline bool is_blank(const gk_csv_rows *rows) {
         return false;
     for (size_t i = 0; i < fields_held(rows); i++) {
         const gk_field *field = &rows->fields[i];
-        if (field->quoted ? field->size || rows->record.count == 1
-                          : gk_text_trim(gk_field_bytes(field)).size)
+        if (field->quoted
+                ? field->size || rows->record.count == 1 || rows->layout->rules.quotes_fill
+                : gk_text_trim(gk_field_bytes(field)).size)
             return false;
     }
     return !rows->record.overflows && !rows->record.fault;
@@ -100,6 +101,7 @@ static bool fit_width(gk_csv_rows *rows, size_t width) {
     if (record->fault || !(record->overflows ? rules->may_be_long : rules->may_be_short))
         return false;
     rows->long_rows += record->overflows;
+    rows->short_rows += record->count < width;
     for (size_t i = record->count; i < width; i++)
         rows->fields[i] = (gk_field){.data = record->raw.data};
     return true;

@@ -21,6 +21,7 @@ typedef struct {
     uint64_t name_marks; /* a bit for each column's name, to rule out most rows at once */
     bool has_rules;      /* that every row must go through */
     uint64_t long_rows;  /* that lost fields with text, as the rules allow */
+    uint64_t short_rows;
     gk_csv_decoder decoder;
     gk_buf field_space;
     gk_csv_record record; /* from here on: the current row */

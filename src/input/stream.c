@@ -22,10 +22,7 @@ static gk_status check_unchanged(const file_layer *layer, gk_error *error) {
     struct stat now;
     if (gk_input_is_pipe(input)) return GK_OK;
     if (fstat(layer->fd, &now)) return gk_fail_system(error, errno, "cannot read %s", input->name);
-    bool same = gk_same_file(&now, then) && now.st_size == then->st_size &&
-                now.st_mtim.tv_sec == then->st_mtim.tv_sec &&
-                now.st_mtim.tv_nsec == then->st_mtim.tv_nsec;
-    return same ? GK_OK : fail_changed(input, error);
+    return gk_same_content(&now, then) ? GK_OK : fail_changed(input, error);
 }
 
 static gk_status read_file(gk_stream *stream, uint8_t *to, size_t size, size_t *got,

@@ -66,15 +66,17 @@ static void note_guesses(const gk_run *run, const gk_source_run *source) {
     for (size_t i = source->file_count; i-- > 0;) {
         const gk_run_file *file = &run->files[source->first_file + i];
         if (file->title_lines) titled = file;
-        if (file->sheet && file->sheet->layout.dialect.spaced) spaced = file;
+        if (file->sheet && file->sheet->layout.dialect.spaced && !source->csv.rules.trim)
+            spaced = file;
     }
     if (titled)
         gk_report_note(report, "%s: %" PRIu64 " line%s above the header taken for a title",
                        titled->input.name, titled->title_lines,
                        titled->title_lines == 1 ? "" : "s");
     if (spaced)
-        gk_report_note(report, "%s: spaces after a delimiter taken as part of it",
-                       spaced->input.name);
+        gk_report_note(
+            report, "%s: the spaces after each delimiter are dropped, as the header has them too",
+            spaced->input.name);
     if (source->counts.repeated_headers)
         gk_report_note(report, "%s: %" PRIu64 " repeat%s of the header passed over",
                        source->plan->name, source->counts.repeated_headers,
@@ -111,6 +113,8 @@ static void account_source(const gk_run *run, const gk_source_run *source, gk_so
     add_skipped(&owned->report.edges, counts->skipped_edges);
     list_unused(run, source, out);
     note_guesses(run, source);
+    warn_of_rows(run, source, counts->short_rows,
+                 "with fewer fields than the header; the others are absent");
     warn_of_rows(run, source, counts->long_rows,
                  "with fields past the last column, which are left out");
     for (size_t i = 0; i < source->plan->warnings.count; i++)

@@ -98,9 +98,10 @@ static bool has_more_than_label(const gk_converter *converter, const gk_rule *ru
 
 static void fault_unnamed(gk_converter *converter, const gk_bound_rule *bound) {
     if (has_text(converter, bound->name_column)) return;
-    gk_convert_fault(converter, GK_PROBLEM_NAME, bound->name_column,
-                     "the %s is empty; fill it in, or give a default in the mapping",
-                     bound->rule->kind == GK_RULE_EDGE ? "edge type" : "label");
+    gk_convert_fault(
+        converter, GK_PROBLEM_NAME, bound->name_column, "the %s is empty; fill it in, or %s",
+        bound->rule->kind == GK_RULE_EDGE ? "edge type" : "label",
+        GK_ADVICE(converter->source->csv.rules.advice, no_type, "give a default in the mapping"));
 }
 
 /* Reads the commonest spellings of the commonest types, which need no gk_value. */

@@ -1,5 +1,6 @@
 /* A mapping's life, and binding its sources. */
 #include "base/text.h"
+#include "mapping/inherit.h"
 #include "mapping/native.h"
 
 /* A mapping that comes through a pipe has no folder of its own. */
@@ -26,6 +27,7 @@ gk_mapping *gk_mapping_new(const char *path) {
 gk_status gk_mapping_plan(gk_mapping *mapping, const gk_node *root, gk_error *error) {
     gk_form form = {mapping->path, &mapping->arena, GK_OK, error};
     gk_native_read(&form, root, mapping);
+    gk_mapping_inherit(&form, mapping);
     return form.status ? form.status : gk_plan_check(mapping, error);
 }
 

@@ -92,6 +92,7 @@ read_declarations(gk_form *form, const gk_node *root, const char *key, gk_types 
         all[i].name = all[i].space.name = all[i].type.name =
             gk_form_name(form, gk_node_key(node, i), "the name");
         all[i].common_types = common;
+        all[i].node = gk_node_value(node, i);
         if (!gk_node_is_null(gk_node_value(node, i))) read(form, gk_node_value(node, i), &all[i]);
     }
     return (gk_declarations){all, all ? node->count : 0, common};
@@ -183,6 +184,7 @@ static void read_source(gk_form *form, const gk_node *node, gk_compiler *compile
                                        "missing_fields",
                                        "extra_fields",
                                        "multiline",
+                                       "keep_quoted_blanks",
                                        "escape_in_quotes",
                                        "list_escape",
                                        NULL};

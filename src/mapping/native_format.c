@@ -153,6 +153,7 @@ static void read_row_rules(gk_form *form, const gk_node *node, gk_source *source
     rules->empty = gk_form_choice(form, gk_node_get(node, "empty"), "empty", empties);
     rules->may_be_short = allows(form, node, "missing_fields", "absent");
     rules->may_be_long = allows(form, node, "extra_fields", "ignore");
+    rules->quotes_fill = gk_form_flag(form, node, "keep_quoted_blanks", false);
     rules->one_line = !gk_form_flag(form, node, "multiline", true);
     source->may_lack_columns = allows(form, node, "missing_columns", "absent");
     source->empty_lists = gk_form_flag(form, node, "empty_lists", false);

@@ -89,6 +89,7 @@ static gk_status count_chunk(gk_run *run, hand *own, gk_error *error) {
     total->skipped_vertices += counts.skipped_vertices;
     total->skipped_edges += counts.skipped_edges;
     total->repeated_headers += counts.repeated_headers;
+    total->short_rows += own->rows.short_rows;
     total->long_rows += own->rows.long_rows;
     for (size_t i = 0; i < GK_MAX_WARNINGS; i++)
         total->warnings[i] += counts.warnings[i];

@@ -46,6 +46,7 @@ typedef struct {
     bool empty_key;        /* the empty string is a key like any other */
     const gk_texts *indexes;
     size_t index_count;
+    const gk_node *node; /* as it was written, or NULL */
 } gk_declaration;
 
 typedef struct {
@@ -162,6 +163,7 @@ struct gk_mapping {
     gk_source *sources;
     size_t source_count;
     gk_tolerance tolerance;
+    gk_bases bases;
     const gk_node *translation; /* from here on: if it was another tool's import */
     const gk_advice *advice;
     gk_buf notes; /* these three: const char * */

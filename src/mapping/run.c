@@ -105,7 +105,9 @@ gk_status gk_mapping_build(const gk_mapping *mapping, const char *path,
     gk_run run = {
         .mapping = mapping, .item_lines = GK_SCRATCH_INIT, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (report) *report = NULL;
-    gk_status status = prepare(&run, path, options ? options : &(gk_build_options){0}, error);
+    gk_build_options chosen = options ? *options : (gk_build_options){0};
+    if (mapping->bases.count) chosen.bases = mapping->bases;
+    gk_status status = prepare(&run, path, &chosen, error);
     if (!status) status = gk_run_pass(&run, true, error);
     if (!status) status = gk_build_vertices(run.builder, error);
     if (!status) status = gk_run_pass(&run, false, error);

@@ -59,6 +59,7 @@ typedef struct {
     uint64_t skipped_edges;
     uint64_t repeated_headers;
     uint64_t long_rows;
+    uint64_t short_rows;
     uint64_t warnings[GK_MAX_WARNINGS];
 } gk_row_counts;
 

@@ -83,3 +83,20 @@ gk_status gk_runs_next(gk_run_cursor *runs, gk_error *error) {
     }
     return status;
 }
+
+gk_status gk_adjacency_decode(const gk_chunk *chunk, const gk_schema *schema, gk_edge_list *edges,
+                              gk_error *error) {
+    gk_run_cursor runs = {*chunk, .end_slot = schema->vertices * schema->edge_type_count};
+    gk_status status = enter_chunk(&runs, error);
+    bool sound = true;
+    for (edges->count = 0; !status && runs.next_run < runs.run_count;) {
+        status = advance(&runs, error);
+        for (size_t i = runs.at; !status && i < runs.end; edges->count = ++i) {
+            edges->slots[i] = runs.slot;
+            edges->neighbours[i] = gk_runs_neighbour(&runs, i);
+            edges->ids[i] = runs.first_id + i;
+            sound &= edges->neighbours[i] < schema->vertices && edges->ids[i] < schema->edges;
+        }
+    }
+    return status == GK_DONE || !sound ? gk_fail_malformed(error, chunk->table) : status;
+}

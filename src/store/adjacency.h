@@ -6,10 +6,11 @@
 #ifndef GK_STORE_ADJACENCY_H
 #define GK_STORE_ADJACENCY_H
 
+#include "graphkiln/schema.h"
 #include "store/packed.h"
 #include "store/table.h"
 
-/* The edges of one chunk, to be encoded. */
+/* The edges of one chunk. */
 typedef struct {
     size_t count;
     uint64_t slots[GK_CHUNK_EDGES];
@@ -18,6 +19,11 @@ typedef struct {
 } gk_edge_list;
 
 void gk_adjacency_encode(gk_buf *parcel, gk_table_id table, const gk_edge_list *edges);
+
+/* The reverse, for one of GK_TABLE_OUT. It gives every id, and all is within the schema's counts.
+ */
+gk_status gk_adjacency_decode(const gk_chunk *chunk, const gk_schema *schema, gk_edge_list *edges,
+                              gk_error *error);
 
 /* Yields the runs of a range of slots. */
 typedef struct {

@@ -1,4 +1,5 @@
 /* The schema's JSON to a catalog. Every function returns false for JSON of another shape. */
+#include <errno.h>
 #include <jansson.h>
 
 #include "store/catalog.h"
@@ -10,10 +11,13 @@ static bool read_text(gk_arena *arena, const json_t *json, const char **text) {
     return *text != NULL;
 }
 
-static bool read_count(const json_t *object, uint64_t *count) {
-    const json_t *json = json_object_get(object, "count");
+static bool read_number(const json_t *json, uint64_t *count) {
     *count = (uint64_t)json_integer_value(json);
     return json_is_integer(json) && json_integer_value(json) >= 0;
+}
+
+static bool read_count(const json_t *object, uint64_t *count) {
+    return read_number(json_object_get(object, "count"), count);
 }
 
 static const char **read_texts(gk_arena *arena, const json_t *array, size_t *count) {
@@ -61,6 +65,26 @@ static bool read_key(gk_arena *arena, const json_t *array, gk_key_space *space) 
     return parts && space->key_count <= GK_MAX_KEY_PARTS;
 }
 
+static const gk_property_use *read_uses(gk_arena *arena, const json_t *owner, size_t *count) {
+    json_t *properties = json_object_get(owner, "properties");
+    const char *name, *type;
+    json_t *types, *number;
+    size_t most = 0;
+    json_object_foreach(properties, name, types) most += json_object_size(types);
+    gk_property_use *uses = gk_arena_alloc(arena, most, sizeof *uses);
+    json_object_foreach(properties, name, types) {
+        const char *copy = gk_arena_text(arena, gk_bytes_of(name));
+        json_object_foreach(types, type, number) {
+            gk_code code = gk_code_from_name(gk_bytes_of(type));
+            if (!uses || !copy || !code) return NULL;
+            uses[*count] = (gk_property_use){copy, code & GK_LIST ? GK_LIST : code,
+                                             code & GK_LIST ? gk_code_item(code) : GK_NULL, 0};
+            if (!read_number(number, &uses[(*count)++].count)) return NULL;
+        }
+    }
+    return uses;
+}
+
 static bool read_spaces(gk_catalog *catalog, json_t *object) {
     gk_arena *arena = &catalog->arena;
     gk_key_space *space = catalog->spaces;
@@ -70,19 +94,49 @@ static bool read_spaces(gk_catalog *catalog, json_t *object) {
         space->labels = read_texts(arena, json_object_get(json, "labels"), &space->label_count);
         space->hidden_key = json_is_true(json_object_get(json, "hidden_key"));
         space->partial_key = json_is_true(json_object_get(json, "partial_key"));
-        if (!space->name || !space->labels || !read_count(json, &space->count) ||
+        space->properties = read_uses(arena, json, &space->property_count);
+        if (!space->name || !space->labels || !space->properties ||
+            !read_count(json, &space->count) ||
             !read_key(arena, json_object_get(json, "key"), space))
             return false;
     }
     return true;
 }
 
+static const gk_key_space *find_space(const gk_catalog *catalog, const char *name) {
+    return name ? gk_schema_key_space(&catalog->schema, name) : NULL;
+}
+
 static bool read_labels(gk_catalog *catalog, const json_t *object) {
     for (size_t i = 0; i < catalog->schema.label_count; i++) {
+        gk_label *label = &catalog->labels[i];
         const json_t *json = json_object_get(object, catalog->dictionaries[GK_LABELS].names[i]);
-        if (!read_count(json, &catalog->labels[i].count)) return false;
+        json_t *spaces = json_object_get(json, "key_spaces");
+        gk_label_use *use = gk_arena_alloc(&catalog->arena, json_object_size(spaces), sizeof *use);
+        const char *name;
+        json_t *number;
+        label->uses = use;
+        if (!use || !read_count(json, &label->count)) return false;
+        json_object_foreach(spaces, name, number) {
+            use->key_space = find_space(catalog, name);
+            if (!use->key_space || !read_number(number, &use->count)) return false;
+            label->use_count = (size_t)(++use - label->uses);
+        }
     }
     return true;
+}
+
+static bool read_connections(gk_catalog *catalog, const json_t *array, gk_edge_type *type) {
+    type->connection_count = json_array_size(array);
+    gk_connection *all = gk_arena_alloc(&catalog->arena, type->connection_count, sizeof *all);
+    for (size_t i = 0; all && i < type->connection_count; i++) {
+        const json_t *json = json_array_get(array, i);
+        all[i].from = find_space(catalog, json_string_value(json_object_get(json, "from")));
+        all[i].to = find_space(catalog, json_string_value(json_object_get(json, "to")));
+        if (!all[i].from || !all[i].to || !read_count(json, &all[i].count)) return false;
+    }
+    type->connections = all;
+    return all != NULL;
 }
 
 static bool read_edge_types(gk_catalog *catalog, const json_t *object) {
@@ -92,7 +146,10 @@ static bool read_edge_types(gk_catalog *catalog, const json_t *object) {
         type->unique = json_is_true(json_object_get(json, "unique"));
         type->identity =
             read_texts(&catalog->arena, json_object_get(json, "identity"), &type->identity_count);
-        if (!type->identity || !read_count(json, &type->count)) return false;
+        type->properties = read_uses(&catalog->arena, json, &type->property_count);
+        if (!type->identity || !type->properties || !read_count(json, &type->count) ||
+            !read_connections(catalog, json_object_get(json, "connections"), type))
+            return false;
     }
     return true;
 }
@@ -125,7 +182,9 @@ static bool read_root(gk_catalog *catalog, const json_t *root) {
 
 gk_status gk_catalog_read(gk_catalog *catalog, gk_bytes json, const char *path, gk_error *error) {
     catalog->schema.json = gk_arena_text(&catalog->arena, json);
+    errno = 0; /* Jansson's own error does not always tell that memory ran out */
     json_t *root = json_loadb((const char *)json.data, json.size, JSON_REJECT_DUPLICATES, NULL);
+    catalog->arena.failed |= errno == ENOMEM;
     bool read = root && read_root(catalog, root);
     json_decref(root);
     if (catalog->arena.failed) return gk_fail_memory(error, NULL);

@@ -85,6 +85,11 @@ gk_status gk_columns_find(gk_column_reader *reader, uint64_t row, uint32_t name,
 /* Seeks a row and replaces the contents of `cells` by all it has. */
 gk_status gk_columns_cells(gk_column_reader *reader, uint64_t row, gk_buf *cells, gk_error *error);
 
+/* The same, but quicker, as it adds to `cells` and does not look into the payloads. Names get the
+ * numbers that the two arrays have for them, unless those are NULL. */
+gk_status gk_columns_copy(gk_column_reader *reader, uint64_t row, const uint16_t *properties,
+                          const uint16_t *labels, gk_buf *cells, gk_error *error);
+
 void gk_column_reader_release(gk_column_reader *reader);
 
 #endif

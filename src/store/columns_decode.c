@@ -89,7 +89,7 @@ static bool take_blob(gk_column_reader *reader, gk_cursor *cursor, size_t size, 
         return false;
     if (!reader->zstd) reader->zstd = ZSTD_createDCtx();
     reader->arena.failed |= !reader->zstd;
-    uint8_t *blob = reader->zstd ? gk_arena_alloc(&reader->arena, size, 1) : NULL;
+    uint8_t *blob = reader->zstd ? gk_arena_take(&reader->arena, size, 1) : NULL;
     column->blob = blob;
     return blob && ZSTD_decompressDCtx(reader->zstd, blob, size, stored.data, stored.size) == size;
 }
@@ -185,4 +185,39 @@ gk_status gk_columns_cells(gk_column_reader *reader, uint64_t row, gk_buf *cells
     }
     gk_arena_release(&lists);
     return status ? status : gk_buf_check(cells, error);
+}
+
+static void copy_cell(const gk_column *column, size_t index, uint16_t name, gk_buf *cells) {
+    gk_value value;
+    if (gk_code_is_integral(column->code)) {
+        gk_cell_add_word(cells, name, column->code, gk_packed_at(&column->words, index));
+    } else if (column->code == GK_FLOAT) {
+        value_at(column, index, NULL, &value);
+        gk_cell_add_value(cells, name, &value);
+    } else {
+        size_t start = index ? column->ends[index - 1] : 0;
+        gk_cell_add(
+            cells,
+            (gk_cell){name, column->code, {column->blob + start, column->ends[index] - start}});
+    }
+}
+
+gk_status gk_columns_copy(gk_column_reader *reader, uint64_t row, const uint16_t *properties,
+                          const uint16_t *labels, gk_buf *cells, gk_error *error) {
+    size_t start = cells->size;
+    gk_status status = gk_columns_seek(reader, row, error);
+    if (status) return status;
+    for (size_t i = 0; i < reader->column_count; i++) {
+        gk_column *column = &reader->columns[i];
+        if (!column->decoded && !decode(reader, column))
+            return fail_decoding(reader, &reader->arena, error);
+        column->decoded = true;
+        size_t index = index_of(column, row - reader->first);
+        if (index == column->count) continue;
+        if (column->code == GK_LABEL)
+            gk_cells_add_label(cells, start, labels ? labels[column->name] : column->name);
+        else
+            copy_cell(column, index, properties ? properties[column->name] : column->name, cells);
+    }
+    return gk_buf_check(cells, error);
 }

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,6 +13,7 @@
 #include "store/seal.h"
 
 static gk_status outcome(const gk_store *store, int result, gk_error *error) {
+    if (result == ENOMEM) return gk_fail_memory(error, NULL);
     if (result > 0) return gk_fail_system(error, result, "cannot open %s", store->path);
     return result ? gk_fail_damaged(error, store->path, mdb_strerror(result)) : GK_OK;
 }
@@ -28,11 +30,15 @@ static int map_file(gk_store *store, uint64_t size) {
     return result;
 }
 
+int gk_store_descriptor(const gk_store *store) {
+    int fd = -1;
+    mdb_env_get_fd(store->env, &fd);
+    return fd;
+}
+
 static bool maps(const gk_store *store, const struct stat *file) {
-    int fd;
     struct stat mapped;
-    return mdb_env_get_fd(store->env, &fd) == 0 && fstat(fd, &mapped) == 0 &&
-           gk_same_file(&mapped, file);
+    return fstat(gk_store_descriptor(store), &mapped) == 0 && gk_same_file(&mapped, file);
 }
 
 /* LMDB opens the path anew. GK_DONE if by then a rebuild had put another file there. */
@@ -43,8 +49,8 @@ static gk_status check_and_map(gk_store *store, int fd, gk_error *error) {
     if (!S_ISREG(file.st_mode))
         return gk_fail(error, GK_DAMAGED, "%s is not a graphkiln store, which is a regular file",
                        store->path);
-    store->size = (uint64_t)file.st_size;
-    gk_status status = gk_seal_check(fd, store->path, store->size, &size, error);
+    store->file = file;
+    gk_status status = gk_seal_check(fd, store->path, gk_store_size(store), &size, error);
     if (!status) status = outcome(store, map_file(store, size), error);
     if (status || maps(store, &file)) return status;
     mdb_env_close(store->env);
@@ -63,10 +69,26 @@ static gk_status open_file(gk_store *store, gk_error *error) {
     return outcome(store, EAGAIN, error);
 }
 
+/* From the first block to the end of the last. Their places come from the sealed tree. */
+static gk_bytes find_map(const gk_store *store) {
+    gk_bytes map = gk_block_pages(store->tables[GK_TABLE_SCHEMA].blocks);
+    for (const gk_table *table = store->tables; table < store->tables + GK_TABLES; table++) {
+        for (size_t i = 0; i < table->block_count; i++) {
+            gk_bytes pages = gk_block_pages(&table->blocks[i]);
+            const uint8_t *end = pages.data + pages.size > map.data + map.size
+                                     ? pages.data + pages.size
+                                     : map.data + map.size;
+            map = gk_bytes_between(pages.data < map.data ? pages.data : map.data, end);
+        }
+    }
+    return map;
+}
+
 static gk_status read_schema(gk_store *store, gk_error *error) {
     gk_chunk chunk;
     gk_status status = gk_table_seek(&store->tables[GK_TABLE_SCHEMA], 0, &chunk, error);
     if (status == GK_DONE) return gk_fail_damaged(error, store->path, "it has no schema");
+    if (!status) store->map = find_map(store);
     return status ? status : gk_catalog_read(&store->catalog, chunk.bytes, store->path, error);
 }
 
@@ -96,5 +118,18 @@ const gk_schema *gk_store_schema(const gk_store *store) {
 }
 
 uint64_t gk_store_size(const gk_store *store) {
-    return store->size;
+    return (uint64_t)store->file.st_size;
+}
+
+gk_status gk_store_check_unchanged(const gk_store *store, gk_error *error) {
+    struct stat now;
+    if (fstat(gk_store_descriptor(store), &now)) return outcome(store, errno, error);
+    if (gk_same_content(&now, &store->file)) return GK_OK;
+    return gk_fail(error, GK_DAMAGED,
+                   "%s changed while it was being read; try again when nothing writes to it",
+                   store->path);
+}
+
+void gk_store_unload(const gk_store *store) {
+    if (store->map.size) madvise((void *)store->map.data, store->map.size, MADV_DONTNEED);
 }

@@ -2,6 +2,7 @@
 #ifndef GK_STORE_STORE_H
 #define GK_STORE_STORE_H
 
+#include "base/file.h"
 #include "graphkiln/reader.h"
 #include "store/adjacency.h"
 #include "store/catalog.h"
@@ -11,12 +12,23 @@
 
 struct gk_store {
     char *path;
-    uint64_t size;
+    struct stat file; /* when it was opened */
     size_t page_size;
     struct MDB_env *env;
+    gk_bytes map;
     gk_table tables[GK_TABLES];
     gk_catalog catalog;
 };
+
+/* The store's own, which is for locking. */
+int gk_store_descriptor(const gk_store *store);
+
+/* Fails if the file has been written to since it was opened. */
+gk_status gk_store_check_unchanged(const gk_store *store, gk_error *error);
+
+/* Lets go of the pages that have been read, so that a scan does not keep the whole file resident.
+ */
+void gk_store_unload(const gk_store *store);
 
 struct gk_reader {
     gk_store *store;

@@ -72,8 +72,7 @@ static void move_within_block(gk_chunk *chunk, size_t index) {
     chunk->bytes = (gk_bytes){block->bytes.data + start, gk_load32(entry + 8) - start};
 }
 
-static gk_status enter_block(const gk_table *table, size_t number, gk_chunk *chunk,
-                             gk_error *error) {
+gk_status gk_table_enter(const gk_table *table, size_t number, gk_chunk *chunk, gk_error *error) {
     if (number >= table->block_count) return GK_DONE;
     gk_block *block = &table->blocks[number];
     gk_status status = chunk_count(block) ? GK_OK : check(table, block, error);
@@ -93,7 +92,7 @@ static size_t block_of(const gk_table *table, uint64_t position) {
 
 gk_status gk_table_seek(const gk_table *table, uint64_t position, gk_chunk *chunk,
                         gk_error *error) {
-    gk_status status = enter_block(table, block_of(table, position), chunk, error);
+    gk_status status = gk_table_enter(table, block_of(table, position), chunk, error);
     if (status) return status;
     const gk_block *block = &table->blocks[chunk->block];
     const uint8_t *entries = fetch_directory(block);
@@ -107,7 +106,7 @@ gk_status gk_table_seek(const gk_table *table, uint64_t position, gk_chunk *chun
 
 gk_status gk_chunk_next(gk_chunk *chunk, gk_error *error) {
     if (chunk->index + 1 == chunk_count(&chunk->table->blocks[chunk->block]))
-        return enter_block(chunk->table, chunk->block + 1, chunk, error);
+        return gk_table_enter(chunk->table, chunk->block + 1, chunk, error);
     move_within_block(chunk, chunk->index + 1);
     return GK_OK;
 }
@@ -138,11 +137,11 @@ gk_status gk_table_search(const gk_table *table, gk_chunk_test test, const void 
         size_t middle = low + (high - low) / 2;
         __builtin_prefetch(table->blocks[low + (middle - low) / 2].bytes.data);
         __builtin_prefetch(table->blocks[middle + (high - middle) / 2].bytes.data);
-        gk_status status = enter_block(table, middle, chunk, error);
+        gk_status status = gk_table_enter(table, middle, chunk, error);
         if (status) return status;
         *(test(context, chunk) ? &low : &high) = middle;
     }
-    gk_status status = enter_block(table, low, chunk, error);
+    gk_status status = gk_table_enter(table, low, chunk, error);
     if (!status) search_within_block(chunk, test, context);
     return status;
 }

@@ -97,8 +97,9 @@ gk_reading gk_parse_list(gk_type item_type, gk_bytes text, const gk_spelling *sp
     size_t count = GK_LENGTH(gk_value, &space->items);
     for (size_t i = 0; i < count; i++) {
         *culprit = gk_value_text(&items[i]);
-        if (count == 1 && !spelling->list_delimiter.size && gk_type_is_number(item_type) &&
-            memchr(culprit->data, ',', culprit->size))
+        if (count == 1 &&
+            (!spelling->list_delimiter.size || spelling->convention == GK_DECIMAL_POINT) &&
+            gk_type_is_number(item_type) && memchr(culprit->data, ',', culprit->size))
             return GK_COMMAS;
         gk_reading reading = gk_parse_scalar(item_type, *culprit, spelling, &items[i]);
         if (reading != GK_READ) return reading;

@@ -28,6 +28,10 @@ const char *gk_code_name(gk_code code) {
     return code == GK_LIST ? "list" : code == GK_MAP ? "map" : "null";
 }
 
+const char *gk_type_name(gk_type type, gk_type item_type) {
+    return gk_code_name((gk_code)(type == GK_LIST ? type | item_type : type));
+}
+
 gk_code gk_code_from_name(gk_bytes name) {
     for (int type = GK_STRING; type <= GK_LAST_TYPE; type++) {
         if (gk_text_is_word(name, names[type][0])) return (gk_code)type;

@@ -55,12 +55,23 @@ static void parse(request *asked, int argc, char **argv) {
     asked->options.tuning = getenv("GRAPHKILN_TUNING");
 }
 
+static gk_status merge_bases(request *asked, gk_report **report, gk_error *error) {
+    gk_builder *builder;
+    asked->options.bases = asked->input.options.bases;
+    gk_status status = gk_builder_open(asked->output, &asked->options, &builder, error);
+    if (!status) status = gk_builder_finish(builder, report, error);
+    gk_builder_free(builder);
+    return status;
+}
+
 static gk_status build(request *asked, gk_report **report, gk_error *error) {
     gk_mapping *mapping;
     gk_status status = input_read(&asked->input, &mapping, error);
     progress state;
     progress_start(&state, asked->quiet, &asked->options);
-    if (!status) status = gk_mapping_build(mapping, asked->output, &asked->options, report, error);
+    if (!status)
+        status = mapping ? gk_mapping_build(mapping, asked->output, &asked->options, report, error)
+                         : merge_bases(asked, report, error);
     progress_end(&state);
     gk_mapping_free(mapping);
     return status;
@@ -90,6 +101,7 @@ const command build_command = {
     "  -o, --output STORE    the file to write\n"
     "  --force               replace it if it exists\n"
     "  --dry-run             check all the data and print the schema, but write nothing\n"
+    "  --base STORE          start from this store, with or without a mapping; may be repeated\n"
     "  --bind SOURCE=PATH    read a source from this path, glob or pipe; - is stdin\n"
     "  --threads N           default: all processors\n"
     "  --memory SIZE         default: 1G, or half of what there is if that is less\n"

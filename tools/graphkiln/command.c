@@ -9,6 +9,8 @@
 
 #include "show.h"
 
+int failure_code = EXIT_FAILURE;
+
 void fail_usage(const command *of, const char *format, ...) {
     char text[512];
     va_list values;
@@ -122,5 +124,5 @@ int conclude(gk_status status, const gk_error *error) {
     else
         fprintf(stderr, "cannot write the output: %s", strerror(errno));
     fputc('\n', stderr);
-    return EXIT_FAILURE;
+    return failure_code;
 }

@@ -17,7 +17,10 @@ typedef struct {
 } command;
 
 extern const command suggest_command, convert_command, build_command, info_command, get_command,
-    export_command, verify_command;
+    export_command, verify_command, diff_command;
+
+/* What the program exits with when it fails: EXIT_FAILURE, unless that means something else. */
+extern int failure_code;
 
 /* The arguments of one command, for next_option. */
 typedef struct {

@@ -10,6 +10,7 @@ static int run(int argc, char **argv) {
     input_take_options(&in, &args);
     next_option(&args);
     input_take_operands(&in, &args);
+    if (!in.path && !in.flag_count) expect_operands(&args, 1, 1);
     gk_error error;
     gk_mapping *mapping;
     char *text = NULL;

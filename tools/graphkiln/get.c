@@ -3,6 +3,7 @@
 
 #include "command.h"
 #include "show.h"
+#include "show_element.h"
 
 typedef struct {
     bool json;
@@ -12,60 +13,13 @@ typedef struct {
     gk_error error;
 } getting;
 
-static void show_name(const char *name) {
-    gk_value value = gk_string(name);
-    show_value(stdout, &value);
-}
-
-static void show_json_properties(const gk_property *properties, size_t count) {
-    putchar('{');
-    for (size_t i = 0; i < count; i++) {
-        fputs(i ? "," : "", stdout);
-        show_name(properties[i].name);
-        putchar(':');
-        show_value(stdout, &properties[i].value);
-    }
-    putchar('}');
-}
-
-static void show_properties(const gk_property *properties, size_t count, const char *before,
-                            const char *between) {
-    for (size_t i = 0; i < count; i++) {
-        fputs(i ? between : before, stdout);
-        show_text(stdout, properties[i].name);
-        fputs(": ", stdout);
-        show_value(stdout, &properties[i].value);
-    }
-}
-
-/* A vertex by its key space and key, or by its id if it has no key. */
-static void show_identity(const getting *job, const gk_vertex *vertex) {
-    size_t parts = vertex->key_space->key_count;
-    if (job->json) {
-        printf("\"id\":\"%" PRIu64 "\",\"key_space\":", vertex->id);
-        show_name(vertex->key_space->name);
-        fputs(",\"key\":[", stdout);
-    } else {
-        show_text(stdout, vertex->key_space->name);
-        if (parts == 0) printf(" #%" PRIu64, vertex->id);
-    }
-    for (size_t i = 0; i < parts; i++) {
-        fputs(!job->json ? " " : i ? "," : "", stdout);
-        show_value(stdout, &vertex->key[i]);
-    }
-    if (job->json) putchar(']');
-}
-
 static void show_vertex(const getting *job, const gk_vertex *vertex) {
     fputs(job->json ? "{" : "", stdout);
-    show_identity(job, vertex);
+    show_identity(vertex, job->json);
     if (job->json) {
-        fputs(",\"labels\":[", stdout);
-        for (size_t i = 0; i < vertex->label_count; i++) {
-            fputs(i ? "," : "", stdout);
-            show_name(vertex->labels[i]);
-        }
-        fputs("],\"properties\":", stdout);
+        fputs(",\"labels\":", stdout);
+        show_json_names(vertex->labels, vertex->label_count);
+        fputs(",\"properties\":", stdout);
         show_json_properties(vertex->properties, vertex->property_count);
         return;
     }
@@ -93,7 +47,7 @@ static gk_status show_edge(getting *job, const gk_edge *edge, gk_direction direc
         show_text(stdout, edge->type->name);
         fputs(direction == GK_OUT ? "-> " : "- ", stdout);
     }
-    show_identity(job, &other);
+    show_identity(&other, job->json);
     const gk_property *properties;
     size_t count;
     status = gk_reader_edge_properties(job->reader, edge->id, &properties, &count, &job->error);

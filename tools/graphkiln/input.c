@@ -90,6 +90,8 @@ static bool take_option(parser *p, gk_setting flag) {
         p->in->binds[options->bind_count++] = need_pair(p, flag, "SOURCE=PATH");
     else if (strcmp(flag.name, "var") == 0)
         p->in->variables[options->variable_count++] = need_pair(p, flag, "NAME=VALUE");
+    else if (strcmp(flag.name, "base") == 0)
+        words_add(&p->in->base_paths, need_value(p, flag), SIZE_MAX);
     else if (strcmp(flag.name, "schema") == 0)
         options->schema = need_value(p, flag);
     else if (gk_mapping_flag(flag.name))
@@ -126,9 +128,11 @@ void input_take_operands(input *in, const arguments *args) {
         fail_usage(args->command,
                    "--%s goes with --nodes and --relationships; a mapping has its own settings",
                    in->flags->name);
-    expect_operands(args, !grouped, 1);
+    bool needs_mapping = !in->base_paths.count || in->options.bind_count ||
+                         in->options.variable_count || in->options.schema;
+    expect_operands(args, !grouped && needs_mapping, 1);
     if (!grouped)
-        in->path = args->operands[0];
+        in->path = args->operand_count ? args->operands[0] : NULL;
     else if (args->operand_count && names_files(args->operands[0]))
         fail_usage(
             args->command,
@@ -138,12 +142,25 @@ void input_take_operands(input *in, const arguments *args) {
         in->flags[in->flag_count++] = (gk_setting){"database", args->operands[0]};
 }
 
-gk_status input_read(const input *in, gk_mapping **mapping, gk_error *error) {
+gk_status input_read(input *in, gk_mapping **mapping, gk_error *error) {
+    gk_bases *bases = &in->options.bases;
+    *mapping = NULL;
+    bases->stores = in->bases = needed(calloc(in->base_paths.count + 1, sizeof(gk_store *)));
+    for (; bases->count < in->base_paths.count; bases->count++) {
+        gk_status status =
+            gk_store_open(in->base_paths.items[bases->count], &in->bases[bases->count], error);
+        if (status) return status;
+    }
+    if (!in->path && !in->flag_count) return GK_OK;
     return in->path ? gk_mapping_read(in->path, &in->options, mapping, error)
                     : gk_mapping_import(in->flags, in->flag_count, &in->options, mapping, error);
 }
 
 void input_release(input *in) {
+    for (size_t i = 0; i < in->options.bases.count; i++)
+        gk_store_close(in->bases[i]);
+    free(in->bases);
+    words_release(&in->base_paths);
     words_release(&in->given);
     words_release(&in->rest);
     words_release(&in->names);

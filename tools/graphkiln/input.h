@@ -1,4 +1,4 @@
-/* The arguments that say what build and convert read: a file, or neo4j-admin's flags. */
+/* The arguments that say what build and convert read: a file or neo4j-admin's flags, and bases. */
 #ifndef INPUT_H
 #define INPUT_H
 
@@ -15,6 +15,8 @@ typedef struct {
     size_t flag_count;
     gk_setting *binds;
     gk_setting *variables;
+    words base_paths;
+    gk_store **bases;
     gk_mapping_options options;
 } input;
 
@@ -23,7 +25,8 @@ typedef struct {
 void input_take_options(input *in, arguments *args);
 void input_take_operands(input *in, const arguments *args);
 
-gk_status input_read(const input *in, gk_mapping **mapping, gk_error *error);
+/* `mapping` is NULL if there are only bases. */
+gk_status input_read(input *in, gk_mapping **mapping, gk_error *error);
 void input_release(input *in);
 
 #endif

@@ -1,12 +1,13 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "command.h"
 
-static const command *const commands[] = {
-    &suggest_command, &convert_command, &build_command,  &info_command,
-    &get_command,     &export_command,  &verify_command, NULL};
+static const command *const commands[] = {&suggest_command, &convert_command, &build_command,
+                                          &info_command,    &get_command,     &export_command,
+                                          &verify_command,  &diff_command,    NULL};
 
 static void overview(FILE *out) {
     fputs("graphkiln builds an immutable graph store from CSV files, and reads it.\n\n"
@@ -23,6 +24,17 @@ static void overview(FILE *out) {
           out);
 }
 
+/* A store is mapped into memory, so this is how its being cut short shows. No file of ours has a
+ * name before it is complete, so there is nothing to clean up. */
+static void on_bus_error(int number) {
+    static const char text[] =
+        "graphkiln: a store was cut short, or its disk failed, while it was being read; "
+        "replace a store with mv, not cp\n";
+    ssize_t written = write(STDERR_FILENO, text, sizeof text - 1);
+    (void)number, (void)written;
+    _exit(failure_code);
+}
+
 static int run(int argc, char **argv) {
     for (size_t i = 0; commands[i]; i++)
         if (strcmp(argv[0], commands[i]->name) == 0) return commands[i]->run(argc, argv);
@@ -31,6 +43,7 @@ static int run(int argc, char **argv) {
 
 int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); /* so that a write past the limit fails and is reported */
+    signal(SIGBUS, on_bus_error);
     if (argc < 2) {
         overview(stderr);
         return EXIT_USAGE;

@@ -1,12 +1,14 @@
 #include "show.h"
 
+#include "command.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
 void *needed(void *pointer) {
     if (pointer) return pointer;
     fputs("graphkiln: out of memory\n", stderr);
-    exit(EXIT_FAILURE);
+    exit(failure_code);
 }
 
 figure count_of(uint64_t count) {

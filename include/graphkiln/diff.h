@@ -1,0 +1,56 @@
+/* What differs between two stores, by natural key: docs/diff.md.
+ *
+ * Opening reads both stores and counts the changes, which wait in a temporary file. A diff belongs
+ * to one thread, and its stores must stay open until it is closed. */
+#ifndef GRAPHKILN_DIFF_H
+#define GRAPHKILN_DIFF_H
+
+#include "graphkiln/builder.h"
+
+typedef struct gk_diff gk_diff;
+
+typedef enum { GK_ADDED, GK_REMOVED, GK_CHANGED, GK_CHANGE_KINDS } gk_change_kind;
+
+/* The changes to a key space or an edge type. */
+typedef struct {
+    const char *name;
+    bool of_edges;
+    uint64_t counts[GK_CHANGE_KINDS];
+} gk_change_count;
+
+/* Either value is GK_NULL where there is no such property. */
+typedef struct {
+    const char *name;
+    gk_value before;
+    gk_value after;
+} gk_property_change;
+
+typedef struct {
+    gk_change_kind kind;
+    const char *edge_type; /* NULL for a vertex */
+    /* The vertex, or the edge's start and end with only their keys. They and the properties are the
+     * old store's for what was removed, and otherwise the new one's. */
+    gk_vertex vertices[2];
+    const gk_property *properties;
+    size_t property_count;
+    /* The rest is of what has changed. */
+    const gk_property_change *changes;
+    size_t change_count;
+    const char *const *labels[2]; /* by GK_ADDED and GK_REMOVED */
+    size_t label_counts[2];
+} gk_change;
+
+/* Of the options, which may be NULL, it takes `threads`, `memory`, `temp_dir` and `progress`. */
+gk_status gk_diff_open(gk_store *before, gk_store *after, const gk_build_options *options,
+                       gk_diff **diff, gk_error *error);
+
+/* For every key space and then every edge type of either store, each in byte order of name. They
+ * last until the diff is closed. */
+const gk_change_count *gk_diff_counts(const gk_diff *diff, size_t *count);
+
+/* Vertices and then edges; GK_DONE after the last. A change lasts until the next call. */
+gk_status gk_diff_next(gk_diff *diff, gk_change *change, gk_error *error);
+
+void gk_diff_close(gk_diff *diff);
+
+#endif
