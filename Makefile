@@ -2,6 +2,8 @@
 # make demo         builds a small store and shows it
 # make test         the tests; TESTS="-k name" picks some
 # make sanitize     the tests under ASan and UBSan
+# make race         those with threads under ThreadSanitizer
+# make fuzz         each fuzz target for FUZZ_SECONDS=; ONLY= picks some
 # make lint         formatting, clang-tidy, flake8, mypy and warnings as errors
 # make conformance  public data sets against their published figures; needs DATA=folder
 # make bench        speed and size against the peers; takes SCALE=, RUNS=, ONLY= and BENCH_DIR=
@@ -14,6 +16,7 @@ PYTHON ?= /usr/bin/python3
 JOBS ?= $(shell nproc)
 SCALE ?= 1
 RUNS ?= 3
+FUZZ_SECONDS ?= 60
 BENCH_DIR ?= $(BUILD)/bench
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
@@ -26,8 +29,10 @@ SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-om
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
 LIB_OBJECTS = $(call objects,src/*/*.c)
-UNIT_OBJECTS = $(call objects,tests/unit/*.c)
+TEST_OBJECTS = $(call objects,tests/*/*.c)
 UNITS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+FUZZERS = $(filter-out %/replay,$(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c)))
+FUZZ_MAIN = $(call objects,tests/fuzz/replay.c)
 EXAMPLES = $(patsubst %.c,$(BUILD)/%,$(wildcard docs/examples/*.c))
 BENCH_TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard tools/bench/*.c))
 C_FILES = $(wildcard include/*/*.h src/*/*.[ch] tools/*/*.[ch] tests/*/*.[ch] docs/examples/*.c)
@@ -36,15 +41,15 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(J
 LINK = @mkdir -p $(@D) && $(CC) -pthread $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 PYTEST = GRAPHKILN_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) $(TESTS)
 
-.PHONY: all programs demo test sanitize lint conformance bench clean
+.PHONY: all programs demo test sanitize race fuzz fuzzers lint conformance bench clean
 .SECONDARY:
 
 all: $(BUILD)/graphkiln
 
-programs: all $(UNITS) $(EXAMPLES) $(BENCH_TOOLS)
+programs: all $(UNITS) $(FUZZERS) $(BUILD)/tests/faults/inject.so $(EXAMPLES) $(BENCH_TOOLS)
 
-# Only the library and its unit tests see its own headers; the rest use the public API.
-$(LIB_OBJECTS) $(UNIT_OBJECTS): INTERNAL = -Isrc
+# Only the library and its tests see its own headers; the rest use the public API.
+$(LIB_OBJECTS) $(TEST_OBJECTS): INTERNAL = -Isrc
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
@@ -62,6 +67,12 @@ $(UNITS) $(EXAMPLES) $(BENCH_TOOLS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libgr
 
 $(UNITS): LIBS += -lcmocka
 
+$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(FUZZ_MAIN) $(BUILD)/libgraphkiln.a
+	$(LINK)
+
+$(BUILD)/tests/faults/inject.so: tests/faults/inject.c
+	@mkdir -p $(@D) && $(CC) $(LANGUAGE) $(WARNINGS) -O1 -shared -fPIC $< -o $@
+
 demo:
 	@tools/install-packages build
 	+@$(SUBMAKE) all
@@ -76,6 +87,22 @@ test:
 
 sanitize:
 	+@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS="$(SANITIZE)"
+
+race:
+	+@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize/thread CFLAGS="-O1 -g -fsanitize=thread" \
+	    TESTS="-m threads"
+
+fuzzers: $(FUZZERS)
+
+fuzz:
+	@tools/install-packages build test fuzz
+	+@$(SUBMAKE) fuzzers BUILD=$(BUILD)/fuzz CC=clang FUZZ_MAIN= LDFLAGS=-fsanitize=fuzzer \
+	    CFLAGS="$(SANITIZE) -fsanitize=fuzzer-no-link"
+	@set -e; for name in $(or $(ONLY),$(notdir $(FUZZERS))); do \
+	    $(PYTHON) -B tests/corpus.py $$name $(BUILD)/fuzz/corpus/$$name; \
+	    (cd $(BUILD)/fuzz && tests/fuzz/$$name corpus/$$name -max_total_time=$(FUZZ_SECONDS) \
+	        -timeout=20 -max_len=4096 -artifact_prefix=$$name-); \
+	done
 
 conformance:
 	@test -d "$(DATA)/data" || { echo "Give the folder that holds data/: make conformance DATA=FOLDER"; exit 2; }

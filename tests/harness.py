@@ -14,6 +14,7 @@ SANITIZED = "sanitize" in BUILD.parts
 
 # A sanitizer's finding must not pass for the program's own exit code 1.
 os.environ.setdefault("ASAN_OPTIONS", "exitcode=86")
+os.environ.setdefault("TSAN_OPTIONS", "exitcode=86")
 os.environ.setdefault("UBSAN_OPTIONS", "exitcode=86:print_stacktrace=1")
 
 # Pages, slices and chunks so small that a few rows spill, split and cross every boundary.

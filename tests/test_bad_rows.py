@@ -12,8 +12,10 @@ MAPPING = """
       - {file: e.csv, edges: [{type: E, from: {label: P, key: a}, to: {label: P, key: b%s}}]}
     """
 FILES = {
-    "p": b'id,age,note\na,3,"two\nlines"\nb,old,\nc,4,,extra\nd,5,"oops\n'
-    b"e,6,caf\xe9\nf,7,x\0y\ng,8\nh,9,\na,4,\n",
+    "p": (
+        b'id,age,note\na,3,"two\nlines"\nb,old,\nc,4,,extra\nd,5,"oops\n'
+        b"e,6,caf\xe9\nf,7,x\0y\ng,8\nh,9,\na,4,\n"
+    ),
     "e": "a,b\na,h\na,b \nx,y\n",
 }
 
@@ -67,6 +69,7 @@ def test_rejects_are_written_by_a_build_that_fails_and_emptied_by_a_clean_one(fo
     assert folder.read("bad.jsonl") == b""
 
 
+@pytest.mark.threads
 def test_reports_come_in_input_order_at_any_thread_count(folder):
     kinds = [
         "{n},1,",

@@ -10,7 +10,7 @@ from harness import BUILD, ROOT, SANITIZED
 
 @pytest.mark.skipif(SANITIZED, reason="a sanitizer cannot run under ulimit -d")
 def test_every_part_gives_its_figures(tmp_path):
-    parts = ["resources", "growth", "reader", "shapes", "expressions", "tiny"]
+    parts = ["resources", "growth", "reader", "shapes", "expressions", "flags", "merge", "tiny"]
     output = subprocess.check_output(
         [sys.executable, "-B", ROOT / "tools/bench/bench.py", "--build", BUILD]
         + ["--folder", tmp_path, "--scale", "0.001", "--runs", "1", "--only", *parts]

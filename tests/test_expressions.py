@@ -173,6 +173,7 @@ def test_each_makes_a_row_an_element_and_keeps_a_row_without_any(folder):
     ]
 
 
+@pytest.mark.threads
 def test_expressions_give_the_same_bytes_on_any_number_of_threads(folder):
     rows = "id,tags\n" + "".join(f"{i},t{i % 7}|u{i % 11}|x\n" for i in range(3000))
     folder.build(EACH, "--threads", 1, t=rows)

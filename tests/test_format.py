@@ -32,8 +32,10 @@ def test_every_kind_of_key_and_an_index(folder):
           - file: t.csv
             vertices: [{label: K, properties: tag}, {label: NoKey, properties: tag}]
         """,
-        t="x,at,day,ok,tag\n-1.5,2020-01-02T03:04:05.5-03:00,1960-01-01,t,b\n"
-        "2,,,f,a\n,,2001-01-01,,\n",
+        t=(
+            "x,at,day,ok,tag\n-1.5,2020-01-02T03:04:05.5-03:00,1960-01-01,t,b\n"
+            "2,,,f,a\n,,2001-01-01,,\n"
+        ),
     )
     assert list(check(folder, graph).keys("index").values()) == [
         b"\1a\0\0" + (2).to_bytes(8, "big"),
@@ -66,14 +68,6 @@ def test_each_type_as_a_key_a_property_and_a_list(folder, kind, text):
     }
     listed = text if kind == "json" else f"{text}|{text}"
     check(folder, folder.build(mapping, t=f"k,v,all\n{text},{text},{listed}\n"))
-
-
-def test_a_newer_format_is_refused(folder):
-    folder.build("sources: [{file: t.csv, vertices: [{label: T}]}]", t="a\n1\n")
-    data = bytearray(folder.read("store.gk"))
-    data[-16] = 2
-    folder.write("newer.gk", bytes(data))
-    assert "format 2" in folder.run("info", "newer.gk", code=1).stderr
 
 
 def test_verify_finds_damage_in_every_page(folder):

@@ -7,6 +7,7 @@ from harness import BUILD, ROOT
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in (ROOT / "tests/unit").glob("*.c")))
+@pytest.mark.threads
 def test_unit(folder, name):
     done = subprocess.run(
         [BUILD / "tests/unit" / name], cwd=folder.path, capture_output=True, text=True

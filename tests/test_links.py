@@ -77,6 +77,7 @@ def test_a_list_valued_reference_makes_an_edge_an_item(folder):
     says(folder.stderr, "t.csv:4", "9")
 
 
+@pytest.mark.threads
 @pytest.mark.parametrize("tuning", [None, TINY])
 def test_collect_keeps_every_different_value_in_order(folder, tuning):
     mapping = """

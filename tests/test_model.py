@@ -41,11 +41,13 @@ def check(folder, case, ways):
 
 
 @pytest.mark.parametrize("seed", range(60))
+@pytest.mark.threads
 def test_small_graphs(folder, seed):
     check(folder, Case(seed, size=[3, 30, 300][seed % 3]), WAYS)
 
 
 @pytest.mark.parametrize("seed", [1, 4])
+@pytest.mark.threads
 def test_large_graphs_spill_under_a_small_budget(folder, seed):
     summary = check(
         folder,
@@ -56,6 +58,7 @@ def test_large_graphs_spill_under_a_small_budget(folder, seed):
     assert summary["peak_allocated"] <= 8 << 20
 
 
+@pytest.mark.threads
 def test_both_directions_of_a_hub_span_many_blocks(folder):
     count = 150_000
     folder.prepare(

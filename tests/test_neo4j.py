@@ -255,7 +255,11 @@ def test_files_as_people_save_them(folder):
 def test_what_could_be_misread(folder):
     assert nodes(folder, 'a,b\n"",""\n,\n') == [{"a": "", "b": ""}]
     assert nodes(folder, ":ID, v\n1,  x\n", "--trim-strings=false") == [{"v": "  x"}]
-    says(folder.fail("--nodes=n.csv", n=':ID,v:int[]\n1,"100,200"\n'), "n.csv:2", "one number or several")
+    says(
+        folder.fail("--nodes=n.csv", n=':ID,v:int[]\n1,"100,200"\n'),
+        "n.csv:2",
+        "one number or several",
+    )
     says(folder.fail("--nodes=n.csv", n="Who,What\nid:ID,v\n1,2\n"), "n.csv:2", "so does line 1")
     says(
         folder.fail("--nodes=h.csv,a.csv", h="id:ID,name\n", a="name,id\nx,1\n"),
@@ -273,8 +277,10 @@ class TestNeptune:
     def test_vertices_and_edges(self, folder):
         graph = folder.load_both(
             *self.FLAGS,
-            v="~id, name:String, age:Int, tags:String[], a\\:b:Bool, ~label\n"
-            'v1, "Ann ", 29, "x\\;y;z", True, person;admin\nv2, "", , , ,\n',
+            v=(
+                "~id, name:String, age:Int, tags:String[], a\\:b:Bool, ~label\n"
+                'v1, "Ann ", 29, "x\\;y;z", True, person;admin\nv2, "", , , ,\n'
+            ),
             e="~id,~from,~to,~label,w:Double\ne1,v1,v2,knows,0.4\ne2,v1,v2,,\n",
         )
         assert graph.vertices == [
@@ -335,6 +341,7 @@ class TestNeptune:
         says(folder.fail("--nodes=v.csv", "--nodes=x.csv", v="~id\na\n", x=text), "x.csv:", words)
 
 
+@pytest.mark.threads
 def test_the_result_is_the_same_in_tiny_pieces(folder):
     rows = "".join(f"{i},{'AB'[i % 2]},{i % 7}\n" for i in [*range(3000), *range(0, 3000, 5)])
     flags = ["--nodes=n.csv", "--skip-duplicate-nodes"]

@@ -50,6 +50,7 @@ def test_a_wide_file_of_ten_times_the_budget(folder):
     assert summary["vertices"] == 90_000 and (SANITIZED or summary["peak_memory"] < 20 << 20)
 
 
+@pytest.mark.threads
 def test_many_files_with_many_threads_and_few_descriptors(folder):
     folder.prepare(EDGES, {f"e{n}": f"a,b\n{n},{n + 1}\n" for n in range(500)})
     assert build_limited(folder, "ulimit -n 32", "--threads 64")["edges"] == 500

@@ -5,6 +5,8 @@ those of a round trip in test_export.py.
 """
 import json
 
+import pytest
+
 from harness import says
 
 N = "--nodes=n.csv"
@@ -89,6 +91,7 @@ def test_a_collision_has_both_places(folder):
     )
 
 
+@pytest.mark.threads
 def test_long_keys_are_found_with_any_threads(folder):
     ids = [f"{i:015}".ljust(15 + i % 86, "k") for i in range(20000)]
     folder.write_all(

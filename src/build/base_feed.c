@@ -61,6 +61,8 @@ static gk_status take_hand(hand *own, const carrying *job, const gk_task *task) 
                   {.budget = budget},
                   {.budget = budget},
                   task->error};
+    if (!gk_buf_room(&own->cells, 0) || !gk_buf_room(&own->bytes, 0))
+        return gk_fail_memory(task->error, budget);
     gk_status status = gk_reader_open(job->store, &own->reader, task->error);
     if (!status)
         own->reader->vertex_columns.arena.budget = own->reader->edge_columns.arena.budget = budget;
@@ -229,8 +231,6 @@ static gk_status feed_edges(void *context, const gk_task *task) {
     gk_chunk chunk;
     hand own;
     gk_status status = take_hand(&own, job, task);
-    if (!status && !(gk_buf_room(&own.cells, 0) && gk_buf_room(&own.bytes, 0)))
-        status = gk_fail_memory(task->error, own.cells.budget);
     if (!status)
         status = gk_table_enter(&job->store->tables[GK_TABLE_OUT], first, &chunk, task->error);
     while (!status && chunk.block < first + TASK_BLOCKS) {

@@ -116,7 +116,7 @@ static size_t read_heading(sniffer *s, const trial *t, const line *at) {
         s->failed = s->failed || !gk_heading_add(s->heading, name);
     }
     size_t found = 0;
-    for (size_t i = 0; i < s->options->needed_count; i++)
+    for (size_t i = 0; !s->failed && i < s->options->needed_count; i++)
         found += gk_heading_find(s->heading, s->options->needed[i]) != GK_NO_COLUMN;
     return found;
 }

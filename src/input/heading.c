@@ -54,7 +54,8 @@ bool gk_heading_add(gk_heading *heading, gk_bytes name) {
 
 static uint32_t find(const gk_column_finder *finder, gk_bytes name) {
     uint32_t number = gk_names_find(&finder->names, name);
-    return number == GK_NO_NAME ? GK_NO_COLUMN : GK_ITEMS(uint32_t, &finder->columns)[number];
+    bool known = number < GK_LENGTH(uint32_t, &finder->columns);
+    return known ? GK_ITEMS(uint32_t, &finder->columns)[number] : GK_NO_COLUMN;
 }
 
 uint32_t gk_heading_find_exactly(const gk_heading *heading, const char *name) {

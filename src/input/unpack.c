@@ -104,12 +104,27 @@ static gk_status open_only_member(archive_layer *layer, gk_error *error) {
     return status ? status : next_member(layer, error);
 }
 
+/* libarchive ends the process at some failures to allocate, so plain text is kept from it. Every
+ * file that it can unpack starts with one of these, or with a frame that zstd skips. */
+static bool may_be_packed(gk_bytes start) {
+    static const char *const marks[] = {"\x28\xB5\x2F\xFD", "BZh", "\xFD\x37zX", "PK"};
+    bool marked = start.size == 4 && memcmp(start.data + 1, "\x2A\x4D\x18", 3) == 0;
+    for (size_t i = 0; i < GK_COUNT(marks); i++)
+        marked |= gk_bytes_start_with(start, gk_bytes_of(marks[i]));
+    return marked;
+}
+
 gk_status gk_stream_unpack(gk_stream **top, gk_error *error) {
+    uint8_t first[4];
+    size_t got;
+    gk_status status = (*top)->read(*top, first, sizeof first, &got, error);
+    (*top)->offset = 0;
+    if (status || !may_be_packed((gk_bytes){first, got})) return status;
     archive_layer *layer = gk_stream_push(top, sizeof *layer);
     if (!layer) return gk_fail_memory(error, (*top)->budget);
     layer->stream.read = read_archive;
     layer->stream.release = release_archive;
-    gk_status status = start(layer, error);
+    status = start(layer, error);
     if (!status) status = next_member(layer, error);
     if (status && status != GK_DONE) return status;
     if (is_zip(layer))

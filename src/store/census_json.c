@@ -145,6 +145,21 @@ static int count_entry(json_t *root, const gk_catalog *catalog, gk_tally_entry e
                             entry.count);
 }
 
+static int add_text(const char *text, size_t size, void *out) {
+    gk_buf_add(out, text, size);
+    return 0;
+}
+
+/* json_dumps would leave out a key for which it could not allocate, and go on. */
+static char *dump(const json_t *root) {
+    gk_buf out = {0};
+    bool dumped = json_dump_callback(root, add_text, &out, JSON_COMPACT | JSON_ENSURE_ASCII) == 0;
+    const char *text = gk_buf_text(&out);
+    char *copy = dumped && !out.failed ? strdup(text) : NULL;
+    gk_buf_release(&out);
+    return copy;
+}
+
 char *gk_census_json(gk_census *census) {
     const gk_catalog *catalog = census->catalog;
     json_t *root = outline(census);
@@ -157,7 +172,7 @@ char *gk_census_json(gk_census *census) {
     gk_tally_sort(&census->tally);
     for (size_t i = 0; i < census->tally.used; i++)
         failures |= count_entry(root, catalog, census->tally.entries[i]);
-    char *text = failures ? NULL : json_dumps(root, JSON_COMPACT | JSON_ENSURE_ASCII);
+    char *text = failures ? NULL : dump(root);
     json_decref(root);
     return text;
 }

@@ -28,6 +28,10 @@ SHAPES = {
 }
 
 
+def digest_of(run: Run) -> str:
+    return str(json.loads(run.output)["digest"])
+
+
 def peers(bench: Bench, results: Results) -> None:
     bench.install_peers()
     for name in WORKLOADS:
@@ -165,6 +169,71 @@ def expressions(bench: Bench, results: Results) -> None:
     results.check("papers", "time with a split and a where", reshaped / plain, "<=", 2)
 
 
+def flags(bench: Bench, results: Results) -> None:
+    inputs = bench.inputs("papers")
+    groups = {
+        "authors": ("--nodes=Author", "id:ID(Author),name,affiliation"),
+        "papers": ("--nodes=Paper", "id:ID(Paper),title,year:int"),
+        "wrote": ("--relationships=WROTE", ":START_ID(Author),:END_ID(Paper)"),
+    }
+    words = ["--id-type=integer", "--skip-lines=1"]
+    for name, (flag, header) in groups.items():
+        (inputs / f"{name}.header").write_text(header + "\n")
+        words.append(f"{flag}={inputs / name}.header,{inputs / name}.csv")
+    runs = in_turn(
+        {
+            "mapping": partial(bench.graphkiln, inputs),
+            "neo4j-admin's flags": partial(bench.graphkiln, inputs, *words, mapping=""),
+        },
+        bench.runs,
+    )
+    mapped, flagged = runs.values()
+    if digest_of(mapped) != digest_of(flagged):
+        raise SystemExit("the flags give another graph than the mapping")
+    results.check(
+        "papers", "time with neo4j-admin's flags", flagged.seconds / mapped.seconds, "<=", 1.1
+    )
+
+
+def split_off(inputs: Path, folder: Path) -> None:
+    """Puts every hundredth row in a delta, and the others in a base that makes its missing ends."""
+    for part in ["base", "delta"]:
+        (folder / part).mkdir(parents=True, exist_ok=True)
+        for file in inputs.glob("*.csv"):
+            test = "NR == 1 || NR % 100" + (" == 0" if part == "delta" else "")
+            with (folder / part / file.name).open("w") as out:
+                subprocess.run(["awk", test, file], stdout=out, check=True)
+    mapping = (inputs / "mapping.yaml").read_text()
+    (folder / "base/mapping.yaml").write_text(mapping.replace("_id}", "_id, missing: create}"))
+    (folder / "delta/mapping.yaml").write_text(mapping[mapping.index("sources:") :])
+
+
+def merge(bench: Bench, results: Results) -> None:
+    inputs, folder = bench.inputs("papers"), bench.folder / "merge"
+    split_off(inputs, folder)
+    bench.graphkiln(folder / "base", store="merge/base.gk")
+    add = partial(bench.graphkiln, folder / "delta", "--base", folder / "base.gk")
+    runs = in_turn(
+        {
+            "fresh": partial(bench.graphkiln, inputs),
+            "base and 1%": add,
+            "the same in 128M": partial(add, "--memory", "128M", limit="-d 262144"),
+        },
+        bench.runs,
+    )
+    fresh, merged, small = runs.values()
+    if len({digest_of(run) for run in runs.values()}) > 1:
+        raise SystemExit("the base and the delta give another graph than a fresh build")
+    results.add("papers", runs)
+    results.check(
+        "papers", "time to add 1% against a fresh build", merged.seconds / fresh.seconds, "<=", 1
+    )
+    results.check(
+        "papers", "peak memory for that against a budget of 128M", small.peak / (128 * MIB), "<=", 1
+    )
+    remove(folder)
+
+
 def tiny(bench: Bench, results: Results) -> None:
     inputs = bench.folder / "two_rows"
     inputs.mkdir(exist_ok=True)
@@ -180,7 +249,8 @@ def tiny(bench: Bench, results: Results) -> None:
 
 
 PARTS = {
-    part.__name__: part for part in [peers, resources, growth, reader, shapes, expressions, tiny]
+    part.__name__: part
+    for part in [peers, resources, growth, reader, shapes, expressions, flags, merge, tiny]
 }
 
 

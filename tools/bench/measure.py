@@ -109,7 +109,7 @@ class Bench:
             [
                 self.build / "graphkiln",
                 "build",
-                inputs / mapping,
+                *([inputs / mapping] if mapping else []),
                 "-o",
                 target,
                 "--quiet",

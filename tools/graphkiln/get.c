@@ -79,6 +79,7 @@ static gk_status show_edges(getting *job, gk_id vertex, gk_direction direction) 
         status = gk_walk_next(job->walk, &edge, &job->error);
         if (!status) status = show_edge(job, &edge, direction);
     }
+    if (status) return status;
     if (job->json) putchar(']');
     if (!job->json && count > job->limit)
         printf("  and %s more\n", count_of(count - job->limit).text);

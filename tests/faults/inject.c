@@ -1,0 +1,88 @@
+/* Makes one call of a kind fail, in a program that has this preloaded.
+ *
+ *   FAULT_KIND   alloc, open, read, write, sync, rename or map; or full, for every write from one
+ * on FAULT_AT     which call of that kind, from 1 FAULT_COUNT  a file that gets the number of such
+ * calls at exit */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+static const char *kind;
+static long fail_at;
+static atomic_long calls;
+
+__attribute__((constructor)) static void start(void) {
+    const char *at = getenv("FAULT_AT");
+    fail_at = at ? strtol(at, NULL, 10) : 0;
+    kind = getenv("FAULT_KIND");
+}
+
+__attribute__((destructor)) static void finish(void) {
+    const char *path = getenv("FAULT_COUNT");
+    kind = NULL;
+    FILE *file = path ? fopen(path, "w") : NULL;
+    if (!file) return;
+    fprintf(file, "%ld\n", atomic_load(&calls));
+    fclose(file);
+}
+
+static bool fails(const char *own, int cause) {
+    if (!kind) return false;
+    bool full = strcmp(kind, "full") == 0 && strcmp(own, "write") == 0;
+    if (!full && strcmp(kind, own) != 0) return false;
+    long number = ++calls;
+    if (!fail_at || number < fail_at || (number > fail_at && !full)) return false;
+    errno = full ? ENOSPC : cause;
+    return true;
+}
+
+/* Defines a function that fails if the condition holds, and is otherwise the real one. */
+#define WRAP(type, name, parameters, arguments, condition, failure)                                \
+    type name parameters {                                                                         \
+        static __typeof__(name) *_Atomic real;                                                     \
+        if (!real) real = __extension__(__typeof__(name) *) dlsym(RTLD_NEXT, #name);               \
+        return (condition) ? (failure) : real arguments;                                           \
+    }
+
+/* clang-format off */
+WRAP(void *, malloc, (size_t size), (size), fails("alloc", ENOMEM), NULL)
+WRAP(void *, calloc, (size_t count, size_t size), (count, size), fails("alloc", ENOMEM), NULL)
+WRAP(void *, realloc, (void *block, size_t size), (block, size), fails("alloc", ENOMEM), NULL)
+WRAP(int, posix_memalign, (void **block, size_t alignment, size_t size), (block, alignment, size),
+     fails("alloc", ENOMEM), ENOMEM)
+WRAP(FILE *, fopen, (const char *path, const char *mode), (path, mode), fails("open", EMFILE), NULL)
+WRAP(ssize_t, pread, (int fd, void *data, size_t size, off_t offset), (fd, data, size, offset),
+     fails("read", EIO), -1)
+WRAP(ssize_t, write, (int fd, const void *data, size_t size), (fd, data, size),
+     fd > STDERR_FILENO && fails("write", EIO), -1)
+WRAP(ssize_t, pwrite, (int fd, const void *data, size_t size, off_t offset),
+     (fd, data, size, offset), fails("write", EIO), -1)
+WRAP(ssize_t, writev, (int fd, const struct iovec *pieces, int count), (fd, pieces, count),
+     fd > STDERR_FILENO && fails("write", EIO), -1)
+WRAP(ssize_t, pwritev, (int fd, const struct iovec *pieces, int count, off_t offset),
+     (fd, pieces, count, offset), fails("write", EIO), -1)
+WRAP(int, ftruncate, (int fd, off_t size), (fd, size), fails("write", EIO), -1)
+WRAP(int, fsync, (int fd), (fd), fails("sync", EIO), -1)
+WRAP(int, rename, (const char *from, const char *to), (from, to), fails("rename", EIO), -1)
+WRAP(int, linkat, (int from_folder, const char *from, int to_folder, const char *to, int flags),
+     (from_folder, from, to_folder, to, flags), fails("rename", EIO), -1)
+WRAP(void *, mmap, (void *at, size_t size, int protection, int flags, int fd, off_t offset),
+     (at, size, protection, flags, fd, offset), fails("map", ENOMEM), MAP_FAILED)
+/* clang-format on */
+
+int open(const char *path, int flags, ...) {
+    va_list rest;
+    va_start(rest, flags);
+    mode_t mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
+    va_end(rest);
+    return fails("open", EMFILE) ? -1 : openat(AT_FDCWD, path, flags, mode);
+}

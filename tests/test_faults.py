@@ -1,0 +1,123 @@
+"""Each allocation and each system call of a build fails in turn.
+
+Under `make sanitize` a leak or a stray access on the way out fails these too.
+"""
+import json
+import os
+import re
+
+import pytest
+
+from harness import BUILD, says
+
+MAPPING = """
+    labels: {P: {key: id, index: [name], types: {tags: "int[]"}, on_conflict: collect}}
+    edge_types: {R: {unique: true}}
+    sources:
+      - file: p.csv
+        let: {name: "regexReplace(name, 'e+', 'e')"}
+        vertices: [{role: p, label: P}]
+        edges: [{type: R, from: p, to: {label: P, key: friend}}]
+      - file: e.json
+        edges: [{type: S, from: {label: P, key: a}, to: {label: P, by: name}, properties: [w]}]
+"""
+BUILDING = [
+    "build",
+    "mapping.yaml",
+    "--base=base.gk",
+    "-o",
+    "store.gk",
+    "--force",
+    "--quiet",
+    "--max-bad-rows=all",
+    "--rejects=bad",
+]
+SPILLING = "page=512,keep=0,buckets=2,slice=2000,max_slice=4000"
+SHARES = 4
+
+
+@pytest.fixture
+def scene(folder):
+    rows = "".join(f'{i % 40},"the same naame {i % 40}",1;{i},{i * 7 % 41}\n' for i in range(44))
+    folder.write("e.json", json.dumps([{"a": "1", "name": "the same naame 2", "w": 1.5}]))
+    folder.build(MAPPING, "--max-bad-rows=all", "--rejects=bad", p="id,name,tags,friend\n" + rows)
+    folder.shell("cp store.gk base.gk")
+    folder.old = folder.read("store.gk")
+    assert json.loads(folder.run(*BUILDING, "--json", tuning=SPILLING).stdout)["spilled"] > 0
+    folder.new = folder.read("store.gk")
+    return folder
+
+
+def run(folder, kind, number, arguments):
+    environment = {
+        "LD_PRELOAD": str(BUILD / "tests/faults/inject.so"),
+        "ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0",
+        "FAULT_KIND": kind,
+        "FAULT_AT": str(number),
+        **({} if number else {"FAULT_COUNT": "count"}),
+    }
+    return folder.run(*arguments, code=None, tuning=SPILLING, env=environment)
+
+
+def count_calls(folder, kind, arguments):
+    assert run(folder, kind, 0, arguments).returncode in (0, 1)
+    count = int(folder.read("count"))
+    assert count > 0
+    return count
+
+
+CAUSES = {
+    "alloc": "memory",
+    "map": "memory",
+    "open": "Too many open files",
+    "full": "No space left on device",
+    **dict.fromkeys(["read", "write", "sync", "rename"], "Input/output error"),
+}
+
+
+def sweep(folder, kind, share, threads):
+    """A fault may also be got over, and the store is then the same as without it."""
+    arguments = [*BUILDING, f"--threads={threads}"]
+    folder.write("store.gk", folder.old)
+    count = count_calls(folder, kind, arguments)
+    names, failures = folder.names(), 0
+    for number in range(1, count + 1)[share]:
+        folder.write("store.gk", folder.old)
+        done = run(folder, kind, number, arguments)
+        where = f"{kind} {number} of {count}: {done.stderr}"
+        assert done.returncode in (0, 1) and folder.names() == names, where
+        published = done.returncode == 0 or "store.gk is complete" in done.stderr
+        assert folder.read("store.gk") == (folder.new if published else folder.old), where
+        assert done.returncode == 0 or re.search(
+            f"^graphkiln: .*{CAUSES[kind]}", done.stderr, re.M
+        ), where
+        failures += done.returncode
+    assert failures
+
+
+@pytest.mark.parametrize("share", range(SHARES))
+def test_every_allocation(scene, share):
+    sweep(scene, "alloc", slice(share, None, SHARES), 1)
+
+
+@pytest.mark.parametrize("kind", sorted(set(CAUSES) - {"alloc"}))
+def test_every_system_call(scene, kind):
+    sweep(scene, kind, slice(None), 1)
+
+
+@pytest.mark.parametrize("kind", ["alloc", "write"])
+def test_with_threads(scene, kind):
+    sweep(scene, kind, slice(None, None, 17), 3)
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["verify store.gk", "diff base.gk store.gk --json", "export store.gk --format graphml"],
+)
+def test_readers_without_memory(scene, command):
+    whole = scene.run(*command.split(), code=None)
+    for number in range(1, count_calls(scene, "alloc", command.split()) + 1, 3):
+        done = run(scene, "alloc", number, command.split())
+        if (done.returncode, done.stdout) != (whole.returncode, whole.stdout):
+            assert done.returncode == (2 if "diff" in command else 1), f"{number}: {done.stderr}"
+            says(done.stderr, "memory")
