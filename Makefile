@@ -94,10 +94,11 @@ race:
 
 fuzzers: $(FUZZERS)
 
+# Clang counts NULL + 0, the end of an empty array, as an overflow. `sanitize` checks for real ones.
 fuzz:
 	@tools/install-packages build test fuzz
 	+@$(SUBMAKE) fuzzers BUILD=$(BUILD)/fuzz CC=clang FUZZ_MAIN= LDFLAGS=-fsanitize=fuzzer \
-	    CFLAGS="$(SANITIZE) -fsanitize=fuzzer-no-link"
+	    CFLAGS="$(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow"
 	@set -e; for name in $(or $(ONLY),$(notdir $(FUZZERS))); do \
 	    $(PYTHON) -B tests/corpus.py $$name $(BUILD)/fuzz/corpus/$$name; \
 	    (cd $(BUILD)/fuzz && tests/fuzz/$$name corpus/$$name -max_total_time=$(FUZZ_SECONDS) \

@@ -102,7 +102,7 @@ static gk_value value_of(const gk_change *element, const char *name, size_t *hin
         if (strcmp(element->properties[at].name, name) == 0)
             return element->properties[*hint = at].value;
     }
-    return (gk_value){GK_NULL};
+    return (gk_value){.type = GK_NULL};
 }
 
 static bool are_equal(gk_buf *space, const gk_value *a, const gk_value *b) {
@@ -127,7 +127,7 @@ static void list_property_changes(gk_diff *diff, const gk_change *before, const 
          own < before->properties + before->property_count; own++)
         if (value_of(after, own->name, &hint).type == GK_NULL)
             gk_buf_add(&diff->property_changes,
-                       &(gk_property_change){own->name, own->value, {GK_NULL}},
+                       &(gk_property_change){own->name, own->value, {.type = GK_NULL}},
                        sizeof(gk_property_change));
 }
 

@@ -4,7 +4,7 @@
 static bool look_up(gk_eval *eval, const gk_value *whole, gk_bytes key, gk_value *value) {
     if (whole->type != GK_MAP) return gk_component(eval, whole, key, value);
     const gk_value *found = gk_map_find(whole, key);
-    *value = found ? *found : (gk_value){GK_NULL};
+    *value = found ? *found : (gk_value){.type = GK_NULL};
     return true;
 }
 
@@ -18,7 +18,7 @@ static bool subscript(gk_eval *eval, const gk_value *whole, const gk_value *inde
                                         : gk_eval_fail_type(eval, "a map's key", "a string", index);
     if (index->type != GK_INT) return gk_eval_fail_type(eval, "a list's index", "an int", index);
     size_t at = (size_t)index->as.integer + (index->as.integer < 0 ? whole->as.list.count : 0);
-    *value = at < whole->as.list.count ? whole->as.list.items[at] : (gk_value){GK_NULL};
+    *value = at < whole->as.list.count ? whole->as.list.items[at] : (gk_value){.type = GK_NULL};
     return true;
 }
 

@@ -15,7 +15,7 @@ static bool type_of(const gk_call *call) {
 static bool member(const gk_call *call) {
     const gk_value *map = call->arguments;
     const gk_value *found = map->type == GK_MAP ? gk_map_find(map, gk_call_text(call, 1)) : NULL;
-    *call->result = found ? *found : (gk_value){GK_NULL};
+    *call->result = found ? *found : (gk_value){.type = GK_NULL};
     return true;
 }
 

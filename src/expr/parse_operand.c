@@ -162,7 +162,7 @@ static gk_expr *parse_atom(gk_parser *parser, bool negative) {
     if (kind == GK_TOKEN_STRING || kind == GK_TOKEN_INTEGER || kind == GK_TOKEN_FLOAT)
         return parse_literal(parser, negative);
     if (gk_parser_accept(parser, "null"))
-        return gk_parser_literal(parser, offset, (gk_value){GK_NULL});
+        return gk_parser_literal(parser, offset, (gk_value){.type = GK_NULL});
     if (gk_parser_accept(parser, "true")) return gk_parser_literal(parser, offset, gk_bool(true));
     if (gk_parser_accept(parser, "false")) return gk_parser_literal(parser, offset, gk_bool(false));
     if (sees_case(parser) && gk_parser_accept(parser, "case")) return parse_case(parser, offset);

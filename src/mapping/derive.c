@@ -95,7 +95,7 @@ static gk_status read_members(gk_deriver *deriver, gk_bytes line) {
     if (!gk_json_members(&deriver->eval.json, line, take_member, deriver))
         return fault_json(deriver, line);
     for (size_t i = 0; i < sheet->given; i++) {
-        gk_value value = {GK_NULL};
+        gk_value value = {.type = GK_NULL};
         if (deriver->json[i].data && !gk_json_read(&deriver->eval.json, deriver->json[i], &value))
             return fault_json(deriver, line);
         set_column(deriver, i, &value);
@@ -161,7 +161,8 @@ static gk_status run_each(const walk *job, const gk_step *step, size_t column) {
     gk_status status = GK_OK;
     deriver->no_element |= count == 0;
     for (size_t i = 0; !status && i < gk_max(count, 1); i++) {
-        if (list.type == GK_LIST) *slot = count ? list.as.list.items[i] : (gk_value){GK_NULL};
+        if (list.type == GK_LIST)
+            *slot = count ? list.as.list.items[i] : (gk_value){.type = GK_NULL};
         set_column(deriver, column, slot);
         gk_arena mark = deriver->eval.arena;
         status = run_steps(job, step + 1, column + 1);

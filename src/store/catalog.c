@@ -130,7 +130,7 @@ static gk_value indexed_value(const gk_key_space *space, gk_index_part part, gk_
     if (!part.in_key && gk_cells_find(cells, (uint16_t)part.number, &cell) &&
         gk_payload_read(cell.code, cell.payload, arena, values))
         return values[0];
-    return (gk_value){GK_NULL};
+    return (gk_value){.type = GK_NULL};
 }
 
 bool gk_index_entry_add(gk_buf *out, const gk_catalog *catalog, size_t index, gk_id vertex,

@@ -140,7 +140,7 @@ bool gk_key_read(gk_bytes key, const gk_key_space *space, gk_arena *arena, gk_va
     gk_cursor cursor = {.rest = key};
     for (size_t i = 0; i < space->key_count; i++) {
         if (space->partial_key && !gk_take_byte(&cursor))
-            parts[i] = (gk_value){GK_NULL};
+            parts[i] = (gk_value){.type = GK_NULL};
         else
             parts[i] = take_part(&cursor, space->key[i].type, i + 1 == space->key_count, arena);
     }

@@ -35,16 +35,19 @@ static void read_keys(const gk_table *table, gk_error *error) {
     gk_keys_release(&cursor);
 }
 
+static void keep(uint64_t number) {
+    __asm__ volatile("" : : "r"(number));
+}
+
 static void read_edges(const gk_table *table, gk_error *error) {
     gk_schema schema = {.vertices = 100, .edges = 1000, .edge_type_count = 2};
     gk_run_cursor runs;
     gk_edge_list list;
     gk_chunk chunk;
-    volatile uint64_t sum = 0;
     for (gk_status status = gk_runs_seek(&runs, table, 1, 100, error);
          !status && !gk_runs_next(&runs, error);)
         for (size_t at = runs.at; at < runs.end; at++)
-            sum += gk_runs_neighbour(&runs, at) + gk_runs_id(&runs, at);
+            keep(gk_runs_neighbour(&runs, at) + gk_runs_id(&runs, at));
     if (table->id == GK_TABLE_OUT && !gk_table_enter(table, 0, &chunk, error) &&
         !gk_adjacency_decode(&chunk, &schema, &list, error))
         for (size_t i = 0; i < list.count; i++)
