@@ -266,11 +266,34 @@ TEST(keys_may_hold_nuls_and_a_property_may_vary_in_type) {
     gk_store_close(store);
 }
 
+TEST(the_inserter_adds_to_a_base) {
+    gk_store *base = build_ring("base.gk");
+    gk_builder *builder;
+    assert_ok(
+        gk_builder_open("more.gk", &(gk_build_options){.bases = {&base, 1}}, &builder, &error));
+    assert_ok(add_vertex(builder, 3, "name", gk_string("renamed")));
+    assert_ok(add_vertex(builder, 1, "name", gk_string("new")));
+    assert_ok(add_edge(builder, "NEXT", 1, 6, GK_MISSING_ERROR));
+    gk_store *store = finish(builder, "more.gk");
+    const gk_schema *schema = gk_store_schema(store);
+    assert_true(schema->vertices == RING + 1 && schema->edges == 2 * RING + 1);
+    assert_int_equal(schema->indexes[0].count, RING + 1);
+    gk_reader *reader;
+    gk_value name;
+    assert_ok(gk_reader_open(store, &reader, &error));
+    assert_ok(gk_reader_property(reader, 2, "name", &name, &error));
+    assert_memory_equal(name.as.string.data, "renamed", 7);
+    gk_reader_close(reader);
+    gk_store_close(store);
+    gk_store_close(base);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_threads_read_one_store),
         cmocka_unit_test(walks_go_by_direction_and_type_and_an_index_by_value),
         cmocka_unit_test(an_index_finds_ranges_prefixes_and_long_values),
+        cmocka_unit_test(the_inserter_adds_to_a_base),
         cmocka_unit_test(a_wrong_call_changes_nothing),
         cmocka_unit_test(conflicts_and_missing_ends_fail_the_finish),
         cmocka_unit_test(aborting_and_cancelling_leave_no_store),
