@@ -6,14 +6,16 @@ typedef enum {
     GK_OK = 0,
     GK_DONE,        /* a cursor has nothing more; not a failure */
     GK_NOT_FOUND,   /* no vertex, key space or index by that name */
-    GK_INVALID,     /* a wrong argument, option or mapping */
-    GK_BAD_DATA,    /* input that cannot be stored as it is */
+    GK_INVALID,     /* a wrong argument, option, mapping or query */
+    GK_BAD_DATA,    /* input that cannot be stored as it is, or a value that a query cannot use */
     GK_EXISTS,      /* the destination is in the way */
     GK_SYSTEM,      /* the operating system refused; the message has the path and the cause */
     GK_NO_MEMORY,   /* the memory budget or the machine's memory ran out */
     GK_DAMAGED,     /* not a store, or a store that fails its checks */
-    GK_UNSUPPORTED, /* a store format newer than this library */
-    GK_CANCELLED,   /* the progress callback asked to stop */
+    GK_UNSUPPORTED, /* a store format newer than this library, or Cypher that it lacks */
+    GK_CANCELLED,   /* a callback asked to stop */
+    GK_READ_ONLY,   /* a query would change the store */
+    GK_TIMED_OUT,   /* a query has used up its time */
 } gk_status;
 
 /* Owned by the caller, and filled by any call that returns neither GK_OK nor GK_DONE. The message

@@ -63,13 +63,6 @@ gk_status gk_reader_property(gk_reader *reader, gk_id vertex, const char *name, 
 
 typedef enum { GK_OUT, GK_IN } gk_direction;
 
-typedef struct {
-    gk_id id;
-    gk_id from;
-    gk_id to;
-    const gk_edge_type *type; /* in the schema */
-} gk_edge;
-
 /* A position among edges. It can be started again and again, and belongs to one thread. */
 typedef struct gk_walk gk_walk;
 

@@ -4,9 +4,6 @@
 
 #include "graphkiln/value.h"
 
-/* Vertex ids and edge ids each count up from 0 without gaps. */
-typedef uint64_t gk_id;
-
 enum {
     GK_MAX_KEY_PARTS = 16, /* also the most properties in an index or a unique edge's identity */
     GK_MAX_NAMES = 65535,  /* each of key spaces, labels, edge types and property names */
@@ -60,7 +57,7 @@ typedef struct {
     uint64_t count;
 } gk_connection;
 
-typedef struct {
+typedef struct gk_edge_type {
     const char *name;
     bool unique;                 /* one edge for each pair of ends and values of `identity` */
     const char *const *identity; /* property names */

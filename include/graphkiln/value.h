@@ -22,8 +22,11 @@ typedef enum {
     GK_LOCAL_DATETIME = 9,
     GK_DURATION = 10,
     GK_POINT = 11,
-    GK_JSON = 12, /* its text is in `string` */
-    GK_MAP = 32,  /* only in expressions; it is stored as GK_JSON */
+    GK_JSON = 12,   /* its text is in `string` */
+    GK_MAP = 32,    /* only in expressions; it is stored as GK_JSON */
+    GK_VERTEX = 33, /* these three only in queries */
+    GK_EDGE = 34,
+    GK_PATH = 35, /* in `list`: its first vertex, and then each edge and the vertex behind it */
     GK_LIST = 64,
 } gk_type;
 
@@ -59,6 +62,16 @@ typedef struct {
     double z; /* or height; 0 in two dimensions */
 } gk_point;
 
+/* Vertex ids and edge ids each count up from 0 without gaps. */
+typedef uint64_t gk_id;
+
+typedef struct {
+    gk_id id;
+    gk_id from;
+    gk_id to;
+    const struct gk_edge_type *type; /* in the schema */
+} gk_edge;
+
 typedef struct gk_value {
     gk_type type;
     union {
@@ -73,6 +86,8 @@ typedef struct gk_value {
         gk_datetime datetime; /* for all four types with a time of day */
         gk_duration duration;
         gk_point point;
+        gk_id vertex;
+        gk_edge edge;
         struct {
             const struct gk_value *items; /* of a map: each key, a string, and then its value */
             size_t count;                 /* of items, or of a map's pairs */

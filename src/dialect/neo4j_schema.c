@@ -96,7 +96,7 @@ void gk_neo4j_read_schema(gk_import *import, const char *path) {
     size_t offset = 0;
     path = gk_tree_copy(tree, gk_bytes_of(path));
     const char *fault = gk_text_is_valid(text)
-                            ? gk_lex(text, tree->form.arena, &tree->text, &offset)
+                            ? gk_lex(text, false, tree->form.arena, &tree->text, &offset)
                             : "this is not UTF-8 text";
     const gk_token *at = (const void *)gk_tree_take_text(tree);
     locate(tree, path, text, fault ? offset : 0);

@@ -41,7 +41,7 @@ static bool join_lists(gk_eval *eval, const gk_value *a, const gk_value *b, gk_v
         memcpy(items, a->type == GK_LIST ? a->as.list.items : a, left * sizeof *items);
     if (items && right)
         memcpy(items + left, b->type == GK_LIST ? b->as.list.items : b, right * sizeof *items);
-    return items != NULL;
+    return items && gk_eval_check_size(eval, result);
 }
 
 bool gk_calculate(gk_eval *eval, gk_expr_kind kind, const gk_value *a, const gk_value *b,
@@ -54,7 +54,7 @@ bool gk_calculate(gk_eval *eval, gk_expr_kind kind, const gk_value *a, const gk_
     if (kind == GK_EXPR_ADD && (a->type == GK_LIST || b->type == GK_LIST))
         return join_lists(eval, a, b, result);
     if (kind == GK_EXPR_ADD && (a->type == GK_STRING || b->type == GK_STRING) &&
-        a->type != GK_MAP && b->type != GK_MAP) {
+        gk_type_is_scalar(a->type) && gk_type_is_scalar(b->type)) {
         gk_print_scalar(&eval->text, a);
         gk_print_scalar(&eval->text, b);
         return gk_eval_take_text(eval, result);

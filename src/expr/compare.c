@@ -56,6 +56,11 @@ static order order_of(const gk_value *a, const gk_value *b) {
     return order_of_ints((int64_t)a->as.list.count, (int64_t)b->as.list.count);
 }
 
+int gk_compare_alike(const gk_value *a, const gk_value *b) {
+    order found = order_of(a, b);
+    return found == UNORDERED ? !!isnan(gk_real_of(a)) - !!isnan(gk_real_of(b)) : found;
+}
+
 static gk_truth equal(const gk_value *a, const gk_value *b);
 
 static gk_truth items_equal(const gk_value *a, const gk_value *b) {
@@ -84,7 +89,10 @@ static gk_truth equal(const gk_value *a, const gk_value *b) {
         return c->months == d->months && c->days == d->days && c->seconds == d->seconds &&
                c->nanos == d->nanos;
     case GK_POINT: return p->srid == q->srid && p->x == q->x && p->y == q->y && p->z == q->z;
+    case GK_VERTEX:
+    case GK_EDGE: return gk_element_id(a) == gk_element_id(b);
     case GK_LIST:
+    case GK_PATH:
     case GK_MAP: return items_equal(a, b);
     default: return order_of(a, b) == SAME;
     }

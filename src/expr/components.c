@@ -93,7 +93,7 @@ static bool has_number(const gk_value *whole, gk_bytes name, gk_value *value) {
     if (type == GK_POINT) return of_point(&whole->as.point, name, value);
     if (!gk_type_is_temporal(type)) return false;
     gk_wall_time wall = gk_wall_time_of(whole);
-    return (type != GK_TIME && type != GK_LOCAL_TIME && of_date(wall.days, name, value)) ||
+    return (gk_type_has_date(type) && of_date(wall.days, name, value)) ||
            (type != GK_DATE && of_time(wall.nanos, name, value)) ||
            (wall.has_offset && of_instant(whole, name, value));
 }

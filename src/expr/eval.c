@@ -79,8 +79,7 @@ static bool compare_chain(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     return gk_set_truth(value, all);
 }
 
-static bool contained_in(gk_eval *eval, const gk_value *item, const gk_value *list,
-                         gk_value *value) {
+bool gk_is_in(gk_eval *eval, const gk_value *item, const gk_value *list, gk_value *value) {
     if (list->type != GK_LIST)
         return list->type == GK_NULL ? gk_set_null(value)
                                      : gk_eval_fail_type(eval, "IN", "a list", list);
@@ -117,7 +116,7 @@ static bool binary(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_value b;
     if (!gk_evaluate(eval, expr->arguments[0], &a) || !gk_evaluate(eval, expr->arguments[1], &b))
         return false;
-    if (expr->kind == GK_EXPR_IN) return contained_in(eval, &a, &b, value);
+    if (expr->kind == GK_EXPR_IN) return gk_is_in(eval, &a, &b, value);
     if (expr->kind < GK_EXPR_ADD) return test_text(eval, expr, &a, &b, value);
     return check_operand(eval, expr->arguments[0], &a, &b) &&
            check_operand(eval, expr->arguments[1], &b, &a) &&
@@ -157,7 +156,8 @@ static bool gather(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_value *items = gk_eval_list(eval, expr->count, value);
     for (size_t i = 0; items && i < expr->count; i++)
         if (!gk_evaluate(eval, expr->arguments[i], &items[i])) return false;
-    if (!items || expr->kind == GK_EXPR_LIST) return items != NULL;
+    if (!items || !gk_eval_check_size(eval, value)) return false;
+    if (expr->kind == GK_EXPR_LIST) return true;
     gk_value_set_items(value, GK_MAP, items, 0);
     for (size_t i = 0; i < expr->count; i += 2) {
         const gk_value *old = gk_map_find(value, gk_value_text(&items[i]));
@@ -188,11 +188,9 @@ static bool call(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     return gk_call_check(&made) && function->run(&made);
 }
 
-bool gk_evaluate(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+static bool operate(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     value->type = GK_NULL;
     switch (expr->kind) {
-    case GK_EXPR_LITERAL: *value = expr->value; return true;
-    case GK_EXPR_VARIABLE: *value = eval->slots[expr->slot]; return true;
     case GK_EXPR_LIST:
     case GK_EXPR_MAP: return gather(eval, expr, value);
     case GK_EXPR_PROPERTY:
@@ -210,7 +208,19 @@ bool gk_evaluate(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     case GK_EXPR_OR:
     case GK_EXPR_XOR:
     case GK_EXPR_AND: return logic(eval, expr, value);
-    default:
-        return (expr->kind >= GK_EXPR_COMPREHENSION ? gk_evaluate_loop : binary)(eval, expr, value);
+    case GK_EXPR_LABELS:
+    case GK_EXPR_IN_SET:
+    case GK_EXPR_SUBQUERY: return eval->host->evaluate(eval, expr, value);
+    default: return (gk_expr_is_loop(expr) ? gk_evaluate_loop : binary)(eval, expr, value);
     }
+}
+
+bool gk_evaluate(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+    if (expr->kind <= GK_EXPR_VARIABLE) {
+        *value = expr->kind == GK_EXPR_LITERAL ? expr->value : eval->slots[expr->slot];
+        return true;
+    }
+    if (operate(eval, expr, value)) return true;
+    if (!eval->culprit) eval->culprit = expr;
+    return false;
 }

@@ -6,6 +6,8 @@
 #ifndef GK_EXPR_EVAL_H
 #define GK_EXPR_EVAL_H
 
+#include <time.h>
+
 #include "expr/expr.h"
 #include "expr/regex.h"
 #include "value/json.h"
@@ -14,12 +16,27 @@
 #define GK_MAX_ITEMS ((size_t)1 << 26) /* of a list that is made */
 #define GK_MAX_TEXT (256 * GK_MIB)
 
+typedef struct gk_eval gk_eval;
+
+/* What a query adds to the evaluator. */
 typedef struct {
+    bool (*evaluate)(gk_eval *eval, const gk_expr *expr, gk_value *value);
+    /* Of a vertex or an edge. `access` is the node that asks. */
+    bool (*property)(gk_eval *eval, const gk_expr *access, const gk_value *element, gk_bytes name,
+                     gk_value *value);
+    bool (*poll)(gk_eval *eval); /* fails if the query should stop */
+} gk_host;
+
+struct gk_eval {
     gk_value *slots;
-    bool strict;       /* a conversion that fails is an error, and not null */
-    bool text_columns; /* as from CSV, so text may well stand for a number */
-    gk_bytes row;      /* of a mapping, if it is JSON; */
-    uint64_t place[2]; /* its file's number in the source, and its line */
+    const gk_host *host; /* or NULL */
+    unsigned ticks;
+    const gk_expr *culprit; /* the innermost node of the first failure */
+    struct timespec now;    /* what the functions of the clock give; 0 where there must be none */
+    bool strict;            /* a conversion that fails is an error, and not null */
+    bool text_columns;      /* as from CSV, so text may well stand for a number */
+    gk_bytes row;           /* of a mapping, if it is JSON; */
+    uint64_t place[2];      /* its file's number in the source, and its line */
     gk_spelling numbers;
     gk_spelling spelling; /* of dates and times */
     gk_error *error;
@@ -30,7 +47,7 @@ typedef struct {
     gk_matcher *matcher;
     gk_regex *regex; /* the last that was no literal, and its pattern behind a flag */
     gk_buf pattern;
-} gk_eval;
+};
 
 /* It must not move afterwards. */
 void gk_eval_init(gk_eval *eval, gk_budget *budget);
@@ -43,7 +60,12 @@ typedef enum { GK_FALSE, GK_TRUE, GK_UNKNOWN } gk_truth;
 
 bool gk_evaluate_truth(gk_eval *eval, const gk_expr *expr, gk_truth *truth);
 
-/* The rest is for the evaluator's own files. */
+/* Every loop whose length depends on data calls this. */
+static inline bool gk_eval_tick(gk_eval *eval) {
+    return ++eval->ticks % 32 || !eval->host || eval->host->poll(eval);
+}
+
+/* The rest is for the evaluator's own files, and its host. */
 
 bool gk_eval_fail(gk_eval *eval, const char *format, ...) GK_PRINTF(2, 3);
 bool gk_eval_fail_memory(gk_eval *eval);
@@ -53,6 +75,10 @@ bool gk_eval_fail_type(gk_eval *eval, const char *who, const char *needs, const 
 
 /* Makes `list` a list for the caller to fill, or returns NULL. */
 gk_value *gk_eval_list(gk_eval *eval, size_t count, gk_value *list);
+
+/* Items may be shared, so a value can be far larger than the memory that it takes. Whatever puts
+ * values into another checks the result with this. */
+bool gk_eval_check_size(gk_eval *eval, const gk_value *value);
 
 /* Makes `value` a string of what is in `text`, and empties that. */
 bool gk_eval_take_text(gk_eval *eval, gk_value *value);
@@ -93,12 +119,16 @@ bool gk_check_comparable(gk_eval *eval, const gk_value *a, const gk_value *b, bo
 
 gk_truth gk_compare(gk_comparison comparison, const gk_value *a, const gk_value *b);
 
+/* -1, 0 or 1, of two numbers, strings, bools or temporal values of one type. NaN is greatest. */
+int gk_compare_alike(const gk_value *a, const gk_value *b);
+
 /* GK_EXPR_ADD to GK_EXPR_POWER. */
 bool gk_calculate(gk_eval *eval, gk_expr_kind kind, const gk_value *a, const gk_value *b,
                   gk_value *result);
 bool gk_calculate_temporal(gk_eval *eval, gk_expr_kind kind, const gk_value *a, const gk_value *b,
                            gk_value *result);
 
+bool gk_is_in(gk_eval *eval, const gk_value *item, const gk_value *list, gk_value *value);
 bool gk_evaluate_loop(gk_eval *eval, const gk_expr *loop, gk_value *value);
 bool gk_evaluate_access(gk_eval *eval, const gk_expr *expr, gk_value *value);
 

@@ -1,20 +1,24 @@
 /* Looking into lists and maps, and going through lists. */
 #include "expr/eval.h"
+#include "value/copy.h"
 
-static bool look_up(gk_eval *eval, const gk_value *whole, gk_bytes key, gk_value *value) {
+static bool look_up(gk_eval *eval, const gk_expr *access, const gk_value *whole, gk_bytes key,
+                    gk_value *value) {
+    if (gk_type_is_element(whole->type))
+        return eval->host->property(eval, access, whole, key, value);
     if (whole->type != GK_MAP) return gk_component(eval, whole, key, value);
     const gk_value *found = gk_map_find(whole, key);
     *value = found ? *found : (gk_value){.type = GK_NULL};
     return true;
 }
 
-static bool subscript(gk_eval *eval, const gk_value *whole, const gk_value *index,
-                      gk_value *value) {
-    if (whole->type != GK_LIST && whole->type != GK_MAP)
+static bool subscript(gk_eval *eval, const gk_expr *access, const gk_value *whole,
+                      const gk_value *index, gk_value *value) {
+    if (whole->type != GK_LIST && whole->type != GK_MAP && !gk_type_is_element(whole->type))
         return gk_eval_fail_type(eval, "a subscript", "a list or a map", whole);
     if (index->type == GK_NULL) return gk_set_null(value);
-    if (whole->type == GK_MAP)
-        return index->type == GK_STRING ? look_up(eval, whole, gk_value_text(index), value)
+    if (whole->type != GK_LIST)
+        return index->type == GK_STRING ? look_up(eval, access, whole, gk_value_text(index), value)
                                         : gk_eval_fail_type(eval, "a map's key", "a string", index);
     if (index->type != GK_INT) return gk_eval_fail_type(eval, "a list's index", "an int", index);
     size_t at = (size_t)index->as.integer + (index->as.integer < 0 ? whole->as.list.count : 0);
@@ -45,9 +49,10 @@ bool gk_evaluate_access(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     if (!gk_evaluate(eval, expr->arguments[0], &whole)) return false;
     if (whole.type == GK_NULL) return gk_set_null(value);
     if (expr->kind == GK_EXPR_PROPERTY)
-        return look_up(eval, &whole, gk_bytes_of(expr->name), value);
+        return look_up(eval, expr, &whole, gk_value_text(&expr->value), value);
     if (expr->kind == GK_EXPR_SLICE) return slice(eval, expr, &whole, value);
-    return gk_evaluate(eval, expr->arguments[1], &index) && subscript(eval, &whole, &index, value);
+    return gk_evaluate(eval, expr->arguments[1], &index) &&
+           subscript(eval, expr, &whole, &index, value);
 }
 
 static bool comprehend(gk_eval *eval, const gk_expr *loop, const gk_value *list, gk_value *value) {
@@ -56,7 +61,8 @@ static bool comprehend(gk_eval *eval, const gk_expr *loop, const gk_value *list,
     for (size_t i = 0; items && i < list->as.list.count; i++) {
         gk_truth truth = GK_TRUE;
         items[count] = eval->slots[loop->slot] = list->as.list.items[i];
-        if (loop->arguments[1] && !gk_evaluate_truth(eval, loop->arguments[1], &truth))
+        if (!gk_eval_tick(eval) ||
+            (loop->arguments[1] && !gk_evaluate_truth(eval, loop->arguments[1], &truth)))
             return false;
         if (truth == GK_TRUE && loop->arguments[2] &&
             !gk_evaluate(eval, loop->arguments[2], &items[count]))
@@ -64,7 +70,7 @@ static bool comprehend(gk_eval *eval, const gk_expr *loop, const gk_value *list,
         count += truth == GK_TRUE;
     }
     value->as.list.count = count;
-    return items != NULL;
+    return items && gk_eval_check_size(eval, value);
 }
 
 /* `seen` counts each truth value. It stops at the item that decides. */
@@ -75,7 +81,8 @@ static bool quantify(gk_eval *eval, const gk_expr *loop, const gk_value *list, g
     for (size_t i = 0; i < list->as.list.count && seen[telling] < enough; i++) {
         gk_truth truth = GK_UNKNOWN;
         eval->slots[loop->slot] = list->as.list.items[i];
-        if (!gk_evaluate_truth(eval, loop->arguments[1], &truth)) return false;
+        if (!gk_eval_tick(eval) || !gk_evaluate_truth(eval, loop->arguments[1], &truth))
+            return false;
         seen[truth]++;
     }
     if (seen[telling] == enough) return gk_set_truth(value, loop->kind == GK_EXPR_ANY);
@@ -84,25 +91,17 @@ static bool quantify(gk_eval *eval, const gk_expr *loop, const gk_value *list, g
                                                             : loop->kind != GK_EXPR_ANY);
 }
 
-/* Counts the levels of a value only until they are too many. */
-static bool is_shallow(const gk_value *value, unsigned levels) {
-    if (value->type != GK_LIST && value->type != GK_MAP) return true;
-    for (size_t i = 0; levels && i < value->as.list.count << (value->type == GK_MAP); i++)
-        if (!is_shallow(&value->as.list.items[i], levels - 1)) return false;
-    return levels > 0;
-}
-
-/* Nothing else can nest a value deeper than its expression or its JSON is. */
 static bool reduce(gk_eval *eval, const gk_expr *loop, const gk_value *list, gk_value *value) {
+    enum { BETWEEN_SWEEPS = 32 }; /* of earlier values, which would add up to the square */
     const gk_expr *accumulator = loop->arguments[1];
     if (!gk_evaluate(eval, accumulator->arguments[0], value)) return false;
-    for (size_t i = 0; i < list->as.list.count; i++) {
+    gk_arena mark = eval->arena;
+    for (size_t i = 1; i <= list->as.list.count; i++) {
         eval->slots[accumulator->slot] = *value;
-        eval->slots[loop->slot] = list->as.list.items[i];
-        if (!gk_evaluate(eval, loop->arguments[2], value)) return false;
-        if (!is_shallow(value, GK_JSON_DEPTH))
-            return gk_eval_fail(eval,
-                                "reduce nests its value more than 200 deep, which is the limit");
+        eval->slots[loop->slot] = list->as.list.items[i - 1];
+        if (!gk_eval_tick(eval) || !gk_evaluate(eval, loop->arguments[2], value)) return false;
+        if (i % BETWEEN_SWEEPS == 0 && !gk_value_outlive(&eval->arena, &mark, value))
+            return gk_eval_fail_memory(eval);
     }
     return true;
 }

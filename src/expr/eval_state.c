@@ -55,6 +55,23 @@ gk_value *gk_eval_list(gk_eval *eval, size_t count, gk_value *list) {
     return items;
 }
 
+/* Counts only until there are too many items or levels. */
+static bool fits(const gk_value *value, unsigned levels, size_t *left) {
+    size_t count = gk_item_count(value);
+    if (levels == 0 || count > *left) return false;
+    *left -= count;
+    for (const gk_value *item = value->as.list.items; count > 0; count--, item++)
+        if (gk_type_has_items(item->type) && !fits(item, levels - 1, left)) return false;
+    return true;
+}
+
+bool gk_eval_check_size(gk_eval *eval, const gk_value *value) {
+    size_t left = GK_MAX_ITEMS;
+    return fits(value, GK_JSON_DEPTH + 1, &left) ||
+           gk_eval_fail(eval, "a value would be nested more than 200 deep or hold more than 67 "
+                              "million items, which are the limits");
+}
+
 bool gk_eval_take_text(gk_eval *eval, gk_value *value) {
     gk_bytes text = gk_buf_bytes(&eval->text);
     if (text.size > GK_MAX_TEXT)

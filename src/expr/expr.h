@@ -12,7 +12,7 @@ typedef enum {
     GK_EXPR_VARIABLE,
     GK_EXPR_LIST,
     GK_EXPR_MAP,      /* each key and its value */
-    GK_EXPR_PROPERTY, /* of its argument, by name */
+    GK_EXPR_PROPERTY, /* of its argument, by name, which is also its value */
     GK_EXPR_INDEX,
     GK_EXPR_SLICE, /* the list and two ends, which may be NULL */
     GK_EXPR_CALL,
@@ -38,6 +38,12 @@ typedef enum {
     GK_EXPR_DIVIDE,
     GK_EXPR_MODULO,
     GK_EXPR_POWER,
+    /* Only queries have these, and their gk_host evaluates them. */
+    GK_EXPR_LABELS,   /* an element, and a test made of NOT, AND, OR and the next */
+    GK_EXPR_LABEL,    /* by name; without one, any */
+    GK_EXPR_IN_SET,   /* IN, of a list that stays the same for many rows */
+    GK_EXPR_SUBQUERY, /* its arguments are the variables that it uses from outside */
+    GK_EXPR_AGGREGATE,
     /* These have a list, a filter and a result, and the last two see a variable of the node's name.
      */
     GK_EXPR_COMPREHENSION,
@@ -62,7 +68,13 @@ typedef struct gk_expr {
     size_t slot;
     const struct gk_function *function;
     const struct gk_regex *regex; /* of a pattern that is a literal */
+    gk_bytes source;              /* its text; empty if it was not written as an expression */
+    void *hosted;                 /* what a query keeps for it */
 } gk_expr;
+
+static inline bool gk_expr_is_loop(const gk_expr *expr) {
+    return expr->kind >= GK_EXPR_COMPREHENSION;
+}
 
 /* Owns what compiled expressions need. Zero it and set the arena to start. */
 typedef struct {
@@ -90,6 +102,9 @@ typedef struct {
     size_t *slot_count; /* the expression's own variables take slots from here on */
     bool reproducible;  /* refuse functions of the clock and of chance */
 } gk_scope;
+
+/* Checks one node, and compiles its pattern if that is a literal. */
+gk_status gk_expr_prepare(gk_compiler *compiler, gk_expr *expr, bool reproducible, gk_error *error);
 
 gk_status gk_expr_resolve(gk_compiler *compiler, gk_expr *expr, const gk_scope *scope,
                           gk_error *error);

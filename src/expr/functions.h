@@ -18,6 +18,8 @@ enum {
     GK_TAKES_NULL = 1,    /* otherwise a null argument makes the result null */
     GK_TAKES_PATTERN = 2, /* as its second argument */
     GK_UNREPEATABLE = 4,  /* without arguments */
+    GK_RANDOM = 8,        /* it differs even within one query */
+    GK_FOR_MAPPINGS = 16,
 };
 
 typedef struct gk_function {
@@ -26,7 +28,9 @@ typedef struct gk_function {
         const gk_call *call); /* NULL for coalesce, whose arguments are evaluated as needed */
     size_t least;
     size_t most;
-    const char *kinds; /* a letter an argument: string, int, number, list, map, or ? for any */
+    /* A letter an argument: string, int, number, list, map, vertex, edge, graph element, path, what
+     * has keys or a size (z), temporal, or ? for any. */
+    const char *kinds;
     unsigned flags;
     union {
         int variant; /* for one `run` that serves several */
@@ -41,10 +45,16 @@ const gk_function *gk_list_functions(void);
 const gk_function *gk_math_functions(void);
 const gk_function *gk_conversion_functions(void);
 const gk_function *gk_temporal_functions(void);
+const gk_function *gk_span_functions(void);
 const gk_function *gk_document_functions(void);
 
-/* In any letter case. If there is none, gives NULL and the nearest name. */
-const gk_function *gk_function_find(const char *name, const char **nearest);
+/* In any letter case, and first in `more` unless that is NULL. If there is none, gives NULL and the
+ * nearest name. */
+const gk_function *gk_function_find(const char *name, const gk_function *more,
+                                    const char **nearest);
+
+/* What an argument of that kind needs, or NULL if the type will do. */
+const char *gk_kind_unmet(char kind, gk_type type);
 
 /* Checks the arguments against the function's kinds. */
 bool gk_call_check(const gk_call *call);

@@ -108,9 +108,9 @@ const gk_function *gk_document_functions(void) {
     static const gk_function all[] = {
         {"typeOf", type_of, 1, 1, "?", GK_TAKES_NULL, {0}},
         {"member", member, 2, 2, "?s", 0, {0}},
-        {"row", whole_row, 0, 0, "", 0, {0}},
-        {"rowPlace", row_place, 0, 0, "", 0, {0}},
-        {"toPythonJson", to_python_json, 1, 1, "?", 0, {0}},
+        {"row", whole_row, 0, 0, "", GK_FOR_MAPPINGS, {0}},
+        {"rowPlace", row_place, 0, 0, "", GK_FOR_MAPPINGS, {0}},
+        {"toPythonJson", to_python_json, 1, 1, "?", GK_FOR_MAPPINGS, {0}},
         {0},
     };
     return all;

@@ -5,8 +5,7 @@ static bool size(const gk_call *call) {
     const gk_value *of = call->arguments;
     if (of->type == GK_STRING)
         return gk_set_int(call->result, (int64_t)gk_text_length(gk_value_text(of)));
-    return of->type == GK_LIST ? gk_set_int(call->result, (int64_t)of->as.list.count)
-                               : gk_call_fail_type(call, 0, "a string or a list");
+    return gk_set_int(call->result, (int64_t)of->as.list.count);
 }
 
 static bool is_empty(const gk_call *call) {
@@ -43,9 +42,7 @@ static bool reverse_text(const gk_call *call) {
 
 static bool reverse(const gk_call *call) {
     const gk_value *of = call->arguments;
-    if (of->type != GK_LIST)
-        return of->type == GK_STRING ? reverse_text(call)
-                                     : gk_call_fail_type(call, 0, "a string or a list");
+    if (of->type == GK_STRING) return reverse_text(call);
     gk_value *items = gk_eval_list(call->eval, of->as.list.count, call->result);
     for (size_t i = 0; items && i < of->as.list.count; i++)
         items[i] = of->as.list.items[of->as.list.count - 1 - i];
@@ -86,12 +83,12 @@ static bool null_if(const gk_call *call) {
 
 const gk_function *gk_list_functions(void) {
     static const gk_function all[] = {
-        {"size", size, 1, 1, "?", 0, {0}},
+        {"size", size, 1, 1, "z", 0, {0}},
         {"isEmpty", is_empty, 1, 1, "?", 0, {0}},
         {"head", end_item, 1, 1, "l", 0, {false}},
         {"last", end_item, 1, 1, "l", 0, {true}},
         {"tail", tail, 1, 1, "l", 0, {0}},
-        {"reverse", reverse, 1, 1, "?", 0, {0}},
+        {"reverse", reverse, 1, 1, "z", 0, {0}},
         {"range", range, 2, 3, "iii", 0, {0}},
         {"keys", keys, 1, 1, "m", 0, {0}},
         {"coalesce", NULL, 1, SIZE_MAX, "", 0, {0}},

@@ -119,7 +119,8 @@ static gk_token take_token(lexer *l) {
     gk_token token = {.kind = GK_TOKEN_SYMBOL};
     uint8_t quote = gk_scan_any(&l->rest, "'\"`");
     if (quote)
-        return (gk_token){quote == '`' ? GK_TOKEN_NAME : GK_TOKEN_STRING, take_quoted(l, quote), 0};
+        return (gk_token){quote == '`' ? GK_TOKEN_NAME : GK_TOKEN_STRING,
+                          .text = take_quoted(l, quote)};
     if (start.size == 0) {
         token.kind = GK_TOKEN_END;
     } else if (gk_is_digit(start.data[0]) ||
@@ -135,15 +136,21 @@ static gk_token take_token(lexer *l) {
     return token;
 }
 
-const char *gk_lex(gk_bytes source, gk_arena *arena, gk_buf *tokens, size_t *offset) {
-    lexer l = {source, arena, NULL};
+const char *gk_lex(gk_bytes source, bool one_statement, gk_arena *arena, gk_buf *tokens,
+                   size_t *offset) {
+    lexer l = {gk_bytes_after(source, *offset), arena, NULL};
     gk_token token = {.kind = GK_TOKEN_SYMBOL};
     while (token.kind != GK_TOKEN_END && !l.fault && !arena->failed) {
         pass_blanks(&l);
         *offset = source.size - l.rest.size;
         token = take_token(&l);
         token.offset = *offset;
+        token.end = source.size - l.rest.size;
         gk_buf_add(tokens, &token, sizeof token);
+        if (!one_statement || token.kind != GK_TOKEN_SYMBOL || l.fault || *token.text.data != ';')
+            continue;
+        source.size = token.end;
+        l.rest.size = 0;
     }
     return l.fault;
 }

@@ -18,10 +18,13 @@ typedef struct {
     gk_token_kind kind;
     gk_bytes text; /* without quotes and escapes */
     size_t offset;
+    size_t end;
 } gk_token;
 
-/* Adds the tokens, and GK_TOKEN_END, to a buffer. Their text lies in the source or in the arena.
- * Returns what is wrong at `offset`, or NULL; the caller checks for memory. */
-const char *gk_lex(gk_bytes source, gk_arena *arena, gk_buf *tokens, size_t *offset);
+/* Adds the tokens from `offset` on, and GK_TOKEN_END, to a buffer; with `one_statement`, up to the
+ * first semicolon. Their text lies in the source or in the arena. Returns what is wrong at
+ * `offset`, or NULL; the caller checks for memory. */
+const char *gk_lex(gk_bytes source, bool one_statement, gk_arena *arena, gk_buf *tokens,
+                   size_t *offset);
 
 #endif

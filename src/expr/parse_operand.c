@@ -56,7 +56,9 @@ static gk_expr *parse_loop(gk_parser *parser, gk_expr_kind kind, size_t offset,
                            gk_expr *accumulator) {
     size_t mark = parser->stack.size;
     const char *name = gk_parser_name(parser);
+    bool before_bar = parser->before_bar;
     gk_parser_expect(parser, "in");
+    parser->before_bar = true;
     gk_parser_push(parser, gk_parse_expression(parser));
     if (kind != GK_EXPR_COMPREHENSION && !gk_parser_sees(parser, 0, accumulator ? "|" : "where"))
         gk_parser_miss(parser, accumulator ? "\"|\"" : "WHERE");
@@ -64,6 +66,7 @@ static gk_expr *parse_loop(gk_parser *parser, gk_expr_kind kind, size_t offset,
         gk_parser_push(parser, accumulator);
     else
         push_if(parser, "where");
+    parser->before_bar = before_bar;
     if (kind == GK_EXPR_COMPREHENSION || accumulator)
         push_if(parser, "|");
     else
@@ -111,6 +114,18 @@ static gk_expr *parse_case(gk_parser *parser, size_t offset) {
     return gk_parser_make(parser, GK_EXPR_CASE, offset, mark);
 }
 
+gk_expr *gk_parse_arguments(gk_parser *parser, gk_expr_kind kind, const gk_function *function,
+                            size_t offset) {
+    size_t mark = parser->stack.size;
+    push_items(parser, ")");
+    gk_expr *call = gk_parser_make(parser, kind, offset, mark);
+    call->function = function;
+    if (function && (call->count < function->least || call->count > function->most))
+        gk_parser_fail(parser, offset, "%s cannot take %zu argument%s", function->name, call->count,
+                       call->count == 1 ? "" : "s");
+    return call;
+}
+
 static gk_expr *parse_call(gk_parser *parser, const char *name, size_t offset) {
     static const char *const quantifiers[] = {"all", "any", "none", "single"};
     for (unsigned i = 0; i < GK_COUNT(quantifiers); i++)
@@ -118,18 +133,12 @@ static gk_expr *parse_call(gk_parser *parser, const char *name, size_t offset) {
             return parse_loop(parser, GK_EXPR_ALL + i, offset, NULL);
     if (gk_text_is_word(gk_bytes_of(name), "reduce")) return parse_reduce(parser, offset);
     const char *nearest;
-    const gk_function *function = gk_function_find(name, &nearest);
+    const gk_function *function =
+        gk_function_find(name, parser->grammar ? parser->grammar->functions : NULL, &nearest);
     if (!function)
         gk_parser_fail(parser, offset, "there is no function %s; the nearest is %s",
                        gk_quote_name(name).text, nearest);
-    size_t mark = parser->stack.size;
-    push_items(parser, ")");
-    gk_expr *call = gk_parser_make(parser, GK_EXPR_CALL, offset, mark);
-    call->function = function;
-    if (function && (call->count < function->least || call->count > function->most))
-        gk_parser_fail(parser, offset, "%s cannot take %zu argument%s", function->name, call->count,
-                       call->count == 1 ? "" : "s");
-    return call;
+    return gk_parse_arguments(parser, GK_EXPR_CALL, function, offset);
 }
 
 /* A variable, or a call of a function whose name may have dots. */
@@ -142,9 +151,7 @@ static gk_expr *parse_named(gk_parser *parser, size_t offset) {
     while (call && name && gk_parser_accept(parser, "."))
         name = gk_arena_format(parser->compiler->arena, "%s.%s", name, gk_parser_name(parser));
     if (call && name && gk_parser_accept(parser, "(")) return parse_call(parser, name, offset);
-    gk_expr *variable = gk_parser_make(parser, GK_EXPR_VARIABLE, offset, parser->stack.size);
-    variable->name = name;
-    return variable;
+    return gk_parser_variable(parser, offset, name);
 }
 
 /* `case` may also be a column's name. */
@@ -159,6 +166,8 @@ static gk_expr *parse_atom(gk_parser *parser, bool negative) {
     gk_token_kind kind = parser->token->kind;
     size_t offset = parser->token->offset;
     size_t mark = parser->stack.size;
+    gk_expr *added = parser->grammar ? parser->grammar->atom(parser) : NULL;
+    if (added) return added;
     if (kind == GK_TOKEN_STRING || kind == GK_TOKEN_INTEGER || kind == GK_TOKEN_FLOAT)
         return parse_literal(parser, negative);
     if (gk_parser_accept(parser, "null"))
@@ -191,19 +200,21 @@ static gk_expr *parse_subscript(gk_parser *parser, size_t offset, size_t mark) {
     return gk_parser_make(parser, slice ? GK_EXPR_SLICE : GK_EXPR_INDEX, offset, mark);
 }
 
+/* NULL if nothing is behind the operand. */
+static gk_expr *parse_suffix(gk_parser *parser, gk_expr *operand) {
+    size_t offset = parser->token->offset;
+    size_t mark = parser->stack.size;
+    if (gk_parser_accept(parser, "."))
+        return gk_parser_property(parser, offset, operand, gk_parser_name(parser));
+    if (!gk_parser_accept(parser, "["))
+        return parser->grammar ? parser->grammar->suffix(parser, operand) : NULL;
+    gk_parser_push(parser, operand);
+    return parse_subscript(parser, offset, mark);
+}
+
 gk_expr *gk_parse_operand(gk_parser *parser, bool negative) {
     gk_expr *operand = parse_atom(parser, negative);
-    while (gk_parser_sees(parser, 0, ".") || gk_parser_sees(parser, 0, "[")) {
-        size_t offset = parser->token->offset;
-        size_t mark = parser->stack.size;
-        gk_parser_push(parser, operand);
-        if (gk_parser_accept(parser, "[")) {
-            operand = parse_subscript(parser, offset, mark);
-        } else {
-            parser->token++;
-            operand = gk_parser_make(parser, GK_EXPR_PROPERTY, offset, mark);
-            operand->name = gk_parser_name(parser);
-        }
-    }
+    for (gk_expr *longer; (longer = parse_suffix(parser, operand));)
+        operand = longer;
     return operand;
 }

@@ -85,12 +85,36 @@ gk_expr *gk_parser_literal(gk_parser *parser, size_t offset, gk_value value) {
     return node;
 }
 
-static gk_expr *apply(gk_parser *parser, gk_expr_kind kind, size_t offset, gk_expr *left,
-                      gk_expr *right) {
+gk_expr *gk_parser_apply(gk_parser *parser, gk_expr_kind kind, size_t offset, gk_expr *left,
+                         gk_expr *right) {
     size_t mark = parser->stack.size;
     gk_parser_push(parser, left);
     if (right) gk_parser_push(parser, right);
     return gk_parser_make(parser, kind, offset, mark);
+}
+
+gk_expr *gk_parser_variable(gk_parser *parser, size_t offset, const char *name) {
+    gk_expr *variable = gk_parser_make(parser, GK_EXPR_VARIABLE, offset, parser->stack.size);
+    variable->name = name;
+    return variable;
+}
+
+gk_expr *gk_parser_property(gk_parser *parser, size_t offset, gk_expr *whole, const char *name) {
+    gk_expr *property = gk_parser_apply(parser, GK_EXPR_PROPERTY, offset, whole, NULL);
+    property->name = name;
+    property->value = gk_string(name);
+    return property;
+}
+
+void gk_parser_descend(gk_parser *parser) {
+    if (++parser->depth > GK_MAX_NESTING)
+        gk_parser_fail(parser, parser->token->offset,
+                       "this is nested more than 100 deep, which is the limit");
+}
+
+gk_bytes gk_parser_source(const gk_parser *parser, size_t offset) {
+    return (gk_bytes){parser->text.data + offset,
+                      parser->status ? 0 : parser->token[-1].end - offset};
 }
 
 /* From the loosest to the tightest. */
@@ -149,34 +173,35 @@ static gk_expr *parse_comparisons(gk_parser *parser, gk_expr *first) {
 static gk_expr *parse_null_test(gk_parser *parser, size_t offset, gk_expr *operand) {
     bool negated = gk_parser_accept(parser, "not");
     gk_parser_expect(parser, "null");
-    gk_expr *test = apply(parser, GK_EXPR_IS_NULL, offset, operand, NULL);
-    return negated ? apply(parser, GK_EXPR_NOT, offset, test, NULL) : test;
+    gk_expr *test = gk_parser_apply(parser, GK_EXPR_IS_NULL, offset, operand, NULL);
+    return negated ? gk_parser_apply(parser, GK_EXPR_NOT, offset, test, NULL) : test;
 }
 
 /* A minus is part of the number behind it, or the least int could not be written. */
 static gk_expr *parse_prefixed(gk_parser *parser, level least) {
     size_t offset = parser->token->offset;
     if (least <= NOT && gk_parser_accept(parser, "not"))
-        return apply(parser, GK_EXPR_NOT, offset, parse_from(parser, NOT), NULL);
+        return gk_parser_apply(parser, GK_EXPR_NOT, offset, parse_from(parser, NOT), NULL);
     if (gk_parser_accept(parser, "+"))
-        return apply(parser, GK_EXPR_PLUS, offset, parse_from(parser, SIGN), NULL);
+        return gk_parser_apply(parser, GK_EXPR_PLUS, offset, parse_from(parser, SIGN), NULL);
     if (!gk_parser_accept(parser, "-")) return gk_parse_operand(parser, false);
     if (parser->token->kind == GK_TOKEN_INTEGER) return gk_parse_operand(parser, true);
-    return apply(parser, GK_EXPR_NEGATE, offset, parse_from(parser, SIGN), NULL);
+    return gk_parser_apply(parser, GK_EXPR_NEGATE, offset, parse_from(parser, SIGN), NULL);
 }
 
 static gk_expr *parse_from(gk_parser *parser, level least) {
-    if (++parser->depth > GK_MAX_NESTING)
-        gk_parser_fail(parser, parser->token->offset,
-                       "this is nested more than 100 deep, which is the limit");
+    size_t start = parser->token->offset;
+    gk_parser_descend(parser);
     gk_expr *left = parse_prefixed(parser, least);
     for (;;) {
+        left->source = gk_parser_source(parser, start);
         size_t offset = parser->token->offset;
         const infix *next = infix_ahead(parser, least);
         if (next) {
             parser->token++;
             if (next->second) gk_parser_expect(parser, next->second);
-            left = apply(parser, next->kind, offset, left, parse_from(parser, next->level + 1));
+            left = gk_parser_apply(parser, next->kind, offset, left,
+                                   parse_from(parser, next->level + 1));
         } else if (least <= PREDICATE && gk_parser_accept(parser, "is")) {
             left = parse_null_test(parser, offset, left);
         } else if (least <= COMPARISON && comparison_ahead(parser) >= 0) {
@@ -192,22 +217,33 @@ gk_expr *gk_parse_expression(gk_parser *parser) {
     return parse_from(parser, OR);
 }
 
-gk_status gk_expr_parse(gk_compiler *compiler, gk_bytes text, gk_expr **expr, gk_error *error) {
-    gk_buf tokens = {0};
-    gk_parser parser = {compiler, .error = error};
-    const char *fault = gk_lex(text, compiler->arena, &tokens, &compiler->offset);
-    if (tokens.failed || compiler->arena->failed) {
-        parser.status = gk_fail_memory(error, NULL);
-    } else if (fault) {
-        parser.status = gk_fail(error, GK_INVALID, "%s", fault);
-    } else {
-        parser.token = GK_ITEMS(gk_token, &tokens);
-        parser.end = parser.token + GK_LENGTH(gk_token, &tokens) - 1;
-        *expr = gk_parse_expression(&parser);
-        if (parser.token != parser.end) gk_parser_miss(&parser, "an operator or the end");
+void gk_parser_start(gk_parser *parser, gk_bytes text, size_t offset) {
+    static const gk_token nothing = {.kind = GK_TOKEN_END};
+    gk_arena *arena = parser->compiler->arena;
+    parser->text = text;
+    parser->token = parser->end = &nothing;
+    parser->tokens.budget = parser->stack.budget = arena->budget;
+    const char *fault = gk_lex(text, true, arena, &parser->tokens, &offset);
+    arena->failed |= parser->tokens.failed;
+    if (fault || arena->failed) {
+        gk_parser_fail(parser, offset, "%s", fault ? fault : "");
+        return;
     }
+    parser->token = GK_ITEMS(gk_token, &parser->tokens);
+    parser->end = parser->token + GK_LENGTH(gk_token, &parser->tokens) - 1;
+}
+
+void gk_parser_release(gk_parser *parser) {
+    gk_buf_release(&parser->stack);
+    gk_buf_release(&parser->tokens);
+}
+
+gk_status gk_expr_parse(gk_compiler *compiler, gk_bytes text, gk_expr **expr, gk_error *error) {
+    gk_parser parser = {compiler, .error = error};
+    gk_parser_start(&parser, text, 0);
+    *expr = gk_parse_expression(&parser);
+    if (parser.token != parser.end) gk_parser_miss(&parser, "an operator or the end");
     if (parser.status) *expr = NULL;
-    gk_buf_release(&parser.stack);
-    gk_buf_release(&tokens);
+    gk_parser_release(&parser);
     return parser.status;
 }

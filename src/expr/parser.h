@@ -10,8 +10,21 @@
 
 enum { GK_MAX_NESTING = 100, GK_MAX_HEIGHT = 500 };
 
+typedef struct gk_parser gk_parser;
+
+/* The forms that queries add. The functions take nothing and return NULL unless theirs is next. */
 typedef struct {
+    gk_expr *(*atom)(gk_parser *parser);
+    gk_expr *(*suffix)(gk_parser *parser, gk_expr *operand);
+    const struct gk_function *functions;
+} gk_grammar;
+
+struct gk_parser {
     gk_compiler *compiler;
+    const gk_grammar *grammar; /* or NULL */
+    gk_bytes text;
+    gk_buf tokens;
+    bool before_bar;       /* in the part of a comprehension that | ends */
     const gk_token *token; /* the next */
     const gk_token *end;
     unsigned depth;
@@ -19,12 +32,22 @@ typedef struct {
     gk_expr stand_in;
     gk_status status;
     gk_error *error;
-} gk_parser;
+};
+
+/* Starts on the text from `offset`. Set the compiler, the grammar and the error first. */
+void gk_parser_start(gk_parser *parser, gk_bytes text, size_t offset);
+void gk_parser_release(gk_parser *parser);
 
 void gk_parser_fail(gk_parser *parser, size_t offset, const char *format, ...) GK_PRINTF(3, 4);
 
 /* Fails, saying what should be where the next token is. */
 void gk_parser_miss(gk_parser *parser, const char *expected);
+
+/* Counts a level of nesting, which the caller takes off `depth` again. */
+void gk_parser_descend(gk_parser *parser);
+
+/* The text from `offset` to the end of the last token that was taken. */
+gk_bytes gk_parser_source(const gk_parser *parser, size_t offset);
 
 /* `text` is a symbol, or a keyword in lower case. */
 bool gk_parser_sees(const gk_parser *parser, size_t ahead, const char *text);
@@ -39,6 +62,16 @@ const char *gk_parser_name(gk_parser *parser);
 void gk_parser_push(gk_parser *parser, gk_expr *argument);
 gk_expr *gk_parser_make(gk_parser *parser, gk_expr_kind kind, size_t offset, size_t mark);
 gk_expr *gk_parser_literal(gk_parser *parser, size_t offset, gk_value value);
+
+/* A node of one argument, or of two unless `right` is NULL. */
+gk_expr *gk_parser_apply(gk_parser *parser, gk_expr_kind kind, size_t offset, gk_expr *left,
+                         gk_expr *right);
+gk_expr *gk_parser_variable(gk_parser *parser, size_t offset, const char *name);
+gk_expr *gk_parser_property(gk_parser *parser, size_t offset, gk_expr *whole, const char *name);
+
+/* The arguments up to the closing bracket, of a node that calls `function`. */
+gk_expr *gk_parse_arguments(gk_parser *parser, gk_expr_kind kind,
+                            const struct gk_function *function, size_t offset);
 
 gk_expr *gk_parse_expression(gk_parser *parser);
 

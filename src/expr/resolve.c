@@ -14,10 +14,6 @@ typedef struct {
     gk_error *error;
 } resolver;
 
-static bool is_loop(const gk_expr *expr) {
-    return expr->kind >= GK_EXPR_COMPREHENSION;
-}
-
 bool gk_expr_uses(const gk_expr *expr, const char *name) {
     if (!expr) return false;
     if (expr->kind == GK_EXPR_VARIABLE && !expr->count) return strcmp(expr->name, name) == 0;
@@ -25,7 +21,7 @@ bool gk_expr_uses(const gk_expr *expr, const char *name) {
     if (expr->kind == GK_EXPR_REDUCE &&
         (strcmp(expr->name, name) == 0 || strcmp(expr->arguments[1]->name, name) == 0))
         count = 2;
-    else if (is_loop(expr) && strcmp(expr->name, name) == 0)
+    else if (gk_expr_is_loop(expr) && strcmp(expr->name, name) == 0)
         count = 1;
     for (size_t i = 0; i < count; i++)
         if (gk_expr_uses(expr->arguments[i], name)) return true;
@@ -57,10 +53,11 @@ static gk_status resolve_variable(const resolver *r, gk_expr *variable, const lo
     return r->scope->find(r->scope->context, variable, r->error);
 }
 
-static gk_status check_call(const resolver *r, gk_expr *expr) {
+gk_status gk_expr_prepare(gk_compiler *compiler, gk_expr *expr, bool reproducible,
+                          gk_error *error) {
     const gk_function *function = expr->function;
-    if (function && r->scope->reproducible && function->flags & GK_UNREPEATABLE && expr->count == 0)
-        return gk_fail(r->error, GK_INVALID,
+    if (function && reproducible && function->flags & GK_UNREPEATABLE && expr->count == 0)
+        return gk_fail(error, GK_INVALID,
                        "%s() depends on the clock or on chance, so two builds would differ; use a "
                        "column or a constant",
                        function->name);
@@ -69,8 +66,7 @@ static gk_status check_call(const resolver *r, gk_expr *expr) {
         whole || (function && function->flags & GK_TAKES_PATTERN) ? expr->arguments[1] : NULL;
     if (!pattern || pattern->kind != GK_EXPR_LITERAL || pattern->value.type != GK_STRING)
         return GK_OK;
-    return gk_compiler_regex(r->compiler, gk_value_text(&pattern->value), whole, &expr->regex,
-                             r->error);
+    return gk_compiler_regex(compiler, gk_value_text(&pattern->value), whole, &expr->regex, error);
 }
 
 static gk_status resolve(const resolver *r, gk_expr *expr, const local *locals);
@@ -90,10 +86,11 @@ static gk_status resolve_loop(const resolver *r, gk_expr *loop, const local *loc
 
 static gk_status resolve(const resolver *r, gk_expr *expr, const local *locals) {
     if (!expr) return GK_OK;
-    if (is_loop(expr)) return resolve_loop(r, expr, locals);
+    if (gk_expr_is_loop(expr)) return resolve_loop(r, expr, locals);
     r->compiler->offset = expr->offset;
-    gk_status status =
-        expr->kind == GK_EXPR_VARIABLE ? resolve_variable(r, expr, locals) : check_call(r, expr);
+    gk_status status = expr->kind == GK_EXPR_VARIABLE
+                           ? resolve_variable(r, expr, locals)
+                           : gk_expr_prepare(r->compiler, expr, r->scope->reproducible, r->error);
     for (size_t i = 0; !status && i < expr->count; i++)
         status = resolve(r, expr->arguments[i], locals);
     return status;

@@ -73,6 +73,12 @@ bool gk_from_instant(gk_eval *eval, int64_t seconds, int32_t nanos, gk_wall_time
     return in_range(eval, value);
 }
 
+bool gk_instant_as(gk_eval *eval, gk_type type, int64_t seconds, int32_t nanos, gk_wall_time where,
+                   gk_value *value) {
+    return gk_from_instant(eval, seconds, nanos, where, value) &&
+           gk_from_wall_time(eval, type, gk_wall_time_of(value), value);
+}
+
 bool gk_make_duration(gk_eval *eval, long double months, long double days, long double seconds,
                       long double nanos, gk_value *value) {
     days += (months - truncl(months)) * MONTH_DAYS;

@@ -26,6 +26,14 @@ bool gk_from_wall_time(gk_eval *eval, gk_type type, gk_wall_time wall, gk_value 
 bool gk_from_instant(gk_eval *eval, int64_t seconds, int32_t nanos, gk_wall_time where,
                      gk_value *value);
 
+/* The same, as any temporal type. */
+bool gk_instant_as(gk_eval *eval, gk_type type, int64_t seconds, int32_t nanos, gk_wall_time where,
+                   gk_value *value);
+
+/* From a map such as {year: 2020, month: 2}. Unless `truncated` is NULL, it has the other parts. */
+bool gk_from_parts(gk_eval *eval, gk_type type, const gk_wall_time *truncated, const gk_value *map,
+                   gk_value *value);
+
 /* From amounts that may have fractions, each of which spills into the next smaller unit. */
 bool gk_make_duration(gk_eval *eval, long double months, long double days, long double seconds,
                       long double nanos, gk_value *value);

@@ -63,6 +63,7 @@ typedef struct {
     size_t property_count; /* names in the store, for checking */
     size_t label_count;
     ZSTD_DCtx *zstd;
+    ZSTD_DCtx **shared_zstd; /* if not NULL, another reader's, in place of its own */
     gk_arena arena;
     uint64_t first; /* the rows that `columns` speak for */
     uint64_t count;

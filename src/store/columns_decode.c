@@ -87,11 +87,12 @@ static bool take_blob(gk_column_reader *reader, gk_cursor *cursor, size_t size, 
     if (form == GK_BLOB_RAW) return stored.size == size;
     if (form != GK_BLOB_ZSTD || ZSTD_getFrameContentSize(stored.data, stored.size) != size)
         return false;
-    if (!reader->zstd) reader->zstd = ZSTD_createDCtx();
-    reader->arena.failed |= !reader->zstd;
-    uint8_t *blob = reader->zstd ? gk_arena_take(&reader->arena, size, 1) : NULL;
+    ZSTD_DCtx **zstd = reader->shared_zstd ? reader->shared_zstd : &reader->zstd;
+    if (!*zstd) *zstd = ZSTD_createDCtx();
+    reader->arena.failed |= !*zstd;
+    uint8_t *blob = *zstd ? gk_arena_take(&reader->arena, size, 1) : NULL;
     column->blob = blob;
-    return blob && ZSTD_decompressDCtx(reader->zstd, blob, size, stored.data, stored.size) == size;
+    return blob && ZSTD_decompressDCtx(*zstd, blob, size, stored.data, stored.size) == size;
 }
 
 static bool take_payloads(gk_column_reader *reader, gk_cursor *cursor, gk_column *column) {

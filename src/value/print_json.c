@@ -61,7 +61,7 @@ static void print_embedded(gk_buf *out, gk_bytes text) {
 static void print_items(gk_buf *out, const gk_value *value) {
     bool map = value->type == GK_MAP;
     gk_buf_add_byte(out, map ? '{' : '[');
-    for (size_t i = 0; i < value->as.list.count << map; i++) {
+    for (size_t i = 0; i < gk_item_count(value); i++) {
         if (i) gk_buf_add_byte(out, map && i % 2 ? ':' : ',');
         gk_print_json(out, &value->as.list.items[i]);
     }
@@ -70,8 +70,10 @@ static void print_items(gk_buf *out, const gk_value *value) {
 
 void gk_print_json(gk_buf *out, const gk_value *value) {
     gk_type type = value->type;
-    if (type == GK_LIST || type == GK_MAP) {
+    if (gk_type_has_items(type)) {
         print_items(out, value);
+    } else if (gk_type_is_element(type)) {
+        gk_print_unsigned(out, gk_element_id(value));
     } else if (type == GK_STRING || type == GK_JSON) {
         (type == GK_STRING ? gk_print_json_string : print_embedded)(out, gk_value_text(value));
     } else {

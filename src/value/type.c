@@ -25,7 +25,9 @@ static const char *const names[][2] = {
 const char *gk_code_name(gk_code code) {
     gk_type item = gk_code_item(code);
     if (gk_type_is_scalar(item)) return names[item][code != item];
-    return code == GK_LIST ? "list" : code == GK_MAP ? "map" : "null";
+    static const char *const others[] = {"map", "vertex", "edge", "path"};
+    if (code >= GK_MAP && code <= GK_PATH) return others[code - GK_MAP];
+    return code == GK_LIST ? "list" : "null";
 }
 
 const char *gk_type_name(gk_type type, gk_type item_type) {

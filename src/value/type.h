@@ -36,12 +36,33 @@ static inline bool gk_type_has_clock(gk_type type) {
     return type >= GK_DATETIME && type <= GK_LOCAL_DATETIME;
 }
 
+static inline bool gk_type_has_date(gk_type type) {
+    return type == GK_DATE || type == GK_DATETIME || type == GK_LOCAL_DATETIME;
+}
+
 static inline bool gk_type_is_temporal(gk_type type) {
     return type == GK_DATE || gk_type_has_clock(type);
 }
 
 static inline bool gk_type_is_number(gk_type type) {
     return type == GK_INT || type == GK_FLOAT;
+}
+
+static inline bool gk_type_is_element(gk_type type) {
+    return type == GK_VERTEX || type == GK_EDGE;
+}
+
+static inline bool gk_type_has_items(gk_type type) {
+    return type == GK_LIST || type == GK_MAP || type == GK_PATH;
+}
+
+/* The length of `items`, of a value that has them. */
+static inline size_t gk_item_count(const gk_value *value) {
+    return value->as.list.count << (value->type == GK_MAP);
+}
+
+static inline gk_id gk_element_id(const gk_value *element) {
+    return element->type == GK_EDGE ? element->as.edge.id : element->as.vertex;
 }
 
 static inline bool gk_srid_is_3d(gk_srid srid) {
