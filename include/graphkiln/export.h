@@ -1,8 +1,9 @@
-/* A whole store in another format, streamed: docs/export.md describes each. */
+/* A whole store, or a query's rows, in another format, streamed: docs/export.md and docs/query.md
+ * describe each. */
 #ifndef GRAPHKILN_EXPORT_H
 #define GRAPHKILN_EXPORT_H
 
-#include "graphkiln/reader.h"
+#include "graphkiln/query.h"
 
 typedef enum {
     GK_EXPORT_JSONL,
@@ -27,5 +28,24 @@ typedef struct {
 } gk_export_options;
 
 gk_status gk_export(gk_store *store, const gk_export_options *options, gk_error *error);
+
+typedef enum { GK_RESULT_TABLE, GK_RESULT_CSV, GK_RESULT_JSONL } gk_result_format;
+
+typedef struct {
+    gk_result_format format;
+    bool verbatim; /* in CSV, put no ' before text that a spreadsheet would take for a formula */
+    bool for_terminal; /* escape control characters in CSV too */
+    int (*write)(void *context, const void *data, size_t size); /* as above */
+    void *context;
+} gk_result_options;
+
+typedef struct {
+    uint64_t rows;
+    uint64_t guarded; /* values that got a ' */
+} gk_result_counts;
+
+/* Writes the rows that the query has left. `counts` may be NULL. */
+gk_status gk_export_result(gk_query *query, const gk_result_options *options,
+                           gk_result_counts *counts, gk_error *error);
 
 #endif

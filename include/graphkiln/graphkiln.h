@@ -6,6 +6,7 @@
 #include "graphkiln/diff.h"
 #include "graphkiln/export.h"
 #include "graphkiln/mapping.h"
+#include "graphkiln/query.h"
 #include "graphkiln/reader.h"
 #include "graphkiln/suggest.h"
 

@@ -1,9 +1,10 @@
 /* JSON lines in the shape that APOC uses. */
+#include "export/apoc.h"
 #include "export/exporter.h"
 #include "value/print.h"
 
 static void add_properties(gk_buf *out, const gk_property *properties, size_t count) {
-    gk_buf_add_text(out, ",\"properties\":{");
+    gk_buf_add_text(out, GK_APOC_PROPERTIES "{");
     for (size_t i = 0; i < count; i++) {
         if (i) gk_buf_add_byte(out, ',');
         gk_print_json_string(out, gk_bytes_of(properties[i].name));
@@ -13,30 +14,14 @@ static void add_properties(gk_buf *out, const gk_property *properties, size_t co
     gk_buf_add_text(out, "}}\n");
 }
 
-static void add_id(gk_buf *out, const char *before, gk_id id) {
-    gk_buf_add_text(out, before);
-    gk_buf_add_text(out, "\"id\":\"");
-    gk_print_unsigned(out, id);
-    gk_buf_add_byte(out, '"');
-}
-
 static void add_vertex(gk_buf *out, const gk_vertex *vertex) {
-    add_id(out, "{\"type\":\"node\",", vertex->id);
-    gk_buf_add_text(out, ",\"labels\":[");
+    gk_apoc_start_vertex(out, vertex->id);
+    gk_buf_add_byte(out, '[');
     for (size_t i = 0; i < vertex->label_count; i++) {
         if (i) gk_buf_add_byte(out, ',');
         gk_print_json_string(out, gk_bytes_of(vertex->labels[i]));
     }
     gk_buf_add_byte(out, ']');
-}
-
-static void add_edge(gk_buf *out, const gk_edge *edge) {
-    add_id(out, "{\"type\":\"relationship\",", edge->id);
-    gk_buf_add_text(out, ",\"label\":");
-    gk_print_json_string(out, gk_bytes_of(edge->type->name));
-    add_id(out, ",\"start\":{", edge->from);
-    add_id(out, "},\"end\":{", edge->to);
-    gk_buf_add_byte(out, '}');
 }
 
 typedef struct {
@@ -47,7 +32,7 @@ typedef struct {
 static gk_status write_element(void *context, const gk_element *element) {
     writer *w = context;
     if (element->is_edge)
-        add_edge(&w->output.text, &element->edge);
+        gk_apoc_start_edge(&w->output.text, &element->edge);
     else
         add_vertex(&w->output.text, &element->vertex);
     add_properties(&w->output.text, element->properties, element->property_count);

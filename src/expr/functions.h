@@ -56,6 +56,9 @@ const gk_function *gk_function_find(const char *name, const gk_function *more,
 /* What an argument of that kind needs, or NULL if the type will do. */
 const char *gk_kind_unmet(char kind, gk_type type);
 
+/* Of range(), whose step is not 0. */
+uint64_t gk_range_length(int64_t first, int64_t last, int64_t step);
+
 /* Checks the arguments against the function's kinds. */
 bool gk_call_check(const gk_call *call);
 

@@ -49,15 +49,18 @@ static bool reverse(const gk_call *call) {
     return items != NULL;
 }
 
+uint64_t gk_range_length(int64_t first, int64_t last, int64_t step) {
+    uint64_t span = step > 0 ? (uint64_t)last - (uint64_t)first : (uint64_t)first - (uint64_t)last;
+    uint64_t stride = step > 0 ? (uint64_t)step : 0 - (uint64_t)step;
+    return (step > 0 ? last < first : last > first) ? 0 : gk_min(span / stride, UINT64_MAX - 1) + 1;
+}
+
 static bool range(const gk_call *call) {
     int64_t first = call->arguments[0].as.integer;
     int64_t last = call->arguments[1].as.integer;
     int64_t step = call->count == 3 ? call->arguments[2].as.integer : 1;
     if (step == 0) return gk_call_fail_type(call, 2, "a step other than 0");
-    uint64_t span = step > 0 ? (uint64_t)last - (uint64_t)first : (uint64_t)first - (uint64_t)last;
-    uint64_t stride = step > 0 ? (uint64_t)step : 0 - (uint64_t)step;
-    size_t count =
-        (step > 0 ? last < first : last > first) ? 0 : gk_min(span / stride, GK_MAX_ITEMS) + 1;
+    size_t count = gk_range_length(first, last, step);
     gk_value *items = gk_eval_list(call->eval, count, call->result);
     for (size_t i = 0; items && i < count; i++)
         gk_set_int(&items[i], (int64_t)((uint64_t)first + i * (uint64_t)step));

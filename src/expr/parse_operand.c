@@ -23,11 +23,14 @@ static bool read_integer(gk_bytes text, bool negative, int64_t *integer) {
 
 static gk_expr *parse_literal(gk_parser *parser, bool negative) {
     const gk_token *token = parser->token++;
+    gk_bytes digits = token->text; /* the parser of floats needs GK_SLACK */
+    if (token->kind == GK_TOKEN_FLOAT)
+        digits.data = (const uint8_t *)gk_arena_text(parser->compiler->arena, digits);
     gk_value value = token->kind == GK_TOKEN_STRING ? gk_value_from_text(token->text) : gk_int(0);
     if (token->kind == GK_TOKEN_INTEGER
             ? !read_integer(token->text, negative, &value.as.integer)
-            : token->kind == GK_TOKEN_FLOAT &&
-                  gk_parse_scalar(GK_FLOAT, token->text, &(gk_spelling){0}, &value))
+            : token->kind == GK_TOKEN_FLOAT && digits.data &&
+                  gk_parse_scalar(GK_FLOAT, digits, &(gk_spelling){0}, &value))
         gk_parser_fail(parser, token->offset, "%s is not a number, or is too large for 64 bits",
                        gk_quote(token->text).text);
     return gk_parser_literal(parser, token->offset, value);
@@ -134,7 +137,7 @@ static gk_expr *parse_call(gk_parser *parser, const char *name, size_t offset) {
     if (gk_text_is_word(gk_bytes_of(name), "reduce")) return parse_reduce(parser, offset);
     const char *nearest;
     const gk_function *function =
-        gk_function_find(name, parser->grammar ? parser->grammar->functions : NULL, &nearest);
+        gk_function_find(name, parser->grammar ? parser->grammar->functions() : NULL, &nearest);
     if (!function)
         gk_parser_fail(parser, offset, "there is no function %s; the nearest is %s",
                        gk_quote_name(name).text, nearest);

@@ -16,7 +16,7 @@ typedef struct gk_parser gk_parser;
 typedef struct {
     gk_expr *(*atom)(gk_parser *parser);
     gk_expr *(*suffix)(gk_parser *parser, gk_expr *operand);
-    const struct gk_function *functions;
+    const struct gk_function *(*functions)(void);
 } gk_grammar;
 
 struct gk_parser {

@@ -91,6 +91,20 @@ static uint64_t parse_size(const command *of, const char *option, const char *te
     return (uint64_t)size;
 }
 
+size_t parse_memory(const command *of, const char *text) {
+    size_t memory = parse_size(of, "--memory", text);
+    if (memory < GK_LEAST_MEMORY) fail_usage(of, "--memory must be at least 8M, not %s", text);
+    return memory;
+}
+
+double parse_seconds(const command *of, const char *option, const char *text) {
+    char *end;
+    double seconds = strtod(text, &end);
+    if (end == text || end[*end == 's'] || !(seconds >= 0 && seconds < 1e9))
+        fail_usage(of, "%s needs a number of seconds, not \"%s\"", option, text);
+    return seconds;
+}
+
 void take_resource_option(const command *of, int code, gk_build_options *options) {
     if (code == THREADS) {
         uint64_t threads = parse_count(of, "--threads", optarg);
@@ -98,12 +112,15 @@ void take_resource_option(const command *of, int code, gk_build_options *options
             fail_usage(of, "--threads needs a number from 1 to 65536");
         options->threads = (unsigned)threads;
     } else if (code == MEMORY) {
-        options->memory = parse_size(of, "--memory", optarg);
-        if (options->memory < GK_LEAST_MEMORY)
-            fail_usage(of, "--memory must be at least 8M, not %s", optarg);
+        options->memory = parse_memory(of, optarg);
     } else {
         options->temp_dir = optarg;
     }
+}
+
+int write_to_stdout(void *context, const void *data, size_t size) {
+    (void)context;
+    return fwrite(data, 1, size, stdout) == size ? 0 : errno;
 }
 
 char *output_folder(void) {

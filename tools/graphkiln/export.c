@@ -1,13 +1,7 @@
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "command.h"
-
-static int write_to_stdout(void *context, const void *data, size_t size) {
-    (void)context;
-    return fwrite(data, 1, size, stdout) == size ? 0 : errno;
-}
 
 static void warn(void *context, const char *message) {
     (void)context;

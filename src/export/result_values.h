@@ -1,0 +1,13 @@
+/* A query's values as text, with all that their vertices and edges hold. */
+#ifndef GK_EXPORT_RESULT_VALUES_H
+#define GK_EXPORT_RESULT_VALUES_H
+
+#include "query/graph.h"
+
+/* Both are safe on a terminal. A failure is the evaluator's; the caller checks the buffer. */
+bool gk_result_add_json(gk_graph *graph, gk_buf *out, const gk_value *value);
+
+/* As Cypher would write it: (:Town {name: "Brisk"}). */
+bool gk_result_add_text(gk_graph *graph, gk_buf *out, const gk_value *value);
+
+#endif

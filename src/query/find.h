@@ -1,0 +1,75 @@
+/* The operator that starts a pattern: it gives the vertices that may fit one of its parts.
+ *
+ * It never leaves one out and never gives one twice, but may give too many: the conditions by which
+ * it searches are tested again behind it. */
+#ifndef GK_QUERY_FIND_H
+#define GK_QUERY_FIND_H
+
+#include "query/hop.h"
+
+typedef enum { GK_IS, GK_IS_AMONG, GK_FROM, GK_UP_TO, GK_STARTS_WITH } gk_relation;
+
+/* What a condition asks of a vertex's property, or without a field of the vertex or its id. */
+typedef struct gk_constraint {
+    const struct gk_constraint *next;
+    const gk_field *field;
+    gk_relation relation;
+    const gk_expr *value;
+} gk_constraint;
+
+typedef enum { GK_BY_SCAN, GK_BY_KEY, GK_BY_INDEX, GK_BY_HASH, GK_BY_IDENTITY } gk_access_kind;
+
+/* How to search one key space; by identity, all of them. */
+typedef struct {
+    gk_access_kind kind;
+    const gk_key_space *space;
+    const gk_index *index;
+    const gk_constraint *equal[GK_MAX_KEY_PARTS]; /* of the leading parts, */
+    size_t equal_count;
+    const gk_constraint *low; /* and of the one after them; either may be NULL */
+    const gk_constraint *high;
+    double rows;
+} gk_access;
+
+typedef struct {
+    size_t slot;
+    const gk_access *accesses;
+    size_t access_count;
+    gk_demand demand;      /* GK_EACH_ROW unless nothing tells its rows apart, */
+    const gk_field *field; /* except this, if it is not NULL */
+    size_t weight_slot;
+} gk_find;
+
+void gk_add_find(gk_query *query, gk_pipeline *pipeline, const gk_find *find);
+
+/* The rest is for the operator's own files. */
+
+typedef struct {
+    uint64_t first;
+    uint64_t end;
+} gk_span;
+
+/* Adds the spans of the positions, among the keys or the index's entries, where matches may be. */
+bool gk_probe(gk_query *query, const gk_access *access, gk_key_cursor *cursor, gk_buf *spans);
+
+/* The hashes of a property over one key space, in order. It is made on the second search. */
+typedef struct {
+    size_t searches;
+    gk_buf entries;
+} gk_hash_index;
+
+/* Adds spans of vertices. */
+bool gk_hash_index_probe(gk_query *query, const gk_access *access, gk_hash_index *index,
+                         gk_buf *spans);
+
+/* A vertex that stands for `count`. */
+typedef struct {
+    gk_id vertex;
+    uint64_t count;
+} gk_sample;
+
+/* Takes vertices off the front of a span, and adds a sample for each value that they have of a
+ * property that is in no key. */
+bool gk_sample_values(gk_query *query, const gk_field *field, gk_span *span, gk_buf *samples);
+
+#endif

@@ -1,0 +1,23 @@
+/* The functions that need a graph, and the procedures. */
+#ifndef GK_QUERY_FUNCTIONS_H
+#define GK_QUERY_FUNCTIONS_H
+
+#include "expr/functions.h"
+
+/* They come before those of expressions. */
+const gk_function *gk_graph_functions(void);
+
+/* These stand for syntax. The first takes a list of a vertex and then edges or lists of edges. The
+ * second takes the owner and the map of n{.name}, or with `all` of n{.*, .name}. */
+const gk_function *gk_path_function(void);
+const gk_function *gk_projection_function(bool all);
+
+typedef struct {
+    gk_function function; /* gives the list of its rows */
+    const char *column;
+} gk_procedure;
+
+/* NULL if there is none. */
+const gk_procedure *gk_procedure_find(gk_bytes name);
+
+#endif

@@ -1,0 +1,151 @@
+#include "query/graph.h"
+
+#include "value/copy.h"
+#include "value/key.h"
+
+void gk_graph_init(gk_graph *graph, gk_eval *eval, gk_reader *reader, size_t cache_size) {
+    const gk_catalog *catalog = &reader->store->catalog;
+    size_t for_edges = catalog->dictionaries[GK_EDGE_PROPERTIES].count ? cache_size / 2 : 0;
+    *graph = (gk_graph){eval, reader, catalog, .schema = &catalog->schema};
+    gk_column_cache_init(&graph->vertices, &reader->vertex_columns, cache_size - for_edges);
+    gk_column_cache_init(&graph->edges, &reader->edge_columns, for_edges);
+}
+
+void gk_graph_release(gk_graph *graph) {
+    gk_column_cache_release(&graph->vertices);
+    gk_column_cache_release(&graph->edges);
+}
+
+size_t gk_key_part_named(const gk_key_space *space, const char *name) {
+    size_t part = space->hidden_key ? space->key_count : 0;
+    while (part < space->key_count && strcmp(space->key[part].name, name) != 0)
+        part++;
+    return part;
+}
+
+gk_field gk_graph_field(const gk_graph *graph, const char *name) {
+    gk_field field = {name, gk_catalog_find(graph->catalog, GK_VERTEX_PROPERTIES, name),
+                      gk_catalog_find(graph->catalog, GK_EDGE_PROPERTIES, name), false};
+    for (size_t i = 0; i < graph->schema->key_space_count && !field.in_key; i++) {
+        const gk_key_space *space = &graph->schema->key_spaces[i];
+        field.in_key = gk_key_part_named(space, name) < space->key_count;
+    }
+    return field;
+}
+
+static bool read_json(gk_eval *eval, gk_value *value) {
+    return gk_json_read(&eval->json, gk_value_text(value), value) ||
+           (eval->json.fault ? gk_eval_fail(eval, "a value of type json is not JSON")
+                             : gk_eval_fail_memory(eval));
+}
+
+bool gk_graph_adopt(gk_eval *eval, gk_value *value) {
+    if (!gk_value_keep(&eval->arena, value)) return gk_eval_fail_memory(eval);
+    if (value->type == GK_JSON) return read_json(eval, value);
+    if (gk_code_of(value) != (GK_LIST | GK_JSON)) return true;
+    value->as.list.item_type = GK_NULL;
+    for (size_t i = 0; i < value->as.list.count; i++)
+        if (!read_json(eval, (gk_value *)&value->as.list.items[i])) return false;
+    return true;
+}
+
+static bool read_key(gk_graph *graph, const gk_key_space *space, gk_id vertex, gk_value *parts) {
+    gk_key_cursor *keys = &graph->reader->keys;
+    gk_eval *eval = graph->eval;
+    if (gk_keys_at(keys, vertex, eval->error)) return false;
+    if (gk_key_read(gk_buf_bytes(&keys->key), space, &eval->arena, parts)) return true;
+    if (eval->arena.failed) return gk_eval_fail_memory(eval);
+    gk_error_set_malformed(eval->error, keys->table);
+    return false;
+}
+
+static gk_column_reader *columns_of(gk_graph *graph, const gk_value *element) {
+    gk_column_reader *columns;
+    gk_column_cache *cache = element->type == GK_EDGE ? &graph->edges : &graph->vertices;
+    return gk_column_cache_seek(cache, gk_element_id(element), &columns, graph->eval->error)
+               ? NULL
+               : columns;
+}
+
+bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_field *field,
+                       gk_value *value) {
+    gk_eval *eval = graph->eval;
+    gk_id id = gk_element_id(element);
+    if (field->in_key && element->type == GK_VERTEX) {
+        gk_value parts[GK_MAX_KEY_PARTS];
+        const gk_key_space *space = gk_schema_key_space_of(graph->schema, id);
+        size_t part = gk_key_part_named(space, field->name);
+        if (part < space->key_count)
+            return read_key(graph, space, id, parts) &&
+                   (*value = parts[part], gk_graph_adopt(eval, value));
+    }
+    uint32_t number = element->type == GK_EDGE ? field->of_edges : field->of_vertices;
+    if (number == GK_NO_NAME) return gk_set_null(value);
+    gk_column_reader *columns = columns_of(graph, element);
+    return columns && !gk_columns_find(columns, id, number, &eval->arena, value, eval->error) &&
+           gk_graph_adopt(eval, value);
+}
+
+static bool add_pair(gk_eval *eval, gk_value *map, const char *name, gk_value value) {
+    gk_value *pair = (gk_value *)map->as.list.items + gk_item_count(map);
+    if (!gk_graph_adopt(eval, &value)) return false;
+    if (value.type == GK_NULL) return true;
+    pair[0] = gk_string(name);
+    pair[1] = value;
+    map->as.list.count++;
+    return gk_graph_adopt(eval, pair);
+}
+
+static bool add_key(gk_graph *graph, gk_id vertex, gk_value *map) {
+    gk_value parts[GK_MAX_KEY_PARTS];
+    const gk_key_space *space = gk_schema_key_space_of(graph->schema, vertex);
+    if (space->hidden_key || !space->key_count) return true;
+    bool added = read_key(graph, space, vertex, parts);
+    for (size_t i = 0; added && i < space->key_count; i++)
+        added = add_pair(graph->eval, map, space->key[i].name, parts[i]);
+    return added;
+}
+
+bool gk_graph_properties(gk_graph *graph, const gk_value *element, gk_value *map) {
+    gk_eval *eval = graph->eval;
+    gk_id id = gk_element_id(element);
+    bool edge = element->type == GK_EDGE;
+    const char *const *names =
+        graph->catalog->dictionaries[edge ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES].names;
+    size_t parts = edge ? 0 : gk_schema_key_space_of(graph->schema, id)->key_count;
+    gk_column_reader *columns = columns_of(graph, element);
+    gk_value *items = columns ? gk_eval_list(eval, 2 * (parts + columns->column_count), map) : NULL;
+    if (!items) return false;
+    gk_value_set_items(map, GK_MAP, items, 0);
+    bool added = edge || add_key(graph, id, map);
+    for (size_t i = 0; added && i < columns->column_count; i++) {
+        gk_column *column = &columns->columns[i];
+        gk_value value;
+        added = column->code == GK_LABEL ||
+                (!gk_columns_value(columns, column, id, &eval->arena, &value, eval->error) &&
+                 add_pair(eval, map, names[column->name], value));
+    }
+    return added;
+}
+
+bool gk_graph_labels(gk_graph *graph, gk_id vertex, gk_value *list) {
+    gk_eval *eval = graph->eval;
+    const gk_key_space *space = gk_schema_key_space_of(graph->schema, vertex);
+    gk_column_reader *columns = columns_of(graph, &(gk_value){GK_VERTEX, .as.vertex = vertex});
+    gk_value *items =
+        columns ? gk_eval_list(eval, space->label_count + columns->column_count, list) : NULL;
+    if (!items) return false;
+    size_t count = 0;
+    for (; count < space->label_count; count++)
+        items[count] = gk_string(space->labels[count]);
+    for (gk_column *column = columns->columns; column < columns->columns + columns->column_count;
+         column++) {
+        if (column->code != GK_LABEL) continue;
+        if (gk_columns_value(columns, column, vertex, NULL, &items[count], eval->error))
+            return false;
+        if (items[count].type != GK_NULL)
+            items[count++] = gk_string(graph->schema->labels[column->name].name);
+    }
+    list->as.list.count = count;
+    return gk_graph_adopt(eval, list);
+}

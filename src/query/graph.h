@@ -1,0 +1,58 @@
+/* The labels and properties of vertices and edges, as a query sees them.
+ *
+ * Only the column that is asked for is decoded. Values are copied to the evaluator's arena, and a
+ * property of type json becomes the value that it spells. */
+#ifndef GK_QUERY_GRAPH_H
+#define GK_QUERY_GRAPH_H
+
+#include "expr/eval.h"
+#include "store/column_cache.h"
+#include "store/store.h"
+
+typedef struct {
+    gk_eval *eval;
+    gk_reader *reader;
+    const gk_catalog *catalog;
+    const gk_schema *schema;
+    gk_column_cache vertices;
+    gk_column_cache edges;
+} gk_graph;
+
+/* It must not move afterwards. */
+void gk_graph_init(gk_graph *graph, gk_eval *eval, gk_reader *reader, size_t cache_size);
+void gk_graph_release(gk_graph *graph);
+
+/* Does that to a value from a reader or a caller. */
+bool gk_graph_adopt(gk_eval *eval, gk_value *value);
+
+/* A property's name, looked up. Hosted by a GK_EXPR_PROPERTY. */
+typedef struct {
+    const char *name;
+    uint32_t of_vertices; /* its numbers, or GK_NO_NAME */
+    uint32_t of_edges;
+    bool in_key; /* of some key space */
+} gk_field;
+
+gk_field gk_graph_field(const gk_graph *graph, const char *name);
+
+/* The part of a space's key that is this property, or else its key_count. */
+size_t gk_key_part_named(const gk_key_space *space, const char *name);
+
+bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_field *field,
+                       gk_value *value);
+
+/* A map, and a list of strings. */
+bool gk_graph_properties(gk_graph *graph, const gk_value *element, gk_value *map);
+bool gk_graph_labels(gk_graph *graph, gk_id vertex, gk_value *list);
+
+/* A test of labels has each GK_EXPR_LABEL's number as its slot. */
+
+/* Whether it holds for all vertices of a key space, for none, or for some (GK_UNKNOWN). */
+gk_truth gk_labels_of_space(const gk_graph *graph, const gk_expr *test, const gk_key_space *space);
+bool gk_labels_of_type(const gk_expr *test, const gk_edge_type *type);
+bool gk_labels_of_vertex(gk_graph *graph, const gk_expr *test, gk_id vertex, bool *holds);
+
+/* How many vertices of a key space have a label. */
+uint64_t gk_label_count_in(const gk_label *label, const gk_key_space *space);
+
+#endif

@@ -1,0 +1,82 @@
+/* The planner's picture of one MATCH: its vertices, the links between them, and its conditions. */
+#ifndef GK_QUERY_MATCH_H
+#define GK_QUERY_MATCH_H
+
+#include "query/find.h"
+
+/* By bit, from the clause's first slot. */
+__extension__ typedef unsigned __int128 gk_slot_set;
+
+typedef struct {
+    const gk_expr *variable;
+    gk_truth
+        *spaces; /* for each key space: whether it may be there, and then surely has its labels */
+    const gk_constraint *constraints;
+    double count; /* of the vertices in those that have its labels */
+    size_t links;
+} gk_match_vertex;
+
+typedef struct {
+    const gk_element *element;
+    const gk_pattern *pattern;
+    gk_match_vertex *ends[2]; /* left and right */
+    gk_route route;           /* from the left */
+    bool placed;
+} gk_link;
+
+typedef struct {
+    const gk_item *item;
+    gk_slot_set needs;
+    bool placed;
+} gk_condition;
+
+typedef struct {
+    gk_query *query;
+    const gk_clause *clause;
+    gk_match_vertex *vertices;
+    size_t vertex_count;
+    gk_link *links;
+    size_t link_count;
+    gk_condition *conditions;
+    size_t condition_count;
+    gk_slot_set known;
+} gk_match;
+
+bool gk_match_init(gk_match *match, gk_query *query, const gk_clause *clause);
+
+/* Empty for a slot that is not one of the clause's patterns'. */
+gk_slot_set gk_match_slot(const gk_match *match, size_t slot);
+
+/* Those that an expression uses; all, if it depends on chance. */
+gk_slot_set gk_match_needs(const gk_match *match, const gk_expr *expr);
+
+static inline bool gk_match_knows(const gk_match *match, const gk_match_vertex *vertex) {
+    return !(gk_match_slot(match, vertex->variable->slot) & ~match->known);
+}
+
+/* The vertex that an expression is, or NULL. */
+gk_match_vertex *gk_match_vertex_of(const gk_match *match, const gk_expr *expr);
+
+/* Estimates, from the counts in the schema: estimate.c. */
+
+/* The best way, with what is known so far, to search a key space; or if that is NULL all of them,
+ * where false means that there is none. */
+bool gk_choose_access(const gk_match *match, const gk_match_vertex *vertex,
+                      const gk_key_space *space, gk_access *access);
+
+/* How many vertices are looked at to find it, and what share of all with its labels then pass. */
+double gk_estimate_search(const gk_match *match, const gk_match_vertex *vertex);
+double gk_estimate_share(const gk_match *match, const gk_match_vertex *vertex);
+
+/* Edges for each vertex at one end of a link, in a direction as seen from there. */
+double gk_estimate_degree(const gk_match *match, const gk_link *link, size_t end,
+                          gk_direction direction);
+
+/* Rows for each row, if the link is followed from that end. */
+double gk_estimate_growth(const gk_match *match, const gk_link *link, size_t end);
+
+static inline bool gk_link_goes(const gk_link *link, size_t end, gk_direction direction) {
+    return link->route.directions[end ? !direction : direction];
+}
+
+#endif

@@ -1,0 +1,152 @@
+#include <stdlib.h>
+
+#include "query/find.h"
+#include "value/digits.h"
+
+typedef struct {
+    gk_op op;
+    gk_find find;
+    gk_hash_index *hashes; /* for each access */
+    size_t started;        /* of those */
+    gk_buf spans;
+    size_t next_span;
+    gk_span span; /* what is left of the one in hand */
+    gk_key_cursor entries;
+    gk_buf samples;
+    size_t next_sample;
+} find_op;
+
+static void add_vertex(gk_buf *spans, const gk_schema *schema, gk_id id) {
+    if (id < schema->vertices) gk_buf_add(spans, &(gk_span){id, id + 1}, sizeof(gk_span));
+}
+
+/* An edge stands for its two ends. */
+static void add_identified(gk_buf *spans, const gk_schema *schema, const gk_value *value) {
+    int64_t id;
+    if (value->type == GK_EDGE)
+        add_vertex(spans, schema, value->as.edge.from),
+            add_vertex(spans, schema, value->as.edge.to);
+    if (value->type == GK_VERTEX || value->type == GK_INT)
+        add_vertex(spans, schema, value->as.vertex);
+    if (value->type == GK_FLOAT && value->as.real >= 0 && value->as.real < 0x1p63)
+        add_vertex(spans, schema, (gk_id)value->as.real);
+    if (value->type == GK_STRING && gk_parse_plain_int(gk_value_text(value), &id))
+        add_vertex(spans, schema, (gk_id)id);
+    for (size_t i = 0; value->type == GK_LIST && i < value->as.list.count; i++)
+        add_identified(spans, schema, &value->as.list.items[i]);
+}
+
+static int compare_spans(const void *a, const void *b) {
+    return gk_compare_numbers(((const gk_span *)a)->first, ((const gk_span *)b)->first);
+}
+
+static void merge_spans(gk_buf *buffer) {
+    gk_span *spans = GK_ITEMS(gk_span, buffer);
+    size_t count = GK_LENGTH(gk_span, buffer);
+    size_t last = 0;
+    if (count < 2) return;
+    qsort(spans, count, sizeof *spans, compare_spans);
+    for (size_t i = 1; i < count; i++) {
+        if (spans[i].first > spans[last].end) spans[++last] = spans[i];
+        spans[last].end = gk_max(spans[last].end, spans[i].end);
+    }
+    buffer->size = (last + 1) * sizeof *spans;
+}
+
+static bool search(gk_query *query, find_op *own, const gk_access *access) {
+    const gk_key_space *space = access->space;
+    gk_value value;
+    switch (access->kind) {
+    case GK_BY_KEY: return gk_probe(query, access, &query->graph.reader->keys, &own->spans);
+    case GK_BY_INDEX: return gk_probe(query, access, &own->entries, &own->spans);
+    case GK_BY_HASH:
+        return gk_hash_index_probe(query, access, &own->hashes[access - own->find.accesses],
+                                   &own->spans);
+    case GK_BY_IDENTITY:
+        if (!gk_evaluate(&query->eval, access->equal[0]->value, &value)) return false;
+        add_identified(&own->spans, query->graph.schema, &value);
+        return true;
+    default:
+        gk_buf_add(&own->spans, &(gk_span){space->first, space->first + space->count},
+                   sizeof(gk_span));
+        return true;
+    }
+}
+
+/* Makes `span` one that is not empty. */
+static gk_status next_span(gk_query *query, find_op *own) {
+    while (own->span.first >= own->span.end) {
+        if (own->next_span < GK_LENGTH(gk_span, &own->spans)) {
+            own->span = GK_ITEMS(gk_span, &own->spans)[own->next_span++];
+            continue;
+        }
+        if (own->started == own->find.access_count) return GK_DONE;
+        own->spans.size = own->next_span = 0;
+        if (!search(query, own, &own->find.accesses[own->started++])) return query->failure.status;
+        if (own->spans.failed) return gk_query_fail_memory(query);
+        merge_spans(&own->spans);
+    }
+    return GK_OK;
+}
+
+/* An entry ends with its vertex. */
+static gk_status read_entry(gk_query *query, find_op *own, gk_id *vertex) {
+    const gk_key_space *space = own->find.accesses[own->started - 1].space;
+    gk_status status = gk_keys_at(&own->entries, *vertex, &query->failure);
+    if (status) return status;
+    gk_bytes entry = gk_buf_bytes(&own->entries.key);
+    *vertex = entry.size > 8 ? gk_load64_big(entry.data + entry.size - 8) : GK_ANY_VERTEX;
+    return *vertex - space->first < space->count
+               ? GK_OK
+               : gk_fail_malformed(&query->failure, own->entries.table);
+}
+
+static gk_status next_sample(gk_query *query, find_op *own) {
+    if (own->next_sample == GK_LENGTH(gk_sample, &own->samples)) {
+        gk_status status = next_span(query, own);
+        if (status) return status;
+        own->samples.size = own->next_sample = 0;
+        if (!gk_sample_values(query, own->find.field, &own->span, &own->samples))
+            return query->failure.status;
+    }
+    const gk_sample *sample = &GK_ITEMS(gk_sample, &own->samples)[own->next_sample++];
+    gk_query_set_vertex(query, own->find.slot, sample->vertex);
+    gk_set_int(&query->eval.slots[own->find.weight_slot], (int64_t)sample->count);
+    return GK_OK;
+}
+
+static gk_status next(gk_query *query, gk_op *op, bool first) {
+    find_op *own = (find_op *)op;
+    if (first)
+        own->started = own->spans.size = own->next_span = own->span.end = own->samples.size =
+            own->next_sample = 0;
+    if (own->find.demand != GK_EACH_ROW) return next_sample(query, own);
+    gk_status status = next_span(query, own);
+    if (status) return status;
+    gk_id vertex = own->span.first++;
+    if (own->find.accesses[own->started - 1].kind == GK_BY_INDEX)
+        status = read_entry(query, own, &vertex);
+    gk_query_set_vertex(query, own->find.slot, vertex);
+    return status;
+}
+
+static void release(gk_op *op) {
+    find_op *own = (find_op *)op;
+    for (size_t i = 0; i < own->find.access_count; i++)
+        gk_buf_release(&own->hashes[i].entries);
+    gk_buf_release(&own->spans);
+    gk_buf_release(&own->samples);
+    gk_keys_release(&own->entries);
+}
+
+void gk_add_find(gk_query *query, gk_pipeline *pipeline, const gk_find *find) {
+    static const gk_op_kind kinds[] = {{"Find", sizeof(find_op), next, release},
+                                       {"CountVertices", sizeof(find_op), next, release}};
+    gk_hash_index *hashes = gk_query_alloc(query, find->access_count, sizeof *hashes);
+    find_op *op = gk_op_add(query, pipeline, &kinds[find->demand != GK_EACH_ROW]);
+    if (!op) return;
+    op->find = *find;
+    op->hashes = hashes;
+    op->spans.budget = op->samples.budget = &query->budget;
+    op->entries.table = &query->graph.reader->store->tables[GK_TABLE_INDEX];
+}

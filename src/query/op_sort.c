@@ -1,0 +1,140 @@
+/* ORDER BY, stable. With a LIMIT, rows are thinned out whenever twice as many as are wanted have
+ * come, and from then on one that is no better than the worst of those is dropped at sight. */
+#include "expr/order.h"
+#include "query/operators.h"
+#include "value/copy.h"
+
+typedef struct {
+    gk_op op;
+    const gk_clause *clause;
+    gk_slots carried;
+    size_t key_count;
+    size_t width; /* a row is its keys, and then the carried values */
+    gk_buf rows;  /* pointers into the arena */
+    gk_arena arena;
+    gk_value *row;
+    uint64_t next;
+    uint64_t end;
+} sort_op;
+
+typedef gk_value *row;
+
+static size_t row_count(const sort_op *own) {
+    return GK_LENGTH(row, &own->rows);
+}
+
+static int compare(const sort_op *own, const gk_value *a, const gk_value *b) {
+    for (const gk_item *key = own->clause->order; key; key = key->next) {
+        int order = gk_order(a++, b++);
+        if (order) return key->descending ? -order : order;
+    }
+    return 0;
+}
+
+/* Unlike qsort(3), it stays in the budget and can be stopped. `spare` holds half the rows. */
+static bool merge_sort(gk_eval *eval, const sort_op *own, row *rows, size_t count, row *spare) {
+    size_t half = count / 2;
+    if (half == 0) return true;
+    if (!merge_sort(eval, own, rows, half, spare) ||
+        !merge_sort(eval, own, rows + half, count - half, spare))
+        return false;
+    memcpy(spare, rows, half * sizeof(row));
+    for (size_t left = 0, right = half, out = 0; left < half; out++) {
+        if (!gk_eval_tick(eval)) return false;
+        rows[out] = right < count && compare(own, rows[right], spare[left]) < 0 ? rows[right++]
+                                                                                : spare[left++];
+    }
+    return true;
+}
+
+static bool sort_rows(gk_query *query, sort_op *own) {
+    row *spare = gk_alloc(&query->budget, row_count(own) / 2, sizeof(row));
+    bool sorted =
+        spare ? merge_sort(&query->eval, own, GK_ITEMS(row, &own->rows), row_count(own), spare)
+              : gk_eval_fail_memory(&query->eval);
+    gk_free(spare);
+    return sorted;
+}
+
+static row copy_row(sort_op *own, const gk_value *values) {
+    row copy = gk_arena_take(&own->arena, own->width, sizeof *copy);
+    for (size_t i = 0; copy && i < own->width; i++) {
+        copy[i] = values[i];
+        if (!gk_value_keep(&own->arena, &copy[i])) return NULL;
+    }
+    return copy;
+}
+
+static bool thin_out(gk_query *query, sort_op *own, size_t wanted) {
+    if (!sort_rows(query, own)) return false;
+    row *rows = GK_ITEMS(row, &own->rows);
+    gk_arena old = own->arena;
+    own->arena = (gk_arena){.budget = old.budget};
+    own->rows.size = wanted * sizeof(row);
+    for (size_t i = 0; i < wanted; i++)
+        rows[i] = copy_row(own, rows[i]);
+    gk_arena_release(&old);
+    return !own->arena.failed || gk_eval_fail_memory(&query->eval);
+}
+
+static bool take_row(gk_query *query, sort_op *own, const gk_value *worst) {
+    gk_value *value = own->row;
+    for (const gk_item *key = own->clause->order; key; key = key->next)
+        if (!gk_evaluate(&query->eval, key->expr, value++)) return false;
+    if (worst && compare(own, own->row, worst) >= 0) return true;
+    for (size_t i = 0; i < own->carried.count; i++)
+        *value++ = query->eval.slots[own->carried.items[i]];
+    row copy = copy_row(own, own->row);
+    gk_buf_add(&own->rows, &copy, sizeof(row));
+    return (copy && !own->rows.failed) || gk_eval_fail_memory(&query->eval);
+}
+
+static void release(gk_op *op) {
+    gk_buf_release(&((sort_op *)op)->rows);
+    gk_arena_release(&((sort_op *)op)->arena);
+}
+
+static bool take_all(gk_query *query, sort_op *own) {
+    if (!gk_slice_bounds(query, own->clause, &own->next, &own->end)) return false;
+    own->end += own->next;
+    size_t wanted = gk_max(own->end, 1);
+    const gk_value *worst = NULL;
+    gk_status status = gk_pull(query, own->op.inner, true);
+    for (; !status; status = gk_pull(query, own->op.inner, false)) {
+        if (!take_row(query, own, worst)) return false;
+        if (row_count(own) / 2 < gk_max(wanted, 32)) continue;
+        if (!thin_out(query, own, wanted)) return false;
+        worst = GK_ITEMS(row, &own->rows)[wanted - 1];
+    }
+    return status == GK_DONE && sort_rows(query, own);
+}
+
+static gk_status next(gk_query *query, gk_op *op, bool first) {
+    sort_op *own = (sort_op *)op;
+    if (first) {
+        release(op);
+        if (!take_all(query, own)) return query->failure.status;
+    }
+    if (own->next >= gk_min(own->end, row_count(own))) return GK_DONE;
+    const gk_value *values = GK_ITEMS(row, &own->rows)[own->next++] + own->key_count;
+    for (size_t i = 0; i < own->carried.count; i++)
+        gk_query_set(query, own->carried.items[i], &values[i]);
+    return GK_OK;
+}
+
+void gk_add_sort(gk_query *query, gk_pipeline *pipeline, const gk_clause *clause,
+                 gk_slots carried) {
+    static const gk_op_kind kinds[] = {{"Sort", sizeof(sort_op), next, release},
+                                       {"Top", sizeof(sort_op), next, release}};
+    sort_op *op = gk_op_wrap(query, pipeline, &kinds[clause->limit != NULL]);
+    if (!op) return;
+    op->clause = clause;
+    op->carried = carried;
+    op->key_count = gk_items_count(clause->order);
+    op->width = op->key_count + carried.count;
+    op->rows.budget = op->arena.budget = &query->budget;
+    op->row = gk_query_alloc(query, op->width, sizeof *op->row);
+    for (const gk_item *key = clause->order; key; key = key->next)
+        gk_op_describe(query, pipeline, "%.*s%s%s", GK_SHOWN(key->expr->source),
+                       key->descending ? " DESC" : "", key->next ? ", " : "");
+}

@@ -1,0 +1,147 @@
+/* Statements and clauses, in the order in which they are written. */
+#include "query/plan.h"
+
+#include "query/aggregate.h"
+
+/* What a clause makes of the rows before it. Chance would tell any two apart. */
+static gk_demand demand_of(const gk_query *query, const gk_clause *clause) {
+    gk_demand demand = GK_ANY_OF_THEM;
+    if (query->random_calls || !(clause->aggregates || clause->distinct)) return GK_EACH_ROW;
+    for (const gk_item *item = clause->aggregates; item; item = item->next) {
+        gk_aggregate_kind kind = gk_aggregate_kind_of(item->expr);
+        if (kind == GK_MIN || kind == GK_MAX || gk_aggregate_is_distinct(item->expr)) continue;
+        if (kind != GK_COUNT_OF) return GK_EACH_ROW;
+        demand = GK_COUNTED;
+    }
+    return demand;
+}
+
+static bool is_computed(const gk_item *item) {
+    return item->expr->kind != GK_EXPR_VARIABLE || item->expr->slot != item->slot;
+}
+
+static bool uses_slot(const gk_expr *expr, size_t slot) {
+    for (size_t i = 0; expr && i < expr->count; i++)
+        if (uses_slot(expr->arguments[i], slot)) return true;
+    return expr && expr->kind == GK_EXPR_VARIABLE && expr->slot == slot;
+}
+
+/* What the order does not depend on is worked out only for the rows that a LIMIT leaves. */
+static bool comes_late(const gk_clause *clause, const gk_item *item) {
+    if (!clause->limit || clause->distinct || clause->aggregates || !is_computed(item))
+        return false;
+    for (const gk_item *key = clause->order; key; key = key->next)
+        if (uses_slot(key->expr, item->slot)) return false;
+    return true;
+}
+
+static void mark_slots(const gk_query *query, const gk_expr *expr, bool *marks) {
+    for (size_t i = 0; expr && i < expr->count; i++)
+        mark_slots(query, expr->arguments[i], marks);
+    if (expr && expr->kind == GK_EXPR_VARIABLE && !gk_query_variable(query, expr->slot)->is_local)
+        marks[expr->slot] = true;
+}
+
+/* The slots of the statement that are set before the sort and needed after it. */
+static gk_slots carried_slots(gk_query *query, const gk_clause *clause, size_t first_slot) {
+    bool *marks = gk_query_alloc(query, clause->end_slot, sizeof *marks);
+    gk_slots slots = {gk_query_alloc(query, clause->end_slot - first_slot, sizeof(size_t)), 0};
+    if (!marks || !slots.items) return slots;
+    mark_slots(query, clause->where, marks);
+    for (const gk_item *item = clause->items; item; item = item->next) {
+        marks[item->slot] = !comes_late(clause, item);
+        if (!marks[item->slot]) mark_slots(query, item->expr, marks);
+    }
+    for (size_t slot = first_slot; slot < clause->end_slot; slot++)
+        if (marks[slot]) slots.items[slots.count++] = slot;
+    return slots;
+}
+
+static void plan_projection(gk_query *query, const gk_clause *clause, size_t first_slot,
+                            size_t weight_slot, gk_pipeline *pipeline) {
+    if (clause->aggregates) gk_add_group(query, pipeline, clause, first_slot, weight_slot);
+    for (const gk_item *item = clause->items; item; item = item->next)
+        if ((!clause->aggregates || item->aggregates) && is_computed(item) &&
+            !comes_late(clause, item))
+            gk_add_let(query, pipeline, item->slot, item->expr);
+    if (clause->distinct && !clause->aggregates) gk_add_distinct(query, pipeline, clause->items);
+    if (clause->order)
+        gk_add_sort(query, pipeline, clause, carried_slots(query, clause, first_slot));
+    else if (clause->skip || clause->limit)
+        gk_add_slice(query, pipeline, clause);
+    for (const gk_item *item = clause->items; item; item = item->next)
+        if (comes_late(clause, item)) gk_add_let(query, pipeline, item->slot, item->expr);
+}
+
+static gk_pipeline plan_statement(gk_query *query, const gk_statement *statement, gk_demand demand,
+                                  size_t *weight_slot);
+
+/* MATCH and CALL are planned apart, since either may be optional. */
+static void plan_source(gk_query *query, const gk_clause *clause, gk_demand demand,
+                        gk_pipeline *pipeline) {
+    gk_pipeline own = {0};
+    if (clause->kind == GK_CALL)
+        own = plan_statement(query, clause->body, GK_EACH_ROW, NULL);
+    else
+        gk_plan_match(query, clause, demand, &own);
+    if (clause->optional)
+        gk_add_optional(query, pipeline, own, clause);
+    else
+        gk_pipeline_join(pipeline, own);
+}
+
+/* `last_demand` is that on a MATCH at the end. Returns the slot of its weights, or GK_NO_SLOT. */
+static size_t plan_clauses(gk_query *query, const gk_statement *branch, gk_demand last_demand,
+                           gk_pipeline *pipeline) {
+    size_t weight_slot = GK_NO_SLOT;
+    for (const gk_clause *clause = branch->clauses; clause && !query->failure.status;
+         clause = clause->next) {
+        const gk_clause *next = clause->next;
+        gk_demand demand = !next ? last_demand
+                           : next->kind == GK_WITH || next->kind == GK_RETURN
+                               ? demand_of(query, next)
+                               : GK_EACH_ROW;
+        query->compiler.offset = clause->offset;
+        if (clause->kind == GK_MATCH || clause->kind == GK_CALL)
+            plan_source(query, clause, demand, pipeline);
+        else if (clause->kind == GK_UNWIND)
+            gk_add_unwind(query, pipeline, clause->items->slot, clause->items->expr);
+        else
+            plan_projection(query, clause, branch->first_slot, weight_slot, pipeline);
+        if (clause->where) gk_add_filter(query, pipeline, clause->where);
+        weight_slot =
+            clause->kind == GK_MATCH && demand == GK_COUNTED ? clause->weight_slot : GK_NO_SLOT;
+    }
+    return weight_slot;
+}
+
+static gk_pipeline plan_statement(gk_query *query, const gk_statement *statement, gk_demand demand,
+                                  size_t *weight_slot) {
+    gk_pipeline pipeline = {0};
+    size_t count = 0;
+    bool in_place = !statement->next;
+    for (const gk_item *item = statement->returned; item; item = item->next)
+        in_place &= item->slot >= statement->first_slot;
+    size_t weights = in_place ? plan_clauses(query, statement, demand, &pipeline) : GK_NO_SLOT;
+    if (weight_slot) *weight_slot = weights;
+    if (in_place) return pipeline;
+    for (const gk_statement *branch = statement; branch; branch = branch->next)
+        count++;
+    gk_pipeline *branches = gk_query_alloc(query, count, sizeof *branches);
+    count = 0;
+    for (const gk_statement *branch = statement; branches && branch; branch = branch->next)
+        plan_clauses(query, branch, GK_EACH_ROW, &branches[count++]);
+    gk_add_union(query, &pipeline, statement, branches, count);
+    if (statement->distinct) gk_add_distinct(query, &pipeline, statement->columns);
+    return pipeline;
+}
+
+void gk_plan(gk_query *query, const gk_statement *statement) {
+    query->plan = plan_statement(query, statement, GK_EACH_ROW, NULL);
+    for (gk_subquery *subquery = query->subqueries; subquery; subquery = subquery->next) {
+        gk_demand demand = subquery->is_random              ? GK_EACH_ROW
+                           : subquery->kind == GK_ROW_COUNT ? GK_COUNTED
+                                                            : GK_ANY_OF_THEM;
+        subquery->plan = plan_statement(query, subquery->body, demand, &subquery->weight_slot);
+    }
+}

@@ -1,0 +1,18 @@
+/* From a bound tree to operators. A failure stays in the query. */
+#ifndef GK_QUERY_PLAN_H
+#define GK_QUERY_PLAN_H
+
+#include "query/hop.h"
+
+/* Plans the query and its subqueries. */
+void gk_plan(gk_query *query, const gk_statement *statement);
+
+/* Adds the operators of a MATCH. With GK_COUNTED, the clause's weight_slot is null or says for how
+ * many rows one stands. */
+void gk_plan_match(gk_query *query, const gk_clause *clause, gk_demand demand,
+                   gk_pipeline *pipeline);
+
+/* Makes the plan give a row for each of its own operators instead. */
+void gk_explain(gk_query *query);
+
+#endif

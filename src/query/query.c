@@ -1,0 +1,211 @@
+/* A query's life, and the wording of its failures. */
+#include "base/text.h"
+#include "query/bind.h"
+#include "query/host.h"
+#include "query/parse.h"
+#include "query/plan.h"
+#include "value/copy.h"
+
+#define LONGEST_TEXT (16 * GK_MIB)
+
+static gk_query *make(gk_reader *reader, gk_bytes text, const gk_query_options *options) {
+    gk_query *query = gk_alloc(NULL, 1, sizeof *query);
+    if (!query) return NULL;
+    if (options) query->options = *options;
+    if (!query->options.memory) query->options.memory = 1024 * GK_MIB;
+    query->text = text;
+    query->budget.limit = query->options.memory - query->options.memory / 4;
+    query->arena.budget = query->variables.budget = query->names.budget = query->notes.budget =
+        &query->budget;
+    query->compiler.arena = &query->arena;
+    gk_eval_init(&query->eval, &query->budget);
+    query->eval.host = gk_query_host();
+    query->eval.error = &query->failure;
+    query->eval.spelling.overlap = GK_OVERLAP_EARLIER;
+    if (!query->options.reproducible) clock_gettime(CLOCK_REALTIME, &query->eval.now);
+    gk_graph_init(&query->graph, &query->eval, reader, query->options.memory / 4);
+    return query;
+}
+
+void gk_query_close(gk_query *query) {
+    if (!query) return;
+    gk_operators_release(query);
+    gk_in_sets_release(query);
+    gk_graph_release(&query->graph);
+    gk_compiler_release(&query->compiler);
+    gk_eval_release(&query->eval);
+    gk_buf_release(&query->variables);
+    gk_buf_release(&query->names);
+    gk_buf_release(&query->notes);
+    gk_arena_release(&query->arena);
+    gk_free(query);
+}
+
+static void add_place(gk_bytes text, size_t offset, gk_error *error) {
+    enum { SHOWN = 24 };
+    size_t line = 1;
+    size_t start = 0;
+    for (size_t i = 0; i < offset; i++)
+        if (text.data[i] == '\n') line++, start = i + 1;
+    gk_bytes rest = gk_bytes_after(text, offset);
+    const uint8_t *end = rest.size ? memchr(rest.data, '\n', rest.size) : NULL;
+    if (end) rest.size = (size_t)(end - rest.data) - (end > rest.data && end[-1] == '\r');
+    rest.size = gk_text_offset(rest, SHOWN);
+    gk_error_prefix(error, "line %zu, column %zu%s%s: ", line,
+                    gk_text_length((gk_bytes){text.data + start, offset - start}) + 1,
+                    rest.size ? ", at " : "", rest.size ? gk_quote(rest).text : "");
+}
+
+static gk_status conclude(gk_query *query, gk_status status) {
+    gk_error *failure = &query->failure;
+    const gk_expr *culprit = query->eval.culprit;
+    if (status == GK_NO_MEMORY && query->budget.exceeded)
+        gk_error_set(failure, status,
+                     "the query needs more than its limit of %zu MiB; narrow it, or raise --memory",
+                     query->options.memory / GK_MIB);
+    else if (status == GK_NO_MEMORY)
+        gk_error_set_memory(failure, NULL);
+    else if (status == GK_BAD_DATA
+                 ? culprit != NULL
+                 : status == GK_INVALID || status == GK_UNSUPPORTED || status == GK_READ_ONLY)
+        add_place(query->text, culprit ? culprit->offset : query->compiler.offset, failure);
+    return query->outcome = status;
+}
+
+gk_status gk_query_abort(gk_query *query, gk_error *error) {
+    conclude(query, query->failure.status);
+    *error = query->failure;
+    return error->status;
+}
+
+/* Moves past one statement and its semicolon. It gives NULL if that is empty. */
+static gk_statement *parse(gk_query *query, size_t *offset) {
+    gk_query_parser own = {
+        .parser = {&query->compiler, gk_query_grammar(), .error = &query->failure}};
+    gk_parser *parser = &own.parser;
+    gk_statement *statement = NULL;
+    gk_parser_start(parser, query->text, *offset);
+    if (parser->token != parser->end && !gk_parser_sees(parser, 0, ";")) {
+        query->explains = gk_parser_accept(parser, "explain");
+        statement = gk_parse_statement(parser, false);
+    }
+    gk_parser_accept(parser, ";");
+    if (parser->token != parser->end) gk_parser_miss(parser, "the end");
+    gk_bytes source = gk_bytes_between(query->text.data + *offset,
+                                       query->text.data + gk_max(*offset, parser->end->offset));
+    if (!parser->status && !gk_text_is_valid(source))
+        gk_parser_fail(parser, *offset + gk_text_valid_prefix(source), "this is not UTF-8 text");
+    if (!parser->status) *offset = parser->end->offset;
+    gk_parser_release(parser);
+    return statement;
+}
+
+static gk_statement *parse_next(gk_query *query, size_t *offset) {
+    gk_statement *statement = NULL;
+    while (!statement && !query->failure.status && *offset < query->text.size)
+        statement = parse(query, offset);
+    return statement;
+}
+
+static gk_statement *parse_wanted(gk_query *query) {
+    size_t offset = 0;
+    if (gk_bytes_start_with(query->text, gk_bytes_of("\xEF\xBB\xBF")))
+        query->text = gk_bytes_after(query->text, 3);
+    if (query->text.size > LONGEST_TEXT)
+        gk_error_set(&query->failure, GK_INVALID,
+                     "the text is longer than 16 MiB, which is the limit; pass data as parameters");
+    if (query->options.script_offset) return parse_next(query, query->options.script_offset);
+    gk_statement *statement = parse_next(query, &offset);
+    size_t end = offset;
+    if (!statement) gk_query_fail(query, 0, "the query is empty");
+    if (parse_next(query, &offset))
+        gk_query_fail(query, end, "there is a second query; send one at a time");
+    return statement;
+}
+
+static const char *fault_of(const gk_value *value, unsigned levels) {
+    if (value->type != GK_LIST && value->type != GK_MAP)
+        return value->type == GK_NULL ? NULL : gk_value_fault(value);
+    const char *fault = levels ? NULL : "it is nested more than 200 deep";
+    for (size_t i = 0; !fault && i < gk_item_count(value); i++)
+        fault = value->type == GK_MAP && i % 2 == 0 && value->as.list.items[i].type != GK_STRING
+                    ? "a key is not a string"
+                    : fault_of(&value->as.list.items[i], levels - 1);
+    return fault;
+}
+
+static bool take_parameters(gk_query *query) {
+    gk_query_options *options = &query->options;
+    gk_property *copies = gk_query_alloc(query, options->parameter_count, sizeof *copies);
+    for (size_t i = 0; copies && i < options->parameter_count; i++) {
+        const char *fault = fault_of(&options->parameters[i].value, GK_JSON_DEPTH);
+        copies[i] = options->parameters[i];
+        if (fault)
+            return !gk_fail(&query->failure, GK_BAD_DATA, "the parameter %s cannot be used: %s%s",
+                            gk_quote_name(copies[i].name).text, fault,
+                            copies[i].value.type == GK_JSON
+                                ? "; a string needs double quotes, which the shell must pass on"
+                                : "");
+        if (!gk_graph_adopt(&query->eval, &copies[i].value)) return false;
+    }
+    options->parameters = copies;
+    return copies != NULL;
+}
+
+static void compile(gk_query *query, gk_statement *statement) {
+    if (!take_parameters(query) || !gk_bind_query(query, statement)) return;
+    query->columns = statement->columns;
+    gk_plan(query, statement);
+    if (query->explains) gk_explain(query);
+    for (const gk_item *column = query->columns; column; column = column->next)
+        gk_buf_add(&query->names, &column->name, sizeof column->name);
+    if (query->names.failed) gk_query_fail_memory(query);
+    query->row = gk_query_alloc(query, gk_items_count(query->columns), sizeof(gk_value));
+    query->eval.slots = gk_query_alloc(query, gk_query_slot_count(query), sizeof(gk_value));
+    query->versions = gk_query_alloc(query, gk_query_slot_count(query), sizeof(uint64_t));
+}
+
+gk_status gk_query_open(gk_reader *reader, const char *text, size_t size,
+                        const gk_query_options *options, gk_query **opened, gk_error *error) {
+    gk_query *query = make(reader, (gk_bytes){(const uint8_t *)text, size}, options);
+    *opened = NULL;
+    if (!query) return gk_fail_memory(error, NULL);
+    gk_query_resume(query);
+    gk_statement *statement = parse_wanted(query);
+    if (statement && !query->failure.status) compile(query, statement);
+    gk_query_pause(query);
+    gk_status status =
+        conclude(query, query->failure.status || statement ? query->failure.status : GK_DONE);
+    if (status > GK_DONE) *error = query->failure;
+    if (status)
+        gk_query_close(query);
+    else
+        *opened = query;
+    return status;
+}
+
+const char *const *gk_query_columns(const gk_query *query, size_t *count) {
+    *count = GK_LENGTH(char *, &query->names);
+    return GK_ITEMS(const char *, &query->names);
+}
+
+const char *const *gk_query_notes(const gk_query *query, size_t *count) {
+    *count = GK_LENGTH(char *, &query->notes);
+    return GK_ITEMS(const char *, &query->notes);
+}
+
+gk_status gk_query_next(gk_query *query, const gk_value **row, gk_error *error) {
+    if (!query->outcome) {
+        gk_query_resume(query);
+        conclude(query, gk_pull(query, &query->plan, !query->started));
+        gk_query_pause(query);
+        query->started = true;
+    }
+    if (query->outcome > GK_DONE) *error = query->failure;
+    gk_value *value = query->row;
+    for (const gk_item *column = query->outcome ? NULL : query->columns; column;
+         column = column->next)
+        *value++ = query->eval.slots[column->slot];
+    *row = query->row;
+    return query->outcome;
+}

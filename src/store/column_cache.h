@@ -1,0 +1,31 @@
+/* Decoded chunks of columns, for a reader that jumps about. Not for several threads at once.
+ *
+ * It starts small, so that a scan stays in the processor's cache, and is emptied whenever it is
+ * full. If many of the chunks in it had been decoded before, it then grows towards its limit. */
+#ifndef GK_STORE_COLUMN_CACHE_H
+#define GK_STORE_COLUMN_CACHE_H
+
+#include "base/tally.h"
+#include "store/columns.h"
+
+typedef struct {
+    gk_column_reader *model; /* it lends its table and its decompressor */
+    size_t limit;
+    size_t room;
+    gk_budget held;  /* only measures */
+    gk_buf chunks;   /* gk_column_reader */
+    gk_tally places; /* by a chunk's position: its index there, plus one */
+    gk_tally seen;
+    size_t repeats;
+    size_t recent[2]; /* indexes */
+} gk_column_cache;
+
+/* It must not move afterwards. */
+void gk_column_cache_init(gk_column_cache *cache, gk_column_reader *model, size_t limit);
+void gk_column_cache_release(gk_column_cache *cache);
+
+/* Gives a reader that holds the row, until the next call. */
+gk_status gk_column_cache_seek(gk_column_cache *cache, uint64_t row, gk_column_reader **reader,
+                               gk_error *error);
+
+#endif

@@ -1,0 +1,135 @@
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "command.h"
+#include "show.h"
+
+enum { TIMEOUT = OWN_OPTIONS, LONGEST_TEXT = 16 << 20 };
+
+typedef struct {
+    gk_query_options query;
+    gk_result_options result;
+    gk_property *parameters;
+    const char *file;
+} choices;
+
+static gk_result_format parse_format(const char *name) {
+    static const char *const names[] = {"table", "csv", "jsonl"};
+    for (gk_result_format format = 0; format < sizeof names / sizeof *names; format++)
+        if (strcasecmp(name, names[format]) == 0) return format;
+    fail_usage(&query_command, "%s is not a format; use table, csv or jsonl", name);
+}
+
+static gk_property parse_parameter(char *text) {
+    char *value = strchr(text, '=');
+    if (!value || value == text)
+        fail_usage(&query_command, "--param needs NAME=JSON, not \"%s\"", text);
+    *value++ = 0;
+    return (gk_property){text + (*text == '$'), {GK_JSON, .as.string = {value, strlen(value)}}};
+}
+
+static void take_option(int code, choices *chosen) {
+    if (code == 'F') chosen->result.format = parse_format(optarg);
+    if (code == 'p') chosen->parameters[chosen->query.parameter_count++] = parse_parameter(optarg);
+    if (code == 'f') chosen->file = optarg;
+    if (code == 'v') chosen->result.verbatim = true;
+    if (code == TIMEOUT) chosen->query.seconds = parse_seconds(&query_command, "--timeout", optarg);
+    if (code == MEMORY) chosen->query.memory = parse_memory(&query_command, optarg);
+}
+
+/* It reads one byte past the limit, for the library to refuse. */
+static gk_status read_text(const char *path, char **text, size_t *size, gk_error *error) {
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    *text = file ? malloc(LONGEST_TEXT + 1) : NULL;
+    *size = *text ? fread(*text, 1, LONGEST_TEXT + 1, file) : 0;
+    bool read = *text && !ferror(file);
+    if (!read)
+        snprintf(error->message, sizeof error->message, "cannot read %s: %s", path,
+                 strerror(errno));
+    if (file && file != stdin) fclose(file);
+    return read ? GK_OK : GK_SYSTEM;
+}
+
+static gk_status answer(gk_query *query, const gk_result_options *options, gk_error *error) {
+    size_t count;
+    gk_result_counts counts;
+    const char *const *notes = gk_query_notes(query, &count);
+    for (size_t i = 0; i < count; i++)
+        fprintf(stderr, "note: %s\n", notes[i]);
+    gk_status status = gk_export_result(query, options, &counts, error);
+    if (!status && counts.guarded)
+        fprintf(stderr,
+                "note: %" PRIu64 " of the values could be taken for a formula, and got a ' in "
+                                 "front; --verbatim leaves them as they are\n",
+                counts.guarded);
+    return status;
+}
+
+static gk_status answer_all(gk_reader *reader, const char *text, size_t size, choices *chosen,
+                            gk_error *error) {
+    gk_status status = GK_OK;
+    size_t offset = 0;
+    size_t count = 0;
+    gk_query *query;
+    chosen->query.script_offset = &offset;
+    while (!status &&
+           !(status = gk_query_open(reader, text, size, &chosen->query, &query, error))) {
+        if (count++ && chosen->result.format != GK_RESULT_JSONL) putchar('\n');
+        status = answer(query, &chosen->result, error);
+        gk_query_close(query);
+    }
+    if (status == GK_DONE && count == 0) fail_usage(&query_command, "the query is empty");
+    return status == GK_DONE ? GK_OK : status;
+}
+
+static int run(int argc, char **argv) {
+    static const struct option options[] = {{"format", required_argument, NULL, 'F'},
+                                            {"param", required_argument, NULL, 'p'},
+                                            {"file", required_argument, NULL, 'f'},
+                                            {"verbatim", no_argument, NULL, 'v'},
+                                            {"timeout", required_argument, NULL, TIMEOUT},
+                                            {"memory", required_argument, NULL, MEMORY},
+                                            {0}};
+    arguments args = {&query_command, argc, argv, "f:", .options = options};
+    gk_property parameters[argc];
+    choices chosen = {{.parameters = parameters},
+                      {.for_terminal = isatty(STDOUT_FILENO), .write = write_to_stdout},
+                      .parameters = parameters};
+    for (int code; (code = next_option(&args)) != -1;)
+        take_option(code, &chosen);
+    expect_operands(&args, !chosen.file && isatty(STDIN_FILENO) ? 2 : 1, chosen.file ? 1 : 2);
+    char *given =
+        args.operand_count == 2 && strcmp(args.operands[1], "-") != 0 ? args.operands[1] : NULL;
+    char *read = NULL;
+    size_t size = given ? strlen(given) : 0;
+    gk_error error;
+    gk_store *store;
+    gk_reader *reader = NULL;
+    gk_status status = gk_store_open(args.operands[0], &store, &error);
+    if (!status) status = gk_reader_open(store, &reader, &error);
+    if (!status && !given)
+        status = read_text(chosen.file ? chosen.file : "-", &read, &size, &error);
+    if (!status) status = answer_all(reader, given ? given : read, size, &chosen, &error);
+    free(read);
+    gk_reader_close(reader);
+    gk_store_close(store);
+    return conclude(status, &error);
+}
+
+const command query_command = {
+    "query", "Ask a store a question in Cypher", "STORE [TEXT] [OPTION]...",
+    "Without TEXT or --file it reads stdin. Semicolons part several queries.\n\n"
+    "  -f, --file FILE    read the text from a file\n"
+    "  --param NAME=JSON  the value of $NAME; a string needs double quotes\n"
+    "  --format FORMAT    table (the default), csv or jsonl\n"
+    "  --verbatim         in CSV, put no ' before text that a spreadsheet would take for a "
+    "formula\n"
+    "  --timeout SECONDS  for each query; default: none\n"
+    "  --memory SIZE      for each query; default: 1G\n"
+    "\n"
+    "Example:\n"
+    "  graphkiln query graph.gk 'MATCH (p:Person {id: $id})-->(x) RETURN x' --param id=7\n",
+    run};
