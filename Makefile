@@ -6,6 +6,7 @@
 # make fuzz         each fuzz target for FUZZ_SECONDS=; ONLY= picks some
 # make lint         formatting, clang-tidy, flake8, mypy and warnings as errors
 # make conformance  public data sets against their published figures; needs DATA=folder
+# make tck          the openCypher TCK; needs DIR=folder
 # make bench        speed and size against the peers; takes SCALE=, RUNS=, ONLY= and BENCH_DIR=
 #
 # All but the first install the Debian packages that they need and that are missing.
@@ -41,7 +42,7 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(J
 LINK = @mkdir -p $(@D) && $(CC) -pthread $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 PYTEST = GRAPHKILN_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) $(TESTS)
 
-.PHONY: all programs demo test sanitize race fuzz fuzzers lint conformance bench clean
+.PHONY: all programs demo test sanitize race fuzz fuzzers lint conformance tck bench clean
 .SECONDARY:
 
 all: $(BUILD)/graphkiln
@@ -110,6 +111,13 @@ conformance:
 	@tools/install-packages build test
 	+@$(SUBMAKE) all
 	GRAPHKILN_DATA=$(abspath $(DATA)) $(PYTEST) tests/conformance
+	+@$(MAKE) --no-print-directory tck DIR=$(DATA)/data/cypher-tck
+
+tck:
+	@test -d "$(DIR)" || { echo "Give the folder that holds the feature files: make tck DIR=FOLDER"; exit 2; }
+	@tools/install-packages build test >&2
+	+@$(SUBMAKE) all >&2
+	@$(PYTHON) -B tests/tck/run.py $(BUILD)/graphkiln "$(DIR)"
 
 bench:
 	@tools/install-packages build bench >&2

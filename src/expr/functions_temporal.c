@@ -62,18 +62,27 @@ static bool from_other(const gk_call *call, gk_type type, const gk_value *other)
     return gk_from_wall_time(call->eval, type, gk_wall_time_of(other), call->result);
 }
 
-static bool now(const gk_call *call) {
-    struct timespec time = call->eval->now;
-    gk_type type = (gk_type)gk_call_variant(call);
+/* A query is its own transaction, so only the real time moves on while it runs. */
+enum { REAL_TIME = 128 };
+
+static bool read_clock(const gk_call *call) {
+    gk_eval *eval = call->eval;
+    struct timespec time = eval->now;
+    gk_wall_time where = {0};
+    if (!time.tv_sec)
+        return gk_eval_fail(eval, "%s() depends on the clock, so two builds would differ",
+                            call->expr->function->name);
+    if (gk_call_variant(call) & REAL_TIME) clock_gettime(CLOCK_REALTIME, &time);
+    gk_type type = (gk_type)(gk_call_variant(call) & ~REAL_TIME);
     if (type == GK_INT)
         return gk_set_int(call->result, time.tv_sec * 1000 + time.tv_nsec / 1000000);
-    return gk_instant_as(call->eval, type, time.tv_sec, (int32_t)time.tv_nsec, (gk_wall_time){0},
-                         call->result);
+    return (!call->count || gk_take_zone(eval, call->arguments, &where)) &&
+           gk_instant_as(eval, type, time.tv_sec, (int32_t)time.tv_nsec, where, call->result);
 }
 
 static bool make(const gk_call *call) {
     gk_type type = (gk_type)gk_call_variant(call);
-    if (call->count == 0) return now(call);
+    if (call->count == 0) return read_clock(call);
     if (call->arguments->type == GK_STRING) return from_text(call, type);
     if (call->count == 1 && call->arguments->type == GK_MAP)
         return gk_from_parts(call->eval, type, NULL, call->arguments, call->result);
@@ -136,7 +145,52 @@ const gk_function *gk_temporal_functions(void) {
         {"datetime.fromEpoch", from_epoch, 2, 2, "ii", 0, {1}},
         {"datetime.fromEpochMillis", from_epoch, 1, 1, "i", 0, {1000}},
         {"duration", duration, 1, 1, "?", 0, {0}},
-        {"timestamp", now, 0, 0, "", GK_UNREPEATABLE, {GK_INT}},
+        {"date.statement", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_DATE}},
+        {"date.transaction", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_DATE}},
+        {"date.realtime",
+         read_clock,
+         0,
+         1,
+         "s",
+         GK_UNREPEATABLE | GK_RANDOM,
+         {GK_DATE | REAL_TIME}},
+        {"datetime.statement", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_DATETIME}},
+        {"datetime.transaction", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_DATETIME}},
+        {"datetime.realtime",
+         read_clock,
+         0,
+         1,
+         "s",
+         GK_UNREPEATABLE | GK_RANDOM,
+         {GK_DATETIME | REAL_TIME}},
+        {"localdatetime.statement", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_LOCAL_DATETIME}},
+        {"localdatetime.transaction", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_LOCAL_DATETIME}},
+        {"localdatetime.realtime",
+         read_clock,
+         0,
+         1,
+         "s",
+         GK_UNREPEATABLE | GK_RANDOM,
+         {GK_LOCAL_DATETIME | REAL_TIME}},
+        {"time.statement", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_TIME}},
+        {"time.transaction", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_TIME}},
+        {"time.realtime",
+         read_clock,
+         0,
+         1,
+         "s",
+         GK_UNREPEATABLE | GK_RANDOM,
+         {GK_TIME | REAL_TIME}},
+        {"localtime.statement", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_LOCAL_TIME}},
+        {"localtime.transaction", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_LOCAL_TIME}},
+        {"localtime.realtime",
+         read_clock,
+         0,
+         1,
+         "s",
+         GK_UNREPEATABLE | GK_RANDOM,
+         {GK_LOCAL_TIME | REAL_TIME}},
+        {"timestamp", read_clock, 0, 0, "", GK_UNREPEATABLE, {GK_INT}},
         {0},
     };
     return all;

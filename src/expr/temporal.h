@@ -30,6 +30,9 @@ bool gk_from_instant(gk_eval *eval, int64_t seconds, int32_t nanos, gk_wall_time
 bool gk_instant_as(gk_eval *eval, gk_type type, int64_t seconds, int32_t nanos, gk_wall_time where,
                    gk_value *value);
 
+/* Sets the offset or the zone from a string that is one. */
+bool gk_take_zone(gk_eval *eval, const gk_value *zone, gk_wall_time *wall);
+
 /* From a map such as {year: 2020, month: 2}. Unless `truncated` is NULL, it has the other parts. */
 bool gk_from_parts(gk_eval *eval, gk_type type, const gk_wall_time *truncated, const gk_value *map,
                    gk_value *value);

@@ -42,7 +42,7 @@ static int64_t part_or(const parts *all, unsigned part, int64_t otherwise) {
     return given(all, part, 1) ? all->values[part] : otherwise;
 }
 
-static bool take_zone(gk_eval *eval, const gk_value *zone, gk_wall_time *wall) {
+bool gk_take_zone(gk_eval *eval, const gk_value *zone, gk_wall_time *wall) {
     if (zone->type != GK_STRING) return gk_eval_fail_type(eval, "timezone", "a string", zone);
     wall->has_offset = gk_parse_offset(gk_value_text(zone), &wall->offset);
     if (!wall->has_offset) wall->zone = gk_arena_text(&eval->arena, gk_value_text(zone));
@@ -70,7 +70,7 @@ static bool take_part(gk_eval *eval, gk_bytes name, const gk_value *value, parts
     bool date = gk_text_is_word(name, "date") || gk_text_is_word(name, "datetime");
     bool time = gk_text_is_word(name, "time") || gk_text_is_word(name, "datetime");
     if (date || time) return take_base(eval, date, time, value, all);
-    if (gk_text_is_word(name, "timezone")) return take_zone(eval, value, &all->place);
+    if (gk_text_is_word(name, "timezone")) return gk_take_zone(eval, value, &all->place);
     for (unsigned i = 0; i < PARTS; i++) {
         if (!names[i] || !gk_text_is_word(name, names[i])) continue;
         all->values[i] = value->as.integer;

@@ -16,8 +16,9 @@ typedef struct {
 /* Looks at a file without reading it. The path must outlive the input. */
 gk_status gk_input_find(gk_input *input, const char *path, gk_error *error);
 
+/* Whether it is read from a copy, or has yet to be copied. */
 static inline bool gk_input_is_pipe(const gk_input *input) {
-    return !S_ISREG(input->file.st_mode) || strcmp(input->path, "-") == 0;
+    return input->copy.fd >= 0 || !S_ISREG(input->file.st_mode) || strcmp(input->path, "-") == 0;
 }
 
 /* Reads a pipe to its end. `waiting` is called some times a second, and may stop it. */

@@ -66,7 +66,8 @@ static void list_given(gk_run *run, gk_sheet *sheet, gk_buf *names) {
         list_keys(run, sheet->source, names);
     else
         gk_buf_add_bytes(names, gk_buf_bytes(&sheet->layout.heading.names));
-    if (gk_source_is_json(plan) || (plan->format == GK_FORMAT_CSV && plan->may_lack_columns))
+    if ((gk_source_is_json(plan) && !plan->query) ||
+        (plan->format != GK_FORMAT_LINES && plan->may_lack_columns))
         list_missing(run, sheet->source, names);
     sheet->given = GK_LENGTH(char *, names);
 }

@@ -14,7 +14,9 @@ static bool is_exact_float(const gk_value *item) {
 static gk_code own_code(const gk_value *value) {
     if (value->type != GK_LIST) return value->type == GK_MAP ? GK_JSON : (gk_code)value->type;
     const gk_value *items = value->as.list.items;
-    gk_type type = value->as.list.count ? items->type : GK_STRING;
+    gk_type type = value->as.list.count       ? items->type
+                   : value->as.list.item_type ? value->as.list.item_type
+                                              : GK_STRING;
     bool alike = gk_type_is_scalar(type) && type != GK_JSON;
     bool floats = true;
     for (size_t i = 0; i < value->as.list.count; i++) {

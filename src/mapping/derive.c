@@ -1,6 +1,7 @@
 #include "mapping/derive.h"
 
 #include "base/text.h"
+#include "input/query_rows.h"
 
 enum { MOST_ROWS = 1 << 24 };
 
@@ -90,6 +91,7 @@ static gk_status fault_json(gk_deriver *deriver, gk_bytes line) {
 static gk_status read_members(gk_deriver *deriver, gk_bytes line) {
     const gk_sheet *sheet = deriver->sheet;
     bool keeps_empty = sheet->source->plan->csv.rules.empty != GK_EMPTY_ABSENT;
+    gk_bytes types = sheet->source->plan->query ? gk_row_cut_types(&line) : (gk_bytes){0};
     deriver->eval.row = line;
     memset(deriver->json, 0, sheet->given * sizeof *deriver->json);
     if (!gk_json_members(&deriver->eval.json, line, take_member, deriver))
@@ -98,6 +100,8 @@ static gk_status read_members(gk_deriver *deriver, gk_bytes line) {
         gk_value value = {.type = GK_NULL};
         if (deriver->json[i].data && !gk_json_read(&deriver->eval.json, deriver->json[i], &value))
             return fault_json(deriver, line);
+        if (types.size && !gk_row_restore_type(&deriver->eval, &types, deriver->json[i], &value))
+            return fault(deriver, GK_PROBLEM_VALUE, NULL);
         set_column(deriver, i, &value);
         if (value.type == GK_STRING)
             deriver->fields[i].quoted =

@@ -6,6 +6,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "mapping/run.h"
+#include "store/store.h"
 
 static gk_status add_file(gk_run *run, gk_source_run *source, const char *path, gk_buf *files,
                           gk_error *error) {
@@ -95,6 +96,14 @@ static gk_status add_source(gk_run *run, gk_source_run *source, gk_buf *files, g
     return status;
 }
 
+/* A base may be replaced even if a source reads it, since all that it holds goes into the new
+ * store. */
+static bool is_base(const gk_bases *bases, const struct stat *file) {
+    for (size_t i = 0; i < bases->count; i++)
+        if (gk_same_file(&bases->stores[i]->file, file)) return true;
+    return false;
+}
+
 static gk_status protect_inputs(const gk_run *run, const char *output, gk_error *error) {
     struct stat file;
     struct stat other;
@@ -119,7 +128,9 @@ gk_status gk_run_find_files(gk_run *run, const char *path, const gk_build_option
         status = add_source(run, &run->sources[i], &files, error);
     run->files = GK_ITEMS(gk_run_file, &files);
     run->file_count = GK_LENGTH(gk_run_file, &files);
-    if (!status) status = protect_inputs(run, path, error);
+    struct stat output;
+    if (!status && !(path && stat(path, &output) == 0 && is_base(&options->bases, &output)))
+        status = protect_inputs(run, path, error);
     return status ? status : protect_inputs(run, options->rejects, error);
 }
 
@@ -148,6 +159,7 @@ static gk_status copy_pipe(gk_run *run, size_t number, gk_error *error) {
 gk_status gk_run_copy_pipes(gk_run *run, gk_error *error) {
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < run->file_count; i++)
-        if (gk_input_is_pipe(&run->files[i].input)) status = copy_pipe(run, i, error);
+        if (gk_input_is_pipe(&run->files[i].input) && !run->files[i].source->plan->query)
+            status = copy_pipe(run, i, error);
     return status;
 }

@@ -151,45 +151,34 @@ static void read_work(gk_form *form, const gk_node *node, gk_compiler *compiler,
     gk_buf_release(&steps);
 }
 
+static void read_query(gk_form *form, const gk_node *node, gk_source *source) {
+    static const char *const for_files[] = {"file",   "format", "pattern", "delimiter", "quote",
+                                            "escape", "header", "skip",    "encoding"};
+    if (!gk_node_get(node, "store") && !gk_node_get(node, "query")) return;
+    source->query =
+        gk_form_text(form, gk_form_require(form, node, "a source with a store", "query"), "query");
+    source->format = GK_FORMAT_JSONL;
+    source->format_stated = true;
+    for (size_t i = 0; i < GK_COUNT(for_files); i++)
+        if (gk_node_find(node, for_files[i]))
+            gk_form_fail(form, gk_node_find(node, for_files[i]),
+                         "%s is for files, and a query reads a store; write store: PATH",
+                         for_files[i]);
+}
+
 static void read_source(gk_form *form, const gk_node *node, gk_compiler *compiler,
                         gk_source *source) {
-    static const char *const keys[] = {"name",
-                                       "file",
-                                       "format",
-                                       "delimiter",
-                                       "quote",
-                                       "escape",
-                                       "encoding",
-                                       "header",
-                                       "skip",
-                                       "nulls",
-                                       "date_format",
-                                       "decimal",
-                                       "list_delimiter",
-                                       "timezone",
-                                       "ambiguous_time",
-                                       "pattern",
-                                       "let",
-                                       "each",
-                                       "where",
-                                       "ignore",
-                                       "vertices",
-                                       "edges",
-                                       "warn",
-                                       "reject",
-                                       "trim",
-                                       "empty",
-                                       "empty_lists",
-                                       "missing_columns",
-                                       "missing_fields",
-                                       "extra_fields",
-                                       "multiline",
-                                       "keep_quoted_blanks",
-                                       "escape_in_quotes",
-                                       "list_escape",
-                                       NULL};
+    /* clang-format off */
+    static const char *const keys[] = {
+        "name", "file", "store", "query", "format", "delimiter", "quote", "escape", "encoding",
+        "header", "skip", "nulls", "date_format", "decimal", "list_delimiter", "timezone",
+        "ambiguous_time", "pattern", "let", "each", "where", "ignore", "vertices", "edges", "warn",
+        "reject", "trim", "empty", "empty_lists", "missing_columns", "missing_fields",
+        "extra_fields", "multiline", "keep_quoted_blanks", "escape_in_quotes", "list_escape", NULL};
+    /* clang-format on */
     if (!gk_form_map(form, node, "a source", keys)) return;
-    gk_texts files = gk_form_texts(form, gk_node_get(node, "file"), "file");
+    const char *kind = gk_node_get(node, "store") ? "store" : "file";
+    gk_texts files = gk_form_texts(form, gk_node_get(node, kind), kind);
     gk_buf_add(&source->files, files.items, files.count * sizeof(char *));
     form->arena->failed |= source->files.failed;
     source->where = gk_form_where(form, node);
@@ -198,6 +187,7 @@ static void read_source(gk_form *form, const gk_node *node, gk_compiler *compile
     if (!source->name) source->name = files.count ? files.items[0] : "";
     source->ignore = gk_form_texts(form, gk_node_get(node, "ignore"), "ignore");
     gk_native_read_format(form, node, compiler, source);
+    read_query(form, node, source);
     if (files.count) gk_source_follow_name(source, files.items[0]);
     read_work(form, node, compiler, source);
 }

@@ -132,7 +132,8 @@ typedef struct {
     gk_format format;
     bool format_stated; /* or else it follows the name of the first file */
     const struct gk_regex *pattern;
-    gk_step *steps; /* in the order in which they run */
+    const char *query; /* if its files are stores */
+    gk_step *steps;    /* in the order in which they run */
     size_t step_count;
     bool has_each;
     const gk_step_input *inputs;

@@ -117,6 +117,7 @@ gk_status gk_source_run_init(gk_run *run, gk_source_run *source, gk_error *error
 void gk_source_run_release(gk_source_run *source);
 
 gk_status gk_run_list_keys(gk_run *run, gk_source_run *source, gk_error *error);
+gk_status gk_run_query_stores(gk_run *run, gk_source_run *source, gk_error *error);
 gk_status gk_sheet_lay_out(gk_run *run, gk_sheet *sheet, gk_error *error);
 
 /* Finds a column that the mapping names at `where`. */

@@ -68,7 +68,8 @@ gk_status gk_source_run_init(gk_run *run, gk_source_run *source, gk_error *error
         status = gk_fail_memory(error, NULL);
     gk_buf_release(&needed.names);
     gk_names_init(&source->keys, run->budget);
-    return status || !gk_source_is_json(plan) ? status : gk_run_list_keys(run, source, error);
+    if (status || !gk_source_is_json(plan)) return status;
+    return (plan->query ? gk_run_query_stores : gk_run_list_keys)(run, source, error);
 }
 
 void gk_source_run_release(gk_source_run *source) {

@@ -56,14 +56,8 @@ static bool length(const gk_call *call) {
     return gk_set_int(call->result, (int64_t)call->arguments->as.list.count / 2);
 }
 
-static bool holds_elements(const gk_value *value) {
-    for (size_t i = 0; gk_type_has_items(value->type) && i < gk_item_count(value); i++)
-        if (holds_elements(&value->as.list.items[i])) return true;
-    return gk_type_is_element(value->type);
-}
-
 static bool to_json(const gk_call *call) {
-    if (holds_elements(call->arguments))
+    if (gk_value_holds_elements(call->arguments))
         return gk_call_fail_type(call, 0, "values, such as properties() gives");
     gk_print_json(&call->eval->text, call->arguments);
     return gk_eval_take_text(call->eval, call->result);

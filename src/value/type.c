@@ -59,6 +59,12 @@ const gk_value *gk_map_find(const gk_value *map, gk_bytes key) {
     return NULL;
 }
 
+bool gk_value_holds_elements(const gk_value *value) {
+    for (size_t i = 0; gk_type_has_items(value->type) && i < gk_item_count(value); i++)
+        if (gk_value_holds_elements(&value->as.list.items[i])) return true;
+    return gk_type_is_element(value->type);
+}
+
 gk_value gk_string(const char *text) {
     return (gk_value){.type = GK_STRING, .as.string = {text, strlen(text)}};
 }

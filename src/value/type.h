@@ -108,6 +108,9 @@ static inline void gk_value_set_items(gk_value *value, gk_type type, const gk_va
     value->as.list.item_type = GK_NULL;
 }
 
+/* Whether it is a vertex or an edge, or has one at any depth. */
+bool gk_value_holds_elements(const gk_value *value);
+
 /* The value of a map's key, or NULL. */
 const gk_value *gk_map_find(const gk_value *map, gk_bytes key);
 
