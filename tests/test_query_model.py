@@ -59,6 +59,12 @@ def pattern_cases(rng, graph):
     yield f"MATCH ({one}) OPTIONAL {match} RETURN {one}.n, count(*)", [
         (n, counts[n] or 1) for n in every
     ]
+    yield f"{match} WITH {one}, count(*) AS z RETURN {one}.n, z", counts.items()
+    yield f"{match} AND {one}:A RETURN {one}.k, sum(1) AS z, {one}.n ORDER BY z, {one}.k LIMIT 2", [
+        (n, counts[n], n)
+        for n in sorted(counts, key=lambda n: (counts[n], n))
+        if "A" in graph.vertices[n].labels
+    ][:2]
     if links:
         kept = links[0].name
         yield f"{match} WITH DISTINCT {kept} {match} RETURN {columns}", whole

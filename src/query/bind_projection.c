@@ -58,8 +58,8 @@ static bool name_item(gk_binder *after, const gk_clause *clause, gk_item *item) 
             return gk_query_fail(query, expr->offset,
                                  "two columns have the name %s; give one another with AS",
                                  gk_quote_name(item->name).text);
-    if (variable) item->slot = expr->slot;
     item->aggregates = has_aggregate(expr);
+    if (variable) item->slot = expr->slot;
     return gk_binder_name(after, item->name, &item->slot, gk_shape_of(query, expr));
 }
 

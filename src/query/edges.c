@@ -21,8 +21,8 @@ static gk_status turn(gk_query *query, gk_edge_cursor *cursor) {
     uint64_t base = cursor->vertex * query->graph.schema->edge_type_count;
     const gk_table *table = &query->graph.reader->store
                                  ->tables[cursor->direction == GK_OUT ? GK_TABLE_OUT : GK_TABLE_IN];
-    return gk_runs_seek(&cursor->runs, table, base + route->first_type, base + route->end_type,
-                        &query->failure);
+    return gk_runs_seek_again(&cursor->runs, table, base + route->first_type,
+                              base + route->end_type, &query->failure);
 }
 
 /* The first edge of the run whose other end is at least `vertex`. */

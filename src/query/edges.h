@@ -31,7 +31,8 @@ typedef struct {
     gk_run_cursor runs;
 } gk_edge_cursor;
 
-/* Only edges to `wanted`, unless that is GK_ANY_VERTEX. A loop comes once. */
+/* The cursor is zeroed, or has been used. Only edges to `wanted`, unless that is GK_ANY_VERTEX. A
+ * loop comes once. */
 static inline void gk_edges_start(gk_edge_cursor *cursor, const gk_route *route, gk_id vertex,
                                   gk_id wanted) {
     cursor->route = route;

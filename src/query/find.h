@@ -42,6 +42,9 @@ typedef struct {
 
 void gk_add_find(gk_query *query, gk_pipeline *pipeline, const gk_find *find);
 
+/* What an operator finds, or NULL if it is of another kind or counts. */
+const gk_find *gk_find_of(const gk_op *op);
+
 /* The rest is for the operator's own files. */
 
 typedef struct {

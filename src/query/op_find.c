@@ -150,3 +150,8 @@ void gk_add_find(gk_query *query, gk_pipeline *pipeline, const gk_find *find) {
     op->spans.budget = op->samples.budget = &query->budget;
     op->entries.table = &query->graph.reader->store->tables[GK_TABLE_INDEX];
 }
+
+const gk_find *gk_find_of(const gk_op *op) {
+    const gk_find *find = op && op->kind->next == next ? &((const find_op *)op)->find : NULL;
+    return find && find->demand == GK_EACH_ROW ? find : NULL;
+}

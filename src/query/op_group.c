@@ -6,6 +6,7 @@
 typedef struct {
     gk_op op;
     const gk_clause *clause;
+    const gk_item *keyed; /* the clause's items, or NULL if it has only one group at a time */
     size_t first_slot;
     size_t weight_slot;
     gk_value *keys;
@@ -39,7 +40,7 @@ static bool accumulate(gk_query *query, group_op *own, const gk_expr *aggregate,
 
 static bool take_row(gk_query *query, group_op *own) {
     gk_value *key = own->keys;
-    for (const gk_item *item = own->clause->items; item; item = item->next)
+    for (const gk_item *item = own->keyed; item; item = item->next)
         if (!item->aggregates && !gk_evaluate(&query->eval, item->expr, key++)) return false;
     size_t group = own->groups.width ? gk_row_set_add(&own->groups, own->keys) : 0;
     if (group == GK_NO_ROW) return gk_eval_fail_memory(&query->eval);
@@ -59,13 +60,16 @@ static void release(gk_op *op) {
         gk_row_set_release(&own->seen[i]);
 }
 
-/* Without keys there is one group, even of no rows. */
+/* A clause without keys has one group, even of no rows. */
 static gk_status take_all(gk_query *query, group_op *own) {
-    release(&own->op);
+    gk_row_set_clear(&own->groups);
+    for (size_t i = 0; i < own->aggregate_count; i++)
+        gk_row_set_clear(&own->seen[i]);
     own->next = 0;
-    if (own->groups.width == 0 && gk_row_set_add(&own->groups, own->keys) == GK_NO_ROW)
-        return gk_query_fail_memory(query);
     gk_status status = gk_pull(query, own->op.inner, true);
+    if (own->groups.width == 0 && (!status || own->keyed) &&
+        gk_row_set_add(&own->groups, own->keys) == GK_NO_ROW && status <= GK_DONE)
+        return gk_query_fail_memory(query);
     while (!status)
         status =
             take_row(query, own) ? gk_pull(query, own->op.inner, false) : query->failure.status;
@@ -78,8 +82,7 @@ static gk_status next(gk_query *query, gk_op *op, bool first) {
     if (status || own->next == own->groups.count) return status ? status : GK_DONE;
     const gk_value *key = gk_row_set_at(&own->groups, own->next);
     uint8_t *all = accumulators_of(own, own->next++);
-    for (const gk_item *item = own->clause->items; item;
-         key += !item->aggregates, item = item->next)
+    for (const gk_item *item = own->keyed; item; key += !item->aggregates, item = item->next)
         if (!item->aggregates && item->slot >= own->first_slot)
             gk_query_set(query, item->slot, key);
     for (const gk_item *item = own->clause->aggregates; item; item = item->next) {
@@ -91,24 +94,39 @@ static gk_status next(gk_query *query, gk_op *op, bool first) {
     return GK_OK;
 }
 
-void gk_add_group(gk_query *query, gk_pipeline *pipeline, const gk_clause *clause,
-                  size_t first_slot, size_t weight_slot) {
-    static const gk_op_kind kind = {"Aggregate", sizeof(group_op), next, release};
+static const gk_op_kind kind = {"Aggregate", sizeof(group_op), next, release};
+
+static void set_up(gk_query *query, gk_pipeline *pipeline, group_op *op, const gk_clause *clause,
+                   size_t weight_slot) {
     size_t width = 0;
     size_t extra = 0;
-    gk_row_set *seen = gk_query_alloc(query, gk_items_count(clause->aggregates), sizeof *seen);
-    gk_value *keys = gk_query_alloc(query, gk_items_count(clause->items), sizeof *keys);
-    group_op *op = gk_op_wrap(query, pipeline, &kind);
-    if (!op || !seen) return;
-    *op = (group_op){op->op, clause, first_slot, weight_slot, keys, .seen = seen};
+    op->clause = clause;
+    op->weight_slot = weight_slot;
+    op->keys = gk_query_alloc(query, gk_items_count(clause->items), sizeof *op->keys);
+    op->seen = gk_query_alloc(query, gk_items_count(clause->aggregates), sizeof *op->seen);
     for (const gk_item *item = clause->items; item; item = item->next) {
-        width += !item->aggregates;
+        width += op->keyed && !item->aggregates;
         gk_op_describe(query, pipeline, "%.*s%s", GK_SHOWN(item->expr->source),
                        item->next ? ", " : "");
     }
-    for (const gk_item *item = clause->aggregates; item; item = item->next) {
+    for (const gk_item *item = clause->aggregates; op->seen && item; item = item->next) {
         extra += gk_aggregate_size(item->expr);
-        gk_row_set_init(&seen[op->aggregate_count++], 1 + (width > 0), 0, &query->budget);
+        gk_row_set_init(&op->seen[op->aggregate_count++], 1 + (width > 0), 0, &query->budget);
     }
     gk_row_set_init(&op->groups, width, extra, &query->budget);
+}
+
+void gk_add_group(gk_query *query, gk_pipeline *pipeline, const gk_clause *clause,
+                  size_t first_slot, size_t weight_slot) {
+    group_op *op = gk_op_wrap(query, pipeline, &kind);
+    if (!op) return;
+    op->keyed = clause->items;
+    op->first_slot = first_slot;
+    set_up(query, pipeline, op, clause, weight_slot);
+}
+
+void gk_add_group_each(gk_query *query, gk_pipeline *pipeline, const gk_clause *clause,
+                       size_t weight_slot) {
+    group_op *op = gk_op_nest(query, pipeline, &kind, gk_pipeline_cut(pipeline));
+    if (op) set_up(query, pipeline, op, clause, weight_slot);
 }

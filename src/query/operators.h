@@ -42,4 +42,9 @@ void gk_add_sort(gk_query *query, gk_pipeline *pipeline, const gk_clause *clause
 void gk_add_group(gk_query *query, gk_pipeline *pipeline, const gk_clause *clause,
                   size_t first_slot, size_t weight_slot);
 
+/* The same where the first operator gives each group's keys, and only once: it stays outside, and
+ * the rest runs for each of its rows. This holds one group at a time, and sets no keys. */
+void gk_add_group_each(gk_query *query, gk_pipeline *pipeline, const gk_clause *clause,
+                       size_t weight_slot);
+
 #endif

@@ -40,6 +40,14 @@ void gk_pipeline_join(gk_pipeline *pipeline, gk_pipeline more) {
     pipeline->last = more.last;
 }
 
+gk_pipeline gk_pipeline_cut(gk_pipeline *pipeline) {
+    gk_pipeline rest = {pipeline->first->after, pipeline->last};
+    if (!rest.first) return (gk_pipeline){0};
+    rest.first->before = pipeline->first->after = NULL;
+    pipeline->last = pipeline->first;
+    return rest;
+}
+
 void gk_op_describe(gk_query *query, gk_pipeline *pipeline, const char *format, ...) {
     enum { LONGEST = 1000 };
     char text[LONGEST];

@@ -47,6 +47,9 @@ void *gk_op_wrap(gk_query *query, gk_pipeline *pipeline, const gk_op_kind *kind)
 
 void gk_pipeline_join(gk_pipeline *pipeline, gk_pipeline more);
 
+/* Takes away all but the first operator. */
+gk_pipeline gk_pipeline_cut(gk_pipeline *pipeline);
+
 /* The arguments for a "%.*s". */
 #define GK_SHOWN(bytes)                                                                            \
     (int)gk_min((bytes).size, 200), (bytes).size ? (const char *)(bytes).data : ""

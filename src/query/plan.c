@@ -16,63 +16,6 @@ static gk_demand demand_of(const gk_query *query, const gk_clause *clause) {
     return demand;
 }
 
-static bool is_computed(const gk_item *item) {
-    return item->expr->kind != GK_EXPR_VARIABLE || item->expr->slot != item->slot;
-}
-
-static bool uses_slot(const gk_expr *expr, size_t slot) {
-    for (size_t i = 0; expr && i < expr->count; i++)
-        if (uses_slot(expr->arguments[i], slot)) return true;
-    return expr && expr->kind == GK_EXPR_VARIABLE && expr->slot == slot;
-}
-
-/* What the order does not depend on is worked out only for the rows that a LIMIT leaves. */
-static bool comes_late(const gk_clause *clause, const gk_item *item) {
-    if (!clause->limit || clause->distinct || clause->aggregates || !is_computed(item))
-        return false;
-    for (const gk_item *key = clause->order; key; key = key->next)
-        if (uses_slot(key->expr, item->slot)) return false;
-    return true;
-}
-
-static void mark_slots(const gk_query *query, const gk_expr *expr, bool *marks) {
-    for (size_t i = 0; expr && i < expr->count; i++)
-        mark_slots(query, expr->arguments[i], marks);
-    if (expr && expr->kind == GK_EXPR_VARIABLE && !gk_query_variable(query, expr->slot)->is_local)
-        marks[expr->slot] = true;
-}
-
-/* The slots of the statement that are set before the sort and needed after it. */
-static gk_slots carried_slots(gk_query *query, const gk_clause *clause, size_t first_slot) {
-    bool *marks = gk_query_alloc(query, clause->end_slot, sizeof *marks);
-    gk_slots slots = {gk_query_alloc(query, clause->end_slot - first_slot, sizeof(size_t)), 0};
-    if (!marks || !slots.items) return slots;
-    mark_slots(query, clause->where, marks);
-    for (const gk_item *item = clause->items; item; item = item->next) {
-        marks[item->slot] = !comes_late(clause, item);
-        if (!marks[item->slot]) mark_slots(query, item->expr, marks);
-    }
-    for (size_t slot = first_slot; slot < clause->end_slot; slot++)
-        if (marks[slot]) slots.items[slots.count++] = slot;
-    return slots;
-}
-
-static void plan_projection(gk_query *query, const gk_clause *clause, size_t first_slot,
-                            size_t weight_slot, gk_pipeline *pipeline) {
-    if (clause->aggregates) gk_add_group(query, pipeline, clause, first_slot, weight_slot);
-    for (const gk_item *item = clause->items; item; item = item->next)
-        if ((!clause->aggregates || item->aggregates) && is_computed(item) &&
-            !comes_late(clause, item))
-            gk_add_let(query, pipeline, item->slot, item->expr);
-    if (clause->distinct && !clause->aggregates) gk_add_distinct(query, pipeline, clause->items);
-    if (clause->order)
-        gk_add_sort(query, pipeline, clause, carried_slots(query, clause, first_slot));
-    else if (clause->skip || clause->limit)
-        gk_add_slice(query, pipeline, clause);
-    for (const gk_item *item = clause->items; item; item = item->next)
-        if (comes_late(clause, item)) gk_add_let(query, pipeline, item->slot, item->expr);
-}
-
 static gk_pipeline plan_statement(gk_query *query, const gk_statement *statement, gk_demand demand,
                                   size_t *weight_slot);
 
@@ -107,7 +50,7 @@ static size_t plan_clauses(gk_query *query, const gk_statement *branch, gk_deman
         else if (clause->kind == GK_UNWIND)
             gk_add_unwind(query, pipeline, clause->items->slot, clause->items->expr);
         else
-            plan_projection(query, clause, branch->first_slot, weight_slot, pipeline);
+            gk_plan_projection(query, clause, branch->first_slot, weight_slot, pipeline);
         if (clause->where) gk_add_filter(query, pipeline, clause->where);
         weight_slot =
             clause->kind == GK_MATCH && demand == GK_COUNTED ? clause->weight_slot : GK_NO_SLOT;

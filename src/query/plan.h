@@ -12,6 +12,11 @@ void gk_plan(gk_query *query, const gk_statement *statement);
 void gk_plan_match(gk_query *query, const gk_clause *clause, gk_demand demand,
                    gk_pipeline *pipeline);
 
+/* Adds those of a WITH or a RETURN, but not its WHERE. The statement's slots start at `first_slot`.
+ */
+void gk_plan_projection(gk_query *query, const gk_clause *clause, size_t first_slot,
+                        size_t weight_slot, gk_pipeline *pipeline);
+
 /* Makes the plan give a row for each of its own operators instead. */
 void gk_explain(gk_query *query);
 

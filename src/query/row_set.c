@@ -3,6 +3,8 @@
 #include "expr/order.h"
 #include "value/copy.h"
 
+enum { LEAST_CAPACITY = 8 };
+
 void gk_row_set_init(gk_row_set *set, size_t width, size_t extra, gk_budget *budget) {
     *set = (gk_row_set){width, width * sizeof(gk_value) + extra, .rows.budget = budget,
                         .arena.budget = budget};
@@ -14,6 +16,14 @@ void gk_row_set_release(gk_row_set *set) {
     gk_free(set->table);
     set->table = NULL;
     set->count = set->capacity = 0;
+}
+
+void gk_row_set_clear(gk_row_set *set) {
+    if (set->capacity > 4 * LEAST_CAPACITY) gk_row_set_release(set);
+    if (set->count == 0) return;
+    memset(set->table, 0, set->capacity * sizeof *set->table);
+    set->count = set->rows.size = 0;
+    if (set->arena.slabs) gk_arena_reset(&set->arena);
 }
 
 static uint64_t tag_of(const gk_row_set *set, const gk_value *row) {
@@ -44,7 +54,7 @@ size_t gk_row_set_find(const gk_row_set *set, const gk_value *row) {
 }
 
 static bool grow(gk_row_set *set) {
-    gk_row_set larger = {.capacity = gk_max(16, 2 * set->capacity)};
+    gk_row_set larger = {.capacity = gk_max(LEAST_CAPACITY, 2 * set->capacity)};
     larger.table = larger.capacity >> 32
                        ? NULL
                        : gk_alloc(set->rows.budget, larger.capacity, sizeof *larger.table);

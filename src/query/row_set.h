@@ -19,7 +19,8 @@ typedef struct {
 
 void gk_row_set_init(gk_row_set *set, size_t width, size_t extra, gk_budget *budget);
 
-/* It is then empty, and can be used again. */
+/* Empties it, but keeps its memory if that is little. */
+void gk_row_set_clear(gk_row_set *set);
 void gk_row_set_release(gk_row_set *set);
 
 /* The number of the row that ties with this one, or GK_NO_ROW. */

@@ -34,6 +34,7 @@ static void toggle_last(gk_trail *trail) {
 
 gk_status gk_trail_next(gk_query *query, gk_trail *trail, bool deeper, gk_id wanted) {
     gk_edge_cursor *cursor = deeper ? gk_buf_extend(&trail->cursors, sizeof *cursor) : NULL;
+    if (cursor) cursor->runs.chunk.table = NULL;
     if (cursor) gk_edges_start(cursor, trail->route, trail->end, wanted);
     if (trail->cursors.failed) return gk_query_fail_memory(query);
     for (; trail->cursors.size; trail->cursors.size -= sizeof *cursor, deeper = false) {

@@ -51,11 +51,29 @@ gk_status gk_runs_seek(gk_run_cursor *runs, const gk_table *table, uint64_t firs
     runs->slot = first;
     runs->at = runs->end = 0;
     runs->ids.bits = NULL;
+    runs->chunk.table = NULL;
     gk_status status = first < end ? gk_table_seek(table, first, &runs->chunk, error) : GK_DONE;
     if (!status) status = enter_chunk(runs, error);
     if (!status) runs->next_run = gk_packed_search(&runs->slots, runs->run_count, first);
     runs->ended = status != GK_OK;
     return status == GK_DONE ? GK_OK : status;
+}
+
+gk_status gk_runs_seek_again(gk_run_cursor *runs, const gk_table *table, uint64_t first,
+                             uint64_t end, gk_error *error) {
+    if (runs->chunk.table != table || first > runs->chunk.position ||
+        first <= gk_packed_at(&runs->slots, 0) || first >= end)
+        return gk_runs_seek(runs, table, first, end, error);
+    size_t last =
+        runs->next_run - 1; /* the one that ended the range before, if it was read to its end */
+    bool is_next = last - 1 < runs->run_count && gk_packed_at(&runs->slots, last - 1) < first &&
+                   gk_packed_at(&runs->slots, last) >= first;
+    runs->next_run = is_next ? last : gk_packed_search(&runs->slots, runs->run_count, first);
+    runs->end_slot = end;
+    runs->slot = first;
+    runs->at = runs->end = 0;
+    runs->ended = false;
+    return GK_OK;
 }
 
 static gk_status advance(gk_run_cursor *runs, gk_error *error) {

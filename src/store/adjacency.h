@@ -44,6 +44,11 @@ typedef struct {
 gk_status gk_runs_seek(gk_run_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
                        gk_error *error);
 
+/* The same, for a cursor that is zeroed or has been used. It is quicker if it is in the right
+ * chunk. */
+gk_status gk_runs_seek_again(gk_run_cursor *runs, const gk_table *table, uint64_t first,
+                             uint64_t end, gk_error *error);
+
 /* GK_DONE after the last run. */
 gk_status gk_runs_next(gk_run_cursor *runs, gk_error *error);
 

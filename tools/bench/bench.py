@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from measure import HERE, Bench, Run, in_turn, remove, say
+from queries import queries
 from results import MIB, Results
 
 WORKLOADS = ["papers", "social"]
@@ -250,7 +251,7 @@ def tiny(bench: Bench, results: Results) -> None:
 
 PARTS = {
     part.__name__: part
-    for part in [peers, resources, growth, reader, shapes, expressions, flags, merge, tiny]
+    for part in [peers, resources, growth, reader, shapes, expressions, flags, merge, queries, tiny]
 }
 
 

@@ -1,6 +1,6 @@
 // Loads a workload into a peer, durably, with the peer's default threads and memory; or prints the
-// counts of vertices and edges in what it loaded.
-//   node peers.js load|count kuzu|ladybug|duckdb papers|social DIR OUT
+// counts of vertices and edges in what it loaded; or times queries on that, as querying.c does.
+//   node peers.js load|count|query kuzu|ladybug|duckdb papers|social DIR OUT
 // DuckDB is no graph store. It does the same work in SQL: ids by key rank, both edge orders.
 const [action, peer, workload, dir, out] = process.argv.slice(2);
 
@@ -40,10 +40,26 @@ const sql = {
 
 const tables = { papers: "(FROM a UNION ALL BY NAME FROM p)", social: "u" };
 
+// Preparing a statement is not timed, and each is prepared only once.
+function timeQueries(connection) {
+  const prepared = new Map();
+  for (const line of require("fs").readFileSync(0, "utf8").trim().split("\n")) {
+    const [, id, text] = line.match(/(\S+) (.*)/);
+    if (!prepared.has(text)) prepared.set(text, connection.prepareSync(text));
+    const start = process.hrtime.bigint();
+    const result = connection.executeSync(prepared.get(text), text.includes("$id") ? { id: Number(id) } : {});
+    const rows = result.getAllSync();
+    result.close();
+    const taken = Number(process.hrtime.bigint() - start) / 1e9;
+    console.log([...rows.map((row) => JSON.stringify(row)), taken].join("\n"));
+  }
+}
+
 async function useGraph(module) {
   const { Database, Connection } = require(module);
   const db = new Database(out);
   const connection = new Connection(db);
+  if (action === "query") return timeQueries(connection);
   const statements = action === "load"
     ? [...cypher[workload], "CHECKPOINT"]
     : ["MATCH (v) RETURN count(*) AS n", "MATCH ()-[e]->() RETURN count(*) AS n"];

@@ -1,27 +1,9 @@
 /* Times the reader on a warm store, and prints medians in seconds as JSON: reading STORE
  *
  * A lookup finds a random vertex by its key, and walks all its edges in both directions. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
-
-#include "graphkiln/graphkiln.h"
+#include "timing.h"
 
 enum { OPENS = 51, LOOKUPS = 200001 };
-
-static gk_error error;
-
-static void check(gk_status status) {
-    if (status == GK_OK) return;
-    fprintf(stderr, "%s\n", error.message);
-    exit(1);
-}
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static int compare(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
