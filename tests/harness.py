@@ -152,6 +152,11 @@ class Folder:
     def graph(self, store="store.gk"):
         return Graph(self.run("export", store, "--format", "jsonl").stdout.split("\n")[:-1])
 
+    def query(self, text, *flags):
+        """The rows of store.gk's answer, as lists."""
+        output = self.run("query", "store.gk", text, "--format=jsonl", *flags).stdout
+        return [list(json.loads(line).values()) for line in output.split("\n")[:-1]]
+
     def info(self, store="store.gk"):
         return json.loads(self.run("info", store, "--json").stdout)
 

@@ -16,6 +16,7 @@ COMMANDS = [
     f"diff {SOUND} {{}}",
     "export {} --format graphml",
     "build --base {} --dry-run --quiet",
+    "query {} MATCH(a)-[r]-(b)RETURN*",
 ]
 
 

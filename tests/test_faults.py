@@ -34,6 +34,11 @@ BUILDING = [
 ]
 SPILLING = "page=512,keep=0,buckets=2,slice=2000,max_slice=4000"
 SHARES = 4
+QUERY = """
+    MATCH (a:P)-[:R*1..2]->(b) WHERE a.name STARTS WITH 'the' AND b.id IN ['1', '7']
+    MATCH (c:P {tags: b.tags}), p = shortestPath((a)-[*]-(c))
+    RETURN b{.*}, collect(DISTINCT p), [(b)--(d) | d.id] AS near ORDER BY near LIMIT 3
+"""
 
 
 @pytest.fixture
@@ -112,12 +117,15 @@ def test_with_threads(scene, kind):
 
 @pytest.mark.parametrize(
     "command",
-    ["verify store.gk", "diff base.gk store.gk --json", "export store.gk --format graphml"],
+    [["verify"], ["diff", "base.gk", "--json"], ["export", "--format=graphml"], ["query", QUERY]],
+    ids=lambda command: command[0],
 )
 def test_readers_without_memory(scene, command):
-    whole = scene.run(*command.split(), code=None)
-    for number in range(1, count_calls(scene, "alloc", command.split()) + 1, 3):
-        done = run(scene, "alloc", number, command.split())
+    command = [command[0], "store.gk", *command[1:]]
+    whole = scene.run(*command, code=None)
+    assert whole.stdout
+    for number in range(1, count_calls(scene, "alloc", command) + 1, 1 if QUERY in command else 3):
+        done = run(scene, "alloc", number, command)
         if (done.returncode, done.stdout) != (whole.returncode, whole.stdout):
             assert done.returncode == (2 if "diff" in command else 1), f"{number}: {done.stderr}"
             says(done.stderr, "memory")

@@ -18,4 +18,5 @@ def test_unit(folder, name):
 def test_examples(folder):
     examples = BUILD / "docs/examples"
     assert folder.shell(f"{examples}/insert store.gk && {examples}/read store.gk").stdout == "Bo\n"
+    assert folder.shell(f"{examples}/query store.gk").stdout == "Bo\n"
     assert folder.graph().edges == [(0, "KNOWS", 1, {"since": 2019})]

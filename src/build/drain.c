@@ -4,7 +4,7 @@
 #include "build/slice.h"
 
 /* A group is small enough that one value is quick to reach, and large enough to compress well. */
-enum { USUAL_BYTES = 48 * 1024, USUAL_ROWS = 128, MOST_BYTES = 256 * 1024 };
+enum { USUAL_BYTES = 12 * 1024, USUAL_ROWS = 128, MOST_BYTES = 256 * 1024 };
 
 typedef struct {
     gk_slice slice;

@@ -51,7 +51,7 @@ static bool may_be_formula(gk_bytes text) {
 }
 
 static void add_field(gk_buf *out, gk_bytes text) {
-    bool plain = text.size > 0;
+    bool plain = text.data && text.size > 0;
     for (size_t i = 0; plain && i < text.size; i++)
         plain = text.data[i] >= ' ' && !strchr(",;\"", text.data[i]);
     uint8_t *room = plain ? NULL : gk_buf_room(out, 2 * text.size + 2);

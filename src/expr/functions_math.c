@@ -86,6 +86,22 @@ static bool random_uuid(const gk_call *call) {
     return gk_eval_take_text(call->eval, call->result);
 }
 
+/* On the globe it is in metres, along a sphere of the equator's radius at the mean height. */
+static bool distance(const gk_call *call) {
+    for (size_t i = 0; i < 2; i++)
+        if (call->arguments[i].type != GK_POINT) return gk_call_fail_type(call, i, "a point");
+    gk_point a = call->arguments[0].as.point;
+    gk_point b = call->arguments[1].as.point;
+    if (a.srid != b.srid) return gk_set_null(call->result);
+    double flat = hypot(a.x - b.x, a.y - b.y);
+    if (gk_srid_is_geographic(a.srid)) {
+        double half = pow(sin(radians(a.y - b.y) / 2), 2) +
+                      cos(radians(a.y)) * cos(radians(b.y)) * pow(sin(radians(a.x - b.x) / 2), 2);
+        flat = (6378140 + (a.z + b.z) / 2) * 2 * asin(sqrt(fmin(half, 1)));
+    }
+    return gk_set_float(call->result, hypot(flat, a.z - b.z));
+}
+
 #define REAL(name, function)                                                                       \
     {                                                                                              \
         name, real, 1, 1, "n", 0, {                                                                \
@@ -111,6 +127,7 @@ const gk_function *gk_math_functions(void) {
         REAL("degrees", degrees),
         REAL("radians", radians),
         REAL("haversin", haversine),
+        {"point.distance", distance, 2, 2, "??", 0, {0}},
         {"atan2", arc_tangent, 2, 2, "nn", 0, {0}},
         {"abs", absolute, 1, 1, "n", 0, {0}},
         {"sign", sign, 1, 1, "n", 0, {0}},

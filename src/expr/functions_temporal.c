@@ -135,6 +135,13 @@ static bool duration(const gk_call *call) {
                : gk_call_fail_type(call, 0, "text or a map of units");
 }
 
+/* clang-format off */
+#define CLOCKS(name, type) \
+    {name ".statement", read_clock, 0, 1, "s", GK_UNREPEATABLE, {type}}, \
+    {name ".transaction", read_clock, 0, 1, "s", GK_UNREPEATABLE, {type}}, \
+    {name ".realtime", read_clock, 0, 1, "s", GK_UNREPEATABLE | GK_RANDOM, {(type) | REAL_TIME}}
+/* clang-format on */
+
 const gk_function *gk_temporal_functions(void) {
     static const gk_function all[] = {
         {"date", make, 0, 2, "?s", GK_UNREPEATABLE, {GK_DATE}},
@@ -145,51 +152,11 @@ const gk_function *gk_temporal_functions(void) {
         {"datetime.fromEpoch", from_epoch, 2, 2, "ii", 0, {1}},
         {"datetime.fromEpochMillis", from_epoch, 1, 1, "i", 0, {1000}},
         {"duration", duration, 1, 1, "?", 0, {0}},
-        {"date.statement", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_DATE}},
-        {"date.transaction", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_DATE}},
-        {"date.realtime",
-         read_clock,
-         0,
-         1,
-         "s",
-         GK_UNREPEATABLE | GK_RANDOM,
-         {GK_DATE | REAL_TIME}},
-        {"datetime.statement", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_DATETIME}},
-        {"datetime.transaction", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_DATETIME}},
-        {"datetime.realtime",
-         read_clock,
-         0,
-         1,
-         "s",
-         GK_UNREPEATABLE | GK_RANDOM,
-         {GK_DATETIME | REAL_TIME}},
-        {"localdatetime.statement", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_LOCAL_DATETIME}},
-        {"localdatetime.transaction", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_LOCAL_DATETIME}},
-        {"localdatetime.realtime",
-         read_clock,
-         0,
-         1,
-         "s",
-         GK_UNREPEATABLE | GK_RANDOM,
-         {GK_LOCAL_DATETIME | REAL_TIME}},
-        {"time.statement", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_TIME}},
-        {"time.transaction", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_TIME}},
-        {"time.realtime",
-         read_clock,
-         0,
-         1,
-         "s",
-         GK_UNREPEATABLE | GK_RANDOM,
-         {GK_TIME | REAL_TIME}},
-        {"localtime.statement", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_LOCAL_TIME}},
-        {"localtime.transaction", read_clock, 0, 1, "s", GK_UNREPEATABLE, {GK_LOCAL_TIME}},
-        {"localtime.realtime",
-         read_clock,
-         0,
-         1,
-         "s",
-         GK_UNREPEATABLE | GK_RANDOM,
-         {GK_LOCAL_TIME | REAL_TIME}},
+        CLOCKS("date", GK_DATE),
+        CLOCKS("datetime", GK_DATETIME),
+        CLOCKS("localdatetime", GK_LOCAL_DATETIME),
+        CLOCKS("time", GK_TIME),
+        CLOCKS("localtime", GK_LOCAL_TIME),
         {"timestamp", read_clock, 0, 0, "", GK_UNREPEATABLE, {GK_INT}},
         {0},
     };

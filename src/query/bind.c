@@ -151,14 +151,15 @@ static bool bind_statement(const gk_binder *binder, gk_statement *statement,
                            const gk_binding *for_first_with) {
     gk_query *query = binder->query;
     gk_binder own = {query, .outer = binder->scope, .first_slot = gk_query_slot_count(query)};
-    for (gk_statement *branch = statement; branch; branch = branch->next) {
+    gk_statement *branch = statement;
+    do {
         gk_clause *clause = branch->clauses;
         branch->first_slot = own.first_slot;
         own.scope = for_first_with && clause->kind == GK_WITH ? for_first_with : binder->scope;
         while (bind_clause(&own, clause) && clause->next)
             clause = clause->next;
         if (query->failure.status || !line_up(query, statement, branch, clause)) return false;
-    }
+    } while ((branch = branch->next));
     return make_columns(&own, statement);
 }
 

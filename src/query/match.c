@@ -125,11 +125,17 @@ static void count_vertices(const gk_schema *schema, gk_match_vertex *vertex) {
                          (vertex->spaces[i] == GK_UNKNOWN ? 0.5 : vertex->spaces[i]);
 }
 
+static size_t vertices_in(const gk_pattern *pattern) {
+    size_t count = 1;
+    for (const gk_element *at = pattern->elements; at->next; at = at->next->next)
+        count++;
+    return count;
+}
+
 bool gk_match_init(gk_match *match, gk_query *query, const gk_clause *clause) {
     size_t count = 0;
     for (const gk_pattern *pattern = clause->patterns; pattern; pattern = pattern->next)
-        for (const gk_element *at = pattern->elements; at; at = at->next ? at->next->next : NULL)
-            count++;
+        count += vertices_in(pattern);
     *match = (gk_match){query, clause,
                         .vertices = gk_query_alloc(query, count, sizeof(gk_match_vertex))};
     match->links = gk_query_alloc(query, count, sizeof(gk_link));

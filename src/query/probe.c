@@ -58,7 +58,7 @@ static bool locate(prober *p, bool past, uint64_t *position) {
 
 /* All that start with the bytes; a whole key can only be one. */
 static bool add_prefixed(prober *p, bool whole_key) {
-    gk_span span;
+    gk_span span = {0};
     if (!locate(p, false, &span.first)) return false;
     span.end = span.first + (span.first < p->all.end);
     if (!whole_key && !locate(p, true, &span.end)) return false;
@@ -103,7 +103,7 @@ static bool add_range(prober *p, size_t part) {
         return add_prefixed(p, false);
     for (gk_type type = GK_STRING; type < GK_DURATION; type++) {
         size_t start = p->bytes.size;
-        gk_span span;
+        gk_span span = {0};
         if ((access->low && !compares_with(&p->bounds[0], type)) ||
             (access->high && !compares_with(&p->bounds[1], type)) || !is_stored_as(p, part, type))
             continue;

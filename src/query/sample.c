@@ -8,22 +8,25 @@ static void add_sample(gk_buf *samples, gk_id vertex, uint64_t count) {
 }
 
 static void count_words(const gk_column_reader *chunk, const gk_column *column, gk_buf *samples) {
-    uint16_t counts[1 << WIDEST];
-    uint16_t last[1 << WIDEST];
+    struct {
+        uint16_t count;
+        uint16_t last;
+    } seen[1 << WIDEST];
     gk_packed words = column->words;
     size_t lacking = 0;
     words.base = 0;
-    memset(counts, 0, sizeof *counts << words.width);
+    memset(seen, 0, sizeof *seen << words.width);
     for (size_t i = 0; i < column->count; i++) {
         uint64_t word = gk_packed_at(&words, i);
-        counts[word]++;
-        last[word] = (uint16_t)i;
+        seen[word].count++;
+        seen[word].last = (uint16_t)i;
     }
     for (size_t word = 0; word <= words.mask; word++)
-        if (counts[word])
+        if (seen[word].count)
             add_sample(samples,
-                       chunk->first + (column->rows ? column->rows[last[word]] : last[word]),
-                       counts[word]);
+                       chunk->first +
+                           (column->rows ? column->rows[seen[word].last] : seen[word].last),
+                       seen[word].count);
     while (column->rows && lacking < column->count && column->rows[lacking] == lacking)
         lacking++;
     add_sample(samples, chunk->first + lacking, chunk->count - column->count);

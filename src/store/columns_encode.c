@@ -5,7 +5,7 @@
 #include "store/columns.h"
 #include "store/parcel.h"
 
-/* A blob is some tens of kilobytes. In those, short matches and a table larger than the first-level
+/* A blob is about ten kilobytes. In those, short matches and a table larger than the first-level
  * cache cost much time and save little. */
 enum {
     ZSTD_SHORTEST_MATCH = 7,

@@ -14,11 +14,8 @@ def check_published(folder, shared):
     assert Counter(degrees[id] for id in range(len(graph.vertices))) == {
         int(degree): int(count) for degree, count in re.findall(r"(\d+)=(\d+)", histogram)
     }
-    assert sorted(
-        end
-        for start, kind, end in graph.links("pokemon")
-        if (start, kind) == ("eevee", "evolves_to")
-    ) == evolutions.split(", ")
+    text = "MATCH ({pokemon: 'eevee'})-[:evolves_to]->(p) RETURN p.pokemon AS name ORDER BY name"
+    assert folder.query(text) == [[name] for name in evolutions.split(", ")]
 
 
 def test_counts_and_the_whole_degree_histogram(folder, shared):

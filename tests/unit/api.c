@@ -288,12 +288,52 @@ TEST(the_inserter_adds_to_a_base) {
     gk_store_close(base);
 }
 
+static bool stop(void *calls) {
+    return ++*(int *)calls < 2;
+}
+
+static gk_status open_query(gk_reader *reader, const char *text, const gk_query_options *options,
+                            gk_query **query) {
+    return gk_query_open(reader, text, strlen(text), options, query, &error);
+}
+
+TEST(queries_share_a_reader_and_can_be_cancelled) {
+    gk_store *store = build_ring("queried.gk");
+    gk_reader *reader;
+    gk_query *queries[2];
+    const gk_value *rows[2];
+    int calls = 0;
+    assert_ok(gk_reader_open(store, &reader, &error));
+    assert_ok(open_query(reader, "MATCH (n) RETURN n.name, n.n", NULL, &queries[0]));
+    assert_ok(open_query(reader, "MATCH (n) RETURN n ORDER BY n.n DESC;", NULL, &queries[1]));
+    for (int64_t i = 0; i < RING; i++) {
+        gk_vertex vertex;
+        assert_ok(gk_query_next(queries[0], &rows[0], &error));
+        assert_ok(gk_query_next(queries[1], &rows[1], &error));
+        if (i % 100 == 0) assert_ok(gk_reader_vertex(reader, rows[1]->as.vertex, &vertex, &error));
+        assert_true(rows[0][1].as.integer == 3 * i && rows[1]->as.vertex == (gk_id)(RING - 1 - i));
+        assert_memory_equal(rows[0]->as.string.data, "name ", 5);
+    }
+    assert_int_equal(gk_query_next(queries[0], rows, &error), GK_DONE);
+    gk_query_close(queries[0]);
+    gk_query_close(queries[1]);
+    assert_int_equal(open_query(reader, "RETURN 1; RETURN 2", NULL, queries), GK_INVALID);
+    assert_ok(open_query(reader, "MATCH ()-[*]-() RETURN count(*)",
+                         &(gk_query_options){.keep_going = stop, .context = &calls}, queries));
+    for (int i = 0; i < 2; i++)
+        assert_int_equal(gk_query_next(queries[0], rows, &error), GK_CANCELLED);
+    gk_query_close(queries[0]);
+    gk_reader_close(reader);
+    gk_store_close(store);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_threads_read_one_store),
         cmocka_unit_test(walks_go_by_direction_and_type_and_an_index_by_value),
         cmocka_unit_test(an_index_finds_ranges_prefixes_and_long_values),
         cmocka_unit_test(the_inserter_adds_to_a_base),
+        cmocka_unit_test(queries_share_a_reader_and_can_be_cancelled),
         cmocka_unit_test(a_wrong_call_changes_nothing),
         cmocka_unit_test(conflicts_and_missing_ends_fail_the_finish),
         cmocka_unit_test(aborting_and_cancelling_leave_no_store),

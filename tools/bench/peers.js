@@ -40,14 +40,12 @@ const sql = {
 
 const tables = { papers: "(FROM a UNION ALL BY NAME FROM p)", social: "u" };
 
-// Preparing a statement is not timed, and each is prepared only once.
+// Each is parsed and planned anew, as ours are.
 function timeQueries(connection) {
-  const prepared = new Map();
   for (const line of require("fs").readFileSync(0, "utf8").trim().split("\n")) {
     const [, id, text] = line.match(/(\S+) (.*)/);
-    if (!prepared.has(text)) prepared.set(text, connection.prepareSync(text));
     const start = process.hrtime.bigint();
-    const result = connection.executeSync(prepared.get(text), text.includes("$id") ? { id: Number(id) } : {});
+    const result = connection.querySync(text.replace("$id", id));
     const rows = result.getAllSync();
     result.close();
     const taken = Number(process.hrtime.bigint() - start) / 1e9;

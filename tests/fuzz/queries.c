@@ -1,0 +1,25 @@
+/* Queries on a small store, with their rows written in each format. */
+#include "fuzz.h"
+#include "small_store.h"
+
+static int discard(void *context, const void *data, size_t size) {
+    (void)context, (void)data, (void)size;
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    gk_property parameter = {"p", {GK_JSON, .as.string = {"[1, {\"a\": \"b\"}]", 15}}};
+    gk_query_options options = {&parameter, 1, .seconds = 0.02, .memory = 8 * GK_MIB};
+    gk_reader *reader;
+    gk_query *query;
+    gk_error error;
+    require(!gk_reader_open(small_store(), &reader, &error));
+    gk_status status = gk_query_open(reader, (const char *)data, size, &options, &query, &error);
+    if (!status)
+        status =
+            gk_export_result(query, &(gk_result_options){size % 3, .write = discard}, NULL, &error);
+    check_message(status, &error);
+    gk_query_close(query);
+    gk_reader_close(reader);
+    return 0;
+}

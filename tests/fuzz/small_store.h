@@ -1,0 +1,40 @@
+/* A store for the fuzz targets to ask, built once in the current folder and then unlinked. */
+#ifndef SMALL_STORE_H
+#define SMALL_STORE_H
+
+#include "fuzz.h"
+#include "graphkiln/graphkiln.h"
+#include "mapping/plan.h"
+
+static inline void build_small_store(const char *path) {
+    memory_file rows = make_file(gk_bytes_of("k,s,x,j,d,is,t,to\n1,a,0.5,[1],2020-01-02,X,R,2\n2,b,"
+                                             ",{},,,R,3\n3,a,-0,,,,S,1\n4,,2,null,,X,R,4\n"));
+    char text[512];
+    gk_mapping *mapping;
+    gk_error error;
+    snprintf(text, sizeof text,
+             "{labels: {A: {key: k, types: {k: int, x: float, j: json, d: date}, index: [[s, x], "
+             "d, j]}, B: {key: s}},"
+             " sources: {file: %s, vertices: [{role: a, label: A, extra_labels: [{column: is}], "
+             "properties: [k, s, x, j, d]}, {role: b, label: B}],"
+             " edges: [{type: {column: t}, from: a, to: {label: A, key: to}, properties: [s]}, "
+             "{type: T, from: b, to: a}]}}",
+             rows.path);
+    require(!gk_mapping_parse(gk_bytes_of(text), "fuzz", &mapping, &error));
+    require(!gk_mapping_build(mapping, path, NULL, NULL, &error));
+    gk_mapping_free(mapping);
+    close(rows.fd);
+}
+
+static inline gk_store *small_store(void) {
+    static gk_store *store;
+    char path[32];
+    gk_error error;
+    if (store) return store;
+    snprintf(path, sizeof path, "small-%d.gk", getpid());
+    build_small_store(path);
+    require(!gk_store_open(path, &store, &error) && unlink(path) == 0);
+    return store;
+}
+
+#endif

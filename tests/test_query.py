@@ -1,0 +1,308 @@
+"""The query command: its output, its refusals and its limits."""
+import csv
+import io
+import json
+
+import pytest
+
+from harness import ROOT, says, table
+
+GOLDEN = ROOT / "testdata/golden/format1.gk"
+
+
+@pytest.fixture
+def ports(folder):
+    folder.run("build", ROOT / "testdata/demo/mapping.yaml", "-o", "store.gk")
+    return folder
+
+
+def refusal(folder, text, *flags):
+    done = folder.run(
+        "query", "store.gk", *flags, input=text.encode(errors="surrogateescape"), code=1
+    )
+    assert done.stdout == ""
+    return done.stderr
+
+
+ANSWERS = """
+MATCH (:Port {name: 'Ardvey'})<-[:BASED_AT]-(s) RETURN s{.name, old: s.launched.year < 2000}
+ORDER BY s.id
+=> [[{"name": "Fulmar", "old": true}], [{"name": "Little Auk", "old": false}]]
+
+MATCH (s:Ship {id: 1}) RETURN [x IN [s] WHERE x:Ferry | x.id], s:Launch|Ferry, s['na' + 'me']
+=> [[[1], true, "Fulmar"]]
+
+MATCH (s:Ship) WHERE s.id <= 3 CALL (s) { MATCH (s)-->(p) RETURN p.name AS port } RETURN s.id,
+port
+=> [[1, "Ardvey"], [2, "Nethwick"], [3, "Ardvey"]]
+
+UNWIND [1, 2] AS x CALL { WITH x UNWIND [x, 5] AS y RETURN y ORDER BY y DESC LIMIT 1 UNION
+RETURN 5 AS y } RETURN x, y
+=> [[1, 5], [2, 5]]
+
+UNWIND [1, 2] AS x OPTIONAL CALL (x) { WITH x WHERE x > 1 RETURN x AS y } RETURN x, y
+=> [[1, null], [2, 2]]
+
+MATCH (a:Port {name: 'Ardvey'}), (b:Port {name: 'Nethwick'}) RETURN
+length(shortestPath((a)-[*]-(b)))
+=> [[1]]
+
+MATCH (:Ship {id: 1})-[r]->{2}(:Island) RETURN [e IN r | type(e)]
+=> [[["BASED_AT", "ON"]]]
+
+MATCH (n) WHERE elementId(n) IN ['0', '0', 'x'] OR false RETURN id(n)
+=> [[0]]
+
+MATCH (n) WHERE id(n) IN [1, 1.0, -1, 99999, null] RETURN elementId(n)
+=> [["1"]]
+
+CALL db.relationshipTypes()
+=> [["BASED_AT"], ["ON"], ["SAILS_TO"]]
+
+CALL db.labels() YIELD label AS l WHERE l < 'L' RETURN collect(l) AS all
+=> [[["Ferry", "Island"]]]
+
+CALL db.propertyKeys() YIELD propertyKey AS k WITH k WHERE k CONTAINS 'm' RETURN k
+=> [["minutes"], ["name"]]
+
+UNWIND [2, 4, 4, 4, 5, 5, 7, 9] AS x RETURN stDevP(x), avg(x), percentileCont(x, 0.5),
+percentileDisc(x, 1)
+=> [[2.0, 5.0, 4.5, 9]]
+
+UNWIND [9223372036854775807, 9223372036854775807] AS x RETURN avg(x) > 9e18
+=> [[true]]
+
+UNWIND ['P1D', 'P2D'] AS x RETURN sum(duration(x)), avg(duration(x))
+=> [["P3D", "P1DT12H"]]
+
+UNWIND ['b', 'abc', 'aa', 'a'] AS x RETURN min(x), max(x)
+=> [["a", "b"]]
+
+UNWIND [1, 1.0, {a: 1, b: 2}, {b: 2, a: 1.0}, 0.0 / 0, 0.0 / 0, 0, -0.0] AS x RETURN
+count(DISTINCT x)
+=> [[4]]
+
+UNWIND [40, 41] AS n WITH range(1, n) + [null] AS l UNWIND range(21, 42) AS x RETURN count(x IN
+l)
+=> [[41]]
+
+UNWIND range(1, 1000) AS x RETURN toString(x) AS s ORDER BY x % 7 DESC, s SKIP 100 LIMIT 2
+=> [["727"], ["734"]]
+
+UNWIND range(1, 9000000000000) AS x RETURN x LIMIT 1
+=> [[1]]
+
+RETURN size(reduce(l = [], x IN range(1, 3000) | l + x))
+=> [[3000]]
+
+RETURN datetime() = datetime.statement(), date({year: 2020, week: 53, dayOfWeek: 5}),
+date({year: 2020, ordinalDay: 60})
+=> [[true, "2021-01-01", "2020-02-29"]]
+
+RETURN datetime.fromEpochMillis(-1), date({year: 2020, quarter: 4, dayOfQuarter: 92})
+=> [["1969-12-31T23:59:59.999Z", "2020-12-31"]]
+
+RETURN point.distance(point({x: 0, y: 0}), point({x: 3, y: 4})),
+round(point.distance(point({latitude: 0, longitude: 0}), point({latitude: 0, longitude: 1})))
+=> [[5.0, 111320.0]]
+"""
+
+
+@pytest.mark.parametrize("case", ANSWERS.split("\n\n"), ids=lambda case: case[:40].strip())
+def test_answers(ports, case):
+    text, rows = case.split("=>")
+    assert json.dumps(ports.query(text, "--memory=64M")) == rows.strip()
+
+
+def test_elements_are_as_an_export_has_them(folder):
+    folder.write("store.gk", GOLDEN.read_bytes())
+    exported = [
+        json.loads(line) for line in folder.run("export", "store.gk").stdout.split("\n")[:-1]
+    ]
+    rows = folder.query("MATCH (n) RETURN n UNION ALL MATCH ()-[n]->() RETURN n ORDER BY n")
+    assert [row[0] for row in rows] == exported
+
+
+def test_a_table_is_aligned_and_safe(ports):
+    text = (
+        "UNWIND [['日本', 1], ['a\\u001b\\n', 100]] AS r RETURN r[0] AS text, r[1] AS n, {`a b`: r}"
+        " AS map"
+    )
+    assert ports.run("query", "store.gk", text).stdout.splitlines() == [
+        "text     n    map",
+        "-------  ---  " + "-" * 27,
+        '日本       1  {"a b": ["日本", 1]}',
+        'a\\x1B\\n  100  {"a b": ["a\\u001b\\n", 100]}',
+    ]
+    lines = ports.run("query", "store.gk", "UNWIND range(1, 3000) AS n RETURN n").stdout.split()
+    assert lines[2:] == [str(n) for n in range(1, 3001)]
+
+
+def test_csv_reads_back_and_holds_no_formula(ports):
+    values = ["a,b", 'say "x"\n', "", None, "-5", -5, "=1+1", " @x", "+A1", [1, "a"]]
+    arguments = [
+        "query",
+        "store.gk",
+        "UNWIND $all AS x RETURN x, 0 AS y",
+        f"--param=all={json.dumps(values)}",
+        "--format=csv",
+    ]
+    done, verbatim = ports.run(*arguments), ports.run(*arguments, "--verbatim")
+    read = [[row[0] for row in csv.reader(io.StringIO(each.stdout))] for each in (done, verbatim)]
+    assert read[0] == ["x", *values[:3], "", "-5", "-5", "'=1+1", "' @x", "'+A1", '[1,"a"]']
+    assert read[1][7:10] == values[6:9] and '\n"",0\n,0\n' in done.stdout
+    says(done.stderr, "3 of the values", "--verbatim")
+
+
+def test_a_script_from_a_file_or_stdin(ports):
+    script = "\ufeff// first;\r\nRETURN ';' AS a;;\r\nRETURN 2 AS a; /* end */\r\n"
+    ports.write("q.cypher", script)
+    for done in [
+        ports.run("query", "store.gk", "--format=jsonl", *how, input=script.encode())
+        for how in (["-f", "q.cypher"], ["-"], [])
+    ]:
+        assert done.stdout == '{"a":";"}\n{"a":2}\n'
+    says(ports.run("query", "store.gk", script + "RETURN b", code=1).stderr, "line 4, column 8")
+    ports.run("query", "store.gk", " ; ", code=2)
+
+
+def test_names_that_the_store_lacks_get_a_note(ports):
+    done = ports.run("query", "store.gk", "MATCH (p:port)-[:SAIL_TO]->(q:port) RETURN p.berth")
+    assert done.stderr.splitlines() == [
+        'note: the store has no edge type "SAIL_TO"; the nearest is "SAILS_TO"',
+        'note: the store has no label "port"; the nearest is "Port"',
+        'note: the store has no vertex property "berth"; the nearest is "berths"',
+    ]
+
+
+REFUSALS = {
+    "MATCH (n)\n  SET n.a = 1": ['line 2, column 3, at "SET n.a = 1"', "build --base"],
+    "MATCH (n) WHERE EXISTS { CREATE () } RETURN n": ["CREATE would write"],
+    "LOAD CSV FROM 'x' AS row RETURN row": ["LOAD CSV is not supported"],
+    "CALL apoc.help('x')": ['"apoc.help" is not a procedure'],
+    "MATCH ((a)-->(b)){2} RETURN a": ["a path in parentheses is not supported"],
+    "MATCH p = SHORTEST 2 (a)-->+(b) RETURN p": ["SHORTEST is not supported"],
+    "RETURN 1 IS :: INTEGER": ["a type predicate is not supported"],
+    "RETURN 'é' + 1 / 0": ["column 16", "divided by zero"],
+    "MATCH (s:Ship) RETURN sum(s.name)": ["column 23", 'not the string "Fulmar"'],
+    "UNWIND [1, 'a'] AS n MATCH (n)-->() RETURN n": ["needs a vertex, not the int 1"],
+    "MATCH (ferry) RETURN Ferry": ['no variable "Ferry"', 'the nearest is "ferry"'],
+    "RETURN $x": ['"x" has been given no value'],
+    "RETURN row()": ["only for mappings"],
+    "MATCH (n) RETURN 'a' + n": ["arithmetic needs numbers"],
+    "MATCH (n) RETURN toJson([n])": ["properties()"],
+    "RETURN '\udcff'": ["column 9", "not UTF-8"],
+    "RETURN " + "(" * 5000: ["100 deep"],
+    "RETURN " + "COUNT { RETURN " * 5000: ["100 deep"],
+    "CALL { " * 5000: ["100 deep"],
+    "MATCH (n:" + "!" * 5000: ["100 deep"],
+    "MATCH ()" + "--()" * 500 + " RETURN 1": ["more than 128"],
+    "WITH 1 AS a " * 5000 + "RETURN a": ["2,000 steps"],
+    "WITH [] AS a " + "WITH [a, a] AS a " * 100 + "RETURN a": ["67 million items"],
+    "RETURN reduce(a = [], x IN range(1, 999) | [a])": ["200 deep"],
+    " " * (17 << 20): ["16 MiB"],
+}
+
+
+@pytest.mark.parametrize("text", REFUSALS, ids=lambda text: ascii(text[:30]))
+def test_refusals(ports, text):
+    says(refusal(ports, text), *REFUSALS[text])
+
+
+def test_a_parameter_must_be_json(ports):
+    says(refusal(ports, "RETURN $name", "--param=name=Ada"), '"name"', "double quotes")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "UNWIND range(1, 9000000000000) AS x RETURN count(*)",
+        (
+            "WITH range(1, 9999) AS l RETURN any(a IN l WHERE any(b IN l WHERE any(c IN l WHERE c <"
+            " 0)))"
+        ),
+    ],
+)
+def test_the_limit_on_time(ports, text):
+    says(refusal(ports, text, "--timeout=0.1"), "limit of 0.1 s")
+
+
+@pytest.mark.parametrize("rest", ["collect(x)", "x ORDER BY x", "x, count(*)", "count(DISTINCT x)"])
+def test_the_limit_on_memory(ports, rest):
+    says(
+        refusal(ports, f"UNWIND range(1, 9000000000000) AS x RETURN {rest}", "--memory=8M"),
+        "limit of 8 MiB",
+    )
+
+
+@pytest.mark.parametrize("rest", ["max(s)", "s ORDER BY x DESC LIMIT 1", "s SKIP 299999"])
+def test_rows_stream(ports, rest):
+    text = f"UNWIND range(100001, 400000) AS x WITH x, 'a row ' + x AS s RETURN {rest}"
+    assert ports.query(text, "--memory=8M") == [["a row 400000"]]
+
+
+PLANS = {
+    "MATCH (a)-[:BASED_AT]->(p:Port) WHERE p.name = $x RETURN a": [
+        "Find (p:Port) by key of Port, name",
+        "Filter",
+        "Expand",
+    ],
+    "MATCH (p:Port)<--(s:Ship {id: 2}) RETURN p": [
+        "Find (s:Ship {id: 2}) by key",
+        "Filter",
+        "Expand",
+    ],
+    "MATCH (s:Ship) RETURN s.knots, count(*)": ["CountVertices", "Aggregate", "Compute"],
+    "MATCH (:Ship)-[:BASED_AT]->(p:Port) RETURN p, count(*)": [
+        "Find (p:Port) by scan",
+        "Aggregate",
+        "CountEdges",
+        "Compute",
+    ],
+    "MATCH (s:Ship {id: 2})-[*]->(p) RETURN DISTINCT p": ["Find", "Filter", "Reach", "Distinct"],
+}
+
+
+@pytest.mark.parametrize("text", PLANS)
+def test_plans(ports, text):
+    steps = [
+        f"{step.strip()} {detail}"
+        for step, detail, _ in ports.query("EXPLAIN " + text, "--param=x=1")
+    ]
+    assert [step[: len(start)] for step, start in zip(steps, PLANS[text])] == PLANS[text]
+    assert len(steps) == len(PLANS[text])
+
+
+def test_a_large_graph(folder):
+    """A chain, with a hub that spans many chunks and columns that outgrow the cache."""
+    count = 30000
+    mapping = table(types={"id": "int", "n": "int"})
+    mapping["sources"][0]["vertices"][0]["role"] = "t"
+    mapping["sources"][0]["edges"] = [
+        {"type": name.upper(), "from": "t", "to": {"label": "T", "key": name}}
+        for name in ("next", "hub", "far")
+    ]
+    rows = [
+        f"{i},{i % 7 or ''},{'x' * 200}{i},{i + 1 if i + 1 < count else ''},0,{i * 7919 % count}\n"
+        for i in range(count)
+    ]
+    folder.prepare(mapping, {"t": "id,n,text,next,hub,far\n" + "".join(rows)})
+    folder.run("build", "mapping.yaml", "-o", "store.gk")
+    ends = f"(a:T {{id: 0}}), (b:T {{id: {count - 1}}})"
+    for text, answer in {
+        f"MATCH {ends}, p = shortestPath((a)-[:NEXT*]-(b)) RETURN length(p)": [[count - 1]],
+        "MATCH (:T {id: 100})-[:NEXT*]-(b) RETURN count(*)": [[count - 1]],
+        "MATCH (:T {id: 0})-[:HUB]-(b) RETURN count(*)": [[count]],
+        "MATCH (a:T)-[:NEXT]->(b)-[:HUB]->(h)<-[:HUB]-(a) RETURN count(*)": [[count - 1]],
+        "MATCH (a:T), (b:T) WHERE a.text = b.text RETURN count(*)": [[count]],
+        "MATCH (a:T) WHERE a.id IN range(29990, 40000) RETURN count(*)": [[10]],
+        "MATCH (a:T) WITH collect(a.id) AS ids MATCH (b:T) WHERE b.id IN ids RETURN count(*)": [
+            [count]
+        ],
+        "MATCH (a:T) RETURN a.n AS n, count(*) ORDER BY n": [
+            [n % 7 or None, len(range(n % 7, count, 7))] for n in range(1, 8)
+        ],
+    }.items():
+        assert folder.query(text) == answer, text
+    text = "MATCH (:T)-[:FAR]->(b) RETURN sum(toInteger(substring(b.text, 200)))"
+    assert folder.query(text, "--memory=8M") == folder.query(text) == [[sum(range(count))]]
