@@ -194,6 +194,7 @@ REFUSALS = {
     "RETURN '\udcff'": ["column 9", "not UTF-8"],
     "RETURN " + "(" * 5000: ["100 deep"],
     "RETURN " + "COUNT { RETURN " * 5000: ["100 deep"],
+    "RETURN " + "COUNT { RETURN " * 20 + "1" + (" }" + " + 1" * 400) * 20: ["500 operations"],
     "CALL { " * 5000: ["100 deep"],
     "MATCH (n:" + "!" * 5000: ["100 deep"],
     "MATCH ()" + "--()" * 500 + " RETURN 1": ["more than 128"],

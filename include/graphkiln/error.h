@@ -16,6 +16,7 @@ typedef enum {
     GK_CANCELLED,   /* a callback asked to stop */
     GK_READ_ONLY,   /* a query would change the store */
     GK_TIMED_OUT,   /* a query has used up its time */
+    GK_BUSY,        /* a server is at one of its limits, and may not be later */
 } gk_status;
 
 /* Owned by the caller, and filled by any call that returns neither GK_OK nor GK_DONE. The message

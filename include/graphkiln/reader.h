@@ -80,6 +80,9 @@ gk_status gk_walk_start_all(gk_walk *walk, gk_error *error);
 /* GK_DONE after the last edge. */
 gk_status gk_walk_next(gk_walk *walk, gk_edge *edge, gk_error *error);
 
+/* Passes over up to `*count` edges without decoding them, and takes their number off it. */
+gk_status gk_walk_skip(gk_walk *walk, uint64_t *count, gk_error *error);
+
 /* Counts the edges that remain, without decoding them, and ends the walk. */
 gk_status gk_walk_count(gk_walk *walk, uint64_t *count, gk_error *error);
 

@@ -20,6 +20,8 @@ bool gk_budget_charge(gk_budget *budget, size_t size) {
             return false;
         }
     } while (!atomic_compare_exchange_weak(&budget->used, &used, used + size));
+    if (!gk_budget_charge(budget->parent, size))
+        return atomic_fetch_sub(&budget->used, size), false;
     size_t peak = atomic_load(&budget->peak);
     while (peak < used + size && !atomic_compare_exchange_weak(&budget->peak, &peak, used + size))
         continue;
@@ -27,7 +29,8 @@ bool gk_budget_charge(gk_budget *budget, size_t size) {
 }
 
 void gk_budget_refund(gk_budget *budget, size_t size) {
-    if (budget) atomic_fetch_sub(&budget->used, size);
+    for (; budget && size; budget = budget->parent)
+        atomic_fetch_sub(&budget->used, size);
 }
 
 void gk_error_set_memory(gk_error *error, const gk_budget *budget) {

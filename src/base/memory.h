@@ -8,8 +8,9 @@
 #include "base/error.h"
 
 /* Shared by threads. Wherever a budget is asked for, NULL means no limit. */
-typedef struct {
+typedef struct gk_budget {
     size_t limit;
+    struct gk_budget *parent; /* which is charged too, or NULL */
     atomic_size_t used;
     atomic_size_t peak;
     atomic_bool exceeded; /* tells a refusal by the budget from one by the system */

@@ -54,11 +54,10 @@ static void add_field(gk_buf *out, gk_bytes text) {
     bool plain = text.data && text.size > 0;
     for (size_t i = 0; plain && i < text.size; i++)
         plain = text.data[i] >= ' ' && !strchr(",;\"", text.data[i]);
+    if (plain) gk_buf_add_bytes(out, text);
     uint8_t *room = plain ? NULL : gk_buf_room(out, 2 * text.size + 2);
     if (room)
         out->size += csv_write(room, 2 * text.size + 2, text.size ? text.data : room, text.size);
-    else
-        gk_buf_add_bytes(out, text);
 }
 
 static bool add_to_csv(writer *w, size_t column, const gk_value *value) {

@@ -20,35 +20,30 @@ static bool add_json_element(gk_graph *graph, gk_buf *out, const gk_value *eleme
     return true;
 }
 
-static bool add_json_items(gk_graph *graph, gk_buf *out, const gk_value *value, size_t first,
-                           size_t step) {
+bool gk_result_add_items(gk_graph *graph, gk_buf *out, const gk_value *value, size_t first,
+                         size_t step, gk_result_printer add) {
     bool map = value->type == GK_MAP;
     gk_buf_add_byte(out, map ? '{' : '[');
     for (size_t i = first; i < gk_item_count(value) && !out->failed; i += step) {
         if (i > first) gk_buf_add_byte(out, map && i % 2 ? ':' : ',');
-        if (!gk_result_add_json(graph, out, &value->as.list.items[i])) return false;
+        gk_arena mark = graph->eval->arena;
+        if (!add(graph, out, &value->as.list.items[i])) return false;
+        gk_arena_rewind(&graph->eval->arena, &mark);
     }
     gk_buf_add_byte(out, map ? '}' : ']');
     return true;
 }
 
 bool gk_result_add_json(gk_graph *graph, gk_buf *out, const gk_value *value) {
-    gk_arena mark = graph->eval->arena;
-    bool added = true;
-    if (gk_type_is_element(value->type)) {
-        added = add_json_element(graph, out, value);
-        gk_arena_rewind(&graph->eval->arena, &mark);
-    } else if (value->type == GK_PATH) {
-        gk_buf_add_text(out, "{\"type\":\"path\",\"nodes\":");
-        added = add_json_items(graph, out, value, 0, 2);
-        gk_buf_add_text(out, ",\"relationships\":");
-        added = added && add_json_items(graph, out, value, 1, 2);
-        gk_buf_add_byte(out, '}');
-    } else if (gk_type_has_items(value->type)) {
-        added = add_json_items(graph, out, value, 0, 1);
-    } else {
-        gk_print_json(out, value);
-    }
+    if (gk_type_is_element(value->type)) return add_json_element(graph, out, value);
+    if (!gk_type_has_items(value->type)) return gk_print_json(out, value), true;
+    if (value->type != GK_PATH)
+        return gk_result_add_items(graph, out, value, 0, 1, gk_result_add_json);
+    gk_buf_add_text(out, "{\"type\":\"path\",\"nodes\":");
+    bool added = gk_result_add_items(graph, out, value, 0, 2, gk_result_add_json);
+    gk_buf_add_text(out, ",\"relationships\":");
+    added = added && gk_result_add_items(graph, out, value, 1, 2, gk_result_add_json);
+    gk_buf_add_byte(out, '}');
     return added;
 }
 

@@ -10,4 +10,9 @@ bool gk_result_add_json(gk_graph *graph, gk_buf *out, const gk_value *value);
 /* As Cypher would write it: (:Town {name: "Brisk"}). */
 bool gk_result_add_text(gk_graph *graph, gk_buf *out, const gk_value *value);
 
+/* For JSON of another shape: an array or object of every `step`th item from `first` on. */
+typedef bool (*gk_result_printer)(gk_graph *graph, gk_buf *out, const gk_value *value);
+bool gk_result_add_items(gk_graph *graph, gk_buf *out, const gk_value *value, size_t first,
+                         size_t step, gk_result_printer add);
+
 #endif

@@ -68,7 +68,9 @@ static gk_truth items_equal(const gk_value *a, const gk_value *b) {
     for (size_t i = 0; i < a->as.list.count && all != GK_FALSE; i++) {
         bool map = a->type == GK_MAP;
         const gk_value *own = &a->as.list.items[map ? 2 * i + 1 : i];
-        const gk_value *other = map ? gk_map_find(b, gk_value_text(own - 1)) : &b->as.list.items[i];
+        const gk_value *other = &b->as.list.items[own - a->as.list.items];
+        if (map && equal(own - 1, other - 1) != GK_TRUE)
+            other = gk_map_find(b, gk_value_text(own - 1));
         gk_truth truth = other ? equal(own, other) : GK_FALSE;
         if (truth != GK_TRUE) all = truth;
     }

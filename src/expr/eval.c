@@ -161,6 +161,7 @@ static bool gather(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_value_set_items(value, GK_MAP, items, 0);
     for (size_t i = 0; i < expr->count; i += 2) {
         const gk_value *old = gk_map_find(value, gk_value_text(&items[i]));
+        if (!gk_eval_tick(eval)) return false;
         size_t at = old ? (size_t)(old - items) - 1 : 2 * value->as.list.count++;
         memmove(&items[at], &items[i], 2 * sizeof *items);
     }

@@ -73,6 +73,7 @@ gk_expr *gk_parser_make(gk_parser *parser, gk_expr_kind kind, size_t offset, siz
         arguments[i] = GK_ITEMS(gk_expr *, &parser->stack)[mark / sizeof(void *) + i];
         if (arguments[i]) node->height = gk_max(node->height, arguments[i]->height + 1);
     }
+    parser->tallest = gk_max(parser->tallest, node->height);
     if (node->height > GK_MAX_HEIGHT)
         gk_parser_fail(parser, offset,
                        "this chains more than 500 operations, which is the limit; use a list");

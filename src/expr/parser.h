@@ -28,7 +28,8 @@ struct gk_parser {
     const gk_token *token; /* the next */
     const gk_token *end;
     unsigned depth;
-    gk_buf stack; /* arguments of the nodes under way */
+    size_t tallest; /* of the nodes so far */
+    gk_buf stack;   /* arguments of the nodes under way */
     gk_expr stand_in;
     gk_status status;
     gk_error *error;

@@ -5,10 +5,11 @@
 
 void gk_graph_init(gk_graph *graph, gk_eval *eval, gk_reader *reader, size_t cache_size) {
     const gk_catalog *catalog = &reader->store->catalog;
+    gk_budget *pool = eval->arena.budget->parent;
     size_t for_edges = catalog->dictionaries[GK_EDGE_PROPERTIES].count ? cache_size / 2 : 0;
     *graph = (gk_graph){eval, reader, catalog, .schema = &catalog->schema};
-    gk_column_cache_init(&graph->vertices, &reader->vertex_columns, cache_size - for_edges);
-    gk_column_cache_init(&graph->edges, &reader->edge_columns, for_edges);
+    gk_column_cache_init(&graph->vertices, &reader->vertex_columns, cache_size - for_edges, pool);
+    gk_column_cache_init(&graph->edges, &reader->edge_columns, for_edges, pool);
 }
 
 void gk_graph_release(gk_graph *graph) {

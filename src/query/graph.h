@@ -18,7 +18,7 @@ typedef struct {
     gk_column_cache edges;
 } gk_graph;
 
-/* It must not move afterwards. */
+/* It must not move afterwards. The cache lies outside the evaluator's budget, but in its parent. */
 void gk_graph_init(gk_graph *graph, gk_eval *eval, gk_reader *reader, size_t cache_size);
 void gk_graph_release(gk_graph *graph);
 

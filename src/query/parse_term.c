@@ -131,7 +131,7 @@ static gk_expr *parse_word(gk_parser *parser, size_t offset) {
     return aggregate ? parse_aggregate(parser, aggregate, offset) : NULL;
 }
 
-static gk_expr *parse_atom(gk_parser *parser) {
+static gk_expr *parse_own_atom(gk_parser *parser) {
     size_t offset = parser->token->offset;
     if (parser->token->kind == GK_TOKEN_WORD) return parse_word(parser, offset);
     if (parser->token->kind != GK_TOKEN_SYMBOL) return NULL;
@@ -141,6 +141,16 @@ static gk_expr *parse_atom(gk_parser *parser) {
     return gk_parser_sees(parser, 0, "[") && gk_parser_sees_pattern(parser, named ? 3 : 1)
                ? parse_comprehension(parser, offset)
                : NULL;
+}
+
+/* A subquery is as tall as the expressions in it, since they are evaluated within it. */
+static gk_expr *parse_atom(gk_parser *parser) {
+    size_t tallest = parser->tallest;
+    parser->tallest = 0;
+    gk_expr *atom = parse_own_atom(parser);
+    if (atom) atom->height = parser->tallest;
+    parser->tallest = gk_max(parser->tallest, tallest);
+    return atom;
 }
 
 /* Pushes a key and its value: .name, name or name: value. */

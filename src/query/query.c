@@ -8,12 +8,14 @@
 
 #define LONGEST_TEXT (16 * GK_MIB)
 
-static gk_query *make(gk_reader *reader, gk_bytes text, const gk_query_options *options) {
+static gk_query *make(gk_budget *pool, gk_reader *reader, gk_bytes text,
+                      const gk_query_options *options) {
     gk_query *query = gk_alloc(NULL, 1, sizeof *query);
     if (!query) return NULL;
     if (options) query->options = *options;
     if (!query->options.memory) query->options.memory = 1024 * GK_MIB;
     query->text = text;
+    query->budget.parent = pool;
     query->budget.limit = query->options.memory - query->options.memory / 4;
     query->arena.budget = query->variables.budget = query->names.budget = query->notes.budget =
         &query->budget;
@@ -63,13 +65,16 @@ static gk_status conclude(gk_query *query, gk_status status) {
         gk_error_set(failure, status,
                      "the query needs more than its limit of %zu MiB; narrow it, or raise --memory",
                      query->options.memory / GK_MIB);
+    else if (status == GK_NO_MEMORY && query->budget.parent)
+        gk_error_set(failure, GK_BUSY,
+                     "the memory for all queries is used up; try again, or raise --total-memory");
     else if (status == GK_NO_MEMORY)
         gk_error_set_memory(failure, NULL);
     else if (status == GK_BAD_DATA
                  ? culprit != NULL
                  : status == GK_INVALID || status == GK_UNSUPPORTED || status == GK_READ_ONLY)
         add_place(query->text, culprit ? culprit->offset : query->compiler.offset, failure);
-    return query->outcome = status;
+    return query->outcome = status > GK_DONE ? failure->status : status;
 }
 
 gk_status gk_query_abort(gk_query *query, gk_error *error) {
@@ -165,9 +170,9 @@ static void compile(gk_query *query, gk_statement *statement) {
     query->versions = gk_query_alloc(query, gk_query_slot_count(query), sizeof(uint64_t));
 }
 
-gk_status gk_query_open(gk_reader *reader, const char *text, size_t size,
-                        const gk_query_options *options, gk_query **opened, gk_error *error) {
-    gk_query *query = make(reader, (gk_bytes){(const uint8_t *)text, size}, options);
+gk_status gk_query_open_in(gk_budget *pool, gk_reader *reader, gk_bytes text,
+                           const gk_query_options *options, gk_query **opened, gk_error *error) {
+    gk_query *query = make(pool, reader, text, options);
     *opened = NULL;
     if (!query) return gk_fail_memory(error, NULL);
     gk_query_resume(query);
@@ -182,6 +187,12 @@ gk_status gk_query_open(gk_reader *reader, const char *text, size_t size,
     else
         *opened = query;
     return status;
+}
+
+gk_status gk_query_open(gk_reader *reader, const char *text, size_t size,
+                        const gk_query_options *options, gk_query **opened, gk_error *error) {
+    return gk_query_open_in(NULL, reader, (gk_bytes){(const uint8_t *)text, size}, options, opened,
+                            error);
 }
 
 const char *const *gk_query_columns(const gk_query *query, size_t *count) {

@@ -99,6 +99,10 @@ static inline gk_status gk_query_blame(gk_query *query, const gk_expr *expr) {
 /* For a fault in the text. */
 bool gk_query_fail(gk_query *query, size_t offset, const char *format, ...) GK_PRINTF(3, 4);
 
+/* gk_query_open, with all its memory also charged to `pool`. */
+gk_status gk_query_open_in(gk_budget *pool, gk_reader *reader, gk_bytes text,
+                           const gk_query_options *options, gk_query **query, gk_error *error);
+
 /* Ends an open query with the failure that has been set, and copies that. */
 gk_status gk_query_abort(gk_query *query, gk_error *error);
 

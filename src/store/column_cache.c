@@ -1,8 +1,9 @@
 #include "store/column_cache.h"
 
-void gk_column_cache_init(gk_column_cache *cache, gk_column_reader *model, size_t limit) {
-    *cache =
-        (gk_column_cache){model, limit, .room = gk_min(limit, GK_MIB / 4), .held.limit = SIZE_MAX};
+void gk_column_cache_init(gk_column_cache *cache, gk_column_reader *model, size_t limit,
+                          gk_budget *pool) {
+    *cache = (gk_column_cache){model, limit, .room = gk_min(limit, GK_MIB / 4),
+                               .held = {.limit = SIZE_MAX, .parent = pool}};
     cache->chunks.budget = cache->places.budget = &cache->held;
 }
 

@@ -20,8 +20,9 @@ typedef struct {
     size_t recent[2]; /* indexes */
 } gk_column_cache;
 
-/* It must not move afterwards. */
-void gk_column_cache_init(gk_column_cache *cache, gk_column_reader *model, size_t limit);
+/* It must not move afterwards. What it holds is charged to `pool`, which may be NULL. */
+void gk_column_cache_init(gk_column_cache *cache, gk_column_reader *model, size_t limit,
+                          gk_budget *pool);
 void gk_column_cache_release(gk_column_cache *cache);
 
 /* Gives a reader that holds the row, until the next call. */

@@ -130,6 +130,19 @@ gk_status gk_store_check_unchanged(const gk_store *store, gk_error *error) {
                    store->path);
 }
 
+gk_status gk_store_check_blocks(const gk_store *store, gk_error *error) {
+    enum { BETWEEN_UNLOADS = 256 };
+    gk_status status = GK_OK;
+    gk_chunk chunk;
+    for (const gk_table *table = store->tables; table < store->tables + GK_TABLES; table++) {
+        for (size_t i = 0; !status && i < table->block_count; i++) {
+            if (i % BETWEEN_UNLOADS == 0) gk_store_unload(store);
+            status = gk_table_enter(table, i, &chunk, error);
+        }
+    }
+    return status;
+}
+
 void gk_store_unload(const gk_store *store) {
     if (store->map.size) madvise((void *)store->map.data, store->map.size, MADV_DONTNEED);
 }

@@ -26,6 +26,9 @@ int gk_store_descriptor(const gk_store *store);
 /* Fails if the file has been written to since it was opened. */
 gk_status gk_store_check_unchanged(const gk_store *store, gk_error *error);
 
+/* Checks every block against its checksum. With the seal, that covers every byte. */
+gk_status gk_store_check_blocks(const gk_store *store, gk_error *error);
+
 /* Lets go of the pages that have been read, so that a scan does not keep the whole file resident.
  */
 void gk_store_unload(const gk_store *store);

@@ -41,15 +41,23 @@ gk_status gk_walk_start_all(gk_walk *walk, gk_error *error) {
     return start_slots(walk, GK_OUT, 0, schema->vertices * schema->edge_type_count, error);
 }
 
+/* Moves to the next run, if this one has no edges left. */
+static gk_status refill(gk_walk *walk, gk_error *error) {
+    const gk_schema *schema = &walk->store->catalog.schema;
+    gk_run_cursor *runs = &walk->runs;
+    if (runs->at < runs->end) return GK_OK;
+    gk_status status = gk_runs_next(runs, error);
+    if (status) return status;
+    walk->vertex = runs->slot / schema->edge_type_count;
+    walk->type = &schema->edge_types[runs->slot % schema->edge_type_count];
+    return GK_OK;
+}
+
 gk_status gk_walk_next(gk_walk *walk, gk_edge *edge, gk_error *error) {
     const gk_schema *schema = &walk->store->catalog.schema;
     gk_run_cursor *runs = &walk->runs;
-    if (runs->at == runs->end) {
-        gk_status status = gk_runs_next(runs, error);
-        if (status) return status;
-        walk->vertex = runs->slot / schema->edge_type_count;
-        walk->type = &schema->edge_types[runs->slot % schema->edge_type_count];
-    }
+    gk_status status = refill(walk, error);
+    if (status) return status;
     gk_id other = gk_runs_neighbour(runs, runs->at);
     bool out = walk->direction == GK_OUT;
     *edge = (gk_edge){.id = gk_runs_id(runs, runs->at++),
@@ -60,9 +68,19 @@ gk_status gk_walk_next(gk_walk *walk, gk_edge *edge, gk_error *error) {
     return gk_fail_malformed(error, runs->chunk.table);
 }
 
-gk_status gk_walk_count(gk_walk *walk, uint64_t *count, gk_error *error) {
+gk_status gk_walk_skip(gk_walk *walk, uint64_t *count, gk_error *error) {
     gk_status status = GK_OK;
-    for (*count = 0; !status; status = gk_runs_next(&walk->runs, error))
-        *count += walk->runs.end - walk->runs.at;
+    while (*count && !(status = refill(walk, error))) {
+        size_t skipped = gk_min(*count, walk->runs.end - walk->runs.at);
+        walk->runs.at += skipped;
+        *count -= skipped;
+    }
     return status == GK_DONE ? GK_OK : status;
+}
+
+gk_status gk_walk_count(gk_walk *walk, uint64_t *count, gk_error *error) {
+    uint64_t left = UINT64_MAX;
+    gk_status status = gk_walk_skip(walk, &left, error);
+    *count = UINT64_MAX - left;
+    return status;
 }
