@@ -19,6 +19,8 @@ SCALE ?= 1
 RUNS ?= 3
 FUZZ_SECONDS ?= 60
 BENCH_DIR ?= $(BUILD)/bench
+DRIVERS = build/drivers
+D3_DIR ?= /usr/share/nodejs
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
 # Contraction would let a store's bytes depend on whether the processor has fused multiply-add.
@@ -26,16 +28,19 @@ LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -ffp-contract=off
 # Pairing words into vector loads, just after they were stored singly, stalls the per-row code.
 LANGUAGE += -fno-tree-slp-vectorize
 LIBS = -lcsv -llmdb -lzstd -lyaml -ljansson -lutf8proc -larchive -lz -lpcre2-8 -lnettle -lm
+SERVER_LIBS = -lmicrohttpd -lgnutls
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
-LIB_OBJECTS = $(call objects,src/*/*.c)
+SERVER_OBJECTS = $(call objects,src/server/*.c)
+LIB_OBJECTS = $(filter-out $(SERVER_OBJECTS),$(call objects,src/*/*.c))
 TEST_OBJECTS = $(call objects,tests/*/*.c)
 UNITS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 FUZZERS = $(filter-out %/replay,$(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c)))
 FUZZ_MAIN = $(call objects,tests/fuzz/replay.c)
 EXAMPLES = $(patsubst %.c,$(BUILD)/%,$(wildcard docs/examples/*.c))
 BENCH_TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard tools/bench/*.c))
+D3_MODULES = dispatch selection color interpolate ease timer transition drag zoom quadtree collection force
 C_FILES = $(wildcard include/*/*.h src/*/*.[ch] tools/*/*.[ch] tests/*/*.[ch] docs/examples/*.c)
 
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
@@ -50,17 +55,27 @@ all: $(BUILD)/graphkiln
 programs: all $(UNITS) $(FUZZERS) $(BUILD)/tests/faults/inject.so $(EXAMPLES) $(BENCH_TOOLS)
 
 # Only the library and its tests see its own headers; the rest use the public API.
-$(LIB_OBJECTS) $(TEST_OBJECTS): INTERNAL = -Isrc
+$(LIB_OBJECTS) $(SERVER_OBJECTS) $(TEST_OBJECTS): INTERNAL = -Isrc
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	@echo CC $<
 	@$(CC) $(LANGUAGE) $(WARNINGS) -Iinclude $(INTERNAL) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
+$(BUILD)/d3.js: $(foreach name,$(D3_MODULES),$(D3_DIR)/d3-$(name)/dist/d3-$(name).min.js)
+	@mkdir -p $(@D) && awk 1 $^ > $@
+
+$(BUILD)/obj/src/server/explorer.o: $(BUILD)/d3.js $(wildcard src/server/explorer/*)
+$(BUILD)/obj/src/server/explorer.o: INTERNAL += -Wa,-Isrc/server -Wa,-I$(BUILD)
+
 $(BUILD)/libgraphkiln.a: $(LIB_OBJECTS)
+$(BUILD)/libgraphkiln-server.a: $(SERVER_OBJECTS)
+$(BUILD)/%.a:
 	@rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/graphkiln: $(call objects,tools/graphkiln/*.c) $(BUILD)/libgraphkiln.a
+$(BUILD)/graphkiln $(FUZZERS): LIBS += $(SERVER_LIBS)
+
+$(BUILD)/graphkiln: $(call objects,tools/graphkiln/*.c) $(BUILD)/libgraphkiln-server.a $(BUILD)/libgraphkiln.a
 	$(LINK)
 
 $(UNITS) $(EXAMPLES) $(BENCH_TOOLS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libgraphkiln.a
@@ -68,11 +83,15 @@ $(UNITS) $(EXAMPLES) $(BENCH_TOOLS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libgr
 
 $(UNITS): LIBS += -lcmocka
 
-$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(FUZZ_MAIN) $(BUILD)/libgraphkiln.a
+$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(FUZZ_MAIN) $(BUILD)/libgraphkiln-server.a $(BUILD)/libgraphkiln.a
 	$(LINK)
 
 $(BUILD)/tests/faults/inject.so: tests/faults/inject.c
 	@mkdir -p $(@D) && $(CC) $(LANGUAGE) $(WARNINGS) -O1 -shared -fPIC $< -o $@
+
+$(DRIVERS)/node_modules: tests/drivers/package.json
+	@mkdir -p $(@D) && cp $< $(@D) && cd $(@D) && npm install --no-audit --no-fund --loglevel=error
+	@touch $@
 
 demo:
 	@tools/install-packages build
@@ -83,7 +102,7 @@ demo:
 
 test:
 	@tools/install-packages build test
-	+@$(SUBMAKE) programs
+	+@$(SUBMAKE) programs $(DRIVERS)/node_modules
 	$(PYTEST) tests --ignore tests/conformance
 
 sanitize:
@@ -129,7 +148,7 @@ lint:
 	@tools/install-packages build test lint
 	@clang-format --dry-run --Werror $(C_FILES)
 	$(PYTHON) -m flake8 tests tools
-	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix tools
+	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix src tests tools
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy tools/bench
 	+@$(SUBMAKE) -s programs BUILD=$(BUILD)/strict CFLAGS="-O2 -Werror" >/dev/null
 	@echo $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 8 sh -c \

@@ -1,6 +1,7 @@
 import pytest
 
-from harness import Folder
+from harness import ROOT, Folder
+from serving import Server
 
 
 @pytest.fixture
@@ -10,3 +11,26 @@ def folder(tmp_path):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "threads: several threads share something; for make race")
+
+
+@pytest.fixture
+def ports(folder):
+    """A folder with the demo's store."""
+    folder.run("build", ROOT / "testdata/demo/mapping.yaml", "-o", "store.gk")
+    return folder
+
+
+@pytest.fixture
+def server(ports):
+    with Server(ports) as running:
+        yield running
+
+
+@pytest.fixture
+def certificate(folder):
+    """The flags for one that is made on the spot."""
+    folder.shell(
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
+        " -addext subjectAltName=DNS:localhost,DNS:ferries.example -keyout key.pem -out cert.pem"
+    )
+    return ["--tls-cert=cert.pem", "--tls-key=key.pem"]

@@ -10,12 +10,6 @@ from harness import ROOT, says, table
 GOLDEN = ROOT / "testdata/golden/format1.gk"
 
 
-@pytest.fixture
-def ports(folder):
-    folder.run("build", ROOT / "testdata/demo/mapping.yaml", "-o", "store.gk")
-    return folder
-
-
 def refusal(folder, text, *flags):
     done = folder.run(
         "query", "store.gk", *flags, input=text.encode(errors="surrogateescape"), code=1

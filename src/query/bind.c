@@ -4,15 +4,16 @@
 #include "base/text.h"
 
 static bool declare(gk_binder *binder, const char *name, size_t offset, size_t *slot,
-                    gk_shape shape) {
-    if (gk_binding_find(binder->scope, name))
+                    gk_known_type shape) {
+    if (gk_scope_find(binder->scope, name))
         return gk_query_fail(binder->query, offset,
                              "there is a variable %s already; choose another name",
                              gk_quote_name(name).text);
     return gk_binder_name(binder, name, slot, shape);
 }
 
-static bool declare_variable(gk_binder *binder, gk_expr *variable, gk_shape shape, bool certain) {
+static bool declare_variable(gk_binder *binder, gk_expr *variable, gk_known_type shape,
+                             bool certain) {
     variable->slot = GK_NO_SLOT;
     if (!declare(binder, variable->name, variable->offset, &variable->slot, shape)) return false;
     gk_query_variable(binder->query, variable->slot)->is_certain = certain;
@@ -20,14 +21,14 @@ static bool declare_variable(gk_binder *binder, gk_expr *variable, gk_shape shap
 }
 
 /* An edge from an earlier clause still gets a slot of its own, which must come out the same. */
-static bool bind_element(gk_binder *binder, const gk_clause *clause, gk_element *element,
+static bool bind_element(gk_binder *binder, const gk_clause *clause, gk_pattern_part *element,
                          bool is_edge) {
     gk_query *query = binder->query;
     gk_expr *variable = element->variable;
-    gk_shape shape = !is_edge           ? (gk_shape){.type = GK_VERTEX}
-                     : element->repeats ? (gk_shape){GK_LIST, GK_EDGE}
-                                        : (gk_shape){.type = GK_EDGE};
-    const gk_binding *known = gk_binding_find(binder->scope, variable->name);
+    gk_known_type shape = !is_edge           ? (gk_known_type){.type = GK_VERTEX}
+                          : element->repeats ? (gk_known_type){GK_LIST, GK_EDGE}
+                                             : (gk_known_type){.type = GK_EDGE};
+    const gk_scope_name *known = gk_scope_find(binder->scope, variable->name);
     if (element->types && !gk_bind_labels(binder, element->types, GK_EDGE_TYPES)) return false;
     if (!known) return declare_variable(binder, variable, shape, !clause->optional);
     gk_variable *old = gk_query_variable(query, known->slot);
@@ -51,22 +52,23 @@ static bool bind_match(gk_binder *binder, gk_clause *clause) {
     size_t elements = 0;
     for (gk_pattern *pattern = clause->patterns; bound && pattern; pattern = pattern->next) {
         bool is_edge = false;
-        for (gk_element *at = pattern->elements; bound && at;
+        for (gk_pattern_part *at = pattern->elements; bound && at;
              at = at->next, is_edge = !is_edge, elements++)
             bound = bind_element(binder, clause, at, is_edge);
         if (!pattern->variable) continue;
-        bound = bound &&
-                declare_variable(binder, pattern->variable, (gk_shape){.type = GK_PATH}, false);
+        bound = bound && declare_variable(binder, pattern->variable,
+                                          (gk_known_type){.type = GK_PATH}, false);
         elements++;
     }
     if (elements > GK_MAX_PATTERN_SLOTS)
         return gk_query_fail(
             binder->query, clause->offset,
             "this has more than 128 vertices, edges and paths, which is the limit for one MATCH");
-    bound = bound && gk_binder_new_slot(binder, &clause->weight_slot, (gk_shape){.type = GK_INT});
+    bound =
+        bound && gk_binder_new_slot(binder, &clause->weight_slot, (gk_known_type){.type = GK_INT});
     for (gk_item *item = clause->items; bound && item; item = item->next) {
         bound = (item->name ? gk_bind_expr : gk_bind_test)(binder, item->expr);
-        if (item->name) item->slot = gk_binding_find(binder->scope, item->name)->slot;
+        if (item->name) item->slot = gk_scope_find(binder->scope, item->name)->slot;
     }
     return bound;
 }
@@ -75,25 +77,26 @@ static bool bind_unwind(gk_binder *binder, gk_clause *clause) {
     gk_item *item = clause->items;
     return gk_bind_expr(binder, item->expr) &&
            declare(binder, item->name, clause->offset, &item->slot,
-                   (gk_shape){.type = gk_shape_of(binder->query, item->expr).item}) &&
+                   (gk_known_type){.type = gk_known_type_of(binder->query, item->expr).item}) &&
            gk_bind_test(binder, clause->where);
 }
 
 static bool bind_statement(const gk_binder *binder, gk_statement *statement,
-                           const gk_binding *for_first_with);
+                           const gk_scope_name *for_first_with);
 
 /* Without a list of what it imports, only a WITH at its start sees the variables outside. */
 static bool bind_call(gk_binder *binder, gk_clause *clause) {
     gk_binder inner = {binder->query, .scope = clause->star ? binder->scope : NULL};
     bool bound = true;
     for (gk_item *item = clause->items; bound && item; item = item->next)
-        bound = gk_bind_expr(binder, item->expr) &&
-                gk_binder_name(&inner, item->name, &item->expr->slot, (gk_shape){.type = GK_NULL});
+        bound =
+            gk_bind_expr(binder, item->expr) &&
+            gk_binder_name(&inner, item->name, &item->expr->slot, (gk_known_type){.type = GK_NULL});
     bound = bound && bind_statement(&inner, clause->body, clause->imports ? NULL : binder->scope);
     for (gk_item *column = bound ? clause->body->columns : NULL; bound && column;
          column = column->next)
         bound = declare(binder, column->name, clause->offset, &column->slot,
-                        (gk_shape){.type = GK_NULL});
+                        (gk_known_type){.type = GK_NULL});
     for (size_t slot = clause->first_slot;
          clause->optional && slot < gk_query_slot_count(binder->query); slot++)
         gk_query_variable(binder->query, slot)->is_certain = false;
@@ -141,14 +144,14 @@ static bool make_columns(gk_binder *binder, gk_statement *statement) {
         if (!(*end = gk_query_alloc(binder->query, 1, sizeof **end))) return false;
         **end = (gk_item){.name = item->name, .slot = item->slot};
         if ((statement->next || item->slot < statement->first_slot) &&
-            !gk_binder_new_slot(binder, &(*end)->slot, (gk_shape){.type = GK_NULL}))
+            !gk_binder_new_slot(binder, &(*end)->slot, (gk_known_type){.type = GK_NULL}))
             return false;
     }
     return true;
 }
 
 static bool bind_statement(const gk_binder *binder, gk_statement *statement,
-                           const gk_binding *for_first_with) {
+                           const gk_scope_name *for_first_with) {
     gk_query *query = binder->query;
     gk_binder own = {query, .outer = binder->scope, .first_slot = gk_query_slot_count(query)};
     gk_statement *branch = statement;
@@ -169,9 +172,8 @@ static bool check_pattern(gk_binder *binder, const gk_subquery *subquery) {
         return !match->next->aggregates ||
                gk_query_fail(binder->query, subquery->expr->offset,
                              "a pattern comprehension cannot aggregate; use COLLECT { }");
-    for (const gk_element *at = match->patterns->elements; at; at = at->next)
-        if (!gk_is_unnamed(at->variable->name) &&
-            !gk_binding_find(binder->scope, at->variable->name))
+    for (const gk_pattern_part *at = match->patterns->elements; at; at = at->next)
+        if (!gk_is_unnamed(at->variable->name) && !gk_scope_find(binder->scope, at->variable->name))
             return gk_query_fail(
                 binder->query, at->variable->offset,
                 "a pattern as a test cannot bring in the variable %s; put it in EXISTS { }",
@@ -185,21 +187,21 @@ bool gk_bind_subquery(gk_binder *binder, gk_subquery *subquery) {
     gk_expr *expr = (gk_expr *)subquery->expr;
     size_t count = 0;
     size_t random_calls = query->random_calls;
-    for (const gk_binding *at = binder->scope; at; at = at->earlier)
+    for (const gk_scope_name *at = binder->scope; at; at = at->earlier)
         count++;
     size_t *uses = gk_query_alloc(query, count, sizeof *uses);
     expr->arguments = gk_query_alloc(query, count, sizeof(void *));
     if (!uses || !expr->arguments) return false;
-    for (const gk_binding *at = binder->scope; at; at = at->earlier)
+    for (const gk_scope_name *at = binder->scope; at; at = at->earlier)
         uses[--count] = gk_query_variable(query, at->slot)->uses;
     if (!bind_statement(binder, subquery->body, NULL) ||
         (subquery->is_pattern && !check_pattern(binder, subquery)))
         return false;
     if (subquery->kind == GK_ALL_VALUES && gk_items_count(subquery->body->columns) != 1)
         return gk_query_fail(query, expr->offset, "COLLECT needs a RETURN of one column");
-    for (const gk_binding *at = binder->scope; at; at = at->earlier)
+    for (const gk_scope_name *at = binder->scope; at; at = at->earlier)
         count++;
-    for (const gk_binding *at = binder->scope; at; at = at->earlier)
+    for (const gk_scope_name *at = binder->scope; at; at = at->earlier)
         if (uses[--count] != gk_query_variable(query, at->slot)->uses)
             expr->arguments[expr->count++] = gk_binder_mention(binder, at, expr->offset);
     subquery->is_random = random_calls != query->random_calls;

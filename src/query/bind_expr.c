@@ -6,13 +6,13 @@
 #include "query/host.h"
 #include "value/copy.h"
 
-const gk_binding *gk_binding_find(const gk_binding *scope, const char *name) {
+const gk_scope_name *gk_scope_find(const gk_scope_name *scope, const char *name) {
     while (scope && strcmp(scope->name, name) != 0)
         scope = scope->earlier;
     return scope;
 }
 
-bool gk_binder_new_slot(gk_binder *binder, size_t *slot, gk_shape shape) {
+bool gk_binder_new_slot(gk_binder *binder, size_t *slot, gk_known_type shape) {
     gk_query *query = binder->query;
     *slot = gk_query_slot_count(query);
     if (*slot == GK_MAX_VARIABLES)
@@ -22,15 +22,15 @@ bool gk_binder_new_slot(gk_binder *binder, size_t *slot, gk_shape shape) {
     return !query->variables.failed || gk_eval_fail_memory(&query->eval);
 }
 
-bool gk_binder_name(gk_binder *binder, const char *name, size_t *slot, gk_shape shape) {
-    gk_binding *binding = gk_query_alloc(binder->query, 1, sizeof *binding);
+bool gk_binder_name(gk_binder *binder, const char *name, size_t *slot, gk_known_type shape) {
+    gk_scope_name *binding = gk_query_alloc(binder->query, 1, sizeof *binding);
     if (!binding || (*slot == GK_NO_SLOT && !gk_binder_new_slot(binder, slot, shape))) return false;
-    *binding = (gk_binding){name, *slot, binder->scope};
+    *binding = (gk_scope_name){name, *slot, binder->scope};
     binder->scope = binding;
     return true;
 }
 
-gk_expr *gk_binder_mention(gk_binder *binder, const gk_binding *binding, size_t offset) {
+gk_expr *gk_binder_mention(gk_binder *binder, const gk_scope_name *binding, size_t offset) {
     gk_expr *variable = gk_query_alloc(binder->query, 1, sizeof *variable);
     if (!variable) return NULL;
     *variable = (gk_expr){GK_EXPR_VARIABLE, .offset = offset, .name = binding->name,
@@ -40,7 +40,7 @@ gk_expr *gk_binder_mention(gk_binder *binder, const gk_binding *binding, size_t 
 }
 
 static bool bind_variable(gk_binder *binder, gk_expr *variable) {
-    const gk_binding *found = gk_binding_find(binder->scope, variable->name);
+    const gk_scope_name *found = gk_scope_find(binder->scope, variable->name);
     if (found) {
         variable->slot = found->slot;
         gk_query_variable(binder->query, found->slot)->uses++;
@@ -109,10 +109,10 @@ bool gk_bind_labels(gk_binder *binder, gk_expr *test, gk_dictionary_id likely) {
 
 static bool bind_field(gk_query *query, gk_expr *property) {
     const gk_expr *owner = property->arguments[0];
-    gk_type type = gk_shape_of(query, owner).type;
-    gk_field *field = property->hosted = gk_query_alloc(query, 1, sizeof *field);
+    gk_type type = gk_known_type_of(query, owner).type;
+    gk_property_name *field = property->hosted = gk_query_alloc(query, 1, sizeof *field);
     if (!field) return false;
-    *field = gk_graph_field(&query->graph, property->name);
+    *field = gk_graph_name(&query->graph, property->name);
     if (owner->kind == GK_EXPR_VARIABLE) {
         gk_variable *variable = gk_query_variable(query, owner->slot);
         if (!variable->field) variable->field = field;
@@ -126,7 +126,8 @@ static bool bind_field(gk_query *query, gk_expr *property) {
 
 static bool name_local(gk_binder *binder, gk_expr *owner, gk_type type) {
     owner->slot = GK_NO_SLOT;
-    if (!gk_binder_name(binder, owner->name, &owner->slot, (gk_shape){.type = type})) return false;
+    if (!gk_binder_name(binder, owner->name, &owner->slot, (gk_known_type){.type = type}))
+        return false;
     gk_query_variable(binder->query, owner->slot)->is_local = true;
     return true;
 }
@@ -136,7 +137,7 @@ static bool bind_loop(gk_binder *binder, gk_expr *loop) {
     gk_expr *second = loop->arguments[1];
     inner.may_aggregate = false;
     return gk_bind_expr(binder, loop->arguments[0]) &&
-           name_local(&inner, loop, gk_shape_of(binder->query, loop->arguments[0]).item) &&
+           name_local(&inner, loop, gk_known_type_of(binder->query, loop->arguments[0]).item) &&
            (loop->kind == GK_EXPR_REDUCE
                 ? gk_bind_expr(binder, second->arguments[0]) && name_local(&inner, second, GK_NULL)
                 : gk_bind_test(&inner, second)) &&
@@ -193,7 +194,7 @@ static bool bind_arguments(gk_binder *binder, gk_expr *expr) {
     if (expr->kind == GK_EXPR_AGGREGATE) return bind_aggregate(binder, expr);
     if (expr->kind == GK_EXPR_LABELS) {
         if (!gk_bind_expr(binder, expr->arguments[0])) return false;
-        gk_type type = gk_shape_of(binder->query, expr->arguments[0]).type;
+        gk_type type = gk_known_type_of(binder->query, expr->arguments[0]).type;
         return gk_bind_labels(binder, expr->arguments[1],
                               type == GK_VERTEX ? GK_LABELS
                               : type == GK_EDGE ? GK_EDGE_TYPES

@@ -6,22 +6,22 @@
 #include "query/bind.h"
 
 static int compare_bindings(const void *a, const void *b) {
-    return strcmp(((const gk_binding *)a)->name, ((const gk_binding *)b)->name);
+    return strcmp(((const gk_scope_name *)a)->name, ((const gk_scope_name *)b)->name);
 }
 
 /* The variables come before the other items, in order of name. */
 static bool expand_star(gk_binder *binder, gk_clause *clause) {
-    const gk_binding *end =
+    const gk_scope_name *end =
         clause->kind == GK_RETURN && binder->scope == binder->outer ? NULL : binder->outer;
     size_t count = 0;
-    for (const gk_binding *at = binder->scope; at != end; at = at->earlier)
+    for (const gk_scope_name *at = binder->scope; at != end; at = at->earlier)
         count++;
-    gk_binding *all = gk_query_alloc(binder->query, count, sizeof *all);
+    gk_scope_name *all = gk_query_alloc(binder->query, count, sizeof *all);
     gk_item *items = gk_query_alloc(binder->query, count, sizeof *items);
     if (!all || !items) return false;
     count = 0;
-    for (const gk_binding *at = binder->scope; at != end; at = at->earlier)
-        if (!gk_is_unnamed(at->name) && gk_binding_find(binder->scope, at->name) == at)
+    for (const gk_scope_name *at = binder->scope; at != end; at = at->earlier)
+        if (!gk_is_unnamed(at->name) && gk_scope_find(binder->scope, at->name) == at)
             all[count++] = *at;
     qsort(all, count, sizeof *all, compare_bindings);
     while (count-- > 0) {
@@ -60,7 +60,7 @@ static bool name_item(gk_binder *after, const gk_clause *clause, gk_item *item) 
                                  gk_quote_name(item->name).text);
     item->aggregates = has_aggregate(expr);
     if (variable) item->slot = expr->slot;
-    return gk_binder_name(after, item->name, &item->slot, gk_shape_of(query, expr));
+    return gk_binder_name(after, item->name, &item->slot, gk_known_type_of(query, expr));
 }
 
 static bool are_alike(const gk_query *query, const gk_expr *a, const gk_expr *b) {
@@ -98,7 +98,7 @@ static bool lift_aggregate(gk_binder *binder, gk_clause *clause, gk_expr *expr, 
     if (!item || !moved) return false;
     *moved = *expr;
     item->expr = moved;
-    return gk_binder_new_slot(binder, &item->slot, gk_shape_of(query, expr)) &&
+    return gk_binder_new_slot(binder, &item->slot, gk_known_type_of(query, expr)) &&
            stand_for(expr, item->slot);
 }
 
@@ -148,7 +148,7 @@ static bool bind_later(gk_binder *both, gk_clause *clause, gk_expr *expr, bool i
 static bool bind_count(const gk_binder *binder, gk_expr *count, const char *who) {
     gk_binder alone = {.query = binder->query};
     if (!count) return true;
-    for (const gk_binding *at = binder->scope; at; at = at->earlier)
+    for (const gk_scope_name *at = binder->scope; at; at = at->earlier)
         if (gk_expr_uses(count, at->name))
             return gk_query_fail(alone.query, count->offset,
                                  "%s cannot depend on a row; use a number or a parameter", who);
@@ -176,6 +176,6 @@ bool gk_bind_projection(gk_binder *binder, gk_clause *clause) {
             bind_count(&both, clause->skip, "SKIP") && bind_count(&both, clause->limit, "LIMIT");
     binder->scope = binder->outer;
     for (gk_item *item = clause->items; bound && item; item = item->next)
-        bound = gk_binder_name(binder, item->name, &item->slot, (gk_shape){.type = GK_NULL});
+        bound = gk_binder_name(binder, item->name, &item->slot, (gk_known_type){.type = GK_NULL});
     return bound;
 }

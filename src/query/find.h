@@ -12,7 +12,7 @@ typedef enum { GK_IS, GK_IS_AMONG, GK_FROM, GK_UP_TO, GK_STARTS_WITH } gk_relati
 /* What a condition asks of a vertex's property, or without a field of the vertex or its id. */
 typedef struct gk_constraint {
     const struct gk_constraint *next;
-    const gk_field *field;
+    const gk_property_name *field;
     gk_relation relation;
     const gk_expr *value;
 } gk_constraint;
@@ -35,8 +35,8 @@ typedef struct {
     size_t slot;
     const gk_access *accesses;
     size_t access_count;
-    gk_demand demand;      /* GK_EACH_ROW unless nothing tells its rows apart, */
-    const gk_field *field; /* except this, if it is not NULL */
+    gk_demand demand;              /* GK_EACH_ROW unless nothing tells its rows apart, */
+    const gk_property_name *field; /* except this, if it is not NULL */
     size_t weight_slot;
 } gk_find;
 
@@ -73,6 +73,7 @@ typedef struct {
 
 /* Takes vertices off the front of a span, and adds a sample for each value that they have of a
  * property that is in no key. */
-bool gk_sample_values(gk_query *query, const gk_field *field, gk_span *span, gk_buf *samples);
+bool gk_sample_values(gk_query *query, const gk_property_name *field, gk_span *span,
+                      gk_buf *samples);
 
 #endif

@@ -24,9 +24,9 @@ size_t gk_key_part_named(const gk_key_space *space, const char *name) {
     return part;
 }
 
-gk_field gk_graph_field(const gk_graph *graph, const char *name) {
-    gk_field field = {name, gk_catalog_find(graph->catalog, GK_VERTEX_PROPERTIES, name),
-                      gk_catalog_find(graph->catalog, GK_EDGE_PROPERTIES, name), false};
+gk_property_name gk_graph_name(const gk_graph *graph, const char *name) {
+    gk_property_name field = {name, gk_catalog_find(graph->catalog, GK_VERTEX_PROPERTIES, name),
+                              gk_catalog_find(graph->catalog, GK_EDGE_PROPERTIES, name), false};
     for (size_t i = 0; i < graph->schema->key_space_count && !field.in_key; i++) {
         const gk_key_space *space = &graph->schema->key_spaces[i];
         field.in_key = gk_key_part_named(space, name) < space->key_count;
@@ -68,7 +68,7 @@ static gk_column_reader *columns_of(gk_graph *graph, const gk_value *element) {
                : columns;
 }
 
-bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_field *field,
+bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_property_name *field,
                        gk_value *value) {
     gk_eval *eval = graph->eval;
     gk_id id = gk_element_id(element);

@@ -31,14 +31,14 @@ typedef struct {
     uint32_t of_vertices; /* its numbers, or GK_NO_NAME */
     uint32_t of_edges;
     bool in_key; /* of some key space */
-} gk_field;
+} gk_property_name;
 
-gk_field gk_graph_field(const gk_graph *graph, const char *name);
+gk_property_name gk_graph_name(const gk_graph *graph, const char *name);
 
 /* The part of a space's key that is this property, or else its key_count. */
 size_t gk_key_part_named(const gk_key_space *space, const char *name);
 
-bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_field *field,
+bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_property_name *field,
                        gk_value *value);
 
 /* A map, and a list of strings. */

@@ -13,7 +13,7 @@ typedef enum {
 } gk_demand;
 
 typedef struct {
-    const gk_element *element;
+    const gk_pattern_part *element;
     gk_route route;
     size_t from; /* slots */
     size_t edge;

@@ -42,7 +42,7 @@ static bool property(gk_eval *eval, const gk_expr *access, const gk_value *eleme
     if (access->hosted) return gk_graph_property(graph, element, access->hosted, value);
     const char *text = gk_arena_text(&eval->arena, name);
     if (!text) return gk_eval_fail_memory(eval);
-    gk_field field = gk_graph_field(graph, text);
+    gk_property_name field = gk_graph_name(graph, text);
     return strlen(text) == name.size ? gk_graph_property(graph, element, &field, value)
                                      : gk_set_null(value);
 }

@@ -26,7 +26,7 @@ gk_match_vertex *gk_match_vertex_of(const gk_match *match, const gk_expr *expr) 
     return NULL;
 }
 
-static gk_match_vertex *add_vertex(gk_match *match, const gk_element *element) {
+static gk_match_vertex *add_vertex(gk_match *match, const gk_pattern_part *element) {
     gk_match_vertex *vertex = gk_match_vertex_of(match, element->variable);
     size_t count = match->query->graph.schema->key_space_count;
     if (vertex) return vertex;
@@ -56,9 +56,9 @@ static void constrain_ends(gk_match *match, const gk_link *link) {
         constrain(match, link->ends[end], (gk_constraint){.relation = GK_IS_AMONG, .value = edge});
 }
 
-static void add_link(gk_match *match, const gk_pattern *pattern, const gk_element *left) {
+static void add_link(gk_match *match, const gk_pattern *pattern, const gk_pattern_part *left) {
     const gk_schema *schema = match->query->graph.schema;
-    const gk_element *element = left->next;
+    const gk_pattern_part *element = left->next;
     bool *types = gk_query_alloc(match->query, schema->edge_type_count, sizeof *types);
     gk_link *link = &match->links[match->link_count++];
     *link = (gk_link){
@@ -81,7 +81,7 @@ static void take_relation(gk_match *match, const gk_expr *subject, gk_relation r
                           const gk_expr *value) {
     bool id = subject->kind == GK_EXPR_CALL && (strcmp(subject->function->name, "id") == 0 ||
                                                 strcmp(subject->function->name, "elementId") == 0);
-    const gk_field *field = subject->kind == GK_EXPR_PROPERTY ? subject->hosted : NULL;
+    const gk_property_name *field = subject->kind == GK_EXPR_PROPERTY ? subject->hosted : NULL;
     if (field || relation <= GK_IS_AMONG)
         constrain(match, gk_match_vertex_of(match, field || id ? subject->arguments[0] : subject),
                   (gk_constraint){NULL, field, relation, value});
@@ -127,7 +127,7 @@ static void count_vertices(const gk_schema *schema, gk_match_vertex *vertex) {
 
 static size_t vertices_in(const gk_pattern *pattern) {
     size_t count = 1;
-    for (const gk_element *at = pattern->elements; at->next; at = at->next->next)
+    for (const gk_pattern_part *at = pattern->elements; at->next; at = at->next->next)
         count++;
     return count;
 }
@@ -143,7 +143,7 @@ bool gk_match_init(gk_match *match, gk_query *query, const gk_clause *clause) {
     if (!match->vertices || !match->links || !match->conditions) return false;
     for (const gk_pattern *pattern = clause->patterns; pattern; pattern = pattern->next) {
         add_vertex(match, pattern->elements);
-        for (const gk_element *at = pattern->elements; at->next; at = at->next->next)
+        for (const gk_pattern_part *at = pattern->elements; at->next; at = at->next->next)
             add_link(match, pattern, at);
     }
     for (const gk_item *item = clause->items; item && !query->failure.status; item = item->next) {

@@ -17,7 +17,7 @@ typedef struct {
 } gk_match_vertex;
 
 typedef struct {
-    const gk_element *element;
+    const gk_pattern_part *element;
     const gk_pattern *pattern;
     gk_match_vertex *ends[2]; /* left and right */
     gk_route route;           /* from the left */

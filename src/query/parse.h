@@ -9,7 +9,7 @@ typedef struct {
     gk_parser parser;
     gk_item **conditions; /* the end of those of the MATCH under way */
     struct {              /* for what there is no memory for */
-        gk_element element;
+        gk_pattern_part pattern_part;
         gk_pattern pattern;
         gk_item item;
         gk_clause clause;

@@ -98,7 +98,7 @@ static gk_expr *mention(gk_parser *parser, const gk_expr *variable) {
 }
 
 /* Of an edge that repeats, it must hold for each. */
-static void require(gk_parser *parser, const gk_element *element, const gk_expr *key,
+static void require(gk_parser *parser, const gk_pattern_part *element, const gk_expr *key,
                     gk_expr *value) {
     size_t offset = key->offset;
     size_t mark = parser->stack.size;
@@ -129,7 +129,7 @@ static gk_expr *parse_properties(gk_parser *parser) {
     return gk_parser_sees(parser, 0, "{") ? gk_parse_operand(parser, false) : NULL;
 }
 
-static void add_requirements(gk_parser *parser, const gk_element *element, const gk_expr *map,
+static void add_requirements(gk_parser *parser, const gk_pattern_part *element, const gk_expr *map,
                              gk_expr *where) {
     if (map && map->kind != GK_EXPR_MAP)
         gk_parser_fail(parser, map->offset, "expected a map of properties");
@@ -141,23 +141,24 @@ static void add_requirements(gk_parser *parser, const gk_element *element, const
     if (where) add_conditions(parser, where, where->source);
 }
 
-static gk_element *start_element(gk_parser *parser, size_t offset, bool may_have_name) {
-    gk_element *element = GK_PARSER_NEW(parser, element);
+static gk_pattern_part *start_element(gk_parser *parser, size_t offset, bool may_have_name) {
+    gk_pattern_part *element = GK_PARSER_NEW(parser, pattern_part);
     size_t at = parser->token->offset;
     bool named =
         may_have_name && gk_parser_sees_name(parser, 0) && !gk_parser_sees(parser, 0, "where");
     gk_expr *variable =
         named ? gk_parser_variable(parser, at, gk_parser_name(parser)) : unnamed(parser, offset);
-    *element = (gk_element){.variable = variable, .least = 1, .most = 1, .same_as = GK_NO_SLOT};
+    *element =
+        (gk_pattern_part){.variable = variable, .least = 1, .most = 1, .same_as = GK_NO_SLOT};
     return element;
 }
 
-static gk_element *parse_vertex(gk_parser *parser) {
+static gk_pattern_part *parse_vertex(gk_parser *parser) {
     size_t offset = parser->token->offset;
     gk_parser_expect(parser, "(");
     if (gk_parser_sees(parser, 0, "("))
         gk_parser_refuse(parser, "a path in parentheses", "repeat one edge, as in -[*1..3]->");
-    gk_element *element = start_element(parser, offset, true);
+    gk_pattern_part *element = start_element(parser, offset, true);
     gk_expr *variable = element->variable;
     gk_expr *labels = gk_parser_accept(parser, ":") ? gk_parse_labels(parser, true) : NULL;
     gk_bytes head = gk_parser_source(parser, offset + 1);
@@ -183,7 +184,8 @@ static uint64_t parse_count(gk_parser *parser, uint64_t otherwise) {
 }
 
 /* 2, 2..3, ..3, 2.. or nothing. */
-static void parse_range(gk_parser *parser, gk_element *edge, const char *between, uint64_t least) {
+static void parse_range(gk_parser *parser, gk_pattern_part *edge, const char *between,
+                        uint64_t least) {
     bool exact = parser->token->kind == GK_TOKEN_INTEGER;
     edge->repeats = true;
     edge->least = parse_count(parser, least);
@@ -193,7 +195,7 @@ static void parse_range(gk_parser *parser, gk_element *edge, const char *between
 }
 
 /* The later way to repeat, behind the arrow: +, * or {2,3}. */
-static void parse_quantifier(gk_parser *parser, gk_element *edge) {
+static void parse_quantifier(gk_parser *parser, gk_pattern_part *edge) {
     if (gk_parser_accept(parser, "{")) {
         parse_range(parser, edge, ",", 0);
         gk_parser_expect(parser, "}");
@@ -204,12 +206,12 @@ static void parse_quantifier(gk_parser *parser, gk_element *edge) {
     }
 }
 
-static gk_element *parse_edge(gk_parser *parser) {
+static gk_pattern_part *parse_edge(gk_parser *parser) {
     size_t offset = parser->token->offset;
     bool left = gk_parser_accept(parser, "<");
     gk_parser_expect(parser, "-");
     bool detailed = gk_parser_accept(parser, "[");
-    gk_element *edge = start_element(parser, offset, detailed);
+    gk_pattern_part *edge = start_element(parser, offset, detailed);
     gk_expr *variable = edge->variable;
     if (detailed && gk_parser_accept(parser, ":")) edge->types = gk_parse_labels(parser, false);
     if (detailed && gk_parser_accept(parser, "*")) parse_range(parser, edge, "..", 1);
@@ -226,12 +228,12 @@ static gk_element *parse_edge(gk_parser *parser) {
     return edge;
 }
 
-static gk_element *parse_elements(gk_parser *parser) {
-    gk_element *first = parse_vertex(parser);
-    for (gk_element *last = first;
+static gk_pattern_part *parse_elements(gk_parser *parser) {
+    gk_pattern_part *first = parse_vertex(parser);
+    for (gk_pattern_part *last = first;
          gk_parser_sees(parser, 0, "-") ||
          (gk_parser_sees(parser, 0, "<") && gk_parser_sees(parser, 1, "-"));) {
-        gk_element *edge = last->next = parse_edge(parser);
+        gk_pattern_part *edge = last->next = parse_edge(parser);
         last = edge->next = parse_vertex(parser);
     }
     return first;
@@ -242,7 +244,7 @@ static void define_path(gk_parser *parser, const gk_pattern *pattern) {
     size_t offset = pattern->variable->offset;
     size_t mark = parser->stack.size;
     gk_parser_push(parser, mention(parser, pattern->elements->variable));
-    for (const gk_element *edge = pattern->elements->next; edge; edge = edge->next->next)
+    for (const gk_pattern_part *edge = pattern->elements->next; edge; edge = edge->next->next)
         gk_parser_push(parser, mention(parser, edge->variable));
     gk_expr *call = gk_parser_apply(parser, GK_EXPR_CALL, offset,
                                     gk_parser_make(parser, GK_EXPR_LIST, offset, mark), NULL);
@@ -266,7 +268,7 @@ static gk_pattern *parse_pattern(gk_parser *parser) {
                             : gk_parser_accept(parser, "allshortestpaths") ? GK_ALL_SHORTEST
                                                                            : GK_EVERY_PATH;
     if (choice) gk_parser_expect(parser, "(");
-    gk_element *elements = parse_elements(parser);
+    gk_pattern_part *elements = parse_elements(parser);
     if (choice) gk_parser_expect(parser, ")");
     gk_pattern *pattern = GK_PARSER_NEW(parser, pattern);
     *pattern = (gk_pattern){.elements = elements, .choice = choice, .variable = variable};

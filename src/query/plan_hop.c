@@ -112,7 +112,7 @@ static void add_operator(gk_match_planner *p, const gk_link *link, gk_hop *hop) 
 
 void gk_plan_hop(gk_match_planner *p, gk_link *link, size_t end) {
     gk_match *match = &p->match;
-    const gk_element *element = link->element;
+    const gk_pattern_part *element = link->element;
     if (link->pattern->choice) end = 0;
     double growth = link->pattern->choice ? 1 : gk_estimate_growth(match, link, end);
     gk_hop hop = {element,

@@ -66,8 +66,7 @@ static gk_status conclude(gk_query *query, gk_status status) {
                      "the query needs more than its limit of %zu MiB; narrow it, or raise --memory",
                      query->options.memory / GK_MIB);
     else if (status == GK_NO_MEMORY && query->budget.parent)
-        gk_error_set(failure, GK_BUSY,
-                     "the memory for all queries is used up; try again, or raise --total-memory");
+        gk_error_set(failure, GK_BUSY, GK_POOL_IS_EMPTY);
     else if (status == GK_NO_MEMORY)
         gk_error_set_memory(failure, NULL);
     else if (status == GK_BAD_DATA

@@ -32,7 +32,8 @@ static void count_words(const gk_column_reader *chunk, const gk_column *column, 
     add_sample(samples, chunk->first + lacking, chunk->count - column->count);
 }
 
-bool gk_sample_values(gk_query *query, const gk_field *field, gk_span *span, gk_buf *samples) {
+bool gk_sample_values(gk_query *query, const gk_property_name *field, gk_span *span,
+                      gk_buf *samples) {
     gk_column_reader *chunk = NULL;
     gk_column *column = NULL;
     size_t columns = 0;

@@ -17,16 +17,16 @@ enum { GK_MAX_VARIABLES = 10000, GK_MAX_OPERATORS = 2000 };
 typedef struct {
     gk_type type;
     gk_type item;
-} gk_shape;
+} gk_known_type;
 
 typedef struct {
-    gk_shape shape;
+    gk_known_type shape;
     bool is_local;   /* to a loop in an expression */
     bool is_certain; /* it is never null */
     size_t uses;     /* by expressions */
     size_t counts;   /* of those, how many are count(it), */
     size_t reads;    /* and how many read the property `field` */
-    const gk_field *field;
+    const gk_property_name *field;
 } gk_variable;
 
 struct gk_query {
@@ -98,6 +98,8 @@ static inline gk_status gk_query_blame(gk_query *query, const gk_expr *expr) {
 
 /* For a fault in the text. */
 bool gk_query_fail(gk_query *query, size_t offset, const char *format, ...) GK_PRINTF(3, 4);
+
+#define GK_POOL_IS_EMPTY "the memory for all queries is used up; try again, or raise --total-memory"
 
 /* gk_query_open, with all its memory also charged to `pool`. */
 gk_status gk_query_open_in(gk_budget *pool, gk_reader *reader, gk_bytes text,

@@ -20,8 +20,8 @@ typedef enum { GK_RIGHTWARD, GK_LEFTWARD, GK_EITHER_WAY } gk_arrow;
 
 /* In a pattern, vertices and edges take turns. What they ask of properties and of a vertex's labels
  * is among the clause's conditions. */
-typedef struct gk_element {
-    struct gk_element *next;
+typedef struct gk_pattern_part {
+    struct gk_pattern_part *next;
     gk_expr *variable; /* its source is the element's */
     gk_expr *types;    /* from here on, of an edge: a test of labels, or NULL */
     gk_arrow arrow;
@@ -29,13 +29,13 @@ typedef struct gk_element {
     uint64_t least;
     uint64_t most;
     size_t same_as; /* the slot from an earlier clause that has its name, or GK_NO_SLOT */
-} gk_element;
+} gk_pattern_part;
 
 typedef enum { GK_EVERY_PATH, GK_ONE_SHORTEST, GK_ALL_SHORTEST } gk_path_choice;
 
 typedef struct gk_pattern {
     struct gk_pattern *next;
-    gk_element *elements;
+    gk_pattern_part *elements;
     gk_path_choice choice;
     gk_expr *variable; /* of the path, or NULL */
 } gk_pattern;

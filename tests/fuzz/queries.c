@@ -13,7 +13,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gk_reader *reader;
     gk_query *query;
     gk_error error;
-    require(!gk_reader_open(small_store(), &reader, &error));
+    static gk_store *store;
+    require(store || !gk_store_open(small_store_path(), &store, &error));
+    require(!gk_reader_open(store, &reader, &error));
     gk_status status = gk_query_open(reader, (const char *)data, size, &options, &query, &error);
     if (!status)
         status =

@@ -2,6 +2,8 @@
 #ifndef SMALL_STORE_H
 #define SMALL_STORE_H
 
+#include <fcntl.h>
+
 #include "fuzz.h"
 #include "graphkiln/graphkiln.h"
 #include "mapping/plan.h"
@@ -26,15 +28,16 @@ static inline void build_small_store(const char *path) {
     close(rows.fd);
 }
 
-static inline gk_store *small_store(void) {
-    static gk_store *store;
-    char path[32];
-    gk_error error;
-    if (store) return store;
+/* Its path, for as long as the target runs. */
+static inline const char *small_store_path(void) {
+    static char path[32];
+    if (*path) return path;
     snprintf(path, sizeof path, "small-%d.gk", getpid());
     build_small_store(path);
-    require(!gk_store_open(path, &store, &error) && unlink(path) == 0);
-    return store;
+    int fd = open(path, O_RDONLY);
+    require(fd >= 0 && unlink(path) == 0);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    return path;
 }
 
 #endif

@@ -10,6 +10,7 @@ from pathlib import Path
 from measure import HERE, Bench, Run, in_turn, remove, say
 from queries import queries
 from results import MIB, Results
+from serving import serving
 
 WORKLOADS = ["papers", "social"]
 PEERS = ["kuzu", "ladybug", "duckdb"]
@@ -251,7 +252,19 @@ def tiny(bench: Bench, results: Results) -> None:
 
 PARTS = {
     part.__name__: part
-    for part in [peers, resources, growth, reader, shapes, expressions, flags, merge, queries, tiny]
+    for part in [
+        peers,
+        resources,
+        growth,
+        reader,
+        shapes,
+        expressions,
+        flags,
+        merge,
+        queries,
+        serving,
+        tiny,
+    ]
 }
 
 

@@ -77,7 +77,7 @@ uint64_t parse_count(const command *of, const char *option, const char *text) {
     return count;
 }
 
-static uint64_t parse_size(const command *of, const char *option, const char *text) {
+uint64_t parse_size(const command *of, const char *option, const char *text) {
     static const char units[] = "kmgt";
     char *end;
     double size = strtod(text, &end);

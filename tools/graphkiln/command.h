@@ -17,7 +17,7 @@ typedef struct {
 } command;
 
 extern const command suggest_command, convert_command, build_command, info_command, get_command,
-    export_command, verify_command, diff_command, query_command;
+    export_command, verify_command, diff_command, query_command, serve_command;
 
 /* What the program exits with when it fails: EXIT_FAILURE, unless that means something else. */
 extern int failure_code;
@@ -46,6 +46,7 @@ _Noreturn void fail_usage(const command *of, const char *format, ...)
 
 /* These exit on a wrong value. */
 uint64_t parse_count(const command *of, const char *option, const char *text);
+uint64_t parse_size(const command *of, const char *option, const char *text);
 size_t parse_memory(const command *of, const char *text);
 double parse_seconds(const command *of, const char *option, const char *text);
 void take_resource_option(const command *of, int code, gk_build_options *options);

@@ -5,9 +5,17 @@
 
 #include "command.h"
 
-static const command *const commands[] = {
-    &suggest_command, &convert_command, &build_command,  &info_command, &get_command,
-    &query_command,   &export_command,  &verify_command, &diff_command, NULL};
+static const command *const commands[] = {&suggest_command,
+                                          &convert_command,
+                                          &build_command,
+                                          &info_command,
+                                          &get_command,
+                                          &query_command,
+                                          &serve_command,
+                                          &export_command,
+                                          &verify_command,
+                                          &diff_command,
+                                          NULL};
 
 static void overview(FILE *out) {
     fputs("graphkiln builds an immutable graph store from CSV files, and reads it.\n\n"

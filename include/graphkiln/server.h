@@ -1,0 +1,51 @@
+/* Serving a store over Bolt and HTTP: docs/serve.md. This is libgraphkiln-server, and graphkiln.h
+ * leaves it out. The server runs on threads of its own, with the caller's signal mask. */
+#ifndef GRAPHKILN_SERVER_H
+#define GRAPHKILN_SERVER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "graphkiln/error.h"
+
+typedef struct gk_server gk_server;
+
+typedef enum { GK_HTTP, GK_BOLT, GK_PROTOCOLS } gk_protocol;
+
+enum { GK_NO_PORT = -1 };
+
+/* What is 0 or NULL gets its default. The strings must outlive the server. */
+typedef struct {
+    const char *password;        /* of the user graphkiln; it has no default */
+    const char *address;         /* default: 127.0.0.1 */
+    int ports[GK_PROTOCOLS];     /* 0 is any that is free, and GK_NO_PORT turns the protocol off */
+    const char *tls_certificate; /* paths of PEM files */
+    const char *tls_key;
+    bool allow_plain_text;    /* on an address that is not loopback */
+    const char *const *hosts; /* more names by which HTTP clients may call it */
+    size_t host_count;
+    const char *agent;  /* what it calls itself over Bolt */
+    size_t connections; /* of each protocol */
+    size_t message_size;
+    double idle_seconds;
+    double query_seconds;
+    size_t query_memory;
+    size_t total_memory;
+} gk_server_options;
+
+/* On return it accepts connections. */
+gk_status gk_server_start(const char *path, const gk_server_options *options, gk_server **server,
+                          gk_error *error);
+
+/* The port that it got, or GK_NO_PORT. */
+int gk_server_port(const gk_server *server, gk_protocol protocol);
+
+/* Opens the path anew, checks all of it, and gives it to the requests that come from then on. After
+ * a failure the old store is still served. */
+gk_status gk_server_reload(gk_server *server, gk_error *error);
+
+/* Takes no more connections, gives the work in hand as long as one query may take, and frees all.
+ */
+void gk_server_stop(gk_server *server);
+
+#endif

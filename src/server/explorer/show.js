@@ -1,0 +1,82 @@
+// Values as text and as parts of the page. Stored text only ever becomes text nodes.
+import { Digits } from "./client.js";
+
+/** @typedef {{elementId: string, labels: string[], properties: Object<string, any>}} Vertex */
+/** @typedef {{elementId: string, type: string, startNodeElementId: string, endNodeElementId: string, properties: Object<string, any>}} Edge */
+
+const PALETTE = ["#e8743b", "#3d8bd4", "#2fa37a", "#9a66d2", "#d9558a", "#c39a1c", "#2aa3b5", "#7c8798", "#6a9a2d", "#5c62d6", "#a8603c", "#c0413f"];
+const CAPTIONS = ["name", "title", "label", "code"];
+
+/** @type {Map<string, string>} */
+const colours = new Map();
+
+/** @param {string} label */
+export function colourOf(label) {
+  if (!colours.has(label)) colours.set(label, PALETTE[colours.size % PALETTE.length]);
+  return colours.get(label);
+}
+
+/** @type {(value: any) => boolean} */
+const isElement = (value) =>
+  Boolean(value) && typeof value.elementId === "string" && Boolean(value.properties);
+
+/** @type {(value: any) => boolean} */
+export const isVertex = (value) => isElement(value) && Array.isArray(value.labels);
+
+/** @type {(value: any) => boolean} */
+export const isEdge = (value) => isElement(value) && typeof value.startNodeElementId === "string";
+
+/** @type {(count: number, one: string, many?: string) => string} */
+export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+
+/** @type {(count: number) => string} */
+export const brief = (count) => count.toLocaleString("en", /** @type {object} */ ({ notation: "compact" }));
+
+/** @type {(value: any) => string} */
+function literal(value) {
+  if (isVertex(value)) return `(${value.labels.map((label) => `:${label}`).join("")} ${literal(value.properties)})`;
+  if (isEdge(value)) return `[:${value.type} ${literal(value.properties)}]`;
+  if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
+  if (value instanceof Digits) return String(value);
+  if (value === null || typeof value !== "object") return JSON.stringify(value);
+  return `{${Object.entries(value).map(([key, item]) => `${key}: ${literal(item)}`).join(", ")}}`;
+}
+
+/** @type {(value: any) => string} */
+const text = (value) => (typeof value === "string" ? value : literal(value));
+
+/** @param {Vertex} vertex */
+export function captionOf({ properties, elementId }) {
+  const names = Object.keys(properties);
+  const best = [...CAPTIONS.map((wanted) => names.find((name) => name.toLowerCase() === wanted)), names[0]].find(Boolean);
+  return best ? text(properties[best]) : `#${elementId}`;
+}
+
+/** @type {(tag: string, className: string, ...children: (Node | string)[]) => HTMLElement} */
+export function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/** @type {(element: HTMLElement, label: string) => HTMLElement} */
+export function coloured(element, label) {
+  element.style.background = colourOf(label);
+  return element;
+}
+
+/** @param {Object<string, any>} properties */
+export function propertyTable(properties) {
+  const rows = Object.entries(properties).map(([name, value]) => make("tr", "", make("th", "", name), make("td", "", text(value))));
+  return make("table", "", ...rows);
+}
+
+/** @param {{fields: string[], values: any[][]}} data */
+export function resultTable({ fields, values }) {
+  /** @type {(value: any) => string} */
+  const kind = (value) => (typeof value === "number" || value instanceof Digits ? "number" : typeof value === "string" ? "" : "other");
+  const heading = fields.map((name, i) => make("th", values.length && kind(values[0][i]) === "number" ? "number" : "", name));
+  const rows = values.map((row) => make("tr", "", ...row.map((value) => make("td", kind(value), text(value)))));
+  return make("table", "", make("thead", "", make("tr", "", ...heading)), make("tbody", "", ...rows));
+}

@@ -1,0 +1,13 @@
+/* The HTTP side of a server, on libmicrohttpd. */
+#ifndef GK_SERVER_HTTP_H
+#define GK_SERVER_HTTP_H
+
+#include "server/state.h"
+
+gk_status gk_http_start(gk_server *server, gk_error *error);
+
+/* These two do nothing if it was not started. */
+void gk_http_stop_accepting(gk_server *server);
+void gk_http_stop(gk_server *server);
+
+#endif

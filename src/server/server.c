@@ -1,0 +1,103 @@
+/* Starting, reloading and stopping. */
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/system.h"
+#include "server/bolt.h"
+#include "server/http.h"
+#include "server/listen.h"
+
+static void fill_defaults(gk_server_options *options) {
+    if (!options->address) options->address = "127.0.0.1";
+    if (!options->agent)
+        options->agent = "Neo4j/5.4.0-graphkiln"; /* some drivers demand the start */
+    if (!options->connections) options->connections = 512;
+    if (!options->message_size) options->message_size = 16 * GK_MIB;
+    if (options->idle_seconds <= 0)
+        options->idle_seconds = 7200; /* drivers keep a connection for an hour */
+    if (options->query_seconds <= 0) options->query_seconds = 30;
+    if (!options->query_memory) options->query_memory = 1024 * GK_MIB;
+    if (!options->total_memory) options->total_memory = gk_system_memory() / 2;
+}
+
+static gk_status open_store(gk_server *server, bool checks, gk_error *error) {
+    gk_store *store;
+    gk_status status = gk_store_open(server->path, &store, error);
+    if (!status && checks && (status = gk_store_check_blocks(store, error))) gk_store_close(store);
+    return status ? status : gk_shelf_put(&server->shelf, store, error);
+}
+
+static gk_status start(gk_server *server, gk_error *error) {
+    if (server->draining.fd < 0 || server->halted.fd < 0 || !server->path)
+        return gk_fail_system(error, errno, "cannot start the server");
+    gk_status status = gk_guard_init(&server->guard, &server->options, error);
+    if (!status) status = open_store(server, false, error);
+    for (gk_protocol protocol = 0; !status && protocol < GK_PROTOCOLS; protocol++)
+        if (server->options.ports[protocol] != GK_NO_PORT)
+            status = gk_listen(&server->options, protocol, &server->sockets[protocol], error);
+    if (!status && server->sockets[GK_HTTP] >= 0) status = gk_http_start(server, error);
+    return status || server->sockets[GK_BOLT] < 0 ? status : gk_bolt_start(server, error);
+}
+
+gk_status gk_server_start(const char *path, const gk_server_options *options, gk_server **started,
+                          gk_error *error) {
+    gk_server *server = *started = gk_alloc(NULL, 1, sizeof *server);
+    if (!server) return gk_fail_memory(error, NULL);
+    *server = (gk_server){strdup(path),
+                          *options,
+                          .shelf.lock = PTHREAD_MUTEX_INITIALIZER,
+                          .sockets = {-1, -1},
+                          .draining.fd = eventfd(0, EFD_CLOEXEC),
+                          .halted.fd = eventfd(0, EFD_CLOEXEC)};
+    fill_defaults(&server->options);
+    server->pool.limit = server->options.total_memory;
+    gk_status status = start(server, error);
+    if (status) gk_server_stop(server), *started = NULL;
+    return status;
+}
+
+int gk_server_port(const gk_server *server, gk_protocol protocol) {
+    return gk_listening_port(server->sockets[protocol]);
+}
+
+gk_status gk_server_reload(gk_server *server, gk_error *error) {
+    gk_status status = open_store(server, true, error);
+    server->metrics.reloads[status != GK_OK]++;
+    return status;
+}
+
+static void set(gk_latch *latch) {
+    latch->is_set = true;
+    eventfd_write(latch->fd, 1);
+}
+
+static void wait_for_work(gk_server *server, double deadline) {
+    enum { PAUSE_MICROSECONDS = 5000 };
+    while ((server->requests || server->metrics.connections[GK_BOLT]) &&
+           gk_system_clock() < deadline)
+        usleep(PAUSE_MICROSECONDS);
+}
+
+void gk_server_stop(gk_server *server) {
+    if (!server) return;
+    set(&server->draining);
+    gk_http_stop_accepting(server);
+    if (server->has_acceptor) pthread_join(server->acceptor, NULL);
+    for (gk_protocol protocol = 0; protocol < GK_PROTOCOLS; protocol++)
+        if (server->sockets[protocol] >= 0) shutdown(server->sockets[protocol], SHUT_RDWR);
+    wait_for_work(server, gk_system_clock() + server->options.query_seconds);
+    set(&server->halted);
+    gk_http_stop(server);
+    wait_for_work(server, __builtin_inf());
+    const int descriptors[] = {server->sockets[GK_HTTP], server->sockets[GK_BOLT],
+                               server->draining.fd, server->halted.fd};
+    for (size_t i = 0; i < GK_COUNT(descriptors); i++)
+        if (descriptors[i] >= 0) close(descriptors[i]);
+    gk_shelf_release(&server->shelf);
+    gk_guard_release(&server->guard);
+    free(server->path);
+    gk_free(server);
+}

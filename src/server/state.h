@@ -1,0 +1,66 @@
+/* What a server's threads share.
+ *
+ * Each connection has a thread, so a client that is slow holds up only itself. A request borrows a
+ * reader from the shelf, and all that it allocates is charged to the pool. Stopping has two steps:
+ * when draining, connections end as soon as they are idle; when halted, at once. */
+#ifndef GK_SERVER_STATE_H
+#define GK_SERVER_STATE_H
+
+#include "query/state.h"
+#include "server/guard.h"
+#include "server/metrics.h"
+#include "server/shelf.h"
+
+/* Connections past the limit that are still taken, only to be told so. */
+enum { GK_OVERFLOW = 64 };
+
+/* A flag that poll(2) can wait for. */
+typedef struct {
+    atomic_bool is_set;
+    int fd;
+} gk_latch;
+
+struct gk_server {
+    char *path;
+    gk_server_options options;
+    gk_guard guard;
+    gk_shelf shelf;
+    gk_budget pool;
+    gk_metrics metrics;
+    int sockets[GK_PROTOCOLS]; /* that listen, or -1 */
+    gk_latch draining;
+    gk_latch halted;
+    atomic_size_t requests; /* over HTTP, that are under way */
+    struct MHD_Daemon *http;
+    pthread_t acceptor; /* for Bolt */
+    bool has_acceptor;
+};
+
+/* A query on behalf of a client. Zero it to start. */
+typedef struct {
+    gk_query *query;
+    gk_protocol protocol;
+    double begun;
+} gk_job;
+
+/* `parameters` is a map, or NULL. The limits are the server's, unless the options' are lower. */
+gk_status gk_job_start(gk_server *server, gk_job *job, gk_reader *reader, gk_bytes text,
+                       const gk_value *parameters, gk_query_options options, gk_error *error);
+
+/* Closes the query, and counts it. */
+void gk_job_end(gk_server *server, gk_job *job, gk_status status);
+
+/* For a connection's own buffers. */
+gk_budget gk_server_budget(gk_server *server);
+gk_status gk_server_fail_memory(const gk_budget *budget, gk_error *error);
+
+/* Counts a refusal and words it. */
+void gk_server_refuse(gk_server *server, gk_refusal refusal, gk_error *error);
+
+/* Neo4j's name for a failure. Its drivers try again after those that are transient. */
+const char *gk_neo4j_code(const gk_error *error);
+
+#define GK_CODE_UNAUTHORIZED "Neo.ClientError.Security.Unauthorized"
+#define GK_CODE_INVALID "Neo.ClientError.Request.Invalid"
+
+#endif

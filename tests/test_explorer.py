@@ -1,0 +1,101 @@
+"""The explorer, in Chromium."""
+import os
+import shutil
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+
+from harness import SANITIZED, says
+from serving import Server, wait_until
+
+pytestmark = pytest.mark.skipif(SANITIZED, reason="the page is the same in every build")
+
+MARKUP = "<img src=x onerror=alert(1)>"
+MAPPING = """
+    labels: {Hub: {key: [name, n], types: {n: int}}, "*": {key: name}}
+    sources:
+      - file: t.csv
+        vertices:
+          - {role: hub, label: Hub, properties: {name: hub, n: n}}
+          - {role: spoke, label: {column: kind}, properties: [name]}
+        edges: [{type: {column: kind}, from: hub, to: spoke}]
+"""
+
+
+class Page:
+    def __init__(self, browser):
+        self.browser = browser
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)"
+        return self.browser.execute_script(script, selector)
+
+    def wait_for(self, selector, words):
+        wait_until(lambda: any(words in text for text in self.texts(selector)))
+
+    def click(self, selector, number=0):
+        self.browser.find_elements(By.CSS_SELECTOR, selector)[number].click()
+
+    def type(self, selector, text, number=0):
+        field = self.browser.find_elements(By.CSS_SELECTOR, selector)[number]
+        field.clear()
+        field.send_keys(text)
+
+
+@pytest.fixture(scope="module")
+def page():
+    options = webdriver.ChromeOptions()
+    flags = (
+        "headless disable-gpu disable-background-networking disable-component-update"
+        " window-size=1300,900"
+    )
+    for flag in flags.split() + ["no-sandbox"] * (os.geteuid() == 0):
+        options.add_argument(f"--{flag}")
+    with webdriver.Chrome(
+        service=Service(shutil.which("chromedriver")), options=options
+    ) as browser:
+        yield Page(browser)
+
+
+def test_from_the_schema_to_a_hub_s_last_page(folder, page):
+    rows = "".join(f"{MARKUP},9007199254740993,s{i},`{MARKUP}\n" for i in range(60))
+    folder.build(MAPPING, t="hub,n,name,kind\n" + rows)
+    with Server(folder, password=None) as server:
+        page.browser.get_log("browser")
+        page.browser.get(server.link)
+        page.wait_for("#types", "60")
+        assert server.password not in page.browser.current_url
+        assert page.texts("#schema .badge") == ["60", "1"]
+        page.type("#key input", MARKUP)
+        page.type("#key input", "9007199254740993\n", 1)
+        for drawn, left in [(26, 25), (51, 10)]:
+            page.wait_for("#details > button", f"Show {left} more of 60 edges")
+            assert len(page.texts("#graph .vertex")) == drawn
+            page.click("#details > button")
+        page.wait_for("#status", "61 vertices and 60 edges")
+        assert page.texts("#details td") == [MARKUP, "9007199254740993"]
+        page.click("#labels button", 1)
+        page.wait_for("#status", "25 vertices and 0 edges")
+        page.click("#graph circle", 3)
+        page.wait_for("#status", "26 vertices and 1 edge")
+        page.click("[data-view=table]")
+        says(page.texts("#table td")[0], MARKUP)
+        assert len(page.texts("img")) == 2 and page.browser.get_log("browser") == []
+
+
+def test_the_password_and_the_query_box(server, page):
+    page.browser.get(server.link)
+    for reason, password in [("Give the password", "guess"), ("not the password", server.password)]:
+        page.wait_for("dialog[open]", reason)
+        page.type("#password", password + "\n")
+    page.wait_for("#labels", "Ferry")
+    page.type("#query", "UNWIND range(1, 5000) AS n RETURN n * 1.0 AS x\n")
+    page.wait_for("#status", "The first 1,000 rows")
+    assert page.texts("#table th, #table td")[:2] == ["x", "1.0"]
+    page.type("#query", "MATCH (:Ship {id: 1})-[r]->() RETURN r\n")
+    page.wait_for("#status", "2 vertices and 1 edge")
+    assert sorted(page.texts("#graph .caption")) == ["Ardvey", "Fulmar"]
+    page.type("#query", "RETURN nothing\n")
+    page.wait_for("#problem", 'no variable "nothing"')
