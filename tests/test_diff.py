@@ -87,6 +87,13 @@ def test_order_does_not_count(folder):
     assert json.loads(diff(folder, "--json", code=0))["changes"] == []
 
 
+def test_an_end_without_a_key_is_shown_by_its_content(folder):
+    people = "1,,\n2,,\n"
+    build_both(folder, {"p": people, "n": "x,1\n"}, {"p": people, "n": "x,2\n"})
+    says(diff(folder), '+ Note #0 {text: "x"} -BY-> P 2')
+    says(diff(folder, "--json"), '"key":[],"labels":["Note"],"properties":{"text":"x"}},"to"')
+
+
 def test_types_count(folder):
     for name, types in [("old", {}), ("new", {"v": "date"})]:
         folder.build(table(types=types), t="id,v\n1,2020-01-01\n")

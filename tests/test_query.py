@@ -19,6 +19,32 @@ def refusal(folder, text, *flags):
 
 
 ANSWERS = """
+UNWIND [1, 3] AS x RETURN sum(x / [2][0]), sum(x / [2.0][0])
+=> [[1, 2.0]]
+
+MATCH (s:Ship) ORDER BY s.knots DESC LIMIT 1 MATCH (s)-[r IS BASED_AT]->(p IS Port) RETURN p.name
+=> [["Ardvey"]]
+
+RETURN replace('aé', '', '-'), 'a' || 'b', [1] || [2], 1 || null, 1_000, char_length('é')
+=> [["-a-é-", "ab", [1, 2], null, 1000, 1]]
+
+MATCH (a)-[r]->(b) WHERE elementId(r) IN ['e0', '1'] RETURN id(r), elementId(r), a = startNode(r)
+=> [[0, "e0", true]]
+
+WITH range(1, 9999) AS l UNWIND l AS x WITH l, x ORDER BY -x LIMIT 5000 RETURN sum(l[x - 1])
+=> [[37497500]]
+
+UNWIND [1, 2] AS n WITH {l: [x IN range(1, 30) | [x, CASE n WHEN 1 THEN 0 END]]} AS m
+UNWIND range(1, 40) AS x RETURN [x, 0] IN m.l AS found, count(*) ORDER BY found
+=> [[false, 20], [true, 30], [null, 30]]
+
+UNWIND [3, 1, 2] AS n MATCH (v) WHERE v.id > 0 AND toInteger(v.knots) = 14 + 8 * (n - 1)
+RETURN n, v.id ORDER BY n
+=> [[1, 1], [2, 3]]
+
+UNWIND [1, 2, 3] AS n MATCH (s:Ship) WHERE s.id > 1 AND 2 / (s.id - 1) = n RETURN n, s.id
+=> [[1, 3], [2, 2]]
+
 MATCH (:Port {name: 'Ardvey'})<-[:BASED_AT]-(s) RETURN s{.name, old: s.launched.year < 2000}
 ORDER BY s.id
 => [[{"name": "Fulmar", "old": true}], [{"name": "Little Auk", "old": false}]]
@@ -105,7 +131,7 @@ round(point.distance(point({latitude: 0, longitude: 0}), point({latitude: 0, lon
 @pytest.mark.parametrize("case", ANSWERS.split("\n\n"), ids=lambda case: case[:40].strip())
 def test_answers(ports, case):
     text, rows = case.split("=>")
-    assert json.dumps(ports.query(text, "--memory=64M")) == rows.strip()
+    assert json.dumps(ports.query(text, "--memory=64M"), ensure_ascii=False) == rows.strip()
 
 
 def test_elements_are_as_an_export_has_them(folder):
@@ -182,6 +208,11 @@ REFUSALS = {
     "UNWIND [1, 'a'] AS n MATCH (n)-->() RETURN n": ["needs a vertex, not the int 1"],
     "MATCH (ferry) RETURN Ferry": ['no variable "Ferry"', 'the nearest is "ferry"'],
     "RETURN $x": ['"x" has been given no value'],
+    "RETURN 1 || 2": ["two strings or two lists"],
+    "RETURN COUNT { MATCH (a) UNION MATCH (b) }": ["needs a RETURN"],
+    "RETURN CASE 1 WHEN > 0 THEN 1 END": ["is not supported"],
+    "RETURN trim(BOTH 'x' FROM 'xa')": ["trim with FROM is not supported"],
+    "MATCH (n:$('A')) RETURN n": ["a label from an expression is not supported"],
     "RETURN row()": ["only for mappings"],
     "MATCH (n) RETURN 'a' + n": ["arithmetic needs numbers"],
     "MATCH (n) RETURN toJson([n])": ["properties()"],
@@ -212,6 +243,7 @@ def test_a_parameter_must_be_json(ports):
     "text",
     [
         "UNWIND range(1, 9000000000000) AS x RETURN count(*)",
+        "WITH reduce(s = 'a', i IN range(1, 21) | s + s) AS s RETURN btrim(s, toUpper(s) + 'a')",
         (
             "WITH range(1, 9999) AS l RETURN any(a IN l WHERE any(b IN l WHERE any(c IN l WHERE c <"
             " 0)))"
@@ -237,6 +269,14 @@ def test_rows_stream(ports, rest):
 
 
 PLANS = {
+    "MATCH p = (:Ship)-[*]->(b) WHERE NOT any(v IN nodes(p) WHERE v:X) WITH b RETURN min(b)": [
+        "Find",
+        "Reach",
+        "Aggregate",
+        "Compute",
+    ],
+    "MATCH (s:Ship) WITH s WHERE s.id = $x RETURN s": ["Find (s:Ship) by key", "Filter"],
+    "MATCH ()-[r]->() WHERE id(r) = $x RETURN r": ["Find () by id", "Expand", "Filter"],
     "MATCH (a)-[:BASED_AT]->(p:Port) WHERE p.name = $x RETURN a": [
         "Find (p:Port) by key of Port, name",
         "Filter",
@@ -289,6 +329,11 @@ def test_a_large_graph(folder):
         "MATCH (:T {id: 100})-[:NEXT*]-(b) RETURN count(*)": [[count - 1]],
         "MATCH (:T {id: 0})-[:HUB]-(b) RETURN count(*)": [[count]],
         "MATCH (a:T)-[:NEXT]->(b)-[:HUB]->(h)<-[:HUB]-(a) RETURN count(*)": [[count - 1]],
+        "MATCH (a:T), (b:T) WHERE toUpper(a.text) = toUpper(b.text) RETURN count(*)": [[count]],
+        "MATCH (a:T) MATCH (b:T) WHERE b.text IN [a.text] RETURN count(*)": [[count]],
+        "UNWIND range(0, 99999, 10) AS i MATCH ()-[r]->() WHERE id(r) = i RETURN count(*)": [
+            [9000]
+        ],
         "MATCH (a:T), (b:T) WHERE a.text = b.text RETURN count(*)": [[count]],
         "MATCH (a:T) WHERE a.id IN range(29990, 40000) RETURN count(*)": [[10]],
         "MATCH (a:T) WITH collect(a.id) AS ids MATCH (b:T) WHERE b.id IN ids RETURN count(*)": [

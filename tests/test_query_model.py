@@ -46,6 +46,12 @@ def pattern_cases(rng, graph):
     every = range(len(graph.vertices))
     yield f"{match} RETURN {columns}", whole
     yield f"{match} WITH * {match} RETURN {columns}", whole
+    yield f"{match.replace(' WHERE ', ' WITH * WHERE ', 1)} RETURN {columns}", whole
+    yield f"{match} WITH {one} MATCH ({one}) RETURN DISTINCT {one}.n", [(n,) for n in counts]
+    yield f"{match} WITH {one} UNWIND [1, 2] AS two RETURN count(*)", [(2 * len(rows),)]
+    yield f"RETURN COUNT {{ {match} RETURN 1 }}, size(COLLECT {{ {match} RETURN 1 }})", [
+        (len(rows),) * 2
+    ]
     yield f"{match} RETURN count(*)", [(len(rows),)]
     yield f"{match} RETURN DISTINCT {one}.n", [(n,) for n in counts]
     yield f"{match} RETURN {one}.n, count({names[-1]})", counts.items()
@@ -87,6 +93,7 @@ def shortest_cases(rng, graph):
             ("true", lambda edges: True),
             ("all(e IN relationships(p) WHERE e.w > 0)", lambda edges: all(e["w"] for e in edges)),
             ("any(e IN r WHERE e.w = 0)", lambda edges: not all(e["w"] for e in edges)),
+            ("NOT any(v IN nodes(p) WHERE v.n = 1)", lambda edges: True),
             ("length(p) > 1", lambda edges: len(edges) > 1),
             ("length(p) < 3", lambda edges: len(edges) < 3),
         ]
@@ -96,6 +103,9 @@ def shortest_cases(rng, graph):
         for row in graph.matches("ab", [link])
         if test([graph.edges[n].properties for n in row["r"]])
     ]
+    for row in list(rows) if "nodes" in text else []:
+        if 1 in [row["a"], *(end for n in row["r"] for end in graph.edges[n][0:3:2])]:
+            rows.remove(row)
     lengths = {
         (row["a"], row["b"]): len(row["r"]) for row in sorted(rows, key=lambda row: -len(row["r"]))
     }
@@ -111,6 +121,9 @@ def shortest_cases(rng, graph):
         ],
     )
     yield f"MATCH p = {spell(link)} WHERE {text} RETURN DISTINCT a.n, b.n", list(lengths)
+    yield f"MATCH p = {spell(link)} WHERE {text} RETURN a.n, b.n", [
+        (row["a"], row["b"]) for row in rows
+    ]
     if text == "true":
         yield f"MATCH {spell(link)} RETURN DISTINCT a.n, b.n", list(lengths)
         yield f"MATCH (a), (b) WHERE {spell(link._replace(name=''))} RETURN a.n, b.n", list(lengths)

@@ -78,3 +78,10 @@ def test_a_column_that_the_query_lacks(folder):
 def test_a_misspelt_name_is_a_warning(folder):
     folder.build(copying("MATCH (n:Thng) RETURN 1 AS a"))
     says(folder.stderr, 'no label "Thng"', "has no rows")
+
+
+def test_a_key_does_not_turn_into_text_unasked(folder):
+    mapping = {**copying("RETURN 7 AS id"), "labels": {"V": {"key": "id"}}}
+    says(folder.refuse(mapping), "types: {id: int}")
+    mapping["labels"]["V"]["types"] = {"id": "string"}
+    assert folder.build(mapping).rows == [{"id": "7"}]

@@ -28,8 +28,8 @@ typedef struct {
 typedef struct {
     gk_change_kind kind;
     const char *edge_type; /* NULL for a vertex */
-    /* The vertex, or the edge's start and end with only their keys. They and the properties are the
-     * old store's for what was removed, and otherwise the new one's. */
+    /* The vertex, or the edge's start and end with only their keys, if they have one. They and the
+     * properties are the old store's for what was removed, and otherwise the new one's. */
     gk_vertex vertices[2];
     const gk_property *properties;
     size_t property_count;

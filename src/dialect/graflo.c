@@ -86,14 +86,14 @@ static void add_walk(gk_manifest *manifest, const gk_node *resource, const gk_no
             tree,
             "%s is Parquet, which is not supported; convert it to CSV, and give that with --bind",
             first);
-    gk_pipeline *walk = gk_graflo_new(manifest, sizeof *walk);
-    *walk = (gk_pipeline){tree,
-                          manifest,
-                          resource,
-                          gk_graflo_text(tree, resource, "name"),
-                          files,
-                          nameless ? descends(resource) : gk_path_is_json(first),
-                          .columns = gk_tree_list(tree)};
+    gk_graflo_pipeline *walk = gk_graflo_new(manifest, sizeof *walk);
+    *walk = (gk_graflo_pipeline){tree,
+                                 manifest,
+                                 resource,
+                                 gk_graflo_text(tree, resource, "name"),
+                                 files,
+                                 nameless ? descends(resource) : gk_path_is_json(first),
+                                 .columns = gk_tree_list(tree)};
     gk_tree_push(tree, &manifest->walks, walk);
     gk_graflo_walk(walk);
 }

@@ -131,7 +131,7 @@ typedef struct {
     gk_vector links;
     gk_vector edge_steps; /* pairs of a level and a step */
     gk_vector settled;    /* pairs of vertex types that a step has dealt with */
-} gk_pipeline;
+} gk_graflo_pipeline;
 
 /* A key's text, which for the first may be NULL, and a list's. They move the tree's place to the
  * value. */
@@ -160,30 +160,30 @@ gk_vertex_type *gk_graflo_vertex_type(const gk_manifest *manifest, const char *n
 /* The names under `properties`. `types`, unless it is NULL, gets theirs. */
 gk_node *gk_graflo_properties(gk_tree *tree, const gk_node *owner, gk_node *types);
 
-void gk_graflo_walk(gk_pipeline *walk);
+void gk_graflo_walk(gk_graflo_pipeline *walk);
 
 /* A field as the transforms have left it, but for what steps other than `step` have consumed. */
-const gk_term *gk_graflo_view(gk_pipeline *walk, const gk_level *level, const char *name,
+const gk_term *gk_graflo_view(gk_graflo_pipeline *walk, const gk_level *level, const char *name,
                               const void *step);
 
 /* The same as text, and through a map if that is not NULL. */
-const gk_term *gk_graflo_mapped(gk_pipeline *walk, const gk_level *level, const char *field,
+const gk_term *gk_graflo_mapped(gk_graflo_pipeline *walk, const gk_level *level, const char *field,
                                 const gk_node *map);
 
-void gk_graflo_transform(gk_pipeline *walk, gk_level *level, const gk_node *step);
-const gk_term *gk_graflo_cast(gk_pipeline *walk, const char *type, const gk_term *value);
-void gk_graflo_vertex(gk_pipeline *walk, gk_level *level, const gk_node *step);
-void gk_graflo_router(gk_pipeline *walk, gk_level *level, const gk_node *step);
+void gk_graflo_transform(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step);
+const gk_term *gk_graflo_cast(gk_graflo_pipeline *walk, const char *type, const gk_term *value);
+void gk_graflo_vertex(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step);
+void gk_graflo_router(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step);
 const gk_term *gk_graflo_filter(gk_tree *tree, const gk_node *filter, const gk_vector *fields);
-void gk_graflo_edge(gk_pipeline *walk, const gk_level *level, const gk_node *step);
-void gk_graflo_infer(gk_pipeline *walk);
+void gk_graflo_edge(gk_graflo_pipeline *walk, const gk_level *level, const gk_node *step);
+void gk_graflo_infer(gk_graflo_pipeline *walk);
 
 /* `step` is NULL for an inferred edge, and `edge` for one that the schema lacks. */
-void gk_graflo_add_link(gk_pipeline *walk, const gk_node *step, const gk_schema_edge *edge,
+void gk_graflo_add_link(gk_graflo_pipeline *walk, const gk_node *step, const gk_schema_edge *edge,
                         const gk_tie *model);
 
 void gk_graflo_declare(gk_manifest *manifest);
-void gk_graflo_add_sources(gk_pipeline *walk);
+void gk_graflo_add_sources(gk_graflo_pipeline *walk);
 
 /* Whether a level is `outer` or lies in it. */
 static inline bool gk_level_within(const gk_level *level, const gk_level *outer) {

@@ -20,7 +20,7 @@ static gk_type declared_type(const gk_vertex_type *type, const char *field) {
 static gk_type type_of(const gk_manifest *manifest, const gk_vertex_type *type, const char *field) {
     gk_type found = GK_NULL;
     for (size_t i = 0; i < manifest->walks.count; i++) {
-        const gk_pipeline *walk = manifest->walks.items[i];
+        const gk_graflo_pipeline *walk = manifest->walks.items[i];
         for (size_t j = 0; j < walk->sightings.count; j++) {
             const gk_sighting *vertex = walk->sightings.items[j];
             const gk_term *value = vertex->type == type && !vertex->lookup_only
@@ -113,7 +113,7 @@ void gk_graflo_declare(gk_manifest *manifest) {
     for (size_t i = 0; i < manifest->vertex_types.count; i++)
         declare_label(manifest, manifest->vertex_types.items[i]);
     for (size_t i = 0; i < manifest->walks.count; i++) {
-        const gk_pipeline *walk = manifest->walks.items[i];
+        const gk_graflo_pipeline *walk = manifest->walks.items[i];
         for (size_t j = 0; j < walk->links.count; j++)
             gk_tree_push(tree, &links, walk->links.items[j]);
     }

@@ -3,7 +3,7 @@
 #include "dialect/graflo.h"
 
 typedef struct {
-    gk_pipeline *walk;
+    gk_graflo_pipeline *walk;
     const gk_level *level;
     const gk_node *step;            /* NULL for an inferred edge, */
     const gk_schema_edge *inferred; /* which is this one */
@@ -267,7 +267,7 @@ static void pair(const pairing *p, const gk_vector ends[2]) {
     }
 }
 
-static void read_link(gk_pipeline *walk, const gk_level *level, const gk_node *step) {
+static void read_link(gk_graflo_pipeline *walk, const gk_level *level, const gk_node *step) {
     gk_tree *tree = walk->tree;
     pairing p = {walk, level, step, NULL, false};
     const gk_vertex_type *types[2] = {0};
@@ -290,7 +290,7 @@ static void read_link(gk_pipeline *walk, const gk_level *level, const gk_node *s
     gk_tree_push(tree, &walk->settled, types[1]);
 }
 
-void gk_graflo_edge(gk_pipeline *walk, const gk_level *level, const gk_node *step) {
+void gk_graflo_edge(gk_graflo_pipeline *walk, const gk_level *level, const gk_node *step) {
     static const char *const keys[] = {"source",
                                        "from",
                                        "target",
@@ -346,7 +346,7 @@ static bool is_listed(gk_tree *tree, const gk_node *list, const gk_schema_edge *
     return found;
 }
 
-void gk_graflo_infer(gk_pipeline *walk) {
+void gk_graflo_infer(gk_graflo_pipeline *walk) {
     const gk_node *only = gk_node_get(walk->resource, "infer_edge_only");
     for (size_t i = 0; i < walk->manifest->edges.count; i++) {
         const gk_schema_edge *edge = walk->manifest->edges.items[i];

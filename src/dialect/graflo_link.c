@@ -3,7 +3,7 @@
 #include "dialect/graflo.h"
 
 /* The target vertex's, else the source vertex's, else the nearest field's. */
-static const gk_term *find_value(gk_pipeline *walk, const gk_tie *link, const char *name) {
+static const gk_term *find_value(gk_graflo_pipeline *walk, const gk_tie *link, const char *name) {
     gk_tree *tree = walk->tree;
     const gk_level *start = link->ends[0]->level;
     const gk_term *value = gk_term_coalesce(tree, gk_fields_get(&link->ends[1]->fields, name),
@@ -15,7 +15,7 @@ static const gk_term *find_value(gk_pipeline *walk, const gk_tie *link, const ch
     return value;
 }
 
-static const gk_sighting *find_weighed(gk_pipeline *walk, const gk_tie *link,
+static const gk_sighting *find_weighed(gk_graflo_pipeline *walk, const gk_tie *link,
                                        const gk_vertex_type *type) {
     for (size_t i = 0; i < 2; i++)
         if (link->ends[i]->type == type) return link->ends[i];
@@ -31,7 +31,7 @@ static const gk_sighting *find_weighed(gk_pipeline *walk, const gk_tie *link,
                  type->name);
 }
 
-static void add_weights(gk_pipeline *walk, const gk_node *weight, gk_tie *link) {
+static void add_weights(gk_graflo_pipeline *walk, const gk_node *weight, gk_tie *link) {
     gk_tree *tree = walk->tree;
     gk_graflo_enter(tree, weight, "a vertex weight",
                     (const char *[]){"name", "fields", "map", "keep_vertex_name", NULL});
@@ -76,14 +76,14 @@ static const gk_node *find_secondary(gk_tree *tree, const gk_vertex_type *type,
                  type->name);
 }
 
-static const char *on_ambiguous(gk_pipeline *walk, const gk_node *step) {
+static const char *on_ambiguous(gk_graflo_pipeline *walk, const gk_node *step) {
     static const char *const choices[] = {"all", "first", "skip", "error", NULL};
     const gk_node *node = gk_node_get(step, "on_ambiguous");
     if (!node) node = gk_node_get(walk->manifest->model, "endpoints_on_ambiguous");
     return choices[gk_form_choice(&walk->tree->form, node, "on_ambiguous", choices)];
 }
 
-static void describe(gk_pipeline *walk, const gk_node *step, const gk_schema_edge *edge,
+static void describe(gk_graflo_pipeline *walk, const gk_node *step, const gk_schema_edge *edge,
                      gk_tie *link) {
     gk_tree *tree = walk->tree;
     const gk_node *weights = gk_node_get(step, "vertex_weights");
@@ -105,7 +105,7 @@ static void describe(gk_pipeline *walk, const gk_node *step, const gk_schema_edg
         gk_tree_note(tree, "an edge without a relation is named by its ends: %s", link->type);
 }
 
-void gk_graflo_add_link(gk_pipeline *walk, const gk_node *step, const gk_schema_edge *edge,
+void gk_graflo_add_link(gk_graflo_pipeline *walk, const gk_node *step, const gk_schema_edge *edge,
                         const gk_tie *model) {
     gk_tie *link = gk_graflo_new(walk->manifest, sizeof *link);
     *link = *model;

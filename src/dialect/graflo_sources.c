@@ -4,7 +4,7 @@
 #include "dialect/paths.h"
 
 typedef struct {
-    gk_pipeline *walk;
+    gk_graflo_pipeline *walk;
     const gk_level *levels[2]; /* the second is NULL unless neither lies in the other */
     gk_term_writer writer;
     gk_node *vertices;
@@ -104,7 +104,7 @@ static void add_edge(source *s, const gk_tie *link) {
     gk_tree_add(tree, s->edges, rule);
 }
 
-static void say_format(const gk_pipeline *walk, gk_node *node) {
+static void say_format(const gk_graflo_pipeline *walk, gk_node *node) {
     gk_tree *tree = walk->tree;
     gk_graflo_enter(tree, walk->resource, "a resource", NULL);
     const char *encoding = gk_graflo_text(tree, walk->resource, "encoding");
@@ -122,7 +122,7 @@ static void say_format(const gk_pipeline *walk, gk_node *node) {
     gk_tree_set(tree, node, "trim", "true");
 }
 
-static source *find_source(gk_pipeline *walk, gk_vector *sources, const gk_level *a,
+static source *find_source(gk_graflo_pipeline *walk, gk_vector *sources, const gk_level *a,
                            const gk_level *b) {
     gk_tree *tree = walk->tree;
     if (gk_level_within(b, a)) a = b;
@@ -159,7 +159,7 @@ static void add_faults(source *s, const gk_vector *faults) {
 }
 
 static void add_alerts(source *s) {
-    gk_pipeline *walk = s->walk;
+    gk_graflo_pipeline *walk = s->walk;
     const gk_level *own = s->levels[1] ? &(gk_level){0} : s->levels[0];
     if (gk_form_flag(&walk->tree->form, walk->resource, "tolerate_transform_errors", true))
         add_alert(s, "warn", "with a value that a transform could not take, which is left out",
@@ -202,7 +202,7 @@ static bool has_identity(const gk_sighting *vertex) {
     return false;
 }
 
-void gk_graflo_add_sources(gk_pipeline *walk) {
+void gk_graflo_add_sources(gk_graflo_pipeline *walk) {
     gk_vector sources = {0};
     for (size_t i = walk->levels.count; i-- > 0;)
         find_source(walk, &sources, walk->levels.items[i], NULL);

@@ -178,7 +178,7 @@ static const gk_term *failure(gk_tree *tree, const gk_term *input, const gk_term
     return gk_term_make(tree, GK_BOOL, "(@ IS NULL AND @)", result, gk_term_is_filled(tree, input));
 }
 
-const gk_term *gk_graflo_cast(gk_pipeline *walk, const char *type, const gk_term *value) {
+const gk_term *gk_graflo_cast(gk_graflo_pipeline *walk, const char *type, const gk_term *value) {
     gk_tree *tree = walk->tree;
     const function *found = find_function(gk_tree_format(tree, "builtins.%s", type));
     if (!found)
@@ -195,7 +195,7 @@ const gk_term *gk_graflo_cast(gk_pipeline *walk, const char *type, const gk_term
 }
 
 /* An element that is no object is itself the only argument. */
-static const gk_term *argument(gk_pipeline *walk, const gk_level *level, const char *name,
+static const gk_term *argument(gk_graflo_pipeline *walk, const gk_level *level, const char *name,
                                bool only) {
     const gk_term *value = name ? gk_graflo_view(walk, level, name, NULL) : NULL;
     if (only && level->element)
@@ -204,7 +204,7 @@ static const gk_term *argument(gk_pipeline *walk, const gk_level *level, const c
     return gk_term_let(walk->tree, name ? name : "value", value);
 }
 
-static void rename_fields(gk_pipeline *walk, gk_level *level, const gk_node *renames) {
+static void rename_fields(gk_graflo_pipeline *walk, gk_level *level, const gk_node *renames) {
     gk_outcome *record = gk_graflo_new(walk->manifest, sizeof *record);
     record->renames = renames;
     for (size_t i = 0; i < renames->count; i++) {
@@ -217,7 +217,7 @@ static void rename_fields(gk_pipeline *walk, gk_level *level, const gk_node *ren
 }
 
 /* A call's own settings over those of the transform that it uses. */
-static const gk_node *settle(gk_pipeline *walk, const gk_node *own) {
+static const gk_node *settle(gk_graflo_pipeline *walk, const gk_node *own) {
     static const char *const keys[] = {"use",    "name",        "module", "foo",    "params",
                                        "input",  "output",      "dress",  "rename", "strategy",
                                        "target", "description", NULL};
@@ -247,7 +247,7 @@ static const gk_node *settle(gk_pipeline *walk, const gk_node *own) {
     return settings;
 }
 
-static call apply(gk_pipeline *walk, const gk_level *level, const gk_node *settings,
+static call apply(gk_graflo_pipeline *walk, const gk_level *level, const gk_node *settings,
                   const gk_node *inputs) {
     gk_tree *tree = walk->tree;
     const char *module = gk_graflo_need(tree, settings, "a call", "module");
@@ -277,7 +277,7 @@ static call apply(gk_pipeline *walk, const gk_level *level, const gk_node *setti
     return c;
 }
 
-static void add_call(gk_pipeline *walk, gk_level *level, const gk_node *settings,
+static void add_call(gk_graflo_pipeline *walk, gk_level *level, const gk_node *settings,
                      const gk_node *inputs, const gk_node *outputs) {
     gk_tree *tree = walk->tree;
     call c = apply(walk, level, settings, inputs);
@@ -309,7 +309,7 @@ static void add_call(gk_pipeline *walk, gk_level *level, const gk_node *settings
     gk_tree_push(tree, &level->records, record);
 }
 
-void gk_graflo_transform(gk_pipeline *walk, gk_level *level, const gk_node *step) {
+void gk_graflo_transform(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step) {
     gk_tree *tree = walk->tree;
     gk_graflo_enter(tree, step, "a transform", (const char *[]){"rename", "call", NULL});
     const gk_node *own = gk_graflo_map(tree, step, "call");

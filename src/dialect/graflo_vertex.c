@@ -3,7 +3,7 @@
 #include "dialect/graflo.h"
 
 typedef struct {
-    gk_pipeline *walk;
+    gk_graflo_pipeline *walk;
     gk_level *level;
     const gk_node *step;
     const gk_node *from;
@@ -193,8 +193,8 @@ static void finish(gatherer *g, gk_sighting *vertex) {
     gk_tree_push(tree, &g->walk->sightings, vertex);
 }
 
-static void gather(gk_pipeline *walk, gk_level *level, const gk_node *step, const gk_node *from,
-                   gk_sighting model) {
+static void gather(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step,
+                   const gk_node *from, gk_sighting model) {
     static const char *const scopes[] = {"full", "mapped_only", NULL};
     gk_tree *tree = walk->tree;
     gatherer g = {walk, level, step, from, model, .mapped = gk_tree_list(tree)};
@@ -215,7 +215,7 @@ static void gather(gk_pipeline *walk, gk_level *level, const gk_node *step, cons
         finish(&g, g.made.items[i]);
 }
 
-void gk_graflo_vertex(gk_pipeline *walk, gk_level *level, const gk_node *step) {
+void gk_graflo_vertex(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step) {
     static const char *const keys[] = {"vertex", "from",        "keep_fields", "extraction_scope",
                                        "role",   "lookup_only", NULL};
     gk_tree *tree = walk->tree;
@@ -226,7 +226,7 @@ void gk_graflo_vertex(gk_pipeline *walk, gk_level *level, const gk_node *step) {
            (gk_sighting){type, .role = gk_graflo_text(tree, step, "role")});
 }
 
-const gk_term *gk_graflo_mapped(gk_pipeline *walk, const gk_level *level, const char *field,
+const gk_term *gk_graflo_mapped(gk_graflo_pipeline *walk, const gk_level *level, const char *field,
                                 const gk_node *map) {
     gk_tree *tree = walk->tree;
     const gk_term *value = gk_graflo_view(walk, level, field, NULL);
@@ -245,7 +245,7 @@ const gk_term *gk_graflo_mapped(gk_pipeline *walk, const gk_level *level, const 
     return gk_term_let(tree, field, value);
 }
 
-void gk_graflo_router(gk_pipeline *walk, gk_level *level, const gk_node *step) {
+void gk_graflo_router(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step) {
     static const char *const keys[] = {"type_field",  "type_map",         "from", "vertex_from_map",
                                        "keep_fields", "extraction_scope", "role", "lookup_only",
                                        NULL};

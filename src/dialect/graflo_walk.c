@@ -7,7 +7,8 @@ enum { MOST_STEPS = 200 };
 /* In the order in which they run, whatever that in which they are written. */
 typedef enum { DESCEND, TRANSFORM, ROUTER, VERTEX, EDGE, STEP_KINDS } step_kind;
 
-static const gk_term *read_field(gk_pipeline *walk, const gk_level *level, const char *name) {
+static const gk_term *read_field(gk_graflo_pipeline *walk, const gk_level *level,
+                                 const char *name) {
     gk_tree *tree = walk->tree;
     if (level->element)
         return gk_term_let(tree, name,
@@ -18,7 +19,7 @@ static const gk_term *read_field(gk_pipeline *walk, const gk_level *level, const
 }
 
 /* A transform whose input is missing does nothing, and so leaves what lies under its output. */
-const gk_term *gk_graflo_view(gk_pipeline *walk, const gk_level *level, const char *name,
+const gk_term *gk_graflo_view(gk_graflo_pipeline *walk, const gk_level *level, const char *name,
                               const void *step) {
     const gk_term *value = NULL;
     for (size_t i = level->records.count; i-- > 0;) {
@@ -72,10 +73,10 @@ static void flatten(gk_tree *tree, const gk_node *step, gk_node *flat) {
     }
 }
 
-static void walk_level(gk_pipeline *walk, gk_level *level, const gk_node *steps);
+static void walk_level(gk_graflo_pipeline *walk, gk_level *level, const gk_node *steps);
 
 /* A vertex that is minted for an element needs its position. */
-static void go_through(gk_pipeline *walk, gk_level *level, const gk_term *list) {
+static void go_through(gk_graflo_pipeline *walk, gk_level *level, const gk_term *list) {
     gk_tree *tree = walk->tree;
     const char *name = gk_tree_format(tree, "%s_item", level->key ? level->key : "any");
     if (!walk->manifest->mints) {
@@ -93,7 +94,7 @@ static void go_through(gk_pipeline *walk, gk_level *level, const gk_term *list) 
         gk_term_make(tree, GK_STRING, "@ + ':' + toString(@)", level->place, level->each);
 }
 
-static void descend(gk_pipeline *walk, gk_level *parent, const gk_node *step) {
+static void descend(gk_graflo_pipeline *walk, gk_level *parent, const gk_node *step) {
     gk_tree *tree = walk->tree;
     gk_graflo_enter(tree, step, "a descend step",
                     (const char *[]){"key", "any_key", "pipeline", "apply", NULL});
@@ -130,7 +131,7 @@ static bool is_renamed_to(const gk_level *level, const char *name) {
 }
 
 /* A level without a vertex step has one for each type whose identity its renames give. */
-static void imply_vertices(gk_pipeline *walk, gk_level *level) {
+static void imply_vertices(gk_graflo_pipeline *walk, gk_level *level) {
     for (size_t i = 0; i < walk->manifest->vertex_types.count; i++) {
         const gk_vertex_type *type = walk->manifest->vertex_types.items[i];
         bool covered = true;
@@ -143,13 +144,13 @@ static void imply_vertices(gk_pipeline *walk, gk_level *level) {
     }
 }
 
-static void put_off(gk_pipeline *walk, gk_level *level, const gk_node *step) {
+static void put_off(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step) {
     gk_tree_push(walk->tree, &walk->edge_steps, level);
     gk_tree_push(walk->tree, &walk->edge_steps, step);
 }
 
-static void walk_level(gk_pipeline *walk, gk_level *level, const gk_node *steps) {
-    static void (*const takers[STEP_KINDS])(gk_pipeline *, gk_level *, const gk_node *) = {
+static void walk_level(gk_graflo_pipeline *walk, gk_level *level, const gk_node *steps) {
+    static void (*const takers[STEP_KINDS])(gk_graflo_pipeline *, gk_level *, const gk_node *) = {
         descend, gk_graflo_transform, gk_graflo_router, gk_graflo_vertex, put_off};
     gk_tree *tree = walk->tree;
     gk_vector sorted[STEP_KINDS] = {0};
@@ -168,7 +169,7 @@ static void walk_level(gk_pipeline *walk, gk_level *level, const gk_node *steps)
         imply_vertices(walk, level);
 }
 
-void gk_graflo_walk(gk_pipeline *walk) {
+void gk_graflo_walk(gk_graflo_pipeline *walk) {
     gk_tree *tree = walk->tree;
     const gk_node *types = gk_graflo_map(tree, walk->resource, "types");
     gk_level *root = gk_graflo_new(walk->manifest, sizeof *root);

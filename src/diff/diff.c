@@ -80,12 +80,18 @@ const gk_change_count *gk_diff_counts(const gk_diff *diff, size_t *count) {
     return GK_ITEMS(gk_change_count, &diff->counts);
 }
 
+static gk_status read_end(gk_reader *reader, gk_id id, gk_vertex *vertex, gk_error *error) {
+    gk_status status = gk_reader_key(reader, id, vertex, error);
+    return status || vertex->key_space->key_count ? status
+                                                  : gk_reader_vertex(reader, id, vertex, error);
+}
+
 static gk_status read_element(const gk_side *side, gk_spot spot, gk_change *change,
                               gk_error *error) {
     gk_vertex *vertex = change->vertices;
     if (change->edge_type) {
-        gk_status status = gk_reader_key(side->readers[1], spot.ends[0], &vertex[0], error);
-        if (!status) status = gk_reader_key(side->readers[2], spot.ends[1], &vertex[1], error);
+        gk_status status = read_end(side->readers[1], spot.ends[0], &vertex[0], error);
+        if (!status) status = read_end(side->readers[2], spot.ends[1], &vertex[1], error);
         return status ? status
                       : gk_reader_edge_properties(side->readers[0], spot.id, &change->properties,
                                                   &change->property_count, error);

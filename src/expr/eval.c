@@ -118,6 +118,10 @@ static bool binary(gk_eval *eval, const gk_expr *expr, gk_value *value) {
         return false;
     if (expr->kind == GK_EXPR_IN) return gk_is_in(eval, &a, &b, value);
     if (expr->kind < GK_EXPR_ADD) return test_text(eval, expr, &a, &b, value);
+    if (expr->value.type && a.type && b.type &&
+        (a.type != b.type || (a.type != GK_STRING && a.type != GK_LIST)))
+        return gk_eval_fail_type(eval, "||", "two strings or two lists",
+                                 a.type == GK_STRING || a.type == GK_LIST ? &b : &a);
     return check_operand(eval, expr->arguments[0], &a, &b) &&
            check_operand(eval, expr->arguments[1], &b, &a) &&
            gk_calculate(eval, expr->kind, &a, &b, value);

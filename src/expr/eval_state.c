@@ -43,7 +43,13 @@ bool gk_eval_fail_type(gk_eval *eval, const char *who, const char *needs, const 
     return gk_eval_fail(eval, "%s needs %s, not %s", who, needs, gk_buf_text(&eval->text));
 }
 
+/* What is large counts as many ticks. */
+static bool may_make(gk_eval *eval, size_t size) {
+    return size < 4096 || !eval->host || eval->host->poll(eval);
+}
+
 gk_value *gk_eval_list(gk_eval *eval, size_t count, gk_value *list) {
+    if (!may_make(eval, count)) return NULL;
     gk_value *items =
         count <= GK_MAX_ITEMS ? gk_arena_take(&eval->arena, count, sizeof *items) : NULL;
     if (items)
@@ -74,6 +80,7 @@ bool gk_eval_check_size(gk_eval *eval, const gk_value *value) {
 
 bool gk_eval_take_text(gk_eval *eval, gk_value *value) {
     gk_bytes text = gk_buf_bytes(&eval->text);
+    if (!may_make(eval, text.size)) return false;
     if (text.size > GK_MAX_TEXT)
         return gk_eval_fail(eval, "a string would be longer than 256 MiB, which is the limit");
     uint8_t *copy = eval->text.failed ? NULL : gk_arena_take(&eval->arena, text.size, 1);

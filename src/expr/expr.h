@@ -32,7 +32,7 @@ typedef enum {
     GK_EXPR_ENDS_WITH,
     GK_EXPR_CONTAINS,
     GK_EXPR_MATCHES,
-    GK_EXPR_ADD,
+    GK_EXPR_ADD, /* its value is true if it is ||, which only joins */
     GK_EXPR_SUBTRACT,
     GK_EXPR_MULTIPLY,
     GK_EXPR_DIVIDE,

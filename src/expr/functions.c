@@ -27,7 +27,7 @@ const gk_function *gk_function_find(const char *name, const gk_function *more,
     for (size_t i = !more; i < GK_COUNT(tables); i++)
         for (const gk_function *function = tables[i]; function->name; function++)
             gk_nearest_offer(&best, function->name);
-    *nearest = best.best;
+    *nearest = gk_nearest_is_slip(&best) ? best.best : NULL;
     return NULL;
 }
 

@@ -87,6 +87,8 @@ static bool null_if(const gk_call *call) {
 const gk_function *gk_list_functions(void) {
     static const gk_function all[] = {
         {"size", size, 1, 1, "z", 0, {0}},
+        {"char_length", size, 1, 1, "s", 0, {0}},
+        {"character_length", size, 1, 1, "s", 0, {0}},
         {"isEmpty", is_empty, 1, 1, "?", 0, {0}},
         {"head", end_item, 1, 1, "l", 0, {false}},
         {"last", end_item, 1, 1, "l", 0, {true}},

@@ -42,13 +42,16 @@ static bool is_trimmed(const gk_call *call, gk_bytes character) {
 static bool trim(const gk_call *call) {
     gk_bytes text = gk_call_text(call, 0);
     while (gk_call_variant(call) & LEFT && text.size &&
-           is_trimmed(call, (gk_bytes){text.data, gk_text_offset(text, 1)}))
+           is_trimmed(call, (gk_bytes){text.data, gk_text_offset(text, 1)})) {
+        if (!gk_eval_tick(call->eval)) return false;
         text = gk_bytes_after(text, gk_text_offset(text, 1));
+    }
     while (gk_call_variant(call) & RIGHT && text.size) {
         size_t last = text.size - 1;
         while (last && gk_byte_continues(text.data[last]))
             last--;
         if (!is_trimmed(call, gk_bytes_after(text, last))) break;
+        if (!gk_eval_tick(call->eval)) return false;
         text.size = last;
     }
     return gk_call_give_text(call, text);
@@ -96,10 +99,15 @@ static bool replace(const gk_call *call) {
     gk_buf *out = &call->eval->text;
     gk_bytes text = gk_call_text(call, 0);
     gk_bytes old = gk_call_text(call, 1);
-    for (size_t at; old.size && out->size <= GK_MAX_TEXT && (at = find(text, old)) != SIZE_MAX;
-         text = gk_bytes_after(text, at + old.size)) {
+    for (size_t at;
+         out->size <= GK_MAX_TEXT && (at = old.size ? find(text, old) : 0) != SIZE_MAX;) {
         gk_buf_add(out, text.data, at);
         gk_buf_add_bytes(out, gk_call_text(call, 2));
+        text = gk_bytes_after(text, at + old.size);
+        if (old.size) continue;
+        if (!text.size) break; /* the empty string is around every character */
+        gk_buf_add(out, text.data, gk_text_offset(text, 1));
+        text = gk_bytes_after(text, gk_text_offset(text, 1));
     }
     gk_buf_add_bytes(out, text);
     return gk_eval_take_text(call->eval, call->result);

@@ -11,6 +11,7 @@ static bool read_integer(gk_bytes text, bool negative, int64_t *integer) {
                                                                            : 10;
     uint64_t magnitude = 0;
     for (size_t i = 0; i < text.size; i++) {
+        if (text.data[i] == '_' && i && i + 1 < text.size) continue;
         uint64_t digit = (uint64_t)gk_hex_digit(text.data[i]);
         if (digit >= base || __builtin_mul_overflow(magnitude, base, &magnitude) ||
             __builtin_add_overflow(magnitude, digit, &magnitude))
@@ -103,12 +104,26 @@ static gk_expr *parse_map(gk_parser *parser, size_t offset) {
     return gk_parser_make(parser, GK_EXPR_MAP, offset, mark);
 }
 
+static void refuse_short_test(gk_parser *parser) {
+    static const char *const starts[] = {",",  "=",  "<>", "<",      "<=",  ">",
+                                         ">=", "=~", "is", "starts", "ends"};
+    for (size_t i = 0; i < GK_COUNT(starts); i++)
+        if (gk_parser_sees(parser, 0, starts[i]) &&
+            (*starts[i] < 'a' || gk_parser_sees(parser, 1, "null") ||
+             gk_parser_sees(parser, 1, "not") || gk_parser_sees(parser, 1, "with")))
+            gk_parser_fail(parser, parser->token->offset,
+                           "a WHEN with several values or half a test is not supported; write CASE "
+                           "WHEN x > 1 THEN");
+}
+
 static gk_expr *parse_case(gk_parser *parser, size_t offset) {
     size_t mark = parser->stack.size;
     gk_parser_push(parser, gk_parser_sees(parser, 0, "when") ? NULL : gk_parse_expression(parser));
     do {
         gk_parser_expect(parser, "when");
+        refuse_short_test(parser);
         gk_parser_push(parser, gk_parse_expression(parser));
+        refuse_short_test(parser);
         gk_parser_expect(parser, "then");
         gk_parser_push(parser, gk_parse_expression(parser));
     } while (gk_parser_sees(parser, 0, "when"));
@@ -139,8 +154,13 @@ static gk_expr *parse_call(gk_parser *parser, const char *name, size_t offset) {
     const gk_function *function =
         gk_function_find(name, parser->grammar ? parser->grammar->functions() : NULL, &nearest);
     if (!function)
-        gk_parser_fail(parser, offset, "there is no function %s; the nearest is %s",
-                       gk_quote_name(name).text, nearest);
+        gk_parser_fail(parser, offset, "there is no function %s%s%s", gk_quote_name(name).text,
+                       nearest ? "; the nearest is " : "", nearest ? nearest : "");
+    if (gk_parser_sees(parser, 1, "from") || gk_parser_sees(parser, 2, "from"))
+        if (function && strcmp(function->name, "trim") == 0 && !gk_parser_sees(parser, 1, ")"))
+            gk_parser_fail(
+                parser, offset,
+                "trim with FROM is not supported; use btrim, lTrim or rTrim with two arguments");
     return gk_parse_arguments(parser, GK_EXPR_CALL, function, offset);
 }
 

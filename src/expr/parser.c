@@ -203,6 +203,7 @@ static gk_expr *parse_from(gk_parser *parser, level least) {
             if (next->second) gk_parser_expect(parser, next->second);
             left = gk_parser_apply(parser, next->kind, offset, left,
                                    parse_from(parser, next->level + 1));
+            if (*next->first == '|') left->value = gk_bool(true);
         } else if (least <= PREDICATE && gk_parser_accept(parser, "is")) {
             left = parse_null_test(parser, offset, left);
         } else if (least <= COMPARISON && comparison_ahead(parser) >= 0) {

@@ -64,6 +64,7 @@ static gk_status bind_key(gk_binding *binding, const gk_rule *rule, gk_shape *sh
         if (status) return status;
         shape->key[i] =
             make_slot(binding, property, gk_declared_typed(&shape->declaration, property), column);
+        shape->key[i].only_text = !shape->key[i].declared && binding->sheet->source->plan->query;
         shape->key[i].declared = true;
         shape->plain &= !shape->key[i].typed;
         if (shape->key[i].typed && shape->key[i].typed->keeps_dates)

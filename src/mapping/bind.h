@@ -11,6 +11,8 @@ typedef struct {
     uint32_t column;
     gk_code code;
     bool declared; /* if not, text is a string and any other value keeps its type */
+    bool
+        only_text; /* a key of no stated type, from a store, whose values must not turn into text */
     uint16_t name; /* the registry's number for the property */
     const char *property;
     gk_spelling spelling;

@@ -48,12 +48,22 @@ static bool refuse(gk_converter *converter, const gk_slot *slot, const gk_value 
     return false;
 }
 
+static bool refuse_key(gk_converter *converter, const gk_slot *slot, const gk_value *given) {
+    const char *type = gk_code_name(own_code(given));
+    gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column,
+                     "this is of type %s, but a key without a declared type is text; give its "
+                     "label types: {%s: %s}",
+                     type, slot->property, type);
+    return false;
+}
+
 /* `json` is the text that the value came from, if that is at hand. */
 static bool cast(gk_converter *converter, gk_slot *slot, gk_type type, const gk_value *given,
                  gk_bytes json, gk_value *value) {
     bool compound = given->type == GK_LIST || given->type == GK_MAP;
     gk_bytes text = json;
     if (given->type == type) return *value = *given, true;
+    if (slot->only_text) return refuse_key(converter, slot, given);
     if (type != GK_JSON && (given->type == GK_NULL || (compound && type != GK_POINT)))
         return refuse(converter, slot, given, slot->code);
     if (given->type == GK_STRING && type != GK_JSON)

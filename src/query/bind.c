@@ -106,11 +106,14 @@ static bool bind_call(gk_binder *binder, gk_clause *clause) {
 static bool bind_clause(gk_binder *binder, gk_clause *clause) {
     binder->query->compiler.offset = clause->offset;
     clause->first_slot = gk_query_slot_count(binder->query);
+    size_t random_calls = binder->query->random_calls;
     bool bound = (clause->kind == GK_MATCH    ? bind_match
                   : clause->kind == GK_UNWIND ? bind_unwind
                   : clause->kind == GK_CALL   ? bind_call
                                               : gk_bind_projection)(binder, clause);
     clause->end_slot = gk_query_slot_count(binder->query);
+    if (!clause->aggregates && !clause->distinct)
+        clause->is_random = binder->query->random_calls != random_calls;
     return bound;
 }
 
@@ -197,6 +200,10 @@ bool gk_bind_subquery(gk_binder *binder, gk_subquery *subquery) {
     if (!bind_statement(binder, subquery->body, NULL) ||
         (subquery->is_pattern && !check_pattern(binder, subquery)))
         return false;
+    if (subquery->kind == GK_ROW_COUNT && subquery->body->distinct && !subquery->body->columns)
+        return gk_query_fail(
+            query, expr->offset,
+            "a UNION needs a RETURN to tell rows apart; add one, or use UNION ALL");
     if (subquery->kind == GK_ALL_VALUES && gk_items_count(subquery->body->columns) != 1)
         return gk_query_fail(query, expr->offset, "COLLECT needs a RETURN of one column");
     for (const gk_scope_name *at = binder->scope; at; at = at->earlier)

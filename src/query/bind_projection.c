@@ -63,10 +63,20 @@ static bool name_item(gk_binder *after, const gk_clause *clause, gk_item *item) 
     return gk_binder_name(after, item->name, &item->slot, gk_known_type_of(query, expr));
 }
 
+/* Stricter than equality: 1 is not 1.0. */
+static bool are_identical(const gk_value *a, const gk_value *b) {
+    if (a->type != b->type) return false;
+    if (a->type == GK_FLOAT) return gk_float_bits(a->as.real) == gk_float_bits(b->as.real);
+    if (!gk_type_has_items(a->type)) return gk_order(a, b) == 0;
+    for (size_t i = 0; a->as.list.count == b->as.list.count && i < gk_item_count(a); i++)
+        if (!are_identical(&a->as.list.items[i], &b->as.list.items[i])) return false;
+    return a->as.list.count == b->as.list.count;
+}
+
 static bool are_alike(const gk_query *query, const gk_expr *a, const gk_expr *b) {
     if (!a || !b) return a == b;
     if (a->kind != b->kind || a->count != b->count || a->function != b->function ||
-        a->value.type != b->value.type || gk_order(&a->value, &b->value))
+        !are_identical(&a->value, &b->value))
         return false;
     if (a->kind == GK_EXPR_SUBQUERY && !gk_bytes_equal(a->source, b->source)) return false;
     if (a->kind == GK_EXPR_VARIABLE && !(gk_query_variable(query, a->slot)->is_local &&
@@ -92,7 +102,8 @@ static bool lift_aggregate(gk_binder *binder, gk_clause *clause, gk_expr *expr, 
         if (are_alike(query, (*end)->expr, expr)) return stand_for(expr, (*end)->slot);
     if (!may_add)
         return gk_query_fail(query, expr->offset,
-                             "this aggregate is not among the columns; add it to them");
+                             "this aggregate is not among the columns, whose names come first "
+                             "here; make it one, and order by its name");
     gk_item *item = *end = gk_query_alloc(query, 1, sizeof *item);
     gk_expr *moved = gk_query_alloc(query, 1, sizeof *moved);
     if (!item || !moved) return false;
@@ -162,9 +173,11 @@ bool gk_bind_projection(gk_binder *binder, gk_clause *clause) {
     gk_binder items = *binder;
     gk_binder both = *binder;
     bool bound = true;
+    size_t random_calls = binder->query->random_calls;
     items.may_aggregate = true;
     for (gk_item *item = clause->items; bound && item; item = item->next)
         bound = gk_bind_expr(&items, item->expr);
+    clause->is_random = binder->query->random_calls != random_calls;
     bound = bound && (!clause->star || expand_star(binder, clause));
     for (gk_item *item = clause->items; bound && item; item = item->next)
         bound = name_item(&both, clause, item);

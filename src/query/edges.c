@@ -1,7 +1,7 @@
 #include "query/edges.h"
 
 gk_status gk_route_admits(gk_query *query, const gk_route *route, const gk_value *element) {
-    for (const gk_guard *guard = route->guards; guard; guard = guard->next) {
+    for (const gk_path_test *guard = route->guards; guard; guard = guard->next) {
         gk_truth truth;
         if (guard->of_vertices != (element->type == GK_VERTEX)) continue;
         query->eval.slots[guard->loop->slot] = *element;

@@ -7,18 +7,18 @@
 #define GK_ANY_VERTEX UINT64_MAX
 
 /* An all() or none() over the edges or vertices of a path, which can be tested at each step. */
-typedef struct gk_guard {
-    const struct gk_guard *next;
+typedef struct gk_path_test {
+    const struct gk_path_test *next;
     const gk_expr *loop;
     bool of_vertices;
-} gk_guard;
+} gk_path_test;
 
 typedef struct {
     bool directions[2]; /* by gk_direction */
     const bool *types;  /* by number; all that are true lie from here */
     uint32_t first_type;
     uint32_t end_type; /* to before here */
-    const gk_guard *guards;
+    const gk_path_test *guards;
 } gk_route;
 
 typedef struct {

@@ -13,7 +13,7 @@ static const gk_constraint *usable(const gk_match *match, const gk_match_vertex 
                                    const char *name, gk_relation one, gk_relation other) {
     for (const gk_constraint *at = vertex->constraints; at; at = at->next)
         if ((at->relation == one || at->relation == other) &&
-            (name ? at->field && strcmp(at->field->name, name) == 0 : !at->field) &&
+            (name ? at->field && strcmp(at->field->name, name) == 0 : !at->subject) &&
             !(gk_match_needs(match, at->value) & ~match->known))
             return at;
     return NULL;
@@ -76,8 +76,9 @@ bool gk_choose_access(const gk_match *match, const gk_match_vertex *vertex,
     const gk_catalog *catalog = match->query->graph.catalog;
     if (!space) {
         const gk_constraint *identity = usable(match, vertex, NULL, GK_IS, GK_IS_AMONG);
-        *access = (gk_access){GK_BY_IDENTITY, .equal = {identity}, .equal_count = 1,
-                              .rows = identity ? value_count(identity) : 0};
+        *access =
+            (gk_access){GK_BY_IDENTITY, .equal = {identity}, .equal_count = 1,
+                        .rows = identity ? value_count(identity) * (1 + identity->by_edge) : 0};
         return identity;
     }
     *access = (gk_access){GK_BY_SCAN, space, .rows = (double)space->count};
@@ -89,7 +90,7 @@ bool gk_choose_access(const gk_match *match, const gk_match_vertex *vertex,
             prefer(access, seek(match, vertex, space, index));
     for (const gk_constraint *at = vertex->constraints; at && access->kind == GK_BY_SCAN;
          at = at->next)
-        if (at->field && at->relation == GK_IS &&
+        if (at->subject && at->relation <= GK_IS_AMONG &&
             !(gk_match_needs(match, at->value) & ~match->known))
             *access = (gk_access){GK_BY_HASH, space, .equal = {at}, .equal_count = 1,
                                   .rows = access->rows};
@@ -119,7 +120,7 @@ double gk_estimate_share(const gk_match *match, const gk_match_vertex *vertex) {
     return fmin(fmax(share, 1 / count), gk_estimate_search(match, vertex) / count);
 }
 
-double gk_estimate_degree(const gk_match *match, const gk_link *link, size_t end,
+double gk_estimate_degree(const gk_match *match, const gk_match_link *link, size_t end,
                           gk_direction direction) {
     const gk_schema *schema = match->query->graph.schema;
     const gk_match_vertex *from = link->ends[direction == GK_OUT ? end : !end];
@@ -139,7 +140,7 @@ double gk_estimate_degree(const gk_match *match, const gk_link *link, size_t end
            fmax(link->element->repeats ? (double)schema->vertices : link->ends[end]->count, 1);
 }
 
-double gk_estimate_growth(const gk_match *match, const gk_link *link, size_t end) {
+double gk_estimate_growth(const gk_match *match, const gk_match_link *link, size_t end) {
     enum { USUAL_LENGTH = 6 };
     const gk_match_vertex *other = link->ends[!end];
     double degree =

@@ -9,12 +9,15 @@
 
 typedef enum { GK_IS, GK_IS_AMONG, GK_FROM, GK_UP_TO, GK_STARTS_WITH } gk_relation;
 
-/* What a condition asks of a vertex's property, or without a field of the vertex or its id. */
+/* What a condition asks of a vertex. */
 typedef struct gk_constraint {
     const struct gk_constraint *next;
-    const gk_property_name *field;
+    const gk_expr
+        *subject; /* which depends on nothing else; NULL for the vertex itself or its id */
+    const gk_property_name *field; /* if the subject is just a property */
     gk_relation relation;
     const gk_expr *value;
+    bool by_edge; /* its ids are of an edge at the vertex */
 } gk_constraint;
 
 typedef enum { GK_BY_SCAN, GK_BY_KEY, GK_BY_INDEX, GK_BY_HASH, GK_BY_IDENTITY } gk_access_kind;
@@ -55,21 +58,22 @@ typedef struct {
 /* Adds the spans of the positions, among the keys or the index's entries, where matches may be. */
 bool gk_probe(gk_query *query, const gk_access *access, gk_key_cursor *cursor, gk_buf *spans);
 
-/* The hashes of a property over one key space, in order. It is made on the second search. */
+/* The hashes of a subject over one key space, in order. It is made on the second search. */
 typedef struct {
     size_t searches;
+    bool given_up;
     gk_buf entries;
 } gk_hash_index;
 
 /* Adds spans of vertices. */
-bool gk_hash_index_probe(gk_query *query, const gk_access *access, gk_hash_index *index,
-                         gk_buf *spans);
+bool gk_hash_index_probe(gk_query *query, size_t slot, const gk_access *access,
+                         gk_hash_index *index, gk_buf *spans);
 
 /* A vertex that stands for `count`. */
 typedef struct {
     gk_id vertex;
     uint64_t count;
-} gk_sample;
+} gk_value_sample;
 
 /* Takes vertices off the front of a span, and adds a sample for each value that they have of a
  * property that is in no key. */

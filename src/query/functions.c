@@ -11,7 +11,7 @@ static gk_graph *graph_of(const gk_call *call) {
 static bool id(const gk_call *call) {
     if (!gk_call_variant(call))
         return gk_set_int(call->result, (int64_t)gk_element_id(call->arguments));
-    gk_print_unsigned(&call->eval->text, gk_element_id(call->arguments));
+    gk_add_element_id(&call->eval->text, call->arguments->type, gk_element_id(call->arguments));
     return gk_eval_take_text(call->eval, call->result);
 }
 

@@ -2,6 +2,7 @@
 
 #include "value/copy.h"
 #include "value/key.h"
+#include "value/print.h"
 
 void gk_graph_init(gk_graph *graph, gk_eval *eval, gk_reader *reader, size_t cache_size) {
     const gk_catalog *catalog = &reader->store->catalog;
@@ -15,6 +16,11 @@ void gk_graph_init(gk_graph *graph, gk_eval *eval, gk_reader *reader, size_t cac
 void gk_graph_release(gk_graph *graph) {
     gk_column_cache_release(&graph->vertices);
     gk_column_cache_release(&graph->edges);
+}
+
+void gk_add_element_id(gk_buf *out, gk_type type, gk_id id) {
+    if (type == GK_EDGE) gk_buf_add_text(out, GK_EDGE_MARK);
+    gk_print_unsigned(out, id);
 }
 
 size_t gk_key_part_named(const gk_key_space *space, const char *name) {

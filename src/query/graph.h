@@ -25,6 +25,10 @@ void gk_graph_release(gk_graph *graph);
 /* Does that to a value from a reader or a caller. */
 bool gk_graph_adopt(gk_eval *eval, gk_value *value);
 
+/* An element id is text that no other vertex or edge has: its id, for an edge behind this. */
+#define GK_EDGE_MARK "e"
+void gk_add_element_id(gk_buf *out, gk_type type, gk_id id);
+
 /* A property's name, looked up. Hosted by a GK_EXPR_PROPERTY. */
 typedef struct {
     const char *name;

@@ -46,22 +46,26 @@ static void constrain(gk_match *match, gk_match_vertex *vertex, gk_constraint co
     vertex->constraints = kept;
 }
 
-/* An edge from an earlier clause gives away both its ends. */
-static void constrain_ends(gk_match *match, const gk_link *link) {
+/* An edge that is known gives away both its ends. */
+static void constrain_ends(gk_match *match, const gk_match_link *link, gk_relation relation,
+                           const gk_expr *edges) {
+    for (size_t end = 0; edges && end < 2; end++)
+        constrain(match, link->ends[end],
+                  (gk_constraint){.relation = relation, .value = edges, .by_edge = true});
+}
+
+static const gk_expr *earlier_edge(gk_match *match, const gk_pattern_part *element) {
     gk_expr *edge = gk_query_alloc(match->query, 1, sizeof *edge);
-    if (!edge) return;
-    *edge = (gk_expr){GK_EXPR_VARIABLE, .slot = link->element->same_as,
-                      .source = gk_bytes_of(link->element->variable->name)};
-    for (size_t end = 0; end < 2; end++)
-        constrain(match, link->ends[end], (gk_constraint){.relation = GK_IS_AMONG, .value = edge});
+    if (edge) *edge = (gk_expr){GK_EXPR_VARIABLE, .slot = element->same_as};
+    return edge;
 }
 
 static void add_link(gk_match *match, const gk_pattern *pattern, const gk_pattern_part *left) {
     const gk_schema *schema = match->query->graph.schema;
     const gk_pattern_part *element = left->next;
     bool *types = gk_query_alloc(match->query, schema->edge_type_count, sizeof *types);
-    gk_link *link = &match->links[match->link_count++];
-    *link = (gk_link){
+    gk_match_link *link = &match->links[match->link_count++];
+    *link = (gk_match_link){
         element,
         pattern,
         {add_vertex(match, left), add_vertex(match, element->next)},
@@ -73,7 +77,26 @@ static void add_link(gk_match *match, const gk_pattern *pattern, const gk_patter
         if (types[i] && !link->route.end_type) link->route.first_type = i;
         if (types[i]) link->route.end_type = i + 1;
     }
-    if (element->same_as != GK_NO_SLOT && element->least > 0) constrain_ends(match, link);
+    if (element->same_as != GK_NO_SLOT && element->least > 0)
+        constrain_ends(match, link, GK_IS, earlier_edge(match, element));
+}
+
+/* Whether it uses no variable but that one and its loops' own. */
+static bool is_only_of(const gk_query *query, const gk_expr *expr, size_t slot,
+                       size_t first_local) {
+    for (size_t i = 0; expr && i < expr->count; i++)
+        if (!is_only_of(query, expr->arguments[i], slot, first_local)) return false;
+    return !expr || expr->kind != GK_EXPR_VARIABLE || expr->slot == slot ||
+           (expr->slot >= first_local && gk_query_variable(query, expr->slot)->is_local);
+}
+
+static void take_identity(gk_match *match, const gk_expr *variable, gk_relation relation,
+                          const gk_expr *value) {
+    constrain(match, gk_match_vertex_of(match, variable),
+              (gk_constraint){.relation = relation, .value = value});
+    for (const gk_match_link *link = match->links; link < match->links + match->link_count; link++)
+        if (link->element->variable->slot == variable->slot && !link->element->repeats)
+            constrain_ends(match, link, relation, value);
 }
 
 /* `subject` stands in that relation to `value`. */
@@ -81,10 +104,22 @@ static void take_relation(gk_match *match, const gk_expr *subject, gk_relation r
                           const gk_expr *value) {
     bool id = subject->kind == GK_EXPR_CALL && (strcmp(subject->function->name, "id") == 0 ||
                                                 strcmp(subject->function->name, "elementId") == 0);
-    const gk_property_name *field = subject->kind == GK_EXPR_PROPERTY ? subject->hosted : NULL;
-    if (field || relation <= GK_IS_AMONG)
-        constrain(match, gk_match_vertex_of(match, field || id ? subject->arguments[0] : subject),
-                  (gk_constraint){NULL, field, relation, value});
+    const gk_expr *owner =
+        id || subject->kind == GK_EXPR_PROPERTY ? subject->arguments[0] : subject;
+    if (owner->kind == GK_EXPR_VARIABLE && subject->kind == GK_EXPR_PROPERTY)
+        constrain(match, gk_match_vertex_of(match, owner),
+                  (gk_constraint){NULL, subject, subject->hosted, relation, .value = value});
+    else if (owner->kind == GK_EXPR_VARIABLE && relation <= GK_IS_AMONG)
+        take_identity(match, owner, relation, value);
+    gk_slot_set needs = owner->kind != GK_EXPR_VARIABLE && relation <= GK_IS_AMONG
+                            ? gk_match_needs(match, subject)
+                            : 0;
+    for (gk_match_vertex *vertex = match->vertices;
+         needs && vertex < match->vertices + match->vertex_count; vertex++)
+        if (needs == gk_match_slot(match, vertex->variable->slot) &&
+            is_only_of(match->query, subject, vertex->variable->slot, match->clause->first_slot))
+            constrain(match, vertex,
+                      (gk_constraint){.subject = subject, .relation = relation, .value = value});
 }
 
 static void take_constraints(gk_match *match, const gk_expr *test) {
@@ -107,6 +142,26 @@ static void take_constraints(gk_match *match, const gk_expr *test) {
                                              : GK_UP_TO,
                       sides[i - 2]);
     }
+}
+
+static bool has_slots_from(const gk_expr *expr, size_t first) {
+    for (size_t i = 0; expr && i < expr->count; i++)
+        if (has_slots_from(expr->arguments[i], first)) return true;
+    return expr && expr->kind == GK_EXPR_VARIABLE && expr->slot >= first;
+}
+
+static void take_later_constraints(gk_match *match, const gk_expr *test) {
+    for (size_t i = 0; test->kind == GK_EXPR_AND && i < test->count; i++)
+        take_later_constraints(match, test->arguments[i]);
+    if (!has_slots_from(test, match->clause->end_slot)) take_constraints(match, test);
+}
+
+/* The WHERE of a WITH that only passes rows on can guide the search too. */
+static void look_ahead(gk_match *match) {
+    const gk_clause *next = match->clause->next;
+    if (!match->clause->optional && next && next->kind == GK_WITH && next->where &&
+        !next->aggregates && !next->distinct && !next->skip && !next->limit)
+        take_later_constraints(match, next->where);
 }
 
 static void take_labels(gk_match *match, const gk_expr *test) {
@@ -138,7 +193,7 @@ bool gk_match_init(gk_match *match, gk_query *query, const gk_clause *clause) {
         count += vertices_in(pattern);
     *match = (gk_match){query, clause,
                         .vertices = gk_query_alloc(query, count, sizeof(gk_match_vertex))};
-    match->links = gk_query_alloc(query, count, sizeof(gk_link));
+    match->links = gk_query_alloc(query, count, sizeof(gk_match_link));
     match->conditions = gk_query_alloc(query, gk_items_count(clause->items), sizeof(gk_condition));
     if (!match->vertices || !match->links || !match->conditions) return false;
     for (const gk_pattern *pattern = clause->patterns; pattern; pattern = pattern->next) {
@@ -151,6 +206,7 @@ bool gk_match_init(gk_match *match, gk_query *query, const gk_clause *clause) {
             (gk_condition){item, .needs = gk_match_needs(match, item->expr)};
         (item->expr->kind == GK_EXPR_LABELS ? take_labels : take_constraints)(match, item->expr);
     }
+    look_ahead(match);
     for (size_t i = 0; !query->failure.status && i < match->vertex_count; i++)
         count_vertices(query->graph.schema, &match->vertices[i]);
     return !query->failure.status;

@@ -22,7 +22,7 @@ typedef struct {
     gk_match_vertex *ends[2]; /* left and right */
     gk_route route;           /* from the left */
     bool placed;
-} gk_link;
+} gk_match_link;
 
 typedef struct {
     const gk_item *item;
@@ -35,7 +35,7 @@ typedef struct {
     const gk_clause *clause;
     gk_match_vertex *vertices;
     size_t vertex_count;
-    gk_link *links;
+    gk_match_link *links;
     size_t link_count;
     gk_condition *conditions;
     size_t condition_count;
@@ -69,13 +69,13 @@ double gk_estimate_search(const gk_match *match, const gk_match_vertex *vertex);
 double gk_estimate_share(const gk_match *match, const gk_match_vertex *vertex);
 
 /* Edges for each vertex at one end of a link, in a direction as seen from there. */
-double gk_estimate_degree(const gk_match *match, const gk_link *link, size_t end,
+double gk_estimate_degree(const gk_match *match, const gk_match_link *link, size_t end,
                           gk_direction direction);
 
 /* Rows for each row, if the link is followed from that end. */
-double gk_estimate_growth(const gk_match *match, const gk_link *link, size_t end);
+double gk_estimate_growth(const gk_match *match, const gk_match_link *link, size_t end);
 
-static inline bool gk_link_goes(const gk_link *link, size_t end, gk_direction direction) {
+static inline bool gk_link_goes(const gk_match_link *link, size_t end, gk_direction direction) {
     return link->route.directions[end ? !direction : direction];
 }
 

@@ -110,6 +110,8 @@ static gk_status trails(gk_query *query, gk_op *op, bool first) {
     trails_op *own = (trails_op *)op;
     const gk_hop *hop = &own->hop;
     const gk_value *slots = query->eval.slots;
+    gk_status start = first ? gk_route_admits(query, &hop->route, &slots[hop->from]) : GK_OK;
+    if (start) return start;
     if (first) gk_trail_start(&own->trail, slots[hop->from].as.vertex);
     for (bool sound = true;; first = false) {
         size_t length = gk_trail_length(&own->trail);
@@ -147,8 +149,10 @@ static gk_status reach(gk_query *query, gk_op *op, bool first) {
     reach_op *own = (reach_op *)op;
     const gk_hop *hop = &own->hop;
     gk_ball *ball = &own->ball;
-    gk_status status =
-        first ? gk_ball_start(query, ball, query->eval.slots[hop->from].as.vertex) : GK_OK;
+    const gk_value *origin = &query->eval.slots[hop->from];
+    gk_status status = first ? gk_route_admits(query, &hop->route, origin) : GK_OK;
+    if (status) return status;
+    if (first) status = gk_ball_start(query, ball, origin->as.vertex);
     if (first) own->gave_origin = hop->least == 0;
     if (!status && !(first && own->gave_origin)) status = gk_ball_grow(query, ball, hop->most);
     bool returns =

@@ -2,6 +2,7 @@
 
 #include "query/find.h"
 #include "value/digits.h"
+#include "value/scan.h"
 
 typedef struct {
     gk_op op;
@@ -20,20 +21,35 @@ static void add_vertex(gk_buf *spans, const gk_schema *schema, gk_id id) {
     if (id < schema->vertices) gk_buf_add(spans, &(gk_span){id, id + 1}, sizeof(gk_span));
 }
 
-/* An edge stands for its two ends. */
-static void add_identified(gk_buf *spans, const gk_schema *schema, const gk_value *value) {
+/* The id that a value could equal, or one that nothing has. */
+static gk_id id_in(const gk_value *value) {
     int64_t id;
-    if (value->type == GK_EDGE)
-        add_vertex(spans, schema, value->as.edge.from),
-            add_vertex(spans, schema, value->as.edge.to);
-    if (value->type == GK_VERTEX || value->type == GK_INT)
-        add_vertex(spans, schema, value->as.vertex);
+    if (value->type == GK_VERTEX || value->type == GK_INT) return value->as.vertex;
     if (value->type == GK_FLOAT && value->as.real >= 0 && value->as.real < 0x1p63)
-        add_vertex(spans, schema, (gk_id)value->as.real);
-    if (value->type == GK_STRING && gk_parse_plain_int(gk_value_text(value), &id))
-        add_vertex(spans, schema, (gk_id)id);
+        return (gk_id)value->as.real;
+    if (value->type != GK_STRING) return GK_ANY_VERTEX;
+    gk_bytes text = gk_value_text(value);
+    gk_scan_text(&text, GK_EDGE_MARK);
+    return gk_parse_plain_int(text, &id) ? (gk_id)id : GK_ANY_VERTEX;
+}
+
+/* An edge stands for its two ends. */
+static bool add_identified(gk_query *query, gk_buf *spans, bool by_edge, const gk_value *value) {
+    const gk_schema *schema = query->graph.schema;
+    gk_edge edge = value->type == GK_EDGE
+                       ? value->as.edge
+                       : (gk_edge){id_in(value), id_in(value), GK_ANY_VERTEX, NULL};
     for (size_t i = 0; value->type == GK_LIST && i < value->as.list.count; i++)
-        add_identified(spans, schema, &value->as.list.items[i]);
+        if (!gk_eval_tick(&query->eval) ||
+            !add_identified(query, spans, by_edge, &value->as.list.items[i]))
+            return false;
+    if (by_edge && !edge.type && edge.id < schema->edges &&
+        gk_adjacency_find(&query->graph.reader->store->tables[GK_TABLE_OUT], schema, &edge,
+                          &query->failure))
+        return false;
+    add_vertex(spans, schema, edge.from);
+    add_vertex(spans, schema, edge.to);
+    return true;
 }
 
 static int compare_spans(const void *a, const void *b) {
@@ -60,12 +76,11 @@ static bool search(gk_query *query, find_op *own, const gk_access *access) {
     case GK_BY_KEY: return gk_probe(query, access, &query->graph.reader->keys, &own->spans);
     case GK_BY_INDEX: return gk_probe(query, access, &own->entries, &own->spans);
     case GK_BY_HASH:
-        return gk_hash_index_probe(query, access, &own->hashes[access - own->find.accesses],
-                                   &own->spans);
+        return gk_hash_index_probe(query, own->find.slot, access,
+                                   &own->hashes[access - own->find.accesses], &own->spans);
     case GK_BY_IDENTITY:
-        if (!gk_evaluate(&query->eval, access->equal[0]->value, &value)) return false;
-        add_identified(&own->spans, query->graph.schema, &value);
-        return true;
+        return gk_evaluate(&query->eval, access->equal[0]->value, &value) &&
+               add_identified(query, &own->spans, access->equal[0]->by_edge, &value);
     default:
         gk_buf_add(&own->spans, &(gk_span){space->first, space->first + space->count},
                    sizeof(gk_span));
@@ -102,14 +117,14 @@ static gk_status read_entry(gk_query *query, find_op *own, gk_id *vertex) {
 }
 
 static gk_status next_sample(gk_query *query, find_op *own) {
-    if (own->next_sample == GK_LENGTH(gk_sample, &own->samples)) {
+    if (own->next_sample == GK_LENGTH(gk_value_sample, &own->samples)) {
         gk_status status = next_span(query, own);
         if (status) return status;
         own->samples.size = own->next_sample = 0;
         if (!gk_sample_values(query, own->find.field, &own->span, &own->samples))
             return query->failure.status;
     }
-    const gk_sample *sample = &GK_ITEMS(gk_sample, &own->samples)[own->next_sample++];
+    const gk_value_sample *sample = &GK_ITEMS(gk_value_sample, &own->samples)[own->next_sample++];
     gk_query_set_vertex(query, own->find.slot, sample->vertex);
     gk_set_int(&query->eval.slots[own->find.weight_slot], (int64_t)sample->count);
     return GK_OK;

@@ -4,13 +4,22 @@
 #include "query/operators.h"
 #include "value/copy.h"
 
+/* A list or map that many rows have in a slot is held only once. */
+typedef struct {
+    uint64_t version;
+    gk_value copy; /* GK_NULL until a second row has it */
+} shared_value;
+
 typedef struct {
     gk_op op;
     const gk_clause *clause;
     gk_slots carried;
     size_t key_count;
-    size_t width; /* a row is its keys, and then the carried values */
-    gk_buf rows;  /* pointers into the arena */
+    size_t width; /* a row is its keys and the carried values, and then a flag for each that is
+                     shared */
+    shared_value *shared;
+    gk_arena lasting; /* for those */
+    gk_buf rows;      /* pointers into the arena */
     gk_arena arena;
     gk_value *row;
     uint64_t next;
@@ -56,13 +65,30 @@ static bool sort_rows(gk_query *query, sort_op *own) {
     return sorted;
 }
 
+static size_t row_size(const sort_op *own) {
+    return own->width * (sizeof(gk_value) + sizeof(bool));
+}
+
 static row copy_row(sort_op *own, const gk_value *values) {
-    row copy = gk_arena_take(&own->arena, own->width, sizeof *copy);
-    for (size_t i = 0; copy && i < own->width; i++) {
-        copy[i] = values[i];
-        if (!gk_value_keep(&own->arena, &copy[i])) return NULL;
-    }
+    row copy = gk_arena_take(&own->arena, 1, row_size(own));
+    const bool *shared = (const bool *)(values + own->width);
+    if (copy) memcpy(copy, values, row_size(own));
+    for (size_t i = 0; copy && i < own->width; i++)
+        if (!shared[i] && !gk_value_keep(&own->arena, &copy[i])) return NULL;
     return copy;
+}
+
+static void carry(const gk_query *query, sort_op *own, size_t number) {
+    size_t slot = own->carried.items[number];
+    shared_value *shared = &own->shared[number];
+    gk_value *value = &own->row[own->key_count + number];
+    *value = query->eval.slots[slot];
+    bool again = gk_type_has_items(value->type) && shared->version == query->versions[slot];
+    if (again && shared->copy.type == GK_NULL)
+        shared->copy = *value, gk_value_keep(&own->lasting, &shared->copy);
+    if (again) *value = shared->copy;
+    if (!again) shared->version = query->versions[slot], shared->copy.type = GK_NULL;
+    ((bool *)(own->row + own->width))[own->key_count + number] = again;
 }
 
 static bool thin_out(gk_query *query, sort_op *own, size_t wanted) {
@@ -83,15 +109,19 @@ static bool take_row(gk_query *query, sort_op *own, const gk_value *worst) {
         if (!gk_evaluate(&query->eval, key->expr, value++)) return false;
     if (worst && compare(own, own->row, worst) >= 0) return true;
     for (size_t i = 0; i < own->carried.count; i++)
-        *value++ = query->eval.slots[own->carried.items[i]];
+        carry(query, own, i);
     row copy = copy_row(own, own->row);
     gk_buf_add(&own->rows, &copy, sizeof(row));
-    return (copy && !own->rows.failed) || gk_eval_fail_memory(&query->eval);
+    return (copy && !own->rows.failed && !own->lasting.failed) || gk_eval_fail_memory(&query->eval);
 }
 
 static void release(gk_op *op) {
-    gk_buf_release(&((sort_op *)op)->rows);
-    gk_arena_release(&((sort_op *)op)->arena);
+    sort_op *own = (sort_op *)op;
+    gk_buf_release(&own->rows);
+    gk_arena_release(&own->arena);
+    gk_arena_release(&own->lasting);
+    for (size_t i = 0; own->shared && i < own->carried.count; i++)
+        own->shared[i].copy.type = GK_NULL;
 }
 
 static bool take_all(gk_query *query, sort_op *own) {
@@ -132,8 +162,9 @@ void gk_add_sort(gk_query *query, gk_pipeline *pipeline, const gk_clause *clause
     op->carried = carried;
     op->key_count = gk_items_count(clause->order);
     op->width = op->key_count + carried.count;
-    op->rows.budget = op->arena.budget = &query->budget;
-    op->row = gk_query_alloc(query, op->width, sizeof *op->row);
+    op->shared = gk_query_alloc(query, carried.count, sizeof *op->shared);
+    op->rows.budget = op->arena.budget = op->lasting.budget = &query->budget;
+    op->row = gk_query_alloc(query, 1, row_size(op));
     for (const gk_item *key = clause->order; key; key = key->next)
         gk_op_describe(query, pipeline, "%.*s%s%s", GK_SHOWN(key->expr->source),
                        key->descending ? " DESC" : "", key->next ? ", " : "");

@@ -78,13 +78,19 @@ static void parse_order(gk_parser *parser, gk_clause *clause) {
     } while (gk_parser_accept(parser, ","));
 }
 
+/* Standing alone, they are as behind WITH *. False if there is none of them. */
+static bool parse_paging(gk_parser *parser, gk_clause *clause) {
+    if (gk_parser_accept(parser, "order")) parse_order(parser, clause);
+    clause->skip = parse_after(parser, gk_parser_sees(parser, 0, "offset") ? "offset" : "skip");
+    clause->limit = parse_after(parser, "limit");
+    return clause->order || clause->skip || clause->limit;
+}
+
 static void parse_projection(gk_parser *parser, gk_clause *clause, gk_clause_kind kind) {
     clause->kind = kind;
     clause->distinct = gk_parser_accept(parser, "distinct");
     parse_items(parser, clause);
-    if (gk_parser_accept(parser, "order")) parse_order(parser, clause);
-    clause->skip = parse_after(parser, gk_parser_sees(parser, 0, "offset") ? "offset" : "skip");
-    clause->limit = parse_after(parser, "limit");
+    parse_paging(parser, clause);
     if (kind == GK_WITH) clause->where = parse_after(parser, "where");
 }
 
@@ -174,6 +180,8 @@ static gk_clause *parse_clause(gk_parser *parser, bool first) {
         parse_projection(parser, clause, GK_WITH);
     else if (gk_parser_accept(parser, "return"))
         parse_projection(parser, clause, GK_RETURN);
+    else if (!first && parse_paging(parser, clause))
+        clause->kind = GK_WITH, clause->star = true;
     else
         return NULL;
     return clause;

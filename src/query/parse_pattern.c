@@ -33,6 +33,8 @@ static gk_expr *parse_label(gk_parser *parser, bool of_vertex) {
     size_t offset = parser->token->offset;
     gk_expr *test;
     gk_parser_descend(parser);
+    if (gk_parser_sees(parser, 0, "$"))
+        gk_parser_refuse(parser, "a label from an expression", "test $name IN labels(n)");
     if (gk_parser_accept(parser, "!")) {
         test = gk_parser_apply(parser, GK_EXPR_NOT, offset, parse_label(parser, of_vertex), NULL);
     } else if (gk_parser_accept(parser, "(")) {
@@ -153,6 +155,10 @@ static gk_pattern_part *start_element(gk_parser *parser, size_t offset, bool may
     return element;
 }
 
+static bool accept_colon(gk_parser *parser) {
+    return gk_parser_accept(parser, ":") || gk_parser_accept(parser, "is");
+}
+
 static gk_pattern_part *parse_vertex(gk_parser *parser) {
     size_t offset = parser->token->offset;
     gk_parser_expect(parser, "(");
@@ -160,7 +166,7 @@ static gk_pattern_part *parse_vertex(gk_parser *parser) {
         gk_parser_refuse(parser, "a path in parentheses", "repeat one edge, as in -[*1..3]->");
     gk_pattern_part *element = start_element(parser, offset, true);
     gk_expr *variable = element->variable;
-    gk_expr *labels = gk_parser_accept(parser, ":") ? gk_parse_labels(parser, true) : NULL;
+    gk_expr *labels = accept_colon(parser) ? gk_parse_labels(parser, true) : NULL;
     gk_bytes head = gk_parser_source(parser, offset + 1);
     if (labels)
         add_conditions(
@@ -213,7 +219,7 @@ static gk_pattern_part *parse_edge(gk_parser *parser) {
     bool detailed = gk_parser_accept(parser, "[");
     gk_pattern_part *edge = start_element(parser, offset, detailed);
     gk_expr *variable = edge->variable;
-    if (detailed && gk_parser_accept(parser, ":")) edge->types = gk_parse_labels(parser, false);
+    if (detailed && accept_colon(parser)) edge->types = gk_parse_labels(parser, false);
     if (detailed && gk_parser_accept(parser, "*")) parse_range(parser, edge, "..", 1);
     gk_expr *map = detailed ? parse_properties(parser) : NULL;
     gk_expr *where =

@@ -3,10 +3,17 @@
 
 #include "query/aggregate.h"
 
-/* What a clause makes of the rows before it. Chance would tell any two apart. */
-static gk_demand demand_of(const gk_query *query, const gk_clause *clause) {
+/* What the clauses from this one on make of the rows before them; `last` is that on the rows that
+ * they give. Chance would tell any two apart. */
+static gk_demand demand_of(const gk_clause *clause, gk_demand last) {
+    for (; clause && !clause->aggregates && !clause->distinct; clause = clause->next) {
+        if (clause->is_random || clause->skip || clause->limit) return GK_EACH_ROW;
+        if (last == GK_COUNTED) last = GK_EACH_ROW;
+        if (clause->next && clause->next->aggregates)
+            return demand_of(clause->next, last) == GK_ANY_OF_THEM ? GK_ANY_OF_THEM : GK_EACH_ROW;
+    }
+    if (!clause || clause->is_random) return clause ? GK_EACH_ROW : last;
     gk_demand demand = GK_ANY_OF_THEM;
-    if (query->random_calls || !(clause->aggregates || clause->distinct)) return GK_EACH_ROW;
     for (const gk_item *item = clause->aggregates; item; item = item->next) {
         gk_aggregate_kind kind = gk_aggregate_kind_of(item->expr);
         if (kind == GK_MIN || kind == GK_MAX || gk_aggregate_is_distinct(item->expr)) continue;
@@ -33,17 +40,13 @@ static void plan_source(gk_query *query, const gk_clause *clause, gk_demand dema
         gk_pipeline_join(pipeline, own);
 }
 
-/* `last_demand` is that on a MATCH at the end. Returns the slot of its weights, or GK_NO_SLOT. */
+/* Returns the slot of the weights of its rows, or GK_NO_SLOT. */
 static size_t plan_clauses(gk_query *query, const gk_statement *branch, gk_demand last_demand,
                            gk_pipeline *pipeline) {
     size_t weight_slot = GK_NO_SLOT;
     for (const gk_clause *clause = branch->clauses; clause && !query->failure.status;
          clause = clause->next) {
-        const gk_clause *next = clause->next;
-        gk_demand demand = !next ? last_demand
-                           : next->kind == GK_WITH || next->kind == GK_RETURN
-                               ? demand_of(query, next)
-                               : GK_EACH_ROW;
+        gk_demand demand = clause->is_random ? GK_EACH_ROW : demand_of(clause->next, last_demand);
         query->compiler.offset = clause->offset;
         if (clause->kind == GK_MATCH || clause->kind == GK_CALL)
             plan_source(query, clause, demand, pipeline);
@@ -82,9 +85,9 @@ static gk_pipeline plan_statement(gk_query *query, const gk_statement *statement
 void gk_plan(gk_query *query, const gk_statement *statement) {
     query->plan = plan_statement(query, statement, GK_EACH_ROW, NULL);
     for (gk_subquery *subquery = query->subqueries; subquery; subquery = subquery->next) {
-        gk_demand demand = subquery->is_random              ? GK_EACH_ROW
-                           : subquery->kind == GK_ROW_COUNT ? GK_COUNTED
-                                                            : GK_ANY_OF_THEM;
+        gk_demand demand = subquery->kind == GK_ROW_COUNT ? GK_COUNTED
+                           : subquery->kind == GK_ANY_ROW ? GK_ANY_OF_THEM
+                                                          : GK_EACH_ROW;
         subquery->plan = plan_statement(query, subquery->body, demand, &subquery->weight_slot);
     }
 }

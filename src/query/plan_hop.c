@@ -10,9 +10,9 @@ static bool share_a_type(const gk_route *a, const gk_route *b) {
 
 /* The other links that could take the same edge; with `placed`, only those that come before. A
  * shortest path minds no other. */
-static gk_slots rivals_of(const gk_match *match, const gk_link *link, bool placed) {
+static gk_slots rivals_of(const gk_match *match, const gk_match_link *link, bool placed) {
     gk_slots slots = {gk_query_alloc(match->query, match->link_count, sizeof(size_t)), 0};
-    for (const gk_link *other = match->links;
+    for (const gk_match_link *other = match->links;
          slots.items && other < match->links + match->link_count; other++)
         if (other != link && (other->placed || !placed) && !other->pattern->choice &&
             !link->pattern->choice && share_a_type(&link->route, &other->route))
@@ -21,7 +21,7 @@ static gk_slots rivals_of(const gk_match *match, const gk_link *link, bool place
 }
 
 /* Drops a direction in which the schema has no such edges, and notes where the others can lead. */
-static void narrow(gk_match_planner *p, const gk_link *link, size_t end, gk_hop *hop) {
+static void narrow(gk_match_planner *p, const gk_match_link *link, size_t end, gk_hop *hop) {
     const gk_schema *schema = p->match.query->graph.schema;
     bool *possible = gk_query_alloc(p->match.query, schema->key_space_count, sizeof *possible);
     for (gk_direction direction = GK_OUT; possible && direction <= GK_IN; direction++) {
@@ -43,29 +43,37 @@ static void narrow(gk_match_planner *p, const gk_link *link, size_t end, gk_hop 
 }
 
 /* Whether an expression is that function of the path that the link lies on. */
-static bool is_of_path(const gk_expr *expr, const char *function, const gk_link *link) {
+static bool is_of_path(const gk_expr *expr, const char *function, const gk_match_link *link) {
     return link->pattern->variable && expr->kind == GK_EXPR_CALL &&
            strcmp(expr->function->name, function) == 0 &&
            expr->arguments[0]->kind == GK_EXPR_VARIABLE &&
            expr->arguments[0]->slot == link->pattern->variable->slot;
 }
 
-static void take_guard(const gk_match *match, const gk_link *link, const gk_expr *loop,
+/* An all(), a none() or a NOT any(). The walk then settles the condition, unless the path has more
+ * links. */
+static void take_guard(gk_match_planner *p, const gk_match_link *link, gk_condition *condition,
                        gk_route *route) {
-    const gk_expr *list = loop->arguments[0];
-    bool of_vertices = is_of_path(list, "nodes", link);
-    bool of_edges = is_of_path(list, "relationships", link) ||
-                    (list->kind == GK_EXPR_VARIABLE && list->slot == link->element->variable->slot);
-    if (!(of_vertices || of_edges) || gk_match_needs(match, loop->arguments[1]) & ~match->known)
+    const gk_expr *test = condition->item->expr;
+    const gk_expr *loop = test->kind == GK_EXPR_NOT ? test->arguments[0] : test;
+    if (loop == test ? loop->kind != GK_EXPR_ALL && loop->kind != GK_EXPR_NONE
+                     : loop->kind != GK_EXPR_ANY)
         return;
-    gk_guard *guard = gk_query_alloc(match->query, 1, sizeof *guard);
+    const gk_expr *list = loop->arguments[0];
+    bool own = list->kind == GK_EXPR_VARIABLE && list->slot == link->element->variable->slot;
+    bool of_vertices = is_of_path(list, "nodes", link);
+    if (!(own || of_vertices || is_of_path(list, "relationships", link)) ||
+        gk_match_needs(&p->match, loop->arguments[1]) & ~p->match.known)
+        return;
+    gk_path_test *guard = gk_query_alloc(p->match.query, 1, sizeof *guard);
     if (!guard) return;
-    *guard = (gk_guard){route->guards, loop, of_vertices};
+    *guard = (gk_path_test){route->guards, loop, of_vertices};
     route->guards = guard;
+    if (own || !link->pattern->elements->next->next->next) gk_planner_drop(p, condition, list);
 }
 
 /* From length(p) < 5 and the like. */
-static void take_limit(const gk_link *link, const gk_expr *test, gk_hop *hop) {
+static void take_limit(const gk_match_link *link, const gk_expr *test, gk_hop *hop) {
     gk_comparison comparison = (gk_comparison)test->arguments[1]->value.as.integer;
     const gk_expr *limit = test->arguments[2];
     if (is_of_path(test->arguments[0], "length", link) && limit->kind == GK_EXPR_LITERAL &&
@@ -77,17 +85,19 @@ static void take_limit(const gk_link *link, const gk_expr *test, gk_hop *hop) {
                                   : 0);
 }
 
-/* Conditions on a whole path can end a walk early. They are still tested afterwards. */
-static void prune(const gk_match *match, const gk_link *link, gk_hop *hop) {
-    for (size_t i = 0; i < match->condition_count; i++) {
-        const gk_expr *test = match->conditions[i].item->expr;
-        if (test->kind == GK_EXPR_ALL || test->kind == GK_EXPR_NONE)
-            take_guard(match, link, test, &hop->route);
-        if (test->kind == GK_EXPR_COMPARE) take_limit(link, test, hop);
+/* Conditions on a whole path can end a walk early. */
+static void prune(gk_match_planner *p, const gk_match_link *link, gk_hop *hop) {
+    for (size_t i = 0; i < p->match.condition_count; i++) {
+        gk_condition *condition = &p->match.conditions[i];
+        if (condition->item->expr->kind == GK_EXPR_COMPARE)
+            take_limit(link, condition->item->expr, hop);
+        else if (!condition->placed)
+            take_guard(p, link, condition, &hop->route);
     }
+    gk_planner_drop_unused_paths(p);
 }
 
-static void add_operator(gk_match_planner *p, const gk_link *link, gk_hop *hop) {
+static void add_operator(gk_match_planner *p, const gk_match_link *link, gk_hop *hop) {
     gk_query *query = p->match.query;
     gk_pipeline tests = {0};
     bool unseen = gk_planner_ignores(p, hop->edge) && link->element->same_as == GK_NO_SLOT &&
@@ -110,7 +120,7 @@ static void add_operator(gk_match_planner *p, const gk_link *link, gk_hop *hop) 
     }
 }
 
-void gk_plan_hop(gk_match_planner *p, gk_link *link, size_t end) {
+void gk_plan_hop(gk_match_planner *p, gk_match_link *link, size_t end) {
     gk_match *match = &p->match;
     const gk_pattern_part *element = link->element;
     if (link->pattern->choice) end = 0;
@@ -129,7 +139,7 @@ void gk_plan_hop(gk_match_planner *p, gk_link *link, size_t end) {
     for (gk_direction direction = GK_OUT; direction <= GK_IN; direction++)
         hop.route.directions[direction] = gk_link_goes(link, end, direction);
     if (element->repeats)
-        prune(match, link, &hop);
+        prune(p, link, &hop);
     else if (!link->pattern->choice)
         narrow(p, link, end, &hop);
     link->placed = true;

@@ -27,14 +27,27 @@ static bool is_implied(const gk_match_planner *p, const gk_expr *test) {
     return possible;
 }
 
+void gk_planner_drop(gk_match_planner *p, gk_condition *condition, const gk_expr *part) {
+    condition->placed = true;
+    if (part->kind == GK_EXPR_VARIABLE) variable_at(p, part->slot)->uses--;
+    for (size_t i = 0; i < part->count; i++)
+        gk_planner_drop(p, condition, part->arguments[i]);
+}
+
+void gk_planner_drop_unused_paths(gk_match_planner *p) {
+    for (gk_condition *at = p->match.conditions;
+         at < p->match.conditions + p->match.condition_count; at++)
+        if (!at->placed && at->item->name && variable_at(p, at->item->slot)->uses == 0)
+            gk_planner_drop(p, at, at->item->expr);
+}
+
 void gk_planner_learn(gk_match_planner *p, size_t slot) {
     gk_match *match = &p->match;
     match->known |= gk_match_slot(match, slot);
     for (gk_condition *at = match->conditions; at < match->conditions + match->condition_count;
          at++) {
-        if (at->placed || at->needs & ~match->known || !is_implied(p, at->item->expr)) continue;
-        at->placed = true;
-        variable_at(p, at->item->expr->arguments[0]->slot)->uses--;
+        if (!at->placed && !(at->needs & ~match->known) && is_implied(p, at->item->expr))
+            gk_planner_drop(p, at, at->item->expr->arguments[0]);
     }
 }
 
@@ -75,7 +88,8 @@ static void describe_access(gk_match_planner *p, const gk_access *access) {
     gk_op_describe(query, p->pipeline, " by %s %s", ways[access->kind],
                    access->space ? access->space->name : "");
     for (size_t i = 0; access->space && i < access->equal_count; i++)
-        gk_op_describe(query, p->pipeline, ", %s", access->equal[i]->field->name);
+        if (access->equal[i]->field)
+            gk_op_describe(query, p->pipeline, ", %s", access->equal[i]->field->name);
     if (range) gk_op_describe(query, p->pipeline, ", a range of %s", range->field->name);
 }
 
@@ -136,7 +150,7 @@ static double cost_of_finding(const gk_match_planner *p, const gk_match_vertex *
 }
 
 typedef struct {
-    gk_link *link;
+    gk_match_link *link;
     size_t end;
     double cost;
 } choice;
@@ -144,7 +158,7 @@ typedef struct {
 /* Between two known vertices the side with fewer edges is the better start. */
 static choice choose_link(gk_match *match, bool shortest) {
     choice best = {.cost = INFINITY};
-    for (gk_link *link = match->links; link < match->links + match->link_count; link++) {
+    for (gk_match_link *link = match->links; link < match->links + match->link_count; link++) {
         for (size_t end = 0;
              end < 2 && !link->placed && (link->pattern->choice != GK_EVERY_PATH) == shortest;
              end++) {
@@ -194,9 +208,10 @@ void gk_plan_match(gk_query *query, const gk_clause *clause, gk_demand demand,
     for (const gk_match_vertex *vertex = match->vertices;
          vertex < match->vertices + match->vertex_count; vertex++)
         check_earlier(&p, vertex->variable, vertex->variable->slot, GK_VERTEX);
-    for (const gk_link *link = match->links; link < match->links + match->link_count; link++)
+    for (const gk_match_link *link = match->links; link < match->links + match->link_count; link++)
         check_earlier(&p, link->element->variable, link->element->same_as,
                       link->element->repeats ? GK_LIST : GK_EDGE);
+    gk_planner_drop_unused_paths(&p);
     do
         gk_planner_place_conditions(&p, pipeline);
     while (!query->failure.status && gk_eval_tick(&query->eval) && plan_step(&p));

@@ -16,6 +16,10 @@ typedef struct {
 /* The next operator sets this slot. */
 void gk_planner_learn(gk_match_planner *p, size_t slot);
 
+/* Leaves a condition out, and with it the uses of variables in `part` of it. */
+void gk_planner_drop(gk_match_planner *p, gk_condition *condition, const gk_expr *part);
+void gk_planner_drop_unused_paths(gk_match_planner *p);
+
 /* Adds those whose variables are known. */
 void gk_planner_place_conditions(gk_match_planner *p, gk_pipeline *pipeline);
 
@@ -29,6 +33,6 @@ bool gk_planner_ignores(const gk_match_planner *p, size_t slot);
 void gk_planner_expect(gk_match_planner *p, double growth);
 
 /* Follows a link from its left end, 0, or its right. */
-void gk_plan_hop(gk_match_planner *p, gk_link *link, size_t end);
+void gk_plan_hop(gk_match_planner *p, gk_match_link *link, size_t end);
 
 #endif

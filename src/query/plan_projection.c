@@ -49,7 +49,7 @@ static bool tells_apart(const gk_clause *clause, const gk_find *find) {
 static bool groups_by_vertex(const projection *p, const gk_pipeline *pipeline) {
     const gk_clause *clause = p->clause;
     const gk_find *find = gk_find_of(pipeline->first);
-    bool *marks = find && !p->query->random_calls && tells_apart(clause, find)
+    bool *marks = find && !clause->is_random && tells_apart(clause, find)
                       ? gk_query_alloc(p->query, clause->end_slot, sizeof *marks)
                       : NULL;
     if (!marks) return false;

@@ -45,7 +45,8 @@ static bool list_names(const gk_call *call) {
         if (i == 0 || strcmp(names[i], names[i - 1]) != 0)
             items[call->result->as.list.count++] = gk_string(names[i]);
     gk_buf_release(&found);
-    return (items && gk_value_keep(&eval->arena, call->result)) || gk_eval_fail_memory(eval);
+    return (items && gk_value_keep(&eval->arena, call->result)) ||
+           (!eval->error->status && gk_eval_fail_memory(eval));
 }
 
 const gk_procedure *gk_procedure_find(gk_bytes name) {

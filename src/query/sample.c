@@ -4,7 +4,7 @@
 enum { WIDEST = 10 }; /* bits; with more, most values of a chunk would differ */
 
 static void add_sample(gk_buf *samples, gk_id vertex, uint64_t count) {
-    if (count) gk_buf_add(samples, &(gk_sample){vertex, count}, sizeof(gk_sample));
+    if (count) gk_buf_add(samples, &(gk_value_sample){vertex, count}, sizeof(gk_value_sample));
 }
 
 static void count_words(const gk_column_reader *chunk, const gk_column *column, gk_buf *samples) {

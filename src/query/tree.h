@@ -68,6 +68,7 @@ typedef struct gk_clause {
     gk_expr *where;
     struct gk_statement *body; /* of a CALL */
     gk_item *aggregates;       /* the rest comes from binding */
+    bool is_random;            /* what it makes of a row that reaches it depends on chance */
     size_t first_slot;         /* it makes the slots from here, */
     size_t weight_slot;        /* of a MATCH those of its patterns before this one, */
     size_t end_slot;           /* and none from here on */

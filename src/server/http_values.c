@@ -9,7 +9,7 @@ static bool add_element(gk_graph *graph, gk_buf *out, const gk_value *element) {
     const gk_edge *edge = &element->as.edge;
     gk_value part;
     gk_buf_add_text(out, "{\"elementId\":\"");
-    gk_print_unsigned(out, gk_element_id(element));
+    gk_add_element_id(out, element->type, gk_element_id(element));
     if (element->type == GK_EDGE) {
         gk_buf_format(out,
                       "\",\"startNodeElementId\":\"%" PRIu64 "\",\"endNodeElementId\":\"%" PRIu64

@@ -1,6 +1,3 @@
-#include <inttypes.h>
-#include <stdio.h>
-
 #include "server/packstream.h"
 #include "value/calendar.h"
 
@@ -83,10 +80,12 @@ static void pack_point(gk_buf *out, gk_point point) {
     if (solid) pack_float(out, point.z);
 }
 
-static void pack_element_id(gk_buf *out, gk_id id) {
-    char digits[24];
-    snprintf(digits, sizeof digits, "%" PRIu64, id);
-    gk_pack_text(out, digits);
+/* It is always short enough for a length of one byte. */
+static void pack_element_id(gk_buf *out, gk_type type, gk_id id) {
+    add_marked(out, GK_PACK_STRING, 0, 0);
+    size_t start = out->size;
+    gk_add_element_id(out, type, id);
+    if (!out->failed) out->data[start - 1] = (uint8_t)(out->size - start);
 }
 
 /* Within a path an edge comes without its ends. */
@@ -105,8 +104,9 @@ static bool pack_element(gk_graph *graph, gk_buf *out, const gk_value *element, 
         pack_ints(out, element->type == GK_EDGE ? 'r' : 'N', 4, 1,
                   (int64_t[]){(int64_t)gk_element_id(element)});
     if (!gk_pack_value(graph, out, &name) || !gk_pack_value(graph, out, &properties)) return false;
-    pack_element_id(out, gk_element_id(element));
-    if (with_ends) pack_element_id(out, edge->from), pack_element_id(out, edge->to);
+    pack_element_id(out, element->type, gk_element_id(element));
+    if (with_ends)
+        pack_element_id(out, GK_VERTEX, edge->from), pack_element_id(out, GK_VERTEX, edge->to);
     gk_arena_rewind(&graph->eval->arena, &mark);
     return true;
 }

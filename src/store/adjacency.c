@@ -118,3 +118,24 @@ gk_status gk_adjacency_decode(const gk_chunk *chunk, const gk_schema *schema, gk
     }
     return status == GK_DONE || !sound ? gk_fail_malformed(error, chunk->table) : status;
 }
+
+static bool starts_by(const void *id, const gk_chunk *chunk) {
+    gk_run_cursor runs = {.chunk = *chunk};
+    gk_error ignored; /* a search that it leads astray finds nothing */
+    return !enter_chunk(&runs, &ignored) && runs.first_id <= *(const gk_id *)id;
+}
+
+gk_status gk_adjacency_find(const gk_table *table, const gk_schema *schema, gk_edge *edge,
+                            gk_error *error) {
+    gk_run_cursor runs = {.end_slot = schema->vertices * schema->edge_type_count};
+    gk_status status = gk_table_search(table, starts_by, &edge->id, &runs.chunk, error);
+    if (!status) status = enter_chunk(&runs, error);
+    uint64_t at = edge->id - runs.first_id;
+    while (!status && at < runs.edge_count && runs.end <= at)
+        status = advance(&runs, error);
+    if (status > GK_DONE) return status;
+    if (status || at >= runs.edge_count) return gk_fail_malformed(error, table);
+    *edge = (gk_edge){edge->id, runs.slot / schema->edge_type_count, gk_runs_neighbour(&runs, at),
+                      &schema->edge_types[runs.slot % schema->edge_type_count]};
+    return GK_OK;
+}

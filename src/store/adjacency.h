@@ -25,6 +25,10 @@ void gk_adjacency_encode(gk_buf *parcel, gk_table_id table, const gk_edge_list *
 gk_status gk_adjacency_decode(const gk_chunk *chunk, const gk_schema *schema, gk_edge_list *edges,
                               gk_error *error);
 
+/* Fills in an edge from its id, which must exist. The table is GK_TABLE_OUT. */
+gk_status gk_adjacency_find(const gk_table *table, const gk_schema *schema, gk_edge *edge,
+                            gk_error *error);
+
 /* Yields the runs of a range of slots. */
 typedef struct {
     gk_chunk chunk;

@@ -81,17 +81,33 @@ static void show_differences(const gk_change *change) {
     }
 }
 
+/* A vertex without a key is known only by what it holds. */
+static void show_end(const gk_vertex *vertex, bool json) {
+    show_identity(vertex, json);
+    if (vertex->key_space->key_count) return;
+    if (json) {
+        fputs(",\"labels\":", stdout);
+        show_json_names(vertex->labels, vertex->label_count);
+        fputs(",\"properties\":", stdout);
+        show_json_properties(vertex->properties, vertex->property_count);
+    } else {
+        show_properties(vertex->properties, vertex->property_count, " {", ", ");
+        fputs(vertex->property_count ? "}" : "", stdout);
+    }
+}
+
 static void show_change(const gk_change *change) {
     const gk_vertex *vertex = change->vertices;
     printf("%c ", "+-~"[change->kind]);
-    show_identity(vertex, false);
+    (change->edge_type ? show_end : show_identity)(vertex, false);
     if (change->edge_type) {
         fputs(" -", stdout);
         show_text(stdout, change->edge_type);
         fputs("-> ", stdout);
-        show_identity(&vertex[1], false);
+        show_end(&vertex[1], false);
     }
-    for (size_t i = 0; change->kind != GK_CHANGED && i < vertex->label_count; i++) {
+    for (size_t i = 0; change->kind != GK_CHANGED && !change->edge_type && i < vertex->label_count;
+         i++) {
         if (strcmp(vertex->labels[i], vertex->key_space->name) == 0) continue;
         fputs(" :", stdout);
         show_text(stdout, vertex->labels[i]);
@@ -130,9 +146,9 @@ static void show_json_change(const gk_change *change) {
         fputs("\"type\":", stdout);
         show_name(change->edge_type);
         fputs(",\"from\":{", stdout);
-        show_identity(&change->vertices[0], true);
+        show_end(&change->vertices[0], true);
         fputs("},\"to\":{", stdout);
-        show_identity(&change->vertices[1], true);
+        show_end(&change->vertices[1], true);
         putchar('}');
     } else {
         show_identity(change->vertices, true);
