@@ -11,7 +11,7 @@ static gk_tally_entry *entry_of(const gk_tally *tally, uint64_t key) {
 
 static bool grow(gk_tally *tally) {
     gk_tally larger = *tally;
-    larger.capacity = gk_max(64, 2 * tally->capacity);
+    larger.capacity = gk_max(16, 2 * tally->capacity);
     larger.entries = gk_alloc(tally->budget, larger.capacity, sizeof *larger.entries);
     if (!larger.entries) return false;
     for (size_t i = 0; i < tally->capacity; i++)

@@ -49,7 +49,7 @@ const gk_function *gk_span_functions(void);
 const gk_function *gk_document_functions(void);
 
 /* In any letter case, and first in `more` unless that is NULL. If there is none, gives NULL and the
- * nearest name. */
+ * name that was likely meant, or NULL. */
 const gk_function *gk_function_find(const char *name, const gk_function *more,
                                     const char **nearest);
 

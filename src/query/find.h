@@ -75,8 +75,8 @@ typedef struct {
     uint64_t count;
 } gk_value_sample;
 
-/* Takes vertices off the front of a span, and adds a sample for each value that they have of a
- * property that is in no key. */
+/* Takes vertices off the front of a span, and adds samples that stand for them as far as one
+ * property goes, which is in no key. */
 bool gk_sample_values(gk_query *query, const gk_property_name *field, gk_span *span,
                       gk_buf *samples);
 

@@ -1,4 +1,5 @@
 /* A chunk of columns to values. Nothing in the chunk is trusted. */
+#include "store/blob_cache.h"
 #include "store/columns.h"
 
 void gk_column_reader_release(gk_column_reader *reader) {
@@ -92,7 +93,10 @@ static bool take_blob(gk_column_reader *reader, gk_cursor *cursor, size_t size, 
     reader->arena.failed |= !*zstd;
     uint8_t *blob = *zstd ? gk_arena_take(&reader->arena, size, 1) : NULL;
     column->blob = blob;
-    return blob && ZSTD_decompressDCtx(*zstd, blob, size, stored.data, stored.size) == size;
+    if (!blob || gk_blob_cache_get(reader->table->blobs, stored.data, blob, size)) return blob;
+    if (ZSTD_decompressDCtx(*zstd, blob, size, stored.data, stored.size) != size) return false;
+    gk_blob_cache_put(reader->table->blobs, stored.data, (gk_bytes){blob, size});
+    return true;
 }
 
 static bool take_payloads(gk_column_reader *reader, gk_cursor *cursor, gk_column *column) {

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "store/blob_cache.h"
 #include "store/btree.h"
 #include "store/seal.h"
 
@@ -107,6 +108,7 @@ gk_status gk_store_open(const char *path, gk_store **opened, gk_error *error) {
 void gk_store_close(gk_store *store) {
     if (!store) return;
     gk_catalog_release(&store->catalog);
+    gk_blob_cache_free(store->tables[GK_TABLE_VERTEX_COLUMNS].blobs);
     gk_btree_release(store->tables);
     if (store->env) mdb_env_close(store->env);
     free(store->path);
@@ -128,6 +130,11 @@ gk_status gk_store_check_unchanged(const gk_store *store, gk_error *error) {
     return gk_fail(error, GK_DAMAGED,
                    "%s changed while it was being read; try again when nothing writes to it",
                    store->path);
+}
+
+void gk_store_keep_blobs(gk_store *store, size_t limit) {
+    store->tables[GK_TABLE_VERTEX_COLUMNS].blobs = store->tables[GK_TABLE_EDGE_COLUMNS].blobs =
+        gk_blob_cache_new(limit);
 }
 
 gk_status gk_store_check_blocks(const gk_store *store, gk_error *error) {

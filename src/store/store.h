@@ -26,6 +26,10 @@ int gk_store_descriptor(const gk_store *store);
 /* Fails if the file has been written to since it was opened. */
 gk_status gk_store_check_unchanged(const gk_store *store, gk_error *error);
 
+/* From now on its readers share what they decompress, up to `limit` bytes. Call it before there are
+ * any. */
+void gk_store_keep_blobs(gk_store *store, size_t limit);
+
 /* Checks every block against its checksum. With the seal, that covers every byte. */
 gk_status gk_store_check_blocks(const gk_store *store, gk_error *error);
 

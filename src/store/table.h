@@ -21,6 +21,7 @@ typedef struct {
     gk_table_id id;
     gk_block *blocks;
     size_t block_count;
+    struct gk_blob_cache *blobs; /* or NULL */
 } gk_table;
 
 typedef struct {

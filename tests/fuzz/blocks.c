@@ -73,7 +73,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gk_bytes input = {data, size};
     unsigned kind = take_choice(&input, KINDS);
     gk_block block = make_block(input, kind == BLOCK);
-    gk_table table = {"fuzz", kind == IN ? GK_TABLE_IN : GK_TABLE_OUT, &block, 1};
+    gk_table table = {"fuzz", kind == IN ? GK_TABLE_IN : GK_TABLE_OUT, &block, .block_count = 1};
     gk_catalog catalog = {0};
     gk_error error;
     if (kind == COLUMNS || kind == BLOCK) read_columns(&table, &error);

@@ -60,9 +60,9 @@ def ask(command: Sequence[object], lines: list[str]) -> tuple[float, list[list[s
     return statistics.median(times[len(times) // 2 :]), [sorted(rows) for rows in answers]
 
 
-def author_ids(inputs: Path) -> list[str]:
+def author_ids(inputs: Path, count: int) -> list[str]:
     ids = [line.split(",")[0] for line in (inputs / "authors.csv").read_text().splitlines()[1:]]
-    return random.Random(1).sample(ids, min(2 * SAMPLES, len(ids)))
+    return random.Random(1).sample(ids, min(count, len(ids)))
 
 
 def queries(bench: Bench, results: Results) -> None:
@@ -70,7 +70,7 @@ def queries(bench: Bench, results: Results) -> None:
     bench.install_peers()
     bench.peer("ladybug", "papers", inputs)
     bench.graphkiln(inputs)
-    ids = author_ids(inputs)
+    ids = author_ids(inputs, 2 * SAMPLES)
     for query in QUERIES:
         lines = [
             f"{key} {query.text}\n" for key in (ids if "$id" in query.text else ["0"] * 2 * REPEATS)

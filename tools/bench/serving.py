@@ -21,8 +21,9 @@ HEADERS = {
     "Content-Type": "application/json",
 }
 QUERY = "/db/neo4j/query/v2"
-RUNAWAY = "MATCH ()-[*]-() RETURN count(*)"
+RUNAWAY = "MATCH (a:Author), (p:Paper) WHERE a.id + p.year < 0 RETURN count(*)"
 RELOADS = 10
+KEYS = 20000  # more than there are chunks of authors, so that no cache gets an easy few
 
 # For wrk: it goes round the requests that are listed before it.
 SCRIPT = """
@@ -121,7 +122,11 @@ def compare_rates(server: Server, ids: list[str], runs: int, results: Results) -
 
 def endure(server: Server, ids: list[str], seconds: int, results: Results) -> None:
     """Each reload gets a copy of the file, as it would from a rebuild."""
-    requests = [["POST", QUERY, body_of(query.text, key)] for key in ids for query in QUERIES[:3]]
+    requests = [
+        ["POST", QUERY, body_of(query.text, key)]
+        for key in ids[: KEYS // 3]
+        for query in QUERIES[:3]
+    ]
     memory = []
     with ThreadPoolExecutor() as pool:
         load = pool.submit(server.load, requests, 64, seconds)
@@ -162,7 +167,7 @@ def endure(server: Server, ids: list[str], seconds: int, results: Results) -> No
 def serving(bench: Bench, results: Results) -> None:
     inputs = bench.inputs("papers")
     bench.graphkiln(inputs)
-    ids = author_ids(inputs)
+    ids = author_ids(inputs, KEYS)
     first = statistics.median(time_start(bench, key) for key in ids[:9])
     results.check(
         "papers", "from the server's start to its first answer, in ms", first * 1e3, "<", 100
