@@ -183,6 +183,7 @@ def test_a_script_from_a_file_or_stdin(ports):
     ]:
         assert done.stdout == '{"a":";"}\n{"a":2}\n'
     says(ports.run("query", "store.gk", script + "RETURN b", code=1).stderr, "line 4, column 8")
+    assert ports.query("UNWIND [1, 2] AS n RETURN n // one\rLIMIT 1") == [[1]]
     ports.run("query", "store.gk", " ; ", code=2)
 
 

@@ -1,6 +1,7 @@
 """The HTTP API, and what keeps others out of it."""
 import socket
 import ssl
+import time
 
 import pytest
 
@@ -38,6 +39,7 @@ def test_the_shape_of_an_answer(server):
     for most, values, truncated in [(1, [[1]], True), (2, [[1], [2]], None)]:
         body = server.ask(QUERY, {"statement": "UNWIND [1, 2] AS n RETURN n", "maxRows": most}).body
         assert (body["data"]["values"], body.get("truncated")) == (values, truncated)
+    assert server.query("RETURN $p", **{"p": 1, "p\0": 2}).body["data"]["values"] == [[1]]
     says(server.query("MATCH (n:Shop) RETURN n").body["notifications"][0]["description"], "Shop")
 
 
@@ -143,6 +145,11 @@ def test_limits(ports):
         idle = [socket.create_connection(("127.0.0.1", server.http)) for _ in range(2)]
         says(message(server.ask("/health"), 503), "limit of 2 connections")
         assert [each.recv(1) for each in idle] == [b"", b""]
+
+
+def test_a_stranger_cannot_send_a_body_for_ever(ports):
+    with Server(ports, "--idle-timeout=1") as server, pytest.raises(ConnectionError):
+        server.ask(QUERY, (time.sleep(0.2) or b"x" for _ in range(100)), Authorization="")
 
 
 def test_a_query_ends_when_its_client_goes(server):

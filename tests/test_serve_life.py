@@ -98,7 +98,12 @@ def test_a_store_that_is_written_over_is_not_read(folder):
     rebuild(folder, 2)
     folder.shell("mv store.gk small.gk; cp large.gk store.gk")
     with Server(folder) as server:
+        client = Bolt(server)
+        client.ask(Bolt.BEGIN, {})
         folder.shell("cp small.gk store.gk")
+        assert (
+            client.ask(Bolt.RUN, COUNT, {}, {}) == "FAILURE" and server.metric("open_stores") == 1
+        )
         assert (server.query(COUNT).status, server.ask("/health").status) == (500, 500)
         assert (server.signal(signal.SIGHUP), counted(server)) == ("reloaded\n", 2)
 

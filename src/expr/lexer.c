@@ -26,10 +26,15 @@ static void pass(lexer *l, size_t size) {
     l->rest = gk_bytes_after(l->rest, size);
 }
 
-static void pass_comment(lexer *l, const char *end) {
-    const uint8_t *found = memmem(l->rest.data, l->rest.size, end, strlen(end));
-    if (!found && *end != '\n') l->fault = "a comment is not closed";
-    pass(l, found ? (size_t)(found - l->rest.data) + strlen(end) : l->rest.size);
+static void pass_comment(lexer *l) {
+    const uint8_t *found = memmem(l->rest.data, l->rest.size, "*/", 2);
+    if (!found) l->fault = "a comment is not closed";
+    pass(l, found ? (size_t)(found - l->rest.data) + 2 : l->rest.size);
+}
+
+static void pass_line(lexer *l) {
+    while (l->rest.size && *l->rest.data != '\n' && *l->rest.data != '\r')
+        pass(l, 1);
 }
 
 static void pass_blanks(lexer *l) {
@@ -38,9 +43,9 @@ static void pass_blanks(lexer *l) {
         if (size)
             pass(l, size);
         else if (gk_scan_text(&l->rest, "//"))
-            pass_comment(l, "\n");
+            pass_line(l);
         else if (gk_scan_text(&l->rest, "/*"))
-            pass_comment(l, "*/");
+            pass_comment(l);
         else if (!gk_scan_any(&l->rest, "\t\n\v\f\r"))
             return;
     }

@@ -30,7 +30,7 @@ static bool poll(gk_eval *eval) {
     if (options->seconds > 0 && (double)query->worked > options->seconds * 1e9)
         return !gk_fail(
             eval->error, GK_TIMED_OUT,
-            "the query needs more than its limit of %g s; narrow it, or raise --timeout",
+            "the query needs more than its limit of %g s; narrow it, or raise the timeout",
             options->seconds);
     return !options->keep_going || options->keep_going(options->context) ||
            !gk_fail(eval->error, GK_CANCELLED, "the query was cancelled");

@@ -8,7 +8,7 @@
 #include "server/conversation.h"
 #include "server/listen.h"
 
-enum { GOODBYE = 0x02, RESET = 0x0F, IGNORED = 0x7E, LOGIN_SECONDS = 10, LOGIN_SIZE = 64 * 1024 };
+enum { GOODBYE = 0x02, RESET = 0x0F, IGNORED = 0x7E, LOGIN_SIZE = 64 * 1024 };
 
 static void agree(gk_conversation *talk, const gk_message *request) {
     (void)request;
@@ -56,9 +56,16 @@ static void log_on(gk_conversation *talk, const gk_message *request) {
     if (check_password(talk, request->fields)) agree(talk, request);
 }
 
+/* A stranger gets little time and room. */
+static void await_login(gk_conversation *talk) {
+    const gk_server_options *options = &talk->server->options;
+    talk->login_deadline = gk_system_clock() + fmin(GK_LOGIN_SECONDS, options->idle_seconds);
+    talk->wire.limit = gk_min(LOGIN_SIZE, options->message_size);
+}
+
 static void log_off(gk_conversation *talk, const gk_message *request) {
     talk->state = GK_UNKNOWN_USER;
-    talk->login_deadline = gk_system_clock() + LOGIN_SECONDS;
+    await_login(talk);
     agree(talk, request);
 }
 
@@ -161,6 +168,9 @@ static void refuse_message(gk_conversation *talk) {
         gk_server_refuse(talk->server, GK_TOO_LARGE, &talk->error);
     else
         gk_server_fail_memory(&talk->budget, &talk->error);
+    if (talk->wire.too_large && !is_known(talk))
+        gk_error_set(&talk->error, GK_INVALID,
+                     "before the log-on a message may have only %zu bytes", talk->wire.limit);
     talk->state = GK_OVER;
     gk_bolt_fail(talk, talk->wire.too_large ? GK_CODE_INVALID : NULL);
 }
@@ -173,7 +183,7 @@ static bool receive(gk_conversation *talk, gk_bytes *message) {
                            is_known(talk) ? INFINITY : talk->login_deadline);
     while (!gk_wire_take(wire, message)) {
         if (wire->too_large || wire->inbox.failed) return refuse_message(talk), false;
-        gk_bolt_flush(talk);
+        gk_wire_flush(wire);
         bool busy = talk->loan.reader || !gk_wire_is_quiet(wire);
         bool woken = !gk_channel_await(&wire->channel, deadline,
                                        busy ? server->halted.fd : server->draining.fd);
@@ -188,8 +198,9 @@ void gk_bolt_converse(gk_server *server, int fd, bool one_too_many) {
                            .state = GK_NEW};
     gk_conversation *talk = &own;
     gk_bytes message;
-    talk->login_deadline = gk_system_clock() + fmin(LOGIN_SECONDS, server->options.idle_seconds);
-    talk->wire.limit = gk_min(LOGIN_SIZE, server->options.message_size);
+    await_login(talk);
+    talk->wire.patience = server->options.idle_seconds;
+    talk->wire.wake = server->halted.fd;
     talk->wire.inbox.budget = talk->arena.budget = talk->reply.budget = &talk->budget;
     gk_channel_open(&talk->wire.channel, fd, &server->guard, talk->login_deadline,
                     server->draining.fd);
@@ -197,7 +208,8 @@ void gk_bolt_converse(gk_server *server, int fd, bool one_too_many) {
     while (talk->minor >= 0 && talk->state != GK_OVER && receive(talk, &message))
         answer(talk, message);
     gk_bolt_end_transaction(talk);
-    gk_wire_flush(&talk->wire, 1, server->halted.fd);
+    talk->wire.patience = 1;
+    gk_wire_flush(&talk->wire);
     gk_arena_release(&talk->arena);
     gk_zones_release(&talk->zones);
     gk_buf_release(&talk->reply);

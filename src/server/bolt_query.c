@@ -40,7 +40,8 @@ void gk_bolt_begin(gk_conversation *talk, const gk_message *request) {
 static bool keep_going(void *context) {
     gk_conversation *talk = context;
     gk_wire_listen(&talk->wire);
-    return !talk->wire.resets && !talk->wire.channel.ended && !talk->server->halted.is_set;
+    return !talk->wire.resets && !talk->wire.channel.ended && !talk->server->halted.is_set &&
+           !gk_socket_is_abandoned(talk->wire.channel.fd);
 }
 
 static void pack_milliseconds(gk_buf *out, const char *key, double since) {
@@ -57,6 +58,7 @@ static gk_status open_result(gk_conversation *talk, const gk_message *request,
     talk->result_count++;
     gk_buf_add_bytes(&result->text, gk_value_text(request->fields));
     if (result->text.failed) return gk_server_fail_memory(&talk->budget, &talk->error);
+    if (gk_loan_check(&talk->loan, &talk->error)) return talk->error.status;
     return gk_job_start(
         talk->server, &result->job, talk->loan.reader, gk_buf_bytes(&result->text),
         &request->fields[1],
@@ -151,7 +153,7 @@ static void stream(gk_conversation *talk, const gk_value *settings, bool sends) 
         return;
     }
     const gk_value *row;
-    gk_status status = !sends && left == -1 ? GK_DONE : GK_OK;
+    gk_status status = !sends && left == -1 ? GK_DONE : gk_loan_check(&talk->loan, &talk->error);
     for (; !status && left != 0; left -= left > 0)
         if (!(status = gk_query_next(result->job.query, &row, &talk->error)) && sends)
             status = send_row(talk, result->job.query, row);

@@ -1,7 +1,7 @@
 /* The replies that every request shares. */
 #include "server/conversation.h"
 
-enum { SUCCESS = 0x70, FAILURE = 0x7F, FLUSHED_AT = 60 * 1024 };
+enum { SUCCESS = 0x70, FAILURE = 0x7F, KEPT = 60 * 1024 };
 
 gk_buf *gk_bolt_succeed(gk_conversation *talk, size_t entries) {
     gk_pack_struct(&talk->reply, SUCCESS, 1);
@@ -9,18 +9,15 @@ gk_buf *gk_bolt_succeed(gk_conversation *talk, size_t entries) {
     return &talk->reply;
 }
 
-void gk_bolt_flush(gk_conversation *talk) {
-    gk_wire_flush(&talk->wire, talk->server->options.idle_seconds, talk->server->halted.fd);
-}
-
 void gk_bolt_send(gk_conversation *talk) {
     talk->wire.outbox.failed |= talk->reply.failed;
     gk_wire_post(&talk->wire, gk_buf_bytes(&talk->reply));
-    gk_buf_reset(&talk->reply, FLUSHED_AT);
-    if (talk->wire.outbox.size >= FLUSHED_AT || talk->wire.outbox.failed) gk_bolt_flush(talk);
+    gk_buf_reset(&talk->reply, KEPT);
 }
 
 void gk_bolt_fail(gk_conversation *talk, const char *code) {
+    if (talk->error.status == GK_CANCELLED && talk->server->halted.is_set)
+        gk_error_set(&talk->error, GK_BUSY, "the server is stopping; try again");
     gk_bolt_end_transaction(talk);
     gk_buf_release(&talk->reply);
     gk_pack_struct(&talk->reply, FAILURE, 1);

@@ -47,7 +47,6 @@ typedef struct {
 /* Starts a SUCCESS with that many entries, which the caller packs before gk_bolt_send. */
 gk_buf *gk_bolt_succeed(gk_conversation *talk, size_t entries);
 void gk_bolt_send(gk_conversation *talk);
-void gk_bolt_flush(gk_conversation *talk);
 
 /* Sends the error, under its own code if `code` is NULL, and ends the transaction. */
 void gk_bolt_fail(gk_conversation *talk, const char *code);

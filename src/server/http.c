@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/system.h"
 #include "server/request.h"
 
 enum { STACK_SIZE = 8 << 20, IDLE_SECONDS = 60 };
@@ -105,7 +106,9 @@ static void check(gk_request *request, const char *path, const char *method) {
 
 static void run(gk_request *request) {
     gk_shelf *shelf = &request->server->shelf;
-    if (request->route && gk_shelf_lend(shelf, &request->loan, &request->error))
+    if (request->route &&
+        (gk_shelf_lend(shelf, &request->loan, &request->error) ||
+         (request->route->answer != metrics && gk_loan_check(&request->loan, &request->error))))
         gk_request_fail(request, 0, NULL);
     if (request->route && !request->status && !request->body.failed)
         request->route->answer(request);
@@ -150,10 +153,13 @@ static enum MHD_Result take_body(gk_request *request, const char *data, size_t *
     size_t limit = request->server->options.message_size;
     request->received += *size;
     if (request->received > limit && !request->status) refuse(request, GK_TOO_LARGE);
-    if (!request->status && request->route && !request->route->is_public)
-        gk_buf_add(&request->body, data, *size);
+    bool is_wanted = !request->status && request->route && !request->route->is_public;
+    if (is_wanted) gk_buf_add(&request->body, data, *size);
     *size = 0;
-    return request->received / 4 > limit ? MHD_NO : MHD_YES;
+    double allowed =
+        fmin(request->server->options.idle_seconds, is_wanted ? INFINITY : GK_LOGIN_SECONDS);
+    return request->received / 4 > limit || gk_system_clock() - request->begun > allowed ? MHD_NO
+                                                                                         : MHD_YES;
 }
 
 /* It is called with the head, with each piece of the body, and once more. */
@@ -167,7 +173,7 @@ static enum MHD_Result handle(void *server, struct MHD_Connection *connection, c
     if (request) return send_answer(request);
     if (!(request = *state = gk_alloc(NULL, 1, sizeof *request))) return MHD_NO;
     *request = (gk_request){server, connection, .budget = gk_server_budget(server),
-                            .type = "application/json"};
+                            .begun = gk_system_clock(), .type = "application/json"};
     request->body.budget = request->answer.budget = &request->budget;
     request->server->requests++;
     check(request, path, method);

@@ -108,7 +108,7 @@ static gk_status add_page(lookup *l) {
     for (gk_direction direction = GK_OUT; !status && direction <= GK_IN; direction++)
         if (!l->skips[direction]) status = add_edges(l, direction, &listed, &total);
     gk_buf_format(out, "],\"total\":%" PRIu64 ",\"next\":", total);
-    if (offset + listed < total)
+    if (listed && offset + listed < total)
         gk_buf_format(out, "%" PRIu64, offset + listed);
     else
         gk_buf_add_text(out, "null");

@@ -12,6 +12,7 @@ typedef struct {
     struct MHD_Connection *connection;
     const struct gk_http_route *route;
     gk_budget budget;
+    double begun;
     gk_buf body;
     size_t received; /* of that, kept or not */
     gk_loan loan;

@@ -51,14 +51,17 @@ gk_status gk_shelf_lend(gk_shelf *shelf, gk_loan *loan, gk_error *error) {
     *loan =
         (gk_loan){current, current->spare_count ? current->spare[--current->spare_count] : NULL};
     pthread_mutex_unlock(&shelf->lock);
-    gk_status status = gk_store_check_unchanged(current->store, error);
-    if (!status && !loan->reader) status = gk_reader_open(current->store, &loan->reader, error);
+    gk_status status = loan->reader ? GK_OK : gk_reader_open(current->store, &loan->reader, error);
     if (status) gk_shelf_take_back(shelf, loan);
-    if (status == GK_DAMAGED)
-        gk_error_set(error, status,
-                     "the store was written over in place; send SIGHUP once it is whole, and next "
-                     "time replace it with mv");
     return status;
+}
+
+gk_status gk_loan_check(const gk_loan *loan, gk_error *error) {
+    gk_status status = gk_store_check_unchanged(loan->reader->store, error);
+    if (status != GK_DAMAGED) return status;
+    return gk_fail(error, status,
+                   "the store was written to or touched in place; send SIGHUP once it is whole, "
+                   "and next time replace it with mv");
 }
 
 void gk_shelf_take_back(gk_shelf *shelf, gk_loan *loan) {

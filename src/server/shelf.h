@@ -28,6 +28,9 @@ void gk_shelf_release(gk_shelf *shelf);
 gk_status gk_shelf_lend(gk_shelf *shelf, gk_loan *loan, gk_error *error);
 void gk_shelf_take_back(gk_shelf *shelf, gk_loan *loan);
 
+/* Fails if the file has been written to, after which a read could end the process. */
+gk_status gk_loan_check(const gk_loan *loan, gk_error *error);
+
 size_t gk_shelf_open_count(gk_shelf *shelf);
 
 #endif

@@ -1,12 +1,15 @@
 #include "server/state.h"
 
 #include "base/system.h"
+#include "base/text.h"
 
 static gk_property *list_parameters(const gk_value *map, gk_arena *arena) {
     gk_property *list = gk_arena_alloc(arena, map->as.list.count, sizeof *list);
-    for (size_t i = 0; list && i < map->as.list.count; i++)
-        list[i] = (gk_property){gk_arena_text(arena, gk_value_text(&map->as.list.items[2 * i])),
+    for (size_t i = 0; list && i < map->as.list.count; i++) {
+        gk_bytes name = gk_value_text(&map->as.list.items[2 * i]);
+        list[i] = (gk_property){gk_text_is_valid(name) ? gk_arena_text(arena, name) : GK_UNNAMED,
                                 map->as.list.items[2 * i + 1]};
+    }
     return list;
 }
 
@@ -80,6 +83,7 @@ const char *gk_neo4j_code(const gk_error *error) {
     case GK_CANCELLED: return "Neo.ClientError.Transaction.Terminated";
     case GK_NO_MEMORY: return "Neo.ClientError.General.TransactionOutOfMemoryError";
     case GK_BUSY: return "Neo.TransientError.Request.NoThreadsAvailable";
-    default: return "Neo.DatabaseError.General.StorageDamageDetected";
+    case GK_DAMAGED: return "Neo.DatabaseError.General.StorageDamageDetected";
+    default: return "Neo.DatabaseError.General.UnknownError";
     }
 }

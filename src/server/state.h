@@ -14,6 +14,9 @@
 /* Connections past the limit that are still taken, only to be told so. */
 enum { GK_OVERFLOW = 64 };
 
+/* For a client that has not shown the password. */
+enum { GK_LOGIN_SECONDS = 10 };
+
 /* A flag that poll(2) can wait for. */
 typedef struct {
     atomic_bool is_set;

@@ -1,6 +1,6 @@
 #include "server/wire.h"
 
-enum { MAJOR = 5, LATEST_MINOR = 4, READ_AT_ONCE = 16 * 1024, KEPT = 128 * 1024 };
+enum { MAJOR = 5, LATEST_MINOR = 4, READ_AT_ONCE = 16 * 1024, KEPT = 256 * 1024 };
 
 int gk_wire_greet(gk_wire *wire, double deadline, int wake) {
     uint8_t offer[20];
@@ -88,12 +88,13 @@ void gk_wire_post(gk_wire *wire, gk_bytes message) {
         size = gk_min(message.size, UINT16_MAX);
         gk_buf_add(&wire->outbox, (uint8_t[]){(uint8_t)(size >> 8), (uint8_t)size}, 2);
         gk_buf_add(&wire->outbox, message.data, size);
+        if (wire->outbox.size >= UINT16_MAX || wire->outbox.failed) gk_wire_flush(wire);
     }
 }
 
-void gk_wire_flush(gk_wire *wire, double patience, int wake) {
+void gk_wire_flush(gk_wire *wire) {
     wire->channel.ended |= wire->outbox.failed;
-    gk_channel_write(&wire->channel, gk_buf_bytes(&wire->outbox), patience, wake);
+    gk_channel_write(&wire->channel, gk_buf_bytes(&wire->outbox), wire->patience, wire->wake);
     gk_buf_reset(&wire->outbox, KEPT);
 }
 

@@ -19,6 +19,8 @@ typedef struct {
     unsigned header;   /* or its first byte, plus 256 */
     size_t resets;     /* among the messages that wait */
     gk_buf outbox;
+    double patience; /* these two are for gk_channel_write */
+    int wake;
 } gk_wire;
 
 /* Agrees on Bolt 5.0 to 5.4, and gives the minor version; or -1. */
@@ -34,9 +36,9 @@ static inline bool gk_wire_is_quiet(const gk_wire *wire) {
     return wire->taken == wire->inbox.size;
 }
 
-/* Adds a message to the outbox. */
+/* Adds a message to the outbox, which is flushed whenever it has enough for a chunk. */
 void gk_wire_post(gk_wire *wire, gk_bytes message);
-void gk_wire_flush(gk_wire *wire, double patience, int wake);
+void gk_wire_flush(gk_wire *wire);
 
 void gk_wire_close(gk_wire *wire);
 

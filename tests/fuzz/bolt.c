@@ -36,7 +36,7 @@ static void add_messages(gk_wire *wire, gk_bytes input) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gk_bytes input = {data, size};
     unsigned form = take_choice(&input, 3);
-    gk_wire client = {0};
+    gk_wire client = {.patience = 1, .wake = -1};
     int ends[2];
     if (form) gk_buf_add(&client.outbox, log_on, sizeof log_on - 1);
     if (form == 2)
@@ -45,7 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         gk_buf_add_bytes(&client.outbox, input);
     require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0);
     client.channel.fd = ends[0];
-    gk_wire_flush(&client, 1, -1);
+    gk_wire_flush(&client);
     shutdown(ends[0], SHUT_WR);
     gk_bolt_converse(the_server(), ends[1], false);
     require(the_server()->pool.used == 0);

@@ -61,10 +61,9 @@ static gk_status answer(gk_query *query, const gk_result_options *options, gk_er
         fprintf(stderr, "note: %s\n", notes[i]);
     gk_status status = gk_export_result(query, options, &counts, error);
     if (!status && counts.guarded)
-        fprintf(stderr,
-                "note: %" PRIu64 " of the values could be taken for a formula, and got a ' in "
-                                 "front; --verbatim leaves them as they are\n",
-                counts.guarded);
+        fprintf(stderr, "note: %" PRIu64 " %s\n", counts.guarded,
+                "of the values could be taken for a formula, and got a ' in front; "
+                "--verbatim leaves them as they are");
     return status;
 }
 

@@ -34,7 +34,7 @@ const guarded = (work) => async (...all) => {
 };
 
 const outlineDrawing = new Drawing(part("schema"), 150, chooseInSchema);
-const drawing = new Drawing(part("graph"), 75, guarded(chooseInGraph));
+const drawing = new Drawing(part("graph"), 85, guarded(chooseInGraph));
 
 /** @param {string} message */
 function complain(message) {

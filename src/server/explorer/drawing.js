@@ -91,8 +91,7 @@ export class Drawing {
     this.svg.call(this.zoom).on("dblclick.zoom", null);
     this.forces = d3.forceSimulation().stop()
       .force("lines", d3.forceLink().distance((line) => distance + line.source.radius + line.target.radius))
-      .force("apart", d3.forceManyBody().strength(-4 * distance))
-      .force("room", d3.forceCollide((dot) => dot.radius + 24))
+      .force("apart", d3.forceManyBody().strength(-6 * distance))
       .force("x", d3.forceX().strength(0.035))
       .force("y", d3.forceY().strength(0.06))
       .on("tick", () => this.place());
@@ -176,7 +175,8 @@ export class Drawing {
   settle(covered) {
     spread([...this.lines.values()]);
     this.forces.stop().nodes([...this.dots.values()]).force("lines").links([...this.lines.values()]);
-    this.forces.alpha(1).tick(250);
+    this.forces.force("room", null).alpha(1).alphaTarget(1).tick(150); // while dots can pass each other, knots come undone
+    this.forces.force("room", d3.forceCollide((dot) => dot.radius + 24)).alphaTarget(0).tick(200);
     for (const { source, target } of this.lines.values())
       if (source === target) source.gap = widestGap(source, [...this.lines.values()]);
     this.draw();
