@@ -18,7 +18,10 @@ JOBS ?= $(shell nproc)
 SCALE ?= 1
 RUNS ?= 3
 FUZZ_SECONDS ?= 60
+# How far clang-tidy follows each function's paths. Its own 225000 takes ten times as long.
+TIDY_NODES ?= 5000
 BENCH_DIR ?= $(BUILD)/bench
+STRICT_BUILD ?= $(BUILD)/strict
 DRIVERS = build/drivers
 D3_DIR ?= /usr/share/nodejs
 
@@ -43,6 +46,7 @@ BENCH_TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard tools/bench/*.c))
 D3_MODULES = dispatch selection color interpolate ease timer transition drag zoom quadtree collection force
 C_FILES = $(wildcard include/*/*.h src/*/*.[ch] tools/*/*.[ch] tests/*/*.[ch] docs/examples/*.c)
 
+TIDY_DEPTH = -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 LINK = @mkdir -p $(@D) && $(CC) -pthread $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 PYTEST = GRAPHKILN_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) $(TESTS)
@@ -150,9 +154,9 @@ lint:
 	$(PYTHON) -m flake8 tests tools
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix src tests tools
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy tools/bench
-	+@$(SUBMAKE) -s programs BUILD=$(BUILD)/strict CFLAGS="-O2 -Werror" >/dev/null
+	+@$(SUBMAKE) -s programs BUILD=$(STRICT_BUILD) CFLAGS="$(CFLAGS) -Werror" >/dev/null
 	@echo $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 8 sh -c \
-	    'clang-tidy --quiet "$$@" -- $(LANGUAGE) -Iinclude -Isrc 2>/dev/null' clang-tidy
+	    'clang-tidy --quiet "$$@" -- $(LANGUAGE) -Iinclude -Isrc $(TIDY_DEPTH) 2>/dev/null' clang-tidy
 
 clean:
 	rm -rf $(BUILD)

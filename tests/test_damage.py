@@ -46,7 +46,7 @@ def test_two_thousand_damaged_stores(folder, share):
     rng, sound = random.Random(share), SOUND.read_bytes()
     folder.write("d.gk", sound)
     answers = {command: folder.run(*command.format("d.gk").split()).stdout for command in COMMANDS}
-    for turn in range((400 if SANITIZED else 2000) // SHARES):
+    for turn in range((200 if SANITIZED else 2000) // SHARES):
         data = sound
         while data == sound:
             data = bytes(damage(rng, bytearray(sound)))

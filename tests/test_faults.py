@@ -8,7 +8,7 @@ import re
 
 import pytest
 
-from harness import BUILD, says
+from harness import BUILD, SANITIZED, says
 
 MAPPING = """
     labels: {P: {key: id, index: [name], types: {tags: "int[]"}, on_conflict: collect}}
@@ -112,6 +112,8 @@ def test_every_system_call(scene, kind):
 
 @pytest.mark.parametrize("kind", ["alloc", "write"])
 def test_with_threads(scene, kind):
+    if SANITIZED and kind == "alloc":
+        pytest.skip("ASan itself stops if it has no memory as a thread starts")
     sweep(scene, kind, slice(None, None, 17), 3)
 
 

@@ -25,7 +25,8 @@ def test_folders_locales_zones_and_clocks_leave_no_trace(folder, locales, case):
         ROOT / "testdata" / case, folder.path / "far away/é", copy_function=shutil.copyfile
     )
     folder.shell("touch -d 1999-01-01 far*/*/*; mkdir spill")
-    for environment in [locales, {"TZ": "Pacific/Chatham", "LC_ALL": "C"}]:
+    leaky = {"ASAN_OPTIONS": "detect_leaks=0"}  # glibc loses its copy of LOCPATH
+    for environment in [{**locales, **leaky}, {"TZ": "Pacific/Chatham", "LC_ALL": "C"}]:
         folder.run(
             "build",
             "far away/é/mapping.yaml",

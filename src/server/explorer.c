@@ -4,7 +4,7 @@
 /* Text from a file on the assembler's search path, with a NUL behind it. */
 #define EMBED(name, file)                                                                          \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" file "\"\n.byte 0\n.popsection");        \
-    extern const char name[] __attribute__((visibility("hidden")))
+    extern const char(name)[] __attribute__((visibility("hidden")))
 
 EMBED(gk_file_page, "explorer/index.html");
 EMBED(gk_file_style, "explorer/style.css");

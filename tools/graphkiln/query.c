@@ -67,6 +67,7 @@ static gk_status answer(gk_query *query, const gk_result_options *options, gk_er
     return status;
 }
 
+/* GK_DONE if there is none. */
 static gk_status answer_all(gk_reader *reader, const char *text, size_t size, choices *chosen,
                             gk_error *error) {
     gk_status status = GK_OK;
@@ -80,8 +81,7 @@ static gk_status answer_all(gk_reader *reader, const char *text, size_t size, ch
         status = answer(query, &chosen->result, error);
         gk_query_close(query);
     }
-    if (status == GK_DONE && count == 0) fail_usage(&query_command, "the query is empty");
-    return status == GK_DONE ? GK_OK : status;
+    return status == GK_DONE && count ? GK_OK : status;
 }
 
 static int run(int argc, char **argv) {
@@ -115,6 +115,7 @@ static int run(int argc, char **argv) {
     free(read);
     gk_reader_close(reader);
     gk_store_close(store);
+    if (status == GK_DONE) fail_usage(&query_command, "the query is empty");
     return conclude(status, &error);
 }
 
