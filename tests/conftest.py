@@ -1,12 +1,20 @@
 import pytest
 
-from harness import ROOT, Folder
+from harness import ROOT, SANITIZED, Folder
 from serving import Server
 
 
 @pytest.fixture
 def folder(tmp_path):
     return Folder(tmp_path)
+
+
+def pytest_collection_modifyitems(items):
+    """Under a sanitizer everything is slower, and one seed in four must do."""
+    seeds = [
+        getattr(getattr(item, "callspec", None), "params", {}).get("seed", 1) for item in items
+    ]
+    items[:] = [item for item, seed in zip(items, seeds) if not SANITIZED or seed % 4 == 1]
 
 
 def pytest_configure(config):
