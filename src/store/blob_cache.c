@@ -1,5 +1,7 @@
 #include "store/blob_cache.h"
 
+#include <sched.h>
+
 #include "base/tally.h"
 
 enum { BYTES_A_PLACE = 2048, LARGEST = 64 * 1024 };
@@ -27,6 +29,16 @@ void gk_blob_cache_free(gk_blob_cache *cache) {
     for (size_t i = 0; cache && i < cache->count; i++)
         gk_free(cache->places[i].blob);
     gk_free(cache);
+}
+
+/* Every place stays busy. */
+void gk_blob_cache_retire(gk_blob_cache *cache) {
+    for (size_t i = 0; cache && i < cache->count; i++) {
+        while (atomic_exchange(&cache->places[i].busy, true))
+            sched_yield();
+        gk_free(cache->places[i].blob);
+        cache->places[i].blob = NULL;
+    }
 }
 
 static place *seize(gk_blob_cache *cache, const void *stored) {

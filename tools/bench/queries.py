@@ -1,5 +1,4 @@
 """Times queries on papers beside Ladybug, each within its own process."""
-import random
 import statistics
 import subprocess
 from dataclasses import dataclass
@@ -61,8 +60,11 @@ def ask(command: Sequence[object], lines: list[str]) -> tuple[float, list[list[s
 
 
 def author_ids(inputs: Path, count: int) -> list[str]:
-    ids = [line.split(",")[0] for line in (inputs / "authors.csv").read_text().splitlines()[1:]]
-    return random.Random(1).sample(ids, min(count, len(ids)))
+    """Drawn by shuf, since this process's peak memory counts as that of each that it starts."""
+    rows = subprocess.check_output(
+        ["shuf", f"-n{count}", "--random-source=papers.csv", "authors.csv"], cwd=inputs, text=True
+    )
+    return [key for row in rows.splitlines() if (key := row.split(",")[0]).isdigit()]
 
 
 def queries(bench: Bench, results: Results) -> None:

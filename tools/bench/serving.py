@@ -11,7 +11,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from measure import Bench
+from measure import Bench, say
 from queries import QUERIES, author_ids
 from results import MIB, Results
 
@@ -133,6 +133,8 @@ def endure(server: Server, ids: list[str], seconds: int, results: Results) -> No
         runaway = pool.submit(server.query, RUNAWAY)
         start = time.monotonic()
         for turn in range(1, RELOADS + 1):
+            time.sleep(max(0, start + 0.9 * seconds * turn / RELOADS - time.monotonic()))
+            memory.append(server.own_memory())
             subprocess.run(
                 "cp store.gk next.gk && mv next.gk store.gk",
                 shell=True,
@@ -142,11 +144,10 @@ def endure(server: Server, ids: list[str], seconds: int, results: Results) -> No
             server.process.send_signal(signal.SIGHUP)
             if server.line() != "reloaded\n" or load.done():
                 raise SystemExit("a reload failed, or came after the load")
-            memory.append(server.own_memory())
             if runaway.done():
                 runaway = pool.submit(server.query, RUNAWAY)
-            time.sleep(max(0, start + 0.95 * seconds * turn / RELOADS - time.monotonic()))
         rate, failed = load.result()
+    say(f"  MiB before each reload: {[each // MIB for each in memory]}")
     results.check(
         "papers",
         f"failures of 64 clients at {rate:,.0f} queries a second, across {RELOADS} reloads",

@@ -91,6 +91,7 @@ static void attend(gk_server *server, sigset_t *signals) {
             fprintf(stderr, "not reloaded, and the old store is still served: %s\n", error.message);
         else
             fputs("reloaded\n", stderr);
+        malloc_trim(0); /* the old store's cache lay in the heaps of many threads */
     }
     fputs("finishing the work in hand\n", stderr);
     sigdelset(signals, SIGHUP);
