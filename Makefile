@@ -3,6 +3,7 @@
 # make test         the tests; TESTS="-k name" picks some
 # make sanitize     the tests under ASan and UBSan
 # make race         those with threads under ThreadSanitizer
+# make coverage     the lines that the tests miss
 # make fuzz         each fuzz target for FUZZ_SECONDS=; ONLY= picks some
 # make lint         formatting, clang-tidy, flake8, mypy and warnings as errors
 # make conformance  public data sets against their published figures; needs DATA=folder
@@ -51,7 +52,7 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(J
 LINK = @mkdir -p $(@D) && $(CC) -pthread $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 PYTEST = GRAPHKILN_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) $(TESTS)
 
-.PHONY: all programs demo test sanitize race fuzz fuzzers lint conformance tck bench clean
+.PHONY: all programs demo test sanitize race coverage fuzz fuzzers lint conformance tck bench clean
 .SECONDARY:
 
 all: $(BUILD)/graphkiln
@@ -115,6 +116,13 @@ sanitize:
 race:
 	+@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize/thread CFLAGS="-O1 -g -fsanitize=thread" \
 	    TESTS="-m threads"
+
+coverage:
+	@tools/install-packages coverage
+	@rm -f $(BUILD)/coverage/obj/*/*/*.gcda
+	+@$(MAKE) --no-print-directory test BUILD=$(BUILD)/coverage \
+	    CFLAGS="-O1 -g --coverage -fprofile-update=atomic"
+	gcovr -j $(JOBS) --filter src/ --filter tools/graphkiln/ $(BUILD)/coverage/obj
 
 fuzzers: $(FUZZERS)
 

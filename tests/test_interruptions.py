@@ -62,8 +62,12 @@ def test_a_signal_at_any_moment_leaves_the_old_store_or_the_new(scene, number, t
     rng, names, cut_short = random.Random(number), set(scene.names()), 0
     for turn in range(times):
         with start(scene, *BUILDING, "--force") as process:
-            time.sleep(rng.uniform(0, 1.1 * scene.seconds))
-            process.send_signal(number)
+            began = time.monotonic()
+            try:
+                process.wait(rng.uniform(0, 1.1 * scene.seconds))
+                scene.seconds = time.monotonic() - began  # the machine has become less busy
+            except subprocess.TimeoutExpired:
+                process.send_signal(number)
             process.communicate()
         assert process.returncode in (0, -number)
         stored = scene.read("store.gk")

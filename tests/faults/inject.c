@@ -1,8 +1,9 @@
 /* Makes one call of a kind fail, in a program that has this preloaded.
  *
- *   FAULT_KIND   alloc, open, read, write, sync, rename or map; or full, for every write from one
- * on FAULT_AT     which call of that kind, from 1 FAULT_COUNT  a file that gets the number of such
- * calls at exit */
+ *   FAULT_KIND   alloc, open, read, write, sync, rename or map; or full, for every later write too
+ *   FAULT_AT     which call of that kind, from 1
+ *   FAULT_COUNT  a file that gets the number of such calls at exit
+ */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -16,23 +17,29 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+int at_thread_exit(void (*destroy)(void *), void *object,
+                   void *in_library) __asm__("__cxa_thread_atexit_impl");
+
 static const char *kind;
 static long fail_at;
 static atomic_long calls;
 
-__attribute__((constructor)) static void start(void) {
-    const char *at = getenv("FAULT_AT");
-    fail_at = at ? strtol(at, NULL, 10) : 0;
-    kind = getenv("FAULT_KIND");
-}
-
-__attribute__((destructor)) static void finish(void) {
+static void finish(void *unused) {
     const char *path = getenv("FAULT_COUNT");
+    (void)unused;
     kind = NULL;
     FILE *file = path ? fopen(path, "w") : NULL;
     if (!file) return;
     fprintf(file, "%ld\n", atomic_load(&calls));
     fclose(file);
+}
+
+/* exit() runs its thread's destructors first of all, so no fault hits gcov as it writes. */
+__attribute__((constructor)) static void start(void) {
+    const char *at = getenv("FAULT_AT");
+    fail_at = at ? strtol(at, NULL, 10) : 0;
+    at_thread_exit(finish, NULL, &fail_at);
+    kind = getenv("FAULT_KIND");
 }
 
 static bool fails(const char *own, int cause) {
