@@ -1,4 +1,7 @@
-# make              the program and the library, in build/; installs nothing
+# make              the program and the libraries, in build/
+# make install      those, with headers, man pages and completions; takes PREFIX= and DESTDIR=
+# make uninstall    removes them again
+# make deb          a Debian package of the same, in build/
 # make demo         builds a small store and shows it
 # make test         the tests; TESTS="-k name" picks some
 # make sanitize     the tests under ASan and UBSan
@@ -10,7 +13,7 @@
 # make tck          the openCypher TCK; needs DIR=folder
 # make bench        speed and size against the peers; takes SCALE=, RUNS=, ONLY= and BENCH_DIR=
 #
-# All but the first install the Debian packages that they need and that are missing.
+# All but plain `make` and `uninstall` first install the Debian packages that they need and lack.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -26,11 +29,18 @@ STRICT_BUILD ?= $(BUILD)/strict
 DRIVERS = build/drivers
 D3_DIR ?= /usr/share/nodejs
 
+VERSION := $(shell sed -n 's/^.define GK_VERSION "\(.*\)"/\1/p' include/graphkiln/api.h)
+# Goes up whenever a program must be compiled again, as after any change to a public struct.
+ABI = 0
+OBJCOPY ?= objcopy
+
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
 # Contraction would let a store's bytes depend on whether the processor has fused multiply-add.
 LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -ffp-contract=off
 # Pairing words into vector loads, just after they were stored singly, stalls the per-row code.
 LANGUAGE += -fno-tree-slp-vectorize
+# The same objects serve the program and the shared libraries, and lose no speed by it.
+LANGUAGE += -fPIC -fvisibility=hidden -fno-semantic-interposition
 LIBS = -lcsv -llmdb -lzstd -lyaml -ljansson -lutf8proc -larchive -lz -lpcre2-8 -lnettle -lm
 SERVER_LIBS = -lmicrohttpd -lgnutls
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
@@ -38,6 +48,10 @@ SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-om
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
 SERVER_OBJECTS = $(call objects,src/server/*.c)
 LIB_OBJECTS = $(filter-out $(SERVER_OBJECTS),$(call objects,src/*/*.c))
+INTERNALS = $(BUILD)/obj/internals.a
+LIBRARIES = libgraphkiln libgraphkiln-server
+STATIC = $(LIBRARIES:%=$(BUILD)/%.a)
+SHARED = $(LIBRARIES:%=$(BUILD)/%.so)
 TEST_OBJECTS = $(call objects,tests/*/*.c)
 UNITS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 FUZZERS = $(filter-out %/replay,$(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c)))
@@ -49,13 +63,14 @@ C_FILES = $(wildcard include/*/*.h src/*/*.[ch] tools/*/*.[ch] tests/*/*.[ch] do
 
 TIDY_DEPTH = -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
-LINK = @mkdir -p $(@D) && $(CC) -pthread $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+LINK = @mkdir -p $(@D) && $(CC) -pthread $(CFLAGS) $(LDFLAGS) $^ -Wl,--as-needed $(LIBS) $(SERVER_LIBS) -o $@
 PYTEST = GRAPHKILN_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) $(TESTS)
 
 .PHONY: all programs demo test sanitize race coverage fuzz fuzzers lint conformance tck bench clean
 .SECONDARY:
+.DELETE_ON_ERROR:
 
-all: $(BUILD)/graphkiln
+all: $(BUILD)/graphkiln $(STATIC) $(SHARED)
 
 programs: all $(UNITS) $(FUZZERS) $(BUILD)/tests/faults/inject.so $(EXAMPLES) $(BENCH_TOOLS)
 
@@ -73,22 +88,38 @@ $(BUILD)/d3.js: $(foreach name,$(D3_MODULES),$(D3_DIR)/d3-$(name)/dist/d3-$(name
 $(BUILD)/obj/src/server/explorer.o: $(BUILD)/d3.js $(wildcard src/server/explorer/*)
 $(BUILD)/obj/src/server/explorer.o: INTERNAL += -Wa,-Isrc/server -Wa,-I$(BUILD)
 
-$(BUILD)/libgraphkiln.a: $(LIB_OBJECTS)
-$(BUILD)/libgraphkiln-server.a: $(SERVER_OBJECTS)
-$(BUILD)/%.a:
+$(INTERNALS): $(LIB_OBJECTS) $(SERVER_OBJECTS)
 	@rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/graphkiln $(FUZZERS): LIBS += $(SERVER_LIBS)
+# A library is one object, in which all but the public names are local. The server's has its own
+# copy of what it uses of the other, so that neither needs to export an internal name.
+$(BUILD)/obj/libgraphkiln.o: $(LIB_OBJECTS)
+$(BUILD)/obj/libgraphkiln-server.o: $(SERVER_OBJECTS) $(INTERNALS)
+$(BUILD)/obj/libgraphkiln-server.o: PUBLIC = --wildcard --keep-global-symbol='gk_server_*'
+$(LIBRARIES:%=$(BUILD)/obj/%.o):
+	@$(LD) -r $^ -o $@ && $(OBJCOPY) --localize-hidden $(PUBLIC) $@
 
-$(BUILD)/graphkiln: $(call objects,tools/graphkiln/*.c) $(BUILD)/libgraphkiln-server.a $(BUILD)/libgraphkiln.a
-	$(LINK)
+$(STATIC): $(BUILD)/%.a: $(BUILD)/obj/%.o
+	@rm -f $@ && $(AR) rcs $@ $<
 
-$(UNITS) $(EXAMPLES) $(BENCH_TOOLS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libgraphkiln.a
-	$(LINK)
+$(SHARED): %: %.$(ABI)
+	@ln -sf $(<F) $@
+
+$(SHARED:=.$(ABI)): $(BUILD)/%.so.$(ABI): $(BUILD)/obj/%.o
+	$(LINK) -shared -Wl,-soname,$(@F),-Bsymbolic-functions
 
 $(UNITS): LIBS += -lcmocka
 
-$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(FUZZ_MAIN) $(BUILD)/libgraphkiln-server.a $(BUILD)/libgraphkiln.a
+$(BUILD)/graphkiln: $(call objects,tools/graphkiln/*.c) $(INTERNALS)
+	$(LINK)
+
+$(UNITS) $(BENCH_TOOLS): $(BUILD)/%: $(BUILD)/obj/%.o $(INTERNALS)
+	$(LINK)
+
+$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(FUZZ_MAIN) $(INTERNALS)
+	$(LINK)
+
+$(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/%.o $(STATIC)
 	$(LINK)
 
 $(BUILD)/tests/faults/inject.so: tests/faults/inject.c
@@ -106,7 +137,7 @@ demo:
 	$(BUILD)/graphkiln get $(BUILD)/demo.gk Port Ardvey
 
 test:
-	@tools/install-packages build test
+	@tools/install-packages build package test
 	+@$(SUBMAKE) programs $(DRIVERS)/node_modules
 	$(PYTEST) tests --ignore tests/conformance
 
@@ -169,4 +200,5 @@ lint:
 clean:
 	rm -rf $(BUILD)
 
+include tools/package/install.mk
 -include $(wildcard $(BUILD)/obj/*/*/*.d)

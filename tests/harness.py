@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("GRAPHKILN_BUILD", ROOT / "build"))
 PROGRAM = BUILD / "graphkiln"
 SANITIZED = "sanitize" in BUILD.parts
+INSTRUMENTED = SANITIZED or BUILD.name == "coverage"
 
 # A sanitizer's finding must not pass for the program's own exit code 1.
 os.environ.setdefault("ASAN_OPTIONS", "exitcode=86")

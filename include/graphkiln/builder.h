@@ -2,8 +2,8 @@
  *
  * Call order: open; declare and add, in any order, except that a key space is declared before it is
  * used and a unique edge type before its first edge; finish; free. Freeing without finishing aborts
- * and leaves nothing behind. A builder copies what it is given, and belongs to one thread, though
- * it finishes on many.
+ * and leaves nothing behind. A builder copies what is declared and added, and belongs to one
+ * thread, though it finishes on many.
  *
  * GK_INVALID means that the call did nothing and the builder is as it was. After any other failure
  * it can only be freed. */
@@ -13,11 +13,13 @@
 #include "graphkiln/reader.h"
 #include "graphkiln/report.h"
 
+GK_BEGIN_API
+
 typedef struct {
-    const char *phase;
-    uint64_t rows;   /* done in this phase */
-    double fraction; /* of this phase that is done; negative if unknown */
-    double seconds;  /* since this phase began */
+    const char *phase; /* lasts for ever */
+    uint64_t rows;     /* done in this phase */
+    double fraction;   /* of this phase that is done; negative if unknown */
+    double seconds;    /* since this phase began */
 } gk_progress;
 
 #define GK_ALL_BAD_ROWS UINT64_MAX
@@ -31,7 +33,7 @@ typedef struct {
     size_t count;
 } gk_bases;
 
-/* All zeros gives the defaults. */
+/* All zeros gives the defaults. What they point to must last until the build ends. */
 typedef struct {
     bool force;            /* replace an existing file */
     bool dry_run;          /* check and count everything, but write no store */
@@ -85,8 +87,7 @@ typedef struct {
     const char *const *identity; /* properties that, with its ends, identify a unique edge */
     size_t identity_count;
     gk_on_conflict on_conflict;
-    bool hidden_identity; /* it merges mentions but is not stored, so the store's type is not unique
-                           */
+    bool hidden_identity; /* it only merges mentions, and the stored type is not unique */
 } gk_new_edge_type;
 
 typedef struct {
@@ -136,9 +137,11 @@ gk_status gk_builder_add_edge(gk_builder *builder, const gk_new_edge *edge, gk_e
 
 /* Sorts, writes and publishes the store. Conflicts and missing ends come to light here, as
  * GK_BAD_DATA if there are more than max_bad_rows. Unless `report` is NULL it is set, to a report
- * for the caller to free if the input was read to its end and to NULL otherwise. */
+ * for gk_report_free if the input was read to its end, even in a failure, and to NULL otherwise. */
 gk_status gk_builder_finish(gk_builder *builder, gk_report **report, gk_error *error);
 
 void gk_builder_free(gk_builder *builder);
+
+GK_END_API
 
 #endif

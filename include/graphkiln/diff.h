@@ -1,4 +1,4 @@
-/* What differs between two stores, by natural key: docs/diff.md.
+/* What differs between two stores, by natural key: docs/snapshots.md.
  *
  * Opening reads both stores and counts the changes, which wait in a temporary file. A diff belongs
  * to one thread, and its stores must stay open until it is closed. */
@@ -6,6 +6,8 @@
 #define GRAPHKILN_DIFF_H
 
 #include "graphkiln/builder.h"
+
+GK_BEGIN_API
 
 typedef struct gk_diff gk_diff;
 
@@ -52,5 +54,7 @@ const gk_change_count *gk_diff_counts(const gk_diff *diff, size_t *count);
 gk_status gk_diff_next(gk_diff *diff, gk_change *change, gk_error *error);
 
 void gk_diff_close(gk_diff *diff);
+
+GK_END_API
 
 #endif

@@ -2,6 +2,10 @@
 #ifndef GRAPHKILN_ERROR_H
 #define GRAPHKILN_ERROR_H
 
+#include "graphkiln/api.h"
+
+GK_BEGIN_API
+
 typedef enum {
     GK_OK = 0,
     GK_DONE,        /* a cursor has nothing more; not a failure */
@@ -29,5 +33,7 @@ typedef struct {
 /* Returns a copy of `text` with control characters and invalid bytes escaped, as in messages.
  * The caller frees it with free(). NULL when out of memory. */
 char *gk_printable(const char *text);
+
+GK_END_API
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "graphkiln/query.h"
 
+GK_BEGIN_API
+
 typedef enum {
     GK_EXPORT_JSONL,
     GK_EXPORT_NEO4J,
@@ -17,12 +19,11 @@ typedef struct {
     /* A file that appears whole or not at all; if NULL, `write` gets the bytes. For Neo4j and
      * Neptune it is a folder of such files, which is made if need be. */
     const char *path;
-    bool force; /* replace existing files */
-    bool
-        strict; /* fail with GK_BAD_DATA, and write nothing, if the format cannot hold some value */
+    bool force;  /* replace existing files */
+    bool strict; /* if the format cannot hold a value, write nothing and fail with GK_BAD_DATA */
     int (*write)(void *context, const void *data, size_t size); /* returns 0 or an errno value */
     /* Gets a line, safe on a terminal, for each kind of thing that the format cannot hold. If it is
-     * NULL, the export is strict. */
+     * NULL, the export is strict. What these two get lasts only for the call. */
     void (*warn)(void *context, const char *message);
     void *context;
 } gk_export_options;
@@ -47,5 +48,7 @@ typedef struct {
 /* Writes the rows that the query has left. `counts` may be NULL. */
 gk_status gk_export_result(gk_query *query, const gk_result_options *options,
                            gk_result_counts *counts, gk_error *error);
+
+GK_END_API
 
 #endif

@@ -10,6 +10,4 @@
 #include "graphkiln/reader.h"
 #include "graphkiln/suggest.h"
 
-#define GK_VERSION "0.1.0"
-
 #endif

@@ -5,6 +5,8 @@
 
 #include "graphkiln/builder.h"
 
+GK_BEGIN_API
+
 typedef struct gk_mapping gk_mapping;
 
 typedef struct {
@@ -52,5 +54,7 @@ gk_status gk_mapping_build(const gk_mapping *mapping, const char *path,
                            const gk_build_options *options, gk_report **report, gk_error *error);
 
 void gk_mapping_free(gk_mapping *mapping);
+
+GK_END_API
 
 #endif

@@ -8,6 +8,8 @@
 
 #include "graphkiln/reader.h"
 
+GK_BEGIN_API
+
 typedef struct gk_query gk_query;
 
 /* All zeros gives the defaults. */
@@ -25,9 +27,9 @@ typedef struct {
     size_t *script_offset;
 } gk_query_options;
 
-/* Parses and plans. The text must outlive the query, and `options` may be NULL. A wrong query is
- * GK_INVALID, one that would write GK_READ_ONLY, and one that needs what is missing GK_UNSUPPORTED.
- */
+/* Parses and plans. The reader and the text must outlive the query, and `options` may be NULL. A
+ * wrong query is GK_INVALID, one that would write GK_READ_ONLY, and one that needs what is missing
+ * GK_UNSUPPORTED. */
 gk_status gk_query_open(gk_reader *reader, const char *text, size_t size,
                         const gk_query_options *options, gk_query **query, gk_error *error);
 
@@ -41,5 +43,7 @@ const char *const *gk_query_notes(const gk_query *query, size_t *count);
 gk_status gk_query_next(gk_query *query, const gk_value **row, gk_error *error);
 
 void gk_query_close(gk_query *query);
+
+GK_END_API
 
 #endif

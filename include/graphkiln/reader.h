@@ -8,12 +8,14 @@
 
 #include "graphkiln/schema.h"
 
+GK_BEGIN_API
+
 typedef struct gk_store gk_store;
 typedef struct gk_reader gk_reader;
 
 gk_status gk_store_open(const char *path, gk_store **store, gk_error *error);
 
-/* Close its readers first. Like every close and free here, it accepts NULL. */
+/* Close its readers, walks and searches first. */
 void gk_store_close(gk_store *store);
 
 /* Valid until the store is closed. */
@@ -44,8 +46,7 @@ typedef struct {
     const gk_value *key;       /* key_space->key_count parts */
     const char *const *labels; /* those of the key space, then the rest in byte order */
     size_t label_count;
-    const gk_property
-        *properties; /* the key's parts unless hidden, then the rest in byte order of name */
+    const gk_property *properties; /* the key's parts unless hidden, then the rest by name */
     size_t property_count;
 } gk_vertex;
 
@@ -77,7 +78,7 @@ gk_status gk_walk_start(gk_walk *walk, gk_id vertex, gk_direction direction, con
 /* Starts on every edge of the store, in order of id. */
 gk_status gk_walk_start_all(gk_walk *walk, gk_error *error);
 
-/* GK_DONE after the last edge. */
+/* GK_DONE after the last edge. An edge's type lasts until the store is closed. */
 gk_status gk_walk_next(gk_walk *walk, gk_edge *edge, gk_error *error);
 
 /* Passes over up to `*count` edges without decoding them, and takes their number off it. */
@@ -112,5 +113,7 @@ gk_status gk_search_prefix(gk_search *search, const gk_index *index, const gk_va
 
 /* GK_DONE after the last vertex. */
 gk_status gk_search_next(gk_search *search, gk_id *vertex, gk_error *error);
+
+GK_END_API
 
 #endif

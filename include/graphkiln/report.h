@@ -1,8 +1,11 @@
-/* What a build did with every row. A report owns everything it points to. */
+/* What a build did with every row. A report owns everything that it points to, and may outlive
+ * its builder or mapping. */
 #ifndef GRAPHKILN_REPORT_H
 #define GRAPHKILN_REPORT_H
 
 #include "graphkiln/schema.h"
+
+GK_BEGIN_API
 
 /* read + created = stored + merged + skipped + rejected */
 typedef struct {
@@ -75,5 +78,7 @@ typedef struct {
 } gk_report;
 
 void gk_report_free(gk_report *report);
+
+GK_END_API
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "graphkiln/value.h"
 
+GK_BEGIN_API
+
 enum {
     GK_MAX_KEY_PARTS = 16, /* also the most properties in an index or a unique edge's identity */
     GK_MAX_NAMES = 65535,  /* each of key spaces, labels, edge types and property names */
@@ -100,5 +102,7 @@ const gk_edge_type *gk_schema_edge_type(const gk_schema *schema, const char *nam
 
 /* The key space that holds a vertex, or NULL. */
 const gk_key_space *gk_schema_key_space_of(const gk_schema *schema, gk_id vertex);
+
+GK_END_API
 
 #endif

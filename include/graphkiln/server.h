@@ -8,6 +8,8 @@
 
 #include "graphkiln/error.h"
 
+GK_BEGIN_API
+
 typedef struct gk_server gk_server;
 
 typedef enum { GK_HTTP, GK_BOLT, GK_PROTOCOLS } gk_protocol;
@@ -44,8 +46,9 @@ int gk_server_port(const gk_server *server, gk_protocol protocol);
  * a failure the old store is still served. */
 gk_status gk_server_reload(gk_server *server, gk_error *error);
 
-/* Takes no more connections, gives the work in hand as long as one query may take, and frees all.
- */
+/* Takes no more connections, gives the work in hand one query's time, and frees the server. */
 void gk_server_stop(gk_server *server);
+
+GK_END_API
 
 #endif

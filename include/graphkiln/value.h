@@ -8,6 +8,8 @@
 
 #include "graphkiln/error.h"
 
+GK_BEGIN_API
+
 /* The numbers are part of the store format. */
 typedef enum {
     GK_NULL = 0, /* absent */
@@ -107,11 +109,13 @@ gk_value gk_int(int64_t integer);
 gk_value gk_float(double real);
 gk_value gk_bool(bool boolean);
 
-/* As in a mapping, such as "int" or "date[]". */
+/* As in a mapping, such as "int" or "date[]". It lasts for ever. */
 const char *gk_type_name(gk_type type, gk_type item_type);
 
 /* Returns the value as JSON, for the caller to free(). NULL when out of memory. docs/values.md
  * gives the forms. */
 char *gk_value_json(const gk_value *value);
+
+GK_END_API
 
 #endif

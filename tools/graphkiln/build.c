@@ -2,8 +2,9 @@
 #include <string.h>
 
 #include "input.h"
+#include "option.h"
 #include "progress.h"
-#include "show.h"
+#include "show_schema.h"
 #include "summary.h"
 
 enum { FORCE = OWN_OPTIONS, DRY_RUN, MAX_BAD_ROWS, REJECTS, JSON, QUIET };
@@ -89,7 +90,7 @@ static int run(int argc, char **argv) {
     if (asked.json)
         show_json_summary(stdout, report, written, status ? &error : NULL);
     else if (report && asked.options.dry_run)
-        show_schema(stdout, report->schema);
+        show_schema(report->schema);
     gk_report_free(report);
     input_release(&asked.input);
     return conclude(status, &error);
@@ -132,4 +133,4 @@ const command build_command = {
     "Example:\n"
     "  graphkiln build mapping.yaml -o graph.gk\n"
     "  graphkiln build --nodes=Person=people.csv --relationships=KNOWS=knows.csv -o graph.gk\n",
-    run};
+    .run = run};

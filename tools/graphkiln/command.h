@@ -1,12 +1,12 @@
-/* What the commands share: their table, their arguments and their ways out. */
+/* What a command is, and how it takes its arguments. */
 #ifndef COMMAND_H
 #define COMMAND_H
 
 #include <getopt.h>
 
+#include "exit.h"
 #include "graphkiln/graphkiln.h"
-
-enum { EXIT_USAGE = 2 };
+#include "streams.h"
 
 typedef struct {
     const char *name;
@@ -14,13 +14,11 @@ typedef struct {
     const char *usage; /* after the name */
     const char *help;  /* the options and an example */
     int (*run)(int argc, char **argv);
+    const char *const *formats; /* the values of --format, and then NULL */
 } command;
 
 extern const command suggest_command, convert_command, build_command, info_command, get_command,
     export_command, verify_command, diff_command, query_command, serve_command;
-
-/* What the program exits with when it fails: EXIT_FAILURE, unless that means something else. */
-extern int failure_code;
 
 /* The arguments of one command, for next_option. */
 typedef struct {
@@ -43,31 +41,5 @@ void expect_operands(const arguments *args, int least, int most);
 /* Exits with EXIT_USAGE. */
 _Noreturn void fail_usage(const command *of, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
-
-/* These exit on a wrong value. */
-uint64_t parse_count(const command *of, const char *option, const char *text);
-uint64_t parse_size(const command *of, const char *option, const char *text);
-size_t parse_memory(const command *of, const char *text);
-double parse_seconds(const command *of, const char *option, const char *text);
-void take_resource_option(const command *of, int code, gk_build_options *options);
-
-enum { THREADS = 256, MEMORY, TEMP_DIR, OWN_OPTIONS };
-
-/* clang-format off */
-#define RESOURCE_OPTIONS \
-    {"threads", required_argument, NULL, THREADS}, \
-    {"memory", required_argument, NULL, MEMORY}, \
-    {"temp-dir", required_argument, NULL, TEMP_DIR}
-/* clang-format on */
-
-/* For the library's exports. */
-int write_to_stdout(void *context, const void *data, size_t size);
-
-/* The folder of the file that stdout is, or NULL; the caller frees it. */
-char *output_folder(void);
-
-/* Prints the error unless the status is GK_OK, checks that stdout was written, and returns the exit
- * code. */
-int conclude(gk_status status, const gk_error *error);
 
 #endif

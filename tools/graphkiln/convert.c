@@ -35,4 +35,4 @@ const command convert_command = {
     "Example:\n"
     "  graphkiln convert manifest.yaml > mapping.yaml\n"
     "  graphkiln build mapping.yaml -o graph.gk\n",
-    run};
+    .run = run};

@@ -1,18 +1,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "command.h"
+#include "option.h"
 
 static void warn(void *context, const char *message) {
     (void)context;
     fprintf(stderr, "warning: %s\n", message);
-}
-
-static gk_export_format parse_format(const char *name) {
-    static const char *const names[] = {"jsonl", "neo4j", "neptune", "graphml"};
-    for (gk_export_format format = 0; format < sizeof names / sizeof *names; format++)
-        if (strcasecmp(name, names[format]) == 0) return format;
-    fail_usage(&export_command, "%s is not a format; use jsonl, neo4j, neptune or graphml", name);
 }
 
 static int run(int argc, char **argv) {
@@ -24,7 +17,7 @@ static int run(int argc, char **argv) {
     arguments args = {&export_command, argc, argv, "o:", .options = options};
     gk_export_options chosen = {.write = write_to_stdout, .warn = warn};
     for (int code; (code = next_option(&args)) != -1;) {
-        if (code == 'F') chosen.format = parse_format(optarg);
+        if (code == 'F') chosen.format = parse_format(&export_command, optarg);
         if (code == 'o') chosen.path = strcmp(optarg, "-") == 0 ? NULL : optarg;
         if (code == 'f') chosen.force = true;
         if (code == 's') chosen.strict = true;
@@ -40,8 +33,15 @@ static int run(int argc, char **argv) {
     return conclude(status, &error);
 }
 
+static const char *const formats[] = {[GK_EXPORT_JSONL] = "jsonl",
+                                      [GK_EXPORT_NEO4J] = "neo4j",
+                                      [GK_EXPORT_NEPTUNE] = "neptune",
+                                      [GK_EXPORT_GRAPHML] = "graphml",
+                                      NULL};
+
 const command export_command = {
-    "export", "Write a whole store in another format",
+    "export",
+    "Write a whole store in another format",
     "STORE --format FORMAT [-o PATH] [OPTION]...",
     "  --format jsonl     a JSON object a line: the vertices, then the edges, each in order of id\n"
     "  --format graphml   one XML document\n"
@@ -55,4 +55,5 @@ const command export_command = {
     "Example:\n"
     "  graphkiln export graph.gk --format jsonl -o graph.jsonl\n"
     "  graphkiln export graph.gk --format neo4j -o csv\n",
-    run};
+    .run = run,
+    .formats = formats};

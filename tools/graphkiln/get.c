@@ -1,9 +1,10 @@
 #include <inttypes.h>
 #include <limits.h>
 
-#include "command.h"
+#include "option.h"
 #include "show.h"
 #include "show_element.h"
+#include "show_json.h"
 
 typedef struct {
     bool json;
@@ -13,52 +14,54 @@ typedef struct {
     gk_error error;
 } getting;
 
-static void show_vertex(const getting *job, const gk_vertex *vertex) {
-    fputs(job->json ? "{" : "", stdout);
-    show_identity(vertex, job->json);
-    if (job->json) {
-        fputs(",\"labels\":", stdout);
-        show_json_names(vertex->labels, vertex->label_count);
-        fputs(",\"properties\":", stdout);
-        show_json_properties(vertex->properties, vertex->property_count);
-        return;
-    }
+static void show_vertex(const gk_vertex *vertex) {
+    show_identity(vertex);
     printf(" (vertex %" PRIu64, vertex->id);
     for (size_t i = 0; i < vertex->label_count; i++) {
         fputs(i ? ", " : vertex->label_count > 1 ? "; labels " : "; label ", stdout);
         show_text(stdout, vertex->labels[i]);
     }
-    putchar(')');
-    show_properties(vertex->properties, vertex->property_count, "\n  ", "\n  ");
-    putchar('\n');
+    puts(")");
+    show_properties(vertex->properties, vertex->property_count, "  ", "\n  ", "\n");
 }
 
-static gk_status show_edge(getting *job, const gk_edge *edge, gk_direction direction) {
+static void start_json_vertex(const gk_vertex *vertex) {
+    putchar('{');
+    show_json_identity(vertex);
+    show_json_names("labels", vertex->labels, vertex->label_count);
+    show_json_properties(vertex->properties, vertex->property_count);
+}
+
+static void start_edge(const gk_edge *edge, bool out, const gk_vertex *other) {
+    fputs(out ? "  -" : "  <-", stdout);
+    show_text(stdout, edge->type->name);
+    fputs(out ? "-> " : "- ", stdout);
+    show_identity(other);
+}
+
+static void start_json_edge(const gk_edge *edge, bool out, const gk_vertex *other) {
+    printf("{\"id\":\"%" PRIu64 "\"", edge->id);
+    show_json_name(",\"type\":", edge->type->name);
+    printf(",\"%s\":{", out ? "to" : "from");
+    show_json_identity(other);
+    putchar('}');
+}
+
+/* The other end is shown before the properties are read, since that ends its life. */
+static gk_status show_edge(getting *job, const gk_edge *edge, bool out) {
     gk_vertex other;
-    gk_status status = gk_reader_key(job->reader, direction == GK_OUT ? edge->to : edge->from,
-                                     &other, &job->error);
+    gk_status status = gk_reader_key(job->reader, out ? edge->to : edge->from, &other, &job->error);
     if (status) return status;
-    if (job->json) {
-        printf("{\"id\":\"%" PRIu64 "\",\"type\":", edge->id);
-        show_name(edge->type->name);
-        printf(",\"%s\":{", direction == GK_OUT ? "to" : "from");
-    } else {
-        fputs(direction == GK_OUT ? "  -" : "  <-", stdout);
-        show_text(stdout, edge->type->name);
-        fputs(direction == GK_OUT ? "-> " : "- ", stdout);
-    }
-    show_identity(&other, job->json);
+    (job->json ? start_json_edge : start_edge)(edge, out, &other);
     const gk_property *properties;
     size_t count;
     status = gk_reader_edge_properties(job->reader, edge->id, &properties, &count, &job->error);
     if (status) return status;
-    if (job->json) {
-        fputs("},\"properties\":", stdout);
+    if (job->json)
         show_json_properties(properties, count);
-    } else {
-        show_properties(properties, count, " (", ", ");
-    }
-    fputs(job->json ? "}" : count ? ")\n" : "\n", stdout);
+    else
+        show_properties(properties, count, " (", ", ", ")");
+    putchar(job->json ? '}' : '\n');
     return GK_OK;
 }
 
@@ -77,7 +80,7 @@ static gk_status show_edges(getting *job, gk_id vertex, gk_direction direction) 
         gk_edge edge;
         fputs(job->json && i ? "," : "", stdout);
         status = gk_walk_next(job->walk, &edge, &job->error);
-        if (!status) status = show_edge(job, &edge, direction);
+        if (!status) status = show_edge(job, &edge, direction == GK_OUT);
     }
     if (status) return status;
     if (job->json) putchar(']');
@@ -89,7 +92,7 @@ static gk_status show_edges(getting *job, gk_id vertex, gk_direction direction) 
 static gk_status show_all(getting *job, gk_id id) {
     gk_vertex vertex;
     gk_status status = gk_reader_vertex(job->reader, id, &vertex, &job->error);
-    if (!status) show_vertex(job, &vertex);
+    if (!status) (job->json ? start_json_vertex : show_vertex)(&vertex);
     if (!status) status = show_edges(job, id, GK_OUT);
     if (!status) status = show_edges(job, id, GK_IN);
     if (!status && job->json) puts("}");
@@ -137,4 +140,4 @@ const command get_command = {
     "\n"
     "Example:\n"
     "  graphkiln get graph.gk Person 42\n",
-    run};
+    .run = run};

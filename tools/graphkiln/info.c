@@ -2,6 +2,7 @@
 
 #include "command.h"
 #include "show.h"
+#include "show_schema.h"
 
 static void show(const gk_store *store, bool json) {
     const gk_schema *schema = gk_store_schema(store);
@@ -12,7 +13,7 @@ static void show(const gk_store *store, bool json) {
         return;
     }
     printf("format    %u\nsize      %s\n", schema->format, size_of(gk_store_size(store)).text);
-    show_schema(stdout, schema);
+    show_schema(schema);
 }
 
 static int run(int argc, char **argv) {
@@ -35,4 +36,4 @@ const command info_command = {"info", "Show a store's counts, digest and schema"
                               "\n"
                               "Example:\n"
                               "  graphkiln info graph.gk\n",
-                              run};
+                              .run = run};

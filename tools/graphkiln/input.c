@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "show.h"
-
 typedef struct {
     input *in;
     const command *of;
@@ -51,8 +49,8 @@ static bool names_files(const char *word) {
 
 static void take_import_flag(parser *p, gk_setting flag) {
     input *in = p->in;
-    bool open =
-        is_group(flag.name) && !flag.value; /* to the files of a glob that the shell expanded */
+    /* "--nodes *.csv" comes as many words, since the shell expands it. */
+    bool open = is_group(flag.name) && !flag.value;
     flag.value =
         gk_mapping_flag(flag.name) == GK_FLAG_SWITCH ? switch_value(p, flag) : need_value(p, flag);
     in->flags[in->flag_count++] = flag;

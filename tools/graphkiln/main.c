@@ -3,19 +3,14 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "command.h"
+#include "complete.h"
 
-static const command *const commands[] = {&suggest_command,
-                                          &convert_command,
-                                          &build_command,
-                                          &info_command,
-                                          &get_command,
-                                          &query_command,
-                                          &serve_command,
-                                          &export_command,
-                                          &verify_command,
-                                          &diff_command,
-                                          NULL};
+/* clang-format off */
+static const command *const commands[] = {
+    &suggest_command, &convert_command, &build_command,
+    &info_command, &get_command, &query_command, &serve_command,
+    &export_command, &verify_command, &diff_command, NULL};
+/* clang-format on */
 
 static void overview(FILE *out) {
     fputs("graphkiln builds an immutable graph store from CSV files, and reads it.\n\n"
@@ -61,7 +56,9 @@ int main(int argc, char **argv) {
     if (help)
         overview(stdout);
     else if (strcmp(argv[1], "--version") == 0)
-        puts("graphkiln " GK_VERSION);
+        printf("graphkiln %s\n", gk_version());
+    else if (strcmp(argv[1], "complete") == 0)
+        complete(commands, argv + 2, argc - 2);
     else
         return run(argc - 1, argv + 1);
     return conclude(GK_OK, NULL);

@@ -1,13 +1,13 @@
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "command.h"
-#include "show.h"
+#include "option.h"
 
-enum { TIMEOUT = OWN_OPTIONS, LONGEST_TEXT = 16 << 20 };
+enum { TIMEOUT = OWN_OPTIONS };
 
 typedef struct {
     gk_query_options query;
@@ -15,13 +15,6 @@ typedef struct {
     gk_property *parameters;
     const char *file;
 } choices;
-
-static gk_result_format parse_format(const char *name) {
-    static const char *const names[] = {"table", "csv", "jsonl"};
-    for (gk_result_format format = 0; format < sizeof names / sizeof *names; format++)
-        if (strcasecmp(name, names[format]) == 0) return format;
-    fail_usage(&query_command, "%s is not a format; use table, csv or jsonl", name);
-}
 
 static gk_property parse_parameter(char *text) {
     char *value = strchr(text, '=');
@@ -32,7 +25,7 @@ static gk_property parse_parameter(char *text) {
 }
 
 static void take_option(int code, choices *chosen) {
-    if (code == 'F') chosen->result.format = parse_format(optarg);
+    if (code == 'F') chosen->result.format = parse_format(&query_command, optarg);
     if (code == 'p') chosen->parameters[chosen->query.parameter_count++] = parse_parameter(optarg);
     if (code == 'f') chosen->file = optarg;
     if (code == 'v') chosen->result.verbatim = true;
@@ -40,17 +33,12 @@ static void take_option(int code, choices *chosen) {
     if (code == MEMORY) chosen->query.memory = parse_memory(&query_command, optarg);
 }
 
-/* It reads one byte past the limit, for the library to refuse. */
-static gk_status read_text(const char *path, char **text, size_t *size, gk_error *error) {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    *text = file ? malloc(LONGEST_TEXT + 1) : NULL;
-    *size = *text ? fread(*text, 1, LONGEST_TEXT + 1, file) : 0;
-    bool read = *text && !ferror(file);
-    if (!read)
-        snprintf(error->message, sizeof error->message, "cannot read %s: %s", path,
-                 strerror(errno));
-    if (file && file != stdin) fclose(file);
-    return read ? GK_OK : GK_SYSTEM;
+/* The library refuses a text that is too long. */
+static gk_status read_query(const char *path, char **text, size_t *size, gk_error *error) {
+    *text = read_text(strcmp(path, "-") == 0 ? NULL : path, size);
+    if (*text) return GK_OK;
+    snprintf(error->message, sizeof error->message, "cannot read %s: %s", path, strerror(errno));
+    return GK_SYSTEM;
 }
 
 static gk_status answer(gk_query *query, const gk_result_options *options, gk_error *error) {
@@ -110,7 +98,7 @@ static int run(int argc, char **argv) {
     gk_status status = gk_store_open(args.operands[0], &store, &error);
     if (!status) status = gk_reader_open(store, &reader, &error);
     if (!status && !given)
-        status = read_text(chosen.file ? chosen.file : "-", &read, &size, &error);
+        status = read_query(chosen.file ? chosen.file : "-", &read, &size, &error);
     if (!status) status = answer_all(reader, given ? given : read, size, &chosen, &error);
     free(read);
     gk_reader_close(reader);
@@ -119,8 +107,13 @@ static int run(int argc, char **argv) {
     return conclude(status, &error);
 }
 
+static const char *const formats[] = {
+    [GK_RESULT_TABLE] = "table", [GK_RESULT_CSV] = "csv", [GK_RESULT_JSONL] = "jsonl", NULL};
+
 const command query_command = {
-    "query", "Ask a store a question in Cypher", "STORE [TEXT] [OPTION]...",
+    "query",
+    "Ask a store a question in Cypher",
+    "STORE [TEXT] [OPTION]...",
     "Without TEXT or --file it reads stdin. Semicolons part several queries.\n\n"
     "  -f, --file FILE    read the text from a file\n"
     "  --param NAME=JSON  the value of $NAME; a string needs double quotes\n"
@@ -132,4 +125,5 @@ const command query_command = {
     "\n"
     "Example:\n"
     "  graphkiln query graph.gk 'MATCH (p:Person {id: $id})-->(x) RETURN x' --param id=7\n",
-    run};
+    .run = run,
+    .formats = formats};

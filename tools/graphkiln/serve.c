@@ -5,8 +5,8 @@
 #include <sys/random.h>
 #include <sys/resource.h>
 
-#include "command.h"
 #include "graphkiln/server.h"
+#include "option.h"
 #include "show.h"
 
 static int parse_port(const char *option, const char *text) {
@@ -174,4 +174,4 @@ const command serve_command = {
     "\n"
     "Example:\n"
     "  graphkiln serve graph.gk\n",
-    run};
+    .run = run};

@@ -1,15 +1,9 @@
 #include "show.h"
 
-#include "command.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 
-void *needed(void *pointer) {
-    if (pointer) return pointer;
-    fputs("graphkiln: out of memory\n", stderr);
-    exit(failure_code);
-}
+#include "exit.h"
 
 figure count_of(uint64_t count) {
     char digits[24];

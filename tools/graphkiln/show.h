@@ -23,10 +23,4 @@ static inline const char *plural(uint64_t count) {
 void show_text(FILE *out, const char *text);
 void show_value(FILE *out, const gk_value *value); /* as JSON */
 
-/* The key spaces, labels, edge types and indexes, with their counts and properties. */
-void show_schema(FILE *out, const gk_schema *schema);
-
-/* Exits if `pointer` is NULL. */
-void *needed(void *pointer);
-
 #endif

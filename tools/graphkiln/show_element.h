@@ -1,18 +1,14 @@
-/* Parts of vertices and edges, on stdout. */
+/* Parts of vertices and edges for people to read, on stdout. */
 #ifndef SHOW_ELEMENT_H
 #define SHOW_ELEMENT_H
 
-#include "graphkiln/graphkiln.h"
+#include "graphkiln/reader.h"
 
-/* As JSON. */
-void show_name(const char *name);
-void show_json_names(const char *const *names, size_t count);
-void show_json_properties(const gk_property *properties, size_t count);
-
+/* If there are any, as `name: value` between the three texts. */
 void show_properties(const gk_property *properties, size_t count, const char *before,
-                     const char *between);
+                     const char *between, const char *after);
 
-/* A vertex by its key space and key, or by its id if it has no key; in JSON, as members. */
-void show_identity(const gk_vertex *vertex, bool json);
+/* A vertex by its key space and key, or by its id if it has no key. */
+void show_identity(const gk_vertex *vertex);
 
 #endif

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "command.h"
+#include "option.h"
 
 static int run(int argc, char **argv) {
     static const struct option options[] = {RESOURCE_OPTIONS, {0}};
@@ -31,4 +31,4 @@ const command suggest_command = {
     "Example:\n"
     "  graphkiln suggest *.csv > mapping.yaml\n"
     "  graphkiln build mapping.yaml -o graph.gk\n",
-    run};
+    .run = run};

@@ -1,7 +1,7 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-#include "show.h"
+#include "exit.h"
 #include "summary.h"
 
 static json_int_t number(uint64_t count) {

@@ -51,4 +51,4 @@ const command verify_command = {
     "\n"
     "Example:\n"
     "  graphkiln verify graph.gk\n",
-    run};
+    .run = run};

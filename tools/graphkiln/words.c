@@ -4,12 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "show.h"
-
 #define BLANKS " \t\r\n"
 #define OURS "#graphkiln " /* starts a line that is a comment to neo4j-admin alone */
 
-enum { DEEPEST = 8, LARGEST_FILE = 16 << 20, MOST_WORDS = 1 << 20 };
+enum { DEEPEST = 8, MOST_WORDS = 1 << 20 };
 
 char *words_add(words *list, const char *text, size_t size) {
     if (!(list->count & (list->count - 1)))
@@ -17,16 +15,13 @@ char *words_add(words *list, const char *text, size_t size) {
     return list->items[list->count++] = needed(strndup(text, size));
 }
 
-static char *read_text(const command *of, const char *path) {
-    FILE *file = fopen(path, "re");
-    if (!file) fail_usage(of, "cannot read the arguments in %s: %s", path, strerror(errno));
-    char *text = needed(calloc(LARGEST_FILE + 2, 1));
-    size_t size = fread(text, 1, LARGEST_FILE + 1, file);
-    const char *fault = ferror(file)          ? strerror(errno)
-                        : size > LARGEST_FILE ? "it is larger than 16 MiB, which is the limit"
+static char *read_arguments(const command *of, const char *path) {
+    size_t size;
+    char *text = read_text(path, &size);
+    const char *fault = !text                 ? strerror(errno)
+                        : size > LONGEST_TEXT ? "it is larger than 16 MiB, which is the limit"
                         : strlen(text) < size ? "it is not text; save it as UTF-8"
                                               : NULL;
-    fclose(file);
     if (!fault) return text;
     free(text);
     fail_usage(of, "cannot read the arguments in %s: %s", path, fault);
@@ -68,7 +63,7 @@ static void expand(words *list, const command *of, const char *word, char **fold
         words_add(list, word + (word[0] == '@' && word[1]), SIZE_MAX);
         return;
     }
-    char *text = read_text(of, word + 1);
+    char *text = read_arguments(of, word + 1);
     free(*folder);
     *folder = needed(strndup(word + 1, (size_t)(basename(word + 1) - (word + 1))));
     char *at = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);

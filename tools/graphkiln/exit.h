@@ -1,0 +1,13 @@
+/* How the program ends when it fails. */
+#ifndef EXIT_H
+#define EXIT_H
+
+enum { EXIT_USAGE = 2 };
+
+/* The exit code of a failure: EXIT_FAILURE, unless the command gives that another meaning. */
+extern int failure_code;
+
+/* Returns `pointer`, or exits for want of memory if it is NULL. */
+void *needed(void *pointer);
+
+#endif

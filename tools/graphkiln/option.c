@@ -1,0 +1,67 @@
+#include "option.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+uint64_t parse_count(const command *of, const char *option, const char *text) {
+    char *end;
+    errno = 0;
+    uint64_t count = strtoull(text, &end, 10);
+    if (*text < '0' || *text > '9' || *end || errno)
+        fail_usage(of, "%s needs a whole number, not \"%s\"", option, text);
+    return count;
+}
+
+uint64_t parse_size(const command *of, const char *option, const char *text) {
+    static const char units[] = "kmgt";
+    char *end;
+    double size = strtod(text, &end);
+    end += *end == ' ';
+    const char *unit = *end ? strchr(units, *end | 0x20) : NULL;
+    if (unit) size *= (double)((uint64_t)1 << 10 * (unit - units + 1));
+    end += unit != NULL;
+    bool ends_well = !*end || strcasecmp(end, "b") == 0 || (unit && strcasecmp(end, "ib") == 0);
+    if (*text < '0' || *text > '9' || !ends_well || !(size >= 1 && size < 0x1p60))
+        fail_usage(of, "%s needs a size such as 512M or 2G, not \"%s\"", option, text);
+    return (uint64_t)size;
+}
+
+size_t parse_memory(const command *of, const char *text) {
+    size_t memory = parse_size(of, "--memory", text);
+    if (memory < GK_LEAST_MEMORY) fail_usage(of, "--memory must be at least 8M, not %s", text);
+    return memory;
+}
+
+double parse_seconds(const command *of, const char *option, const char *text) {
+    char *end;
+    double seconds = strtod(text, &end);
+    if (end == text || end[*end == 's'] || !(seconds >= 0 && seconds < 1e9))
+        fail_usage(of, "%s needs a number of seconds, not \"%s\"", option, text);
+    return seconds;
+}
+
+unsigned parse_format(const command *of, const char *text) {
+    char known[64] = "";
+    for (unsigned i = 0; of->formats[i]; i++) {
+        if (strcasecmp(text, of->formats[i]) == 0) return i;
+        const char *before = i == 0 ? "" : of->formats[i + 1] ? ", " : " or ";
+        size_t used = strlen(known);
+        snprintf(known + used, sizeof known - used, "%s%s", before, of->formats[i]);
+    }
+    fail_usage(of, "%s is not a format; use %s", text, known);
+}
+
+void take_resource_option(const command *of, int code, gk_build_options *options) {
+    if (code == THREADS) {
+        uint64_t threads = parse_count(of, "--threads", optarg);
+        if (threads < 1 || threads > 65536)
+            fail_usage(of, "--threads needs a number from 1 to 65536");
+        options->threads = (unsigned)threads;
+    } else if (code == MEMORY) {
+        options->memory = parse_memory(of, optarg);
+    } else {
+        options->temp_dir = optarg;
+    }
+}

@@ -1,0 +1,27 @@
+/* The values of options. Each function exits on a wrong one, with the command's usage. */
+#ifndef OPTION_H
+#define OPTION_H
+
+#include "command.h"
+
+uint64_t parse_count(const command *of, const char *option, const char *text);
+uint64_t parse_size(const command *of, const char *option, const char *text);
+size_t parse_memory(const command *of, const char *text);
+double parse_seconds(const command *of, const char *option, const char *text);
+
+/* Gives the text's place among the command's formats. */
+unsigned parse_format(const command *of, const char *text);
+
+/* The options that bound a build's resources. A command's own codes start at OWN_OPTIONS. */
+enum { THREADS = 256, MEMORY, TEMP_DIR, OWN_OPTIONS };
+
+/* clang-format off */
+#define RESOURCE_OPTIONS \
+    {"threads", required_argument, NULL, THREADS}, \
+    {"memory", required_argument, NULL, MEMORY}, \
+    {"temp-dir", required_argument, NULL, TEMP_DIR}
+/* clang-format on */
+
+void take_resource_option(const command *of, int code, gk_build_options *options);
+
+#endif

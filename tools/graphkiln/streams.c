@@ -1,0 +1,50 @@
+#include "streams.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "exit.h"
+#include "show.h"
+
+char *read_text(const char *path, size_t *size) {
+    FILE *file = path ? fopen(path, "re") : stdin;
+    if (!file) return NULL;
+    char *text = needed(malloc(LONGEST_TEXT + 2));
+    *size = fread(text, 1, LONGEST_TEXT + 1, file);
+    text[*size] = 0;
+    int cause = ferror(file) ? errno : 0;
+    if (path) fclose(file);
+    if (!cause) return text;
+    free(text);
+    errno = cause;
+    return NULL;
+}
+
+int write_to_stdout(void *context, const void *data, size_t size) {
+    (void)context;
+    return fwrite(data, 1, size, stdout) == size ? 0 : errno;
+}
+
+char *output_folder(void) {
+    struct stat file;
+    bool regular = fstat(STDOUT_FILENO, &file) == 0 && S_ISREG(file.st_mode);
+    char *path = regular ? realpath("/proc/self/fd/1", NULL) : NULL;
+    char *slash = path ? strrchr(path, '/') : NULL;
+    if (slash) slash[slash == path] = 0;
+    return path;
+}
+
+int conclude(gk_status status, const gk_error *error) {
+    bool written = fflush(stdout) == 0 && !ferror(stdout);
+    if (!status && written) return EXIT_SUCCESS;
+    fputs("graphkiln: ", stderr);
+    if (status)
+        show_text(stderr, error->message);
+    else
+        fprintf(stderr, "cannot write the output: %s", strerror(errno));
+    fputc('\n', stderr);
+    return failure_code;
+}

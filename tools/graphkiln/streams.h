@@ -1,0 +1,25 @@
+/* Texts that a command reads whole, and its standard output. */
+#ifndef STREAMS_H
+#define STREAMS_H
+
+#include <stddef.h>
+
+#include "graphkiln/error.h"
+
+enum { LONGEST_TEXT = 16 << 20 };
+
+/* Reads a file, or stdin if `path` is NULL, up to one byte more than LONGEST_TEXT. Returns the text
+ * and a NUL, for the caller to free, or NULL with errno set. */
+char *read_text(const char *path, size_t *size);
+
+/* For the library's exports. */
+int write_to_stdout(void *context, const void *data, size_t size);
+
+/* The folder of the file that stdout is, or NULL; the caller frees it. */
+char *output_folder(void);
+
+/* Prints the error unless the status is GK_OK, checks that stdout was written, and returns the exit
+ * code. */
+int conclude(gk_status status, const gk_error *error);
+
+#endif
