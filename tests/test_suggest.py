@@ -199,6 +199,44 @@ def test_a_first_line_of_values_is_not_lost_as_a_header(folder):
     says(suggest(folder, pairs="ann,bo\nbo,cy\ncy,ann\nann,cy\n"), "# 4 rows", "header: [")
 
 
-def test_json_is_refused(folder):
-    folder.write("a.jsonl", '{"id": 1}\n')
-    says(folder.run("suggest", "a.jsonl", code=1).stderr, "only CSV")
+@pytest.mark.parametrize(
+    "name, advice",
+    [("a.jsonl", "only CSV"), ("mapping.yaml", "is a mapping"), ("a.gk", "is a store")],
+)
+def test_other_files_are_refused_by_the_name_that_was_given(folder, name, advice):
+    folder.write(name, '{"id": 1}\n')
+    says(folder.run("suggest", name, code=1).stderr, f"graphkiln: {name} ", advice)
+
+
+def test_measures_are_no_references_whatever_their_little_words(folder):
+    text = suggest(
+        folder,
+        parts="id,units_in_stock,vitamin_a,ages_from_year,clerk_id\n"
+        + "".join(f"{i},{i * 7 % 30},{i % 9},{i % 5},{i % 4 + 1}\n" for i in range(1, 31)),
+        bins="id\n1\n2\n3\n4\n",
+        shifts="crew,start_time,end_time\nred,08:00,16:00\nred,16:00,23:00\n",
+        sightings="origin,height_in_feet\nnorth,10\nnorth,30\n",
+    )
+    assert folder.counts() == {"Part": 30, "Bin": 4, "Shift": 2, "Sighting": 2}
+    assert "may refer" not in text
+
+
+def test_one_value_in_common_is_no_reference(folder):
+    suggest(folder, settings="language,theme\nde,dark\n", shops="id,speaks\n1,de\n2,de\n")
+    assert links(folder) == set()
+
+
+def test_rows_that_end_early_by_habit(folder):
+    text = suggest(folder, trees="tag,planted,felled\n1.1,1990\n1.2,1991\n2,1992,2020\n3,1993\n")
+    says(text, "Unsure: 3 rows end early")
+    assert sorted((row["tag"], row.get("felled")) for row in folder.graph().rows) == [
+        (1.1, None),
+        (1.2, None),
+        (2.0, 2020),
+        (3.0, None),
+    ]
+
+
+def test_one_row_that_ends_early_is_bad(folder):
+    folder.write("t.csv", "id,v,w\n1,a,b\n2,c,d\n3,e")
+    says(folder.run("suggest", "t.csv").stdout, "1 bad row", "t.csv:4")

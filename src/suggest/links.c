@@ -6,8 +6,14 @@
 
 #include "suggest/sketch.h"
 
+#define FROM_WORDS " from source src start origin follower sender out "
+#define TO_WORDS " to target dst dest destination end followed followee recipient receiver in "
 #define SELF_WORDS " parent child manager boss supervisor report mother father spouse mentor reply "
-#define ROLE_WORDS GK_FROM_WORDS GK_TO_WORDS SELF_WORDS " friend owner author creator by a b "
+#define ROLE_WORDS FROM_WORDS TO_WORDS SELF_WORDS " friend owner author creator by a b "
+#define SLIGHT_WORDS " in out a b "
+#define MEASURE_WORDS                                                                              \
+    " time timestamp ts date year month week day hour minute second valid age price amount count " \
+    "total quantity "
 
 /* How well a column fits as a reference. */
 typedef enum { UNFIT, POSSIBLE, LIKELY, NAMED } fit;
@@ -27,6 +33,19 @@ static bool is_bare_id(const gk_sketch_column *column) {
     return is_id(column) && column->words.count == 1;
 }
 
+/* Whether one of the words says what part a vertex plays. In start_time it describes a measure, and
+ * in units_in_stock it is only grammar. */
+static bool has_role(const gk_sketch_column *column, const char *list) {
+    const gk_words *words = &column->words;
+    size_t count = words->count - gk_words_end_with(words, GK_ID_WORDS " node vertex ");
+    if (gk_words_any(words, MEASURE_WORDS)) return false;
+    for (size_t i = 0; i < count; i++)
+        if (gk_word_is_listed(words->singular[i], list) &&
+            (count == 1 || !gk_word_is_listed(words->singular[i], SLIGHT_WORDS)))
+            return true;
+    return false;
+}
+
 /* As `users` is, in a table of teams. */
 static bool is_count(const gk_sketch_column *column) {
     const gk_words *words = &column->words;
@@ -42,7 +61,7 @@ static double naming(const gk_sketch_table *table, const gk_words *words) {
 /* Whether so many of the column's values would hardly be keys by chance. */
 static bool is_telling(const gk_sketch_column *column, const gk_sketch_column *key, double share) {
     const gk_profile *of = &key->profile;
-    if (key->type != GK_INT) return share >= 0.5;
+    if (key->type != GK_INT) return share >= 0.5 && (of->values > 1 || is_id(key));
     double density = (double)of->values / ((double)of->most - (double)of->least + 1);
     /* A few far keys must not hide that the keys around the column's values are dense. */
     density = fmax(density, share * (double)column->profile.sample.count /
@@ -65,10 +84,10 @@ static choice judge(const gk_sketch *sketch, const gk_sketch_table *table,
     bool same_name = !is_bare_id(key) && !target->headerless &&
                      gk_names_alike(gk_bytes_of(column->name), gk_bytes_of(key->name));
     bool refers =
-        is_id(column) || gk_words_any(&column->words, ROLE_WORDS) ||
+        is_id(column) || has_role(column, ROLE_WORDS) ||
         (!is_count(column) && (column->words.count <= target->words.count ||
                                (share >= 0.5 && gk_words_shared(&key->words, &column->words))));
-    bool self = gk_words_any(&column->words, SELF_WORDS);
+    bool self = has_role(column, SELF_WORDS);
     choice made = {
         target, UNFIT,
         share + 2 * in_column + 0.2 * in_column * (double)target->words.count + in_file +
@@ -79,7 +98,7 @@ static choice judge(const gk_sketch *sketch, const gk_sketch_table *table,
         ((same_name && (is_id(key) || share >= 0.5)) || (in_column == 1 && refers)))
         made.fit = NAMED;
     else if (is_telling(column, key, share) ||
-             (share >= 0.6 && gk_words_any(&column->words, ROLE_WORDS) && (in_file > 0 || self)))
+             (share >= 0.6 && has_role(column, ROLE_WORDS) && (in_file > 0 || self)))
         made.fit = LIKELY;
     else if (share >= 0.6)
         made.fit = POSSIBLE;
@@ -108,7 +127,7 @@ static choice best_target(const gk_sketch *sketch, const gk_sketch_table *table,
 static double claim(const gk_sketch_table *table, const gk_sketch_column *column) {
     double named = naming(table, &column->words);
     bool first = column == table->columns;
-    if (gk_words_any(&column->words, ROLE_WORDS)) return 0;
+    if (has_role(column, ROLE_WORDS)) return 0;
     if (is_bare_id(column)) return gk_words_any(&column->words, " id key uuid guid ") ? 4 : 3;
     if (is_id(column)) return 1 + 2.5 * named + 0.2 * first;
     if (gk_words_end_with(&column->words,
@@ -191,13 +210,13 @@ static void choose_targets(const gk_sketch *sketch, gk_sketch_table *table) {
          column++) {
         bool close;
         choice best = best_target(sketch, table, column, &close);
-        bool role = gk_words_any(&column->words, ROLE_WORDS);
+        bool role = has_role(column, ROLE_WORDS);
         if (column == table->key || !best.fit) continue;
         bool end = edge_like && column < table->columns + 2 &&
                    !is_named_by_another(sketch, table, best.table);
         if (best.fit >= LIKELY || end || (role && !close))
             column->target = best.table;
-        else if (is_id(column) || role)
+        else if (role || (is_id(column) && !close))
             column->maybe = best.table;
         column->unsure = close || best.fit == POSSIBLE;
     }
@@ -207,7 +226,7 @@ static gk_sketch_column *with_words(gk_sketch_table *table, const char *list, bo
     for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
          column++)
         if (!column->target != linked && (column->type == GK_STRING || column->type == GK_INT) &&
-            gk_words_any(&column->words, list))
+            has_role(column, list))
             return column;
     return NULL;
 }
@@ -230,8 +249,8 @@ static void imply_target(gk_sketch *sketch, gk_sketch_column *column, bool anony
 
 /* A file of edges between vertices that have no file. */
 static void imply_ends(gk_sketch *sketch, gk_sketch_table *table) {
-    gk_sketch_column *ends[] = {with_words(table, GK_FROM_WORDS, false),
-                                with_words(table, GK_TO_WORDS, false)};
+    gk_sketch_column *ends[] = {with_words(table, FROM_WORDS, false),
+                                with_words(table, TO_WORDS, false)};
     bool anonymous = ends[0] && ends[1] && ends[0] != ends[1];
     if (table->key && (!anonymous || !table->key_unsure)) return;
     for (size_t i = 0; !anonymous && i < 2; i++) {
@@ -252,8 +271,8 @@ bool gk_sketch_is_target(const gk_sketch *sketch, const gk_sketch_table *table) 
 
 /* Rows are edges if they say from and to, or have no key and just two references, or two alike. */
 static void choose_ends(const gk_sketch *sketch, gk_sketch_table *table) {
-    gk_sketch_column *ends[] = {with_words(table, GK_FROM_WORDS, true),
-                                with_words(table, GK_TO_WORDS, true)};
+    gk_sketch_column *ends[] = {with_words(table, FROM_WORDS, true),
+                                with_words(table, TO_WORDS, true)};
     bool named = ends[0] && ends[1] && ends[0] != ends[1];
     size_t count = 0;
     for (gk_sketch_column *column = table->columns;

@@ -1,6 +1,7 @@
 /* A suggestion in the making.
  *
- *   tables.c  reads every row for its types and a sample of each column, then looks for the samples
+ *   tables.c  reads each file's first rows for its layout, and gathers files into tables
+ *   survey.c  reads every row for its types and a sample of each column, then looks for the samples
  *             in the columns that could be keys
  *   links.c   chooses keys, and references from those and from the names in the files
  *   naming.c  names the labels and edge types
@@ -42,6 +43,7 @@ struct gk_sketch_table {
     bool semicolons;
     unsigned markers;
     uint64_t rows;
+    uint64_t short_rows; /* where the files have a habit of those */
     gk_sketch_column *columns;
     size_t width;
     gk_sketch_column *best; /* of its candidates, until that is settled, */

@@ -68,23 +68,12 @@ static gk_status try_out(gk_sketch *sketch, const gk_build_options *options, boo
     return status;
 }
 
-/* The folder is resolved, and the file's own name kept, since that may say what it holds. */
-static const char *absolute(gk_arena *arena, const char *path) {
-    const char *folder = gk_path_folder(arena, path);
-    char *real = folder ? realpath(folder, NULL) : NULL;
-    const char *whole =
-        real ? gk_arena_format(arena, "%s/%s", strcmp(real, "/") == 0 ? "" : real, basename(path))
-             : path;
-    free(real);
-    return whole && strcmp(path, "-") != 0 ? whole : path;
-}
-
 static gk_status draw(gk_sketch *sketch, const char *const *paths, size_t count,
                       const gk_build_options *options, gk_error *error) {
     gk_status status =
         count ? GK_OK : gk_fail(error, GK_INVALID, "there are no files to suggest a mapping for");
     for (size_t i = 0; !status && i < count; i++)
-        status = gk_sketch_add_file(sketch, absolute(&sketch->arena, paths[i]), error);
+        status = gk_sketch_add_file(sketch, paths[i], error);
     if (!status)
         status = gk_sketch_read(
             sketch, options->threads ? options->threads : gk_system_processors(), error);

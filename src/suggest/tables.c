@@ -1,12 +1,12 @@
-/* Gathers files into tables, and reads them. */
+/* Gathers files into tables, by their names and first rows. */
+#include <stdlib.h>
 
-#include "base/crew.h"
 #include "base/text.h"
 #include "input/csv_scan.h"
 #include "mapping/plan.h"
 #include "suggest/sketch.h"
 
-enum { TRIAL_ROWS = 200, MOST_CANDIDATES = 8 };
+enum { TRIAL_ROWS = 200 };
 
 gk_sketch_table *gk_sketch_add_table(gk_sketch *sketch, size_t width) {
     gk_sketch_table *table = gk_arena_alloc(&sketch->arena, 1, sizeof *table);
@@ -25,6 +25,7 @@ typedef struct {
     gk_profile *profiles; /* of the first rows */
     size_t width;         /* of the widest of them */
     bool overflows;       /* the first has values past the header's last name */
+    bool ragged;          /* too many of them end early for that to be damage */
     gk_csv_options csv;
     gk_heading names;
 } trial;
@@ -34,14 +35,17 @@ static gk_status read_first_rows(trial *t, gk_error *error) {
     size_t named = t->width = gk_heading_width(&t->scan.layout.heading);
     t->profiles = gk_alloc(NULL, named, sizeof *t->profiles);
     gk_status status = t->profiles ? GK_OK : gk_fail_memory(error, NULL);
-    for (size_t n = 0; !status && n < TRIAL_ROWS && !(status = gk_csv_scan_next(&t->scan, error));
-         n++) {
+    size_t n = 0;
+    size_t short_rows = 0;
+    for (; !status && n < TRIAL_ROWS && !(status = gk_csv_scan_next(&t->scan, error)); n++) {
         if (rows->record.fault || rows->state == GK_ROW_LIKE_HEADER) continue;
+        short_rows += rows->record.count > 1 && rows->record.count < named;
         if (n == 0) t->overflows = rows->record.overflows;
         if (n == 0) t->width = gk_clamp(rows->record.count, named, GK_MAX_COLUMNS);
         for (size_t i = 0; i < gk_min(named, rows->record.count); i++)
             gk_profile_add(&t->profiles[i], &rows->fields[i]);
     }
+    t->ragged = short_rows >= 3 && short_rows * 10 >= n;
     return status == GK_DONE ? GK_OK : status;
 }
 
@@ -144,117 +148,56 @@ static gk_status try_file(trial *t, const gk_input *input, gk_error *error) {
     const char *stem = stem_of(&t->sketch->arena, input->path);
     gk_sketch_table *table = stem && name_columns(t, lacks_header(t)) ? table_for(t, stem) : NULL;
     if (!table) return gk_fail_memory(error, NULL);
+    table->csv.rules.may_be_short |= t->ragged;
     for (size_t i = 0; i < GK_LENGTH(gk_input, &table->inputs); i++)
         if (gk_same_file(&GK_ITEMS(gk_input, &table->inputs)[i].file, &input->file)) return GK_OK;
     gk_buf_add(&table->inputs, input, sizeof *input);
     return gk_buf_check(&table->inputs, error);
 }
 
-gk_status gk_sketch_add_file(gk_sketch *sketch, const char *path, gk_error *error) {
-    gk_input input;
-    gk_status status = gk_input_find(&input, path, error);
-    if (status) return status;
-    if (gk_input_is_pipe(&input))
+/* The folder is resolved, and the file's own name kept, since that may say what it holds. */
+static const char *absolute(gk_arena *arena, const char *path) {
+    const char *folder = gk_path_folder(arena, path);
+    char *real = folder ? realpath(folder, NULL) : NULL;
+    const char *whole =
+        real ? gk_arena_format(arena, "%s/%s", strcmp(real, "/") == 0 ? "" : real, basename(path))
+             : path;
+    free(real);
+    return whole ? whole : path;
+}
+
+/* `suggest *` also picks up what an earlier run has left in the folder. */
+static gk_status check_kind(const gk_input *input, gk_error *error) {
+    const char *dot = strrchr(basename(input->path), '.');
+    gk_bytes extension = gk_bytes_of(dot ? dot + 1 : "");
+    bool mapping = gk_text_is_word(extension, "yaml") || gk_text_is_word(extension, "yml");
+    if (mapping || gk_text_is_word(extension, "gk"))
+        return gk_fail(error, GK_INVALID, "%s is a %s; name only the files of rows, as in *.csv",
+                       input->name, mapping ? "mapping" : "store");
+    if (gk_input_is_pipe(input))
         return gk_fail(error, GK_INVALID,
                        "%s is a pipe, which a mapping could not name; save it to a file",
-                       input.name);
+                       input->name);
     gk_source named = {0};
-    gk_source_follow_name(&named, path);
+    gk_source_follow_name(&named, input->path);
     if (gk_source_is_json(&named))
         return gk_fail(error, GK_INVALID,
                        "%s is JSON, and suggest reads only CSV; write its mapping by hand",
-                       input.name);
+                       input->name);
+    return GK_OK;
+}
+
+gk_status gk_sketch_add_file(gk_sketch *sketch, const char *path, gk_error *error) {
+    gk_input input;
+    gk_status status = gk_input_find(&input, path, error);
+    if (!status) status = check_kind(&input, error);
+    if (status) return status;
+    input.path = absolute(&sketch->arena, path);
     trial t = {sketch, .csv = {.dialect = {.quote = '"', .escape = GK_NO_BYTE}, .guess = true}};
     gk_heading_init(&t.names, NULL);
     status = try_file(&t, &input, error);
     gk_csv_scan_close(&t.scan);
     gk_heading_release(&t.names);
     gk_free(t.profiles);
-    return status;
-}
-
-/* With an overlap, offers it the candidates' values. Without, profiles every column. */
-static gk_status read_table(gk_sketch_table *table, gk_overlap *overlap, gk_error *error) {
-    gk_status status = GK_OK;
-    for (size_t file = 0; !status && file < GK_LENGTH(gk_input, &table->inputs); file++) {
-        gk_csv_scan scan;
-        status = gk_csv_scan_open(&scan, &GK_ITEMS(gk_input, &table->inputs)[file], &table->csv,
-                                  NULL, error);
-        size_t width = gk_min(table->width, gk_heading_width(&scan.layout.heading));
-        while (!status && !(status = gk_csv_scan_next(&scan, error))) {
-            table->rows += !overlap && !scan.rows.state;
-            for (size_t i = 0; !scan.rows.state && i < width; i++) {
-                gk_sketch_column *column = &table->columns[i];
-                if (!overlap)
-                    gk_profile_add(&column->profile, &scan.rows.fields[i]);
-                else if (column->candidate)
-                    gk_overlap_offer(overlap, (uintptr_t)column,
-                                     gk_text_trim(gk_field_bytes(&scan.rows.fields[i])));
-            }
-        }
-        gk_csv_scan_close(&scan);
-        if (status == GK_DONE) status = GK_OK;
-    }
-    return status;
-}
-
-/* A marker holds for the whole source, so one that a column of text has is text everywhere. */
-static void choose_types(gk_sketch_table *table) {
-    unsigned in_text = 0;
-    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
-         column++) {
-        column->type = gk_profile_type(&column->profile, table->semicolons, &column->doubt);
-        if ((column->type == GK_INT &&
-             gk_words_any(&column->words, " zip postal postcode phone isbn ")) ||
-            (column->type == GK_FLOAT && gk_words_any(&column->words, " version release ")))
-            column->type = GK_STRING;
-        if (column->type == GK_STRING && column->profile.values)
-            in_text |= column->profile.markers & ~1U;
-    }
-    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
-         column++) {
-        if (column->profile.markers & in_text) column->type = GK_STRING;
-        table->markers |= column->profile.markers & (column->type == GK_STRING ? 1 : ~0U);
-    }
-}
-
-/* A column that is named like a key may have a few repeats. */
-static bool choose_candidates(gk_sketch_table *table) {
-    size_t count = 0;
-    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
-         column++) {
-        bool named = column == table->columns && gk_words_end_with(&column->words, GK_ID_WORDS) &&
-                     (column->words.count == 1 ||
-                      gk_words_shared(&table->words, &column->words) == table->words.count);
-        column->absent = column->profile.empty +
-                         (column->profile.markers & table->markers ? column->profile.marked : 0);
-        column->candidate = count < MOST_CANDIDATES && !column->absent && !column->doubt &&
-                            (column->type == GK_STRING || column->type == GK_INT) &&
-                            (gk_sample_singles(&column->profile.sample) >= (named ? 0.6 : 1) ||
-                             (named && !table->rows));
-        count += column->candidate;
-    }
-    return count > 0;
-}
-
-static gk_status profile_table(void *sketch, const gk_task *task) {
-    return read_table(gk_sketch_at(sketch, task->number), NULL, task->error);
-}
-
-gk_status gk_sketch_read(gk_sketch *sketch, unsigned threads, gk_error *error) {
-    gk_status status = gk_crew_run(threads, gk_sketch_count(sketch), profile_table, sketch, error);
-    for (size_t i = 0; i < gk_sketch_count(sketch); i++) {
-        gk_sketch_table *table = gk_sketch_at(sketch, i);
-        choose_types(table);
-        for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
-             column++)
-            if (column->type == GK_STRING || column->type == GK_INT)
-                gk_overlap_want(&sketch->overlap, &column->profile.sample);
-    }
-    for (size_t i = 0; !status && i < gk_sketch_count(sketch); i++)
-        if (choose_candidates(gk_sketch_at(sketch, i)))
-            status = read_table(gk_sketch_at(sketch, i), &sketch->overlap, error);
-    if (!status && (sketch->overlap.wanted.failed || sketch->overlap.found.failed))
-        return gk_fail_memory(error, NULL);
     return status;
 }

@@ -9,7 +9,7 @@ static bool ends_in(const char *word, const char *suffix) {
     return size > strlen(suffix) && strcmp(word + size - strlen(suffix), suffix) == 0;
 }
 
-static bool is_listed(const char *word, const char *list) {
+bool gk_word_is_listed(const char *word, const char *list) {
     char spaced[GK_LONGEST_WORD + 2];
     snprintf(spaced, sizeof spaced, " %.*s ", GK_LONGEST_WORD - 1, word);
     return strstr(list, spaced) != NULL;
@@ -22,12 +22,12 @@ static void make_singular(char *word) {
         memcpy(word, "person", sizeof "person");
     else if (strcmp(word, "children") == 0)
         word[5] = '\0';
-    else if (is_listed(word, " has was series species news ") || ends_in(word, "ss") ||
+    else if (gk_word_is_listed(word, " has was series species news ") || ends_in(word, "ss") ||
              ends_in(word, "us") || ends_in(word, "is"))
         return;
-    else if (ends_in(word, "ies") && !is_listed(word, " movies cookies "))
+    else if (ends_in(word, "ies") && !gk_word_is_listed(word, " movies cookies "))
         memcpy(word + size - 3, "y", 2);
-    else if (is_listed(word, " statuses buses campuses bonuses viruses ") ||
+    else if (gk_word_is_listed(word, " statuses buses campuses bonuses viruses ") ||
              ends_in(word, "sses") || ends_in(word, "xes") || ends_in(word, "ches") ||
              ends_in(word, "shes"))
         word[size - 2] = '\0';
@@ -68,12 +68,12 @@ gk_words gk_words_of(gk_bytes name) {
 
 bool gk_words_any(const gk_words *words, const char *list) {
     for (size_t i = 0; i < words->count; i++)
-        if (is_listed(words->singular[i], list)) return true;
+        if (gk_word_is_listed(words->singular[i], list)) return true;
     return false;
 }
 
 bool gk_words_end_with(const gk_words *words, const char *list) {
-    return words->count && is_listed(words->singular[words->count - 1], list);
+    return words->count && gk_word_is_listed(words->singular[words->count - 1], list);
 }
 
 size_t gk_words_find(const gk_words *words, const char *singular) {

@@ -16,6 +16,7 @@ typedef struct {
 gk_words gk_words_of(gk_bytes name);
 
 /* `list` is words with a space before and after each. */
+bool gk_word_is_listed(const char *word, const char *list);
 bool gk_words_any(const gk_words *words, const char *list);
 bool gk_words_end_with(const gk_words *words, const char *list);
 
@@ -32,7 +33,5 @@ void gk_words_add_label(gk_buf *out, const gk_words *words, size_t end);
 void gk_words_add_type(gk_buf *out, const gk_words *words, size_t start, size_t end);
 
 #define GK_ID_WORDS " id key uuid guid code ref no nr number "
-#define GK_FROM_WORDS " from source src start origin follower sender out "
-#define GK_TO_WORDS " to target dst dest destination end followed followee recipient receiver in "
 
 #endif

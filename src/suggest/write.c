@@ -34,7 +34,7 @@ static void add_doubts(gk_buf *out, const gk_sketch_table *table) {
                           column->doubt == GK_BOOL    ? ""
                           : column->doubt == GK_FLOAT ? ", if you set the source's decimal"
                                                       : ", if you set the source's date_format");
-        if (other && !gk_sketch_refers(table, column))
+        if (other && other->key && !gk_sketch_refers(table, column))
             gk_buf_format(out, "    # Unsure: %s is left as a property. It may refer to %s.\n",
                           name.text, gk_quote_name(other->name).text);
     }
@@ -123,6 +123,12 @@ static void add_format(gk_buf *out, const gk_sketch_table *table) {
     for (size_t i = 0; i < table->csv.header_count; i++)
         add_pair(out, i ? ", " : "    header: [", table->csv.header[i],
                  i + 1 == table->csv.header_count ? "]\n" : "");
+    if (table->short_rows)
+        gk_buf_format(out,
+                      "    # Unsure: %" PRIu64
+                      " rows end early. Their last columns are taken to be empty.\n"
+                      "    missing_fields: absent\n",
+                      table->short_rows);
     for (size_t i = 0; i < GK_COUNT(markers); i++) {
         if (!(table->markers >> i & 1)) continue;
         gk_buf_format(out, "%s'%s'%s", before, markers[i], table->markers >> i == 1 ? "]\n" : "");
