@@ -99,3 +99,14 @@ def test_the_password_and_the_query_box(server, page):
     assert sorted(page.texts("#graph .caption")) == ["Ardvey", "Fulmar"]
     page.type("#query", "RETURN nothing\n")
     page.wait_for("#problem", 'no variable "nothing"')
+
+
+def test_a_vertex_is_captioned_by_its_own_name(folder, page):
+    mapping = "{labels: {Tea: {key: id}}, sources: {file: t.csv, vertices: {label: Tea}}}"
+    folder.build(mapping, t="id,ShipName,Tea_Name\n1,Fulmar,Assam\n2,Fulmar,\n")
+    with Server(folder, password=None) as server:
+        page.browser.get(server.link)
+        page.wait_for("#labels", "Tea")
+        page.click("#labels button")
+        page.wait_for("#status", "2 vertices")
+        assert page.texts("#graph .caption") == ["Assam", "2"]

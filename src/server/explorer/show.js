@@ -5,7 +5,7 @@ import { Digits } from "./client.js";
 /** @typedef {{elementId: string, type: string, startNodeElementId: string, endNodeElementId: string, properties: Object<string, any>}} Edge */
 
 const PALETTE = ["#e8743b", "#3d8bd4", "#2fa37a", "#9a66d2", "#d9558a", "#c39a1c", "#2aa3b5", "#7c8798", "#6a9a2d", "#5c62d6", "#a8603c", "#c0413f"];
-const CAPTIONS = ["name", "title", "label", "code"];
+const CAPTIONS = ["name", "title", "displayname", "fullname", "username", "companyname", "lastname", "label", "code"];
 
 /** @type {Map<string, string>} */
 const colours = new Map();
@@ -45,10 +45,17 @@ function literal(value) {
 /** @type {(value: any) => string} */
 const text = (value) => (typeof value === "string" ? value : literal(value));
 
-/** @param {Vertex} vertex */
-export function captionOf({ properties, elementId }) {
+/** @type {(name: string) => string} */
+const folded = (name) => name.toLowerCase().replace(/[ _-]/g, "");
+
+/**
+ * What people would call it, such as a Product's product_name; failing that, its key.
+ * @param {Vertex} vertex
+ */
+export function captionOf({ labels, properties, elementId }) {
   const names = Object.keys(properties);
-  const best = [...CAPTIONS.map((wanted) => names.find((name) => name.toLowerCase() === wanted)), names[0]].find(Boolean);
+  const wanted = [...labels.flatMap((label) => [folded(`${label}name`), folded(`${label}title`)]), ...CAPTIONS];
+  const best = [...wanted.map((each) => names.find((name) => folded(name) === each)), names[0]].find(Boolean);
   return best ? text(properties[best]) : `#${elementId}`;
 }
 
