@@ -8,7 +8,7 @@ import pytest
 
 from harness import PROGRAM, ROOT, says, table
 
-COMMANDS = ["suggest", "build", "info", "get", "export", "verify"]
+COMMANDS = "suggest convert build info get query serve export verify diff".split()
 DEMO = ROOT / "testdata/demo/mapping.yaml"
 
 
@@ -51,6 +51,37 @@ def test_help_has_an_example(folder, command):
 def test_wrong_usage_exits_with_2(folder, arguments):
     done = folder.run(*arguments.split(), code=2)
     assert done.stdout == "" and "--help" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments, advice",
+    [
+        ("bild", "  build "),
+        ("build people.csv -o s", "graphkiln suggest *.csv > mapping.yaml"),
+        ("build A.CSV.gz b.csv", "A.CSV.gz holds rows"),
+        ("build m.yaml s.gk", "needs -o"),
+        ("query s.gk MATCH (n) RETURN n", "single quotes"),
+        ("query s.gk x --format xml", "use table, csv or jsonl"),
+        ("query s.gk x --param a", "NAME=JSON"),
+        ("query s.gk x --timeout soon", "a number of seconds"),
+        ("export s.gk -o s.csv", "s.csv needs --format"),
+        ("serve s.gk --http 70000", "up to 65535"),
+        ("build @absent", "cannot read the arguments in absent: No such file"),
+        ("build @.", "Is a directory"),
+        ("build --nodes=a.csv -o s --force=maybe", "true or false"),
+    ],
+)
+def test_a_slip_gets_its_remedy(folder, arguments, advice):
+    says(folder.run(*arguments.split(), code=2).stderr, advice)
+
+
+def test_an_export_follows_the_name_of_its_file(demo):
+    demo.shell("graphkiln export store.gk -o a.GraphML && graphkiln export store.gk -o a.ndjson")
+    assert (demo.read("a.GraphML")[:5], demo.read("a.ndjson")[:7]) == (b"<?xml", b'{"type"')
+
+
+def test_a_query_file_that_cannot_be_read(demo):
+    says(demo.run("query", "store.gk", "-f", "absent", code=1).stderr, "absent: No such file")
 
 
 def test_an_existing_file_needs_force(folder):
@@ -202,7 +233,7 @@ def test_export_to_a_file(demo):
     assert demo.read("out.jsonl").decode() == demo.run("export", "store.gk").stdout
     says(demo.run("export", "store.gk", "-o", "out.jsonl", code=1).stderr, "--force")
     says(
-        demo.run("export", "store.gk", "-o", "store.gk", "--force", code=1).stderr,
+        demo.run("export", "store.gk", "--format=jsonl", "-o", "store.gk", "--force", code=1).stderr,
         "the store itself",
     )
 

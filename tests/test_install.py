@@ -107,7 +107,7 @@ def test_each_header_stands_alone_and_serves_cpp(folder, prefix):
 def test_man_pages(folder, prefix):
     done = as_user(folder, prefix, "man --warnings graphkiln graphkiln-mapping graphkiln-query")
     assert done.stderr == ""
-    says(done.stdout, "--max-bad-rows N|all", "--tls-cert FILE", "default: error", "-[r:R|S*1..3]->")
+    says(done.stdout, "--max-bad-rows N|all", "--tls-cert FILE", "default: error", "UNION ALL")
     for name, section in set(re.findall(r"(graphkiln-[\w-]+)\((\d)\)", done.stdout)):
         assert (prefix / f"share/man/man{section}/{name}.{section}").exists()
 

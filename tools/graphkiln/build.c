@@ -49,9 +49,11 @@ static void parse(request *asked, int argc, char **argv) {
     input_take_options(&asked->input, &args);
     for (int code; (code = next_option(&args)) != -1;)
         take_option(asked, code);
+    bool aimless = !asked->output && !asked->options.dry_run;
+    /* A second operand is then most likely meant for the store. */
+    if (aimless && args.operand_count == 2) args.operand_count = 1;
     input_take_operands(&asked->input, &args);
-    if (!asked->output && !asked->options.dry_run)
-        fail_usage(&build_command, "build needs -o and the store to write");
+    if (aimless) fail_usage(&build_command, "build needs -o and the store to write");
     asked->input.options.temp_dir = asked->options.temp_dir;
     asked->options.tuning = getenv("GRAPHKILN_TUNING");
 }

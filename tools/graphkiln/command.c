@@ -14,8 +14,8 @@ void fail_usage(const command *of, const char *format, ...) {
     va_end(values);
     fputs("graphkiln: ", stderr);
     show_text(stderr, text);
-    if (of) fprintf(stderr, "\nusage: graphkiln %s %s", of->name, of->usage);
-    fprintf(stderr, "\nSee graphkiln %s%s--help.\n", of ? of->name : "", of ? " " : "");
+    fprintf(stderr, "\nusage: graphkiln %s %s\nSee graphkiln %s --help.\n", of->name, of->usage,
+            of->name);
     exit(EXIT_USAGE);
 }
 

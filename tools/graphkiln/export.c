@@ -8,6 +8,14 @@ static void warn(void *context, const char *message) {
     fprintf(stderr, "warning: %s\n", message);
 }
 
+/* Without --format it is JSON lines, unless the name of the output says otherwise. */
+static gk_export_format format_for(const char *path) {
+    const char *dot = path ? strrchr(basename(path), '.') : NULL;
+    if (!dot || strcasestr(dot, "json")) return GK_EXPORT_JSONL;
+    if (strcasecmp(dot, ".graphml") == 0) return GK_EXPORT_GRAPHML;
+    fail_usage(&export_command, "%s needs --format jsonl, neo4j, neptune or graphml", path);
+}
+
 static int run(int argc, char **argv) {
     static const struct option options[] = {{"format", required_argument, NULL, 'F'},
                                             {"output", required_argument, NULL, 'o'},
@@ -16,13 +24,15 @@ static int run(int argc, char **argv) {
                                             {0}};
     arguments args = {&export_command, argc, argv, "o:", .options = options};
     gk_export_options chosen = {.write = write_to_stdout, .warn = warn};
+    const char *format = NULL;
     for (int code; (code = next_option(&args)) != -1;) {
-        if (code == 'F') chosen.format = parse_format(&export_command, optarg);
+        if (code == 'F') format = optarg;
         if (code == 'o') chosen.path = strcmp(optarg, "-") == 0 ? NULL : optarg;
         if (code == 'f') chosen.force = true;
         if (code == 's') chosen.strict = true;
     }
     expect_operands(&args, 1, 1);
+    chosen.format = format ? parse_format(&export_command, format) : format_for(chosen.path);
     if (!chosen.path && (chosen.format == GK_EXPORT_NEO4J || chosen.format == GK_EXPORT_NEPTUNE))
         fail_usage(&export_command, "this format is several files, and needs -o and a folder");
     gk_error error;

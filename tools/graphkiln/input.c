@@ -1,5 +1,6 @@
 #include "input.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,6 +119,14 @@ void input_take_options(input *in, arguments *args) {
     memcpy(in->argv, in->rest.items, in->rest.count * sizeof(char *));
 }
 
+static void refuse_rows(const command *of, const char *path) {
+    if (fnmatch("*.[ct]sv?(.gz|.zst|.bz2|.xz|.zip)", path, FNM_CASEFOLD | FNM_EXTMATCH) == 0)
+        fail_usage(of,
+                   "%s holds rows, and %s needs a mapping that says what they stand for; "
+                   "to get one, run: graphkiln suggest *.csv > mapping.yaml",
+                   path, of->name);
+}
+
 void input_take_operands(input *in, const arguments *args) {
     bool grouped = false;
     for (size_t i = 0; i < in->flag_count; i++)
@@ -128,6 +137,7 @@ void input_take_operands(input *in, const arguments *args) {
                    in->flags->name);
     bool needs_mapping = !in->base_paths.count || in->options.bind_count ||
                          in->options.variable_count || in->options.schema;
+    if (!grouped && args->operand_count) refuse_rows(args->command, args->operands[0]);
     expect_operands(args, !grouped && needs_mapping, 1);
     if (!grouped)
         in->path = args->operand_count ? args->operands[0] : NULL;

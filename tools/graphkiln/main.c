@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "complete.h"
+#include "show.h"
 
 /* clang-format off */
 static const command *const commands[] = {
@@ -41,7 +42,11 @@ static void on_bus_error(int number) {
 static int run(int argc, char **argv) {
     for (size_t i = 0; commands[i]; i++)
         if (strcmp(argv[0], commands[i]->name) == 0) return commands[i]->run(argc, argv);
-    fail_usage(NULL, "%s is not a command", argv[0]);
+    fputs("graphkiln: ", stderr);
+    show_text(stderr, argv[0]);
+    fputs(" is not a command\n\n", stderr);
+    overview(stderr);
+    return EXIT_USAGE;
 }
 
 int main(int argc, char **argv) {
@@ -55,7 +60,7 @@ int main(int argc, char **argv) {
     if (help && argc > 2) return run(2, (char *[]){argv[2], "--help", NULL});
     if (help)
         overview(stdout);
-    else if (strcmp(argv[1], "--version") == 0)
+    else if (!strcmp(argv[1], "version") || !strcmp(argv[1], "--version"))
         printf("graphkiln %s\n", gk_version());
     else if (strcmp(argv[1], "complete") == 0)
         complete(commands, argv + 2, argc - 2);

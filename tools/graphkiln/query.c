@@ -87,6 +87,8 @@ static int run(int argc, char **argv) {
                       .parameters = parameters};
     for (int code; (code = next_option(&args)) != -1;)
         take_option(code, &chosen);
+    if (args.operand_count > 2)
+        fail_usage(&query_command, "the query must be one argument; put it in 'single quotes'");
     expect_operands(&args, !chosen.file && isatty(STDIN_FILENO) ? 2 : 1, chosen.file ? 1 : 2);
     char *given =
         args.operand_count == 2 && strcmp(args.operands[1], "-") != 0 ? args.operands[1] : NULL;

@@ -72,6 +72,8 @@ void show_summary(FILE *out, const gk_report *report, const char *path) {
         show_source(out, &report->sources[i]);
     show_counts(out, "vertices", &report->vertices);
     show_counts(out, "edges", &report->edges);
+    if (report->vertices.skipped || report->edges.skipped)
+        fputs("note: what was skipped had an empty key, or an end that may be missing\n", out);
     for (size_t i = 0; i < report->note_count; i++)
         fprintf(out, "note: %s\n", report->notes[i]);
     if (!path) return;
