@@ -21,19 +21,31 @@ static bool all_give(gk_bases bases, const char *name, const char *label) {
     return true;
 }
 
+static gk_new_key_space space_as_declared(const gk_key_space *space) {
+    return (gk_new_key_space){.name = space->name,
+                              .key = space->key,
+                              .key_count = space->key_count,
+                              .partial_key = space->partial_key,
+                              .labels = space->labels,
+                              .label_count = space->label_count,
+                              .on_conflict = GK_CONFLICT_LAST,
+                              .hidden_key = space->hidden_key};
+}
+
+static gk_new_edge_type type_as_declared(const gk_edge_type *type) {
+    return (gk_new_edge_type){type->name, type->unique, type->identity, type->identity_count,
+                              .on_conflict = GK_CONFLICT_LAST};
+}
+
 bool gk_bases_space(gk_bases bases, const char *name, gk_arena *arena, gk_new_key_space *space) {
     const gk_key_space *first = NULL;
     for (size_t i = 0; !first && i < bases.count; i++)
         first = gk_schema_key_space(schema_of(bases, i), name);
     if (!first) return false;
     const char **labels = gk_arena_alloc(arena, first->label_count, sizeof *labels);
-    *space = (gk_new_key_space){first->name,
-                                first->key,
-                                first->key_count,
-                                first->partial_key,
-                                labels,
-                                .on_conflict = GK_CONFLICT_LAST,
-                                .hidden_key = first->hidden_key};
+    *space = space_as_declared(first);
+    space->labels = labels;
+    space->label_count = 0;
     for (size_t i = 0; labels && i < first->label_count; i++)
         if (all_give(bases, name, first->labels[i]))
             labels[space->label_count++] = first->labels[i];
@@ -44,9 +56,7 @@ bool gk_bases_edge_type(gk_bases bases, const char *name, gk_new_edge_type *type
     const gk_edge_type *first = NULL;
     for (size_t i = 0; !first && i < bases.count; i++)
         first = gk_schema_edge_type(schema_of(bases, i), name);
-    if (first)
-        *type = (gk_new_edge_type){first->name,           first->unique,    first->identity,
-                                   first->identity_count, GK_CONFLICT_LAST, false};
+    if (first) *type = type_as_declared(first);
     return first != NULL;
 }
 
@@ -139,8 +149,8 @@ static bool stores_clash(gk_store *store, const gk_schema *other, gk_buf *why) {
     for (const gk_key_space *own = schema->key_spaces;
          own < schema->key_spaces + schema->key_space_count; own++) {
         const gk_key_space *same = gk_schema_key_space(other, own->name);
-        gk_new_key_space space = {own->name,        own->key,    own->key_count,
-                                  own->partial_key, own->labels, .hidden_key = own->hidden_key};
+        gk_new_key_space space = space_as_declared(own);
+        space.label_count = 0; /* bases may differ in their labels */
         if (same && (gk_space_clashes(&space, same, why) ||
                      uses_clash(own->name, own->properties, own->property_count, same->properties,
                                 same->property_count, why)))
@@ -149,8 +159,7 @@ static bool stores_clash(gk_store *store, const gk_schema *other, gk_buf *why) {
     for (const gk_edge_type *own = schema->edge_types;
          own < schema->edge_types + schema->edge_type_count; own++) {
         const gk_edge_type *same = gk_schema_edge_type(other, own->name);
-        gk_new_edge_type type = {own->name, own->unique, own->identity,
-                                 .identity_count = own->identity_count};
+        gk_new_edge_type type = type_as_declared(own);
         if (same && (gk_edge_type_clashes(&type, same, why) ||
                      uses_clash(own->name, own->properties, own->property_count, same->properties,
                                 same->property_count, why)))
@@ -216,50 +225,57 @@ static gk_status fail_clash(const gk_store *store, gk_buf *why, gk_error *error)
     return GK_INVALID;
 }
 
-static gk_status declare_space(gk_builder *builder, const gk_store *store, const gk_key_space *own,
-                               gk_error *error) {
+gk_status gk_bases_check_space(gk_bases bases, const gk_new_key_space *space, gk_error *error) {
+    gk_buf why = {0};
+    for (size_t i = 0; i < bases.count; i++) {
+        const gk_key_space *own = gk_schema_key_space(schema_of(bases, i), space->name);
+        if (own && gk_space_clashes(space, own, &why))
+            return fail_clash(bases.stores[i], &why, error);
+    }
+    return GK_OK;
+}
+
+gk_status gk_bases_check_edge_type(gk_bases bases, const gk_new_edge_type *type, gk_error *error) {
+    gk_buf why = {0};
+    for (size_t i = 0; i < bases.count; i++) {
+        const gk_edge_type *own = gk_schema_edge_type(schema_of(bases, i), type->name);
+        if (own && gk_edge_type_clashes(type, own, &why))
+            return fail_clash(bases.stores[i], &why, error);
+    }
+    return GK_OK;
+}
+
+static gk_status declare_space(gk_builder *builder, const char *name, gk_error *error) {
     gk_new_key_space space = {0};
     const gk_space_entry *entry;
-    gk_buf why = {0};
-    gk_bases_space(builder->options.bases, own->name, &builder->arena, &space);
+    gk_bases_space(builder->options.bases, name, &builder->arena, &space);
     if (builder->arena.failed) return gk_fail_memory(error, &builder->budget);
     gk_status status = gk_registry_space(&builder->registry, &space, &entry, error);
     if (status) return status;
-    const gk_key_space *known = &entry->space;
-    space = (gk_new_key_space){known->name,
-                               known->key,
-                               known->key_count,
-                               known->partial_key,
-                               known->labels,
-                               known->label_count,
-                               .hidden_key = known->hidden_key};
-    return gk_space_clashes(&space, own, &why) ? fail_clash(store, &why, error) : GK_OK;
+    space = space_as_declared(&entry->space);
+    return gk_bases_check_space(builder->options.bases, &space, error);
 }
 
-static gk_status declare_edge_type(gk_builder *builder, const gk_store *store,
-                                   const gk_edge_type *own, gk_error *error) {
+static gk_status declare_edge_type(gk_builder *builder, const char *name, gk_error *error) {
     gk_new_edge_type type = {0};
     const gk_type_entry *entry;
-    gk_buf why = {0};
-    gk_bases_edge_type(builder->options.bases, own->name, &type);
+    gk_bases_edge_type(builder->options.bases, name, &type);
     gk_status status = gk_registry_type(&builder->registry, &type, &entry, error);
     if (status) return status;
-    const gk_edge_type *known = &entry->type;
-    type = (gk_new_edge_type){known->name, known->unique, known->identity, known->identity_count,
-                              .hidden_identity = entry->hidden_identity};
-    return gk_edge_type_clashes(&type, own, &why) ? fail_clash(store, &why, error) : GK_OK;
+    type = type_as_declared(&entry->type);
+    type.hidden_identity = entry->hidden_identity;
+    return gk_bases_check_edge_type(builder->options.bases, &type, error);
 }
 
 gk_status gk_bases_declare(gk_builder *builder, gk_error *error) {
     gk_registry *registry = &builder->registry;
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < builder->options.bases.count; i++) {
-        const gk_store *store = builder->options.bases.stores[i];
-        const gk_schema *schema = gk_store_schema(store);
+        const gk_schema *schema = schema_of(builder->options.bases, i);
         for (size_t j = 0; !status && j < schema->key_space_count; j++)
-            status = declare_space(builder, store, &schema->key_spaces[j], error);
+            status = declare_space(builder, schema->key_spaces[j].name, error);
         for (size_t j = 0; !status && j < schema->edge_type_count; j++)
-            status = declare_edge_type(builder, store, &schema->edge_types[j], error);
+            status = declare_edge_type(builder, schema->edge_types[j].name, error);
         for (const gk_index *index = schema->indexes;
              !status && index < schema->indexes + schema->index_count; index++)
             status = gk_registry_index(

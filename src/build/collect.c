@@ -40,17 +40,19 @@ static int compare_items(const void *a, const void *b) {
 }
 
 /* Sorting the set's array leaves it fit only to be released. */
-bool gk_collector_take(gk_collector *collector, uint16_t name, gk_bytes *payload) {
+bool gk_collector_take(gk_collector *collector, gk_cell *list) {
     gk_bytes *items = GK_ITEMS(gk_bytes, &collector->items.names);
     size_t count = gk_names_count(&collector->items);
     if (collector->next == 0 && count) qsort(items, count, sizeof *items, compare_items);
     collector->scratch.size = 0;
-    for (; collector->next < count &&
-           __builtin_bswap16(gk_load16(items[collector->next].data)) == name;
-         collector->next++) {
-        const uint8_t *end = items[collector->next].data + items[collector->next].size - 8;
+    for (; collector->next < count; collector->next++) {
+        gk_bytes item = items[collector->next];
+        uint16_t name = __builtin_bswap16(gk_load16(item.data));
+        if (name > list->name) break;
+        if (name < list->name || item.data[2] != gk_code_item(list->code)) continue;
+        const uint8_t *end = item.data + item.size - 8;
         gk_buf_add_sized(&collector->scratch, gk_bytes_between(end - gk_load64(end), end));
     }
-    *payload = gk_buf_bytes(&collector->scratch);
+    list->payload = gk_buf_bytes(&collector->scratch);
     return !collector->scratch.failed;
 }

@@ -20,8 +20,8 @@ void gk_collector_release(gk_collector *collector);
 /* Adds a value, or a list's items. False when out of memory. */
 bool gk_collector_add(gk_collector *collector, gk_cell cell);
 
-/* Gives the next property's list, which lasts until the next call. Take them in order of name, for
- * each property that was added to. False when out of memory. */
-bool gk_collector_take(gk_collector *collector, uint16_t name, gk_bytes *payload);
+/* Gives a list, whose name and code are set, its payload, which lasts until the next call. Take
+ * them in order of name. Items of another type are passed over. False when out of memory. */
+bool gk_collector_take(gk_collector *collector, gk_cell *list);
 
 #endif

@@ -29,8 +29,7 @@ static inline gk_edge_sink gk_edge_sink_of(gk_worker *worker, gk_sorter_id sorte
                           worker->builder->id_shift};
 }
 
-/* Starts an edge's record, and returns where the rest of its key and its value go; NULL on failure.
- */
+/* Starts an edge's record. Returns where the rest of its key and its value go, or NULL. */
 static inline uint8_t *gk_edge_record(gk_edge_sink to, gk_id vertex, size_t type, gk_id neighbour,
                                       size_t more_key, size_t value_size, gk_error *error) {
     size_t id_size = to.id_size;

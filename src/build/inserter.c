@@ -42,6 +42,8 @@ gk_status gk_builder_declare_key_space(gk_builder *builder, const gk_new_key_spa
                                        gk_error *error) {
     const gk_space_entry *entry = gk_registry_find_space(&builder->registry, name_of(space->name));
     gk_status status = entry ? fail_declared(space->name, error) : usable(builder, error);
+    if (!status) status = gk_new_key_space_check(space, error);
+    if (!status) status = gk_bases_check_space(builder->options.bases, space, error);
     if (!status) status = gk_registry_space(&builder->registry, space, &entry, error);
     return outcome(builder, status);
 }
@@ -50,6 +52,8 @@ gk_status gk_builder_declare_edge_type(gk_builder *builder, const gk_new_edge_ty
                                        gk_error *error) {
     const gk_type_entry *entry = gk_registry_find_type(&builder->registry, name_of(type->name));
     gk_status status = entry ? fail_declared(type->name, error) : usable(builder, error);
+    if (!status) status = gk_new_edge_type_check(type, error);
+    if (!status) status = gk_bases_check_edge_type(builder->options.bases, type, error);
     if (!status) status = gk_registry_type(&builder->registry, type, &entry, error);
     return outcome(builder, status);
 }
@@ -164,6 +168,8 @@ gk_status gk_builder_add_vertex(gk_builder *builder, const gk_new_vertex *vertex
 static gk_status check_end(gk_builder *builder, const gk_reference *reference, gk_end *end,
                            gk_error *error) {
     *end = (gk_end){.missing = reference->missing};
+    if ((unsigned)end->missing > GK_MISSING_CREATE)
+        return gk_fail(error, GK_INVALID, "missing is %d; give a gk_missing", (int)end->missing);
     gk_status status = find_space(builder, reference->key_space, &end->space, error);
     return status ? status
                   : gk_key_check(&end->space->space, reference->key, reference->key_count, error);

@@ -1,5 +1,4 @@
-/* Edges whose ends did not each come to one vertex: none has that key, or several have that value.
- */
+/* Edges with an end that is not one vertex: none has that key, or several have that value. */
 #include "build/edges.h"
 #include "build/problem.h"
 

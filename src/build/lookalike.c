@@ -46,8 +46,8 @@ static void sight(void *context, gk_id id, gk_bytes key) {
 static int by_look(const void *a, const void *b) {
     const sighting *x = a;
     const sighting *y = b;
-    if (x->look != y->look) return x->look < y->look ? -1 : 1;
-    return (x->id > y->id) - (x->id < y->id);
+    int order = gk_compare_numbers(x->look, y->look);
+    return order ? order : gk_compare_numbers(x->id, y->id);
 }
 
 static void warn(const search *s, gk_owned_report *report) {

@@ -9,8 +9,7 @@ enum { GK_LINE_BITS = 40, GK_MAX_FILES = 1 << 24, GK_MENTION_SIZE = 12 };
 /* A file's number above a line's. */
 typedef uint64_t gk_place;
 
-/* Lines count from 1, so this is before them all. The ordinal is then the number of a base store.
- */
+/* Before every row, since lines count from 1. The ordinal is then the number of a base store. */
 #define GK_BASE_PLACE ((gk_place)0)
 
 static inline gk_place gk_place_of(size_t file, uint64_t line) {

@@ -70,37 +70,49 @@ static gk_counts *counts_of(const gk_merger *merger, gk_worker *worker) {
     return merger->of_edges ? &worker->edges : &worker->vertices;
 }
 
+static gk_status replace(gk_merger *merger, slot *held, gk_cell cell, gk_place place,
+                         gk_error *error) {
+    held->collected = false;
+    return hold(merger, held, cell, place) ? GK_OK : gk_fail_memory(error, merger->slots.budget);
+}
+
+static bool is_empty_list(gk_cell cell) {
+    return cell.code & GK_LIST && cell.payload.size == 0;
+}
+
+static gk_status collect(gk_merger *merger, slot *held, gk_cell cell, gk_error *error) {
+    bool added = (held->collected || gk_collector_add(&merger->collector, cell_in(merger, held))) &&
+                 gk_collector_add(&merger->collector, cell);
+    held->collected = merger->collected = true;
+    return added ? GK_OK : gk_fail_memory(error, merger->slots.budget);
+}
+
 /* A value from a base is no conflict: it stays under `first`, and is otherwise replaced or
- * collected. */
+ * collected. Once a row has given or confirmed it, it is that row's. */
 static gk_status settle(gk_merger *merger, gk_worker *worker, slot *held, gk_cell cell,
                         gk_mention mention, gk_error *error) {
     gk_cell old = cell_in(merger, held);
+    bool from_base = held->place == GK_BASE_PLACE;
     if (old.code == cell.code && gk_bytes_equal(old.payload, cell.payload)) {
-        if (held->place == GK_BASE_PLACE) held->place = mention.place;
+        if (from_base) held->place = mention.place;
         return GK_OK;
     }
     gk_on_conflict rule = rule_for(merger, worker->builder, cell.name);
-    bool collects = rule == GK_CONFLICT_COLLECT;
-    if (collects && cell.code & GK_LIST && cell.payload.size == 0) return GK_OK;
-    if (collects && old.code & GK_LIST && old.payload.size == 0 && !held->collected)
-        return hold(merger, held, cell, mention.place)
-                   ? GK_OK
-                   : gk_fail_memory(error, merger->slots.budget);
-    if (collects && gk_code_item(old.code) == gk_code_item(cell.code)) {
-        bool added = (held->collected || gk_collector_add(&merger->collector, old)) &&
-                     gk_collector_add(&merger->collector, cell);
-        held->collected = merger->collected = true;
-        if (held->place == GK_BASE_PLACE) held->place = mention.place;
-        return added ? GK_OK : gk_fail_memory(error, merger->slots.budget);
+    if (rule == GK_CONFLICT_COLLECT) {
+        if (is_empty_list(cell)) return GK_OK;
+        if (is_empty_list(old)) return replace(merger, held, cell, mention.place, error);
+        if (gk_code_item(old.code) == gk_code_item(cell.code)) {
+            if (from_base) held->place = mention.place;
+            return collect(merger, held, cell, error);
+        }
     }
-    if (rule != GK_CONFLICT_FIRST && rule != GK_CONFLICT_LAST && held->place != GK_BASE_PLACE) {
+    if (rule != GK_CONFLICT_FIRST && rule != GK_CONFLICT_LAST && !from_base) {
         gk_conflict conflict = {merger->of_edges, gk_buf_bytes(&merger->key), held->place, old,
                                 cell};
         return gk_problem_add_conflict(worker, mention, &conflict, error);
     }
     counts_of(merger, worker)->overwritten++;
-    if (rule == GK_CONFLICT_FIRST || hold(merger, held, cell, mention.place)) return GK_OK;
-    return gk_fail_memory(error, merger->slots.budget);
+    return rule == GK_CONFLICT_FIRST ? GK_OK : replace(merger, held, cell, mention.place, error);
 }
 
 static gk_status add_mention(gk_merger *merger, gk_worker *worker, gk_bytes value,
@@ -157,7 +169,7 @@ static bool take_lists(gk_merger *merger) {
         slot *held = &GK_ITEMS(slot, &merger->slots)[i];
         gk_cell list = {(uint16_t)held->order, held->code | GK_LIST, {0}};
         if (held->collected)
-            taken = gk_collector_take(&merger->collector, list.name, &list.payload) &&
+            taken = gk_collector_take(&merger->collector, &list) &&
                     hold(merger, held, list, held->place);
     }
     gk_collector_release(&merger->collector);

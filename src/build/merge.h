@@ -1,6 +1,5 @@
 /* Merges the mentions of one vertex or unique edge, given in input order, into one record. Its
- * memory grows with the number of properties, not of mentions,
- * unless their values are collected. */
+ * memory grows with the number of properties, not of mentions, unless values are collected. */
 #ifndef GK_BUILD_MERGE_H
 #define GK_BUILD_MERGE_H
 

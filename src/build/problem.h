@@ -46,14 +46,23 @@ typedef struct {
     gk_mention mention;
     gk_problem_kind kind;
     const char *property; /* of a conflict */
-    size_t end;           /* of a dangling edge */
+    size_t end;           /* of an edge's end: which. Of a conflict or a repeat: 1 for an edge's */
     const char *column;   /* if it was given in words */
     gk_bytes facts;
 } gk_noted_problem;
 
+/* The same with what the front end knows of it. Any of the three may be NULL. */
+typedef struct {
+    gk_noted_problem noted;
+    const char *file;
+    const char *source;
+    const char *column;
+} gk_located_problem;
+
 gk_noted_problem gk_problem_load(const gk_builder *builder, const gk_record *record);
 const char *gk_problem_kind_name(gk_problem_kind kind);
 
+/* The line in its file, even where the place counts items of JSON. */
 uint64_t gk_place_physical_line(const gk_builder *builder, gk_place place);
 
 /* Adds "FILE:LINE". */
@@ -75,8 +84,7 @@ struct gk_front_end {
     /* Where a place counts items of JSON, the line of that item; otherwise 0. */
     uint64_t (*item_line)(void *context, gk_place place);
     const char *(*source)(void *context, gk_place place);
-    /* Called once for each problem, in order. Returns the column of a conflict or a dangling edge.
-     */
+    /* Called once for each problem, in order. Returns the column of one that is not in words. */
     const char *(*observe)(void *context, const gk_noted_problem *problem);
     /* Adds a row as it stands in its file. Called in order. */
     gk_status (*raw_row)(void *context, gk_place place, gk_buf *row, gk_error *error);

@@ -1,9 +1,5 @@
-/* Declaring things. registry_rank.c has the rest. */
+/* Entering names and declarations. */
 #include "build/registry.h"
-
-#include <stdlib.h>
-
-#include "base/text.h"
 
 static void init_roster(gk_roster *roster, gk_budget *budget) {
     gk_names_init(&roster->names, budget);
@@ -30,38 +26,6 @@ void gk_registry_release(gk_registry *registry) {
     gk_buf_release(&registry->indexes);
     gk_arena_release(&registry->arena);
     pthread_mutex_destroy(&registry->lock);
-}
-
-const char *gk_name_fault(gk_bytes name) {
-    if (name.size == 0) return "is empty";
-    if (name.size > GK_MAX_NAME_SIZE) return "is longer than 1,024 bytes";
-    return gk_text_is_valid(name) ? NULL : "is not UTF-8, or has a NUL";
-}
-
-gk_status gk_name_check(gk_bytes name, gk_error *error) {
-    const char *fault = gk_name_fault(name);
-    return fault ? gk_fail(error, GK_INVALID, "the name %s %s", gk_quote(name).text, fault) : GK_OK;
-}
-
-/* Checks names, the first members of items `stride` apart, and that none comes twice. */
-static gk_status check_names(const void *items, size_t count, size_t stride, gk_error *error) {
-    for (size_t i = 0; i < count; i++) {
-        const char *name = *(const char *const *)((const char *)items + i * stride);
-        if (!name) return gk_fail(error, GK_INVALID, "a name is missing");
-        gk_status status = gk_name_check(gk_bytes_of(name), error);
-        if (status) return status;
-        for (size_t j = 0; j < i; j++)
-            if (strcmp(name, *(const char *const *)((const char *)items + j * stride)) == 0)
-                return gk_fail(error, GK_INVALID, "%s is named twice; name it once",
-                               gk_quote_name(name).text);
-    }
-    return GK_OK;
-}
-
-static gk_status check_parts(const void *items, size_t count, size_t stride, gk_error *error) {
-    if (count <= GK_MAX_KEY_PARTS) return check_names(items, count, stride, error);
-    return gk_fail(error, GK_INVALID, "a key, an identity or an index has at most %d properties",
-                   GK_MAX_KEY_PARTS);
 }
 
 static gk_status enrol(gk_roster *roster, const char *plural, gk_bytes name, uint16_t *number,
@@ -123,22 +87,6 @@ static const char **copy_names(gk_arena *arena, const char *const *names, size_t
     return copies;
 }
 
-static gk_status check_space(const gk_new_key_space *space, gk_error *error) {
-    gk_status status = check_names(&space->name, 1, 0, error);
-    if (!status) status = check_parts(space->key, space->key_count, sizeof *space->key, error);
-    if (!status && space->labels)
-        status = check_names(space->labels, space->label_count, sizeof(char *), error);
-    if (!status)
-        status = check_names(space->exceptions, space->exception_count, sizeof *space->exceptions,
-                             error);
-    for (size_t i = 0; !status && i < space->key_count; i++)
-        if (!gk_type_is_scalar(space->key[i].type))
-            status =
-                gk_fail(error, GK_INVALID, "the key part %s needs a type, and one that is no list",
-                        gk_quote_name(space->key[i].name).text);
-    return status;
-}
-
 static const gk_conflict_exception *copy_exceptions(gk_arena *arena,
                                                     const gk_new_key_space *space) {
     gk_conflict_exception *copies = gk_arena_alloc(arena, space->exception_count, sizeof *copies);
@@ -196,7 +144,7 @@ static gk_status add_space(gk_registry *registry, const gk_new_key_space *space,
 
 gk_status gk_registry_space(gk_registry *registry, const gk_new_key_space *space,
                             const gk_space_entry **entry, gk_error *error) {
-    gk_status status = check_space(space, error);
+    gk_status status = gk_new_key_space_check(space, error);
     if (status) return status;
     pthread_mutex_lock(&registry->lock);
     *entry = find(&registry->spaces, gk_bytes_of(space->name));
@@ -232,8 +180,7 @@ static gk_status add_type(gk_registry *registry, const gk_new_edge_type *type,
 
 gk_status gk_registry_type(gk_registry *registry, const gk_new_edge_type *type,
                            const gk_type_entry **entry, gk_error *error) {
-    gk_status status = check_names(&type->name, 1, 0, error);
-    if (!status) status = check_parts(type->identity, type->identity_count, sizeof(char *), error);
+    gk_status status = gk_new_edge_type_check(type, error);
     if (status) return status;
     pthread_mutex_lock(&registry->lock);
     *entry = find(&registry->rosters[GK_EDGE_TYPES], gk_bytes_of(type->name));
@@ -277,9 +224,8 @@ gk_status gk_registry_index(gk_registry *registry, const gk_space_entry *space,
                             const char *const *properties, size_t count,
                             const gk_index_entry **entry, gk_error *error) {
     gk_index_entry *added = NULL;
-    gk_status status = check_parts(properties, count, sizeof *properties, error);
+    gk_status status = gk_new_index_check(properties, count, error);
     if (status) return status;
-    if (count == 0) return gk_fail(error, GK_INVALID, "an index needs a property");
     pthread_mutex_lock(&registry->lock);
     status =
         add_index(registry, (gk_index){space->space.name, properties, count, 0}, &added, error);

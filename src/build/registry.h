@@ -41,6 +41,7 @@ typedef struct {
  * value make a bad row, or mean the one with the least id, or an edge to each, or no edge. */
 typedef enum { GK_BY_KEY, GK_BY_ONE, GK_BY_FIRST, GK_BY_ALL, GK_BY_NONE, GK_MATCHINGS } gk_matching;
 
+/* One kind of name. The last three members are set by ranking. */
 typedef struct {
     gk_names names;
     gk_buf entries;    /* by number: pointers, for key spaces and edge types */
@@ -64,7 +65,12 @@ void gk_registry_release(gk_registry *registry);
 
 /* Why some text cannot be a name, to follow the text in a message; NULL if it can. */
 const char *gk_name_fault(gk_bytes name);
+
+/* These fail with GK_INVALID. The registry makes these checks itself. */
 gk_status gk_name_check(gk_bytes name, gk_error *error);
+gk_status gk_new_key_space_check(const gk_new_key_space *space, gk_error *error);
+gk_status gk_new_edge_type_check(const gk_new_edge_type *type, gk_error *error);
+gk_status gk_new_index_check(const char *const *properties, size_t count, gk_error *error);
 
 /* The number of a label or a property's name, old or new. */
 gk_status gk_registry_name(gk_registry *registry, gk_dictionary_id dictionary, gk_bytes name,

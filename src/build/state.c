@@ -1,12 +1,9 @@
 /* Opening and freeing a builder. */
 #include "build/state.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "base/system.h"
 #include "build/base.h"
+#include "build/rejects.h"
 
 gk_status gk_sinks_open(gk_builder *builder, gk_sorter_id id, size_t buckets, gk_error *error) {
     gk_status status = gk_sorter_open(&builder->sorters[id], &builder->pager, buckets, error);
@@ -58,6 +55,13 @@ static const char *choose_temp_dir(gk_builder *builder, const char *path) {
     return gk_arena_text(&builder->arena, gk_bytes_of(given ? given : gk_system_temp_dir()));
 }
 
+static void copy_bases(gk_bases *bases, gk_arena *arena) {
+    gk_store **stores = gk_arena_alloc(arena, bases->count, sizeof(void *));
+    for (size_t i = 0; stores && i < bases->count; i++)
+        stores[i] = bases->stores[i];
+    bases->stores = stores;
+}
+
 /* Leaves the builder fit to be freed, whatever it returns. */
 static bool init(gk_builder *builder, const char *path) {
     const gk_tuning *tuning = &builder->tuning;
@@ -65,6 +69,7 @@ static bool init(gk_builder *builder, const char *path) {
     builder->arena.budget = builder->properties.budget = builder->row.budget = &builder->budget;
     builder->draft = builder->rejects = GK_DRAFT_INIT;
     builder->temp_dir = choose_temp_dir(builder, builder->options.dry_run ? NULL : path);
+    copy_bases(&builder->options.bases, &builder->arena);
     gk_meter_init(&builder->meter, &builder->options);
     gk_registry_init(&builder->registry, &builder->budget);
     gk_pager_init(&builder->pager, &builder->budget, builder->temp_dir, tuning->page, tuning->keep);
@@ -76,19 +81,6 @@ static bool init(gk_builder *builder, const char *path) {
     return builder->report && !builder->arena.failed;
 }
 
-/* An earlier run's rejects may be replaced without asking. */
-static bool holds_other_data(const char *path) {
-    static const char start[] = "{\"file\":";
-    uint8_t found[sizeof start - 1];
-    struct stat file;
-    if (stat(path, &file) || !S_ISREG(file.st_mode) || file.st_size == 0) return false;
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0) return true;
-    bool other = gk_read_at(fd, found, sizeof found, 0) || memcmp(found, start, sizeof found) != 0;
-    close(fd);
-    return other;
-}
-
 /* Every file that the build will need is opened now, so that a wrong path costs no time. */
 static gk_status open_files(gk_builder *builder, const char *path, gk_error *error) {
     const gk_build_options *options = &builder->options;
@@ -98,13 +90,8 @@ static gk_status open_files(gk_builder *builder, const char *path, gk_error *err
         if (!status)
             status = gk_writer_open(&builder->draft, &builder->budget, &builder->writer, error);
     }
-    if (!status && options->rejects)
-        status = gk_draft_open(&builder->rejects, options->rejects,
-                               options->force || !holds_other_data(options->rejects), error);
+    if (!status) status = gk_rejects_open(builder, error);
     if (status) return status;
-    if (builder->writer && options->rejects &&
-        gk_drafts_collide(&builder->draft, &builder->rejects))
-        return gk_fail(error, GK_INVALID, "%s cannot be both the store and the rejects", path);
     return gk_lookup_open(&builder->lookup, &builder->catalog.schema, builder->temp_dir, error);
 }
 

@@ -71,7 +71,7 @@ typedef struct {
 } gk_worker;
 
 struct gk_builder {
-    gk_build_options options;
+    gk_build_options options; /* its strings are the caller's, and last only while it opens */
     gk_tuning tuning;
     gk_budget budget;
     gk_arena arena;
