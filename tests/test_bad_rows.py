@@ -177,3 +177,8 @@ def test_rejects_replace_another_kind_of_file_only_with_force(folder):
     folder.write("keep.txt", "precious")
     says(folder.refuse(MAPPING % "", "--rejects", "keep.txt", **FILES), "keep.txt", "--force")
     assert folder.read("keep.txt") == b"precious"
+
+
+def test_json_lines_that_start_as_rejects_do_are_not_taken_for_them(folder):
+    folder.write("keep.jsonl", '{"file":"a.txt","line":3}\n')
+    says(folder.refuse(MAPPING % "", "--rejects", "keep.jsonl", **FILES), "keep.jsonl", "--force")

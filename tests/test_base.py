@@ -1,5 +1,6 @@
 """Building on existing stores."""
 import copy
+import json
 import random
 import subprocess
 
@@ -162,6 +163,40 @@ def test_later_bases_win_and_labels_stay_with_their_vertices(based):
         (["P"], "Cy"),
     ]
     assert graph.links()[0] == (10, "MET", 30)
+
+
+def test_what_the_base_does_not_declare_still_has_conflicts(based):
+    mapping = """
+        labels: {"*": {key: code}}
+        edge_types: {NEW: {unique: true}}
+        sources:
+          file: t.csv
+          vertices: [{label: T, role: t, properties: v}, {label: P, role: p, properties: v}]
+          edges: {type: NEW, from: t, to: p, properties: v}
+    """
+    says(
+        based.refuse(mapping, "--base=base.gk", t="code,id,v\na,10,x\na,10,y\n"),
+        'the T with code "a" has two values for v',
+        "the unique NEW edge has two values for v",
+    )
+    rows = based.build(mapping, "--base=base.gk", t="code,id,v\na,10,x\nb,10,y\n").rows
+    assert rows[0]["v"] == "y"
+
+
+def test_a_value_of_another_type_replaces_what_was_collected_from_bases(folder):
+    mapping = """
+        labels: {T: {key: id, on_conflict: collect}}
+        sources: {file: t.csv, format: jsonl, vertices: {label: T}}
+    """
+    for n in (1, 2):
+        rows = [{"id": id, "v": n, "w": n} for id in "ab"] + [{"id": "c", "v": "mixed"}]
+        folder.build(mapping, t="\n".join(map(json.dumps, rows)))
+        folder.shell(f"mv store.gk {n}.gk")
+    rows = '{"id": "a", "v": "x"}\n{"id": "b", "v": "x"}\n{"id": "b", "v": "y"}'
+    assert folder.build(mapping, "--base=1.gk", "--base=2.gk", t=rows).rows[:2] == [
+        {"id": "a", "v": "x", "w": [1, 2]},
+        {"id": "b", "v": ["x", "y"], "w": [1, 2]},
+    ]
 
 
 def test_vertices_without_keys_are_added_with_their_edges(folder):

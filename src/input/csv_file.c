@@ -53,7 +53,8 @@ static bool frame(gk_csv_file *file, const gk_dialect *dialect, gk_csv_chunk *ch
     gk_field fields[64];
     while (gk_csv_split(&cursor, &record, fields, GK_COUNT(fields)))
         continue;
-    *(uint32_t *)cursor.mark = (uint32_t)(*size = cursor.at);
+    *size = cursor.at;
+    *(uint32_t *)cursor.mark = (uint32_t)*size; /* a list of marks ends with the size */
     file->line = cursor.line;
     return true;
 }

@@ -77,9 +77,9 @@ void gk_csv_close(gk_csv_file *file);
 typedef struct {
     gk_buf bytes;
     gk_buf marks;
-    bool marked;
-    bool ascii;
-    uint64_t line;
+    bool marked;   /* the marks were made while it was cut */
+    bool ascii;    /* so it needs no check for UTF-8 */
+    uint64_t line; /* of its first record */
 } gk_csv_chunk;
 
 /* Reads a chunk of about `size` bytes. GK_DONE at the end. */

@@ -117,15 +117,6 @@ static bool has_names(const gk_heading *heading, const gk_csv_options *options) 
     return gk_heading_width(heading) == options->header_count;
 }
 
-static bool state_heading(gk_heading *heading, const gk_csv_options *options) {
-    gk_budget *budget = heading->names.budget;
-    gk_heading_release(heading);
-    gk_heading_init(heading, budget);
-    for (size_t i = 0; i < options->header_count; i++)
-        if (!gk_heading_add(heading, gk_bytes_of(options->header[i]))) return false;
-    return true;
-}
-
 static bool sign(gk_csv_layout *layout, const gk_dialect *dialect) {
     gk_buf_add_bytes(&layout->signature, dialect->delimiter);
     gk_buf_add(&layout->signature, dialect->spaced ? "\n " : "\n\n", 2);
@@ -150,7 +141,8 @@ static gk_status take_header(gk_csv_file *file, gk_csv_layout *layout,
         file->title_lines = found->title_lines;
         consume(file, found->end, found->next_line);
     }
-    if ((options->header && !state_heading(&layout->heading, options)) ||
+    if ((options->header &&
+         !gk_heading_set(&layout->heading, options->header, options->header_count)) ||
         !sign(layout, &found->dialect))
         return gk_fail_memory(error, file->rest.budget);
     return GK_OK;

@@ -14,6 +14,7 @@ void gk_csv_rows_release(gk_csv_rows *rows) {
     gk_buf_release(&rows->field_space);
 }
 
+/* A bit by a name's length and first letter; none for what starts as a number does. */
 static inline uint64_t mark_of(gk_bytes name) {
     return name.size && name.data[0] > '9'
                ? (uint64_t)1 << (7 * name.size + (name.data[0] | 0x20)) % 64
@@ -61,6 +62,7 @@ static inline bool is_blank(const gk_csv_rows *rows) {
     return !rows->record.overflows && !rows->record.fault;
 }
 
+/* Byte for byte, but for a byte-order mark, which a joined file's next part may have. */
 static inline bool repeats_header(const gk_csv_rows *rows) {
     gk_bytes header = gk_buf_bytes(&rows->layout->raw_header);
     gk_bytes raw = rows->record.raw;

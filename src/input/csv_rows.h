@@ -17,10 +17,10 @@ typedef enum {
 typedef struct {
     const gk_csv_layout *layout;
     gk_csv_cursor cursor;
-    const uint8_t *valid_until;
-    uint64_t name_marks; /* a bit for each column's name, to rule out most rows at once */
-    bool has_rules;      /* that every row must go through */
-    uint64_t long_rows;  /* that lost fields with text, as the rules allow */
+    const uint8_t *valid_until; /* the next byte that is not UTF-8, or the chunk's end */
+    uint64_t name_marks;        /* a bit for each column's name, to rule out most rows at once */
+    bool has_rules;             /* that every row must go through */
+    uint64_t long_rows;         /* that lost fields with text, as the rules allow */
     uint64_t short_rows;
     gk_csv_decoder decoder;
     gk_buf field_space;

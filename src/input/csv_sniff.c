@@ -107,9 +107,7 @@ static gk_bytes name_of(sniffer *s, const gk_dialect *dialect, gk_field field, s
 
 /* Makes a line the heading, and returns how many needed columns it has. */
 static size_t read_heading(sniffer *s, const trial *t, const line *at) {
-    gk_budget *budget = s->fields.budget;
-    gk_heading_release(s->heading);
-    gk_heading_init(s->heading, budget);
+    gk_heading_set(s->heading, NULL, 0);
     const gk_field *fields = split_again(s, at);
     for (size_t i = 0; !s->failed && i < at->width; i++) {
         gk_bytes name = name_of(s, &t->dialect, fields[i], i);

@@ -6,9 +6,8 @@
 
 typedef struct {
     gk_dialect dialect;
-    gk_csv_record
-        header; /* or with a stated header, the first row; no fields if there is neither */
-    size_t end; /* of that record and its line end */
+    gk_csv_record header; /* the first row if the header is stated; no fields if neither is there */
+    size_t end;           /* of that record and its line end */
     uint64_t next_line;
     uint64_t title_lines;
 } gk_sniffed;

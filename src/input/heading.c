@@ -52,6 +52,15 @@ bool gk_heading_add(gk_heading *heading, gk_bytes name) {
     return !heading->names.failed;
 }
 
+bool gk_heading_set(gk_heading *heading, const char *const *names, size_t count) {
+    gk_budget *budget = heading->names.budget;
+    gk_heading_release(heading);
+    gk_heading_init(heading, budget);
+    for (size_t i = 0; i < count; i++)
+        if (!gk_heading_add(heading, gk_bytes_of(names[i]))) return false;
+    return true;
+}
+
 static uint32_t find(const gk_column_finder *finder, gk_bytes name) {
     uint32_t number = gk_names_find(&finder->names, name);
     bool known = number < GK_LENGTH(uint32_t, &finder->columns);

@@ -21,8 +21,9 @@ typedef struct {
 void gk_heading_init(gk_heading *heading, gk_budget *budget);
 void gk_heading_release(gk_heading *heading);
 
-/* False when out of memory. */
+/* These copy the names, and return false when out of memory. The second replaces any it had. */
 bool gk_heading_add(gk_heading *heading, gk_bytes name);
+bool gk_heading_set(gk_heading *heading, const char *const *names, size_t count);
 
 static inline size_t gk_heading_width(const gk_heading *heading) {
     return GK_LENGTH(const char *, &heading->names);
@@ -32,9 +33,8 @@ static inline const char *gk_heading_name(const gk_heading *heading, size_t colu
     return GK_ITEMS(const char *, &heading->names)[column];
 }
 
-/* These give a column's number, GK_NO_COLUMN or GK_SEVERAL_COLUMNS. The second falls back on names
- * that differ only in letter case, spaces, hyphens and underscores. The third looks only for those.
- */
+/* These give a column's number, GK_NO_COLUMN or GK_SEVERAL_COLUMNS. The third disregards letter
+ * case, spaces, hyphens and underscores, and the second does so where there is no exact match. */
 uint32_t gk_heading_find_exactly(const gk_heading *heading, const char *name);
 uint32_t gk_heading_find(const gk_heading *heading, const char *name);
 uint32_t gk_heading_find_loosely(const gk_heading *heading, gk_bytes name);

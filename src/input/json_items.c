@@ -1,18 +1,22 @@
 /* Turns a JSON array, or JSON values one after another, into one item a line, in constant memory.
- * It follows only strings and brackets; what is inside an item is checked when that is parsed. */
+ * It checks what stands between items. Inside one it follows only strings and brackets, and the
+ * rest is checked when the item is parsed. */
 #include <inttypes.h>
 
 #include "input/stream.h"
 
 enum { BUFFER_SIZE = 16 * 1024 };
 
+/* The last thing that was passed between items. */
+typedef enum { OUTSIDE_ARRAY, AFTER_BRACKET, AFTER_ITEM, AFTER_COMMA } position;
+
 typedef struct {
     gk_stream stream;
     gk_item_watcher watcher;
     uint64_t line;
     uint64_t item_line;
-    size_t depth;
-    bool in_array;
+    position between;
+    size_t depth; /* of brackets in the item */
     bool in_item;
     bool in_string;
     bool escaped;
@@ -34,15 +38,39 @@ static bool is_blank(uint8_t byte) {
     return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
 }
 
-/* Returns whether the byte starts an item. */
-static bool pass_between(items_layer *layer, uint8_t byte) {
-    if (byte == (layer->in_array ? ']' : '[')) {
-        layer->in_array = !layer->in_array;
-        return false;
-    }
-    layer->in_item = !is_blank(byte) && byte != ',';
+static gk_status fail_comma(const items_layer *layer, const char *how, gk_error *error) {
+    return gk_fail(error, GK_BAD_DATA, "%s:%" PRIu64 ": the JSON %s", layer->stream.input->name,
+                   layer->line, how);
+}
+
+static gk_status start_item(items_layer *layer, gk_error *error) {
+    if (layer->between == AFTER_ITEM)
+        return fail_comma(layer, "lacks a comma between two items of its array; add one", error);
+    if (layer->between != OUTSIDE_ARRAY) layer->between = AFTER_ITEM;
+    layer->in_item = true;
     layer->item_line = layer->line;
-    return layer->in_item;
+    return layer->watcher.see ? layer->watcher.see(layer->watcher.context, layer->line, error)
+                              : GK_OK;
+}
+
+/* Takes a byte that is in no item, though it may start one. */
+static gk_status pass_between(items_layer *layer, uint8_t byte, gk_error *error) {
+    bool outside = layer->between == OUTSIDE_ARRAY;
+    if (is_blank(byte)) return GK_OK;
+    if (byte == ',' && outside)
+        return fail_comma(
+            layer, "has a comma outside any array; remove it, or put [ and ] around the items",
+            error);
+    if ((byte == ',' && layer->between != AFTER_ITEM) ||
+        (byte == ']' && layer->between == AFTER_COMMA))
+        return fail_comma(layer, "has a comma too many in its array; remove it", error);
+    if (byte == ',')
+        layer->between = AFTER_COMMA;
+    else if (byte == (outside ? '[' : ']'))
+        layer->between = outside ? AFTER_BRACKET : OUTSIDE_ARRAY;
+    else
+        return start_item(layer, error);
+    return GK_OK;
 }
 
 static void pass_within(items_layer *layer, uint8_t byte) {
@@ -70,15 +98,13 @@ static gk_status step(items_layer *layer, uint8_t **out, gk_error *error) {
     }
     if (layer->in_string && line_end)
         return fail_broken(layer, "has a string that its line does not close", error);
-    bool starts = !layer->in_item && pass_between(layer, byte);
+    gk_status status = layer->in_item ? GK_OK : pass_between(layer, byte, error);
     layer->rest = gk_bytes_after(layer->rest, 1);
     layer->line += byte == '\n';
-    if (!layer->in_item) return GK_OK;
+    if (!layer->in_item) return status;
     pass_within(layer, byte);
     *(*out)++ = line_end ? ' ' : byte;
-    return starts && layer->watcher.see
-               ? layer->watcher.see(layer->watcher.context, layer->item_line, error)
-               : GK_OK;
+    return status;
 }
 
 static gk_status refill(items_layer *layer, gk_error *error) {
@@ -86,7 +112,8 @@ static gk_status refill(items_layer *layer, gk_error *error) {
     layer->rest.data = layer->buffer;
     gk_status status = below->read(below, layer->buffer, BUFFER_SIZE, &layer->rest.size, error);
     layer->ended = layer->rest.size == 0;
-    if (status || !layer->ended || (!layer->in_array && !layer->depth)) return status;
+    if (status || !layer->ended || (layer->between == OUTSIDE_ARRAY && !layer->depth))
+        return status;
     return fail_broken(layer, "is cut off, or lacks a closing bracket", error);
 }
 

@@ -18,7 +18,9 @@ struct gk_stream {
     uint64_t offset; /* in the file; kept by the lowest layer, and may be set to seek */
 };
 
-/* `encoding` is a name that iconv knows, or NULL for UTF-8; a byte-order mark overrides it. What is
+/* The caller closes the stream whatever the result, and the input must outlive it.
+ *
+ * `encoding` is a name that iconv knows, or NULL for UTF-8; a byte-order mark overrides it. What is
  * invalid in another encoding comes out as the byte 0xFF, which is invalid in UTF-8. */
 gk_status gk_stream_open(const gk_input *input, const char *encoding, gk_budget *budget,
                          gk_stream **stream, gk_error *error);

@@ -7,22 +7,27 @@
 
 #include "mapping/run.h"
 
+/* A column, and the property or part of a key that it gives. */
 typedef struct {
     uint32_t column;
     gk_code code;
-    bool declared; /* if not, text is a string and any other value keeps its type */
-    bool
-        only_text; /* a key of no stated type, from a store, whose values must not turn into text */
-    uint16_t name; /* the registry's number for the property */
+    bool declared;  /* if not, text is a string and any other value keeps its type */
+    bool only_text; /* an untyped key from a store, whose values must not turn into text */
+    uint16_t name;  /* the registry's number for the property */
     const char *property;
     gk_spelling spelling;
     bool surveyed;
     bool required;
-    const gk_typed *typed; /* if its values have limits, or may be dates */
-    gk_code quick;         /* the code, unless `typed` has more than a range to check */
+    const gk_typed *typed; /* if its values have limits, or may be dates; otherwise NULL */
+    gk_code quick;         /* the code, or GK_NULL if `typed` has more than a range to check */
     uint64_t least;        /* of that range */
     uint64_t span;
 } gk_slot;
+
+/* Whether it reads 1.200 as 1.2 without a survey. */
+static inline bool gk_slot_trusts_point(const gk_slot *slot) {
+    return gk_code_item(slot->code) == GK_FLOAT && !slot->spelling.doubt_point;
+}
 
 typedef struct {
     gk_declaration declaration;
@@ -55,9 +60,9 @@ typedef struct {
     bool guarded; /* it has a test, or an end of it has */
     uint32_t test_column;
     uint32_t name_column;
-    gk_shape *fixed;
-    gk_names names; /* met in that column */
-    gk_buf shapes;  /* a pointer for each */
+    gk_shape *fixed; /* for the rule's fixed or default name, or NULL */
+    gk_names names;  /* met in that column */
+    gk_buf shapes;   /* a pointer for each */
     uint32_t *label_columns;
 } gk_bound_rule;
 
@@ -78,6 +83,10 @@ gk_status gk_bind(gk_binding *binding, gk_run *run, gk_sheet *sheet, gk_zones *z
                   gk_error *error);
 void gk_binding_release(gk_binding *binding);
 
+/* A new shape, in the binding's arena. GK_INVALID if the rule does not fit. */
+gk_status gk_shape_make(gk_binding *binding, const gk_rule *rule, const char *name, gk_shape **made,
+                        gk_error *error);
+
 /* The shape for a name from the rule's column. */
 gk_status gk_binding_shape(gk_binding *binding, gk_bound_rule *bound, gk_bytes name,
                            gk_shape **shape, gk_error *error);
@@ -88,10 +97,9 @@ bool gk_binding_takes_names_for_values(const gk_binding *binding);
 
 /* Gives a shape its entry in the registry. */
 gk_status gk_shape_register(gk_run *run, gk_rule_kind kind, gk_shape *shape, gk_error *error);
-gk_status gk_declare_space(gk_run *run, const gk_declaration *declaration,
-                           const gk_space_entry **entry, gk_error *error);
 
-/* Settles a slot's convention from all the values in its column, if they agree. */
+/* Settles a slot's convention from all the values in its column, if they agree. GK_BAD_DATA if they
+ * put a value in doubt that has been read already. */
 gk_status gk_survey(gk_binding *binding, gk_slot *slot, gk_error *error);
 
 #endif

@@ -72,13 +72,11 @@ static void list_given(gk_run *run, gk_sheet *sheet, gk_buf *names) {
     sheet->given = GK_LENGTH(char *, names);
 }
 
-static bool set_heading(gk_sheet *sheet, const gk_buf *names, gk_budget *budget) {
-    gk_heading_release(&sheet->heading);
-    gk_heading_init(&sheet->heading, budget);
-    for (size_t i = 0; i < GK_LENGTH(char *, names); i++)
-        if (!gk_heading_add(&sheet->heading, gk_bytes_of(GK_ITEMS(const char *, names)[i])))
-            return false;
-    return true;
+static gk_status set_heading(gk_run *run, gk_sheet *sheet, const gk_buf *names, gk_error *error) {
+    bool done =
+        !run->arena.failed && !names->failed &&
+        gk_heading_set(&sheet->heading, GK_ITEMS(const char *, names), GK_LENGTH(char *, names));
+    return done ? GK_OK : gk_fail_memory(error, run->budget);
 }
 
 static gk_status find_inputs(gk_sheet *sheet, gk_error *error) {
@@ -92,8 +90,7 @@ static gk_status find_inputs(gk_sheet *sheet, gk_error *error) {
     return GK_OK;
 }
 
-/* A step hides the column of its name. An element that only serves other steps is not a property.
- */
+/* A step hides the column of its name. An element that only serves other steps is no property. */
 static void add_derived(gk_run *run, gk_sheet *sheet, gk_buf *names) {
     const gk_source *plan = sheet->source->plan;
     for (const gk_step *step = plan->steps;
@@ -123,14 +120,12 @@ static gk_status lay_out(gk_run *run, gk_sheet *sheet, gk_buf *names, gk_error *
     sheet->columns = gk_arena_alloc(&run->arena, most, sizeof *sheet->columns);
     sheet->evidence = gk_arena_alloc(&run->arena, 2 * most, sizeof *sheet->evidence);
     sheet->inputs = gk_arena_alloc(&run->arena, plan->input_count, sizeof *sheet->inputs);
-    if (run->arena.failed || names->failed || !set_heading(sheet, names, run->budget))
-        return gk_fail_memory(error, run->budget);
-    gk_status status = find_inputs(sheet, error);
+    gk_heading_init(&sheet->heading, run->budget);
+    gk_status status = set_heading(run, sheet, names, error);
+    if (!status) status = find_inputs(sheet, error);
     if (status || plan->step_count == 0) return status;
     add_derived(run, sheet, names);
-    return run->arena.failed || names->failed || !set_heading(sheet, names, run->budget)
-               ? gk_fail_memory(error, run->budget)
-               : GK_OK;
+    return set_heading(run, sheet, names, error);
 }
 
 gk_status gk_sheet_lay_out(gk_run *run, gk_sheet *sheet, gk_error *error) {

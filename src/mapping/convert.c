@@ -117,15 +117,20 @@ GK_INLINE bool read_plain_word(const gk_slot *slot, gk_bytes text, uint64_t *wor
     return true;
 }
 
+static void check_given(gk_converter *converter, const gk_slot *slot, bool may_be_empty_text) {
+    if (has_text(converter, slot->column) ||
+        (may_be_empty_text && converter->fields[slot->column].quoted))
+        return;
+    gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column,
+                     "%s is required, but is empty; fill it in", slot->property);
+}
+
 static void add_cells(gk_converter *converter, const gk_shape *shape) {
     for (gk_slot *slot = shape->slots, *end = slot + shape->slot_count; slot < end; slot++) {
         const gk_field *field = &converter->fields[slot->column];
         uint64_t word;
         gk_value value;
-        if (slot->required && !has_text(converter, slot->column) &&
-            !(field->quoted && slot->code == GK_STRING))
-            gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column,
-                             "%s is required, but is empty; fill it in", slot->property);
+        if (slot->required) check_given(converter, slot, slot->code == GK_STRING);
         if (gk_field_is_null(converter->source, field)) continue;
         if (slot->quick == GK_STRING && !field->typed)
             gk_cell_add_text(&converter->row, slot->name, gk_field_bytes(field));
@@ -159,8 +164,9 @@ GK_INLINE bool add_plain_key(gk_converter *converter, const gk_shape *shape) {
     return true;
 }
 
-static bool is_empty_text(const gk_value *value) {
-    return value->type == GK_STRING && value->as.string.size == 0;
+static bool is_no_key(const gk_shape *shape, const gk_value *value) {
+    return value->type == GK_NULL || (value->type == GK_STRING && value->as.string.size == 0 &&
+                                      !shape->declaration.empty_key);
 }
 
 static void add_parts(gk_converter *converter, const gk_shape *shape, const gk_value *parts) {
@@ -178,8 +184,7 @@ static bool add_listed_keys(gk_converter *converter, const gk_shape *shape, cons
         gk_value part;
         gk_bytes json = gk_json_take_item(&array);
         size_t start = converter->row.size;
-        if (item->type == GK_NULL || is_empty_text(item) ||
-            !gk_convert_item(converter, shape->key, item, json, &part))
+        if (is_no_key(shape, item) || !gk_convert_item(converter, shape->key, item, json, &part))
             continue;
         add_parts(converter, shape, &part);
         gk_buf_size_from(&converter->row, start);
@@ -188,17 +193,19 @@ static bool add_listed_keys(gk_converter *converter, const gk_shape *shape, cons
 }
 
 /* Returns whether the row has the key. */
-static bool add_key(gk_converter *converter, const gk_shape *shape) {
+static bool add_key(gk_converter *converter, gk_rule_kind kind, const gk_shape *shape) {
     gk_value parts[GK_MAX_KEY_PARTS];
     const gk_slot *absent = NULL;
     size_t present = 0;
     for (size_t i = 0; i < shape->space.key_count; i++) {
         if (gk_convert_field(converter, &shape->key[i], &parts[i]) &&
-            (shape->declaration.empty_key || !is_empty_text(&parts[i]))) {
+            !is_no_key(shape, &parts[i])) {
             present++;
             continue;
         }
         parts[i].type = GK_NULL;
+        if (shape->key[i].required && kind == GK_RULE_VERTEX)
+            check_given(converter, &shape->key[i], false);
         if (!absent && !has_text(converter, shape->key[i].column)) absent = &shape->key[i];
     }
     if (absent && present && !shape->space.partial_key)
@@ -245,7 +252,8 @@ static gk_shape *make_any_vertex(gk_converter *converter, gk_bound_rule *bound, 
     }
     converter->row.size = bound->made.key;
     const gk_value *list = listed_keys(converter, bound, shape);
-    bool present = list ? add_listed_keys(converter, shape, list) : add_key(converter, shape);
+    bool present =
+        list ? add_listed_keys(converter, shape, list) : add_key(converter, bound->kind, shape);
     bound->made.listed = list != NULL;
     bound->made.cells = converter->row.size;
     add_cells(converter, shape);
@@ -267,7 +275,8 @@ static inline gk_shape *make_vertex(gk_converter *converter, gk_bound_rule *boun
     return shape;
 }
 
-/* A source of one edge has that and its two references for rules. */
+/* An empty end is a bad row where the source makes nothing but that edge, which is where its rules
+ * are just the edge and two references. */
 static void check_end_may_lack(gk_converter *converter, size_t end) {
     gk_bound_rule *bound = &converter->binding.rules[end];
     if (converter->deriver.no_element || converter->binding.rule_count != 3 ||

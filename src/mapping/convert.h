@@ -36,6 +36,7 @@ void gk_converter_release(gk_converter *converter);
 gk_status gk_converter_start(gk_converter *converter, gk_run *run, gk_sheet *sheet,
                              gk_error *error);
 
+/* Feeds a row of the sheet, or notes it as bad, which is no failure. */
 gk_status gk_convert(gk_converter *converter, const gk_field *fields, gk_place place);
 
 /* The rest is for the converter's own files. */
@@ -54,6 +55,9 @@ bool gk_convert_spelled(gk_converter *converter, gk_slot *slot, gk_code code, gk
 bool gk_convert_typed(gk_converter *converter, gk_slot *slot, gk_value *value);
 bool gk_convert_item(gk_converter *converter, gk_slot *slot, const gk_value *given, gk_bytes json,
                      gk_value *value);
+
+/* Whether a value has the range and size that its type asks for. If not, it is absent or bad. */
+bool gk_convert_check_limits(gk_converter *converter, const gk_slot *slot, const gk_value *value);
 
 /* A value as text or as JSON, which lasts as long as the row. */
 bool gk_convert_text(gk_converter *converter, const gk_value *value, bool as_json, gk_bytes *text);

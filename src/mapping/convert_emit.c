@@ -107,9 +107,15 @@ static inline gk_end end_of(const gk_converter *converter, const gk_bound_rule *
                     key_of(converter, &end->made), shape->index};
 }
 
-/* Takes the next of an end's keys. */
-static gk_bytes take_key(gk_cursor *keys, bool listed) {
-    return listed ? gk_take_sized(keys) : gk_take(keys, keys->rest.size);
+/* Gives an end's keys in turn; `at` starts at 0. A key may have no bytes at all. */
+static bool next_key(const gk_converter *converter, const gk_made *made, size_t *at,
+                     gk_bytes *key) {
+    *key = key_of(converter, made);
+    if (!made->listed) return (*at)++ == 0;
+    if (*at == key->size) return false;
+    *key = gk_load_sized(key->data + *at);
+    *at = (size_t)(key->data + key->size - key_of(converter, made).data);
+    return true;
 }
 
 static gk_status emit_listed(gk_converter *converter, const gk_bound_rule *bound,
@@ -117,14 +123,10 @@ static gk_status emit_listed(gk_converter *converter, const gk_bound_rule *bound
     const gk_made *from = &converter->binding.rules[bound->rule->ends[0]].made;
     const gk_made *to = &converter->binding.rules[bound->rule->ends[1]].made;
     gk_status status = GK_OK;
-    for (gk_cursor starts = {.rest = key_of(converter, from)}; !status && starts.rest.size;) {
-        ends[0].key = take_key(&starts, from->listed);
-        for (gk_cursor others = {.rest = key_of(converter, to)}; !status && others.rest.size;) {
-            ends[1].key = take_key(&others, to->listed);
+    for (size_t i = 0; !status && next_key(converter, from, &i, &ends[0].key);)
+        for (size_t j = 0; !status && next_key(converter, to, &j, &ends[1].key);)
             status = gk_feed_edge(converter->worker, bound->made.shape->type_entry, mention, ends,
                                   cells_of(converter, &bound->made), converter->error);
-        }
-    }
     return status;
 }
 

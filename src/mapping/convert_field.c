@@ -42,6 +42,18 @@ static void add_remedy(gk_buf *out, const gk_sheet *sheet, const gk_slot *slot, 
                       slot->property);
 }
 
+static void explain(gk_buf *out, const gk_sheet *sheet, const gk_slot *slot, gk_reading reading,
+                    gk_bytes text) {
+    if (reading == GK_DEPENDS && gk_slot_trusts_point(slot) &&
+        gk_parse_evidence(GK_FLOAT, text, &slot->spelling) == GK_DECIMAL_COMMA) {
+        gk_buf_add_text(out, "has a decimal comma, but others in its column have a decimal point; "
+                             "correct it, or set the source's decimal to \".\" or \",\"");
+        return;
+    }
+    gk_reading_explain(out, reading, gk_code_item(slot->code));
+    add_remedy(out, sheet, slot, reading, text);
+}
+
 static void refuse(gk_converter *converter, const gk_slot *slot, gk_reading reading, gk_bytes text,
                    gk_bytes culprit) {
     gk_buf why = {.budget = converter->row.budget};
@@ -53,8 +65,7 @@ static void refuse(gk_converter *converter, const gk_slot *slot, gk_reading read
     } else {
         if (culprit.size < text.size)
             gk_buf_format(&why, "has the item %s, which ", gk_quote(culprit).text);
-        gk_reading_explain(&why, reading, gk_code_item(slot->code));
-        add_remedy(&why, converter->binding.sheet, slot, reading, culprit);
+        explain(&why, converter->binding.sheet, slot, reading, culprit);
     }
     gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column, "%s", gk_buf_text(&why));
     gk_buf_release(&why);
@@ -77,7 +88,7 @@ static gk_reading parse_doubtful(gk_converter *converter, gk_slot *slot, gk_code
     gk_type type = gk_code_item(slot->code);
     gk_spelling own = slot->spelling;
     own.convention = code & GK_LIST ? GK_UNSETTLED : gk_parse_evidence(type, text, &own);
-    if (type == GK_FLOAT && !own.doubt_point && own.convention == GK_DECIMAL_COMMA)
+    if (gk_slot_trusts_point(slot) && own.convention == GK_DECIMAL_COMMA)
         own.convention = GK_UNSETTLED;
     if (own.convention) return parse(converter, code, text, &own, value, culprit);
     if (!slot->surveyed && !converter->status)
@@ -125,14 +136,16 @@ static bool check_range(gk_converter *converter, const gk_slot *slot, const gk_v
     return false;
 }
 
-static bool check_limits(gk_converter *converter, const gk_slot *slot, const gk_value *value) {
+bool gk_convert_check_limits(gk_converter *converter, const gk_slot *slot, const gk_value *value) {
+    if (!slot->typed) return true;
     bool list = value->type == GK_LIST;
     for (size_t i = 0; i < (list ? value->as.list.count : 1); i++)
         if (!check_range(converter, slot, list ? &value->as.list.items[i] : value)) return false;
     if (!slot->typed->size) return true;
     size_t size = list ? value->as.list.count : gk_text_length(gk_value_text(value));
     if (size == slot->typed->size) return true;
-    if (size == 0) return false;
+    if (size == 0 && !gk_text_trim(gk_field_bytes(&converter->fields[slot->column])).size)
+        return false; /* an empty field is absent, unlike {} or [] */
     converter->text.size = 0;
     gk_print_clipped(&converter->text, value);
     gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column,
@@ -143,8 +156,7 @@ static bool check_limits(gk_converter *converter, const gk_slot *slot, const gk_
 }
 
 bool gk_convert_field(gk_converter *converter, gk_slot *slot, gk_value *value) {
-    return read_field(converter, slot, value) &&
-           (!slot->typed || check_limits(converter, slot, value));
+    return read_field(converter, slot, value) && gk_convert_check_limits(converter, slot, value);
 }
 
 gk_bytes gk_convert_name(gk_converter *converter, uint32_t column, const gk_value *value) {

@@ -78,7 +78,8 @@ static bool cast(gk_converter *converter, gk_slot *slot, gk_type type, const gk_
 
 bool gk_convert_item(gk_converter *converter, gk_slot *slot, const gk_value *given, gk_bytes json,
                      gk_value *value) {
-    return cast(converter, slot, gk_code_item(slot->code), given, json, value);
+    return cast(converter, slot, gk_code_item(slot->code), given, json, value) &&
+           gk_convert_check_limits(converter, slot, value);
 }
 
 bool gk_convert_typed(gk_converter *converter, gk_slot *slot, gk_value *value) {

@@ -149,6 +149,11 @@ static void hint_at(const hinting *job, const gk_rule *reference) {
         word_hint(job, reference, own, &best);
 }
 
+/* A source's vertices are its first rules. */
+static bool has_vertex(const gk_source *source) {
+    return source->rule_count && source->rules->kind == GK_RULE_VERTEX;
+}
+
 gk_status gk_run_hint(gk_run *run, const gk_source_run *source, gk_error *error) {
     hinting *job = gk_alloc(run->budget, 1, sizeof *job);
     if (!job) return gk_fail_memory(error, run->budget);
@@ -158,7 +163,7 @@ gk_status gk_run_hint(gk_run *run, const gk_source_run *source, gk_error *error)
     for (size_t i = 0; i < width_of(source); i++)
         gk_overlap_want(&job->overlap, &job->samples[i]);
     for (size_t i = 0; !status && i < run->mapping->source_count; i++)
-        if (run->sources[i].plan->rules->kind == GK_RULE_VERTEX)
+        if (has_vertex(run->sources[i].plan))
             status = read_source(job, &run->sources[i], false, error);
     if (job->overlap.wanted.failed || job->overlap.found.failed)
         status = gk_fail_memory(error, NULL);

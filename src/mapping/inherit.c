@@ -144,6 +144,7 @@ static void inherit_space(heir *h, const gk_key_space *base) {
         entry->space.labels = shared.labels;
         entry->space.label_count = shared.label_count;
     }
+    if (!states(entry, "on_conflict")) entry->space.on_conflict = GK_CONFLICT_LAST;
     inherit_key(h, base);
     if (!h->form->arena->failed && gk_space_clashes(&entry->space, base, &why)) fail_clash(h, &why);
     inherit_types(h, all, base->properties, base->property_count);
@@ -159,6 +160,7 @@ static void inherit_edge_type(heir *h, const gk_edge_type *base) {
         entry->type = (gk_new_edge_type){
             base->name, base->unique, base->identity, base->identity_count, entry->type.on_conflict,
             false};
+    if (!states(entry, "on_conflict")) entry->type.on_conflict = GK_CONFLICT_LAST;
     if (gk_edge_type_clashes(&entry->type, base, &why)) fail_clash(h, &why);
     inherit_types(h, all, base->properties, base->property_count);
 }
@@ -167,13 +169,6 @@ static bool make_room(gk_form *form, gk_declarations *all, size_t more) {
     const gk_declaration *items = widen(form, all->items, all->count, more, sizeof *items);
     if (items) all->items = items;
     return items != NULL;
-}
-
-static void let_later_values_win(gk_declarations *all) {
-    for (gk_declaration *entry = (gk_declaration *)all->items; entry < all->items + all->count;
-         entry++)
-        if (!states(entry, "on_conflict"))
-            entry->space.on_conflict = entry->type.on_conflict = GK_CONFLICT_LAST;
 }
 
 void gk_mapping_inherit(gk_form *form, gk_mapping *mapping) {
@@ -187,8 +182,6 @@ void gk_mapping_inherit(gk_form *form, gk_mapping *mapping) {
             inherit_space(&h, &schema->key_spaces[j]);
         for (size_t j = 0; j < schema->edge_type_count; j++)
             inherit_edge_type(&h, &schema->edge_types[j]);
-        let_later_values_win(&mapping->labels);
-        let_later_values_win(&mapping->edge_types);
     }
     gk_form_check_memory(form);
 }

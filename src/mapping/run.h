@@ -1,9 +1,14 @@
-/* A mapping being built: its files, and what has been learnt about them.
+/* A mapping being built: its files, and what has been learnt about them. run.c gives the order.
  *
- *   files.c    finds the files                     derive.c   makes the rows that rules read
- *   sheet.c    opens them                          bind.c     fits a source's rules to a sheet
- *   columns.c  lays out their columns              convert.c  makes a row's vertices and edges
- *   pass.c     deals their chunks to the workers   account.c  reports on each source */
+ *   before   files.c finds the files; json_keys.c and store_source.c prepare sources without a
+ *            header; sheet.c and columns.c open a file and lay out its columns; declare.c tells the
+ *            builder what the mapping declares
+ *   reading  pass.c deals chunks --> derive.c makes rows --> convert.c --> build/feed.h, through
+ *            the rules as bind.c and shape.c have fitted them to the sheet
+ *   after    locate.c places the builder's problems; by_check.c, account.c and hint.c report
+ *
+ * A worker holds one chunk and what one row makes. The run holds an entry for each file and a sheet
+ * for each different header, and owns both. The mapping is only read. */
 #ifndef GK_MAPPING_RUN_H
 #define GK_MAPPING_RUN_H
 
@@ -16,7 +21,10 @@ typedef struct gk_source_run gk_source_run;
 /* What a column's values show about how they are written: see survey.c. */
 typedef struct {
     bool surveyed;
-    bool seen[3]; /* by gk_convention */
+    uint64_t one_way[3]; /* by gk_convention: the values that can be read only so */
+    gk_place first_comma;
+    gk_place two_way_place; /* the first number such as 1.200, or 0 */
+    char two_way[16];
 } gk_evidence;
 
 typedef struct {
@@ -36,7 +44,7 @@ typedef struct {
     size_t given;       /* the first so many, which come from the file or are missing from it */
     bool derived;       /* its rows go through derive.h */
     gk_column_use *columns;
-    uint32_t *inputs;      /* the column of each of the source's */
+    uint32_t *inputs;      /* the column of each input of the source's steps */
     uint32_t *groups;      /* of the pattern, by column */
     pthread_mutex_t lock;  /* guards the evidence */
     gk_evidence *evidence; /* by column: as numbers, and as dates */
@@ -97,8 +105,8 @@ typedef struct {
     size_t file_count;
     gk_front_end front_end;
     gk_rereader rereader;
-    gk_scratch
-        item_lines; /* the line of each item of JSON that is not by lines; a place has its number */
+    /* In `format: json` a place has an item's number. This has each item's line, in 8 bytes. */
+    gk_scratch item_lines;
     uint64_t item_count;
     pthread_mutex_t lock; /* guards the arena, and the sources' sheets and counts */
     gk_arena arena;
@@ -109,16 +117,23 @@ gk_status gk_run_find_files(gk_run *run, const char *path, const gk_build_option
                             gk_error *error);
 gk_status gk_run_copy_pipes(gk_run *run, gk_error *error);
 
-/* Opens a file at its first row. `sheet` is NULL if it is empty. The caller closes it in any case.
- */
-gk_status gk_run_open(gk_run *run, size_t file, gk_csv_file *csv, gk_sheet **sheet,
-                      gk_error *error);
+/* Readies a source for its files to be opened. Release it whatever the result. */
 gk_status gk_source_run_init(gk_run *run, gk_source_run *source, gk_error *error);
 void gk_source_run_release(gk_source_run *source);
 
+/* These give a source its `keys`: from its JSON objects, or by running its query. */
 gk_status gk_run_list_keys(gk_run *run, gk_source_run *source, gk_error *error);
 gk_status gk_run_query_stores(gk_run *run, gk_source_run *source, gk_error *error);
+
+/* Opens a file at its first row; `sheet` is NULL if it is empty. Close it whatever the result. */
+gk_status gk_run_open(gk_run *run, size_t file, gk_csv_file *csv, gk_sheet **sheet,
+                      gk_error *error);
+
+/* Gives a new sheet its heading and its arrays by column. The caller holds the run's lock. */
 gk_status gk_sheet_lay_out(gk_run *run, gk_sheet *sheet, gk_error *error);
+
+/* Registers all that the mapping names outright. No binding may be alive. */
+gk_status gk_run_declare(gk_run *run, gk_error *error);
 
 /* Finds a column that the mapping names at `where`. */
 gk_status gk_sheet_column(const gk_sheet *sheet, const char *name, const char *where,
@@ -139,6 +154,7 @@ static inline bool gk_sheet_has_semicolons(const gk_sheet *sheet) {
     return gk_bytes_equal(sheet->layout.dialect.delimiter, gk_bytes_of(";"));
 }
 
+/* Fails if vertices hold a property in a type that a reference `by` it could never find. */
 gk_status gk_run_check_by(const gk_run *run, gk_error *error);
 
 /* Adds a warning for each reference that another column would fit better. */

@@ -55,6 +55,11 @@ static gk_status list_column(void *context, const char *column, const char *wher
 
 gk_status gk_source_run_init(gk_run *run, gk_source_run *source, gk_error *error) {
     const gk_source *plan = source->plan;
+    if (plan->format == GK_FORMAT_JSON && plan->csv.skip)
+        return gk_fail(error, GK_INVALID,
+                       "%s: skip counts lines, and format: json does not go by lines; leave it "
+                       "out, or for one object a line set format: jsonl",
+                       plan->where);
     column_list needed = {plan, {0}};
     for (size_t i = 0; i < plan->input_count; i++)
         gk_buf_add(&needed.names, &plan->inputs[i].column, sizeof(char *));

@@ -88,8 +88,8 @@ static bool waits(const compiling *job, size_t number) {
     return false;
 }
 
-/* Filters run as early as they can, so that the rows they leave out cannot fail in the rest. Each
- * runs as late, so that only what depends on an element is repeated. */
+/* Filters run as early as they can, so that the rows they leave out cannot fail in the rest. An
+ * `each` runs as late as it can, so that only what depends on an element is repeated. */
 static size_t next_due(const compiling *job) {
     static const gk_step_kind order[] = {GK_STEP_WHERE, GK_STEP_LET, GK_STEP_EACH};
     for (size_t k = 0; k < GK_COUNT(order); k++)

@@ -11,7 +11,7 @@ typedef struct {
     bool is_test;
 } gk_written_step;
 
-/* The lets come first, then the eaches, then the filters, then the tests. */
+/* `written` has the lets first, then the eaches, then the filters, then the tests. */
 void gk_steps_compile(gk_form *form, gk_compiler *compiler, const gk_written_step *written,
                       size_t count, gk_source *source);
 

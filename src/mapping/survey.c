@@ -2,13 +2,19 @@
  *
  * When a worker meets a value that can be read two ways, the sheet's files are read once more, for
  * values that can be read only one way. The column is settled if there are some and they agree. The
- * one reading serves every typed column that the worker knows of. */
+ * one reading serves every typed column that the worker knows of.
+ *
+ * A float's point is taken on trust unless the file has semicolons, which spares most files this
+ * reading. So 1.200 may have gone to the builder as 1.2 by the time that a decimal comma puts it in
+ * doubt. It cannot be called back, and the build fails. */
+#include "base/text.h"
 #include "mapping/bind.h"
 #include "mapping/derive.h"
 
 typedef struct {
     gk_binding *binding;
     gk_buf slots; /* copies of those being surveyed */
+    size_t file;
     gk_csv_chunk chunk;
     gk_csv_rows rows;
     gk_list_space list;
@@ -32,23 +38,36 @@ static void want(survey *job, const gk_slot *slots, size_t count) {
     }
 }
 
-/* A float with a point, where that is taken on trust, has been read already and so counts too. */
-static void weigh(const gk_sheet *sheet, const gk_slot *slot, gk_bytes text) {
+/* For a number that shows no convention, and has no comma. */
+static void note_two_way(gk_evidence *evidence, gk_bytes text, gk_place place) {
+    double real;
+    if (evidence->two_way_place ||
+        gk_parse_float(text, &(gk_spelling){.convention = GK_DECIMAL_POINT}, &real) != GK_READ)
+        return;
+    evidence->two_way_place = place;
+    text = gk_text_trim(text);
+    memcpy(evidence->two_way, text.data, gk_min(text.size, sizeof evidence->two_way - 1));
+}
+
+static void weigh(const survey *job, const gk_slot *slot, gk_bytes text) {
     gk_type type = gk_code_item(slot->code);
-    bool number = type == GK_INT || type == GK_FLOAT;
-    bool point = number && memchr(text.data, '.', text.size);
-    if (number && !point && !memchr(text.data, ',', text.size)) return;
-    gk_value value;
-    bool trusted = type == GK_FLOAT && point &&
-                   gk_parse_scalar(type, text, &slot->spelling, &value) == GK_READ;
-    evidence_of(sheet, slot)
-        ->seen[trusted ? GK_DECIMAL_POINT : gk_parse_evidence(type, text, &slot->spelling)] = true;
+    bool number = gk_type_is_number(type);
+    bool comma = number && memchr(text.data, ',', text.size);
+    if (number && !comma && !memchr(text.data, '.', text.size)) return;
+    gk_evidence *evidence = evidence_of(job->binding->sheet, slot);
+    gk_place place = gk_place_of(job->file, job->rows.record.line);
+    gk_convention shown = gk_parse_evidence(type, text, &slot->spelling);
+    if (shown == GK_DECIMAL_COMMA && !evidence->first_comma) evidence->first_comma = place;
+    if (shown)
+        evidence->one_way[shown]++;
+    else if (number && !comma)
+        note_two_way(evidence, text, place);
 }
 
 static void weigh_items(const survey *job, const gk_slot *slot, const gk_value *items,
                         size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (items[i].type == GK_STRING) weigh(job->binding->sheet, slot, gk_value_text(&items[i]));
+        if (items[i].type == GK_STRING) weigh(job, slot, gk_value_text(&items[i]));
 }
 
 static gk_status weigh_row(void *context) {
@@ -57,11 +76,12 @@ static gk_status weigh_row(void *context) {
         const gk_slot *slot = &GK_ITEMS(gk_slot, &job->slots)[i];
         const gk_field *field = &job->deriver.fields[slot->column];
         const gk_value *value = &job->deriver.values[slot->column];
+        if (gk_field_is_null(job->binding->sheet->source->plan, field)) continue;
         if (field->typed)
             weigh_items(job, slot, value->as.list.items,
                         value->type == GK_LIST ? value->as.list.count : 0);
         else if (!(slot->code & GK_LIST))
-            weigh(job->binding->sheet, slot, gk_field_bytes(field));
+            weigh(job, slot, gk_field_bytes(field));
         else if (gk_split_list(gk_field_bytes(field), &slot->spelling, &job->list))
             weigh_items(job, slot, GK_ITEMS(gk_value, &job->list.items),
                         GK_LENGTH(gk_value, &job->list.items));
@@ -86,6 +106,7 @@ static gk_status survey_file(survey *job, size_t file, gk_error *error) {
     gk_run *run = job->binding->run;
     gk_csv_file csv;
     gk_sheet *sheet;
+    job->file = file;
     gk_status status = gk_run_open(run, file, &csv, &sheet, error);
     while (!status && sheet == job->binding->sheet &&
            !(status = gk_csv_read(&csv, &sheet->layout.dialect, run->builder->tuning.chunk,
@@ -118,14 +139,41 @@ static gk_status survey_sheet(gk_binding *binding, const gk_slot *slot, gk_error
     return status;
 }
 
+static gk_status fail_trusted(const gk_binding *binding, const gk_slot *slot, gk_error *error) {
+    const gk_evidence *evidence = evidence_of(binding->sheet, slot);
+    gk_buf text = {0};
+    gk_place_word(&text, binding->run->builder, evidence->two_way_place);
+    gk_buf_format(&text,
+                  ": column %s: %s could have a decimal mark or a thousands mark, and its column "
+                  "does not settle which, as ",
+                  gk_quote_name(gk_heading_name(&binding->sheet->heading, slot->column)).text,
+                  gk_quote_name(evidence->two_way).text);
+    gk_place_word(&text, binding->run->builder, evidence->first_comma);
+    gk_error_set(error, GK_BAD_DATA,
+                 "%s has a decimal comma; set the source's decimal to \".\" or \",\"",
+                 gk_buf_text(&text));
+    gk_buf_release(&text);
+    return GK_BAD_DATA;
+}
+
+/* Commas among more points are slips, which are bad rows and put no other value in doubt. */
+static gk_status settle(const gk_binding *binding, gk_slot *slot, gk_error *error) {
+    const gk_evidence *evidence = evidence_of(binding->sheet, slot);
+    uint64_t points = evidence->one_way[GK_DECIMAL_POINT];
+    uint64_t commas = evidence->one_way[GK_DECIMAL_COMMA];
+    bool trusted = gk_slot_trusts_point(slot) && evidence->two_way_place;
+    if (trusted && commas && commas >= points) return fail_trusted(binding, slot, error);
+    if ((points || trusted) != (commas > 0))
+        slot->spelling.convention = commas ? GK_DECIMAL_COMMA : GK_DECIMAL_POINT;
+    return GK_OK;
+}
+
 gk_status gk_survey(gk_binding *binding, gk_slot *slot, gk_error *error) {
     gk_sheet *sheet = binding->sheet;
-    const gk_evidence *evidence = evidence_of(sheet, slot);
     pthread_mutex_lock(&sheet->lock);
-    gk_status status = evidence->surveyed ? GK_OK : survey_sheet(binding, slot, error);
-    if (evidence->seen[GK_DECIMAL_POINT] != evidence->seen[GK_DECIMAL_COMMA])
-        slot->spelling.convention =
-            evidence->seen[GK_DECIMAL_POINT] ? GK_DECIMAL_POINT : GK_DECIMAL_COMMA;
+    gk_status status =
+        evidence_of(sheet, slot)->surveyed ? GK_OK : survey_sheet(binding, slot, error);
+    if (!status) status = settle(binding, slot, error);
     pthread_mutex_unlock(&sheet->lock);
     slot->surveyed = true;
     return status;
