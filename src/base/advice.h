@@ -4,10 +4,10 @@
 #define GK_BASE_ADVICE_H
 
 typedef struct {
-    const char *escape;   /* to have a backslash escape quotes */
-    const char *no_quote; /* to have quotes be plain text */
-    const char *encoding; /* these two go before a value */
-    const char *null_marker;
+    const char *escape;       /* to have a backslash escape quotes */
+    const char *no_quote;     /* to have quotes be plain text */
+    const char *encoding;     /* to name an encoding, which the message adds */
+    const char *null_marker;  /* to have a field mean "absent"; the message adds the field */
     const char *extra_fields; /* to accept rows that are wider than the header */
     const char *multiline;    /* to accept line ends in fields */
     const char *missing_end;  /* for an edge to a vertex that does not exist, */

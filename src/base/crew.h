@@ -32,6 +32,7 @@ static inline size_t gk_crew_lead(unsigned workers) {
     return (size_t)2 * workers;
 }
 
+/* As gk_crew_run, with a last step. */
 gk_status gk_crew_run_in_order(unsigned workers, size_t tasks, gk_work work, gk_work last_step,
                                void *context, gk_error *error);
 

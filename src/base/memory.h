@@ -23,7 +23,7 @@ void gk_budget_refund(gk_budget *budget, size_t size);
 void gk_error_set_memory(gk_error *error, const gk_budget *budget);
 #define gk_fail_memory(error, budget) (gk_error_set_memory(error, budget), (gk_status)GK_NO_MEMORY)
 
-/* A zeroed array, or NULL. */
+/* A zeroed array, or NULL. Blocks from these two are freed with gk_free, which accepts NULL. */
 void *gk_alloc(gk_budget *budget, size_t count, size_t size);
 
 /* As realloc(3): new bytes are not zeroed, and failure leaves the block as it was. */
@@ -49,6 +49,9 @@ void *gk_arena_take(gk_arena *arena, size_t count, size_t size);
 /* NUL-terminated copies, or NULL. */
 char *gk_arena_text(gk_arena *arena, gk_bytes text);
 char *gk_arena_format(gk_arena *arena, const char *format, ...) GK_PRINTF(2, 3);
+
+/* The bytes that it holds, used or not. */
+size_t gk_arena_size(const gk_arena *arena);
 
 /* Ends the life of everything in it, and forgets a failure, but keeps memory for the next use. */
 void gk_arena_reset(gk_arena *arena);

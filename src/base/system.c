@@ -101,12 +101,11 @@ uint64_t gk_system_random(void) {
     return (uint64_t)(gk_system_clock() * 1e9) ^ (uint64_t)getpid() << 40;
 }
 
+/* Not /tmp, which is often small, or memory itself. */
 const char *gk_system_temp_dir(void) {
     const char *folder = secure_getenv("TMPDIR");
     return folder && *folder ? folder : "/var/tmp";
 }
-
-/* The store's folder is the default because /tmp is often small, or memory itself. */
 
 int gk_glob_is_fatal(const char *path, int cause) {
     (void)path;

@@ -34,6 +34,7 @@ static inline void gk_tally_count(gk_tally *tally, uint64_t key) {
         gk_tally_add(tally, key, 1);
 }
 
+/* 0 for a key that was never added. */
 uint64_t gk_tally_of(const gk_tally *tally, uint64_t key);
 void gk_tally_merge(gk_tally *tally, const gk_tally *other);
 

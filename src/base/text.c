@@ -151,6 +151,13 @@ bool gk_text_fold(gk_bytes text, gk_folded *folded) {
     return (size_t)count == folded->count;
 }
 
+int32_t gk_text_take_character(gk_bytes *text) {
+    int32_t code;
+    size_t size = decode(*text, &code);
+    *text = gk_bytes_after(*text, gk_max(size, 1));
+    return size ? code : 0xFFFD;
+}
+
 size_t gk_text_length(gk_bytes text) {
     size_t length = 0;
     for (size_t i = 0; i < text.size; i++)

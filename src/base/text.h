@@ -15,8 +15,13 @@ static inline bool gk_byte_continues(uint8_t byte) {
     return (byte & 0xC0) == 0x80;
 }
 
-/* Characters are code points. */
+/* Takes the first character off a text that is not empty. An invalid byte gives U+FFFD. */
+int32_t gk_text_take_character(gk_bytes *text);
+
+/* The number of characters, which are code points. */
 size_t gk_text_length(gk_bytes text);
+
+/* The bytes that so many characters take, or all of the text if it has fewer. */
 size_t gk_text_offset(gk_bytes text, size_t characters);
 
 /* Writes `text` NUL-terminated, with control characters and invalid bytes as \n, \t or \xNN. Stops
