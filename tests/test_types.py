@@ -26,7 +26,11 @@ EXACT = {
             "height": 3.0,
         },
     },
-    "json": {'{"b": [1, null], "a": 1.0}': {"a": 1.0, "b": [1, None]}},
+    "json": {
+        '{"b": [1, null], "a": 1.0}': {"a": 1.0, "b": [1, None]},
+        '{"a": {"a": 1}, "b": [{"a": 2}]}': {"a": {"a": 1}, "b": [{"a": 2}]},
+        '"\u0085\u2028"': "\x85\u2028",
+    },
     "duration[]": {"P1D;PT1H": ["P1D", "PT1H"]},
 }
 
@@ -58,6 +62,8 @@ def test_values_are_exact(folder, kind):
         ("point", "{latitude: 91, longitude: 0}"),
         ("point", "{x: 1}"),
         ("json", "{a}"),
+        ("json", '[{"b": {"a": 1, "\\u0061": 2}}]'),
+        ("json", "{" + ",".join(f'"{i % 20}":0' for i in range(21)) + "}"),
     ],
 )
 def test_what_would_change_is_a_bad_row(folder, kind, text):

@@ -105,6 +105,16 @@ def test_spellings(folder, kind, spellings):
         ("date", "3/2/14", "date_format"),
         ("datetime", "2014-02-03T24:10", "does not exist"),
         ("datetime", "2014-02-03T10:00:00.0000000001", "finer than a nanosecond"),
+        ("date", "2014/123", "is not a date"),
+        ("date", "2014-W54-1", "does not exist"),
+        ("datetime", "2014-02-03T10:00+01:7", "is not a datetime"),
+        ("time", "10:00[Europe/Oslo]", "needs an offset"),
+        ("localtime", "10:00:00.", "is not a localtime"),
+        ("localtime", "10:00Z", "has an offset"),
+        ("duration", "P0.5M", "has a fraction of a nanosecond, a day or a month"),
+        ("duration", "1 day 04:5:06", "is not a duration"),
+        ("duration", "3 fortnights", "is not a duration"),
+        ("point", "{x: 1, y: 2, srid: wgs}", "is not a point"),
         ("int[]", "1;x", 'has the item "x"'),
         ("int[]", "{1,NULL}", "has a NULL"),
     ],
@@ -125,6 +135,39 @@ def test_source_options(folder):
     assert read(
         folder, "datetime", ["2014-02-03 10:00", "2014-02-03 10:00Z"], timezone="+01:00"
     ) == ["2014-02-03T10:00:00+01:00", "2014-02-03T10:00:00Z"]
+
+
+@pytest.mark.parametrize(
+    "date_format, text, expected",
+    [
+        ("EEE, d MMM uuuu h:mm a", "Mon, 3 Feb 2014 1:05 PM", "2014-02-03T13:05:00Z"),
+        ("DD.MM.YY HH:mm:ss.SSSX", "03.02.14 10:05:06.5+01", "2014-02-03T10:05:06.500+01:00"),
+        ("yyyy'y'MM'm'dd", "2014y02m03", "2014-02-03T00:00:00Z"),
+        ("%A %e %B %Y %% %I%p", "Monday 3 February 2014 % 12AM", "2014-02-03T00:00:00Z"),
+        ("%d/%m/%Y", "03-02-2014", "2014-02-03T00:00:00Z"),
+        ("%m/%d/%Y", "2014-02-03", "2014-02-03T00:00:00Z"),
+    ],
+)
+def test_date_formats(folder, date_format, text, expected):
+    assert read(folder, "datetime", [text], date_format=date_format) == [expected]
+
+
+def test_a_format_needs_a_whole_date_and_known_letters(folder):
+    for date_format in ["%m/%Y", "%d/%m/%Y %Q", "dd/MM/yyyy GG"]:
+        said = folder.refuse(column("date", date_format=date_format), t=csv_of([]))
+        says(said, f'"{date_format}" is not a date format')
+
+
+def test_a_format_with_the_year_first_does_not_settle_other_spellings(folder):
+    said = folder.refuse(column("date", date_format="%Y-%m-%d"), t=csv_of(["03/02/2014"]))
+    says(said, "could have the day or the month first")
+    texts = ["03/02/2014", "25/02/2014"]
+    assert read(folder, "date", texts, date_format="%Y-%m-%d") == ["2014-02-03", "2014-02-25"]
+
+
+def test_a_float_is_rounded_by_all_of_its_digits(folder):
+    tie = "9007199254740993." + "0" * 800
+    assert read(folder, "float", [tie, tie + "1"]) == [2.0**53, 2.0**53 + 2]
 
 
 @settings(

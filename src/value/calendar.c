@@ -55,6 +55,10 @@ int64_t gk_week_year(int64_t days) {
     return gk_civil_from_days(days - gk_weekday(days) + 4).year;
 }
 
+int64_t gk_week(int64_t days) {
+    return (days - gk_first_monday(gk_week_year(days))) / 7 + 1;
+}
+
 bool gk_days_in_range(int64_t days) {
     return days >= FIRST_DAY && days <= LAST_DAY;
 }

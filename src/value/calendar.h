@@ -37,6 +37,7 @@ static inline int gk_weekday(int64_t days) {
 /* ISO 8601 weeks start on Monday, and belong to the year of their Thursday. */
 int64_t gk_first_monday(int64_t year);
 int64_t gk_week_year(int64_t days);
+int64_t gk_week(int64_t days); /* from 1 */
 
 bool gk_days_in_range(int64_t days);
 bool gk_datetime_in_range(gk_datetime datetime);

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "value/type.h"
 
-/* Moves all that `value` points to into the arena. */
+/* Copies all that `value` points to into the arena, and points it at the copies. */
 bool gk_value_copy_parts(gk_arena *arena, gk_value *value);
 
 /* The same, without a call for values that point to nothing. */

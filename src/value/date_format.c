@@ -71,13 +71,16 @@ gk_status gk_date_format_compile(const char *written, gk_arena *arena, const cha
         translate_letters(written, compiled);
     const char *day = find_directive(compiled, "de");
     const char *month = find_directive(compiled, "mbB");
-    if (!directives_known(compiled) || !day || !month || !find_directive(compiled, "Yy"))
+    const char *year = find_directive(compiled, "Yy");
+    if (!directives_known(compiled) || !day || !month || !year)
         return gk_fail(error, GK_INVALID,
                        "%s is not a date format; write one with a year, a month and a day, such as "
                        "%%d/%%m/%%Y, from %%Y %%y %%m %%b %%d %%a %%H %%I %%M %%S %%f %%p %%z",
                        gk_quote_name(written).text);
     *format = compiled;
-    *convention = day < month ? GK_DAY_FIRST : GK_MONTH_FIRST;
+    *convention = year < day || year < month ? GK_UNSETTLED
+                  : day < month              ? GK_DAY_FIRST
+                                             : GK_MONTH_FIRST;
     return GK_OK;
 }
 

@@ -5,7 +5,8 @@
 #include "value/moment.h"
 
 /* Takes a format in the notation of strftime (%d/%m/%Y) or of pattern letters (dd/MM/yyyy), and
- * gives it in the former, in `arena`. `convention` is its order of day and month. */
+ * gives it in the former, in `arena`. `convention` is its order of day and month if the year comes
+ * last, and otherwise unsettled: %Y-%m-%d says nothing about 03/02/2014. */
 gk_status gk_date_format_compile(const char *written, gk_arena *arena, const char **format,
                                  gk_convention *convention, gk_error *error);
 

@@ -1,8 +1,16 @@
-/* Plain whole numbers, read eight digits at a time and without a branch on their length. */
+/* Decimal digits in hot loops. Plain whole numbers are read eight digits at a time, without a
+ * branch on their length. */
 #ifndef GK_VALUE_DIGITS_H
 #define GK_VALUE_DIGITS_H
 
 #include "base/bytes.h"
+
+/* Exact. The exponent is at most 15. */
+static inline double gk_power_of_ten(size_t exponent) {
+    static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    return powers[exponent];
+}
 
 /* The value of eight digits, one a byte, the first in the lowest: pairs, then fours, then all. */
 static inline uint64_t gk_eight_digits(uint64_t digits) {

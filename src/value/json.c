@@ -6,11 +6,15 @@
 #include "value/parse.h"
 #include "value/scan.h"
 
+/* How much of a value is kept. Checking the keys of objects needs the arena and the stack too. */
+typedef enum { KEEP_NOTHING, KEEP_KEYS, KEEP_ALL } keeping;
+
 static bool refuse(gk_json *json, const char *fault) {
     json->fault = fault;
     return false;
 }
 
+/* Passes white space, and then `byte` if that is next. A 0 is never next. */
 static inline bool take(gk_json *json, uint8_t byte) {
     gk_bytes *rest = &json->rest;
     while (rest->size && (rest->data[0] == ' ' || rest->data[0] == '\n' || rest->data[0] == '\r' ||
@@ -92,29 +96,34 @@ static bool take_number(gk_json *json, bool keep, gk_value *value) {
     return true;
 }
 
-static int compare_keys(const void *a, const void *b) {
-    return gk_bytes_compare(gk_value_text(a), gk_value_text(b));
-}
-
-/* Moves the top of the stack to the arena. What is left there is sorted, to find repeated keys. */
-static bool collect(gk_json *json, size_t start, gk_type type, gk_value *value) {
-    size_t count = (json->stack.size - start) / sizeof *value;
-    gk_value *items = json->stack.failed ? NULL : gk_arena_take(json->arena, count, sizeof *items);
-    if (!items) return refuse(json, NULL);
-    json->stack.size = start;
-    gk_value_set_items(value, type, items, type == GK_MAP ? count / 2 : count);
-    if (count == 0) return true;
-    gk_value *pairs = (gk_value *)(void *)(json->stack.data + start);
-    memcpy(items, pairs, count * sizeof *items);
-    if (type == GK_MAP && count > 32) qsort(pairs, count / 2, 2 * sizeof *pairs, compare_keys);
-    for (size_t i = 2; type == GK_MAP && i < count; i += 2)
-        for (size_t j = count > 32 ? i - 2 : 0; j < i; j += 2)
-            if (compare_keys(&pairs[i], &pairs[j]) == 0)
-                return refuse(json, "the object that ends here has a key twice");
+/* It may sort the pairs. */
+static bool keys_differ(gk_value *pairs, size_t count) {
+    bool sorted = count > 16;
+    if (sorted) qsort(pairs, count, 2 * sizeof *pairs, gk_compare_keys);
+    for (size_t i = 1; i < count; i++)
+        for (size_t j = sorted ? i - 1 : 0; j < i; j++)
+            if (gk_bytes_equal(gk_value_text(&pairs[2 * i]), gk_value_text(&pairs[2 * j])))
+                return false;
     return true;
 }
 
-static bool take_value(gk_json *json, bool keep, unsigned depth, gk_value *value);
+/* Takes the items from `start` on off the stack, and copies them to the arena if they are kept. */
+static bool collect(gk_json *json, keeping keep, size_t start, gk_type type, gk_value *value) {
+    size_t count = (json->stack.size - start) / sizeof *value;
+    gk_value *top = count ? GK_ITEMS(gk_value, &json->stack) + start / sizeof *value : NULL;
+    json->stack.size = start;
+    if (json->stack.failed) return refuse(json, NULL);
+    if (keep == KEEP_ALL) {
+        gk_value *items = gk_arena_take(json->arena, count, sizeof *items);
+        if (!items) return refuse(json, NULL);
+        if (count) memcpy(items, top, count * sizeof *items);
+        gk_value_set_items(value, type, items, type == GK_MAP ? count / 2 : count);
+    }
+    return type != GK_MAP || keys_differ(top, count / 2) ||
+           refuse(json, "the object that ends here has a key twice");
+}
+
+static bool take_value(gk_json *json, keeping keep, unsigned depth, gk_value *value);
 
 static bool take_name(gk_json *json, bool keep, gk_value *name) {
     if (!take(json, '"')) return refuse(json, "a key in double quotes should start here");
@@ -122,27 +131,26 @@ static bool take_name(gk_json *json, bool keep, gk_value *name) {
            (take(json, ':') || refuse(json, "a colon should be here"));
 }
 
-static bool take_items(gk_json *json, bool keep, unsigned depth, gk_type type, gk_value *value) {
-    uint8_t close = type == GK_MAP ? '}' : ']';
+static bool take_items(gk_json *json, keeping keep, unsigned depth, gk_type type, gk_value *value) {
+    bool map = type == GK_MAP;
+    bool stacked = keep >= (map ? KEEP_KEYS : KEEP_ALL);
     size_t start = json->stack.size;
     if (depth == GK_JSON_DEPTH)
         return refuse(json, "it is nested more than 200 deep, which is the limit");
-    for (bool first = true; !take(json, close); first = false) {
+    for (bool first = true; !take(json, map ? '}' : ']'); first = false) {
         gk_value pair[2];
         if (!first && !take(json, ','))
             return refuse(json, "a comma or a closing bracket should be here");
-        if ((type == GK_MAP && !take_name(json, keep, &pair[0])) ||
+        if ((map && !take_name(json, stacked, &pair[0])) ||
             !take_value(json, keep, depth + 1, &pair[1]))
             return false;
-        if (keep)
-            gk_buf_add(&json->stack, &pair[type != GK_MAP],
-                       type == GK_MAP ? sizeof pair : sizeof *pair);
+        if (stacked) gk_buf_add(&json->stack, &pair[!map], map ? sizeof pair : sizeof *pair);
     }
-    return !keep || collect(json, start, type, value);
+    return !stacked || collect(json, keep, start, type, value);
 }
 
-static bool take_value(gk_json *json, bool keep, unsigned depth, gk_value *value) {
-    if (take(json, '"')) return take_string(json, keep, value);
+static bool take_value(gk_json *json, keeping keep, unsigned depth, gk_value *value) {
+    if (take(json, '"')) return take_string(json, keep == KEEP_ALL, value);
     if (take(json, '{')) return take_items(json, keep, depth, GK_MAP, value);
     if (take(json, '[')) return take_items(json, keep, depth, GK_LIST, value);
     value->type = GK_NULL;
@@ -150,7 +158,7 @@ static bool take_value(gk_json *json, bool keep, unsigned depth, gk_value *value
     value->type = GK_BOOL;
     value->as.boolean = gk_scan_text(&json->rest, "true");
     return value->as.boolean || gk_scan_text(&json->rest, "false") ||
-           take_number(json, keep, value);
+           take_number(json, keep == KEEP_ALL, value);
 }
 
 static bool at_end(gk_json *json) {
@@ -158,15 +166,26 @@ static bool at_end(gk_json *json) {
     return json->rest.size == 0 || refuse(json, "more follows the value");
 }
 
-bool gk_json_read(gk_json *json, gk_bytes text, gk_value *value) {
+static bool take_text(gk_json *json, keeping keep, gk_bytes text, gk_value *value) {
     json->rest = text;
     json->stack.size = 0;
-    return take_value(json, json->arena, 0, value) && at_end(json);
+    return take_value(json, keep, 0, value) && at_end(json);
 }
 
+bool gk_json_read(gk_json *json, gk_bytes text, gk_value *value) {
+    return take_text(json, json->arena ? KEEP_ALL : KEEP_NOTHING, text, value);
+}
+
+/* Want of memory must not make a good value a bad one, so then the syntax alone decides. */
 bool gk_json_is_sound(gk_bytes text) {
+    gk_arena keys = {0};
+    gk_json json = {.arena = &keys};
     gk_value unused;
-    return gk_json_read(&(gk_json){0}, text, &unused);
+    bool sound = take_text(&json, KEEP_KEYS, text, &unused) ||
+                 (!json.fault && take_text(&json, KEEP_NOTHING, text, &unused));
+    gk_buf_release(&json.stack);
+    gk_arena_release(&keys);
+    return sound;
 }
 
 gk_bytes gk_json_take_item(gk_bytes *array) {
@@ -175,7 +194,7 @@ gk_bytes gk_json_take_item(gk_bytes *array) {
     if (!take(&json, '[') && !take(&json, ',')) return *array;
     take(&json, 0);
     const uint8_t *start = json.rest.data;
-    take_value(&json, false, 1, &unused);
+    take_value(&json, KEEP_NOTHING, 1, &unused);
     *array = json.rest;
     return gk_bytes_between(start, json.rest.data);
 }
@@ -191,7 +210,7 @@ bool gk_json_members(gk_json *json, gk_bytes text, gk_json_member visit, void *c
         if (!take_name(json, true, &name)) return false;
         take(json, 0);
         const uint8_t *start = json->rest.data;
-        if (!take_value(json, false, 1, &unused) ||
+        if (!take_value(json, KEEP_NOTHING, 1, &unused) ||
             !visit(context, gk_value_text(&name), gk_bytes_between(start, json->rest.data)))
             return false;
     }

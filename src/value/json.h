@@ -12,7 +12,7 @@ enum { GK_JSON_DEPTH = 200 };
 
 /* Zero it and set the stack's budget to start; release the stack at the end. */
 typedef struct {
-    gk_arena *arena; /* NULL: only check */
+    gk_arena *arena; /* NULL: only check the syntax */
     gk_buf stack;
     gk_bytes rest;     /* the text, which must be UTF-8; after a failure, from where that was */
     const char *fault; /* NULL after a failure means that memory ran out */
@@ -21,6 +21,7 @@ typedef struct {
 /* Reads a value that is all of the text. Strings may point into that. */
 bool gk_json_read(gk_json *json, gk_bytes text, gk_value *value);
 
+/* Whether gk_json_read would take the text: its syntax, its depth, and no key twice. */
 bool gk_json_is_sound(gk_bytes text);
 
 /* Takes the text of the next item from what is left of a sound array. What is no array is its own

@@ -14,7 +14,7 @@ static inline bool gk_key_is_word(const gk_key_space *space) {
            gk_code_is_word((gk_code)space->key[0].type);
 }
 
-/* Adds one part of a key that is not GK_NULL. */
+/* Adds one part of a key that is not GK_NULL. Text that is `last` needs no end marker. */
 void gk_key_add_part(gk_buf *out, const gk_value *value, bool last);
 
 /* Adds a key. `parts` has the space's types, or GK_NULL where the space allows. */

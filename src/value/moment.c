@@ -129,9 +129,9 @@ static bool scan_week_or_ordinal(gk_bytes *text, gk_moment *moment) {
 static bool scan_year_first(gk_bytes *text, gk_moment *moment) {
     scan_year(text, moment);
     if (!gk_scan_count_digits(*text) && scan_week_or_ordinal(text, moment)) return true;
-    size_t least = gk_scan_count_digits(*text) ? 2 : 1;
     scan_gap(text);
-    if (!gk_scan_month_name(text, moment) && !gk_scan_number(text, least, 2, &moment->date.month))
+    if (gk_scan_count_digits(*text) == 3) return false; /* 123 is 1 and 23, or 12 and 3 */
+    if (!gk_scan_month_name(text, moment) && !gk_scan_number(text, 1, 2, &moment->date.month))
         return false;
     scan_gap(text);
     return scan_day(text, moment);

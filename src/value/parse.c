@@ -71,7 +71,7 @@ static const char *example(gk_type type) {
     case GK_LOCAL_DATETIME: return "a localdatetime, such as 2014-02-03T10:30:00";
     case GK_DURATION: return "a duration, such as P1DT2H";
     case GK_POINT: return "a point, such as {x: 1, y: 2} or {latitude: 59.9, longitude: 10.7}";
-    default: return "JSON, nested at most 200 deep";
+    default: return "JSON, nested at most 200 deep and with no key twice in an object";
     }
 }
 

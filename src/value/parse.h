@@ -64,11 +64,11 @@ gk_reading gk_parse_point(gk_bytes text, gk_srid usual, gk_point *point);
 gk_reading gk_place_in_zone(gk_bytes zone, bool has_offset, const gk_spelling *spelling,
                             gk_datetime *time);
 
-/* A string points into `text`. */
+/* Any of those, by type. A string or JSON points into `text`. */
 gk_reading gk_parse_scalar(gk_type type, gk_bytes text, const gk_spelling *spelling,
                            gk_value *value);
 
-/* The same for a value on its own, with a message for a refusal. */
+/* The same for a value that has no column to settle its convention. A refusal is GK_INVALID. */
 gk_status gk_parse_alone(gk_type type, gk_bytes text, gk_spelling spelling, gk_value *value,
                          gk_error *error);
 

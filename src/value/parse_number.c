@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "value/digits.h"
 #include "value/parse.h"
 #include "value/scan.h"
 
@@ -18,9 +19,6 @@ typedef struct {
     int64_t exponent;
     char digits[MAX_DIGITS + 24];
 } numeral;
-
-static const double exact_powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                      1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
 static void push_digit(numeral *number, uint8_t digit) {
     if (number->count == 0 && digit == '0') return;
@@ -149,7 +147,7 @@ static inline bool plain_float(gk_bytes text, uint8_t mark, double *real) {
             return false;
         }
     }
-    *real = (double)whole / exact_powers[mark_at < text.size ? text.size - mark_at - 1 : 0];
+    *real = (double)whole / gk_power_of_ten(mark_at < text.size ? text.size - mark_at - 1 : 0);
     if (negative) *real = -*real;
     return digits >= 1 && digits <= 15;
 }

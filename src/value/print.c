@@ -25,21 +25,24 @@ static void print_signed(gk_buf *out, int64_t n, size_t width) {
     print_padded(out, n < 0 ? 0 - (uint64_t)n : (uint64_t)n, width);
 }
 
-/* digits[0].digits[1..] times ten to the exponent. */
-typedef struct {
-    char digits[18];
-    size_t count;
-    long exponent;
-} decimal;
+/* Below a power of two the doubles lie twice as close as above it. So the nearest decimal may be
+ * too low to read back, while the next one up does. */
+static bool next_up_reads_back(char *text, double magnitude) {
+    char *last = strchr(text, 'e') - 1;
+    if (gk_float_bits(magnitude) << 12 || *last == '9') return false;
+    ++*last;
+    return strtod(text, NULL) == magnitude;
+}
 
 /* Any decimal of 15 digits survives a normal double, so fewer need not be tried. */
-static decimal shortest_decimal(double magnitude) {
+gk_decimal gk_shortest_decimal(double magnitude) {
     char text[40];
     for (int precision = isnormal(magnitude) ? 14 : 0; precision <= 16; precision++) {
         snprintf(text, sizeof text, "%.*e", precision, magnitude);
         if (strtod(text, NULL) == magnitude) break;
+        if (precision == 15 && next_up_reads_back(text, magnitude)) break;
     }
-    decimal result = {0};
+    gk_decimal result = {0};
     const char *at = text;
     for (; *at != 'e'; at++)
         if (*at >= '0' && *at <= '9') result.digits[result.count++] = *at;
@@ -50,7 +53,7 @@ static decimal shortest_decimal(double magnitude) {
 }
 
 /* Prints every place from the first digit or the units down to the last digit or the tenths. */
-static void print_positional(gk_buf *out, const decimal *number) {
+static void print_positional(gk_buf *out, const gk_decimal *number) {
     long lowest = number->exponent - (long)number->count + 1;
     for (long place = number->exponent > 0 ? number->exponent : 0; place >= lowest || place >= -1;
          place--) {
@@ -66,7 +69,7 @@ static void print_float(gk_buf *out, double real) {
         gk_buf_add_text(out, isnan(real) ? "NaN" : "Infinity");
         return;
     }
-    decimal number = shortest_decimal(fabs(real));
+    gk_decimal number = gk_shortest_decimal(fabs(real));
     long exponent = number.exponent;
     bool scientific = exponent < -5 || exponent > 15;
     if (scientific) number.exponent = 0;
@@ -109,7 +112,7 @@ void gk_print_offset(gk_buf *out, int32_t offset) {
 static void print_clock(gk_buf *out, gk_type type, gk_datetime time) {
     int64_t local = time.seconds + time.offset;
     int64_t second = gk_floor_remainder(local, GK_DAY);
-    if (type == GK_DATETIME || type == GK_LOCAL_DATETIME) {
+    if (gk_type_has_date(type)) {
         print_date(out, gk_floor_divide(local, GK_DAY));
         gk_buf_add_byte(out, 'T');
     }
@@ -117,7 +120,7 @@ static void print_clock(gk_buf *out, gk_type type, gk_datetime time) {
     print_pair(out, ':', second / 60 % 60);
     print_pair(out, ':', second % 60);
     print_fraction(out, time.nanos, 1000);
-    if (type == GK_DATETIME || type == GK_TIME) gk_print_offset(out, time.offset);
+    if (gk_type_has_offset(type)) gk_print_offset(out, time.offset);
     if (time.zone) gk_buf_format(out, "[%s]", time.zone);
 }
 

@@ -11,6 +11,17 @@ void gk_print_unsigned(gk_buf *out, uint64_t n);
  * digits that read back the same, and always a point or an exponent. */
 void gk_print_scalar(gk_buf *out, const gk_value *value);
 
+/* digits[0].digits[1..] times ten to the exponent. */
+typedef struct {
+    char digits[18];
+    size_t count;
+    long exponent;
+} gk_decimal;
+
+/* The fewest digits that read back as a float, which is finite and has no sign. */
+gk_decimal gk_shortest_decimal(double magnitude);
+
+/* Z, or +01:00. */
 void gk_print_offset(gk_buf *out, int32_t offset);
 
 /* For messages: `"abc"`, clipped if it is long; and `the string "abc"`. */

@@ -1,11 +1,6 @@
 #include "value/type.h"
 
-#include <math.h>
-
 #include "base/text.h"
-#include "value/calendar.h"
-#include "value/json.h"
-#include "value/zone.h"
 
 static const char *const names[][2] = {
     [GK_STRING] = {"string", "string[]"},
@@ -59,6 +54,10 @@ const gk_value *gk_map_find(const gk_value *map, gk_bytes key) {
     return NULL;
 }
 
+int gk_compare_keys(const void *a, const void *b) {
+    return gk_bytes_compare(gk_value_text(a), gk_value_text(b));
+}
+
 bool gk_value_holds_elements(const gk_value *value) {
     for (size_t i = 0; gk_type_has_items(value->type) && i < gk_item_count(value); i++)
         if (gk_value_holds_elements(&value->as.list.items[i])) return true;
@@ -85,57 +84,4 @@ gk_value gk_value_from_word(gk_type type, uint64_t word) {
     if (type == GK_FLOAT) return gk_float(gk_float_from_bits(word));
     if (type == GK_BOOL) return gk_bool(word != 0);
     return (gk_value){.type = type, .as.integer = (int64_t)word};
-}
-
-static bool is_utf8(gk_bytes text) {
-    for (;;) {
-        size_t valid = gk_text_valid_prefix(text);
-        if (valid == text.size || text.data[valid] != '\0') return valid == text.size;
-        text = gk_bytes_after(text, valid + 1);
-    }
-}
-
-static bool clock_is_sound(gk_type type, gk_datetime time) {
-    bool local = type == GK_LOCAL_TIME || type == GK_LOCAL_DATETIME;
-    if (!gk_datetime_in_range(time) || (local && time.offset)) return false;
-    if (time.zone) return type == GK_DATETIME && gk_zone_name_is_sound(gk_bytes_of(time.zone));
-    return (type != GK_TIME && type != GK_LOCAL_TIME) ||
-           gk_floor_divide(time.seconds + time.offset, GK_DAY) == 0;
-}
-
-static bool point_is_sound(gk_point point) {
-    return gk_srid_name(point.srid) && isfinite(point.x) && isfinite(point.y) &&
-           (gk_srid_is_3d(point.srid) ? isfinite(point.z) : point.z == 0) &&
-           (!gk_srid_is_geographic(point.srid) || (fabs(point.x) <= 180 && fabs(point.y) <= 90));
-}
-
-static const char *scalar_fault(const gk_value *value) {
-    if (gk_type_has_clock(value->type))
-        return clock_is_sound(value->type, value->as.datetime) ? NULL : "the time is out of range";
-    switch (value->type) {
-    case GK_STRING: return is_utf8(gk_value_text(value)) ? NULL : "the string is not UTF-8";
-    case GK_DATE:
-        return gk_days_in_range(value->as.days) ? NULL : "the date is outside the years 0 to 9999";
-    case GK_DURATION:
-        return (uint32_t)value->as.duration.nanos < GK_NANOS ? NULL
-                                                             : "the nanoseconds are out of range";
-    case GK_POINT: return point_is_sound(value->as.point) ? NULL : "the point is out of range";
-    case GK_JSON:
-        return is_utf8(gk_value_text(value)) && gk_json_is_sound(gk_value_text(value))
-                   ? NULL
-                   : "the text is not JSON";
-    default: return gk_type_is_scalar(value->type) ? NULL : "the type is unknown";
-    }
-}
-
-const char *gk_value_fault(const gk_value *value) {
-    if (value->type != GK_LIST) return scalar_fault(value);
-    if (!gk_type_is_scalar(value->as.list.item_type)) return "the list's item_type is unknown";
-    for (size_t i = 0; i < value->as.list.count; i++) {
-        const gk_value *item = &value->as.list.items[i];
-        if (item->type != value->as.list.item_type) return "an item is not of the list's item_type";
-        const char *fault = scalar_fault(item);
-        if (fault) return fault;
-    }
-    return NULL;
 }

@@ -1,4 +1,4 @@
-/* Type codes and their names. */
+/* Type codes and their names, and the small questions that can be asked of any value. */
 #ifndef GK_VALUE_TYPE_H
 #define GK_VALUE_TYPE_H
 
@@ -10,8 +10,8 @@ typedef uint8_t gk_code;
 
 enum {
     GK_LAST_TYPE = GK_JSON,
-    GK_LABEL =
-        63, /* not a value: a vertex has a label the way it has a property, with no payload */
+    /* Not a value: a vertex has a label the way it has a property, with no payload. */
+    GK_LABEL = 63,
 };
 
 static inline gk_code gk_code_of(const gk_value *value) {
@@ -38,6 +38,10 @@ static inline bool gk_type_has_clock(gk_type type) {
 
 static inline bool gk_type_has_date(gk_type type) {
     return type == GK_DATE || type == GK_DATETIME || type == GK_LOCAL_DATETIME;
+}
+
+static inline bool gk_type_has_offset(gk_type type) {
+    return type == GK_DATETIME || type == GK_TIME;
 }
 
 static inline bool gk_type_is_temporal(gk_type type) {
@@ -113,6 +117,9 @@ bool gk_value_holds_elements(const gk_value *value);
 
 /* The value of a map's key, or NULL. */
 const gk_value *gk_map_find(const gk_value *map, gk_bytes key);
+
+/* For qsort(3), of values or a map's pairs: the byte order of the strings that they start with. */
+int gk_compare_keys(const void *a, const void *b);
 
 static inline uint64_t gk_float_bits(double real) {
     uint64_t bits = 0x7FF8000000000000; /* the one NaN that is stored */

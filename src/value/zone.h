@@ -38,9 +38,10 @@ bool gk_zone_name_is_sound(gk_bytes name);
 const gk_zone *gk_zones_find(gk_zones *zones, gk_bytes name);
 void gk_zones_release(gk_zones *zones);
 
-/* The same as bytes of a TZif file. False if they are malformed, or the arena failed. */
+/* Reads the bytes of a TZif file. False if they are malformed, or the arena failed. */
 bool gk_zone_read(gk_bytes file, gk_arena *arena, gk_zone *zone);
 
+/* Seconds east of UTC. */
 int32_t gk_zone_offset(const gk_zone *zone, int64_t instant);
 
 /* The offsets at which clocks showed a local time, the earlier instant first: none if it was passed
