@@ -17,8 +17,7 @@ static bool on_ints(gk_eval *eval, gk_expr_kind kind, int64_t a, int64_t b, gk_v
         return gk_eval_fail(eval, "an int is divided by zero");
     else if (b != -1)
         n = kind == GK_EXPR_DIVIDE ? a / b : a % b;
-    return overflow ? gk_eval_fail(eval, "a result is too large for a 64-bit int")
-                    : gk_set_int(result, n);
+    return overflow ? gk_eval_fail_overflow(eval) : gk_set_int(result, n);
 }
 
 static double on_floats(gk_expr_kind kind, double a, double b) {

@@ -22,7 +22,7 @@ static bool of_date(int64_t days, gk_bytes name, gk_value *value) {
         {"quarter", quarter},
         {"month", date.month},
         {"day", date.day},
-        {"week", (days - gk_first_monday(gk_week_year(days))) / 7 + 1},
+        {"week", gk_week(days)},
         {"weekyear", gk_week_year(days)},
         {"dayofweek", gk_weekday(days)},
         {"weekday", gk_weekday(days)},
@@ -69,13 +69,15 @@ static bool of_duration(const gk_duration *d, gk_bytes name, gk_value *value) {
                           {"millisecondsofsecond", d->nanos / 1000000},
                           {"microsecondsofsecond", d->nanos / 1000},
                           {"nanosecondsofsecond", d->nanos}};
-    static const part fine[] = {
-        {"milliseconds", 1000}, {"microseconds", 1000000}, {"nanoseconds", GK_NANOS}};
-    if (!pick(fine, GK_COUNT(fine), name, value)) return pick(parts, GK_COUNT(parts), name, value);
-    int64_t per_second = value->as.integer;
-    int64_t whole;
-    return !__builtin_mul_overflow(d->seconds, per_second, &whole) &&
-           !__builtin_add_overflow(whole, d->nanos / (GK_NANOS / per_second), &value->as.integer);
+    return pick(parts, GK_COUNT(parts), name, value);
+}
+
+/* The seconds of a duration in a finer unit, which may be more than an int holds. */
+static bool count_finely(gk_eval *eval, const gk_duration *d, int64_t per_second, gk_value *value) {
+    __extension__ __int128 count =
+        (__int128)d->seconds * per_second + d->nanos / (GK_NANOS / per_second);
+    return count < INT64_MIN || count > INT64_MAX ? gk_eval_fail_overflow(eval)
+                                                  : gk_set_int(value, (int64_t)count);
 }
 
 static bool of_point(const gk_point *point, gk_bytes name, gk_value *value) {
@@ -99,7 +101,11 @@ static bool has_number(const gk_value *whole, gk_bytes name, gk_value *value) {
 }
 
 bool gk_component(gk_eval *eval, const gk_value *whole, gk_bytes name, gk_value *value) {
-    bool zoned = whole->type == GK_DATETIME || whole->type == GK_TIME;
+    static const part fine[] = {
+        {"milliseconds", 1000}, {"microseconds", 1000000}, {"nanoseconds", GK_NANOS}};
+    bool zoned = gk_type_has_offset(whole->type);
+    if (whole->type == GK_DURATION && pick(fine, GK_COUNT(fine), name, value))
+        return count_finely(eval, &whole->as.duration, value->as.integer, value);
     if (has_number(whole, name, value)) return true;
     if (whole->type == GK_POINT && gk_text_is_word(name, "crs")) {
         gk_buf_add_text(&eval->text, gk_srid_name(whole->as.point.srid));

@@ -28,25 +28,25 @@ typedef struct {
 } gk_host;
 
 struct gk_eval {
-    gk_value *slots;
+    gk_value *slots;     /* the variables; the caller owns them */
     const gk_host *host; /* or NULL */
     unsigned ticks;
     const gk_expr *culprit; /* the innermost node of the first failure */
     struct timespec now;    /* what the functions of the clock give; 0 where there must be none */
     bool strict;            /* a conversion that fails is an error, and not null */
     bool text_columns;      /* as from CSV, so text may well stand for a number */
-    gk_bytes row;           /* of a mapping, if it is JSON; */
-    uint64_t place[2];      /* its file's number in the source, and its line */
-    gk_spelling numbers;
-    gk_spelling spelling; /* of dates and times */
+    gk_bytes row;           /* the text of a mapping's row, if that is JSON */
+    uint64_t place[2];      /* the number of the row's file in its source, and its line */
+    gk_spelling numbers;    /* for toInteger and toFloat */
+    gk_spelling spelling;   /* of dates and times */
     gk_error *error;
     gk_arena arena;
     gk_buf text; /* scratch */
     gk_json json;
     gk_zones zones;
     gk_matcher *matcher;
-    gk_regex *regex; /* the last that was no literal, and its pattern behind a flag */
-    gk_buf pattern;
+    gk_regex *regex; /* the last one compiled from a pattern that was no literal */
+    gk_buf pattern;  /* a byte for whether it must match a whole text, and then that pattern */
 };
 
 /* It must not move afterwards. */
@@ -67,8 +67,10 @@ static inline bool gk_eval_tick(gk_eval *eval) {
 
 /* The rest is for the evaluator's own files, and its host. */
 
+/* These set the error and return false. */
 bool gk_eval_fail(gk_eval *eval, const char *format, ...) GK_PRINTF(2, 3);
 bool gk_eval_fail_memory(gk_eval *eval);
+bool gk_eval_fail_overflow(gk_eval *eval);
 
 /* "size needs a string or a list, not the int 5". */
 bool gk_eval_fail_type(gk_eval *eval, const char *who, const char *needs, const gk_value *value);
@@ -109,6 +111,11 @@ static inline bool gk_set_float(gk_value *value, double real) {
     return true;
 }
 
+/* Keeps every digit of an int. */
+static inline long double gk_long_real_of(const gk_value *number) {
+    return number->type == GK_INT ? (long double)number->as.integer : number->as.real;
+}
+
 static inline double gk_real_of(const gk_value *number) {
     return number->type == GK_INT ? (double)number->as.integer : number->as.real;
 }
@@ -128,6 +135,8 @@ bool gk_calculate(gk_eval *eval, gk_expr_kind kind, const gk_value *a, const gk_
 bool gk_calculate_temporal(gk_eval *eval, gk_expr_kind kind, const gk_value *a, const gk_value *b,
                            gk_value *result);
 
+/* The operator IN; the kinds of node for which gk_expr_is_loop holds; and a property, an index
+ * or a slice. */
 bool gk_is_in(gk_eval *eval, const gk_value *item, const gk_value *list, gk_value *value);
 bool gk_evaluate_loop(gk_eval *eval, const gk_expr *loop, gk_value *value);
 bool gk_evaluate_access(gk_eval *eval, const gk_expr *expr, gk_value *value);

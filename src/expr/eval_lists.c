@@ -73,7 +73,7 @@ static bool comprehend(gk_eval *eval, const gk_expr *loop, const gk_value *list,
     return items && gk_eval_check_size(eval, value);
 }
 
-/* `seen` counts each truth value. It stops at the item that decides. */
+/* all, any, none and single. They stop at the item that decides; `seen` is by truth value. */
 static bool quantify(gk_eval *eval, const gk_expr *loop, const gk_value *list, gk_value *value) {
     size_t seen[3] = {0};
     gk_truth telling = loop->kind == GK_EXPR_ALL ? GK_FALSE : GK_TRUE;
@@ -91,17 +91,21 @@ static bool quantify(gk_eval *eval, const gk_expr *loop, const gk_value *list, g
                                                             : loop->kind != GK_EXPR_ANY);
 }
 
+/* Each step leaves the value before it in the arena, and those of a growing list add up to the
+ * square of its length. So they are swept away whenever they outweigh what the last sweep kept. */
 static bool reduce(gk_eval *eval, const gk_expr *loop, const gk_value *list, gk_value *value) {
-    enum { BETWEEN_SWEEPS = 32 }; /* of earlier values, which would add up to the square */
     const gk_expr *accumulator = loop->arguments[1];
     if (!gk_evaluate(eval, accumulator->arguments[0], value)) return false;
     gk_arena mark = eval->arena;
-    for (size_t i = 1; i <= list->as.list.count; i++) {
+    size_t kept = 0;
+    for (size_t i = 0; i < list->as.list.count; i++) {
+        if (gk_arena_size(&eval->arena) - gk_arena_size(&mark) > 3 * kept + GK_MIB) {
+            if (!gk_value_outlive(&eval->arena, &mark, value)) return gk_eval_fail_memory(eval);
+            kept = gk_arena_size(&eval->arena) - gk_arena_size(&mark);
+        }
         eval->slots[accumulator->slot] = *value;
-        eval->slots[loop->slot] = list->as.list.items[i - 1];
+        eval->slots[loop->slot] = list->as.list.items[i];
         if (!gk_eval_tick(eval) || !gk_evaluate(eval, loop->arguments[2], value)) return false;
-        if (i % BETWEEN_SWEEPS == 0 && !gk_value_outlive(&eval->arena, &mark, value))
-            return gk_eval_fail_memory(eval);
     }
     return true;
 }

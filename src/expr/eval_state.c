@@ -37,13 +37,17 @@ bool gk_eval_fail_memory(gk_eval *eval) {
     return false;
 }
 
+bool gk_eval_fail_overflow(gk_eval *eval) {
+    return gk_eval_fail(eval, "a result is too large for a 64-bit int");
+}
+
 bool gk_eval_fail_type(gk_eval *eval, const char *who, const char *needs, const gk_value *value) {
     eval->text.size = 0;
     gk_print_described(&eval->text, value);
     return gk_eval_fail(eval, "%s needs %s, not %s", who, needs, gk_buf_text(&eval->text));
 }
 
-/* What is large counts as many ticks. */
+/* Making something large takes as long as many ticks, so the host is asked at once. */
 static bool may_make(gk_eval *eval, size_t size) {
     return size < 4096 || !eval->host || eval->host->poll(eval);
 }

@@ -7,6 +7,7 @@
 #include "base/buf.h"
 #include "value/type.h"
 
+/* The comments name a node's arguments. Code tests for ranges of these, so their order matters. */
 typedef enum {
     GK_EXPR_LITERAL,
     GK_EXPR_VARIABLE,
@@ -16,10 +17,8 @@ typedef enum {
     GK_EXPR_INDEX,
     GK_EXPR_SLICE, /* the list and two ends, which may be NULL */
     GK_EXPR_CALL,
-    GK_EXPR_CASE, /* the subject, each test and its result, and the last resort; the two may be NULL
-                   */
-    GK_EXPR_COMPARE, /* a chain: operands, with a GK_EXPR_LITERAL of a gk_comparison between each
-                        two */
+    GK_EXPR_CASE,    /* the subject or NULL, each test and its result, and the ELSE or NULL */
+    GK_EXPR_COMPARE, /* operands, with a literal gk_comparison between each two */
     GK_EXPR_NOT,
     GK_EXPR_NEGATE,
     GK_EXPR_PLUS,
@@ -44,15 +43,13 @@ typedef enum {
     GK_EXPR_IN_SET,   /* IN, of a list that stays the same for many rows */
     GK_EXPR_SUBQUERY, /* its arguments are the variables that it uses from outside */
     GK_EXPR_AGGREGATE,
-    /* These have a list, a filter and a result, and the last two see a variable of the node's name.
-     */
+    /* Loops have a list, a filter and a result. The last two see a variable of the node's name. */
     GK_EXPR_COMPREHENSION,
     GK_EXPR_ALL,
     GK_EXPR_ANY,
     GK_EXPR_NONE,
     GK_EXPR_SINGLE,
-    GK_EXPR_REDUCE, /* in place of the filter: a GK_EXPR_VARIABLE with the first value as its
-                       argument */
+    GK_EXPR_REDUCE, /* for a filter it has a GK_EXPR_VARIABLE, whose argument is the first value */
 } gk_expr_kind;
 
 typedef enum { GK_EQUAL, GK_UNEQUAL, GK_LESS, GK_AT_MOST, GK_GREATER, GK_AT_LEAST } gk_comparison;
@@ -62,10 +59,10 @@ typedef struct gk_expr {
     struct gk_expr **arguments;
     size_t count;
     size_t offset; /* in the text */
-    size_t height;
+    size_t height; /* of the tree from here down, which bounds every recursion over it */
     gk_value value;
     const char *name;
-    size_t slot;
+    size_t slot; /* of a variable, or of a loop's own */
     const struct gk_function *function;
     const struct gk_regex *regex; /* of a pattern that is a literal */
     gk_bytes source;              /* its text; empty if it was not written as an expression */
@@ -106,6 +103,7 @@ typedef struct {
 /* Checks one node, and compiles its pattern if that is a literal. */
 gk_status gk_expr_prepare(gk_compiler *compiler, gk_expr *expr, bool reproducible, gk_error *error);
 
+/* Prepares every node, and gives every variable its slot. */
 gk_status gk_expr_resolve(gk_compiler *compiler, gk_expr *expr, const gk_scope *scope,
                           gk_error *error);
 

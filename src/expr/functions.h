@@ -17,19 +17,19 @@ typedef struct {
 enum {
     GK_TAKES_NULL = 1,    /* otherwise a null argument makes the result null */
     GK_TAKES_PATTERN = 2, /* as its second argument */
-    GK_UNREPEATABLE = 4,  /* without arguments */
+    GK_UNREPEATABLE = 4,  /* without arguments, it depends on the clock or on chance */
     GK_RANDOM = 8,        /* it differs even within one query */
-    GK_FOR_MAPPINGS = 16,
+    GK_FOR_MAPPINGS = 16, /* queries lack it */
 };
 
 typedef struct gk_function {
     const char *name;
-    bool (*run)(
-        const gk_call *call); /* NULL for coalesce, whose arguments are evaluated as needed */
-    size_t least;
+    /* NULL for coalesce, whose arguments are evaluated as needed. */
+    bool (*run)(const gk_call *call);
+    size_t least; /* arguments */
     size_t most;
-    /* A letter an argument: string, int, number, list, map, vertex, edge, graph element, path, what
-     * has keys or a size (z), temporal, or ? for any. */
+    /* A letter for each argument: s string, i int, n number, l list, m map, v vertex, e edge,
+     * g either of those two, p path, k what has keys, z what has a size, t temporal, ? any. */
     const char *kinds;
     unsigned flags;
     union {

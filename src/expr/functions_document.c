@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <utf8proc.h>
 
+#include "base/text.h"
 #include "expr/functions.h"
 #include "value/print.h"
 
@@ -35,16 +35,14 @@ static void add_python_string(gk_buf *out, gk_bytes text) {
     static const char plain[] = "\"\\\b\f\n\r\t";
     gk_buf_add_byte(out, '"');
     while (text.size) {
-        int32_t code;
-        utf8proc_ssize_t size = utf8proc_iterate(text.data, (utf8proc_ssize_t)text.size, &code);
+        int32_t code = gk_text_take_character(&text);
         const char *known = code > 0 && code < 0x80 ? strchr(plain, code) : NULL;
-        text = gk_bytes_after(text, size > 0 ? (size_t)size : 1);
         if (known)
             gk_buf_format(out, "\\%c", "\"\\bfnrt"[known - plain]);
         else if (code >= ' ' && code <= '~')
             gk_buf_add_byte(out, (uint8_t)code);
         else if (code < 0x10000)
-            gk_buf_format(out, "\\u%04x", (unsigned)code & 0xFFFF);
+            gk_buf_format(out, "\\u%04x", (unsigned)code);
         else
             gk_buf_format(out, "\\u%04x\\u%04x", 0xD7C0 + ((unsigned)code >> 10),
                           0xDC00 + ((unsigned)code & 0x3FF));
@@ -52,35 +50,28 @@ static void add_python_string(gk_buf *out, gk_bytes text) {
     gk_buf_add_byte(out, '"');
 }
 
-/* Python has the same digits, but turns to an exponent a little sooner and writes that otherwise.
- */
-static void add_python_float(gk_buf *out, double real) {
-    size_t start = out->size;
-    if (!isfinite(real) || real == 0 || (fabs(real) >= 1e-4 && fabs(real) < 1e16)) {
-        gk_print_scalar(out, &(gk_value){GK_FLOAT, .as.real = real});
+/* Python has the same digits, but turns to an exponent sooner, and writes 1e-05 for 1.0e-5. */
+static void add_python_float(gk_buf *out, const gk_value *value) {
+    double magnitude = fabs(value->as.real);
+    if (!isfinite(magnitude) || magnitude == 0 || (magnitude >= 1e-4 && magnitude < 1e16)) {
+        gk_print_scalar(out, value);
         return;
     }
-    for (int digits = 0; digits <= 16; digits++) {
-        out->size = start;
-        gk_buf_format(out, "%.*e", digits, real);
-        const char *text = gk_buf_text(out);
-        if (out->failed || strtod(text + start, NULL) == real) return;
-    }
-}
-
-static int compare_pairs(const void *a, const void *b) {
-    return gk_bytes_compare(gk_value_text(a), gk_value_text(b));
+    gk_decimal number = gk_shortest_decimal(magnitude);
+    gk_buf_format(out, "%s%c%s%.*se%+03ld", value->as.real < 0 ? "-" : "", number.digits[0],
+                  number.count > 1 ? "." : "", (int)number.count - 1, number.digits + 1,
+                  number.exponent);
 }
 
 static void add_python(gk_eval *eval, const gk_value *value);
 
 static void add_python_items(gk_eval *eval, const gk_value *value) {
     bool map = value->type == GK_MAP;
-    size_t count = value->as.list.count << map;
+    size_t count = gk_item_count(value);
     gk_value *items = gk_arena_take(&eval->arena, count, sizeof *items);
     eval->text.failed |= !items;
     if (items && count) memcpy(items, value->as.list.items, count * sizeof *items);
-    if (items && map) qsort(items, count / 2, 2 * sizeof *items, compare_pairs);
+    if (items && map) qsort(items, count / 2, 2 * sizeof *items, gk_compare_keys);
     gk_buf_add_byte(&eval->text, map ? '{' : '[');
     for (size_t i = 0; items && i < count && eval->text.size <= GK_MAX_TEXT; i++) {
         if (i) gk_buf_add_text(&eval->text, map && i % 2 ? ": " : ", ");
@@ -92,7 +83,7 @@ static void add_python_items(gk_eval *eval, const gk_value *value) {
 static void add_python(gk_eval *eval, const gk_value *value) {
     switch (value->type) {
     case GK_STRING: add_python_string(&eval->text, gk_value_text(value)); break;
-    case GK_FLOAT: add_python_float(&eval->text, value->as.real); break;
+    case GK_FLOAT: add_python_float(&eval->text, value); break;
     case GK_LIST:
     case GK_MAP: add_python_items(eval, value); break;
     default: gk_print_json(&eval->text, value); break;

@@ -1,3 +1,4 @@
+/* Functions of lists and maps, and those that take a list or a text alike. */
 #include "base/text.h"
 #include "expr/functions.h"
 

@@ -1,3 +1,4 @@
+/* Functions of numbers, of chance, and the distance between points. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,8 +48,8 @@ static bool is_nan(const gk_call *call) {
     return gk_set_truth(call->result, isnan(gk_real_of(call->arguments)) != 0);
 }
 
-/* To a whole number, ties go up. To decimal places they go away from zero, and 1.005 is one, though
- * the float for it is a hair less. */
+/* To a whole number, ties go up. To decimal places they go away from zero, and 1.005 counts as a
+ * tie, though the float for it is a hair less. */
 static bool round_off(const gk_call *call) {
     double x = gk_real_of(call->arguments);
     int64_t places = call->count == 2 ? call->arguments[1].as.integer : 0;
@@ -102,12 +103,9 @@ static bool distance(const gk_call *call) {
     return gk_set_float(call->result, hypot(flat, a.z - b.z));
 }
 
-#define REAL(name, function)                                                                       \
-    {                                                                                              \
-        name, real, 1, 1, "n", 0, {                                                                \
-            .real = (function)                                                                     \
-        }                                                                                          \
-    }
+/* clang-format off */
+#define REAL(name, function) {name, real, 1, 1, "n", 0, {.real = (function)}}
+/* clang-format on */
 
 const gk_function *gk_math_functions(void) {
     static const gk_function all[] = {

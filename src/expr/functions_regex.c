@@ -1,3 +1,4 @@
+/* Functions that search a text with a regular expression. */
 #include "base/text.h"
 #include "expr/functions.h"
 #include "value/scan.h"
@@ -23,9 +24,11 @@ static gk_bytes group(const matches *m, size_t number) {
     return gk_matcher_group(m->call->eval->matcher, m->text, number);
 }
 
+/* False after the last match, and after a failure. An empty match moves on by a character. */
 static bool next(matches *m) {
     gk_eval *eval = m->call->eval;
     const uint8_t *done = m->match.data + m->match.size;
+    m->failed = m->failed || !gk_eval_tick(eval);
     gk_status status =
         m->failed || m->next > m->text.size
             ? GK_DONE

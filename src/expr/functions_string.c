@@ -1,3 +1,4 @@
+/* Functions of text. Positions and lengths count characters. */
 #include <nettle/sha2.h>
 #include <utf8proc.h>
 
@@ -7,18 +8,11 @@
 
 enum { LEFT = 1, RIGHT = 2 };
 
-static int32_t take_character(gk_bytes *text) {
-    int32_t code;
-    utf8proc_ssize_t size = utf8proc_iterate(text->data, (utf8proc_ssize_t)text->size, &code);
-    *text = gk_bytes_after(*text, size > 0 ? (size_t)size : 1);
-    return size > 0 ? code : 0xFFFD;
-}
-
 static bool change_case(const gk_call *call) {
     gk_buf *out = &call->eval->text;
     bool upper = gk_call_variant(call);
     for (gk_bytes text = gk_call_text(call, 0); text.size;) {
-        int32_t code = take_character(&text);
+        int32_t code = gk_text_take_character(&text);
         uint8_t *at = gk_buf_room(out, 4);
         if (upper && code == 0xDF) /* the one common letter whose capital is two */
             gk_buf_add_text(out, "SS");
@@ -29,12 +23,12 @@ static bool change_case(const gk_call *call) {
     return gk_eval_take_text(call->eval, call->result);
 }
 
-/* A character of the second argument, or without one white space. */
+/* Whether a character is in the second argument or, if there is none, is white space. */
 static bool is_trimmed(const gk_call *call, gk_bytes character) {
     if (call->count == 2)
         return memmem(gk_call_text(call, 1).data, gk_call_text(call, 1).size, character.data,
                       character.size);
-    int32_t code = take_character(&character);
+    int32_t code = gk_text_take_character(&character);
     return code < 0x80 ? code == ' ' || (code >= '\t' && code <= '\r')
                        : utf8proc_category_string(code)[0] == 'Z';
 }

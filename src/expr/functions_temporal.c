@@ -27,8 +27,7 @@ static bool scan_short_date(gk_bytes *text, int64_t *days) {
     return gk_civil_from_days(*days).year == year;
 }
 
-/* In a column, which a strict evaluator reads, such short forms could as well mean something else.
- */
+/* Rewrites such a date in full. Not in a mapping, where 2015 could as well be a mistake. */
 static bool spell_out(gk_eval *eval, gk_value *text) {
     gk_bytes rest = gk_value_text(text);
     gk_value date = {.type = GK_DATE};
@@ -111,7 +110,7 @@ static bool duration_from_map(const gk_call *call) {
                  {"minutes", 2, 60},        {"seconds", 2, 1},    {"milliseconds", 3, 1000000},
                  {"microseconds", 3, 1000}, {"nanoseconds", 3, 1}};
     const gk_value *map = call->arguments;
-    long double amounts[4] = {0};
+    long double amounts[4] = {0}; /* months, days, seconds and nanoseconds */
     for (const gk_value *pair = map->as.list.items;
          pair < map->as.list.items + 2 * map->as.list.count; pair += 2) {
         size_t i = 0;
@@ -120,9 +119,7 @@ static bool duration_from_map(const gk_call *call) {
         if (pair[1].type == GK_NULL) return gk_set_null(call->result);
         if (i == GK_COUNT(units) || !gk_type_is_number(pair[1].type))
             return gk_call_fail_type(call, 0, "numbers of units such as days");
-        amounts[units[i].amount] +=
-            (pair[1].type == GK_INT ? (long double)pair[1].as.integer : pair[1].as.real) *
-            units[i].size;
+        amounts[units[i].amount] += gk_long_real_of(&pair[1]) * units[i].size;
     }
     return gk_make_duration(call->eval, amounts[0], amounts[1], amounts[2], amounts[3],
                             call->result);

@@ -10,7 +10,8 @@ typedef struct {
     const char *fault;
 } lexer;
 
-/* The length of the first character if it is in one of the Unicode categories, else 0. */
+/* The length of the first character if it is in one of the Unicode categories, else 0. The
+ * underscore counts as a letter. */
 static size_t starts_in(gk_bytes text, const char *categories) {
     int32_t code;
     utf8proc_ssize_t size =
@@ -76,15 +77,22 @@ static gk_token_kind pass_number(lexer *l) {
 static void take_escape(lexer *l, uint8_t **out) {
     static const char letters[] = "\\'\"bfnrt";
     uint8_t letter = gk_scan_any(&l->rest, letters);
-    int32_t code = letter ? "\\'\"\b\f\n\r\t"[strchr(letters, letter) - letters] : '\\';
-    bool wide = !letter && gk_scan_text(&l->rest, "U00");
-    if (wide ? !gk_scan_hex(&l->rest, 6, &code) || !utf8proc_codepoint_valid(code)
-             : !letter && gk_bytes_start_with(l->rest, gk_bytes_of("u")) &&
-                   !gk_scan_unicode_escape(&l->rest, &code))
+    int32_t code = '\\';
+    bool sound = true;
+    if (letter)
+        code = (uint8_t) "\\'\"\b\f\n\r\t"[strchr(letters, letter) - letters];
+    else if (gk_scan_text(&l->rest, "U00"))
+        sound = gk_scan_hex(&l->rest, 6, &code) && utf8proc_codepoint_valid(code);
+    else if (gk_bytes_start_with(l->rest, gk_bytes_of("u")))
+        sound = gk_scan_unicode_escape(&l->rest, &code);
+    if (sound)
+        *out += utf8proc_encode_char(code, *out);
+    else
         l->fault = "a Unicode escape is wrong";
-    if (!l->fault) *out += utf8proc_encode_char(code, *out);
 }
 
+/* Up to the closing quote. A backtick is escaped by another, and the other quotes by a backslash.
+ */
 static size_t quoted_length(gk_bytes text, uint8_t quote) {
     size_t size = 0;
     while (size < text.size && (text.data[size] != quote || (quote == '`' && size + 1 < text.size &&

@@ -61,7 +61,8 @@ static int order_of_maps(const gk_value *a, const gk_value *b) {
 
 enum { PARTS = 5 };
 
-/* A duration goes by its length in seconds, where a month has the average number. */
+/* A point or a duration as numbers to sort by. A duration goes first by its length in seconds,
+ * where a month has the average number. */
 static void take_apart(const gk_value *value, gk_value parts[static PARTS]) {
     const gk_duration *d = &value->as.duration;
     const gk_point *p = &value->as.point;

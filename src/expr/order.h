@@ -8,7 +8,7 @@
 /* Below, at or above 0. */
 int gk_order(const gk_value *a, const gk_value *b);
 
-/* The same for values that tie. */
+/* Values that tie have the same hash. */
 uint64_t gk_value_hash(const gk_value *value, uint64_t seed);
 
 #endif

@@ -24,14 +24,15 @@ static bool read_integer(gk_bytes text, bool negative, int64_t *integer) {
 
 static gk_expr *parse_literal(gk_parser *parser, bool negative) {
     const gk_token *token = parser->token++;
-    gk_bytes digits = token->text; /* the parser of floats needs GK_SLACK */
-    if (token->kind == GK_TOKEN_FLOAT)
-        digits.data = (const uint8_t *)gk_arena_text(parser->compiler->arena, digits);
-    gk_value value = token->kind == GK_TOKEN_STRING ? gk_value_from_text(token->text) : gk_int(0);
-    if (token->kind == GK_TOKEN_INTEGER
-            ? !read_integer(token->text, negative, &value.as.integer)
-            : token->kind == GK_TOKEN_FLOAT && digits.data &&
-                  gk_parse_scalar(GK_FLOAT, digits, &(gk_spelling){0}, &value))
+    gk_value value = gk_value_from_text(token->text);
+    bool sound = true;
+    if (token->kind == GK_TOKEN_INTEGER) {
+        value = gk_int(0);
+        sound = read_integer(token->text, negative, &value.as.integer);
+    } else if (token->kind == GK_TOKEN_FLOAT) {
+        sound = gk_parse_scalar(GK_FLOAT, token->text, &(gk_spelling){0}, &value) == GK_READ;
+    }
+    if (!sound)
         gk_parser_fail(parser, token->offset, "%s is not a number, or is too large for 64 bits",
                        gk_quote(token->text).text);
     return gk_parser_literal(parser, token->offset, value);
@@ -177,12 +178,10 @@ static gk_expr *parse_named(gk_parser *parser, size_t offset) {
     return gk_parser_variable(parser, offset, name);
 }
 
-/* `case` may also be a column's name. */
+/* `case` is a name like any other unless a WHEN comes later. */
 static bool sees_case(const gk_parser *parser) {
-    if (!gk_parser_sees(parser, 0, "case")) return false;
-    for (size_t ahead = 1; parser->token + ahead < parser->end; ahead++)
-        if (gk_parser_sees(parser, ahead, "when")) return true;
-    return false;
+    return gk_parser_sees(parser, 0, "case") && parser->last_when &&
+           parser->last_when > parser->token;
 }
 
 static gk_expr *parse_atom(gk_parser *parser, bool negative) {

@@ -233,6 +233,9 @@ void gk_parser_start(gk_parser *parser, gk_bytes text, size_t offset) {
     }
     parser->token = GK_ITEMS(gk_token, &parser->tokens);
     parser->end = parser->token + GK_LENGTH(gk_token, &parser->tokens) - 1;
+    parser->last_when = NULL;
+    for (size_t ahead = 0; parser->token + ahead < parser->end; ahead++)
+        if (gk_parser_sees(parser, ahead, "when")) parser->last_when = parser->token + ahead;
 }
 
 void gk_parser_release(gk_parser *parser) {

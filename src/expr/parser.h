@@ -24,9 +24,10 @@ struct gk_parser {
     const gk_grammar *grammar; /* or NULL */
     gk_bytes text;
     gk_buf tokens;
-    bool before_bar;       /* in the part of a comprehension that | ends */
+    bool before_bar; /* in the part of a comprehension that a | ends, so that it is no label's OR */
     const gk_token *token; /* the next */
     const gk_token *end;
+    const gk_token *last_when; /* the last token that is WHEN, or NULL */
     unsigned depth;
     size_t tallest; /* of the nodes so far */
     gk_buf stack;   /* arguments of the nodes under way */

@@ -11,9 +11,9 @@ gk_wall_time gk_wall_time_of(const gk_value *temporal) {
     if (temporal->type == GK_DATE) return (gk_wall_time){.days = temporal->as.days};
     const gk_datetime *time = &temporal->as.datetime;
     int64_t local = time->seconds + time->offset;
-    return (gk_wall_time){
-        gk_floor_divide(local, GK_DAY), gk_floor_remainder(local, GK_DAY) * GK_NANOS + time->nanos,
-        temporal->type == GK_DATETIME || temporal->type == GK_TIME, time->offset, time->zone};
+    return (gk_wall_time){gk_floor_divide(local, GK_DAY),
+                          gk_floor_remainder(local, GK_DAY) * GK_NANOS + time->nanos,
+                          gk_type_has_offset(temporal->type), time->offset, time->zone};
 }
 
 static bool fail_range(gk_eval *eval) {
@@ -120,9 +120,10 @@ static bool shift(gk_eval *eval, const gk_value *temporal, gk_duration by, gk_va
         return gk_from_instant(eval, result->as.datetime.seconds + by.seconds + nanos / GK_NANOS,
                                nanos % GK_NANOS, wall, result);
     }
-    if (temporal->type == GK_DATE)
-        by =
-            (gk_duration){.seconds = (by.seconds + (by.seconds < 0 && by.nanos)) / GK_DAY * GK_DAY};
+    if (temporal->type == GK_DATE) { /* it moves by the whole days among the seconds */
+        int64_t days = (by.seconds + (by.seconds < 0 && by.nanos)) / GK_DAY;
+        by = (gk_duration){.seconds = days * GK_DAY};
+    }
     wall.nanos += by.seconds % GK_DAY * GK_NANOS + by.nanos;
     wall.days += by.seconds / GK_DAY + gk_floor_divide(wall.nanos, GK_DAY_NANOS);
     wall.nanos = gk_floor_remainder(wall.nanos, GK_DAY_NANOS);
@@ -151,9 +152,9 @@ bool gk_calculate_temporal(gk_eval *eval, gk_expr_kind kind, const gk_value *a, 
         return combine(eval, none, b->as.duration, sign, 1, result) &&
                shift(eval, a, result->as.duration, result);
     if (kind == GK_EXPR_MULTIPLY && gk_type_is_number(a->type))
-        return combine(eval, none, b->as.duration, gk_real_of(a), 1, result);
+        return combine(eval, none, b->as.duration, gk_long_real_of(a), 1, result);
     if (kind == GK_EXPR_DIVIDE && gk_type_is_number(b->type))
-        return combine(eval, none, a->as.duration, 1, gk_real_of(b), result);
+        return combine(eval, none, a->as.duration, 1, gk_long_real_of(b), result);
     return gk_eval_fail_type(eval, "arithmetic with a duration",
                              "a time to move or a number to scale by",
                              a->type == GK_DURATION ? b : a);

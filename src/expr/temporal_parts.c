@@ -12,7 +12,8 @@ enum {
     QUARTER,
     DAY_OF_QUARTER,
     ORDINAL_DAY,
-    HOUR = 9,
+    NO_PART, /* fills the pair of ORDINAL_DAY */
+    HOUR,
     MINUTE,
     SECOND,
     MILLI,
@@ -27,10 +28,10 @@ typedef struct {
     int64_t values[PARTS];
     unsigned given;    /* by bit */
     gk_wall_time base; /* it supplies what is not given */
-    bool has_date;
+    bool has_date;     /* these two are of the base */
     bool has_time;
     bool truncated; /* the base has been cut short for the parts to fill, so they only add to it */
-    gk_wall_time place;
+    gk_wall_time place; /* the offset or zone that `timezone` gives */
 } parts;
 
 /* Which of `count` parts from `first` on are given, by bit. */
@@ -82,6 +83,7 @@ static bool take_part(gk_eval *eval, gk_bytes name, const gk_value *value, parts
                         gk_quote(name).text);
 }
 
+/* The parts of a date below the year count from 1, and the rest from 0. */
 static bool are_in_range(const parts *all) {
     static const int64_t limits[] = {10000, 13, 32, 54, 8,    5,       93,      367,
                                      1,     24, 60, 60, 1000, 1000000, GK_NANOS};
@@ -97,9 +99,8 @@ static int64_t quarter_start(int64_t year, int64_t quarter) {
 }
 
 static bool day_by_week(const parts *all, int64_t *days) {
-    int64_t old_year = gk_week_year(*days);
-    int64_t year = part_or(all, YEAR, old_year);
-    int64_t week = part_or(all, WEEK, (*days - gk_first_monday(old_year)) / 7 + 1);
+    int64_t year = part_or(all, YEAR, gk_week_year(*days));
+    int64_t week = part_or(all, WEEK, gk_week(*days));
     *days = gk_first_monday(year) + 7 * (week - 1) +
             part_or(all, DAY_OF_WEEK, all->has_date ? gk_weekday(*days) : 1) - 1;
     return gk_week_year(*days) == year;
@@ -138,6 +139,7 @@ static int64_t fraction_of(const parts *all) {
     return all->values[MILLI] * 1000000 + all->values[MICRO] * 1000 + all->values[NANO];
 }
 
+/* Without a base, a unit needs all the larger ones: the bits of `series` have no gap. */
 static bool find_time(const parts *all, int64_t *nanos) {
     unsigned series = given(all, HOUR, 3) | (given(all, MILLI, 3) ? 8 : 0);
     int64_t seconds = *nanos / GK_NANOS;
@@ -165,7 +167,7 @@ static bool settle(gk_eval *eval, gk_type type, const parts *all, gk_wall_time w
                    gk_value *value) {
     gk_wall_time place = all->place;
     if (!place.has_offset && !place.zone) return gk_from_wall_time(eval, type, wall, value);
-    if (type != GK_DATETIME && type != GK_TIME)
+    if (!gk_type_has_offset(type))
         return gk_eval_fail(eval, "a %s has no timezone", gk_code_name((gk_code)type));
     if (!wall.has_offset || all->truncated || (type == GK_TIME && place.zone)) {
         place.days = wall.days;
@@ -184,7 +186,9 @@ static bool from_epoch(gk_eval *eval, gk_type type, const parts *all, gk_value *
                          (int32_t)nanos, all->place, value);
 }
 
+/* Milliseconds alone, or seconds with at most the parts of a second. */
 static bool is_epoch(const parts *all) {
+    if (all->has_date || all->has_time) return false;
     return all->given == 1U << EPOCH_MILLIS ||
            (given(all, EPOCH_SECONDS, 2) == 1 && !given(all, YEAR, MILLI) && are_in_range(all) &&
             fraction_of(all) < GK_NANOS);

@@ -1,0 +1,263 @@
+"""The expression language as a query sees it: numbers, order, dates, times and their failures."""
+import datetime
+import json
+import math
+import random
+import re
+
+import pytest
+
+from harness import says, table
+
+NUMBERS = r"""
+[1.5 + 1, 1.5 - 2, 1.5 * 2, 7.5 % 2, -7.5 % 2, 2 ^ -1] => [2.5, -0.5, 3.0, 1.5, -1.5, 0.5]
+[1 / 0.0, 0.0 / 0.0, -9223372036854775808 % -1, +1_000] => ["Infinity", "NaN", 0, 1000]
+[degrees(pi()), radians(180) / pi(), haversin(pi()), log(e())] => [180.0, 1.0, 1.0, 1.0]
+[round(cot(pi() / 4), 9), atan2(0, -1) / pi(), abs(-1.5), sign(0.0)] => [1.0, 1.0, 1.5, 0]
+[isNaN(0.0 / 0.0), isNaN(1), isNaN(null)] => [true, false, null]
+[round(-2.5), round(1.005, 2), round(-1.25, 1), round(1e300, 2)] => [-2.0, 1.01, -1.3, 1e300]
+[roundEven(2.5, 0), roundEven(1.005, 2), roundEven(0.375, 2)] => [2.0, 1.0, 0.38]
+all(x IN [i IN range(1, 50) | rand()] WHERE 0 <= x < 1) AND rand() <> rand() => true
+randomUUID() =~ '[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}' => true
+[toInteger('1e3'), toInteger('2.5e0'), toInteger('.5'), toInteger(true)] => [1000, 2, 0, 1]
+[toInteger('1,000'), toInteger('1e30'), toFloat(2), toBoolean(2)] => [null, null, 2.0, true]
+[toBoolean('yes'), toFloatOrNull(true), toStringList([1, [2]])] => [null, null, ["1", null]]
+"""
+
+TEXTS_AND_LISTS = r"""
+['\U0001F600', '\uD83D\uDE00', '\d', {`a``b`: 1}] /* c */ => ["😀", "😀", "\\d", {"a`b": 1}]
+[toUpper('ß'), btrim('xyaxbyx', 'xy'), rTrim('a\u2003'), right('a', 5)] => ["SS", "axb", "a", "a"]
+[split('aé', ''), replace('aé', '', '-'), 'a' || 'b'] => [["a", "é"], "-a-é-", "ab"]
+[regexReplace('a', '(a)', '<$$$1>'), regexGroups('b', '(a)?(b)')] => ["<$a>", ["b", null, "b"]]
+[p IN ['a.', 'a.', 'b.'] | 'ab' =~ p] => [true, true, false]
+[p IN ['a', 'b'] | ['ab' =~ p, regexExtract('ab', p)]] => [[false, "a"], [false, "b"]]
+[isEmpty(''), isEmpty([0]), isEmpty({}), reverse([1, 'a'])] => [true, false, true, ["a", 1]]
+[[1][null], [1][null..], [1, 2][-9..9], [x IN null | x]] => [null, null, [1, 2], null]
+[1 IN null, range(5, 1, -2), {a: 1, b: 2, a: 3}] => [null, [5, 3, 1], {"a": 3, "b": 2}]
+[{a: 1, b: 2} = {b: 2, a: 1}, {a: 1, b: 2} = {c: 2, a: 1}] => [true, false]
+[case IN [1] | case + 1] => [2]
+"""
+
+POINTS = """
+[p IN [point({x: 1, y: 2, z: 3})] | [p.x, p.z, p.crs]] => [[1.0, 3.0, "cartesian-3d"]]
+[p IN [point('SRID=4326;POINT(10 60)')] | [p.latitude, p.x, p.srid]] => [[60.0, 10.0, 4326]]
+[point({x: 1, y: null}), point({x: 1, y: 2, crs: 'wgs-84'}).longitude] => [null, 1.0]
+point.distance(point({x: 0, y: 0, z: 0}), point({x: 2, y: 3, z: 6})) => 7.0
+round(point.distance(point('SRID=4326;POINT(0 0)'), point('SRID=4326;POINT(0 90)'))) => 10018759.0
+point.distance(point({x: 0, y: 0}), point({longitude: 0, latitude: 0})) => null
+"""
+
+# OSLO is a quarter past one on Sunday 25 October 2020, before the clocks went back at three.
+TIMES = """
+[OSLO.hour, OSLO.minute, OSLO.second, OSLO.millisecond, OSLO.microsecond] => [1, 15, 7, 123, 123456]
+[OSLO.nanosecond, OSLO.offsetMinutes, OSLO.offsetSeconds] => [123456789, 120, 7200]
+[OSLO.epochSeconds, OSLO.epochMillis] => [1603581307, 1603581307123]
+[OSLO.timezone, OSLO.offset, time('10:00-03:30').timezone] => ["Europe/Oslo", "+02:00", "-03:30"]
+[date(OSLO), localtime(OSLO)] => ["2020-10-25", "01:15:07.123456789"]
+[datetime(date(OSLO)), time(localtime('10:00'))] => ["2020-10-25T00:00:00Z", "10:00:00Z"]
+[date('2015'), date('201507'), date('2015-W30')] => ["2015-01-01", "2015-07-01", "2015-07-20"]
+datetime('2015202T10') => "2015-07-21T10:00:00Z"
+date({year: 2020, week: 53, dayOfWeek: 7}) => "2021-01-03"
+date({year: 2020, quarter: 4, dayOfQuarter: 92}) => "2020-12-31"
+[date({year: 2020, ordinalDay: 60}), date({year: null})] => ["2020-02-29", null]
+[date({date: OSLO, day: 1}), date({date: OSLO, week: 1})] => ["2020-10-01", "2020-01-05"]
+date({date: date('2020-01-31'), month: 2}) => "2020-02-29"
+localtime({hour: 1, minute: 2, second: 3, millisecond: 4, nanosecond: 5}) => "01:02:03.004000005"
+localdatetime({date: date('1999-01-01'), time: localtime('10:00')}) => "1999-01-01T10:00:00"
+datetime({year: 2020, timezone: 'Asia/Tokyo'}) => "2020-01-01T00:00:00+09:00[Asia/Tokyo]"
+datetime({datetime: OSLO, timezone: '-01:00'}) => "2020-10-24T22:15:07.123456789-01:00"
+time({time: time('23:00Z'), timezone: '+02:00'}) => "01:00:00+02:00"
+datetime({epochSeconds: 1, nanosecond: 2}) => "1970-01-01T00:00:01.000000002Z"
+datetime({epochMillis: -1, timezone: '+01:00'}) => "1970-01-01T00:59:59.999+01:00"
+datetime.fromEpoch(-1, 5) => "1969-12-31T23:59:59.000000005Z"
+datetime.fromEpochMillis(-1) => "1969-12-31T23:59:59.999Z"
+datetime({timezone: 'Z'}) = datetime() AND datetime().epochMillis = timestamp() => true
+[datetime.realtime() >= datetime.statement(), time.statement('+05:00').offset] => [true, "+05:00"]
+[u IN ['century', 'quarter'] | date.truncate(u, OSLO)] => ["2000-01-01", "2020-10-01"]
+[u IN ['week', 'weekYear'] | date.truncate(u, OSLO)] => ["2020-10-19", "2019-12-30"]
+[u IN ['hour', 'millisecond'] | localtime.truncate(u, OSLO)] => ["01:00:00", "01:15:07.123"]
+datetime.truncate('year', OSLO, {day: 5}) => "2020-01-05T00:00:00+01:00[Europe/Oslo]"
+time.truncate('millisecond', OSLO, {nanosecond: 2, timezone: 'Z'}) => "01:15:07.123000002Z"
+"""
+
+DURATIONS = """
+[SPAN.years, SPAN.quarters, SPAN.months, SPAN.weeks, SPAN.days] => [1, 5, 17, 1, 10]
+[SPAN.hours, SPAN.minutes, SPAN.seconds, SPAN.milliseconds] => [2, 123, 7384, 7384005]
+[SPAN.microseconds, SPAN.nanoseconds] => [7384005006, 7384005006007]
+[SPAN.quartersOfYear, SPAN.monthsOfQuarter, SPAN.monthsOfYear, SPAN.daysOfWeek] => [1, 2, 5, 3]
+[SPAN.minutesOfHour, SPAN.secondsOfMinute, SPAN.millisecondsOfSecond] => [3, 4, 5]
+[SPAN.microsecondsOfSecond, SPAN.nanosecondsOfSecond] => [5006, 5006007]
+duration({nanoseconds: -9223372036854775807}).nanoseconds => -9223372036854775807
+[duration({weeks: 1, days: 0.5}), duration({months: 0.5})] => ["P7DT12H", "P15DT5H14M33S"]
+[SPAN - SPAN, -duration('P1MT0.5S'), duration({days: null})] => ["PT0S", "P-1MT-0.5S", null]
+[duration('P1D') / 4, 1.5 * duration('PT1H'), SPAN + SPAN = SPAN * 2] => ["PT6H", "PT1H30M", true]
+(duration('PT1S') * 9007199254740993).seconds => 9007199254740993
+[d IN ['PT47H', 'PT-23H'] | date('2020-03-01') + duration(d)] => ["2020-03-02", "2020-03-01"]
+duration('PT2H') + localtime('23:00') => "01:00:00"
+localdatetime('2020-03-31T00:00') - duration('P1MT1S') => "2020-02-28T23:59:59"
+[h IN [1, 2] | (OSLO + duration({hours: h})).offset] => ["+02:00", "+01:00"]
+duration.between(date('2020-01-31'), localdatetime('2021-03-01T06:00')) => "P1Y1M1DT6H"
+duration.between(localtime('10:00'), time('09:30+05:00')) => "PT-30M"
+duration.inMonths(date('2020-03-15'), date('2020-01-16')) => "P-1M"
+duration.inDays(OSLO, date('2020-10-27')) => "P1D"
+duration.inSeconds(OSLO, OSLO + duration('P1D')) => "PT25H"
+"""
+
+# head() hides a type from the checks that come before a query runs.
+FAILURES = r"""
+-'a' => a sign needs a number, not the string "a"
+head([true]) * 2 => arithmetic needs numbers, not the bool true
+abs(-9223372036854775808) => too large for a 64-bit int
+head([1]) AND true => a condition needs a bool, not the int 1
+1 IN head([2]) => IN needs a list, not the int 2
+[x IN head([2]) | x] => IN needs a list, not the int 2
+[1] || 'a' => || needs two strings or two lists, not the string "a"
+'a'[0] => a subscript needs a list or a map, not the string "a"
+{a: 1}[0] => a map's key needs a string, not the int 0
+[1]['a'] => a list's index needs an int, not the string "a"
+[1][0.5..] => a slice needs ints, not the float 0.5
+[x IN [1] WHERE head([x])] => a condition needs a bool, not the int 1
+isEmpty(1) => isEmpty needs a string, a list or a map, not the int 1
+left('a', -1) => left needs an int that is not negative, not the int -1
+join([[1]], '') => join needs items that can be text, not the list [1]
+toInteger(1e30) => toInteger cannot convert the float 1.0e30
+round(1.5, 23) => round needs from 0 to 22 places, not the int 23
+regexReplace('a', 'a', '$1') => each $ has a group's digit or another $ behind it
+'a' =~ '(' + 'a' => the regular expression "(a" is wrong
+'a' =~ reduce(p = '', i IN range(1, 256) | p + '()') => more than 255 groups
+head([[range(1, 99)]]).x => ,68,69,... has no part "x"
+point({x: 1, y: 2}).z => has no part "z"
+point({x: 1}) => is not a point
+point.distance(1, 2) => point.distance needs a point, not the int 1
+date('2020-01-01').hour => the date "2020-01-01" has no part "hour"
+head(['2020-01-01']).year => if it is JSON or a date, parse it first
+duration({seconds: 10000000000}).nanoseconds => too large for a 64-bit int
+date(1) => date needs text, a map of parts, or a date or time, not the int 1
+date(localtime('10:00')) => date needs a date, not the localtime
+time(date('2020-01-01')) => time needs a time of day, not the date
+date({date: localtime('10:00')}) => that part needs a date, not the localtime
+date({year: 2021, month: 2, day: 29}) => date needs parts that make one
+date({year: 2021, week: 53}) => date needs parts that make one
+date({year: 2021, ordinalDay: 366}) => date needs parts that make one
+date({year: 2021, quarter: 1, dayOfQuarter: 91}) => date needs parts that make one
+date({year: 2021, month: 1, week: 1}) => date needs parts that make one
+localtime({hour: 1, second: 1}) => localtime needs parts that make one
+localtime({hour: 24}) => localtime needs parts that make one
+datetime({epochSeconds: 5, date: OSLO}) => datetime needs parts that make one
+date({year: 2020.0}) => "year" needs an int, not the float 2020.0
+date({yaer: 2020}) => "yaer" is not a part that a date or time can be made from
+date({year: 2020, timezone: 'Z'}) => a date has no timezone
+time({hour: 1, timezone: 'Europe/Oslo'}) => a time needs an offset
+datetime({epochSeconds: 0, timezone: 'Mars/Olympus'}) => there is no time zone "Mars/Olympus"
+datetime({year: 2020, ordinalDay: 89, hour: 2, timezone: 'Europe/Oslo'}) => clocks went forward
+datetime.fromEpoch(0, 1000000000) => needs less than a second
+datetime.fromEpoch(9223372036854775807, 0) => outside the years 0 to 9999
+date('9999-12-31') + duration('P1D') => outside the years 0 to 9999
+OSLO + duration({days: 9999999999999}) => outside the years 0 to 9999
+SPAN / 0 => a duration is too long
+SPAN * SPAN => arithmetic with a duration needs a time to move or a number to scale by
+duration({eons: 1}) => duration needs numbers of units such as days
+duration(1) => duration needs text or a map of units, not the int 1
+date.truncate('day', localtime('10:00')) => date.truncate needs a date, not the localtime
+time.truncate('year', OSLO) => needs a unit that its result has
+'\u12' => a Unicode escape is wrong
+'\U00110000' => a Unicode escape is wrong
+1 ? 2 => this character has no meaning here
+1e999 => "1e999" is not a number, or is too large for 64 bits
+all(x IN [1]) => expected WHERE, but found ")"
+CASE 1 WHEN > 0 THEN 1 END => a WHEN with several values or half a test is not supported
+"""
+
+# Each is below the next.
+ASCENDING = """
+{z: 9}; {a: 1, b: 2}; {b: 1, a: 2}; {c: 0, a: 0}; []; [1]; [1, 'a']; [1, 2]; [null];
+point({longitude: 9, latitude: 9}); point({x: 1, y: 2}); point({x: 1, y: 3}); point({x: 2, y: 0});
+datetime('2020-01-01T01:00+02:00'); datetime('2020-01-01T00:00Z');
+datetime('2020-01-01T01:00+01:00'); datetime('2020-01-01T01:00[Europe/Oslo]');
+localdatetime('1999-01-01T00:00'); date('1999-01-01'); time('10:00Z'); localtime('09:00');
+duration('PT23H'); duration('PT24H'); duration('P1D'); duration('P1DT0.5S'); duration('P1M');
+duration('P31D'); ''; 'Z'; 'a'; 'é'; false; true; -1 / 0.0; 0.5; 9007199254740992.0;
+9007199254740993; 0.0 / 0.0; null
+"""
+
+
+def cases(text):
+    text = text.replace("OSLO", "datetime('2020-10-25T01:15:07.123456789[Europe/Oslo]')")
+    text = text.replace("SPAN", "duration('P1Y5M10DT2H3M4.005006007S')")
+    return [line.split(" => ") for line in text.strip().split("\n")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [NUMBERS, TEXTS_AND_LISTS, POINTS, TIMES, DURATIONS],
+    ids=["numbers", "texts and lists", "points", "times", "durations"],
+)
+def test_results(ports, text):
+    asked, expected = zip(*cases(text))
+    found = ports.query(";".join(f"RETURN {one}" for one in asked))
+    assert {a: json.dumps(row[0]) for a, row in zip(asked, found)} == {
+        a: json.dumps(json.loads(e)) for a, e in zip(asked, expected)
+    }
+
+
+def test_failures(ports):
+    for asked, said in cases(FAILURES):
+        says(ports.run("query", "store.gk", f"RETURN {asked}", code=1).stderr, said)
+
+
+def test_the_parts_of_dates_agree_with_python(ports):
+    chance = random.Random(1)
+    days = [datetime.date.fromordinal(chance.randint(400, 3652000)) for _ in range(300)]
+    days += [datetime.date(year, 1, 1) for year in range(1995, 2025)]
+    text = """
+        UNWIND $days AS text WITH date(text) AS d
+        RETURN d.year, d.month, d.day, d.weekYear, d.week, d.dayOfWeek, d.ordinalDay, d.quarter,
+          [date({year: d.weekYear, week: d.week, dayOfWeek: d.dayOfWeek}),
+           date({year: d.year, quarter: d.quarter, dayOfQuarter: d.dayOfQuarter}),
+           date({year: d.year, ordinalDay: d.ordinalDay})]
+    """
+    assert ports.query(text, f"--param=days={json.dumps(days, default=str)}") == [
+        [d.year, d.month, d.day, *d.isocalendar(), int(f"{d:%j}"), (d.month + 2) // 3, [str(d)] * 3]
+        for d in days
+    ]
+
+
+def test_values_of_all_types_have_one_order_and_only_ties_are_the_same(ports):
+    values = ASCENDING.split(";")
+    pairs = [f"[{rank}, {value}]" for rank, value in enumerate(values)]
+    random.Random(2).shuffle(pairs)
+    listed = f"UNWIND [{','.join(pairs)}] AS p"
+    assert ports.query(f"{listed} RETURN p[0] ORDER BY p[1]") == [[n] for n in range(len(values))]
+    twice = f"UNWIND [1, 2] AS i {listed} WITH DISTINCT p[1] AS v RETURN count(*)"
+    assert ports.query(twice) == [[len(values)]]
+    ties = "[1, 1.0, 0.0, -0.0, {a: 1, b: [2]}, {b: [2.0], a: 1}]"
+    assert ports.query(f"UNWIND {ties} AS v RETURN count(DISTINCT v)") == [[3]]
+
+
+def test_floats_have_the_digits_that_python_gives_them(folder):
+    numbers = [math.ldexp((-1) ** (n % 2), n) for n in range(-1074, 1024)]
+    numbers += [1e-5, 1.5e-5, 1e-4, 1e16, 1.25e16, 1e100]
+    let = {"python": "toPythonJson(toFloat(x))", "own": "toString(toFloat(x))"}
+    rows = folder.build(table(key=[], let=let), t="x\n" + "\n".join(map(repr, numbers))).rows
+
+    def digits(text):
+        return re.sub(r"e.*|[-.]", "", text).strip("0")
+
+    assert [row["python"] for row in rows] == list(map(repr, numbers))
+    assert [digits(row["own"]) for row in rows] == [digits(repr(n)) for n in numbers]
+
+
+def test_reduce_frees_its_earlier_values(ports):
+    """The first makes 58 MiB of lists on its way to one of 4 MiB, and the second 170 MiB."""
+    text = """
+        WITH reduce(a = [], x IN range(1, 30) | a + range(1, 3300)) AS long
+        RETURN size(long), long[-1];
+        WITH reduce(a = [], x IN range(1, 3000) | a + toString(x)) AS texts
+        RETURN texts = toStringList(range(1, 3000))
+    """
+    assert ports.query(text, "--memory=28M") == [[99000, 3300], [True]]
+
+
+def test_a_name_that_could_start_a_case_may_come_very_often(ports):
+    ports.write("q.cypher", f"WITH 1 AS case RETURN size([{','.join(['case'] * 50000)}]) AS n")
+    assert ports.run("query", "store.gk", "--file=q.cypher", "--format=csv").stdout == "n\n50000\n"
