@@ -1,6 +1,7 @@
 """A second reader of the store format, written from docs/format.md and sharing no code."""
 import datetime
 import json
+import math
 import struct
 
 import lmdb
@@ -31,8 +32,10 @@ def hash64(data, seed=0):
 
 
 class Cursor:
-    def __init__(self, data):
-        self.data, self.at = data, 0
+    """It adds the name of each encoding that it meets to `met`."""
+
+    def __init__(self, data, met=None):
+        self.data, self.at, self.met = data, 0, set() if met is None else met
 
     def take(self, size):
         self.at += size
@@ -57,11 +60,13 @@ class Cursor:
 
     def packed(self, count):
         base, width = unzigzag(self.varint()), self.byte()
+        self.met.add(f"width {width}" if width in (0, 56, 64) else "width between")
         bits = int.from_bytes(self.take((count * width + 7) // 8), "little")
         return [base + (bits >> i * width) % 2**width for i in range(count)]
 
-    def blob(self):
+    def blob(self, content):
         compressed, data = self.byte(), self.rest()
+        self.met.add(f"{'zstd' if compressed else 'raw'} {content}")
         return zstandard.ZstdDecompressor().decompress(data) if compressed else data
 
 
@@ -80,9 +85,14 @@ def clock_text(code, seconds, nanos, offset, zone):
 
 
 def duration_text(months, days, seconds, nanos):
-    """For a duration that has some of every unit."""
+    """For a duration that has some of every unit, and only its days below zero."""
     clock = f"{seconds // 3600}H{seconds // 60 % 60}M{seconds % 60}.{nanos:09}".rstrip("0")
     return f"P{months // 12}Y{months % 12}M{days}DT{clock}S"
+
+
+def real(bits):
+    (number,) = struct.unpack("<d", bits)
+    return number if math.isfinite(number) else json.dumps(number)
 
 
 def point_map(srid, axes):
@@ -105,7 +115,7 @@ def value_of(code, payload):
     if code == STRING:
         return payload.decode()
     if code == FLOAT:
-        return struct.unpack("<d", payload)[0]
+        return real(payload)
     if code == JSON:
         return json.loads(payload)
     if code in CLOCKS:
@@ -124,9 +134,10 @@ def column_payloads(code, count, body):
     if code in (INT, BOOL, DATE):
         return [zigzag(n).to_bytes(8, "little").rstrip(b"\0") for n in body.packed(count)]
     if code == FLOAT and (scale := body.byte()) != 255:
+        body.met.add(f"scale {scale}" if scale in (0, 15) else "scale between")
         return [struct.pack("<d", float(n) / 10.0**scale) for n in body.packed(count)]
     sizes = [8] * count if code == FLOAT else body.packed(count)
-    blob = Cursor(body.blob())
+    blob = Cursor(body.blob("floats" if code == FLOAT else "payloads"))
     return [blob.take(size) for size in sizes]
 
 
@@ -134,10 +145,8 @@ def key_part(cursor, code, last):
     if code == STRING and last:
         return cursor.rest().decode()
     if code == STRING:
-        text = bytearray()
-        while (byte := cursor.byte()) or cursor.byte():
-            text.append(byte)
-        return text.decode()
+        text = cursor.take(cursor.data.index(b"\0\0", cursor.at) + 2 - cursor.at)
+        return text[:-2].replace(b"\0\xff", b"\0").decode()
     if code == JSON:
         return json.loads(key_part(cursor, STRING, last))
     if code == DURATION:
@@ -147,9 +156,7 @@ def key_part(cursor, code, last):
         return point_map(srid, [key_part(cursor, FLOAT, False) for _ in range(3)])
     word = int.from_bytes(cursor.take(8), "big")
     if code == FLOAT:
-        return struct.unpack(
-            "<d", struct.pack("<Q", word - 2**63 if word >> 63 else ~word % WORD)
-        )[0]
+        return real(struct.pack("<Q", word - 2**63 if word >> 63 else ~word % WORD))
     if code in CLOCKS:
         nanos, offset = struct.unpack(">II", cursor.take(8))
         zone = key_part(cursor, STRING, False)
@@ -157,8 +164,29 @@ def key_part(cursor, code, last):
     return whole(code, word - 2**63)
 
 
+def index_entry(cursor):
+    values = []
+    while cursor.at < len(cursor.data) - 8:
+        code = cursor.byte()
+        if code & LIST:
+            values.append([key_part(cursor, code - LIST, False) for _ in iter(cursor.byte, 0)])
+        else:
+            values.append(key_part(cursor, code, False) if code else None)
+    return values, int.from_bytes(cursor.rest(), "big")
+
+
+def seal_hash(data):
+    size = len(data) - 32 - 16 * int.from_bytes(data[-32:-24], "little")
+    found = hash64(data[size:-32], size)
+    for offset, length in struct.iter_unpack("<QQ", data[size:-32]):
+        for at in range(offset, offset + length, 4096):
+            found = hash64(data[at : at + 4096], found)
+    return found
+
+
 class Store:
     def __init__(self, path):
+        self.met = set()
         self.check_seal(path.read_bytes())
         self.env = lmdb.open(str(path), subdir=False, readonly=True, lock=False, max_dbs=7)
         ((_, text),) = self.chunks("schema")
@@ -166,25 +194,26 @@ class Store:
 
     @staticmethod
     def check_seal(data):
-        count, expected, version, magic = struct.unpack("<QQQ8s", data[-32:])
+        expected, version, magic = struct.unpack("<QQ8s", data[-24:])
         assert (version, magic) == (1, b"GRAPHKLN")
-        size = len(data) - 32 - 16 * count
-        found = hash64(data[size:-32], size)
-        for offset, length in struct.iter_unpack("<QQ", data[size:-32]):
-            for at in range(offset, offset + length, 4096):
-                found = hash64(data[at : at + 4096], found)
-        assert found == expected
+        assert seal_hash(data) == expected
 
     def chunks(self, table):
         database = self.env.open_db(table.encode(), create=False)
         with self.env.begin(database) as transaction:
+            if transaction.stat(database)["branch_pages"]:
+                self.met.add("branch pages")
             for number, (key, block) in enumerate(transaction.cursor()):
                 count = int.from_bytes(block[-4:], "little")
                 entries = list(struct.iter_unpack("<QI", block[-4 - 12 * count : -4]))
                 assert struct.unpack(">QQQ", key) == (entries[-1][0], number, hash64(block))
+                if number:
+                    self.met.add(f"several blocks of {table}")
+                if len(block) > 65536:
+                    self.met.add("long block")
                 start = 0
                 for position, end in entries:
-                    yield position, Cursor(block[start:end])
+                    yield position, Cursor(block[start:end], self.met)
                     start = end
 
     def keys(self, table):
@@ -195,6 +224,14 @@ class Store:
                 found[at] = key = key[: chunk.varint()] + chunk.sized()
         return found
 
+    def index_entries(self):
+        """For each index: a list of (values, vertex id)."""
+        entries = iter(self.keys("index").values())
+        return [
+            [index_entry(Cursor(next(entries))) for _ in range(index["count"])]
+            for index in self.schema["indexes"]
+        ]
+
     def cells(self, table, properties):
         """For each row: a list of (name, code, payload)."""
         found, labels = {}, list(self.schema["labels"])
@@ -202,8 +239,10 @@ class Store:
             row_count = chunk.varint()
             for _ in range(chunk.varint()):
                 number, code, count = chunk.varint(), chunk.byte(), chunk.varint()
-                body = Cursor(chunk.sized())
+                body = Cursor(chunk.sized(), self.met)
                 name = (labels if code == LABEL else self.schema[properties])[number]
+                density = "sparse" if count < row_count else "full"
+                self.met.add(f"{density} {'label' if code == LABEL else 'property'}")
                 gaps = body.packed(count) if count < row_count else [0] * count
                 row = position - row_count
                 for gap, payload in zip(gaps, column_payloads(code, count, body)):

@@ -1,7 +1,8 @@
 """A reader that goes by docs/format.md alone finds the same graph."""
 import pytest
 
-from format_reader import Store
+from format_reader import Store, hash64, seal_hash
+from harness import ROOT, says
 from model import Case
 from test_model import exact
 
@@ -79,3 +80,40 @@ def test_verify_finds_damage_in_every_page(folder):
         data[offset] ^= 0x10
         folder.write("damaged.gk", bytes(data))
         assert "damaged.gk is damaged" in folder.run("verify", "damaged.gk", code=1).stderr
+
+
+def forge(folder, table, old, new):
+    """Writes the golden store with other bytes in the block of a table, and the right checksums."""
+    path = ROOT / "testdata/golden/format1.gk"
+    store = Store(path)
+    with store.env.begin(store.env.open_db(table.encode(), create=False)) as transaction:
+        ((key, block),) = transaction.cursor()
+    store.env.close()
+    assert old in block and len(old) == len(new)
+    changed = block.replace(old, new, 1)
+    data = path.read_bytes().replace(block, changed)
+    data = data.replace(key, key[:16] + hash64(changed).to_bytes(8, "big"))
+    folder.write("forged.gk", data[:-24] + seal_hash(data).to_bytes(8, "little") + data[-16:])
+
+
+def test_the_spelling_of_the_schema_is_free(folder):
+    forge(folder, "schema", b'"count":3,"first":0', b'"first":0,"count":3')
+    says(folder.run("verify", "forged.gk").stdout, "is sound")
+
+
+@pytest.mark.parametrize(
+    "table, old, new, said",
+    [
+        ("schema", b'"edges":612', b'"edges":613', "does not match its digest and counts"),
+        ("schema", b'"Golden":{', b'"Zolden":{', "its schema cannot be read"),
+        ("vertex_columns", b"one", b"two", "does not match its digest and counts"),
+        ("vertex_columns", b"Europe/", b"../../.", "vertex_columns table is malformed"),
+        ("keys", b"\3\0\1a\0\1b", b"\3\0\1b\0\1a", "its keys are out of order"),
+        ("keys", b"\3\0\1a\0\1b", b"\3\0\1a\2\1b", "keys table is malformed"),
+        ("index", "世".encode(), "丗".encode(), "an index does not match the vertices"),
+        ("out", b"\x80\4", b"\x81\4", "out table is malformed"),
+    ],
+)
+def test_verify_finds_tables_that_disagree_behind_right_checksums(folder, table, old, new, said):
+    forge(folder, table, old, new)
+    says(folder.run("verify", "forged.gk", code=1).stderr, said)

@@ -64,8 +64,8 @@ gk_status gk_runs_seek_again(gk_run_cursor *runs, const gk_table *table, uint64_
     if (runs->chunk.table != table || first > runs->chunk.position ||
         first <= gk_packed_at(&runs->slots, 0) || first >= end)
         return gk_runs_seek(runs, table, first, end, error);
-    size_t last =
-        runs->next_run - 1; /* the one that ended the range before, if it was read to its end */
+    /* If the range before was read to its end, this run ended it, and often starts the new one. */
+    size_t last = runs->next_run - 1;
     bool is_next = last - 1 < runs->run_count && gk_packed_at(&runs->slots, last - 1) < first &&
                    gk_packed_at(&runs->slots, last) >= first;
     runs->next_run = is_next ? last : gk_packed_search(&runs->slots, runs->run_count, first);

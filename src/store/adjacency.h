@@ -18,10 +18,11 @@ typedef struct {
     uint64_t ids[GK_CHUNK_EDGES]; /* GK_TABLE_OUT needs only the first */
 } gk_edge_list;
 
+/* Adds a chunk of at least one edge. */
 void gk_adjacency_encode(gk_buf *parcel, gk_table_id table, const gk_edge_list *edges);
 
-/* The reverse, for one of GK_TABLE_OUT. It gives every id, and all is within the schema's counts.
- */
+/* The reverse, for a chunk of GK_TABLE_OUT. It fills in every id, and checks ids and ends against
+ * the schema's counts. */
 gk_status gk_adjacency_decode(const gk_chunk *chunk, const gk_schema *schema, gk_edge_list *edges,
                               gk_error *error);
 

@@ -5,6 +5,9 @@
 _Static_assert(sizeof(size_t) == 8 && __BYTE_ORDER == __LITTLE_ENDIAN,
                "LMDB's pages have the layout of the format only on 64-bit little-endian machines");
 
+_Static_assert(MDB_VERSION_MAJOR == 0 && MDB_VERSION_MINOR == 9,
+               "the format has the pages of LMDB 0.9, and their header of 16 bytes");
+
 static int list_blocks(MDB_cursor *cursor, gk_table *table, size_t count) {
     table->blocks = gk_alloc(NULL, count, sizeof *table->blocks);
     if (!table->blocks) return ENOMEM;

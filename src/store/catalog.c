@@ -2,36 +2,9 @@
 
 #include "base/hash.h"
 #include "base/names.h"
-#include "value/key.h"
 
 /* A vertex id times a number of edge types must fit 63 bits. */
 #define MAX_COUNT ((uint64_t)1 << 47)
-
-const gk_key_space *gk_schema_key_space(const gk_schema *schema, const char *name) {
-    uint32_t found = gk_sorted_names_find(schema->key_spaces, schema->key_space_count,
-                                          sizeof *schema->key_spaces, name);
-    return found == GK_NO_NAME ? NULL : &schema->key_spaces[found];
-}
-
-const gk_label *gk_schema_label(const gk_schema *schema, const char *name) {
-    uint32_t found =
-        gk_sorted_names_find(schema->labels, schema->label_count, sizeof *schema->labels, name);
-    return found == GK_NO_NAME ? NULL : &schema->labels[found];
-}
-
-const gk_edge_type *gk_schema_edge_type(const gk_schema *schema, const char *name) {
-    uint32_t found = gk_sorted_names_find(schema->edge_types, schema->edge_type_count,
-                                          sizeof *schema->edge_types, name);
-    return found == GK_NO_NAME ? NULL : &schema->edge_types[found];
-}
-
-const gk_key_space *gk_schema_key_space_of(const gk_schema *schema, gk_id vertex) {
-    if (vertex >= schema->vertices) return NULL;
-    const gk_key_space *low = schema->key_spaces;
-    for (size_t size = schema->key_space_count; size > 1; size -= size / 2)
-        low += low[size / 2].first <= vertex ? size / 2 : 0;
-    return low;
-}
 
 uint32_t gk_catalog_find(const gk_catalog *catalog, gk_dictionary_id dictionary, const char *name) {
     const gk_dictionary *names = &catalog->dictionaries[dictionary];
@@ -120,30 +93,6 @@ bool gk_catalog_link(gk_catalog *catalog) {
     for (size_t i = 0; i < schema->index_count; i++)
         sound = sound && link_index(catalog, i, &entries);
     return sound;
-}
-
-static gk_value indexed_value(const gk_key_space *space, gk_index_part part, gk_bytes key,
-                              gk_bytes cells, gk_arena *arena) {
-    gk_value values[GK_MAX_KEY_PARTS];
-    gk_cell cell;
-    if (part.in_key && gk_key_read(key, space, arena, values)) return values[part.number];
-    if (!part.in_key && gk_cells_find(cells, (uint16_t)part.number, &cell) &&
-        gk_payload_read(cell.code, cell.payload, arena, values))
-        return values[0];
-    return (gk_value){.type = GK_NULL};
-}
-
-bool gk_index_entry_add(gk_buf *out, const gk_catalog *catalog, size_t index, gk_id vertex,
-                        gk_bytes key, gk_bytes cells, gk_arena *arena) {
-    const gk_index_layout *layout = &catalog->layouts[index];
-    const gk_key_space *space = &catalog->spaces[layout->space];
-    for (size_t i = 0; i < catalog->indexes[index].property_count; i++) {
-        gk_value value = indexed_value(space, layout->parts[i], key, cells, arena);
-        if (i == 0 && value.type == GK_NULL) return false;
-        gk_key_add_tagged(out, &value);
-    }
-    gk_buf_add64_big(out, vertex);
-    return true;
 }
 
 void gk_catalog_release(gk_catalog *catalog) {

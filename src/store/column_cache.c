@@ -67,9 +67,11 @@ static gk_status locate(const gk_table *table, uint64_t row, uint64_t *position,
 
 gk_status gk_column_cache_seek(gk_column_cache *cache, uint64_t row, gk_column_reader **reader,
                                gk_error *error) {
-    for (size_t i = 0; i < GK_COUNT(cache->recent); i++)
-        if (holds(cache, cache->recent[i], row))
-            return *reader = chunk_at(cache, cache->recent[i]), GK_OK;
+    for (size_t i = 0; i < GK_COUNT(cache->recent); i++) {
+        if (!holds(cache, cache->recent[i], row)) continue;
+        *reader = chunk_at(cache, cache->recent[i]);
+        return GK_OK;
+    }
     uint64_t position;
     gk_status status = locate(cache->model->table, row, &position, error);
     if (!status && !gk_tally_of(&cache->places, position)) status = add(cache, position, error);

@@ -19,12 +19,6 @@ enum {
     GK_BLOB_ZSTD = 1,
 };
 
-static inline double gk_scale_factor(unsigned scale) {
-    static const double powers[GK_MAX_SCALE + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    return powers[scale];
-}
-
 /* A worker's space for encoding. */
 typedef struct {
     gk_budget *budget;

@@ -1,6 +1,7 @@
 /* A chunk of columns to values. Nothing in the chunk is trusted. */
 #include "store/blob_cache.h"
 #include "store/columns.h"
+#include "value/digits.h"
 
 void gk_column_reader_release(gk_column_reader *reader) {
     ZSTD_freeDCtx(reader->zstd);
@@ -123,6 +124,16 @@ static bool decode(gk_column_reader *reader, gk_column *column) {
     return gk_code_is_word(column->code) || take_payloads(reader, &cursor, column);
 }
 
+static inline gk_status decode_once(gk_column_reader *reader, gk_column *column, gk_error *error) {
+    if (!column->decoded) column->decoded = decode(reader, column);
+    return column->decoded ? GK_OK : fail_decoding(reader, &reader->arena, error);
+}
+
+static gk_bytes payload_at(const gk_column *column, size_t index) {
+    size_t start = index ? column->ends[index - 1] : 0;
+    return (gk_bytes){column->blob + start, column->ends[index] - start};
+}
+
 /* Which of the column's values is the row's; their count if none is. */
 static size_t index_of(const gk_column *column, size_t row) {
     if (!column->rows) return row;
@@ -139,23 +150,20 @@ static bool value_at(const gk_column *column, size_t index, gk_arena *arena, gk_
         *value = gk_value_from_word(GK_FLOAT, gk_load64(column->blob + 8 * index));
     } else if (column->code == GK_FLOAT) {
         int64_t whole = (int64_t)gk_packed_at(&column->words, index);
-        *value = gk_float((double)whole / gk_scale_factor(column->scale));
+        *value = gk_float((double)whole / gk_power_of_ten(column->scale));
     } else if (gk_code_is_integral(column->code)) {
         *value = gk_value_from_word((gk_type)column->code, gk_packed_at(&column->words, index));
         return column->code == GK_INT || !gk_value_fault(value);
     } else {
-        size_t start = index ? column->ends[index - 1] : 0;
-        gk_bytes payload = {column->blob + start, column->ends[index] - start};
-        return gk_payload_read(column->code, payload, arena, value);
+        return gk_payload_read(column->code, payload_at(column, index), arena, value);
     }
     return true;
 }
 
 gk_status gk_columns_value(gk_column_reader *reader, gk_column *column, uint64_t row,
                            gk_arena *arena, gk_value *value, gk_error *error) {
-    if (!column->decoded && !decode(reader, column))
-        return fail_decoding(reader, &reader->arena, error);
-    column->decoded = true;
+    gk_status status = decode_once(reader, column, error);
+    if (status) return status;
     size_t index = index_of(column, row - reader->first);
     value->type = GK_NULL;
     if (index == column->count || value_at(column, index, arena, value)) return GK_OK;
@@ -200,10 +208,7 @@ static void copy_cell(const gk_column *column, size_t index, uint16_t name, gk_b
         value_at(column, index, NULL, &value);
         gk_cell_add_value(cells, name, &value);
     } else {
-        size_t start = index ? column->ends[index - 1] : 0;
-        gk_cell_add(
-            cells,
-            (gk_cell){name, column->code, {column->blob + start, column->ends[index] - start}});
+        gk_cell_add(cells, (gk_cell){name, column->code, payload_at(column, index)});
     }
 }
 
@@ -214,9 +219,8 @@ gk_status gk_columns_copy(gk_column_reader *reader, uint64_t row, const uint16_t
     if (status) return status;
     for (size_t i = 0; i < reader->column_count; i++) {
         gk_column *column = &reader->columns[i];
-        if (!column->decoded && !decode(reader, column))
-            return fail_decoding(reader, &reader->arena, error);
-        column->decoded = true;
+        status = decode_once(reader, column, error);
+        if (status) return status;
         size_t index = index_of(column, row - reader->first);
         if (index == column->count) continue;
         if (column->code == GK_LABEL)

@@ -4,6 +4,7 @@
 
 #include "store/columns.h"
 #include "store/parcel.h"
+#include "value/digits.h"
 
 /* A blob is about ten kilobytes. In those, short matches and a table larger than the first-level
  * cache cost much time and save little. */
@@ -152,7 +153,7 @@ static bool add_payloads(gk_column_encoder *encoder, gk_buf *out, const entry *e
 
 /* Sets each word to its float times ten to the scale, if dividing gives back the very same bits. */
 static bool scale_floats(const entry *entries, size_t count, unsigned scale, uint64_t *words) {
-    double factor = gk_scale_factor(scale);
+    double factor = gk_power_of_ten(scale);
     for (size_t i = 0; i < count; i++) {
         uint64_t bits = gk_load64(entries[i].payload);
         double scaled = gk_float_from_bits(bits) * factor;

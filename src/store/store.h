@@ -15,12 +15,12 @@ struct gk_store {
     struct stat file; /* when it was opened */
     size_t page_size;
     struct MDB_env *env;
-    gk_bytes map;
+    gk_bytes map; /* the part of LMDB's map that has the blocks */
     gk_table tables[GK_TABLES];
     gk_catalog catalog;
 };
 
-/* The store's own, which is for locking. */
+/* The descriptor of the open file, for locking it. The store owns it. */
 int gk_store_descriptor(const gk_store *store);
 
 /* Fails if the file has been written to since it was opened. */
@@ -30,11 +30,10 @@ gk_status gk_store_check_unchanged(const gk_store *store, gk_error *error);
  * any. */
 void gk_store_keep_blobs(gk_store *store, size_t limit);
 
-/* Checks every block against its checksum. With the seal, that covers every byte. */
+/* Checks every block against its checksum. With the seal, that covers every byte that is read. */
 gk_status gk_store_check_blocks(const gk_store *store, gk_error *error);
 
-/* Lets go of the pages that have been read, so that a scan does not keep the whole file resident.
- */
+/* Lets go of the pages that have been read, so that a scan does not keep the file resident. */
 void gk_store_unload(const gk_store *store);
 
 struct gk_reader {

@@ -1,4 +1,5 @@
-/* Finding chunks in a table of an open store. Safe for many threads at once. */
+/* Finding chunks in a table of an open store. A block is checked against its checksum when it is
+ * first entered. Chunks point into the store's map. Safe for many threads at once. */
 #ifndef GK_STORE_TABLE_H
 #define GK_STORE_TABLE_H
 
@@ -9,8 +10,8 @@ typedef struct {
     uint64_t position; /* of its last chunk */
     gk_bytes bytes;    /* in the file's map */
     uint64_t checksum;
-    /* From its directory, which a search then need not touch. The count is 0 until it is checked.
-     */
+    /* From its directory, so that a search need not touch that. The count is 0 until the block
+     * has been checked. */
     atomic_uint chunk_count;
     atomic_uint first_size;
     atomic_uint_least64_t first_position;

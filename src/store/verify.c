@@ -1,13 +1,15 @@
-/* Reads a whole store, in constant memory.
+/* Reads a whole store, holding no more than its schema and a chunk of each table.
  *
  * Checksums show that the bytes are those that were written. The rest shows that they agree with
  * each other: where two tables must hold the same things, the sums of their hashes are compared. */
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "expr/order.h"
 #include "store/btree.h"
 #include "store/census.h"
 #include "store/store.h"
+#include "value/json.h"
 #include "value/key.h"
 
 typedef struct {
@@ -149,11 +151,20 @@ static gk_status check_edges(verifier *v, gk_direction direction) {
     return status == GK_DONE ? GK_OK : status;
 }
 
+/* The two are compared as values: how JSON is spelled is no part of the format. */
 static gk_status check_schema(verifier *v) {
+    gk_arena arena = {0};
+    gk_json parser = {.arena = &arena};
+    gk_value found;
+    gk_value stored;
     char *json = gk_census_json(&v->census);
-    if (!json) return gk_fail_memory(v->error, NULL);
-    bool same = strcmp(json, v->store->catalog.schema.json) == 0;
+    bool read = json && gk_json_read(&parser, gk_bytes_of(json), &found) &&
+                gk_json_read(&parser, gk_bytes_of(v->store->catalog.schema.json), &stored);
+    bool same = read && gk_order(&found, &stored) == 0;
     free(json);
+    gk_buf_release(&parser.stack);
+    gk_arena_release(&arena);
+    if (!read) return gk_fail_memory(v->error, NULL);
     return require(v, same, "its content does not match its digest and counts");
 }
 

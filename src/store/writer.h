@@ -10,7 +10,7 @@
 
 typedef struct gk_writer gk_writer;
 
-/* The draft must outlive the writer. */
+/* The draft must outlive the writer. Start `*writer` as NULL, and free it after a failure too. */
 gk_status gk_writer_open(const gk_draft *draft, gk_budget *budget, gk_writer **writer,
                          gk_error *error);
 

@@ -1,5 +1,5 @@
-# What format1.gk was built from: every type, every kind of key, and each way that a chunk can be
-# written. That file never changes, and every later version must find this graph in it.
+# What format1.gk was built from: every type, and every kind of key. That file never changes, and
+# every later version must find this graph in it.
 types:
   n: int
   f: float
