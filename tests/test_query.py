@@ -255,6 +255,15 @@ def test_the_limit_on_time(ports, text):
     says(refusal(ports, text, "--timeout=0.1"), "limit of 0.1 s")
 
 
+@pytest.mark.parametrize(
+    "names, end", [(60000, ", a AS a0"), (4000, " WITH *" * 200 + " WITH 1")], ids=["as", "star"]
+)
+def test_the_limit_on_time_holds_for_binding_names(ports, names, end):
+    """Each has a fault at its end, which there is no time to reach."""
+    text = f"WITH 1 AS a WITH {', '.join(f'a AS a{i}' for i in range(names))}{end} RETURN 1"
+    says(refusal(ports, text, "--timeout=0.2"), "limit of 0.2 s")
+
+
 @pytest.mark.parametrize("rest", ["collect(x)", "x ORDER BY x", "x, count(*)", "count(DISTINCT x)"])
 def test_the_limit_on_memory(ports, rest):
     says(

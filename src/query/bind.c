@@ -132,7 +132,8 @@ static bool line_up(gk_query *query, const gk_statement *first, gk_statement *br
     bool alike = gk_items_count(model) == gk_items_count(own);
     for (; alike && model; model = model->next, end = &(*end)->next) {
         const gk_item *item = item_named(own, model->name);
-        if (!(*end = gk_query_alloc(query, 1, sizeof **end))) return false;
+        if (!gk_eval_tick(&query->eval) || !(*end = gk_query_alloc(query, 1, sizeof **end)))
+            return false;
         if ((alike = item)) **end = (gk_item){.name = item->name, .slot = item->slot};
     }
     return alike ||

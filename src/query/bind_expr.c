@@ -23,6 +23,7 @@ bool gk_binder_new_slot(gk_binder *binder, size_t *slot, gk_known_type shape) {
 }
 
 bool gk_binder_name(gk_binder *binder, const char *name, size_t *slot, gk_known_type shape) {
+    if (!gk_eval_tick(&binder->query->eval)) return false;
     gk_scope_name *binding = gk_query_alloc(binder->query, 1, sizeof *binding);
     if (!binding || (*slot == GK_NO_SLOT && !gk_binder_new_slot(binder, slot, shape))) return false;
     *binding = (gk_scope_name){name, *slot, binder->scope};
@@ -98,6 +99,7 @@ static bool note_missing(gk_query *query, gk_dictionary_id id, const char *name)
 
 bool gk_bind_labels(gk_binder *binder, gk_expr *test, gk_dictionary_id likely) {
     const gk_catalog *catalog = binder->query->graph.catalog;
+    if (!gk_eval_tick(&binder->query->eval)) return false;
     for (size_t i = 0; i < test->count; i++)
         if (!gk_bind_labels(binder, test->arguments[i], likely)) return false;
     if (!test->name) return true;

@@ -20,9 +20,11 @@ static bool expand_star(gk_binder *binder, gk_clause *clause) {
     gk_item *items = gk_query_alloc(binder->query, count, sizeof *items);
     if (!all || !items) return false;
     count = 0;
-    for (const gk_scope_name *at = binder->scope; at != end; at = at->earlier)
+    for (const gk_scope_name *at = binder->scope; at != end; at = at->earlier) {
+        if (!gk_eval_tick(&binder->query->eval)) return false;
         if (!gk_is_unnamed(at->name) && gk_scope_find(binder->scope, at->name) == at)
             all[count++] = *at;
+    }
     qsort(all, count, sizeof *all, compare_bindings);
     while (count-- > 0) {
         items[count] =
@@ -159,10 +161,12 @@ static bool bind_later(gk_binder *both, gk_clause *clause, gk_expr *expr, bool i
 static bool bind_count(const gk_binder *binder, gk_expr *count, const char *who) {
     gk_binder alone = {.query = binder->query};
     if (!count) return true;
-    for (const gk_scope_name *at = binder->scope; at; at = at->earlier)
+    for (const gk_scope_name *at = binder->scope; at; at = at->earlier) {
+        if (!gk_eval_tick(&alone.query->eval)) return false;
         if (gk_expr_uses(count, at->name))
             return gk_query_fail(alone.query, count->offset,
                                  "%s cannot depend on a row; use a number or a parameter", who);
+    }
     if (!gk_bind_expr(&alone, count) || !gk_check_type(alone.query, count, GK_INT, who))
         return false;
     return count->kind != GK_EXPR_LITERAL || count->name || count->value.as.integer >= 0 ||

@@ -122,9 +122,11 @@ static bool project(const gk_call *call) {
         gk_eval_list(call->eval, gk_item_count(&own) + gk_item_count(chosen), call->result);
     if (!items) return false;
     size_t count = 0;
-    for (size_t i = 0; i < gk_item_count(&own); i += 2)
+    for (size_t i = 0; i < gk_item_count(&own); i += 2) {
+        if (!gk_eval_tick(call->eval)) return false;
         if (!gk_map_find(chosen, gk_value_text(&own.as.list.items[i])))
             memcpy(&items[2 * count++], &own.as.list.items[i], 2 * sizeof *items);
+    }
     memcpy(&items[2 * count], chosen->as.list.items, gk_item_count(chosen) * sizeof *items);
     gk_value_set_items(call->result, GK_MAP, items, count + chosen->as.list.count);
     return gk_eval_check_size(call->eval, call->result);
