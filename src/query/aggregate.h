@@ -33,7 +33,7 @@ static inline bool gk_aggregate_is_distinct(const gk_expr *aggregate) {
 typedef struct {
     uint64_t count;
     gk_value value;
-    double extra; /* the sum of squared deviations, or the percentile */
+    double extra; /* the sum of squared deviations, the percentile, or the room of a string */
 } gk_accumulator;
 
 size_t gk_aggregate_size(const gk_expr *aggregate);

@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 
+enum { MAX_PATTERN_SLOTS = 128 }; /* the bits of a gk_slot_set */
+
 static bool declare(gk_binder *binder, const char *name, size_t offset, size_t *slot,
                     gk_known_type shape) {
     if (gk_scope_find(binder->scope, name))
@@ -60,7 +62,7 @@ static bool bind_match(gk_binder *binder, gk_clause *clause) {
                                           (gk_known_type){.type = GK_PATH}, false);
         elements++;
     }
-    if (elements > GK_MAX_PATTERN_SLOTS)
+    if (elements > MAX_PATTERN_SLOTS)
         return gk_query_fail(
             binder->query, clause->offset,
             "this has more than 128 vertices, edges and paths, which is the limit for one MATCH");

@@ -4,8 +4,6 @@
 
 #include "query/state.h"
 
-enum { GK_MAX_PATTERN_SLOTS = 128 };
-
 /* Also lists the query's subqueries and takes its notes. */
 bool gk_bind_query(gk_query *query, gk_statement *statement);
 
@@ -33,15 +31,17 @@ const gk_scope_name *gk_scope_find(const gk_scope_name *scope, const char *name)
 bool gk_binder_name(gk_binder *binder, const char *name, size_t *slot, gk_known_type shape);
 bool gk_binder_new_slot(gk_binder *binder, size_t *slot, gk_known_type shape);
 
-/* These accept NULL. */
+/* These two accept NULL. A test must give a bool, and only a test may be a bare pattern. */
 bool gk_bind_expr(gk_binder *binder, gk_expr *expr);
 bool gk_bind_test(gk_binder *binder, gk_expr *expr);
 
+/* Takes a note of each name that is not in `likely`, unless that is GK_DICTIONARIES. */
 bool gk_bind_labels(gk_binder *binder, gk_expr *test, gk_dictionary_id likely);
+
 bool gk_bind_projection(gk_binder *binder, gk_clause *clause);
 bool gk_bind_subquery(gk_binder *binder, gk_subquery *subquery);
 
-/* A bound GK_EXPR_VARIABLE, or NULL. */
+/* Makes a bound GK_EXPR_VARIABLE, which counts as a use. NULL after a failure. */
 gk_expr *gk_binder_mention(gk_binder *binder, const gk_scope_name *binding, size_t offset);
 
 /* Of a bound expression. */

@@ -4,7 +4,8 @@
 #include "query/aggregate.h"
 #include "query/bind.h"
 #include "query/host.h"
-#include "value/copy.h"
+
+enum { MAX_VARIABLES = 10000 };
 
 const gk_scope_name *gk_scope_find(const gk_scope_name *scope, const char *name) {
     while (scope && strcmp(scope->name, name) != 0)
@@ -15,7 +16,7 @@ const gk_scope_name *gk_scope_find(const gk_scope_name *scope, const char *name)
 bool gk_binder_new_slot(gk_binder *binder, size_t *slot, gk_known_type shape) {
     gk_query *query = binder->query;
     *slot = gk_query_slot_count(query);
-    if (*slot == GK_MAX_VARIABLES)
+    if (*slot == MAX_VARIABLES)
         return gk_query_fail(query, query->compiler.offset,
                              "the query has more than 10,000 variables, which is the limit");
     gk_buf_add(&query->variables, &(gk_variable){.shape = shape}, sizeof(gk_variable));
@@ -79,7 +80,7 @@ static void offer_names(const gk_graph *graph, gk_dictionary_id id, gk_nearest *
     }
 }
 
-/* It is no error, but more likely a slip than meant. */
+/* A name that the store lacks is no error, but more likely a slip than meant. */
 static bool note_missing(gk_query *query, gk_dictionary_id id, const char *name) {
     enum { MOST = 10 };
     static const char *const kinds[] = {"label", "vertex property", "edge type", "edge property"};
@@ -168,7 +169,8 @@ static bool bind_aggregate(gk_binder *binder, gk_expr *aggregate) {
                "an aggregate cannot take a random value; give that a name in a WITH before");
 }
 
-/* It becomes a literal, with a value that lies under all else in the evaluator's arena. */
+/* A list or map of literals becomes one. Its value lies at the bottom of the evaluator's arena,
+ * where no operator rewinds to. */
 static bool fold_constants(gk_query *query, gk_expr *expr) {
     gk_value value;
     for (size_t i = 0; i < expr->count; i++)

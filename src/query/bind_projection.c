@@ -123,12 +123,11 @@ static bool is_simple(const gk_expr *expr) {
 typedef struct {
     gk_binder *binder;
     gk_clause *clause;
-    bool is_item;
+    bool is_item;          /* a column, which may bring in aggregates of its own */
     bool only_simple_keys; /* beside an aggregate, as Cypher asks */
 } lifter;
 
-/* Makes an expression over rows one over groups: keys and aggregates are replaced by their slots.
- */
+/* Makes an expression over rows one over groups, by putting slots for keys and aggregates. */
 static bool lift(const lifter *l, gk_expr *expr) {
     gk_query *query = l->binder->query;
     if (!expr || expr->kind == GK_EXPR_LITERAL) return true;

@@ -7,8 +7,8 @@
 static const double equal_share = 0.01;
 static const double bound_share = 0.3;
 
-/* One whose value is known, and that is of one of two relations. Without a name, it is of the id.
- */
+/* A constraint with either relation on the property `name`, or if that is NULL on the id, whose
+ * value can be worked out by now. */
 static const gk_constraint *usable(const gk_match *match, const gk_match_vertex *vertex,
                                    const char *name, gk_relation one, gk_relation other) {
     for (const gk_constraint *at = vertex->constraints; at; at = at->next)
@@ -90,7 +90,7 @@ bool gk_choose_access(const gk_match *match, const gk_match_vertex *vertex,
             prefer(access, seek(match, vertex, space, index));
     for (const gk_constraint *at = vertex->constraints; at && access->kind == GK_BY_SCAN;
          at = at->next)
-        if (at->subject && at->relation <= GK_IS_AMONG &&
+        if (at->subject && gk_relation_is_exact(at->relation) &&
             !(gk_match_needs(match, at->value) & ~match->known))
             *access = (gk_access){GK_BY_HASH, space, .equal = {at}, .equal_count = 1,
                                   .rows = access->rows};

@@ -75,8 +75,8 @@ void gk_explain(gk_query *query) {
         add_row(query, &op->values, 0, "Subquery", subquery->expr->source, -1);
         add_pipeline(query, &op->values, &subquery->plan, 1);
     }
-    gk_buf_add_zeros(&query->variables,
-                     COLUMNS * sizeof(gk_variable)); /* so that there are slots */
+    /* The query may have fewer slots than there are columns here. */
+    gk_buf_add_zeros(&query->variables, COLUMNS * sizeof(gk_variable));
     if (op->values.failed || query->arena.failed || query->variables.failed)
         gk_query_fail_memory(query);
 }

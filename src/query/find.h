@@ -9,15 +9,19 @@
 
 typedef enum { GK_IS, GK_IS_AMONG, GK_FROM, GK_UP_TO, GK_STARTS_WITH } gk_relation;
 
+/* Whether it names the values that will do. */
+static inline bool gk_relation_is_exact(gk_relation relation) {
+    return relation == GK_IS || relation == GK_IS_AMONG;
+}
+
 /* What a condition asks of a vertex. */
 typedef struct gk_constraint {
     const struct gk_constraint *next;
-    const gk_expr
-        *subject; /* which depends on nothing else; NULL for the vertex itself or its id */
+    const gk_expr *subject;        /* of the vertex alone; NULL for the vertex itself or its id */
     const gk_property_name *field; /* if the subject is just a property */
     gk_relation relation;
     const gk_expr *value;
-    bool by_edge; /* its ids are of an edge at the vertex */
+    bool by_edge; /* the value names edges, and the vertex is an end of one */
 } gk_constraint;
 
 typedef enum { GK_BY_SCAN, GK_BY_KEY, GK_BY_INDEX, GK_BY_HASH, GK_BY_IDENTITY } gk_access_kind;
@@ -31,7 +35,7 @@ typedef struct {
     size_t equal_count;
     const gk_constraint *low; /* and of the one after them; either may be NULL */
     const gk_constraint *high;
-    double rows;
+    double rows; /* an estimate */
 } gk_access;
 
 typedef struct {

@@ -22,10 +22,11 @@ typedef struct {
 void gk_graph_init(gk_graph *graph, gk_eval *eval, gk_reader *reader, size_t cache_size);
 void gk_graph_release(gk_graph *graph);
 
-/* Does that to a value from a reader or a caller. */
+/* Copies a value from a reader or a caller to the evaluator's arena, and parses it if it is JSON.
+ */
 bool gk_graph_adopt(gk_eval *eval, gk_value *value);
 
-/* An element id is text that no other vertex or edge has: its id, for an edge behind this. */
+/* An element id is the id as text. That of an edge starts with this, so that it is no vertex's. */
 #define GK_EDGE_MARK "e"
 void gk_add_element_id(gk_buf *out, gk_type type, gk_id id);
 
@@ -45,7 +46,7 @@ size_t gk_key_part_named(const gk_key_space *space, const char *name);
 bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_property_name *field,
                        gk_value *value);
 
-/* A map, and a list of strings. */
+/* These give a map and a list of strings. */
 bool gk_graph_properties(gk_graph *graph, const gk_value *element, gk_value *map);
 bool gk_graph_labels(gk_graph *graph, gk_id vertex, gk_value *list);
 
@@ -55,8 +56,5 @@ bool gk_graph_labels(gk_graph *graph, gk_id vertex, gk_value *list);
 gk_truth gk_labels_of_space(const gk_graph *graph, const gk_expr *test, const gk_key_space *space);
 bool gk_labels_of_type(const gk_expr *test, const gk_edge_type *type);
 bool gk_labels_of_vertex(gk_graph *graph, const gk_expr *test, gk_id vertex, bool *holds);
-
-/* How many vertices of a key space have a label. */
-uint64_t gk_label_count_in(const gk_label *label, const gk_key_space *space);
 
 #endif

@@ -1,7 +1,8 @@
 /* Tests of labels. The schema's counts settle most of them without a look at the vertex. */
 #include "query/graph.h"
 
-uint64_t gk_label_count_in(const gk_label *label, const gk_key_space *space) {
+/* How many vertices of a key space have a label. */
+static uint64_t count_in(const gk_label *label, const gk_key_space *space) {
     const gk_label_use *low = label->uses;
     for (size_t size = label->use_count; size > 1; size -= size / 2)
         low += low[size / 2].key_space <= space ? size / 2 : 0;
@@ -11,9 +12,8 @@ uint64_t gk_label_count_in(const gk_label *label, const gk_key_space *space) {
 static gk_truth label_of_space(const gk_graph *graph, const gk_expr *label,
                                const gk_key_space *space) {
     if (!label->name) return space->label_count ? GK_TRUE : GK_UNKNOWN;
-    uint64_t count = label->slot == GK_NO_NAME
-                         ? 0
-                         : gk_label_count_in(&graph->schema->labels[label->slot], space);
+    uint64_t count =
+        label->slot == GK_NO_NAME ? 0 : count_in(&graph->schema->labels[label->slot], space);
     return count == 0 ? GK_FALSE : count == space->count ? GK_TRUE : GK_UNKNOWN;
 }
 

@@ -1,5 +1,5 @@
-/* A join on what has no index: one is made for the query, once a scan would be repeated.
- */
+/* A join on what has no index: one is made for the query, once a scan would be repeated. It takes
+ * 16 bytes a vertex, and is done without if that is over a quarter of the memory that is left. */
 #include <stdlib.h>
 
 #include "expr/order.h"
@@ -14,8 +14,8 @@ static int compare_entries(const void *a, const void *b) {
     return gk_compare_numbers(((const entry *)a)->hash, ((const entry *)b)->hash);
 }
 
-/* A value that the subject cannot take may be one that another condition keeps from it. So that is
- * no failure yet, and the key space is scanned. */
+/* The subject may fail on a vertex that another condition would have left out, as in 1 / n.x. So
+ * that is no failure of the query yet: the index is given up, and the key space scanned. */
 static bool build(gk_query *query, size_t slot, const gk_access *access, gk_hash_index *index) {
     gk_eval *eval = &query->eval;
     gk_arena mark = eval->arena;

@@ -7,7 +7,7 @@
 
 /* What becomes of a pattern's rows. */
 typedef enum {
-    GK_EACH_ROW,
+    GK_EACH_ROW,   /* every one must come */
     GK_COUNTED,    /* rows that are alike may come as one, with their number in a slot */
     GK_ANY_OF_THEM /* or as one without it */
 } gk_demand;
@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
     const gk_pattern_part *element;
     gk_route route;
-    size_t from; /* slots */
+    size_t from; /* these three are slots */
     size_t edge;
     size_t to;
     bool to_is_known;
@@ -26,6 +26,22 @@ typedef struct {
     gk_demand demand; /* GK_EACH_ROW unless nothing tells its rows apart */
     size_t weight_slot;
 } gk_hop;
+
+/* Whether another part of the pattern has taken the edge in this row. */
+static inline bool gk_hop_is_taken(const gk_hop *hop, const gk_value *slots, gk_id edge) {
+    for (size_t i = 0; i < hop->others.count; i++) {
+        const gk_value *other = &slots[hop->others.items[i]];
+        if (other->type == GK_EDGE && other->as.edge.id == edge) return true;
+        for (size_t j = 0; other->type == GK_LIST && j < other->as.list.count; j++)
+            if (other->as.list.items[j].as.edge.id == edge) return true;
+    }
+    return false;
+}
+
+/* The vertex at which it must end, or GK_ANY_VERTEX. */
+static inline gk_id gk_hop_known_end(const gk_hop *hop, const gk_value *slots) {
+    return hop->to_is_known ? slots[hop->to].as.vertex : GK_ANY_VERTEX;
+}
 
 /* One edge. */
 void gk_add_expand(gk_query *query, gk_pipeline *pipeline, const gk_hop *hop);

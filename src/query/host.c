@@ -1,6 +1,5 @@
 #include "query/host.h"
 
-#include "base/text.h"
 #include "query/pipeline.h"
 #include "value/copy.h"
 

@@ -1,3 +1,4 @@
+/* Makes the picture of a MATCH from its clause. */
 #include "query/match.h"
 
 #include "query/functions.h"
@@ -38,28 +39,6 @@ static gk_match_vertex *add_vertex(gk_match *match, const gk_pattern_part *eleme
     return vertex;
 }
 
-static void constrain(gk_match *match, gk_match_vertex *vertex, gk_constraint constraint) {
-    gk_constraint *kept = vertex ? gk_query_alloc(match->query, 1, sizeof *kept) : NULL;
-    if (!kept) return;
-    *kept = constraint;
-    kept->next = vertex->constraints;
-    vertex->constraints = kept;
-}
-
-/* An edge that is known gives away both its ends. */
-static void constrain_ends(gk_match *match, const gk_match_link *link, gk_relation relation,
-                           const gk_expr *edges) {
-    for (size_t end = 0; edges && end < 2; end++)
-        constrain(match, link->ends[end],
-                  (gk_constraint){.relation = relation, .value = edges, .by_edge = true});
-}
-
-static const gk_expr *earlier_edge(gk_match *match, const gk_pattern_part *element) {
-    gk_expr *edge = gk_query_alloc(match->query, 1, sizeof *edge);
-    if (edge) *edge = (gk_expr){GK_EXPR_VARIABLE, .slot = element->same_as};
-    return edge;
-}
-
 static void add_link(gk_match *match, const gk_pattern *pattern, const gk_pattern_part *left) {
     const gk_schema *schema = match->query->graph.schema;
     const gk_pattern_part *element = left->next;
@@ -77,91 +56,6 @@ static void add_link(gk_match *match, const gk_pattern *pattern, const gk_patter
         if (types[i] && !link->route.end_type) link->route.first_type = i;
         if (types[i]) link->route.end_type = i + 1;
     }
-    if (element->same_as != GK_NO_SLOT && element->least > 0)
-        constrain_ends(match, link, GK_IS, earlier_edge(match, element));
-}
-
-/* Whether it uses no variable but that one and its loops' own. */
-static bool is_only_of(const gk_query *query, const gk_expr *expr, size_t slot,
-                       size_t first_local) {
-    for (size_t i = 0; expr && i < expr->count; i++)
-        if (!is_only_of(query, expr->arguments[i], slot, first_local)) return false;
-    return !expr || expr->kind != GK_EXPR_VARIABLE || expr->slot == slot ||
-           (expr->slot >= first_local && gk_query_variable(query, expr->slot)->is_local);
-}
-
-static void take_identity(gk_match *match, const gk_expr *variable, gk_relation relation,
-                          const gk_expr *value) {
-    constrain(match, gk_match_vertex_of(match, variable),
-              (gk_constraint){.relation = relation, .value = value});
-    for (const gk_match_link *link = match->links; link < match->links + match->link_count; link++)
-        if (link->element->variable->slot == variable->slot && !link->element->repeats)
-            constrain_ends(match, link, relation, value);
-}
-
-/* `subject` stands in that relation to `value`. */
-static void take_relation(gk_match *match, const gk_expr *subject, gk_relation relation,
-                          const gk_expr *value) {
-    bool id = subject->kind == GK_EXPR_CALL && (strcmp(subject->function->name, "id") == 0 ||
-                                                strcmp(subject->function->name, "elementId") == 0);
-    const gk_expr *owner =
-        id || subject->kind == GK_EXPR_PROPERTY ? subject->arguments[0] : subject;
-    if (owner->kind == GK_EXPR_VARIABLE && subject->kind == GK_EXPR_PROPERTY)
-        constrain(match, gk_match_vertex_of(match, owner),
-                  (gk_constraint){NULL, subject, subject->hosted, relation, .value = value});
-    else if (owner->kind == GK_EXPR_VARIABLE && relation <= GK_IS_AMONG)
-        take_identity(match, owner, relation, value);
-    gk_slot_set needs = owner->kind != GK_EXPR_VARIABLE && relation <= GK_IS_AMONG
-                            ? gk_match_needs(match, subject)
-                            : 0;
-    for (gk_match_vertex *vertex = match->vertices;
-         needs && vertex < match->vertices + match->vertex_count; vertex++)
-        if (needs == gk_match_slot(match, vertex->variable->slot) &&
-            is_only_of(match->query, subject, vertex->variable->slot, match->clause->first_slot))
-            constrain(match, vertex,
-                      (gk_constraint){.subject = subject, .relation = relation, .value = value});
-}
-
-static void take_constraints(gk_match *match, const gk_expr *test) {
-    gk_expr *const *sides = test->arguments;
-    if (test->kind == GK_EXPR_IN || test->kind == GK_EXPR_IN_SET)
-        take_relation(match, sides[0], GK_IS_AMONG, sides[1]);
-    if (test->kind == GK_EXPR_STARTS_WITH) take_relation(match, sides[0], GK_STARTS_WITH, sides[1]);
-    for (size_t i = 2; test->kind == GK_EXPR_COMPARE && i < test->count; i += 2) {
-        gk_comparison comparison = (gk_comparison)sides[i - 1]->value.as.integer;
-        bool below = comparison == GK_LESS || comparison == GK_AT_MOST;
-        if (comparison == GK_UNEQUAL) continue;
-        take_relation(match, sides[i - 2],
-                      comparison == GK_EQUAL ? GK_IS
-                      : below                ? GK_UP_TO
-                                             : GK_FROM,
-                      sides[i]);
-        take_relation(match, sides[i],
-                      comparison == GK_EQUAL ? GK_IS
-                      : below                ? GK_FROM
-                                             : GK_UP_TO,
-                      sides[i - 2]);
-    }
-}
-
-static bool has_slots_from(const gk_expr *expr, size_t first) {
-    for (size_t i = 0; expr && i < expr->count; i++)
-        if (has_slots_from(expr->arguments[i], first)) return true;
-    return expr && expr->kind == GK_EXPR_VARIABLE && expr->slot >= first;
-}
-
-static void take_later_constraints(gk_match *match, const gk_expr *test) {
-    for (size_t i = 0; test->kind == GK_EXPR_AND && i < test->count; i++)
-        take_later_constraints(match, test->arguments[i]);
-    if (!has_slots_from(test, match->clause->end_slot)) take_constraints(match, test);
-}
-
-/* The WHERE of a WITH that only passes rows on can guide the search too. */
-static void look_ahead(gk_match *match) {
-    const gk_clause *next = match->clause->next;
-    if (!match->clause->optional && next && next->kind == GK_WITH && next->where &&
-        !next->aggregates && !next->distinct && !next->skip && !next->limit)
-        take_later_constraints(match, next->where);
 }
 
 static void take_labels(gk_match *match, const gk_expr *test) {
@@ -174,6 +68,7 @@ static void take_labels(gk_match *match, const gk_expr *test) {
     }
 }
 
+/* Where only some of a key space have the labels, it guesses half. */
 static void count_vertices(const gk_schema *schema, gk_match_vertex *vertex) {
     for (size_t i = 0; i < schema->key_space_count; i++)
         vertex->count += (double)schema->key_spaces[i].count *
@@ -204,9 +99,9 @@ bool gk_match_init(gk_match *match, gk_query *query, const gk_clause *clause) {
     for (const gk_item *item = clause->items; item && !query->failure.status; item = item->next) {
         match->conditions[match->condition_count++] =
             (gk_condition){item, .needs = gk_match_needs(match, item->expr)};
-        (item->expr->kind == GK_EXPR_LABELS ? take_labels : take_constraints)(match, item->expr);
+        if (item->expr->kind == GK_EXPR_LABELS) take_labels(match, item->expr);
     }
-    look_ahead(match);
+    if (!query->failure.status) gk_match_constrain(match);
     for (size_t i = 0; !query->failure.status && i < match->vertex_count; i++)
         count_vertices(query->graph.schema, &match->vertices[i]);
     return !query->failure.status;

@@ -4,16 +4,15 @@
 
 #include "query/find.h"
 
-/* By bit, from the clause's first slot. */
+/* The slots of the clause's patterns, a bit each, from its first slot on. */
 __extension__ typedef unsigned __int128 gk_slot_set;
 
 typedef struct {
     const gk_expr *variable;
-    gk_truth
-        *spaces; /* for each key space: whether it may be there, and then surely has its labels */
+    gk_truth *spaces; /* by key space: whether all there have its labels, none, or some */
     const gk_constraint *constraints;
     double count; /* of the vertices in those that have its labels */
-    size_t links;
+    size_t links; /* that end at it */
 } gk_match_vertex;
 
 typedef struct {
@@ -39,10 +38,14 @@ typedef struct {
     size_t link_count;
     gk_condition *conditions;
     size_t condition_count;
-    gk_slot_set known;
+    gk_slot_set known; /* set by the operators so far */
 } gk_match;
 
+/* Its arrays lie in the query's arena. */
 bool gk_match_init(gk_match *match, gk_query *query, const gk_clause *clause);
+
+/* The last step of that, which gives the vertices their constraints: match_constraints.c. */
+void gk_match_constrain(gk_match *match);
 
 /* Empty for a slot that is not one of the clause's patterns'. */
 gk_slot_set gk_match_slot(const gk_match *match, size_t slot);
@@ -75,6 +78,7 @@ double gk_estimate_degree(const gk_match *match, const gk_match_link *link, size
 /* Rows for each row, if the link is followed from that end. */
 double gk_estimate_growth(const gk_match *match, const gk_match_link *link, size_t end);
 
+/* Whether its edges can have that direction, as seen from that end. */
 static inline bool gk_link_goes(const gk_match_link *link, size_t end, gk_direction direction) {
     return link->route.directions[end ? !direction : direction];
 }

@@ -1,3 +1,5 @@
+/* Each access in turn yields spans of positions, which are merged so that none comes twice. A
+ * position is a vertex's id, or by an index the place of an entry that holds one. */
 #include <stdlib.h>
 
 #include "query/find.h"
@@ -8,7 +10,7 @@ typedef struct {
     gk_op op;
     gk_find find;
     gk_hash_index *hashes; /* for each access */
-    size_t started;        /* of those */
+    size_t started;        /* accesses */
     gk_buf spans;
     size_t next_span;
     gk_span span; /* what is left of the one in hand */
@@ -33,23 +35,27 @@ static gk_id id_in(const gk_value *value) {
     return gk_parse_plain_int(text, &id) ? (gk_id)id : GK_ANY_VERTEX;
 }
 
-/* An edge stands for its two ends. */
+static bool add_ends(gk_buf *spans, const gk_schema *schema, const gk_edge *edge) {
+    add_vertex(spans, schema, edge->from);
+    add_vertex(spans, schema, edge->to);
+    return true;
+}
+
+/* Adds the vertex that a value, or each item of a list, names. An edge stands for its two ends, and
+ * with `by_edge` so does its id. */
 static bool add_identified(gk_query *query, gk_buf *spans, bool by_edge, const gk_value *value) {
     const gk_schema *schema = query->graph.schema;
-    gk_edge edge = value->type == GK_EDGE
-                       ? value->as.edge
-                       : (gk_edge){id_in(value), id_in(value), GK_ANY_VERTEX, NULL};
+    const gk_table *edges = &query->graph.reader->store->tables[GK_TABLE_OUT];
     for (size_t i = 0; value->type == GK_LIST && i < value->as.list.count; i++)
         if (!gk_eval_tick(&query->eval) ||
             !add_identified(query, spans, by_edge, &value->as.list.items[i]))
             return false;
-    if (by_edge && !edge.type && edge.id < schema->edges &&
-        gk_adjacency_find(&query->graph.reader->store->tables[GK_TABLE_OUT], schema, &edge,
-                          &query->failure))
-        return false;
-    add_vertex(spans, schema, edge.from);
-    add_vertex(spans, schema, edge.to);
-    return true;
+    if (value->type == GK_EDGE) return add_ends(spans, schema, &value->as.edge);
+    gk_id id = id_in(value);
+    if (!by_edge) return add_vertex(spans, schema, id), true;
+    gk_edge edge = {.id = id};
+    return id >= schema->edges || (!gk_adjacency_find(edges, schema, &edge, &query->failure) &&
+                                   add_ends(spans, schema, &edge));
 }
 
 static int compare_spans(const void *a, const void *b) {

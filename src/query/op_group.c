@@ -1,4 +1,5 @@
-/* Grouping by a hash table. A group's accumulators lie behind its keys. */
+/* Grouping by a hash table. A group's accumulators lie behind its keys. It holds every group, and
+ * every value that an aggregate collects or must tell apart. */
 #include "query/aggregate.h"
 #include "query/operators.h"
 #include "query/row_set.h"
@@ -11,8 +12,7 @@ typedef struct {
     size_t weight_slot;
     gk_value *keys;
     gk_row_set groups;
-    gk_row_set
-        *seen; /* for each aggregate, if it is DISTINCT: a value, and its group if there are keys */
+    gk_row_set *seen; /* by aggregate, for DISTINCT: a value, and with keys its group */
     size_t aggregate_count;
     size_t next;
 } group_op;

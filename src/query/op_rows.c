@@ -1,5 +1,4 @@
 /* Operators that work on one row at a time. */
-#include "base/text.h"
 #include "expr/functions.h"
 #include "query/operators.h"
 
@@ -41,8 +40,9 @@ static gk_status let(gk_query *query, gk_op *op, bool first) {
     const row_op *own = (row_op *)op;
     if (!first) return GK_DONE;
     query->versions[own->slot]++;
-    return gk_query_status(query,
-                           gk_evaluate(&query->eval, own->expr, &query->eval.slots[own->slot]));
+    return gk_evaluate(&query->eval, own->expr, &query->eval.slots[own->slot])
+               ? GK_OK
+               : query->failure.status;
 }
 
 void gk_add_let(gk_query *query, gk_pipeline *pipeline, size_t slot, const gk_expr *expr) {

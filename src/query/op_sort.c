@@ -1,5 +1,6 @@
-/* ORDER BY, stable. With a LIMIT, rows are thinned out whenever twice as many as are wanted have
- * come, and from then on one that is no better than the worst of those is dropped at sight. */
+/* ORDER BY, stable and in memory. With a LIMIT, rows are thinned out whenever twice as many as are
+ * wanted have come, and from then on one that is no better than the worst of those is dropped at
+ * sight. */
 #include "expr/order.h"
 #include "query/operators.h"
 #include "value/copy.h"
@@ -15,8 +16,7 @@ typedef struct {
     const gk_clause *clause;
     gk_slots carried;
     size_t key_count;
-    size_t width; /* a row is its keys and the carried values, and then a flag for each that is
-                     shared */
+    size_t width; /* of a row: its keys, then the carried values */
     shared_value *shared;
     gk_arena lasting; /* for those */
     gk_buf rows;      /* pointers into the arena */
@@ -65,6 +65,7 @@ static bool sort_rows(gk_query *query, sort_op *own) {
     return sorted;
 }
 
+/* Behind a row's values lies a flag for each, which says that it is shared. */
 static size_t row_size(const sort_op *own) {
     return own->width * (sizeof(gk_value) + sizeof(bool));
 }

@@ -3,12 +3,14 @@
 #define GK_QUERY_PARSE_H
 
 #include "expr/parser.h"
+#include "graphkiln/query.h"
 #include "query/tree.h"
 
+/* Every gk_parser here is the first member of one of these. */
 typedef struct {
     gk_parser parser;
-    gk_item **conditions; /* the end of those of the MATCH under way */
-    struct {              /* for what there is no memory for */
+    gk_item **conditions; /* where the next of the MATCH under way goes */
+    struct {              /* handed out when memory runs out */
         gk_pattern_part pattern_part;
         gk_pattern pattern;
         gk_item item;
@@ -18,10 +20,14 @@ typedef struct {
     } stand_in;
 } gk_query_parser;
 
-/* `in_braces`: it need not end with RETURN. */
-gk_statement *gk_parse_statement(gk_parser *parser, bool in_braces);
+/* The query's one statement, or the next of its script; NULL if that has no more. A failure stays
+ * in the query. */
+gk_statement *gk_parse_query(gk_query *query);
 
 /* The rest is for the parser's own files. */
+
+/* `in_braces`: it need not end with RETURN. */
+gk_statement *gk_parse_statement(gk_parser *parser, bool in_braces);
 
 const gk_grammar *gk_query_grammar(void);
 

@@ -78,7 +78,7 @@ static void parse_order(gk_parser *parser, gk_clause *clause) {
     } while (gk_parser_accept(parser, ","));
 }
 
-/* Standing alone, they are as behind WITH *. False if there is none of them. */
+/* ORDER BY, SKIP and LIMIT; false if there is none of them. */
 static bool parse_paging(gk_parser *parser, gk_clause *clause) {
     if (gk_parser_accept(parser, "order")) parse_order(parser, clause);
     clause->skip = parse_after(parser, gk_parser_sees(parser, 0, "offset") ? "offset" : "skip");
@@ -180,7 +180,7 @@ static gk_clause *parse_clause(gk_parser *parser, bool first) {
         parse_projection(parser, clause, GK_WITH);
     else if (gk_parser_accept(parser, "return"))
         parse_projection(parser, clause, GK_RETURN);
-    else if (!first && parse_paging(parser, clause))
+    else if (!first && parse_paging(parser, clause)) /* alone, they are as behind WITH * */
         clause->kind = GK_WITH, clause->star = true;
     else
         return NULL;

@@ -1,8 +1,6 @@
 /* Patterns. Their labels and properties are turned into conditions, as if they stood in WHERE. */
-#include "base/text.h"
 #include "query/functions.h"
 #include "query/parse.h"
-#include "value/parse.h"
 
 /* How far ahead the token behind a pair of brackets is. */
 static size_t past_brackets(const gk_parser *parser, size_t ahead, const char *open,
@@ -99,7 +97,7 @@ static gk_expr *mention(gk_parser *parser, const gk_expr *variable) {
     return gk_parser_variable(parser, variable->offset, variable->name);
 }
 
-/* Of an edge that repeats, it must hold for each. */
+/* The condition that a property has a value. Of an edge that repeats, it must hold for each. */
 static void require(gk_parser *parser, const gk_pattern_part *element, const gk_expr *key,
                     gk_expr *value) {
     size_t offset = key->offset;

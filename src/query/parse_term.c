@@ -1,6 +1,4 @@
-/* What queries add to expressions: parameters, aggregates, subqueries, labels and map projections.
- */
-#include "base/text.h"
+/* What queries add to expressions: parameters, aggregates, subqueries, labels and projections. */
 #include "query/aggregate.h"
 #include "query/functions.h"
 #include "query/parse.h"
@@ -159,11 +157,15 @@ static void parse_selector(gk_parser *parser, const gk_expr *owner) {
     bool property = gk_parser_accept(parser, ".");
     const char *name = gk_parser_name(parser);
     gk_parser_push(parser, gk_parser_literal(parser, offset, gk_string(name)));
-    gk_parser_push(
-        parser, property                        ? gk_parser_property(parser, offset,
-                                                                     gk_parser_variable(parser, offset, owner->name), name)
-                : gk_parser_accept(parser, ":") ? gk_parse_expression(parser)
-                                                : gk_parser_variable(parser, offset, name));
+    gk_expr *value;
+    if (property)
+        value = gk_parser_property(parser, offset, gk_parser_variable(parser, offset, owner->name),
+                                   name);
+    else if (gk_parser_accept(parser, ":"))
+        value = gk_parse_expression(parser);
+    else
+        value = gk_parser_variable(parser, offset, name);
+    gk_parser_push(parser, value);
 }
 
 static gk_expr *parse_projection(gk_parser *parser, gk_expr *owner, size_t offset) {

@@ -2,8 +2,10 @@
 
 #include <stdio.h>
 
+enum { MAX_OPERATORS = 2000 };
+
 void *gk_op_add(gk_query *query, gk_pipeline *pipeline, const gk_op_kind *kind) {
-    if (query->operator_count++ == GK_MAX_OPERATORS)
+    if (query->operator_count++ == MAX_OPERATORS)
         gk_query_fail(query, query->compiler.offset,
                       "the query needs more than 2,000 steps, which is the limit; pass a list as a "
                       "parameter, and UNWIND it");

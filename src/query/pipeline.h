@@ -27,13 +27,13 @@ struct gk_op {
     const gk_op_kind *kind;
     gk_op *before;
     gk_op *after;
-    gk_op *older; /* among all of the query's */
-    gk_pipeline *inner;
+    gk_op *older;       /* among all of the query's */
+    gk_pipeline *inner; /* those that it runs itself */
     size_t inner_count;
-    gk_arena mark; /* behind its last row */
-    bool wraps;    /* from here on, for EXPLAIN */
+    gk_arena mark; /* the evaluator's, when it gave its last row */
+    bool wraps;    /* it came from gk_op_wrap; this and the rest are for EXPLAIN */
     const char *detail;
-    double rows;
+    double rows; /* an estimate, or below 0 */
 };
 
 /* Adds a zeroed operator, or gives NULL after a failure. */
@@ -42,12 +42,12 @@ void *gk_op_add(gk_query *query, gk_pipeline *pipeline, const gk_op_kind *kind);
 /* The same, for one that runs `inner` for each row. */
 void *gk_op_nest(gk_query *query, gk_pipeline *pipeline, const gk_op_kind *kind, gk_pipeline inner);
 
-/* The same, with what the pipeline had so far as that. */
+/* The same, where `inner` is all that the pipeline had so far. */
 void *gk_op_wrap(gk_query *query, gk_pipeline *pipeline, const gk_op_kind *kind);
 
 void gk_pipeline_join(gk_pipeline *pipeline, gk_pipeline more);
 
-/* Takes away all but the first operator. */
+/* Takes away all but the first operator, and returns them. */
 gk_pipeline gk_pipeline_cut(gk_pipeline *pipeline);
 
 /* The arguments for a "%.*s". */

@@ -3,16 +3,8 @@
 
 #include "query/aggregate.h"
 
-/* What the clauses from this one on make of the rows before them; `last` is that on the rows that
- * they give. Chance would tell any two apart. */
-static gk_demand demand_of(const gk_clause *clause, gk_demand last) {
-    for (; clause && !clause->aggregates && !clause->distinct; clause = clause->next) {
-        if (clause->is_random || clause->skip || clause->limit) return GK_EACH_ROW;
-        if (last == GK_COUNTED) last = GK_EACH_ROW;
-        if (clause->next && clause->next->aggregates)
-            return demand_of(clause->next, last) == GK_ANY_OF_THEM ? GK_ANY_OF_THEM : GK_EACH_ROW;
-    }
-    if (!clause || clause->is_random) return clause ? GK_EACH_ROW : last;
+/* Of a clause that groups its rows, by aggregates or by DISTINCT. */
+static gk_demand demand_of_groups(const gk_clause *clause) {
     gk_demand demand = GK_ANY_OF_THEM;
     for (const gk_item *item = clause->aggregates; item; item = item->next) {
         gk_aggregate_kind kind = gk_aggregate_kind_of(item->expr);
@@ -21,6 +13,18 @@ static gk_demand demand_of(const gk_clause *clause, gk_demand last) {
         demand = GK_COUNTED;
     }
     return demand;
+}
+
+/* What becomes of a MATCH's rows; `last` is what becomes of its statement's. The first clause that
+ * groups decides, unless chance, SKIP or LIMIT tells the rows apart before it. */
+static gk_demand demand_on(const gk_clause *match, gk_demand last) {
+    const gk_clause *clause = match;
+    for (; clause && !clause->aggregates && !clause->distinct; clause = clause->next)
+        if (clause->is_random || clause->skip || clause->limit) return GK_EACH_ROW;
+    if (clause && clause->is_random) return GK_EACH_ROW;
+    gk_demand demand = clause ? demand_of_groups(clause) : last;
+    /* A row's weight is not carried through other clauses. */
+    return demand == GK_COUNTED && clause != match->next ? GK_EACH_ROW : demand;
 }
 
 static gk_pipeline plan_statement(gk_query *query, const gk_statement *statement, gk_demand demand,
@@ -46,7 +50,7 @@ static size_t plan_clauses(gk_query *query, const gk_statement *branch, gk_deman
     size_t weight_slot = GK_NO_SLOT;
     for (const gk_clause *clause = branch->clauses; clause && !query->failure.status;
          clause = clause->next) {
-        gk_demand demand = clause->is_random ? GK_EACH_ROW : demand_of(clause->next, last_demand);
+        gk_demand demand = clause->kind == GK_MATCH ? demand_on(clause, last_demand) : GK_EACH_ROW;
         query->compiler.offset = clause->offset;
         if (clause->kind == GK_MATCH || clause->kind == GK_CALL)
             plan_source(query, clause, demand, pipeline);
@@ -55,12 +59,13 @@ static size_t plan_clauses(gk_query *query, const gk_statement *branch, gk_deman
         else
             gk_plan_projection(query, clause, branch->first_slot, weight_slot, pipeline);
         if (clause->where) gk_add_filter(query, pipeline, clause->where);
-        weight_slot =
-            clause->kind == GK_MATCH && demand == GK_COUNTED ? clause->weight_slot : GK_NO_SLOT;
+        weight_slot = demand == GK_COUNTED ? clause->weight_slot : GK_NO_SLOT;
     }
     return weight_slot;
 }
 
+/* A UNION, and a statement that returns a variable from outside it, need an operator that copies
+ * their results to the slots of the columns. `weight_slot` may be NULL. */
 static gk_pipeline plan_statement(gk_query *query, const gk_statement *statement, gk_demand demand,
                                   size_t *weight_slot) {
     gk_pipeline pipeline = {0};

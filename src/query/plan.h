@@ -12,8 +12,8 @@ void gk_plan(gk_query *query, const gk_statement *statement);
 void gk_plan_match(gk_query *query, const gk_clause *clause, gk_demand demand,
                    gk_pipeline *pipeline);
 
-/* Adds those of a WITH or a RETURN, but not its WHERE. The statement's slots start at `first_slot`.
- */
+/* Adds those of a WITH or a RETURN, but not its WHERE. `first_slot` is the statement's, and
+ * `weight_slot` that of the rows that reach it, or GK_NO_SLOT. */
 void gk_plan_projection(gk_query *query, const gk_clause *clause, size_t first_slot,
                         size_t weight_slot, gk_pipeline *pipeline);
 

@@ -50,8 +50,8 @@ static bool is_of_path(const gk_expr *expr, const char *function, const gk_match
            expr->arguments[0]->slot == link->pattern->variable->slot;
 }
 
-/* An all(), a none() or a NOT any(). The walk then settles the condition, unless the path has more
- * links. */
+/* Makes an all(), a none() or a NOT any() over the link's edges or vertices a test at each step.
+ * That settles the condition, unless it is about a path with more links. */
 static void take_guard(gk_match_planner *p, const gk_match_link *link, gk_condition *condition,
                        gk_route *route) {
     const gk_expr *test = condition->item->expr;
@@ -97,6 +97,7 @@ static void prune(gk_match_planner *p, const gk_match_link *link, gk_hop *hop) {
     gk_planner_drop_unused_paths(p);
 }
 
+/* The less is asked of the edges, the cheaper the operator that will do. */
 static void add_operator(gk_match_planner *p, const gk_match_link *link, gk_hop *hop) {
     gk_query *query = p->match.query;
     gk_pipeline tests = {0};

@@ -8,9 +8,8 @@ typedef struct {
     gk_match match;
     gk_pipeline *pipeline;
     gk_demand demand;
-    bool *
-        *possible; /* for each vertex: the key spaces that its operator can give, or NULL for any */
-    double rows;
+    bool **possible; /* by vertex: the key spaces that its operator can give; NULL for any */
+    double rows;     /* an estimate, after the operators so far */
 } gk_match_planner;
 
 /* The next operator sets this slot. */

@@ -1,6 +1,7 @@
 /* WITH and RETURN: grouping, and what is worked out before and after the order is known. */
 #include "query/find.h"
 #include "query/plan.h"
+#include "query/slots.h"
 
 typedef struct {
     gk_query *query;
@@ -9,20 +10,7 @@ typedef struct {
     bool keys_are_set; /* by grouping */
 } projection;
 
-static bool uses_slot(const gk_expr *expr, size_t slot) {
-    for (size_t i = 0; expr && i < expr->count; i++)
-        if (uses_slot(expr->arguments[i], slot)) return true;
-    return expr && expr->kind == GK_EXPR_VARIABLE && expr->slot == slot;
-}
-
-static void mark_slots(const gk_query *query, const gk_expr *expr, bool *marks) {
-    for (size_t i = 0; expr && i < expr->count; i++)
-        mark_slots(query, expr->arguments[i], marks);
-    if (expr && expr->kind == GK_EXPR_VARIABLE && !gk_query_variable(query, expr->slot)->is_local)
-        marks[expr->slot] = true;
-}
-
-/* Whether a key of the groups is the variable itself, or without that a property of it. */
+/* Whether a key of the groups is the variable itself, or that property of it if one is named. */
 static bool groups_by(const gk_clause *clause, size_t slot, const char *property) {
     for (const gk_item *item = clause->items; item; item = item->next) {
         const gk_expr *expr = item->expr;
@@ -33,7 +21,8 @@ static bool groups_by(const gk_clause *clause, size_t slot, const char *property
     return false;
 }
 
-/* Two floats, or two texts of JSON, can differ as keys and yet tie. */
+/* Whether no two of the vertices can fall into one group. Two floats, points or texts of JSON can
+ * differ as keys and yet tie. */
 static bool tells_apart(const gk_clause *clause, const gk_find *find) {
     const gk_key_space *space = find->access_count == 1 ? find->accesses->space : NULL;
     if (!space || space->hidden_key || !space->key_count)
@@ -49,17 +38,15 @@ static bool tells_apart(const gk_clause *clause, const gk_find *find) {
 static bool groups_by_vertex(const projection *p, const gk_pipeline *pipeline) {
     const gk_clause *clause = p->clause;
     const gk_find *find = gk_find_of(pipeline->first);
-    bool *marks = find && !clause->is_random && tells_apart(clause, find)
-                      ? gk_query_alloc(p->query, clause->end_slot, sizeof *marks)
-                      : NULL;
-    if (!marks) return false;
+    if (!find || clause->is_random || !tells_apart(clause, find)) return false;
     for (const gk_item *item = clause->items; item; item = item->next)
-        if (!item->aggregates) mark_slots(p->query, item->expr, marks);
-    for (size_t slot = p->first_slot; slot < clause->end_slot; slot++)
-        if (marks[slot] && slot != find->slot) return false;
+        if (!item->aggregates && (gk_reads_slots(item->expr, p->first_slot, find->slot) ||
+                                  gk_reads_slots(item->expr, find->slot + 1, clause->first_slot)))
+            return false;
     return true;
 }
 
+/* Whether it needs an operator of its own to set its slot. */
 static bool is_computed(const projection *p, const gk_item *item) {
     return (!p->keys_are_set || item->aggregates) &&
            (item->expr->kind != GK_EXPR_VARIABLE || item->expr->slot != item->slot);
@@ -72,10 +59,10 @@ static bool comes_late(const projection *p, const gk_item *item) {
         !is_computed(p, item))
         return false;
     for (const gk_item *key = clause->order; key; key = key->next)
-        if (uses_slot(key->expr, item->slot)) return false;
+        if (gk_reads_slots(key->expr, item->slot, item->slot + 1)) return false;
     for (const gk_item *other = clause->aggregates ? clause->items : NULL; other;
          other = other->next)
-        if (uses_slot(other->expr, item->slot)) return false;
+        if (gk_reads_slots(other->expr, item->slot, item->slot + 1)) return false;
     return true;
 }
 
@@ -86,10 +73,10 @@ static gk_slots carried_slots(const projection *p) {
     gk_slots slots = {gk_query_alloc(p->query, clause->end_slot - p->first_slot, sizeof(size_t)),
                       0};
     if (!marks || !slots.items) return slots;
-    mark_slots(p->query, clause->where, marks);
+    gk_mark_slots(p->query, clause->where, marks);
     for (const gk_item *item = clause->items; item; item = item->next) {
         marks[item->slot] = !comes_late(p, item);
-        if (!marks[item->slot]) mark_slots(p->query, item->expr, marks);
+        if (!marks[item->slot]) gk_mark_slots(p->query, item->expr, marks);
     }
     for (size_t slot = p->first_slot; slot < clause->end_slot; slot++)
         if (marks[slot]) slots.items[slots.count++] = slot;

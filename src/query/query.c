@@ -1,12 +1,9 @@
-/* A query's life, and the wording of its failures. */
+/* A query's life: it is compiled as tree.h shows, gives its rows, and is closed. */
 #include "base/text.h"
 #include "query/bind.h"
 #include "query/host.h"
 #include "query/parse.h"
 #include "query/plan.h"
-#include "value/copy.h"
-
-#define LONGEST_TEXT (16 * GK_MIB)
 
 static gk_query *make(gk_budget *pool, gk_reader *reader, gk_bytes text,
                       const gk_query_options *options) {
@@ -43,90 +40,7 @@ void gk_query_close(gk_query *query) {
     gk_free(query);
 }
 
-static void add_place(gk_bytes text, size_t offset, gk_error *error) {
-    enum { SHOWN = 24 };
-    size_t line = 1;
-    size_t start = 0;
-    for (size_t i = 0; i < offset; i++)
-        if (text.data[i] == '\n') line++, start = i + 1;
-    gk_bytes rest = gk_bytes_after(text, offset);
-    const uint8_t *end = rest.size ? memchr(rest.data, '\n', rest.size) : NULL;
-    if (end) rest.size = (size_t)(end - rest.data) - (end > rest.data && end[-1] == '\r');
-    rest.size = gk_text_offset(rest, SHOWN);
-    gk_error_prefix(error, "line %zu, column %zu%s%s: ", line,
-                    gk_text_length((gk_bytes){text.data + start, offset - start}) + 1,
-                    rest.size ? ", at " : "", rest.size ? gk_quote(rest).text : "");
-}
-
-static gk_status conclude(gk_query *query, gk_status status) {
-    gk_error *failure = &query->failure;
-    const gk_expr *culprit = query->eval.culprit;
-    if (status == GK_NO_MEMORY && query->budget.exceeded)
-        gk_error_set(failure, status,
-                     "the query needs more than its limit of %zu MiB; narrow it, or raise --memory",
-                     query->options.memory / GK_MIB);
-    else if (status == GK_NO_MEMORY && query->budget.parent)
-        gk_error_set(failure, GK_BUSY, GK_POOL_IS_EMPTY);
-    else if (status == GK_NO_MEMORY)
-        gk_error_set_memory(failure, NULL);
-    else if (status == GK_BAD_DATA
-                 ? culprit != NULL
-                 : status == GK_INVALID || status == GK_UNSUPPORTED || status == GK_READ_ONLY)
-        add_place(query->text, culprit ? culprit->offset : query->compiler.offset, failure);
-    return query->outcome = status > GK_DONE ? failure->status : status;
-}
-
-gk_status gk_query_abort(gk_query *query, gk_error *error) {
-    conclude(query, query->failure.status);
-    *error = query->failure;
-    return error->status;
-}
-
-/* Moves past one statement and its semicolon. It gives NULL if that is empty. */
-static gk_statement *parse(gk_query *query, size_t *offset) {
-    gk_query_parser own = {
-        .parser = {&query->compiler, gk_query_grammar(), .error = &query->failure}};
-    gk_parser *parser = &own.parser;
-    gk_statement *statement = NULL;
-    gk_parser_start(parser, query->text, *offset);
-    if (parser->token != parser->end && !gk_parser_sees(parser, 0, ";")) {
-        query->explains = gk_parser_accept(parser, "explain");
-        statement = gk_parse_statement(parser, false);
-    }
-    gk_parser_accept(parser, ";");
-    if (parser->token != parser->end) gk_parser_miss(parser, "the end");
-    gk_bytes source = gk_bytes_between(query->text.data + *offset,
-                                       query->text.data + gk_max(*offset, parser->end->offset));
-    if (!parser->status && !gk_text_is_valid(source))
-        gk_parser_fail(parser, *offset + gk_text_valid_prefix(source), "this is not UTF-8 text");
-    if (!parser->status) *offset = parser->end->offset;
-    gk_parser_release(parser);
-    return statement;
-}
-
-static gk_statement *parse_next(gk_query *query, size_t *offset) {
-    gk_statement *statement = NULL;
-    while (!statement && !query->failure.status && *offset < query->text.size)
-        statement = parse(query, offset);
-    return statement;
-}
-
-static gk_statement *parse_wanted(gk_query *query) {
-    size_t offset = 0;
-    if (gk_bytes_start_with(query->text, gk_bytes_of("\xEF\xBB\xBF")))
-        query->text = gk_bytes_after(query->text, 3);
-    if (query->text.size > LONGEST_TEXT)
-        gk_error_set(&query->failure, GK_INVALID,
-                     "the text is longer than 16 MiB, which is the limit; pass data as parameters");
-    if (query->options.script_offset) return parse_next(query, query->options.script_offset);
-    gk_statement *statement = parse_next(query, &offset);
-    size_t end = offset;
-    if (!statement) gk_query_fail(query, 0, "the query is empty");
-    if (parse_next(query, &offset))
-        gk_query_fail(query, end, "there is a second query; send one at a time");
-    return statement;
-}
-
+/* Why a parameter cannot be used, or NULL. */
 static const char *fault_of(const gk_value *value, unsigned levels) {
     if (value->type != GK_LIST && value->type != GK_MAP)
         return value->type == GK_NULL ? NULL : gk_value_fault(value);
@@ -175,11 +89,11 @@ gk_status gk_query_open_in(gk_budget *pool, gk_reader *reader, gk_bytes text,
     *opened = NULL;
     if (!query) return gk_fail_memory(error, NULL);
     gk_query_resume(query);
-    gk_statement *statement = parse_wanted(query);
+    gk_statement *statement = gk_parse_query(query);
     if (statement && !query->failure.status) compile(query, statement);
     gk_query_pause(query);
-    gk_status status =
-        conclude(query, query->failure.status || statement ? query->failure.status : GK_DONE);
+    gk_status status = gk_query_conclude(
+        query, query->failure.status || statement ? query->failure.status : GK_DONE);
     if (status > GK_DONE) *error = query->failure;
     if (status)
         gk_query_close(query);
@@ -207,7 +121,7 @@ const char *const *gk_query_notes(const gk_query *query, size_t *count) {
 gk_status gk_query_next(gk_query *query, const gk_value **row, gk_error *error) {
     if (!query->outcome) {
         gk_query_resume(query);
-        conclude(query, gk_pull(query, &query->plan, !query->started));
+        gk_query_conclude(query, gk_pull(query, &query->plan, !query->started));
         gk_query_pause(query);
         query->started = true;
     }

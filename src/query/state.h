@@ -11,8 +11,6 @@
 #include "query/graph.h"
 #include "query/tree.h"
 
-enum { GK_MAX_VARIABLES = 10000, GK_MAX_OPERATORS = 2000 };
-
 /* What is known of a value beforehand. GK_NULL is anything, and any value may be null. */
 typedef struct {
     gk_type type;
@@ -23,10 +21,10 @@ typedef struct {
     gk_known_type shape;
     bool is_local;   /* to a loop in an expression */
     bool is_certain; /* it is never null */
-    size_t uses;     /* by expressions */
+    size_t uses;     /* by expressions and later patterns, which the planner must serve */
     size_t counts;   /* of those, how many are count(it), */
     size_t reads;    /* and how many read the property `field` */
-    const gk_property_name *field;
+    const gk_property_name *field; /* the first that is read of it, or NULL */
 } gk_variable;
 
 struct gk_query {
@@ -37,9 +35,9 @@ struct gk_query {
     gk_bytes text;
     gk_query_options options;
     gk_graph graph;
-    gk_buf variables;   /* gk_variable, by slot */
-    uint64_t *versions; /* of the slots, where they hold lists */
-    size_t random_calls;
+    gk_buf variables;    /* gk_variable, by slot */
+    uint64_t *versions;  /* by slot: it changes whenever that gets another list or map */
+    size_t random_calls; /* bound so far */
     gk_subquery *subqueries;
     struct gk_in_set *in_sets;
     struct gk_op *operators;
@@ -52,9 +50,9 @@ struct gk_query {
     gk_value *row;
     bool started;
     gk_status outcome; /* once it has ended */
-    int64_t polled;    /* in nanoseconds: when, and all the work until then */
-    int64_t worked;
-    int64_t checked; /* how much of it the limits have been held against */
+    int64_t polled;    /* when the clock was last read; these three are in nanoseconds */
+    int64_t worked;    /* until then */
+    int64_t checked;   /* of that, when the limits were last looked at */
     gk_error failure;
 };
 
@@ -80,23 +78,19 @@ static inline void gk_query_set_vertex(gk_query *query, size_t slot, gk_id verte
     query->eval.slots[slot].as.vertex = vertex;
 }
 
-/* A status from the result of a function that returns bool. */
-static inline gk_status gk_query_status(const gk_query *query, bool succeeded) {
-    return succeeded ? GK_OK : query->failure.status;
-}
-
 static inline gk_status gk_query_fail_memory(gk_query *query) {
     gk_eval_fail_memory(&query->eval);
     return GK_NO_MEMORY;
 }
 
-/* Places a failure that has been set, unless it has a place, and returns its status. */
+/* Puts a failure that has been set down to `expr`, unless a part of that has the blame already.
+ * Returns its status. */
 static inline gk_status gk_query_blame(gk_query *query, const gk_expr *expr) {
     if (!query->eval.culprit) query->eval.culprit = expr;
     return query->failure.status;
 }
 
-/* For a fault in the text. */
+/* Sets GK_INVALID for a fault at that offset in the text, and returns false. */
 bool gk_query_fail(gk_query *query, size_t offset, const char *format, ...) GK_PRINTF(3, 4);
 
 #define GK_POOL_IS_EMPTY "the memory for all queries is used up; try again, or raise --total-memory"
@@ -104,6 +98,10 @@ bool gk_query_fail(gk_query *query, size_t offset, const char *format, ...) GK_P
 /* gk_query_open, with all its memory also charged to `pool`. */
 gk_status gk_query_open_in(gk_budget *pool, gk_reader *reader, gk_bytes text,
                            const gk_query_options *options, gk_query **query, gk_error *error);
+
+/* Records how a step ended, and returns that. A failure gets its final words: its place in the
+ * text, or the limit that it met. */
+gk_status gk_query_conclude(gk_query *query, gk_status status);
 
 /* Ends an open query with the failure that has been set, and copies that. */
 gk_status gk_query_abort(gk_query *query, gk_error *error);

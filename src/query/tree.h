@@ -22,7 +22,7 @@ typedef enum { GK_RIGHTWARD, GK_LEFTWARD, GK_EITHER_WAY } gk_arrow;
  * is among the clause's conditions. */
 typedef struct gk_pattern_part {
     struct gk_pattern_part *next;
-    gk_expr *variable; /* its source is the element's */
+    gk_expr *variable; /* its `source` is the text of the whole part */
     gk_expr *types;    /* from here on, of an edge: a test of labels, or NULL */
     gk_arrow arrow;
     bool repeats;
@@ -61,7 +61,7 @@ typedef struct gk_clause {
     bool star;
     bool imports; /* a CALL lists the variables that it sees */
     gk_pattern *patterns;
-    gk_item *items; /* of a MATCH: its conditions, and with a name the definitions of its paths */
+    gk_item *items; /* of a MATCH: its conditions; one with a name defines a path */
     gk_item *order;
     gk_expr *skip;
     gk_expr *limit;
@@ -69,19 +69,19 @@ typedef struct gk_clause {
     struct gk_statement *body; /* of a CALL */
     gk_item *aggregates;       /* the rest comes from binding */
     bool is_random;            /* what it makes of a row that reaches it depends on chance */
-    size_t first_slot;         /* it makes the slots from here, */
-    size_t weight_slot;        /* of a MATCH those of its patterns before this one, */
-    size_t end_slot;           /* and none from here on */
+    size_t first_slot;         /* it makes the slots from here */
+    size_t end_slot;           /* to before here */
+    size_t weight_slot;        /* of a MATCH: for gk_weight. Its patterns have those before */
 } gk_clause;
 
-/* With `next` it is a UNION. The first speaks for all. */
+/* With `next` it is a UNION, of which only the first part has `distinct` and `columns`. */
 typedef struct gk_statement {
     struct gk_statement *next;
     gk_clause *clauses;
     bool distinct;
     gk_item *returned; /* by this one, in the order of the columns */
     gk_item *columns;
-    size_t first_slot;
+    size_t first_slot; /* those before it are from outside */
 } gk_statement;
 
 typedef struct {
