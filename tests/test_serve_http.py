@@ -152,6 +152,28 @@ def test_a_stranger_cannot_send_a_body_for_ever(ports):
         server.ask(QUERY, (time.sleep(0.2) or b"x" for _ in range(100)), Authorization="")
 
 
+@pytest.mark.parametrize(
+    "start",
+    [
+        b"GET /health HTTP/1.1\r\nX: ",
+        b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\nGET /health HTTP/1.1\r\nX: ",
+        b"GET /health HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nX: ",
+    ],
+    ids=["head", "second head", "trailer"],
+)
+def test_a_request_cannot_be_sent_for_ever(ports, start):
+    with Server(ports, "--idle-timeout=0.2") as server:
+        with socket.create_connection(("127.0.0.1", server.http)) as slow:
+            slow.sendall(start)
+            with pytest.raises(ConnectionError):
+                wait_until(lambda: slow.sendall(b"x"))
+
+
+def test_a_query_may_take_longer_than_its_request_may(ports):
+    with Server(ports, "--idle-timeout=0.3", "--timeout=0.5") as server:
+        says(message(server.query(RUNAWAY), 400), "limit of 0.5 s")
+
+
 def test_a_query_ends_when_its_client_goes(server):
     before = server.metric("memory_bytes")
     runaway = server.send(QUERY, {"statement": RUNAWAY})

@@ -5,7 +5,7 @@
 
 #include "server/bolt.h"
 
-enum { STACK_SIZE = 8 << 20, PAUSE_MS = 10 };
+enum { PAUSE_MS = 10 };
 
 typedef struct {
     gk_server *server;
@@ -41,7 +41,7 @@ static void *accept_all(void *context) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_attr_setstacksize(&attributes, GK_STACK_SIZE);
     while (poll(both, 2, -1), !server->draining.is_set) {
         bool has_room =
             server->metrics.connections[GK_BOLT] < server->options.connections + GK_OVERFLOW;

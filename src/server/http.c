@@ -1,122 +1,33 @@
-/* The daemon, and the way of a request: its checks, its body, its route and its answer. */
+/* The daemon: it takes in a request's head and body, and sends the answer.
+ *
+ * A client has one deadline for the head, from when it connects or gets its last answer, and
+ * another for the body. A request holds its body and its whole answer, within gk_server_budget. */
 #include "server/http.h"
 
-#include <fnmatch.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-#include "base/system.h"
 #include "server/request.h"
 
-enum { STACK_SIZE = 8 << 20, IDLE_SECONDS = 60 };
+enum { HEAD_SECONDS = 60 };
 
-static void health(gk_request *request) {
-    gk_buf_add_text(&request->answer, "{\"status\":\"ok\"}\n");
+/* A body that is refused is still read and dropped, up to this many times the limit: cutting it off
+ * could lose the client its answer. */
+enum { DROPPED = 4 };
+
+/* One connection. */
+typedef struct {
+    gk_watched socket;
+    bool one_too_many;
+} client;
+
+/* NULL if there was no memory for it. */
+static client *client_of(struct MHD_Connection *connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
-static void schema(gk_request *request) {
-    gk_buf_add_text(&request->answer, gk_store_schema(request->loan.reader->store)->json);
-}
-
-static void metrics(gk_request *request) {
-    gk_server *server = request->server;
-    const gk_schema *served = gk_store_schema(request->loan.reader->store);
-    gk_buf *out = &request->answer;
-    char digest[64];
-    snprintf(digest, sizeof digest, "{digest=\"%s\"}", served->digest);
-    request->type = "text/plain; version=0.0.4";
-    gk_metrics_print(out, &server->metrics);
-    gk_metrics_print_gauge(out, "store_info", "The store that is served.", digest, 1);
-    gk_metrics_print_gauge(out, "vertices", "In that store.", "", served->vertices);
-    gk_metrics_print_gauge(out, "edges", "In that store.", "", served->edges);
-    gk_metrics_print_gauge(out, "open_stores", "That one, and older ones that are still read.", "",
-                           gk_shelf_open_count(&server->shelf));
-    gk_metrics_print_gauge(out, "memory_bytes", "Allocated for requests.", "", server->pool.used);
-}
-
-typedef struct gk_http_route {
-    const char *method;
-    const char *pattern;
-    bool is_public;
-    void (*answer)(gk_request *request);
-} route;
-
-static const route *route_of(const char *path) {
-    static const route all[] = {{"GET", "/health", true, health},
-                                {"GET", "/vertex", false, gk_http_vertex},
-                                {"GET", "/neighbours", false, gk_http_neighbours},
-                                {"POST", "/db/*/query/v2", false, gk_http_query},
-                                {"GET", "/schema", false, schema},
-                                {"GET", "/metrics", false, metrics}};
-    for (const route *at = all; at < all + GK_COUNT(all); at++)
-        if (fnmatch(at->pattern, path, FNM_PATHNAME) == 0) return at;
-    return NULL;
-}
-
-static bool has_password(const gk_request *request) {
-    char *password = NULL;
-    char *user = MHD_basic_auth_get_username_password(request->connection, &password);
-    bool admitted =
-        user && password &&
-        gk_guard_admits(&request->server->guard, gk_bytes_of(user), gk_bytes_of(password));
-    MHD_free(user);
-    MHD_free(password);
-    return admitted;
-}
-
-static void refuse(gk_request *request, gk_refusal refusal) {
-    static const unsigned statuses[GK_REFUSALS] = {MHD_HTTP_UNAUTHORIZED, MHD_HTTP_FORBIDDEN,
-                                                   MHD_HTTP_CONTENT_TOO_LARGE,
-                                                   MHD_HTTP_SERVICE_UNAVAILABLE};
-    static const char *const codes[GK_REFUSALS] = {
-        GK_CODE_UNAUTHORIZED, "Neo.ClientError.Security.Forbidden", GK_CODE_INVALID, NULL};
-    gk_server_refuse(request->server, refusal, &request->error);
-    gk_request_fail(request, statuses[refusal], codes[refusal]);
-}
-
-/* All that can be told from the head, before any of a body is read. */
-static void check(gk_request *request, const char *path, const char *method) {
-    const gk_guard *guard = &request->server->guard;
-    const char *host = gk_request_header(request, MHD_HTTP_HEADER_HOST);
-    const char *origin = gk_request_header(request, MHD_HTTP_HEADER_ORIGIN);
-    const char *length = gk_request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
-    const route *found = request->route = route_of(path);
-    gk_bytes file = found ? (gk_bytes){0} : gk_explorer_file(path, &request->type);
-    const char *wanted = found ? found->method : "GET";
-    if (MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)
-            ->socket_context)
-        refuse(request, GK_TOO_MANY);
-    else if ((host && !gk_guard_is_host(guard, host)) ||
-             (origin && !gk_guard_is_origin(guard, origin, host ? host : "")))
-        refuse(request, GK_WRONG_HOST);
-    else if (!found && !file.data)
-        gk_request_refuse(request, MHD_HTTP_NOT_FOUND,
-                          "there is nothing here; there are /, /db/NAME/query/v2, /vertex, "
-                          "/neighbours, /schema, /health and /metrics");
-    else if (strcmp(strcmp(method, "HEAD") == 0 ? "GET" : method, wanted) != 0)
-        gk_request_refuse(request, MHD_HTTP_METHOD_NOT_ALLOWED, "this needs the method %s", wanted);
-    else if (found && !found->is_public && !has_password(request))
-        refuse(request, GK_WRONG_PASSWORD);
-    else if (length && strtoull(length, NULL, 10) > request->server->options.message_size)
-        refuse(request, GK_TOO_LARGE);
-    else
-        gk_buf_add_bytes(&request->answer, file);
-}
-
-static void run(gk_request *request) {
-    gk_shelf *shelf = &request->server->shelf;
-    if (request->route &&
-        (gk_shelf_lend(shelf, &request->loan, &request->error) ||
-         (request->route->answer != metrics && gk_loan_check(&request->loan, &request->error))))
-        gk_request_fail(request, 0, NULL);
-    if (request->route && !request->status && !request->body.failed)
-        request->route->answer(request);
-    gk_shelf_take_back(shelf, &request->loan);
-    if (request->answer.failed || request->body.failed) {
-        gk_server_fail_memory(&request->budget, &request->error);
-        gk_request_fail(request, 0, NULL);
-    }
+static double at_most(const gk_server *server, double seconds) {
+    return fmin(server->options.idle_seconds, seconds);
 }
 
 static enum MHD_Result send_answer(gk_request *request) {
@@ -130,9 +41,7 @@ static enum MHD_Result send_answer(gk_request *request) {
         {"WWW-Authenticate", request->status == MHD_HTTP_UNAUTHORIZED
                                  ? "Basic realm=\"graphkiln\", charset=\"UTF-8\""
                                  : NULL},
-        {"Allow", request->status != MHD_HTTP_METHOD_NOT_ALLOWED ? NULL
-                  : request->route                               ? request->route->method
-                                                                 : "GET"},
+        {"Allow", request->status == MHD_HTTP_METHOD_NOT_ALLOWED ? request->method : NULL},
         {"Connection",
          request->server->draining.is_set || request->status == MHD_HTTP_SERVICE_UNAVAILABLE
              ? "close"
@@ -148,18 +57,41 @@ static enum MHD_Result send_answer(gk_request *request) {
     return made ? MHD_YES : MHD_NO;
 }
 
+/* One that waits for 100 Continue has not been sent yet. */
+static bool has_short_body(const gk_request *request) {
+    const char *length = gk_request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    return !gk_request_header(request, MHD_HTTP_HEADER_EXPECT) &&
+           (!length ||
+            strtoull(length, NULL, 10) / DROPPED <= request->server->options.message_size);
+}
+
+static enum MHD_Result take_head(gk_request *request, client *from, const char *path,
+                                 const char *method) {
+    gk_server *server = request->server;
+    gk_watch_allow(&from->socket, INFINITY);
+    if (from->one_too_many)
+        gk_request_turn_away(request, GK_TOO_MANY);
+    else
+        gk_request_check(request, path, method);
+    gk_watch_allow(&from->socket,
+                   at_most(server, gk_request_wants_body(request) ? INFINITY : GK_LOGIN_SECONDS));
+    return request->status && !has_short_body(request) ? send_answer(request) : MHD_YES;
+}
+
 /* A body of no stated length cannot be answered in its middle, so what is too much is dropped. */
 static enum MHD_Result take_body(gk_request *request, const char *data, size_t *size) {
     size_t limit = request->server->options.message_size;
     request->received += *size;
-    if (request->received > limit && !request->status) refuse(request, GK_TOO_LARGE);
-    bool is_wanted = !request->status && request->route && !request->route->is_public;
-    if (is_wanted) gk_buf_add(&request->body, data, *size);
+    if (request->received > limit && !request->status) gk_request_turn_away(request, GK_TOO_LARGE);
+    if (gk_request_wants_body(request)) gk_buf_add(&request->body, data, *size);
     *size = 0;
-    double allowed =
-        fmin(request->server->options.idle_seconds, is_wanted ? INFINITY : GK_LOGIN_SECONDS);
-    return request->received / 4 > limit || gk_system_clock() - request->begun > allowed ? MHD_NO
-                                                                                         : MHD_YES;
+    return request->received / DROPPED > limit ? MHD_NO : MHD_YES;
+}
+
+static enum MHD_Result take_end(gk_request *request, client *from) {
+    gk_watch_allow(&from->socket, INFINITY);
+    if (!request->status) gk_request_answer(request);
+    return send_answer(request);
 }
 
 /* It is called with the head, with each piece of the body, and once more. */
@@ -167,40 +99,55 @@ static enum MHD_Result handle(void *server, struct MHD_Connection *connection, c
                               const char *method, const char *version, const char *data,
                               size_t *size, void **state) {
     gk_request *request = *state;
+    client *from = client_of(connection);
     (void)version;
-    if (request && *size) return take_body(request, data, size);
-    if (request && !request->status) run(request);
-    if (request) return send_answer(request);
-    if (!(request = *state = gk_alloc(NULL, 1, sizeof *request))) return MHD_NO;
+    if (request) return *size ? take_body(request, data, size) : take_end(request, from);
+    if (!from || !(request = *state = gk_alloc(NULL, 1, sizeof *request))) return MHD_NO;
     *request = (gk_request){server, connection, .budget = gk_server_budget(server),
-                            .begun = gk_system_clock(), .type = "application/json"};
+                            .type = "application/json"};
     request->body.budget = request->answer.budget = &request->budget;
     request->server->requests++;
-    check(request, path, method);
-    return request->status && !gk_request_has_short_body(request) ? send_answer(request) : MHD_YES;
+    return take_head(request, from, path, method);
 }
 
 static void complete(void *context, struct MHD_Connection *connection, void **state,
                      enum MHD_RequestTerminationCode how) {
+    gk_server *server = context;
     gk_request *request = *state;
-    (void)connection, (void)how;
     if (!request) return;
+    if (how == MHD_REQUEST_TERMINATED_COMPLETED_OK)
+        gk_watch_allow(&client_of(connection)->socket, at_most(server, HEAD_SECONDS));
     gk_buf_release(&request->body);
     gk_buf_release(&request->answer);
     gk_free(request);
     *state = NULL;
-    ((gk_server *)context)->requests--;
+    server->requests--;
 }
 
-/* A connection that is one too many gets a context, which is all that marks it. */
-static void count(void *context, struct MHD_Connection *connection, void **mark,
-                  enum MHD_ConnectionNotificationCode what) {
-    gk_server *server = context;
-    (void)connection;
-    if (what == MHD_CONNECTION_NOTIFY_CLOSED)
-        server->metrics.connections[GK_HTTP]--;
-    else if (server->metrics.connections[GK_HTTP]++ >= server->options.connections)
-        *mark = server;
+static client *welcome(gk_server *server, struct MHD_Connection *connection) {
+    size_t others = server->metrics.connections[GK_HTTP]++;
+    client *own = gk_alloc(NULL, 1, sizeof *own);
+    if (!own) return NULL;
+    own->one_too_many = others >= server->options.connections;
+    own->socket.fd =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    gk_watch_add(&server->watch, &own->socket, at_most(server, HEAD_SECONDS));
+    return own;
+}
+
+static void part_with(gk_server *server, client *own) {
+    if (own) gk_watch_remove(&server->watch, &own->socket);
+    gk_free(own);
+    server->metrics.connections[GK_HTTP]--;
+}
+
+/* The daemon closes a socket only after it has told of its end. */
+static void notice(void *server, struct MHD_Connection *connection, void **own,
+                   enum MHD_ConnectionNotificationCode what) {
+    if (what == MHD_CONNECTION_NOTIFY_STARTED)
+        *own = welcome(server, connection);
+    else
+        part_with(server, *own);
 }
 
 gk_status gk_http_start(gk_server *server, gk_error *error) {
@@ -210,16 +157,19 @@ gk_status gk_http_start(gk_server *server, gk_error *error) {
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, server->sockets[GK_HTTP], NULL},
         {MHD_OPTION_CONNECTION_LIMIT, (intptr_t)server->options.connections + GK_OVERFLOW, NULL},
-        {MHD_OPTION_CONNECTION_TIMEOUT,
-         (intptr_t)ceil(fmin(server->options.idle_seconds, IDLE_SECONDS)), NULL},
-        {MHD_OPTION_THREAD_STACK_SIZE, STACK_SIZE, NULL},
+        {MHD_OPTION_CONNECTION_TIMEOUT, (intptr_t)ceil(at_most(server, HEAD_SECONDS)), NULL},
+        {MHD_OPTION_THREAD_STACK_SIZE, GK_STACK_SIZE, NULL},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)complete, server},
-        {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)count, server},
+        {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)notice, server},
         {guard->credentials ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END, 0,
          guard->certificate.data},
         {MHD_OPTION_HTTPS_MEM_KEY, 0, guard->key.data},
         {MHD_OPTION_HTTPS_PRIORITIES, 0, GK_TLS_VERSIONS},
         {MHD_OPTION_END, 0, NULL}};
+    gk_status status =
+        gk_watch_start(&server->watch, at_most(server, GK_LOGIN_SECONDS), server->halted.fd, error);
+    if (status) return status;
+    server->has_watch = true;
     server->http = MHD_start_daemon(flags, 0, NULL, NULL, handle, server, MHD_OPTION_ARRAY, options,
                                     MHD_OPTION_END);
     return server->http ? GK_OK : gk_fail(error, GK_SYSTEM, "cannot start the HTTP server");
@@ -231,4 +181,5 @@ void gk_http_stop_accepting(gk_server *server) {
 
 void gk_http_stop(gk_server *server) {
     if (server->http) MHD_stop_daemon(server->http);
+    if (server->has_watch) gk_watch_release(&server->watch);
 }

@@ -6,7 +6,7 @@
 
 gk_status gk_http_start(gk_server *server, gk_error *error);
 
-/* These two do nothing if it was not started. */
+/* These two do nothing if it was not started. The server must have halted before the second. */
 void gk_http_stop_accepting(gk_server *server);
 void gk_http_stop(gk_server *server);
 

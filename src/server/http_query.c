@@ -25,7 +25,7 @@ static void add_texts(gk_buf *out, const char *const *texts, size_t count, const
     gk_buf_add_byte(out, ']');
 }
 
-/* GK_OK if there are more than the most. */
+/* GK_DONE if it has added all the rows, and GK_OK if there are more than `most`. */
 static gk_status add_rows(gk_request *request, gk_query *query, size_t width, uint64_t most) {
     gk_buf *out = &request->answer;
     gk_value row = {GK_LIST, .as.list.count = width};
@@ -105,7 +105,7 @@ void gk_http_query(gk_request *request) {
         gk_request_refuse(request, MHD_HTTP_BAD_REQUEST, "the body is not JSON: at byte %zu, %s",
                           (size_t)(json.rest.data - text.data) + 1, json.fault);
     else
-        gk_server_fail_memory(&request->budget, &request->error), gk_request_fail(request, 0, NULL);
+        gk_request_fail_memory(request);
     gk_buf_release(&json.stack);
     gk_arena_release(&arena);
 }

@@ -1,7 +1,5 @@
 #include "server/request.h"
 
-#include <stdlib.h>
-
 #include "value/print.h"
 
 static unsigned status_of(const gk_error *error) {
@@ -15,7 +13,7 @@ static unsigned status_of(const gk_error *error) {
     }
 }
 
-/* It lies outside the budget, whose end may be what it has to tell. */
+/* The answer lies outside the budget, since it may have to say that this is used up. */
 void gk_request_fail(gk_request *request, unsigned status, const char *code) {
     gk_buf *out = &request->answer;
     request->status = status ? status : status_of(&request->error);
@@ -36,13 +34,21 @@ void gk_request_refuse(gk_request *request, unsigned status, const char *format,
     gk_request_fail(request, status, GK_CODE_INVALID);
 }
 
-const char *gk_request_header(const gk_request *request, const char *name) {
-    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+void gk_request_turn_away(gk_request *request, gk_refusal refusal) {
+    static const unsigned statuses[GK_REFUSALS] = {MHD_HTTP_UNAUTHORIZED, MHD_HTTP_FORBIDDEN,
+                                                   MHD_HTTP_CONTENT_TOO_LARGE,
+                                                   MHD_HTTP_SERVICE_UNAVAILABLE};
+    static const char *const codes[GK_REFUSALS] = {
+        GK_CODE_UNAUTHORIZED, "Neo.ClientError.Security.Forbidden", GK_CODE_INVALID, NULL};
+    gk_server_refuse(request->server, refusal, &request->error);
+    gk_request_fail(request, statuses[refusal], codes[refusal]);
 }
 
-/* One that waits for 100 Continue has not been sent yet. */
-bool gk_request_has_short_body(const gk_request *request) {
-    const char *length = gk_request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
-    return !gk_request_header(request, MHD_HTTP_HEADER_EXPECT) &&
-           (!length || strtoull(length, NULL, 10) / 4 <= request->server->options.message_size);
+void gk_request_fail_memory(gk_request *request) {
+    gk_server_fail_memory(&request->budget, &request->error);
+    gk_request_fail(request, 0, NULL);
+}
+
+const char *gk_request_header(const gk_request *request, const char *name) {
+    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
 }

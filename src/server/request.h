@@ -10,9 +10,9 @@
 typedef struct {
     gk_server *server;
     struct MHD_Connection *connection;
-    const struct gk_http_route *route;
+    const struct gk_http_route *route; /* NULL for a file of the explorer */
+    const char *method;                /* that its path needs */
     gk_budget budget;
-    double begun;
     gk_buf body;
     size_t received; /* of that, kept or not */
     gk_loan loan;
@@ -29,10 +29,18 @@ void gk_request_fail(gk_request *request, unsigned status, const char *code);
 void gk_request_refuse(gk_request *request, unsigned status, const char *format, ...)
     GK_PRINTF(3, 4);
 
+/* The same with one of the refusals that the metrics count, and with a lack of memory. */
+void gk_request_turn_away(gk_request *request, gk_refusal refusal);
+void gk_request_fail_memory(gk_request *request);
+
+/* NULL if it has none of that name. */
 const char *gk_request_header(const gk_request *request, const char *name);
 
-/* Whether it is better read than cut off, which could lose the client its answer. */
-bool gk_request_has_short_body(const gk_request *request);
+/* Its way, in http_routes.c. The check covers all that can be told from the head, and may fail it.
+ * If it does not, the answer is made once the body has come. */
+void gk_request_check(gk_request *request, const char *path, const char *method);
+bool gk_request_wants_body(const gk_request *request);
+void gk_request_answer(gk_request *request);
 
 /* A value in the plain JSON of Neo4j's Query API. A failure is the evaluator's. */
 bool gk_http_add_value(gk_graph *graph, gk_buf *out, const gk_value *value);

@@ -10,12 +10,16 @@
 #include "server/guard.h"
 #include "server/metrics.h"
 #include "server/shelf.h"
+#include "server/watch.h"
 
 /* Connections past the limit that are still taken, only to be told so. */
 enum { GK_OVERFLOW = 64 };
 
 /* For a client that has not shown the password. */
 enum { GK_LOGIN_SECONDS = 10 };
+
+/* Of a connection's thread, which parses and evaluates by recursion. */
+enum { GK_STACK_SIZE = 8 << 20 };
 
 /* A flag that poll(2) can wait for. */
 typedef struct {
@@ -35,6 +39,8 @@ struct gk_server {
     gk_latch halted;
     atomic_size_t requests; /* over HTTP, that are under way */
     struct MHD_Daemon *http;
+    gk_watch watch; /* over its sockets */
+    bool has_watch;
     pthread_t acceptor; /* for Bolt */
     bool has_acceptor;
 };
