@@ -125,6 +125,42 @@ RETURN datetime.fromEpochMillis(-1), date({year: 2020, quarter: 4, dayOfQuarter:
 RETURN point.distance(point({x: 0, y: 0}), point({x: 3, y: 4})),
 round(point.distance(point({latitude: 0, longitude: 0}), point({latitude: 0, longitude: 1})))
 => [[5.0, 111320.0]]
+
+MATCH (s:Ship {id: 1}) RETURN labels(s), keys(s), toJson(s{.knots})
+=> [[["Ship", "Ferry"], ["id", "knots", "launched", "name"], "{\\"knots\\":14.5}"]]
+
+MATCH p = (:Ship {id: 1})-->+(:Island) WHERE length(p) < 3
+RETURN [v IN nodes(p) | v.name], [e IN relationships(p) | e:ON]
+=> [[["Fulmar", "Ardvey", "Great Holm"], [false, true]]]
+
+MATCH (s:Ship {id: 1})-[:BASED_AT]->*(x) RETURN x.name
+=> [["Fulmar"], ["Ardvey"]]
+
+MATCH (s:(Ferry|Launch)&!Port WHERE s.id > 1) OPTIONAL MATCH (s)<--(x) RETURN s.id, x:Port
+=> [[2, null], [3, null]]
+
+MATCH (s:Ship {id: 1}) RETURN exists(s.name), exists(s.berths), exists((s)-->()), exists((s)<--())
+=> [[true, false, true, false]]
+
+RETURN length(shortestPath((:Ship {id: 1})-[*]->(:Island {name: 'Little Holm'})))
+=> [[3]]
+
+MATCH (p:Port)<--(:Ship) RETURN p.name AS name, p.name + count(*) LIMIT 1
+=> [["Ardvey", "Ardvey2"]]
+
+MATCH (s:Ship) WHERE rand() < 2 RETURN count(*)
+=> [[3]]
+
+MATCH (s:Ship), (t:Ship) WHERE [x IN [s.knots] | x * 2] = [t.knots * 2] RETURN s.id, t.id
+ORDER BY s.id
+=> [[1, 1], [2, 2], [3, 3]]
+
+UNWIND [0, 1, 2] AS n MATCH (s:Ship) WHERE s.id + n = 3 RETURN n, s.id
+=> [[0, 3], [1, 2], [2, 1]]
+
+UNWIND [1, 2] AS x WITH x, x + 1 AS y RETURN DISTINCT [i IN [[1]] | i + y] AS l
+ORDER BY [i IN [[1]] | i + y] DESC
+=> [[[[1, 3]]], [[[1, 2]]]]
 """
 
 
@@ -194,6 +230,8 @@ def test_names_that_the_store_lacks_get_a_note(ports):
         'note: the store has no label "port"; the nearest is "Port"',
         'note: the store has no vertex property "berth"; the nearest is "berths"',
     ]
+    done = ports.run("query", "store.gk", "MATCH ()-[r]->() RETURN r.minuets")
+    says(done.stderr, 'no edge property "minuets"; the nearest is "minutes"')
 
 
 REFUSALS = {
@@ -209,6 +247,46 @@ REFUSALS = {
     "UNWIND [1, 'a'] AS n MATCH (n)-->() RETURN n": ["needs a vertex, not the int 1"],
     "MATCH (ferry) RETURN Ferry": ['no variable "Ferry"', 'the nearest is "ferry"'],
     "RETURN $x": ['"x" has been given no value'],
+    "RETURN $0": ['"0" has been given no value'],
+    "UNWIND [1] AS x UNWIND [2] AS x RETURN x": ["column 17", 'a variable "x" already'],
+    "MATCH ()-[r]->(r) RETURN r": ["column 16", "type edge, but here it needs the type vertex"],
+    "MATCH ()-[r]->()-[r]->() RETURN r": ["column 19", "never takes an edge twice"],
+    "RETURN 1 AS a UNION RETURN 1 AS b": ["column 21", "need the same columns"],
+    "RETURN 1 UNION ALL RETURN 1 UNION RETURN 1": ["column 29", "cannot be mixed"],
+    "RETURN [(a)-->() | count(*)]": ["column 8", "comprehension cannot aggregate"],
+    "MATCH (a) WHERE (a)-->(b) RETURN a": ["column 24", 'bring in the variable "b"'],
+    "MATCH (a) RETURN (a)-->()": ["column 18", "can only be a test"],
+    "RETURN COLLECT { RETURN 1, 2 }": ["column 8", "a RETURN of one column"],
+    "MATCH (a) WHERE count(*) > 1 RETURN a": ["column 17", "count cannot aggregate here"],
+    "RETURN sum(rand())": ["column 8", "cannot take a random value"],
+    "MATCH () RETURN *": ["column 10", "no variables to return"],
+    "WITH 1 RETURN 2": ["column 6", "needs a name"],
+    "RETURN 1 AS a, 2 AS a": ["column 16", 'two columns have the name "a"'],
+    "MATCH (a) RETURN min(a) ORDER BY max(a)": ["column 34", "not among the columns"],
+    "MATCH (a) RETURN id(a) + count(*)": ["column 21", '"a" has no single value'],
+    "UNWIND [1] AS x RETURN x LIMIT x": ["column 32", "LIMIT cannot depend on a row"],
+    "RETURN 1 SKIP -1": ["SKIP cannot be negative"],
+    "RETURN 1 SKIP 'a'": ["column 15", "SKIP needs an int, but this has the type string"],
+    "RETURN 1 LIMIT 1 - 2": ["LIMIT needs an int of 0 or more, not the int -1"],
+    "RETURN 1 ORDER BY 1 SKIP null": ["SKIP needs an int of 0 or more, not null"],
+    "RETURN labels(1)": ["column 15", "labels needs a vertex, but this has the type int"],
+    "UNWIND [1, 'a'] AS x RETURN x:A": ["a label needs a vertex or an edge, not the int 1"],
+    "UNWIND [1, 'a'] AS r MATCH ()-[r]->() RETURN r": ["needs an edge, not the int 1"],
+    "UNWIND [1, 'a'] AS x RETURN stDev(x)": ['needs numbers, not the string "a"'],
+    "UNWIND [1, 'a'] AS x RETURN avg(x)": ['or else durations, not the string "a"'],
+    "RETURN percentileDisc(1, 2)": ["a number from 0 to 1, not the int 2"],
+    "UNWIND range(1, 1 / 0) AS x RETURN x": ["column 19", "divided by zero"],
+    "RETURN exists(1)": ["exists needs a pattern or a property"],
+    "CALL db.labels() YIELD x RETURN x": ["column 24", "yields only label"],
+    "MATCH (n) CALL db.labels() RETURN n": ["column 28", "expected YIELD and a name"],
+    "OPTIONAL UNWIND [1] AS x RETURN x": ["column 10", "expected MATCH"],
+    "MATCH (n $map) RETURN n": ["column 10", "{name: $map.name}"],
+    "MATCH (n {a: 1}.a) RETURN n": ["expected a map of properties"],
+    "MATCH ()-[*1[0]]->() RETURN 1": ["expected a number of edges"],
+    "MATCH ()-[r* WHERE true]->() RETURN r": ["within an edge that repeats is not supported"],
+    "MATCH shortestPath(()-->()-->()) RETURN 1": ["column 7", "a pattern of one edge"],
+    "MATCH ()-[r*]->() MATCH shortestPath(()-[r*]->()) RETURN r": ["column 42", "a new name"],
+    "WITH 2 AS a " * 10001 + "RETURN a": ["10,000 variables"],
     "RETURN 1 || 2": ["two strings or two lists"],
     "RETURN COUNT { MATCH (a) UNION MATCH (b) }": ["needs a RETURN"],
     "RETURN CASE 1 WHEN > 0 THEN 1 END": ["is not supported"],

@@ -1,5 +1,6 @@
 """Bolt, through Neo4j's driver and byte by byte."""
 import os
+import socket
 import subprocess
 
 import pytest
@@ -105,6 +106,9 @@ def test_a_client_that_vanishes_or_stalls_holds_up_no_one(server):
         (b"\xa1\1\1", "not a string"),
         (Struct(ord("D"), [1 << 40]), "outside the years"),
         (Struct(ord("i"), [0, 0, "Nowhere/Else"]), "zone is unknown"),
+        (Struct(ord("d"), [0, -1]), "a time is out of range"),
+        (Struct(ord("E"), [0, 0, (1 << 63) - 1, 10**9]), "a duration is out of range"),
+        (Struct(ord("X"), [7203, 1, 2]), "has the wrong type"),
         (Struct(ord("N"), [1]), "cannot be a parameter"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -116,6 +120,33 @@ def test_a_bad_parameter_fails_only_its_query(server, value, words):
     assert [client.ask(Bolt.PULL, {"n": 1}), client.ask(Bolt.RESET)] == ["IGNORED", "SUCCESS"]
 
 
+def test_wrong_requests(server):
+    client = Bolt(server)
+    for before, request, words in [
+        ([], (Bolt.BEGIN, {"imp_user": "ada"}), b"none to impersonate"),
+        ([(Bolt.BEGIN, {})], (Bolt.PULL, {"n": 1}), b"needs an open result"),
+        ([(Bolt.RUN, "RETURN 1", {}, {})], (Bolt.DISCARD, {"n": 0}), b"-1 or above 0"),
+    ]:
+        assert [client.ask(*each) for each in before] == ["SUCCESS"] * len(before)
+        assert client.ask(*request) == "FAILURE" and words in client.last
+        assert client.ask(Bolt.RESET) == "SUCCESS"
+    with socket.create_connection(("127.0.0.1", server.bolt)) as browser:
+        browser.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert browser.makefile("rb").read().endswith(b"for Bolt, without WebSockets.\n")
+
+
+def test_a_request_that_needs_too_much_memory(ports):
+    with Server(ports, "--total-memory=8M") as server:
+        for value, then in [
+            (b"\xd6\0\x10\0\0" + b"\1" * (1 << 20), "SUCCESS"),
+            ("x" * (9 << 20), None),
+        ]:
+            client = Bolt(server)
+            assert client.ask(Bolt.RUN, "RETURN $a", {"a": value}, {}) == "FAILURE"
+            assert b"--total-memory" in client.last
+            assert (client.ask(Bolt.RESET) if then else client.reply()) == then
+
+
 def test_limits(ports):
     with Server(ports, "--max-message=100K", "--max-connections=2") as server:
         first, second, third = Bolt(server), Bolt(server), Bolt(server, log_on=False)
@@ -125,6 +156,10 @@ def test_limits(ports):
         )
         assert first.ask(Bolt.RUN, "RETURN $a", {"a": "x" * 200000}, {}) == "FAILURE"
         assert b"--max-message" in first.last and first.reply() is None
+        first.close()
+        stranger = Bolt(server, log_on=False)
+        assert stranger.ask(Bolt.HELLO, {"a": "x" * 70000}) == "FAILURE"
+        assert b"before the log-on a message may have only 65536 bytes" in stranger.last
         second.ask(Bolt.BEGIN, {})
         assert [second.ask(Bolt.RUN, "RETURN 1", {}, {}) for _ in range(101)][99:] == [
             "SUCCESS",

@@ -89,6 +89,18 @@ def test_wrong_requests(server):
         says(message(server.ask(*arguments, **options), status), words)
 
 
+def test_a_failure_has_the_code_that_neo4j_gives_it(server):
+    for text, code in {
+        "RETURN nothing": "SyntaxError",
+        "RETURN $lost": "ParameterMissing",
+        "RETURN 1 % 0": "ArithmeticError",
+        "RETURN 9223372036854775807 + 1": "ArithmeticError",
+        "UNWIND [9223372036854775807, 1] AS n RETURN sum(n)": "ArithmeticError",
+        "UNWIND [1, 'divided by zero'] AS n RETURN 1 / n": "TypeError",
+    }.items():
+        assert server.query(text).body["errors"][0]["code"] == f"Neo.ClientError.Statement.{code}"
+
+
 def test_only_the_page_and_health_are_open(server):
     for path in ["/schema", "/metrics", "/vertex?id=0", "/neighbours?id=0"]:
         assert server.ask(path, Authorization="").status == 401
@@ -136,6 +148,9 @@ def test_limits(ports):
         for body in ["x" * 20000, iter([b"x" * 20000])]:
             says(message(server.ask(QUERY, body), 413), "--max-message")
         assert server.ask(QUERY, "", Content_Length=str(1 << 40)).status == 413
+    with Server(ports, "--total-memory=8M") as server:
+        for body in ["[" + "1," * 999999 + "1]", " " * (9 << 20)]:
+            says(message(server.ask(QUERY, body), 503), "--total-memory")
     with Server(ports, "--total-memory=8M", "--max-connections=2", "--idle-timeout=2") as server:
         says(message(server.query("RETURN range(1, 999999)"), 503), "--total-memory")
         wait_until(

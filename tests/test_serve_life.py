@@ -108,6 +108,27 @@ def test_a_store_that_is_written_over_is_not_read(folder):
         assert (server.signal(signal.SIGHUP), counted(server)) == ("reloaded\n", 2)
 
 
+def test_a_store_is_served_for_as_long_as_its_bytes_are_the_same(folder):
+    rebuild(folder, 3)
+    other = folder.read("store.gk")
+    rebuild(folder, 2)
+    data = folder.read("store.gk")
+    at = data.index(b'"key_spaces"')
+    assert len(other) == len(data)
+    with Server(folder) as server, open(folder.path / "store.gk", "r+b", buffering=0) as file:
+        client = Bolt(server)
+        client.ask(Bolt.BEGIN, {})
+        folder.shell("touch -d 2001-01-01 store.gk")
+        assert (counted(server), client.ask(Bolt.RUN, COUNT, {}, {})) == (2, "SUCCESS")
+        client.close()
+        for time, (content, status) in enumerate(
+            [(data[:at] + b"'" + data[at + 1 :], 500), (data, 202), (other, 500), (data, 202)]
+        ):
+            os.pwrite(file.fileno(), content, 0)
+            os.utime(file.fileno(), (time, time))
+            assert [server.query(COUNT).status for _ in range(2)] == [status] * 2
+
+
 def refuses(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) != 0

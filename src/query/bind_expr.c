@@ -66,7 +66,7 @@ static bool bind_parameter(gk_query *query, gk_expr *parameter) {
         parameter->value = given->value;
         return true;
     }
-    return gk_query_fail(query, parameter->offset, "the parameter %s has been given no value",
+    return gk_query_fail(query, parameter->offset, "the parameter %s " GK_NO_SUCH_PARAMETER,
                          gk_quote_name(parameter->name).text);
 }
 

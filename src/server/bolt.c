@@ -8,7 +8,25 @@
 #include "server/conversation.h"
 #include "server/listen.h"
 
-enum { GOODBYE = 0x02, RESET = 0x0F, IGNORED = 0x7E, LOGIN_SIZE = 64 * 1024 };
+/* The tags of messages. */
+enum {
+    HELLO = 0x01,
+    GOODBYE = 0x02,
+    RESET = 0x0F,
+    RUN = 0x10,
+    BEGIN = 0x11,
+    COMMIT = 0x12,
+    ROLLBACK = 0x13,
+    DISCARD = 0x2F,
+    PULL = 0x3F,
+    TELEMETRY = 0x54,
+    ROUTE = 0x66,
+    LOGON = 0x6A,
+    LOGOFF = 0x6B,
+    IGNORED = 0x7E,
+};
+
+enum { LOGIN_SIZE = 64 * 1024 };
 
 static void agree(gk_conversation *talk, const gk_message *request) {
     (void)request;
@@ -41,8 +59,10 @@ static void hello(gk_conversation *talk, const gk_message *request) {
     if (talk->one_too_many) {
         gk_server_refuse(talk->server, GK_TOO_MANY, &talk->error);
         gk_bolt_fail(talk, NULL);
+        return;
     }
-    if (talk->one_too_many || (talk->minor == 0 && !check_password(talk, request->fields))) return;
+    /* In Bolt 5.0 the password comes with HELLO, and later with LOGON. */
+    if (talk->minor == 0 && !check_password(talk, request->fields)) return;
     snprintf(name, sizeof name, "bolt-%d", talk->wire.channel.fd);
     gk_buf *out = gk_bolt_succeed(talk, 2);
     gk_pack_text(out, "server");
@@ -108,17 +128,17 @@ typedef struct {
 /* NULL unless it has its fields, and may come now. */
 static const request_kind *kind_of(const gk_conversation *talk, const gk_message *request) {
     static const request_kind all[] = {
-        {0x01, GK_NEW, {GK_MAP}, hello},
-        {0x6A, GK_UNKNOWN_USER, {GK_MAP}, log_on},
-        {0x6B, GK_READY, {GK_NULL}, log_off},
-        {0x66, GK_READY, {GK_MAP, GK_LIST, GK_MAP}, route},
-        {0x54 /* TELEMETRY */, GK_READY, {GK_INT}, agree},
-        {0x11, GK_READY, {GK_MAP}, gk_bolt_begin},
-        {0x10, GK_READY | GK_IN_TRANSACTION, {GK_STRING, GK_MAP, GK_MAP}, gk_bolt_run},
-        {0x3F, GK_STREAMING | GK_IN_TRANSACTION, {GK_MAP}, gk_bolt_pull},
-        {0x2F, GK_STREAMING | GK_IN_TRANSACTION, {GK_MAP}, gk_bolt_discard},
-        {0x12 /* COMMIT */, GK_IN_TRANSACTION, {GK_NULL}, end_transaction},
-        {0x13 /* ROLLBACK */, GK_IN_TRANSACTION, {GK_NULL}, end_transaction},
+        {HELLO, GK_NEW, {GK_MAP}, hello},
+        {LOGON, GK_UNKNOWN_USER, {GK_MAP}, log_on},
+        {LOGOFF, GK_READY, {GK_NULL}, log_off},
+        {ROUTE, GK_READY, {GK_MAP, GK_LIST, GK_MAP}, route},
+        {TELEMETRY, GK_READY, {GK_INT}, agree},
+        {BEGIN, GK_READY, {GK_MAP}, gk_bolt_begin},
+        {RUN, GK_READY | GK_IN_TRANSACTION, {GK_STRING, GK_MAP, GK_MAP}, gk_bolt_run},
+        {PULL, GK_STREAMING | GK_IN_TRANSACTION, {GK_MAP}, gk_bolt_pull},
+        {DISCARD, GK_STREAMING | GK_IN_TRANSACTION, {GK_MAP}, gk_bolt_discard},
+        {COMMIT, GK_IN_TRANSACTION, {GK_NULL}, end_transaction},
+        {ROLLBACK, GK_IN_TRANSACTION, {GK_NULL}, end_transaction},
         {RESET,
          GK_READY | GK_STREAMING | GK_IN_TRANSACTION | GK_FAILED,
          {GK_NULL},
@@ -136,8 +156,7 @@ static bool is_known(const gk_conversation *talk) {
     return !(talk->state & (GK_NEW | GK_UNKNOWN_USER));
 }
 
-/* A value that cannot be taken fails only its request. A request out of place ends the connection.
- */
+/* A value that cannot be taken fails only its request; a request out of place ends the talk. */
 static void answer(gk_conversation *talk, gk_bytes bytes) {
     gk_message request;
     const char *fault = gk_unpack_message(bytes, &talk->arena, &talk->zones, &request);

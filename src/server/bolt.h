@@ -1,4 +1,9 @@
-/* The Bolt side of a server. */
+/* The Bolt side of a server.
+ *
+ *   socket --channel.h--> bytes --wire.h--> messages --packstream.h--> requests --conversation.h
+ *
+ * Replies go back the same way. A connection holds the messages that wait, up to about twice the
+ * limit on one, and its open queries. Of a result it holds one row and the outbox. */
 #ifndef GK_SERVER_BOLT_H
 #define GK_SERVER_BOLT_H
 

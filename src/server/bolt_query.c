@@ -16,7 +16,7 @@ void gk_bolt_end_transaction(gk_conversation *talk) {
     gk_shelf_take_back(&talk->server->shelf, &talk->loan);
 }
 
-/* After a failure it has replied. */
+/* If it fails, it has replied. */
 static bool start_transaction(gk_conversation *talk, const gk_value *settings) {
     const gk_value *timeout = gk_bolt_entry(settings, "tx_timeout", GK_INT);
     talk->seconds = timeout ? (double)timeout->as.integer / 1000 : 0;
@@ -24,7 +24,7 @@ static bool start_transaction(gk_conversation *talk, const gk_value *settings) {
     if (gk_bolt_entry(settings, "imp_user", GK_STRING)) {
         gk_error_set(&talk->error, GK_INVALID,
                      "there is only the user graphkiln, and none to impersonate");
-        return gk_bolt_fail(talk, "Neo.ClientError.Security.Forbidden"), false;
+        return gk_bolt_fail(talk, GK_CODE_FORBIDDEN), false;
     }
     return !gk_shelf_lend(&talk->server->shelf, &talk->loan, &talk->error) ||
            (gk_bolt_fail(talk, NULL), false);

@@ -34,8 +34,7 @@ void gk_channel_open(gk_channel *channel, int fd, const gk_guard *guard, double 
     channel->ended = result != 0;
 }
 
-/* Closing with bytes unread would reset the connection, and the client could lose our last words.
- */
+/* Closing with bytes unread would reset the connection, and the last reply could be lost. */
 void gk_channel_close(gk_channel *channel) {
     char unread[4096];
     double deadline = gk_system_clock() + 0.25;

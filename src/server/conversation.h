@@ -2,8 +2,8 @@
 #ifndef GK_SERVER_CONVERSATION_H
 #define GK_SERVER_CONVERSATION_H
 
+#include "server/job.h"
 #include "server/packstream.h"
-#include "server/state.h"
 #include "server/wire.h"
 
 /* Bits, so that a request can list the states in which it may come. */
@@ -21,7 +21,7 @@ enum { GK_MAX_OPEN_RESULTS = 100 };
 
 typedef struct {
     gk_job job;
-    int64_t number;
+    int64_t number; /* its qid */
     gk_buf text;
 } gk_open_result;
 
@@ -29,7 +29,7 @@ typedef struct {
     gk_server *server;
     gk_budget budget;
     gk_wire wire;
-    int minor; /* version */
+    int minor; /* of the version of Bolt */
     bool one_too_many;
     double login_deadline;
     gk_bolt_state state;

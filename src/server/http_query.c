@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "server/channel.h"
+#include "server/job.h"
 #include "server/request.h"
 #include "value/print.h"
 

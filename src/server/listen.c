@@ -5,6 +5,7 @@
 #include <netinet/tcp.h>
 #include <stdio.h>
 
+#include "base/bytes.h"
 #include "base/error.h"
 
 static bool is_loopback(const struct addrinfo *address) {
@@ -20,7 +21,7 @@ static bool open_socket(const struct addrinfo *address, int *fd) {
         {IPPROTO_TCP, TCP_NODELAY, 1},    {IPPROTO_TCP, TCP_KEEPIDLE, 60},
         {IPPROTO_TCP, TCP_KEEPINTVL, 15}, {IPPROTO_TCP, TCP_KEEPCNT, 4}};
     *fd = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    for (size_t i = 0; *fd >= 0 && i < sizeof options / sizeof *options; i++)
+    for (size_t i = 0; *fd >= 0 && i < GK_COUNT(options); i++)
         setsockopt(*fd, options[i][0], options[i][1], &options[i][2], sizeof(int));
     return *fd >= 0 && bind(*fd, address->ai_addr, address->ai_addrlen) == 0 &&
            listen(*fd, SOMAXCONN) == 0;

@@ -19,9 +19,9 @@ typedef struct {
     atomic_size_t connections[GK_PROTOCOLS];
     atomic_size_t queries[GK_PROTOCOLS][2]; /* that succeeded, and that failed */
     atomic_size_t by_time[GK_TIME_BUCKETS];
-    atomic_size_t microseconds;
+    atomic_size_t microseconds; /* of all those queries */
     atomic_size_t refusals[GK_REFUSALS];
-    atomic_size_t reloads[2];
+    atomic_size_t reloads[2]; /* as for queries */
 } gk_metrics;
 
 void gk_metrics_count_query(gk_metrics *metrics, gk_protocol protocol, gk_status status,

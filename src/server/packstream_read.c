@@ -1,5 +1,4 @@
-/* Nothing in a message is trusted. Whether a value is in range is left to the query that takes it.
- */
+/* Nothing in a message is trusted. Whether a value is in range is left to the query. */
 #include "base/names.h"
 #include "server/packstream.h"
 #include "value/calendar.h"

@@ -38,8 +38,8 @@ void gk_request_turn_away(gk_request *request, gk_refusal refusal) {
     static const unsigned statuses[GK_REFUSALS] = {MHD_HTTP_UNAUTHORIZED, MHD_HTTP_FORBIDDEN,
                                                    MHD_HTTP_CONTENT_TOO_LARGE,
                                                    MHD_HTTP_SERVICE_UNAVAILABLE};
-    static const char *const codes[GK_REFUSALS] = {
-        GK_CODE_UNAUTHORIZED, "Neo.ClientError.Security.Forbidden", GK_CODE_INVALID, NULL};
+    static const char *const codes[GK_REFUSALS] = {GK_CODE_UNAUTHORIZED, GK_CODE_FORBIDDEN,
+                                                   GK_CODE_INVALID, NULL};
     gk_server_refuse(request->server, refusal, &request->error);
     gk_request_fail(request, statuses[refusal], codes[refusal]);
 }

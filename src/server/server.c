@@ -1,5 +1,6 @@
 /* Starting, reloading and stopping. */
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
@@ -12,17 +13,18 @@
 
 static void fill_defaults(gk_server_options *options) {
     if (!options->address) options->address = "127.0.0.1";
-    if (!options->agent)
-        options->agent = "Neo4j/5.4.0-graphkiln"; /* some drivers demand the start */
+    /* Some drivers talk only to a server whose name starts like this. */
+    if (!options->agent) options->agent = "Neo4j/5.4.0-graphkiln";
     if (!options->connections) options->connections = 512;
     if (!options->message_size) options->message_size = 16 * GK_MIB;
-    if (options->idle_seconds <= 0)
-        options->idle_seconds = 7200; /* drivers keep a connection for an hour */
+    /* Drivers keep a connection for an hour. */
+    if (options->idle_seconds <= 0) options->idle_seconds = 7200;
     if (options->query_seconds <= 0) options->query_seconds = 30;
     if (!options->query_memory) options->query_memory = 1024 * GK_MIB;
     if (!options->total_memory) options->total_memory = gk_system_memory() / 2;
 }
 
+/* At the start the blocks are left to be checked as they are read, so that it serves at once. */
 static gk_status open_store(gk_server *server, bool checks, gk_error *error) {
     gk_store *store;
     gk_status status = gk_store_open(server->path, &store, error);
@@ -92,7 +94,7 @@ void gk_server_stop(gk_server *server) {
     wait_for_work(server, gk_system_clock() + server->options.query_seconds);
     set(&server->halted);
     gk_http_stop(server);
-    wait_for_work(server, __builtin_inf());
+    wait_for_work(server, INFINITY);
     const int descriptors[] = {server->sockets[GK_HTTP], server->sockets[GK_BOLT],
                                server->draining.fd, server->halted.fd};
     for (size_t i = 0; i < GK_COUNT(descriptors); i++)

@@ -1,11 +1,13 @@
 #include "server/shelf.h"
 
+#include "server/witness.h"
 #include "store/blob_cache.h"
 
 enum { SPARE_READERS = 16 }; /* a new one would have to make its decompressor */
 
 typedef struct gk_edition {
     gk_store *store;
+    gk_witness witness;
     size_t holders; /* the loans, and the shelf while it is the current one */
     gk_reader *spare[SPARE_READERS];
     size_t spare_count;
@@ -24,6 +26,7 @@ static void let_go(gk_shelf *shelf, edition *held, gk_reader *reader) {
     if (!last) return;
     while (held->spare_count)
         gk_reader_close(held->spare[--held->spare_count]);
+    gk_witness_release(&held->witness);
     gk_store_close(held->store);
     gk_free(held);
 }
@@ -31,7 +34,7 @@ static void let_go(gk_shelf *shelf, edition *held, gk_reader *reader) {
 gk_status gk_shelf_put(gk_shelf *shelf, gk_store *store, gk_error *error) {
     edition *made = gk_alloc(NULL, 1, sizeof *made);
     if (!made) return gk_store_close(store), gk_fail_memory(error, NULL);
-    *made = (edition){store, .holders = 1};
+    *made = (edition){store, GK_WITNESS_INIT, .holders = 1};
     pthread_mutex_lock(&shelf->lock);
     edition *old = shelf->current;
     shelf->current = made;
@@ -60,11 +63,7 @@ gk_status gk_shelf_lend(gk_shelf *shelf, gk_loan *loan, gk_error *error) {
 }
 
 gk_status gk_loan_check(const gk_loan *loan, gk_error *error) {
-    gk_status status = gk_store_check_unchanged(loan->reader->store, error);
-    if (status != GK_DAMAGED) return status;
-    return gk_fail(error, status,
-                   "the store was written to or touched in place; send SIGHUP once it is whole, "
-                   "and next time replace it with mv");
+    return gk_witness_check(&loan->edition->witness, loan->edition->store, error);
 }
 
 void gk_shelf_take_back(gk_shelf *shelf, gk_loan *loan) {

@@ -28,7 +28,7 @@ void gk_shelf_release(gk_shelf *shelf);
 gk_status gk_shelf_lend(gk_shelf *shelf, gk_loan *loan, gk_error *error);
 void gk_shelf_take_back(gk_shelf *shelf, gk_loan *loan);
 
-/* Fails if the file has been written to, after which a read could end the process. */
+/* Call it before reading. It fails if the file's bytes have changed: see witness.h. */
 gk_status gk_loan_check(const gk_loan *loan, gk_error *error);
 
 size_t gk_shelf_open_count(gk_shelf *shelf);

@@ -45,21 +45,8 @@ struct gk_server {
     bool has_acceptor;
 };
 
-/* A query on behalf of a client. Zero it to start. */
-typedef struct {
-    gk_query *query;
-    gk_protocol protocol;
-    double begun;
-} gk_job;
-
-/* `parameters` is a map, or NULL. The limits are the server's, unless the options' are lower. */
-gk_status gk_job_start(gk_server *server, gk_job *job, gk_reader *reader, gk_bytes text,
-                       const gk_value *parameters, gk_query_options options, gk_error *error);
-
-/* Closes the query, and counts it. */
-void gk_job_end(gk_server *server, gk_job *job, gk_status status);
-
-/* For a connection's own buffers. */
+/* For what a request or a Bolt connection allocates outside its queries, and the failure when that
+ * or the pool runs out. */
 gk_budget gk_server_budget(gk_server *server);
 gk_status gk_server_fail_memory(const gk_budget *budget, gk_error *error);
 
@@ -70,6 +57,7 @@ void gk_server_refuse(gk_server *server, gk_refusal refusal, gk_error *error);
 const char *gk_neo4j_code(const gk_error *error);
 
 #define GK_CODE_UNAUTHORIZED "Neo.ClientError.Security.Unauthorized"
+#define GK_CODE_FORBIDDEN "Neo.ClientError.Security.Forbidden"
 #define GK_CODE_INVALID "Neo.ClientError.Request.Invalid"
 
 #endif

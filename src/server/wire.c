@@ -15,8 +15,7 @@ int gk_wire_greet(gk_wire *wire, double deadline, int wake) {
         return -1;
     }
     int minor = -1;
-    /* Each offer is a spare byte, how many earlier minor versions will do, the minor and the major.
-     */
+    /* An offer has a spare byte, how many earlier minors will do, the minor and the major. */
     for (const uint8_t *at = offer + 4; minor < 0 && at < offer + sizeof offer; at += 4)
         if (at[3] == MAJOR && at[2] - at[1] <= LATEST_MINOR)
             minor = at[2] < LATEST_MINOR ? at[2] : LATEST_MINOR;

@@ -26,12 +26,13 @@ typedef struct {
 /* Agrees on Bolt 5.0 to 5.4, and gives the minor version; or -1. */
 int gk_wire_greet(gk_wire *wire, double deadline, int wake);
 
-/* Takes in what has come, without waiting. Earlier messages end their lives. */
+/* Takes in what has come, without waiting. Messages that were handed out are no longer valid. */
 void gk_wire_listen(gk_wire *wire);
 
 /* False if no whole message waits. */
 bool gk_wire_take(gk_wire *wire, gk_bytes *message);
 
+/* Whether nothing waits, not even a part of a message. */
 static inline bool gk_wire_is_quiet(const gk_wire *wire) {
     return wire->taken == wire->inbox.size;
 }

@@ -64,7 +64,8 @@ async function failures(session) {
   const fails = (code, ...request) => assert.rejects(() => session.run(...request), { code: `Neo.ClientError.${code}` });
   await fails("Statement.SyntaxError", "RETURN");
   await fails("Statement.AccessMode", "CREATE ()");
-  await fails("Statement.TypeError", "UNWIND range(20, 0, -1) AS n RETURN 1 / n");
+  await fails("Statement.ParameterMissing", "RETURN $lost");
+  await fails("Statement.ArithmeticError", "UNWIND range(20, 0, -1) AS n RETURN 1 / n");
   await fails("Request.Invalid", "RETURN $bytes", { bytes: new Int8Array(3) });
   await fails("Transaction.TransactionTimedOut", "UNWIND range(1, 9000000000000) AS n RETURN count(*)", {}, { timeout: 50 });
   const { summary } = await session.run("MATCH (n:Shop) RETURN n");
