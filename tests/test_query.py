@@ -109,6 +109,10 @@ l)
 UNWIND range(1, 1000) AS x RETURN toString(x) AS s ORDER BY x % 7 DESC, s SKIP 100 LIMIT 2
 => [["727"], ["734"]]
 
+UNWIND range(1, 9999) AS i WITH i, range(i, i + 299) AS l, {a: [toString(i)]} AS m, [] AS none
+UNWIND [1, 2, 3] AS j WITH l, m, none, j ORDER BY i % 9000 DESC LIMIT 4 RETURN l[0], m.a, none
+=> [[8999, ["8999"], []], [8999, ["8999"], []], [8999, ["8999"], []], [8998, ["8998"], []]]
+
 UNWIND range(1, 9000000000000) AS x RETURN x LIMIT 1
 => [[1]]
 

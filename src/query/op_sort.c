@@ -1,6 +1,7 @@
 /* ORDER BY, stable and in memory. With a LIMIT, rows are thinned out whenever twice as many as are
  * wanted have come, and from then on one that is no better than the worst of those is dropped at
  * sight. */
+#include "base/tally.h"
 #include "expr/order.h"
 #include "query/operators.h"
 #include "value/copy.h"
@@ -19,6 +20,8 @@ typedef struct {
     size_t width; /* of a row: its keys, then the carried values */
     shared_value *shared;
     gk_arena lasting; /* for those */
+    gk_budget held;   /* measures that arena */
+    size_t in_use;    /* what that held after the last sweep */
     gk_buf rows;      /* pointers into the arena */
     gk_arena arena;
     gk_value *row;
@@ -66,13 +69,17 @@ static bool sort_rows(gk_query *query, sort_op *own) {
 }
 
 /* Behind a row's values lies a flag for each, which says that it is shared. */
+static bool *shared_flags(const sort_op *own, gk_value *values) {
+    return (bool *)(values + own->width);
+}
+
 static size_t row_size(const sort_op *own) {
     return own->width * (sizeof(gk_value) + sizeof(bool));
 }
 
-static row copy_row(sort_op *own, const gk_value *values) {
+static row copy_row(sort_op *own, gk_value *values) {
     row copy = gk_arena_take(&own->arena, 1, row_size(own));
-    const bool *shared = (const bool *)(values + own->width);
+    const bool *shared = shared_flags(own, values);
     if (copy) memcpy(copy, values, row_size(own));
     for (size_t i = 0; copy && i < own->width; i++)
         if (!shared[i] && !gk_value_keep(&own->arena, &copy[i])) return NULL;
@@ -89,7 +96,41 @@ static void carry(const gk_query *query, sort_op *own, size_t number) {
         shared->copy = *value, gk_value_keep(&own->lasting, &shared->copy);
     if (again) *value = shared->copy;
     if (!again) shared->version = query->versions[slot], shared->copy.type = GK_NULL;
-    ((bool *)(own->row + own->width))[own->key_count + number] = again;
+    shared_flags(own, own->row)[own->key_count + number] = again;
+}
+
+/* Moves a shared value of that column to the lasting arena, unless an earlier row has done so.
+ * `moved` has that row's number, plus one, by the old address of the items. */
+static void move_shared(sort_op *own, gk_tally *moved, size_t number, size_t column,
+                        gk_value *value) {
+    uintptr_t address = gk_item_count(value) ? (uintptr_t)value->as.list.items : 0;
+    size_t place = address ? gk_tally_of(moved, address) : 0;
+    if (place)
+        *value = GK_ITEMS(row, &own->rows)[place - 1][column];
+    else if (gk_value_keep(&own->lasting, value) && address)
+        gk_tally_add(moved, address, number + 1);
+}
+
+/* Frees the shared values that no row has any more. It waits until their memory has doubled, so
+ * that a large one is not copied at every thinning. */
+static bool sweep_shared(gk_query *query, sort_op *own) {
+    if (own->held.used <= 2 * own->in_use) return true;
+    const row *rows = GK_ITEMS(row, &own->rows);
+    gk_tally moved = {.budget = &query->budget};
+    gk_arena old = own->lasting;
+    own->lasting = (gk_arena){.budget = old.budget};
+    for (size_t column = own->key_count; column < own->width; column++) {
+        gk_value *latest = &own->shared[column - own->key_count].copy;
+        for (size_t i = 0; i < row_count(own); i++)
+            if (shared_flags(own, rows[i])[column])
+                move_shared(own, &moved, i, column, &rows[i][column]);
+        if (latest->type != GK_NULL) move_shared(own, &moved, row_count(own), column, latest);
+    }
+    bool swept = !own->lasting.failed && !moved.failed;
+    gk_arena_release(&old);
+    gk_tally_release(&moved);
+    own->in_use = own->held.used;
+    return swept || gk_eval_fail_memory(&query->eval);
 }
 
 static bool thin_out(gk_query *query, sort_op *own, size_t wanted) {
@@ -101,7 +142,7 @@ static bool thin_out(gk_query *query, sort_op *own, size_t wanted) {
     for (size_t i = 0; i < wanted; i++)
         rows[i] = copy_row(own, rows[i]);
     gk_arena_release(&old);
-    return !own->arena.failed || gk_eval_fail_memory(&query->eval);
+    return own->arena.failed ? gk_eval_fail_memory(&query->eval) : sweep_shared(query, own);
 }
 
 static bool take_row(gk_query *query, sort_op *own, const gk_value *worst) {
@@ -121,6 +162,7 @@ static void release(gk_op *op) {
     gk_buf_release(&own->rows);
     gk_arena_release(&own->arena);
     gk_arena_release(&own->lasting);
+    own->in_use = 0;
     for (size_t i = 0; own->shared && i < own->carried.count; i++)
         own->shared[i].copy.type = GK_NULL;
 }
@@ -164,7 +206,9 @@ void gk_add_sort(gk_query *query, gk_pipeline *pipeline, const gk_clause *clause
     op->key_count = gk_items_count(clause->order);
     op->width = op->key_count + carried.count;
     op->shared = gk_query_alloc(query, carried.count, sizeof *op->shared);
-    op->rows.budget = op->arena.budget = op->lasting.budget = &query->budget;
+    op->held = (gk_budget){.limit = SIZE_MAX, .parent = &query->budget};
+    op->lasting.budget = &op->held;
+    op->rows.budget = op->arena.budget = &query->budget;
     op->row = gk_query_alloc(query, 1, row_size(op));
     for (const gk_item *key = clause->order; key; key = key->next)
         gk_op_describe(query, pipeline, "%.*s%s%s", GK_SHOWN(key->expr->source),
