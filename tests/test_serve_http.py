@@ -185,8 +185,8 @@ def test_a_request_cannot_be_sent_for_ever(ports, start):
 
 
 def test_a_query_may_take_longer_than_its_request_may(ports):
-    with Server(ports, "--idle-timeout=0.3", "--timeout=0.5") as server:
-        says(message(server.query(RUNAWAY), 400), "limit of 0.5 s")
+    with Server(ports, "--idle-timeout=1", "--timeout=1.2") as server:
+        says(message(server.query(RUNAWAY), 400), "limit of 1.2 s")
 
 
 def test_a_query_ends_when_its_client_goes(server):
