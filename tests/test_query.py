@@ -343,7 +343,7 @@ def test_the_limit_on_time(ports, text):
 def test_the_limit_on_time_holds_for_binding_names(ports, names, end):
     """Each has a fault at its end, which there is no time to reach."""
     text = f"WITH 1 AS a WITH {', '.join(f'a AS a{i}' for i in range(names))}{end} RETURN 1"
-    says(refusal(ports, text, "--timeout=0.2"), "limit of 0.2 s")
+    says(refusal(ports, text, "--timeout=0.5"), "limit of 0.5 s")
 
 
 @pytest.mark.parametrize("rest", ["collect(x)", "x ORDER BY x", "x, count(*)", "count(DISTINCT x)"])
