@@ -238,6 +238,26 @@ def test_names_that_the_store_lacks_get_a_note(ports):
     says(done.stderr, 'no edge property "minuets"; the nearest is "minutes"')
 
 
+@pytest.mark.parametrize(
+    "text, note",
+    [
+        ("(s:Ship) WHERE s.launched > '2010-01-01'", "no string equals or bounds; write date('...')"),
+        ("(:Ship {id: '1'})", '"id" has the type int, which no string equals or bounds; leave the'),
+        ("(p:Port) WHERE 7 = p.name", "put the value in quotes"),
+        ("()-[r:SAILS_TO]->() WHERE r.minutes = true", "give a value of its type"),
+        ("(:Port)-[:BASED_AT]->(:Ship)", 'the "BASED_AT" edges between these vertices all go the'),
+        ("(s:Ship) WITH s MATCH (s)<--(:Port)", "turn the arrow round"),
+        ("(s:Ship) WHERE 1 < s.id < 2.5 AND s.launched > date('2010-01-01') AND s.id = null", None),
+        ("(:Ship)-->(:Port)<--(:Ferry), (:Port)-[:BASED_AT]-(:Ship), (:Ship)-->(:Island)", None),
+        ("(n) WHERE NOT n:Ship MATCH (n)<-[:BASED_AT]-()", None),
+        ("(n) OPTIONAL MATCH (n:Port) MATCH (n)-[:BASED_AT]->()", None),
+    ],
+)
+def test_what_can_never_match_gets_a_note(ports, text, note):
+    stderr = ports.run("query", "store.gk", f"MATCH {text} RETURN count(*)").stderr
+    assert note in stderr and stderr.count("\n") == 1 if note else stderr == ""
+
+
 REFUSALS = {
     "MATCH (n)\n  SET n.a = 1": ['line 2, column 3, at "SET n.a = 1"', "build --base"],
     "MATCH (n) WHERE EXISTS { CREATE () } RETURN n": ["CREATE would write"],

@@ -33,8 +33,8 @@ typedef struct {
 gk_status gk_query_open(gk_reader *reader, const char *text, size_t size,
                         const gk_query_options *options, gk_query **query, gk_error *error);
 
-/* These two last until the query is closed. A note is a line, safe on a terminal, about a name that
- * the store lacks. */
+/* These two last until the query is closed. A note is a line, safe on a terminal, about a part of
+ * the query that can never match this store. */
 const char *const *gk_query_columns(const gk_query *query, size_t *count);
 const char *const *gk_query_notes(const gk_query *query, size_t *count);
 

@@ -2,6 +2,7 @@
 #include "query/bind.h"
 
 #include "base/text.h"
+#include "query/notes.h"
 
 enum { MAX_PATTERN_SLOTS = 128 }; /* the bits of a gk_slot_set */
 
@@ -32,7 +33,11 @@ static bool bind_element(gk_binder *binder, const gk_clause *clause, gk_pattern_
                                              : (gk_known_type){.type = GK_EDGE};
     const gk_scope_name *known = gk_scope_find(binder->scope, variable->name);
     if (element->types && !gk_bind_labels(binder, element->types, GK_EDGE_TYPES)) return false;
-    if (!known) return declare_variable(binder, variable, shape, !clause->optional);
+    if (!known) {
+        if (!declare_variable(binder, variable, shape, !clause->optional)) return false;
+        gk_query_variable(query, variable->slot)->labels = element->types;
+        return true;
+    }
     gk_variable *old = gk_query_variable(query, known->slot);
     if (old->shape.type && old->shape.type != shape.type)
         return gk_query_fail(
@@ -47,6 +52,25 @@ static bool bind_element(gk_binder *binder, const gk_clause *clause, gk_pattern_
     old->uses += known->slot < clause->first_slot;
     *(is_edge ? &element->same_as : &variable->slot) = known->slot;
     return !is_edge || gk_binder_new_slot(binder, &variable->slot, shape);
+}
+
+/* Remembers the first test of labels that a clause has for each of its own variables. */
+static void keep_labels(gk_query *query, const gk_clause *clause, const gk_expr *variable,
+                        const gk_expr *test) {
+    if (variable->kind != GK_EXPR_VARIABLE || variable->slot < clause->first_slot) return;
+    gk_variable *own = gk_query_variable(query, variable->slot);
+    if (!own->labels) own->labels = test;
+}
+
+static bool bind_conditions(gk_binder *binder, gk_clause *clause) {
+    for (gk_item *item = clause->items; item; item = item->next) {
+        gk_expr *expr = item->expr;
+        if (!(item->name ? gk_bind_expr : gk_bind_test)(binder, expr)) return false;
+        if (item->name) item->slot = gk_scope_find(binder->scope, item->name)->slot;
+        if (expr->kind == GK_EXPR_LABELS)
+            keep_labels(binder->query, clause, expr->arguments[0], expr->arguments[1]);
+    }
+    return true;
 }
 
 static bool bind_match(gk_binder *binder, gk_clause *clause) {
@@ -66,13 +90,9 @@ static bool bind_match(gk_binder *binder, gk_clause *clause) {
         return gk_query_fail(
             binder->query, clause->offset,
             "this has more than 128 vertices, edges and paths, which is the limit for one MATCH");
-    bound =
-        bound && gk_binder_new_slot(binder, &clause->weight_slot, (gk_known_type){.type = GK_INT});
-    for (gk_item *item = clause->items; bound && item; item = item->next) {
-        bound = (item->name ? gk_bind_expr : gk_bind_test)(binder, item->expr);
-        if (item->name) item->slot = gk_scope_find(binder->scope, item->name)->slot;
-    }
-    return bound;
+    return bound &&
+           gk_binder_new_slot(binder, &clause->weight_slot, (gk_known_type){.type = GK_INT}) &&
+           bind_conditions(binder, clause) && gk_note_arrows(binder->query, clause);
 }
 
 static bool bind_unwind(gk_binder *binder, gk_clause *clause) {

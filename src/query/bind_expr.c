@@ -4,6 +4,7 @@
 #include "query/aggregate.h"
 #include "query/bind.h"
 #include "query/host.h"
+#include "query/notes.h"
 
 enum { MAX_VARIABLES = 10000 };
 
@@ -70,34 +71,6 @@ static bool bind_parameter(gk_query *query, gk_expr *parameter) {
                          gk_quote_name(parameter->name).text);
 }
 
-static void offer_names(const gk_graph *graph, gk_dictionary_id id, gk_nearest *nearest) {
-    for (size_t i = 0; i < graph->catalog->dictionaries[id].count; i++)
-        gk_nearest_offer(nearest, graph->catalog->dictionaries[id].names[i]);
-    for (size_t i = 0; id == GK_VERTEX_PROPERTIES && i < graph->schema->key_space_count; i++) {
-        const gk_key_space *space = &graph->schema->key_spaces[i];
-        for (size_t part = 0; !space->hidden_key && part < space->key_count; part++)
-            gk_nearest_offer(nearest, space->key[part].name);
-    }
-}
-
-/* A name that the store lacks is no error, but more likely a slip than meant. */
-static bool note_missing(gk_query *query, gk_dictionary_id id, const char *name) {
-    enum { MOST = 10 };
-    static const char *const kinds[] = {"label", "vertex property", "edge type", "edge property"};
-    size_t count = GK_LENGTH(char *, &query->notes);
-    gk_nearest nearest = {.wanted = name};
-    if (count == MOST) return true;
-    offer_names(&query->graph, id, &nearest);
-    bool slip = nearest.best && gk_nearest_is_slip(&nearest);
-    const char *note = gk_arena_format(&query->arena, "the store has no %s %s%s%s", kinds[id],
-                                       gk_quote_name(name).text, slip ? "; the nearest is " : "",
-                                       slip ? gk_quote_name(nearest.best).text : "");
-    for (size_t i = 0; note && i < count; i++)
-        if (strcmp(GK_ITEMS(const char *, &query->notes)[i], note) == 0) return true;
-    gk_buf_add(&query->notes, &note, sizeof note);
-    return (note && !query->notes.failed) || gk_eval_fail_memory(&query->eval);
-}
-
 bool gk_bind_labels(gk_binder *binder, gk_expr *test, gk_dictionary_id likely) {
     const gk_catalog *catalog = binder->query->graph.catalog;
     if (!gk_eval_tick(&binder->query->eval)) return false;
@@ -107,7 +80,7 @@ bool gk_bind_labels(gk_binder *binder, gk_expr *test, gk_dictionary_id likely) {
     test->slot = gk_catalog_find(catalog, GK_LABELS, test->name);
     return likely == GK_DICTIONARIES ||
            gk_catalog_find(catalog, likely, test->name) != GK_NO_NAME ||
-           note_missing(binder->query, likely, test->name);
+           gk_note_missing(binder->query, likely, test->name);
 }
 
 static bool bind_field(gk_query *query, gk_expr *property) {
@@ -122,9 +95,9 @@ static bool bind_field(gk_query *query, gk_expr *property) {
         variable->reads += strcmp(variable->field->name, field->name) == 0;
     }
     if (type == GK_VERTEX && !field->in_key && field->of_vertices == GK_NO_NAME)
-        return note_missing(query, GK_VERTEX_PROPERTIES, field->name);
+        return gk_note_missing(query, GK_VERTEX_PROPERTIES, field->name);
     return type != GK_EDGE || field->of_edges != GK_NO_NAME ||
-           note_missing(query, GK_EDGE_PROPERTIES, field->name);
+           gk_note_missing(query, GK_EDGE_PROPERTIES, field->name);
 }
 
 static bool name_local(gk_binder *binder, gk_expr *owner, gk_type type) {
@@ -224,6 +197,7 @@ static bool bind(gk_binder *binder, gk_expr *expr) {
     case GK_EXPR_LIST:
     case GK_EXPR_MAP: return fold_constants(query, expr);
     case GK_EXPR_PROPERTY: return bind_field(query, expr);
+    case GK_EXPR_COMPARE: return gk_note_comparison(query, expr);
     case GK_EXPR_CALL: return bind_call(query, expr);
     case GK_EXPR_IN: return gk_in_set_prepare(query, expr);
     case GK_EXPR_SUBQUERY: return gk_bind_subquery(binder, expr->hosted);

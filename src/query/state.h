@@ -25,6 +25,7 @@ typedef struct {
     size_t counts;   /* of those, how many are count(it), */
     size_t reads;    /* and how many read the property `field` */
     const gk_property_name *field; /* the first that is read of it, or NULL */
+    const gk_expr *labels;         /* a test of labels or types that its MATCH makes, or NULL */
 } gk_variable;
 
 struct gk_query {

@@ -109,8 +109,8 @@ static void pack_notes(gk_buf *out, const char *const *notes, size_t count) {
     gk_pack_text(out, "notifications");
     gk_pack_size(out, GK_PACK_TINY_LIST, count);
     for (size_t i = 0; i < count; i++) {
-        const char *const entries[] = {"code",        "Graphkiln.UnknownName",
-                                       "title",       "A name is not in the store",
+        const char *const entries[] = {"code",        "Graphkiln.LikelySlip",
+                                       "title",       "A part of the query can never match",
                                        "description", notes[i],
                                        "severity",    "WARNING",
                                        "category",    "UNRECOGNIZED"};

@@ -55,7 +55,7 @@ static gk_status add_result(gk_request *request, gk_query *query, uint64_t most)
     if (count)
         add_texts(
             out, texts, count,
-            "{\"code\":\"Graphkiln.UnknownName\",\"severity\":\"WARNING\",\"description\":", "}");
+            "{\"code\":\"Graphkiln.LikelySlip\",\"severity\":\"WARNING\",\"description\":", "}");
     if (!status) gk_buf_add_text(out, ",\"truncated\":true");
     gk_buf_add_text(out, ",\"bookmarks\":[]}\n");
     return out->failed ? gk_server_fail_memory(&request->budget, &request->error) : status;
