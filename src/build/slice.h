@@ -5,7 +5,7 @@
 #ifndef GK_BUILD_SLICE_H
 #define GK_BUILD_SLICE_H
 
-#include "build/drain.h"
+#include "build/drain_plan.h"
 #include "build/merge.h"
 
 typedef struct {

@@ -1,6 +1,4 @@
 /* Logic, comparisons, CASE and calls. */
-#include "expr/eval.h"
-
 #include "base/text.h"
 #include "expr/functions.h"
 

@@ -1,4 +1,4 @@
-/* A mapping being built: its files, and what has been learnt about them. run.c gives the order.
+/* A mapping being built: its files, and what has been learnt about them. build.c gives the order.
  *
  *   before   files.c finds the files; json_keys.c and store_source.c prepare sources without a
  *            header; sheet.c and columns.c open a file and lay out its columns; declare.c tells the

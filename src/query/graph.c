@@ -42,8 +42,9 @@ gk_property_name gk_graph_name(const gk_graph *graph, const char *name) {
 
 static bool read_json(gk_eval *eval, gk_value *value) {
     return gk_json_read(&eval->json, gk_value_text(value), value) ||
-           (eval->json.fault ? gk_eval_fail(eval, "a value of type json is not JSON")
-                             : gk_eval_fail_memory(eval));
+           (eval->json.fault
+                ? gk_eval_fail(eval, "a value of type json is not JSON: %s", eval->json.fault)
+                : gk_eval_fail_memory(eval));
 }
 
 bool gk_graph_adopt(gk_eval *eval, gk_value *value) {

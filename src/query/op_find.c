@@ -115,8 +115,7 @@ static gk_status read_entry(gk_query *query, find_op *own, gk_id *vertex) {
     const gk_key_space *space = own->find.accesses[own->started - 1].space;
     gk_status status = gk_keys_at(&own->entries, *vertex, &query->failure);
     if (status) return status;
-    gk_bytes entry = gk_buf_bytes(&own->entries.key);
-    *vertex = entry.size > 8 ? gk_load64_big(entry.data + entry.size - 8) : GK_ANY_VERTEX;
+    *vertex = gk_index_entry_vertex(gk_buf_bytes(&own->entries.key));
     return *vertex - space->first < space->count
                ? GK_OK
                : gk_fail_malformed(&query->failure, own->entries.table);

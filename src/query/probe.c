@@ -78,15 +78,13 @@ static gk_value round_outwards(const gk_value *bound, gk_type type, bool high) {
 }
 
 static bool locate_bound(prober *p, size_t part, gk_type type, bool high, uint64_t *position) {
-    enum { INSTANT = 8 + 4, TERMINATOR = 2 };
     const gk_constraint *constraint = high ? p->access->high : p->access->low;
     gk_value bound = round_outwards(&p->bounds[high], type, high);
     size_t start = p->bytes.size;
-    if (constraint) gk_key_add_part(&p->bytes, &bound, is_last_of_key(p, part));
-    if (constraint && !p->bytes.failed && gk_type_has_clock(type)) p->bytes.size = start + INSTANT;
-    if (constraint && !p->bytes.failed && constraint->relation == GK_STARTS_WITH &&
-        !is_last_of_key(p, part))
-        p->bytes.size -= TERMINATOR;
+    if (constraint && constraint->relation == GK_STARTS_WITH)
+        gk_key_add_prefix(&p->bytes, &bound, is_last_of_key(p, part));
+    else if (constraint)
+        gk_key_add_bound(&p->bytes, &bound, is_last_of_key(p, part));
     bool located = locate(p, high, position);
     p->bytes.size = start;
     return located;

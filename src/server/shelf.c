@@ -1,7 +1,6 @@
 #include "server/shelf.h"
 
 #include "server/witness.h"
-#include "store/blob_cache.h"
 
 enum { SPARE_READERS = 16 }; /* a new one would have to make its decompressor */
 
@@ -40,7 +39,7 @@ gk_status gk_shelf_put(gk_shelf *shelf, gk_store *store, gk_error *error) {
     shelf->current = made;
     shelf->open++;
     pthread_mutex_unlock(&shelf->lock);
-    if (old) gk_blob_cache_retire(old->store->tables[GK_TABLE_VERTEX_COLUMNS].blobs);
+    if (old) gk_store_drop_blobs(old->store);
     let_go(shelf, old, NULL);
     return GK_OK;
 }

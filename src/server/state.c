@@ -43,7 +43,7 @@ const char *gk_neo4j_code(const gk_error *error) {
     if (error->status == GK_INVALID && ends_with(error, GK_NO_SUCH_PARAMETER))
         return "Neo.ClientError.Statement.ParameterMissing";
     if (error->status == GK_BAD_DATA &&
-        (ends_with(error, "divided by zero") || ends_with(error, "too large for a 64-bit int")))
+        (ends_with(error, GK_DIVIDED_BY_ZERO) || ends_with(error, GK_INT_OVERFLOW)))
         return "Neo.ClientError.Statement.ArithmeticError";
     switch (error->status) {
     case GK_INVALID:

@@ -3,21 +3,6 @@
 #include <errno.h>
 #include <stdio.h>
 
-static bool have_same_blocks(const gk_store *a, const gk_store *b) {
-    for (size_t table = 0; table < GK_TABLES; table++) {
-        size_t count = a->tables[table].block_count;
-        if (count != b->tables[table].block_count) return false;
-        for (size_t i = 0; i < count; i++) {
-            const gk_block *own = &a->tables[table].blocks[i];
-            const gk_block *other = &b->tables[table].blocks[i];
-            if (own->checksum != other->checksum || own->bytes.size != other->bytes.size ||
-                own->bytes.data - a->map.data != other->bytes.data - b->map.data)
-                return false;
-        }
-    }
-    return true;
-}
-
 /* A store checks each block only once, so the file is opened a second time: by its descriptor, as
  * the path may lead to another by now. */
 static gk_status check_whole(const gk_store *store, gk_error *error) {
@@ -26,7 +11,8 @@ static gk_status check_whole(const gk_store *store, gk_error *error) {
     snprintf(path, sizeof path, "/proc/self/fd/%d", gk_store_descriptor(store));
     gk_status status = gk_store_open(path, &again, error);
     if (!status)
-        status = have_same_blocks(store, again) ? gk_store_check_blocks(again, error) : GK_DAMAGED;
+        status = gk_store_has_same_blocks(store, again) ? gk_store_check_blocks(again, error)
+                                                        : GK_DAMAGED;
     if (!status) status = gk_store_check_unchanged(again, error);
     gk_store_close(again);
     return status == GK_UNSUPPORTED ? GK_DAMAGED : status;

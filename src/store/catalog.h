@@ -61,6 +61,11 @@ uint32_t gk_catalog_find(const gk_catalog *catalog, gk_dictionary_id dictionary,
 bool gk_index_entry_add(gk_buf *out, const gk_catalog *catalog, size_t index, gk_id vertex,
                         gk_bytes key, gk_bytes cells, gk_arena *arena);
 
+/* The vertex of an entry. If the entry is malformed, it is an id that no store has. */
+static inline gk_id gk_index_entry_vertex(gk_bytes entry) {
+    return entry.size > 8 ? gk_load64_big(entry.data + entry.size - 8) : UINT64_MAX;
+}
+
 /* Reads the JSON of a store at `path`. */
 gk_status gk_catalog_read(gk_catalog *catalog, gk_bytes json, const char *path, gk_error *error);
 

@@ -64,15 +64,13 @@ gk_status gk_search_equal(gk_search *search, const gk_index *index, const gk_val
     return status ? status : seek(search, index, error);
 }
 
-/* Times compare as instants, so what follows their nanoseconds is left off. */
 static void add_bound(gk_buf *out, const gk_value *value, gk_code code) {
-    enum { INSTANT = 1 + 8 + 4 };
-    size_t start = out->size;
-    if (value->type == GK_NULL)
-        gk_buf_add_byte(out, code);
-    else
+    if (value->type == GK_LIST) {
         gk_key_add_tagged(out, value);
-    if (gk_type_has_clock(value->type) && !out->failed) out->size = start + INSTANT;
+        return;
+    }
+    gk_buf_add_byte(out, code);
+    if (value->type != GK_NULL) gk_key_add_bound(out, value, false);
 }
 
 gk_status gk_search_range(gk_search *search, const gk_index *index, const gk_value *values,
@@ -94,14 +92,13 @@ gk_status gk_search_range(gk_search *search, const gk_index *index, const gk_val
 
 gk_status gk_search_prefix(gk_search *search, const gk_index *index, const gk_value *values,
                            size_t count, const char *prefix, size_t prefix_size, gk_error *error) {
-    enum { TERMINATOR = 2 };
     gk_value text = {GK_STRING, .as.string = {prefix, prefix_size}};
     gk_status status = start_bounds(search, index, values, count, 1, error);
     if (status) return status;
-    gk_key_add_tagged(&search->low, &text);
-    gk_key_add_tagged(&search->high, &text);
-    if (search->low.failed || search->high.failed) return gk_fail_memory(error, NULL);
-    search->low.size = search->high.size -= TERMINATOR;
+    gk_buf_add_byte(&search->low, GK_STRING);
+    gk_buf_add_byte(&search->high, GK_STRING);
+    gk_key_add_prefix(&search->low, &text, false);
+    gk_key_add_prefix(&search->high, &text, false);
     return seek(search, index, error);
 }
 
@@ -114,7 +111,7 @@ gk_status gk_search_next(gk_search *search, gk_id *vertex, gk_error *error) {
     if (gk_bytes_compare(start, gk_buf_bytes(&search->high)) >= search->high_inclusive)
         return GK_DONE;
     search->next++;
-    *vertex = entry.size > 8 ? gk_load64_big(entry.data + entry.size - 8) : UINT64_MAX;
+    *vertex = gk_index_entry_vertex(entry);
     if (*vertex < search->store->catalog.schema.vertices) return GK_OK;
     return gk_fail_malformed(error, search->entries.table);
 }

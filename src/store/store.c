@@ -137,6 +137,25 @@ void gk_store_keep_blobs(gk_store *store, size_t limit) {
         gk_blob_cache_new(limit);
 }
 
+void gk_store_drop_blobs(gk_store *store) {
+    gk_blob_cache_retire(store->tables[GK_TABLE_VERTEX_COLUMNS].blobs);
+}
+
+bool gk_store_has_same_blocks(const gk_store *a, const gk_store *b) {
+    for (size_t table = 0; table < GK_TABLES; table++) {
+        size_t count = a->tables[table].block_count;
+        if (count != b->tables[table].block_count) return false;
+        for (size_t i = 0; i < count; i++) {
+            const gk_block *own = &a->tables[table].blocks[i];
+            const gk_block *other = &b->tables[table].blocks[i];
+            if (own->checksum != other->checksum || own->bytes.size != other->bytes.size ||
+                own->bytes.data - a->map.data != other->bytes.data - b->map.data)
+                return false;
+        }
+    }
+    return true;
+}
+
 gk_status gk_store_check_blocks(const gk_store *store, gk_error *error) {
     enum { BETWEEN_UNLOADS = 256 };
     gk_status status = GK_OK;

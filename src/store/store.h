@@ -30,6 +30,12 @@ gk_status gk_store_check_unchanged(const gk_store *store, gk_error *error);
  * any. */
 void gk_store_keep_blobs(gk_store *store, size_t limit);
 
+/* Frees what they share, while they may still be reading, and keeps no more. */
+void gk_store_drop_blobs(gk_store *store);
+
+/* Whether both list the same blocks at the same places, by their checksums. */
+bool gk_store_has_same_blocks(const gk_store *a, const gk_store *b);
+
 /* Checks every block against its checksum. With the seal, that covers every byte that is read. */
 gk_status gk_store_check_blocks(const gk_store *store, gk_error *error);
 

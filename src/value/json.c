@@ -88,8 +88,11 @@ static bool take_number(gk_json *json, bool keep, gk_value *value) {
     if (!sound) return refuse(json, "a value should start here");
     gk_bytes text = gk_bytes_between(json->rest.data, rest.data);
     json->rest = rest;
-    if (keep && gk_parse_scalar(rest.data == whole_end ? GK_INT : GK_FLOAT, text,
-                                &(gk_spelling){.convention = GK_DECIMAL_POINT}, value)) {
+    if (!keep) return true;
+    static const gk_spelling plain = {.convention = GK_DECIMAL_POINT};
+    value->type = rest.data == whole_end ? GK_INT : GK_FLOAT;
+    if (value->type == GK_INT ? gk_parse_int(text, &plain, &value->as.integer)
+                              : gk_parse_float(text, &plain, &value->as.real)) {
         gk_value_set_text(value, text);
         value->type = GK_JSON;
     }

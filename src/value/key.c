@@ -48,6 +48,19 @@ void gk_key_add_part(gk_buf *out, const gk_value *value, bool last) {
     }
 }
 
+void gk_key_add_bound(gk_buf *out, const gk_value *value, bool last) {
+    enum { INSTANT = 8 + 4 };
+    size_t start = out->size;
+    gk_key_add_part(out, value, last);
+    if (gk_type_has_clock(value->type) && !out->failed) out->size = start + INSTANT;
+}
+
+void gk_key_add_prefix(gk_buf *out, const gk_value *text, bool last) {
+    enum { TERMINATOR = 2 };
+    gk_key_add_part(out, text, last);
+    if (!last && !out->failed) out->size -= TERMINATOR;
+}
+
 void gk_key_add(gk_buf *out, const gk_key_space *space, const gk_value *parts) {
     for (size_t i = 0; i < space->key_count; i++) {
         if (space->partial_key) gk_buf_add_byte(out, parts[i].type != GK_NULL);

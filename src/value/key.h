@@ -17,6 +17,12 @@ static inline bool gk_key_is_word(const gk_key_space *space) {
 /* Adds one part of a key that is not GK_NULL. Text that is `last` needs no end marker. */
 void gk_key_add_part(gk_buf *out, const gk_value *value, bool last);
 
+/* The same without what cannot bound a range: times compare as instants, whatever their offsets. */
+void gk_key_add_bound(gk_buf *out, const gk_value *value, bool last);
+
+/* Adds the bytes with which a part starts if its text starts with this one. */
+void gk_key_add_prefix(gk_buf *out, const gk_value *text, bool last);
+
 /* Adds a key. `parts` has the space's types, or GK_NULL where the space allows. */
 void gk_key_add(gk_buf *out, const gk_key_space *space, const gk_value *parts);
 

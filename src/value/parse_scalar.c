@@ -1,7 +1,7 @@
-#include "value/parse.h"
-
+/* Text to a value of any type but a list, and why that failed. */
 #include "base/text.h"
 #include "value/json.h"
+#include "value/parse.h"
 #include "value/scan.h"
 
 static gk_reading parse_bool(gk_bytes text, bool *boolean) {
