@@ -104,6 +104,17 @@ def test_types_count(folder):
     says(diff(folder), "vertices  1 added, 1 removed, 0 changed")
 
 
+@pytest.mark.parametrize("partial", ["old", "new"])
+def test_a_key_is_the_same_whether_or_not_it_may_be_partial(folder, partial):
+    for name in ("old", "new"):
+        mapping = table(key=["a", "b"], types={"b": "int"})
+        mapping["labels"]["T"]["partial_key"] = name == partial
+        folder.build(mapping, t=f"a,b,v\nx,1,\ny,2,{name}\n" + "y,,\n" * (name == partial))
+        folder.shell(f"mv store.gk {name}.gk")
+    counts = {"added": partial == "new", "removed": partial == "old", "changed": 1}
+    assert json.loads(diff(folder, "--json"))["vertices"] == counts
+
+
 def test_trouble_is_2(folder):
     folder.write("old.gk", "text")
     assert diff(folder, code=2) == ""

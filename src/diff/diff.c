@@ -7,6 +7,7 @@ static const char *name_at(const gk_side *side, bool edges, size_t number) {
     return edges ? schema->edge_types[number].name : schema->key_spaces[number].name;
 }
 
+/* Merges both stores' names of key spaces, or of edge types, into the counts. */
 static bool list_owners(gk_diff *diff, bool edges) {
     gk_side *sides = diff->sides;
     size_t next[2] = {0};
@@ -102,6 +103,8 @@ static gk_status read_element(const gk_side *side, gk_spot spot, gk_change *chan
     return status;
 }
 
+/* The search starts at the last find, as both sides have their properties in much the same order.
+ */
 static gk_value value_of(const gk_change *element, const char *name, size_t *hint) {
     for (size_t i = 0; i < element->property_count; i++) {
         size_t at = (*hint + i) % element->property_count;
@@ -181,21 +184,15 @@ gk_status gk_diff_next(gk_diff *diff, gk_change *change, gk_error *error) {
                : describe_change(diff, noted.spots[GK_BEFORE], change, error);
 }
 
-static void release_tape(gk_tape *tape) {
-    gk_unmap(&tape->map);
-    gk_scratch_close(&tape->file);
-    gk_buf_release(&tape->pending);
-}
-
 void gk_diff_close(gk_diff *diff) {
     if (!diff) return;
     for (size_t side = 0; side < 2; side++) {
         for (size_t i = 0; i < GK_COUNT(diff->sides->readers); i++)
             gk_reader_close(diff->sides[side].readers[i]);
-        release_tape(&diff->sides[side].classes);
+        gk_tape_release(&diff->sides[side].classes);
         gk_buf_release(&diff->labels[side]);
     }
-    release_tape(&diff->changes);
+    gk_tape_release(&diff->changes);
     gk_buf_release(&diff->counts);
     gk_buf_release(&diff->cells);
     gk_buf_release(&diff->property_changes);

@@ -5,8 +5,8 @@ typedef struct {
     gk_side *side;
     const gk_side *other;
     gk_walk *walk;
-    gk_edge previous;
-    gk_edge ahead; /* its type is NULL after the last */
+    gk_edge previous; /* this and the next show whether `edge` has a parallel one */
+    gk_edge ahead;    /* its type is NULL after the last */
     bool ended;
     gk_loose edge;
 } cursor;

@@ -57,6 +57,7 @@ static bool is_single(const multiset *set) {
     return set->alone && set->counts[0] + set->counts[1] == 1;
 }
 
+/* Two single elements that differ only in their content are one that has changed. */
 static gk_status close_set(settling *job, gk_error *error) {
     multiset *open = &job->open, *held = &job->held;
     if (is_single(open) && is_single(held) && memcmp(open->key, held->key, LINK_SIZE) == 0) {

@@ -13,6 +13,7 @@
 
 #include "base/hash.h"
 #include "build/state.h"
+#include "diff/tape.h"
 #include "graphkiln/diff.h"
 #include "store/store.h"
 
@@ -20,23 +21,12 @@
 
 enum { GK_BEFORE, GK_AFTER };
 
-/* A temporary file that is written from start to end. */
-typedef struct {
-    gk_scratch file;
-    gk_buf pending;
-    uint64_t size;
-    gk_bytes map;
-} gk_tape;
-
-gk_status gk_tape_add(gk_tape *tape, const void *data, size_t size, gk_error *error);
-gk_status gk_tape_map(gk_tape *tape, gk_error *error);
-
 typedef struct {
     gk_store *store;
     const gk_schema *schema;
     gk_reader *readers[3]; /* for an element, and for an edge's two ends */
     size_t *owners[2];     /* of each key space and each edge type, among the counts */
-    gk_tape classes;
+    gk_tape classes;       /* eight bytes for each vertex */
 } gk_side;
 
 /* A vertex or an edge in one store. */
@@ -45,26 +35,29 @@ typedef struct {
     gk_id ends[2];
 } gk_spot;
 
+/* A change, as it waits on the tape. */
 typedef struct {
-    uint64_t kind;
+    uint64_t kind; /* gk_change_kind */
     uint64_t owner;
-    uint64_t times;
+    uint64_t times;   /* above 1 for equal elements, which the spots then stand for */
     gk_spot spots[2]; /* by side */
 } gk_noted_change;
 
 struct gk_diff {
-    gk_builder *builder;
+    gk_builder *builder; /* for its sort, budget and progress; it writes no store */
     gk_side sides[2];
-    gk_buf counts;
+    gk_buf counts; /* gk_change_count. An owner, a key space or an edge type, is a place in these */
     gk_tape changes;
-    gk_buf cells;
+    gk_buf cells; /* scratch */
     uint64_t steps;
-    size_t next; /* from here on: for giving the changes out */
-    uint64_t repeats;
+    /* For giving the changes out: */
+    size_t next;      /* the offset in the tape */
+    uint64_t repeats; /* how often that change has been given */
     gk_buf property_changes;
     gk_buf labels[2];
 };
 
+/* Counts a change, and keeps it for gk_diff_next. */
 gk_status gk_diff_note(gk_diff *diff, const gk_noted_change *change, gk_error *error);
 
 /* Counts an element as read, for progress and for the pages that may go. */

@@ -1,5 +1,6 @@
 /* Joins the vertices of each key space, in key order. */
 #include "diff/state.h"
+#include "value/key.h"
 
 /* A place in one store's key space, which may have none. */
 typedef struct {
@@ -10,6 +11,8 @@ typedef struct {
     XXH128_hash_t shared; /* the content that all its vertices have */
     XXH128_hash_t content;
     gk_bytes key;
+    const gk_key_space *key_form; /* the other store's space, if keys must be encoded as in that */
+    gk_buf recoded;
 } cursor;
 
 static uint64_t hash_name(const char *name) {
@@ -28,6 +31,22 @@ static cursor start(gk_side *side, const char *name) {
     return at;
 }
 
+static gk_status load_key(cursor *at, gk_error *error) {
+    gk_reader *reader = at->side->readers[0];
+    if (!at->key_form) {
+        gk_status status = gk_keys_at(&reader->keys, at->id, error);
+        at->key = gk_buf_bytes(&reader->keys.key);
+        return status;
+    }
+    gk_vertex vertex;
+    gk_status status = gk_reader_key(reader, at->id, &vertex, error);
+    if (status) return status;
+    at->recoded.size = 0;
+    gk_key_add(&at->recoded, at->key_form, vertex.key);
+    at->key = gk_buf_bytes(&at->recoded);
+    return gk_buf_check(&at->recoded, error);
+}
+
 static gk_status load(gk_diff *diff, cursor *at, gk_error *error) {
     gk_reader *reader = at->side->readers[0];
     const gk_dictionary *names = at->side->store->catalog.dictionaries;
@@ -43,19 +62,20 @@ static gk_status load(gk_diff *diff, cursor *at, gk_error *error) {
             names[cell.code == GK_LABEL ? GK_LABELS : GK_VERTEX_PROPERTIES].hashes[cell.name],
             cell);
     }
-    if (!status && at->space->key_count) status = gk_keys_at(&reader->keys, at->id, error);
-    at->key = gk_buf_bytes(&reader->keys.key);
+    if (!status && at->space->key_count) status = load_key(at, error);
     return status ? status : gk_diff_step(diff, error);
 }
 
 static gk_status advance(gk_diff *diff, cursor *at, uint64_t class, gk_error *error) {
-    gk_status status = gk_tape_add(&at->side->classes, &class, sizeof class, error);
+    uint8_t bytes[8];
+    gk_store64(bytes, class);
+    gk_status status = gk_tape_add(&at->side->classes, bytes, sizeof bytes, error);
     at->id++;
     return status ? status : load(diff, at, error);
 }
 
-static bool keys_compare(const gk_key_space *a, const gk_key_space *b) {
-    bool same = a && b && a->key_count == b->key_count && a->partial_key == b->partial_key;
+static bool have_like_keys(const gk_key_space *a, const gk_key_space *b) {
+    bool same = a && b && a->key_count == b->key_count;
     for (size_t i = 0; same && i < a->key_count; i++)
         same = a->key[i].type == b->key[i].type;
     return same;
@@ -68,7 +88,7 @@ static bool has_keyed(const cursor *at) {
 /* Keys of other types are other keys. `rank` counts the classes so far. */
 static gk_status join_keyed(gk_diff *diff, size_t owner, cursor at[2], uint64_t *rank,
                             gk_error *error) {
-    bool comparable = keys_compare(at[0].space, at[1].space);
+    bool comparable = have_like_keys(at[0].space, at[1].space);
     gk_status status = GK_OK;
     for (; !status && (has_keyed(&at[0]) || has_keyed(&at[1])); ++*rank) {
         int order = !has_keyed(&at[0])                  ? 1
@@ -88,6 +108,7 @@ static gk_status join_keyed(gk_diff *diff, size_t owner, cursor at[2], uint64_t 
     return status;
 }
 
+/* Vertices without keys cancel where they stand at the same place, and otherwise go to the sort. */
 static gk_status pair_keyless(gk_diff *diff, size_t owner, cursor at[2], gk_error *error) {
     gk_status status = GK_OK;
     while (!status && (at[0].id < at[0].end || at[1].id < at[1].end)) {
@@ -110,19 +131,27 @@ static gk_status pair_keyless(gk_diff *diff, size_t owner, cursor at[2], gk_erro
     return status;
 }
 
+static gk_status join_space(gk_diff *diff, size_t owner, uint64_t *rank, gk_error *error) {
+    const char *name = gk_diff_owner(diff, owner)->name;
+    cursor at[2] = {start(&diff->sides[0], name), start(&diff->sides[1], name)};
+    const gk_key_space *a = at[0].space, *b = at[1].space;
+    /* A key that may be partial has other bytes, in the same order. */
+    if (have_like_keys(a, b) && a->partial_key != b->partial_key)
+        at[a->partial_key].key_form = a->partial_key ? a : b;
+    gk_status status = load(diff, &at[0], error);
+    if (!status) status = load(diff, &at[1], error);
+    if (!status) status = join_keyed(diff, owner, at, rank, error);
+    if (!status) status = pair_keyless(diff, owner, at, error);
+    gk_buf_release(&at[0].recoded);
+    gk_buf_release(&at[1].recoded);
+    return status;
+}
+
 gk_status gk_diff_vertices(gk_diff *diff, gk_error *error) {
     gk_status status = GK_OK;
     uint64_t rank = 0;
-    for (size_t i = 0; !status && i < GK_LENGTH(gk_change_count, &diff->counts) &&
-                       !gk_diff_owner(diff, i)->of_edges;
-         i++) {
-        const char *name = gk_diff_owner(diff, i)->name;
-        cursor at[2] = {start(&diff->sides[0], name), start(&diff->sides[1], name)};
-        status = load(diff, &at[0], error);
-        if (!status) status = load(diff, &at[1], error);
-        if (!status) status = join_keyed(diff, i, at, &rank, error);
-        if (!status) status = pair_keyless(diff, i, at, error);
-    }
+    for (size_t i = 0; !status && i < GK_LENGTH(gk_change_count, &diff->counts); i++)
+        if (!gk_diff_owner(diff, i)->of_edges) status = join_space(diff, i, &rank, error);
     if (!status) status = gk_tape_map(&diff->sides[0].classes, error);
     return status ? status : gk_tape_map(&diff->sides[1].classes, error);
 }
