@@ -173,6 +173,49 @@ def test_names_that_a_header_cannot_have(folder, name):
     assert load_back(folder, name).rows == [{"id": "a", "x_m__": 1, "x_m_": 2, "dc:title": 3}]
 
 
+@pytest.mark.parametrize(
+    "name, label, key, words",
+    [
+        ("neo4j", "a\x1fb", "x", "may part labels"),
+        ("neo4j", " a", "x", 'the spaces around " a"'),
+        ("neo4j", "a", "x\0", "so it is in a column that is ignored"),
+        ("neptune", "a::b", "x", "may take this label for several"),
+        ("neptune", "a", "x\0", "so its id holds it as JSON"),
+        ("graphml", "a:b", "x", "this label has a colon"),
+        ("graphml", "a\x01", "x", "XML lacks a character of this name"),
+        ("graphml", "a", "x\x01", "XML lacks a character of the key"),
+    ],
+)
+def test_labels_and_hidden_keys_that_cannot_be_held(folder, name, label, key, words):
+    build_rows(folder, [{"id": key}], label=[label], keep_key=False)
+    says(export(folder, name, "--strict", code=1), words, "nothing was written")
+
+
+@pytest.mark.parametrize(
+    "name, file, text",
+    [
+        (
+            "neo4j",
+            "neo4j/nodes-a_b.csv",
+            ':ID(*0){id-type:long},key:IGNORE,:LABEL\n0,"[""x\\u0000""]","a:b"\n',
+        ),
+        ("neptune", "neptune/vertices-a_b.csv", '~id,~label\n":0:""x\\u0000""","a:b"\n'),
+    ],
+)
+def test_a_key_and_a_key_space_that_can_be_no_id(folder, name, file, text):
+    folder.write("t.jsonl", json.dumps({"id": "x\0"}))
+    source = {"file": "t.jsonl", "vertices": [{"label": "a:b"}]}
+    folder.build({"labels": {"a:b": {"key": "id", "keep_key": False}}, "sources": [source]})
+    export(folder, name)
+    assert folder.read(file).decode() == text
+
+
+def test_a_long_row_gets_a_buffer_for_neo4j(folder):
+    folder.load("--nodes=n.csv", n=":ID,v\na," + "x" * 2_500_000)
+    export(folder, "neo4j")
+    says(folder.read("neo4j/import.args").decode(), "--read-buffer-size=5000016\n")
+
+
 def test_more_files_than_are_open_at_once(folder):
     rows = "".join(f"a,a,../{'Tt'[i % 2]}{i // 2}\n" for i in range(450))
     graph = folder.load(
@@ -201,6 +244,8 @@ def test_a_folder_s_files_need_force_and_strays_are_named(folder):
         folder.run("export", "store.gk", "--format", "neo4j", "-o", "store.gk", code=1).stderr,
         "no folder",
     )
+    done = folder.run("export", "store.gk", "--format", "neo4j", "-o", "a/b", code=1)
+    says(done.stderr, "cannot make the folder a/b")
 
 
 def test_a_failed_export_leaves_nothing(folder):

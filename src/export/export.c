@@ -1,3 +1,4 @@
+/* Sets an exporter up, and runs a format. */
 #include "export/exporter.h"
 
 gk_status gk_export(gk_store *store, const gk_export_options *options, gk_error *error) {

@@ -4,6 +4,7 @@
 #include "export/exporter.h"
 #include "value/print.h"
 
+/* The numbers of our own <key> elements. Those of the properties follow. */
 enum { LABELS, HIDDEN_KEY, EDGE_TYPE, OWN_KEYS };
 
 typedef struct {
@@ -66,6 +67,21 @@ static void check_name(writer *w, const gk_element *element, const char *name) {
                             "XML lacks a character of this name, which is written as \\uXXXX");
 }
 
+static void survey_vertex(writer *w, const gk_element *element) {
+    const gk_vertex *vertex = &element->vertex;
+    for (size_t i = 0; i < vertex->label_count; i++) {
+        check_name(w, element, vertex->labels[i]);
+        if (strchr(vertex->labels[i], ':'))
+            gk_export_note_loss(w->exporter, element, vertex->labels[i],
+                                "this label has a colon, which also parts labels");
+    }
+    if (!gk_hides_key(vertex->key_space)) return;
+    w->has_hidden_keys = true;
+    if (vertex->key_space->key_count == 1 && needs_escapes(vertex->key))
+        gk_export_note_loss(w->exporter, element, NULL,
+                            "XML lacks a character of the key, which is written as \\uXXXX");
+}
+
 static gk_status survey(void *context, const gk_element *element) {
     writer *w = context;
     for (const gk_property *own = element->properties;
@@ -83,14 +99,10 @@ static gk_status survey(void *context, const gk_element *element) {
             gk_export_note_loss(w->exporter, element, own->name,
                                 "XML lacks one of its characters, so it is written as JSON");
     }
-    if (element->is_edge) check_name(w, element, element->owner);
-    for (size_t i = 0; !element->is_edge && i < element->vertex.label_count; i++) {
-        check_name(w, element, element->vertex.labels[i]);
-        if (strchr(element->vertex.labels[i], ':'))
-            gk_export_note_loss(w->exporter, element, element->vertex.labels[i],
-                                "this label has a colon, which also parts labels");
-    }
-    w->has_hidden_keys |= !element->is_edge && element->vertex.key_space->hidden_key;
+    if (element->is_edge)
+        check_name(w, element, element->owner);
+    else
+        survey_vertex(w, element);
     return gk_export_check(w->exporter);
 }
 
@@ -101,15 +113,18 @@ static void add_key(writer *w, size_t number, bool edge, gk_type type, const cha
     gk_buf_format(out, "\" attr.type=\"%s\"/>\n", type_names[type]);
 }
 
+static bool is_property(writer *w, bool edge, const char *name) {
+    for (gk_type type = GK_STRING; type <= GK_BOOL; type++)
+        if (gk_names_find(&w->keys, key_name(w, edge, type, name)) != GK_NO_NAME) return true;
+    return false;
+}
+
 /* Its name gets underscores in front until no property has it. */
 static void add_own_key(writer *w, size_t number, const char *name) {
-    for (gk_type type = GK_STRING; name && type <= GK_BOOL; type++) {
-        if (gk_names_find(&w->keys, key_name(w, number == EDGE_TYPE, type, name)) == GK_NO_NAME)
-            continue;
+    bool edge = number == EDGE_TYPE;
+    while (name && is_property(w, edge, name))
         name = gk_arena_format(&w->exporter->arena, "_%s", name);
-        type = GK_NULL;
-    }
-    if (name) add_key(w, number, number == EDGE_TYPE, GK_STRING, name);
+    if (name) add_key(w, number, edge, GK_STRING, name);
 }
 
 static void add_head(writer *w) {
@@ -142,7 +157,7 @@ static void open_vertex(writer *w, const gk_vertex *vertex) {
     for (size_t i = 0; i < vertex->label_count; i++)
         gk_buf_format(text, ":%s", vertex->labels[i]);
     if (vertex->label_count) add_data(w, LABELS);
-    if (!vertex->key_space->hidden_key || !vertex->key_space->key_count) return;
+    if (!gk_hides_key(vertex->key_space)) return;
     gk_export_key_text(text, vertex);
     add_data(w, HIDDEN_KEY);
 }

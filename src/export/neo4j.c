@@ -2,7 +2,8 @@
 #include "export/tables.h"
 #include "value/print.h"
 
-/* The first that no item has parts arrays. The last is always free, as its lists become text. */
+/* Arrays are parted by the first of these that no item or label has. The last is always free, as a
+ * list that has it is written as text. */
 #define DELIMITERS ";|^~\x1F"
 #define LAST_DELIMITER '\x1F'
 
@@ -54,8 +55,7 @@ static void survey_vertex(gk_tables *tables, const gk_element *element) {
                                 "this label has a character that may part labels");
     }
     if (space->key_count) survey_text(tables->state, vertex->key, false);
-    if (space->hidden_key && space->key_count &&
-        (!has_plain_key(space) || gk_value_has_byte(vertex->key, 0)))
+    if (gk_hides_key(space) && (!has_plain_key(space) || gk_value_has_byte(vertex->key, 0)))
         gk_export_note_loss(
             tables->exporter, element, NULL,
             "the key is no property and can be no id, so it is in a column that is ignored");
@@ -82,13 +82,18 @@ static void survey(gk_tables *tables, const gk_element *element) {
 /* Otherwise the ids are the store's own, and the key's parts are plain properties. */
 static bool key_is_id(const gk_tables *tables, const gk_key_space *space) {
     return has_plain_key(space) && !gk_tables_has_odd_keys(tables, space) &&
-           (space->hidden_key || gk_tables_can_name(tables->format, space->key->name));
+           (gk_hides_key(space) || gk_tables_can_name(tables->format, space->key->name));
 }
 
 static bool key_is_property(const gk_tables *tables, const gk_key_space *space) {
-    return key_is_id(tables, space) && !space->hidden_key;
+    return key_is_id(tables, space) && !gk_hides_key(space);
 }
 
+static bool key_is_ignored(const gk_tables *tables, const gk_key_space *space) {
+    return !key_is_id(tables, space) && gk_hides_key(space);
+}
+
+/* An id space whose name cannot stand in a header goes by its number. */
 static void add_id_title(const gk_tables *tables, const char *word, const gk_key_space *space,
                          gk_buf *out) {
     if (gk_tables_can_name(tables->format, space->name) && !strpbrk(space->name, ",\":;|*"))
@@ -109,8 +114,7 @@ static void start_header(gk_tables *tables, const gk_csv_table *table, gk_buf *o
         return;
     }
     if (!key_is_property(tables, space)) add_id_title(tables, "ID", space, out);
-    if (space->hidden_key && space->key_count && !key_is_id(tables, space))
-        gk_buf_add_text(out, ",key:IGNORE");
+    if (key_is_ignored(tables, space)) gk_buf_add_text(out, ",key:IGNORE");
     gk_buf_add_text(out, key_is_property(tables, space) ? ":LABEL" : ",:LABEL");
 }
 
@@ -138,36 +142,34 @@ static gk_status add_id(gk_tables *tables, gk_id id, gk_buf *out) {
         gk_status status = gk_reader_key(exporter->end_reader, id, &vertex, exporter->error);
         if (status) return status;
         gk_print_scalar(vertex.key->type == GK_INT ? out : &exporter->text, vertex.key);
-        if (vertex.key->type != GK_INT) gk_tables_add_cell(tables, out, true);
+        if (vertex.key->type != GK_INT) gk_tables_quote(tables, out);
     }
     gk_buf_add_byte(out, ',');
     return GK_OK;
 }
 
-static gk_status start_row(gk_tables *tables, const gk_element *element, gk_buf *out) {
+static gk_status start_edge(gk_tables *tables, const gk_edge *edge, gk_buf *out) {
+    gk_status status = add_id(tables, edge->from, out);
+    if (!status) status = add_id(tables, edge->to, out);
+    gk_csv_quote(out, gk_bytes_of(edge->type->name));
+    return status;
+}
+
+static gk_status start_vertex(gk_tables *tables, const gk_vertex *vertex, gk_buf *out) {
     gk_buf *text = &tables->exporter->text;
-    const gk_vertex *vertex = &element->vertex;
-    gk_status status = GK_OK;
-    if (element->is_edge) {
-        status = add_id(tables, element->edge.from, out);
-        if (!status) status = add_id(tables, element->edge.to, out);
-        gk_buf_add_text(text, element->owner);
-    } else if (!key_is_property(tables, vertex->key_space)) {
-        status = add_id(tables, vertex->id, out);
-    }
-    if (!element->is_edge && vertex->key_space->hidden_key && vertex->key_space->key_count &&
-        !key_is_id(tables, vertex->key_space)) {
-        gk_print_json(
-            text,
-            &(gk_value){GK_LIST, .as.list = {vertex->key, vertex->key_space->key_count, GK_NULL}});
-        gk_tables_add_cell(tables, out, true);
+    const gk_key_space *space = vertex->key_space;
+    gk_status status = key_is_property(tables, space) ? GK_OK : add_id(tables, vertex->id, out);
+    if (key_is_ignored(tables, space)) {
+        gk_print_json(text,
+                      &(gk_value){GK_LIST, .as.list = {vertex->key, space->key_count, GK_NULL}});
+        gk_tables_quote(tables, out);
         gk_buf_add_byte(out, ',');
     }
-    for (size_t i = 0; !element->is_edge && i < vertex->label_count; i++) {
+    for (size_t i = 0; i < vertex->label_count; i++) {
         if (i) gk_buf_add_byte(text, (uint8_t)delimiter(tables));
         gk_buf_add_text(text, vertex->labels[i]);
     }
-    if (text->size) gk_tables_add_cell(tables, out, true);
+    if (vertex->label_count) gk_tables_quote(tables, out);
     return status;
 }
 
@@ -200,11 +202,20 @@ static void summarize(gk_tables *tables, gk_buf *out) {
 }
 
 gk_status gk_export_neo4j(gk_exporter *exporter) {
-    static const gk_table_format format = {"Neo4j",       {"nodes", "relationships"},
-                                           true,          "(){}",
-                                           misfit,        survey,
-                                           start_header,  start_row,
-                                           spell_column,  spell_value,
-                                           "import.args", summarize};
+    static const gk_table_format format = {
+        .target = "Neo4j",
+        .file_words = {"nodes", "relationships"},
+        .splits_by_ends = true,
+        .forbidden = "(){}",
+        .misfit = misfit,
+        .survey = survey,
+        .start_header = start_header,
+        .start_vertex = start_vertex,
+        .start_edge = start_edge,
+        .spell_column = spell_column,
+        .spell_value = spell_value,
+        .summary_name = "import.args",
+        .summarize = summarize,
+    };
     return gk_export_tables(exporter, &format, &(findings){0});
 }

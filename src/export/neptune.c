@@ -60,8 +60,7 @@ static void survey(gk_tables *tables, const gk_element *element) {
         if (strstr(vertex->labels[i], "::") || strpbrk(vertex->labels[i], ";\\"))
             gk_export_note_loss(tables->exporter, element, vertex->labels[i],
                                 "Neptune may take this label for several");
-    if (vertex->key_space->hidden_key && vertex->key_space->key_count &&
-        gk_value_has_byte(vertex->key, 0))
+    if (gk_hides_key(vertex->key_space) && gk_value_has_byte(vertex->key, 0))
         gk_export_note_loss(tables->exporter, element, NULL,
                             "the key is no property and has a NUL, so its id holds it as JSON");
 }
@@ -105,27 +104,29 @@ static gk_status add_id(gk_tables *tables, gk_id id, gk_buf *out) {
         gk_print_json(text, vertex.key);
     else
         gk_export_key_text(text, &vertex);
-    gk_tables_add_cell(tables, out, true);
+    gk_tables_quote(tables, out);
     gk_buf_add_byte(out, ',');
     return GK_OK;
 }
 
-static gk_status start_row(gk_tables *tables, const gk_element *element, gk_buf *out) {
+static gk_status start_edge(gk_tables *tables, const gk_edge *edge, gk_buf *out) {
+    gk_buf_add_byte(out, 'e');
+    gk_print_unsigned(out, edge->id);
+    gk_buf_add_byte(out, ',');
+    gk_status status = add_id(tables, edge->from, out);
+    if (!status) status = add_id(tables, edge->to, out);
+    gk_csv_quote(out, gk_bytes_of(edge->type->name));
+    return status;
+}
+
+static gk_status start_vertex(gk_tables *tables, const gk_vertex *vertex, gk_buf *out) {
     gk_buf *text = &tables->exporter->text;
-    if (element->is_edge) {
-        gk_buf_add_byte(out, 'e');
-        gk_print_unsigned(out, element->edge.id);
-        gk_buf_add_byte(out, ',');
-    }
-    gk_status status =
-        add_id(tables, element->is_edge ? element->edge.from : element->vertex.id, out);
-    if (!status && element->is_edge) status = add_id(tables, element->edge.to, out);
-    if (element->is_edge) gk_buf_add_text(text, element->owner);
-    for (size_t i = 0; !element->is_edge && i < element->vertex.label_count; i++) {
+    gk_status status = add_id(tables, vertex->id, out);
+    for (size_t i = 0; i < vertex->label_count; i++) {
         if (i) gk_buf_add_byte(text, ';');
-        add_escaping(text, gk_bytes_of(element->vertex.labels[i]), ';');
+        add_escaping(text, gk_bytes_of(vertex->labels[i]), ';');
     }
-    if (text->size) gk_tables_add_cell(tables, out, true);
+    if (vertex->label_count) gk_tables_quote(tables, out);
     return status;
 }
 
@@ -144,8 +145,17 @@ static void spell_value(gk_tables *tables, const gk_value *value, gk_buf *text) 
 
 gk_status gk_export_neptune(gk_exporter *exporter) {
     static const gk_table_format format = {
-        "Neptune", {"vertices", "edges"}, false,       " ,\\~()", misfit, survey, start_header,
-        start_row, spell_column,          spell_value, NULL,      NULL};
+        .target = "Neptune",
+        .file_words = {"vertices", "edges"},
+        .forbidden = " ,\\~()",
+        .misfit = misfit,
+        .survey = survey,
+        .start_header = start_header,
+        .start_vertex = start_vertex,
+        .start_edge = start_edge,
+        .spell_column = spell_column,
+        .spell_value = spell_value,
+    };
     gk_buf scratch = {0};
     gk_status status = gk_export_tables(exporter, &format, &scratch);
     gk_buf_release(&scratch);

@@ -16,8 +16,12 @@ typedef struct {
 /* To `path`, or if that is NULL to the options' callback. The caller releases it in any case. */
 gk_status gk_output_open(gk_output *output, const gk_store *store, const gk_export_options *options,
                          const char *path, gk_error *error);
+
+/* Writes the buffer out: the first only once it is full. */
 gk_status gk_output_step(gk_output *output, gk_error *error);
 gk_status gk_output_flush(gk_output *output, gk_error *error);
+
+/* Writes the rest, and gives a file its name. Without this, releasing leaves no file. */
 gk_status gk_output_finish(gk_output *output, gk_error *error);
 void gk_output_release(gk_output *output);
 

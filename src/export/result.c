@@ -1,7 +1,6 @@
 /* A query's rows as a table, CSV or JSON lines. */
-#include <csv.h>
-
 #include "base/text.h"
+#include "export/csv_quote.h"
 #include "export/output.h"
 #include "export/result_values.h"
 #include "export/text_table.h"
@@ -39,7 +38,8 @@ static bool add_to_table(writer *w, size_t column, const gk_value *value) {
     return true;
 }
 
-/* What is only digits and their marks can call nothing. */
+/* A spreadsheet takes text that starts with = @ + or - for a formula. After a sign, mere digits and
+ * their marks can call nothing. */
 static bool may_be_formula(gk_bytes text) {
     text = gk_text_trim(text);
     while (gk_scan_any(&text, "\r\n"))
@@ -54,10 +54,7 @@ static void add_field(gk_buf *out, gk_bytes text) {
     bool plain = text.data && text.size > 0;
     for (size_t i = 0; plain && i < text.size; i++)
         plain = text.data[i] >= ' ' && !strchr(",;\"", text.data[i]);
-    if (plain) gk_buf_add_bytes(out, text);
-    uint8_t *room = plain ? NULL : gk_buf_room(out, 2 * text.size + 2);
-    if (room)
-        out->size += csv_write(room, 2 * text.size + 2, text.size ? text.data : room, text.size);
+    (plain ? gk_buf_add_bytes : gk_csv_quote)(out, text);
 }
 
 static bool add_to_csv(writer *w, size_t column, const gk_value *value) {

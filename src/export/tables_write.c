@@ -1,5 +1,4 @@
 /* Writes the tables. Their files have no names until all that are open together are complete. */
-#include <csv.h>
 #include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
@@ -10,19 +9,14 @@
 
 enum { MOST_OPEN = 200 };
 
-void gk_tables_add_cell(gk_tables *tables, gk_buf *out, bool first) {
-    gk_buf *text = &tables->exporter->text;
-    size_t most = 2 * text->size + 2;
-    if (!first) gk_buf_add_byte(out, ',');
-    uint8_t *room = gk_buf_room(out, most);
-    if (room) out->size += csv_write(room, most, gk_buf_text(text), text->size);
-    text->size = 0;
+void gk_tables_quote(gk_tables *tables, gk_buf *out) {
+    gk_csv_quote(out, gk_buf_bytes(&tables->exporter->text));
+    tables->exporter->text.size = 0;
 }
 
 static void add_value(gk_tables *tables, const gk_value *value, bool of_edge, gk_buf *out) {
     gk_buf *text = &tables->exporter->text;
     if (gk_code_is_word(gk_code_of(value))) {
-        gk_buf_add_byte(out, ',');
         gk_export_as_text(out, value, false);
         return;
     }
@@ -30,7 +24,7 @@ static void add_value(gk_tables *tables, const gk_value *value, bool of_edge, gk
         gk_export_as_text(text, value, gk_value_has_byte(value, 0));
     else
         tables->format->spell_value(tables, value, text);
-    gk_tables_add_cell(tables, out, false);
+    gk_tables_quote(tables, out);
 }
 
 static gk_status write_row(void *context, const gk_element *element) {
@@ -48,12 +42,12 @@ static gk_status write_row(void *context, const gk_element *element) {
          own < element->properties + element->property_count; own++)
         cells[gk_names_find(&table->properties, gk_bytes_of(own->name))] = &own->value;
     tables->exporter->text.size = 0;
-    gk_status status = tables->format->start_row(tables, element, out);
+    gk_status status = element->is_edge
+                           ? tables->format->start_edge(tables, &element->edge, out)
+                           : tables->format->start_vertex(tables, &element->vertex, out);
     for (size_t i = 0; i < width; i++) {
-        if (cells[i])
-            add_value(tables, cells[i], element->is_edge, out);
-        else
-            gk_buf_add_byte(out, ',');
+        gk_buf_add_byte(out, ',');
+        if (cells[i]) add_value(tables, cells[i], element->is_edge, out);
     }
     gk_buf_add_byte(out, '\n');
     tables->longest_row = gk_max(tables->longest_row, out->size - start);
@@ -68,12 +62,10 @@ static void add_header(gk_tables *tables, const gk_csv_table *table) {
     tables->format->start_header(tables, table, out);
     for (size_t i = 0; i < gk_names_count(&table->properties); i++) {
         tables->format->spell_column(tables, table, i, text);
-        if (strpbrk(gk_buf_text(text), ",\"")) {
-            gk_tables_add_cell(tables, out, false);
-        } else {
-            gk_buf_format(out, ",%s", gk_buf_text(text));
-            text->size = 0;
-        }
+        gk_buf_add_byte(out, ',');
+        (strpbrk(gk_buf_text(text), ",\"") ? gk_csv_quote : gk_buf_add_bytes)(out,
+                                                                              gk_buf_bytes(text));
+        text->size = 0;
     }
     gk_buf_add_byte(out, '\n');
 }
