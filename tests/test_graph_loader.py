@@ -80,15 +80,13 @@ PROLOGUE = """
     if (inputpath == '' || inputpath == null)
         dir = new java.io.File('.').getCanonicalPath() + '/data/'
     else if (inputpath == 'db') {
-        db = Database.connection('jdbc:x').driver('y'); for (x in ~/'/) { }
+        db = Database.connection('jdbc:x').driver('y'); x.each { it -> it[0] <= 3 }
     } else if (inputpath != 'bad') dir = inputpath + '/'
     else throw new Exception("no such source")
     name = 'p.csv'
     people = File.csv(dir + name).delimiter('|')
     load(people).asVertices { label "person"; key "id" }
-""".replace(
-    "; for (x in ~/'/) { }", "; x.each { it -> it[0] <= 3 }"
-)
+"""
 
 
 def test_the_prologue_and_variables(folder):
@@ -258,6 +256,26 @@ def test_a_schema(folder):
             ['"vertexProperty"'],
         ),
         ("load(File.csv('p.csv')).asEdges { label 'a' }", ["outV and inV"]),
+        ("x = 1 /* open", ["comment is not closed"]),
+        ("x = '\\uD800'", ["is no character"]),
+        ("x = (1", ["expected ), but found the end"]),
+        ("x = a.'b'", ["expected a name"]),
+        ("x = [a: 1]", ['found "a:"']),
+        ("x = [{ }]", ["takes only texts"]),
+        ("x = File.csv()", ["csv needs a value"]),
+        ("x = File.csv(null)", ["expected text"]),
+        ("x = File.xml('a')", ['"xml" is not supported']),
+        ("File.csv('p.csv')", ["has no effect"]),
+        ("load(File.csv('s3://a/b')).asVertices { label 'a' }", ["not a local file"]),
+        ("load(File.text('a').regex('(a)')).asVertices { label 'a' }", ["header names 0"]),
+        ("load(File.csv('p.csv')).asVertices()", ["needs a block"]),
+        ("load(File.csv('p.csv')).asVertices { key a: 'a', 'b' }", ["each part of the key"]),
+        (
+            "load(File.csv('p.csv')).asVertices { labelField 'a'; key 'b' };" * 2
+            + "load(File.csv('p.csv')).asVertices { labelField 'a'; key 'c' }",
+            ["another key than an earlier one"],
+        ),
+        ("x = " + '"${' * 200, ["100 levels"]),
         ("x = " + "(" * 5000, ["100 levels"]),
         ("{" * 5000 + "}" * 5000, ["100 levels"]),
         ("x = 'aa';" + "x = x + x;" * 60, ["too large"]),
@@ -275,3 +293,50 @@ def test_json_gives_several_values_at_once(folder):
     assert load(folder, script, "--schema=schema.groovy", p="id,n\n1,2\n").rows == [
         {"id": "1", "n": [1, 2, 3]}
     ]
+
+
+@pytest.mark.parametrize(
+    "expression, label",
+    [
+        (r"'\u00e9\uD83D\uDE00\$\users'", "é😀$\\users"),
+        ("true && !false ? 'a' : 'b'", "a"),
+        ("unset ?: 'b'", "b"),
+        ("'n' + -1", "n-1"),
+        ("''.isEmpty() && 'a'.equals('a') && !'a/'.endsWith('b/') ? 'y' : 'n'", "y"),
+        ("new File(System.getProperty('user.dir'), 'a').path + File.separator", "./a/"),
+    ],
+)
+def test_expressions(folder, expression, label):
+    graph = load(folder, f"x = {expression}\n" + PEOPLE.replace('"person"', "x"), p="id\n1\n")
+    assert graph.vertices == [([label], {"id": "1"})]
+
+
+def test_lists_and_what_is_not_followed(folder):
+    script = """
+        config dryrun: true
+        names = ['a', 'b', 'c',]
+        load(File.csv('p.csv').header(names)).asVertices { label 'p'; key(['b', 'a']); exists() }"""
+    assert load(folder, script, p="1,2,3\n").rows == [{"b": "2", "a": "1", "c": "3"}]
+    assert folder.query("MATCH (n) RETURN keys(n)") == [[["b", "a", "c"]]]
+    says(folder.stderr, "dryrun: true is not followed", "exists() is checked only on the ends")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_script_as_windows_saves_it(folder, encoding):
+    folder.write("load.groovy", PEOPLE.replace("person", "é").encode(encoding))
+    assert folder.load("load.groovy", p="id\n1\n").vertices == [(["é"], {"id": "1"})]
+
+
+def test_a_schema_s_rarer_types(folder):
+    kinds = {"s": "Smallint", "d": "Decimal", "p": "Point"}
+    folder.write(
+        "s.groovy", "\n".join(f"schema.propertyKey('{n}').{k}().create()" for n, k in kinds.items())
+    )
+    graph = load(folder, PEOPLE, "--schema=s.groovy", p="id,s,d,p\n1,-7,0.5,POINT (1 2)\n")
+    assert graph.rows == [{"id": "1", "s": -7, "d": 0.5, "p": "POINT (1 2)"}]
+    says(folder.stderr, "d is a Decimal", "p is a shape")
+    says(refuse(folder, PEOPLE, "--schema=s.groovy", p="id,s\n1,32768\n"), "outside the range")
+    folder.write("s.groovy", "schema.propertyKey('a').Colour().create()")
+    says(refuse(folder, PEOPLE, "--schema=s.groovy"), 's.groovy:1: the property "a" has no type')
+    folder.write("s.groovy", b"\n// \xe9")
+    says(refuse(folder, PEOPLE, "--schema=s.groovy"), "s.groovy:2: this is not UTF-8")

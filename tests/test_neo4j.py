@@ -35,6 +35,7 @@ def nodes(folder, text, *flags):
         ("duration", "P1Y2M3DT4H", "P1Y2M3DT4H"),
         ("point", "{x:1, y:2}", {"crs": "cartesian", "x": 1, "y": 2}),
         ("point{crs:WGS-84}", "{x:1, y:2}", {"crs": "wgs-84", "longitude": 1, "latitude": 2}),
+        ("point{srid:'4326'}", "{x:1, y:2}", {"crs": "wgs-84", "longitude": 1, "latitude": 2}),
         ("int[]", "1;2", [1, 2]),
         ("string[]", "a;;{b}", ["a", "", "{b}"]),
         ("string[]", "{a,b}", ["{a,b}"]),
@@ -85,6 +86,16 @@ def test_nodes_without_ids_or_labels(folder):
         ("nodes", ":ID,:ACTION", ["incremental"]),
         ("nodes", ":ID,a:point{crs:moon}", ["reference system"]),
         ("nodes", ":ID,a:int{size:3}", ["unknown option"]),
+        ("nodes", ":ID,:int", ["has no name"]),
+        ("nodes", ":ID{id-type:colour}", ['"colour" is not an id type']),
+        ("nodes", ":ID,v:vector{dimensions:2}", ["needs a coordinateType"]),
+        ("nodes", ":ID,v:point{crs:WGS-84,a:b}", ["cut short by the delimiter"]),
+        ("nodes", ":ID,v:point{srid:7}", ["reference system"]),
+        ("nodes", "a:ID(A),b:ID(B)", ["must be in one id space"]),
+        ("nodes", ":ID{id-type:long}", ["differ in their type", "the global id space"]),
+        ("nodes", ":ID(*)", ["may not be named *"]),
+        ("nodes", "~id", ["an import has one kind"]),
+        ("relationships", ":START_ID,:START_ID,:END_ID", ["there are 2 columns"]),
         ("relationships", ":START_ID,:TYPE", ["no :END_ID"]),
         ("relationships", ":START_ID,:END_ID,:LABEL", ["is for nodes"]),
         ("relationships", ":START_ID,:END_ID,:TYPE,:TYPE", ["two :TYPE"]),
@@ -269,6 +280,91 @@ def test_what_could_be_misread(folder):
     assert folder.load(
         "--nodes=h.csv,a.csv", "--auto-skip-subsequent-headers=false", a="ID,Name\n"
     ).rows
+
+
+@pytest.mark.parametrize(
+    "flags, text, words",
+    [
+        (["--var=a=b"], ":ID", "--var is only for"),
+        (["--input-encoding=Klingon_1"], ":ID", "--input-encoding=Klingon_1 is not an encoding"),
+        (["--quote=é"], ":ID", "printing ASCII character"),
+        (['--delimiter="'], ":ID", "--delimiter and --quote must differ"),
+        (["--delimiter=|", "--array-delimiter=|"], ":ID", "differ from those of arrays"),
+        (["--path-pattern-style=perl"], ":ID", "regex, glob or none"),
+        (["--nodes=A=,"], ":ID", "--nodes=A=, names no file"),
+        (["--nodes=(.csv"], ":ID", "regular expression"),
+        (["--delimiter=,"], ":ID\tv", "try --delimiter=TAB"),
+        ([], b":ID,\xe9", "set --input-encoding"),
+        ([], ":ID" + "," * 16384, "more than 16,384 columns"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_wrong_flags_and_files(folder, flags, text, words):
+    says(folder.fail("--nodes=n.csv", *flags, n=text), words)
+
+
+@pytest.mark.parametrize(
+    "java, python", [("ISO8859_15", "latin9"), ("MacRoman", "mac-roman"), ("UTF_16LE", "utf-16le")]
+)
+def test_java_s_names_of_encodings(folder, java, python):
+    text = ":ID,v\na,œ\n".encode(python)
+    assert nodes(folder, text, f"--input-encoding={java}") == [{"v": "œ"}]
+
+
+@pytest.mark.parametrize("encoding, end", [("utf-8-sig", "\r\n"), ("utf-16", "\n"), ("utf8", "\r")])
+def test_a_schema_and_a_config_as_other_systems_save_them(folder, encoding, end):
+    folder.write("s.cypher", "CREATE INDEX FOR (p:P) ON (p.at);".encode(encoding))
+    folder.write("n.conf", f"db.temporal.timezone=+02:00{end}# more{end}".encode(encoding))
+    flags = ["--nodes=P=n.csv", "--schema=s.cypher", "--additional-config=n.conf"]
+    graph = folder.load(*flags, n=":ID,at:datetime\na,2020-01-01T00:00\n")
+    assert graph.rows == [{"at": "2020-01-01T00:00:00+02:00"}]
+    assert [index["properties"] for index in folder.info()["indexes"]] == [["at"]]
+
+
+def test_a_schema_without_semicolons_or_with_a_wrong_statement(folder):
+    text = "".join(f"CREATE INDEX FOR (n:{x}) ON (n.{y})\n" for x, y in ["Pa", "Pb", "Qa"])
+    flags = ["--nodes=P=n.csv", "--schema=s.cypher"]
+    folder.write("s.cypher", text)
+    folder.load(*flags, n=":ID,a,b\n1,2,3\n")
+    assert [index["properties"] for index in folder.info()["indexes"]] == [["a"], ["b"]]
+    says(folder.stderr, 's.cypher:3: no file of --nodes has the label "Q"')
+    for last, words in [("; DROP INDEX a", "only CREATE INDEX"), ("'open", "")]:
+        folder.write("s.cypher", text + last)
+        says(folder.fail(*flags), f"s.cypher:4: {words}")
+
+
+def test_rows_behind_a_long_title_are_kept(folder):
+    graph = folder.load_both("--nodes=a.csv,,b.csv", a="# made\n" * 15 + "id:ID\n1\n", b="2\n")
+    assert graph.rows == [{"id": "1"}, {"id": "2"}]
+
+
+def test_rows_above_a_later_header_are_not_taken_for_a_title(folder):
+    flag = "--nodes=h.csv,a.csv"
+    message = folder.fail(flag, h="id:ID,v\n", a="1,x\n\nid:ID,v\n2,y\n")
+    says(message, "a.csv:3", "--skip-lines=0 if it is data, or --skip-lines=3")
+    assert len(folder.load_both(flag, "--skip-lines=0").rows) == 3
+    assert [row["id"] for row in folder.load_both(flag, "--skip-lines=3").rows] == ["2"]
+    assert folder.load(flag, a="Part two,\nid:ID,v\n2,y\n").rows == [{"id": "2", "v": "y"}]
+
+
+def test_id_spaces_that_cannot_be_linked(folder):
+    edges = ":START_ID,:END_ID,:END_ID\n"
+    says(folder.fail(*BOTH, n="a:ID,b:ID\n", r=edges), "use several everywhere")
+    says(folder.fail(*BOTH, n=":ID(Port)\n", r=":START_ID(Prot),:END_ID\n"), "such as (Port)")
+
+
+def test_groups_without_ids_share_a_key_space_by_their_labels(folder):
+    flags = ["--nodes=A=n.csv", "--nodes=A=n.csv", "--nodes=A:B=n.csv", "--multiline-fields=n.csv"]
+    graph = folder.load_both(*flags, n="v\n1\n")
+    assert [vertex.labels for vertex in graph.vertices] == [["A"], ["A"], ["A", "B"]]
+    assert list(folder.info()["key_spaces"]) == ["A", "A_2"]
+    says(folder.stderr, "may have line ends in every file")
+
+
+def test_convert_refuses_what_a_mapping_cannot_name(folder):
+    says(folder.shell("graphkiln convert --nodes=<(echo :ID)", code=1).stderr, "a pipe")
+    script = r"echo :ID > $'\xff'.csv; graphkiln convert --nodes=$'\xff'.csv"
+    says(folder.shell(script, code=1).stderr, "a path is not UTF-8")
 
 
 class TestNeptune:

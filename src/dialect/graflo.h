@@ -4,12 +4,21 @@
  * values, which gives the vertices and edges that any document may yield and the conditions for
  * each. Those that need the same lists to be gone through then share a source.
  *
- *   graflo.c            resources and their files     graflo_filter.c   a vertex type's filters
- *   graflo_form.c       values out of the YAML        graflo_edge.c     pairing, and inference
- *   graflo_schema.c     vertex types and edges        graflo_link.c     an edge's properties
- *   graflo_walk.c       steps, levels and the view    graflo_declare.c  labels and edge types
- *   graflo_transform.c  rename and call               graflo_sources.c  sources
- *   graflo_vertex.c     vertex steps and routers */
+ * The words of these files:
+ *
+ *   walk      a resource's pipeline over files of one format (gk_graflo_pipeline)
+ *   level     the document, or the elements that a descend step goes through
+ *   record    what one transform gave (gk_outcome)
+ *   view      a level's fields, overlaid by its records
+ *   sighting  a vertex that a document may yield
+ *   link      an edge that a document may yield (gk_tie)
+ *
+ *   graflo.c            resources and their files     graflo_vertex.c   vertex steps and routers
+ *   graflo_form.c       values out of the YAML        graflo_filter.c   a vertex type's filters
+ *   graflo_schema.c     vertex types and edges        graflo_edge.c     pairing, and inference
+ *   graflo_walk.c       steps, levels and the view    graflo_link.c     an edge's properties
+ *   graflo_transform.c  rename and call               graflo_declare.c  labels and edge types
+ *   graflo_function.c   the functions of a call       graflo_sources.c  sources */
 #ifndef GK_DIALECT_GRAFLO_H
 #define GK_DIALECT_GRAFLO_H
 
@@ -91,13 +100,13 @@ typedef struct gk_sighting {
     gk_node at;
 } gk_sighting;
 
-/* The same of an edge. */
+/* An edge that a document may yield. */
 typedef struct {
     const gk_sighting *ends[2];
     const gk_node *by[2]; /* the fields of a secondary identity, or NULL */
     const char *on_ambiguous;
     const char *type;
-    const gk_term *relation; /* if the type is this, unless that is null */
+    const gk_term *relation; /* from the data, if anywhere; where it is null, `type` holds */
     const gk_term *when;
     const gk_node *identity;
     gk_vector fields;
@@ -111,8 +120,8 @@ typedef struct {
     gk_vector vertex_types;
     gk_vector edges;
     gk_vector walks;
-    bool mints; /* some vertex type does */
-    size_t made;
+    bool mints;  /* some vertex type does */
+    size_t made; /* by gk_graflo_new */
 } gk_manifest;
 
 /* A resource over files of one format. */
@@ -133,8 +142,8 @@ typedef struct {
     gk_vector settled;    /* pairs of vertex types that a step has dealt with */
 } gk_graflo_pipeline;
 
-/* A key's text, which for the first may be NULL, and a list's. They move the tree's place to the
- * value. */
+/* The text of a key, or NULL; of a key that must be there; and of a list's item. They move the
+ * tree's place to the value. */
 const char *gk_graflo_text(gk_tree *tree, const gk_node *map, const char *key);
 const char *gk_graflo_need(gk_tree *tree, const gk_node *map, const char *what, const char *key);
 const char *gk_graflo_item(gk_tree *tree, const gk_node *list, size_t index);
@@ -151,7 +160,7 @@ static inline const gk_node *gk_graflo_either(const gk_node *map, const char *ke
     return gk_node_get(map, key) ? gk_node_get(map, key) : gk_node_get(map, alias);
 }
 
-/* Counts something that the manifest comes to, against the limit. */
+/* Zeroed memory for a step, vertex or edge. Their number is limited, as pairing multiplies them. */
 void *gk_graflo_new(gk_manifest *manifest, size_t size);
 
 void gk_graflo_read_schema(gk_manifest *manifest, const gk_node *schema);
@@ -170,13 +179,20 @@ const gk_term *gk_graflo_view(gk_graflo_pipeline *walk, const gk_level *level, c
 const gk_term *gk_graflo_mapped(gk_graflo_pipeline *walk, const gk_level *level, const char *field,
                                 const gk_node *map);
 
+/* These take one step each, which adds records, sightings or links. */
 void gk_graflo_transform(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step);
-const gk_term *gk_graflo_cast(gk_graflo_pipeline *walk, const char *type, const gk_term *value);
 void gk_graflo_vertex(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step);
 void gk_graflo_router(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step);
-const gk_term *gk_graflo_filter(gk_tree *tree, const gk_node *filter, const gk_vector *fields);
 void gk_graflo_edge(gk_graflo_pipeline *walk, const gk_level *level, const gk_node *step);
+
+/* Adds links for the schema's edges that no step has dealt with. */
 void gk_graflo_infer(gk_graflo_pipeline *walk);
+
+/* A column as one of the resource's `types`. A value that does not fit makes its row bad. */
+const gk_term *gk_graflo_cast(gk_graflo_pipeline *walk, const char *type, const gk_term *value);
+
+/* The condition that the fields pass a filter, or a list of them. */
+const gk_term *gk_graflo_filter(gk_tree *tree, const gk_node *filter, const gk_vector *fields);
 
 /* `step` is NULL for an inferred edge, and `edge` for one that the schema lacks. */
 void gk_graflo_add_link(gk_graflo_pipeline *walk, const gk_node *step, const gk_schema_edge *edge,

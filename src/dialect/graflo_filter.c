@@ -1,19 +1,28 @@
 /* A vertex type's filters, as conditions that are never null. */
 #include "base/text.h"
 #include "dialect/graflo.h"
-#include "value/scan.h"
+#include "value/print.h"
 
+/* YAML has spellings, such as 05 and 5., that an expression has not. */
+static bool read_number(const char *text, gk_value *number) {
+    gk_spelling plain = {.convention = GK_DECIMAL_POINT};
+    gk_bytes bytes = gk_bytes_of(text);
+    return strspn(text, "0123456789+-.eE") == bytes.size &&
+           (gk_parse_scalar(GK_INT, bytes, &plain, number) == GK_READ ||
+            gk_parse_scalar(GK_FLOAT, bytes, &plain, number) == GK_READ);
+}
+
+/* Any number has the type GK_FLOAT. */
 static const gk_term *constant(gk_tree *tree, const gk_node *node) {
     const char *text = gk_graflo_item(tree, node, 0);
     gk_bytes bytes = gk_bytes_of(text);
-    gk_spelling plain = {.convention = GK_DECIMAL_POINT};
-    double real;
+    gk_value number;
     if (node->plain && (gk_text_is_word(bytes, "true") || gk_text_is_word(bytes, "false")))
         return gk_term_make(tree, GK_BOOL, "~", text);
-    if (node->plain && strspn(text, "0123456789+-.eE") == bytes.size &&
-        gk_parse_float(bytes, &plain, &real) == GK_READ)
-        return gk_term_make(tree, GK_FLOAT, "~", text);
-    return gk_term_make(tree, GK_STRING, "#", text);
+    if (!node->plain || !read_number(text, &number))
+        return gk_term_make(tree, GK_STRING, "#", text);
+    gk_print_scalar(&tree->text, &number);
+    return gk_term_make(tree, GK_FLOAT, "~", gk_tree_take_text(tree));
 }
 
 /* Text and a number are neither equal nor unequal. */

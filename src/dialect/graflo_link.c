@@ -1,5 +1,4 @@
 /* An edge's properties, and how its ends are found. */
-#include "base/text.h"
 #include "dialect/graflo.h"
 
 /* The target vertex's, else the source vertex's, else the nearest field's. */

@@ -45,6 +45,7 @@ static void add_fragment(gatherer *g, const gk_vector *fragment, const gk_term *
     }
 }
 
+/* A transform's output, unless another vertex step has consumed it. */
 static gk_named_term *available(const gatherer *g, const gk_outcome *record, const char *name) {
     gk_named_term *field = gk_fields_find(&record->fields, name);
     return field && (!field->taken_by || field->taken_by == g->step) ? field : NULL;
@@ -54,7 +55,7 @@ static const char *column_of(const gatherer *g, size_t pair) {
     return gk_graflo_need(g->walk->tree, g->from, "from", gk_node_key(g->from, pair)->text);
 }
 
-/* With no record, from the view. */
+/* Takes what `from` maps: from a record, if that has all of it, and with none from the view. */
 static bool take_mapped(gatherer *g, const gk_outcome *record) {
     gk_vector fragment = {0};
     for (size_t i = 0; record && i < g->from->count; i++)
@@ -71,6 +72,7 @@ static bool take_mapped(gatherer *g, const gk_outcome *record) {
     return true;
 }
 
+/* Takes the type's other properties from a record. Filters apply to these alone. */
 static void take_record(gatherer *g, const gk_outcome *record) {
     gk_tree *tree = g->walk->tree;
     gk_vertex_type *type = g->model.type;
@@ -99,7 +101,8 @@ static void take_record(gatherer *g, const gk_outcome *record) {
     add_fragment(g, &fragment, passes);
 }
 
-/* Where a transform had no input, the field of its output's name is still taken. */
+/* Takes the remaining properties from the view. Where a transform had no input, the field of its
+ * output's name is still taken. */
 static void take_rest(gatherer *g) {
     const gk_node *names = g->model.type->properties;
     const gk_node *kept = gk_node_get(g->step, "keep_fields");
@@ -224,25 +227,6 @@ void gk_graflo_vertex(gk_graflo_pipeline *walk, gk_level *level, const gk_node *
         walk->manifest, gk_graflo_need(tree, step, "a vertex step", "vertex"));
     gather(walk, level, step, gk_graflo_map(tree, step, "from"),
            (gk_sighting){type, .role = gk_graflo_text(tree, step, "role")});
-}
-
-const gk_term *gk_graflo_mapped(gk_graflo_pipeline *walk, const gk_level *level, const char *field,
-                                const gk_node *map) {
-    gk_tree *tree = walk->tree;
-    const gk_term *value = gk_graflo_view(walk, level, field, NULL);
-    gk_vector cases = {0};
-    if (value && value->type != GK_STRING)
-        value = gk_term_make(tree, GK_STRING, "toStringOrNull(@)", value);
-    for (size_t i = 0; map && i < map->count; i++) {
-        const char *key = gk_node_key(map, i)->text;
-        gk_tree_push(tree, &cases,
-                     gk_term_make(tree, GK_NULL, "WHEN # THEN #", key,
-                                  gk_graflo_need(tree, map, "the map", key)));
-    }
-    if (cases.count)
-        value = gk_term_make(tree, GK_STRING, "CASE @ @ ELSE @ END", value,
-                             gk_term_join(tree, &cases, " "), value);
-    return gk_term_let(tree, field, value);
 }
 
 void gk_graflo_router(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step) {

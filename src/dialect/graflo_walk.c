@@ -1,5 +1,4 @@
 /* Goes through a resource's pipeline, level by level, and keeps what each level's steps can see. */
-#include "base/text.h"
 #include "dialect/graflo.h"
 
 enum { MOST_STEPS = 200 };
@@ -30,6 +29,25 @@ const gk_term *gk_graflo_view(gk_graflo_pipeline *walk, const gk_level *level, c
         if ((visible && field->replaces) || gk_node_find(record->renames, name)) return value;
     }
     return gk_term_coalesce(walk->tree, value, read_field(walk, level, name));
+}
+
+const gk_term *gk_graflo_mapped(gk_graflo_pipeline *walk, const gk_level *level, const char *field,
+                                const gk_node *map) {
+    gk_tree *tree = walk->tree;
+    const gk_term *value = gk_graflo_view(walk, level, field, NULL);
+    gk_vector cases = {0};
+    if (value && value->type != GK_STRING)
+        value = gk_term_make(tree, GK_STRING, "toStringOrNull(@)", value);
+    for (size_t i = 0; map && i < map->count; i++) {
+        const char *key = gk_node_key(map, i)->text;
+        gk_tree_push(tree, &cases,
+                     gk_term_make(tree, GK_NULL, "WHEN # THEN #", key,
+                                  gk_graflo_need(tree, map, "the map", key)));
+    }
+    if (cases.count)
+        value = gk_term_make(tree, GK_STRING, "CASE @ @ ELSE @ END", value,
+                             gk_term_join(tree, &cases, " "), value);
+    return gk_term_let(tree, field, value);
 }
 
 static step_kind kind_of(gk_tree *tree, const gk_node *step) {

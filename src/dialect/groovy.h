@@ -24,8 +24,8 @@ typedef struct {
     bool starts_line;
 } gk_groovy_token;
 
-/* The last is GK_GROOVY_END. */
-const gk_groovy_token *const *gk_groovy_lex(gk_tree *tree, const char *path, gk_bytes text);
+/* The last token is GK_GROOVY_END. The path must last as long as the tree. */
+const gk_groovy_token *const *gk_groovy_lex(gk_tree *tree, const char *path, const char *text);
 
 typedef enum {
     GK_CODE_TEXT,
@@ -48,7 +48,7 @@ typedef struct gk_groovy {
 } gk_groovy;
 
 /* A whole file, as a block. */
-const gk_groovy *gk_groovy_read(gk_tree *tree, const char *path, gk_bytes text);
+const gk_groovy *gk_groovy_read(gk_tree *tree, const char *path, const char *text);
 
 gk_vector gk_groovy_statements(gk_tree *tree, const gk_groovy *block);
 

@@ -1,7 +1,6 @@
-#include <stdlib.h>
+/* Groovy to tokens. A fault becomes a token too, so that it counts only where it is parsed. */
 #include <utf8proc.h>
 
-#include "base/text.h"
 #include "dialect/groovy.h"
 #include "value/scan.h"
 
@@ -66,21 +65,33 @@ static void skip_blanks(lexer *l) {
     }
 }
 
-/* What Groovy would refuse, such as the \d of a Windows path, stays as it is. */
-static void add_escape(lexer *l) {
-    static const char letters[] = "\\'\"$btnfr";
-    const char *known = l->at[1] ? strchr(letters, l->at[1]) : NULL;
-    bool coded = l->at[1] == 'u' && strspn(l->at + 2, "0123456789abcdefABCDEF") >= 4;
-    char digits[5] = {0};
-    int32_t code = known ? "\\'\"$\b\t\n\f\r"[known - letters] : '\\';
-    if (coded) code = (int32_t)strtol(memcpy(digits, l->at + 2, 4), NULL, 16);
-    if (!code || !utf8proc_codepoint_valid(code))
-        add(l, GK_GROOVY_FAULT, "this \\u is no character; write the character itself");
+static void add_unicode_escape(lexer *l) {
+    enum { LONGEST = 11 }; /* a pair of surrogates, less the first backslash */
+    gk_bytes rest = {(const uint8_t *)l->at + 1, strnlen(l->at + 1, LONGEST)};
+    int32_t code;
     uint8_t bytes[4];
-    gk_buf_add(&l->tree->text, bytes, (size_t)utf8proc_encode_char(code, bytes));
-    l->at += coded ? 6 : known ? 2 : 1;
+    if (gk_scan_unicode_escape(&rest, &code) && code) {
+        gk_buf_add(&l->tree->text, bytes, (size_t)utf8proc_encode_char(code, bytes));
+        l->at = (const char *)rest.data;
+    } else {
+        add(l, GK_GROOVY_FAULT, "this \\u is no character; write the character itself");
+        l->at += 2;
+    }
 }
 
+/* What Groovy would refuse, such as the \d or \users of a Windows path, stays as it is. */
+static void add_escape(lexer *l) {
+    static const char letters[] = "\\'\"$btnfr", meanings[] = "\\'\"$\b\t\n\f\r";
+    const char *known = l->at[1] ? strchr(letters, l->at[1]) : NULL;
+    if (l->at[1] == 'u' && strspn(l->at + 2, "0123456789abcdefABCDEF") >= 4) {
+        add_unicode_escape(l);
+        return;
+    }
+    gk_buf_add(&l->tree->text, known ? &meanings[known - letters] : l->at, 1);
+    l->at += known ? 2 : 1;
+}
+
+/* At the $ of "a${b}c", which comes out as the tokens of " a + (b) + c ). */
 static void add_value(lexer *l) {
     add(l, GK_GROOVY_STRING, gk_tree_take_text(l->tree));
     add(l, GK_GROOVY_SYMBOL, "+");
@@ -143,13 +154,9 @@ static void lex(lexer *l, bool interpolated) {
     l->at += *l->at != 0;
 }
 
-const gk_groovy_token *const *gk_groovy_lex(gk_tree *tree, const char *path, gk_bytes text) {
-    gk_scan_text(&text, "\xEF\xBB\xBF");
-    size_t valid = gk_text_valid_prefix(text);
-    lexer l = {tree, path, gk_tree_copy(tree, (gk_bytes){text.data, valid}), 1,
-               .starts_line = true};
+const gk_groovy_token *const *gk_groovy_lex(gk_tree *tree, const char *path, const char *text) {
+    lexer l = {tree, path, text, 1, .starts_line = true};
     lex(&l, false);
     add(&l, GK_GROOVY_END, "the end");
-    if (valid < text.size) gk_tree_fail(tree, "this is not UTF-8 text; save the file as that");
     return (const gk_groovy_token *const *)l.tokens.items;
 }

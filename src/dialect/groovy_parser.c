@@ -1,3 +1,4 @@
+/* Tokens to statements, by recursive descent. */
 #include "base/text.h"
 #include "dialect/groovy.h"
 
@@ -245,7 +246,7 @@ gk_vector gk_groovy_statements(gk_tree *tree, const gk_groovy *block) {
     return statements;
 }
 
-const gk_groovy *gk_groovy_read(gk_tree *tree, const char *path, gk_bytes text) {
+const gk_groovy *gk_groovy_read(gk_tree *tree, const char *path, const char *text) {
     gk_groovy *file = gk_tree_alloc(tree, sizeof *file);
     *file = (gk_groovy){GK_CODE_BLOCK, .path = path, .line = 1,
                         .tokens = gk_groovy_lex(tree, path, text)};

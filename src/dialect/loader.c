@@ -2,7 +2,7 @@
  * their values, so each label has a key space for every key that it is given. */
 #include "dialect/loader.h"
 
-#include "base/text.h"
+#include "dialect/text_file.h"
 
 static const gk_advice advice = {
     .missing_end = "take exists() off this end to have it made",
@@ -49,8 +49,8 @@ static void declare(gk_tree *tree, gk_mapper *mapper) {
         align_key(tree, gk_node_get(labels, mapper->space), mapper);
         gk_tree_warn(tree,
                      "%s:%zu: %s has another key here than elsewhere, so as in Graph Loader these "
-                     "are other vertices, kept in %s; "
-                     "in a mapping, by links to a vertex by a property",
+                     "are other vertices, kept in %s; to find a vertex by a property, "
+                     "convert the script and use by:",
                      tree->at.path, tree->at.line, mapper->label, mapper->space);
     }
     gk_node *entry = gk_tree_label(tree, mapper->space);
@@ -59,8 +59,8 @@ static void declare(gk_tree *tree, gk_mapper *mapper) {
     gk_tree_set(tree, entry, "on_conflict", "last");
 }
 
-/* A label keeps its own name for the key that a labelField gives it, else for that of its vertices.
- */
+/* The first key to be declared gets the label's own name: that of a labelField, else that of the
+ * label's vertices, else that of an edge's end. */
 static void declare_all(gk_script *script) {
     for (int round = 0; round < 3; round++) {
         for (size_t i = 0; i < script->loads.count; i++) {
@@ -175,7 +175,9 @@ static void add_load(gk_tree *tree, const gk_load *load) {
 void gk_translate_script(gk_tree *tree, const void *input) {
     gk_script script = {.tree = tree};
     tree->mapping->advice = &advice;
-    gk_script_follow(&script, gk_groovy_read(tree, tree->mapping->path, *(const gk_bytes *)input));
+    const char *path = tree->mapping->path;
+    const char *text = gk_tree_check_text(tree, path, *(const gk_bytes *)input);
+    gk_script_follow(&script, gk_groovy_read(tree, path, text));
     declare_all(&script);
     for (int edges = 0; edges < 2; edges++) {
         for (size_t i = 0; i < script.loads.count; i++) {

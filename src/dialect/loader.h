@@ -1,8 +1,11 @@
 /* DataStax Graph Loader scripts: docs/graph-loader.md.
  *
- *   loader_script.c  variables and conditions      loader.c         loads to sources
- *   loader_input.c   File.csv and its like         loader_schema.c  the types of --schema
- *   loader_mapper.c  asVertices and asEdges */
+ * The script's variables and conditions are followed to its loads, each an input and a mapper. Then
+ * the mappers' keys become key spaces, and each load a source.
+ *
+ *   loader_script.c  variables and conditions      loader_refuse.c  remedies for other calls
+ *   loader_input.c   File.csv and its like         loader.c         loads to sources
+ *   loader_mapper.c  asVertices and asEdges        loader_schema.c  the types of --schema */
 #ifndef GK_DIALECT_LOADER_H
 #define GK_DIALECT_LOADER_H
 
@@ -42,7 +45,7 @@ typedef struct gk_mapper {
     gk_node *ignored;
     bool exists;
     struct gk_mapper *ends[2]; /* of an edge */
-    const char *space;
+    const char *space;         /* of a vertex: its key space, once that is declared */
 } gk_mapper;
 
 typedef struct {
@@ -55,7 +58,7 @@ typedef struct {
     gk_vector variables;
     gk_vector loads;
     unsigned depth;
-    size_t work; /* bytes of text made, and statements read */
+    size_t work; /* roughly the bytes that following it has taken, which are limited */
 } gk_script;
 
 /* Finds the loads. */

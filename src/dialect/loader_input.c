@@ -1,5 +1,4 @@
 /* File.csv, text, json and directory. */
-#include "base/text.h"
 #include "dialect/loader.h"
 #include "dialect/paths.h"
 
@@ -85,19 +84,27 @@ static void say_format(gk_tree *tree, const gk_loader_input *input, gk_node *sou
     gk_tree_note(tree, "as in Graph Loader, a field that is empty, null or NULL is absent");
 }
 
+static gk_node *add_source(gk_tree *tree, const gk_loader_input *input, const gk_node *files,
+                           bool json) {
+    gk_node *source = gk_tree_entry(tree, tree->root, "sources");
+    gk_tree_set(tree, source, "name", input->name);
+    gk_tree_put(tree, source, "file", files);
+    say_format(tree, input, source, json);
+    return source;
+}
+
 gk_vector gk_loader_add_sources(gk_tree *tree, const gk_loader_input *input) {
     gk_vector sources = {0};
     gk_groovy_locate(tree, input->code);
     const gk_node *files = find_files(tree, input);
-    bool mixed = is(input->code, "directory");
+    if (!is(input->code, "directory")) {
+        gk_tree_push(tree, &sources, add_source(tree, input, files, is(input->code, "json")));
+        return sources;
+    }
     for (size_t next = 0; next < gk_form_count(files);) {
-        bool json = mixed ? gk_path_is_json(gk_node_item(files, next)) : is(input->code, "json");
-        gk_node *source = gk_tree_entry(tree, tree->root, "sources");
-        gk_tree_set(tree, source, "name", input->name);
-        gk_tree_put(tree, source, "file", mixed ? gk_tree_take_alike(tree, files, &next) : files);
-        if (!mixed) next = SIZE_MAX;
-        say_format(tree, input, source, json);
-        gk_tree_push(tree, &sources, source);
+        bool json = gk_path_is_json(gk_node_item(files, next));
+        const gk_node *alike = gk_tree_take_alike(tree, files, &next);
+        gk_tree_push(tree, &sources, add_source(tree, input, alike, json));
     }
     return sources;
 }

@@ -1,7 +1,7 @@
 /* A schema.groovy: the types of properties, edges that are single, and indexes. */
 #include "base/text.h"
 #include "dialect/loader.h"
-#include "dialect/paths.h"
+#include "dialect/text_file.h"
 
 /* The call of that name in a chain, or NULL. */
 static const gk_groovy *find_call(const gk_groovy *chain, const char *name) {
@@ -42,16 +42,21 @@ static const gk_node *type_in(gk_tree *tree, const gk_groovy *chain, const char 
                  gk_quote_name(property).text);
 }
 
+static void type_in_rules(gk_tree *tree, const gk_node *rules, const char *property,
+                          const gk_node *type) {
+    for (size_t i = 0; i < gk_form_count(rules); i++)
+        gk_tree_put(tree, gk_tree_map_in(tree, (gk_node *)rules->items[i], "types"), property,
+                    type);
+}
+
 /* JSON may give several values at once, and so keeps its own types. */
 static void type_in_tables(gk_tree *tree, const char *property, const gk_node *type) {
     const gk_node *sources = gk_node_get(tree->root, "sources");
-    for (size_t i = 0; i < 2 * sources->count; i++) {
-        const gk_node *source = sources->items[i / 2];
-        const gk_node *rules = gk_node_get(source, i % 2 ? "edges" : "vertices");
-        for (size_t j = 0;
-             j < gk_form_count(rules) && !gk_node_has(gk_node_get(source, "format"), "json"); j++)
-            gk_tree_put(tree, gk_tree_map_in(tree, (gk_node *)rules->items[j], "types"), property,
-                        type);
+    for (size_t i = 0; i < sources->count; i++) {
+        const gk_node *source = sources->items[i];
+        if (gk_node_has(gk_node_get(source, "format"), "json")) continue;
+        type_in_rules(tree, gk_node_get(source, "vertices"), property, type);
+        type_in_rules(tree, gk_node_get(source, "edges"), property, type);
     }
 }
 

@@ -1,10 +1,14 @@
 /* Follows a script's variables and conditions to its loads. */
-
 #include "base/text.h"
 #include "dialect/loader.h"
 #include "dialect/paths.h"
+#include "dialect/text_file.h"
 
+/* A few lines can double a text, or use a large block, again and again. So each step is charged
+ * about the bytes that it takes. */
 #define MOST_WORK (32 * GK_MIB)
+
+enum { ITEM_COST = 16, VALUE_COST = 32, STATEMENT_COST = 256, LOAD_COST = 4096 };
 
 typedef struct {
     const char *name;
@@ -89,7 +93,7 @@ gk_node *gk_script_texts(gk_script *script, const gk_groovy *call) {
         if (!value.list && !value.text)
             gk_tree_fail(script->tree, "%s takes only texts", call->text);
         if (value.text) gk_tree_add_text(script->tree, texts, value.text);
-        spend(script, 16 * gk_form_count(value.list));
+        spend(script, ITEM_COST * gk_form_count(value.list));
         for (size_t j = 0; value.list && j < value.list->count; j++)
             gk_tree_add(script->tree, texts, value.list->items[j]);
     }
@@ -165,7 +169,7 @@ static gk_script_value evaluate_call(gk_script *script, const gk_groovy *call) {
 
 gk_script_value gk_script_evaluate(gk_script *script, const gk_groovy *code) {
     gk_groovy_locate(script->tree, code);
-    spend(script, 1);
+    spend(script, VALUE_COST);
     switch (code->kind) {
     case GK_CODE_TEXT: return (gk_script_value){.text = code->text};
     case GK_CODE_NAME: return read_name(script, code);
@@ -207,7 +211,7 @@ static void add_load(gk_script *script, const gk_groovy *call) {
     if (!load->input) gk_tree_fail(script->tree, "load needs an input, such as File.csv(path)");
     load->mapper = gk_loader_read_mapper(script, call);
     gk_tree_push(script->tree, &script->loads, load);
-    spend(script, 4096);
+    spend(script, LOAD_COST);
 }
 
 static _Noreturn void stop(gk_script *script, const gk_groovy *thrown) {
@@ -219,7 +223,7 @@ static _Noreturn void stop(gk_script *script, const gk_groovy *thrown) {
 
 gk_vector gk_script_statements(gk_script *script, const gk_groovy *block) {
     gk_vector statements = gk_groovy_statements(script->tree, block);
-    spend(script, 256 * statements.count);
+    spend(script, STATEMENT_COST * statements.count);
     return statements;
 }
 

@@ -1,4 +1,4 @@
-/* Each part of a group becomes a source. */
+/* The steps of the translation, and its last: each part of a group becomes a source. */
 #include "dialect/neo4j.h"
 
 #include "base/text.h"

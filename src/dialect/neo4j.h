@@ -1,12 +1,17 @@
 /* neo4j-admin's import, and Amazon Neptune's Gremlin CSV through the same flags: docs/neo4j.md.
  *
- *   neo4j_flags.c   the flags                  neo4j_spaces.c  id spaces to key spaces
- *   neo4j_groups.c  their files, into parts    neo4j.c         parts to sources
- *   neo4j_header.c  a header's cells           neo4j_schema.c  the indexes of --schema */
+ * The flags name groups of files. Each group is cut into parts that are read alike, the parts' id
+ * spaces become key spaces, and then each part becomes a source. Only the first lines of the files
+ * are read here.
+ *
+ *   neo4j_flags.c   the flags                   neo4j_cell.c    one cell of a header
+ *   neo4j_groups.c  their files, into parts     neo4j_spaces.c  id spaces to key spaces
+ *   neo4j_sniff.c   which line is the header    neo4j.c         parts to sources
+ *   neo4j_header.c  a header's columns          neo4j_schema.c  the indexes of --schema */
 #ifndef GK_DIALECT_NEO4J_H
 #define GK_DIALECT_NEO4J_H
 
-#include "dialect/tree.h"
+#include "dialect/peek.h"
 
 typedef struct {
     const gk_setting *items;
@@ -35,8 +40,8 @@ typedef struct {
     const char *timezone; /* from the config */
     bool legacy_quoting;
     bool trim;
-    bool never_trim; /* this and `skip_headers` were set to false outright */
-    bool never_skip;
+    bool never_trim; /* `trim` was set to false outright */
+    bool never_skip; /* and so was `skip_headers` */
     bool ignore_empty;
     bool ignore_extra;
     bool skip_headers;
@@ -75,8 +80,8 @@ typedef struct {
     const char *path;
     size_t line;
     const char *delimiter;
-    bool spaced; /* after that */
-    const gk_node *written;
+    bool spaced;            /* a space follows the delimiter */
+    const gk_node *written; /* its cells, as texts */
     bool neptune;
     bool edges;
     bool renamed;                   /* some column is not named as it is written */
@@ -97,16 +102,16 @@ typedef struct {
 } gk_part;
 
 struct gk_id_space {
-    const char *written; /* NULL for the global one */
-    const char *name;    /* of the key space */
-    const gk_header *first;
-    gk_vector parts; /* of vertices */
-    bool keyless;
-    bool inherited;  /* from a base */
-    bool hidden;     /* its ids are no properties, or not the same ones everywhere */
-    bool joined;     /* edges give all parts of an id in one column, */
-    bool parted;     /* or each in its own */
-    gk_node *labels; /* that all its vertices have */
+    const char *written;    /* NULL for the global one */
+    const char *name;       /* of the key space */
+    const gk_header *first; /* that has it */
+    gk_vector parts;        /* of vertices */
+    bool keyless;           /* it stands for nodes without ids */
+    bool inherited;         /* from a base */
+    bool hidden;            /* its ids are no properties, or not the same ones everywhere */
+    bool joined;            /* edges give all parts of an id in one column, */
+    bool parted;            /* or each in its own */
+    gk_node *labels;        /* that all its vertices have */
 };
 
 typedef struct {
@@ -122,8 +127,28 @@ void gk_neo4j_read_group(gk_import *import, const gk_setting *group);
 void gk_neo4j_declare_spaces(gk_import *import);
 void gk_neo4j_read_schema(gk_import *import, const char *path);
 
+/* A line that may be a header. */
+typedef struct {
+    size_t index; /* among the peeked lines */
+    const char *delimiter;
+    gk_node *cells;
+    size_t keywords;
+} gk_header_line;
+
+/* The first line with a keyword, if only titles stand above it, and otherwise the first of all.
+ * `earlier` is the group's header so far, or NULL. */
+gk_header_line gk_neo4j_find_header(gk_import *import, const gk_peeked *file,
+                                    const gk_header *earlier);
+
+/* Refuses a header that was read with the wrong encoding or delimiter. */
+void gk_neo4j_check_line(gk_import *import, const char *text, const gk_header_line *line);
+
 /* Whether a cell is one that only a header has. `exactly`: in the usual letter case. */
-bool gk_neo4j_is_keyword(gk_import *import, const char *cell, bool exactly);
+bool gk_neo4j_is_keyword(gk_tree *tree, const char *cell, bool exactly);
+bool gk_is_neptune_keyword(const char *cell);
+
+/* Fills in all of a cell but its column. */
+void gk_neo4j_read_cell(gk_import *import, const char *text, bool neptune, gk_header_cell *cell);
 
 /* Fills in the rest of a header from what is written. */
 void gk_neo4j_read_header(gk_import *import, gk_header *header);

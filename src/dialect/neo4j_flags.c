@@ -1,12 +1,23 @@
+/* neo4j-admin's flags, into a gk_neo4j_flags. */
 #include <stdlib.h>
+#include <strings.h>
 #include <utf8proc.h>
 
 #include "base/text.h"
 #include "dialect/neo4j.h"
-#include "dialect/paths.h"
+#include "dialect/text_file.h"
 #include "value/scan.h"
 
-typedef enum { TEXT, CHARACTER, SWITCH, LOOSE_SWITCH, GROUP, MARKER, IDLE_VALUE, IDLE_SWITCH } use;
+typedef enum {
+    TEXT,
+    CHARACTER,
+    SWITCH,
+    LOOSE_SWITCH, /* that may have any text for its value */
+    GROUP,
+    MARKER,
+    IDLE_VALUE, /* these two change nothing */
+    IDLE_SWITCH,
+} use;
 
 typedef struct {
     const char *name;
@@ -141,18 +152,36 @@ static void take_flag(gk_import *import, const gk_setting *flag_given) {
 /* The one setting of neo4j.conf that bears on the result. */
 static const char *read_timezone(gk_tree *tree, const char *path) {
     const char *zone = NULL;
-    for (gk_bytes rest = gk_tree_read(tree, path); rest.size;) {
-        const uint8_t *end = memchr(rest.data, '\n', rest.size);
-        gk_bytes line = {rest.data, end ? (size_t)(end - rest.data) : rest.size};
-        rest = gk_bytes_after(rest, line.size + (end != NULL));
-        line.size -= line.size && line.data[line.size - 1] == '\r';
-        line = gk_text_trim(line);
+    for (const char *at = gk_tree_read(tree, path); *at; at += strspn(at, "\r\n")) {
+        size_t size = strcspn(at, "\r\n");
+        gk_bytes line = gk_text_trim((gk_bytes){(const uint8_t *)at, size});
+        at += size;
         if (!gk_scan_text(&line, "db.temporal.timezone")) continue;
         gk_scan_spaces(&line);
         if (gk_scan_text(&line, "=")) zone = gk_tree_copy(tree, gk_text_trim(line));
     }
     gk_tree_note(tree, "of %s, only db.temporal.timezone bears on the store", path);
     return zone;
+}
+
+/* iconv knows most of Java's names, but not those with _ for -, nor a few of its oldest. */
+static const char *iconv_name(gk_tree *tree, const char *java) {
+    static const char *const names[][2] = {{"MacRoman", "MACINTOSH"},
+                                           {"x-MacRoman", "MACINTOSH"},
+                                           {"MS874", "CP874"},
+                                           {"MS949", "CP949"},
+                                           {"x-windows-949", "CP949"},
+                                           {"MS950", "CP950"},
+                                           {"UnicodeBigUnmarked", "UTF-16BE"},
+                                           {"UnicodeLittleUnmarked", "UTF-16LE"}};
+    if (gk_encoding_exists(java)) return java;
+    for (size_t i = 0; i < GK_COUNT(names); i++)
+        if (strcasecmp(java, names[i][0]) == 0) return names[i][1];
+    for (const char *at = java; *at; at++)
+        gk_buf_add(&tree->text, *at == '_' ? "-" : at, 1);
+    const char *hyphened = gk_tree_take_text(tree);
+    if (gk_encoding_exists(hyphened)) return hyphened;
+    gk_tree_fail(tree, "--input-encoding=%s is not an encoding; iconv -l lists them", java);
 }
 
 static void check_flags(gk_tree *tree, const gk_neo4j_flags *given) {
@@ -167,9 +196,6 @@ static void check_flags(gk_tree *tree, const gk_neo4j_flags *given) {
         !gk_text_is_word(gk_bytes_of(given->multiline), "false"))
         gk_tree_note(tree,
                      "a field in quotes may have line ends in every file, not only in those named");
-    if (given->encoding && !gk_encoding_exists(given->encoding))
-        gk_tree_fail(tree, "--input-encoding=%s is not an encoding; iconv -l lists them",
-                     given->encoding);
     if (*quote && (quote[1] || *quote <= ' '))
         gk_tree_fail(tree, "--quote needs a printing ASCII character, or none");
     if (gk_same_text(given->delimiter, quote))
@@ -186,5 +212,6 @@ void gk_neo4j_read_flags(gk_import *import, const gk_flag_list *list) {
     for (size_t i = 0; i < list->count; i++)
         take_flag(import, &list->items[i]);
     check_flags(tree, given);
+    if (given->encoding) given->encoding = iconv_name(tree, given->encoding);
     if (given->config) given->timezone = read_timezone(tree, given->config);
 }

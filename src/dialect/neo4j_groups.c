@@ -1,13 +1,10 @@
 /* A value of --nodes or --relationships: its files, their header, and where their rows start. */
-#include <inttypes.h>
 #include <strings.h>
 
 #include "base/text.h"
 #include "dialect/neo4j.h"
 #include "dialect/paths.h"
-#include "dialect/peek.h"
-
-#define DELIMITERS ",\t;|"
+#include "dialect/text_file.h"
 
 typedef struct {
     gk_import *import;
@@ -17,104 +14,8 @@ typedef struct {
     gk_part *part;
 } group;
 
-/* A line that may be a header. */
-typedef struct {
-    size_t index;
-    const char *delimiter;
-    gk_node *cells;
-    size_t keywords;
-} candidate;
-
-static candidate split_line(gk_import *import, const gk_peeked *file, size_t index,
-                            const char *delimiter, bool exactly) {
-    const char *quote = import->flags.quote ? import->flags.quote : "\"";
-    candidate line = {index, delimiter,
-                      gk_tree_split(import->tree, file->lines[index], delimiter, quote), 0};
-    for (size_t i = 0; i < line.cells->count; i++) {
-        const char *cell = gk_node_item(line.cells, i);
-        line.keywords += strcspn(cell, DELIMITERS) >= strcspn(cell, "{") &&
-                         gk_neo4j_is_keyword(import, cell, exactly);
-    }
-    return line;
-}
-
-/* With the delimiter that gives most keywords, and then most cells. */
-static candidate judge_line(gk_import *import, const gk_peeked *file, size_t index,
-                            const char *delimiter, bool exactly) {
-    static const char *const others[] = {"\t", ";", "|"};
-    candidate best = split_line(import, file, index, delimiter ? delimiter : ",", exactly);
-    for (size_t i = 0; !delimiter && i < GK_COUNT(others); i++) {
-        if (!strstr(file->lines[index], others[i])) continue;
-        candidate other = split_line(import, file, index, others[i], exactly);
-        if (other.keywords > best.keywords ||
-            (other.keywords == best.keywords && other.cells->count > best.cells->count))
-            best = other;
-    }
-    return best;
-}
-
-static size_t count_filled(const gk_node *cells) {
-    size_t filled = 0;
-    for (size_t i = 0; i < cells->count; i++)
-        filled += *gk_node_item(cells, i) != 0;
-    return filled;
-}
-
-static bool has_only_titles_above(gk_import *import, const gk_peeked *file, const candidate *line) {
-    if (line->index && file->numbers[line->index] > file->numbers[line->index - 1] + 1) return true;
-    for (size_t i = 0; i < line->index; i++)
-        if (*file->lines[i] != '#' &&
-            count_filled(split_line(import, file, i, line->delimiter, true).cells) > 1)
-            return false;
-    return true;
-}
-
-/* The first line with a keyword, if only titles stand above it, and otherwise the first of all. */
-static candidate find_header(gk_import *import, const gk_peeked *file, const char *delimiter,
-                             bool expected) {
-    candidate first = judge_line(import, file, 0, delimiter, !expected);
-    for (size_t i = 1; !first.keywords && i < file->count; i++) {
-        candidate line = judge_line(import, file, i, delimiter, true);
-        if (!line.keywords) continue;
-        bool titled =
-            (expected || line.cells->count > 1) && has_only_titles_above(import, file, &line);
-        gk_tree_locate(import->tree, file->path, file->numbers[i], 0);
-        if (expected && !titled && i < 3)
-            gk_tree_fail(
-                import->tree,
-                "this looks like the header, but so does line %" PRIu64
-                "; remove what stands above it, "
-                "or if it is data put the header in a file of its own and set --skip-lines=0",
-                (uint64_t)file->numbers[0]);
-        return titled ? line : first;
-    }
-    return first;
-}
-
-static void check_line(gk_import *import, const char *text, const candidate *line) {
-    gk_tree *tree = import->tree;
-    const char *other =
-        line->cells->count == 1 ? strpbrk(gk_node_item(line->cells, 0), DELIMITERS) : NULL;
-    if (!gk_text_is_valid(gk_bytes_of(text)))
-        gk_tree_fail(tree,
-                     "the header %s is not UTF-8 text; set --input-encoding, such as windows-1252 "
-                     "or utf-16le",
-                     gk_quote_name(text).text);
-    if (line->cells->count > GK_MAX_COLUMNS)
-        gk_tree_fail(tree, "there are more than 16,384 columns, which is the limit; check the "
-                           "delimiter and the line ends");
-    if (other && *other != *line->delimiter && !strchr(text, '{'))
-        gk_tree_fail(tree, "the header %s has only one column; try --delimiter=%s",
-                     gk_quote_name(text).text,
-                     *other == '\t' ? "TAB" : gk_tree_format(tree, "'%c'", *other));
-    if (!import->flags.delimiter && *line->delimiter != ',')
-        gk_tree_note(tree, "a header that is one column with commas is read as with --delimiter=%s",
-                     *line->delimiter == '\t' ? "TAB"
-                                              : gk_tree_format(tree, "'%s'", line->delimiter));
-}
-
 static void take_header(group *job, const gk_peeked *file, const char *path,
-                        const candidate *line) {
+                        const gk_header_line *line) {
     gk_tree *tree = job->import->tree;
     const char *text = file->lines[line->index];
     gk_tree_locate(tree, path, file->numbers[line->index], 0);
@@ -131,11 +32,13 @@ static void take_header(group *job, const gk_peeked *file, const char *path,
                           strstr(text, gk_tree_format(tree, "%s ", line->delimiter)) != NULL,
                           line->cells,
                           .edges = job->edges};
-    check_line(job->import, text, line);
+    gk_neo4j_check_line(job->import, text, line);
     gk_neo4j_read_header(job->import, header);
     job->header = header;
 }
 
+/* Starts another part unless the file is read like the last. With no file, the header still gets
+ * its part. */
 static void add_file(group *job, const gk_peeked *file, size_t skip, bool headed) {
     gk_tree *tree = job->import->tree;
     gk_part *part = job->part;
@@ -157,7 +60,7 @@ static bool has_same_cells(const gk_header *header, const gk_node *cells) {
     return cells->count == header->written->count;
 }
 
-/* As `id,age` is to `id:ID,age:int`. */
+/* As `id,age` is to `id:ID,age:int`. It takes two names that are unlikely to be data. */
 static bool has_bare_names(const gk_header *header, const gk_node *cells, bool in_order) {
     size_t named = 0;
     for (size_t i = 0; cells->count == header->all.count && i < cells->count; i++) {
@@ -171,14 +74,19 @@ static bool has_bare_names(const gk_header *header, const gk_node *cells, bool i
     return named > 1;
 }
 
+static size_t stated_skip(gk_import *import) {
+    gk_tree *tree = import->tree;
+    gk_tree_locate(tree, NULL, 0, 0);
+    return gk_form_count_of(&tree->form, gk_tree_text(tree, import->flags.skip_lines),
+                            "--skip-lines");
+}
+
 /* Where the rows start in a file that comes after the group's header. */
 static size_t lines_to_skip(group *job, const gk_peeked *file, const char *path,
-                            const candidate *line) {
+                            const gk_header_line *line) {
     gk_tree *tree = job->import->tree;
     const gk_neo4j_flags *flags = &job->import->flags;
-    gk_tree_locate(tree, NULL, 0, 0);
-    if (flags->skip_lines)
-        return gk_form_count_of(&tree->form, gk_tree_text(tree, flags->skip_lines), "--skip-lines");
+    if (flags->skip_lines) return stated_skip(job->import);
     gk_tree_locate(tree, path, file->numbers[line->index], 0);
     bool bare = !flags->never_skip && has_bare_names(job->header, line->cells, true);
     if (!bare && !flags->never_skip && has_bare_names(job->header, line->cells, false))
@@ -209,19 +117,21 @@ static void read_file(group *job, const char *path) {
         gk_tree_warn(import->tree, "%s is empty", path);
         return;
     }
-    bool shared = header && !header->neptune;
-    candidate line =
-        find_header(import, file, shared ? header->delimiter : import->flags.delimiter, !header);
-    bool headed =
-        !header || has_same_cells(header, line.cells) || (line.keywords && header->neptune);
-    if (!headed || (shared && import->flags.skip_lines)) {
+    if (header && !header->neptune && import->flags.skip_lines) {
+        add_file(job, file, stated_skip(import), false);
+        return;
+    }
+    gk_header_line line = gk_neo4j_find_header(import, file, header);
+    if (header && !has_same_cells(header, line.cells) && !(line.keywords && header->neptune)) {
         add_file(job, file, lines_to_skip(job, file, path, &line), false);
         return;
     }
     take_header(job, file, path, &line);
-    add_file(job, line.index + 1 < file->count ? file : NULL, file->numbers[line.index] - 1, true);
+    bool has_rows = line.index + 1 < file->count || file->count == GK_PEEKED_LINES;
+    add_file(job, has_rows ? file : NULL, file->numbers[line.index] - 1, true);
 }
 
+/* The files that a name stands for: itself if there is such a file, and otherwise its matches. */
 static const gk_node *expand(gk_import *import, const char *pattern) {
     gk_tree *tree = import->tree;
     const char *style = import->flags.pattern_style ? import->flags.pattern_style : "regex";
@@ -279,10 +189,12 @@ void gk_neo4j_read_group(gk_import *import, const gk_setting *given) {
     group job = {import, strcmp(given->name, "nodes") != 0, .names = gk_tree_list(tree)};
     const char *list = read_names(&job, given->value);
     gk_tree_locate(tree, NULL, 0, 0);
-    if (!*list) gk_tree_fail(tree, "--%s=%s names no file", given->name, given->value);
+    if (!list[strspn(list, ", ")])
+        gk_tree_fail(tree, "--%s=%s names no file", given->name, given->value);
     while (*list) {
         gk_tree_locate(tree, NULL, 0, 0);
-        const gk_node *files = expand(import, next_name(tree, &list));
+        const char *name = next_name(tree, &list);
+        const gk_node *files = *name ? expand(import, name) : NULL;
         for (size_t i = 0; i < gk_form_count(files); i++)
             read_file(&job, gk_node_item(files, i));
     }

@@ -1,7 +1,7 @@
 /* The CREATE INDEX and CREATE CONSTRAINT statements of --schema. */
 #include "base/text.h"
 #include "dialect/neo4j.h"
-#include "dialect/paths.h"
+#include "dialect/text_file.h"
 #include "expr/lexer.h"
 
 typedef struct {
@@ -21,11 +21,16 @@ static bool ends_statement(const gk_token *token) {
     return token->kind == GK_TOKEN_END || is(token, ";");
 }
 
-static void locate(gk_tree *tree, const char *path, gk_bytes text, size_t offset) {
-    size_t line = 1;
-    for (size_t i = 0; i < offset; i++)
-        line += text.data[i] == '\n';
-    gk_tree_locate(tree, path, line, 0);
+/* Where a semicolon was left out. After a dot or a colon, the word is a name. */
+static bool starts_another(const gk_token *token) {
+    return is(token, "create") && !is(token - 1, ".") && !is(token - 1, ":") &&
+           !ends_statement(token + 1) && token[1].kind == GK_TOKEN_WORD;
+}
+
+/* Moves the tree's place on by the lines of some text. */
+static void pass_over(gk_tree *tree, const char *start, const char *end) {
+    for (const char *at = start; at < end; at++)
+        tree->at.line += *at == '\n';
 }
 
 /* Returns the token that ends it. */
@@ -38,7 +43,7 @@ static const gk_token *read_statement(gk_tree *tree, const gk_token *at, stateme
     found->constraint = is(at + 1, "constraint");
     found->has_other_kind = is(at + 1, "fulltext") || is(at + 1, "vector") || is(at + 1, "lookup");
     bool options = false;
-    for (at++; !ends_statement(at); at++) {
+    for (at++; !ends_statement(at) && !starts_another(at); at++) {
         options |= is(at, "options") && is(at + 1, "{");
         if (options) continue;
         if (is(at - 1, "."))
@@ -62,17 +67,21 @@ static bool may_have(const gk_id_space *space, const char *label) {
 
 /* Returns whether the properties are a key, which makes them unique. */
 static bool add_indexes(gk_import *import, const statement *found) {
+    gk_tree *tree = import->tree;
     size_t spaces = 0;
     size_t keys = 0;
     for (size_t i = 0; i < import->spaces.count; i++) {
         const gk_id_space *space = import->spaces.items[i];
-        gk_node *entry = gk_tree_label(import->tree, space->name);
-        bool key = gk_nodes_equal(gk_node_get(entry, "key"), found->properties);
         if (!may_have(space, found->label)) continue;
+        gk_node *entry = gk_tree_label(tree, space->name);
+        bool key = gk_nodes_equal(gk_node_get(entry, "key"), found->properties);
         spaces++;
         keys += key;
-        if (!key) gk_tree_index(import->tree, entry, found->properties);
+        if (!key) gk_tree_index(tree, entry, found->properties);
     }
+    if (spaces == 0)
+        gk_tree_warn(tree, "%s:%zu: no file of --nodes has the label %s, so nothing is indexed",
+                     tree->at.path, tree->at.line, gk_quote_name(found->label).text);
     return spaces == 1 && keys == 1;
 }
 
@@ -92,22 +101,23 @@ static void apply(gk_import *import, const statement *found) {
 
 void gk_neo4j_read_schema(gk_import *import, const char *path) {
     gk_tree *tree = import->tree;
-    gk_bytes text = gk_tree_read(tree, path);
+    const char *text = gk_tree_read(tree, path);
     size_t offset = 0;
-    path = gk_tree_copy(tree, gk_bytes_of(path));
-    const char *fault = gk_text_is_valid(text)
-                            ? gk_lex(text, false, tree->form.arena, &tree->text, &offset)
-                            : "this is not UTF-8 text";
+    const char *fault = gk_lex(gk_bytes_of(text), false, tree->form.arena, &tree->text, &offset);
     const gk_token *at = (const void *)gk_tree_take_text(tree);
-    locate(tree, path, text, fault ? offset : 0);
-    if (fault) gk_tree_fail(tree, "%s", fault);
-    while (at->kind != GK_TOKEN_END) {
-        statement found = {.properties = gk_tree_list(tree)};
+    gk_tree_locate(tree, gk_tree_copy(tree, gk_bytes_of(path)), 1, 0);
+    if (fault) {
+        pass_over(tree, text, text + offset);
+        gk_tree_fail(tree, "%s", fault);
+    }
+    for (offset = 0; at->kind != GK_TOKEN_END;) {
         if (is(at, ";")) {
             at++;
             continue;
         }
-        locate(tree, path, text, at->offset);
+        statement found = {.properties = gk_tree_list(tree)};
+        pass_over(tree, text + offset, text + at->offset);
+        offset = at->offset;
         at = read_statement(tree, at, &found);
         apply(import, &found);
     }

@@ -63,6 +63,7 @@ static bool find_in_bases(gk_import *import, const char *written, const gk_node 
     return known;
 }
 
+/* Gives an id space the name of the key space that a base has for it, if any has. */
 static void adopt(gk_import *import, gk_id_space *space) {
     gk_new_key_space base;
     gk_node *common = gk_tree_list(import->tree);
@@ -237,18 +238,24 @@ static void declare(gk_import *import, gk_id_space *space) {
         gk_tree_set(tree, entry, "on_conflict", "reject");
 }
 
-void gk_neo4j_declare_spaces(gk_import *import) {
-    for (int edges = 0; edges < 2; edges++) {
-        for (size_t i = 0; i < import->parts.count; i++) {
-            gk_part *part = import->parts.items[i];
-            const gk_header *header = part->header;
-            if (header->edges != edges) continue;
-            gk_tree_locate(import->tree, header->path, header->line, 0);
-            if (!edges) place_nodes(import, part);
-            if (edges) part->spaces[0] = place_end(import, header, GK_CELL_START);
-            if (edges) part->spaces[1] = place_end(import, header, GK_CELL_END);
+static void place_parts(gk_import *import, bool edges) {
+    for (size_t i = 0; i < import->parts.count; i++) {
+        gk_part *part = import->parts.items[i];
+        const gk_header *header = part->header;
+        if (header->edges != edges) continue;
+        gk_tree_locate(import->tree, header->path, header->line, 0);
+        if (edges) {
+            part->spaces[0] = place_end(import, header, GK_CELL_START);
+            part->spaces[1] = place_end(import, header, GK_CELL_END);
+        } else {
+            place_nodes(import, part);
         }
     }
+}
+
+void gk_neo4j_declare_spaces(gk_import *import) {
+    place_parts(import, false);
+    place_parts(import, true);
     for (size_t i = 0; i < import->spaces.count; i++)
         declare(import, import->spaces.items[i]);
 }

@@ -2,44 +2,13 @@
 
 #include <errno.h>
 #include <glob.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "expr/regex.h"
-
-#define LARGEST_MAPPING (16 * GK_MIB)
-
-gk_status gk_read_whole(const char *path, gk_buf *text, gk_error *error) {
-    enum { STEP = 64 * 1024 };
-    FILE *file = fopen(strcmp(path, "-") == 0 ? "/dev/stdin" : path, "rbe");
-    if (!file) return gk_fail_system(error, errno, "cannot read %s", path);
-    for (uint8_t *room; text->size <= LARGEST_MAPPING && !feof(file) && !ferror(file) &&
-                        (room = gk_buf_room(text, STEP));)
-        text->size += fread(room, 1, STEP, file);
-    int cause = ferror(file) ? errno : 0;
-    fclose(file);
-    if (cause) return gk_fail_system(error, cause, "cannot read %s", path);
-    if (text->size <= LARGEST_MAPPING) return gk_buf_check(text, error);
-    return gk_fail(error, GK_INVALID,
-                   "%s is larger than 16 MiB, which is the limit for a mapping; is it a data file?",
-                   path);
-}
-
-void gk_tree_protect(gk_tree *tree, const char *path) {
-    const char *copy = gk_tree_copy(tree, gk_bytes_of(path));
-    gk_buf_add(&tree->mapping->inputs, &copy, sizeof copy);
-}
-
-gk_bytes gk_tree_read(gk_tree *tree, const char *path) {
-    gk_tree_protect(tree, path);
-    gk_tree_check(tree, gk_read_whole(path, &tree->text, tree->form.error));
-    size_t size = tree->text.size;
-    return (gk_bytes){(const uint8_t *)gk_tree_take_text(tree), size};
-}
 
 bool gk_path_exists(const char *path) {
     return access(path, F_OK) == 0;
@@ -57,7 +26,7 @@ const char *gk_tree_find_path(gk_tree *tree, const char *path) {
     const char *beside = gk_tree_format(tree, "%s%s", tree->mapping->folder, path);
     if (*path == '/' || stat(beside, &there)) return path;
     if (stat(path, &here)) return beside;
-    if (here.st_dev != there.st_dev || here.st_ino != there.st_ino)
+    if (!gk_same_file(&here, &there))
         gk_tree_warn(tree, "%s is taken from the current folder, though there is also %s", path,
                      beside);
     return path;

@@ -1,15 +1,8 @@
-/* The files that an import names. */
+/* Finding the files that an import names. */
 #ifndef GK_DIALECT_PATHS_H
 #define GK_DIALECT_PATHS_H
 
 #include "dialect/tree.h"
-
-/* Adds a file of at most 16 MiB to `text`. "-" is stdin. */
-gk_status gk_read_whole(const char *path, gk_buf *text, gk_error *error);
-
-/* The same into the arena. The build will not replace that file. */
-gk_bytes gk_tree_read(gk_tree *tree, const char *path);
-void gk_tree_protect(gk_tree *tree, const char *path);
 
 bool gk_path_exists(const char *path);
 
@@ -19,14 +12,15 @@ const char *gk_tree_find_path(gk_tree *tree, const char *path);
 
 typedef enum { GK_MATCH_GLOB, GK_MATCH_WHOLE, GK_MATCH_PART } gk_match_kind;
 
-/* The files of a folder whose names match a glob or a regular expression, in byte order or else
- * with numbers in theirs. It is sought from the same two places. */
+/* The files of a folder whose names match a glob, or a regular expression in whole or in part. They
+ * are in byte order, or if `natural` with 2 before 10. The folder is sought in the same two places.
+ */
 gk_node *gk_tree_seek_files(gk_tree *tree, const char *folder, const char *pattern,
                             gk_match_kind kind, bool natural);
 
 bool gk_path_is_json(const char *path);
 
-/* The files from `next` on whose names say one format. */
+/* Takes the files from `next` on, for as long as their names say the same format. */
 gk_node *gk_tree_take_alike(gk_tree *tree, const gk_node *files, size_t *next);
 
 /* What --bind gives a source, or NULL. */

@@ -25,7 +25,7 @@ static gk_status read_lines(gk_arena *arena, const gk_input *input, const char *
     while (!status && peeked->count < GK_PEEKED_LINES &&
            !(status = gk_csv_scan_next(&scan, error))) {
         gk_bytes line = scan.rows.record.raw;
-        /* What is not text stays so, though the copy ends at a NUL. */
+        /* A NUL would cut the copy short, and might leave it valid text. */
         char *copy = gk_arena_text(arena, line);
         if (copy && strlen(copy) < line.size) copy[strlen(copy)] = '\xFF';
         peeked->lines[peeked->count] = copy;

@@ -6,7 +6,8 @@
 
 enum { GK_PEEKED_LINES = 16 };
 
-/* Those that are not blank. */
+/* The lines that are not blank, and their numbers. With GK_PEEKED_LINES of them, more may follow.
+ */
 typedef struct {
     const char *path; /* to read it by: that of a copy, if it is a pipe */
     const char *lines[GK_PEEKED_LINES];

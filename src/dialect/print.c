@@ -15,8 +15,8 @@ typedef struct {
     bool failed;
     gk_buf out;
     gk_arena arena;
-    const char *current; /* folders */
-    const char *home;
+    const char *current; /* the folder that relative paths start from */
+    const char *home;    /* paths inside this one are printed relative to it; may be NULL */
 } printer;
 
 static int add_output(void *out, unsigned char *data, size_t size) {

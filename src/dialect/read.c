@@ -3,7 +3,7 @@
 #include "dialect/graflo.h"
 #include "dialect/loader.h"
 #include "dialect/neo4j.h"
-#include "dialect/paths.h"
+#include "dialect/text_file.h"
 
 static bool is_script(const char *path) {
     const char *extension = strrchr(path, '.');

@@ -7,7 +7,6 @@
 
 static void check_binds(gk_tree *tree) {
     const gk_node *sources = gk_node_get(tree->root, "sources");
-    gk_tree_locate(tree, NULL, 0, 0);
     for (size_t i = 0; i < tree->options->bind_count; i++) {
         gk_nearest nearest = {.wanted = tree->options->binds[i].name};
         if (tree->bound[i]) continue;
@@ -18,8 +17,12 @@ static void check_binds(gk_tree *tree) {
                      gk_quote_name(nearest.wanted).text, nearest.best ? "; the nearest is " : "",
                      nearest.best ? gk_quote_name(nearest.best).text : "");
     }
+}
+
+/* The first warning most likely says why. */
+static void check_not_empty(gk_tree *tree) {
     const gk_buf *warnings = &tree->mapping->warnings;
-    if (sources->count == 0)
+    if (gk_node_get(tree->root, "sources")->count == 0)
         gk_tree_fail(tree, "%s loads nothing%s%s", tree->mapping->path, warnings->size ? ": " : "",
                      warnings->size ? GK_ITEMS(char *, warnings)[0] : "");
 }
@@ -34,7 +37,9 @@ static void run(gk_tree *tree, void (*dialect)(gk_tree *, const void *), const v
     gk_tree_list_in(tree, tree->root, "sources");
     dialect(tree, input);
     gk_tree_check(tree, GK_OK);
+    gk_tree_locate(tree, NULL, 0, 0);
     check_binds(tree);
+    check_not_empty(tree);
 }
 
 gk_status gk_tree_translate(gk_mapping *mapping, const gk_mapping_options *options,

@@ -42,7 +42,7 @@ void gk_tree_warn(gk_tree *tree, const char *format, ...) GK_PRINTF(2, 3);
 
 void gk_tree_locate(gk_tree *tree, const char *path, size_t line, size_t column);
 
-/* Zeroed memory, and texts. */
+/* Zeroed memory, and texts. They last as long as the mapping. */
 void *gk_tree_alloc(gk_tree *tree, size_t size);
 const char *gk_tree_copy(gk_tree *tree, gk_bytes text);
 const char *gk_tree_format(gk_tree *tree, const char *format, ...) GK_PRINTF(2, 3);
@@ -60,6 +60,7 @@ typedef struct {
 
 void gk_tree_push(gk_tree *tree, gk_vector *vector, const void *item);
 
+/* Nodes borrow their texts and keys, which must last as long as the mapping. */
 gk_node *gk_tree_text(gk_tree *tree, const char *text);
 gk_node *gk_tree_list(gk_tree *tree);
 gk_node *gk_tree_map(gk_tree *tree);

@@ -1,0 +1,54 @@
+"""Writes small GraFlo manifests with their data, and builds them."""
+import json
+
+
+def vertex(name, *properties, **more):
+    return {"name": name, "properties": list(properties), "identity": list(properties[:1]), **more}
+
+
+def edge(source, target, relation=None, **more):
+    return {"source": source, "target": target, "relation": relation, **more}
+
+
+def call(function, *inputs, **more):
+    module = "builtins" if function in ("int", "float", "str") else "graflo.util.transform"
+    return {
+        "transform": {"call": {"module": module, "foo": function, "input": list(inputs), **more}}
+    }
+
+
+def write(folder, vertices, edges, resources, model=None):
+    """A resource is (its rows, its pipeline, its other keys); rows that are no text are JSON."""
+    entries, connectors = [], []
+    for number, (rows, pipeline, *more) in enumerate(resources):
+        name, text = f"r{number}", isinstance(rows, str)
+        folder.write(f"data/{name}.{'csv' if text else 'json'}", rows if text else json.dumps(rows))
+        entries.append({"name": name, "pipeline": pipeline, **(more[0] if more else {})})
+        connectors.append({"regex": f"^{name}", "sub_path": "data", "resource_name": name})
+    graph = {"vertex_config": {"vertices": vertices}, "edge_config": {"edges": edges}}
+    folder.write(
+        "m.yaml",
+        json.dumps(
+            {
+                "schema": {"metadata": {"name": "t"}, "graph": graph},
+                "ingestion_model": {"resources": entries, **(model or {})},
+                "bindings": {"connectors": connectors},
+            },
+            indent=1,
+        ),
+    )
+
+
+def load(folder, vertices, edges, *resources, **model):
+    write(folder, vertices, edges, resources, model)
+    return folder.load_both("m.yaml")
+
+
+def refuse(folder, vertices, edges, *resources, **model):
+    write(folder, vertices, edges, resources, model)
+    return folder.fail("m.yaml")
+
+
+P = vertex("p", "id", "name")
+Q = vertex("q", "code", "title")
+ONLY = {"extraction_scope": "mapped_only"}
