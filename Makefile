@@ -123,7 +123,7 @@ $(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/%.o $(STATIC)
 	$(LINK)
 
 $(BUILD)/tests/faults/inject.so: tests/faults/inject.c
-	@mkdir -p $(@D) && $(CC) $(LANGUAGE) $(WARNINGS) -O1 -shared -fPIC $< -o $@
+	@mkdir -p $(@D) && $(CC) $(LANGUAGE) $(WARNINGS) -O1 -shared -fvisibility=default $< -o $@
 
 $(DRIVERS)/node_modules: tests/drivers/package.json
 	@mkdir -p $(@D) && cp $< $(@D) && cd $(@D) && npm install --no-audit --no-fund --loglevel=error

@@ -75,6 +75,12 @@ def test_a_slip_gets_its_remedy(folder, arguments, advice):
     says(folder.run(*arguments.split(), code=2).stderr, advice)
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_file_of_arguments_with_any_line_end(folder, end):
+    folder.write("args", end.join(["# it's a comment", "--nodes=T=t.csv", "--quiet", ""]))
+    assert folder.load("@args", t="id:ID\na\n").rows == [{"id": "a"}]
+
+
 def test_an_export_follows_the_name_of_its_file(demo):
     demo.shell("graphkiln export store.gk -o a.GraphML && graphkiln export store.gk -o a.ndjson")
     assert (demo.read("a.GraphML")[:5], demo.read("a.ndjson")[:7]) == (b"<?xml", b'{"type"')

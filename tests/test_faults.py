@@ -110,6 +110,16 @@ def test_every_system_call(scene, kind):
     sweep(scene, kind, slice(None), 1)
 
 
+@pytest.mark.parametrize("kind", ["open", "rename", "sync"])
+def test_a_file_system_without_nameless_files(scene, monkeypatch, kind):
+    monkeypatch.setenv("FAULT_NO_TMPFILE", "1")
+    sweep(scene, kind, slice(None), 1)
+    os.remove(scene.path / "store.gk")
+    names = scene.names()
+    assert run(scene, kind, 0, [word for word in BUILDING if word != "--force"]).returncode == 0
+    assert scene.read("store.gk") == scene.new and scene.names() == sorted([*names, "store.gk"])
+
+
 @pytest.mark.parametrize("kind", ["alloc", "write"])
 def test_with_threads(scene, kind):
     if SANITIZED and kind == "alloc":

@@ -2,16 +2,14 @@
 
 #include <utf8proc.h>
 
+#include "base/text.h"
+
 enum { ROWS_AHEAD = 1000, WIDEST = 80 }; /* a wider cell is whole, but pushes the rest aside */
 
 static size_t width_of(gk_bytes text) {
     size_t width = 0;
-    while (text.size && width <= WIDEST) {
-        int32_t code;
-        utf8proc_ssize_t size = utf8proc_iterate(text.data, (utf8proc_ssize_t)text.size, &code);
-        width += size > 0 ? (size_t)utf8proc_charwidth(code) : 1;
-        text = gk_bytes_after(text, size > 0 ? (size_t)size : 1);
-    }
+    while (text.size && width <= WIDEST)
+        width += (size_t)utf8proc_charwidth(gk_text_take_character(&text));
     return gk_min(width, WIDEST);
 }
 

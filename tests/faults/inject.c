@@ -1,8 +1,9 @@
 /* Makes one call of a kind fail, in a program that has this preloaded.
  *
- *   FAULT_KIND   alloc, open, read, write, sync, rename or map; or full, for every later write too
- *   FAULT_AT     which call of that kind, from 1
- *   FAULT_COUNT  a file that gets the number of such calls at exit
+ *   FAULT_KIND        alloc, open, read, write, sync, rename or map; or full, for all later writes
+ *   FAULT_AT          which call of that kind, from 1
+ *   FAULT_COUNT       a file that gets the number of such calls at exit
+ *   FAULT_NO_TMPFILE  if set, O_TMPFILE is refused, as on NFS
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -91,5 +92,7 @@ int open(const char *path, int flags, ...) {
     va_start(rest, flags);
     mode_t mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
     va_end(rest);
+    if ((flags & O_TMPFILE) == O_TMPFILE && getenv("FAULT_NO_TMPFILE"))
+        return errno = EOPNOTSUPP, -1;
     return fails("open", EMFILE) ? -1 : openat(AT_FDCWD, path, flags, mode);
 }

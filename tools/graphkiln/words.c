@@ -34,7 +34,7 @@ static bool is_escape(const char *at, char quote) {
 /* NULL unless a quote opens here and closes on the same line. */
 static char *closing_quote(char *open) {
     if (*open != '"' && *open != '\'') return NULL;
-    for (char *at = open + 1; *at && *at != '\n'; at += 1 + is_escape(at, *open))
+    for (char *at = open + 1; !strchr("\r\n", *at); at += 1 + is_escape(at, *open))
         if (*at == *open) return at;
     return NULL;
 }
@@ -71,7 +71,7 @@ static void expand(words *list, const command *of, const char *word, char **fold
         char *start = at;
         bool ours = strncmp(at, OURS, strlen(OURS)) == 0;
         bool comment = *start == '#';
-        at = comment && !ours ? strchrnul(at, '\n') : end_word(at);
+        at = comment && !ours ? at + strcspn(at, "\r\n") : end_word(at);
         if (!comment && strcmp(start, "\\") != 0) expand(list, of, start, folder, depth + 1);
     }
     free(text);
