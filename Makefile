@@ -40,7 +40,7 @@ LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -ffp-contract=off
 # Pairing words into vector loads, just after they were stored singly, stalls the per-row code.
 LANGUAGE += -fno-tree-slp-vectorize
 # The same objects serve the program and the shared libraries, and lose no speed by it.
-LANGUAGE += -fPIC -fvisibility=hidden -fno-semantic-interposition
+LINKAGE = -fPIC -fvisibility=hidden -fno-semantic-interposition
 LIBS = -lcsv -llmdb -lzstd -lyaml -ljansson -lutf8proc -larchive -lz -lpcre2-8 -lnettle -lm
 SERVER_LIBS = -lmicrohttpd -lgnutls
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
@@ -80,7 +80,8 @@ $(LIB_OBJECTS) $(SERVER_OBJECTS) $(TEST_OBJECTS): INTERNAL = -Isrc
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	@echo CC $<
-	@$(CC) $(LANGUAGE) $(WARNINGS) -Iinclude $(INTERNAL) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	@$(CC) $(LANGUAGE) $(LINKAGE) $(WARNINGS) -Iinclude $(INTERNAL) $(CPPFLAGS) $(CFLAGS) \
+	    -MMD -MP -c $< -o $@
 
 $(BUILD)/d3.js: $(foreach name,$(D3_MODULES),$(D3_DIR)/d3-$(name)/dist/d3-$(name).min.js)
 	@mkdir -p $(@D) && awk 1 $^ > $@
@@ -123,7 +124,7 @@ $(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/%.o $(STATIC)
 	$(LINK)
 
 $(BUILD)/tests/faults/inject.so: tests/faults/inject.c
-	@mkdir -p $(@D) && $(CC) $(LANGUAGE) $(WARNINGS) -O1 -shared -fvisibility=default $< -o $@
+	@mkdir -p $(@D) && $(CC) $(LANGUAGE) $(WARNINGS) -O1 -shared -fPIC $< -o $@
 
 $(DRIVERS)/node_modules: tests/drivers/package.json
 	@mkdir -p $(@D) && cp $< $(@D) && cd $(@D) && npm install --no-audit --no-fund --loglevel=error

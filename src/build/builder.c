@@ -57,7 +57,7 @@ static bool init(gk_builder *builder, const char *path) {
     gk_meter_init(&builder->meter, &builder->options);
     gk_registry_init(&builder->registry, &builder->budget);
     gk_pager_init(&builder->pager, &builder->budget, builder->temp_dir, tuning->page, tuning->keep);
-    gk_lookup_init(&builder->lookup, &builder->budget, tuning);
+    gk_lookup_init(&builder->lookup, &builder->pager, tuning);
     builder->workers = gk_arena_alloc(&builder->arena, tuning->workers, sizeof *builder->workers);
     for (unsigned i = 0; builder->workers && i < tuning->workers; i++)
         init_worker(&builder->workers[i], builder);

@@ -3,6 +3,7 @@
 #include "build/lookup.h"
 
 #include "base/hash.h"
+#include "base/slab.h"
 #include "base/system.h"
 #include "value/key.h"
 
@@ -10,8 +11,9 @@
 
 enum { ID_SIZE = 6, KEYS_PER_SLOT = 2 };
 
-void gk_lookup_init(gk_lookup *lookup, gk_budget *budget, const gk_tuning *tuning) {
-    *lookup = (gk_lookup){.budget = budget, .tuning = tuning, .seed = gk_system_random()};
+void gk_lookup_init(gk_lookup *lookup, gk_pager *pager, const gk_tuning *tuning) {
+    *lookup = (gk_lookup){
+        .budget = pager->budget, .pager = pager, .tuning = tuning, .seed = gk_system_random()};
     lookup->hash_mask = UINT64_MAX << (64 - tuning->hash_bits);
     for (size_t i = 0; i < GK_LOOKUP_FILES; i++)
         lookup->files[i] = GK_SCRATCH_INIT;
@@ -33,9 +35,16 @@ void gk_lookup_release(gk_lookup *lookup) {
     lookup->ladders = NULL;
     lookup->ladder_count = 0;
     for (size_t i = 0; i < GK_LOOKUP_FILES; i++) {
-        gk_unmap(&lookup->maps[i]);
+        gk_bytes *map = &lookup->maps[i];
+        if (lookup->borrowed)
+            gk_slab_free(lookup->budget, (gk_bytes){map->data, map->size + GK_SLACK});
+        else
+            gk_unmap(map);
+        *map = (gk_bytes){0};
         gk_scratch_close(&lookup->files[i]);
     }
+    if (lookup->borrowed) gk_pager_repay(lookup->pager, lookup->borrowed);
+    lookup->borrowed = 0;
 }
 
 static inline uint64_t hash_key(const gk_lookup *lookup, size_t key_space, gk_bytes key) {
@@ -126,6 +135,16 @@ gk_status gk_lookup_add_hashes(gk_lookup *lookup, uint64_t first, const gk_recor
                             first * sizeof *words, error);
 }
 
+static gk_status read_into_slab(gk_lookup *lookup, gk_lookup_file file, size_t size,
+                                gk_error *error) {
+    uint8_t *slab = gk_slab_alloc(lookup->budget, size + GK_SLACK);
+    if (!slab) return gk_fail_memory(error, lookup->budget);
+    lookup->maps[file] = (gk_bytes){slab, size};
+    return gk_scratch_read(&lookup->files[file], slab, size, 0, error);
+}
+
+/* A file is mapped in small pages, so nearly every search of a large one also misses the TLB. A
+ * copy gets huge pages, and is made if the pager can spare the memory. */
 static gk_status map_files(gk_lookup *lookup, gk_error *error) {
     uint64_t sizes[GK_LOOKUP_FILES] = {
         [GK_HASH_FILE] = lookup->hash_count * sizeof(uint64_t), [GK_HEAP_FILE] = lookup->heap_size};
@@ -134,9 +153,13 @@ static gk_status map_files(gk_lookup *lookup, gk_error *error) {
         if (gk_key_is_word(space))
             sizes[GK_WORD_FILE] = (space->first + space->count) * sizeof(uint64_t);
     }
+    size_t total = sizes[GK_WORD_FILE] + sizes[GK_HASH_FILE] + sizes[GK_HEAP_FILE];
+    lookup->borrowed = gk_pager_lend(lookup->pager, total) ? total : 0;
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < GK_LOOKUP_FILES; i++) {
-        status = gk_scratch_map(&lookup->files[i], sizes[i], &lookup->maps[i], error);
+        status = lookup->borrowed
+                     ? read_into_slab(lookup, i, sizes[i], error)
+                     : gk_scratch_map(&lookup->files[i], sizes[i], &lookup->maps[i], error);
         gk_scratch_close(&lookup->files[i]);
     }
     return status;

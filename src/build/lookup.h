@@ -1,4 +1,4 @@
-/* Finds vertex ids by key, in batches, through sorted arrays of words in mapped temporary files.
+/* Finds vertex ids by key, in batches, through sorted arrays of words that are mapped into memory.
  *
  * A key of eight bytes is its own word, and its place in the array is its id. Any other key has a
  * word that is the top of its hash above its offset in a heap, where it is compared in full.
@@ -20,19 +20,21 @@ typedef enum { GK_WORD_FILE, GK_HASH_FILE, GK_HEAP_FILE, GK_LOOKUP_FILES } gk_lo
 
 typedef struct {
     gk_budget *budget;
+    gk_pager *pager;
     const gk_tuning *tuning;
     const gk_schema *schema;
     uint64_t seed; /* random, so that no input can be made to collide */
     uint64_t hash_mask;
     gk_scratch files[GK_LOOKUP_FILES];
     gk_bytes maps[GK_LOOKUP_FILES];
+    size_t borrowed; /* from the pager, if the maps are copies in memory */
     atomic_uint_least64_t heap_size;
     atomic_uint_least64_t hash_count;
     gk_ladder *ladders; /* for each key space that has words, and then one for all hashes */
     size_t ladder_count;
 } gk_lookup;
 
-void gk_lookup_init(gk_lookup *lookup, gk_budget *budget, const gk_tuning *tuning);
+void gk_lookup_init(gk_lookup *lookup, gk_pager *pager, const gk_tuning *tuning);
 gk_status gk_lookup_open(gk_lookup *lookup, const gk_schema *schema, const char *folder,
                          gk_error *error);
 void gk_lookup_release(gk_lookup *lookup);

@@ -27,6 +27,19 @@ void gk_pager_release(gk_pager *pager) {
     pthread_mutex_destroy(&pager->lock);
 }
 
+bool gk_pager_lend(gk_pager *pager, size_t size) {
+    size_t taken = 0;
+    for (size_t i = 0; i < GK_LENGTH(gk_bytes, &pager->slabs); i++)
+        taken += GK_ITEMS(gk_bytes, &pager->slabs)[i].size;
+    if (size > pager->keep / 2 || taken + size > pager->keep) return false;
+    pager->keep -= size;
+    return true;
+}
+
+void gk_pager_repay(gk_pager *pager, size_t size) {
+    pager->keep += size;
+}
+
 /* Small builds and small budgets get small slabs. The rest get huge pages, without which dealing
  * records into a thousand pages at once would miss the TLB on every record. */
 static bool add_slab(gk_pager *pager) {

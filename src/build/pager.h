@@ -38,6 +38,11 @@ void gk_pager_init(gk_pager *pager, gk_budget *budget, const char *folder, size_
                    size_t keep);
 void gk_pager_release(gk_pager *pager);
 
+/* Gives up some of the memory in which it may keep pages: at most half, and none that it has taken
+ * already. False if it cannot. No other thread may be using it during these two. */
+bool gk_pager_lend(gk_pager *pager, size_t size);
+void gk_pager_repay(gk_pager *pager, size_t size);
+
 /* Memory for one page, or NULL. */
 uint8_t *gk_pager_take(gk_pager *pager);
 
