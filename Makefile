@@ -77,7 +77,7 @@ programs: all $(UNITS) $(FUZZERS) $(BUILD)/tests/faults/inject.so $(EXAMPLES) $(
 # Only the library and its tests see its own headers; the rest use the public API.
 $(LIB_OBJECTS) $(SERVER_OBJECTS) $(TEST_OBJECTS): INTERNAL = -Isrc
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	@echo CC $<
 	@$(CC) $(LANGUAGE) $(LINKAGE) $(WARNINGS) -Iinclude $(INTERNAL) $(CPPFLAGS) $(CFLAGS) \
@@ -196,7 +196,8 @@ lint:
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy tools/bench
 	+@$(SUBMAKE) -s programs BUILD=$(STRICT_BUILD) CFLAGS="$(CFLAGS) -Werror" >/dev/null
 	@echo $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 8 sh -c \
-	    'clang-tidy --quiet "$$@" -- $(LANGUAGE) -Iinclude -Isrc $(TIDY_DEPTH) 2>/dev/null' clang-tidy
+	    'clang-tidy --quiet "$$@" -- $(LANGUAGE) $(WARNINGS) -Iinclude -Isrc $(TIDY_DEPTH) \
+	    2>/dev/null' clang-tidy
 
 clean:
 	rm -rf $(BUILD)

@@ -238,10 +238,8 @@ def test_export_to_a_file(demo):
     demo.run("export", "store.gk", "--format", "jsonl", "-o", "out.jsonl")
     assert demo.read("out.jsonl").decode() == demo.run("export", "store.gk").stdout
     says(demo.run("export", "store.gk", "-o", "out.jsonl", code=1).stderr, "--force")
-    says(
-        demo.run("export", "store.gk", "--format=jsonl", "-o", "store.gk", "--force", code=1).stderr,
-        "the store itself",
-    )
+    done = demo.run("export", "store.gk", "--format=jsonl", "-o", "store.gk", "--force", code=1)
+    says(done.stderr, "the store itself")
 
 
 @pytest.mark.parametrize("command", ["info store.gk", "export store.gk", "get store.gk Ship 1"])

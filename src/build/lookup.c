@@ -156,7 +156,7 @@ static gk_status map_files(gk_lookup *lookup, gk_error *error) {
     size_t total = sizes[GK_WORD_FILE] + sizes[GK_HASH_FILE] + sizes[GK_HEAP_FILE];
     lookup->borrowed = gk_pager_lend(lookup->pager, total) ? total : 0;
     gk_status status = GK_OK;
-    for (size_t i = 0; !status && i < GK_LOOKUP_FILES; i++) {
+    for (gk_lookup_file i = 0; !status && i < GK_LOOKUP_FILES; i++) {
         status = lookup->borrowed
                      ? read_into_slab(lookup, i, sizes[i], error)
                      : gk_scratch_map(&lookup->files[i], sizes[i], &lookup->maps[i], error);

@@ -67,7 +67,7 @@ static void take_apart(const gk_value *value, gk_value parts[static PARTS]) {
     const gk_duration *d = &value->as.duration;
     const gk_point *p = &value->as.point;
     bool point = value->type == GK_POINT;
-    parts[0] = gk_float(point ? p->srid
+    parts[0] = gk_float(point ? (double)p->srid
                               : (double)d->months * 2629746 + (double)d->days * 86400 +
                                     (double)d->seconds);
     parts[1] = point ? gk_float(p->x) : gk_int(d->nanos);

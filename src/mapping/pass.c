@@ -136,7 +136,7 @@ static gk_status work_in_lane(pass *job, lane *from, hand *own, const gk_task *t
 static gk_status work(void *context, const gk_task *task) {
     pass *job = context;
     gk_buf empty = {.budget = job->run->budget};
-    hand own = {.chunk = {empty, empty}};
+    hand own = {.chunk = {.bytes = empty, .marks = empty}};
     gk_csv_rows_init(&own.rows, empty.budget);
     gk_converter_init(&own.converter, &job->run->builder->workers[task->worker]);
     gk_status status = GK_OK;

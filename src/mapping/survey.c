@@ -119,7 +119,8 @@ static gk_status survey_file(survey *job, size_t file, gk_error *error) {
 static gk_status survey_sheet(gk_binding *binding, const gk_slot *slot, gk_error *error) {
     const gk_source_run *source = binding->sheet->source;
     gk_buf empty = {.budget = binding->run->budget};
-    survey job = {binding, empty, .chunk = {empty, empty}, .list = {empty, empty}};
+    survey job = {binding, empty, .chunk = {.bytes = empty, .marks = empty},
+                  .list = {empty, empty}};
     gk_csv_rows_init(&job.rows, empty.budget);
     want(&job, slot, 1);
     for (size_t i = 0; i < binding->rule_count; i++)

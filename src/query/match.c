@@ -72,7 +72,7 @@ static void take_labels(gk_match *match, const gk_expr *test) {
 static void count_vertices(const gk_schema *schema, gk_match_vertex *vertex) {
     for (size_t i = 0; i < schema->key_space_count; i++)
         vertex->count += (double)schema->key_spaces[i].count *
-                         (vertex->spaces[i] == GK_UNKNOWN ? 0.5 : vertex->spaces[i]);
+                         (vertex->spaces[i] == GK_UNKNOWN ? 0.5 : vertex->spaces[i] == GK_TRUE);
 }
 
 static size_t vertices_in(const gk_pattern *pattern) {

@@ -15,7 +15,7 @@ static void add_sample(gk_buf *samples, gk_id vertex, uint64_t count) {
 }
 
 static void count_words(sampler *s, const gk_column_reader *chunk, const gk_column *column) {
-    unsigned form = column->code << 8 | column->scale;
+    unsigned form = (unsigned)column->code << 8 | column->scale;
     size_t lacking = 0;
     if (form != s->form) gk_tally_release(&s->places);
     s->form = form;

@@ -74,7 +74,7 @@ static void read_with_libcsv(gk_bytes text, gk_buf *out) {
 }
 
 static void read_with_scanner(const gk_scanner *scanner, size_t chunk_size, gk_buf *out) {
-    gk_csv_options options = {.dialect = {gk_bytes_of(","), '"', GK_NO_BYTE, false}};
+    gk_csv_options options = {.dialect = {gk_bytes_of(","), .quote = '"', .escape = GK_NO_BYTE}};
     gk_error error;
     gk_input input;
     gk_csv_file file;
