@@ -67,9 +67,13 @@ gk_status gk_scratch_read(const gk_scratch *file, void *data, size_t size, uint6
     return outcome(file, gk_read_at(file->fd, data, size, offset), "read", error);
 }
 
-gk_status gk_scratch_map(const gk_scratch *file, uint64_t size, gk_bytes *map, gk_error *error) {
+gk_status gk_scratch_pad(const gk_scratch *file, uint64_t size, gk_error *error) {
     static const uint8_t slack[GK_SLACK];
-    gk_status status = gk_scratch_write(file, (gk_bytes){slack, GK_SLACK}, size, error);
+    return gk_scratch_write(file, (gk_bytes){slack, GK_SLACK}, size, error);
+}
+
+gk_status gk_scratch_map(const gk_scratch *file, uint64_t size, gk_bytes *map, gk_error *error) {
+    gk_status status = gk_scratch_pad(file, size, error);
     if (status) return status;
     void *start = mmap(NULL, size + GK_SLACK, PROT_READ, MAP_SHARED, file->fd, 0);
     if (start == MAP_FAILED) return outcome(file, errno, "map", error);

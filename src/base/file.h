@@ -38,6 +38,9 @@ gk_status gk_scratch_write(const gk_scratch *file, gk_bytes bytes, uint64_t offs
 gk_status gk_scratch_read(const gk_scratch *file, void *data, size_t size, uint64_t offset,
                           gk_error *error);
 
+/* Puts GK_SLACK zeros at `size`. What has not been written before that reads as zeros. */
+gk_status gk_scratch_pad(const gk_scratch *file, uint64_t size, gk_error *error);
+
 /* Maps the first `size` bytes for reading, with GK_SLACK. The map outlives the file's closing. */
 gk_status gk_scratch_map(const gk_scratch *file, uint64_t size, gk_bytes *map, gk_error *error);
 void gk_unmap(gk_bytes *map);

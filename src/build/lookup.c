@@ -140,7 +140,8 @@ static gk_status read_into_slab(gk_lookup *lookup, gk_lookup_file file, size_t s
     uint8_t *slab = gk_slab_alloc(lookup->budget, size + GK_SLACK);
     if (!slab) return gk_fail_memory(error, lookup->budget);
     lookup->maps[file] = (gk_bytes){slab, size};
-    return gk_scratch_read(&lookup->files[file], slab, size, 0, error);
+    gk_status status = gk_scratch_pad(&lookup->files[file], size, error);
+    return status ? status : gk_scratch_read(&lookup->files[file], slab, size, 0, error);
 }
 
 /* A file is mapped in small pages, so nearly every search of a large one also misses the TLB. A
