@@ -240,3 +240,29 @@ def test_rows_that_end_early_by_habit(folder):
 def test_one_row_that_ends_early_is_bad(folder):
     folder.write("t.csv", "id,v,w\n1,a,b\n2,c,d\n3,e")
     says(folder.run("suggest", "t.csv").stdout, "1 bad row", "t.csv:4")
+
+
+def test_a_few_values_that_keep_a_column_from_its_type_are_quoted(folder):
+    rows = "".join(f"{n},{n}.5,2014-02-0{n},n{n},{n}\n" for n in range(1, 9))
+    text = suggest(
+        folder, boats=f"id,length,built,name,zip\n0,m,,7,01\n{rows}9,#DIV/0!,soon,8,02\n"
+    )
+    says(
+        text,
+        '"length" is left as text because of "m" and 1 more. Its other values are floats',
+        '"built" is left as text because of "soon". Its other values are dates',
+    )
+    assert text.count("left as text") == 2
+    assert folder.graph().rows[1]["length"] == "1.5"
+
+
+def test_keys_and_references_that_pandas_wrote_as_floats(folder):
+    suggest(
+        folder,
+        customers="id,name,credit\n1.0,Ada,1.0\n2.0,Bo,2.0\n3.0,Cy,3.0\n",
+        orders="id,customer_id\n10,1.0\n11,\n12,3.0\n",
+    )
+    assert keys(folder) == {"Customer": ["id"], "Order": ["id"]}
+    assert links(folder) == {("Order", "HAS_CUSTOMER", "Customer")}
+    assert repr(folder.graph().rows[0]) == repr({"id": 1, "credit": 1.0, "name": "Ada"})
+    assert len(folder.graph().rows) == 6

@@ -76,7 +76,7 @@ static choice judge(const gk_sketch *sketch, const gk_sketch_table *table,
                     const gk_sketch_column *column, gk_sketch_table *target,
                     const gk_sketch_column *key) {
     if (column == key || (column->type != GK_STRING && column->type != GK_INT) ||
-        (is_bare_id(column) && column == table->columns))
+        (column->whole && key->type != GK_INT) || (is_bare_id(column) && column == table->columns))
         return (choice){0};
     double share = gk_sketch_share(sketch, column, key);
     double in_column = naming(target, &column->words);
@@ -290,11 +290,13 @@ static void choose_ends(const gk_sketch *sketch, gk_sketch_table *table) {
 }
 
 /* A reference is read as its key's type, so the key is text if any that refers to it is. */
-static void agree_on_types(const gk_sketch_table *table) {
-    for (const gk_sketch_column *column = table->columns; column < table->columns + table->width;
-         column++)
-        if (column->target && column->type == GK_STRING && gk_sketch_refers(table, column))
-            column->target->key->type = GK_STRING;
+static void agree_on_types(gk_sketch_table *table) {
+    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+         column++) {
+        bool refers = column->target && gk_sketch_refers(table, column);
+        if (refers && column->type == GK_STRING) column->target->key->type = GK_STRING;
+        if (column->whole && !refers && column != table->key) column->type = GK_FLOAT;
+    }
 }
 
 void gk_sketch_link(gk_sketch *sketch) {

@@ -11,10 +11,20 @@ enum {
     DAY_FIRST = 1 << 4, /* dates or datetimes, in either order */
     MONTH_FIRST = 1 << 5,
     DATE = 1 << 6,
-    EVERY_READING = (1 << 7) - 1,
+    WHOLE = 1 << 7,
+    EVERY_READING = (1 << 8) - 1,
 };
 
 enum { DECIMAL_MARK = 1, YES = 2, NO = 4, TWO_WAY_DATE = 8 };
+
+/* Strays are few up to this many, and one in a hundred more. */
+enum { FEW_STRAYS = 8 };
+
+gk_bytes gk_profile_identity(const gk_field *field) {
+    gk_bytes text = gk_text_trim(gk_field_bytes(field));
+    bool has = text.size > 2 && memcmp(text.data + text.size - 2, ".0", 2) == 0;
+    return (gk_bytes){text.data, text.size - (has ? 2 : 0)};
+}
 
 /* A leading zero or plus would be lost, and so marks a code. So do more digits than a float holds.
  */
@@ -26,11 +36,14 @@ static unsigned as_number(gk_profile *profile, gk_bytes text) {
     bool zero = whole && rest.data[0] == '0';
     if (zero && (whole > 1 || (negative && rest.size == 1))) return 0;
     rest = gk_bytes_after(rest, whole);
-    if (whole && rest.size == 0) {
-        if (gk_parse_int(text, &(gk_spelling){0}, &integer)) return 0;
+    bool zero_fraction = whole <= 15 && gk_bytes_equal(rest, gk_bytes_of(".0"));
+    if (whole && (rest.size == 0 || zero_fraction)) {
+        gk_bytes digits = {text.data, text.size - rest.size};
+        if (gk_parse_int(digits, &(gk_spelling){0}, &integer)) return 0;
         profile->least = profile->values && profile->least < integer ? profile->least : integer;
         profile->most = profile->values && profile->most > integer ? profile->most : integer;
-        return whole <= 15 ? INT | POINT | COMMA : INT;
+        profile->seen |= zero_fraction ? DECIMAL_MARK : 0;
+        return WHOLE | (zero_fraction ? POINT : whole <= 15 ? INT | POINT | COMMA : INT);
     }
     uint8_t mark = gk_scan_any(&rest, ".,");
     size_t decimals = gk_scan_count_digits(rest);
@@ -81,6 +94,11 @@ static bool take_marker(gk_profile *profile, gk_bytes text) {
     return false;
 }
 
+static void add_stray(gk_profile *profile, gk_bytes text) {
+    if (!profile->strays++) profile->first_stray = gk_quote(text);
+    if (profile->strays > FEW_STRAYS + profile->values / 100) profile->ruled_out = EVERY_READING;
+}
+
 void gk_profile_add(gk_profile *profile, const gk_field *field) {
     gk_bytes text = gk_text_trim(gk_field_bytes(field));
     profile->empty += text.size == 0;
@@ -89,27 +107,42 @@ void gk_profile_add(gk_profile *profile, const gk_field *field) {
     unsigned fits = open & (INT | POINT | COMMA) ? as_number(profile, text) : 0;
     if (!fits && open & BOOL) fits = as_bool(profile, text);
     if (!fits && open & (DAY_FIRST | MONTH_FIRST)) fits = as_moment(profile, text);
-    profile->ruled_out |= EVERY_READING & ~fits;
+    if (fits & open)
+        profile->ruled_out |= EVERY_READING & ~fits;
+    else
+        add_stray(profile, text);
     profile->values++;
-    gk_sample_add(&profile->sample, text);
+    gk_sample_add(&profile->sample, gk_profile_identity(field));
+}
+
+static gk_type narrowest(unsigned open) {
+    if (open & INT) return GK_INT;
+    if (open & (POINT | COMMA)) return GK_FLOAT;
+    if (open & BOOL) return GK_BOOL;
+    if (open & (DAY_FIRST | MONTH_FIRST)) return open & DATE ? GK_DATE : GK_DATETIME;
+    return GK_STRING;
 }
 
 gk_type gk_profile_type(const gk_profile *profile, bool semicolons, gk_type *doubt) {
-    unsigned open = profile->values ? ~profile->ruled_out : 0;
-    gk_type type = GK_STRING;
+    unsigned open = profile->values && !profile->strays ? ~profile->ruled_out : 0;
+    gk_type type = narrowest(open);
     bool sure = true;
-    if (open & INT) {
-        type = GK_INT;
-    } else if (open & (POINT | COMMA)) {
-        type = GK_FLOAT;
+    if (type == GK_FLOAT)
         sure = profile->seen & DECIMAL_MARK || (open & POINT && (open & COMMA || !semicolons));
-    } else if (open & BOOL) {
-        type = GK_BOOL;
+    else if (type == GK_BOOL)
         sure = profile->seen & YES && profile->seen & NO;
-    } else if (open & (DAY_FIRST | MONTH_FIRST)) {
-        type = open & DATE ? GK_DATE : GK_DATETIME;
+    else if (type == GK_DATE || type == GK_DATETIME)
         sure = !(profile->seen & TWO_WAY_DATE && open & DAY_FIRST && open & MONTH_FIRST);
-    }
     *doubt = sure ? GK_NULL : type;
     return sure ? type : GK_STRING;
+}
+
+gk_type gk_profile_near_type(const gk_profile *profile) {
+    gk_type type = narrowest(~profile->ruled_out);
+    bool few = profile->strays && profile->strays * 4 <= profile->values;
+    return few && type != GK_STRING ? type : GK_NULL;
+}
+
+bool gk_profile_is_whole(const gk_profile *profile) {
+    return !profile->strays && (profile->ruled_out & (INT | POINT | WHOLE)) == INT;
 }

@@ -2,6 +2,7 @@
 #ifndef GK_SUGGEST_PROFILE_H
 #define GK_SUGGEST_PROFILE_H
 
+#include "base/text.h"
 #include "input/csv_split.h"
 #include "input/overlap.h"
 #include "value/parse.h"
@@ -16,9 +17,11 @@ typedef struct {
     uint64_t empty;
     uint64_t marked;
     unsigned markers;
-    unsigned ruled_out; /* readings, by bit */
+    uint64_t strays; /* values that fit no reading which the others do, while they are few */
+    gk_quoted first_stray;
+    unsigned ruled_out; /* readings, by bit, strays aside */
     unsigned seen;      /* things that settle a reading, by bit */
-    int64_t least;      /* while all are ints */
+    int64_t least;      /* while all are whole */
     int64_t most;
     gk_sample sample;
 } gk_profile;
@@ -29,5 +32,14 @@ void gk_profile_add(gk_profile *profile, const gk_field *field);
 /* The narrowest type that holds every value as it was meant. `doubt` is set to a type that would,
  * were it known which way to read the values, and otherwise to GK_NULL. */
 gk_type gk_profile_type(const gk_profile *profile, bool semicolons, gk_type *doubt);
+
+/* The type that the column would have but for a few strays, or GK_NULL. */
+gk_type gk_profile_near_type(const gk_profile *profile);
+
+/* Whether its floats are ints with ".0" behind, as pandas writes a column of ints with gaps. */
+bool gk_profile_is_whole(const gk_profile *profile);
+
+/* What values are compared by: without the spaces around them, or such a ".0". */
+gk_bytes gk_profile_identity(const gk_field *field);
 
 #endif

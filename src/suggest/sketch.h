@@ -23,6 +23,8 @@ typedef struct {
     gk_profile profile;
     gk_type type;
     gk_type doubt;
+    gk_type nearly; /* but for a few values */
+    bool whole;     /* floats, taken for ints if they prove to be keys or references */
     uint64_t absent;
     bool candidate;               /* for the key */
     gk_sketch_table *target;      /* that it refers to */

@@ -1,6 +1,5 @@
 /* Reads the tables twice: for their types and samples, and then for the samples' values. */
 #include "base/crew.h"
-#include "base/text.h"
 #include "input/csv_scan.h"
 #include "suggest/sketch.h"
 
@@ -24,7 +23,7 @@ static gk_status read_table(gk_sketch_table *table, gk_overlap *overlap, gk_erro
                     gk_profile_add(&column->profile, &scan.rows.fields[i]);
                 else if (column->candidate)
                     gk_overlap_offer(overlap, (uintptr_t)column,
-                                     gk_text_trim(gk_field_bytes(&scan.rows.fields[i])));
+                                     gk_profile_identity(&scan.rows.fields[i]));
             }
         }
         gk_csv_scan_close(&scan);
@@ -33,16 +32,21 @@ static gk_status read_table(gk_sketch_table *table, gk_overlap *overlap, gk_erro
     return status;
 }
 
+static void choose_type(const gk_sketch_table *table, gk_sketch_column *column) {
+    bool code = gk_words_any(&column->words, " zip postal postcode phone isbn ");
+    bool version = gk_words_any(&column->words, " version release ");
+    column->type = gk_profile_type(&column->profile, table->semicolons, &column->doubt);
+    column->nearly = code || version ? GK_NULL : gk_profile_near_type(&column->profile);
+    if ((column->type == GK_INT && code) || (column->type == GK_FLOAT && version))
+        column->type = GK_STRING;
+}
+
 /* A marker holds for the whole source, so one that a column of text has is text everywhere. */
 static void choose_types(gk_sketch_table *table) {
     unsigned in_text = 0;
     for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
          column++) {
-        column->type = gk_profile_type(&column->profile, table->semicolons, &column->doubt);
-        if ((column->type == GK_INT &&
-             gk_words_any(&column->words, " zip postal postcode phone isbn ")) ||
-            (column->type == GK_FLOAT && gk_words_any(&column->words, " version release ")))
-            column->type = GK_STRING;
+        choose_type(table, column);
         if (column->type == GK_STRING && column->profile.values)
             in_text |= column->profile.markers & ~1U;
     }
@@ -50,6 +54,8 @@ static void choose_types(gk_sketch_table *table) {
          column++) {
         if (column->profile.markers & in_text) column->type = GK_STRING;
         table->markers |= column->profile.markers & (column->type == GK_STRING ? 1 : ~0U);
+        column->whole = column->type == GK_FLOAT && gk_profile_is_whole(&column->profile);
+        if (column->whole) column->type = GK_INT;
     }
 }
 
@@ -64,6 +70,7 @@ static bool choose_candidates(gk_sketch_table *table) {
         column->absent = column->profile.empty +
                          (column->profile.markers & table->markers ? column->profile.marked : 0);
         column->candidate = count < MOST_CANDIDATES && !column->absent && !column->doubt &&
+                            (!column->whole || gk_words_end_with(&column->words, GK_ID_WORDS)) &&
                             (column->type == GK_STRING || column->type == GK_INT) &&
                             (gk_sample_singles(&column->profile.sample) >= (named ? 0.6 : 1) ||
                              (named && !table->rows));

@@ -23,6 +23,14 @@ static void add_pair(gk_buf *out, const char *before, const char *text, const ch
     gk_buf_add_text(out, after);
 }
 
+static void add_strays(gk_buf *out, const gk_sketch_column *column) {
+    gk_buf_format(out, "    # Unsure: %s is left as text because of %s",
+                  gk_quote_name(column->name).text, column->profile.first_stray.text);
+    if (column->profile.strays > 1)
+        gk_buf_format(out, " and %" PRIu64 " more", column->profile.strays - 1);
+    gk_buf_format(out, ". Its other values are %ss.\n", gk_code_name((gk_code)column->nearly));
+}
+
 static void add_doubts(gk_buf *out, const gk_sketch_table *table) {
     for (const gk_sketch_column *column = table->columns; column < table->columns + table->width;
          column++) {
@@ -34,6 +42,7 @@ static void add_doubts(gk_buf *out, const gk_sketch_table *table) {
                           column->doubt == GK_BOOL    ? ""
                           : column->doubt == GK_FLOAT ? ", if you set the source's decimal"
                                                       : ", if you set the source's date_format");
+        if (column->nearly) add_strays(out, column);
         if (other && other->key && !gk_sketch_refers(table, column))
             gk_buf_format(out, "    # Unsure: %s is left as a property. It may refer to %s.\n",
                           name.text, gk_quote_name(other->name).text);
