@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 
 from harness import ROOT, SANITIZED, Folder
@@ -18,6 +20,8 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_configure(config):
+    # A shell's background job ignores SIGINT, and the programs under test would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "threads: several threads share something; for make race")
 
 

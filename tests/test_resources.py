@@ -85,7 +85,6 @@ def test_a_killed_rebuild_leaves_the_old_store_and_can_be_run_again(folder, numb
         cwd=folder.path,
         stdin=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         assert process.stderr.readline() == b"receiving input\n"
         time.sleep(0.05)
