@@ -266,3 +266,93 @@ def test_keys_and_references_that_pandas_wrote_as_floats(folder):
     assert links(folder) == {("Order", "HAS_CUSTOMER", "Customer")}
     assert repr(folder.graph().rows[0]) == repr({"id": 1, "credit": 1.0, "name": "Ada"})
     assert len(folder.graph().rows) == 6
+
+
+def suggested(folder, name, values):
+    """The comments on a column, and its values in the store."""
+    rows = "".join(f'{n},"{value}"\n' for n, value in enumerate(values))
+    text = suggest(folder, things=f"id,{name}\n{rows}")
+    comments = "".join(line for line in text.splitlines() if "# Unsure" in line)
+    return comments, [row[name] for row in folder.graph().rows]
+
+
+@pytest.mark.parametrize(
+    "name, values, comment",
+    [
+        ("invoice", ["2024-001", "2024-045"], None),
+        ("build", ["2024.1.15", "2024.2.1"], "may be a date."),
+        ("part_no", ["1001-01-02", "1001-01-03"], "may be a date."),
+        ("code", ["250.1", "250.10"], "may be a float."),
+        ("zip", ["90210.0", "10001.0"], None),
+        ("host", ["192.168.100.200", "10.100.100.100"], None),
+        ("well", ["12E45", "3E10"], None),
+        ("amount", ["99999999999999.99", "1.5"], "if its last digits may change"),
+        ("at", ["1709287200.1234567", "1709287200.1234568"], "if its last digits may change"),
+        ("grade", ["T", "F", "N"], "may be a bool"),
+        ("province", ["ON", "NO"], "may be a bool"),
+        ("n", ["no", "1", "2", "3"], 'because of "no"'),
+        ("n", ["x"] * 10 + [str(n) for n in range(100)], 'because of "x" and 9 more'),
+    ],
+)
+def test_what_only_looks_typed_stays_text(folder, name, values, comment):
+    comments, stored = suggested(folder, name, values)
+    assert stored == values
+    assert comment in comments if comment else not comments
+
+
+@pytest.mark.parametrize(
+    "values, expected",
+    [
+        (["0.30000000000000004", "0.100000000000000000"], [0.1 + 0.2, 0.1]),
+        (["1.000000000000000056e-01", "2e+3"], [0.1, 2000.0]),
+        (["1.234,50", "999,25"], [1234.5, 999.25]),
+        (["1,234,567.5", "12"], [1234567.5, 12.0]),
+        (["NaN", "-inf", "1.5"], ["NaN", "-Infinity", 1.5]),
+        (["Y", "n"], [True, False]),
+        (["FALSE", "false"], [False, False]),
+    ],
+)
+def test_what_surely_is_typed_gets_no_comment(folder, values, expected):
+    assert repr(suggested(folder, "x", values)) == repr(("", expected))
+
+
+def test_a_time_without_an_offset_is_not_given_one(folder):
+    suggest(folder, t="id,a,b\n1,2024-03-01 10:00,2024-03-01 10:00Z\n2,2024-03-02,2024-03-02\n")
+    properties = folder.info()["key_spaces"]["T"]["properties"]
+    assert [list(properties[name]) for name in "ab"] == [["localdatetime"], ["datetime"]]
+
+
+def test_invoice_numbers_are_keys(folder):
+    suggest(
+        folder,
+        invoices="invoice_no,total\n2024-001,1\n2024-002,1\n2024-045,7\n",
+        payments="id,invoice_no\n1,2024-001\n2,2024-045\n",
+    )
+    assert links(folder) == {("Payment", "HAS_INVOICE", "Invoice")}
+
+
+@pytest.mark.parametrize(
+    "users, posts, likes, linked",
+    [
+        ("1 2 3", "1.00 3.00 2.00", "1 3 3", True),
+        ("1.0 2.0 x", "1.0 2.0 2.0", "1.0 x x", True),
+        ("1 2 3", "1.0 3.0 2.0", "1 guest 3", False),
+        ("1 2 admin", "1.0 2.0 2.0", "1 2 2", False),
+        ("1 2 3", "1.0 unknown 2.0", "1 2 2", False),
+    ],
+)
+def test_a_reference_with_a_zero_fraction_is_linked_only_where_it_will_be_found(
+    folder, users, posts, likes, linked
+):
+    def table(header, values):
+        return f"{header}\n" + "".join(f"{n},{value}\n" for n, value in enumerate(values.split()))
+
+    text = suggest(
+        folder,
+        users=table("age,id", users),
+        posts=table("id,user_id", posts),
+        likes=table("id,user_id", likes),
+    )
+    assert (("Post", "HAS_USER", "User") in links(folder)) == linked
+    assert ('It may refer to "User", but that key is text' in text) != linked
+    assert len(folder.graph().rows) == 9 + ("guest" in likes)

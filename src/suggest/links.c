@@ -58,10 +58,15 @@ static double naming(const gk_sketch_table *table, const gk_words *words) {
     return (double)gk_words_shared(&table->words, words) / (double)gk_max(table->words.count, 1);
 }
 
+static bool is_numeric(const gk_sketch_column *column) {
+    return column->type == GK_INT || column->nearly == GK_INT;
+}
+
 /* Whether so many of the column's values would hardly be keys by chance. */
 static bool is_telling(const gk_sketch_column *column, const gk_sketch_column *key, double share) {
     const gk_profile *of = &key->profile;
-    if (key->type != GK_INT) return share >= 0.5 && (of->values > 1 || is_id(key));
+    if (!is_numeric(key) && !is_numeric(column))
+        return share >= 0.5 && (of->values > 1 || is_id(key));
     double density = (double)of->values / ((double)of->most - (double)of->least + 1);
     /* A few far keys must not hide that the keys around the column's values are dense. */
     density = fmax(density, share * (double)column->profile.sample.count /
@@ -76,7 +81,7 @@ static choice judge(const gk_sketch *sketch, const gk_sketch_table *table,
                     const gk_sketch_column *column, gk_sketch_table *target,
                     const gk_sketch_column *key) {
     if (column == key || (column->type != GK_STRING && column->type != GK_INT) ||
-        (column->whole && key->type != GK_INT) || (is_bare_id(column) && column == table->columns))
+        (is_bare_id(column) && column == table->columns))
         return (choice){0};
     double share = gk_sketch_share(sketch, column, key);
     double in_column = naming(target, &column->words);
@@ -244,7 +249,8 @@ static void imply_target(gk_sketch *sketch, gk_sketch_column *column, bool anony
     if (column->target || !(column->target = gk_sketch_add_table(sketch, 1))) return;
     column->target->words = words;
     column->target->key = column->target->columns;
-    *column->target->key = (gk_sketch_column){.name = "id", .type = column->type};
+    *column->target->key = (gk_sketch_column){
+        .name = "id", .type = column->type, .profile.endings = column->profile.endings};
 }
 
 /* A file of edges between vertices that have no file. */
@@ -289,6 +295,30 @@ static void choose_ends(const gk_sketch *sketch, gk_sketch_table *table) {
     table->ends[1] = ends[1];
 }
 
+static bool has_text_key(const gk_sketch *sketch, const gk_sketch_table *table) {
+    for (size_t i = 0; i < gk_sketch_count(sketch); i++) {
+        const gk_sketch_table *other = gk_sketch_at(sketch, i);
+        for (size_t j = 0; j < other->width; j++)
+            if (other->columns[j].target == table && other->columns[j].type == GK_STRING)
+                return true;
+    }
+    return table->key->type == GK_STRING;
+}
+
+/* 12.0 finds 12 only among ints. */
+static void drop_misspelt(const gk_sketch *sketch, gk_sketch_table *table) {
+    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+         column++) {
+        const gk_sketch_table *target = column->target;
+        unsigned endings = target && target->key ? target->key->profile.endings : 0;
+        if (!endings || !(column->profile.endings & ~endings) || !has_text_key(sketch, target))
+            continue;
+        column->maybe = target;
+        column->target = NULL;
+        column->misspelt = true;
+    }
+}
+
 /* A reference is read as its key's type, so the key is text if any that refers to it is. */
 static void agree_on_types(gk_sketch_table *table) {
     for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
@@ -304,9 +334,11 @@ void gk_sketch_link(gk_sketch *sketch) {
     choose_keys(sketch);
     for (size_t i = 0; i < count; i++)
         choose_targets(sketch, gk_sketch_at(sketch, i));
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         if (!gk_sketch_is_target(sketch, gk_sketch_at(sketch, i)))
             imply_ends(sketch, gk_sketch_at(sketch, i));
+    for (size_t i = 0; i < count; i++) {
+        drop_misspelt(sketch, gk_sketch_at(sketch, i));
         choose_ends(sketch, gk_sketch_at(sketch, i));
     }
     for (size_t i = 0; i < count; i++)

@@ -22,14 +22,15 @@ typedef struct {
     gk_words words;
     gk_profile profile;
     gk_type type;
-    gk_type doubt;
-    gk_type nearly; /* but for a few values */
-    bool whole;     /* floats, taken for ints if they prove to be keys or references */
+    const char *doubt; /* that keeps it text */
+    gk_type nearly;    /* but for a few values */
+    bool whole;        /* floats, taken for ints if they prove to be keys or references */
     uint64_t absent;
     bool candidate;               /* for the key */
     gk_sketch_table *target;      /* that it refers to */
     const gk_sketch_table *maybe; /* or might */
-    bool unsure;                  /* of the target */
+    bool misspelt; /* it would, but that one is text and writes its numbers otherwise */
+    bool unsure;   /* of the target */
     const char *edge_type;
     uint64_t dangling;
 } gk_sketch_column;

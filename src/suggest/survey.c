@@ -32,13 +32,23 @@ static gk_status read_table(gk_sketch_table *table, gk_overlap *overlap, gk_erro
     return status;
 }
 
+/* Whatever it looks like, a column that is named as a code is text, and one named as an id may be.
+ */
 static void choose_type(const gk_sketch_table *table, gk_sketch_column *column) {
+    const gk_profile *profile = &column->profile;
+    gk_type type = gk_profile_type(profile);
     bool code = gk_words_any(&column->words, " zip postal postcode phone isbn ");
     bool version = gk_words_any(&column->words, " version release ");
-    column->type = gk_profile_type(&column->profile, table->semicolons, &column->doubt);
-    column->nearly = code || version ? GK_NULL : gk_profile_near_type(&column->profile);
-    if ((column->type == GK_INT && code) || (column->type == GK_FLOAT && version))
+    if ((code && type == GK_INT) || ((code || version) && type == GK_FLOAT)) {
         column->type = GK_STRING;
+        return;
+    }
+    column->nearly = code || version ? GK_NULL : gk_profile_near_type(profile);
+    column->doubt = gk_profile_doubt(profile, table->semicolons);
+    if (!column->doubt && type != GK_STRING && type != GK_INT && !gk_profile_is_whole(profile) &&
+        gk_words_end_with(&column->words, GK_ID_WORDS))
+        column->doubt = "";
+    column->type = column->doubt ? GK_STRING : type;
 }
 
 /* A marker holds for the whole source, so one that a column of text has is text everywhere. */
@@ -64,13 +74,14 @@ static bool choose_candidates(gk_sketch_table *table) {
     size_t count = 0;
     for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
          column++) {
-        bool named = column == table->columns && gk_words_end_with(&column->words, GK_ID_WORDS) &&
+        bool id = gk_words_end_with(&column->words, GK_ID_WORDS);
+        bool named = id && column == table->columns &&
                      (column->words.count == 1 ||
                       gk_words_shared(&table->words, &column->words) == table->words.count);
         column->absent = column->profile.empty +
                          (column->profile.markers & table->markers ? column->profile.marked : 0);
-        column->candidate = count < MOST_CANDIDATES && !column->absent && !column->doubt &&
-                            (!column->whole || gk_words_end_with(&column->words, GK_ID_WORDS)) &&
+        column->candidate = count < MOST_CANDIDATES && !column->absent &&
+                            (id || (!column->doubt && !column->whole)) &&
                             (column->type == GK_STRING || column->type == GK_INT) &&
                             (gk_sample_singles(&column->profile.sample) >= (named ? 0.6 : 1) ||
                              (named && !table->rows));

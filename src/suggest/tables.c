@@ -61,19 +61,22 @@ static bool names_are_values(const trial *t) {
     return width > 1 && (found & 3) == 3;
 }
 
+static gk_type sure_type(const gk_profile *profile) {
+    return gk_profile_doubt(profile, false) ? GK_STRING : gk_profile_type(profile);
+}
+
 /* The first line is a row if, in every column of numbers or dates, it has one too. */
 static bool lacks_header(trial *t) {
     const gk_heading *heading = &t->scan.layout.heading;
     bool typed = names_are_values(t);
     for (size_t i = 0; i < gk_heading_width(heading); i++) {
         gk_bytes name = gk_bytes_of(gk_heading_name(heading, i));
-        gk_type doubt;
-        if (gk_profile_type(&t->profiles[i], false, &doubt) == GK_STRING ||
+        if (sure_type(&t->profiles[i]) == GK_STRING ||
             gk_bytes_start_with(name, gk_bytes_of("column_")))
             continue;
         gk_profile_add(&t->profiles[i],
                        &(gk_field){.data = name.data, .size = (uint32_t)name.size});
-        gk_type type = gk_profile_type(&t->profiles[i], false, &doubt);
+        gk_type type = sure_type(&t->profiles[i]);
         if (type == GK_STRING) return false;
         typed |= type != GK_BOOL;
     }
