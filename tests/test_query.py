@@ -199,7 +199,7 @@ def test_a_table_is_aligned_and_safe(ports):
 
 
 def test_csv_reads_back_and_holds_no_formula(ports):
-    values = ["a,b", 'say "x"\n', "", None, "-5", -5, "=1+1", " @x", "+A1", [1, "a"]]
+    values = ["a,b", 'say "x"\n', "", None, "-5", -5, "=1+1", " @x", "+49-30-12", [1, "a"]]
     arguments = [
         "query",
         "store.gk",
@@ -209,7 +209,7 @@ def test_csv_reads_back_and_holds_no_formula(ports):
     ]
     done, verbatim = ports.run(*arguments), ports.run(*arguments, "--verbatim")
     read = [[row[0] for row in csv.reader(io.StringIO(each.stdout))] for each in (done, verbatim)]
-    assert read[0] == ["x", *values[:3], "", "-5", "-5", "'=1+1", "' @x", "'+A1", '[1,"a"]']
+    assert read[0] == ["x", *values[:3], "", "-5", "-5", "'=1+1", "' @x", "'+49-30-12", '[1,"a"]']
     assert read[1][7:10] == values[6:9] and '\n"",0\n,0\n' in done.stdout
     says(done.stderr, "3 of the values", "--verbatim")
 
@@ -243,6 +243,10 @@ def test_names_that_the_store_lacks_get_a_note(ports):
     [
         ("(s:Ship) WHERE s.launched > '2010-01-01'", "or bounds; write date('...')"),
         ("(:Ship {id: '1'})", '"id" has the type int, which no string equals or bounds; leave the'),
+        ("(s:Ship) WHERE s.launched < datetime('2010-01-01')", "no datetime equals or bounds; wri"),
+        ("(s:Ship) WHERE s.id IN ['1', '2']", "leave the quotes off"),
+        ("(s:Ship) WHERE s.launched STARTS WITH '2010'", "put toString() around it"),
+        ("(s:Ship) WHERE s.id IN ['1', 2] OR s.id IN [] OR s.name CONTAINS 'a'", None),
         ("(p:Port) WHERE 7 = p.name", "put the value in quotes"),
         ("()-[r:SAILS_TO]->() WHERE r.minutes = true", "give a value of its type"),
         ("(:Port)-[:BASED_AT]->(:Ship)", 'the "BASED_AT" edges between these vertices all go the'),

@@ -38,14 +38,13 @@ static bool add_to_table(writer *w, size_t column, const gk_value *value) {
     return true;
 }
 
-/* A spreadsheet takes text that starts with = @ + or - for a formula. After a sign, mere digits and
- * their marks can call nothing. */
+/* A spreadsheet takes text that starts with = @ + or - for a formula. A mere number is none. */
 static bool may_be_formula(gk_bytes text) {
     text = gk_text_trim(text);
     while (gk_scan_any(&text, "\r\n"))
         continue;
     if (!gk_scan_any(&text, "+-")) return gk_scan_any(&text, "=@");
-    while (gk_scan_any(&text, "0123456789.,+- "))
+    while (gk_scan_any(&text, "0123456789.,"))
         continue;
     return text.size > 0;
 }

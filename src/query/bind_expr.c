@@ -160,6 +160,11 @@ static bool bind_call(gk_query *query, const gk_expr *call) {
            gk_query_fail(query, call->offset, "%s is only for mappings", call->function->name);
 }
 
+static bool bind_in(gk_query *query, gk_expr *in) {
+    return gk_note_types(query, in->arguments[0], gk_known_type_of(query, in->arguments[1]).item) &&
+           gk_in_set_prepare(query, in);
+}
+
 static bool takes_test(const gk_expr *expr, size_t argument) {
     if (expr->kind == GK_EXPR_CASE)
         return !expr->arguments[0] && argument % 2 && argument + 1 < expr->count;
@@ -199,7 +204,11 @@ static bool bind(gk_binder *binder, gk_expr *expr) {
     case GK_EXPR_PROPERTY: return bind_field(query, expr);
     case GK_EXPR_COMPARE: return gk_note_comparison(query, expr);
     case GK_EXPR_CALL: return bind_call(query, expr);
-    case GK_EXPR_IN: return gk_in_set_prepare(query, expr);
+    case GK_EXPR_IN: return bind_in(query, expr);
+    case GK_EXPR_STARTS_WITH:
+    case GK_EXPR_ENDS_WITH:
+    case GK_EXPR_CONTAINS:
+    case GK_EXPR_MATCHES: return gk_note_text_test(query, expr);
     case GK_EXPR_SUBQUERY: return gk_bind_subquery(binder, expr->hosted);
     default: return true;
     }

@@ -1,6 +1,7 @@
 #include "query/notes.h"
 
 #include "base/text.h"
+#include "expr/functions.h"
 
 enum { MOST_NOTES = 10 };
 
@@ -85,37 +86,68 @@ static bool search_types(gk_query *query, const gk_variable *owner, type_search 
 
 static const char *remedy(gk_query *query, gk_type stored, gk_type given) {
     if (stored == GK_LIST) return "to look among its items, use IN";
-    if (stored == GK_STRING) return "put the value in quotes";
-    if (given != GK_STRING || stored == GK_POINT) return "give a value of its type";
-    if (stored <= GK_BOOL) return "leave the quotes off";
+    if (stored == GK_STRING) return given <= GK_BOOL ? "put the value in quotes" : "give a string";
+    if (stored <= GK_BOOL && given == GK_STRING) return "leave the quotes off";
+    if (stored <= GK_BOOL || stored == GK_POINT) return "give a value of its type";
     return gk_arena_format(&query->arena, "write %s('...')", gk_code_name((gk_code)stored));
 }
 
-static bool note_types(gk_query *query, const gk_expr *property, const gk_expr *constant) {
+/* Sets `stored` to a type of a vertex's or edge's property, if it has none that compares with
+ * `given`. */
+static bool find_clash(gk_query *query, const gk_expr *property, gk_type given, gk_type *stored) {
+    *stored = GK_NULL;
     if (property->kind != GK_EXPR_PROPERTY || property->arguments[0]->kind != GK_EXPR_VARIABLE ||
-        constant->kind != GK_EXPR_LITERAL || constant->value.type == GK_NULL || is_full(query))
+        given == GK_NULL || is_full(query))
         return true;
     const gk_variable *owner = gk_query_variable(query, property->arguments[0]->slot);
     if (owner->shape.type != GK_VERTEX && owner->shape.type != GK_EDGE) return true;
-    type_search search = {property->name, .given = constant->value.type};
+    type_search search = {property->name, .given = given};
     if (!search_types(query, owner, &search)) return false;
-    if (search.compares || !search.stored) return true;
-    const char *advice = remedy(query, search.stored, search.given);
+    if (!search.compares) *stored = search.stored;
+    return true;
+}
+
+bool gk_note_types(gk_query *query, const gk_expr *property, gk_type given) {
+    gk_type stored;
+    if (!find_clash(query, property, given, &stored)) return false;
+    if (!stored) return true;
+    const char *advice = remedy(query, stored, given);
     return add_once(
         query, !advice ? NULL
                        : gk_arena_format(
                              &query->arena,
                              "the property %s has the type %s, which no %s equals or bounds; %s",
-                             gk_quote_name(search.name).text, gk_code_name((gk_code)search.stored),
-                             gk_code_name((gk_code)search.given), advice));
+                             gk_quote_name(property->name).text, gk_code_name((gk_code)stored),
+                             gk_code_name((gk_code)given), advice));
+}
+
+/* Of a literal, or of a call such as date(...) that is named after what it makes. */
+static gk_type type_of_constant(const gk_expr *expr) {
+    for (gk_type type = GK_DATE; expr->kind == GK_EXPR_CALL && type <= GK_DURATION; type++)
+        if (strcmp(expr->function->name, gk_code_name((gk_code)type)) == 0) return type;
+    return expr->kind == GK_EXPR_LITERAL ? expr->value.type : GK_NULL;
 }
 
 bool gk_note_comparison(gk_query *query, const gk_expr *comparison) {
     gk_expr *const *at = comparison->arguments;
     for (size_t i = 0; i + 2 < comparison->count; i += 2)
-        if (!note_types(query, at[i], at[i + 2]) || !note_types(query, at[i + 2], at[i]))
+        if (!gk_note_types(query, at[i], type_of_constant(at[i + 2])) ||
+            !gk_note_types(query, at[i + 2], type_of_constant(at[i])))
             return false;
     return true;
+}
+
+bool gk_note_text_test(gk_query *query, const gk_expr *test) {
+    gk_type stored;
+    if (!find_clash(query, test->arguments[0], GK_STRING, &stored)) return false;
+    return !stored ||
+           add_once(query,
+                    gk_arena_format(
+                        &query->arena,
+                        "the property %s has the type %s, which passes no test of text; %s",
+                        gk_quote_name(test->arguments[0]->name).text, gk_code_name((gk_code)stored),
+                        stored == GK_LIST ? remedy(query, stored, GK_STRING)
+                                          : "put toString() around it"));
 }
 
 /* The first type that has edges between vertices with these labels, or NULL. */
