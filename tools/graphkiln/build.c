@@ -131,6 +131,8 @@ const command build_command = {
     "  --nodes=[LABEL[:LABEL]...=]FILE[,FILE]...   --relationships=[TYPE=]FILE[,FILE]...\n"
     "  --delimiter, --array-delimiter, --quote, --id-type, --skip-duplicate-nodes,\n"
     "  --skip-bad-relationships and the rest; @FILE stands for the arguments in that file\n"
+    "  and beyond neo4j-admin's: --null-marker, --skip-lines, --create-missing-nodes,\n"
+    "  --keep-empty-arrays, --keep-edge-ids and --update-single-cardinality-properties\n"
     "\n"
     "Example:\n"
     "  graphkiln build mapping.yaml -o graph.gk\n"
