@@ -9,12 +9,25 @@ static size_t directory_size(const gk_ladder *ladder) {
     return (ladder->slots + 1) * sizeof *ladder->directory;
 }
 
+static inline size_t slot_of(const gk_ladder *ladder, uint64_t word) {
+    uint64_t distance = word > ladder->least ? word - ladder->least : 0;
+    return gk_min(distance >> ladder->shift, ladder->slots - 1);
+}
+
+/* A few far keys, such as -1 or 999999999 for "unknown", would crowd all others into one slot. The
+ * directory then spans only the rest, and those share its first or last slot. */
+static size_t count_outliers(const uint64_t *words, size_t count) {
+    size_t few = count / 256;
+    return words[count - 1 - few] - words[few] < (words[count - 1] - words[0]) / 4 ? few : 0;
+}
+
 bool gk_ladder_build(gk_ladder *ladder, const uint64_t *words, size_t count, uint64_t ignored,
                      size_t slots, gk_budget *budget) {
     *ladder = (gk_ladder){.words = words, .count = count};
     if (count <= LAST_STRETCH) return true;
-    ladder->least = words[0] & ~ignored;
-    uint64_t range = words[count - 1] - ladder->least;
+    size_t outliers = count_outliers(words, count);
+    ladder->least = words[outliers] & ~ignored;
+    uint64_t range = words[count - 1 - outliers] - ladder->least;
     ladder->shift = gk_bit_width(ignored);
     ladder->granule = gk_bit_width(count >> 32);
     while (ladder->shift < 63 && range >> ladder->shift >= slots)
@@ -26,8 +39,7 @@ bool gk_ladder_build(gk_ladder *ladder, const uint64_t *words, size_t count, uin
     if (!directory) return false;
     /* First where each slot's words end, if it has any; then the gaps are filled. */
     for (size_t i = 0; i < count; i++)
-        directory[((words[i] - ladder->least) >> ladder->shift) + 1] =
-            (uint32_t)((i + 1) >> ladder->granule);
+        directory[slot_of(ladder, words[i]) + 1] = (uint32_t)((i + 1) >> ladder->granule);
     for (size_t slot = 1; slot <= ladder->slots; slot++)
         directory[slot] =
             directory[slot] > directory[slot - 1] ? directory[slot] : directory[slot - 1];
@@ -46,8 +58,7 @@ void gk_ladder_aim(gk_climb *climbs, size_t count) {
     for (gk_climb *climb = climbs; climb < climbs + count; climb++) {
         const gk_ladder *ladder = climb->ladder;
         if (!ladder->directory) continue;
-        uint64_t distance = climb->word > ladder->least ? climb->word - ladder->least : 0;
-        climb->low = gk_min(distance >> ladder->shift, ladder->slots - 1);
+        climb->low = slot_of(ladder, climb->word);
         __builtin_prefetch(&ladder->directory[climb->low]);
     }
 }

@@ -31,7 +31,9 @@ typedef struct {
     size_t size;
 } gk_climb;
 
-enum { GK_CLIMBS = 64 };
+/* More at once would ask for more cache lines than a processor can fetch together, and the rest of
+ * the prefetches would be wasted. Fewer would slow the searches that the directory leaves wide. */
+enum { GK_CLIMBS = 16 };
 
 /* The three stages of up to GK_CLIMBS searches. */
 void gk_ladder_aim(gk_climb *climbs, size_t count);

@@ -54,21 +54,28 @@ static uint64_t random_word(uint64_t *seed) {
     return below(seed, 20) ? word : ~word;
 }
 
+/* Close together, but for a few far below and above. */
+static uint64_t clustered_word(uint64_t *seed) {
+    return below(seed, 400) ? ((uint64_t)1 << 63) + below(seed, 5000) : chance(seed);
+}
+
 TEST(the_batched_search_finds_what_a_scan_does) {
+    uint64_t (*const kinds[])(uint64_t *) = {chance, random_word, clustered_word};
     enum { MOST = 2000, SEARCHES = GK_CLIMBS };
     uint64_t seed = 4;
-    for (int round = 0; round < 1000; round++) {
+    for (int round = 0; round < 3000; round++) {
         uint64_t words[MOST];
         gk_climb climbs[SEARCHES];
         gk_ladder ladder;
         size_t count = below(&seed, round % 2 ? 12 : MOST);
         for (size_t i = 0; i < count; i++)
-            words[i] = round % 3 ? random_word(&seed) : chance(&seed);
+            words[i] = kinds[round % 3](&seed);
         qsort(words, count, sizeof *words, compare_words);
         assert_true(gk_ladder_build(&ladder, words, count, 0, 1 + below(&seed, MOST), NULL));
         for (size_t i = 0; i < SEARCHES; i++)
             climbs[i] = (gk_climb){&ladder, .word = count && i % 2 ? words[below(&seed, count)]
                                                                    : random_word(&seed)};
+        if (count) climbs[0].word = words[below(&seed, 2) ? 0 : count - 1];
         gk_ladder_aim(climbs, SEARCHES);
         gk_ladder_narrow(climbs, SEARCHES);
         gk_ladder_finish(climbs, SEARCHES);
