@@ -89,6 +89,26 @@ TEST(the_batched_search_finds_what_a_scan_does) {
     }
 }
 
+TEST(far_keys_do_not_widen_the_search_for_the_others) {
+    enum { COUNT = 4096, FEW = COUNT / 100 };
+    uint64_t words[COUNT];
+    gk_ladder ladder;
+    for (size_t i = 0; i < COUNT; i++)
+        words[i] = ((uint64_t)1 << 40) + 2 * i;
+    words[0] = 0;
+    words[COUNT - 1] = UINT64_MAX;
+    assert_true(gk_ladder_build(&ladder, words, COUNT, 0, COUNT / 4, NULL));
+    for (size_t i = 1; i < COUNT; i++) {
+        gk_climb climb = {&ladder, .word = words[i - 1] + 1};
+        gk_ladder_aim(&climb, 1);
+        gk_ladder_narrow(&climb, 1);
+        assert_in_range(climb.size, 0, FEW);
+        gk_ladder_finish(&climb, 1);
+        assert_int_equal(climb.low, i);
+    }
+    gk_ladder_release(&ladder, NULL);
+}
+
 TEST(packed_integers_come_back_at_every_width) {
     uint64_t seed = 5;
     for (unsigned round = 0; round < 65 * 8; round++) {
@@ -113,6 +133,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_radix_sort_orders_as_comparisons_do),
         cmocka_unit_test(the_batched_search_finds_what_a_scan_does),
+        cmocka_unit_test(far_keys_do_not_widen_the_search_for_the_others),
         cmocka_unit_test(packed_integers_come_back_at_every_width),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
