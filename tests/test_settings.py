@@ -106,3 +106,50 @@ def test_rows_of_json_on_one_line_have_their_own_places(folder):
     folder.write("t.json", '[{"a": 1}, {"a": 1}]')
     mapping = table(file="t.json", let={"id": "rowPlace()", "all": "toJson(row())"})
     assert [row["all"] for row in folder.build(mapping).rows] == ['{"a":1}'] * 2
+
+
+@pytest.mark.parametrize("text", ['"1,500"', "1 500", "1'500"])
+def test_thousands_marks_can_be_ruled_out(folder, text):
+    assert values(folder, f"1,{text}\n", "float", decimal=".") == [1500.0]
+    mapping = table(types={"v": "float"}, decimal=".", thousands=False)
+    says(folder.refuse(mapping, t=f"id,v\n1,{text}\n"), "is not a float")
+
+
+@pytest.mark.parametrize(
+    "kind, unit, zone, text, expected",
+    [
+        ("datetime", "epoch_millis", None, "1236950581249", "2009-03-13T13:23:01.249Z"),
+        ("datetime", "epoch_seconds", None, "1236950581.249", "2009-03-13T13:23:01.249Z"),
+        ("datetime", "%s", "+01:00", "0", "1970-01-01T01:00:00+01:00"),
+        ("datetime", "epoch_micros", None, "-1", "1969-12-31T23:59:59.999999Z"),
+        ("datetime", "epoch_nanos", None, "9223372036854775807", "2262-04-11T23:47:16.854775807Z"),
+        ("datetime", "epoch", "Europe/Oslo", "1414287000", "2014-10-26T02:30:00+01:00[Europe/Oslo]"),
+        ("datetime", "epoch_millis", None, "2014-02-03T10:00Z", "2014-02-03T10:00:00Z"),
+        ("localdatetime", "epoch_seconds", "Asia/Tokyo", "0", "1970-01-01T09:00:00"),
+        ("date", "epoch_millis", None, "628646400000", "1989-12-03"),
+    ],
+)
+def test_times_that_count_from_1970(folder, kind, unit, zone, text, expected):
+    assert values(folder, f"1,{text}\n", kind, date_format=unit, timezone=zone) == [expected]
+    if "T" not in text:
+        folder.write("t.jsonl", f'{{"id": 1, "v": {text}}}\n')
+        assert values(folder, "", kind, date_format=unit, timezone=zone, file="t.jsonl") == [expected]
+
+
+@pytest.mark.parametrize(
+    "kind, unit, text, words",
+    [
+        ("datetime", None, "1236950581249", "date_format to epoch_millis"),
+        ("date", None, "1236950581", "date_format to epoch_seconds"),
+        ("datetime", "epoch_seconds", "1236950581249", "date_format to epoch_millis"),
+        ("datetime", "epoch_nanos", "1.5", "finer than a nanosecond"),
+        ("date", "epoch_seconds", "86401", "has a time"),
+    ],
+)
+def test_a_count_from_1970_that_does_not_fit(folder, kind, unit, text, words):
+    says(folder.refuse(table(types={"v": kind}, date_format=unit), t=f"id,v\n1,{text}\n"), words)
+
+
+def test_a_number_from_json_follows_the_date_format(folder):
+    folder.write("t.jsonl", '{"id": 1, "v": 10111012}\n')
+    assert values(folder, "", "date", date_format="%d%m%Y", file="t.jsonl") == ["1012-11-10"]

@@ -15,6 +15,15 @@ void gk_names_release(gk_names *names) {
     gk_names_init(names, names->text.budget);
 }
 
+void gk_names_clear(gk_names *names) {
+    enum { MOST_KEPT = 256 };
+    if (names->slot_count > MOST_KEPT) gk_names_release(names);
+    if (gk_names_count(names) == 0) return;
+    gk_arena_reset(&names->text);
+    names->names.size = 0;
+    memset(names->slots, 0, names->slot_count * sizeof *names->slots);
+}
+
 /* The slot that holds the name, or the empty one where it belongs. */
 static uint32_t *slot_of(const gk_names *names, gk_bytes name) {
     const gk_bytes *all = GK_ITEMS(gk_bytes, &names->names);

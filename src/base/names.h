@@ -16,6 +16,9 @@ typedef struct {
 void gk_names_init(gk_names *names, gk_budget *budget);
 void gk_names_release(gk_names *names);
 
+/* Empties the set, and keeps its memory unless that has grown large. */
+void gk_names_clear(gk_names *names);
+
 static inline size_t gk_names_count(const gk_names *names) {
     return GK_LENGTH(gk_bytes, &names->names);
 }

@@ -12,6 +12,7 @@ void gk_converter_init(gk_converter *converter, gk_worker *worker) {
     gk_buf empty = {.budget = &worker->builder->budget};
     *converter = (gk_converter){worker, .list = {empty, empty}, .text = empty,
                                 .label_numbers = empty, .row = empty};
+    gk_names_init(&converter->list_items, empty.budget);
     gk_names_init(&converter->label_names, empty.budget);
     gk_deriver_init(&converter->deriver, empty.budget);
 }
@@ -21,6 +22,7 @@ void gk_converter_release(gk_converter *converter) {
     gk_deriver_release(&converter->deriver);
     gk_buf_release(&converter->list.items);
     gk_buf_release(&converter->list.text);
+    gk_names_release(&converter->list_items);
     gk_buf_release(&converter->text);
     gk_names_release(&converter->label_names);
     gk_buf_release(&converter->label_numbers);

@@ -17,6 +17,7 @@ typedef struct {
     gk_status status; /* the first failure that is not merely a bad row */
     gk_row_counts counts;
     gk_list_space list;
+    gk_names list_items; /* of a list that may have no repeats */
     gk_buf text;
     gk_names label_names;   /* met so far, */
     gk_buf label_numbers;   /* and the registry's numbers for them */

@@ -12,10 +12,15 @@ static gk_value labels_in(gk_converter *converter, uint32_t column) {
     gk_value given = gk_convert_given(converter, column);
     gk_buf *items = &converter->list.items;
     if (given.type == GK_LIST) return given;
-    if (given.type != GK_STRING ||
-        !gk_split_list(gk_value_text(&given), &converter->source->numbers, &converter->list)) {
+    if (given.type != GK_STRING) {
         items->size = 0;
         gk_buf_add(items, &given, sizeof given);
+    } else if (!gk_split_list(GK_STRING, gk_value_text(&given), &converter->source->numbers,
+                              &converter->list)) {
+        gk_convert_fault(converter, GK_PROBLEM_NAME, column,
+                         "%s is in brackets, but is no sound list of labels; correct it, or set "
+                         "list_delimiter to \";\" if the brackets are text",
+                         gk_quote(gk_value_text(&given)).text);
     }
     converter->row.failed |= items->failed || converter->list.text.failed;
     gk_value_set_items(&list, GK_LIST, GK_ITEMS(gk_value, items), GK_LENGTH(gk_value, items));

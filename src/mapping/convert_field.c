@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "mapping/convert.h"
 #include "value/print.h"
+#include "value/scan.h"
 
 static bool looks_like_null(gk_bytes text) {
     static const char *const usual[] = {"null", "\\n", "na",  "n/a", "#n/a",
@@ -11,6 +12,16 @@ static bool looks_like_null(gk_bytes text) {
     for (size_t i = 0; i < GK_COUNT(usual); i++)
         if (gk_text_is_word(gk_text_trim(text), usual[i])) return true;
     return false;
+}
+
+/* The unit in which so long a number would be a time near our own, or NULL. */
+static const char *likely_epoch(gk_bytes text) {
+    static const char *const units[] = {"seconds", "millis", "micros", "nanos"};
+    text = gk_text_trim(text);
+    gk_scan_text(&text, "-");
+    size_t digits = gk_scan_count_digits(text);
+    bool number = digits == text.size || text.data[digits] == '.';
+    return number && digits >= 9 && digits <= 19 ? units[(digits - 9) / 3] : NULL;
 }
 
 static void add_remedy(gk_buf *out, const gk_sheet *sheet, const gk_slot *slot, gk_reading reading,
@@ -25,6 +36,9 @@ static void add_remedy(gk_buf *out, const gk_sheet *sheet, const gk_slot *slot, 
     else if (reading == GK_TWICE)
         gk_buf_add_text(out,
                         "; add its offset, or set the source's ambiguous_time to earlier or later");
+    else if (dated && likely_epoch(text))
+        gk_buf_format(out, "; if it counts from 1970, set the source's date_format to epoch_%s",
+                      likely_epoch(text));
     else if (looks_like_null(text) && marker)
         gk_buf_format(out, "; if it stands for no value, set %s'%.*s'", marker, (int)text.size,
                       text.data);
@@ -60,8 +74,10 @@ static void refuse(gk_converter *converter, const gk_slot *slot, gk_reading read
     gk_buf_format(&why, "%s ", gk_quote(text).text);
     if (!culprit.data) {
         gk_buf_add_text(
-            &why, "is an array that is malformed, nested or has a NULL, which a list cannot hold; "
-                  "correct it, or set list_delimiter if the braces are text");
+            &why,
+            "is in brackets, but is malformed or nested, or has a NULL, which a list cannot hold; "
+            "correct it, use the type json, or set list_delimiter to \";\" if the brackets are "
+            "text");
     } else {
         if (culprit.size < text.size)
             gk_buf_format(&why, "has the item %s, which ", gk_quote(culprit).text);
@@ -155,8 +171,29 @@ bool gk_convert_check_limits(gk_converter *converter, const gk_slot *slot, const
     return false;
 }
 
+/* The items are the converter's own copies, and so can be moved. */
+static void drop_repeats(gk_converter *converter, gk_value *list) {
+    gk_value *items = (gk_value *)list->as.list.items;
+    gk_buf *payload = &converter->text;
+    gk_names *seen = &converter->list_items;
+    gk_names_clear(seen);
+    if (!gk_buf_room(payload, 0)) converter->row.failed = true;
+    for (size_t i = 0; i < list->as.list.count; i++) {
+        size_t kept = gk_names_count(seen);
+        payload->size = 0;
+        gk_payload_add(payload, &items[i]);
+        uint32_t number = gk_names_add(seen, gk_buf_bytes(payload));
+        converter->row.failed |= payload->failed || number == GK_NO_NAME;
+        if (number == kept) items[kept] = items[i];
+    }
+    list->as.list.count = gk_names_count(seen);
+}
+
 bool gk_convert_field(gk_converter *converter, gk_slot *slot, gk_value *value) {
-    return read_field(converter, slot, value) && gk_convert_check_limits(converter, slot, value);
+    if (!read_field(converter, slot, value)) return false;
+    if (slot->typed && slot->typed->distinct && value->as.list.count > 1)
+        drop_repeats(converter, value);
+    return gk_convert_check_limits(converter, slot, value);
 }
 
 gk_bytes gk_convert_name(gk_converter *converter, uint32_t column, const gk_value *value) {

@@ -73,7 +73,9 @@ static bool cast(gk_converter *converter, gk_slot *slot, gk_type type, const gk_
         return refuse(converter, slot, given, slot->code); /* it may have been rounded */
     if (!json.data && !gk_convert_text(converter, given, compound || type == GK_JSON, &text))
         return false;
-    return gk_convert_spelled(converter, slot, (gk_code)type, text, true, value);
+    /* A number that stands for a date is written in the source's date format. */
+    bool plain = !(gk_type_is_number(given->type) && gk_type_has_date(type));
+    return gk_convert_spelled(converter, slot, (gk_code)type, text, plain, value);
 }
 
 bool gk_convert_item(gk_converter *converter, gk_slot *slot, const gk_value *given, gk_bytes json,

@@ -3,10 +3,12 @@
 #include "expr/regex.h"
 #include "mapping/native.h"
 #include "value/date_format.h"
+#include "value/scan.h"
 
 static const char *spelled_out(const char *text) {
-    static const char *const names[][2] = {{"tab", "\t"},      {"\\t", "\t"}, {"comma", ","},
-                                           {"semicolon", ";"}, {"pipe", "|"}, {"space", " "}};
+    static const char *const names[][2] = {
+        {"tab", "\t"}, {"\\t", "\t"},  {"comma", ","},        {"semicolon", ";"},
+        {"pipe", "|"}, {"space", " "}, {"blanks", GK_BLANKS}, {"whitespace", GK_BLANKS}};
     for (size_t i = 0; i < GK_COUNT(names); i++)
         if (gk_text_is_word(gk_bytes_of(text), names[i][0])) return names[i][1];
     return text;
@@ -132,8 +134,11 @@ void gk_native_read_spelling(gk_form *form, const gk_node *node, gk_spelling *da
                              gk_spelling *numbers) {
     numbers->list_delimiter = read_delimiter(form, node, "list_delimiter");
     numbers->list_escape = gk_form_flag(form, node, "list_escape", false);
+    if (numbers->list_escape && gk_delimiter_is_blanks(numbers->list_delimiter))
+        gk_form_fail(form, node, "list_escape does not go with list_delimiter: blanks");
     numbers->trim_items = gk_form_flag(form, node, "trim", false);
     *dates = *numbers;
+    numbers->no_thousands = !gk_form_flag(form, node, "thousands", true);
     numbers->convention = read_decimal(form, gk_node_get(node, "decimal"));
     read_dates(form, node, dates);
     read_zone(form, node, dates);

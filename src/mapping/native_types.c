@@ -39,9 +39,10 @@ static void check_suits(gk_form *form, const gk_node *node, gk_code code) {
                     {"crs", item == GK_POINT},
                     {"keep_dates", item == GK_DATETIME},
                     {"list_delimiter", code != item},
+                    {"distinct", code != item},
                     {"decimal", gk_type_is_number(item)},
-                    {"date_format", gk_type_is_temporal(item)},
-                    {"timezone", gk_type_is_temporal(item)}};
+                    {"date_format", gk_type_has_date(item)},
+                    {"timezone", gk_type_has_offset(item) || gk_type_has_date(item)}};
     for (size_t i = 0; i < GK_COUNT(settings); i++)
         if (!settings[i].suits && gk_node_get(node, settings[i].key))
             gk_form_fail(form, node, "%s does not go with the type %s", settings[i].key,
@@ -51,7 +52,8 @@ static void check_suits(gk_form *form, const gk_node *node, gk_code code) {
 static void read_settings(gk_form *form, const gk_node *node, gk_typed *typed) {
     static const char *const keys[] = {"type",    "min",         "max",      "size",
                                        "crs",     "keep_dates",  "required", "list_delimiter",
-                                       "decimal", "date_format", "timezone", NULL};
+                                       "decimal", "date_format", "timezone", "distinct",
+                                       NULL};
     const gk_node *name = gk_form_require(form, node, "a type with settings", "type");
     if (!gk_form_map(form, node, "a type", keys)) return;
     gk_spelling dates = {0};
@@ -63,6 +65,7 @@ static void read_settings(gk_form *form, const gk_node *node, gk_typed *typed) {
     typed->spelling.srid = read_system(form, gk_node_get(node, "crs"));
     typed->has_zone = gk_node_get(node, "timezone");
     typed->keeps_dates = gk_form_flag(form, node, "keep_dates", false);
+    typed->distinct = gk_form_flag(form, node, "distinct", false);
     typed->required = gk_form_flag(form, node, "required", false);
     typed->least = gk_form_int(form, gk_node_get(node, "min"), "min", INT64_MIN);
     typed->most = gk_form_int(form, gk_node_get(node, "max"), "max", INT64_MAX);

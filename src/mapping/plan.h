@@ -26,6 +26,7 @@ typedef struct {
     bool has_zone;
     bool required;
     bool keeps_dates; /* of a datetime: a value without a time is a date */
+    bool distinct;    /* of a list: it keeps only the first of equal items */
     int64_t least;    /* of an int */
     int64_t most;
     size_t size; /* items of a list or characters of a string; 0 for any number */

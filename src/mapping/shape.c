@@ -23,7 +23,7 @@ static void limit(gk_slot *slot, const gk_typed *typed) {
     slot->required = typed->required;
     slot->least = (uint64_t)typed->least;
     slot->span = (uint64_t)typed->most - slot->least;
-    if (typed->size || typed->keeps_dates) slot->quick = GK_NULL;
+    if (typed->size || typed->keeps_dates || typed->distinct) slot->quick = GK_NULL;
     if (!slot->quick || slot->span < UINT64_MAX) slot->typed = typed;
 }
 
@@ -40,8 +40,6 @@ static gk_slot make_slot(const gk_binding *binding, const char *property, const 
     slot.spelling.zones = binding->zones;
     if (typed) respell(&slot.spelling, typed);
     if (typed) limit(&slot, typed);
-    if (type >= GK_POINT && !slot.spelling.list_delimiter.size)
-        slot.spelling.list_delimiter = gk_bytes_of(";"); /* braces are theirs */
     return slot;
 }
 

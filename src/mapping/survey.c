@@ -82,7 +82,8 @@ static gk_status weigh_row(void *context) {
                         value->type == GK_LIST ? value->as.list.count : 0);
         else if (!(slot->code & GK_LIST))
             weigh(job, slot, gk_field_bytes(field));
-        else if (gk_split_list(gk_field_bytes(field), &slot->spelling, &job->list))
+        else if (gk_split_list(gk_code_item(slot->code), gk_field_bytes(field), &slot->spelling,
+                               &job->list))
             weigh_items(job, slot, GK_ITEMS(gk_value, &job->list.items),
                         GK_LENGTH(gk_value, &job->list.items));
     }

@@ -60,8 +60,49 @@ static bool directives_known(const char *format) {
     return true;
 }
 
+/* A count since 1970 is compiled to %s and the number of digits that are finer than a second. */
+static const char *find_epoch(const char *written) {
+    static const char *const names[][2] = {
+        {"%s", "%s0"},           {"epoch", "%s0"},    {"epoch_seconds", "%s0"}, {"epoch_s", "%s0"},
+        {"epoch_millis", "%s3"}, {"epoch_ms", "%s3"}, {"epoch_micros", "%s6"},  {"epoch_us", "%s6"},
+        {"epoch_nanos", "%s9"},  {"epoch_ns", "%s9"}};
+    for (size_t i = 0; i < GK_COUNT(names); i++)
+        if (strcmp(written, names[i][0]) == 0) return names[i][1];
+    return NULL;
+}
+
+/* The digits are shifted as text, so that no count passes through a float. */
+gk_reading gk_parse_epoch(gk_bytes text, const char *format, gk_datetime *instant) {
+    bool negative = gk_scan_any(&text, "+-") == '-';
+    gk_bytes whole = {text.data, gk_scan_count_digits(text)};
+    gk_moment fraction = {0};
+    text = gk_bytes_after(text, whole.size);
+    if (!whole.size || (gk_scan_text(&text, ".") && !gk_scan_fraction(&text, &fraction)) ||
+        text.size)
+        return GK_MALFORMED;
+    size_t finer = (size_t)(format[2] - '0');
+    if (whole.size > finer + 12) return GK_OUT_OF_RANGE;
+    for (size_t i = 0; i < finer; i++) {
+        int digit = whole.size ? whole.data[--whole.size] - '0' : 0;
+        fraction.too_fine |= fraction.nanos % 10 != 0;
+        fraction.nanos = fraction.nanos / 10 + digit * (GK_NANOS / 10);
+    }
+    int64_t seconds = 0;
+    for (size_t i = 0; i < whole.size; i++)
+        seconds = seconds * 10 + (whole.data[i] - '0');
+    bool borrows = negative && fraction.nanos;
+    instant->seconds = negative ? -seconds - borrows : seconds;
+    instant->nanos = borrows ? GK_NANOS - fraction.nanos : fraction.nanos;
+    return fraction.too_fine ? GK_INEXACT : GK_READ;
+}
+
 gk_status gk_date_format_compile(const char *written, gk_arena *arena, const char **format,
                                  gk_convention *convention, gk_error *error) {
+    if (find_epoch(written)) {
+        *format = find_epoch(written);
+        *convention = GK_UNSETTLED;
+        return GK_OK;
+    }
     size_t size = strlen(written);
     char *compiled = gk_arena_alloc(arena, 2 * size + 1, 1);
     if (!compiled) return gk_fail_memory(error, arena->budget);
@@ -75,7 +116,8 @@ gk_status gk_date_format_compile(const char *written, gk_arena *arena, const cha
     if (!directives_known(compiled) || !day || !month || !year)
         return gk_fail(error, GK_INVALID,
                        "%s is not a date format; write one with a year, a month and a day, such as "
-                       "%%d/%%m/%%Y, from %%Y %%y %%m %%b %%d %%a %%H %%I %%M %%S %%f %%p %%z",
+                       "%%d/%%m/%%Y, from %%Y %%y %%m %%b %%d %%a %%H %%I %%M %%S %%f %%p %%z, or "
+                       "write epoch_seconds, epoch_millis, epoch_micros or epoch_nanos",
                        gk_quote_name(written).text);
     *format = compiled;
     *convention = year < day || year < month ? GK_UNSETTLED

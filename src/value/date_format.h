@@ -10,6 +10,14 @@
 gk_status gk_date_format_compile(const char *written, gk_arena *arena, const char **format,
                                  gk_convention *convention, gk_error *error);
 
+/* Whether a compiled format, which may be NULL, is a count of some unit since 1970. */
+static inline bool gk_date_format_is_epoch(const char *format) {
+    return format && format[0] == '%' && format[1] == 's';
+}
+
+/* Reads all of `text` as such a count, and sets the seconds and nanoseconds of `instant`. */
+gk_reading gk_parse_epoch(gk_bytes text, const char *format, gk_datetime *instant);
+
 /* Matches a compiled format at the front of `text`. */
 bool gk_scan_formatted(gk_bytes *text, const char *format, gk_moment *moment);
 

@@ -15,7 +15,7 @@ typedef enum {
     GK_NO_ZONE, /* it names a time zone that is unknown, or has another offset then */
     GK_NEVER,   /* clocks were put forward, and skipped that time */
     GK_TWICE,   /* clocks were put back, and showed that time twice */
-    GK_COMMAS,  /* in a list of numbers, where they may be meant to part the items */
+    GK_SEVERAL, /* the only number of a list has commas or spaces, which may separate items */
     GK_INEXACT, /* the type would lose part of it */
 } gk_reading;
 
@@ -34,12 +34,13 @@ typedef enum { GK_OVERLAP_ERROR, GK_OVERLAP_EARLIER, GK_OVERLAP_LATER } gk_overl
 typedef struct {
     gk_convention convention;
     bool doubt_point;        /* a float's point may be a thousands mark, as in a semicolon file */
+    bool no_thousands;       /* numbers have no thousands marks */
     const char *date_format; /* from gk_date_format_compile, or NULL */
     int32_t offset;          /* for datetimes that have none */
     const char *zone;        /* in place of the offset */
     gk_overlap_rule overlap;
     gk_zones *zones;         /* needed wherever a zone is named */
-    gk_bytes list_delimiter; /* if empty: a semicolon, or PostgreSQL's {a,b} */
+    gk_bytes list_delimiter; /* if empty: a semicolon, or the commas of [a,b] and {a,b} */
     bool list_escape;        /* a backslash before that delimiter makes it part of the item */
     bool trim_items;
     gk_srid srid; /* for points that name no reference system, or 0 */
@@ -50,6 +51,11 @@ typedef struct {
     gk_buf items;
     gk_buf text;
 } gk_list_space;
+
+static inline void gk_list_space_add(gk_list_space *space, gk_bytes text) {
+    gk_value item = gk_value_from_text(text);
+    gk_buf_add(&space->items, &item, sizeof item);
+}
 
 gk_reading gk_parse_int(gk_bytes text, const gk_spelling *spelling, int64_t *integer);
 gk_reading gk_parse_float(gk_bytes text, const gk_spelling *spelling, double *real);
@@ -76,8 +82,10 @@ gk_status gk_parse_alone(gk_type type, gk_bytes text, gk_spelling spelling, gk_v
 gk_reading gk_parse_list(gk_type item_type, gk_bytes text, const gk_spelling *spelling,
                          gk_list_space *space, gk_value *value, gk_bytes *culprit);
 
-/* Splits a list into strings. False if it is a PostgreSQL array with a NULL, or a nested one. */
-bool gk_split_list(gk_bytes text, const gk_spelling *spelling, gk_list_space *space);
+/* Splits a list into strings. False if it is in brackets, and is malformed, nested or has a null.
+ */
+bool gk_split_list(gk_type item_type, gk_bytes text, const gk_spelling *spelling,
+                   gk_list_space *space);
 
 /* The only convention under which `text` is a value of the type, or GK_UNSETTLED. */
 gk_convention gk_parse_evidence(gk_type type, gk_bytes text, const gk_spelling *spelling);

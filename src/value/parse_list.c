@@ -1,19 +1,24 @@
-/* Lists: items between delimiters, or PostgreSQL's array notation. */
+/* Lists: items between delimiters, or in the brackets of some program's notation. */
 #include "base/text.h"
-#include "value/parse.h"
+#include "value/list_notation.h"
 #include "value/scan.h"
-
-static void add_item(gk_list_space *space, gk_bytes text) {
-    gk_value item = gk_value_from_text(text);
-    gk_buf_add(&space->items, &item, sizeof item);
-}
 
 static void split_delimited(gk_bytes text, gk_bytes delimiter, gk_list_space *space) {
     for (const uint8_t *at; (at = memmem(text.data, text.size, delimiter.data, delimiter.size));) {
-        add_item(space, gk_bytes_between(text.data, at));
+        gk_list_space_add(space, gk_bytes_between(text.data, at));
         text = gk_bytes_between(at + delimiter.size, text.data + text.size);
     }
-    add_item(space, text);
+    gk_list_space_add(space, text);
+}
+
+static void split_at_blanks(gk_bytes text, gk_list_space *space) {
+    while (text.size) {
+        size_t size = 0;
+        while (size < text.size && !gk_is_blank(text.data[size]))
+            size++;
+        if (size) gk_list_space_add(space, (gk_bytes){text.data, size});
+        text = gk_bytes_after(text, gk_max(size, 1));
+    }
 }
 
 /* Joins each item that ends in a backslash to the next, with the delimiter in its place. */
@@ -37,71 +42,65 @@ static void join_escaped(gk_bytes text, gk_bytes delimiter, gk_list_space *space
     space->items.size = kept * sizeof *items;
 }
 
-/* Copies what follows an opening quote to `*out`, without its backslashes. */
-static bool scan_quoted_item(gk_bytes *text, uint8_t **out, gk_bytes *item) {
-    item->data = *out;
-    while (!gk_scan_text(text, "\"")) {
-        gk_scan_text(text, "\\");
-        if (text->size == 0) return false;
-        *(*out)++ = text->data[0];
-        *text = gk_bytes_after(*text, 1);
-    }
-    item->size = (size_t)(*out - item->data);
-    return true;
-}
-
-static bool scan_bare_item(gk_bytes *text, gk_bytes *item) {
-    size_t size = 0;
-    while (size < text->size && !strchr(",{}\"\\", text->data[size]))
-        size++;
-    *item = gk_text_trim((gk_bytes){text->data, size});
-    *text = gk_bytes_after(*text, size);
-    return item->size && !gk_text_is_word(*item, "null");
-}
-
-static bool split_array(gk_bytes inside, gk_list_space *space) {
-    uint8_t *out = gk_buf_array(&space->text, inside.size, 1);
-    if (!out || inside.size == 0) return true;
-    do {
-        gk_bytes item;
-        gk_scan_spaces(&inside);
-        if (gk_scan_text(&inside, "\"") ? !scan_quoted_item(&inside, &out, &item)
-                                        : !scan_bare_item(&inside, &item))
-            return false;
-        add_item(space, item);
-        gk_scan_spaces(&inside);
-    } while (gk_scan_text(&inside, ","));
-    return inside.size == 0;
-}
-
-bool gk_split_list(gk_bytes text, const gk_spelling *spelling, gk_list_space *space) {
+static void split_plainly(gk_bytes text, const gk_spelling *spelling, gk_list_space *space) {
     gk_bytes delimiter = spelling->list_delimiter;
-    space->items.size = 0;
-    if (!delimiter.size && text.size >= 2 && text.data[0] == '{' && text.data[text.size - 1] == '}')
-        return split_array((gk_bytes){text.data + 1, text.size - 2}, space);
     if (!delimiter.size) delimiter = gk_bytes_of(";");
-    split_delimited(text, delimiter, space);
+    if (gk_delimiter_is_blanks(delimiter))
+        split_at_blanks(text, space);
+    else
+        split_delimited(text, delimiter, space);
     if (spelling->list_escape && memchr(text.data, '\\', text.size))
         join_escaped(text, delimiter, space);
+}
+
+/* Brackets are text where another delimiter than their comma is stated, and they belong to the
+ * items where those are points or JSON. */
+static gk_enclosure split(gk_type item_type, gk_bytes text, const gk_spelling *spelling,
+                          gk_list_space *space) {
+    gk_bytes delimiter = spelling->list_delimiter;
+    bool may_enclose = item_type < GK_POINT && (!delimiter.size || delimiter.data[0] == ',');
+    space->items.size = 0;
+    gk_enclosure enclosure = may_enclose
+                                 ? gk_split_enclosed(text, gk_type_is_number(item_type), space)
+                                 : GK_NOT_ENCLOSED;
+    if (enclosure == GK_NOT_ENCLOSED) split_plainly(text, spelling, space);
     gk_value *items = GK_ITEMS(gk_value, &space->items);
-    for (size_t i = 0; spelling->trim_items && i < GK_LENGTH(gk_value, &space->items); i++)
+    for (size_t i = 0; spelling->trim_items && !enclosure && i < GK_LENGTH(gk_value, &space->items);
+         i++)
         gk_value_set_text(&items[i], gk_text_trim(gk_value_text(&items[i])));
-    return true;
+    return enclosure;
+}
+
+bool gk_split_list(gk_type item_type, gk_bytes text, const gk_spelling *spelling,
+                   gk_list_space *space) {
+    return split(item_type, text, spelling, space) != GK_ENCLOSED_BADLY;
+}
+
+/* Whether a list's only number has marks that may be meant to separate several. */
+static bool may_be_several(gk_bytes number, const gk_spelling *spelling) {
+    bool stated = spelling->list_delimiter.size;
+    if (memchr(number.data, ',', number.size))
+        return !stated || spelling->convention == GK_DECIMAL_POINT;
+    number = gk_text_trim(number);
+    return !stated && memchr(number.data, ' ', number.size);
 }
 
 gk_reading gk_parse_list(gk_type item_type, gk_bytes text, const gk_spelling *spelling,
                          gk_list_space *space, gk_value *value, gk_bytes *culprit) {
+    static const gk_spelling printed = {.convention = GK_DECIMAL_POINT};
     *culprit = (gk_bytes){0};
-    if (!gk_split_list(text, spelling, space)) return GK_MALFORMED;
+    gk_enclosure enclosure = split(item_type, text, spelling, space);
+    if (enclosure == GK_ENCLOSED_BADLY) return GK_MALFORMED;
     gk_value *items = GK_ITEMS(gk_value, &space->items);
     size_t count = GK_LENGTH(gk_value, &space->items);
+    bool numbers = gk_type_is_number(item_type);
     for (size_t i = 0; i < count; i++) {
         *culprit = gk_value_text(&items[i]);
-        if (count == 1 &&
-            (!spelling->list_delimiter.size || spelling->convention == GK_DECIMAL_POINT) &&
-            gk_type_is_number(item_type) && memchr(culprit->data, ',', culprit->size))
-            return GK_COMMAS;
-        gk_reading reading = gk_parse_scalar(item_type, *culprit, spelling, &items[i]);
+        if (count == 1 && numbers && may_be_several(*culprit, spelling)) return GK_SEVERAL;
+        /* A program prints its numbers with a decimal point, but may quote text as it found it. */
+        bool bare = enclosure && culprit->data > text.data && culprit->data < text.data + text.size;
+        gk_reading reading =
+            gk_parse_scalar(item_type, *culprit, bare && numbers ? &printed : spelling, &items[i]);
         if (reading != GK_READ) return reading;
     }
     *value = (gk_value){.type = GK_LIST, .as.list = {items, count, item_type}};

@@ -68,12 +68,12 @@ static bool scan_exponent(gk_bytes *text, numeral *number) {
     return count > 0;
 }
 
-static bool scan_numeral(gk_bytes text, bool comma, numeral *number) {
+static bool scan_numeral(gk_bytes text, bool comma, bool thousands, numeral *number) {
     number->negative = scan_sign(&text);
     number->count = 0;
     number->exponent = 0;
     size_t digits = scan_digits(&text, number);
-    bool may_group = digits >= 1 && digits <= 3 && number->count == digits;
+    bool may_group = thousands && digits >= 1 && digits <= 3 && number->count == digits;
     if (may_group && !scan_groups(&text, comma, number)) return false;
     if (gk_scan_text(&text, comma ? "," : ".")) {
         size_t decimals = scan_digits(&text, number);
@@ -86,19 +86,21 @@ static bool scan_numeral(gk_bytes text, bool comma, numeral *number) {
     return true;
 }
 
-static gk_reading read_numeral(gk_bytes text, gk_convention convention, numeral *number) {
+static gk_reading read_numeral(gk_bytes text, gk_convention convention, bool thousands,
+                               numeral *number) {
     text = gk_text_trim(text);
     if (text.size == 0) return GK_MALFORMED;
     bool marked = memchr(text.data, '.', text.size) || memchr(text.data, ',', text.size);
-    if (convention == GK_UNSETTLED && marked)
-        return scan_numeral(text, false, number) || scan_numeral(text, true, number) ? GK_DEPENDS
-                                                                                     : GK_MALFORMED;
-    return scan_numeral(text, convention == GK_DECIMAL_COMMA, number) ? GK_READ : GK_MALFORMED;
+    bool open = convention == GK_UNSETTLED && marked;
+    if (!scan_numeral(text, convention == GK_DECIMAL_COMMA, thousands, number) &&
+        !(open && scan_numeral(text, true, thousands, number)))
+        return GK_MALFORMED;
+    return open ? GK_DEPENDS : GK_READ;
 }
 
 gk_reading gk_parse_int(gk_bytes text, const gk_spelling *spelling, int64_t *integer) {
     numeral number;
-    gk_reading reading = read_numeral(text, spelling->convention, &number);
+    gk_reading reading = read_numeral(text, spelling->convention, !spelling->no_thousands, &number);
     if (reading != GK_READ) return reading;
     if (number.count == 0) number.exponent = 0;
     if (number.exponent < 0) return GK_INEXACT;
@@ -119,9 +121,10 @@ static bool named_float(gk_bytes text, double *real) {
     return infinite || gk_text_is_word(text, "nan");
 }
 
-static gk_reading parse_spelled_float(gk_bytes text, gk_convention convention, double *real) {
+static gk_reading parse_spelled_float(gk_bytes text, gk_convention convention, bool thousands,
+                                      double *real) {
     numeral number;
-    gk_reading reading = read_numeral(text, convention, &number);
+    gk_reading reading = read_numeral(text, convention, thousands, &number);
     if (reading != GK_READ) return named_float(text, real) ? GK_READ : reading;
     /* With no decimal mark in it, strtod reads the text alike in every locale. */
     snprintf(number.digits + number.count, sizeof number.digits - number.count, "0e%lld",
@@ -159,8 +162,9 @@ gk_reading gk_parse_float(gk_bytes text, const gk_spelling *spelling, double *re
     if ((convention != GK_UNSETTLED || trust_point) && plain_float(text, mark, real))
         return GK_READ;
     if (trust_point && text.size && !memchr(text.data, ',', text.size)) {
-        gk_reading reading = parse_spelled_float(text, GK_DECIMAL_POINT, real);
+        gk_reading reading =
+            parse_spelled_float(text, GK_DECIMAL_POINT, !spelling->no_thousands, real);
         if (reading != GK_MALFORMED) return reading;
     }
-    return parse_spelled_float(text, convention, real);
+    return parse_spelled_float(text, convention, !spelling->no_thousands, real);
 }

@@ -71,7 +71,7 @@ static const char *example(gk_type type) {
     case GK_LOCAL_DATETIME: return "a localdatetime, such as 2014-02-03T10:30:00";
     case GK_DURATION: return "a duration, such as P1DT2H";
     case GK_POINT: return "a point, such as {x: 1, y: 2} or {latitude: 59.9, longitude: 10.7}";
-    default: return "JSON, nested at most 200 deep and with no key twice in an object";
+    default: return "JSON, nested at most 200 deep, with no NaN and no key twice in an object";
     }
 }
 
@@ -109,7 +109,7 @@ void gk_reading_explain(gk_buf *out, gk_reading reading, gk_type type) {
     case GK_NEVER:
         gk_buf_add_text(out, "never came in its time zone, as the clocks went forward");
         break;
-    case GK_COMMAS: gk_buf_add_text(out, "could be one number or several"); break;
+    case GK_SEVERAL: gk_buf_add_text(out, "could be one number or several"); break;
     case GK_TWICE:
         gk_buf_add_text(out, "came twice in its time zone, as the clocks went back");
         break;

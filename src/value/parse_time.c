@@ -25,14 +25,44 @@ static gk_reading settle(gk_moment *moment) {
     return moment->too_fine ? GK_INEXACT : GK_READ;
 }
 
+/* A count since 1970 is an instant, and stands for what the clocks of the column's zone showed. */
+static gk_reading read_epoch(gk_type type, gk_bytes text, const gk_spelling *spelling,
+                             gk_moment *moment) {
+    gk_datetime instant = {.offset = spelling->offset};
+    gk_reading reading = gk_parse_epoch(text, spelling->date_format, &instant);
+    if (reading != GK_READ) return reading;
+    if (!gk_datetime_in_range(instant)) return GK_OUT_OF_RANGE;
+    if (spelling->zone) {
+        const gk_zone *zone = gk_zones_find(spelling->zones, gk_bytes_of(spelling->zone));
+        if (!zone) return GK_NO_ZONE;
+        instant.offset = gk_zone_offset(zone, instant.seconds);
+    }
+    int64_t local = instant.seconds + instant.offset;
+    int second = (int)gk_floor_remainder(local, GK_DAY);
+    *moment =
+        (gk_moment){gk_civil_from_days(gk_floor_divide(local, GK_DAY)), .hour = second / 3600,
+                    .minute = second / 60 % 60, .second = second % 60, .nanos = instant.nanos};
+    if (type == GK_DATETIME) {
+        moment->has_offset = true;
+        moment->offset = instant.offset;
+        moment->zone = gk_bytes_of(spelling->zone ? spelling->zone : "");
+    }
+    return settle(moment);
+}
+
 /* The stated format is tried first. Text of another shape may still have only one meaning. */
-static gk_reading read_moment(gk_bytes text, const gk_spelling *spelling, gk_moment *moment) {
+static gk_reading read_moment(gk_type type, gk_bytes text, const gk_spelling *spelling,
+                              gk_moment *moment) {
     text = gk_text_trim(text);
     gk_bytes rest = text;
     *moment = (gk_moment){0};
-    if (spelling->date_format && gk_scan_formatted(&rest, spelling->date_format, moment) &&
-        scan_rest(rest, moment))
+    if (gk_date_format_is_epoch(spelling->date_format)) {
+        gk_reading reading = read_epoch(type, text, spelling, moment);
+        if (reading != GK_MALFORMED) return reading;
+    } else if (spelling->date_format && gk_scan_formatted(&rest, spelling->date_format, moment) &&
+               scan_rest(rest, moment)) {
         return settle(moment);
+    }
     *moment = (gk_moment){0};
     gk_reading reading = gk_scan_date(&text, spelling->convention, moment);
     if (reading == GK_MALFORMED || !scan_rest(text, moment)) return GK_MALFORMED;
@@ -57,7 +87,7 @@ gk_reading gk_parse_date(gk_bytes text, const gk_spelling *spelling, int64_t *da
     gk_civil date;
     if (text.size != 10 || spelling->date_format || !iso_date(text, &date)) {
         gk_moment moment;
-        gk_reading reading = read_moment(text, spelling, &moment);
+        gk_reading reading = read_moment(GK_DATE, text, spelling, &moment);
         if (reading != GK_READ) return reading;
         if (moment.hour || moment.minute || moment.second || moment.nanos || moment.offset ||
             moment.zone.size)
@@ -95,7 +125,7 @@ static gk_reading read_clock(gk_type type, gk_bytes text, const gk_spelling *spe
     if (type == GK_TIME || type == GK_LOCAL_TIME) return read_time_of_day(text, moment);
     bool iso = !spelling->date_format && iso_date(text, &moment->date) &&
                scan_rest(gk_bytes_after(text, 10), moment);
-    return iso ? settle(moment) : read_moment(text, spelling, moment);
+    return iso ? settle(moment) : read_moment(type, text, spelling, moment);
 }
 
 gk_reading gk_parse_clock(gk_type type, gk_bytes text, const gk_spelling *spelling,

@@ -8,6 +8,17 @@ static inline bool gk_is_digit(int c) {
     return c >= '0' && c <= '9';
 }
 
+static inline bool gk_is_blank(int c) {
+    return c == ' ' || c == '\t';
+}
+
+/* This delimiter stands for any run of spaces and tabs. */
+#define GK_BLANKS " \t"
+
+static inline bool gk_delimiter_is_blanks(gk_bytes delimiter) {
+    return gk_bytes_equal(delimiter, gk_bytes_of(GK_BLANKS));
+}
+
 static inline bool gk_is_letter(int c) {
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
