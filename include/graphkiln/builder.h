@@ -33,6 +33,9 @@ typedef struct {
     size_t count;
 } gk_bases;
 
+/* A build's turn to replace a store: see gk_lock_acquire. */
+typedef struct gk_lock gk_lock;
+
 /* All zeros gives the defaults. What they point to must last until the build ends. */
 typedef struct {
     bool force;            /* replace an existing file */
@@ -48,7 +51,18 @@ typedef struct {
     bool (*progress)(void *context, const gk_progress *progress);
     void *context;
     gk_bases bases; /* what they declare need not be declared again. A mapping brings its own */
+    const gk_lock *lock; /* on the build's path, if the caller holds one */
 } gk_build_options;
+
+/* Lets builds that add to one store in place take turns, among threads and processes alike. Call
+ * order: acquire; open the base; build once, with the lock in the options; release. A build that is
+ * not given the lock waits for it before it replaces the store. Readers never wait.
+ *
+ * This waits for as long as another holds the lock on `path`, and meanwhile calls the options'
+ * `progress`, which may cancel. `options` may be NULL. */
+gk_status gk_lock_acquire(const char *path, const gk_build_options *options, gk_lock **lock,
+                          gk_error *error);
+void gk_lock_release(gk_lock *lock);
 
 /* What to do when mentions of one vertex, or one unique edge, give a property different values. */
 typedef enum {
@@ -136,8 +150,10 @@ gk_status gk_builder_add_vertex(gk_builder *builder, const gk_new_vertex *vertex
 gk_status gk_builder_add_edge(gk_builder *builder, const gk_new_edge *edge, gk_error *error);
 
 /* Sorts, writes and publishes the store. Conflicts and missing ends come to light here, as
- * GK_BAD_DATA if there are more than max_bad_rows. Unless `report` is NULL it is set, to a report
- * for gk_report_free if the input was read to its end, even in a failure, and to NULL otherwise. */
+ * GK_BAD_DATA if there are more than max_bad_rows. A build in place fails with GK_EXISTS if another
+ * has replaced its base meanwhile, which a gk_lock prevents. Unless `report` is NULL it is set, to
+ * a report for gk_report_free if the input was read to its end, even in a failure, and to NULL
+ * otherwise. */
 gk_status gk_builder_finish(gk_builder *builder, gk_report **report, gk_error *error);
 
 void gk_builder_free(gk_builder *builder);

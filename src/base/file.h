@@ -1,4 +1,4 @@
-/* Whole reads and writes, and temporary files that leave nothing behind. */
+/* Whole reads and writes, paths, and temporary files that leave nothing behind. */
 #ifndef GK_BASE_FILE_H
 #define GK_BASE_FILE_H
 
@@ -22,6 +22,20 @@ int gk_write_at(int fd, const void *data, size_t size, uint64_t offset);
 
 /* The folder part of a path, "." if it has none; NULL when out of memory. */
 const char *gk_path_folder(gk_arena *arena, const char *path);
+
+/* Follows a path's last part through symbolic links to the name, existing or not, that a write
+ * should go to. It refuses a link that another user may have planted in a folder such as /tmp. */
+gk_status gk_path_follow(gk_arena *arena, const char *path, const char **target, gk_error *error);
+
+/* A hidden name in the folder that nothing has yet; NULL, with errno set, when out of memory. */
+#define GK_TEMPORARY_PREFIX ".graphkiln-"
+const char *gk_path_temporary(gk_arena *arena, const char *folder);
+
+/* Makes a folder's entries durable. Returns 0 or an errno value. */
+int gk_sync_folder(const char *folder);
+
+/* The same as the last step of publishing `path`, which a failure therefore calls complete. */
+gk_status gk_sync_published(const char *path, const char *folder, gk_error *error);
 
 /* A temporary file without a name: it is gone when it is closed or the process dies. Threads may
  * read and write different parts of it at once. */

@@ -6,14 +6,14 @@
  * and edges need only that table.
  *
  * Call order: open; feed the vertices; when the lookup is sealed and pass 2 has begun, feed the
- * edges; publish. Beside one chunk a worker, it holds that table in a mapped temporary file. */
+ * edges. Beside one chunk a worker, it holds that table in a mapped temporary file. */
 #ifndef GK_BUILD_BASE_H
 #define GK_BUILD_BASE_H
 
 #include "build/state.h"
 
 /* Checks that the bases agree with each other, and registers their names. */
-gk_status gk_bases_open(gk_builder *builder, const char *path, gk_error *error);
+gk_status gk_bases_open(gk_builder *builder, gk_error *error);
 
 /* What the bases say of a name; false if none has it. The labels are those that all of them give,
  * and lie in `arena`. The rule for conflicts is GK_CONFLICT_LAST. */
@@ -37,9 +37,5 @@ bool gk_edge_type_clashes(const gk_new_edge_type *type, const gk_edge_type *base
 
 gk_status gk_bases_feed_vertices(gk_builder *builder, gk_error *error);
 gk_status gk_bases_feed_edges(gk_builder *builder, gk_error *error);
-
-/* Publishes the draft, unless a base has been written to, or the draft was to replace a base that
- * another build has replaced since. */
-gk_status gk_bases_publish(gk_builder *builder, gk_error *error);
 
 #endif

@@ -194,17 +194,15 @@ static gk_status enrol_names(gk_builder *builder, const gk_store *store, gk_dict
     return status;
 }
 
-gk_status gk_bases_open(gk_builder *builder, const char *path, gk_error *error) {
+gk_status gk_bases_open(gk_builder *builder, gk_error *error) {
     gk_bases bases = builder->options.bases;
-    struct stat rejects, output;
-    bool has_output = path && stat(path, &output) == 0;
+    struct stat rejects;
     bool has_rejects = builder->options.rejects && stat(builder->options.rejects, &rejects) == 0;
     gk_status status = bases.count > GK_MAX_BASES
                            ? gk_fail(error, GK_INVALID, "a build may have at most 1,000 bases")
                            : GK_OK;
     for (size_t i = 0; !status && i < bases.count; i++) {
         gk_store *store = bases.stores[i];
-        if (has_output && gk_same_file(&output, &store->file)) builder->replaced = store;
         if (has_rejects && gk_same_file(&rejects, &store->file))
             return gk_fail(error, GK_EXISTS,
                            "%s is a base of this build, and never takes the rejects; write them to "

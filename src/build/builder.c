@@ -1,6 +1,7 @@
 /* Opening and freeing a builder. */
 #include "base/system.h"
 #include "build/base.h"
+#include "build/publish.h"
 #include "build/rejects.h"
 
 static void init_worker(gk_worker *worker, gk_builder *builder) {
@@ -35,7 +36,11 @@ static void release_worker(gk_worker *worker) {
 
 static const char *choose_temp_dir(gk_builder *builder, const char *path) {
     const char *given = builder->options.temp_dir;
-    if (!given && path) return gk_path_folder(&builder->arena, path);
+    gk_error ignored; /* opening the draft meets the same failure, and reports it */
+    if (!given && path)
+        return gk_path_follow(&builder->arena, path, &path, &ignored)
+                   ? "."
+                   : gk_path_folder(&builder->arena, path);
     return gk_arena_text(&builder->arena, gk_bytes_of(given ? given : gk_system_temp_dir()));
 }
 
@@ -75,13 +80,15 @@ static gk_status open_files(gk_builder *builder, const char *path, gk_error *err
             status = gk_writer_open(&builder->draft, &builder->budget, &builder->writer, error);
     }
     if (!status) status = gk_rejects_open(builder, error);
+    for (size_t i = 0; !status && i < options->bases.count; i++)
+        status = gk_publish_note_source(builder, options->bases.stores[i], error);
     if (status) return status;
     return gk_lookup_open(&builder->lookup, &builder->catalog.schema, builder->temp_dir, error);
 }
 
 static gk_status start(gk_builder *builder, const char *path, gk_error *error) {
     if (!init(builder, path)) return gk_fail_memory(error, &builder->budget);
-    gk_status status = gk_bases_open(builder, path, error);
+    gk_status status = gk_bases_open(builder, error);
     if (!status) status = open_files(builder, path, error);
     if (!status) status = gk_sinks_open(builder, GK_VERTICES, 1, error);
     if (!status) status = gk_sinks_open(builder, GK_SPOOL, 1, error);
@@ -125,6 +132,7 @@ void gk_builder_free(gk_builder *builder) {
     gk_report_free(builder->report ? &builder->report->report : NULL);
     gk_buf_release(&builder->properties);
     gk_buf_release(&builder->row);
+    gk_buf_release(&builder->source_paths);
     gk_arena_release(&builder->arena);
     gk_free(builder);
 }

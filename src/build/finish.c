@@ -2,10 +2,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "build/base.h"
 #include "build/edges.h"
 #include "build/feed.h"
 #include "build/problem.h"
+#include "build/publish.h"
 
 static void add_counts(gk_counts *total, const gk_counts *part) {
     total->read += part->read;
@@ -74,7 +74,7 @@ static gk_status publish(gk_builder *builder, gk_error *error) {
     if (!status)
         status = gk_writer_finish(builder->writer, owned->catalog.schema.json, &owned->report.size,
                                   error);
-    return status ? status : gk_bases_publish(builder, error);
+    return status ? status : gk_publish_store(builder, error);
 }
 
 static void take_measures(gk_builder *builder, gk_phase *phases) {

@@ -79,8 +79,8 @@ struct gk_builder {
     gk_meter meter;
     gk_draft draft;
     gk_draft rejects;
-    const gk_store *replaced; /* the base that the draft is to take the place of, or NULL */
-    gk_writer *writer;        /* NULL in a dry run */
+    gk_buf source_paths; /* const char *: absolute, of the stores that the build reads */
+    gk_writer *writer;   /* NULL in a dry run */
     gk_registry registry;
     gk_catalog catalog;
     gk_pager pager;

@@ -3,6 +3,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -93,10 +95,20 @@ static gk_status read_schema(gk_store *store, gk_error *error) {
     return status ? status : gk_catalog_read(&store->catalog, chunk.bytes, store->path, error);
 }
 
+/* A path stays relative if the current folder has no name. Returns NULL when out of memory. */
+static char *make_absolute(const char *path) {
+    char folder[PATH_MAX];
+    char *whole;
+    if (*path == '/' || !getcwd(folder, sizeof folder)) return strdup(path);
+    return asprintf(&whole, "%s/%s", folder, path) < 0 ? NULL : whole;
+}
+
 gk_status gk_store_open(const char *path, gk_store **opened, gk_error *error) {
     gk_store *store = gk_alloc(NULL, 1, sizeof *store);
     if (store) store->path = strdup(path);
-    gk_status status = store && store->path ? open_file(store, error) : gk_fail_memory(error, NULL);
+    if (store) store->absolute_path = make_absolute(path);
+    gk_status status = store && store->path && store->absolute_path ? open_file(store, error)
+                                                                    : gk_fail_memory(error, NULL);
     if (!status)
         status = outcome(store, gk_btree_list(store->env, store->path, store->tables), error);
     if (!status) status = read_schema(store, error);
@@ -112,6 +124,7 @@ void gk_store_close(gk_store *store) {
     gk_btree_release(store->tables);
     if (store->env) mdb_env_close(store->env);
     free(store->path);
+    free(store->absolute_path);
     gk_free(store);
 }
 

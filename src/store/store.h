@@ -12,7 +12,8 @@
 
 struct gk_store {
     char *path;
-    struct stat file; /* when it was opened */
+    char *absolute_path; /* the same, whatever the current folder is later; links are kept */
+    struct stat file;    /* when it was opened */
     size_t page_size;
     struct MDB_env *env;
     gk_bytes map; /* the part of LMDB's map that has the blocks */
@@ -20,7 +21,7 @@ struct gk_store {
     gk_catalog catalog;
 };
 
-/* The descriptor of the open file, for locking it. The store owns it. */
+/* The descriptor of the open file. The store owns it. */
 int gk_store_descriptor(const gk_store *store);
 
 /* Fails if the file has been written to since it was opened. */

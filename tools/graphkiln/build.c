@@ -5,6 +5,7 @@
 #include "option.h"
 #include "progress.h"
 #include "show_schema.h"
+#include "signals.h"
 #include "summary.h"
 
 enum { FORCE = OWN_OPTIONS, DRY_RUN, MAX_BAD_ROWS, REJECTS, JSON, QUIET };
@@ -67,15 +68,25 @@ static gk_status merge_bases(request *asked, gk_report **report, gk_error *error
     return status;
 }
 
+/* Any base may be the output under another name, so the lock comes before the bases are opened.
+ * Until the build starts there is nothing to clean up, and a signal ends the program at once. */
 static gk_status build(request *asked, gk_report **report, gk_error *error) {
-    gk_mapping *mapping;
-    gk_status status = input_read(&asked->input, &mapping, error);
+    gk_mapping *mapping = NULL;
+    gk_lock *lock = NULL;
+    gk_status status = GK_OK;
     progress state;
     progress_start(&state, asked->quiet, &asked->options);
+    if (asked->input.base_paths.count && asked->options.force && !asked->options.dry_run)
+        status = gk_lock_acquire(asked->output, &asked->options, &lock, error);
+    asked->options.lock = lock;
+    if (!status) status = input_read(&asked->input, &mapping, error);
+    signals_catch();
     if (!status)
         status = mapping ? gk_mapping_build(mapping, asked->output, &asked->options, report, error)
                          : merge_bases(asked, report, error);
+    gk_lock_release(lock);
     progress_end(&state);
+    signals_raise_caught();
     gk_mapping_free(mapping);
     return status;
 }

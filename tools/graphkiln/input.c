@@ -83,8 +83,20 @@ static bool take_alias(parser *p, gk_setting flag) {
     return false;
 }
 
+/* Neo4j 3 wrote --nodes:LABEL FILE, where later versions write --nodes=LABEL=FILE. */
+static void refuse_old_spelling(const parser *p, gk_setting flag) {
+    const char *colon = strchr(flag.name, ':');
+    if (!colon) return;
+    const char *group = words_add(&p->in->names, flag.name, (size_t)(colon - flag.name));
+    const char *files = flag.value ? flag.value : peek(p) && *peek(p) != '-' ? peek(p) : "FILE";
+    if (is_group(group))
+        fail_usage(p->of, "--%s is the spelling of Neo4j 3; write --%s=%s=%s", flag.name, group,
+                   colon + 1, files);
+}
+
 static bool take_option(parser *p, gk_setting flag) {
     gk_mapping_options *options = &p->in->options;
+    refuse_old_spelling(p, flag);
     if (strcmp(flag.name, "bind") == 0)
         p->in->binds[options->bind_count++] = need_pair(p, flag, "SOURCE=PATH");
     else if (strcmp(flag.name, "var") == 0)

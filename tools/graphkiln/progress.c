@@ -1,21 +1,14 @@
 #include "progress.h"
 
-#include <signal.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "show.h"
+#include "signals.h"
 
 enum { BAR = 20, PLAIN_INTERVAL = 10 };
-
-static atomic_int caught;
-
-static void catch_signal(int number) {
-    caught = number;
-}
 
 static void describe(char *text, size_t size, const gk_progress *now) {
     int used = now->fraction >= 0 ? snprintf(text, size, "%3.0f%%", now->fraction * 100)
@@ -62,27 +55,17 @@ static void print_plain(progress *state, const gk_progress *now) {
 static bool report(void *context, const gk_progress *now) {
     progress *state = context;
     if (!state->quiet) (state->terminal ? draw : print_plain)(state, now);
-    return !caught;
+    return !signals_caught();
 }
 
-/* A signal that is being ignored, as under nohup, stays so. */
 void progress_start(progress *state, bool quiet, gk_build_options *options) {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     const char *kind = getenv("TERM");
     *state = (progress){.quiet = quiet,
                         .terminal = isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0)};
     options->progress = report;
     options->context = state;
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
-        struct sigaction old;
-        struct sigaction once = {.sa_handler = catch_signal,
-                                 .sa_flags = (int)SA_RESETHAND | SA_RESTART};
-        if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-            sigaction(signals[i], &once, NULL);
-    }
 }
 
 void progress_end(progress *state) {
     if (state->drawn) fputs("\r\033[K", stderr);
-    if (caught) raise(caught);
 }

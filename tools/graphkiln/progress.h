@@ -1,4 +1,4 @@
-/* Shows a build's progress on stderr, and stops it on a signal. */
+/* Shows a build's progress on stderr, and stops it once a signal was caught. */
 #ifndef PROGRESS_H
 #define PROGRESS_H
 
@@ -12,10 +12,10 @@ typedef struct {
     double shown; /* seconds into the phase */
 } progress;
 
-/* Sets the options' callback, and catches SIGINT, SIGTERM and SIGHUP. */
+/* Sets the options' callback. */
 void progress_start(progress *state, bool quiet, gk_build_options *options);
 
-/* Clears the bar. If a signal came, dies of it, now that the build has cleaned up. */
+/* Clears the bar. */
 void progress_end(progress *state);
 
 #endif
