@@ -17,15 +17,17 @@ typedef enum {
 typedef struct {
     gk_export_format format;
     /* A file that appears whole or not at all; if NULL, `write` gets the bytes. For Neo4j and
-     * Neptune it is a folder of such files, which is made if need be. */
+     * Neptune it is a folder, which is made if need be, and whose files appear together. */
     const char *path;
-    bool force;  /* replace existing files */
+    bool force;  /* replace existing files, and remove those of an earlier export */
     bool strict; /* if the format cannot hold a value, write nothing and fail with GK_BAD_DATA */
     int (*write)(void *context, const void *data, size_t size); /* returns 0 or an errno value */
     /* Gets a line, safe on a terminal, for each kind of thing that the format cannot hold. If it is
      * NULL, the export is strict. What these two get lasts only for the call. */
     void (*warn)(void *context, const char *message);
     void *context;
+    /* Called often while the export works or waits for another. Returning false cancels it. */
+    bool (*keep_going)(void *context);
 } gk_export_options;
 
 gk_status gk_export(gk_store *store, const gk_export_options *options, gk_error *error);

@@ -12,6 +12,17 @@ typedef struct {
     bool of_edges;
 } tally;
 
+gk_status gk_export_poll(const gk_exporter *exporter) {
+    const gk_export_options *options = exporter->options;
+    if (!options->keep_going || options->keep_going(options->context)) return GK_OK;
+    return gk_fail(exporter->error, GK_CANCELLED, "the export was cancelled");
+}
+
+static gk_status poll_at(const gk_exporter *exporter, gk_id id) {
+    enum { BETWEEN_POLLS = 256 };
+    return id % BETWEEN_POLLS ? GK_OK : gk_export_poll(exporter);
+}
+
 gk_status gk_export_visit(gk_exporter *exporter, gk_status (*visit)(void *, const gk_element *),
                           void *context) {
     gk_error *error = exporter->error;
@@ -23,7 +34,7 @@ gk_status gk_export_visit(gk_exporter *exporter, gk_status (*visit)(void *, cons
         element.owner = element.vertex.key_space->name;
         element.properties = element.vertex.properties;
         element.property_count = element.vertex.property_count;
-        if ((status = visit(context, &element))) return status;
+        if ((status = visit(context, &element)) || (status = poll_at(exporter, id))) return status;
     }
     element.is_edge = true;
     status = gk_walk_start_all(exporter->walk, error);
@@ -32,6 +43,7 @@ gk_status gk_export_visit(gk_exporter *exporter, gk_status (*visit)(void *, cons
         status = gk_reader_edge_properties(exporter->reader, element.edge.id, &element.properties,
                                            &element.property_count, error);
         if (!status) status = visit(context, &element);
+        if (!status) status = poll_at(exporter, element.edge.id);
     }
     return status == GK_DONE ? gk_export_check(exporter) : status;
 }

@@ -32,6 +32,9 @@ typedef struct {
     gk_buf tallies;  /* and how many each has hit */
 } gk_exporter;
 
+/* Fails if the caller has asked the export to stop. */
+gk_status gk_export_poll(const gk_exporter *exporter);
+
 /* Vertices and then edges, each in order of id. */
 gk_status gk_export_visit(gk_exporter *exporter,
                           gk_status (*visit)(void *context, const gk_element *element),

@@ -5,18 +5,31 @@
 
 enum { FLUSH_SIZE = 64 * 1024 };
 
-gk_status gk_output_open(gk_output *output, const gk_store *store, const gk_export_options *options,
-                         const char *path, gk_error *error) {
+static gk_status protect_store(const gk_store *store, const char *path, gk_error *error) {
     struct stat from;
     struct stat to;
+    if (stat(store->absolute_path, &from) || stat(path, &to) || !gk_same_file(&from, &to))
+        return GK_OK;
+    return gk_fail(error, GK_EXISTS,
+                   "%s is the store itself, and is never replaced; write to another file", path);
+}
+
+gk_status gk_output_open(gk_output *output, const gk_store *store, const gk_export_options *options,
+                         const char *path, gk_error *error) {
     *output = (gk_output){.options = options, .draft = GK_DRAFT_INIT};
     if (!path)
         return options->write ? GK_OK : gk_fail(error, GK_INVALID, "the export needs a path");
-    if (stat(store->path, &from) == 0 && stat(path, &to) == 0 && gk_same_file(&from, &to))
-        return gk_fail(error, GK_EXISTS,
-                       "%s is the store itself, and is never replaced; write to another file",
-                       path);
-    return gk_draft_open(&output->draft, path, options->force, error);
+    gk_status status = protect_store(store, path, error);
+    if (!status) status = gk_draft_open(&output->draft, path, options->force, error);
+    return status ? status : gk_draft_limit(&output->draft, gk_store_descriptor(store), error);
+}
+
+gk_status gk_output_open_in(gk_output *output, const gk_store *store, gk_folder_draft *folder,
+                            const char *name, gk_error *error) {
+    *output = (gk_output){.draft = GK_DRAFT_INIT};
+    gk_status status = gk_folder_draft_open_file(folder, name, &output->draft, error);
+    if (!status) status = protect_store(store, output->draft.path, error);
+    return status ? status : gk_draft_limit(&output->draft, gk_store_descriptor(store), error);
 }
 
 gk_status gk_output_flush(gk_output *output, gk_error *error) {

@@ -3,7 +3,7 @@
 #define GK_EXPORT_OUTPUT_H
 
 #include "base/buf.h"
-#include "base/draft.h"
+#include "base/folder_draft.h"
 #include "graphkiln/export.h"
 
 typedef struct {
@@ -16,6 +16,10 @@ typedef struct {
 /* To `path`, or if that is NULL to the options' callback. The caller releases it in any case. */
 gk_status gk_output_open(gk_output *output, const gk_store *store, const gk_export_options *options,
                          const char *path, gk_error *error);
+
+/* The same for one of a folder's files. */
+gk_status gk_output_open_in(gk_output *output, const gk_store *store, gk_folder_draft *folder,
+                            const char *name, gk_error *error);
 
 /* Writes the buffer out: the first only once it is full. */
 gk_status gk_output_step(gk_output *output, gk_error *error);

@@ -56,16 +56,12 @@ static const char *name_file(gk_tables *tables, const gk_element *element) {
 
 static gk_csv_table *add_table(gk_tables *tables, const gk_element *element,
                                const gk_key_space *const spaces[2]) {
-    gk_exporter *exporter = tables->exporter;
     gk_csv_table *table = gk_buf_extend(&tables->all, sizeof *table);
     if (!table) return NULL;
     *table = (gk_csv_table){
         element->is_edge, {spaces[0], spaces[1]}, .file = name_file(tables, element)};
     gk_names_init(&table->properties, NULL);
     gk_names_init(&table->titles, NULL);
-    if (table->file)
-        table->path =
-            gk_arena_format(&exporter->arena, "%s/%s", exporter->options->path, table->file);
     return table;
 }
 

@@ -22,7 +22,6 @@ typedef struct {
     bool of_edges;
     const gk_key_space *spaces[2]; /* of its vertices, or of its first edge's ends */
     const char *file;
-    const char *path;
     gk_names properties;
     gk_names titles;
     gk_buf columns;    /* for each of the properties */

@@ -1,10 +1,6 @@
-/* Writes the tables. Their files have no names until all that are open together are complete. */
-#include <dirent.h>
-#include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
+/* Writes the tables into a draft of the folder, and publishes that. */
 #include "base/text.h"
+#include "export/stamp.h"
 #include "export/tables.h"
 
 enum { MOST_OPEN = 200 };
@@ -70,21 +66,23 @@ static void add_header(gk_tables *tables, const gk_csv_table *table) {
     gk_buf_add_byte(out, '\n');
 }
 
-static gk_status write_some(gk_tables *tables, gk_output *outputs, size_t first, size_t end) {
+static gk_status write_some(gk_tables *tables, gk_folder_draft *folder, gk_output *outputs,
+                            size_t first, size_t end) {
     gk_exporter *exporter = tables->exporter;
     gk_status status = GK_OK;
     size_t opened = first;
     for (; !status && opened < end; opened++) {
         gk_csv_table *table = gk_tables_at(tables, opened);
         table->output = &outputs[opened - first];
-        status = gk_output_open(table->output, exporter->store, exporter->options, table->path,
-                                exporter->error);
+        status =
+            gk_output_open_in(table->output, exporter->store, folder, table->file, exporter->error);
         if (!status) add_header(tables, table);
     }
     if (!status) status = gk_export_visit(exporter, write_row, tables);
     for (size_t i = first; !status && i < end; i++)
         status = gk_output_flush(&outputs[i - first], exporter->error);
     for (size_t i = first; i < opened; i++) {
+        if (!status) gk_stamp_add(&outputs[i - first].draft);
         if (!status) status = gk_output_finish(&outputs[i - first], exporter->error);
         gk_output_release(&outputs[i - first]);
         gk_tables_at(tables, i)->output = NULL;
@@ -92,65 +90,79 @@ static gk_status write_some(gk_tables *tables, gk_output *outputs, size_t first,
     return status;
 }
 
-/* Neptune loads all that a folder holds. */
-static void warn_of_strays(gk_tables *tables) {
-    const gk_export_options *options = tables->exporter->options;
-    DIR *folder = options->warn ? opendir(options->path) : NULL;
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        gk_bytes name = gk_bytes_of(entry->d_name);
-        bool stray = gk_bytes_start_with(name, gk_bytes_of(tables->format->file_words[0])) ||
-                     gk_bytes_start_with(name, gk_bytes_of(tables->format->file_words[1]));
-        for (size_t i = 0; stray && i < gk_tables_count(tables); i++)
-            stray = strcmp(gk_tables_at(tables, i)->file, entry->d_name) != 0;
-        const char *text =
-            stray ? gk_arena_format(&tables->exporter->arena,
-                                    "%s is in the folder, but is not part of this export",
-                                    gk_quote(name).text)
-                  : NULL;
-        if (text) options->warn(options->context, text);
-    }
-    if (folder) closedir(folder);
-}
-
-static gk_status write_all(gk_tables *tables) {
+static gk_status write_summary(gk_tables *tables, gk_folder_draft *folder) {
     gk_exporter *exporter = tables->exporter;
-    const gk_table_format *format = tables->format;
-    size_t count = gk_tables_count(tables);
-    gk_output summary = {.draft = GK_DRAFT_INIT};
-    gk_output *outputs = gk_arena_alloc(&exporter->arena, MOST_OPEN, sizeof *outputs);
-    const char *path = format->summary_name
-                           ? gk_arena_format(&exporter->arena, "%s/%s", exporter->options->path,
-                                             format->summary_name)
-                           : NULL;
-    gk_status status = gk_export_check(exporter);
-    for (size_t i = 0; !status && i < count; i++)
-        status = gk_draft_check(gk_tables_at(tables, i)->path, exporter->options->force,
-                                exporter->error);
-    if (!status && path)
-        status =
-            gk_output_open(&summary, exporter->store, exporter->options, path, exporter->error);
-    for (size_t first = 0; !status && first < count; first += MOST_OPEN)
-        status = write_some(tables, outputs, first, gk_min(first + MOST_OPEN, count));
-    if (!status && path) format->summarize(tables, &summary.text);
-    if (!status && path) status = gk_output_finish(&summary, exporter->error);
+    gk_output summary;
+    gk_status status = gk_output_open_in(&summary, exporter->store, folder,
+                                         tables->format->summary_name, exporter->error);
+    if (!status) tables->format->summarize(tables, &summary.text);
+    if (!status) status = gk_output_finish(&summary, exporter->error);
     gk_output_release(&summary);
-    if (!status) warn_of_strays(tables);
     return status;
 }
 
+static gk_status write_all(gk_tables *tables, gk_folder_draft *folder) {
+    size_t count = gk_tables_count(tables);
+    gk_output *outputs = gk_arena_alloc(&tables->exporter->arena, MOST_OPEN, sizeof *outputs);
+    gk_status status = gk_export_check(tables->exporter);
+    for (size_t first = 0; !status && first < count; first += MOST_OPEN)
+        status = write_some(tables, folder, outputs, first, gk_min(first + MOST_OPEN, count));
+    return status || !tables->format->summary_name ? status : write_summary(tables, folder);
+}
+
+/* A file that only looks like part of an export stays, but never without a word. A format without
+ * a summary loads all that the folder holds, so there a strict export fails. */
+static gk_status is_stale(const void *context, const char *path, bool *stale, gk_error *error) {
+    const gk_tables *tables = context;
+    const gk_export_options *options = tables->exporter->options;
+    gk_bytes name = gk_bytes_of(basename(path));
+    bool alike = gk_bytes_start_with(name, gk_bytes_of(tables->format->file_words[0])) ||
+                 gk_bytes_start_with(name, gk_bytes_of(tables->format->file_words[1]));
+    *stale = alike && gk_stamp_is_valid(path);
+    if (*stale || !(alike || gk_bytes_start_with(name, gk_bytes_of(GK_TEMPORARY_PREFIX))))
+        return GK_OK;
+    const char *text = gk_arena_format(&tables->exporter->arena,
+                                       "%s is in the folder, but is not part of this export; move "
+                                       "it away before you load the folder",
+                                       gk_quote(name).text);
+    if (!text) return gk_fail_memory(error, NULL);
+    if (!tables->format->summary_name && (options->strict || !options->warn))
+        return gk_fail(error, GK_EXISTS, "nothing was written, since %s", text);
+    if (options->warn) options->warn(options->context, text);
+    return GK_OK;
+}
+
+static bool keep_waiting(const void *tables, double seconds) {
+    (void)seconds;
+    return !gk_export_poll(((const gk_tables *)tables)->exporter);
+}
+
+/* The marker is a CSV file whose quote never closes, so that a loader fails on it. */
 static gk_status write_folder(gk_tables *tables) {
-    const char *path = tables->exporter->options->path;
-    struct stat found;
-    bool made = mkdir(path, 0777) == 0;
-    if (!made && errno != EEXIST)
-        return gk_fail_system(tables->exporter->error, errno, "cannot make the folder %s", path);
-    if (!made && (stat(path, &found) || !S_ISDIR(found.st_mode)))
-        return gk_fail(tables->exporter->error, GK_EXISTS,
-                       "%s is no folder; name one for the files", path);
-    gk_status status = write_all(tables);
-    for (size_t i = 0; status && made && i < gk_tables_count(tables); i++)
-        unlink(gk_tables_at(tables, i)->path);
-    if (status && made) rmdir(path);
+    const gk_export_options *options = tables->exporter->options;
+    const char *summary_name = tables->format->summary_name;
+    gk_error *error = tables->exporter->error;
+    gk_folder_draft folder;
+    gk_folder_draft_init(
+        &folder, &(gk_folder_options){
+                     .path = options->path,
+                     .replace = options->force,
+                     .marker_name = "export-incomplete.csv",
+                     .marker_text =
+                         "\"This export is incomplete. Run graphkiln export again with --force.\n",
+                     .is_stale = is_stale,
+                     .keep_waiting = keep_waiting,
+                     .context = tables,
+                 });
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < gk_tables_count(tables); i++)
+        status = gk_folder_draft_add(&folder, gk_tables_at(tables, i)->file, error);
+    if (!status && summary_name) status = gk_folder_draft_add(&folder, summary_name, error);
+    if (!status) status = gk_folder_draft_open(&folder, error);
+    if (!status) status = write_all(tables, &folder);
+    if (!status) status = gk_export_poll(tables->exporter);
+    if (!status) status = gk_folder_draft_publish(&folder, error);
+    gk_folder_draft_release(&folder);
     return status;
 }
 

@@ -2,10 +2,16 @@
 #include <string.h>
 
 #include "option.h"
+#include "signals.h"
 
 static void warn(void *context, const char *message) {
     (void)context;
     fprintf(stderr, "warning: %s\n", message);
+}
+
+static bool keep_going(void *context) {
+    (void)context;
+    return !signals_caught();
 }
 
 /* Without --format it is JSON lines, unless the name of the output says otherwise. */
@@ -23,7 +29,7 @@ static int run(int argc, char **argv) {
                                             {"strict", no_argument, NULL, 's'},
                                             {0}};
     arguments args = {&export_command, argc, argv, "o:", .options = options};
-    gk_export_options chosen = {.write = write_to_stdout, .warn = warn};
+    gk_export_options chosen = {.write = write_to_stdout, .warn = warn, .keep_going = keep_going};
     const char *format = NULL;
     for (int code; (code = next_option(&args)) != -1;) {
         if (code == 'F') format = optarg;
@@ -38,7 +44,9 @@ static int run(int argc, char **argv) {
     gk_error error;
     gk_store *store;
     gk_status status = gk_store_open(args.operands[0], &store, &error);
+    if (chosen.path) signals_catch();
     if (!status) status = gk_export(store, &chosen, &error);
+    signals_raise_caught();
     gk_store_close(store);
     return conclude(status, &error);
 }
@@ -59,7 +67,7 @@ const command export_command = {
     "import.args\n"
     "  --format neptune   a folder of Gremlin CSV files for Amazon Neptune\n"
     "  -o, --output PATH  write to this file or folder, and not to stdout\n"
-    "  --force            replace files that exist\n"
+    "  --force            replace files that exist, and remove those of an earlier export\n"
     "  --strict           fail if the format cannot hold a value, in place of writing it as text\n"
     "\n"
     "Example:\n"

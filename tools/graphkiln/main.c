@@ -28,8 +28,8 @@ static void overview(FILE *out) {
           out);
 }
 
-/* A store is mapped into memory, so this is how its being cut short shows. No file of ours has a
- * name before it is complete, so there is nothing to clean up. */
+/* A store is mapped into memory, so this is how its being cut short shows. No output has its
+ * final name before it is complete, so it is safe to stop here. */
 static void on_bus_error(int number) {
     static const char text[] =
         "graphkiln: a store was cut short, or its disk failed, while it was being read; "
