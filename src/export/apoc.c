@@ -14,6 +14,14 @@ void gk_apoc_start_vertex(gk_buf *out, gk_id vertex) {
     gk_buf_add_text(out, ",\"labels\":");
 }
 
+void gk_apoc_add_key(gk_buf *out, const gk_key_space *space, const gk_value *key) {
+    gk_buf_add_text(out, ",\"key_space\":");
+    gk_print_json_string(out, gk_bytes_of(space->name));
+    gk_buf_add_text(out, space->key_count == 1 ? ",\"key\":[" : ",\"key\":");
+    gk_print_json(out, key);
+    if (space->key_count == 1) gk_buf_add_byte(out, ']');
+}
+
 void gk_apoc_start_edge(gk_buf *out, const gk_edge *edge) {
     add_id(out, "{\"type\":\"relationship\",", edge->id);
     gk_buf_add_text(out, ",\"label\":");

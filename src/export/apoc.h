@@ -5,10 +5,15 @@
 
 #include "base/buf.h"
 #include "graphkiln/schema.h"
+#include "graphkiln/value.h"
 
 #define GK_APOC_PROPERTIES ",\"properties\":"
 
 void gk_apoc_start_vertex(gk_buf *out, gk_id vertex);
+
+/* Adds the members for a key that is no property, which APOC's shape lacks. `key` is its one part,
+ * or a list of its parts. The key space tells apart vertices that have the same key. */
+void gk_apoc_add_key(gk_buf *out, const gk_key_space *space, const gk_value *key);
 
 /* An edge has no labels. */
 void gk_apoc_start_edge(gk_buf *out, const gk_edge *edge);

@@ -59,7 +59,8 @@ static inline bool gk_hides_key(const gk_key_space *space) {
     return space->hidden_key && space->key_count;
 }
 
-/* A key of one part as that, and any other as a JSON list. */
+/* A key of one part as that, and any other as a list: first as a value, then as text. */
+gk_value gk_export_key(const gk_vertex *vertex);
 void gk_export_key_text(gk_buf *out, const gk_vertex *vertex);
 
 gk_status gk_export_jsonl(gk_exporter *exporter);

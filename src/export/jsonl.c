@@ -22,6 +22,9 @@ static void add_vertex(gk_buf *out, const gk_vertex *vertex) {
         gk_print_json_string(out, gk_bytes_of(vertex->labels[i]));
     }
     gk_buf_add_byte(out, ']');
+    if (!gk_hides_key(vertex->key_space)) return;
+    gk_value key = gk_export_key(vertex);
+    gk_apoc_add_key(out, vertex->key_space, &key);
 }
 
 typedef struct {

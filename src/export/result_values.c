@@ -4,12 +4,22 @@
 #include "value/print.h"
 #include "value/scan.h"
 
+bool gk_result_add_key(gk_graph *graph, gk_buf *out, gk_id vertex) {
+    const gk_key_space *space = gk_schema_key_space_of(graph->schema, vertex);
+    gk_value key;
+    if (!space->hidden_key) return true;
+    if (!gk_graph_key(graph, vertex, &key)) return false;
+    gk_apoc_add_key(out, space, &key);
+    return true;
+}
+
 static bool add_json_element(gk_graph *graph, gk_buf *out, const gk_value *element) {
     gk_value part;
     if (element->type == GK_VERTEX) {
         if (!gk_graph_labels(graph, element->as.vertex, &part)) return false;
         gk_apoc_start_vertex(out, element->as.vertex);
         gk_print_json(out, &part);
+        if (!gk_result_add_key(graph, out, element->as.vertex)) return false;
     } else {
         gk_apoc_start_edge(out, &element->as.edge);
     }
@@ -60,7 +70,10 @@ static bool add_text_element(gk_graph *graph, gk_buf *out, const gk_value *eleme
     gk_value type = gk_string(edge ? element->as.edge.type->name : "");
     gk_value labels = {GK_LIST, .as.list = {&type, 1, GK_STRING}};
     gk_value properties;
+    gk_value key;
+    bool keyed = !edge && gk_schema_key_space_of(graph->schema, element->as.vertex)->hidden_key;
     if ((!edge && !gk_graph_labels(graph, element->as.vertex, &labels)) ||
+        (keyed && !gk_graph_key(graph, element->as.vertex, &key)) ||
         !gk_graph_properties(graph, element, &properties))
         return false;
     gk_buf_add_byte(out, edge ? '[' : '(');
@@ -68,7 +81,11 @@ static bool add_text_element(gk_graph *graph, gk_buf *out, const gk_value *eleme
         gk_buf_add_byte(out, ':');
         add_name(out, gk_value_text(&labels.as.list.items[i]));
     }
-    if (properties.as.list.count && labels.as.list.count) gk_buf_add_byte(out, ' ');
+    if (keyed) {
+        gk_buf_add_text(out, labels.as.list.count ? " key " : "key ");
+        gk_result_add_text(graph, out, &key);
+    }
+    if (properties.as.list.count && (keyed || labels.as.list.count)) gk_buf_add_byte(out, ' ');
     if (properties.as.list.count) gk_result_add_text(graph, out, &properties);
     gk_buf_add_byte(out, edge ? ']' : ')');
     return true;

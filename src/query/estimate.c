@@ -7,13 +7,24 @@
 static const double equal_share = 0.01;
 static const double bound_share = 0.3;
 
-/* A constraint with either relation on the property `name`, or if that is NULL on the id, whose
- * value can be worked out by now. */
+/* What a search needs a constraint on. With neither member set, that is the vertex's id. */
+typedef struct {
+    const char *property;
+    bool key; /* a constraint on key() will do */
+} subject;
+
+static bool constrains(const gk_constraint *constraint, subject wanted) {
+    if (constraint->on_key) return wanted.key;
+    if (!constraint->subject) return !wanted.property && !wanted.key;
+    return wanted.property && constraint->field &&
+           strcmp(constraint->field->name, wanted.property) == 0;
+}
+
+/* A constraint on the subject with either relation, whose value can be worked out by now. */
 static const gk_constraint *usable(const gk_match *match, const gk_match_vertex *vertex,
-                                   const char *name, gk_relation one, gk_relation other) {
+                                   subject wanted, gk_relation one, gk_relation other) {
     for (const gk_constraint *at = vertex->constraints; at; at = at->next)
-        if ((at->relation == one || at->relation == other) &&
-            (name ? at->field && strcmp(at->field->name, name) == 0 : !at->subject) &&
+        if ((at->relation == one || at->relation == other) && constrains(at, wanted) &&
             !(gk_match_needs(match, at->value) & ~match->known))
             return at;
     return NULL;
@@ -36,15 +47,18 @@ static gk_access seek(const gk_match *match, const gk_match_vertex *vertex,
     gk_relation several = GK_IS_AMONG;
     double values = 1;
     for (; access.equal_count < parts; access.equal_count++) {
-        const char *name =
-            index ? index->properties[access.equal_count] : space->key[access.equal_count].name;
-        const gk_constraint *equal = usable(match, vertex, name, GK_IS, GK_IS);
-        if (!equal && (equal = usable(match, vertex, name, several, several))) several = GK_IS;
+        subject part = {index               ? index->properties[access.equal_count]
+                        : space->hidden_key ? NULL
+                                            : space->key[access.equal_count].name,
+                        !index && parts == 1};
+        if (!part.property && !part.key) break;
+        const gk_constraint *equal = usable(match, vertex, part, GK_IS, GK_IS);
+        if (!equal && (equal = usable(match, vertex, part, several, several))) several = GK_IS;
         if (!equal) {
             const gk_constraint *prefix =
-                usable(match, vertex, name, GK_STARTS_WITH, GK_STARTS_WITH);
-            access.low = prefix ? prefix : usable(match, vertex, name, GK_FROM, GK_FROM);
-            access.high = prefix ? prefix : usable(match, vertex, name, GK_UP_TO, GK_UP_TO);
+                usable(match, vertex, part, GK_STARTS_WITH, GK_STARTS_WITH);
+            access.low = prefix ? prefix : usable(match, vertex, part, GK_FROM, GK_FROM);
+            access.high = prefix ? prefix : usable(match, vertex, part, GK_UP_TO, GK_UP_TO);
             break;
         }
         access.equal[access.equal_count] = equal;
@@ -55,6 +69,15 @@ static gk_access seek(const gk_match *match, const gk_match_vertex *vertex,
     access.rows = values * (!index && access.equal_count == parts ? 1 : fmax(access.rows, 1.5));
     if (!access.equal_count && !access.low && !access.high) access.kind = GK_BY_SCAN;
     return access;
+}
+
+/* Where key() is a list, one constraint gives all the parts. Where it is null, nothing matches. */
+static gk_access seek_whole_key(const gk_match *match, const gk_match_vertex *vertex,
+                                const gk_key_space *space) {
+    const gk_constraint *whole = usable(match, vertex, (subject){.key = true}, GK_IS, GK_IS_AMONG);
+    if (!whole) return (gk_access){.kind = GK_BY_SCAN};
+    return (gk_access){GK_BY_KEY, space, .equal = {whole}, .equal_count = 1,
+                       .rows = space->key_count ? value_count(whole) : 0};
 }
 
 /* The parts of a hidden key are not the properties of their names. */
@@ -75,7 +98,7 @@ bool gk_choose_access(const gk_match *match, const gk_match_vertex *vertex,
                       const gk_key_space *space, gk_access *access) {
     const gk_catalog *catalog = match->query->graph.catalog;
     if (!space) {
-        const gk_constraint *identity = usable(match, vertex, NULL, GK_IS, GK_IS_AMONG);
+        const gk_constraint *identity = usable(match, vertex, (subject){0}, GK_IS, GK_IS_AMONG);
         *access =
             (gk_access){GK_BY_IDENTITY, .equal = {identity}, .equal_count = 1,
                         .rows = identity ? value_count(identity) * (1 + identity->by_edge) : 0};
@@ -83,7 +106,8 @@ bool gk_choose_access(const gk_match *match, const gk_match_vertex *vertex,
     }
     *access = (gk_access){GK_BY_SCAN, space, .rows = (double)space->count};
     if (!vertex->constraints) return true;
-    if (!space->hidden_key) prefer(access, seek(match, vertex, space, NULL));
+    prefer(access, seek(match, vertex, space, NULL));
+    if (space->key_count != 1) prefer(access, seek_whole_key(match, vertex, space));
     for (const gk_index *index = catalog->indexes;
          index < catalog->indexes + catalog->schema.index_count; index++)
         if (holds_properties(catalog, index, space))

@@ -22,6 +22,7 @@ typedef struct gk_constraint {
     gk_relation relation;
     const gk_expr *value;
     bool by_edge; /* the value names edges, and the vertex is an end of one */
+    bool on_key;  /* the subject is key() of the vertex */
 } gk_constraint;
 
 typedef enum { GK_BY_SCAN, GK_BY_KEY, GK_BY_INDEX, GK_BY_HASH, GK_BY_IDENTITY } gk_access_kind;

@@ -19,6 +19,10 @@ static bool labels(const gk_call *call) {
     return gk_graph_labels(graph_of(call), call->arguments->as.vertex, call->result);
 }
 
+static bool key(const gk_call *call) {
+    return gk_graph_key(graph_of(call), call->arguments->as.vertex, call->result);
+}
+
 static bool type(const gk_call *call) {
     gk_buf_add_text(&call->eval->text, call->arguments->as.edge.type->name);
     return gk_eval_take_text(call->eval, call->result);
@@ -68,6 +72,7 @@ const gk_function *gk_graph_functions(void) {
         {"id", id, 1, 1, "g", 0, {false}},
         {"elementId", id, 1, 1, "g", 0, {true}},
         {"labels", labels, 1, 1, "v", 0, {0}},
+        {"key", key, 1, 1, "v", 0, {0}},
         {"type", type, 1, 1, "e", 0, {0}},
         {"startNode", end_vertex, 1, 1, "e", 0, {false}},
         {"endNode", end_vertex, 1, 1, "e", 0, {true}},

@@ -67,6 +67,17 @@ static bool read_key(gk_graph *graph, const gk_key_space *space, gk_id vertex, g
     return false;
 }
 
+bool gk_graph_key(gk_graph *graph, gk_id vertex, gk_value *key) {
+    const gk_key_space *space = gk_schema_key_space_of(graph->schema, vertex);
+    if (!space->key_count) return gk_set_null(key);
+    gk_value *parts =
+        space->key_count == 1 ? key : gk_eval_list(graph->eval, space->key_count, key);
+    bool read = parts && read_key(graph, space, vertex, parts);
+    for (size_t i = 0; read && i < space->key_count; i++)
+        read = gk_graph_adopt(graph->eval, &parts[i]);
+    return read;
+}
+
 static gk_column_reader *columns_of(gk_graph *graph, const gk_value *element) {
     gk_column_reader *columns;
     gk_column_cache *cache = element->type == GK_EDGE ? &graph->edges : &graph->vertices;

@@ -46,6 +46,9 @@ size_t gk_key_part_named(const gk_key_space *space, const char *name);
 bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_property_name *field,
                        gk_value *value);
 
+/* What key() gives: the one part of a vertex's key, a list of several, or null if it has none. */
+bool gk_graph_key(gk_graph *graph, gk_id vertex, gk_value *key);
+
 /* These give a map and a list of strings. */
 bool gk_graph_properties(gk_graph *graph, const gk_value *element, gk_value *map);
 bool gk_graph_labels(gk_graph *graph, gk_id vertex, gk_value *list);

@@ -47,20 +47,25 @@ static void take_computed(gk_match *match, const gk_expr *subject, gk_relation r
                       (gk_constraint){.subject = subject, .relation = relation, .value = value});
 }
 
-static bool is_id(const gk_expr *expr) {
-    return expr->kind == GK_EXPR_CALL && (strcmp(expr->function->name, "id") == 0 ||
-                                          strcmp(expr->function->name, "elementId") == 0);
+static bool is_call_of(const gk_expr *expr, const char *name) {
+    return expr->kind == GK_EXPR_CALL && strcmp(expr->function->name, name) == 0;
 }
 
 /* `subject` stands in that relation to `value`. */
 static void take_relation(gk_match *match, const gk_expr *subject, gk_relation relation,
                           const gk_expr *value) {
     bool is_property = subject->kind == GK_EXPR_PROPERTY;
-    const gk_expr *owner = is_property || is_id(subject) ? subject->arguments[0] : subject;
+    bool is_key = is_call_of(subject, "key");
+    bool is_id = is_call_of(subject, "id") || is_call_of(subject, "elementId");
+    const gk_expr *owner = is_property || is_key || is_id ? subject->arguments[0] : subject;
     bool of_variable = owner->kind == GK_EXPR_VARIABLE;
     if (of_variable && is_property)
         constrain(match, gk_match_vertex_of(match, owner),
                   (gk_constraint){NULL, subject, subject->hosted, relation, .value = value});
+    else if (of_variable && is_key)
+        constrain(match, gk_match_vertex_of(match, owner),
+                  (gk_constraint){
+                      .subject = subject, .relation = relation, .value = value, .on_key = true});
     else if (gk_relation_is_exact(relation) && of_variable)
         take_identity(match, owner, relation, value);
     else if (gk_relation_is_exact(relation))

@@ -27,10 +27,25 @@ static void offer_names(const gk_graph *graph, gk_dictionary_id id, gk_nearest *
     }
 }
 
+static bool is_in_hidden_key(const gk_schema *schema, const char *name) {
+    for (size_t i = 0; i < schema->key_space_count; i++) {
+        const gk_key_space *space = &schema->key_spaces[i];
+        for (size_t part = 0; space->hidden_key && part < space->key_count; part++)
+            if (strcmp(space->key[part].name, name) == 0) return true;
+    }
+    return false;
+}
+
 bool gk_note_missing(gk_query *query, gk_dictionary_id id, const char *name) {
     static const char *const kinds[] = {"label", "vertex property", "edge type", "edge property"};
     gk_nearest nearest = {.wanted = name};
     if (is_full(query)) return true;
+    if (id == GK_VERTEX_PROPERTIES && is_in_hidden_key(query->graph.schema, name))
+        return add_once(
+            query, gk_arena_format(
+                       &query->arena,
+                       "the store has no vertex property %s; for the key of that name, use key(n)",
+                       gk_quote_name(name).text));
     offer_names(&query->graph, id, &nearest);
     bool slip = nearest.best && gk_nearest_is_slip(&nearest);
     return add_once(query,

@@ -90,7 +90,9 @@ static void describe_access(gk_match_planner *p, const gk_access *access) {
     for (size_t i = 0; access->space && i < access->equal_count; i++)
         if (access->equal[i]->field)
             gk_op_describe(query, p->pipeline, ", %s", access->equal[i]->field->name);
-    if (range) gk_op_describe(query, p->pipeline, ", a range of %s", range->field->name);
+    if (range)
+        gk_op_describe(query, p->pipeline, ", a range of %s",
+                       range->on_key ? "keys" : range->field->name);
 }
 
 /* A scan at the end can count its vertices, by the one property that is read of them if there is

@@ -15,6 +15,7 @@ typedef struct {
     gk_span all;
     gk_buf bytes;
     gk_buf *spans;
+    bool whole_key; /* the one constraint gives all the parts, as a list */
     gk_value values[GK_MAX_KEY_PARTS];
     gk_value bounds[2]; /* GK_NULL where there is none */
 } prober;
@@ -139,18 +140,32 @@ static bool probe_value(prober *p, size_t part, const gk_value *value) {
            (real != 0 || probe_exactly(p, part, gk_float(-real)));
 }
 
+static bool probe_whole_key(prober *p, const gk_value *key) {
+    size_t count = p->access->space->key_count;
+    if (!count || key->type != GK_LIST || key->as.list.count != count) return true;
+    memcpy(p->values, key->as.list.items, count * sizeof *p->values);
+    return probe_from(p, 0);
+}
+
+/* Probes for the value, or under IN for each of its items. */
+static bool probe_candidates(prober *p, size_t part, gk_value value) {
+    bool several = p->access->equal[part]->relation == GK_IS_AMONG && value.type != GK_NULL;
+    if (several && value.type != GK_LIST)
+        return gk_eval_fail_type(&p->query->eval, "IN", "a list", &value);
+    const gk_value *items = several ? value.as.list.items : &value;
+    for (size_t i = 0; i < (several ? value.as.list.count : 1); i++)
+        if (!(p->whole_key ? probe_whole_key(p, &items[i]) : probe_value(p, part, &items[i])))
+            return false;
+    return true;
+}
+
 static bool probe_from(prober *p, size_t part) {
     const gk_access *access = p->access;
-    if (part == access->equal_count)
+    if (part == (p->whole_key ? access->space->key_count : access->equal_count))
         return access->low || access->high ? add_range(p, part)
                                            : add_prefixed(p, part && is_last_of_key(p, part - 1));
-    const gk_value *value = &p->values[part];
-    if (access->equal[part]->relation == GK_IS || value->type == GK_NULL)
-        return probe_value(p, part, value);
-    if (value->type != GK_LIST) return gk_eval_fail_type(&p->query->eval, "IN", "a list", value);
-    for (size_t i = 0; i < value->as.list.count; i++)
-        if (!probe_value(p, part, &value->as.list.items[i])) return false;
-    return true;
+    return p->whole_key ? probe_value(p, part, &p->values[part])
+                        : probe_candidates(p, part, p->values[part]);
 }
 
 bool gk_probe(gk_query *query, const gk_access *access, gk_key_cursor *cursor, gk_buf *spans) {
@@ -163,12 +178,14 @@ bool gk_probe(gk_query *query, const gk_access *access, gk_key_cursor *cursor, g
                 cursor,
                 {first, first + (index ? index->count : access->space->count)},
                 .bytes.budget = &query->budget,
-                .spans = spans};
+                .spans = spans,
+                .whole_key = access->equal_count && access->equal[0]->on_key &&
+                             access->space->key_count != 1};
     bool probed = (!access->low || gk_evaluate(&query->eval, access->low->value, &p.bounds[0])) &&
                   (!access->high || gk_evaluate(&query->eval, access->high->value, &p.bounds[1]));
     for (size_t i = 0; probed && i < access->equal_count; i++)
         probed = gk_evaluate(&query->eval, access->equal[i]->value, &p.values[i]);
-    probed = probed && probe_from(&p, 0);
+    probed = probed && (p.whole_key ? probe_candidates(&p, 0, p.values[0]) : probe_from(&p, 0));
     gk_buf_release(&p.bytes);
     return probed;
 }

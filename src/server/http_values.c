@@ -21,6 +21,8 @@ static bool add_element(gk_graph *graph, gk_buf *out, const gk_value *element) {
         if (!gk_graph_labels(graph, element->as.vertex, &part)) return false;
     }
     gk_print_json(out, &part);
+    if (element->type == GK_VERTEX && !gk_result_add_key(graph, out, element->as.vertex))
+        return false;
     gk_buf_add_text(out, ",\"properties\":");
     if (!gk_graph_properties(graph, element, &part) || !gk_http_add_value(graph, out, &part))
         return false;

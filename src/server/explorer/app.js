@@ -2,7 +2,7 @@
 import { query, request, takePasswordFromLink } from "./client.js";
 import { Drawing } from "./drawing.js";
 import { kindOf, outline, quoted, typesOf } from "./schema.js";
-import { brief, captionOf, coloured, colourOf, counted, isEdge, isVertex, make, propertyTable, resultTable } from "./show.js";
+import { brief, captionOf, coloured, colourOf, counted, isEdge, isVertex, make, propertyTable, resultTable, vertexTable } from "./show.js";
 
 /** @typedef {import("./drawing.js").Dot} Dot */
 /** @typedef {import("./show.js").Vertex} Vertex */
@@ -90,7 +90,7 @@ function describeVertex(dot) {
   const tags = vertex.labels.map((label) => coloured(make("span", "tag", label), kindOf(vertex.labels)));
   const more = next ? [button(`Show ${Math.min(PAGE, total - next)} more of ${counted(total, "edge")}`, () => expand(dot))] : [];
   drawing.mark(dot);
-  showDetails(...tags, make("h3", "", dot.caption), propertyTable(vertex.properties), ...more);
+  showDetails(...tags, make("h3", "", dot.caption), vertexTable(vertex), ...more);
 }
 
 /** @param {Dot} dot */

@@ -1,7 +1,7 @@
 // Values as text and as parts of the page. Stored text only ever becomes text nodes.
 import { Digits } from "./client.js";
 
-/** @typedef {{elementId: string, labels: string[], properties: Object<string, any>}} Vertex */
+/** @typedef {{elementId: string, labels: string[], key?: any[], properties: Object<string, any>}} Vertex */
 /** @typedef {{elementId: string, type: string, startNodeElementId: string, endNodeElementId: string, properties: Object<string, any>}} Edge */
 
 const PALETTE = ["#e8743b", "#3d8bd4", "#2fa37a", "#9a66d2", "#d9558a", "#c39a1c", "#2aa3b5", "#7c8798", "#6a9a2d", "#5c62d6", "#a8603c", "#c0413f"];
@@ -32,9 +32,12 @@ export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString
 /** @type {(count: number) => string} */
 export const brief = (count) => count.toLocaleString("en", /** @type {object} */ ({ notation: "compact" }));
 
+/** A key that is no property, as key() gives it. @type {(vertex: {key?: any[]}) => any} */
+const keyOf = ({ key }) => (key.length === 1 ? key[0] : key);
+
 /** @type {(value: any) => string} */
 function literal(value) {
-  if (isVertex(value)) return `(${value.labels.map((label) => `:${label}`).join("")} ${literal(value.properties)})`;
+  if (isVertex(value)) return `(${value.labels.map((label) => `:${label}`).join("")} ${value.key ? `key ${literal(keyOf(value))} ` : ""}${literal(value.properties)})`;
   if (isEdge(value)) return `[:${value.type} ${literal(value.properties)}]`;
   if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
   if (value instanceof Digits) return String(value);
@@ -52,10 +55,11 @@ const folded = (name) => name.toLowerCase().replace(/[ _-]/g, "");
  * What people would call it, such as a Product's product_name; failing that, its key.
  * @param {Vertex} vertex
  */
-export function captionOf({ labels, properties, elementId }) {
+export function captionOf({ labels, key, properties, elementId }) {
   const names = Object.keys(properties);
   const wanted = [...labels.flatMap((label) => [folded(`${label}name`), folded(`${label}title`)]), ...CAPTIONS];
-  const best = [...wanted.map((each) => names.find((name) => folded(name) === each)), names[0]].find(Boolean);
+  const best = [...wanted.map((each) => names.find((name) => folded(name) === each)), !key && names[0]].find(Boolean);
+  if (!best && key) return text(keyOf({ key }));
   return best ? text(properties[best]) : `#${elementId}`;
 }
 
@@ -78,6 +82,9 @@ export function propertyTable(properties) {
   const rows = Object.entries(properties).map(([name, value]) => make("tr", "", make("th", "", name), make("td", "", text(value))));
   return make("table", "", ...rows);
 }
+
+/** Its properties, after its key if that is not among them. @param {Vertex} vertex */
+export const vertexTable = (vertex) => propertyTable({ ...(vertex.key && { "key()": keyOf(vertex) }), ...vertex.properties });
 
 /** @param {{fields: string[], values: any[][]}} data */
 export function resultTable({ fields, values }) {
