@@ -248,6 +248,41 @@ def test_a_folder_s_files_need_force_and_strays_are_named(folder):
     says(done.stderr, "cannot make the folder a/b")
 
 
+def test_an_offset_with_seconds_is_left_to_its_zone(folder):
+    moment = "1880-05-01T12:00:00[America/New_York]"
+    rows = [{"id": "a", "v": moment, "l": [moment, "1960-07-01T12:00[Europe/Berlin]"]}]
+    build_rows(folder, rows, {"v": "datetime", "l": "datetime[]"})
+    assert export(folder, "neo4j", "--strict") == ""
+    says(
+        folder.read("neo4j/nodes-T.csv").decode(),
+        f'"{moment};1960-07-01T12:00:00+01:00[Europe/Berlin]","{moment}"',
+    )
+    load_back(folder, "neo4j")
+    assert folder.info("back.gk")["digest"] == folder.info()["digest"]
+
+
+@pytest.mark.parametrize("listed", [False, True])
+@pytest.mark.parametrize(
+    "kind, value, words",
+    [
+        ("datetime", "1880-05-01T12:00:00-04:56:02", "no offset with seconds"),
+        ("time", "12:00:00+01:00:30", "no offset with seconds"),
+        ("datetime", "1916-10-01T02:30:00+00:34:39[Europe/Dublin]", "no offset with seconds"),
+        ("datetime", "1960-07-01T12:00:00[Europe/Oslo]", "other offsets for the early years"),
+        ("datetime", "1970-07-01T12:00:00[Europe/Oslo]", None),
+    ],
+)
+def test_times_that_neo4j_would_refuse_are_text(folder, kind, value, words, listed):
+    rows = [{"id": "a", "v": [value] if listed else value}]
+    stored = build_rows(folder, rows, {"v": kind + "[]" * listed}).rows[0]["v"]
+    said = export(folder, "neo4j")
+    assert words in said if words else not said
+    column = "v:string" if words else f"v:{kind}" + "[]" * listed
+    says(folder.read("neo4j/nodes-T.csv").decode(), column + "\n")
+    back = load_back(folder, "neo4j").rows[0]["v"]
+    assert (json.loads(back) if words and listed else back) == stored
+
+
 def test_a_failed_export_leaves_nothing(folder):
     build_rows(folder, [{"id": "x" * 5000}])
     before = folder.names()

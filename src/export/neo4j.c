@@ -1,4 +1,5 @@
 /* Files for neo4j-admin database import full, and the arguments that it needs for them. */
+#include "export/neo4j_time.h"
 #include "export/tables.h"
 #include "value/print.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     unsigned taken; /* a bit for each delimiter */
     bool multiline;
     bool empty_lists;
+    gk_zones zones;
 } findings;
 
 static char delimiter(const gk_tables *tables) {
@@ -21,15 +23,21 @@ static char delimiter(const gk_tables *tables) {
 }
 
 static const char *misfit(gk_tables *tables, const gk_value *value, bool of_edge) {
-    (void)tables, (void)of_edge;
+    findings *found = tables->state;
+    (void)of_edge;
     bool list = value->type == GK_LIST;
     const gk_value *items = list ? value->as.list.items : value;
     size_t count = list ? value->as.list.count : 1;
     if (gk_code_item(gk_code_of(value)) == GK_JSON) return "Neo4j has no json";
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (gk_value_has_byte(&items[i], 0) ||
             (list && gk_value_has_byte(&items[i], LAST_DELIMITER)))
             return "CSV has no way to write one of its characters";
+        if (items[i].type != GK_TIME && items[i].type != GK_DATETIME) continue;
+        const char *reason = gk_neo4j_time_misfit(&found->zones, &items[i].as.datetime);
+        tables->exporter->arena.failed |= found->zones.arena.failed;
+        if (reason) return reason;
+    }
     bool lone_blank = list && count == 1 && items->type == GK_STRING && items->as.string.size == 0;
     return lone_blank ? "CSV has no way to write a list of one empty string" : NULL;
 }
@@ -180,7 +188,10 @@ static void spell_value(gk_tables *tables, const gk_value *value, gk_buf *text) 
         spell_value(tables, &value->as.list.items[i], text);
     }
     size_t kept = text->size;
-    if (value->type != GK_LIST) gk_print_scalar(text, value);
+    if (value->type == GK_DATETIME)
+        gk_neo4j_print_datetime(text, &value->as.datetime);
+    else if (value->type != GK_LIST)
+        gk_print_scalar(text, value);
     if (value->type != GK_POINT) return;
     for (size_t i = kept; i < text->size; i++)
         if (text->data[i] != '"') text->data[kept++] = text->data[i];
@@ -217,5 +228,8 @@ gk_status gk_export_neo4j(gk_exporter *exporter) {
         .summary_name = "import.args",
         .summarize = summarize,
     };
-    return gk_export_tables(exporter, &format, &(findings){0});
+    findings found = {0};
+    gk_status status = gk_export_tables(exporter, &format, &found);
+    gk_zones_release(&found.zones);
+    return status;
 }
