@@ -2,11 +2,10 @@
 import copy
 import json
 import random
-import subprocess
 
 import pytest
 
-from harness import PROGRAM, ROOT, TINY, says
+from harness import ROOT, TINY, says
 from model import Case
 
 BASE = """
@@ -226,26 +225,6 @@ def test_the_base_is_replaced_only_as_the_output_and_with_force(based):
     assert based.read("base.gk") == before
     based.run(*build, "-o", "base.gk", "--force")
     assert based.counts("base.gk")["P"] == 3
-
-
-def test_two_additions_in_place_never_lose_one(based):
-    based.prepare("sources: {name: p, file: p.csv, vertices: {label: P}}", {"p": "id\n1\n"})
-    build = ["build", "mapping.yaml", "--base=base.gk", "-o", "base.gk", "--force"]
-    with subprocess.Popen(
-        [PROGRAM, *build, "--bind=p=-"],
-        cwd=based.path,
-        stdin=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-    ) as slow:
-        assert slow.stderr.readline() == "receiving input\n"
-        based.run(*build)
-        says(slow.communicate("id\n2\n")[1], "was replaced while this build added to it")
-    assert slow.returncode == 1 and [row["id"] for row in based.graph("base.gk").rows] == [
-        1,
-        10,
-        30,
-    ]
 
 
 def test_neo4j_s_flags_add_to_a_store(folder):

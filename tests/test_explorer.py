@@ -110,3 +110,17 @@ def test_a_vertex_is_captioned_by_its_own_name(folder, page):
         page.click("#labels button")
         page.wait_for("#status", "2 vertices")
         assert page.texts("#graph .caption") == ["Assam", "2"]
+
+
+def test_a_key_that_is_no_property_is_shown(folder, page):
+    folder.load("--nodes=P=n.csv", n=":ID,age:int\nann,3\n")
+    with Server(folder, password=None) as server:
+        page.browser.get(server.link)
+        page.wait_for("#labels", "P")
+        page.click("#labels button")
+        page.wait_for("#status", "1 vertex")
+        assert page.texts("#graph .caption") == ["ann"]
+        page.click("#graph circle")
+        page.wait_for("#details", "key()")
+        assert page.texts("#details td") == ["ann", "3"]
+        assert page.texts("#table td") == ['(:P key "ann" {age: 3})']

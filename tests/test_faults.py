@@ -8,7 +8,8 @@ import re
 
 import pytest
 
-from harness import BUILD, SANITIZED, says
+from harness import SANITIZED, says
+from injection import injecting
 
 MAPPING = """
     labels: {P: {key: id, index: [name], types: {tags: "int[]"}, on_conflict: collect}}
@@ -54,13 +55,7 @@ def scene(folder):
 
 
 def run(folder, kind, number, arguments):
-    environment = {
-        "LD_PRELOAD": str(BUILD / "tests/faults/inject.so"),
-        "ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0",
-        "FAULT_KIND": kind,
-        "FAULT_AT": str(number),
-        **({} if number else {"FAULT_COUNT": "count"}),
-    }
+    environment = injecting(kind=kind, at=number, **({} if number else {"count": "count"}))
     return folder.run(*arguments, code=None, tuning=SPILLING, env=environment)
 
 
@@ -75,6 +70,7 @@ CAUSES = {
     "alloc": "memory",
     "map": "memory",
     "open": "Too many open files",
+    "lock": "cannot lock store.gk .* No locks available",
     "full": "No space left on device",
     **dict.fromkeys(["read", "write", "sync", "rename"], "Input/output error"),
 }

@@ -1,19 +1,25 @@
 /* Makes one call of a kind fail, in a program that has this preloaded.
  *
- *   FAULT_KIND        alloc, open, read, write, sync, rename or map; or full, for all later writes
+ *   FAULT_KIND        alloc, open, read, write, sync, rename, lock or map; or full, for all later
+ *                     writes
  *   FAULT_AT          which call of that kind, from 1
  *   FAULT_COUNT       a file that gets the number of such calls at exit
  *   FAULT_NO_TMPFILE  if set, O_TMPFILE is refused, as on NFS
+ *   FAULT_NO_EXCHANGE if set, so is RENAME_EXCHANGE
+ *   FAULT_NO_LOCKS    if set, so is flock, as on some cluster file systems
+ *   FAULT_SIGNAL      a signal that is raised at the call, in place of a failure
  */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -49,7 +55,15 @@ static bool fails(const char *own, int cause) {
     if (!full && strcmp(kind, own) != 0) return false;
     long number = ++calls;
     if (!fail_at || number < fail_at || (number > fail_at && !full)) return false;
+    const char *signal_number = getenv("FAULT_SIGNAL");
+    if (signal_number) raise((int)strtol(signal_number, NULL, 10));
     errno = full ? ENOSPC : cause;
+    return !signal_number;
+}
+
+static bool lacks(const char *variable, int cause) {
+    if (!getenv(variable)) return false;
+    errno = cause;
     return true;
 }
 
@@ -81,6 +95,12 @@ WRAP(ssize_t, pwritev, (int fd, const struct iovec *pieces, int count, off_t off
 WRAP(int, ftruncate, (int fd, off_t size), (fd, size), fails("write", EIO), -1)
 WRAP(int, fsync, (int fd), (fd), fails("sync", EIO), -1)
 WRAP(int, rename, (const char *from, const char *to), (from, to), fails("rename", EIO), -1)
+WRAP(int, renameat2, (int from_folder, const char *from, int to_folder, const char *to,
+                      unsigned flags),
+     (from_folder, from, to_folder, to, flags),
+     (flags & RENAME_EXCHANGE && lacks("FAULT_NO_EXCHANGE", EINVAL)) || fails("rename", EIO), -1)
+WRAP(int, flock, (int fd, int operation), (fd, operation),
+     lacks("FAULT_NO_LOCKS", ENOSYS) || fails("lock", ENOLCK), -1)
 WRAP(int, linkat, (int from_folder, const char *from, int to_folder, const char *to, int flags),
      (from_folder, from, to_folder, to, flags), fails("rename", EIO), -1)
 WRAP(void *, mmap, (void *at, size_t size, int protection, int flags, int fd, off_t offset),
@@ -92,7 +112,6 @@ int open(const char *path, int flags, ...) {
     va_start(rest, flags);
     mode_t mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
     va_end(rest);
-    if ((flags & O_TMPFILE) == O_TMPFILE && getenv("FAULT_NO_TMPFILE"))
-        return errno = EOPNOTSUPP, -1;
+    if ((flags & O_TMPFILE) == O_TMPFILE && lacks("FAULT_NO_TMPFILE", EOPNOTSUPP)) return -1;
     return fails("open", EMFILE) ? -1 : openat(AT_FDCWD, path, flags, mode);
 }

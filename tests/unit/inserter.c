@@ -1,6 +1,9 @@
 /* What the batch inserter refuses, and that the builder is then as it was. */
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "graphkiln/graphkiln.h"
 #include "unit.h"
@@ -154,6 +157,108 @@ TEST(earlier_rejects_are_replaced) {
     fclose(file);
 }
 
+static gk_status add_in_place(gk_store *base, const char *path, const gk_lock *lock, int64_t n) {
+    gk_build_options options = {.force = true, .threads = 1, .bases = {&base, 1}, .lock = lock};
+    gk_value key = gk_int(n);
+    gk_builder *builder;
+    gk_error own;
+    gk_status status = gk_builder_open(path, &options, &builder, &own);
+    if (!status)
+        status = gk_builder_add_vertex(builder, &(gk_new_vertex){"N", &key, .key_count = 1}, &own);
+    if (!status) status = gk_builder_finish(builder, NULL, &own);
+    gk_builder_free(builder);
+    return status;
+}
+
+static void build_empty(const char *path) {
+    gk_builder *builder = start(path, &(gk_build_options){.force = true});
+    assert_ok(gk_builder_finish(builder, NULL, &error));
+    gk_builder_free(builder);
+}
+
+TEST(a_base_that_was_replaced_before_the_build_began) {
+    gk_store *base;
+    build_empty("early.gk");
+    assert_ok(symlink("early.gk", "link.gk"));
+    assert_ok(mkdir("elsewhere", 0777));
+    assert_ok(gk_store_open("link.gk", &base, &error));
+    build_empty("early.gk");
+    assert_ok(chdir("elsewhere"));
+    assert_int_equal(add_in_place(base, "../early.gk", NULL, 1), GK_EXISTS);
+    assert_ok(add_in_place(base, "early.gk", NULL, 1));
+    assert_ok(chdir(".."));
+    gk_store_close(base);
+}
+
+enum { WRITERS = 6, BUILDS = 25 };
+
+typedef struct {
+    int64_t first_key;
+    bool takes_turns;
+    gk_status outcomes[BUILDS];
+} writer;
+
+static void *write_in_place(void *context) {
+    writer *own = context;
+    for (int i = 0; i < BUILDS; i++) {
+        gk_lock *lock = NULL;
+        gk_store *base = NULL;
+        gk_error failure;
+        gk_status status =
+            own->takes_turns ? gk_lock_acquire("race.gk", NULL, &lock, &failure) : GK_OK;
+        if (!status) status = gk_store_open("./race.gk", &base, &failure);
+        own->outcomes[i] =
+            status ? status : add_in_place(base, "race.gk", lock, own->first_key + i);
+        gk_store_close(base);
+        gk_lock_release(lock);
+    }
+    return NULL;
+}
+
+TEST(builds_in_place_succeed_with_a_lock_and_lose_nothing_without) {
+    writer writers[WRITERS];
+    pthread_t threads[WRITERS];
+    gk_store *store;
+    gk_reader *reader;
+    build_empty("race.gk");
+    for (int i = 0; i < WRITERS; i++) {
+        writers[i] = (writer){.first_key = (int64_t)i * BUILDS, .takes_turns = i < 2};
+        assert_ok(pthread_create(&threads[i], NULL, write_in_place, &writers[i]));
+    }
+    for (int i = 0; i < WRITERS; i++)
+        assert_ok(pthread_join(threads[i], NULL));
+    assert_ok(gk_store_open("race.gk", &store, &error));
+    assert_ok(gk_reader_open(store, &reader, &error));
+    for (int n = 0; n < WRITERS * BUILDS; n++) {
+        gk_status outcome = writers[n / BUILDS].outcomes[n % BUILDS];
+        gk_value key = gk_int(n);
+        gk_id id;
+        assert_true(!outcome || (outcome == GK_EXISTS && !writers[n / BUILDS].takes_turns));
+        assert_int_equal(gk_reader_find(reader, "N", &key, 1, &id, &error),
+                         outcome ? GK_NOT_FOUND : GK_OK);
+    }
+    gk_reader_close(reader);
+    gk_store_close(store);
+}
+
+static bool give_up(void *context, const gk_progress *progress) {
+    (void)context;
+    return strcmp(progress->phase, "waiting for another build") != 0;
+}
+
+TEST(a_wait_for_the_lock_can_be_cancelled) {
+    gk_build_options options = {.force = true, .progress = give_up};
+    gk_lock *held;
+    gk_lock *second;
+    build_empty("held.gk");
+    assert_ok(gk_lock_acquire("held.gk", &options, &held, &error));
+    assert_int_equal(gk_lock_acquire("held.gk", &options, &second, &error), GK_CANCELLED);
+    gk_builder *builder = start("held.gk", &options);
+    assert_int_equal(gk_builder_finish(builder, NULL, &error), GK_CANCELLED);
+    gk_builder_free(builder);
+    gk_lock_release(held);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wrong_declarations),
@@ -161,6 +266,9 @@ int main(void) {
         cmocka_unit_test(wrong_options),
         cmocka_unit_test(a_base_is_not_contradicted),
         cmocka_unit_test(earlier_rejects_are_replaced),
+        cmocka_unit_test(a_base_that_was_replaced_before_the_build_began),
+        cmocka_unit_test(builds_in_place_succeed_with_a_lock_and_lose_nothing_without),
+        cmocka_unit_test(a_wait_for_the_lock_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
