@@ -1,6 +1,5 @@
 #include "base/system.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
@@ -105,9 +104,4 @@ uint64_t gk_system_random(void) {
 const char *gk_system_temp_dir(void) {
     const char *folder = secure_getenv("TMPDIR");
     return folder && *folder ? folder : "/var/tmp";
-}
-
-int gk_glob_is_fatal(const char *path, int cause) {
-    (void)path;
-    return cause != ENOENT && cause != ENOTDIR;
 }

@@ -20,7 +20,4 @@ double gk_system_clock(void);
 /* A number that differs from call to call and run to run. It must never reach a store. */
 uint64_t gk_system_random(void);
 
-/* For glob(3): a folder that cannot be read must not pass for one without matches. */
-int gk_glob_is_fatal(const char *path, int cause);
-
 #endif

@@ -148,14 +148,15 @@ static const gk_node *expand(gk_import *import, const char *pattern) {
         return gk_tree_text(tree, path);
     const char *folder =
         gk_tree_copy(tree, (gk_bytes){(const uint8_t *)pattern, (size_t)(name - pattern)});
-    const gk_node *files = glob || *name == '*'
-                               ? gk_tree_seek_files(tree, "", pattern, GK_MATCH_GLOB, true)
-                               : gk_tree_seek_files(tree, folder, name, GK_MATCH_WHOLE, true);
+    /* No regular expression starts with a star, or has two in a row. */
+    glob |= *name == '*' || strstr(pattern, "**");
+    const gk_node *files = glob ? gk_tree_seek_files(tree, "", pattern, GK_MATCH_GLOB, true)
+                                : gk_tree_seek_files(tree, folder, name, GK_MATCH_WHOLE, true);
     if (files->count) return files;
     gk_tree_fail(tree,
                  "no file matches %s, as a %s; correct it, put it in single quotes if it has a "
-                 "comma, or set --path-pattern-style=%s",
-                 pattern, glob ? "glob" : "regular expression", glob ? "regex" : "glob");
+                 "comma, or set --path-pattern-style",
+                 pattern, glob ? "glob" : "regular expression");
 }
 
 /* Takes a name off a list of them. One in single quotes may hold commas. */

@@ -1,12 +1,11 @@
 #include "dialect/paths.h"
 
-#include <errno.h>
-#include <glob.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/system.h"
+#include "base/glob.h"
 #include "base/text.h"
 #include "expr/regex.h"
 
@@ -32,40 +31,28 @@ const char *gk_tree_find_path(gk_tree *tree, const char *path) {
     return path;
 }
 
-/* What glob(3) is to take for the folder itself. */
-static const char *escape_folder(gk_tree *tree, const char *folder) {
-    if (strcmp(folder, ".") == 0 || !*folder) return "";
-    for (const char *at = folder; *at; at++)
-        gk_buf_format(&tree->text, "%s%c", strchr("*?[{\\", *at) ? "\\" : "", *at);
-    if (folder[strlen(folder) - 1] != '/') gk_buf_add_byte(&tree->text, '/');
-    return gk_tree_take_text(tree);
-}
-
-/* Puts the paths of the files that match in the scratch, each with a NUL behind it. */
-static gk_status gather(gk_tree *tree, const char *wanted, const gk_regex *regex,
-                        const char *folder) {
-    glob_t found = {0};
+/* Removes the folders from a list of paths, and the files whose names a regular expression, if
+ * there is one, does not match. */
+static gk_status keep_files(gk_buf *list, const gk_regex *regex, gk_error *error) {
+    const char **paths = GK_ITEMS(const char *, list);
     gk_matcher *matcher = NULL;
-    gk_error *error = tree->form.error;
-    int result = glob(wanted, GLOB_NOSORT | GLOB_BRACE | GLOB_MARK, gk_glob_is_fatal, &found);
-    gk_status status = !result || result == GLOB_NOMATCH
-                           ? GK_OK
-                           : gk_fail_system(error, result == GLOB_NOSPACE ? ENOMEM : errno,
-                                            "cannot list %s", folder);
-    for (size_t i = 0; !status && !result && i < found.gl_pathc; i++) {
-        gk_bytes name = gk_bytes_of(basename(found.gl_pathv[i]));
-        if (name.size == 0 || (regex && !gk_text_is_valid(name))) continue;
-        if (regex) status = gk_regex_match(regex, name, 0, &matcher, error);
-        if (!status) gk_buf_add(&tree->text, found.gl_pathv[i], strlen(found.gl_pathv[i]) + 1);
+    gk_status status = GK_OK;
+    size_t kept = 0;
+    for (size_t i = 0; !status && i < GK_LENGTH(char *, list); i++) {
+        /* A regular expression needs UTF-8, which a file's name need not be. */
+        char name[4 * NAME_MAX + 1];
+        gk_text_escape(gk_bytes_of(basename(paths[i])), name, sizeof name);
+        if (regex) status = gk_regex_match(regex, gk_bytes_of(name), 0, &matcher, error);
+        if (!status && !gk_is_folder(paths[i])) paths[kept++] = paths[i];
         if (status == GK_DONE) status = GK_OK;
     }
     gk_matcher_free(matcher);
-    globfree(&found);
+    list->size = kept * sizeof *paths;
     return status;
 }
 
-static int compare_paths(const void *a, const void *b, void *natural) {
-    return (*(bool *)natural ? strverscmp : strcmp)(*(char *const *)a, *(char *const *)b);
+static int compare_naturally(const void *a, const void *b) {
+    return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
 static gk_node *list_files(gk_tree *tree, const char *folder, const char *pattern,
@@ -75,21 +62,19 @@ static gk_node *list_files(gk_tree *tree, const char *folder, const char *patter
     if (kind != GK_MATCH_GLOB && gk_compiler_regex(&tree->mapping->compiler, gk_bytes_of(pattern),
                                                    kind == GK_MATCH_WHOLE, &regex, &error))
         gk_tree_fail(tree, "%s", error.message);
-    const char *wanted =
-        gk_tree_format(tree, "%s%s", escape_folder(tree, folder), regex ? "*" : pattern);
-    gk_status status = gather(tree, wanted, regex, folder);
+    gk_status status = gk_glob(strcmp(folder, ".") == 0 ? "" : folder, regex ? "*" : pattern,
+                               tree->form.arena, &tree->text, tree->form.error);
+    if (!status) status = keep_files(&tree->text, regex, tree->form.error);
     if (status && tree->at.line)
         gk_error_prefix(tree->form.error, "%s:%zu: ", tree->mapping->path, tree->at.line);
     gk_tree_check(tree, status);
-    size_t size = tree->text.size;
-    gk_vector paths = {0};
-    for (const char *at = gk_tree_take_text(tree), *end = at + size; at < end; at += strlen(at) + 1)
-        gk_tree_push(tree, &paths, at);
-    if (paths.count) qsort_r(paths.items, paths.count, sizeof(void *), compare_paths, &natural);
+    const char **paths = GK_ITEMS(const char *, &tree->text);
+    size_t count = GK_LENGTH(char *, &tree->text);
+    if (natural && count) qsort(paths, count, sizeof *paths, compare_naturally);
     gk_node *list = gk_tree_list(tree);
-    for (size_t i = 0; i < paths.count; i++)
-        if (i == 0 || strcmp(paths.items[i - 1], paths.items[i]) != 0)
-            gk_tree_add_text(tree, list, paths.items[i]);
+    for (size_t i = 0; i < count; i++)
+        gk_tree_add_text(tree, list, paths[i]);
+    tree->text.size = 0;
     return list;
 }
 

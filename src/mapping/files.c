@@ -1,43 +1,20 @@
 /* From paths and globs to inputs. */
-#include <errno.h>
-#include <glob.h>
 #include <stdlib.h>
 
-#include "base/system.h"
+#include "base/glob.h"
 #include "base/text.h"
 #include "mapping/run.h"
 #include "store/store.h"
 
-static gk_status add_file(gk_run *run, gk_source_run *source, const char *path, gk_buf *files,
-                          gk_error *error) {
+/* The path must last as long as the run. */
+static gk_status add_file(gk_source_run *source, const char *path, gk_buf *files, gk_error *error) {
     gk_run_file file = {.source = source};
-    const char *copy = gk_arena_text(&run->arena, gk_bytes_of(path));
-    if (!copy) return gk_fail_memory(error, NULL);
     if (GK_LENGTH(gk_run_file, files) == GK_MAX_FILES)
         return gk_fail(error, GK_INVALID,
                        "there are more than 16 million files, which is the limit");
-    gk_status status = gk_input_find(&file.input, copy, error);
+    gk_status status = gk_input_find(&file.input, path, error);
     if (!status) gk_buf_add(files, &file, sizeof file);
     return status ? status : gk_buf_check(files, error);
-}
-
-/* Matches come in byte order, where glob(3) would follow the locale. */
-static gk_status add_matches(gk_run *run, gk_source_run *source, const char *pattern,
-                             const char *shown, gk_buf *files, gk_error *error) {
-    glob_t matches = {0};
-    int result = glob(pattern, GLOB_NOSORT | GLOB_BRACE, gk_glob_is_fatal, &matches);
-    gk_status status = GK_OK;
-    if (result == GLOB_NOMATCH)
-        status = gk_fail(error, GK_INVALID, "no file matches %s; correct the pattern", shown);
-    else if (result)
-        status =
-            gk_fail_system(error, result == GLOB_NOSPACE ? ENOMEM : errno, "cannot list %s", shown);
-    else
-        gk_sort_texts((const char **)matches.gl_pathv, matches.gl_pathc);
-    for (size_t i = 0; !status && i < matches.gl_pathc; i++)
-        status = add_file(run, source, matches.gl_pathv[i], files, error);
-    globfree(&matches);
-    return status;
 }
 
 static gk_status add_pattern(gk_run *run, gk_source_run *source, const char *given, gk_buf *files,
@@ -48,15 +25,14 @@ static gk_status add_pattern(gk_run *run, gk_source_run *source, const char *giv
     if (!path) return gk_fail_memory(error, NULL);
     struct stat file;
     if (!strpbrk(given, "*?[{") || stat(path, &file) == 0)
-        return add_file(run, source, path, files, error);
-    gk_buf pattern = {0};
-    for (const char *at = folder; *at; at++)
-        gk_buf_format(&pattern, "%s%c", strchr("*?[{\\", *at) ? "\\" : "", *at);
-    gk_buf_add_text(&pattern, given);
-    const char *text = gk_buf_text(&pattern);
-    gk_status status = gk_buf_check(&pattern, error);
-    if (!status) status = add_matches(run, source, text, path, files, error);
-    gk_buf_release(&pattern);
+        return add_file(source, path, files, error);
+    gk_buf matches = {0};
+    gk_status status = gk_glob(folder, given, &run->arena, &matches, error);
+    if (!status && matches.size == 0)
+        status = gk_fail(error, GK_INVALID, "no file matches %s; correct the pattern", path);
+    for (size_t i = 0; !status && i < GK_LENGTH(char *, &matches); i++)
+        status = add_file(source, GK_ITEMS(const char *, &matches)[i], files, error);
+    gk_buf_release(&matches);
     return status;
 }
 
