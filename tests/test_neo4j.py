@@ -137,6 +137,19 @@ def test_composite_ids_in_one_column_are_refused_where_they_collide(folder):
     )
 
 
+def test_a_composite_id_may_have_an_empty_part(folder):
+    graph = folder.load_both(
+        *BOTH,
+        n='a:ID,b:ID,n\nx,,1\n,y,2\nx,"",3\n',
+        r=':START_ID,:START_ID,:END_ID,:END_ID\nx,,,y\nx,"",x,\n',
+    )
+    assert sorted(graph.links("n")) == [("1", "R", "2"), ("3", "R", "1")]
+    assert {"a": "x", "n": "1"} in graph.rows and {"a": "x", "b": "", "n": "3"} in graph.rows
+    joined = folder.load_both(*BOTH, n="a:ID,b:ID,n\nx,,1\n,y,2\n", r=":START_ID,:END_ID\nx,y\n")
+    assert joined.links("n") == [("1", "R", "2")]
+    says(folder.fail(*BOTH, n="a:ID,b:ID,n\n,,1\n", r=":START_ID,:END_ID\n"), "n.csv:2", "empty")
+
+
 @pytest.mark.parametrize("spelling", ["TAB", "\\t", "\\9", "U+0009", "\t"])
 def test_spellings_of_a_delimiter(folder, spelling):
     assert nodes(folder, ":ID\tv\na\t1,2\n", "--delimiter", spelling) == [{"v": "1,2"}]
@@ -287,6 +300,12 @@ def test_what_could_be_misread(folder):
     [
         (["--var=a=b"], ":ID", "--var is only for"),
         (["--input-encoding=Klingon_1"], ":ID", "--input-encoding=Klingon_1 is not an encoding"),
+        (["--input-encoding=cp932"], ":ID", "for Microsoft's write MS932"),
+        (["--keep-edge-ids"], ":ID", "--keep-edge-ids is for Neptune's"),
+        (["--update-single-cardinality-properties"], ":ID", "properties is for Neptune's"),
+        (["--skip-duplicate-nodes"], "~id", "--skip-duplicate-nodes is not for Neptune's"),
+        (["--id-type=integer"], "~id", "--id-type is not for Neptune's"),
+        (["--skip-lines=1"], "~id", "--skip-lines is not for Neptune's"),
         (["--quote=é"], ":ID", "printing ASCII character"),
         (['--delimiter="'], ":ID", "--delimiter and --quote must differ"),
         (["--delimiter=|", "--array-delimiter=|"], ":ID", "differ from those of arrays"),
@@ -304,11 +323,62 @@ def test_wrong_flags_and_files(folder, flags, text, words):
 
 
 @pytest.mark.parametrize(
-    "java, python", [("ISO8859_15", "latin9"), ("MacRoman", "mac-roman"), ("UTF_16LE", "utf-16le")]
+    "java, python, value, differs",
+    [
+        ("ISO8859_15", "latin9", "œ", False),
+        ("MacRoman", "mac-roman", "œ", True),
+        ("UTF_16LE", "utf-16le", "œ", False),
+        ("UTF-16", "utf-16be", "œ😀", False),
+        ("UTF-16", "utf-16", "œ😀", False),
+        ("UTF_32", "utf-32be", "œ😀", False),
+        ("UnicodeLittle", "utf-16le", "œ😀", False),
+        ("Shift_JIS", "shift_jis", "C:\\~表〜−‖ｱ", True),
+        ("windows-31j", "cp932", "C:\\~表～①", False),
+        ("MS932", "cp932", "C:\\~表～①", False),
+        ("EUC_JP", "euc_jp", "C:\\~表〜", True),
+        ("GBK", "gbk", "\\~汉—", True),
+        ("Big5", "big5", "\\~許", True),
+        ("windows-949", "cp949", "\\똠", False),
+        ("koi8", "koi8-r", "ё", False),
+    ],
 )
-def test_java_s_names_of_encodings(folder, java, python):
-    text = ":ID,v\na,œ\n".encode(python)
-    assert nodes(folder, text, f"--input-encoding={java}") == [{"v": "œ"}]
+def test_java_s_names_of_encodings(folder, java, python, value, differs):
+    text = f":ID,v\na,{value}\n".encode(python)
+    assert nodes(folder, text, f"--input-encoding={java}") == [{"v": value}]
+    assert ("is read as in Java, except" in folder.stderr) == differs
+
+
+@pytest.mark.parametrize(
+    "given, actual",
+    [("UTF-16", "utf-16le"), ("UTF-16LE", "utf8"), ("IBM037", "utf8")]
+    + [("ISO-8859-1", "utf-16le"), ("ISO-8859-1", "cp037")],
+)
+def test_a_header_in_the_wrong_encoding_is_refused(folder, given, actual):
+    text = "id:ID,v\n1,xyz\n".encode(actual)
+    message = folder.fail("--nodes=n.csv", f"--input-encoding={given}", n=text)
+    says(message, "n.csv:1", "set --input-encoding")
+
+
+def test_a_file_of_which_nothing_can_be_decoded_is_refused(folder):
+    text = "id:ID\n1\n".encode("utf-32le")
+    says(folder.fail("--nodes=n.csv", "--input-encoding=UTF-32", n=text), "n.csv", "header")
+
+
+def test_headers_that_only_look_garbled(folder):
+    assert folder.load("--nodes=h.csv,n.csv", h="名字\n", n="安").rows == [{"名字": "安"}]
+    assert folder.load("--nodes=h.csv,n.csv", h="名字:ID").rows == [{"名字": "安"}]
+    assert nodes(folder, ":ID\x01v\na\x01b\n", "--delimiter=\\1") == [{"v": "b"}]
+
+
+@pytest.mark.parametrize("header", [":ID", "~id"])
+@pytest.mark.parametrize("kind, text", [("float", "1,500"), ("long", "1,234"), ("int", "1 500")])
+def test_numbers_have_no_thousands_marks(folder, header, kind, text):
+    says(folder.fail("--nodes=n.csv", n=f'{header},v:{kind}\na,"{text}"\n'), "n.csv:2", text)
+
+
+def test_numbers_in_a_spreadsheet_s_file_may_have_them(folder):
+    assert nodes(folder, ":ID;v:float\na;1.500,25\n") == [{"v": 1500.25}]
+    says(folder.fail("--nodes=n.csv", "--delimiter=;"), "n.csv:2", "1.500,25")
 
 
 @pytest.mark.parametrize("encoding, end", [("utf-8-sig", "\r\n"), ("utf-16", "\n"), ("utf8", "\r")])
@@ -333,6 +403,22 @@ def test_a_schema_without_semicolons_or_with_a_wrong_statement(folder):
         says(folder.fail(*flags), f"s.cypher:4: {words}")
 
 
+def test_a_schema_may_name_its_version_of_cypher(folder):
+    text = "CYPHER 25\nCREATE INDEX FOR (n:P) ON (n.a);\ncypher 5 CREATE INDEX FOR (n:P) ON (n.b)"
+    folder.write("s.cypher", text)
+    folder.load("--nodes=P=n.csv", "--schema=s.cypher", n=":ID,a,b\n1,2,3\n")
+    assert [index["properties"] for index in folder.info()["indexes"]] == [["a"], ["b"]]
+
+
+@pytest.mark.parametrize(
+    "line, offset", [(": +02:00", "+02:00"), (" +02:00", "+02:00"), ("s=+02:00", "Z")]
+)
+def test_the_config_is_a_properties_file(folder, line, offset):
+    folder.write("n.conf", f"db.temporal.timezone{line}\n")
+    rows = nodes(folder, ":ID,at:datetime\na,2020-01-01T00:00\n", "--additional-config=n.conf")
+    assert rows == [{"at": f"2020-01-01T00:00:00{offset}"}]
+
+
 def test_rows_behind_a_long_title_are_kept(folder):
     graph = folder.load_both("--nodes=a.csv,,b.csv", a="# made\n" * 15 + "id:ID\n1\n", b="2\n")
     assert graph.rows == [{"id": "1"}, {"id": "2"}]
@@ -344,7 +430,7 @@ def test_rows_above_a_later_header_are_not_taken_for_a_title(folder):
     says(message, "a.csv:3", "--skip-lines=0 if it is data, or --skip-lines=3")
     assert len(folder.load_both(flag, "--skip-lines=0").rows) == 3
     assert [row["id"] for row in folder.load_both(flag, "--skip-lines=3").rows] == ["2"]
-    assert folder.load(flag, a="Part two,\nid:ID,v\n2,y\n").rows == [{"id": "2", "v": "y"}]
+    assert folder.load(flag, a="Part two,\n\nid:ID,v\n2,y\n").rows == [{"id": "2", "v": "y"}]
 
 
 def test_id_spaces_that_cannot_be_linked(folder):
@@ -398,6 +484,37 @@ class TestNeptune:
             "1",
             "2",
         }
+
+    def test_an_array_on_a_vertex_is_a_set(self, folder):
+        graph = folder.load_both(
+            *self.FLAGS,
+            v="~id,s:String[],n:Int[]\na,x;x;b,1;01;2\n",
+            e="~id,~from,~to,s:String[]\n1,a,a,x;x\n",
+        )
+        assert graph.rows == [{"s": ["x", "b"], "n": [1, 2]}]
+        assert graph.edges[0].properties == {"s": ["x", "x"]}
+        assert nodes(folder, ":ID,s:string[]\na,x;x;b\n") == [{"s": ["x", "x", "b"]}]
+
+    def test_spaces_can_be_kept(self, folder):
+        assert nodes(folder, "~id,s\na, x \n", "--trim-strings=false") == [{"s": " x "}]
+
+    def test_the_opencypher_format(self, folder):
+        flags = ["--nodes=v.csv", "--relationships=e.csv,f.csv"]
+        graph = folder.load_both(
+            *flags,
+            v=":ID,name:String,born:LocalDate,:LABEL\na,Ann,,P\nb,Bo,,P\na,,2001-02-03,Q\n",
+            e=":ID,:START_ID,:END_ID,:TYPE,w:Double\n1,a,b,K,0.5\n2,a,b,K,0.5\n",
+            f=":START_ID,:END_ID,:ID,:TYPE,ok:Bool\na,b,1,K,true\n",
+        )
+        assert graph.vertices[0] == (["P", "Q"], {"name": "Ann", "born": "2001-02-03"})
+        assert [edge.properties for edge in graph.edges] == [{"w": 0.5, "ok": True}, {"w": 0.5}]
+        kept = folder.load(*flags, "--keep-edge-ids")
+        assert [edge.properties["~id"] for edge in kept.edges] == ["1", "2"]
+        update = "--update-single-cardinality-properties"
+        says(folder.fail(*flags, v=":ID,name\na,Ann\nb,Bo\na,Al\n"), "v.csv:4", update)
+        assert folder.load(*flags, update).rows[0] == {"name": "Al"}
+        says(folder.fail(*flags, f=":START_ID,:END_ID,:TYPE\n"), "f.csv:1", "has an :ID")
+        says(folder.fail("--relationships=R=v.csv"), "is for nodes")
 
     def test_a_single_property_has_one_value(self, folder):
         flag = "--update-single-cardinality-properties"

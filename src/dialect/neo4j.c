@@ -44,21 +44,24 @@ static void say_how_split(gk_import *import, const gk_part *part, gk_node *sourc
     if (flags->multiline && gk_text_is_word(gk_bytes_of(flags->multiline), "false"))
         gk_tree_set(tree, source, "multiline", "false");
     gk_tree_set(tree, source, "keep_quoted_blanks", "true");
-    if (!import->neptune) gk_tree_set(tree, source, "missing_fields", "absent");
+    if (!import->edge_ids) gk_tree_set(tree, source, "missing_fields", "absent");
     if (flags->ignore_extra) gk_tree_set(tree, source, "extra_fields", "ignore");
 }
 
 static void say_how_spelled(gk_import *import, const gk_header *header, gk_node *source) {
     gk_tree *tree = import->tree;
     const gk_neo4j_flags *flags = &import->flags;
-    bool trim = flags->trim || import->neptune;
+    bool trim = flags->trim || (import->neptune && !flags->never_trim);
     if (trim || flags->never_trim || !header->spaced)
         gk_tree_set(tree, source, "trim", trim ? "true" : "false");
     if (flags->ignore_empty) gk_tree_set(tree, source, "empty", "absent");
     if (flags->empty_arrays || import->neptune) gk_tree_set(tree, source, "empty_lists", "true");
     if (flags->nulls->count) gk_tree_put(tree, source, "nulls", flags->nulls);
     /* With another delimiter than the one that was expected, the file may be a spreadsheet's. */
-    if (flags->delimiter || *header->delimiter == ',') gk_tree_set(tree, source, "decimal", ".");
+    if (flags->delimiter || *header->delimiter == ',') {
+        gk_tree_set(tree, source, "decimal", ".");
+        gk_tree_set(tree, source, "thousands", "false");
+    }
     gk_tree_set(tree, source, "list_delimiter",
                 flags->array_delimiter ? flags->array_delimiter : ";");
     if (import->neptune) gk_tree_set(tree, source, "list_escape", "true");
@@ -93,12 +96,17 @@ static void add_labels(gk_import *import, const gk_part *part, gk_node *rule) {
     if (labels->count) gk_tree_put(tree, rule, "extra_labels", labels);
 }
 
+/* An empty part adds nothing, and without any part there is no id. */
 static const gk_node *join_id(gk_tree *tree, const gk_node *columns, gk_node *source) {
-    const char *sum = gk_tree_variable(tree, gk_node_item(columns, 0));
+    const char *parts = gk_tree_variable(tree, gk_node_item(columns, 0));
     for (size_t i = 1; i < columns->count; i++)
-        sum =
-            gk_tree_format(tree, "%s + %s", sum, gk_tree_variable(tree, gk_node_item(columns, i)));
-    gk_tree_set(tree, gk_tree_map_in(tree, source, "let"), JOINED_ID, sum);
+        parts =
+            gk_tree_format(tree, "%s, %s", parts, gk_tree_variable(tree, gk_node_item(columns, i)));
+    gk_tree_set(tree, gk_tree_map_in(tree, source, "let"), JOINED_ID,
+                gk_tree_format(tree,
+                               "CASE WHEN coalesce(%s) IS NOT NULL THEN "
+                               "join([part IN [%s] WHERE part IS NOT NULL], '') END",
+                               parts, parts));
     return gk_tree_text(tree, JOINED_ID);
 }
 
@@ -133,8 +141,8 @@ static void add_edge(gk_import *import, const gk_part *part, gk_node *source) {
         gk_tree_put(tree, end, "key", columns_of(tree, &header->cells[GK_CELL_START + i]));
         if (import->flags.create_missing) gk_tree_set(tree, end, "missing", "create");
     }
-    take_properties(tree, header, false, rule);
-    if (import->neptune)
+    take_properties(tree, header, true, rule);
+    if (import->edge_ids)
         gk_tree_take(tree, rule, "~id", gk_header_at(header, GK_CELL_ID, 0)->column);
 }
 
@@ -166,7 +174,7 @@ static void merge_edges_by_id(gk_import *import) {
     gk_tree_set(tree, entry, "keep_key", "false");
     gk_tree_note(
         tree,
-        "an edge's ~id merges its rows, but is not stored; --keep-edge-ids makes it a property");
+        "an edge's id merges its rows, but is not stored; --keep-edge-ids makes it a property");
 }
 
 static void add_tolerance(gk_tree *tree, const gk_neo4j_flags *flags) {
@@ -185,18 +193,50 @@ static void add_tolerance(gk_tree *tree, const gk_neo4j_flags *flags) {
     if (most >= 0) gk_tree_set(tree, entry, "rows", flags->bad_tolerance);
 }
 
+/* A flag that the files' format gives no meaning is refused, rather than passed over. */
+static void check_flags_apply(const gk_import *import) {
+    const gk_neo4j_flags *flags = &import->flags;
+    gk_tree_locate(import->tree, NULL, 0, 0);
+    if (!import->edge_ids && (flags->keep_edge_ids || flags->update_single))
+        gk_tree_fail(import->tree, "--%s is for Neptune's files, and these are Neo4j's; remove it",
+                     flags->keep_edge_ids ? "keep-edge-ids"
+                                          : "update-single-cardinality-properties");
+    if (import->neptune && flags->skip_lines)
+        gk_tree_fail(
+            import->tree,
+            "--skip-lines is not for Neptune's files, which each have a header; remove it");
+    if (import->neptune && flags->id_type &&
+        !gk_text_is_word(gk_bytes_of(flags->id_type), "string"))
+        gk_tree_fail(import->tree,
+                     "--id-type is not for Neptune's files, whose ids are strings; remove it");
+    if (import->edge_ids && flags->skip_duplicates)
+        gk_tree_fail(import->tree, "--skip-duplicate-nodes is not for Neptune's files, whose rows "
+                                   "with one id merge; remove it");
+}
+
+/* Neptune's Gremlin format is known by ~id, and its openCypher format by an edge's :ID. */
 static void settle_dialect(gk_import *import) {
+    gk_tree *tree = import->tree;
+    const gk_header *first = ((gk_part *)import->parts.items[0])->header;
+    const gk_header *edges = NULL;
+    import->neptune = first->neptune;
     for (size_t i = 0; i < import->parts.count; i++) {
         const gk_header *header = ((gk_part *)import->parts.items[i])->header;
-        gk_tree_locate(import->tree, header->path, header->line, 0);
-        if (i && header->neptune != import->neptune)
-            gk_tree_fail(import->tree,
-                         "this header is %s's, but that of %s is not; an import has one kind",
-                         header->neptune ? "Neptune" : "Neo4j",
-                         ((gk_part *)import->parts.items[0])->header->path);
-        import->neptune = header->neptune;
-        if (header->neptune && header->edges) merge_edges_by_id(import);
+        gk_tree_locate(tree, header->path, header->line, 0);
+        if (header->neptune != import->neptune)
+            gk_tree_fail(tree, "this header is %s's, but that of %s is not; an import has one kind",
+                         header->neptune ? "Neptune" : "Neo4j", first->path);
+        if (!header->edges) continue;
+        if (!edges) edges = header;
+        if (gk_header_has_edge_ids(header) != gk_header_has_edge_ids(edges))
+            gk_tree_fail(tree,
+                         "only one of this header and that of %s has an :ID, as Neptune's "
+                         "relationships do; give both one, or make it :IGNORE",
+                         edges->path);
+        if (gk_header_has_edge_ids(header)) merge_edges_by_id(import);
     }
+    import->edge_ids = import->neptune || (edges && gk_header_has_edge_ids(edges));
+    check_flags_apply(import);
 }
 
 static void advise(gk_tree *tree, const gk_neo4j_flags *flags) {

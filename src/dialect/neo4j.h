@@ -1,4 +1,4 @@
-/* neo4j-admin's import, and Amazon Neptune's Gremlin CSV through the same flags: docs/neo4j.md.
+/* neo4j-admin's import, and Amazon Neptune's CSV through the same flags: docs/neo4j.md.
  *
  * The flags name groups of files. Each group is cut into parts that are read alike, the parts' id
  * spaces become key spaces, and then each part becomes a source. Only the first lines of the files
@@ -7,7 +7,8 @@
  *   neo4j_flags.c   the flags                   neo4j_cell.c    one cell of a header
  *   neo4j_groups.c  their files, into parts     neo4j_spaces.c  id spaces to key spaces
  *   neo4j_sniff.c   which line is the header    neo4j.c         parts to sources
- *   neo4j_header.c  a header's columns          neo4j_schema.c  the indexes of --schema */
+ *   neo4j_header.c  a header's columns          neo4j_schema.c  the indexes of --schema
+ *   java_charset.c  the names of encodings */
 #ifndef GK_DIALECT_NEO4J_H
 #define GK_DIALECT_NEO4J_H
 
@@ -82,7 +83,7 @@ typedef struct {
     const char *delimiter;
     bool spaced;            /* a space follows the delimiter */
     const gk_node *written; /* its cells, as texts */
-    bool neptune;
+    bool neptune;           /* it is in Neptune's Gremlin format */
     bool edges;
     bool renamed;                   /* some column is not named as it is written */
     gk_vector all;                  /* gk_header_cell */
@@ -119,7 +120,8 @@ typedef struct {
     gk_neo4j_flags flags;
     gk_vector parts;
     gk_vector spaces;
-    bool neptune;
+    bool neptune;  /* the files are in Neptune's Gremlin format */
+    bool edge_ids; /* they are in that or in its openCypher format, and rows with one id merge */
 } gk_import;
 
 void gk_neo4j_read_flags(gk_import *import, const gk_flag_list *list);
@@ -141,20 +143,32 @@ gk_header_line gk_neo4j_find_header(gk_import *import, const gk_peeked *file,
                                     const gk_header *earlier);
 
 /* Refuses a header that was read with the wrong encoding or delimiter. */
-void gk_neo4j_check_line(gk_import *import, const char *text, const gk_header_line *line);
+void gk_neo4j_check_line(gk_import *import, const gk_peeked *file, const gk_header_line *line);
 
-/* Whether a cell is one that only a header has. `exactly`: in the usual letter case. */
-bool gk_neo4j_is_keyword(gk_tree *tree, const char *cell, bool exactly);
-bool gk_is_neptune_keyword(const char *cell);
+/* Refuses a file of rows that has another delimiter than its header. */
+void gk_neo4j_check_rows(gk_import *import, const gk_peeked *file, const gk_header *header);
+
+/* What a cell's keyword, such as :ID or ~id, stands for; GK_CELL_PROPERTY if it has none.
+ * `exactly`: only in the usual letter case. */
+gk_cell_kind gk_neo4j_keyword(gk_tree *tree, const char *cell, bool exactly);
+
+/* What ~id, ~label, ~from or ~to stands for; GK_CELL_PROPERTY for any other cell. */
+gk_cell_kind gk_neptune_kind(const char *cell);
 
 /* Fills in all of a cell but its column. */
-void gk_neo4j_read_cell(gk_import *import, const char *text, bool neptune, gk_header_cell *cell);
+void gk_neo4j_read_cell(gk_import *import, const char *text, const gk_header *header,
+                        gk_header_cell *cell);
 
 /* Fills in the rest of a header from what is written. */
 void gk_neo4j_read_header(gk_import *import, gk_header *header);
 
 /* The type of ids, as in a mapping, for a name such as long; NULL for a string. */
 const gk_node *gk_neo4j_id_type(gk_import *import, const char *name);
+
+/* Whether it is for edges with ids, which only Neptune's two formats have. */
+static inline bool gk_header_has_edge_ids(const gk_header *header) {
+    return header->edges && header->cells[GK_CELL_ID].count;
+}
 
 static inline const gk_header_cell *gk_header_at(const gk_header *header, gk_cell_kind kind,
                                                  size_t index) {

@@ -10,23 +10,16 @@ typedef struct {
     int bits; /* of an int that has fewer than 64 */
 } type_name;
 
-static const type_name types[] = {{"string", "string", 0},
-                                  {"char", "string", 0},
-                                  {"byte", "int", 8},
-                                  {"short", "int", 16},
-                                  {"int", "int", 32},
-                                  {"long", "int", 0},
-                                  {"float", "float", 0},
-                                  {"double", "float", 0},
-                                  {"boolean", "bool", 0},
-                                  {"bool", "bool", 0},
-                                  {"date", "date", 0},
-                                  {"datetime", "datetime", 0},
-                                  {"localdatetime", "localdatetime", 0},
-                                  {"time", "time", 0},
-                                  {"localtime", "localtime", 0},
-                                  {"duration", "duration", 0},
-                                  {"point", "point", 0}};
+static const type_name types[] = {
+    {"string", "string", 0},     {"char", "string", 0},
+    {"byte", "int", 8},          {"short", "int", 16},
+    {"int", "int", 32},          {"long", "int", 0},
+    {"float", "float", 0},       {"double", "float", 0},
+    {"boolean", "bool", 0},      {"bool", "bool", 0},
+    {"date", "date", 0},         {"localdate", "date", 0},
+    {"datetime", "datetime", 0}, {"localdatetime", "localdatetime", 0},
+    {"time", "time", 0},         {"localtime", "localtime", 0},
+    {"duration", "duration", 0}, {"point", "point", 0}};
 
 /* A cell in its pieces, which are NULL if it lacks them. */
 typedef struct {
@@ -86,15 +79,15 @@ static pieces split_neo4j(gk_tree *tree, const char *text) {
     return cell;
 }
 
-bool gk_is_neptune_keyword(const char *cell) {
-    return kind_of(cell, true) != GK_CELL_PROPERTY;
+gk_cell_kind gk_neptune_kind(const char *cell) {
+    return kind_of(cell, true);
 }
 
-bool gk_neo4j_is_keyword(gk_tree *tree, const char *cell, bool exactly) {
-    if (gk_is_neptune_keyword(cell)) return true;
+gk_cell_kind gk_neo4j_keyword(gk_tree *tree, const char *cell, bool exactly) {
+    if (gk_neptune_kind(cell)) return gk_neptune_kind(cell);
     pieces found = split_neo4j(tree, cell);
-    return found.kind && found.word &&
-           !(exactly && strpbrk(found.word, "abcdefghijklmnopqrstuvwxyz"));
+    bool lower_case = found.word && strpbrk(found.word, "abcdefghijklmnopqrstuvwxyz");
+    return exactly && lower_case ? GK_CELL_PROPERTY : found.kind;
 }
 
 static gk_node *read_options(gk_tree *tree, const char *text, const char *cell) {
@@ -245,7 +238,8 @@ static const char *type_colon(const char *text) {
     return found;
 }
 
-static void read_neptune(gk_tree *tree, const char *text, gk_header_cell *cell) {
+/* An array on a vertex is a set. */
+static void read_neptune(gk_tree *tree, const char *text, bool edges, gk_header_cell *cell) {
     pieces found = {0};
     bool list;
     cell->kind = kind_of(text, true);
@@ -268,14 +262,16 @@ static void read_neptune(gk_tree *tree, const char *text, gk_header_cell *cell) 
     bool date = is(type->word, "date");
     gk_node *map = make_type(tree, date ? find_type("datetime") : type, list, true);
     if (date) gk_tree_set(tree, map, "keep_dates", "true");
+    if (list && !edges) gk_tree_set(tree, map, "distinct", "true");
     cell->type = simplest(map);
 }
 
-void gk_neo4j_read_cell(gk_import *import, const char *text, bool neptune, gk_header_cell *cell) {
+void gk_neo4j_read_cell(gk_import *import, const char *text, const gk_header *header,
+                        gk_header_cell *cell) {
     if (!*text)
         cell->kind = GK_CELL_IGNORE;
-    else if (neptune)
-        read_neptune(import->tree, text, cell);
+    else if (header->neptune)
+        read_neptune(import->tree, text, header->edges, cell);
     else
         read_neo4j(import, text, cell);
 }

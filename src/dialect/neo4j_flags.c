@@ -1,9 +1,9 @@
 /* neo4j-admin's flags, into a gk_neo4j_flags. */
 #include <stdlib.h>
-#include <strings.h>
 #include <utf8proc.h>
 
 #include "base/text.h"
+#include "dialect/java_charset.h"
 #include "dialect/neo4j.h"
 #include "dialect/text_file.h"
 #include "value/scan.h"
@@ -157,31 +157,13 @@ static const char *read_timezone(gk_tree *tree, const char *path) {
         gk_bytes line = gk_text_trim((gk_bytes){(const uint8_t *)at, size});
         at += size;
         if (!gk_scan_text(&line, "db.temporal.timezone")) continue;
-        gk_scan_spaces(&line);
-        if (gk_scan_text(&line, "=")) zone = gk_tree_copy(tree, gk_text_trim(line));
+        /* As in any of Java's properties files, =, : or spaces alone stand before the value. */
+        gk_bytes value = gk_text_trim(line);
+        if (gk_scan_text(&value, "=") || gk_scan_text(&value, ":") || value.size < line.size)
+            zone = gk_tree_copy(tree, gk_text_trim(value));
     }
     gk_tree_note(tree, "of %s, only db.temporal.timezone bears on the store", path);
     return zone;
-}
-
-/* iconv knows most of Java's names, but not those with _ for -, nor a few of its oldest. */
-static const char *iconv_name(gk_tree *tree, const char *java) {
-    static const char *const names[][2] = {{"MacRoman", "MACINTOSH"},
-                                           {"x-MacRoman", "MACINTOSH"},
-                                           {"MS874", "CP874"},
-                                           {"MS949", "CP949"},
-                                           {"x-windows-949", "CP949"},
-                                           {"MS950", "CP950"},
-                                           {"UnicodeBigUnmarked", "UTF-16BE"},
-                                           {"UnicodeLittleUnmarked", "UTF-16LE"}};
-    if (gk_encoding_exists(java)) return java;
-    for (size_t i = 0; i < GK_COUNT(names); i++)
-        if (strcasecmp(java, names[i][0]) == 0) return names[i][1];
-    for (const char *at = java; *at; at++)
-        gk_buf_add(&tree->text, *at == '_' ? "-" : at, 1);
-    const char *hyphened = gk_tree_take_text(tree);
-    if (gk_encoding_exists(hyphened)) return hyphened;
-    gk_tree_fail(tree, "--input-encoding=%s is not an encoding; iconv -l lists them", java);
 }
 
 static void check_flags(gk_tree *tree, const gk_neo4j_flags *given) {
@@ -212,6 +194,6 @@ void gk_neo4j_read_flags(gk_import *import, const gk_flag_list *list) {
     for (size_t i = 0; i < list->count; i++)
         take_flag(import, &list->items[i]);
     check_flags(tree, given);
-    if (given->encoding) given->encoding = iconv_name(tree, given->encoding);
+    if (given->encoding) given->encoding = gk_iconv_name(tree, given->encoding);
     if (given->config) given->timezone = read_timezone(tree, given->config);
 }

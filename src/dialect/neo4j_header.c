@@ -12,7 +12,7 @@ static void add_cell(gk_import *import, gk_header *header, gk_node *names, gk_no
         rename ? gk_tree_format(tree, "%s%scolumn %zu", text, *text ? " in " : "", names->count + 1)
                : text;
     header->renamed |= rename;
-    gk_neo4j_read_cell(import, text, header->neptune, cell);
+    gk_neo4j_read_cell(import, text, header, cell);
     if (cell->kind == GK_CELL_PROPERTY && !cell->name)
         gk_tree_fail(tree, "the column %s has no name; give it one, or make it :IGNORE",
                      gk_quote_name(text).text);
@@ -38,7 +38,10 @@ static void check_one_space(gk_tree *tree, const gk_header *header, gk_cell_kind
 
 static void check_neo4j(gk_tree *tree, const gk_header *header) {
     static const char *const words[] = {[GK_CELL_START] = ":START_ID", [GK_CELL_END] = ":END_ID"};
-    for (gk_cell_kind kind = GK_CELL_ID; kind < GK_CELL_KINDS; kind++) {
+    /* In Neptune's openCypher format, a relationship has one :ID beside its ends. */
+    bool edge_id = header->edges && header->cells[GK_CELL_ID].count == 1 &&
+                   header->cells[GK_CELL_START].count + header->cells[GK_CELL_END].count;
+    for (gk_cell_kind kind = GK_CELL_ID + edge_id; kind < GK_CELL_KINDS; kind++) {
         size_t count = header->cells[kind].count;
         if (count && (kind >= GK_CELL_START) != header->edges)
             gk_tree_fail(tree, "the column %s is for %s, but the file is given to --%s",
@@ -56,10 +59,9 @@ static void check_neo4j(gk_tree *tree, const gk_header *header) {
         gk_tree_fail(tree, "the header has two :TYPE columns; keep one");
 }
 
-/* Neptune goes by the header alone. An edge's ~label is its type. */
+/* An edge's ~label is its type. */
 static void check_neptune(gk_tree *tree, gk_header *header) {
     static const char *const words[] = {[GK_CELL_ID] = "~id", "~label", "~from", "~to"};
-    header->edges = header->cells[GK_CELL_START].count || header->cells[GK_CELL_END].count;
     for (gk_cell_kind kind = GK_CELL_ID; kind <= GK_CELL_END; kind++) {
         size_t count = header->cells[kind].count;
         bool needed = kind == GK_CELL_ID || (header->edges && kind >= GK_CELL_START);
@@ -77,8 +79,14 @@ void gk_neo4j_read_header(gk_import *import, gk_header *header) {
     gk_node *names = gk_tree_list(tree);
     gk_node *properties = gk_tree_list(tree);
     gk_tree_locate(tree, header->path, header->line, 0);
-    for (size_t i = 0; i < header->written->count; i++)
-        header->neptune |= gk_is_neptune_keyword(gk_node_item(header->written, i));
+    bool has_ends = false;
+    for (size_t i = 0; i < header->written->count; i++) {
+        gk_cell_kind kind = gk_neptune_kind(gk_node_item(header->written, i));
+        header->neptune |= kind != GK_CELL_PROPERTY;
+        has_ends |= kind >= GK_CELL_START;
+    }
+    /* Neptune goes by the header alone, whichever flag names the file. */
+    if (header->neptune) header->edges = has_ends;
     while (names->count < header->written->count)
         add_cell(import, header, names, properties);
     if (header->neptune)

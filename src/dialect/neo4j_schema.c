@@ -21,6 +21,12 @@ static bool ends_statement(const gk_token *token) {
     return token->kind == GK_TOKEN_END || is(token, ";");
 }
 
+/* CYPHER 5 or CYPHER 25, which may stand before any statement. */
+static bool names_version(const gk_token *token) {
+    return is(token, "cypher") &&
+           (gk_text_is_word(token[1].text, "5") || gk_text_is_word(token[1].text, "25"));
+}
+
 /* Where a semicolon was left out. After a dot or a colon, the word is a name. */
 static bool starts_another(const gk_token *token) {
     return is(token, "create") && !is(token - 1, ".") && !is(token - 1, ":") &&
@@ -113,6 +119,10 @@ void gk_neo4j_read_schema(gk_import *import, const char *path) {
     for (offset = 0; at->kind != GK_TOKEN_END;) {
         if (is(at, ";")) {
             at++;
+            continue;
+        }
+        if (names_version(at)) {
+            at += 2;
             continue;
         }
         statement found = {.properties = gk_tree_list(tree)};

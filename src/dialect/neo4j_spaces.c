@@ -196,6 +196,7 @@ static void declare_key(gk_import *import, const gk_id_space *space, gk_node *en
     if (space->hidden || space->inherited)
         gk_tree_set(tree, entry, "keep_key", space->hidden ? "false" : "true");
     gk_tree_set(tree, entry, "empty_key", "true");
+    if (count > 1) gk_tree_set(tree, entry, "partial_key", "true");
 }
 
 /* Rows with one id merge, and a property's values make a set unless some header says otherwise. */
@@ -235,7 +236,10 @@ static void declare(gk_import *import, gk_id_space *space) {
     if (import->neptune)
         declare_sets(import, space, entry);
     else if (!space->keyless)
-        gk_tree_set(tree, entry, "on_conflict", "reject");
+        gk_tree_set(tree, entry, "on_conflict",
+                    !import->edge_ids             ? "reject"
+                    : import->flags.update_single ? "last"
+                                                  : "error");
 }
 
 static void place_parts(gk_import *import, bool edges) {

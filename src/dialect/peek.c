@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "input/csv_scan.h"
+#include "value/scan.h"
 
 /* A pipe can be read once, so the mapping keeps a copy of it. */
 static const char *copy_pipe(gk_tree *tree, gk_input *input) {
@@ -25,6 +26,13 @@ static gk_status read_lines(gk_arena *arena, const gk_input *input, const char *
     while (!status && peeked->count < GK_PEEKED_LINES &&
            !(status = gk_csv_scan_next(&scan, error))) {
         gk_bytes line = scan.rows.record.raw;
+        gk_bytes separator = line;
+        if (scan.rows.record.line == 1 && gk_scan_text(&separator, "sep=") && separator.size == 1) {
+            peeked->separator = gk_arena_text(arena, separator);
+            continue;
+        }
+        const gk_bytes *chunk = &scan.rows.cursor.bytes;
+        peeked->unended = !peeked->count && line.data + line.size == chunk->data + chunk->size;
         /* A NUL would cut the copy short, and might leave it valid text. */
         char *copy = gk_arena_text(arena, line);
         if (copy && strlen(copy) < line.size) copy[strlen(copy)] = '\xFF';

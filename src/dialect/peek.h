@@ -13,6 +13,8 @@ typedef struct {
     const char *lines[GK_PEEKED_LINES];
     size_t numbers[GK_PEEKED_LINES];
     size_t count;
+    const char *separator; /* from Excel's sep= line, which is not among the lines; or NULL */
+    bool unended;          /* the file is a single line without a line end */
 } gk_peeked;
 
 gk_peeked *gk_tree_peek(gk_tree *tree, const char *path, const char *encoding);
