@@ -17,7 +17,7 @@ def call(function, *inputs, **more):
     }
 
 
-def write(folder, vertices, edges, resources, model=None):
+def write(folder, vertices, edges, resources, model=None, profile=None):
     """A resource is (its rows, its pipeline, its other keys); rows that are no text are JSON."""
     entries, connectors = [], []
     for number, (rows, pipeline, *more) in enumerate(resources):
@@ -30,7 +30,7 @@ def write(folder, vertices, edges, resources, model=None):
         "m.yaml",
         json.dumps(
             {
-                "schema": {"metadata": {"name": "t"}, "graph": graph},
+                "schema": {"metadata": {"name": "t"}, "graph": graph, "db_profile": profile},
                 "ingestion_model": {"resources": entries, **(model or {})},
                 "bindings": {"connectors": connectors},
             },
@@ -39,13 +39,13 @@ def write(folder, vertices, edges, resources, model=None):
     )
 
 
-def load(folder, vertices, edges, *resources, **model):
-    write(folder, vertices, edges, resources, model)
+def load(folder, vertices, edges, *resources, profile=None, **model):
+    write(folder, vertices, edges, resources, model, profile)
     return folder.load_both("m.yaml")
 
 
-def refuse(folder, vertices, edges, *resources, **model):
-    write(folder, vertices, edges, resources, model)
+def refuse(folder, vertices, edges, *resources, profile=None, **model):
+    write(folder, vertices, edges, resources, model, profile)
     return folder.fail("m.yaml")
 
 

@@ -202,6 +202,48 @@ def test_label_fields(folder):
     assert graph.edges == [(0, "R", 1, {})]
 
 
+def test_the_schema_may_make_properties_multiple_by_default(folder):
+    folder.write(
+        "schema.groovy",
+        """
+        schema.config().option('graph.default_property_key_cardinality').set('multiple')
+        schema.propertyKey('mail').Text().create()
+        schema.propertyKey('name').Text().single().create()""",
+    )
+    graph = load(folder, PEOPLE, "--schema=schema.groovy", p="id,mail,name\n1,x,A\n1,y,B\n")
+    assert graph.rows == [{"id": "1", "mail": ["x", "y"], "name": "B"}]
+
+
+def test_a_custom_id_must_be_the_script_s_key(folder):
+    label = "schema.vertexLabel('person').partitionKey('town').clusteringKey('id').create()"
+    folder.write("schema.groovy", label)
+    message = refuse(folder, PEOPLE, "--schema=schema.groovy", p="id,town\n1,A\n1,B\n")
+    says(message, "schema.groovy:1", "partitionKey")
+    script = PEOPLE.replace('key "id"', 'key id: "id", town: "town"')
+    assert len(load(folder, script, "--schema=schema.groovy").rows) == 2
+
+
+@pytest.mark.parametrize(
+    "script, words",
+    [
+        ("config skip_blank_values: false\n" + PEOPLE, "skip_blank_values"),
+        (PEOPLE.replace('.csv")', '.csv").fileMatches("*")'), "only for File.directory"),
+        (PEOPLE.replace('csv("p.csv")', 'json("p.json").header("id")'), "header is not for"),
+        (knows(f"{ENDS}\n{ENDS}"), "load.groovy:5: an edge has one outV"),
+    ],
+)
+def test_what_would_be_passed_over_is_refused(folder, script, words):
+    says(refuse(folder, script, p="id\n1\n"), words)
+
+
+def test_an_empty_file_among_a_directory_s_parts(folder):
+    folder.write("out/_SUCCESS", "")
+    folder.write("out/part-0.json", '{"id": "1"}\n')
+    script = "config skip_blank_values: true\n" + PEOPLE.replace('csv("p.csv")', 'directory("out")')
+    assert load(folder, script).rows == [{"id": "1"}]
+    assert "no rows" not in folder.stderr
+
+
 def test_a_schema(folder):
     folder.write(
         "schema.groovy",

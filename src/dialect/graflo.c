@@ -7,8 +7,9 @@
 static const gk_advice advice = {.encoding = "the resource's encoding: "};
 
 bool gk_is_manifest(const gk_node *root) {
-    return !gk_node_find(root, "sources") && (gk_node_find(root, "ingestion_model") ||
-                                              gk_graflo_either(root, "schema", "graph_schema"));
+    return !gk_node_find(root, "sources") &&
+           (gk_node_find(root, "ingestion_model") || gk_node_find(root, "schema") ||
+            gk_node_find(root, "graph_schema"));
 }
 
 static bool serves(gk_tree *tree, const gk_node *bindings, const gk_node *connector,
@@ -27,14 +28,14 @@ static bool serves(gk_tree *tree, const gk_node *bindings, const gk_node *connec
 }
 
 static void check_connector(gk_tree *tree, const gk_node *connector, const char *resource) {
-    static const char *const known[] = {"name", "regex", "sub_path", "resource_name"};
+    static const char *const known[] = {"name", "regex", "sub_path", "resource_name", "hash"};
     gk_graflo_enter(tree, connector, "a connector", NULL);
     for (size_t i = 0; i < connector->count; i++) {
         const char *key = gk_node_key(connector, i)->text;
         size_t j = 0;
         while (j < GK_COUNT(known) && strcmp(known[j], key) != 0)
             j++;
-        if (j == GK_COUNT(known) && gk_node_get(connector, key))
+        if (j == GK_COUNT(known) && gk_graflo_given(connector, key))
             gk_tree_fail(tree,
                          "a connector with %s is not supported, only one of files; save the rows "
                          "as CSV or JSON, and give them with --bind %s=PATH",
@@ -115,8 +116,7 @@ static const char *check_resource(gk_tree *tree, const gk_node *resource) {
                                        "description",
                                        NULL};
     gk_graflo_enter(tree, resource, "a resource", keys);
-    if (gk_form_count(gk_graflo_either(resource, "merge_collections", "extra_weights")) ||
-        gk_form_count(gk_node_get(resource, "extra_weights")))
+    if (gk_graflo_either(resource, "merge_collections", "extra_weights"))
         gk_tree_fail(
             tree,
             "merge_collections and extra_weights are not supported; remove them. In a mapping, "
@@ -136,8 +136,9 @@ static void read_resources(gk_manifest *manifest, const gk_node *bindings) {
         const char *name = check_resource(tree, resource);
         const char *unmatched = NULL;
         const gk_node *files = find_files(tree, bindings, name, &unmatched);
-        for (size_t next = 0; next < files->count;)
-            add_walk(manifest, resource, gk_tree_take_alike(tree, files, &next));
+        gk_vector runs = gk_tree_split_by_format(tree, files);
+        for (size_t j = 0; j < runs.count; j++)
+            add_walk(manifest, resource, runs.items[j]);
         if (unmatched) gk_tree_warn(tree, "%s", fault = unmatched);
         if (!unmatched && files->count == 0) gk_tree_push(tree, &idle, resource);
     }
@@ -161,8 +162,13 @@ void gk_translate_manifest(gk_tree *tree, const void *input) {
                                        "bindings", "metadata",     NULL};
     static const char *const model_keys[] = {"resources", "transforms", "edges_on_duplicate",
                                              "endpoints_on_ambiguous", NULL};
-    static const char *const binding_keys[] = {"connectors", "resource_connector", "staging_proxy",
-                                               "connector_connection", NULL};
+    static const char *const binding_keys[] = {"connectors",
+                                               "resource_connector",
+                                               "staging_proxy",
+                                               "connector_connection",
+                                               "connector_templates",
+                                               "conn_proxy",
+                                               NULL};
     const gk_node *root = input;
     const gk_node *schema = gk_graflo_either(root, "schema", "graph_schema");
     gk_manifest manifest = {

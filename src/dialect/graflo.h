@@ -47,6 +47,7 @@ gk_named_term *gk_fields_set(gk_tree *tree, gk_vector *fields, const char *name,
 typedef struct {
     const gk_node *node;
     const char *name;
+    const char *label; /* from db_profile, if that names it otherwise */
     gk_node *properties;
     gk_node *types; /* as declared */
     gk_node *identity;
@@ -62,7 +63,8 @@ typedef struct {
     const gk_vertex_type *ends[2];
     const char *relation; /* NULL for any */
     gk_node *properties;
-    gk_node *identity; /* NULL for all the properties */
+    gk_node *identity;     /* NULL for all the properties */
+    const char *stored_as; /* from db_profile, if that names the relation otherwise */
 } gk_schema_edge;
 
 /* What one transform gave. */
@@ -154,10 +156,21 @@ const gk_node *gk_graflo_map(gk_tree *tree, const gk_node *map, const char *key)
 /* Checks a map's keys, and moves the tree's place to it. */
 void gk_graflo_enter(gk_tree *tree, const gk_node *map, const char *what, const char *const *known);
 
+/* The same for a map that may also have keys that are not supported, as GraFlo writes them when
+ * they are not in use: null, false or empty, or for an entry KEY=VALUE with that value. */
+void gk_graflo_enter_with_defaults(gk_tree *tree, const gk_node *map, const char *what,
+                                   const char *const *known, const char *const *unsupported);
+
+/* A key's value, unless that is an empty list or map, which GraFlo takes for none. */
+static inline const gk_node *gk_graflo_given(const gk_node *map, const char *key) {
+    const gk_node *value = gk_node_get(map, key);
+    return value && (value->kind == GK_NODE_TEXT || value->count) ? value : NULL;
+}
+
 /* The value of a key, or else of its alias. */
 static inline const gk_node *gk_graflo_either(const gk_node *map, const char *key,
                                               const char *alias) {
-    return gk_node_get(map, key) ? gk_node_get(map, key) : gk_node_get(map, alias);
+    return gk_graflo_given(map, key) ? gk_node_get(map, key) : gk_graflo_given(map, alias);
 }
 
 /* Zeroed memory for a step, vertex or edge. Their number is limited, as pairing multiplies them. */
@@ -175,8 +188,12 @@ void gk_graflo_walk(gk_graflo_pipeline *walk);
 const gk_term *gk_graflo_view(gk_graflo_pipeline *walk, const gk_level *level, const char *name,
                               const void *step);
 
-/* The same as text, and through a map if that is not NULL. */
-const gk_term *gk_graflo_mapped(gk_graflo_pipeline *walk, const gk_level *level, const char *field,
+/* The same, or failing that what the name leads to as a path into JSON, such as a.b.0. */
+const gk_term *gk_graflo_path(gk_graflo_pipeline *walk, const gk_level *level, const char *name,
+                              const void *step);
+
+/* A field's value as text, and through a map if that is not NULL. */
+const gk_term *gk_graflo_mapped(gk_tree *tree, const char *field, const gk_term *value,
                                 const gk_node *map);
 
 /* These take one step each, which adds records, sightings or links. */

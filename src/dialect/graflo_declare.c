@@ -57,6 +57,7 @@ static void declare_label(const gk_manifest *manifest, gk_vertex_type *type) {
         gk_tree_add_text(tree, gk_tree_list_in(tree, entry, "key"),
                          gk_tree_format(tree, "%s%s", gk_node_item(type->identity, i),
                                         type->hidden ? " as text" : ""));
+    gk_tree_set(tree, entry, "label", type->label);
     if (type->hidden) gk_tree_set(tree, entry, "keep_key", "false");
     if (type->hidden) gk_tree_index(tree, entry, type->identity);
     if (type->identity->count > 1) gk_tree_set(tree, entry, "partial_key", "true");

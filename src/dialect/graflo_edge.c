@@ -146,8 +146,10 @@ static const gk_term *relation_of(const pairing *p, const gk_sighting *const end
     const char *field = gk_graflo_text(tree, p->step, "relation_field");
     const gk_level *deeper = ends[ends[1]->level->depth >= ends[0]->level->depth]->level;
     if (field && (p->by_role || !gk_node_get(p->step, "relation")))
-        return gk_graflo_mapped(p->walk, p->by_role ? p->level : ends[0]->level, field,
-                                gk_graflo_map(tree, p->step, "relation_map"));
+        return gk_graflo_mapped(
+            tree, field,
+            gk_graflo_path(p->walk, p->by_role ? p->level : ends[0]->level, field, NULL),
+            gk_graflo_map(tree, p->step, "relation_map"));
     if (gk_node_get(p->step, "relation") ||
         !gk_form_flag(&tree->form, p->step, "relation_from_key", false) || !deeper->parent)
         return NULL;
@@ -316,13 +318,14 @@ void gk_graflo_edge(gk_graflo_pipeline *walk, const gk_level *level, const gk_no
                                        "on_ambiguous",
                                        "links",
                                        NULL};
+    static const char *const unsupported[] = {"emit_inverse", "relation_map_only", NULL};
     gk_tree *tree = walk->tree;
-    const gk_node *links = gk_node_get(step, "links");
-    gk_graflo_enter(tree, step, "an edge step", keys);
+    const gk_node *links = gk_graflo_given(step, "links");
+    gk_graflo_enter_with_defaults(tree, step, "an edge step", keys, unsupported);
     if (!links) read_link(walk, level, step);
     for (size_t i = 0; i < gk_form_count(links); i++) {
         const gk_node *link = gk_form_item(links, i);
-        gk_graflo_enter(tree, link, "a link", keys);
+        gk_graflo_enter_with_defaults(tree, link, "a link", keys, unsupported);
         gk_node *whole = gk_tree_map(tree);
         for (size_t j = 0; keys[j]; j++)
             gk_tree_put(tree, whole, keys[j],

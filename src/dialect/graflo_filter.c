@@ -45,15 +45,17 @@ static const gk_term *combine(gk_tree *tree, const gk_vector *terms, bool all) {
 }
 
 static const gk_term *leaf(gk_tree *tree, const gk_node *filter, const gk_vector *fields) {
-    static const char *const keys[] = {"field", "foo", "operator", "cmp_operator", "value", NULL};
+    static const char *const keys[] = {"field", "foo",  "operator", "cmp_operator",
+                                       "value", "kind", "unary_op", NULL};
     static const char *const names[] = {
         "__eq__", "__ne__", "__gt__", "__ge__", "__lt__", "__le__",  "==",          "!=",
         ">",      ">=",     "<",      "<=",     "IN",     "IS_NULL", "IS_NOT_NULL", NULL};
     static const char *const signs[] = {"=", "<>", ">", ">=", "<", "<="};
     enum { IN = 12, IS_NULL };
-    gk_graflo_enter(tree, filter, "a filter", keys);
+    gk_graflo_enter_with_defaults(tree, filter, "a filter", keys, (const char *[]){"deps", NULL});
     const gk_term *field = gk_fields_get(fields, gk_graflo_need(tree, filter, "a filter", "field"));
     const gk_node *name = gk_graflo_either(filter, "foo", "operator");
+    if (!name) name = gk_node_get(filter, "unary_op");
     if (!name) name = gk_form_require(&tree->form, filter, "a filter", "cmp_operator");
     unsigned choice = gk_form_choice(&tree->form, name, "the operator", names);
     if (choice > IN)
@@ -71,11 +73,17 @@ static const gk_term *leaf(gk_tree *tree, const gk_node *filter, const gk_vector
 const gk_term *gk_graflo_filter(gk_tree *tree, const gk_node *filter, const gk_vector *fields) {
     static const char *const words[] = {"and", "or", "not", "if_then"};
     enum { AND, OR, NOT, IF_THEN, NONE };
+    /* A filter of several is a list, {and: [...]}, or {operator: AND, deps: [...]}. */
+    bool single_key = filter->kind == GK_NODE_MAP && filter->count == 1;
+    const char *name =
+        single_key ? gk_node_key(filter, 0)->text : gk_graflo_text(tree, filter, "operator");
     size_t word = filter->kind == GK_NODE_LIST ? AND : NONE;
-    for (size_t i = 0; filter->kind == GK_NODE_MAP && filter->count == 1 && i < NONE; i++)
-        if (gk_text_is_word(gk_bytes_of(gk_node_key(filter, 0)->text), words[i])) word = i;
+    for (size_t i = 0; name && i < NONE; i++)
+        if (gk_text_is_word(gk_bytes_of(name), words[i])) word = i;
     if (word == NONE) return leaf(tree, filter, fields);
-    const gk_node *parts = filter->kind == GK_NODE_LIST ? filter : gk_node_value(filter, 0);
+    const gk_node *parts = filter->kind == GK_NODE_LIST ? filter
+                           : single_key                 ? gk_node_value(filter, 0)
+                                        : gk_form_require(&tree->form, filter, "a filter", "deps");
     gk_vector terms = {0};
     for (size_t i = 0; i < gk_form_count(parts); i++)
         gk_tree_push(tree, &terms, gk_graflo_filter(tree, gk_form_item(parts, i), fields));

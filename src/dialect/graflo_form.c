@@ -1,4 +1,5 @@
 /* Taking values out of a manifest, and keeping fields by name. */
+#include "base/text.h"
 #include "dialect/graflo.h"
 
 enum { MOST_MADE = 20000 };
@@ -38,6 +39,35 @@ void gk_graflo_enter(gk_tree *tree, const gk_node *map, const char *what,
     gk_form_map(&tree->form, map, what, known);
     gk_tree_check(tree, GK_OK);
     locate(tree, map);
+}
+
+/* The value that an unsupported key may have, or NULL if the key is not among those. */
+static const char *default_of(const char *const *unsupported, const char *key) {
+    for (size_t size = strlen(key); *unsupported; unsupported++)
+        if (strcspn(*unsupported, "=") == size && strncmp(*unsupported, key, size) == 0)
+            return (*unsupported)[size] ? *unsupported + size + 1 : "false";
+    return NULL;
+}
+
+void gk_graflo_enter_with_defaults(gk_tree *tree, const gk_node *map, const char *what,
+                                   const char *const *known, const char *const *unsupported) {
+    gk_graflo_enter(tree, map, what, NULL);
+    if (!map) return;
+    gk_node *rest = gk_tree_map(tree);
+    for (size_t i = 0; i < map->count; i++) {
+        const gk_node *key = gk_node_key(map, i);
+        const gk_node *value = gk_graflo_given(map, key->text);
+        const char *usual = default_of(unsupported, key->text);
+        tree->at = *key;
+        if (!usual)
+            gk_tree_put(tree, rest, key->text, gk_node_value(map, i));
+        else if (value && !(value->text && gk_text_is_word(gk_bytes_of(value->text), usual)))
+            gk_tree_fail(tree,
+                         "%s is not supported in %s; remove it, run graphkiln convert, and say the "
+                         "same in the mapping",
+                         gk_quote_name(key->text).text, what);
+    }
+    gk_graflo_enter(tree, rest, what, known);
 }
 
 void *gk_graflo_new(gk_manifest *manifest, size_t size) {

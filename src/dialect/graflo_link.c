@@ -32,15 +32,17 @@ static const gk_sighting *find_weighed(gk_graflo_pipeline *walk, const gk_tie *l
 
 static void add_weights(gk_graflo_pipeline *walk, const gk_node *weight, gk_tie *link) {
     gk_tree *tree = walk->tree;
-    gk_graflo_enter(tree, weight, "a vertex weight",
-                    (const char *[]){"name", "fields", "map", "keep_vertex_name", NULL});
+    gk_graflo_enter_with_defaults(
+        tree, weight, "a vertex weight",
+        (const char *[]){"name", "fields", "map", "keep_vertex_name", NULL},
+        (const char *[]){"filter", NULL});
     const gk_vertex_type *type = gk_graflo_vertex_type(
         walk->manifest, gk_graflo_need(tree, weight, "a vertex weight", "name"));
     const gk_sighting *vertex = find_weighed(walk, link, type);
     const gk_node *map = gk_graflo_map(tree, weight, "map");
     const gk_node *fields = gk_node_get(weight, "fields");
     bool prefixed = gk_form_flag(&tree->form, weight, "keep_vertex_name", true);
-    if (!fields && !map) fields = type->identity;
+    if (!gk_graflo_either(weight, "fields", "map")) fields = type->identity;
     for (size_t i = 0; i < gk_form_count(fields); i++) {
         const char *name = gk_graflo_item(tree, fields, i);
         gk_fields_set(tree, &link->fields,
@@ -98,6 +100,7 @@ static void describe(gk_graflo_pipeline *walk, const gk_node *step, const gk_sch
     link->by[0] = find_secondary(tree, link->ends[0]->type, gk_node_get(step, "source_match"));
     link->by[1] = find_secondary(tree, link->ends[1]->type, gk_node_get(step, "target_match"));
     link->on_ambiguous = on_ambiguous(walk, step);
+    if (edge->stored_as && gk_same_text(link->type, edge->relation)) link->type = edge->stored_as;
     if (link->type) return;
     link->type = gk_tree_format(tree, "%s_%s", edge->ends[0]->name, edge->ends[1]->name);
     if (!link->relation)

@@ -1,4 +1,4 @@
-/* A manifest's vertex types and edges. */
+/* A manifest's vertex types and edges, and the names under which db_profile stores them. */
 #include "base/text.h"
 #include "dialect/graflo.h"
 
@@ -12,8 +12,8 @@ static void add_names(gk_tree *tree, gk_node *list, const gk_node *names) {
 }
 
 gk_node *gk_graflo_properties(gk_tree *tree, const gk_node *owner, gk_node *types) {
-    static const char *const keys[] = {"name",        "type",      "item_type",
-                                       "description", "semantics", NULL};
+    static const char *const keys[] = {"name",      "type",     "item_type", "description",
+                                       "semantics", "reserved", NULL};
     const gk_node *all = gk_node_get(owner, "properties");
     gk_node *names = gk_tree_list(tree);
     if (gk_form_count(all) > MOST_FIELDS)
@@ -21,7 +21,9 @@ gk_node *gk_graflo_properties(gk_tree *tree, const gk_node *owner, gk_node *type
     for (size_t i = 0; i < gk_form_count(all); i++) {
         const gk_node *item = gk_form_item(all, i);
         bool typed = item->kind == GK_NODE_MAP;
-        if (typed) gk_graflo_enter(tree, item, "a property", keys);
+        if (typed)
+            gk_graflo_enter_with_defaults(tree, item, "a property", keys,
+                                          (const char *[]){"merge=replace", NULL});
         const char *name =
             typed ? gk_graflo_need(tree, item, "a property", "name") : gk_graflo_item(tree, all, i);
         gk_tree_add_once(tree, names, name);
@@ -152,7 +154,8 @@ static void read_edge(gk_manifest *manifest, const gk_node *node) {
                                        "properties",  "identities", "directed",
                                        "description", "semantics",  NULL};
     gk_tree *tree = manifest->tree;
-    gk_graflo_enter(tree, node, "an edge", keys);
+    gk_graflo_enter_with_defaults(tree, node, "an edge", keys,
+                                  (const char *[]){"type=direct", "by", NULL});
     gk_schema_edge *edge = gk_graflo_new(manifest, sizeof *edge);
     edge->node = node;
     edge->ends[0] =
@@ -168,6 +171,81 @@ static void read_edge(gk_manifest *manifest, const gk_node *node) {
     gk_tree_push(tree, &manifest->edges, edge);
 }
 
+static void read_labels(gk_manifest *manifest, const gk_node *names) {
+    gk_tree *tree = manifest->tree;
+    gk_node *taken = gk_tree_list(tree);
+    for (size_t i = 0; names && i < names->count; i++) {
+        const char *name = gk_node_key(names, i)->text;
+        const char *label = gk_graflo_text(tree, names, name);
+        gk_graflo_vertex_type(manifest, name)->label = label;
+    }
+    for (size_t i = 0; names && i < manifest->vertex_types.count; i++) {
+        const gk_vertex_type *type = manifest->vertex_types.items[i];
+        const char *label = type->label ? type->label : type->name;
+        if (gk_node_has(taken, label))
+            gk_tree_fail(tree,
+                         "vertex_storage_names stores two vertices as %s, which is not supported; "
+                         "give each its own name",
+                         gk_quote_name(label).text);
+        gk_tree_add_text(tree, taken, label);
+    }
+}
+
+/* One with a purpose describes a further copy of an edge, which no resource writes. */
+static void read_edge_spec(gk_manifest *manifest, const gk_node *spec) {
+    static const char *const keys[] = {"source",        "target",  "relation",     "purpose",
+                                       "relation_name", "indexes", "indexes_mode", NULL};
+    gk_tree *tree = manifest->tree;
+    gk_graflo_enter_with_defaults(tree, spec, "edge_specs", keys,
+                                  (const char *[]){"property_names", NULL});
+    const char *name = gk_graflo_text(tree, spec, "relation_name");
+    if (!name || gk_node_get(spec, "purpose")) return;
+    for (size_t i = 0; i < manifest->edges.count; i++) {
+        gk_schema_edge *edge = manifest->edges.items[i];
+        if (!gk_same_text(gk_graflo_text(tree, spec, "source"), edge->ends[0]->name) ||
+            !gk_same_text(gk_graflo_text(tree, spec, "target"), edge->ends[1]->name) ||
+            !gk_same_text(gk_graflo_text(tree, spec, "relation"), edge->relation))
+            continue;
+        edge->stored_as = name;
+        return;
+    }
+    gk_tree_fail(tree, "this entry of edge_specs names no edge of the schema; correct it");
+}
+
+static void warn_of_unique_indexes(gk_tree *tree, const gk_node *node) {
+    if (gk_form_flag(&tree->form, node, "unique", false))
+        gk_tree_warn(tree,
+                     "%s:%zu: this index is not checked; only identities are held to be unique",
+                     tree->mapping->path, node->line);
+    for (size_t i = 0; node && i < node->count << (node->kind == GK_NODE_MAP); i++)
+        warn_of_unique_indexes(tree, node->items[i]);
+}
+
+static void read_profile(gk_manifest *manifest, const gk_node *profile) {
+    static const char *const keys[] = {"db_flavor",
+                                       "target_namespace",
+                                       "vertex_storage_names",
+                                       "vertex_indexes",
+                                       "edge_specs",
+                                       "default_property_values",
+                                       NULL};
+    gk_tree *tree = manifest->tree;
+    const gk_node *specs = gk_node_get(profile, "edge_specs");
+    gk_graflo_enter_with_defaults(
+        tree, profile, "db_profile", keys,
+        (const char *[]){"vertex_property_names", "native_inverses", NULL});
+    gk_graflo_enter_with_defaults(tree, gk_node_get(profile, "default_property_values"),
+                                  "default_property_values", (const char *[]){"nothing", NULL},
+                                  (const char *[]){"vertices", "edges", NULL});
+    read_labels(manifest, gk_graflo_map(tree, profile, "vertex_storage_names"));
+    for (size_t i = 0; i < gk_form_count(specs); i++)
+        read_edge_spec(manifest, gk_form_item(specs, i));
+    const gk_node *indexes = gk_graflo_map(tree, profile, "vertex_indexes");
+    for (size_t i = 0; indexes && i < indexes->count; i++)
+        warn_of_unique_indexes(tree, gk_node_value(indexes, i));
+    warn_of_unique_indexes(tree, specs);
+}
+
 void gk_graflo_read_schema(gk_manifest *manifest, const gk_node *schema) {
     gk_tree *tree = manifest->tree;
     const gk_node *graph = gk_graflo_either(schema, "graph", "core_schema");
@@ -177,7 +255,7 @@ void gk_graflo_read_schema(gk_manifest *manifest, const gk_node *schema) {
                     (const char *[]){"metadata", "graph", "core_schema", "db_profile", NULL});
     gk_graflo_enter(tree, graph, "graph", (const char *[]){"vertex_config", "edge_config", NULL});
     gk_graflo_enter(tree, gk_node_get(graph, "edge_config"), "edge_config",
-                    (const char *[]){"edges", NULL});
+                    (const char *[]){"edges", "inverses", "symmetric", NULL});
     gk_graflo_enter(
         tree, config, "vertex_config",
         (const char *[]){"vertices", "identity_from_all_properties", "force_types", NULL});
@@ -188,4 +266,5 @@ void gk_graflo_read_schema(gk_manifest *manifest, const gk_node *schema) {
         read_vertex(manifest, config, gk_form_item(vertices, i));
     for (size_t i = 0; i < gk_form_count(edges); i++)
         read_edge(manifest, gk_form_item(edges, i));
+    read_profile(manifest, gk_node_get(schema, "db_profile"));
 }

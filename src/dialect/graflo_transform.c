@@ -33,14 +33,29 @@ static const gk_term *argument(gk_graflo_pipeline *walk, const gk_level *level, 
     return gk_term_let(walk->tree, name ? name : "value", value);
 }
 
+/* Under fail_fast, a row that lacks a transform's input is bad. */
+static void require_input(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step,
+                          const gk_term *input) {
+    gk_tree *tree = walk->tree;
+    if (!gk_form_flag(&tree->form, walk->resource, "fail_fast", false)) return;
+    const char *fault = gk_tree_format(
+        tree, "the transform at line %zu lacks its input; fill it in, or unset fail_fast",
+        step->line);
+    const gk_term *earlier = gk_fields_get(&level->faults, fault);
+    gk_fields_set(tree, &level->faults, fault,
+                  earlier ? gk_term_make(tree, GK_BOOL, "@ OR @ IS NULL", earlier, input)
+                          : gk_term_make(tree, GK_BOOL, "@ IS NULL", input));
+}
+
 static void rename_fields(gk_graflo_pipeline *walk, gk_level *level, const gk_node *renames) {
     gk_outcome *record = gk_graflo_new(walk->manifest, sizeof *record);
     record->renames = renames;
     for (size_t i = 0; i < renames->count; i++) {
         const char *old = gk_node_key(renames, i)->text;
+        const gk_term *value = argument(walk, level, old, renames->count == 1);
         gk_fields_set(walk->tree, &record->fields,
-                      gk_graflo_need(walk->tree, renames, "rename", old),
-                      argument(walk, level, old, renames->count == 1));
+                      gk_graflo_need(walk->tree, renames, "rename", old), value);
+        require_input(walk, level, renames, value);
     }
     gk_tree_push(walk->tree, &level->records, record);
 }
@@ -49,7 +64,7 @@ static void rename_fields(gk_graflo_pipeline *walk, gk_level *level, const gk_no
 static const gk_node *settle(gk_graflo_pipeline *walk, const gk_node *own) {
     static const char *const keys[] = {"use",    "name",        "module", "foo",    "params",
                                        "input",  "output",      "dress",  "rename", "strategy",
-                                       "target", "description", NULL};
+                                       "target", "description", "keys",   NULL};
     gk_tree *tree = walk->tree;
     const gk_node *named = gk_node_get(walk->manifest->model, "transforms");
     const char *use = gk_graflo_text(tree, own, "use");
@@ -62,16 +77,20 @@ static const gk_node *settle(gk_graflo_pipeline *walk, const gk_node *own) {
         gk_tree_fail(tree, "no transform is named %s; add it under transforms",
                      gk_quote_name(use).text);
     for (size_t i = !use; i < 2; i++) {
-        const gk_node *target = gk_node_get(layers[i], "target");
-        const gk_node *strategy = gk_node_get(layers[i], "strategy");
         gk_graflo_enter(tree, layers[i], "a call", NULL);
-        if (gk_graflo_either(layers[i], "input_groups", "output_groups") ||
-            gk_node_has(target, "keys") || gk_node_has(strategy, "all"))
+        unsigned target = gk_form_choice(&tree->form, gk_node_get(layers[i], "target"), "target",
+                                         (const char *[]){"values", "keys", NULL});
+        unsigned strategy =
+            gk_form_choice(&tree->form, gk_node_get(layers[i], "strategy"), "strategy",
+                           (const char *[]){"single", "each", "all", NULL});
+        if (gk_graflo_either(layers[i], "input_groups", "output_groups") || target == 1 ||
+            strategy == 2)
             gk_tree_fail(tree, "input_groups, output_groups, target: keys and strategy: all are "
                                "not supported; write a call for each input, or in a mapping a let");
-        gk_graflo_enter(tree, layers[i], "a call", keys);
+        gk_graflo_enter_with_defaults(tree, layers[i], "a call", keys,
+                                      (const char *[]){"input_groups", "output_groups", NULL});
         for (size_t j = 0; keys[j]; j++)
-            gk_tree_put(tree, settings, keys[j], gk_node_get(layers[i], keys[j]));
+            gk_tree_put(tree, settings, keys[j], gk_graflo_given(layers[i], keys[j]));
     }
     return settings;
 }
@@ -128,19 +147,15 @@ static void add_call(gk_graflo_pipeline *walk, gk_level *level, const gk_node *s
                                        result, gk_node_item(inputs, 0)))
                 ->replaces = true;
     }
-    if (gk_form_flag(&tree->form, walk->resource, "fail_fast", false))
-        gk_fields_set(
-            tree, &level->faults,
-            gk_tree_format(
-                tree, "the transform at line %zu lacks its input; fill it in, or unset fail_fast",
-                settings->line),
-            gk_term_make(tree, GK_BOOL, "@ IS NULL", c.value));
+    require_input(walk, level, settings, c.value);
     gk_tree_push(tree, &level->records, record);
 }
 
 void gk_graflo_transform(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step) {
     gk_tree *tree = walk->tree;
-    gk_graflo_enter(tree, step, "a transform", (const char *[]){"rename", "call", NULL});
+    gk_graflo_enter_with_defaults(tree, step, "a transform",
+                                  (const char *[]){"rename", "call", NULL},
+                                  (const char *[]){"when", NULL});
     const gk_node *own = gk_graflo_map(tree, step, "call");
     if (!own == !gk_node_get(step, "rename"))
         gk_tree_fail(tree, "a transform needs either rename or call");

@@ -63,7 +63,7 @@ static bool take_mapped(gatherer *g, const gk_outcome *record) {
     for (size_t i = 0; i < g->from->count; i++) {
         gk_named_term *field = record ? available(g, record, column_of(g, i)) : NULL;
         const gk_term *value =
-            field ? field->value : gk_graflo_view(g->walk, g->level, column_of(g, i), g->step);
+            field ? field->value : gk_graflo_path(g->walk, g->level, column_of(g, i), g->step);
         gk_fields_set(g->walk->tree, &fragment, gk_node_key(g->from, i)->text, value)->replaces =
             true;
         if (field) field->taken_by = g->step;
@@ -219,10 +219,12 @@ static void gather(gk_graflo_pipeline *walk, gk_level *level, const gk_node *ste
 }
 
 void gk_graflo_vertex(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step) {
-    static const char *const keys[] = {"vertex", "from",        "keep_fields", "extraction_scope",
-                                       "role",   "lookup_only", NULL};
+    static const char *const keys[] = {
+        "vertex", "from",        "keep_fields",       "extraction_scope",
+        "role",   "lookup_only", "identity_optional", NULL};
     gk_tree *tree = walk->tree;
-    gk_graflo_enter(tree, step, "a vertex step", keys);
+    gk_graflo_enter_with_defaults(tree, step, "a vertex step", keys,
+                                  (const char *[]){"find", NULL});
     gk_vertex_type *type = gk_graflo_vertex_type(
         walk->manifest, gk_graflo_need(tree, step, "a vertex step", "vertex"));
     gather(walk, level, step, gk_graflo_map(tree, step, "from"),
@@ -234,11 +236,12 @@ void gk_graflo_router(gk_graflo_pipeline *walk, gk_level *level, const gk_node *
                                        "keep_fields", "extraction_scope", "role", "lookup_only",
                                        NULL};
     gk_tree *tree = walk->tree;
-    gk_graflo_enter(tree, step, "a router", keys);
+    gk_graflo_enter_with_defaults(tree, step, "a router", keys,
+                                  (const char *[]){"find", "type_map_only", "vertex_types", NULL});
     const char *field = gk_graflo_need(tree, step, "a router", "type_field");
     const char *role = gk_graflo_text(tree, step, "role");
-    const gk_term *name =
-        gk_graflo_mapped(walk, level, field, gk_graflo_map(tree, step, "type_map"));
+    const gk_term *name = gk_graflo_mapped(tree, field, gk_graflo_view(walk, level, field, NULL),
+                                           gk_graflo_map(tree, step, "type_map"));
     gk_vector known = {0};
     for (size_t i = 0; i < walk->manifest->vertex_types.count; i++) {
         gk_vertex_type *type = walk->manifest->vertex_types.items[i];

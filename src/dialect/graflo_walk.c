@@ -1,4 +1,6 @@
 /* Goes through a resource's pipeline, level by level, and keeps what each level's steps can see. */
+#include <inttypes.h>
+
 #include "dialect/graflo.h"
 
 enum { MOST_STEPS = 200 };
@@ -31,10 +33,31 @@ const gk_term *gk_graflo_view(gk_graflo_pipeline *walk, const gk_level *level, c
     return gk_term_coalesce(walk->tree, value, read_field(walk, level, name));
 }
 
-const gk_term *gk_graflo_mapped(gk_graflo_pipeline *walk, const gk_level *level, const char *field,
-                                const gk_node *map) {
+const gk_term *gk_graflo_path(gk_graflo_pipeline *walk, const gk_level *level, const char *name,
+                              const void *step) {
     gk_tree *tree = walk->tree;
-    const gk_term *value = gk_graflo_view(walk, level, field, NULL);
+    const gk_term *own = gk_graflo_view(walk, level, name, step);
+    const gk_term *value = NULL;
+    if (!walk->json || !strchr(name, '.')) return own;
+    for (const char *at = name, *end = name; *end; at = end + 1) {
+        end = strchrnul(at, '.');
+        const char *key = gk_tree_copy(tree, (gk_bytes){(const uint8_t *)at, (size_t)(end - at)});
+        int64_t index;
+        if (at == name)
+            value = gk_graflo_view(walk, level, key, step);
+        else if (gk_parse_int(gk_bytes_of(key), &(gk_spelling){0}, &index))
+            value = gk_term_make(tree, GK_NULL, "member(@, #)", value, key);
+        else
+            value = gk_term_make(tree, GK_NULL,
+                                 "CASE typeOf(@) WHEN 'list' THEN @[~] ELSE member(@, #) END",
+                                 value, value, gk_tree_format(tree, "%" PRId64, index), value, key);
+        value = gk_term_let(tree, key, value);
+    }
+    return gk_term_coalesce(tree, own, value);
+}
+
+const gk_term *gk_graflo_mapped(gk_tree *tree, const char *field, const gk_term *value,
+                                const gk_node *map) {
     gk_vector cases = {0};
     if (value && value->type != GK_STRING)
         value = gk_term_make(tree, GK_STRING, "toStringOrNull(@)", value);

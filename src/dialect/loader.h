@@ -57,6 +57,7 @@ typedef struct {
     gk_tree *tree;
     gk_vector variables;
     gk_vector loads;
+    bool multiple_by_default; /* the schema makes a property multiple() unless it says single() */
     unsigned depth;
     size_t work; /* roughly the bytes that following it has taken, which are limited */
 } gk_script;

@@ -16,6 +16,13 @@ const gk_loader_input *gk_loader_input_call(gk_script *script, const gk_loader_i
         return next;
     }
     *next = *input;
+    if (is(call, "fileMatches") && !is(input->code, "directory"))
+        gk_tree_fail(script->tree,
+                     "fileMatches is only for File.directory; use that, or remove it");
+    if (is(input->code, "json") && (is(call, "header") || is(call, "regex")))
+        gk_tree_fail(script->tree,
+                     "%s is not for File.json, whose objects name their own fields; remove it",
+                     call->text);
     if (is(call, "delimiter"))
         next->delimiter = gk_script_text(script, call, 0);
     else if (is(call, "header"))
@@ -101,10 +108,10 @@ gk_vector gk_loader_add_sources(gk_tree *tree, const gk_loader_input *input) {
         gk_tree_push(tree, &sources, add_source(tree, input, files, is(input->code, "json")));
         return sources;
     }
-    for (size_t next = 0; next < gk_form_count(files);) {
-        bool json = gk_path_is_json(gk_node_item(files, next));
-        const gk_node *alike = gk_tree_take_alike(tree, files, &next);
-        gk_tree_push(tree, &sources, add_source(tree, input, alike, json));
+    gk_vector runs = gk_tree_split_by_format(tree, files);
+    for (size_t i = 0; i < runs.count; i++) {
+        bool json = gk_path_is_json(gk_node_item(runs.items[i], 0));
+        gk_tree_push(tree, &sources, add_source(tree, input, runs.items[i], json));
     }
     return sources;
 }

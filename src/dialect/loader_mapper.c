@@ -45,6 +45,10 @@ static void read_statement(gk_script *script, const gk_groovy *call, gk_mapper *
     } else if (strcmp(name, "exists") == 0) {
         mapper->exists = true;
     } else if (edge && (strcmp(name, "outV") == 0 || strcmp(name, "inV") == 0)) {
+        gk_groovy_locate(script->tree, call);
+        if (mapper->ends[*name == 'i'])
+            gk_tree_fail(script->tree,
+                         "an edge has one %s; remove this, or give it a load of its own", name);
         gk_mapper *end = mapper->ends[*name == 'i'] = read_block(script, call, false);
         if (call->parts.count > 1) end->field = gk_script_text(script, call, 0);
         if (end->key->count == 0) gk_tree_fail(script->tree, "%s needs a key; give it one", name);

@@ -77,25 +77,57 @@ static void read_property(gk_script *script, const gk_groovy *chain, const char 
     gk_tree *tree = script->tree;
     if (!find_call(chain, "create") && find_call(chain, "add")) return;
     const gk_node *type = type_in(tree, chain, name);
-    if (find_call(chain, "multiple"))
+    if (find_call(chain, "multiple") ||
+        (script->multiple_by_default && !find_call(chain, "single")))
         collect_values(tree, name, type);
     else
         gk_tree_put(tree, gk_tree_map_in(tree, tree->root, "types"), name, type);
 }
 
-static void read_index(gk_script *script, const gk_groovy *chain, const char *label) {
+/* DSE knows a vertex by its custom id if it has one, so that must be the key that the script has.
+ */
+static void check_custom_id(gk_script *script, const gk_groovy *chain, const gk_node *key) {
+    gk_node *parts = gk_tree_list(script->tree);
+    for (const gk_groovy *call = chain; call; call = call->target) {
+        if (!gk_groovy_is(call, GK_CODE_CALL, "partitionKey") &&
+            !gk_groovy_is(call, GK_CODE_CALL, "clusteringKey"))
+            continue;
+        const gk_node *names = gk_script_texts(script, call);
+        for (size_t i = 0; i < names->count; i++)
+            gk_tree_add_once(script->tree, parts, gk_node_item(names, i));
+    }
+    bool same = parts->count == gk_form_count(key);
+    for (size_t i = 0; i < parts->count; i++)
+        same &= gk_node_has(key, gk_node_item(parts, i));
+    if (parts->count && !same)
+        gk_tree_fail(script->tree,
+                     "partitionKey and clusteringKey name other properties than the script's key "
+                     "of this label, which is not supported; make the key name just those");
+}
+
+static void read_vertex_label(gk_script *script, const gk_groovy *chain, const char *label) {
     gk_tree *tree = script->tree;
     const gk_node *labels = gk_node_get(tree->root, "labels");
-    if (!find_call(chain, "materialized") && !find_call(chain, "secondary")) return;
-    const gk_groovy *by = find_call(chain, "by");
+    bool indexed = find_call(chain, "materialized") || find_call(chain, "secondary");
+    const gk_groovy *by = indexed ? find_call(chain, "by") : NULL;
     const gk_node *property = by ? gk_tree_text(tree, gk_script_text(script, by, 0)) : NULL;
-    for (size_t i = 0; property && i < labels->count; i++) {
+    for (size_t i = 0; labels && i < labels->count; i++) {
         gk_node *entry = (gk_node *)gk_node_value(labels, i);
         const gk_node *own = gk_node_get(entry, "label");
-        if (gk_node_has(own ? own : gk_node_key(labels, i), label) &&
-            !gk_nodes_equal(gk_node_get(entry, "key"), property))
+        if (!gk_node_has(own ? own : gk_node_key(labels, i), label)) continue;
+        if (!own) check_custom_id(script, chain, gk_node_get(entry, "key"));
+        if (property && !gk_nodes_equal(gk_node_get(entry, "key"), property))
             gk_tree_index(tree, entry, property);
     }
+}
+
+/* Whether a chain has option('graph.default_property_key_cardinality').set('multiple'). */
+static bool sets_multiple(gk_script *script, const gk_groovy *chain) {
+    for (const gk_groovy *set = chain; (set = find_call(set, "set")); set = set->target)
+        if (gk_groovy_is(set->target, GK_CODE_CALL, "option") &&
+            strstr(gk_script_text(script, set->target, 0), "default_property_key_cardinality"))
+            return gk_text_is_word(gk_bytes_of(gk_script_text(script, set, 0)), "multiple");
+    return false;
 }
 
 static void read_edge_label(gk_tree *tree, const gk_groovy *chain, const char *name) {
@@ -110,10 +142,11 @@ static void read_statement(gk_script *script, const gk_groovy *chain) {
     while (root->target)
         root = root->target;
     gk_groovy_locate(script->tree, root);
+    script->multiple_by_default |= sets_multiple(script, chain);
     if ((call = find_call(chain, "propertyKey")))
         read_property(script, chain, gk_script_text(script, call, 0));
     else if ((call = find_call(chain, "vertexLabel")))
-        read_index(script, chain, gk_script_text(script, call, 0));
+        read_vertex_label(script, chain, gk_script_text(script, call, 0));
     else if ((call = find_call(chain, "edgeLabel")))
         read_edge_label(script->tree, chain, gk_script_text(script, call, 0));
     else if (!gk_groovy_is(root, GK_CODE_NAME, "system") && !find_call(chain, "config") &&

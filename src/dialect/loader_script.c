@@ -200,6 +200,10 @@ static void configure(gk_script *script, const gk_groovy *call) {
         if (gk_groovy_is(pair, GK_CODE_PAIR, "dryrun") && holds(script, gk_groovy_part(pair, 0)))
             gk_tree_warn(script->tree,
                          "the script's dryrun: true is not followed; that is --dry-run");
+        if (gk_groovy_is(pair, GK_CODE_PAIR, "skip_blank_values") &&
+            !holds(script, gk_groovy_part(pair, 0)))
+            gk_tree_fail(script->tree, "skip_blank_values: false is not supported; remove it, run "
+                                       "graphkiln convert, and give the sources empty: text");
     }
     gk_tree_note(script->tree, "config tunes DSE, and changes nothing here");
 }

@@ -97,12 +97,25 @@ bool gk_path_is_json(const char *path) {
     return format_of(path) != GK_FORMAT_CSV;
 }
 
-gk_node *gk_tree_take_alike(gk_tree *tree, const gk_node *files, size_t *next) {
-    gk_node *alike = gk_tree_list(tree);
-    gk_format format = format_of(gk_node_item(files, *next));
-    while (*next < gk_form_count(files) && format_of(gk_node_item(files, *next)) == format)
-        gk_tree_add(tree, alike, gk_form_item(files, (*next)++));
-    return alike;
+static bool is_empty_file(const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size == 0;
+}
+
+gk_vector gk_tree_split_by_format(gk_tree *tree, const gk_node *files) {
+    gk_vector all = {0}, filled = {0};
+    for (size_t next = 0; next < files->count;) {
+        gk_node *alike = gk_tree_list(tree);
+        gk_format format = format_of(gk_node_item(files, next));
+        bool empty = true;
+        for (; next < files->count && format_of(gk_node_item(files, next)) == format; next++) {
+            gk_tree_add(tree, alike, files->items[next]);
+            empty = empty && is_empty_file(gk_node_item(files, next));
+        }
+        gk_tree_push(tree, &all, alike);
+        if (!empty) gk_tree_push(tree, &filled, alike);
+    }
+    return filled.count ? filled : all;
 }
 
 gk_node *gk_tree_bound_files(gk_tree *tree, const char *source) {

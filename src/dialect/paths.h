@@ -20,8 +20,9 @@ gk_node *gk_tree_seek_files(gk_tree *tree, const char *folder, const char *patte
 
 bool gk_path_is_json(const char *path);
 
-/* Takes the files from `next` on, for as long as their names say the same format. */
-gk_node *gk_tree_take_alike(gk_tree *tree, const gk_node *files, size_t *next);
+/* Cuts a list of files into lists whose names say one format. A list of nothing but empty files,
+ * such as a marker beside the parts of an export, is left out unless there is no other. */
+gk_vector gk_tree_split_by_format(gk_tree *tree, const gk_node *files);
 
 /* What --bind gives a source, or NULL. */
 gk_node *gk_tree_bound_files(gk_tree *tree, const char *source);
