@@ -31,7 +31,7 @@ D3_DIR ?= /usr/share/nodejs
 
 VERSION := $(shell sed -n 's/^.define GK_VERSION "\(.*\)"/\1/p' include/graphkiln/api.h)
 # Goes up whenever a program must be compiled again, as after any change to a public struct.
-ABI = 0
+ABI = 1
 OBJCOPY ?= objcopy
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes

@@ -107,7 +107,7 @@ class Case:
                 ",".join(field(row.get(c), self.rng) for c in order) for row in rows[start:end]
             ]
             ending = self.rng.choice(["\n", "\r\n", "\r"])
-            bare = start == end and self.rng.random() < 0.5
+            bare = start == end and self.rng.random() < 0.5 and part > 0
             self.files[f"{name}-{part}"] = (
                 "" if bare else ending.join(lines) + self.rng.choice(["", ending])
             )

@@ -270,7 +270,7 @@ def test_base_plus_delta_is_everything_at_once(folder, seed):
         {**source, "file": f"{name}.csv"}
         for source in whole["sources"]
         for name in case.files
-        if name.startswith(source["file"][:-5])
+        if name.startswith(source["file"][:-5]) and case.files[name]
     ]
     random.Random(seed).shuffle(whole["sources"])
     folder.build(whole, **case.files)

@@ -182,7 +182,7 @@ def test_a_terminal_gets_a_bar(folder):
     shown = b""
     while b"built" not in shown:
         shown += os.read(reader, 4096)
-    says(shown.decode(), "\rreading vertices       ....................   0%", "\r\x1b[Krows")
+    says(shown.decode(), "\rreading vertices       ....................   0%", "\r\x1b[Klines")
     os.close(reader)
     os.close(writer)
 

@@ -26,7 +26,7 @@ SAME = {
     "comments": "# made by a script, on Monday, at noon\n# id is the key\n" + CLEAN,
     "sep=": "sep=^\r\n" + CLEAN.replace(",", "^"),
     "an empty last column": CLEAN.replace("\n", ",\n"),
-    "an empty last field": "id,name,n\n1,Ann,5,\n2,Zoë,6,,\n",
+    "an empty last field": "id,name,n\n1,Ann,5,\n2,Zoë,6,\n",
     "joined parts": "\ufeffid,name,n\n1,Ann,5\n\ufeffid,name,n\n2,Zoë,6\nid,name,n\n",
     "a part in capitals": "id,name,n\n1,Ann,5\nID,Name,N\n2,Zoë,6\n",
     "another letter case": CLEAN.replace("id,name,n", "ID,Name,N"),
@@ -123,7 +123,7 @@ def test_a_column_without_a_name_keeps_its_values(folder):
 def test_a_row_like_the_header_is_data_where_it_may_well_be(folder):
     assert folder.build(table(key="name"), t="name\nname\n").rows == [{"name": "name"}]
     folder.build(table(), t="id,name\nid,name\n1,a\n")
-    says(folder.summary["notes"][0], "1 repeat of the header")
+    assert (folder.summary["vertices"], folder.summary["lines"]["repeated_headers"]) == (1, 1)
 
 
 @pytest.mark.parametrize(
@@ -232,7 +232,7 @@ def test_keys_that_look_alike_stay_apart_with_a_warning(folder, other):
 
 
 def test_a_source_without_rows_gets_a_warning(folder):
-    folder.build(table(), "--quiet", t="")
+    folder.build(table(), "--quiet", t="id\n")
     says(folder.stderr, "t.csv has no rows")
 
 

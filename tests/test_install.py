@@ -79,7 +79,7 @@ def test_the_examples_compile_through_pkg_config(folder, prefix, flags):
     steps += ["./insert s.gk; ./read s.gk; ./query s.gk"]
     assert as_user(folder, prefix, ";".join(steps)).stdout == "Bo\nBo\n"
     needed = output("readelf", "-d", folder.path / "read", prefix / "lib/libgraphkiln.so")
-    assert needed.count("[libgraphkiln.so.0]") == (1 if "static" in flags else 2)
+    assert needed.count("[libgraphkiln.so.1]") == (1 if "static" in flags else 2)
     assert "microhttpd" not in needed and "gnutls" not in needed
 
 

@@ -95,4 +95,6 @@ def test_labels_from_a_column_are_such_a_list(folder):
 def test_what_python_prints_is_read_back(folder, lists):
     for write in [repr, json.dumps, lambda items: repr(tuple(items))]:
         mapping = table(types={"id": "int", "v": "string[]"})
-        assert [row["v"] for row in folder.build(mapping, t=column(*map(write, lists))).rows] == lists
+        assert [
+            row["v"] for row in folder.build(mapping, t=column(*map(write, lists))).rows
+        ] == lists

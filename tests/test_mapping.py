@@ -296,8 +296,8 @@ def test_bind_replaces_a_source_s_files(folder):
     says(folder.refuse(table(name="things"), "--bind", "thing=a.csv"), 'nearest is "things"')
 
 
-def test_empty_files_give_an_empty_store(folder):
-    assert folder.build(people(), p="", e="a,b\n").vertices == []
+def test_files_without_rows_give_an_empty_store(folder):
+    assert folder.build(people(), p="id\n", e="a,b\n").vertices == []
     assert folder.counts() == {"P": 0, "E": 0}
 
 

@@ -132,7 +132,7 @@ def test_labels_from_columns(folder):
     """
     rows = lines(
         {"kind": "town", "id": "a", "more": 7},
-        {"kind": "Town", "id": "b", "more": "{x,NULL}"},
+        {"kind": "Town", "id": "b", "more": "{x,y}"},
         {},
         {"id": "c"},
         {"name": "d"},
@@ -142,7 +142,7 @@ def test_labels_from_columns(folder):
     graph = folder.build(mapping, "--max-bad-rows=4", t=rows)
     assert [v.labels for v in graph.vertices] == [["Note"]] * 3 + [
         ["Town", "7"],
-        ["Town", "{x,NULL}"],
+        ["Town", "x", "y"],
     ]
     says(
         folder.stderr,

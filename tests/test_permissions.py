@@ -169,3 +169,11 @@ def test_another_user_s_link_in_a_shared_folder_is_refused(scene):
     os.lchown("shared/out", 1234, 1234)
     scene.run(*BUILD, "shared/out", code=1)
     assert "new.gk" not in scene.names()
+
+
+def test_a_store_is_no_wider_than_one_that_it_queries(scene):
+    os.chmod("store.gk", 0o600)
+    source = {"store": "store.gk", "query": "MATCH (v) RETURN v.id AS id"}
+    scene.prepare({"sources": {**source, "vertices": {"label": "W"}}}, {})
+    scene.run("build", "mapping.yaml", "-o", "out")
+    assert rights("out")[2] == 0o600

@@ -3,6 +3,7 @@ import json
 import signal
 import subprocess
 import time
+from random import Random
 
 import pytest
 
@@ -93,3 +94,18 @@ def test_a_killed_rebuild_leaves_the_old_store_and_can_be_run_again(folder, numb
     assert folder.names() == before and folder.graph().rows == [{"id": "old"}]
     folder.run(*command, input=b"id\nnew\n")
     assert folder.graph().rows == [{"id": "new"}]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "vertices: {label: V, key: a}",
+        "edges: {type: E, from: {label: V, key: a, missing: create}, to: {label: V, key: a}}",
+    ],
+)
+def test_long_values_fit_the_budget_on_any_number_of_threads(folder, rule):
+    mapping = f"{{labels: {{V: {{key: id}}}}, sources: {{file: 'e*.csv', {rule}}}}}"
+    value = Random(1).randbytes(4_000_000).hex()
+    folder.prepare(mapping, {f"e{n}": f"a,v\n{n},{value}\n{n + 25},{value}\n" for n in range(25)})
+    assert build_limited(folder, "true", "--threads 64")["rows"]["read"] == 50
+    assert build_limited(folder, "true", "--threads 64 --base store.gk --force")["vertices"] == 50

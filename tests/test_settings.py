@@ -123,7 +123,13 @@ def test_thousands_marks_can_be_ruled_out(folder, text):
         ("datetime", "%s", "+01:00", "0", "1970-01-01T01:00:00+01:00"),
         ("datetime", "epoch_micros", None, "-1", "1969-12-31T23:59:59.999999Z"),
         ("datetime", "epoch_nanos", None, "9223372036854775807", "2262-04-11T23:47:16.854775807Z"),
-        ("datetime", "epoch", "Europe/Oslo", "1414287000", "2014-10-26T02:30:00+01:00[Europe/Oslo]"),
+        (
+            "datetime",
+            "epoch",
+            "Europe/Oslo",
+            "1414287000",
+            "2014-10-26T02:30:00+01:00[Europe/Oslo]",
+        ),
         ("datetime", "epoch_millis", None, "2014-02-03T10:00Z", "2014-02-03T10:00:00Z"),
         ("localdatetime", "epoch_seconds", "Asia/Tokyo", "0", "1970-01-01T09:00:00"),
         ("date", "epoch_millis", None, "628646400000", "1989-12-03"),
@@ -133,7 +139,9 @@ def test_times_that_count_from_1970(folder, kind, unit, zone, text, expected):
     assert values(folder, f"1,{text}\n", kind, date_format=unit, timezone=zone) == [expected]
     if "T" not in text:
         folder.write("t.jsonl", f'{{"id": 1, "v": {text}}}\n')
-        assert values(folder, "", kind, date_format=unit, timezone=zone, file="t.jsonl") == [expected]
+        assert values(folder, "", kind, date_format=unit, timezone=zone, file="t.jsonl") == [
+            expected
+        ]
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,8 @@ def test_compressed_files_and_pipes_are_known_by_their_bytes(folder, codec):
     assert digest(folder, CODECS[codec](TEXT.decode().encode("utf-16"))) == plain
     folder.shell("cat t.csv | graphkiln build mapping.yaml -o piped.gk --bind t.csv=-")
     assert folder.read("piped.gk") == folder.read("store.gk")
-    assert folder.build(table(), t=CODECS[codec](b"")).rows == []
+    assert folder.build(table(), t=CODECS[codec](b"id\n")).rows == []
+    assert folder.build(table(header=["id"]), t=CODECS[codec](b"")).rows == []
 
 
 @pytest.mark.parametrize("codec", CODECS)
@@ -119,7 +120,7 @@ def test_sqlite(folder):
         sqlite3 db "create table t(id, s, x);
             insert into t values (1, 'a,\\"b\\"', 1e100), (2, '', null), (3, null, 2)"
         graphkiln build mapping.yaml -o store.gk \\
-            --bind t=<(sqlite3 -csv -header db 'select * from t')
+            --bind-command "t=sqlite3 -csv -header db 'select * from t'"
         """
     )
     assert folder.graph().rows == [
@@ -172,7 +173,7 @@ def test_postgresql(folder, postgres):
         union all select 2, false, '{}', null, null, null, null, 'NaN'""",
     )
     folder.shell(
-        f"graphkiln build mapping.yaml -o store.gk --bind t=<({postgres} --csv -f query.sql)"
+        f"graphkiln build mapping.yaml -o store.gk --bind-command 't={postgres} --csv -f query.sql'"
     )
     assert folder.graph().rows == [
         {
@@ -193,3 +194,51 @@ def test_postgresql(folder, postgres):
 def test_an_archive_that_is_cut_off_at_its_start(folder, name, start):
     folder.write(name, start)
     says(folder.refuse(table(key=[], file=name)), name, "cut off")
+
+
+def test_a_long_window_of_zstd(folder):
+    parameters = zstandard.ZstdCompressionParameters(window_log=31, enable_ldm=True)
+    writer = zstandard.ZstdCompressor(compression_params=parameters).compressobj()
+    data = writer.compress(TEXT) + writer.flush()
+    assert zstandard.get_frame_parameters(data).window_size == 1 << 31
+    assert digest(folder, data) == digest(folder, TEXT)
+
+
+@pytest.mark.parametrize("codec", ["gz", "bz2", "xz", "zst"])
+@pytest.mark.parametrize("zeros", [4, 100_000])
+def test_zeros_after_an_archive_are_padding(folder, codec, zeros):
+    padded = CODECS[codec](TEXT) + bytes(zeros)
+    assert digest(folder, padded) == digest(folder, TEXT)
+    says(folder.refuse(table(), t=padded + b"1,2\n"), "t.csv is damaged")
+
+
+def test_lz4(folder):
+    plain = digest(folder, TEXT)
+    folder.shell("lz4 -q t.csv t.lz4")
+    assert digest(folder, folder.read("t.lz4")) == plain
+    says(folder.refuse(table(), t=folder.read("t.lz4")[:-900]), "t.csv is damaged")
+
+
+@pytest.mark.parametrize(
+    "make, words",
+    [
+        ("tar -czf t rows.csv", "is a tar archive; unpack it"),
+        ("tar -cf t rows.csv", "is a tar archive"),
+        ("gzip -c rows.csv | gzip > t", "compressed twice"),
+        ("sqlite3 t 'create table t(id)'", "is a SQLite database"),
+        (r"printf 'PAR1\x15\x04\x15\x00\x00PAR1' > t", "is a Parquet file"),
+        (r"printf '\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1\x00' > t", "Excel workbook; save the sheet"),
+        ("mkdir xl; cp rows.csv xl/; python3 -m zipfile -c t rows.csv xl", "save the sheet as CSV"),
+        ("graphkiln build mapping.yaml --bind t=rows.csv -o t", "is a store; use --base"),
+    ],
+)
+def test_another_kind_of_file_is_named(folder, make, words):
+    folder.prepare(table(file="t"), {"rows": "id\n1\n"})
+    folder.shell(make)
+    for source in [{}, {"header": ["id"]}, {"format": "jsonl"}]:
+        says(folder.refuse(table(file="t", **source), "--max-bad-rows=all"), words)
+
+
+@pytest.mark.parametrize("name", ["PAR1", "ORC", "PK", "BZh", "ARROW1"])
+def test_text_may_start_as_those_do(folder, name):
+    assert folder.build(table(), t=f"{name},id\nx,1\n").rows == [{"id": "1", name: "x"}]

@@ -26,6 +26,10 @@ typedef struct {
     const char *folder;   /* with its slash: where flags' files are sought after the current one */
     const char *temp_dir; /* for a copy of a pipe whose header is needed; default: the system's */
     gk_bases bases;       /* for its builds to start from */
+    /* Each gives a source the output of a shell command, after any binds. Every build runs it, and
+     * fails unless it exits with 0. */
+    const gk_setting *commands;
+    size_t command_count;
 } gk_mapping_options;
 
 /* Reads and checks a mapping, a GraFlo manifest or a Graph Loader script, but opens none of its

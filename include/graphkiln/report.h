@@ -18,6 +18,20 @@ typedef struct {
     uint64_t overwritten; /* values that lost to another under `first` or `last` */
 } gk_counts;
 
+/* What the lines of the input were. Each is in one count: `read` is the sum of the others. In a
+ * JSON document or a query, each item or row counts as a line. */
+typedef struct {
+    uint64_t read;
+    uint64_t rows;      /* The first line of each row, whether that is stored, filtered or bad. */
+    uint64_t continued; /* The further lines of rows that have line ends in a field. */
+    uint64_t headers;
+    uint64_t repeated_headers;
+    uint64_t titles;
+    uint64_t comments;
+    uint64_t blank;   /* Empty lines, and those whose fields are all empty. */
+    uint64_t skipped; /* Those that `skip` passed over. */
+} gk_line_counts;
+
 typedef struct {
     const char *name;
     uint64_t files;
@@ -28,6 +42,7 @@ typedef struct {
     uint64_t skipped_edges;
     const char *const *unused_columns; /* that nothing took and the mapping does not ignore */
     size_t unused_column_count;
+    gk_line_counts lines;
 } gk_source_report;
 
 typedef struct {
@@ -55,7 +70,7 @@ typedef struct {
     const gk_schema *schema; /* of the store, or of the one that would have been written */
     uint64_t size;           /* of the file; 0 if none was written */
     uint64_t rows;
-    uint64_t filtered_rows; /* that `where` left out */
+    uint64_t filtered_rows; /* that `where` left out, or that met no `when` */
     uint64_t bad_rows;
     uint64_t tolerated_rows; /* those of them that the mapping allows for */
     gk_counts vertices;
@@ -75,6 +90,7 @@ typedef struct {
     uint64_t memory;      /* the budget, */
     uint64_t peak_memory; /* and the most of it that was in use */
     uint64_t spilled;     /* bytes that went to disk for want of memory */
+    gk_line_counts lines; /* of all the sources */
 } gk_report;
 
 void gk_report_free(gk_report *report);

@@ -10,6 +10,7 @@ typedef struct {
     const char *null_marker;  /* to have a field mean "absent"; the message adds the field */
     const char *extra_fields; /* to accept rows that are wider than the header */
     const char *multiline;    /* to accept line ends in fields */
+    const char *comment;      /* to say whether the first lines are rows */
     const char *missing_end;  /* for an edge to a vertex that does not exist, */
     const char *empty_end;    /* and for one that names none */
     const char *no_type;      /* for an edge without one */

@@ -131,7 +131,9 @@ static gk_status write_outgoing(edge_writing *job, gk_error *error) {
     if (!status) status = gk_registry_rank(registry, &builder->catalog, error);
     if (!status && (registry->rosters[GK_EDGE_TYPES].reordered ||
                     registry->rosters[GK_EDGE_PROPERTIES].reordered))
-        status = gk_sorter_rewrite(sorter, builder->tuning.workers, rank_edge, builder, error);
+        status =
+            gk_sorter_rewrite(sorter, gk_tuning_workers(&builder->tuning, builder->pager.largest),
+                              rank_edge, builder, error);
     if (!status) status = gk_sinks_open(builder, GK_INCOMING, gk_edge_buckets(builder), error);
     if (!status) status = gk_drain(builder, &plan, error);
     return status ? status : gk_sinks_close(builder, GK_INCOMING, error);

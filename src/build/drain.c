@@ -175,7 +175,10 @@ gk_status gk_drain(gk_builder *builder, const gk_drain_plan *plan, gk_error *err
                     .carry.budget = &builder->budget};
     gk_merger_init(&job.merger, plan->sorter == GK_OUTGOING, &builder->budget);
     gk_status status = gk_sorter_split(sorter, &builder->tuning, &builder->meter, error);
-    if (!status) status = run(&job, plan->serial ? 1 : builder->tuning.workers, error);
+    if (!status)
+        status = run(&job,
+                     plan->serial ? 1 : gk_tuning_workers(&builder->tuning, builder->pager.largest),
+                     error);
     gk_merger_release(&job.merger);
     gk_buf_release(&job.starts);
     gk_buf_release(&job.carry);

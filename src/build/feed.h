@@ -38,6 +38,9 @@ typedef struct {
 gk_status gk_feed_edge(gk_worker *worker, const gk_type_entry *type, gk_mention mention,
                        const gk_end ends[static 2], gk_bytes cells, gk_error *error);
 
+/* Passes on what a worker still holds of long values, and frees the memory that they took. */
+gk_status gk_feed_free_buffers(gk_worker *worker, gk_error *error);
+
 /* Ends pass 1: gives the vertices their ids, and writes them and their indexes. */
 gk_status gk_build_vertices(gk_builder *builder, gk_error *error);
 

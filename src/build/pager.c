@@ -75,6 +75,7 @@ static void free_page(gk_pager *pager, uint8_t *page) {
 
 static uint64_t take_slots(gk_pager *pager, size_t size) {
     pager->spilled += size;
+    pager->largest = gk_max(pager->largest, size);
     if (size <= pager->page_size && pager->free_slots.size) {
         pager->free_slots.size -= 8;
         return gk_load64(pager->free_slots.data + pager->free_slots.size);

@@ -32,6 +32,8 @@ typedef struct {
     uint64_t file_size;
     gk_buf free_slots; /* offsets in the file */
     uint64_t spilled;
+    size_t largest; /* of the pages that have spilled, as every record that is larger than a page
+                       does */
 } gk_pager;
 
 void gk_pager_init(gk_pager *pager, gk_budget *budget, const char *folder, size_t page_size,

@@ -56,6 +56,15 @@ gk_status gk_edges_flush(gk_builder *builder, gk_error *error) {
     return status;
 }
 
+gk_status gk_feed_free_buffers(gk_worker *worker, gk_error *error) {
+    gk_status status = worker->builder->resolving ? flush(worker, error) : GK_OK;
+    for (gk_sorter_id id = 0; !status && id < GK_SORTERS; id++)
+        status = gk_sink_spill_large(&worker->sinks[id], error);
+    gk_buf_reset(&worker->scratch, 0);
+    gk_buf_reset(&worker->facts, 0);
+    return status;
+}
+
 /* A batch's bytes may move only while it is empty. A very large edge waits for all others to leave,
  * so that there is at most one in the ring. */
 static gk_status start_batch(gk_worker *worker, size_t size, gk_error *error) {
@@ -242,7 +251,9 @@ gk_status gk_edges_start_resolving(gk_builder *builder, gk_error *error) {
         builder->id_shift++;
     gk_status status = gk_sinks_open(builder, GK_OUTGOING, gk_edge_buckets(builder), error);
     if (!status && pages) status = gk_meter_start(&builder->meter, "linking edges", pages, error);
-    if (!status) status = gk_crew_run(builder->tuning.workers, pages, resolve_page, builder, error);
+    if (!status)
+        status = gk_crew_run(gk_tuning_workers(&builder->tuning, builder->pager.largest), pages,
+                             resolve_page, builder, error);
     gk_sorter_release(spool);
     return status;
 }

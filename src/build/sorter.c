@@ -97,7 +97,7 @@ static gk_status close_page(gk_sink *sink, size_t bucket, gk_error *error) {
     return status ? status : file_page(sink->sorter, bucket, &page, error);
 }
 
-static gk_status close_large(gk_sink *sink, gk_error *error) {
+gk_status gk_sink_spill_large(gk_sink *sink, gk_error *error) {
     if (sink->large.size == 0) return GK_OK;
     gk_page page = {.at.data = sink->large.data, .size = (uint32_t)sink->large.size, .count = 1};
     gk_status status = gk_pager_spill(sink->sorter->pager, &page, error);
@@ -134,14 +134,14 @@ static uint8_t *room_in_page(gk_sink *sink, size_t bucket, size_t size, gk_error
 uint8_t *gk_sink_add_slowly(gk_sink *sink, size_t bucket, size_t key_size, size_t value_size,
                             gk_error *error) {
     size_t size = gk_varint_size(key_size) + gk_varint_size(value_size) + key_size + value_size;
-    if (close_large(sink, error)) return NULL;
+    if (gk_sink_spill_large(sink, error)) return NULL;
     uint8_t *at = size > capacity(sink) ? room_for_large(sink, bucket, size, error)
                                         : room_in_page(sink, bucket, size, error);
     return at ? gk_record_store_sizes(at, key_size, value_size) : NULL;
 }
 
 gk_status gk_sink_close(gk_sink *sink, gk_error *error) {
-    gk_status status = close_large(sink, error);
+    gk_status status = gk_sink_spill_large(sink, error);
     for (size_t i = 0; !status && i < GK_LENGTH(gk_bucket, &sink->sorter->buckets); i++)
         status = close_page(sink, i, error);
     gk_sink_release(sink);

@@ -61,6 +61,9 @@ typedef struct {
 
 gk_status gk_sink_open(gk_sink *sink, gk_sorter *sorter, gk_error *error);
 
+/* Hands over a record that no page could hold, which otherwise waits for the next. */
+gk_status gk_sink_spill_large(gk_sink *sink, gk_error *error);
+
 /* Hands what remains to the sorter, and releases the sink. */
 gk_status gk_sink_close(gk_sink *sink, gk_error *error);
 void gk_sink_release(gk_sink *sink);

@@ -152,7 +152,7 @@ static gk_status deal_pages(void *context, const gk_task *task) {
 }
 
 static gk_status deal(splitting *job, gk_sorter *parts, gk_error *error) {
-    unsigned workers = job->tuning->workers;
+    unsigned workers = gk_tuning_workers(job->tuning, job->pager->largest);
     job->dealers = gk_arena_alloc(&job->arena, workers, sizeof(dealer *));
     for (unsigned i = 0; job->dealers && i < workers; i++)
         job->dealers[i] = gk_arena_alloc(&job->arena, 1, sizeof(dealer) + 64);

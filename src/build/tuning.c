@@ -24,6 +24,7 @@ static void divide(gk_tuning *tuning) {
     tuning->max_slice = gk_min(share / 6, 32 * GK_MIB);
     tuning->slice = gk_min(tuning->max_slice / 2, 2 * GK_MIB);
     tuning->chunk = gk_min(share / 64, 256 * GK_KIB);
+    tuning->long_row = share / 16;
     tuning->hash_bits = 64;
 }
 
@@ -40,6 +41,7 @@ static bool set(gk_tuning *tuning, gk_bytes name, size_t value) {
         {"slice", &tuning->slice, 1, SIZE_MAX},
         {"max_slice", &tuning->max_slice, 1, 1024 * GK_MIB},
         {"chunk", &tuning->chunk, 1, 64 * GK_MIB},
+        {"long_row", &tuning->long_row, 1, 1024 * GK_MIB},
         {"hash_bits", &tuning->hash_bits, 1, 64},
         {"portable", &tuning->portable, 0, 1},
     };
@@ -76,4 +78,9 @@ gk_status gk_tuning_choose(gk_tuning *tuning, const gk_build_options *options, g
     if (!options->tuning || override(tuning, options->tuning)) return GK_OK;
     return gk_fail(error, GK_INVALID, "the tuning %s is not understood; leave it unset",
                    gk_quote_name(options->tuning).text);
+}
+
+unsigned gk_tuning_workers(const gk_tuning *tuning, size_t largest) {
+    return (unsigned)gk_clamp(tuning->workers * tuning->long_row / gk_max(largest, 1), 1,
+                              tuning->workers);
 }

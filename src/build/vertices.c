@@ -127,7 +127,9 @@ static gk_status write_vertices(gk_builder *builder, gk_error *error) {
     if (!status) status = gk_registry_rank(registry, &builder->catalog, error);
     if (!status && (registry->spaces.reordered || registry->rosters[GK_LABELS].reordered ||
                     registry->rosters[GK_VERTEX_PROPERTIES].reordered))
-        status = gk_sorter_rewrite(sorter, builder->tuning.workers, rank_vertex, registry, error);
+        status =
+            gk_sorter_rewrite(sorter, gk_tuning_workers(&builder->tuning, builder->pager.largest),
+                              rank_vertex, registry, error);
     size_t buckets =
         gk_clamp(count * GK_SORT_COST / builder->tuning.slice, 1, builder->tuning.buckets);
     if (!status) status = gk_sinks_open(builder, GK_HASHES, buckets, error);

@@ -14,7 +14,7 @@ void gk_script_refuse(gk_script *script, const gk_groovy *call) {
         {"flatMap", CLOSURE "make rows with each, as in each: {tag: \"split(tags, '|')\"}"},
         {"connection",
          "reads a database, which is not supported; use File.csv, and give that a client's "
-         "CSV with --bind NAME=<(psql --csv -c QUERY)"},
+         "CSV with --bind-command 'NAME=psql --csv -c QUERY'"},
         {"file", "reads Gryo, GraphSON or GraphML, which are not supported; export the graph as "
                  "CSV or JSON"},
         {"vertexProperty",

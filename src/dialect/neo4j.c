@@ -12,6 +12,7 @@ static const gk_advice advice = {
     .null_marker = "--null-marker=",
     .extra_fields = "leave the last ones out with --ignore-extra-columns",
     .multiline = "--multiline-fields=true",
+    .comment = "--skip-lines to the number of comment lines, or to 0",
     .missing_end = "set --skip-bad-relationships or --create-missing-nodes",
     .empty_end = "set --skip-bad-relationships",
     .no_type = "give one to the whole group, as in --relationships=TYPE=FILE",
@@ -41,8 +42,12 @@ static void say_how_split(gk_import *import, const gk_part *part, gk_node *sourc
     gk_tree_set(tree, source, "encoding", flags->encoding);
     if (skip) gk_tree_set(tree, source, "skip", gk_tree_format(tree, "%zu", skip));
     if (stated) gk_tree_put(tree, source, "header", columns_of(tree, &header->all));
-    if (flags->multiline && gk_text_is_word(gk_bytes_of(flags->multiline), "false"))
-        gk_tree_set(tree, source, "multiline", "false");
+    if (flags->multiline)
+        gk_tree_set(tree, source, "multiline",
+                    gk_text_is_word(gk_bytes_of(flags->multiline), "false") ? "false" : "true");
+    if (stated && (flags->skip_lines || part->headed)) gk_tree_set(tree, source, "comment", "none");
+    if (flags->skip_lines || flags->never_skip)
+        gk_tree_set(tree, source, "keep_repeated_headers", "true");
     gk_tree_set(tree, source, "keep_quoted_blanks", "true");
     if (!import->edge_ids) gk_tree_set(tree, source, "missing_fields", "absent");
     if (flags->ignore_extra) gk_tree_set(tree, source, "extra_fields", "ignore");

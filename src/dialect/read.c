@@ -42,7 +42,41 @@ static gk_status read_file(gk_mapping *mapping, const gk_mapping_options *option
     return status;
 }
 
-static gk_status keep_if_sound(gk_mapping **mapping, gk_status status) {
+/* A command becomes a bind to a name for its output, so that no dialect needs to know of it. */
+static gk_status bind_commands(gk_mapping *mapping, gk_mapping_options *options, gk_error *error) {
+    gk_arena *arena = &mapping->arena;
+    gk_setting *binds =
+        gk_arena_alloc(arena, options->bind_count + options->command_count, sizeof *binds);
+    gk_setting *commands = gk_arena_alloc(arena, options->command_count, sizeof *commands);
+    if (arena->failed) return gk_fail_memory(error, NULL);
+    for (size_t i = 0; i < options->bind_count; i++)
+        binds[i] = options->binds[i];
+    for (size_t i = 0; i < options->command_count; i++) {
+        const gk_setting *given = &options->commands[i];
+        commands[i].name =
+            options->command_count > 1
+                ? gk_arena_format(arena, "the output of %s's command (%zu)", given->name, i + 1)
+                : gk_arena_format(arena, "the output of %s's command", given->name);
+        commands[i].value = gk_arena_text(arena, gk_bytes_of(given->value));
+        binds[options->bind_count++] = (gk_setting){given->name, commands[i].name};
+    }
+    options->binds = binds;
+    mapping->commands = commands;
+    mapping->command_count = options->command_count;
+    return arena->failed ? gk_fail_memory(error, NULL) : GK_OK;
+}
+
+/* Reads the file at `path`, or the flags if there are any. */
+static gk_status read_any(const char *path, const gk_flag_list *flags,
+                          const gk_mapping_options *given, gk_mapping **mapping, gk_error *error) {
+    gk_mapping_options options = given ? *given : (gk_mapping_options){0};
+    *mapping = gk_mapping_new(path);
+    if (!*mapping) return gk_fail_memory(error, NULL);
+    (*mapping)->bases = options.bases;
+    gk_status status = bind_commands(*mapping, &options, error);
+    if (!status)
+        status = flags ? gk_tree_translate(*mapping, &options, gk_translate_flags, flags, error)
+                       : read_file(*mapping, &options, error);
     if (!status) return GK_OK;
     gk_mapping_free(*mapping);
     *mapping = NULL;
@@ -51,20 +85,11 @@ static gk_status keep_if_sound(gk_mapping **mapping, gk_status status) {
 
 gk_status gk_mapping_read(const char *path, const gk_mapping_options *options, gk_mapping **mapping,
                           gk_error *error) {
-    *mapping = gk_mapping_new(path);
-    if (!*mapping) return gk_fail_memory(error, NULL);
-    if (options) (*mapping)->bases = options->bases;
-    return keep_if_sound(mapping,
-                         read_file(*mapping, options ? options : &(gk_mapping_options){0}, error));
+    return read_any(path, NULL, options, mapping, error);
 }
 
 gk_status gk_mapping_import(const gk_setting *flags, size_t count,
                             const gk_mapping_options *options, gk_mapping **mapping,
                             gk_error *error) {
-    *mapping = gk_mapping_new("the command line");
-    if (!*mapping) return gk_fail_memory(error, NULL);
-    if (options) (*mapping)->bases = options->bases;
-    return keep_if_sound(
-        mapping, gk_tree_translate(*mapping, options ? options : &(gk_mapping_options){0},
-                                   gk_translate_flags, &(gk_flag_list){flags, count}, error));
+    return read_any("the command line", &(gk_flag_list){flags, count}, options, mapping, error);
 }

@@ -9,6 +9,10 @@ void gk_csv_close(gk_csv_file *file) {
     file->stream = NULL;
 }
 
+void gk_csv_note_taken(gk_csv_file *file, gk_bytes taken) {
+    file->unended |= file->ended && taken.size && !gk_is_line_end(taken.data[taken.size - 1]);
+}
+
 void gk_csv_chunk_release(gk_csv_chunk *chunk) {
     gk_buf_release(&chunk->bytes);
     gk_buf_release(&chunk->marks);
@@ -26,7 +30,7 @@ gk_status gk_csv_chunk_cursor(gk_csv_chunk *chunk, const gk_dialect *dialect,
 /* The end of the last whole line. A CR that is last may yet be followed by LF. */
 static size_t whole_lines(gk_bytes bytes) {
     size_t size = bytes.size - (bytes.size && bytes.data[bytes.size - 1] == '\r');
-    while (size && bytes.data[size - 1] != '\n' && bytes.data[size - 1] != '\r')
+    while (size && !gk_is_line_end(bytes.data[size - 1]))
         size--;
     return size;
 }
@@ -69,19 +73,21 @@ static gk_status fail_long_record(const gk_csv_file *file, bool memory, gk_error
     return error->status;
 }
 
-/* Reads on, doubling the chunk, until it has a whole record. */
+/* Reads on until the chunk has a whole record. Small steps leave little over for the next. */
 static gk_status fill(gk_csv_file *file, const gk_dialect *dialect, size_t wanted,
                       gk_csv_chunk *chunk, size_t *size, gk_error *error) {
     gk_buf *bytes = &chunk->bytes;
     size_t more = wanted > bytes->size ? wanted - bytes->size : 0;
     for (bool first = true;; first = false) {
+        if (chunk->long_rows && !chunk->is_long && bytes->size + more > chunk->long_size)
+            chunk->is_long = !pthread_mutex_lock(chunk->long_rows);
         gk_status status = gk_stream_add(file->stream, bytes, more, &file->ended, error);
         if (!status && !frame(file, dialect, chunk, size))
             status = gk_fail_memory(error, bytes->budget);
         if (status == GK_NO_MEMORY && !first) return fail_long_record(file, true, error);
         if (status || *size || file->ended) return status;
         if (bytes->size >= GK_MAX_ROW) return fail_long_record(file, false, error);
-        more = gk_min(gk_min(bytes->size + 1, GK_MAX_FIELD / 4), GK_MAX_ROW - bytes->size);
+        more = gk_min(gk_min(bytes->size / 2 + 1, GK_MAX_FIELD / 4), GK_MAX_ROW - bytes->size);
     }
 }
 
@@ -93,10 +99,13 @@ gk_status gk_csv_read(gk_csv_file *file, const gk_dialect *dialect, size_t size,
     gk_buf_add_bytes(&chunk->bytes, gk_buf_bytes(&file->rest));
     gk_buf_reset(&file->rest, GK_MIB);
     chunk->line = file->line;
+    chunk->traits = file->traits;
     size_t framed = 0;
     gk_status status = fill(file, dialect, size, chunk, &framed, error);
     if (status) return status;
     gk_buf_add_bytes(&file->rest, gk_bytes_after(gk_buf_bytes(&chunk->bytes), framed));
     chunk->bytes.size = framed;
+    gk_csv_note_taken(file, gk_buf_bytes(&chunk->bytes));
+    file->line += file->unended;
     return gk_buf_check(&file->rest, error);
 }

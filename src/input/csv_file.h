@@ -7,22 +7,29 @@
 #ifndef GK_INPUT_CSV_FILE_H
 #define GK_INPUT_CSV_FILE_H
 
+#include <pthread.h>
+
 #include "base/advice.h"
-#include "input/csv_split.h"
+#include "graphkiln/report.h"
+#include "input/csv_traits.h"
 #include "input/heading.h"
 #include "input/stream.h"
 
 /* What an empty field is: absent unless it is in quotes, always absent, or always text. */
 typedef enum { GK_EMPTY_BY_QUOTES, GK_EMPTY_ABSENT, GK_EMPTY_TEXT } gk_empty_rule;
 
+/* Whether a field may hold line ends. The default is that it may, unless it looks like rows. */
+typedef enum { GK_MULTILINE_CHECKED, GK_MULTILINE_ALLOWED, GK_MULTILINE_REFUSED } gk_multiline_rule;
+
 /* How rows are taken once they are split. All zeros is the default. */
 typedef struct {
     bool trim; /* fields that are not in quotes */
     gk_empty_rule empty;
-    bool may_be_short; /* the fields that a row lacks are absent */
-    bool may_be_long;  /* those past the last column are left out */
-    bool quotes_fill;  /* a row with "" in it is not blank */
-    bool one_line;     /* no field may hold a line end */
+    bool may_be_short;      /* the fields that a row lacks are absent */
+    bool may_be_long;       /* those past the last column are left out */
+    bool quotes_fill;       /* a row with "" in it is not blank */
+    bool keeps_header_rows; /* A row with the header's names is data. */
+    gk_multiline_rule multiline;
     const gk_advice *advice;
 } gk_row_rules;
 
@@ -34,12 +41,23 @@ typedef struct {
     uint64_t skip;             /* lines to pass over before anything else */
     const char *const *header; /* for a file that has none */
     size_t header_count;
+    bool has_header;           /* The first line is one even if it looks like a row. */
+    bool no_comments;          /* The first lines are rows even if they look like comments. */
     const char *const *needed; /* columns by which the header is known */
     size_t needed_count;
     bool json_items; /* read it through gk_stream_json_items */
+    gk_json_path json_path;
     gk_item_watcher watcher;
     bool guess; /* where a line may be a title or the header, take it for a title */
 } gk_csv_options;
+
+/* The settings that say whether a line with that first byte is a comment. */
+static inline const char *gk_comment_advice(const gk_advice *advice, uint8_t mark) {
+    return GK_ADVICE(advice, comment,
+                     mark == '#'   ? "comment: \"#\" or comment: none"
+                     : mark == '%' ? "comment: \"%\" or comment: none"
+                                   : "comment: \"//\" or comment: none");
+}
 
 /* Makes each line one field. */
 void gk_csv_options_for_lines(gk_csv_options *options);
@@ -61,9 +79,12 @@ typedef struct {
     gk_stream *stream;
     gk_buf rest; /* read, but in no chunk yet */
     bool ended;
-    uint64_t line;        /* where the rest starts */
-    uint64_t header_line; /* 0 if the file is empty or has no header */
-    uint64_t title_lines; /* with text, passed over above the header without being told to */
+    uint64_t line;          /* where the rest starts */
+    uint64_t header_line;   /* 0 if the file is empty or has no header */
+    uint64_t guessed_lines; /* Titles and comments that were passed over without being told to. */
+    gk_line_counts above;   /* The lines above the first row. */
+    bool unended;           /* It has been read to its end, and its last line has no line end. */
+    gk_csv_traits traits;
 } gk_csv_file;
 
 /* Opens a file and reads up to its first row. A file with nothing in it has a layout without
@@ -73,13 +94,22 @@ gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *
                       gk_error *error);
 void gk_csv_close(gk_csv_file *file);
 
+/* Notes that these bytes have been taken from the rest. They may have been the last. */
+void gk_csv_note_taken(gk_csv_file *file, gk_bytes taken);
+
 /* Zero it and set the budgets to start. */
 typedef struct {
     gk_buf bytes;
     gk_buf marks;
-    bool marked;   /* the marks were made while it was cut */
-    bool ascii;    /* so it needs no check for UTF-8 */
-    uint64_t line; /* of its first record */
+    bool marked;          /* the marks were made while it was cut */
+    bool ascii;           /* so it needs no check for UTF-8 */
+    uint64_t line;        /* of its first record */
+    gk_csv_traits traits; /* of its file */
+    /* Unless this is NULL, a chunk locks it before it grows past `long_size`, and sets `is_long`.
+     * The caller then unlocks it. */
+    pthread_mutex_t *long_rows;
+    size_t long_size;
+    bool is_long;
 } gk_csv_chunk;
 
 /* Reads a chunk of about `size` bytes. GK_DONE at the end. */

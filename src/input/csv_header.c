@@ -14,8 +14,8 @@ enum { FIRST_SAMPLE = 4096, SAMPLE_LINES = 64, ENOUGH_SAMPLE = 256 * 1024 };
 
 void gk_csv_options_for_lines(gk_csv_options *options) {
     static const char *const header[] = {"line"};
-    options->dialect =
-        (gk_dialect){gk_bytes_of(NO_DELIMITER), .quote = GK_NO_BYTE, .escape = GK_NO_BYTE};
+    options->dialect = (gk_dialect){gk_bytes_of(NO_DELIMITER), .quote = GK_NO_BYTE,
+                                    .escape = GK_NO_BYTE, .comment = options->dialect.comment};
     options->rules = (gk_row_rules){.advice = options->rules.advice};
     options->header = header;
     options->header_count = 1;
@@ -27,7 +27,9 @@ void gk_csv_layout_release(gk_csv_layout *layout) {
     gk_buf_release(&layout->signature);
 }
 
+/* Passes over whole lines, which the caller counts. */
 static void consume(gk_csv_file *file, size_t size, uint64_t next_line) {
+    gk_csv_note_taken(file, (gk_bytes){file->rest.data, size});
     file->rest.size -= size;
     if (file->rest.size) memmove(file->rest.data, file->rest.data + size, file->rest.size);
     file->line = next_line;
@@ -70,7 +72,7 @@ static gk_status fail_no_line_end(const gk_csv_file *file, gk_error *error) {
                    file->input->name, file->line);
 }
 
-static gk_status skip_lines(gk_csv_file *file, uint64_t count, gk_error *error) {
+static gk_status skip_lines(gk_csv_file *file, uint64_t count, uint64_t *counted, gk_error *error) {
     while (count && (file->rest.size || !file->ended)) {
         gk_bytes lines;
         gk_status status = take_sample(file, &lines, error);
@@ -80,6 +82,7 @@ static gk_status skip_lines(gk_csv_file *file, uint64_t count, gk_error *error) 
         lines = first_lines(file, count, &taken);
         consume(file, lines.size, file->line + taken);
         count -= taken;
+        *counted += taken;
     }
     return GK_OK;
 }
@@ -99,6 +102,25 @@ static void take_separator_line(gk_csv_file *file, gk_dialect *dialect, uint8_t 
     if (rest.size || *separator >= 0x80 || strchr("\r\n\"", *separator)) return;
     if (!dialect->delimiter.size) dialect->delimiter = (gk_bytes){separator, 1};
     consume(file, line.size, file->line + 1);
+    file->above.headers++;
+}
+
+/* A Matrix Market file has comments, and then a line of sizes that looks like any other entry. */
+static gk_status take_matrix_market_header(gk_csv_file *file, gk_dialect *dialect,
+                                           gk_error *error) {
+    gk_status status = GK_OK;
+    if (!gk_bytes_start_with(gk_buf_bytes(&file->rest), gk_bytes_of("%%MatrixMarket")))
+        return GK_OK;
+    if (!dialect->delimiter.size && dialect->escape == GK_NO_BYTE)
+        dialect->delimiter = gk_bytes_of(GK_BLANKS);
+    for (bool sizes = false; !status && !sizes && file->rest.size;) {
+        gk_bytes line = gk_buf_bytes(&file->rest);
+        gk_scan_blanks(&line);
+        sizes = gk_scan_count_digits(line);
+        status = skip_lines(file, 1, sizes ? &file->above.headers : &file->above.comments, error);
+        if (!status) status = take_sample(file, &line, error);
+    }
+    return status;
 }
 
 static gk_status check_text(const gk_csv_file *file, gk_bytes header, uint64_t line,
@@ -111,12 +133,6 @@ static gk_status check_text(const gk_csv_file *file, gk_bytes header, uint64_t l
                    file->input->name, line, gk_quote(header).text);
 }
 
-static bool has_names(const gk_heading *heading, const gk_csv_options *options) {
-    for (size_t i = 0; i < options->header_count; i++)
-        if (gk_heading_find(heading, options->header[i]) != i) return false;
-    return gk_heading_width(heading) == options->header_count;
-}
-
 static bool sign(gk_csv_layout *layout, const gk_dialect *dialect) {
     gk_buf_add_bytes(&layout->signature, dialect->delimiter);
     gk_buf_add(&layout->signature, dialect->spaced ? "\n " : "\n\n", 2);
@@ -126,20 +142,28 @@ static bool sign(gk_csv_layout *layout, const gk_dialect *dialect) {
     return !layout->signature.failed && !layout->raw_header.failed;
 }
 
-/* With a stated header, a first row that is just those names is a header all the same. */
+static void pass_lines_above(gk_csv_file *file, const gk_sniffed *found) {
+    file->above.titles += found->titles;
+    file->above.comments += found->comments;
+    file->above.blank += found->line - file->line - found->titles - found->comments;
+    file->guessed_lines += found->guessed;
+    file->traits.comment_mark = found->comment_mark;
+    consume(file, found->start, found->line);
+}
+
 static gk_status take_header(gk_csv_file *file, gk_csv_layout *layout,
                              const gk_csv_options *options, const gk_sniffed *found,
                              gk_error *error) {
-    bool present =
-        found->header.count &&
-        (!options->header || (options->header_count > 1 && has_names(&layout->heading, options)));
-    if (present) {
-        gk_status status = check_text(file, found->header.raw, found->header.line, error);
-        if (status) return status;
-        gk_buf_add_bytes(&layout->raw_header, found->header.raw);
-        file->header_line = found->header.line;
-        file->title_lines = found->title_lines;
-        consume(file, found->end, found->next_line);
+    const gk_csv_record *header = &found->record;
+    gk_status status =
+        found->is_header ? check_text(file, header->raw, header->line, error) : GK_OK;
+    if (status) return status;
+    if (found->is_header) gk_buf_add_bytes(&layout->raw_header, header->raw);
+    pass_lines_above(file, found);
+    if (found->is_header) {
+        file->header_line = header->line;
+        file->above.headers += 1 + header->breaks;
+        consume(file, found->end - found->start, header->line + 1 + header->breaks);
     }
     if ((options->header &&
          !gk_heading_set(&layout->heading, options->header, options->header_count)) ||
@@ -148,7 +172,21 @@ static gk_status take_header(gk_csv_file *file, gk_csv_layout *layout,
     return GK_OK;
 }
 
-/* Blank lines may fill a whole sample. */
+static gk_status find_traits(gk_csv_file *file, const gk_csv_layout *layout, size_t header_fields,
+                             gk_error *error) {
+    size_t columns = gk_heading_width(&layout->heading);
+    gk_csv_header header = {gk_buf_bytes(&layout->raw_header), gk_max(header_fields, columns),
+                            columns};
+    gk_bytes sample;
+    gk_status status = take_sample(file, &sample, error);
+    if (status || columns == 0 ||
+        gk_csv_find_traits(file->scanner, &layout->dialect, header, sample, file->rest.budget,
+                           &file->traits))
+        return status;
+    return gk_fail_memory(error, file->rest.budget);
+}
+
+/* Blank lines and comments may fill a whole sample. */
 static gk_status find_header(gk_csv_file *file, gk_csv_layout *layout,
                              const gk_csv_options *options, gk_error *error) {
     for (;;) {
@@ -160,10 +198,13 @@ static gk_status find_header(gk_csv_file *file, gk_csv_layout *layout,
         if (!sample.size) sample = gk_buf_bytes(&file->rest);
         if (!status) status = gk_csv_sniff(file, sample, options, &found, &layout->heading, error);
         if (status) return status;
-        if (found.header.count || !sample.size)
-            return take_header(file, layout, options, &found, error);
-        status = skip_lines(file, 1, error);
-        if (status) return status;
+        if (found.record.count || !found.start) {
+            status = take_header(file, layout, options, &found, error);
+            return status
+                       ? status
+                       : find_traits(file, layout, found.is_header ? found.record.count : 0, error);
+        }
+        pass_lines_above(file, &found);
     }
 }
 
@@ -179,11 +220,18 @@ gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *
     gk_bytes sample;
     gk_status status = gk_stream_open(input, options->encoding, budget, &file->stream, error);
     if (!status && options->json_items)
-        status = gk_stream_json_items(&file->stream, options->watcher, error);
+        status = gk_stream_json_items(&file->stream, options->json_path, options->watcher, error);
     if (!status) status = take_sample(file, &sample, error);
-    if (!status && !gk_bytes_equal(options->dialect.delimiter, gk_bytes_of(NO_DELIMITER)))
+    bool lines = gk_bytes_equal(options->dialect.delimiter, gk_bytes_of(NO_DELIMITER));
+    if (!status && !lines) {
         take_separator_line(file, &settled.dialect, &separator);
+        status = take_matrix_market_header(file, &settled.dialect, error);
+    }
     if (!status && options->skip >= file->line)
-        status = skip_lines(file, options->skip - (file->line - 1), error);
-    return status ? status : find_header(file, layout, &settled, error);
+        status = skip_lines(file, options->skip - (file->line - 1), &file->above.skipped, error);
+    if (status || !lines) return status ? status : find_header(file, layout, &settled, error);
+    file->traits.row_fields = 1;
+    return take_header(
+        file, layout, options,
+        &(gk_sniffed){options->dialect, .line = file->line, .comment_mark = GK_NO_BYTE}, error);
 }

@@ -1,9 +1,7 @@
 #include "input/csv_rows.h"
 
-#include <inttypes.h>
-
 #include "base/text.h"
-#include "value/scan.h"
+#include "input/stray_quote.h"
 
 void gk_csv_rows_init(gk_csv_rows *rows, gk_budget *budget) {
     *rows = (gk_csv_rows){.decoder.budget = budget, .field_space.budget = budget};
@@ -25,9 +23,13 @@ static inline uint64_t mark_of(gk_bytes name) {
 static uint64_t mark_names(const gk_csv_layout *layout) {
     size_t width = gk_heading_width(&layout->heading);
     uint64_t marks = 0;
-    for (size_t i = 0; width > 1 && layout->raw_header.size >= 3 * width && i < width; i++)
-        marks |= mark_of(gk_bytes_of(gk_heading_name(&layout->heading, i)));
-    return marks;
+    size_t letters = 0;
+    for (size_t i = 0; i < width; i++) {
+        gk_bytes name = gk_bytes_of(gk_heading_name(&layout->heading, i));
+        marks |= mark_of(name);
+        letters += name.size;
+    }
+    return width > 1 && letters > width && !layout->rules.keeps_header_rows ? marks : 0;
 }
 
 gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
@@ -35,7 +37,9 @@ gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
     gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
     rows->layout = layout;
     rows->name_marks = mark_names(layout);
-    rows->has_rules = layout->rules.trim || layout->rules.empty || layout->rules.one_line;
+    rows->has_rules = layout->rules.trim || layout->rules.empty;
+    rows->traits = chunk->traits;
+    rows->lines = (gk_line_counts){0};
     rows->long_rows = rows->short_rows = 0;
     rows->valid_until = bytes.data + (chunk->ascii ? bytes.size : gk_text_valid_prefix(bytes));
     rows->fields =
@@ -44,77 +48,129 @@ gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
     return gk_csv_chunk_cursor(chunk, &layout->dialect, scanner, &rows->cursor, error);
 }
 
-static size_t fields_held(const gk_csv_rows *rows) {
-    return gk_min(rows->record.count, gk_heading_width(&rows->layout->heading));
-}
-
 /* A lone "" is a value; spaces, and fields that are all empty, are not. */
 static inline bool is_blank(const gk_csv_rows *rows) {
     if (rows->fields[0].size && rows->fields[0].data[0] > ' ' && rows->fields[0].data[0] < 0x80)
         return false;
-    for (size_t i = 0; i < fields_held(rows); i++) {
+    for (size_t i = 0; i < gk_csv_fields_held(rows); i++) {
         const gk_field *field = &rows->fields[i];
         if (field->quoted
                 ? field->size || rows->record.count == 1 || rows->layout->rules.quotes_fill
                 : gk_text_trim(gk_field_bytes(field)).size)
             return false;
     }
-    return !rows->record.overflows && !rows->record.fault;
+    /* Where a whole line is one field, the delimiter is a byte that is no text. */
+    return !rows->record.overflows && !rows->record.fault &&
+           rows->record.raw.data + rows->record.raw.size <= rows->valid_until;
 }
 
-/* Byte for byte, but for a byte-order mark, which a joined file's next part may have. */
-static inline bool repeats_header(const gk_csv_rows *rows) {
-    gk_bytes header = gk_buf_bytes(&rows->layout->raw_header);
-    gk_bytes raw = rows->record.raw;
-    if (raw.size - header.size > 3 || (raw.data[0] != header.data[0] && raw.data[0] != 0xEF))
-        return false;
-    gk_scan_text(&raw, "\uFEFF");
-    return gk_bytes_equal(raw, header);
-}
-
+/* The row is the header if it has just those names, whatever its quotes. In another spelling, such
+ * as Word,Lemma under word,lemma, it may well be data. */
 static gk_row_state compare_with_names(const gk_csv_rows *rows) {
     const gk_heading *heading = &rows->layout->heading;
     size_t width = gk_heading_width(heading);
     uint64_t found = 0;
     uint64_t all = 0;
     bool in_order = true;
+    bool exact = true;
     for (uint32_t i = 0; i < width; i++) {
-        uint32_t column = gk_heading_find_loosely(heading, gk_field_bytes(&rows->fields[i]));
+        gk_bytes text = gk_field_bytes(&rows->fields[i]);
+        if (gk_scan_text(&text, "\uFEFF") && text.size > 1 &&
+            text.data[0] == rows->layout->dialect.quote)
+            text = (gk_bytes){text.data + 1, text.size - 2};
+        uint32_t column = gk_heading_find_loosely(heading, text);
         if (column >= GK_SEVERAL_COLUMNS) return GK_ROW_SOUND;
         found |= (uint64_t)1 << column % 64;
         all |= (uint64_t)1 << i % 64;
         in_order &= column == i;
+        exact &= gk_bytes_equal(gk_text_trim(text), gk_bytes_of(gk_heading_name(heading, i)));
     }
-    return in_order ? GK_ROW_LIKE_HEADER : found == all ? GK_ROW_REORDERED : GK_ROW_SOUND;
+    if (!in_order) return found == all ? GK_ROW_REORDERED : GK_ROW_SOUND;
+    return exact ? GK_ROW_HEADER : GK_ROW_NEAR_HEADER;
 }
 
 static gk_status decode_fields(gk_csv_rows *rows, gk_error *error) {
-    for (gk_field *field = rows->fields; field < rows->fields + fields_held(rows); field++)
+    for (gk_field *field = rows->fields; field < rows->fields + gk_csv_fields_held(rows); field++)
         if (field->encoded &&
             !gk_csv_decode(&rows->decoder, &rows->layout->dialect, field, (uint8_t *)field->data))
             return gk_fail_memory(error, rows->decoder.budget);
     return GK_OK;
 }
 
-/* Whether a row that is not as wide as the header will do. */
+/* Whether a row with too few fields will do. One that only lacks the delimiter with which the
+ * others end has lost no field if its last column has a value. */
+static bool may_be_short(const gk_csv_rows *rows, size_t width) {
+    if (gk_csv_lacks_line_end(&rows->cursor, &rows->record) && rows->traits.whole_rows)
+        return false;
+    return rows->layout->rules.may_be_short ||
+           (rows->record.count >= width && rows->fields[width - 1].size);
+}
+
+/* Whether a row that is not as wide as the others will do. */
 static bool fit_width(gk_csv_rows *rows, size_t width) {
     const gk_csv_record *record = &rows->record;
-    const gk_row_rules *rules = &rows->layout->rules;
-    if (record->fault || !(record->overflows ? rules->may_be_long : rules->may_be_short))
+    bool longer = record->overflows || record->count > rows->traits.row_fields;
+    if (record->fault || !(longer ? rows->layout->rules.may_be_long : may_be_short(rows, width)))
         return false;
-    rows->long_rows += record->overflows;
+    rows->long_rows += longer;
     rows->short_rows += record->count < width;
     for (size_t i = record->count; i < width; i++)
         rows->fields[i] = (gk_field){.data = record->raw.data};
     return true;
 }
 
+static gk_row_state check_line_ends(gk_csv_rows *rows) {
+    gk_multiline_rule rule = rows->layout->rules.multiline;
+    gk_csv_record *record = &rows->record;
+    size_t held = gk_csv_fields_held(rows);
+    rows->lines.continued += record->breaks;
+    if (record->fault || rule == GK_MULTILINE_ALLOWED) return GK_ROW_SOUND;
+    if (rule == GK_MULTILINE_REFUSED) return GK_ROW_MULTILINE;
+    for (record->fault_field = 0; record->fault_field < held; record->fault_field++)
+        if (gk_field_hides_rows(&rows->layout->dialect, &rows->traits, record, rows->fields, held,
+                                record->fault_field))
+            return GK_ROW_STRAY_QUOTE;
+    return GK_ROW_SOUND;
+}
+
+static inline bool is_like_comment(const gk_csv_rows *rows) {
+    gk_bytes raw = rows->record.raw;
+    return raw.data[0] == rows->traits.comment_mark &&
+           (raw.size == 1 || gk_is_blank(raw.data[1]) || raw.data[1] == raw.data[0]);
+}
+
+static inline gk_row_state check_row(gk_csv_rows *rows, size_t width) {
+    const gk_csv_record *record = &rows->record;
+    gk_row_state state = record->breaks ? check_line_ends(rows) : GK_ROW_SOUND;
+    if (record->raw.data + record->raw.size > rows->valid_until) {
+        gk_bytes rest = gk_bytes_after(rows->cursor.bytes, rows->cursor.at);
+        rows->valid_until = rest.data + gk_text_valid_prefix(rest);
+        return GK_ROW_NOT_TEXT;
+    }
+    if (state) return state;
+    if (is_like_comment(rows)) return GK_ROW_LIKE_COMMENT;
+    bool usual = !record->fault && record->count == rows->traits.row_fields && !record->overflows;
+    bool header = gk_csv_repeats_header(record->raw, gk_buf_bytes(&rows->layout->raw_header));
+    if (header && record->count >= width && !rows->layout->rules.keeps_header_rows)
+        return GK_ROW_HEADER;
+    if (!usual && !fit_width(rows, width)) return GK_ROW_MALFORMED;
+    bool named =
+        rows->name_marks & mark_of(gk_field_bytes(&rows->fields[width - 1])) &&
+        (rows->name_marks & mark_of(gk_field_bytes(rows->fields)) || record->raw.data[0] == 0xEF);
+    return named ? compare_with_names(rows) : GK_ROW_SOUND;
+}
+
+/* A comment is not read, so it may have any bytes. */
+static void pass_comment(gk_csv_rows *rows) {
+    gk_bytes rest = gk_bytes_after(rows->cursor.bytes, rows->cursor.at);
+    if (rest.data > rows->valid_until) rows->valid_until = rest.data + gk_text_valid_prefix(rest);
+    rows->lines.comments++;
+}
+
 static void apply_rules(gk_csv_rows *rows) {
     const gk_row_rules *rules = &rows->layout->rules;
-    gk_bytes raw = rows->record.raw;
-    if (rules->one_line && (memchr(raw.data, '\n', raw.size) || memchr(raw.data, '\r', raw.size)))
-        rows->state = GK_ROW_MULTILINE;
-    for (gk_field *field = rows->fields, *end = field + fields_held(rows); field < end; field++) {
+    for (gk_field *field = rows->fields, *end = field + gk_csv_fields_held(rows); field < end;
+         field++) {
         if (rules->trim && !field->quoted && field->size &&
             ((int8_t)field->data[0] <= ' ' || (int8_t)field->data[field->size - 1] <= ' ')) {
             gk_bytes text = gk_text_trim(gk_field_bytes(field));
@@ -128,107 +184,17 @@ static void apply_rules(gk_csv_rows *rows) {
 gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error) {
     size_t width = gk_heading_width(&rows->layout->heading);
     gk_csv_record *record = &rows->record;
-    do {
+    for (;;) {
         if (!gk_csv_split(&rows->cursor, record, rows->fields, width)) return GK_DONE;
-    } while (is_blank(rows));
-    bool sound = !record->fault && record->count >= width && !record->overflows;
-    rows->state = sound || fit_width(rows, width) ? GK_ROW_SOUND : GK_ROW_MALFORMED;
-    if (record->raw.data + record->raw.size > rows->valid_until) {
-        gk_bytes rest = gk_bytes_after(rows->cursor.bytes, rows->cursor.at);
-        rows->valid_until = rest.data + gk_text_valid_prefix(rest);
-        rows->state = GK_ROW_NOT_TEXT;
+        if (record->comment)
+            pass_comment(rows);
+        else if (is_blank(rows))
+            rows->lines.blank++;
+        else
+            break;
     }
-    if (rows->state) return GK_OK;
-    if (rows->layout->raw_header.size && repeats_header(rows))
-        rows->state = GK_ROW_LIKE_HEADER;
-    else if (rows->name_marks & mark_of(gk_field_bytes(&rows->fields[width - 1])) &&
-             (rows->name_marks & mark_of(gk_field_bytes(rows->fields)) ||
-              record->raw.data[0] == 0xEF))
-        rows->state = compare_with_names(rows);
+    rows->state = check_row(rows, width);
+    if (rows->state > GK_ROW_HEADER) return GK_OK;
     if (rows->has_rules) apply_rules(rows);
     return record->encoded ? decode_fields(rows, error) : GK_OK;
-}
-
-static const char *column_name(const gk_csv_rows *rows, size_t field) {
-    return field < fields_held(rows) ? gk_heading_name(&rows->layout->heading, field) : NULL;
-}
-
-static const char *explain_bytes(const gk_csv_rows *rows, gk_buf *out) {
-    size_t field = 0;
-    while (field < fields_held(rows) && gk_text_is_valid(gk_field_bytes(&rows->fields[field])))
-        field++;
-    gk_bytes text =
-        field < fields_held(rows) ? gk_field_bytes(&rows->fields[field]) : rows->record.raw;
-    size_t valid = gk_text_valid_prefix(text);
-    bool nul = valid < text.size && text.data[valid] == 0;
-    gk_buf_format(
-        out, "%s %s %s%s", gk_quote(text).text,
-        nul ? "has a NUL byte, which text may not; remove it, or if the file is UTF-16 set"
-            : "has bytes that are invalid in the source's encoding, which is UTF-8 "
-              "unless it is set; set the right one, as in",
-        GK_ADVICE(rows->layout->rules.advice, encoding, "encoding: "),
-        nul ? "utf-16le" : "windows-1252");
-    return column_name(rows, field);
-}
-
-static void explain_fault(const gk_csv_rows *rows, gk_buf *out) {
-    const gk_csv_record *record = &rows->record;
-    bool held = record->fault_field < fields_held(rows);
-    gk_bytes text = held ? gk_field_bytes(&rows->fields[record->fault_field]) : record->raw;
-    if (record->fault == GK_CSV_TOO_LONG) {
-        gk_buf_format(out, "%s is longer than 64 MiB, which is the limit; shorten it",
-                      gk_quote(text).text);
-        return;
-    }
-    if (record->fault == GK_CSV_UNCLOSED)
-        gk_buf_format(out,
-                      "the quote that opens %s on line %" PRIu64
-                      " is not closed, within the 64 MiB that a field may have; close it",
-                      gk_quote(text).text, record->fault_line);
-    else
-        gk_buf_format(out,
-                      "%s goes on after its closing quote; double the quotes inside a quoted field",
-                      gk_quote(text).text);
-    if (rows->layout->dialect.escape == GK_NO_BYTE && memchr(text.data, '\\', text.size))
-        gk_buf_format(out, ", or set %s if a backslash escapes quotes here",
-                      GK_ADVICE(rows->layout->rules.advice, escape, "escape: '\\'"));
-    else
-        gk_buf_format(out, ", or set %s if quotes are plain text here",
-                      GK_ADVICE(rows->layout->rules.advice, no_quote, "quote: none"));
-}
-
-static void explain_width(const gk_csv_rows *rows, gk_buf *out) {
-    const gk_csv_record *record = &rows->record;
-    size_t width = gk_heading_width(&rows->layout->heading);
-    gk_buf_format(out, "the row %s has %zu field%s, but the header has %zu; ",
-                  gk_quote(record->raw).text, record->count, record->count == 1 ? "" : "s", width);
-    if (record->count > width)
-        gk_buf_format(out, "quote any field that holds the delimiter, or %s",
-                      GK_ADVICE(rows->layout->rules.advice, extra_fields, "name the last columns"));
-    else
-        gk_buf_add_text(out, "give every column a field, even an empty one");
-}
-
-const char *gk_csv_rows_explain(const gk_csv_rows *rows, gk_buf *out) {
-    const gk_csv_record *record = &rows->record;
-    if (rows->state == GK_ROW_NOT_TEXT) return explain_bytes(rows, out);
-    if (rows->state == GK_ROW_MULTILINE) {
-        gk_buf_format(out, "the row %s has a line end inside a field; close the quote, or set %s",
-                      gk_quote(record->raw).text,
-                      GK_ADVICE(rows->layout->rules.advice, multiline, "multiline: true"));
-        return NULL;
-    }
-    if (rows->state == GK_ROW_REORDERED) {
-        gk_buf_format(out,
-                      "the row %s has the header's names in another order, and the rows below may "
-                      "follow it; give each part a file of its own",
-                      gk_quote(record->raw).text);
-        return NULL;
-    }
-    if (record->fault) {
-        explain_fault(rows, out);
-        return column_name(rows, record->fault_field);
-    }
-    explain_width(rows, out);
-    return NULL;
 }

@@ -7,10 +7,13 @@
 
 typedef enum {
     GK_ROW_SOUND,
-    GK_ROW_LIKE_HEADER, /* sound, but with the header's names, as where parts were joined */
-    GK_ROW_REORDERED,   /* the same in another order, so the rows below it may be too */
+    GK_ROW_NEAR_HEADER, /* It is sound, and has the header's names in another spelling. */
+    GK_ROW_HEADER,      /* It is sound, and repeats the header, as where parts were joined. */
+    GK_ROW_REORDERED,   /* It has those names in another order, so the rows below it may too. */
     GK_ROW_MALFORMED,
-    GK_ROW_MULTILINE, /* where the rules forbid that */
+    GK_ROW_MULTILINE,    /* where the rules forbid that */
+    GK_ROW_STRAY_QUOTE,  /* The record's fault_field seems to be several rows. */
+    GK_ROW_LIKE_COMMENT, /* It starts as the comments at the top of its file do. */
     GK_ROW_NOT_TEXT,
 } gk_row_state;
 
@@ -22,6 +25,8 @@ typedef struct {
     bool has_rules;             /* that every row must go through */
     uint64_t long_rows;         /* that lost fields with text, as the rules allow */
     uint64_t short_rows;
+    gk_line_counts lines; /* the chunk's blank, comment and continued ones so far */
+    gk_csv_traits traits;
     gk_csv_decoder decoder;
     gk_buf field_space;
     gk_csv_record record; /* from here on: the current row */
@@ -39,7 +44,14 @@ gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
 /* GK_DONE after the last row. */
 gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error);
 
-/* Says what is wrong with a row that is not sound. Returns the column at fault, or NULL. */
-const char *gk_csv_rows_explain(const gk_csv_rows *rows, gk_buf *out);
+/* Whether the current row is sound and no repeat of the header. */
+static inline bool gk_csv_row_is_data(const gk_csv_rows *rows) {
+    return rows->state <= GK_ROW_NEAR_HEADER;
+}
+
+/* How many of the current row's fields are in `fields`. */
+static inline size_t gk_csv_fields_held(const gk_csv_rows *rows) {
+    return gk_min(rows->record.count, gk_heading_width(&rows->layout->heading));
+}
 
 #endif

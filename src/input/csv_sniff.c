@@ -1,5 +1,6 @@
 /* Every delimiter is tried on the first lines. The header is the first line that has all the needed
- * columns; failing that, the first that does not look like a title. */
+ * columns, which may be the last line of comment; failing that, the first that does not look like a
+ * title. Where the mapping states the header, only comments may stand above the rows. */
 #include "input/csv_sniff.h"
 
 #include <inttypes.h>
@@ -14,11 +15,11 @@ typedef struct {
     gk_csv_cursor start;
     gk_csv_record record;
     size_t end;
-    uint64_t next_line;
-    size_t width;  /* up to its last field with text */
-    size_t filled; /* fields with text */
-    bool has_number;
-    bool comment;
+    uint64_t comments_above; /* by the dialect's own mark */
+    size_t width;            /* up to its last field with text */
+    size_t filled;           /* fields with text */
+    uint64_t numbers;        /* a bit for each field that is one */
+    bool comment;            /* It looks like one. */
     bool gap_below;
 } line;
 
@@ -29,7 +30,9 @@ typedef struct {
     line lines[MOST_LINES];
     size_t count;
     size_t header; /* which of them */
-    size_t found;  /* needed columns in it */
+    size_t found;  /* needed columns in it; or rows that fit a stated header */
+    gk_csv_cursor end;
+    uint64_t comments;
     bool doubtful; /* a line above it was only guessed to be a title */
 } trial;
 
@@ -37,11 +40,12 @@ typedef struct {
     const gk_csv_file *file;
     const gk_csv_options *options;
     gk_bytes sample;
+    uint64_t first_line;
     gk_buf fields;
     gk_buf text;
     gk_csv_decoder decoder;
     gk_heading *heading;
-    trial trials[4];
+    trial trials[5];
     bool failed; /* for want of memory */
 } sniffer;
 
@@ -64,28 +68,40 @@ static bool is_number(gk_bytes text) {
     return digits > 0;
 }
 
+/* Takes the marks with which comments usually start. A lone % is too often part of a name. */
+static bool scan_comment_mark(gk_bytes *text) {
+    if (!gk_scan_text(text, "#") && !gk_scan_text(text, "//") && !gk_scan_text(text, "% ") &&
+        !gk_scan_text(text, "%\t") && !gk_scan_text(text, "%%") &&
+        !(text->size == 1 && gk_scan_text(text, "%")))
+        return false;
+    gk_scan_blanks(text);
+    return true;
+}
+
 static void measure(sniffer *s, line *at) {
     const gk_field *fields = split_again(s, at);
     for (size_t i = 0; fields && i < GK_LENGTH(gk_field, &s->fields); i++) {
         if (gk_text_trim(gk_field_bytes(&fields[i])).size == 0) continue;
-        at->has_number |= is_number(gk_field_bytes(&fields[i]));
+        at->numbers |= (uint64_t)is_number(gk_field_bytes(&fields[i])) << gk_min(i, 63);
         at->filled++;
         at->width = i + 1;
     }
-    at->comment = at->filled && (at->record.raw.data[0] == '#' ||
-                                 gk_bytes_start_with(at->record.raw, gk_bytes_of("//")));
+    gk_bytes text = at->record.raw;
+    at->comment = !s->options->no_comments && scan_comment_mark(&text);
 }
 
 static void list_lines(sniffer *s, trial *t) {
     const uint32_t *marks = gk_csv_mark(s->file->scanner, &t->dialect, s->sample, &t->marks);
-    gk_csv_cursor cursor = gk_csv_cursor_at(&t->dialect, s->sample, true, marks, s->file->line);
+    t->end = gk_csv_cursor_at(&t->dialect, s->sample, true, marks, s->first_line);
+    t->count = t->header = t->found = t->comments = 0;
+    t->doubtful = false;
     s->failed |= !marks;
     while (!s->failed && t->count < MOST_LINES) {
-        line next = {.start = cursor};
-        if (!gk_csv_split(&cursor, &next.record, NULL, 0)) break;
-        next.end = cursor.at;
-        next.next_line = cursor.line;
-        measure(s, &next);
+        line next = {.start = t->end, .comments_above = t->comments};
+        if (!gk_csv_split(&t->end, &next.record, NULL, 0)) break;
+        next.end = t->end.at;
+        t->comments += next.record.comment;
+        if (!next.record.comment) measure(s, &next);
         if (next.filled)
             t->lines[t->count++] = next;
         else if (t->count)
@@ -139,7 +155,7 @@ static bool starts_table(const trial *t, size_t first) {
 /* Whether it has no number, though every line below has. */
 static bool heads_numbers(const trial *t, size_t first) {
     for (size_t i = first; i < t->count; i++)
-        if (t->lines[i].has_number != (i > first)) return false;
+        if ((t->lines[i].numbers != 0) != (i > first)) return false;
     return first + 1 < t->count && starts_table(t, first);
 }
 
@@ -158,14 +174,19 @@ static void pass_titles(trial *t) {
     const line *title = &t->lines[first - 1];
     t->header = first;
     t->doubtful =
-        !title->comment && !title->gap_below && (title->record.count == 1 || title[1].has_number);
+        !title->comment && !title->gap_below && (title->record.count == 1 || title[1].numbers);
+}
+
+static bool fits_stated_header(const sniffer *s, const line *at) {
+    return at->record.count >= s->options->header_count && at->width <= s->options->header_count;
 }
 
 static void find_header(sniffer *s, trial *t) {
     size_t needed = s->options->needed_count;
     if (s->options->header) {
-        t->found = t->count && t->lines[0].record.count >= s->options->header_count &&
-                   t->lines[0].width <= s->options->header_count;
+        for (const line *at = t->lines; at < t->lines + t->count; at++)
+            t->found +=
+                fits_stated_header(s, at) && (!at->comment || t->lines[t->count - 1].comment);
         return;
     }
     pass_titles(t);
@@ -197,19 +218,42 @@ static bool better(const trial *a, const trial *b) {
     return width != other ? width > other : a->header < b->header;
 }
 
+static bool rows_start_with_numbers(const trial *t) {
+    for (const line *at = t->lines; at < t->lines + t->count; at++)
+        if (!at->comment && !(at->numbers & 1)) return false;
+    return !t->lines[t->count - 1].comment;
+}
+
+/* Any prose has blanks, so they are the delimiter only where the mapping's columns leave no doubt.
+ */
+static bool blanks_fit(const sniffer *s, const trial *t, const trial *best) {
+    const gk_csv_options *options = s->options;
+    if (t->found <= best->found) return false;
+    if (options->header)
+        return !options->rules.may_be_short && !t->lines[t->count - 1].comment &&
+               (best->found == 0 ||
+                (best->dialect.delimiter.data[0] == '\t' && rows_start_with_numbers(t)));
+    return t->found == options->needed_count && t->found > 1 && starts_table(t, t->header);
+}
+
 static trial *choose(sniffer *s) {
-    static const char *const usual[GK_COUNT(s->trials)] = {",", "\t", ";", "|"};
-    bool stated = s->options->dialect.delimiter.size;
+    static const char *const usual[GK_COUNT(s->trials)] = {",", "\t", ";", "|", GK_BLANKS};
+    const gk_dialect *given = &s->options->dialect;
     trial *best = s->trials;
-    for (size_t i = 0; i < (stated ? 1 : GK_COUNT(usual)); i++) {
+    for (size_t i = 0; i < (given->delimiter.size ? 1 : GK_COUNT(usual)); i++) {
         trial *t = &s->trials[i];
-        t->dialect = s->options->dialect;
+        bool blanks = i + 1 == GK_COUNT(usual);
+        t->dialect = *given;
         t->marks.budget = s->fields.budget;
-        if (!stated) t->dialect.delimiter = gk_bytes_of(usual[i]);
+        if (!given->delimiter.size) t->dialect.delimiter = gk_bytes_of(usual[i]);
         if (i && !memchr(s->sample.data, usual[i][0], s->sample.size)) continue;
+        if (blanks &&
+            (given->escape != GK_NO_BYTE ||
+             best->found >= (s->options->header ? best->count : s->options->needed_count)))
+            continue;
         list_lines(s, t);
         find_header(s, t);
-        if (better(t, best)) best = t;
+        if (blanks ? blanks_fit(s, t, best) : better(t, best)) best = t;
     }
     return best;
 }
@@ -223,14 +267,22 @@ static bool all_spaced(sniffer *s, const line *at) {
 
 /* As in `id, name`: the header and the first row both have a space after every delimiter. */
 static void allow_for_spaces(sniffer *s, trial *t) {
+    const line *first = &t->lines[t->header];
+    while (s->options->header && first->comment && first + 1 < t->lines + t->count)
+        first++;
     bool has_row = !s->options->header && t->header + 1 < t->count;
-    if (!all_spaced(s, &t->lines[t->header]) ||
-        (has_row && !all_spaced(s, &t->lines[t->header + 1])))
-        return;
+    if (!all_spaced(s, first) || (has_row && !all_spaced(s, first + 1))) return;
     t->dialect.spaced = true;
-    t->count = t->header = t->found = 0;
     list_lines(s, t);
     find_header(s, t);
+}
+
+static trial *read_sample(sniffer *s, gk_bytes sample, uint64_t first_line) {
+    s->sample = sample;
+    s->first_line = first_line;
+    trial *t = choose(s);
+    if (t->count && !t->dialect.spaced && !s->options->keep_spaces) allow_for_spaces(s, t);
+    return t;
 }
 
 /* Whether a line above the header could as well be a row, or the header of a single column. */
@@ -240,6 +292,14 @@ static const line *find_doubt(const trial *t) {
     for (const line *at = t->lines; at < header; at++)
         if (!at->comment && !header[-1].gap_below && at->filled >= header->filled) return at;
     return NULL;
+}
+
+/* Where the mapping names no column, nothing else shows that a file has no header. */
+static bool is_like_the_rows(const trial *t) {
+    const line *header = &t->lines[t->header];
+    for (const line *at = header; at < t->lines + t->count; at++)
+        if (!(at->numbers & 1) || at->numbers & ~header->numbers) return false;
+    return true;
 }
 
 static gk_status check(const sniffer *s, const trial *t, gk_error *error) {
@@ -256,6 +316,12 @@ static gk_status check(const sniffer *s, const trial *t, gk_error *error) {
                        "%s:%" PRIu64
                        ": the header %s has a stray quote; correct it, or set quote: none",
                        name, header->record.line, gk_quote(header->record.raw).text);
+    if (!doubt && !s->options->needed_count && !s->options->has_header && !s->options->guess &&
+        is_like_the_rows(t))
+        return gk_fail(error, GK_BAD_DATA,
+                       "%s:%" PRIu64 ": %s looks like a row; if it is one, list the columns in "
+                       "header: [...], and if it is the header set header: true",
+                       name, header->record.line, gk_quote(header->record.raw).text);
     if (!doubt) return GK_OK;
     return gk_fail(error, GK_BAD_DATA,
                    "%s:%" PRIu64 ": %s stands above what looks like the header, on line %" PRIu64
@@ -265,15 +331,127 @@ static gk_status check(const sniffer *s, const trial *t, gk_error *error) {
                    header->record.line - 1);
 }
 
-static gk_status sniff(sniffer *s, gk_sniffed *found, gk_error *error) {
-    trial *t = choose(s);
-    if (t->count && !t->dialect.spaced && !s->options->keep_spaces) allow_for_spaces(s, t);
-    *found = (gk_sniffed){.dialect = t->dialect};
-    if (!t->count || s->failed) return GK_OK;
-    const line *header = &t->lines[t->header];
-    *found = (gk_sniffed){t->dialect, header->record, header->end, header->next_line, t->header};
-    gk_status status = s->options->header ? GK_OK : check(s, t, error);
-    if (!status) read_heading(s, t, header);
+/* How many of a stated header's names the heading has; `in_place`, only in their own columns. */
+static size_t count_stated_names(const sniffer *s, bool in_place) {
+    size_t count = 0;
+    for (size_t i = 0; i < s->options->header_count; i++) {
+        uint32_t column = gk_heading_find(s->heading, s->options->header[i]);
+        count += in_place ? column == i : column != GK_NO_COLUMN;
+    }
+    return count;
+}
+
+static bool has_digit(gk_bytes text) {
+    while (text.size && !gk_is_digit(text.data[0]))
+        text = gk_bytes_after(text, 1);
+    return text.size;
+}
+
+/* Moves past the comments above the rows of a file without a header. A line such as #tag,5 is a
+ * row, and one such as "# of items,5" may be. */
+static gk_status pass_comments(const sniffer *s, trial *t, gk_error *error) {
+    for (; t->header < t->count && t->lines[t->header].comment; t->header++) {
+        const line *at = &t->lines[t->header];
+        gk_bytes text = at->record.raw;
+        scan_comment_mark(&text);
+        bool joined = text.size && !gk_is_blank(text.data[-1]) && !strchr("#%/!=-", text.data[0]);
+        bool may_be_row = s->options->rules.may_be_short ? at->width <= s->options->header_count
+                                                         : fits_stated_header(s, at);
+        if (joined && (!rows_start_with_numbers(t) || has_digit(text))) break;
+        if (may_be_row && !t->header && !rows_start_with_numbers(t))
+            return gk_fail(error, GK_BAD_DATA,
+                           "%s:%" PRIu64 ": %s could be a comment or a row; set %s",
+                           s->file->input->name, at->record.line, gk_quote(at->record.raw).text,
+                           gk_comment_advice(s->options->rules.advice, at->record.raw.data[0]));
+    }
+    return GK_OK;
+}
+
+/* With a stated header, a first row that is just those names is a header all the same. */
+static gk_status match_stated_header(sniffer *s, const trial *t, bool *is_header, gk_error *error) {
+    size_t count = s->options->header_count;
+    const line *first = &t->lines[t->header];
+    if (count == 1 || first->width != count || s->options->rules.keeps_header_rows) return GK_OK;
+    read_heading(s, t, first);
+    *is_header = count_stated_names(s, true) == count;
+    if (*is_header || count_stated_names(s, false) < count || s->options->skip) return GK_OK;
+    return gk_fail(error, GK_BAD_DATA,
+                   "%s:%" PRIu64 ": %s has the names of header: [...] in another order; leave that "
+                   "setting out, to go by the file's own header",
+                   s->file->input->name, first->record.line, gk_quote(first->record.raw).text);
+}
+
+static void describe(const trial *t, gk_sniffed *found) {
+    *found = (gk_sniffed){t->dialect, .comments = t->comments, .comment_mark = GK_NO_BYTE};
+    if (t->header < t->count) {
+        const line *at = &t->lines[t->header];
+        found->record = at->record;
+        found->start = at->start.at;
+        found->end = at->end;
+        found->line = at->record.line;
+        found->comments = at->comments_above;
+    } else {
+        gk_bytes sample = t->end.bytes;
+        found->start = t->end.at;
+        found->line = t->end.line + (sample.size && !gk_is_line_end(sample.data[sample.size - 1]));
+    }
+    for (const line *at = t->lines; at < t->lines + t->header; at++) {
+        *(at->comment ? &found->comments : &found->titles) += 1 + at->record.breaks;
+        found->guessed += 1 + at->record.breaks;
+        if (at->comment) found->comment_mark = at->record.raw.data[0];
+    }
+}
+
+/* Tries the last of the comments at the top for the header, as in "# From To". */
+static bool find_header_in_comment(sniffer *s, gk_bytes sample, gk_sniffed *found) {
+    gk_bytes stated = s->options->dialect.comment;
+    gk_bytes names = {0};
+    gk_sniffed above = {.line = s->file->line, .comment_mark = GK_NO_BYTE};
+    for (gk_bytes rest = sample;; above.comments++) {
+        int mark = rest.size ? rest.data[0] : GK_NO_BYTE;
+        if (stated.size && gk_bytes_start_with(rest, stated))
+            rest = gk_bytes_after(rest, stated.size);
+        else if (s->options->no_comments || !scan_comment_mark(&rest))
+            break;
+        gk_scan_blanks(&rest);
+        names = rest;
+        if (!stated.size) above.comment_mark = mark;
+        while (rest.size && !gk_is_line_end(rest.data[0]))
+            rest = gk_bytes_after(rest, 1);
+        gk_scan_text(&rest, "\r");
+        gk_scan_text(&rest, "\n");
+    }
+    if (above.comments-- == 0) return false;
+    const trial *t = read_sample(s, names, above.line + above.comments);
+    if (t->found < s->options->needed_count || t->lines->start.at || t->header ||
+        t->lines->record.fault || t->lines->width > GK_MAX_COLUMNS ||
+        2 * count_alike(t, 0) <= t->count)
+        return false;
+    describe(t, found);
+    found->start = sample.size - names.size;
+    found->end += found->start;
+    found->comments = above.comments;
+    found->guessed = stated.size ? 0 : above.comments;
+    found->comment_mark = above.comment_mark;
+    found->is_header = true;
+    read_heading(s, t, t->lines);
+    return true;
+}
+
+static gk_status sniff(sniffer *s, gk_bytes sample, gk_sniffed *found, gk_error *error) {
+    const gk_csv_options *options = s->options;
+    trial *t = read_sample(s, sample, s->file->line);
+    if (!options->header && t->found < options->needed_count) {
+        if (find_header_in_comment(s, sample, found)) return GK_OK;
+        t = read_sample(s, sample, s->file->line);
+    }
+    gk_status status = options->header ? pass_comments(s, t, error) : GK_OK;
+    describe(t, found);
+    if (status || t->header == t->count || s->failed) return status;
+    if (options->header) return match_stated_header(s, t, &found->is_header, error);
+    found->is_header = true;
+    status = check(s, t, error);
+    if (!status) read_heading(s, t, &t->lines[t->header]);
     return status;
 }
 
@@ -284,10 +462,9 @@ gk_status gk_csv_sniff(const gk_csv_file *file, gk_bytes sample, const gk_csv_op
     if (!s) return gk_fail_memory(error, budget);
     s->file = file;
     s->options = options;
-    s->sample = sample;
     s->heading = heading;
     s->fields.budget = s->text.budget = s->decoder.budget = budget;
-    gk_status status = sniff(s, found, error);
+    gk_status status = sniff(s, sample, found, error);
     if (s->failed) status = gk_fail_memory(error, budget);
     for (size_t i = 0; i < GK_COUNT(s->trials); i++)
         gk_buf_release(&s->trials[i].marks);

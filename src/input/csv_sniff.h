@@ -4,12 +4,18 @@
 
 #include "input/csv_file.h"
 
+/* The header or the first row, and the lines above it. */
 typedef struct {
     gk_dialect dialect;
-    gk_csv_record header; /* the first row if the header is stated; no fields if neither is there */
-    size_t end;           /* of that record and its line end */
-    uint64_t next_line;
-    uint64_t title_lines;
+    gk_csv_record record; /* It has no fields if the sample has only blank lines and comments. */
+    bool is_header;
+    size_t start; /* These two are offsets in the sample, and include the record's line end. */
+    size_t end;
+    uint64_t line; /* where `start` is */
+    uint64_t titles;
+    uint64_t comments;
+    uint64_t guessed; /* Those of both kinds that no setting names. */
+    int comment_mark; /* The first byte of a comment among those, or GK_NO_BYTE. */
 } gk_sniffed;
 
 /* `sample` is whole lines, from the file's current one on. The header's names go to `heading`. */

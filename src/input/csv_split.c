@@ -10,6 +10,7 @@ gk_specials gk_dialect_specials(const gk_dialect *dialect) {
 const uint32_t *gk_csv_mark(const gk_scanner *scanner, const gk_dialect *dialect, gk_bytes bytes,
                             gk_buf *marks) {
     gk_specials specials = gk_dialect_specials(dialect);
+    if (gk_delimiter_is_blanks(dialect->delimiter)) specials.escape = '\t';
     marks->size = 0;
     for (size_t done = 0; done < bytes.size; done += MARK_STEP) {
         gk_bytes step = {bytes.data + done, gk_min(bytes.size - done, MARK_STEP)};
@@ -33,7 +34,8 @@ gk_csv_cursor gk_csv_cursor_at(const gk_dialect *dialect, gk_bytes bytes, bool f
                            line,
                            plain ? bytes.size : 0,
                            dialect->delimiter.data[0],
-                           dialect->quote};
+                           dialect->quote,
+                           dialect->comment.size ? dialect->comment.data[0] : GK_NO_BYTE};
 }
 
 /* How a field ended. The cursor is then past that. */
@@ -43,10 +45,6 @@ static inline void move_to(gk_csv_cursor *c, size_t at) {
     c->at = at;
     while (*c->mark < at)
         c->mark++;
-}
-
-static inline bool is_line_end(uint8_t byte) {
-    return byte == '\n' || byte == '\r';
 }
 
 static inline size_t past_spaces(const gk_csv_cursor *c, size_t at) {
@@ -64,6 +62,8 @@ static inline size_t past_line_end(const gk_csv_cursor *c, size_t at) {
 static inline ending pass_ending(gk_csv_cursor *c, size_t at) {
     gk_bytes rest = gk_bytes_after(c->bytes, at);
     gk_bytes delimiter = c->dialect->delimiter;
+    bool blanks = gk_delimiter_is_blanks(delimiter) && gk_scan_blanks(&rest);
+    at = c->bytes.size - rest.size;
     if (rest.size && rest.data[0] == '\n') {
         c->line++;
         move_to(c, at + 1);
@@ -74,6 +74,10 @@ static inline ending pass_ending(gk_csv_cursor *c, size_t at) {
         c->line += rest.size != 0;
         move_to(c, rest.size ? past_line_end(c, at) : at);
         return AT_LINE_END;
+    }
+    if (blanks) {
+        move_to(c, at);
+        return AT_DELIMITER;
     }
     if (rest.data[0] != delimiter.data[0] ||
         (delimiter.size > 1 && !gk_bytes_start_with(rest, delimiter)))
@@ -90,7 +94,7 @@ static inline void pass_text(gk_csv_cursor *c, size_t at, gk_field *field) {
         field->encoded = true;
         at++;
     }
-    bool line_end = is_line_end(c->bytes.data[at]);
+    bool line_end = gk_is_line_end(c->bytes.data[at]);
     c->line += line_end;
     move_to(c, line_end ? past_line_end(c, at) : at + 1);
 }
@@ -142,7 +146,7 @@ static inline ending take_quoted(gk_csv_cursor *c, gk_field *field, size_t *end,
 
 /* From the start of a broken field to the end of its line. */
 static ending give_up_line(gk_csv_cursor *c, gk_field *field, size_t *end) {
-    while (*c->mark < c->bytes.size && !is_line_end(c->bytes.data[*c->mark]))
+    while (*c->mark < c->bytes.size && !gk_is_line_end(c->bytes.data[*c->mark]))
         c->mark++;
     *end = *c->mark;
     *field = (gk_field){.data = c->bytes.data + c->at, .size = (uint32_t)(*end - c->at)};
@@ -170,10 +174,19 @@ bool gk_csv_split_rest(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *f
     gk_csv_cursor c = *cursor;
     ending how = AT_DELIMITER;
     size_t end = at;
+    gk_field spare;
     c.mark = mark;
     c.at = at;
+    gk_bytes rest = gk_bytes_after(c.bytes, at);
+    if (record->count == 0 && c.comment != GK_NO_BYTE &&
+        gk_bytes_start_with(rest, c.dialect->comment)) {
+        how = give_up_line(&c, room ? fields : &spare, &end);
+        record->comment = true;
+        record->count = 1;
+    } else if (gk_delimiter_is_blanks(c.dialect->delimiter) && gk_scan_blanks(&rest)) {
+        move_to(&c, c.bytes.size - rest.size);
+    }
     for (; how == AT_DELIMITER; record->count++) {
-        gk_field spare;
         gk_field *field = record->count < room ? &fields[record->count] : &spare;
         how = take_field(&c, field, &end, record);
         record->encoded |= field->encoded;
@@ -181,6 +194,8 @@ bool gk_csv_split_rest(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *f
     }
     if (how == NEEDS_MORE) return false;
     record->raw.size = end - cursor->at;
+    bool ended = c.at > end && gk_is_line_end(c.bytes.data[c.at - 1]);
+    record->breaks = (uint32_t)(c.line - cursor->line - ended);
     cursor->mark = c.mark;
     cursor->at = c.at;
     cursor->line = c.line;

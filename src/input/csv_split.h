@@ -8,6 +8,7 @@
 
 #include "base/buf.h"
 #include "input/scanner.h"
+#include "value/scan.h"
 
 #define GK_MAX_FIELD (64 * GK_MIB)
 #define GK_MAX_ROW (256 * GK_MIB)
@@ -15,11 +16,12 @@
 enum { GK_MAX_COLUMNS = 16384, GK_NO_BYTE = -1 };
 
 typedef struct {
-    gk_bytes delimiter;
-    int quote; /* a byte, or GK_NO_BYTE */
+    gk_bytes delimiter; /* GK_BLANKS stands for any run of them, and allows no escape. */
+    int quote;          /* a byte, or GK_NO_BYTE */
     int escape;
     bool spaced;           /* spaces after a delimiter belong to it */
     bool escape_in_quotes; /* only there, and only of the quote and itself */
+    gk_bytes comment;      /* A line that starts with this is a comment, unless it is empty. */
 } gk_dialect;
 
 gk_specials gk_dialect_specials(const gk_dialect *dialect);
@@ -46,9 +48,11 @@ typedef enum {
 typedef struct {
     gk_bytes raw; /* without its line end */
     uint64_t line;
-    size_t count;   /* of fields */
-    bool encoded;   /* some field is */
-    bool overflows; /* some field that there was no room for is not empty */
+    size_t count;    /* of fields */
+    bool encoded;    /* some field is */
+    bool overflows;  /* some field that there was no room for is not empty */
+    bool comment;    /* It is a line of comment, which is its one field. */
+    uint32_t breaks; /* The line ends inside it. */
     gk_csv_fault fault;
     size_t fault_field;
     uint64_t fault_line;
@@ -64,7 +68,22 @@ typedef struct {
     size_t plain_size; /* the size, or 0 if every field needs the whole grammar */
     int delimiter;     /* the dialect's, at hand */
     int quote;
+    int comment; /* the first byte of one */
 } gk_csv_cursor;
+
+/* Whether the record that was just taken ends with the bytes, and has no line end. */
+static inline bool gk_csv_lacks_line_end(const gk_csv_cursor *cursor, const gk_csv_record *record) {
+    return record->raw.data + record->raw.size == cursor->bytes.data + cursor->bytes.size;
+}
+
+/* Byte for byte, but for a byte-order mark, which the next part of a joined file may have. */
+static inline bool gk_csv_repeats_header(gk_bytes row, gk_bytes header) {
+    if (row.size - header.size > 3 || !header.size ||
+        (row.data[0] != header.data[0] && row.data[0] != 0xEF))
+        return false;
+    gk_scan_text(&row, "\uFEFF");
+    return gk_bytes_equal(row, header);
+}
 
 /* Replaces the contents of `marks` by the list that a cursor needs. NULL when out of memory. */
 const uint32_t *gk_csv_mark(const gk_scanner *scanner, const gk_dialect *dialect, gk_bytes bytes,
@@ -94,9 +113,11 @@ GK_INLINE bool gk_csv_split(gk_csv_cursor *cursor, gk_csv_record *record, gk_fie
     if (at == cursor->bytes.size) return false;
     record->raw.data = data + at;
     record->line = cursor->line;
-    record->encoded = record->overflows = false;
+    record->encoded = record->overflows = record->comment = false;
+    record->breaks = 0;
     record->fault = GK_CSV_SOUND;
-    for (; count < room && *mark < cursor->plain_size; at = *mark++ + 1) {
+    for (size_t plain = data[at] == cursor->comment ? 0 : room;
+         count < plain && *mark < cursor->plain_size; at = *mark++ + 1) {
         const uint32_t *end = mark;
         gk_field field = {data + at, (uint32_t)(*end - at), false, false, false};
         if (data[*end] == cursor->quote) {

@@ -5,12 +5,14 @@
 #include "base/file.h"
 
 typedef struct {
-    const char *path; /* "-" is the standard input */
-    const char *name; /* for messages */
-    struct stat file; /* as it was when first seen */
+    const char *path;    /* "-" is the standard input */
+    const char *name;    /* for messages */
+    const char *command; /* If it is set, the input is what this prints, and has no file. */
+    struct stat file;    /* as it was when first seen */
     uint64_t size;
     gk_scratch copy;
-    bool borrowed; /* the copy is another input's */
+    bool unchecked; /* It comes from a program whose failure cannot be seen. */
+    bool borrowed;  /* the copy is another input's */
 } gk_input;
 
 /* Looks at a file without reading it. The path must outlive the input. */
@@ -21,7 +23,8 @@ static inline bool gk_input_is_pipe(const gk_input *input) {
     return input->copy.fd >= 0 || !S_ISREG(input->file.st_mode) || strcmp(input->path, "-") == 0;
 }
 
-/* Reads a pipe to its end. `waiting` is called some times a second, and may stop it. */
+/* Reads a pipe, or a command's output, to its end. `waiting` is called some times a second, and may
+ * stop it. */
 typedef gk_status (*gk_waiting)(void *context, gk_error *error);
 gk_status gk_input_copy(gk_input *input, const char *folder, gk_waiting waiting, void *context,
                         gk_error *error);

@@ -2,9 +2,10 @@
 #include <errno.h>
 #include <iconv.h>
 
+#include "input/foreign.h"
 #include "input/stream.h"
 
-enum { BUFFER_SIZE = 16 * 1024, LONGEST_MARK = 4, MOST_GROWTH = 4 };
+enum { BUFFER_SIZE = 16 * 1024, MOST_GROWTH = 4 };
 
 typedef struct {
     gk_stream stream;
@@ -101,7 +102,9 @@ gk_status gk_stream_recode(gk_stream **top, const char *encoding, gk_error *erro
     layer->stream.release = release_text;
     layer->raw.budget = layer->text.budget = layer->stream.budget;
     gk_status status =
-        gk_stream_add(layer->stream.below, &layer->raw, LONGEST_MARK, &layer->ended, error);
+        gk_stream_add(layer->stream.below, &layer->raw, GK_FOREIGN_SAMPLE, &layer->ended, error);
+    if (!status)
+        status = gk_refuse_foreign(layer->stream.input->name, gk_buf_bytes(&layer->raw), error);
     if (status) return status;
     encoding = take_mark(layer, encoding);
     if (!encoding) {

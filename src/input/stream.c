@@ -54,11 +54,22 @@ gk_status gk_stream_fail_damaged(const gk_stream *stream, const char *how, gk_er
                    stream->input->name, how ? how : "it cannot be unpacked");
 }
 
+gk_status gk_stream_pass_padding(gk_stream *file, gk_error *error) {
+    static const uint8_t zeros[4096];
+    uint8_t bytes[sizeof zeros];
+    gk_status status = GK_OK;
+    for (size_t got = 1; got && !(status = file->read(file, bytes, sizeof bytes, &got, error));)
+        if (memcmp(bytes, zeros, got) != 0)
+            return gk_stream_fail_damaged(
+                file, "it goes on with bytes that are not compressed data", error);
+    return status;
+}
+
 /* No archive is this short, and its first bytes may be too few to know it by. */
 static bool is_archive_stub(const gk_input *input) {
     const char *extension = strrchr(input->path, '.');
-    static const char *const packed[] = {".gz", ".zst", ".bz2", ".xz", ".zip"};
-    for (size_t i = 0; extension && input->size < 13 && i < GK_COUNT(packed); i++)
+    static const char *const packed[] = {".gz", ".zst", ".bz2", ".xz", ".zip", ".lz4"};
+    for (size_t i = 0; extension && input->size < 9 && i < GK_COUNT(packed); i++)
         if (strcasecmp(extension, packed[i]) == 0) return true;
     return false;
 }
@@ -72,7 +83,7 @@ gk_status gk_stream_open(const gk_input *input, const char *encoding, gk_budget 
     layer->fd = gk_input_is_pipe(input) ? input->copy.fd : open(input->path, O_RDONLY | O_CLOEXEC);
     if (layer->fd < 0) return gk_fail_system(error, errno, "cannot read %s", input->name);
     if (is_archive_stub(input)) return gk_stream_fail_damaged(*stream, "it is too short", error);
-    gk_status status = gk_stream_gunzip(stream, error);
+    gk_status status = gk_stream_decompress(stream, error);
     if (!status && !(*stream)->below) status = gk_stream_unpack(stream, error);
     return status ? status : gk_stream_recode(stream, encoding, error);
 }

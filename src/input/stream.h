@@ -40,13 +40,24 @@ typedef struct {
     void *context;
 } gk_item_watcher;
 
-/* Adds a layer that puts each item of a JSON array, or each of a series of values, on one line. */
-gk_status gk_stream_json_items(gk_stream **top, gk_item_watcher watcher, gk_error *error);
+/* The keys that lead from a JSON document's outermost object to its array of rows. */
+typedef struct {
+    const char *const *keys;
+    size_t count;
+} gk_json_path;
+
+/* Adds a layer that puts each item of a JSON array, or each of a series of values, on one line.
+ * With a path, each value must be an object that has such an array there. */
+gk_status gk_stream_json_items(gk_stream **top, gk_json_path path, gk_item_watcher watcher,
+                               gk_error *error);
 
 /* For the layers. Each of the last three puts itself on top if the bytes call for it. */
 void *gk_stream_push(gk_stream **top, size_t size);
 gk_status gk_stream_fail_damaged(const gk_stream *stream, const char *how, gk_error *error);
-gk_status gk_stream_gunzip(gk_stream **top, gk_error *error);
+/* Reads a file's lowest layer to its end, and fails unless that is all zeros, as tape drives and
+ * some uploads add to an archive. */
+gk_status gk_stream_pass_padding(gk_stream *file, gk_error *error);
+gk_status gk_stream_decompress(gk_stream **top, gk_error *error);
 gk_status gk_stream_unpack(gk_stream **top, gk_error *error);
 gk_status gk_stream_recode(gk_stream **top, const char *encoding, gk_error *error);
 

@@ -1,4 +1,4 @@
-/* zstd, bzip2, xz and zip, through libarchive. */
+/* bzip2, xz, lz4 and zip, through libarchive. */
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
@@ -11,6 +11,7 @@ enum { BUFFER_SIZE = 16 * 1024 };
 typedef struct {
     gk_stream stream;
     struct archive *archive;
+    bool workbook;    /* The zip has a member that only spreadsheets have. */
     gk_error failure; /* of the file below */
     uint8_t buffer[BUFFER_SIZE];
 } archive_layer;
@@ -52,7 +53,7 @@ static gk_status start(archive_layer *layer, gk_error *error) {
     struct archive *archive = layer->archive = archive_read_new();
     if (!archive) return gk_fail_memory(error, NULL);
     bool failed =
-        archive_read_support_filter_zstd(archive) || archive_read_support_filter_bzip2(archive) ||
+        archive_read_support_filter_lz4(archive) || archive_read_support_filter_bzip2(archive) ||
         archive_read_support_filter_xz(archive) ||
         archive_read_support_format_zip_seekable(archive) ||
         archive_read_support_format_raw(archive) || archive_read_support_format_empty(archive) ||
@@ -69,6 +70,8 @@ static gk_status next_member(archive_layer *layer, gk_error *error) {
         if (result == ARCHIVE_EOF) return GK_DONE;
         if (result != ARCHIVE_OK && result != ARCHIVE_WARN) return fail_archive(layer, error);
         const char *name = archive_entry_pathname(entry);
+        layer->workbook |=
+            name && (strncmp(name, "xl/", 3) == 0 || strcmp(name, "content.xml") == 0);
         bool litter = name && (strstr(name, "__MACOSX/") || strstr(name, ".DS_Store"));
         if (archive_entry_filetype(entry) == AE_IFREG && !litter) return GK_OK;
     }
@@ -86,29 +89,32 @@ static gk_status read_archive(gk_stream *stream, uint8_t *to, size_t size, size_
     la_ssize_t count = empty ? 0 : archive_read_data(layer->archive, to, size);
     if (count < 0) return fail_archive(layer, error);
     *got = (size_t)count;
-    if (count || is_zip(layer) ||
-        (uint64_t)archive_filter_bytes(layer->archive, -1) == stream->input->size)
-        return GK_OK;
-    return gk_stream_fail_damaged(stream, "it goes on with bytes that are not compressed data",
-                                  error);
+    if (count || is_zip(layer)) return GK_OK;
+    stream->below->offset = (uint64_t)archive_filter_bytes(layer->archive, -1);
+    return gk_stream_pass_padding(stream->below, error);
 }
 
 static gk_status open_only_member(archive_layer *layer, gk_error *error) {
-    gk_status status = next_member(layer, error);
-    if (status == GK_OK)
+    gk_status status;
+    size_t count = 1;
+    while (!(status = next_member(layer, error)))
+        count++;
+    if (status == GK_DONE && count > 1)
         return gk_fail(
-            error, GK_BAD_DATA,
-            "%s holds several files; unpack it, or if it is a spreadsheet save it as CSV",
-            layer->stream.input->name);
+            error, GK_BAD_DATA, "%s %s", layer->stream.input->name,
+            layer->workbook
+                ? "is a spreadsheet's workbook, such as .xlsx or .ods; save the sheet as CSV"
+                : "holds several files; unpack it");
     if (status == GK_DONE) status = start(layer, error);
     return status ? status : next_member(layer, error);
 }
 
 /* libarchive ends the process at some failures to allocate, so plain text is kept from it. Every
- * file that it can unpack starts with one of these, or with a frame that zstd skips. */
+ * file that it can unpack starts with one of these. */
 static bool may_be_packed(gk_bytes start) {
-    static const char *const marks[] = {"\x28\xB5\x2F\xFD", "BZh", "\xFD\x37zX", "PK"};
-    bool marked = start.size == 4 && memcmp(start.data + 1, "\x2A\x4D\x18", 3) == 0;
+    static const char *const marks[] = {"\x04\x22\x4D\x18", "\x02\x21\x4C\x18", "BZh", "\xFD\x37zX",
+                                        "PK"};
+    bool marked = false;
     for (size_t i = 0; i < GK_COUNT(marks); i++)
         marked |= gk_bytes_start_with(start, gk_bytes_of(marks[i]));
     return marked;

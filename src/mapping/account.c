@@ -4,6 +4,18 @@
 #include "base/text.h"
 #include "mapping/run.h"
 
+void gk_line_counts_add(gk_line_counts *total, const gk_line_counts *more) {
+    total->read += more->read;
+    total->rows += more->rows;
+    total->continued += more->continued;
+    total->headers += more->headers;
+    total->repeated_headers += more->repeated_headers;
+    total->titles += more->titles;
+    total->comments += more->comments;
+    total->blank += more->blank;
+    total->skipped += more->skipped;
+}
+
 static bool takes_rest(const gk_source *source) {
     for (size_t i = 0; i < source->rule_count; i++)
         if (source->rules[i].takes_rest) return true;
@@ -65,22 +77,24 @@ static void note_guesses(const gk_run *run, const gk_source_run *source) {
     const gk_run_file *spaced = NULL;
     for (size_t i = source->file_count; i-- > 0;) {
         const gk_run_file *file = &run->files[source->first_file + i];
-        if (file->title_lines) titled = file;
+        if (file->guessed_lines) titled = file;
+        if (file->unended && file->input.unchecked)
+            gk_report_warn(report,
+                           "%s ends inside a line, so it may be cut off; --bind-command sees "
+                           "whether its producer failed",
+                           file->input.name);
         if (file->sheet && file->sheet->layout.dialect.spaced && !source->csv.rules.trim)
             spaced = file;
     }
     if (titled)
-        gk_report_note(report, "%s: %" PRIu64 " line%s above the header taken for a title",
-                       titled->input.name, titled->title_lines,
-                       titled->title_lines == 1 ? "" : "s");
+        gk_report_note(report, "%s: %" PRIu64 " line%s %s", titled->input.name,
+                       titled->guessed_lines, titled->guessed_lines == 1 ? "" : "s",
+                       source->csv.header ? "above the rows taken for comment"
+                                          : "above the header taken for a title");
     if (spaced)
         gk_report_note(
             report, "%s: the spaces after each delimiter are dropped, as the header has them too",
             spaced->input.name);
-    if (source->counts.repeated_headers)
-        gk_report_note(report, "%s: %" PRIu64 " repeat%s of the header passed over",
-                       source->plan->name, source->counts.repeated_headers,
-                       source->counts.repeated_headers == 1 ? "" : "s");
 }
 
 static void warn_of_rows(const gk_run *run, const gk_source_run *source, uint64_t count,
@@ -100,14 +114,16 @@ static void account_source(const gk_run *run, const gk_source_run *source, gk_so
     const gk_row_counts *counts = &source->counts;
     *out = (gk_source_report){gk_report_text(owned, source->plan->name),
                               source->file_count,
-                              counts->rows,
+                              counts->lines.rows,
                               counts->filtered_rows,
                               source->bad_rows,
                               counts->skipped_vertices,
                               counts->skipped_edges,
                               NULL,
-                              0};
-    owned->report.rows += counts->rows;
+                              0,
+                              counts->lines};
+    gk_line_counts_add(&owned->report.lines, &counts->lines);
+    owned->report.rows += counts->lines.rows;
     owned->report.filtered_rows += counts->filtered_rows;
     add_skipped(&owned->report.vertices, counts->skipped_vertices);
     add_skipped(&owned->report.edges, counts->skipped_edges);
@@ -117,9 +133,11 @@ static void account_source(const gk_run *run, const gk_source_run *source, gk_so
                  "with fewer fields than the header; the others are absent");
     warn_of_rows(run, source, counts->long_rows,
                  "with fields past the last column, which are left out");
+    warn_of_rows(run, source, counts->rows_near_header,
+                 "with the header's names, taken for data; remove any that is a header");
     for (size_t i = 0; i < source->plan->warnings.count; i++)
         warn_of_rows(run, source, counts->warnings[i], source->plan->warnings.items[i].text);
-    if (!counts->rows) gk_report_warn(owned, "%s has no rows", source->plan->name);
+    if (!counts->lines.rows) gk_report_warn(owned, "%s has no rows", source->plan->name);
 }
 
 static bool is_key_part(const gk_declaration *entry, const char *property) {
@@ -158,12 +176,12 @@ static void note_empty_indexes(gk_owned_report *report) {
 }
 
 static gk_status warn_of_dangling(gk_run *run, const gk_source_run *source, gk_error *error) {
-    if (2 * source->dangling <= source->counts.rows) return GK_OK;
+    if (2 * source->dangling <= source->counts.lines.rows) return GK_OK;
     gk_report_warn(run->builder->report,
                    "%s: %" PRIu64 " edge%s in %" PRIu64
                    " row%s left out, for an end that does not exist",
                    source->plan->name, source->dangling, source->dangling == 1 ? "" : "s",
-                   source->counts.rows, source->counts.rows == 1 ? "" : "s");
+                   source->counts.lines.rows, source->counts.lines.rows == 1 ? "" : "s");
     return gk_run_hint(run, source, error);
 }
 

@@ -69,10 +69,15 @@ static gk_status bind_rule(gk_binding *binding, const gk_rule *rule, gk_bound_ru
         rule->when || (rule->kind == GK_RULE_EDGE && (binding->rules[rule->ends[0]].guarded ||
                                                       binding->rules[rule->ends[1]].guarded));
     bound->shapes.budget = binding->arena.budget;
+    bound->member_slots.budget = binding->arena.budget;
     gk_names_init(&bound->names, binding->arena.budget);
+    gk_names_init(&bound->members, binding->arena.budget);
     bound->label_columns = gk_arena_alloc(&binding->arena, rule->label_count, sizeof(uint32_t));
     if (!bound->label_columns) return gk_fail_memory(error, binding->arena.budget);
     gk_status status = bind_column(binding, rule, rule->name, &bound->name_column, error);
+    if (!status)
+        status = bind_column(binding, rule, (gk_naming){rule->members, NULL},
+                             &bound->members_column, error);
     for (size_t i = 0; !status && i < rule->label_count; i++)
         status = bind_column(binding, rule, rule->labels[i], &bound->label_columns[i], error);
     if (status || !rule->name.fixed) return status;
@@ -107,10 +112,10 @@ static bool all_text(const gk_slot *slots, size_t count) {
     return true;
 }
 
-bool gk_binding_takes_names_for_values(const gk_binding *binding) {
+bool gk_binding_takes_names_for_values(const gk_binding *binding, bool exact) {
     const gk_heading *heading = &binding->sheet->layout.heading;
     size_t width = gk_heading_width(heading);
-    for (size_t i = 0; width > 1 && i < width; i++)
+    for (size_t i = 0; exact && width > 1 && i < width; i++)
         if (strlen(gk_heading_name(heading, i)) > 1) return false;
     for (size_t i = 0; i < binding->rule_count; i++) {
         const gk_shape *shape = binding->rules[i].fixed;
@@ -125,6 +130,8 @@ void gk_binding_release(gk_binding *binding) {
     for (size_t i = 0; i < binding->rule_count; i++) {
         gk_names_release(&binding->rules[i].names);
         gk_buf_release(&binding->rules[i].shapes);
+        gk_names_release(&binding->rules[i].members);
+        gk_buf_release(&binding->rules[i].member_slots);
     }
     gk_arena_release(&binding->arena);
     *binding = (gk_binding){0};

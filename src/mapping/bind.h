@@ -37,6 +37,8 @@ typedef struct {
     gk_slot *key;
     gk_slot *slots; /* the other properties, in byte order of their names */
     size_t slot_count;
+    uint64_t key_elements; /* the bits of `each` on which those two depend */
+    uint64_t slot_elements;
     const gk_space_entry *space_entry; /* NULL until a row has come out whole */
     const gk_type_entry *type_entry;
     gk_texts by;                 /* if there are any, `key` is those properties, */
@@ -49,8 +51,10 @@ typedef struct {
     size_t key;      /* offsets in the converter's buffer */
     size_t cells;
     size_t end;
-    bool unwanted; /* it has no shape because the row failed a test */
-    bool listed;   /* there are several keys, each with its length */
+    bool unwanted;     /* it has no shape because the row failed a test */
+    bool repeated;     /* An earlier element of the same row has made just this. */
+    uint64_t identity; /* the bits of `each` that decide which vertex it is */
+    bool listed;       /* there are several keys, each with its length */
 } gk_made;
 
 typedef struct {
@@ -64,6 +68,9 @@ typedef struct {
     gk_names names;  /* met in that column */
     gk_buf shapes;   /* a pointer for each */
     uint32_t *label_columns;
+    uint32_t members_column;
+    gk_names members;    /* each a shape's address and a member's name, */
+    gk_buf member_slots; /* and a pointer for each */
 } gk_bound_rule;
 
 /* All zeros is a binding to nothing. */
@@ -91,9 +98,14 @@ gk_status gk_shape_make(gk_binding *binding, const gk_rule *rule, const char *na
 gk_status gk_binding_shape(gk_binding *binding, gk_bound_rule *bound, gk_bytes name,
                            gk_shape **shape, gk_error *error);
 
-/* Whether a row that is the same as the header is likely to be data: all its columns are text, and
- * there is just one or their names are single letters. */
-bool gk_binding_takes_names_for_values(const gk_binding *binding);
+/* The slot for a member of the rule's object, which is a part of the key if that has its name. */
+gk_status gk_binding_member(gk_binding *binding, gk_bound_rule *bound, const gk_shape *shape,
+                            gk_bytes name, gk_slot **slot, gk_error *error);
+
+/* Whether a row with the header's names is data. In another spelling it is, if its columns are all
+ * text. An exact repeat is too, if there is also just one column or the names are single letters.
+ */
+bool gk_binding_takes_names_for_values(const gk_binding *binding, bool exact);
 
 /* Gives a shape its entry in the registry. */
 gk_status gk_shape_register(gk_run *run, gk_rule_kind kind, gk_shape *shape, gk_error *error);

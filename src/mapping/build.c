@@ -2,6 +2,27 @@
 #include "build/feed.h"
 #include "mapping/bind.h"
 
+/* An empty part among others is fine. Where all are empty, a producer has most likely failed, and
+ * the build must not replace a store with nothing. */
+static gk_status check_not_empty(const gk_run *run, const gk_source_run *source, gk_error *error) {
+    const gk_input *first = &run->files[source->first_file].input;
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < source->file_count; i++)
+        bytes += run->files[source->first_file + i].input.size;
+    const char *remedy = !source->first_sheet                     ? "give it a header line"
+                         : bytes                                  ? NULL
+                         : source->plan->format == GK_FORMAT_JSON ? "write [] in it"
+                         : first->unchecked
+                             ? "run its producer with --bind-command, or use an empty file"
+                             : NULL;
+    if (!remedy) return GK_OK;
+    return gk_fail(
+        error, GK_BAD_DATA,
+        "%s %s%s; check that whatever wrote it did not fail, and if it is meant to have no rows %s",
+        first->name, bytes ? "has no header" : "is empty",
+        source->file_count > 1 ? ", like the other files of its source" : "", remedy);
+}
+
 /* A mapping that does not fit its files fails now, and not after the sources before it are read. */
 static gk_status try_source(gk_run *run, gk_source_run *source, gk_error *error) {
     gk_status status = gk_source_run_init(run, source, error);
@@ -11,8 +32,8 @@ static gk_status try_source(gk_run *run, gk_source_run *source, gk_error *error)
         gk_csv_close(&csv);
     }
     gk_binding binding = {0};
-    if (!status && source->first_sheet)
-        status = gk_bind(&binding, run, source->first_sheet, NULL, error);
+    if (!status) status = check_not_empty(run, source, error);
+    if (!status) status = gk_bind(&binding, run, source->first_sheet, NULL, error);
     gk_binding_release(&binding);
     return status;
 }

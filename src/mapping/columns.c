@@ -1,4 +1,6 @@
 /* A sheet's columns: those that its format gives, and then those that its steps derive. */
+#include <inttypes.h>
+
 #include "base/text.h"
 #include "expr/regex.h"
 #include "mapping/run.h"
@@ -43,6 +45,12 @@ static bool is_needed(const gk_source_run *source, const char *name) {
     return false;
 }
 
+/* Whether each of its files is just one object. */
+static bool may_wrap_rows(const gk_run *run, const gk_source_run *source) {
+    return source->csv.json_items && !source->csv.json_path.count &&
+           run->item_count - run->files[source->first_file].first_item == source->file_count;
+}
+
 /* Adds the columns that the mapping names and the file lacks, which are absent from every row. */
 static void list_missing(gk_run *run, const gk_source_run *source, gk_buf *names) {
     bool any = names->size;
@@ -53,8 +61,12 @@ static void list_missing(gk_run *run, const gk_source_run *source, gk_buf *names
         if (found && (strcmp(found, name) == 0 || !is_needed(source, found))) continue;
         add_name(names, name);
         if (any && !source->plan->may_lack_columns)
-            gk_report_warn(run->builder->report, "%s: no object has the key %s", source->plan->name,
-                           gk_quote_name(name).text);
+            gk_report_warn(run->builder->report, "%s: no object has the key %s%s",
+                           source->plan->name, gk_quote_name(name).text,
+                           may_wrap_rows(run, source)
+                               ? "; if the rows are an array inside this object, give that array's "
+                                 "key, as in items: data"
+                               : "");
     }
 }
 
@@ -106,9 +118,25 @@ static void add_derived(gk_run *run, gk_sheet *sheet, gk_buf *names) {
             sheet->columns[hidden].used = sheet->columns[hidden].hidden = true;
         }
         bool serves = step->is_test || (step->kind == GK_STEP_EACH && step->feeds_others);
-        sheet->columns[count] = (gk_column_use){serves, serves, step->is_read, step->per_element};
+        sheet->columns[count] = (gk_column_use){serves, serves, step->is_read, step->elements};
         add_name(names, step->name);
     }
+}
+
+/* Under `missing_columns: absent` such a file would load as nothing at all. */
+static gk_status check_any_column(const gk_sheet *sheet, gk_error *error) {
+    const gk_source *plan = sheet->source->plan;
+    const gk_csv_options *csv = &sheet->source->csv;
+    bool any = plan->format != GK_FORMAT_CSV || !plan->may_lack_columns || csv->needed_count == 0;
+    for (size_t i = 0; !any && i < csv->needed_count; i++)
+        any = gk_heading_find(&sheet->layout.heading, csv->needed[i]) != GK_NO_COLUMN;
+    if (any) return GK_OK;
+    return gk_fail(error, GK_INVALID,
+                   "%s:%" PRIu64
+                   ": the header %s has none of the columns that %s reads, such as %s; "
+                   "check that the file has a header, and its delimiter and encoding",
+                   sheet->file, sheet->line, gk_quote(gk_buf_bytes(&sheet->layout.raw_header)).text,
+                   plan->where, gk_quote_name(csv->needed[0]).text);
 }
 
 static gk_status lay_out(gk_run *run, gk_sheet *sheet, gk_buf *names, gk_error *error) {
@@ -117,11 +145,14 @@ static gk_status lay_out(gk_run *run, gk_sheet *sheet, gk_buf *names, gk_error *
     size_t most = sheet->given + plan->step_count;
     sheet->derived = plan->step_count || plan->format != GK_FORMAT_CSV ||
                      sheet->given > gk_heading_width(&sheet->layout.heading);
+    for (size_t i = 0; i < plan->rule_count; i++)
+        sheet->derived |= plan->rules[i].members != NULL;
     sheet->columns = gk_arena_alloc(&run->arena, most, sizeof *sheet->columns);
     sheet->evidence = gk_arena_alloc(&run->arena, 2 * most, sizeof *sheet->evidence);
     sheet->inputs = gk_arena_alloc(&run->arena, plan->input_count, sizeof *sheet->inputs);
     gk_heading_init(&sheet->heading, run->budget);
     gk_status status = set_heading(run, sheet, names, error);
+    if (!status) status = check_any_column(sheet, error);
     if (!status) status = find_inputs(sheet, error);
     if (status || plan->step_count == 0) return status;
     add_derived(run, sheet, names);

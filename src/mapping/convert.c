@@ -10,8 +10,10 @@
 
 void gk_converter_init(gk_converter *converter, gk_worker *worker) {
     gk_buf empty = {.budget = &worker->builder->budget};
-    *converter = (gk_converter){worker, .list = {empty, empty}, .text = empty,
-                                .label_numbers = empty, .row = empty};
+    *converter = (gk_converter){
+        worker,       .list = {empty, empty},  .text = empty,         .label_numbers = empty,
+        .row = empty, .first_ordinals = empty, .member_texts = empty, .placed = empty};
+    gk_names_init(&converter->made_before, empty.budget);
     gk_names_init(&converter->list_items, empty.budget);
     gk_names_init(&converter->label_names, empty.budget);
     gk_deriver_init(&converter->deriver, empty.budget);
@@ -27,6 +29,10 @@ void gk_converter_release(gk_converter *converter) {
     gk_names_release(&converter->label_names);
     gk_buf_release(&converter->label_numbers);
     gk_buf_release(&converter->row);
+    gk_names_release(&converter->made_before);
+    gk_buf_release(&converter->first_ordinals);
+    gk_buf_release(&converter->member_texts);
+    gk_buf_release(&converter->placed);
 }
 
 gk_status gk_converter_start(gk_converter *converter, gk_run *run, gk_sheet *sheet,
@@ -91,6 +97,7 @@ static bool column_has_text(const gk_converter *converter, const char *name) {
 /* Whether a vertex or reference without a label has anything else, which would be lost. */
 static bool has_more_than_label(const gk_converter *converter, const gk_rule *rule) {
     bool more = rule->takes_rest || (rule->key.count == 0 && rule->take_count == 0);
+    more |= rule->members && column_has_text(converter, rule->members);
     for (size_t i = 0; i < rule->key.count; i++)
         more |= column_has_text(converter, rule->key.items[i]);
     for (size_t i = 0; i < rule->take_count; i++)
@@ -141,6 +148,11 @@ static void add_cells(gk_converter *converter, const gk_shape *shape) {
         else if (gk_convert_field(converter, slot, &value))
             gk_cell_add_value(&converter->row, slot->name, &value);
     }
+}
+
+GK_INLINE void add_properties(gk_converter *converter, gk_bound_rule *bound, gk_shape *shape) {
+    if (shape->slot_count) add_cells(converter, shape);
+    if (bound->members_column != GK_NO_COLUMN) gk_convert_members(converter, bound, shape);
 }
 
 /* Adds a key of plain ints and text, as gk_key_add would. False for any other. */
@@ -228,7 +240,8 @@ static bool key_is_empty(const gk_converter *converter, const gk_shape *shape) {
 
 static void check_nothing_lost(gk_converter *converter, const gk_bound_rule *bound,
                                const gk_shape *shape) {
-    bool lost = gk_convert_check_labels(converter, bound);
+    bool lost = gk_convert_check_labels(converter, bound) ||
+                (converter->row.size > bound->made.cells && bound->members_column != GK_NO_COLUMN);
     for (size_t i = 0; i < shape->slot_count; i++)
         lost |= has_text(converter, shape->slots[i].column);
     if (lost && bound->rule->missing != GK_MISSING_SKIP && key_is_empty(converter, shape))
@@ -258,7 +271,7 @@ static gk_shape *make_any_vertex(gk_converter *converter, gk_bound_rule *bound, 
         list ? add_listed_keys(converter, shape, list) : add_key(converter, bound->kind, shape);
     bound->made.listed = list != NULL;
     bound->made.cells = converter->row.size;
-    add_cells(converter, shape);
+    add_properties(converter, bound, shape);
     if (!present)
         check_nothing_lost(converter, bound, shape);
     else if (bound->rule->label_count)
@@ -272,7 +285,7 @@ static inline gk_shape *make_vertex(gk_converter *converter, gk_bound_rule *boun
         return make_any_vertex(converter, bound, shape);
     bound->made.cells = converter->row.size;
     bound->made.listed = false;
-    if (shape->slot_count) add_cells(converter, shape);
+    add_properties(converter, bound, shape);
     if (bound->rule->label_count) gk_convert_check_labels(converter, bound);
     return shape;
 }
@@ -281,7 +294,7 @@ static inline gk_shape *make_vertex(gk_converter *converter, gk_bound_rule *boun
  * are just the edge and two references. */
 static void check_end_may_lack(gk_converter *converter, size_t end) {
     gk_bound_rule *bound = &converter->binding.rules[end];
-    if (converter->deriver.no_element || converter->binding.rule_count != 3 ||
+    if (converter->deriver.lacking || converter->binding.rule_count != 3 ||
         converter->binding.rules[0].rule->kind != GK_RULE_REFERENCE ||
         bound->rule->missing == GK_MISSING_SKIP || bound->made.shape)
         return;
@@ -305,26 +318,57 @@ static inline gk_shape *make_edge(gk_converter *converter, gk_bound_rule *bound)
         if (!converter->bad) return NULL;
     }
     gk_shape *shape = find_shape(converter, bound);
-    if (shape && shape->slot_count) add_cells(converter, shape);
+    if (shape) add_properties(converter, bound, shape);
     if (!shape && has_ends) fault_unnamed(converter, bound);
     return shape;
 }
 
-static bool any_per_element(const gk_sheet *sheet, const gk_slot *slots, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (sheet->columns[slots[i].column].per_element) return true;
-    return false;
+static uint64_t elements_of(const gk_converter *converter, uint32_t column) {
+    return column == GK_NO_COLUMN ? 0 : converter->binding.sheet->columns[column].elements;
 }
 
-/* Where a list is empty, only what does not stand for one of its elements is made. */
-static bool needs_element(gk_converter *converter, gk_bound_rule *bound) {
-    const gk_sheet *sheet = converter->binding.sheet;
-    if (bound->name_column != GK_NO_COLUMN && sheet->columns[bound->name_column].per_element)
-        return true;
+/* Notes whether an earlier element has made what the rule would now, since the elements that the
+ * rule uses are the same. It then has the same mention, by which a vertex without a key is known.
+ */
+static void find_repeat(gk_converter *converter, gk_bound_rule *bound, uint64_t used) {
+    uint32_t entry[1 + GK_MAX_EACHES] = {(uint32_t)(bound - converter->binding.rules)};
+    size_t count = 1;
+    for (; used; used &= used - 1)
+        entry[count++] = converter->deriver.positions[__builtin_ctzll(used)];
+    if (converter->only_checking || bound->kind == GK_RULE_REFERENCE ||
+        count > converter->source->each_count)
+        return;
+    gk_buf *ordinals = &converter->first_ordinals;
+    uint32_t number = gk_names_add(&converter->made_before,
+                                   (gk_bytes){(const uint8_t *)entry, count * sizeof *entry});
+    bound->made.repeated = number < GK_LENGTH(uint32_t, ordinals);
+    if (bound->made.repeated)
+        converter->mention.ordinal = GK_ITEMS(uint32_t, ordinals)[number];
+    else
+        gk_buf_add(ordinals, &converter->mention.ordinal, sizeof(uint32_t));
+    converter->row.failed |= number == GK_NO_NAME || ordinals->failed;
+}
+
+/* Works out which elements a rule uses. Where a list is empty, only what does not stand for one of
+ * its elements is made, and the result is false for the rest. */
+static bool follow_elements(gk_converter *converter, gk_bound_rule *bound) {
+    const gk_bound_rule *rules = converter->binding.rules;
     const gk_shape *shape = find_shape(converter, bound);
-    if (!shape) return false;
-    return shape->space.key_count ? any_per_element(sheet, shape->key, shape->space.key_count)
-                                  : any_per_element(sheet, shape->slots, shape->slot_count);
+    uint64_t values =
+        (shape ? shape->slot_elements : 0) | elements_of(converter, bound->members_column);
+    bool keyed = shape && shape->space.key_count;
+    uint64_t needed =
+        elements_of(converter, bound->name_column) | (keyed ? shape->key_elements : values);
+    uint64_t tested = elements_of(converter, bound->test_column);
+    uint64_t used = needed | values | tested;
+    for (size_t i = 0; i < bound->rule->label_count; i++)
+        used |= elements_of(converter, bound->label_columns[i]);
+    for (size_t i = 0; bound->kind == GK_RULE_EDGE && i < 2; i++)
+        used |= rules[bound->rule->ends[i]].made.identity;
+    bound->made.identity = keyed ? needed | tested : used;
+    bound->made.repeated = false;
+    find_repeat(converter, bound, used);
+    return !(needed & converter->deriver.lacking);
 }
 
 static bool is_unwanted(const gk_converter *converter, const gk_bound_rule *bound) {
@@ -338,13 +382,13 @@ static bool is_unwanted(const gk_converter *converter, const gk_bound_rule *boun
 
 static gk_status convert_row(gk_converter *converter) {
     gk_bound_rule *bound = converter->binding.rules;
+    bool each = converter->source->each_count;
     converter->row.size = 0;
     for (uint32_t i = 0, count = (uint32_t)converter->binding.rule_count; i < count; i++, bound++) {
         converter->mention.ordinal = converter->first_ordinal + i;
         bound->made.key = bound->made.cells = converter->row.size;
         if (bound->guarded) bound->made.unwanted = is_unwanted(converter, bound);
-        if (bound->made.unwanted ||
-            (converter->deriver.no_element && needs_element(converter, bound)))
+        if (bound->made.unwanted || (each && !follow_elements(converter, bound)))
             bound->made.shape = NULL;
         else
             bound->made.shape = bound->kind == GK_RULE_EDGE ? make_edge(converter, bound)
@@ -366,7 +410,15 @@ static gk_status convert_derived_row(void *context) {
         if (gk_convert_passes(converter, converter->binding.rejection_columns[i]))
             gk_convert_fault(converter, GK_PROBLEM_VALUE, GK_NO_COLUMN, "%s",
                              rejections.items[i].text);
-    return convert_row(converter);
+    for (size_t i = 0; i < converter->source->warnings.count; i++)
+        converter->warned |=
+            (unsigned)gk_convert_passes(converter, converter->binding.warning_columns[i]) << i;
+    gk_status status = convert_row(converter);
+    converter->wanted |= converter->binding.rule_count == 0;
+    for (size_t i = 0; i < converter->binding.rule_count; i++)
+        converter->wanted |= converter->binding.rules[i].kind != GK_RULE_REFERENCE &&
+                             !converter->binding.rules[i].made.unwanted;
+    return status;
 }
 
 static gk_status derive_rows(gk_converter *converter, const gk_field *fields, bool only_checking) {
@@ -374,6 +426,10 @@ static gk_status derive_rows(gk_converter *converter, const gk_field *fields, bo
     converter->fields = deriver->fields;
     converter->first_ordinal = 0;
     converter->only_checking = only_checking;
+    converter->wanted = false;
+    converter->warned = 0;
+    converter->first_ordinals.size = 0;
+    gk_names_clear(&converter->made_before);
     deriver->eval.place[0] =
         gk_place_file(converter->mention.place) - deriver->sheet->source->first_file + 1;
     deriver->eval.place[1] = gk_place_line(converter->mention.place);
@@ -392,9 +448,11 @@ gk_status gk_convert(gk_converter *converter, const gk_field *fields, gk_place p
     converter->mention.place = place;
     converter->bad = false;
     if (converter->binding.sheet->derived) {
-        if (converter->source->has_each) status = derive_rows(converter, fields, true);
+        if (converter->source->each_count) status = derive_rows(converter, fields, true);
         if (!status) status = derive_rows(converter, fields, false);
-        converter->counts.filtered_rows += !status && converter->deriver.rows == 0;
+        converter->counts.filtered_rows += !status && !converter->wanted;
+        for (unsigned left = status ? 0 : converter->warned; left; left &= left - 1)
+            converter->counts.warnings[__builtin_ctz(left)]++;
     } else {
         converter->fields = fields;
         converter->first_ordinal = 0;

@@ -28,6 +28,12 @@ typedef struct {
     bool bad;
     uint32_t last_bad_column;
     gk_buf row;
+    gk_names made_before; /* each a rule's number and the positions of the elements that it used, */
+    gk_buf first_ordinals; /* and for each the ordinal of its first mention */
+    bool wanted;           /* Some vertex or edge has passed its `when`. */
+    unsigned warned;       /* a bit for each warning that holds */
+    gk_buf member_texts;   /* These two are for convert_members.c. */
+    gk_buf placed;
 } gk_converter;
 
 void gk_converter_init(gk_converter *converter, gk_worker *worker);
@@ -77,6 +83,9 @@ static inline gk_value gk_convert_given(const gk_converter *converter, uint32_t 
 static inline bool gk_convert_passes(const gk_converter *converter, uint32_t test) {
     return converter->deriver.values[test].as.boolean;
 }
+
+/* Adds the members of a rule's object to the cells that it has just made. */
+void gk_convert_members(gk_converter *converter, gk_bound_rule *bound, gk_shape *shape);
 
 /* Checks a vertex's extra labels, and returns whether a column gave any. */
 bool gk_convert_check_labels(gk_converter *converter, const gk_bound_rule *bound);

@@ -152,14 +152,12 @@ static gk_status emit_edge(gk_converter *converter, const gk_bound_rule *bound,
 gk_status gk_convert_emit(gk_converter *converter) {
     const gk_bound_rule *bound = converter->binding.rules;
     gk_status status = GK_OK;
-    for (size_t i = 0; i < converter->source->warnings.count; i++)
-        converter->counts.warnings[i] +=
-            gk_convert_passes(converter, converter->binding.warning_columns[i]);
     for (uint32_t i = 0, count = (uint32_t)converter->binding.rule_count; !status && i < count;
          i++, bound++) {
         gk_mention mention = {converter->mention.place, converter->first_ordinal + i};
         bool edge = bound->kind == GK_RULE_EDGE;
-        if (bound->kind == GK_RULE_REFERENCE || bound->made.unwanted) continue;
+        if (bound->kind == GK_RULE_REFERENCE || bound->made.unwanted || bound->made.repeated)
+            continue;
         if (!bound->made.shape)
             ++*(edge ? &converter->counts.skipped_edges : &converter->counts.skipped_vertices);
         else

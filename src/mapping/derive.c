@@ -10,7 +10,7 @@ static const uint8_t stand_in[GK_SLACK] = "*";
 void gk_deriver_init(gk_deriver *deriver, gk_budget *budget) {
     *deriver = (gk_deriver){.space.budget = budget};
     gk_eval_init(&deriver->eval, budget);
-    deriver->eval.strict = true;
+    deriver->eval.strict = deriver->eval.json.non_finite = true;
 }
 
 void gk_deriver_release(gk_deriver *deriver) {
@@ -67,6 +67,31 @@ static void set_column(gk_deriver *deriver, size_t column, const gk_value *value
     if (typed) deriver->values[column] = *value;
 }
 
+/* The items of a list are copied, since an expression may share them. */
+static void trim_text(gk_deriver *deriver, gk_value *value) {
+    if (value->type == GK_STRING) gk_value_set_text(value, gk_text_trim(gk_value_text(value)));
+    if (value->type != GK_LIST) return;
+    gk_value *items = gk_arena_take(&deriver->eval.arena, value->as.list.count, sizeof *items);
+    for (size_t i = 0; items && i < value->as.list.count; i++) {
+        items[i] = value->as.list.items[i];
+        if (items[i].type == GK_STRING) trim_text(deriver, &items[i]);
+    }
+    if (items) value->as.list.items = items;
+}
+
+void gk_deriver_set_member(gk_deriver *deriver, size_t column, gk_value value) {
+    const gk_source *source = deriver->sheet->source->plan;
+    if (source->csv.rules.trim) trim_text(deriver, &value);
+    if (source->nulls.count && value.type != GK_STRING && deriver->json[column].data &&
+        gk_field_is_marker(source, deriver->json[column]))
+        value.type = GK_NULL;
+    set_column(deriver, column, &value);
+    /* Null markers apply only to text that does not count as being in quotes. */
+    if (value.type == GK_STRING)
+        deriver->fields[column].quoted =
+            source->csv.rules.empty != GK_EMPTY_ABSENT && value.as.string.size == 0;
+}
+
 static bool take_member(void *context, gk_bytes name, gk_bytes text) {
     gk_deriver *deriver = context;
     uint32_t column = gk_names_find(&deriver->sheet->source->keys, name);
@@ -90,7 +115,6 @@ static gk_status fault_json(gk_deriver *deriver, gk_bytes line) {
 
 static gk_status read_members(gk_deriver *deriver, gk_bytes line) {
     const gk_sheet *sheet = deriver->sheet;
-    bool keeps_empty = sheet->source->plan->csv.rules.empty != GK_EMPTY_ABSENT;
     gk_bytes types = sheet->source->plan->query ? gk_row_cut_types(&line) : (gk_bytes){0};
     deriver->eval.row = line;
     memset(deriver->json, 0, sheet->given * sizeof *deriver->json);
@@ -102,16 +126,15 @@ static gk_status read_members(gk_deriver *deriver, gk_bytes line) {
             return fault_json(deriver, line);
         if (types.size && !gk_row_restore_type(&deriver->eval, &types, deriver->json[i], &value))
             return fault(deriver, GK_PROBLEM_VALUE, NULL);
-        set_column(deriver, i, &value);
-        if (value.type == GK_STRING)
-            deriver->fields[i].quoted =
-                keeps_empty && value.as.string.size == 0; /* so that markers apply */
+        gk_deriver_set_member(deriver, i, value);
     }
-    return GK_OK;
+    return deriver->eval.arena.failed ? gk_fail_memory(deriver->eval.error, deriver->space.budget)
+                                      : GK_OK;
 }
 
 static gk_status read_groups(gk_deriver *deriver, gk_bytes line) {
     const gk_sheet *sheet = deriver->sheet;
+    const gk_row_rules *rules = &sheet->source->plan->csv.rules;
     gk_status status = gk_regex_match(sheet->source->plan->pattern, line, 0, &deriver->eval.matcher,
                                       deriver->eval.error);
     if (status == GK_DONE)
@@ -121,8 +144,10 @@ static gk_status read_groups(gk_deriver *deriver, gk_bytes line) {
     if (status) return fault(deriver, GK_PROBLEM_MALFORMED, NULL);
     for (size_t i = 0; i < sheet->given; i++) {
         gk_bytes text = gk_matcher_group(deriver->eval.matcher, line, sheet->groups[i]);
+        if (rules->trim) text = gk_text_trim(text);
         deriver->fields[i] =
-            (gk_field){.data = text.data ? text.data : line.data, .size = (uint32_t)text.size};
+            (gk_field){text.data ? text.data : line.data, (uint32_t)text.size,
+                       .quoted = text.data && !text.size && rules->empty == GK_EMPTY_TEXT};
     }
     return GK_OK;
 }
@@ -161,18 +186,19 @@ static gk_status run_each(const walk *job, const gk_step *step, size_t column) {
     gk_value *slot = &deriver->eval.slots[step->slot];
     gk_value list = *slot;
     size_t count = list.type == GK_LIST ? list.as.list.count : list.type != GK_NULL;
-    bool had_none = deriver->no_element;
+    uint64_t lacked = deriver->lacking;
     gk_status status = GK_OK;
-    deriver->no_element |= count == 0;
+    deriver->lacking |= (uint64_t)(count == 0) << step->each;
     for (size_t i = 0; !status && i < gk_max(count, 1); i++) {
         if (list.type == GK_LIST)
             *slot = count ? list.as.list.items[i] : (gk_value){.type = GK_NULL};
         set_column(deriver, column, slot);
+        deriver->positions[step->each] = (uint32_t)i;
         gk_arena mark = deriver->eval.arena;
         status = run_steps(job, step + 1, column + 1);
         gk_arena_rewind(&deriver->eval.arena, &mark);
     }
-    deriver->no_element = had_none;
+    deriver->lacking = lacked;
     return status;
 }
 
@@ -193,7 +219,8 @@ static bool lacks_only_element(gk_deriver *deriver, const gk_step *filter, const
         return lacks_only_element(deriver, filter, part->arguments[0]) &&
                lacks_only_element(deriver, filter, part->arguments[1]);
     for (const gk_step *step = deriver->sheet->source->plan->steps; step < filter; step++)
-        if (step->per_element && gk_expr_uses(part, step->name)) return true;
+        if (step->elements & deriver->lacking && step->name && gk_expr_uses(part, step->name))
+            return true;
     return gk_evaluate_truth(&deriver->eval, part, &truth) && truth == GK_TRUE;
 }
 
@@ -213,7 +240,7 @@ static gk_status run_steps(const walk *job, const gk_step *step, size_t column) 
             return fault_step(deriver, step);
         if (truth == GK_FALSE ||
             (truth == GK_UNKNOWN &&
-             !(deriver->no_element && lacks_only_element(deriver, step, step->expr))))
+             !(deriver->lacking && lacks_only_element(deriver, step, step->expr))))
             return GK_OK;
         if (step->kind == GK_STEP_EACH) return run_each(job, step, column);
         if (step->kind == GK_STEP_LET) set_column(deriver, column++, slot);

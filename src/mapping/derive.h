@@ -16,10 +16,11 @@ typedef struct {
     gk_arena space;
     gk_field *fields; /* these three by column */
     gk_value *values;
-    gk_bytes *json;  /* a member's own text */
-    uint32_t rows;   /* given so far, for this row of the file */
-    bool no_element; /* a list was empty, and this one row stands for it */
-    bool faulted;    /* from here on: why the last failure makes a bad row */
+    gk_bytes *json;   /* a member's own text */
+    uint32_t rows;    /* given so far, for this row of the file */
+    uint64_t lacking; /* a bit for each `each` whose list is empty, so that one row stands for it */
+    uint32_t positions[GK_MAX_EACHES]; /* of the current element in each list */
+    bool faulted;                      /* from here on: why the last failure makes a bad row */
     gk_problem_kind fault_kind;
     const char *fault_column;
 } gk_deriver;
@@ -33,6 +34,10 @@ gk_status gk_deriver_start(gk_deriver *deriver, const gk_sheet *sheet, gk_error 
 /* Calls `visit` for each row, until that fails. Values last until the next call of this. */
 gk_status gk_derive(gk_deriver *deriver, const gk_field *fields, gk_status (*visit)(void *context),
                     void *context);
+
+/* Puts a member of a JSON object in a column, under the source's rules for spaces, empty text and
+ * null markers. The column's `json` must be set first. */
+void gk_deriver_set_member(gk_deriver *deriver, size_t column, gk_value value);
 
 bool gk_field_is_marker(const gk_source *source, gk_bytes text);
 

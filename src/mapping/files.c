@@ -6,32 +6,53 @@
 #include "mapping/run.h"
 #include "store/store.h"
 
+/* A dialect reads a pipe for its header, and then gives the source the path of its copy. */
+static void name_copy(const gk_mapping *mapping, gk_input *input) {
+    for (size_t i = 0; i < GK_LENGTH(gk_input, &mapping->copies); i++) {
+        const gk_input *pipe = &GK_ITEMS(gk_input, &mapping->copies)[i];
+        struct stat copy;
+        if (fstat(pipe->copy.fd, &copy) || !gk_same_file(&copy, &input->file)) continue;
+        input->name = pipe->name;
+        input->unchecked = pipe->unchecked;
+    }
+}
+
+static const char *find_command(const gk_mapping *mapping, const char *name) {
+    for (size_t i = 0; i < mapping->command_count; i++)
+        if (strcmp(mapping->commands[i].name, name) == 0) return mapping->commands[i].value;
+    return NULL;
+}
+
 /* The path must last as long as the run. */
-static gk_status add_file(gk_source_run *source, const char *path, gk_buf *files, gk_error *error) {
-    gk_run_file file = {.source = source};
+static gk_status add_file(const gk_run *run, gk_source_run *source, const char *path, gk_buf *files,
+                          gk_error *error) {
+    gk_run_file file = {{path, path, find_command(run->mapping, path), .copy = GK_SCRATCH_INIT},
+                        source};
     if (GK_LENGTH(gk_run_file, files) == GK_MAX_FILES)
         return gk_fail(error, GK_INVALID,
                        "there are more than 16 million files, which is the limit");
-    gk_status status = gk_input_find(&file.input, path, error);
+    gk_status status = file.input.command ? GK_OK : gk_input_find(&file.input, path, error);
+    name_copy(run->mapping, &file.input);
     if (!status) gk_buf_add(files, &file, sizeof file);
     return status ? status : gk_buf_check(files, error);
 }
 
 static gk_status add_pattern(gk_run *run, gk_source_run *source, const char *given, gk_buf *files,
                              gk_error *error) {
+    if (find_command(run->mapping, given)) return add_file(run, source, given, files, error);
     bool relative = !source->plan->bound && given[0] != '/' && strcmp(given, "-") != 0;
     const char *folder = relative ? run->mapping->folder : "";
     const char *path = gk_arena_format(&run->arena, "%s%s", folder, given);
     if (!path) return gk_fail_memory(error, NULL);
     struct stat file;
     if (!strpbrk(given, "*?[{") || stat(path, &file) == 0)
-        return add_file(source, path, files, error);
+        return add_file(run, source, path, files, error);
     gk_buf matches = {0};
     gk_status status = gk_glob(folder, given, &run->arena, &matches, error);
     if (!status && matches.size == 0)
         status = gk_fail(error, GK_INVALID, "no file matches %s; correct the pattern", path);
     for (size_t i = 0; !status && i < GK_LENGTH(char *, &matches); i++)
-        status = add_file(source, GK_ITEMS(const char *, &matches)[i], files, error);
+        status = add_file(run, source, GK_ITEMS(const char *, &matches)[i], files, error);
     gk_buf_release(&matches);
     return status;
 }
@@ -119,7 +140,9 @@ static gk_status copy_pipe(gk_run *run, size_t number, gk_error *error) {
     gk_input *input = &run->files[number].input;
     for (size_t i = 0; i < number; i++) {
         const gk_input *earlier = &run->files[i].input;
-        if (!gk_input_is_pipe(earlier) || !gk_same_file(&earlier->file, &input->file)) continue;
+        if (!gk_input_is_pipe(earlier) || !gk_same_file(&earlier->file, &input->file) ||
+            earlier->command != input->command)
+            continue;
         input->copy = earlier->copy;
         input->size = earlier->size;
         input->borrowed = true;

@@ -43,8 +43,8 @@ static bool note_key(void *context, gk_bytes name, gk_bytes text) {
 static gk_status list_row(listing *job, const gk_csv_scan *scan, gk_error *error) {
     gk_arena_reset(&job->arena);
     if (!scan->rows.state)
-        gk_json_members(&(gk_json){.arena = &job->arena}, gk_field_bytes(scan->rows.fields),
-                        note_key, job);
+        gk_json_members(&(gk_json){&job->arena, .non_finite = true},
+                        gk_field_bytes(scan->rows.fields), note_key, job);
     if (job->arena.failed) return gk_fail_memory(error, job->arena.budget);
     if (gk_names_count(&job->source->keys) > GK_MAX_COLUMNS)
         return gk_fail(error, GK_BAD_DATA,

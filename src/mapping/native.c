@@ -103,8 +103,8 @@ static void list_steps(gk_form *form, const gk_node *source, const char *key, gk
     const gk_node *node = gk_node_get(source, key);
     bool named = kind != GK_STEP_WHERE;
     size_t count = !named ? node != NULL : gk_form_map(form, node, key, NULL) ? node->count : 0;
-    if (count > MOST_STEPS)
-        gk_form_fail(form, node, "%s may have at most %d entries", key, MOST_STEPS);
+    size_t most = kind == GK_STEP_EACH ? GK_MAX_EACHES : MOST_STEPS;
+    if (count > most) gk_form_fail(form, node, "%s may have at most %zu entries", key, most);
     for (size_t i = 0; i < count; i++) {
         gk_written_step step = {kind,
                                 named ? gk_form_name(form, gk_node_key(node, i), "a column") : NULL,
@@ -152,18 +152,11 @@ static void read_work(gk_form *form, const gk_node *node, gk_compiler *compiler,
 }
 
 static void read_query(gk_form *form, const gk_node *node, gk_source *source) {
-    static const char *const for_files[] = {"file",   "format", "pattern", "delimiter", "quote",
-                                            "escape", "header", "skip",    "encoding"};
     if (!gk_node_get(node, "store") && !gk_node_get(node, "query")) return;
     source->query =
         gk_form_text(form, gk_form_require(form, node, "a source with a store", "query"), "query");
     source->format = GK_FORMAT_JSONL;
     source->format_stated = true;
-    for (size_t i = 0; i < GK_COUNT(for_files); i++)
-        if (gk_node_find(node, for_files[i]))
-            gk_form_fail(form, gk_node_find(node, for_files[i]),
-                         "%s is for files, and a query reads a store; write store: PATH",
-                         for_files[i]);
 }
 
 static void read_source(gk_form *form, const gk_node *node, gk_compiler *compiler,
@@ -175,7 +168,7 @@ static void read_source(gk_form *form, const gk_node *node, gk_compiler *compile
         "ambiguous_time", "pattern", "let", "each", "where", "ignore", "vertices", "edges", "warn",
         "reject", "trim", "empty", "empty_lists", "missing_columns", "missing_fields",
         "extra_fields", "multiline", "keep_quoted_blanks", "escape_in_quotes", "list_escape",
-        "thousands", NULL};
+        "thousands", "comment", "items", "keep_repeated_headers", NULL};
     /* clang-format on */
     if (!gk_form_map(form, node, "a source", keys)) return;
     const char *kind = gk_node_get(node, "store") ? "store" : "file";
@@ -183,6 +176,7 @@ static void read_source(gk_form *form, const gk_node *node, gk_compiler *compile
     gk_buf_add(&source->files, files.items, files.count * sizeof(char *));
     form->arena->failed |= source->files.failed;
     source->where = gk_form_where(form, node);
+    source->node = node;
     source->name = gk_form_name(form, gk_node_get(node, "name"), "name");
     if (!source->name && files.count == 0) gk_form_fail(form, node, "a source needs \"file\"");
     if (!source->name) source->name = files.count ? files.items[0] : "";

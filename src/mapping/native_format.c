@@ -34,12 +34,28 @@ static int read_byte(gk_form *form, const gk_node *source, const char *key, int 
     return GK_NO_BYTE;
 }
 
+static void read_comment(gk_form *form, const gk_node *source, gk_csv_options *csv) {
+    const gk_node *node = gk_node_find(source, "comment");
+    if (!node) return;
+    gk_bytes text = gk_bytes_of(gk_form_text(form, node, "comment"));
+    csv->no_comments = true;
+    if (!text.size || strpbrk((const char *)text.data, "\r\n"))
+        gk_form_fail(form, node,
+                     "comment needs what such lines start with, in quotes, as in \"#\"; or none");
+    if (!gk_node_is_null(node) && !gk_text_is_word(text, "none") && !gk_text_is_word(text, "false"))
+        csv->dialect.comment = text;
+}
+
 static void read_dialect(gk_form *form, const gk_node *node, gk_dialect *dialect) {
     dialect->delimiter = read_delimiter(form, node, "delimiter");
     dialect->quote = read_byte(form, node, "quote", '"');
     dialect->escape = read_byte(form, node, "escape", GK_NO_BYTE);
     dialect->escape_in_quotes = gk_form_flag(form, node, "escape_in_quotes", false);
     if (dialect->escape == dialect->quote) dialect->escape = GK_NO_BYTE; /* a doubled quote */
+    if (dialect->escape == GK_NO_BYTE && dialect->escape_in_quotes)
+        gk_form_fail(form, node, "escape_in_quotes needs an escape; set escape: backslash");
+    if (dialect->escape != GK_NO_BYTE && gk_delimiter_is_blanks(dialect->delimiter))
+        gk_form_fail(form, node, "escape does not go with delimiter: blanks");
     for (size_t i = 0; i < dialect->delimiter.size; i++) {
         int byte = dialect->delimiter.data[i];
         if (byte == '\r' || byte == '\n' || byte == dialect->quote || byte == dialect->escape)
@@ -49,6 +65,7 @@ static void read_dialect(gk_form *form, const gk_node *node, gk_dialect *dialect
 }
 
 static void read_header(gk_form *form, const gk_node *node, gk_csv_options *csv) {
+    csv->has_header = node && node->kind == GK_NODE_TEXT;
     if (node && node->kind == GK_NODE_LIST && node->count) {
         gk_texts names = gk_form_names(form, node, "header", GK_MAX_COLUMNS);
         csv->header = names.items;
@@ -112,22 +129,22 @@ static void read_kind(gk_form *form, const gk_node *node, gk_compiler *compiler,
     static const char *const csv_only[] = {"delimiter", "quote", "escape", "header"};
     const gk_node *format = gk_node_get(node, "format");
     const gk_node *pattern = gk_node_get(node, "pattern");
+    const gk_node *items = gk_node_get(node, "items");
+    gk_texts path = gk_form_texts(form, items, "items");
+    source->csv.json_path = (gk_json_path){path.items, path.count};
     unsigned choice = format    ? gk_form_choice(form, format, "format", names)
                       : pattern ? GK_FORMAT_LINES
+                      : items   ? GK_FORMAT_JSON
                                 : GK_FORMAT_CSV;
     if (choice > GK_FORMAT_LINES && !source->csv.dialect.delimiter.size)
         source->csv.dialect.delimiter = gk_bytes_of("\t");
     source->format = choice > GK_FORMAT_LINES ? GK_FORMAT_CSV : choice;
-    source->format_stated = format || pattern;
+    source->format_stated = format || pattern || items;
     if (!pattern == (source->format == GK_FORMAT_LINES))
         gk_form_fail(form, node, "a pattern and format: text go together");
     if (pattern) read_pattern(form, pattern, compiler, source);
-    for (size_t i = 0; i < GK_COUNT(csv_only); i++) {
-        const gk_node *option = gk_node_find(node, csv_only[i]);
-        if (option && source->format != GK_FORMAT_CSV)
-            gk_form_fail(form, option, "%s is only for CSV", csv_only[i]);
-        source->format_stated |= option != NULL;
-    }
+    for (size_t i = 0; i < GK_COUNT(csv_only); i++)
+        source->format_stated |= gk_node_find(node, csv_only[i]) != NULL;
 }
 
 void gk_native_read_spelling(gk_form *form, const gk_node *node, gk_spelling *dates,
@@ -158,8 +175,11 @@ static void read_row_rules(gk_form *form, const gk_node *node, gk_source *source
     rules->empty = gk_form_choice(form, gk_node_get(node, "empty"), "empty", empties);
     rules->may_be_short = allows(form, node, "missing_fields", "absent");
     rules->may_be_long = allows(form, node, "extra_fields", "ignore");
+    rules->keeps_header_rows = gk_form_flag(form, node, "keep_repeated_headers", false);
     rules->quotes_fill = gk_form_flag(form, node, "keep_quoted_blanks", false);
-    rules->one_line = !gk_form_flag(form, node, "multiline", true);
+    if (gk_node_get(node, "multiline"))
+        rules->multiline = gk_form_flag(form, node, "multiline", true) ? GK_MULTILINE_ALLOWED
+                                                                       : GK_MULTILINE_REFUSED;
     source->may_lack_columns = allows(form, node, "missing_columns", "absent");
     source->empty_lists = gk_form_flag(form, node, "empty_lists", false);
 }
@@ -168,6 +188,7 @@ void gk_native_read_format(gk_form *form, const gk_node *node, gk_compiler *comp
                            gk_source *source) {
     gk_csv_options *csv = &source->csv;
     read_dialect(form, node, &csv->dialect);
+    read_comment(form, node, csv);
     read_kind(form, node, compiler, source);
     read_header(form, gk_node_get(node, "header"), csv);
     csv->skip = gk_form_count_of(form, gk_node_get(node, "skip"), "skip");

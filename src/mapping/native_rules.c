@@ -33,6 +33,7 @@ static void read_properties(gk_form *form, const gk_node *owner, bool first, gk_
         rule->takes = memcpy(copy, takes.data, takes.size);
         rule->take_count = GK_LENGTH(gk_pick, &takes);
     }
+    rule->members = gk_form_text(form, gk_node_get(owner, "properties_from"), "properties_from");
     rule->takes_all = gk_node_get(owner, "except");
     rule->except = gk_form_texts(form, gk_node_get(owner, "except"), "except");
     rule->takes_rest = (first && !node) || rule->takes_all;
@@ -62,8 +63,9 @@ static size_t find_role(const gk_source *source, const char *role) {
 }
 
 static void read_vertex(gk_form *form, const gk_node *node, gk_buf *steps, gk_source *source) {
-    static const char *const keys[] = {"role",   "label", "key",  "extra_labels", "properties",
-                                       "except", "types", "when", "missing",      NULL};
+    static const char *const keys[] = {"role",       "label",           "key",   "extra_labels",
+                                       "properties", "except",          "types", "when",
+                                       "missing",    "properties_from", NULL};
     static const char *const choices[] = {"error", "skip", NULL};
     if (!gk_form_map(form, node, "a vertex", keys)) return;
     const char *role = gk_form_name(form, gk_node_get(node, "role"), "role");
@@ -127,8 +129,8 @@ static size_t read_end(gk_form *form, const gk_node *node, gk_source *source) {
 }
 
 static void read_edge(gk_form *form, const gk_node *node, gk_buf *steps, gk_source *source) {
-    static const char *const keys[] = {"type",   "from",  "to",   "properties",
-                                       "except", "types", "when", NULL};
+    static const char *const keys[] = {
+        "type", "from", "to", "properties", "except", "types", "when", "properties_from", NULL};
     if (!gk_form_map(form, node, "an edge", keys)) return;
     size_t start = source->rule_count;
     size_t from = read_end(form, gk_form_require(form, node, "an edge", "from"), source);

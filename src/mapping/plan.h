@@ -81,8 +81,9 @@ typedef struct {
     bool takes_rest;
     bool takes_all; /* the rest is every column, used or not, but for these */
     gk_texts except;
-    gk_types types;   /* before those of its label or edge type */
-    const char *when; /* the test that a row must pass */
+    const char *members; /* the column whose object gives further properties, or NULL */
+    gk_types types;      /* before those of its label or edge type */
+    const char *when;    /* the test that a row must pass */
     const gk_naming *labels;
     size_t label_count;
     gk_missing missing;
@@ -100,7 +101,8 @@ typedef struct {
     gk_expr *expr;
     size_t slot;
     bool is_test;      /* a let of a condition, which is no column of the user's */
-    bool per_element;  /* it is an each, or depends on one */
+    uint64_t elements; /* a bit for each `each` that it is or depends on */
+    unsigned each;     /* the number of its own bit, if it is one */
     bool is_read;      /* by another step, */
     bool feeds_others; /* and by one that is no filter or test */
 } gk_step;
@@ -112,7 +114,7 @@ typedef struct {
     size_t slot;
 } gk_step_input;
 
-enum { GK_MAX_WARNINGS = 8 };
+enum { GK_MAX_WARNINGS = 8, GK_MAX_EACHES = 64 };
 
 /* An entry under `warn` or `reject`. */
 typedef struct {
@@ -130,13 +132,14 @@ typedef enum { GK_FORMAT_CSV, GK_FORMAT_JSONL, GK_FORMAT_JSON, GK_FORMAT_LINES }
 typedef struct {
     const char *name;
     const char *where;
+    const gk_node *node; /* as it was written */
     gk_format format;
     bool format_stated; /* or else it follows the name of the first file */
     const struct gk_regex *pattern;
     const char *query; /* if its files are stores */
     gk_step *steps;    /* in the order in which they run */
     size_t step_count;
-    bool has_each;
+    unsigned each_count;
     const gk_step_input *inputs;
     size_t input_count;
     size_t slot_count;
@@ -166,6 +169,8 @@ struct gk_mapping {
     size_t source_count;
     gk_tolerance tolerance;
     gk_bases bases;
+    const gk_setting *commands; /* each the name that sources have for its output, and its text */
+    size_t command_count;
     const gk_node *translation; /* from here on: if it was another tool's import */
     const gk_advice *advice;
     gk_buf notes; /* these three: const char * */
@@ -225,6 +230,11 @@ bool gk_source_makes_vertices(const gk_source *source);
 
 /* Checks that rules and declarations fit each other. */
 gk_status gk_plan_check(const gk_mapping *mapping, gk_error *error);
+
+/* Refuses a source's settings that its format, which its files' names may decide, has no use for.
+ */
+gk_status gk_source_check_settings(const gk_mapping *mapping, const gk_source *source,
+                                   gk_error *error);
 
 /* Why a rule cannot be used with that key space, added to `out`. False if it can. */
 bool gk_rule_misfit(const gk_rule *rule, const gk_declaration *entry, gk_buf *out);

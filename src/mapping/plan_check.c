@@ -1,6 +1,6 @@
 /* Whether a plan's rules and declarations fit each other. */
 #include "base/text.h"
-#include "mapping/plan.h"
+#include "mapping/form.h"
 
 static bool same_texts(gk_texts a, gk_texts b) {
     for (size_t i = 0; a.count == b.count && i < a.count; i++)
@@ -82,10 +82,64 @@ static gk_status check_rule(const gk_mapping *mapping, const gk_rule *rule, gk_e
     return misfit ? GK_INVALID : GK_OK;
 }
 
+gk_status gk_source_check_settings(const gk_mapping *mapping, const gk_source *source,
+                                   gk_error *error) {
+    enum {
+        CSV = 1 << GK_FORMAT_CSV,
+        JSONL = 1 << GK_FORMAT_JSONL,
+        JSON = 1 << GK_FORMAT_JSON,
+        TEXT = 1 << GK_FORMAT_LINES,
+        QUERY = TEXT << 1
+    };
+    static const char *const names[] = {"CSV", "format: jsonl", "format: json", "a pattern",
+                                        "a query"};
+    static const struct {
+        const char *key;
+        unsigned formats;
+    } settings[] = {{"delimiter", CSV},
+                    {"quote", CSV},
+                    {"escape", CSV},
+                    {"escape_in_quotes", CSV},
+                    {"header", CSV},
+                    {"multiline", CSV},
+                    {"keep_quoted_blanks", CSV},
+                    {"keep_repeated_headers", CSV},
+                    {"missing_fields", CSV},
+                    {"extra_fields", CSV},
+                    {"skip", CSV | JSONL | TEXT},
+                    {"comment", CSV | JSONL | TEXT},
+                    {"items", JSON},
+                    {"missing_columns", ~(unsigned)TEXT},
+                    {"empty_lists", ~(unsigned)TEXT},
+                    {"file", ~(unsigned)QUERY},
+                    {"format", ~(unsigned)QUERY},
+                    {"pattern", ~(unsigned)QUERY},
+                    {"encoding", ~(unsigned)QUERY}};
+    unsigned format = source->query ? GK_FORMAT_LINES + 1 : source->format;
+    gk_form form = {mapping->path, NULL, GK_OK, error};
+    for (size_t i = 0; i < GK_COUNT(settings); i++) {
+        const gk_node *node = gk_node_get(source->node, settings[i].key);
+        unsigned formats = settings[i].formats;
+        if (!node || formats >> format & 1) continue;
+        gk_form_fail(&form, node, "%s %s%s; leave it out%s", settings[i].key,
+                     formats == CSV  ? "is only for CSV, and not for "
+                     : source->query ? "is for files, and not for "
+                                     : "does not go with ",
+                     names[format],
+                     source->query ? ", and name the store with store: PATH"
+                     : format == GK_FORMAT_JSON && formats & JSONL
+                         ? ", or for one object a line set format: jsonl"
+                         : "");
+    }
+    return form.status;
+}
+
 gk_status gk_plan_check(const gk_mapping *mapping, gk_error *error) {
     gk_status status = GK_OK;
     for (size_t i = 0; i < mapping->source_count; i++) {
         const gk_source *source = &mapping->sources[i];
+        if (!status && source->format_stated)
+            status = gk_source_check_settings(mapping, source, error);
         for (size_t j = 0; !status && j < source->rule_count; j++)
             if (source->rules[j].name.fixed) status = check_rule(mapping, &source->rules[j], error);
     }

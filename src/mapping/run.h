@@ -28,10 +28,10 @@ typedef struct {
 } gk_evidence;
 
 typedef struct {
-    bool used;   /* a rule names it, or it is ignored or hidden */
-    bool hidden; /* by a step of its name; or it only serves steps */
-    bool read;   /* by a step */
-    bool per_element;
+    bool used;         /* a rule names it, or it is ignored or hidden */
+    bool hidden;       /* by a step of its name; or it only serves steps */
+    bool read;         /* by a step */
+    uint64_t elements; /* as its step has them */
 } gk_column_use;
 
 /* The files of one source that have one layout. */
@@ -55,17 +55,18 @@ typedef struct {
 typedef struct {
     gk_input input;
     gk_source_run *source;
-    gk_sheet *sheet; /* once it has been opened */
-    uint64_t title_lines;
+    gk_sheet *sheet;        /* once it has been opened */
+    uint64_t guessed_lines; /* These two are set when it has been read to its end. */
+    bool unended;
     uint64_t first_item; /* in the run's item_lines */
 } gk_run_file;
 
 typedef struct {
-    uint64_t rows;
+    gk_line_counts lines;
     uint64_t filtered_rows;
     uint64_t skipped_vertices;
     uint64_t skipped_edges;
-    uint64_t repeated_headers;
+    uint64_t rows_near_header;
     uint64_t long_rows;
     uint64_t short_rows;
     uint64_t warnings[GK_MAX_WARNINGS];
@@ -145,6 +146,8 @@ gk_status gk_run_pass(gk_run *run, bool vertices, gk_error *error);
 /* Lets the builder ask where its problems are. */
 void gk_run_attach(gk_run *run);
 void gk_rereader_release(gk_rereader *rereader);
+
+void gk_line_counts_add(gk_line_counts *total, const gk_line_counts *more);
 
 /* Adds the sources and notes to the builder's report. */
 gk_status gk_run_account(gk_run *run, gk_error *error);

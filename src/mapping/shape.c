@@ -68,6 +68,7 @@ static gk_status bind_key_part(gk_binding *binding, const gk_rule *rule, gk_shap
     *slot = make_slot(binding, property, typed, column);
     slot->only_text = !typed && binding->sheet->source->plan->query;
     slot->declared = true;
+    shape->key_elements |= binding->sheet->columns[column].elements;
     shape->plain &= !slot->typed;
     return GK_OK;
 }
@@ -88,7 +89,7 @@ static gk_status bind_key(gk_binding *binding, const gk_rule *rule, gk_shape *sh
     return status;
 }
 
-static const gk_slot *key_slot(const gk_shape *shape, const char *property) {
+static gk_slot *key_slot(const gk_shape *shape, const char *property) {
     for (size_t i = 0; i < shape->space.key_count; i++)
         if (strcmp(shape->key[i].property, property) == 0) return &shape->key[i];
     return NULL;
@@ -129,13 +130,18 @@ static void spell_properties(const gk_sheet *sheet, const gk_rule *rule,
     }
 }
 
+static const gk_typed *type_of(const gk_rule *rule, const gk_shape *shape, const char *property) {
+    const gk_typed *own = gk_types_find(rule->types, property);
+    return own ? own : gk_declared_typed(&shape->declaration, property);
+}
+
 static void add_slot(const gk_binding *binding, const gk_rule *rule, gk_shape *shape,
                      const char *property, uint32_t column) {
     const gk_slot *part = key_slot(shape, property);
-    const gk_typed *typed = gk_types_find(rule->types, property);
     if (part && part->column == column) return;
-    if (!typed) typed = gk_declared_typed(&shape->declaration, property);
-    shape->slots[shape->slot_count++] = make_slot(binding, property, typed, column);
+    shape->slots[shape->slot_count++] =
+        make_slot(binding, property, type_of(rule, shape, property), column);
+    shape->slot_elements |= binding->sheet->columns[column].elements;
 }
 
 static bool is_left_out(const gk_sheet *sheet, const gk_rule *rule, uint32_t column) {
@@ -143,6 +149,7 @@ static bool is_left_out(const gk_sheet *sheet, const gk_rule *rule, uint32_t col
     if (!rule->takes_all) return sheet->columns[column].used;
     return sheet->columns[column].hidden || gk_texts_have_alike(rule->except, name) ||
            gk_texts_have_alike(sheet->source->plan->ignore, name) ||
+           (rule->members && gk_heading_find(&sheet->heading, rule->members) == column) ||
            (rule->name.column && gk_heading_find(&sheet->heading, rule->name.column) == column);
 }
 
@@ -165,9 +172,38 @@ static int compare_slots(const void *a, const void *b) {
     return strcmp(((const gk_slot *)a)->property, ((const gk_slot *)b)->property);
 }
 
+static gk_status number_slot(gk_binding *binding, const gk_rule *rule, gk_slot *slot,
+                             gk_error *error) {
+    gk_dictionary_id names = rule->kind == GK_RULE_EDGE ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES;
+    return gk_registry_name(&binding->run->builder->registry, names, gk_bytes_of(slot->property),
+                            &slot->name, error);
+}
+
+/* No survey could settle a member's convention, since it has no column of its own. */
+gk_status gk_binding_member(gk_binding *binding, gk_bound_rule *bound, const gk_shape *shape,
+                            gk_bytes name, gk_slot **slot, gk_error *error) {
+    uint8_t entry[sizeof(void *) + GK_MAX_NAME_SIZE];
+    memcpy(mempcpy(entry, &shape, sizeof(void *)), name.data, name.size);
+    uint32_t number = gk_names_add(&bound->members, (gk_bytes){entry, sizeof(void *) + name.size});
+    if (number < GK_LENGTH(void *, &bound->member_slots)) {
+        *slot = GK_ITEMS(gk_slot *, &bound->member_slots)[number];
+        return GK_OK;
+    }
+    if (number == GK_NO_NAME) return gk_fail_memory(error, binding->arena.budget);
+    const char *property = gk_names_text(&bound->members, number) + sizeof(void *);
+    gk_slot *part = key_slot(shape, property);
+    *slot = part ? part : gk_arena_alloc(&binding->arena, 1, sizeof **slot);
+    gk_buf_add(&bound->member_slots, slot, sizeof(void *));
+    if (!*slot || bound->member_slots.failed) return gk_fail_memory(error, binding->arena.budget);
+    if (part) return GK_OK;
+    **slot =
+        make_slot(binding, property, type_of(bound->rule, shape, property), bound->members_column);
+    (*slot)->surveyed = true;
+    return number_slot(binding, bound->rule, *slot, error);
+}
+
 static gk_status number_slots(gk_binding *binding, const gk_rule *rule, gk_shape *shape,
                               gk_error *error) {
-    gk_dictionary_id names = rule->kind == GK_RULE_EDGE ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES;
     gk_status status = GK_OK;
     qsort(shape->slots, shape->slot_count, sizeof *shape->slots, compare_slots);
     for (gk_slot *slot = shape->slots; !status && slot < shape->slots + shape->slot_count; slot++) {
@@ -177,8 +213,7 @@ static gk_status number_slots(gk_binding *binding, const gk_rule *rule, gk_shape
                              "two columns give the property %s at %s; rename or ignore one",
                              gk_quote_name(slot->property).text, rule->where);
         else
-            status = gk_registry_name(&binding->run->builder->registry, names,
-                                      gk_bytes_of(slot->property), &slot->name, error);
+            status = number_slot(binding, rule, slot, error);
     }
     if (status == GK_INVALID)
         gk_error_prefix(error, "%s:%" PRIu64 ": ", binding->sheet->file, binding->sheet->line);

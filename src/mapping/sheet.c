@@ -29,6 +29,7 @@ static gk_status visit_columns(const gk_mapping *mapping, const gk_source *sourc
         status = visit_key(mapping, rule, visit, context, error);
         if (!status && rule->name.column)
             status = visit(context, rule->name.column, rule->where, error);
+        if (!status && rule->members) status = visit(context, rule->members, rule->where, error);
         for (size_t i = 0; !status && i < rule->take_count; i++)
             status = visit(context, rule->takes[i].column, rule->where, error);
         for (size_t i = 0; !status && i < rule->label_count; i++)
@@ -55,15 +56,12 @@ static gk_status list_column(void *context, const char *column, const char *wher
 
 gk_status gk_source_run_init(gk_run *run, gk_source_run *source, gk_error *error) {
     const gk_source *plan = source->plan;
-    if (plan->format == GK_FORMAT_JSON && plan->csv.skip)
-        return gk_fail(error, GK_INVALID,
-                       "%s: skip counts lines, and format: json does not go by lines; leave it "
-                       "out, or for one object a line set format: jsonl",
-                       plan->where);
+    gk_status status = gk_source_check_settings(run->mapping, plan, error);
+    if (status) return status;
     column_list needed = {plan, {0}};
     for (size_t i = 0; i < plan->input_count; i++)
         gk_buf_add(&needed.names, &plan->inputs[i].column, sizeof(char *));
-    gk_status status = visit_columns(run->mapping, plan, list_column, &needed, error);
+    status = visit_columns(run->mapping, plan, list_column, &needed, error);
     source->csv = plan->csv;
     source->csv.needed = (void *)gk_arena_text(&run->arena, gk_buf_bytes(&needed.names));
     source->csv.needed_count = GK_LENGTH(char *, &needed.names);
@@ -199,7 +197,6 @@ gk_status gk_run_open(gk_run *run, size_t number, gk_csv_file *csv, gk_sheet **s
         pthread_mutex_lock(&run->lock);
         status = find_sheet(run, file->source, csv, &layout, sheet, error);
         file->sheet = *sheet;
-        file->title_lines = csv->title_lines;
         pthread_mutex_unlock(&run->lock);
     }
     gk_csv_layout_release(&layout);

@@ -34,7 +34,7 @@ static gk_status find_variable(void *context, gk_expr *variable, gk_error *error
     for (gk_step *step = own; step-- > source->steps;) {
         if (!step->name || strcmp(step->name, variable->name) != 0) continue;
         variable->slot = step->slot;
-        own->per_element |= step->per_element;
+        own->elements |= step->elements;
         step->is_read = true;
         step->feeds_others |= own->name && !own->is_test;
         return GK_OK;
@@ -62,14 +62,14 @@ static void add_step(compiling *job, size_t number) {
                       job->exprs[number],
                       source->slot_count++,
                       written->is_test,
-                      .per_element = written->kind == GK_STEP_EACH};
+                      .each = source->each_count};
+    if (written->kind == GK_STEP_EACH) step->elements = (uint64_t)1 << source->each_count++;
     job->exprs[number] = NULL;
     gk_error error;
     gk_status status =
         gk_expr_resolve(job->compiler, step->expr,
                         &(gk_scope){find_variable, job, &source->slot_count, true}, &error);
     if (status) fail_at(job, written->node, status, &error);
-    source->has_each |= written->kind == GK_STEP_EACH;
     source->step_count++;
 }
 

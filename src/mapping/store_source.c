@@ -1,4 +1,5 @@
 /* Running the query of a source that is a store. */
+#include "build/publish.h"
 #include "input/query_rows.h"
 #include "mapping/run.h"
 #include "store/store.h"
@@ -30,7 +31,10 @@ static gk_status run_query(gk_run *run, gk_run_file *file, gk_error *error) {
     gk_store *store;
     gk_reader *reader = NULL;
     gk_query *query = NULL;
+    if (file->input.command)
+        return gk_fail(error, GK_INVALID, "a command gives rows, and not a store; use --bind");
     gk_status status = gk_store_open(file->input.path, &store, error);
+    if (!status) status = gk_publish_note_source(run->builder, store, error);
     if (!status) status = gk_reader_open(store, &reader, error);
     if (!status) status = gk_query_open(reader, text, strlen(text), &options, &query, error);
     if (!status) status = take_names(run, file, query, error);

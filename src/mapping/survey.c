@@ -95,7 +95,7 @@ static gk_status survey_chunk(survey *job, gk_error *error) {
     gk_status status = gk_csv_rows_start(&job->rows, &job->binding->sheet->layout, run->scanner,
                                          &job->chunk, error);
     while (!status && !(status = gk_csv_rows_next(&job->rows, error))) {
-        if (job->rows.state) continue;
+        if (!gk_csv_row_is_data(&job->rows)) continue;
         status = gk_derive(&job->deriver, job->rows.fields, weigh_row, job);
         if (job->deriver.faulted) status = GK_OK;
     }

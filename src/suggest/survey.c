@@ -14,10 +14,10 @@ static gk_status read_table(gk_sketch_table *table, gk_overlap *overlap, gk_erro
                                   NULL, error);
         size_t width = gk_min(table->width, gk_heading_width(&scan.layout.heading));
         while (!status && !(status = gk_csv_scan_next(&scan, error))) {
-            bool counts = !overlap && !scan.rows.state;
+            bool counts = !overlap && gk_csv_row_is_data(&scan.rows);
             table->rows += counts;
             table->short_rows += counts && scan.rows.record.count < width;
-            for (size_t i = 0; !scan.rows.state && i < width; i++) {
+            for (size_t i = 0; gk_csv_row_is_data(&scan.rows) && i < width; i++) {
                 gk_sketch_column *column = &table->columns[i];
                 if (!overlap)
                     gk_profile_add(&column->profile, &scan.rows.fields[i]);

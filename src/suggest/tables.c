@@ -38,7 +38,7 @@ static gk_status read_first_rows(trial *t, gk_error *error) {
     size_t n = 0;
     size_t short_rows = 0;
     for (; !status && n < TRIAL_ROWS && !(status = gk_csv_scan_next(&t->scan, error)); n++) {
-        if (rows->record.fault || rows->state == GK_ROW_LIKE_HEADER) continue;
+        if (rows->record.fault || rows->state == GK_ROW_HEADER) continue;
         short_rows += rows->record.count > 1 && rows->record.count < named;
         if (n == 0) t->overflows = rows->record.overflows;
         if (n == 0) t->width = gk_clamp(rows->record.count, named, GK_MAX_COLUMNS);
@@ -147,7 +147,7 @@ static gk_status try_file(trial *t, const gk_input *input, gk_error *error) {
     gk_status status = gk_csv_scan_open(&t->scan, input, &t->csv, NULL, error);
     if (!status) status = read_first_rows(t, error);
     if (status) return status;
-    if (t->scan.file.title_lines) t->csv.skip = t->scan.file.header_line - 1;
+    if (t->scan.file.guessed_lines) t->csv.skip = t->scan.file.header_line - 1;
     const char *stem = stem_of(&t->sketch->arena, input->path);
     gk_sketch_table *table = stem && name_columns(t, lacks_header(t)) ? table_for(t, stem) : NULL;
     if (!table) return gk_fail_memory(error, NULL);

@@ -123,7 +123,11 @@ static void add_format(gk_buf *out, const gk_sketch_table *table) {
     static const char *const markers[] = GK_MARKERS;
     const char *before = "    nulls: [";
     if (table->csv.skip) gk_buf_format(out, "    skip: %" PRIu64 "\n", table->csv.skip);
-    if (table->headerless)
+    if (table->width == 0)
+        gk_buf_add_text(
+            out,
+            "    # Unsure: the file is empty. Name its columns here.\n    header: [column_1]\n");
+    else if (table->headerless)
         gk_buf_add_text(out, "    # Unsure: the first line looks like a row, not a header. Name "
                              "the columns here.\n");
     else if (has_odd_header(table))

@@ -83,9 +83,11 @@ static bool take_number(gk_json *json, bool keep, gk_value *value) {
     gk_scan_text(&rest, "-");
     bool sound = gk_scan_text(&rest, "0") || skip_digits(&rest);
     const uint8_t *whole_end = rest.data;
+    bool named = !sound && json->non_finite &&
+                 (gk_scan_text(&rest, "NaN") || gk_scan_text(&rest, "Infinity"));
     if (sound && gk_scan_text(&rest, ".")) sound = skip_digits(&rest);
     if (sound && gk_scan_any(&rest, "eE")) sound = (gk_scan_any(&rest, "+-"), skip_digits(&rest));
-    if (!sound) return refuse(json, "a value should start here");
+    if (!sound && !named) return refuse(json, "a value should start here");
     gk_bytes text = gk_bytes_between(json->rest.data, rest.data);
     json->rest = rest;
     if (!keep) return true;
@@ -192,7 +194,7 @@ bool gk_json_is_sound(gk_bytes text) {
 }
 
 gk_bytes gk_json_take_item(gk_bytes *array) {
-    gk_json json = {.rest = *array};
+    gk_json json = {.non_finite = true, .rest = *array};
     gk_value unused;
     if (!take(&json, '[') && !take(&json, ',')) return *array;
     take(&json, 0);

@@ -13,6 +13,7 @@ enum { GK_JSON_DEPTH = 200 };
 /* Zero it and set the stack's budget to start; release the stack at the end. */
 typedef struct {
     gk_arena *arena; /* NULL: only check the syntax */
+    bool non_finite; /* Read NaN, Infinity and -Infinity as floats, as Python writes them. */
     gk_buf stack;
     gk_bytes rest;     /* the text, which must be UTF-8; after a failure, from where that was */
     const char *fault; /* NULL after a failure means that memory ran out */

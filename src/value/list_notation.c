@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "value/scan.h"
 
-#define BLANKS " \t\r\n"
+#define WHITE_SPACE " \t\r\n"
 
 typedef struct {
     gk_bytes rest; /* of what stands between the brackets */
@@ -14,9 +14,9 @@ typedef struct {
     bool numbers;
 } list_reader;
 
-static bool scan_blanks(gk_bytes *text) {
+static bool scan_white_space(gk_bytes *text) {
     const uint8_t *start = text->data;
-    while (gk_scan_any(text, BLANKS))
+    while (gk_scan_any(text, WHITE_SPACE))
         continue;
     return text->data > start;
 }
@@ -61,7 +61,9 @@ static bool ends_in_quoted_text(gk_bytes item) {
 /* A semicolon ends an item in square brackets too, and so makes [a;b] a fault: that is one item to
  * DuckDB, and two to a person. */
 static bool scan_bare(list_reader *reader, gk_bytes *item) {
-    const char *stops = reader->postgres ? ",{}\"\\" : reader->numbers ? ",;[]" BLANKS : ",;[]{}";
+    const char *stops = reader->postgres  ? ",{}\"\\"
+                        : reader->numbers ? ",;[]" WHITE_SPACE
+                                          : ",;[]{}";
     gk_bytes *text = &reader->rest;
     size_t size = 0;
     while (size < text->size && !strchr(stops, text->data[size]))
@@ -77,14 +79,14 @@ static bool scan_items(list_reader *reader, gk_list_space *space) {
     gk_bytes *text = &reader->rest;
     bool commas = false;
     bool blanks = false;
-    for (scan_blanks(text); text->size; scan_blanks(text)) {
+    for (scan_white_space(text); text->size; scan_white_space(text)) {
         gk_bytes item;
         uint8_t quote = gk_scan_any(text, reader->postgres ? "\"" : "\"'");
         if (quote ? !scan_quoted(reader, quote, &item)
                   : (blanks && !reader->numbers) || !scan_bare(reader, &item))
             return false;
         gk_list_space_add(space, item);
-        bool spaced = scan_blanks(text);
+        bool spaced = scan_white_space(text);
         if (gk_scan_text(text, ",")) {
             commas = true;
             if (reader->postgres && !text->size) return false;

@@ -12,6 +12,10 @@ static inline bool gk_is_blank(int c) {
     return c == ' ' || c == '\t';
 }
 
+static inline bool gk_is_line_end(int c) {
+    return c == '\n' || c == '\r';
+}
+
 /* This delimiter stands for any run of spaces and tabs. */
 #define GK_BLANKS " \t"
 
@@ -42,6 +46,14 @@ static inline uint8_t gk_scan_any(gk_bytes *text, const char *choices) {
     if (!text->size || !text->data[0] || !strchr(choices, text->data[0])) return 0;
     *text = gk_bytes_after(*text, 1);
     return text->data[-1];
+}
+
+/* Spaces and tabs. False if there are none. */
+static inline bool gk_scan_blanks(gk_bytes *text) {
+    const uint8_t *start = text->data;
+    while (text->size && gk_is_blank(text->data[0]))
+        *text = gk_bytes_after(*text, 1);
+    return text->data > start;
 }
 
 static inline void gk_scan_spaces(gk_bytes *text) {

@@ -78,7 +78,9 @@ class Reader:
         return (
             WORDS[token]
             if token in WORDS
-            else float(token) if re.search("[.eE]", token) else int(token)
+            else float(token)
+            if re.search("[.eE]", token)
+            else int(token)
         )
 
 
@@ -91,7 +93,7 @@ def from_json(value):
         return [from_json(item) for item in value]
     if not isinstance(value, dict):
         return value
-    if set(value) == {"type", "id", "labels", "properties"}:
+    if set(value) - {"key_space", "key"} == {"type", "id", "labels", "properties"}:
         return Vertex(sorted(value["labels"]), value["properties"])
     if set(value) == {"type", "id", "label", "start", "end", "properties"}:
         return Edge([value["label"]], value["properties"])

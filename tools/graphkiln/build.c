@@ -117,6 +117,8 @@ const command build_command = {
     "  --dry-run             check all the data and print the schema, but write nothing\n"
     "  --base STORE          start from this store, with or without a mapping; may be repeated\n"
     "  --bind SOURCE=PATH    read a source from this path, glob or pipe; - is stdin\n"
+    "  --bind-command SOURCE=COMMAND\n"
+    "                        read a source from what sh prints for this, and fail if that fails\n"
     "  --threads N           default: all processors\n"
     "  --memory SIZE         default: 1G, or half of what there is if that is less\n"
     "  --temp-dir DIR        for what does not fit in memory; default: the store's folder\n"

@@ -11,6 +11,9 @@ static int run(int argc, char **argv) {
     next_option(&args);
     input_take_operands(&in, &args);
     if (!in.path && !in.flag_count) expect_operands(&args, 1, 1);
+    if (in.options.command_count)
+        fail_usage(&convert_command,
+                   "a mapping cannot name a command; give --bind-command to build");
     gk_error error;
     gk_mapping *mapping;
     char *text = NULL;

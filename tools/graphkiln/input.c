@@ -99,6 +99,8 @@ static bool take_option(parser *p, gk_setting flag) {
     refuse_old_spelling(p, flag);
     if (strcmp(flag.name, "bind") == 0)
         p->in->binds[options->bind_count++] = need_pair(p, flag, "SOURCE=PATH");
+    else if (strcmp(flag.name, "bind-command") == 0)
+        p->in->commands[options->command_count++] = need_pair(p, flag, "SOURCE=COMMAND");
     else if (strcmp(flag.name, "var") == 0)
         p->in->variables[options->variable_count++] = need_pair(p, flag, "NAME=VALUE");
     else if (strcmp(flag.name, "base") == 0)
@@ -119,6 +121,7 @@ void input_take_options(input *in, arguments *args) {
     in->options.folder = in->folder;
     in->flags = needed(calloc(in->given.count, sizeof(gk_setting)));
     in->options.binds = in->binds = needed(calloc(in->given.count, sizeof(gk_setting)));
+    in->options.commands = in->commands = needed(calloc(in->given.count, sizeof(gk_setting)));
     in->options.variables = in->variables = needed(calloc(in->given.count, sizeof(gk_setting)));
     for (bool ended = false; peek(&p);) {
         const char *word = in->given.items[p.next++];
@@ -148,7 +151,8 @@ void input_take_operands(input *in, const arguments *args) {
                    "--%s goes with --nodes and --relationships; a mapping has its own settings",
                    in->flags->name);
     bool needs_mapping = !in->base_paths.count || in->options.bind_count ||
-                         in->options.variable_count || in->options.schema;
+                         in->options.command_count || in->options.variable_count ||
+                         in->options.schema;
     if (!grouped && args->operand_count) refuse_rows(args->command, args->operands[0]);
     expect_operands(args, !grouped && needs_mapping, 1);
     if (!grouped)
@@ -188,5 +192,6 @@ void input_release(input *in) {
     free(in->folder);
     free(in->flags);
     free(in->binds);
+    free(in->commands);
     free(in->variables);
 }

@@ -14,6 +14,7 @@ typedef struct {
     gk_setting *flags;
     size_t flag_count;
     gk_setting *binds;
+    gk_setting *commands;
     gk_setting *variables;
     words base_paths;
     gk_store **bases;

@@ -34,6 +34,20 @@ static void show_if_any(FILE *out, uint64_t count, const char *what) {
     if (count) fprintf(out, ", %s %s", count_of(count).text, what);
 }
 
+static void show_lines(FILE *out, const gk_line_counts *lines) {
+    fprintf(out, "lines     %s read: %s row%s", count_of(lines->read).text,
+            count_of(lines->rows).text, plural(lines->rows));
+    show_if_any(out, lines->continued, "continued");
+    show_if_any(out, lines->headers, lines->headers == 1 ? "header" : "headers");
+    show_if_any(out, lines->repeated_headers,
+                lines->repeated_headers == 1 ? "repeated header" : "repeated headers");
+    show_if_any(out, lines->titles, lines->titles == 1 ? "title" : "titles");
+    show_if_any(out, lines->comments, lines->comments == 1 ? "comment" : "comments");
+    show_if_any(out, lines->blank, "blank");
+    show_if_any(out, lines->skipped, "skipped");
+    fputc('\n', out);
+}
+
 static void show_source(FILE *out, const gk_source_report *source) {
     fprintf(out, "  %s: %s row%s", source->name, count_of(source->rows).text, plural(source->rows));
     if (source->files > 1) fprintf(out, " in %s files", count_of(source->files).text);
@@ -63,6 +77,7 @@ static void show_counts(FILE *out, const char *name, const gk_counts *counts) {
 }
 
 void show_summary(FILE *out, const gk_report *report, const char *path) {
+    if (report->source_count) show_lines(out, &report->lines);
     fprintf(out, "rows      %s read", count_of(report->rows).text);
     show_if_any(out, report->filtered_rows, "filtered out");
     show_if_any(out, report->bad_rows, "bad");

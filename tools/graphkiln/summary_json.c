@@ -26,16 +26,25 @@ static json_t *counts(const gk_counts *of) {
                      number(of->created), "overwritten", number(of->overwritten));
 }
 
+static json_t *lines(const gk_line_counts *of) {
+    return json_pack("{sI sI sI sI sI sI sI sI sI}", "read", number(of->read), "rows",
+                     number(of->rows), "continued", number(of->continued), "headers",
+                     number(of->headers), "repeated_headers", number(of->repeated_headers),
+                     "titles", number(of->titles), "comments", number(of->comments), "blank",
+                     number(of->blank), "skipped", number(of->skipped));
+}
+
 static json_t *sources(const gk_report *report) {
     json_t *array = json_array();
     for (const gk_source_report *at = report->sources; at < report->sources + report->source_count;
          at++)
         append(array,
-               json_pack("{ss sI sI sI sI sI sI so}", "name", at->name, "files", number(at->files),
-                         "rows", number(at->rows), "filtered_rows", number(at->filtered_rows),
-                         "bad_rows", number(at->bad_rows), "skipped_vertices",
-                         number(at->skipped_vertices), "skipped_edges", number(at->skipped_edges),
-                         "unused_columns", texts(at->unused_columns, at->unused_column_count)));
+               json_pack("{ss so sI sI sI sI sI sI so}", "name", at->name, "lines",
+                         lines(&at->lines), "files", number(at->files), "rows", number(at->rows),
+                         "filtered_rows", number(at->filtered_rows), "bad_rows",
+                         number(at->bad_rows), "skipped_vertices", number(at->skipped_vertices),
+                         "skipped_edges", number(at->skipped_edges), "unused_columns",
+                         texts(at->unused_columns, at->unused_column_count)));
     return array;
 }
 
@@ -66,13 +75,13 @@ static json_t *phases(const gk_report *report) {
 static json_t *whole(const gk_report *report) {
     const gk_schema *schema = report->schema;
     return json_pack(
-        "{sI ss sI sI s{sI sI sI sI} s{so so} so so so so sf so si sI sI sI sI so}", "size",
-        number(report->size), "digest", schema->digest, "vertices", number(schema->vertices),
-        "edges", number(schema->edges), "rows", "read", number(report->rows), "filtered",
-        number(report->filtered_rows), "bad", number(report->bad_rows), "tolerated",
-        number(report->tolerated_rows), "counts", "vertices", counts(&report->vertices), "edges",
-        counts(&report->edges), "sources", sources(report), "problems", problems(report), "notes",
-        texts(report->notes, report->note_count), "warnings",
+        "{so sI ss sI sI s{sI sI sI sI} s{so so} so so so so sf so si sI sI sI sI so}", "lines",
+        lines(&report->lines), "size", number(report->size), "digest", schema->digest, "vertices",
+        number(schema->vertices), "edges", number(schema->edges), "rows", "read",
+        number(report->rows), "filtered", number(report->filtered_rows), "bad",
+        number(report->bad_rows), "tolerated", number(report->tolerated_rows), "counts", "vertices",
+        counts(&report->vertices), "edges", counts(&report->edges), "sources", sources(report),
+        "problems", problems(report), "notes", texts(report->notes, report->note_count), "warnings",
         texts(report->warnings, report->warning_count), "seconds", report->seconds, "phases",
         phases(report), "threads", (int)report->threads, "memory_budget", number(report->memory),
         "peak_allocated", number(report->peak_memory), "peak_memory", number(peak_resident()),

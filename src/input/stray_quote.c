@@ -1,0 +1,90 @@
+#include "input/stray_quote.h"
+
+#include "value/scan.h"
+
+/* A writer that quotes would have doubled the second quote, so its files need more evidence. */
+enum { ENOUGH = 1, ENOUGH_IF_QUOTING = 6 };
+
+typedef struct {
+    const gk_dialect *dialect;
+    const gk_csv_traits *traits;
+    const gk_field *fields;
+    size_t held;
+    size_t field;       /* This one is in doubt. */
+    size_t last_pieces; /* Its last line would have to give this many of a row's fields. */
+    int64_t score;      /* It is above zero where the evidence is for rows. */
+} rereading;
+
+/* The record's own value for a column: from its first line or its last. NULL if neither has one. */
+static const gk_field *value_for(const rereading *job, size_t column) {
+    if (column >= job->field && column < job->last_pieces) return NULL;
+    size_t number = column < job->field ? column : job->field + 1 + column - job->last_pieces;
+    return number < job->held ? &job->fields[number] : NULL;
+}
+
+/* A piece speaks for rows if its column has only values of its kind. Words say less than numbers or
+ * codes do, and nothing in the column of the field itself. */
+static int weigh(const rereading *job, size_t column, gk_bytes piece, bool after_delimiter) {
+    const gk_field *own = value_for(job, column);
+    if (after_delimiter && !job->dialect->spaced && piece.size && piece.data[0] == ' ') return -2;
+    if (own && own->quoted) return -1;
+    unsigned expected = (column < GK_PROFILED_COLUMNS ? job->traits->kinds[column] : 0) |
+                        (own ? gk_text_kind_of(gk_field_bytes(own)) : 0);
+    gk_text_kind found = gk_text_kind_of(piece);
+    if (!expected || !found) return 0;
+    if (expected != found) return expected & found ? 0 : -1;
+    return found != GK_KIND_WORDS ? 2 : column != job->field;
+}
+
+/* Takes the text up to the next delimiter, and returns whether there was one. */
+static bool take_piece(gk_bytes *line, gk_bytes delimiter, gk_bytes *piece) {
+    bool blanks = gk_delimiter_is_blanks(delimiter);
+    for (*piece = (gk_bytes){line->data, 0}; line->size; piece->size++) {
+        if (blanks ? gk_scan_blanks(line) : gk_bytes_start_with(*line, delimiter)) {
+            if (!blanks) *line = gk_bytes_after(*line, delimiter.size);
+            return true;
+        }
+        *line = gk_bytes_after(*line, 1);
+    }
+    return false;
+}
+
+/* Weighs a line whose first piece would be in `column`, and returns the column after its last. */
+static size_t weigh_line(rereading *job, gk_bytes line, size_t column) {
+    for (bool more = true, first = true; more; first = false) {
+        gk_bytes piece;
+        more = take_piece(&line, job->dialect->delimiter, &piece);
+        job->score += weigh(job, column++, piece, !first);
+    }
+    return column;
+}
+
+/* Takes a line, with the empty ones after it. False if it is the last. */
+static bool take_line(gk_bytes *text, gk_bytes *line) {
+    *line = (gk_bytes){text->data, 0};
+    while (line->size < text->size && !gk_is_line_end(text->data[line->size]))
+        line->size++;
+    *text = gk_bytes_after(*text, line->size);
+    bool ended = text->size;
+    while (gk_scan_any(text, "\r\n"))
+        continue;
+    return ended;
+}
+
+bool gk_field_hides_rows(const gk_dialect *dialect, const gk_csv_traits *traits,
+                         const gk_csv_record *record, const gk_field *fields, size_t held,
+                         size_t field) {
+    size_t width = traits->row_fields;
+    size_t after = record->count - field - 1;
+    gk_bytes text = gk_field_bytes(&fields[field]);
+    gk_bytes line;
+    if (!fields[field].quoted || after >= width || !take_line(&text, &line)) return false;
+    rereading job = {dialect, traits, fields, held, field, width - after, 0};
+    if (weigh_line(&job, line, field) != width) return false;
+    while (take_line(&text, &line)) {
+        int64_t before = job.score;
+        if (weigh_line(&job, line, 0) != width) job.score = before - (int64_t)width;
+    }
+    if (weigh_line(&job, line, 0) != job.last_pieces) return false;
+    return job.score >= (traits->quoting || fields[field].encoded ? ENOUGH_IF_QUOTING : ENOUGH);
+}
