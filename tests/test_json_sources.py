@@ -139,7 +139,7 @@ def wrapped(folder, text, items="data"):
     [
         ('{"data": [{"id": 1}, {"id": 2}]}', "data"),
         (
-            '{"a": {"data": [{"id": 9}]}, "b": "\\"data\\": [", "data": [{"id":1},{"id":2}], "c": 1}',
+            '{"a": {"data":[{"id":9}]}, "b": "\\"data\\": [", "data": [{"id":1},{"id":2}], "c":1}',
             "data",
         ),
         ('{"data": [{"id": 1}]}\n{"data": []}\n{"next": null, "data": [{"id": 2}]}', "data"),

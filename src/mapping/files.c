@@ -27,7 +27,7 @@ static const char *find_command(const gk_mapping *mapping, const char *name) {
 static gk_status add_file(const gk_run *run, gk_source_run *source, const char *path, gk_buf *files,
                           gk_error *error) {
     gk_run_file file = {{path, path, find_command(run->mapping, path), .copy = GK_SCRATCH_INIT},
-                        source};
+                        .source = source};
     if (GK_LENGTH(gk_run_file, files) == GK_MAX_FILES)
         return gk_fail(error, GK_INVALID,
                        "there are more than 16 million files, which is the limit");

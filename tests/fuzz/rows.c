@@ -9,7 +9,12 @@ static const char *const settings[] = {
     "format: csv, trim: true, missing_fields: absent, extra_fields: ignore, encoding: utf-16le",
     "format: json",
     "format: jsonl",
-    "pattern: '(?<id>\\w*) (?<n>.*)'"};
+    "pattern: '(?<id>\\w*) (?<n>.*)'",
+    "items: [a, b]",
+    "delimiter: blanks, comment: '#'",
+    "header: [id, n]",
+    "format: jsonl, trim: true, edges: {type: E, from: {label: T}, to: {label: T}, "
+    "properties_from: p}"};
 
 static gk_report *build(const gk_mapping *mapping, const char *tuning) {
     gk_build_options options = {.dry_run = true,
@@ -41,6 +46,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     require(!whole == !pieces);
     require(!whole || (whole->rows == pieces->rows && whole->bad_rows == pieces->bad_rows &&
                        strcmp(whole->schema->digest, pieces->schema->digest) == 0));
+    const gk_line_counts *lines = whole ? &whole->lines : &(gk_line_counts){0};
+    require(!whole || memcmp(lines, &pieces->lines, sizeof *lines) == 0);
+    require(lines->read == lines->rows + lines->continued + lines->headers +
+                               lines->repeated_headers + lines->titles + lines->comments +
+                               lines->blank + lines->skipped);
     gk_report_free(whole);
     gk_report_free(pieces);
     gk_mapping_free(mapping);
