@@ -13,6 +13,8 @@ SAME = {
     "pipes": CLEAN.replace(",", "|"),
     "spaces after commas": CLEAN.replace(",", ", "),
     "spaces before quotes": 'id, "name", n\n1, "Ann", 5\n2, "Zoë" , 6\n',
+    "spaces but not before quotes": 'id, name, n\n1,"Ann", 5\n2, Zoë, 6\n',
+    "a space left out": "id, name, n\n1, Ann,5\n2, Zoë, 6\n",
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "mixed line ends": "id,name,n\r1,Ann,5\r\n2,Zoë,6\n",

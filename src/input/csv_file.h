@@ -94,7 +94,7 @@ gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *
                       gk_error *error);
 void gk_csv_close(gk_csv_file *file);
 
-/* Notes that these bytes have been taken from the rest. They may have been the last. */
+/* Notes that the bytes which were read last have been taken. They may be the end of the file. */
 void gk_csv_note_taken(gk_csv_file *file, gk_bytes taken);
 
 /* Zero it and set the budgets to start. */

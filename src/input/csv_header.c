@@ -27,9 +27,9 @@ void gk_csv_layout_release(gk_csv_layout *layout) {
     gk_buf_release(&layout->signature);
 }
 
-/* Passes over whole lines, which the caller counts. */
+/* The caller counts the lines that this passes over. */
 static void consume(gk_csv_file *file, size_t size, uint64_t next_line) {
-    gk_csv_note_taken(file, (gk_bytes){file->rest.data, size});
+    if (size == file->rest.size) gk_csv_note_taken(file, (gk_bytes){file->rest.data, size});
     file->rest.size -= size;
     if (file->rest.size) memmove(file->rest.data, file->rest.data + size, file->rest.size);
     file->line = next_line;

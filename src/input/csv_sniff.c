@@ -258,20 +258,28 @@ static trial *choose(sniffer *s) {
     return best;
 }
 
-static bool all_spaced(sniffer *s, const line *at) {
+/* Counts a line's fields that have a space after their delimiter, and those that have text there.
+ * Some writers leave the space out before a quote. */
+static void count_spaced(sniffer *s, const line *at, size_t *spaced, size_t *tight) {
     const gk_field *fields = split_again(s, at);
-    for (size_t i = 1; fields && i < at->width; i++)
-        if (fields[i].quoted || (fields[i].size && fields[i].data[0] != ' ')) return false;
-    return at->width > 1;
+    for (size_t i = 1; fields && i < gk_min(at->width, GK_MAX_COLUMNS); i++)
+        if (!fields[i].quoted && fields[i].size) ++*(fields[i].data[0] == ' ' ? spaced : tight);
 }
 
-/* As in `id, name`: the header and the first row both have a space after every delimiter. */
+/* As in `id, name`: the header has a space after every delimiter, and the rows mostly do. Where the
+ * header is stated, the first row stands in for it. */
 static void allow_for_spaces(sniffer *s, trial *t) {
-    const line *first = &t->lines[t->header];
-    while (s->options->header && first->comment && first + 1 < t->lines + t->count)
-        first++;
-    bool has_row = !s->options->header && t->header + 1 < t->count;
-    if (!all_spaced(s, first) || (has_row && !all_spaced(s, first + 1))) return;
+    const line *at = &t->lines[t->header];
+    const line *end = t->lines + t->count;
+    size_t spaced = 0;
+    size_t tight = 0;
+    while (s->options->header && at->comment && at + 1 < end)
+        at++;
+    count_spaced(s, at, &spaced, &tight);
+    if (tight || !spaced) return;
+    for (spaced = 0; ++at < end;)
+        count_spaced(s, at, &spaced, &tight);
+    if (tight > spaced) return;
     t->dialect.spaced = true;
     list_lines(s, t);
     find_header(s, t);
