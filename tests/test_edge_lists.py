@@ -78,7 +78,14 @@ def test_a_row_that_starts_with_such_a_mark_is_a_row(folder, first):
 
 
 @pytest.mark.parametrize(
-    "text, line", [("# of items,5\nann,bo\n", 1), ("# Nodes: 3\n0,1\n# 1,2\n", 3), ("0,1\n#\n", 2)]
+    "text, line",
+    [
+        ("# of items,5\nann,bo\n", 1),
+        ("#src,dst\n0,1\n", 1),
+        ("# Nodes: 3\n0,1\n# 1,2\n", 3),
+        ("0,1\n# a,b\n", 2),
+        ("0,1\n#\n", 2),
+    ],
 )
 def test_a_line_that_may_be_either_asks_for_the_setting(folder, text, line):
     says(folder.refuse(edges(header=["from", "to"]), t=text), f"t.csv:{line}", 'comment: "#"')
@@ -99,3 +106,15 @@ def test_blanks_in_text_are_not_taken_for_a_delimiter(folder):
     says(folder.refuse(edges(header=["from", "to"]), t="Ann Lee\nBo,Cy\nDi,Ed\n"), "t.csv:1")
     mapping = edges(header=["from", "to"], missing_fields="absent")
     says(folder.refuse(mapping, t="Ann Lee\nBo Ray\n"), "t.csv:1", "end is empty")
+    three = edges(header=["from", "to", "town"])
+    says(folder.refuse(three, t="1\tAnn Lee\n2\tBo Chan\n3\tCy\tYork\n"), "t.csv:1", "2 fields")
+    says(folder.refuse(edges(), t="from\tsent to\n1\tAnn Lee\n"), 'no column "to"')
+
+
+def test_text_behind_a_mark_is_a_row_above_other_text(folder):
+    assert len(folder.build(edges(header=["from", "to"]), t="#N/A,Ann\n1,Bo\n").edges) == 2
+
+
+def test_a_matrix_that_is_cut_off(folder):
+    text = LISTS["Matrix Market"].replace("3 3 2", "3 3 5")
+    says(folder.refuse(edges(header=["from", "to"]), t=text), "2 of the 5 entries")

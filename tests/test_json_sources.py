@@ -187,6 +187,8 @@ def test_python_s_floats_that_are_not_finite(folder):
     says(folder.refuse(table(file="t.jsonl", types={"n": "int"})), "nulls: ['NaN']")
     graph = folder.build(table(file="t.jsonl", types={"n": "int"}, nulls="NaN", ignore="l"))
     assert graph.rows == [{"id": "1"}]
+    folder.write("t.jsonl", '{"id": NaN}\n')
+    says(folder.refuse(table(file="t.jsonl")), "NaN is no text")
     folder.write("t.jsonl", '{"id": 1, "o": {"w": NaN}}\n')
     says(folder.refuse(table(file="t.jsonl")), 'column "o"', "no NaN")
 

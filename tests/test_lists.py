@@ -37,7 +37,8 @@ def column(*texts):
         ("int[]", "[1,234]", [1, 234]),
         ("int[]", "[101 102 103]", [101, 102, 103]),
         ("int[]", "(1, 2)", [1, 2]),
-        ("int[]", "1 234;5", [1234, 5]),
+        ({"type": "int[]", "list_delimiter": ";"}, "1 234;5", [1234, 5]),
+        ("string[]", "[Lee (Ann), Bo]", ["Lee (Ann)", "Bo"]),
         ("bool[]", "[True, False]", [True, False]),
         ("date[]", "[2014-02-03, 2015-01-01]", ["2014-02-03", "2015-01-01"]),
         ("json[]", "[1, 2];[3]", [[1, 2], [3]]),
@@ -58,6 +59,8 @@ def test_a_list_is_read(folder, kind, text, expected):
     [
         ("int[]", "101 102 103"),
         ("float[]", "1 2"),
+        ("int[]", "101 102;103"),
+        ("string[]", "[(1, 2), (3, 4)]"),
         ("int[]", "[1, null]"),
         ("int[]", "[[1, 2], [3]]"),
         ("int[]", "[1 000, 2 000]"),
@@ -98,3 +101,10 @@ def test_what_python_prints_is_read_back(folder, lists):
         assert [
             row["v"] for row in folder.build(mapping, t=column(*map(write, lists))).rows
         ] == lists
+
+
+def test_brackets_can_be_text_between_commas_too(folder):
+    mapping = table(types={"v": "string[]"}, list_delimiter=",", list_brackets=False)
+    assert folder.build(mapping, t=column("[x]")).rows[0]["v"] == ["[x]"]
+    flags = ["--nodes=n.csv", "--delimiter=|", "--array-delimiter=,"]
+    assert folder.load_both(*flags, n="v:string[]|:ID\n[x]|1\n").rows == [{"v": ["[x]"]}]

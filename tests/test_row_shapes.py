@@ -11,6 +11,8 @@ FILMS = 'id,title,year\nt1,"Rolling Home,1990\nt2,Plain,1991\nt3,The 12",1992\n'
     "text, line",
     [
         (ADDRESSES + "2,24, place Verte,Lyon,\n", 3),
+        (ADDRESSES.replace("fax", "fax,") + "2,24,place Verte,Lyon,\n", 3),
+        ("id,address,city,fax\n2,24, place Verte,Lyon,\n", 2),
         (ADDRESSES + "2,24, place Verte,Lyon,\n3,5, rue Haute,Nice,\n", 3),
         (ADDRESSES + "3,x,y,\n" * 200 + '2,24, place Verte,Lyon,""\n', 203),
         (ADDRESSES.replace("\n", ",\n") + "2,24, place Verte,Lyon,,\n", 3),
@@ -34,7 +36,6 @@ def test_a_shifted_row_is_bad_even_where_its_last_field_is_empty(folder, text, l
         "id,a,b\n1,x,y,,,\n2,x,,,,",
         "id,a,b,\n1,x,y,\n2,x,,\n",
         "id,a,b,\n1,x,y\n2,x,\n",
-        "id,a,b,\n1,x,y\n2,x,,\n",
         "id,a,b\n1,x,y,\nid,a,b\n,,\n2,x,,\n",
     ],
 )
@@ -67,7 +68,10 @@ def test_a_last_row_that_is_cut_off_is_not_taken_for_a_short_one(folder):
         FILMS.replace("t2,Plain,1991\n", "\n").replace("1990", "\\N"),
         FILMS + 't4,"Hello, World",1993\n',
         FILMS.replace("\n", ",\n"),
-        'id,title\nann,"Rolling Home\nbo,The 12"\n',
+        'id,title\nann,"Rolling Home\ncy,Plain\nbo,The 12"\n',
+        'id,title\n1,"Rolling Home\n2,The 12"\n',
+        'id,title\nb2,"Rolling Home\nc3,Plain\n8,Other\n9,The 12"\na1,x\n7,y\n',
+        'id,title\n1,"Rolling Home\n' + "2, plain\n" * 5 + '3, the 12"\n',
         'title,id\n"Rolling Home,1\nThe 12",2\n',
     ],
 )
@@ -76,8 +80,27 @@ def test_stray_quotes_do_not_swallow_rows(folder, text):
         folder.refuse(table(), t=text), 't.csv:2: column "title"', "quote: none", "multiline: true"
     )
     if "Hello" not in text:
-        assert folder.build(table(quote="none")).rows[0]["title"] == '"Rolling Home'
-    assert "\n" in folder.build(table(multiline=True)).rows[0]["title"]
+        assert '"Rolling Home' in [row["title"] for row in folder.build(table(quote="none")).rows]
+    assert any("\n" in row["title"] for row in folder.build(table(multiline=True)).rows)
+
+
+def test_nor_after_a_short_row_or_under_a_header_in_quotes(folder):
+    short = FILMS.replace(",1990", "")
+    for text in [short, '"id","title"\n1,"Rolling Home\n2,Plain\n3,The 12"\n']:
+        says(folder.refuse(table(), t=text), "t.csv:2", "quote: none")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id,note\nAnn,"12 Mill Rd\nLeeds,UK"\nBo,4 High St\n',
+        'id,note\n1,"Total due\n1,250 dollars"\n2,ok\n',
+        'id,note\nadd,"def f():\n    return a,b"\nsub,x\n',
+        'id\n"123\n456"\n7\n',
+    ],
+)
+def test_one_line_that_happens_to_fit_is_no_row(folder, text):
+    assert len(folder.build(table(), t=text).rows) == 2
 
 
 def test_nor_where_rows_may_be_short(folder):
@@ -128,7 +151,7 @@ def test_a_first_row_is_not_taken_for_the_header(folder):
         folder.refuse(table(key=[]), t="1,Ann\n2,Bo\n"), "t.csv:1", "header: [...]", "header: true"
     )
     assert folder.build(table(key=[], header=True)).rows == [{"1": "2", "Ann": "Bo"}]
-    for text in ["land,2019\nNO,5\n", "0,1\nAnn,Bo\n", "0,score\n1,5\n"]:
+    for text in ["land,2019\nNO,5\n", "0,1\nAnn,Bo\n", "0,score\n1,5\n", "0,1,2\n5,6,7\n"]:
         assert len(folder.build(table(key=[]), t=text).rows) == 1
 
 

@@ -151,7 +151,7 @@ def test_times_that_count_from_1970(folder, kind, unit, zone, text, expected):
         ("date", None, "1236950581", "date_format to epoch_seconds"),
         ("datetime", "epoch_seconds", "1236950581249", "date_format to epoch_millis"),
         ("datetime", "epoch_nanos", "1.5", "finer than a nanosecond"),
-        ("date", "epoch_seconds", "86401", "has a time"),
+        ("date", "epoch_seconds", "1236950581", "has a time, which a date would lose; correct"),
     ],
 )
 def test_a_count_from_1970_that_does_not_fit(folder, kind, unit, text, words):

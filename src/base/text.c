@@ -109,6 +109,14 @@ bool gk_text_is_word(gk_bytes text, const char *word) {
     return i == text.size && !word[i];
 }
 
+bool gk_text_looks_like_null(gk_bytes text) {
+    static const char *const usual[] = {"null", "\\n", "na",  "n/a", "#n/a",
+                                        "none", "nil", "nan", "-",   "?"};
+    for (size_t i = 0; i < GK_COUNT(usual); i++)
+        if (gk_text_is_word(gk_text_trim(text), usual[i])) return true;
+    return false;
+}
+
 enum { COMPARED = 64 };
 
 /* Insertions, deletions, replacements and swaps of neighbours, over the first COMPARED bytes. */

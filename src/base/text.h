@@ -43,6 +43,9 @@ gk_bytes gk_text_trim(gk_bytes text);
 /* Whether `text` is `word`, which is lower-case ASCII, in any letter case. */
 bool gk_text_is_word(gk_bytes text, const char *word);
 
+/* Whether it is one of the usual ways to write that there is no value, such as NULL or \N. */
+bool gk_text_looks_like_null(gk_bytes text);
+
 enum { GK_LONGEST_FOLDED = 256 };
 
 typedef struct {

@@ -69,6 +69,8 @@ static void say_how_spelled(gk_import *import, const gk_header *header, gk_node 
     }
     gk_tree_set(tree, source, "list_delimiter",
                 flags->array_delimiter ? flags->array_delimiter : ";");
+    if (gk_same_text(flags->array_delimiter, ","))
+        gk_tree_set(tree, source, "list_brackets", "false");
     if (import->neptune) gk_tree_set(tree, source, "list_escape", "true");
     gk_tree_set(tree, source, "timezone", flags->timezone);
     if (!import->neptune) gk_tree_set(tree, source, "ambiguous_time", "earlier");

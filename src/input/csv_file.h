@@ -82,6 +82,7 @@ typedef struct {
     uint64_t line;          /* where the rest starts */
     uint64_t header_line;   /* 0 if the file is empty or has no header */
     uint64_t guessed_lines; /* Titles and comments that were passed over without being told to. */
+    uint64_t stated_rows;   /* as a Matrix Market header has them, or 0 */
     gk_line_counts above;   /* The lines above the first row. */
     bool unended;           /* It has been read to its end, and its last line has no line end. */
     gk_csv_traits traits;

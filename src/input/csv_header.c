@@ -105,6 +105,17 @@ static void take_separator_line(gk_csv_file *file, gk_dialect *dialect, uint8_t 
     file->above.headers++;
 }
 
+/* The third number of the line of sizes, or 0 if it has none. */
+static uint64_t stated_entries(gk_bytes line) {
+    uint64_t number = 0;
+    for (int i = 0; i < 3; i++) {
+        gk_scan_blanks(&line);
+        for (number = 0; line.size && gk_is_digit(line.data[0]); line = gk_bytes_after(line, 1))
+            number = number * 10 + (uint64_t)(line.data[0] - '0');
+    }
+    return number;
+}
+
 /* A Matrix Market file has comments, and then a line of sizes that looks like any other entry. */
 static gk_status take_matrix_market_header(gk_csv_file *file, gk_dialect *dialect,
                                            gk_error *error) {
@@ -117,6 +128,7 @@ static gk_status take_matrix_market_header(gk_csv_file *file, gk_dialect *dialec
         gk_bytes line = gk_buf_bytes(&file->rest);
         gk_scan_blanks(&line);
         sizes = gk_scan_count_digits(line);
+        if (sizes) file->stated_rows = stated_entries(line);
         status = skip_lines(file, 1, sizes ? &file->above.headers : &file->above.comments, error);
         if (!status) status = take_sample(file, &line, error);
     }
@@ -229,7 +241,15 @@ gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *
     }
     if (!status && options->skip >= file->line)
         status = skip_lines(file, options->skip - (file->line - 1), &file->above.skipped, error);
-    if (status || !lines) return status ? status : find_header(file, layout, &settled, error);
+    if (status) return status;
+    if (!lines) {
+        status = find_header(file, layout, &settled, error);
+        /* Among numbers, a line that starts as comments do is in doubt even if none came before. */
+        if (file->traits.kinds[0] == GK_KIND_NUMBER && !options->no_comments &&
+            file->traits.comment_mark == GK_NO_BYTE)
+            file->traits.comment_mark = '#';
+        return status;
+    }
     file->traits.row_fields = 1;
     return take_header(
         file, layout, options,

@@ -4,7 +4,7 @@
 #include "input/csv_sniff.h"
 
 #include <inttypes.h>
-#include <stdio.h>
+#include <stdlib.h>
 
 #include "base/text.h"
 #include "input/csv_decode.h"
@@ -218,21 +218,31 @@ static bool better(const trial *a, const trial *b) {
     return width != other ? width > other : a->header < b->header;
 }
 
-static bool rows_start_with_numbers(const trial *t) {
-    for (const line *at = t->lines; at < t->lines + t->count; at++)
-        if (!at->comment && !(at->numbers & 1)) return false;
+/* Whether there are rows, and each has numbers in these columns. */
+static bool rows_have_numbers(const trial *t, size_t first, uint64_t columns) {
+    for (const line *at = t->lines + first; at < t->lines + t->count; at++) {
+        uint64_t held = at->width < 64 ? ((uint64_t)1 << at->width) - 1 : UINT64_MAX;
+        if (!at->comment && columns & held & ~at->numbers) return false;
+    }
     return !t->lines[t->count - 1].comment;
 }
 
-/* Any prose has blanks, so they are the delimiter only where the mapping's columns leave no doubt.
- */
+static bool has_other_delimiter(const trial *t) {
+    for (const line *at = t->lines; at < t->lines + t->count; at++)
+        for (size_t i = 0; !at->comment && i < at->record.raw.size; i++)
+            if (memchr(",\t;|", at->record.raw.data[i], 4)) return true;
+    return false;
+}
+
+/* Any prose has blanks, so they are the delimiter only where the mapping's columns leave no doubt,
+ * and where the rows have no other delimiter or nothing but numbers. */
 static bool blanks_fit(const sniffer *s, const trial *t, const trial *best) {
     const gk_csv_options *options = s->options;
-    if (t->found <= best->found) return false;
-    if (options->header)
-        return !options->rules.may_be_short && !t->lines[t->count - 1].comment &&
-               (best->found == 0 ||
-                (best->dialect.delimiter.data[0] == '\t' && rows_start_with_numbers(t)));
+    if (t->found <= best->found ||
+        (has_other_delimiter(t) &&
+         !rows_have_numbers(t, options->header ? 0 : t->header + 1, UINT64_MAX)))
+        return false;
+    if (options->header) return !options->rules.may_be_short && !t->lines[t->count - 1].comment;
     return t->found == options->needed_count && t->found > 1 && starts_table(t, t->header);
 }
 
@@ -302,9 +312,19 @@ static const line *find_doubt(const trial *t) {
     return NULL;
 }
 
+/* As the names 0,1,2 of a table without any do, or 2019,2020,2021. */
+static bool counts_up(const gk_heading *heading) {
+    size_t width = gk_heading_width(heading);
+    unsigned long first = width > 2 ? strtoul(gk_heading_name(heading, 0), NULL, 10) : 1;
+    for (size_t i = 1; i < width; i++)
+        if (strtoul(gk_heading_name(heading, i), NULL, 10) != first + i) return false;
+    return width > 2 && (first == 0 || first > 1000);
+}
+
 /* Where the mapping names no column, nothing else shows that a file has no header. */
-static bool is_like_the_rows(const trial *t) {
+static bool is_like_the_rows(const sniffer *s, const trial *t) {
     const line *header = &t->lines[t->header];
+    if (counts_up(s->heading)) return false;
     for (const line *at = header; at < t->lines + t->count; at++)
         if (!(at->numbers & 1) || at->numbers & ~header->numbers) return false;
     return true;
@@ -325,7 +345,7 @@ static gk_status check(const sniffer *s, const trial *t, gk_error *error) {
                        ": the header %s has a stray quote; correct it, or set quote: none",
                        name, header->record.line, gk_quote(header->record.raw).text);
     if (!doubt && !s->options->needed_count && !s->options->has_header && !s->options->guess &&
-        is_like_the_rows(t))
+        is_like_the_rows(s, t))
         return gk_fail(error, GK_BAD_DATA,
                        "%s:%" PRIu64 ": %s looks like a row; if it is one, list the columns in "
                        "header: [...], and if it is the header set header: true",
@@ -349,15 +369,19 @@ static size_t count_stated_names(const sniffer *s, bool in_place) {
     return count;
 }
 
-static bool has_digit(gk_bytes text) {
-    while (text.size && !gk_is_digit(text.data[0]))
-        text = gk_bytes_after(text, 1);
-    return text.size;
+/* Whether a line has the stated header's names behind a mark of comment. */
+static bool names_the_columns(sniffer *s, const trial *t, const line *at) {
+    read_heading(s, t, at);
+    if (s->failed || at->width != s->options->header_count) return false;
+    gk_bytes first = gk_bytes_of(gk_heading_name(s->heading, 0));
+    scan_comment_mark(&first);
+    return gk_names_alike(first, gk_bytes_of(s->options->header[0])) &&
+           count_stated_names(s, true) + 1 == at->width;
 }
 
 /* Moves past the comments above the rows of a file without a header. A line such as #tag,5 is a
  * row, and one such as "# of items,5" may be. */
-static gk_status pass_comments(const sniffer *s, trial *t, gk_error *error) {
+static gk_status pass_comments(sniffer *s, trial *t, gk_error *error) {
     for (; t->header < t->count && t->lines[t->header].comment; t->header++) {
         const line *at = &t->lines[t->header];
         gk_bytes text = at->record.raw;
@@ -365,8 +389,9 @@ static gk_status pass_comments(const sniffer *s, trial *t, gk_error *error) {
         bool joined = text.size && !gk_is_blank(text.data[-1]) && !strchr("#%/!=-", text.data[0]);
         bool may_be_row = s->options->rules.may_be_short ? at->width <= s->options->header_count
                                                          : fits_stated_header(s, at);
-        if (joined && (!rows_start_with_numbers(t) || has_digit(text))) break;
-        if (may_be_row && !t->header && !rows_start_with_numbers(t))
+        if (names_the_columns(s, t, at)) continue;
+        if (joined && (at->numbers || !rows_have_numbers(t, 0, UINT64_MAX))) break;
+        if (may_be_row && !t->header && (joined || !rows_have_numbers(t, 0, 1)))
             return gk_fail(error, GK_BAD_DATA,
                            "%s:%" PRIu64 ": %s could be a comment or a row; set %s",
                            s->file->input->name, at->record.line, gk_quote(at->record.raw).text,
@@ -458,9 +483,8 @@ static gk_status sniff(sniffer *s, gk_bytes sample, gk_sniffed *found, gk_error 
     if (status || t->header == t->count || s->failed) return status;
     if (options->header) return match_stated_header(s, t, &found->is_header, error);
     found->is_header = true;
-    status = check(s, t, error);
-    if (!status) read_heading(s, t, &t->lines[t->header]);
-    return status;
+    read_heading(s, t, &t->lines[t->header]);
+    return s->failed ? GK_OK : check(s, t, error);
 }
 
 gk_status gk_csv_sniff(const gk_csv_file *file, gk_bytes sample, const gk_csv_options *options,

@@ -1,10 +1,13 @@
 #include "input/csv_traits.h"
 
+#include "base/text.h"
+
 enum { MOST_ROWS = 64 };
 
 typedef struct {
     size_t counts[MOST_ROWS]; /* of the fields of each row */
     size_t rows;
+    size_t header_fields;
     bool ends_in_value; /* Some row has a value in the last column, and nothing after it. */
     bool short_row;
 } row_sample;
@@ -18,7 +21,7 @@ gk_text_kind gk_text_kind_of(gk_bytes text) {
         digits |= gk_is_digit(text.data[i]);
         letters |= gk_is_letter(text.data[i]) || text.data[i] >= 0x80;
     }
-    if (!digits) return letters ? GK_KIND_WORDS : GK_KIND_NONE;
+    if (!digits) return letters && !gk_text_looks_like_null(text) ? GK_KIND_WORDS : GK_KIND_NONE;
     return !letters                            ? GK_KIND_NUMBER
            : memchr(text.data, ' ', text.size) ? GK_KIND_WORDS
                                                : GK_KIND_CODE;
@@ -32,16 +35,19 @@ static bool needs_its_quotes(const gk_dialect *dialect, const gk_field *field) {
 static void add_row(row_sample *sample, const gk_csv_cursor *cursor, const gk_csv_record *record,
                     const gk_field *fields, size_t columns, gk_csv_traits *traits) {
     bool filled = record->overflows;
+    bool shifted = false; /* It has a space after a delimiter, as after the comma of an address. */
     for (size_t i = 0; i < gk_min(record->count, columns); i++) {
         filled |= fields[i].size != 0;
-        if (record->breaks) continue;
+        shifted |= i && fields[i].size && fields[i].data[0] == ' ' && !fields[i].quoted;
+        if (record->breaks || record->raw.data[0] == '#') continue;
         traits->quoting |= needs_its_quotes(cursor->dialect, &fields[i]);
         if (i < GK_PROFILED_COLUMNS)
             traits->kinds[i] |= (uint8_t)gk_text_kind_of(gk_field_bytes(&fields[i]));
     }
     if (!filled || record->overflows || (gk_csv_lacks_line_end(cursor, record) && sample->rows))
         return;
-    sample->counts[sample->rows++] = record->count;
+    sample->counts[sample->rows++] =
+        shifted && record->count > sample->header_fields ? 0 : record->count;
     sample->ends_in_value |= record->count == columns && fields[columns - 1].size;
     sample->short_row |= record->count < columns;
 }
@@ -62,7 +68,7 @@ static size_t usual_count(const row_sample *sample) {
 static size_t row_fields(const row_sample *sample, gk_csv_header header) {
     size_t usual = usual_count(sample);
     bool believed = usual >= header.columns && (usual <= header.fields || !sample->ends_in_value);
-    return believed ? usual : header.fields;
+    return believed ? usual : sample->ends_in_value ? header.columns : header.fields;
 }
 
 bool gk_csv_find_traits(const gk_scanner *scanner, const gk_dialect *dialect, gk_csv_header header,
@@ -72,7 +78,7 @@ bool gk_csv_find_traits(const gk_scanner *scanner, const gk_dialect *dialect, gk
     gk_csv_cursor cursor =
         gk_csv_cursor_at(dialect, text, true, gk_csv_mark(scanner, dialect, text, &marks), 1);
     bool made = fields && cursor.mark;
-    row_sample sample = {0};
+    row_sample sample = {.header_fields = header.fields};
     gk_csv_record record;
     traits->quoting = header.raw.size && header.raw.data[0] == dialect->quote;
     while (made && sample.rows < MOST_ROWS &&

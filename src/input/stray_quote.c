@@ -3,7 +3,7 @@
 #include "value/scan.h"
 
 /* A writer that quotes would have doubled the second quote, so its files need more evidence. */
-enum { ENOUGH = 1, ENOUGH_IF_QUOTING = 6 };
+enum { ENOUGH = 2, ENOUGH_IF_QUOTING = 5 };
 
 typedef struct {
     const gk_dialect *dialect;
@@ -49,14 +49,25 @@ static bool take_piece(gk_bytes *line, gk_bytes delimiter, gk_bytes *piece) {
     return false;
 }
 
-/* Weighs a line whose first piece would be in `column`, and returns the column after its last. */
-static size_t weigh_line(rereading *job, gk_bytes line, size_t column) {
-    for (bool more = true, first = true; more; first = false) {
+/* As in 1,250 at the start of a line, where the comma is no delimiter. */
+static bool starts_with_thousands(gk_bytes line) {
+    size_t digits = gk_scan_count_digits(line);
+    line = gk_bytes_after(line, digits);
+    return digits && digits <= 3 && gk_scan_text(&line, ",") && gk_scan_count_digits(line) == 3 &&
+           (line.size == 3 || line.data[3] == ' ' || line.data[3] == '.');
+}
+
+/* Weighs a line that would have to give the columns from `column` up to `end`. If it does, it
+ * adds `score` to what its pieces say; if not, it speaks against rows. */
+static void weigh_line(rereading *job, gk_bytes line, size_t column, size_t end, int64_t score) {
+    size_t width = job->traits->row_fields;
+    if (column == 0 && job->field && score == 0 && starts_with_thousands(line)) return;
+    for (bool more = true, first = true; more && column <= end; first = false) {
         gk_bytes piece;
         more = take_piece(&line, job->dialect->delimiter, &piece);
-        job->score += weigh(job, column++, piece, !first);
+        score += weigh(job, column++, piece, !first);
     }
-    return column;
+    job->score += column == end ? score : -(int64_t)width - 1;
 }
 
 /* Takes a line, with the empty ones after it. False if it is the last. */
@@ -78,13 +89,14 @@ bool gk_field_hides_rows(const gk_dialect *dialect, const gk_csv_traits *traits,
     size_t after = record->count - field - 1;
     gk_bytes text = gk_field_bytes(&fields[field]);
     gk_bytes line;
-    if (!fields[field].quoted || after >= width || !take_line(&text, &line)) return false;
+    if (!fields[field].quoted || width == 1 || after >= width || !take_line(&text, &line))
+        return false;
     rereading job = {dialect, traits, fields, held, field, width - after, 0};
-    if (weigh_line(&job, line, field) != width) return false;
+    weigh_line(&job, line, field, width, 0);
     while (take_line(&text, &line)) {
-        int64_t before = job.score;
-        if (weigh_line(&job, line, 0) != width) job.score = before - (int64_t)width;
+        weigh_line(&job, line, 0, width, 1);
+        if (job.score < -4 * (int64_t)width) return false;
     }
-    if (weigh_line(&job, line, 0) != job.last_pieces) return false;
+    weigh_line(&job, line, 0, job.last_pieces, 0);
     return job.score >= (traits->quoting || fields[field].encoded ? ENOUGH_IF_QUOTING : ENOUGH);
 }

@@ -185,6 +185,16 @@ static gk_status warn_of_dangling(gk_run *run, const gk_source_run *source, gk_e
     return gk_run_hint(run, source, error);
 }
 
+static gk_status check_stated_rows(const gk_source_run *source, gk_error *error) {
+    if (source->counts.lines.rows + source->counts.lines.skipped >= source->stated_rows)
+        return GK_OK;
+    return gk_fail(error, GK_BAD_DATA,
+                   "%s has %" PRIu64 " of the %" PRIu64
+                   " entries that its header states, so it is cut off; fetch it again, or correct "
+                   "the line of sizes",
+                   source->plan->name, source->counts.lines.rows, source->stated_rows);
+}
+
 static void pass_on(gk_owned_report *report, gk_buf *list, const gk_buf *texts) {
     for (size_t i = 0; i < GK_LENGTH(char *, texts); i++)
         gk_report_add(report, list, "%s", GK_ITEMS(char *, texts)[i]);
@@ -210,6 +220,8 @@ gk_status gk_run_account(gk_run *run, gk_error *error) {
     note_unused_types(run, &run->mapping->edge_types, GK_EDGE_PROPERTIES);
     note_empty_indexes(owned);
     gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < count; i++)
+        status = check_stated_rows(&run->sources[i], error);
     for (size_t i = 0; !status && i < count; i++)
         status = warn_of_dangling(run, &run->sources[i], error);
     return status;

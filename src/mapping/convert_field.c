@@ -6,14 +6,6 @@
 #include "value/print.h"
 #include "value/scan.h"
 
-static bool looks_like_null(gk_bytes text) {
-    static const char *const usual[] = {"null", "\\n", "na",  "n/a", "#n/a",
-                                        "none", "nil", "nan", "-",   "?"};
-    for (size_t i = 0; i < GK_COUNT(usual); i++)
-        if (gk_text_is_word(gk_text_trim(text), usual[i])) return true;
-    return false;
-}
-
 /* The unit in which so long a number would be a time near our own, or NULL. */
 static const char *likely_epoch(gk_bytes text) {
     static const char *const units[] = {"seconds", "millis", "micros", "nanos"};
@@ -36,13 +28,13 @@ static void add_remedy(gk_buf *out, const gk_sheet *sheet, const gk_slot *slot, 
     else if (reading == GK_TWICE)
         gk_buf_add_text(out,
                         "; add its offset, or set the source's ambiguous_time to earlier or later");
-    else if (dated && likely_epoch(text))
+    else if (dated && reading != GK_INEXACT && likely_epoch(text))
         gk_buf_format(out, "; if it counts from 1970, set the source's date_format to epoch_%s",
                       likely_epoch(text));
-    else if (looks_like_null(text) && marker)
+    else if (gk_text_looks_like_null(text) && marker)
         gk_buf_format(out, "; if it stands for no value, set %s'%.*s'", marker, (int)text.size,
                       text.data);
-    else if (looks_like_null(text))
+    else if (gk_text_looks_like_null(text))
         gk_buf_format(
             out, "; if it stands for no value, set nulls: ['%.*s']%s", (int)text.size, text.data,
             slot->column >= sheet->given ? ", or for an expression's result use nullIf" : "");

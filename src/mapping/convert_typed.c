@@ -66,6 +66,11 @@ static bool cast(gk_converter *converter, gk_slot *slot, gk_type type, const gk_
     if (slot->only_text) return refuse_key(converter, slot, given);
     if (type != GK_JSON && (given->type == GK_NULL || (compound && type != GK_POINT)))
         return refuse(converter, slot, given, slot->code);
+    if (type == GK_STRING && given->type == GK_FLOAT && isnan(given->as.real)) {
+        gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column,
+                         "NaN is no text; if it stands for no value, set nulls: ['NaN']");
+        return false;
+    }
     if (given->type == GK_STRING && type != GK_JSON)
         return gk_convert_spelled(converter, slot, (gk_code)type, gk_value_text(given), false,
                                   value);

@@ -150,6 +150,8 @@ static void read_kind(gk_form *form, const gk_node *node, gk_compiler *compiler,
 void gk_native_read_spelling(gk_form *form, const gk_node *node, gk_spelling *dates,
                              gk_spelling *numbers) {
     numbers->list_delimiter = read_delimiter(form, node, "list_delimiter");
+    bool commas = !numbers->list_delimiter.size || numbers->list_delimiter.data[0] == ',';
+    numbers->no_brackets = !gk_form_flag(form, node, "list_brackets", commas);
     numbers->list_escape = gk_form_flag(form, node, "list_escape", false);
     if (numbers->list_escape && gk_delimiter_is_blanks(numbers->list_delimiter))
         gk_form_fail(form, node, "list_escape does not go with list_delimiter: blanks");

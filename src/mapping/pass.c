@@ -48,6 +48,7 @@ static void count_file(gk_run *run, const lane *from) {
     pthread_mutex_lock(&run->lock);
     gk_line_counts_add(&file->source->counts.lines, &lines);
     file->guessed_lines = from->csv.guessed_lines;
+    file->source->stated_rows += from->csv.stated_rows;
     file->unended = from->csv.unended;
     pthread_mutex_unlock(&run->lock);
 }

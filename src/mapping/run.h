@@ -82,6 +82,7 @@ struct gk_source_run {
     gk_buf sheets; /* a pointer for each signature */
     gk_sheet *first_sheet;
     gk_row_counts counts;
+    uint64_t stated_rows; /* by the headers of its files */
     uint64_t bad_rows;
     uint64_t dangling; /* edges, whether rejected or skipped */
     gk_mention last_dangling;

@@ -15,7 +15,10 @@ static void respell(gk_spelling *spelling, const gk_typed *typed) {
         spelling->zone = own->zone;
         spelling->offset = own->offset;
     }
-    if (own->list_delimiter.size) spelling->list_delimiter = own->list_delimiter;
+    if (own->list_delimiter.size) {
+        spelling->list_delimiter = own->list_delimiter;
+        spelling->no_brackets = own->no_brackets;
+    }
     spelling->srid = own->srid;
 }
 

@@ -58,6 +58,12 @@ static bool ends_in_quoted_text(gk_bytes item) {
     return (last == '\'' || last == '"') && memchr(item.data, last, item.size - 1);
 }
 
+/* The commas of a tuple or a call, as in [(1, 2)], have cut it up. */
+static bool has_open_parenthesis(gk_bytes item) {
+    const uint8_t *open = memrchr(item.data, '(', item.size);
+    return open && !memchr(open, ')', (size_t)(item.data + item.size - open));
+}
+
 /* A semicolon ends an item in square brackets too, and so makes [a;b] a fault: that is one item to
  * DuckDB, and two to a person. */
 static bool scan_bare(list_reader *reader, gk_bytes *item) {
@@ -71,7 +77,8 @@ static bool scan_bare(list_reader *reader, gk_bytes *item) {
     *item = gk_text_trim((gk_bytes){text->data, size});
     *text = gk_bytes_after(*text, size);
     return item->size && !gk_text_is_word(*item, "null") && !ends_in_quoted_text(*item) &&
-           (reader->postgres || !gk_bytes_equal(*item, gk_bytes_of("None")));
+           (reader->postgres ||
+            !(gk_bytes_equal(*item, gk_bytes_of("None")) || has_open_parenthesis(*item)));
 }
 
 /* NumPy prints no commas, so blanks alone separate numbers, and items in quotes. */

@@ -15,7 +15,7 @@ typedef enum {
     GK_NO_ZONE, /* it names a time zone that is unknown, or has another offset then */
     GK_NEVER,   /* clocks were put forward, and skipped that time */
     GK_TWICE,   /* clocks were put back, and showed that time twice */
-    GK_SEVERAL, /* the only number of a list has commas or spaces, which may separate items */
+    GK_SEVERAL, /* a number in a list has commas or spaces, which may separate items */
     GK_INEXACT, /* the type would lose part of it */
 } gk_reading;
 
@@ -40,8 +40,9 @@ typedef struct {
     const char *zone;        /* in place of the offset */
     gk_overlap_rule overlap;
     gk_zones *zones;         /* needed wherever a zone is named */
-    gk_bytes list_delimiter; /* if empty: a semicolon, or the commas of [a,b] and {a,b} */
+    gk_bytes list_delimiter; /* if empty: a semicolon */
     bool list_escape;        /* a backslash before that delimiter makes it part of the item */
+    bool no_brackets;        /* those of [a,b] and {a,b} are text */
     bool trim_items;
     gk_srid srid; /* for points that name no reference system, or 0 */
 } gk_spelling;

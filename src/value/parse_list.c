@@ -53,12 +53,10 @@ static void split_plainly(gk_bytes text, const gk_spelling *spelling, gk_list_sp
         join_escaped(text, delimiter, space);
 }
 
-/* Brackets are text where another delimiter than their comma is stated, and they belong to the
- * items where those are points or JSON. */
+/* Brackets belong to the items where those are points or JSON. */
 static gk_enclosure split(gk_type item_type, gk_bytes text, const gk_spelling *spelling,
                           gk_list_space *space) {
-    gk_bytes delimiter = spelling->list_delimiter;
-    bool may_enclose = item_type < GK_POINT && (!delimiter.size || delimiter.data[0] == ',');
+    bool may_enclose = item_type < GK_POINT && !spelling->no_brackets;
     space->items.size = 0;
     gk_enclosure enclosure = may_enclose
                                  ? gk_split_enclosed(text, gk_type_is_number(item_type), space)
@@ -76,10 +74,10 @@ bool gk_split_list(gk_type item_type, gk_bytes text, const gk_spelling *spelling
     return split(item_type, text, spelling, space) != GK_ENCLOSED_BADLY;
 }
 
-/* Whether a list's only number has marks that may be meant to separate several. */
-static bool may_be_several(gk_bytes number, const gk_spelling *spelling) {
+/* Whether a number in a list has marks that may be meant to separate several. */
+static bool may_be_several(gk_bytes number, bool alone, const gk_spelling *spelling) {
     bool stated = spelling->list_delimiter.size;
-    if (memchr(number.data, ',', number.size))
+    if (alone && memchr(number.data, ',', number.size))
         return !stated || spelling->convention == GK_DECIMAL_POINT;
     number = gk_text_trim(number);
     return !stated && memchr(number.data, ' ', number.size);
@@ -96,7 +94,7 @@ gk_reading gk_parse_list(gk_type item_type, gk_bytes text, const gk_spelling *sp
     bool numbers = gk_type_is_number(item_type);
     for (size_t i = 0; i < count; i++) {
         *culprit = gk_value_text(&items[i]);
-        if (count == 1 && numbers && may_be_several(*culprit, spelling)) return GK_SEVERAL;
+        if (numbers && may_be_several(*culprit, count == 1, spelling)) return GK_SEVERAL;
         /* A program prints its numbers with a decimal point, but may quote text as it found it. */
         bool bare = enclosure && culprit->data > text.data && culprit->data < text.data + text.size;
         gk_reading reading =
