@@ -32,6 +32,24 @@ static uint64_t mark_names(const gk_csv_layout *layout) {
     return width > 1 && letters > width && !layout->rules.keeps_header_rows ? marks : 0;
 }
 
+/* A row that starts with a letter or a digit is not blank and no comment, unless the dialect has
+ * such marks. It may be the header only if some name has that initial. */
+static void list_plain_starts(gk_csv_rows *rows) {
+    const gk_dialect *dialect = &rows->layout->dialect;
+    const gk_heading *heading = &rows->layout->heading;
+    bool *plain = rows->plain_starts;
+    for (int byte = 0; byte < 256; byte++)
+        plain[byte] = !rows->has_rules && (gk_is_digit(byte) || gk_is_letter(byte)) &&
+                      byte != dialect->quote && byte != dialect->delimiter.data[0];
+    if (dialect->comment.size) plain[dialect->comment.data[0]] = false;
+    for (size_t i = 0; i < gk_heading_width(heading); i++) {
+        uint8_t initial =
+            (uint8_t)gk_heading_name(heading, i)[strspn(gk_heading_name(heading, i), "_- ")];
+        plain[initial] = false;
+        if (gk_is_letter(initial)) plain[initial ^ 0x20] = false;
+    }
+}
+
 gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
                             const gk_scanner *scanner, gk_csv_chunk *chunk, gk_error *error) {
     gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
@@ -39,6 +57,7 @@ gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
     rows->name_marks = mark_names(layout);
     rows->has_rules = layout->rules.trim || layout->rules.empty;
     rows->traits = chunk->traits;
+    list_plain_starts(rows);
     rows->lines = (gk_line_counts){0};
     rows->long_rows = rows->short_rows = 0;
     rows->valid_until = bytes.data + (chunk->ascii ? bytes.size : gk_text_valid_prefix(bytes));
@@ -181,11 +200,21 @@ static void apply_rules(gk_csv_rows *rows) {
     }
 }
 
+/* Most rows are on one line, have the usual fields, and start with a byte that rules out all else.
+ */
+static inline bool is_plain(const gk_csv_rows *rows) {
+    const gk_csv_record *record = &rows->record;
+    return rows->plain_starts[record->raw.data[0]] && record->count == rows->traits.row_fields &&
+           !(record->encoded | record->overflows | record->breaks | record->fault) &&
+           record->raw.data + record->raw.size <= rows->valid_until;
+}
+
 gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error) {
     size_t width = gk_heading_width(&rows->layout->heading);
     gk_csv_record *record = &rows->record;
     for (;;) {
         if (!gk_csv_split(&rows->cursor, record, rows->fields, width)) return GK_DONE;
+        if (is_plain(rows)) return (rows->state = GK_ROW_SOUND), GK_OK;
         if (record->comment)
             pass_comment(rows);
         else if (is_blank(rows))

@@ -23,6 +23,7 @@ typedef struct {
     const uint8_t *valid_until; /* the next byte that is not UTF-8, or the chunk's end */
     uint64_t name_marks;        /* a bit for each column's name, to rule out most rows at once */
     bool has_rules;             /* that every row must go through */
+    bool plain_starts[256];     /* the first bytes of rows that need no closer look */
     uint64_t long_rows;         /* that lost fields with text, as the rules allow */
     uint64_t short_rows;
     gk_line_counts lines; /* the chunk's blank, comment and continued ones so far */

@@ -25,7 +25,9 @@ const uint32_t *gk_csv_mark(const gk_scanner *scanner, const gk_dialect *dialect
 
 gk_csv_cursor gk_csv_cursor_at(const gk_dialect *dialect, gk_bytes bytes, bool final,
                                const uint32_t *marks, uint64_t line) {
-    bool plain = dialect->delimiter.size == 1 && !dialect->spaced && bytes.size <= GK_MAX_FIELD;
+    bool plain = dialect->delimiter.size == 1 && !dialect->spaced && bytes.size <= GK_MAX_FIELD &&
+                 !(dialect->comment.size && bytes.size &&
+                   memchr(bytes.data, dialect->comment.data[0], bytes.size));
     return (gk_csv_cursor){dialect,
                            bytes,
                            final,
@@ -34,8 +36,7 @@ gk_csv_cursor gk_csv_cursor_at(const gk_dialect *dialect, gk_bytes bytes, bool f
                            line,
                            plain ? bytes.size : 0,
                            dialect->delimiter.data[0],
-                           dialect->quote,
-                           dialect->comment.size ? dialect->comment.data[0] : GK_NO_BYTE};
+                           dialect->quote};
 }
 
 /* How a field ended. The cursor is then past that. */
@@ -178,7 +179,7 @@ bool gk_csv_split_rest(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *f
     c.mark = mark;
     c.at = at;
     gk_bytes rest = gk_bytes_after(c.bytes, at);
-    if (record->count == 0 && c.comment != GK_NO_BYTE &&
+    if (record->count == 0 && c.dialect->comment.size &&
         gk_bytes_start_with(rest, c.dialect->comment)) {
         how = give_up_line(&c, room ? fields : &spare, &end);
         record->comment = true;

@@ -68,7 +68,6 @@ typedef struct {
     size_t plain_size; /* the size, or 0 if every field needs the whole grammar */
     int delimiter;     /* the dialect's, at hand */
     int quote;
-    int comment; /* the first byte of one */
 } gk_csv_cursor;
 
 /* Whether the record that was just taken ends with the bytes, and has no line end. */
@@ -116,8 +115,7 @@ GK_INLINE bool gk_csv_split(gk_csv_cursor *cursor, gk_csv_record *record, gk_fie
     record->encoded = record->overflows = record->comment = false;
     record->breaks = 0;
     record->fault = GK_CSV_SOUND;
-    for (size_t plain = data[at] == cursor->comment ? 0 : room;
-         count < plain && *mark < cursor->plain_size; at = *mark++ + 1) {
+    for (; count < room && *mark < cursor->plain_size; at = *mark++ + 1) {
         const uint32_t *end = mark;
         gk_field field = {data + at, (uint32_t)(*end - at), false, false, false};
         if (data[*end] == cursor->quote) {
