@@ -10,6 +10,7 @@
 # make fuzz         each fuzz target for FUZZ_SECONDS=; ONLY= picks some
 # make lint         formatting, clang-tidy, flake8, mypy and warnings as errors
 # make conformance  public data sets against their published figures; needs DATA=folder
+# make compat       imports, exports and queries against the real Neo4j and GraFlo
 # make tck          the openCypher TCK; needs DIR=folder
 # make bench        speed and size against the peers; takes SCALE=, RUNS=, ONLY= and BENCH_DIR=
 #
@@ -66,7 +67,7 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(J
 LINK = @mkdir -p $(@D) && $(CC) -pthread $(CFLAGS) $(LDFLAGS) $^ -Wl,--as-needed $(LIBS) $(SERVER_LIBS) -o $@
 PYTEST = GRAPHKILN_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) $(TESTS)
 
-.PHONY: all programs demo test sanitize race coverage fuzz fuzzers lint conformance tck bench clean
+.PHONY: all programs demo test sanitize race coverage fuzz fuzzers lint conformance compat tck bench clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -140,7 +141,7 @@ demo:
 test:
 	@tools/install-packages build package test
 	+@$(SUBMAKE) programs $(DRIVERS)/node_modules
-	$(PYTEST) tests --ignore tests/conformance
+	$(PYTEST) tests --ignore tests/conformance --ignore tests/compat
 
 sanitize:
 	+@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS="$(SANITIZE)"
@@ -176,6 +177,12 @@ conformance:
 	GRAPHKILN_DATA=$(abspath $(DATA)) $(PYTEST) tests/conformance
 	+@$(MAKE) --no-print-directory tck DIR=$(DATA)/data/cypher-tck
 
+compat:
+	@tools/install-packages build peers
+	+@$(SUBMAKE) all peers $(PEERS)/compat/installed
+	GRAPHKILN_BUILD=$(abspath $(BUILD)) GRAPHKILN_DATA=$(abspath $(DATA)) \
+	    $(PEERS)/compat/bin/python -B -m pytest -q $(TESTS) tests/compat
+
 tck:
 	@test -d "$(DIR)" || { echo "Give the folder that holds the feature files: make tck DIR=FOLDER"; exit 2; }
 	@tools/install-packages build test >&2
@@ -203,4 +210,5 @@ clean:
 	rm -rf $(BUILD)
 
 include tools/package/install.mk
+include tools/peers/peers.mk
 -include $(wildcard $(BUILD)/obj/*/*/*.d)
