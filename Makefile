@@ -12,7 +12,7 @@
 # make conformance  public data sets against their published figures; needs DATA=folder
 # make compat       imports, exports and queries against the real Neo4j and GraFlo
 # make tck          the openCypher TCK; needs DIR=folder
-# make bench        speed and size against the peers; takes SCALE=, RUNS=, ONLY= and BENCH_DIR=
+# make bench        speed against the peers; takes QUICK=1, BASELINE=REV, SCALE=, RUNS= and ONLY=
 #
 # All but plain `make` and `uninstall` first install the Debian packages that they need and lack.
 
@@ -20,12 +20,9 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 JOBS ?= $(shell nproc)
-SCALE ?= 1
-RUNS ?= 3
 FUZZ_SECONDS ?= 60
 # How far clang-tidy follows each function's paths. Its own 225000 takes ten times as long.
 TIDY_NODES ?= 5000
-BENCH_DIR ?= $(BUILD)/bench
 STRICT_BUILD ?= $(BUILD)/strict
 DRIVERS = build/drivers
 D3_DIR ?= /usr/share/nodejs
@@ -67,7 +64,7 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(J
 LINK = @mkdir -p $(@D) && $(CC) -pthread $(CFLAGS) $(LDFLAGS) $^ -Wl,--as-needed $(LIBS) $(SERVER_LIBS) -o $@
 PYTEST = GRAPHKILN_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) $(TESTS)
 
-.PHONY: all programs demo test sanitize race coverage fuzz fuzzers lint conformance compat tck bench clean
+.PHONY: all programs demo test sanitize race coverage fuzz fuzzers lint conformance compat tck clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -189,12 +186,6 @@ tck:
 	+@$(SUBMAKE) all >&2
 	@$(PYTHON) -B tests/tck/run.py $(BUILD)/graphkiln "$(DIR)"
 
-bench:
-	@tools/install-packages build bench >&2
-	+@$(SUBMAKE) all $(BENCH_TOOLS) >&2
-	@$(PYTHON) -B tools/bench/bench.py --build $(BUILD) --folder $(BENCH_DIR) --scale $(SCALE) \
-	    --runs $(RUNS) $(if $(ONLY),--only $(ONLY))
-
 lint:
 	@tools/install-packages build test lint
 	@clang-format --dry-run --Werror $(C_FILES)
@@ -211,4 +202,5 @@ clean:
 
 include tools/package/install.mk
 include tools/peers/peers.mk
+include tools/bench/bench.mk
 -include $(wildcard $(BUILD)/obj/*/*/*.d)

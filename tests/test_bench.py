@@ -7,14 +7,33 @@ import pytest
 
 from harness import BUILD, ROOT, SANITIZED
 
+pytestmark = pytest.mark.skipif(SANITIZED, reason="a sanitizer cannot run under ulimit -d")
 
-@pytest.mark.skipif(SANITIZED, reason="a sanitizer cannot run under ulimit -d")
-def test_every_part_gives_its_figures(tmp_path):
-    parts = ["resources", "growth", "reader", "shapes", "expressions", "flags", "merge", "tiny"]
-    output = subprocess.check_output(
-        [sys.executable, "-B", ROOT / "tools/bench/bench.py", "--build", BUILD]
-        + ["--folder", tmp_path, "--scale", "0.001", "--runs", "1", "--only", *parts]
+
+def bench(folder, part, scale, *options):
+    tables = subprocess.check_output(
+        [sys.executable, "-B", ROOT / "tools/bench/bench.py", "--build", BUILD, "--folder", folder]
+        + ["--scale", scale, "--runs", "1", "--only", part, *options],
+        text=True,
     )
-    checks = json.loads(output.splitlines()[-1])["checks"]
+    return tables, json.loads((folder / "results.json").read_text())
+
+
+def test_every_target_gets_its_figure(tmp_path):
+    checks = bench(tmp_path, "targets", "0.001")[1]["checks"]
     assert {"papers", "social", "hub", "two rows"} <= {check["workload"] for check in checks}
     assert all(check["value"] > 0 for check in checks)
+
+
+def test_every_feature_is_timed_at_both_sizes_and_beside_a_baseline(tmp_path):
+    tables, results = bench(tmp_path, "features", "0.002", "--baseline", BUILD)
+    timed = {(row["name"], row["size"]) for row in results["features"] if row["before"] > 0}
+    for name in ["CSV", "xz", "JSON", "the inserter", "export to graphml", "`suggest`"]:
+        assert {(name, "small"), (name, "large")} <= timed and f"| {name} " in tables
+
+
+def test_every_query_is_answered(tmp_path):
+    results = bench(tmp_path, "queries", "0.001")[1]
+    written = (ROOT / "tools/bench/forum.cypher").read_text().count(";\n")
+    assert len({row["name"] for row in results["queries"]}) == written >= 30
+    assert {row["interface"] for row in results["features"]} == {"library", "command line", "HTTP"}

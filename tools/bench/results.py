@@ -1,23 +1,52 @@
-"""The benchmark's figures, as tables, as JSON and as a chart."""
+"""The benchmark's figures."""
 import operator
 import os
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from contest import Ours
 from measure import Run
 
 MIB = 1 << 20
 RELATIONS = {">=": operator.ge, "<=": operator.le, "<": operator.lt}
+# Each feature is timed at these fractions of the scale.
+SIZES = {"small": 0.01, "large": 1}
 
 
 @dataclass
 class Load:
     workload: str
     loader: str
-    seconds: float
-    peak_memory: int
-    store_size: int
+    seconds: float | None  # None if it failed
+    peak_memory: int = 0
+    store_size: int = 0
+
+    @staticmethod
+    def of(workload: str, loader: str, run: Run) -> "Load":
+        return Load(workload, loader, run.seconds, run.peak, run.size)
+
+
+@dataclass
+class Comparison:
+    name: str
+    interface: str
+    against: str
+    size: str
+    ours: float
+    theirs: float | None
+    before: float | None
+
+    @staticmethod
+    def of(
+        name: str, interface: str, against: str, size: str, ours: Ours, theirs: Run | None
+    ) -> "Comparison":
+        seconds = theirs.seconds if theirs else None
+        return Comparison(name, interface, against, size, ours.run.seconds, seconds, ours.before)
+
+    def __str__(self) -> str:
+        peer = f", {self.against} {self.theirs:.3g} s" if self.theirs else ""
+        return f"{self.name}, {self.interface}, {self.size}: {self.ours:.3g} s{peer}"
 
 
 @dataclass
@@ -38,83 +67,16 @@ def machine() -> str:
     )
 
 
-def table(header: list[str], rows: list[list[str]]) -> str:
-    """Markdown, aligned so that it also reads well on a terminal."""
-    widths = [max(map(len, column)) for column in zip(header, *rows)]
-    lines = [header, ["-" * width for width in widths], *rows]
-    return "".join("| " + " | ".join(map(str.ljust, line, widths)) + " |\n" for line in lines)
-
-
 @dataclass
 class Results:
     scale: float
     runs: int
     machine: str = field(default_factory=machine)
     loads: list[Load] = field(default_factory=list)
+    features: list[Comparison] = field(default_factory=list)
+    queries: list[Comparison] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
 
-    def add(self, workload: str, runs: dict[str, Run]) -> None:
-        self.loads += [
-            Load(workload, name, run.seconds, run.peak, run.size) for name, run in runs.items()
-        ]
-
     def check(self, workload: str, measure: str, value: float, relation: str, bound: float) -> None:
-        self.checks.append(
-            Check(
-                workload, measure, value, f"{relation} {bound:g}", RELATIONS[relation](value, bound)
-            )
-        )
-
-    def as_json(self) -> dict[str, object]:
-        return asdict(self)
-
-    def as_text(self) -> str:
-        loads = table(
-            ["workload", "loader", "wall time", "peak memory", "store"],
-            [
-                [
-                    x.workload,
-                    x.loader,
-                    f"{x.seconds:.2f} s",
-                    f"{x.peak_memory / MIB:,.0f} MiB",
-                    f"{x.store_size / MIB:,.0f} MiB",
-                ]
-                for x in self.loads
-            ],
-        )
-        checks = table(
-            ["workload", "measure", "value", "target", ""],
-            [
-                [x.workload, x.measure, f"{x.value:.2f}", x.target, "met" if x.met else "MISSED"]
-                for x in self.checks
-            ],
-        )
-        return (
-            f"scale {self.scale:g}, medians of {self.runs}, on {self.machine}\n\n{loads}\n{checks}"
-        )
-
-    def as_chart(self, loaders: list[str]) -> str:
-        """Wall times as bars, each workload to its own scale."""
-        shapes, y = [], 8
-        for workload in dict.fromkeys(
-            load.workload for load in self.loads if load.loader == loaders[-1]
-        ):
-            loads = [x for x in self.loads if x.workload == workload and x.loader in loaders]
-            shapes.append(
-                f'<text x="12" y="{y + 18}" font-weight="bold">{workload}: wall time</text>'
-            )
-            for load in sorted(loads, key=lambda x: x.seconds):
-                y += 26
-                width = 440 * load.seconds / max(x.seconds for x in loads)
-                colour = "#c8501e" if load.loader == loaders[0] else "#9aa4ad"
-                shapes += [
-                    f'<text x="92" y="{y + 16}" text-anchor="end">{load.loader}</text>',
-                    f'<rect x="100" y="{y + 2}" width="{width:.1f}" height="19" fill="{colour}"/>',
-                    f'<text x="{106 + width:.1f}" y="{y + 16}">{load.seconds:.1f} s</text>',
-                ]
-            y += 38
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="610" height="{y}" '
-            'font-family="sans-serif" font-size="14">\n'
-            f'<rect width="610" height="{y}" fill="white"/>\n' + "\n".join(shapes) + "\n</svg>\n"
-        )
+        met = RELATIONS[relation](value, bound)
+        self.checks.append(Check(workload, measure, value, f"{relation} {bound:g}", met))

@@ -4,7 +4,8 @@
  *
  * papers: 1,868,412 authors, 1,172,020 papers, 11,160,348 edges; sparse integer keys.
  * social: 4,000,000 users, 30,000,000 edges with two properties; text keys, skewed degrees.
- * In these two no file is sorted by key, and no key is a row number. The others vary them. */
+ * kronecker: 33,554,432 bare edges by Graph500's initiator, and the vertices that they name.
+ * In these no file is sorted by key, and no key is a row number. The others vary the first two. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdbool.h>
@@ -218,9 +219,34 @@ static void social(job *j) {
     }
 }
 
+/* Each edge picks a quadrant of the adjacency matrix at each level, with the chances 0.57, 0.19,
+ * 0.19 and 0.05. */
+static void kronecker(job *j) {
+    int levels = 21 + (int)floor(log2(j->scale));
+    uint64_t ids = (uint64_t)1 << levels;
+    bool *named = calloc(ids, sizeof *named);
+    if (!named) perror("calloc"), exit(1);
+    for (uint64_t i = 0; i < 16 * ids; i++) {
+        uint64_t from = 0;
+        uint64_t to = 0;
+        for (int level = 0; level < levels; level++) {
+            unsigned chance = below(j, 100);
+            from = 2 * from + (chance >= 76);
+            to = 2 * to + ((chance >= 57 && chance < 76) || chance >= 95);
+        }
+        named[from] = named[to] = true;
+        start_row(j, "links", "source,target", i, 16 * ids);
+        number_key(j, from), next_field(j), number_key(j, to), end_row(j);
+    }
+    for (uint64_t i = 0, row = 0; i < ids; i++)
+        if (named[i]) start_row(j, "nodes", "id", row++, ids), number_key(j, i), end_row(j);
+    free(named);
+}
+
 static const shape shapes[] = {
     {"papers", papers, .size = 1},
     {"social", social, .size = 1},
+    {"kronecker", kronecker, .size = 1},
     {"quoted", papers, 1, .quoted = true},
     {"urls", social, 0.25,
      .prefix = "https://data.example.org/resources/people/registered/by-key/"},

@@ -1,0 +1,94 @@
+"""Runs statements in another engine, or through a server: client.py ENGINE PATH|PORT
+
+It speaks as querying.c does. Each line of stdin is a value for $id, a space and a statement. For
+each it prints the rows as JSON lines, and then the seconds that it took. At the end it prints the
+seconds from opening to closing, which leave out Python's start and the loading of the engine.
+"""
+import base64
+import http.client
+import importlib
+import json
+import os
+import sys
+import time
+from contextlib import closing, contextmanager
+from typing import Any, Callable, Iterator
+
+USER, PASSWORD = "graphkiln", "bench"
+HEADERS = {
+    "Authorization": "Basic " + base64.b64encode(f"{USER}:{PASSWORD}".encode()).decode(),
+    "Content-Type": "application/json",
+}
+QUERY = "/db/neo4j/query/v2"
+
+# Takes a statement and its parameters, and gives a list of rows.
+Execute = Callable[[str, dict[str, int]], Any]
+
+
+@contextmanager
+def kuzu(module: Any, path: str) -> Iterator[Execute]:
+    with closing(module.Database(path)) as database, closing(module.Connection(database)) as link:
+        yield lambda text, parameters: link.execute(text, parameters).get_all()
+
+
+@contextmanager
+def neug(module: Any, path: str) -> Iterator[Execute]:
+    with closing(module.Database(path)) as database, closing(database.connect()) as link:
+        yield lambda text, _: list(link.execute(text))
+
+
+@contextmanager
+def duckdb(module: Any, path: str) -> Iterator[Execute]:
+    with module.connect(path) as link:
+        link.execute("SET enable_progress_bar = false")
+        yield lambda text, _: link.execute(text).fetchall()
+
+
+@contextmanager
+def bolt(module: Any, port: str) -> Iterator[Execute]:
+    with module.GraphDatabase.driver(f"bolt://127.0.0.1:{port}", auth=(USER, PASSWORD)) as driver:
+        with driver.session(database="neo4j") as session:
+            yield lambda text, parameters: session.run(text, parameters).values()
+
+
+@contextmanager
+def query_api(_: Any, port: str) -> Iterator[Execute]:
+    def execute(text: str, parameters: dict[str, int]) -> Any:
+        body = json.dumps({"statement": text, "parameters": parameters})
+        link.request("POST", QUERY, body.encode(), HEADERS)
+        return json.load(link.getresponse())["data"]["values"]
+
+    with closing(http.client.HTTPConnection("127.0.0.1", int(port))) as link:
+        yield execute
+
+
+# Each engine's module, and the way to open it.
+ENGINES = {
+    "Kuzu": ("kuzu", kuzu),
+    "Ladybug": ("ladybug", kuzu),
+    "NeuG": ("neug", neug),
+    "DuckDB": ("duckdb", duckdb),
+    "Bolt": ("neo4j", bolt),
+    "HTTP": ("http", query_api),
+}
+
+
+def main() -> None:
+    out = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # NeuG logs to stdout.
+    name, connect = ENGINES[sys.argv[1]]
+    module = importlib.import_module(name)
+    opened = time.perf_counter()
+    with connect(module, sys.argv[2]) as execute:
+        for line in sys.stdin:
+            key, text = line.strip().split(" ", 1)
+            start = time.perf_counter()
+            rows = execute(text, {"id": int(key)} if "$id" in text else {})
+            taken = time.perf_counter() - start
+            out.writelines(json.dumps(row, default=str) + "\n" for row in rows)
+            print(taken, file=out, flush=True)
+    print(time.perf_counter() - opened, file=out, flush=True)
+
+
+if __name__ == "__main__":
+    main()

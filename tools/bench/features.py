@@ -1,0 +1,248 @@
+"""The features that build, export or check a store, each beside a peer. All run on papers."""
+import os
+import shutil
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Callable, Iterator
+
+from contest import Contest
+from graphs import Table
+from inputs import MAPPINGS, Workload
+from measure import Failed, Run, Task, clear, remove, say, timed
+from peers import Peers, copy, linked, ranked, rows_of, sql
+from program import Program, digest_of
+from results import SIZES, Comparison, Results
+
+# DuckDB reads these itself.
+FORMATS = {
+    "TSV": "tsv",
+    "JSON lines": "jsonl",
+    "JSON": "json",
+    "text by a pattern": "txt",
+    "UTF-16": "utf16.csv",
+    "gzip": "csv.gz",
+    "zstd": "csv.zst",
+}
+# It cannot read these, so the time to unpack them is added to its time on plain CSV.
+PACKED = {"bzip2": "csv.bz2", "xz": "csv.xz", "lz4": "csv.lz4", "zip": "zip"}
+
+# Edges as they are given, by the keys of their ends.
+WROTE = (
+    "(SELECT a.id source, p.id target FROM {0}WROTE"
+    " JOIN {0}Author a ON a.v = s JOIN {0}Paper p ON p.v = d)"
+)
+CONTENT = ["(SELECT * EXCLUDE v FROM {0}Author)", "(SELECT * EXCLUDE v FROM {0}Paper)", WROTE]
+
+
+@dataclass
+class Feature:
+    name: str
+    ours: Callable[[Program], Run]
+    against: str
+    theirs: Task
+    interface: str = "command line"
+
+
+def build(*words: object) -> Callable[[Program], Run]:
+    return lambda program: program.load(*words)
+
+
+def neptune_flags(graph: Workload) -> list[str]:
+    """Neptune's ids are unique across labels, so each gets the first letter of its own."""
+    scripts = [
+        "1c~id,~label,name:String,affiliation:String\n1!s/[^,]*/a&,Author/",
+        "1c~id,~label,title:String,year:Int\n1!s/[^,]*/p&,Paper/",
+        "1c~id,~from,~to,~label\n" r"1!s/\(.*\),\(.*\),\(.*\)/e\1,a\2,p\3,WROTE/",
+    ]
+    flags = []
+    for table, script in zip(graph.tables, scripts):
+        path = graph.folder / "derived" / f"{table.file}.gremlin"
+        if not path.exists():
+            source = graph.file(table, "numbered.csv" if table.ends else "csv")
+            timed(
+                ["sh", "-c", 'sed "$1" "$2" > "$3~" && mv "$3~" "$3"', "sh", script, source, path]
+            )
+        flags.append(f"--{'relationships' if table.ends else 'nodes'}={path}")
+    return flags
+
+
+def reading(graph: Workload, peers: Peers, plain: Task) -> Iterator[Feature]:
+    def duckdb(kind: str) -> Run:
+        return peers.create("DuckDB", sql(graph, kind))
+
+    def unpacked(tool: str) -> Run:
+        words = "unzip -p" if tool == "zip" else f"{tool} -dc"
+        files = [graph.file(table, PACKED[tool]) for table in graph.tables]
+        unpacking = timed(["sh", "-ec", f'for f; do {words} "$f"; done >/dev/null', "sh", *files])
+        return Run(unpacking.seconds + plain().seconds)
+
+    digests: dict[Path, set[str]] = defaultdict(set)
+
+    def alike(*words: object) -> Callable[[Program], Run]:
+        def load(program: Program) -> Run:
+            run = program.load(*words)
+            digests[program.build].add(digest_of(run))
+            if len(digests[program.build]) > 1:
+                raise Failed(f"{words[0]} gives another graph than the plain CSV")
+            return run
+
+        return load
+
+    yield Feature("CSV", alike(graph.mapping), "DuckDB", plain)
+    for name, kind in FORMATS.items():
+        yield Feature(name, alike(graph.mapping_for(kind)), "DuckDB", partial(duckdb, kind))
+    for tool, kind in PACKED.items():
+        ours = alike(graph.mapping_for(kind))
+        yield Feature(tool, ours, "unpacking, then DuckDB", partial(unpacked, tool))
+    piped = [f"--bind-command={each.file}.csv=cat '{graph.file(each)}'" for each in graph.tables]
+    yield Feature("CSV from commands", alike(graph.mapping, *piped), "DuckDB on files", plain)
+
+
+def dialects(graph: Workload, peers: Peers, plain: Task) -> Iterator[Feature]:
+    importer = partial(peers.load, "neo4j-admin", graph)
+    yield Feature("neo4j-admin's flags", build(*graph.neo4j_flags()), "neo4j-admin", importer)
+    bindings = [f"--bind={table.file}={graph.file(table)}" for table in graph.tables]
+    script = [MAPPINGS / "papers.groovy", "--schema", MAPPINGS / "schema.groovy"]
+    for name, ours in {
+        "Neptune's CSV": build(*neptune_flags(graph)),
+        "a GraFlo manifest": build(MAPPINGS / "graflo.yaml", *bindings),
+        "a Graph Loader script": build(*script, f"--var=folder={graph.folder}"),
+    }.items():
+        yield Feature(name, ours, "DuckDB on plain CSV", plain)
+
+
+def building(graph: Workload, peers: Peers, own: Task) -> Iterator[Feature]:
+    wrote = graph.tables[-1]
+    bare = [
+        f"CREATE TEMP TABLE given AS FROM {rows_of(graph, wrote)}",
+        *(
+            ranked(Table(label, "", "id"), f"(SELECT DISTINCT {column} id FROM given)")
+            for label, (column, _) in zip(wrote.ends, wrote.columns)
+        ),
+        *linked(graph, wrote, "given"),
+    ]
+    indexed = [*sql(graph), "CREATE INDEX n ON Author(name)", "CREATE INDEX y ON Paper(year)"]
+    for name, mapping, statements in [
+        ("a bare edge list", "edge_list.yaml", bare),
+        ("two indexes", "indexed.yaml", indexed),
+    ]:
+        theirs = partial(peers.create, "DuckDB", statements)
+        yield Feature(name, build(graph.other_mapping(mapping)), "DuckDB", theirs)
+
+    def insert(program: Program) -> Run:
+        target = program.folder / "store.gk"
+        files = [graph.file(table, "txt") for table in graph.tables]
+        return Run(float(timed([program.tool("inserting"), target, *files], target).output))
+
+    yield Feature("the inserter", insert, "graphkiln on CSV", own, "library")
+
+
+def changing(graph: Workload, peers: Peers) -> Iterator[Feature]:
+    """Every hundredth edge is added once more."""
+    wrote = graph.tables[-1]
+    added = graph.file(wrote, "some.csv")
+    rule = graph.mapping.read_text().split("file: wrote.csv")[1]
+    delta = graph.write("delta.yaml", f"sources:\n  - file: {added.name}{rule}")
+
+    def changed(peer: str, statement: str) -> Run:
+        original = peers.database_of(peer, graph)
+        remove(peers.folder / "peer.db")
+        shutil.copy(original, peers.folder / "peer.db")
+        os.sync()
+        return peers.run(peer, peers.folder / "peer.db", [statement, "CHECKPOINT"])
+
+    def diff(program: Program) -> Run:
+        old = program.store_of(graph.mapping)
+        return program.run("diff", old, program.store_of(delta, "--base", old), "--limit=9", code=1)
+
+    def differences() -> Run:
+        changed("DuckDB", "INSERT INTO WROTE FROM WROTE WHERE rowid % 100 = 0")
+        counts = [
+            f"SELECT count(*) FROM ({rows.format(one)} EXCEPT ALL {rows.format(other)})"
+            for rows in CONTENT
+            for one, other in [("old.", ""), ("", "old.")]
+        ]
+        attach = f"ATTACH '{peers.database_of('DuckDB', graph)}' AS old (READ_ONLY)"
+        return peers.run("DuckDB", peers.folder / "peer.db", [attach, *counts])
+
+    yield Feature(
+        "`--base`, with 1% more edges",
+        lambda program: program.load(delta, "--base", program.store_of(graph.mapping)),
+        "Ladybug's `COPY`, in place",
+        partial(changed, "Ladybug", copy("Ladybug", wrote, added)),
+    )
+    yield Feature("`diff` of that change", diff, "DuckDB's `EXCEPT ALL`", differences)
+
+
+def reporting(graph: Workload, peers: Peers) -> Iterator[Feature]:
+    def ask(statements: list[str]) -> Run:
+        return peers.run("DuckDB", peers.database_of("DuckDB", graph), statements)
+
+    def export(form: str, program: Program) -> Run:
+        store, target = program.store_of(graph.mapping), program.folder / "export"
+        return program.run("export", store, "--format", form, "-o", target, target=target)
+
+    @cache
+    def copy_out(form: str) -> Run:
+        """Our export is durable, so the time to write DuckDB's files to the disk is added."""
+        files = [peers.folder / f"export{number}" for number in range(len(CONTENT))]
+        clear(peers.folder / "export")
+        run = ask(
+            [f"COPY {x.format('')} TO '{to}' (FORMAT {form})" for x, to in zip(CONTENT, files)]
+        )
+        return replace(run, seconds=run.seconds + timed(["sync", *files]).seconds)
+
+    for ours, theirs in dict(jsonl="JSON", graphml="JSON", neo4j="CSV", neptune="CSV").items():
+        against = f"DuckDB's `COPY` to {theirs}"
+        yield Feature(
+            f"export to {ours}", partial(export, ours), against, partial(copy_out, theirs)
+        )
+
+    tables = ["Author", "Paper", "WROTE", "WROTE_in"]
+    yield Feature(
+        "`verify`",
+        lambda program: program.run("verify", program.store_of(graph.mapping)),
+        "DuckDB, hashing every value",
+        partial(ask, [f"SELECT bit_xor(hash(COLUMNS(*))) FROM {name}" for name in tables]),
+    )
+    files = [graph.file(table) for table in graph.tables]
+    summaries = [f"SUMMARIZE FROM read_csv('{file}', sample_size=-1)" for file in files]
+    yield Feature(
+        "`suggest`",
+        lambda program: program.run("suggest", *files),
+        "DuckDB's `SUMMARIZE`",
+        partial(peers.run, "DuckDB", ":memory:", summaries),
+    )
+
+
+def features_of(graph: Workload, contest: Contest) -> list[Feature]:
+    peers = contest.peers
+
+    @cache
+    def plain() -> Run:
+        return contest.theirs(partial(peers.load, "DuckDB", graph)) or Run(0)
+
+    @cache
+    def own() -> Run:
+        return contest.ours(build(graph.mapping)).run
+
+    return [
+        *reading(graph, peers, plain),
+        *dialects(graph, peers, plain),
+        *building(graph, peers, own),
+        *changing(graph, peers),
+        *reporting(graph, peers),
+    ]
+
+
+def features(contest: Contest, results: Results) -> None:
+    for size, times in SIZES.items():
+        listed = features_of(contest.workload("papers", times=times), contest)
+        measured = [contest.ours(feature.ours) for feature in listed]
+        for feature, ours in zip(listed, measured):
+            theirs = contest.theirs(feature.theirs)
+            names = feature.name, feature.interface, feature.against
+            results.features.append(Comparison.of(*names, size, ours, theirs))
+            say(f"  {results.features[-1]}")

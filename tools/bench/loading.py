@@ -1,0 +1,32 @@
+"""Loads each workload with graphkiln and with every peer."""
+from functools import partial
+
+from contest import Contest
+from graphs import GRAPHS
+from measure import Failed, say
+from peers import LOADERS
+from results import Load, Results
+
+
+def loading(contest: Contest, results: Results) -> None:
+    graphs = [contest.workload(name) for name in GRAPHS]
+    counts = {}
+    for graph in graphs:
+        ours = contest.ours(lambda program: program.load(graph.mapping))
+        counts[graph.name] = contest.program.verified_counts(ours.run)
+        results.loads.append(Load.of(graph.name, "graphkiln", ours.run))
+        if ours.before:
+            results.loads.append(Load(graph.name, "baseline", ours.before))
+    for graph in graphs if contest.peers.installed else []:
+        for peer in LOADERS:
+            say(f"  {graph.name}: {peer}")
+            try:
+                run = contest.theirs(partial(contest.peers.load, peer, graph))
+                assert run
+                held = contest.peers.counts(peer, graph, run)
+                if held != counts[graph.name]:
+                    raise Failed(f"{peer} holds {held}, and graphkiln {counts[graph.name]}")
+                results.loads.append(Load.of(graph.name, peer, run))
+            except Failed as failure:
+                say(str(failure))
+                results.loads.append(Load(graph.name, peer, None))

@@ -1,0 +1,2 @@
+schema.propertyKey('id').Bigint().create()
+schema.propertyKey('year').Int().create()

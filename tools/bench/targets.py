@@ -1,0 +1,141 @@
+"""Measures graphkiln against itself: threads, memory, growth and awkward inputs."""
+import filecmp
+import json
+import subprocess
+from functools import partial
+from pathlib import Path
+
+from contest import Contest
+from inputs import Workload
+from measure import Failed, Run, remove, timed
+from program import digest_of
+from results import MIB, Results
+
+WORKLOADS = ["papers", "social"]
+
+# Each shape's mapping, and the workload that it is nearer to.
+SHAPES = {
+    "quoted": ("papers", "papers"),
+    "urls": ("social", "social"),
+    "composite": ("composite", "papers"),
+    "sorted": ("papers", "papers"),
+    "reversed": ("papers", "papers"),
+    "hub": ("papers", "papers"),
+    "edge_list": ("edge_list", "papers"),
+    "denormalised": ("denormalised", "papers"),
+    "wide": ("wide", "papers"),
+    "small_files": ("small_files", "papers"),
+}
+
+
+def resources(contest: Contest, results: Results) -> None:
+    folder = contest.program.folder
+    for name in WORKLOADS:
+        build = partial(contest.program.load, contest.workload(name).mapping)
+        runs = contest.turns(
+            {
+                "one": partial(build, "--threads=1", store="one.gk"),
+                "two": partial(build, "--threads=2"),
+                "small": partial(
+                    build, "--threads=2", "--memory=128M", store="small.gk", limit="-d 262144"
+                ),
+            }
+        )
+        for store in ["one.gk", "small.gk"]:
+            if not filecmp.cmp(folder / store, folder / "store.gk", shallow=False):
+                raise Failed(f"{store} of {name} has other bytes than store.gk")
+            remove(folder / store)
+        one, two, small = (run.seconds for run in runs.values())
+        results.check(name, "speed of 2 threads against 1", one / two, ">=", 1.7)
+        results.check(name, "time with `--memory 128M`, for the same bytes", small / two, "<=", 2)
+
+
+def builds(contest: Contest, *mappings: Path, limit: str = "") -> list[Run]:
+    load = partial(contest.program.load, limit=limit)
+    return list(contest.turns({str(each): partial(load, each) for each in mappings}).values())
+
+
+def growth(contest: Contest, results: Results) -> None:
+    small, large = builds(contest, *(contest.workload("papers", times=n).mapping for n in (1, 10)))
+    contest.program.verified_counts(large)
+    ratio = large.seconds / 10 / small.seconds
+    results.check("papers", "time a row at 10 times the size", ratio, "<=", 1.5)
+
+
+def reader(contest: Contest, results: Results) -> None:
+    for name in WORKLOADS:
+        store = contest.program.store_of(contest.workload(name).mapping)
+        times = json.loads(timed([contest.program.tool("reading"), store]).output)
+        results.check(name, "opening a warm store, in ms", times["open"] * 1e3, "<", 10)
+        results.check(name, "a key lookup and its edges, in µs", times["lookup"] * 1e6, "<", 5)
+
+
+def time_per_byte(run: Run, graph: Workload) -> float:
+    return run.seconds / sum(file.stat().st_size for file in graph.folder.glob("*.csv"))
+
+
+def shapes(contest: Contest, results: Results) -> None:
+    for name, (mapping, nearer) in SHAPES.items():
+        usual, awkward = contest.workload(nearer), contest.workload(name, mapping)
+        plain, run = builds(contest, usual.mapping, awkward.mapping, limit="-n 64")
+        contest.program.verified_counts(run)
+        ratio = time_per_byte(run, awkward) / time_per_byte(plain, usual)
+        results.check(name, f"time a byte against {nearer}", ratio, "<=", 3)
+        budget = json.loads(run.output)["memory_budget"]
+        results.check(name, "peak memory, in MiB", run.peak / MIB, "<=", budget / MIB)
+
+
+def expressions(contest: Contest, results: Results) -> None:
+    graph = contest.workload("papers")
+    plain, reshaped = builds(contest, graph.mapping, graph.other_mapping("expressions.yaml"))
+    ratio = reshaped.seconds / plain.seconds
+    results.check("papers", "time with a `split` and a `where`", ratio, "<=", 2)
+
+
+def split_off(inputs: Path, folder: Path) -> None:
+    """Puts every hundredth row in a delta, and the others in a base that makes its missing ends."""
+    for part in ["base", "delta"]:
+        (folder / part).mkdir(parents=True, exist_ok=True)
+        for file in inputs.glob("*.csv"):
+            test = "NR == 1 || NR % 100" + (" == 0" if part == "delta" else "")
+            with (folder / part / file.name).open("w") as out:
+                subprocess.run(["awk", test, file], stdout=out, check=True)
+    mapping = (inputs / "mapping.yaml").read_text()
+    (folder / "base/mapping.yaml").write_text(mapping.replace("_id}", "_id, missing: create}"))
+    (folder / "delta/mapping.yaml").write_text(mapping[mapping.index("sources:") :])
+
+
+def merge(contest: Contest, results: Results) -> None:
+    graph, program = contest.workload("papers"), contest.program
+    folder = program.folder / "merge"
+    split_off(graph.folder, folder)
+    base = program.store_of(folder / "base/mapping.yaml")
+    add = partial(program.load, folder / "delta/mapping.yaml", "--base", base)
+    runs = contest.turns(
+        {
+            "fresh": partial(program.load, graph.mapping),
+            "merged": add,
+            "small": partial(add, "--memory=128M", limit="-d 262144"),
+        }
+    )
+    fresh, merged, small = runs.values()
+    if len({digest_of(run) for run in runs.values()}) > 1:
+        raise Failed("the base and the delta give another graph than a fresh build")
+    check = partial(results.check, "papers")
+    check("time to add 1% against a fresh build", merged.seconds / fresh.seconds, "<=", 1)
+    check("peak memory for that with `--memory 128M`, in MiB", small.peak / MIB, "<=", 128)
+
+
+def tiny(contest: Contest, results: Results) -> None:
+    mapping = contest.program.folder / "t.yaml"
+    mapping.with_name("t.csv").write_text("id,name\n1,a\n2,b\n")
+    mapping.write_text("{labels: {T: {key: id}}, sources: {file: t.csv, vertices: {label: T}}}")
+    [run] = builds(contest, mapping)
+    peak = json.loads(run.output)["peak_memory"]
+    results.check("two rows", "wall time, in ms", run.seconds * 1e3, "<", 50)
+    results.check("two rows", "peak memory, in MiB", peak / MIB, "<", 10)
+
+
+def targets(contest: Contest, results: Results) -> None:
+    for part in [resources, growth, reader, shapes, expressions, merge, tiny]:
+        part(contest, results)
