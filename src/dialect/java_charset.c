@@ -27,8 +27,7 @@ static const charset charsets[] = {
     {"?(x-)@(windows|ms)?(-)950", "CP950", NULL},
     {"@(ksc?(-)5601?(-1987)|ks-c-5601-1987)", "EUC-KR", NULL},
     /* iconv's own Shift_JIS has no \ or ~, and its CP932 changes the wave dash and the minus. */
-    {"@(?(cs)shift?(-)jis|?(x-)sjis|ms-kanji)", "IBM943",
-     "¢, £ and ¬, which become full-width, and the controls 1A, 1C and 7F"},
+    {"@(?(cs)shift?(-)jis|?(x-)sjis|ms-kanji)", GK_JAVA_SHIFT_JIS, NULL},
     {"@(?(x-)euc?(-)jp?(-open)|eucjis|cseucpkdfmtjapanese)", "EUC-JP",
      "the dash U+2014, which becomes U+2015"},
     {"@(gbk|windows-936|cp936)", "GBK", "the sign U+2641, which becomes U+2295"},

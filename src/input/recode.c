@@ -1,15 +1,18 @@
 /* Byte-order marks, and other encodings through iconv. */
 #include <errno.h>
 #include <iconv.h>
+#include <strings.h>
 
 #include "input/foreign.h"
 #include "input/stream.h"
+#include "value/scan.h"
 
 enum { BUFFER_SIZE = 16 * 1024, MOST_GROWTH = 4 };
 
 typedef struct {
     gk_stream stream;
     bool converts;
+    bool java_shift_jis;
     iconv_t converter;
     size_t unit; /* bytes to pass over where they are invalid */
     bool ended;
@@ -22,10 +25,36 @@ static bool opened(iconv_t converter) {
     return (intptr_t)converter != -1;
 }
 
+static bool is_java_shift_jis(const char *encoding) {
+    return strcasecmp(encoding, GK_JAVA_SHIFT_JIS) == 0;
+}
+
+static iconv_t open_converter(const char *encoding) {
+    return iconv_open("UTF-8", is_java_shift_jis(encoding) ? "SHIFT_JIS" : encoding);
+}
+
+/* Java reads three codes of Shift_JIS otherwise than iconv. None of the replacements is longer. */
+static void amend_shift_jis(gk_buf *text) {
+    uint8_t *out = text->data;
+    for (gk_bytes rest = gk_buf_bytes(text); rest.size;) {
+        if (gk_scan_text(&rest, "\u00A5")) {
+            *out++ = '\\';
+        } else if (gk_scan_text(&rest, "\u203E")) {
+            *out++ = '~';
+        } else if (gk_scan_text(&rest, "\u2015")) {
+            out = mempcpy(out, "\u2014", strlen("\u2014"));
+        } else {
+            *out++ = rest.data[0];
+            rest = gk_bytes_after(rest, 1);
+        }
+    }
+    gk_buf_end_at(text, out);
+}
+
 bool gk_encoding_exists(const char *encoding) {
     /* A slash would bring in iconv's options to drop or replace what is invalid. */
     if (!*encoding || strchr(encoding, '/')) return false;
-    iconv_t converter = iconv_open("UTF-8", encoding);
+    iconv_t converter = open_converter(encoding);
     return opened(converter) && iconv_close(converter) == 0;
 }
 
@@ -48,6 +77,7 @@ static gk_status convert(recode_layer *layer, gk_error *error) {
     memmove(layer->raw.data, in, left);
     layer->raw.size = left;
     gk_buf_end_at(&layer->text, (uint8_t *)out);
+    if (layer->java_shift_jis) amend_shift_jis(&layer->text);
     layer->taken = 0;
     return GK_OK;
 }
@@ -112,7 +142,8 @@ gk_status gk_stream_recode(gk_stream **top, const char *encoding, gk_error *erro
         return GK_OK;
     }
     layer->unit = strcasestr(encoding, "UTF-16") ? 2 : strcasestr(encoding, "UTF-32") ? 4 : 1;
-    layer->converter = iconv_open("UTF-8", encoding);
+    layer->converter = open_converter(encoding);
+    layer->java_shift_jis = is_java_shift_jis(encoding);
     layer->converts = opened(layer->converter);
     if (layer->converts) return GK_OK;
     return gk_fail_system(error, errno, "cannot read %s as %s", layer->stream.input->name,

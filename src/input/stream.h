@@ -34,6 +34,9 @@ uint64_t gk_stream_offset(const gk_stream *stream);
 
 bool gk_encoding_exists(const char *encoding);
 
+/* Shift_JIS as Java reads it. No table of iconv has the same signs. */
+#define GK_JAVA_SHIFT_JIS "Java-Shift_JIS"
+
 /* Is told the line on which each item of JSON starts. `see` may be NULL. */
 typedef struct {
     gk_status (*see)(void *context, uint64_t line, gk_error *error);
