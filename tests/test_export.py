@@ -382,3 +382,19 @@ def test_any_rows_load_back_or_are_reported(folder, name, rows):
                 warned and json.loads(stored) == value
             )
     assert warned or content(back) == content(graph)
+
+
+def test_each_file_for_neo4j_admin_has_a_folder_in_its_path(folder):
+    build_rows(folder, [{"id": "a"}])
+    export(folder, "neo4j")
+    paths = [line.split("=")[1] for line in folder.read("neo4j/import.args").decode().split()]
+    assert len(paths) == 2 and all(path.startswith("./") for path in paths)
+
+
+def test_points_in_several_systems_go_to_neo4j_as_text(folder):
+    points = ["{x: 1, y: 2}", "{latitude: 1, longitude: 2}"]
+    build_rows(folder, [{"id": "a", "mixed": points}], {"mixed": "point[]"})
+    says(export(folder, "neo4j"), '"mixed"', "one reference system")
+    assert (
+        json.loads(load_back(folder, "neo4j").rows[0]["mixed"]) == folder.graph().rows[0]["mixed"]
+    )

@@ -33,6 +33,8 @@ static const char *misfit(gk_tables *tables, const gk_value *value, bool of_edge
         if (gk_value_has_byte(&items[i], 0) ||
             (list && gk_value_has_byte(&items[i], LAST_DELIMITER)))
             return "CSV has no way to write one of its characters";
+        if (items[i].type == GK_POINT && items[i].as.point.srid != items->as.point.srid)
+            return "the points of a list in Neo4j have one reference system";
         if (items[i].type != GK_TIME && items[i].type != GK_DATETIME) continue;
         const char *reason = gk_neo4j_time_misfit(&found->zones, &items[i].as.datetime);
         tables->exporter->arena.failed |= found->zones.arena.failed;
@@ -206,8 +208,9 @@ static void summarize(gk_tables *tables, gk_buf *out) {
     if (tables->longest_row > USUAL_READ_BUFFER / 2)
         gk_buf_format(out, "--read-buffer-size=%zu\n", 2 * tables->longest_row);
     if (found->empty_lists) gk_buf_add_text(out, "#graphkiln --keep-empty-arrays\n");
+    /* neo4j-admin refuses a path that has no folder in it. */
     for (size_t i = 0; i < gk_tables_count(tables); i++)
-        gk_buf_format(out, "--%s=%s\n",
+        gk_buf_format(out, "--%s=./%s\n",
                       tables->format->file_words[gk_tables_at(tables, i)->of_edges],
                       gk_tables_at(tables, i)->file);
 }
