@@ -3,7 +3,7 @@ import gzip
 
 import pytest
 
-from harness import TINY, says
+from harness import TINY, says, table
 
 BOTH = ["--nodes=n.csv", "--relationships=R=r.csv"]
 
@@ -36,6 +36,18 @@ def nodes(folder, text, *flags):
         ("point", "{x:1, y:2}", {"crs": "cartesian", "x": 1, "y": 2}),
         ("point{crs:WGS-84}", "{x:1, y:2}", {"crs": "wgs-84", "longitude": 1, "latitude": 2}),
         ("point{srid:'4326'}", "{x:1, y:2}", {"crs": "wgs-84", "longitude": 1, "latitude": 2}),
+        ("double", "1.5f", 1.5),
+        ("double", "-0x1.8p1D", -3.0),
+        ("double", "0x0.0000000000001p-1022", 5e-324),
+        ("float[]", "1e3F;2.d", [1000.0, 2.0]),
+        ("char", "", ""),
+        ("date[]", "2020;202007;2015-W30", ["2020-01-01", "2020-07-01", "2015-07-20"]),
+        ("date[]", "2020-Q2-60;2020Q260;2020151;+2020-5-30", 4 * ["2020-05-30"]),
+        ("localtime[]", "1;1:2:3,5", ["01:00:00", "01:02:03.500"]),
+        ("datetime", "2020-Q2T1:2+01", "2020-04-01T01:02:00+01:00"),
+        ("duration[]", "P1.5D;-P2.5W", ["P1DT12H", "P-17DT-12H"]),
+        ("duration", "P0.75M", "P22DT19H51M49.5S"),
+        ("duration[]", "P0001-02-03T04:05:06.5;PT0405", ["P1Y2M3DT4H5M6.5S", "PT4H5M"]),
         ("int[]", "1;2", [1, 2]),
         ("string[]", "a;;{b}", ["a", "", "{b}"]),
         ("string[]", "{a,b}", ["{a,b}"]),
@@ -323,6 +335,29 @@ def test_wrong_flags_and_files(folder, flags, text, words):
 
 
 @pytest.mark.parametrize(
+    "kind, texts",
+    [
+        ("double", ["1.5ff", "f", "NaNf", "0x1.8", "0xp1", "0x1.2.3p1", "0x1p9999", "1e999f"]),
+        ("long", ["1f", "0x10"]),
+        ("date", ["202", "2020-", "2020-7", "20207", "2020-13", "2014-W53", "2021366", "+12020"]),
+        ("date", ["2020-Q5", "2020-Q0", "2020-Q1-92", "2020-Q2-0", "2020T1"]),
+        ("localtime", ["103", "1:2.5", "1:60", "1:2:3:4", "1:2:345", "1Z"]),
+        ("duration", ["P2012-02", "P0001-13-02", "PT25:00", "P0001-02-03T4H", "P0001-02-03T"]),
+    ],
+)
+def test_near_misses_of_neo4j_s_spellings_are_bad_rows(folder, kind, texts):
+    rows = "".join(f"{i},{text}\n" for i, text in enumerate(texts))
+    says(folder.fail("--nodes=n.csv", n=f":ID,v:{kind}\n{rows}"), f"{len(texts)} bad rows")
+
+
+@pytest.mark.parametrize("kind, text", [("float", "1.5f"), ("date", "2020"), ("duration", "P1.5D")])
+def test_a_mapping_reads_neo4j_s_spellings_only_if_it_asks(folder, kind, text):
+    says(folder.refuse(table(types={"v": kind}), t=f"id,v\na,{text}\n"), "1 bad row")
+    graph = folder.build(table(types={"v": kind}, neo4j_spellings=True))
+    assert graph.rows[0]["v"] == {"float": 1.5, "date": "2020-01-01", "duration": "P1DT12H"}[kind]
+
+
+@pytest.mark.parametrize(
     "java, python, value, differs",
     [
         ("ISO8859_15", "latin9", "œ", False),
@@ -332,7 +367,7 @@ def test_wrong_flags_and_files(folder, flags, text, words):
         ("UTF-16", "utf-16", "œ😀", False),
         ("UTF_32", "utf-32be", "œ😀", False),
         ("UnicodeLittle", "utf-16le", "œ😀", False),
-        ("Shift_JIS", "shift_jis", "C:\\~表〜−‖ｱ", True),
+        ("Shift_JIS", "shift_jis", "C:\\~表〜−‖ｱ¢£¬\x1a\x1c\x7f", False),
         ("windows-31j", "cp932", "C:\\~表～①", False),
         ("MS932", "cp932", "C:\\~表～①", False),
         ("EUC_JP", "euc_jp", "C:\\~表〜", True),

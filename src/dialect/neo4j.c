@@ -74,6 +74,7 @@ static void say_how_spelled(gk_import *import, const gk_header *header, gk_node 
     if (import->neptune) gk_tree_set(tree, source, "list_escape", "true");
     gk_tree_set(tree, source, "timezone", flags->timezone);
     if (!import->neptune) gk_tree_set(tree, source, "ambiguous_time", "earlier");
+    if (!import->edge_ids) gk_tree_set(tree, source, "neo4j_spellings", "true");
 }
 
 static void take_properties(gk_tree *tree, const gk_header *header, bool with_ids, gk_node *rule) {

@@ -152,6 +152,7 @@ bool gk_convert_check_limits(gk_converter *converter, const gk_slot *slot, const
     if (!slot->typed->size) return true;
     size_t size = list ? value->as.list.count : gk_text_length(gk_value_text(value));
     if (size == slot->typed->size) return true;
+    if (size == 0 && !list && slot->spelling.neo4j) return true; /* Neo4j keeps "" as a char. */
     if (size == 0 && !gk_text_trim(gk_field_bytes(&converter->fields[slot->column])).size)
         return false; /* an empty field is absent, unlike {} or [] */
     converter->text.size = 0;

@@ -168,7 +168,8 @@ static void read_source(gk_form *form, const gk_node *node, gk_compiler *compile
         "ambiguous_time", "pattern", "let", "each", "where", "ignore", "vertices", "edges", "warn",
         "reject", "trim", "empty", "empty_lists", "missing_columns", "missing_fields",
         "extra_fields", "multiline", "keep_quoted_blanks", "escape_in_quotes", "list_escape",
-        "thousands", "comment", "items", "list_brackets", "keep_repeated_headers", NULL};
+        "thousands", "comment", "items", "list_brackets", "keep_repeated_headers",
+        "neo4j_spellings", NULL};
     /* clang-format on */
     if (!gk_form_map(form, node, "a source", keys)) return;
     const char *kind = gk_node_get(node, "store") ? "store" : "file";

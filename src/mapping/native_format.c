@@ -156,6 +156,7 @@ void gk_native_read_spelling(gk_form *form, const gk_node *node, gk_spelling *da
     if (numbers->list_escape && gk_delimiter_is_blanks(numbers->list_delimiter))
         gk_form_fail(form, node, "list_escape does not go with list_delimiter: blanks");
     numbers->trim_items = gk_form_flag(form, node, "trim", false);
+    numbers->neo4j = gk_form_flag(form, node, "neo4j_spellings", false);
     *dates = *numbers;
     numbers->no_thousands = !gk_form_flag(form, node, "thousands", true);
     numbers->convention = read_decimal(form, gk_node_get(node, "decimal"));

@@ -44,6 +44,7 @@ typedef struct {
     bool list_escape;        /* a backslash before that delimiter makes it part of the item */
     bool no_brackets;        /* those of [a,b] and {a,b} are text */
     bool trim_items;
+    bool neo4j;   /* Neo4j's further spellings are read too */
     gk_srid srid; /* for points that name no reference system, or 0 */
 } gk_spelling;
 
@@ -63,7 +64,7 @@ gk_reading gk_parse_float(gk_bytes text, const gk_spelling *spelling, double *re
 gk_reading gk_parse_date(gk_bytes text, const gk_spelling *spelling, int64_t *days);
 gk_reading gk_parse_clock(gk_type type, gk_bytes text, const gk_spelling *spelling,
                           gk_datetime *time);
-gk_reading gk_parse_duration(gk_bytes text, gk_duration *duration);
+gk_reading gk_parse_duration(gk_bytes text, const gk_spelling *spelling, gk_duration *duration);
 gk_reading gk_parse_point(gk_bytes text, gk_srid usual, gk_point *point);
 
 /* Gives a local time, in `seconds`, its instant and offset in a zone. If `has_offset`, the offset

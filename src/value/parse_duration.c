@@ -91,13 +91,28 @@ static bool scan_words(gk_bytes text, total *sum) {
     return text.size == 0;
 }
 
-gk_reading gk_parse_duration(gk_bytes text, gk_duration *duration) {
+/* Moves the fractions of months and days into the smaller units, as Neo4j does. A day then has 24
+ * hours, and a month the average length of the Gregorian calendar's. */
+static void carry_fractions(total *sum) {
+    enum { AVERAGE_MONTH = 2629746 };
+    wide *parts = sum->billionths;
+    wide of_month = parts[MONTHS] % GK_NANOS;
+    wide of_day = parts[DAYS] % GK_NANOS;
+    wide nanos = of_month * AVERAGE_MONTH + of_day * GK_DAY;
+    wide day = (wide)GK_DAY * GK_NANOS;
+    parts[MONTHS] -= of_month;
+    parts[DAYS] += nanos / day * GK_NANOS - of_day;
+    parts[NANOS] += nanos % day;
+}
+
+gk_reading gk_parse_duration(gk_bytes text, const gk_spelling *spelling, gk_duration *duration) {
     total sum = {0};
     text = gk_text_trim(text);
     gk_bytes rest = text;
     int sign = gk_scan_any(&rest, "+-") == '-' ? -1 : 1;
     bool iso = gk_scan_any(&rest, "Pp");
     if (!text.size || !(iso ? scan_iso(rest, &sum) : scan_words(text, &sum))) return GK_MALFORMED;
+    if (iso && spelling->neo4j) carry_fractions(&sum);
     int64_t wholes[3];
     for (part i = MONTHS; i <= NANOS; i++) {
         wide amount = sum.billionths[i] * (iso ? sign : 1);

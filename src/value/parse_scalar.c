@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "value/json.h"
 #include "value/parse.h"
+#include "value/parse_neo4j.h"
 #include "value/scan.h"
 
 static gk_reading parse_bool(gk_bytes text, bool *boolean) {
@@ -15,8 +16,8 @@ static gk_reading parse_bool(gk_bytes text, bool *boolean) {
     return GK_MALFORMED;
 }
 
-gk_reading gk_parse_scalar(gk_type type, gk_bytes text, const gk_spelling *spelling,
-                           gk_value *value) {
+static gk_reading parse_ordinary(gk_type type, gk_bytes text, const gk_spelling *spelling,
+                                 gk_value *value) {
     value->type = type;
     switch (type) {
     case GK_STRING: gk_value_set_text(value, text); return GK_READ;
@@ -24,7 +25,7 @@ gk_reading gk_parse_scalar(gk_type type, gk_bytes text, const gk_spelling *spell
     case GK_FLOAT: return gk_parse_float(text, spelling, &value->as.real);
     case GK_BOOL: return parse_bool(text, &value->as.boolean);
     case GK_DATE: return gk_parse_date(text, spelling, &value->as.days);
-    case GK_DURATION: return gk_parse_duration(text, &value->as.duration);
+    case GK_DURATION: return gk_parse_duration(text, spelling, &value->as.duration);
     case GK_POINT: return gk_parse_point(text, spelling->srid, &value->as.point);
     case GK_JSON:
         gk_value_set_text(value, gk_text_trim(text));
@@ -34,6 +35,15 @@ gk_reading gk_parse_scalar(gk_type type, gk_bytes text, const gk_spelling *spell
         return gk_type_has_clock(type) ? gk_parse_clock(type, text, spelling, &value->as.datetime)
                                        : GK_MALFORMED;
     }
+}
+
+gk_reading gk_parse_scalar(gk_type type, gk_bytes text, const gk_spelling *spelling,
+                           gk_value *value) {
+    gk_reading reading = parse_ordinary(type, text, spelling, value);
+    if (reading != GK_MALFORMED || !spelling->neo4j) return reading;
+    char room[GK_RESPELLED_SIZE];
+    text = gk_respell_neo4j(type, text, room);
+    return text.size ? parse_ordinary(type, text, spelling, value) : reading;
 }
 
 /* Digits, one mark and digits: a decimal mark, unless three digits follow it. */
