@@ -162,7 +162,8 @@ class Writer:
         for row in rows:
             values = [value() if self.between(0, 7) else None for _, value in columns]
             extra = ["more"] * ("ignore-extra-columns" in self.given)
-            short = values[:-1] if values[-2] else values
+            # Neo4j misreads a short row whose last field is empty, or is trimmed to nothing.
+            short = values[:-1] if (values[-2] or "").strip() else values
             lines.append(row + self.pick([values, values, values + extra, short]))
         end = self.pick(["\n", "\r\n"])
         return "".join(self.delimiter.join(map(self.field, line)) + end for line in lines)
