@@ -8,6 +8,7 @@ import re
 import pytest
 
 from harness import says, table
+from query_differences import DIFFERENCES, FAILS
 
 NUMBERS = r"""
 [1.5 + 1, 1.5 - 2, 1.5 * 2, 7.5 % 2, -7.5 % 2, 2 ^ -1] => [2.5, -0.5, 3.0, 1.5, -1.5, 0.5]
@@ -22,11 +23,29 @@ randomUUID() =~ '[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]
 [toInteger('1e3'), toInteger('2.5e0'), toInteger('.5'), toInteger(true)] => [1000, 2, 0, 1]
 [toInteger('1,000'), toInteger('1e30'), toFloat(2), toBoolean(2)] => [null, null, 2.0, true]
 [toBoolean('yes'), toFloatOrNull(true), toStringList([1, [2]])] => [null, null, ["1", null]]
+[1 ^ (0.0 / 0.0), (-1) ^ (1 / 0.0), 2 ^ (1 / 0.0)] => ["NaN", "NaN", "Infinity"]
+toStringList([9999999.0, 1e7, 0.001, -1.5e-4]) => ["9999999.0", "1.0E7", "0.001", "-1.5E-4"]
+['a' + 1e19, 'a' + localtime('10:00:00.12')] => ["a1.0E19", "a10:00:00.12"]
+COLLECT { UNWIND [] AS x RETURN [stDev(x), stDevP(x)] } => [[null, null]]
+COLLECT { UNWIND [1, 2, 3] AS x RETURN percentileCont(x, 0.5) } => [2]
+"""
+
+COMPARISONS = """
+[{} < {a: null}, {a: 9} < {b: 0}, {b: 2, a: 1} < {a: 2, b: 1}, {} > {}] => [true, true, true, false]
+[{a: 1} < {a: 'x'}, {a: null} <= {a: null}, {a: 1, b: null} < {a: 2, b: 1}] => [null, null, true]
+[SPAN <= SPAN, SPAN < SPAN, SPAN <= SPAN * 2, [SPAN, 1] < [SPAN, 2]] => [true, null, null, true]
+[p IN [point({x: 1, y: 2})] | [p >= p, p > p, p >= point({x: 0, y: 0})]] => [[true, null, null]]
+[0.0 / 0.0 < 1, [0.0 / 0.0] < [1], {a: 0.0 / 0.0} < {a: 1}] => [false, null, null]
+EXISTS { MATCH (a), (b) WHERE coalesce((a < b) <> (id(a) < id(b)), true) } => false
+EXISTS { MATCH ()-[a]->(), ()-[b]->() WHERE coalesce((a >= b) <> (id(a) >= id(b)), true) } => false
+COLLECT { MATCH p = ()-->() RETURN DISTINCT [p <= p, p < p] } => [[true, false]]
 """
 
 TEXTS_AND_LISTS = r"""
 ['\U0001F600', '\uD83D\uDE00', '\d', {`a``b`: 1}] /* c */ => ["😀", "😀", "\\d", {"a`b": 1}]
 [toUpper('ß'), btrim('xyaxbyx', 'xy'), rTrim('a\u2003'), right('a', 5)] => ["SS", "axb", "a", "a"]
+[toUpper('ﬁŉᾳ'), toUpper('İẞǆ')] => ["FIʼNΑΙ", "İẞǄ"]
+[toLower('İ'), toLower('Σ ΑΣ Α.Σ ΑΣΑ ΑΣ.Α')] => ["i\u0307", "σ ας α.ς ασα ασ.α"]
 [split('aé', ''), replace('aé', '', '-'), 'a' || 'b'] => [["a", "é"], "-a-é-", "ab"]
 [regexReplace('a', '(a)', '<$$$1>'), regexGroups('b', '(a)?(b)')] => ["<$a>", ["b", null, "b"]]
 [p IN ['a.', 'a.', 'b.'] | 'ab' =~ p] => [true, true, false]
@@ -42,6 +61,8 @@ POINTS = """
 [p IN [point({x: 1, y: 2, z: 3})] | [p.x, p.z, p.crs]] => [[1.0, 3.0, "cartesian-3d"]]
 [p IN [point('SRID=4326;POINT(10 60)')] | [p.latitude, p.x, p.srid]] => [[60.0, 10.0, 4326]]
 [point({x: 1, y: null}), point({x: 1, y: 2, crs: 'wgs-84'}).longitude] => [null, 1.0]
+toString(point({longitude: 1, latitude: 2})) => "point({x: 1.0, y: 2.0, crs: 'wgs-84'})"
+toString(point({x: 1, y: 2, z: 1e9})) => "point({x: 1.0, y: 2.0, z: 1.0E9, crs: 'cartesian-3d'})"
 point.distance(point({x: 0, y: 0, z: 0}), point({x: 2, y: 3, z: 6})) => 7.0
 round(point.distance(point('SRID=4326;POINT(0 0)'), point('SRID=4326;POINT(0 90)'))) => 10018759.0
 point.distance(point({x: 0, y: 0}), point({longitude: 0, latitude: 0})) => null
@@ -69,6 +90,10 @@ datetime({datetime: OSLO, timezone: '-01:00'}) => "2020-10-24T22:15:07.123456789
 time({time: time('23:00Z'), timezone: '+02:00'}) => "01:00:00+02:00"
 datetime({epochSeconds: 1, nanosecond: 2}) => "1970-01-01T00:00:01.000000002Z"
 datetime({epochMillis: -1, timezone: '+01:00'}) => "1970-01-01T00:59:59.999+01:00"
+datetime('2020-03-29T02:30[Europe/Oslo]') => "2020-03-29T03:30:00+02:00[Europe/Oslo]"
+datetime({year: 2020, ordinalDay: 89, hour: 2, timezone: 'Europe/Oslo'}).hour => 3
+(datetime('2020-03-28T02:30[Europe/Oslo]') + duration('P1D')).hour => 3
+datetime.truncate('day', datetime('2018-11-04T12:00[America/Sao_Paulo]')).hour => 1
 datetime.fromEpoch(-1, 5) => "1969-12-31T23:59:59.000000005Z"
 datetime.fromEpochMillis(-1) => "1969-12-31T23:59:59.999Z"
 datetime({timezone: 'Z'}) = datetime() AND datetime().epochMillis = timestamp() => true
@@ -149,7 +174,6 @@ date({yaer: 2020}) => "yaer" is not a part that a date or time can be made from
 date({year: 2020, timezone: 'Z'}) => a date has no timezone
 time({hour: 1, timezone: 'Europe/Oslo'}) => a time needs an offset
 datetime({epochSeconds: 0, timezone: 'Mars/Olympus'}) => there is no time zone "Mars/Olympus"
-datetime({year: 2020, ordinalDay: 89, hour: 2, timezone: 'Europe/Oslo'}) => clocks went forward
 datetime.fromEpoch(0, 1000000000) => needs less than a second
 datetime.fromEpoch(9223372036854775807, 0) => outside the years 0 to 9999
 date('9999-12-31') + duration('P1D') => outside the years 0 to 9999
@@ -189,8 +213,8 @@ def cases(text):
 
 @pytest.mark.parametrize(
     "text",
-    [NUMBERS, TEXTS_AND_LISTS, POINTS, TIMES, DURATIONS],
-    ids=["numbers", "texts and lists", "points", "times", "durations"],
+    [NUMBERS, COMPARISONS, TEXTS_AND_LISTS, POINTS, TIMES, DURATIONS],
+    ids=["numbers", "comparisons", "texts and lists", "points", "times", "durations"],
 )
 def test_results(ports, text):
     asked, expected = zip(*cases(text))
@@ -261,3 +285,34 @@ def test_reduce_frees_its_earlier_values(ports):
 def test_a_name_that_could_start_a_case_may_come_very_often(ports):
     ports.write("q.cypher", f"WITH 1 AS case RETURN size([{','.join(['case'] * 50000)}]) AS n")
     assert ports.run("query", "store.gk", "--file=q.cypher", "--format=csv").stdout == "n\n50000\n"
+
+
+@pytest.mark.parametrize("expression, own", [row[:2] for row in DIFFERENCES])
+def test_documented_differences_from_neo4j(ports, expression, own):
+    if own == FAILS:
+        done = ports.run("query", "store.gk", f"RETURN {expression}", code=None)
+        assert done.returncode and re.search("too large|cannot convert", done.stderr)
+    else:
+        found, expected = ports.query(f"RETURN {expression} AS x; RETURN {own} AS x")
+        assert json.dumps(found) == json.dumps(expected)
+
+
+def test_a_mapping_writes_values_as_an_export_does(folder):
+    let = {"text": "toString(1e7) + ' ' + localtime('10:00:00.5')"}
+    assert folder.build(table(let=let), t="id\n1\n").rows[0]["text"] == "10000000.0 10:00:00.500"
+
+
+def test_a_mapping_refuses_a_skipped_time(folder):
+    let = {"at": "datetime('2020-03-28T02:30[Europe/Oslo]') + duration({days: toInteger(id)})"}
+    folder.prepare(table(let=let), {"t": "id\n1\n"})
+    done = folder.run("build", "mapping.yaml", "-o", "store.gk", code=None)
+    assert done.returncode and "clocks went forward" in done.stderr
+
+
+@pytest.mark.parametrize("kind, text", [("duration", "P1D"), ("point", "POINT(1 2)")])
+def test_an_index_finds_what_equals_a_bound_without_order(folder, kind, text):
+    labels = {"T": {"key": "id", "types": {"v": kind}, "index": ["v"]}}
+    sources = [{"file": "t.csv", "vertices": [{"label": "T"}]}]
+    rows = "".join(f"{i},{text.replace('1', str(i))}\n" for i in range(1, 99))
+    folder.build({"labels": labels, "sources": sources}, t="id,v\n" + rows)
+    assert folder.query(f"MATCH (t:T) WHERE t.v >= {kind}('{text}') RETURN t.id") == [["1"]]

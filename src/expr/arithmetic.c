@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "expr/eval.h"
-#include "value/print.h"
 
 static bool on_ints(gk_eval *eval, gk_expr_kind kind, int64_t a, int64_t b, gk_value *result) {
     int64_t n = 0;
@@ -27,7 +26,7 @@ static double on_floats(gk_expr_kind kind, double a, double b) {
     case GK_EXPR_MULTIPLY: return a * b;
     case GK_EXPR_DIVIDE: return a / b;
     case GK_EXPR_MODULO: return fmod(a, b);
-    default: return pow(a, b);
+    default: return isnan(b) || (isinf(b) && fabs(a) == 1) ? NAN : pow(a, b); /* C makes these 1 */
     }
 }
 
@@ -54,8 +53,8 @@ bool gk_calculate(gk_eval *eval, gk_expr_kind kind, const gk_value *a, const gk_
         return join_lists(eval, a, b, result);
     if (kind == GK_EXPR_ADD && (a->type == GK_STRING || b->type == GK_STRING) &&
         gk_type_is_scalar(a->type) && gk_type_is_scalar(b->type)) {
-        gk_print_scalar(&eval->text, a);
-        gk_print_scalar(&eval->text, b);
+        gk_eval_add_text(eval, a);
+        gk_eval_add_text(eval, b);
         return gk_eval_take_text(eval, result);
     }
     if (a->type == GK_DURATION || b->type == GK_DURATION)

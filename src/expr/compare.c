@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "expr/eval.h"
+#include "expr/order.h"
 
 typedef enum { BELOW = -1, SAME, ABOVE, UNORDERED /* a NaN */, INCOMPARABLE } order;
 
@@ -41,6 +42,20 @@ static order order_of_clocks(const gk_datetime *a, const gk_datetime *b) {
     return order_of_texts(gk_bytes_of(a->zone ? a->zone : ""), gk_bytes_of(b->zone ? b->zone : ""));
 }
 
+static gk_truth equal(const gk_value *a, const gk_value *b);
+static order order_of(const gk_value *a, const gk_value *b);
+
+/* Within a list or a map, a NaN makes the comparison null rather than false. */
+static int order_of_items(const gk_value *a, const gk_value *b) {
+    order found = order_of(a, b);
+    return found == UNORDERED ? INCOMPARABLE : found;
+}
+
+/* Of two durations or points, neither is the smaller, though they may be equal. */
+static bool lacks_order(gk_type type) {
+    return type == GK_DURATION || type == GK_POINT;
+}
+
 static order order_of(const gk_value *a, const gk_value *b) {
     if (gk_type_is_number(a->type) && gk_type_is_number(b->type)) return order_of_numbers(a, b);
     if (a->type != b->type) return INCOMPARABLE;
@@ -48,9 +63,12 @@ static order order_of(const gk_value *a, const gk_value *b) {
     if (a->type == GK_BOOL || a->type == GK_DATE)
         return order_of_ints(gk_value_integral(a), gk_value_integral(b));
     if (gk_type_has_clock(a->type)) return order_of_clocks(&a->as.datetime, &b->as.datetime);
-    if (a->type != GK_LIST) return INCOMPARABLE;
+    if (lacks_order(a->type)) return equal(a, b) == GK_TRUE ? SAME : INCOMPARABLE;
+    if (gk_type_is_element(a->type)) return gk_order(a, b);
+    if (a->type == GK_MAP) return gk_order_maps(a, b, order_of_items);
+    if (a->type != GK_LIST && a->type != GK_PATH) return INCOMPARABLE;
     for (size_t i = 0; i < gk_min(a->as.list.count, b->as.list.count); i++) {
-        order items = order_of(&a->as.list.items[i], &b->as.list.items[i]);
+        order items = order_of_items(&a->as.list.items[i], &b->as.list.items[i]);
         if (items != SAME) return items;
     }
     return order_of_ints((int64_t)a->as.list.count, (int64_t)b->as.list.count);
@@ -60,8 +78,6 @@ int gk_compare_alike(const gk_value *a, const gk_value *b) {
     order found = order_of(a, b);
     return found == UNORDERED ? !!isnan(gk_real_of(a)) - !!isnan(gk_real_of(b)) : found;
 }
-
-static gk_truth equal(const gk_value *a, const gk_value *b);
 
 static gk_truth items_equal(const gk_value *a, const gk_value *b) {
     gk_truth all = a->as.list.count == b->as.list.count;
@@ -106,7 +122,8 @@ gk_truth gk_compare(gk_comparison comparison, const gk_value *a, const gk_value 
         return truth == GK_UNKNOWN ? truth : (truth == GK_TRUE) == (comparison == GK_EQUAL);
     }
     order found = order_of(a, b);
-    if (found == INCOMPARABLE) return GK_UNKNOWN;
-    if (found == SAME) return comparison == GK_AT_MOST || comparison == GK_AT_LEAST;
+    bool inclusive = comparison == GK_AT_MOST || comparison == GK_AT_LEAST;
+    if (found == INCOMPARABLE || (lacks_order(a->type) && !inclusive)) return GK_UNKNOWN;
+    if (found == SAME) return inclusive;
     return found == (comparison == GK_LESS || comparison == GK_AT_MOST ? BELOW : ABOVE);
 }

@@ -55,6 +55,10 @@ void gk_eval_release(gk_eval *eval);
 
 bool gk_evaluate(gk_eval *eval, const gk_expr *expr, gk_value *value);
 
+/* Adds a scalar to `text`, as toString() gives it. A strict evaluator writes it as an export does.
+ */
+void gk_eval_add_text(gk_eval *eval, const gk_value *scalar);
+
 /* Cypher's three truth values. */
 typedef enum { GK_FALSE, GK_TRUE, GK_UNKNOWN } gk_truth;
 

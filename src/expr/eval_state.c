@@ -110,3 +110,7 @@ const gk_regex *gk_eval_regex(gk_eval *eval, const gk_expr *expr, const gk_value
         eval->error->status = GK_BAD_DATA;
     return eval->regex;
 }
+
+void gk_eval_add_text(gk_eval *eval, const gk_value *scalar) {
+    (eval->strict ? gk_print_scalar : gk_print_as_cypher)(&eval->text, scalar);
+}

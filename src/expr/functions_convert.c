@@ -68,7 +68,7 @@ static bool convert(const gk_call *call, const gk_value *value, gk_value *result
     bool textual = value->type == GK_STRING || value->type == GK_JSON;
     if (value->type == GK_NULL) return gk_set_null(result);
     if (type == GK_STRING && gk_type_is_scalar(value->type)) {
-        gk_print_scalar(&eval->text, value);
+        gk_eval_add_text(eval, value);
         return gk_eval_take_text(eval, result);
     }
     if (type != GK_STRING && (textual ? from_text(eval, type, gk_value_text(value), result)

@@ -8,17 +8,63 @@
 
 enum { LEFT = 1, RIGHT = 2 };
 
-static bool change_case(const gk_call *call) {
-    gk_buf *out = &call->eval->text;
-    bool upper = gk_call_variant(call);
+enum { DOTTED_I = 0x130, DOT_ABOVE = 0x307, SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2 };
+
+static void add_character(gk_buf *out, int32_t code) {
+    uint8_t *at = gk_buf_room(out, 4);
+    if (at) out->size += (size_t)utf8proc_encode_char(code, at);
+}
+
+/* A letter whose capital is several, such as ß or a ligature, also folds to several. */
+static bool to_upper(const gk_call *call) {
     for (gk_bytes text = gk_call_text(call, 0); text.size;) {
         int32_t code = gk_text_take_character(&text);
-        uint8_t *at = gk_buf_room(out, 4);
-        if (upper && code == 0xDF) /* the one common letter whose capital is two */
-            gk_buf_add_text(out, "SS");
-        else if (at)
-            out->size += (size_t)utf8proc_encode_char(
-                upper ? utf8proc_toupper(code) : utf8proc_tolower(code), at);
+        int32_t folded[3];
+        utf8proc_ssize_t count = 1;
+        if (code >= 0x80 && utf8proc_category(code) != UTF8PROC_CATEGORY_LU)
+            count = utf8proc_decompose_char(code, folded, 3, UTF8PROC_CASEFOLD, NULL);
+        if (count < 2 || count > 3) folded[0] = code, count = 1;
+        for (utf8proc_ssize_t i = 0; i < count; i++)
+            add_character(&call->eval->text, utf8proc_toupper(folded[i]));
+    }
+    return gk_eval_take_text(call->eval, call->result);
+}
+
+/* Marks, and the punctuation that may stand within a word, do not end it. */
+static bool is_case_ignorable(int32_t code) {
+    const char *category = utf8proc_category_string(code);
+    return strstr("Mn Me Cf Lm Sk", category) || code == '\'' || code == '.' || code == ':' ||
+           code == 0xB7 || code == 0x2019;
+}
+
+/* Whether the first character that is not ignorable has a case. */
+static bool starts_cased(gk_bytes text) {
+    while (text.size) {
+        int32_t code = gk_text_take_character(&text);
+        if (!is_case_ignorable(code)) return strstr("Lu Ll Lt", utf8proc_category_string(code));
+    }
+    return false;
+}
+
+/* Whether the last character that is not ignorable has a case. */
+static bool ends_cased(gk_bytes text) {
+    for (size_t at = text.size; at--;) {
+        gk_bytes rest = gk_bytes_after(text, at);
+        if (!gk_byte_continues(text.data[at]) && !is_case_ignorable(gk_text_take_character(&rest)))
+            return starts_cased(gk_bytes_after(text, at));
+    }
+    return false;
+}
+
+/* A sigma has another form at the end of a word, and İ keeps its dot. */
+static bool to_lower(const gk_call *call) {
+    gk_bytes whole = gk_call_text(call, 0);
+    for (gk_bytes text = whole; text.size;) {
+        gk_bytes before = gk_bytes_between(whole.data, text.data);
+        int32_t code = gk_text_take_character(&text);
+        bool final = code == SIGMA && ends_cased(before) && !starts_cased(text);
+        add_character(&call->eval->text, final ? FINAL_SIGMA : utf8proc_tolower(code));
+        if (code == DOTTED_I) add_character(&call->eval->text, DOT_ABOVE);
     }
     return gk_eval_take_text(call->eval, call->result);
 }
@@ -133,10 +179,10 @@ static bool sha256(const gk_call *call) {
 
 const gk_function *gk_string_functions(void) {
     static const gk_function all[] = {
-        {"toLower", change_case, 1, 1, "s", 0, {false}},
-        {"lower", change_case, 1, 1, "s", 0, {false}},
-        {"toUpper", change_case, 1, 1, "s", 0, {true}},
-        {"upper", change_case, 1, 1, "s", 0, {true}},
+        {"toLower", to_lower, 1, 1, "s", 0, {0}},
+        {"lower", to_lower, 1, 1, "s", 0, {0}},
+        {"toUpper", to_upper, 1, 1, "s", 0, {0}},
+        {"upper", to_upper, 1, 1, "s", 0, {0}},
         {"trim", trim, 1, 2, "ss", 0, {LEFT | RIGHT}},
         {"btrim", trim, 1, 2, "ss", 0, {LEFT | RIGHT}},
         {"lTrim", trim, 1, 2, "ss", 0, {LEFT}},

@@ -39,6 +39,21 @@ static bool spell_out(gk_eval *eval, gk_value *text) {
     return gk_eval_take_text(eval, text);
 }
 
+/* The parser refuses a time that a clock change skipped, so this reads the clock apart from its
+ * zone. */
+static bool from_zoned_text(const gk_call *call, gk_bytes text, const gk_spelling *spelling) {
+    const uint8_t *bracket = memchr(text.data, '[', text.size);
+    gk_value local;
+    if (!bracket || text.data[text.size - 1] != ']' ||
+        gk_parse_scalar(GK_LOCAL_DATETIME, gk_bytes_between(text.data, bracket), spelling, &local))
+        return false;
+    const gk_zone *zone =
+        gk_zones_find(&call->eval->zones, gk_bytes_between(bracket + 1, text.data + text.size - 1));
+    gk_wall_time wall = gk_wall_time_of(&local);
+    wall.zone = zone ? zone->name : NULL;
+    return zone && gk_from_wall_time(call->eval, GK_DATETIME, wall, call->result);
+}
+
 static bool from_text(const gk_call *call, gk_type type) {
     gk_eval *eval = call->eval;
     gk_spelling spelling = eval->spelling;
@@ -50,6 +65,9 @@ static bool from_text(const gk_call *call, gk_type type) {
                            ? gk_date_format_compile(format, &eval->arena, &spelling.date_format,
                                                     &spelling.convention, eval->error)
                            : GK_OK;
+    if (!status && type == GK_DATETIME && !eval->strict &&
+        from_zoned_text(call, gk_value_text(&text), &spelling))
+        return true;
     if (!status)
         status = gk_parse_alone(type, gk_value_text(&text), spelling, call->result, eval->error);
     return !status || (status == GK_INVALID && gk_eval_fail(eval, "%s", eval->error->message));

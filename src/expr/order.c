@@ -33,30 +33,30 @@ static const gk_value *next_pair(const gk_value *map, const gk_value *after) {
 }
 
 /* Most maps that meet have the same keys in the same places, and then one pass will do. */
-static bool order_in_place(const gk_value *a, const gk_value *b, int *order) {
+static bool order_in_place(const gk_value *a, const gk_value *b, gk_ordering *of_values,
+                           int *order) {
     const gk_value *least = NULL;
     for (size_t i = 0; i < gk_item_count(a); i += 2) {
         const gk_value *key = &a->as.list.items[i];
         if (gk_order(key, &b->as.list.items[i])) return false;
         int values =
-            !least || gk_order(key, least) < 0 ? gk_order(key + 1, &b->as.list.items[i + 1]) : 0;
+            !least || gk_order(key, least) < 0 ? of_values(key + 1, &b->as.list.items[i + 1]) : 0;
         if (values) least = key, *order = values;
     }
     return true;
 }
 
-/* By size, then by the sorted keys, and then by their values. */
-static int order_of_maps(const gk_value *a, const gk_value *b) {
+int gk_order_maps(const gk_value *a, const gk_value *b, gk_ordering *of_values) {
     int order = gk_compare_numbers(a->as.list.count, b->as.list.count);
     int by_values = 0;
-    if (order || order_in_place(a, b, &by_values)) return order ? order : by_values;
+    if (order || order_in_place(a, b, of_values, &by_values)) return order ? order : by_values;
     const gk_value *own = NULL;
     const gk_value *other = NULL;
     for (by_values = 0; !order && (own = next_pair(a, own)) && (other = next_pair(b, other));) {
         order = gk_order(own, other);
-        if (!order && !by_values) by_values = gk_order(own + 1, other + 1);
+        if (!order && !by_values) by_values = of_values(own + 1, other + 1);
     }
-    return order ? order : by_values;
+    return order ? (order > 0) - (order < 0) : by_values;
 }
 
 enum { PARTS = 5 };
@@ -93,7 +93,7 @@ int gk_order(const gk_value *a, const gk_value *b) {
     case GK_EDGE: return gk_compare_numbers(gk_element_id(a), gk_element_id(b));
     case GK_STRING:
     case GK_JSON: return gk_bytes_compare(gk_value_text(a), gk_value_text(b));
-    case GK_MAP: return order_of_maps(a, b);
+    case GK_MAP: return gk_order_maps(a, b, gk_order);
     case GK_LIST:
     case GK_PATH:
         return order_of_lists(a->as.list.items, a->as.list.count, b->as.list.items,

@@ -30,13 +30,21 @@ static void default_place(const gk_eval *eval, gk_wall_time *wall) {
     wall->zone = eval->spelling.zone;
 }
 
-/* A time that was shown twice keeps the offset that it had, if it can. */
+/* A time that was shown twice keeps the offset that it had, if it can. One that was skipped moves
+ * on by the length of the gap, unless the evaluator is strict. */
 static bool place(gk_eval *eval, gk_wall_time wall, gk_datetime *time) {
     gk_bytes zone = gk_bytes_of(wall.zone);
     gk_reading reading =
         wall.has_offset ? gk_place_in_zone(zone, true, &eval->spelling, time) : GK_NO_ZONE;
     if (reading) reading = gk_place_in_zone(zone, false, &eval->spelling, time);
     if (!reading) return true;
+    if (reading == GK_NEVER && !eval->strict) {
+        const gk_zone *rules = gk_zones_find(&eval->zones, zone);
+        time->seconds -= gk_zone_offset(rules, time->seconds - GK_DAY);
+        time->offset = gk_zone_offset(rules, time->seconds);
+        time->zone = rules->name;
+        return true;
+    }
     gk_reading_explain(&eval->text, reading, GK_DATETIME);
     return gk_eval_fail(eval, "a time in %s %s", gk_quote(zone).text, gk_buf_text(&eval->text));
 }

@@ -122,6 +122,7 @@ static gk_value percentile_of(const gk_accumulator *all, bool continuous) {
     qsort(items, all->count, sizeof *items, compare_values);
     if (!continuous) return items[gk_max((size_t)ceil(all->extra * (double)all->count), 1) - 1];
     double place = all->extra * (double)(all->count - 1);
+    if (place == floor(place)) return items[(size_t)place];
     double below = gk_real_of(&items[(size_t)place]);
     double above = gk_real_of(&items[(size_t)ceil(place)]);
     return gk_float(
@@ -134,7 +135,7 @@ void gk_aggregate_finish(gk_eval *eval, const gk_expr *aggregate, gk_accumulator
     uint64_t count = *(uint64_t *)all;
     if (kind == GK_COUNT_OF || (kind == GK_SUM && count == 0))
         *result = gk_int((int64_t)count);
-    else if (kind == GK_STDEV || kind == GK_STDEV_P)
+    else if ((kind == GK_STDEV || kind == GK_STDEV_P) && count)
         *result = gk_float(count < 2 ? 0 : sqrt(all->extra / (double)(count - (kind == GK_STDEV))));
     else if (kind == GK_AVG) /* this cannot fail */
         gk_calculate(eval, GK_EXPR_DIVIDE, &all->value,

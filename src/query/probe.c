@@ -95,9 +95,14 @@ static bool compares_with(const gk_value *value, gk_type type) {
     return value->type == type || (gk_type_is_number(value->type) && gk_type_is_number(type));
 }
 
+/* Whether the order of the stored bytes tells which values lie beyond this bound. */
+static bool is_seekable(const gk_value *bound) {
+    return bound->type != GK_LIST && bound->type != GK_DURATION && bound->type != GK_POINT;
+}
+
 static bool add_range(prober *p, size_t part) {
     const gk_access *access = p->access;
-    if (p->bounds[0].type == GK_LIST || p->bounds[1].type == GK_LIST ||
+    if (!is_seekable(&p->bounds[0]) || !is_seekable(&p->bounds[1]) ||
         is_stored_as(p, part, GK_JSON))
         return add_prefixed(p, false);
     for (gk_type type = GK_STRING; type < GK_DURATION; type++) {

@@ -6,6 +6,8 @@
 
 #include "value/calendar.h"
 
+typedef enum { PLAIN, CYPHER } notation;
+
 static void print_padded(gk_buf *out, uint64_t n, size_t width) {
     char digits[20];
     size_t at = sizeof digits;
@@ -63,7 +65,7 @@ static void print_positional(gk_buf *out, const gk_decimal *number) {
     }
 }
 
-static void print_float(gk_buf *out, double real) {
+static void print_float(gk_buf *out, double real, notation style) {
     if (signbit(real) && !isnan(real)) gk_buf_add_byte(out, '-');
     if (!isfinite(real)) {
         gk_buf_add_text(out, isnan(real) ? "NaN" : "Infinity");
@@ -71,10 +73,11 @@ static void print_float(gk_buf *out, double real) {
     }
     gk_decimal number = gk_shortest_decimal(fabs(real));
     long exponent = number.exponent;
-    bool scientific = exponent < -5 || exponent > 15;
+    bool scientific =
+        style == CYPHER ? exponent < -3 || exponent > 6 : exponent < -5 || exponent > 15;
     if (scientific) number.exponent = 0;
     print_positional(out, &number);
-    if (scientific) gk_buf_format(out, "e%ld", exponent);
+    if (scientific) gk_buf_format(out, "%c%ld", style == CYPHER ? 'E' : 'e', exponent);
 }
 
 static void print_pair(gk_buf *out, char before, int64_t n) {
@@ -109,7 +112,7 @@ void gk_print_offset(gk_buf *out, int32_t offset) {
     if (offset % 60) print_pair(out, ':', abs(offset) % 60);
 }
 
-static void print_clock(gk_buf *out, gk_type type, gk_datetime time) {
+static void print_clock(gk_buf *out, gk_type type, gk_datetime time, notation style) {
     int64_t local = time.seconds + time.offset;
     int64_t second = gk_floor_remainder(local, GK_DAY);
     if (gk_type_has_date(type)) {
@@ -119,7 +122,7 @@ static void print_clock(gk_buf *out, gk_type type, gk_datetime time) {
     print_signed(out, second / 3600, 2);
     print_pair(out, ':', second / 60 % 60);
     print_pair(out, ':', second % 60);
-    print_fraction(out, time.nanos, 1000);
+    print_fraction(out, time.nanos, style == CYPHER ? 10 : 1000);
     if (gk_type_has_offset(type)) gk_print_offset(out, time.offset);
     if (time.zone) gk_buf_format(out, "[%s]", time.zone);
 }
@@ -153,12 +156,12 @@ static void print_point(gk_buf *out, gk_point point) {
     bool geographic = gk_srid_is_geographic(point.srid);
     gk_buf_format(out, "{\"crs\":\"%s\",\"%s\":", gk_srid_name(point.srid),
                   geographic ? "latitude" : "x");
-    print_float(out, geographic ? point.y : point.x);
+    print_float(out, geographic ? point.y : point.x, PLAIN);
     gk_buf_add_text(out, geographic ? ",\"longitude\":" : ",\"y\":");
-    print_float(out, geographic ? point.x : point.y);
+    print_float(out, geographic ? point.x : point.y, PLAIN);
     if (gk_srid_is_3d(point.srid)) {
         gk_buf_add_text(out, geographic ? ",\"height\":" : ",\"z\":");
-        print_float(out, point.z);
+        print_float(out, point.z, PLAIN);
     }
     gk_buf_add_byte(out, '}');
 }
@@ -168,12 +171,34 @@ void gk_print_scalar(gk_buf *out, const gk_value *value) {
     case GK_STRING:
     case GK_JSON: gk_buf_add_bytes(out, gk_value_text(value)); break;
     case GK_INT: print_signed(out, value->as.integer, 1); break;
-    case GK_FLOAT: print_float(out, value->as.real); break;
+    case GK_FLOAT: print_float(out, value->as.real, PLAIN); break;
     case GK_BOOL: gk_buf_add_text(out, value->as.boolean ? "true" : "false"); break;
     case GK_DATE: print_date(out, value->as.days); break;
     case GK_DURATION: print_duration(out, value->as.duration); break;
     case GK_POINT: print_point(out, value->as.point); break;
     case GK_NULL: gk_buf_add_text(out, "null"); break;
-    default: print_clock(out, value->type, value->as.datetime); break;
+    default: print_clock(out, value->type, value->as.datetime, PLAIN); break;
     }
+}
+
+static void print_cypher_point(gk_buf *out, gk_point point) {
+    const double axes[] = {point.x, point.y, point.z};
+    gk_buf_add_text(out, "point({");
+    for (size_t i = 0; i < (gk_srid_is_3d(point.srid) ? 3 : 2); i++) {
+        gk_buf_format(out, "%c: ", "xyz"[i]);
+        print_float(out, axes[i], CYPHER);
+        gk_buf_add_text(out, ", ");
+    }
+    gk_buf_format(out, "crs: '%s'})", gk_srid_name(point.srid));
+}
+
+void gk_print_as_cypher(gk_buf *out, const gk_value *value) {
+    if (value->type == GK_FLOAT)
+        print_float(out, value->as.real, CYPHER);
+    else if (value->type == GK_POINT)
+        print_cypher_point(out, value->as.point);
+    else if (gk_type_has_clock(value->type))
+        print_clock(out, value->type, value->as.datetime, CYPHER);
+    else
+        gk_print_scalar(out, value);
 }

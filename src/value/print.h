@@ -11,6 +11,10 @@ void gk_print_unsigned(gk_buf *out, uint64_t n);
  * digits that read back the same, and always a point or an exponent. */
 void gk_print_scalar(gk_buf *out, const gk_value *value);
 
+/* The same as Neo4j's toString() has it, which differs for floats, points and parts of a second:
+ * 1.0E7, point({x: 1.0, y: 2.0, crs: 'cartesian'}), 10:00:00.5. */
+void gk_print_as_cypher(gk_buf *out, const gk_value *value);
+
 /* digits[0].digits[1..] times ten to the exponent. */
 typedef struct {
     char digits[18];
