@@ -1,13 +1,161 @@
-"""Read queries give Neo4j's answers."""
+"""Seeded random read queries give Neo4j's answers, both asked through its driver over Bolt.
+
+QUERY_SEEDS=FIRST-LAST tries other seeds. Each seed has its own graphs, queries and expressions.
+"""
+import os
+import re
+from contextlib import contextmanager
+
+import pytest
 from neo4j import GraphDatabase
 
+from harness import ROOT, Folder
+from query_answers import ask, ask_expressions, difference, spelled
+from query_differences import DIFFERENCES, FAILS
+from query_generator import Expressions, Queries, Query
+from query_graphs import Graph
 from real_neo4j import Neo4j
 from serving import Server
 
+FIRST, _, LAST = os.environ.get("QUERY_SEEDS", "1").partition("-")
+SEEDS = range(int(FIRST), int(LAST or FIRST) + 1)
 
-def test_both_answer_through_one_driver(ports, tmp_path):
-    query = "UNWIND [1, 2.5, 'a', date('2014-02-03')] AS x RETURN x"
-    with Neo4j(tmp_path / "neo4j").serve() as theirs, Server(ports) as server:
-        auth = ("graphkiln", server.password)
-        with GraphDatabase.driver(f"bolt://127.0.0.1:{server.bolt}", auth=auth) as ours:
-            assert ours.execute_query(query).records == theirs.execute_query(query).records
+# The number of vertices in each graph, and of the queries that it gets.
+SIZES = {12: 70, 30: 170, 3000: 70}
+
+# No two runs of these agree, so the query asks for what does not vary.
+UNREPEATABLE = """
+RETURN 0 <= rand() < 1, size(randomUUID()), timestamp() > 0, date() = date(datetime()),
+    time.statement('+05:00').offset, localtime.transaction() IS NULL, datetime.realtime().timezone
+"""
+PROCEDURES = [
+    "CALL db.labels()",
+    "CALL db.relationshipTypes() YIELD relationshipType AS t WHERE t > 'R' RETURN t",
+    "CALL db.propertyKeys() YIELD propertyKey RETURN propertyKey",
+]
+
+# A plan may spare the evaluation that would fail, or bring it forward.
+PLAN_DEPENDENT = re.compile(r"ArithmeticError|too large for a 64-bit int|divided by zero")
+
+
+@pytest.fixture(scope="module")
+def theirs(tmp_path_factory):
+    with Neo4j(tmp_path_factory.mktemp("neo4j")).serve() as driver:
+        with driver.session(notifications_min_severity="OFF") as session:
+            yield session
+
+
+@contextmanager
+def serving(folder):
+    with Server(folder) as server:
+        address, auth = f"bolt://127.0.0.1:{server.bolt}", ("graphkiln", server.password)
+        with GraphDatabase.driver(address, auth=auth) as driver, driver.session() as session:
+            yield session
+
+
+@pytest.fixture(scope="module")
+def ours(tmp_path_factory):
+    """For queries that need no particular graph."""
+    folder = Folder(tmp_path_factory.mktemp("store"))
+    Graph(0, 12).build(folder)
+    with serving(folder) as session:
+        yield session
+
+
+def mismatch(own, other, lazy):
+    """A `lazy` query has parts that need not be evaluated."""
+    if lazy and PLAN_DEPENDENT.search(f"{own.error} {other.error}"):
+        return None
+    return difference(own, other)
+
+
+def queries_of(seed, graph):
+    seeds = (f"{seed}/{graph.size}/{number}" for number in range(SIZES[graph.size]))
+    return {own: Queries(own, graph).query() for own in seeds}
+
+
+def expressions_of(generator):
+    """Expressions on constants, and nested ones."""
+    flat = [text for _ in range(4) for text in generator.of_every_form()]
+    return flat, [generator.nested() for _ in range(200)]
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_queries(theirs, folder, seed, size):
+    graph = Graph(seed, size)
+    graph.build(folder)
+    graph.create(theirs)
+    fixed = ["MATCH (n) RETURN n", "MATCH (a)-[r]->(b) WHERE r.uid < 999 RETURN a.uid, r, b.uid"]
+    queries = {**{text: Query(text) for text in fixed}, **queries_of(seed, graph)}
+    answers, found = [], []
+    with serving(folder) as ours:
+        for name, query in queries.items():
+            answers.append(ask(ours, query))
+            if why := mismatch(answers[-1], ask(theirs, query), lazy=True):
+                found.append(f"seed {name}\n{query.text}\n{query.parameters}\n{why}")
+    assert not found, "\n\n".join(found)
+    assert sum(not answer.error for answer in answers) > 0.9 * len(answers)
+    assert sum(bool(answer.rows) for answer in answers) > 0.5 * len(answers)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_expressions(ours, theirs, seed):
+    generator = Expressions(seed)
+
+    def make_query(texts):
+        text = "RETURN " + ", ".join(f"{one} AS c{at}" for at, one in enumerate(texts))
+        return Query(
+            text, {name: generator.parameters[name] for name in re.findall(r"\$(\w+)", text)}
+        )
+
+    errors, found = [], []
+    for texts, lazy in zip(expressions_of(generator), (False, True)):
+        for text, own, other in ask_expressions(ours, theirs, texts, make_query):
+            errors.append(bool(own.error))
+            if why := mismatch(own, other, lazy):
+                found.append(f"seed {seed}\n{text}\n{make_query([text]).parameters}\n{why}")
+    assert not found, "\n\n".join(found)
+    assert sum(errors) < 0.1 * len(errors)
+
+
+def test_procedures_and_what_varies(theirs, folder):
+    graph = Graph(1, 30)
+    graph.build(folder)
+    graph.create(theirs)
+    with serving(folder) as ours:
+        for text in [UNREPEATABLE, *PROCEDURES]:
+            own = ask(ours, Query(text))
+            assert own.rows and not difference(own, ask(theirs, Query(text))), text
+
+
+def test_the_documented_differences_are_real(ours, theirs):
+    for expression, _, other in DIFFERENCES:
+        query = Query(f"RETURN {expression} AS x")
+        answer = ask(theirs, query)
+        assert difference(ask(ours, query), answer), expression
+        if other == FAILS:
+            assert answer.error, expression
+        else:
+            expected = theirs.run(f"RETURN {other}").single()[0]
+            assert answer.rows == [(spelled(expected),)], expression
+
+
+def documented_functions():
+    """The names in the tables of the language that are not keywords or graphkiln's own."""
+    names = set()
+    for page in ("expressions", "query"):
+        section = (ROOT / f"docs/{page}.md").read_text().split("## The language\n\n")[1]
+        names.update(re.findall(r"`([a-z][\w.]*)(?:\(\))?`", section.split("\n\n")[0]))
+    examples = {"map.key", "day.year", "place.x", "true", "null"}
+    return names - examples - {"key", "row", "rowPlace", "toPythonJson"}
+
+
+def test_every_documented_function_is_reached():
+    texts = [UNREPEATABLE, *PROCEDURES, *sum(expressions_of(Expressions(SEEDS[0])), [])]
+    for size in SIZES:
+        texts += [query.text for query in queries_of(SEEDS[0], Graph(SEEDS[0], size)).values()]
+    called = set(re.findall(r"([\w.]+)\(", " ".join(texts)))
+    wanted = documented_functions()
+    assert {"toLower", "percentileDisc", "duration.between"} <= wanted
+    assert wanted - called == set()
