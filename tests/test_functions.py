@@ -123,6 +123,7 @@ localdatetime('2020-03-31T00:00') - duration('P1MT1S') => "2020-02-28T23:59:59"
 [h IN [1, 2] | (OSLO + duration({hours: h})).offset] => ["+02:00", "+01:00"]
 duration.between(date('2020-01-31'), localdatetime('2021-03-01T06:00')) => "P1Y1M1DT6H"
 duration.between(localtime('10:00'), time('09:30+05:00')) => "PT-30M"
+duration.between(time('12:00-12:00'), time('00:30+14:00')) => "PT-37H-30M"
 duration.inMonths(date('2020-03-15'), date('2020-01-16')) => "P-1M"
 duration.inDays(OSLO, date('2020-10-27')) => "P1D"
 duration.inSeconds(OSLO, OSLO + duration('P1D')) => "PT25H"

@@ -42,7 +42,11 @@ static bool between(const gk_call *call) {
     gk_value ends[2];
     int64_t counts[SECONDS] = {0};
     if (!complete(eval, call->arguments, ends)) return false;
-    for (int unit = MONTHS; unit < SECONDS; unit *= 2) {
+    /* Offsets can put two times of day more than a day apart, and that still counts as seconds. */
+    bool dated =
+        gk_type_has_date(call->arguments[0].type) && gk_type_has_date(call->arguments[1].type);
+    bool only_seconds = !dated && gk_call_variant(call) & SECONDS;
+    for (int unit = MONTHS; unit < SECONDS && !only_seconds; unit *= 2) {
         if (!(gk_call_variant(call) & unit)) continue;
         if (!count_whole(eval, &ends[0], &ends[1], unit, &counts[unit])) return false;
         gk_value start = ends[0];

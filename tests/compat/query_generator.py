@@ -43,6 +43,14 @@ def literal(kind, value):
     return f"{kind}({text})" if kind in (*forms.TEMPORAL, "duration") else text
 
 
+def variants(some_forms):
+    """Each form, once for every word of its first choice of words."""
+    for form in some_forms:
+        choice = re.search(r"<([^<>]*\|[^<>]*)>", form)
+        for word in choice[1].split("|") if choice else [None]:
+            yield form[: choice.start()] + word + form[choice.end() :] if choice else form
+
+
 class Expressions:
     """Expressions without a graph, on edge values."""
 
@@ -86,7 +94,8 @@ class Expressions:
     def expression(self, kind, scope, depth):
         if kind in forms.UNIONS:
             kind = self.pick(forms.UNIONS[kind])
-        for _ in range(5 if depth > 0 or kind in ("rough", "bag") else 0):
+        lacks_leaf = kind in ("rough", "bag", "vertices") and kind not in scope.values()
+        for _ in range(5 if depth > 0 or (lacks_leaf and depth > -3) else 0):
             choices = self.forms_of(kind)
             try:
                 if choices:
@@ -120,9 +129,9 @@ class Expressions:
         return self.expression(slot.rstrip("+"), inner, depth - self.pick([1, 1, 2]))
 
     def of_every_form(self):
-        """Each form once, on constants."""
+        """Each form on constants."""
         for kind in forms.FORMS:
-            yield from (self.fill(form, {}, 1) for form in self.forms_of(kind))
+            yield from (self.fill(form, {}, 1) for form in variants(self.forms_of(kind)))
 
     def nested(self):
         return self.expression(self.pick(list(forms.FORMS)), {}, 3)
@@ -301,7 +310,7 @@ class Queries(Expressions):
             joined = "vertex" in scope.values() and self.chance(0.85)
             start = self.variable(scope, "vertex") if joined else None
             text = self.chain(scope, start, self.pick([int(joined), 1, 1, 1, 2, 2, 3]))
-            if self.chance(0.2):
+            if self.chance(0.25):
                 name = self.name()
                 scope[name], text = "path", f"{name} = {text}"
             patterns.append(text)
@@ -418,6 +427,26 @@ class Queries(Expressions):
             else:
                 clauses.append(getattr(self, kind)(scope))
         return "\n".join(clauses)
+
+    def of_every_form(self):
+        """Queries that between them have each form of the graph, and each aggregate."""
+        scope = dict(a="vertex", b="vertex", r="edge", rs="edges", p="path", q="shortest")
+        match = (
+            "MATCH p = (a)-[r]->(b)-[rs:S*0..1]-() WHERE a <> b AND r.uid < 12\n"
+            "MATCH q = shortestPath((b)-[*]-(a))\nRETURN a.uid % 3 AS k, "
+        )
+        self.quantifies = False
+        aggregates = {
+            kind: [form.replace("?", word) for form in own for word in ("", "DISTINCT ")]
+            for kind, own in forms.AGGREGATES.items()
+        }
+        for table in (forms.GRAPH_FORMS, aggregates):
+            items = [(kind, form) for kind in table for form in variants(table[kind])]
+            for at in range(0, len(items), 6):
+                columns = {self.name(): item for item in items[at : at + 6]}
+                texts = (f"{self.fill(form, scope, 2)} AS {n}" for n, (_, form) in columns.items())
+                bags = [name for name, (kind, _) in columns.items() if kind == "bag"]
+                yield Query(match + ", ".join(texts), self.parameters, False, bags)
 
     def union(self):
         parts = []

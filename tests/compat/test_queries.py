@@ -21,7 +21,7 @@ FIRST, _, LAST = os.environ.get("QUERY_SEEDS", "1").partition("-")
 SEEDS = range(int(FIRST), int(LAST or FIRST) + 1)
 
 # The number of vertices in each graph, and of the queries that it gets.
-SIZES = {12: 70, 30: 170, 3000: 70}
+SIZES = {12: 50, 30: 170, 3000: 60}
 
 # No two runs of these agree, so the query asks for what does not vary.
 UNREPEATABLE = """
@@ -71,12 +71,16 @@ def mismatch(own, other, lazy):
 
 def queries_of(seed, graph):
     seeds = (f"{seed}/{graph.size}/{number}" for number in range(SIZES[graph.size]))
-    return {own: Queries(own, graph).query() for own in seeds}
+    queries = {own: Queries(own, graph).query() for own in seeds}
+    if graph.size == 30:
+        every = enumerate(Queries(seed, graph).of_every_form())
+        queries.update({f"{seed}/forms/{number}": query for number, query in every})
+    return queries
 
 
 def expressions_of(generator):
     """Expressions on constants, and nested ones."""
-    flat = [text for _ in range(4) for text in generator.of_every_form()]
+    flat = [text for _ in range(3) for text in generator.of_every_form()]
     return flat, [generator.nested() for _ in range(200)]
 
 
