@@ -44,7 +44,7 @@ def ask(session, query):
         return str(sorted(map(spelled, value))) if is_bag else spelled(value)
 
     try:
-        result = session.run(neo4j.Query(query.text, timeout=20), query.parameters)
+        result = session.run(neo4j.Query(query.text, timeout=120), query.parameters)
         columns, records = list(result.keys()), list(islice(result, MOST_ROWS + 1))
         result.consume()
     except neo4j.exceptions.Neo4jError as error:

@@ -205,6 +205,35 @@ AGGREGATES = {
         percentileCont(?<number>, <0.0|0.25|0.5|0.9|1.0>)""",
 }
 
+# Whole queries of the shapes that planners treat specially, and that chance seldom makes. `<start>`
+# is the vertex `a` by its key, `<hop>` an edge, `<hops>` one that repeats, and `<a?>` tests `a`.
+IDIOMS = """
+MATCH <start><hops>(b) RETURN DISTINCT b.uid
+MATCH <start><hops>(b:<label>) WHERE <b?> RETURN count(DISTINCT b), min(b.uid)
+MATCH <start><hop>(b)<hops>(c) RETURN b.uid, count(DISTINCT c)
+MATCH p = <start><hops>(b) WHERE <all|none>(r IN relationships(p) WHERE <r?>) RETURN b.uid, count(*)
+MATCH p = <start><hops>(b) WHERE <all|none>(c IN nodes(p) WHERE <c?>) RETURN DISTINCT b.uid
+MATCH <start> OPTIONAL MATCH p = (a)<hops>(a) RETURN length(p), count(*)
+MATCH (a:<label>)<hop>(b) RETURN count(<*|a|b|DISTINCT a|DISTINCT b>)
+MATCH (a)<hop>(b)<hop>(c:<label>) RETURN a.b, count(*)
+MATCH (a:<label>)<hop>(b)<hop>(c)<hop>(a) RETURN count(*)
+MATCH (a:<label>)<hop>(b), (a)<hop>(c) WHERE <b?> RETURN count(*), sum(c.i)
+MATCH (a:<label>) OPTIONAL MATCH (a)<hop>(b) WHERE <b?> RETURN a.uid, count(b)
+MATCH (a:<label>) WHERE <NOT |>(a)<hop>(:<label>) RETURN a.s, max(COUNT { (a)<hop>() })
+MATCH (a:A), (b:<label>) WHERE a.uid % 50 = b.<i|j|m|k> AND a.<i|m> = b.<j|m> RETURN a.uid, count(b)
+MATCH <start> MATCH (b:<A|B|C>) WHERE b.<i|s|m|k> <comparison> a.<i|s|m|k> RETURN count(b)
+MATCH (a:<A|B|C>) WHERE <a?> RETURN a.uid
+MATCH (a:<A|B|C>) WHERE <a?> AND <a?> RETURN count(*), sum(a.uid)
+MATCH (a:<A|B|C>) WHERE a.k <comparison> <7|7.5|'b2'|date('2020-01-04')|null> RETURN a.uid
+UNWIND [1, 2.0, 3, 3, 'b1', 'b4', null] AS k OPTIONAL MATCH (a:<A|B> {k: k}) RETURN *
+MATCH (a:<label>) WITH a ORDER BY a.<i|s|m|dt|dur> <ASC|DESC>, a.uid LIMIT <limit> RETURN a.uid
+MATCH <start> CALL (a) { MATCH (a)<hop>(b) RETURN b <UNION|UNION ALL> RETURN a AS b } RETURN b.uid
+MATCH <start>-[r]-() WITH r MATCH (b)-[r]-(c) RETURN *
+MATCH <start><hop>(b) WITH collect(b) AS near MATCH (c:<label>) WHERE c IN near RETURN c.uid
+""".strip().split(
+    "\n"
+)
+
 # Literals that are used beside the values of the graphs.
 LITERALS = {
     "small": "0 ; 1 ; 2 ; 3 ; -1 ; -2 ; 5 ; null",

@@ -179,6 +179,17 @@ class Queries(Expressions):
     def slot(self, slot, scope, declared, depth):
         if slot == "label":
             return self.pick(LABEL_TESTS)
+        if slot == "start":
+            return self.keyed("a")
+        if slot in ("hop", "hops"):
+            times = self.pick(["*..3", "*0..3", "*2..3", "*1..2"]) if slot == "hops" else ""
+            return self.arrow(self.pick(["", ":R", ":S", ":R|T"]) + times)
+        if slot == "limit":
+            name = self.name()
+            self.parameters[name] = self.pick([0, 1, 7, 1100])
+            return f"${name}"
+        if slot.endswith("?"):
+            return self.lookup(slot[0], EDGE_TYPES if slot == "r?" else VERTEX_TYPES, {})
         if slot == "named":
             return self.variable(scope, "vertex", "edge")
         if slot not in ("pattern", "test", "subquery"):
@@ -447,6 +458,9 @@ class Queries(Expressions):
                 texts = (f"{self.fill(form, scope, 2)} AS {n}" for n, (_, form) in columns.items())
                 bags = [name for name, (kind, _) in columns.items() if kind == "bag"]
                 yield Query(match + ", ".join(texts), self.parameters, False, bags)
+
+    def idioms(self):
+        return [Query(self.fill(form, {}, 1), self.parameters) for form in forms.IDIOMS]
 
     def union(self):
         parts = []

@@ -21,7 +21,7 @@ FIRST, _, LAST = os.environ.get("QUERY_SEEDS", "1").partition("-")
 SEEDS = range(int(FIRST), int(LAST or FIRST) + 1)
 
 # The number of vertices in each graph, and of the queries that it gets.
-SIZES = {12: 50, 30: 170, 3000: 60}
+SIZES = {12: 40, 30: 150, 3000: 50}
 
 # No two runs of these agree, so the query asks for what does not vary.
 UNREPEATABLE = """
@@ -72,10 +72,9 @@ def mismatch(own, other, lazy):
 def queries_of(seed, graph):
     seeds = (f"{seed}/{graph.size}/{number}" for number in range(SIZES[graph.size]))
     queries = {own: Queries(own, graph).query() for own in seeds}
-    if graph.size == 30:
-        every = enumerate(Queries(seed, graph).of_every_form())
-        queries.update({f"{seed}/forms/{number}": query for number, query in every})
-    return queries
+    generator = Queries(f"{seed}/{graph.size}", graph)
+    more = generator.idioms() + (list(generator.of_every_form()) if graph.size == 30 else [])
+    return {**queries, **{f"{seed}/{graph.size}/form {at}": one for at, one in enumerate(more)}}
 
 
 def expressions_of(generator):
