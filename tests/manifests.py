@@ -1,5 +1,6 @@
 """Writes small GraFlo manifests with their data, and builds them."""
 import json
+from typing import NamedTuple, Union
 
 
 def vertex(name, *properties, **more):
@@ -11,18 +12,35 @@ def edge(source, target, relation=None, **more):
 
 
 def call(function, *inputs, **more):
-    module = "builtins" if function in ("int", "float", "str") else "graflo.util.transform"
+    module = "builtins" if function in ("int", "float", "str", "bool") else "graflo.util.transform"
     return {
         "transform": {"call": {"module": module, "foo": function, "input": list(inputs), **more}}
     }
 
 
+class File(NamedTuple):
+    """A resource's rows in the format that the suffix names."""
+
+    suffix: str
+    content: Union[str, bytes]
+
+
+def as_file(rows):
+    if isinstance(rows, File):
+        return rows
+    return File("csv", rows) if isinstance(rows, str) else File("json", json.dumps(rows))
+
+
+def json_lines(rows):
+    return File("jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+
+
 def write(folder, vertices, edges, resources, model=None, profile=None):
-    """A resource is (its rows, its pipeline, its other keys); rows that are no text are JSON."""
+    """A resource is (its rows, its pipeline, its other keys); rows are CSV text, a list or a File."""
     entries, connectors = [], []
     for number, (rows, pipeline, *more) in enumerate(resources):
-        name, text = f"r{number}", isinstance(rows, str)
-        folder.write(f"data/{name}.{'csv' if text else 'json'}", rows if text else json.dumps(rows))
+        name, file = f"r{number}", as_file(rows)
+        folder.write(f"data/{name}.{file.suffix}", file.content)
         entries.append({"name": name, "pipeline": pipeline, **(more[0] if more else {})})
         connectors.append({"regex": f"^{name}", "sub_path": "data", "resource_name": name})
     graph = {"vertex_config": {"vertices": vertices}, "edge_config": {"edges": edges}}
@@ -30,7 +48,7 @@ def write(folder, vertices, edges, resources, model=None, profile=None):
         "m.yaml",
         json.dumps(
             {
-                "schema": {"metadata": {"name": "t"}, "graph": graph, "db_profile": profile},
+                "schema": {"metadata": {"name": "t"}, "graph": graph, "db_profile": profile or {}},
                 "ingestion_model": {"resources": entries, **(model or {})},
                 "bindings": {"connectors": connectors},
             },

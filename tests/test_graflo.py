@@ -5,7 +5,7 @@ import json
 import pytest
 
 from harness import says
-from manifests import ONLY, P, Q, call, edge, load, refuse, vertex, write
+from manifests import ONLY, P, Q, call, edge, json_lines, load, refuse, vertex, write
 
 
 def staff(scope):
@@ -30,9 +30,9 @@ def test_roles_and_scope(folder):
     graph = load(folder, [P], [edge("p", "p", "under")], (rows, staff({})))
     assert [row["name"] for row in graph.rows] == ["Bo", "Bo", "Ann", "Cy"]
     says(folder.stderr, "1 value overwritten")
-    assert load(folder, [P], [edge("p", "p", "under")], (rows, staff({"keep_fields": []}))).rows[
-        2
-    ] == {"id": "3"}
+    for kept, boss in [(["id"], {"id": "3"}), ([], {"id": "3", "name": "Ann"})]:
+        graph = load(folder, [P], [edge("p", "p", "under")], (rows, staff({"keep_fields": kept})))
+        assert graph.rows[2] == boss
 
 
 def test_the_last_value_wins_even_if_empty(folder):
@@ -84,6 +84,20 @@ def test_routers(folder):
     says(folder.stderr, "1 row with a type that the schema lacks")
 
 
+def test_a_router_maps_only_what_a_type_declares(folder):
+    router = {"type_field": "is", "from": {"id": "key", "code": "key"}}
+    graph = load(folder, [P, Q], [], ("is,key\np,1\nq,a\n", [router]))
+    assert graph.rows == [{"id": "1"}, {"code": "a"}]
+
+
+def test_a_router_neither_consumes_nor_filters_what_transforms_gave(folder):
+    large = vertex("p", "id", "name", filters=[{"field": "name", "operator": "__gt__", "value": 9}])
+    routers = [{"type_field": "is", "role": role, "from": {"id": role}} for role in "abc"]
+    steps = [call("int", "name"), routers[0], routers[1], {**routers[2], **ONLY}]
+    graph = load(folder, [large], [], ("is,a,b,c,name\np,1,2,3,7\n", steps))
+    assert graph.rows == [{"id": "1", "name": 7}, {"id": "2", "name": 7}, {"id": "3"}]
+
+
 def digest(**fields):
     return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
 
@@ -96,11 +110,14 @@ def test_hashed_identities(folder):
         {"a": ""},
         {"a": "x", "id": "mine"},
     ]
-    assert {row["id"] for row in load(folder, [hashed], [], (rows, [{"vertex": "p"}])).rows} == {
+    assert {
+        row["id"] for row in load(folder, [hashed], [], (json_lines(rows), [{"vertex": "p"}])).rows
+    } == {
         digest(**rows[0]),
         digest(**rows[1], b=None),
-        "mine",
+        digest(a="x", b=None),
     }
+    says(folder.stderr, 'nothing took: "id"')
 
 
 def test_a_funnel(folder):
@@ -191,6 +208,7 @@ def test_connectors_and_binds(folder):
         ({"transform": {"call": {"use": "x"}}}, ['no transform is named "x"']),
         (call("int", "a", input_groups=[["a"]]), ["input_groups"]),
         (call("round_str", "a", params={"digits": 1}), ['"digits"']),
+        (call("split_keep_part", "a", params={"keep": []}), ["keep is empty"]),
         ({"colour": "red"}, ["no step"]),
         ({"source": "p", "target": "p", "target_match": "x"}, ["secondary identity"]),
     ],

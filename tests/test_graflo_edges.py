@@ -2,7 +2,7 @@
 import pytest
 
 from harness import says
-from manifests import P, Q, edge, load, refuse, vertex
+from manifests import P, Q, call, edge, load, refuse, vertex
 
 
 def test_inferred_edges(folder):
@@ -232,7 +232,7 @@ def test_weights_from_a_vertex_above_the_ends(folder):
     link = {"source": "p", "target": "q", "vertex_weights": weights}
     inner = {"key": "all", "pipeline": [{"vertex": "p"}, {"vertex": "q"}, link]}
     graph = load(folder, vertices, [edge("p", "q")], (rows, [{"vertex": "w"}, inner]))
-    assert [e.properties for e in graph.edges] == [{"w@at": "noon", "author": "Ann"}]
+    assert [e.properties for e in graph.edges] == [{"w.at": "noon", "author": "Ann"}]
     says(refuse(folder, vertices, [edge("p", "q")], (rows, [inner])), "needs a w beside or above")
 
 
@@ -249,3 +249,50 @@ def test_one_relation_has_one_identity(folder):
     ]
     resource = ("id,code,w\n1,a,2\n", [{"vertex": "p"}, {"vertex": "q"}])
     says(refuse(folder, [P, Q], edges, resource), '"w" tells some edges of the relation "r" apart')
+
+
+def test_a_relation_field_is_sought_at_and_above_both_ends(folder):
+    rows = [{"id": "1", "all": [{"code": "a", "how": "wrote"}]}, {"id": "2", "how": "read"}]
+    rows[1]["all"] = [{"code": "b"}]
+    steps = [{"vertex": "p"}, {"key": "all", "pipeline": [{"vertex": "q"}]}]
+    for ends in ["pq", "qp"]:
+        link = {"source": ends[0], "target": ends[1], "relation_field": "how"}
+        graph = load(folder, [P, Q], [edge(*ends)], (rows, [*steps, link]))
+        assert [e.type for e in graph.edges] == ["wrote", "read"]
+
+
+def test_the_first_of_a_list_gives_its_own_fields_to_its_edges(folder):
+    rows = [{"w": 0, "all": [{"id": "1", "w": 1, "how": "leads"}, {"id": "2", "w": 2}]}]
+    steps = [
+        {"key": "all", "pipeline": [{"vertex": "p"}]},
+        {"source": "p", "target": "p", "relation_field": "how"},
+    ]
+    graph = load(folder, [P], [edge("p", "p", properties=["w"])], (rows, steps))
+    assert graph.edges == [(0, "leads", 1, {"w": 1})]
+
+
+def test_an_edge_sees_what_the_last_vertex_step_consumed(folder):
+    steps = [call("int", "w"), {"vertex": "p"}, {"vertex": "q", "from": {"title": "w"}}]
+    edges = [edge("p", "q", properties=["w"])]
+    graph = load(folder, [P, Q], edges, ("id,code,w\n1,a,07\n", steps))
+    assert graph.edges[0].properties == {"w": 7}
+
+
+def test_a_role_counts_as_a_level(folder):
+    steps = [{"vertex": "p", "role": "boss", "from": {"id": "boss"}}, {"vertex": "p"}]
+    link = {"source": "p", "target": "p", "relation_from_key": True}
+    graph = load(folder, [P], [edge("p", "p")], ("id,boss\n1,2\n", [*steps, link]))
+    assert graph.links() == [("1", "boss", "2")]
+
+
+@pytest.mark.parametrize("more", [{}, {"relation": "other"}, {"relation_field": "how"}])
+def test_a_relation_from_a_key_is_the_target_s(folder, more):
+    rows = [{"id": "1", "team": {"staff": [{"id": "2"}]}, "works": [{"code": "a"}]}]
+    steps = [
+        {"vertex": "p"},
+        {"key": "team", "pipeline": [{"key": "staff", "pipeline": [{"vertex": "p"}]}]},
+        {"key": "works", "pipeline": [{"vertex": "q"}]},
+        {"source": "p", "target": "q", "relation_from_key": True, **more},
+    ]
+    graph = load(folder, [P, Q], [edge("p", "q")], (rows, steps))
+    assert graph.links() == [("1", "works", None), ("2", "works", None)]

@@ -157,6 +157,6 @@ def test_defaults_that_are_written_out(folder):
     folder.write("m.yaml", WITH_DEFAULTS)
     graph = folder.load_both("m.yaml", t="id,n,code\n1,1,a\n2,3,a\n3,9,a\n")
     assert [row.get("n") for row in graph.rows[:3]] == [1, None, 9]
-    assert [found.properties for found in graph.edges] == [{"q@code": "a"}] * 3
+    assert [found.properties for found in graph.edges] == [{"q.code": "a"}] * 3
     folder.write("m.yaml", WITH_DEFAULTS.replace("row_annotations: {}", "row_annotations: {a: 1}"))
     says(folder.fail("m.yaml"), '"row_annotations" is not supported')

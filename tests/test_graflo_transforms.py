@@ -2,7 +2,7 @@
 import pytest
 
 from harness import says
-from manifests import P, Q, call, edge, load, refuse, vertex, write
+from manifests import ONLY, P, Q, call, edge, json_lines, load, refuse, vertex, write
 
 
 def test_rename_implies_vertices_and_its_outputs_are_consumed(folder):
@@ -33,6 +33,7 @@ def test_rename_implies_vertices_and_its_outputs_are_consumed(folder):
         ("remove_prefix", {"prefix": "it's"}, "it'sx", "x"),
         ("remove_suffix", {"suffix": "_id"}, "a_id", "a"),
         ("camel_to_snake", {}, "parseHTTPResponse2Go", "parse_http_response2_go"),
+        ("camel_to_snake", {}, "Big Cat_Food", "big _cat__food"),
         ("snake_to_camel", {}, "_first_name__x_", "_firstNameX_"),
         ("snake_to_camel", {"upper_first": True}, "first_name", "FirstName"),
     ],
@@ -91,8 +92,8 @@ def test_a_resource_s_types(folder):
 def test_dressed_values_are_filtered_vertices_and_weigh_edges(folder):
     positive = {
         "if_then": [
-            {"field": "name", "foo": "__eq__", "value": "Open"},
-            {"field": "value", "foo": "__gt__", "value": 0},
+            {"field": "name", "operator": "__eq__", "value": "Open"},
+            {"field": "value", "operator": "__gt__", "value": 0},
         ]
     }
     metric = {
@@ -123,7 +124,7 @@ def test_dressed_values_are_filtered_vertices_and_weigh_edges(folder):
 
 def test_str_spells_as_python_does(folder):
     rows = [{"id": value} for value in [True, 1e-5, 7, "x"]]
-    graph = load(folder, [P], [], (rows, [{"vertex": "p"}], {"types": {"id": "str"}}))
+    graph = load(folder, [P], [], (json_lines(rows), [{"vertex": "p"}], {"types": {"id": "str"}}))
     assert {row["id"] for row in graph.rows} == {str(row["id"]) for row in rows}
 
 
@@ -134,15 +135,15 @@ def test_a_call_for_each_input(folder):
 
 def test_a_day_that_its_month_lacks_is_no_date(folder):
     steps = [call("parse_date_standard", "day", output=list("ymd")), {"vertex": "p"}]
-    rows = "id,day\n1,2021-02-29\n2,2020-2-29\n3,soon\n4,\n"
+    rows = "id,day\n1,2021-02-29\n2,2020-2-29\n3,soon\n4,\n5,0000-01-01\n"
     graph = load(folder, [vertex("p", "id", *"ymd")], [], (rows, steps))
     assert graph.rows[:3] == [{"id": "1"}, {"id": "2", "y": 2020, "m": 2, "d": 29}, {"id": "3"}]
-    says(folder.stderr, "2 rows with a value that a transform could not take")
+    says(folder.stderr, "3 rows with a value that a transform could not take")
 
 
 def load_filtered(folder, test, rows):
     """The filter is YAML, as only values without quotes are numbers and truths."""
-    steps = [{"transform": {"rename": {"id": "id", "v": "name"}}}]
+    steps = [{"transform": {"rename": {"id": "id", "v": "name"}}}, {"vertex": "p", **ONLY}]
     write(folder, [vertex("p", "id", "name", filters=["FILTER"])], [], [(rows, steps)])
     folder.write("m.yaml", folder.read("m.yaml").decode().replace('"FILTER"', f"{{{test}}}"))
     return [row["id"] for row in folder.load_both("m.yaml").rows]
@@ -151,8 +152,8 @@ def load_filtered(folder, test, rows):
 @pytest.mark.parametrize(
     "test, ids",
     [
-        ("field: name, foo: __eq__, value: True", "a"),
-        ("field: name, foo: __gt__, value: +05", "c"),
+        ("field: name, operator: __eq__, value: True", "a"),
+        ("field: name, operator: __gt__, value: +05", "c"),
         ("field: name, foo: __le__, value: 5.", "b"),
         ("field: name, cmp_operator: IN, value: [-1, .5, '6']", "bd"),
         ("field: name, cmp_operator: IS_NULL", "e"),
@@ -161,9 +162,46 @@ def load_filtered(folder, test, rows):
 )
 def test_filters(folder, test, ids):
     rows = [{"id": id, "v": v} for id, v in zip("abcde", [True, 0.5, 6, "6", None])]
-    assert load_filtered(folder, test, rows) == list(ids)
+    assert load_filtered(folder, test, json_lines(rows)) == list(ids)
 
 
 def test_a_filter_that_compares_text_with_a_number(folder):
-    assert load_filtered(folder, "field: name, foo: __gt__, value: 1", "id,v\na,2\n") == []
+    assert load_filtered(folder, "field: name, operator: __gt__, value: 1", "id,v\na,2\n") == []
     says(folder.stderr, "compares text with a number", "1 row with values that a vertex's filters")
+
+
+@pytest.mark.parametrize(
+    "function, given, result",
+    [
+        ("int", "\t4\n", 4),
+        ("float", "\t4\n", 4.0),
+        ("float", True, 1.0),
+        ("round_str", "2.6\n", 3),
+        ("snake_to_camel", "a_b\n", "aB\n"),
+    ],
+)
+def test_functions_of_white_space_and_bools(folder, function, given, result):
+    resource = ([{"id": "1", "name": given}], [call(function, "name"), {"vertex": "p"}])
+    assert repr(load(folder, [P], [], resource).rows[0]["name"]) == repr(result)
+
+
+def test_from_reads_what_another_step_has_consumed(folder):
+    makers = [{"vertex": "p"}, {"vertex": "q", "from": {"code": "id", "title": "who"}}]
+    for step in [{"transform": {"rename": {"who": "id"}}}, call("str", "who", output=["id"])]:
+        graph = load(folder, [P, Q], [], ("who\nAnn\n", [step, *makers]))
+        assert graph.rows == [{"id": "Ann"}, {"code": "Ann", "title": "Ann"}]
+
+
+def test_a_transform_that_fails_hides_the_field_of_its_output(folder):
+    vertices = [P, vertex("q", "code", "name")]
+    for column in ["name", "other"]:
+        steps = [call("int", column, output=["name"]), {"vertex": "p"}, {"vertex": "q"}]
+        graph = load(folder, vertices, [], ("id,code,name,other\n1,a,x,y\n", steps))
+        assert graph.rows == [{"id": "1"}, {"code": "a"}]
+        says(folder.stderr, "1 row with a value that a transform could not take")
+
+
+def test_a_filter_sees_all_outputs_of_a_call_for_each_input(folder):
+    large = vertex("p", "id", "name", filters=[{"field": "name", "operator": "__gt__", "value": 5}])
+    steps = [call("int", "id", "name", strategy="each"), {"vertex": "p", **ONLY}]
+    assert load(folder, [large], [], ("id,name\n1,9\n2,3\n", steps)).rows == [{"id": 1, "name": 9}]

@@ -36,7 +36,13 @@ typedef struct {
     const gk_term *value;
     const void *taken_by; /* of a transform's output: the vertex step that has consumed it */
     bool replaces;        /* of the same: it was made from the field of its name */
+    const gk_term *sound; /* of the same: the condition that the transform did not fail */
 } gk_named_term;
+
+/* Whether a transform's output exists, and no step other than `step` has consumed it. */
+static inline bool gk_field_is_left(const gk_named_term *field, const void *step) {
+    return field && (!field->taken_by || field->taken_by == step);
+}
 
 /* Of a vector of those. A field that is not there is null. */
 gk_named_term *gk_fields_find(const gk_vector *fields, const char *name);
@@ -83,10 +89,11 @@ typedef struct gk_level {
     const gk_term *element; /* NULL for the document */
     const gk_term *place;   /* text that tells the element from all others */
     gk_vector records;
-    gk_vector failures; /* conditions: a transform failed, */
-    gk_vector strays;   /* and a router found no type */
-    gk_vector filtered; /* and a filter dropped something */
-    gk_vector faults;   /* gk_named_term: why a row is bad, and when */
+    const gk_node *last_step; /* the latest vertex step, whose view edges share */
+    gk_vector failures;       /* conditions: a transform failed, */
+    gk_vector strays;         /* and a router found no type */
+    gk_vector filtered;       /* and a filter dropped something */
+    gk_vector faults;         /* gk_named_term: why a row is bad, and when */
 } gk_level;
 
 /* A vertex that a document may yield. */
@@ -94,6 +101,8 @@ typedef struct gk_sighting {
     gk_vertex_type *type;
     const gk_level *level;
     const struct gk_sighting *origin; /* itself, or what it is a copy of */
+    const gk_level *copied_from;      /* of a copy for another element: the original's level, */
+    gk_vector *replacements;          /* and the pairs for gk_term_replace that made it */
     const char *role;
     const gk_node *router; /* the step, if it is one */
     const gk_term *when;
@@ -210,6 +219,11 @@ const gk_term *gk_graflo_cast(gk_graflo_pipeline *walk, const char *type, const 
 
 /* The condition that the fields pass a filter, or a list of them. */
 const gk_term *gk_graflo_filter(gk_tree *tree, const gk_node *filter, const gk_vector *fields);
+
+/* A field at or above the level of an edge's source, or else of its target. With `is_path`, the
+ * name may be a path. */
+const gk_term *gk_graflo_nearest(gk_graflo_pipeline *walk, const gk_sighting *const ends[2],
+                                 const char *name, bool is_path);
 
 /* `step` is NULL for an inferred edge, and `edge` for one that the schema lacks. */
 void gk_graflo_add_link(gk_graflo_pipeline *walk, const gk_node *step, const gk_schema_edge *edge,

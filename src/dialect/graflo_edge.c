@@ -8,6 +8,7 @@ typedef struct {
     const gk_node *step;            /* NULL for an inferred edge, */
     const gk_schema_edge *inferred; /* which is this one */
     bool by_role;
+    bool sources_deeper; /* every source is nested more deeply than some target */
 } pairing;
 
 static const char *const end_keys[2][6] = {
@@ -40,6 +41,11 @@ static bool lies_under(gk_tree *tree, gk_sighting *vertex, const char *segment, 
     return true;
 }
 
+/* A role counts as one more level. */
+static size_t depth_of(const gk_sighting *vertex) {
+    return vertex->level->depth + (vertex->role != NULL);
+}
+
 /* Shallowest first. */
 static gk_vector find_candidates(const pairing *p, size_t end, const gk_vertex_type *type,
                                  const char *role) {
@@ -55,7 +61,7 @@ static gk_vector find_candidates(const pairing *p, size_t end, const gk_vertex_t
             continue;
         size_t at = found.count;
         gk_tree_push(tree, &found, NULL);
-        for (; at && ((gk_sighting *)found.items[at - 1])->level->depth > vertex.level->depth; at--)
+        for (; at && depth_of(found.items[at - 1]) > depth_of(&vertex); at--)
             found.items[at] = found.items[at - 1];
         found.items[at] = memcpy(gk_tree_alloc(tree, sizeof vertex), &vertex, sizeof vertex);
     }
@@ -67,6 +73,9 @@ static gk_sighting *copy_over(const pairing *p, const gk_sighting *vertex, gk_ve
     gk_sighting *copy = gk_graflo_new(p->walk->manifest, sizeof *copy);
     *copy = *vertex;
     copy->origin = NULL;
+    copy->copied_from = vertex->level;
+    copy->replacements = memcpy(gk_tree_alloc(tree, sizeof *pairs), pairs, sizeof *pairs);
+    pairs = copy->replacements;
     copy->fields = (gk_vector){0};
     copy->when = gk_term_replace(tree, vertex->when, pairs);
     for (size_t i = 0; i < vertex->fields.count; i++) {
@@ -141,22 +150,29 @@ static const gk_term *is_new(gk_tree *tree, const gk_vector *vertices, size_t nu
     return test;
 }
 
+/* The role or key that leads to the target, or to the source if that is the nested end. */
+static const gk_term *relation_from_key(const pairing *p, const gk_sighting *const ends[2]) {
+    gk_tree *tree = p->walk->tree;
+    const gk_sighting *end = ends[!p->sources_deeper && depth_of(ends[1]) > 0];
+    const char *name = end->role ? end->role : end->level->key;
+    const gk_term *key = name ? gk_term_make(tree, GK_STRING, "#", name) : end->level->any_key;
+    if (!key) return NULL;
+    return gk_term_let(tree, "relation",
+                       gk_term_make(tree, GK_STRING, "replace(@, '-', '_')", key));
+}
+
 static const gk_term *relation_of(const pairing *p, const gk_sighting *const ends[2]) {
     gk_tree *tree = p->walk->tree;
     const char *field = gk_graflo_text(tree, p->step, "relation_field");
-    const gk_level *deeper = ends[ends[1]->level->depth >= ends[0]->level->depth]->level;
+    const gk_term *relation = NULL;
     if (field && (p->by_role || !gk_node_get(p->step, "relation")))
-        return gk_graflo_mapped(
-            tree, field,
-            gk_graflo_path(p->walk, p->by_role ? p->level : ends[0]->level, field, NULL),
-            gk_graflo_map(tree, p->step, "relation_map"));
-    if (gk_node_get(p->step, "relation") ||
-        !gk_form_flag(&tree->form, p->step, "relation_from_key", false) || !deeper->parent)
-        return NULL;
-    const gk_term *key =
-        deeper->key ? gk_term_make(tree, GK_STRING, "#", deeper->key) : deeper->any_key;
-    return gk_term_let(tree, "relation",
-                       gk_term_make(tree, GK_STRING, "replace(@, '-', '_')", key));
+        relation = gk_graflo_mapped(tree, field,
+                                    p->by_role ? gk_graflo_path(p->walk, p->level, field, NULL)
+                                               : gk_graflo_nearest(p->walk, ends, field, true),
+                                    gk_graflo_map(tree, p->step, "relation_map"));
+    if (p->by_role || !gk_form_flag(&tree->form, p->step, "relation_from_key", false))
+        return relation;
+    return gk_term_coalesce(tree, relation, relation_from_key(p, ends));
 }
 
 static bool joins(const gk_schema_edge *edge, const gk_tie *link) {
@@ -251,8 +267,9 @@ static void pair_alike(const pairing *p, const gk_vector *sources, const gk_vect
     }
 }
 
-static void pair(const pairing *p, const gk_vector ends[2]) {
+static void pair(pairing *p, const gk_vector ends[2]) {
     if (ends[0].count == 0 || ends[1].count == 0) return;
+    p->sources_deeper = depth_of(ends[0].items[0]) > depth_of(ends[1].items[0]);
     bool alike = ((gk_sighting *)ends[0].items[0])->type == ((gk_sighting *)ends[1].items[0])->type;
     if (alike && !p->by_role && !(end_text(p, 0, MATCH) && end_text(p, 1, MATCH))) {
         pair_alike(p, &ends[0], &ends[1]);
@@ -271,7 +288,7 @@ static void pair(const pairing *p, const gk_vector ends[2]) {
 
 static void read_link(gk_graflo_pipeline *walk, const gk_level *level, const gk_node *step) {
     gk_tree *tree = walk->tree;
-    pairing p = {walk, level, step, NULL, false};
+    pairing p = {walk, level, .step = step};
     const gk_vertex_type *types[2] = {0};
     gk_vector ends[2];
     for (size_t i = 0; i < 2; i++) {
@@ -353,7 +370,7 @@ void gk_graflo_infer(gk_graflo_pipeline *walk) {
     const gk_node *only = gk_node_get(walk->resource, "infer_edge_only");
     for (size_t i = 0; i < walk->manifest->edges.count; i++) {
         const gk_schema_edge *edge = walk->manifest->edges.items[i];
-        pairing p = {walk, walk->levels.items[0], NULL, edge, false};
+        pairing p = {walk, walk->levels.items[0], .inferred = edge};
         bool wanted =
             !is_listed(walk->tree, gk_node_get(walk->resource, "infer_edge_except"), edge) &&
             (gk_form_count(only) == 0 || is_listed(walk->tree, only, edge));

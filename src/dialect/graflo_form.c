@@ -92,6 +92,6 @@ gk_named_term *gk_fields_set(gk_tree *tree, gk_vector *fields, const char *name,
                              const gk_term *value) {
     gk_named_term *field = gk_fields_find(fields, name);
     if (!field) gk_tree_push(tree, fields, field = gk_tree_alloc(tree, sizeof *field));
-    *field = (gk_named_term){name, value, NULL, false};
+    *field = (gk_named_term){name, .value = value};
     return field;
 }

@@ -30,7 +30,7 @@ static const char *number(call *c, const gk_node *node, const char *what) {
 /* Python's int takes no point in text, but cuts a float's fraction off. */
 static const gk_term *whole_number(call *c) {
     const gk_term *digits = gk_term_make(
-        c->tree, GK_INT, "toIntegerOrNull(regexExtract(@, '^ *([+-]?[0-9]+) *$'))", c->text);
+        c->tree, GK_INT, "toIntegerOrNull(regexExtract(trim(@), '^[+-]?[0-9]+$'))", c->text);
     if (c->text == c->value) return digits;
     return gk_term_make(c->tree, GK_INT,
                         "CASE typeOf(@) WHEN 'string' THEN @ ELSE toIntegerOrNull(@) END", c->value,
@@ -45,8 +45,18 @@ static void try_int(call *c) {
     give(c, gk_term_coalesce(c->tree, whole_number(c), c->value));
 }
 
+/* Python's float takes white space around a number, and takes a bool for 0 or 1. */
+static const gk_term *real_number(call *c) {
+    if (c->text == c->value)
+        return gk_term_make(c->tree, GK_FLOAT, "toFloatOrNull(trim(@))", c->text);
+    return gk_term_make(c->tree, GK_FLOAT,
+                        "toFloatOrNull(CASE typeOf(@) WHEN 'string' THEN trim(@) WHEN 'bool' THEN "
+                        "toInteger(@) ELSE @ END)",
+                        c->value, c->value, c->value, c->value);
+}
+
 static void to_float(call *c) {
-    give(c, gk_term_make(c->tree, GK_FLOAT, "toFloatOrNull(@)", c->value));
+    give(c, real_number(c));
 }
 
 static void to_text(call *c) {
@@ -70,11 +80,10 @@ static void to_bool(call *c) {
 static void round_str(call *c) {
     const gk_node *digits = gk_node_get(c->params, "ndigits");
     if (digits)
-        give(c, gk_term_make(c->tree, GK_FLOAT, "roundEven(toFloatOrNull(@), ~)", c->value,
+        give(c, gk_term_make(c->tree, GK_FLOAT, "roundEven(@, ~)", real_number(c),
                              number(c, digits, "ndigits")));
     else
-        give(c, gk_term_make(c->tree, GK_INT, "toIntegerOrNull(roundEven(toFloatOrNull(@), 0))",
-                             c->value));
+        give(c, gk_term_make(c->tree, GK_INT, "toIntegerOrNull(roundEven(@, 0))", real_number(c)));
 }
 
 static void split_keep_part(call *c) {
@@ -82,6 +91,8 @@ static void split_keep_part(call *c) {
     const char *separator = given ? given : "/";
     const gk_node *keep = gk_node_get(c->params, "keep");
     gk_vector kept = {0};
+    if (keep && !gk_form_count(keep))
+        gk_tree_fail(c->tree, "keep is empty, so nothing of the value would be left; name a part");
     for (size_t i = 0; i < gk_max(gk_form_count(keep), 1); i++)
         gk_tree_push(
             c->tree, &kept,
@@ -98,12 +109,13 @@ static void parse_date_yahoo(call *c) {
 /* The year, month and day, if there is such a day. An expression's date() would fail the row. */
 static void parse_date_standard(call *c) {
     gk_tree *tree = c->tree;
-    const gk_term *parts = gk_term_let(
-        tree, "date_parts",
-        gk_term_make(tree, GK_NULL,
-                     "[part IN regexGroups(@, '^([0-9]{4})-(0?[1-9]|1[0-2])-(0?[1-9]|[1-3][0-9])$')"
-                     "[1..] | toInteger(part)]",
-                     c->text));
+    const gk_term *parts =
+        gk_term_let(tree, "date_parts",
+                    gk_term_make(tree, GK_NULL,
+                                 "[part IN regexGroups(@, '^(?!0000)([0-9]{4})-(0?[1-9]|1[0-2])-"
+                                 "(0?[1-9]|[1-3][0-9])$')"
+                                 "[1..] | toInteger(part)]",
+                                 c->text));
     const gk_term *year = gk_term_make(tree, GK_INT, "@[0]", parts);
     const gk_term *february = gk_term_make(
         tree, GK_INT, "CASE WHEN @ % 4 = 0 AND (@ % 100 <> 0 OR @ % 400 = 0) THEN 29 ELSE 28 END",
@@ -143,16 +155,16 @@ static void remove_suffix(call *c) {
 static void camel_to_snake(call *c) {
     give(c, gk_term_make(
                 c->tree, GK_STRING,
-                "toLower(regexReplace(@, '(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])', '_'))",
+                "toLower(regexReplace(@, '(?<=[a-z0-9])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])', '_'))",
                 c->text));
 }
 
 /* Underscores at either end stay. */
 static void snake_to_camel(call *c) {
     gk_tree *tree = c->tree;
-    const gk_term *parts =
-        gk_term_let(tree, "parts",
-                    gk_term_make(tree, GK_NULL, "regexGroups(@, '(?s)^(_*)(.*?)(_*)$')", c->text));
+    const gk_term *parts = gk_term_let(
+        tree, "parts",
+        gk_term_make(tree, GK_NULL, "regexGroups(@, '(?s)^(_*)(.*?)(_*)(?!.)')", c->text));
     const gk_term *words =
         gk_term_let(tree, "words", gk_term_make(tree, GK_NULL, "split(toLower(@[2]), '_')", parts));
     bool upper = gk_form_flag(&tree->form, c->params, "upper_first", false);

@@ -1,17 +1,28 @@
 /* An edge's properties, and how its ends are found. */
 #include "dialect/graflo.h"
 
+const gk_term *gk_graflo_nearest(gk_graflo_pipeline *walk, const gk_sighting *const ends[2],
+                                 const char *name, bool is_path) {
+    const gk_term *value = NULL;
+    for (size_t i = 0; i < 2; i++) {
+        const gk_sighting *end = ends[i];
+        for (const gk_level *level = end->copied_from ? end->copied_from : end->level;
+             level && !(i && !end->copied_from && gk_level_within(ends[0]->level, level));
+             level = level->parent) {
+            const gk_term *own =
+                (is_path ? gk_graflo_path : gk_graflo_view)(walk, level, name, level->last_step);
+            if (end->copied_from) own = gk_term_replace(walk->tree, own, end->replacements);
+            value = gk_term_coalesce(walk->tree, value, own);
+        }
+    }
+    return value;
+}
+
 /* The target vertex's, else the source vertex's, else the nearest field's. */
 static const gk_term *find_value(gk_graflo_pipeline *walk, const gk_tie *link, const char *name) {
-    gk_tree *tree = walk->tree;
-    const gk_level *start = link->ends[0]->level;
-    const gk_term *value = gk_term_coalesce(tree, gk_fields_get(&link->ends[1]->fields, name),
-                                            gk_fields_get(&link->ends[0]->fields, name));
-    for (size_t i = 0; i < 2; i++)
-        for (const gk_level *level = link->ends[i]->level;
-             level && !(i && gk_level_within(start, level)); level = level->parent)
-            value = gk_term_coalesce(tree, value, gk_graflo_view(walk, level, name, NULL));
-    return value;
+    const gk_term *own = gk_term_coalesce(walk->tree, gk_fields_get(&link->ends[1]->fields, name),
+                                          gk_fields_get(&link->ends[0]->fields, name));
+    return gk_term_coalesce(walk->tree, own, gk_graflo_nearest(walk, link->ends, name, false));
 }
 
 static const gk_sighting *find_weighed(gk_graflo_pipeline *walk, const gk_tie *link,
@@ -42,11 +53,14 @@ static void add_weights(gk_graflo_pipeline *walk, const gk_node *weight, gk_tie 
     const gk_node *map = gk_graflo_map(tree, weight, "map");
     const gk_node *fields = gk_node_get(weight, "fields");
     bool prefixed = gk_form_flag(&tree->form, weight, "keep_vertex_name", true);
-    if (!gk_graflo_either(weight, "fields", "map")) fields = type->identity;
+    bool by_identity = !gk_graflo_either(weight, "fields", "map");
+    if (by_identity) fields = type->identity;
     for (size_t i = 0; i < gk_form_count(fields); i++) {
         const char *name = gk_graflo_item(tree, fields, i);
         gk_fields_set(tree, &link->fields,
-                      prefixed ? gk_tree_format(tree, "%s@%s", type->name, name) : name,
+                      by_identity || prefixed ? gk_tree_format(tree, "%s%c%s", type->name,
+                                                               by_identity ? '.' : '@', name)
+                                              : name,
                       gk_term_only_if(tree, vertex->when, gk_fields_get(&vertex->fields, name)));
     }
     for (size_t i = 0; map && i < map->count; i++) {

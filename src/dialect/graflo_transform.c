@@ -47,8 +47,8 @@ static void require_input(gk_graflo_pipeline *walk, gk_level *level, const gk_no
                           : gk_term_make(tree, GK_BOOL, "@ IS NULL", input));
 }
 
-static void rename_fields(gk_graflo_pipeline *walk, gk_level *level, const gk_node *renames) {
-    gk_outcome *record = gk_graflo_new(walk->manifest, sizeof *record);
+static void rename_fields(gk_graflo_pipeline *walk, gk_level *level, const gk_node *renames,
+                          gk_outcome *record) {
     record->renames = renames;
     for (size_t i = 0; i < renames->count; i++) {
         const char *old = gk_node_key(renames, i)->text;
@@ -57,7 +57,6 @@ static void rename_fields(gk_graflo_pipeline *walk, gk_level *level, const gk_no
                       gk_graflo_need(walk->tree, renames, "rename", old), value);
         require_input(walk, level, renames, value);
     }
-    gk_tree_push(walk->tree, &level->records, record);
 }
 
 /* A call's own settings over those of the transform that it uses. */
@@ -126,11 +125,10 @@ static call apply(gk_graflo_pipeline *walk, const gk_level *level, const gk_node
 }
 
 static void add_call(gk_graflo_pipeline *walk, gk_level *level, const gk_node *settings,
-                     const gk_node *inputs, const gk_node *outputs) {
+                     const gk_node *inputs, const gk_node *outputs, gk_outcome *record) {
     gk_tree *tree = walk->tree;
     call c = apply(walk, level, settings, inputs);
     const gk_node *dress = gk_graflo_map(tree, settings, "dress");
-    gk_outcome *record = gk_graflo_new(walk->manifest, sizeof *record);
     if (dress) outputs = gk_tree_text(tree, gk_graflo_need(tree, dress, "dress", "value"));
     if (gk_form_count(outputs) != c.results.count)
         gk_tree_fail(tree, "the function gives %zu value%s; name just so many under output",
@@ -138,8 +136,9 @@ static void add_call(gk_graflo_pipeline *walk, gk_level *level, const gk_node *s
     for (size_t i = 0; i < c.results.count; i++) {
         const char *name = gk_graflo_item(tree, outputs, i);
         const gk_term *result = gk_term_let(tree, name, c.results.items[i]);
-        gk_fields_set(tree, &record->fields, name, result)->replaces =
-            dress || gk_node_has(inputs, name);
+        gk_named_term *field = gk_fields_set(tree, &record->fields, name, result);
+        field->replaces = dress || gk_node_has(inputs, name);
+        field->sound = gk_term_make(tree, GK_BOOL, "(@ IS NOT NULL OR @ IS NULL)", result, c.value);
         if (i == 0) gk_tree_push(tree, &level->failures, failure(tree, c.value, result));
         if (dress && gk_form_count(inputs))
             gk_fields_set(tree, &record->fields, gk_graflo_need(tree, dress, "dress", "key"),
@@ -148,7 +147,6 @@ static void add_call(gk_graflo_pipeline *walk, gk_level *level, const gk_node *s
                 ->replaces = true;
     }
     require_input(walk, level, settings, c.value);
-    gk_tree_push(tree, &level->records, record);
 }
 
 void gk_graflo_transform(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step) {
@@ -162,13 +160,15 @@ void gk_graflo_transform(gk_graflo_pipeline *walk, gk_level *level, const gk_nod
     const gk_node *settings = own ? settle(walk, own) : step;
     const gk_node *inputs = gk_node_get(settings, "input");
     const gk_node *outputs = gk_graflo_either(settings, "output", "input");
+    gk_outcome *record = gk_graflo_new(walk->manifest, sizeof *record);
     if (gk_node_get(settings, "rename")) {
-        rename_fields(walk, level, gk_graflo_map(tree, settings, "rename"));
+        rename_fields(walk, level, gk_graflo_map(tree, settings, "rename"), record);
     } else if (gk_node_has(gk_node_get(settings, "strategy"), "each")) {
         for (size_t i = 0; i < gk_form_count(inputs); i++)
             add_call(walk, level, settings, gk_form_item(inputs, i),
-                     i < gk_form_count(outputs) ? gk_form_item(outputs, i) : NULL);
+                     i < gk_form_count(outputs) ? gk_form_item(outputs, i) : NULL, record);
     } else {
-        add_call(walk, level, settings, inputs, outputs);
+        add_call(walk, level, settings, inputs, outputs, record);
     }
+    gk_tree_push(tree, &level->records, record);
 }

@@ -48,11 +48,22 @@ static void add_fragment(gatherer *g, const gk_vector *fragment, const gk_term *
 /* A transform's output, unless another vertex step has consumed it. */
 static gk_named_term *available(const gatherer *g, const gk_outcome *record, const char *name) {
     gk_named_term *field = gk_fields_find(&record->fields, name);
-    return field && (!field->taken_by || field->taken_by == g->step) ? field : NULL;
+    return gk_field_is_left(field, g->step) ? field : NULL;
 }
 
 static const char *column_of(const gatherer *g, size_t pair) {
     return gk_graflo_need(g->walk->tree, g->from, "from", gk_node_key(g->from, pair)->text);
+}
+
+/* A column of `from` is sought in the view, and then among what other steps have consumed. */
+static const gk_term *read_column(const gatherer *g, const char *name) {
+    const gk_term *value = gk_graflo_path(g->walk, g->level, name, g->step);
+    for (size_t i = g->level->records.count; i-- > 0;) {
+        const gk_outcome *record = g->level->records.items[i];
+        if (!available(g, record, name))
+            value = gk_term_coalesce(g->walk->tree, value, gk_fields_get(&record->fields, name));
+    }
+    return value;
 }
 
 /* Takes what `from` maps: from a record, if that has all of it, and with none from the view. */
@@ -62,8 +73,7 @@ static bool take_mapped(gatherer *g, const gk_outcome *record) {
         if (!available(g, record, column_of(g, i))) return false;
     for (size_t i = 0; i < g->from->count; i++) {
         gk_named_term *field = record ? available(g, record, column_of(g, i)) : NULL;
-        const gk_term *value =
-            field ? field->value : gk_graflo_path(g->walk, g->level, column_of(g, i), g->step);
+        const gk_term *value = field ? field->value : read_column(g, column_of(g, i));
         gk_fields_set(g->walk->tree, &fragment, gk_node_key(g->from, i)->text, value)->replaces =
             true;
         if (field) field->taken_by = g->step;
@@ -105,7 +115,7 @@ static void take_record(gatherer *g, const gk_outcome *record) {
  * output's name is still taken. */
 static void take_rest(gatherer *g) {
     const gk_node *names = g->model.type->properties;
-    const gk_node *kept = gk_node_get(g->step, "keep_fields");
+    const gk_node *kept = gk_graflo_given(g->step, "keep_fields");
     for (size_t i = 0; i < names->count; i++) {
         const char *name = gk_node_item(names, i);
         gk_sighting *holder = current(g);
@@ -115,7 +125,7 @@ static void take_rest(gatherer *g) {
                 holder = g->made.items[j];
         if (holders > 1 || gk_node_has(g->mapped, name) || (kept && !gk_node_has(kept, name)))
             continue;
-        const gk_term *value = gk_graflo_view(g->walk, g->level, name, NULL);
+        const gk_term *value = gk_graflo_view(g->walk, g->level, name, g->step);
         gk_fields_set(g->walk->tree, &holder->fields, name,
                       gk_term_coalesce(g->walk->tree, gk_fields_get(&holder->fields, name), value));
     }
@@ -179,10 +189,11 @@ static const gk_term *made_id(gatherer *g, const gk_sighting *vertex) {
     return gk_term_only_if(tree, are_filled(tree, vertex, vertex->type->properties, " OR "), id);
 }
 
+/* A minted id gives way to one in the data, but a hashed one does not. */
 static void finish(gatherer *g, gk_sighting *vertex) {
     gk_tree *tree = g->walk->tree;
     const char *name = gk_node_item(vertex->type->identity, 0);
-    const gk_term *given = gk_fields_get(&vertex->fields, name);
+    const gk_term *given = vertex->type->minted ? gk_fields_get(&vertex->fields, name) : NULL;
     const gk_term *id = made_id(g, vertex);
     if (given)
         given = gk_term_make(tree, GK_STRING,
@@ -201,14 +212,17 @@ static void gather(gk_graflo_pipeline *walk, gk_level *level, const gk_node *ste
     static const char *const scopes[] = {"full", "mapped_only", NULL};
     gk_tree *tree = walk->tree;
     gatherer g = {walk, level, step, from, model, .mapped = gk_tree_list(tree)};
+    /* A router sees what transforms gave only in the view, so it consumes and filters nothing. */
+    size_t records = model.router ? 0 : level->records.count;
     bool recorded = false;
+    level->last_step = step;
     g.model.level = level;
     g.model.lookup_only = gk_form_flag(&tree->form, step, "lookup_only", false);
     g.model.at = *step;
-    for (size_t i = 0; from && from->count && i < level->records.count; i++)
+    for (size_t i = 0; from && from->count && i < records; i++)
         recorded |= take_mapped(&g, level->records.items[i]);
     if (from && !recorded) take_mapped(&g, NULL);
-    for (size_t i = 0; i < level->records.count; i++)
+    for (size_t i = 0; i < records; i++)
         take_record(&g, level->records.items[i]);
     if (!current(&g)) start_vertex(&g);
     if (gk_form_choice(&tree->form, gk_node_get(step, "extraction_scope"), "extraction_scope",
@@ -231,6 +245,19 @@ void gk_graflo_vertex(gk_graflo_pipeline *walk, gk_level *level, const gk_node *
            (gk_sighting){type, .role = gk_graflo_text(tree, step, "role")});
 }
 
+/* A router's `from` serves all types, and each takes only the properties that it declares. */
+static const gk_node *router_from(gk_tree *tree, const gk_node *step, const gk_vertex_type *type) {
+    const gk_node *own =
+        gk_graflo_map(tree, gk_graflo_map(tree, step, "vertex_from_map"), type->name);
+    const gk_node *shared = gk_graflo_map(tree, step, "from");
+    if (own || !shared) return own;
+    gk_node *declared = gk_tree_map(tree);
+    for (size_t i = 0; i < shared->count; i++)
+        if (gk_node_has(type->properties, gk_node_key(shared, i)->text))
+            gk_tree_put(tree, declared, gk_node_key(shared, i)->text, gk_node_value(shared, i));
+    return declared;
+}
+
 void gk_graflo_router(gk_graflo_pipeline *walk, gk_level *level, const gk_node *step) {
     static const char *const keys[] = {"type_field",  "type_map",         "from", "vertex_from_map",
                                        "keep_fields", "extraction_scope", "role", "lookup_only",
@@ -245,9 +272,7 @@ void gk_graflo_router(gk_graflo_pipeline *walk, gk_level *level, const gk_node *
     gk_vector known = {0};
     for (size_t i = 0; i < walk->manifest->vertex_types.count; i++) {
         gk_vertex_type *type = walk->manifest->vertex_types.items[i];
-        const gk_node *from =
-            gk_graflo_map(tree, gk_graflo_map(tree, step, "vertex_from_map"), type->name);
-        gather(walk, level, step, from ? from : gk_graflo_map(tree, step, "from"),
+        gather(walk, level, step, router_from(tree, step, type),
                (gk_sighting){type, .role = role ? role : field, .router = step,
                              .when = gk_term_make(tree, GK_BOOL, "@ = #", name, type->name)});
         gk_tree_push(tree, &known, gk_term_make(tree, GK_STRING, "#", type->name));

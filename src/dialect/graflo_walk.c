@@ -19,18 +19,32 @@ static const gk_term *read_field(gk_graflo_pipeline *walk, const gk_level *level
     return gk_term_column(tree, name, walk->json ? GK_NULL : GK_STRING);
 }
 
-/* A transform whose input is missing does nothing, and so leaves what lies under its output. */
+/* A rename hides its old names until other steps have consumed all of the new ones. */
+static bool hides(const gk_outcome *record, const char *name, const void *step) {
+    if (!gk_node_find(record->renames, name)) return false;
+    for (size_t i = 0; i < record->fields.count; i++)
+        if (gk_field_is_left(record->fields.items[i], step)) return true;
+    return false;
+}
+
+/* A transform whose input is missing does nothing, and so leaves what lies under its output. One
+ * that fails hides it. */
 const gk_term *gk_graflo_view(gk_graflo_pipeline *walk, const gk_level *level, const char *name,
                               const void *step) {
+    gk_tree *tree = walk->tree;
     const gk_term *value = NULL;
+    const gk_term *sound = NULL;
     for (size_t i = level->records.count; i-- > 0;) {
         const gk_outcome *record = level->records.items[i];
         const gk_named_term *field = gk_fields_find(&record->fields, name);
-        bool visible = field && (!field->taken_by || field->taken_by == step);
-        if (visible) value = gk_term_coalesce(walk->tree, value, field->value);
-        if ((visible && field->replaces) || gk_node_find(record->renames, name)) return value;
+        bool visible = gk_field_is_left(field, step);
+        if (visible)
+            value = gk_term_coalesce(tree, value, gk_term_only_if(tree, sound, field->value));
+        if ((visible && field->replaces) || hides(record, name, step)) return value;
+        if (field && field->sound) sound = gk_term_and(tree, sound, field->sound);
     }
-    return gk_term_coalesce(walk->tree, value, read_field(walk, level, name));
+    return gk_term_coalesce(tree, value,
+                            gk_term_only_if(tree, sound, read_field(walk, level, name)));
 }
 
 const gk_term *gk_graflo_path(gk_graflo_pipeline *walk, const gk_level *level, const char *name,
