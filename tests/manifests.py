@@ -36,7 +36,7 @@ def json_lines(rows):
 
 
 def write(folder, vertices, edges, resources, model=None, profile=None):
-    """A resource is (its rows, its pipeline, its other keys); rows are CSV text, a list or a File."""
+    """A resource is (its rows, its pipeline, its other keys); rows are CSV, a list or a File."""
     entries, connectors = [], []
     for number, (rows, pipeline, *more) in enumerate(resources):
         name, file = f"r{number}", as_file(rows)

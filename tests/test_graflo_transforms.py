@@ -205,3 +205,9 @@ def test_a_filter_sees_all_outputs_of_a_call_for_each_input(folder):
     large = vertex("p", "id", "name", filters=[{"field": "name", "operator": "__gt__", "value": 5}])
     steps = [call("int", "id", "name", strategy="each"), {"vertex": "p", **ONLY}]
     assert load(folder, [large], [], ("id,name\n1,9\n2,3\n", steps)).rows == [{"id": 1, "name": 9}]
+
+
+def test_from_takes_a_field_where_the_transform_had_no_input(folder):
+    steps = [call("str", "nick", output=["called"]), {"vertex": "p", "from": {"name": "called"}}]
+    rows = [{"id": "1", "nick": "An", "called": "Ann"}, {"id": "2", "called": "Bo"}]
+    assert [row["name"] for row in load(folder, [P], [], (rows, steps)).rows] == ["An", "Bo"]

@@ -57,10 +57,9 @@ static void add_weights(gk_graflo_pipeline *walk, const gk_node *weight, gk_tie 
     if (by_identity) fields = type->identity;
     for (size_t i = 0; i < gk_form_count(fields); i++) {
         const char *name = gk_graflo_item(tree, fields, i);
-        gk_fields_set(tree, &link->fields,
-                      by_identity || prefixed ? gk_tree_format(tree, "%s%c%s", type->name,
-                                                               by_identity ? '.' : '@', name)
-                                              : name,
+        const char *full =
+            gk_tree_format(tree, "%s%c%s", type->name, by_identity ? '.' : '@', name);
+        gk_fields_set(tree, &link->fields, by_identity || prefixed ? full : name,
                       gk_term_only_if(tree, vertex->when, gk_fields_get(&vertex->fields, name)));
     }
     for (size_t i = 0; map && i < map->count; i++) {

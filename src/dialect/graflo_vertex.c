@@ -66,6 +66,17 @@ static const gk_term *read_column(const gatherer *g, const char *name) {
     return value;
 }
 
+/* Where a transform had no input, `from` takes the field of its output's name. An identity does
+ * not if that would leave its key without one type. */
+static const gk_term *read_output(const gatherer *g, const char *property,
+                                  const gk_named_term *field) {
+    if (field->replaces || !field->value) return field->value;
+    const gk_term *value =
+        gk_term_coalesce(g->walk->tree, field->value, read_column(g, field->name));
+    bool is_key = gk_node_has(g->model.type->identity, property);
+    return is_key && value->type != field->value->type ? field->value : value;
+}
+
 /* Takes what `from` maps: from a record, if that has all of it, and with none from the view. */
 static bool take_mapped(gatherer *g, const gk_outcome *record) {
     gk_vector fragment = {0};
@@ -73,9 +84,10 @@ static bool take_mapped(gatherer *g, const gk_outcome *record) {
         if (!available(g, record, column_of(g, i))) return false;
     for (size_t i = 0; i < g->from->count; i++) {
         gk_named_term *field = record ? available(g, record, column_of(g, i)) : NULL;
-        const gk_term *value = field ? field->value : read_column(g, column_of(g, i));
-        gk_fields_set(g->walk->tree, &fragment, gk_node_key(g->from, i)->text, value)->replaces =
-            true;
+        const char *property = gk_node_key(g->from, i)->text;
+        const gk_term *value =
+            field ? read_output(g, property, field) : read_column(g, column_of(g, i));
+        gk_fields_set(g->walk->tree, &fragment, property, value)->replaces = true;
         if (field) field->taken_by = g->step;
     }
     add_fragment(g, &fragment, NULL);

@@ -80,15 +80,12 @@ def make_rows(rng, full, sparse):
     return rows + some(rng, rows)[:2]
 
 
-def make_edges(rng, pairs):
+def make_edges(rng, pairs, overwrites=True):
     """One or two relations for each pair of types, which merge in the same way everywhere."""
-    merging = rng.choice(
-        [
-            {},
-            {"properties": ["w"], "identities": [["source", "target"]]},
-            {"properties": ["w", "name"], "identities": [["source", "target", "w"]]},
-        ]
-    )
+    key = rng.choice([[], ["w"]]) if overwrites else ["w", "name"]
+    merging = {"properties": ["w", "name"], "identities": [["source", "target", *key]]}
+    if rng.random() < 0.3:
+        merging = {}
     return [
         edge(*pair, relation, **merging)
         for pair in pairs
@@ -297,7 +294,7 @@ def documents(rng):
     kinds = ["p"] + [kind for kind, key in [("q", "works"), ("s", "tags")] if key in keys]
     pairs = [pair for pair in itertools.product(kinds, kinds) if pair != ("s", "s")]
     pairs = some(rng, pairs, 2)[:3]
-    edges = make_edges(rng, pairs)
+    edges = make_edges(rng, pairs, overwrites=False)
     for source, target in some(rng, pairs):
         step = {"source": source, "target": target, **make_relation(rng, edges, source, target)}
         if source != target and "p" in (source, target):

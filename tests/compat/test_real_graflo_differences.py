@@ -334,7 +334,7 @@ CASES = {
         ["1", "1"],
         ["1", "2"],
     ),
-    "one vertex at several levels": of_p(
+    "one vertex or edge at several levels": of_p(
         [{"id": "1", "name": "own"}, {"knows": {"id": "1", "name": "heard"}}],
         [under("knows", MAKE_P)],
         NAMES,
