@@ -296,3 +296,12 @@ def test_a_relation_from_a_key_is_the_target_s(folder, more):
     ]
     graph = load(folder, [P, Q], [edge("p", "q")], (rows, steps))
     assert graph.links() == [("1", "works", None), ("2", "works", None)]
+
+
+def test_the_first_that_matches_points_to_the_others(folder):
+    rows = [{"others": {"id": "1"}, "team": [{"id": "2"}, {"id": "3"}]}]
+    steps = [
+        {"any_key": True, "pipeline": [{"vertex": "p"}]},
+        {"source": "p", "target": "p", "match": "team"},
+    ]
+    assert load(folder, [P], [edge("p", "p", "r")], (rows, steps)).links() == [("2", "r", "3")]

@@ -106,6 +106,7 @@ typedef struct gk_sighting {
     const char *role;
     const gk_node *router; /* the step, if it is one */
     const gk_term *when;
+    const gk_term *matches; /* the part of `when` that an edge step asks of any_key */
     gk_vector fields;
     bool lookup_only;
     gk_node at;

@@ -35,9 +35,10 @@ static bool lies_under(gk_tree *tree, gk_sighting *vertex, const char *segment, 
                          gk_term_make(tree, GK_BOOL, "@ = #", level->any_key, segment));
     }
     if (found || tests.count == 0) return found == wanted;
-    vertex->when = gk_term_and(tree, vertex->when,
-                               gk_term_make(tree, GK_BOOL, wanted ? "(@)" : "NOT (@)",
-                                            gk_term_join(tree, &tests, " OR ")));
+    const gk_term *test =
+        gk_term_make(tree, GK_BOOL, wanted ? "(@)" : "NOT (@)", gk_term_join(tree, &tests, " OR "));
+    vertex->when = gk_term_and(tree, vertex->when, test);
+    vertex->matches = gk_term_and(tree, vertex->matches, test);
     return true;
 }
 
@@ -85,14 +86,27 @@ static gk_sighting *copy_over(const pairing *p, const gk_sighting *vertex, gk_ve
     return copy;
 }
 
-/* Adds pairs that put the first element in place of each, from the step's level down. */
-static void take_firsts(const pairing *p, const gk_level *level, gk_vector *pairs) {
+/* The keys of an any_key for which a condition holds. */
+static const gk_term *matching_keys(gk_tree *tree, const gk_term *any_key, const gk_term *matches) {
+    gk_vector pairs = {0};
+    gk_tree_push(tree, &pairs, any_key);
+    gk_tree_push(tree, &pairs, gk_term_make(tree, GK_STRING, "each_key"));
+    return gk_term_make(tree, GK_NULL, "[each_key IN @ WHERE @]", any_key->parts.items[0],
+                        gk_term_replace(tree, matches, &pairs));
+}
+
+/* Adds pairs that put the first element in place of each, from the step's level down. Of the
+ * innermost any_key, only the keys for which `matches` holds count. */
+static void take_firsts(const pairing *p, const gk_level *level, const gk_term *matches,
+                        gk_vector *pairs) {
     gk_tree *tree = p->walk->tree;
     if (level == p->level) return;
-    take_firsts(p, level->parent, pairs);
+    take_firsts(p, level->parent, level->any_key ? NULL : matches, pairs);
     const gk_term *eaches[] = {level->any_key, level->each};
     for (size_t i = !level->any_key; i < GK_COUNT(eaches); i++) {
-        const gk_term *list = gk_term_replace(tree, eaches[i]->parts.items[0], pairs);
+        const gk_term *list =
+            i == 0 && matches ? matching_keys(tree, eaches[i], matches) : eaches[i]->parts.items[0];
+        list = gk_term_replace(tree, list, pairs);
         gk_tree_push(tree, pairs, eaches[i]);
         gk_tree_push(
             tree, pairs,
@@ -103,7 +117,7 @@ static void take_firsts(const pairing *p, const gk_level *level, gk_vector *pair
 /* What is left of a vertex in a list when only the first element counts. */
 static const gk_sighting *first_of(const pairing *p, const gk_sighting *vertex) {
     gk_vector pairs = {0};
-    take_firsts(p, vertex->level, &pairs);
+    take_firsts(p, vertex->level, vertex->matches, &pairs);
     gk_sighting *first = copy_over(p, vertex, &pairs);
     first->level = p->level;
     return first;

@@ -224,13 +224,13 @@ static void gather(gk_graflo_pipeline *walk, gk_level *level, const gk_node *ste
     static const char *const scopes[] = {"full", "mapped_only", NULL};
     gk_tree *tree = walk->tree;
     gatherer g = {walk, level, step, from, model, .mapped = gk_tree_list(tree)};
+    g.model.at = *step;
     /* A router sees what transforms gave only in the view, so it consumes and filters nothing. */
     size_t records = model.router ? 0 : level->records.count;
     bool recorded = false;
     level->last_step = step;
     g.model.level = level;
     g.model.lookup_only = gk_form_flag(&tree->form, step, "lookup_only", false);
-    g.model.at = *step;
     for (size_t i = 0; from && from->count && i < records; i++)
         recorded |= take_mapped(&g, level->records.items[i]);
     if (from && !recorded) take_mapped(&g, NULL);

@@ -303,7 +303,10 @@ def documents(rng):
         if source == "p" and "match_source" not in step and edge(source, target) in edges:
             step["relation_from_key"] = True
         if (source, target) == ("p", "q") and "peers" not in keys:
-            step |= maybe(rng, vertex_weights=[{"name": "p", **maybe(rng, 0.5, fields=["id"])}])
+            weight = {"name": "p", **maybe(rng, 0.5, fields=["id"], keep_vertex_name=False)}
+            step |= maybe(rng, 0.6, vertex_weights=[weight])
+        if source == target == "p":
+            step |= maybe(rng, match="boss")
         steps.append(step)
     rng.shuffle(steps)
     rows = json_lines([make_document() for _ in range(rng.randint(2, 5))])

@@ -191,6 +191,14 @@ CASES = {
         "filters leave out",
         p={**P, "filters": [LARGE]},
     ),
+    "a filter of an int against a fraction": Case(
+        [{**P, "filters": [{**LARGE, "value": 5.5}]}],
+        [],
+        [("id,name\n1,9\n", [call("int", "name"), {**MAKE_P, "keep_fields": ["id"]}])],
+        NAMES,
+        [None],
+        [9],
+    ),
     "a pipeline of a single `rename`": Case([P], [], [("who\n1\n", [RENAME])], IDS, [], ["1"]),
     "a `rename` beside a router": Case(
         [P, Q],
