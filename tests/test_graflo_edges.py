@@ -305,3 +305,11 @@ def test_the_first_that_matches_points_to_the_others(folder):
         {"source": "p", "target": "p", "match": "team"},
     ]
     assert load(folder, [P], [edge("p", "p", "r")], (rows, steps)).links() == [("2", "r", "3")]
+
+
+def test_sources_that_are_only_some_of_the_targets_also_join_each_other(folder):
+    steps = [{"vertex": "p", "from": {"id": name}} for name in "abc"]
+    steps[2]["role"] = "last"
+    steps.append({"source": "p", "target": "p", "exclude_source": "last"})
+    graph = load(folder, [P], [edge("p", "p", "r")], ("a,b,c\n1,2,3\n", steps))
+    assert [start + end for start, _, end in graph.links()] == ["12", "13", "23"]

@@ -156,11 +156,17 @@ static const gk_term *differ(gk_tree *tree, const gk_sighting *a, const gk_sight
                : unequal;
 }
 
+static bool same_place(const gk_sighting *a, const gk_sighting *b) {
+    return a->level == b->level && gk_same_text(a->role, b->role);
+}
+
 /* One that repeats an earlier vertex of its place has merged into that. */
 static const gk_term *is_new(gk_tree *tree, const gk_vector *vertices, size_t number) {
     const gk_term *test = NULL;
     for (size_t i = 0; i < number; i++)
-        test = gk_term_and(tree, test, differ(tree, vertices->items[i], vertices->items[number]));
+        if (same_place(vertices->items[i], vertices->items[number]))
+            test =
+                gk_term_and(tree, test, differ(tree, vertices->items[i], vertices->items[number]));
     return test;
 }
 
@@ -249,17 +255,17 @@ static void add_pair(const pairing *p, const gk_sighting *from, const gk_sightin
     gk_tree_push(tree, &p->walk->settled, to->type);
 }
 
-static bool same_place(const gk_sighting *a, const gk_sighting *b) {
-    return a->level == b->level && gk_same_text(a->role, b->role);
-}
-
 /* Vertices of one type: those in the first place point to all the others, and where there are no
- * others, each to those after it. */
+ * others, or the sources are not the targets, each also to those after it. */
 static void pair_alike(const pairing *p, const gk_vector *sources, const gk_vector *targets) {
     const gk_sighting *head = sources->items[0];
-    bool alone = head->level == p->level;
-    for (size_t i = 0; i < targets->count; i++)
-        alone &= same_place(head, targets->items[i]);
+    bool alone = true;
+    bool lopsided = sources->count != targets->count;
+    for (size_t i = 0; i < targets->count; i++) {
+        const gk_sighting *to = targets->items[i];
+        alone &= same_place(head, to);
+        lopsided = lopsided || !same_place(sources->items[i], to);
+    }
     for (size_t i = 0; i < sources->count; i++) {
         const gk_sighting *from = sources->items[i];
         bool listed = false;
@@ -274,7 +280,7 @@ static void pair_alike(const pairing *p, const gk_vector *sources, const gk_vect
                 add_pair(p, start, to, NULL);
             else if (listed)
                 add_pair(p, start, to, differ(p->walk->tree, start, to));
-            else if (alone && passed)
+            else if ((alone || lopsided) && passed)
                 add_pair(p, start, to, is_new(p->walk->tree, targets, j));
             passed |= to->origin == from->origin;
         }
