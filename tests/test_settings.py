@@ -21,6 +21,7 @@ def values(folder, rows, kind="string", **source):
         ({"empty_lists": True}, "int[]", '1,""\n2,\n', [[], None]),
         ({"list_escape": True}, "string[]", "1,a\\;b;c\\d\n", [["a;b", "c\\d"]]),
         ({"trim": True}, "string", '1, a \n2, " b "\n', ["a", " b "]),
+        ({"trim": "start"}, "string", ' 1,  a \n2, " b "\n', ["a ", " b "]),
         ({"missing_fields": "absent"}, "string", "1\n", [None]),
         ({"extra_fields": "ignore"}, "string", "1,a,b\n", ["a"]),
         (

@@ -119,7 +119,7 @@ static void say_format(const gk_graflo_pipeline *walk, gk_node *node) {
     gk_tree_set(tree, node, "missing_columns", "absent");
     if (walk->json) return;
     gk_tree_set(tree, node, "missing_fields", "absent");
-    gk_tree_set(tree, node, "trim", "true");
+    gk_tree_set(tree, node, "trim", "start");
 }
 
 static source *find_source(gk_graflo_pipeline *walk, gk_vector *sources, const gk_level *a,

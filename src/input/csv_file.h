@@ -23,7 +23,8 @@ typedef enum { GK_MULTILINE_CHECKED, GK_MULTILINE_ALLOWED, GK_MULTILINE_REFUSED 
 
 /* How rows are taken once they are split. All zeros is the default. */
 typedef struct {
-    bool trim; /* fields that are not in quotes */
+    bool trim;       /* fields that are not in quotes */
+    bool trim_start; /* drop only the spaces that start them */
     gk_empty_rule empty;
     bool may_be_short;      /* the fields that a row lacks are absent */
     bool may_be_long;       /* those past the last column are left out */

@@ -55,7 +55,7 @@ gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
     gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
     rows->layout = layout;
     rows->name_marks = mark_names(layout);
-    rows->has_rules = layout->rules.trim || layout->rules.empty;
+    rows->has_rules = layout->rules.trim || layout->rules.trim_start || layout->rules.empty;
     rows->traits = chunk->traits;
     list_plain_starts(rows);
     rows->lines = (gk_line_counts){0};
@@ -196,6 +196,8 @@ static void apply_rules(gk_csv_rows *rows) {
             field->data = text.data;
             field->size = (uint32_t)text.size;
         }
+        while (rules->trim_start && !field->quoted && field->size && field->data[0] == ' ')
+            field->data++, field->size--;
         if (rules->empty && field->size == 0) field->quoted = rules->empty == GK_EMPTY_TEXT;
     }
 }

@@ -83,7 +83,7 @@ static void note_guesses(const gk_run *run, const gk_source_run *source) {
                            "%s ends inside a line, so it may be cut off; --bind-command sees "
                            "whether its producer failed",
                            file->input.name);
-        if (file->sheet && file->sheet->layout.dialect.spaced && !source->csv.rules.trim)
+        if (file->sheet && file->sheet->layout.dialect.spaced && !source->csv.dialect.spaced)
             spaced = file;
     }
     if (titled)

@@ -147,6 +147,11 @@ static void read_kind(gk_form *form, const gk_node *node, gk_compiler *compiler,
         source->format_stated |= gk_node_find(node, csv_only[i]) != NULL;
 }
 
+static bool trims_start(const gk_node *node) {
+    const gk_node *trim = gk_node_get(node, "trim");
+    return trim && trim->text && strcmp(trim->text, "start") == 0;
+}
+
 void gk_native_read_spelling(gk_form *form, const gk_node *node, gk_spelling *dates,
                              gk_spelling *numbers) {
     numbers->list_delimiter = read_delimiter(form, node, "list_delimiter");
@@ -155,7 +160,7 @@ void gk_native_read_spelling(gk_form *form, const gk_node *node, gk_spelling *da
     numbers->list_escape = gk_form_flag(form, node, "list_escape", false);
     if (numbers->list_escape && gk_delimiter_is_blanks(numbers->list_delimiter))
         gk_form_fail(form, node, "list_escape does not go with list_delimiter: blanks");
-    numbers->trim_items = gk_form_flag(form, node, "trim", false);
+    numbers->trim_items = !trims_start(node) && gk_form_flag(form, node, "trim", false);
     numbers->neo4j = gk_form_flag(form, node, "neo4j_spellings", false);
     *dates = *numbers;
     numbers->no_thousands = !gk_form_flag(form, node, "thousands", true);
@@ -173,8 +178,10 @@ static bool allows(gk_form *form, const gk_node *node, const char *key, const ch
 static void read_row_rules(gk_form *form, const gk_node *node, gk_source *source) {
     static const char *const empties[] = {"by_quotes", "absent", "text", NULL};
     gk_row_rules *rules = &source->csv.rules;
-    rules->trim = source->csv.dialect.spaced = gk_form_flag(form, node, "trim", false);
-    source->csv.keep_spaces = !gk_form_flag(form, node, "trim", true);
+    rules->trim_start = trims_start(node);
+    rules->trim = !rules->trim_start && gk_form_flag(form, node, "trim", false);
+    source->csv.dialect.spaced = rules->trim || rules->trim_start;
+    source->csv.keep_spaces = !rules->trim_start && !gk_form_flag(form, node, "trim", true);
     rules->empty = gk_form_choice(form, gk_node_get(node, "empty"), "empty", empties);
     rules->may_be_short = allows(form, node, "missing_fields", "absent");
     rules->may_be_long = allows(form, node, "extra_fields", "ignore");

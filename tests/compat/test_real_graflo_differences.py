@@ -349,9 +349,6 @@ CASES = {
         ["heard"],
         ["own"],
     ),
-    "spaces that end a CSV field without quotes": of_p(
-        "id,name\n1, Ann \n", [], NAMES, ["Ann "], ["Ann"]
-    ),
     "an empty part of a composite identity": of_p(
         "id,name\n1,\n", [], NAMES, [""], [None], p={**P, "identity": ["id", "name"]}
     ),
