@@ -1,6 +1,7 @@
 """Writes the workloads, and the same rows in other formats. Each is kept for the next run."""
 import filecmp
 import json
+import random
 import re
 import shutil
 import subprocess
@@ -105,9 +106,9 @@ class Workload:
     def keys(self, label: str, count: int) -> list[str]:
         """Draws keys by shuf, since this process's peak memory counts as that of each child."""
         [file] = (self.file(table) for table in self.tables if table.name == label)
-        chance = f"--random-source={self.file(self.tables[-1])}"
-        rows = subprocess.check_output(["shuf", "-r", f"-n{2 * count}", chance, file], text=True)
-        return re.findall(r"^\d+", rows, re.MULTILINE)[:count]
+        command = ["shuf", "-r", f"-n{2 * count}", "--random-source=/dev/stdin", str(file)]
+        rows = subprocess.check_output(command, input=random.Random(1).randbytes(32 * count))
+        return re.findall(r"^\d+", rows.decode(), re.MULTILINE)[:count]
 
 
 def workload(name: str, scale: float, parent: Path, generator: Path, mapping: str = "") -> Workload:

@@ -169,10 +169,11 @@ def time_ours(contest: Contest, graph: Workload, way: Interface) -> list[Ours]:
             program.build: warmed(contest, graph, way, stack.enter_context(way.ours(program)))
             for program in filter(None, [contest.program, contest.baseline])
         }
-        return [
+        measured = [
             contest.ours(lambda program: askers[program.build].run(query), repeats(contest))
             for query in way.queries
         ]
+    return measured
 
 
 def time_theirs(contest: Contest, graph: Workload, way: Interface) -> list[Run | None]:
@@ -214,8 +215,8 @@ def queries(contest: Contest, results: Results) -> None:
             ours = [time_ours(contest, graph, way) for way in ways]
             say(f"  {size}: the peers")
             theirs = [time_theirs(contest, graph, way) for way in ways]
-        for way, *times in zip(ways, ours, theirs):
-            each = list(map(partial(compare, way, size), way.queries, *times))
+        for way, *taken in zip(ways, ours, theirs):
+            each = list(map(partial(compare, way, size), way.queries, *taken))
             for kind in dict.fromkeys(query.kind for query in way.queries):
                 parts = [part for part in each if part.name.startswith(kind)]
                 results.features.append(mean_of(f"queries: {kind}", parts))
