@@ -16,6 +16,11 @@ def staff(scope):
     ]
 
 
+def test_spaces_are_dropped_only_at_the_start_of_a_field(folder):
+    graph = load(folder, [P], [], ("id,name\n 1, Ann \n", [{"vertex": "p"}]))
+    assert graph.rows == [{"id": "1", "name": "Ann "}]
+
+
 def test_roles_and_scope(folder):
     rows = "id,name,boss,other\n1,Ann,3,x\n2,Bo,1,y\n4,Cy,,z\n"
     graph = load(folder, [P], [edge("p", "p", "under")], (rows, staff(ONLY)))

@@ -104,11 +104,18 @@ class Workload:
         return flags
 
     def keys(self, label: str, count: int) -> list[str]:
-        """Draws keys by shuf, since this process's peak memory counts as that of each child."""
-        [file] = (self.file(table) for table in self.tables if table.name == label)
-        command = ["shuf", "-r", f"-n{2 * count}", "--random-source=/dev/stdin", str(file)]
-        rows = subprocess.check_output(command, input=random.Random(1).randbytes(32 * count))
-        return re.findall(r"^\d+", rows.decode(), re.MULTILINE)[:count]
+        """Draws keys from random places in the file.
+
+        It is not read whole, since this process's peak memory counts as that of each child."""
+        [path] = (self.file(table) for table in self.tables if table.name == label)
+        chance, size = random.Random(1), path.stat().st_size
+        keys: list[str] = []
+        with path.open("rb") as file:
+            while len(keys) < count:
+                file.seek(chance.randrange(size))
+                file.readline()
+                keys += re.findall(r"^\d+", file.readline().decode())
+        return keys
 
 
 def workload(name: str, scale: float, parent: Path, generator: Path, mapping: str = "") -> Workload:
