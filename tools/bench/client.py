@@ -33,8 +33,13 @@ def kuzu(module: Any, path: str) -> Iterator[Execute]:
 
 @contextmanager
 def neug(module: Any, path: str) -> Iterator[Execute]:
+    def execute(text: str, _: dict[str, int]) -> Any:
+        """The result of a COPY has an entry for each row that it read, and is not fetched."""
+        result = link.execute(text)
+        return list(result) if " RETURN " in text else []
+
     with closing(module.Database(path)) as database, closing(database.connect()) as link:
-        yield lambda text, _: list(link.execute(text))
+        yield execute
 
 
 @contextmanager

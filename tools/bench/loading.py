@@ -9,16 +9,16 @@ from results import Load, Results
 
 
 def loading(contest: Contest, results: Results) -> None:
-    graphs = [contest.workload(name) for name in GRAPHS]
     counts = {}
-    for graph in graphs:
+    for graph in map(contest.workload, GRAPHS):
         ours = contest.ours(lambda program: program.load(graph.mapping))
         counts[graph.name] = contest.program.verified_counts(ours.run)
         results.loads.append(Load.of(graph.name, "graphkiln", ours.run))
         if ours.before:
             results.loads.append(Load(graph.name, "baseline", ours.before))
-    for graph in graphs if contest.peers.installed else []:
+    for name in GRAPHS if contest.peers.installed else []:
         for peer in LOADERS:
+            graph = contest.workload(name)  # The last peer may have pushed it out of the cache.
             say(f"  {graph.name}: {peer}")
             try:
                 run = contest.theirs(partial(contest.peers.load, peer, graph))
