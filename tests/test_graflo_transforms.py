@@ -36,6 +36,7 @@ def test_rename_implies_vertices_and_its_outputs_are_consumed(folder):
         ("camel_to_snake", {}, "Big Cat_Food", "big _cat__food"),
         ("snake_to_camel", {}, "_first_name__x_", "_firstNameX_"),
         ("snake_to_camel", {"upper_first": True}, "first_name", "FirstName"),
+        ("snake_to_camel", {}, "a_ßb_ﬁx", "aSsbFix"),
     ],
 )
 def test_stock_functions(folder, function, params, given, result):

@@ -169,8 +169,9 @@ static void snake_to_camel(call *c) {
         gk_term_let(tree, "words", gk_term_make(tree, GK_NULL, "split(toLower(@[2]), '_')", parts));
     bool upper = gk_form_flag(&tree->form, c->params, "upper_first", false);
     give(c, gk_term_make(tree, GK_STRING,
-                         "@[1] + join(@[..~] + [w IN @[~..] | toUpper(left(w, 1)) + substring(w, "
-                         "size(left(w, 1)))], '') + @[3]",
+                         "@[1] + join(@[..~] + [w IN @[~..] | left(toUpper(w), 1) + "
+                         "right(toLower(toUpper(left(w, 1))), size(toUpper(left(w, 1))) - "
+                         "size(left(w, 1))) + substring(w, size(left(w, 1)))], '') + @[3]",
                          parts, words, upper ? "0" : "1", words, upper ? "0" : "1", parts));
 }
 
