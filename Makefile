@@ -190,7 +190,7 @@ lint:
 	@tools/install-packages build test lint
 	@clang-format --dry-run --Werror $(C_FILES)
 	$(PYTHON) -m flake8 tests tools
-	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix src tests tools
+	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix src tests
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy tools/bench
 	+@$(SUBMAKE) -s programs BUILD=$(STRICT_BUILD) CFLAGS="$(CFLAGS) -Werror" >/dev/null
 	@echo $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 8 sh -c \
