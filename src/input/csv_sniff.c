@@ -230,7 +230,7 @@ static bool rows_have_numbers(const trial *t, size_t first, uint64_t columns) {
 static bool has_other_delimiter(const trial *t) {
     for (const line *at = t->lines; at < t->lines + t->count; at++)
         for (size_t i = 0; !at->comment && i < at->record.raw.size; i++)
-            if (memchr(",\t;|", at->record.raw.data[i], 4)) return true;
+            if (at->record.raw.data[i] && strchr(",\t;|", at->record.raw.data[i])) return true;
     return false;
 }
 

@@ -25,7 +25,7 @@ static bool scan_white_space(gk_bytes *text) {
 static bool scan_escape(gk_bytes *text, int32_t *code) {
     static const char letters[] = "\"'\\/bfnrt";
     uint8_t letter = gk_scan_any(text, letters);
-    if (letter) return (*code = "\"'\\/\b\f\n\r\t"[strchr(letters, letter) - letters]);
+    if (letter) return (*code = (uint8_t) "\"'\\/\b\f\n\r\t"[strchr(letters, letter) - letters]);
     if (gk_scan_text(text, "x")) return gk_scan_hex(text, 2, code);
     if (gk_scan_text(text, "U00"))
         return gk_scan_hex(text, 6, code) && utf8proc_codepoint_valid(*code);

@@ -13,8 +13,8 @@ static const char *const settings[] = {
     "items: [a, b]",
     "delimiter: blanks, comment: '#'",
     "header: [id, n]",
-    "format: jsonl, trim: true, edges: {type: E, from: {label: T}, to: {label: T}, "
-    "properties_from: p}"};
+    ("format: jsonl, trim: true, edges: {type: E, from: {label: T}, to: {label: T}, "
+     "properties_from: p}")};
 
 static gk_report *build(const gk_mapping *mapping, const char *tuning) {
     gk_build_options options = {.dry_run = true,
