@@ -153,10 +153,8 @@ def test_limits(ports):
             says(message(server.ask(QUERY, body), 503), "--total-memory")
     with Server(ports, "--total-memory=8M", "--max-connections=2", "--idle-timeout=2") as server:
         says(message(server.query("RETURN range(1, 999999)"), 503), "--total-memory")
-        wait_until(
-            lambda: server.ask("/health").status == 200
-            and server.metric('connections{protocol="http"}') == 1
-        )
+        # Until the earlier connections are seen to be closed, this one may be refused.
+        wait_until(lambda: 'connections{protocol="http"} 1\n' in server.ask("/metrics").body)
         idle = [socket.create_connection(("127.0.0.1", server.http)) for _ in range(2)]
         says(message(server.ask("/health"), 503), "limit of 2 connections")
         assert [each.recv(1) for each in idle] == [b"", b""]
