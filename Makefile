@@ -44,8 +44,8 @@ SERVER_LIBS = -lmicrohttpd -lgnutls
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
-SERVER_OBJECTS = $(call objects,src/server/*.c)
-LIB_OBJECTS = $(filter-out $(SERVER_OBJECTS),$(call objects,src/*/*.c))
+SERVER_OBJECTS = $(call objects,src/server/*.c src/server/*/*.c)
+LIB_OBJECTS = $(filter-out $(SERVER_OBJECTS),$(call objects,src/*/*.c src/*/*/*.c))
 INTERNALS = $(BUILD)/obj/internals.a
 LIBRARIES = libgraphkiln libgraphkiln-server
 STATIC = $(LIBRARIES:%=$(BUILD)/%.a)
@@ -57,7 +57,8 @@ FUZZ_MAIN = $(call objects,tests/fuzz/replay.c)
 EXAMPLES = $(patsubst %.c,$(BUILD)/%,$(wildcard docs/examples/*.c))
 BENCH_TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard tools/bench/*.c))
 D3_MODULES = dispatch selection color interpolate ease timer transition drag zoom quadtree collection force
-C_FILES = $(wildcard include/*/*.h src/*/*.[ch] tools/*/*.[ch] tests/*/*.[ch] docs/examples/*.c)
+C_FILES = $(wildcard include/*/*.h src/*/*.[ch] src/*/*/*.[ch] tools/*/*.[ch] tests/*/*.[ch] \
+    docs/examples/*.c)
 
 TIDY_DEPTH = -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
@@ -84,11 +85,12 @@ $(BUILD)/obj/%.o: %.c Makefile
 $(BUILD)/d3.js: $(foreach name,$(D3_MODULES),$(D3_DIR)/d3-$(name)/dist/d3-$(name).min.js)
 	@mkdir -p $(@D) && awk 1 $^ > $@
 
-$(BUILD)/obj/src/server/explorer.o: $(BUILD)/d3.js $(wildcard src/server/explorer/*)
-$(BUILD)/obj/src/server/explorer.o: INTERNAL += -Wa,-Isrc/server -Wa,-I$(BUILD)
+$(BUILD)/obj/src/server/http/explorer.o: $(BUILD)/d3.js $(wildcard src/server/explorer/*)
+$(BUILD)/obj/src/server/http/explorer.o: INTERNAL += -Wa,-Isrc/server -Wa,-I$(BUILD)
 
+# Objects of different folders may share a name, so they are appended and never replaced.
 $(INTERNALS): $(LIB_OBJECTS) $(SERVER_OBJECTS)
-	@rm -f $@ && $(AR) rcs $@ $^
+	@rm -f $@ && $(AR) qcs $@ $^
 
 # A library is one object, in which all but the public names are local. The server's has its own
 # copy of what it uses of the other, so that neither needs to export an internal name.
@@ -149,7 +151,7 @@ race:
 
 coverage:
 	@tools/install-packages coverage
-	@rm -f $(BUILD)/coverage/obj/*/*/*.gcda
+	@rm -f $(BUILD)/coverage/obj/*/*/*.gcda $(BUILD)/coverage/obj/*/*/*/*.gcda
 	+@$(MAKE) --no-print-directory test BUILD=$(BUILD)/coverage \
 	    CFLAGS="-O1 -g --coverage -fprofile-update=atomic"
 	gcovr -j $(JOBS) --filter src/ --filter tools/graphkiln/ $(BUILD)/coverage/obj
@@ -203,4 +205,4 @@ clean:
 include tools/package/install.mk
 include tools/peers/peers.mk
 include tools/bench/bench.mk
--include $(wildcard $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "base/names.h"
+#include "base/string_set.h"
 
 enum { MOST_PATTERNS = 100000 };
 

@@ -5,7 +5,7 @@
 #include <yaml.h>
 
 #include "base/text.h"
-#include "dialect/tree.h"
+#include "dialect/common/translator.h"
 
 enum { WIDTH = 100, LONGEST_INLINE = 80 };
 

@@ -1,5 +1,5 @@
 /* Opening a diff, and giving out its changes. */
-#include "diff/state.h"
+#include "diff/comparison.h"
 
 static const char *name_at(const gk_side *side, bool edges, size_t number) {
     const gk_schema *schema = side->schema;

@@ -1,5 +1,5 @@
 /* Walks the edges of both stores in step. Between keyed vertices both are in one order. */
-#include "diff/state.h"
+#include "diff/comparison.h"
 
 typedef struct {
     gk_side *side;

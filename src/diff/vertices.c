@@ -1,5 +1,5 @@
 /* Joins the vertices of each key space, in key order. */
-#include "diff/state.h"
+#include "diff/comparison.h"
 #include "value/key.h"
 
 /* A place in one store's key space, which may have none. */

@@ -1,6 +1,6 @@
 /* A mapping's build from start to end. */
-#include "build/feed.h"
-#include "mapping/bind.h"
+#include "builder/builder.h"
+#include "mapping/load/bind.h"
 
 /* An empty part among others is fine. Where all are empty, a producer has most likely failed, and
  * the build must not replace a store with nothing. */

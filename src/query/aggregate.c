@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "expr/order.h"
+#include "expr/eval/compare.h"
 #include "value/copy.h"
 
 const gk_function *gk_aggregate_find(gk_bytes name) {

@@ -1,7 +1,7 @@
 #include "query/functions.h"
 
 #include "base/text.h"
-#include "query/edges.h"
+#include "query/exec/edge_cursor.h"
 #include "value/print.h"
 
 static gk_graph *graph_of(const gk_call *call) {

@@ -5,8 +5,8 @@
 #ifndef GK_QUERY_GRAPH_H
 #define GK_QUERY_GRAPH_H
 
-#include "expr/eval.h"
-#include "store/column_cache.h"
+#include "expr/eval/eval.h"
+#include "store/encoding/column_cache.h"
 #include "store/store.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 /* The names in a store, as lists. */
-#include "base/names.h"
+#include "base/string_set.h"
 #include "base/text.h"
 #include "query/functions.h"
-#include "query/state.h"
+#include "query/query.h"
 #include "value/copy.h"
 
 static void add_name(gk_buf *names, const char *name, uint64_t count) {

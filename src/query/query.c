@@ -1,9 +1,9 @@
 /* A query's life: it is compiled as tree.h shows, gives its rows, and is closed. */
 #include "base/text.h"
-#include "query/bind.h"
-#include "query/host.h"
-#include "query/parse.h"
-#include "query/plan.h"
+#include "query/bind/binder.h"
+#include "query/exec/eval_hooks.h"
+#include "query/parse/parser.h"
+#include "query/plan/planner.h"
 
 static gk_query *make(gk_budget *pool, gk_reader *reader, gk_bytes text,
                       const gk_query_options *options) {

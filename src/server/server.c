@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "server/bolt.h"
-#include "server/http.h"
-#include "server/listen.h"
+#include "server/bolt/connection.h"
+#include "server/common/socket.h"
+#include "server/http/daemon.h"
 
 static void fill_defaults(gk_server_options *options) {
     if (!options->address) options->address = "127.0.0.1";

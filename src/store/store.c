@@ -11,9 +11,9 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "store/blob_cache.h"
-#include "store/btree.h"
-#include "store/seal.h"
+#include "store/container/btree.h"
+#include "store/container/seal.h"
+#include "store/encoding/blob_cache.h"
 
 static gk_status outcome(const gk_store *store, int result, gk_error *error) {
     if (result == ENOMEM) return gk_fail_memory(error, NULL);

@@ -4,11 +4,11 @@
 
 #include "base/file.h"
 #include "graphkiln/reader.h"
-#include "store/adjacency.h"
-#include "store/catalog.h"
-#include "store/columns.h"
-#include "store/keys.h"
-#include "value/zone.h"
+#include "store/catalog/catalog.h"
+#include "store/encoding/adjacency.h"
+#include "store/encoding/column_encoder.h"
+#include "store/encoding/keys.h"
+#include "value/timezone.h"
 
 struct gk_store {
     char *path;

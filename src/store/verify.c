@@ -5,12 +5,12 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
-#include "expr/order.h"
-#include "store/btree.h"
-#include "store/census.h"
+#include "expr/eval/compare.h"
+#include "store/catalog/statistics.h"
+#include "store/container/btree.h"
 #include "store/store.h"
-#include "value/json.h"
 #include "value/key.h"
+#include "value/parse/json.h"
 
 typedef struct {
     gk_store *store;

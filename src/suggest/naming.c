@@ -1,6 +1,6 @@
 /* Names for the labels, edge types and sources. No two are alike. */
 #include "base/text.h"
-#include "suggest/sketch.h"
+#include "suggest/suggestion.h"
 
 static const char *give_name(gk_sketch *sketch, gk_buf *text, char kind) {
     size_t size = text->size;

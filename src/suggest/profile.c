@@ -1,6 +1,6 @@
 #include "suggest/profile.h"
 
-#include "suggest/clue.h"
+#include "suggest/type_evidence.h"
 #include "value/scan.h"
 
 /* A column is given up as text at this many strays, and one in a hundred values more. */

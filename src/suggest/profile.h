@@ -3,8 +3,8 @@
 #define GK_SUGGEST_PROFILE_H
 
 #include "base/text.h"
-#include "input/csv_split.h"
-#include "input/overlap.h"
+#include "source/containment.h"
+#include "source/csv/tokenizer.h"
 #include "value/type.h"
 
 /* Null markers, by bit. Only the first is never a value. */

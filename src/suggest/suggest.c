@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "base/system.h"
-#include "mapping/plan.h"
-#include "suggest/sketch.h"
+#include "mapping/spec/plan.h"
+#include "suggest/suggestion.h"
 
 /* A report has room for only so many groups of problems, so many may take several runs. */
 enum { MOST_RUNS = 8 };

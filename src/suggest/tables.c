@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "input/csv_scan.h"
-#include "mapping/plan.h"
-#include "suggest/sketch.h"
+#include "mapping/spec/plan.h"
+#include "source/csv/row_reader.h"
+#include "suggest/suggestion.h"
 
 enum { TRIAL_ROWS = 200 };
 

@@ -4,8 +4,8 @@
 #define GK_VALUE_PARSE_H
 
 #include "base/buf.h"
+#include "value/timezone.h"
 #include "value/type.h"
-#include "value/zone.h"
 
 typedef enum {
     GK_READ,

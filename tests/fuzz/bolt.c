@@ -2,8 +2,8 @@
  * chunks; or messages parted by FF FF, which are put in chunks here. */
 #include <sys/socket.h>
 
-#include "server/bolt.h"
-#include "server/wire.h"
+#include "server/bolt/connection.h"
+#include "server/bolt/wire.h"
 #include "small_store.h"
 
 static const char log_on[] = "\x60\x60\xB0\x17\0\0\4\5\0\0\0\0\0\0\0\0\0\0\0\0"

@@ -1,5 +1,5 @@
 /* Expressions, parsed and evaluated. Every variable is the same string. */
-#include "expr/eval.h"
+#include "expr/eval/eval.h"
 #include "fuzz.h"
 #include "value/print.h"
 

@@ -1,6 +1,6 @@
 /* Mappings, manifests, scripts, headers and their schemas. What is printed of one must be a
  * mapping. */
-#include "dialect/loader.h"
+#include "dialect/graph_loader/graph_loader.h"
 #include "fuzz.h"
 
 enum { YAML, SCRIPT, SCRIPT_SCHEMA, HEADER, HEADER_SCHEMA, KINDS };

@@ -1,7 +1,7 @@
 /* CSV, JSON and lines of text, through a dry run. Chunks and scanners must not change the result.
  */
 #include "fuzz.h"
-#include "mapping/plan.h"
+#include "mapping/spec/plan.h"
 
 static const char *const settings[] = {
     "format: csv",

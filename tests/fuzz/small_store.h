@@ -6,7 +6,7 @@
 
 #include "fuzz.h"
 #include "graphkiln/graphkiln.h"
-#include "mapping/plan.h"
+#include "mapping/spec/plan.h"
 
 static inline void build_small_store(const char *path) {
     memory_file rows = make_file(gk_bytes_of("k,s,x,j,d,is,t,to\n1,a,0.5,[1],2020-01-02,X,R,2\n2,b,"

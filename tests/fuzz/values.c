@@ -2,8 +2,8 @@
  */
 #include "fuzz.h"
 #include "value/cell.h"
-#include "value/date_format.h"
 #include "value/parse.h"
+#include "value/parse/date_format.h"
 #include "value/print.h"
 
 static void check_round_trip(const gk_value *value, gk_zones *zones) {

@@ -1,7 +1,7 @@
 /* The scanners against each other, and the whole CSV reader against libcsv. */
 #include <stdio.h>
 
-#include "input/csv_rows.h"
+#include "source/csv/rows.h"
 #include "unit.h"
 
 TEST(the_scanners_agree_on_any_bytes) {

@@ -1,9 +1,9 @@
 /* The sort, the search and the bit packing, each against the plain way to do its job. */
 #include <stdlib.h>
 
-#include "build/ladder.h"
-#include "build/sort.h"
-#include "store/packed.h"
+#include "builder/lookup/radix_index.h"
+#include "sort/radix_sort.h"
+#include "store/encoding/packed.h"
 #include "unit.h"
 
 static int compare_records(const void *a, const void *b) {

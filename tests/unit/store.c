@@ -1,6 +1,6 @@
 /* The parts of reading a store that no command reaches. */
 #include "graphkiln/graphkiln.h"
-#include "store/blob_cache.h"
+#include "store/encoding/blob_cache.h"
 #include "unit.h"
 
 static gk_error error;

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "input.h"
+#include "mapping_args.h"
 #include "option.h"
 #include "progress.h"
 #include "show_schema.h"

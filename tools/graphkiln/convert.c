@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "input.h"
+#include "mapping_args.h"
 
 static int run(int argc, char **argv) {
     static const struct option options[] = {{0}};

@@ -1,0 +1,52 @@
+/* A file that appears under its name complete and durable, or not at all.
+ *
+ * Where the file system allows, the draft has no name while it is written, so not even SIGKILL
+ * leaves it behind. Only its owner can open it until it is published. It then gets the permissions
+ * of the file that it replaces, or else those of any new file, within the limits that were set.
+ *
+ * Call order: open; limit, and write to `fd` or through `alias`; publish; release. */
+#ifndef GK_BASE_ATOMIC_FILE_H
+#define GK_BASE_ATOMIC_FILE_H
+
+#include "base/buf.h"
+#include "base/permissions.h"
+
+typedef struct {
+    int fd;
+    const char *path;      /* the destination as it was given */
+    const char *target;    /* the name that the draft is to get */
+    const char *folder;    /* the target's folder */
+    const char *alias;     /* a path that opens the draft */
+    const char *temporary; /* a name to remove on release, or NULL */
+    bool replace;
+    gk_permissions usual; /* of a new file in that folder */
+    gk_buf limits;        /* gk_permissions */
+    gk_arena arena;
+} gk_draft;
+
+#define GK_DRAFT_INIT ((gk_draft){.fd = -1})
+
+/* Fails with GK_EXISTS if `path` exists and `replace` is false, or if it is no regular file. */
+gk_status gk_draft_check(const char *path, bool replace, gk_error *error);
+
+/* It starts with that check. If `path` is a symbolic link, the target is where that leads. */
+gk_status gk_draft_open(gk_draft *draft, const char *path, bool replace, gk_error *error);
+
+/* Opens a draft that is published under the new name `target`, for the caller to move to `path`. */
+gk_status gk_draft_open_staged(gk_draft *draft, const char *path, const char *target,
+                               gk_error *error);
+
+/* Keeps the result from anyone who cannot use the open file `source`, whose data it will hold. It
+ * does nothing if the draft is not open. */
+gk_status gk_draft_limit(gk_draft *draft, int source, gk_error *error);
+
+/* Whether two open drafts are to have the same name in the same folder. */
+bool gk_drafts_collide(const gk_draft *a, const gk_draft *b);
+
+/* Sets the permissions, syncs the file, gives it its name and syncs the folder. */
+gk_status gk_draft_publish(gk_draft *draft, gk_error *error);
+
+/* Discards the draft unless it was published. */
+void gk_draft_release(gk_draft *draft);
+
+#endif

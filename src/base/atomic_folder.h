@@ -1,0 +1,65 @@
+/* A set of files that appears in a folder all at once, or not at all.
+ *
+ * The files are written in a hidden staging folder. Publishing takes one of three ways:
+ *
+ * - If the destination does not exist, the staging folder is renamed to it.
+ * - Otherwise the staging folder gets the destination's permissions and a hard link to each file
+ *   that is to stay, and one call exchanges the two folders.
+ * - Where that cannot be done, as for a mount point, the current folder or one with subfolders, the
+ *   old files are moved out and the new ones in, with signals blocked. A failure moves them back.
+ *   Meanwhile the folder holds a marker file, which stays if the process is killed.
+ *
+ * An existing destination is locked throughout, so drafts for one folder take turns.
+ *
+ * Call order: init; add each name; open; open_file, write and gk_draft_publish for each name;
+ * publish; release. */
+#ifndef GK_BASE_ATOMIC_FOLDER_H
+#define GK_BASE_ATOMIC_FOLDER_H
+
+#include "base/atomic_file.h"
+#include "base/path_lock.h"
+#include "base/string_set.h"
+
+typedef struct {
+    const char *path;
+    bool replace; /* whether files of the destination may be replaced or removed */
+    const char *marker_name;
+    const char *marker_text;
+    /* Is asked about each other entry of the destination, and says whether it is to be removed. It
+     * may also fail, to refuse the destination. */
+    gk_status (*is_stale)(const void *context, const char *path, bool *stale, gk_error *error);
+    bool (*keep_waiting)(const void *context, double seconds); /* as for a gk_lock_request */
+    const void *context;
+} gk_folder_options;
+
+typedef struct {
+    gk_folder_options options;
+    gk_names files;      /* the new ones */
+    gk_names outgoing;   /* entries of the destination that are replaced or removed */
+    const char *target;  /* the destination, with links followed */
+    const char *parent;  /* the folder that holds it */
+    const char *staging; /* NULL until it is made */
+    bool exchangeable;
+    gk_path_lock lock;
+    gk_arena arena;
+} gk_folder_draft;
+
+/* What the options point to must last until release. */
+void gk_folder_draft_init(gk_folder_draft *folder, const gk_folder_options *options);
+
+/* Where files are moved one by one, the last to be added is the first to go and the last to come.
+ */
+gk_status gk_folder_draft_add(gk_folder_draft *folder, const char *name, gk_error *error);
+
+/* Fails with GK_EXISTS if something in the destination is in the way. */
+gk_status gk_folder_draft_open(gk_folder_draft *folder, gk_error *error);
+
+gk_status gk_folder_draft_open_file(gk_folder_draft *folder, const char *name, gk_draft *file,
+                                    gk_error *error);
+
+gk_status gk_folder_draft_publish(gk_folder_draft *folder, gk_error *error);
+
+/* Discards the files unless they were published. */
+void gk_folder_draft_release(gk_folder_draft *folder);
+
+#endif

@@ -1,0 +1,23 @@
+/* A temporary file that is written from start to end, and then read through a map. */
+#ifndef GK_BASE_SPILL_FILE_H
+#define GK_BASE_SPILL_FILE_H
+
+#include "base/buf.h"
+#include "base/file.h"
+
+/* Zero it and open the file to start. */
+typedef struct {
+    gk_scratch file;
+    gk_buf pending;
+    uint64_t size; /* of the file */
+    gk_bytes map;
+} gk_tape;
+
+gk_status gk_tape_add(gk_tape *tape, const void *data, size_t size, gk_error *error);
+
+/* Ends the writing, and sets `map`. */
+gk_status gk_tape_map(gk_tape *tape, gk_error *error);
+
+void gk_tape_release(gk_tape *tape);
+
+#endif

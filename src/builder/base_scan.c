@@ -1,0 +1,314 @@
+/* The bases' vertices and edges into the sorters. */
+#include <inttypes.h>
+
+#include "base/parallel.h"
+#include "builder/bases.h"
+#include "builder/builder.h"
+#include "builder/edges/record.h"
+#include "store/store.h"
+
+enum { TASK_VERTICES = 32 * 1024, TASK_BLOCKS = 2 };
+
+typedef struct {
+    gk_builder *builder;
+    gk_store *store;
+    uint32_t number; /* among the bases */
+    gk_arena arena;
+    uint16_t *numbers[GK_DICTIONARIES]; /* in the registry, of the store's names */
+    const gk_space_entry **spaces;
+    gk_scratch file;
+    gk_bytes new_ids; /* that file: the builder's id_size bytes for each vertex */
+} carrying;
+
+/* A task's own. */
+typedef struct {
+    const carrying *job;
+    gk_worker *worker;
+    gk_reader *reader;
+    gk_buf cells;
+    gk_buf bytes;
+    gk_error *error;
+} hand;
+
+static gk_status number_names(carrying *job, gk_dictionary_id id, gk_error *error) {
+    const gk_dictionary *names = &job->store->catalog.dictionaries[id];
+    uint16_t *numbers = job->numbers[id] =
+        gk_arena_alloc(&job->arena, names->count, sizeof *numbers);
+    gk_status status = numbers ? GK_OK : gk_fail_memory(error, job->arena.budget);
+    for (size_t i = 0; !status && i < names->count; i++)
+        status = gk_registry_name(&job->builder->registry, id, gk_bytes_of(names->names[i]),
+                                  &numbers[i], error);
+    return status;
+}
+
+static gk_status prepare(carrying *job, gk_error *error) {
+    const gk_schema *schema = gk_store_schema(job->store);
+    job->spaces = gk_arena_alloc(&job->arena, schema->key_space_count, sizeof(void *));
+    gk_status status = job->spaces ? GK_OK : gk_fail_memory(error, job->arena.budget);
+    for (size_t i = 0; !status && i < schema->key_space_count; i++)
+        job->spaces[i] = gk_registry_find_space(&job->builder->registry,
+                                                gk_bytes_of(schema->key_spaces[i].name));
+    for (gk_dictionary_id id = 0; !status && id < GK_DICTIONARIES; id++)
+        status = number_names(job, id, error);
+    return status;
+}
+
+static gk_status take_hand(hand *own, const carrying *job, const gk_task *task) {
+    gk_budget *budget = &job->builder->budget;
+    *own = (hand){job,
+                  &job->builder->workers[task->worker],
+                  NULL,
+                  {.budget = budget},
+                  {.budget = budget},
+                  task->error};
+    if (!gk_buf_room(&own->cells, 0) || !gk_buf_room(&own->bytes, 0))
+        return gk_fail_memory(task->error, budget);
+    gk_status status = gk_reader_open(job->store, &own->reader, task->error);
+    if (!status)
+        own->reader->vertex_columns.arena.budget = own->reader->edge_columns.arena.budget = budget;
+    return status;
+}
+
+static gk_status drop_hand(hand *own, gk_status status, uint64_t done) {
+    gk_reader_close(own->reader);
+    gk_buf_release(&own->cells);
+    gk_buf_release(&own->bytes);
+    gk_store_unload(own->job->store);
+    return status ? status : gk_meter_add(&own->job->builder->meter, done, done, own->error);
+}
+
+/* Stands for a key or an identity that there is none of, and sorts before those of any row. */
+static void add_serial(gk_buf *out, const carrying *job, gk_id id) {
+    gk_buf_add64(out, GK_BASE_PLACE);
+    gk_buf_add64_big(out, (uint64_t)job->number << 48 | id);
+}
+
+static gk_status add_key(hand *own, const gk_key_space *space, gk_id id) {
+    gk_key_cursor *keys = &own->reader->keys;
+    gk_status status = space->key_count ? gk_keys_at(keys, id, own->error) : GK_OK;
+    if (space->key_count)
+        gk_buf_add_bytes(&own->bytes, gk_buf_bytes(&keys->key));
+    else
+        add_serial(&own->bytes, own->job, id);
+    return status ? status : gk_buf_check(&own->bytes, own->error);
+}
+
+/* A label that the whole key space no longer gives becomes the vertex's own. */
+static void add_shared_labels(hand *own, const gk_key_space *space, const gk_space_entry *entry) {
+    const carrying *job = own->job;
+    for (size_t i = 0; space->label_count > entry->space.label_count && i < space->label_count; i++)
+        gk_feed_label(&own->cells, 0, entry,
+                      job->numbers[GK_LABELS][gk_catalog_find(&job->store->catalog, GK_LABELS,
+                                                              space->labels[i])]);
+}
+
+static gk_status feed_vertex(hand *own, gk_id id) {
+    const carrying *job = own->job;
+    const gk_schema *schema = gk_store_schema(job->store);
+    const gk_key_space *space = gk_schema_key_space_of(schema, id);
+    const gk_space_entry *entry = job->spaces[space - schema->key_spaces];
+    own->bytes.size = own->cells.size = 0;
+    gk_status status = add_key(own, space, id);
+    if (!status)
+        status =
+            gk_columns_copy(&own->reader->vertex_columns, id, job->numbers[GK_VERTEX_PROPERTIES],
+                            job->numbers[GK_LABELS], &own->cells, own->error);
+    add_shared_labels(own, space, entry);
+    if (!status) status = gk_buf_check(&own->cells, own->error);
+    return status
+               ? status
+               : gk_feed_vertex(own->worker, entry, (gk_mention){GK_BASE_PLACE, job->number},
+                                gk_buf_bytes(&own->bytes), gk_buf_bytes(&own->cells), own->error);
+}
+
+static gk_id end_of_task(const carrying *job, const gk_task *task) {
+    return gk_min((task->number + 1) * TASK_VERTICES, gk_store_schema(job->store)->vertices);
+}
+
+static gk_status feed_vertices(void *context, const gk_task *task) {
+    gk_id first = task->number * TASK_VERTICES;
+    gk_id end = end_of_task(context, task);
+    hand own;
+    gk_status status = take_hand(&own, context, task);
+    for (gk_id id = first; !status && id < end; id++)
+        status = feed_vertex(&own, id);
+    return drop_hand(&own, status, end - first);
+}
+
+/* Adds the new ids of a batch of vertices to the cells. */
+static gk_status find_ids(hand *own, gk_id first, size_t count) {
+    const gk_builder *builder = own->job->builder;
+    const gk_schema *schema = gk_store_schema(own->job->store);
+    gk_probes batch = {.count = count};
+    gk_status status = GK_OK;
+    own->bytes.size = 0;
+    for (size_t i = 0; !status && i < count; i++) {
+        const gk_key_space *space = gk_schema_key_space_of(schema, first + i);
+        size_t start = own->bytes.size;
+        status = add_key(own, space, first + i);
+        batch.probes[i].key.size = own->bytes.size - start;
+        batch.probes[i].key_space =
+            builder->registry.spaces.ranks[own->job->spaces[space - schema->key_spaces]->number];
+    }
+    uint8_t *out = gk_buf_extend(&own->cells, count * builder->id_size);
+    if (status || !out) return status ? status : gk_fail_memory(own->error, own->cells.budget);
+    for (size_t i = 0, at = 0; i < count; at += batch.probes[i++].key.size)
+        batch.probes[i].key.data = own->bytes.data + at;
+    for (unsigned stage = 0; stage < GK_LOOKUP_STAGES; stage++)
+        gk_lookup_find(&builder->lookup, &batch, stage);
+    for (size_t i = 0; i < count; i++) {
+        if (batch.probes[i].vertex == GK_NO_VERTEX)
+            return gk_fail_malformed(own->error, own->reader->keys.table);
+        out = gk_store_number(out, batch.probes[i].vertex, builder->id_size);
+    }
+    return GK_OK;
+}
+
+static gk_status renumber_vertices(void *context, const gk_task *task) {
+    const carrying *job = context;
+    gk_id first = task->number * TASK_VERTICES;
+    gk_id end = end_of_task(job, task);
+    hand own;
+    gk_status status = take_hand(&own, job, task);
+    for (gk_id id = first; !status && id < end; id += GK_CLIMBS)
+        status = find_ids(&own, id, gk_min(end - id, GK_CLIMBS));
+    if (!status)
+        status = gk_scratch_write(&job->file, gk_buf_bytes(&own.cells),
+                                  first * job->builder->id_size, task->error);
+    return drop_hand(&own, status, 0);
+}
+
+static const uint8_t *new_id_at(const carrying *job, gk_id id) {
+    return job->new_ids.data + id * job->builder->id_size;
+}
+
+static gk_status feed_edge(hand *own, const gk_type_entry *type, gk_id id, gk_id from, gk_id to) {
+    const carrying *job = own->job;
+    size_t id_size = job->builder->id_size;
+    gk_edge_body edge = {{GK_BASE_PLACE, job->number}, type->number, .unique = type->type.unique};
+    own->bytes.size = own->cells.size = 0;
+    gk_status status =
+        gk_columns_copy(&own->reader->edge_columns, id, job->numbers[GK_EDGE_PROPERTIES], NULL,
+                        &own->cells, own->error);
+    if (status) return status;
+    edge.cells = gk_buf_bytes(&own->cells);
+    if (type->hidden_identity)
+        add_serial(&own->bytes, job, id);
+    else if (edge.unique)
+        gk_edge_identify(&own->bytes, type, edge.cells);
+    if (own->bytes.failed) return gk_fail_memory(own->error, own->bytes.budget);
+    edge.identity = gk_buf_bytes(&own->bytes);
+    return gk_edge_add(gk_edge_sink_of(own->worker, GK_OUTGOING), &edge,
+                       gk_load_number(new_id_at(job, from), id_size),
+                       gk_load_number(new_id_at(job, to), id_size), own->error);
+}
+
+static gk_status feed_chunk(hand *own, const gk_chunk *chunk, uint64_t *fed) {
+    const carrying *job = own->job;
+    const gk_schema *schema = gk_store_schema(job->store);
+    const gk_roster *types = &job->builder->registry.rosters[GK_EDGE_TYPES];
+    const gk_type_entry *type = NULL;
+    gk_edge_list list;
+    gk_id from = 0;
+    gk_status status = gk_adjacency_decode(chunk, schema, &list, own->error);
+    for (size_t i = 0; !status && i < list.count; i++)
+        __builtin_prefetch(new_id_at(job, list.neighbours[i]));
+    for (size_t i = 0; !status && i < list.count; i++, ++*fed) {
+        if (i == 0 || list.slots[i] != list.slots[i - 1]) {
+            from = list.slots[i] / schema->edge_type_count;
+            type = gk_roster_entry(
+                types, job->numbers[GK_EDGE_TYPES][list.slots[i] % schema->edge_type_count]);
+        }
+        status = feed_edge(own, type, list.ids[i], from, list.neighbours[i]);
+    }
+    return status;
+}
+
+static gk_status feed_edges(void *context, const gk_task *task) {
+    const carrying *job = context;
+    size_t first = task->number * TASK_BLOCKS;
+    uint64_t fed = 0;
+    gk_chunk chunk;
+    hand own;
+    gk_status status = take_hand(&own, job, task);
+    if (!status)
+        status = gk_table_enter(&job->store->tables[GK_TABLE_OUT], first, &chunk, task->error);
+    while (!status && chunk.block < first + TASK_BLOCKS) {
+        status = feed_chunk(&own, &chunk, &fed);
+        if (!status) status = gk_chunk_next(&chunk, task->error);
+    }
+    own.worker->edges.read += fed;
+    return drop_hand(&own, status == GK_DONE ? GK_OK : status, fed);
+}
+
+static gk_status share_out(carrying *job, uint64_t count, size_t each, gk_work work,
+                           gk_error *error) {
+    return gk_crew_run(job->builder->tuning.workers, (count + each - 1) / each, work, job, error);
+}
+
+static gk_status carry_vertices(carrying *job, gk_error *error) {
+    const gk_schema *schema = gk_store_schema(job->store);
+    gk_report_note(job->builder->report,
+                   "%" PRIu64 " of the vertices read, and %" PRIu64
+                   " of the edges, are from the base %s",
+                   schema->vertices, schema->edges, job->store->path);
+    return share_out(job, schema->vertices, TASK_VERTICES, feed_vertices, error);
+}
+
+static void warn_of_hidden_identities(const carrying *job) {
+    const gk_schema *schema = gk_store_schema(job->store);
+    for (size_t i = 0; i < schema->edge_type_count; i++) {
+        const gk_type_entry *type = gk_roster_entry(&job->builder->registry.rosters[GK_EDGE_TYPES],
+                                                    job->numbers[GK_EDGE_TYPES][i]);
+        if (type->hidden_identity)
+            gk_report_warn(
+                job->builder->report,
+                "%s does not keep %s of its %s edges, so new ones are added and never update those",
+                job->store->path, type->type.identity[0], type->type.name);
+    }
+}
+
+static gk_status carry_edges(carrying *job, gk_error *error) {
+    const gk_schema *schema = gk_store_schema(job->store);
+    if (schema->edges == 0) return GK_OK;
+    warn_of_hidden_identities(job);
+    gk_status status = gk_scratch_open(&job->file, job->builder->temp_dir, error);
+    if (!status) status = share_out(job, schema->vertices, TASK_VERTICES, renumber_vertices, error);
+    if (!status)
+        status = gk_scratch_map(&job->file, schema->vertices * job->builder->id_size, &job->new_ids,
+                                error);
+    return status ? status
+                  : share_out(job, job->store->tables[GK_TABLE_OUT].block_count, TASK_BLOCKS,
+                              feed_edges, error);
+}
+
+static gk_status carry_all(gk_builder *builder, bool edges, gk_error *error) {
+    gk_bases bases = builder->options.bases;
+    uint64_t total = 0;
+    for (size_t i = 0; i < bases.count; i++)
+        total += edges ? gk_store_schema(bases.stores[i])->edges
+                       : gk_store_schema(bases.stores[i])->vertices;
+    gk_status status =
+        total ? gk_meter_start(&builder->meter,
+                               edges ? "reading base edges" : "reading base vertices", total, error)
+              : GK_OK;
+    for (uint32_t i = 0; !status && i < bases.count; i++) {
+        carrying job = {builder, bases.stores[i], i, .arena.budget = &builder->budget,
+                        .file = GK_SCRATCH_INIT};
+        status = prepare(&job, error);
+        if (!status) status = (edges ? carry_edges : carry_vertices)(&job, error);
+        gk_unmap(&job.new_ids);
+        gk_scratch_close(&job.file);
+        gk_arena_release(&job.arena);
+    }
+    return status;
+}
+
+gk_status gk_bases_feed_vertices(gk_builder *builder, gk_error *error) {
+    gk_status status = gk_bases_declare(builder, error);
+    return status ? status : carry_all(builder, false, error);
+}
+
+gk_status gk_bases_feed_edges(gk_builder *builder, gk_error *error) {
+    return carry_all(builder, true, error);
+}

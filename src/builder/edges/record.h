@@ -1,0 +1,60 @@
+/* Pass 2: from edges that name their ends by key to the two adjacency tables. */
+#ifndef GK_BUILDER_EDGES_RECORD_H
+#define GK_BUILDER_EDGES_RECORD_H
+
+#include "builder/internal.h"
+
+/* Resolves what is left in every worker's batches. */
+gk_status gk_edges_flush(gk_builder *builder, gk_error *error);
+
+/* Once the lookup is sealed: resolves the spooled edges, and later ones as they come. */
+gk_status gk_edges_start_resolving(gk_builder *builder, gk_error *error);
+
+/* Once all edges are resolved. */
+gk_status gk_edges_write(gk_builder *builder, gk_error *error);
+
+static inline size_t gk_edge_buckets(const gk_builder *builder) {
+    return (builder->catalog.schema.vertices >> builder->id_shift) + 1;
+}
+
+/* GK_OUTGOING or GK_INCOMING, with what a loop over edges should keep in registers. */
+typedef struct {
+    gk_sink *sink;
+    size_t id_size;
+    unsigned id_shift;
+} gk_edge_sink;
+
+static inline gk_edge_sink gk_edge_sink_of(gk_worker *worker, gk_sorter_id sorter) {
+    return (gk_edge_sink){&worker->sinks[sorter], worker->builder->id_size,
+                          worker->builder->id_shift};
+}
+
+/* Starts an edge's record. Returns where the rest of its key and its value go, or NULL. */
+static inline uint8_t *gk_edge_record(gk_edge_sink to, gk_id vertex, size_t type, gk_id neighbour,
+                                      size_t more_key, size_t value_size, gk_error *error) {
+    size_t id_size = to.id_size;
+    uint8_t *at = gk_sink_add(to.sink, vertex >> to.id_shift, 2 * id_size + GK_NUMBER + more_key,
+                              value_size, error);
+    if (!at) return NULL;
+    at = gk_store_number(at, vertex << 8 * GK_NUMBER | type, id_size + GK_NUMBER);
+    return gk_store_number(at, neighbour, id_size);
+}
+
+static inline gk_status gk_edge_add(gk_edge_sink sink, const gk_edge_body *edge, gk_id from,
+                                    gk_id to, gk_error *error) {
+    uint8_t *at = gk_edge_record(sink, from, edge->type, to, edge->identity.size,
+                                 (edge->unique ? GK_MENTION_SIZE : 0) + edge->cells.size, error);
+    if (!at) return error->status;
+    if (edge->unique) at = gk_mention_store(gk_copy_padded(at, edge->identity), edge->mention);
+    if (edge->cells.size) gk_copy_padded(at, edge->cells);
+    return GK_OK;
+}
+
+/* Adds what tells a unique edge from others with its ends. */
+void gk_edge_identify(gk_buf *out, const gk_type_entry *type, gk_bytes cells);
+
+/* For an edge whose two probes, from `at` on, did not each give one vertex. */
+gk_status gk_edge_settle(gk_worker *worker, const gk_edge_body *edge, const gk_probes *batch,
+                         size_t at, gk_error *error);
+
+#endif

@@ -1,0 +1,315 @@
+/* An entry in the heap is a vertex id, in ID_SIZE bytes, and then the key with its length. An
+ * index's has INDEXED and its key space's number for the id, and goes on with a count and ids. */
+#include "builder/lookup/key_lookup.h"
+
+#include "base/hash.h"
+#include "base/huge_alloc.h"
+#include "base/system.h"
+#include "value/key.h"
+
+#define INDEXED ((uint64_t)1 << 47)
+
+enum { ID_SIZE = 6, KEYS_PER_SLOT = 2 };
+
+void gk_lookup_init(gk_lookup *lookup, gk_pager *pager, const gk_tuning *tuning) {
+    *lookup = (gk_lookup){
+        .budget = pager->budget, .pager = pager, .tuning = tuning, .seed = gk_system_random()};
+    lookup->hash_mask = UINT64_MAX << (64 - tuning->hash_bits);
+    for (size_t i = 0; i < GK_LOOKUP_FILES; i++)
+        lookup->files[i] = GK_SCRATCH_INIT;
+}
+
+gk_status gk_lookup_open(gk_lookup *lookup, const gk_schema *schema, const char *folder,
+                         gk_error *error) {
+    gk_status status = GK_OK;
+    lookup->schema = schema;
+    for (size_t i = 0; !status && i < GK_LOOKUP_FILES; i++)
+        status = gk_scratch_open(&lookup->files[i], folder, error);
+    return status;
+}
+
+void gk_lookup_release(gk_lookup *lookup) {
+    for (size_t i = 0; i < lookup->ladder_count; i++)
+        gk_ladder_release(&lookup->ladders[i], lookup->budget);
+    gk_free(lookup->ladders);
+    lookup->ladders = NULL;
+    lookup->ladder_count = 0;
+    for (size_t i = 0; i < GK_LOOKUP_FILES; i++) {
+        gk_bytes *map = &lookup->maps[i];
+        if (lookup->borrowed)
+            gk_slab_free(lookup->budget, (gk_bytes){map->data, map->size + GK_SLACK});
+        else
+            gk_unmap(map);
+        *map = (gk_bytes){0};
+        gk_scratch_close(&lookup->files[i]);
+    }
+    if (lookup->borrowed) gk_pager_repay(lookup->pager, lookup->borrowed);
+    lookup->borrowed = 0;
+}
+
+static inline uint64_t hash_key(const gk_lookup *lookup, size_t key_space, gk_bytes key) {
+    return gk_hash(key, lookup->seed + key_space) & lookup->hash_mask;
+}
+
+static gk_status add_words(gk_lookup *lookup, const gk_key_batch *batch, gk_buf *space,
+                           gk_error *error) {
+    uint64_t *words = gk_buf_array(space, batch->count, sizeof *words);
+    if (!words) return gk_fail_memory(error, space->budget);
+    for (size_t i = 0; i < batch->count; i++)
+        words[i] = gk_load64_big(batch->keys[i].data);
+    return gk_scratch_write(&lookup->files[GK_WORD_FILE], gk_buf_bytes(space),
+                            batch->first * sizeof *words, error);
+}
+
+static void start_entry(gk_buf *out, uint64_t id, gk_bytes key) {
+    uint8_t *at = gk_buf_room(out, ID_SIZE + GK_VARINT_MAX + key.size);
+    if (at)
+        gk_buf_end_at(
+            out, gk_copy_padded(gk_store_varint(gk_store_number(at, id, ID_SIZE), key.size), key));
+}
+
+/* Appends entries to the heap, and their hashes to the sink. */
+static gk_status add_to_heap(gk_lookup *lookup, size_t key_space, const gk_buf *entries,
+                             gk_sink *hashes, gk_error *error) {
+    if (entries->failed) return gk_fail_memory(error, entries->budget);
+    uint64_t offset = atomic_fetch_add(&lookup->heap_size, entries->size);
+    size_t buckets = GK_LENGTH(gk_bucket, &hashes->sorter->buckets);
+    size_t count = 0;
+    for (size_t at = 0; at < entries->size; count++) {
+        gk_bytes key = gk_load_sized(entries->data + at + ID_SIZE);
+        uint64_t hash = hash_key(lookup, key_space, key);
+        uint8_t *record = gk_sink_add(hashes, (hash >> 32) * buckets >> 32, 8, ID_SIZE, error);
+        if (!record) return error->status;
+        gk_store_number(gk_store_number(record, hash, 8), offset + at, ID_SIZE);
+        if (key_space >= lookup->schema->key_space_count) key = gk_load_sized(key.data + key.size);
+        at = (size_t)(key.data + key.size - entries->data);
+    }
+    lookup->hash_count += count;
+    return gk_scratch_write(&lookup->files[GK_HEAP_FILE], gk_buf_bytes(entries), offset, error);
+}
+
+gk_status gk_lookup_add(gk_lookup *lookup, const gk_key_batch *batch, gk_sink *hashes,
+                        gk_buf *space, gk_error *error) {
+    if (gk_key_is_word(&lookup->schema->key_spaces[batch->key_space]))
+        return add_words(lookup, batch, space, error);
+    space->size = 0;
+    for (size_t i = 0; i < batch->count; i++)
+        start_entry(space, batch->first + i, batch->keys[i]);
+    return add_to_heap(lookup, batch->key_space, space, hashes, error);
+}
+
+static gk_bytes value_of(gk_bytes entry) {
+    return (gk_bytes){entry.data, entry.size - 8};
+}
+
+gk_status gk_lookup_add_entries(gk_lookup *lookup, const gk_key_batch *batch, gk_sink *hashes,
+                                gk_buf *space, gk_error *error) {
+    const gk_bytes *end = batch->keys + batch->count;
+    space->size = 0;
+    for (const gk_bytes *at = batch->keys; at < end;) {
+        const gk_bytes *next = at + 1;
+        while (next < end && gk_bytes_equal(value_of(*at), value_of(*next)))
+            next++;
+        start_entry(space, INDEXED | batch->key_space, value_of(*at));
+        gk_buf_add_varint(space, (size_t)(next - at) * ID_SIZE);
+        for (; at < next; at++)
+            gk_buf_add(space, at->data + at->size - ID_SIZE, ID_SIZE);
+    }
+    return add_to_heap(lookup, batch->key_space, space, hashes, error);
+}
+
+/* The low bits of a word, which hold its offset. Words are in order of their other bits only. */
+static uint64_t offset_mask(const gk_lookup *lookup) {
+    return ((uint64_t)1 << gk_bit_width(lookup->heap_size)) - 1;
+}
+
+gk_status gk_lookup_add_hashes(gk_lookup *lookup, uint64_t first, const gk_record *records,
+                               size_t count, gk_buf *space, gk_error *error) {
+    uint64_t mask = offset_mask(lookup);
+    uint64_t *words = gk_buf_array(space, count, sizeof *words);
+    if (!words) return gk_fail_memory(error, space->budget);
+    for (size_t i = 0; i < count; i++)
+        words[i] =
+            (gk_load64_big(records[i].data) & ~mask) | gk_load_number(records[i].data + 8, ID_SIZE);
+    return gk_scratch_write(&lookup->files[GK_HASH_FILE], gk_buf_bytes(space),
+                            first * sizeof *words, error);
+}
+
+static gk_status read_into_slab(gk_lookup *lookup, gk_lookup_file file, size_t size,
+                                gk_error *error) {
+    uint8_t *slab = gk_slab_alloc(lookup->budget, size + GK_SLACK);
+    if (!slab) return gk_fail_memory(error, lookup->budget);
+    lookup->maps[file] = (gk_bytes){slab, size};
+    gk_status status = gk_scratch_pad(&lookup->files[file], size, error);
+    return status ? status : gk_scratch_read(&lookup->files[file], slab, size, 0, error);
+}
+
+/* A file is mapped in small pages, so nearly every search of a large one also misses the TLB. A
+ * copy gets huge pages, and is made if the pager can spare the memory. */
+static gk_status map_files(gk_lookup *lookup, gk_error *error) {
+    uint64_t sizes[GK_LOOKUP_FILES] = {
+        [GK_HASH_FILE] = lookup->hash_count * sizeof(uint64_t), [GK_HEAP_FILE] = lookup->heap_size};
+    for (size_t i = 0; i < lookup->schema->key_space_count; i++) {
+        const gk_key_space *space = &lookup->schema->key_spaces[i];
+        if (gk_key_is_word(space))
+            sizes[GK_WORD_FILE] = (space->first + space->count) * sizeof(uint64_t);
+    }
+    size_t total = sizes[GK_WORD_FILE] + sizes[GK_HASH_FILE] + sizes[GK_HEAP_FILE];
+    lookup->borrowed = gk_pager_lend(lookup->pager, total) ? total : 0;
+    gk_status status = GK_OK;
+    for (gk_lookup_file i = 0; !status && i < GK_LOOKUP_FILES; i++) {
+        status = lookup->borrowed
+                     ? read_into_slab(lookup, i, sizes[i], error)
+                     : gk_scratch_map(&lookup->files[i], sizes[i], &lookup->maps[i], error);
+        gk_scratch_close(&lookup->files[i]);
+    }
+    return status;
+}
+
+static bool build_ladder(gk_lookup *lookup, size_t number, gk_lookup_file file, uint64_t first,
+                         uint64_t count, uint64_t ignored) {
+    size_t most = lookup->tuning->directory / sizeof(uint32_t);
+    size_t keys_per_slot =
+        gk_max(KEYS_PER_SLOT, (lookup->schema->vertices + lookup->hash_count) / most + 1);
+    const uint64_t *words = (const uint64_t *)(const void *)lookup->maps[file].data + first;
+    return gk_ladder_build(&lookup->ladders[number], words, count, ignored,
+                           count / keys_per_slot + 1, lookup->budget);
+}
+
+gk_status gk_lookup_seal(gk_lookup *lookup, gk_error *error) {
+    size_t spaces = lookup->schema->key_space_count + lookup->schema->index_count;
+    gk_status status = map_files(lookup, error);
+    if (status) return status;
+    lookup->ladders = gk_alloc(lookup->budget, spaces + 1, sizeof *lookup->ladders);
+    if (!lookup->ladders) return gk_fail_memory(error, lookup->budget);
+    lookup->ladder_count = spaces + 1;
+    bool built =
+        build_ladder(lookup, spaces, GK_HASH_FILE, 0,
+                     lookup->maps[GK_HASH_FILE].size / sizeof(uint64_t), offset_mask(lookup));
+    for (size_t i = 0; built && i < lookup->schema->key_space_count; i++) {
+        const gk_key_space *space = &lookup->schema->key_spaces[i];
+        if (gk_key_is_word(space))
+            built = build_ladder(lookup, i, GK_WORD_FILE, space->first, space->count, 0);
+    }
+    return built ? GK_OK : gk_fail_memory(error, lookup->budget);
+}
+
+void gk_lookup_visit(const gk_lookup *lookup, void (*visit)(void *context, gk_id id, gk_bytes key),
+                     void *context) {
+    const uint8_t *heap = lookup->maps[GK_HEAP_FILE].data;
+    for (uint64_t at = 0; at < lookup->heap_size;) {
+        gk_id id = gk_load_number(heap + at, ID_SIZE);
+        if (id & INDEXED) return; /* the indexes come last */
+        gk_bytes key = gk_load_sized(heap + at + ID_SIZE);
+        visit(context, id, key);
+        at = (uint64_t)(key.data + key.size - heap);
+    }
+}
+
+/* Compares the key with every entry that has its hash. */
+static inline gk_id match(const gk_lookup *lookup, const gk_probe *probe, const gk_climb *climb,
+                          uint64_t mask) {
+    const gk_key_space *space = &lookup->schema->key_spaces[probe->key_space];
+    const uint64_t *words = climb->ladder->words;
+    for (size_t i = climb->low; i < climb->ladder->count && (words[i] & ~mask) == climb->word;
+         i++) {
+        const uint8_t *entry = lookup->maps[GK_HEAP_FILE].data + (words[i] & mask);
+        gk_id id = gk_load_number(entry, ID_SIZE);
+        if (gk_padded_equal(gk_load_sized(entry + ID_SIZE), probe->key) &&
+            id - space->first < space->count)
+            return id;
+    }
+    return GK_NO_VERTEX;
+}
+
+static const gk_ladder *hash_ladder(const gk_lookup *lookup) {
+    return &lookup->ladders[lookup->ladder_count - 1];
+}
+
+__attribute__((flatten)) static void start(const gk_lookup *lookup, gk_probes *batch) {
+    uint64_t mask = offset_mask(lookup);
+    for (size_t i = 0, count = batch->count; i < count; i++) {
+        const gk_probe *probe = &batch->probes[i];
+        const gk_ladder *own = &lookup->ladders[probe->key_space];
+        batch->climbs[i].ladder = own->words ? own : hash_ladder(lookup);
+        batch->climbs[i].word = own->words ? gk_load64_big(probe->key.data)
+                                           : hash_key(lookup, probe->key_space, probe->key) & ~mask;
+    }
+    gk_ladder_aim(batch->climbs, batch->count);
+}
+
+/* A word that is the key gives the id; one that is a hash gives the entry to fetch. */
+static void read_words(const gk_lookup *lookup, gk_probes *batch) {
+    const gk_ladder *hashes = hash_ladder(lookup);
+    uint64_t mask = offset_mask(lookup);
+    gk_ladder_finish(batch->climbs, batch->count);
+    for (size_t i = 0, count = batch->count; i < count; i++) {
+        const gk_climb *climb = &batch->climbs[i];
+        gk_probe *probe = &batch->probes[i];
+        uint64_t found = climb->ladder->words[climb->low]; /* past the end lies GK_SLACK */
+        if (climb->ladder == hashes) {
+            const uint8_t *entry = lookup->maps[GK_HEAP_FILE].data + (found & mask);
+            __builtin_prefetch(entry);
+            __builtin_prefetch(entry + ID_SIZE + probe->key.size);
+        } else {
+            bool equal = climb->low < climb->ladder->count && found == climb->word;
+            probe->vertex = equal ? lookup->schema->key_spaces[probe->key_space].first + climb->low
+                                  : GK_NO_VERTEX;
+        }
+    }
+}
+
+gk_matches gk_lookup_matches(const gk_lookup *lookup, const gk_probes *batch, size_t at) {
+    return (gk_matches){lookup, &batch->probes[at], batch->climbs[at], NULL, 0};
+}
+
+bool gk_matches_next_piece(gk_matches *matches) {
+    uint64_t mask = offset_mask(matches->lookup);
+    gk_climb *climb = &matches->climb;
+    while (climb->low < climb->ladder->count &&
+           (climb->ladder->words[climb->low] & ~mask) == climb->word) {
+        const uint8_t *entry =
+            matches->lookup->maps[GK_HEAP_FILE].data + (climb->ladder->words[climb->low++] & mask);
+        gk_bytes value = gk_load_sized(entry + ID_SIZE);
+        if (gk_load_number(entry, ID_SIZE) != (INDEXED | matches->probe->key_space) ||
+            !gk_bytes_equal(value, matches->probe->key))
+            continue;
+        gk_bytes ids = gk_load_sized(value.data + value.size);
+        matches->ids = ids.data;
+        matches->left = ids.size / ID_SIZE;
+        return true;
+    }
+    return false;
+}
+
+gk_id gk_matches_take(gk_matches *matches) {
+    matches->left--;
+    matches->ids += ID_SIZE;
+    return gk_load_number(matches->ids - ID_SIZE, ID_SIZE);
+}
+
+static gk_id only_match(gk_matches matches) {
+    gk_id id = gk_matches_next_piece(&matches) ? gk_matches_take(&matches) : GK_NO_VERTEX;
+    return matches.left || gk_matches_next_piece(&matches) ? GK_NO_VERTEX : id;
+}
+
+static void read_entries(const gk_lookup *lookup, gk_probes *batch) {
+    const gk_ladder *hashes = hash_ladder(lookup);
+    uint64_t mask = offset_mask(lookup);
+    for (size_t i = 0, count = batch->count; i < count; i++) {
+        gk_probe *probe = &batch->probes[i];
+        if (batch->climbs[i].ladder != hashes) continue;
+        probe->vertex = probe->key_space < lookup->schema->key_space_count
+                            ? match(lookup, probe, &batch->climbs[i], mask)
+                            : only_match(gk_lookup_matches(lookup, batch, i));
+    }
+}
+
+void gk_lookup_find(const gk_lookup *lookup, gk_probes *batch, unsigned stage) {
+    switch (stage) {
+    case 0: start(lookup, batch); break;
+    case 1: gk_ladder_narrow(batch->climbs, batch->count); break;
+    case 2: read_words(lookup, batch); break;
+    default: read_entries(lookup, batch); break;
+    }
+}

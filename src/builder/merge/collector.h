@@ -1,0 +1,27 @@
+/* Gathers the differing values of a vertex's or edge's properties into lists. They are sorted, so
+ * the order of the rows leaves no trace. */
+#ifndef GK_BUILDER_MERGE_COLLECTOR_H
+#define GK_BUILDER_MERGE_COLLECTOR_H
+
+#include "base/string_set.h"
+#include "value/cell.h"
+
+typedef struct {
+    gk_names items; /* each: the property, bytes that sort, the payload, and the payload's size */
+    gk_buf scratch;
+    size_t next; /* while the lists are being taken */
+} gk_collector;
+
+void gk_collector_init(gk_collector *collector, gk_budget *budget);
+
+/* Also makes it ready for the next vertex or edge. */
+void gk_collector_release(gk_collector *collector);
+
+/* Adds a value, or a list's items. False when out of memory. */
+bool gk_collector_add(gk_collector *collector, gk_cell cell);
+
+/* Gives a list, whose name and code are set, its payload, which lasts until the next call. Take
+ * them in order of name. Items of another type are passed over. False when out of memory. */
+bool gk_collector_take(gk_collector *collector, gk_cell *list);
+
+#endif

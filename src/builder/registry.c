@@ -1,0 +1,236 @@
+/* Entering names and declarations. */
+#include "builder/registry.h"
+
+static void init_roster(gk_roster *roster, gk_budget *budget) {
+    gk_names_init(&roster->names, budget);
+    roster->entries.budget = budget;
+}
+
+static void release_roster(gk_roster *roster) {
+    gk_names_release(&roster->names);
+    gk_buf_release(&roster->entries);
+}
+
+void gk_registry_init(gk_registry *registry, gk_budget *budget) {
+    *registry = (gk_registry){
+        .lock = PTHREAD_MUTEX_INITIALIZER, .arena.budget = budget, .indexes.budget = budget};
+    for (gk_dictionary_id id = 0; id < GK_DICTIONARIES; id++)
+        init_roster(&registry->rosters[id], budget);
+    init_roster(&registry->spaces, budget);
+}
+
+void gk_registry_release(gk_registry *registry) {
+    for (gk_dictionary_id id = 0; id < GK_DICTIONARIES; id++)
+        release_roster(&registry->rosters[id]);
+    release_roster(&registry->spaces);
+    gk_buf_release(&registry->indexes);
+    gk_arena_release(&registry->arena);
+    pthread_mutex_destroy(&registry->lock);
+}
+
+static gk_status enrol(gk_roster *roster, const char *plural, gk_bytes name, uint16_t *number,
+                       gk_error *error) {
+    uint32_t found = gk_names_find(&roster->names, name);
+    if (found == GK_NO_NAME) {
+        gk_status status = gk_name_check(name, error);
+        if (status) return status;
+        if (gk_names_count(&roster->names) == GK_MAX_NAMES)
+            return gk_fail(error, GK_BAD_DATA,
+                           "there are more than 65,535 %s; if they come from a column, make that "
+                           "column a property",
+                           plural);
+        found = gk_names_add(&roster->names, name);
+    }
+    *number = (uint16_t)found;
+    return found == GK_NO_NAME ? gk_fail_memory(error, roster->entries.budget) : GK_OK;
+}
+
+static gk_status enrol_name(gk_registry *registry, gk_dictionary_id dictionary, gk_bytes name,
+                            uint16_t *number, gk_error *error) {
+    static const char *const plurals[GK_DICTIONARIES] = {"labels", "vertex property names",
+                                                         "edge types", "edge property names"};
+    return enrol(&registry->rosters[dictionary], plurals[dictionary], name, number, error);
+}
+
+gk_status gk_registry_name(gk_registry *registry, gk_dictionary_id dictionary, gk_bytes name,
+                           uint16_t *number, gk_error *error) {
+    pthread_mutex_lock(&registry->lock);
+    gk_status status = enrol_name(registry, dictionary, name, number, error);
+    pthread_mutex_unlock(&registry->lock);
+    return status;
+}
+
+static void *find(const gk_roster *roster, gk_bytes name) {
+    uint32_t number = gk_names_find(&roster->names, name);
+    return number < GK_LENGTH(void *, &roster->entries) ? gk_roster_entry(roster, number) : NULL;
+}
+
+static const void *find_locked(gk_registry *registry, const gk_roster *roster, gk_bytes name) {
+    pthread_mutex_lock(&registry->lock);
+    const void *entry = find(roster, name);
+    pthread_mutex_unlock(&registry->lock);
+    return entry;
+}
+
+const gk_space_entry *gk_registry_find_space(gk_registry *registry, gk_bytes name) {
+    return find_locked(registry, &registry->spaces, name);
+}
+
+const gk_type_entry *gk_registry_find_type(gk_registry *registry, gk_bytes name) {
+    return find_locked(registry, &registry->rosters[GK_EDGE_TYPES], name);
+}
+
+static const char **copy_names(gk_arena *arena, const char *const *names, size_t count) {
+    const char **copies = gk_arena_alloc(arena, count, sizeof *copies);
+    for (size_t i = 0; copies && i < count; i++)
+        copies[i] = gk_arena_text(arena, gk_bytes_of(names[i]));
+    return copies;
+}
+
+static const gk_conflict_exception *copy_exceptions(gk_arena *arena,
+                                                    const gk_new_key_space *space) {
+    gk_conflict_exception *copies = gk_arena_alloc(arena, space->exception_count, sizeof *copies);
+    for (size_t i = 0; copies && i < space->exception_count; i++)
+        copies[i] = (gk_conflict_exception){
+            gk_arena_text(arena, gk_bytes_of(space->exceptions[i].property)),
+            space->exceptions[i].on_conflict};
+    return copies;
+}
+
+static gk_space_entry *copy_space(gk_arena *arena, const gk_new_key_space *space) {
+    size_t label_count = space->labels ? space->label_count : 1;
+    const char **labels =
+        copy_names(arena, space->labels ? space->labels : &space->name, label_count);
+    gk_key_part *key = gk_arena_alloc(arena, space->key_count, sizeof *key);
+    for (size_t i = 0; key && i < space->key_count; i++)
+        key[i] = (gk_key_part){gk_arena_text(arena, gk_bytes_of(space->key[i].name)),
+                               space->key[i].type};
+    const char *name = gk_arena_text(arena, gk_bytes_of(space->name));
+    const gk_conflict_exception *exceptions = copy_exceptions(arena, space);
+    gk_space_entry *entry = gk_arena_alloc(arena, 1, sizeof *entry);
+    if (arena->failed) return NULL;
+    entry->exceptions = exceptions;
+    entry->exception_count = space->exception_count;
+    entry->space = (gk_key_space){.name = name,
+                                  .key = key,
+                                  .key_count = space->key_count,
+                                  .partial_key = space->partial_key && space->key_count > 1,
+                                  .hidden_key = space->hidden_key && space->key_count,
+                                  .labels = labels,
+                                  .label_count = label_count};
+    entry->on_conflict = space->on_conflict;
+    return entry;
+}
+
+static gk_status add_space(gk_registry *registry, const gk_new_key_space *space,
+                           const gk_space_entry **added, gk_error *error) {
+    gk_space_entry *entry = copy_space(&registry->arena, space);
+    uint16_t *labels =
+        entry ? gk_arena_alloc(&registry->arena, entry->space.label_count, sizeof *labels) : NULL;
+    if (!labels) return gk_fail_memory(error, registry->arena.budget);
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < entry->space.label_count; i++)
+        status =
+            enrol_name(registry, GK_LABELS, gk_bytes_of(entry->space.labels[i]), &labels[i], error);
+    if (!status)
+        status =
+            enrol(&registry->spaces, "key spaces", gk_bytes_of(space->name), &entry->number, error);
+    if (status) return status;
+    entry->labels = labels;
+    *added = entry;
+    gk_buf_add(&registry->spaces.entries, &entry, sizeof(void *));
+    return gk_buf_check(&registry->spaces.entries, error);
+}
+
+gk_status gk_registry_space(gk_registry *registry, const gk_new_key_space *space,
+                            const gk_space_entry **entry, gk_error *error) {
+    gk_status status = gk_new_key_space_check(space, error);
+    if (status) return status;
+    pthread_mutex_lock(&registry->lock);
+    *entry = find(&registry->spaces, gk_bytes_of(space->name));
+    if (!*entry) status = add_space(registry, space, entry, error);
+    pthread_mutex_unlock(&registry->lock);
+    return status;
+}
+
+static gk_status add_type(gk_registry *registry, const gk_new_edge_type *type,
+                          const gk_type_entry **added, gk_error *error) {
+    gk_roster *roster = &registry->rosters[GK_EDGE_TYPES];
+    size_t count = type->unique ? type->identity_count : 0;
+    const char **identity = copy_names(&registry->arena, type->identity, count);
+    gk_type_entry *entry = gk_arena_alloc(&registry->arena, 1, sizeof *entry);
+    if (registry->arena.failed) return gk_fail_memory(error, registry->arena.budget);
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < count; i++)
+        status = enrol_name(registry, GK_EDGE_PROPERTIES, gk_bytes_of(identity[i]),
+                            &entry->identity[i], error);
+    if (!status)
+        status =
+            enrol_name(registry, GK_EDGE_TYPES, gk_bytes_of(type->name), &entry->number, error);
+    if (status) return status;
+    entry->type = (gk_edge_type){gk_names_text(&roster->names, entry->number), type->unique,
+                                 identity, .identity_count = count};
+    entry->on_conflict = type->on_conflict;
+    entry->hidden_identity = type->hidden_identity && count;
+    registry->any_unique |= type->unique;
+    *added = entry;
+    gk_buf_add(&roster->entries, &entry, sizeof(void *));
+    return gk_buf_check(&roster->entries, error);
+}
+
+gk_status gk_registry_type(gk_registry *registry, const gk_new_edge_type *type,
+                           const gk_type_entry **entry, gk_error *error) {
+    gk_status status = gk_new_edge_type_check(type, error);
+    if (status) return status;
+    pthread_mutex_lock(&registry->lock);
+    *entry = find(&registry->rosters[GK_EDGE_TYPES], gk_bytes_of(type->name));
+    if (!*entry) status = add_type(registry, type, entry, error);
+    pthread_mutex_unlock(&registry->lock);
+    return status;
+}
+
+int gk_index_compare(const gk_index *a, const gk_index *b) {
+    int order = strcmp(a->key_space, b->key_space);
+    for (size_t i = 0; !order && i < gk_min(a->property_count, b->property_count); i++)
+        order = strcmp(a->properties[i], b->properties[i]);
+    return order ? order : gk_compare_numbers(a->property_count, b->property_count);
+}
+
+static gk_status add_index(gk_registry *registry, gk_index index, gk_index_entry **added,
+                           gk_error *error) {
+    size_t count = GK_LENGTH(void *, &registry->indexes);
+    for (size_t i = 0; i < count; i++)
+        if (gk_index_compare(&(*added = GK_ITEMS(gk_index_entry *, &registry->indexes)[i])->index,
+                             &index) == 0)
+            return GK_OK;
+    if (count == GK_MAX_NAMES)
+        return gk_fail(error, GK_INVALID, "a store has at most 65,535 indexes");
+    index.properties = copy_names(&registry->arena, index.properties, index.property_count);
+    gk_index_entry *entry = *added = gk_arena_alloc(&registry->arena, 1, sizeof *entry);
+    if (registry->arena.failed) return gk_fail_memory(error, registry->arena.budget);
+    entry->index = index;
+    entry->number = (uint16_t)count;
+    gk_buf_add(&registry->indexes, &entry, sizeof(void *));
+    gk_status status = gk_buf_check(&registry->indexes, error);
+    for (size_t i = 0; !status && i < index.property_count; i++) {
+        uint16_t number;
+        status = enrol_name(registry, GK_VERTEX_PROPERTIES, gk_bytes_of(index.properties[i]),
+                            &number, error);
+    }
+    return status;
+}
+
+gk_status gk_registry_index(gk_registry *registry, const gk_space_entry *space,
+                            const char *const *properties, size_t count,
+                            const gk_index_entry **entry, gk_error *error) {
+    gk_index_entry *added = NULL;
+    gk_status status = gk_new_index_check(properties, count, error);
+    if (status) return status;
+    pthread_mutex_lock(&registry->lock);
+    status =
+        add_index(registry, (gk_index){space->space.name, properties, count, 0}, &added, error);
+    pthread_mutex_unlock(&registry->lock);
+    if (!status && entry) added->looked_into = true;
+    if (entry) *entry = added;
+    return status;
+}

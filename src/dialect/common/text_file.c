@@ -1,0 +1,70 @@
+#include "dialect/common/text_file.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "base/text.h"
+#include "source/stream/stream.h"
+
+#define LARGEST_TEXT (16 * GK_MIB)
+
+/* gk_stream_open would first copy a pipe whole, however long it is. */
+typedef struct {
+    gk_stream stream;
+    FILE *file;
+} file_layer;
+
+static gk_status read_bytes(gk_stream *stream, uint8_t *to, size_t size, size_t *got,
+                            gk_error *error) {
+    FILE *file = ((file_layer *)stream)->file;
+    *got = fread(to, 1, size, file);
+    return ferror(file) ? gk_fail_system(error, errno, "cannot read %s", stream->input->name)
+                        : GK_OK;
+}
+
+static gk_status read_decoded(FILE *file, const char *path, gk_buf *text, gk_error *error) {
+    enum { STEP = 64 * 1024 };
+    gk_input input = {.name = path};
+    file_layer *layer = gk_alloc(NULL, 1, sizeof *layer);
+    if (!layer) return gk_fail_memory(error, NULL);
+    *layer = (file_layer){{.read = read_bytes, .input = &input}, file};
+    gk_stream *stream = &layer->stream;
+    gk_status status = gk_stream_recode(&stream, NULL, error);
+    for (bool ended = false; !status && !ended && text->size <= LARGEST_TEXT;)
+        status = gk_stream_add(stream, text, STEP, &ended, error);
+    gk_stream_close(stream);
+    return status;
+}
+
+gk_status gk_read_whole(const char *path, gk_buf *text, gk_error *error) {
+    FILE *file = fopen(strcmp(path, "-") == 0 ? "/dev/stdin" : path, "rbe");
+    if (!file) return gk_fail_system(error, errno, "cannot read %s", path);
+    gk_status status = read_decoded(file, path, text, error);
+    fclose(file);
+    if (status || text->size <= LARGEST_TEXT) return status;
+    return gk_fail(error, GK_INVALID,
+                   "%s is larger than 16 MiB, which is the limit for a mapping; is it a data file?",
+                   path);
+}
+
+void gk_tree_protect(gk_tree *tree, const char *path) {
+    const char *copy = gk_tree_copy(tree, gk_bytes_of(path));
+    gk_buf_add(&tree->mapping->inputs, &copy, sizeof copy);
+}
+
+const char *gk_tree_check_text(gk_tree *tree, const char *path, gk_bytes text) {
+    size_t valid = gk_text_valid_prefix(text);
+    if (valid == text.size) return gk_tree_copy(tree, text);
+    gk_tree_locate(tree, path, 1, 0);
+    for (size_t i = 0; i < valid; i++)
+        tree->at.line += text.data[i] == '\n';
+    gk_tree_fail(tree, "this is not UTF-8 text; save the file as that");
+}
+
+const char *gk_tree_read(gk_tree *tree, const char *path) {
+    gk_tree_protect(tree, path);
+    gk_tree_check(tree, gk_read_whole(path, &tree->text, tree->form.error));
+    const char *text = gk_tree_check_text(tree, path, gk_buf_bytes(&tree->text));
+    tree->text.size = 0;
+    return text;
+}

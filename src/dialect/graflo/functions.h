@@ -1,0 +1,19 @@
+/* GraFlo's stock functions, and Python's casts, as expressions. Each gives null where it fails. */
+#ifndef GK_DIALECT_GRAFLO_FUNCTIONS_H
+#define GK_DIALECT_GRAFLO_FUNCTIONS_H
+
+#include "dialect/graflo/term.h"
+
+typedef struct gk_stock_function gk_stock_function;
+
+/* By its full name, such as builtins.int; NULL if there is none. */
+const gk_stock_function *gk_stock_find(const char *name);
+
+/* How many it takes: 1 or 2. */
+size_t gk_stock_inputs(const gk_stock_function *function);
+
+/* Returns a term for each of its results. `params` is a map or NULL, and is checked here. */
+gk_vector gk_stock_apply(gk_tree *tree, const gk_stock_function *function, const gk_node *params,
+                         const gk_term *first, const gk_term *second);
+
+#endif

@@ -1,0 +1,282 @@
+/* A value of --nodes or --relationships: its files, their header, and where their rows start. */
+#include <strings.h>
+
+#include "base/text.h"
+#include "dialect/common/paths.h"
+#include "dialect/common/text_file.h"
+#include "dialect/neo4j/neo4j.h"
+
+typedef struct {
+    gk_import *import;
+    bool edges;
+    gk_node *names;
+    const gk_header *header; /* the last that was met */
+    gk_part *part;
+    gk_node *with_rows; /* the paths of the files so far that have any */
+    const char *empty;  /* the first empty file that was given by its name */
+} group;
+
+static const char *flag_of(const group *job) {
+    return job->edges ? "relationships" : "nodes";
+}
+
+static void take_header(group *job, const gk_peeked *file, const char *path,
+                        const gk_header_line *line) {
+    gk_tree *tree = job->import->tree;
+    const char *text = file->lines[line->index];
+    if (line->index)
+        gk_tree_note(tree, "%s: %zu line%s above the header taken for a title", path, line->index,
+                     line->index == 1 ? "" : "s");
+    if (job->header && gk_nodes_equal(job->header->written, line->cells) &&
+        gk_same_text(job->header->delimiter, line->delimiter))
+        return;
+    gk_header *header = gk_tree_alloc(tree, sizeof *header);
+    *header = (gk_header){path,
+                          tree->at.line,
+                          line->delimiter,
+                          strstr(text, gk_tree_format(tree, "%s ", line->delimiter)) != NULL,
+                          line->cells,
+                          .edges = job->edges};
+    gk_neo4j_check_line(job->import, file, line);
+    gk_neo4j_read_header(job->import, header);
+    job->header = header;
+}
+
+/* Starts another part unless the file is read like the last. With no file, the header still gets
+ * its part. */
+static void add_file(group *job, const gk_peeked *file, size_t skip, bool headed) {
+    gk_tree *tree = job->import->tree;
+    gk_part *part = job->part;
+    if (!part || part->header != job->header ||
+        (part->files->count && (part->skip != skip || part->headed != headed))) {
+        job->part = part = gk_tree_alloc(tree, sizeof *part);
+        *part = (gk_part){job->header, job->names, gk_tree_list(tree), .skip = 0};
+        gk_tree_push(tree, &job->import->parts, part);
+    }
+    if (!file) return;
+    if (gk_node_has(job->with_rows, file->path))
+        gk_tree_fail(tree, "%s is listed twice in one --%s; list it once", file->path,
+                     flag_of(job));
+    gk_tree_add_text(tree, job->with_rows, file->path);
+    part->skip = skip;
+    part->headed = headed;
+    gk_tree_add_text(tree, part->files, file->path);
+}
+
+/* Whether a line has the header's cells, in any order. */
+static bool has_same_cells(const gk_header *header, const gk_node *cells) {
+    if (cells->count != header->written->count) return false;
+    for (size_t i = 0; i < cells->count; i++)
+        if (!gk_node_has(header->written, gk_node_item(cells, i)) ||
+            !gk_node_has(cells, gk_node_item(header->written, i)))
+            return false;
+    return true;
+}
+
+/* As `id,age` is to `id:ID,age:int`. It takes two names that are unlikely to be data. */
+static bool has_bare_names(const gk_header *header, const gk_node *cells, bool in_order) {
+    size_t named = 0;
+    for (size_t i = 0; cells->count == header->all.count && i < cells->count; i++) {
+        const gk_header_cell *cell = header->all.items[i];
+        bool found = !cell->name;
+        for (size_t j = in_order ? i : 0; !found && j < (in_order ? i + 1 : cells->count); j++)
+            found = gk_names_alike(gk_bytes_of(cell->name), gk_bytes_of(gk_node_item(cells, j)));
+        if (!found) return false;
+        named += cell->name && (strlen(cell->name) > 1 || cell->type);
+    }
+    return named > 1;
+}
+
+static size_t stated_skip(gk_import *import) {
+    gk_tree *tree = import->tree;
+    gk_tree_locate(tree, NULL, 0, 0);
+    return gk_form_count_of(&tree->form, gk_tree_text(tree, import->flags.skip_lines),
+                            "--skip-lines");
+}
+
+/* Whether a line that has the header's bare names cannot well be a row. Either a name stands where
+ * a number or the like belongs, or all are spelled exactly, and that of the id is among them. */
+static bool is_surely_no_row(const gk_header *header, const gk_node *cells) {
+    bool exact = true;
+    for (size_t i = 0; i < cells->count; i++) {
+        const gk_header_cell *cell = header->all.items[i];
+        const gk_node *type = gk_node_get(cell->type, "type");
+        if (!type) type = cell->type;
+        if (cell->name && type && !gk_node_has(type, "string[]")) return true;
+        if (cell->name || cell->kind == GK_CELL_ID || cell->kind == GK_CELL_START)
+            exact &= gk_same_text(cell->name, gk_node_item(cells, i));
+    }
+    return exact;
+}
+
+/* Whether another header has its keywords, and the names that both have, where this one does. */
+static bool lines_up(gk_tree *tree, const gk_header *header, const gk_node *cells) {
+    for (size_t i = 0; i < cells->count; i++) {
+        const char *text = gk_node_item(cells, i);
+        gk_bytes name = {(const uint8_t *)text, strcspn(text, ":")};
+        gk_cell_kind kind = gk_neo4j_keyword(tree, text, false);
+        for (size_t j = 0; j < header->all.count; j++) {
+            const gk_header_cell *cell = header->all.items[j];
+            bool ignored = kind == GK_CELL_IGNORE || cell->kind == GK_CELL_IGNORE;
+            if (j == i ? kind != cell->kind && !ignored
+                       : cell->name && gk_bytes_equal(name, gk_bytes_of(cell->name)))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Where the rows start in a file that comes after the group's header. */
+static size_t lines_to_skip(group *job, const gk_peeked *file, const char *path,
+                            const gk_header_line *line) {
+    gk_tree *tree = job->import->tree;
+    const gk_neo4j_flags *flags = &job->import->flags;
+    const gk_header *header = job->header;
+    gk_tree_locate(tree, path, file->numbers[line->index], 0);
+    gk_neo4j_check_rows(job->import, file, header);
+    bool bare = !flags->never_skip && has_bare_names(header, line->cells, true);
+    if (!bare && !flags->never_skip &&
+        (has_bare_names(header, line->cells, false) || has_same_cells(header, line->cells)))
+        gk_tree_fail(tree,
+                     "this looks like the header of %s in another order; give the file its own "
+                     "--%s, or if the line is data set --skip-lines=0",
+                     header->path, flag_of(job));
+    if (line->keywords && !(flags->skip_headers && lines_up(tree, header, line->cells)))
+        gk_tree_fail(
+            tree,
+            "this looks like a header, but not like that of %s; give the file its own "
+            "--%s, %sor if it is data set --skip-lines=0",
+            header->path, flag_of(job),
+            flags->skip_headers ? "" : "pass over the line with --auto-skip-subsequent-headers, ");
+    if (bare && !flags->skip_headers && !is_surely_no_row(header, line->cells))
+        gk_tree_fail(tree,
+                     "%s may be the file's own header, or a row; pass over it with "
+                     "--auto-skip-subsequent-headers, or keep it with "
+                     "--auto-skip-subsequent-headers=false",
+                     gk_quote_name(file->lines[line->index]).text);
+    if (!line->keywords && !bare) return 0;
+    gk_tree_note(tree,
+                 "a file's own header is passed over in favour of %s; --skip-lines=0 keeps it",
+                 header->path);
+    return tree->at.line;
+}
+
+/* Whether a line is a header to read its file by: the group's again, or any of Neptune's. Without
+ * a keyword, cells in another order need names that are unlikely to be data. */
+static bool is_own_header(const group *job, const gk_header_line *line) {
+    const gk_header *header = job->header;
+    bool same = has_same_cells(header, line->cells);
+    if (line->keywords) return same || header->neptune || gk_header_has_edge_ids(header);
+    return same && !job->import->flags.never_skip &&
+           (gk_nodes_equal(header->written, line->cells) ||
+            has_bare_names(header, line->cells, false));
+}
+
+/* `named`: the file was given by its name, and not by a pattern. */
+static void read_file(group *job, const char *path, bool named) {
+    gk_import *import = job->import;
+    gk_tree *tree = import->tree;
+    const gk_header *header = job->header;
+    const gk_peeked *file = gk_tree_peek(tree, path, import->flags.encoding);
+    gk_tree_protect(tree, path);
+    if (file->count == 0) {
+        gk_tree_warn(tree, "%s is empty", path);
+        if (named && !job->empty) job->empty = path;
+        return;
+    }
+    if (header && !header->neptune && import->flags.skip_lines) {
+        add_file(job, file, stated_skip(import), false);
+        return;
+    }
+    gk_header_line line = gk_neo4j_find_header(import, file, header);
+    if (header && !is_own_header(job, &line)) {
+        add_file(job, file, lines_to_skip(job, file, path, &line), false);
+        return;
+    }
+    gk_tree_locate(tree, path, file->numbers[line.index], 0);
+    if (!header && job->empty && !line.keywords)
+        gk_tree_fail(tree,
+                     "this line would be taken for the header, since %s is empty; put the header "
+                     "in that file, or leave the file out",
+                     job->empty);
+    take_header(job, file, path, &line);
+    bool has_rows = line.index + 1 < file->count || file->count == GK_PEEKED_LINES;
+    add_file(job, has_rows ? file : NULL, file->numbers[line.index] - 1, true);
+}
+
+/* The files that a name stands for: itself if there is such a file, and otherwise its matches. */
+static const gk_node *expand(gk_import *import, const char *pattern) {
+    gk_tree *tree = import->tree;
+    const char *style = import->flags.pattern_style ? import->flags.pattern_style : "regex";
+    bool glob = strcasecmp(style, "glob") == 0;
+    bool regex = strcasecmp(style, "regex") == 0;
+    if (!glob && !regex && strcasecmp(style, "none") != 0)
+        gk_tree_fail(tree, "--path-pattern-style must be regex, glob or none");
+    if (strstr(pattern, "://"))
+        gk_tree_fail(tree, "%s is not a local file; download it first, or read it through a pipe",
+                     pattern);
+    const char *name = basename(pattern);
+    const char *path = strcmp(pattern, "-") == 0 ? pattern : gk_tree_find_path(tree, pattern);
+    if (gk_path_exists(path) || !(glob || regex) || !strpbrk(pattern, "*?[]{}()|+\\^$"))
+        return gk_tree_text(tree, path);
+    const char *folder =
+        gk_tree_copy(tree, (gk_bytes){(const uint8_t *)pattern, (size_t)(name - pattern)});
+    /* No regular expression starts with a star, or has two in a row. */
+    glob |= *name == '*' || strstr(pattern, "**");
+    const gk_node *files = glob ? gk_tree_seek_files(tree, "", pattern, GK_MATCH_GLOB, true)
+                                : gk_tree_seek_files(tree, folder, name, GK_MATCH_WHOLE, true);
+    if (files->count) return files;
+    gk_tree_fail(tree,
+                 "no file matches %s, as a %s; correct it, put it in single quotes if it has a "
+                 "comma, or set --path-pattern-style",
+                 pattern, glob ? "glob" : "regular expression");
+}
+
+/* Takes a name off a list of them. One in single quotes may hold commas. */
+static const char *next_name(gk_tree *tree, const char **list) {
+    const char *start = *list;
+    const char *close = *start == '\'' ? strchr(start + 1, '\'') : NULL;
+    const char *end = strchrnul(close ? close : start, ',');
+    *list = end + (*end != 0);
+    start += close != NULL;
+    return gk_tree_copy(tree, gk_text_trim((gk_bytes){(const uint8_t *)start,
+                                                      (size_t)((close ? close : end) - start)}));
+}
+
+/* Reads the labels or the type, and returns what follows. A path may hold an equals sign too. */
+static const char *read_names(group *job, const char *value) {
+    gk_tree *tree = job->import->tree;
+    const char *equals = strchr(value, '=');
+    const char *list = value;
+    if (!equals || *value == '\'' || gk_path_exists(next_name(tree, &list))) return value;
+    for (const char *at = value; at < equals; at++) {
+        size_t size = strcspn(at, job->edges ? "=" : ":=");
+        gk_bytes name = gk_text_trim((gk_bytes){(const uint8_t *)at, size});
+        if (name.size) gk_tree_add_once(tree, job->names, gk_tree_copy(tree, name));
+        at += size;
+    }
+    return equals + 1;
+}
+
+void gk_neo4j_read_group(gk_import *import, const gk_setting *given) {
+    gk_tree *tree = import->tree;
+    group job = {import, strcmp(given->name, "nodes") != 0, .names = gk_tree_list(tree),
+                 .with_rows = gk_tree_list(tree)};
+    const char *list = read_names(&job, given->value);
+    gk_tree_locate(tree, NULL, 0, 0);
+    if (!list[strspn(list, ", ")])
+        gk_tree_fail(tree, "--%s=%s names no file", given->name, given->value);
+    while (*list) {
+        gk_tree_locate(tree, NULL, 0, 0);
+        const char *name = next_name(tree, &list);
+        if (!*name) continue;
+        const gk_node *files = expand(import, name);
+        for (size_t i = 0; i < gk_form_count(files); i++)
+            read_file(&job, gk_node_item(files, i), files->kind == GK_NODE_TEXT);
+    }
+    if (!job.header)
+        gk_tree_fail(tree,
+                     "--%s=%s has no header, as there is nothing in it; check the program that "
+                     "wrote it, or leave the flag out",
+                     given->name, given->value);
+}

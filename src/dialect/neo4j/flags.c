@@ -1,0 +1,199 @@
+/* neo4j-admin's flags, into a gk_neo4j_flags. */
+#include <stdlib.h>
+#include <utf8proc.h>
+
+#include "base/text.h"
+#include "dialect/common/text_file.h"
+#include "dialect/neo4j/java_charset.h"
+#include "dialect/neo4j/neo4j.h"
+#include "value/scan.h"
+
+typedef enum {
+    TEXT,
+    CHARACTER,
+    SWITCH,
+    LOOSE_SWITCH, /* that may have any text for its value */
+    GROUP,
+    MARKER,
+    IDLE_VALUE, /* these two change nothing */
+    IDLE_SWITCH,
+} use;
+
+typedef struct {
+    const char *name;
+    use use;
+    size_t offset;
+} flag;
+
+#define AT(member) offsetof(gk_neo4j_flags, member)
+
+static const flag flags[] = {
+    {"nodes", GROUP, 0},
+    {"relationships", GROUP, 0},
+    {"delimiter", CHARACTER, AT(delimiter)},
+    {"array-delimiter", CHARACTER, AT(array_delimiter)},
+    {"vector-delimiter", CHARACTER, AT(vector_delimiter)},
+    {"quote", CHARACTER, AT(quote)},
+    {"input-encoding", TEXT, AT(encoding)},
+    {"input-type", TEXT, AT(input_type)},
+    {"id-type", TEXT, AT(id_type)},
+    {"path-pattern-style", TEXT, AT(pattern_style)},
+    {"bad-tolerance", TEXT, AT(bad_tolerance)},
+    {"additional-config", TEXT, AT(config)},
+    {"multiline-fields", LOOSE_SWITCH, AT(multiline)},
+    {"legacy-style-quoting", SWITCH, AT(legacy_quoting)},
+    {"trim-strings", SWITCH, AT(trim)},
+    {"ignore-empty-strings", SWITCH, AT(ignore_empty)},
+    {"ignore-extra-columns", SWITCH, AT(ignore_extra)},
+    {"auto-skip-subsequent-headers", SWITCH, AT(skip_headers)},
+    {"normalize-types", SWITCH, AT(normalize_types)},
+    {"skip-duplicate-nodes", SWITCH, AT(skip_duplicates)},
+    {"skip-bad-relationships", SWITCH, AT(skip_bad_edges)},
+    /* Ours. */
+    {"null-marker", MARKER, 0},
+    {"skip-lines", TEXT, AT(skip_lines)},
+    {"create-missing-nodes", SWITCH, AT(create_missing)},
+    {"keep-empty-arrays", SWITCH, AT(empty_arrays)},
+    {"keep-edge-ids", SWITCH, AT(keep_edge_ids)},
+    {"update-single-cardinality-properties", SWITCH, AT(update_single)},
+    /* These tune Neo4j, or ask for what is always so here. */
+    {"multiline-fields-format", IDLE_VALUE, 0},
+    {"max-off-heap-memory", IDLE_VALUE, 0},
+    {"max-memory", IDLE_VALUE, 0},
+    {"read-buffer-size", IDLE_VALUE, 0},
+    {"high-parallel-io", IDLE_VALUE, 0},
+    {"processors", IDLE_VALUE, 0},
+    {"database", IDLE_VALUE, 0},
+    {"format", IDLE_VALUE, 0},
+    {"target-format", IDLE_VALUE, 0},
+    {"target-location", IDLE_VALUE, 0},
+    {"property-shard-count", IDLE_VALUE, 0},
+    {"profile-results-path", IDLE_VALUE, 0},
+    {"skip-bad-entries-logging", IDLE_SWITCH, 0},
+    {"strict", IDLE_SWITCH, 0},
+    {"compress", IDLE_SWITCH, 0},
+    {"profile", IDLE_SWITCH, 0},
+    {"high-io", IDLE_SWITCH, 0},
+    {"cache-on-heap", IDLE_SWITCH, 0},
+    {"expand-commands", IDLE_SWITCH, 0},
+    {"verbose", IDLE_SWITCH, 0},
+};
+
+static const flag *find_flag(const char *name) {
+    for (size_t i = 0; i < GK_COUNT(flags); i++)
+        if (strcmp(flags[i].name, name) == 0) return &flags[i];
+    return NULL;
+}
+
+gk_flag_kind gk_mapping_flag(const char *name) {
+    const flag *found = find_flag(name);
+    if (!found) return GK_NO_FLAG;
+    return found->use == SWITCH || found->use == LOOSE_SWITCH || found->use == IDLE_SWITCH
+               ? GK_FLAG_SWITCH
+               : GK_FLAG_VALUE;
+}
+
+/* As \44 or U+002C; 0 if it is neither. */
+static long code_in(const char *text) {
+    bool hex = (text[0] | 0x20) == 'u' && text[1] == '+';
+    char *end;
+    if (!hex && !(text[0] == '\\' && gk_is_digit(text[1]))) return 0;
+    long code = strtol(text + 1 + hex, &end, hex ? 16 : 10);
+    return *end || code < 0 || code > 0x10FFFF ? 0 : code;
+}
+
+static const char *read_character(gk_tree *tree, const gk_setting *given) {
+    gk_bytes text = gk_bytes_of(given->value);
+    int32_t code = (int32_t)code_in(given->value);
+    uint8_t bytes[4];
+    if (gk_text_is_word(text, "tab") || gk_text_is_word(text, "\\t")) return "\t";
+    if (code) text = (gk_bytes){bytes, (size_t)utf8proc_encode_char(code, bytes)};
+    if (strcmp(given->name, "quote") == 0 &&
+        (text.size == 0 || gk_text_is_word(text, "none") || gk_text_is_word(text, "\\0")))
+        return "";
+    if (!gk_text_is_valid(text) || gk_text_length(text) != 1)
+        gk_tree_fail(tree, "--%s needs one character, such as ; or TAB or U+002C, not %s",
+                     given->name, gk_quote_name(given->value).text);
+    return gk_tree_copy(tree, text);
+}
+
+static bool read_switch(gk_tree *tree, const gk_setting *given) {
+    bool on = gk_form_bool(&tree->form, gk_tree_text(tree, given->value),
+                           gk_tree_format(tree, "--%s", given->name));
+    gk_tree_check(tree, GK_OK);
+    return on;
+}
+
+static void take_flag(gk_import *import, const gk_setting *flag_given) {
+    gk_tree *tree = import->tree;
+    const flag *known = find_flag(flag_given->name);
+    if (!known) gk_tree_fail(tree, "--%s is not a flag of an import", flag_given->name);
+    if (!flag_given->value && gk_mapping_flag(known->name) == GK_FLAG_VALUE)
+        gk_tree_fail(tree, "--%s needs a value", known->name);
+    gk_setting *given = gk_tree_alloc(tree, sizeof *given);
+    *given = (gk_setting){known->name, flag_given->value
+                                           ? gk_tree_copy(tree, gk_bytes_of(flag_given->value))
+                                           : "true"};
+    void *member = (char *)&import->flags + known->offset;
+    switch (known->use) {
+    case TEXT:
+    case LOOSE_SWITCH: *(const char **)member = given->value; break;
+    case CHARACTER: *(const char **)member = read_character(tree, given); break;
+    case SWITCH: *(bool *)member = read_switch(tree, given); break;
+    case GROUP: gk_tree_push(tree, &import->flags.groups, given); break;
+    case MARKER: gk_tree_add_text(tree, import->flags.nulls, given->value); break;
+    default: gk_tree_note(tree, "--%s is for Neo4j alone, and changes nothing here", known->name);
+    }
+    if (member == &import->flags.trim) import->flags.never_trim = !import->flags.trim;
+    if (member == &import->flags.skip_headers)
+        import->flags.never_skip = !import->flags.skip_headers;
+}
+
+/* The one setting of neo4j.conf that bears on the result. */
+static const char *read_timezone(gk_tree *tree, const char *path) {
+    const char *zone = NULL;
+    for (const char *at = gk_tree_read(tree, path); *at; at += strspn(at, "\r\n")) {
+        size_t size = strcspn(at, "\r\n");
+        gk_bytes line = gk_text_trim((gk_bytes){(const uint8_t *)at, size});
+        at += size;
+        if (!gk_scan_text(&line, "db.temporal.timezone")) continue;
+        /* As in any of Java's properties files, =, : or spaces alone stand before the value. */
+        gk_bytes value = gk_text_trim(line);
+        if (gk_scan_text(&value, "=") || gk_scan_text(&value, ":") || value.size < line.size)
+            zone = gk_tree_copy(tree, gk_text_trim(value));
+    }
+    gk_tree_note(tree, "of %s, only db.temporal.timezone bears on the store", path);
+    return zone;
+}
+
+static void check_flags(gk_tree *tree, const gk_neo4j_flags *given) {
+    const char *quote = given->quote ? given->quote : "\"";
+    if (given->groups.count == 0) gk_tree_fail(tree, "an import needs --nodes or --relationships");
+    if (tree->options->variable_count)
+        gk_tree_fail(tree, "--var is only for a Graph Loader script");
+    if (given->input_type && !gk_text_is_word(gk_bytes_of(given->input_type), "csv"))
+        gk_tree_fail(tree, "--input-type=%s is not supported; convert the files to CSV",
+                     given->input_type);
+    if (given->multiline && !gk_text_is_word(gk_bytes_of(given->multiline), "true") &&
+        !gk_text_is_word(gk_bytes_of(given->multiline), "false"))
+        gk_tree_note(tree,
+                     "a field in quotes may have line ends in every file, not only in those named");
+    if (*quote && (quote[1] || *quote <= ' '))
+        gk_tree_fail(tree, "--quote needs a printing ASCII character, or none");
+    if (gk_same_text(given->delimiter, quote))
+        gk_tree_fail(tree, "--delimiter and --quote must differ");
+    if (given->delimiter && (gk_same_text(given->delimiter, given->array_delimiter) ||
+                             gk_same_text(given->delimiter, given->vector_delimiter)))
+        gk_tree_fail(tree, "--delimiter must differ from those of arrays and vectors");
+}
+
+void gk_neo4j_read_flags(gk_import *import, const gk_flag_list *list) {
+    gk_tree *tree = import->tree;
+    gk_neo4j_flags *given = &import->flags;
+    *given = (gk_neo4j_flags){.normalize_types = true, .nulls = gk_tree_list(tree)};
+    for (size_t i = 0; i < list->count; i++)
+        take_flag(import, &list->items[i]);
+    check_flags(tree, given);
+    if (given->encoding) given->encoding = gk_iconv_name(tree, given->encoding);
+    if (given->config) given->timezone = read_timezone(tree, given->config);
+}

@@ -1,0 +1,134 @@
+/* The CREATE INDEX and CREATE CONSTRAINT statements of --schema. */
+#include "base/text.h"
+#include "dialect/common/text_file.h"
+#include "dialect/neo4j/neo4j.h"
+#include "expr/parse/lexer.h"
+
+typedef struct {
+    bool constraint;
+    bool unique;
+    bool has_other_kind; /* of index than ours */
+    const char *label;
+    gk_node *properties;
+} statement;
+
+static bool is(const gk_token *token, const char *text) {
+    return (token->kind == GK_TOKEN_WORD || token->kind == GK_TOKEN_SYMBOL) &&
+           gk_text_is_word(token->text, text);
+}
+
+static bool ends_statement(const gk_token *token) {
+    return token->kind == GK_TOKEN_END || is(token, ";");
+}
+
+/* CYPHER 5 or CYPHER 25, which may stand before any statement. */
+static bool names_version(const gk_token *token) {
+    return is(token, "cypher") &&
+           (gk_text_is_word(token[1].text, "5") || gk_text_is_word(token[1].text, "25"));
+}
+
+/* Where a semicolon was left out. After a dot or a colon, the word is a name. */
+static bool starts_another(const gk_token *token) {
+    return is(token, "create") && !is(token - 1, ".") && !is(token - 1, ":") &&
+           !ends_statement(token + 1) && token[1].kind == GK_TOKEN_WORD;
+}
+
+/* Moves the tree's place on by the lines of some text. */
+static void pass_over(gk_tree *tree, const char *start, const char *end) {
+    for (const char *at = start; at < end; at++)
+        tree->at.line += *at == '\n';
+}
+
+/* Returns the token that ends it. */
+static const gk_token *read_statement(gk_tree *tree, const gk_token *at, statement *found) {
+    bool known = is(at, "create") && (is(at + 1, "index") || is(at + 1, "constraint") ||
+                                      (!ends_statement(at + 1) && is(at + 2, "index")));
+    if (!known)
+        gk_tree_fail(
+            tree, "only CREATE INDEX and CREATE CONSTRAINT are supported; remove this statement");
+    found->constraint = is(at + 1, "constraint");
+    found->has_other_kind = is(at + 1, "fulltext") || is(at + 1, "vector") || is(at + 1, "lookup");
+    bool options = false;
+    for (at++; !ends_statement(at) && !starts_another(at); at++) {
+        options |= is(at, "options") && is(at + 1, "{");
+        if (options) continue;
+        if (is(at - 1, "."))
+            gk_tree_add_once(tree, found->properties, gk_tree_copy(tree, at->text));
+        if (is(at - 1, ":") && !found->label) found->label = gk_tree_copy(tree, at->text);
+        found->has_other_kind |= is(at, "[") && !found->label;
+        found->unique |=
+            !is(at - 1, ".") && found->properties->count && (is(at, "unique") || is(at, "key"));
+    }
+    return at;
+}
+
+static bool may_have(const gk_id_space *space, const char *label) {
+    for (size_t i = 0; i < space->parts.count; i++) {
+        const gk_part *part = space->parts.items[i];
+        if (gk_node_has(part->names, label) || part->header->cells[GK_CELL_LABEL].count)
+            return true;
+    }
+    return false;
+}
+
+/* Returns whether the properties are a key, which makes them unique. */
+static bool add_indexes(gk_import *import, const statement *found) {
+    gk_tree *tree = import->tree;
+    size_t spaces = 0;
+    size_t keys = 0;
+    for (size_t i = 0; i < import->spaces.count; i++) {
+        const gk_id_space *space = import->spaces.items[i];
+        if (!may_have(space, found->label)) continue;
+        gk_node *entry = gk_tree_label(tree, space->name);
+        bool key = gk_nodes_equal(gk_node_get(entry, "key"), found->properties);
+        spaces++;
+        keys += key;
+        if (!key) gk_tree_index(tree, entry, found->properties);
+    }
+    if (spaces == 0)
+        gk_tree_warn(tree, "%s:%zu: no file of --nodes has the label %s, so nothing is indexed",
+                     tree->at.path, tree->at.line, gk_quote_name(found->label).text);
+    return spaces == 1 && keys == 1;
+}
+
+static void apply(gk_import *import, const statement *found) {
+    gk_tree *tree = import->tree;
+    bool indexed = !found->has_other_kind && found->label && found->properties->count &&
+                   (found->unique || !found->constraint);
+    bool holds = indexed && add_indexes(import, found);
+    if (found->constraint && !holds)
+        gk_tree_warn(tree, "%s:%zu: this constraint is not checked; only ids are held to be unique",
+                     tree->at.path, tree->at.line);
+    else if (!indexed)
+        gk_tree_note(tree,
+                     "%s:%zu: this index is not built; a store indexes the values of vertices",
+                     tree->at.path, tree->at.line);
+}
+
+void gk_neo4j_read_schema(gk_import *import, const char *path) {
+    gk_tree *tree = import->tree;
+    const char *text = gk_tree_read(tree, path);
+    size_t offset = 0;
+    const char *fault = gk_lex(gk_bytes_of(text), false, tree->form.arena, &tree->text, &offset);
+    const gk_token *at = (const void *)gk_tree_take_text(tree);
+    gk_tree_locate(tree, gk_tree_copy(tree, gk_bytes_of(path)), 1, 0);
+    if (fault) {
+        pass_over(tree, text, text + offset);
+        gk_tree_fail(tree, "%s", fault);
+    }
+    for (offset = 0; at->kind != GK_TOKEN_END;) {
+        if (is(at, ";")) {
+            at++;
+            continue;
+        }
+        if (names_version(at)) {
+            at += 2;
+            continue;
+        }
+        statement found = {.properties = gk_tree_list(tree)};
+        pass_over(tree, text + offset, text + at->offset);
+        offset = at->offset;
+        at = read_statement(tree, at, &found);
+        apply(import, &found);
+    }
+}

@@ -1,0 +1,63 @@
+/* The arithmetic operators, on numbers, strings and lists. An int never wraps around. */
+#include <math.h>
+
+#include "expr/eval/eval.h"
+
+static bool on_ints(gk_eval *eval, gk_expr_kind kind, int64_t a, int64_t b, gk_value *result) {
+    int64_t n = 0;
+    bool overflow = false;
+    if (kind == GK_EXPR_ADD)
+        overflow = __builtin_add_overflow(a, b, &n);
+    else if (kind == GK_EXPR_SUBTRACT)
+        overflow = __builtin_sub_overflow(a, b, &n);
+    else if (kind == GK_EXPR_MULTIPLY || (kind == GK_EXPR_DIVIDE && b == -1))
+        overflow = __builtin_mul_overflow(a, b, &n);
+    else if (b == 0)
+        return gk_eval_fail(eval, "an int is " GK_DIVIDED_BY_ZERO);
+    else if (b != -1)
+        n = kind == GK_EXPR_DIVIDE ? a / b : a % b;
+    return overflow ? gk_eval_fail_overflow(eval) : gk_set_int(result, n);
+}
+
+static double on_floats(gk_expr_kind kind, double a, double b) {
+    switch (kind) {
+    case GK_EXPR_ADD: return a + b;
+    case GK_EXPR_SUBTRACT: return a - b;
+    case GK_EXPR_MULTIPLY: return a * b;
+    case GK_EXPR_DIVIDE: return a / b;
+    case GK_EXPR_MODULO: return fmod(a, b);
+    default: return isnan(b) || (isinf(b) && fabs(a) == 1) ? NAN : pow(a, b); /* C makes these 1 */
+    }
+}
+
+/* What is no list counts as a list of itself. */
+static bool join_lists(gk_eval *eval, const gk_value *a, const gk_value *b, gk_value *result) {
+    size_t left = a->type == GK_LIST ? a->as.list.count : 1;
+    size_t right = b->type == GK_LIST ? b->as.list.count : 1;
+    gk_value *items = gk_eval_list(eval, left + right, result);
+    if (items && left)
+        memcpy(items, a->type == GK_LIST ? a->as.list.items : a, left * sizeof *items);
+    if (items && right)
+        memcpy(items + left, b->type == GK_LIST ? b->as.list.items : b, right * sizeof *items);
+    return items && gk_eval_check_size(eval, result);
+}
+
+bool gk_calculate(gk_eval *eval, gk_expr_kind kind, const gk_value *a, const gk_value *b,
+                  gk_value *result) {
+    if (a->type == GK_NULL || b->type == GK_NULL) return gk_set_null(result);
+    if (a->type == GK_INT && b->type == GK_INT && kind != GK_EXPR_POWER)
+        return on_ints(eval, kind, a->as.integer, b->as.integer, result);
+    if (gk_type_is_number(a->type) && gk_type_is_number(b->type))
+        return gk_set_float(result, on_floats(kind, gk_real_of(a), gk_real_of(b)));
+    if (kind == GK_EXPR_ADD && (a->type == GK_LIST || b->type == GK_LIST))
+        return join_lists(eval, a, b, result);
+    if (kind == GK_EXPR_ADD && (a->type == GK_STRING || b->type == GK_STRING) &&
+        gk_type_is_scalar(a->type) && gk_type_is_scalar(b->type)) {
+        gk_eval_add_text(eval, a);
+        gk_eval_add_text(eval, b);
+        return gk_eval_take_text(eval, result);
+    }
+    if (a->type == GK_DURATION || b->type == GK_DURATION)
+        return gk_calculate_temporal(eval, kind, a, b, result);
+    return gk_eval_fail_type(eval, "arithmetic", "numbers", gk_type_is_number(a->type) ? b : a);
+}

@@ -1,0 +1,229 @@
+/* Logic, comparisons, CASE and calls. */
+#include "base/text.h"
+#include "expr/functions/registry.h"
+
+bool gk_evaluate_truth(gk_eval *eval, const gk_expr *expr, gk_truth *truth) {
+    gk_value value;
+    gk_arena mark = eval->arena;
+    if (!gk_evaluate(eval, expr, &value)) return false;
+    *truth = value.type == GK_BOOL ? value.as.boolean : GK_UNKNOWN;
+    if (value.type != GK_BOOL && value.type != GK_NULL)
+        return gk_eval_fail_type(eval, "a condition", "a bool", &value);
+    gk_arena_rewind(&eval->arena, &mark);
+    return true;
+}
+
+/* The right side is left alone where the left decides, so that the left can guard it. */
+static bool logic(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+    gk_truth left = GK_UNKNOWN;
+    gk_truth right = GK_TRUE;
+    gk_truth decisive = expr->kind == GK_EXPR_OR;
+    bool inverts = expr->kind == GK_EXPR_NOT || expr->kind == GK_EXPR_XOR;
+    if (!gk_evaluate_truth(eval, expr->arguments[0], &left)) return false;
+    if (!inverts && left == decisive) return gk_set_truth(value, left);
+    if (expr->count == 2 && !gk_evaluate_truth(eval, expr->arguments[1], &right)) return false;
+    if (!inverts && right == decisive) return gk_set_truth(value, right);
+    if (left == GK_UNKNOWN || right == GK_UNKNOWN) return gk_set_null(value);
+    return gk_set_truth(value, inverts ? left != right : left);
+}
+
+static bool is_text_against(const gk_eval *eval, const gk_value *own, const gk_value *other,
+                            bool ordered) {
+    bool text = own->type == GK_JSON || (own->type == GK_STRING && (ordered || eval->text_columns));
+    return eval->strict && text && other->type != own->type && gk_type_is_scalar(other->type);
+}
+
+static bool fail_mixed(gk_eval *eval, const gk_value *text, const gk_value *other) {
+    const char *convert = other->type == GK_INT      ? "toInteger"
+                          : other->type == GK_FLOAT  ? "toFloat"
+                          : other->type == GK_BOOL   ? "toBoolean"
+                          : other->type == GK_STRING ? "toString"
+                                                     : gk_code_name((gk_code)other->type);
+    return gk_eval_fail(eval,
+                        "the text %s meets a value of type %s; convert it with %s(), or that value "
+                        "with toString()",
+                        gk_quote(gk_value_text(text)).text, gk_code_name((gk_code)other->type),
+                        convert);
+}
+
+bool gk_check_comparable(gk_eval *eval, const gk_value *a, const gk_value *b, bool ordered) {
+    if (is_text_against(eval, a, b, ordered)) return fail_mixed(eval, a, b);
+    return !is_text_against(eval, b, a, ordered) || fail_mixed(eval, b, a);
+}
+
+/* A number may be joined to what is plainly meant as text. */
+static bool check_operand(gk_eval *eval, const gk_expr *side, const gk_value *own,
+                          const gk_value *other) {
+    if (!is_text_against(eval, own, other, false)) return true;
+    return side->kind == GK_EXPR_LITERAL || side->kind == GK_EXPR_ADD ||
+           (side->kind == GK_EXPR_CALL && strcmp(side->function->name, "toString") == 0) ||
+           fail_mixed(eval, own, other);
+}
+
+static bool compare_chain(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+    gk_value sides[2];
+    gk_truth all = GK_TRUE;
+    if (!gk_evaluate(eval, expr->arguments[0], sides)) return false;
+    for (size_t i = 2; i < expr->count && all != GK_FALSE; i += 2) {
+        const gk_value *left = &sides[(i / 2 + 1) % 2];
+        gk_value *right = &sides[i / 2 % 2];
+        gk_comparison comparison = (gk_comparison)expr->arguments[i - 1]->value.as.integer;
+        if (!gk_evaluate(eval, expr->arguments[i], right) ||
+            !gk_check_comparable(eval, left, right, comparison >= GK_LESS))
+            return false;
+        gk_truth truth = gk_compare(comparison, left, right);
+        if (truth != GK_TRUE) all = truth;
+    }
+    return gk_set_truth(value, all);
+}
+
+bool gk_is_in(gk_eval *eval, const gk_value *item, const gk_value *list, gk_value *value) {
+    if (list->type != GK_LIST)
+        return list->type == GK_NULL ? gk_set_null(value)
+                                     : gk_eval_fail_type(eval, "IN", "a list", list);
+    gk_truth any = GK_FALSE;
+    for (size_t i = 0; i < list->as.list.count && any != GK_TRUE; i++) {
+        if (!gk_check_comparable(eval, item, &list->as.list.items[i], false)) return false;
+        gk_truth truth = gk_compare(GK_EQUAL, item, &list->as.list.items[i]);
+        if (truth != GK_FALSE) any = truth;
+    }
+    return gk_set_truth(value, any);
+}
+
+static bool test_text(gk_eval *eval, const gk_expr *expr, const gk_value *a, const gk_value *b,
+                      gk_value *value) {
+    if (a->type != GK_STRING || b->type != GK_STRING) return gk_set_null(value);
+    gk_bytes text = gk_value_text(a);
+    gk_bytes part = gk_value_text(b);
+    if (expr->kind == GK_EXPR_STARTS_WITH)
+        return gk_set_truth(value, gk_bytes_start_with(text, part));
+    if (expr->kind == GK_EXPR_CONTAINS)
+        return gk_set_truth(value, memmem(text.data, text.size, part.data, part.size) != NULL);
+    if (expr->kind == GK_EXPR_ENDS_WITH)
+        return gk_set_truth(value,
+                            text.size >= part.size &&
+                                gk_bytes_equal(gk_bytes_after(text, text.size - part.size), part));
+    const gk_regex *regex = gk_eval_regex(eval, expr, b);
+    if (!regex) return false;
+    gk_status status = gk_regex_match(regex, text, 0, &eval->matcher, eval->error);
+    return (!status || status == GK_DONE) && gk_set_truth(value, !status);
+}
+
+static bool binary(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+    gk_value a;
+    gk_value b;
+    if (!gk_evaluate(eval, expr->arguments[0], &a) || !gk_evaluate(eval, expr->arguments[1], &b))
+        return false;
+    if (expr->kind == GK_EXPR_IN) return gk_is_in(eval, &a, &b, value);
+    if (expr->kind < GK_EXPR_ADD) return test_text(eval, expr, &a, &b, value);
+    if (expr->value.type && a.type && b.type &&
+        (a.type != b.type || (a.type != GK_STRING && a.type != GK_LIST)))
+        return gk_eval_fail_type(eval, "||", "two strings or two lists",
+                                 a.type == GK_STRING || a.type == GK_LIST ? &b : &a);
+    return check_operand(eval, expr->arguments[0], &a, &b) &&
+           check_operand(eval, expr->arguments[1], &b, &a) &&
+           gk_calculate(eval, expr->kind, &a, &b, value);
+}
+
+static bool sign(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+    gk_value operand;
+    if (!gk_evaluate(eval, expr->arguments[0], &operand)) return false;
+    if (operand.type != GK_NULL && operand.type != GK_DURATION && !gk_type_is_number(operand.type))
+        return gk_eval_fail_type(eval, "a sign", "a number", &operand);
+    return gk_calculate(eval, GK_EXPR_MULTIPLY, &operand,
+                        &(gk_value){GK_INT, .as.integer = expr->kind == GK_EXPR_NEGATE ? -1 : 1},
+                        value);
+}
+
+static bool choose(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+    const gk_expr *subject = expr->arguments[0];
+    gk_value sides[2] = {0};
+    if (subject && !gk_evaluate(eval, subject, &sides[0])) return false;
+    for (size_t i = 1; i + 1 < expr->count; i += 2) {
+        const gk_expr *test = expr->arguments[i];
+        gk_truth truth = GK_UNKNOWN;
+        if (subject ? !gk_evaluate(eval, test, &sides[1]) ||
+                          !gk_check_comparable(eval, &sides[0], &sides[1], false)
+                    : !gk_evaluate_truth(eval, test, &truth))
+            return false;
+        if (subject) truth = gk_compare(GK_EQUAL, &sides[0], &sides[1]);
+        if (truth == GK_TRUE) return gk_evaluate(eval, expr->arguments[i + 1], value);
+    }
+    const gk_expr *otherwise = expr->arguments[expr->count - 1];
+    return otherwise ? gk_evaluate(eval, otherwise, value) : gk_set_null(value);
+}
+
+/* Of two entries with one key, the later stands. */
+static bool gather(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+    gk_value *items = gk_eval_list(eval, expr->count, value);
+    for (size_t i = 0; items && i < expr->count; i++)
+        if (!gk_evaluate(eval, expr->arguments[i], &items[i])) return false;
+    if (!items || !gk_eval_check_size(eval, value)) return false;
+    if (expr->kind == GK_EXPR_LIST) return true;
+    gk_value_set_items(value, GK_MAP, items, 0);
+    for (size_t i = 0; i < expr->count; i += 2) {
+        const gk_value *old = gk_map_find(value, gk_value_text(&items[i]));
+        if (!gk_eval_tick(eval)) return false;
+        size_t at = old ? (size_t)(old - items) - 1 : 2 * value->as.list.count++;
+        memmove(&items[at], &items[i], 2 * sizeof *items);
+    }
+    return true;
+}
+
+static bool first_present(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+    gk_set_null(value);
+    for (size_t i = 0; i < expr->count && value->type == GK_NULL; i++)
+        if (!gk_evaluate(eval, expr->arguments[i], value)) return false;
+    return true;
+}
+
+static bool call(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+    const gk_function *function = expr->function;
+    gk_value arguments[GK_MAX_ARGUMENTS];
+    bool any_null = false;
+    if (!function->run) return first_present(eval, expr, value);
+    for (size_t i = 0; i < expr->count; i++) {
+        if (!gk_evaluate(eval, expr->arguments[i], &arguments[i])) return false;
+        any_null |= arguments[i].type == GK_NULL;
+    }
+    if (any_null && !(function->flags & GK_TAKES_NULL)) return gk_set_null(value);
+    gk_call made = {eval, expr, arguments, expr->count, value};
+    return gk_call_check(&made) && function->run(&made);
+}
+
+static bool operate(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+    value->type = GK_NULL;
+    switch (expr->kind) {
+    case GK_EXPR_LIST:
+    case GK_EXPR_MAP: return gather(eval, expr, value);
+    case GK_EXPR_PROPERTY:
+    case GK_EXPR_INDEX:
+    case GK_EXPR_SLICE: return gk_evaluate_access(eval, expr, value);
+    case GK_EXPR_CALL: return call(eval, expr, value);
+    case GK_EXPR_CASE: return choose(eval, expr, value);
+    case GK_EXPR_COMPARE: return compare_chain(eval, expr, value);
+    case GK_EXPR_NEGATE:
+    case GK_EXPR_PLUS: return sign(eval, expr, value);
+    case GK_EXPR_IS_NULL:
+        return gk_evaluate(eval, expr->arguments[0], value) &&
+               gk_set_truth(value, value->type == GK_NULL);
+    case GK_EXPR_NOT:
+    case GK_EXPR_OR:
+    case GK_EXPR_XOR:
+    case GK_EXPR_AND: return logic(eval, expr, value);
+    case GK_EXPR_LABELS:
+    case GK_EXPR_IN_SET:
+    case GK_EXPR_SUBQUERY: return eval->host->evaluate(eval, expr, value);
+    default: return (gk_expr_is_loop(expr) ? gk_evaluate_loop : binary)(eval, expr, value);
+    }
+}
+
+bool gk_evaluate(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+    if (expr->kind <= GK_EXPR_VARIABLE) {
+        *value = expr->kind == GK_EXPR_LITERAL ? expr->value : eval->slots[expr->slot];
+        return true;
+    }
+    if (operate(eval, expr, value)) return true;
+    if (!eval->culprit) eval->culprit = expr;
+    return false;
+}

@@ -1,0 +1,108 @@
+/* For documents whose shape varies from row to row, and for keys that are made from them. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "expr/functions/registry.h"
+#include "value/print.h"
+
+static bool type_of(const gk_call *call) {
+    gk_buf_add_text(&call->eval->text, gk_code_name((gk_code)call->arguments->type));
+    return gk_eval_take_text(call->eval, call->result);
+}
+
+static bool member(const gk_call *call) {
+    const gk_value *map = call->arguments;
+    const gk_value *found = map->type == GK_MAP ? gk_map_find(map, gk_call_text(call, 1)) : NULL;
+    *call->result = found ? *found : (gk_value){.type = GK_NULL};
+    return true;
+}
+
+static bool whole_row(const gk_call *call) {
+    gk_eval *eval = call->eval;
+    if (!eval->row.data) return gk_eval_fail(eval, "row() is only for a source of JSON");
+    return gk_json_read(&eval->json, eval->row, call->result) || gk_eval_fail_memory(eval);
+}
+
+static bool row_place(const gk_call *call) {
+    const uint64_t *place = call->eval->place;
+    gk_buf_format(&call->eval->text, "%" PRIu64 ":%" PRIu64, place[0], place[1]);
+    return gk_eval_take_text(call->eval, call->result);
+}
+
+static void add_python_string(gk_buf *out, gk_bytes text) {
+    static const char plain[] = "\"\\\b\f\n\r\t";
+    gk_buf_add_byte(out, '"');
+    while (text.size) {
+        int32_t code = gk_text_take_character(&text);
+        const char *known = code > 0 && code < 0x80 ? strchr(plain, code) : NULL;
+        if (known)
+            gk_buf_format(out, "\\%c", "\"\\bfnrt"[known - plain]);
+        else if (code >= ' ' && code <= '~')
+            gk_buf_add_byte(out, (uint8_t)code);
+        else if (code < 0x10000)
+            gk_buf_format(out, "\\u%04x", (unsigned)code);
+        else
+            gk_buf_format(out, "\\u%04x\\u%04x", 0xD7C0 + ((unsigned)code >> 10),
+                          0xDC00 + ((unsigned)code & 0x3FF));
+    }
+    gk_buf_add_byte(out, '"');
+}
+
+/* Python has the same digits, but turns to an exponent sooner, and writes 1e-05 for 1.0e-5. */
+static void add_python_float(gk_buf *out, const gk_value *value) {
+    double magnitude = fabs(value->as.real);
+    if (!isfinite(magnitude) || magnitude == 0 || (magnitude >= 1e-4 && magnitude < 1e16)) {
+        gk_print_scalar(out, value);
+        return;
+    }
+    gk_decimal number = gk_shortest_decimal(magnitude);
+    gk_buf_format(out, "%s%c%s%.*se%+03ld", value->as.real < 0 ? "-" : "", number.digits[0],
+                  number.count > 1 ? "." : "", (int)number.count - 1, number.digits + 1,
+                  number.exponent);
+}
+
+static void add_python(gk_eval *eval, const gk_value *value);
+
+static void add_python_items(gk_eval *eval, const gk_value *value) {
+    bool map = value->type == GK_MAP;
+    size_t count = gk_item_count(value);
+    gk_value *items = gk_arena_take(&eval->arena, count, sizeof *items);
+    eval->text.failed |= !items;
+    if (items && count) memcpy(items, value->as.list.items, count * sizeof *items);
+    if (items && map) qsort(items, count / 2, 2 * sizeof *items, gk_compare_keys);
+    gk_buf_add_byte(&eval->text, map ? '{' : '[');
+    for (size_t i = 0; items && i < count && eval->text.size <= GK_MAX_TEXT; i++) {
+        if (i) gk_buf_add_text(&eval->text, map && i % 2 ? ": " : ", ");
+        add_python(eval, &items[i]);
+    }
+    gk_buf_add_byte(&eval->text, map ? '}' : ']');
+}
+
+static void add_python(gk_eval *eval, const gk_value *value) {
+    switch (value->type) {
+    case GK_STRING: add_python_string(&eval->text, gk_value_text(value)); break;
+    case GK_FLOAT: add_python_float(&eval->text, value); break;
+    case GK_LIST:
+    case GK_MAP: add_python_items(eval, value); break;
+    default: gk_print_json(&eval->text, value); break;
+    }
+}
+
+static bool to_python_json(const gk_call *call) {
+    add_python(call->eval, call->arguments);
+    return gk_eval_take_text(call->eval, call->result);
+}
+
+const gk_function *gk_document_functions(void) {
+    static const gk_function all[] = {
+        {"typeOf", type_of, 1, 1, "?", GK_TAKES_NULL, {0}},
+        {"member", member, 2, 2, "?s", 0, {0}},
+        {"row", whole_row, 0, 0, "", GK_FOR_MAPPINGS, {0}},
+        {"rowPlace", row_place, 0, 0, "", GK_FOR_MAPPINGS, {0}},
+        {"toPythonJson", to_python_json, 1, 1, "?", GK_FOR_MAPPINGS, {0}},
+        {0},
+    };
+    return all;
+}

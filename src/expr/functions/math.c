@@ -1,0 +1,142 @@
+/* Functions of numbers, of chance, and the distance between points. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/system.h"
+#include "expr/functions/registry.h"
+
+static bool real(const gk_call *call) {
+    return gk_set_float(call->result, call->expr->function->with.real(gk_real_of(call->arguments)));
+}
+
+static double cotangent(double x) {
+    return 1 / tan(x);
+}
+
+static double degrees(double x) {
+    return x * 180 / M_PI;
+}
+
+static double radians(double x) {
+    return x / 180 * M_PI;
+}
+
+static double haversine(double x) {
+    return (1 - cos(x)) / 2;
+}
+
+static bool arc_tangent(const gk_call *call) {
+    return gk_set_float(call->result,
+                        atan2(gk_real_of(&call->arguments[0]), gk_real_of(&call->arguments[1])));
+}
+
+static bool absolute(const gk_call *call) {
+    const gk_value *n = call->arguments;
+    if (n->type == GK_FLOAT) return gk_set_float(call->result, fabs(n->as.real));
+    return gk_calculate(call->eval, GK_EXPR_MULTIPLY, n,
+                        &(gk_value){GK_INT, .as.integer = n->as.integer < 0 ? -1 : 1},
+                        call->result);
+}
+
+static bool sign(const gk_call *call) {
+    return gk_set_int(call->result,
+                      (gk_real_of(call->arguments) > 0) - (gk_real_of(call->arguments) < 0));
+}
+
+static bool is_nan(const gk_call *call) {
+    return gk_set_truth(call->result, isnan(gk_real_of(call->arguments)) != 0);
+}
+
+/* To a whole number, ties go up. To decimal places they go away from zero, and 1.005 counts as a
+ * tie, though the float for it is a hair less. */
+static bool round_off(const gk_call *call) {
+    double x = gk_real_of(call->arguments);
+    int64_t places = call->count == 2 ? call->arguments[1].as.integer : 0;
+    if (places == 0) return gk_set_float(call->result, floor(x) + (x - floor(x) >= 0.5));
+    if (places < 0 || places > 22) return gk_call_fail_type(call, 1, "from 0 to 22 places");
+    double scale = pow(10, (double)places);
+    double below = floor(fabs(x) * scale);
+    if (!(below < 0x1p52)) return gk_set_float(call->result, x);
+    return gk_set_float(call->result,
+                        copysign((below + (fabs(x) >= (below + 0.5) / scale)) / scale, x));
+}
+
+/* By the float's exact value, with ties to the even digit, which is what printf(3) does. */
+static bool round_even(const gk_call *call) {
+    char text[400];
+    int64_t places = call->arguments[1].as.integer;
+    if (places < 0 || places > 22) return gk_call_fail_type(call, 1, "from 0 to 22 places");
+    snprintf(text, sizeof text, "%.*f", (int)places, gk_real_of(call->arguments));
+    return gk_set_float(call->result, strtod(text, NULL));
+}
+
+static bool constant(const gk_call *call) {
+    return gk_set_float(call->result, gk_call_variant(call) ? M_PI : M_E);
+}
+
+static bool random_float(const gk_call *call) {
+    return gk_set_float(call->result, (double)(gk_system_random() >> 11) * 0x1p-53);
+}
+
+static bool random_uuid(const gk_call *call) {
+    unsigned long long high = gk_system_random();
+    unsigned long long low = gk_system_random() >> 2 | 1ULL << 63;
+    gk_buf_format(&call->eval->text, "%08llx-%04llx-4%03llx-%04llx-%012llx", high >> 32,
+                  high >> 16 & 0xFFFF, high & 0xFFF, low >> 48, low & 0xFFFFFFFFFFFF);
+    return gk_eval_take_text(call->eval, call->result);
+}
+
+/* On the globe it is in metres, along a sphere of the equator's radius at the mean height. */
+static bool distance(const gk_call *call) {
+    for (size_t i = 0; i < 2; i++)
+        if (call->arguments[i].type != GK_POINT) return gk_call_fail_type(call, i, "a point");
+    gk_point a = call->arguments[0].as.point;
+    gk_point b = call->arguments[1].as.point;
+    if (a.srid != b.srid) return gk_set_null(call->result);
+    double flat = hypot(a.x - b.x, a.y - b.y);
+    if (gk_srid_is_geographic(a.srid)) {
+        double half = pow(sin(radians(a.y - b.y) / 2), 2) +
+                      cos(radians(a.y)) * cos(radians(b.y)) * pow(sin(radians(a.x - b.x) / 2), 2);
+        flat = (6378140 + (a.z + b.z) / 2) * 2 * asin(sqrt(fmin(half, 1)));
+    }
+    return gk_set_float(call->result, hypot(flat, a.z - b.z));
+}
+
+/* clang-format off */
+#define REAL(name, function) {name, real, 1, 1, "n", 0, {.real = (function)}}
+/* clang-format on */
+
+const gk_function *gk_math_functions(void) {
+    static const gk_function all[] = {
+        REAL("ceil", ceil),
+        REAL("floor", floor),
+        REAL("sqrt", sqrt),
+        REAL("exp", exp),
+        REAL("log", log),
+        REAL("log10", log10),
+        REAL("sin", sin),
+        REAL("cos", cos),
+        REAL("tan", tan),
+        REAL("cot", cotangent),
+        REAL("asin", asin),
+        REAL("acos", acos),
+        REAL("atan", atan),
+        REAL("degrees", degrees),
+        REAL("radians", radians),
+        REAL("haversin", haversine),
+        {"point.distance", distance, 2, 2, "??", 0, {0}},
+        {"atan2", arc_tangent, 2, 2, "nn", 0, {0}},
+        {"abs", absolute, 1, 1, "n", 0, {0}},
+        {"sign", sign, 1, 1, "n", 0, {0}},
+        {"isNaN", is_nan, 1, 1, "n", 0, {0}},
+        {"round", round_off, 1, 2, "ni", 0, {0}},
+        {"roundEven", round_even, 2, 2, "ni", 0, {0}},
+        {"e", constant, 0, 0, "", 0, {false}},
+        {"pi", constant, 0, 0, "", 0, {true}},
+        {"rand", random_float, 0, 0, "", GK_UNREPEATABLE | GK_RANDOM, {0}},
+        {"randomUUID", random_uuid, 0, 0, "", GK_UNREPEATABLE | GK_RANDOM, {0}},
+        {0},
+    };
+    return all;
+}

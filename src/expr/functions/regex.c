@@ -1,0 +1,126 @@
+/* Functions that search a text with a regular expression. */
+#include "base/text.h"
+#include "expr/functions/registry.h"
+#include "value/scan.h"
+
+/* The matches in a call's first argument, one after another. */
+typedef struct {
+    const gk_call *call;
+    const gk_regex *regex;
+    gk_bytes text;
+    size_t next;
+    gk_bytes before; /* the text between the match before and this one; at the end, the rest */
+    gk_bytes match;
+    bool failed;
+} matches;
+
+static matches start(const gk_call *call) {
+    gk_bytes text = gk_call_text(call, 0);
+    const gk_regex *regex = gk_eval_regex(call->eval, call->expr, &call->arguments[1]);
+    return (matches){call, regex, text, .match.data = text.data, .failed = !regex};
+}
+
+static gk_bytes group(const matches *m, size_t number) {
+    return gk_matcher_group(m->call->eval->matcher, m->text, number);
+}
+
+/* False after the last match, and after a failure. An empty match moves on by a character. */
+static bool next(matches *m) {
+    gk_eval *eval = m->call->eval;
+    const uint8_t *done = m->match.data + m->match.size;
+    m->failed = m->failed || !gk_eval_tick(eval);
+    gk_status status =
+        m->failed || m->next > m->text.size
+            ? GK_DONE
+            : gk_regex_match(m->regex, m->text, m->next, &eval->matcher, eval->error);
+    m->failed |= status && status != GK_DONE;
+    if (!status) m->match = group(m, 0);
+    bool found = !status && m->match.data && m->match.data >= done;
+    m->before = gk_bytes_between(done, found ? m->match.data : m->text.data + m->text.size);
+    if (!found) return false;
+    m->next = (size_t)(m->match.data + m->match.size - m->text.data);
+    if (m->match.size == 0)
+        m->next += gk_max(gk_text_offset(gk_bytes_after(m->text, m->next), 1), 1);
+    return true;
+}
+
+static void set_group(gk_value *value, gk_bytes text) {
+    gk_value_set_text(value, text);
+    if (!text.data) value->type = GK_NULL;
+}
+
+/* The first group if there is one, else the whole match. */
+static gk_bytes wanted(const matches *m) {
+    return group(m, gk_regex_groups(m->regex) > 0);
+}
+
+static bool extract(const gk_call *call) {
+    matches m = start(call);
+    set_group(call->result, next(&m) ? wanted(&m) : (gk_bytes){0});
+    return !m.failed;
+}
+
+static bool groups(const gk_call *call) {
+    matches m = start(call);
+    if (!next(&m)) return !m.failed && gk_set_null(call->result);
+    gk_value *items = gk_eval_list(call->eval, gk_regex_groups(m.regex) + 1, call->result);
+    for (size_t i = 0; items && i < call->result->as.list.count; i++)
+        set_group(&items[i], group(&m, i));
+    return items != NULL;
+}
+
+/* Every match, or what lies between them. They are counted first. */
+static bool list_all(const gk_call *call) {
+    bool between = gk_call_variant(call);
+    matches m = start(call);
+    size_t count = between;
+    while (next(&m))
+        count++;
+    gk_value *items = m.failed ? NULL : gk_eval_list(call->eval, count, call->result);
+    if (!items) return false;
+    m = start(call);
+    for (size_t i = 0; i < count; i++)
+        set_group(&items[i], next(&m) && !between ? wanted(&m) : m.before);
+    return !m.failed;
+}
+
+static bool add_replacement(const matches *m, gk_bytes text) {
+    gk_eval *eval = m->call->eval;
+    while (text.size) {
+        int number;
+        if (gk_scan_text(&text, "$") && !gk_bytes_start_with(text, gk_bytes_of("$"))) {
+            if (!gk_scan_number(&text, 1, 1, &number) || (size_t)number > gk_regex_groups(m->regex))
+                return gk_call_fail_type(
+                    m->call, 2,
+                    "a replacement in which each $ has a group's digit or another $ behind it");
+            gk_buf_add_bytes(&eval->text, group(m, (size_t)number));
+        } else {
+            gk_buf_add_byte(&eval->text, text.data[0]);
+            text = gk_bytes_after(text, 1);
+        }
+    }
+    return true;
+}
+
+static bool replace(const gk_call *call) {
+    matches m = start(call);
+    while (next(&m) && call->eval->text.size <= GK_MAX_TEXT) {
+        gk_buf_add_bytes(&call->eval->text, m.before);
+        if (!add_replacement(&m, gk_call_text(call, 2))) return false;
+    }
+    gk_buf_add_bytes(&call->eval->text, m.before);
+    if (m.failed) call->eval->text.size = 0;
+    return !m.failed && gk_eval_take_text(call->eval, call->result);
+}
+
+const gk_function *gk_regex_functions(void) {
+    static const gk_function all[] = {
+        {"regexExtract", extract, 2, 2, "ss", GK_TAKES_PATTERN, {0}},
+        {"regexExtractAll", list_all, 2, 2, "ss", GK_TAKES_PATTERN, {false}},
+        {"regexGroups", groups, 2, 2, "ss", GK_TAKES_PATTERN, {0}},
+        {"regexSplit", list_all, 2, 2, "ss", GK_TAKES_PATTERN, {true}},
+        {"regexReplace", replace, 3, 3, "sss", GK_TAKES_PATTERN, {0}},
+        {0},
+    };
+    return all;
+}

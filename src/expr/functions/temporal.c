@@ -1,0 +1,179 @@
+/* date(), datetime() and their kin: from text, from a map of parts, or from another of them. */
+#include "expr/eval/temporal.h"
+#include "base/text.h"
+#include "expr/functions/registry.h"
+#include "value/parse/date_format.h"
+#include "value/print.h"
+#include "value/scan.h"
+
+/* ISO 8601's other ways to a day: 2015, 2015-07, 2015-W30-2 and 2015-202, also without dashes. */
+static bool scan_short_date(gk_bytes *text, int64_t *days) {
+    int year;
+    int first = 1;
+    int second = 1;
+    if (!gk_scan_number(text, 4, 4, &year)) return false;
+    gk_scan_text(text, "-");
+    if (gk_scan_text(text, "W")) {
+        if (!gk_scan_number(text, 2, 2, &first)) return false;
+        gk_scan_text(text, "-");
+        if (gk_scan_count_digits(*text)) gk_scan_number(text, 1, 1, &second);
+        *days = gk_first_monday(year) + 7 * (int64_t)(first - 1) + second - 1;
+        return gk_week_year(*days) == year && gk_weekday(*days) == second;
+    }
+    size_t digits = gk_scan_count_digits(*text);
+    if (digits && !gk_scan_number(text, 2, 3, digits == 2 ? &first : &second)) return false;
+    if (first < 1 || first > 12) return false;
+    *days = gk_days_from_civil((gk_civil){year, first, 1}) + second - 1;
+    return gk_civil_from_days(*days).year == year;
+}
+
+/* Rewrites such a date in full. Not in a mapping, where 2015 could as well be a mistake. */
+static bool spell_out(gk_eval *eval, gk_value *text) {
+    gk_bytes rest = gk_value_text(text);
+    gk_value date = {.type = GK_DATE};
+    if (eval->strict || !scan_short_date(&rest, &date.as.days) ||
+        (rest.size && rest.data[0] != 'T'))
+        return true;
+    gk_print_scalar(&eval->text, &date);
+    gk_buf_add_bytes(&eval->text, rest);
+    return gk_eval_take_text(eval, text);
+}
+
+/* The parser refuses a time that a clock change skipped, so this reads the clock apart from its
+ * zone. */
+static bool from_zoned_text(const gk_call *call, gk_bytes text, const gk_spelling *spelling) {
+    const uint8_t *bracket = memchr(text.data, '[', text.size);
+    gk_value local;
+    if (!bracket || text.data[text.size - 1] != ']' ||
+        gk_parse_scalar(GK_LOCAL_DATETIME, gk_bytes_between(text.data, bracket), spelling, &local))
+        return false;
+    const gk_zone *zone =
+        gk_zones_find(&call->eval->zones, gk_bytes_between(bracket + 1, text.data + text.size - 1));
+    gk_wall_time wall = gk_wall_time_of(&local);
+    wall.zone = zone ? zone->name : NULL;
+    return zone && gk_from_wall_time(call->eval, GK_DATETIME, wall, call->result);
+}
+
+static bool from_text(const gk_call *call, gk_type type) {
+    gk_eval *eval = call->eval;
+    gk_spelling spelling = eval->spelling;
+    const char *format = call->count == 2 ? gk_arena_text(&eval->arena, gk_call_text(call, 1)) : "";
+    gk_value text = *call->arguments;
+    if (!format) return gk_eval_fail_memory(eval);
+    if (call->count == 1 && gk_type_has_date(type) && !spell_out(eval, &text)) return false;
+    gk_status status = call->count == 2
+                           ? gk_date_format_compile(format, &eval->arena, &spelling.date_format,
+                                                    &spelling.convention, eval->error)
+                           : GK_OK;
+    if (!status && type == GK_DATETIME && !eval->strict &&
+        from_zoned_text(call, gk_value_text(&text), &spelling))
+        return true;
+    if (!status)
+        status = gk_parse_alone(type, gk_value_text(&text), spelling, call->result, eval->error);
+    return !status || (status == GK_INVALID && gk_eval_fail(eval, "%s", eval->error->message));
+}
+
+static bool from_other(const gk_call *call, gk_type type, const gk_value *other) {
+    if (gk_type_has_date(type) ? !gk_type_has_date(other->type) : other->type == GK_DATE)
+        return gk_call_fail_type(call, 0, gk_type_has_date(type) ? "a date" : "a time of day");
+    return gk_from_wall_time(call->eval, type, gk_wall_time_of(other), call->result);
+}
+
+/* A query is its own transaction, so only the real time moves on while it runs. */
+enum { REAL_TIME = 128 };
+
+static bool read_clock(const gk_call *call) {
+    gk_eval *eval = call->eval;
+    struct timespec time = eval->now;
+    gk_wall_time where = {0};
+    if (!time.tv_sec)
+        return gk_eval_fail(eval, "%s() depends on the clock, so two builds would differ",
+                            call->expr->function->name);
+    if (gk_call_variant(call) & REAL_TIME) clock_gettime(CLOCK_REALTIME, &time);
+    gk_type type = (gk_type)(gk_call_variant(call) & ~REAL_TIME);
+    if (type == GK_INT)
+        return gk_set_int(call->result, time.tv_sec * 1000 + time.tv_nsec / 1000000);
+    return (!call->count || gk_take_zone(eval, call->arguments, &where)) &&
+           gk_instant_as(eval, type, time.tv_sec, (int32_t)time.tv_nsec, where, call->result);
+}
+
+static bool make(const gk_call *call) {
+    gk_type type = (gk_type)gk_call_variant(call);
+    if (call->count == 0) return read_clock(call);
+    if (call->arguments->type == GK_STRING) return from_text(call, type);
+    if (call->count == 1 && call->arguments->type == GK_MAP)
+        return gk_from_parts(call->eval, type, NULL, call->arguments, call->result);
+    if (call->count == 1 && gk_type_is_temporal(call->arguments->type))
+        return from_other(call, type, call->arguments);
+    return gk_call_fail_type(call, 0, "text, a map of parts, or a date or time");
+}
+
+static bool from_epoch(const gk_call *call) {
+    int64_t per_second = gk_call_variant(call);
+    int64_t count = call->arguments[0].as.integer;
+    int64_t nanos = call->count == 2 ? call->arguments[1].as.integer
+                                     : gk_floor_remainder(count, per_second) * 1000000;
+    if (nanos < 0 || nanos >= GK_NANOS) return gk_call_fail_type(call, 1, "less than a second");
+    return gk_from_instant(call->eval, gk_floor_divide(count, per_second), (int32_t)nanos,
+                           (gk_wall_time){0}, call->result);
+}
+
+static bool duration_from_map(const gk_call *call) {
+    static const struct {
+        const char *name;
+        size_t amount;
+        int size;
+    } units[] = {{"years", 0, 12},          {"quarters", 0, 3},   {"months", 0, 1},
+                 {"weeks", 1, 7},           {"days", 1, 1},       {"hours", 2, 3600},
+                 {"minutes", 2, 60},        {"seconds", 2, 1},    {"milliseconds", 3, 1000000},
+                 {"microseconds", 3, 1000}, {"nanoseconds", 3, 1}};
+    const gk_value *map = call->arguments;
+    long double amounts[4] = {0}; /* months, days, seconds and nanoseconds */
+    for (const gk_value *pair = map->as.list.items;
+         pair < map->as.list.items + 2 * map->as.list.count; pair += 2) {
+        size_t i = 0;
+        while (i < GK_COUNT(units) && !gk_text_is_word(gk_value_text(pair), units[i].name))
+            i++;
+        if (pair[1].type == GK_NULL) return gk_set_null(call->result);
+        if (i == GK_COUNT(units) || !gk_type_is_number(pair[1].type))
+            return gk_call_fail_type(call, 0, "numbers of units such as days");
+        amounts[units[i].amount] += gk_long_real_of(&pair[1]) * units[i].size;
+    }
+    return gk_make_duration(call->eval, amounts[0], amounts[1], amounts[2], amounts[3],
+                            call->result);
+}
+
+static bool duration(const gk_call *call) {
+    if (call->arguments->type == GK_MAP) return duration_from_map(call);
+    return call->arguments->type == GK_STRING
+               ? from_text(call, GK_DURATION)
+               : gk_call_fail_type(call, 0, "text or a map of units");
+}
+
+/* clang-format off */
+#define CLOCKS(name, type) \
+    {name ".statement", read_clock, 0, 1, "s", GK_UNREPEATABLE, {type}}, \
+    {name ".transaction", read_clock, 0, 1, "s", GK_UNREPEATABLE, {type}}, \
+    {name ".realtime", read_clock, 0, 1, "s", GK_UNREPEATABLE | GK_RANDOM, {(type) | REAL_TIME}}
+/* clang-format on */
+
+const gk_function *gk_temporal_functions(void) {
+    static const gk_function all[] = {
+        {"date", make, 0, 2, "?s", GK_UNREPEATABLE, {GK_DATE}},
+        {"datetime", make, 0, 2, "?s", GK_UNREPEATABLE, {GK_DATETIME}},
+        {"localdatetime", make, 0, 2, "?s", GK_UNREPEATABLE, {GK_LOCAL_DATETIME}},
+        {"time", make, 0, 1, "?", GK_UNREPEATABLE, {GK_TIME}},
+        {"localtime", make, 0, 1, "?", GK_UNREPEATABLE, {GK_LOCAL_TIME}},
+        {"datetime.fromEpoch", from_epoch, 2, 2, "ii", 0, {1}},
+        {"datetime.fromEpochMillis", from_epoch, 1, 1, "i", 0, {1000}},
+        {"duration", duration, 1, 1, "?", 0, {0}},
+        CLOCKS("date", GK_DATE),
+        CLOCKS("datetime", GK_DATETIME),
+        CLOCKS("localdatetime", GK_LOCAL_DATETIME),
+        CLOCKS("time", GK_TIME),
+        CLOCKS("localtime", GK_LOCAL_TIME),
+        {"timestamp", read_clock, 0, 0, "", GK_UNREPEATABLE, {GK_INT}},
+        {0},
+    };
+    return all;
+}

@@ -1,0 +1,242 @@
+/* Literals, names, calls and the forms in brackets. */
+#include "base/text.h"
+#include "expr/functions/registry.h"
+#include "expr/parse/parser.h"
+#include "value/parse.h"
+#include "value/scan.h"
+
+static bool read_integer(gk_bytes text, bool negative, int64_t *integer) {
+    uint64_t base = gk_scan_text(&text, "0x") || gk_scan_text(&text, "0X") ? 16
+                    : gk_scan_text(&text, "0o")                            ? 8
+                                                                           : 10;
+    uint64_t magnitude = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.data[i] == '_' && i && i + 1 < text.size) continue;
+        uint64_t digit = (uint64_t)gk_hex_digit(text.data[i]);
+        if (digit >= base || __builtin_mul_overflow(magnitude, base, &magnitude) ||
+            __builtin_add_overflow(magnitude, digit, &magnitude))
+            return false;
+    }
+    *integer = (int64_t)(negative ? 0 - magnitude : magnitude);
+    return text.size && magnitude <= (uint64_t)INT64_MAX + negative &&
+           !(base == 10 && text.size > 1 && text.data[0] == '0');
+}
+
+static gk_expr *parse_literal(gk_parser *parser, bool negative) {
+    const gk_token *token = parser->token++;
+    gk_value value = gk_value_from_text(token->text);
+    bool sound = true;
+    if (token->kind == GK_TOKEN_INTEGER) {
+        value = gk_int(0);
+        sound = read_integer(token->text, negative, &value.as.integer);
+    } else if (token->kind == GK_TOKEN_FLOAT) {
+        sound = gk_parse_scalar(GK_FLOAT, token->text, &(gk_spelling){0}, &value) == GK_READ;
+    }
+    if (!sound)
+        gk_parser_fail(parser, token->offset, "%s is not a number, or is too large for 64 bits",
+                       gk_quote(token->text).text);
+    return gk_parser_literal(parser, token->offset, value);
+}
+
+static void push_items(gk_parser *parser, const char *close) {
+    if (gk_parser_accept(parser, close)) return;
+    do
+        gk_parser_push(parser, gk_parse_expression(parser));
+    while (gk_parser_accept(parser, ","));
+    gk_parser_expect(parser, close);
+}
+
+static void push_if(gk_parser *parser, const char *lead) {
+    gk_parser_push(parser, gk_parser_accept(parser, lead) ? gk_parse_expression(parser) : NULL);
+}
+
+static bool sees_loop(const gk_parser *parser, size_t ahead) {
+    return gk_parser_sees_name(parser, ahead) && gk_parser_sees(parser, ahead + 1, "in") &&
+           !gk_parser_sees(parser, ahead, "null") && !gk_parser_sees(parser, ahead, "true") &&
+           !gk_parser_sees(parser, ahead, "false");
+}
+
+/* x IN list WHERE filter | result, and a closing bracket. */
+static gk_expr *parse_loop(gk_parser *parser, gk_expr_kind kind, size_t offset,
+                           gk_expr *accumulator) {
+    size_t mark = parser->stack.size;
+    const char *name = gk_parser_name(parser);
+    bool before_bar = parser->before_bar;
+    gk_parser_expect(parser, "in");
+    parser->before_bar = true;
+    gk_parser_push(parser, gk_parse_expression(parser));
+    if (kind != GK_EXPR_COMPREHENSION && !gk_parser_sees(parser, 0, accumulator ? "|" : "where"))
+        gk_parser_miss(parser, accumulator ? "\"|\"" : "WHERE");
+    if (accumulator)
+        gk_parser_push(parser, accumulator);
+    else
+        push_if(parser, "where");
+    parser->before_bar = before_bar;
+    if (kind == GK_EXPR_COMPREHENSION || accumulator)
+        push_if(parser, "|");
+    else
+        gk_parser_push(parser, NULL);
+    gk_parser_expect(parser, kind == GK_EXPR_COMPREHENSION ? "]" : ")");
+    gk_expr *loop = gk_parser_make(parser, kind, offset, mark);
+    loop->name = name;
+    return loop;
+}
+
+static gk_expr *parse_reduce(gk_parser *parser, size_t offset) {
+    size_t mark = parser->stack.size;
+    const char *name = gk_parser_name(parser);
+    gk_parser_expect(parser, "=");
+    gk_parser_push(parser, gk_parse_expression(parser));
+    gk_parser_expect(parser, ",");
+    gk_expr *accumulator = gk_parser_make(parser, GK_EXPR_VARIABLE, offset, mark);
+    accumulator->name = name;
+    return parse_loop(parser, GK_EXPR_REDUCE, offset, accumulator);
+}
+
+static gk_expr *parse_map(gk_parser *parser, size_t offset) {
+    size_t mark = parser->stack.size;
+    for (bool first = true; !parser->status && !gk_parser_accept(parser, "}"); first = false) {
+        if (!first) gk_parser_expect(parser, ",");
+        size_t at = parser->token->offset;
+        gk_parser_push(parser, gk_parser_literal(parser, at, gk_string(gk_parser_name(parser))));
+        gk_parser_expect(parser, ":");
+        gk_parser_push(parser, gk_parse_expression(parser));
+    }
+    return gk_parser_make(parser, GK_EXPR_MAP, offset, mark);
+}
+
+static void refuse_short_test(gk_parser *parser) {
+    static const char *const starts[] = {",",  "=",  "<>", "<",      "<=",  ">",
+                                         ">=", "=~", "is", "starts", "ends"};
+    for (size_t i = 0; i < GK_COUNT(starts); i++)
+        if (gk_parser_sees(parser, 0, starts[i]) &&
+            (*starts[i] < 'a' || gk_parser_sees(parser, 1, "null") ||
+             gk_parser_sees(parser, 1, "not") || gk_parser_sees(parser, 1, "with")))
+            gk_parser_fail(parser, parser->token->offset,
+                           "a WHEN with several values or half a test is not supported; write CASE "
+                           "WHEN x > 1 THEN");
+}
+
+static gk_expr *parse_case(gk_parser *parser, size_t offset) {
+    size_t mark = parser->stack.size;
+    gk_parser_push(parser, gk_parser_sees(parser, 0, "when") ? NULL : gk_parse_expression(parser));
+    do {
+        gk_parser_expect(parser, "when");
+        refuse_short_test(parser);
+        gk_parser_push(parser, gk_parse_expression(parser));
+        refuse_short_test(parser);
+        gk_parser_expect(parser, "then");
+        gk_parser_push(parser, gk_parse_expression(parser));
+    } while (gk_parser_sees(parser, 0, "when"));
+    push_if(parser, "else");
+    gk_parser_expect(parser, "end");
+    return gk_parser_make(parser, GK_EXPR_CASE, offset, mark);
+}
+
+gk_expr *gk_parse_arguments(gk_parser *parser, gk_expr_kind kind, const gk_function *function,
+                            size_t offset) {
+    size_t mark = parser->stack.size;
+    push_items(parser, ")");
+    gk_expr *call = gk_parser_make(parser, kind, offset, mark);
+    call->function = function;
+    if (function && (call->count < function->least || call->count > function->most))
+        gk_parser_fail(parser, offset, "%s cannot take %zu argument%s", function->name, call->count,
+                       call->count == 1 ? "" : "s");
+    return call;
+}
+
+static gk_expr *parse_call(gk_parser *parser, const char *name, size_t offset) {
+    static const char *const quantifiers[] = {"all", "any", "none", "single"};
+    for (unsigned i = 0; i < GK_COUNT(quantifiers); i++)
+        if (gk_text_is_word(gk_bytes_of(name), quantifiers[i]))
+            return parse_loop(parser, GK_EXPR_ALL + i, offset, NULL);
+    if (gk_text_is_word(gk_bytes_of(name), "reduce")) return parse_reduce(parser, offset);
+    const char *nearest;
+    const gk_function *function =
+        gk_function_find(name, parser->grammar ? parser->grammar->functions() : NULL, &nearest);
+    if (!function)
+        gk_parser_fail(parser, offset, "there is no function %s%s%s", gk_quote_name(name).text,
+                       nearest ? "; the nearest is " : "", nearest ? nearest : "");
+    if (gk_parser_sees(parser, 1, "from") || gk_parser_sees(parser, 2, "from"))
+        if (function && strcmp(function->name, "trim") == 0 && !gk_parser_sees(parser, 1, ")"))
+            gk_parser_fail(
+                parser, offset,
+                "trim with FROM is not supported; use btrim, lTrim or rTrim with two arguments");
+    return gk_parse_arguments(parser, GK_EXPR_CALL, function, offset);
+}
+
+/* A variable, or a call of a function whose name may have dots. */
+static gk_expr *parse_named(gk_parser *parser, size_t offset) {
+    size_t ahead = 1;
+    while (gk_parser_sees(parser, ahead, ".") && gk_parser_sees_name(parser, ahead + 1))
+        ahead += 2;
+    bool call = gk_parser_sees(parser, ahead, "(") && ahead < 16;
+    const char *name = gk_parser_name(parser);
+    while (call && name && gk_parser_accept(parser, "."))
+        name = gk_arena_format(parser->compiler->arena, "%s.%s", name, gk_parser_name(parser));
+    if (call && name && gk_parser_accept(parser, "(")) return parse_call(parser, name, offset);
+    return gk_parser_variable(parser, offset, name);
+}
+
+/* `case` is a name like any other unless a WHEN comes later. */
+static bool sees_case(const gk_parser *parser) {
+    return gk_parser_sees(parser, 0, "case") && parser->last_when &&
+           parser->last_when > parser->token;
+}
+
+static gk_expr *parse_atom(gk_parser *parser, bool negative) {
+    gk_token_kind kind = parser->token->kind;
+    size_t offset = parser->token->offset;
+    size_t mark = parser->stack.size;
+    gk_expr *added = parser->grammar ? parser->grammar->atom(parser) : NULL;
+    if (added) return added;
+    if (kind == GK_TOKEN_STRING || kind == GK_TOKEN_INTEGER || kind == GK_TOKEN_FLOAT)
+        return parse_literal(parser, negative);
+    if (gk_parser_accept(parser, "null"))
+        return gk_parser_literal(parser, offset, (gk_value){.type = GK_NULL});
+    if (gk_parser_accept(parser, "true")) return gk_parser_literal(parser, offset, gk_bool(true));
+    if (gk_parser_accept(parser, "false")) return gk_parser_literal(parser, offset, gk_bool(false));
+    if (sees_case(parser) && gk_parser_accept(parser, "case")) return parse_case(parser, offset);
+    if (gk_parser_sees_name(parser, 0)) return parse_named(parser, offset);
+    if (gk_parser_accept(parser, "{")) return parse_map(parser, offset);
+    if (gk_parser_accept(parser, "[")) {
+        if (sees_loop(parser, 0)) return parse_loop(parser, GK_EXPR_COMPREHENSION, offset, NULL);
+        push_items(parser, "]");
+        return gk_parser_make(parser, GK_EXPR_LIST, offset, mark);
+    }
+    if (!gk_parser_accept(parser, "(")) {
+        gk_parser_miss(parser, "a value");
+        return &parser->stand_in;
+    }
+    gk_expr *inner = gk_parse_expression(parser);
+    gk_parser_expect(parser, ")");
+    return inner;
+}
+
+static gk_expr *parse_subscript(gk_parser *parser, size_t offset, size_t mark) {
+    gk_parser_push(parser, gk_parser_sees(parser, 0, "..") ? NULL : gk_parse_expression(parser));
+    bool slice = gk_parser_accept(parser, "..");
+    if (slice)
+        gk_parser_push(parser, gk_parser_sees(parser, 0, "]") ? NULL : gk_parse_expression(parser));
+    gk_parser_expect(parser, "]");
+    return gk_parser_make(parser, slice ? GK_EXPR_SLICE : GK_EXPR_INDEX, offset, mark);
+}
+
+/* NULL if nothing is behind the operand. */
+static gk_expr *parse_suffix(gk_parser *parser, gk_expr *operand) {
+    size_t offset = parser->token->offset;
+    size_t mark = parser->stack.size;
+    if (gk_parser_accept(parser, "."))
+        return gk_parser_property(parser, offset, operand, gk_parser_name(parser));
+    if (!gk_parser_accept(parser, "["))
+        return parser->grammar ? parser->grammar->suffix(parser, operand) : NULL;
+    gk_parser_push(parser, operand);
+    return parse_subscript(parser, offset, mark);
+}
+
+gk_expr *gk_parse_operand(gk_parser *parser, bool negative) {
+    gk_expr *operand = parse_atom(parser, negative);
+    for (gk_expr *longer; (longer = parse_suffix(parser, operand));)
+        operand = longer;
+    return operand;
+}

@@ -1,0 +1,169 @@
+#include "expr/parse/lexer.h"
+
+#include <utf8proc.h>
+
+#include "value/scan.h"
+
+typedef struct {
+    gk_bytes rest;
+    gk_arena *arena;
+    const char *fault;
+} lexer;
+
+/* The length of the first character if it is in one of the Unicode categories, else 0. The
+ * underscore counts as a letter. */
+static size_t starts_in(gk_bytes text, const char *categories) {
+    int32_t code;
+    utf8proc_ssize_t size =
+        text.size ? utf8proc_iterate(text.data, (utf8proc_ssize_t)text.size, &code) : 0;
+    if (size <= 0) return 0;
+    const char *category = utf8proc_category_string(code);
+    return code == '_'                       ? strchr(categories, 'L') != NULL
+           : strchr(categories, category[0]) ? (size_t)size
+                                             : 0;
+}
+
+static void pass(lexer *l, size_t size) {
+    l->rest = gk_bytes_after(l->rest, size);
+}
+
+static void pass_comment(lexer *l) {
+    const uint8_t *found = memmem(l->rest.data, l->rest.size, "*/", 2);
+    if (!found) l->fault = "a comment is not closed";
+    pass(l, found ? (size_t)(found - l->rest.data) + 2 : l->rest.size);
+}
+
+static void pass_line(lexer *l) {
+    while (l->rest.size && *l->rest.data != '\n' && *l->rest.data != '\r')
+        pass(l, 1);
+}
+
+static void pass_blanks(lexer *l) {
+    for (;;) {
+        size_t size = starts_in(l->rest, "Z");
+        if (size)
+            pass(l, size);
+        else if (gk_scan_text(&l->rest, "//"))
+            pass_line(l);
+        else if (gk_scan_text(&l->rest, "/*"))
+            pass_comment(l);
+        else if (!gk_scan_any(&l->rest, "\t\n\v\f\r"))
+            return;
+    }
+}
+
+static void pass_word(lexer *l) {
+    for (size_t size; (size = starts_in(l->rest, "LNM"));)
+        pass(l, size);
+}
+
+/* Letters that follow belong to the number, which is then refused as a whole. */
+static gk_token_kind pass_number(lexer *l) {
+    gk_token_kind kind = GK_TOKEN_INTEGER;
+    pass(l, gk_scan_count_digits(l->rest));
+    if (l->rest.size > 1 && l->rest.data[0] == '.' && gk_is_digit(l->rest.data[1])) {
+        kind = GK_TOKEN_FLOAT;
+        pass(l, 1 + gk_scan_count_digits(gk_bytes_after(l->rest, 1)));
+    }
+    if (gk_scan_any(&l->rest, "eE")) {
+        kind = GK_TOKEN_FLOAT;
+        gk_scan_any(&l->rest, "+-");
+    }
+    pass_word(l);
+    return kind;
+}
+
+/* An unknown escape stays as it is, so that a regular expression can have \d. */
+static void take_escape(lexer *l, uint8_t **out) {
+    static const char letters[] = "\\'\"bfnrt";
+    uint8_t letter = gk_scan_any(&l->rest, letters);
+    int32_t code = '\\';
+    bool sound = true;
+    if (letter)
+        code = (uint8_t) "\\'\"\b\f\n\r\t"[strchr(letters, letter) - letters];
+    else if (gk_scan_text(&l->rest, "U00"))
+        sound = gk_scan_hex(&l->rest, 6, &code) && utf8proc_codepoint_valid(code);
+    else if (gk_bytes_start_with(l->rest, gk_bytes_of("u")))
+        sound = gk_scan_unicode_escape(&l->rest, &code);
+    if (sound)
+        *out += utf8proc_encode_char(code, *out);
+    else
+        l->fault = "a Unicode escape is wrong";
+}
+
+/* Up to the closing quote. A backtick is escaped by another, and the other quotes by a backslash.
+ */
+static size_t quoted_length(gk_bytes text, uint8_t quote) {
+    size_t size = 0;
+    while (size < text.size && (text.data[size] != quote || (quote == '`' && size + 1 < text.size &&
+                                                             text.data[size + 1] == quote)))
+        size += text.data[size] == (quote == '`' ? '`' : '\\') ? 2 : 1;
+    return size;
+}
+
+static gk_bytes take_quoted(lexer *l, uint8_t quote) {
+    size_t size = quoted_length(l->rest, quote);
+    if (size >= l->rest.size) l->fault = "a quote is not closed";
+    uint8_t *start = l->fault ? NULL : gk_arena_alloc(l->arena, size + 1, 1);
+    if (!start) return (gk_bytes){0};
+    uint8_t *out = start;
+    for (const uint8_t *end = l->rest.data + size; !l->fault && l->rest.data < end;) {
+        uint8_t byte = l->rest.data[0];
+        pass(l, byte == '`' && quote == '`' ? 2 : 1);
+        if (byte == '\\' && quote != '`')
+            take_escape(l, &out);
+        else
+            *out++ = byte;
+    }
+    if (!l->fault) pass(l, 1);
+    return gk_bytes_between(start, out);
+}
+
+static void pass_symbol(lexer *l) {
+    static const char *const pairs[] = {"<>", "<=", ">=", "!=", "=~", "..", "||"};
+    for (size_t i = 0; i < GK_COUNT(pairs); i++)
+        if (gk_scan_text(&l->rest, pairs[i])) return;
+    if (!gk_scan_any(&l->rest, "()[]{},.:;|+-*/%^=<>$&!"))
+        l->fault = "this character has no meaning here";
+}
+
+static gk_token take_token(lexer *l) {
+    gk_bytes start = l->rest;
+    gk_token token = {.kind = GK_TOKEN_SYMBOL};
+    uint8_t quote = gk_scan_any(&l->rest, "'\"`");
+    if (quote)
+        return (gk_token){quote == '`' ? GK_TOKEN_NAME : GK_TOKEN_STRING,
+                          .text = take_quoted(l, quote)};
+    if (start.size == 0) {
+        token.kind = GK_TOKEN_END;
+    } else if (gk_is_digit(start.data[0]) ||
+               (start.size > 1 && start.data[0] == '.' && gk_is_digit(start.data[1]))) {
+        token.kind = pass_number(l);
+    } else if (starts_in(start, "L")) {
+        token.kind = GK_TOKEN_WORD;
+        pass_word(l);
+    } else {
+        pass_symbol(l);
+    }
+    token.text = gk_bytes_between(start.data, l->rest.data);
+    return token;
+}
+
+const char *gk_lex(gk_bytes source, bool one_statement, gk_arena *arena, gk_buf *tokens,
+                   size_t *offset) {
+    lexer l = {gk_bytes_after(source, *offset), arena, NULL};
+    gk_token token = {.kind = GK_TOKEN_SYMBOL};
+    while (token.kind != GK_TOKEN_END && !l.fault && !arena->failed) {
+        pass_blanks(&l);
+        *offset = source.size - l.rest.size;
+        token = take_token(&l);
+        token.offset = *offset;
+        token.end = source.size - l.rest.size;
+        gk_buf_add(tokens, &token, sizeof token);
+        if (!one_statement || token.kind != GK_TOKEN_SYMBOL || l.fault || *token.text.data != ';')
+            continue;
+        source.size = token.end;
+        l.rest.size = 0;
+    }
+    return l.fault;
+}

@@ -1,0 +1,175 @@
+/* Where most of a source's references dangle, looks for the column that was meant.
+ *
+ * The source's first rows are sampled, and the files that make vertices are read once more for
+ * those values. Either the reference names the wrong column, or the label has the wrong key, or the
+ * values are keys of another label. */
+#include "base/text.h"
+#include "mapping/load/load.h"
+#include "source/containment.h"
+#include "source/csv/row_reader.h"
+
+enum { SAMPLED_ROWS = 10000, MOST_COLUMNS = 64 };
+
+#define LIKELY 0.5
+
+typedef struct {
+    gk_run *run;
+    const gk_source_run *source;
+    gk_sample samples[MOST_COLUMNS];
+    gk_overlap overlap;
+} hinting;
+
+static size_t width_of(const gk_source_run *source) {
+    return source->first_sheet && source->plan->format == GK_FORMAT_CSV
+               ? gk_min(gk_heading_width(&source->first_sheet->layout.heading), MOST_COLUMNS)
+               : 0;
+}
+
+static const char *name_of(const gk_source_run *source, size_t column) {
+    return gk_heading_name(&source->first_sheet->heading, column);
+}
+
+static uint64_t number_of(const hinting *job, const gk_source_run *source, size_t column) {
+    return (uint64_t)(source - job->run->sources) * MOST_COLUMNS + column;
+}
+
+static gk_status read_file(hinting *job, const gk_run_file *file, bool sampling, gk_error *error) {
+    gk_csv_scan scan;
+    gk_status status =
+        gk_csv_scan_open(&scan, &file->input, &file->source->csv, job->run->budget, error);
+    for (size_t rows = 0; !status && (!sampling || rows < SAMPLED_ROWS) &&
+                          !(status = gk_csv_scan_next(&scan, error));
+         rows++) {
+        for (size_t i = 0; !scan.rows.state && i < width_of(file->source); i++) {
+            gk_bytes value = gk_field_bytes(&scan.rows.fields[i]);
+            if (sampling && value.size) gk_sample_add(&job->samples[i], value);
+            if (!sampling) gk_overlap_offer(&job->overlap, number_of(job, file->source, i), value);
+        }
+        if (rows % SAMPLED_ROWS == 0) status = gk_meter_add(&job->run->builder->meter, 0, 0, error);
+    }
+    gk_csv_scan_close(&scan);
+    return status == GK_DONE ? GK_OK : status;
+}
+
+static gk_status read_source(hinting *job, const gk_source_run *source, bool sampling,
+                             gk_error *error) {
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < source->file_count; i++) {
+        const gk_run_file *file = &job->run->files[source->first_file + i];
+        if (file->sheet && file->sheet == source->first_sheet)
+            status = read_file(job, file, sampling, error);
+    }
+    return status;
+}
+
+/* The column of a rule with a fixed label and a key of one part, if it is among those looked at. */
+static uint32_t key_column(const gk_run *run, const gk_source_run *source, const gk_rule *rule) {
+    gk_declaration declaration;
+    if (rule->kind == GK_RULE_EDGE || rule->name.column || rule->by.count || !source->first_sheet)
+        return GK_NO_COLUMN;
+    gk_declaration_for(&run->mapping->labels, rule->name.fixed, &declaration);
+    if (declaration.space.key_count != 1) return GK_NO_COLUMN;
+    uint32_t column = gk_heading_find(&source->first_sheet->heading,
+                                      gk_rule_key_column(rule, &declaration.space, 0));
+    return column < width_of(source) ? column : GK_NO_COLUMN;
+}
+
+typedef struct {
+    double share;
+    size_t column; /* of the edges' source */
+    const gk_source_run *source;
+    const gk_rule *vertex;
+    size_t vertex_column;
+} match;
+
+static void consider(const hinting *job, match *best, match other) {
+    other.share = gk_overlap_share(&job->overlap, &job->samples[other.column],
+                                   number_of(job, other.source, other.vertex_column));
+    if (other.share > best->share) *best = other;
+}
+
+static bool is_referring(const hinting *job, size_t column) {
+    const gk_source *plan = job->source->plan;
+    for (size_t i = 0; i < plan->rule_count; i++)
+        if (key_column(job->run, job->source, &plan->rules[i]) == column) return true;
+    return false;
+}
+
+/* `found` is for what the mapping says; `best` for anything else. */
+static void compare_with(const hinting *job, const gk_rule *reference, match at, match *found,
+                         match *best) {
+    size_t own = at.column;
+    size_t key = at.vertex_column;
+    bool same = strcmp(at.vertex->name.fixed, reference->name.fixed) == 0;
+    if (at.source != job->source || key != own) consider(job, same ? found : best, at);
+    for (at.vertex_column = 0; same && at.vertex_column < width_of(at.source); at.vertex_column++)
+        if (at.vertex_column != key && (at.source != job->source || at.vertex_column != own))
+            consider(job, best, at);
+    at.vertex_column = key;
+    for (at.column = 0; same && at.column < width_of(job->source); at.column++)
+        if (!is_referring(job, at.column)) consider(job, best, at);
+}
+
+static void word_hint(const hinting *job, const gk_rule *reference, size_t own, const match *best) {
+    gk_owned_report *report = job->run->builder->report;
+    gk_buf text = {0};
+    if (best->column != own)
+        gk_buf_format(&text, "the key is probably in column %s",
+                      gk_quote_name(name_of(job->source, best->column)).text);
+    else if (strcmp(best->vertex->name.fixed, reference->name.fixed) != 0)
+        gk_buf_format(&text, "they are probably keys of %s", best->vertex->name.fixed);
+    else
+        gk_buf_format(&text, "they match column %s of %s, which is probably the key",
+                      gk_quote_name(name_of(best->source, best->vertex_column)).text,
+                      best->source->plan->name);
+    gk_report_warn(report, "%s: most values in column %s are not keys of %s; %s",
+                   job->source->plan->name, gk_quote_name(name_of(job->source, own)).text,
+                   reference->name.fixed, gk_buf_text(&text));
+    gk_buf_release(&text);
+}
+
+static void hint_at(const hinting *job, const gk_rule *reference) {
+    const gk_run *run = job->run;
+    size_t own = key_column(run, job->source, reference);
+    match found = {0};
+    match best = {0};
+    if (reference->kind != GK_RULE_REFERENCE || reference->missing == GK_MISSING_CREATE ||
+        own >= MOST_COLUMNS)
+        return;
+    for (const gk_source_run *source = run->sources;
+         source < run->sources + run->mapping->source_count; source++) {
+        for (const gk_rule *rule = source->plan->rules;
+             rule < source->plan->rules + source->plan->rule_count; rule++) {
+            size_t key = key_column(run, source, rule);
+            if (rule->kind == GK_RULE_VERTEX && key < MOST_COLUMNS)
+                compare_with(job, reference, (match){0, own, source, rule, key}, &found, &best);
+        }
+    }
+    if (best.vertex && found.share <= LIKELY && best.share > LIKELY)
+        word_hint(job, reference, own, &best);
+}
+
+/* A source's vertices are its first rules. */
+static bool has_vertex(const gk_source *source) {
+    return source->rule_count && source->rules->kind == GK_RULE_VERTEX;
+}
+
+gk_status gk_run_hint(gk_run *run, const gk_source_run *source, gk_error *error) {
+    hinting *job = gk_alloc(run->budget, 1, sizeof *job);
+    if (!job) return gk_fail_memory(error, run->budget);
+    job->run = run;
+    job->source = source;
+    gk_status status = read_source(job, source, true, error);
+    for (size_t i = 0; i < width_of(source); i++)
+        gk_overlap_want(&job->overlap, &job->samples[i]);
+    for (size_t i = 0; !status && i < run->mapping->source_count; i++)
+        if (has_vertex(run->sources[i].plan))
+            status = read_source(job, &run->sources[i], false, error);
+    if (job->overlap.wanted.failed || job->overlap.found.failed)
+        status = gk_fail_memory(error, NULL);
+    for (size_t i = 0; !status && i < source->plan->rule_count; i++)
+        hint_at(job, &source->plan->rules[i]);
+    gk_overlap_release(&job->overlap);
+    gk_free(job);
+    return status;
+}

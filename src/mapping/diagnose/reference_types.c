@@ -1,0 +1,46 @@
+/* A reference by a property is read as that property's declared type, or as a string. If vertices
+ * came to hold it in another type it could never find them, so that fails the build. */
+#include "base/text.h"
+#include "mapping/load/load.h"
+
+static gk_status check_space(const gk_rule *rule, const gk_key_space *space,
+                             const gk_declaration *entry, const char *by, gk_error *error) {
+    gk_code declared = gk_declared_type(entry, by);
+    gk_code wanted = declared ? declared : GK_STRING;
+    for (const gk_property_use *use = space->properties;
+         use < space->properties + space->property_count; use++) {
+        gk_code code = (gk_code)(use->type | use->item_type);
+        if (code == wanted || strcmp(use->name, by) != 0) continue;
+        return gk_fail(error, GK_INVALID,
+                       "%s: by looks for %s as type %s, but some %s have it as %s; %s", rule->where,
+                       gk_quote_name(by).text, gk_code_name(wanted),
+                       gk_quote_name(space->name).text, gk_code_name(code),
+                       code & GK_LIST ? "it matches single values, so give each its own vertex"
+                                      : "declare its type under labels");
+    }
+    return GK_OK;
+}
+
+static gk_status check_rule(const gk_run *run, const gk_rule *rule, gk_error *error) {
+    const gk_schema *schema = &run->builder->report->catalog.schema;
+    gk_status status = GK_OK;
+    for (const gk_key_space *space = schema->key_spaces;
+         space < schema->key_spaces + schema->key_space_count; space++) {
+        gk_declaration entry;
+        if (!rule->name.column && strcmp(space->name, rule->name.fixed) != 0) continue;
+        if (!gk_declaration_for(&run->mapping->labels, space->name, &entry)) continue;
+        for (size_t i = 0; !status && i < rule->by.count; i++)
+            status = check_space(rule, space, &entry, rule->by.items[i], error);
+    }
+    return status;
+}
+
+gk_status gk_run_check_by(const gk_run *run, gk_error *error) {
+    gk_status status = GK_OK;
+    for (size_t i = 0; i < run->mapping->source_count; i++) {
+        const gk_source *source = &run->mapping->sources[i];
+        for (size_t j = 0; !status && j < source->rule_count; j++)
+            if (source->rules[j].by.count) status = check_rule(run, &source->rules[j], error);
+    }
+    return status;
+}

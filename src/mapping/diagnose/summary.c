@@ -1,0 +1,228 @@
+/* What the report says about each source, and about the mapping as a whole. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "mapping/load/load.h"
+
+void gk_line_counts_add(gk_line_counts *total, const gk_line_counts *more) {
+    total->read += more->read;
+    total->rows += more->rows;
+    total->continued += more->continued;
+    total->headers += more->headers;
+    total->repeated_headers += more->repeated_headers;
+    total->titles += more->titles;
+    total->comments += more->comments;
+    total->blank += more->blank;
+    total->skipped += more->skipped;
+}
+
+static bool takes_rest(const gk_source *source) {
+    for (size_t i = 0; i < source->rule_count; i++)
+        if (source->rules[i].takes_rest) return true;
+    return false;
+}
+
+/* A label from a column may have its key in a column that no rule names. */
+static bool may_be_key(const gk_mapping *mapping, const gk_source *source, const char *column) {
+    bool open = false;
+    for (const gk_rule *rule = source->rules; rule < source->rules + source->rule_count; rule++)
+        open |= rule->kind != GK_RULE_EDGE && rule->name.column && !rule->key.count;
+    for (size_t i = 0; open && i < mapping->labels.count; i++) {
+        const gk_new_key_space *space = &mapping->labels.items[i].space;
+        for (size_t j = 0; j < space->key_count; j++)
+            if (gk_names_alike(gk_bytes_of(space->key[j].name), gk_bytes_of(column))) return true;
+    }
+    return false;
+}
+
+/* Sources of one name read the same files, and may share their columns out. */
+static bool is_taken_by_namesake(const gk_run *run, const gk_source *plan, const char *column) {
+    for (const gk_source_run *other = run->sources;
+         other < run->sources + run->mapping->source_count; other++) {
+        if (other->plan == plan || strcmp(other->plan->name, plan->name) != 0) continue;
+        if (takes_rest(other->plan) ||
+            gk_texts_have_alike((gk_texts){other->csv.needed, other->csv.needed_count}, column))
+            return true;
+    }
+    return false;
+}
+
+static void list_unused(const gk_run *run, const gk_source_run *source, gk_source_report *out) {
+    gk_owned_report *report = run->builder->report;
+    gk_names unused;
+    gk_names_init(&unused, NULL);
+    for (size_t i = 0; i < source->file_count && !takes_rest(source->plan); i++) {
+        gk_sheet *sheet = run->files[source->first_file + i].sheet;
+        for (size_t j = 0; sheet && !sheet->accounted && j < gk_heading_width(&sheet->heading);
+             j++) {
+            const char *name = gk_heading_name(&sheet->heading, j);
+            if (!sheet->columns[j].used && !sheet->columns[j].read &&
+                !may_be_key(run->mapping, source->plan, name) &&
+                !is_taken_by_namesake(run, source->plan, name))
+                report->arena.failed |= gk_names_add(&unused, gk_bytes_of(name)) == GK_NO_NAME;
+        }
+        if (sheet) sheet->accounted = true;
+    }
+    const char **names = gk_arena_alloc(&report->arena, gk_names_count(&unused), sizeof *names);
+    for (size_t i = 0; names && i < gk_names_count(&unused); i++)
+        names[out->unused_column_count++] = gk_report_text(report, gk_names_text(&unused, i));
+    out->unused_columns = names;
+    gk_names_release(&unused);
+}
+
+/* What was passed over on a guess is said, so that a wrong guess is seen. */
+static void note_guesses(const gk_run *run, const gk_source_run *source) {
+    gk_owned_report *report = run->builder->report;
+    const gk_run_file *titled = NULL;
+    const gk_run_file *spaced = NULL;
+    for (size_t i = source->file_count; i-- > 0;) {
+        const gk_run_file *file = &run->files[source->first_file + i];
+        if (file->guessed_lines) titled = file;
+        if (file->unended && file->input.unchecked)
+            gk_report_warn(report,
+                           "%s ends inside a line, so it may be cut off; --bind-command sees "
+                           "whether its producer failed",
+                           file->input.name);
+        if (file->sheet && file->sheet->layout.dialect.spaced && !source->csv.dialect.spaced)
+            spaced = file;
+    }
+    if (titled)
+        gk_report_note(report, "%s: %" PRIu64 " line%s %s", titled->input.name,
+                       titled->guessed_lines, titled->guessed_lines == 1 ? "" : "s",
+                       source->csv.header ? "above the rows taken for comment"
+                                          : "above the header taken for a title");
+    if (spaced)
+        gk_report_note(
+            report, "%s: the spaces after each delimiter are dropped, as the header has them too",
+            spaced->input.name);
+}
+
+static void warn_of_rows(const gk_run *run, const gk_source_run *source, uint64_t count,
+                         const char *text) {
+    if (count)
+        gk_report_warn(run->builder->report, "%s: %" PRIu64 " row%s %s", source->plan->name, count,
+                       count == 1 ? "" : "s", text);
+}
+
+static void add_skipped(gk_counts *counts, uint64_t skipped) {
+    counts->read += skipped;
+    counts->skipped += skipped;
+}
+
+static void account_source(const gk_run *run, const gk_source_run *source, gk_source_report *out) {
+    gk_owned_report *owned = run->builder->report;
+    const gk_row_counts *counts = &source->counts;
+    *out = (gk_source_report){gk_report_text(owned, source->plan->name),
+                              source->file_count,
+                              counts->lines.rows,
+                              counts->filtered_rows,
+                              source->bad_rows,
+                              counts->skipped_vertices,
+                              counts->skipped_edges,
+                              NULL,
+                              0,
+                              counts->lines};
+    gk_line_counts_add(&owned->report.lines, &counts->lines);
+    owned->report.rows += counts->lines.rows;
+    owned->report.filtered_rows += counts->filtered_rows;
+    add_skipped(&owned->report.vertices, counts->skipped_vertices);
+    add_skipped(&owned->report.edges, counts->skipped_edges);
+    list_unused(run, source, out);
+    note_guesses(run, source);
+    warn_of_rows(run, source, counts->short_rows,
+                 "with fewer fields than the header; the others are absent");
+    warn_of_rows(run, source, counts->long_rows,
+                 "with fields past the last column, which are left out");
+    warn_of_rows(run, source, counts->rows_near_header,
+                 "with the header's names, taken for data; remove any that is a header");
+    for (size_t i = 0; i < source->plan->warnings.count; i++)
+        warn_of_rows(run, source, counts->warnings[i], source->plan->warnings.items[i].text);
+    if (!counts->lines.rows) gk_report_warn(owned, "%s has no rows", source->plan->name);
+}
+
+static bool is_key_part(const gk_declaration *entry, const char *property) {
+    for (size_t i = 0; i < entry->space.key_count; i++)
+        if (strcmp(entry->space.key[i].name, property) == 0) return true;
+    return false;
+}
+
+/* Most likely the name is misspelt, and its column has been stored as strings. */
+static void note_unused_types(const gk_run *run, const gk_declarations *all, gk_dictionary_id id) {
+    const gk_catalog *catalog = &run->builder->catalog;
+    for (const gk_declaration *entry = all->items; entry < all->items + all->count; entry++) {
+        for (size_t i = 0; i < entry->types.count; i++) {
+            gk_nearest nearest = {.wanted = entry->types.items[i].property};
+            if (is_key_part(entry, nearest.wanted) ||
+                gk_catalog_find(catalog, id, nearest.wanted) != GK_NO_NAME)
+                continue;
+            for (size_t j = 0; j < catalog->dictionaries[id].count; j++)
+                gk_nearest_offer(&nearest, catalog->dictionaries[id].names[j]);
+            bool slip = gk_nearest_is_slip(&nearest);
+            gk_report_note(run->builder->report, "%s has a type for %s, which no column gives%s%s",
+                           entry->name, gk_quote_name(nearest.wanted).text,
+                           slip ? "; the nearest is " : "",
+                           slip ? gk_quote_name(nearest.best).text : "");
+        }
+    }
+}
+
+static void note_empty_indexes(gk_owned_report *report) {
+    const gk_schema *schema = &report->catalog.schema;
+    for (const gk_index *index = schema->indexes; index < schema->indexes + schema->index_count;
+         index++)
+        if (index->count == 0)
+            gk_report_note(report, "%s has an index on %s, which none of its vertices has",
+                           index->key_space, gk_quote_name(index->properties[0]).text);
+}
+
+static gk_status warn_of_dangling(gk_run *run, const gk_source_run *source, gk_error *error) {
+    if (2 * source->dangling <= source->counts.lines.rows) return GK_OK;
+    gk_report_warn(run->builder->report,
+                   "%s: %" PRIu64 " edge%s in %" PRIu64
+                   " row%s left out, for an end that does not exist",
+                   source->plan->name, source->dangling, source->dangling == 1 ? "" : "s",
+                   source->counts.lines.rows, source->counts.lines.rows == 1 ? "" : "s");
+    return gk_run_hint(run, source, error);
+}
+
+static gk_status check_stated_rows(const gk_source_run *source, gk_error *error) {
+    if (source->counts.lines.rows + source->counts.lines.skipped >= source->stated_rows)
+        return GK_OK;
+    return gk_fail(error, GK_BAD_DATA,
+                   "%s has %" PRIu64 " of the %" PRIu64
+                   " entries that its header states, so it is cut off; fetch it again, or correct "
+                   "the line of sizes",
+                   source->plan->name, source->counts.lines.rows, source->stated_rows);
+}
+
+static void pass_on(gk_owned_report *report, gk_buf *list, const gk_buf *texts) {
+    for (size_t i = 0; i < GK_LENGTH(char *, texts); i++)
+        gk_report_add(report, list, "%s", GK_ITEMS(char *, texts)[i]);
+}
+
+gk_status gk_run_account(gk_run *run, gk_error *error) {
+    gk_owned_report *owned = run->builder->report;
+    size_t count = run->mapping->source_count;
+    gk_source_report *sources = gk_arena_alloc(&owned->arena, count, sizeof *sources);
+    if (!sources) return gk_fail_memory(error, NULL);
+    pass_on(owned, &owned->notes, &run->mapping->notes);
+    pass_on(owned, &owned->warnings, &run->mapping->warnings);
+    for (size_t i = 0; i < count; i++)
+        account_source(run, &run->sources[i], &sources[i]);
+    for (size_t i = 0; i < run->file_count; i++) {
+        uint64_t skipped = gk_tally_of(&run->builder->workers->skipped_edges, i);
+        sources[run->files[i].source - run->sources].skipped_edges += skipped;
+        run->files[i].source->dangling += skipped;
+    }
+    owned->report.sources = sources;
+    owned->report.source_count = count;
+    note_unused_types(run, &run->mapping->labels, GK_VERTEX_PROPERTIES);
+    note_unused_types(run, &run->mapping->edge_types, GK_EDGE_PROPERTIES);
+    note_empty_indexes(owned);
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < count; i++)
+        status = check_stated_rows(&run->sources[i], error);
+    for (size_t i = 0; !status && i < count; i++)
+        status = warn_of_dangling(run, &run->sources[i], error);
+    return status;
+}

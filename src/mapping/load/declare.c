@@ -1,0 +1,76 @@
+/* Enters a mapping's key spaces, edge types and indexes in the builder's registry. */
+#include "mapping/load/bind.h"
+
+static gk_status declare_space(gk_run *run, const gk_declaration *declaration,
+                               const gk_space_entry **entry, gk_error *error) {
+    gk_registry *registry = &run->builder->registry;
+    *entry = gk_registry_find_space(registry, gk_bytes_of(declaration->name));
+    if (*entry) return GK_OK;
+    gk_status status = gk_registry_space(registry, &declaration->space, entry, error);
+    for (size_t i = 0; !status && i < declaration->index_count; i++)
+        status = gk_registry_index(registry, *entry, declaration->indexes[i].items,
+                                   declaration->indexes[i].count, NULL, error);
+    return status;
+}
+
+gk_status gk_shape_register(gk_run *run, gk_rule_kind kind, gk_shape *shape, gk_error *error) {
+    gk_registry *registry = &run->builder->registry;
+    if (kind == GK_RULE_EDGE)
+        return gk_registry_type(registry, &shape->declaration.type, &shape->type_entry, error);
+    gk_status status = declare_space(run, &shape->declaration, &shape->space_entry, error);
+    return status || !shape->by.count
+               ? status
+               : gk_registry_index(registry, shape->space_entry, shape->by.items, shape->by.count,
+                                   &shape->index, error);
+}
+
+static void list_names(const gk_mapping *mapping, const gk_declarations *all, gk_buf *names) {
+    for (size_t i = 0; i < all->count; i++)
+        if (strcmp(all->items[i].name, GK_ANY_NAME) != 0)
+            gk_buf_add(names, &all->items[i].name, sizeof(char *));
+    for (const gk_source *source = mapping->sources;
+         source < mapping->sources + mapping->source_count; source++)
+        for (const gk_rule *rule = source->rules; rule < source->rules + source->rule_count; rule++)
+            if (gk_rule_declarations(mapping, rule) == all && !rule->name.column)
+                gk_buf_add(names, &rule->name.fixed, sizeof(char *));
+}
+
+/* What the mapping names outright is in the schema even if no row has it. Going in order of name
+ * spares the builder from renumbering. */
+static gk_status declare(gk_run *run, gk_rule_kind kind, gk_error *error) {
+    const gk_declarations *all = gk_rule_declarations(run->mapping, &(gk_rule){.kind = kind});
+    gk_buf names = {0};
+    list_names(run->mapping, all, &names);
+    gk_status status = gk_buf_check(&names, error);
+    gk_sort_texts(GK_ITEMS(const char *, &names), GK_LENGTH(char *, &names));
+    for (size_t i = 0; !status && i < GK_LENGTH(char *, &names); i++) {
+        gk_shape shape = {0};
+        gk_declaration_for(all, GK_ITEMS(const char *, &names)[i], &shape.declaration);
+        status = gk_shape_register(run, kind, &shape, error);
+    }
+    gk_buf_release(&names);
+    return status;
+}
+
+/* The builder must know before it sorts the vertices which indexes edges will look into. */
+static gk_status declare_lookups(gk_run *run, const gk_source *source, gk_error *error) {
+    gk_status status = GK_OK;
+    for (const gk_rule *rule = source->rules; !status && rule < source->rules + source->rule_count;
+         rule++) {
+        gk_shape shape = {.by = rule->by};
+        if (!rule->by.count || rule->name.column) continue;
+        gk_declaration_for(&run->mapping->labels, rule->name.fixed, &shape.declaration);
+        status = gk_shape_register(run, rule->kind, &shape, error);
+    }
+    return status;
+}
+
+gk_status gk_run_declare(gk_run *run, gk_error *error) {
+    gk_registry *registry = &run->builder->registry;
+    gk_status status = gk_registry_presort(registry, GK_VERTEX_PROPERTIES, error);
+    if (!status) status = gk_registry_presort(registry, GK_EDGE_PROPERTIES, error);
+    if (!status) status = declare(run, GK_RULE_VERTEX, error);
+    for (size_t i = 0; !status && i < run->mapping->source_count; i++)
+        status = declare_lookups(run, &run->mapping->sources[i], error);
+    return status ? status : declare(run, GK_RULE_EDGE, error);
+}

@@ -1,0 +1,164 @@
+/* From paths and globs to inputs. */
+#include <stdlib.h>
+
+#include "base/glob.h"
+#include "base/text.h"
+#include "mapping/load/load.h"
+#include "store/store.h"
+
+/* A dialect reads a pipe for its header, and then gives the source the path of its copy. */
+static void name_copy(const gk_mapping *mapping, gk_input *input) {
+    for (size_t i = 0; i < GK_LENGTH(gk_input, &mapping->copies); i++) {
+        const gk_input *pipe = &GK_ITEMS(gk_input, &mapping->copies)[i];
+        struct stat copy;
+        if (fstat(pipe->copy.fd, &copy) || !gk_same_file(&copy, &input->file)) continue;
+        input->name = pipe->name;
+        input->unchecked = pipe->unchecked;
+    }
+}
+
+static const char *find_command(const gk_mapping *mapping, const char *name) {
+    for (size_t i = 0; i < mapping->command_count; i++)
+        if (strcmp(mapping->commands[i].name, name) == 0) return mapping->commands[i].value;
+    return NULL;
+}
+
+/* The path must last as long as the run. */
+static gk_status add_file(const gk_run *run, gk_source_run *source, const char *path, gk_buf *files,
+                          gk_error *error) {
+    gk_run_file file = {{path, path, find_command(run->mapping, path), .copy = GK_SCRATCH_INIT},
+                        .source = source};
+    if (GK_LENGTH(gk_run_file, files) == GK_MAX_FILES)
+        return gk_fail(error, GK_INVALID,
+                       "there are more than 16 million files, which is the limit");
+    gk_status status = file.input.command ? GK_OK : gk_input_find(&file.input, path, error);
+    name_copy(run->mapping, &file.input);
+    if (!status) gk_buf_add(files, &file, sizeof file);
+    return status ? status : gk_buf_check(files, error);
+}
+
+static gk_status add_pattern(gk_run *run, gk_source_run *source, const char *given, gk_buf *files,
+                             gk_error *error) {
+    if (find_command(run->mapping, given)) return add_file(run, source, given, files, error);
+    bool relative = !source->plan->bound && given[0] != '/' && strcmp(given, "-") != 0;
+    const char *folder = relative ? run->mapping->folder : "";
+    const char *path = gk_arena_format(&run->arena, "%s%s", folder, given);
+    if (!path) return gk_fail_memory(error, NULL);
+    struct stat file;
+    if (!strpbrk(given, "*?[{") || stat(path, &file) == 0)
+        return add_file(run, source, path, files, error);
+    gk_buf matches = {0};
+    gk_status status = gk_glob(folder, given, &run->arena, &matches, error);
+    if (!status && matches.size == 0)
+        status = gk_fail(error, GK_INVALID, "no file matches %s; correct the pattern", path);
+    for (size_t i = 0; !status && i < GK_LENGTH(char *, &matches); i++)
+        status = add_file(run, source, GK_ITEMS(const char *, &matches)[i], files, error);
+    gk_buf_release(&matches);
+    return status;
+}
+
+/* Globs that overlap would double a source's edges. */
+static gk_status check_distinct(const gk_run_file *files, size_t count, gk_error *error) {
+    gk_names seen;
+    gk_names_init(&seen, NULL);
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < count; i++) {
+        char *real = gk_input_is_pipe(&files[i].input) ? NULL : realpath(files[i].input.path, NULL);
+        uint32_t number = gk_names_add(&seen, gk_bytes_of(real ? real : files[i].input.path));
+        free(real);
+        if (number == GK_NO_NAME)
+            status = gk_fail_memory(error, NULL);
+        else if (number < i)
+            status = gk_fail(error, GK_INVALID, "%s is listed twice in one source; list it once",
+                             files[i].input.name);
+    }
+    gk_names_release(&seen);
+    return status;
+}
+
+static gk_status add_source(gk_run *run, gk_source_run *source, gk_buf *files, gk_error *error) {
+    const gk_source *plan = source->plan;
+    gk_status status = GK_OK;
+    source->first_file = GK_LENGTH(gk_run_file, files);
+    if (plan->files.size == 0)
+        status = gk_fail(error, GK_INVALID,
+                         "the source has no file; give it one, or use --bind %s=PATH", plan->name);
+    for (size_t i = 0; !status && i < GK_LENGTH(char *, &plan->files); i++)
+        status = add_pattern(run, source, GK_ITEMS(const char *, &plan->files)[i], files, error);
+    source->file_count = GK_LENGTH(gk_run_file, files) - source->first_file;
+    if (!status)
+        status = check_distinct(GK_ITEMS(gk_run_file, files) + source->first_file,
+                                source->file_count, error);
+    if (status && !plan->bound) gk_error_prefix(error, "%s: ", plan->where);
+    return status;
+}
+
+/* A base may be replaced even if a source reads it, since all that it holds goes into the new
+ * store. */
+static bool is_base(const gk_bases *bases, const struct stat *file) {
+    for (size_t i = 0; i < bases->count; i++)
+        if (gk_same_file(&bases->stores[i]->file, file)) return true;
+    return false;
+}
+
+static gk_status protect_inputs(const gk_run *run, const char *output, gk_error *error) {
+    struct stat file;
+    struct stat other;
+    const gk_buf *others = &run->mapping->inputs;
+    if (!output || stat(output, &file)) return GK_OK;
+    bool input = false;
+    for (size_t i = 0; i < GK_LENGTH(char *, others); i++)
+        input |= stat(GK_ITEMS(char *, others)[i], &other) == 0 && gk_same_file(&file, &other);
+    for (size_t i = 0; i < run->file_count; i++)
+        input |= gk_same_file(&file, &run->files[i].input.file);
+    if (!input) return GK_OK;
+    return gk_fail(error, GK_EXISTS,
+                   "%s is an input of this build, and is never replaced; write to another file",
+                   output);
+}
+
+gk_status gk_run_find_files(gk_run *run, const char *path, const gk_build_options *options,
+                            gk_error *error) {
+    gk_buf files = {0};
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < run->mapping->source_count; i++)
+        status = add_source(run, &run->sources[i], &files, error);
+    run->files = GK_ITEMS(gk_run_file, &files);
+    run->file_count = GK_LENGTH(gk_run_file, &files);
+    struct stat output;
+    if (!status && !(path && stat(path, &output) == 0 && is_base(&options->bases, &output)))
+        status = protect_inputs(run, path, error);
+    return status ? status : protect_inputs(run, options->rejects, error);
+}
+
+static gk_status keep_waiting(void *meter, gk_error *error) {
+    return gk_meter_add(meter, 0, 1, error);
+}
+
+/* Sources that name the same pipe share one copy of it. */
+static gk_status copy_pipe(gk_run *run, size_t number, gk_error *error) {
+    gk_input *input = &run->files[number].input;
+    for (size_t i = 0; i < number; i++) {
+        const gk_input *earlier = &run->files[i].input;
+        if (!gk_input_is_pipe(earlier) || !gk_same_file(&earlier->file, &input->file) ||
+            earlier->command != input->command)
+            continue;
+        input->copy = earlier->copy;
+        input->size = earlier->size;
+        input->borrowed = true;
+        return GK_OK;
+    }
+    gk_meter *meter = &run->builder->meter;
+    gk_status status =
+        meter->phase_count ? GK_OK : gk_meter_start(meter, "receiving input", 0, error);
+    return status ? status
+                  : gk_input_copy(input, run->builder->temp_dir, keep_waiting, meter, error);
+}
+
+gk_status gk_run_copy_pipes(gk_run *run, gk_error *error) {
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < run->file_count; i++)
+        if (gk_input_is_pipe(&run->files[i].input) && !run->files[i].source->plan->query)
+            status = copy_pipe(run, i, error);
+    return status;
+}

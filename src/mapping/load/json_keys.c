@@ -1,0 +1,79 @@
+/* JSON has no header, so a source's files are read once first for the keys of their objects. That
+ * is also when the items of arrays have their lines noted, in a temporary file. */
+#include "mapping/load/load.h"
+#include "source/csv/row_reader.h"
+#include "value/parse/json.h"
+
+enum { NOTED_AT_ONCE = 32 * 1024, ROWS_A_REPORT = 4096 };
+
+typedef struct {
+    gk_run *run;
+    gk_source_run *source;
+    gk_arena arena;
+    gk_buf lines;
+} listing;
+
+static gk_status write_lines(listing *job, gk_error *error) {
+    gk_run *run = job->run;
+    gk_status status = gk_buf_check(&job->lines, error);
+    if (!status && job->lines.size && run->item_lines.fd < 0)
+        status = gk_scratch_open(&run->item_lines, run->builder->temp_dir, error);
+    if (!status)
+        status = gk_scratch_write(&run->item_lines, gk_buf_bytes(&job->lines), 8 * run->item_count,
+                                  error);
+    run->item_count += job->lines.size / 8;
+    job->lines.size = 0;
+    return status;
+}
+
+static gk_status note_line(void *context, uint64_t line, gk_error *error) {
+    listing *job = context;
+    gk_buf_add64(&job->lines, line);
+    return job->lines.size >= NOTED_AT_ONCE ? write_lines(job, error) : GK_OK;
+}
+
+static bool note_key(void *context, gk_bytes name, gk_bytes text) {
+    listing *job = context;
+    (void)text;
+    job->arena.failed |= gk_names_add(&job->source->keys, name) == GK_NO_NAME;
+    return gk_names_count(&job->source->keys) <= GK_MAX_COLUMNS;
+}
+
+/* What is wrong with an object is reported when it is read for its values. */
+static gk_status list_row(listing *job, const gk_csv_scan *scan, gk_error *error) {
+    gk_arena_reset(&job->arena);
+    if (!scan->rows.state)
+        gk_json_members(&(gk_json){&job->arena, .non_finite = true},
+                        gk_field_bytes(scan->rows.fields), note_key, job);
+    if (job->arena.failed) return gk_fail_memory(error, job->arena.budget);
+    if (gk_names_count(&job->source->keys) > GK_MAX_COLUMNS)
+        return gk_fail(error, GK_BAD_DATA,
+                       "%s: its objects have more than 16,384 different keys, which is the limit; "
+                       "keys that are data belong in a nested object",
+                       scan->file.input->name);
+    return scan->rows.record.line % ROWS_A_REPORT
+               ? GK_OK
+               : gk_meter_add(&job->run->builder->meter, ROWS_A_REPORT, 1, error);
+}
+
+static gk_status list_file(listing *job, gk_run_file *file, gk_error *error) {
+    gk_csv_options options = job->source->csv;
+    gk_csv_scan scan;
+    options.watcher = (gk_item_watcher){note_line, job};
+    file->first_item = job->run->item_count;
+    gk_status status = gk_csv_scan_open(&scan, &file->input, &options, job->run->budget, error);
+    while (!status && !(status = gk_csv_scan_next(&scan, error)))
+        status = list_row(job, &scan, error);
+    gk_csv_scan_close(&scan);
+    return status == GK_DONE ? write_lines(job, error) : status;
+}
+
+gk_status gk_run_list_keys(gk_run *run, gk_source_run *source, gk_error *error) {
+    listing job = {run, source, .arena.budget = run->budget, .lines.budget = run->budget};
+    gk_status status = gk_meter_start(&run->builder->meter, "listing JSON keys", 0, error);
+    for (size_t i = 0; !status && i < source->file_count; i++)
+        status = list_file(&job, &run->files[source->first_file + i], error);
+    gk_arena_release(&job.arena);
+    gk_buf_release(&job.lines);
+    return status;
+}

@@ -1,0 +1,23 @@
+/* graphkiln's own mapping format, to a plan. docs/mapping.md describes it. */
+#ifndef GK_MAPPING_SPEC_PARSER_H
+#define GK_MAPPING_SPEC_PARSER_H
+
+#include "mapping/spec/yaml_decoder.h"
+
+void gk_native_read(gk_form *form, const gk_node *root, gk_mapping *mapping);
+
+/* The parts of a source: how its files are written, and what to make of their rows. */
+void gk_native_read_format(gk_form *form, const gk_node *node, gk_compiler *compiler,
+                           gk_source *source);
+void gk_native_read_rules(gk_form *form, const gk_node *node, gk_buf *steps, gk_source *source);
+
+gk_types gk_native_read_types(gk_form *form, const gk_node *node);
+
+/* Those of a source's or a type's keys that say how its values are written. */
+void gk_native_read_spelling(gk_form *form, const gk_node *node, gk_spelling *dates,
+                             gk_spelling *numbers);
+
+/* Adds a condition to the written steps, and returns the name of its column; NULL for no node. */
+const char *gk_native_add_test(gk_form *form, const gk_node *node, gk_buf *steps);
+
+#endif

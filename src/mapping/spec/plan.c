@@ -1,0 +1,93 @@
+#include "mapping/spec/plan.h"
+
+#include "base/text.h"
+
+bool gk_texts_have_alike(gk_texts texts, const char *name) {
+    for (size_t i = 0; i < texts.count; i++)
+        if (gk_names_alike(gk_bytes_of(texts.items[i]), gk_bytes_of(name))) return true;
+    return false;
+}
+
+const gk_declaration *gk_declared(const gk_declarations *all, const char *name) {
+    for (size_t i = 0; i < all->count; i++)
+        if (strcmp(all->items[i].name, name) == 0) return &all->items[i];
+    return NULL;
+}
+
+bool gk_declaration_for(const gk_declarations *all, const char *name, gk_declaration *found) {
+    const gk_declaration *entry = gk_declared(all, name);
+    if (!entry) entry = gk_declared(all, GK_ANY_NAME);
+    *found = entry ? *entry : (gk_declaration){0};
+    found->name = found->space.name = found->type.name = name;
+    found->common_types = all->common_types;
+    return entry != NULL;
+}
+
+const gk_typed *gk_types_find(gk_types types, const char *property) {
+    for (size_t i = 0; i < types.count; i++)
+        if (strcmp(types.items[i].property, property) == 0) return &types.items[i];
+    return NULL;
+}
+
+const gk_typed *gk_declared_typed(const gk_declaration *entry, const char *property) {
+    const gk_typed *own = gk_types_find(entry->types, property);
+    return own ? own : gk_types_find(entry->common_types, property);
+}
+
+gk_code gk_declared_type(const gk_declaration *entry, const char *property) {
+    const gk_typed *typed = gk_declared_typed(entry, property);
+    return typed ? typed->code : GK_NULL;
+}
+
+const gk_declarations *gk_rule_declarations(const gk_mapping *mapping, const gk_rule *rule) {
+    return rule->kind == GK_RULE_EDGE ? &mapping->edge_types : &mapping->labels;
+}
+
+const char *gk_rule_key_column(const gk_rule *rule, const gk_new_key_space *space, size_t part) {
+    if (part < rule->key.count) return rule->key.items[part];
+    if (rule->by.count) return rule->by.items[part];
+    for (size_t i = 0; i < rule->take_count; i++)
+        if (strcmp(rule->takes[i].property, space->key[part].name) == 0)
+            return rule->takes[i].column;
+    return space->key[part].name;
+}
+
+void gk_source_follow_name(gk_source *source, const char *path) {
+    static const struct {
+        const char *extension;
+        gk_format format;
+    } known[] = {{"csv", GK_FORMAT_CSV},
+                 {"tsv", GK_FORMAT_CSV},
+                 {"json", GK_FORMAT_JSON},
+                 {"jsonl", GK_FORMAT_JSONL},
+                 {"ndjson", GK_FORMAT_JSONL}};
+    for (const char *dot = basename(path); !source->format_stated && (dot = strchr(dot, '.'));) {
+        gk_bytes extension = {(const uint8_t *)++dot, 0};
+        extension.size = strcspn(dot, ".");
+        for (size_t i = 0; i < GK_COUNT(known); i++)
+            if (gk_text_is_word(extension, known[i].extension)) source->format = known[i].format;
+    }
+}
+
+bool gk_source_reads(const gk_source *source, const char *column) {
+    for (size_t i = 0; i < source->input_count; i++)
+        if (strcmp(source->inputs[i].column, column) == 0) return true;
+    return false;
+}
+
+bool gk_source_derives(const gk_source *source, const char *column) {
+    for (size_t i = 0; i < source->step_count; i++)
+        if (source->steps[i].name && strcmp(source->steps[i].name, column) == 0) return true;
+    return false;
+}
+
+/* A label from a column may be a new key space, even in a reference. */
+bool gk_source_makes_vertices(const gk_source *source) {
+    for (size_t i = 0; i < source->rule_count; i++) {
+        const gk_rule *rule = &source->rules[i];
+        if (rule->kind == GK_RULE_VERTEX || rule->missing == GK_MISSING_CREATE ||
+            (rule->kind == GK_RULE_REFERENCE && rule->name.column))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,90 @@
+/* The types of properties. */
+#include "base/text.h"
+#include "mapping/spec/parser.h"
+
+static gk_code read_code(gk_form *form, const gk_node *node) {
+    const char *name = gk_form_text(form, node, "a type");
+    gk_code code = gk_code_from_name(gk_text_trim(gk_bytes_of(name)));
+    if (code != GK_NULL) return code;
+    gk_buf all = {0};
+    for (int type = GK_STRING; type <= GK_LAST_TYPE; type++)
+        gk_buf_format(&all, "%s, ", gk_code_name((gk_code)type));
+    gk_form_fail(form, node, "%s is not a type; use %sor a list such as \"int[]\"",
+                 gk_quote_name(name).text, gk_buf_text(&all));
+    gk_buf_release(&all);
+    return GK_STRING;
+}
+
+static gk_srid read_system(gk_form *form, const gk_node *node) {
+    static const gk_srid systems[] = {GK_CARTESIAN, GK_CARTESIAN_3D, GK_WGS84, GK_WGS84_3D};
+    const char *name = gk_form_text(form, node, "crs");
+    for (size_t i = 0; name && i < GK_COUNT(systems); i++)
+        if (gk_text_is_word(gk_bytes_of(name), gk_srid_name(systems[i]))) return systems[i];
+    if (name)
+        gk_form_fail(
+            form, node,
+            "%s is not a reference system; use cartesian, cartesian-3d, wgs-84 or wgs-84-3d",
+            gk_quote_name(name).text);
+    return 0;
+}
+
+static void check_suits(gk_form *form, const gk_node *node, gk_code code) {
+    gk_type item = gk_code_item(code);
+    const struct {
+        const char *key;
+        bool suits;
+    } settings[] = {{"min", item == GK_INT},
+                    {"max", item == GK_INT},
+                    {"size", code == GK_STRING || code != item},
+                    {"crs", item == GK_POINT},
+                    {"keep_dates", item == GK_DATETIME},
+                    {"list_delimiter", code != item},
+                    {"distinct", code != item},
+                    {"decimal", gk_type_is_number(item)},
+                    {"date_format", gk_type_has_date(item)},
+                    {"timezone", gk_type_has_offset(item) || gk_type_has_date(item)}};
+    for (size_t i = 0; i < GK_COUNT(settings); i++)
+        if (!settings[i].suits && gk_node_get(node, settings[i].key))
+            gk_form_fail(form, node, "%s does not go with the type %s", settings[i].key,
+                         gk_code_name(code));
+}
+
+static void read_settings(gk_form *form, const gk_node *node, gk_typed *typed) {
+    static const char *const keys[] = {"type",    "min",         "max",      "size",
+                                       "crs",     "keep_dates",  "required", "list_delimiter",
+                                       "decimal", "date_format", "timezone", "distinct",
+                                       NULL};
+    const gk_node *name = gk_form_require(form, node, "a type with settings", "type");
+    if (!gk_form_map(form, node, "a type", keys)) return;
+    gk_spelling dates = {0};
+    gk_spelling numbers = {0};
+    typed->code = read_code(form, name);
+    check_suits(form, node, typed->code);
+    gk_native_read_spelling(form, node, &dates, &numbers);
+    typed->spelling = gk_type_is_temporal(gk_code_item(typed->code)) ? dates : numbers;
+    typed->spelling.srid = read_system(form, gk_node_get(node, "crs"));
+    typed->has_zone = gk_node_get(node, "timezone");
+    typed->keeps_dates = gk_form_flag(form, node, "keep_dates", false);
+    typed->distinct = gk_form_flag(form, node, "distinct", false);
+    typed->required = gk_form_flag(form, node, "required", false);
+    typed->least = gk_form_int(form, gk_node_get(node, "min"), "min", INT64_MIN);
+    typed->most = gk_form_int(form, gk_node_get(node, "max"), "max", INT64_MAX);
+    typed->size = gk_form_count_of(form, gk_node_get(node, "size"), "size");
+    if (typed->least > typed->most) gk_form_fail(form, node, "min is more than max");
+}
+
+gk_types gk_native_read_types(gk_form *form, const gk_node *node) {
+    gk_typed *types = gk_form_map(form, node, "types", NULL)
+                          ? gk_form_array(form, node->count, sizeof *types)
+                          : NULL;
+    for (size_t i = 0; types && i < node->count; i++) {
+        const gk_node *value = gk_node_value(node, i);
+        types[i] = (gk_typed){gk_form_name(form, gk_node_key(node, i), "a property"),
+                              .least = INT64_MIN, .most = INT64_MAX};
+        if (value->kind == GK_NODE_MAP)
+            read_settings(form, value, &types[i]);
+        else
+            types[i].code = read_code(form, value);
+    }
+    return (gk_types){types, types ? node->count : 0};
+}

@@ -1,0 +1,124 @@
+#include "mapping/spec/steps.h"
+
+#include "base/text.h"
+
+typedef struct {
+    gk_form *form;
+    gk_compiler *compiler;
+    gk_source *source;
+    const gk_written_step *written;
+    gk_expr **exprs; /* for each of those; NULL once it is a step */
+    size_t count;
+    gk_buf inputs;
+    const char *where;
+} compiling;
+
+static void fail_at(const compiling *job, const gk_node *node, gk_status status,
+                    const gk_error *error) {
+    gk_bytes text = gk_bytes_of(node->text);
+    gk_bytes before = {text.data, gk_min(job->compiler->offset, text.size)};
+    gk_node at = *node;
+    if (at.column && !memchr(text.data, '\n', text.size))
+        at.column += gk_text_length(before) + !node->plain;
+    if (status == GK_NO_MEMORY) job->form->arena->failed = true;
+    gk_form_check_memory(job->form);
+    gk_form_fail(job->form, &at, "%s, at character %zu of %s", error->message,
+                 gk_text_length(before) + 1, gk_quote(text).text);
+}
+
+/* A name is that of the latest step to have it, and otherwise a column's. */
+static gk_status find_variable(void *context, gk_expr *variable, gk_error *error) {
+    compiling *job = context;
+    gk_source *source = job->source;
+    gk_step *own = &source->steps[source->step_count];
+    for (gk_step *step = own; step-- > source->steps;) {
+        if (!step->name || strcmp(step->name, variable->name) != 0) continue;
+        variable->slot = step->slot;
+        own->elements |= step->elements;
+        step->is_read = true;
+        step->feeds_others |= own->name && !own->is_test;
+        return GK_OK;
+    }
+    size_t i = 0;
+    while (i < GK_LENGTH(gk_step_input, &job->inputs) &&
+           strcmp(GK_ITEMS(gk_step_input, &job->inputs)[i].column, variable->name) != 0)
+        i++;
+    if (i == GK_LENGTH(gk_step_input, &job->inputs))
+        gk_buf_add(&job->inputs, &(gk_step_input){variable->name, job->where, source->slot_count++},
+                   sizeof(gk_step_input));
+    if (job->inputs.failed) return gk_fail_memory(error, NULL);
+    variable->slot = GK_ITEMS(gk_step_input, &job->inputs)[i].slot;
+    return GK_OK;
+}
+
+static void add_step(compiling *job, size_t number) {
+    const gk_written_step *written = &job->written[number];
+    gk_source *source = job->source;
+    gk_step *step = &source->steps[source->step_count];
+    job->where = gk_form_where(job->form, written->node);
+    *step = (gk_step){written->kind,
+                      written->name,
+                      job->where,
+                      job->exprs[number],
+                      source->slot_count++,
+                      written->is_test,
+                      .each = source->each_count};
+    if (written->kind == GK_STEP_EACH) step->elements = (uint64_t)1 << source->each_count++;
+    job->exprs[number] = NULL;
+    gk_error error;
+    gk_status status =
+        gk_expr_resolve(job->compiler, step->expr,
+                        &(gk_scope){find_variable, job, &source->slot_count, true}, &error);
+    if (status) fail_at(job, written->node, status, &error);
+    source->step_count++;
+}
+
+/* Whether one must wait for a name that is still to be given. A filter waits for any. A let waits
+ * for earlier lets, and for an each unless that is over the let's own value. */
+static bool waits(const compiling *job, size_t number) {
+    const gk_written_step *own = &job->written[number];
+    for (size_t i = 0; i < job->count; i++) {
+        const gk_written_step *other = &job->written[i];
+        if (i == number || !job->exprs[i] || !other->name ||
+            !gk_expr_uses(job->exprs[number], other->name))
+            continue;
+        if (own->kind == GK_STEP_WHERE || i < number) return true;
+        if (other->kind == GK_STEP_EACH && !gk_expr_uses(job->exprs[i], own->name)) return true;
+    }
+    return false;
+}
+
+/* Filters run as early as they can, so that the rows they leave out cannot fail in the rest. An
+ * `each` runs as late as it can, so that only what depends on an element is repeated. */
+static size_t next_due(const compiling *job) {
+    static const gk_step_kind order[] = {GK_STEP_WHERE, GK_STEP_LET, GK_STEP_EACH};
+    for (size_t k = 0; k < GK_COUNT(order); k++)
+        for (size_t i = 0; i < job->count; i++)
+            if (job->exprs[i] && job->written[i].kind == order[k] &&
+                (order[k] == GK_STEP_EACH || !waits(job, i)))
+                return i;
+    return 0;
+}
+
+void gk_steps_compile(gk_form *form, gk_compiler *compiler, const gk_written_step *written,
+                      size_t count, gk_source *source) {
+    compiling job = {form,  compiler, source, written, gk_form_array(form, count, sizeof(void *)),
+                     count, {0},      NULL};
+    source->steps = gk_form_array(form, count, sizeof *source->steps);
+    for (size_t i = 0; !form->status && i < count; i++) {
+        gk_error error;
+        const char *text =
+            gk_form_text(form, written[i].node,
+                         "an expression, which needs quotes around it if it has brackets,");
+        gk_status status = form->status
+                               ? GK_OK
+                               : gk_expr_parse(compiler, gk_bytes_of(text), &job.exprs[i], &error);
+        if (status) fail_at(&job, written[i].node, status, &error);
+    }
+    while (!form->status && source->step_count < count)
+        add_step(&job, next_due(&job));
+    source->inputs = (void *)gk_arena_text(form->arena, gk_buf_bytes(&job.inputs));
+    source->input_count = GK_LENGTH(gk_step_input, &job.inputs);
+    gk_form_check_memory(form);
+    gk_buf_release(&job.inputs);
+}

@@ -1,0 +1,18 @@
+/* A source's `let`, `each` and `where`: from text to steps in the order in which they run. */
+#ifndef GK_MAPPING_SPEC_STEPS_H
+#define GK_MAPPING_SPEC_STEPS_H
+
+#include "mapping/spec/yaml_decoder.h"
+
+typedef struct {
+    gk_step_kind kind;
+    const char *name;    /* NULL for a filter */
+    const gk_node *node; /* the expression */
+    bool is_test;
+} gk_written_step;
+
+/* `written` has the lets first, then the eaches, then the filters, then the tests. */
+void gk_steps_compile(gk_form *form, gk_compiler *compiler, const gk_written_step *written,
+                      size_t count, gk_source *source);
+
+#endif

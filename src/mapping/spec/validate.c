@@ -1,0 +1,147 @@
+/* Whether a plan's rules and declarations fit each other. */
+#include "base/text.h"
+#include "mapping/spec/yaml_decoder.h"
+
+static bool same_texts(gk_texts a, gk_texts b) {
+    for (size_t i = 0; a.count == b.count && i < a.count; i++)
+        if (strcmp(a.items[i], b.items[i]) != 0) return false;
+    return a.count == b.count;
+}
+
+static bool by_misfits(const gk_rule *rule, const gk_declaration *entry, gk_buf *out) {
+    gk_texts by = rule->by;
+    for (size_t i = 0; i < by.count; i++) {
+        if (!(gk_declared_type(entry, by.items[i]) & GK_LIST)) continue;
+        gk_buf_format(out, "%s is a list, and by matches single values; give each its own vertex",
+                      gk_quote_name(by.items[i]).text);
+        return true;
+    }
+    for (size_t i = 0; i < entry->index_count; i++)
+        if (same_texts(entry->indexes[i], by)) return false;
+    gk_buf_format(out, "%s has no index on %s %s, which by needs; add index: [%s",
+                  gk_quote_name(entry->name).text, gk_quote_name(by.items[0]).text,
+                  by.count == 1 ? "alone" : "and the rest", by.count == 1 ? "" : "[");
+    for (size_t i = 0; i < by.count; i++)
+        gk_buf_format(out, "%s%s", i ? ", " : "", by.items[i]);
+    gk_buf_format(out, "%s] to it under labels", by.count == 1 ? "" : "]");
+    return true;
+}
+
+bool gk_rule_misfit(const gk_rule *rule, const gk_declaration *entry, gk_buf *out) {
+    const gk_new_key_space *space = &entry->space;
+    if (rule->by.count) return by_misfits(rule, entry, out);
+    if (space->key_count == 0 && (rule->kind == GK_RULE_REFERENCE || rule->key.count)) {
+        gk_buf_format(
+            out,
+            "%s has no key; give it one under labels, or name a vertex of the same row by its role",
+            gk_quote_name(space->name).text);
+        return true;
+    }
+    if (rule->key.count == 0 || rule->key.count == space->key_count) return false;
+    gk_buf_format(out, "the key of %s has %zu part%s, but this key has %zu; list a column for each",
+                  gk_quote_name(space->name).text, space->key_count,
+                  space->key_count == 1 ? "" : "s", rule->key.count);
+    return true;
+}
+
+static bool is_named(const gk_mapping *mapping, const gk_declarations *all, const char *name) {
+    for (const gk_source *source = mapping->sources;
+         source < mapping->sources + mapping->source_count; source++)
+        for (const gk_rule *rule = source->rules; rule < source->rules + source->rule_count; rule++)
+            if (gk_rule_declarations(mapping, rule) == all && rule->name.fixed &&
+                strcmp(rule->name.fixed, name) == 0)
+                return true;
+    return false;
+}
+
+/* An undeclared name is allowed, but not one that is nearly that of an entry it must have meant. */
+static const char *meant_name(const gk_mapping *mapping, const gk_declarations *all,
+                              const char *name) {
+    gk_nearest nearest = {.wanted = name};
+    if (gk_declared(all, name)) return NULL;
+    for (size_t i = 0; i < all->count; i++)
+        gk_nearest_offer(&nearest, all->items[i].name);
+    if (!gk_nearest_is_slip(&nearest)) return NULL;
+    return nearest.distance == 0 || !is_named(mapping, all, nearest.best) ? nearest.best : NULL;
+}
+
+static gk_status check_rule(const gk_mapping *mapping, const gk_rule *rule, gk_error *error) {
+    const gk_declarations *all = gk_rule_declarations(mapping, rule);
+    const char *meant = meant_name(mapping, all, rule->name.fixed);
+    if (meant)
+        return gk_fail(
+            error, GK_INVALID, "%s: %s is not under %s, but %s is; use that name, or declare both",
+            rule->where, gk_quote_name(rule->name.fixed).text,
+            rule->kind == GK_RULE_EDGE ? "edge_types" : "labels", gk_quote_name(meant).text);
+    gk_declaration declaration;
+    gk_declaration_for(all, rule->name.fixed, &declaration);
+    gk_buf why = {0};
+    bool misfit = rule->kind != GK_RULE_EDGE && gk_rule_misfit(rule, &declaration, &why);
+    if (misfit) gk_error_set(error, GK_INVALID, "%s: %s", rule->where, gk_buf_text(&why));
+    gk_buf_release(&why);
+    return misfit ? GK_INVALID : GK_OK;
+}
+
+gk_status gk_source_check_settings(const gk_mapping *mapping, const gk_source *source,
+                                   gk_error *error) {
+    enum {
+        CSV = 1 << GK_FORMAT_CSV,
+        JSONL = 1 << GK_FORMAT_JSONL,
+        JSON = 1 << GK_FORMAT_JSON,
+        TEXT = 1 << GK_FORMAT_LINES,
+        QUERY = TEXT << 1
+    };
+    static const char *const names[] = {"CSV", "format: jsonl", "format: json", "a pattern",
+                                        "a query"};
+    static const struct {
+        const char *key;
+        unsigned formats;
+    } settings[] = {{"delimiter", CSV},
+                    {"quote", CSV},
+                    {"escape", CSV},
+                    {"escape_in_quotes", CSV},
+                    {"header", CSV},
+                    {"multiline", CSV},
+                    {"keep_quoted_blanks", CSV},
+                    {"keep_repeated_headers", CSV},
+                    {"missing_fields", CSV},
+                    {"extra_fields", CSV},
+                    {"skip", CSV | JSONL | TEXT},
+                    {"comment", CSV | JSONL | TEXT},
+                    {"items", JSON},
+                    {"missing_columns", ~(unsigned)TEXT},
+                    {"empty_lists", ~(unsigned)TEXT},
+                    {"file", ~(unsigned)QUERY},
+                    {"format", ~(unsigned)QUERY},
+                    {"pattern", ~(unsigned)QUERY},
+                    {"encoding", ~(unsigned)QUERY}};
+    unsigned format = source->query ? GK_FORMAT_LINES + 1 : source->format;
+    gk_form form = {mapping->path, NULL, GK_OK, error};
+    for (size_t i = 0; i < GK_COUNT(settings); i++) {
+        const gk_node *node = gk_node_get(source->node, settings[i].key);
+        unsigned formats = settings[i].formats;
+        if (!node || formats >> format & 1) continue;
+        gk_form_fail(&form, node, "%s %s%s; leave it out%s", settings[i].key,
+                     formats == CSV  ? "is only for CSV, and not for "
+                     : source->query ? "is for files, and not for "
+                                     : "does not go with ",
+                     names[format],
+                     source->query ? ", and name the store with store: PATH"
+                     : format == GK_FORMAT_JSON && formats & JSONL
+                         ? ", or for one object a line set format: jsonl"
+                         : "");
+    }
+    return form.status;
+}
+
+gk_status gk_plan_check(const gk_mapping *mapping, gk_error *error) {
+    gk_status status = GK_OK;
+    for (size_t i = 0; i < mapping->source_count; i++) {
+        const gk_source *source = &mapping->sources[i];
+        if (!status && source->format_stated)
+            status = gk_source_check_settings(mapping, source, error);
+        for (size_t j = 0; !status && j < source->rule_count; j++)
+            if (source->rules[j].name.fixed) status = check_rule(mapping, &source->rules[j], error);
+    }
+    return status;
+}

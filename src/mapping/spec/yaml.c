@@ -1,0 +1,213 @@
+#include "mapping/spec/yaml.h"
+
+#include <yaml.h>
+
+#include "base/string_set.h"
+#include "base/text.h"
+
+enum { MAX_DEPTH = 64, MAX_WEIGHT = 4000000 };
+
+typedef struct {
+    yaml_parser_t parser;
+    yaml_event_t event;
+    gk_bytes text;
+    const char *path;
+    gk_arena *arena;
+    gk_names anchors;
+    gk_buf anchored; /* a node for each anchor */
+    gk_error *error;
+} loader;
+
+bool gk_node_is_null(const gk_node *node) {
+    return node->kind == GK_NODE_TEXT && node->plain &&
+           (!*node->text || strcmp(node->text, "~") == 0 ||
+            gk_text_is_word(gk_bytes_of(node->text), "null"));
+}
+
+const gk_node *gk_node_find(const gk_node *map, const char *key) {
+    for (size_t i = 0; map && map->kind == GK_NODE_MAP && i < map->count; i++)
+        if (strcmp(gk_node_key(map, i)->text, key) == 0) return gk_node_value(map, i);
+    return NULL;
+}
+
+const gk_node *gk_node_get(const gk_node *map, const char *key) {
+    const gk_node *value = gk_node_find(map, key);
+    return value && !gk_node_is_null(value) ? value : NULL;
+}
+
+static gk_status fail_at(const loader *l, size_t line, size_t column, const char *what) {
+    return gk_fail(l->error, GK_INVALID, "%s:%zu:%zu: %s", l->path, line, column, what);
+}
+
+static size_t line_at(gk_bytes text, size_t offset) {
+    size_t line = 1;
+    for (size_t i = 0; i < gk_min(offset, text.size); i++)
+        line += text.data[i] == '\n';
+    return line;
+}
+
+static gk_status next_event(loader *l) {
+    const yaml_parser_t *parser = &l->parser;
+    yaml_event_delete(&l->event);
+    if (yaml_parser_parse(&l->parser, &l->event)) return GK_OK;
+    if (!parser->problem) return gk_fail_memory(l->error, NULL);
+    if (parser->error == YAML_READER_ERROR)
+        return gk_fail(l->error, GK_INVALID,
+                       "%s:%zu: this is not a mapping, which is YAML in UTF-8: %s", l->path,
+                       line_at(l->text, parser->problem_offset), parser->problem);
+    return gk_fail(l->error, GK_INVALID,
+                   "%s:%zu:%zu: this is not YAML: %s; indent with spaces, and put quotes around "
+                   "values such as \"string[]\", \"*.csv\" and \"%%d/%%m/%%Y\"",
+                   l->path, parser->problem_mark.line + 1, parser->problem_mark.column + 1,
+                   parser->problem);
+}
+
+static gk_status load_node(loader *l, unsigned depth, const gk_node **loaded);
+
+static gk_status add_pair(loader *l, gk_names *keys, gk_buf *pairs, const gk_node *const *pair,
+                          bool merged) {
+    size_t before = gk_names_count(keys);
+    if (pair[0]->kind != GK_NODE_TEXT)
+        return fail_at(l, pair[0]->line, pair[0]->column, "a key must be plain text");
+    uint32_t number = gk_names_add(keys, gk_bytes_of(pair[0]->text));
+    if (number == GK_NO_NAME) return gk_fail_memory(l->error, NULL);
+    if (number == before) gk_buf_add(pairs, pair, 2 * sizeof(void *));
+    if (number == before || merged) return GK_OK;
+    return gk_fail(l->error, GK_INVALID, "%s:%zu:%zu: the key %s is given twice; keep one", l->path,
+                   pair[0]->line, pair[0]->column, gk_quote_name(pair[0]->text).text);
+}
+
+static gk_status merge(loader *l, gk_names *keys, gk_buf *pairs, const gk_node *from) {
+    gk_status status = GK_OK;
+    if (from->kind == GK_NODE_TEXT) return fail_at(l, from->line, from->column, "<< needs a map");
+    for (size_t i = 0; !status && i < from->count; i++)
+        status = from->kind == GK_NODE_LIST ? merge(l, keys, pairs, from->items[i])
+                                            : add_pair(l, keys, pairs, &from->items[2 * i], true);
+    return status;
+}
+
+/* Replaces a map's items by its own pairs, and then those it merges and lacks. */
+static gk_status settle_pairs(loader *l, gk_buf *items) {
+    const gk_node *const *all = GK_ITEMS(const gk_node *, items);
+    gk_buf pairs = {0};
+    gk_names keys;
+    gk_names_init(&keys, NULL);
+    gk_status status = GK_OK;
+    for (int merging = 0; merging < 2; merging++) {
+        for (size_t i = 0; !status && i < GK_LENGTH(void *, items); i += 2) {
+            bool merges = all[i]->plain && strcmp(all[i]->text, "<<") == 0;
+            if (merges == merging)
+                status = merges ? merge(l, &keys, &pairs, all[i + 1])
+                                : add_pair(l, &keys, &pairs, &all[i], false);
+        }
+    }
+    gk_buf_swap(items, &pairs);
+    gk_buf_release(&pairs);
+    gk_names_release(&keys);
+    return status ? status : gk_buf_check(items, l->error);
+}
+
+static gk_status load_items(loader *l, unsigned depth, gk_node *node, gk_buf *items) {
+    gk_status status;
+    while (!(status = next_event(l)) && l->event.type != YAML_SEQUENCE_END_EVENT &&
+           l->event.type != YAML_MAPPING_END_EVENT) {
+        const gk_node *item;
+        status = load_node(l, depth + 1, &item);
+        if (status) return status;
+        gk_buf_add(items, &item, sizeof(void *));
+        node->weight += item->weight;
+        if (node->weight > MAX_WEIGHT)
+            return fail_at(
+                l, node->line, node->column,
+                "with its aliases this has more than 4 million values, which is the limit");
+    }
+    return status ? status : gk_buf_check(items, l->error);
+}
+
+static gk_status load_collection(loader *l, unsigned depth, gk_node *node) {
+    if (depth == MAX_DEPTH)
+        return fail_at(l, node->line, node->column,
+                       "this is nested more than 64 deep, which is the limit");
+    gk_buf items = {0};
+    gk_status status = load_items(l, depth, node, &items);
+    if (!status && node->kind == GK_NODE_MAP) status = settle_pairs(l, &items);
+    node->items = (void *)gk_arena_text(l->arena, gk_buf_bytes(&items));
+    node->count = GK_LENGTH(void *, &items) / (node->kind == GK_NODE_MAP ? 2 : 1);
+    gk_buf_release(&items);
+    return status;
+}
+
+static gk_status load_text(loader *l, gk_node *node) {
+    gk_bytes text = {l->event.data.scalar.value, l->event.data.scalar.length};
+    node->text = gk_arena_text(l->arena, text);
+    node->plain = l->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    return gk_text_is_valid(text) ? GK_OK
+                                  : fail_at(l, node->line, node->column, "text may not hold a NUL");
+}
+
+static gk_status load_alias(const loader *l, const gk_node **loaded) {
+    uint32_t number =
+        gk_names_find(&l->anchors, gk_bytes_of((const char *)l->event.data.alias.anchor));
+    if (number == GK_NO_NAME)
+        return fail_at(
+            l, l->event.start_mark.line + 1, l->event.start_mark.column + 1,
+            "a star starts an alias, and there is no such anchor; put quotes around a glob");
+    *loaded = GK_ITEMS(const gk_node *, &l->anchored)[number];
+    return GK_OK;
+}
+
+static gk_status anchor(loader *l, const char *name, const gk_node *node) {
+    uint32_t number = gk_names_add(&l->anchors, gk_bytes_of(name));
+    if (number == GK_LENGTH(void *, &l->anchored)) gk_buf_extend(&l->anchored, sizeof(void *));
+    if (number == GK_NO_NAME || l->anchored.failed) return gk_fail_memory(l->error, NULL);
+    GK_ITEMS(const gk_node *, &l->anchored)[number] = node;
+    return GK_OK;
+}
+
+static gk_status load_node(loader *l, unsigned depth, const gk_node **loaded) {
+    const yaml_event_t *event = &l->event;
+    if (event->type == YAML_ALIAS_EVENT) return load_alias(l, loaded);
+    gk_node_kind kind = event->type == YAML_SCALAR_EVENT           ? GK_NODE_TEXT
+                        : event->type == YAML_SEQUENCE_START_EVENT ? GK_NODE_LIST
+                                                                   : GK_NODE_MAP;
+    const yaml_char_t *given = kind == GK_NODE_TEXT   ? event->data.scalar.anchor
+                               : kind == GK_NODE_LIST ? event->data.sequence_start.anchor
+                                                      : event->data.mapping_start.anchor;
+    const char *name = given ? gk_arena_text(l->arena, gk_bytes_of((const char *)given)) : NULL;
+    gk_node *node = gk_arena_alloc(l->arena, 1, sizeof *node);
+    if (!node) return gk_fail_memory(l->error, NULL);
+    *node = (gk_node){kind, .weight = 1, .line = event->start_mark.line + 1,
+                      .column = event->start_mark.column + 1};
+    *loaded = node;
+    gk_status status = kind == GK_NODE_TEXT ? load_text(l, node) : load_collection(l, depth, node);
+    if (!status && l->arena->failed) return gk_fail_memory(l->error, NULL);
+    return status || !name ? status : anchor(l, name, node);
+}
+
+static gk_status load_document(loader *l, const gk_node **root) {
+    gk_status status = next_event(l);
+    if (!status) status = next_event(l);
+    if (!status && l->event.type == YAML_STREAM_END_EVENT)
+        return fail_at(l, 1, 1, "the file is empty");
+    if (!status) status = next_event(l);
+    if (!status) status = load_node(l, 0, root);
+    if (!status) status = next_event(l);
+    if (!status) status = next_event(l);
+    if (status || l->event.type == YAML_STREAM_END_EVENT) return status;
+    return fail_at(l, l->event.start_mark.line + 1, 1,
+                   "a second YAML document starts here; keep one");
+}
+
+gk_status gk_yaml_parse(gk_bytes text, const char *path, gk_arena *arena, const gk_node **root,
+                        gk_error *error) {
+    loader l = {.text = text, .path = path, .arena = arena, .error = error};
+    if (!yaml_parser_initialize(&l.parser)) return gk_fail_memory(error, NULL);
+    yaml_parser_set_input_string(&l.parser, text.data, text.size);
+    gk_names_init(&l.anchors, NULL);
+    gk_status status = load_document(&l, root);
+    yaml_event_delete(&l.event);
+    yaml_parser_delete(&l.parser);
+    gk_names_release(&l.anchors);
+    gk_buf_release(&l.anchored);
+    return status;
+}

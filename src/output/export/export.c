@@ -1,0 +1,23 @@
+/* Sets an exporter up, and runs a format. */
+#include "output/export/exporter.h"
+
+gk_status gk_export(gk_store *store, const gk_export_options *options, gk_error *error) {
+    static gk_status (*const formats[])(gk_exporter *) = {gk_export_jsonl, gk_export_neo4j,
+                                                          gk_export_neptune, gk_export_graphml};
+    if (options->format >= GK_COUNT(formats))
+        return gk_fail(error, GK_INVALID, "there is no such format");
+    gk_exporter exporter = {store, gk_store_schema(store), options, .error = error};
+    gk_names_init(&exporter.losses, NULL);
+    gk_status status = gk_reader_open(store, &exporter.reader, error);
+    if (!status) status = gk_reader_open(store, &exporter.end_reader, error);
+    if (!status) status = gk_walk_open(store, &exporter.walk, error);
+    if (!status) status = formats[options->format](&exporter);
+    gk_walk_close(exporter.walk);
+    gk_reader_close(exporter.end_reader);
+    gk_reader_close(exporter.reader);
+    gk_arena_release(&exporter.arena);
+    gk_buf_release(&exporter.text);
+    gk_names_release(&exporter.losses);
+    gk_buf_release(&exporter.tallies);
+    return status;
+}

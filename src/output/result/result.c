@@ -1,0 +1,123 @@
+/* A query's rows as a table, CSV or JSON lines. */
+#include "base/text.h"
+#include "output/common/csv_quote.h"
+#include "output/common/sink.h"
+#include "output/json/query_value.h"
+#include "output/result/text_table.h"
+#include "query/query.h"
+#include "value/print.h"
+#include "value/scan.h"
+
+typedef struct {
+    gk_query *query;
+    const gk_result_options *options;
+    const char *const *names;
+    size_t width;
+    gk_output output;
+    gk_buf cell;
+    gk_text_table table;
+    gk_result_counts counts;
+} writer;
+
+static void add_escaped(gk_buf *out, gk_bytes text) {
+    while (text.size) {
+        char piece[256];
+        text = gk_bytes_after(text, gk_text_escape(text, piece, sizeof piece));
+        gk_buf_add_text(out, piece);
+    }
+}
+
+static bool add_to_table(writer *w, size_t column, const gk_value *value) {
+    (void)column;
+    if (value->type == GK_STRING)
+        add_escaped(&w->cell, gk_value_text(value));
+    else if (!gk_result_add_text(&w->query->graph, &w->cell, value))
+        return false;
+    gk_text_table_add(&w->table, gk_buf_bytes(&w->cell), gk_type_is_number(value->type),
+                      &w->output.text);
+    return true;
+}
+
+/* A spreadsheet takes text that starts with = @ + or - for a formula. A mere number is none. */
+static bool may_be_formula(gk_bytes text) {
+    text = gk_text_trim(text);
+    while (gk_scan_any(&text, "\r\n"))
+        continue;
+    if (!gk_scan_any(&text, "+-")) return gk_scan_any(&text, "=@");
+    while (gk_scan_any(&text, "0123456789.,"))
+        continue;
+    return text.size > 0;
+}
+
+static void add_field(gk_buf *out, gk_bytes text) {
+    bool plain = text.data && text.size > 0;
+    for (size_t i = 0; plain && i < text.size; i++)
+        plain = text.data[i] >= ' ' && !strchr(",;\"", text.data[i]);
+    (plain ? gk_buf_add_bytes : gk_csv_quote)(out, text);
+}
+
+static bool add_to_csv(writer *w, size_t column, const gk_value *value) {
+    if (value->type == GK_STRING && !w->options->verbatim && may_be_formula(gk_value_text(value))) {
+        gk_buf_add_byte(&w->cell, '\'');
+        w->counts.guarded++;
+    }
+    if (value->type == GK_STRING && w->options->for_terminal)
+        add_escaped(&w->cell, gk_value_text(value));
+    else if (gk_type_is_scalar(value->type))
+        gk_print_scalar(&w->cell, value);
+    else if (!gk_result_add_json(&w->query->graph, &w->cell, value))
+        return false;
+    if (value->type != GK_NULL) add_field(&w->output.text, gk_buf_bytes(&w->cell));
+    gk_buf_add_byte(&w->output.text, column + 1 < w->width ? ',' : '\n');
+    return true;
+}
+
+static bool add_to_jsonl(writer *w, size_t column, const gk_value *value) {
+    gk_buf *out = &w->output.text;
+    gk_buf_add_byte(out, column ? ',' : '{');
+    gk_print_json_string(out, gk_bytes_of(w->names[column]));
+    gk_buf_add_byte(out, ':');
+    if (!gk_result_add_json(&w->query->graph, out, value)) return false;
+    if (column + 1 == w->width) gk_buf_add_text(out, "}\n");
+    return true;
+}
+
+/* A NULL row is the heading. */
+static gk_status add_row(writer *w, const gk_value *row, gk_error *error) {
+    static bool (*const formats[])(writer *, size_t, const gk_value *) = {add_to_table, add_to_csv,
+                                                                          add_to_jsonl};
+    bool added = true;
+    for (size_t i = 0; added && i < w->width; i++) {
+        gk_value value = row ? row[i] : gk_string(w->names[i]);
+        w->cell.size = 0;
+        added =
+            formats[w->options->format](w, i, &value) &&
+            (!(w->cell.failed || w->output.text.failed) || gk_eval_fail_memory(&w->query->eval));
+    }
+    return added ? gk_output_step(&w->output, error) : gk_query_abort(w->query, error);
+}
+
+gk_status gk_export_result(gk_query *query, const gk_result_options *options,
+                           gk_result_counts *counts, gk_error *error) {
+    gk_export_options where = {.write = options->write, .context = options->context};
+    writer w = {query, options, .cell.budget = &query->budget};
+    const gk_value *row;
+    if (options->format > GK_RESULT_JSONL)
+        return gk_fail(error, GK_INVALID, "there is no such format");
+    w.names = gk_query_columns(query, &w.width);
+    w.table.columns = w.width;
+    gk_status status = gk_output_open(&w.output, query->graph.reader->store, &where, NULL, error);
+    w.output.text.budget = &query->budget;
+    if (!status && options->format != GK_RESULT_JSONL) status = add_row(&w, NULL, error);
+    while (!status && !(status = gk_query_next(query, &row, error))) {
+        status = add_row(&w, row, error);
+        w.counts.rows++;
+    }
+    gk_text_table_flush(&w.table, &w.output.text);
+    if (status == GK_DONE) status = gk_output_finish(&w.output, error);
+    if (counts) *counts = w.counts;
+    gk_text_table_release(&w.table);
+    gk_buf_release(&w.cell);
+    gk_output_release(&w.output);
+    return status;
+}

@@ -1,0 +1,206 @@
+#include "query/bind/notes.h"
+
+#include "base/text.h"
+#include "expr/functions/registry.h"
+
+enum { MOST_NOTES = 10 };
+
+static bool is_full(const gk_query *query) {
+    return GK_LENGTH(char *, &query->notes) == MOST_NOTES;
+}
+
+/* `note` is NULL when out of memory. */
+static bool add_once(gk_query *query, const char *note) {
+    for (size_t i = 0; note && i < GK_LENGTH(char *, &query->notes); i++)
+        if (strcmp(GK_ITEMS(const char *, &query->notes)[i], note) == 0) return true;
+    gk_buf_add(&query->notes, &note, sizeof note);
+    return (note && !query->notes.failed) || gk_eval_fail_memory(&query->eval);
+}
+
+static void offer_names(const gk_graph *graph, gk_dictionary_id id, gk_nearest *nearest) {
+    for (size_t i = 0; i < graph->catalog->dictionaries[id].count; i++)
+        gk_nearest_offer(nearest, graph->catalog->dictionaries[id].names[i]);
+    for (size_t i = 0; id == GK_VERTEX_PROPERTIES && i < graph->schema->key_space_count; i++) {
+        const gk_key_space *space = &graph->schema->key_spaces[i];
+        for (size_t part = 0; !space->hidden_key && part < space->key_count; part++)
+            gk_nearest_offer(nearest, space->key[part].name);
+    }
+}
+
+static bool is_in_hidden_key(const gk_schema *schema, const char *name) {
+    for (size_t i = 0; i < schema->key_space_count; i++) {
+        const gk_key_space *space = &schema->key_spaces[i];
+        for (size_t part = 0; space->hidden_key && part < space->key_count; part++)
+            if (strcmp(space->key[part].name, name) == 0) return true;
+    }
+    return false;
+}
+
+bool gk_note_missing(gk_query *query, gk_dictionary_id id, const char *name) {
+    static const char *const kinds[] = {"label", "vertex property", "edge type", "edge property"};
+    gk_nearest nearest = {.wanted = name};
+    if (is_full(query)) return true;
+    if (id == GK_VERTEX_PROPERTIES && is_in_hidden_key(query->graph.schema, name))
+        return add_once(
+            query, gk_arena_format(
+                       &query->arena,
+                       "the store has no vertex property %s; for the key of that name, use key(n)",
+                       gk_quote_name(name).text));
+    offer_names(&query->graph, id, &nearest);
+    bool slip = nearest.best && gk_nearest_is_slip(&nearest);
+    return add_once(query,
+                    gk_arena_format(&query->arena, "the store has no %s %s%s%s", kinds[id],
+                                    gk_quote_name(name).text, slip ? "; the nearest is " : "",
+                                    slip ? gk_quote_name(nearest.best).text : ""));
+}
+
+/* `labels` may be NULL. */
+static bool may_be_in(gk_query *query, const gk_expr *labels, const gk_key_space *space) {
+    return !labels || gk_labels_of_space(&query->graph, labels, space) != GK_FALSE;
+}
+
+/* The types of one property, against that of a constant. */
+typedef struct {
+    const char *name;
+    gk_type given;
+    gk_type stored; /* one that does not compare with it */
+    bool compares;  /* another does */
+} type_search;
+
+static void meet(type_search *search, const char *name, gk_type type) {
+    if (strcmp(name, search->name) != 0) return;
+    search->stored = type;
+    search->compares |= type == search->given || type == GK_JSON ||
+                        (gk_type_is_number(type) && gk_type_is_number(search->given));
+}
+
+static void meet_uses(type_search *search, const gk_property_use *uses, size_t count) {
+    for (size_t i = 0; !search->compares && i < count; i++)
+        meet(search, uses[i].name, uses[i].type);
+}
+
+static bool search_types(gk_query *query, const gk_variable *owner, type_search *search) {
+    const gk_schema *schema = query->graph.schema;
+    bool vertex = owner->shape.type == GK_VERTEX;
+    size_t count = vertex ? schema->key_space_count : schema->edge_type_count;
+    for (size_t i = 0; !search->compares && i < count; i++) {
+        if (!gk_eval_tick(&query->eval)) return false;
+        if (vertex && may_be_in(query, owner->labels, &schema->key_spaces[i])) {
+            const gk_key_space *space = &schema->key_spaces[i];
+            for (size_t part = 0; !space->hidden_key && part < space->key_count; part++)
+                meet(search, space->key[part].name, space->key[part].type);
+            meet_uses(search, space->properties, space->property_count);
+        } else if (!vertex &&
+                   (!owner->labels || gk_labels_of_type(owner->labels, &schema->edge_types[i]))) {
+            meet_uses(search, schema->edge_types[i].properties,
+                      schema->edge_types[i].property_count);
+        }
+    }
+    return true;
+}
+
+static const char *remedy(gk_query *query, gk_type stored, gk_type given) {
+    if (stored == GK_LIST) return "to look among its items, use IN";
+    if (stored == GK_STRING) return given <= GK_BOOL ? "put the value in quotes" : "give a string";
+    if (stored <= GK_BOOL && given == GK_STRING) return "leave the quotes off";
+    if (stored <= GK_BOOL || stored == GK_POINT) return "give a value of its type";
+    return gk_arena_format(&query->arena, "write %s('...')", gk_code_name((gk_code)stored));
+}
+
+/* Sets `stored` to a type of a vertex's or edge's property, if it has none that compares with
+ * `given`. */
+static bool find_clash(gk_query *query, const gk_expr *property, gk_type given, gk_type *stored) {
+    *stored = GK_NULL;
+    if (property->kind != GK_EXPR_PROPERTY || property->arguments[0]->kind != GK_EXPR_VARIABLE ||
+        given == GK_NULL || is_full(query))
+        return true;
+    const gk_variable *owner = gk_query_variable(query, property->arguments[0]->slot);
+    if (owner->shape.type != GK_VERTEX && owner->shape.type != GK_EDGE) return true;
+    type_search search = {property->name, .given = given};
+    if (!search_types(query, owner, &search)) return false;
+    if (!search.compares) *stored = search.stored;
+    return true;
+}
+
+bool gk_note_types(gk_query *query, const gk_expr *property, gk_type given) {
+    gk_type stored;
+    if (!find_clash(query, property, given, &stored)) return false;
+    if (!stored) return true;
+    const char *advice = remedy(query, stored, given);
+    return add_once(
+        query, !advice ? NULL
+                       : gk_arena_format(
+                             &query->arena,
+                             "the property %s has the type %s, which no %s equals or bounds; %s",
+                             gk_quote_name(property->name).text, gk_code_name((gk_code)stored),
+                             gk_code_name((gk_code)given), advice));
+}
+
+/* Of a literal, or of a call such as date(...) that is named after what it makes. */
+static gk_type type_of_constant(const gk_expr *expr) {
+    for (gk_type type = GK_DATE; expr->kind == GK_EXPR_CALL && type <= GK_DURATION; type++)
+        if (strcmp(expr->function->name, gk_code_name((gk_code)type)) == 0) return type;
+    return expr->kind == GK_EXPR_LITERAL ? expr->value.type : GK_NULL;
+}
+
+bool gk_note_comparison(gk_query *query, const gk_expr *comparison) {
+    gk_expr *const *at = comparison->arguments;
+    for (size_t i = 0; i + 2 < comparison->count; i += 2)
+        if (!gk_note_types(query, at[i], type_of_constant(at[i + 2])) ||
+            !gk_note_types(query, at[i + 2], type_of_constant(at[i])))
+            return false;
+    return true;
+}
+
+bool gk_note_text_test(gk_query *query, const gk_expr *test) {
+    gk_type stored;
+    if (!find_clash(query, test->arguments[0], GK_STRING, &stored)) return false;
+    return !stored ||
+           add_once(query,
+                    gk_arena_format(
+                        &query->arena,
+                        "the property %s has the type %s, which passes no test of text; %s",
+                        gk_quote_name(test->arguments[0]->name).text, gk_code_name((gk_code)stored),
+                        stored == GK_LIST ? remedy(query, stored, GK_STRING)
+                                          : "put toString() around it"));
+}
+
+/* The first type that has edges between vertices with these labels, or NULL. */
+static const gk_edge_type *type_between(gk_query *query, const gk_expr *types, const gk_expr *from,
+                                        const gk_expr *to) {
+    const gk_schema *schema = query->graph.schema;
+    for (const gk_edge_type *type = schema->edge_types;
+         type < schema->edge_types + schema->edge_type_count && gk_eval_tick(&query->eval);
+         type++) {
+        if (types && !gk_labels_of_type(types, type)) continue;
+        for (size_t i = 0; i < type->connection_count; i++)
+            if (may_be_in(query, from, type->connections[i].from) &&
+                may_be_in(query, to, type->connections[i].to))
+                return type;
+    }
+    return NULL;
+}
+
+static bool note_arrow(gk_query *query, const gk_pattern_part *left, const gk_pattern_part *edge) {
+    if (edge->arrow == GK_EITHER_WAY || edge->repeats || is_full(query)) return true;
+    const gk_expr *ends[] = {gk_query_variable(query, left->variable->slot)->labels,
+                             gk_query_variable(query, edge->next->variable->slot)->labels};
+    const gk_expr *from = ends[edge->arrow == GK_LEFTWARD];
+    const gk_expr *to = ends[edge->arrow == GK_RIGHTWARD];
+    const gk_edge_type *reverse = type_between(query, edge->types, from, to)
+                                      ? NULL
+                                      : type_between(query, edge->types, to, from);
+    if (!reverse) return !query->failure.status;
+    return add_once(
+        query, gk_arena_format(
+                   &query->arena,
+                   "the %s edges between these vertices all go the other way; turn the arrow round",
+                   gk_quote_name(reverse->name).text));
+}
+
+bool gk_note_arrows(gk_query *query, const gk_clause *match) {
+    for (const gk_pattern *pattern = match->patterns; pattern; pattern = pattern->next)
+        for (const gk_pattern_part *at = pattern->elements; at->next; at = at->next->next)
+            if (!note_arrow(query, at, at->next)) return false;
+    return true;
+}

@@ -1,0 +1,50 @@
+/* The vertices around an origin, by distance: a breadth-first search that goes one vertex at a
+ * time. */
+#ifndef GK_QUERY_EXEC_BFS_H
+#define GK_QUERY_EXEC_BFS_H
+
+#include "query/exec/edge_cursor.h"
+
+#define GK_FAR UINT64_MAX
+
+typedef struct {
+    gk_id vertex;
+    uint64_t distance;
+    gk_id branch; /* the edge by which the way to it leaves the origin */
+} gk_ball_entry;
+
+typedef struct gk_ball {
+    const gk_route *route;
+    gk_buf entries;  /* in order of distance */
+    gk_tally places; /* by vertex: its index there, plus one */
+    size_t done;     /* entries whose edges have been followed */
+    bool open;       /* the cursor is on those of the next */
+    gk_edge_cursor cursor;
+    uint64_t cycle; /* the length of the shortest trail back to the origin so far, or GK_FAR */
+    /* If set, it keeps to vertices whose distances in the two balls add up to `span`. */
+    const struct gk_ball *towards;
+    uint64_t span;
+} gk_ball;
+
+void gk_ball_init(gk_ball *ball, const gk_route *route, gk_budget *budget);
+void gk_ball_release(gk_ball *ball);
+gk_status gk_ball_start(gk_query *query, gk_ball *ball, gk_id origin);
+
+static inline size_t gk_ball_size(const gk_ball *ball) {
+    return GK_LENGTH(gk_ball_entry, &ball->entries);
+}
+
+static inline const gk_ball_entry *gk_ball_at(const gk_ball *ball, size_t index) {
+    return &GK_ITEMS(gk_ball_entry, &ball->entries)[index];
+}
+
+/* GK_FAR if the vertex is not in it. */
+uint64_t gk_ball_distance(const gk_ball *ball, gk_id vertex);
+
+/* Adds one vertex. GK_DONE if it has all within the radius. */
+gk_status gk_ball_grow(gk_query *query, gk_ball *ball, uint64_t radius);
+
+/* Adds all of those. */
+gk_status gk_ball_fill(gk_query *query, gk_ball *ball, uint64_t radius);
+
+#endif

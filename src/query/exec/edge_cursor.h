@@ -1,0 +1,59 @@
+/* The edges at a vertex that one step of a pattern may take. */
+#ifndef GK_QUERY_EXEC_EDGE_CURSOR_H
+#define GK_QUERY_EXEC_EDGE_CURSOR_H
+
+#include "query/query.h"
+
+#define GK_ANY_VERTEX UINT64_MAX
+
+/* An all() or none() over the edges or vertices of a path, which can be tested at each step. */
+typedef struct gk_path_test {
+    const struct gk_path_test *next;
+    const gk_expr *loop;
+    bool of_vertices;
+} gk_path_test;
+
+typedef struct {
+    bool directions[2]; /* by gk_direction */
+    const bool *types;  /* by number; all that are true lie from here */
+    uint32_t first_type;
+    uint32_t end_type; /* to before here */
+    const gk_path_test *guards;
+} gk_route;
+
+typedef struct {
+    const gk_route *route;
+    gk_id vertex;
+    gk_id wanted;
+    unsigned turns; /* directions that have been started */
+    gk_direction direction;
+    const gk_edge_type *type;
+    gk_run_cursor runs;
+} gk_edge_cursor;
+
+/* The cursor is zeroed, or has been used. Only edges to `wanted`, unless that is GK_ANY_VERTEX. A
+ * loop comes once. */
+static inline void gk_edges_start(gk_edge_cursor *cursor, const gk_route *route, gk_id vertex,
+                                  gk_id wanted) {
+    cursor->route = route;
+    cursor->vertex = vertex;
+    cursor->wanted = wanted;
+    cursor->turns = 0;
+    cursor->runs.at = cursor->runs.end = 0;
+    cursor->runs.ended = true;
+}
+
+/* GK_DONE after the last. */
+gk_status gk_edges_next(gk_query *query, gk_edge_cursor *cursor, gk_edge *edge);
+
+/* Adds the number of those that remain. */
+gk_status gk_edges_count(gk_query *query, gk_edge_cursor *cursor, uint64_t *count);
+
+/* GK_DONE if a guard refuses the vertex or edge. */
+gk_status gk_route_admits(gk_query *query, const gk_route *route, const gk_value *element);
+
+static inline gk_id gk_edge_other(const gk_edge *edge, gk_id vertex) {
+    return edge->from == vertex ? edge->to : edge->from;
+}
+
+#endif

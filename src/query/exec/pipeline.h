@@ -1,0 +1,72 @@
+/* Operators, and the loop that draws rows through them.
+ *
+ * An operator is a generator: for each row that reaches it, it gives any number of rows, by setting
+ * its own slots. A pipeline goes forward when one gives a row, and back when one has no more, so
+ * its whole state is in its operators and it can stop after any row. An operator that needs to see
+ * many rows, such as a sort, has their pipeline inside it and stands first in the next.
+ *
+ * The evaluator's arena is a stack. What an operator puts there lasts until one before it moves on.
+ */
+#ifndef GK_QUERY_EXEC_PIPELINE_H
+#define GK_QUERY_EXEC_PIPELINE_H
+
+#include "query/query.h"
+
+typedef struct gk_op gk_op;
+
+typedef struct {
+    const char *name;
+    size_t size;
+    /* `first`: a new row has reached it. GK_DONE when it has no more for that one. */
+    gk_status (*next)(gk_query *query, gk_op *op, bool first);
+    void (*release)(gk_op *op); /* may be NULL */
+} gk_op_kind;
+
+/* The first member of each kind's own struct. */
+struct gk_op {
+    const gk_op_kind *kind;
+    gk_op *before;
+    gk_op *after;
+    gk_op *older;       /* among all of the query's */
+    gk_pipeline *inner; /* those that it runs itself */
+    size_t inner_count;
+    gk_arena mark; /* the evaluator's, when it gave its last row */
+    bool wraps;    /* it came from gk_op_wrap; this and the rest are for EXPLAIN */
+    const char *detail;
+    double rows; /* an estimate, or below 0 */
+};
+
+/* Adds a zeroed operator, or gives NULL after a failure. */
+void *gk_op_add(gk_query *query, gk_pipeline *pipeline, const gk_op_kind *kind);
+
+/* The same, for one that runs `inner` for each row. */
+void *gk_op_nest(gk_query *query, gk_pipeline *pipeline, const gk_op_kind *kind, gk_pipeline inner);
+
+/* The same, where `inner` is all that the pipeline had so far. */
+void *gk_op_wrap(gk_query *query, gk_pipeline *pipeline, const gk_op_kind *kind);
+
+void gk_pipeline_join(gk_pipeline *pipeline, gk_pipeline more);
+
+/* Takes away all but the first operator, and returns them. */
+gk_pipeline gk_pipeline_cut(gk_pipeline *pipeline);
+
+/* The arguments for a "%.*s". */
+#define GK_SHOWN(bytes)                                                                            \
+    (int)gk_min((bytes).size, 200), (bytes).size ? (const char *)(bytes).data : ""
+
+/* Adds to the detail of the last operator, if the query is to be explained. */
+void gk_op_describe(gk_query *query, gk_pipeline *pipeline, const char *format, ...)
+    GK_PRINTF(3, 4);
+
+/* The next row, or with `first` the first. An empty pipeline has one. */
+gk_status gk_pull(gk_query *query, const gk_pipeline *pipeline, bool first);
+
+/* How many rows this one stands for. `weight_slot` may be GK_NO_SLOT. */
+static inline uint64_t gk_weight(const gk_query *query, size_t weight_slot) {
+    if (weight_slot == GK_NO_SLOT || query->eval.slots[weight_slot].type != GK_INT) return 1;
+    return (uint64_t)query->eval.slots[weight_slot].as.integer;
+}
+
+void gk_operators_release(gk_query *query);
+
+#endif

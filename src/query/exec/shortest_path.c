@@ -1,0 +1,152 @@
+/* Shortest paths. Balls grow from both ends until they meet, which gives the length. The far one is
+ * then led on to the near end, and tells a depth-first walk where it can still arrive in time.
+ *
+ * If no trail of that length passes the tests, the far ball is filled, and each greater length is
+ * tried in turn. */
+#include "query/exec/bfs.h"
+#include "query/exec/expand.h"
+#include "query/exec/trail.h"
+
+typedef struct {
+    gk_op op;
+    gk_hop hop;
+    gk_route backwards;
+    gk_path_choice choice;
+    gk_id start;
+    gk_id goal;
+    gk_ball near;
+    gk_ball far;
+    gk_trail trail;
+    uint64_t length;
+    bool deeper;    /* from the trail as it is */
+    bool found;     /* a trail of this length */
+    bool cut_short; /* a trail that a greater length would let go on */
+    bool far_is_full;
+} shortest_op;
+
+static size_t frontier(const gk_ball *ball) {
+    return gk_ball_size(ball) - ball->done;
+}
+
+static gk_status meet(gk_query *query, shortest_op *own) {
+    uint64_t radii[2] = {0};
+    gk_ball *balls[] = {&own->near, &own->far};
+    for (bool met = false; !met; own->length++) {
+        size_t side = frontier(&own->far) < frontier(&own->near);
+        if (!frontier(balls[side]) || own->length == own->hop.most) return GK_DONE;
+        size_t old = gk_ball_size(balls[side]);
+        gk_status status = gk_ball_fill(query, balls[side], ++radii[side]);
+        if (status) return status;
+        for (; !met && old < gk_ball_size(balls[side]); old++)
+            met = gk_ball_distance(balls[!side], gk_ball_at(balls[side], old)->vertex) != GK_FAR;
+    }
+    own->far.towards = &own->near;
+    own->far.span = own->length;
+    return gk_ball_fill(query, &own->far, own->length);
+}
+
+static gk_status find_cycle(gk_query *query, shortest_op *own) {
+    gk_status status = GK_OK;
+    for (uint64_t radius = 1;
+         !status && radius < own->far.cycle && radius <= own->hop.most && frontier(&own->far);
+         radius++)
+        status = gk_ball_fill(query, &own->far, radius);
+    own->length = own->far.cycle;
+    return status || (own->length != GK_FAR && own->length <= own->hop.most) ? status : GK_DONE;
+}
+
+static void start_walk(shortest_op *own) {
+    gk_trail_start(&own->trail, own->start);
+    own->deeper = own->length > 0;
+    own->found = own->cut_short = false;
+}
+
+static gk_status find_length(gk_query *query, shortest_op *own) {
+    const gk_value *slots = query->eval.slots;
+    own->start = slots[own->hop.from].as.vertex;
+    own->goal = slots[own->hop.to].as.vertex;
+    own->length = 0;
+    own->far_is_full = false;
+    gk_status status = own->hop.least > own->hop.most
+                           ? GK_DONE
+                           : gk_route_admits(query, &own->hop.route, &slots[own->hop.from]);
+    if (!status) status = gk_route_admits(query, &own->hop.route, &slots[own->hop.to]);
+    if (!status) status = gk_ball_start(query, &own->near, own->start);
+    if (!status) status = gk_ball_start(query, &own->far, own->goal);
+    if (!status && own->start != own->goal) return meet(query, own);
+    return status || own->hop.least == 0 ? status : find_cycle(query, own);
+}
+
+/* GK_DONE if the trail fails the tests. */
+static gk_status offer(gk_query *query, shortest_op *own) {
+    gk_value edges = {GK_LIST, .as.list = {gk_trail_edges(&own->trail), own->length, GK_NULL}};
+    gk_arena mark = query->eval.arena;
+    if (own->trail.edges.failed) return gk_query_fail_memory(query);
+    if (own->length < own->hop.least) return GK_DONE;
+    gk_query_set(query, own->hop.edge, own->hop.element->repeats ? &edges : edges.as.list.items);
+    gk_status status = gk_pull(query, own->op.inner, true);
+    if (status) gk_arena_rewind(&query->eval.arena, &mark);
+    own->found |= !status;
+    return status;
+}
+
+/* The next trail of the length in hand. */
+static gk_status walk(gk_query *query, shortest_op *own) {
+    gk_trail *trail = &own->trail;
+    for (;;) {
+        gk_id wanted = gk_trail_length(trail) + 1 == own->length ? own->goal : GK_ANY_VERTEX;
+        own->cut_short |= own->deeper && wanted != GK_ANY_VERTEX;
+        gk_status status = gk_trail_next(query, trail, own->deeper, wanted);
+        if (status) return status;
+        uint64_t left = own->length - gk_trail_length(trail);
+        uint64_t distance = gk_ball_distance(&own->far, trail->end);
+        own->deeper = left > 0 && distance <= left;
+        own->cut_short |= distance != GK_FAR && distance > left;
+        if (left == 0 && (status = offer(query, own)) != GK_DONE) return status;
+    }
+}
+
+static gk_status lengthen(gk_query *query, shortest_op *own) {
+    if (own->found || own->length == own->hop.most || (own->far_is_full && !own->cut_short))
+        return GK_DONE;
+    gk_status status = own->far_is_full ? GK_OK : gk_ball_start(query, &own->far, own->goal);
+    own->far_is_full = true;
+    own->length++;
+    start_walk(own);
+    return status ? status : gk_ball_fill(query, &own->far, own->hop.most);
+}
+
+static gk_status next(gk_query *query, gk_op *op, bool first) {
+    shortest_op *own = (shortest_op *)op;
+    gk_status status = first                            ? find_length(query, own)
+                       : own->choice == GK_ONE_SHORTEST ? GK_DONE
+                                                        : GK_OK;
+    if (status) return status;
+    if (first) start_walk(own);
+    if (first && own->length == 0 && (status = offer(query, own)) != GK_DONE) return status;
+    while ((status = walk(query, own)) == GK_DONE && !(status = lengthen(query, own)))
+        continue;
+    return status;
+}
+
+static void release(gk_op *op) {
+    shortest_op *own = (shortest_op *)op;
+    gk_ball_release(&own->near);
+    gk_ball_release(&own->far);
+    gk_trail_release(&own->trail);
+}
+
+void gk_add_shortest(gk_query *query, gk_pipeline *pipeline, const gk_hop *hop,
+                     gk_path_choice choice, gk_pipeline tests) {
+    static const gk_op_kind kind = {"Shortest", sizeof(shortest_op), next, release};
+    shortest_op *op = gk_op_nest(query, pipeline, &kind, tests);
+    if (!op) return;
+    op->hop = *hop;
+    op->choice = choice;
+    op->backwards = hop->route;
+    op->backwards.directions[GK_OUT] = hop->route.directions[GK_IN];
+    op->backwards.directions[GK_IN] = hop->route.directions[GK_OUT];
+    gk_ball_init(&op->near, &op->hop.route, &query->budget);
+    gk_ball_init(&op->far, &op->backwards, &query->budget);
+    gk_trail_init(&op->trail, &op->hop.route, &query->budget);
+}

@@ -1,0 +1,56 @@
+#include "query/exec/trail.h"
+
+enum { SHALLOW = 32 };
+
+void gk_trail_init(gk_trail *trail, const gk_route *route, gk_budget *budget) {
+    *trail =
+        (gk_trail){route, .cursors.budget = budget, .edges.budget = budget, .deep.budget = budget};
+}
+
+void gk_trail_release(gk_trail *trail) {
+    gk_buf_release(&trail->cursors);
+    gk_buf_release(&trail->edges);
+    gk_tally_release(&trail->deep);
+}
+
+void gk_trail_start(gk_trail *trail, gk_id vertex) {
+    trail->end = vertex;
+    trail->cursors.size = trail->edges.size = 0;
+    gk_buf_room(&trail->edges, 0);
+    gk_tally_release(&trail->deep);
+}
+
+static bool has_taken(const gk_trail *trail, gk_id edge) {
+    for (size_t i = 0; i < gk_min(gk_trail_length(trail), SHALLOW); i++)
+        if (gk_trail_edges(trail)[i].as.edge.id == edge) return true;
+    return gk_tally_of(&trail->deep, edge) % 2;
+}
+
+static void toggle_last(gk_trail *trail) {
+    size_t length = gk_trail_length(trail);
+    if (length > SHALLOW)
+        gk_tally_add(&trail->deep, gk_trail_edges(trail)[length - 1].as.edge.id, 1);
+}
+
+gk_status gk_trail_next(gk_query *query, gk_trail *trail, bool deeper, gk_id wanted) {
+    gk_edge_cursor *cursor = deeper ? gk_buf_extend(&trail->cursors, sizeof *cursor) : NULL;
+    if (cursor) cursor->runs.chunk.table = NULL;
+    if (cursor) gk_edges_start(cursor, trail->route, trail->end, wanted);
+    if (trail->cursors.failed) return gk_query_fail_memory(query);
+    for (; trail->cursors.size; trail->cursors.size -= sizeof *cursor, deeper = false) {
+        gk_value edge = {.type = GK_EDGE};
+        gk_status status;
+        if (!deeper) toggle_last(trail), trail->edges.size -= sizeof edge;
+        cursor = &GK_ITEMS(gk_edge_cursor, &trail->cursors)[gk_trail_length(trail)];
+        do
+            status = gk_edges_next(query, cursor, &edge.as.edge);
+        while (!status && has_taken(trail, edge.as.edge.id));
+        if (status == GK_DONE) continue;
+        if (status) return status;
+        trail->end = gk_edge_other(&edge.as.edge, cursor->vertex);
+        gk_buf_add(&trail->edges, &edge, sizeof edge);
+        toggle_last(trail);
+        return trail->edges.failed || trail->deep.failed ? gk_query_fail_memory(query) : GK_OK;
+    }
+    return GK_DONE;
+}

@@ -1,0 +1,33 @@
+/* A depth-first walk that takes no edge twice. Its memory grows with its length alone. */
+#ifndef GK_QUERY_EXEC_TRAIL_H
+#define GK_QUERY_EXEC_TRAIL_H
+
+#include "query/exec/edge_cursor.h"
+
+typedef struct {
+    const gk_route *route;
+    gk_id end;
+    gk_buf cursors; /* one for each edge */
+    gk_buf edges;   /* gk_value */
+    gk_tally deep;  /* by edge, of those too far in for a linear search: odd while it is taken */
+} gk_trail;
+
+void gk_trail_init(gk_trail *trail, const gk_route *route, gk_budget *budget);
+void gk_trail_release(gk_trail *trail);
+
+/* It then has no edges. */
+void gk_trail_start(gk_trail *trail, gk_id vertex);
+
+static inline size_t gk_trail_length(const gk_trail *trail) {
+    return GK_LENGTH(gk_value, &trail->edges);
+}
+
+static inline const gk_value *gk_trail_edges(const gk_trail *trail) {
+    return GK_ITEMS(gk_value, &trail->edges);
+}
+
+/* Moves to the next trail: with `deeper` first to those that go on from this one, by an edge to
+ * `wanted`. GK_DONE after the last. */
+gk_status gk_trail_next(gk_query *query, gk_trail *trail, bool deeper, gk_id wanted);
+
+#endif

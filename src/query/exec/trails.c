@@ -1,0 +1,79 @@
+/* Following an edge that repeats: a row for every trail, depth first. It holds one trail. */
+#include "query/exec/expand.h"
+#include "query/exec/trail.h"
+
+typedef struct {
+    gk_op op;
+    gk_hop hop;
+    gk_trail trail;
+    gk_buf reversed;
+} trails_op;
+
+/* Whether the trail may have its last edge. A list from an earlier clause leaves no choice. */
+static bool may_end_so(const gk_value *slots, const trails_op *own) {
+    const gk_hop *hop = &own->hop;
+    size_t length = gk_trail_length(&own->trail);
+    if (length == 0) return true;
+    gk_id edge = gk_trail_edges(&own->trail)[length - 1].as.edge.id;
+    if (hop->element->same_as == GK_NO_SLOT) return !gk_hop_is_taken(hop, slots, edge);
+    const gk_value *list = &slots[hop->element->same_as];
+    if (length > list->as.list.count) return false;
+    const gk_value *given =
+        &list->as.list.items[hop->reversed ? list->as.list.count - length : length - 1];
+    return given->type == GK_EDGE && given->as.edge.id == edge &&
+           !gk_hop_is_taken(hop, slots, edge);
+}
+
+static bool is_complete(const gk_value *slots, const trails_op *own) {
+    const gk_hop *hop = &own->hop;
+    size_t length = gk_trail_length(&own->trail);
+    return length >= hop->least &&
+           (!hop->to_is_known || own->trail.end == gk_hop_known_end(hop, slots)) &&
+           (hop->element->same_as == GK_NO_SLOT ||
+            length == slots[hop->element->same_as].as.list.count);
+}
+
+static gk_status give_trail(gk_query *query, trails_op *own) {
+    size_t length = gk_trail_length(&own->trail);
+    const gk_value *edges = gk_trail_edges(&own->trail);
+    gk_value *copy = own->hop.reversed ? gk_buf_array(&own->reversed, length, sizeof *copy) : NULL;
+    if (own->reversed.failed || own->trail.edges.failed) return gk_query_fail_memory(query);
+    for (size_t i = 0; copy && i < length; i++)
+        copy[i] = edges[length - 1 - i];
+    gk_query_set(query, own->hop.edge,
+                 &(gk_value){GK_LIST, .as.list = {copy ? copy : edges, length, GK_NULL}});
+    gk_query_set_vertex(query, own->hop.to, own->trail.end);
+    return GK_OK;
+}
+
+static gk_status trails(gk_query *query, gk_op *op, bool first) {
+    trails_op *own = (trails_op *)op;
+    const gk_hop *hop = &own->hop;
+    const gk_value *slots = query->eval.slots;
+    gk_status start = first ? gk_route_admits(query, &hop->route, &slots[hop->from]) : GK_OK;
+    if (start) return start;
+    if (first) gk_trail_start(&own->trail, slots[hop->from].as.vertex);
+    for (bool sound = true;; first = false) {
+        size_t length = gk_trail_length(&own->trail);
+        gk_id wanted = length + 1 == hop->most ? gk_hop_known_end(hop, slots) : GK_ANY_VERTEX;
+        gk_status status =
+            first ? GK_OK : gk_trail_next(query, &own->trail, sound && length < hop->most, wanted);
+        if (status) return status;
+        sound = may_end_so(slots, own);
+        if (sound && is_complete(slots, own)) return give_trail(query, own);
+    }
+}
+
+static void release_trails(gk_op *op) {
+    gk_trail_release(&((trails_op *)op)->trail);
+    gk_buf_release(&((trails_op *)op)->reversed);
+}
+
+void gk_add_trails(gk_query *query, gk_pipeline *pipeline, const gk_hop *hop) {
+    static const gk_op_kind kind = {"Trails", sizeof(trails_op), trails, release_trails};
+    trails_op *op = gk_op_add(query, pipeline, &kind);
+    if (!op) return;
+    op->hop = *hop;
+    op->reversed.budget = &query->budget;
+    gk_trail_init(&op->trail, &op->hop.route, &query->budget);
+}

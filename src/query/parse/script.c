@@ -1,0 +1,51 @@
+/* Finds the statement to run in a query's text. */
+#include "base/text.h"
+#include "query/parse/parser.h"
+#include "query/query.h"
+
+#define LONGEST_TEXT (16 * GK_MIB)
+
+/* Moves past one statement and its semicolon. It gives NULL if that is empty. */
+static gk_statement *parse(gk_query *query, size_t *offset) {
+    gk_query_parser own = {
+        .parser = {&query->compiler, gk_query_grammar(), .error = &query->failure}};
+    gk_parser *parser = &own.parser;
+    gk_statement *statement = NULL;
+    gk_parser_start(parser, query->text, *offset);
+    if (parser->token != parser->end && !gk_parser_sees(parser, 0, ";")) {
+        query->explains = gk_parser_accept(parser, "explain");
+        statement = gk_parse_statement(parser, false);
+    }
+    gk_parser_accept(parser, ";");
+    if (parser->token != parser->end) gk_parser_miss(parser, "the end");
+    gk_bytes source = gk_bytes_between(query->text.data + *offset,
+                                       query->text.data + gk_max(*offset, parser->end->offset));
+    if (!parser->status && !gk_text_is_valid(source))
+        gk_parser_fail(parser, *offset + gk_text_valid_prefix(source), "this is not UTF-8 text");
+    if (!parser->status) *offset = parser->end->offset;
+    gk_parser_release(parser);
+    return statement;
+}
+
+static gk_statement *parse_next(gk_query *query, size_t *offset) {
+    gk_statement *statement = NULL;
+    while (!statement && !query->failure.status && *offset < query->text.size)
+        statement = parse(query, offset);
+    return statement;
+}
+
+gk_statement *gk_parse_query(gk_query *query) {
+    size_t offset = 0;
+    if (gk_bytes_start_with(query->text, gk_bytes_of("\xEF\xBB\xBF")))
+        query->text = gk_bytes_after(query->text, 3);
+    if (query->text.size > LONGEST_TEXT)
+        gk_error_set(&query->failure, GK_INVALID,
+                     "the text is longer than 16 MiB, which is the limit; pass data as parameters");
+    if (query->options.script_offset) return parse_next(query, query->options.script_offset);
+    gk_statement *statement = parse_next(query, &offset);
+    size_t end = offset;
+    if (!statement) gk_query_fail(query, 0, "the query is empty");
+    if (parse_next(query, &offset))
+        gk_query_fail(query, end, "there is a second query; send one at a time");
+    return statement;
+}

@@ -1,0 +1,50 @@
+#include "server/common/change_detector.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+/* A store checks each block only once, so the file is opened a second time: by its descriptor, as
+ * the path may lead to another by now. */
+static gk_status check_whole(const gk_store *store, gk_error *error) {
+    char path[32];
+    gk_store *again;
+    snprintf(path, sizeof path, "/proc/self/fd/%d", gk_store_descriptor(store));
+    gk_status status = gk_store_open(path, &again, error);
+    if (!status)
+        status = gk_store_has_same_blocks(store, again) ? gk_store_check_blocks(again, error)
+                                                        : GK_DAMAGED;
+    if (!status) status = gk_store_check_unchanged(again, error);
+    gk_store_close(again);
+    return status == GK_UNSUPPORTED ? GK_DAMAGED : status;
+}
+
+/* A lack of memory or of descriptors says nothing of the file, and is not remembered. */
+static gk_status check_once(gk_witness *witness, const gk_store *store, gk_error *error) {
+    struct stat now;
+    if (fstat(gk_store_descriptor(store), &now))
+        return gk_fail_system(error, errno, "cannot check %s", store->path);
+    if (now.st_size != store->file.st_size) return GK_DAMAGED;
+    if (!gk_same_content(&now, &witness->file)) {
+        gk_status status = check_whole(store, error);
+        if (status && status != GK_DAMAGED) return status;
+        witness->file = now;
+        witness->is_intact = !status;
+    }
+    return witness->is_intact ? GK_OK : GK_DAMAGED;
+}
+
+gk_status gk_witness_check(gk_witness *witness, const gk_store *store, gk_error *error) {
+    gk_status status = gk_store_check_unchanged(store, error);
+    if (status != GK_DAMAGED) return status;
+    pthread_mutex_lock(&witness->lock);
+    status = check_once(witness, store, error);
+    pthread_mutex_unlock(&witness->lock);
+    if (status != GK_DAMAGED) return status;
+    return gk_fail(error, status,
+                   "the store was written to in place; send SIGHUP once it is whole, and next time "
+                   "replace it with mv");
+}
+
+void gk_witness_release(gk_witness *witness) {
+    pthread_mutex_destroy(&witness->lock);
+}

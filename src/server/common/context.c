@@ -1,0 +1,61 @@
+#include "server/common/context.h"
+
+gk_budget gk_server_budget(gk_server *server) {
+    return (gk_budget){.limit = server->options.query_memory + 4 * server->options.message_size,
+                       .parent = &server->pool};
+}
+
+gk_status gk_server_fail_memory(const gk_budget *budget, gk_error *error) {
+    if (!budget->exceeded) return gk_fail(error, GK_BUSY, GK_POOL_IS_EMPTY);
+    return gk_fail(error, GK_NO_MEMORY,
+                   "the request or its answer needs more than the limit on memory; ask for less at "
+                   "a time, or raise --memory");
+}
+
+void gk_server_refuse(gk_server *server, gk_refusal refusal, gk_error *error) {
+    server->metrics.refusals[refusal]++;
+    if (refusal == GK_WRONG_PASSWORD)
+        gk_error_set(error, GK_INVALID, "the user or the password is wrong; the user is graphkiln");
+    else if (refusal == GK_WRONG_HOST)
+        gk_error_set(error, GK_INVALID,
+                     "the Host or Origin of the request is not this server's; if it is, name it "
+                     "with --allow-host");
+    else if (refusal == GK_TOO_LARGE)
+        gk_error_set(
+            error, GK_INVALID,
+            "the message is longer than the limit of %zu bytes; send less, or raise --max-message",
+            server->options.message_size);
+    else
+        gk_error_set(
+            error, GK_BUSY,
+            "the server has its limit of %zu connections; try again, or raise --max-connections",
+            server->options.connections);
+}
+
+static bool ends_with(const gk_error *error, const char *words) {
+    size_t size = strlen(error->message);
+    return size >= strlen(words) && strcmp(error->message + size - strlen(words), words) == 0;
+}
+
+/* Where Neo4j has a finer name than a status can tell, the message's last words do. A client's own
+ * text cannot pass for them, as it is always in quotes. */
+const char *gk_neo4j_code(const gk_error *error) {
+    if (error->status == GK_INVALID && ends_with(error, GK_NO_SUCH_PARAMETER))
+        return "Neo.ClientError.Statement.ParameterMissing";
+    if (error->status == GK_BAD_DATA &&
+        (ends_with(error, GK_DIVIDED_BY_ZERO) || ends_with(error, GK_INT_OVERFLOW)))
+        return "Neo.ClientError.Statement.ArithmeticError";
+    switch (error->status) {
+    case GK_INVALID:
+    case GK_UNSUPPORTED: return "Neo.ClientError.Statement.SyntaxError";
+    case GK_BAD_DATA: return "Neo.ClientError.Statement.TypeError";
+    case GK_NOT_FOUND: return "Neo.ClientError.Statement.EntityNotFound";
+    case GK_READ_ONLY: return "Neo.ClientError.Statement.AccessMode";
+    case GK_TIMED_OUT: return "Neo.ClientError.Transaction.TransactionTimedOut";
+    case GK_CANCELLED: return "Neo.ClientError.Transaction.Terminated";
+    case GK_NO_MEMORY: return "Neo.ClientError.General.TransactionOutOfMemoryError";
+    case GK_BUSY: return "Neo.TransientError.Request.NoThreadsAvailable";
+    case GK_DAMAGED: return "Neo.DatabaseError.General.StorageDamageDetected";
+    default: return "Neo.DatabaseError.General.UnknownError";
+    }
+}

@@ -1,0 +1,54 @@
+#include "server/http/request.h"
+
+#include "value/print.h"
+
+static unsigned status_of(const gk_error *error) {
+    switch (error->status) {
+    case GK_NOT_FOUND: return MHD_HTTP_NOT_FOUND;
+    case GK_BUSY:
+    case GK_CANCELLED: return MHD_HTTP_SERVICE_UNAVAILABLE;
+    case GK_DAMAGED:
+    case GK_SYSTEM: return MHD_HTTP_INTERNAL_SERVER_ERROR;
+    default: return MHD_HTTP_BAD_REQUEST;
+    }
+}
+
+/* The answer lies outside the budget, since it may have to say that this is used up. */
+void gk_request_fail(gk_request *request, unsigned status, const char *code) {
+    gk_buf *out = &request->answer;
+    request->status = status ? status : status_of(&request->error);
+    request->type = "application/json";
+    gk_buf_release(out);
+    out->budget = NULL;
+    gk_buf_format(out, "{\"errors\":[{\"code\":\"%s\",\"message\":",
+                  code ? code : gk_neo4j_code(&request->error));
+    gk_print_json_string(out, gk_bytes_of(request->error.message));
+    gk_buf_add_text(out, "}]}\n");
+}
+
+void gk_request_refuse(gk_request *request, unsigned status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    gk_error_vset(&request->error, GK_INVALID, format, arguments);
+    va_end(arguments);
+    gk_request_fail(request, status, GK_CODE_INVALID);
+}
+
+void gk_request_turn_away(gk_request *request, gk_refusal refusal) {
+    static const unsigned statuses[GK_REFUSALS] = {MHD_HTTP_UNAUTHORIZED, MHD_HTTP_FORBIDDEN,
+                                                   MHD_HTTP_CONTENT_TOO_LARGE,
+                                                   MHD_HTTP_SERVICE_UNAVAILABLE};
+    static const char *const codes[GK_REFUSALS] = {GK_CODE_UNAUTHORIZED, GK_CODE_FORBIDDEN,
+                                                   GK_CODE_INVALID, NULL};
+    gk_server_refuse(request->server, refusal, &request->error);
+    gk_request_fail(request, statuses[refusal], codes[refusal]);
+}
+
+void gk_request_fail_memory(gk_request *request) {
+    gk_server_fail_memory(&request->budget, &request->error);
+    gk_request_fail(request, 0, NULL);
+}
+
+const char *gk_request_header(const gk_request *request, const char *name) {
+    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}

@@ -1,0 +1,139 @@
+#include "sort/pager.h"
+
+#include "base/huge_alloc.h"
+
+enum { SMALL_SLAB_PAGES = 8 };
+
+void gk_pager_init(gk_pager *pager, gk_budget *budget, const char *folder, size_t page_size,
+                   size_t keep) {
+    *pager = (gk_pager){.budget = budget,
+                        .folder = folder,
+                        .page_size = page_size,
+                        .keep = keep,
+                        .lock = PTHREAD_MUTEX_INITIALIZER,
+                        .slabs.budget = budget,
+                        .file = GK_SCRATCH_INIT,
+                        .free_slots.budget = budget};
+}
+
+void gk_pager_release(gk_pager *pager) {
+    for (size_t i = 0; i < GK_LENGTH(gk_bytes, &pager->slabs); i++) {
+        gk_bytes slab = GK_ITEMS(gk_bytes, &pager->slabs)[i];
+        gk_slab_free(pager->budget, slab);
+    }
+    gk_buf_release(&pager->slabs);
+    gk_buf_release(&pager->free_slots);
+    gk_scratch_close(&pager->file);
+    pthread_mutex_destroy(&pager->lock);
+}
+
+bool gk_pager_lend(gk_pager *pager, size_t size) {
+    size_t taken = 0;
+    for (size_t i = 0; i < GK_LENGTH(gk_bytes, &pager->slabs); i++)
+        taken += GK_ITEMS(gk_bytes, &pager->slabs)[i].size;
+    if (size > pager->keep / 2 || taken + size > pager->keep) return false;
+    pager->keep -= size;
+    return true;
+}
+
+void gk_pager_repay(gk_pager *pager, size_t size) {
+    pager->keep += size;
+}
+
+/* Small builds and small budgets get small slabs. The rest get huge pages, without which dealing
+ * records into a thousand pages at once would miss the TLB on every record. */
+static bool add_slab(gk_pager *pager) {
+    size_t size = SMALL_SLAB_PAGES * pager->page_size;
+    if (pager->keep >= 16 * GK_HUGE_PAGE &&
+        GK_LENGTH(gk_bytes, &pager->slabs) * size >= GK_HUGE_PAGE)
+        size = GK_HUGE_PAGE;
+    if (!gk_buf_room(&pager->slabs, sizeof(gk_bytes))) return false;
+    gk_bytes slab = {gk_slab_alloc(pager->budget, size), size};
+    if (!slab.data) return false;
+    gk_buf_add(&pager->slabs, &slab, sizeof slab);
+    pager->unused = slab;
+    return true;
+}
+
+uint8_t *gk_pager_take(gk_pager *pager) {
+    pthread_mutex_lock(&pager->lock);
+    uint8_t *page = pager->free_pages;
+    if (page) {
+        memcpy(&pager->free_pages, page, sizeof(void *));
+    } else if (pager->unused.size >= pager->page_size || add_slab(pager)) {
+        page = (uint8_t *)pager->unused.data;
+        pager->unused = gk_bytes_after(pager->unused, pager->page_size);
+    }
+    pthread_mutex_unlock(&pager->lock);
+    return page;
+}
+
+static void free_page(gk_pager *pager, uint8_t *page) {
+    memcpy(page, &pager->free_pages, sizeof(void *));
+    pager->free_pages = page;
+}
+
+static uint64_t take_slots(gk_pager *pager, size_t size) {
+    pager->spilled += size;
+    pager->largest = gk_max(pager->largest, size);
+    if (size <= pager->page_size && pager->free_slots.size) {
+        pager->free_slots.size -= 8;
+        return gk_load64(pager->free_slots.data + pager->free_slots.size);
+    }
+    uint64_t offset = pager->file_size;
+    pager->file_size += (size + pager->page_size - 1) / pager->page_size * pager->page_size;
+    return offset;
+}
+
+gk_status gk_pager_spill(gk_pager *pager, gk_page *page, gk_error *error) {
+    gk_bytes bytes = {page->at.data, page->size};
+    pthread_mutex_lock(&pager->lock);
+    gk_status status = GK_OK;
+    if (pager->file.fd < 0) status = gk_scratch_open(&pager->file, pager->folder, error);
+    page->at.offset = take_slots(pager, bytes.size);
+    page->spilled = true;
+    pthread_mutex_unlock(&pager->lock);
+    return status ? status : gk_scratch_write(&pager->file, bytes, page->at.offset, error);
+}
+
+gk_status gk_pager_store(gk_pager *pager, gk_page *page, gk_error *error) {
+    pthread_mutex_lock(&pager->lock);
+    bool kept = pager->kept + pager->page_size <= pager->keep;
+    if (kept) pager->kept += pager->page_size;
+    pthread_mutex_unlock(&pager->lock);
+    if (kept) return GK_OK;
+    uint8_t *data = page->at.data;
+    gk_status status = gk_pager_spill(pager, page, error);
+    pthread_mutex_lock(&pager->lock);
+    free_page(pager, data);
+    pthread_mutex_unlock(&pager->lock);
+    return status;
+}
+
+gk_status gk_pager_load(const gk_pager *pager, const gk_page *page, gk_buf *space, uint8_t **data,
+                        gk_error *error) {
+    *data = page->spilled ? gk_buf_extend(space, page->size) : page->at.data;
+    if (!*data) return gk_fail_memory(error, space->budget);
+    if (!page->spilled) return GK_OK;
+    return gk_scratch_read(&pager->file, *data, page->size, page->at.offset, error);
+}
+
+gk_status gk_pager_update(const gk_pager *pager, const gk_page *page, const uint8_t *data,
+                          gk_error *error) {
+    if (!page->spilled) return GK_OK;
+    return gk_scratch_write(&pager->file, (gk_bytes){data, page->size}, page->at.offset, error);
+}
+
+/* A slot that cannot be listed for want of memory is merely not used again. */
+void gk_pager_drop(gk_pager *pager, const gk_page *pages, size_t count) {
+    pthread_mutex_lock(&pager->lock);
+    for (const gk_page *page = pages; count > 0; page++, count--) {
+        if (!page->spilled) {
+            free_page(pager, page->at.data);
+            pager->kept -= pager->page_size;
+        }
+        for (size_t done = 0; page->spilled && done < page->size; done += pager->page_size)
+            gk_buf_add64(&pager->free_slots, page->at.offset + done);
+    }
+    pthread_mutex_unlock(&pager->lock);
+}

@@ -1,0 +1,224 @@
+/* Divides buckets that are too large to sort in memory, as in a sample sort.
+ *
+ * The first records of pages taken from all over the bucket are the sample. Every few of them, in
+ * order, is a fence, and the workers deal the bucket's records between the fences. Records that
+ * equal a fence may go to either side and take turns, so even one record repeated is divided. */
+#include <stdlib.h>
+
+#include "base/parallel.h"
+#include "sort/sorter.h"
+
+enum {
+    OVERSAMPLING = 8,
+    LEAST_PAGES = 3, /* a bucket with fewer is left whole */
+    PAGES_PER_TASK = 16,
+    MAX_DEPTH = 48,
+};
+
+typedef struct {
+    gk_sink sink;
+    gk_buf space;
+    size_t turn;
+} dealer;
+
+typedef struct {
+    gk_pager *pager;
+    const gk_tuning *tuning;
+    gk_meter *meter;
+    const gk_page *pages;
+    size_t page_count;
+    unsigned depth; /* varies the sample and the turns, so that no split is tried twice */
+    gk_arena arena;
+    gk_record *fences;
+    size_t fence_count;
+    gk_bytes prefix; /* of all the fences' keys */
+    uint64_t *words; /* the next bytes of each, padded to a power of two with the greatest word */
+    size_t word_count;
+    dealer **dealers;
+} splitting;
+
+static gk_status sample_page(splitting *job, const gk_page *page, gk_buf *space, gk_error *error) {
+    uint8_t *data;
+    space->size = 0;
+    gk_status status = gk_pager_load(job->pager, page, space, &data, error);
+    if (status) return status;
+    gk_record record;
+    gk_record_load(data, &record);
+    record.data =
+        (uint8_t *)gk_arena_text(&job->arena, (gk_bytes){record.data, gk_record_size(&record)});
+    job->fences[job->fence_count++] = record;
+    return record.data ? GK_OK : gk_fail_memory(error, job->arena.budget);
+}
+
+/* Pages are taken at steps of the golden ratio, so a sample that stops early is still spread. */
+static gk_status sample(splitting *job, size_t wanted, gk_error *error) {
+    gk_buf space = {.budget = job->pager->budget};
+    gk_status status = GK_OK;
+    size_t bytes = 0;
+    for (size_t i = 0; !status && i < wanted && bytes < job->tuning->max_slice; i++) {
+        uint32_t fraction = (uint32_t)((i + job->depth + 1) * 0x9E3779B9U);
+        size_t page = wanted == job->page_count ? (i + job->depth + wanted / 2) % wanted
+                                                : (size_t)fraction * job->page_count >> 32;
+        status = sample_page(job, &job->pages[page], &space, error);
+        if (!status) bytes += gk_record_size(&job->fences[i]);
+    }
+    gk_buf_release(&space);
+    return status;
+}
+
+static gk_status index_fences(splitting *job, gk_error *error) {
+    gk_bytes first = gk_record_key(&job->fences[0]);
+    gk_bytes last = gk_record_key(&job->fences[job->fence_count - 1]);
+    job->prefix = (gk_bytes){first.data, gk_common_prefix(first, last)};
+    job->word_count = (size_t)1 << gk_bit_width(job->fence_count);
+    job->words = gk_arena_alloc(&job->arena, job->word_count, sizeof *job->words);
+    if (!job->words) return gk_fail_memory(error, job->arena.budget);
+    for (size_t i = 0; i < job->word_count; i++)
+        job->words[i] = i < job->fence_count
+                            ? gk_word_at(gk_record_key(&job->fences[i]), job->prefix.size)
+                            : UINT64_MAX;
+    return GK_OK;
+}
+
+static gk_status choose_fences(splitting *job, size_t parts, gk_error *error) {
+    size_t wanted = gk_min(parts * OVERSAMPLING, job->page_count);
+    job->fences = gk_arena_alloc(&job->arena, wanted, sizeof *job->fences);
+    if (!job->fences) return gk_fail_memory(error, job->arena.budget);
+    gk_status status = sample(job, wanted, error);
+    if (status) return status;
+    size_t samples = job->fence_count;
+    qsort(job->fences, samples, sizeof *job->fences, gk_record_order);
+    job->fence_count = gk_min(parts - 1, samples);
+    for (size_t i = 0; i < job->fence_count; i++)
+        job->fences[i] = job->fences[(i + 1) * samples / (job->fence_count + 1)];
+    return index_fences(job, error);
+}
+
+/* How many of the fences from `low` on compare with the record below `limit`. */
+static size_t fences_below(const splitting *job, const gk_record *record, size_t low, int limit) {
+    for (size_t high = job->fence_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (gk_record_compare(&job->fences[middle], record) < limit)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static size_t part_by_comparing(const splitting *job, const gk_record *record, size_t low,
+                                size_t *turn) {
+    low = fences_below(job, record, low, 0);
+    if (low == job->fence_count || gk_record_compare(&job->fences[low], record)) return low;
+    return low + (*turn)++ % (fences_below(job, record, low, 1) - low + 1);
+}
+
+static inline size_t part_of(const splitting *job, const gk_record *record, size_t *turn) {
+    gk_bytes key = gk_record_key(record);
+    if (gk_common_prefix(key, job->prefix) < job->prefix.size)
+        return part_by_comparing(job, record, 0, turn);
+    uint64_t word = gk_word_at(key, job->prefix.size);
+    size_t low = 0;
+    for (size_t step = job->word_count / 2; step; step /= 2)
+        low += job->words[low + step - 1] < word ? step : 0;
+    return job->words[low] == word ? part_by_comparing(job, record, low, turn) : low;
+}
+
+static gk_status deal_page(const splitting *job, dealer *worker, const gk_page *page,
+                           gk_error *error) {
+    uint8_t *data;
+    gk_buf_reset(&worker->space, GK_MIB);
+    gk_status status = gk_pager_load(job->pager, page, &worker->space, &data, error);
+    if (status) return status;
+    for (const uint8_t *at = data; at < data + page->size;) {
+        gk_record record;
+        at = gk_record_load(at, &record);
+        uint8_t *to = gk_sink_add(&worker->sink, part_of(job, &record, &worker->turn),
+                                  record.key_size, record.value_size, error);
+        if (!to) return error->status;
+        gk_copy_padded(to, (gk_bytes){record.data, gk_record_size(&record)});
+    }
+    gk_pager_drop(job->pager, page, 1);
+    return GK_OK;
+}
+
+static gk_status deal_pages(void *context, const gk_task *task) {
+    const splitting *job = context;
+    size_t end = gk_min((task->number + 1) * PAGES_PER_TASK, job->page_count);
+    gk_status status = gk_meter_add(job->meter, 0, 0, task->error);
+    for (size_t i = task->number * PAGES_PER_TASK; !status && i < end; i++)
+        status = deal_page(job, job->dealers[task->worker], &job->pages[i], task->error);
+    return status;
+}
+
+static gk_status deal(splitting *job, gk_sorter *parts, gk_error *error) {
+    unsigned workers = gk_tuning_workers(job->tuning, job->pager->largest);
+    job->dealers = gk_arena_alloc(&job->arena, workers, sizeof(dealer *));
+    for (unsigned i = 0; job->dealers && i < workers; i++)
+        job->dealers[i] = gk_arena_alloc(&job->arena, 1, sizeof(dealer) + 64);
+    if (!job->dealers || job->arena.failed) return gk_fail_memory(error, job->arena.budget);
+    gk_status status = gk_sorter_open(parts, job->pager, job->fence_count + 1, error);
+    for (unsigned i = 0; !status && i < workers; i++) {
+        job->dealers[i]->turn = job->depth;
+        job->dealers[i]->space.budget = job->pager->budget;
+        status = gk_sink_open(&job->dealers[i]->sink, parts, error);
+    }
+    size_t tasks = (job->page_count + PAGES_PER_TASK - 1) / PAGES_PER_TASK;
+    if (!status) status = gk_crew_run(workers, tasks, deal_pages, job, error);
+    for (unsigned i = 0; i < workers; i++) {
+        if (!status) status = gk_sink_close(&job->dealers[i]->sink, error);
+        gk_sink_release(&job->dealers[i]->sink);
+        gk_buf_release(&job->dealers[i]->space);
+    }
+    return status;
+}
+
+static gk_status split_bucket(splitting job, gk_bucket *bucket, unsigned depth, gk_sorter *parts,
+                              gk_error *error) {
+    job.depth = depth;
+    job.pages = GK_ITEMS(gk_page, &bucket->pages);
+    job.page_count = GK_LENGTH(gk_page, &bucket->pages);
+    size_t wanted = gk_min(gk_bucket_weight(bucket) / job.tuning->slice + 1, job.page_count);
+    gk_status status = choose_fences(&job, gk_clamp(wanted, 2, job.tuning->buckets), error);
+    if (!status) status = deal(&job, parts, error);
+    gk_arena_release(&job.arena);
+    gk_buf_release(&bucket->pages);
+    return status;
+}
+
+/* A few pages cannot be divided further: each worker would leave a page of its own in each part. */
+static bool too_large(const splitting *job, const gk_bucket *bucket) {
+    return gk_bucket_weight(bucket) > job->tuning->max_slice &&
+           bucket->bytes > LEAST_PAGES * job->pager->page_size && bucket->count >= LEAST_PAGES;
+}
+
+/* Moves the sorter's buckets to `done`, dividing those that need it. */
+static gk_status move_buckets(const splitting *job, gk_sorter *sorter, unsigned depth, gk_buf *done,
+                              gk_error *error) {
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < GK_LENGTH(gk_bucket, &sorter->buckets); i++) {
+        gk_bucket *bucket = &GK_ITEMS(gk_bucket, &sorter->buckets)[i];
+        if (too_large(job, bucket) && depth < MAX_DEPTH) {
+            gk_sorter parts = {0};
+            status = split_bucket(*job, bucket, depth, &parts, error);
+            if (!status) status = move_buckets(job, &parts, depth + 1, done, error);
+            gk_sorter_release(&parts);
+        } else if (bucket->count) {
+            gk_buf_add(done, bucket, sizeof *bucket);
+            status = gk_buf_check(done, error);
+            if (!status) *bucket = (gk_bucket){0};
+        }
+    }
+    return status;
+}
+
+gk_status gk_sorter_split(gk_sorter *sorter, const gk_tuning *tuning, gk_meter *meter,
+                          gk_error *error) {
+    gk_budget *budget = sorter->pager->budget;
+    splitting job = {sorter->pager, tuning, meter, .arena.budget = budget};
+    gk_buf done = {.budget = budget};
+    gk_status status = move_buckets(&job, sorter, 0, &done, error);
+    gk_sorter_release(sorter);
+    sorter->buckets = done;
+    return status;
+}

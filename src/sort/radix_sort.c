@@ -1,0 +1,229 @@
+/* A radix sort on the bits that differ.
+ *
+ * One round looks at a window of sixteen bytes of every key, finds the bits that are not the same
+ * in all of them, squeezes the first few dozen of those into a word beside the record's index, and
+ * sorts the words. Common prefixes, leading zeros and constant fields so cost nothing. Records that
+ * tie get another round, on a later window or on their values; a few are sorted by insertion. */
+#include "sort/radix_sort.h"
+
+#include <stdlib.h>
+
+enum {
+    WINDOW = 16,
+    FEW = 20,
+    PASSES = 3,
+    MAX_DIGIT = 11,
+    MAX_FIELDS = 4,
+    LEAST_GAP = 4,  /* fewer constant bits than this do not split a field */
+    MAX_DEPTH = 24, /* of rounds, past which a comparison sort takes over */
+};
+
+typedef struct {
+    bool in_value;
+    size_t offset;
+    uint64_t varying[2];
+    size_t shortest;
+    size_t longest;
+} window;
+
+typedef struct {
+    struct {
+        unsigned word;
+        unsigned shift;
+        unsigned width;
+    } fields[MAX_FIELDS];
+    size_t field_count;
+    unsigned bits;
+} squeeze;
+
+/* Matching stretches of the work arrays. */
+typedef struct {
+    gk_record *records;
+    gk_record *spare;
+    uint64_t *words;
+    uint64_t *spare_words;
+    size_t count;
+} range;
+
+static inline gk_bytes part(const gk_record *record, bool in_value) {
+    return in_value ? gk_record_value(record) : gk_record_key(record);
+}
+
+GK_INLINE void look_at(const range *r, window *view, bool in_value) {
+    size_t offset = view->offset;
+    gk_bytes first = part(r->records, in_value);
+    uint64_t base[2] = {gk_word_at(first, offset), gk_word_at(first, offset + 8)};
+    window seen = {in_value, offset, {0, 0}, SIZE_MAX, 0};
+    range all = *r;
+    for (size_t i = 0; i < all.count; i++) {
+        gk_bytes bytes = part(&all.records[i], in_value);
+        uint64_t high = bytes.size >= offset + 8 ? gk_load64_big(bytes.data + offset)
+                                                 : gk_word_at(bytes, offset);
+        uint64_t low = bytes.size > offset + 8 ? gk_word_at(bytes, offset + 8) : 0;
+        seen.varying[0] |= (all.words[i] = high) ^ base[0];
+        seen.varying[1] |= (all.spare_words[i] = low) ^ base[1];
+        seen.shortest = gk_min(seen.shortest, bytes.size);
+        seen.longest = gk_max(seen.longest, bytes.size);
+    }
+    *view = seen;
+}
+
+/* Leaves each record's window in the two arrays of words. */
+static void look(const range *r, window *view) {
+    if (view->in_value)
+        look_at(r, view, true);
+    else
+        look_at(r, view, false);
+}
+
+/* Moves the window to where records first differ. False if they differ at most in trailing zeros.*/
+static bool find_window(const range *r, window *view) {
+    for (;;) {
+        look(r, view);
+        bool more = view->longest > view->offset + WINDOW;
+        if (view->varying[0] || (view->varying[1] && !more)) return true;
+        if (more)
+            view->offset += WINDOW - (gk_bit_width(view->varying[1]) + 7) / 8;
+        else if (!view->in_value && view->shortest == view->longest)
+            *view = (window){.in_value = true};
+        else
+            return false;
+    }
+}
+
+static squeeze plan_squeeze(const window *view, unsigned most) {
+    squeeze plan = {0};
+    for (unsigned word = 0; word < 2; word++) {
+        uint64_t left = view->varying[word];
+        while (left && plan.field_count < MAX_FIELDS && plan.bits < most) {
+            unsigned top = gk_bit_width(left);
+            unsigned bottom = top;
+            while (left && bottom - gk_bit_width(left) < LEAST_GAP) {
+                bottom = gk_bit_width(left) - 1;
+                left ^= (uint64_t)1 << bottom;
+            }
+            unsigned width = (unsigned)gk_min(top - bottom, most - plan.bits);
+            plan.fields[plan.field_count].word = word;
+            plan.fields[plan.field_count].shift = top - width;
+            plan.fields[plan.field_count++].width = width;
+            plan.bits += width;
+        }
+    }
+    return plan;
+}
+
+static inline uint64_t turn(uint64_t word, unsigned bits) {
+    return word << bits | word >> (-bits & 63);
+}
+
+/* Each word becomes its squeezed bits above the record's index. Unused fields have no width. */
+static void apply_squeeze(const range *r, const squeeze *plan, unsigned index_bits) {
+    const uint64_t *from[MAX_FIELDS];
+    uint64_t masks[MAX_FIELDS];
+    unsigned turns[MAX_FIELDS];
+    unsigned place = index_bits + plan->bits;
+    for (size_t f = 0; f < MAX_FIELDS; f++) {
+        place -= plan->fields[f].width;
+        from[f] = plan->fields[f].word ? r->spare_words : r->words;
+        masks[f] = (((uint64_t)1 << plan->fields[f].width) - 1) << place;
+        turns[f] = (place - plan->fields[f].shift) % 64;
+    }
+    uint64_t *words = r->words;
+    bool many = plan->field_count > 2;
+    for (size_t i = 0, count = r->count; i < count; i++) {
+        uint64_t word =
+            i | (turn(from[0][i], turns[0]) & masks[0]) | (turn(from[1][i], turns[1]) & masks[1]);
+        if (many)
+            word |=
+                (turn(from[2][i], turns[2]) & masks[2]) | (turn(from[3][i], turns[3]) & masks[3]);
+        words[i] = word;
+    }
+}
+
+static void deal(const uint64_t *from, uint64_t *to, size_t count, uint32_t *counts, unsigned shift,
+                 size_t mask) {
+    uint32_t total = 0;
+    for (size_t digit = 0; digit <= mask; digit++) {
+        total += counts[digit];
+        counts[digit] = total - counts[digit];
+    }
+    for (size_t i = 0; i < count; i++)
+        to[counts[from[i] >> shift & mask]++] = from[i];
+}
+
+/* Sorts the words by `bits` bits from `shift` up, and returns the array they end in. It is kept
+ * out of line so that its tables are not on the stack at every depth. */
+__attribute__((noinline)) static uint64_t *sort_words(const range *r, unsigned shift, unsigned bits,
+                                                      unsigned widest) {
+    uint32_t counts[PASSES][1 << MAX_DIGIT];
+    unsigned passes = (bits + widest - 1) / widest;
+    unsigned digit = (bits + passes - 1) / passes;
+    size_t mask = ((size_t)1 << digit) - 1;
+    for (unsigned pass = 0; pass < PASSES; pass++)
+        memset(counts[pass], 0, (mask + 1) * sizeof(uint32_t));
+    for (size_t i = 0; i < r->count; i++) {
+        uint64_t word = r->words[i] >> shift;
+        counts[0][word & mask]++;
+        if (passes > 1) counts[1][word >> digit & mask]++;
+        if (passes > 2) counts[2][word >> 2 * digit & mask]++;
+    }
+    uint64_t *arrays[2] = {r->words, r->spare_words};
+    for (unsigned pass = 0; pass < passes; pass++)
+        deal(arrays[pass % 2], arrays[1 - pass % 2], r->count, counts[pass], shift + pass * digit,
+             mask);
+    return arrays[passes % 2];
+}
+
+static void sort_few(gk_record *records, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        gk_record record = records[i];
+        size_t at = i;
+        for (; at > 0 && gk_record_compare(&records[at - 1], &record) > 0; at--)
+            records[at] = records[at - 1];
+        records[at] = record;
+    }
+}
+
+static void sort_into_spare(const range *r, window view, unsigned depth);
+
+/* The records are in `spare`, and stay there. */
+static void break_ties(const range *r, const uint64_t *words, unsigned index_bits, window view,
+                       unsigned depth) {
+    for (size_t start = 0, end = 1; end < r->count; start = end++) {
+        if ((words[start] ^ words[end]) >> index_bits) continue;
+        while (end < r->count && !((words[start] ^ words[end]) >> index_bits))
+            end++;
+        range tie = {r->records + start, r->spare + start, r->words + start, r->spare_words + start,
+                     end - start};
+        if (tie.count <= FEW) {
+            sort_few(tie.spare, tie.count);
+            continue;
+        }
+        memcpy(tie.records, tie.spare, tie.count * sizeof *tie.records);
+        sort_into_spare(&tie, view, depth + 1);
+    }
+}
+
+static void sort_into_spare(const range *r, window view, unsigned depth) {
+    bool differ = r->count > FEW && depth < MAX_DEPTH && find_window(r, &view);
+    if (!differ) {
+        bool all_equal = r->count > FEW && depth < MAX_DEPTH && view.shortest == view.longest;
+        memcpy(r->spare, r->records, r->count * sizeof *r->records);
+        if (!all_equal) qsort(r->spare, r->count, sizeof *r->spare, gk_record_order);
+        return;
+    }
+    unsigned index_bits = gk_bit_width(r->count - 1);
+    unsigned digit = (unsigned)gk_clamp(index_bits, 6, MAX_DIGIT);
+    squeeze plan = plan_squeeze(&view, PASSES * digit);
+    apply_squeeze(r, &plan, index_bits);
+    const uint64_t *words = sort_words(r, index_bits, plan.bits, digit);
+    range all = *r;
+    for (size_t i = 0; i < all.count; i++)
+        all.spare[i] = all.records[words[i] & (((uint64_t)1 << index_bits) - 1)];
+    break_ties(r, words, index_bits, view, depth);
+}
+
+void gk_sort(gk_record *records, gk_record *sorted, uint64_t *words, size_t count) {
+    range all = {records, sorted, words, words + count, count};
+    if (count) sort_into_spare(&all, (window){0}, 0);
+}

@@ -1,0 +1,45 @@
+/* The names of a table's columns, to be found exactly or as people vary them. */
+#ifndef GK_SOURCE_COLUMN_NAMES_H
+#define GK_SOURCE_COLUMN_NAMES_H
+
+#include "base/string_set.h"
+
+#define GK_NO_COLUMN UINT32_MAX
+#define GK_SEVERAL_COLUMNS (UINT32_MAX - 1)
+
+typedef struct {
+    gk_names names;
+    gk_buf columns; /* for each of those: its column, or GK_SEVERAL_COLUMNS */
+} gk_column_finder;
+
+typedef struct {
+    gk_buf names; /* const char *, by column */
+    gk_column_finder exact;
+    gk_column_finder folded;
+} gk_heading;
+
+void gk_heading_init(gk_heading *heading, gk_budget *budget);
+void gk_heading_release(gk_heading *heading);
+
+/* These copy the names, and return false when out of memory. The second replaces any it had. */
+bool gk_heading_add(gk_heading *heading, gk_bytes name);
+bool gk_heading_set(gk_heading *heading, const char *const *names, size_t count);
+
+static inline size_t gk_heading_width(const gk_heading *heading) {
+    return GK_LENGTH(const char *, &heading->names);
+}
+
+static inline const char *gk_heading_name(const gk_heading *heading, size_t column) {
+    return GK_ITEMS(const char *, &heading->names)[column];
+}
+
+/* These give a column's number, GK_NO_COLUMN or GK_SEVERAL_COLUMNS. The third disregards letter
+ * case, spaces, hyphens and underscores, and the second does so where there is no exact match. */
+uint32_t gk_heading_find_exactly(const gk_heading *heading, const char *name);
+uint32_t gk_heading_find(const gk_heading *heading, const char *name);
+uint32_t gk_heading_find_loosely(const gk_heading *heading, gk_bytes name);
+
+/* Whether two names differ only in those ways. */
+bool gk_names_alike(gk_bytes a, gk_bytes b);
+
+#endif

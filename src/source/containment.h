@@ -1,0 +1,39 @@
+/* How far one column's values are among another's, in memory that does not grow with the rows.
+ *
+ * A sample is the distinct values with the least hashes, and so is fair however often each comes.
+ * Call order: take samples; want them; offer every value of the other columns; ask for shares. */
+#ifndef GK_SOURCE_CONTAINMENT_H
+#define GK_SOURCE_CONTAINMENT_H
+
+#include "base/u64_map.h"
+
+enum { GK_SAMPLE_SIZE = 256 };
+
+/* All zeros is empty. */
+typedef struct {
+    size_t count;
+    uint64_t hashes[GK_SAMPLE_SIZE]; /* ascending */
+    uint32_t times[GK_SAMPLE_SIZE];
+} gk_sample;
+
+void gk_sample_add(gk_sample *sample, gk_bytes value);
+bool gk_sample_has(const gk_sample *sample, gk_bytes value);
+
+/* The share of the sampled values that came only once. */
+double gk_sample_singles(const gk_sample *sample);
+
+/* Zero it and set the budgets to start. The tallies remember a failure. */
+typedef struct {
+    gk_tally wanted;
+    gk_tally found;
+} gk_overlap;
+
+void gk_overlap_want(gk_overlap *overlap, const gk_sample *sample);
+
+/* `column` is any number that tells the columns apart. */
+void gk_overlap_offer(gk_overlap *overlap, uint64_t column, gk_bytes value);
+double gk_overlap_share(const gk_overlap *overlap, const gk_sample *sample, uint64_t column);
+
+void gk_overlap_release(gk_overlap *overlap);
+
+#endif

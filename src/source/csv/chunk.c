@@ -1,0 +1,111 @@
+/* Chunks. csv_header.c opens the file. */
+#include "source/csv/file.h"
+
+#include <inttypes.h>
+
+void gk_csv_close(gk_csv_file *file) {
+    gk_stream_close(file->stream);
+    gk_buf_release(&file->rest);
+    file->stream = NULL;
+}
+
+void gk_csv_note_taken(gk_csv_file *file, gk_bytes taken) {
+    file->unended |= file->ended && taken.size && !gk_is_line_end(taken.data[taken.size - 1]);
+}
+
+void gk_csv_chunk_release(gk_csv_chunk *chunk) {
+    gk_buf_release(&chunk->bytes);
+    gk_buf_release(&chunk->marks);
+}
+
+gk_status gk_csv_chunk_cursor(gk_csv_chunk *chunk, const gk_dialect *dialect,
+                              const gk_scanner *scanner, gk_csv_cursor *cursor, gk_error *error) {
+    gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
+    if (!chunk->marked) gk_csv_mark(scanner, dialect, bytes, &chunk->marks);
+    *cursor =
+        gk_csv_cursor_at(dialect, bytes, true, GK_ITEMS(uint32_t, &chunk->marks), chunk->line);
+    return gk_buf_check(&chunk->marks, error);
+}
+
+/* The end of the last whole line. A CR that is last may yet be followed by LF. */
+static size_t whole_lines(gk_bytes bytes) {
+    size_t size = bytes.size - (bytes.size && bytes.data[bytes.size - 1] == '\r');
+    while (size && !gk_is_line_end(bytes.data[size - 1]))
+        size--;
+    return size;
+}
+
+/* Finds how many bytes are whole records, and counts their lines. False when out of memory. */
+static bool frame(gk_csv_file *file, const gk_dialect *dialect, gk_csv_chunk *chunk, size_t *size) {
+    gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
+    if (!file->ended) bytes.size = whole_lines(bytes);
+    gk_outline outline = file->scanner->outline(gk_dialect_specials(dialect), bytes);
+    chunk->ascii = outline.ascii;
+    chunk->marked = outline.quoted && !file->ended;
+    *size = bytes.size;
+    if (!chunk->marked) {
+        file->line += outline.lines;
+        return true;
+    }
+    /* One byte more shows the grammar that a CR at the end is not half of a CRLF. */
+    bytes.size += bytes.data[bytes.size - 1] == '\r';
+    gk_csv_cursor cursor =
+        gk_csv_cursor_at(dialect, bytes, false,
+                         gk_csv_mark(file->scanner, dialect, bytes, &chunk->marks), file->line);
+    if (!cursor.mark) return false;
+    gk_csv_record record;
+    gk_field fields[64];
+    while (gk_csv_split(&cursor, &record, fields, GK_COUNT(fields)))
+        continue;
+    *size = cursor.at;
+    *(uint32_t *)cursor.mark = (uint32_t)*size; /* a list of marks ends with the size */
+    file->line = cursor.line;
+    return true;
+}
+
+static gk_status fail_long_record(const gk_csv_file *file, bool memory, gk_error *error) {
+    gk_error_set(error, memory ? GK_NO_MEMORY : GK_BAD_DATA,
+                 "%s:%" PRIu64 ": the row that starts here is longer than %s; if a quote opens in "
+                 "it by mistake, correct that or set quote: none%s",
+                 file->input->name, file->line,
+                 memory ? "the memory allows" : "256 MiB, which is the limit",
+                 memory ? ", and otherwise raise --memory" : "");
+    return error->status;
+}
+
+/* Reads on until the chunk has a whole record. Small steps leave little over for the next. */
+static gk_status fill(gk_csv_file *file, const gk_dialect *dialect, size_t wanted,
+                      gk_csv_chunk *chunk, size_t *size, gk_error *error) {
+    gk_buf *bytes = &chunk->bytes;
+    size_t more = wanted > bytes->size ? wanted - bytes->size : 0;
+    for (bool first = true;; first = false) {
+        if (chunk->long_rows && !chunk->is_long && bytes->size + more > chunk->long_size)
+            chunk->is_long = !pthread_mutex_lock(chunk->long_rows);
+        gk_status status = gk_stream_add(file->stream, bytes, more, &file->ended, error);
+        if (!status && !frame(file, dialect, chunk, size))
+            status = gk_fail_memory(error, bytes->budget);
+        if (status == GK_NO_MEMORY && !first) return fail_long_record(file, true, error);
+        if (status || *size || file->ended) return status;
+        if (bytes->size >= GK_MAX_ROW) return fail_long_record(file, false, error);
+        more = gk_min(gk_min(bytes->size / 2 + 1, GK_MAX_FIELD / 4), GK_MAX_ROW - bytes->size);
+    }
+}
+
+gk_status gk_csv_read(gk_csv_file *file, const gk_dialect *dialect, size_t size,
+                      gk_csv_chunk *chunk, gk_error *error) {
+    if (file->ended && file->rest.size == 0) return GK_DONE;
+    gk_buf_reset(&chunk->bytes, 4 * size + GK_MIB);
+    gk_buf_reset(&chunk->marks, 4 * size + GK_MIB);
+    gk_buf_add_bytes(&chunk->bytes, gk_buf_bytes(&file->rest));
+    gk_buf_reset(&file->rest, GK_MIB);
+    chunk->line = file->line;
+    chunk->traits = file->traits;
+    size_t framed = 0;
+    gk_status status = fill(file, dialect, size, chunk, &framed, error);
+    if (status) return status;
+    gk_buf_add_bytes(&file->rest, gk_bytes_after(gk_buf_bytes(&chunk->bytes), framed));
+    chunk->bytes.size = framed;
+    gk_csv_note_taken(file, gk_buf_bytes(&chunk->bytes));
+    file->line += file->unended;
+    return gk_buf_check(&file->rest, error);
+}

@@ -1,0 +1,257 @@
+/* Opening a CSV file: passes over what stands before its first row, and makes its layout. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "source/csv/sniffer.h"
+#include "value/scan.h"
+
+enum { FIRST_SAMPLE = 4096, SAMPLE_LINES = 64, ENOUGH_SAMPLE = 256 * 1024 };
+
+#define LONGEST_HEADER (4 * GK_MIB)
+
+/* It is in no UTF-8 text. */
+#define NO_DELIMITER "\xFF"
+
+void gk_csv_options_for_lines(gk_csv_options *options) {
+    static const char *const header[] = {"line"};
+    options->dialect = (gk_dialect){gk_bytes_of(NO_DELIMITER), .quote = GK_NO_BYTE,
+                                    .escape = GK_NO_BYTE, .comment = options->dialect.comment};
+    options->rules = (gk_row_rules){.advice = options->rules.advice};
+    options->header = header;
+    options->header_count = 1;
+}
+
+void gk_csv_layout_release(gk_csv_layout *layout) {
+    gk_heading_release(&layout->heading);
+    gk_buf_release(&layout->raw_header);
+    gk_buf_release(&layout->signature);
+}
+
+/* The caller counts the lines that this passes over. */
+static void consume(gk_csv_file *file, size_t size, uint64_t next_line) {
+    if (size == file->rest.size) gk_csv_note_taken(file, (gk_bytes){file->rest.data, size});
+    file->rest.size -= size;
+    if (file->rest.size) memmove(file->rest.data, file->rest.data + size, file->rest.size);
+    file->line = next_line;
+}
+
+/* Up to `most` whole lines from the start of what has been read. */
+static gk_bytes first_lines(const gk_csv_file *file, uint64_t most, uint64_t *count) {
+    gk_bytes rest = gk_buf_bytes(&file->rest);
+    size_t end = 0;
+    *count = 0;
+    for (size_t i = 0; i < rest.size && *count < most; i++) {
+        bool last = i + 1 == rest.size;
+        bool lone_cr = rest.data[i] == '\r' && !last && rest.data[i + 1] != '\n';
+        if (rest.data[i] != '\n' && !lone_cr && !(last && file->ended)) continue;
+        end = i + 1;
+        ++*count;
+    }
+    return (gk_bytes){rest.data, end};
+}
+
+/* Reads until there are enough lines to judge by, or at least one. */
+static gk_status take_sample(gk_csv_file *file, gk_bytes *sample, gk_error *error) {
+    for (;;) {
+        uint64_t lines;
+        *sample = first_lines(file, SAMPLE_LINES, &lines);
+        size_t size = file->rest.size;
+        if (file->ended || lines == SAMPLE_LINES ||
+            size >= (lines ? ENOUGH_SAMPLE : LONGEST_HEADER))
+            return GK_OK;
+        gk_status status = gk_stream_add(file->stream, &file->rest, gk_max(size, FIRST_SAMPLE),
+                                         &file->ended, error);
+        if (status) return status;
+    }
+}
+
+static gk_status fail_no_line_end(const gk_csv_file *file, gk_error *error) {
+    return gk_fail(error, GK_BAD_DATA,
+                   "%s:%" PRIu64 ": the line is longer than 4 MiB, which is the limit for a "
+                   "header; check that the file is CSV",
+                   file->input->name, file->line);
+}
+
+static gk_status skip_lines(gk_csv_file *file, uint64_t count, uint64_t *counted, gk_error *error) {
+    while (count && (file->rest.size || !file->ended)) {
+        gk_bytes lines;
+        gk_status status = take_sample(file, &lines, error);
+        if (status) return status;
+        if (lines.size == 0 && !file->ended) return fail_no_line_end(file, error);
+        uint64_t taken;
+        lines = first_lines(file, count, &taken);
+        consume(file, lines.size, file->line + taken);
+        count -= taken;
+        *counted += taken;
+    }
+    return GK_OK;
+}
+
+/* Excel's `sep=;`, which it may itself have saved again in quotes or with delimiters behind. */
+static void take_separator_line(gk_csv_file *file, gk_dialect *dialect, uint8_t *separator) {
+    uint64_t count;
+    gk_bytes line = first_lines(file, 1, &count);
+    gk_bytes rest = line;
+    gk_scan_text(&rest, "\"");
+    if (!gk_text_is_word(gk_scan_letters(&rest), "sep") || !gk_scan_text(&rest, "=") || !rest.size)
+        return;
+    *separator = rest.data[0];
+    rest = gk_bytes_after(rest, 1);
+    while (gk_scan_any(&rest, "\",;\t |\r\n"))
+        continue;
+    if (rest.size || *separator >= 0x80 || strchr("\r\n\"", *separator)) return;
+    if (!dialect->delimiter.size) dialect->delimiter = (gk_bytes){separator, 1};
+    consume(file, line.size, file->line + 1);
+    file->above.headers++;
+}
+
+/* The third number of the line of sizes, or 0 if it has none. */
+static uint64_t stated_entries(gk_bytes line) {
+    uint64_t number = 0;
+    for (int i = 0; i < 3; i++) {
+        gk_scan_blanks(&line);
+        for (number = 0; line.size && gk_is_digit(line.data[0]); line = gk_bytes_after(line, 1))
+            number = number * 10 + (uint64_t)(line.data[0] - '0');
+    }
+    return number;
+}
+
+/* A Matrix Market file has comments, and then a line of sizes that looks like any other entry. */
+static gk_status take_matrix_market_header(gk_csv_file *file, gk_dialect *dialect,
+                                           gk_error *error) {
+    gk_status status = GK_OK;
+    if (!gk_bytes_start_with(gk_buf_bytes(&file->rest), gk_bytes_of("%%MatrixMarket")))
+        return GK_OK;
+    if (!dialect->delimiter.size && dialect->escape == GK_NO_BYTE)
+        dialect->delimiter = gk_bytes_of(GK_BLANKS);
+    for (bool sizes = false; !status && !sizes && file->rest.size;) {
+        gk_bytes line = gk_buf_bytes(&file->rest);
+        gk_scan_blanks(&line);
+        sizes = gk_scan_count_digits(line);
+        if (sizes) file->stated_rows = stated_entries(line);
+        status = skip_lines(file, 1, sizes ? &file->above.headers : &file->above.comments, error);
+        if (!status) status = take_sample(file, &line, error);
+    }
+    return status;
+}
+
+static gk_status check_text(const gk_csv_file *file, gk_bytes header, uint64_t line,
+                            gk_error *error) {
+    if (gk_text_is_valid(header)) return GK_OK;
+    return gk_fail(error, GK_BAD_DATA,
+                   "%s:%" PRIu64
+                   ": the header %s is not UTF-8 text; set the source's encoding, such as "
+                   "windows-1252 or utf-16le, or if the file is an archive check that it is whole",
+                   file->input->name, line, gk_quote(header).text);
+}
+
+static bool sign(gk_csv_layout *layout, const gk_dialect *dialect) {
+    gk_buf_add_bytes(&layout->signature, dialect->delimiter);
+    gk_buf_add(&layout->signature, dialect->spaced ? "\n " : "\n\n", 2);
+    gk_buf_add_bytes(&layout->signature, gk_buf_bytes(&layout->raw_header));
+    layout->dialect = *dialect;
+    layout->dialect.delimiter.data = layout->signature.data;
+    return !layout->signature.failed && !layout->raw_header.failed;
+}
+
+static void pass_lines_above(gk_csv_file *file, const gk_sniffed *found) {
+    file->above.titles += found->titles;
+    file->above.comments += found->comments;
+    file->above.blank += found->line - file->line - found->titles - found->comments;
+    file->guessed_lines += found->guessed;
+    file->traits.comment_mark = found->comment_mark;
+    consume(file, found->start, found->line);
+}
+
+static gk_status take_header(gk_csv_file *file, gk_csv_layout *layout,
+                             const gk_csv_options *options, const gk_sniffed *found,
+                             gk_error *error) {
+    const gk_csv_record *header = &found->record;
+    gk_status status =
+        found->is_header ? check_text(file, header->raw, header->line, error) : GK_OK;
+    if (status) return status;
+    if (found->is_header) gk_buf_add_bytes(&layout->raw_header, header->raw);
+    pass_lines_above(file, found);
+    if (found->is_header) {
+        file->header_line = header->line;
+        file->above.headers += 1 + header->breaks;
+        consume(file, found->end - found->start, header->line + 1 + header->breaks);
+    }
+    if ((options->header &&
+         !gk_heading_set(&layout->heading, options->header, options->header_count)) ||
+        !sign(layout, &found->dialect))
+        return gk_fail_memory(error, file->rest.budget);
+    return GK_OK;
+}
+
+static gk_status find_traits(gk_csv_file *file, const gk_csv_layout *layout, size_t header_fields,
+                             gk_error *error) {
+    size_t columns = gk_heading_width(&layout->heading);
+    gk_csv_header header = {gk_buf_bytes(&layout->raw_header), gk_max(header_fields, columns),
+                            columns};
+    gk_bytes sample;
+    gk_status status = take_sample(file, &sample, error);
+    if (status || columns == 0 ||
+        gk_csv_find_traits(file->scanner, &layout->dialect, header, sample, file->rest.budget,
+                           &file->traits))
+        return status;
+    return gk_fail_memory(error, file->rest.budget);
+}
+
+/* Blank lines and comments may fill a whole sample. */
+static gk_status find_header(gk_csv_file *file, gk_csv_layout *layout,
+                             const gk_csv_options *options, gk_error *error) {
+    for (;;) {
+        gk_bytes sample;
+        gk_sniffed found;
+        gk_status status = take_sample(file, &sample, error);
+        if (!status && !sample.size && !file->ended && !options->header)
+            return fail_no_line_end(file, error);
+        if (!sample.size) sample = gk_buf_bytes(&file->rest);
+        if (!status) status = gk_csv_sniff(file, sample, options, &found, &layout->heading, error);
+        if (status) return status;
+        if (found.record.count || !found.start) {
+            status = take_header(file, layout, options, &found, error);
+            return status
+                       ? status
+                       : find_traits(file, layout, found.is_header ? found.record.count : 0, error);
+        }
+        pass_lines_above(file, &found);
+    }
+}
+
+gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *input,
+                      const gk_csv_options *options, const gk_scanner *scanner, gk_budget *budget,
+                      gk_error *error) {
+    *file = (gk_csv_file){.input = input, .scanner = scanner, .rest.budget = budget, .line = 1};
+    *layout = (gk_csv_layout){
+        .rules = options->rules, .raw_header.budget = budget, .signature.budget = budget};
+    gk_heading_init(&layout->heading, budget);
+    gk_csv_options settled = *options;
+    uint8_t separator;
+    gk_bytes sample;
+    gk_status status = gk_stream_open(input, options->encoding, budget, &file->stream, error);
+    if (!status && options->json_items)
+        status = gk_stream_json_items(&file->stream, options->json_path, options->watcher, error);
+    if (!status) status = take_sample(file, &sample, error);
+    bool lines = gk_bytes_equal(options->dialect.delimiter, gk_bytes_of(NO_DELIMITER));
+    if (!status && !lines) {
+        take_separator_line(file, &settled.dialect, &separator);
+        status = take_matrix_market_header(file, &settled.dialect, error);
+    }
+    if (!status && options->skip >= file->line)
+        status = skip_lines(file, options->skip - (file->line - 1), &file->above.skipped, error);
+    if (status) return status;
+    if (!lines) {
+        status = find_header(file, layout, &settled, error);
+        /* Among numbers, a line that starts as comments do is in doubt even if none came before. */
+        if (file->traits.kinds[0] == GK_KIND_NUMBER && !options->no_comments &&
+            file->traits.comment_mark == GK_NO_BYTE)
+            file->traits.comment_mark = '#';
+        return status;
+    }
+    file->traits.row_fields = 1;
+    return take_header(
+        file, layout, options,
+        &(gk_sniffed){options->dialect, .line = file->line, .comment_mark = GK_NO_BYTE}, error);
+}

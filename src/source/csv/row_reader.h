@@ -1,0 +1,23 @@
+/* Goes through one file's rows on one thread. */
+#ifndef GK_SOURCE_CSV_ROW_READER_H
+#define GK_SOURCE_CSV_ROW_READER_H
+
+#include "source/csv/rows.h"
+
+typedef struct {
+    gk_csv_file file;
+    gk_csv_layout layout;
+    gk_csv_chunk chunk;
+    gk_csv_rows rows;
+} gk_csv_scan;
+
+/* The caller closes it, whatever the result. It must not move. */
+gk_status gk_csv_scan_open(gk_csv_scan *scan, const gk_input *input, const gk_csv_options *options,
+                           gk_budget *budget, gk_error *error);
+
+/* Leaves the next row, sound or not, in `rows`. GK_DONE after the last. */
+gk_status gk_csv_scan_next(gk_csv_scan *scan, gk_error *error);
+
+void gk_csv_scan_close(gk_csv_scan *scan);
+
+#endif

@@ -1,0 +1,231 @@
+#include "source/csv/rows.h"
+
+#include "base/text.h"
+#include "source/csv/stray_quote.h"
+
+void gk_csv_rows_init(gk_csv_rows *rows, gk_budget *budget) {
+    *rows = (gk_csv_rows){.decoder.budget = budget, .field_space.budget = budget};
+}
+
+void gk_csv_rows_release(gk_csv_rows *rows) {
+    gk_csv_decoder_release(&rows->decoder);
+    gk_buf_release(&rows->field_space);
+}
+
+/* A bit by a name's length and first letter; none for what starts as a number does. */
+static inline uint64_t mark_of(gk_bytes name) {
+    return name.size && name.data[0] > '9'
+               ? (uint64_t)1 << (7 * name.size + (name.data[0] | 0x20)) % 64
+               : 0;
+}
+
+/* Names of a letter each are too likely to be values as well. */
+static uint64_t mark_names(const gk_csv_layout *layout) {
+    size_t width = gk_heading_width(&layout->heading);
+    uint64_t marks = 0;
+    size_t letters = 0;
+    for (size_t i = 0; i < width; i++) {
+        gk_bytes name = gk_bytes_of(gk_heading_name(&layout->heading, i));
+        marks |= mark_of(name);
+        letters += name.size;
+    }
+    return width > 1 && letters > width && !layout->rules.keeps_header_rows ? marks : 0;
+}
+
+/* A row that starts with a letter or a digit is not blank and no comment, unless the dialect has
+ * such marks. It may be the header only if some name has that initial. */
+static void list_plain_starts(gk_csv_rows *rows) {
+    const gk_dialect *dialect = &rows->layout->dialect;
+    const gk_heading *heading = &rows->layout->heading;
+    bool *plain = rows->plain_starts;
+    for (int byte = 0; byte < 256; byte++)
+        plain[byte] = !rows->has_rules && (gk_is_digit(byte) || gk_is_letter(byte)) &&
+                      byte != dialect->quote && byte != dialect->delimiter.data[0];
+    if (dialect->comment.size) plain[dialect->comment.data[0]] = false;
+    for (size_t i = 0; i < gk_heading_width(heading); i++) {
+        uint8_t initial =
+            (uint8_t)gk_heading_name(heading, i)[strspn(gk_heading_name(heading, i), "_- ")];
+        plain[initial] = false;
+        if (gk_is_letter(initial)) plain[initial ^ 0x20] = false;
+    }
+}
+
+gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
+                            const gk_scanner *scanner, gk_csv_chunk *chunk, gk_error *error) {
+    gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
+    rows->layout = layout;
+    rows->name_marks = mark_names(layout);
+    rows->has_rules = layout->rules.trim || layout->rules.trim_start || layout->rules.empty;
+    rows->traits = chunk->traits;
+    list_plain_starts(rows);
+    rows->lines = (gk_line_counts){0};
+    rows->long_rows = rows->short_rows = 0;
+    rows->valid_until = bytes.data + (chunk->ascii ? bytes.size : gk_text_valid_prefix(bytes));
+    rows->fields =
+        gk_buf_array(&rows->field_space, gk_heading_width(&layout->heading), sizeof(gk_field));
+    if (!rows->fields) return gk_fail_memory(error, rows->field_space.budget);
+    return gk_csv_chunk_cursor(chunk, &layout->dialect, scanner, &rows->cursor, error);
+}
+
+/* A lone "" is a value; spaces, and fields that are all empty, are not. */
+static inline bool is_blank(const gk_csv_rows *rows) {
+    if (rows->fields[0].size && rows->fields[0].data[0] > ' ' && rows->fields[0].data[0] < 0x80)
+        return false;
+    for (size_t i = 0; i < gk_csv_fields_held(rows); i++) {
+        const gk_field *field = &rows->fields[i];
+        if (field->quoted
+                ? field->size || rows->record.count == 1 || rows->layout->rules.quotes_fill
+                : gk_text_trim(gk_field_bytes(field)).size)
+            return false;
+    }
+    /* Where a whole line is one field, the delimiter is a byte that is no text. */
+    return !rows->record.overflows && !rows->record.fault &&
+           rows->record.raw.data + rows->record.raw.size <= rows->valid_until;
+}
+
+/* The row is the header if it has just those names, whatever its quotes. In another spelling, such
+ * as Word,Lemma under word,lemma, it may well be data. */
+static gk_row_state compare_with_names(const gk_csv_rows *rows) {
+    const gk_heading *heading = &rows->layout->heading;
+    size_t width = gk_heading_width(heading);
+    uint64_t found = 0;
+    uint64_t all = 0;
+    bool in_order = true;
+    bool exact = true;
+    for (uint32_t i = 0; i < width; i++) {
+        gk_bytes text = gk_field_bytes(&rows->fields[i]);
+        if (gk_scan_text(&text, "\uFEFF") && text.size > 1 &&
+            text.data[0] == rows->layout->dialect.quote)
+            text = (gk_bytes){text.data + 1, text.size - 2};
+        uint32_t column = gk_heading_find_loosely(heading, text);
+        if (column >= GK_SEVERAL_COLUMNS) return GK_ROW_SOUND;
+        found |= (uint64_t)1 << column % 64;
+        all |= (uint64_t)1 << i % 64;
+        in_order &= column == i;
+        exact &= gk_bytes_equal(gk_text_trim(text), gk_bytes_of(gk_heading_name(heading, i)));
+    }
+    if (!in_order) return found == all ? GK_ROW_REORDERED : GK_ROW_SOUND;
+    return exact ? GK_ROW_HEADER : GK_ROW_NEAR_HEADER;
+}
+
+static gk_status decode_fields(gk_csv_rows *rows, gk_error *error) {
+    for (gk_field *field = rows->fields; field < rows->fields + gk_csv_fields_held(rows); field++)
+        if (field->encoded &&
+            !gk_csv_decode(&rows->decoder, &rows->layout->dialect, field, (uint8_t *)field->data))
+            return gk_fail_memory(error, rows->decoder.budget);
+    return GK_OK;
+}
+
+/* Whether a row with too few fields will do. One that only lacks the delimiter with which the
+ * others end has lost no field if its last column has a value. */
+static bool may_be_short(const gk_csv_rows *rows, size_t width) {
+    if (gk_csv_lacks_line_end(&rows->cursor, &rows->record) && rows->traits.whole_rows)
+        return false;
+    return rows->layout->rules.may_be_short ||
+           (rows->record.count >= width && rows->fields[width - 1].size);
+}
+
+/* Whether a row that is not as wide as the others will do. */
+static bool fit_width(gk_csv_rows *rows, size_t width) {
+    const gk_csv_record *record = &rows->record;
+    bool longer = record->overflows || record->count > rows->traits.row_fields;
+    if (record->fault || !(longer ? rows->layout->rules.may_be_long : may_be_short(rows, width)))
+        return false;
+    rows->long_rows += longer;
+    rows->short_rows += record->count < width;
+    for (size_t i = record->count; i < width; i++)
+        rows->fields[i] = (gk_field){.data = record->raw.data};
+    return true;
+}
+
+static gk_row_state check_line_ends(gk_csv_rows *rows) {
+    gk_multiline_rule rule = rows->layout->rules.multiline;
+    gk_csv_record *record = &rows->record;
+    size_t held = gk_csv_fields_held(rows);
+    rows->lines.continued += record->breaks;
+    if (record->fault || rule == GK_MULTILINE_ALLOWED) return GK_ROW_SOUND;
+    if (rule == GK_MULTILINE_REFUSED) return GK_ROW_MULTILINE;
+    for (record->fault_field = 0; record->fault_field < held; record->fault_field++)
+        if (gk_field_hides_rows(&rows->layout->dialect, &rows->traits, record, rows->fields, held,
+                                record->fault_field))
+            return GK_ROW_STRAY_QUOTE;
+    return GK_ROW_SOUND;
+}
+
+static inline bool is_like_comment(const gk_csv_rows *rows) {
+    gk_bytes raw = rows->record.raw;
+    return raw.data[0] == rows->traits.comment_mark &&
+           (raw.size == 1 || gk_is_blank(raw.data[1]) || raw.data[1] == raw.data[0]);
+}
+
+static inline gk_row_state check_row(gk_csv_rows *rows, size_t width) {
+    const gk_csv_record *record = &rows->record;
+    gk_row_state state = record->breaks ? check_line_ends(rows) : GK_ROW_SOUND;
+    if (record->raw.data + record->raw.size > rows->valid_until) {
+        gk_bytes rest = gk_bytes_after(rows->cursor.bytes, rows->cursor.at);
+        rows->valid_until = rest.data + gk_text_valid_prefix(rest);
+        return GK_ROW_NOT_TEXT;
+    }
+    if (state) return state;
+    if (is_like_comment(rows)) return GK_ROW_LIKE_COMMENT;
+    bool usual = !record->fault && record->count == rows->traits.row_fields && !record->overflows;
+    bool header = gk_csv_repeats_header(record->raw, gk_buf_bytes(&rows->layout->raw_header));
+    if (header && record->count >= width && !rows->layout->rules.keeps_header_rows)
+        return GK_ROW_HEADER;
+    if (!usual && !fit_width(rows, width)) return GK_ROW_MALFORMED;
+    bool named =
+        rows->name_marks & mark_of(gk_field_bytes(&rows->fields[width - 1])) &&
+        (rows->name_marks & mark_of(gk_field_bytes(rows->fields)) || record->raw.data[0] == 0xEF);
+    return named ? compare_with_names(rows) : GK_ROW_SOUND;
+}
+
+/* A comment is not read, so it may have any bytes. */
+static void pass_comment(gk_csv_rows *rows) {
+    gk_bytes rest = gk_bytes_after(rows->cursor.bytes, rows->cursor.at);
+    if (rest.data > rows->valid_until) rows->valid_until = rest.data + gk_text_valid_prefix(rest);
+    rows->lines.comments++;
+}
+
+static void apply_rules(gk_csv_rows *rows) {
+    const gk_row_rules *rules = &rows->layout->rules;
+    for (gk_field *field = rows->fields, *end = field + gk_csv_fields_held(rows); field < end;
+         field++) {
+        if (rules->trim && !field->quoted && field->size &&
+            ((int8_t)field->data[0] <= ' ' || (int8_t)field->data[field->size - 1] <= ' ')) {
+            gk_bytes text = gk_text_trim(gk_field_bytes(field));
+            field->data = text.data;
+            field->size = (uint32_t)text.size;
+        }
+        while (rules->trim_start && !field->quoted && field->size && field->data[0] == ' ')
+            field->data++, field->size--;
+        if (rules->empty && field->size == 0) field->quoted = rules->empty == GK_EMPTY_TEXT;
+    }
+}
+
+/* Most rows are on one line, have the usual fields, and start with a byte that rules out all else.
+ */
+static inline bool is_plain(const gk_csv_rows *rows) {
+    const gk_csv_record *record = &rows->record;
+    return rows->plain_starts[record->raw.data[0]] && record->count == rows->traits.row_fields &&
+           !(record->encoded | record->overflows | record->breaks | record->fault) &&
+           record->raw.data + record->raw.size <= rows->valid_until;
+}
+
+gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error) {
+    size_t width = gk_heading_width(&rows->layout->heading);
+    gk_csv_record *record = &rows->record;
+    for (;;) {
+        if (!gk_csv_split(&rows->cursor, record, rows->fields, width)) return GK_DONE;
+        if (is_plain(rows)) return (rows->state = GK_ROW_SOUND), GK_OK;
+        if (record->comment)
+            pass_comment(rows);
+        else if (is_blank(rows))
+            rows->lines.blank++;
+        else
+            break;
+    }
+    rows->state = check_row(rows, width);
+    if (rows->state > GK_ROW_HEADER) return GK_OK;
+    if (rows->has_rules) apply_rules(rows);
+    return record->encoded ? decode_fields(rows, error) : GK_OK;
+}

@@ -1,0 +1,508 @@
+/* Every delimiter is tried on the first lines. The header is the first line that has all the needed
+ * columns, which may be the last line of comment; failing that, the first that does not look like a
+ * title. Where the mapping states the header, only comments may stand above the rows. */
+#include "source/csv/sniffer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "source/csv/decoder.h"
+
+enum { MOST_LINES = 64 };
+
+typedef struct {
+    gk_csv_cursor start;
+    gk_csv_record record;
+    size_t end;
+    uint64_t comments_above; /* by the dialect's own mark */
+    size_t width;            /* up to its last field with text */
+    size_t filled;           /* fields with text */
+    uint64_t numbers;        /* a bit for each field that is one */
+    bool comment;            /* It looks like one. */
+    bool gap_below;
+} line;
+
+/* The lines with text, as one delimiter splits them. */
+typedef struct {
+    gk_dialect dialect;
+    gk_buf marks;
+    line lines[MOST_LINES];
+    size_t count;
+    size_t header; /* which of them */
+    size_t found;  /* needed columns in it; or rows that fit a stated header */
+    gk_csv_cursor end;
+    uint64_t comments;
+    bool doubtful; /* a line above it was only guessed to be a title */
+} trial;
+
+typedef struct {
+    const gk_csv_file *file;
+    const gk_csv_options *options;
+    gk_bytes sample;
+    uint64_t first_line;
+    gk_buf fields;
+    gk_buf text;
+    gk_csv_decoder decoder;
+    gk_heading *heading;
+    trial trials[5];
+    bool failed; /* for want of memory */
+} sniffer;
+
+static gk_field *split_again(sniffer *s, const line *at) {
+    gk_csv_cursor cursor = at->start;
+    gk_csv_record record;
+    size_t room = gk_min(at->record.count, GK_MAX_COLUMNS + 1);
+    gk_field *fields = gk_buf_array(&s->fields, room, sizeof *fields);
+    if (fields) gk_csv_split(&cursor, &record, fields, room);
+    s->failed |= !fields;
+    return fields;
+}
+
+static bool is_number(gk_bytes text) {
+    size_t digits = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        if (!strchr("0123456789+-., ", text.data[i])) return false;
+        digits += text.data[i] >= '0';
+    }
+    return digits > 0;
+}
+
+/* Takes the marks with which comments usually start. A lone % is too often part of a name. */
+static bool scan_comment_mark(gk_bytes *text) {
+    if (!gk_scan_text(text, "#") && !gk_scan_text(text, "//") && !gk_scan_text(text, "% ") &&
+        !gk_scan_text(text, "%\t") && !gk_scan_text(text, "%%") &&
+        !(text->size == 1 && gk_scan_text(text, "%")))
+        return false;
+    gk_scan_blanks(text);
+    return true;
+}
+
+static void measure(sniffer *s, line *at) {
+    const gk_field *fields = split_again(s, at);
+    for (size_t i = 0; fields && i < GK_LENGTH(gk_field, &s->fields); i++) {
+        if (gk_text_trim(gk_field_bytes(&fields[i])).size == 0) continue;
+        at->numbers |= (uint64_t)is_number(gk_field_bytes(&fields[i])) << gk_min(i, 63);
+        at->filled++;
+        at->width = i + 1;
+    }
+    gk_bytes text = at->record.raw;
+    at->comment = !s->options->no_comments && scan_comment_mark(&text);
+}
+
+static void list_lines(sniffer *s, trial *t) {
+    const uint32_t *marks = gk_csv_mark(s->file->scanner, &t->dialect, s->sample, &t->marks);
+    t->end = gk_csv_cursor_at(&t->dialect, s->sample, true, marks, s->first_line);
+    t->count = t->header = t->found = t->comments = 0;
+    t->doubtful = false;
+    s->failed |= !marks;
+    while (!s->failed && t->count < MOST_LINES) {
+        line next = {.start = t->end, .comments_above = t->comments};
+        if (!gk_csv_split(&t->end, &next.record, NULL, 0)) break;
+        next.end = t->end.at;
+        t->comments += next.record.comment;
+        if (!next.record.comment) measure(s, &next);
+        if (next.filled)
+            t->lines[t->count++] = next;
+        else if (t->count)
+            t->lines[t->count - 1].gap_below = true;
+    }
+}
+
+/* A column without a name gets one from its position, so that its values are not lost. */
+static gk_bytes name_of(sniffer *s, const gk_dialect *dialect, gk_field field, size_t column) {
+    uint8_t *out = gk_buf_array(&s->text, field.size, 1);
+    s->failed |= !out || (field.encoded && !gk_csv_decode(&s->decoder, dialect, &field, out));
+    gk_bytes name = gk_text_trim(gk_field_bytes(&field));
+    if (name.size) return name;
+    s->text.size = 0;
+    gk_buf_format(&s->text, "column_%zu", column + 1);
+    s->failed |= s->text.failed;
+    return gk_buf_bytes(&s->text);
+}
+
+/* Makes a line the heading, and returns how many needed columns it has. */
+static size_t read_heading(sniffer *s, const trial *t, const line *at) {
+    gk_heading_set(s->heading, NULL, 0);
+    const gk_field *fields = split_again(s, at);
+    for (size_t i = 0; !s->failed && i < at->width; i++) {
+        gk_bytes name = name_of(s, &t->dialect, fields[i], i);
+        s->failed = s->failed || !gk_heading_add(s->heading, name);
+    }
+    size_t found = 0;
+    for (size_t i = 0; !s->failed && i < s->options->needed_count; i++)
+        found += gk_heading_find(s->heading, s->options->needed[i]) != GK_NO_COLUMN;
+    return found;
+}
+
+/* A header may name only its last column, as where the first is an index. */
+static bool is_lone(const line *at) {
+    return at->filled == 1 && (at->width == 1 || at->width < at->record.count || at->gap_below);
+}
+
+static size_t count_alike(const trial *t, size_t first) {
+    size_t alike = 0;
+    for (size_t i = first; i < t->count; i++)
+        alike += t->lines[i].record.count == t->lines[first].record.count;
+    return alike;
+}
+
+/* Whether the lines from `first` on, for the most part, have as many fields as it does. */
+static bool starts_table(const trial *t, size_t first) {
+    return !is_lone(&t->lines[first]) && 2 * count_alike(t, first) > t->count - first;
+}
+
+/* Whether it has no number, though every line below has. */
+static bool heads_numbers(const trial *t, size_t first) {
+    for (size_t i = first; i < t->count; i++)
+        if ((t->lines[i].numbers != 0) != (i > first)) return false;
+    return first + 1 < t->count && starts_table(t, first);
+}
+
+static bool is_title(const trial *t, size_t number) {
+    const line *at = &t->lines[number];
+    return is_lone(at) || (at->comment && !starts_table(t, number)) ||
+           ((at->comment || at->gap_below) && heads_numbers(t, number + 1) &&
+            (at->comment || !at[1].gap_below));
+}
+
+static void pass_titles(trial *t) {
+    size_t first = 0;
+    while (first < t->count && is_title(t, first))
+        first++;
+    if (first == 0 || first == t->count || !starts_table(t, first)) return;
+    const line *title = &t->lines[first - 1];
+    t->header = first;
+    t->doubtful =
+        !title->comment && !title->gap_below && (title->record.count == 1 || title[1].numbers);
+}
+
+static bool fits_stated_header(const sniffer *s, const line *at) {
+    return at->record.count >= s->options->header_count && at->width <= s->options->header_count;
+}
+
+static void find_header(sniffer *s, trial *t) {
+    size_t needed = s->options->needed_count;
+    if (s->options->header) {
+        for (const line *at = t->lines; at < t->lines + t->count; at++)
+            t->found +=
+                fits_stated_header(s, at) && (!at->comment || t->lines[t->count - 1].comment);
+        return;
+    }
+    pass_titles(t);
+    for (size_t i = 0; i < t->count && t->found < needed; i++) {
+        size_t found = read_heading(s, t, &t->lines[i]);
+        bool title =
+            i + 1 < t->count && i < t->header && read_heading(s, t, &t->lines[t->header]) >= found;
+        if (found <= t->found || title) continue;
+        t->found = found;
+        t->header = i;
+        t->doubtful = false;
+    }
+}
+
+static bool is_table_throughout(const trial *t) {
+    return t->header == 0 && starts_table(t, 0) && count_alike(t, 0) == t->count;
+}
+
+/* By needed columns; then a table below the header; then one from the first line on, where a comma
+ * is the likeliest to be mere text; then more columns; then fewer titles. */
+static bool better(const trial *a, const trial *b) {
+    if (a->found != b->found) return a->found > b->found;
+    if (!a->count || !b->count) return a->count < b->count;
+    if (starts_table(a, a->header) != starts_table(b, b->header)) return starts_table(a, a->header);
+    if (is_table_throughout(a) != is_table_throughout(b)) return is_table_throughout(a);
+    if (is_table_throughout(a) && a != b && b->dialect.delimiter.data[0] == ',') return true;
+    size_t width = a->lines[a->header].width;
+    size_t other = b->lines[b->header].width;
+    return width != other ? width > other : a->header < b->header;
+}
+
+/* Whether there are rows, and each has numbers in these columns. */
+static bool rows_have_numbers(const trial *t, size_t first, uint64_t columns) {
+    for (const line *at = t->lines + first; at < t->lines + t->count; at++) {
+        uint64_t held = at->width < 64 ? ((uint64_t)1 << at->width) - 1 : UINT64_MAX;
+        if (!at->comment && columns & held & ~at->numbers) return false;
+    }
+    return !t->lines[t->count - 1].comment;
+}
+
+static bool has_other_delimiter(const trial *t) {
+    for (const line *at = t->lines; at < t->lines + t->count; at++)
+        for (size_t i = 0; !at->comment && i < at->record.raw.size; i++)
+            if (at->record.raw.data[i] && strchr(",\t;|", at->record.raw.data[i])) return true;
+    return false;
+}
+
+/* Any prose has blanks, so they are the delimiter only where the mapping's columns leave no doubt,
+ * and where the rows have no other delimiter or nothing but numbers. */
+static bool blanks_fit(const sniffer *s, const trial *t, const trial *best) {
+    const gk_csv_options *options = s->options;
+    if (t->found <= best->found ||
+        (has_other_delimiter(t) &&
+         !rows_have_numbers(t, options->header ? 0 : t->header + 1, UINT64_MAX)))
+        return false;
+    if (options->header) return !options->rules.may_be_short && !t->lines[t->count - 1].comment;
+    return t->found == options->needed_count && t->found > 1 && starts_table(t, t->header);
+}
+
+static trial *choose(sniffer *s) {
+    static const char *const usual[GK_COUNT(s->trials)] = {",", "\t", ";", "|", GK_BLANKS};
+    const gk_dialect *given = &s->options->dialect;
+    trial *best = s->trials;
+    for (size_t i = 0; i < (given->delimiter.size ? 1 : GK_COUNT(usual)); i++) {
+        trial *t = &s->trials[i];
+        bool blanks = i + 1 == GK_COUNT(usual);
+        t->dialect = *given;
+        t->marks.budget = s->fields.budget;
+        if (!given->delimiter.size) t->dialect.delimiter = gk_bytes_of(usual[i]);
+        if (i && !memchr(s->sample.data, usual[i][0], s->sample.size)) continue;
+        if (blanks &&
+            (given->escape != GK_NO_BYTE ||
+             best->found >= (s->options->header ? best->count : s->options->needed_count)))
+            continue;
+        list_lines(s, t);
+        find_header(s, t);
+        if (blanks ? blanks_fit(s, t, best) : better(t, best)) best = t;
+    }
+    return best;
+}
+
+/* Counts a line's fields that have a space after their delimiter, and those that have text there.
+ * Some writers leave the space out before a quote. */
+static void count_spaced(sniffer *s, const line *at, size_t *spaced, size_t *tight) {
+    const gk_field *fields = split_again(s, at);
+    for (size_t i = 1; fields && i < gk_min(at->width, GK_MAX_COLUMNS); i++)
+        if (!fields[i].quoted && fields[i].size) ++*(fields[i].data[0] == ' ' ? spaced : tight);
+}
+
+/* As in `id, name`: the header has a space after every delimiter, and the rows mostly do. Where the
+ * header is stated, the first row stands in for it. */
+static void allow_for_spaces(sniffer *s, trial *t) {
+    const line *at = &t->lines[t->header];
+    const line *end = t->lines + t->count;
+    size_t spaced = 0;
+    size_t tight = 0;
+    while (s->options->header && at->comment && at + 1 < end)
+        at++;
+    count_spaced(s, at, &spaced, &tight);
+    if (tight || !spaced) return;
+    for (spaced = 0; ++at < end;)
+        count_spaced(s, at, &spaced, &tight);
+    if (tight > spaced) return;
+    t->dialect.spaced = true;
+    list_lines(s, t);
+    find_header(s, t);
+}
+
+static trial *read_sample(sniffer *s, gk_bytes sample, uint64_t first_line) {
+    s->sample = sample;
+    s->first_line = first_line;
+    trial *t = choose(s);
+    if (t->count && !t->dialect.spaced && !s->options->keep_spaces) allow_for_spaces(s, t);
+    return t;
+}
+
+/* Whether a line above the header could as well be a row, or the header of a single column. */
+static const line *find_doubt(const trial *t) {
+    const line *header = &t->lines[t->header];
+    if (t->doubtful) return header - 1;
+    for (const line *at = t->lines; at < header; at++)
+        if (!at->comment && !header[-1].gap_below && at->filled >= header->filled) return at;
+    return NULL;
+}
+
+/* As the names 0,1,2 of a table without any do, or 2019,2020,2021. */
+static bool counts_up(const gk_heading *heading) {
+    size_t width = gk_heading_width(heading);
+    unsigned long first = width > 2 ? strtoul(gk_heading_name(heading, 0), NULL, 10) : 1;
+    for (size_t i = 1; i < width; i++)
+        if (strtoul(gk_heading_name(heading, i), NULL, 10) != first + i) return false;
+    return width > 2 && (first == 0 || first > 1000);
+}
+
+/* Where the mapping names no column, nothing else shows that a file has no header. */
+static bool is_like_the_rows(const sniffer *s, const trial *t) {
+    const line *header = &t->lines[t->header];
+    if (counts_up(s->heading)) return false;
+    for (const line *at = header; at < t->lines + t->count; at++)
+        if (!(at->numbers & 1) || at->numbers & ~header->numbers) return false;
+    return true;
+}
+
+static gk_status check(const sniffer *s, const trial *t, gk_error *error) {
+    const char *name = s->file->input->name;
+    const line *header = &t->lines[t->header];
+    const line *doubt = s->options->guess ? NULL : find_doubt(t);
+    if (header->width > GK_MAX_COLUMNS)
+        return gk_fail(error, GK_BAD_DATA,
+                       "%s:%" PRIu64 ": there are more than 16,384 columns, which is the limit; "
+                       "check the delimiter and the line ends",
+                       name, header->record.line);
+    if (header->record.fault)
+        return gk_fail(error, GK_BAD_DATA,
+                       "%s:%" PRIu64
+                       ": the header %s has a stray quote; correct it, or set quote: none",
+                       name, header->record.line, gk_quote(header->record.raw).text);
+    if (!doubt && !s->options->needed_count && !s->options->has_header && !s->options->guess &&
+        is_like_the_rows(s, t))
+        return gk_fail(error, GK_BAD_DATA,
+                       "%s:%" PRIu64 ": %s looks like a row; if it is one, list the columns in "
+                       "header: [...], and if it is the header set header: true",
+                       name, header->record.line, gk_quote(header->record.raw).text);
+    if (!doubt) return GK_OK;
+    return gk_fail(error, GK_BAD_DATA,
+                   "%s:%" PRIu64 ": %s stands above what looks like the header, on line %" PRIu64
+                   "; if it is a title set skip: %" PRIu64
+                   ", and otherwise put the header first and state the delimiter",
+                   name, doubt->record.line, gk_quote(doubt->record.raw).text, header->record.line,
+                   header->record.line - 1);
+}
+
+/* How many of a stated header's names the heading has; `in_place`, only in their own columns. */
+static size_t count_stated_names(const sniffer *s, bool in_place) {
+    size_t count = 0;
+    for (size_t i = 0; i < s->options->header_count; i++) {
+        uint32_t column = gk_heading_find(s->heading, s->options->header[i]);
+        count += in_place ? column == i : column != GK_NO_COLUMN;
+    }
+    return count;
+}
+
+/* Whether a line has the stated header's names behind a mark of comment. */
+static bool names_the_columns(sniffer *s, const trial *t, const line *at) {
+    read_heading(s, t, at);
+    if (s->failed || at->width != s->options->header_count) return false;
+    gk_bytes first = gk_bytes_of(gk_heading_name(s->heading, 0));
+    scan_comment_mark(&first);
+    return gk_names_alike(first, gk_bytes_of(s->options->header[0])) &&
+           count_stated_names(s, true) + 1 == at->width;
+}
+
+/* Moves past the comments above the rows of a file without a header. A line such as #tag,5 is a
+ * row, and one such as "# of items,5" may be. */
+static gk_status pass_comments(sniffer *s, trial *t, gk_error *error) {
+    for (; t->header < t->count && t->lines[t->header].comment; t->header++) {
+        const line *at = &t->lines[t->header];
+        gk_bytes text = at->record.raw;
+        scan_comment_mark(&text);
+        bool joined = text.size && !gk_is_blank(text.data[-1]) && !strchr("#%/!=-", text.data[0]);
+        bool may_be_row = s->options->rules.may_be_short ? at->width <= s->options->header_count
+                                                         : fits_stated_header(s, at);
+        if (names_the_columns(s, t, at)) continue;
+        if (joined && (at->numbers || !rows_have_numbers(t, 0, UINT64_MAX))) break;
+        if (may_be_row && !t->header && (joined || !rows_have_numbers(t, 0, 1)))
+            return gk_fail(error, GK_BAD_DATA,
+                           "%s:%" PRIu64 ": %s could be a comment or a row; set %s",
+                           s->file->input->name, at->record.line, gk_quote(at->record.raw).text,
+                           gk_comment_advice(s->options->rules.advice, at->record.raw.data[0]));
+    }
+    return GK_OK;
+}
+
+/* With a stated header, a first row that is just those names is a header all the same. */
+static gk_status match_stated_header(sniffer *s, const trial *t, bool *is_header, gk_error *error) {
+    size_t count = s->options->header_count;
+    const line *first = &t->lines[t->header];
+    if (count == 1 || first->width != count || s->options->rules.keeps_header_rows) return GK_OK;
+    read_heading(s, t, first);
+    *is_header = count_stated_names(s, true) == count;
+    if (*is_header || count_stated_names(s, false) < count || s->options->skip) return GK_OK;
+    return gk_fail(error, GK_BAD_DATA,
+                   "%s:%" PRIu64 ": %s has the names of header: [...] in another order; leave that "
+                   "setting out, to go by the file's own header",
+                   s->file->input->name, first->record.line, gk_quote(first->record.raw).text);
+}
+
+static void describe(const trial *t, gk_sniffed *found) {
+    *found = (gk_sniffed){t->dialect, .comments = t->comments, .comment_mark = GK_NO_BYTE};
+    if (t->header < t->count) {
+        const line *at = &t->lines[t->header];
+        found->record = at->record;
+        found->start = at->start.at;
+        found->end = at->end;
+        found->line = at->record.line;
+        found->comments = at->comments_above;
+    } else {
+        gk_bytes sample = t->end.bytes;
+        found->start = t->end.at;
+        found->line = t->end.line + (sample.size && !gk_is_line_end(sample.data[sample.size - 1]));
+    }
+    for (const line *at = t->lines; at < t->lines + t->header; at++) {
+        *(at->comment ? &found->comments : &found->titles) += 1 + at->record.breaks;
+        found->guessed += 1 + at->record.breaks;
+        if (at->comment) found->comment_mark = at->record.raw.data[0];
+    }
+}
+
+/* Tries the last of the comments at the top for the header, as in "# From To". */
+static bool find_header_in_comment(sniffer *s, gk_bytes sample, gk_sniffed *found) {
+    gk_bytes stated = s->options->dialect.comment;
+    gk_bytes names = {0};
+    gk_sniffed above = {.line = s->file->line, .comment_mark = GK_NO_BYTE};
+    for (gk_bytes rest = sample;; above.comments++) {
+        int mark = rest.size ? rest.data[0] : GK_NO_BYTE;
+        if (stated.size && gk_bytes_start_with(rest, stated))
+            rest = gk_bytes_after(rest, stated.size);
+        else if (s->options->no_comments || !scan_comment_mark(&rest))
+            break;
+        gk_scan_blanks(&rest);
+        names = rest;
+        if (!stated.size) above.comment_mark = mark;
+        while (rest.size && !gk_is_line_end(rest.data[0]))
+            rest = gk_bytes_after(rest, 1);
+        gk_scan_text(&rest, "\r");
+        gk_scan_text(&rest, "\n");
+    }
+    if (above.comments-- == 0) return false;
+    const trial *t = read_sample(s, names, above.line + above.comments);
+    if (t->found < s->options->needed_count || t->lines->start.at || t->header ||
+        t->lines->record.fault || t->lines->width > GK_MAX_COLUMNS ||
+        2 * count_alike(t, 0) <= t->count)
+        return false;
+    describe(t, found);
+    found->start = sample.size - names.size;
+    found->end += found->start;
+    found->comments = above.comments;
+    found->guessed = stated.size ? 0 : above.comments;
+    found->comment_mark = above.comment_mark;
+    found->is_header = true;
+    read_heading(s, t, t->lines);
+    return true;
+}
+
+static gk_status sniff(sniffer *s, gk_bytes sample, gk_sniffed *found, gk_error *error) {
+    const gk_csv_options *options = s->options;
+    trial *t = read_sample(s, sample, s->file->line);
+    if (!options->header && t->found < options->needed_count) {
+        if (find_header_in_comment(s, sample, found)) return GK_OK;
+        t = read_sample(s, sample, s->file->line);
+    }
+    gk_status status = options->header ? pass_comments(s, t, error) : GK_OK;
+    describe(t, found);
+    if (status || t->header == t->count || s->failed) return status;
+    if (options->header) return match_stated_header(s, t, &found->is_header, error);
+    found->is_header = true;
+    read_heading(s, t, &t->lines[t->header]);
+    return s->failed ? GK_OK : check(s, t, error);
+}
+
+gk_status gk_csv_sniff(const gk_csv_file *file, gk_bytes sample, const gk_csv_options *options,
+                       gk_sniffed *found, gk_heading *heading, gk_error *error) {
+    gk_budget *budget = file->rest.budget;
+    sniffer *s = gk_alloc(budget, 1, sizeof *s);
+    if (!s) return gk_fail_memory(error, budget);
+    s->file = file;
+    s->options = options;
+    s->heading = heading;
+    s->fields.budget = s->text.budget = s->decoder.budget = budget;
+    gk_status status = sniff(s, sample, found, error);
+    if (s->failed) status = gk_fail_memory(error, budget);
+    for (size_t i = 0; i < GK_COUNT(s->trials); i++)
+        gk_buf_release(&s->trials[i].marks);
+    gk_buf_release(&s->fields);
+    gk_buf_release(&s->text);
+    gk_csv_decoder_release(&s->decoder);
+    gk_free(s);
+    return status;
+}

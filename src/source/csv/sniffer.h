@@ -1,0 +1,25 @@
+/* Finds the delimiter and the header in the first lines of a file. */
+#ifndef GK_SOURCE_CSV_SNIFFER_H
+#define GK_SOURCE_CSV_SNIFFER_H
+
+#include "source/csv/file.h"
+
+/* The header or the first row, and the lines above it. */
+typedef struct {
+    gk_dialect dialect;
+    gk_csv_record record; /* It has no fields if the sample has only blank lines and comments. */
+    bool is_header;
+    size_t start; /* These two are offsets in the sample, and include the record's line end. */
+    size_t end;
+    uint64_t line; /* where `start` is */
+    uint64_t titles;
+    uint64_t comments;
+    uint64_t guessed; /* Those of both kinds that no setting names. */
+    int comment_mark; /* The first byte of a comment among those, or GK_NO_BYTE. */
+} gk_sniffed;
+
+/* `sample` is whole lines, from the file's current one on. The header's names go to `heading`. */
+gk_status gk_csv_sniff(const gk_csv_file *file, gk_bytes sample, const gk_csv_options *options,
+                       gk_sniffed *found, gk_heading *heading, gk_error *error);
+
+#endif

@@ -1,0 +1,102 @@
+#include "source/csv/stray_quote.h"
+
+#include "value/scan.h"
+
+/* A writer that quotes would have doubled the second quote, so its files need more evidence. */
+enum { ENOUGH = 2, ENOUGH_IF_QUOTING = 5 };
+
+typedef struct {
+    const gk_dialect *dialect;
+    const gk_csv_traits *traits;
+    const gk_field *fields;
+    size_t held;
+    size_t field;       /* This one is in doubt. */
+    size_t last_pieces; /* Its last line would have to give this many of a row's fields. */
+    int64_t score;      /* It is above zero where the evidence is for rows. */
+} rereading;
+
+/* The record's own value for a column: from its first line or its last. NULL if neither has one. */
+static const gk_field *value_for(const rereading *job, size_t column) {
+    if (column >= job->field && column < job->last_pieces) return NULL;
+    size_t number = column < job->field ? column : job->field + 1 + column - job->last_pieces;
+    return number < job->held ? &job->fields[number] : NULL;
+}
+
+/* A piece speaks for rows if its column has only values of its kind. Words say less than numbers or
+ * codes do, and nothing in the column of the field itself. */
+static int weigh(const rereading *job, size_t column, gk_bytes piece, bool after_delimiter) {
+    const gk_field *own = value_for(job, column);
+    if (after_delimiter && !job->dialect->spaced && piece.size && piece.data[0] == ' ') return -2;
+    if (own && own->quoted) return -1;
+    unsigned expected = (column < GK_PROFILED_COLUMNS ? job->traits->kinds[column] : 0) |
+                        (own ? gk_text_kind_of(gk_field_bytes(own)) : 0);
+    gk_text_kind found = gk_text_kind_of(piece);
+    if (!expected || !found) return 0;
+    if (expected != found) return expected & found ? 0 : -1;
+    return found != GK_KIND_WORDS ? 2 : column != job->field;
+}
+
+/* Takes the text up to the next delimiter, and returns whether there was one. */
+static bool take_piece(gk_bytes *line, gk_bytes delimiter, gk_bytes *piece) {
+    bool blanks = gk_delimiter_is_blanks(delimiter);
+    for (*piece = (gk_bytes){line->data, 0}; line->size; piece->size++) {
+        if (blanks ? gk_scan_blanks(line) : gk_bytes_start_with(*line, delimiter)) {
+            if (!blanks) *line = gk_bytes_after(*line, delimiter.size);
+            return true;
+        }
+        *line = gk_bytes_after(*line, 1);
+    }
+    return false;
+}
+
+/* As in 1,250 at the start of a line, where the comma is no delimiter. */
+static bool starts_with_thousands(gk_bytes line) {
+    size_t digits = gk_scan_count_digits(line);
+    line = gk_bytes_after(line, digits);
+    return digits && digits <= 3 && gk_scan_text(&line, ",") && gk_scan_count_digits(line) == 3 &&
+           (line.size == 3 || line.data[3] == ' ' || line.data[3] == '.');
+}
+
+/* Weighs a line that would have to give the columns from `column` up to `end`. If it does, it
+ * adds `score` to what its pieces say; if not, it speaks against rows. */
+static void weigh_line(rereading *job, gk_bytes line, size_t column, size_t end, int64_t score) {
+    size_t width = job->traits->row_fields;
+    if (column == 0 && job->field && score == 0 && starts_with_thousands(line)) return;
+    for (bool more = true, first = true; more && column <= end; first = false) {
+        gk_bytes piece;
+        more = take_piece(&line, job->dialect->delimiter, &piece);
+        score += weigh(job, column++, piece, !first);
+    }
+    job->score += column == end ? score : -(int64_t)width - 1;
+}
+
+/* Takes a line, with the empty ones after it. False if it is the last. */
+static bool take_line(gk_bytes *text, gk_bytes *line) {
+    *line = (gk_bytes){text->data, 0};
+    while (line->size < text->size && !gk_is_line_end(text->data[line->size]))
+        line->size++;
+    *text = gk_bytes_after(*text, line->size);
+    bool ended = text->size;
+    while (gk_scan_any(text, "\r\n"))
+        continue;
+    return ended;
+}
+
+bool gk_field_hides_rows(const gk_dialect *dialect, const gk_csv_traits *traits,
+                         const gk_csv_record *record, const gk_field *fields, size_t held,
+                         size_t field) {
+    size_t width = traits->row_fields;
+    size_t after = record->count - field - 1;
+    gk_bytes text = gk_field_bytes(&fields[field]);
+    gk_bytes line;
+    if (!fields[field].quoted || width == 1 || after >= width || !take_line(&text, &line))
+        return false;
+    rereading job = {dialect, traits, fields, held, field, width - after, 0};
+    weigh_line(&job, line, field, width, 0);
+    while (take_line(&text, &line)) {
+        weigh_line(&job, line, 0, width, 1);
+        if (job.score < -4 * (int64_t)width) return false;
+    }
+    weigh_line(&job, line, 0, job.last_pieces, 0);
+    return job.score >= (traits->quoting || fields[field].encoded ? ENOUGH_IF_QUOTING : ENOUGH);
+}

@@ -1,0 +1,72 @@
+#include "source/stream/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include "source/stream/subprocess.h"
+
+enum { COPY_SIZE = 64 * 1024, WAIT_MS = 100 };
+
+gk_status gk_input_find(gk_input *input, const char *path, gk_error *error) {
+    bool standard = strcmp(path, "-") == 0;
+    *input = (gk_input){.path = path, .name = standard ? "stdin" : path, .copy = GK_SCRATCH_INIT};
+    if (standard ? fstat(STDIN_FILENO, &input->file) : stat(path, &input->file))
+        return gk_fail_system(error, errno, "cannot read %s", input->name);
+    if (S_ISDIR(input->file.st_mode))
+        return gk_fail(error, GK_INVALID, "%s is a folder; name its files, as in %s/*.csv", path,
+                       path);
+    input->unchecked = S_ISFIFO(input->file.st_mode) || S_ISSOCK(input->file.st_mode);
+    input->size = gk_input_is_pipe(input) ? 0 : (uint64_t)input->file.st_size;
+    return GK_OK;
+}
+
+/* GK_DONE at the end of the pipe. */
+static gk_status copy_some(gk_input *input, int fd, gk_error *error) {
+    uint8_t bytes[COPY_SIZE];
+    if (poll(&(struct pollfd){fd, POLLIN, 0}, 1, WAIT_MS) <= 0) return GK_OK;
+    ssize_t got = read(fd, bytes, sizeof bytes);
+    if (got == 0) return GK_DONE;
+    if (got < 0 && (errno == EINTR || errno == EAGAIN)) return GK_OK;
+    if (got < 0) return gk_fail_system(error, errno, "cannot read %s", input->name);
+    input->size += (size_t)got;
+    return gk_scratch_write(&input->copy, (gk_bytes){bytes, (size_t)got}, input->size - (size_t)got,
+                            error);
+}
+
+static gk_status copy_all(gk_input *input, int fd, gk_waiting waiting, void *context,
+                          gk_error *error) {
+    gk_status status = GK_OK;
+    while (!status && !(status = copy_some(input, fd, error)))
+        if (waiting) status = waiting(context, error);
+    return status == GK_DONE ? GK_OK : status;
+}
+
+static gk_status copy_output(gk_input *input, gk_waiting waiting, void *context, gk_error *error) {
+    gk_command command;
+    gk_status status = gk_command_start(&command, input->command, input->name, error);
+    if (status) return status;
+    status = copy_all(input, command.output, waiting, context, error);
+    while (!status && !(status = gk_command_wait(&command, input->name, error)))
+        if (waiting) status = waiting(context, error);
+    gk_command_release(&command);
+    return status == GK_DONE ? GK_OK : status;
+}
+
+gk_status gk_input_copy(gk_input *input, const char *folder, gk_waiting waiting, void *context,
+                        gk_error *error) {
+    gk_status status = gk_scratch_open(&input->copy, folder, error);
+    if (status) return status;
+    if (input->command) return copy_output(input, waiting, context, error);
+    bool standard = strcmp(input->path, "-") == 0;
+    int fd = standard ? STDIN_FILENO : open(input->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0) return gk_fail_system(error, errno, "cannot read %s", input->name);
+    status = copy_all(input, fd, waiting, context, error);
+    if (!standard) close(fd);
+    return status;
+}
+
+void gk_input_release(gk_input *input) {
+    if (!input->borrowed) gk_scratch_close(&input->copy);
+}

@@ -1,0 +1,25 @@
+/* A shell command whose output is an input. Unlike a plain pipe's, its failure can be seen. */
+#ifndef GK_SOURCE_STREAM_SUBPROCESS_H
+#define GK_SOURCE_STREAM_SUBPROCESS_H
+
+#include <sys/types.h>
+
+#include "base/error.h"
+
+typedef struct {
+    pid_t process;
+    int output; /* the reading end of its standard output */
+} gk_command;
+
+/* Runs it with sh. It has no standard input, which may be another source's. `name` is for
+ * messages, which never show the command, since that may hold a password. */
+gk_status gk_command_start(gk_command *command, const char *text, const char *name,
+                           gk_error *error);
+
+/* Waits a moment for it to end. GK_DONE if it has succeeded, and GK_OK if it still runs. */
+gk_status gk_command_wait(gk_command *command, const char *name, gk_error *error);
+
+/* Closes its output, and kills it if it still runs. */
+void gk_command_release(gk_command *command);
+
+#endif

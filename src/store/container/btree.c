@@ -1,0 +1,59 @@
+#include "store/container/btree.h"
+
+#include <errno.h>
+
+_Static_assert(sizeof(size_t) == 8 && __BYTE_ORDER == __LITTLE_ENDIAN,
+               "LMDB's pages have the layout of the format only on 64-bit little-endian machines");
+
+_Static_assert(MDB_VERSION_MAJOR == 0 && MDB_VERSION_MINOR == 9,
+               "the format has the pages of LMDB 0.9, and their header of 16 bytes");
+
+static int list_blocks(MDB_cursor *cursor, gk_table *table, size_t count) {
+    table->blocks = gk_alloc(NULL, count, sizeof *table->blocks);
+    if (!table->blocks) return ENOMEM;
+    while (table->block_count < count) {
+        MDB_val key;
+        MDB_val value;
+        int result = mdb_cursor_get(cursor, &key, &value, MDB_NEXT);
+        if (result) return result;
+        if (key.mv_size != GK_BLOCK_KEY) return MDB_CORRUPTED;
+        gk_block *block = &table->blocks[table->block_count++];
+        block->position = gk_load64_big(key.mv_data);
+        block->checksum = gk_load64_big((const uint8_t *)key.mv_data + 16);
+        block->bytes = (gk_bytes){value.mv_data, value.mv_size};
+    }
+    return 0;
+}
+
+static int list_table(MDB_txn *txn, gk_table *table) {
+    MDB_dbi dbi;
+    MDB_stat stat;
+    MDB_cursor *cursor;
+    int result = mdb_dbi_open(txn, gk_table_name(table->id), 0, &dbi);
+    if (!result) result = mdb_stat(txn, dbi, &stat);
+    if (!result) result = mdb_cursor_open(txn, dbi, &cursor);
+    if (result) return result;
+    result = list_blocks(cursor, table, stat.ms_entries);
+    mdb_cursor_close(cursor);
+    return result;
+}
+
+/* The blocks outlive the transaction, since nothing writes to the file or moves its map. */
+int gk_btree_list(MDB_env *env, const char *path, gk_table tables[static GK_TABLES]) {
+    MDB_txn *txn;
+    int result = mdb_txn_begin(env, NULL, MDB_RDONLY, &txn);
+    if (result) return result;
+    for (gk_table_id id = 0; id < GK_TABLES && !result; id++) {
+        tables[id] = (gk_table){.path = path, .id = id};
+        result = list_table(txn, &tables[id]);
+    }
+    mdb_txn_abort(txn);
+    return result;
+}
+
+void gk_btree_release(gk_table tables[static GK_TABLES]) {
+    for (gk_table_id id = 0; id < GK_TABLES; id++) {
+        gk_free(tables[id].blocks);
+        tables[id] = (gk_table){0};
+    }
+}

@@ -1,0 +1,230 @@
+#include "store/container/writer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "store/container/btree.h"
+#include "store/container/seal.h"
+
+enum {
+    COMMIT_SIZE = 1 << 20,
+    MAP_STEP = 16 << 20,
+    WRITEBACK_STEP = 8 << 20,
+};
+
+typedef struct {
+    MDB_dbi dbi;
+    gk_buf chunks; /* of the open block */
+    gk_buf directory;
+    uint64_t position;
+    uint64_t sequence;
+} open_table;
+
+struct gk_writer {
+    const gk_draft *draft;
+    gk_budget *budget;
+    MDB_env *env;
+    MDB_txn *txn;
+    size_t page_size;
+    size_t map_size;
+    size_t uncommitted;
+    uint64_t written_back;
+    open_table tables[GK_TABLES];
+};
+
+/* LMDB reports a short write as EIO. One more write at the end brings out the real cause. */
+static int true_cause(const gk_writer *writer, int cause) {
+    static const uint8_t zeros[GK_BLOCK_PAGES];
+    struct stat file;
+    if (cause != EIO || fstat(writer->draft->fd, &file)) return cause;
+    int second = gk_write_at(writer->draft->fd, zeros, sizeof zeros, (uint64_t)file.st_size);
+    return second ? second : cause;
+}
+
+static gk_status outcome(const gk_writer *writer, int result, gk_error *error) {
+    const char *path = writer->draft->path;
+    if (result == 0) return GK_OK;
+    if (result == ENOMEM) return gk_fail_memory(error, writer->budget);
+    if (result < 0)
+        return gk_fail(error, GK_SYSTEM, "cannot write %s: %s", path, mdb_strerror(result));
+    return gk_fail_system(error, true_cause(writer, result), "cannot write %s", path);
+}
+
+static uint64_t used_size(const gk_writer *writer) {
+    MDB_envinfo info;
+    mdb_env_info(writer->env, &info);
+    return (info.me_last_pgno + 1) * writer->page_size;
+}
+
+/* Starts the disk early, so that the closing fsync has little left to wait for. */
+static void start_writeback(gk_writer *writer) {
+    uint64_t size = used_size(writer) - writer->written_back;
+    if (size < WRITEBACK_STEP) return;
+    sync_file_range(writer->draft->fd, (off_t)writer->written_back, (off_t)size,
+                    SYNC_FILE_RANGE_WRITE);
+    writer->written_back += size;
+}
+
+static int commit(gk_writer *writer) {
+    if (!writer->txn) return 0;
+    int result = mdb_txn_commit(writer->txn);
+    writer->txn = NULL;
+    writer->uncommitted = 0;
+    if (!result) start_writeback(writer);
+    return result;
+}
+
+/* Has a transaction open that can take `size` more bytes. */
+static int make_room(gk_writer *writer, size_t size) {
+    if (writer->txn && writer->uncommitted + size <= COMMIT_SIZE) return 0;
+    int result = commit(writer);
+    size_t needed = used_size(writer) + size + (size_t)4 * COMMIT_SIZE;
+    if (!result && needed > writer->map_size) {
+        writer->map_size = (needed / MAP_STEP + 1) * MAP_STEP;
+        result = mdb_env_set_mapsize(writer->env, writer->map_size);
+    }
+    return result ? result : mdb_txn_begin(writer->env, NULL, 0, &writer->txn);
+}
+
+static int create_tables(gk_writer *writer) {
+    MDB_stat stat;
+    unsigned flags = MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC;
+    int result = mdb_env_create(&writer->env);
+    if (!result) result = mdb_env_set_maxdbs(writer->env, GK_TABLES);
+    if (!result) result = mdb_env_open(writer->env, writer->draft->alias, flags, 0666);
+    if (!result) result = mdb_env_stat(writer->env, &stat);
+    if (result) return result;
+    writer->page_size = stat.ms_psize;
+    result = make_room(writer, 0);
+    for (gk_table_id id = 0; id < GK_TABLES && !result; id++)
+        result = mdb_dbi_open(writer->txn, gk_table_name(id), MDB_CREATE, &writer->tables[id].dbi);
+    return result;
+}
+
+gk_status gk_writer_open(const gk_draft *draft, gk_budget *budget, gk_writer **opened,
+                         gk_error *error) {
+    if (!gk_budget_charge(budget, COMMIT_SIZE)) return gk_fail_memory(error, budget);
+    gk_writer *writer = *opened = gk_alloc(budget, 1, sizeof *writer);
+    if (!writer) {
+        gk_budget_refund(budget, COMMIT_SIZE);
+        return gk_fail_memory(error, budget);
+    }
+    writer->draft = draft;
+    writer->budget = budget;
+    for (gk_table_id id = 0; id < GK_TABLES; id++)
+        writer->tables[id].chunks.budget = writer->tables[id].directory.budget = budget;
+    return outcome(writer, create_tables(writer), error);
+}
+
+static size_t filled(const open_table *table) {
+    return GK_PAGE_HEADER + table->chunks.size + table->directory.size + GK_BLOCK_FOOTER;
+}
+
+/* Pads the chunks and puts the directory behind them, so that the block ends with its last page. */
+static bool complete_block(open_table *table, size_t page_size) {
+    uint8_t footer[GK_BLOCK_FOOTER];
+    gk_store32(footer, (uint32_t)(table->directory.size / GK_BLOCK_ENTRY));
+    gk_buf_add_zeros(&table->chunks, (page_size - filled(table) % page_size) % page_size);
+    gk_buf_add_bytes(&table->chunks, gk_buf_bytes(&table->directory));
+    gk_buf_add(&table->chunks, footer, sizeof footer);
+    return !table->chunks.failed && !table->directory.failed;
+}
+
+static int put_block(gk_writer *writer, open_table *table) {
+    if (table->directory.size == 0) return 0;
+    if (!complete_block(table, writer->page_size)) return ENOMEM;
+    uint8_t name[GK_BLOCK_KEY];
+    gk_store64_big(name, table->position);
+    gk_store64_big(name + 8, table->sequence++);
+    gk_store64_big(name + 16, gk_hash(gk_buf_bytes(&table->chunks), 0));
+    MDB_val key = {sizeof name, name};
+    MDB_val value = {table->chunks.size, table->chunks.data};
+    int result = make_room(writer, value.mv_size);
+    if (!result) result = mdb_put(writer->txn, table->dbi, &key, &value, MDB_APPEND);
+    writer->uncommitted += table->chunks.size;
+    table->directory.size = 0;
+    gk_buf_reset(&table->chunks, (size_t)2 * GK_BLOCK_PAGES);
+    return result;
+}
+
+static int add_chunk(gk_writer *writer, open_table *table, uint64_t position, gk_bytes chunk) {
+    if (position < table->position) return MDB_KEYEXIST;
+    if (filled(table) + chunk.size + GK_BLOCK_ENTRY > GK_BLOCK_PAGES) {
+        int result = put_block(writer, table);
+        if (result) return result;
+    }
+    gk_buf_add_bytes(&table->chunks, chunk);
+    uint8_t *entry = gk_buf_extend(&table->directory, GK_BLOCK_ENTRY);
+    if (!entry || table->chunks.failed) return ENOMEM;
+    gk_store64(entry, position);
+    gk_store32(entry + 8, (uint32_t)table->chunks.size);
+    table->position = position;
+    return 0;
+}
+
+gk_status gk_writer_add(gk_writer *writer, gk_bytes parcel, gk_error *error) {
+    int result = 0;
+    while (parcel.size && !result) {
+        gk_parcel_tag tag;
+        gk_bytes chunk = gk_parcel_next(&parcel, &tag);
+        result = add_chunk(writer, &writer->tables[tag.table], tag.position, chunk);
+    }
+    return outcome(writer, result, error);
+}
+
+static int list_extents(const gk_writer *writer, gk_buf *extents) {
+    gk_table tables[GK_TABLES] = {0};
+    int result = gk_btree_list(writer->env, writer->draft->path, tables);
+    if (!result) {
+        const uint8_t *map = gk_block_map(tables[GK_TABLE_SCHEMA].blocks, writer->page_size);
+        for (gk_table_id id = 0; id < GK_TABLES; id++) {
+            for (size_t i = 0; i < tables[id].block_count; i++) {
+                gk_bytes pages = gk_block_pages(&tables[id].blocks[i]);
+                gk_extent extent = {(uint64_t)(pages.data - map), pages.size};
+                gk_buf_add(extents, &extent, sizeof extent);
+            }
+        }
+    }
+    gk_btree_release(tables);
+    return extents->failed ? ENOMEM : result;
+}
+
+/* LMDB may leave free pages at the end unwritten, so the length is set here. */
+static gk_status seal(gk_writer *writer, gk_error *error) {
+    gk_buf extents = {0};
+    int fd = writer->draft->fd;
+    uint64_t size = used_size(writer);
+    int result = ftruncate(fd, (off_t)size) ? errno : list_extents(writer, &extents);
+    gk_status status = outcome(writer, result, error);
+    if (!status)
+        status = gk_seal_write(fd, writer->draft->path, size, GK_ITEMS(gk_extent, &extents),
+                               GK_LENGTH(gk_extent, &extents), error);
+    gk_buf_release(&extents);
+    return status;
+}
+
+gk_status gk_writer_finish(gk_writer *writer, const char *schema, uint64_t *size, gk_error *error) {
+    int result = add_chunk(writer, &writer->tables[GK_TABLE_SCHEMA], 0, gk_bytes_of(schema));
+    for (gk_table_id id = 0; id < GK_TABLES && !result; id++)
+        result = put_block(writer, &writer->tables[id]);
+    if (!result) result = commit(writer);
+    gk_status status = result ? outcome(writer, result, error) : seal(writer, error);
+    if (!status) *size = (uint64_t)lseek(writer->draft->fd, 0, SEEK_END);
+    return status;
+}
+
+void gk_writer_free(gk_writer *writer) {
+    if (!writer) return;
+    if (writer->txn) mdb_txn_abort(writer->txn);
+    if (writer->env) mdb_env_close(writer->env);
+    for (gk_table_id id = 0; id < GK_TABLES; id++) {
+        gk_buf_release(&writer->tables[id].chunks);
+        gk_buf_release(&writer->tables[id].directory);
+    }
+    gk_budget_refund(writer->budget, COMMIT_SIZE);
+    gk_free(writer);
+}

@@ -1,0 +1,25 @@
+/* Packs chunks into blocks and appends those to a new LMDB file. For one thread at a time.
+ *
+ * The file's bytes depend on the series of chunks alone: so do block ends, commits and the size of
+ * the map. It holds one open block a table and about a mebibyte of uncommitted pages. */
+#ifndef GK_STORE_CONTAINER_WRITER_H
+#define GK_STORE_CONTAINER_WRITER_H
+
+#include "base/atomic_file.h"
+#include "store/container/chunk_buffer.h"
+
+typedef struct gk_writer gk_writer;
+
+/* The draft must outlive the writer. Start `*writer` as NULL, and free it after a failure too. */
+gk_status gk_writer_open(const gk_draft *draft, gk_budget *budget, gk_writer **writer,
+                         gk_error *error);
+
+/* Within a table, positions must not fall. */
+gk_status gk_writer_add(gk_writer *writer, gk_bytes parcel, gk_error *error);
+
+/* Adds the schema and seals the file, which is then ready to publish. Gives its size. */
+gk_status gk_writer_finish(gk_writer *writer, const char *schema, uint64_t *size, gk_error *error);
+
+void gk_writer_free(gk_writer *writer);
+
+#endif

@@ -1,0 +1,32 @@
+/* Decoded chunks of columns, for a reader that jumps about. Not for several threads at once.
+ *
+ * It starts small, so that a scan stays in the processor's cache, and is emptied whenever it is
+ * full. If many of the chunks in it had been decoded before, it then grows towards its limit. */
+#ifndef GK_STORE_ENCODING_COLUMN_CACHE_H
+#define GK_STORE_ENCODING_COLUMN_CACHE_H
+
+#include "base/u64_map.h"
+#include "store/encoding/column_encoder.h"
+
+typedef struct {
+    gk_column_reader *model; /* it lends its table and its decompressor */
+    size_t limit;
+    size_t room;      /* what it may hold for now */
+    gk_budget held;   /* has no limit of its own, and measures what the chunks take */
+    gk_buf chunks;    /* gk_column_reader */
+    gk_tally places;  /* by a chunk's position: its index there, plus one */
+    gk_tally seen;    /* the positions of all chunks that it has ever held */
+    size_t repeats;   /* how many of the newest chunks were among those */
+    size_t recent[2]; /* the indexes of the last two chunks that were asked for */
+} gk_column_cache;
+
+/* It must not move afterwards. What it holds is charged to `pool`, which may be NULL. */
+void gk_column_cache_init(gk_column_cache *cache, gk_column_reader *model, size_t limit,
+                          gk_budget *pool);
+void gk_column_cache_release(gk_column_cache *cache);
+
+/* Gives a reader that holds the row, until the next call. */
+gk_status gk_column_cache_seek(gk_column_cache *cache, uint64_t row, gk_column_reader **reader,
+                               gk_error *error);
+
+#endif

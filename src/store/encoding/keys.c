@@ -1,0 +1,115 @@
+#include "store/encoding/keys.h"
+
+#include "store/container/chunk_buffer.h"
+
+static void encode_chunk(gk_buf *parcel, const gk_bytes *keys, size_t count) {
+    gk_buf_add_varint(parcel, count);
+    for (size_t i = 0; i < count; i++) {
+        size_t shared = i ? gk_common_prefix(keys[i - 1], keys[i]) : 0;
+        gk_bytes suffix = gk_bytes_after(keys[i], shared);
+        uint8_t *at = gk_buf_room(parcel, (size_t)2 * GK_VARINT_MAX + suffix.size);
+        if (!at) return;
+        at = gk_store_varint(gk_store_varint(at, shared), suffix.size);
+        gk_buf_end_at(parcel, gk_copy_padded(at, suffix));
+    }
+}
+
+void gk_keys_encode(gk_buf *parcel, gk_table_id table, uint64_t first, const gk_bytes *keys,
+                    size_t count) {
+    for (size_t done = 0; done < count; done += GK_CHUNK_KEYS) {
+        size_t taken = gk_min(count - done, GK_CHUNK_KEYS);
+        size_t mark = gk_parcel_begin(parcel);
+        encode_chunk(parcel, keys + done, taken);
+        gk_parcel_end(parcel, mark, table, first + done + taken - 1);
+    }
+}
+
+static gk_status take_key(gk_key_cursor *cursor, gk_error *error) {
+    uint64_t shared = gk_take_varint(&cursor->rest);
+    gk_bytes suffix = gk_take_sized(&cursor->rest);
+    cursor->placed = false;
+    if (cursor->rest.failed || shared > cursor->key.size)
+        return gk_fail_malformed(error, cursor->table);
+    cursor->key.size = cursor->shared = shared;
+    gk_buf_add_bytes(&cursor->key, suffix);
+    cursor->placed = !cursor->key.failed;
+    return gk_buf_check(&cursor->key, error);
+}
+
+static gk_status enter_chunk(gk_key_cursor *cursor, gk_error *error) {
+    cursor->rest = (gk_cursor){.rest = cursor->chunk.bytes};
+    gk_prefetch_start(cursor->chunk.bytes, 768);
+    uint64_t count = gk_take_varint(&cursor->rest);
+    cursor->rest.failed |= count == 0 || count - 1 > cursor->chunk.position;
+    cursor->position = cursor->chunk.position - (count - 1);
+    cursor->key.size = 0;
+    return take_key(cursor, error);
+}
+
+static gk_status step(gk_key_cursor *cursor, gk_error *error) {
+    if (cursor->position < cursor->chunk.position) {
+        cursor->position++;
+        return take_key(cursor, error);
+    }
+    gk_status status = gk_chunk_next(&cursor->chunk, error);
+    return status ? status : enter_chunk(cursor, error);
+}
+
+gk_status gk_keys_at(gk_key_cursor *cursor, uint64_t position, gk_error *error) {
+    gk_status status = GK_OK;
+    if (!cursor->placed || position < cursor->position || position > cursor->chunk.position + 1) {
+        cursor->placed = false;
+        status = gk_table_seek(cursor->table, position, &cursor->chunk, error);
+        if (!status) status = enter_chunk(cursor, error);
+    }
+    while (!status && cursor->position < position)
+        status = step(cursor, error);
+    if (status == GK_DONE || (!status && cursor->position != position))
+        return gk_fail_malformed(error, cursor->table);
+    return status;
+}
+
+typedef struct {
+    uint64_t first;
+    uint64_t end;
+    gk_bytes key;
+} target;
+
+static bool starts_by_target(const void *context, const gk_chunk *chunk) {
+    const target *wanted = context;
+    if (chunk->position < wanted->first) return true;
+    if (chunk->position >= wanted->end) return false;
+    gk_cursor cursor = {.rest = chunk->bytes};
+    gk_take_varint(&cursor); /* the count */
+    gk_take_varint(&cursor); /* nothing shared */
+    return gk_bytes_compare(gk_take_sized(&cursor), wanted->key) <= 0;
+}
+
+/* `matched` is how much the key before had in common with `key`. A key that shares more than that
+ * with the one before is below `key` for the same reason. */
+static bool is_below(const gk_key_cursor *cursor, gk_bytes key, size_t *matched) {
+    gk_bytes own = gk_buf_bytes(&cursor->key);
+    if (cursor->shared > *matched) return true;
+    *matched = gk_common_prefix(own, key);
+    return *matched < key.size && (*matched == own.size || own.data[*matched] < key.data[*matched]);
+}
+
+gk_status gk_keys_seek(gk_key_cursor *cursor, uint64_t first, uint64_t end, gk_bytes key,
+                       gk_error *error) {
+    target wanted = {first, end, key};
+    cursor->placed = false;
+    gk_status status =
+        gk_table_search(cursor->table, starts_by_target, &wanted, &cursor->chunk, error);
+    if (!status && cursor->chunk.position < first) status = gk_chunk_next(&cursor->chunk, error);
+    if (!status) status = enter_chunk(cursor, error);
+    size_t matched = 0;
+    while (!status && cursor->position < end && is_below(cursor, key, &matched))
+        status = step(cursor, error);
+    if (status) return status;
+    return cursor->position >= first && cursor->position < end ? GK_OK : GK_DONE;
+}
+
+void gk_keys_release(gk_key_cursor *cursor) {
+    gk_buf_release(&cursor->key);
+    cursor->placed = false;
+}

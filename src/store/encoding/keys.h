@@ -1,0 +1,33 @@
+/* Chunks of sorted byte strings, each stored as its difference from the one before. They hold the
+ * vertices' keys and the indexes' entries. No chunk spans two key spaces or indexes. */
+#ifndef GK_STORE_ENCODING_KEYS_H
+#define GK_STORE_ENCODING_KEYS_H
+
+#include "store/container/table.h"
+
+/* Adds chunks for the positions from `first` on. The keys need GK_SLACK. */
+void gk_keys_encode(gk_buf *parcel, gk_table_id table, uint64_t first, const gk_bytes *keys,
+                    size_t count);
+
+/* Zero it and set the table to start. */
+typedef struct {
+    const gk_table *table;
+    gk_chunk chunk;
+    gk_cursor rest; /* the chunk's keys after the current one */
+    bool placed;    /* whether there is a current key */
+    uint64_t position;
+    gk_buf key;
+    size_t shared; /* bytes of it with the key before */
+} gk_key_cursor;
+
+/* Moves to a position that must exist. Moving forward a little costs no search. */
+gk_status gk_keys_at(gk_key_cursor *cursor, uint64_t position, gk_error *error);
+
+/* Moves to the first key not below `key` among the positions from `first` to before `end`, which
+ * are those of one key space or index. GK_DONE if there is none. The key needs GK_SLACK. */
+gk_status gk_keys_seek(gk_key_cursor *cursor, uint64_t first, uint64_t end, gk_bytes key,
+                       gk_error *error);
+
+void gk_keys_release(gk_key_cursor *cursor);
+
+#endif

@@ -1,0 +1,113 @@
+/* Reads the tables twice: for their types and samples, and then for the samples' values. */
+#include "base/parallel.h"
+#include "source/csv/row_reader.h"
+#include "suggest/suggestion.h"
+
+enum { MOST_CANDIDATES = 8 };
+
+/* With an overlap, offers it the candidates' values. Without, profiles every column. */
+static gk_status read_table(gk_sketch_table *table, gk_overlap *overlap, gk_error *error) {
+    gk_status status = GK_OK;
+    for (size_t file = 0; !status && file < GK_LENGTH(gk_input, &table->inputs); file++) {
+        gk_csv_scan scan;
+        status = gk_csv_scan_open(&scan, &GK_ITEMS(gk_input, &table->inputs)[file], &table->csv,
+                                  NULL, error);
+        size_t width = gk_min(table->width, gk_heading_width(&scan.layout.heading));
+        while (!status && !(status = gk_csv_scan_next(&scan, error))) {
+            bool counts = !overlap && gk_csv_row_is_data(&scan.rows);
+            table->rows += counts;
+            table->short_rows += counts && scan.rows.record.count < width;
+            for (size_t i = 0; gk_csv_row_is_data(&scan.rows) && i < width; i++) {
+                gk_sketch_column *column = &table->columns[i];
+                if (!overlap)
+                    gk_profile_add(&column->profile, &scan.rows.fields[i]);
+                else if (column->candidate)
+                    gk_overlap_offer(overlap, (uintptr_t)column,
+                                     gk_profile_identity(&scan.rows.fields[i]));
+            }
+        }
+        gk_csv_scan_close(&scan);
+        if (status == GK_DONE) status = GK_OK;
+    }
+    return status;
+}
+
+/* Whatever it looks like, a column that is named as a code is text, and one named as an id may be.
+ */
+static void choose_type(const gk_sketch_table *table, gk_sketch_column *column) {
+    const gk_profile *profile = &column->profile;
+    gk_type type = gk_profile_type(profile);
+    bool code = gk_words_any(&column->words, " zip postal postcode phone isbn ");
+    bool version = gk_words_any(&column->words, " version release ");
+    if ((code && type == GK_INT) || ((code || version) && type == GK_FLOAT)) {
+        column->type = GK_STRING;
+        return;
+    }
+    column->nearly = code || version ? GK_NULL : gk_profile_near_type(profile);
+    column->doubt = gk_profile_doubt(profile, table->semicolons);
+    if (!column->doubt && type != GK_STRING && type != GK_INT && !gk_profile_is_whole(profile) &&
+        gk_words_end_with(&column->words, GK_ID_WORDS))
+        column->doubt = "";
+    column->type = column->doubt ? GK_STRING : type;
+}
+
+/* A marker holds for the whole source, so one that a column of text has is text everywhere. */
+static void choose_types(gk_sketch_table *table) {
+    unsigned in_text = 0;
+    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+         column++) {
+        choose_type(table, column);
+        if (column->type == GK_STRING && column->profile.values)
+            in_text |= column->profile.markers & ~1U;
+    }
+    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+         column++) {
+        if (column->profile.markers & in_text) column->type = GK_STRING;
+        table->markers |= column->profile.markers & (column->type == GK_STRING ? 1 : ~0U);
+        column->whole = column->type == GK_FLOAT && gk_profile_is_whole(&column->profile);
+        if (column->whole) column->type = GK_INT;
+    }
+}
+
+/* A column that is named like a key may have a few repeats. */
+static bool choose_candidates(gk_sketch_table *table) {
+    size_t count = 0;
+    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+         column++) {
+        bool id = gk_words_end_with(&column->words, GK_ID_WORDS);
+        bool named = id && column == table->columns &&
+                     (column->words.count == 1 ||
+                      gk_words_shared(&table->words, &column->words) == table->words.count);
+        column->absent = column->profile.empty +
+                         (column->profile.markers & table->markers ? column->profile.marked : 0);
+        column->candidate = count < MOST_CANDIDATES && !column->absent &&
+                            (id || (!column->doubt && !column->whole)) &&
+                            (column->type == GK_STRING || column->type == GK_INT) &&
+                            (gk_sample_singles(&column->profile.sample) >= (named ? 0.6 : 1) ||
+                             (named && !table->rows));
+        count += column->candidate;
+    }
+    return count > 0;
+}
+
+static gk_status profile_table(void *sketch, const gk_task *task) {
+    return read_table(gk_sketch_at(sketch, task->number), NULL, task->error);
+}
+
+gk_status gk_sketch_read(gk_sketch *sketch, unsigned threads, gk_error *error) {
+    gk_status status = gk_crew_run(threads, gk_sketch_count(sketch), profile_table, sketch, error);
+    for (size_t i = 0; i < gk_sketch_count(sketch); i++) {
+        gk_sketch_table *table = gk_sketch_at(sketch, i);
+        choose_types(table);
+        for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+             column++)
+            if (column->type == GK_STRING || column->type == GK_INT)
+                gk_overlap_want(&sketch->overlap, &column->profile.sample);
+    }
+    for (size_t i = 0; !status && i < gk_sketch_count(sketch); i++)
+        if (choose_candidates(gk_sketch_at(sketch, i)))
+            status = read_table(gk_sketch_at(sketch, i), &sketch->overlap, error);
+    if (!status && (sketch->overlap.wanted.failed || sketch->overlap.found.failed))
+        return gk_fail_memory(error, NULL);
+    return status;
+}

@@ -1,0 +1,171 @@
+#include "value/parse/date_format.h"
+
+#include "base/text.h"
+#include "value/scan.h"
+
+/* The directive for a run of one pattern letter. People write mm for the month too, so m is the
+ * minute only after an hour. */
+static char directive_for(char letter, size_t run, bool after_hour) {
+    switch (letter) {
+    case 'y':
+    case 'Y':
+    case 'u': return (char)(run == 2 ? 'y' : 'Y');
+    case 'm':
+    case 'M': return (char)(run >= 3 ? 'b' : after_hour ? 'M' : 'm');
+    case 'd':
+    case 'D': return 'd';
+    case 'E': return 'a';
+    case 'H':
+    case 'h': return 'H';
+    case 's': return 'S';
+    case 'S': return 'f';
+    case 'a': return 'p';
+    case 'X':
+    case 'x':
+    case 'Z': return 'z';
+    default: return '?';
+    }
+}
+
+static void translate_letters(const char *written, char *format) {
+    bool quoted = false;
+    char previous = 0;
+    for (const char *at = written; *at;) {
+        size_t run = 1;
+        if (*at == '\'') {
+            quoted = !quoted;
+        } else if (quoted || !gk_is_letter(*at) || *at == 'T') {
+            *format++ = *at;
+        } else {
+            while (at[run] == *at)
+                run++;
+            previous = directive_for(*at, run, previous == 'H');
+            *format++ = '%';
+            *format++ = previous;
+        }
+        at += run;
+    }
+}
+
+/* Where the first of some directives stands, or NULL. */
+static const char *find_directive(const char *format, const char *letters) {
+    for (; (format = strchr(format, '%')) && format[1]; format += 2)
+        if (strchr(letters, format[1])) return format;
+    return NULL;
+}
+
+static bool directives_known(const char *format) {
+    for (; (format = strchr(format, '%')); format += 2)
+        if (!format[1] || !strchr("YymdebBaAHIMSfpz%", format[1])) return false;
+    return true;
+}
+
+/* A count since 1970 is compiled to %s and the number of digits that are finer than a second. */
+static const char *find_epoch(const char *written) {
+    static const char *const names[][2] = {
+        {"%s", "%s0"},           {"epoch", "%s0"},    {"epoch_seconds", "%s0"}, {"epoch_s", "%s0"},
+        {"epoch_millis", "%s3"}, {"epoch_ms", "%s3"}, {"epoch_micros", "%s6"},  {"epoch_us", "%s6"},
+        {"epoch_nanos", "%s9"},  {"epoch_ns", "%s9"}};
+    for (size_t i = 0; i < GK_COUNT(names); i++)
+        if (strcmp(written, names[i][0]) == 0) return names[i][1];
+    return NULL;
+}
+
+/* The digits are shifted as text, so that no count passes through a float. */
+gk_reading gk_parse_epoch(gk_bytes text, const char *format, gk_datetime *instant) {
+    bool negative = gk_scan_any(&text, "+-") == '-';
+    gk_bytes whole = {text.data, gk_scan_count_digits(text)};
+    gk_moment fraction = {0};
+    text = gk_bytes_after(text, whole.size);
+    if (!whole.size || (gk_scan_text(&text, ".") && !gk_scan_fraction(&text, &fraction)) ||
+        text.size)
+        return GK_MALFORMED;
+    size_t finer = (size_t)(format[2] - '0');
+    if (whole.size > finer + 12) return GK_OUT_OF_RANGE;
+    for (size_t i = 0; i < finer; i++) {
+        int digit = whole.size ? whole.data[--whole.size] - '0' : 0;
+        fraction.too_fine |= fraction.nanos % 10 != 0;
+        fraction.nanos = fraction.nanos / 10 + digit * (GK_NANOS / 10);
+    }
+    int64_t seconds = 0;
+    for (size_t i = 0; i < whole.size; i++)
+        seconds = seconds * 10 + (whole.data[i] - '0');
+    bool borrows = negative && fraction.nanos;
+    instant->seconds = negative ? -seconds - borrows : seconds;
+    instant->nanos = borrows ? GK_NANOS - fraction.nanos : fraction.nanos;
+    return fraction.too_fine ? GK_INEXACT : GK_READ;
+}
+
+gk_status gk_date_format_compile(const char *written, gk_arena *arena, const char **format,
+                                 gk_convention *convention, gk_error *error) {
+    if (find_epoch(written)) {
+        *format = find_epoch(written);
+        *convention = GK_UNSETTLED;
+        return GK_OK;
+    }
+    size_t size = strlen(written);
+    char *compiled = gk_arena_alloc(arena, 2 * size + 1, 1);
+    if (!compiled) return gk_fail_memory(error, arena->budget);
+    if (strchr(written, '%'))
+        memcpy(compiled, written, size + 1);
+    else
+        translate_letters(written, compiled);
+    const char *day = find_directive(compiled, "de");
+    const char *month = find_directive(compiled, "mbB");
+    const char *year = find_directive(compiled, "Yy");
+    if (!directives_known(compiled) || !day || !month || !year)
+        return gk_fail(error, GK_INVALID,
+                       "%s is not a date format; write one with a year, a month and a day, such as "
+                       "%%d/%%m/%%Y, from %%Y %%y %%m %%b %%d %%a %%H %%I %%M %%S %%f %%p %%z, or "
+                       "write epoch_seconds, epoch_millis, epoch_micros or epoch_nanos",
+                       gk_quote_name(written).text);
+    *format = compiled;
+    *convention = year < day || year < month ? GK_UNSETTLED
+                  : day < month              ? GK_DAY_FIRST
+                                             : GK_MONTH_FIRST;
+    return GK_OK;
+}
+
+/* Two digits mean 1969 to 2068, as in POSIX. */
+static bool scan_year(gk_bytes *text, size_t digits, gk_moment *moment) {
+    int year;
+    if (!gk_scan_number(text, digits, digits, &year)) return false;
+    moment->date.year = digits == 4 ? year : year + (year < 69 ? 2000 : 1900);
+    return true;
+}
+
+static bool scan_directive(gk_bytes *text, char directive, gk_moment *moment) {
+    moment->has_time |= directive == 'H' || directive == 'I';
+    switch (directive) {
+    case 'Y': return scan_year(text, 4, moment);
+    case 'y': return scan_year(text, 2, moment);
+    case 'm': return gk_scan_number(text, 1, 2, &moment->date.month);
+    case 'd':
+    case 'e': return gk_scan_number(text, 1, 2, &moment->date.day);
+    case 'b':
+    case 'B': return gk_scan_month_name(text, moment);
+    case 'a':
+    case 'A': return gk_scan_weekday(text, moment);
+    case 'H':
+    case 'I': return gk_scan_number(text, 1, 2, &moment->hour);
+    case 'M': return gk_scan_number(text, 2, 2, &moment->minute);
+    case 'S': return gk_scan_number(text, 2, 2, &moment->second);
+    case 'f': return gk_scan_fraction(text, moment);
+    case 'p': return gk_scan_half(text, moment);
+    case 'z': return gk_scan_offset(text, moment);
+    default: return gk_scan_text(text, "%");
+    }
+}
+
+bool gk_scan_formatted(gk_bytes *text, const char *format, gk_moment *moment) {
+    for (; *format; format++) {
+        if (*format == '%') {
+            if (!scan_directive(text, *++format, moment)) return false;
+        } else if (*format == ' ') {
+            gk_scan_spaces(text);
+        } else if (!gk_scan_any(text, (char[]){*format, '\0'})) {
+            return false;
+        }
+    }
+    return !gk_scan_count_digits(*text);
+}

@@ -1,0 +1,42 @@
+/* The written parts of a date and time, and the steps that read them. Nothing here checks that the
+ * parts make a real moment. */
+#ifndef GK_VALUE_PARSE_DATETIME_PARTS_H
+#define GK_VALUE_PARSE_DATETIME_PARTS_H
+
+#include "value/calendar.h"
+#include "value/parse.h"
+
+typedef struct {
+    gk_civil date;
+    int weekday; /* 1 for Monday; 0 if not written */
+    int hour;
+    int minute;
+    int second;
+    int nanos;
+    uint8_t half; /* 'a' or 'p' on a twelve-hour clock */
+    bool has_time;
+    bool has_offset;
+    bool too_fine; /* has digits below a nanosecond */
+    int32_t offset;
+    gk_bytes zone;
+} gk_moment;
+
+/* English names, whole or cut to three letters or more. `text` is unchanged unless they match. */
+bool gk_scan_month_name(gk_bytes *text, gk_moment *moment);
+bool gk_scan_weekday(gk_bytes *text, gk_moment *moment);
+bool gk_scan_half(gk_bytes *text, gk_moment *moment);
+
+/* The digits of a fraction of a second. */
+bool gk_scan_fraction(gk_bytes *text, gk_moment *moment);
+bool gk_scan_offset(gk_bytes *text, gk_moment *moment);
+
+/* A date in any ordinary spelling. */
+gk_reading gk_scan_date(gk_bytes *text, gk_convention convention, gk_moment *moment);
+
+/* The name of a zone, in brackets or not, if one follows. */
+bool gk_scan_zone(gk_bytes *text, gk_moment *moment);
+
+/* A time of day, with its offset if one follows. */
+bool gk_scan_time(gk_bytes *text, gk_moment *moment);
+
+#endif

@@ -1,0 +1,223 @@
+#include "value/parse/json.h"
+
+#include <stdlib.h>
+#include <utf8proc.h>
+
+#include "value/parse.h"
+#include "value/scan.h"
+
+/* How much of a value is kept. Checking the keys of objects needs the arena and the stack too. */
+typedef enum { KEEP_NOTHING, KEEP_KEYS, KEEP_ALL } keeping;
+
+static bool refuse(gk_json *json, const char *fault) {
+    json->fault = fault;
+    return false;
+}
+
+/* Passes white space, and then `byte` if that is next. A 0 is never next. */
+static inline bool take(gk_json *json, uint8_t byte) {
+    gk_bytes *rest = &json->rest;
+    while (rest->size && (rest->data[0] == ' ' || rest->data[0] == '\n' || rest->data[0] == '\r' ||
+                          rest->data[0] == '\t'))
+        *rest = gk_bytes_after(*rest, 1);
+    bool found = rest->size && byte && rest->data[0] == byte;
+    *rest = gk_bytes_after(*rest, found);
+    return found;
+}
+
+/* Writes what an escape stands for, if there is somewhere to write it. */
+static bool take_escape(gk_json *json, uint8_t **out) {
+    static const char letters[] = "\"\\/bfnrt";
+    uint8_t letter = gk_scan_any(&json->rest, letters);
+    int32_t code = letter ? "\"\\/\b\f\n\r\t"[strchr(letters, letter) - letters] : 0;
+    if (!letter && !gk_scan_unicode_escape(&json->rest, &code))
+        return refuse(json, "an escape is wrong");
+    if (*out) *out += utf8proc_encode_char(code, *out);
+    return true;
+}
+
+static size_t plain_length(gk_bytes text) {
+    size_t size = 0;
+    while (size < text.size && text.data[size] >= ' ' && text.data[size] != '"' &&
+           text.data[size] != '\\')
+        size++;
+    return size;
+}
+
+static bool take_characters(gk_json *json, uint8_t **out) {
+    for (;;) {
+        size_t size = plain_length(json->rest);
+        if (*out) *out = mempcpy(*out, json->rest.data, size);
+        json->rest = gk_bytes_after(json->rest, size);
+        uint8_t stop = gk_scan_any(&json->rest, "\"\\");
+        if (stop != '\\')
+            return stop || refuse(json, "a string is not closed, or has a control character");
+        if (!take_escape(json, out)) return false;
+    }
+}
+
+/* A string with escapes is read twice: for its length, and into the arena. */
+static bool take_string(gk_json *json, bool keep, gk_value *value) {
+    gk_bytes start = json->rest;
+    uint8_t *out = NULL;
+    if (!take_characters(json, &out)) return false;
+    gk_bytes text = gk_bytes_between(start.data, json->rest.data - 1);
+    if (keep && memchr(text.data, '\\', text.size)) {
+        text.data = out = gk_arena_take(json->arena, text.size, 1);
+        json->rest = start;
+        if (!out || !take_characters(json, &out)) return refuse(json, NULL);
+        text.size = (size_t)(out - text.data);
+    }
+    gk_value_set_text(value, text);
+    return true;
+}
+
+static bool skip_digits(gk_bytes *text) {
+    size_t count = gk_scan_count_digits(*text);
+    *text = gk_bytes_after(*text, count);
+    return count > 0;
+}
+
+static bool take_number(gk_json *json, bool keep, gk_value *value) {
+    gk_bytes rest = json->rest;
+    gk_scan_text(&rest, "-");
+    bool sound = gk_scan_text(&rest, "0") || skip_digits(&rest);
+    const uint8_t *whole_end = rest.data;
+    bool named = !sound && json->non_finite &&
+                 (gk_scan_text(&rest, "NaN") || gk_scan_text(&rest, "Infinity"));
+    if (sound && gk_scan_text(&rest, ".")) sound = skip_digits(&rest);
+    if (sound && gk_scan_any(&rest, "eE")) sound = (gk_scan_any(&rest, "+-"), skip_digits(&rest));
+    if (!sound && !named) return refuse(json, "a value should start here");
+    gk_bytes text = gk_bytes_between(json->rest.data, rest.data);
+    json->rest = rest;
+    if (!keep) return true;
+    static const gk_spelling plain = {.convention = GK_DECIMAL_POINT};
+    value->type = rest.data == whole_end ? GK_INT : GK_FLOAT;
+    if (value->type == GK_INT ? gk_parse_int(text, &plain, &value->as.integer)
+                              : gk_parse_float(text, &plain, &value->as.real)) {
+        gk_value_set_text(value, text);
+        value->type = GK_JSON;
+    }
+    return true;
+}
+
+/* It may sort the pairs. */
+static bool keys_differ(gk_value *pairs, size_t count) {
+    bool sorted = count > 16;
+    if (sorted) qsort(pairs, count, 2 * sizeof *pairs, gk_compare_keys);
+    for (size_t i = 1; i < count; i++)
+        for (size_t j = sorted ? i - 1 : 0; j < i; j++)
+            if (gk_bytes_equal(gk_value_text(&pairs[2 * i]), gk_value_text(&pairs[2 * j])))
+                return false;
+    return true;
+}
+
+/* Takes the items from `start` on off the stack, and copies them to the arena if they are kept. */
+static bool collect(gk_json *json, keeping keep, size_t start, gk_type type, gk_value *value) {
+    size_t count = (json->stack.size - start) / sizeof *value;
+    gk_value *top = count ? GK_ITEMS(gk_value, &json->stack) + start / sizeof *value : NULL;
+    json->stack.size = start;
+    if (json->stack.failed) return refuse(json, NULL);
+    if (keep == KEEP_ALL) {
+        gk_value *items = gk_arena_take(json->arena, count, sizeof *items);
+        if (!items) return refuse(json, NULL);
+        if (count) memcpy(items, top, count * sizeof *items);
+        gk_value_set_items(value, type, items, type == GK_MAP ? count / 2 : count);
+    }
+    return type != GK_MAP || keys_differ(top, count / 2) ||
+           refuse(json, "the object that ends here has a key twice");
+}
+
+static bool take_value(gk_json *json, keeping keep, unsigned depth, gk_value *value);
+
+static bool take_name(gk_json *json, bool keep, gk_value *name) {
+    if (!take(json, '"')) return refuse(json, "a key in double quotes should start here");
+    return take_string(json, keep, name) &&
+           (take(json, ':') || refuse(json, "a colon should be here"));
+}
+
+static bool take_items(gk_json *json, keeping keep, unsigned depth, gk_type type, gk_value *value) {
+    bool map = type == GK_MAP;
+    bool stacked = keep >= (map ? KEEP_KEYS : KEEP_ALL);
+    size_t start = json->stack.size;
+    if (depth == GK_JSON_DEPTH)
+        return refuse(json, "it is nested more than 200 deep, which is the limit");
+    for (bool first = true; !take(json, map ? '}' : ']'); first = false) {
+        gk_value pair[2];
+        if (!first && !take(json, ','))
+            return refuse(json, "a comma or a closing bracket should be here");
+        if ((map && !take_name(json, stacked, &pair[0])) ||
+            !take_value(json, keep, depth + 1, &pair[1]))
+            return false;
+        if (stacked) gk_buf_add(&json->stack, &pair[!map], map ? sizeof pair : sizeof *pair);
+    }
+    return !stacked || collect(json, keep, start, type, value);
+}
+
+static bool take_value(gk_json *json, keeping keep, unsigned depth, gk_value *value) {
+    if (take(json, '"')) return take_string(json, keep == KEEP_ALL, value);
+    if (take(json, '{')) return take_items(json, keep, depth, GK_MAP, value);
+    if (take(json, '[')) return take_items(json, keep, depth, GK_LIST, value);
+    value->type = GK_NULL;
+    if (gk_scan_text(&json->rest, "null")) return true;
+    value->type = GK_BOOL;
+    value->as.boolean = gk_scan_text(&json->rest, "true");
+    return value->as.boolean || gk_scan_text(&json->rest, "false") ||
+           take_number(json, keep == KEEP_ALL, value);
+}
+
+static bool at_end(gk_json *json) {
+    take(json, 0);
+    return json->rest.size == 0 || refuse(json, "more follows the value");
+}
+
+static bool take_text(gk_json *json, keeping keep, gk_bytes text, gk_value *value) {
+    json->rest = text;
+    json->stack.size = 0;
+    return take_value(json, keep, 0, value) && at_end(json);
+}
+
+bool gk_json_read(gk_json *json, gk_bytes text, gk_value *value) {
+    return take_text(json, json->arena ? KEEP_ALL : KEEP_NOTHING, text, value);
+}
+
+/* Want of memory must not make a good value a bad one, so then the syntax alone decides. */
+bool gk_json_is_sound(gk_bytes text) {
+    gk_arena keys = {0};
+    gk_json json = {.arena = &keys};
+    gk_value unused;
+    bool sound = take_text(&json, KEEP_KEYS, text, &unused) ||
+                 (!json.fault && take_text(&json, KEEP_NOTHING, text, &unused));
+    gk_buf_release(&json.stack);
+    gk_arena_release(&keys);
+    return sound;
+}
+
+gk_bytes gk_json_take_item(gk_bytes *array) {
+    gk_json json = {.non_finite = true, .rest = *array};
+    gk_value unused;
+    if (!take(&json, '[') && !take(&json, ',')) return *array;
+    take(&json, 0);
+    const uint8_t *start = json.rest.data;
+    take_value(&json, KEEP_NOTHING, 1, &unused);
+    *array = json.rest;
+    return gk_bytes_between(start, json.rest.data);
+}
+
+bool gk_json_members(gk_json *json, gk_bytes text, gk_json_member visit, void *context) {
+    json->rest = text;
+    if (!take(json, '{')) return refuse(json, "an object should start here");
+    for (bool first = true; !take(json, '}'); first = false) {
+        gk_value name;
+        gk_value unused;
+        if (!first && !take(json, ','))
+            return refuse(json, "a comma or a closing brace should be here");
+        if (!take_name(json, true, &name)) return false;
+        take(json, 0);
+        const uint8_t *start = json->rest.data;
+        if (!take_value(json, KEEP_NOTHING, 1, &unused) ||
+            !visit(context, gk_value_text(&name), gk_bytes_between(start, json->rest.data)))
+            return false;
+    }
+    return at_end(json);
+}

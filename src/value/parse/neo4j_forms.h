@@ -1,0 +1,13 @@
+/* The spellings that Neo4j's importer reads beyond the ordinary ones. */
+#ifndef GK_VALUE_PARSE_NEO4J_FORMS_H
+#define GK_VALUE_PARSE_NEO4J_FORMS_H
+
+#include "value/type.h"
+
+enum { GK_RESPELLED_SIZE = 256 };
+
+/* Writes a float, date, time or duration in an ordinary spelling, which the usual parser then
+ * checks. The result is in `text` or in `room`, and is empty if the text has no such spelling. */
+gk_bytes gk_respell_neo4j(gk_type type, gk_bytes text, char room[static GK_RESPELLED_SIZE]);
+
+#endif

@@ -1,0 +1,170 @@
+/* Numbers. Plain floats take a short path, as plain ints can in digits.h; the rest are first
+ * reduced to digits and an exponent, which serves ints and floats alike. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "value/parse.h"
+#include "value/parse/digits.h"
+#include "value/scan.h"
+
+/* Digits past the 767th cannot change which double is nearest, except by not being zero. */
+enum { MAX_DIGITS = 770, MAX_EXPONENT = 1000000000 };
+
+/* The digits, without leading zeros, times ten to the exponent. */
+typedef struct {
+    bool negative;
+    size_t count;
+    int64_t exponent;
+    char digits[MAX_DIGITS + 24];
+} numeral;
+
+static void push_digit(numeral *number, uint8_t digit) {
+    if (number->count == 0 && digit == '0') return;
+    if (number->count < MAX_DIGITS) {
+        number->digits[number->count++] = (char)digit;
+        return;
+    }
+    number->exponent++;
+    if (digit != '0') number->digits[MAX_DIGITS - 1] = '1';
+}
+
+static size_t scan_digits(gk_bytes *text, numeral *number) {
+    size_t count = gk_scan_count_digits(*text);
+    for (size_t i = 0; i < count; i++)
+        push_digit(number, text->data[i]);
+    *text = gk_bytes_after(*text, count);
+    return count;
+}
+
+static bool scan_sign(gk_bytes *text) {
+    if (gk_scan_text(text, "-") || gk_scan_text(text, "\u2212")) return true;
+    gk_scan_text(text, "+");
+    return false;
+}
+
+/* Groups of three digits, each behind the same thousands mark. */
+static bool scan_groups(gk_bytes *text, bool comma, numeral *number) {
+    const char *const marks[] = {comma ? "." : ",", " ", "\u00A0", "\u202F", "'", "\u2019"};
+    for (size_t i = 0; i < GK_COUNT(marks); i++) {
+        if (!gk_bytes_start_with(*text, gk_bytes_of(marks[i]))) continue;
+        while (gk_scan_text(text, marks[i]))
+            if (scan_digits(text, number) != 3) return false;
+        break;
+    }
+    return true;
+}
+
+static bool scan_exponent(gk_bytes *text, numeral *number) {
+    if (!gk_scan_any(text, "eE")) return true;
+    bool negative = scan_sign(text);
+    size_t count = gk_scan_count_digits(*text);
+    int64_t exponent = 0;
+    for (size_t i = 0; i < count && exponent < MAX_EXPONENT; i++)
+        exponent = exponent * 10 + (text->data[i] - '0');
+    number->exponent += negative ? -exponent : exponent;
+    *text = gk_bytes_after(*text, count);
+    return count > 0;
+}
+
+static bool scan_numeral(gk_bytes text, bool comma, bool thousands, numeral *number) {
+    number->negative = scan_sign(&text);
+    number->count = 0;
+    number->exponent = 0;
+    size_t digits = scan_digits(&text, number);
+    bool may_group = thousands && digits >= 1 && digits <= 3 && number->count == digits;
+    if (may_group && !scan_groups(&text, comma, number)) return false;
+    if (gk_scan_text(&text, comma ? "," : ".")) {
+        size_t decimals = scan_digits(&text, number);
+        number->exponent -= (int64_t)decimals;
+        digits += decimals;
+    }
+    if (digits == 0 || !scan_exponent(&text, number) || text.size) return false;
+    for (; number->count && number->digits[number->count - 1] == '0'; number->count--)
+        number->exponent++;
+    return true;
+}
+
+static gk_reading read_numeral(gk_bytes text, gk_convention convention, bool thousands,
+                               numeral *number) {
+    text = gk_text_trim(text);
+    if (text.size == 0) return GK_MALFORMED;
+    bool marked = memchr(text.data, '.', text.size) || memchr(text.data, ',', text.size);
+    bool open = convention == GK_UNSETTLED && marked;
+    if (!scan_numeral(text, convention == GK_DECIMAL_COMMA, thousands, number) &&
+        !(open && scan_numeral(text, true, thousands, number)))
+        return GK_MALFORMED;
+    return open ? GK_DEPENDS : GK_READ;
+}
+
+gk_reading gk_parse_int(gk_bytes text, const gk_spelling *spelling, int64_t *integer) {
+    numeral number;
+    gk_reading reading = read_numeral(text, spelling->convention, !spelling->no_thousands, &number);
+    if (reading != GK_READ) return reading;
+    if (number.count == 0) number.exponent = 0;
+    if (number.exponent < 0) return GK_INEXACT;
+    if ((int64_t)number.count + number.exponent > 19) return GK_OUT_OF_RANGE;
+    uint64_t magnitude = 0;
+    for (size_t i = 0; i < number.count + (size_t)number.exponent; i++)
+        magnitude = magnitude * 10 + (i < number.count ? (uint64_t)(number.digits[i] - '0') : 0);
+    if (magnitude > (uint64_t)INT64_MAX + number.negative) return GK_OUT_OF_RANGE;
+    *integer = (int64_t)(number.negative ? 0 - magnitude : magnitude);
+    return GK_READ;
+}
+
+static bool named_float(gk_bytes text, double *real) {
+    text = gk_text_trim(text);
+    bool negative = scan_sign(&text);
+    bool infinite = gk_text_is_word(text, "inf") || gk_text_is_word(text, "infinity");
+    *real = !infinite ? NAN : negative ? -INFINITY : INFINITY;
+    return infinite || gk_text_is_word(text, "nan");
+}
+
+static gk_reading parse_spelled_float(gk_bytes text, gk_convention convention, bool thousands,
+                                      double *real) {
+    numeral number;
+    gk_reading reading = read_numeral(text, convention, thousands, &number);
+    if (reading != GK_READ) return named_float(text, real) ? GK_READ : reading;
+    /* With no decimal mark in it, strtod reads the text alike in every locale. */
+    snprintf(number.digits + number.count, sizeof number.digits - number.count, "0e%lld",
+             (long long)number.exponent - 1);
+    *real = copysign(strtod(number.digits, NULL), number.negative ? -1.0 : 1.0);
+    return isinf(*real) ? GK_OUT_OF_RANGE : GK_READ;
+}
+
+/* Up to 15 digits and a power of ten are both exact as doubles, so one division rounds rightly. */
+static inline bool plain_float(gk_bytes text, uint8_t mark, double *real) {
+    if (text.size > 16) return false;
+    bool negative = text.size && text.data[0] == '-';
+    size_t mark_at = text.size;
+    size_t digits = 0;
+    int64_t whole = 0;
+    for (size_t i = negative; i < text.size; i++) {
+        if (gk_is_digit(text.data[i])) {
+            whole = whole * 10 + (text.data[i] - '0');
+            digits++;
+        } else if (text.data[i] == mark && mark_at == text.size) {
+            mark_at = i;
+        } else {
+            return false;
+        }
+    }
+    *real = (double)whole / gk_power_of_ten(mark_at < text.size ? text.size - mark_at - 1 : 0);
+    if (negative) *real = -*real;
+    return digits >= 1 && digits <= 15;
+}
+
+gk_reading gk_parse_float(gk_bytes text, const gk_spelling *spelling, double *real) {
+    gk_convention convention = spelling->convention;
+    bool trust_point = convention == GK_UNSETTLED && !spelling->doubt_point;
+    uint8_t mark = convention == GK_DECIMAL_COMMA ? ',' : '.';
+    if ((convention != GK_UNSETTLED || trust_point) && plain_float(text, mark, real))
+        return GK_READ;
+    if (trust_point && text.size && !memchr(text.data, ',', text.size)) {
+        gk_reading reading =
+            parse_spelled_float(text, GK_DECIMAL_POINT, !spelling->no_thousands, real);
+        if (reading != GK_MALFORMED) return reading;
+    }
+    return parse_spelled_float(text, convention, !spelling->no_thousands, real);
+}

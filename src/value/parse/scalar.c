@@ -1,0 +1,149 @@
+/* Text to a value of any type but a list, and why that failed. */
+#include "base/text.h"
+#include "value/parse.h"
+#include "value/parse/json.h"
+#include "value/parse/neo4j_forms.h"
+#include "value/scan.h"
+
+static gk_reading parse_bool(gk_bytes text, bool *boolean) {
+    static const char *const words[] = {"false", "true", "f",   "t",  "no", "yes",
+                                        "n",     "y",    "off", "on", "0",  "1"};
+    text = gk_text_trim(text);
+    for (size_t i = 0; i < GK_COUNT(words); i++) {
+        *boolean = i % 2;
+        if (gk_text_is_word(text, words[i])) return GK_READ;
+    }
+    return GK_MALFORMED;
+}
+
+static gk_reading parse_ordinary(gk_type type, gk_bytes text, const gk_spelling *spelling,
+                                 gk_value *value) {
+    value->type = type;
+    switch (type) {
+    case GK_STRING: gk_value_set_text(value, text); return GK_READ;
+    case GK_INT: return gk_parse_int(text, spelling, &value->as.integer);
+    case GK_FLOAT: return gk_parse_float(text, spelling, &value->as.real);
+    case GK_BOOL: return parse_bool(text, &value->as.boolean);
+    case GK_DATE: return gk_parse_date(text, spelling, &value->as.days);
+    case GK_DURATION: return gk_parse_duration(text, spelling, &value->as.duration);
+    case GK_POINT: return gk_parse_point(text, spelling->srid, &value->as.point);
+    case GK_JSON:
+        gk_value_set_text(value, gk_text_trim(text));
+        value->type = GK_JSON;
+        return gk_json_is_sound(gk_value_text(value)) ? GK_READ : GK_MALFORMED;
+    default:
+        return gk_type_has_clock(type) ? gk_parse_clock(type, text, spelling, &value->as.datetime)
+                                       : GK_MALFORMED;
+    }
+}
+
+gk_reading gk_parse_scalar(gk_type type, gk_bytes text, const gk_spelling *spelling,
+                           gk_value *value) {
+    gk_reading reading = parse_ordinary(type, text, spelling, value);
+    if (reading != GK_MALFORMED || !spelling->neo4j) return reading;
+    char room[GK_RESPELLED_SIZE];
+    text = gk_respell_neo4j(type, text, room);
+    return text.size ? parse_ordinary(type, text, spelling, value) : reading;
+}
+
+/* Digits, one mark and digits: a decimal mark, unless three digits follow it. */
+static gk_convention plain_evidence(gk_bytes text) {
+    text = gk_bytes_after(text, gk_scan_count_digits(text));
+    uint8_t mark = gk_scan_any(&text, ".,");
+    if (!mark || text.size == 0 || text.size == 3 || gk_scan_count_digits(text) < text.size)
+        return GK_UNSETTLED;
+    return mark == '.' ? GK_DECIMAL_POINT : GK_DECIMAL_COMMA;
+}
+
+gk_convention gk_parse_evidence(gk_type type, gk_bytes text, const gk_spelling *spelling) {
+    gk_convention plain = type == GK_INT || type == GK_FLOAT ? plain_evidence(text) : GK_UNSETTLED;
+    if (plain) return plain;
+    gk_spelling trial = *spelling;
+    gk_value value;
+    /* That 1,234 is whole only one way proves nothing: the column may not be whole at all. */
+    if (type == GK_INT) type = GK_FLOAT;
+    trial.convention = GK_DECIMAL_POINT;
+    bool first = gk_parse_scalar(type, text, &trial, &value) == GK_READ;
+    trial.convention = GK_DECIMAL_COMMA;
+    bool second = gk_parse_scalar(type, text, &trial, &value) == GK_READ;
+    return first == second ? GK_UNSETTLED : first ? GK_DECIMAL_POINT : GK_DECIMAL_COMMA;
+}
+
+static const char *example(gk_type type) {
+    switch (type) {
+    case GK_INT: return "an int, such as 42";
+    case GK_FLOAT: return "a float, such as 1.5";
+    case GK_BOOL: return "a bool, such as true or false";
+    case GK_DATE: return "a date, such as 2014-02-03";
+    case GK_DATETIME: return "a datetime, such as 2014-02-03T10:30:00Z";
+    case GK_TIME: return "a time, such as 10:30:00+01:00";
+    case GK_LOCAL_TIME: return "a localtime, such as 10:30:00";
+    case GK_LOCAL_DATETIME: return "a localdatetime, such as 2014-02-03T10:30:00";
+    case GK_DURATION: return "a duration, such as P1DT2H";
+    case GK_POINT: return "a point, such as {x: 1, y: 2} or {latitude: 59.9, longitude: 10.7}";
+    default: return "JSON, nested at most 200 deep, with no NaN and no key twice in an object";
+    }
+}
+
+static const char *what_is_lost(gk_type type) {
+    switch (type) {
+    case GK_INT: return "has a fraction, which an int would lose";
+    case GK_DATE: return "has a time, which a date would lose";
+    case GK_LOCAL_TIME:
+    case GK_LOCAL_DATETIME:
+        return "has an offset or is finer than a nanosecond, which would be lost";
+    case GK_DURATION: return "has a fraction of a nanosecond, a day or a month";
+    default: return "is finer than a nanosecond";
+    }
+}
+
+static const char *how_out_of_range(gk_type type) {
+    switch (type) {
+    case GK_INT: return "is too large for a 64-bit int";
+    case GK_FLOAT: return "is too large for a 64-bit float";
+    case GK_DURATION: return "is too long for a duration";
+    case GK_POINT: return "has a coordinate that is out of range";
+    default: return "names a day or time that does not exist";
+    }
+}
+
+void gk_reading_explain(gk_buf *out, gk_reading reading, gk_type type) {
+    switch (reading) {
+    case GK_DEPENDS:
+        gk_buf_add_text(out, gk_type_is_number(type)
+                                 ? "could have a decimal mark or a thousands mark"
+                                 : "could have the day or the month first");
+        break;
+    case GK_OUT_OF_RANGE: gk_buf_add_text(out, how_out_of_range(type)); break;
+    case GK_INEXACT: gk_buf_add_text(out, what_is_lost(type)); break;
+    case GK_NEVER:
+        gk_buf_add_text(out, "never came in its time zone, as the clocks went forward");
+        break;
+    case GK_SEVERAL: gk_buf_add_text(out, "could be one number or several"); break;
+    case GK_TWICE:
+        gk_buf_add_text(out, "came twice in its time zone, as the clocks went back");
+        break;
+    case GK_NO_ZONE:
+        gk_buf_add_text(out,
+                        type == GK_TIME
+                            ? "needs an offset, since a named zone has none without a date"
+                            : "has a time zone that is unknown, or that had another offset then");
+        break;
+    default: gk_buf_format(out, "is not %s", example(type)); break;
+    }
+}
+
+gk_status gk_parse_alone(gk_type type, gk_bytes text, gk_spelling spelling, gk_value *value,
+                         gk_error *error) {
+    gk_reading reading = gk_parse_scalar(type, text, &spelling, value);
+    if (reading == GK_DEPENDS) {
+        spelling.convention = gk_parse_evidence(type, text, &spelling);
+        reading = gk_parse_scalar(type, text, &spelling, value);
+    }
+    if (reading == GK_READ) return GK_OK;
+    gk_buf why = {0};
+    gk_reading_explain(&why, reading, type);
+    gk_error_set(error, GK_INVALID, "%s %s", gk_quote(text).text, gk_buf_text(&why));
+    gk_buf_release(&why);
+    return GK_INVALID;
+}

@@ -1,0 +1,96 @@
+#include "value/timezone.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "value/calendar.h"
+#include "value/scan.h"
+
+enum { LONGEST_NAME = 64, LARGEST_FILE = 64 * 1024 };
+
+/* Without dots it cannot leave the database, and with a capital first it is not `localtime`, which
+ * differs from machine to machine, or one of the trees that count leap seconds. */
+bool gk_zone_name_is_sound(gk_bytes name) {
+    for (size_t i = 0; i < name.size; i++)
+        if (!gk_is_letter(name.data[i]) && !gk_is_digit(name.data[i]) &&
+            (!name.data[i] || !strchr("/_+-", name.data[i])))
+            return false;
+    return name.size && name.size <= LONGEST_NAME && name.data[0] >= 'A' && name.data[0] <= 'Z';
+}
+
+static bool load(gk_bytes name, gk_arena *arena, gk_zone *zone) {
+    const char *folder = secure_getenv("TZDIR");
+    gk_arena scratch = {0};
+    const char *path =
+        gk_arena_format(&scratch, "%s/%.*s", folder && *folder ? folder : "/usr/share/zoneinfo",
+                        (int)name.size, name.data);
+    int fd = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    struct stat file;
+    size_t size =
+        fd >= 0 && fstat(fd, &file) == 0 && file.st_size <= LARGEST_FILE ? (size_t)file.st_size : 0;
+    uint8_t *bytes = size ? gk_arena_take(&scratch, size, 1) : NULL;
+    bool loaded = bytes && gk_read_at(fd, bytes, size, 0) == 0 &&
+                  gk_zone_read((gk_bytes){bytes, size}, arena, zone);
+    if (fd >= 0) close(fd);
+    arena->failed |= scratch.failed;
+    gk_arena_release(&scratch);
+    return loaded;
+}
+
+const gk_zone *gk_zones_find(gk_zones *zones, gk_bytes name) {
+    uint32_t number = gk_names_find(&zones->names, name);
+    if (number != GK_NO_NAME) return GK_ITEMS(gk_zone *, &zones->zones)[number];
+    gk_zone read;
+    if (!gk_zone_name_is_sound(name) || !load(name, &zones->arena, &read)) return NULL;
+    gk_zone *zone = gk_arena_take(&zones->arena, 1, sizeof *zone);
+    number = zone && gk_buf_room(&zones->zones, sizeof(void *)) ? gk_names_add(&zones->names, name)
+                                                                : GK_NO_NAME;
+    zones->arena.failed |= number == GK_NO_NAME;
+    if (!zone || number == GK_NO_NAME) return NULL;
+    *zone = read;
+    zone->name = gk_names_text(&zones->names, number);
+    gk_buf_add(&zones->zones, &zone, sizeof(void *));
+    return zone;
+}
+
+void gk_zones_release(gk_zones *zones) {
+    gk_arena_release(&zones->arena);
+    gk_names_release(&zones->names);
+    gk_buf_release(&zones->zones);
+}
+
+static int64_t local_time_of(const gk_zone_change *change, int64_t year) {
+    int64_t first = gk_days_from_civil((gk_civil){year, change->month, 1});
+    int day = (change->weekday - gk_weekday(first) + 7) % 7 + 7 * (change->week - 1);
+    if (day >= gk_month_length(year, change->month)) day -= 7;
+    return (first + day) * GK_DAY + change->time;
+}
+
+static int32_t offset_by_rule(const gk_zone *zone, int64_t instant) {
+    int64_t year = gk_civil_from_days(gk_floor_divide(instant + zone->winter, GK_DAY)).year;
+    int64_t start = local_time_of(&zone->start, year) - zone->winter;
+    int64_t end = local_time_of(&zone->end, year) - zone->summer;
+    bool summer =
+        start < end ? instant >= start && instant < end : instant >= start || instant < end;
+    return summer ? zone->summer : zone->winter;
+}
+
+int32_t gk_zone_offset(const gk_zone *zone, int64_t instant) {
+    size_t passed = 0;
+    for (size_t size = zone->count; size > 0; size /= 2)
+        passed += (zone->instants[passed + size / 2] <= instant) * (size - size / 2);
+    return passed == zone->count && zone->has_summer ? offset_by_rule(zone, instant)
+                                                     : zone->offsets[passed];
+}
+
+size_t gk_zone_local_offsets(const gk_zone *zone, int64_t local, int32_t offsets[static 2]) {
+    size_t count = 0;
+    for (int64_t near = local - GK_DAY; near <= local + GK_DAY; near += 2 * GK_DAY) {
+        int32_t offset = gk_zone_offset(zone, near);
+        if (gk_zone_offset(zone, local - offset) == offset && (!count || offsets[0] != offset))
+            offsets[count++] = offset;
+    }
+    return count;
+}
