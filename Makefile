@@ -164,7 +164,7 @@ fuzz:
 	+@$(SUBMAKE) fuzzers BUILD=$(BUILD)/fuzz CC=clang FUZZ_MAIN= LDFLAGS=-fsanitize=fuzzer \
 	    CFLAGS="$(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow"
 	@set -e; for name in $(or $(ONLY),$(notdir $(FUZZERS))); do \
-	    $(PYTHON) -B tests/corpus.py $$name $(BUILD)/fuzz/corpus/$$name; \
+	    $(PYTHON) -B tests/support/corpus.py $$name $(BUILD)/fuzz/corpus/$$name; \
 	    (cd $(BUILD)/fuzz && tests/fuzz/$$name corpus/$$name -max_total_time=$(FUZZ_SECONDS) \
 	        -timeout=20 -max_len=4096 -artifact_prefix=$$name-); \
 	done

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-import test_neo4j_tutorial as tutorial
 import typed_graph
+from dialect import test_neo4j_tutorial as tutorial
 from harness import ROOT, Folder, says
 from import_cases import REFUSED, Case, Importers, column
 from random_imports import random_case

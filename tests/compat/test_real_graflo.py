@@ -9,13 +9,10 @@ import random
 import pytest
 import yaml
 
-import test_graflo
-import test_graflo_edges
-import test_graflo_keys
-import test_graflo_transforms
 from conformance import test_graflo_roles
 from conformance.conftest import shared  # noqa: F401
 from conformance.test_graflo_roles import manifest  # noqa: F401
+from dialect import test_graflo, test_graflo_edges, test_graflo_keys, test_graflo_transforms
 from harness import Folder
 from manifests import write
 from random_manifests import MAKERS

@@ -7,7 +7,7 @@ from collections import namedtuple
 from functools import cached_property
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("GRAPHKILN_BUILD", ROOT / "build"))
 PROGRAM = BUILD / "graphkiln"
 SANITIZED = "sanitize" in BUILD.parts

@@ -1,10 +1,10 @@
 """A reader that goes by docs/format.md alone finds the same graph."""
 import pytest
 
+from builder.test_model import exact
 from format_reader import Store, hash64, seal_hash
 from harness import ROOT, says
 from model import Case
-from test_model import exact
 
 
 def check(folder, graph):

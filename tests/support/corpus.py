@@ -5,7 +5,7 @@ As a program, `corpus.py NAME FOLDER` writes them there as files.
 import sys
 from pathlib import Path
 
-CORPORA = Path(__file__).resolve().parent.parent / "testdata/fuzz"
+CORPORA = Path(__file__).resolve().parents[2] / "testdata/fuzz"
 
 
 def unpack(name, folder):
