@@ -12,7 +12,7 @@ static gk_status fail_exists(const char *path, gk_error *error) {
     return gk_fail(error, GK_EXISTS, "%s already exists; use --force to replace it", path);
 }
 
-gk_status gk_draft_check(const char *path, bool replace, gk_error *error) {
+gk_status gk_atomic_file_check(const char *path, bool replace, gk_error *error) {
     struct stat found;
     if (stat(path, &found) == 0) {
         if (S_ISREG(found.st_mode)) return replace ? GK_OK : fail_exists(path, error);
@@ -24,7 +24,7 @@ gk_status gk_draft_check(const char *path, bool replace, gk_error *error) {
 }
 
 /* A nameless file is reached through /proc, so it needs both that and O_TMPFILE. */
-static bool open_nameless(gk_draft *draft) {
+static bool open_nameless(gk_atomic_file *draft) {
     draft->fd = open(draft->folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
     if (draft->fd < 0) return false;
     draft->alias = gk_arena_format(&draft->arena, "/proc/self/fd/%d", draft->fd);
@@ -37,14 +37,14 @@ static bool open_nameless(gk_draft *draft) {
     return false;
 }
 
-static int create_named(gk_draft *draft, mode_t mode) {
+static int create_named(gk_atomic_file *draft, mode_t mode) {
     draft->alias = gk_path_temporary(&draft->arena, draft->folder);
     draft->fd = draft->alias ? open(draft->alias, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode) : -1;
     draft->temporary = draft->fd < 0 ? NULL : draft->alias;
     return draft->fd < 0 ? errno : 0;
 }
 
-static void discard(gk_draft *draft) {
+static void discard(gk_atomic_file *draft) {
     if (draft->temporary) unlink(draft->temporary);
     if (draft->fd >= 0) close(draft->fd);
     draft->temporary = NULL;
@@ -53,15 +53,15 @@ static void discard(gk_draft *draft) {
 
 /* A first file, which stays empty, shows what the umask and the folder give a new file. It cannot
  * serve as the draft, since someone could open it before it was made private. */
-static int open_named(gk_draft *draft) {
+static int open_named(gk_atomic_file *draft) {
     int cause = create_named(draft, 0666);
     if (!cause) cause = gk_permissions_read(draft->fd, NULL, &draft->arena, &draft->usual);
     discard(draft);
     return cause ? cause : create_named(draft, 0600);
 }
 
-gk_status gk_draft_open_staged(gk_draft *draft, const char *path, const char *target,
-                               gk_error *error) {
+gk_status gk_atomic_file_open_staged(gk_atomic_file *draft, const char *path, const char *target,
+                                     gk_error *error) {
     draft->path = gk_arena_text(&draft->arena, gk_bytes_of(path));
     draft->target = gk_arena_text(&draft->arena, gk_bytes_of(target));
     draft->folder = gk_path_folder(&draft->arena, target);
@@ -70,15 +70,16 @@ gk_status gk_draft_open_staged(gk_draft *draft, const char *path, const char *ta
     return cause ? gk_fail_system(error, cause, "cannot write %s", path) : GK_OK;
 }
 
-gk_status gk_draft_open(gk_draft *draft, const char *path, bool replace, gk_error *error) {
+gk_status gk_atomic_file_open(gk_atomic_file *draft, const char *path, bool replace,
+                              gk_error *error) {
     const char *target;
     draft->replace = replace;
-    gk_status status = gk_draft_check(path, replace, error);
+    gk_status status = gk_atomic_file_check(path, replace, error);
     if (!status) status = gk_path_follow(&draft->arena, path, &target, error);
-    return status ? status : gk_draft_open_staged(draft, path, target, error);
+    return status ? status : gk_atomic_file_open_staged(draft, path, target, error);
 }
 
-gk_status gk_draft_limit(gk_draft *draft, int source, gk_error *error) {
+gk_status gk_atomic_file_restrict(gk_atomic_file *draft, int source, gk_error *error) {
     gk_permissions limit;
     if (draft->fd < 0) return GK_OK;
     int cause = gk_permissions_read(source, NULL, &draft->arena, &limit);
@@ -87,7 +88,7 @@ gk_status gk_draft_limit(gk_draft *draft, int source, gk_error *error) {
     return gk_buf_check(&draft->limits, error);
 }
 
-bool gk_drafts_collide(const gk_draft *a, const gk_draft *b) {
+bool gk_atomic_files_collide(const gk_atomic_file *a, const gk_atomic_file *b) {
     struct stat folders[2];
     return strcmp(basename(a->target), basename(b->target)) == 0 &&
            stat(a->folder, &folders[0]) == 0 && stat(b->folder, &folders[1]) == 0 &&
@@ -95,7 +96,7 @@ bool gk_drafts_collide(const gk_draft *a, const gk_draft *b) {
 }
 
 /* Fails with EEXIST rather than replace. File systems offer one of the two calls at least. */
-static int name_once(const gk_draft *draft, const char *path) {
+static int name_once(const gk_atomic_file *draft, const char *path) {
     if (draft->temporary &&
         renameat2(AT_FDCWD, draft->temporary, AT_FDCWD, path, RENAME_NOREPLACE) == 0)
         return 0;
@@ -103,7 +104,7 @@ static int name_once(const gk_draft *draft, const char *path) {
 }
 
 /* Only rename(2) replaces atomically, and it needs a name to start from. */
-static int name_over(gk_draft *draft) {
+static int name_over(gk_atomic_file *draft) {
     if (!draft->temporary) {
         const char *name = gk_path_temporary(&draft->arena, draft->folder);
         int cause = name ? name_once(draft, name) : ENOMEM;
@@ -113,7 +114,7 @@ static int name_over(gk_draft *draft) {
     return rename(draft->temporary, draft->target) ? errno : 0;
 }
 
-static int set_permissions(gk_draft *draft) {
+static int set_permissions(gk_atomic_file *draft) {
     gk_permissions old;
     int cause = gk_permissions_read(-1, draft->path, &draft->arena, &old);
     if (cause && cause != ENOENT) return cause;
@@ -122,7 +123,7 @@ static int set_permissions(gk_draft *draft) {
                                 GK_LENGTH(gk_permissions, &draft->limits));
 }
 
-gk_status gk_draft_publish(gk_draft *draft, gk_error *error) {
+gk_status gk_atomic_file_publish(gk_atomic_file *draft, gk_error *error) {
     int cause = set_permissions(draft);
     if (!cause && fsync(draft->fd)) cause = errno;
     if (!cause) cause = draft->replace ? name_over(draft) : name_once(draft, draft->target);
@@ -131,9 +132,9 @@ gk_status gk_draft_publish(gk_draft *draft, gk_error *error) {
     return gk_sync_published(draft->path, draft->folder, error);
 }
 
-void gk_draft_release(gk_draft *draft) {
+void gk_atomic_file_release(gk_atomic_file *draft) {
     discard(draft);
     gk_buf_release(&draft->limits);
     gk_arena_release(&draft->arena);
-    *draft = GK_DRAFT_INIT;
+    *draft = GK_ATOMIC_FILE_INIT;
 }

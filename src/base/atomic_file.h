@@ -22,31 +22,32 @@ typedef struct {
     gk_permissions usual; /* of a new file in that folder */
     gk_buf limits;        /* gk_permissions */
     gk_arena arena;
-} gk_draft;
+} gk_atomic_file;
 
-#define GK_DRAFT_INIT ((gk_draft){.fd = -1})
+#define GK_ATOMIC_FILE_INIT ((gk_atomic_file){.fd = -1})
 
 /* Fails with GK_EXISTS if `path` exists and `replace` is false, or if it is no regular file. */
-gk_status gk_draft_check(const char *path, bool replace, gk_error *error);
+gk_status gk_atomic_file_check(const char *path, bool replace, gk_error *error);
 
 /* It starts with that check. If `path` is a symbolic link, the target is where that leads. */
-gk_status gk_draft_open(gk_draft *draft, const char *path, bool replace, gk_error *error);
+gk_status gk_atomic_file_open(gk_atomic_file *draft, const char *path, bool replace,
+                              gk_error *error);
 
 /* Opens a draft that is published under the new name `target`, for the caller to move to `path`. */
-gk_status gk_draft_open_staged(gk_draft *draft, const char *path, const char *target,
-                               gk_error *error);
+gk_status gk_atomic_file_open_staged(gk_atomic_file *draft, const char *path, const char *target,
+                                     gk_error *error);
 
 /* Keeps the result from anyone who cannot use the open file `source`, whose data it will hold. It
  * does nothing if the draft is not open. */
-gk_status gk_draft_limit(gk_draft *draft, int source, gk_error *error);
+gk_status gk_atomic_file_restrict(gk_atomic_file *draft, int source, gk_error *error);
 
 /* Whether two open drafts are to have the same name in the same folder. */
-bool gk_drafts_collide(const gk_draft *a, const gk_draft *b);
+bool gk_atomic_files_collide(const gk_atomic_file *a, const gk_atomic_file *b);
 
 /* Sets the permissions, syncs the file, gives it its name and syncs the folder. */
-gk_status gk_draft_publish(gk_draft *draft, gk_error *error);
+gk_status gk_atomic_file_publish(gk_atomic_file *draft, gk_error *error);
 
 /* Discards the draft unless it was published. */
-void gk_draft_release(gk_draft *draft);
+void gk_atomic_file_release(gk_atomic_file *draft);
 
 #endif

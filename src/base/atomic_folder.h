@@ -11,7 +11,7 @@
  *
  * An existing destination is locked throughout, so drafts for one folder take turns.
  *
- * Call order: init; add each name; open; open_file, write and gk_draft_publish for each name;
+ * Call order: init; add each name; open; open_file, write and gk_atomic_file_publish for each name;
  * publish; release. */
 #ifndef GK_BASE_ATOMIC_FOLDER_H
 #define GK_BASE_ATOMIC_FOLDER_H
@@ -34,32 +34,32 @@ typedef struct {
 
 typedef struct {
     gk_folder_options options;
-    gk_names files;      /* the new ones */
-    gk_names outgoing;   /* entries of the destination that are replaced or removed */
-    const char *target;  /* the destination, with links followed */
-    const char *parent;  /* the folder that holds it */
-    const char *staging; /* NULL until it is made */
+    gk_string_set files;    /* the new ones */
+    gk_string_set outgoing; /* entries of the destination that are replaced or removed */
+    const char *target;     /* the destination, with links followed */
+    const char *parent;     /* the folder that holds it */
+    const char *staging;    /* NULL until it is made */
     bool exchangeable;
     gk_path_lock lock;
     gk_arena arena;
-} gk_folder_draft;
+} gk_atomic_folder;
 
 /* What the options point to must last until release. */
-void gk_folder_draft_init(gk_folder_draft *folder, const gk_folder_options *options);
+void gk_atomic_folder_init(gk_atomic_folder *folder, const gk_folder_options *options);
 
 /* Where files are moved one by one, the last to be added is the first to go and the last to come.
  */
-gk_status gk_folder_draft_add(gk_folder_draft *folder, const char *name, gk_error *error);
+gk_status gk_atomic_folder_add(gk_atomic_folder *folder, const char *name, gk_error *error);
 
 /* Fails with GK_EXISTS if something in the destination is in the way. */
-gk_status gk_folder_draft_open(gk_folder_draft *folder, gk_error *error);
+gk_status gk_atomic_folder_open(gk_atomic_folder *folder, gk_error *error);
 
-gk_status gk_folder_draft_open_file(gk_folder_draft *folder, const char *name, gk_draft *file,
-                                    gk_error *error);
+gk_status gk_atomic_folder_open_file(gk_atomic_folder *folder, const char *name,
+                                     gk_atomic_file *file, gk_error *error);
 
-gk_status gk_folder_draft_publish(gk_folder_draft *folder, gk_error *error);
+gk_status gk_atomic_folder_publish(gk_atomic_folder *folder, gk_error *error);
 
 /* Discards the files unless they were published. */
-void gk_folder_draft_release(gk_folder_draft *folder);
+void gk_atomic_folder_release(gk_atomic_folder *folder);
 
 #endif

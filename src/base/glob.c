@@ -20,8 +20,8 @@ typedef struct {
     const char *pattern; /* as it was given */
     size_t patterns;     /* how many plain ones it has been expanded to */
     gk_arena scratch;
-    gk_names visited; /* the folders that ** has entered, each with the rest of the pattern */
-    gk_buf matches;   /* const char * */
+    gk_string_set visited; /* the folders that ** has entered, each with the rest of the pattern */
+    gk_buf matches;        /* const char * */
     gk_error *error;
 } search;
 
@@ -88,8 +88,8 @@ static gk_status visit(search *s, const char *folder, const char *pattern) {
     if (!realpath(folder, real)) return check_errno(s, folder);
     const char *key =
         gk_arena_format(&s->scratch, "%zu %zu %s", s->patterns, strlen(pattern), real);
-    size_t known = gk_names_count(&s->visited);
-    uint32_t number = key ? gk_names_add(&s->visited, gk_bytes_of(key)) : GK_NO_NAME;
+    size_t known = gk_string_set_count(&s->visited);
+    uint32_t number = key ? gk_string_set_add(&s->visited, gk_bytes_of(key)) : GK_NO_NAME;
     return number == GK_NO_NAME ? out_of_memory(s) : number < known ? GK_DONE : GK_OK;
 }
 
@@ -187,21 +187,21 @@ static gk_status expand(search *s, const char *pattern) {
 static gk_status hand_over(search *s, gk_arena *arena, gk_buf *paths) {
     const char **matches = GK_ITEMS(const char *, &s->matches);
     size_t count = GK_LENGTH(char *, &s->matches);
-    gk_names seen;
-    gk_names_init(&seen, NULL);
+    gk_string_set seen;
+    gk_string_set_init(&seen, NULL);
     if (count) gk_sort_texts(matches, count);
     bool failed = false;
     for (size_t i = 0; !failed && i < count; i++) {
-        size_t known = gk_names_count(&seen);
+        size_t known = gk_string_set_count(&seen);
         char *real = realpath(matches[i], NULL);
-        uint32_t number = gk_names_add(&seen, gk_bytes_of(real ? real : matches[i]));
+        uint32_t number = gk_string_set_add(&seen, gk_bytes_of(real ? real : matches[i]));
         free(real);
         if (number < known) continue;
         const char *copy = gk_arena_text(arena, gk_bytes_of(matches[i]));
         failed = !copy || number == GK_NO_NAME;
         gk_buf_add(paths, &copy, sizeof copy);
     }
-    gk_names_release(&seen);
+    gk_string_set_release(&seen);
     return failed ? out_of_memory(s) : gk_buf_check(paths, s->error);
 }
 
@@ -210,13 +210,13 @@ gk_status gk_glob(const char *folder, const char *pattern, gk_arena *arena, gk_b
     if (strlen(pattern) >= PATH_MAX)
         return gk_fail_system(error, ENAMETOOLONG, "cannot list %.80s...", pattern);
     search s = {.pattern = pattern, .error = error};
-    gk_names_init(&s.visited, NULL);
+    gk_string_set_init(&s.visited, NULL);
     bool bare = *folder && folder[strlen(folder) - 1] != '/';
     s.folder = gk_arena_format(&s.scratch, "%s%s", folder, bare ? "/" : "");
     gk_status status = s.folder ? expand(&s, pattern) : out_of_memory(&s);
     if (!status) status = hand_over(&s, arena, paths);
     gk_buf_release(&s.matches);
-    gk_names_release(&s.visited);
+    gk_string_set_release(&s.visited);
     gk_arena_release(&s.scratch);
     return status;
 }

@@ -7,9 +7,9 @@
 #define GK_HUGE_PAGE (2 * GK_MIB)
 
 /* Zeroed memory, or NULL. Untouched parts take none of the machine's. */
-void *gk_slab_alloc(gk_budget *budget, size_t size);
+void *gk_huge_alloc(gk_budget *budget, size_t size);
 
 /* Accepts a slab whose data is NULL. */
-void gk_slab_free(gk_budget *budget, gk_bytes slab);
+void gk_huge_free(gk_budget *budget, gk_bytes slab);
 
 #endif

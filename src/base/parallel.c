@@ -6,9 +6,9 @@
 
 enum { STACK_SIZE = 512 * 1024 };
 
-struct gk_crew {
-    gk_work work;
-    gk_work last_step;
+struct gk_task_group {
+    gk_task_function work;
+    gk_task_function last_step;
     size_t lead;
     void *context;
     size_t tasks;
@@ -25,7 +25,7 @@ struct gk_crew {
     gk_error *error;
 };
 
-static void record_failure(gk_crew *crew, gk_status status, const gk_error *error) {
+static void record_failure(gk_task_group *crew, gk_status status, const gk_error *error) {
     pthread_mutex_lock(&crew->lock);
     if (!atomic_exchange(&crew->failed, true)) {
         crew->status = status;
@@ -36,7 +36,7 @@ static void record_failure(gk_crew *crew, gk_status status, const gk_error *erro
 }
 
 /* Waits until a counter has reached a value. */
-static gk_status await(gk_crew *crew, const size_t *counter, size_t value) {
+static gk_status await(gk_task_group *crew, const size_t *counter, size_t value) {
     pthread_mutex_lock(&crew->lock);
     while (*counter < value && !atomic_load(&crew->failed))
         pthread_cond_wait(&crew->changed, &crew->lock);
@@ -46,7 +46,7 @@ static gk_status await(gk_crew *crew, const size_t *counter, size_t value) {
 }
 
 /* After a failure `finishing` stays set, so no later step is taken. */
-static gk_status take_last_steps(gk_crew *crew, gk_task task) {
+static gk_status take_last_steps(gk_task_group *crew, gk_task task) {
     gk_status status = GK_OK;
     pthread_mutex_lock(&crew->lock);
     crew->due[task.number % crew->lead] = true;
@@ -64,7 +64,7 @@ static gk_status take_last_steps(gk_crew *crew, gk_task task) {
     return status;
 }
 
-static gk_status run_task(gk_crew *crew, const gk_task *task) {
+static gk_status run_task(gk_task_group *crew, const gk_task *task) {
     if (!crew->last_step) return crew->work(crew->context, task);
     gk_status status =
         await(crew, &crew->finished, task->number + 1 - gk_min(task->number + 1, crew->lead));
@@ -72,7 +72,7 @@ static gk_status run_task(gk_crew *crew, const gk_task *task) {
     return status ? status : take_last_steps(crew, *task);
 }
 
-static void run_tasks(gk_crew *crew, unsigned worker) {
+static void run_tasks(gk_task_group *crew, unsigned worker) {
     gk_error error = {0};
     gk_task task = {.crew = crew, .worker = worker, .error = &error};
     while (!atomic_load(&crew->failed)) {
@@ -84,12 +84,12 @@ static void run_tasks(gk_crew *crew, unsigned worker) {
 }
 
 static void *run_thread(void *argument) {
-    gk_crew *crew = argument;
+    gk_task_group *crew = argument;
     run_tasks(crew, atomic_fetch_add(&crew->next_worker, 1));
     return NULL;
 }
 
-static size_t start_threads(gk_crew *crew, pthread_t *threads, size_t wanted) {
+static size_t start_threads(gk_task_group *crew, pthread_t *threads, size_t wanted) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes)) return 0;
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
@@ -100,19 +100,19 @@ static size_t start_threads(gk_crew *crew, pthread_t *threads, size_t wanted) {
     return started;
 }
 
-gk_status gk_crew_run_in_order(unsigned workers, size_t tasks, gk_work work, gk_work last_step,
-                               void *context, gk_error *error) {
-    bool due[gk_crew_lead(workers)];
-    gk_crew crew = {.work = work,
-                    .last_step = last_step,
-                    .lead = sizeof due,
-                    .due = memset(due, 0, sizeof due),
-                    .context = context,
-                    .tasks = tasks,
-                    .next_worker = 1,
-                    .lock = PTHREAD_MUTEX_INITIALIZER,
-                    .changed = PTHREAD_COND_INITIALIZER,
-                    .error = error};
+gk_status gk_parallel_for_ordered(unsigned workers, size_t tasks, gk_task_function work,
+                                  gk_task_function last_step, void *context, gk_error *error) {
+    bool due[gk_parallel_window(workers)];
+    gk_task_group crew = {.work = work,
+                          .last_step = last_step,
+                          .lead = sizeof due,
+                          .due = memset(due, 0, sizeof due),
+                          .context = context,
+                          .tasks = tasks,
+                          .next_worker = 1,
+                          .lock = PTHREAD_MUTEX_INITIALIZER,
+                          .changed = PTHREAD_COND_INITIALIZER,
+                          .error = error};
     size_t helpers = gk_max(gk_min(workers, tasks), 1) - 1;
     pthread_t *threads = helpers ? gk_alloc(NULL, helpers, sizeof *threads) : NULL;
     size_t started = threads ? start_threads(&crew, threads, helpers) : 0;
@@ -125,23 +125,23 @@ gk_status gk_crew_run_in_order(unsigned workers, size_t tasks, gk_work work, gk_
     return crew.status;
 }
 
-gk_status gk_crew_run(unsigned workers, size_t tasks, gk_work work, void *context,
-                      gk_error *error) {
-    return gk_crew_run_in_order(workers, tasks, work, NULL, context, error);
+gk_status gk_parallel_for(unsigned workers, size_t tasks, gk_task_function work, void *context,
+                          gk_error *error) {
+    return gk_parallel_for_ordered(workers, tasks, work, NULL, context, error);
 }
 
-gk_status gk_task_enter(const gk_task *task) {
+gk_status gk_task_enter_ordered(const gk_task *task) {
     return await(task->crew, &task->crew->admitted, task->number);
 }
 
-void gk_task_leave(const gk_task *task) {
-    gk_crew *crew = task->crew;
+void gk_task_leave_ordered(const gk_task *task) {
+    gk_task_group *crew = task->crew;
     pthread_mutex_lock(&crew->lock);
     crew->admitted++;
     pthread_cond_broadcast(&crew->changed);
     pthread_mutex_unlock(&crew->lock);
 }
 
-bool gk_task_abandoned(const gk_task *task) {
+bool gk_task_cancelled(const gk_task *task) {
     return atomic_load(&task->crew->failed);
 }

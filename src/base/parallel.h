@@ -12,35 +12,36 @@
 
 #include "base/error.h"
 
-typedef struct gk_crew gk_crew;
+typedef struct gk_task_group gk_task_group;
 
 typedef struct {
-    gk_crew *crew;
+    gk_task_group *crew;
     size_t number;
     unsigned worker; /* which thread runs it; below the number of workers */
     gk_error *error;
 } gk_task;
 
-typedef gk_status (*gk_work)(void *context, const gk_task *task);
+typedef gk_status (*gk_task_function)(void *context, const gk_task *task);
 
 /* The calling thread is worker 0. If a thread cannot be started, the others do its share. */
-gk_status gk_crew_run(unsigned workers, size_t tasks, gk_work work, void *context, gk_error *error);
+gk_status gk_parallel_for(unsigned workers, size_t tasks, gk_task_function work, void *context,
+                          gk_error *error);
 
 /* How far a task may be ahead of the last steps: what it leaves for its own can lie in a ring of
  * this many places. */
-static inline size_t gk_crew_lead(unsigned workers) {
+static inline size_t gk_parallel_window(unsigned workers) {
     return (size_t)2 * workers;
 }
 
-/* As gk_crew_run, with a last step. */
-gk_status gk_crew_run_in_order(unsigned workers, size_t tasks, gk_work work, gk_work last_step,
-                               void *context, gk_error *error);
+/* As gk_parallel_for, with a last step. */
+gk_status gk_parallel_for_ordered(unsigned workers, size_t tasks, gk_task_function work,
+                                  gk_task_function last_step, void *context, gk_error *error);
 
 /* Waits for all earlier tasks to leave the gate. GK_CANCELLED once another task has failed. */
-gk_status gk_task_enter(const gk_task *task);
-void gk_task_leave(const gk_task *task);
+gk_status gk_task_enter_ordered(const gk_task *task);
+void gk_task_leave_ordered(const gk_task *task);
 
 /* For long tasks: whether another has failed. */
-bool gk_task_abandoned(const gk_task *task);
+bool gk_task_cancelled(const gk_task *task);
 
 #endif

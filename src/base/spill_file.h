@@ -7,17 +7,17 @@
 
 /* Zero it and open the file to start. */
 typedef struct {
-    gk_scratch file;
+    gk_temp_file file;
     gk_buf pending;
     uint64_t size; /* of the file */
     gk_bytes map;
-} gk_tape;
+} gk_spill_file;
 
-gk_status gk_tape_add(gk_tape *tape, const void *data, size_t size, gk_error *error);
+gk_status gk_spill_file_add(gk_spill_file *tape, const void *data, size_t size, gk_error *error);
 
 /* Ends the writing, and sets `map`. */
-gk_status gk_tape_map(gk_tape *tape, gk_error *error);
+gk_status gk_spill_file_map(gk_spill_file *tape, gk_error *error);
 
-void gk_tape_release(gk_tape *tape);
+void gk_spill_file_release(gk_spill_file *tape);
 
 #endif

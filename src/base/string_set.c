@@ -4,28 +4,28 @@
 
 #include "base/hash.h"
 
-void gk_names_init(gk_names *names, gk_budget *budget) {
-    *names = (gk_names){.text.budget = budget, .names.budget = budget};
+void gk_string_set_init(gk_string_set *names, gk_budget *budget) {
+    *names = (gk_string_set){.text.budget = budget, .names.budget = budget};
 }
 
-void gk_names_release(gk_names *names) {
+void gk_string_set_release(gk_string_set *names) {
     gk_arena_release(&names->text);
     gk_buf_release(&names->names);
     gk_free(names->slots);
-    gk_names_init(names, names->text.budget);
+    gk_string_set_init(names, names->text.budget);
 }
 
-void gk_names_clear(gk_names *names) {
+void gk_string_set_clear(gk_string_set *names) {
     enum { MOST_KEPT = 256 };
-    if (names->slot_count > MOST_KEPT) gk_names_release(names);
-    if (gk_names_count(names) == 0) return;
+    if (names->slot_count > MOST_KEPT) gk_string_set_release(names);
+    if (gk_string_set_count(names) == 0) return;
     gk_arena_reset(&names->text);
     names->names.size = 0;
     memset(names->slots, 0, names->slot_count * sizeof *names->slots);
 }
 
 /* The slot that holds the name, or the empty one where it belongs. */
-static uint32_t *slot_of(const gk_names *names, gk_bytes name) {
+static uint32_t *slot_of(const gk_string_set *names, gk_bytes name) {
     const gk_bytes *all = GK_ITEMS(gk_bytes, &names->names);
     for (size_t i = gk_hash(name, 0);; i++) {
         uint32_t *slot = &names->slots[i & (names->slot_count - 1)];
@@ -33,26 +33,26 @@ static uint32_t *slot_of(const gk_names *names, gk_bytes name) {
     }
 }
 
-uint32_t gk_names_find(const gk_names *names, gk_bytes name) {
+uint32_t gk_string_set_find(const gk_string_set *names, gk_bytes name) {
     return names->slots ? *slot_of(names, name) - 1 : GK_NO_NAME;
 }
 
-static bool grow(gk_names *names) {
+static bool grow(gk_string_set *names) {
     size_t slot_count = gk_max(16, 2 * names->slot_count);
     uint32_t *slots = gk_alloc(names->text.budget, slot_count, sizeof *slots);
     if (!slots) return false;
     gk_free(names->slots);
     names->slots = slots;
     names->slot_count = slot_count;
-    for (uint32_t i = 0; i < gk_names_count(names); i++)
+    for (uint32_t i = 0; i < gk_string_set_count(names); i++)
         *slot_of(names, GK_ITEMS(gk_bytes, &names->names)[i]) = i + 1;
     return true;
 }
 
-uint32_t gk_names_add(gk_names *names, gk_bytes name) {
-    uint32_t number = gk_names_find(names, name);
+uint32_t gk_string_set_add(gk_string_set *names, gk_bytes name) {
+    uint32_t number = gk_string_set_find(names, name);
     if (number != GK_NO_NAME) return number;
-    number = (uint32_t)gk_names_count(names);
+    number = (uint32_t)gk_string_set_count(names);
     if (2 * (size_t)number >= names->slot_count && !grow(names)) return GK_NO_NAME;
     const char *copy = gk_arena_text(&names->text, name);
     gk_bytes *entry = copy ? gk_buf_extend(&names->names, sizeof *entry) : NULL;

@@ -11,28 +11,28 @@ typedef struct {
     gk_buf names;    /* gk_bytes, each with a NUL behind it */
     uint32_t *slots; /* open addressing: a name's number plus one */
     size_t slot_count;
-} gk_names;
+} gk_string_set;
 
-void gk_names_init(gk_names *names, gk_budget *budget);
-void gk_names_release(gk_names *names);
+void gk_string_set_init(gk_string_set *names, gk_budget *budget);
+void gk_string_set_release(gk_string_set *names);
 
 /* Empties the set, and keeps its memory unless that has grown large. */
-void gk_names_clear(gk_names *names);
+void gk_string_set_clear(gk_string_set *names);
 
-static inline size_t gk_names_count(const gk_names *names) {
+static inline size_t gk_string_set_count(const gk_string_set *names) {
     return GK_LENGTH(gk_bytes, &names->names);
 }
 
 /* Valid until release. */
-static inline const char *gk_names_text(const gk_names *names, size_t number) {
+static inline const char *gk_string_set_text(const gk_string_set *names, size_t number) {
     return (const char *)GK_ITEMS(gk_bytes, &names->names)[number].data;
 }
 
 /* The name's number, or GK_NO_NAME. */
-uint32_t gk_names_find(const gk_names *names, gk_bytes name);
+uint32_t gk_string_set_find(const gk_string_set *names, gk_bytes name);
 
 /* The name's number, old or new; GK_NO_NAME when out of memory. */
-uint32_t gk_names_add(gk_names *names, gk_bytes name);
+uint32_t gk_string_set_add(gk_string_set *names, gk_bytes name);
 
 /* The position of `name` in an array of strings in byte order, or GK_NO_NAME. The strings may be
  * the first members of larger items, `stride` bytes apart. */

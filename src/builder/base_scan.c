@@ -16,7 +16,7 @@ typedef struct {
     gk_arena arena;
     uint16_t *numbers[GK_DICTIONARIES]; /* in the registry, of the store's names */
     const gk_space_entry **spaces;
-    gk_scratch file;
+    gk_temp_file file;
     gk_bytes new_ids; /* that file: the builder's id_size bytes for each vertex */
 } carrying;
 
@@ -73,19 +73,19 @@ static gk_status drop_hand(hand *own, gk_status status, uint64_t done) {
     gk_reader_close(own->reader);
     gk_buf_release(&own->cells);
     gk_buf_release(&own->bytes);
-    gk_store_unload(own->job->store);
+    gk_store_release_pages(own->job->store);
     return status ? status : gk_meter_add(&own->job->builder->meter, done, done, own->error);
 }
 
 /* Stands for a key or an identity that there is none of, and sorts before those of any row. */
 static void add_serial(gk_buf *out, const carrying *job, gk_id id) {
-    gk_buf_add64(out, GK_BASE_PLACE);
+    gk_buf_add64(out, GK_BASE_ROW);
     gk_buf_add64_big(out, (uint64_t)job->number << 48 | id);
 }
 
 static gk_status add_key(hand *own, const gk_key_space *space, gk_id id) {
     gk_key_cursor *keys = &own->reader->keys;
-    gk_status status = space->key_count ? gk_keys_at(keys, id, own->error) : GK_OK;
+    gk_status status = space->key_count ? gk_keys_move_to(keys, id, own->error) : GK_OK;
     if (space->key_count)
         gk_buf_add_bytes(&own->bytes, gk_buf_bytes(&keys->key));
     else
@@ -117,7 +117,7 @@ static gk_status feed_vertex(hand *own, gk_id id) {
     if (!status) status = gk_buf_check(&own->cells, own->error);
     return status
                ? status
-               : gk_feed_vertex(own->worker, entry, (gk_mention){GK_BASE_PLACE, job->number},
+               : gk_feed_vertex(own->worker, entry, (gk_origin){GK_BASE_ROW, job->number},
                                 gk_buf_bytes(&own->bytes), gk_buf_bytes(&own->cells), own->error);
 }
 
@@ -170,11 +170,11 @@ static gk_status renumber_vertices(void *context, const gk_task *task) {
     gk_id end = end_of_task(job, task);
     hand own;
     gk_status status = take_hand(&own, job, task);
-    for (gk_id id = first; !status && id < end; id += GK_CLIMBS)
-        status = find_ids(&own, id, gk_min(end - id, GK_CLIMBS));
+    for (gk_id id = first; !status && id < end; id += GK_PROBE_BATCH)
+        status = find_ids(&own, id, gk_min(end - id, GK_PROBE_BATCH));
     if (!status)
-        status = gk_scratch_write(&job->file, gk_buf_bytes(&own.cells),
-                                  first * job->builder->id_size, task->error);
+        status = gk_temp_file_write(&job->file, gk_buf_bytes(&own.cells),
+                                    first * job->builder->id_size, task->error);
     return drop_hand(&own, status, 0);
 }
 
@@ -185,7 +185,7 @@ static const uint8_t *new_id_at(const carrying *job, gk_id id) {
 static gk_status feed_edge(hand *own, const gk_type_entry *type, gk_id id, gk_id from, gk_id to) {
     const carrying *job = own->job;
     size_t id_size = job->builder->id_size;
-    gk_edge_body edge = {{GK_BASE_PLACE, job->number}, type->number, .unique = type->type.unique};
+    gk_edge_body edge = {{GK_BASE_ROW, job->number}, type->number, .unique = type->type.unique};
     own->bytes.size = own->cells.size = 0;
     gk_status status =
         gk_columns_copy(&own->reader->edge_columns, id, job->numbers[GK_EDGE_PROPERTIES], NULL,
@@ -206,7 +206,7 @@ static gk_status feed_edge(hand *own, const gk_type_entry *type, gk_id id, gk_id
 static gk_status feed_chunk(hand *own, const gk_chunk *chunk, uint64_t *fed) {
     const carrying *job = own->job;
     const gk_schema *schema = gk_store_schema(job->store);
-    const gk_roster *types = &job->builder->registry.rosters[GK_EDGE_TYPES];
+    const gk_name_table *types = &job->builder->registry.rosters[GK_EDGE_TYPES];
     const gk_type_entry *type = NULL;
     gk_edge_list list;
     gk_id from = 0;
@@ -216,7 +216,7 @@ static gk_status feed_chunk(hand *own, const gk_chunk *chunk, uint64_t *fed) {
     for (size_t i = 0; !status && i < list.count; i++, ++*fed) {
         if (i == 0 || list.slots[i] != list.slots[i - 1]) {
             from = list.slots[i] / schema->edge_type_count;
-            type = gk_roster_entry(
+            type = gk_name_table_entry(
                 types, job->numbers[GK_EDGE_TYPES][list.slots[i] % schema->edge_type_count]);
         }
         status = feed_edge(own, type, list.ids[i], from, list.neighbours[i]);
@@ -232,7 +232,7 @@ static gk_status feed_edges(void *context, const gk_task *task) {
     hand own;
     gk_status status = take_hand(&own, job, task);
     if (!status)
-        status = gk_table_enter(&job->store->tables[GK_TABLE_OUT], first, &chunk, task->error);
+        status = gk_table_seek_block(&job->store->tables[GK_TABLE_OUT], first, &chunk, task->error);
     while (!status && chunk.block < first + TASK_BLOCKS) {
         status = feed_chunk(&own, &chunk, &fed);
         if (!status) status = gk_chunk_next(&chunk, task->error);
@@ -241,9 +241,10 @@ static gk_status feed_edges(void *context, const gk_task *task) {
     return drop_hand(&own, status == GK_DONE ? GK_OK : status, fed);
 }
 
-static gk_status share_out(carrying *job, uint64_t count, size_t each, gk_work work,
+static gk_status share_out(carrying *job, uint64_t count, size_t each, gk_task_function work,
                            gk_error *error) {
-    return gk_crew_run(job->builder->tuning.workers, (count + each - 1) / each, work, job, error);
+    return gk_parallel_for(job->builder->tuning.workers, (count + each - 1) / each, work, job,
+                           error);
 }
 
 static gk_status carry_vertices(carrying *job, gk_error *error) {
@@ -258,8 +259,8 @@ static gk_status carry_vertices(carrying *job, gk_error *error) {
 static void warn_of_hidden_identities(const carrying *job) {
     const gk_schema *schema = gk_store_schema(job->store);
     for (size_t i = 0; i < schema->edge_type_count; i++) {
-        const gk_type_entry *type = gk_roster_entry(&job->builder->registry.rosters[GK_EDGE_TYPES],
-                                                    job->numbers[GK_EDGE_TYPES][i]);
+        const gk_type_entry *type = gk_name_table_entry(
+            &job->builder->registry.rosters[GK_EDGE_TYPES], job->numbers[GK_EDGE_TYPES][i]);
         if (type->hidden_identity)
             gk_report_warn(
                 job->builder->report,
@@ -272,11 +273,11 @@ static gk_status carry_edges(carrying *job, gk_error *error) {
     const gk_schema *schema = gk_store_schema(job->store);
     if (schema->edges == 0) return GK_OK;
     warn_of_hidden_identities(job);
-    gk_status status = gk_scratch_open(&job->file, job->builder->temp_dir, error);
+    gk_status status = gk_temp_file_open(&job->file, job->builder->temp_dir, error);
     if (!status) status = share_out(job, schema->vertices, TASK_VERTICES, renumber_vertices, error);
     if (!status)
-        status = gk_scratch_map(&job->file, schema->vertices * job->builder->id_size, &job->new_ids,
-                                error);
+        status = gk_temp_file_map(&job->file, schema->vertices * job->builder->id_size,
+                                  &job->new_ids, error);
     return status ? status
                   : share_out(job, job->store->tables[GK_TABLE_OUT].block_count, TASK_BLOCKS,
                               feed_edges, error);
@@ -294,11 +295,11 @@ static gk_status carry_all(gk_builder *builder, bool edges, gk_error *error) {
               : GK_OK;
     for (uint32_t i = 0; !status && i < bases.count; i++) {
         carrying job = {builder, bases.stores[i], i, .arena.budget = &builder->budget,
-                        .file = GK_SCRATCH_INIT};
+                        .file = GK_TEMP_FILE_INIT};
         status = prepare(&job, error);
         if (!status) status = (edges ? carry_edges : carry_vertices)(&job, error);
         gk_unmap(&job.new_ids);
-        gk_scratch_close(&job.file);
+        gk_temp_file_close(&job.file);
         gk_arena_release(&job.arena);
     }
     return status;

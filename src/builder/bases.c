@@ -60,13 +60,13 @@ bool gk_bases_edge_type(gk_bases bases, const char *name, gk_new_edge_type *type
     return first != NULL;
 }
 
-gk_code gk_uses_code(const gk_property_use *uses, size_t count, const char *name) {
-    gk_code found = GK_NULL;
+gk_type_code gk_uses_code(const gk_property_use *uses, size_t count, const char *name) {
+    gk_type_code found = GK_NULL;
     for (const gk_property_use *use = uses; use < uses + count; use++) {
-        gk_code code = (gk_code)(use->type | use->item_type);
+        gk_type_code code = (gk_type_code)(use->type | use->item_type);
         if (strcmp(use->name, name) != 0) continue;
-        if (found && gk_code_item(found) != gk_code_item(code)) return GK_NULL;
-        found = found ? (gk_code)gk_code_item(code) : code;
+        if (found && gk_type_code_item(found) != gk_type_code_item(code)) return GK_NULL;
+        found = found ? (gk_type_code)gk_type_code_item(code) : code;
     }
     return found;
 }
@@ -76,7 +76,7 @@ static void describe_key(gk_buf *out, const gk_key_part *key, size_t count, bool
     gk_buf_add_text(out, count ? "the key " : "no key");
     for (size_t i = 0; i < count; i++)
         gk_buf_format(out, "%s%s (%s)", i ? ", " : "", key[i].name,
-                      gk_code_name((gk_code)key[i].type));
+                      gk_type_code_name((gk_type_code)key[i].type));
     if (partial) gk_buf_add_text(out, ", with partial_key");
     if (hidden) gk_buf_add_text(out, ", with keep_key: false");
 }
@@ -134,11 +134,11 @@ bool gk_edge_type_clashes(const gk_new_edge_type *type, const gk_edge_type *base
 static bool uses_clash(const char *owner, const gk_property_use *uses, size_t count,
                        const gk_property_use *others, size_t other_count, gk_buf *why) {
     for (size_t i = 0; i < count; i++) {
-        gk_code own = gk_uses_code(uses, count, uses[i].name);
-        gk_code other = gk_uses_code(others, other_count, uses[i].name);
-        if (!own || !other || gk_code_item(own) == gk_code_item(other)) continue;
+        gk_type_code own = gk_uses_code(uses, count, uses[i].name);
+        gk_type_code other = gk_uses_code(others, other_count, uses[i].name);
+        if (!own || !other || gk_type_code_item(own) == gk_type_code_item(other)) continue;
         gk_buf_format(why, "%s of %s has the type %s, but %s", gk_quote_name(uses[i].name).text,
-                      gk_quote_name(owner).text, gk_code_name(own), gk_code_name(other));
+                      gk_quote_name(owner).text, gk_type_code_name(own), gk_type_code_name(other));
         return true;
     }
     return false;

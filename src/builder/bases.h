@@ -1,7 +1,7 @@
 /* The stores that a build starts from.
  *
  * Their vertices and edges are read in the order in which they lie, on all workers, and go to the
- * sorters as cells, without becoming values or text. They are mentioned at GK_BASE_PLACE, before
+ * sorters as cells, without becoming values or text. They are mentioned at GK_BASE_ROW, before
  * any row. Each vertex is then looked up once, which gives a table from its old id to its new one,
  * and edges need only that table.
  *
@@ -22,7 +22,7 @@ bool gk_bases_edge_type(gk_bases bases, const char *name, gk_new_edge_type *type
 
 /* The one type that a property has among `uses`, where a list counts as its items if there are also
  * single values. GK_NULL if it has none or several. */
-gk_code gk_uses_code(const gk_property_use *uses, size_t count, const char *name);
+gk_type_code gk_uses_code(const gk_property_use *uses, size_t count, const char *name);
 
 /* Declares whatever of the bases is not yet declared, and checks the rest against them. */
 gk_status gk_bases_declare(gk_builder *builder, gk_error *error);

@@ -14,7 +14,7 @@ static void init_worker(gk_worker *worker, gk_builder *builder) {
     worker->keys = gk_resize(budget, NULL, GK_CHUNK_ROWS * sizeof(gk_bytes));
     worker->cells = gk_resize(budget, NULL, GK_CHUNK_ROWS * sizeof(gk_bytes));
     builder->arena.failed |= !worker->keys || !worker->cells;
-    worker->census = (gk_census){.catalog = &builder->catalog, .tally.budget = budget};
+    worker->census = (gk_statistics){.catalog = &builder->catalog, .tally.budget = budget};
     worker->skipped_edges.budget = budget;
     gk_column_encoder_init(&worker->encoder, budget);
 }
@@ -30,8 +30,8 @@ static void release_worker(gk_worker *worker) {
     gk_free(worker->cells);
     gk_buf_release(&worker->parcel);
     gk_column_encoder_release(&worker->encoder);
-    gk_census_release(&worker->census);
-    gk_tally_release(&worker->skipped_edges);
+    gk_statistics_release(&worker->census);
+    gk_u64_map_release(&worker->skipped_edges);
 }
 
 static const char *choose_temp_dir(gk_builder *builder, const char *path) {
@@ -56,7 +56,7 @@ static bool init(gk_builder *builder, const char *path) {
     const gk_tuning *tuning = &builder->tuning;
     builder->budget.limit = tuning->memory;
     builder->arena.budget = builder->properties.budget = builder->row.budget = &builder->budget;
-    builder->draft = builder->rejects = GK_DRAFT_INIT;
+    builder->draft = builder->rejects = GK_ATOMIC_FILE_INIT;
     builder->temp_dir = choose_temp_dir(builder, builder->options.dry_run ? NULL : path);
     copy_bases(&builder->options.bases, &builder->arena);
     gk_meter_init(&builder->meter, &builder->options);
@@ -75,9 +75,10 @@ static gk_status open_files(gk_builder *builder, const char *path, gk_error *err
     const gk_build_options *options = &builder->options;
     gk_status status = GK_OK;
     if (!options->dry_run) {
-        status = gk_draft_open(&builder->draft, path, options->force, error);
+        status = gk_atomic_file_open(&builder->draft, path, options->force, error);
         if (!status)
-            status = gk_writer_open(&builder->draft, &builder->budget, &builder->writer, error);
+            status =
+                gk_store_writer_open(&builder->draft, &builder->budget, &builder->writer, error);
     }
     if (!status) status = gk_rejects_open(builder, error);
     for (size_t i = 0; !status && i < options->bases.count; i++)
@@ -126,9 +127,9 @@ void gk_builder_free(gk_builder *builder) {
     gk_pager_release(&builder->pager);
     gk_catalog_release(&builder->catalog);
     gk_registry_release(&builder->registry);
-    gk_writer_free(builder->writer);
-    gk_draft_release(&builder->draft);
-    gk_draft_release(&builder->rejects);
+    gk_store_writer_free(builder->writer);
+    gk_atomic_file_release(&builder->draft);
+    gk_atomic_file_release(&builder->rejects);
     gk_report_free(builder->report ? &builder->report->report : NULL);
     gk_buf_release(&builder->properties);
     gk_buf_release(&builder->row);

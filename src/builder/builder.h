@@ -12,16 +12,16 @@
 
 /* Adds a vertex's key. In a key space that has none, the mention stands in for it. */
 static inline void gk_feed_key(gk_buf *out, const gk_key_space *space, const gk_value *parts,
-                               gk_mention mention) {
+                               gk_origin mention) {
     if (space->key_count) {
         gk_key_add(out, space, parts);
         return;
     }
-    uint8_t *at = gk_buf_extend(out, GK_MENTION_SIZE);
-    if (at) gk_mention_store(at, mention);
+    uint8_t *at = gk_buf_extend(out, GK_ORIGIN_SIZE);
+    if (at) gk_origin_store(at, mention);
 }
 
-gk_status gk_feed_vertex(gk_worker *worker, const gk_space_entry *space, gk_mention mention,
+gk_status gk_feed_vertex(gk_worker *worker, const gk_space_entry *space, gk_origin mention,
                          gk_bytes key, gk_bytes cells, gk_error *error);
 
 /* Adds a label to a vertex's cells, which begin at `start`, unless its key space gives it. */
@@ -35,7 +35,7 @@ typedef struct {
     const gk_index_entry *index; /* to find in this */
 } gk_end;
 
-gk_status gk_feed_edge(gk_worker *worker, const gk_type_entry *type, gk_mention mention,
+gk_status gk_feed_edge(gk_worker *worker, const gk_type_entry *type, gk_origin mention,
                        const gk_end ends[static 2], gk_bytes cells, gk_error *error);
 
 /* Passes on what a worker still holds of long values, and frees the memory that they took. */

@@ -27,10 +27,10 @@ static gk_status take_totals(gk_builder *builder, gk_error *error) {
     for (unsigned i = 1; i < builder->tuning.workers; i++) {
         add_counts(&first->vertices, &first[i].vertices);
         add_counts(&first->edges, &first[i].edges);
-        gk_census_merge(&first->census, &first[i].census);
-        gk_tally_merge(&first->skipped_edges, &first[i].skipped_edges);
+        gk_statistics_merge(&first->census, &first[i].census);
+        gk_u64_map_merge(&first->skipped_edges, &first[i].skipped_edges);
     }
-    char *json = first->skipped_edges.failed ? NULL : gk_census_json(&first->census);
+    char *json = first->skipped_edges.failed ? NULL : gk_statistics_json(&first->census);
     if (!json) return gk_fail_memory(error, &builder->budget);
     gk_status status = gk_catalog_read(&owned->catalog, gk_bytes_of(json), "", error);
     free(json);
@@ -72,8 +72,8 @@ static gk_status publish(gk_builder *builder, gk_error *error) {
     gk_owned_report *owned = builder->report;
     gk_status status = gk_meter_start(&builder->meter, "syncing", 0, error);
     if (!status)
-        status = gk_writer_finish(builder->writer, owned->catalog.schema.json, &owned->report.size,
-                                  error);
+        status = gk_store_writer_finish(builder->writer, owned->catalog.schema.json,
+                                        &owned->report.size, error);
     return status ? status : gk_publish_store(builder, error);
 }
 

@@ -72,7 +72,7 @@ static gk_status check_property(const gk_property *property, const gk_key_space 
                                 gk_error *error) {
     gk_status status = gk_name_check(name_of(property->name), error);
     if (status || property->value.type == GK_NULL) return status;
-    const char *fault = gk_value_fault(&property->value);
+    const char *fault = gk_value_validate(&property->value);
     for (size_t i = 0; space && i < space->key_count; i++)
         if (strcmp(space->key[i].name, property->name) == 0) fault = "it is part of the key";
     if (!fault) return GK_OK;
@@ -139,10 +139,10 @@ static gk_status check_vertex(gk_builder *builder, const gk_new_vertex *vertex,
                            error);
 }
 
-static gk_mention start_row(gk_builder *builder) {
+static gk_origin start_row(gk_builder *builder) {
     gk_buf_reset(&builder->row, GK_MIB);
-    gk_buf_room(&builder->row, GK_MENTION_SIZE);
-    return (gk_mention){++builder->report->report.rows, 0};
+    gk_buf_room(&builder->row, GK_ORIGIN_SIZE);
+    return (gk_origin){++builder->report->report.rows, 0};
 }
 
 static gk_status add_vertex(gk_builder *builder, const gk_new_vertex *vertex, gk_error *error) {
@@ -150,7 +150,7 @@ static gk_status add_vertex(gk_builder *builder, const gk_new_vertex *vertex, gk
     gk_status status = check_vertex(builder, vertex, &space, error);
     if (status) return status;
     gk_buf *row = &builder->row;
-    gk_mention mention = start_row(builder);
+    gk_origin mention = start_row(builder);
     gk_feed_key(row, &space->space, vertex->key, mention);
     size_t key_size = row->size;
     status = add_cells(builder, GK_VERTEX_PROPERTIES, error);
@@ -187,7 +187,7 @@ static gk_status add_edge(gk_builder *builder, const gk_new_edge *edge, gk_error
     if (!status) status = gk_registry_type(&builder->registry, &usual, &type, error);
     if (status) return status;
     gk_buf *row = &builder->row;
-    gk_mention mention = start_row(builder);
+    gk_origin mention = start_row(builder);
     gk_key_add(row, &ends[0].space->space, edge->from.key);
     size_t middle = row->size;
     gk_key_add(row, &ends[1].space->space, edge->to.key);

@@ -36,7 +36,7 @@ typedef struct gk_front_end gk_front_end;
 
 /* An edge, apart from the keys of its ends. */
 typedef struct {
-    gk_mention mention;
+    gk_origin mention;
     uint16_t type;
     bool unique;
     bool may_lack[2];    /* either end */
@@ -47,7 +47,7 @@ typedef struct {
 
 typedef struct {
     gk_probes ends; /* two for each edge */
-    gk_edge_body bodies[GK_CLIMBS / 2];
+    gk_edge_body bodies[GK_PROBE_BATCH / 2];
     gk_buf bytes; /* that they point into */
 } gk_edge_batch;
 
@@ -63,11 +63,11 @@ typedef struct {
     gk_bytes *cells;
     gk_buf parcel;
     gk_column_encoder encoder;
-    gk_census census;
+    gk_statistics census;
     gk_counts vertices;
     gk_counts edges;
-    gk_tally skipped_edges; /* by file */
-    char apart[64];         /* from the next worker's cache lines */
+    gk_u64_map skipped_edges; /* by file */
+    char apart[64];           /* from the next worker's cache lines */
 } gk_worker;
 
 struct gk_builder {
@@ -77,10 +77,10 @@ struct gk_builder {
     gk_arena arena;
     const char *temp_dir;
     gk_meter meter;
-    gk_draft draft;
-    gk_draft rejects;
-    gk_buf source_paths; /* const char *: absolute, of the stores that the build reads */
-    gk_writer *writer;   /* NULL in a dry run */
+    gk_atomic_file draft;
+    gk_atomic_file rejects;
+    gk_buf source_paths;     /* const char *: absolute, of the stores that the build reads */
+    gk_store_writer *writer; /* NULL in a dry run */
     gk_registry registry;
     gk_catalog catalog;
     gk_pager pager;

@@ -44,8 +44,10 @@ gk_status gk_publish_note_source(gk_builder *builder, const gk_store *store, gk_
     if (!path) return gk_fail_memory(error, &builder->budget);
     gk_buf_add(&builder->source_paths, &path, sizeof path);
     gk_status status = gk_buf_check(&builder->source_paths, error);
-    if (!status) status = gk_draft_limit(&builder->draft, gk_store_descriptor(store), error);
-    return status ? status : gk_draft_limit(&builder->rejects, gk_store_descriptor(store), error);
+    if (!status)
+        status = gk_atomic_file_restrict(&builder->draft, gk_store_descriptor(store), error);
+    return status ? status
+                  : gk_atomic_file_restrict(&builder->rejects, gk_store_descriptor(store), error);
 }
 
 /* Whether the build read from the output's path, but the file that is there now is no base. */
@@ -63,7 +65,7 @@ static bool would_lose_rows(const gk_builder *builder, const gk_path_lock *outpu
  * returns GK_DONE, to be called again. */
 static gk_status replace_output(gk_builder *builder, gk_error *error) {
     const gk_build_options *options = &builder->options;
-    gk_draft *draft = &builder->draft;
+    gk_atomic_file *draft = &builder->draft;
     gk_path_lock own = GK_PATH_LOCK_INIT;
     const gk_path_lock *lock = &own;
     gk_status status = GK_OK;
@@ -77,7 +79,7 @@ static gk_status replace_output(gk_builder *builder, gk_error *error) {
                          "%s was replaced while this build added to it; run the build again",
                          draft->path);
     draft->replace = lock->fd >= 0;
-    if (!status) status = gk_draft_publish(draft, error);
+    if (!status) status = gk_atomic_file_publish(draft, error);
     struct stat found;
     bool appeared = status == GK_EXISTS && !draft->replace && lstat(draft->target, &found) == 0 &&
                     S_ISREG(found.st_mode);
@@ -91,7 +93,7 @@ gk_status gk_publish_store(gk_builder *builder, gk_error *error) {
     for (size_t i = 0; !status && i < bases.count; i++)
         status = gk_store_check_unchanged(bases.stores[i], error);
     if (status) return status;
-    if (!builder->options.force) return gk_draft_publish(&builder->draft, error);
+    if (!builder->options.force) return gk_atomic_file_publish(&builder->draft, error);
     do
         status = replace_output(builder, error);
     while (status == GK_DONE);

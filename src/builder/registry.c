@@ -1,13 +1,13 @@
 /* Entering names and declarations. */
 #include "builder/registry.h"
 
-static void init_roster(gk_roster *roster, gk_budget *budget) {
-    gk_names_init(&roster->names, budget);
+static void init_roster(gk_name_table *roster, gk_budget *budget) {
+    gk_string_set_init(&roster->names, budget);
     roster->entries.budget = budget;
 }
 
-static void release_roster(gk_roster *roster) {
-    gk_names_release(&roster->names);
+static void release_roster(gk_name_table *roster) {
+    gk_string_set_release(&roster->names);
     gk_buf_release(&roster->entries);
 }
 
@@ -28,18 +28,18 @@ void gk_registry_release(gk_registry *registry) {
     pthread_mutex_destroy(&registry->lock);
 }
 
-static gk_status enrol(gk_roster *roster, const char *plural, gk_bytes name, uint16_t *number,
+static gk_status enrol(gk_name_table *roster, const char *plural, gk_bytes name, uint16_t *number,
                        gk_error *error) {
-    uint32_t found = gk_names_find(&roster->names, name);
+    uint32_t found = gk_string_set_find(&roster->names, name);
     if (found == GK_NO_NAME) {
         gk_status status = gk_name_check(name, error);
         if (status) return status;
-        if (gk_names_count(&roster->names) == GK_MAX_NAMES)
+        if (gk_string_set_count(&roster->names) == GK_MAX_NAMES)
             return gk_fail(error, GK_BAD_DATA,
                            "there are more than 65,535 %s; if they come from a column, make that "
                            "column a property",
                            plural);
-        found = gk_names_add(&roster->names, name);
+        found = gk_string_set_add(&roster->names, name);
     }
     *number = (uint16_t)found;
     return found == GK_NO_NAME ? gk_fail_memory(error, roster->entries.budget) : GK_OK;
@@ -60,12 +60,13 @@ gk_status gk_registry_name(gk_registry *registry, gk_dictionary_id dictionary, g
     return status;
 }
 
-static void *find(const gk_roster *roster, gk_bytes name) {
-    uint32_t number = gk_names_find(&roster->names, name);
-    return number < GK_LENGTH(void *, &roster->entries) ? gk_roster_entry(roster, number) : NULL;
+static void *find(const gk_name_table *roster, gk_bytes name) {
+    uint32_t number = gk_string_set_find(&roster->names, name);
+    return number < GK_LENGTH(void *, &roster->entries) ? gk_name_table_entry(roster, number)
+                                                        : NULL;
 }
 
-static const void *find_locked(gk_registry *registry, const gk_roster *roster, gk_bytes name) {
+static const void *find_locked(gk_registry *registry, const gk_name_table *roster, gk_bytes name) {
     pthread_mutex_lock(&registry->lock);
     const void *entry = find(roster, name);
     pthread_mutex_unlock(&registry->lock);
@@ -155,7 +156,7 @@ gk_status gk_registry_space(gk_registry *registry, const gk_new_key_space *space
 
 static gk_status add_type(gk_registry *registry, const gk_new_edge_type *type,
                           const gk_type_entry **added, gk_error *error) {
-    gk_roster *roster = &registry->rosters[GK_EDGE_TYPES];
+    gk_name_table *roster = &registry->rosters[GK_EDGE_TYPES];
     size_t count = type->unique ? type->identity_count : 0;
     const char **identity = copy_names(&registry->arena, type->identity, count);
     gk_type_entry *entry = gk_arena_alloc(&registry->arena, 1, sizeof *entry);
@@ -168,7 +169,7 @@ static gk_status add_type(gk_registry *registry, const gk_new_edge_type *type,
         status =
             enrol_name(registry, GK_EDGE_TYPES, gk_bytes_of(type->name), &entry->number, error);
     if (status) return status;
-    entry->type = (gk_edge_type){gk_names_text(&roster->names, entry->number), type->unique,
+    entry->type = (gk_edge_type){gk_string_set_text(&roster->names, entry->number), type->unique,
                                  identity, .identity_count = count};
     entry->on_conflict = type->on_conflict;
     entry->hidden_identity = type->hidden_identity && count;

@@ -43,18 +43,18 @@ typedef enum { GK_BY_KEY, GK_BY_ONE, GK_BY_FIRST, GK_BY_ALL, GK_BY_NONE, GK_MATC
 
 /* One kind of name. The last three members are set by ranking. */
 typedef struct {
-    gk_names names;
+    gk_string_set names;
     gk_buf entries;    /* by number: pointers, for key spaces and edge types */
     uint16_t *ranks;   /* by number */
     uint16_t *numbers; /* by rank */
     bool reordered;    /* whether any rank differs from its number */
-} gk_roster;
+} gk_name_table;
 
 typedef struct {
     pthread_mutex_t lock;
     gk_arena arena;
-    gk_roster rosters[GK_DICTIONARIES];
-    gk_roster spaces;
+    gk_name_table rosters[GK_DICTIONARIES];
+    gk_name_table spaces;
     gk_buf indexes;        /* pointers; in the catalog's order once ranked */
     uint16_t *index_ranks; /* by number */
     bool any_unique;
@@ -100,12 +100,12 @@ int gk_index_compare(const gk_index *a, const gk_index *b);
 /* Ranks the names so far, and makes `catalog` anew from them and the entries' counts. */
 gk_status gk_registry_rank(gk_registry *registry, gk_catalog *catalog, gk_error *error);
 
-static inline void *gk_roster_entry(const gk_roster *roster, size_t number) {
+static inline void *gk_name_table_entry(const gk_name_table *roster, size_t number) {
     return GK_ITEMS(void *, &roster->entries)[number];
 }
 
-static inline void *gk_roster_ranked(const gk_roster *roster, size_t rank) {
-    return gk_roster_entry(roster, roster->numbers[rank]);
+static inline void *gk_name_table_ranked(const gk_name_table *roster, size_t rank) {
+    return gk_name_table_entry(roster, roster->numbers[rank]);
 }
 
 /* Replaces the numbers in cells by ranks. */

@@ -4,12 +4,12 @@
 #include "builder/registry.h"
 
 static int compare_names(const void *a, const void *b, void *names) {
-    return strcmp(gk_names_text(names, *(const uint16_t *)a),
-                  gk_names_text(names, *(const uint16_t *)b));
+    return strcmp(gk_string_set_text(names, *(const uint16_t *)a),
+                  gk_string_set_text(names, *(const uint16_t *)b));
 }
 
-static bool rank_roster(gk_roster *roster, gk_arena *arena) {
-    size_t count = gk_names_count(&roster->names);
+static bool rank_roster(gk_name_table *roster, gk_arena *arena) {
+    size_t count = gk_string_set_count(&roster->names);
     roster->ranks = gk_arena_alloc(arena, count, sizeof *roster->ranks);
     roster->numbers = gk_arena_alloc(arena, count, sizeof *roster->numbers);
     if (arena->failed) return false;
@@ -25,24 +25,24 @@ static bool rank_roster(gk_roster *roster, gk_arena *arena) {
 }
 
 gk_status gk_registry_presort(gk_registry *registry, gk_dictionary_id dictionary, gk_error *error) {
-    gk_roster *roster = &registry->rosters[dictionary];
-    gk_names sorted;
-    gk_names_init(&sorted, registry->arena.budget);
+    gk_name_table *roster = &registry->rosters[dictionary];
+    gk_string_set sorted;
+    gk_string_set_init(&sorted, registry->arena.budget);
     bool done = rank_roster(roster, &registry->arena);
-    for (size_t rank = 0; done && rank < gk_names_count(&roster->names); rank++)
-        done = gk_names_add(&sorted,
-                            gk_bytes_of(gk_names_text(&roster->names, roster->numbers[rank]))) !=
+    for (size_t rank = 0; done && rank < gk_string_set_count(&roster->names); rank++)
+        done = gk_string_set_add(&sorted, gk_bytes_of(gk_string_set_text(&roster->names,
+                                                                         roster->numbers[rank]))) !=
                GK_NO_NAME;
-    gk_names_release(&roster->names);
+    gk_string_set_release(&roster->names);
     roster->names = sorted;
     return done ? GK_OK : gk_fail_memory(error, registry->arena.budget);
 }
 
-static bool list_names(const gk_roster *roster, gk_dictionary *dictionary, gk_arena *arena) {
-    dictionary->count = gk_names_count(&roster->names);
+static bool list_names(const gk_name_table *roster, gk_dictionary *dictionary, gk_arena *arena) {
+    dictionary->count = gk_string_set_count(&roster->names);
     dictionary->names = gk_arena_alloc(arena, dictionary->count, sizeof *dictionary->names);
     for (size_t rank = 0; dictionary->names && rank < dictionary->count; rank++)
-        dictionary->names[rank] = gk_names_text(&roster->names, roster->numbers[rank]);
+        dictionary->names[rank] = gk_string_set_text(&roster->names, roster->numbers[rank]);
     return dictionary->names != NULL;
 }
 
@@ -63,12 +63,12 @@ static size_t rank_indexes(gk_registry *registry) {
 
 static void list_entries(const gk_registry *registry, gk_catalog *catalog) {
     for (size_t i = 0; i < catalog->schema.key_space_count; i++) {
-        const gk_space_entry *entry = gk_roster_ranked(&registry->spaces, i);
+        const gk_space_entry *entry = gk_name_table_ranked(&registry->spaces, i);
         catalog->spaces[i] = entry->space;
         catalog->spaces[i].count = entry->count;
     }
     for (size_t i = 0; i < catalog->schema.edge_type_count; i++) {
-        const gk_type_entry *entry = gk_roster_ranked(&registry->rosters[GK_EDGE_TYPES], i);
+        const gk_type_entry *entry = gk_name_table_ranked(&registry->rosters[GK_EDGE_TYPES], i);
         catalog->edge_types[i] =
             entry->hidden_identity ? (gk_edge_type){.name = entry->type.name} : entry->type;
     }
@@ -86,12 +86,12 @@ gk_status gk_registry_rank(gk_registry *registry, gk_catalog *catalog, gk_error 
     for (gk_dictionary_id id = 0; id < GK_DICTIONARIES; id++)
         done = done && rank_roster(&registry->rosters[id], &registry->arena) &&
                list_names(&registry->rosters[id], &catalog->dictionaries[id], &catalog->arena);
-    catalog->schema.key_space_count = gk_names_count(&registry->spaces.names);
+    catalog->schema.key_space_count = gk_string_set_count(&registry->spaces.names);
     catalog->schema.index_count = rank_indexes(registry);
     if (!done || !registry->index_ranks || !gk_catalog_allocate(catalog))
         return gk_fail_memory(error, catalog->arena.budget);
     list_entries(registry, catalog);
-    if (gk_catalog_link(catalog)) return GK_OK;
+    if (gk_catalog_derive(catalog)) return GK_OK;
     return gk_fail(error, GK_BAD_DATA, "the graph is larger than a store can hold");
 }
 

@@ -20,7 +20,7 @@ static gk_status read_yaml(gk_mapping *mapping, gk_bytes text, const gk_mapping_
     gk_status status = gk_yaml_parse(text, mapping->path, &mapping->arena, &root, error);
     if (status) return status;
     if (gk_is_manifest(root))
-        return gk_tree_translate(mapping, options, gk_translate_manifest, root, error);
+        return gk_translate(mapping, options, gk_translate_manifest, root, error);
     status = gk_mapping_plan(mapping, root, error);
     for (size_t i = 0; !status && i < options->bind_count; i++)
         status = gk_mapping_bind(mapping, options->binds[i].name, options->binds[i].value, error);
@@ -36,7 +36,7 @@ static gk_status read_file(gk_mapping *mapping, const gk_mapping_options *option
     gk_bytes bytes = gk_buf_bytes(&text);
     if (!status)
         status = is_script(mapping->path)
-                     ? gk_tree_translate(mapping, options, gk_translate_script, &bytes, error)
+                     ? gk_translate(mapping, options, gk_graph_loader_translate, &bytes, error)
                      : read_yaml(mapping, bytes, options, error);
     gk_buf_release(&text);
     return status;
@@ -75,7 +75,7 @@ static gk_status read_any(const char *path, const gk_flag_list *flags,
     (*mapping)->bases = options.bases;
     gk_status status = bind_commands(*mapping, &options, error);
     if (!status)
-        status = flags ? gk_tree_translate(*mapping, &options, gk_translate_flags, flags, error)
+        status = flags ? gk_translate(*mapping, &options, gk_translate_flags, flags, error)
                        : read_file(*mapping, &options, error);
     if (!status) return GK_OK;
     gk_mapping_free(*mapping);

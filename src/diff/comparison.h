@@ -26,28 +26,28 @@ typedef struct {
     const gk_schema *schema;
     gk_reader *readers[3]; /* for an element, and for an edge's two ends */
     size_t *owners[2];     /* of each key space and each edge type, among the counts */
-    gk_tape classes;       /* eight bytes for each vertex */
+    gk_spill_file classes; /* eight bytes for each vertex */
 } gk_side;
 
 /* A vertex or an edge in one store. */
 typedef struct {
     gk_id id;
     gk_id ends[2];
-} gk_spot;
+} gk_element_ref;
 
 /* A change, as it waits on the tape. */
 typedef struct {
     uint64_t kind; /* gk_change_kind */
     uint64_t owner;
-    uint64_t times;   /* above 1 for equal elements, which the spots then stand for */
-    gk_spot spots[2]; /* by side */
-} gk_noted_change;
+    uint64_t times;          /* above 1 for equal elements, which the spots then stand for */
+    gk_element_ref spots[2]; /* by side */
+} gk_change_record;
 
 struct gk_diff {
     gk_builder *builder; /* for its sort, budget and progress; it writes no store */
     gk_side sides[2];
     gk_buf counts; /* gk_change_count. An owner, a key space or an edge type, is a place in these */
-    gk_tape changes;
+    gk_spill_file changes;
     gk_buf cells; /* scratch */
     uint64_t steps;
     /* For giving the changes out: */
@@ -58,7 +58,7 @@ struct gk_diff {
 };
 
 /* Counts a change, and keeps it for gk_diff_next. */
-gk_status gk_diff_note(gk_diff *diff, const gk_noted_change *change, gk_error *error);
+gk_status gk_diff_add_change(gk_diff *diff, const gk_change_record *change, gk_error *error);
 
 /* Counts an element as read, for progress and for the pages that may go. */
 gk_status gk_diff_step(gk_diff *diff, gk_error *error);
@@ -78,14 +78,14 @@ typedef struct {
     uint64_t identity;   /* a hash, of a unique edge's */
     XXH128_hash_t content;
     bool alone; /* nothing else in its store has all of the above but the content */
-    gk_spot spot;
-} gk_loose;
+    gk_element_ref spot;
+} gk_unmatched;
 
-gk_status gk_diff_set_aside(gk_diff *diff, size_t side, const gk_loose *loose, gk_error *error);
+gk_status gk_unmatched_add(gk_diff *diff, size_t side, const gk_unmatched *loose, gk_error *error);
 
 gk_status gk_diff_vertices(gk_diff *diff, gk_error *error);
 gk_status gk_diff_edges(gk_diff *diff, gk_error *error);
-gk_status gk_diff_rest(gk_diff *diff, gk_error *error);
+gk_status gk_unmatched_compare(gk_diff *diff, gk_error *error);
 
 static inline gk_change_count *gk_diff_owner(const gk_diff *diff, size_t number) {
     return &GK_ITEMS(gk_change_count, &diff->counts)[number];

@@ -39,11 +39,11 @@ static gk_status prepare(gk_diff *diff, const gk_build_options *options, gk_erro
                                 options->context};
     gk_status status = gk_builder_open(NULL, &sorting, &diff->builder, error);
     for (gk_side *side = diff->sides; !status && side < diff->sides + 2; side++) {
-        status = gk_scratch_open(&side->classes.file, diff->builder->temp_dir, error);
+        status = gk_temp_file_open(&side->classes.file, diff->builder->temp_dir, error);
         for (size_t i = 0; !status && i < GK_COUNT(side->readers); i++)
             status = gk_reader_open(side->store, &side->readers[i], error);
     }
-    if (!status) status = gk_scratch_open(&diff->changes.file, diff->builder->temp_dir, error);
+    if (!status) status = gk_temp_file_open(&diff->changes.file, diff->builder->temp_dir, error);
     return status || (list_owners(diff, false) && list_owners(diff, true))
                ? status
                : gk_fail_memory(error, NULL);
@@ -55,8 +55,8 @@ static gk_status compare(gk_diff *diff, gk_error *error) {
                                       a->vertices + a->edges + b->vertices + b->edges, error);
     if (!status) status = gk_diff_vertices(diff, error);
     if (!status) status = gk_diff_edges(diff, error);
-    if (!status) status = gk_diff_rest(diff, error);
-    return status ? status : gk_tape_map(&diff->changes, error);
+    if (!status) status = gk_unmatched_compare(diff, error);
+    return status ? status : gk_spill_file_map(&diff->changes, error);
 }
 
 gk_status gk_diff_open(gk_store *before, gk_store *after, const gk_build_options *options,
@@ -64,10 +64,10 @@ gk_status gk_diff_open(gk_store *before, gk_store *after, const gk_build_options
     gk_diff *diff = *opened = gk_alloc(NULL, 1, sizeof *diff);
     if (!diff) return gk_fail_memory(error, NULL);
     diff->sides[GK_BEFORE] =
-        (gk_side){before, gk_store_schema(before), .classes.file = GK_SCRATCH_INIT};
+        (gk_side){before, gk_store_schema(before), .classes.file = GK_TEMP_FILE_INIT};
     diff->sides[GK_AFTER] =
-        (gk_side){after, gk_store_schema(after), .classes.file = GK_SCRATCH_INIT};
-    diff->changes.file = GK_SCRATCH_INIT;
+        (gk_side){after, gk_store_schema(after), .classes.file = GK_TEMP_FILE_INIT};
+    diff->changes.file = GK_TEMP_FILE_INIT;
     gk_status status = prepare(diff, options ? options : &(gk_build_options){0}, error);
     if (!status) status = compare(diff, error);
     if (!status) return GK_OK;
@@ -87,7 +87,7 @@ static gk_status read_end(gk_reader *reader, gk_id id, gk_vertex *vertex, gk_err
                                                   : gk_reader_vertex(reader, id, vertex, error);
 }
 
-static gk_status read_element(const gk_side *side, gk_spot spot, gk_change *change,
+static gk_status read_element(const gk_side *side, gk_element_ref spot, gk_change *change,
                               gk_error *error) {
     gk_vertex *vertex = change->vertices;
     if (change->edge_type) {
@@ -115,7 +115,7 @@ static gk_value value_of(const gk_change *element, const char *name, size_t *hin
 }
 
 static bool are_equal(gk_buf *space, const gk_value *a, const gk_value *b) {
-    if (gk_code_of(a) != gk_code_of(b)) return false;
+    if (gk_type_code_of(a) != gk_type_code_of(b)) return false;
     space->size = 0;
     gk_payload_add(space, a);
     size_t size = space->size;
@@ -149,7 +149,8 @@ static void list_labels(gk_buf *out, const gk_vertex *of, const gk_vertex *not_o
     }
 }
 
-static gk_status describe_change(gk_diff *diff, gk_spot spot, gk_change *change, gk_error *error) {
+static gk_status describe_change(gk_diff *diff, gk_element_ref spot, gk_change *change,
+                                 gk_error *error) {
     gk_change before = {.edge_type = change->edge_type};
     gk_status status = read_element(&diff->sides[GK_BEFORE], spot, &before, error);
     if (status) return status;
@@ -169,7 +170,7 @@ static gk_status describe_change(gk_diff *diff, gk_spot spot, gk_change *change,
 }
 
 gk_status gk_diff_next(gk_diff *diff, gk_change *change, gk_error *error) {
-    gk_noted_change noted;
+    gk_change_record noted;
     if (diff->next == diff->changes.map.size) return GK_DONE;
     memcpy(&noted, diff->changes.map.data + diff->next, sizeof noted);
     diff->repeats = (diff->repeats + 1) % noted.times;
@@ -189,10 +190,10 @@ void gk_diff_close(gk_diff *diff) {
     for (size_t side = 0; side < 2; side++) {
         for (size_t i = 0; i < GK_COUNT(diff->sides->readers); i++)
             gk_reader_close(diff->sides[side].readers[i]);
-        gk_tape_release(&diff->sides[side].classes);
+        gk_spill_file_release(&diff->sides[side].classes);
         gk_buf_release(&diff->labels[side]);
     }
-    gk_tape_release(&diff->changes);
+    gk_spill_file_release(&diff->changes);
     gk_buf_release(&diff->counts);
     gk_buf_release(&diff->cells);
     gk_buf_release(&diff->property_changes);

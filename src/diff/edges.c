@@ -8,7 +8,7 @@ typedef struct {
     gk_edge previous; /* this and the next show whether `edge` has a parallel one */
     gk_edge ahead;    /* its type is NULL after the last */
     bool ended;
-    gk_loose edge;
+    gk_unmatched edge;
 } cursor;
 
 static uint64_t class_of(const gk_side *side, gk_id vertex) {
@@ -59,7 +59,7 @@ static gk_status look_ahead(cursor *at, gk_error *error) {
     return status == GK_DONE ? GK_OK : status;
 }
 
-static bool has_keyless_end(const gk_loose *edge) {
+static bool has_keyless_end(const gk_unmatched *edge) {
     return (edge->classes[0] | edge->classes[1]) & GK_KEYLESS;
 }
 
@@ -68,18 +68,18 @@ static gk_status advance(gk_diff *diff, cursor *at, gk_error *error) {
     at->ended = !edge.type;
     if (at->ended) return GK_OK;
     gk_status status = look_ahead(at, error);
-    at->edge =
-        (gk_loose){at->side->owners[1][edge.type - at->side->schema->edge_types],
-                   {class_of(at->side, edge.from), class_of(at->side, edge.to)},
-                   .alone = !are_parallel(&at->previous, &edge) && !are_parallel(&edge, &at->ahead),
-                   .spot = {edge.id, {edge.from, edge.to}}};
+    at->edge = (gk_unmatched){at->side->owners[1][edge.type - at->side->schema->edge_types],
+                              {class_of(at->side, edge.from), class_of(at->side, edge.to)},
+                              .alone = !are_parallel(&at->previous, &edge) &&
+                                       !are_parallel(&edge, &at->ahead),
+                              .spot = {edge.id, {edge.from, edge.to}}};
     at->previous = edge;
     if (!status) status = read_content(diff, at, &edge, error);
     at->edge.alone &= !has_keyless_end(&at->edge);
     return status ? status : gk_diff_step(diff, error);
 }
 
-static int compare_links(const gk_loose *a, const gk_loose *b) {
+static int compare_links(const gk_unmatched *a, const gk_unmatched *b) {
     int order = gk_compare_numbers(a->classes[0], b->classes[0]);
     if (!order) order = gk_compare_numbers(a->owner, b->owner);
     return order ? order : gk_compare_numbers(a->classes[1], b->classes[1]);
@@ -100,7 +100,7 @@ static gk_status walk_in_step(gk_diff *diff, cursor at[2], gk_error *error) {
         bool same = !order && !compare_links(&at[0].edge, &at[1].edge) &&
                     XXH128_isEqual(at[0].edge.content, at[1].edge.content);
         for (size_t side = order > 0; !status && side <= (order >= 0); side++) {
-            if (!same) status = gk_diff_set_aside(diff, side, &at[side].edge, error);
+            if (!same) status = gk_unmatched_add(diff, side, &at[side].edge, error);
             if (!status) status = advance(diff, &at[side], error);
         }
     }

@@ -10,10 +10,10 @@ enum {
     OWNER_SIZE = 4,
     LINK_SIZE = 29,
     KEY_SIZE = LINK_SIZE + 16,
-    VALUE_SIZE = 2 + sizeof(gk_spot)
+    VALUE_SIZE = 2 + sizeof(gk_element_ref)
 };
 
-gk_status gk_diff_set_aside(gk_diff *diff, size_t side, const gk_loose *loose, gk_error *error) {
+gk_status gk_unmatched_add(gk_diff *diff, size_t side, const gk_unmatched *loose, gk_error *error) {
     uint8_t *at =
         gk_sink_add(&diff->builder->workers->sinks[GK_SPOOL], 0, KEY_SIZE, VALUE_SIZE, error);
     if (!at) return error->status;
@@ -31,7 +31,7 @@ gk_status gk_diff_set_aside(gk_diff *diff, size_t side, const gk_loose *loose, g
 typedef struct {
     uint8_t key[KEY_SIZE + GK_SLACK];
     uint64_t counts[2];
-    gk_spot spots[2];
+    gk_element_ref spots[2];
     bool alone;
 } multiset;
 
@@ -43,14 +43,14 @@ typedef struct {
 
 static gk_status note(gk_diff *diff, multiset *set, bool changed, gk_error *error) {
     bool fewer = set->counts[GK_BEFORE] > set->counts[GK_AFTER];
-    gk_noted_change change = {changed ? GK_CHANGED
-                              : fewer ? GK_REMOVED
-                                      : GK_ADDED,
-                              gk_load_number(set->key + OWNER_AT, OWNER_SIZE),
-                              changed ? 1 : set->counts[!fewer] - set->counts[fewer],
-                              {set->spots[0], set->spots[1]}};
+    gk_change_record change = {changed ? GK_CHANGED
+                               : fewer ? GK_REMOVED
+                                       : GK_ADDED,
+                               gk_load_number(set->key + OWNER_AT, OWNER_SIZE),
+                               changed ? 1 : set->counts[!fewer] - set->counts[fewer],
+                               {set->spots[0], set->spots[1]}};
     set->counts[0] = set->counts[1] = 0;
-    return change.times ? gk_diff_note(diff, &change, error) : GK_OK;
+    return change.times ? gk_diff_add_change(diff, &change, error) : GK_OK;
 }
 
 static bool is_single(const multiset *set) {
@@ -83,14 +83,14 @@ static gk_status settle(void *context, gk_worker *worker, const gk_group *group,
             memcmp(open->key, record->data, KEY_SIZE) ? close_set(job, error) : GK_OK;
         if (status) return status;
         memcpy(open->key, record->data, KEY_SIZE);
-        memcpy(&open->spots[value[0]], value + 2, sizeof(gk_spot));
+        memcpy(&open->spots[value[0]], value + 2, sizeof(gk_element_ref));
         open->counts[value[0]]++;
         open->alone = value[1];
     }
     return GK_OK;
 }
 
-gk_status gk_diff_rest(gk_diff *diff, gk_error *error) {
+gk_status gk_unmatched_compare(gk_diff *diff, gk_error *error) {
     gk_builder *builder = diff->builder;
     settling job = {.diff = diff};
     gk_drain_plan plan = {GK_SPOOL, .serial = true, .encode = settle, .context = &job};
@@ -98,7 +98,7 @@ gk_status gk_diff_rest(gk_diff *diff, gk_error *error) {
     if (!status)
         status = gk_meter_start(&builder->meter, "sorting differences",
                                 gk_sorter_count(&builder->sorters[GK_SPOOL]), error);
-    if (!status) status = gk_drain(builder, &plan, error);
+    if (!status) status = gk_sorted_scan(builder, &plan, error);
     if (!status) status = close_set(&job, error);
     return status ? status : note(diff, &job.held, false, error);
 }

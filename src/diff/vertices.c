@@ -34,7 +34,7 @@ static cursor start(gk_side *side, const char *name) {
 static gk_status load_key(cursor *at, gk_error *error) {
     gk_reader *reader = at->side->readers[0];
     if (!at->key_form) {
-        gk_status status = gk_keys_at(&reader->keys, at->id, error);
+        gk_status status = gk_keys_move_to(&reader->keys, at->id, error);
         at->key = gk_buf_bytes(&reader->keys.key);
         return status;
     }
@@ -69,7 +69,7 @@ static gk_status load(gk_diff *diff, cursor *at, gk_error *error) {
 static gk_status advance(gk_diff *diff, cursor *at, uint64_t class, gk_error *error) {
     uint8_t bytes[8];
     gk_store64(bytes, class);
-    gk_status status = gk_tape_add(&at->side->classes, bytes, sizeof bytes, error);
+    gk_status status = gk_spill_file_add(&at->side->classes, bytes, sizeof bytes, error);
     at->id++;
     return status ? status : load(diff, at, error);
 }
@@ -94,14 +94,14 @@ static gk_status join_keyed(gk_diff *diff, size_t owner, cursor at[2], uint64_t 
         int order = !has_keyed(&at[0])                  ? 1
                     : !has_keyed(&at[1]) || !comparable ? -1
                                                         : gk_bytes_compare(at[0].key, at[1].key);
-        gk_noted_change change = {order < 0 ? GK_REMOVED
-                                  : order   ? GK_ADDED
-                                            : GK_CHANGED,
-                                  owner,
-                                  1,
-                                  {{.id = at[0].id}, {.id = at[1].id}}};
+        gk_change_record change = {order < 0 ? GK_REMOVED
+                                   : order   ? GK_ADDED
+                                             : GK_CHANGED,
+                                   owner,
+                                   1,
+                                   {{.id = at[0].id}, {.id = at[1].id}}};
         if (order || !XXH128_isEqual(at[0].content, at[1].content))
-            status = gk_diff_note(diff, &change, error);
+            status = gk_diff_add_change(diff, &change, error);
         if (!status && order <= 0) status = advance(diff, &at[0], *rank, error);
         if (!status && order >= 0) status = advance(diff, &at[1], *rank, error);
     }
@@ -118,8 +118,8 @@ static gk_status pair_keyless(gk_diff *diff, size_t owner, cursor at[2], gk_erro
             cursor *own = &at[side];
             if (own->id == own->end) continue;
             if (!same)
-                status = gk_diff_set_aside(
-                    diff, side, &(gk_loose){owner, .content = own->content, .spot.id = own->id},
+                status = gk_unmatched_add(
+                    diff, side, &(gk_unmatched){owner, .content = own->content, .spot.id = own->id},
                     error);
             if (!status)
                 status = advance(
@@ -152,6 +152,6 @@ gk_status gk_diff_vertices(gk_diff *diff, gk_error *error) {
     uint64_t rank = 0;
     for (size_t i = 0; !status && i < GK_LENGTH(gk_change_count, &diff->counts); i++)
         if (!gk_diff_owner(diff, i)->of_edges) status = join_space(diff, i, &rank, error);
-    if (!status) status = gk_tape_map(&diff->sides[0].classes, error);
-    return status ? status : gk_tape_map(&diff->sides[1].classes, error);
+    if (!status) status = gk_spill_file_map(&diff->sides[0].classes, error);
+    return status ? status : gk_spill_file_map(&diff->sides[1].classes, error);
 }

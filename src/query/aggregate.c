@@ -40,7 +40,7 @@ static bool replace(gk_eval *eval, gk_accumulator *so_far, const gk_value *value
     }
     *old = *value;
     so_far->extra = value->type == GK_STRING ? (double)value->as.string.size : 0;
-    return gk_value_keep(arena, old) || gk_eval_fail_memory(eval);
+    return gk_value_deep_copy(arena, old) || gk_eval_fail_memory(eval);
 }
 
 /* For an average, ints that grow too large go on as floats. */
@@ -78,7 +78,7 @@ static bool append(gk_eval *eval, gk_value *list, const gk_value *value, gk_aren
     if (!items) return gk_eval_fail_memory(eval);
     items[count] = *value;
     gk_value_set_items(list, GK_LIST, items, count + 1);
-    return gk_value_keep(arena, &items[count]) || gk_eval_fail_memory(eval);
+    return gk_value_deep_copy(arena, &items[count]) || gk_eval_fail_memory(eval);
 }
 
 static bool take_percentile(gk_eval *eval, const gk_expr *aggregate, double *percentile) {

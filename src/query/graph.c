@@ -41,16 +41,16 @@ gk_property_name gk_graph_name(const gk_graph *graph, const char *name) {
 }
 
 static bool read_json(gk_eval *eval, gk_value *value) {
-    return gk_json_read(&eval->json, gk_value_text(value), value) ||
+    return gk_json_parse(&eval->json, gk_value_text(value), value) ||
            (eval->json.fault
                 ? gk_eval_fail(eval, "a value of type json is not JSON: %s", eval->json.fault)
                 : gk_eval_fail_memory(eval));
 }
 
 bool gk_graph_adopt(gk_eval *eval, gk_value *value) {
-    if (!gk_value_keep(&eval->arena, value)) return gk_eval_fail_memory(eval);
+    if (!gk_value_deep_copy(&eval->arena, value)) return gk_eval_fail_memory(eval);
     if (value->type == GK_JSON) return read_json(eval, value);
-    if (gk_code_of(value) != (GK_LIST | GK_JSON)) return true;
+    if (gk_type_code_of(value) != (GK_LIST | GK_JSON)) return true;
     value->as.list.item_type = GK_NULL;
     for (size_t i = 0; i < value->as.list.count; i++)
         if (!read_json(eval, (gk_value *)&value->as.list.items[i])) return false;
@@ -60,7 +60,7 @@ bool gk_graph_adopt(gk_eval *eval, gk_value *value) {
 static bool read_key(gk_graph *graph, const gk_key_space *space, gk_id vertex, gk_value *parts) {
     gk_key_cursor *keys = &graph->reader->keys;
     gk_eval *eval = graph->eval;
-    if (gk_keys_at(keys, vertex, eval->error)) return false;
+    if (gk_keys_move_to(keys, vertex, eval->error)) return false;
     if (gk_key_read(gk_buf_bytes(&keys->key), space, &eval->arena, parts)) return true;
     if (eval->arena.failed) return gk_eval_fail_memory(eval);
     gk_error_set_malformed(eval->error, keys->table);

@@ -45,7 +45,7 @@ static bool list_names(const gk_call *call) {
         if (i == 0 || strcmp(names[i], names[i - 1]) != 0)
             items[call->result->as.list.count++] = gk_string(names[i]);
     gk_buf_release(&found);
-    return (items && gk_value_keep(&eval->arena, call->result)) ||
+    return (items && gk_value_deep_copy(&eval->arena, call->result)) ||
            (!eval->error->status && gk_eval_fail_memory(eval));
 }
 

@@ -43,7 +43,7 @@ void gk_query_close(gk_query *query) {
 /* Why a parameter cannot be used, or NULL. */
 static const char *fault_of(const gk_value *value, unsigned levels) {
     if (value->type != GK_LIST && value->type != GK_MAP)
-        return value->type == GK_NULL ? NULL : gk_value_fault(value);
+        return value->type == GK_NULL ? NULL : gk_value_validate(value);
     const char *fault = levels ? NULL : "it is nested more than 200 deep";
     for (size_t i = 0; !fault && i < gk_item_count(value); i++)
         fault = value->type == GK_MAP && i % 2 == 0 && value->as.list.items[i].type != GK_STRING

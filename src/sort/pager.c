@@ -12,18 +12,18 @@ void gk_pager_init(gk_pager *pager, gk_budget *budget, const char *folder, size_
                         .keep = keep,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .slabs.budget = budget,
-                        .file = GK_SCRATCH_INIT,
+                        .file = GK_TEMP_FILE_INIT,
                         .free_slots.budget = budget};
 }
 
 void gk_pager_release(gk_pager *pager) {
     for (size_t i = 0; i < GK_LENGTH(gk_bytes, &pager->slabs); i++) {
         gk_bytes slab = GK_ITEMS(gk_bytes, &pager->slabs)[i];
-        gk_slab_free(pager->budget, slab);
+        gk_huge_free(pager->budget, slab);
     }
     gk_buf_release(&pager->slabs);
     gk_buf_release(&pager->free_slots);
-    gk_scratch_close(&pager->file);
+    gk_temp_file_close(&pager->file);
     pthread_mutex_destroy(&pager->lock);
 }
 
@@ -48,7 +48,7 @@ static bool add_slab(gk_pager *pager) {
         GK_LENGTH(gk_bytes, &pager->slabs) * size >= GK_HUGE_PAGE)
         size = GK_HUGE_PAGE;
     if (!gk_buf_room(&pager->slabs, sizeof(gk_bytes))) return false;
-    gk_bytes slab = {gk_slab_alloc(pager->budget, size), size};
+    gk_bytes slab = {gk_huge_alloc(pager->budget, size), size};
     if (!slab.data) return false;
     gk_buf_add(&pager->slabs, &slab, sizeof slab);
     pager->unused = slab;
@@ -89,11 +89,11 @@ gk_status gk_pager_spill(gk_pager *pager, gk_page *page, gk_error *error) {
     gk_bytes bytes = {page->at.data, page->size};
     pthread_mutex_lock(&pager->lock);
     gk_status status = GK_OK;
-    if (pager->file.fd < 0) status = gk_scratch_open(&pager->file, pager->folder, error);
+    if (pager->file.fd < 0) status = gk_temp_file_open(&pager->file, pager->folder, error);
     page->at.offset = take_slots(pager, bytes.size);
     page->spilled = true;
     pthread_mutex_unlock(&pager->lock);
-    return status ? status : gk_scratch_write(&pager->file, bytes, page->at.offset, error);
+    return status ? status : gk_temp_file_write(&pager->file, bytes, page->at.offset, error);
 }
 
 gk_status gk_pager_store(gk_pager *pager, gk_page *page, gk_error *error) {
@@ -115,13 +115,13 @@ gk_status gk_pager_load(const gk_pager *pager, const gk_page *page, gk_buf *spac
     *data = page->spilled ? gk_buf_extend(space, page->size) : page->at.data;
     if (!*data) return gk_fail_memory(error, space->budget);
     if (!page->spilled) return GK_OK;
-    return gk_scratch_read(&pager->file, *data, page->size, page->at.offset, error);
+    return gk_temp_file_read(&pager->file, *data, page->size, page->at.offset, error);
 }
 
 gk_status gk_pager_update(const gk_pager *pager, const gk_page *page, const uint8_t *data,
                           gk_error *error) {
     if (!page->spilled) return GK_OK;
-    return gk_scratch_write(&pager->file, (gk_bytes){data, page->size}, page->at.offset, error);
+    return gk_temp_file_write(&pager->file, (gk_bytes){data, page->size}, page->at.offset, error);
 }
 
 /* A slot that cannot be listed for want of memory is merely not used again. */

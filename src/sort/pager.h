@@ -28,7 +28,7 @@ typedef struct {
     void *free_pages; /* each starts with a pointer to the next */
     gk_buf slabs;
     gk_bytes unused; /* of the last slab */
-    gk_scratch file;
+    gk_temp_file file;
     uint64_t file_size;
     gk_buf free_slots; /* offsets in the file */
     uint64_t spilled;

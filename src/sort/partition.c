@@ -164,7 +164,7 @@ static gk_status deal(splitting *job, gk_sorter *parts, gk_error *error) {
         status = gk_sink_open(&job->dealers[i]->sink, parts, error);
     }
     size_t tasks = (job->page_count + PAGES_PER_TASK - 1) / PAGES_PER_TASK;
-    if (!status) status = gk_crew_run(workers, tasks, deal_pages, job, error);
+    if (!status) status = gk_parallel_for(workers, tasks, deal_pages, job, error);
     for (unsigned i = 0; i < workers; i++) {
         if (!status) status = gk_sink_close(&job->dealers[i]->sink, error);
         gk_sink_release(&job->dealers[i]->sink);
@@ -212,8 +212,8 @@ static gk_status move_buckets(const splitting *job, gk_sorter *sorter, unsigned 
     return status;
 }
 
-gk_status gk_sorter_split(gk_sorter *sorter, const gk_tuning *tuning, gk_meter *meter,
-                          gk_error *error) {
+gk_status gk_sorter_partition(gk_sorter *sorter, const gk_tuning *tuning, gk_meter *meter,
+                              gk_error *error) {
     gk_budget *budget = sorter->pager->budget;
     splitting job = {sorter->pager, tuning, meter, .arena.budget = budget};
     gk_buf done = {.budget = budget};

@@ -223,7 +223,7 @@ static void sort_into_spare(const range *r, window view, unsigned depth) {
     break_ties(r, words, index_bits, view, depth);
 }
 
-void gk_sort(gk_record *records, gk_record *sorted, uint64_t *words, size_t count) {
+void gk_radix_sort(gk_record *records, gk_record *sorted, uint64_t *words, size_t count) {
     range all = {records, sorted, words, words + count, count};
     if (count) sort_into_spare(&all, (window){0}, 0);
 }

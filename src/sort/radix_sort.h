@@ -8,6 +8,6 @@
 enum { GK_SORT_COST = 2 * sizeof(gk_record) + 2 * sizeof(uint64_t) };
 
 /* Puts `count` records into `sorted`. `records` and twice `count` of `words` are overwritten. */
-void gk_sort(gk_record *records, gk_record *sorted, uint64_t *words, size_t count);
+void gk_radix_sort(gk_record *records, gk_record *sorted, uint64_t *words, size_t count);
 
 #endif

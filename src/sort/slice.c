@@ -118,8 +118,8 @@ gk_status gk_slice_load(gk_slice *slice, gk_bucket *buckets, size_t count, gk_er
     slice->first = GK_ITEMS(gk_record, &slice->sorted) + HEADROOM;
     slice->end = slice->first + slice->loaded;
     memset(slice->end, 0, GK_AHEAD * sizeof *slice->end);
-    gk_sort(GK_ITEMS(gk_record, &slice->unsorted), slice->first, GK_ITEMS(uint64_t, &slice->words),
-            slice->loaded);
+    gk_radix_sort(GK_ITEMS(gk_record, &slice->unsorted), slice->first,
+                  GK_ITEMS(uint64_t, &slice->words), slice->loaded);
     if (!slice->plan->merges) return GK_OK;
     set_ends_apart(slice);
     return merge_middle(slice, error);

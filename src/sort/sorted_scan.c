@@ -97,9 +97,10 @@ static gk_status encode(const draining *job, const hand *own, gk_error *error) {
 
 static gk_status write_parcel(void *context, const gk_task *task) {
     const draining *job = context;
-    gk_writer *writer = job->builder->writer;
+    gk_store_writer *writer = job->builder->writer;
     gk_buf *parcel = &job->parcels[task->number % job->parcel_count];
-    gk_status status = writer ? gk_writer_add(writer, gk_buf_bytes(parcel), task->error) : GK_OK;
+    gk_status status =
+        writer ? gk_store_writer_add(writer, gk_buf_bytes(parcel), task->error) : GK_OK;
     gk_buf_reset(parcel, job->builder->tuning.max_slice / 4);
     return status;
 }
@@ -113,10 +114,10 @@ static gk_status drain_slice(void *context, const gk_task *task) {
     gk_bucket *buckets = GK_ITEMS(gk_bucket, &job->builder->sorters[job->plan->sorter].buckets);
     gk_status status =
         gk_slice_load(&own->slice, buckets + start[0], start[1] - start[0], task->error);
-    if (!status) status = gk_task_enter(task);
+    if (!status) status = gk_task_enter_ordered(task);
     if (!status) status = cut(job, own, last, task->error);
     if (status) return status;
-    gk_task_leave(task);
+    gk_task_leave_ordered(task);
     status = encode(job, own, task->error);
     gk_slice_drop(&own->slice);
     gk_buf_swap(&own->slice.worker->parcel, &job->parcels[task->number % job->parcel_count]);
@@ -147,7 +148,7 @@ static gk_status run(draining *job, unsigned workers, gk_error *error) {
     job->hands =
         job->starts.failed ? NULL : gk_alloc(&builder->budget, workers, sizeof *job->hands);
     if (!job->hands) return gk_fail_memory(error, &builder->budget);
-    gk_buf parcels[job->parcel_count = gk_crew_lead(workers)];
+    gk_buf parcels[job->parcel_count = gk_parallel_window(workers)];
     job->parcels = parcels;
     for (size_t i = 0; i < job->parcel_count; i++)
         parcels[i] = (gk_buf){.budget = &builder->budget};
@@ -155,7 +156,8 @@ static gk_status run(draining *job, unsigned workers, gk_error *error) {
         gk_slice_init(&job->hands[i].slice, &builder->workers[i], job->plan);
         job->hands[i].carried.budget = job->hands[i].groups.budget = &builder->budget;
     }
-    gk_status status = gk_crew_run_in_order(workers, slices, drain_slice, write_parcel, job, error);
+    gk_status status =
+        gk_parallel_for_ordered(workers, slices, drain_slice, write_parcel, job, error);
     for (size_t i = 0; i < job->parcel_count; i++)
         gk_buf_release(&parcels[i]);
     job->parcels = NULL;
@@ -169,12 +171,12 @@ static gk_status run(draining *job, unsigned workers, gk_error *error) {
     return status;
 }
 
-gk_status gk_drain(gk_builder *builder, const gk_drain_plan *plan, gk_error *error) {
+gk_status gk_sorted_scan(gk_builder *builder, const gk_drain_plan *plan, gk_error *error) {
     gk_sorter *sorter = &builder->sorters[plan->sorter];
     draining job = {builder, plan, .starts.budget = &builder->budget,
                     .carry.budget = &builder->budget};
     gk_merger_init(&job.merger, plan->sorter == GK_OUTGOING, &builder->budget);
-    gk_status status = gk_sorter_split(sorter, &builder->tuning, &builder->meter, error);
+    gk_status status = gk_sorter_partition(sorter, &builder->tuning, &builder->meter, error);
     if (!status)
         status = run(&job,
                      plan->serial ? 1 : gk_tuning_workers(&builder->tuning, builder->pager.largest),

@@ -16,6 +16,6 @@
 #include "sort/drain_plan.h"
 
 /* The sorter's sinks must be closed. It is released. Each record counts as a unit of work. */
-gk_status gk_drain(gk_builder *builder, const gk_drain_plan *plan, gk_error *error);
+gk_status gk_sorted_scan(gk_builder *builder, const gk_drain_plan *plan, gk_error *error);
 
 #endif

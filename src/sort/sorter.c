@@ -61,7 +61,7 @@ static gk_status rewrite_share(void *context, const gk_task *task) {
 gk_status gk_sorter_rewrite(gk_sorter *sorter, unsigned workers, gk_rewrite rewrite,
                             const void *context, gk_error *error) {
     rewriting job = {sorter, workers, rewrite, context};
-    return gk_crew_run(workers, workers, rewrite_share, &job, error);
+    return gk_parallel_for(workers, workers, rewrite_share, &job, error);
 }
 
 gk_status gk_sink_open(gk_sink *sink, gk_sorter *sorter, gk_error *error) {

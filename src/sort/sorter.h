@@ -2,8 +2,8 @@
  *
  * Each worker deals records into buckets through its own sink; the caller picks the bucket, and
  * every record of a bucket must sort before those of the next. Once the sinks are closed,
- * gk_sorter_split divides the buckets that are too large to sort in memory. drain.h then sorts the
- * buckets one by one. There is no merge, so every stage runs on all workers.
+ * gk_sorter_partition divides the buckets that are too large to sort in memory. drain.h then sorts
+ * the buckets one by one. There is no merge, so every stage runs on all workers.
  *
  * Beside the pager's pages it holds 16 bytes a page, and a sink holds one open page a bucket. */
 #ifndef GK_SORT_SORTER_H
@@ -43,8 +43,8 @@ typedef void (*gk_rewrite)(const void *context, uint8_t *data, const gk_record *
 gk_status gk_sorter_rewrite(gk_sorter *sorter, unsigned workers, gk_rewrite rewrite,
                             const void *context, gk_error *error);
 
-gk_status gk_sorter_split(gk_sorter *sorter, const gk_tuning *tuning, gk_meter *meter,
-                          gk_error *error);
+gk_status gk_sorter_partition(gk_sorter *sorter, const gk_tuning *tuning, gk_meter *meter,
+                              gk_error *error);
 
 typedef struct {
     uint8_t *at;

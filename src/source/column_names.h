@@ -8,7 +8,7 @@
 #define GK_SEVERAL_COLUMNS (UINT32_MAX - 1)
 
 typedef struct {
-    gk_names names;
+    gk_string_set names;
     gk_buf columns; /* for each of those: its column, or GK_SEVERAL_COLUMNS */
 } gk_column_finder;
 
@@ -16,30 +16,30 @@ typedef struct {
     gk_buf names; /* const char *, by column */
     gk_column_finder exact;
     gk_column_finder folded;
-} gk_heading;
+} gk_column_names;
 
-void gk_heading_init(gk_heading *heading, gk_budget *budget);
-void gk_heading_release(gk_heading *heading);
+void gk_column_names_init(gk_column_names *heading, gk_budget *budget);
+void gk_column_names_release(gk_column_names *heading);
 
 /* These copy the names, and return false when out of memory. The second replaces any it had. */
-bool gk_heading_add(gk_heading *heading, gk_bytes name);
-bool gk_heading_set(gk_heading *heading, const char *const *names, size_t count);
+bool gk_column_names_add(gk_column_names *heading, gk_bytes name);
+bool gk_column_names_set(gk_column_names *heading, const char *const *names, size_t count);
 
-static inline size_t gk_heading_width(const gk_heading *heading) {
+static inline size_t gk_column_names_count(const gk_column_names *heading) {
     return GK_LENGTH(const char *, &heading->names);
 }
 
-static inline const char *gk_heading_name(const gk_heading *heading, size_t column) {
+static inline const char *gk_column_names_at(const gk_column_names *heading, size_t column) {
     return GK_ITEMS(const char *, &heading->names)[column];
 }
 
 /* These give a column's number, GK_NO_COLUMN or GK_SEVERAL_COLUMNS. The third disregards letter
  * case, spaces, hyphens and underscores, and the second does so where there is no exact match. */
-uint32_t gk_heading_find_exactly(const gk_heading *heading, const char *name);
-uint32_t gk_heading_find(const gk_heading *heading, const char *name);
-uint32_t gk_heading_find_loosely(const gk_heading *heading, gk_bytes name);
+uint32_t gk_column_names_find_exactly(const gk_column_names *heading, const char *name);
+uint32_t gk_column_names_find(const gk_column_names *heading, const char *name);
+uint32_t gk_column_names_find_loosely(const gk_column_names *heading, gk_bytes name);
 
 /* Whether two names differ only in those ways. */
-bool gk_names_alike(gk_bytes a, gk_bytes b);
+bool gk_names_match_loosely(gk_bytes a, gk_bytes b);
 
 #endif

@@ -7,33 +7,34 @@
 
 #include "base/u64_map.h"
 
-enum { GK_SAMPLE_SIZE = 256 };
+enum { GK_KMV_SAMPLE_SIZE = 256 };
 
 /* All zeros is empty. */
 typedef struct {
     size_t count;
-    uint64_t hashes[GK_SAMPLE_SIZE]; /* ascending */
-    uint32_t times[GK_SAMPLE_SIZE];
-} gk_sample;
+    uint64_t hashes[GK_KMV_SAMPLE_SIZE]; /* ascending */
+    uint32_t times[GK_KMV_SAMPLE_SIZE];
+} gk_kmv_sample;
 
-void gk_sample_add(gk_sample *sample, gk_bytes value);
-bool gk_sample_has(const gk_sample *sample, gk_bytes value);
+void gk_kmv_sample_add(gk_kmv_sample *sample, gk_bytes value);
+bool gk_kmv_sample_has(const gk_kmv_sample *sample, gk_bytes value);
 
 /* The share of the sampled values that came only once. */
-double gk_sample_singles(const gk_sample *sample);
+double gk_kmv_sample_unique_share(const gk_kmv_sample *sample);
 
 /* Zero it and set the budgets to start. The tallies remember a failure. */
 typedef struct {
-    gk_tally wanted;
-    gk_tally found;
-} gk_overlap;
+    gk_u64_map wanted;
+    gk_u64_map found;
+} gk_containment;
 
-void gk_overlap_want(gk_overlap *overlap, const gk_sample *sample);
+void gk_containment_add_sample(gk_containment *overlap, const gk_kmv_sample *sample);
 
 /* `column` is any number that tells the columns apart. */
-void gk_overlap_offer(gk_overlap *overlap, uint64_t column, gk_bytes value);
-double gk_overlap_share(const gk_overlap *overlap, const gk_sample *sample, uint64_t column);
+void gk_containment_probe(gk_containment *overlap, uint64_t column, gk_bytes value);
+double gk_containment_share(const gk_containment *overlap, const gk_kmv_sample *sample,
+                            uint64_t column);
 
-void gk_overlap_release(gk_overlap *overlap);
+void gk_containment_release(gk_containment *overlap);
 
 #endif

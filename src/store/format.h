@@ -10,11 +10,11 @@
 
 enum {
     GK_FORMAT = 1,
-    GK_PAGE_HEADER = 16,    /* what LMDB puts before a value that has pages to itself */
-    GK_BLOCK_PAGES = 65536, /* bytes of pages that a block fills, unless one chunk needs more */
-    GK_BLOCK_KEY = 24,      /* last position, sequence number, checksum */
-    GK_BLOCK_ENTRY = 12,    /* a chunk's position and end */
-    GK_BLOCK_FOOTER = 4,    /* the number of chunks */
+    GK_PAGE_HEADER_SIZE = 16, /* what LMDB puts before a value that has pages to itself */
+    GK_BLOCK_SIZE = 65536,    /* bytes of pages that a block fills, unless one chunk needs more */
+    GK_BLOCK_KEY_SIZE = 24,   /* last position, sequence number, checksum */
+    GK_BLOCK_ENTRY_SIZE = 12, /* a chunk's position and end */
+    GK_BLOCK_FOOTER_SIZE = 4, /* the number of chunks */
     GK_CHUNK_KEYS = 32,
     GK_CHUNK_EDGES = 512,
     GK_CHUNK_ROWS = 4096,

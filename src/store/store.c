@@ -145,13 +145,13 @@ gk_status gk_store_check_unchanged(const gk_store *store, gk_error *error) {
                    store->path);
 }
 
-void gk_store_keep_blobs(gk_store *store, size_t limit) {
+void gk_store_enable_blob_cache(gk_store *store, size_t limit) {
     store->tables[GK_TABLE_VERTEX_COLUMNS].blobs = store->tables[GK_TABLE_EDGE_COLUMNS].blobs =
         gk_blob_cache_new(limit);
 }
 
-void gk_store_drop_blobs(gk_store *store) {
-    gk_blob_cache_retire(store->tables[GK_TABLE_VERTEX_COLUMNS].blobs);
+void gk_store_disable_blob_cache(gk_store *store) {
+    gk_blob_cache_disable(store->tables[GK_TABLE_VERTEX_COLUMNS].blobs);
 }
 
 bool gk_store_has_same_blocks(const gk_store *a, const gk_store *b) {
@@ -175,13 +175,13 @@ gk_status gk_store_check_blocks(const gk_store *store, gk_error *error) {
     gk_chunk chunk;
     for (const gk_table *table = store->tables; table < store->tables + GK_TABLES; table++) {
         for (size_t i = 0; !status && i < table->block_count; i++) {
-            if (i % BETWEEN_UNLOADS == 0) gk_store_unload(store);
-            status = gk_table_enter(table, i, &chunk, error);
+            if (i % BETWEEN_UNLOADS == 0) gk_store_release_pages(store);
+            status = gk_table_seek_block(table, i, &chunk, error);
         }
     }
     return status;
 }
 
-void gk_store_unload(const gk_store *store) {
+void gk_store_release_pages(const gk_store *store) {
     if (store->map.size) madvise((void *)store->map.data, store->map.size, MADV_DONTNEED);
 }

@@ -29,10 +29,10 @@ gk_status gk_store_check_unchanged(const gk_store *store, gk_error *error);
 
 /* From now on its readers share what they decompress, up to `limit` bytes. Call it before there are
  * any. */
-void gk_store_keep_blobs(gk_store *store, size_t limit);
+void gk_store_enable_blob_cache(gk_store *store, size_t limit);
 
 /* Frees what they share, while they may still be reading, and keeps no more. */
-void gk_store_drop_blobs(gk_store *store);
+void gk_store_disable_blob_cache(gk_store *store);
 
 /* Whether both list the same blocks at the same places, by their checksums. */
 bool gk_store_has_same_blocks(const gk_store *a, const gk_store *b);
@@ -41,14 +41,14 @@ bool gk_store_has_same_blocks(const gk_store *a, const gk_store *b);
 gk_status gk_store_check_blocks(const gk_store *store, gk_error *error);
 
 /* Lets go of the pages that have been read, so that a scan does not keep the file resident. */
-void gk_store_unload(const gk_store *store);
+void gk_store_release_pages(const gk_store *store);
 
 struct gk_reader {
     gk_store *store;
     gk_key_cursor keys;
     gk_column_reader vertex_columns;
     gk_column_reader edge_columns;
-    gk_zones zones;
+    gk_zone_cache zones;
     gk_buf wanted; /* a key being looked for */
     gk_buf key;    /* from here on: what the last call returned */
     gk_value parts[GK_MAX_KEY_PARTS];
@@ -60,7 +60,7 @@ struct gk_reader {
 struct gk_walk {
     gk_store *store;
     gk_direction direction;
-    gk_run_cursor runs;
+    gk_load_cursor runs;
     gk_id vertex; /* of the current run */
     const gk_edge_type *type;
 };

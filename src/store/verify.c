@@ -16,7 +16,7 @@ typedef struct {
     gk_store *store;
     gk_reader *reader;
     gk_walk *walk;
-    gk_census census;
+    gk_statistics census;
     gk_buf previous; /* key */
     gk_buf cells;
     gk_buf entry;
@@ -54,7 +54,7 @@ static gk_status check_blocks(const verifier *v, const gk_table *table) {
 
 /* Reads the key at a position, which must be above the one before unless it is the first. */
 static gk_status read_ascending(verifier *v, gk_key_cursor *keys, uint64_t position, bool first) {
-    gk_status status = gk_keys_at(keys, position, v->error);
+    gk_status status = gk_keys_move_to(keys, position, v->error);
     if (status) return status;
     gk_bytes key = gk_buf_bytes(&keys->key);
     status = require(v, first || gk_bytes_compare(gk_buf_bytes(&v->previous), key) < 0,
@@ -88,7 +88,7 @@ static gk_status check_vertex(verifier *v, size_t number, gk_id id) {
     if (status) return status;
     gk_bytes key = {v->previous.data, space->key_count ? v->previous.size : 0};
     gk_bytes cells = gk_buf_bytes(&v->cells);
-    gk_census_vertices(&v->census, number, id, &key, &cells, 1);
+    gk_statistics_add_vertices(&v->census, number, id, &key, &cells, 1);
     return expect_entries(v, number, id, key);
 }
 
@@ -121,7 +121,9 @@ static gk_status count_edge(verifier *v, const gk_edge *edge, uint64_t expected_
     if (!status) status = gk_columns_cells(&v->reader->edge_columns, edge->id, &v->cells, v->error);
     size_t type = (size_t)(edge->type - v->store->catalog.edge_types);
     gk_bytes cells = gk_buf_bytes(&v->cells);
-    if (!status) gk_census_edges(&v->census, &(gk_link){edge->from, type, edge->to}, &cells, 1);
+    if (!status)
+        gk_statistics_add_edges(&v->census, &(gk_edge_triple){edge->from, type, edge->to}, &cells,
+                                1);
     return status;
 }
 
@@ -154,12 +156,12 @@ static gk_status check_edges(verifier *v, gk_direction direction) {
 /* The two are compared as values: how JSON is spelled is no part of the format. */
 static gk_status check_schema(verifier *v) {
     gk_arena arena = {0};
-    gk_json parser = {.arena = &arena};
+    gk_json_parser parser = {.arena = &arena};
     gk_value found;
     gk_value stored;
-    char *json = gk_census_json(&v->census);
-    bool read = json && gk_json_read(&parser, gk_bytes_of(json), &found) &&
-                gk_json_read(&parser, gk_bytes_of(v->store->catalog.schema.json), &stored);
+    char *json = gk_statistics_json(&v->census);
+    bool read = json && gk_json_parse(&parser, gk_bytes_of(json), &found) &&
+                gk_json_parse(&parser, gk_bytes_of(v->store->catalog.schema.json), &stored);
     bool same = read && gk_order(&found, &stored) == 0;
     free(json);
     gk_buf_release(&parser.stack);
@@ -187,7 +189,7 @@ gk_status gk_store_verify(gk_store *store, gk_error *error) {
     if (!status) status = check_all(&v);
     gk_reader_close(v.reader);
     gk_walk_close(v.walk);
-    gk_census_release(&v.census);
+    gk_statistics_release(&v.census);
     gk_buf_release(&v.previous);
     gk_buf_release(&v.cells);
     gk_buf_release(&v.entry);

@@ -7,15 +7,15 @@ static const char *give_name(gk_sketch *sketch, gk_buf *text, char kind) {
     for (size_t attempt = 2;; attempt++) {
         gk_buf folded = {0};
         gk_buf_format(&folded, "%c%s", kind, gk_buf_text(text));
-        size_t before = gk_names_count(&sketch->names);
+        size_t before = gk_string_set_count(&sketch->names);
         uint32_t number = folded.failed || text->failed
                               ? GK_NO_NAME
-                              : gk_names_add(&sketch->names, gk_buf_bytes(&folded));
+                              : gk_string_set_add(&sketch->names, gk_buf_bytes(&folded));
         gk_buf_release(&folded);
         if (number >= before) {
             sketch->arena.failed |= number == GK_NO_NAME;
             gk_buf_release(text);
-            return number == GK_NO_NAME ? "" : gk_names_text(&sketch->names, number) + 1;
+            return number == GK_NO_NAME ? "" : gk_string_set_text(&sketch->names, number) + 1;
         }
         text->size = size;
         gk_buf_format(text, "_%zu", attempt);

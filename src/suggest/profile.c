@@ -44,7 +44,7 @@ void gk_profile_add(gk_profile *profile, const gk_field *field) {
         add_stray(profile, text);
     profile->values++;
     profile->endings |= gk_clue_take_ending(&text);
-    gk_sample_add(&profile->sample, text);
+    gk_kmv_sample_add(&profile->sample, text);
 }
 
 gk_bytes gk_profile_identity(const gk_field *field) {

@@ -26,7 +26,7 @@ typedef struct {
     unsigned endings; /* of the whole numbers, by bit */
     int64_t least;    /* while all are whole */
     int64_t most;
-    gk_sample sample;
+    gk_kmv_sample sample;
 } gk_profile;
 
 /* The field needs GK_SLACK. */

@@ -6,14 +6,14 @@
 enum { MOST_CANDIDATES = 8 };
 
 /* With an overlap, offers it the candidates' values. Without, profiles every column. */
-static gk_status read_table(gk_sketch_table *table, gk_overlap *overlap, gk_error *error) {
+static gk_status read_table(gk_sketch_table *table, gk_containment *overlap, gk_error *error) {
     gk_status status = GK_OK;
     for (size_t file = 0; !status && file < GK_LENGTH(gk_input, &table->inputs); file++) {
-        gk_csv_scan scan;
-        status = gk_csv_scan_open(&scan, &GK_ITEMS(gk_input, &table->inputs)[file], &table->csv,
-                                  NULL, error);
-        size_t width = gk_min(table->width, gk_heading_width(&scan.layout.heading));
-        while (!status && !(status = gk_csv_scan_next(&scan, error))) {
+        gk_csv_reader scan;
+        status = gk_csv_reader_open(&scan, &GK_ITEMS(gk_input, &table->inputs)[file], &table->csv,
+                                    NULL, error);
+        size_t width = gk_min(table->width, gk_column_names_count(&scan.layout.heading));
+        while (!status && !(status = gk_csv_reader_next(&scan, error))) {
             bool counts = !overlap && gk_csv_row_is_data(&scan.rows);
             table->rows += counts;
             table->short_rows += counts && scan.rows.record.count < width;
@@ -22,11 +22,11 @@ static gk_status read_table(gk_sketch_table *table, gk_overlap *overlap, gk_erro
                 if (!overlap)
                     gk_profile_add(&column->profile, &scan.rows.fields[i]);
                 else if (column->candidate)
-                    gk_overlap_offer(overlap, (uintptr_t)column,
-                                     gk_profile_identity(&scan.rows.fields[i]));
+                    gk_containment_probe(overlap, (uintptr_t)column,
+                                         gk_profile_identity(&scan.rows.fields[i]));
             }
         }
-        gk_csv_scan_close(&scan);
+        gk_csv_reader_close(&scan);
         if (status == GK_DONE) status = GK_OK;
     }
     return status;
@@ -80,11 +80,12 @@ static bool choose_candidates(gk_sketch_table *table) {
                       gk_words_shared(&table->words, &column->words) == table->words.count);
         column->absent = column->profile.empty +
                          (column->profile.markers & table->markers ? column->profile.marked : 0);
-        column->candidate = count < MOST_CANDIDATES && !column->absent &&
-                            (id || (!column->doubt && !column->whole)) &&
-                            (column->type == GK_STRING || column->type == GK_INT) &&
-                            (gk_sample_singles(&column->profile.sample) >= (named ? 0.6 : 1) ||
-                             (named && !table->rows));
+        column->candidate =
+            count < MOST_CANDIDATES && !column->absent &&
+            (id || (!column->doubt && !column->whole)) &&
+            (column->type == GK_STRING || column->type == GK_INT) &&
+            (gk_kmv_sample_unique_share(&column->profile.sample) >= (named ? 0.6 : 1) ||
+             (named && !table->rows));
         count += column->candidate;
     }
     return count > 0;
@@ -95,14 +96,15 @@ static gk_status profile_table(void *sketch, const gk_task *task) {
 }
 
 gk_status gk_sketch_read(gk_sketch *sketch, unsigned threads, gk_error *error) {
-    gk_status status = gk_crew_run(threads, gk_sketch_count(sketch), profile_table, sketch, error);
+    gk_status status =
+        gk_parallel_for(threads, gk_sketch_count(sketch), profile_table, sketch, error);
     for (size_t i = 0; i < gk_sketch_count(sketch); i++) {
         gk_sketch_table *table = gk_sketch_at(sketch, i);
         choose_types(table);
         for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
              column++)
             if (column->type == GK_STRING || column->type == GK_INT)
-                gk_overlap_want(&sketch->overlap, &column->profile.sample);
+                gk_containment_add_sample(&sketch->overlap, &column->profile.sample);
     }
     for (size_t i = 0; !status && i < gk_sketch_count(sketch); i++)
         if (choose_candidates(gk_sketch_at(sketch, i)))

@@ -87,7 +87,7 @@ static choice judge(const gk_sketch *sketch, const gk_sketch_table *table,
     double in_column = naming(target, &column->words);
     double in_file = target == table ? 0 : naming(target, &table->words);
     bool same_name = !is_bare_id(key) && !target->headerless &&
-                     gk_names_alike(gk_bytes_of(column->name), gk_bytes_of(key->name));
+                     gk_names_match_loosely(gk_bytes_of(column->name), gk_bytes_of(key->name));
     bool refers =
         is_id(column) || has_role(column, ROLE_WORDS) ||
         (!is_count(column) && (column->words.count <= target->words.count ||

@@ -105,8 +105,8 @@ gk_status gk_suggest(const char *const *paths, size_t count, const char *folder,
     for (size_t i = 0; i < gk_sketch_count(&sketch); i++)
         gk_buf_release(&gk_sketch_at(&sketch, i)->inputs);
     gk_buf_release(&sketch.tables);
-    gk_overlap_release(&sketch.overlap);
-    gk_names_release(&sketch.names);
+    gk_containment_release(&sketch.overlap);
+    gk_string_set_release(&sketch.names);
     gk_arena_release(&sketch.arena);
     return status;
 }

@@ -64,8 +64,8 @@ struct gk_sketch_table {
 typedef struct {
     gk_arena arena;
     gk_buf tables; /* pointers */
-    gk_overlap overlap;
-    gk_names names; /* given out so far */
+    gk_containment overlap;
+    gk_string_set names; /* given out so far */
 } gk_sketch;
 
 static inline size_t gk_sketch_count(const gk_sketch *sketch) {
@@ -85,7 +85,7 @@ gk_status gk_sketch_read(gk_sketch *sketch, unsigned threads, gk_error *error);
 /* The share of a column's sampled values that a candidate has. */
 static inline double gk_sketch_share(const gk_sketch *sketch, const gk_sketch_column *column,
                                      const gk_sketch_column *candidate) {
-    return gk_overlap_share(&sketch->overlap, &column->profile.sample, (uintptr_t)candidate);
+    return gk_containment_share(&sketch->overlap, &column->profile.sample, (uintptr_t)candidate);
 }
 
 /* Whether the mapping takes a column for a reference. */

@@ -21,23 +21,23 @@ gk_sketch_table *gk_sketch_add_table(gk_sketch *sketch, size_t width) {
 
 typedef struct {
     gk_sketch *sketch;
-    gk_csv_scan scan;
+    gk_csv_reader scan;
     gk_profile *profiles; /* of the first rows */
     size_t width;         /* of the widest of them */
     bool overflows;       /* the first has values past the header's last name */
     bool ragged;          /* too many of them end early for that to be damage */
     gk_csv_options csv;
-    gk_heading names;
+    gk_column_names names;
 } trial;
 
 static gk_status read_first_rows(trial *t, gk_error *error) {
     const gk_csv_rows *rows = &t->scan.rows;
-    size_t named = t->width = gk_heading_width(&t->scan.layout.heading);
+    size_t named = t->width = gk_column_names_count(&t->scan.layout.heading);
     t->profiles = gk_alloc(NULL, named, sizeof *t->profiles);
     gk_status status = t->profiles ? GK_OK : gk_fail_memory(error, NULL);
     size_t n = 0;
     size_t short_rows = 0;
-    for (; !status && n < TRIAL_ROWS && !(status = gk_csv_scan_next(&t->scan, error)); n++) {
+    for (; !status && n < TRIAL_ROWS && !(status = gk_csv_reader_next(&t->scan, error)); n++) {
         if (rows->record.fault || rows->state == GK_ROW_HEADER) continue;
         short_rows += rows->record.count > 1 && rows->record.count < named;
         if (n == 0) t->overflows = rows->record.overflows;
@@ -51,12 +51,12 @@ static gk_status read_first_rows(trial *t, gk_error *error) {
 
 /* As in a bare list of edges between names. */
 static bool names_are_values(const trial *t) {
-    const gk_heading *heading = &t->scan.layout.heading;
-    size_t width = gk_heading_width(heading);
+    const gk_column_names *heading = &t->scan.layout.heading;
+    size_t width = gk_column_names_count(heading);
     size_t found = 0;
     for (size_t i = 0; width <= 3 && i < width * width; i++)
-        if (gk_sample_has(&t->profiles[i % width].sample,
-                          gk_bytes_of(gk_heading_name(heading, i / width))))
+        if (gk_kmv_sample_has(&t->profiles[i % width].sample,
+                              gk_bytes_of(gk_column_names_at(heading, i / width))))
             found |= (size_t)1 << i / width;
     return width > 1 && (found & 3) == 3;
 }
@@ -67,10 +67,10 @@ static gk_type sure_type(const gk_profile *profile) {
 
 /* The first line is a row if, in every column of numbers or dates, it has one too. */
 static bool lacks_header(trial *t) {
-    const gk_heading *heading = &t->scan.layout.heading;
+    const gk_column_names *heading = &t->scan.layout.heading;
     bool typed = names_are_values(t);
-    for (size_t i = 0; i < gk_heading_width(heading); i++) {
-        gk_bytes name = gk_bytes_of(gk_heading_name(heading, i));
+    for (size_t i = 0; i < gk_column_names_count(heading); i++) {
+        gk_bytes name = gk_bytes_of(gk_column_names_at(heading, i));
         if (sure_type(&t->profiles[i]) == GK_STRING ||
             gk_bytes_start_with(name, gk_bytes_of("column_")))
             continue;
@@ -85,18 +85,18 @@ static bool lacks_header(trial *t) {
 
 /* Columns are named in the mapping if the file does not name them, or names two alike. */
 static bool name_columns(trial *t, bool headerless) {
-    const gk_heading *heading = &t->scan.layout.heading;
-    size_t named = headerless ? 0 : gk_heading_width(heading);
+    const gk_column_names *heading = &t->scan.layout.heading;
+    size_t named = headerless ? 0 : gk_column_names_count(heading);
     size_t width = headerless || t->overflows ? t->width : named;
     const char **names = gk_arena_alloc(&t->sketch->arena, width, sizeof *names);
     bool renamed = headerless;
     for (size_t i = 0; names && i < width; i++) {
-        const char *given = i < named ? gk_heading_name(heading, i) : "column";
+        const char *given = i < named ? gk_column_names_at(heading, i) : "column";
         bool usable = i < named && strlen(given) <= GK_MAX_NAME_SIZE;
-        bool fresh = usable && gk_heading_find_exactly(&t->names, given) == GK_NO_COLUMN;
+        bool fresh = usable && gk_column_names_find_exactly(&t->names, given) == GK_NO_COLUMN;
         names[i] = gk_arena_format(&t->sketch->arena, fresh ? "%s%.0zu" : "%s_%zu",
                                    usable ? given : "column", fresh ? 0 : i + 1);
-        if (!names[i] || !gk_heading_add(&t->names, gk_bytes_of(names[i]))) return false;
+        if (!names[i] || !gk_column_names_add(&t->names, gk_bytes_of(names[i]))) return false;
         renamed |= !fresh;
     }
     if (renamed) t->csv.header = names;
@@ -115,12 +115,12 @@ static const char *stem_of(gk_arena *arena, const char *path) {
 }
 
 static bool is_part_of(const trial *t, const gk_words *words, const gk_sketch_table *table) {
-    if (table->width != gk_heading_width(&t->names) ||
+    if (table->width != gk_column_names_count(&t->names) ||
         memcmp(words, &table->words, sizeof *words) != 0 || table->csv.skip != t->csv.skip ||
         !table->csv.header != !t->csv.header)
         return false;
     for (size_t i = 0; i < table->width; i++)
-        if (gk_heading_find(&t->names, table->columns[i].name) != i) return false;
+        if (gk_column_names_find(&t->names, table->columns[i].name) != i) return false;
     return true;
 }
 
@@ -128,7 +128,7 @@ static gk_sketch_table *table_for(trial *t, const char *stem) {
     gk_words words = gk_words_of(gk_bytes_of(stem));
     for (size_t i = 0; i < gk_sketch_count(t->sketch); i++)
         if (is_part_of(t, &words, gk_sketch_at(t->sketch, i))) return gk_sketch_at(t->sketch, i);
-    gk_sketch_table *table = gk_sketch_add_table(t->sketch, gk_heading_width(&t->names));
+    gk_sketch_table *table = gk_sketch_add_table(t->sketch, gk_column_names_count(&t->names));
     if (!table) return NULL;
     table->stem = stem;
     table->words = words;
@@ -136,7 +136,7 @@ static gk_sketch_table *table_for(trial *t, const char *stem) {
     table->headerless = t->csv.header && t->csv.skip < t->scan.file.header_line;
     table->semicolons = t->scan.layout.dialect.delimiter.data[0] == ';';
     for (size_t i = 0; i < table->width; i++) {
-        gk_bytes name = gk_bytes_of(gk_heading_name(&t->names, i));
+        gk_bytes name = gk_bytes_of(gk_column_names_at(&t->names, i));
         table->columns[i].name = gk_arena_text(&t->sketch->arena, name);
         table->columns[i].words = gk_words_of(name);
     }
@@ -144,7 +144,7 @@ static gk_sketch_table *table_for(trial *t, const char *stem) {
 }
 
 static gk_status try_file(trial *t, const gk_input *input, gk_error *error) {
-    gk_status status = gk_csv_scan_open(&t->scan, input, &t->csv, NULL, error);
+    gk_status status = gk_csv_reader_open(&t->scan, input, &t->csv, NULL, error);
     if (!status) status = read_first_rows(t, error);
     if (status) return status;
     if (t->scan.file.guessed_lines) t->csv.skip = t->scan.file.header_line - 1;
@@ -182,7 +182,7 @@ static gk_status check_kind(const gk_input *input, gk_error *error) {
                        "%s is a pipe, which a mapping could not name; save it to a file",
                        input->name);
     gk_source named = {0};
-    gk_source_follow_name(&named, input->path);
+    gk_source_infer_format(&named, input->path);
     if (gk_source_is_json(&named))
         return gk_fail(error, GK_INVALID,
                        "%s is JSON, and suggest reads only CSV; write its mapping by hand",
@@ -192,15 +192,15 @@ static gk_status check_kind(const gk_input *input, gk_error *error) {
 
 gk_status gk_sketch_add_file(gk_sketch *sketch, const char *path, gk_error *error) {
     gk_input input;
-    gk_status status = gk_input_find(&input, path, error);
+    gk_status status = gk_input_init(&input, path, error);
     if (!status) status = check_kind(&input, error);
     if (status) return status;
     input.path = absolute(&sketch->arena, path);
     trial t = {sketch, .csv = {.dialect = {.quote = '"', .escape = GK_NO_BYTE}, .guess = true}};
-    gk_heading_init(&t.names, NULL);
+    gk_column_names_init(&t.names, NULL);
     status = try_file(&t, &input, error);
-    gk_csv_scan_close(&t.scan);
-    gk_heading_release(&t.names);
+    gk_csv_reader_close(&t.scan);
+    gk_column_names_release(&t.names);
     gk_free(t.profiles);
     return status;
 }

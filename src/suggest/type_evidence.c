@@ -50,7 +50,7 @@ static bool keeps_digits(gk_bytes text, double real) {
 
 /* No reading if the text is no float with that decimal mark. */
 static gk_clue as_float(gk_bytes text, uint8_t mark, unsigned seen) {
-    gk_spelling spelling = {.convention = mark == ',' ? GK_DECIMAL_COMMA : GK_DECIMAL_POINT};
+    gk_parse_options spelling = {.convention = mark == ',' ? GK_DECIMAL_COMMA : GK_DECIMAL_POINT};
     double real;
     if (gk_parse_float(text, &spelling, &real)) return (gk_clue){0};
     unsigned readings = (mark == ',' ? 0 : GK_AS_POINT) | (mark == '.' ? 0 : GK_AS_COMMA);
@@ -61,7 +61,7 @@ static gk_clue as_float(gk_bytes text, uint8_t mark, unsigned seen) {
 /* `digits` is `text` without its ending. */
 static gk_clue as_whole(gk_bytes text, gk_bytes digits) {
     gk_clue clue = {.readings = GK_AS_WHOLE};
-    if (gk_parse_int(digits, &(gk_spelling){0}, &clue.integer)) return (gk_clue){0};
+    if (gk_parse_int(digits, &(gk_parse_options){0}, &clue.integer)) return (gk_clue){0};
     if (digits.size < text.size) {
         clue.readings |= text.data[digits.size] == ',' ? GK_AS_COMMA : GK_AS_POINT;
         clue.seen = GK_SEEN_DECIMAL_MARK;
@@ -97,9 +97,9 @@ static gk_clue as_number(gk_bytes text) {
     return as_float(text, mark, settles ? GK_SEEN_DECIMAL_MARK : 0);
 }
 
-static gk_reading read_as(gk_type type, gk_bytes text, gk_convention order) {
+static gk_parse_result read_as(gk_type type, gk_bytes text, gk_convention order) {
     gk_value value;
-    return gk_parse_scalar(type, text, &(gk_spelling){.convention = order}, &value);
+    return gk_parse_scalar(type, text, &(gk_parse_options){.convention = order}, &value);
 }
 
 /* 2024-045 is likelier an invoice's number than the 45th day, and 20240214 an int. */
@@ -111,9 +111,9 @@ static gk_clue as_moment(gk_bytes text) {
     if (first > 4 || (year_first && !timed && gk_scan_count_digits(gk_bytes_after(text, 5)) == 3))
         return (gk_clue){0};
     gk_clue clue = {.seen = year_first && !timed && text.data[4] == '.' ? GK_SEEN_VERSION : 0};
-    gk_reading reading = read_as(type, text, GK_UNSETTLED);
-    if (reading == GK_READ) clue.readings = GK_AS_DAY_FIRST | GK_AS_MONTH_FIRST;
-    if (reading == GK_DEPENDS) {
+    gk_parse_result reading = read_as(type, text, GK_CONVENTION_UNKNOWN);
+    if (reading == GK_PARSE_OK) clue.readings = GK_AS_DAY_FIRST | GK_AS_MONTH_FIRST;
+    if (reading == GK_PARSE_AMBIGUOUS) {
         if (!read_as(type, text, GK_DAY_FIRST)) clue.readings |= GK_AS_DAY_FIRST;
         if (!read_as(type, text, GK_MONTH_FIRST)) clue.readings |= GK_AS_MONTH_FIRST;
         clue.seen |= GK_SEEN_TWO_WAY_DATE;

@@ -28,7 +28,8 @@ static void add_strays(gk_buf *out, const gk_sketch_column *column) {
                   gk_quote_name(column->name).text, column->profile.first_stray.text);
     if (column->profile.strays > 1)
         gk_buf_format(out, " and %" PRIu64 " more", column->profile.strays - 1);
-    gk_buf_format(out, ". Its other values are %ss%s.\n", gk_code_name((gk_code)column->nearly),
+    gk_buf_format(out, ". Its other values are %ss%s.\n",
+                  gk_type_code_name((gk_type_code)column->nearly),
                   column->profile.marked ? ", or marks to list in the source's nulls" : "");
 }
 
@@ -39,7 +40,8 @@ static void add_doubts(gk_buf *out, const gk_sketch_table *table) {
         const gk_sketch_table *other = column->target ? column->target : column->maybe;
         if (column->doubt)
             gk_buf_format(out, "    # Unsure: %s is left as text. It may be a %s%s.\n", name.text,
-                          gk_code_name((gk_code)gk_profile_type(&column->profile)), column->doubt);
+                          gk_type_code_name((gk_type_code)gk_profile_type(&column->profile)),
+                          column->doubt);
         if (column->nearly) add_strays(out, column);
         if (other && other->key && !gk_sketch_refers(table, column))
             gk_buf_format(out, "    # Unsure: %s is left as a property. It may refer to %s%s.\n",
@@ -57,7 +59,7 @@ static void add_types(gk_buf *out, const gk_sketch_table *table) {
         if (column->type == GK_STRING || gk_sketch_refers(table, column)) continue;
         gk_buf_add_text(out, heading);
         add_pair(out, "      ", column->name, ": ");
-        gk_buf_format(out, "%s\n", gk_code_name((gk_code)column->type));
+        gk_buf_format(out, "%s\n", gk_type_code_name((gk_type_code)column->type));
         heading = "";
     }
 }

@@ -62,7 +62,7 @@ static void add_point(gk_buf *out, const gk_point *point) {
 static void add_scalar(gk_buf *out, const gk_value *value) {
     if (value->type == GK_STRING || value->type == GK_JSON) {
         gk_buf_add_bytes(out, gk_value_text(value));
-    } else if (gk_type_has_clock(value->type)) {
+    } else if (gk_type_has_time(value->type)) {
         add_clock(out, &value->as.datetime);
     } else if (value->type == GK_DURATION) {
         add_duration(out, &value->as.duration);
@@ -70,7 +70,7 @@ static void add_scalar(gk_buf *out, const gk_value *value) {
         add_point(out, &value->as.point);
     } else {
         uint8_t *at = gk_buf_room(out, 8);
-        if (at) out->size += gk_payload_store_word(at, (gk_code)value->type, word_of(value));
+        if (at) out->size += gk_payload_store_word(at, (gk_type_code)value->type, word_of(value));
     }
 }
 
@@ -87,8 +87,8 @@ void gk_payload_add(gk_buf *out, const gk_value *value) {
 }
 
 void gk_cell_add_value(gk_buf *out, uint16_t name, const gk_value *value) {
-    gk_code code = gk_code_of(value);
-    if (gk_code_is_word(code)) {
+    gk_type_code code = gk_type_code_of(value);
+    if (gk_type_code_is_word(code)) {
         gk_cell_add_word(out, name, code, word_of(value));
     } else if (code == GK_STRING) {
         gk_cell_add(out, (gk_cell){name, code, gk_value_text(value)});
@@ -139,26 +139,26 @@ static bool read_compound(gk_type type, gk_bytes payload, gk_value *value) {
         take_point(&cursor, &value->as.point);
     else
         take_clock(&cursor, &value->as.datetime);
-    return !cursor.failed && !cursor.rest.size && !gk_value_fault(value);
+    return !cursor.failed && !cursor.rest.size && !gk_value_validate(value);
 }
 
-static bool read_scalar(gk_code code, gk_bytes payload, gk_value *value) {
+static bool read_scalar(gk_type_code code, gk_bytes payload, gk_value *value) {
     if (code >= GK_DATETIME && code <= GK_POINT)
         return read_compound((gk_type)code, payload, value);
     if (code == GK_STRING || code == GK_JSON) {
         gk_value_set_text(value, payload);
         value->type = (gk_type)code;
-        return code == GK_STRING || !gk_value_fault(value);
+        return code == GK_STRING || !gk_value_validate(value);
     }
     uint8_t padded[8] = {0};
-    if (!gk_code_is_word(code) || payload.size > sizeof padded) return false;
+    if (!gk_type_code_is_word(code) || payload.size > sizeof padded) return false;
     if (payload.size) memcpy(padded, payload.data, payload.size);
     gk_cell cell = {.code = code, .payload = {padded, payload.size}};
     *value = gk_value_from_word((gk_type)code, gk_cell_word(cell));
-    return !gk_value_fault(value);
+    return !gk_value_validate(value);
 }
 
-bool gk_payload_read(gk_code code, gk_bytes payload, gk_arena *arena, gk_value *value) {
+bool gk_payload_read(gk_type_code code, gk_bytes payload, gk_arena *arena, gk_value *value) {
     if (!(code & GK_LIST)) return read_scalar(code, payload, value);
     size_t count = 0;
     gk_cursor cursor = {.rest = payload};
@@ -166,10 +166,10 @@ bool gk_payload_read(gk_code code, gk_bytes payload, gk_arena *arena, gk_value *
         gk_take_sized(&cursor);
     gk_value *items = cursor.failed ? NULL : gk_arena_alloc(arena, count, sizeof *items);
     if (!items) return false;
-    *value = (gk_value){.type = GK_LIST, .as.list = {items, count, gk_code_item(code)}};
+    *value = (gk_value){.type = GK_LIST, .as.list = {items, count, gk_type_code_item(code)}};
     cursor.rest = payload;
     for (size_t i = 0; i < count; i++)
-        if (!read_scalar((gk_code)gk_code_item(code), gk_take_sized(&cursor), &items[i]))
+        if (!read_scalar((gk_type_code)gk_type_code_item(code), gk_take_sized(&cursor), &items[i]))
             return false;
     return true;
 }

@@ -15,7 +15,7 @@
 
 typedef struct {
     uint16_t name;
-    gk_code code;
+    gk_type_code code;
     gk_bytes payload;
 } gk_cell;
 
@@ -39,20 +39,20 @@ static inline size_t gk_cell_size(size_t payload_size) {
     return 3 + gk_varint_size(payload_size) + payload_size;
 }
 
-static inline uint8_t *gk_cell_store_tag(uint8_t *at, uint16_t name, gk_code code) {
+static inline uint8_t *gk_cell_store_tag(uint8_t *at, uint16_t name, gk_type_code code) {
     gk_store16(at, name);
     at[2] = code;
     return at + 3;
 }
 
 /* The reverse of gk_cell_word. It writes eight bytes, and returns how many are the payload. */
-static inline size_t gk_payload_store_word(uint8_t *at, gk_code code, uint64_t word) {
+static inline size_t gk_payload_store_word(uint8_t *at, gk_type_code code, uint64_t word) {
     if (code != GK_FLOAT) word = gk_zigzag((int64_t)word);
     gk_store64(at, word);
     return code == GK_FLOAT ? 8 : (gk_bit_width(word) + 7) / 8;
 }
 
-static inline void gk_cell_add_word(gk_buf *out, uint16_t name, gk_code code, uint64_t word) {
+static inline void gk_cell_add_word(gk_buf *out, uint16_t name, gk_type_code code, uint64_t word) {
     uint8_t *at = gk_buf_room(out, 12);
     if (!at) return;
     size_t size = gk_payload_store_word(at + 4, code, word);
@@ -82,6 +82,6 @@ void gk_payload_add(gk_buf *out, const gk_value *value);
 
 /* Decodes a payload, which may come from a file. Strings point into it and a list's items into
  * `arena`. False if it is malformed, or the arena failed. */
-bool gk_payload_read(gk_code code, gk_bytes payload, gk_arena *arena, gk_value *value);
+bool gk_payload_read(gk_type_code code, gk_bytes payload, gk_arena *arena, gk_value *value);
 
 #endif

@@ -18,15 +18,15 @@ bool gk_value_copy_parts(gk_arena *arena, gk_value *value) {
     gk_value *items = copy_of(arena, value->as.list.items, gk_item_count(value) * sizeof *items);
     value->as.list.items = items;
     for (size_t i = 0; items && i < gk_item_count(value); i++)
-        if (!gk_value_keep(arena, &items[i])) return false;
+        if (!gk_value_deep_copy(arena, &items[i])) return false;
     return items != NULL;
 }
 
-bool gk_value_outlive(gk_arena *arena, const gk_arena *mark, gk_value *value) {
+bool gk_value_copy_and_rewind(gk_arena *arena, const gk_arena *mark, gk_value *value) {
     gk_arena aside = {.budget = arena->budget};
-    bool kept = gk_value_keep(&aside, value);
+    bool kept = gk_value_deep_copy(&aside, value);
     gk_arena_rewind(arena, mark);
-    kept = kept && gk_value_keep(arena, value);
+    kept = kept && gk_value_deep_copy(arena, value);
     gk_arena_release(&aside);
     return kept;
 }

@@ -9,12 +9,12 @@
 bool gk_value_copy_parts(gk_arena *arena, gk_value *value);
 
 /* The same, without a call for values that point to nothing. */
-static inline bool gk_value_keep(gk_arena *arena, gk_value *value) {
-    return gk_code_is_word((gk_code)value->type) || gk_type_is_element(value->type) ||
+static inline bool gk_value_deep_copy(gk_arena *arena, gk_value *value) {
+    return gk_type_code_is_word((gk_type_code)value->type) || gk_type_is_element(value->type) ||
            gk_value_copy_parts(arena, value);
 }
 
 /* Rewinds the arena to `mark`, but keeps `value`. */
-bool gk_value_outlive(gk_arena *arena, const gk_arena *mark, gk_value *value);
+bool gk_value_copy_and_rewind(gk_arena *arena, const gk_arena *mark, gk_value *value);
 
 #endif

@@ -98,7 +98,8 @@ void gk_print_clipped(gk_buf *out, const gk_value *value) {
 }
 
 void gk_print_described(gk_buf *out, const gk_value *value) {
-    if (value->type != GK_NULL) gk_buf_format(out, "the %s ", gk_code_name((gk_code)value->type));
+    if (value->type != GK_NULL)
+        gk_buf_format(out, "the %s ", gk_type_code_name((gk_type_code)value->type));
     gk_print_clipped(out, value);
 }
 

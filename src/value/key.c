@@ -28,7 +28,7 @@ void gk_key_add_part(gk_buf *out, const gk_value *value, bool last) {
         (last ? gk_buf_add_bytes : add_delimited)(out, gk_value_text(value));
     } else if (value->type == GK_FLOAT) {
         add_float(out, value->as.real);
-    } else if (gk_type_has_clock(value->type)) {
+    } else if (gk_type_has_time(value->type)) {
         const gk_datetime *time = &value->as.datetime;
         add_integer(out, time->seconds);
         gk_buf_add64_big(out, (uint64_t)time->nanos << 32 | (uint32_t)(time->offset + GK_DAY));
@@ -52,7 +52,7 @@ void gk_key_add_bound(gk_buf *out, const gk_value *value, bool last) {
     enum { INSTANT = 8 + 4 };
     size_t start = out->size;
     gk_key_add_part(out, value, last);
-    if (gk_type_has_clock(value->type) && !out->failed) out->size = start + INSTANT;
+    if (gk_type_has_time(value->type) && !out->failed) out->size = start + INSTANT;
 }
 
 void gk_key_add_prefix(gk_buf *out, const gk_value *text, bool last) {
@@ -69,7 +69,7 @@ void gk_key_add(gk_buf *out, const gk_key_space *space, const gk_value *parts) {
 }
 
 void gk_key_add_tagged(gk_buf *out, const gk_value *value) {
-    gk_buf_add_byte(out, gk_code_of(value));
+    gk_buf_add_byte(out, gk_type_code_of(value));
     if (value->type == GK_NULL) return;
     if (value->type != GK_LIST) {
         gk_key_add_part(out, value, false);
@@ -122,7 +122,7 @@ static gk_value take_part(gk_cursor *cursor, gk_type type, bool last, gk_arena *
     if (type == GK_STRING || type == GK_JSON) {
         gk_value_set_text(&value, last ? gk_take(cursor, cursor->rest.size)
                                        : take_delimited(cursor, arena));
-    } else if (gk_type_has_clock(type)) {
+    } else if (gk_type_has_time(type)) {
         take_clock(cursor, arena, &value.as.datetime);
     } else if (type == GK_DURATION) {
         value.as.duration.months = take_integer(cursor);
@@ -139,7 +139,7 @@ static gk_value take_part(gk_cursor *cursor, gk_type type, bool last, gk_arena *
                                  : gk_value_from_word(type, (uint64_t)take_integer(cursor));
     }
     value.type = type;
-    cursor->failed |= type != GK_STRING && gk_value_fault(&value);
+    cursor->failed |= type != GK_STRING && gk_value_validate(&value);
     return value;
 }
 
@@ -162,7 +162,7 @@ bool gk_key_read(gk_bytes key, const gk_key_space *space, gk_arena *arena, gk_va
 
 static const char *part_fault(const gk_key_space *space, gk_type type, const gk_value *part) {
     if (part->type == GK_NULL && space->partial_key) return NULL;
-    return part->type == type ? gk_value_fault(part) : "the value has another type";
+    return part->type == type ? gk_value_validate(part) : "the value has another type";
 }
 
 gk_status gk_key_check(const gk_key_space *space, const gk_value *parts, size_t count,
@@ -178,7 +178,7 @@ gk_status gk_key_check(const gk_key_space *space, const gk_value *parts, size_t 
         if (fault)
             return gk_fail(error, GK_INVALID, "the key part %s of %s is of type %s, but %s",
                            gk_quote_name(space->key[i].name).text, gk_quote_name(space->name).text,
-                           gk_code_name((gk_code)space->key[i].type), fault);
+                           gk_type_code_name((gk_type_code)space->key[i].type), fault);
     }
     return GK_OK;
 }

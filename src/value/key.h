@@ -11,7 +11,7 @@
 /* Whether every key of the space is exactly eight bytes. */
 static inline bool gk_key_is_word(const gk_key_space *space) {
     return space->key_count == 1 && !space->partial_key &&
-           gk_code_is_word((gk_code)space->key[0].type);
+           gk_type_code_is_word((gk_type_code)space->key[0].type);
 }
 
 /* Adds one part of a key that is not GK_NULL. Text that is `last` needs no end marker. */

@@ -8,20 +8,20 @@
 #include "value/type.h"
 
 typedef enum {
-    GK_READ,
-    GK_DEPENDS, /* on a convention that the spelling leaves open */
-    GK_MALFORMED,
-    GK_OUT_OF_RANGE,
-    GK_NO_ZONE, /* it names a time zone that is unknown, or has another offset then */
-    GK_NEVER,   /* clocks were put forward, and skipped that time */
-    GK_TWICE,   /* clocks were put back, and showed that time twice */
-    GK_SEVERAL, /* a number in a list has commas or spaces, which may separate items */
-    GK_INEXACT, /* the type would lose part of it */
-} gk_reading;
+    GK_PARSE_OK,
+    GK_PARSE_AMBIGUOUS, /* on a convention that the spelling leaves open */
+    GK_PARSE_MALFORMED,
+    GK_PARSE_OUT_OF_RANGE,
+    GK_PARSE_BAD_ZONE,      /* it names a time zone that is unknown, or has another offset then */
+    GK_PARSE_TIME_GAP,      /* clocks were put forward, and skipped that time */
+    GK_PARSE_TIME_OVERLAP,  /* clocks were put back, and showed that time twice */
+    GK_PARSE_MAYBE_SEVERAL, /* a number in a list has commas or spaces, which may separate items */
+    GK_PARSE_INEXACT,       /* the type would lose part of it */
+} gk_parse_result;
 
 /* The two ways to read 1.234 and 03/02/2014. */
 typedef enum {
-    GK_UNSETTLED,
+    GK_CONVENTION_UNKNOWN,
     GK_DECIMAL_POINT,
     GK_DECIMAL_COMMA,
     GK_DAY_FIRST = GK_DECIMAL_POINT,
@@ -39,61 +39,63 @@ typedef struct {
     int32_t offset;          /* for datetimes that have none */
     const char *zone;        /* in place of the offset */
     gk_overlap_rule overlap;
-    gk_zones *zones;         /* needed wherever a zone is named */
+    gk_zone_cache *zones;    /* needed wherever a zone is named */
     gk_bytes list_delimiter; /* if empty: a semicolon */
     bool list_escape;        /* a backslash before that delimiter makes it part of the item */
     bool no_brackets;        /* those of [a,b] and {a,b} are text */
     bool trim_items;
     bool neo4j;   /* Neo4j's further spellings are read too */
     gk_srid srid; /* for points that name no reference system, or 0 */
-} gk_spelling;
+} gk_parse_options;
 
 /* Holds the items of the last list that was read. Zero it and set the budgets to start. */
 typedef struct {
     gk_buf items;
     gk_buf text;
-} gk_list_space;
+} gk_list_buffer;
 
-static inline void gk_list_space_add(gk_list_space *space, gk_bytes text) {
+static inline void gk_list_buffer_add(gk_list_buffer *space, gk_bytes text) {
     gk_value item = gk_value_from_text(text);
     gk_buf_add(&space->items, &item, sizeof item);
 }
 
-gk_reading gk_parse_int(gk_bytes text, const gk_spelling *spelling, int64_t *integer);
-gk_reading gk_parse_float(gk_bytes text, const gk_spelling *spelling, double *real);
-gk_reading gk_parse_date(gk_bytes text, const gk_spelling *spelling, int64_t *days);
-gk_reading gk_parse_clock(gk_type type, gk_bytes text, const gk_spelling *spelling,
-                          gk_datetime *time);
-gk_reading gk_parse_duration(gk_bytes text, const gk_spelling *spelling, gk_duration *duration);
-gk_reading gk_parse_point(gk_bytes text, gk_srid usual, gk_point *point);
+gk_parse_result gk_parse_int(gk_bytes text, const gk_parse_options *spelling, int64_t *integer);
+gk_parse_result gk_parse_float(gk_bytes text, const gk_parse_options *spelling, double *real);
+gk_parse_result gk_parse_date(gk_bytes text, const gk_parse_options *spelling, int64_t *days);
+gk_parse_result gk_parse_datetime(gk_type type, gk_bytes text, const gk_parse_options *spelling,
+                                  gk_datetime *time);
+gk_parse_result gk_parse_duration(gk_bytes text, const gk_parse_options *spelling,
+                                  gk_duration *duration);
+gk_parse_result gk_parse_point(gk_bytes text, gk_srid usual, gk_point *point);
 
 /* Gives a local time, in `seconds`, its instant and offset in a zone. If `has_offset`, the offset
  * is there already and must be one that the zone has. */
-gk_reading gk_place_in_zone(gk_bytes zone, bool has_offset, const gk_spelling *spelling,
-                            gk_datetime *time);
+gk_parse_result gk_resolve_local_time(gk_bytes zone, bool has_offset,
+                                      const gk_parse_options *spelling, gk_datetime *time);
 
 /* Any of those, by type. A string or JSON points into `text`. */
-gk_reading gk_parse_scalar(gk_type type, gk_bytes text, const gk_spelling *spelling,
-                           gk_value *value);
+gk_parse_result gk_parse_scalar(gk_type type, gk_bytes text, const gk_parse_options *spelling,
+                                gk_value *value);
 
 /* The same for a value that has no column to settle its convention. A refusal is GK_INVALID. */
-gk_status gk_parse_alone(gk_type type, gk_bytes text, gk_spelling spelling, gk_value *value,
-                         gk_error *error);
+gk_status gk_parse_standalone(gk_type type, gk_bytes text, gk_parse_options spelling,
+                              gk_value *value, gk_error *error);
 
 /* On failure `culprit` is the item at fault. The caller checks the space's buffers. */
-gk_reading gk_parse_list(gk_type item_type, gk_bytes text, const gk_spelling *spelling,
-                         gk_list_space *space, gk_value *value, gk_bytes *culprit);
+gk_parse_result gk_parse_list(gk_type item_type, gk_bytes text, const gk_parse_options *spelling,
+                              gk_list_buffer *space, gk_value *value, gk_bytes *culprit);
 
 /* Splits a list into strings. False if it is in brackets, and is malformed, nested or has a null.
  */
-bool gk_split_list(gk_type item_type, gk_bytes text, const gk_spelling *spelling,
-                   gk_list_space *space);
+bool gk_split_list(gk_type item_type, gk_bytes text, const gk_parse_options *spelling,
+                   gk_list_buffer *space);
 
-/* The only convention under which `text` is a value of the type, or GK_UNSETTLED. */
-gk_convention gk_parse_evidence(gk_type type, gk_bytes text, const gk_spelling *spelling);
+/* The only convention under which `text` is a value of the type, or GK_CONVENTION_UNKNOWN. */
+gk_convention gk_parse_implied_convention(gk_type type, gk_bytes text,
+                                          const gk_parse_options *spelling);
 
 /* Words a refusal, to follow the quoted value: "is not an int". */
-void gk_reading_explain(gk_buf *out, gk_reading reading, gk_type type);
+void gk_parse_result_explain(gk_buf *out, gk_parse_result reading, gk_type type);
 
 /* Z, UTC or an offset such as +01:00. */
 bool gk_parse_offset(gk_bytes text, int32_t *offset);

@@ -197,7 +197,7 @@ void gk_print_as_cypher(gk_buf *out, const gk_value *value) {
         print_float(out, value->as.real, CYPHER);
     else if (value->type == GK_POINT)
         print_cypher_point(out, value->as.point);
-    else if (gk_type_has_clock(value->type))
+    else if (gk_type_has_time(value->type))
         print_clock(out, value->type, value->as.datetime, CYPHER);
     else
         gk_print_scalar(out, value);

@@ -12,7 +12,7 @@ enum { LONGEST_NAME = 64, LARGEST_FILE = 64 * 1024 };
 
 /* Without dots it cannot leave the database, and with a capital first it is not `localtime`, which
  * differs from machine to machine, or one of the trees that count leap seconds. */
-bool gk_zone_name_is_sound(gk_bytes name) {
+bool gk_zone_name_is_valid(gk_bytes name) {
     for (size_t i = 0; i < name.size; i++)
         if (!gk_is_letter(name.data[i]) && !gk_is_digit(name.data[i]) &&
             (!name.data[i] || !strchr("/_+-", name.data[i])))
@@ -39,29 +39,30 @@ static bool load(gk_bytes name, gk_arena *arena, gk_zone *zone) {
     return loaded;
 }
 
-const gk_zone *gk_zones_find(gk_zones *zones, gk_bytes name) {
-    uint32_t number = gk_names_find(&zones->names, name);
+const gk_zone *gk_zone_cache_find(gk_zone_cache *zones, gk_bytes name) {
+    uint32_t number = gk_string_set_find(&zones->names, name);
     if (number != GK_NO_NAME) return GK_ITEMS(gk_zone *, &zones->zones)[number];
     gk_zone read;
-    if (!gk_zone_name_is_sound(name) || !load(name, &zones->arena, &read)) return NULL;
+    if (!gk_zone_name_is_valid(name) || !load(name, &zones->arena, &read)) return NULL;
     gk_zone *zone = gk_arena_take(&zones->arena, 1, sizeof *zone);
-    number = zone && gk_buf_room(&zones->zones, sizeof(void *)) ? gk_names_add(&zones->names, name)
-                                                                : GK_NO_NAME;
+    number = zone && gk_buf_room(&zones->zones, sizeof(void *))
+                 ? gk_string_set_add(&zones->names, name)
+                 : GK_NO_NAME;
     zones->arena.failed |= number == GK_NO_NAME;
     if (!zone || number == GK_NO_NAME) return NULL;
     *zone = read;
-    zone->name = gk_names_text(&zones->names, number);
+    zone->name = gk_string_set_text(&zones->names, number);
     gk_buf_add(&zones->zones, &zone, sizeof(void *));
     return zone;
 }
 
-void gk_zones_release(gk_zones *zones) {
+void gk_zone_cache_release(gk_zone_cache *zones) {
     gk_arena_release(&zones->arena);
-    gk_names_release(&zones->names);
+    gk_string_set_release(&zones->names);
     gk_buf_release(&zones->zones);
 }
 
-static int64_t local_time_of(const gk_zone_change *change, int64_t year) {
+static int64_t local_time_of(const gk_zone_transition_rule *change, int64_t year) {
     int64_t first = gk_days_from_civil((gk_civil){year, change->month, 1});
     int day = (change->weekday - gk_weekday(first) + 7) % 7 + 7 * (change->week - 1);
     if (day >= gk_month_length(year, change->month)) day -= 7;

@@ -11,7 +11,7 @@ typedef struct {
     int week;
     int weekday;
     int32_t time; /* local seconds from that midnight */
-} gk_zone_change;
+} gk_zone_transition_rule;
 
 typedef struct {
     const char *name;
@@ -21,22 +21,22 @@ typedef struct {
     bool has_summer;   /* after the last, by the rule that follows */
     int32_t winter;
     int32_t summer;
-    gk_zone_change start;
-    gk_zone_change end;
+    gk_zone_transition_rule start;
+    gk_zone_transition_rule end;
 } gk_zone;
 
 /* The zones that one thread has met. All zeros is empty. */
 typedef struct {
     gk_arena arena;
-    gk_names names;
+    gk_string_set names;
     gk_buf zones;
-} gk_zones;
+} gk_zone_cache;
 
-bool gk_zone_name_is_sound(gk_bytes name);
+bool gk_zone_name_is_valid(gk_bytes name);
 
 /* NULL if there is no such zone. It lasts until release. */
-const gk_zone *gk_zones_find(gk_zones *zones, gk_bytes name);
-void gk_zones_release(gk_zones *zones);
+const gk_zone *gk_zone_cache_find(gk_zone_cache *zones, gk_bytes name);
+void gk_zone_cache_release(gk_zone_cache *zones);
 
 /* Reads the bytes of a TZif file. False if they are malformed, or the arena failed. */
 bool gk_zone_read(gk_bytes file, gk_arena *arena, gk_zone *zone);

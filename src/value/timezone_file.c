@@ -41,7 +41,7 @@ static bool scan_seconds(gk_bytes *text, int32_t *seconds) {
     return sound;
 }
 
-static bool scan_change(gk_bytes *text, gk_zone_change *change) {
+static bool scan_change(gk_bytes *text, gk_zone_transition_rule *change) {
     change->time = 2 * 3600;
     return gk_scan_text(text, ",M") && gk_scan_number(text, 1, 2, &change->month) &&
            change->month >= 1 && change->month <= 12 && gk_scan_text(text, ".") &&

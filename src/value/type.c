@@ -17,8 +17,8 @@ static const char *const names[][2] = {
     [GK_JSON] = {"json", "json[]"},
 };
 
-const char *gk_code_name(gk_code code) {
-    gk_type item = gk_code_item(code);
+const char *gk_type_code_name(gk_type_code code) {
+    gk_type item = gk_type_code_item(code);
     if (gk_type_is_scalar(item)) return names[item][code != item];
     static const char *const others[] = {"map", "vertex", "edge", "path"};
     if (code >= GK_MAP && code <= GK_PATH) return others[code - GK_MAP];
@@ -26,13 +26,13 @@ const char *gk_code_name(gk_code code) {
 }
 
 const char *gk_type_name(gk_type type, gk_type item_type) {
-    return gk_code_name((gk_code)(type == GK_LIST ? type | item_type : type));
+    return gk_type_code_name((gk_type_code)(type == GK_LIST ? type | item_type : type));
 }
 
-gk_code gk_code_from_name(gk_bytes name) {
+gk_type_code gk_type_code_from_name(gk_bytes name) {
     for (int type = GK_STRING; type <= GK_LAST_TYPE; type++) {
-        if (gk_text_is_word(name, names[type][0])) return (gk_code)type;
-        if (gk_text_is_word(name, names[type][1])) return (gk_code)(GK_LIST | type);
+        if (gk_text_is_word(name, names[type][0])) return (gk_type_code)type;
+        if (gk_text_is_word(name, names[type][1])) return (gk_type_code)(GK_LIST | type);
     }
     return GK_NULL;
 }
@@ -54,7 +54,7 @@ const gk_value *gk_map_find(const gk_value *map, gk_bytes key) {
     return NULL;
 }
 
-int gk_compare_keys(const void *a, const void *b) {
+int gk_compare_map_keys(const void *a, const void *b) {
     return gk_bytes_compare(gk_value_text(a), gk_value_text(b));
 }
 

@@ -6,7 +6,7 @@
 #include "graphkiln/value.h"
 
 /* A complete type in a byte: a gk_type, or GK_LIST plus the type of the items. */
-typedef uint8_t gk_code;
+typedef uint8_t gk_type_code;
 
 enum {
     GK_LAST_TYPE = GK_JSON,
@@ -14,11 +14,12 @@ enum {
     GK_LABEL = 63,
 };
 
-static inline gk_code gk_code_of(const gk_value *value) {
-    return (gk_code)(value->type == GK_LIST ? GK_LIST | value->as.list.item_type : value->type);
+static inline gk_type_code gk_type_code_of(const gk_value *value) {
+    return (gk_type_code)(value->type == GK_LIST ? GK_LIST | value->as.list.item_type
+                                                 : value->type);
 }
 
-static inline gk_type gk_code_item(gk_code code) {
+static inline gk_type gk_type_code_item(gk_type_code code) {
     return (gk_type)(code & ~GK_LIST);
 }
 
@@ -27,12 +28,12 @@ static inline bool gk_type_is_scalar(gk_type type) {
 }
 
 /* Whether values of the type are whole numbers inside. */
-static inline bool gk_code_is_integral(gk_code code) {
+static inline bool gk_type_code_is_integral(gk_type_code code) {
     return code == GK_INT || code == GK_DATE || code == GK_BOOL;
 }
 
 /* Whether its values are a gk_datetime. */
-static inline bool gk_type_has_clock(gk_type type) {
+static inline bool gk_type_has_time(gk_type type) {
     return type >= GK_DATETIME && type <= GK_LOCAL_DATETIME;
 }
 
@@ -45,7 +46,7 @@ static inline bool gk_type_has_offset(gk_type type) {
 }
 
 static inline bool gk_type_is_temporal(gk_type type) {
-    return type == GK_DATE || gk_type_has_clock(type);
+    return type == GK_DATE || gk_type_has_time(type);
 }
 
 static inline bool gk_type_is_number(gk_type type) {
@@ -81,8 +82,8 @@ static inline bool gk_srid_is_geographic(gk_srid srid) {
 const char *gk_srid_name(gk_srid srid);
 
 /* Whether values of the type fit 64 bits. */
-static inline bool gk_code_is_word(gk_code code) {
-    return gk_code_is_integral(code) || code == GK_FLOAT;
+static inline bool gk_type_code_is_word(gk_type_code code) {
+    return gk_type_code_is_integral(code) || code == GK_FLOAT;
 }
 
 static inline int64_t gk_value_integral(const gk_value *value) {
@@ -119,7 +120,7 @@ bool gk_value_holds_elements(const gk_value *value);
 const gk_value *gk_map_find(const gk_value *map, gk_bytes key);
 
 /* For qsort(3), of values or a map's pairs: the byte order of the strings that they start with. */
-int gk_compare_keys(const void *a, const void *b);
+int gk_compare_map_keys(const void *a, const void *b);
 
 static inline uint64_t gk_float_bits(double real) {
     uint64_t bits = 0x7FF8000000000000; /* the one NaN that is stored */
@@ -137,12 +138,12 @@ static inline double gk_float_from_bits(uint64_t bits) {
 gk_value gk_value_from_word(gk_type type, uint64_t word);
 
 /* As in a mapping: "int", "date[]". */
-const char *gk_code_name(gk_code code);
+const char *gk_type_code_name(gk_type_code code);
 
 /* In any letter case; GK_NULL if there is no such type. */
-gk_code gk_code_from_name(gk_bytes name);
+gk_type_code gk_type_code_from_name(gk_bytes name);
 
 /* Why a value from outside cannot be stored, or NULL if it can. */
-const char *gk_value_fault(const gk_value *value);
+const char *gk_value_validate(const gk_value *value);
 
 #endif

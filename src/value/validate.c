@@ -19,7 +19,7 @@ static bool is_utf8(gk_bytes text) {
 static bool clock_is_sound(gk_type type, gk_datetime time) {
     bool local = type == GK_LOCAL_TIME || type == GK_LOCAL_DATETIME;
     if (!gk_datetime_in_range(time) || (local && time.offset)) return false;
-    if (time.zone) return type == GK_DATETIME && gk_zone_name_is_sound(gk_bytes_of(time.zone));
+    if (time.zone) return type == GK_DATETIME && gk_zone_name_is_valid(gk_bytes_of(time.zone));
     return (type != GK_TIME && type != GK_LOCAL_TIME) ||
            gk_floor_divide(time.seconds + time.offset, GK_DAY) == 0;
 }
@@ -31,7 +31,7 @@ static bool point_is_sound(gk_point point) {
 }
 
 static const char *scalar_fault(const gk_value *value) {
-    if (gk_type_has_clock(value->type))
+    if (gk_type_has_time(value->type))
         return clock_is_sound(value->type, value->as.datetime) ? NULL : "the time is out of range";
     switch (value->type) {
     case GK_STRING: return is_utf8(gk_value_text(value)) ? NULL : "the string is not UTF-8";
@@ -42,14 +42,14 @@ static const char *scalar_fault(const gk_value *value) {
                                                              : "the nanoseconds are out of range";
     case GK_POINT: return point_is_sound(value->as.point) ? NULL : "the point is out of range";
     case GK_JSON:
-        return is_utf8(gk_value_text(value)) && gk_json_is_sound(gk_value_text(value))
+        return is_utf8(gk_value_text(value)) && gk_json_is_valid(gk_value_text(value))
                    ? NULL
                    : "the text is not JSON, or has a key twice";
     default: return gk_type_is_scalar(value->type) ? NULL : "the type is unknown";
     }
 }
 
-const char *gk_value_fault(const gk_value *value) {
+const char *gk_value_validate(const gk_value *value) {
     if (value->type != GK_LIST) return scalar_fault(value);
     if (!gk_type_is_scalar(value->as.list.item_type)) return "the list's item_type is unknown";
     for (size_t i = 0; i < value->as.list.count; i++) {

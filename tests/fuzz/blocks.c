@@ -24,7 +24,7 @@ static void read_keys(const gk_table *table, gk_error *error) {
     gk_arena arena = {0};
     gk_value values[2];
     for (uint64_t position = 0; position <= LAST_POSITION + 1; position++) {
-        if (gk_keys_at(&cursor, position, error)) continue;
+        if (gk_keys_move_to(&cursor, position, error)) continue;
         gk_key_part parts[] = {{"a", 1 + position % GK_LAST_TYPE}, {"b", GK_STRING}};
         gk_key_read(gk_buf_bytes(&cursor.key),
                     &(gk_key_space){"K", parts, 2, .partial_key = position % 2}, &arena, values);
@@ -41,14 +41,14 @@ static void keep(uint64_t number) {
 
 static void read_edges(const gk_table *table, gk_error *error) {
     gk_schema schema = {.vertices = 100, .edges = 1000, .edge_type_count = 2};
-    gk_run_cursor runs;
+    gk_load_cursor runs;
     gk_edge_list list;
     gk_chunk chunk;
     for (gk_status status = gk_runs_seek(&runs, table, 1, 100, error);
          !status && !gk_runs_next(&runs, error);)
         for (size_t at = runs.at; at < runs.end; at++)
             keep(gk_runs_neighbour(&runs, at) + gk_runs_id(&runs, at));
-    if (table->id == GK_TABLE_OUT && !gk_table_enter(table, 0, &chunk, error) &&
+    if (table->id == GK_TABLE_OUT && !gk_table_seek_block(table, 0, &chunk, error) &&
         !gk_adjacency_decode(&chunk, &schema, &list, error))
         for (size_t i = 0; i < list.count; i++)
             require(list.neighbours[i] < schema.vertices && list.slots[i] < 200);
@@ -56,14 +56,14 @@ static void read_edges(const gk_table *table, gk_error *error) {
 
 /* Of just the block's size, so that a read past it is seen. */
 static gk_block make_block(gk_bytes input, bool whole) {
-    size_t size = input.size + (whole ? 0 : GK_BLOCK_ENTRY + GK_BLOCK_FOOTER);
+    size_t size = input.size + (whole ? 0 : GK_BLOCK_ENTRY_SIZE + GK_BLOCK_FOOTER_SIZE);
     uint8_t *bytes = malloc(size + (size == 0));
     require(bytes);
     if (input.size) memcpy(bytes, input.data, input.size);
     if (!whole) {
         gk_store64(bytes + input.size, LAST_POSITION);
         gk_store32(bytes + input.size + 8, (uint32_t)input.size);
-        gk_store32(bytes + input.size + GK_BLOCK_ENTRY, 1);
+        gk_store32(bytes + input.size + GK_BLOCK_ENTRY_SIZE, 1);
     }
     return (gk_block){
         LAST_POSITION, {bytes, size}, .checksum = gk_hash((gk_bytes){bytes, size}, 0)};

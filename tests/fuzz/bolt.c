@@ -47,7 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     client.channel.fd = ends[0];
     gk_wire_flush(&client);
     shutdown(ends[0], SHUT_WR);
-    gk_bolt_converse(the_server(), ends[1], false);
+    gk_bolt_serve(the_server(), ends[1], false);
     require(the_server()->pool.used == 0);
     gk_buf_release(&client.outbox);
     close(ends[0]);

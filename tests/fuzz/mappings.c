@@ -8,8 +8,8 @@ enum { YAML, SCRIPT, SCRIPT_SCHEMA, HEADER, HEADER_SCHEMA, KINDS };
 static gk_status read_script(gk_bytes text, const char *schema, gk_mapping **mapping,
                              gk_error *error) {
     *mapping = gk_mapping_new("fuzz.groovy");
-    return gk_tree_translate(*mapping, &(gk_mapping_options){.schema = schema}, gk_translate_script,
-                             &text, error);
+    return gk_translate(*mapping, &(gk_mapping_options){.schema = schema},
+                        gk_graph_loader_translate, &text, error);
 }
 
 static gk_status read_input(unsigned kind, gk_bytes input, const char *path, gk_mapping **mapping,

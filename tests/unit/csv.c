@@ -7,7 +7,7 @@
 TEST(the_scanners_agree_on_any_bytes) {
     static const uint8_t alphabet[] = {'a', ',', '"', '\\', '\r', '\n', 0, 0x7F, 0x80, 0xAC, 0xFF};
     const gk_scanner *scanners[] = {gk_scanner_portable(), gk_scanner_best()};
-    gk_specials specials = {',', '"', '\\'};
+    gk_special_bytes specials = {',', '"', '\\'};
     uint64_t seed = 1;
     for (int round = 0; round < 3000; round++) {
         uint8_t data[300 + GK_SLACK];
@@ -15,7 +15,7 @@ TEST(the_scanners_agree_on_any_bytes) {
         for (size_t i = 0, rarity = 1 + below(&seed, 60); i < sizeof data; i++)
             data[i] = below(&seed, rarity) ? 'x' : alphabet[below(&seed, sizeof alphabet)];
         gk_bytes bytes = {data, below(&seed, 300)};
-        gk_outline expected = {.ascii = true};
+        gk_text_summary expected = {.ascii = true};
         size_t count = 0;
         for (uint32_t i = 0; i < bytes.size; i++) {
             expected.lines += data[i] == '\r' || (data[i] == '\n' && !(i && data[i - 1] == '\r'));
@@ -24,7 +24,7 @@ TEST(the_scanners_agree_on_any_bytes) {
             if (data[i] && strchr(",\"\\\r\n", data[i])) marks[0][count++] = 5 + i;
         }
         for (size_t i = 0; i < GK_COUNT(scanners); i++) {
-            gk_outline found = scanners[i]->outline(specials, bytes);
+            gk_text_summary found = scanners[i]->outline(specials, bytes);
             assert_true(found.lines == expected.lines && found.quoted == expected.quoted &&
                         found.ascii == expected.ascii);
             assert_int_equal(scanners[i]->mark(specials, bytes, 5, marks[1]) - marks[1], count);
@@ -82,12 +82,12 @@ static void read_with_scanner(const gk_scanner *scanner, size_t chunk_size, gk_b
     gk_csv_chunk chunk = {0};
     gk_csv_rows rows;
     gk_csv_rows_init(&rows, NULL);
-    assert_ok(gk_input_find(&input, "t.csv", &error));
+    assert_ok(gk_input_init(&input, "t.csv", &error));
     assert_ok(gk_csv_open(&file, &layout, &input, &options, scanner, NULL, &error));
-    while (gk_csv_read(&file, &layout.dialect, chunk_size, &chunk, &error) == GK_OK) {
+    while (gk_csv_read_chunk(&file, &layout.dialect, chunk_size, &chunk, &error) == GK_OK) {
         assert_ok(gk_csv_rows_start(&rows, &layout, scanner, &chunk, &error));
         while (gk_csv_rows_next(&rows, &error) == GK_OK) {
-            assert_int_equal(rows.state, GK_ROW_SOUND);
+            assert_int_equal(rows.state, GK_ROW_OK);
             for (const gk_field *field = rows.fields; field < rows.fields + rows.record.count;
                  field++)
                 keep_field(field->size || field->quoted ? (void *)field->data : NULL, field->size,

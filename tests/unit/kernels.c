@@ -37,7 +37,7 @@ TEST(the_radix_sort_orders_as_comparisons_do) {
         for (size_t i = 0; i < count; i++)
             records[i] = expected[i] = random_record(&seed, &arena, prefix, spread, mask);
         qsort(expected, count, sizeof *expected, compare_records);
-        gk_sort(records, sorted, gk_arena_alloc(&arena, 2 * count, sizeof(uint64_t)), count);
+        gk_radix_sort(records, sorted, gk_arena_alloc(&arena, 2 * count, sizeof(uint64_t)), count);
         for (size_t i = 0; i < count; i++)
             assert_int_equal(gk_record_compare(&sorted[i], &expected[i]), 0);
         gk_arena_release(&arena);
@@ -61,52 +61,52 @@ static uint64_t clustered_word(uint64_t *seed) {
 
 TEST(the_batched_search_finds_what_a_scan_does) {
     uint64_t (*const kinds[])(uint64_t *) = {chance, random_word, clustered_word};
-    enum { MOST = 2000, SEARCHES = GK_CLIMBS };
+    enum { MOST = 2000, SEARCHES = GK_PROBE_BATCH };
     uint64_t seed = 4;
     for (int round = 0; round < 3000; round++) {
         uint64_t words[MOST];
-        gk_climb climbs[SEARCHES];
-        gk_ladder ladder;
+        gk_radix_probe climbs[SEARCHES];
+        gk_radix_index ladder;
         size_t count = below(&seed, round % 2 ? 12 : MOST);
         for (size_t i = 0; i < count; i++)
             words[i] = kinds[round % 3](&seed);
         qsort(words, count, sizeof *words, compare_words);
-        assert_true(gk_ladder_build(&ladder, words, count, 0, 1 + below(&seed, MOST), NULL));
+        assert_true(gk_radix_index_build(&ladder, words, count, 0, 1 + below(&seed, MOST), NULL));
         for (size_t i = 0; i < SEARCHES; i++)
-            climbs[i] = (gk_climb){&ladder, .word = count && i % 2 ? words[below(&seed, count)]
-                                                                   : random_word(&seed)};
+            climbs[i] = (gk_radix_probe){
+                &ladder, .word = count && i % 2 ? words[below(&seed, count)] : random_word(&seed)};
         if (count) climbs[0].word = words[below(&seed, 2) ? 0 : count - 1];
-        gk_ladder_aim(climbs, SEARCHES);
-        gk_ladder_narrow(climbs, SEARCHES);
-        gk_ladder_finish(climbs, SEARCHES);
+        gk_radix_probes_start(climbs, SEARCHES);
+        gk_radix_probes_narrow(climbs, SEARCHES);
+        gk_radix_probes_finish(climbs, SEARCHES);
         for (size_t i = 0; i < SEARCHES; i++) {
             size_t expected = 0;
             while (expected < count && words[expected] < climbs[i].word)
                 expected++;
             assert_int_equal(climbs[i].low, expected);
         }
-        gk_ladder_release(&ladder, NULL);
+        gk_radix_index_release(&ladder, NULL);
     }
 }
 
 TEST(far_keys_do_not_widen_the_search_for_the_others) {
     enum { COUNT = 4096, FEW = COUNT / 100 };
     uint64_t words[COUNT];
-    gk_ladder ladder;
+    gk_radix_index ladder;
     for (size_t i = 0; i < COUNT; i++)
         words[i] = ((uint64_t)1 << 40) + 2 * i;
     words[0] = 0;
     words[COUNT - 1] = UINT64_MAX;
-    assert_true(gk_ladder_build(&ladder, words, COUNT, 0, COUNT / 4, NULL));
+    assert_true(gk_radix_index_build(&ladder, words, COUNT, 0, COUNT / 4, NULL));
     for (size_t i = 1; i < COUNT; i++) {
-        gk_climb climb = {&ladder, .word = words[i - 1] + 1};
-        gk_ladder_aim(&climb, 1);
-        gk_ladder_narrow(&climb, 1);
+        gk_radix_probe climb = {&ladder, .word = words[i - 1] + 1};
+        gk_radix_probes_start(&climb, 1);
+        gk_radix_probes_narrow(&climb, 1);
         assert_in_range(climb.size, 0, FEW);
-        gk_ladder_finish(&climb, 1);
+        gk_radix_probes_finish(&climb, 1);
         assert_int_equal(climb.low, i);
     }
-    gk_ladder_release(&ladder, NULL);
+    gk_radix_index_release(&ladder, NULL);
 }
 
 TEST(packed_integers_come_back_at_every_width) {

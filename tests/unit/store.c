@@ -100,7 +100,7 @@ TEST(the_blob_cache_keeps_the_last_blob_that_fits_until_it_is_retired) {
     gk_blob_cache_put(cache, &places[1], gk_bytes_of("two"));
     assert_true(gk_blob_cache_get(cache, &places[1], copy, 3));
     assert_string_equal((const char *)copy, "two");
-    gk_blob_cache_retire(cache);
+    gk_blob_cache_disable(cache);
     gk_blob_cache_put(cache, &places[0], gk_bytes_of("one"));
     assert_false(gk_blob_cache_get(cache, &places[0], copy, 3));
     assert_false(gk_blob_cache_get(cache, &places[1], copy, 3));

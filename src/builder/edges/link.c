@@ -64,6 +64,6 @@ gk_status gk_edge_settle(gk_worker *worker, const gk_edge_body *edge, const gk_p
     }
     if (!rejected && ends[0].count && ends[1].count) return add_all(worker, edge, ends, error);
     *(rejected ? &worker->edges.rejected : &worker->edges.skipped) += 1;
-    if (!rejected) gk_tally_add(&worker->skipped_edges, gk_place_file(edge->mention.place), 1);
+    if (!rejected) gk_u64_map_add(&worker->skipped_edges, gk_row_id_file(edge->mention.place), 1);
     return GK_OK;
 }

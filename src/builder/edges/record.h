@@ -43,9 +43,9 @@ static inline uint8_t *gk_edge_record(gk_edge_sink to, gk_id vertex, size_t type
 static inline gk_status gk_edge_add(gk_edge_sink sink, const gk_edge_body *edge, gk_id from,
                                     gk_id to, gk_error *error) {
     uint8_t *at = gk_edge_record(sink, from, edge->type, to, edge->identity.size,
-                                 (edge->unique ? GK_MENTION_SIZE : 0) + edge->cells.size, error);
+                                 (edge->unique ? GK_ORIGIN_SIZE : 0) + edge->cells.size, error);
     if (!at) return error->status;
-    if (edge->unique) at = gk_mention_store(gk_copy_padded(at, edge->identity), edge->mention);
+    if (edge->unique) at = gk_origin_store(gk_copy_padded(at, edge->identity), edge->mention);
     if (edge->cells.size) gk_copy_padded(at, edge->cells);
     return GK_OK;
 }

@@ -12,7 +12,7 @@
 #include "builder/builder.h"
 #include "builder/edges/record.h"
 
-enum { BATCH_BYTES = 4096, SPOOL_HEADER = GK_MENTION_SIZE + 3 * GK_NUMBER + 1 };
+enum { BATCH_BYTES = 4096, SPOOL_HEADER = GK_ORIGIN_SIZE + 3 * GK_NUMBER + 1 };
 
 /* An edge on its way in. Its key spaces, or indexes, have the registry's numbers. */
 typedef struct {
@@ -91,7 +91,7 @@ GK_INLINE gk_status resolve(gk_worker *worker, const named_edge *edge, gk_error 
     size_t size =
         edge->keys[0].size + edge->keys[1].size + edge->body.identity.size + edge->body.cells.size;
     gk_edge_batch *batch = &worker->batches[worker->filling];
-    if (batch->ends.count == GK_CLIMBS || size >= batch->bytes.capacity - batch->bytes.size) {
+    if (batch->ends.count == GK_PROBE_BATCH || size >= batch->bytes.capacity - batch->bytes.size) {
         gk_status status = start_batch(worker, size, error);
         if (status) return status;
         batch = &worker->batches[worker->filling];
@@ -132,7 +132,7 @@ GK_INLINE gk_status spool(gk_worker *worker, const named_edge *edge, gk_error *e
                   sized(body->identity) + sized(body->cells);
     uint8_t *at = gk_sink_add(&worker->sinks[GK_SPOOL], 0, 0, size, error);
     if (!at) return error->status;
-    at = gk_mention_store(at, body->mention);
+    at = gk_origin_store(at, body->mention);
     gk_store16(at, body->type);
     gk_store16(at + 2, edge->spaces[0]);
     gk_store16(at + 4, edge->spaces[1]);
@@ -148,9 +148,9 @@ GK_INLINE gk_bytes load_next(gk_bytes before) {
 }
 
 static gk_status unspool(gk_worker *worker, const uint8_t *record, gk_error *error) {
-    const uint8_t *at = record + GK_MENTION_SIZE;
+    const uint8_t *at = record + GK_ORIGIN_SIZE;
     named_edge edge = {
-        {gk_mention_load(record), gk_load16(at), at[6] & 4, .may_lack = {at[6] & 1, at[6] & 2},
+        {gk_origin_load(record), gk_load16(at), at[6] & 4, .may_lack = {at[6] & 1, at[6] & 2},
          .matching = {(uint8_t)((at[6] >> 3) / GK_MATCHINGS), (at[6] >> 3) % GK_MATCHINGS}},
         {gk_load16(at + 2), gk_load16(at + 4)},
         {gk_load_sized(at + 7)}};
@@ -203,7 +203,7 @@ GK_INLINE uint16_t number_of(const gk_end *end) {
     return end->matching == GK_BY_KEY ? end->space->number : end->index->number;
 }
 
-gk_status gk_feed_edge(gk_worker *worker, const gk_type_entry *type, gk_mention mention,
+gk_status gk_feed_edge(gk_worker *worker, const gk_type_entry *type, gk_origin mention,
                        const gk_end ends[static 2], gk_bytes cells, gk_error *error) {
     bool unique = type->type.unique;
     gk_bytes parts[2] = {{0}, cells}; /* apart from the edge, which then stays in registers */
@@ -252,8 +252,8 @@ gk_status gk_edges_start_resolving(gk_builder *builder, gk_error *error) {
     gk_status status = gk_sinks_open(builder, GK_OUTGOING, gk_edge_buckets(builder), error);
     if (!status && pages) status = gk_meter_start(&builder->meter, "linking edges", pages, error);
     if (!status)
-        status = gk_crew_run(gk_tuning_workers(&builder->tuning, builder->pager.largest), pages,
-                             resolve_page, builder, error);
+        status = gk_parallel_for(gk_tuning_workers(&builder->tuning, builder->pager.largest), pages,
+                                 resolve_page, builder, error);
     gk_sorter_release(spool);
     return status;
 }

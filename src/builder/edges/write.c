@@ -11,12 +11,12 @@ typedef struct {
 
 static const gk_type_entry *type_of(const gk_builder *builder, const gk_record *record) {
     size_t rank = gk_load_number(record->data + builder->id_size, GK_NUMBER);
-    return gk_roster_ranked(&builder->registry.rosters[GK_EDGE_TYPES], rank);
+    return gk_name_table_ranked(&builder->registry.rosters[GK_EDGE_TYPES], rank);
 }
 
 static inline gk_bytes cells_of(const gk_builder *builder, const gk_record *record) {
     bool unique = builder->registry.any_unique && type_of(builder, record)->type.unique;
-    return gk_bytes_after(gk_record_value(record), unique ? GK_MENTION_SIZE : 0);
+    return gk_bytes_after(gk_record_value(record), unique ? GK_ORIGIN_SIZE : 0);
 }
 
 static void rank_edge(const void *context, uint8_t *data, const gk_record *record) {
@@ -37,10 +37,10 @@ static bool edges_merge(const gk_builder *builder, const gk_record *record,
 }
 
 /* In GK_INCOMING, `from` is the edge's end. */
-static inline gk_link load_link(const gk_record *record, size_t id_size) {
+static inline gk_edge_triple load_link(const gk_record *record, size_t id_size) {
     uint64_t head = gk_load_number(record->data, id_size + GK_NUMBER);
-    return (gk_link){head >> 8 * GK_NUMBER, head & UINT16_MAX,
-                     gk_load_number(record->data + id_size + GK_NUMBER, id_size)};
+    return (gk_edge_triple){head >> 8 * GK_NUMBER, head & UINT16_MAX,
+                            gk_load_number(record->data + id_size + GK_NUMBER, id_size)};
 }
 
 /* The part of a group, from `done` on, that one chunk takes. */
@@ -50,7 +50,7 @@ static gk_group chunk_of(const gk_group *group, size_t done) {
 }
 
 static gk_status turn_around(const edge_writing *job, gk_worker *worker, gk_group chunk,
-                             const gk_link *links, gk_error *error) {
+                             const gk_edge_triple *links, gk_error *error) {
     gk_edge_sink sink = gk_edge_sink_of(worker, GK_INCOMING);
     size_t id_size = job->edge_id_size;
     for (size_t i = 0; i < chunk.count; i++) {
@@ -67,7 +67,7 @@ static gk_status encode_out_chunk(const edge_writing *job, gk_worker *worker, gk
     const gk_builder *builder = job->builder;
     size_t types = builder->catalog.schema.edge_type_count;
     size_t id_size = builder->id_size;
-    gk_link links[GK_CHUNK_EDGES];
+    gk_edge_triple links[GK_CHUNK_EDGES];
     gk_edge_list list;
     if (chunk.count == 0) return GK_OK;
     list.count = chunk.count;
@@ -79,7 +79,7 @@ static gk_status encode_out_chunk(const edge_writing *job, gk_worker *worker, gk
         list.neighbours[i] = links[i].to;
         cells[i] = cells_of(builder, &chunk.records[i]);
     }
-    gk_census_edges(&worker->census, links, cells, chunk.count);
+    gk_statistics_add_edges(&worker->census, links, cells, chunk.count);
     gk_adjacency_encode(&worker->parcel, GK_TABLE_OUT, &list);
     return builder->writer ? turn_around(job, worker, chunk, links, error) : GK_OK;
 }
@@ -102,7 +102,7 @@ static void encode_in_chunk(const edge_writing *job, gk_worker *worker, gk_group
     list.count = chunk.count;
     for (size_t i = 0; i < chunk.count; i++) {
         gk_prefetch_ahead(&chunk.records[i]);
-        gk_link link = load_link(&chunk.records[i], id_size);
+        gk_edge_triple link = load_link(&chunk.records[i], id_size);
         list.slots[i] = link.from * types + link.type;
         list.neighbours[i] = link.to;
         list.ids[i] =
@@ -135,7 +135,7 @@ static gk_status write_outgoing(edge_writing *job, gk_error *error) {
             gk_sorter_rewrite(sorter, gk_tuning_workers(&builder->tuning, builder->pager.largest),
                               rank_edge, builder, error);
     if (!status) status = gk_sinks_open(builder, GK_INCOMING, gk_edge_buckets(builder), error);
-    if (!status) status = gk_drain(builder, &plan, error);
+    if (!status) status = gk_sorted_scan(builder, &plan, error);
     return status ? status : gk_sinks_close(builder, GK_INCOMING, error);
 }
 
@@ -148,5 +148,5 @@ gk_status gk_edges_write(gk_builder *builder, gk_error *error) {
     if (status || !builder->writer) return status;
     status = gk_meter_start(&builder->meter, "sorting incoming edges",
                             gk_sorter_count(&builder->sorters[GK_INCOMING]), error);
-    return status ? status : gk_drain(builder, &incoming, error);
+    return status ? status : gk_sorted_scan(builder, &incoming, error);
 }

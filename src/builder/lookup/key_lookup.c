@@ -16,7 +16,7 @@ void gk_lookup_init(gk_lookup *lookup, gk_pager *pager, const gk_tuning *tuning)
         .budget = pager->budget, .pager = pager, .tuning = tuning, .seed = gk_system_random()};
     lookup->hash_mask = UINT64_MAX << (64 - tuning->hash_bits);
     for (size_t i = 0; i < GK_LOOKUP_FILES; i++)
-        lookup->files[i] = GK_SCRATCH_INIT;
+        lookup->files[i] = GK_TEMP_FILE_INIT;
 }
 
 gk_status gk_lookup_open(gk_lookup *lookup, const gk_schema *schema, const char *folder,
@@ -24,24 +24,24 @@ gk_status gk_lookup_open(gk_lookup *lookup, const gk_schema *schema, const char 
     gk_status status = GK_OK;
     lookup->schema = schema;
     for (size_t i = 0; !status && i < GK_LOOKUP_FILES; i++)
-        status = gk_scratch_open(&lookup->files[i], folder, error);
+        status = gk_temp_file_open(&lookup->files[i], folder, error);
     return status;
 }
 
 void gk_lookup_release(gk_lookup *lookup) {
     for (size_t i = 0; i < lookup->ladder_count; i++)
-        gk_ladder_release(&lookup->ladders[i], lookup->budget);
+        gk_radix_index_release(&lookup->ladders[i], lookup->budget);
     gk_free(lookup->ladders);
     lookup->ladders = NULL;
     lookup->ladder_count = 0;
     for (size_t i = 0; i < GK_LOOKUP_FILES; i++) {
         gk_bytes *map = &lookup->maps[i];
         if (lookup->borrowed)
-            gk_slab_free(lookup->budget, (gk_bytes){map->data, map->size + GK_SLACK});
+            gk_huge_free(lookup->budget, (gk_bytes){map->data, map->size + GK_SLACK});
         else
             gk_unmap(map);
         *map = (gk_bytes){0};
-        gk_scratch_close(&lookup->files[i]);
+        gk_temp_file_close(&lookup->files[i]);
     }
     if (lookup->borrowed) gk_pager_repay(lookup->pager, lookup->borrowed);
     lookup->borrowed = 0;
@@ -57,8 +57,8 @@ static gk_status add_words(gk_lookup *lookup, const gk_key_batch *batch, gk_buf 
     if (!words) return gk_fail_memory(error, space->budget);
     for (size_t i = 0; i < batch->count; i++)
         words[i] = gk_load64_big(batch->keys[i].data);
-    return gk_scratch_write(&lookup->files[GK_WORD_FILE], gk_buf_bytes(space),
-                            batch->first * sizeof *words, error);
+    return gk_temp_file_write(&lookup->files[GK_WORD_FILE], gk_buf_bytes(space),
+                              batch->first * sizeof *words, error);
 }
 
 static void start_entry(gk_buf *out, uint64_t id, gk_bytes key) {
@@ -85,7 +85,7 @@ static gk_status add_to_heap(gk_lookup *lookup, size_t key_space, const gk_buf *
         at = (size_t)(key.data + key.size - entries->data);
     }
     lookup->hash_count += count;
-    return gk_scratch_write(&lookup->files[GK_HEAP_FILE], gk_buf_bytes(entries), offset, error);
+    return gk_temp_file_write(&lookup->files[GK_HEAP_FILE], gk_buf_bytes(entries), offset, error);
 }
 
 gk_status gk_lookup_add(gk_lookup *lookup, const gk_key_batch *batch, gk_sink *hashes,
@@ -131,17 +131,17 @@ gk_status gk_lookup_add_hashes(gk_lookup *lookup, uint64_t first, const gk_recor
     for (size_t i = 0; i < count; i++)
         words[i] =
             (gk_load64_big(records[i].data) & ~mask) | gk_load_number(records[i].data + 8, ID_SIZE);
-    return gk_scratch_write(&lookup->files[GK_HASH_FILE], gk_buf_bytes(space),
-                            first * sizeof *words, error);
+    return gk_temp_file_write(&lookup->files[GK_HASH_FILE], gk_buf_bytes(space),
+                              first * sizeof *words, error);
 }
 
 static gk_status read_into_slab(gk_lookup *lookup, gk_lookup_file file, size_t size,
                                 gk_error *error) {
-    uint8_t *slab = gk_slab_alloc(lookup->budget, size + GK_SLACK);
+    uint8_t *slab = gk_huge_alloc(lookup->budget, size + GK_SLACK);
     if (!slab) return gk_fail_memory(error, lookup->budget);
     lookup->maps[file] = (gk_bytes){slab, size};
-    gk_status status = gk_scratch_pad(&lookup->files[file], size, error);
-    return status ? status : gk_scratch_read(&lookup->files[file], slab, size, 0, error);
+    gk_status status = gk_temp_file_pad(&lookup->files[file], size, error);
+    return status ? status : gk_temp_file_read(&lookup->files[file], slab, size, 0, error);
 }
 
 /* A file is mapped in small pages, so nearly every search of a large one also misses the TLB. A
@@ -160,8 +160,8 @@ static gk_status map_files(gk_lookup *lookup, gk_error *error) {
     for (gk_lookup_file i = 0; !status && i < GK_LOOKUP_FILES; i++) {
         status = lookup->borrowed
                      ? read_into_slab(lookup, i, sizes[i], error)
-                     : gk_scratch_map(&lookup->files[i], sizes[i], &lookup->maps[i], error);
-        gk_scratch_close(&lookup->files[i]);
+                     : gk_temp_file_map(&lookup->files[i], sizes[i], &lookup->maps[i], error);
+        gk_temp_file_close(&lookup->files[i]);
     }
     return status;
 }
@@ -172,8 +172,8 @@ static bool build_ladder(gk_lookup *lookup, size_t number, gk_lookup_file file, 
     size_t keys_per_slot =
         gk_max(KEYS_PER_SLOT, (lookup->schema->vertices + lookup->hash_count) / most + 1);
     const uint64_t *words = (const uint64_t *)(const void *)lookup->maps[file].data + first;
-    return gk_ladder_build(&lookup->ladders[number], words, count, ignored,
-                           count / keys_per_slot + 1, lookup->budget);
+    return gk_radix_index_build(&lookup->ladders[number], words, count, ignored,
+                                count / keys_per_slot + 1, lookup->budget);
 }
 
 gk_status gk_lookup_seal(gk_lookup *lookup, gk_error *error) {
@@ -207,8 +207,8 @@ void gk_lookup_visit(const gk_lookup *lookup, void (*visit)(void *context, gk_id
 }
 
 /* Compares the key with every entry that has its hash. */
-static inline gk_id match(const gk_lookup *lookup, const gk_probe *probe, const gk_climb *climb,
-                          uint64_t mask) {
+static inline gk_id match(const gk_lookup *lookup, const gk_probe *probe,
+                          const gk_radix_probe *climb, uint64_t mask) {
     const gk_key_space *space = &lookup->schema->key_spaces[probe->key_space];
     const uint64_t *words = climb->ladder->words;
     for (size_t i = climb->low; i < climb->ladder->count && (words[i] & ~mask) == climb->word;
@@ -222,7 +222,7 @@ static inline gk_id match(const gk_lookup *lookup, const gk_probe *probe, const 
     return GK_NO_VERTEX;
 }
 
-static const gk_ladder *hash_ladder(const gk_lookup *lookup) {
+static const gk_radix_index *hash_ladder(const gk_lookup *lookup) {
     return &lookup->ladders[lookup->ladder_count - 1];
 }
 
@@ -230,21 +230,21 @@ __attribute__((flatten)) static void start(const gk_lookup *lookup, gk_probes *b
     uint64_t mask = offset_mask(lookup);
     for (size_t i = 0, count = batch->count; i < count; i++) {
         const gk_probe *probe = &batch->probes[i];
-        const gk_ladder *own = &lookup->ladders[probe->key_space];
+        const gk_radix_index *own = &lookup->ladders[probe->key_space];
         batch->climbs[i].ladder = own->words ? own : hash_ladder(lookup);
         batch->climbs[i].word = own->words ? gk_load64_big(probe->key.data)
                                            : hash_key(lookup, probe->key_space, probe->key) & ~mask;
     }
-    gk_ladder_aim(batch->climbs, batch->count);
+    gk_radix_probes_start(batch->climbs, batch->count);
 }
 
 /* A word that is the key gives the id; one that is a hash gives the entry to fetch. */
 static void read_words(const gk_lookup *lookup, gk_probes *batch) {
-    const gk_ladder *hashes = hash_ladder(lookup);
+    const gk_radix_index *hashes = hash_ladder(lookup);
     uint64_t mask = offset_mask(lookup);
-    gk_ladder_finish(batch->climbs, batch->count);
+    gk_radix_probes_finish(batch->climbs, batch->count);
     for (size_t i = 0, count = batch->count; i < count; i++) {
-        const gk_climb *climb = &batch->climbs[i];
+        const gk_radix_probe *climb = &batch->climbs[i];
         gk_probe *probe = &batch->probes[i];
         uint64_t found = climb->ladder->words[climb->low]; /* past the end lies GK_SLACK */
         if (climb->ladder == hashes) {
@@ -265,7 +265,7 @@ gk_matches gk_lookup_matches(const gk_lookup *lookup, const gk_probes *batch, si
 
 bool gk_matches_next_piece(gk_matches *matches) {
     uint64_t mask = offset_mask(matches->lookup);
-    gk_climb *climb = &matches->climb;
+    gk_radix_probe *climb = &matches->climb;
     while (climb->low < climb->ladder->count &&
            (climb->ladder->words[climb->low] & ~mask) == climb->word) {
         const uint8_t *entry =
@@ -294,7 +294,7 @@ static gk_id only_match(gk_matches matches) {
 }
 
 static void read_entries(const gk_lookup *lookup, gk_probes *batch) {
-    const gk_ladder *hashes = hash_ladder(lookup);
+    const gk_radix_index *hashes = hash_ladder(lookup);
     uint64_t mask = offset_mask(lookup);
     for (size_t i = 0, count = batch->count; i < count; i++) {
         gk_probe *probe = &batch->probes[i];
@@ -308,7 +308,7 @@ static void read_entries(const gk_lookup *lookup, gk_probes *batch) {
 void gk_lookup_find(const gk_lookup *lookup, gk_probes *batch, unsigned stage) {
     switch (stage) {
     case 0: start(lookup, batch); break;
-    case 1: gk_ladder_narrow(batch->climbs, batch->count); break;
+    case 1: gk_radix_probes_narrow(batch->climbs, batch->count); break;
     case 2: read_words(lookup, batch); break;
     default: read_entries(lookup, batch); break;
     }

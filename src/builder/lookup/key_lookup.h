@@ -25,12 +25,12 @@ typedef struct {
     const gk_schema *schema;
     uint64_t seed; /* random, so that no input can be made to collide */
     uint64_t hash_mask;
-    gk_scratch files[GK_LOOKUP_FILES];
+    gk_temp_file files[GK_LOOKUP_FILES];
     gk_bytes maps[GK_LOOKUP_FILES];
     size_t borrowed; /* from the pager, if the maps are copies in memory */
     atomic_uint_least64_t heap_size;
     atomic_uint_least64_t hash_count;
-    gk_ladder *ladders; /* for each key space that has words, and then one for all hashes */
+    gk_radix_index *ladders; /* for each key space that has words, and then one for all hashes */
     size_t ladder_count;
 } gk_lookup;
 
@@ -74,8 +74,8 @@ typedef struct {
 
 typedef struct {
     size_t count;
-    gk_probe probes[GK_CLIMBS];
-    gk_climb climbs[GK_CLIMBS];
+    gk_probe probes[GK_PROBE_BATCH];
+    gk_radix_probe climbs[GK_PROBE_BATCH];
 } gk_probes;
 
 enum { GK_LOOKUP_STAGES = 4 };
@@ -88,7 +88,7 @@ void gk_lookup_find(const gk_lookup *lookup, gk_probes *batch, unsigned stage);
 typedef struct {
     const gk_lookup *lookup;
     const gk_probe *probe;
-    gk_climb climb; /* `low` moves on from piece to piece */
+    gk_radix_probe climb; /* `low` moves on from piece to piece */
     const uint8_t *ids;
     size_t left;
 } gk_matches;

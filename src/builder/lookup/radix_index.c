@@ -5,11 +5,11 @@
 /* A search ends with three steps over this many words, whatever is left, and so never branches. */
 enum { LAST_STRETCH = 7 };
 
-static size_t directory_size(const gk_ladder *ladder) {
+static size_t directory_size(const gk_radix_index *ladder) {
     return (ladder->slots + 1) * sizeof *ladder->directory;
 }
 
-static inline size_t slot_of(const gk_ladder *ladder, uint64_t word) {
+static inline size_t slot_of(const gk_radix_index *ladder, uint64_t word) {
     uint64_t distance = word > ladder->least ? word - ladder->least : 0;
     return gk_min(distance >> ladder->shift, ladder->slots - 1);
 }
@@ -21,9 +21,9 @@ static size_t count_outliers(const uint64_t *words, size_t count) {
     return words[count - 1 - few] - words[few] < (words[count - 1] - words[0]) / 4 ? few : 0;
 }
 
-bool gk_ladder_build(gk_ladder *ladder, const uint64_t *words, size_t count, uint64_t ignored,
-                     size_t slots, gk_budget *budget) {
-    *ladder = (gk_ladder){.words = words, .count = count};
+bool gk_radix_index_build(gk_radix_index *ladder, const uint64_t *words, size_t count,
+                          uint64_t ignored, size_t slots, gk_budget *budget) {
+    *ladder = (gk_radix_index){.words = words, .count = count};
     if (count <= LAST_STRETCH) return true;
     size_t outliers = count_outliers(words, count);
     ladder->least = words[outliers] & ~ignored;
@@ -35,7 +35,7 @@ bool gk_ladder_build(gk_ladder *ladder, const uint64_t *words, size_t count, uin
     ladder->slots = (range >> ladder->shift) + 1;
     size_t size = directory_size(ladder);
     uint32_t *directory = ladder->directory =
-        size >= GK_HUGE_PAGE ? gk_slab_alloc(budget, size) : gk_alloc(budget, size, 1);
+        size >= GK_HUGE_PAGE ? gk_huge_alloc(budget, size) : gk_alloc(budget, size, 1);
     if (!directory) return false;
     /* First where each slot's words end, if it has any; then the gaps are filled. */
     for (size_t i = 0; i < count; i++)
@@ -46,17 +46,17 @@ bool gk_ladder_build(gk_ladder *ladder, const uint64_t *words, size_t count, uin
     return true;
 }
 
-void gk_ladder_release(gk_ladder *ladder, gk_budget *budget) {
+void gk_radix_index_release(gk_radix_index *ladder, gk_budget *budget) {
     if (directory_size(ladder) >= GK_HUGE_PAGE)
-        gk_slab_free(budget, (gk_bytes){(uint8_t *)ladder->directory, directory_size(ladder)});
+        gk_huge_free(budget, (gk_bytes){(uint8_t *)ladder->directory, directory_size(ladder)});
     else
         gk_free(ladder->directory);
-    *ladder = (gk_ladder){0};
+    *ladder = (gk_radix_index){0};
 }
 
-void gk_ladder_aim(gk_climb *climbs, size_t count) {
-    for (gk_climb *climb = climbs; climb < climbs + count; climb++) {
-        const gk_ladder *ladder = climb->ladder;
+void gk_radix_probes_start(gk_radix_probe *climbs, size_t count) {
+    for (gk_radix_probe *climb = climbs; climb < climbs + count; climb++) {
+        const gk_radix_index *ladder = climb->ladder;
         if (!ladder->directory) continue;
         climb->low = slot_of(ladder, climb->word);
         __builtin_prefetch(&ladder->directory[climb->low]);
@@ -64,17 +64,17 @@ void gk_ladder_aim(gk_climb *climbs, size_t count) {
 }
 
 /* Sets what is left to search, and prefetches what the next step will read. */
-static inline void leave(gk_climb *climb, size_t low, size_t size) {
-    const gk_ladder *ladder = climb->ladder;
+static inline void leave(gk_radix_probe *climb, size_t low, size_t size) {
+    const gk_radix_index *ladder = climb->ladder;
     climb->size = size;
     climb->low = low = gk_min(low, ladder->count - LAST_STRETCH);
     __builtin_prefetch(&ladder->words[low]);
     __builtin_prefetch(&ladder->words[low + gk_max(size / 2, LAST_STRETCH - 1)]);
 }
 
-void gk_ladder_narrow(gk_climb *climbs, size_t count) {
-    for (gk_climb *climb = climbs; climb < climbs + count; climb++) {
-        const gk_ladder *ladder = climb->ladder;
+void gk_radix_probes_narrow(gk_radix_probe *climbs, size_t count) {
+    for (gk_radix_probe *climb = climbs; climb < climbs + count; climb++) {
+        const gk_radix_index *ladder = climb->ladder;
         climb->size = 0;
         if (!ladder->directory) continue;
         const uint32_t *slot = &ladder->directory[climb->low];
@@ -84,14 +84,14 @@ void gk_ladder_narrow(gk_climb *climbs, size_t count) {
     }
 }
 
-static inline void halve(gk_climb *climb) {
+static inline void halve(gk_radix_probe *climb) {
     size_t half = climb->size / 2;
     bool above = climb->ladder->words[climb->low + half] < climb->word;
     leave(climb, climb->low + (above ? climb->size - half : 0), half);
 }
 
-static inline void finish(gk_climb *climb) {
-    const gk_ladder *ladder = climb->ladder;
+static inline void finish(gk_radix_probe *climb) {
+    const gk_radix_index *ladder = climb->ladder;
     size_t low = 0;
     if (ladder->directory) {
         low = climb->low;
@@ -106,10 +106,10 @@ static inline void finish(gk_climb *climb) {
 }
 
 /* Where keys crowd into one slot, the searches that are still wide take their steps in turn. */
-void gk_ladder_finish(gk_climb *climbs, size_t count) {
-    gk_climb *wide[GK_CLIMBS];
+void gk_radix_probes_finish(gk_radix_probe *climbs, size_t count) {
+    gk_radix_probe *wide[GK_PROBE_BATCH];
     size_t left = 0;
-    for (gk_climb *climb = climbs; climb < climbs + count; climb++) {
+    for (gk_radix_probe *climb = climbs; climb < climbs + count; climb++) {
         if (climb->size > LAST_STRETCH)
             wide[left++] = climb;
         else

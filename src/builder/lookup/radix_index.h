@@ -16,28 +16,28 @@ typedef struct {
     unsigned granule; /* from a position to what the directory holds: 0 below 2^32 words */
     size_t slots;
     uint32_t *directory; /* where each slot's words start */
-} gk_ladder;
+} gk_radix_index;
 
 /* The words need not be in order of their `ignored` low bits, which are 0 in what is searched for.
  * The directory gets at most about `slots` entries. False when out of memory. */
-bool gk_ladder_build(gk_ladder *ladder, const uint64_t *words, size_t count, uint64_t ignored,
-                     size_t slots, gk_budget *budget);
-void gk_ladder_release(gk_ladder *ladder, gk_budget *budget);
+bool gk_radix_index_build(gk_radix_index *ladder, const uint64_t *words, size_t count,
+                          uint64_t ignored, size_t slots, gk_budget *budget);
+void gk_radix_index_release(gk_radix_index *ladder, gk_budget *budget);
 
 typedef struct {
-    const gk_ladder *ladder;
+    const gk_radix_index *ladder;
     uint64_t word;
     size_t low; /* the result: the position of the first word that is not below it */
     size_t size;
-} gk_climb;
+} gk_radix_probe;
 
 /* More at once would ask for more cache lines than a processor can fetch together, and the rest of
  * the prefetches would be wasted. Fewer would slow the searches that the directory leaves wide. */
-enum { GK_CLIMBS = 16 };
+enum { GK_PROBE_BATCH = 16 };
 
-/* The three stages of up to GK_CLIMBS searches. */
-void gk_ladder_aim(gk_climb *climbs, size_t count);
-void gk_ladder_narrow(gk_climb *climbs, size_t count);
-void gk_ladder_finish(gk_climb *climbs, size_t count);
+/* The three stages of up to GK_PROBE_BATCH searches. */
+void gk_radix_probes_start(gk_radix_probe *climbs, size_t count);
+void gk_radix_probes_narrow(gk_radix_probe *climbs, size_t count);
+void gk_radix_probes_finish(gk_radix_probe *climbs, size_t count);
 
 #endif

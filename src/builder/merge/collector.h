@@ -7,7 +7,8 @@
 #include "value/cell.h"
 
 typedef struct {
-    gk_names items; /* each: the property, bytes that sort, the payload, and the payload's size */
+    gk_string_set
+        items; /* each: the property, bytes that sort, the payload, and the payload's size */
     gk_buf scratch;
     size_t next; /* while the lists are being taken */
 } gk_collector;

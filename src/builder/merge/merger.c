@@ -4,9 +4,9 @@
 
 typedef struct {
     uint32_t order; /* whether it is a label, above its name */
-    gk_code code;
+    gk_type_code code;
     bool collected; /* its values are in the collector */
-    gk_place place;
+    gk_row_id place;
     size_t offset; /* in the payloads */
     size_t size;
     size_t capacity;
@@ -33,7 +33,7 @@ static gk_cell cell_in(const gk_merger *merger, const slot *held) {
 }
 
 /* A value that outgrows its room gets twice as much, so that many replacements waste little. */
-static bool hold(gk_merger *merger, slot *held, gk_cell cell, gk_place place) {
+static bool hold(gk_merger *merger, slot *held, gk_cell cell, gk_row_id place) {
     if (cell.payload.size > held->capacity || !merger->payloads.data) {
         held->offset = merger->payloads.size;
         held->capacity = gk_max(cell.payload.size, 2 * held->capacity);
@@ -57,8 +57,8 @@ static slot *insert_slot(gk_merger *merger, size_t at, uint32_t order) {
 
 static gk_on_conflict rule_for(const gk_merger *merger, const gk_builder *builder, uint16_t name) {
     if (merger->of_edges) return merger->on_conflict;
-    const gk_space_entry *space =
-        gk_roster_ranked(&builder->registry.spaces, gk_load_number(merger->key.data, GK_NUMBER));
+    const gk_space_entry *space = gk_name_table_ranked(&builder->registry.spaces,
+                                                       gk_load_number(merger->key.data, GK_NUMBER));
     const char *property = builder->catalog.dictionaries[GK_VERTEX_PROPERTIES].names[name];
     for (size_t i = 0; i < space->exception_count; i++)
         if (strcmp(space->exceptions[i].property, property) == 0)
@@ -70,7 +70,7 @@ static gk_counts *counts_of(const gk_merger *merger, gk_worker *worker) {
     return merger->of_edges ? &worker->edges : &worker->vertices;
 }
 
-static gk_status replace(gk_merger *merger, slot *held, gk_cell cell, gk_place place,
+static gk_status replace(gk_merger *merger, slot *held, gk_cell cell, gk_row_id place,
                          gk_error *error) {
     held->collected = false;
     return hold(merger, held, cell, place) ? GK_OK : gk_fail_memory(error, merger->slots.budget);
@@ -90,9 +90,9 @@ static gk_status collect(gk_merger *merger, slot *held, gk_cell cell, gk_error *
 /* A value from a base is no conflict: it stays under `first`, and is otherwise replaced or
  * collected. Once a row has given or confirmed it, it is that row's. */
 static gk_status settle(gk_merger *merger, gk_worker *worker, slot *held, gk_cell cell,
-                        gk_mention mention, gk_error *error) {
+                        gk_origin mention, gk_error *error) {
     gk_cell old = cell_in(merger, held);
-    bool from_base = held->place == GK_BASE_PLACE;
+    bool from_base = held->place == GK_BASE_ROW;
     if (old.code == cell.code && gk_bytes_equal(old.payload, cell.payload)) {
         if (from_base) held->place = mention.place;
         return GK_OK;
@@ -101,7 +101,7 @@ static gk_status settle(gk_merger *merger, gk_worker *worker, slot *held, gk_cel
     if (rule == GK_CONFLICT_COLLECT) {
         if (is_empty_list(cell)) return GK_OK;
         if (is_empty_list(old)) return replace(merger, held, cell, mention.place, error);
-        if (gk_code_item(old.code) == gk_code_item(cell.code)) {
+        if (gk_type_code_item(old.code) == gk_type_code_item(cell.code)) {
             if (from_base) held->place = mention.place;
             return collect(merger, held, cell, error);
         }
@@ -117,8 +117,8 @@ static gk_status settle(gk_merger *merger, gk_worker *worker, slot *held, gk_cel
 
 static gk_status add_mention(gk_merger *merger, gk_worker *worker, gk_bytes value,
                              gk_error *error) {
-    gk_mention mention = gk_mention_load(value.data);
-    bool again = merger->mentioned && merger->first.place != GK_BASE_PLACE;
+    gk_origin mention = gk_origin_load(value.data);
+    bool again = merger->mentioned && merger->first.place != GK_BASE_ROW;
     if (again && merger->on_conflict == GK_CONFLICT_REJECT) {
         gk_conflict repeat = {merger->of_edges, gk_buf_bytes(&merger->key),
                               .kept_place = merger->first.place};
@@ -129,7 +129,7 @@ static gk_status add_mention(gk_merger *merger, gk_worker *worker, gk_bytes valu
     merger->mentioned = true;
     gk_status status = GK_OK;
     size_t at = 0;
-    for (gk_bytes cells = gk_cells_after_mention(value); !status && cells.size; at++) {
+    for (gk_bytes cells = gk_cells_after_origin(value); !status && cells.size; at++) {
         gk_cell cell = gk_cell_next(&cells);
         uint32_t order = (uint32_t)(cell.code == GK_LABEL) << 16 | cell.name;
         slot *slots = GK_ITEMS(slot, &merger->slots);
@@ -177,7 +177,7 @@ static bool take_lists(gk_merger *merger) {
 }
 
 static size_t value_size(const gk_merger *merger) {
-    size_t size = merger->mentioned ? GK_MENTION_SIZE : 0;
+    size_t size = merger->mentioned ? GK_ORIGIN_SIZE : 0;
     for (size_t i = 0; i < GK_LENGTH(slot, &merger->slots); i++)
         size += gk_cell_size(GK_ITEMS(slot, &merger->slots)[i].size);
     return size;
@@ -194,7 +194,7 @@ gk_status gk_merger_close(gk_merger *merger, gk_arena *arena, gk_record *merged,
     if (!at) return gk_fail_memory(error, arena->budget);
     *merged = (gk_record){at, (uint32_t)merger->key.size, (uint32_t)size};
     at = mempcpy(at, merger->key.data, merger->key.size);
-    if (merger->mentioned) at = gk_mention_store(at, merger->first);
+    if (merger->mentioned) at = gk_origin_store(at, merger->first);
     for (size_t i = 0; i < GK_LENGTH(slot, &merger->slots); i++)
         at = gk_cell_store(at, cell_in(merger, &GK_ITEMS(slot, &merger->slots)[i]));
     return GK_OK;

@@ -14,7 +14,7 @@ typedef struct {
     bool collected; /* some property's values are in the collector */
     gk_buf key;
     bool mentioned; /* by more than an edge's end */
-    gk_mention first;
+    gk_origin first;
     gk_buf slots; /* a property or label each, in the order of cells */
     gk_buf payloads;
     gk_collector collector;

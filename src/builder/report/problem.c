@@ -16,17 +16,17 @@ static gk_buf *start_facts(gk_worker *worker, gk_problem_kind kind) {
     return &worker->facts;
 }
 
-static gk_status add_facts(gk_worker *worker, gk_mention mention, gk_error *error) {
+static gk_status add_facts(gk_worker *worker, gk_origin mention, gk_error *error) {
     gk_status status = gk_buf_check(&worker->facts, error);
     if (status) return status;
     uint8_t *at =
-        gk_sink_add(&worker->sinks[GK_PROBLEMS], 0, GK_MENTION_SIZE, worker->facts.size, error);
+        gk_sink_add(&worker->sinks[GK_PROBLEMS], 0, GK_ORIGIN_SIZE, worker->facts.size, error);
     if (at && worker->facts.data)
-        gk_copy_padded(gk_mention_store(at, mention), gk_buf_bytes(&worker->facts));
+        gk_copy_padded(gk_origin_store(at, mention), gk_buf_bytes(&worker->facts));
     return at ? GK_OK : error->status;
 }
 
-gk_status gk_problem_add(gk_worker *worker, gk_mention mention, gk_problem_kind kind,
+gk_status gk_problem_add(gk_worker *worker, gk_origin mention, gk_problem_kind kind,
                          const char *column, const char *reason, gk_error *error) {
     gk_buf *facts = start_facts(worker, kind);
     gk_buf_add_byte(facts, 0);
@@ -41,8 +41,8 @@ static void add_clipped(gk_buf *facts, gk_cell cell) {
     gk_cell_add(facts, cell);
 }
 
-gk_status gk_problem_add_conflict(gk_worker *worker, gk_mention mention,
-                                  const gk_conflict *conflict, gk_error *error) {
+gk_status gk_problem_add_conflict(gk_worker *worker, gk_origin mention, const gk_conflict *conflict,
+                                  gk_error *error) {
     gk_buf *facts =
         start_facts(worker, conflict->kept.code ? GK_PROBLEM_CONFLICT : GK_PROBLEM_DUPLICATE);
     gk_buf_add_byte(facts, (uint8_t)(1 + conflict->of_edge));
@@ -55,7 +55,7 @@ gk_status gk_problem_add_conflict(gk_worker *worker, gk_mention mention,
     return add_facts(worker, mention, error);
 }
 
-gk_status gk_problem_add_end(gk_worker *worker, gk_mention mention, size_t end,
+gk_status gk_problem_add_end(gk_worker *worker, gk_origin mention, size_t end,
                              const gk_probe *probe, uint64_t matches, gk_error *error) {
     gk_buf *facts = start_facts(worker, matches ? GK_PROBLEM_AMBIGUOUS : GK_PROBLEM_DANGLING);
     gk_buf_add_byte(facts, (uint8_t)(1 + end));
@@ -66,10 +66,10 @@ gk_status gk_problem_add_end(gk_worker *worker, gk_mention mention, size_t end,
 }
 
 /* The second byte is 0 for a problem in words, and else one more than `of_edge` or `end`. */
-gk_noted_problem gk_problem_load(const gk_builder *builder, const gk_record *record) {
+gk_problem_record gk_problem_load(const gk_builder *builder, const gk_record *record) {
     gk_bytes value = gk_record_value(record);
-    gk_noted_problem problem = {gk_mention_load(record->data), value.data[0],
-                                .facts = gk_bytes_after(value, 2)};
+    gk_problem_record problem = {gk_origin_load(record->data), value.data[0],
+                                 .facts = gk_bytes_after(value, 2)};
     if (value.data[1] == 0) {
         problem.column = (const char *)problem.facts.data;
         problem.facts = gk_bytes_after(problem.facts, strlen(problem.column) + 1);
@@ -91,24 +91,24 @@ const char *gk_problem_kind_name(gk_problem_kind kind) {
     return names[kind];
 }
 
-static uint64_t item_line(const gk_builder *builder, gk_place place) {
+static uint64_t item_line(const gk_builder *builder, gk_row_id place) {
     return builder->front_end ? builder->front_end->item_line(builder->front_end->context, place)
                               : 0;
 }
 
-uint64_t gk_place_physical_line(const gk_builder *builder, gk_place place) {
+uint64_t gk_row_line(const gk_builder *builder, gk_row_id place) {
     uint64_t line = item_line(builder, place);
-    return line ? line : gk_place_line(place);
+    return line ? line : gk_row_id_line(place);
 }
 
-void gk_place_word(gk_buf *out, const gk_builder *builder, gk_place place) {
+void gk_format_row_location(gk_buf *out, const gk_builder *builder, gk_row_id place) {
     const gk_front_end *front = builder->front_end;
     if (front)
         gk_buf_format(out, "%s:%" PRIu64, front->file(front->context, place),
-                      gk_place_physical_line(builder, place));
+                      gk_row_line(builder, place));
     else
         gk_buf_format(out, "addition %" PRIu64, place);
-    if (item_line(builder, place)) gk_buf_format(out, " (item %" PRIu64 ")", gk_place_line(place));
+    if (item_line(builder, place)) gk_buf_format(out, " (item %" PRIu64 ")", gk_row_id_line(place));
 }
 
 static void word_cell(gk_buf *out, gk_cell cell, gk_arena *arena) {
@@ -144,16 +144,16 @@ static void word_owner(gk_buf *out, const gk_builder *builder, bool of_edge, gk_
     }
 }
 
-static void word_duplicate(gk_buf *out, const gk_builder *builder, const gk_noted_problem *problem,
+static void word_duplicate(gk_buf *out, const gk_builder *builder, const gk_problem_record *problem,
                            gk_arena *arena) {
     word_owner(out, builder, problem->end, gk_bytes_after(problem->facts, 8), arena);
     gk_buf_add_text(out, " is a duplicate of that at ");
-    gk_place_word(out, builder, gk_load64(problem->facts.data));
+    gk_format_row_location(out, builder, gk_load64(problem->facts.data));
     gk_buf_format(out, "; correct one, or %s",
                   GK_ADVICE(advice_of(builder), repeat, "set on_conflict to merge them"));
 }
 
-static void word_conflict(gk_buf *out, const gk_builder *builder, const gk_noted_problem *problem,
+static void word_conflict(gk_buf *out, const gk_builder *builder, const gk_problem_record *problem,
                           gk_arena *arena) {
     gk_bytes facts = problem->facts;
     gk_cell dropped = gk_cell_next(&facts);
@@ -164,8 +164,8 @@ static void word_conflict(gk_buf *out, const gk_builder *builder, const gk_noted
     gk_buf_add_text(out, " here and ");
     word_cell(out, kept, arena);
     gk_buf_add_text(out, " at ");
-    gk_place_word(out, builder, gk_load64(facts.data));
-    bool alike = gk_code_item(dropped.code) == gk_code_item(kept.code);
+    gk_format_row_location(out, builder, gk_load64(facts.data));
+    bool alike = gk_type_code_item(dropped.code) == gk_type_code_item(kept.code);
     gk_buf_format(out, "; correct one, %sor %s", alike ? "" : "declare one type for both, ",
                   GK_ADVICE(advice_of(builder), conflict,
                             alike ? "set on_conflict to first, last or collect"
@@ -182,7 +182,7 @@ static void word_indexed(gk_buf *out, const gk_index *index, gk_cursor values, g
     }
 }
 
-static void word_end(gk_buf *out, const gk_builder *builder, const gk_noted_problem *problem,
+static void word_end(gk_buf *out, const gk_builder *builder, const gk_problem_record *problem,
                      gk_arena *arena) {
     const gk_schema *schema = &builder->catalog.schema;
     gk_cursor facts = {.rest = problem->facts};
@@ -206,7 +206,7 @@ static void word_end(gk_buf *out, const gk_builder *builder, const gk_noted_prob
                                 by_key ? "set missing to skip or create" : "set missing: skip"));
 }
 
-void gk_problem_word(gk_buf *out, const gk_builder *builder, const gk_noted_problem *problem) {
+void gk_format_problem(gk_buf *out, const gk_builder *builder, const gk_problem_record *problem) {
     gk_arena arena = {.budget = out->budget};
     if (problem->column) {
         gk_buf_add_bytes(out, problem->facts);

@@ -11,11 +11,11 @@ enum {
 
 typedef struct {
     gk_builder *builder;
-    gk_names groups;
+    gk_string_set groups;
     gk_buf text;
     gk_rejects rejects;
-    gk_place place; /* of the last problem */
-    bool tolerated; /* whether all of that row's problems so far are */
+    gk_row_id place; /* of the last problem */
+    bool tolerated;  /* whether all of that row's problems so far are */
 } reporting;
 
 static gk_located_problem locate(const gk_builder *builder, const gk_record *record) {
@@ -44,11 +44,12 @@ static gk_problem_group *group_of(reporting *job, const gk_located_problem *prob
     gk_problem_kind kind = problem->noted.kind;
     const char *source = problem->source;
     const char *column = problem->column;
-    size_t count = gk_names_count(&job->groups);
+    size_t count = gk_string_set_count(&job->groups);
     if (count >= MOST_GROUPS &&
-        gk_names_find(&job->groups, group_name(&job->text, kind, source, column)) == GK_NO_NAME)
+        gk_string_set_find(&job->groups, group_name(&job->text, kind, source, column)) ==
+            GK_NO_NAME)
         source = column = NULL;
-    uint32_t number = gk_names_add(&job->groups, group_name(&job->text, kind, source, column));
+    uint32_t number = gk_string_set_add(&job->groups, group_name(&job->text, kind, source, column));
     if (number == count) {
         gk_problem_group group = {gk_problem_kind_name(kind), gk_report_text(report, source),
                                   gk_report_text(report, column),
@@ -63,20 +64,20 @@ static gk_problem_group *group_of(reporting *job, const gk_located_problem *prob
 
 static void show(reporting *job, gk_problem_group *group, const gk_located_problem *problem) {
     gk_owned_report *report = job->builder->report;
-    gk_place place = problem->noted.mention.place;
+    gk_row_id place = problem->noted.mention.place;
     job->text.size = 0;
-    gk_place_word(&job->text, job->builder, place);
+    gk_format_row_location(&job->text, job->builder, place);
     gk_buf_add_text(&job->text, ": ");
     if (problem->column)
         gk_buf_format(&job->text, "column %s: ", gk_quote_name(problem->column).text);
-    gk_problem_word(&job->text, job->builder, &problem->noted);
-    ((gk_problem *)group->first)[group->first_count++] = (gk_problem){
-        gk_report_text(report, problem->file), gk_place_physical_line(job->builder, place),
-        gk_report_text(report, gk_buf_text(&job->text))};
+    gk_format_problem(&job->text, job->builder, &problem->noted);
+    ((gk_problem *)group->first)[group->first_count++] =
+        (gk_problem){gk_report_text(report, problem->file), gk_row_line(job->builder, place),
+                     gk_report_text(report, gk_buf_text(&job->text))};
 }
 
 /* A row is tolerated if all its problems are. */
-static void count_row(reporting *job, const gk_noted_problem *problem) {
+static void count_row(reporting *job, const gk_problem_record *problem) {
     gk_report *report = &job->builder->report->report;
     const gk_front_end *front = job->builder->front_end;
     bool tolerated = front && front->tolerance.kinds >> problem->kind & 1;
@@ -110,15 +111,15 @@ static gk_status report_group(void *context, gk_worker *worker, const gk_group *
 gk_status gk_problems_report(gk_builder *builder, gk_error *error) {
     reporting job = {.builder = builder, .text.budget = &builder->budget};
     gk_drain_plan plan = {GK_PROBLEMS, .serial = true, .encode = report_group, .context = &job};
-    gk_names_init(&job.groups, &builder->budget);
+    gk_string_set_init(&job.groups, &builder->budget);
     gk_rejects_init(&job.rejects, builder);
     gk_status status = gk_sinks_close(builder, GK_PROBLEMS, error);
     uint64_t count = gk_sorter_count(&builder->sorters[GK_PROBLEMS]);
     if (!status && count)
         status = gk_meter_start(&builder->meter, "listing bad rows", count, error);
-    if (!status) status = gk_drain(builder, &plan, error);
+    if (!status) status = gk_sorted_scan(builder, &plan, error);
     if (!status) status = gk_rejects_publish(&job.rejects, error);
-    gk_names_release(&job.groups);
+    gk_string_set_release(&job.groups);
     gk_buf_release(&job.text);
     gk_rejects_release(&job.rejects);
     return status;

@@ -32,9 +32,9 @@ static bool holds_other_data(const char *path) {
 gk_status gk_rejects_open(gk_builder *builder, gk_error *error) {
     const char *path = builder->options.rejects;
     if (!path) return GK_OK;
-    gk_status status = gk_draft_open(&builder->rejects, path,
-                                     builder->options.force || !holds_other_data(path), error);
-    if (status || !builder->writer || !gk_drafts_collide(&builder->draft, &builder->rejects))
+    gk_status status = gk_atomic_file_open(
+        &builder->rejects, path, builder->options.force || !holds_other_data(path), error);
+    if (status || !builder->writer || !gk_atomic_files_collide(&builder->draft, &builder->rejects))
         return status;
     return gk_fail(error, GK_INVALID, "%s cannot be both the store and the rejects",
                    builder->draft.path);
@@ -70,7 +70,7 @@ static void add_reason(gk_rejects *rejects, const gk_located_problem *problem) {
     gk_buf_format(&rejects->lines, "%s\"kind\":\"%s\",", problem->column ? "," : "",
                   gk_problem_kind_name(problem->noted.kind));
     rejects->text.size = 0;
-    gk_problem_word(&rejects->text, rejects->builder, &problem->noted);
+    gk_format_problem(&rejects->text, rejects->builder, &problem->noted);
     add_member(rejects, "reason", gk_buf_bytes(&rejects->text));
 }
 
@@ -80,7 +80,7 @@ static void start_line(gk_rejects *rejects, const gk_located_problem *problem) {
     gk_buf_add_byte(&rejects->lines, '{');
     if (problem->file) add_member(rejects, "file", gk_bytes_of(problem->file));
     gk_buf_format(&rejects->lines, "%s\"line\":%" PRIu64 ",", problem->file ? "," : "",
-                  gk_place_physical_line(rejects->builder, rejects->place));
+                  gk_row_line(rejects->builder, rejects->place));
     add_reason(rejects, problem);
     rejects->has_more = false;
 }
@@ -93,7 +93,7 @@ static void continue_line(gk_rejects *rejects, const gk_located_problem *problem
 }
 
 static gk_status flush_lines(gk_rejects *rejects, gk_error *error) {
-    const gk_draft *draft = &rejects->builder->rejects;
+    const gk_atomic_file *draft = &rejects->builder->rejects;
     gk_status status = gk_buf_check(&rejects->lines, error);
     int cause =
         status ? 0
@@ -131,5 +131,5 @@ gk_status gk_rejects_publish(gk_rejects *rejects, gk_error *error) {
     if (rejects->builder->rejects.fd < 0) return GK_OK;
     gk_status status = rejects->in_row ? end_line(rejects, error) : GK_OK;
     if (!status) status = flush_lines(rejects, error);
-    return status ? status : gk_draft_publish(&rejects->builder->rejects, error);
+    return status ? status : gk_atomic_file_publish(&rejects->builder->rejects, error);
 }

@@ -69,7 +69,8 @@ static void warn(const search *s, gk_owned_report *report) {
                    gk_quote(first[1].key).text, gk_schema_key_space_of(s->schema, first->id)->name);
 }
 
-gk_status gk_lookalikes_report(const gk_lookup *lookup, gk_owned_report *report, gk_error *error) {
+gk_status gk_similar_keys_report(const gk_lookup *lookup, gk_owned_report *report,
+                                 gk_error *error) {
     search s = {lookup->schema, MOST_KEYS, {.budget = lookup->budget}};
     while (keys_in_spaces_up_to(s.schema, s.largest) > MOST_KEYS)
         s.largest /= 2;

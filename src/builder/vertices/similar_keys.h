@@ -7,6 +7,6 @@
 #include "builder/report.h"
 
 /* The lookup must be sealed. */
-gk_status gk_lookalikes_report(const gk_lookup *lookup, gk_owned_report *report, gk_error *error);
+gk_status gk_similar_keys_report(const gk_lookup *lookup, gk_owned_report *report, gk_error *error);
 
 #endif

@@ -6,13 +6,13 @@
 #include "sort/sorted_scan.h"
 #include "store/encoding/keys.h"
 
-gk_status gk_feed_vertex(gk_worker *worker, const gk_space_entry *space, gk_mention mention,
+gk_status gk_feed_vertex(gk_worker *worker, const gk_space_entry *space, gk_origin mention,
                          gk_bytes key, gk_bytes cells, gk_error *error) {
     uint8_t *at = gk_sink_add(&worker->sinks[GK_VERTICES], 0, GK_NUMBER + key.size,
-                              GK_MENTION_SIZE + cells.size, error);
+                              GK_ORIGIN_SIZE + cells.size, error);
     if (!at) return error->status;
     at = gk_copy_padded(gk_store_number(at, space->number, GK_NUMBER), key);
-    gk_copy_padded(gk_mention_store(at, mention), cells);
+    gk_copy_padded(gk_origin_store(at, mention), cells);
     worker->vertices.read++;
     return GK_OK;
 }
@@ -27,12 +27,12 @@ static void rank_vertex(const void *context, uint8_t *data, const gk_record *rec
     const gk_registry *registry = context;
     uint16_t space = registry->spaces.ranks[gk_load_number(data, GK_NUMBER)];
     gk_store16(data, __builtin_bswap16(space));
-    gk_bytes cells = gk_cells_after_mention(gk_record_value(record));
+    gk_bytes cells = gk_cells_after_origin(gk_record_value(record));
     gk_registry_rank_cells(registry, GK_VERTEX_PROPERTIES, data + (cells.data - data), cells.size);
 }
 
 static gk_space_entry *space_of(const gk_builder *builder, const gk_record *record) {
-    return gk_roster_ranked(&builder->registry.spaces, gk_load_number(record->data, GK_NUMBER));
+    return gk_name_table_ranked(&builder->registry.spaces, gk_load_number(record->data, GK_NUMBER));
 }
 
 static bool vertices_merge(const gk_builder *builder, const gk_record *record,
@@ -75,7 +75,7 @@ static gk_status encode_vertices(void *context, gk_worker *worker, const gk_grou
                           group->count};
     list_keys(group, keys);
     for (size_t i = 0; i < group->count; i++) {
-        cells[i] = gk_cells_after_mention(gk_record_value(&group->records[i]));
+        cells[i] = gk_cells_after_origin(gk_record_value(&group->records[i]));
         gk_prefetch_start(gk_record_value(&group->records[i]), 128);
         __builtin_prefetch(cells[i].data + cells[i].size);
         worker->vertices.created += group->records[i].value_size == 0;
@@ -91,7 +91,8 @@ static gk_status encode_vertices(void *context, gk_worker *worker, const gk_grou
         gk_keys_encode(&worker->parcel, GK_TABLE_KEYS, group->first, keys, group->count);
     else
         memset(keys, 0, group->count * sizeof *keys);
-    gk_census_vertices(&worker->census, batch.key_space, group->first, keys, cells, group->count);
+    gk_statistics_add_vertices(&worker->census, batch.key_space, group->first, keys, cells,
+                               group->count);
     return gk_columns_encode(&worker->encoder, &worker->parcel, GK_TABLE_VERTEX_COLUMNS,
                              group->first, cells, group->count, error);
 }
@@ -134,7 +135,7 @@ static gk_status write_vertices(gk_builder *builder, gk_error *error) {
         gk_clamp(count * GK_SORT_COST / builder->tuning.slice, 1, builder->tuning.buckets);
     if (!status) status = gk_sinks_open(builder, GK_HASHES, buckets, error);
     if (!status) status = gk_sinks_open(builder, GK_ENTRIES, 1, error);
-    return status ? status : gk_drain(builder, &plan, error);
+    return status ? status : gk_sorted_scan(builder, &plan, error);
 }
 
 static gk_status write_indexes(gk_builder *builder, gk_error *error) {
@@ -144,9 +145,9 @@ static gk_status write_indexes(gk_builder *builder, gk_error *error) {
     gk_status status = gk_sinks_close(builder, GK_ENTRIES, error);
     uint64_t count = builder->lookup.hash_count + gk_sorter_count(&builder->sorters[GK_ENTRIES]);
     if (!status) status = gk_meter_start(&builder->meter, "indexing", count, error);
-    if (!status) status = gk_drain(builder, &entries, error);
+    if (!status) status = gk_sorted_scan(builder, &entries, error);
     if (!status) status = gk_sinks_close(builder, GK_HASHES, error);
-    if (!status) status = gk_drain(builder, &hashes, error);
+    if (!status) status = gk_sorted_scan(builder, &hashes, error);
     if (!status) status = gk_registry_rank(&builder->registry, &builder->catalog, error);
     return status ? status : gk_lookup_seal(&builder->lookup, error);
 }
@@ -157,7 +158,7 @@ gk_status gk_build_vertices(gk_builder *builder, gk_error *error) {
     if (!status) status = gk_sinks_close(builder, GK_VERTICES, error);
     if (!status) status = write_vertices(builder, error);
     if (!status) status = write_indexes(builder, error);
-    if (!status) status = gk_lookalikes_report(&builder->lookup, builder->report, error);
+    if (!status) status = gk_similar_keys_report(&builder->lookup, builder->report, error);
     if (!status) status = gk_edges_start_resolving(builder, error);
     return status ? status : gk_bases_feed_edges(builder, error);
 }

@@ -89,7 +89,7 @@ gk_node *gk_tree_seek_files(gk_tree *tree, const char *folder, const char *patte
 
 static gk_format format_of(const char *path) {
     gk_source source = {0};
-    gk_source_follow_name(&source, path);
+    gk_source_infer_format(&source, path);
     return source.format;
 }
 

@@ -29,9 +29,9 @@ static gk_status read_decoded(FILE *file, const char *path, gk_buf *text, gk_err
     if (!layer) return gk_fail_memory(error, NULL);
     *layer = (file_layer){{.read = read_bytes, .input = &input}, file};
     gk_stream *stream = &layer->stream;
-    gk_status status = gk_stream_recode(&stream, NULL, error);
+    gk_status status = gk_stream_transcode(&stream, NULL, error);
     for (bool ended = false; !status && !ended && text->size <= LARGEST_TEXT;)
-        status = gk_stream_add(stream, text, STEP, &ended, error);
+        status = gk_stream_read_into(stream, text, STEP, &ended, error);
     gk_stream_close(stream);
     return status;
 }

@@ -42,9 +42,9 @@ static void run(gk_tree *tree, void (*dialect)(gk_tree *, const void *), const v
     check_not_empty(tree);
 }
 
-gk_status gk_tree_translate(gk_mapping *mapping, const gk_mapping_options *options,
-                            void (*dialect)(gk_tree *tree, const void *input), const void *input,
-                            gk_error *error) {
+gk_status gk_translate(gk_mapping *mapping, const gk_mapping_options *options,
+                       void (*dialect)(gk_tree *tree, const void *input), const void *input,
+                       gk_error *error) {
     gk_tree tree = {{mapping->path, &mapping->arena, GK_OK, error}, mapping, .options = options};
     run(&tree, dialect, input);
     gk_buf_release(&tree.text);

@@ -6,7 +6,7 @@
  * So what `convert` prints is what `build` runs. Each node remembers the line that it came from.
  *
  * Everything that a dialect makes lies in the mapping's arena. The first failure therefore ends the
- * translation at once, by longjmp(3) to gk_tree_translate: no function here returns one. Whoever
+ * translation at once, by longjmp(3) to gk_translate: no function here returns one. Whoever
  * holds anything else, such as a file, releases it before calling them. */
 #ifndef GK_DIALECT_COMMON_TRANSLATOR_H
 #define GK_DIALECT_COMMON_TRANSLATOR_H
@@ -27,9 +27,9 @@ typedef struct {
 } gk_tree;
 
 /* Runs a dialect, and makes the mapping's plan of what it wrote. */
-gk_status gk_tree_translate(gk_mapping *mapping, const gk_mapping_options *options,
-                            void (*dialect)(gk_tree *tree, const void *input), const void *input,
-                            gk_error *error);
+gk_status gk_translate(gk_mapping *mapping, const gk_mapping_options *options,
+                       void (*dialect)(gk_tree *tree, const void *input), const void *input,
+                       gk_error *error);
 
 _Noreturn void gk_tree_fail(gk_tree *tree, const char *format, ...) GK_PRINTF(2, 3);
 

@@ -41,7 +41,7 @@ static void state_types(const gk_manifest *manifest, const gk_vertex_type *type,
         gk_type own = type_of(manifest, type, gk_node_item(fields, i));
         if (own && own != GK_STRING)
             gk_tree_set(tree, gk_tree_map_in(tree, gk_tree_label(tree, type->name), "types"),
-                        gk_node_item(fields, i), gk_code_name((gk_code)own));
+                        gk_node_item(fields, i), gk_type_code_name((gk_type_code)own));
     }
 }
 

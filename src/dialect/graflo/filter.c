@@ -5,11 +5,11 @@
 
 /* YAML has spellings, such as 05 and 5., that an expression has not. */
 static bool read_number(const char *text, gk_value *number) {
-    gk_spelling plain = {.convention = GK_DECIMAL_POINT};
+    gk_parse_options plain = {.convention = GK_DECIMAL_POINT};
     gk_bytes bytes = gk_bytes_of(text);
     return strspn(text, "0123456789+-.eE") == bytes.size &&
-           (gk_parse_scalar(GK_INT, bytes, &plain, number) == GK_READ ||
-            gk_parse_scalar(GK_FLOAT, bytes, &plain, number) == GK_READ);
+           (gk_parse_scalar(GK_INT, bytes, &plain, number) == GK_PARSE_OK ||
+            gk_parse_scalar(GK_FLOAT, bytes, &plain, number) == GK_PARSE_OK);
 }
 
 /* Any number has the type GK_FLOAT. */

@@ -113,7 +113,7 @@ static void say_format(const gk_graflo_pipeline *walk, gk_node *node) {
     gk_tree_put(tree, node, "file", walk->files);
     if (walk->json && !(walk->files && gk_path_is_json(gk_node_item(walk->files, 0))))
         gk_tree_set(tree, node, "format", "json");
-    if (encoding && !gk_names_alike(gk_bytes_of(encoding), gk_bytes_of("utf8")))
+    if (encoding && !gk_names_match_loosely(gk_bytes_of(encoding), gk_bytes_of("utf8")))
         gk_tree_set(tree, node, "encoding", encoding);
     if (drops || !walk->json) gk_tree_set(tree, node, "empty", drops ? "absent" : "text");
     gk_tree_set(tree, node, "missing_columns", "absent");

@@ -121,10 +121,11 @@ static const char *fill_in(gk_term_writer *writer, const gk_term *term) {
 static bool is_taken(const gk_term_writer *writer, const char *name) {
     bool taken = false;
     for (size_t i = 0; i < writer->columns->count; i++)
-        taken |= gk_names_alike(gk_bytes_of(gk_node_item(writer->columns, i)), gk_bytes_of(name));
+        taken |= gk_names_match_loosely(gk_bytes_of(gk_node_item(writer->columns, i)),
+                                        gk_bytes_of(name));
     for (size_t i = 0; i < writer->steps.count; i++)
-        taken |=
-            gk_names_alike(gk_bytes_of(((step *)writer->steps.items[i])->name), gk_bytes_of(name));
+        taken |= gk_names_match_loosely(gk_bytes_of(((step *)writer->steps.items[i])->name),
+                                        gk_bytes_of(name));
     return taken;
 }
 

@@ -59,7 +59,7 @@ const gk_term *gk_graflo_path(gk_graflo_pipeline *walk, const gk_level *level, c
         int64_t index;
         if (at == name)
             value = gk_graflo_view(walk, level, key, step);
-        else if (gk_parse_int(gk_bytes_of(key), &(gk_spelling){0}, &index))
+        else if (gk_parse_int(gk_bytes_of(key), &(gk_parse_options){0}, &index))
             value = gk_term_make(tree, GK_NULL, "member(@, #)", value, key);
         else
             value = gk_term_make(tree, GK_NULL,

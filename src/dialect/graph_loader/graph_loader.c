@@ -64,7 +64,7 @@ static void declare(gk_tree *tree, gk_mapper *mapper) {
 static void declare_all(gk_script *script) {
     for (int round = 0; round < 3; round++) {
         for (size_t i = 0; i < script->loads.count; i++) {
-            gk_mapper *load = ((gk_load *)script->loads.items[i])->mapper;
+            gk_mapper *load = ((gk_loader_load *)script->loads.items[i])->mapper;
             for (size_t j = 0; j < (load->ends[0] ? 2 : 1); j++) {
                 gk_mapper *vertex = load->ends[0] ? load->ends[j] : load;
                 if (round == (vertex->label_field ? 0 : vertex == load ? 1 : 2))
@@ -161,7 +161,7 @@ static void add_edge(gk_tree *tree, const gk_mapper *mapper, gk_node *source) {
     gk_tree_add(tree, gk_tree_list_in(tree, source, "edges"), rule);
 }
 
-static void add_load(gk_tree *tree, const gk_load *load) {
+static void add_load(gk_tree *tree, const gk_loader_load *load) {
     gk_vector sources = gk_loader_add_sources(tree, load->input);
     for (size_t i = 0; i < sources.count; i++) {
         gk_groovy_locate(tree, load->mapper->code);
@@ -172,7 +172,7 @@ static void add_load(gk_tree *tree, const gk_load *load) {
     }
 }
 
-void gk_translate_script(gk_tree *tree, const void *input) {
+void gk_graph_loader_translate(gk_tree *tree, const void *input) {
     gk_script script = {.tree = tree};
     tree->mapping->advice = &advice;
     const char *path = tree->mapping->path;
@@ -181,7 +181,7 @@ void gk_translate_script(gk_tree *tree, const void *input) {
     declare_all(&script);
     for (int edges = 0; edges < 2; edges++) {
         for (size_t i = 0; i < script.loads.count; i++) {
-            const gk_load *load = script.loads.items[i];
+            const gk_loader_load *load = script.loads.items[i];
             if ((load->mapper->ends[0] != NULL) == edges) add_load(tree, load);
         }
     }

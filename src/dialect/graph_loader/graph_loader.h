@@ -12,7 +12,7 @@
 #include "dialect/graph_loader/groovy_parser.h"
 
 /* `input` is the script's gk_bytes. */
-void gk_translate_script(gk_tree *tree, const void *input);
+void gk_graph_loader_translate(gk_tree *tree, const void *input);
 
 /* The rest is for the dialect's own files. */
 
@@ -51,7 +51,7 @@ typedef struct gk_mapper {
 typedef struct {
     const gk_loader_input *input;
     gk_mapper *mapper;
-} gk_load;
+} gk_loader_load;
 
 typedef struct {
     gk_tree *tree;

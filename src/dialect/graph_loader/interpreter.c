@@ -210,7 +210,7 @@ static void configure(gk_script *script, const gk_groovy *call) {
 
 static void add_load(gk_script *script, const gk_groovy *call) {
     const gk_groovy *argument = gk_groovy_part(call->target, 0);
-    gk_load *load = gk_tree_alloc(script->tree, sizeof *load);
+    gk_loader_load *load = gk_tree_alloc(script->tree, sizeof *load);
     load->input = argument ? gk_script_evaluate(script, argument).input : NULL;
     if (!load->input) gk_tree_fail(script->tree, "load needs an input, such as File.csv(path)");
     load->mapper = gk_loader_read_mapper(script, call);

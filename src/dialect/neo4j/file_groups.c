@@ -80,7 +80,8 @@ static bool has_bare_names(const gk_header *header, const gk_node *cells, bool i
         const gk_header_cell *cell = header->all.items[i];
         bool found = !cell->name;
         for (size_t j = in_order ? i : 0; !found && j < (in_order ? i + 1 : cells->count); j++)
-            found = gk_names_alike(gk_bytes_of(cell->name), gk_bytes_of(gk_node_item(cells, j)));
+            found = gk_names_match_loosely(gk_bytes_of(cell->name),
+                                           gk_bytes_of(gk_node_item(cells, j)));
         if (!found) return false;
         named += cell->name && (strlen(cell->name) > 1 || cell->type);
     }

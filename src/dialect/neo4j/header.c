@@ -161,7 +161,7 @@ static const gk_node *vector_type(gk_import *import, const gk_node *options, con
     const char *size = option(options, "dimensions");
     int64_t count = 0;
     if (!type || !(is(type->type, "int") || is(type->type, "float")) || !size ||
-        gk_parse_int(gk_bytes_of(size), &(gk_spelling){0}, &count) || count < 1)
+        gk_parse_int(gk_bytes_of(size), &(gk_parse_options){0}, &count) || count < 1)
         gk_tree_fail(tree,
                      "the column %s needs a coordinateType that is a number and its dimensions, "
                      "as in vector{coordinateType:float,dimensions:3}; in a comma file, put the "
@@ -198,7 +198,7 @@ static const char *system_of(const gk_node *options) {
     int64_t srid = 0;
     const char *number = option(options, "srid");
     if (!number) return option(options, "crs");
-    gk_parse_int(gk_bytes_of(number), &(gk_spelling){0}, &srid);
+    gk_parse_int(gk_bytes_of(number), &(gk_parse_options){0}, &srid);
     return srid > 0 && srid < 100000 && gk_srid_name((gk_srid)srid) ? gk_srid_name((gk_srid)srid)
                                                                     : number;
 }

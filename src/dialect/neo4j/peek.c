@@ -11,7 +11,7 @@ static const char *copy_pipe(gk_tree *tree, gk_input *input) {
     folder = gk_tree_copy(tree, gk_bytes_of(folder));
     gk_input *kept = gk_buf_extend(&tree->mapping->copies, sizeof *kept);
     if (!kept) gk_tree_check(tree, gk_fail_memory(tree->form.error, NULL));
-    gk_status status = gk_input_copy(input, folder, NULL, NULL, tree->form.error);
+    gk_status status = gk_input_spool(input, folder, NULL, NULL, tree->form.error);
     if (kept) *kept = *input;
     gk_tree_check(tree, status);
     return gk_tree_format(tree, "/dev/fd/%d", input->copy.fd);
@@ -20,11 +20,11 @@ static const char *copy_pipe(gk_tree *tree, gk_input *input) {
 static gk_status read_lines(gk_arena *arena, const gk_input *input, const char *encoding,
                             gk_peeked *peeked, gk_error *error) {
     gk_csv_options options = {.encoding = encoding};
-    gk_csv_scan scan;
+    gk_csv_reader scan;
     gk_csv_options_for_lines(&options);
-    gk_status status = gk_csv_scan_open(&scan, input, &options, NULL, error);
+    gk_status status = gk_csv_reader_open(&scan, input, &options, NULL, error);
     while (!status && peeked->count < GK_PEEKED_LINES &&
-           !(status = gk_csv_scan_next(&scan, error))) {
+           !(status = gk_csv_reader_next(&scan, error))) {
         gk_bytes line = scan.rows.record.raw;
         gk_bytes separator = line;
         if (scan.rows.record.line == 1 && gk_scan_text(&separator, "sep=") && separator.size == 1) {
@@ -39,28 +39,28 @@ static gk_status read_lines(gk_arena *arena, const gk_input *input, const char *
         peeked->lines[peeked->count] = copy;
         peeked->numbers[peeked->count++] = scan.rows.record.line;
     }
-    gk_csv_scan_close(&scan);
+    gk_csv_reader_close(&scan);
     return status == GK_DONE ? GK_OK : status;
 }
 
 gk_peeked *gk_tree_peek(gk_tree *tree, const char *path, const char *encoding) {
     gk_peeked *peeked = gk_tree_alloc(tree, sizeof *peeked);
     gk_input input;
-    gk_tree_check(tree, gk_input_find(&input, path, tree->form.error));
+    gk_tree_check(tree, gk_input_init(&input, path, tree->form.error));
     peeked->path = gk_input_is_pipe(&input) ? copy_pipe(tree, &input) : path;
     gk_tree_check(tree, read_lines(tree->form.arena, &input, encoding, peeked, tree->form.error));
     return peeked;
 }
 
 gk_node *gk_tree_split(gk_tree *tree, const char *line, const char *delimiter, const char *quote) {
-    gk_dialect dialect = {gk_bytes_of(delimiter), *quote ? *quote : GK_NO_BYTE, GK_NO_BYTE,
-                          .spaced = *delimiter != ' '};
+    gk_csv_dialect dialect = {gk_bytes_of(delimiter), *quote ? *quote : GK_NO_BYTE, GK_NO_BYTE,
+                              .spaced = *delimiter != ' '};
     gk_bytes bytes = gk_bytes_of(gk_tree_copy(tree, gk_bytes_of(line)));
     size_t room = 1;
     for (const char *at = line; room <= GK_MAX_COLUMNS && (at = strstr(at, delimiter)); at++)
         room++;
     gk_field *fields = gk_tree_alloc(tree, room * sizeof *fields);
-    const uint32_t *marks = gk_csv_mark(gk_scanner_best(), &dialect, bytes, &tree->text);
+    const uint32_t *marks = gk_csv_find_marks(gk_scanner_best(), &dialect, bytes, &tree->text);
     gk_tree_check(tree, GK_OK);
     gk_csv_cursor cursor = gk_csv_cursor_at(&dialect, bytes, true, marks, 1);
     gk_csv_record record = {0};

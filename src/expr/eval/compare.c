@@ -62,7 +62,7 @@ static order order_of(const gk_value *a, const gk_value *b) {
     if (a->type == GK_STRING) return order_of_texts(gk_value_text(a), gk_value_text(b));
     if (a->type == GK_BOOL || a->type == GK_DATE)
         return order_of_ints(gk_value_integral(a), gk_value_integral(b));
-    if (gk_type_has_clock(a->type)) return order_of_clocks(&a->as.datetime, &b->as.datetime);
+    if (gk_type_has_time(a->type)) return order_of_clocks(&a->as.datetime, &b->as.datetime);
     if (lacks_order(a->type)) return equal(a, b) == GK_TRUE ? SAME : INCOMPARABLE;
     if (gk_type_is_element(a->type)) return gk_order(a, b);
     if (a->type == GK_MAP) return gk_order_maps(a, b, order_of_items);

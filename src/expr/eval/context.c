@@ -16,7 +16,7 @@ void gk_eval_release(gk_eval *eval) {
     gk_arena_release(&eval->arena);
     gk_buf_release(&eval->text);
     gk_buf_release(&eval->json.stack);
-    gk_zones_release(&eval->zones);
+    gk_zone_cache_release(&eval->zones);
     gk_matcher_free(eval->matcher);
     gk_regex_free(eval->regex);
     gk_buf_release(&eval->pattern);

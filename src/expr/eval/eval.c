@@ -38,12 +38,12 @@ static bool fail_mixed(gk_eval *eval, const gk_value *text, const gk_value *othe
                           : other->type == GK_FLOAT  ? "toFloat"
                           : other->type == GK_BOOL   ? "toBoolean"
                           : other->type == GK_STRING ? "toString"
-                                                     : gk_code_name((gk_code)other->type);
+                                                     : gk_type_code_name((gk_type_code)other->type);
     return gk_eval_fail(eval,
                         "the text %s meets a value of type %s; convert it with %s(), or that value "
                         "with toString()",
-                        gk_quote(gk_value_text(text)).text, gk_code_name((gk_code)other->type),
-                        convert);
+                        gk_quote(gk_value_text(text)).text,
+                        gk_type_code_name((gk_type_code)other->type), convert);
 }
 
 bool gk_check_comparable(gk_eval *eval, const gk_value *a, const gk_value *b, bool ordered) {

@@ -31,19 +31,19 @@ struct gk_eval {
     gk_value *slots;     /* the variables; the caller owns them */
     const gk_host *host; /* or NULL */
     unsigned ticks;
-    const gk_expr *culprit; /* the innermost node of the first failure */
-    struct timespec now;    /* what the functions of the clock give; 0 where there must be none */
-    bool strict;            /* a conversion that fails is an error, and not null */
-    bool text_columns;      /* as from CSV, so text may well stand for a number */
-    gk_bytes row;           /* the text of a mapping's row, if that is JSON */
-    uint64_t place[2];      /* the number of the row's file in its source, and its line */
-    gk_spelling numbers;    /* for toInteger and toFloat */
-    gk_spelling spelling;   /* of dates and times */
+    const gk_expr *culprit;   /* the innermost node of the first failure */
+    struct timespec now;      /* what the functions of the clock give; 0 where there must be none */
+    bool strict;              /* a conversion that fails is an error, and not null */
+    bool text_columns;        /* as from CSV, so text may well stand for a number */
+    gk_bytes row;             /* the text of a mapping's row, if that is JSON */
+    uint64_t place[2];        /* the number of the row's file in its source, and its line */
+    gk_parse_options numbers; /* for toInteger and toFloat */
+    gk_parse_options spelling; /* of dates and times */
     gk_error *error;
     gk_arena arena;
     gk_buf text; /* scratch */
-    gk_json json;
-    gk_zones zones;
+    gk_json_parser json;
+    gk_zone_cache zones;
     gk_matcher *matcher;
     gk_regex *regex; /* the last one compiled from a pattern that was no literal */
     gk_buf pattern;  /* a byte for whether it must match a whole text, and then that pattern */

@@ -100,7 +100,8 @@ static bool reduce(gk_eval *eval, const gk_expr *loop, const gk_value *list, gk_
     size_t kept = 0;
     for (size_t i = 0; i < list->as.list.count; i++) {
         if (gk_arena_size(&eval->arena) - gk_arena_size(&mark) > 3 * kept + GK_MIB) {
-            if (!gk_value_outlive(&eval->arena, &mark, value)) return gk_eval_fail_memory(eval);
+            if (!gk_value_copy_and_rewind(&eval->arena, &mark, value))
+                return gk_eval_fail_memory(eval);
             kept = gk_arena_size(&eval->arena) - gk_arena_size(&mark);
         }
         eval->slots[accumulator->slot] = *value;

@@ -21,7 +21,7 @@ static bool fail_range(gk_eval *eval) {
 }
 
 static bool in_range(gk_eval *eval, const gk_value *value) {
-    return !gk_value_fault(value) || fail_range(eval);
+    return !gk_value_validate(value) || fail_range(eval);
 }
 
 static void default_place(const gk_eval *eval, gk_wall_time *wall) {
@@ -34,18 +34,19 @@ static void default_place(const gk_eval *eval, gk_wall_time *wall) {
  * on by the length of the gap, unless the evaluator is strict. */
 static bool place(gk_eval *eval, gk_wall_time wall, gk_datetime *time) {
     gk_bytes zone = gk_bytes_of(wall.zone);
-    gk_reading reading =
-        wall.has_offset ? gk_place_in_zone(zone, true, &eval->spelling, time) : GK_NO_ZONE;
-    if (reading) reading = gk_place_in_zone(zone, false, &eval->spelling, time);
+    gk_parse_result reading = wall.has_offset
+                                  ? gk_resolve_local_time(zone, true, &eval->spelling, time)
+                                  : GK_PARSE_BAD_ZONE;
+    if (reading) reading = gk_resolve_local_time(zone, false, &eval->spelling, time);
     if (!reading) return true;
-    if (reading == GK_NEVER && !eval->strict) {
-        const gk_zone *rules = gk_zones_find(&eval->zones, zone);
+    if (reading == GK_PARSE_TIME_GAP && !eval->strict) {
+        const gk_zone *rules = gk_zone_cache_find(&eval->zones, zone);
         time->seconds -= gk_zone_offset(rules, time->seconds - GK_DAY);
         time->offset = gk_zone_offset(rules, time->seconds);
         time->zone = rules->name;
         return true;
     }
-    gk_reading_explain(&eval->text, reading, GK_DATETIME);
+    gk_parse_result_explain(&eval->text, reading, GK_DATETIME);
     return gk_eval_fail(eval, "a time in %s %s", gk_quote(zone).text, gk_buf_text(&eval->text));
 }
 
@@ -73,7 +74,7 @@ bool gk_from_instant(gk_eval *eval, int64_t seconds, int32_t nanos, gk_wall_time
     default_place(eval, &where);
     *value = (gk_value){GK_DATETIME, .as.datetime = {seconds, nanos, where.offset, NULL}};
     if (!where.zone) return in_range(eval, value);
-    const gk_zone *zone = gk_zones_find(&eval->zones, gk_bytes_of(where.zone));
+    const gk_zone *zone = gk_zone_cache_find(&eval->zones, gk_bytes_of(where.zone));
     if (!zone)
         return gk_eval_fail(eval, "there is no time zone %s", gk_quote_name(where.zone).text);
     if (!gk_days_in_range(seconds / GK_DAY)) return fail_range(eval);

@@ -13,7 +13,7 @@ static bool truncate_float(double real, gk_value *result) {
 }
 
 /* Cuts the fraction off the text, since a float could round it up. */
-static bool truncate_text(gk_bytes text, const gk_spelling *plain, gk_value *result) {
+static bool truncate_text(gk_bytes text, const gk_parse_options *plain, gk_value *result) {
     const uint8_t *point = memchr(text.data, '.', text.size);
     if (point && point > text.data && gk_is_digit(point[-1]) &&
         !memchr(text.data, 'e', text.size) && !memchr(text.data, 'E', text.size))
@@ -24,19 +24,20 @@ static bool truncate_text(gk_bytes text, const gk_spelling *plain, gk_value *res
 
 /* Cypher's numbers have no thousands marks. */
 static bool from_plain_text(gk_type type, gk_bytes text, gk_value *result) {
-    gk_spelling plain = {.convention = GK_DECIMAL_POINT};
+    gk_parse_options plain = {.convention = GK_DECIMAL_POINT};
     for (size_t i = 0; i < text.size; i++)
         if (!gk_is_digit(text.data[i]) && !gk_is_letter(text.data[i]) &&
             !strchr("+-.", text.data[i]))
             return false;
-    gk_reading reading = gk_parse_scalar(type, text, &plain, result);
-    return reading == GK_INEXACT ? truncate_text(text, &plain, result) : reading == GK_READ;
+    gk_parse_result reading = gk_parse_scalar(type, text, &plain, result);
+    return reading == GK_PARSE_INEXACT ? truncate_text(text, &plain, result)
+                                       : reading == GK_PARSE_OK;
 }
 
 /* Cypher's bools are just true and false. Where a source may have decimal commas, its own spelling
  * of numbers comes first. */
 static bool from_text(const gk_eval *eval, gk_type type, gk_bytes text, gk_value *result) {
-    gk_spelling own = eval->numbers;
+    gk_parse_options own = eval->numbers;
     text = gk_text_trim(text);
     if (type == GK_BOOL) {
         bool yes = gk_text_is_word(text, "true");
@@ -45,9 +46,9 @@ static bool from_text(const gk_eval *eval, gk_type type, gk_bytes text, gk_value
     result->type = GK_INT;
     if (type == GK_INT && gk_parse_plain_int(text, &result->as.integer)) return true;
     if (own.convention == GK_DECIMAL_COMMA || (own.doubt_point && !own.convention)) {
-        if (!own.convention) own.convention = gk_parse_evidence(type, text, &own);
-        gk_reading reading = gk_parse_scalar(type, text, &own, result);
-        if (reading == GK_READ || reading == GK_DEPENDS) return reading == GK_READ;
+        if (!own.convention) own.convention = gk_parse_implied_convention(type, text, &own);
+        gk_parse_result reading = gk_parse_scalar(type, text, &own, result);
+        if (reading == GK_PARSE_OK || reading == GK_PARSE_AMBIGUOUS) return reading == GK_PARSE_OK;
     }
     return from_plain_text(type, text, result);
 }
@@ -98,8 +99,8 @@ static bool convert_each(const gk_call *call) {
 }
 
 static bool parse_json(const gk_call *call) {
-    gk_json *json = &call->eval->json;
-    if (gk_json_read(json, gk_call_text(call, 0), call->result)) return true;
+    gk_json_parser *json = &call->eval->json;
+    if (gk_json_parse(json, gk_call_text(call, 0), call->result)) return true;
     if (!json->fault) return gk_eval_fail_memory(call->eval);
     return gk_eval_fail(
         call->eval, "%s is not JSON: at character %zu, %s", gk_quote(gk_call_text(call, 0)).text,
@@ -120,8 +121,8 @@ static bool point(const gk_call *call) {
         if (!to_json(call)) return false;
         text = *call->result;
     }
-    if (!gk_parse_alone(GK_POINT, gk_value_text(&text), (gk_spelling){0}, call->result,
-                        call->eval->error))
+    if (!gk_parse_standalone(GK_POINT, gk_value_text(&text), (gk_parse_options){0}, call->result,
+                             call->eval->error))
         return true;
     return gk_eval_fail(call->eval, "%s", call->eval->error->message);
 }

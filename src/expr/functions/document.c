@@ -8,7 +8,7 @@
 #include "value/print.h"
 
 static bool type_of(const gk_call *call) {
-    gk_buf_add_text(&call->eval->text, gk_code_name((gk_code)call->arguments->type));
+    gk_buf_add_text(&call->eval->text, gk_type_code_name((gk_type_code)call->arguments->type));
     return gk_eval_take_text(call->eval, call->result);
 }
 
@@ -22,7 +22,7 @@ static bool member(const gk_call *call) {
 static bool whole_row(const gk_call *call) {
     gk_eval *eval = call->eval;
     if (!eval->row.data) return gk_eval_fail(eval, "row() is only for a source of JSON");
-    return gk_json_read(&eval->json, eval->row, call->result) || gk_eval_fail_memory(eval);
+    return gk_json_parse(&eval->json, eval->row, call->result) || gk_eval_fail_memory(eval);
 }
 
 static bool row_place(const gk_call *call) {
@@ -71,7 +71,7 @@ static void add_python_items(gk_eval *eval, const gk_value *value) {
     gk_value *items = gk_arena_take(&eval->arena, count, sizeof *items);
     eval->text.failed |= !items;
     if (items && count) memcpy(items, value->as.list.items, count * sizeof *items);
-    if (items && map) qsort(items, count / 2, 2 * sizeof *items, gk_compare_keys);
+    if (items && map) qsort(items, count / 2, 2 * sizeof *items, gk_compare_map_keys);
     gk_buf_add_byte(&eval->text, map ? '{' : '[');
     for (size_t i = 0; items && i < count && eval->text.size <= GK_MAX_TEXT; i++) {
         if (i) gk_buf_add_text(&eval->text, map && i % 2 ? ": " : ", ");

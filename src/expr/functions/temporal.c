@@ -41,14 +41,14 @@ static bool spell_out(gk_eval *eval, gk_value *text) {
 
 /* The parser refuses a time that a clock change skipped, so this reads the clock apart from its
  * zone. */
-static bool from_zoned_text(const gk_call *call, gk_bytes text, const gk_spelling *spelling) {
+static bool from_zoned_text(const gk_call *call, gk_bytes text, const gk_parse_options *spelling) {
     const uint8_t *bracket = memchr(text.data, '[', text.size);
     gk_value local;
     if (!bracket || text.data[text.size - 1] != ']' ||
         gk_parse_scalar(GK_LOCAL_DATETIME, gk_bytes_between(text.data, bracket), spelling, &local))
         return false;
-    const gk_zone *zone =
-        gk_zones_find(&call->eval->zones, gk_bytes_between(bracket + 1, text.data + text.size - 1));
+    const gk_zone *zone = gk_zone_cache_find(
+        &call->eval->zones, gk_bytes_between(bracket + 1, text.data + text.size - 1));
     gk_wall_time wall = gk_wall_time_of(&local);
     wall.zone = zone ? zone->name : NULL;
     return zone && gk_from_wall_time(call->eval, GK_DATETIME, wall, call->result);
@@ -56,7 +56,7 @@ static bool from_zoned_text(const gk_call *call, gk_bytes text, const gk_spellin
 
 static bool from_text(const gk_call *call, gk_type type) {
     gk_eval *eval = call->eval;
-    gk_spelling spelling = eval->spelling;
+    gk_parse_options spelling = eval->spelling;
     const char *format = call->count == 2 ? gk_arena_text(&eval->arena, gk_call_text(call, 1)) : "";
     gk_value text = *call->arguments;
     if (!format) return gk_eval_fail_memory(eval);
@@ -69,7 +69,8 @@ static bool from_text(const gk_call *call, gk_type type) {
         from_zoned_text(call, gk_value_text(&text), &spelling))
         return true;
     if (!status)
-        status = gk_parse_alone(type, gk_value_text(&text), spelling, call->result, eval->error);
+        status =
+            gk_parse_standalone(type, gk_value_text(&text), spelling, call->result, eval->error);
     return !status || (status == GK_INVALID && gk_eval_fail(eval, "%s", eval->error->message));
 }
 

@@ -168,7 +168,7 @@ static bool settle(gk_eval *eval, gk_type type, const parts *all, gk_wall_time w
     gk_wall_time place = all->place;
     if (!place.has_offset && !place.zone) return gk_from_wall_time(eval, type, wall, value);
     if (!gk_type_has_offset(type))
-        return gk_eval_fail(eval, "a %s has no timezone", gk_code_name((gk_code)type));
+        return gk_eval_fail(eval, "a %s has no timezone", gk_type_code_name((gk_type_code)type));
     if (!wall.has_offset || all->truncated || (type == GK_TIME && place.zone)) {
         place.days = wall.days;
         place.nanos = wall.nanos;
@@ -210,5 +210,6 @@ bool gk_from_parts(gk_eval *eval, gk_type type, const gk_wall_time *truncated, c
     if (is_epoch(&all)) return from_epoch(eval, type, &all, value);
     return find_wall_time(&all, type, &wall)
                ? settle(eval, type, &all, wall, value)
-               : gk_eval_fail_type(eval, gk_code_name((gk_code)type), "parts that make one", map);
+               : gk_eval_fail_type(eval, gk_type_code_name((gk_type_code)type),
+                                   "parts that make one", map);
 }

@@ -30,7 +30,8 @@ static gk_expr *parse_literal(gk_parser *parser, bool negative) {
         value = gk_int(0);
         sound = read_integer(token->text, negative, &value.as.integer);
     } else if (token->kind == GK_TOKEN_FLOAT) {
-        sound = gk_parse_scalar(GK_FLOAT, token->text, &(gk_spelling){0}, &value) == GK_READ;
+        sound =
+            gk_parse_scalar(GK_FLOAT, token->text, &(gk_parse_options){0}, &value) == GK_PARSE_OK;
     }
     if (!sound)
         gk_parser_fail(parser, token->offset, "%s is not a number, or is too large for 64 bits",

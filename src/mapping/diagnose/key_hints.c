@@ -13,49 +13,50 @@ enum { SAMPLED_ROWS = 10000, MOST_COLUMNS = 64 };
 #define LIKELY 0.5
 
 typedef struct {
-    gk_run *run;
-    const gk_source_run *source;
-    gk_sample samples[MOST_COLUMNS];
-    gk_overlap overlap;
+    gk_load *run;
+    const gk_load_source *source;
+    gk_kmv_sample samples[MOST_COLUMNS];
+    gk_containment overlap;
 } hinting;
 
-static size_t width_of(const gk_source_run *source) {
+static size_t width_of(const gk_load_source *source) {
     return source->first_sheet && source->plan->format == GK_FORMAT_CSV
-               ? gk_min(gk_heading_width(&source->first_sheet->layout.heading), MOST_COLUMNS)
+               ? gk_min(gk_column_names_count(&source->first_sheet->layout.heading), MOST_COLUMNS)
                : 0;
 }
 
-static const char *name_of(const gk_source_run *source, size_t column) {
-    return gk_heading_name(&source->first_sheet->heading, column);
+static const char *name_of(const gk_load_source *source, size_t column) {
+    return gk_column_names_at(&source->first_sheet->heading, column);
 }
 
-static uint64_t number_of(const hinting *job, const gk_source_run *source, size_t column) {
+static uint64_t number_of(const hinting *job, const gk_load_source *source, size_t column) {
     return (uint64_t)(source - job->run->sources) * MOST_COLUMNS + column;
 }
 
-static gk_status read_file(hinting *job, const gk_run_file *file, bool sampling, gk_error *error) {
-    gk_csv_scan scan;
+static gk_status read_file(hinting *job, const gk_load_file *file, bool sampling, gk_error *error) {
+    gk_csv_reader scan;
     gk_status status =
-        gk_csv_scan_open(&scan, &file->input, &file->source->csv, job->run->budget, error);
+        gk_csv_reader_open(&scan, &file->input, &file->source->csv, job->run->budget, error);
     for (size_t rows = 0; !status && (!sampling || rows < SAMPLED_ROWS) &&
-                          !(status = gk_csv_scan_next(&scan, error));
+                          !(status = gk_csv_reader_next(&scan, error));
          rows++) {
         for (size_t i = 0; !scan.rows.state && i < width_of(file->source); i++) {
             gk_bytes value = gk_field_bytes(&scan.rows.fields[i]);
-            if (sampling && value.size) gk_sample_add(&job->samples[i], value);
-            if (!sampling) gk_overlap_offer(&job->overlap, number_of(job, file->source, i), value);
+            if (sampling && value.size) gk_kmv_sample_add(&job->samples[i], value);
+            if (!sampling)
+                gk_containment_probe(&job->overlap, number_of(job, file->source, i), value);
         }
         if (rows % SAMPLED_ROWS == 0) status = gk_meter_add(&job->run->builder->meter, 0, 0, error);
     }
-    gk_csv_scan_close(&scan);
+    gk_csv_reader_close(&scan);
     return status == GK_DONE ? GK_OK : status;
 }
 
-static gk_status read_source(hinting *job, const gk_source_run *source, bool sampling,
+static gk_status read_source(hinting *job, const gk_load_source *source, bool sampling,
                              gk_error *error) {
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < source->file_count; i++) {
-        const gk_run_file *file = &job->run->files[source->first_file + i];
+        const gk_load_file *file = &job->run->files[source->first_file + i];
         if (file->sheet && file->sheet == source->first_sheet)
             status = read_file(job, file, sampling, error);
     }
@@ -63,28 +64,28 @@ static gk_status read_source(hinting *job, const gk_source_run *source, bool sam
 }
 
 /* The column of a rule with a fixed label and a key of one part, if it is among those looked at. */
-static uint32_t key_column(const gk_run *run, const gk_source_run *source, const gk_rule *rule) {
+static uint32_t key_column(const gk_load *run, const gk_load_source *source, const gk_rule *rule) {
     gk_declaration declaration;
     if (rule->kind == GK_RULE_EDGE || rule->name.column || rule->by.count || !source->first_sheet)
         return GK_NO_COLUMN;
-    gk_declaration_for(&run->mapping->labels, rule->name.fixed, &declaration);
+    gk_declarations_resolve(&run->mapping->labels, rule->name.fixed, &declaration);
     if (declaration.space.key_count != 1) return GK_NO_COLUMN;
-    uint32_t column = gk_heading_find(&source->first_sheet->heading,
-                                      gk_rule_key_column(rule, &declaration.space, 0));
+    uint32_t column = gk_column_names_find(&source->first_sheet->heading,
+                                           gk_rule_key_column(rule, &declaration.space, 0));
     return column < width_of(source) ? column : GK_NO_COLUMN;
 }
 
 typedef struct {
     double share;
     size_t column; /* of the edges' source */
-    const gk_source_run *source;
+    const gk_load_source *source;
     const gk_rule *vertex;
     size_t vertex_column;
 } match;
 
 static void consider(const hinting *job, match *best, match other) {
-    other.share = gk_overlap_share(&job->overlap, &job->samples[other.column],
-                                   number_of(job, other.source, other.vertex_column));
+    other.share = gk_containment_share(&job->overlap, &job->samples[other.column],
+                                       number_of(job, other.source, other.vertex_column));
     if (other.share > best->share) *best = other;
 }
 
@@ -129,14 +130,14 @@ static void word_hint(const hinting *job, const gk_rule *reference, size_t own, 
 }
 
 static void hint_at(const hinting *job, const gk_rule *reference) {
-    const gk_run *run = job->run;
+    const gk_load *run = job->run;
     size_t own = key_column(run, job->source, reference);
     match found = {0};
     match best = {0};
     if (reference->kind != GK_RULE_REFERENCE || reference->missing == GK_MISSING_CREATE ||
         own >= MOST_COLUMNS)
         return;
-    for (const gk_source_run *source = run->sources;
+    for (const gk_load_source *source = run->sources;
          source < run->sources + run->mapping->source_count; source++) {
         for (const gk_rule *rule = source->plan->rules;
              rule < source->plan->rules + source->plan->rule_count; rule++) {
@@ -154,14 +155,14 @@ static bool has_vertex(const gk_source *source) {
     return source->rule_count && source->rules->kind == GK_RULE_VERTEX;
 }
 
-gk_status gk_run_hint(gk_run *run, const gk_source_run *source, gk_error *error) {
+gk_status gk_add_key_hints(gk_load *run, const gk_load_source *source, gk_error *error) {
     hinting *job = gk_alloc(run->budget, 1, sizeof *job);
     if (!job) return gk_fail_memory(error, run->budget);
     job->run = run;
     job->source = source;
     gk_status status = read_source(job, source, true, error);
     for (size_t i = 0; i < width_of(source); i++)
-        gk_overlap_want(&job->overlap, &job->samples[i]);
+        gk_containment_add_sample(&job->overlap, &job->samples[i]);
     for (size_t i = 0; !status && i < run->mapping->source_count; i++)
         if (has_vertex(run->sources[i].plan))
             status = read_source(job, &run->sources[i], false, error);
@@ -169,7 +170,7 @@ gk_status gk_run_hint(gk_run *run, const gk_source_run *source, gk_error *error)
         status = gk_fail_memory(error, NULL);
     for (size_t i = 0; !status && i < source->plan->rule_count; i++)
         hint_at(job, &source->plan->rules[i]);
-    gk_overlap_release(&job->overlap);
+    gk_containment_release(&job->overlap);
     gk_free(job);
     return status;
 }

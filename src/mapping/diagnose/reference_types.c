@@ -5,37 +5,37 @@
 
 static gk_status check_space(const gk_rule *rule, const gk_key_space *space,
                              const gk_declaration *entry, const char *by, gk_error *error) {
-    gk_code declared = gk_declared_type(entry, by);
-    gk_code wanted = declared ? declared : GK_STRING;
+    gk_type_code declared = gk_declaration_type_code(entry, by);
+    gk_type_code wanted = declared ? declared : GK_STRING;
     for (const gk_property_use *use = space->properties;
          use < space->properties + space->property_count; use++) {
-        gk_code code = (gk_code)(use->type | use->item_type);
+        gk_type_code code = (gk_type_code)(use->type | use->item_type);
         if (code == wanted || strcmp(use->name, by) != 0) continue;
         return gk_fail(error, GK_INVALID,
                        "%s: by looks for %s as type %s, but some %s have it as %s; %s", rule->where,
-                       gk_quote_name(by).text, gk_code_name(wanted),
-                       gk_quote_name(space->name).text, gk_code_name(code),
+                       gk_quote_name(by).text, gk_type_code_name(wanted),
+                       gk_quote_name(space->name).text, gk_type_code_name(code),
                        code & GK_LIST ? "it matches single values, so give each its own vertex"
                                       : "declare its type under labels");
     }
     return GK_OK;
 }
 
-static gk_status check_rule(const gk_run *run, const gk_rule *rule, gk_error *error) {
+static gk_status check_rule(const gk_load *run, const gk_rule *rule, gk_error *error) {
     const gk_schema *schema = &run->builder->report->catalog.schema;
     gk_status status = GK_OK;
     for (const gk_key_space *space = schema->key_spaces;
          space < schema->key_spaces + schema->key_space_count; space++) {
         gk_declaration entry;
         if (!rule->name.column && strcmp(space->name, rule->name.fixed) != 0) continue;
-        if (!gk_declaration_for(&run->mapping->labels, space->name, &entry)) continue;
+        if (!gk_declarations_resolve(&run->mapping->labels, space->name, &entry)) continue;
         for (size_t i = 0; !status && i < rule->by.count; i++)
             status = check_space(rule, space, &entry, rule->by.items[i], error);
     }
     return status;
 }
 
-gk_status gk_run_check_by(const gk_run *run, gk_error *error) {
+gk_status gk_check_reference_types(const gk_load *run, gk_error *error) {
     gk_status status = GK_OK;
     for (size_t i = 0; i < run->mapping->source_count; i++) {
         const gk_source *source = &run->mapping->sources[i];

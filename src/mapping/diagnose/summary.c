@@ -30,53 +30,55 @@ static bool may_be_key(const gk_mapping *mapping, const gk_source *source, const
     for (size_t i = 0; open && i < mapping->labels.count; i++) {
         const gk_new_key_space *space = &mapping->labels.items[i].space;
         for (size_t j = 0; j < space->key_count; j++)
-            if (gk_names_alike(gk_bytes_of(space->key[j].name), gk_bytes_of(column))) return true;
+            if (gk_names_match_loosely(gk_bytes_of(space->key[j].name), gk_bytes_of(column)))
+                return true;
     }
     return false;
 }
 
 /* Sources of one name read the same files, and may share their columns out. */
-static bool is_taken_by_namesake(const gk_run *run, const gk_source *plan, const char *column) {
-    for (const gk_source_run *other = run->sources;
+static bool is_taken_by_namesake(const gk_load *run, const gk_source *plan, const char *column) {
+    for (const gk_load_source *other = run->sources;
          other < run->sources + run->mapping->source_count; other++) {
         if (other->plan == plan || strcmp(other->plan->name, plan->name) != 0) continue;
         if (takes_rest(other->plan) ||
-            gk_texts_have_alike((gk_texts){other->csv.needed, other->csv.needed_count}, column))
+            gk_texts_contain_name((gk_texts){other->csv.needed, other->csv.needed_count}, column))
             return true;
     }
     return false;
 }
 
-static void list_unused(const gk_run *run, const gk_source_run *source, gk_source_report *out) {
+static void list_unused(const gk_load *run, const gk_load_source *source, gk_source_report *out) {
     gk_owned_report *report = run->builder->report;
-    gk_names unused;
-    gk_names_init(&unused, NULL);
+    gk_string_set unused;
+    gk_string_set_init(&unused, NULL);
     for (size_t i = 0; i < source->file_count && !takes_rest(source->plan); i++) {
-        gk_sheet *sheet = run->files[source->first_file + i].sheet;
-        for (size_t j = 0; sheet && !sheet->accounted && j < gk_heading_width(&sheet->heading);
+        gk_source_schema *sheet = run->files[source->first_file + i].sheet;
+        for (size_t j = 0; sheet && !sheet->accounted && j < gk_column_names_count(&sheet->heading);
              j++) {
-            const char *name = gk_heading_name(&sheet->heading, j);
+            const char *name = gk_column_names_at(&sheet->heading, j);
             if (!sheet->columns[j].used && !sheet->columns[j].read &&
                 !may_be_key(run->mapping, source->plan, name) &&
                 !is_taken_by_namesake(run, source->plan, name))
-                report->arena.failed |= gk_names_add(&unused, gk_bytes_of(name)) == GK_NO_NAME;
+                report->arena.failed |= gk_string_set_add(&unused, gk_bytes_of(name)) == GK_NO_NAME;
         }
         if (sheet) sheet->accounted = true;
     }
-    const char **names = gk_arena_alloc(&report->arena, gk_names_count(&unused), sizeof *names);
-    for (size_t i = 0; names && i < gk_names_count(&unused); i++)
-        names[out->unused_column_count++] = gk_report_text(report, gk_names_text(&unused, i));
+    const char **names =
+        gk_arena_alloc(&report->arena, gk_string_set_count(&unused), sizeof *names);
+    for (size_t i = 0; names && i < gk_string_set_count(&unused); i++)
+        names[out->unused_column_count++] = gk_report_text(report, gk_string_set_text(&unused, i));
     out->unused_columns = names;
-    gk_names_release(&unused);
+    gk_string_set_release(&unused);
 }
 
 /* What was passed over on a guess is said, so that a wrong guess is seen. */
-static void note_guesses(const gk_run *run, const gk_source_run *source) {
+static void note_guesses(const gk_load *run, const gk_load_source *source) {
     gk_owned_report *report = run->builder->report;
-    const gk_run_file *titled = NULL;
-    const gk_run_file *spaced = NULL;
+    const gk_load_file *titled = NULL;
+    const gk_load_file *spaced = NULL;
     for (size_t i = source->file_count; i-- > 0;) {
-        const gk_run_file *file = &run->files[source->first_file + i];
+        const gk_load_file *file = &run->files[source->first_file + i];
         if (file->guessed_lines) titled = file;
         if (file->unended && file->input.unchecked)
             gk_report_warn(report,
@@ -97,7 +99,7 @@ static void note_guesses(const gk_run *run, const gk_source_run *source) {
             spaced->input.name);
 }
 
-static void warn_of_rows(const gk_run *run, const gk_source_run *source, uint64_t count,
+static void warn_of_rows(const gk_load *run, const gk_load_source *source, uint64_t count,
                          const char *text) {
     if (count)
         gk_report_warn(run->builder->report, "%s: %" PRIu64 " row%s %s", source->plan->name, count,
@@ -109,7 +111,8 @@ static void add_skipped(gk_counts *counts, uint64_t skipped) {
     counts->skipped += skipped;
 }
 
-static void account_source(const gk_run *run, const gk_source_run *source, gk_source_report *out) {
+static void account_source(const gk_load *run, const gk_load_source *source,
+                           gk_source_report *out) {
     gk_owned_report *owned = run->builder->report;
     const gk_row_counts *counts = &source->counts;
     *out = (gk_source_report){gk_report_text(owned, source->plan->name),
@@ -147,7 +150,7 @@ static bool is_key_part(const gk_declaration *entry, const char *property) {
 }
 
 /* Most likely the name is misspelt, and its column has been stored as strings. */
-static void note_unused_types(const gk_run *run, const gk_declarations *all, gk_dictionary_id id) {
+static void note_unused_types(const gk_load *run, const gk_declarations *all, gk_dictionary_id id) {
     const gk_catalog *catalog = &run->builder->catalog;
     for (const gk_declaration *entry = all->items; entry < all->items + all->count; entry++) {
         for (size_t i = 0; i < entry->types.count; i++) {
@@ -175,17 +178,17 @@ static void note_empty_indexes(gk_owned_report *report) {
                            index->key_space, gk_quote_name(index->properties[0]).text);
 }
 
-static gk_status warn_of_dangling(gk_run *run, const gk_source_run *source, gk_error *error) {
+static gk_status warn_of_dangling(gk_load *run, const gk_load_source *source, gk_error *error) {
     if (2 * source->dangling <= source->counts.lines.rows) return GK_OK;
     gk_report_warn(run->builder->report,
                    "%s: %" PRIu64 " edge%s in %" PRIu64
                    " row%s left out, for an end that does not exist",
                    source->plan->name, source->dangling, source->dangling == 1 ? "" : "s",
                    source->counts.lines.rows, source->counts.lines.rows == 1 ? "" : "s");
-    return gk_run_hint(run, source, error);
+    return gk_add_key_hints(run, source, error);
 }
 
-static gk_status check_stated_rows(const gk_source_run *source, gk_error *error) {
+static gk_status check_stated_rows(const gk_load_source *source, gk_error *error) {
     if (source->counts.lines.rows + source->counts.lines.skipped >= source->stated_rows)
         return GK_OK;
     return gk_fail(error, GK_BAD_DATA,
@@ -200,7 +203,7 @@ static void pass_on(gk_owned_report *report, gk_buf *list, const gk_buf *texts) 
         gk_report_add(report, list, "%s", GK_ITEMS(char *, texts)[i]);
 }
 
-gk_status gk_run_account(gk_run *run, gk_error *error) {
+gk_status gk_load_summarize(gk_load *run, gk_error *error) {
     gk_owned_report *owned = run->builder->report;
     size_t count = run->mapping->source_count;
     gk_source_report *sources = gk_arena_alloc(&owned->arena, count, sizeof *sources);
@@ -210,7 +213,7 @@ gk_status gk_run_account(gk_run *run, gk_error *error) {
     for (size_t i = 0; i < count; i++)
         account_source(run, &run->sources[i], &sources[i]);
     for (size_t i = 0; i < run->file_count; i++) {
-        uint64_t skipped = gk_tally_of(&run->builder->workers->skipped_edges, i);
+        uint64_t skipped = gk_u64_map_get(&run->builder->workers->skipped_edges, i);
         sources[run->files[i].source - run->sources].skipped_edges += skipped;
         run->files[i].source->dangling += skipped;
     }

@@ -10,23 +10,23 @@
 /* A column, and the property or part of a key that it gives. */
 typedef struct {
     uint32_t column;
-    gk_code code;
+    gk_type_code code;
     bool declared;  /* if not, text is a string and any other value keeps its type */
     bool only_text; /* an untyped key from a store, whose values must not turn into text */
     uint16_t name;  /* the registry's number for the property */
     const char *property;
-    gk_spelling spelling;
+    gk_parse_options spelling;
     bool surveyed;
     bool required;
-    const gk_typed *typed; /* if its values have limits, or may be dates; otherwise NULL */
-    gk_code quick;         /* the code, or GK_NULL if `typed` has more than a range to check */
-    uint64_t least;        /* of that range */
+    const gk_property_type *typed; /* if its values have limits, or may be dates; otherwise NULL */
+    gk_type_code quick; /* the code, or GK_NULL if `typed` has more than a range to check */
+    uint64_t least;     /* of that range */
     uint64_t span;
-} gk_slot;
+} gk_property_plan;
 
 /* Whether it reads 1.200 as 1.2 without a survey. */
-static inline bool gk_slot_trusts_point(const gk_slot *slot) {
-    return gk_code_item(slot->code) == GK_FLOAT && !slot->spelling.doubt_point;
+static inline bool gk_property_trusts_point(const gk_property_plan *slot) {
+    return gk_type_code_item(slot->code) == GK_FLOAT && !slot->spelling.doubt_point;
 }
 
 typedef struct {
@@ -34,8 +34,8 @@ typedef struct {
     const char *fault;  /* why no row can have this shape, or NULL */
     gk_key_space space; /* enough of it to make keys */
     bool plain;         /* it has a key that must be whole, and has no limits */
-    gk_slot *key;
-    gk_slot *slots; /* the other properties, in byte order of their names */
+    gk_property_plan *key;
+    gk_property_plan *slots; /* the other properties, in byte order of their names */
     size_t slot_count;
     uint64_t key_elements; /* the bits of `each` on which those two depend */
     uint64_t slot_elements;
@@ -43,41 +43,41 @@ typedef struct {
     const gk_type_entry *type_entry;
     gk_texts by;                 /* if there are any, `key` is those properties, */
     const gk_index_entry *index; /* which this has */
-} gk_shape;
+} gk_element_plan;
 
 /* What a rule made of the current row. */
 typedef struct {
-    gk_shape *shape; /* NULL if the row has no such vertex or edge */
-    size_t key;      /* offsets in the converter's buffer */
+    gk_element_plan *shape; /* NULL if the row has no such vertex or edge */
+    size_t key;             /* offsets in the converter's buffer */
     size_t cells;
     size_t end;
     bool unwanted;     /* it has no shape because the row failed a test */
     bool repeated;     /* An earlier element of the same row has made just this. */
     uint64_t identity; /* the bits of `each` that decide which vertex it is */
     bool listed;       /* there are several keys, each with its length */
-} gk_made;
+} gk_rule_output;
 
 typedef struct {
     const gk_rule *rule;
     gk_rule_kind kind; /* the rule's */
-    gk_made made;
+    gk_rule_output made;
     bool guarded; /* it has a test, or an end of it has */
     uint32_t test_column;
     uint32_t name_column;
-    gk_shape *fixed; /* for the rule's fixed or default name, or NULL */
-    gk_names names;  /* met in that column */
-    gk_buf shapes;   /* a pointer for each */
+    gk_element_plan *fixed; /* for the rule's fixed or default name, or NULL */
+    gk_string_set names;    /* met in that column */
+    gk_buf shapes;          /* a pointer for each */
     uint32_t *label_columns;
     uint32_t members_column;
-    gk_names members;    /* each a shape's address and a member's name, */
-    gk_buf member_slots; /* and a pointer for each */
+    gk_string_set members; /* each a shape's address and a member's name, */
+    gk_buf member_slots;   /* and a pointer for each */
 } gk_bound_rule;
 
 /* All zeros is a binding to nothing. */
 typedef struct {
-    gk_run *run;
-    gk_sheet *sheet;
-    gk_zones *zones;
+    gk_load *run;
+    gk_source_schema *sheet;
+    gk_zone_cache *zones;
     gk_arena arena;
     gk_bound_rule *rules;
     size_t rule_count;
@@ -86,21 +86,21 @@ typedef struct {
 } gk_binding;
 
 /* Releases what the binding held before. */
-gk_status gk_bind(gk_binding *binding, gk_run *run, gk_sheet *sheet, gk_zones *zones,
+gk_status gk_bind(gk_binding *binding, gk_load *run, gk_source_schema *sheet, gk_zone_cache *zones,
                   gk_error *error);
 void gk_binding_release(gk_binding *binding);
 
 /* A new shape, in the binding's arena. GK_INVALID if the rule does not fit. */
-gk_status gk_shape_make(gk_binding *binding, const gk_rule *rule, const char *name, gk_shape **made,
-                        gk_error *error);
+gk_status gk_element_plan_make(gk_binding *binding, const gk_rule *rule, const char *name,
+                               gk_element_plan **made, gk_error *error);
 
 /* The shape for a name from the rule's column. */
-gk_status gk_binding_shape(gk_binding *binding, gk_bound_rule *bound, gk_bytes name,
-                           gk_shape **shape, gk_error *error);
+gk_status gk_binding_element_plan(gk_binding *binding, gk_bound_rule *bound, gk_bytes name,
+                                  gk_element_plan **shape, gk_error *error);
 
 /* The slot for a member of the rule's object, which is a part of the key if that has its name. */
-gk_status gk_binding_member(gk_binding *binding, gk_bound_rule *bound, const gk_shape *shape,
-                            gk_bytes name, gk_slot **slot, gk_error *error);
+gk_status gk_binding_member(gk_binding *binding, gk_bound_rule *bound, const gk_element_plan *shape,
+                            gk_bytes name, gk_property_plan **slot, gk_error *error);
 
 /* Whether a row with the header's names is data. In another spelling it is, if its columns are all
  * text. An exact repeat is too, if there is also just one column or the names are single letters.
@@ -108,10 +108,11 @@ gk_status gk_binding_member(gk_binding *binding, gk_bound_rule *bound, const gk_
 bool gk_binding_takes_names_for_values(const gk_binding *binding, bool exact);
 
 /* Gives a shape its entry in the registry. */
-gk_status gk_shape_register(gk_run *run, gk_rule_kind kind, gk_shape *shape, gk_error *error);
+gk_status gk_element_plan_register(gk_load *run, gk_rule_kind kind, gk_element_plan *shape,
+                                   gk_error *error);
 
 /* Settles a slot's convention from all the values in its column, if they agree. GK_BAD_DATA if they
  * put a value in doubt that has been read already. */
-gk_status gk_survey(gk_binding *binding, gk_slot *slot, gk_error *error);
+gk_status gk_infer_convention(gk_binding *binding, gk_property_plan *slot, gk_error *error);
 
 #endif

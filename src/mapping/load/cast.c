@@ -16,19 +16,19 @@ static const char *likely_epoch(gk_bytes text) {
     return number && digits >= 9 && digits <= 19 ? units[(digits - 9) / 3] : NULL;
 }
 
-static void add_remedy(gk_buf *out, const gk_sheet *sheet, const gk_slot *slot, gk_reading reading,
-                       gk_bytes text) {
+static void add_remedy(gk_buf *out, const gk_source_schema *sheet, const gk_property_plan *slot,
+                       gk_parse_result reading, gk_bytes text) {
     const char *marker = GK_ADVICE(sheet->layout.rules.advice, null_marker, NULL);
-    gk_type type = gk_code_item(slot->code);
+    gk_type type = gk_type_code_item(slot->code);
     bool dated = gk_type_is_temporal(type) && type != GK_TIME && type != GK_LOCAL_TIME;
-    if (reading == GK_DEPENDS)
+    if (reading == GK_PARSE_AMBIGUOUS)
         gk_buf_format(
             out, ", and the rest of its column does not settle which; set the source's %s",
             dated ? "date_format to \"%d/%m/%Y\" or \"%m/%d/%Y\"" : "decimal to \".\" or \",\"");
-    else if (reading == GK_TWICE)
+    else if (reading == GK_PARSE_TIME_OVERLAP)
         gk_buf_add_text(out,
                         "; add its offset, or set the source's ambiguous_time to earlier or later");
-    else if (dated && reading != GK_INEXACT && likely_epoch(text))
+    else if (dated && reading != GK_PARSE_INEXACT && likely_epoch(text))
         gk_buf_format(out, "; if it counts from 1970, set the source's date_format to epoch_%s",
                       likely_epoch(text));
     else if (gk_text_looks_like_null(text) && marker)
@@ -42,26 +42,26 @@ static void add_remedy(gk_buf *out, const gk_sheet *sheet, const gk_slot *slot, 
         gk_buf_format(out, "; correct it, or change the type of %s", slot->property);
     else
         gk_buf_format(out, "; correct it, %sor change the type of %s",
-                      dated && reading == GK_MALFORMED ? "set the source's date_format, "
-                      : slot->code & GK_LIST           ? "set the source's list_delimiter, "
-                                                       : "",
+                      dated && reading == GK_PARSE_MALFORMED ? "set the source's date_format, "
+                      : slot->code & GK_LIST                 ? "set the source's list_delimiter, "
+                                                             : "",
                       slot->property);
 }
 
-static void explain(gk_buf *out, const gk_sheet *sheet, const gk_slot *slot, gk_reading reading,
-                    gk_bytes text) {
-    if (reading == GK_DEPENDS && gk_slot_trusts_point(slot) &&
-        gk_parse_evidence(GK_FLOAT, text, &slot->spelling) == GK_DECIMAL_COMMA) {
+static void explain(gk_buf *out, const gk_source_schema *sheet, const gk_property_plan *slot,
+                    gk_parse_result reading, gk_bytes text) {
+    if (reading == GK_PARSE_AMBIGUOUS && gk_property_trusts_point(slot) &&
+        gk_parse_implied_convention(GK_FLOAT, text, &slot->spelling) == GK_DECIMAL_COMMA) {
         gk_buf_add_text(out, "has a decimal comma, but others in its column have a decimal point; "
                              "correct it, or set the source's decimal to \".\" or \",\"");
         return;
     }
-    gk_reading_explain(out, reading, gk_code_item(slot->code));
+    gk_parse_result_explain(out, reading, gk_type_code_item(slot->code));
     add_remedy(out, sheet, slot, reading, text);
 }
 
-static void refuse(gk_converter *converter, const gk_slot *slot, gk_reading reading, gk_bytes text,
-                   gk_bytes culprit) {
+static void refuse(gk_converter *converter, const gk_property_plan *slot, gk_parse_result reading,
+                   gk_bytes text, gk_bytes culprit) {
     gk_buf why = {.budget = converter->row.budget};
     gk_buf_format(&why, "%s ", gk_quote(text).text);
     if (!culprit.data) {
@@ -79,49 +79,51 @@ static void refuse(gk_converter *converter, const gk_slot *slot, gk_reading read
     gk_buf_release(&why);
 }
 
-static gk_reading parse(gk_converter *converter, gk_code code, gk_bytes text,
-                        const gk_spelling *spelling, gk_value *value, gk_bytes *culprit) {
+static gk_parse_result parse(gk_converter *converter, gk_type_code code, gk_bytes text,
+                             const gk_parse_options *spelling, gk_value *value, gk_bytes *culprit) {
     *culprit = text;
     if (!(code & GK_LIST)) return gk_parse_scalar((gk_type)code, text, spelling, value);
-    gk_reading reading =
-        gk_parse_list(gk_code_item(code), text, spelling, &converter->list, value, culprit);
+    gk_parse_result reading =
+        gk_parse_list(gk_type_code_item(code), text, spelling, &converter->list, value, culprit);
     converter->row.failed |= converter->list.items.failed || converter->list.text.failed;
     return reading;
 }
 
 /* A value that can be read only one way needs no survey. The exception is a decimal comma where
  * points are taken on trust, since it puts those in doubt. */
-static gk_reading parse_doubtful(gk_converter *converter, gk_slot *slot, gk_code code,
-                                 gk_bytes text, gk_value *value, gk_bytes *culprit) {
-    gk_type type = gk_code_item(slot->code);
-    gk_spelling own = slot->spelling;
-    own.convention = code & GK_LIST ? GK_UNSETTLED : gk_parse_evidence(type, text, &own);
-    if (gk_slot_trusts_point(slot) && own.convention == GK_DECIMAL_COMMA)
-        own.convention = GK_UNSETTLED;
+static gk_parse_result parse_doubtful(gk_converter *converter, gk_property_plan *slot,
+                                      gk_type_code code, gk_bytes text, gk_value *value,
+                                      gk_bytes *culprit) {
+    gk_type type = gk_type_code_item(slot->code);
+    gk_parse_options own = slot->spelling;
+    own.convention =
+        code & GK_LIST ? GK_CONVENTION_UNKNOWN : gk_parse_implied_convention(type, text, &own);
+    if (gk_property_trusts_point(slot) && own.convention == GK_DECIMAL_COMMA)
+        own.convention = GK_CONVENTION_UNKNOWN;
     if (own.convention) return parse(converter, code, text, &own, value, culprit);
     if (!slot->surveyed && !converter->status)
-        converter->status = gk_survey(&converter->binding, slot, converter->error);
+        converter->status = gk_infer_convention(&converter->binding, slot, converter->error);
     return parse(converter, code, text, &slot->spelling, value, culprit);
 }
 
-bool gk_convert_spelled(gk_converter *converter, gk_slot *slot, gk_code code, gk_bytes text,
-                        bool plain, gk_value *value) {
-    gk_spelling spelling = slot->spelling;
+bool gk_convert_spelled(gk_converter *converter, gk_property_plan *slot, gk_type_code code,
+                        gk_bytes text, bool plain, gk_value *value) {
+    gk_parse_options spelling = slot->spelling;
     gk_bytes culprit;
     if (slot->typed && slot->typed->keeps_dates && !memchr(text.data, ':', text.size))
         code = (code & GK_LIST) | GK_DATE;
     if (plain) spelling.convention = GK_DECIMAL_POINT;
     if (plain) spelling.date_format = NULL;
-    gk_reading reading = parse(converter, code, text, &spelling, value, &culprit);
-    if (reading == GK_DEPENDS)
+    gk_parse_result reading = parse(converter, code, text, &spelling, value, &culprit);
+    if (reading == GK_PARSE_AMBIGUOUS)
         reading = parse_doubtful(converter, slot, code, text, value, &culprit);
     converter->row.failed |= converter->deriver.eval.zones.arena.failed;
-    if (reading != GK_READ && gk_text_trim(text).size)
+    if (reading != GK_PARSE_OK && gk_text_trim(text).size)
         refuse(converter, slot, reading, text, culprit);
-    return reading == GK_READ;
+    return reading == GK_PARSE_OK;
 }
 
-static bool read_field(gk_converter *converter, gk_slot *slot, gk_value *value) {
+static bool read_field(gk_converter *converter, gk_property_plan *slot, gk_value *value) {
     const gk_field *field = &converter->fields[slot->column];
     gk_bytes text = gk_field_bytes(field);
     if (gk_field_is_null(converter->source, field)) return false;
@@ -130,11 +132,12 @@ static bool read_field(gk_converter *converter, gk_slot *slot, gk_value *value) 
         text = converter->deriver.json[slot->column];
     if (text.size || slot->code == GK_STRING)
         return gk_convert_spelled(converter, slot, slot->code, text, false, value);
-    *value = (gk_value){GK_LIST, .as.list.item_type = gk_code_item(slot->code)};
+    *value = (gk_value){GK_LIST, .as.list.item_type = gk_type_code_item(slot->code)};
     return slot->code & GK_LIST && converter->source->empty_lists;
 }
 
-static bool check_range(gk_converter *converter, const gk_slot *slot, const gk_value *value) {
+static bool check_range(gk_converter *converter, const gk_property_plan *slot,
+                        const gk_value *value) {
     if (value->type != GK_INT || (uint64_t)value->as.integer - slot->least <= slot->span)
         return true;
     gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column,
@@ -144,7 +147,8 @@ static bool check_range(gk_converter *converter, const gk_slot *slot, const gk_v
     return false;
 }
 
-bool gk_convert_check_limits(gk_converter *converter, const gk_slot *slot, const gk_value *value) {
+bool gk_convert_check_limits(gk_converter *converter, const gk_property_plan *slot,
+                             const gk_value *value) {
     if (!slot->typed) return true;
     bool list = value->type == GK_LIST;
     for (size_t i = 0; i < (list ? value->as.list.count : 1); i++)
@@ -168,21 +172,21 @@ bool gk_convert_check_limits(gk_converter *converter, const gk_slot *slot, const
 static void drop_repeats(gk_converter *converter, gk_value *list) {
     gk_value *items = (gk_value *)list->as.list.items;
     gk_buf *payload = &converter->text;
-    gk_names *seen = &converter->list_items;
-    gk_names_clear(seen);
+    gk_string_set *seen = &converter->list_items;
+    gk_string_set_clear(seen);
     if (!gk_buf_room(payload, 0)) converter->row.failed = true;
     for (size_t i = 0; i < list->as.list.count; i++) {
-        size_t kept = gk_names_count(seen);
+        size_t kept = gk_string_set_count(seen);
         payload->size = 0;
         gk_payload_add(payload, &items[i]);
-        uint32_t number = gk_names_add(seen, gk_buf_bytes(payload));
+        uint32_t number = gk_string_set_add(seen, gk_buf_bytes(payload));
         converter->row.failed |= payload->failed || number == GK_NO_NAME;
         if (number == kept) items[kept] = items[i];
     }
-    list->as.list.count = gk_names_count(seen);
+    list->as.list.count = gk_string_set_count(seen);
 }
 
-bool gk_convert_field(gk_converter *converter, gk_slot *slot, gk_value *value) {
+bool gk_convert_field(gk_converter *converter, gk_property_plan *slot, gk_value *value) {
     if (!read_field(converter, slot, value)) return false;
     if (slot->typed && slot->typed->distinct && value->as.list.count > 1)
         drop_repeats(converter, value);

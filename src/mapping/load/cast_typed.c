@@ -11,8 +11,8 @@ static bool is_exact_float(const gk_value *item) {
 }
 
 /* What no other type can hold is kept as JSON. */
-static gk_code own_code(const gk_value *value) {
-    if (value->type != GK_LIST) return value->type == GK_MAP ? GK_JSON : (gk_code)value->type;
+static gk_type_code own_code(const gk_value *value) {
+    if (value->type != GK_LIST) return value->type == GK_MAP ? GK_JSON : (gk_type_code)value->type;
     const gk_value *items = value->as.list.items;
     gk_type type = value->as.list.count       ? items->type
                    : value->as.list.item_type ? value->as.list.item_type
@@ -23,7 +23,7 @@ static gk_code own_code(const gk_value *value) {
         alike &= items[i].type == type;
         floats &= is_exact_float(&items[i]);
     }
-    return alike ? (gk_code)(GK_LIST | type) : floats ? GK_LIST | GK_FLOAT : GK_JSON;
+    return alike ? (gk_type_code)(GK_LIST | type) : floats ? GK_LIST | GK_FLOAT : GK_JSON;
 }
 
 bool gk_convert_text(gk_converter *converter, const gk_value *value, bool as_json, gk_bytes *text) {
@@ -36,20 +36,21 @@ bool gk_convert_text(gk_converter *converter, const gk_value *value, bool as_jso
     return made;
 }
 
-static bool refuse(gk_converter *converter, const gk_slot *slot, const gk_value *given,
-                   gk_code code) {
+static bool refuse(gk_converter *converter, const gk_property_plan *slot, const gk_value *given,
+                   gk_type_code code) {
     gk_buf *text = &converter->text;
     text->size = 0;
     gk_print_described(text, given);
     gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column,
                      "%s cannot be stored in %s, of type %s; give that the type json, or take what "
                      "is wanted with let",
-                     gk_buf_text(text), slot->property, gk_code_name(code));
+                     gk_buf_text(text), slot->property, gk_type_code_name(code));
     return false;
 }
 
-static bool refuse_key(gk_converter *converter, const gk_slot *slot, const gk_value *given) {
-    const char *type = gk_code_name(own_code(given));
+static bool refuse_key(gk_converter *converter, const gk_property_plan *slot,
+                       const gk_value *given) {
+    const char *type = gk_type_code_name(own_code(given));
     gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column,
                      "this is of type %s, but a key without a declared type is text; give its "
                      "label types: {%s: %s}",
@@ -58,8 +59,8 @@ static bool refuse_key(gk_converter *converter, const gk_slot *slot, const gk_va
 }
 
 /* `json` is the text that the value came from, if that is at hand. */
-static bool cast(gk_converter *converter, gk_slot *slot, gk_type type, const gk_value *given,
-                 gk_bytes json, gk_value *value) {
+static bool cast(gk_converter *converter, gk_property_plan *slot, gk_type type,
+                 const gk_value *given, gk_bytes json, gk_value *value) {
     bool compound = given->type == GK_LIST || given->type == GK_MAP;
     gk_bytes text = json;
     if (given->type == type) return *value = *given, true;
@@ -72,7 +73,7 @@ static bool cast(gk_converter *converter, gk_slot *slot, gk_type type, const gk_
         return false;
     }
     if (given->type == GK_STRING && type != GK_JSON)
-        return gk_convert_spelled(converter, slot, (gk_code)type, gk_value_text(given), false,
+        return gk_convert_spelled(converter, slot, (gk_type_code)type, gk_value_text(given), false,
                                   value);
     if (!json.data && type == GK_INT && given->type == GK_FLOAT && !(fabs(given->as.real) < 0x1p53))
         return refuse(converter, slot, given, slot->code); /* it may have been rounded */
@@ -80,18 +81,18 @@ static bool cast(gk_converter *converter, gk_slot *slot, gk_type type, const gk_
         return false;
     /* A number that stands for a date is written in the source's date format. */
     bool plain = !(gk_type_is_number(given->type) && gk_type_has_date(type));
-    return gk_convert_spelled(converter, slot, (gk_code)type, text, plain, value);
+    return gk_convert_spelled(converter, slot, (gk_type_code)type, text, plain, value);
 }
 
-bool gk_convert_item(gk_converter *converter, gk_slot *slot, const gk_value *given, gk_bytes json,
-                     gk_value *value) {
-    return cast(converter, slot, gk_code_item(slot->code), given, json, value) &&
+bool gk_convert_item(gk_converter *converter, gk_property_plan *slot, const gk_value *given,
+                     gk_bytes json, gk_value *value) {
+    return cast(converter, slot, gk_type_code_item(slot->code), given, json, value) &&
            gk_convert_check_limits(converter, slot, value);
 }
 
-bool gk_convert_typed(gk_converter *converter, gk_slot *slot, gk_value *value) {
+bool gk_convert_typed(gk_converter *converter, gk_property_plan *slot, gk_value *value) {
     const gk_value *given = &converter->deriver.values[slot->column];
-    gk_code code = slot->declared ? slot->code : own_code(given);
+    gk_type_code code = slot->declared ? slot->code : own_code(given);
     if (!(code & GK_LIST))
         return cast(converter, slot, (gk_type)code, given, converter->deriver.json[slot->column],
                     value);
@@ -101,12 +102,12 @@ bool gk_convert_typed(gk_converter *converter, gk_slot *slot, gk_value *value) {
     if (given->type == GK_LIST) given = given->as.list.items;
     gk_bytes json = converter->deriver.json[slot->column];
     for (size_t i = 0; items && i < count; i++) {
-        if (cast(converter, slot, gk_code_item(code), &given[i], gk_json_take_item(&json),
+        if (cast(converter, slot, gk_type_code_item(code), &given[i], gk_json_take_item(&json),
                  &items[i]))
             continue;
         return converter->bad || converter->status ? false
                                                    : refuse(converter, slot, &given[i], code);
     }
-    *value = (gk_value){GK_LIST, .as.list = {items, count, gk_code_item(code)}};
+    *value = (gk_value){GK_LIST, .as.list = {items, count, gk_type_code_item(code)}};
     return items != NULL;
 }

@@ -9,7 +9,7 @@ static void add_name(gk_buf *names, const char *name) {
     gk_buf_add(names, &name, sizeof name);
 }
 
-static void list_groups(gk_run *run, gk_sheet *sheet, gk_buf *names) {
+static void list_groups(gk_load *run, gk_source_schema *sheet, gk_buf *names) {
     const gk_regex *pattern = sheet->source->plan->pattern;
     sheet->groups = gk_arena_alloc(&run->arena, gk_regex_groups(pattern), sizeof *sheet->groups);
     for (uint32_t group = 1; sheet->groups && group <= gk_regex_groups(pattern); group++) {
@@ -25,13 +25,13 @@ static size_t position(const gk_buf *names, size_t count, const char *name) {
     size_t found = count;
     for (size_t i = 0; i < count; i++) {
         if (strcmp(all[i], name) == 0) return i;
-        if (gk_names_alike(gk_bytes_of(all[i]), gk_bytes_of(name))) found = i;
+        if (gk_names_match_loosely(gk_bytes_of(all[i]), gk_bytes_of(name))) found = i;
     }
     return found;
 }
 
-static void list_keys(gk_run *run, const gk_source_run *source, gk_buf *names) {
-    for (size_t i = 0; i < gk_names_count(&source->keys); i++) {
+static void list_keys(gk_load *run, const gk_load_source *source, gk_buf *names) {
+    for (size_t i = 0; i < gk_string_set_count(&source->keys); i++) {
         gk_bytes key = GK_ITEMS(gk_bytes, &source->keys.names)[i];
         add_name(names, key.size && gk_text_is_valid(key)
                             ? (const char *)key.data
@@ -39,20 +39,20 @@ static void list_keys(gk_run *run, const gk_source_run *source, gk_buf *names) {
     }
 }
 
-static bool is_needed(const gk_source_run *source, const char *name) {
+static bool is_needed(const gk_load_source *source, const char *name) {
     for (size_t i = 0; i < source->csv.needed_count; i++)
         if (strcmp(source->csv.needed[i], name) == 0) return true;
     return false;
 }
 
 /* Whether each of its files is just one object. */
-static bool may_wrap_rows(const gk_run *run, const gk_source_run *source) {
+static bool may_wrap_rows(const gk_load *run, const gk_load_source *source) {
     return source->csv.json_items && !source->csv.json_path.count &&
            run->item_count - run->files[source->first_file].first_item == source->file_count;
 }
 
 /* Adds the columns that the mapping names and the file lacks, which are absent from every row. */
-static void list_missing(gk_run *run, const gk_source_run *source, gk_buf *names) {
+static void list_missing(gk_load *run, const gk_load_source *source, gk_buf *names) {
     bool any = names->size;
     for (size_t i = 0; !run->arena.failed && i < source->csv.needed_count; i++) {
         const char *name = source->csv.needed[i];
@@ -70,7 +70,7 @@ static void list_missing(gk_run *run, const gk_source_run *source, gk_buf *names
     }
 }
 
-static void list_given(gk_run *run, gk_sheet *sheet, gk_buf *names) {
+static void list_given(gk_load *run, gk_source_schema *sheet, gk_buf *names) {
     const gk_source *plan = sheet->source->plan;
     if (plan->format == GK_FORMAT_LINES)
         list_groups(run, sheet, names);
@@ -84,18 +84,19 @@ static void list_given(gk_run *run, gk_sheet *sheet, gk_buf *names) {
     sheet->given = GK_LENGTH(char *, names);
 }
 
-static gk_status set_heading(gk_run *run, gk_sheet *sheet, const gk_buf *names, gk_error *error) {
-    bool done =
-        !run->arena.failed && !names->failed &&
-        gk_heading_set(&sheet->heading, GK_ITEMS(const char *, names), GK_LENGTH(char *, names));
+static gk_status set_heading(gk_load *run, gk_source_schema *sheet, const gk_buf *names,
+                             gk_error *error) {
+    bool done = !run->arena.failed && !names->failed &&
+                gk_column_names_set(&sheet->heading, GK_ITEMS(const char *, names),
+                                    GK_LENGTH(char *, names));
     return done ? GK_OK : gk_fail_memory(error, run->budget);
 }
 
-static gk_status find_inputs(gk_sheet *sheet, gk_error *error) {
+static gk_status find_inputs(gk_source_schema *sheet, gk_error *error) {
     const gk_source *plan = sheet->source->plan;
     for (size_t i = 0; i < plan->input_count; i++) {
-        gk_status status = gk_sheet_column(sheet, plan->inputs[i].column, plan->inputs[i].where,
-                                           &sheet->inputs[i], error);
+        gk_status status = gk_source_schema_column(sheet, plan->inputs[i].column,
+                                                   plan->inputs[i].where, &sheet->inputs[i], error);
         if (status) return status;
         sheet->columns[sheet->inputs[i]].read = true;
     }
@@ -103,7 +104,7 @@ static gk_status find_inputs(gk_sheet *sheet, gk_error *error) {
 }
 
 /* A step hides the column of its name. An element that only serves other steps is no property. */
-static void add_derived(gk_run *run, gk_sheet *sheet, gk_buf *names) {
+static void add_derived(gk_load *run, gk_source_schema *sheet, gk_buf *names) {
     const gk_source *plan = sheet->source->plan;
     for (const gk_step *step = plan->steps;
          !run->arena.failed && !names->failed && step < plan->steps + plan->step_count; step++) {
@@ -124,12 +125,12 @@ static void add_derived(gk_run *run, gk_sheet *sheet, gk_buf *names) {
 }
 
 /* Under `missing_columns: absent` such a file would load as nothing at all. */
-static gk_status check_any_column(const gk_sheet *sheet, gk_error *error) {
+static gk_status check_any_column(const gk_source_schema *sheet, gk_error *error) {
     const gk_source *plan = sheet->source->plan;
     const gk_csv_options *csv = &sheet->source->csv;
     bool any = plan->format != GK_FORMAT_CSV || !plan->may_lack_columns || csv->needed_count == 0;
     for (size_t i = 0; !any && i < csv->needed_count; i++)
-        any = gk_heading_find(&sheet->layout.heading, csv->needed[i]) != GK_NO_COLUMN;
+        any = gk_column_names_find(&sheet->layout.heading, csv->needed[i]) != GK_NO_COLUMN;
     if (any) return GK_OK;
     return gk_fail(error, GK_INVALID,
                    "%s:%" PRIu64
@@ -139,18 +140,18 @@ static gk_status check_any_column(const gk_sheet *sheet, gk_error *error) {
                    plan->where, gk_quote_name(csv->needed[0]).text);
 }
 
-static gk_status lay_out(gk_run *run, gk_sheet *sheet, gk_buf *names, gk_error *error) {
+static gk_status lay_out(gk_load *run, gk_source_schema *sheet, gk_buf *names, gk_error *error) {
     const gk_source *plan = sheet->source->plan;
     list_given(run, sheet, names);
     size_t most = sheet->given + plan->step_count;
     sheet->derived = plan->step_count || plan->format != GK_FORMAT_CSV ||
-                     sheet->given > gk_heading_width(&sheet->layout.heading);
+                     sheet->given > gk_column_names_count(&sheet->layout.heading);
     for (size_t i = 0; i < plan->rule_count; i++)
         sheet->derived |= plan->rules[i].members != NULL;
     sheet->columns = gk_arena_alloc(&run->arena, most, sizeof *sheet->columns);
     sheet->evidence = gk_arena_alloc(&run->arena, 2 * most, sizeof *sheet->evidence);
     sheet->inputs = gk_arena_alloc(&run->arena, plan->input_count, sizeof *sheet->inputs);
-    gk_heading_init(&sheet->heading, run->budget);
+    gk_column_names_init(&sheet->heading, run->budget);
     gk_status status = set_heading(run, sheet, names, error);
     if (!status) status = check_any_column(sheet, error);
     if (!status) status = find_inputs(sheet, error);
@@ -159,7 +160,7 @@ static gk_status lay_out(gk_run *run, gk_sheet *sheet, gk_buf *names, gk_error *
     return set_heading(run, sheet, names, error);
 }
 
-gk_status gk_sheet_lay_out(gk_run *run, gk_sheet *sheet, gk_error *error) {
+gk_status gk_source_schema_lay_out(gk_load *run, gk_source_schema *sheet, gk_error *error) {
     gk_buf names = {0};
     gk_status status = lay_out(run, sheet, &names, error);
     gk_buf_release(&names);

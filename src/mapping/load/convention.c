@@ -17,19 +17,20 @@ typedef struct {
     size_t file;
     gk_csv_chunk chunk;
     gk_csv_rows rows;
-    gk_list_space list;
+    gk_list_buffer list;
     gk_deriver deriver;
 } survey;
 
-static gk_evidence *evidence_of(const gk_sheet *sheet, const gk_slot *slot) {
-    gk_type type = gk_code_item(slot->code);
+static gk_convention_evidence *evidence_of(const gk_source_schema *sheet,
+                                           const gk_property_plan *slot) {
+    gk_type type = gk_type_code_item(slot->code);
     return &sheet->evidence[2 * slot->column + gk_type_is_temporal(type)];
 }
 
-static void want(survey *job, const gk_slot *slots, size_t count) {
+static void want(survey *job, const gk_property_plan *slots, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        gk_type type = gk_code_item(slots[i].code);
-        gk_evidence *evidence = evidence_of(job->binding->sheet, &slots[i]);
+        gk_type type = gk_type_code_item(slots[i].code);
+        gk_convention_evidence *evidence = evidence_of(job->binding->sheet, &slots[i]);
         if (!(gk_type_is_number(type) || gk_type_is_temporal(type)) ||
             slots[i].spelling.convention || evidence->surveyed)
             continue;
@@ -39,24 +40,25 @@ static void want(survey *job, const gk_slot *slots, size_t count) {
 }
 
 /* For a number that shows no convention, and has no comma. */
-static void note_two_way(gk_evidence *evidence, gk_bytes text, gk_place place) {
+static void note_two_way(gk_convention_evidence *evidence, gk_bytes text, gk_row_id place) {
     double real;
     if (evidence->two_way_place ||
-        gk_parse_float(text, &(gk_spelling){.convention = GK_DECIMAL_POINT}, &real) != GK_READ)
+        gk_parse_float(text, &(gk_parse_options){.convention = GK_DECIMAL_POINT}, &real) !=
+            GK_PARSE_OK)
         return;
     evidence->two_way_place = place;
     text = gk_text_trim(text);
     memcpy(evidence->two_way, text.data, gk_min(text.size, sizeof evidence->two_way - 1));
 }
 
-static void weigh(const survey *job, const gk_slot *slot, gk_bytes text) {
-    gk_type type = gk_code_item(slot->code);
+static void weigh(const survey *job, const gk_property_plan *slot, gk_bytes text) {
+    gk_type type = gk_type_code_item(slot->code);
     bool number = gk_type_is_number(type);
     bool comma = number && memchr(text.data, ',', text.size);
     if (number && !comma && !memchr(text.data, '.', text.size)) return;
-    gk_evidence *evidence = evidence_of(job->binding->sheet, slot);
-    gk_place place = gk_place_of(job->file, job->rows.record.line);
-    gk_convention shown = gk_parse_evidence(type, text, &slot->spelling);
+    gk_convention_evidence *evidence = evidence_of(job->binding->sheet, slot);
+    gk_row_id place = gk_row_id_of(job->file, job->rows.record.line);
+    gk_convention shown = gk_parse_implied_convention(type, text, &slot->spelling);
     if (shown == GK_DECIMAL_COMMA && !evidence->first_comma) evidence->first_comma = place;
     if (shown)
         evidence->one_way[shown]++;
@@ -64,7 +66,7 @@ static void weigh(const survey *job, const gk_slot *slot, gk_bytes text) {
         note_two_way(evidence, text, place);
 }
 
-static void weigh_items(const survey *job, const gk_slot *slot, const gk_value *items,
+static void weigh_items(const survey *job, const gk_property_plan *slot, const gk_value *items,
                         size_t count) {
     for (size_t i = 0; i < count; i++)
         if (items[i].type == GK_STRING) weigh(job, slot, gk_value_text(&items[i]));
@@ -72,8 +74,8 @@ static void weigh_items(const survey *job, const gk_slot *slot, const gk_value *
 
 static gk_status weigh_row(void *context) {
     survey *job = context;
-    for (size_t i = 0; i < GK_LENGTH(gk_slot, &job->slots); i++) {
-        const gk_slot *slot = &GK_ITEMS(gk_slot, &job->slots)[i];
+    for (size_t i = 0; i < GK_LENGTH(gk_property_plan, &job->slots); i++) {
+        const gk_property_plan *slot = &GK_ITEMS(gk_property_plan, &job->slots)[i];
         const gk_field *field = &job->deriver.fields[slot->column];
         const gk_value *value = &job->deriver.values[slot->column];
         if (gk_field_is_null(job->binding->sheet->source->plan, field)) continue;
@@ -82,8 +84,8 @@ static gk_status weigh_row(void *context) {
                         value->type == GK_LIST ? value->as.list.count : 0);
         else if (!(slot->code & GK_LIST))
             weigh(job, slot, gk_field_bytes(field));
-        else if (gk_split_list(gk_code_item(slot->code), gk_field_bytes(field), &slot->spelling,
-                               &job->list))
+        else if (gk_split_list(gk_type_code_item(slot->code), gk_field_bytes(field),
+                               &slot->spelling, &job->list))
             weigh_items(job, slot, GK_ITEMS(gk_value, &job->list.items),
                         GK_LENGTH(gk_value, &job->list.items));
     }
@@ -91,7 +93,7 @@ static gk_status weigh_row(void *context) {
 }
 
 static gk_status survey_chunk(survey *job, gk_error *error) {
-    gk_run *run = job->binding->run;
+    gk_load *run = job->binding->run;
     gk_status status = gk_csv_rows_start(&job->rows, &job->binding->sheet->layout, run->scanner,
                                          &job->chunk, error);
     while (!status && !(status = gk_csv_rows_next(&job->rows, error))) {
@@ -104,21 +106,21 @@ static gk_status survey_chunk(survey *job, gk_error *error) {
 }
 
 static gk_status survey_file(survey *job, size_t file, gk_error *error) {
-    gk_run *run = job->binding->run;
+    gk_load *run = job->binding->run;
     gk_csv_file csv;
-    gk_sheet *sheet;
+    gk_source_schema *sheet;
     job->file = file;
-    gk_status status = gk_run_open(run, file, &csv, &sheet, error);
+    gk_status status = gk_load_open_file(run, file, &csv, &sheet, error);
     while (!status && sheet == job->binding->sheet &&
-           !(status = gk_csv_read(&csv, &sheet->layout.dialect, run->builder->tuning.chunk,
-                                  &job->chunk, error)))
+           !(status = gk_csv_read_chunk(&csv, &sheet->layout.dialect, run->builder->tuning.chunk,
+                                        &job->chunk, error)))
         status = survey_chunk(job, error);
     gk_csv_close(&csv);
     return status == GK_DONE ? GK_OK : status;
 }
 
-static gk_status survey_sheet(gk_binding *binding, const gk_slot *slot, gk_error *error) {
-    const gk_source_run *source = binding->sheet->source;
+static gk_status survey_sheet(gk_binding *binding, const gk_property_plan *slot, gk_error *error) {
+    const gk_load_source *source = binding->sheet->source;
     gk_buf empty = {.budget = binding->run->budget};
     survey job = {binding, empty, .chunk = {.bytes = empty, .marks = empty},
                   .list = {empty, empty}};
@@ -141,16 +143,17 @@ static gk_status survey_sheet(gk_binding *binding, const gk_slot *slot, gk_error
     return status;
 }
 
-static gk_status fail_trusted(const gk_binding *binding, const gk_slot *slot, gk_error *error) {
-    const gk_evidence *evidence = evidence_of(binding->sheet, slot);
+static gk_status fail_trusted(const gk_binding *binding, const gk_property_plan *slot,
+                              gk_error *error) {
+    const gk_convention_evidence *evidence = evidence_of(binding->sheet, slot);
     gk_buf text = {0};
-    gk_place_word(&text, binding->run->builder, evidence->two_way_place);
+    gk_format_row_location(&text, binding->run->builder, evidence->two_way_place);
     gk_buf_format(&text,
                   ": column %s: %s could have a decimal mark or a thousands mark, and its column "
                   "does not settle which, as ",
-                  gk_quote_name(gk_heading_name(&binding->sheet->heading, slot->column)).text,
+                  gk_quote_name(gk_column_names_at(&binding->sheet->heading, slot->column)).text,
                   gk_quote_name(evidence->two_way).text);
-    gk_place_word(&text, binding->run->builder, evidence->first_comma);
+    gk_format_row_location(&text, binding->run->builder, evidence->first_comma);
     gk_error_set(error, GK_BAD_DATA,
                  "%s has a decimal comma; set the source's decimal to \".\" or \",\"",
                  gk_buf_text(&text));
@@ -159,19 +162,19 @@ static gk_status fail_trusted(const gk_binding *binding, const gk_slot *slot, gk
 }
 
 /* Commas among more points are slips, which are bad rows and put no other value in doubt. */
-static gk_status settle(const gk_binding *binding, gk_slot *slot, gk_error *error) {
-    const gk_evidence *evidence = evidence_of(binding->sheet, slot);
+static gk_status settle(const gk_binding *binding, gk_property_plan *slot, gk_error *error) {
+    const gk_convention_evidence *evidence = evidence_of(binding->sheet, slot);
     uint64_t points = evidence->one_way[GK_DECIMAL_POINT];
     uint64_t commas = evidence->one_way[GK_DECIMAL_COMMA];
-    bool trusted = gk_slot_trusts_point(slot) && evidence->two_way_place;
+    bool trusted = gk_property_trusts_point(slot) && evidence->two_way_place;
     if (trusted && commas && commas >= points) return fail_trusted(binding, slot, error);
     if ((points || trusted) != (commas > 0))
         slot->spelling.convention = commas ? GK_DECIMAL_COMMA : GK_DECIMAL_POINT;
     return GK_OK;
 }
 
-gk_status gk_survey(gk_binding *binding, gk_slot *slot, gk_error *error) {
-    gk_sheet *sheet = binding->sheet;
+gk_status gk_infer_convention(gk_binding *binding, gk_property_plan *slot, gk_error *error) {
+    gk_source_schema *sheet = binding->sheet;
     pthread_mutex_lock(&sheet->lock);
     gk_status status =
         evidence_of(sheet, slot)->surveyed ? GK_OK : survey_sheet(binding, slot, error);

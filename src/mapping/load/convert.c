@@ -13,9 +13,9 @@ void gk_converter_init(gk_converter *converter, gk_worker *worker) {
     *converter = (gk_converter){
         worker,       .list = {empty, empty},  .text = empty,         .label_numbers = empty,
         .row = empty, .first_ordinals = empty, .member_texts = empty, .placed = empty};
-    gk_names_init(&converter->made_before, empty.budget);
-    gk_names_init(&converter->list_items, empty.budget);
-    gk_names_init(&converter->label_names, empty.budget);
+    gk_string_set_init(&converter->made_before, empty.budget);
+    gk_string_set_init(&converter->list_items, empty.budget);
+    gk_string_set_init(&converter->label_names, empty.budget);
     gk_deriver_init(&converter->deriver, empty.budget);
 }
 
@@ -24,18 +24,18 @@ void gk_converter_release(gk_converter *converter) {
     gk_deriver_release(&converter->deriver);
     gk_buf_release(&converter->list.items);
     gk_buf_release(&converter->list.text);
-    gk_names_release(&converter->list_items);
+    gk_string_set_release(&converter->list_items);
     gk_buf_release(&converter->text);
-    gk_names_release(&converter->label_names);
+    gk_string_set_release(&converter->label_names);
     gk_buf_release(&converter->label_numbers);
     gk_buf_release(&converter->row);
-    gk_names_release(&converter->made_before);
+    gk_string_set_release(&converter->made_before);
     gk_buf_release(&converter->first_ordinals);
     gk_buf_release(&converter->member_texts);
     gk_buf_release(&converter->placed);
 }
 
-gk_status gk_converter_start(gk_converter *converter, gk_run *run, gk_sheet *sheet,
+gk_status gk_converter_start(gk_converter *converter, gk_load *run, gk_source_schema *sheet,
                              gk_error *error) {
     converter->error = error;
     converter->source = sheet->source->plan;
@@ -58,10 +58,11 @@ void gk_convert_fault(gk_converter *converter, gk_problem_kind kind, uint32_t co
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    const gk_heading *heading = &converter->binding.sheet->heading;
-    converter->status = gk_problem_add(
-        converter->worker, converter->mention, kind,
-        column == GK_NO_COLUMN ? NULL : gk_heading_name(heading, column), reason, converter->error);
+    const gk_column_names *heading = &converter->binding.sheet->heading;
+    converter->status =
+        gk_problem_add(converter->worker, converter->mention, kind,
+                       column == GK_NO_COLUMN ? NULL : gk_column_names_at(heading, column), reason,
+                       converter->error);
 }
 
 static bool has_text(const gk_converter *converter, uint32_t column) {
@@ -69,15 +70,15 @@ static bool has_text(const gk_converter *converter, uint32_t column) {
     return !gk_field_is_null(converter->source, field) && gk_text_trim(gk_field_bytes(field)).size;
 }
 
-static gk_shape *find_named_shape(gk_converter *converter, gk_bound_rule *bound) {
+static gk_element_plan *find_named_shape(gk_converter *converter, gk_bound_rule *bound) {
     if (!has_text(converter, bound->name_column)) return bound->fixed;
     gk_value given = gk_convert_given(converter, bound->name_column);
     gk_bytes name = gk_convert_name(converter, bound->name_column, &given);
     if (name.size == 0) return NULL;
-    gk_shape *shape = NULL;
+    gk_element_plan *shape = NULL;
     if (!converter->status)
         converter->status =
-            gk_binding_shape(&converter->binding, bound, name, &shape, converter->error);
+            gk_binding_element_plan(&converter->binding, bound, name, &shape, converter->error);
     if (converter->status) return NULL;
     if (shape->fault)
         gk_convert_fault(converter, GK_PROBLEM_NAME, bound->name_column, "%s", shape->fault);
@@ -85,12 +86,12 @@ static gk_shape *find_named_shape(gk_converter *converter, gk_bound_rule *bound)
 }
 
 /* NULL if the row names no label or type, or a bad one. */
-static inline gk_shape *find_shape(gk_converter *converter, gk_bound_rule *bound) {
+static inline gk_element_plan *find_shape(gk_converter *converter, gk_bound_rule *bound) {
     return bound->name_column == GK_NO_COLUMN ? bound->fixed : find_named_shape(converter, bound);
 }
 
 static bool column_has_text(const gk_converter *converter, const char *name) {
-    uint32_t column = gk_heading_find(&converter->binding.sheet->heading, name);
+    uint32_t column = gk_column_names_find(&converter->binding.sheet->heading, name);
     return column < GK_SEVERAL_COLUMNS && has_text(converter, column);
 }
 
@@ -114,19 +115,20 @@ static void fault_unnamed(gk_converter *converter, const gk_bound_rule *bound) {
 }
 
 /* Reads the commonest spellings of the commonest types, which need no gk_value. */
-GK_INLINE bool read_plain_word(const gk_slot *slot, gk_bytes text, uint64_t *word) {
+GK_INLINE bool read_plain_word(const gk_property_plan *slot, gk_bytes text, uint64_t *word) {
     double real;
     if (slot->code == GK_INT)
         return gk_parse_plain_int(text, (int64_t *)word) && *word - slot->least <= slot->span;
     if (slot->code == GK_DATE)
-        return gk_parse_date(text, &slot->spelling, (int64_t *)word) == GK_READ;
-    if (slot->code != GK_FLOAT || gk_parse_float(text, &slot->spelling, &real) != GK_READ)
+        return gk_parse_date(text, &slot->spelling, (int64_t *)word) == GK_PARSE_OK;
+    if (slot->code != GK_FLOAT || gk_parse_float(text, &slot->spelling, &real) != GK_PARSE_OK)
         return false;
     *word = gk_float_bits(real);
     return true;
 }
 
-static void check_given(gk_converter *converter, const gk_slot *slot, bool may_be_empty_text) {
+static void check_given(gk_converter *converter, const gk_property_plan *slot,
+                        bool may_be_empty_text) {
     if (has_text(converter, slot->column) ||
         (may_be_empty_text && converter->fields[slot->column].quoted))
         return;
@@ -134,8 +136,9 @@ static void check_given(gk_converter *converter, const gk_slot *slot, bool may_b
                      "%s is required, but is empty; fill it in", slot->property);
 }
 
-static void add_cells(gk_converter *converter, const gk_shape *shape) {
-    for (gk_slot *slot = shape->slots, *end = slot + shape->slot_count; slot < end; slot++) {
+static void add_cells(gk_converter *converter, const gk_element_plan *shape) {
+    for (gk_property_plan *slot = shape->slots, *end = slot + shape->slot_count; slot < end;
+         slot++) {
         const gk_field *field = &converter->fields[slot->column];
         uint64_t word;
         gk_value value;
@@ -150,15 +153,16 @@ static void add_cells(gk_converter *converter, const gk_shape *shape) {
     }
 }
 
-GK_INLINE void add_properties(gk_converter *converter, gk_bound_rule *bound, gk_shape *shape) {
+GK_INLINE void add_properties(gk_converter *converter, gk_bound_rule *bound,
+                              gk_element_plan *shape) {
     if (shape->slot_count) add_cells(converter, shape);
     if (bound->members_column != GK_NO_COLUMN) gk_convert_members(converter, bound, shape);
 }
 
 /* Adds a key of plain ints and text, as gk_key_add would. False for any other. */
-GK_INLINE bool add_plain_key(gk_converter *converter, const gk_shape *shape) {
-    for (const gk_slot *slot = shape->key, *end = slot + shape->space.key_count; slot < end;
-         slot++) {
+GK_INLINE bool add_plain_key(gk_converter *converter, const gk_element_plan *shape) {
+    for (const gk_property_plan *slot = shape->key, *end = slot + shape->space.key_count;
+         slot < end; slot++) {
         const gk_field *field = &converter->fields[slot->column];
         uint8_t *at = gk_buf_room(&converter->row, (size_t)field->size + 8);
         int64_t integer;
@@ -178,19 +182,21 @@ GK_INLINE bool add_plain_key(gk_converter *converter, const gk_shape *shape) {
     return true;
 }
 
-static bool is_no_key(const gk_shape *shape, const gk_value *value) {
+static bool is_no_key(const gk_element_plan *shape, const gk_value *value) {
     return value->type == GK_NULL || (value->type == GK_STRING && value->as.string.size == 0 &&
                                       !shape->declaration.empty_key);
 }
 
-static void add_parts(gk_converter *converter, const gk_shape *shape, const gk_value *parts) {
+static void add_parts(gk_converter *converter, const gk_element_plan *shape,
+                      const gk_value *parts) {
     for (size_t i = 0; i < shape->by.count; i++)
         gk_key_add_tagged(&converter->row, &parts[i]);
     if (!shape->by.count) gk_feed_key(&converter->row, &shape->space, parts, converter->mention);
 }
 
 /* Adds a key for each item of a list, and returns whether there were any. */
-static bool add_listed_keys(gk_converter *converter, const gk_shape *shape, const gk_value *list) {
+static bool add_listed_keys(gk_converter *converter, const gk_element_plan *shape,
+                            const gk_value *list) {
     size_t first = converter->row.size;
     gk_bytes array = converter->deriver.json[shape->key->column];
     for (const gk_value *item = list->as.list.items;
@@ -207,9 +213,9 @@ static bool add_listed_keys(gk_converter *converter, const gk_shape *shape, cons
 }
 
 /* Returns whether the row has the key. */
-static bool add_key(gk_converter *converter, gk_rule_kind kind, const gk_shape *shape) {
+static bool add_key(gk_converter *converter, gk_rule_kind kind, const gk_element_plan *shape) {
     gk_value parts[GK_MAX_KEY_PARTS];
-    const gk_slot *absent = NULL;
+    const gk_property_plan *absent = NULL;
     size_t present = 0;
     for (size_t i = 0; i < shape->space.key_count; i++) {
         if (gk_convert_field(converter, &shape->key[i], &parts[i]) &&
@@ -232,14 +238,14 @@ static bool add_key(gk_converter *converter, gk_rule_kind kind, const gk_shape *
     return true;
 }
 
-static bool key_is_empty(const gk_converter *converter, const gk_shape *shape) {
+static bool key_is_empty(const gk_converter *converter, const gk_element_plan *shape) {
     for (size_t i = 0; i < shape->space.key_count; i++)
         if (has_text(converter, shape->key[i].column)) return false;
     return true;
 }
 
 static void check_nothing_lost(gk_converter *converter, const gk_bound_rule *bound,
-                               const gk_shape *shape) {
+                               const gk_element_plan *shape) {
     bool lost = gk_convert_check_labels(converter, bound) ||
                 (converter->row.size > bound->made.cells && bound->members_column != GK_NO_COLUMN);
     for (size_t i = 0; i < shape->slot_count; i++)
@@ -252,7 +258,7 @@ static void check_nothing_lost(gk_converter *converter, const gk_bound_rule *bou
 }
 
 static const gk_value *listed_keys(const gk_converter *converter, const gk_bound_rule *bound,
-                                   const gk_shape *shape) {
+                                   const gk_element_plan *shape) {
     if (bound->kind != GK_RULE_REFERENCE || shape->space.key_count != 1 ||
         !converter->fields[shape->key->column].typed)
         return NULL;
@@ -260,7 +266,8 @@ static const gk_value *listed_keys(const gk_converter *converter, const gk_bound
     return value->type == GK_LIST ? value : NULL;
 }
 
-static gk_shape *make_any_vertex(gk_converter *converter, gk_bound_rule *bound, gk_shape *shape) {
+static gk_element_plan *make_any_vertex(gk_converter *converter, gk_bound_rule *bound,
+                                        gk_element_plan *shape) {
     if (!shape) {
         if (has_more_than_label(converter, bound->rule)) fault_unnamed(converter, bound);
         return NULL;
@@ -279,8 +286,8 @@ static gk_shape *make_any_vertex(gk_converter *converter, gk_bound_rule *bound, 
     return present ? shape : NULL;
 }
 
-static inline gk_shape *make_vertex(gk_converter *converter, gk_bound_rule *bound) {
-    gk_shape *shape = find_shape(converter, bound);
+static inline gk_element_plan *make_vertex(gk_converter *converter, gk_bound_rule *bound) {
+    gk_element_plan *shape = find_shape(converter, bound);
     if (!shape || !shape->plain || !add_plain_key(converter, shape))
         return make_any_vertex(converter, bound, shape);
     bound->made.cells = converter->row.size;
@@ -298,7 +305,7 @@ static void check_end_may_lack(gk_converter *converter, size_t end) {
         converter->binding.rules[0].rule->kind != GK_RULE_REFERENCE ||
         bound->rule->missing == GK_MISSING_SKIP || bound->made.shape)
         return;
-    const gk_shape *shape = find_shape(converter, bound);
+    const gk_element_plan *shape = find_shape(converter, bound);
     if (!shape)
         fault_unnamed(converter, bound);
     else if (key_is_empty(converter, shape))
@@ -308,7 +315,7 @@ static void check_end_may_lack(gk_converter *converter, size_t end) {
             GK_ADVICE(converter->source->csv.rules.advice, empty_end, "set missing: skip"));
 }
 
-static inline gk_shape *make_edge(gk_converter *converter, gk_bound_rule *bound) {
+static inline gk_element_plan *make_edge(gk_converter *converter, gk_bound_rule *bound) {
     const gk_bound_rule *rules = converter->binding.rules;
     const size_t *ends = bound->rule->ends;
     bool has_ends = rules[ends[0]].made.shape && rules[ends[1]].made.shape;
@@ -317,7 +324,7 @@ static inline gk_shape *make_edge(gk_converter *converter, gk_bound_rule *bound)
         check_end_may_lack(converter, ends[1]);
         if (!converter->bad) return NULL;
     }
-    gk_shape *shape = find_shape(converter, bound);
+    gk_element_plan *shape = find_shape(converter, bound);
     if (shape) add_properties(converter, bound, shape);
     if (!shape && has_ends) fault_unnamed(converter, bound);
     return shape;
@@ -339,8 +346,8 @@ static void find_repeat(gk_converter *converter, gk_bound_rule *bound, uint64_t 
         count > converter->source->each_count)
         return;
     gk_buf *ordinals = &converter->first_ordinals;
-    uint32_t number = gk_names_add(&converter->made_before,
-                                   (gk_bytes){(const uint8_t *)entry, count * sizeof *entry});
+    uint32_t number = gk_string_set_add(&converter->made_before,
+                                        (gk_bytes){(const uint8_t *)entry, count * sizeof *entry});
     bound->made.repeated = number < GK_LENGTH(uint32_t, ordinals);
     if (bound->made.repeated)
         converter->mention.ordinal = GK_ITEMS(uint32_t, ordinals)[number];
@@ -353,7 +360,7 @@ static void find_repeat(gk_converter *converter, gk_bound_rule *bound, uint64_t 
  * its elements is made, and the result is false for the rest. */
 static bool follow_elements(gk_converter *converter, gk_bound_rule *bound) {
     const gk_bound_rule *rules = converter->binding.rules;
-    const gk_shape *shape = find_shape(converter, bound);
+    const gk_element_plan *shape = find_shape(converter, bound);
     uint64_t values =
         (shape ? shape->slot_elements : 0) | elements_of(converter, bound->members_column);
     bool keyed = shape && shape->space.key_count;
@@ -405,7 +412,7 @@ static gk_status convert_row(gk_converter *converter) {
 
 static gk_status convert_derived_row(void *context) {
     gk_converter *converter = context;
-    gk_alerts rejections = converter->source->rejections;
+    gk_row_checks rejections = converter->source->rejections;
     for (size_t i = 0; i < rejections.count; i++)
         if (gk_convert_passes(converter, converter->binding.rejection_columns[i]))
             gk_convert_fault(converter, GK_PROBLEM_VALUE, GK_NO_COLUMN, "%s",
@@ -429,21 +436,21 @@ static gk_status derive_rows(gk_converter *converter, const gk_field *fields, bo
     converter->wanted = false;
     converter->warned = 0;
     converter->first_ordinals.size = 0;
-    gk_names_clear(&converter->made_before);
+    gk_string_set_clear(&converter->made_before);
     deriver->eval.place[0] =
-        gk_place_file(converter->mention.place) - deriver->sheet->source->first_file + 1;
-    deriver->eval.place[1] = gk_place_line(converter->mention.place);
+        gk_row_id_file(converter->mention.place) - deriver->sheet->source->first_file + 1;
+    deriver->eval.place[1] = gk_row_id_line(converter->mention.place);
     gk_status status = gk_derive(deriver, fields, convert_derived_row, converter);
     if (!deriver->faulted) return status;
     gk_error fault = *converter->error;
     status =
-        gk_problem_add(converter->worker, (gk_mention){converter->mention.place, 0},
+        gk_problem_add(converter->worker, (gk_origin){converter->mention.place, 0},
                        deriver->fault_kind, deriver->fault_column, fault.message, converter->error);
     return status ? status : GK_DONE;
 }
 
 /* A row that becomes many is gone through twice, since none may be fed unless all are sound. */
-gk_status gk_convert(gk_converter *converter, const gk_field *fields, gk_place place) {
+gk_status gk_convert(gk_converter *converter, const gk_field *fields, gk_row_id place) {
     gk_status status = GK_OK;
     converter->mention.place = place;
     converter->bad = false;

@@ -1,7 +1,7 @@
 /* Enters a mapping's key spaces, edge types and indexes in the builder's registry. */
 #include "mapping/load/bind.h"
 
-static gk_status declare_space(gk_run *run, const gk_declaration *declaration,
+static gk_status declare_space(gk_load *run, const gk_declaration *declaration,
                                const gk_space_entry **entry, gk_error *error) {
     gk_registry *registry = &run->builder->registry;
     *entry = gk_registry_find_space(registry, gk_bytes_of(declaration->name));
@@ -13,7 +13,8 @@ static gk_status declare_space(gk_run *run, const gk_declaration *declaration,
     return status;
 }
 
-gk_status gk_shape_register(gk_run *run, gk_rule_kind kind, gk_shape *shape, gk_error *error) {
+gk_status gk_element_plan_register(gk_load *run, gk_rule_kind kind, gk_element_plan *shape,
+                                   gk_error *error) {
     gk_registry *registry = &run->builder->registry;
     if (kind == GK_RULE_EDGE)
         return gk_registry_type(registry, &shape->declaration.type, &shape->type_entry, error);
@@ -37,35 +38,35 @@ static void list_names(const gk_mapping *mapping, const gk_declarations *all, gk
 
 /* What the mapping names outright is in the schema even if no row has it. Going in order of name
  * spares the builder from renumbering. */
-static gk_status declare(gk_run *run, gk_rule_kind kind, gk_error *error) {
+static gk_status declare(gk_load *run, gk_rule_kind kind, gk_error *error) {
     const gk_declarations *all = gk_rule_declarations(run->mapping, &(gk_rule){.kind = kind});
     gk_buf names = {0};
     list_names(run->mapping, all, &names);
     gk_status status = gk_buf_check(&names, error);
     gk_sort_texts(GK_ITEMS(const char *, &names), GK_LENGTH(char *, &names));
     for (size_t i = 0; !status && i < GK_LENGTH(char *, &names); i++) {
-        gk_shape shape = {0};
-        gk_declaration_for(all, GK_ITEMS(const char *, &names)[i], &shape.declaration);
-        status = gk_shape_register(run, kind, &shape, error);
+        gk_element_plan shape = {0};
+        gk_declarations_resolve(all, GK_ITEMS(const char *, &names)[i], &shape.declaration);
+        status = gk_element_plan_register(run, kind, &shape, error);
     }
     gk_buf_release(&names);
     return status;
 }
 
 /* The builder must know before it sorts the vertices which indexes edges will look into. */
-static gk_status declare_lookups(gk_run *run, const gk_source *source, gk_error *error) {
+static gk_status declare_lookups(gk_load *run, const gk_source *source, gk_error *error) {
     gk_status status = GK_OK;
     for (const gk_rule *rule = source->rules; !status && rule < source->rules + source->rule_count;
          rule++) {
-        gk_shape shape = {.by = rule->by};
+        gk_element_plan shape = {.by = rule->by};
         if (!rule->by.count || rule->name.column) continue;
-        gk_declaration_for(&run->mapping->labels, rule->name.fixed, &shape.declaration);
-        status = gk_shape_register(run, rule->kind, &shape, error);
+        gk_declarations_resolve(&run->mapping->labels, rule->name.fixed, &shape.declaration);
+        status = gk_element_plan_register(run, rule->kind, &shape, error);
     }
     return status;
 }
 
-gk_status gk_run_declare(gk_run *run, gk_error *error) {
+gk_status gk_load_declare(gk_load *run, gk_error *error) {
     gk_registry *registry = &run->builder->registry;
     gk_status status = gk_registry_presort(registry, GK_VERTEX_PROPERTIES, error);
     if (!status) status = gk_registry_presort(registry, GK_EDGE_PROPERTIES, error);

@@ -18,9 +18,9 @@ void gk_deriver_release(gk_deriver *deriver) {
     gk_arena_release(&deriver->space);
 }
 
-gk_status gk_deriver_start(gk_deriver *deriver, const gk_sheet *sheet, gk_error *error) {
+gk_status gk_deriver_start(gk_deriver *deriver, const gk_source_schema *sheet, gk_error *error) {
     const gk_source *source = sheet->source->plan;
-    size_t width = gk_heading_width(&sheet->heading);
+    size_t width = gk_column_names_count(&sheet->heading);
     gk_eval *eval = &deriver->eval;
     eval->error = error;
     if (deriver->sheet == sheet) return GK_OK;
@@ -33,7 +33,7 @@ gk_status gk_deriver_start(gk_deriver *deriver, const gk_sheet *sheet, gk_error 
     eval->row = (gk_bytes){0};
     eval->text_columns = !gk_source_is_json(source);
     eval->numbers = source->numbers;
-    eval->numbers.doubt_point = gk_sheet_has_semicolons(sheet);
+    eval->numbers.doubt_point = gk_source_schema_has_semicolons(sheet);
     eval->spelling = source->dates;
     eval->spelling.zones = &eval->zones;
     for (size_t i = 0; deriver->fields && i < width; i++)
@@ -94,7 +94,7 @@ void gk_deriver_set_member(gk_deriver *deriver, size_t column, gk_value value) {
 
 static bool take_member(void *context, gk_bytes name, gk_bytes text) {
     gk_deriver *deriver = context;
-    uint32_t column = gk_names_find(&deriver->sheet->source->keys, name);
+    uint32_t column = gk_string_set_find(&deriver->sheet->source->keys, name);
     bool repeated = column != GK_NO_NAME && deriver->json[column].data;
     if (repeated) deriver->eval.json.fault = "the key before this is given twice";
     if (column != GK_NO_NAME) deriver->json[column] = text;
@@ -102,7 +102,7 @@ static bool take_member(void *context, gk_bytes name, gk_bytes text) {
 }
 
 static gk_status fault_json(gk_deriver *deriver, gk_bytes line) {
-    const gk_json *json = &deriver->eval.json;
+    const gk_json_parser *json = &deriver->eval.json;
     if (!json->fault) return gk_fail_memory(deriver->eval.error, deriver->space.budget);
     gk_error_set(deriver->eval.error, GK_BAD_DATA,
                  "%s is not a JSON object: at byte %zu, %s; correct it%s", gk_quote(line).text,
@@ -114,15 +114,15 @@ static gk_status fault_json(gk_deriver *deriver, gk_bytes line) {
 }
 
 static gk_status read_members(gk_deriver *deriver, gk_bytes line) {
-    const gk_sheet *sheet = deriver->sheet;
+    const gk_source_schema *sheet = deriver->sheet;
     gk_bytes types = sheet->source->plan->query ? gk_row_cut_types(&line) : (gk_bytes){0};
     deriver->eval.row = line;
     memset(deriver->json, 0, sheet->given * sizeof *deriver->json);
-    if (!gk_json_members(&deriver->eval.json, line, take_member, deriver))
+    if (!gk_json_visit_members(&deriver->eval.json, line, take_member, deriver))
         return fault_json(deriver, line);
     for (size_t i = 0; i < sheet->given; i++) {
         gk_value value = {.type = GK_NULL};
-        if (deriver->json[i].data && !gk_json_read(&deriver->eval.json, deriver->json[i], &value))
+        if (deriver->json[i].data && !gk_json_parse(&deriver->eval.json, deriver->json[i], &value))
             return fault_json(deriver, line);
         if (types.size && !gk_row_restore_type(&deriver->eval, &types, deriver->json[i], &value))
             return fault(deriver, GK_PROBLEM_VALUE, NULL);
@@ -133,8 +133,8 @@ static gk_status read_members(gk_deriver *deriver, gk_bytes line) {
 }
 
 static gk_status read_groups(gk_deriver *deriver, gk_bytes line) {
-    const gk_sheet *sheet = deriver->sheet;
-    const gk_row_rules *rules = &sheet->source->plan->csv.rules;
+    const gk_source_schema *sheet = deriver->sheet;
+    const gk_csv_row_rules *rules = &sheet->source->plan->csv.rules;
     gk_status status = gk_regex_match(sheet->source->plan->pattern, line, 0, &deriver->eval.matcher,
                                       deriver->eval.error);
     if (status == GK_DONE)
@@ -250,14 +250,15 @@ static gk_status run_steps(const walk *job, const gk_step *step, size_t column) 
 
 gk_status gk_derive(gk_deriver *deriver, const gk_field *fields, gk_status (*visit)(void *context),
                     void *context) {
-    const gk_sheet *sheet = deriver->sheet;
+    const gk_source_schema *sheet = deriver->sheet;
     const gk_source *source = sheet->source->plan;
     gk_status status = GK_OK;
     gk_arena_reset(&deriver->eval.arena);
     deriver->rows = 0;
     deriver->faulted = false;
     if (source->format == GK_FORMAT_CSV)
-        memcpy(deriver->fields, fields, gk_heading_width(&sheet->layout.heading) * sizeof *fields);
+        memcpy(deriver->fields, fields,
+               gk_column_names_count(&sheet->layout.heading) * sizeof *fields);
     else
         status = (source->format == GK_FORMAT_LINES ? read_groups : read_members)(
             deriver, gk_field_bytes(fields));

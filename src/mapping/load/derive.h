@@ -11,7 +11,7 @@
 #include "mapping/load/load.h"
 
 typedef struct {
-    const gk_sheet *sheet;
+    const gk_source_schema *sheet;
     gk_eval eval;
     gk_arena space;
     gk_field *fields; /* these three by column */
@@ -29,7 +29,7 @@ typedef struct {
 void gk_deriver_init(gk_deriver *deriver, gk_budget *budget);
 void gk_deriver_release(gk_deriver *deriver);
 
-gk_status gk_deriver_start(gk_deriver *deriver, const gk_sheet *sheet, gk_error *error);
+gk_status gk_deriver_start(gk_deriver *deriver, const gk_source_schema *sheet, gk_error *error);
 
 /* Calls `visit` for each row, until that fails. Values last until the next call of this. */
 gk_status gk_derive(gk_deriver *deriver, const gk_field *fields, gk_status (*visit)(void *context),

@@ -41,7 +41,7 @@ bool gk_convert_check_labels(gk_converter *converter, const gk_bound_rule *bound
 
 static gk_status label_number(gk_converter *converter, gk_bytes name, uint16_t *number) {
     gk_buf *numbers = &converter->label_numbers;
-    uint32_t known = gk_names_add(&converter->label_names, name);
+    uint32_t known = gk_string_set_add(&converter->label_names, name);
     if (known == GK_NO_NAME) return gk_fail_memory(converter->error, numbers->budget);
     if (known < GK_LENGTH(uint16_t, numbers)) {
         *number = GK_ITEMS(uint16_t, numbers)[known];
@@ -81,22 +81,23 @@ static gk_status add_labels(gk_converter *converter, const gk_bound_rule *bound,
     return gk_buf_check(copy, converter->error);
 }
 
-static gk_bytes key_of(const gk_converter *converter, const gk_made *made) {
+static gk_bytes key_of(const gk_converter *converter, const gk_rule_output *made) {
     return (gk_bytes){converter->row.data + made->key, made->cells - made->key};
 }
 
-static gk_bytes cells_of(const gk_converter *converter, const gk_made *made) {
+static gk_bytes cells_of(const gk_converter *converter, const gk_rule_output *made) {
     return (gk_bytes){converter->row.data + made->cells, made->end - made->cells};
 }
 
-static inline gk_status registered(gk_converter *converter, gk_rule_kind kind, gk_shape *shape) {
+static inline gk_status registered(gk_converter *converter, gk_rule_kind kind,
+                                   gk_element_plan *shape) {
     if (shape->space_entry || shape->type_entry) return GK_OK;
-    return gk_shape_register(converter->binding.run, kind, shape, converter->error);
+    return gk_element_plan_register(converter->binding.run, kind, shape, converter->error);
 }
 
 static gk_status emit_vertex(gk_converter *converter, const gk_bound_rule *bound,
-                             gk_mention mention) {
-    gk_shape *shape = bound->made.shape;
+                             gk_origin mention) {
+    gk_element_plan *shape = bound->made.shape;
     gk_bytes cells = cells_of(converter, &bound->made);
     gk_status status = registered(converter, GK_RULE_VERTEX, shape);
     if (!status && bound->rule->label_count)
@@ -107,13 +108,13 @@ static gk_status emit_vertex(gk_converter *converter, const gk_bound_rule *bound
 }
 
 static inline gk_end end_of(const gk_converter *converter, const gk_bound_rule *end) {
-    const gk_shape *shape = end->made.shape;
+    const gk_element_plan *shape = end->made.shape;
     return (gk_end){shape->space_entry, end->rule->missing, end->rule->matching,
                     key_of(converter, &end->made), shape->index};
 }
 
 /* Gives an end's keys in turn; `at` starts at 0. A key may have no bytes at all. */
-static bool next_key(const gk_converter *converter, const gk_made *made, size_t *at,
+static bool next_key(const gk_converter *converter, const gk_rule_output *made, size_t *at,
                      gk_bytes *key) {
     *key = key_of(converter, made);
     if (!made->listed) return (*at)++ == 0;
@@ -123,10 +124,10 @@ static bool next_key(const gk_converter *converter, const gk_made *made, size_t 
     return true;
 }
 
-static gk_status emit_listed(gk_converter *converter, const gk_bound_rule *bound,
-                             gk_mention mention, gk_end *ends) {
-    const gk_made *from = &converter->binding.rules[bound->rule->ends[0]].made;
-    const gk_made *to = &converter->binding.rules[bound->rule->ends[1]].made;
+static gk_status emit_listed(gk_converter *converter, const gk_bound_rule *bound, gk_origin mention,
+                             gk_end *ends) {
+    const gk_rule_output *from = &converter->binding.rules[bound->rule->ends[0]].made;
+    const gk_rule_output *to = &converter->binding.rules[bound->rule->ends[1]].made;
     gk_status status = GK_OK;
     for (size_t i = 0; !status && next_key(converter, from, &i, &ends[0].key);)
         for (size_t j = 0; !status && next_key(converter, to, &j, &ends[1].key);)
@@ -135,8 +136,7 @@ static gk_status emit_listed(gk_converter *converter, const gk_bound_rule *bound
     return status;
 }
 
-static gk_status emit_edge(gk_converter *converter, const gk_bound_rule *bound,
-                           gk_mention mention) {
+static gk_status emit_edge(gk_converter *converter, const gk_bound_rule *bound, gk_origin mention) {
     const gk_bound_rule *from = &converter->binding.rules[bound->rule->ends[0]];
     const gk_bound_rule *to = &converter->binding.rules[bound->rule->ends[1]];
     gk_status status = registered(converter, GK_RULE_EDGE, bound->made.shape);
@@ -154,7 +154,7 @@ gk_status gk_convert_emit(gk_converter *converter) {
     gk_status status = GK_OK;
     for (uint32_t i = 0, count = (uint32_t)converter->binding.rule_count; !status && i < count;
          i++, bound++) {
-        gk_mention mention = {converter->mention.place, converter->first_ordinal + i};
+        gk_origin mention = {converter->mention.place, converter->first_ordinal + i};
         bool edge = bound->kind == GK_RULE_EDGE;
         if (bound->kind == GK_RULE_REFERENCE || bound->made.unwanted || bound->made.repeated)
             continue;

@@ -24,20 +24,20 @@ static const char *find_command(const gk_mapping *mapping, const char *name) {
 }
 
 /* The path must last as long as the run. */
-static gk_status add_file(const gk_run *run, gk_source_run *source, const char *path, gk_buf *files,
-                          gk_error *error) {
-    gk_run_file file = {{path, path, find_command(run->mapping, path), .copy = GK_SCRATCH_INIT},
-                        .source = source};
-    if (GK_LENGTH(gk_run_file, files) == GK_MAX_FILES)
+static gk_status add_file(const gk_load *run, gk_load_source *source, const char *path,
+                          gk_buf *files, gk_error *error) {
+    gk_load_file file = {{path, path, find_command(run->mapping, path), .copy = GK_TEMP_FILE_INIT},
+                         .source = source};
+    if (GK_LENGTH(gk_load_file, files) == GK_MAX_FILES)
         return gk_fail(error, GK_INVALID,
                        "there are more than 16 million files, which is the limit");
-    gk_status status = file.input.command ? GK_OK : gk_input_find(&file.input, path, error);
+    gk_status status = file.input.command ? GK_OK : gk_input_init(&file.input, path, error);
     name_copy(run->mapping, &file.input);
     if (!status) gk_buf_add(files, &file, sizeof file);
     return status ? status : gk_buf_check(files, error);
 }
 
-static gk_status add_pattern(gk_run *run, gk_source_run *source, const char *given, gk_buf *files,
+static gk_status add_pattern(gk_load *run, gk_load_source *source, const char *given, gk_buf *files,
                              gk_error *error) {
     if (find_command(run->mapping, given)) return add_file(run, source, given, files, error);
     bool relative = !source->plan->bound && given[0] != '/' && strcmp(given, "-") != 0;
@@ -58,13 +58,13 @@ static gk_status add_pattern(gk_run *run, gk_source_run *source, const char *giv
 }
 
 /* Globs that overlap would double a source's edges. */
-static gk_status check_distinct(const gk_run_file *files, size_t count, gk_error *error) {
-    gk_names seen;
-    gk_names_init(&seen, NULL);
+static gk_status check_distinct(const gk_load_file *files, size_t count, gk_error *error) {
+    gk_string_set seen;
+    gk_string_set_init(&seen, NULL);
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < count; i++) {
         char *real = gk_input_is_pipe(&files[i].input) ? NULL : realpath(files[i].input.path, NULL);
-        uint32_t number = gk_names_add(&seen, gk_bytes_of(real ? real : files[i].input.path));
+        uint32_t number = gk_string_set_add(&seen, gk_bytes_of(real ? real : files[i].input.path));
         free(real);
         if (number == GK_NO_NAME)
             status = gk_fail_memory(error, NULL);
@@ -72,22 +72,22 @@ static gk_status check_distinct(const gk_run_file *files, size_t count, gk_error
             status = gk_fail(error, GK_INVALID, "%s is listed twice in one source; list it once",
                              files[i].input.name);
     }
-    gk_names_release(&seen);
+    gk_string_set_release(&seen);
     return status;
 }
 
-static gk_status add_source(gk_run *run, gk_source_run *source, gk_buf *files, gk_error *error) {
+static gk_status add_source(gk_load *run, gk_load_source *source, gk_buf *files, gk_error *error) {
     const gk_source *plan = source->plan;
     gk_status status = GK_OK;
-    source->first_file = GK_LENGTH(gk_run_file, files);
+    source->first_file = GK_LENGTH(gk_load_file, files);
     if (plan->files.size == 0)
         status = gk_fail(error, GK_INVALID,
                          "the source has no file; give it one, or use --bind %s=PATH", plan->name);
     for (size_t i = 0; !status && i < GK_LENGTH(char *, &plan->files); i++)
         status = add_pattern(run, source, GK_ITEMS(const char *, &plan->files)[i], files, error);
-    source->file_count = GK_LENGTH(gk_run_file, files) - source->first_file;
+    source->file_count = GK_LENGTH(gk_load_file, files) - source->first_file;
     if (!status)
-        status = check_distinct(GK_ITEMS(gk_run_file, files) + source->first_file,
+        status = check_distinct(GK_ITEMS(gk_load_file, files) + source->first_file,
                                 source->file_count, error);
     if (status && !plan->bound) gk_error_prefix(error, "%s: ", plan->where);
     return status;
@@ -101,7 +101,7 @@ static bool is_base(const gk_bases *bases, const struct stat *file) {
     return false;
 }
 
-static gk_status protect_inputs(const gk_run *run, const char *output, gk_error *error) {
+static gk_status protect_inputs(const gk_load *run, const char *output, gk_error *error) {
     struct stat file;
     struct stat other;
     const gk_buf *others = &run->mapping->inputs;
@@ -117,14 +117,14 @@ static gk_status protect_inputs(const gk_run *run, const char *output, gk_error 
                    output);
 }
 
-gk_status gk_run_find_files(gk_run *run, const char *path, const gk_build_options *options,
-                            gk_error *error) {
+gk_status gk_load_find_files(gk_load *run, const char *path, const gk_build_options *options,
+                             gk_error *error) {
     gk_buf files = {0};
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < run->mapping->source_count; i++)
         status = add_source(run, &run->sources[i], &files, error);
-    run->files = GK_ITEMS(gk_run_file, &files);
-    run->file_count = GK_LENGTH(gk_run_file, &files);
+    run->files = GK_ITEMS(gk_load_file, &files);
+    run->file_count = GK_LENGTH(gk_load_file, &files);
     struct stat output;
     if (!status && !(path && stat(path, &output) == 0 && is_base(&options->bases, &output)))
         status = protect_inputs(run, path, error);
@@ -136,7 +136,7 @@ static gk_status keep_waiting(void *meter, gk_error *error) {
 }
 
 /* Sources that name the same pipe share one copy of it. */
-static gk_status copy_pipe(gk_run *run, size_t number, gk_error *error) {
+static gk_status copy_pipe(gk_load *run, size_t number, gk_error *error) {
     gk_input *input = &run->files[number].input;
     for (size_t i = 0; i < number; i++) {
         const gk_input *earlier = &run->files[i].input;
@@ -152,10 +152,10 @@ static gk_status copy_pipe(gk_run *run, size_t number, gk_error *error) {
     gk_status status =
         meter->phase_count ? GK_OK : gk_meter_start(meter, "receiving input", 0, error);
     return status ? status
-                  : gk_input_copy(input, run->builder->temp_dir, keep_waiting, meter, error);
+                  : gk_input_spool(input, run->builder->temp_dir, keep_waiting, meter, error);
 }
 
-gk_status gk_run_copy_pipes(gk_run *run, gk_error *error) {
+gk_status gk_load_copy_pipes(gk_load *run, gk_error *error) {
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < run->file_count; i++)
         if (gk_input_is_pipe(&run->files[i].input) && !run->files[i].source->plan->query)

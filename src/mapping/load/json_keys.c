@@ -7,20 +7,20 @@
 enum { NOTED_AT_ONCE = 32 * 1024, ROWS_A_REPORT = 4096 };
 
 typedef struct {
-    gk_run *run;
-    gk_source_run *source;
+    gk_load *run;
+    gk_load_source *source;
     gk_arena arena;
     gk_buf lines;
 } listing;
 
 static gk_status write_lines(listing *job, gk_error *error) {
-    gk_run *run = job->run;
+    gk_load *run = job->run;
     gk_status status = gk_buf_check(&job->lines, error);
     if (!status && job->lines.size && run->item_lines.fd < 0)
-        status = gk_scratch_open(&run->item_lines, run->builder->temp_dir, error);
+        status = gk_temp_file_open(&run->item_lines, run->builder->temp_dir, error);
     if (!status)
-        status = gk_scratch_write(&run->item_lines, gk_buf_bytes(&job->lines), 8 * run->item_count,
-                                  error);
+        status = gk_temp_file_write(&run->item_lines, gk_buf_bytes(&job->lines),
+                                    8 * run->item_count, error);
     run->item_count += job->lines.size / 8;
     job->lines.size = 0;
     return status;
@@ -35,18 +35,18 @@ static gk_status note_line(void *context, uint64_t line, gk_error *error) {
 static bool note_key(void *context, gk_bytes name, gk_bytes text) {
     listing *job = context;
     (void)text;
-    job->arena.failed |= gk_names_add(&job->source->keys, name) == GK_NO_NAME;
-    return gk_names_count(&job->source->keys) <= GK_MAX_COLUMNS;
+    job->arena.failed |= gk_string_set_add(&job->source->keys, name) == GK_NO_NAME;
+    return gk_string_set_count(&job->source->keys) <= GK_MAX_COLUMNS;
 }
 
 /* What is wrong with an object is reported when it is read for its values. */
-static gk_status list_row(listing *job, const gk_csv_scan *scan, gk_error *error) {
+static gk_status list_row(listing *job, const gk_csv_reader *scan, gk_error *error) {
     gk_arena_reset(&job->arena);
     if (!scan->rows.state)
-        gk_json_members(&(gk_json){&job->arena, .non_finite = true},
-                        gk_field_bytes(scan->rows.fields), note_key, job);
+        gk_json_visit_members(&(gk_json_parser){&job->arena, .non_finite = true},
+                              gk_field_bytes(scan->rows.fields), note_key, job);
     if (job->arena.failed) return gk_fail_memory(error, job->arena.budget);
-    if (gk_names_count(&job->source->keys) > GK_MAX_COLUMNS)
+    if (gk_string_set_count(&job->source->keys) > GK_MAX_COLUMNS)
         return gk_fail(error, GK_BAD_DATA,
                        "%s: its objects have more than 16,384 different keys, which is the limit; "
                        "keys that are data belong in a nested object",
@@ -56,19 +56,19 @@ static gk_status list_row(listing *job, const gk_csv_scan *scan, gk_error *error
                : gk_meter_add(&job->run->builder->meter, ROWS_A_REPORT, 1, error);
 }
 
-static gk_status list_file(listing *job, gk_run_file *file, gk_error *error) {
+static gk_status list_file(listing *job, gk_load_file *file, gk_error *error) {
     gk_csv_options options = job->source->csv;
-    gk_csv_scan scan;
-    options.watcher = (gk_item_watcher){note_line, job};
+    gk_csv_reader scan;
+    options.watcher = (gk_json_item_callback){note_line, job};
     file->first_item = job->run->item_count;
-    gk_status status = gk_csv_scan_open(&scan, &file->input, &options, job->run->budget, error);
-    while (!status && !(status = gk_csv_scan_next(&scan, error)))
+    gk_status status = gk_csv_reader_open(&scan, &file->input, &options, job->run->budget, error);
+    while (!status && !(status = gk_csv_reader_next(&scan, error)))
         status = list_row(job, &scan, error);
-    gk_csv_scan_close(&scan);
+    gk_csv_reader_close(&scan);
     return status == GK_DONE ? write_lines(job, error) : status;
 }
 
-gk_status gk_run_list_keys(gk_run *run, gk_source_run *source, gk_error *error) {
+gk_status gk_load_list_keys(gk_load *run, gk_load_source *source, gk_error *error) {
     listing job = {run, source, .arena.budget = run->budget, .lines.budget = run->budget};
     gk_status status = gk_meter_start(&run->builder->meter, "listing JSON keys", 0, error);
     for (size_t i = 0; !status && i < source->file_count; i++)

@@ -22,13 +22,13 @@ static bool add_member_text(void *texts, gk_bytes name, gk_bytes text) {
 
 /* Gives the column's object, and in `texts` the JSON of each member if the object came as JSON. */
 static bool read_object(gk_converter *converter, uint32_t column, gk_value *object, gk_buf *texts) {
-    gk_json *json = &converter->deriver.eval.json;
+    gk_json_parser *json = &converter->deriver.eval.json;
     gk_bytes text = converter->deriver.json[column];
     *object = gk_convert_given(converter, column);
     if (object->type == GK_STRING) {
         text = gk_value_text(object);
         if (!gk_text_trim(text).size) return false;
-        if (!gk_json_read(json, text, object)) object->type = GK_NULL;
+        if (!gk_json_parse(json, text, object)) object->type = GK_NULL;
         converter->row.failed |= !object->type && !json->fault;
     }
     if (object->type != GK_MAP) {
@@ -42,7 +42,7 @@ static bool read_object(gk_converter *converter, uint32_t column, gk_value *obje
     }
     texts->size = 0;
     converter->row.failed |=
-        (text.data && !gk_json_members(json, text, add_member_text, texts)) || texts->failed;
+        (text.data && !gk_json_visit_members(json, text, add_member_text, texts)) || texts->failed;
     return !converter->row.failed;
 }
 
@@ -54,9 +54,9 @@ static void fault_twice(gk_converter *converter, uint32_t column, const char *pr
 }
 
 /* A member with the name of a part of the key may only repeat it. */
-static void compare_with_key(gk_converter *converter, const gk_shape *shape, gk_slot *part,
-                             uint32_t column) {
-    gk_slot member = *part;
+static void compare_with_key(gk_converter *converter, const gk_element_plan *shape,
+                             gk_property_plan *part, uint32_t column) {
+    gk_property_plan member = *part;
     gk_buf *payloads = &converter->text;
     gk_value values[2];
     member.column = column;
@@ -76,11 +76,11 @@ static void compare_with_key(gk_converter *converter, const gk_shape *shape, gk_
     if (!same) fault_twice(converter, column, part->property);
 }
 
-static void add_member(gk_converter *converter, gk_bound_rule *bound, gk_shape *shape,
+static void add_member(gk_converter *converter, gk_bound_rule *bound, gk_element_plan *shape,
                        gk_bytes name) {
     uint32_t column = bound->members_column;
     const char *fault = gk_name_fault(name);
-    gk_slot *slot = NULL;
+    gk_property_plan *slot = NULL;
     gk_value value;
     if (fault) {
         gk_convert_fault(converter, GK_PROBLEM_VALUE, column,
@@ -104,8 +104,8 @@ static void add_member(gk_converter *converter, gk_bound_rule *bound, gk_shape *
 }
 
 /* The cells so far are in the order of the shape's slots. */
-static void place_cells(gk_converter *converter, const gk_shape *shape, size_t start) {
-    const gk_slot *slot = shape->slots;
+static void place_cells(gk_converter *converter, const gk_element_plan *shape, size_t start) {
+    const gk_property_plan *slot = shape->slots;
     converter->placed.size = 0;
     for (gk_bytes cells = gk_bytes_after(gk_buf_bytes(&converter->row), start); cells.size;) {
         size_t left = cells.size;
@@ -142,7 +142,7 @@ static void sort_cells(gk_converter *converter, uint32_t column, size_t start) {
     converter->row.failed |= sorted->failed;
 }
 
-void gk_convert_members(gk_converter *converter, gk_bound_rule *bound, gk_shape *shape) {
+void gk_convert_members(gk_converter *converter, gk_bound_rule *bound, gk_element_plan *shape) {
     gk_deriver *deriver = &converter->deriver;
     uint32_t column = bound->members_column;
     gk_buf *texts = &converter->member_texts;

@@ -17,13 +17,13 @@ enum { MOST_LANES = 16 };
 typedef struct {
     pthread_mutex_t lock;
     gk_csv_file csv;
-    gk_sheet *sheet; /* NULL if no file is open */
+    gk_source_schema *sheet; /* NULL if no file is open */
     size_t file;
     uint64_t counted; /* bytes of it that the meter knows of */
 } lane;
 
 typedef struct {
-    gk_run *run;
+    gk_load *run;
     gk_buf files; /* their numbers */
     atomic_size_t next_file;
     lane lanes[MOST_LANES];
@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
     gk_csv_chunk chunk;
-    gk_sheet *sheet;
+    gk_source_schema *sheet;
     size_t file;
     uint64_t file_bytes;
     gk_csv_rows rows;
@@ -41,8 +41,8 @@ typedef struct {
 } hand;
 
 /* Counts the lines of a file that has been read to its end, and those above its first row. */
-static void count_file(gk_run *run, const lane *from) {
-    gk_run_file *file = &run->files[from->file];
+static void count_file(gk_load *run, const lane *from) {
+    gk_load_file *file = &run->files[from->file];
     gk_line_counts lines = from->csv.above;
     lines.read = from->csv.line - 1;
     pthread_mutex_lock(&run->lock);
@@ -62,7 +62,7 @@ static gk_status open_next(pass *job, lane *from, gk_error *error) {
         if (next >= GK_LENGTH(size_t, &job->files)) return GK_DONE;
         from->file = GK_ITEMS(size_t, &job->files)[next];
         from->counted = 0;
-        status = gk_run_open(job->run, from->file, &from->csv, &from->sheet, error);
+        status = gk_load_open_file(job->run, from->file, &from->csv, &from->sheet, error);
         if (!status && !from->sheet) count_file(job->run, from);
     }
     return status;
@@ -71,8 +71,8 @@ static gk_status open_next(pass *job, lane *from, gk_error *error) {
 static gk_status take_chunk(pass *job, lane *from, hand *own, gk_error *error) {
     gk_status status;
     while (!(status = open_next(job, from, error))) {
-        status = gk_csv_read(&from->csv, &from->sheet->layout.dialect,
-                             job->run->builder->tuning.chunk, &own->chunk, error);
+        status = gk_csv_read_chunk(&from->csv, &from->sheet->layout.dialect,
+                                   job->run->builder->tuning.chunk, &own->chunk, error);
         if (status != GK_DONE) break;
         count_file(job->run, from);
         from->sheet = NULL;
@@ -89,19 +89,19 @@ static gk_status take_chunk(pass *job, lane *from, hand *own, gk_error *error) {
     return GK_OK;
 }
 
-static gk_status note_unsound(hand *own, gk_place place, gk_error *error) {
+static gk_status note_unsound(hand *own, gk_row_id place, gk_error *error) {
     gk_buf *why = &own->converter.text;
     why->size = 0;
-    const char *column = gk_csv_explain(&own->rows, why);
+    const char *column = gk_csv_explain_row(&own->rows, why);
     gk_problem_kind kind =
         own->rows.state == GK_ROW_NOT_TEXT ? GK_PROBLEM_ENCODING : GK_PROBLEM_MALFORMED;
     const char *reason = gk_buf_text(why);
     if (why->failed) return gk_fail_memory(error, why->budget);
-    return gk_problem_add(own->converter.worker, (gk_mention){place, 0}, kind, column, reason,
+    return gk_problem_add(own->converter.worker, (gk_origin){place, 0}, kind, column, reason,
                           error);
 }
 
-static gk_status count_chunk(gk_run *run, hand *own, gk_error *error) {
+static gk_status count_chunk(gk_load *run, hand *own, gk_error *error) {
     gk_row_counts *total = &own->sheet->source->counts;
     gk_row_counts counts = own->converter.counts;
     pthread_mutex_lock(&run->lock);
@@ -123,7 +123,7 @@ static gk_status count_chunk(gk_run *run, hand *own, gk_error *error) {
 static gk_status convert_row(hand *own, gk_error *error) {
     const gk_csv_rows *rows = &own->rows;
     gk_converter *converter = &own->converter;
-    gk_place place = gk_place_of(own->file, rows->record.line);
+    gk_row_id place = gk_row_id_of(own->file, rows->record.line);
     if (rows->state && rows->state <= GK_ROW_HEADER) {
         bool marked = gk_bytes_start_with(rows->record.raw, gk_bytes_of("\uFEFF"));
         if (marked ||
@@ -138,7 +138,7 @@ static gk_status convert_row(hand *own, gk_error *error) {
     return gk_convert(converter, rows->fields, place);
 }
 
-static gk_status convert_chunk(gk_run *run, hand *own, gk_error *error) {
+static gk_status convert_chunk(gk_load *run, hand *own, gk_error *error) {
     gk_csv_rows *rows = &own->rows;
     gk_status status = gk_converter_start(&own->converter, run, own->sheet, error);
     if (!status)
@@ -173,7 +173,7 @@ static gk_status end_long_row(pass *job, hand *own, gk_status status, gk_error *
 
 static gk_status work_in_lane(pass *job, lane *from, hand *own, const gk_task *task) {
     gk_status status = GK_OK;
-    while (!status && !gk_task_abandoned(task)) {
+    while (!status && !gk_task_cancelled(task)) {
         pthread_mutex_lock(&from->lock);
         status = take_chunk(job, from, own, task->error);
         pthread_mutex_unlock(&from->lock);
@@ -199,7 +199,7 @@ static gk_status run_lanes(pass *job, gk_error *error) {
     job->lane_count = gk_min(workers, MOST_LANES);
     for (size_t i = 0; i < job->lane_count; i++)
         pthread_mutex_init(&job->lanes[i].lock, NULL);
-    gk_status status = gk_crew_run(workers, workers, work, job, error);
+    gk_status status = gk_parallel_for(workers, workers, work, job, error);
     for (size_t i = 0; i < job->lane_count; i++) {
         gk_csv_close(&job->lanes[i].csv);
         pthread_mutex_destroy(&job->lanes[i].lock);
@@ -207,7 +207,7 @@ static gk_status run_lanes(pass *job, gk_error *error) {
     return status;
 }
 
-gk_status gk_run_pass(gk_run *run, bool vertices, gk_error *error) {
+gk_status gk_load_pass(gk_load *run, bool vertices, gk_error *error) {
     pass job = {.run = run, .files.budget = run->budget, .long_rows = PTHREAD_MUTEX_INITIALIZER};
     uint64_t bytes = 0;
     for (size_t i = 0; i < run->file_count; i++) {

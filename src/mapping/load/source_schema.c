@@ -11,7 +11,7 @@ static gk_status visit_key(const gk_mapping *mapping, const gk_rule *rule, colum
                            void *context, gk_error *error) {
     gk_declaration declaration = {0};
     if (rule->kind != GK_RULE_EDGE && !rule->name.column)
-        gk_declaration_for(&mapping->labels, rule->name.fixed, &declaration);
+        gk_declarations_resolve(&mapping->labels, rule->name.fixed, &declaration);
     gk_status status = GK_OK;
     for (size_t i = 0;
          !status && i < gk_max(gk_rule_key_count(rule, &declaration.space), rule->key.count); i++)
@@ -54,7 +54,7 @@ static gk_status list_column(void *context, const char *column, const char *wher
     return gk_buf_check(&list->names, error);
 }
 
-gk_status gk_source_run_init(gk_run *run, gk_source_run *source, gk_error *error) {
+gk_status gk_load_source_init(gk_load *run, gk_load_source *source, gk_error *error) {
     const gk_source *plan = source->plan;
     gk_status status = gk_source_check_settings(run->mapping, plan, error);
     if (status) return status;
@@ -70,36 +70,36 @@ gk_status gk_source_run_init(gk_run *run, gk_source_run *source, gk_error *error
     if (!status && (!source->csv.needed || needed.names.failed))
         status = gk_fail_memory(error, NULL);
     gk_buf_release(&needed.names);
-    gk_names_init(&source->keys, run->budget);
+    gk_string_set_init(&source->keys, run->budget);
     if (status || !gk_source_is_json(plan)) return status;
-    return (plan->query ? gk_run_query_stores : gk_run_list_keys)(run, source, error);
+    return (plan->query ? gk_load_query_stores : gk_load_list_keys)(run, source, error);
 }
 
-void gk_source_run_release(gk_source_run *source) {
-    for (size_t i = 0; i < GK_LENGTH(gk_sheet *, &source->sheets); i++) {
-        gk_sheet *sheet = GK_ITEMS(gk_sheet *, &source->sheets)[i];
+void gk_load_source_release(gk_load_source *source) {
+    for (size_t i = 0; i < GK_LENGTH(gk_source_schema *, &source->sheets); i++) {
+        gk_source_schema *sheet = GK_ITEMS(gk_source_schema *, &source->sheets)[i];
         gk_csv_layout_release(&sheet->layout);
-        gk_heading_release(&sheet->heading);
+        gk_column_names_release(&sheet->heading);
         pthread_mutex_destroy(&sheet->lock);
     }
     gk_buf_release(&source->sheets);
-    gk_names_release(&source->signatures);
-    gk_names_release(&source->keys);
+    gk_string_set_release(&source->signatures);
+    gk_string_set_release(&source->keys);
 }
 
-static void advise(const gk_sheet *sheet, const char *name, gk_buf *out) {
+static void advise(const gk_source_schema *sheet, const char *name, gk_buf *out) {
     enum { LISTED = 12 };
-    const gk_heading *heading = &sheet->heading;
-    size_t width = gk_heading_width(heading);
+    const gk_column_names *heading = &sheet->heading;
+    size_t width = gk_column_names_count(heading);
     gk_nearest nearest = {.wanted = name};
     gk_buf_format(out, "the header has %s", width == 1 ? "only one column, " : "");
     for (size_t i = 0; i < width; i++) {
-        gk_nearest_offer(&nearest, gk_heading_name(heading, i));
+        gk_nearest_offer(&nearest, gk_column_names_at(heading, i));
         if (i < LISTED)
             gk_buf_format(out, "%s%s", i ? ", " : "",
-                          gk_quote_name(gk_heading_name(heading, i)).text);
+                          gk_quote_name(gk_column_names_at(heading, i)).text);
     }
-    const char *mark = width == 1 ? strpbrk(gk_heading_name(heading, 0), "\t,;|:^~ ") : NULL;
+    const char *mark = width == 1 ? strpbrk(gk_column_names_at(heading, 0), "\t,;|:^~ ") : NULL;
     gk_buf_add_text(out, width > LISTED ? " and more; " : "; ");
     if (mark)
         gk_buf_format(out, "try delimiter: %s",
@@ -113,19 +113,20 @@ static void advise(const gk_sheet *sheet, const char *name, gk_buf *out) {
 }
 
 /* A column that the mapping names exactly is not also one that it names loosely. */
-static uint32_t find_column(const gk_sheet *sheet, const char *name) {
-    const gk_heading *heading = &sheet->heading;
+static uint32_t find_column(const gk_source_schema *sheet, const char *name) {
+    const gk_column_names *heading = &sheet->heading;
     const gk_csv_options *options = &sheet->source->csv;
-    uint32_t column = gk_heading_find(heading, name);
-    if (column >= GK_SEVERAL_COLUMNS || strcmp(gk_heading_name(heading, column), name) == 0)
+    uint32_t column = gk_column_names_find(heading, name);
+    if (column >= GK_SEVERAL_COLUMNS || strcmp(gk_column_names_at(heading, column), name) == 0)
         return column;
     for (size_t i = 0; i < options->needed_count; i++)
-        if (strcmp(options->needed[i], gk_heading_name(heading, column)) == 0) return GK_NO_COLUMN;
+        if (strcmp(options->needed[i], gk_column_names_at(heading, column)) == 0)
+            return GK_NO_COLUMN;
     return column;
 }
 
-gk_status gk_sheet_column(const gk_sheet *sheet, const char *name, const char *where,
-                          uint32_t *column, gk_error *error) {
+gk_status gk_source_schema_column(const gk_source_schema *sheet, const char *name,
+                                  const char *where, uint32_t *column, gk_error *error) {
     *column = find_column(sheet, name);
     if (*column < GK_SEVERAL_COLUMNS) return GK_OK;
     gk_buf advice = {0};
@@ -143,27 +144,27 @@ gk_status gk_sheet_column(const gk_sheet *sheet, const char *name, const char *w
 
 /* Columns that share a name can still be ignored together. */
 static gk_status mark_used(void *context, const char *name, const char *where, gk_error *error) {
-    gk_sheet *sheet = context;
-    const gk_heading *heading = &sheet->heading;
+    gk_source_schema *sheet = context;
+    const gk_column_names *heading = &sheet->heading;
     uint32_t column;
-    gk_status status = gk_sheet_column(sheet, name, where, &column, error);
+    gk_status status = gk_source_schema_column(sheet, name, where, &column, error);
     if (!status) sheet->columns[column].used = true;
-    if (column != GK_SEVERAL_COLUMNS || !gk_texts_have_alike(sheet->source->plan->ignore, name))
+    if (column != GK_SEVERAL_COLUMNS || !gk_texts_contain_name(sheet->source->plan->ignore, name))
         return status;
-    for (size_t i = 0; i < gk_heading_width(heading); i++)
+    for (size_t i = 0; i < gk_column_names_count(heading); i++)
         sheet->columns[i].used |=
-            gk_names_alike(gk_bytes_of(gk_heading_name(heading, i)), gk_bytes_of(name));
+            gk_names_match_loosely(gk_bytes_of(gk_column_names_at(heading, i)), gk_bytes_of(name));
     return GK_OK;
 }
 
 /* Takes over the layout, if it returns a sheet. */
-static gk_sheet *new_sheet(gk_run *run, gk_source_run *source, const gk_csv_file *csv,
-                           gk_csv_layout *layout) {
-    gk_sheet made = {*layout, source, csv->input->name, gk_max(csv->header_line, 1),
-                     .lock = PTHREAD_MUTEX_INITIALIZER};
-    gk_sheet *sheet = gk_arena_alloc(&run->arena, 1, sizeof *sheet);
+static gk_source_schema *new_sheet(gk_load *run, gk_load_source *source, const gk_csv_file *csv,
+                                   gk_csv_layout *layout) {
+    gk_source_schema made = {*layout, source, csv->input->name, gk_max(csv->header_line, 1),
+                             .lock = PTHREAD_MUTEX_INITIALIZER};
+    gk_source_schema *sheet = gk_arena_alloc(&run->arena, 1, sizeof *sheet);
     if (run->arena.failed || !gk_buf_room(&source->sheets, sizeof(void *)) ||
-        gk_names_add(&source->signatures, gk_buf_bytes(&layout->signature)) == GK_NO_NAME)
+        gk_string_set_add(&source->signatures, gk_buf_bytes(&layout->signature)) == GK_NO_NAME)
         return NULL;
     gk_buf_add(&source->sheets, &sheet, sizeof(void *));
     *sheet = made;
@@ -171,29 +172,29 @@ static gk_sheet *new_sheet(gk_run *run, gk_source_run *source, const gk_csv_file
     return sheet;
 }
 
-static gk_status find_sheet(gk_run *run, gk_source_run *source, const gk_csv_file *csv,
-                            gk_csv_layout *layout, gk_sheet **sheet, gk_error *error) {
-    uint32_t known = gk_names_find(&source->signatures, gk_buf_bytes(&layout->signature));
+static gk_status find_sheet(gk_load *run, gk_load_source *source, const gk_csv_file *csv,
+                            gk_csv_layout *layout, gk_source_schema **sheet, gk_error *error) {
+    uint32_t known = gk_string_set_find(&source->signatures, gk_buf_bytes(&layout->signature));
     if (known != GK_NO_NAME) {
-        *sheet = GK_ITEMS(gk_sheet *, &source->sheets)[known];
+        *sheet = GK_ITEMS(gk_source_schema *, &source->sheets)[known];
         return (*sheet)->failure.status ? (*error = (*sheet)->failure).status : GK_OK;
     }
     *sheet = new_sheet(run, source, csv, layout);
     if (!*sheet) return gk_fail_memory(error, run->budget);
-    gk_status status = gk_sheet_lay_out(run, *sheet, error);
+    gk_status status = gk_source_schema_lay_out(run, *sheet, error);
     if (!status) status = visit_columns(run->mapping, source->plan, mark_used, *sheet, error);
     if (status) (*sheet)->failure = *error;
     return status;
 }
 
-gk_status gk_run_open(gk_run *run, size_t number, gk_csv_file *csv, gk_sheet **sheet,
-                      gk_error *error) {
-    gk_run_file *file = &run->files[number];
+gk_status gk_load_open_file(gk_load *run, size_t number, gk_csv_file *csv, gk_source_schema **sheet,
+                            gk_error *error) {
+    gk_load_file *file = &run->files[number];
     gk_csv_layout layout;
     gk_status status = gk_csv_open(csv, &layout, &file->input, &file->source->csv, run->scanner,
                                    run->budget, error);
     *sheet = NULL;
-    if (!status && gk_heading_width(&layout.heading)) {
+    if (!status && gk_column_names_count(&layout.heading)) {
         pthread_mutex_lock(&run->lock);
         status = find_sheet(run, file->source, csv, &layout, sheet, error);
         file->sheet = *sheet;

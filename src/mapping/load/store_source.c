@@ -9,7 +9,7 @@ static bool keep_going(void *context) {
     return !gk_meter_add(context, 0, 1, &error);
 }
 
-static gk_status take_names(gk_run *run, gk_run_file *file, const gk_query *query,
+static gk_status take_names(gk_load *run, gk_load_file *file, const gk_query *query,
                             gk_error *error) {
     size_t count;
     const char *const *names = gk_query_notes(query, &count);
@@ -17,12 +17,12 @@ static gk_status take_names(gk_run *run, gk_run_file *file, const gk_query *quer
         gk_report_warn(run->builder->report, "%s: %s", file->input.path, names[i]);
     names = gk_query_columns(query, &count);
     for (size_t i = 0; i < count; i++)
-        if (gk_names_add(&file->source->keys, gk_bytes_of(names[i])) == GK_NO_NAME)
+        if (gk_string_set_add(&file->source->keys, gk_bytes_of(names[i])) == GK_NO_NAME)
             return gk_fail_memory(error, run->budget);
     return GK_OK;
 }
 
-static gk_status run_query(gk_run *run, gk_run_file *file, gk_error *error) {
+static gk_status run_query(gk_load *run, gk_load_file *file, gk_error *error) {
     const char *text = file->source->plan->query;
     gk_query_options options = {.memory = run->budget->limit,
                                 .reproducible = true,
@@ -38,7 +38,7 @@ static gk_status run_query(gk_run *run, gk_run_file *file, gk_error *error) {
     if (!status) status = gk_reader_open(store, &reader, error);
     if (!status) status = gk_query_open(reader, text, strlen(text), &options, &query, error);
     if (!status) status = take_names(run, file, query, error);
-    if (!status) status = gk_input_copy_rows(&file->input, query, run->builder->temp_dir, error);
+    if (!status) status = gk_input_spool_query(&file->input, query, run->builder->temp_dir, error);
     if (!status) status = gk_store_check_unchanged(store, error);
     gk_query_close(query);
     gk_reader_close(reader);
@@ -46,10 +46,10 @@ static gk_status run_query(gk_run *run, gk_run_file *file, gk_error *error) {
     return status;
 }
 
-gk_status gk_run_query_stores(gk_run *run, gk_source_run *source, gk_error *error) {
+gk_status gk_load_query_stores(gk_load *run, gk_load_source *source, gk_error *error) {
     gk_status status = gk_meter_start(&run->builder->meter, "querying", 0, error);
     for (size_t i = 0; !status && i < source->file_count; i++) {
-        gk_run_file *file = &run->files[source->first_file + i];
+        gk_load_file *file = &run->files[source->first_file + i];
         file->input.name = gk_arena_format(&run->arena, "rows of %s", file->input.path);
         status = file->input.name ? run_query(run, file, error) : gk_fail_memory(error, NULL);
     }

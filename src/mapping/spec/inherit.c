@@ -28,43 +28,44 @@ static void *widen(gk_form *form, const void *items, size_t count, size_t more, 
     return copy && count ? memcpy(copy, items, count * size) : copy;
 }
 
-static void check_type(const heir *h, const gk_typed *typed, gk_code code, const char *where) {
-    gk_code alike = typed && typed->keeps_dates && gk_code_item(code) == GK_DATE
-                        ? GK_DATETIME
-                        : (gk_code)gk_code_item(code);
-    if (typed && gk_code_item(typed->code) != alike)
+static void check_type(const heir *h, const gk_property_type *typed, gk_type_code code,
+                       const char *where) {
+    gk_type_code alike = typed && typed->keeps_dates && gk_type_code_item(code) == GK_DATE
+                             ? GK_DATETIME
+                             : (gk_type_code)gk_type_code_item(code);
+    if (typed && gk_type_code_item(typed->code) != alike)
         gk_form_fail(h->form, where || !h->entry->node ? &(gk_node){0} : h->entry->node,
                      "%s%s%s of %s has the type %s, but %s in the base %s; use that type, or build "
                      "the base again",
                      where ? where : "", where ? ": " : "", gk_quote_name(typed->property).text,
-                     gk_quote_name(h->entry->name).text, gk_code_name(typed->code),
-                     gk_code_name(code), h->base->path);
+                     gk_quote_name(h->entry->name).text, gk_type_code_name(typed->code),
+                     gk_type_code_name(code), h->base->path);
 }
 
 static void check_rules(const heir *h, const gk_declarations *all, const char *property,
-                        gk_code code) {
+                        gk_type_code code) {
     const gk_mapping *mapping = h->mapping;
     for (const gk_source *source = mapping->sources;
          source < mapping->sources + mapping->source_count; source++)
         for (const gk_rule *rule = source->rules; rule < source->rules + source->rule_count; rule++)
             if (gk_rule_declarations(mapping, rule) == all && !rule->name.column &&
                 strcmp(rule->name.fixed, h->entry->name) == 0)
-                check_type(h, gk_types_find(rule->types, property), code, rule->where);
+                check_type(h, gk_property_types_find(rule->types, property), code, rule->where);
 }
 
 /* The entry's types must have room. */
-static void inherit_type(const heir *h, const char *property, gk_code code) {
+static void inherit_type(const heir *h, const char *property, gk_type_code code) {
     gk_declaration *entry = h->entry;
-    const gk_typed *typed = gk_declared_typed(entry, property);
+    const gk_property_type *typed = gk_declaration_find_type(entry, property);
     check_type(h, typed, code, NULL);
     if (!typed)
-        ((gk_typed *)entry->types.items)[entry->types.count++] =
-            (gk_typed){property, code, .least = INT64_MIN, .most = INT64_MAX};
+        ((gk_property_type *)entry->types.items)[entry->types.count++] =
+            (gk_property_type){property, code, .least = INT64_MIN, .most = INT64_MAX};
 }
 
 static bool make_room_for_types(const heir *h, size_t more) {
-    gk_types *types = &h->entry->types;
-    const gk_typed *items = widen(h->form, types->items, types->count, more, sizeof *items);
+    gk_property_types *types = &h->entry->types;
+    const gk_property_type *items = widen(h->form, types->items, types->count, more, sizeof *items);
     if (items) types->items = items;
     return items != NULL;
 }
@@ -73,7 +74,7 @@ static void inherit_types(const heir *h, const gk_declarations *all, const gk_pr
                           size_t count) {
     if (!make_room_for_types(h, count)) return;
     for (size_t i = 0; i < count; i++) {
-        gk_code code = gk_uses_code(uses, count, uses[i].name);
+        gk_type_code code = gk_uses_code(uses, count, uses[i].name);
         if (code) inherit_type(h, uses[i].name, code);
         if (code) check_rules(h, all, uses[i].name, code);
     }
@@ -93,7 +94,7 @@ static void inherit_key(const heir *h, const gk_key_space *base) {
         return;
     for (size_t i = 0; i < base->key_count; i++) {
         if (!base->hidden_key && strcmp(parts[i].name, base->key[i].name) != 0) continue;
-        inherit_type(h, parts[i].name, (gk_code)base->key[i].type);
+        inherit_type(h, parts[i].name, (gk_type_code)base->key[i].type);
         parts[i].type = base->key[i].type;
     }
     space->key = parts;
@@ -121,11 +122,11 @@ static bool suits(const gk_declaration *any, const gk_key_space *base) {
 
 /* The declarations must have room. */
 static gk_declaration *entry_for(gk_declarations *all, const char *name, bool *added) {
-    gk_declaration *entry = (gk_declaration *)gk_declared(all, name);
+    gk_declaration *entry = (gk_declaration *)gk_declarations_find(all, name);
     *added = !entry;
     if (entry) return entry;
     entry = (gk_declaration *)all->items + all->count;
-    gk_declaration_for(all, name, entry);
+    gk_declarations_resolve(all, name, entry);
     all->count++;
     return entry;
 }

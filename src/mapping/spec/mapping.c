@@ -52,7 +52,7 @@ gk_status gk_mapping_bind(gk_mapping *mapping, const char *name, const char *pat
          source++) {
         gk_nearest_offer(&nearest, source->name);
         if (strcmp(source->name, name) != 0) continue;
-        if (!source->bound) gk_source_follow_name(source, path);
+        if (!source->bound) gk_source_infer_format(source, path);
         if (!source->bound) source->files.size = 0;
         source->bound = found = true;
         gk_buf_add(&source->files, &copy, sizeof copy);

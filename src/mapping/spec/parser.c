@@ -30,7 +30,7 @@ static void read_key(gk_form *form, const gk_node *node, gk_declaration *entry) 
     gk_texts names = gk_form_names(form, node, "a key", GK_MAX_KEY_PARTS);
     gk_key_part *parts = gk_form_array(form, names.count, sizeof *parts);
     for (size_t i = 0; parts && i < names.count; i++) {
-        gk_code code = gk_declared_type(entry, names.items[i]);
+        gk_type_code code = gk_declaration_type_code(entry, names.items[i]);
         if (code & GK_LIST)
             gk_form_fail(form, node, "%s is a list, which cannot be part of a key",
                          gk_quote_name(names.items[i]).text);
@@ -83,7 +83,7 @@ static void read_edge_type(gk_form *form, const gk_node *node, gk_declaration *e
 }
 
 static gk_declarations
-read_declarations(gk_form *form, const gk_node *root, const char *key, gk_types common,
+read_declarations(gk_form *form, const gk_node *root, const char *key, gk_property_types common,
                   void (*read)(gk_form *, const gk_node *, gk_declaration *)) {
     const gk_node *node = gk_node_get(root, key);
     gk_declaration *all =
@@ -124,16 +124,16 @@ const char *gk_native_add_test(gk_form *form, const gk_node *node, gk_buf *steps
     return step.name;
 }
 
-static gk_alerts read_alerts(gk_form *form, const gk_node *source, const char *key, size_t most,
-                             gk_buf *steps) {
+static gk_row_checks read_alerts(gk_form *form, const gk_node *source, const char *key, size_t most,
+                                 gk_buf *steps) {
     const gk_node *node = gk_node_get(source, key);
-    if (!gk_form_map(form, node, key, NULL)) return (gk_alerts){0};
+    if (!gk_form_map(form, node, key, NULL)) return (gk_row_checks){0};
     if (node->count > most) gk_form_fail(form, node, "%s may have at most %zu entries", key, most);
-    gk_alert *all = gk_form_array(form, node->count, sizeof *all);
+    gk_row_check *all = gk_form_array(form, node->count, sizeof *all);
     for (size_t i = 0; all && i < node->count; i++)
-        all[i] = (gk_alert){gk_node_key(node, i)->text,
-                            gk_native_add_test(form, gk_node_value(node, i), steps)};
-    return (gk_alerts){all, all ? node->count : 0};
+        all[i] = (gk_row_check){gk_node_key(node, i)->text,
+                                gk_native_add_test(form, gk_node_value(node, i), steps)};
+    return (gk_row_checks){all, all ? node->count : 0};
 }
 
 static void read_work(gk_form *form, const gk_node *node, gk_compiler *compiler,
@@ -184,7 +184,7 @@ static void read_source(gk_form *form, const gk_node *node, gk_compiler *compile
     source->ignore = gk_form_texts(form, gk_node_get(node, "ignore"), "ignore");
     gk_native_read_format(form, node, compiler, source);
     read_query(form, node, source);
-    if (files.count) gk_source_follow_name(source, files.items[0]);
+    if (files.count) gk_source_infer_format(source, files.items[0]);
     read_work(form, node, compiler, source);
 }
 
@@ -209,7 +209,7 @@ void gk_native_read(gk_form *form, const gk_node *root, gk_mapping *mapping) {
     if (root->kind != GK_NODE_MAP)
         gk_form_fail(form, root, "this is not a mapping, which is YAML with labels and sources");
     if (!gk_form_map(form, root, "a mapping", keys)) return;
-    gk_types common = gk_native_read_types(form, gk_node_get(root, "types"));
+    gk_property_types common = gk_native_read_types(form, gk_node_get(root, "types"));
     mapping->tolerance = read_tolerance(form, gk_node_get(root, "tolerate"));
     mapping->labels = read_declarations(form, root, "labels", common, read_label);
     mapping->edge_types = read_declarations(form, root, "edge_types", common, read_edge_type);

@@ -11,11 +11,11 @@ void gk_native_read_format(gk_form *form, const gk_node *node, gk_compiler *comp
                            gk_source *source);
 void gk_native_read_rules(gk_form *form, const gk_node *node, gk_buf *steps, gk_source *source);
 
-gk_types gk_native_read_types(gk_form *form, const gk_node *node);
+gk_property_types gk_native_read_types(gk_form *form, const gk_node *node);
 
 /* Those of a source's or a type's keys that say how its values are written. */
-void gk_native_read_spelling(gk_form *form, const gk_node *node, gk_spelling *dates,
-                             gk_spelling *numbers);
+void gk_native_read_spelling(gk_form *form, const gk_node *node, gk_parse_options *dates,
+                             gk_parse_options *numbers);
 
 /* Adds a condition to the written steps, and returns the name of its column; NULL for no node. */
 const char *gk_native_add_test(gk_form *form, const gk_node *node, gk_buf *steps);

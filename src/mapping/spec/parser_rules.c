@@ -2,13 +2,13 @@
 #include "base/text.h"
 #include "mapping/spec/parser.h"
 
-static gk_naming read_naming(gk_form *form, const gk_node *node, const char *what) {
+static gk_name_spec read_naming(gk_form *form, const gk_node *node, const char *what) {
     static const char *const keys[] = {"column", "default", NULL};
     if (!node || node->kind != GK_NODE_MAP)
-        return (gk_naming){.fixed = gk_form_name(form, node, what)};
-    if (!gk_form_map(form, node, what, keys)) return (gk_naming){0};
-    return (gk_naming){gk_form_text(form, gk_form_require(form, node, what, "column"), "column"),
-                       gk_form_name(form, gk_node_get(node, "default"), "default")};
+        return (gk_name_spec){.fixed = gk_form_name(form, node, what)};
+    if (!gk_form_map(form, node, what, keys)) return (gk_name_spec){0};
+    return (gk_name_spec){gk_form_text(form, gk_form_require(form, node, what, "column"), "column"),
+                          gk_form_name(form, gk_node_get(node, "default"), "default")};
 }
 
 /* An item is a column that keeps its name, or a map from properties to columns. */
@@ -16,8 +16,9 @@ static void read_takes(gk_form *form, const gk_node *item, gk_buf *takes) {
     bool renames = item->kind == GK_NODE_MAP;
     for (size_t i = 0; i < (renames ? item->count : 1); i++) {
         const gk_node *property = renames ? gk_node_key(item, i) : item;
-        gk_pick take = {gk_form_name(form, property, "a property"),
-                        gk_form_name(form, renames ? gk_node_value(item, i) : item, "a column")};
+        gk_property_column take = {
+            gk_form_name(form, property, "a property"),
+            gk_form_name(form, renames ? gk_node_value(item, i) : item, "a column")};
         gk_buf_add(takes, &take, sizeof take);
     }
 }
@@ -28,10 +29,10 @@ static void read_properties(gk_form *form, const gk_node *owner, bool first, gk_
     for (size_t i = 0; i < gk_form_count(node); i++)
         read_takes(form, gk_form_item(node, i), &takes);
     form->arena->failed |= takes.failed;
-    gk_pick *copy = gk_form_array(form, takes.size, 1);
+    gk_property_column *copy = gk_form_array(form, takes.size, 1);
     if (copy && takes.size) {
         rule->takes = memcpy(copy, takes.data, takes.size);
-        rule->take_count = GK_LENGTH(gk_pick, &takes);
+        rule->take_count = GK_LENGTH(gk_property_column, &takes);
     }
     rule->members = gk_form_text(form, gk_node_get(owner, "properties_from"), "properties_from");
     rule->takes_all = gk_node_get(owner, "except");
@@ -78,7 +79,7 @@ static void read_vertex(gk_form *form, const gk_node *node, gk_buf *steps, gk_so
     rule->missing = gk_form_choice(form, gk_node_get(node, "missing"), "missing", choices);
     read_properties(form, node, source->rule_count == 1, rule);
     const gk_node *extra = gk_node_get(node, "extra_labels");
-    gk_naming *labels = gk_form_array(form, gk_form_count(extra), sizeof *labels);
+    gk_name_spec *labels = gk_form_array(form, gk_form_count(extra), sizeof *labels);
     for (size_t i = 0; labels && i < gk_form_count(extra); i++)
         labels[rule->label_count++] = read_naming(form, gk_form_item(extra, i), "an extra label");
     rule->labels = labels;

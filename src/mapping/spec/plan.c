@@ -2,40 +2,41 @@
 
 #include "base/text.h"
 
-bool gk_texts_have_alike(gk_texts texts, const char *name) {
+bool gk_texts_contain_name(gk_texts texts, const char *name) {
     for (size_t i = 0; i < texts.count; i++)
-        if (gk_names_alike(gk_bytes_of(texts.items[i]), gk_bytes_of(name))) return true;
+        if (gk_names_match_loosely(gk_bytes_of(texts.items[i]), gk_bytes_of(name))) return true;
     return false;
 }
 
-const gk_declaration *gk_declared(const gk_declarations *all, const char *name) {
+const gk_declaration *gk_declarations_find(const gk_declarations *all, const char *name) {
     for (size_t i = 0; i < all->count; i++)
         if (strcmp(all->items[i].name, name) == 0) return &all->items[i];
     return NULL;
 }
 
-bool gk_declaration_for(const gk_declarations *all, const char *name, gk_declaration *found) {
-    const gk_declaration *entry = gk_declared(all, name);
-    if (!entry) entry = gk_declared(all, GK_ANY_NAME);
+bool gk_declarations_resolve(const gk_declarations *all, const char *name, gk_declaration *found) {
+    const gk_declaration *entry = gk_declarations_find(all, name);
+    if (!entry) entry = gk_declarations_find(all, GK_ANY_NAME);
     *found = entry ? *entry : (gk_declaration){0};
     found->name = found->space.name = found->type.name = name;
     found->common_types = all->common_types;
     return entry != NULL;
 }
 
-const gk_typed *gk_types_find(gk_types types, const char *property) {
+const gk_property_type *gk_property_types_find(gk_property_types types, const char *property) {
     for (size_t i = 0; i < types.count; i++)
         if (strcmp(types.items[i].property, property) == 0) return &types.items[i];
     return NULL;
 }
 
-const gk_typed *gk_declared_typed(const gk_declaration *entry, const char *property) {
-    const gk_typed *own = gk_types_find(entry->types, property);
-    return own ? own : gk_types_find(entry->common_types, property);
+const gk_property_type *gk_declaration_find_type(const gk_declaration *entry,
+                                                 const char *property) {
+    const gk_property_type *own = gk_property_types_find(entry->types, property);
+    return own ? own : gk_property_types_find(entry->common_types, property);
 }
 
-gk_code gk_declared_type(const gk_declaration *entry, const char *property) {
-    const gk_typed *typed = gk_declared_typed(entry, property);
+gk_type_code gk_declaration_type_code(const gk_declaration *entry, const char *property) {
+    const gk_property_type *typed = gk_declaration_find_type(entry, property);
     return typed ? typed->code : GK_NULL;
 }
 
@@ -52,7 +53,7 @@ const char *gk_rule_key_column(const gk_rule *rule, const gk_new_key_space *spac
     return space->key[part].name;
 }
 
-void gk_source_follow_name(gk_source *source, const char *path) {
+void gk_source_infer_format(gk_source *source, const char *path) {
     static const struct {
         const char *extension;
         gk_format format;

@@ -17,12 +17,12 @@ typedef struct {
 } gk_texts;
 
 /* Whether a name is among them, as columns' names are matched. */
-bool gk_texts_have_alike(gk_texts texts, const char *name);
+bool gk_texts_contain_name(gk_texts texts, const char *name);
 
 typedef struct {
     const char *property;
-    gk_code code;
-    gk_spelling spelling; /* what is set here stands in for the source's */
+    gk_type_code code;
+    gk_parse_options spelling; /* what is set here stands in for the source's */
     bool has_zone;
     bool required;
     bool keeps_dates; /* of a datetime: a value without a time is a date */
@@ -30,21 +30,21 @@ typedef struct {
     int64_t least;    /* of an int */
     int64_t most;
     size_t size; /* items of a list or characters of a string; 0 for any number */
-} gk_typed;
+} gk_property_type;
 
 typedef struct {
-    const gk_typed *items;
+    const gk_property_type *items;
     size_t count;
-} gk_types;
+} gk_property_types;
 
 /* An entry under `labels` or `edge_types`. */
 typedef struct {
     const char *name;
     gk_new_key_space space; /* whichever of the two applies */
     gk_new_edge_type type;
-    gk_types types;
-    gk_types common_types; /* the mapping's, for the other properties */
-    bool empty_key;        /* the empty string is a key like any other */
+    gk_property_types types;
+    gk_property_types common_types; /* the mapping's, for the other properties */
+    bool empty_key;                 /* the empty string is a key like any other */
     const gk_texts *indexes;
     size_t index_count;
     const gk_node *node; /* as it was written, or NULL */
@@ -53,19 +53,19 @@ typedef struct {
 typedef struct {
     const gk_declaration *items;
     size_t count;
-    gk_types common_types;
+    gk_property_types common_types;
 } gk_declarations;
 
 /* A label or an edge type: that in a column, else the fixed one. Either may be NULL. */
 typedef struct {
     const char *column;
     const char *fixed;
-} gk_naming;
+} gk_name_spec;
 
 typedef struct {
     const char *property;
     const char *column;
-} gk_pick;
+} gk_property_column;
 
 typedef enum { GK_RULE_VERTEX, GK_RULE_REFERENCE, GK_RULE_EDGE } gk_rule_kind;
 
@@ -74,17 +74,17 @@ typedef struct {
     gk_rule_kind kind;
     const char *where; /* in the mapping, for messages */
     const char *role;
-    gk_naming name;
+    gk_name_spec name;
     gk_texts key; /* columns; if none, those that give the key's properties or have their names */
-    const gk_pick *takes;
+    const gk_property_column *takes;
     size_t take_count;
     bool takes_rest;
     bool takes_all; /* the rest is every column, used or not, but for these */
     gk_texts except;
-    const char *members; /* the column whose object gives further properties, or NULL */
-    gk_types types;      /* before those of its label or edge type */
-    const char *when;    /* the test that a row must pass */
-    const gk_naming *labels;
+    const char *members;     /* the column whose object gives further properties, or NULL */
+    gk_property_types types; /* before those of its label or edge type */
+    const char *when;        /* the test that a row must pass */
+    const gk_name_spec *labels;
     size_t label_count;
     gk_missing missing;
     gk_texts by; /* indexed properties that a reference matches, in place of the key */
@@ -120,12 +120,12 @@ enum { GK_MAX_WARNINGS = 8, GK_MAX_EACHES = 64 };
 typedef struct {
     const char *text;
     const char *test;
-} gk_alert;
+} gk_row_check;
 
 typedef struct {
-    const gk_alert *items;
+    const gk_row_check *items;
     size_t count;
-} gk_alerts;
+} gk_row_checks;
 
 typedef enum { GK_FORMAT_CSV, GK_FORMAT_JSONL, GK_FORMAT_JSON, GK_FORMAT_LINES } gk_format;
 
@@ -148,12 +148,12 @@ typedef struct {
     gk_csv_options csv;
     bool may_lack_columns;
     bool empty_lists; /* an empty field in quotes is one */
-    gk_alerts warnings;
-    gk_alerts rejections;
+    gk_row_checks warnings;
+    gk_row_checks rejections;
     gk_texts nulls;
     gk_texts ignore;
-    gk_spelling dates; /* how values are written, in columns of dates and in the others */
-    gk_spelling numbers;
+    gk_parse_options dates; /* how values are written, in columns of dates and in the others */
+    gk_parse_options numbers;
     gk_rule *rules;
     size_t rule_count;
 } gk_source;
@@ -193,16 +193,16 @@ gk_status gk_mapping_bind(gk_mapping *mapping, const char *source, const char *p
 gk_status gk_mapping_parse(gk_bytes text, const char *path, gk_mapping **mapping, gk_error *error);
 
 /* The entry of that very name, or NULL. */
-const gk_declaration *gk_declared(const gk_declarations *all, const char *name);
+const gk_declaration *gk_declarations_find(const gk_declarations *all, const char *name);
 
 /* The entry that governs a name: its own or the one for any name, renamed. If there is neither, one
  * without a key or types, and the result is false. */
-bool gk_declaration_for(const gk_declarations *all, const char *name, gk_declaration *found);
+bool gk_declarations_resolve(const gk_declarations *all, const char *name, gk_declaration *found);
 
 /* These give NULL, or GK_NULL, unless the property has a type. */
-const gk_typed *gk_types_find(gk_types types, const char *property);
-const gk_typed *gk_declared_typed(const gk_declaration *entry, const char *property);
-gk_code gk_declared_type(const gk_declaration *entry, const char *property);
+const gk_property_type *gk_property_types_find(gk_property_types types, const char *property);
+const gk_property_type *gk_declaration_find_type(const gk_declaration *entry, const char *property);
+gk_type_code gk_declaration_type_code(const gk_declaration *entry, const char *property);
 
 const gk_declarations *gk_rule_declarations(const gk_mapping *mapping, const gk_rule *rule);
 
@@ -214,7 +214,7 @@ static inline bool gk_source_is_json(const gk_source *source) {
 }
 
 /* Sets the format by a file's extension, unless the format is stated or the extension unknown. */
-void gk_source_follow_name(gk_source *source, const char *path);
+void gk_source_infer_format(gk_source *source, const char *path);
 
 /* Whether its steps read a column, or give one, of that name. */
 bool gk_source_reads(const gk_source *source, const char *column);
@@ -237,6 +237,6 @@ gk_status gk_source_check_settings(const gk_mapping *mapping, const gk_source *s
                                    gk_error *error);
 
 /* Why a rule cannot be used with that key space, added to `out`. False if it can. */
-bool gk_rule_misfit(const gk_rule *rule, const gk_declaration *entry, gk_buf *out);
+bool gk_rule_explain_mismatch(const gk_rule *rule, const gk_declaration *entry, gk_buf *out);
 
 #endif

@@ -2,13 +2,13 @@
 #include "base/text.h"
 #include "mapping/spec/parser.h"
 
-static gk_code read_code(gk_form *form, const gk_node *node) {
+static gk_type_code read_code(gk_form *form, const gk_node *node) {
     const char *name = gk_form_text(form, node, "a type");
-    gk_code code = gk_code_from_name(gk_text_trim(gk_bytes_of(name)));
+    gk_type_code code = gk_type_code_from_name(gk_text_trim(gk_bytes_of(name)));
     if (code != GK_NULL) return code;
     gk_buf all = {0};
     for (int type = GK_STRING; type <= GK_LAST_TYPE; type++)
-        gk_buf_format(&all, "%s, ", gk_code_name((gk_code)type));
+        gk_buf_format(&all, "%s, ", gk_type_code_name((gk_type_code)type));
     gk_form_fail(form, node, "%s is not a type; use %sor a list such as \"int[]\"",
                  gk_quote_name(name).text, gk_buf_text(&all));
     gk_buf_release(&all);
@@ -28,8 +28,8 @@ static gk_srid read_system(gk_form *form, const gk_node *node) {
     return 0;
 }
 
-static void check_suits(gk_form *form, const gk_node *node, gk_code code) {
-    gk_type item = gk_code_item(code);
+static void check_suits(gk_form *form, const gk_node *node, gk_type_code code) {
+    gk_type item = gk_type_code_item(code);
     const struct {
         const char *key;
         bool suits;
@@ -46,22 +46,22 @@ static void check_suits(gk_form *form, const gk_node *node, gk_code code) {
     for (size_t i = 0; i < GK_COUNT(settings); i++)
         if (!settings[i].suits && gk_node_get(node, settings[i].key))
             gk_form_fail(form, node, "%s does not go with the type %s", settings[i].key,
-                         gk_code_name(code));
+                         gk_type_code_name(code));
 }
 
-static void read_settings(gk_form *form, const gk_node *node, gk_typed *typed) {
+static void read_settings(gk_form *form, const gk_node *node, gk_property_type *typed) {
     static const char *const keys[] = {"type",    "min",         "max",      "size",
                                        "crs",     "keep_dates",  "required", "list_delimiter",
                                        "decimal", "date_format", "timezone", "distinct",
                                        NULL};
     const gk_node *name = gk_form_require(form, node, "a type with settings", "type");
     if (!gk_form_map(form, node, "a type", keys)) return;
-    gk_spelling dates = {0};
-    gk_spelling numbers = {0};
+    gk_parse_options dates = {0};
+    gk_parse_options numbers = {0};
     typed->code = read_code(form, name);
     check_suits(form, node, typed->code);
     gk_native_read_spelling(form, node, &dates, &numbers);
-    typed->spelling = gk_type_is_temporal(gk_code_item(typed->code)) ? dates : numbers;
+    typed->spelling = gk_type_is_temporal(gk_type_code_item(typed->code)) ? dates : numbers;
     typed->spelling.srid = read_system(form, gk_node_get(node, "crs"));
     typed->has_zone = gk_node_get(node, "timezone");
     typed->keeps_dates = gk_form_flag(form, node, "keep_dates", false);
@@ -73,18 +73,18 @@ static void read_settings(gk_form *form, const gk_node *node, gk_typed *typed) {
     if (typed->least > typed->most) gk_form_fail(form, node, "min is more than max");
 }
 
-gk_types gk_native_read_types(gk_form *form, const gk_node *node) {
-    gk_typed *types = gk_form_map(form, node, "types", NULL)
-                          ? gk_form_array(form, node->count, sizeof *types)
-                          : NULL;
+gk_property_types gk_native_read_types(gk_form *form, const gk_node *node) {
+    gk_property_type *types = gk_form_map(form, node, "types", NULL)
+                                  ? gk_form_array(form, node->count, sizeof *types)
+                                  : NULL;
     for (size_t i = 0; types && i < node->count; i++) {
         const gk_node *value = gk_node_value(node, i);
-        types[i] = (gk_typed){gk_form_name(form, gk_node_key(node, i), "a property"),
-                              .least = INT64_MIN, .most = INT64_MAX};
+        types[i] = (gk_property_type){gk_form_name(form, gk_node_key(node, i), "a property"),
+                                      .least = INT64_MIN, .most = INT64_MAX};
         if (value->kind == GK_NODE_MAP)
             read_settings(form, value, &types[i]);
         else
             types[i].code = read_code(form, value);
     }
-    return (gk_types){types, types ? node->count : 0};
+    return (gk_property_types){types, types ? node->count : 0};
 }

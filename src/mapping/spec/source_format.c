@@ -46,7 +46,7 @@ static void read_comment(gk_form *form, const gk_node *source, gk_csv_options *c
         csv->dialect.comment = text;
 }
 
-static void read_dialect(gk_form *form, const gk_node *node, gk_dialect *dialect) {
+static void read_dialect(gk_form *form, const gk_node *node, gk_csv_dialect *dialect) {
     dialect->delimiter = read_delimiter(form, node, "delimiter");
     dialect->quote = read_byte(form, node, "quote", '"');
     dialect->escape = read_byte(form, node, "escape", GK_NO_BYTE);
@@ -77,7 +77,7 @@ static void read_header(gk_form *form, const gk_node *node, gk_csv_options *csv)
     }
 }
 
-static void read_dates(gk_form *form, const gk_node *source, gk_spelling *dates) {
+static void read_dates(gk_form *form, const gk_node *source, gk_parse_options *dates) {
     const gk_node *node = gk_node_get(source, "date_format");
     const char *format = gk_form_text(form, node, "date_format");
     gk_error error;
@@ -86,26 +86,26 @@ static void read_dates(gk_form *form, const gk_node *source, gk_spelling *dates)
         gk_form_fail(form, node, "%s", error.message);
 }
 
-static void read_zone(gk_form *form, const gk_node *source, gk_spelling *dates) {
+static void read_zone(gk_form *form, const gk_node *source, gk_parse_options *dates) {
     static const char *const rules[] = {"error", "earlier", "later", NULL};
     const gk_node *node = gk_node_get(source, "timezone");
     const char *zone = gk_form_text(form, node, "timezone");
     dates->overlap =
         gk_form_choice(form, gk_node_get(source, "ambiguous_time"), "ambiguous_time", rules);
     if (!zone || gk_parse_offset(gk_bytes_of(zone), &dates->offset)) return;
-    gk_zones zones = {0};
+    gk_zone_cache zones = {0};
     dates->zone = zone;
-    if (!gk_zones_find(&zones, gk_bytes_of(zone)))
+    if (!gk_zone_cache_find(&zones, gk_bytes_of(zone)))
         gk_form_fail(form, node,
                      "%s is not a time zone of this system's tzdata; use a name such as "
                      "Europe/Oslo, or an offset such as +01:00",
                      gk_quote_name(zone).text);
-    gk_zones_release(&zones);
+    gk_zone_cache_release(&zones);
 }
 
 static gk_convention read_decimal(gk_form *form, const gk_node *node) {
     static const char *const marks[] = {".", ",", "point", "comma", NULL};
-    if (!node) return GK_UNSETTLED;
+    if (!node) return GK_CONVENTION_UNKNOWN;
     return gk_form_choice(form, node, "decimal", marks) % 2 ? GK_DECIMAL_COMMA : GK_DECIMAL_POINT;
 }
 
@@ -152,8 +152,8 @@ static bool trims_start(const gk_node *node) {
     return trim && trim->text && strcmp(trim->text, "start") == 0;
 }
 
-void gk_native_read_spelling(gk_form *form, const gk_node *node, gk_spelling *dates,
-                             gk_spelling *numbers) {
+void gk_native_read_spelling(gk_form *form, const gk_node *node, gk_parse_options *dates,
+                             gk_parse_options *numbers) {
     numbers->list_delimiter = read_delimiter(form, node, "list_delimiter");
     bool commas = !numbers->list_delimiter.size || numbers->list_delimiter.data[0] == ',';
     numbers->no_brackets = !gk_form_flag(form, node, "list_brackets", commas);
@@ -177,7 +177,7 @@ static bool allows(gk_form *form, const gk_node *node, const char *key, const ch
 
 static void read_row_rules(gk_form *form, const gk_node *node, gk_source *source) {
     static const char *const empties[] = {"by_quotes", "absent", "text", NULL};
-    gk_row_rules *rules = &source->csv.rules;
+    gk_csv_row_rules *rules = &source->csv.rules;
     rules->trim_start = trims_start(node);
     rules->trim = !rules->trim_start && gk_form_flag(form, node, "trim", false);
     source->csv.dialect.spaced = rules->trim || rules->trim_start;

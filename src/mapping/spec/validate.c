@@ -11,7 +11,7 @@ static bool same_texts(gk_texts a, gk_texts b) {
 static bool by_misfits(const gk_rule *rule, const gk_declaration *entry, gk_buf *out) {
     gk_texts by = rule->by;
     for (size_t i = 0; i < by.count; i++) {
-        if (!(gk_declared_type(entry, by.items[i]) & GK_LIST)) continue;
+        if (!(gk_declaration_type_code(entry, by.items[i]) & GK_LIST)) continue;
         gk_buf_format(out, "%s is a list, and by matches single values; give each its own vertex",
                       gk_quote_name(by.items[i]).text);
         return true;
@@ -27,7 +27,7 @@ static bool by_misfits(const gk_rule *rule, const gk_declaration *entry, gk_buf 
     return true;
 }
 
-bool gk_rule_misfit(const gk_rule *rule, const gk_declaration *entry, gk_buf *out) {
+bool gk_rule_explain_mismatch(const gk_rule *rule, const gk_declaration *entry, gk_buf *out) {
     const gk_new_key_space *space = &entry->space;
     if (rule->by.count) return by_misfits(rule, entry, out);
     if (space->key_count == 0 && (rule->kind == GK_RULE_REFERENCE || rule->key.count)) {
@@ -58,7 +58,7 @@ static bool is_named(const gk_mapping *mapping, const gk_declarations *all, cons
 static const char *meant_name(const gk_mapping *mapping, const gk_declarations *all,
                               const char *name) {
     gk_nearest nearest = {.wanted = name};
-    if (gk_declared(all, name)) return NULL;
+    if (gk_declarations_find(all, name)) return NULL;
     for (size_t i = 0; i < all->count; i++)
         gk_nearest_offer(&nearest, all->items[i].name);
     if (!gk_nearest_is_slip(&nearest)) return NULL;
@@ -74,9 +74,9 @@ static gk_status check_rule(const gk_mapping *mapping, const gk_rule *rule, gk_e
             rule->where, gk_quote_name(rule->name.fixed).text,
             rule->kind == GK_RULE_EDGE ? "edge_types" : "labels", gk_quote_name(meant).text);
     gk_declaration declaration;
-    gk_declaration_for(all, rule->name.fixed, &declaration);
+    gk_declarations_resolve(all, rule->name.fixed, &declaration);
     gk_buf why = {0};
-    bool misfit = rule->kind != GK_RULE_EDGE && gk_rule_misfit(rule, &declaration, &why);
+    bool misfit = rule->kind != GK_RULE_EDGE && gk_rule_explain_mismatch(rule, &declaration, &why);
     if (misfit) gk_error_set(error, GK_INVALID, "%s: %s", rule->where, gk_buf_text(&why));
     gk_buf_release(&why);
     return misfit ? GK_INVALID : GK_OK;

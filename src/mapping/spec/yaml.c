@@ -13,7 +13,7 @@ typedef struct {
     gk_bytes text;
     const char *path;
     gk_arena *arena;
-    gk_names anchors;
+    gk_string_set anchors;
     gk_buf anchored; /* a node for each anchor */
     gk_error *error;
 } loader;
@@ -64,12 +64,12 @@ static gk_status next_event(loader *l) {
 
 static gk_status load_node(loader *l, unsigned depth, const gk_node **loaded);
 
-static gk_status add_pair(loader *l, gk_names *keys, gk_buf *pairs, const gk_node *const *pair,
+static gk_status add_pair(loader *l, gk_string_set *keys, gk_buf *pairs, const gk_node *const *pair,
                           bool merged) {
-    size_t before = gk_names_count(keys);
+    size_t before = gk_string_set_count(keys);
     if (pair[0]->kind != GK_NODE_TEXT)
         return fail_at(l, pair[0]->line, pair[0]->column, "a key must be plain text");
-    uint32_t number = gk_names_add(keys, gk_bytes_of(pair[0]->text));
+    uint32_t number = gk_string_set_add(keys, gk_bytes_of(pair[0]->text));
     if (number == GK_NO_NAME) return gk_fail_memory(l->error, NULL);
     if (number == before) gk_buf_add(pairs, pair, 2 * sizeof(void *));
     if (number == before || merged) return GK_OK;
@@ -77,7 +77,7 @@ static gk_status add_pair(loader *l, gk_names *keys, gk_buf *pairs, const gk_nod
                    pair[0]->line, pair[0]->column, gk_quote_name(pair[0]->text).text);
 }
 
-static gk_status merge(loader *l, gk_names *keys, gk_buf *pairs, const gk_node *from) {
+static gk_status merge(loader *l, gk_string_set *keys, gk_buf *pairs, const gk_node *from) {
     gk_status status = GK_OK;
     if (from->kind == GK_NODE_TEXT) return fail_at(l, from->line, from->column, "<< needs a map");
     for (size_t i = 0; !status && i < from->count; i++)
@@ -90,8 +90,8 @@ static gk_status merge(loader *l, gk_names *keys, gk_buf *pairs, const gk_node *
 static gk_status settle_pairs(loader *l, gk_buf *items) {
     const gk_node *const *all = GK_ITEMS(const gk_node *, items);
     gk_buf pairs = {0};
-    gk_names keys;
-    gk_names_init(&keys, NULL);
+    gk_string_set keys;
+    gk_string_set_init(&keys, NULL);
     gk_status status = GK_OK;
     for (int merging = 0; merging < 2; merging++) {
         for (size_t i = 0; !status && i < GK_LENGTH(void *, items); i += 2) {
@@ -103,7 +103,7 @@ static gk_status settle_pairs(loader *l, gk_buf *items) {
     }
     gk_buf_swap(items, &pairs);
     gk_buf_release(&pairs);
-    gk_names_release(&keys);
+    gk_string_set_release(&keys);
     return status ? status : gk_buf_check(items, l->error);
 }
 
@@ -147,7 +147,7 @@ static gk_status load_text(loader *l, gk_node *node) {
 
 static gk_status load_alias(const loader *l, const gk_node **loaded) {
     uint32_t number =
-        gk_names_find(&l->anchors, gk_bytes_of((const char *)l->event.data.alias.anchor));
+        gk_string_set_find(&l->anchors, gk_bytes_of((const char *)l->event.data.alias.anchor));
     if (number == GK_NO_NAME)
         return fail_at(
             l, l->event.start_mark.line + 1, l->event.start_mark.column + 1,
@@ -157,7 +157,7 @@ static gk_status load_alias(const loader *l, const gk_node **loaded) {
 }
 
 static gk_status anchor(loader *l, const char *name, const gk_node *node) {
-    uint32_t number = gk_names_add(&l->anchors, gk_bytes_of(name));
+    uint32_t number = gk_string_set_add(&l->anchors, gk_bytes_of(name));
     if (number == GK_LENGTH(void *, &l->anchored)) gk_buf_extend(&l->anchored, sizeof(void *));
     if (number == GK_NO_NAME || l->anchored.failed) return gk_fail_memory(l->error, NULL);
     GK_ITEMS(const gk_node *, &l->anchored)[number] = node;
@@ -203,11 +203,11 @@ gk_status gk_yaml_parse(gk_bytes text, const char *path, gk_arena *arena, const 
     loader l = {.text = text, .path = path, .arena = arena, .error = error};
     if (!yaml_parser_initialize(&l.parser)) return gk_fail_memory(error, NULL);
     yaml_parser_set_input_string(&l.parser, text.data, text.size);
-    gk_names_init(&l.anchors, NULL);
+    gk_string_set_init(&l.anchors, NULL);
     gk_status status = load_document(&l, root);
     yaml_event_delete(&l.event);
     yaml_parser_delete(&l.parser);
-    gk_names_release(&l.anchors);
+    gk_string_set_release(&l.anchors);
     gk_buf_release(&l.anchored);
     return status;
 }

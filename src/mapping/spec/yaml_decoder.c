@@ -120,14 +120,14 @@ gk_texts gk_form_names(gk_form *form, const gk_node *node, const char *what, siz
 bool gk_form_bool(gk_form *form, const gk_node *node, const char *what) {
     gk_value value = gk_bool(false);
     const char *text = gk_form_text(form, node, what);
-    if (text && gk_parse_scalar(GK_BOOL, gk_bytes_of(text), &(gk_spelling){0}, &value))
+    if (text && gk_parse_scalar(GK_BOOL, gk_bytes_of(text), &(gk_parse_options){0}, &value))
         gk_form_fail(form, node, "%s must be true or false", what);
     return value.as.boolean;
 }
 
 int64_t gk_form_int(gk_form *form, const gk_node *node, const char *what, int64_t usual) {
     const char *text = gk_form_text(form, node, what);
-    if (text && gk_parse_int(gk_bytes_of(text), &(gk_spelling){0}, &usual))
+    if (text && gk_parse_int(gk_bytes_of(text), &(gk_parse_options){0}, &usual))
         gk_form_fail(form, node, "%s must be a whole number", what);
     return usual;
 }
@@ -135,7 +135,7 @@ int64_t gk_form_int(gk_form *form, const gk_node *node, const char *what, int64_
 uint64_t gk_form_count_of(gk_form *form, const gk_node *node, const char *what) {
     int64_t count = 0;
     const char *text = gk_form_text(form, node, what);
-    if (text && (gk_parse_int(gk_bytes_of(text), &(gk_spelling){0}, &count) || count < 0))
+    if (text && (gk_parse_int(gk_bytes_of(text), &(gk_parse_options){0}, &count) || count < 0))
         gk_form_fail(form, node, "%s must be a whole number, 0 or more", what);
     return (uint64_t)count;
 }

@@ -16,25 +16,27 @@ static gk_status protect_store(const gk_store *store, const char *path, gk_error
 
 gk_status gk_output_open(gk_output *output, const gk_store *store, const gk_export_options *options,
                          const char *path, gk_error *error) {
-    *output = (gk_output){.options = options, .draft = GK_DRAFT_INIT};
+    *output = (gk_output){.options = options, .draft = GK_ATOMIC_FILE_INIT};
     if (!path)
         return options->write ? GK_OK : gk_fail(error, GK_INVALID, "the export needs a path");
     gk_status status = protect_store(store, path, error);
-    if (!status) status = gk_draft_open(&output->draft, path, options->force, error);
-    return status ? status : gk_draft_limit(&output->draft, gk_store_descriptor(store), error);
+    if (!status) status = gk_atomic_file_open(&output->draft, path, options->force, error);
+    return status ? status
+                  : gk_atomic_file_restrict(&output->draft, gk_store_descriptor(store), error);
 }
 
-gk_status gk_output_open_in(gk_output *output, const gk_store *store, gk_folder_draft *folder,
+gk_status gk_output_open_in(gk_output *output, const gk_store *store, gk_atomic_folder *folder,
                             const char *name, gk_error *error) {
-    *output = (gk_output){.draft = GK_DRAFT_INIT};
-    gk_status status = gk_folder_draft_open_file(folder, name, &output->draft, error);
+    *output = (gk_output){.draft = GK_ATOMIC_FILE_INIT};
+    gk_status status = gk_atomic_folder_open_file(folder, name, &output->draft, error);
     if (!status) status = protect_store(store, output->draft.path, error);
-    return status ? status : gk_draft_limit(&output->draft, gk_store_descriptor(store), error);
+    return status ? status
+                  : gk_atomic_file_restrict(&output->draft, gk_store_descriptor(store), error);
 }
 
 gk_status gk_output_flush(gk_output *output, gk_error *error) {
     gk_bytes text = gk_buf_bytes(&output->text);
-    const gk_draft *draft = &output->draft;
+    const gk_atomic_file *draft = &output->draft;
     if (output->text.failed || text.size == 0) return gk_buf_check(&output->text, error);
     int cause = draft->path
                     ? gk_write_at(draft->fd, text.data, text.size, output->written)
@@ -53,10 +55,10 @@ gk_status gk_output_step(gk_output *output, gk_error *error) {
 
 gk_status gk_output_finish(gk_output *output, gk_error *error) {
     gk_status status = gk_output_flush(output, error);
-    return status || !output->draft.path ? status : gk_draft_publish(&output->draft, error);
+    return status || !output->draft.path ? status : gk_atomic_file_publish(&output->draft, error);
 }
 
 void gk_output_release(gk_output *output) {
     gk_buf_release(&output->text);
-    gk_draft_release(&output->draft);
+    gk_atomic_file_release(&output->draft);
 }

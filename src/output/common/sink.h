@@ -9,7 +9,7 @@
 typedef struct {
     gk_buf text;
     const gk_export_options *options;
-    gk_draft draft;
+    gk_atomic_file draft;
     uint64_t written;
 } gk_output;
 
@@ -18,7 +18,7 @@ gk_status gk_output_open(gk_output *output, const gk_store *store, const gk_expo
                          const char *path, gk_error *error);
 
 /* The same for one of a folder's files. */
-gk_status gk_output_open_in(gk_output *output, const gk_store *store, gk_folder_draft *folder,
+gk_status gk_output_open_in(gk_output *output, const gk_store *store, gk_atomic_folder *folder,
                             const char *name, gk_error *error);
 
 /* Writes the buffer out: the first only once it is full. */

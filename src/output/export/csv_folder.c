@@ -12,7 +12,7 @@ void gk_tables_quote(gk_tables *tables, gk_buf *out) {
 
 static void add_value(gk_tables *tables, const gk_value *value, bool of_edge, gk_buf *out) {
     gk_buf *text = &tables->exporter->text;
-    if (gk_code_is_word(gk_code_of(value))) {
+    if (gk_type_code_is_word(gk_type_code_of(value))) {
         gk_export_as_text(out, value, false);
         return;
     }
@@ -30,13 +30,13 @@ static gk_status write_row(void *context, const gk_element *element) {
     if (!table->output) return GK_OK;
     gk_buf *out = &table->output->text;
     size_t start = out->size;
-    size_t width = gk_names_count(&table->properties);
+    size_t width = gk_string_set_count(&table->properties);
     const gk_value **cells = gk_buf_array(&tables->cells, width + 1, sizeof(void *));
     if (!cells) return gk_fail_memory(tables->exporter->error, NULL);
     memset(cells, 0, width * sizeof(void *));
     for (const gk_property *own = element->properties;
          own < element->properties + element->property_count; own++)
-        cells[gk_names_find(&table->properties, gk_bytes_of(own->name))] = &own->value;
+        cells[gk_string_set_find(&table->properties, gk_bytes_of(own->name))] = &own->value;
     tables->exporter->text.size = 0;
     gk_status status = element->is_edge
                            ? tables->format->start_edge(tables, &element->edge, out)
@@ -56,7 +56,7 @@ static void add_header(gk_tables *tables, const gk_csv_table *table) {
     gk_buf *text = &tables->exporter->text;
     text->size = 0;
     tables->format->start_header(tables, table, out);
-    for (size_t i = 0; i < gk_names_count(&table->properties); i++) {
+    for (size_t i = 0; i < gk_string_set_count(&table->properties); i++) {
         tables->format->spell_column(tables, table, i, text);
         gk_buf_add_byte(out, ',');
         (strpbrk(gk_buf_text(text), ",\"") ? gk_csv_quote : gk_buf_add_bytes)(out,
@@ -66,7 +66,7 @@ static void add_header(gk_tables *tables, const gk_csv_table *table) {
     gk_buf_add_byte(out, '\n');
 }
 
-static gk_status write_some(gk_tables *tables, gk_folder_draft *folder, gk_output *outputs,
+static gk_status write_some(gk_tables *tables, gk_atomic_folder *folder, gk_output *outputs,
                             size_t first, size_t end) {
     gk_exporter *exporter = tables->exporter;
     gk_status status = GK_OK;
@@ -90,7 +90,7 @@ static gk_status write_some(gk_tables *tables, gk_folder_draft *folder, gk_outpu
     return status;
 }
 
-static gk_status write_summary(gk_tables *tables, gk_folder_draft *folder) {
+static gk_status write_summary(gk_tables *tables, gk_atomic_folder *folder) {
     gk_exporter *exporter = tables->exporter;
     gk_output summary;
     gk_status status = gk_output_open_in(&summary, exporter->store, folder,
@@ -101,7 +101,7 @@ static gk_status write_summary(gk_tables *tables, gk_folder_draft *folder) {
     return status;
 }
 
-static gk_status write_all(gk_tables *tables, gk_folder_draft *folder) {
+static gk_status write_all(gk_tables *tables, gk_atomic_folder *folder) {
     size_t count = gk_tables_count(tables);
     gk_output *outputs = gk_arena_alloc(&tables->exporter->arena, MOST_OPEN, sizeof *outputs);
     gk_status status = gk_export_check(tables->exporter);
@@ -142,8 +142,8 @@ static gk_status write_folder(gk_tables *tables) {
     const gk_export_options *options = tables->exporter->options;
     const char *summary_name = tables->format->summary_name;
     gk_error *error = tables->exporter->error;
-    gk_folder_draft folder;
-    gk_folder_draft_init(
+    gk_atomic_folder folder;
+    gk_atomic_folder_init(
         &folder, &(gk_folder_options){
                      .path = options->path,
                      .replace = options->force,
@@ -156,13 +156,13 @@ static gk_status write_folder(gk_tables *tables) {
                  });
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < gk_tables_count(tables); i++)
-        status = gk_folder_draft_add(&folder, gk_tables_at(tables, i)->file, error);
-    if (!status && summary_name) status = gk_folder_draft_add(&folder, summary_name, error);
-    if (!status) status = gk_folder_draft_open(&folder, error);
+        status = gk_atomic_folder_add(&folder, gk_tables_at(tables, i)->file, error);
+    if (!status && summary_name) status = gk_atomic_folder_add(&folder, summary_name, error);
+    if (!status) status = gk_atomic_folder_open(&folder, error);
     if (!status) status = write_all(tables, &folder);
     if (!status) status = gk_export_poll(tables->exporter);
-    if (!status) status = gk_folder_draft_publish(&folder, error);
-    gk_folder_draft_release(&folder);
+    if (!status) status = gk_atomic_folder_publish(&folder, error);
+    gk_atomic_folder_release(&folder);
     return status;
 }
 
@@ -173,21 +173,21 @@ gk_status gk_export_tables(gk_exporter *exporter, const gk_table_format *format,
     gk_tables tables = {exporter, format, state,
                         .odd_keys =
                             gk_arena_alloc(&exporter->arena, exporter->schema->key_space_count, 1)};
-    gk_names_init(&tables.kinds, NULL);
-    gk_names_init(&tables.files, NULL);
+    gk_string_set_init(&tables.kinds, NULL);
+    gk_string_set_init(&tables.files, NULL);
     gk_status status = gk_export_check(exporter);
     if (!status) status = gk_export_visit(exporter, gk_tables_survey, &tables);
     if (!status) status = gk_export_report_losses(exporter, format->target);
     if (!status) status = write_folder(&tables);
     for (size_t i = 0; i < gk_tables_count(&tables); i++) {
-        gk_names_release(&gk_tables_at(&tables, i)->properties);
-        gk_names_release(&gk_tables_at(&tables, i)->titles);
+        gk_string_set_release(&gk_tables_at(&tables, i)->properties);
+        gk_string_set_release(&gk_tables_at(&tables, i)->titles);
         gk_buf_release(&gk_tables_at(&tables, i)->columns);
     }
     gk_buf_release(&tables.all);
-    gk_names_release(&tables.kinds);
+    gk_string_set_release(&tables.kinds);
     gk_buf_release(&tables.firsts);
-    gk_names_release(&tables.files);
+    gk_string_set_release(&tables.files);
     gk_buf_release(&tables.cells);
     return status;
 }

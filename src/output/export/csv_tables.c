@@ -7,8 +7,8 @@
 
 enum { WIDEST = 1000 /* that a table grows by taking in other elements */, LONGEST_STEM = 60 };
 
-static gk_code code_for(gk_tables *tables, const gk_value *value, bool of_edge) {
-    return tables->format->misfit(tables, value, of_edge) ? GK_STRING : gk_code_of(value);
+static gk_type_code code_for(gk_tables *tables, const gk_value *value, bool of_edge) {
+    return tables->format->misfit(tables, value, of_edge) ? GK_STRING : gk_type_code_of(value);
 }
 
 static bool fits(gk_tables *tables, const gk_csv_table *table, const gk_element *element,
@@ -16,29 +16,29 @@ static bool fits(gk_tables *tables, const gk_csv_table *table, const gk_element 
     size_t added = 0;
     for (const gk_property *own = element->properties;
          own < element->properties + element->property_count; own++) {
-        uint32_t column = gk_names_find(&table->properties, gk_bytes_of(own->name));
+        uint32_t column = gk_string_set_find(&table->properties, gk_bytes_of(own->name));
         if (column == GK_NO_NAME)
             added++;
         else if (GK_ITEMS(gk_csv_column, &table->columns)[column].code !=
                  code_for(tables, &own->value, element->is_edge))
             return false;
     }
-    return added == 0 || (may_grow && gk_names_count(&table->properties) + added <= WIDEST);
+    return added == 0 || (may_grow && gk_string_set_count(&table->properties) + added <= WIDEST);
 }
 
 /* The name, or that with a number behind it, that is not yet in the set; in lower case there if
  * `folds`. */
-static const char *claim(gk_tables *tables, gk_names *taken, const char *wanted, char joint,
+static const char *claim(gk_tables *tables, gk_string_set *taken, const char *wanted, char joint,
                          bool folds) {
     gk_arena *arena = &tables->exporter->arena;
     const char *name = wanted;
-    for (size_t count = gk_names_count(taken), number = gk_max(count / 64 * 64, 2); name;
+    for (size_t count = gk_string_set_count(taken), number = gk_max(count / 64 * 64, 2); name;
          number++) {
         char *key = gk_arena_text(arena, gk_bytes_of(name));
         for (char *at = key; folds && at && *at; at++)
             *at = (char)(gk_is_letter(*at) ? *at | 0x20 : *at);
-        if (!key || gk_names_add(taken, gk_bytes_of(key)) == GK_NO_NAME) break;
-        if (gk_names_count(taken) > count) return name;
+        if (!key || gk_string_set_add(taken, gk_bytes_of(key)) == GK_NO_NAME) break;
+        if (gk_string_set_count(taken) > count) return name;
         name = gk_arena_format(arena, "%s%c%zu", wanted, joint, number);
     }
     arena->failed = true;
@@ -60,8 +60,8 @@ static gk_csv_table *add_table(gk_tables *tables, const gk_element *element,
     if (!table) return NULL;
     *table = (gk_csv_table){
         element->is_edge, {spaces[0], spaces[1]}, .file = name_file(tables, element)};
-    gk_names_init(&table->properties, NULL);
-    gk_names_init(&table->titles, NULL);
+    gk_string_set_init(&table->properties, NULL);
+    gk_string_set_init(&table->titles, NULL);
     return table;
 }
 
@@ -74,7 +74,7 @@ gk_csv_table *gk_tables_find(gk_tables *tables, const gk_element *element, bool 
     }
     const void *kind[] = {element->is_edge ? element->edge.type : NULL, spaces[0], spaces[1]};
     size_t size = element->is_edge && !tables->format->splits_by_ends ? sizeof *kind : sizeof kind;
-    uint32_t number = gk_names_add(&tables->kinds, (gk_bytes){(const uint8_t *)kind, size});
+    uint32_t number = gk_string_set_add(&tables->kinds, (gk_bytes){(const uint8_t *)kind, size});
     size_t count = gk_tables_count(tables);
     if (number == GK_LENGTH(size_t, &tables->firsts))
         gk_buf_add(&tables->firsts, &count, sizeof count);
@@ -118,10 +118,10 @@ static const char *find_title(gk_tables *tables, gk_csv_table *table, const char
 static bool survey_property(gk_tables *tables, gk_csv_table *table, const gk_element *element,
                             const gk_property *own) {
     const char *misfit = tables->format->misfit(tables, &own->value, element->is_edge);
-    uint32_t number = gk_names_add(&table->properties, gk_bytes_of(own->name));
+    uint32_t number = gk_string_set_add(&table->properties, gk_bytes_of(own->name));
     if (number == GK_LENGTH(gk_csv_column, &table->columns)) {
-        const char *name = gk_names_text(&table->properties, number);
-        gk_csv_column column = {misfit ? GK_STRING : gk_code_of(&own->value),
+        const char *name = gk_string_set_text(&table->properties, number);
+        gk_csv_column column = {misfit ? GK_STRING : gk_type_code_of(&own->value),
                                 find_title(tables, table, name)};
         gk_buf_add(&table->columns, &column, sizeof column);
     }

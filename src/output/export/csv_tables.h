@@ -14,7 +14,7 @@
 #include "value/type.h"
 
 typedef struct {
-    gk_code code;
+    gk_type_code code;
     const char *title; /* the property's name as the format can have it */
 } gk_csv_column;
 
@@ -22,8 +22,8 @@ typedef struct {
     bool of_edges;
     const gk_key_space *spaces[2]; /* of its vertices, or of its first edge's ends */
     const char *file;
-    gk_names properties;
-    gk_names titles;
+    gk_string_set properties;
+    gk_string_set titles;
     gk_buf columns;    /* for each of the properties */
     size_t next;       /* the next table of its kind, or 0 */
     gk_output *output; /* while it is being written */
@@ -55,13 +55,13 @@ typedef struct {
 struct gk_tables {
     gk_exporter *exporter;
     const gk_table_format *format;
-    void *state;    /* the format's */
-    gk_buf all;     /* gk_csv_table */
-    gk_names kinds; /* as bytes: pointers to an edge type and to key spaces */
-    gk_buf firsts;  /* size_t: each kind's first table */
-    gk_names files; /* their names so far, in lower case */
-    gk_buf cells;   /* const gk_value *: the row that is being written */
-    bool *odd_keys; /* for each key space: some key cannot stand in a file as it is */
+    void *state;         /* the format's */
+    gk_buf all;          /* gk_csv_table */
+    gk_string_set kinds; /* as bytes: pointers to an edge type and to key spaces */
+    gk_buf firsts;       /* size_t: each kind's first table */
+    gk_string_set files; /* their names so far, in lower case */
+    gk_buf cells;        /* const gk_value *: the row that is being written */
+    bool *odd_keys;      /* for each key space: some key cannot stand in a file as it is */
     size_t longest_row;
 };
 

@@ -7,7 +7,7 @@ gk_status gk_export(gk_store *store, const gk_export_options *options, gk_error 
     if (options->format >= GK_COUNT(formats))
         return gk_fail(error, GK_INVALID, "there is no such format");
     gk_exporter exporter = {store, gk_store_schema(store), options, .error = error};
-    gk_names_init(&exporter.losses, NULL);
+    gk_string_set_init(&exporter.losses, NULL);
     gk_status status = gk_reader_open(store, &exporter.reader, error);
     if (!status) status = gk_reader_open(store, &exporter.end_reader, error);
     if (!status) status = gk_walk_open(store, &exporter.walk, error);
@@ -17,7 +17,7 @@ gk_status gk_export(gk_store *store, const gk_export_options *options, gk_error 
     gk_reader_close(exporter.reader);
     gk_arena_release(&exporter.arena);
     gk_buf_release(&exporter.text);
-    gk_names_release(&exporter.losses);
+    gk_string_set_release(&exporter.losses);
     gk_buf_release(&exporter.tallies);
     return status;
 }

@@ -59,7 +59,7 @@ void gk_export_note_loss(gk_exporter *exporter, const gk_element *element, const
     snprintf(text, sizeof text, "%s%s%s %s: %s", property ? gk_quote_name(property).text : "",
              property ? " of " : "", element->is_edge ? "the edges" : "the vertices",
              gk_quote_name(element->owner).text, what);
-    uint32_t number = gk_names_add(&exporter->losses, gk_bytes_of(text));
+    uint32_t number = gk_string_set_add(&exporter->losses, gk_bytes_of(text));
     if (number == GK_LENGTH(tally, &exporter->tallies))
         gk_buf_add(
             &exporter->tallies,
@@ -78,15 +78,15 @@ gk_status gk_export_report_losses(gk_exporter *exporter, const char *target) {
         const tally *own = &GK_ITEMS(tally, &exporter->tallies)[i];
         char text[700];
         snprintf(text, sizeof text, "%s (%" PRIu64 " in all, first on %s %" PRIu64 ")",
-                 gk_names_text(&exporter->losses, i), own->count, own->of_edges ? "edge" : "vertex",
-                 own->first);
+                 gk_string_set_text(&exporter->losses, i), own->count,
+                 own->of_edges ? "edge" : "vertex", own->first);
         options->warn(options->context, text);
     }
     if (count == 0 || (options->warn && !options->strict)) return GK_OK;
     return gk_fail(exporter->error, GK_BAD_DATA,
                    "%s cannot hold all of the store as it is, so nothing was written%s%s", target,
                    options->warn ? "; leave out --strict, or use jsonl" : ": ",
-                   options->warn ? "" : gk_names_text(&exporter->losses, 0));
+                   options->warn ? "" : gk_string_set_text(&exporter->losses, 0));
 }
 
 gk_status gk_export_check(const gk_exporter *exporter) {

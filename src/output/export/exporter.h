@@ -27,9 +27,9 @@ typedef struct {
     gk_reader *end_reader; /* for the keys of an edge's ends */
     gk_walk *walk;
     gk_arena arena;
-    gk_buf text;     /* scratch */
-    gk_names losses; /* their descriptions, */
-    gk_buf tallies;  /* and how many each has hit */
+    gk_buf text;          /* scratch */
+    gk_string_set losses; /* their descriptions, */
+    gk_buf tallies;       /* and how many each has hit */
 } gk_exporter;
 
 /* Fails if the caller has asked the export to stop. */

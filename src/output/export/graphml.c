@@ -10,7 +10,7 @@ enum { LABELS, HIDDEN_KEY, EDGE_TYPE, OWN_KEYS };
 typedef struct {
     gk_exporter *exporter;
     gk_output output;
-    gk_names keys; /* 'n' or 'e', the digit of the type, and the name */
+    gk_string_set keys; /* 'n' or 'e', the digit of the type, and the name */
     bool has_hidden_keys;
     bool has_edge_ids; /* as a property, which a reader would lose to the edge's own */
 } writer;
@@ -87,14 +87,14 @@ static gk_status survey(void *context, const gk_element *element) {
     for (const gk_property *own = element->properties;
          own < element->properties + element->property_count; own++) {
         w->exporter->arena.failed |=
-            gk_names_add(&w->keys, key_name(w, element->is_edge, type_for(&own->value),
-                                            own->name)) == GK_NO_NAME;
+            gk_string_set_add(&w->keys, key_name(w, element->is_edge, type_for(&own->value),
+                                                 own->name)) == GK_NO_NAME;
         w->has_edge_ids |= element->is_edge && strcmp(own->name, "id") == 0;
         check_name(w, element, own->name);
         if (type_for(&own->value) != own->value.type)
             gk_export_note_loss(w->exporter, element, own->name,
                                 "GraphML has no %s, so it is written as text",
-                                gk_code_name(gk_code_of(&own->value)));
+                                gk_type_code_name(gk_type_code_of(&own->value)));
         if (needs_escapes(&own->value))
             gk_export_note_loss(w->exporter, element, own->name,
                                 "XML lacks one of its characters, so it is written as JSON");
@@ -115,7 +115,7 @@ static void add_key(writer *w, size_t number, bool edge, gk_type type, const cha
 
 static bool is_property(writer *w, bool edge, const char *name) {
     for (gk_type type = GK_STRING; type <= GK_BOOL; type++)
-        if (gk_names_find(&w->keys, key_name(w, edge, type, name)) != GK_NO_NAME) return true;
+        if (gk_string_set_find(&w->keys, key_name(w, edge, type, name)) != GK_NO_NAME) return true;
     return false;
 }
 
@@ -133,8 +133,8 @@ static void add_head(writer *w) {
     add_own_key(w, LABELS, "labels");
     if (w->has_hidden_keys) add_own_key(w, HIDDEN_KEY, "key");
     add_own_key(w, EDGE_TYPE, "label");
-    for (size_t i = 0; i < gk_names_count(&w->keys); i++) {
-        const char *key = gk_names_text(&w->keys, i);
+    for (size_t i = 0; i < gk_string_set_count(&w->keys); i++) {
+        const char *key = gk_string_set_text(&w->keys, i);
         add_key(w, OWN_KEYS + i, key[0] == 'e', (gk_type)(key[1] - '0'), key + 2);
     }
     gk_buf_add_text(&w->output.text, "<graph id=\"G\" edgedefault=\"directed\">\n");
@@ -181,8 +181,8 @@ static gk_status write_element(void *context, const gk_element *element) {
         open_vertex(w, &element->vertex);
     for (const gk_property *own = element->properties;
          own < element->properties + element->property_count; own++) {
-        size_t key = gk_names_find(&w->keys,
-                                   key_name(w, element->is_edge, type_for(&own->value), own->name));
+        size_t key = gk_string_set_find(
+            &w->keys, key_name(w, element->is_edge, type_for(&own->value), own->name));
         text->size = 0;
         gk_export_as_text(text, &own->value, needs_escapes(&own->value));
         add_data(w, OWN_KEYS + key);
@@ -194,7 +194,7 @@ static gk_status write_element(void *context, const gk_element *element) {
 
 gk_status gk_export_graphml(gk_exporter *exporter) {
     writer w = {.exporter = exporter};
-    gk_names_init(&w.keys, NULL);
+    gk_string_set_init(&w.keys, NULL);
     gk_status status = gk_output_open(&w.output, exporter->store, exporter->options,
                                       exporter->options->path, exporter->error);
     if (!status) status = gk_export_visit(exporter, survey, &w);
@@ -204,6 +204,6 @@ gk_status gk_export_graphml(gk_exporter *exporter) {
     gk_buf_add_text(&w.output.text, "</graph>\n</graphml>\n");
     if (!status) status = gk_output_finish(&w.output, exporter->error);
     gk_output_release(&w.output);
-    gk_names_release(&w.keys);
+    gk_string_set_release(&w.keys);
     return status;
 }

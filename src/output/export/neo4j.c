@@ -14,7 +14,7 @@ typedef struct {
     unsigned taken; /* a bit for each delimiter */
     bool multiline;
     bool empty_lists;
-    gk_zones zones;
+    gk_zone_cache zones;
 } findings;
 
 static char delimiter(const gk_tables *tables) {
@@ -28,7 +28,7 @@ static const char *misfit(gk_tables *tables, const gk_value *value, bool of_edge
     bool list = value->type == GK_LIST;
     const gk_value *items = list ? value->as.list.items : value;
     size_t count = list ? value->as.list.count : 1;
-    if (gk_code_item(gk_code_of(value)) == GK_JSON) return "Neo4j has no json";
+    if (gk_type_code_item(gk_type_code_of(value)) == GK_JSON) return "Neo4j has no json";
     for (size_t i = 0; i < count; i++) {
         if (gk_value_has_byte(&items[i], 0) ||
             (list && gk_value_has_byte(&items[i], LAST_DELIMITER)))
@@ -131,11 +131,11 @@ static void start_header(gk_tables *tables, const gk_csv_table *table, gk_buf *o
 static void spell_column(gk_tables *tables, const gk_csv_table *table, size_t number,
                          gk_buf *text) {
     const gk_csv_column *column = &GK_ITEMS(gk_csv_column, &table->columns)[number];
-    gk_type item = gk_code_item(column->code);
+    gk_type item = gk_type_code_item(column->code);
     const char *type = item == GK_INT     ? "long"
                        : item == GK_FLOAT ? "double"
                        : item == GK_BOOL  ? "boolean"
-                                          : gk_code_name((gk_code)item);
+                                          : gk_type_code_name((gk_type_code)item);
     gk_buf_add_text(text, column->title);
     if (!table->of_edges && number == 0 && key_is_property(tables, table->spaces[0]))
         add_id_title(tables, "ID", table->spaces[0], text);
@@ -233,6 +233,6 @@ gk_status gk_export_neo4j(gk_exporter *exporter) {
     };
     findings found = {0};
     gk_status status = gk_export_tables(exporter, &format, &found);
-    gk_zones_release(&found.zones);
+    gk_zone_cache_release(&found.zones);
     return status;
 }

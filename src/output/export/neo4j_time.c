@@ -50,14 +50,14 @@ static bool java_may_differ(const gk_datetime *time) {
 
 /* Without its offset, a local time that the clocks showed twice could be either instant.
  */
-static bool zone_implies_offset(gk_zones *zones, const gk_datetime *time) {
-    const gk_zone *zone = time->zone ? gk_zones_find(zones, gk_bytes_of(time->zone)) : NULL;
+static bool zone_implies_offset(gk_zone_cache *zones, const gk_datetime *time) {
+    const gk_zone *zone = time->zone ? gk_zone_cache_find(zones, gk_bytes_of(time->zone)) : NULL;
     int32_t offsets[2];
     return zone && gk_zone_local_offsets(zone, time->seconds + time->offset, offsets) == 1 &&
            offsets[0] == time->offset;
 }
 
-const char *gk_neo4j_time_misfit(gk_zones *zones, const gk_datetime *time) {
+const char *gk_neo4j_time_misfit(gk_zone_cache *zones, const gk_datetime *time) {
     if (time->zone && java_lacks(time->zone)) return "Neo4j has no time zone of this name";
     if (time->zone && java_may_differ(time))
         return "Neo4j has other offsets for the early years of this time zone";

@@ -9,7 +9,7 @@
 #include "value/timezone.h"
 
 /* Why Neo4j cannot take a time or datetime, or NULL if it can. */
-const char *gk_neo4j_time_misfit(gk_zones *zones, const gk_datetime *time);
+const char *gk_neo4j_time_misfit(gk_zone_cache *zones, const gk_datetime *time);
 
 /* Writes a datetime that it can take. */
 void gk_neo4j_print_datetime(gk_buf *out, const gk_datetime *time);

@@ -23,16 +23,16 @@ static bool survives_splitting(const gk_value *item) {
 
 static bool has_repeats(gk_tables *tables, const gk_value *list) {
     gk_buf *text = tables->state;
-    gk_names seen;
-    gk_names_init(&seen, NULL);
+    gk_string_set seen;
+    gk_string_set_init(&seen, NULL);
     for (size_t i = 0; i < list->as.list.count; i++) {
         text->size = 0;
         gk_print_scalar(text, &list->as.list.items[i]);
         tables->exporter->arena.failed |=
-            text->failed || gk_names_add(&seen, gk_buf_bytes(text)) == GK_NO_NAME;
+            text->failed || gk_string_set_add(&seen, gk_buf_bytes(text)) == GK_NO_NAME;
     }
-    bool repeats = gk_names_count(&seen) < list->as.list.count;
-    gk_names_release(&seen);
+    bool repeats = gk_string_set_count(&seen) < list->as.list.count;
+    gk_string_set_release(&seen);
     return repeats;
 }
 
@@ -82,7 +82,7 @@ static void spell_column(gk_tables *tables, const gk_csv_table *table, size_t nu
     const gk_csv_column *column = &GK_ITEMS(gk_csv_column, &table->columns)[number];
     (void)tables;
     add_escaping(text, gk_bytes_of(column->title), ':');
-    gk_buf_format(text, ":%s%s", type_names[gk_code_item(column->code)],
+    gk_buf_format(text, ":%s%s", type_names[gk_type_code_item(column->code)],
                   column->code & GK_LIST ? "[]" : "");
 }
 

@@ -12,7 +12,7 @@ static void describe(char *text, const char *path, const struct stat *file) {
              (intmax_t)file->st_mtim.tv_sec, file->st_mtim.tv_nsec);
 }
 
-void gk_stamp_add(const gk_draft *file) {
+void gk_stamp_add(const gk_atomic_file *file) {
     char text[STAMP_SIZE];
     struct stat written;
     if (fstat(file->fd, &written)) return;

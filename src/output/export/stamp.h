@@ -9,7 +9,7 @@
 #include "base/atomic_file.h"
 
 /* Call it after the last write. */
-void gk_stamp_add(const gk_draft *file);
+void gk_stamp_add(const gk_atomic_file *file);
 
 bool gk_stamp_is_valid(const char *path);
 

@@ -43,8 +43,8 @@ static bool bind_element(gk_binder *binder, const gk_clause *clause, gk_pattern_
         return gk_query_fail(
             query, variable->offset,
             "%s has the type %s, but here it needs the type %s; choose another name",
-            gk_quote_name(variable->name).text, gk_code_name((gk_code)old->shape.type),
-            gk_code_name((gk_code)shape.type));
+            gk_quote_name(variable->name).text, gk_type_code_name((gk_type_code)old->shape.type),
+            gk_type_code_name((gk_type_code)shape.type));
     if (is_edge && known->slot >= clause->first_slot)
         return gk_query_fail(query, variable->offset,
                              "one MATCH never takes an edge twice; choose another name than %s",

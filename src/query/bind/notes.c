@@ -104,7 +104,8 @@ static const char *remedy(gk_query *query, gk_type stored, gk_type given) {
     if (stored == GK_STRING) return given <= GK_BOOL ? "put the value in quotes" : "give a string";
     if (stored <= GK_BOOL && given == GK_STRING) return "leave the quotes off";
     if (stored <= GK_BOOL || stored == GK_POINT) return "give a value of its type";
-    return gk_arena_format(&query->arena, "write %s('...')", gk_code_name((gk_code)stored));
+    return gk_arena_format(&query->arena, "write %s('...')",
+                           gk_type_code_name((gk_type_code)stored));
 }
 
 /* Sets `stored` to a type of a vertex's or edge's property, if it has none that compares with
@@ -128,18 +129,19 @@ bool gk_note_types(gk_query *query, const gk_expr *property, gk_type given) {
     if (!stored) return true;
     const char *advice = remedy(query, stored, given);
     return add_once(
-        query, !advice ? NULL
-                       : gk_arena_format(
-                             &query->arena,
-                             "the property %s has the type %s, which no %s equals or bounds; %s",
-                             gk_quote_name(property->name).text, gk_code_name((gk_code)stored),
-                             gk_code_name((gk_code)given), advice));
+        query,
+        !advice ? NULL
+                : gk_arena_format(
+                      &query->arena,
+                      "the property %s has the type %s, which no %s equals or bounds; %s",
+                      gk_quote_name(property->name).text, gk_type_code_name((gk_type_code)stored),
+                      gk_type_code_name((gk_type_code)given), advice));
 }
 
 /* Of a literal, or of a call such as date(...) that is named after what it makes. */
 static gk_type type_of_constant(const gk_expr *expr) {
     for (gk_type type = GK_DATE; expr->kind == GK_EXPR_CALL && type <= GK_DURATION; type++)
-        if (strcmp(expr->function->name, gk_code_name((gk_code)type)) == 0) return type;
+        if (strcmp(expr->function->name, gk_type_code_name((gk_type_code)type)) == 0) return type;
     return expr->kind == GK_EXPR_LITERAL ? expr->value.type : GK_NULL;
 }
 
@@ -156,13 +158,13 @@ bool gk_note_text_test(gk_query *query, const gk_expr *test) {
     gk_type stored;
     if (!find_clash(query, test->arguments[0], GK_STRING, &stored)) return false;
     return !stored ||
-           add_once(query,
-                    gk_arena_format(
-                        &query->arena,
-                        "the property %s has the type %s, which passes no test of text; %s",
-                        gk_quote_name(test->arguments[0]->name).text, gk_code_name((gk_code)stored),
-                        stored == GK_LIST ? remedy(query, stored, GK_STRING)
-                                          : "put toString() around it"));
+           add_once(query, gk_arena_format(
+                               &query->arena,
+                               "the property %s has the type %s, which passes no test of text; %s",
+                               gk_quote_name(test->arguments[0]->name).text,
+                               gk_type_code_name((gk_type_code)stored),
+                               stored == GK_LIST ? remedy(query, stored, GK_STRING)
+                                                 : "put toString() around it"));
 }
 
 /* The first type that has edges between vertices with these labels, or NULL. */

@@ -49,7 +49,7 @@ gk_known_type gk_known_type_of(const gk_query *query, const gk_expr *expr) {
 
 static bool fail_type(gk_query *query, const gk_expr *expr, const char *who, const char *needs) {
     return gk_query_fail(query, expr->offset, "%s needs %s, but this has the type %s", who, needs,
-                         gk_code_name((gk_code)gk_known_type_of(query, expr).type));
+                         gk_type_code_name((gk_type_code)gk_known_type_of(query, expr).type));
 }
 
 bool gk_check_type(gk_query *query, const gk_expr *expr, gk_type wanted, const char *who) {

@@ -21,12 +21,12 @@ static gk_status turn(gk_query *query, gk_edge_cursor *cursor) {
     uint64_t base = cursor->vertex * query->graph.schema->edge_type_count;
     const gk_table *table = &query->graph.reader->store
                                  ->tables[cursor->direction == GK_OUT ? GK_TABLE_OUT : GK_TABLE_IN];
-    return gk_runs_seek_again(&cursor->runs, table, base + route->first_type,
-                              base + route->end_type, &query->failure);
+    return gk_runs_reseek(&cursor->runs, table, base + route->first_type, base + route->end_type,
+                          &query->failure);
 }
 
 /* The first edge of the run whose other end is at least `vertex`. */
-static size_t search_run(const gk_run_cursor *runs, gk_id vertex) {
+static size_t search_run(const gk_load_cursor *runs, gk_id vertex) {
     size_t low = runs->at;
     for (size_t size = runs->end - runs->at; size > 0; size /= 2)
         low += (gk_runs_neighbour(runs, low + size / 2) < vertex) * (size - size / 2);
@@ -36,7 +36,7 @@ static size_t search_run(const gk_run_cursor *runs, gk_id vertex) {
 /* Moves to the next run that has edges to give. */
 static gk_status next_run(gk_query *query, gk_edge_cursor *cursor) {
     const gk_schema *schema = query->graph.schema;
-    gk_run_cursor *runs = &cursor->runs;
+    gk_load_cursor *runs = &cursor->runs;
     for (;;) {
         gk_status status = gk_runs_next(runs, &query->failure);
         if (status == GK_DONE && !(status = turn(query, cursor))) continue;
@@ -57,7 +57,7 @@ static bool has_seen_loops(const gk_edge_cursor *cursor) {
 
 gk_status gk_edges_next(gk_query *query, gk_edge_cursor *cursor, gk_edge *edge) {
     const gk_schema *schema = query->graph.schema;
-    gk_run_cursor *runs = &cursor->runs;
+    gk_load_cursor *runs = &cursor->runs;
     for (;;) {
         if (!gk_eval_tick(&query->eval)) return query->failure.status;
         gk_status status = runs->at == runs->end ? next_run(query, cursor) : GK_OK;
@@ -79,7 +79,7 @@ gk_status gk_edges_next(gk_query *query, gk_edge_cursor *cursor, gk_edge *edge) 
 }
 
 gk_status gk_edges_count(gk_query *query, gk_edge_cursor *cursor, uint64_t *count) {
-    gk_run_cursor *runs = &cursor->runs;
+    gk_load_cursor *runs = &cursor->runs;
     gk_status status = GK_OK;
     for (; !status; status = next_run(query, cursor)) {
         *count += runs->end - runs->at;

@@ -28,7 +28,7 @@ typedef struct {
     unsigned turns; /* directions that have been started */
     gk_direction direction;
     const gk_edge_type *type;
-    gk_run_cursor runs;
+    gk_load_cursor runs;
 } gk_edge_cursor;
 
 /* The cursor is zeroed, or has been used. Only edges to `wanted`, unless that is GK_ANY_VERTEX. A

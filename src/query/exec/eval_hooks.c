@@ -67,13 +67,13 @@ static bool collect(gk_query *query, const gk_subquery *subquery, gk_value *list
     gk_status status = gk_pull(query, &subquery->plan, true);
     while (!status) {
         gk_value item = eval->slots[subquery->body->columns->slot];
-        gk_buf_add(&items, gk_value_keep(&parts, &item) ? &item : list, sizeof item);
+        gk_buf_add(&items, gk_value_deep_copy(&parts, &item) ? &item : list, sizeof item);
         status = items.failed || parts.failed ? gk_query_fail_memory(query)
                                               : gk_pull(query, &subquery->plan, false);
     }
     gk_value_set_items(list, GK_LIST, GK_ITEMS(gk_value, &items), GK_LENGTH(gk_value, &items));
     bool made = status == GK_DONE && gk_eval_check_size(eval, list) &&
-                (gk_value_keep(&eval->arena, list) || gk_eval_fail_memory(eval));
+                (gk_value_deep_copy(&eval->arena, list) || gk_eval_fail_memory(eval));
     gk_buf_release(&items);
     gk_arena_release(&parts);
     return made;

@@ -113,7 +113,7 @@ static gk_status next_span(gk_query *query, find_op *own) {
 /* An entry ends with its vertex. */
 static gk_status read_entry(gk_query *query, find_op *own, gk_id *vertex) {
     const gk_key_space *space = own->find.accesses[own->started - 1].space;
-    gk_status status = gk_keys_at(&own->entries, *vertex, &query->failure);
+    gk_status status = gk_keys_move_to(&own->entries, *vertex, &query->failure);
     if (status) return status;
     *vertex = gk_index_entry_vertex(gk_buf_bytes(&own->entries.key));
     return *vertex - space->first < space->count

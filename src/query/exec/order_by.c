@@ -82,7 +82,7 @@ static row copy_row(sort_op *own, gk_value *values) {
     const bool *shared = shared_flags(own, values);
     if (copy) memcpy(copy, values, row_size(own));
     for (size_t i = 0; copy && i < own->width; i++)
-        if (!shared[i] && !gk_value_keep(&own->arena, &copy[i])) return NULL;
+        if (!shared[i] && !gk_value_deep_copy(&own->arena, &copy[i])) return NULL;
     return copy;
 }
 
@@ -93,7 +93,7 @@ static void carry(const gk_query *query, sort_op *own, size_t number) {
     *value = query->eval.slots[slot];
     bool again = gk_type_has_items(value->type) && shared->version == query->versions[slot];
     if (again && shared->copy.type == GK_NULL)
-        shared->copy = *value, gk_value_keep(&own->lasting, &shared->copy);
+        shared->copy = *value, gk_value_deep_copy(&own->lasting, &shared->copy);
     if (again) *value = shared->copy;
     if (!again) shared->version = query->versions[slot], shared->copy.type = GK_NULL;
     shared_flags(own, own->row)[own->key_count + number] = again;
@@ -101,14 +101,14 @@ static void carry(const gk_query *query, sort_op *own, size_t number) {
 
 /* Moves a shared value of that column to the lasting arena, unless an earlier row has done so.
  * `moved` has that row's number, plus one, by the old address of the items. */
-static void move_shared(sort_op *own, gk_tally *moved, size_t number, size_t column,
+static void move_shared(sort_op *own, gk_u64_map *moved, size_t number, size_t column,
                         gk_value *value) {
     uintptr_t address = gk_item_count(value) ? (uintptr_t)value->as.list.items : 0;
-    size_t place = address ? gk_tally_of(moved, address) : 0;
+    size_t place = address ? gk_u64_map_get(moved, address) : 0;
     if (place)
         *value = GK_ITEMS(row, &own->rows)[place - 1][column];
-    else if (gk_value_keep(&own->lasting, value) && address)
-        gk_tally_add(moved, address, number + 1);
+    else if (gk_value_deep_copy(&own->lasting, value) && address)
+        gk_u64_map_add(moved, address, number + 1);
 }
 
 /* Frees the shared values that no row has any more. It waits until their memory has doubled, so
@@ -116,7 +116,7 @@ static void move_shared(sort_op *own, gk_tally *moved, size_t number, size_t col
 static bool sweep_shared(gk_query *query, sort_op *own) {
     if (own->held.used <= 2 * own->in_use) return true;
     const row *rows = GK_ITEMS(row, &own->rows);
-    gk_tally moved = {.budget = &query->budget};
+    gk_u64_map moved = {.budget = &query->budget};
     gk_arena old = own->lasting;
     own->lasting = (gk_arena){.budget = old.budget};
     for (size_t column = own->key_count; column < own->width; column++) {
@@ -128,7 +128,7 @@ static bool sweep_shared(gk_query *query, sort_op *own) {
     }
     bool swept = !own->lasting.failed && !moved.failed;
     gk_arena_release(&old);
-    gk_tally_release(&moved);
+    gk_u64_map_release(&moved);
     own->in_use = own->held.used;
     return swept || gk_eval_fail_memory(&query->eval);
 }

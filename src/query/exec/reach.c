@@ -7,31 +7,31 @@
 typedef struct {
     gk_op op;
     gk_hop hop;
-    gk_ball ball;
+    gk_bfs ball;
     bool gave_origin;
 } reach_op;
 
 static gk_status reach(gk_query *query, gk_op *op, bool first) {
     reach_op *own = (reach_op *)op;
     const gk_hop *hop = &own->hop;
-    gk_ball *ball = &own->ball;
+    gk_bfs *ball = &own->ball;
     const gk_value *origin = &query->eval.slots[hop->from];
     gk_status status = first ? gk_route_admits(query, &hop->route, origin) : GK_OK;
     if (status) return status;
-    if (first) status = gk_ball_start(query, ball, origin->as.vertex);
+    if (first) status = gk_bfs_start(query, ball, origin->as.vertex);
     if (first) own->gave_origin = hop->least == 0;
-    if (!status && !(first && own->gave_origin)) status = gk_ball_grow(query, ball, hop->most);
+    if (!status && !(first && own->gave_origin)) status = gk_bfs_grow(query, ball, hop->most);
     bool returns =
         status == GK_DONE && !own->gave_origin && ball->cycle != GK_FAR && ball->cycle <= hop->most;
     if (status && !returns) return status;
     own->gave_origin |= returns;
     gk_query_set_vertex(query, hop->to,
-                        gk_ball_at(ball, returns ? 0 : gk_ball_size(ball) - 1)->vertex);
+                        gk_bfs_at(ball, returns ? 0 : gk_bfs_size(ball) - 1)->vertex);
     return GK_OK;
 }
 
 static void release_reach(gk_op *op) {
-    gk_ball_release(&((reach_op *)op)->ball);
+    gk_bfs_release(&((reach_op *)op)->ball);
 }
 
 void gk_add_reach(gk_query *query, gk_pipeline *pipeline, const gk_hop *hop) {
@@ -39,5 +39,5 @@ void gk_add_reach(gk_query *query, gk_pipeline *pipeline, const gk_hop *hop) {
     reach_op *op = gk_op_add(query, pipeline, &kind);
     if (!op) return;
     op->hop = *hop;
-    gk_ball_init(&op->ball, &op->hop.route, &query->budget);
+    gk_bfs_init(&op->ball, &op->hop.route, &query->budget);
 }

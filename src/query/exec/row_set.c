@@ -77,7 +77,7 @@ size_t gk_row_set_add(gk_row_set *set, const gk_value *row) {
     memset(copy + set->width, 0, set->stride - set->width * sizeof *copy);
     for (size_t i = 0; i < set->width; i++) {
         copy[i] = row[i];
-        if (!gk_value_keep(&set->arena, &copy[i])) return GK_NO_ROW;
+        if (!gk_value_deep_copy(&set->arena, &copy[i])) return GK_NO_ROW;
     }
     *entry = tag << 32 | ++set->count;
     return set->count - 1;

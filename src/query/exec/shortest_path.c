@@ -14,8 +14,8 @@ typedef struct {
     gk_path_choice choice;
     gk_id start;
     gk_id goal;
-    gk_ball near;
-    gk_ball far;
+    gk_bfs near;
+    gk_bfs far;
     gk_trail trail;
     uint64_t length;
     bool deeper;    /* from the trail as it is */
@@ -24,25 +24,25 @@ typedef struct {
     bool far_is_full;
 } shortest_op;
 
-static size_t frontier(const gk_ball *ball) {
-    return gk_ball_size(ball) - ball->done;
+static size_t frontier(const gk_bfs *ball) {
+    return gk_bfs_size(ball) - ball->done;
 }
 
 static gk_status meet(gk_query *query, shortest_op *own) {
     uint64_t radii[2] = {0};
-    gk_ball *balls[] = {&own->near, &own->far};
+    gk_bfs *balls[] = {&own->near, &own->far};
     for (bool met = false; !met; own->length++) {
         size_t side = frontier(&own->far) < frontier(&own->near);
         if (!frontier(balls[side]) || own->length == own->hop.most) return GK_DONE;
-        size_t old = gk_ball_size(balls[side]);
-        gk_status status = gk_ball_fill(query, balls[side], ++radii[side]);
+        size_t old = gk_bfs_size(balls[side]);
+        gk_status status = gk_bfs_fill(query, balls[side], ++radii[side]);
         if (status) return status;
-        for (; !met && old < gk_ball_size(balls[side]); old++)
-            met = gk_ball_distance(balls[!side], gk_ball_at(balls[side], old)->vertex) != GK_FAR;
+        for (; !met && old < gk_bfs_size(balls[side]); old++)
+            met = gk_bfs_distance(balls[!side], gk_bfs_at(balls[side], old)->vertex) != GK_FAR;
     }
     own->far.towards = &own->near;
     own->far.span = own->length;
-    return gk_ball_fill(query, &own->far, own->length);
+    return gk_bfs_fill(query, &own->far, own->length);
 }
 
 static gk_status find_cycle(gk_query *query, shortest_op *own) {
@@ -50,7 +50,7 @@ static gk_status find_cycle(gk_query *query, shortest_op *own) {
     for (uint64_t radius = 1;
          !status && radius < own->far.cycle && radius <= own->hop.most && frontier(&own->far);
          radius++)
-        status = gk_ball_fill(query, &own->far, radius);
+        status = gk_bfs_fill(query, &own->far, radius);
     own->length = own->far.cycle;
     return status || (own->length != GK_FAR && own->length <= own->hop.most) ? status : GK_DONE;
 }
@@ -71,8 +71,8 @@ static gk_status find_length(gk_query *query, shortest_op *own) {
                            ? GK_DONE
                            : gk_route_admits(query, &own->hop.route, &slots[own->hop.from]);
     if (!status) status = gk_route_admits(query, &own->hop.route, &slots[own->hop.to]);
-    if (!status) status = gk_ball_start(query, &own->near, own->start);
-    if (!status) status = gk_ball_start(query, &own->far, own->goal);
+    if (!status) status = gk_bfs_start(query, &own->near, own->start);
+    if (!status) status = gk_bfs_start(query, &own->far, own->goal);
     if (!status && own->start != own->goal) return meet(query, own);
     return status || own->hop.least == 0 ? status : find_cycle(query, own);
 }
@@ -99,7 +99,7 @@ static gk_status walk(gk_query *query, shortest_op *own) {
         gk_status status = gk_trail_next(query, trail, own->deeper, wanted);
         if (status) return status;
         uint64_t left = own->length - gk_trail_length(trail);
-        uint64_t distance = gk_ball_distance(&own->far, trail->end);
+        uint64_t distance = gk_bfs_distance(&own->far, trail->end);
         own->deeper = left > 0 && distance <= left;
         own->cut_short |= distance != GK_FAR && distance > left;
         if (left == 0 && (status = offer(query, own)) != GK_DONE) return status;
@@ -109,11 +109,11 @@ static gk_status walk(gk_query *query, shortest_op *own) {
 static gk_status lengthen(gk_query *query, shortest_op *own) {
     if (own->found || own->length == own->hop.most || (own->far_is_full && !own->cut_short))
         return GK_DONE;
-    gk_status status = own->far_is_full ? GK_OK : gk_ball_start(query, &own->far, own->goal);
+    gk_status status = own->far_is_full ? GK_OK : gk_bfs_start(query, &own->far, own->goal);
     own->far_is_full = true;
     own->length++;
     start_walk(own);
-    return status ? status : gk_ball_fill(query, &own->far, own->hop.most);
+    return status ? status : gk_bfs_fill(query, &own->far, own->hop.most);
 }
 
 static gk_status next(gk_query *query, gk_op *op, bool first) {
@@ -131,8 +131,8 @@ static gk_status next(gk_query *query, gk_op *op, bool first) {
 
 static void release(gk_op *op) {
     shortest_op *own = (shortest_op *)op;
-    gk_ball_release(&own->near);
-    gk_ball_release(&own->far);
+    gk_bfs_release(&own->near);
+    gk_bfs_release(&own->far);
     gk_trail_release(&own->trail);
 }
 
@@ -146,7 +146,7 @@ void gk_add_shortest(gk_query *query, gk_pipeline *pipeline, const gk_hop *hop,
     op->backwards = hop->route;
     op->backwards.directions[GK_OUT] = hop->route.directions[GK_IN];
     op->backwards.directions[GK_IN] = hop->route.directions[GK_OUT];
-    gk_ball_init(&op->near, &op->hop.route, &query->budget);
-    gk_ball_init(&op->far, &op->backwards, &query->budget);
+    gk_bfs_init(&op->near, &op->hop.route, &query->budget);
+    gk_bfs_init(&op->far, &op->backwards, &query->budget);
     gk_trail_init(&op->trail, &op->hop.route, &query->budget);
 }

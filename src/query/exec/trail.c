@@ -10,26 +10,26 @@ void gk_trail_init(gk_trail *trail, const gk_route *route, gk_budget *budget) {
 void gk_trail_release(gk_trail *trail) {
     gk_buf_release(&trail->cursors);
     gk_buf_release(&trail->edges);
-    gk_tally_release(&trail->deep);
+    gk_u64_map_release(&trail->deep);
 }
 
 void gk_trail_start(gk_trail *trail, gk_id vertex) {
     trail->end = vertex;
     trail->cursors.size = trail->edges.size = 0;
     gk_buf_room(&trail->edges, 0);
-    gk_tally_release(&trail->deep);
+    gk_u64_map_release(&trail->deep);
 }
 
 static bool has_taken(const gk_trail *trail, gk_id edge) {
     for (size_t i = 0; i < gk_min(gk_trail_length(trail), SHALLOW); i++)
         if (gk_trail_edges(trail)[i].as.edge.id == edge) return true;
-    return gk_tally_of(&trail->deep, edge) % 2;
+    return gk_u64_map_get(&trail->deep, edge) % 2;
 }
 
 static void toggle_last(gk_trail *trail) {
     size_t length = gk_trail_length(trail);
     if (length > SHALLOW)
-        gk_tally_add(&trail->deep, gk_trail_edges(trail)[length - 1].as.edge.id, 1);
+        gk_u64_map_add(&trail->deep, gk_trail_edges(trail)[length - 1].as.edge.id, 1);
 }
 
 gk_status gk_trail_next(gk_query *query, gk_trail *trail, bool deeper, gk_id wanted) {

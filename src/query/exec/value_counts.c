@@ -6,8 +6,8 @@ enum { ENOUGH_SAMPLES = 1024 }; /* with more, a search of them would leave the p
 typedef struct {
     gk_query *query;
     gk_buf *samples;
-    gk_tally places; /* by word: the index of its sample, plus one */
-    unsigned form;   /* the code and scale of those words */
+    gk_u64_map places; /* by word: the index of its sample, plus one */
+    unsigned form;     /* the code and scale of those words */
 } sampler;
 
 static void add_sample(gk_buf *samples, gk_id vertex, uint64_t count) {
@@ -17,17 +17,17 @@ static void add_sample(gk_buf *samples, gk_id vertex, uint64_t count) {
 static void count_words(sampler *s, const gk_column_reader *chunk, const gk_column *column) {
     unsigned form = (unsigned)column->code << 8 | column->scale;
     size_t lacking = 0;
-    if (form != s->form) gk_tally_release(&s->places);
+    if (form != s->form) gk_u64_map_release(&s->places);
     s->form = form;
     for (size_t i = 0; i < column->count && !s->samples->failed; i++) {
         uint64_t word = gk_packed_at(&column->words, i);
-        size_t place = gk_tally_of(&s->places, word);
+        size_t place = gk_u64_map_get(&s->places, word);
         if (place) {
             GK_ITEMS(gk_value_sample, s->samples)[place - 1].count++;
             continue;
         }
         add_sample(s->samples, chunk->first + (column->rows ? column->rows[i] : i), 1);
-        gk_tally_add(&s->places, word, GK_LENGTH(gk_value_sample, s->samples));
+        gk_u64_map_add(&s->places, word, GK_LENGTH(gk_value_sample, s->samples));
     }
     while (column->rows && lacking < column->count && column->rows[lacking] == lacking)
         lacking++;
@@ -48,8 +48,8 @@ static bool sample_chunk(sampler *s, const gk_property_name *field, gk_span *spa
     gk_span taken = {span->first,
                      chunk ? gk_min(span->end, chunk->first + chunk->count) : span->end};
     span->first = taken.end;
-    bool packed =
-        columns == 1 && gk_code_is_word(column->code) && taken.end - taken.first == chunk->count;
+    bool packed = columns == 1 && gk_type_code_is_word(column->code) &&
+                  taken.end - taken.first == chunk->count;
     if (packed && gk_columns_value(chunk, column, taken.first, NULL, &any, error)) return false;
     if (columns == 0)
         add_sample(s->samples, taken.first, taken.end - taken.first);
@@ -69,6 +69,6 @@ bool gk_sample_values(gk_query *query, const gk_property_name *field, gk_span *s
         sampled = sample_chunk(&s, field, span) && gk_eval_tick(&query->eval);
     while (sampled && s.places.used && span->first < span->end &&
            GK_LENGTH(gk_value_sample, samples) < ENOUGH_SAMPLES);
-    gk_tally_release(&s.places);
+    gk_u64_map_release(&s.places);
     return sampled;
 }

@@ -17,7 +17,7 @@ typedef struct {
 static void *converse(void *context) {
     visit own = *(visit *)context;
     gk_free(context);
-    gk_bolt_converse(own.server, own.fd, own.one_too_many);
+    gk_bolt_serve(own.server, own.fd, own.one_too_many);
     own.server->metrics.connections[GK_BOLT]--;
     return NULL;
 }

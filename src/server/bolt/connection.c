@@ -212,7 +212,7 @@ static bool receive(gk_conversation *talk, gk_bytes *message) {
     return !server->halted.is_set && !wire->channel.ended;
 }
 
-void gk_bolt_converse(gk_server *server, int fd, bool one_too_many) {
+void gk_bolt_serve(gk_server *server, int fd, bool one_too_many) {
     gk_conversation own = {server, gk_server_budget(server), .one_too_many = one_too_many,
                            .state = GK_NEW};
     gk_conversation *talk = &own;
@@ -230,7 +230,7 @@ void gk_bolt_converse(gk_server *server, int fd, bool one_too_many) {
     talk->wire.patience = 1;
     gk_wire_flush(&talk->wire);
     gk_arena_release(&talk->arena);
-    gk_zones_release(&talk->zones);
+    gk_zone_cache_release(&talk->zones);
     gk_buf_release(&talk->reply);
     gk_wire_close(&talk->wire);
 }

@@ -13,6 +13,6 @@
 gk_status gk_bolt_start(gk_server *server, gk_error *error);
 
 /* Talks to one client to the end, and closes its socket, which does not block. */
-void gk_bolt_converse(gk_server *server, int fd, bool one_too_many);
+void gk_bolt_serve(gk_server *server, int fd, bool one_too_many);
 
 #endif

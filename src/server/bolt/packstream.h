@@ -24,7 +24,7 @@ typedef struct {
 
 /* Its values point into the bytes, which need GK_SLACK, and into the arena. Returns what is wrong,
  * or NULL; the caller checks the arena. */
-const char *gk_unpack_message(gk_bytes bytes, gk_arena *arena, gk_zones *zones,
+const char *gk_unpack_message(gk_bytes bytes, gk_arena *arena, gk_zone_cache *zones,
                               gk_message *message);
 
 void gk_pack_int(gk_buf *out, int64_t integer);

@@ -6,7 +6,7 @@
 typedef struct {
     gk_cursor cursor;
     gk_arena *arena;
-    gk_zones *zones;
+    gk_zone_cache *zones;
     const char *fault;
 } unpacker;
 
@@ -29,19 +29,20 @@ static gk_value take_value(unpacker *u, unsigned levels);
 /* Of two entries with one key, the later stands. */
 static void merge_keys(unpacker *u, gk_value *map) {
     gk_value *items = (gk_value *)map->as.list.items;
-    gk_names keys;
-    gk_names_init(&keys, u->arena->budget);
+    gk_string_set keys;
+    gk_string_set_init(&keys, u->arena->budget);
     for (size_t i = 0; i < gk_item_count(map) && !u->cursor.failed; i += 2) {
-        size_t place =
-            items[i].type == GK_STRING ? gk_names_add(&keys, gk_value_text(&items[i])) : GK_NO_NAME;
+        size_t place = items[i].type == GK_STRING
+                           ? gk_string_set_add(&keys, gk_value_text(&items[i]))
+                           : GK_NO_NAME;
         u->arena->failed |= items[i].type == GK_STRING && place == GK_NO_NAME;
         if (place == GK_NO_NAME)
             fail(u, "a key of a map is not a string");
         else
             memmove(&items[2 * place], &items[i], 2 * sizeof *items);
     }
-    map->as.list.count = gk_names_count(&keys);
-    gk_names_release(&keys);
+    map->as.list.count = gk_string_set_count(&keys);
+    gk_string_set_release(&keys);
 }
 
 static gk_value take_sized(unpacker *u, uint8_t kind, size_t size, unsigned levels) {
@@ -71,7 +72,7 @@ static gk_value make_clock(unpacker *u, gk_type type, int64_t seconds, int64_t n
         (!named && !is_within(place->as.integer, -GK_MAX_OFFSET, GK_MAX_OFFSET)))
         return fail(u, "a time is out of range"), value;
     if (type == GK_TIME) value.as.datetime.seconds -= place->as.integer;
-    const gk_zone *zone = named ? gk_zones_find(u->zones, gk_value_text(place)) : NULL;
+    const gk_zone *zone = named ? gk_zone_cache_find(u->zones, gk_value_text(place)) : NULL;
     if (named && !zone) fail(u, "a time zone is unknown");
     if (zone)
         value.as.datetime =
@@ -140,7 +141,7 @@ static gk_value take_value(unpacker *u, unsigned levels) {
     return (gk_value){.type = GK_NULL};
 }
 
-const char *gk_unpack_message(gk_bytes bytes, gk_arena *arena, gk_zones *zones,
+const char *gk_unpack_message(gk_bytes bytes, gk_arena *arena, gk_zone_cache *zones,
                               gk_message *message) {
     unpacker u = {{.rest = bytes}, arena, .zones = zones};
     size_t count = (uint8_t)(gk_take_byte(&u.cursor) - GK_PACK_STRUCT);

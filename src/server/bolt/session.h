@@ -34,7 +34,7 @@ typedef struct {
     double login_deadline;
     gk_bolt_state state;
     gk_arena arena; /* for the request in hand */
-    gk_zones zones;
+    gk_zone_cache zones;
     gk_buf reply;
     gk_loan loan;   /* for as long as a transaction lasts, so that it sees one store */
     double seconds; /* the client's limit for each query, or 0 */

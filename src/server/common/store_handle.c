@@ -39,7 +39,7 @@ gk_status gk_shelf_put(gk_shelf *shelf, gk_store *store, gk_error *error) {
     shelf->current = made;
     shelf->open++;
     pthread_mutex_unlock(&shelf->lock);
-    if (old) gk_store_drop_blobs(old->store);
+    if (old) gk_store_disable_blob_cache(old->store);
     let_go(shelf, old, NULL);
     return GK_OK;
 }

@@ -89,7 +89,7 @@ void gk_http_query(gk_request *request) {
     const char *type = gk_request_header(request, MHD_HTTP_HEADER_CONTENT_TYPE);
     const char *accepted = gk_request_header(request, MHD_HTTP_HEADER_ACCEPT);
     gk_arena arena = {.budget = &request->budget};
-    gk_json json = {&arena, .stack.budget = &request->budget};
+    gk_json_parser json = {&arena, .stack.budget = &request->budget};
     gk_bytes text = gk_buf_bytes(&request->body);
     gk_value body;
     if (!type || strncasecmp(type, "application/json", strlen("application/json")) != 0)
@@ -100,7 +100,7 @@ void gk_http_query(gk_request *request) {
                           "typed JSON is not supported; accept application/json, or use Bolt");
     else if (!text.size || !gk_text_is_valid(text))
         gk_request_refuse(request, MHD_HTTP_BAD_REQUEST, "the body is empty, or not UTF-8 text");
-    else if (gk_json_read(&json, text, &body))
+    else if (gk_json_parse(&json, text, &body))
         run(request, &body);
     else if (json.fault)
         gk_request_refuse(request, MHD_HTTP_BAD_REQUEST, "the body is not JSON: at byte %zu, %s",

@@ -25,8 +25,9 @@ typedef struct {
 static bool take_number(const char *text, uint64_t most, uint64_t *number) {
     gk_value value;
     gk_error error;
-    bool taken = !gk_parse_alone(GK_INT, gk_bytes_of(text), (gk_spelling){0}, &value, &error) &&
-                 value.as.integer >= 0;
+    bool taken =
+        !gk_parse_standalone(GK_INT, gk_bytes_of(text), (gk_parse_options){0}, &value, &error) &&
+        value.as.integer >= 0;
     return taken && (*number = (uint64_t)value.as.integer) <= most;
 }
 

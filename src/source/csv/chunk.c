@@ -18,10 +18,10 @@ void gk_csv_chunk_release(gk_csv_chunk *chunk) {
     gk_buf_release(&chunk->marks);
 }
 
-gk_status gk_csv_chunk_cursor(gk_csv_chunk *chunk, const gk_dialect *dialect,
+gk_status gk_csv_chunk_cursor(gk_csv_chunk *chunk, const gk_csv_dialect *dialect,
                               const gk_scanner *scanner, gk_csv_cursor *cursor, gk_error *error) {
     gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
-    if (!chunk->marked) gk_csv_mark(scanner, dialect, bytes, &chunk->marks);
+    if (!chunk->marked) gk_csv_find_marks(scanner, dialect, bytes, &chunk->marks);
     *cursor =
         gk_csv_cursor_at(dialect, bytes, true, GK_ITEMS(uint32_t, &chunk->marks), chunk->line);
     return gk_buf_check(&chunk->marks, error);
@@ -36,10 +36,11 @@ static size_t whole_lines(gk_bytes bytes) {
 }
 
 /* Finds how many bytes are whole records, and counts their lines. False when out of memory. */
-static bool frame(gk_csv_file *file, const gk_dialect *dialect, gk_csv_chunk *chunk, size_t *size) {
+static bool frame(gk_csv_file *file, const gk_csv_dialect *dialect, gk_csv_chunk *chunk,
+                  size_t *size) {
     gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
     if (!file->ended) bytes.size = whole_lines(bytes);
-    gk_outline outline = file->scanner->outline(gk_dialect_specials(dialect), bytes);
+    gk_text_summary outline = file->scanner->outline(gk_csv_dialect_special_bytes(dialect), bytes);
     chunk->ascii = outline.ascii;
     chunk->marked = outline.quoted && !file->ended;
     *size = bytes.size;
@@ -49,9 +50,9 @@ static bool frame(gk_csv_file *file, const gk_dialect *dialect, gk_csv_chunk *ch
     }
     /* One byte more shows the grammar that a CR at the end is not half of a CRLF. */
     bytes.size += bytes.data[bytes.size - 1] == '\r';
-    gk_csv_cursor cursor =
-        gk_csv_cursor_at(dialect, bytes, false,
-                         gk_csv_mark(file->scanner, dialect, bytes, &chunk->marks), file->line);
+    gk_csv_cursor cursor = gk_csv_cursor_at(
+        dialect, bytes, false, gk_csv_find_marks(file->scanner, dialect, bytes, &chunk->marks),
+        file->line);
     if (!cursor.mark) return false;
     gk_csv_record record;
     gk_field fields[64];
@@ -74,14 +75,14 @@ static gk_status fail_long_record(const gk_csv_file *file, bool memory, gk_error
 }
 
 /* Reads on until the chunk has a whole record. Small steps leave little over for the next. */
-static gk_status fill(gk_csv_file *file, const gk_dialect *dialect, size_t wanted,
+static gk_status fill(gk_csv_file *file, const gk_csv_dialect *dialect, size_t wanted,
                       gk_csv_chunk *chunk, size_t *size, gk_error *error) {
     gk_buf *bytes = &chunk->bytes;
     size_t more = wanted > bytes->size ? wanted - bytes->size : 0;
     for (bool first = true;; first = false) {
         if (chunk->long_rows && !chunk->is_long && bytes->size + more > chunk->long_size)
             chunk->is_long = !pthread_mutex_lock(chunk->long_rows);
-        gk_status status = gk_stream_add(file->stream, bytes, more, &file->ended, error);
+        gk_status status = gk_stream_read_into(file->stream, bytes, more, &file->ended, error);
         if (!status && !frame(file, dialect, chunk, size))
             status = gk_fail_memory(error, bytes->budget);
         if (status == GK_NO_MEMORY && !first) return fail_long_record(file, true, error);
@@ -91,8 +92,8 @@ static gk_status fill(gk_csv_file *file, const gk_dialect *dialect, size_t wante
     }
 }
 
-gk_status gk_csv_read(gk_csv_file *file, const gk_dialect *dialect, size_t size,
-                      gk_csv_chunk *chunk, gk_error *error) {
+gk_status gk_csv_read_chunk(gk_csv_file *file, const gk_csv_dialect *dialect, size_t size,
+                            gk_csv_chunk *chunk, gk_error *error) {
     if (file->ended && file->rest.size == 0) return GK_DONE;
     gk_buf_reset(&chunk->bytes, 4 * size + GK_MIB);
     gk_buf_reset(&chunk->marks, 4 * size + GK_MIB);

@@ -48,7 +48,7 @@ static bool decode_quotes(gk_csv_decoder *decoder, int quote, gk_field *field, u
 
 /* What an escape and `byte` stand for, or GK_NO_BYTE if for themselves. Letters name control
  * characters only where nothing is quoted, as in the text dumps of databases. */
-static int unescape(const gk_dialect *dialect, uint8_t byte) {
+static int unescape(const gk_csv_dialect *dialect, uint8_t byte) {
     static const char letters[] = "nrtbfv";
     if (byte == dialect->quote || byte == dialect->escape) return byte;
     if (dialect->escape_in_quotes) return GK_NO_BYTE;
@@ -58,7 +58,7 @@ static int unescape(const gk_dialect *dialect, uint8_t byte) {
 }
 
 /* A field that lost an escape counts as quoted, so that it is never taken for a null marker. */
-static void decode_escapes(const gk_dialect *dialect, gk_field *field, uint8_t *out) {
+static void decode_escapes(const gk_csv_dialect *dialect, gk_field *field, uint8_t *out) {
     uint32_t size = 0;
     for (size_t i = 0; i < field->size; i++) {
         int byte = field->data[i];
@@ -71,7 +71,7 @@ static void decode_escapes(const gk_dialect *dialect, gk_field *field, uint8_t *
     *field = (gk_field){out, size, field->quoted || size < field->size, false, false};
 }
 
-bool gk_csv_decode(gk_csv_decoder *decoder, const gk_dialect *dialect, gk_field *field,
+bool gk_csv_decode(gk_csv_decoder *decoder, const gk_csv_dialect *dialect, gk_field *field,
                    uint8_t *out) {
     if (dialect->escape == GK_NO_BYTE) return decode_quotes(decoder, dialect->quote, field, out);
     decode_escapes(dialect, field, out);

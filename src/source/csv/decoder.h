@@ -15,7 +15,7 @@ typedef struct {
 
 /* Points an encoded field at its text, which is no longer and is written to `out`. That may be
  * where the field is. False when out of memory. */
-bool gk_csv_decode(gk_csv_decoder *decoder, const gk_dialect *dialect, gk_field *field,
+bool gk_csv_decode(gk_csv_decoder *decoder, const gk_csv_dialect *dialect, gk_field *field,
                    uint8_t *out);
 
 void gk_csv_decoder_release(gk_csv_decoder *decoder);

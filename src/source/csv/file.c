@@ -14,15 +14,15 @@ enum { FIRST_SAMPLE = 4096, SAMPLE_LINES = 64, ENOUGH_SAMPLE = 256 * 1024 };
 
 void gk_csv_options_for_lines(gk_csv_options *options) {
     static const char *const header[] = {"line"};
-    options->dialect = (gk_dialect){gk_bytes_of(NO_DELIMITER), .quote = GK_NO_BYTE,
-                                    .escape = GK_NO_BYTE, .comment = options->dialect.comment};
-    options->rules = (gk_row_rules){.advice = options->rules.advice};
+    options->dialect = (gk_csv_dialect){gk_bytes_of(NO_DELIMITER), .quote = GK_NO_BYTE,
+                                        .escape = GK_NO_BYTE, .comment = options->dialect.comment};
+    options->rules = (gk_csv_row_rules){.advice = options->rules.advice};
     options->header = header;
     options->header_count = 1;
 }
 
 void gk_csv_layout_release(gk_csv_layout *layout) {
-    gk_heading_release(&layout->heading);
+    gk_column_names_release(&layout->heading);
     gk_buf_release(&layout->raw_header);
     gk_buf_release(&layout->signature);
 }
@@ -59,8 +59,8 @@ static gk_status take_sample(gk_csv_file *file, gk_bytes *sample, gk_error *erro
         if (file->ended || lines == SAMPLE_LINES ||
             size >= (lines ? ENOUGH_SAMPLE : LONGEST_HEADER))
             return GK_OK;
-        gk_status status = gk_stream_add(file->stream, &file->rest, gk_max(size, FIRST_SAMPLE),
-                                         &file->ended, error);
+        gk_status status = gk_stream_read_into(file->stream, &file->rest,
+                                               gk_max(size, FIRST_SAMPLE), &file->ended, error);
         if (status) return status;
     }
 }
@@ -88,7 +88,7 @@ static gk_status skip_lines(gk_csv_file *file, uint64_t count, uint64_t *counted
 }
 
 /* Excel's `sep=;`, which it may itself have saved again in quotes or with delimiters behind. */
-static void take_separator_line(gk_csv_file *file, gk_dialect *dialect, uint8_t *separator) {
+static void take_separator_line(gk_csv_file *file, gk_csv_dialect *dialect, uint8_t *separator) {
     uint64_t count;
     gk_bytes line = first_lines(file, 1, &count);
     gk_bytes rest = line;
@@ -117,7 +117,7 @@ static uint64_t stated_entries(gk_bytes line) {
 }
 
 /* A Matrix Market file has comments, and then a line of sizes that looks like any other entry. */
-static gk_status take_matrix_market_header(gk_csv_file *file, gk_dialect *dialect,
+static gk_status take_matrix_market_header(gk_csv_file *file, gk_csv_dialect *dialect,
                                            gk_error *error) {
     gk_status status = GK_OK;
     if (!gk_bytes_start_with(gk_buf_bytes(&file->rest), gk_bytes_of("%%MatrixMarket")))
@@ -145,7 +145,7 @@ static gk_status check_text(const gk_csv_file *file, gk_bytes header, uint64_t l
                    file->input->name, line, gk_quote(header).text);
 }
 
-static bool sign(gk_csv_layout *layout, const gk_dialect *dialect) {
+static bool sign(gk_csv_layout *layout, const gk_csv_dialect *dialect) {
     gk_buf_add_bytes(&layout->signature, dialect->delimiter);
     gk_buf_add(&layout->signature, dialect->spaced ? "\n " : "\n\n", 2);
     gk_buf_add_bytes(&layout->signature, gk_buf_bytes(&layout->raw_header));
@@ -178,7 +178,7 @@ static gk_status take_header(gk_csv_file *file, gk_csv_layout *layout,
         consume(file, found->end - found->start, header->line + 1 + header->breaks);
     }
     if ((options->header &&
-         !gk_heading_set(&layout->heading, options->header, options->header_count)) ||
+         !gk_column_names_set(&layout->heading, options->header, options->header_count)) ||
         !sign(layout, &found->dialect))
         return gk_fail_memory(error, file->rest.budget);
     return GK_OK;
@@ -186,7 +186,7 @@ static gk_status take_header(gk_csv_file *file, gk_csv_layout *layout,
 
 static gk_status find_traits(gk_csv_file *file, const gk_csv_layout *layout, size_t header_fields,
                              gk_error *error) {
-    size_t columns = gk_heading_width(&layout->heading);
+    size_t columns = gk_column_names_count(&layout->heading);
     gk_csv_header header = {gk_buf_bytes(&layout->raw_header), gk_max(header_fields, columns),
                             columns};
     gk_bytes sample;
@@ -226,7 +226,7 @@ gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *
     *file = (gk_csv_file){.input = input, .scanner = scanner, .rest.budget = budget, .line = 1};
     *layout = (gk_csv_layout){
         .rules = options->rules, .raw_header.budget = budget, .signature.budget = budget};
-    gk_heading_init(&layout->heading, budget);
+    gk_column_names_init(&layout->heading, budget);
     gk_csv_options settled = *options;
     uint8_t separator;
     gk_bytes sample;

@@ -32,11 +32,11 @@ typedef struct {
     bool keeps_header_rows; /* A row with the header's names is data. */
     gk_multiline_rule multiline;
     const gk_advice *advice;
-} gk_row_rules;
+} gk_csv_row_rules;
 
 typedef struct {
-    gk_dialect dialect; /* an empty delimiter is found from the file */
-    gk_row_rules rules;
+    gk_csv_dialect dialect; /* an empty delimiter is found from the file */
+    gk_csv_row_rules rules;
     bool keep_spaces; /* never take those after a delimiter for part of it */
     const char *encoding;
     uint64_t skip;             /* lines to pass over before anything else */
@@ -48,7 +48,7 @@ typedef struct {
     size_t needed_count;
     bool json_items; /* read it through gk_stream_json_items */
     gk_json_path json_path;
-    gk_item_watcher watcher;
+    gk_json_item_callback watcher;
     bool guess; /* where a line may be a title or the header, take it for a title */
 } gk_csv_options;
 
@@ -65,9 +65,9 @@ void gk_csv_options_for_lines(gk_csv_options *options);
 
 /* How a file is written. Files with equal signatures have equal layouts. */
 typedef struct {
-    gk_dialect dialect;
-    gk_row_rules rules;
-    gk_heading heading;
+    gk_csv_dialect dialect;
+    gk_csv_row_rules rules;
+    gk_column_names heading;
     gk_buf raw_header; /* empty if the file has none */
     gk_buf signature;  /* starts with the delimiter, which points into it */
 } gk_csv_layout;
@@ -115,11 +115,11 @@ typedef struct {
 } gk_csv_chunk;
 
 /* Reads a chunk of about `size` bytes. GK_DONE at the end. */
-gk_status gk_csv_read(gk_csv_file *file, const gk_dialect *dialect, size_t size,
-                      gk_csv_chunk *chunk, gk_error *error);
+gk_status gk_csv_read_chunk(gk_csv_file *file, const gk_csv_dialect *dialect, size_t size,
+                            gk_csv_chunk *chunk, gk_error *error);
 
 /* A cursor at the chunk's first record. */
-gk_status gk_csv_chunk_cursor(gk_csv_chunk *chunk, const gk_dialect *dialect,
+gk_status gk_csv_chunk_cursor(gk_csv_chunk *chunk, const gk_csv_dialect *dialect,
                               const gk_scanner *scanner, gk_csv_cursor *cursor, gk_error *error);
 
 void gk_csv_chunk_release(gk_csv_chunk *chunk);

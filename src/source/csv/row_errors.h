@@ -5,6 +5,6 @@
 #include "source/csv/rows.h"
 
 /* Adds them for the current row. Returns the column at fault, or NULL. */
-const char *gk_csv_explain(const gk_csv_rows *rows, gk_buf *out);
+const char *gk_csv_explain_row(const gk_csv_rows *rows, gk_buf *out);
 
 #endif

@@ -9,15 +9,15 @@ typedef struct {
     gk_csv_layout layout;
     gk_csv_chunk chunk;
     gk_csv_rows rows;
-} gk_csv_scan;
+} gk_csv_reader;
 
 /* The caller closes it, whatever the result. It must not move. */
-gk_status gk_csv_scan_open(gk_csv_scan *scan, const gk_input *input, const gk_csv_options *options,
-                           gk_budget *budget, gk_error *error);
+gk_status gk_csv_reader_open(gk_csv_reader *scan, const gk_input *input,
+                             const gk_csv_options *options, gk_budget *budget, gk_error *error);
 
 /* Leaves the next row, sound or not, in `rows`. GK_DONE after the last. */
-gk_status gk_csv_scan_next(gk_csv_scan *scan, gk_error *error);
+gk_status gk_csv_reader_next(gk_csv_reader *scan, gk_error *error);
 
-void gk_csv_scan_close(gk_csv_scan *scan);
+void gk_csv_reader_close(gk_csv_reader *scan);
 
 #endif

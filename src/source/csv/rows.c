@@ -21,11 +21,11 @@ static inline uint64_t mark_of(gk_bytes name) {
 
 /* Names of a letter each are too likely to be values as well. */
 static uint64_t mark_names(const gk_csv_layout *layout) {
-    size_t width = gk_heading_width(&layout->heading);
+    size_t width = gk_column_names_count(&layout->heading);
     uint64_t marks = 0;
     size_t letters = 0;
     for (size_t i = 0; i < width; i++) {
-        gk_bytes name = gk_bytes_of(gk_heading_name(&layout->heading, i));
+        gk_bytes name = gk_bytes_of(gk_column_names_at(&layout->heading, i));
         marks |= mark_of(name);
         letters += name.size;
     }
@@ -35,16 +35,16 @@ static uint64_t mark_names(const gk_csv_layout *layout) {
 /* A row that starts with a letter or a digit is not blank and no comment, unless the dialect has
  * such marks. It may be the header only if some name has that initial. */
 static void list_plain_starts(gk_csv_rows *rows) {
-    const gk_dialect *dialect = &rows->layout->dialect;
-    const gk_heading *heading = &rows->layout->heading;
+    const gk_csv_dialect *dialect = &rows->layout->dialect;
+    const gk_column_names *heading = &rows->layout->heading;
     bool *plain = rows->plain_starts;
     for (int byte = 0; byte < 256; byte++)
         plain[byte] = !rows->has_rules && (gk_is_digit(byte) || gk_is_letter(byte)) &&
                       byte != dialect->quote && byte != dialect->delimiter.data[0];
     if (dialect->comment.size) plain[dialect->comment.data[0]] = false;
-    for (size_t i = 0; i < gk_heading_width(heading); i++) {
+    for (size_t i = 0; i < gk_column_names_count(heading); i++) {
         uint8_t initial =
-            (uint8_t)gk_heading_name(heading, i)[strspn(gk_heading_name(heading, i), "_- ")];
+            (uint8_t)gk_column_names_at(heading, i)[strspn(gk_column_names_at(heading, i), "_- ")];
         plain[initial] = false;
         if (gk_is_letter(initial)) plain[initial ^ 0x20] = false;
     }
@@ -62,7 +62,7 @@ gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
     rows->long_rows = rows->short_rows = 0;
     rows->valid_until = bytes.data + (chunk->ascii ? bytes.size : gk_text_valid_prefix(bytes));
     rows->fields =
-        gk_buf_array(&rows->field_space, gk_heading_width(&layout->heading), sizeof(gk_field));
+        gk_buf_array(&rows->field_space, gk_column_names_count(&layout->heading), sizeof(gk_field));
     if (!rows->fields) return gk_fail_memory(error, rows->field_space.budget);
     return gk_csv_chunk_cursor(chunk, &layout->dialect, scanner, &rows->cursor, error);
 }
@@ -86,8 +86,8 @@ static inline bool is_blank(const gk_csv_rows *rows) {
 /* The row is the header if it has just those names, whatever its quotes. In another spelling, such
  * as Word,Lemma under word,lemma, it may well be data. */
 static gk_row_state compare_with_names(const gk_csv_rows *rows) {
-    const gk_heading *heading = &rows->layout->heading;
-    size_t width = gk_heading_width(heading);
+    const gk_column_names *heading = &rows->layout->heading;
+    size_t width = gk_column_names_count(heading);
     uint64_t found = 0;
     uint64_t all = 0;
     bool in_order = true;
@@ -97,14 +97,14 @@ static gk_row_state compare_with_names(const gk_csv_rows *rows) {
         if (gk_scan_text(&text, "\uFEFF") && text.size > 1 &&
             text.data[0] == rows->layout->dialect.quote)
             text = (gk_bytes){text.data + 1, text.size - 2};
-        uint32_t column = gk_heading_find_loosely(heading, text);
-        if (column >= GK_SEVERAL_COLUMNS) return GK_ROW_SOUND;
+        uint32_t column = gk_column_names_find_loosely(heading, text);
+        if (column >= GK_SEVERAL_COLUMNS) return GK_ROW_OK;
         found |= (uint64_t)1 << column % 64;
         all |= (uint64_t)1 << i % 64;
         in_order &= column == i;
-        exact &= gk_bytes_equal(gk_text_trim(text), gk_bytes_of(gk_heading_name(heading, i)));
+        exact &= gk_bytes_equal(gk_text_trim(text), gk_bytes_of(gk_column_names_at(heading, i)));
     }
-    if (!in_order) return found == all ? GK_ROW_REORDERED : GK_ROW_SOUND;
+    if (!in_order) return found == all ? GK_ROW_REORDERED : GK_ROW_OK;
     return exact ? GK_ROW_HEADER : GK_ROW_NEAR_HEADER;
 }
 
@@ -143,13 +143,13 @@ static gk_row_state check_line_ends(gk_csv_rows *rows) {
     gk_csv_record *record = &rows->record;
     size_t held = gk_csv_fields_held(rows);
     rows->lines.continued += record->breaks;
-    if (record->fault || rule == GK_MULTILINE_ALLOWED) return GK_ROW_SOUND;
+    if (record->fault || rule == GK_MULTILINE_ALLOWED) return GK_ROW_OK;
     if (rule == GK_MULTILINE_REFUSED) return GK_ROW_MULTILINE;
     for (record->fault_field = 0; record->fault_field < held; record->fault_field++)
         if (gk_field_hides_rows(&rows->layout->dialect, &rows->traits, record, rows->fields, held,
                                 record->fault_field))
             return GK_ROW_STRAY_QUOTE;
-    return GK_ROW_SOUND;
+    return GK_ROW_OK;
 }
 
 static inline bool is_like_comment(const gk_csv_rows *rows) {
@@ -160,7 +160,7 @@ static inline bool is_like_comment(const gk_csv_rows *rows) {
 
 static inline gk_row_state check_row(gk_csv_rows *rows, size_t width) {
     const gk_csv_record *record = &rows->record;
-    gk_row_state state = record->breaks ? check_line_ends(rows) : GK_ROW_SOUND;
+    gk_row_state state = record->breaks ? check_line_ends(rows) : GK_ROW_OK;
     if (record->raw.data + record->raw.size > rows->valid_until) {
         gk_bytes rest = gk_bytes_after(rows->cursor.bytes, rows->cursor.at);
         rows->valid_until = rest.data + gk_text_valid_prefix(rest);
@@ -176,7 +176,7 @@ static inline gk_row_state check_row(gk_csv_rows *rows, size_t width) {
     bool named =
         rows->name_marks & mark_of(gk_field_bytes(&rows->fields[width - 1])) &&
         (rows->name_marks & mark_of(gk_field_bytes(rows->fields)) || record->raw.data[0] == 0xEF);
-    return named ? compare_with_names(rows) : GK_ROW_SOUND;
+    return named ? compare_with_names(rows) : GK_ROW_OK;
 }
 
 /* A comment is not read, so it may have any bytes. */
@@ -187,7 +187,7 @@ static void pass_comment(gk_csv_rows *rows) {
 }
 
 static void apply_rules(gk_csv_rows *rows) {
-    const gk_row_rules *rules = &rows->layout->rules;
+    const gk_csv_row_rules *rules = &rows->layout->rules;
     for (gk_field *field = rows->fields, *end = field + gk_csv_fields_held(rows); field < end;
          field++) {
         if (rules->trim && !field->quoted && field->size &&
@@ -212,11 +212,11 @@ static inline bool is_plain(const gk_csv_rows *rows) {
 }
 
 gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error) {
-    size_t width = gk_heading_width(&rows->layout->heading);
+    size_t width = gk_column_names_count(&rows->layout->heading);
     gk_csv_record *record = &rows->record;
     for (;;) {
         if (!gk_csv_split(&rows->cursor, record, rows->fields, width)) return GK_DONE;
-        if (is_plain(rows)) return (rows->state = GK_ROW_SOUND), GK_OK;
+        if (is_plain(rows)) return (rows->state = GK_ROW_OK), GK_OK;
         if (record->comment)
             pass_comment(rows);
         else if (is_blank(rows))

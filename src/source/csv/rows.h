@@ -6,7 +6,7 @@
 #include "source/csv/file.h"
 
 typedef enum {
-    GK_ROW_SOUND,
+    GK_ROW_OK,
     GK_ROW_NEAR_HEADER, /* It is sound, and has the header's names in another spelling. */
     GK_ROW_HEADER,      /* It is sound, and repeats the header, as where parts were joined. */
     GK_ROW_REORDERED,   /* It has those names in another order, so the rows below it may too. */
@@ -52,7 +52,7 @@ static inline bool gk_csv_row_is_data(const gk_csv_rows *rows) {
 
 /* How many of the current row's fields are in `fields`. */
 static inline size_t gk_csv_fields_held(const gk_csv_rows *rows) {
-    return gk_min(rows->record.count, gk_heading_width(&rows->layout->heading));
+    return gk_min(rows->record.count, gk_column_names_count(&rows->layout->heading));
 }
 
 #endif

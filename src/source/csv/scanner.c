@@ -12,7 +12,7 @@ GK_INLINE uint64_t gather(uint64_t word) {
     return (word & GK_EACH_BYTE(0x80)) * 0x0002040810204081U >> 56;
 }
 
-GK_INLINE gk_classes classify(gk_specials specials, const uint8_t *at) {
+GK_INLINE gk_classes classify(gk_special_bytes specials, const uint8_t *at) {
     gk_classes classes = {0};
     for (unsigned i = 0; i < 64; i += 8) {
         uint64_t word = gk_load64(at + i);
@@ -25,11 +25,11 @@ GK_INLINE gk_classes classify(gk_specials specials, const uint8_t *at) {
     return classes;
 }
 
-static gk_outline outline(gk_specials specials, gk_bytes bytes) {
+static gk_text_summary outline(gk_special_bytes specials, gk_bytes bytes) {
     return gk_outline_with(classify, specials, bytes);
 }
 
-static uint32_t *mark(gk_specials specials, gk_bytes bytes, uint32_t base, uint32_t *marks) {
+static uint32_t *mark(gk_special_bytes specials, gk_bytes bytes, uint32_t base, uint32_t *marks) {
     return gk_mark_with(classify, specials, bytes, base, marks);
 }
 

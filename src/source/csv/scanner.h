@@ -11,19 +11,19 @@ typedef struct {
     uint8_t delimiter;
     uint8_t quote;
     uint8_t escape;
-} gk_specials;
+} gk_special_bytes;
 
 typedef struct {
     uint64_t lines; /* LF, CRLF and CR each end one */
     bool quoted;    /* there is a quote or an escape */
     bool ascii;     /* all bytes are from 1 to 127 */
-} gk_outline;
+} gk_text_summary;
 
 typedef struct {
-    gk_outline (*outline)(gk_specials specials, gk_bytes bytes);
+    gk_text_summary (*outline)(gk_special_bytes specials, gk_bytes bytes);
     /* Lists the offsets of special bytes, plus `base`, and returns the end of the list. It needs
      * room for one a byte and 64 more. */
-    uint32_t *(*mark)(gk_specials specials, gk_bytes bytes, uint32_t base, uint32_t *marks);
+    uint32_t *(*mark)(gk_special_bytes specials, gk_bytes bytes, uint32_t base, uint32_t *marks);
 } gk_scanner;
 
 const gk_scanner *gk_scanner_portable(void);

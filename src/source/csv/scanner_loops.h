@@ -14,13 +14,14 @@ typedef struct {
     uint64_t not_ascii;
 } gk_classes;
 
-typedef gk_classes (*gk_classify)(gk_specials specials, const uint8_t *at);
+typedef gk_classes (*gk_classify)(gk_special_bytes specials, const uint8_t *at);
 
 GK_INLINE uint64_t gk_bits_within(size_t left) {
     return left >= 64 ? UINT64_MAX : ((uint64_t)1 << left) - 1;
 }
 
-GK_INLINE gk_outline gk_outline_with(gk_classify classify, gk_specials specials, gk_bytes bytes) {
+GK_INLINE gk_text_summary gk_outline_with(gk_classify classify, gk_special_bytes specials,
+                                          gk_bytes bytes) {
     uint64_t lines = 0;
     uint64_t quotes = 0;
     uint64_t not_ascii = 0;
@@ -34,11 +35,11 @@ GK_INLINE gk_outline gk_outline_with(gk_classify classify, gk_specials specials,
         quotes |= classes.quote & within;
         not_ascii |= classes.not_ascii & within;
     }
-    return (gk_outline){lines, quotes != 0, not_ascii == 0};
+    return (gk_text_summary){lines, quotes != 0, not_ascii == 0};
 }
 
 /* Writes marks eight at a time, wanted or not: a loop of the exact length would be mispredicted. */
-GK_INLINE uint32_t *gk_mark_with(gk_classify classify, gk_specials specials, gk_bytes bytes,
+GK_INLINE uint32_t *gk_mark_with(gk_classify classify, gk_special_bytes specials, gk_bytes bytes,
                                  uint32_t base, uint32_t *marks) {
     for (size_t at = 0; at < bytes.size; at += 64, base += 64) {
         gk_classes classes = classify(specials, bytes.data + at);

@@ -15,7 +15,7 @@ AVX2 GK_INLINE uint64_t gather(__m256i bytes) {
     return (uint32_t)_mm256_movemask_epi8(bytes);
 }
 
-AVX2 GK_INLINE gk_classes classify(gk_specials specials, const uint8_t *at) {
+AVX2 GK_INLINE gk_classes classify(gk_special_bytes specials, const uint8_t *at) {
     gk_classes classes = {0};
 #pragma GCC unroll 2
     for (unsigned i = 0; i < 64; i += 32) {
@@ -29,11 +29,12 @@ AVX2 GK_INLINE gk_classes classify(gk_specials specials, const uint8_t *at) {
     return classes;
 }
 
-AVX2 static gk_outline outline(gk_specials specials, gk_bytes bytes) {
+AVX2 static gk_text_summary outline(gk_special_bytes specials, gk_bytes bytes) {
     return gk_outline_with(classify, specials, bytes);
 }
 
-AVX2 static uint32_t *mark(gk_specials specials, gk_bytes bytes, uint32_t base, uint32_t *marks) {
+AVX2 static uint32_t *mark(gk_special_bytes specials, gk_bytes bytes, uint32_t base,
+                           uint32_t *marks) {
     return gk_mark_with(classify, specials, bytes, base, marks);
 }
 

@@ -25,7 +25,7 @@ typedef struct {
 
 /* The lines with text, as one delimiter splits them. */
 typedef struct {
-    gk_dialect dialect;
+    gk_csv_dialect dialect;
     gk_buf marks;
     line lines[MOST_LINES];
     size_t count;
@@ -44,7 +44,7 @@ typedef struct {
     gk_buf fields;
     gk_buf text;
     gk_csv_decoder decoder;
-    gk_heading *heading;
+    gk_column_names *heading;
     trial trials[5];
     bool failed; /* for want of memory */
 } sniffer;
@@ -91,7 +91,7 @@ static void measure(sniffer *s, line *at) {
 }
 
 static void list_lines(sniffer *s, trial *t) {
-    const uint32_t *marks = gk_csv_mark(s->file->scanner, &t->dialect, s->sample, &t->marks);
+    const uint32_t *marks = gk_csv_find_marks(s->file->scanner, &t->dialect, s->sample, &t->marks);
     t->end = gk_csv_cursor_at(&t->dialect, s->sample, true, marks, s->first_line);
     t->count = t->header = t->found = t->comments = 0;
     t->doubtful = false;
@@ -110,7 +110,7 @@ static void list_lines(sniffer *s, trial *t) {
 }
 
 /* A column without a name gets one from its position, so that its values are not lost. */
-static gk_bytes name_of(sniffer *s, const gk_dialect *dialect, gk_field field, size_t column) {
+static gk_bytes name_of(sniffer *s, const gk_csv_dialect *dialect, gk_field field, size_t column) {
     uint8_t *out = gk_buf_array(&s->text, field.size, 1);
     s->failed |= !out || (field.encoded && !gk_csv_decode(&s->decoder, dialect, &field, out));
     gk_bytes name = gk_text_trim(gk_field_bytes(&field));
@@ -123,15 +123,15 @@ static gk_bytes name_of(sniffer *s, const gk_dialect *dialect, gk_field field, s
 
 /* Makes a line the heading, and returns how many needed columns it has. */
 static size_t read_heading(sniffer *s, const trial *t, const line *at) {
-    gk_heading_set(s->heading, NULL, 0);
+    gk_column_names_set(s->heading, NULL, 0);
     const gk_field *fields = split_again(s, at);
     for (size_t i = 0; !s->failed && i < at->width; i++) {
         gk_bytes name = name_of(s, &t->dialect, fields[i], i);
-        s->failed = s->failed || !gk_heading_add(s->heading, name);
+        s->failed = s->failed || !gk_column_names_add(s->heading, name);
     }
     size_t found = 0;
     for (size_t i = 0; !s->failed && i < s->options->needed_count; i++)
-        found += gk_heading_find(s->heading, s->options->needed[i]) != GK_NO_COLUMN;
+        found += gk_column_names_find(s->heading, s->options->needed[i]) != GK_NO_COLUMN;
     return found;
 }
 
@@ -248,7 +248,7 @@ static bool blanks_fit(const sniffer *s, const trial *t, const trial *best) {
 
 static trial *choose(sniffer *s) {
     static const char *const usual[GK_COUNT(s->trials)] = {",", "\t", ";", "|", GK_BLANKS};
-    const gk_dialect *given = &s->options->dialect;
+    const gk_csv_dialect *given = &s->options->dialect;
     trial *best = s->trials;
     for (size_t i = 0; i < (given->delimiter.size ? 1 : GK_COUNT(usual)); i++) {
         trial *t = &s->trials[i];
@@ -313,11 +313,11 @@ static const line *find_doubt(const trial *t) {
 }
 
 /* As the names 0,1,2 of a table without any do, or 2019,2020,2021. */
-static bool counts_up(const gk_heading *heading) {
-    size_t width = gk_heading_width(heading);
-    unsigned long first = width > 2 ? strtoul(gk_heading_name(heading, 0), NULL, 10) : 1;
+static bool counts_up(const gk_column_names *heading) {
+    size_t width = gk_column_names_count(heading);
+    unsigned long first = width > 2 ? strtoul(gk_column_names_at(heading, 0), NULL, 10) : 1;
     for (size_t i = 1; i < width; i++)
-        if (strtoul(gk_heading_name(heading, i), NULL, 10) != first + i) return false;
+        if (strtoul(gk_column_names_at(heading, i), NULL, 10) != first + i) return false;
     return width > 2 && (first == 0 || first > 1000);
 }
 
@@ -363,7 +363,7 @@ static gk_status check(const sniffer *s, const trial *t, gk_error *error) {
 static size_t count_stated_names(const sniffer *s, bool in_place) {
     size_t count = 0;
     for (size_t i = 0; i < s->options->header_count; i++) {
-        uint32_t column = gk_heading_find(s->heading, s->options->header[i]);
+        uint32_t column = gk_column_names_find(s->heading, s->options->header[i]);
         count += in_place ? column == i : column != GK_NO_COLUMN;
     }
     return count;
@@ -373,9 +373,9 @@ static size_t count_stated_names(const sniffer *s, bool in_place) {
 static bool names_the_columns(sniffer *s, const trial *t, const line *at) {
     read_heading(s, t, at);
     if (s->failed || at->width != s->options->header_count) return false;
-    gk_bytes first = gk_bytes_of(gk_heading_name(s->heading, 0));
+    gk_bytes first = gk_bytes_of(gk_column_names_at(s->heading, 0));
     scan_comment_mark(&first);
-    return gk_names_alike(first, gk_bytes_of(s->options->header[0])) &&
+    return gk_names_match_loosely(first, gk_bytes_of(s->options->header[0])) &&
            count_stated_names(s, true) + 1 == at->width;
 }
 
@@ -488,7 +488,7 @@ static gk_status sniff(sniffer *s, gk_bytes sample, gk_sniffed *found, gk_error 
 }
 
 gk_status gk_csv_sniff(const gk_csv_file *file, gk_bytes sample, const gk_csv_options *options,
-                       gk_sniffed *found, gk_heading *heading, gk_error *error) {
+                       gk_sniffed *found, gk_column_names *heading, gk_error *error) {
     gk_budget *budget = file->rest.budget;
     sniffer *s = gk_alloc(budget, 1, sizeof *s);
     if (!s) return gk_fail_memory(error, budget);

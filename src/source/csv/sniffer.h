@@ -6,7 +6,7 @@
 
 /* The header or the first row, and the lines above it. */
 typedef struct {
-    gk_dialect dialect;
+    gk_csv_dialect dialect;
     gk_csv_record record; /* It has no fields if the sample has only blank lines and comments. */
     bool is_header;
     size_t start; /* These two are offsets in the sample, and include the record's line end. */
@@ -20,6 +20,6 @@ typedef struct {
 
 /* `sample` is whole lines, from the file's current one on. The header's names go to `heading`. */
 gk_status gk_csv_sniff(const gk_csv_file *file, gk_bytes sample, const gk_csv_options *options,
-                       gk_sniffed *found, gk_heading *heading, gk_error *error);
+                       gk_sniffed *found, gk_column_names *heading, gk_error *error);
 
 #endif

@@ -6,7 +6,7 @@
 enum { ENOUGH = 2, ENOUGH_IF_QUOTING = 5 };
 
 typedef struct {
-    const gk_dialect *dialect;
+    const gk_csv_dialect *dialect;
     const gk_csv_traits *traits;
     const gk_field *fields;
     size_t held;
@@ -82,7 +82,7 @@ static bool take_line(gk_bytes *text, gk_bytes *line) {
     return ended;
 }
 
-bool gk_field_hides_rows(const gk_dialect *dialect, const gk_csv_traits *traits,
+bool gk_field_hides_rows(const gk_csv_dialect *dialect, const gk_csv_traits *traits,
                          const gk_csv_record *record, const gk_field *fields, size_t held,
                          size_t field) {
     size_t width = traits->row_fields;

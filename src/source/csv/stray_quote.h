@@ -15,7 +15,7 @@
 
 /* Whether that field of a record is such rows. The record's first `held` fields are given, and must
  * not be decoded yet. */
-bool gk_field_hides_rows(const gk_dialect *dialect, const gk_csv_traits *traits,
+bool gk_field_hides_rows(const gk_csv_dialect *dialect, const gk_csv_traits *traits,
                          const gk_csv_record *record, const gk_field *fields, size_t held,
                          size_t field);
 

@@ -2,14 +2,14 @@
 
 enum { MARK_STEP = 16 * 1024 };
 
-gk_specials gk_dialect_specials(const gk_dialect *dialect) {
-    return (gk_specials){dialect->delimiter.data[0], (uint8_t)dialect->quote,
-                         (uint8_t)dialect->escape};
+gk_special_bytes gk_csv_dialect_special_bytes(const gk_csv_dialect *dialect) {
+    return (gk_special_bytes){dialect->delimiter.data[0], (uint8_t)dialect->quote,
+                              (uint8_t)dialect->escape};
 }
 
-const uint32_t *gk_csv_mark(const gk_scanner *scanner, const gk_dialect *dialect, gk_bytes bytes,
-                            gk_buf *marks) {
-    gk_specials specials = gk_dialect_specials(dialect);
+const uint32_t *gk_csv_find_marks(const gk_scanner *scanner, const gk_csv_dialect *dialect,
+                                  gk_bytes bytes, gk_buf *marks) {
+    gk_special_bytes specials = gk_csv_dialect_special_bytes(dialect);
     if (gk_delimiter_is_blanks(dialect->delimiter)) specials.escape = '\t';
     marks->size = 0;
     for (size_t done = 0; done < bytes.size; done += MARK_STEP) {
@@ -23,7 +23,7 @@ const uint32_t *gk_csv_mark(const gk_scanner *scanner, const gk_dialect *dialect
     return marks->failed ? NULL : GK_ITEMS(uint32_t, marks);
 }
 
-gk_csv_cursor gk_csv_cursor_at(const gk_dialect *dialect, gk_bytes bytes, bool final,
+gk_csv_cursor gk_csv_cursor_at(const gk_csv_dialect *dialect, gk_bytes bytes, bool final,
                                const uint32_t *marks, uint64_t line) {
     bool plain = dialect->delimiter.size == 1 && !dialect->spaced && bytes.size <= GK_MAX_FIELD &&
                  !(dialect->comment.size && bytes.size &&

@@ -22,9 +22,9 @@ typedef struct {
     bool spaced;           /* spaces after a delimiter belong to it */
     bool escape_in_quotes; /* only there, and only of the quote and itself */
     gk_bytes comment;      /* A line that starts with this is a comment, unless it is empty. */
-} gk_dialect;
+} gk_csv_dialect;
 
-gk_specials gk_dialect_specials(const gk_dialect *dialect);
+gk_special_bytes gk_csv_dialect_special_bytes(const gk_csv_dialect *dialect);
 
 typedef struct {
     const uint8_t *data; /* inside any quotes */
@@ -39,7 +39,7 @@ static inline gk_bytes gk_field_bytes(const gk_field *field) {
 }
 
 typedef enum {
-    GK_CSV_SOUND,
+    GK_CSV_OK,
     GK_CSV_UNCLOSED,    /* the record then ends with the line on which the quote opened */
     GK_CSV_AFTER_QUOTE, /* so it does here: text follows a closing quote on that line */
     GK_CSV_TOO_LONG,
@@ -59,7 +59,7 @@ typedef struct {
 } gk_csv_record;
 
 typedef struct {
-    const gk_dialect *dialect;
+    const gk_csv_dialect *dialect;
     gk_bytes bytes;
     bool final;           /* no bytes follow these */
     const uint32_t *mark; /* the first at or after `at`; the list ends with the size */
@@ -85,10 +85,10 @@ static inline bool gk_csv_repeats_header(gk_bytes row, gk_bytes header) {
 }
 
 /* Replaces the contents of `marks` by the list that a cursor needs. NULL when out of memory. */
-const uint32_t *gk_csv_mark(const gk_scanner *scanner, const gk_dialect *dialect, gk_bytes bytes,
-                            gk_buf *marks);
+const uint32_t *gk_csv_find_marks(const gk_scanner *scanner, const gk_csv_dialect *dialect,
+                                  gk_bytes bytes, gk_buf *marks);
 
-gk_csv_cursor gk_csv_cursor_at(const gk_dialect *dialect, gk_bytes bytes, bool final,
+gk_csv_cursor gk_csv_cursor_at(const gk_csv_dialect *dialect, gk_bytes bytes, bool final,
                                const uint32_t *marks, uint64_t line);
 
 /* The whole grammar, from a field that starts `at` on. Only for gk_csv_split. */
@@ -114,7 +114,7 @@ GK_INLINE bool gk_csv_split(gk_csv_cursor *cursor, gk_csv_record *record, gk_fie
     record->line = cursor->line;
     record->encoded = record->overflows = record->comment = false;
     record->breaks = 0;
-    record->fault = GK_CSV_SOUND;
+    record->fault = GK_CSV_OK;
     for (; count < room && *mark < cursor->plain_size; at = *mark++ + 1) {
         const uint32_t *end = mark;
         gk_field field = {data + at, (uint32_t)(*end - at), false, false, false};

@@ -27,7 +27,7 @@ gk_text_kind gk_text_kind_of(gk_bytes text) {
                                                : GK_KIND_CODE;
 }
 
-static bool needs_its_quotes(const gk_dialect *dialect, const gk_field *field) {
+static bool needs_its_quotes(const gk_csv_dialect *dialect, const gk_field *field) {
     return field->quoted &&
            (field->encoded || memchr(field->data, dialect->delimiter.data[0], field->size));
 }
@@ -71,12 +71,13 @@ static size_t row_fields(const row_sample *sample, gk_csv_header header) {
     return believed ? usual : sample->ends_in_value ? header.columns : header.fields;
 }
 
-bool gk_csv_find_traits(const gk_scanner *scanner, const gk_dialect *dialect, gk_csv_header header,
-                        gk_bytes text, gk_budget *budget, gk_csv_traits *traits) {
+bool gk_csv_find_traits(const gk_scanner *scanner, const gk_csv_dialect *dialect,
+                        gk_csv_header header, gk_bytes text, gk_budget *budget,
+                        gk_csv_traits *traits) {
     gk_buf marks = {.budget = budget};
     gk_field *fields = gk_alloc(budget, header.columns, sizeof *fields);
     gk_csv_cursor cursor =
-        gk_csv_cursor_at(dialect, text, true, gk_csv_mark(scanner, dialect, text, &marks), 1);
+        gk_csv_cursor_at(dialect, text, true, gk_csv_find_marks(scanner, dialect, text, &marks), 1);
     bool made = fields && cursor.mark;
     row_sample sample = {.header_fields = header.fields};
     gk_csv_record record;

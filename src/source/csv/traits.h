@@ -28,7 +28,8 @@ typedef struct {
 
 /* Sets all but the comment mark, from whole lines that follow the header. False when out of
  * memory. */
-bool gk_csv_find_traits(const gk_scanner *scanner, const gk_dialect *dialect, gk_csv_header header,
-                        gk_bytes sample, gk_budget *budget, gk_csv_traits *traits);
+bool gk_csv_find_traits(const gk_scanner *scanner, const gk_csv_dialect *dialect,
+                        gk_csv_header header, gk_bytes sample, gk_budget *budget,
+                        gk_csv_traits *traits);
 
 #endif

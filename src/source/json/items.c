@@ -28,7 +28,7 @@ typedef struct {
     gk_stream stream;
     gk_json_path path;
     path_search search;
-    gk_item_watcher watcher;
+    gk_json_item_callback watcher;
     uint64_t line;
     uint64_t item_line;
     size_t item_size;
@@ -111,8 +111,8 @@ static gk_status compare_key(items_layer *layer, gk_error *error) {
     gk_arena arena = {.budget = layer->stream.budget};
     gk_value key;
     search->at_value =
-        gk_json_read(&(gk_json){.arena = &arena}, (gk_bytes){search->key, search->key_size},
-                     &key) &&
+        gk_json_parse(&(gk_json_parser){.arena = &arena}, (gk_bytes){search->key, search->key_size},
+                      &key) &&
         gk_bytes_equal(gk_value_text(&key), gk_bytes_of(layer->path.keys[search->matched]));
     gk_status status = arena.failed ? gk_fail_memory(error, arena.budget) : GK_OK;
     gk_arena_release(&arena);
@@ -219,7 +219,7 @@ static gk_status read_items(gk_stream *stream, uint8_t *to, size_t size, size_t 
     return status;
 }
 
-gk_status gk_stream_json_items(gk_stream **top, gk_json_path path, gk_item_watcher watcher,
+gk_status gk_stream_json_items(gk_stream **top, gk_json_path path, gk_json_item_callback watcher,
                                gk_error *error) {
     items_layer *layer = gk_stream_push(top, sizeof *layer);
     if (!layer) return gk_fail_memory(error, (*top)->budget);

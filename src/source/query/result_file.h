@@ -9,7 +9,8 @@
 #include "graphkiln/query.h"
 #include "source/stream/input.h"
 
-gk_status gk_input_copy_rows(gk_input *input, gk_query *query, const char *folder, gk_error *error);
+gk_status gk_input_spool_query(gk_input *input, gk_query *query, const char *folder,
+                               gk_error *error);
 
 /* Cuts the types off a line, and returns them. */
 gk_bytes gk_row_cut_types(gk_bytes *line);

@@ -31,7 +31,7 @@ static const struct {
 };
 
 /* Text may start with the same letters, but has none of the bytes that UTF-8 lacks, and no NUL. */
-gk_status gk_refuse_foreign(const char *name, gk_bytes start, gk_error *error) {
+gk_status gk_reject_binary_format(const char *name, gk_bytes start, gk_error *error) {
     bool binary = false;
     for (size_t i = 0; i < start.size; i++)
         binary |= start.data[i] == 0 || start.data[i] >= 0xF8;

@@ -5,9 +5,9 @@
 #include "base/bytes.h"
 #include "base/error.h"
 
-enum { GK_FOREIGN_SAMPLE = 512 };
+enum { GK_MAGIC_SAMPLE_SIZE = 512 };
 
 /* Fails with the name of the format and the way to load it, if a file's first bytes are one's. */
-gk_status gk_refuse_foreign(const char *name, gk_bytes start, gk_error *error);
+gk_status gk_reject_binary_format(const char *name, gk_bytes start, gk_error *error);
 
 #endif

@@ -9,9 +9,9 @@
 
 enum { COPY_SIZE = 64 * 1024, WAIT_MS = 100 };
 
-gk_status gk_input_find(gk_input *input, const char *path, gk_error *error) {
+gk_status gk_input_init(gk_input *input, const char *path, gk_error *error) {
     bool standard = strcmp(path, "-") == 0;
-    *input = (gk_input){.path = path, .name = standard ? "stdin" : path, .copy = GK_SCRATCH_INIT};
+    *input = (gk_input){.path = path, .name = standard ? "stdin" : path, .copy = GK_TEMP_FILE_INIT};
     if (standard ? fstat(STDIN_FILENO, &input->file) : stat(path, &input->file))
         return gk_fail_system(error, errno, "cannot read %s", input->name);
     if (S_ISDIR(input->file.st_mode))
@@ -31,11 +31,11 @@ static gk_status copy_some(gk_input *input, int fd, gk_error *error) {
     if (got < 0 && (errno == EINTR || errno == EAGAIN)) return GK_OK;
     if (got < 0) return gk_fail_system(error, errno, "cannot read %s", input->name);
     input->size += (size_t)got;
-    return gk_scratch_write(&input->copy, (gk_bytes){bytes, (size_t)got}, input->size - (size_t)got,
-                            error);
+    return gk_temp_file_write(&input->copy, (gk_bytes){bytes, (size_t)got},
+                              input->size - (size_t)got, error);
 }
 
-static gk_status copy_all(gk_input *input, int fd, gk_waiting waiting, void *context,
+static gk_status copy_all(gk_input *input, int fd, gk_wait_callback waiting, void *context,
                           gk_error *error) {
     gk_status status = GK_OK;
     while (!status && !(status = copy_some(input, fd, error)))
@@ -43,20 +43,21 @@ static gk_status copy_all(gk_input *input, int fd, gk_waiting waiting, void *con
     return status == GK_DONE ? GK_OK : status;
 }
 
-static gk_status copy_output(gk_input *input, gk_waiting waiting, void *context, gk_error *error) {
-    gk_command command;
-    gk_status status = gk_command_start(&command, input->command, input->name, error);
+static gk_status copy_output(gk_input *input, gk_wait_callback waiting, void *context,
+                             gk_error *error) {
+    gk_subprocess command;
+    gk_status status = gk_subprocess_start(&command, input->command, input->name, error);
     if (status) return status;
     status = copy_all(input, command.output, waiting, context, error);
-    while (!status && !(status = gk_command_wait(&command, input->name, error)))
+    while (!status && !(status = gk_subprocess_poll(&command, input->name, error)))
         if (waiting) status = waiting(context, error);
-    gk_command_release(&command);
+    gk_subprocess_release(&command);
     return status == GK_DONE ? GK_OK : status;
 }
 
-gk_status gk_input_copy(gk_input *input, const char *folder, gk_waiting waiting, void *context,
-                        gk_error *error) {
-    gk_status status = gk_scratch_open(&input->copy, folder, error);
+gk_status gk_input_spool(gk_input *input, const char *folder, gk_wait_callback waiting,
+                         void *context, gk_error *error) {
+    gk_status status = gk_temp_file_open(&input->copy, folder, error);
     if (status) return status;
     if (input->command) return copy_output(input, waiting, context, error);
     bool standard = strcmp(input->path, "-") == 0;
@@ -68,5 +69,5 @@ gk_status gk_input_copy(gk_input *input, const char *folder, gk_waiting waiting,
 }
 
 void gk_input_release(gk_input *input) {
-    if (!input->borrowed) gk_scratch_close(&input->copy);
+    if (!input->borrowed) gk_temp_file_close(&input->copy);
 }

@@ -10,13 +10,13 @@ typedef struct {
     const char *command; /* If it is set, the input is what this prints, and has no file. */
     struct stat file;    /* as it was when first seen */
     uint64_t size;
-    gk_scratch copy;
+    gk_temp_file copy;
     bool unchecked; /* It comes from a program whose failure cannot be seen. */
     bool borrowed;  /* the copy is another input's */
 } gk_input;
 
 /* Looks at a file without reading it. The path must outlive the input. */
-gk_status gk_input_find(gk_input *input, const char *path, gk_error *error);
+gk_status gk_input_init(gk_input *input, const char *path, gk_error *error);
 
 /* Whether it is read from a copy, or has yet to be copied. */
 static inline bool gk_input_is_pipe(const gk_input *input) {
@@ -25,9 +25,9 @@ static inline bool gk_input_is_pipe(const gk_input *input) {
 
 /* Reads a pipe, or a command's output, to its end. `waiting` is called some times a second, and may
  * stop it. */
-typedef gk_status (*gk_waiting)(void *context, gk_error *error);
-gk_status gk_input_copy(gk_input *input, const char *folder, gk_waiting waiting, void *context,
-                        gk_error *error);
+typedef gk_status (*gk_wait_callback)(void *context, gk_error *error);
+gk_status gk_input_spool(gk_input *input, const char *folder, gk_wait_callback waiting,
+                         void *context, gk_error *error);
 
 void gk_input_release(gk_input *input);
 

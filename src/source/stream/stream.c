@@ -85,7 +85,7 @@ gk_status gk_stream_open(const gk_input *input, const char *encoding, gk_budget 
     if (is_archive_stub(input)) return gk_stream_fail_damaged(*stream, "it is too short", error);
     gk_status status = gk_stream_decompress(stream, error);
     if (!status && !(*stream)->below) status = gk_stream_unpack(stream, error);
-    return status ? status : gk_stream_recode(stream, encoding, error);
+    return status ? status : gk_stream_transcode(stream, encoding, error);
 }
 
 void gk_stream_close(gk_stream *stream) {
@@ -97,7 +97,8 @@ void gk_stream_close(gk_stream *stream) {
     }
 }
 
-gk_status gk_stream_add(gk_stream *stream, gk_buf *out, size_t size, bool *ended, gk_error *error) {
+gk_status gk_stream_read_into(gk_stream *stream, gk_buf *out, size_t size, bool *ended,
+                              gk_error *error) {
     uint8_t *at = gk_buf_room(out, size);
     if (!at) return gk_fail_memory(error, out->budget);
     for (size_t got; size > 0 && !*ended; at += got, size -= got) {

@@ -27,7 +27,8 @@ gk_status gk_stream_open(const gk_input *input, const char *encoding, gk_budget 
 void gk_stream_close(gk_stream *stream);
 
 /* Adds `size` bytes to `out`, or fewer at the end, which sets `ended`. */
-gk_status gk_stream_add(gk_stream *stream, gk_buf *out, size_t size, bool *ended, gk_error *error);
+gk_status gk_stream_read_into(gk_stream *stream, gk_buf *out, size_t size, bool *ended,
+                              gk_error *error);
 
 /* How far into the file it has read. */
 uint64_t gk_stream_offset(const gk_stream *stream);
@@ -41,7 +42,7 @@ bool gk_encoding_exists(const char *encoding);
 typedef struct {
     gk_status (*see)(void *context, uint64_t line, gk_error *error);
     void *context;
-} gk_item_watcher;
+} gk_json_item_callback;
 
 /* The keys that lead from a JSON document's outermost object to its array of rows. */
 typedef struct {
@@ -51,7 +52,7 @@ typedef struct {
 
 /* Adds a layer that puts each item of a JSON array, or each of a series of values, on one line.
  * With a path, each value must be an object that has such an array there. */
-gk_status gk_stream_json_items(gk_stream **top, gk_json_path path, gk_item_watcher watcher,
+gk_status gk_stream_json_items(gk_stream **top, gk_json_path path, gk_json_item_callback watcher,
                                gk_error *error);
 
 /* For the layers. Each of the last three puts itself on top if the bytes call for it. */
@@ -62,6 +63,6 @@ gk_status gk_stream_fail_damaged(const gk_stream *stream, const char *how, gk_er
 gk_status gk_stream_pass_padding(gk_stream *file, gk_error *error);
 gk_status gk_stream_decompress(gk_stream **top, gk_error *error);
 gk_status gk_stream_unpack(gk_stream **top, gk_error *error);
-gk_status gk_stream_recode(gk_stream **top, const char *encoding, gk_error *error);
+gk_status gk_stream_transcode(gk_stream **top, const char *encoding, gk_error *error);
 
 #endif

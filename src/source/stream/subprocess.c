@@ -33,8 +33,8 @@ static int spawn(pid_t *process, const char *text, int output) {
     return cause;
 }
 
-gk_status gk_command_start(gk_command *command, const char *text, const char *name,
-                           gk_error *error) {
+gk_status gk_subprocess_start(gk_subprocess *command, const char *text, const char *name,
+                              gk_error *error) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC)) return gk_fail_system(error, errno, "cannot read %s", name);
     int cause = spawn(&command->process, text, ends[1]);
@@ -45,7 +45,7 @@ gk_status gk_command_start(gk_command *command, const char *text, const char *na
     return gk_fail_system(error, cause, "cannot start sh for %s", name);
 }
 
-gk_status gk_command_wait(gk_command *command, const char *name, gk_error *error) {
+gk_status gk_subprocess_poll(gk_subprocess *command, const char *name, gk_error *error) {
     int outcome;
     pid_t ended = waitpid(command->process, &outcome, WNOHANG);
     if (ended == 0) return poll(NULL, 0, WAIT_MS), GK_OK;
@@ -58,7 +58,7 @@ gk_status gk_command_wait(gk_command *command, const char *name, gk_error *error
                    WIFEXITED(outcome) ? WEXITSTATUS(outcome) : WTERMSIG(outcome));
 }
 
-void gk_command_release(gk_command *command) {
+void gk_subprocess_release(gk_subprocess *command) {
     close(command->output);
     if (!command->process) return;
     kill(command->process, SIGKILL);

@@ -9,17 +9,17 @@
 typedef struct {
     pid_t process;
     int output; /* the reading end of its standard output */
-} gk_command;
+} gk_subprocess;
 
 /* Runs it with sh. It has no standard input, which may be another source's. `name` is for
  * messages, which never show the command, since that may hold a password. */
-gk_status gk_command_start(gk_command *command, const char *text, const char *name,
-                           gk_error *error);
+gk_status gk_subprocess_start(gk_subprocess *command, const char *text, const char *name,
+                              gk_error *error);
 
 /* Waits a moment for it to end. GK_DONE if it has succeeded, and GK_OK if it still runs. */
-gk_status gk_command_wait(gk_command *command, const char *name, gk_error *error);
+gk_status gk_subprocess_poll(gk_subprocess *command, const char *name, gk_error *error);
 
 /* Closes its output, and kills it if it still runs. */
-void gk_command_release(gk_command *command);
+void gk_subprocess_release(gk_subprocess *command);
 
 #endif

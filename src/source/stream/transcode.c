@@ -60,7 +60,7 @@ bool gk_encoding_exists(const char *encoding) {
 
 static gk_status convert(recode_layer *layer, gk_error *error) {
     gk_status status =
-        gk_stream_add(layer->stream.below, &layer->raw, BUFFER_SIZE, &layer->ended, error);
+        gk_stream_read_into(layer->stream.below, &layer->raw, BUFFER_SIZE, &layer->ended, error);
     size_t room = MOST_GROWTH * (layer->raw.size + 1);
     char *out = gk_buf_array(&layer->text, room, 1);
     if (status || !out) return status ? status : gk_fail_memory(error, layer->text.budget);
@@ -125,16 +125,17 @@ static const char *take_mark(recode_layer *layer, const char *encoding) {
     return encoding;
 }
 
-gk_status gk_stream_recode(gk_stream **top, const char *encoding, gk_error *error) {
+gk_status gk_stream_transcode(gk_stream **top, const char *encoding, gk_error *error) {
     recode_layer *layer = gk_stream_push(top, sizeof *layer);
     if (!layer) return gk_fail_memory(error, (*top)->budget);
     layer->stream.read = read_text;
     layer->stream.release = release_text;
     layer->raw.budget = layer->text.budget = layer->stream.budget;
-    gk_status status =
-        gk_stream_add(layer->stream.below, &layer->raw, GK_FOREIGN_SAMPLE, &layer->ended, error);
+    gk_status status = gk_stream_read_into(layer->stream.below, &layer->raw, GK_MAGIC_SAMPLE_SIZE,
+                                           &layer->ended, error);
     if (!status)
-        status = gk_refuse_foreign(layer->stream.input->name, gk_buf_bytes(&layer->raw), error);
+        status =
+            gk_reject_binary_format(layer->stream.input->name, gk_buf_bytes(&layer->raw), error);
     if (status) return status;
     encoding = take_mark(layer, encoding);
     if (!encoding) {

@@ -75,7 +75,7 @@ static bool link_index(gk_catalog *catalog, size_t number, uint64_t *entries) {
     return add_count(entries, index->count) && (!number || layout[-1].space <= layout->space);
 }
 
-bool gk_catalog_link(gk_catalog *catalog) {
+bool gk_catalog_derive(gk_catalog *catalog) {
     gk_schema *schema = &catalog->schema;
     uint64_t entries = 0;
     bool sound = schema->key_space_count <= GK_MAX_NAMES;

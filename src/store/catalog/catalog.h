@@ -34,7 +34,7 @@ typedef struct {
 } gk_index_layout;
 
 /* Zero it to start. Its maker fills the dictionaries' names and the arrays, from the arena, and
- * then calls gk_catalog_link. */
+ * then calls gk_catalog_derive. */
 typedef struct {
     gk_arena arena;
     gk_schema schema;
@@ -51,7 +51,7 @@ bool gk_catalog_allocate(gk_catalog *catalog);
 
 /* Derives what follows from the rest: hashes, first ids, totals and layouts. It may be called again
  * when counts change. False if a name is out of order or unknown, or the counts overflow. */
-bool gk_catalog_link(gk_catalog *catalog);
+bool gk_catalog_derive(gk_catalog *catalog);
 
 /* The number of a name, or GK_NO_NAME. */
 uint32_t gk_catalog_find(const gk_catalog *catalog, gk_dictionary_id dictionary, const char *name);

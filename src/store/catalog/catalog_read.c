@@ -68,7 +68,7 @@ static void read_key(reading *r, const gk_value *list, gk_key_space *space) {
         const gk_value *part = item(r, list, i, GK_MAP);
         parts[i].name = copy(r, member(r, part, "name", GK_STRING));
         parts[i].type =
-            (gk_type)gk_code_from_name(gk_value_text(member(r, part, "type", GK_STRING)));
+            (gk_type)gk_type_code_from_name(gk_value_text(member(r, part, "type", GK_STRING)));
         r->unsound |= !gk_type_is_scalar(parts[i].type) || i >= GK_MAX_KEY_PARTS;
     }
     space->key = parts;
@@ -83,11 +83,11 @@ static const gk_property_use *read_uses(reading *r, const gk_value *owner, size_
     for (size_t i = 0, used = 0; used < *count; i++) {
         const gk_value *types = item(r, properties, i, GK_MAP);
         for (size_t j = 0; j < length(types); j++) {
-            gk_code code = gk_code_from_name(gk_value_text(&types->as.list.items[2 * j]));
+            gk_type_code code = gk_type_code_from_name(gk_value_text(&types->as.list.items[2 * j]));
             r->unsound |= code == GK_NULL;
             uses[used++] =
                 (gk_property_use){name_at(r, properties, i), code & GK_LIST ? GK_LIST : code,
-                                  code & GK_LIST ? gk_code_item(code) : GK_NULL,
+                                  code & GK_LIST ? gk_type_code_item(code) : GK_NULL,
                                   count_of(r, item(r, types, j, GK_INT))};
         }
     }
@@ -169,15 +169,16 @@ static bool read_root(reading *r, const gk_value *root) {
         read_edge_type(r, item(r, names[GK_EDGE_TYPES], i, GK_MAP), &catalog->edge_types[i]);
     for (size_t i = 0; i < schema->index_count; i++)
         read_index(r, item(r, indexes, i, GK_MAP), &catalog->indexes[i]);
-    return !r->unsound && !r->arena->failed && gk_catalog_link(catalog);
+    return !r->unsound && !r->arena->failed && gk_catalog_derive(catalog);
 }
 
 gk_status gk_catalog_read(gk_catalog *catalog, gk_bytes json, const char *path, gk_error *error) {
     gk_arena values = {0};
-    gk_json parser = {.arena = &values};
+    gk_json_parser parser = {.arena = &values};
     gk_value root;
     const char *text = catalog->schema.json = gk_arena_text(&catalog->arena, json);
-    bool read = text && gk_text_is_valid(json) && gk_json_read(&parser, gk_bytes_of(text), &root) &&
+    bool read = text && gk_text_is_valid(json) &&
+                gk_json_parse(&parser, gk_bytes_of(text), &root) &&
                 read_root(&(reading){catalog, &catalog->arena, false}, &root);
     bool failed = catalog->arena.failed || values.failed || parser.stack.failed;
     gk_buf_release(&parser.stack);

@@ -13,7 +13,7 @@ static inline uint64_t cell_hash(const gk_dictionary *names, gk_cell cell) {
     return gk_hash(cell.payload, names->hashes[cell.name] + cell.code);
 }
 
-static inline void add_element(gk_census *census, const uint64_t *words, size_t count) {
+static inline void add_element(gk_statistics *census, const uint64_t *words, size_t count) {
     XXH128_hash_t hash = XXH3_128bits(words, count * sizeof *words);
     census->sum[0] += hash.low64;
     census->sum[1] += hash.high64;
@@ -35,8 +35,8 @@ static uint64_t shared_labels_hash(const gk_key_space *space) {
     return sum;
 }
 
-FLAT void gk_census_vertices(gk_census *census, size_t space, gk_id first, const gk_bytes *keys,
-                             const gk_bytes *cells, size_t count) {
+FLAT void gk_statistics_add_vertices(gk_statistics *census, size_t space, gk_id first,
+                                     const gk_bytes *keys, const gk_bytes *cells, size_t count) {
     const gk_catalog *catalog = census->catalog;
     uint64_t seed = key_seed(&catalog->spaces[space]);
     uint64_t shared = shared_labels_hash(&catalog->spaces[space]);
@@ -46,8 +46,8 @@ FLAT void gk_census_vertices(gk_census *census, size_t space, gk_id first, const
             gk_cell cell = gk_cell_next(&rest);
             gk_dictionary_id names = cell.code == GK_LABEL ? GK_LABELS : GK_VERTEX_PROPERTIES;
             words[2] += cell_hash(&catalog->dictionaries[names], cell);
-            gk_tally_count(&census->tally,
-                           tally_key(GK_COUNT_VERTEX_CELL, space, cell.name, cell.code));
+            gk_u64_map_increment(&census->tally,
+                                 tally_key(GK_COUNT_VERTEX_CELL, space, cell.name, cell.code));
         }
         add_element(census, words, GK_COUNT(words));
     }
@@ -58,7 +58,7 @@ static inline bool holds(const gk_key_space *space, gk_id vertex) {
 }
 
 /* Neighbouring edges mostly have the same type and key spaces, and are counted together. */
-static void count_connections(gk_census *census, const gk_link *links, size_t count) {
+static void count_connections(gk_statistics *census, const gk_edge_triple *links, size_t count) {
     const gk_schema *schema = &census->catalog->schema;
     for (size_t start = 0, end = 1; start < count; start = end++) {
         const gk_key_space *from = gk_schema_key_space_of(schema, links[start].from);
@@ -66,16 +66,16 @@ static void count_connections(gk_census *census, const gk_link *links, size_t co
         while (end < count && links[end].type == links[start].type &&
                holds(from, links[end].from) && holds(to, links[end].to))
             end++;
-        gk_tally_add(&census->tally,
-                     tally_key(GK_COUNT_CONNECTION, links[start].type,
-                               (uint64_t)(from - schema->key_spaces),
-                               (uint64_t)(to - schema->key_spaces)),
-                     end - start);
+        gk_u64_map_add(&census->tally,
+                       tally_key(GK_COUNT_CONNECTION, links[start].type,
+                                 (uint64_t)(from - schema->key_spaces),
+                                 (uint64_t)(to - schema->key_spaces)),
+                       end - start);
     }
 }
 
-FLAT void gk_census_edges(gk_census *census, const gk_link *links, const gk_bytes *cells,
-                          size_t count) {
+FLAT void gk_statistics_add_edges(gk_statistics *census, const gk_edge_triple *links,
+                                  const gk_bytes *cells, size_t count) {
     const gk_dictionary *dictionaries = census->catalog->dictionaries;
     for (size_t i = 0; i < count; i++) {
         size_t type = links[i].type;
@@ -84,20 +84,20 @@ FLAT void gk_census_edges(gk_census *census, const gk_link *links, const gk_byte
         for (gk_bytes rest = cells[i]; rest.size;) {
             gk_cell cell = gk_cell_next(&rest);
             words[3] += cell_hash(&dictionaries[GK_EDGE_PROPERTIES], cell);
-            gk_tally_count(&census->tally,
-                           tally_key(GK_COUNT_EDGE_CELL, type, cell.name, cell.code));
+            gk_u64_map_increment(&census->tally,
+                                 tally_key(GK_COUNT_EDGE_CELL, type, cell.name, cell.code));
         }
         add_element(census, words, GK_COUNT(words));
     }
     count_connections(census, links, count);
 }
 
-void gk_census_merge(gk_census *census, const gk_census *other) {
+void gk_statistics_merge(gk_statistics *census, const gk_statistics *other) {
     census->sum[0] += other->sum[0];
     census->sum[1] += other->sum[1];
-    gk_tally_merge(&census->tally, &other->tally);
+    gk_u64_map_merge(&census->tally, &other->tally);
 }
 
-void gk_census_release(gk_census *census) {
-    gk_tally_release(&census->tally);
+void gk_statistics_release(gk_statistics *census) {
+    gk_u64_map_release(&census->tally);
 }

@@ -17,28 +17,29 @@ typedef enum {
 typedef struct {
     const gk_catalog *catalog;
     uint64_t sum[2]; /* of the elements' hashes, low and high halves apart */
-    gk_tally tally;
-} gk_census;
+    gk_u64_map tally;
+} gk_statistics;
 
 /* Consecutive vertices of one key space. Keys are empty where the space has none. */
-void gk_census_vertices(gk_census *census, size_t space, gk_id first, const gk_bytes *keys,
-                        const gk_bytes *cells, size_t count);
+void gk_statistics_add_vertices(gk_statistics *census, size_t space, gk_id first,
+                                const gk_bytes *keys, const gk_bytes *cells, size_t count);
 
 typedef struct {
     gk_id from;
     size_t type;
     gk_id to;
-} gk_link;
+} gk_edge_triple;
 
 /* The key spaces' counts must be final. */
-void gk_census_edges(gk_census *census, const gk_link *links, const gk_bytes *cells, size_t count);
+void gk_statistics_add_edges(gk_statistics *census, const gk_edge_triple *links,
+                             const gk_bytes *cells, size_t count);
 
-void gk_census_merge(gk_census *census, const gk_census *other);
+void gk_statistics_merge(gk_statistics *census, const gk_statistics *other);
 
 /* Ends the census, and returns the schema's JSON for the caller to free(); NULL when out of memory.
  * The catalog gives the counts of key spaces and indexes. */
-char *gk_census_json(gk_census *census);
+char *gk_statistics_json(gk_statistics *census);
 
-void gk_census_release(gk_census *census);
+void gk_statistics_release(gk_statistics *census);
 
 #endif

@@ -27,7 +27,7 @@ static json_t *key_parts(const gk_key_space *space) {
     json_t *array = json_array();
     int failures = 0;
     for (size_t i = 0; i < space->key_count; i++) {
-        const char *type = gk_code_name((gk_code)space->key[i].type);
+        const char *type = gk_type_code_name((gk_type_code)space->key[i].type);
         failures |= json_array_append_new(
             array, json_pack("{ss ss}", "name", space->key[i].name, "type", type));
     }
@@ -84,7 +84,7 @@ static json_t *indexes(const gk_schema *schema) {
     return finished(array, failures);
 }
 
-static json_t *outline(const gk_census *census) {
+static json_t *outline(const gk_statistics *census) {
     const gk_schema *schema = &census->catalog->schema;
     const gk_dictionary *vertex = &census->catalog->dictionaries[GK_VERTEX_PROPERTIES];
     const gk_dictionary *edge = &census->catalog->dictionaries[GK_EDGE_PROPERTIES];
@@ -112,11 +112,11 @@ static int count_label(json_t *root, const char *name, const gk_key_space *space
            increase(json_object_get(label, "key_spaces"), space->name, count);
 }
 
-static int count_property(json_t *owner, const char *name, gk_code code, uint64_t count) {
+static int count_property(json_t *owner, const char *name, gk_type_code code, uint64_t count) {
     json_t *properties = json_object_get(owner, "properties");
     if (!json_object_get(properties, name) && json_object_set_new(properties, name, json_object()))
         return -1;
-    return increase(json_object_get(properties, name), gk_code_name(code), count);
+    return increase(json_object_get(properties, name), gk_type_code_name(code), count);
 }
 
 static int count_connection(json_t *root, json_t *type, const char *from, const char *to,
@@ -127,7 +127,7 @@ static int count_connection(json_t *root, json_t *type, const char *from, const 
            increase(type, "count", count) | increase(root, "edges", count);
 }
 
-static int count_entry(json_t *root, const gk_catalog *catalog, gk_tally_entry entry) {
+static int count_entry(json_t *root, const gk_catalog *catalog, gk_u64_map_entry entry) {
     const gk_dictionary *names = catalog->dictionaries;
     size_t a = entry.key >> 32 & 0xFFFF;
     size_t b = entry.key >> 16 & 0xFFFF;
@@ -136,11 +136,12 @@ static int count_entry(json_t *root, const gk_catalog *catalog, gk_tally_entry e
         const gk_key_space *space = &catalog->spaces[a];
         if (c == GK_LABEL) return count_label(root, names[GK_LABELS].names[b], space, entry.count);
         return count_property(member(root, "key_spaces", space->name),
-                              names[GK_VERTEX_PROPERTIES].names[b], (gk_code)c, entry.count);
+                              names[GK_VERTEX_PROPERTIES].names[b], (gk_type_code)c, entry.count);
     }
     json_t *type = member(root, "edge_types", names[GK_EDGE_TYPES].names[a]);
     if (entry.key >> 48 == GK_COUNT_EDGE_CELL)
-        return count_property(type, names[GK_EDGE_PROPERTIES].names[b], (gk_code)c, entry.count);
+        return count_property(type, names[GK_EDGE_PROPERTIES].names[b], (gk_type_code)c,
+                              entry.count);
     return count_connection(root, type, catalog->spaces[b].name, catalog->spaces[c].name,
                             entry.count);
 }
@@ -160,7 +161,7 @@ static char *dump(const json_t *root) {
     return copy;
 }
 
-char *gk_census_json(gk_census *census) {
+char *gk_statistics_json(gk_statistics *census) {
     const gk_catalog *catalog = census->catalog;
     json_t *root = outline(census);
     int failures = !root || census->tally.failed;
@@ -169,7 +170,7 @@ char *gk_census_json(gk_census *census) {
         for (size_t j = 0; j < space->label_count; j++)
             failures |= count_label(root, space->labels[j], space, space->count);
     }
-    gk_tally_sort(&census->tally);
+    gk_u64_map_sort(&census->tally);
     for (size_t i = 0; i < census->tally.used; i++)
         failures |= count_entry(root, catalog, census->tally.entries[i]);
     char *text = failures ? NULL : dump(root);

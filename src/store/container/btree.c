@@ -16,7 +16,7 @@ static int list_blocks(MDB_cursor *cursor, gk_table *table, size_t count) {
         MDB_val value;
         int result = mdb_cursor_get(cursor, &key, &value, MDB_NEXT);
         if (result) return result;
-        if (key.mv_size != GK_BLOCK_KEY) return MDB_CORRUPTED;
+        if (key.mv_size != GK_BLOCK_KEY_SIZE) return MDB_CORRUPTED;
         gk_block *block = &table->blocks[table->block_count++];
         block->position = gk_load64_big(key.mv_data);
         block->checksum = gk_load64_big((const uint8_t *)key.mv_data + 16);

@@ -14,7 +14,8 @@ void gk_btree_release(gk_table tables[static GK_TABLES]);
 
 /* The pages that a block fills, with LMDB's header at their start. */
 static inline gk_bytes gk_block_pages(const gk_block *block) {
-    return (gk_bytes){block->bytes.data - GK_PAGE_HEADER, block->bytes.size + GK_PAGE_HEADER};
+    return (gk_bytes){block->bytes.data - GK_PAGE_HEADER_SIZE,
+                      block->bytes.size + GK_PAGE_HEADER_SIZE};
 }
 
 /* Where the map starts, going by the page number in a block's header. */

@@ -15,7 +15,8 @@ void gk_error_set_malformed(gk_error *error, const gk_table *table) {
 }
 
 static const uint8_t *directory_of(const gk_block *block, size_t count) {
-    return block->bytes.data + block->bytes.size - GK_BLOCK_FOOTER - count * GK_BLOCK_ENTRY;
+    return block->bytes.data + block->bytes.size - GK_BLOCK_FOOTER_SIZE -
+           count * GK_BLOCK_ENTRY_SIZE;
 }
 
 static size_t chunk_count(const gk_block *block) {
@@ -29,13 +30,13 @@ static const uint8_t *directory(const gk_block *block) {
 /* The number of chunks, or 0 unless the directory fits, ascends and stays inside the block. */
 static uint32_t count_chunks(const gk_block *block) {
     size_t size = block->bytes.size;
-    uint32_t count = size >= GK_BLOCK_FOOTER ? gk_load32(directory_of(block, 0)) : 0;
-    if (count == 0 || count > (size - GK_BLOCK_FOOTER) / GK_BLOCK_ENTRY) return 0;
+    uint32_t count = size >= GK_BLOCK_FOOTER_SIZE ? gk_load32(directory_of(block, 0)) : 0;
+    if (count == 0 || count > (size - GK_BLOCK_FOOTER_SIZE) / GK_BLOCK_ENTRY_SIZE) return 0;
     const uint8_t *entry = directory_of(block, count);
     size_t room = (size_t)(entry - block->bytes.data);
     uint64_t position = 0;
     size_t end = 0;
-    for (size_t i = 0; i < count; i++, entry += GK_BLOCK_ENTRY) {
+    for (size_t i = 0; i < count; i++, entry += GK_BLOCK_ENTRY_SIZE) {
         if (gk_load64(entry) < position || gk_load32(entry + 8) < end) return 0;
         position = gk_load64(entry);
         end = gk_load32(entry + 8);
@@ -59,20 +60,21 @@ static gk_status check(const gk_table *table, gk_block *block, gk_error *error) 
 
 /* A search of a directory is a chain of cache misses, unless they are all started at once. */
 static const uint8_t *fetch_directory(const gk_block *block) {
-    gk_prefetch_start((gk_bytes){directory(block), chunk_count(block) * GK_BLOCK_ENTRY}, 1536);
+    gk_prefetch_start((gk_bytes){directory(block), chunk_count(block) * GK_BLOCK_ENTRY_SIZE}, 1536);
     return directory(block);
 }
 
 static void move_within_block(gk_chunk *chunk, size_t index) {
     const gk_block *block = &chunk->table->blocks[chunk->block];
-    const uint8_t *entry = directory(block) + index * GK_BLOCK_ENTRY;
+    const uint8_t *entry = directory(block) + index * GK_BLOCK_ENTRY_SIZE;
     size_t start = index ? gk_load32(entry - 4) : 0;
     chunk->index = index;
     chunk->position = gk_load64(entry);
     chunk->bytes = (gk_bytes){block->bytes.data + start, gk_load32(entry + 8) - start};
 }
 
-gk_status gk_table_enter(const gk_table *table, size_t number, gk_chunk *chunk, gk_error *error) {
+gk_status gk_table_seek_block(const gk_table *table, size_t number, gk_chunk *chunk,
+                              gk_error *error) {
     if (number >= table->block_count) return GK_DONE;
     gk_block *block = &table->blocks[number];
     gk_status status = chunk_count(block) ? GK_OK : check(table, block, error);
@@ -92,21 +94,21 @@ static size_t block_of(const gk_table *table, uint64_t position) {
 
 gk_status gk_table_seek(const gk_table *table, uint64_t position, gk_chunk *chunk,
                         gk_error *error) {
-    gk_status status = gk_table_enter(table, block_of(table, position), chunk, error);
+    gk_status status = gk_table_seek_block(table, block_of(table, position), chunk, error);
     if (status) return status;
     const gk_block *block = &table->blocks[chunk->block];
     const uint8_t *entries = fetch_directory(block);
     size_t low = 0;
     for (size_t size = chunk_count(block) - 1; size > 0; size /= 2)
-        low +=
-            (gk_load64(entries + (low + size / 2) * GK_BLOCK_ENTRY) < position) * (size - size / 2);
+        low += (gk_load64(entries + (low + size / 2) * GK_BLOCK_ENTRY_SIZE) < position) *
+               (size - size / 2);
     move_within_block(chunk, low);
     return GK_OK;
 }
 
 gk_status gk_chunk_next(gk_chunk *chunk, gk_error *error) {
     if (chunk->index + 1 == chunk_count(&chunk->table->blocks[chunk->block]))
-        return gk_table_enter(chunk->table, chunk->block + 1, chunk, error);
+        return gk_table_seek_block(chunk->table, chunk->block + 1, chunk, error);
     move_within_block(chunk, chunk->index + 1);
     return GK_OK;
 }
@@ -122,7 +124,7 @@ static void search_within_block(gk_chunk *chunk, gk_chunk_test test, const void 
             size_t later = low + (high - low) * eighth / 8;
             if (later)
                 __builtin_prefetch(block->bytes.data +
-                                   gk_load32(entries + later * GK_BLOCK_ENTRY - 4));
+                                   gk_load32(entries + later * GK_BLOCK_ENTRY_SIZE - 4));
         }
         move_within_block(chunk, middle);
         *(test(context, chunk) ? &low : &high) = middle;
@@ -137,11 +139,11 @@ gk_status gk_table_search(const gk_table *table, gk_chunk_test test, const void 
         size_t middle = low + (high - low) / 2;
         __builtin_prefetch(table->blocks[low + (middle - low) / 2].bytes.data);
         __builtin_prefetch(table->blocks[middle + (high - middle) / 2].bytes.data);
-        gk_status status = gk_table_enter(table, middle, chunk, error);
+        gk_status status = gk_table_seek_block(table, middle, chunk, error);
         if (status) return status;
         *(test(context, chunk) ? &low : &high) = middle;
     }
-    gk_status status = gk_table_enter(table, low, chunk, error);
+    gk_status status = gk_table_seek_block(table, low, chunk, error);
     if (!status) search_within_block(chunk, test, context);
     return status;
 }

@@ -36,7 +36,8 @@ typedef struct {
 /* These give GK_DONE when there is no such chunk. */
 
 /* The first chunk of a block. */
-gk_status gk_table_enter(const gk_table *table, size_t number, gk_chunk *chunk, gk_error *error);
+gk_status gk_table_seek_block(const gk_table *table, size_t number, gk_chunk *chunk,
+                              gk_error *error);
 
 /* The first chunk whose position is at least `position`. */
 gk_status gk_table_seek(const gk_table *table, uint64_t position, gk_chunk *chunk, gk_error *error);

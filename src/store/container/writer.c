@@ -24,8 +24,8 @@ typedef struct {
     uint64_t sequence;
 } open_table;
 
-struct gk_writer {
-    const gk_draft *draft;
+struct gk_store_writer {
+    const gk_atomic_file *draft;
     gk_budget *budget;
     MDB_env *env;
     MDB_txn *txn;
@@ -37,15 +37,15 @@ struct gk_writer {
 };
 
 /* LMDB reports a short write as EIO. One more write at the end brings out the real cause. */
-static int true_cause(const gk_writer *writer, int cause) {
-    static const uint8_t zeros[GK_BLOCK_PAGES];
+static int true_cause(const gk_store_writer *writer, int cause) {
+    static const uint8_t zeros[GK_BLOCK_SIZE];
     struct stat file;
     if (cause != EIO || fstat(writer->draft->fd, &file)) return cause;
     int second = gk_write_at(writer->draft->fd, zeros, sizeof zeros, (uint64_t)file.st_size);
     return second ? second : cause;
 }
 
-static gk_status outcome(const gk_writer *writer, int result, gk_error *error) {
+static gk_status outcome(const gk_store_writer *writer, int result, gk_error *error) {
     const char *path = writer->draft->path;
     if (result == 0) return GK_OK;
     if (result == ENOMEM) return gk_fail_memory(error, writer->budget);
@@ -54,14 +54,14 @@ static gk_status outcome(const gk_writer *writer, int result, gk_error *error) {
     return gk_fail_system(error, true_cause(writer, result), "cannot write %s", path);
 }
 
-static uint64_t used_size(const gk_writer *writer) {
+static uint64_t used_size(const gk_store_writer *writer) {
     MDB_envinfo info;
     mdb_env_info(writer->env, &info);
     return (info.me_last_pgno + 1) * writer->page_size;
 }
 
 /* Starts the disk early, so that the closing fsync has little left to wait for. */
-static void start_writeback(gk_writer *writer) {
+static void start_writeback(gk_store_writer *writer) {
     uint64_t size = used_size(writer) - writer->written_back;
     if (size < WRITEBACK_STEP) return;
     sync_file_range(writer->draft->fd, (off_t)writer->written_back, (off_t)size,
@@ -69,7 +69,7 @@ static void start_writeback(gk_writer *writer) {
     writer->written_back += size;
 }
 
-static int commit(gk_writer *writer) {
+static int commit(gk_store_writer *writer) {
     if (!writer->txn) return 0;
     int result = mdb_txn_commit(writer->txn);
     writer->txn = NULL;
@@ -79,7 +79,7 @@ static int commit(gk_writer *writer) {
 }
 
 /* Has a transaction open that can take `size` more bytes. */
-static int make_room(gk_writer *writer, size_t size) {
+static int make_room(gk_store_writer *writer, size_t size) {
     if (writer->txn && writer->uncommitted + size <= COMMIT_SIZE) return 0;
     int result = commit(writer);
     size_t needed = used_size(writer) + size + (size_t)4 * COMMIT_SIZE;
@@ -90,7 +90,7 @@ static int make_room(gk_writer *writer, size_t size) {
     return result ? result : mdb_txn_begin(writer->env, NULL, 0, &writer->txn);
 }
 
-static int create_tables(gk_writer *writer) {
+static int create_tables(gk_store_writer *writer) {
     MDB_stat stat;
     unsigned flags = MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC;
     int result = mdb_env_create(&writer->env);
@@ -105,10 +105,10 @@ static int create_tables(gk_writer *writer) {
     return result;
 }
 
-gk_status gk_writer_open(const gk_draft *draft, gk_budget *budget, gk_writer **opened,
-                         gk_error *error) {
+gk_status gk_store_writer_open(const gk_atomic_file *draft, gk_budget *budget,
+                               gk_store_writer **opened, gk_error *error) {
     if (!gk_budget_charge(budget, COMMIT_SIZE)) return gk_fail_memory(error, budget);
-    gk_writer *writer = *opened = gk_alloc(budget, 1, sizeof *writer);
+    gk_store_writer *writer = *opened = gk_alloc(budget, 1, sizeof *writer);
     if (!writer) {
         gk_budget_refund(budget, COMMIT_SIZE);
         return gk_fail_memory(error, budget);
@@ -121,23 +121,23 @@ gk_status gk_writer_open(const gk_draft *draft, gk_budget *budget, gk_writer **o
 }
 
 static size_t filled(const open_table *table) {
-    return GK_PAGE_HEADER + table->chunks.size + table->directory.size + GK_BLOCK_FOOTER;
+    return GK_PAGE_HEADER_SIZE + table->chunks.size + table->directory.size + GK_BLOCK_FOOTER_SIZE;
 }
 
 /* Pads the chunks and puts the directory behind them, so that the block ends with its last page. */
 static bool complete_block(open_table *table, size_t page_size) {
-    uint8_t footer[GK_BLOCK_FOOTER];
-    gk_store32(footer, (uint32_t)(table->directory.size / GK_BLOCK_ENTRY));
+    uint8_t footer[GK_BLOCK_FOOTER_SIZE];
+    gk_store32(footer, (uint32_t)(table->directory.size / GK_BLOCK_ENTRY_SIZE));
     gk_buf_add_zeros(&table->chunks, (page_size - filled(table) % page_size) % page_size);
     gk_buf_add_bytes(&table->chunks, gk_buf_bytes(&table->directory));
     gk_buf_add(&table->chunks, footer, sizeof footer);
     return !table->chunks.failed && !table->directory.failed;
 }
 
-static int put_block(gk_writer *writer, open_table *table) {
+static int put_block(gk_store_writer *writer, open_table *table) {
     if (table->directory.size == 0) return 0;
     if (!complete_block(table, writer->page_size)) return ENOMEM;
-    uint8_t name[GK_BLOCK_KEY];
+    uint8_t name[GK_BLOCK_KEY_SIZE];
     gk_store64_big(name, table->position);
     gk_store64_big(name + 8, table->sequence++);
     gk_store64_big(name + 16, gk_hash(gk_buf_bytes(&table->chunks), 0));
@@ -147,18 +147,19 @@ static int put_block(gk_writer *writer, open_table *table) {
     if (!result) result = mdb_put(writer->txn, table->dbi, &key, &value, MDB_APPEND);
     writer->uncommitted += table->chunks.size;
     table->directory.size = 0;
-    gk_buf_reset(&table->chunks, (size_t)2 * GK_BLOCK_PAGES);
+    gk_buf_reset(&table->chunks, (size_t)2 * GK_BLOCK_SIZE);
     return result;
 }
 
-static int add_chunk(gk_writer *writer, open_table *table, uint64_t position, gk_bytes chunk) {
+static int add_chunk(gk_store_writer *writer, open_table *table, uint64_t position,
+                     gk_bytes chunk) {
     if (position < table->position) return MDB_KEYEXIST;
-    if (filled(table) + chunk.size + GK_BLOCK_ENTRY > GK_BLOCK_PAGES) {
+    if (filled(table) + chunk.size + GK_BLOCK_ENTRY_SIZE > GK_BLOCK_SIZE) {
         int result = put_block(writer, table);
         if (result) return result;
     }
     gk_buf_add_bytes(&table->chunks, chunk);
-    uint8_t *entry = gk_buf_extend(&table->directory, GK_BLOCK_ENTRY);
+    uint8_t *entry = gk_buf_extend(&table->directory, GK_BLOCK_ENTRY_SIZE);
     if (!entry || table->chunks.failed) return ENOMEM;
     gk_store64(entry, position);
     gk_store32(entry + 8, (uint32_t)table->chunks.size);
@@ -166,17 +167,17 @@ static int add_chunk(gk_writer *writer, open_table *table, uint64_t position, gk
     return 0;
 }
 
-gk_status gk_writer_add(gk_writer *writer, gk_bytes parcel, gk_error *error) {
+gk_status gk_store_writer_add(gk_store_writer *writer, gk_bytes parcel, gk_error *error) {
     int result = 0;
     while (parcel.size && !result) {
-        gk_parcel_tag tag;
-        gk_bytes chunk = gk_parcel_next(&parcel, &tag);
+        gk_chunk_header tag;
+        gk_bytes chunk = gk_chunk_buffer_next(&parcel, &tag);
         result = add_chunk(writer, &writer->tables[tag.table], tag.position, chunk);
     }
     return outcome(writer, result, error);
 }
 
-static int list_extents(const gk_writer *writer, gk_buf *extents) {
+static int list_extents(const gk_store_writer *writer, gk_buf *extents) {
     gk_table tables[GK_TABLES] = {0};
     int result = gk_btree_list(writer->env, writer->draft->path, tables);
     if (!result) {
@@ -194,7 +195,7 @@ static int list_extents(const gk_writer *writer, gk_buf *extents) {
 }
 
 /* LMDB may leave free pages at the end unwritten, so the length is set here. */
-static gk_status seal(gk_writer *writer, gk_error *error) {
+static gk_status seal(gk_store_writer *writer, gk_error *error) {
     gk_buf extents = {0};
     int fd = writer->draft->fd;
     uint64_t size = used_size(writer);
@@ -207,7 +208,8 @@ static gk_status seal(gk_writer *writer, gk_error *error) {
     return status;
 }
 
-gk_status gk_writer_finish(gk_writer *writer, const char *schema, uint64_t *size, gk_error *error) {
+gk_status gk_store_writer_finish(gk_store_writer *writer, const char *schema, uint64_t *size,
+                                 gk_error *error) {
     int result = add_chunk(writer, &writer->tables[GK_TABLE_SCHEMA], 0, gk_bytes_of(schema));
     for (gk_table_id id = 0; id < GK_TABLES && !result; id++)
         result = put_block(writer, &writer->tables[id]);
@@ -217,7 +219,7 @@ gk_status gk_writer_finish(gk_writer *writer, const char *schema, uint64_t *size
     return status;
 }
 
-void gk_writer_free(gk_writer *writer) {
+void gk_store_writer_free(gk_store_writer *writer) {
     if (!writer) return;
     if (writer->txn) mdb_txn_abort(writer->txn);
     if (writer->env) mdb_env_close(writer->env);

@@ -43,25 +43,25 @@ typedef struct {
     uint64_t slot; /* of the current run, */
     size_t at;     /* whose edges are those from here */
     size_t end;    /* to before here */
-} gk_run_cursor;
+} gk_load_cursor;
 
 /* Starts before the first run of the slots from `first` to before `end`. */
-gk_status gk_runs_seek(gk_run_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
+gk_status gk_runs_seek(gk_load_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
                        gk_error *error);
 
 /* The same, for a cursor that is zeroed or has been used. It is quicker if it is in the right
  * chunk. */
-gk_status gk_runs_seek_again(gk_run_cursor *runs, const gk_table *table, uint64_t first,
-                             uint64_t end, gk_error *error);
+gk_status gk_runs_reseek(gk_load_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
+                         gk_error *error);
 
 /* GK_DONE after the last run. */
-gk_status gk_runs_next(gk_run_cursor *runs, gk_error *error);
+gk_status gk_runs_next(gk_load_cursor *runs, gk_error *error);
 
-static inline uint64_t gk_runs_neighbour(const gk_run_cursor *runs, size_t at) {
+static inline uint64_t gk_runs_neighbour(const gk_load_cursor *runs, size_t at) {
     return gk_packed_at(&runs->neighbours, at);
 }
 
-static inline uint64_t gk_runs_id(const gk_run_cursor *runs, size_t at) {
+static inline uint64_t gk_runs_id(const gk_load_cursor *runs, size_t at) {
     return runs->ids.bits ? gk_packed_at(&runs->ids, at) : runs->first_id + at;
 }
 

@@ -32,7 +32,7 @@ void gk_blob_cache_free(gk_blob_cache *cache) {
 }
 
 /* Every place stays busy. */
-void gk_blob_cache_retire(gk_blob_cache *cache) {
+void gk_blob_cache_disable(gk_blob_cache *cache) {
     for (size_t i = 0; cache && i < cache->count; i++) {
         while (atomic_exchange(&cache->places[i].busy, true))
             sched_yield();
@@ -42,7 +42,7 @@ void gk_blob_cache_retire(gk_blob_cache *cache) {
 }
 
 static place *seize(gk_blob_cache *cache, const void *stored) {
-    place *own = cache ? &cache->places[gk_tally_hash((uintptr_t)stored) % cache->count] : NULL;
+    place *own = cache ? &cache->places[gk_u64_map_hash((uintptr_t)stored) % cache->count] : NULL;
     return own && !atomic_exchange(&own->busy, true) ? own : NULL;
 }
 

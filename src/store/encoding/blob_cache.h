@@ -12,7 +12,7 @@ gk_blob_cache *gk_blob_cache_new(size_t limit);
 void gk_blob_cache_free(gk_blob_cache *cache);
 
 /* Frees what it holds, and keeps nothing from then on. Other threads may be using it. Only once. */
-void gk_blob_cache_retire(gk_blob_cache *cache);
+void gk_blob_cache_disable(gk_blob_cache *cache);
 
 /* A blob is known by where it lies in the store's map. Both copy it. */
 bool gk_blob_cache_get(gk_blob_cache *cache, const void *stored, uint8_t *blob, size_t size);

@@ -19,12 +19,12 @@ static void empty(gk_column_cache *cache) {
     for (size_t i = 0; i < chunk_count(cache); i++)
         gk_column_reader_release(chunk_at(cache, i));
     gk_buf_release(&cache->chunks);
-    gk_tally_release(&cache->places);
+    gk_u64_map_release(&cache->places);
 }
 
 void gk_column_cache_release(gk_column_cache *cache) {
     empty(cache);
-    gk_tally_release(&cache->seen);
+    gk_u64_map_release(&cache->seen);
 }
 
 static void make_room(gk_column_cache *cache) {
@@ -41,10 +41,10 @@ static gk_status add(gk_column_cache *cache, uint64_t position, gk_error *error)
     gk_column_reader reader = {cache->model->table, cache->model->property_count,
                                cache->model->label_count, .shared_zstd = &cache->model->zstd,
                                .arena.budget = &cache->held};
-    cache->repeats += gk_tally_of(&cache->seen, position) > 0;
-    gk_tally_add(&cache->seen, position, 1);
+    cache->repeats += gk_u64_map_get(&cache->seen, position) > 0;
+    gk_u64_map_add(&cache->seen, position, 1);
     gk_buf_add(&cache->chunks, &reader, sizeof reader);
-    gk_tally_add(&cache->places, position, chunk_count(cache));
+    gk_u64_map_add(&cache->places, position, chunk_count(cache));
     return cache->chunks.failed || cache->places.failed ? gk_fail_memory(error, NULL) : GK_OK;
 }
 
@@ -74,10 +74,10 @@ gk_status gk_column_cache_seek(gk_column_cache *cache, uint64_t row, gk_column_r
     }
     uint64_t position;
     gk_status status = locate(cache->model->table, row, &position, error);
-    if (!status && !gk_tally_of(&cache->places, position)) status = add(cache, position, error);
+    if (!status && !gk_u64_map_get(&cache->places, position)) status = add(cache, position, error);
     if (status) return status;
     cache->recent[1] = cache->recent[0];
-    cache->recent[0] = gk_tally_of(&cache->places, position) - 1;
+    cache->recent[0] = gk_u64_map_get(&cache->places, position) - 1;
     *reader = chunk_at(cache, cache->recent[0]);
     return gk_columns_seek(*reader, row, error);
 }

@@ -11,13 +11,13 @@
 typedef struct {
     gk_column_reader *model; /* it lends its table and its decompressor */
     size_t limit;
-    size_t room;      /* what it may hold for now */
-    gk_budget held;   /* has no limit of its own, and measures what the chunks take */
-    gk_buf chunks;    /* gk_column_reader */
-    gk_tally places;  /* by a chunk's position: its index there, plus one */
-    gk_tally seen;    /* the positions of all chunks that it has ever held */
-    size_t repeats;   /* how many of the newest chunks were among those */
-    size_t recent[2]; /* the indexes of the last two chunks that were asked for */
+    size_t room;       /* what it may hold for now */
+    gk_budget held;    /* has no limit of its own, and measures what the chunks take */
+    gk_buf chunks;     /* gk_column_reader */
+    gk_u64_map places; /* by a chunk's position: its index there, plus one */
+    gk_u64_map seen;   /* the positions of all chunks that it has ever held */
+    size_t repeats;    /* how many of the newest chunks were among those */
+    size_t recent[2];  /* the indexes of the last two chunks that were asked for */
 } gk_column_cache;
 
 /* It must not move afterwards. What it holds is charged to `pool`, which may be NULL. */

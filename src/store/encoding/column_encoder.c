@@ -178,12 +178,12 @@ static bool add_floats(gk_column_encoder *encoder, gk_buf *out, const entry *ent
     return add_payloads(encoder, out, entries, count);
 }
 
-static bool add_values(gk_column_encoder *encoder, gk_buf *out, gk_code code, const entry *entries,
-                       size_t count) {
+static bool add_values(gk_column_encoder *encoder, gk_buf *out, gk_type_code code,
+                       const entry *entries, size_t count) {
     if (code == GK_LABEL) return true;
     if (code == GK_FLOAT) return add_floats(encoder, out, entries, count);
     uint64_t *words = GK_ITEMS(uint64_t, &encoder->words);
-    bool integral = gk_code_is_integral(code);
+    bool integral = gk_type_code_is_integral(code);
     for (size_t i = 0; i < count; i++) {
         gk_cell cell = {0, GK_INT, {entries[i].payload, entries[i].size}};
         words[i] = integral ? gk_cell_word(cell) : entries[i].size;
@@ -195,7 +195,7 @@ static bool add_values(gk_column_encoder *encoder, gk_buf *out, gk_code code, co
 static bool encode_column(gk_column_encoder *encoder, gk_buf *out, const column *source,
                           size_t row_count) {
     const entry *entries = GK_ITEMS(entry, &encoder->entries) + source->end - source->count;
-    gk_code code = source->order & 0xFF;
+    gk_type_code code = source->order & 0xFF;
     gk_buf_add_varint(out, source->order >> 8 & 0xFFFF);
     gk_buf_add_byte(out, code);
     gk_buf_add_varint(out, source->count);
@@ -233,9 +233,9 @@ gk_status gk_columns_encode(gk_column_encoder *encoder, gk_buf *parcel, gk_table
     encoder->columns.size = 0;
     if (!count_cells(encoder, rows, count)) return gk_fail_memory(error, encoder->budget);
     if (encoder->columns.size == 0) return GK_OK;
-    size_t mark = gk_parcel_begin(parcel);
+    size_t mark = gk_chunk_buffer_begin(parcel);
     if (!deal_cells(encoder, rows, count) || !encode_columns(encoder, parcel, count))
         return gk_fail_memory(error, encoder->budget);
-    gk_parcel_end(parcel, mark, table, first + count - 1);
+    gk_chunk_buffer_end(parcel, mark, table, first + count - 1);
     return GK_OK;
 }

@@ -39,7 +39,7 @@ gk_status gk_columns_encode(gk_column_encoder *encoder, gk_buf *parcel, gk_table
 
 typedef struct {
     uint16_t name;
-    gk_code code;
+    gk_type_code code;
     size_t count;
     gk_bytes body;
     bool decoded;         /* whether what follows is set */

@@ -26,7 +26,7 @@ static bool take_column(const gk_column_reader *reader, gk_cursor *cursor, uint6
     column->body = gk_take_sized(cursor);
     if (cursor->failed || column->count == 0 || column->count > rows) return false;
     if (column->code == GK_LABEL) return name < reader->label_count;
-    return name < reader->property_count && gk_type_is_scalar(gk_code_item(column->code));
+    return name < reader->property_count && gk_type_is_scalar(gk_type_code_item(column->code));
 }
 
 static bool take_chunk(gk_column_reader *reader, const gk_chunk *chunk, uint64_t row) {
@@ -121,7 +121,7 @@ static bool decode(gk_column_reader *reader, gk_column *column) {
     if (column->scale == GK_UNSCALED) return take_blob(reader, &cursor, 8 * column->count, column);
     column->words = gk_packed_take(&cursor, column->count);
     if (cursor.failed || column->scale > GK_MAX_SCALE) return false;
-    return gk_code_is_word(column->code) || take_payloads(reader, &cursor, column);
+    return gk_type_code_is_word(column->code) || take_payloads(reader, &cursor, column);
 }
 
 static inline gk_status decode_once(gk_column_reader *reader, gk_column *column, gk_error *error) {
@@ -151,9 +151,9 @@ static bool value_at(const gk_column *column, size_t index, gk_arena *arena, gk_
     } else if (column->code == GK_FLOAT) {
         int64_t whole = (int64_t)gk_packed_at(&column->words, index);
         *value = gk_float((double)whole / gk_power_of_ten(column->scale));
-    } else if (gk_code_is_integral(column->code)) {
+    } else if (gk_type_code_is_integral(column->code)) {
         *value = gk_value_from_word((gk_type)column->code, gk_packed_at(&column->words, index));
-        return column->code == GK_INT || !gk_value_fault(value);
+        return column->code == GK_INT || !gk_value_validate(value);
     } else {
         return gk_payload_read(column->code, payload_at(column, index), arena, value);
     }
@@ -202,7 +202,7 @@ gk_status gk_columns_cells(gk_column_reader *reader, uint64_t row, gk_buf *cells
 
 static void copy_cell(const gk_column *column, size_t index, uint16_t name, gk_buf *cells) {
     gk_value value;
-    if (gk_code_is_integral(column->code)) {
+    if (gk_type_code_is_integral(column->code)) {
         gk_cell_add_word(cells, name, column->code, gk_packed_at(&column->words, index));
     } else if (column->code == GK_FLOAT) {
         value_at(column, index, NULL, &value);

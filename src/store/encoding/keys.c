@@ -18,9 +18,9 @@ void gk_keys_encode(gk_buf *parcel, gk_table_id table, uint64_t first, const gk_
                     size_t count) {
     for (size_t done = 0; done < count; done += GK_CHUNK_KEYS) {
         size_t taken = gk_min(count - done, GK_CHUNK_KEYS);
-        size_t mark = gk_parcel_begin(parcel);
+        size_t mark = gk_chunk_buffer_begin(parcel);
         encode_chunk(parcel, keys + done, taken);
-        gk_parcel_end(parcel, mark, table, first + done + taken - 1);
+        gk_chunk_buffer_end(parcel, mark, table, first + done + taken - 1);
     }
 }
 
@@ -55,7 +55,7 @@ static gk_status step(gk_key_cursor *cursor, gk_error *error) {
     return status ? status : enter_chunk(cursor, error);
 }
 
-gk_status gk_keys_at(gk_key_cursor *cursor, uint64_t position, gk_error *error) {
+gk_status gk_keys_move_to(gk_key_cursor *cursor, uint64_t position, gk_error *error) {
     gk_status status = GK_OK;
     if (!cursor->placed || position < cursor->position || position > cursor->chunk.position + 1) {
         cursor->placed = false;

@@ -21,7 +21,7 @@ typedef struct {
 } gk_key_cursor;
 
 /* Moves to a position that must exist. Moving forward a little costs no search. */
-gk_status gk_keys_at(gk_key_cursor *cursor, uint64_t position, gk_error *error);
+gk_status gk_keys_move_to(gk_key_cursor *cursor, uint64_t position, gk_error *error);
 
 /* Moves to the first key not below `key` among the positions from `first` to before `end`, which
  * are those of one key space or index. GK_DONE if there is none. The key needs GK_SLACK. */

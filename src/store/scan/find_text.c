@@ -15,8 +15,9 @@ static gk_status find_in(gk_reader *reader, const gk_key_space *space, const cha
     gk_value parts[GK_MAX_KEY_PARTS] = {0};
     for (size_t i = 0; count == space->key_count && i < count; i++) {
         if (space->partial_key && !*texts[i]) continue;
-        gk_status status = gk_parse_alone(space->key[i].type, gk_bytes_of(texts[i]),
-                                          (gk_spelling){.zones = &reader->zones}, &parts[i], error);
+        gk_status status =
+            gk_parse_standalone(space->key[i].type, gk_bytes_of(texts[i]),
+                                (gk_parse_options){.zones = &reader->zones}, &parts[i], error);
         if (!status) continue;
         gk_error_prefix(error, "the key %s of %s: ", space->key[i].name, space->name);
         return status;

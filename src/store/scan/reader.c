@@ -24,7 +24,7 @@ void gk_reader_close(gk_reader *reader) {
     gk_keys_release(&reader->keys);
     gk_column_reader_release(&reader->vertex_columns);
     gk_column_reader_release(&reader->edge_columns);
-    gk_zones_release(&reader->zones);
+    gk_zone_cache_release(&reader->zones);
     gk_buf_release(&reader->wanted);
     gk_buf_release(&reader->key);
     gk_buf_release(&reader->labels);
@@ -69,7 +69,7 @@ static gk_status start_vertex(gk_reader *reader, gk_id id, const gk_key_space **
 /* The key is copied, so that it outlasts a search for another. */
 static gk_status read_key(gk_reader *reader, const gk_key_space *space, gk_id id, gk_error *error) {
     if (space->key_count == 0) return GK_OK;
-    gk_status status = gk_keys_at(&reader->keys, id, error);
+    gk_status status = gk_keys_move_to(&reader->keys, id, error);
     if (status) return status;
     reader->key.size = 0;
     gk_buf_add_bytes(&reader->key, gk_buf_bytes(&reader->keys.key));

@@ -36,7 +36,7 @@ static gk_status start_bounds(gk_search *search, const gk_index *index, const gk
     if (count + more > index->property_count)
         return gk_fail(error, GK_INVALID, "the index has too few properties for that search");
     for (size_t i = 0; i < count; i++) {
-        const char *fault = values[i].type == GK_NULL ? NULL : gk_value_fault(&values[i]);
+        const char *fault = values[i].type == GK_NULL ? NULL : gk_value_validate(&values[i]);
         if (fault) return gk_fail(error, GK_INVALID, "cannot search for a value: %s", fault);
         gk_key_add_tagged(&search->low, &values[i]);
         gk_key_add_tagged(&search->high, &values[i]);
@@ -64,7 +64,7 @@ gk_status gk_search_equal(gk_search *search, const gk_index *index, const gk_val
     return status ? status : seek(search, index, error);
 }
 
-static void add_bound(gk_buf *out, const gk_value *value, gk_code code) {
+static void add_bound(gk_buf *out, const gk_value *value, gk_type_code code) {
     if (value->type == GK_LIST) {
         gk_key_add_tagged(out, value);
         return;
@@ -80,10 +80,11 @@ gk_status gk_search_range(gk_search *search, const gk_index *index, const gk_val
     const gk_value *other = high->value.type == GK_NULL ? typed : &high->value;
     gk_status status = start_bounds(search, index, values, count, 1, error);
     if (status) return status;
-    if (gk_value_fault(typed) || gk_value_fault(other) || gk_code_of(typed) != gk_code_of(other))
+    if (gk_value_validate(typed) || gk_value_validate(other) ||
+        gk_type_code_of(typed) != gk_type_code_of(other))
         return gk_fail(error, GK_INVALID, "a range needs one sound bound, or two of one type");
-    add_bound(&search->low, &low->value, gk_code_of(typed));
-    add_bound(&search->high, &high->value, gk_code_of(typed));
+    add_bound(&search->low, &low->value, gk_type_code_of(typed));
+    add_bound(&search->high, &high->value, gk_type_code_of(typed));
     /* No byte that can follow a value is as high. */
     if (low->value.type != GK_NULL && !low->inclusive) gk_buf_add_byte(&search->low, 0xFF);
     search->high_inclusive = high->value.type == GK_NULL || high->inclusive;
@@ -104,7 +105,7 @@ gk_status gk_search_prefix(gk_search *search, const gk_index *index, const gk_va
 
 gk_status gk_search_next(gk_search *search, gk_id *vertex, gk_error *error) {
     if (search->next == search->end) return GK_DONE;
-    gk_status status = gk_keys_at(&search->entries, search->next, error);
+    gk_status status = gk_keys_move_to(&search->entries, search->next, error);
     if (status) return status;
     gk_bytes entry = gk_buf_bytes(&search->entries.key);
     gk_bytes start = {entry.data, gk_min(entry.size, search->high.size)};

@@ -72,16 +72,16 @@ static const char *find_epoch(const char *written) {
 }
 
 /* The digits are shifted as text, so that no count passes through a float. */
-gk_reading gk_parse_epoch(gk_bytes text, const char *format, gk_datetime *instant) {
+gk_parse_result gk_parse_epoch(gk_bytes text, const char *format, gk_datetime *instant) {
     bool negative = gk_scan_any(&text, "+-") == '-';
     gk_bytes whole = {text.data, gk_scan_count_digits(text)};
-    gk_moment fraction = {0};
+    gk_datetime_parts fraction = {0};
     text = gk_bytes_after(text, whole.size);
     if (!whole.size || (gk_scan_text(&text, ".") && !gk_scan_fraction(&text, &fraction)) ||
         text.size)
-        return GK_MALFORMED;
+        return GK_PARSE_MALFORMED;
     size_t finer = (size_t)(format[2] - '0');
-    if (whole.size > finer + 12) return GK_OUT_OF_RANGE;
+    if (whole.size > finer + 12) return GK_PARSE_OUT_OF_RANGE;
     for (size_t i = 0; i < finer; i++) {
         int digit = whole.size ? whole.data[--whole.size] - '0' : 0;
         fraction.too_fine |= fraction.nanos % 10 != 0;
@@ -93,14 +93,14 @@ gk_reading gk_parse_epoch(gk_bytes text, const char *format, gk_datetime *instan
     bool borrows = negative && fraction.nanos;
     instant->seconds = negative ? -seconds - borrows : seconds;
     instant->nanos = borrows ? GK_NANOS - fraction.nanos : fraction.nanos;
-    return fraction.too_fine ? GK_INEXACT : GK_READ;
+    return fraction.too_fine ? GK_PARSE_INEXACT : GK_PARSE_OK;
 }
 
 gk_status gk_date_format_compile(const char *written, gk_arena *arena, const char **format,
                                  gk_convention *convention, gk_error *error) {
     if (find_epoch(written)) {
         *format = find_epoch(written);
-        *convention = GK_UNSETTLED;
+        *convention = GK_CONVENTION_UNKNOWN;
         return GK_OK;
     }
     size_t size = strlen(written);
@@ -120,21 +120,21 @@ gk_status gk_date_format_compile(const char *written, gk_arena *arena, const cha
                        "write epoch_seconds, epoch_millis, epoch_micros or epoch_nanos",
                        gk_quote_name(written).text);
     *format = compiled;
-    *convention = year < day || year < month ? GK_UNSETTLED
+    *convention = year < day || year < month ? GK_CONVENTION_UNKNOWN
                   : day < month              ? GK_DAY_FIRST
                                              : GK_MONTH_FIRST;
     return GK_OK;
 }
 
 /* Two digits mean 1969 to 2068, as in POSIX. */
-static bool scan_year(gk_bytes *text, size_t digits, gk_moment *moment) {
+static bool scan_year(gk_bytes *text, size_t digits, gk_datetime_parts *moment) {
     int year;
     if (!gk_scan_number(text, digits, digits, &year)) return false;
     moment->date.year = digits == 4 ? year : year + (year < 69 ? 2000 : 1900);
     return true;
 }
 
-static bool scan_directive(gk_bytes *text, char directive, gk_moment *moment) {
+static bool scan_directive(gk_bytes *text, char directive, gk_datetime_parts *moment) {
     moment->has_time |= directive == 'H' || directive == 'I';
     switch (directive) {
     case 'Y': return scan_year(text, 4, moment);
@@ -151,13 +151,13 @@ static bool scan_directive(gk_bytes *text, char directive, gk_moment *moment) {
     case 'M': return gk_scan_number(text, 2, 2, &moment->minute);
     case 'S': return gk_scan_number(text, 2, 2, &moment->second);
     case 'f': return gk_scan_fraction(text, moment);
-    case 'p': return gk_scan_half(text, moment);
+    case 'p': return gk_scan_am_pm(text, moment);
     case 'z': return gk_scan_offset(text, moment);
     default: return gk_scan_text(text, "%");
     }
 }
 
-bool gk_scan_formatted(gk_bytes *text, const char *format, gk_moment *moment) {
+bool gk_scan_formatted(gk_bytes *text, const char *format, gk_datetime_parts *moment) {
     for (; *format; format++) {
         if (*format == '%') {
             if (!scan_directive(text, *++format, moment)) return false;

@@ -16,9 +16,9 @@ static inline bool gk_date_format_is_epoch(const char *format) {
 }
 
 /* Reads all of `text` as such a count, and sets the seconds and nanoseconds of `instant`. */
-gk_reading gk_parse_epoch(gk_bytes text, const char *format, gk_datetime *instant);
+gk_parse_result gk_parse_epoch(gk_bytes text, const char *format, gk_datetime *instant);
 
 /* Matches a compiled format at the front of `text`. */
-bool gk_scan_formatted(gk_bytes *text, const char *format, gk_moment *moment);
+bool gk_scan_formatted(gk_bytes *text, const char *format, gk_datetime_parts *moment);
 
 #endif

@@ -23,20 +23,20 @@ static bool scan_name(gk_bytes *text, const char *const *names, int count, int *
     return false;
 }
 
-bool gk_scan_month_name(gk_bytes *text, gk_moment *moment) {
+bool gk_scan_month_name(gk_bytes *text, gk_datetime_parts *moment) {
     static const char *const months[] = {"january",   "february", "march",    "april",
                                          "may",       "june",     "july",     "august",
                                          "september", "october",  "november", "december"};
     return scan_name(text, months, 12, &moment->date.month);
 }
 
-bool gk_scan_weekday(gk_bytes *text, gk_moment *moment) {
+bool gk_scan_weekday(gk_bytes *text, gk_datetime_parts *moment) {
     static const char *const days[] = {"monday", "tuesday",  "wednesday", "thursday",
                                        "friday", "saturday", "sunday"};
     return scan_name(text, days, 7, &moment->weekday);
 }
 
-bool gk_scan_half(gk_bytes *text, gk_moment *moment) {
+bool gk_scan_am_pm(gk_bytes *text, gk_datetime_parts *moment) {
     gk_bytes rest = *text;
     gk_bytes letters = gk_scan_letters(&rest);
     if (!gk_text_is_word(letters, "am") && !gk_text_is_word(letters, "pm")) return false;
@@ -45,7 +45,7 @@ bool gk_scan_half(gk_bytes *text, gk_moment *moment) {
     return true;
 }
 
-bool gk_scan_fraction(gk_bytes *text, gk_moment *moment) {
+bool gk_scan_fraction(gk_bytes *text, gk_datetime_parts *moment) {
     size_t count = gk_scan_count_digits(*text);
     moment->nanos = 0;
     for (size_t i = 0; i < 9; i++)
@@ -63,7 +63,7 @@ static bool scan_sixtieths(gk_bytes *text, int *number) {
     return gk_scan_number(text, 2, 2, number) && *number < 60;
 }
 
-bool gk_scan_offset(gk_bytes *text, gk_moment *moment) {
+bool gk_scan_offset(gk_bytes *text, gk_datetime_parts *moment) {
     gk_bytes name = gk_scan_letters(text);
     bool universal =
         gk_text_is_word(name, "z") || gk_text_is_word(name, "utc") || gk_text_is_word(name, "gmt");
@@ -88,14 +88,14 @@ static void scan_gap(gk_bytes *text) {
     gk_scan_spaces(text);
 }
 
-static bool scan_year(gk_bytes *text, gk_moment *moment) {
+static bool scan_year(gk_bytes *text, gk_datetime_parts *moment) {
     int year;
     bool found = gk_scan_number(text, 4, 4, &year);
     moment->date.year = year;
     return found;
 }
 
-static bool scan_day(gk_bytes *text, gk_moment *moment) {
+static bool scan_day(gk_bytes *text, gk_datetime_parts *moment) {
     if (!gk_scan_number(text, 1, 2, &moment->date.day) || gk_scan_count_digits(*text)) return false;
     static const char *const suffixes[] = {"st", "nd", "rd", "th"};
     for (size_t i = 0; i < GK_COUNT(suffixes) && !gk_scan_text(text, suffixes[i]); i++)
@@ -104,7 +104,7 @@ static bool scan_day(gk_bytes *text, gk_moment *moment) {
 }
 
 /* 2014-W06-1 and 2014-034, after the year. */
-static bool scan_week_or_ordinal(gk_bytes *text, gk_moment *moment) {
+static bool scan_week_or_ordinal(gk_bytes *text, gk_datetime_parts *moment) {
     gk_bytes rest = *text;
     int week = 0;
     int day;
@@ -126,7 +126,7 @@ static bool scan_week_or_ordinal(gk_bytes *text, gk_moment *moment) {
 }
 
 /* 2014-02-03, 2014/2/3, 2014-Feb-03, 20140203. */
-static bool scan_year_first(gk_bytes *text, gk_moment *moment) {
+static bool scan_year_first(gk_bytes *text, gk_datetime_parts *moment) {
     scan_year(text, moment);
     if (!gk_scan_count_digits(*text) && scan_week_or_ordinal(text, moment)) return true;
     scan_gap(text);
@@ -138,7 +138,7 @@ static bool scan_year_first(gk_bytes *text, gk_moment *moment) {
 }
 
 /* Feb 3, 2014. */
-static bool scan_after_month_name(gk_bytes *text, gk_moment *moment) {
+static bool scan_after_month_name(gk_bytes *text, gk_datetime_parts *moment) {
     scan_gap(text);
     if (!scan_day(text, moment)) return false;
     scan_gap(text);
@@ -146,41 +146,44 @@ static bool scan_after_month_name(gk_bytes *text, gk_moment *moment) {
 }
 
 /* 3 Feb 2014, or 03/02/2014 in either order. */
-static gk_reading scan_year_last(gk_bytes *text, gk_convention convention, gk_moment *moment) {
-    if (!scan_day(text, moment)) return GK_MALFORMED;
+static gk_parse_result scan_year_last(gk_bytes *text, gk_convention convention,
+                                      gk_datetime_parts *moment) {
+    if (!scan_day(text, moment)) return GK_PARSE_MALFORMED;
     scan_gap(text);
     bool named = gk_scan_month_name(text, moment);
-    if (!named && !gk_scan_number(text, 1, 2, &moment->date.month)) return GK_MALFORMED;
-    if (gk_scan_count_digits(*text) && !named) return GK_MALFORMED;
+    if (!named && !gk_scan_number(text, 1, 2, &moment->date.month)) return GK_PARSE_MALFORMED;
+    if (gk_scan_count_digits(*text) && !named) return GK_PARSE_MALFORMED;
     scan_gap(text);
-    if (!scan_year(text, moment)) return GK_MALFORMED;
-    if (named || moment->date.day == moment->date.month) return GK_READ;
+    if (!scan_year(text, moment)) return GK_PARSE_MALFORMED;
+    if (named || moment->date.day == moment->date.month) return GK_PARSE_OK;
     if (convention == GK_MONTH_FIRST)
         moment->date = (gk_civil){moment->date.year, moment->date.day, moment->date.month};
-    return convention == GK_UNSETTLED ? GK_DEPENDS : GK_READ;
+    return convention == GK_CONVENTION_UNKNOWN ? GK_PARSE_AMBIGUOUS : GK_PARSE_OK;
 }
 
-gk_reading gk_scan_date(gk_bytes *text, gk_convention convention, gk_moment *moment) {
+gk_parse_result gk_scan_date(gk_bytes *text, gk_convention convention, gk_datetime_parts *moment) {
     if (gk_scan_weekday(text, moment)) scan_gap(text);
     size_t digits = gk_scan_count_digits(*text);
     if (digits == 1 || digits == 2) return scan_year_last(text, convention, moment);
-    if (digits == 4 || digits == 8) return scan_year_first(text, moment) ? GK_READ : GK_MALFORMED;
-    return gk_scan_month_name(text, moment) && scan_after_month_name(text, moment) ? GK_READ
-                                                                                   : GK_MALFORMED;
+    if (digits == 4 || digits == 8)
+        return scan_year_first(text, moment) ? GK_PARSE_OK : GK_PARSE_MALFORMED;
+    return gk_scan_month_name(text, moment) && scan_after_month_name(text, moment)
+               ? GK_PARSE_OK
+               : GK_PARSE_MALFORMED;
 }
 
 /* Without brackets a name needs a slash, since abbreviations such as CST have several meanings. */
-bool gk_scan_zone(gk_bytes *text, gk_moment *moment) {
+bool gk_scan_zone(gk_bytes *text, gk_datetime_parts *moment) {
     gk_scan_spaces(text);
     if (text->size == 0) return true;
     bool bracketed = text->data[text->size - 1] == ']' && gk_scan_text(text, "[");
     moment->zone = (gk_bytes){text->data, text->size - bracketed};
     *text = gk_bytes_after(*text, text->size);
-    return gk_zone_name_is_sound(moment->zone) &&
+    return gk_zone_name_is_valid(moment->zone) &&
            (bracketed || memchr(moment->zone.data, '/', moment->zone.size));
 }
 
-bool gk_scan_time(gk_bytes *text, gk_moment *moment) {
+bool gk_scan_time(gk_bytes *text, gk_datetime_parts *moment) {
     const uint8_t *start = text->data;
     moment->has_time = true;
     if (!gk_scan_number(text, 1, 2, &moment->hour) || !scan_sixtieths(text, &moment->minute))
@@ -191,7 +194,7 @@ bool gk_scan_time(gk_bytes *text, gk_moment *moment) {
     if (text->data > before_seconds && gk_scan_any(text, ".,") && !gk_scan_fraction(text, moment))
         return false;
     gk_scan_spaces(text);
-    if (!gk_scan_half(text, moment) && hour_alone && before_seconds - start < 2) return false;
+    if (!gk_scan_am_pm(text, moment) && hour_alone && before_seconds - start < 2) return false;
     gk_scan_spaces(text);
     gk_bytes rest = *text;
     if (gk_scan_offset(&rest, moment)) {

@@ -19,24 +19,24 @@ typedef struct {
     bool too_fine; /* has digits below a nanosecond */
     int32_t offset;
     gk_bytes zone;
-} gk_moment;
+} gk_datetime_parts;
 
 /* English names, whole or cut to three letters or more. `text` is unchanged unless they match. */
-bool gk_scan_month_name(gk_bytes *text, gk_moment *moment);
-bool gk_scan_weekday(gk_bytes *text, gk_moment *moment);
-bool gk_scan_half(gk_bytes *text, gk_moment *moment);
+bool gk_scan_month_name(gk_bytes *text, gk_datetime_parts *moment);
+bool gk_scan_weekday(gk_bytes *text, gk_datetime_parts *moment);
+bool gk_scan_am_pm(gk_bytes *text, gk_datetime_parts *moment);
 
 /* The digits of a fraction of a second. */
-bool gk_scan_fraction(gk_bytes *text, gk_moment *moment);
-bool gk_scan_offset(gk_bytes *text, gk_moment *moment);
+bool gk_scan_fraction(gk_bytes *text, gk_datetime_parts *moment);
+bool gk_scan_offset(gk_bytes *text, gk_datetime_parts *moment);
 
 /* A date in any ordinary spelling. */
-gk_reading gk_scan_date(gk_bytes *text, gk_convention convention, gk_moment *moment);
+gk_parse_result gk_scan_date(gk_bytes *text, gk_convention convention, gk_datetime_parts *moment);
 
 /* The name of a zone, in brackets or not, if one follows. */
-bool gk_scan_zone(gk_bytes *text, gk_moment *moment);
+bool gk_scan_zone(gk_bytes *text, gk_datetime_parts *moment);
 
 /* A time of day, with its offset if one follows. */
-bool gk_scan_time(gk_bytes *text, gk_moment *moment);
+bool gk_scan_time(gk_bytes *text, gk_datetime_parts *moment);
 
 #endif

@@ -9,21 +9,22 @@ typedef enum { MONTHS, DAYS, NANOS } part;
 
 typedef struct {
     wide billionths[3]; /* of each part's unit: a month, a day and a second */
-    gk_reading reading;
+    gk_parse_result reading;
 } total;
 
 /* A signed number, in billionths. */
 static bool scan_amount(gk_bytes *text, total *sum, wide *amount) {
     bool negative = gk_scan_any(text, "+-") == '-';
     size_t digits = gk_scan_count_digits(*text);
-    gk_moment fraction = {0};
+    gk_datetime_parts fraction = {0};
     *amount = 0;
     for (size_t i = 0; i < gk_min(digits, 19); i++)
         *amount = *amount * 10 + (text->data[i] - '0');
     *text = gk_bytes_after(*text, digits);
     if (digits == 0 || (gk_scan_any(text, ".,") && !gk_scan_fraction(text, &fraction)))
         return false;
-    if (digits > 19 || fraction.too_fine) sum->reading = digits > 19 ? GK_OUT_OF_RANGE : GK_INEXACT;
+    if (digits > 19 || fraction.too_fine)
+        sum->reading = digits > 19 ? GK_PARSE_OUT_OF_RANGE : GK_PARSE_INEXACT;
     *amount = (*amount * GK_NANOS + fraction.nanos) * (negative ? -1 : 1);
     return true;
 }
@@ -105,21 +106,23 @@ static void carry_fractions(total *sum) {
     parts[NANOS] += nanos % day;
 }
 
-gk_reading gk_parse_duration(gk_bytes text, const gk_spelling *spelling, gk_duration *duration) {
+gk_parse_result gk_parse_duration(gk_bytes text, const gk_parse_options *spelling,
+                                  gk_duration *duration) {
     total sum = {0};
     text = gk_text_trim(text);
     gk_bytes rest = text;
     int sign = gk_scan_any(&rest, "+-") == '-' ? -1 : 1;
     bool iso = gk_scan_any(&rest, "Pp");
-    if (!text.size || !(iso ? scan_iso(rest, &sum) : scan_words(text, &sum))) return GK_MALFORMED;
+    if (!text.size || !(iso ? scan_iso(rest, &sum) : scan_words(text, &sum)))
+        return GK_PARSE_MALFORMED;
     if (iso && spelling->neo4j) carry_fractions(&sum);
     int64_t wholes[3];
     for (part i = MONTHS; i <= NANOS; i++) {
         wide amount = sum.billionths[i] * (iso ? sign : 1);
         duration->nanos = (int32_t)((amount % GK_NANOS + GK_NANOS) % GK_NANOS);
         amount = (amount - duration->nanos) / GK_NANOS;
-        if (amount < INT64_MIN || amount > INT64_MAX) return GK_OUT_OF_RANGE;
-        if (i != NANOS && duration->nanos) return GK_INEXACT;
+        if (amount < INT64_MIN || amount > INT64_MAX) return GK_PARSE_OUT_OF_RANGE;
+        if (i != NANOS && duration->nanos) return GK_PARSE_INEXACT;
         wholes[i] = (int64_t)amount;
     }
     *duration = (gk_duration){wholes[MONTHS], wholes[DAYS], wholes[NANOS], duration->nanos};

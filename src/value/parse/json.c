@@ -9,13 +9,13 @@
 /* How much of a value is kept. Checking the keys of objects needs the arena and the stack too. */
 typedef enum { KEEP_NOTHING, KEEP_KEYS, KEEP_ALL } keeping;
 
-static bool refuse(gk_json *json, const char *fault) {
+static bool refuse(gk_json_parser *json, const char *fault) {
     json->fault = fault;
     return false;
 }
 
 /* Passes white space, and then `byte` if that is next. A 0 is never next. */
-static inline bool take(gk_json *json, uint8_t byte) {
+static inline bool take(gk_json_parser *json, uint8_t byte) {
     gk_bytes *rest = &json->rest;
     while (rest->size && (rest->data[0] == ' ' || rest->data[0] == '\n' || rest->data[0] == '\r' ||
                           rest->data[0] == '\t'))
@@ -26,7 +26,7 @@ static inline bool take(gk_json *json, uint8_t byte) {
 }
 
 /* Writes what an escape stands for, if there is somewhere to write it. */
-static bool take_escape(gk_json *json, uint8_t **out) {
+static bool take_escape(gk_json_parser *json, uint8_t **out) {
     static const char letters[] = "\"\\/bfnrt";
     uint8_t letter = gk_scan_any(&json->rest, letters);
     int32_t code = letter ? "\"\\/\b\f\n\r\t"[strchr(letters, letter) - letters] : 0;
@@ -44,7 +44,7 @@ static size_t plain_length(gk_bytes text) {
     return size;
 }
 
-static bool take_characters(gk_json *json, uint8_t **out) {
+static bool take_characters(gk_json_parser *json, uint8_t **out) {
     for (;;) {
         size_t size = plain_length(json->rest);
         if (*out) *out = mempcpy(*out, json->rest.data, size);
@@ -57,7 +57,7 @@ static bool take_characters(gk_json *json, uint8_t **out) {
 }
 
 /* A string with escapes is read twice: for its length, and into the arena. */
-static bool take_string(gk_json *json, bool keep, gk_value *value) {
+static bool take_string(gk_json_parser *json, bool keep, gk_value *value) {
     gk_bytes start = json->rest;
     uint8_t *out = NULL;
     if (!take_characters(json, &out)) return false;
@@ -78,7 +78,7 @@ static bool skip_digits(gk_bytes *text) {
     return count > 0;
 }
 
-static bool take_number(gk_json *json, bool keep, gk_value *value) {
+static bool take_number(gk_json_parser *json, bool keep, gk_value *value) {
     gk_bytes rest = json->rest;
     gk_scan_text(&rest, "-");
     bool sound = gk_scan_text(&rest, "0") || skip_digits(&rest);
@@ -91,7 +91,7 @@ static bool take_number(gk_json *json, bool keep, gk_value *value) {
     gk_bytes text = gk_bytes_between(json->rest.data, rest.data);
     json->rest = rest;
     if (!keep) return true;
-    static const gk_spelling plain = {.convention = GK_DECIMAL_POINT};
+    static const gk_parse_options plain = {.convention = GK_DECIMAL_POINT};
     value->type = rest.data == whole_end ? GK_INT : GK_FLOAT;
     if (value->type == GK_INT ? gk_parse_int(text, &plain, &value->as.integer)
                               : gk_parse_float(text, &plain, &value->as.real)) {
@@ -104,7 +104,7 @@ static bool take_number(gk_json *json, bool keep, gk_value *value) {
 /* It may sort the pairs. */
 static bool keys_differ(gk_value *pairs, size_t count) {
     bool sorted = count > 16;
-    if (sorted) qsort(pairs, count, 2 * sizeof *pairs, gk_compare_keys);
+    if (sorted) qsort(pairs, count, 2 * sizeof *pairs, gk_compare_map_keys);
     for (size_t i = 1; i < count; i++)
         for (size_t j = sorted ? i - 1 : 0; j < i; j++)
             if (gk_bytes_equal(gk_value_text(&pairs[2 * i]), gk_value_text(&pairs[2 * j])))
@@ -113,7 +113,8 @@ static bool keys_differ(gk_value *pairs, size_t count) {
 }
 
 /* Takes the items from `start` on off the stack, and copies them to the arena if they are kept. */
-static bool collect(gk_json *json, keeping keep, size_t start, gk_type type, gk_value *value) {
+static bool collect(gk_json_parser *json, keeping keep, size_t start, gk_type type,
+                    gk_value *value) {
     size_t count = (json->stack.size - start) / sizeof *value;
     gk_value *top = count ? GK_ITEMS(gk_value, &json->stack) + start / sizeof *value : NULL;
     json->stack.size = start;
@@ -128,15 +129,16 @@ static bool collect(gk_json *json, keeping keep, size_t start, gk_type type, gk_
            refuse(json, "the object that ends here has a key twice");
 }
 
-static bool take_value(gk_json *json, keeping keep, unsigned depth, gk_value *value);
+static bool take_value(gk_json_parser *json, keeping keep, unsigned depth, gk_value *value);
 
-static bool take_name(gk_json *json, bool keep, gk_value *name) {
+static bool take_name(gk_json_parser *json, bool keep, gk_value *name) {
     if (!take(json, '"')) return refuse(json, "a key in double quotes should start here");
     return take_string(json, keep, name) &&
            (take(json, ':') || refuse(json, "a colon should be here"));
 }
 
-static bool take_items(gk_json *json, keeping keep, unsigned depth, gk_type type, gk_value *value) {
+static bool take_items(gk_json_parser *json, keeping keep, unsigned depth, gk_type type,
+                       gk_value *value) {
     bool map = type == GK_MAP;
     bool stacked = keep >= (map ? KEEP_KEYS : KEEP_ALL);
     size_t start = json->stack.size;
@@ -154,7 +156,7 @@ static bool take_items(gk_json *json, keeping keep, unsigned depth, gk_type type
     return !stacked || collect(json, keep, start, type, value);
 }
 
-static bool take_value(gk_json *json, keeping keep, unsigned depth, gk_value *value) {
+static bool take_value(gk_json_parser *json, keeping keep, unsigned depth, gk_value *value) {
     if (take(json, '"')) return take_string(json, keep == KEEP_ALL, value);
     if (take(json, '{')) return take_items(json, keep, depth, GK_MAP, value);
     if (take(json, '[')) return take_items(json, keep, depth, GK_LIST, value);
@@ -166,25 +168,25 @@ static bool take_value(gk_json *json, keeping keep, unsigned depth, gk_value *va
            take_number(json, keep == KEEP_ALL, value);
 }
 
-static bool at_end(gk_json *json) {
+static bool at_end(gk_json_parser *json) {
     take(json, 0);
     return json->rest.size == 0 || refuse(json, "more follows the value");
 }
 
-static bool take_text(gk_json *json, keeping keep, gk_bytes text, gk_value *value) {
+static bool take_text(gk_json_parser *json, keeping keep, gk_bytes text, gk_value *value) {
     json->rest = text;
     json->stack.size = 0;
     return take_value(json, keep, 0, value) && at_end(json);
 }
 
-bool gk_json_read(gk_json *json, gk_bytes text, gk_value *value) {
+bool gk_json_parse(gk_json_parser *json, gk_bytes text, gk_value *value) {
     return take_text(json, json->arena ? KEEP_ALL : KEEP_NOTHING, text, value);
 }
 
 /* Want of memory must not make a good value a bad one, so then the syntax alone decides. */
-bool gk_json_is_sound(gk_bytes text) {
+bool gk_json_is_valid(gk_bytes text) {
     gk_arena keys = {0};
-    gk_json json = {.arena = &keys};
+    gk_json_parser json = {.arena = &keys};
     gk_value unused;
     bool sound = take_text(&json, KEEP_KEYS, text, &unused) ||
                  (!json.fault && take_text(&json, KEEP_NOTHING, text, &unused));
@@ -194,7 +196,7 @@ bool gk_json_is_sound(gk_bytes text) {
 }
 
 gk_bytes gk_json_take_item(gk_bytes *array) {
-    gk_json json = {.non_finite = true, .rest = *array};
+    gk_json_parser json = {.non_finite = true, .rest = *array};
     gk_value unused;
     if (!take(&json, '[') && !take(&json, ',')) return *array;
     take(&json, 0);
@@ -204,7 +206,8 @@ gk_bytes gk_json_take_item(gk_bytes *array) {
     return gk_bytes_between(start, json.rest.data);
 }
 
-bool gk_json_members(gk_json *json, gk_bytes text, gk_json_member visit, void *context) {
+bool gk_json_visit_members(gk_json_parser *json, gk_bytes text, gk_json_member_visitor visit,
+                           void *context) {
     json->rest = text;
     if (!take(json, '{')) return refuse(json, "an object should start here");
     for (bool first = true; !take(json, '}'); first = false) {

@@ -17,20 +17,21 @@ typedef struct {
     gk_buf stack;
     gk_bytes rest;     /* the text, which must be UTF-8; after a failure, from where that was */
     const char *fault; /* NULL after a failure means that memory ran out */
-} gk_json;
+} gk_json_parser;
 
 /* Reads a value that is all of the text. Strings may point into that. */
-bool gk_json_read(gk_json *json, gk_bytes text, gk_value *value);
+bool gk_json_parse(gk_json_parser *json, gk_bytes text, gk_value *value);
 
-/* Whether gk_json_read would take the text: its syntax, its depth, and no key twice. */
-bool gk_json_is_sound(gk_bytes text);
+/* Whether gk_json_parse would take the text: its syntax, its depth, and no key twice. */
+bool gk_json_is_valid(gk_bytes text);
 
 /* Takes the text of the next item from what is left of a sound array. What is no array is its own
  * one item. */
 gk_bytes gk_json_take_item(gk_bytes *array);
 
 /* Goes through an object that is all of the text, giving each member's name and text. */
-typedef bool (*gk_json_member)(void *context, gk_bytes name, gk_bytes text);
-bool gk_json_members(gk_json *json, gk_bytes text, gk_json_member visit, void *context);
+typedef bool (*gk_json_member_visitor)(void *context, gk_bytes name, gk_bytes text);
+bool gk_json_visit_members(gk_json_parser *json, gk_bytes text, gk_json_member_visitor visit,
+                           void *context);
 
 #endif

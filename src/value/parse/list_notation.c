@@ -82,7 +82,7 @@ static bool scan_bare(list_reader *reader, gk_bytes *item) {
 }
 
 /* NumPy prints no commas, so blanks alone separate numbers, and items in quotes. */
-static bool scan_items(list_reader *reader, gk_list_space *space) {
+static bool scan_items(list_reader *reader, gk_list_buffer *space) {
     gk_bytes *text = &reader->rest;
     bool commas = false;
     bool blanks = false;
@@ -92,7 +92,7 @@ static bool scan_items(list_reader *reader, gk_list_space *space) {
         if (quote ? !scan_quoted(reader, quote, &item)
                   : (blanks && !reader->numbers) || !scan_bare(reader, &item))
             return false;
-        gk_list_space_add(space, item);
+        gk_list_buffer_add(space, item);
         bool spaced = scan_white_space(text);
         if (gk_scan_text(text, ",")) {
             commas = true;
@@ -115,7 +115,7 @@ static bool closes_early(gk_bytes inside) {
     return false;
 }
 
-gk_enclosure gk_split_enclosed(gk_bytes text, bool numbers, gk_list_space *space) {
+gk_enclosure gk_split_enclosed(gk_bytes text, bool numbers, gk_list_buffer *space) {
     text = gk_text_trim(text);
     uint8_t open = text.size >= 2 ? gk_scan_any(&text, "[{(") : 0;
     if (!open || text.data[--text.size] != (open == '(' ? ')' : open + 2)) return GK_NOT_ENCLOSED;

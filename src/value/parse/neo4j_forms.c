@@ -9,11 +9,12 @@
 #include "value/scan.h"
 
 /* With a longer text, what is written here might not fit the room. */
-enum { LONGEST = GK_RESPELLED_SIZE - 64 };
+enum { LONGEST = GK_NORMALIZED_SIZE - 64 };
 
 /* Java's 0x1.8p1. The point is taken out, since strtod reads it by the locale. */
 static int respell_hex(gk_bytes text, char *out) {
-    int size = snprintf(out, GK_RESPELLED_SIZE, "%s0x", gk_scan_any(&text, "+-") == '-' ? "-" : "");
+    int size =
+        snprintf(out, GK_NORMALIZED_SIZE, "%s0x", gk_scan_any(&text, "+-") == '-' ? "-" : "");
     int decimals = -1;
     int exponent;
     if (!gk_scan_text(&text, "0") || !gk_scan_any(&text, "xX")) return 0;
@@ -26,7 +27,7 @@ static int respell_hex(gk_bytes text, char *out) {
     }
     int sign = gk_scan_any(&text, "+-") == '-' ? -1 : 1;
     if (!gk_scan_number(&text, 1, 9, &exponent) || text.size) return 0;
-    snprintf(out + size, GK_RESPELLED_SIZE - (size_t)size, "p%d",
+    snprintf(out + size, GK_NORMALIZED_SIZE - (size_t)size, "p%d",
              sign * exponent - 4 * (decimals < 0 ? 0 : decimals));
     char *end;
     double real = strtod(out, &end);
@@ -35,7 +36,7 @@ static int respell_hex(gk_bytes text, char *out) {
     char printed[32];
     snprintf(printed, sizeof printed, "%+.16e", real);
     const char *power = strchr(printed, 'e');
-    return snprintf(out, GK_RESPELLED_SIZE, "%.2s%.16se%ld", printed, power - 16,
+    return snprintf(out, GK_NORMALIZED_SIZE, "%.2s%.16se%ld", printed, power - 16,
                     strtol(power + 1, NULL, 10) - 16);
 }
 
@@ -67,13 +68,13 @@ static int respell_date(gk_bytes *text, char *out) {
     uint8_t unit = gk_scan_any(text, "WQ");
     size_t digits = gk_scan_count_digits(*text);
     if (!unit && digits == 3 && gk_scan_number(text, 3, 3, &day))
-        return snprintf(out, GK_RESPELLED_SIZE, "%04d-%03d", year, day);
+        return snprintf(out, GK_NORMALIZED_SIZE, "%04d-%03d", year, day);
     if ((dash || unit || digits) && !gk_scan_number(text, 1, unit == 'Q' ? 1 : 2, &part)) return 0;
     bool has_day = gk_scan_text(text, "-") || gk_scan_count_digits(*text);
     if (has_day ? !gk_scan_number(text, 1, 2, &day) : !unit && digits == 1) return 0;
-    if (unit == 'W') return snprintf(out, GK_RESPELLED_SIZE, "%04d-W%02d-%d", year, part, day);
+    if (unit == 'W') return snprintf(out, GK_NORMALIZED_SIZE, "%04d-W%02d-%d", year, part, day);
     gk_civil date = unit ? day_of_quarter(year, part, day) : (gk_civil){year, part, day};
-    return snprintf(out, GK_RESPELLED_SIZE, "%04d-%02d-%02d", year, date.month, date.day);
+    return snprintf(out, GK_NORMALIZED_SIZE, "%04d-%02d-%02d", year, date.month, date.day);
 }
 
 /* Hours, minutes and seconds, of which the last may be left out. Between colons one digit will do.
@@ -94,7 +95,7 @@ static int respell_moment(gk_type type, gk_bytes text, char *out) {
     int clock[3] = {0};
     if (gk_type_has_date(type) && (!size || !text.size)) return size;
     if ((!gk_scan_any(&text, "Tt") && size) || !scan_clock(&text, clock)) return 0;
-    return size + snprintf(out + size, GK_RESPELLED_SIZE - (size_t)size, "T%02d:%02d:%02d%.*s",
+    return size + snprintf(out + size, GK_NORMALIZED_SIZE - (size_t)size, "T%02d:%02d:%02d%.*s",
                            clock[0], clock[1], clock[2], (int)text.size, text.data);
 }
 
@@ -111,18 +112,18 @@ static int respell_duration(gk_bytes text, char *out) {
     }
     if (text.size && (!gk_scan_any(&text, "Tt") || !scan_clock(&text, clock))) return 0;
     if (date[1] > 12 || date[2] > 31 || clock[0] > 24 || clock[1] > 60 || clock[2] > 60) return 0;
-    return snprintf(out, GK_RESPELLED_SIZE, "%sP%dY%dM%dDT%dH%dM%d%.*sS", sign, date[0], date[1],
+    return snprintf(out, GK_NORMALIZED_SIZE, "%sP%dY%dM%dDT%dH%dM%d%.*sS", sign, date[0], date[1],
                     date[2], clock[0], clock[1], clock[2], (int)text.size, text.data);
 }
 
-gk_bytes gk_respell_neo4j(gk_type type, gk_bytes text, char room[static GK_RESPELLED_SIZE]) {
+gk_bytes gk_normalize_neo4j(gk_type type, gk_bytes text, char room[static GK_NORMALIZED_SIZE]) {
     text = gk_text_trim(text);
     if (type == GK_FLOAT) return respell_float(text, room);
     int size = 0;
     if (text.size > LONGEST || !text.size || memchr(text.data, 0, text.size)) return (gk_bytes){0};
     if (type == GK_DURATION)
         size = respell_duration(text, room);
-    else if (type == GK_DATE || gk_type_has_clock(type))
+    else if (type == GK_DATE || gk_type_has_time(type))
         size = respell_moment(type, text, room);
     return (gk_bytes){(const uint8_t *)room, (size_t)size};
 }

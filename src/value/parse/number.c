@@ -86,31 +86,32 @@ static bool scan_numeral(gk_bytes text, bool comma, bool thousands, numeral *num
     return true;
 }
 
-static gk_reading read_numeral(gk_bytes text, gk_convention convention, bool thousands,
-                               numeral *number) {
+static gk_parse_result read_numeral(gk_bytes text, gk_convention convention, bool thousands,
+                                    numeral *number) {
     text = gk_text_trim(text);
-    if (text.size == 0) return GK_MALFORMED;
+    if (text.size == 0) return GK_PARSE_MALFORMED;
     bool marked = memchr(text.data, '.', text.size) || memchr(text.data, ',', text.size);
-    bool open = convention == GK_UNSETTLED && marked;
+    bool open = convention == GK_CONVENTION_UNKNOWN && marked;
     if (!scan_numeral(text, convention == GK_DECIMAL_COMMA, thousands, number) &&
         !(open && scan_numeral(text, true, thousands, number)))
-        return GK_MALFORMED;
-    return open ? GK_DEPENDS : GK_READ;
+        return GK_PARSE_MALFORMED;
+    return open ? GK_PARSE_AMBIGUOUS : GK_PARSE_OK;
 }
 
-gk_reading gk_parse_int(gk_bytes text, const gk_spelling *spelling, int64_t *integer) {
+gk_parse_result gk_parse_int(gk_bytes text, const gk_parse_options *spelling, int64_t *integer) {
     numeral number;
-    gk_reading reading = read_numeral(text, spelling->convention, !spelling->no_thousands, &number);
-    if (reading != GK_READ) return reading;
+    gk_parse_result reading =
+        read_numeral(text, spelling->convention, !spelling->no_thousands, &number);
+    if (reading != GK_PARSE_OK) return reading;
     if (number.count == 0) number.exponent = 0;
-    if (number.exponent < 0) return GK_INEXACT;
-    if ((int64_t)number.count + number.exponent > 19) return GK_OUT_OF_RANGE;
+    if (number.exponent < 0) return GK_PARSE_INEXACT;
+    if ((int64_t)number.count + number.exponent > 19) return GK_PARSE_OUT_OF_RANGE;
     uint64_t magnitude = 0;
     for (size_t i = 0; i < number.count + (size_t)number.exponent; i++)
         magnitude = magnitude * 10 + (i < number.count ? (uint64_t)(number.digits[i] - '0') : 0);
-    if (magnitude > (uint64_t)INT64_MAX + number.negative) return GK_OUT_OF_RANGE;
+    if (magnitude > (uint64_t)INT64_MAX + number.negative) return GK_PARSE_OUT_OF_RANGE;
     *integer = (int64_t)(number.negative ? 0 - magnitude : magnitude);
-    return GK_READ;
+    return GK_PARSE_OK;
 }
 
 static bool named_float(gk_bytes text, double *real) {
@@ -121,16 +122,16 @@ static bool named_float(gk_bytes text, double *real) {
     return infinite || gk_text_is_word(text, "nan");
 }
 
-static gk_reading parse_spelled_float(gk_bytes text, gk_convention convention, bool thousands,
-                                      double *real) {
+static gk_parse_result parse_spelled_float(gk_bytes text, gk_convention convention, bool thousands,
+                                           double *real) {
     numeral number;
-    gk_reading reading = read_numeral(text, convention, thousands, &number);
-    if (reading != GK_READ) return named_float(text, real) ? GK_READ : reading;
+    gk_parse_result reading = read_numeral(text, convention, thousands, &number);
+    if (reading != GK_PARSE_OK) return named_float(text, real) ? GK_PARSE_OK : reading;
     /* With no decimal mark in it, strtod reads the text alike in every locale. */
     snprintf(number.digits + number.count, sizeof number.digits - number.count, "0e%lld",
              (long long)number.exponent - 1);
     *real = copysign(strtod(number.digits, NULL), number.negative ? -1.0 : 1.0);
-    return isinf(*real) ? GK_OUT_OF_RANGE : GK_READ;
+    return isinf(*real) ? GK_PARSE_OUT_OF_RANGE : GK_PARSE_OK;
 }
 
 /* Up to 15 digits and a power of ten are both exact as doubles, so one division rounds rightly. */
@@ -155,16 +156,16 @@ static inline bool plain_float(gk_bytes text, uint8_t mark, double *real) {
     return digits >= 1 && digits <= 15;
 }
 
-gk_reading gk_parse_float(gk_bytes text, const gk_spelling *spelling, double *real) {
+gk_parse_result gk_parse_float(gk_bytes text, const gk_parse_options *spelling, double *real) {
     gk_convention convention = spelling->convention;
-    bool trust_point = convention == GK_UNSETTLED && !spelling->doubt_point;
+    bool trust_point = convention == GK_CONVENTION_UNKNOWN && !spelling->doubt_point;
     uint8_t mark = convention == GK_DECIMAL_COMMA ? ',' : '.';
-    if ((convention != GK_UNSETTLED || trust_point) && plain_float(text, mark, real))
-        return GK_READ;
+    if ((convention != GK_CONVENTION_UNKNOWN || trust_point) && plain_float(text, mark, real))
+        return GK_PARSE_OK;
     if (trust_point && text.size && !memchr(text.data, ',', text.size)) {
-        gk_reading reading =
+        gk_parse_result reading =
             parse_spelled_float(text, GK_DECIMAL_POINT, !spelling->no_thousands, real);
-        if (reading != GK_MALFORMED) return reading;
+        if (reading != GK_PARSE_MALFORMED) return reading;
     }
     return parse_spelled_float(text, convention, !spelling->no_thousands, real);
 }

@@ -29,8 +29,8 @@ static gk_bytes scan_token(gk_bytes *text) {
 static bool set_axis(parts *point, size_t axis, gk_bytes number) {
     bool fresh = !point->given[axis];
     point->given[axis] = true;
-    return fresh && gk_parse_float(number, &(gk_spelling){.convention = GK_DECIMAL_POINT},
-                                   &point->axes[axis]) == GK_READ;
+    return fresh && gk_parse_float(number, &(gk_parse_options){.convention = GK_DECIMAL_POINT},
+                                   &point->axes[axis]) == GK_PARSE_OK;
 }
 
 static bool set_member(parts *point, gk_bytes name, gk_bytes value) {
@@ -42,7 +42,7 @@ static bool set_member(parts *point, gk_bytes name, gk_bytes value) {
         return (i % 3 == 2 && gk_text_is_word(value, "null")) || set_axis(point, i % 3, value);
     }
     int64_t srid = 0;
-    if (gk_text_is_word(name, "srid") && gk_parse_int(value, &(gk_spelling){0}, &srid))
+    if (gk_text_is_word(name, "srid") && gk_parse_int(value, &(gk_parse_options){0}, &srid))
         return false;
     for (size_t i = 0; i < GK_COUNT(systems); i++)
         if (gk_text_is_word(name, "crs") && gk_text_is_word(value, gk_srid_name(systems[i])))
@@ -82,10 +82,10 @@ static bool scan_point(gk_bytes text, parts *point) {
            scan_mark(&text, ")") && !text.size;
 }
 
-gk_reading gk_parse_point(gk_bytes text, gk_srid usual, gk_point *point) {
+gk_parse_result gk_parse_point(gk_bytes text, gk_srid usual, gk_point *point) {
     parts read = {0};
     if (!scan_point(gk_text_trim(text), &read) || !read.given[0] || !read.given[1])
-        return GK_MALFORMED;
+        return GK_PARSE_MALFORMED;
     gk_srid plain = read.geographic ? (read.given[2] ? GK_WGS84_3D : GK_WGS84)
                                     : (read.given[2] ? GK_CARTESIAN_3D : GK_CARTESIAN);
     *point = (gk_point){read.srid ? (gk_srid)read.srid
@@ -94,6 +94,7 @@ gk_reading gk_parse_point(gk_bytes text, gk_srid usual, gk_point *point) {
                         read.axes[0], read.axes[1], read.axes[2]};
     if (!gk_srid_name(point->srid) || gk_srid_is_3d(point->srid) != read.given[2] ||
         (read.geographic && !gk_srid_is_geographic(point->srid)))
-        return GK_MALFORMED;
-    return gk_value_fault(&(gk_value){GK_POINT, .as.point = *point}) ? GK_OUT_OF_RANGE : GK_READ;
+        return GK_PARSE_MALFORMED;
+    return gk_value_validate(&(gk_value){GK_POINT, .as.point = *point}) ? GK_PARSE_OUT_OF_RANGE
+                                                                        : GK_PARSE_OK;
 }

@@ -5,22 +5,22 @@
 #include "value/parse/neo4j_forms.h"
 #include "value/scan.h"
 
-static gk_reading parse_bool(gk_bytes text, bool *boolean) {
+static gk_parse_result parse_bool(gk_bytes text, bool *boolean) {
     static const char *const words[] = {"false", "true", "f",   "t",  "no", "yes",
                                         "n",     "y",    "off", "on", "0",  "1"};
     text = gk_text_trim(text);
     for (size_t i = 0; i < GK_COUNT(words); i++) {
         *boolean = i % 2;
-        if (gk_text_is_word(text, words[i])) return GK_READ;
+        if (gk_text_is_word(text, words[i])) return GK_PARSE_OK;
     }
-    return GK_MALFORMED;
+    return GK_PARSE_MALFORMED;
 }
 
-static gk_reading parse_ordinary(gk_type type, gk_bytes text, const gk_spelling *spelling,
-                                 gk_value *value) {
+static gk_parse_result parse_ordinary(gk_type type, gk_bytes text, const gk_parse_options *spelling,
+                                      gk_value *value) {
     value->type = type;
     switch (type) {
-    case GK_STRING: gk_value_set_text(value, text); return GK_READ;
+    case GK_STRING: gk_value_set_text(value, text); return GK_PARSE_OK;
     case GK_INT: return gk_parse_int(text, spelling, &value->as.integer);
     case GK_FLOAT: return gk_parse_float(text, spelling, &value->as.real);
     case GK_BOOL: return parse_bool(text, &value->as.boolean);
@@ -30,19 +30,19 @@ static gk_reading parse_ordinary(gk_type type, gk_bytes text, const gk_spelling 
     case GK_JSON:
         gk_value_set_text(value, gk_text_trim(text));
         value->type = GK_JSON;
-        return gk_json_is_sound(gk_value_text(value)) ? GK_READ : GK_MALFORMED;
+        return gk_json_is_valid(gk_value_text(value)) ? GK_PARSE_OK : GK_PARSE_MALFORMED;
     default:
-        return gk_type_has_clock(type) ? gk_parse_clock(type, text, spelling, &value->as.datetime)
-                                       : GK_MALFORMED;
+        return gk_type_has_time(type) ? gk_parse_datetime(type, text, spelling, &value->as.datetime)
+                                      : GK_PARSE_MALFORMED;
     }
 }
 
-gk_reading gk_parse_scalar(gk_type type, gk_bytes text, const gk_spelling *spelling,
-                           gk_value *value) {
-    gk_reading reading = parse_ordinary(type, text, spelling, value);
-    if (reading != GK_MALFORMED || !spelling->neo4j) return reading;
-    char room[GK_RESPELLED_SIZE];
-    text = gk_respell_neo4j(type, text, room);
+gk_parse_result gk_parse_scalar(gk_type type, gk_bytes text, const gk_parse_options *spelling,
+                                gk_value *value) {
+    gk_parse_result reading = parse_ordinary(type, text, spelling, value);
+    if (reading != GK_PARSE_MALFORMED || !spelling->neo4j) return reading;
+    char room[GK_NORMALIZED_SIZE];
+    text = gk_normalize_neo4j(type, text, room);
     return text.size ? parse_ordinary(type, text, spelling, value) : reading;
 }
 
@@ -51,22 +51,24 @@ static gk_convention plain_evidence(gk_bytes text) {
     text = gk_bytes_after(text, gk_scan_count_digits(text));
     uint8_t mark = gk_scan_any(&text, ".,");
     if (!mark || text.size == 0 || text.size == 3 || gk_scan_count_digits(text) < text.size)
-        return GK_UNSETTLED;
+        return GK_CONVENTION_UNKNOWN;
     return mark == '.' ? GK_DECIMAL_POINT : GK_DECIMAL_COMMA;
 }
 
-gk_convention gk_parse_evidence(gk_type type, gk_bytes text, const gk_spelling *spelling) {
-    gk_convention plain = type == GK_INT || type == GK_FLOAT ? plain_evidence(text) : GK_UNSETTLED;
+gk_convention gk_parse_implied_convention(gk_type type, gk_bytes text,
+                                          const gk_parse_options *spelling) {
+    gk_convention plain =
+        type == GK_INT || type == GK_FLOAT ? plain_evidence(text) : GK_CONVENTION_UNKNOWN;
     if (plain) return plain;
-    gk_spelling trial = *spelling;
+    gk_parse_options trial = *spelling;
     gk_value value;
     /* That 1,234 is whole only one way proves nothing: the column may not be whole at all. */
     if (type == GK_INT) type = GK_FLOAT;
     trial.convention = GK_DECIMAL_POINT;
-    bool first = gk_parse_scalar(type, text, &trial, &value) == GK_READ;
+    bool first = gk_parse_scalar(type, text, &trial, &value) == GK_PARSE_OK;
     trial.convention = GK_DECIMAL_COMMA;
-    bool second = gk_parse_scalar(type, text, &trial, &value) == GK_READ;
-    return first == second ? GK_UNSETTLED : first ? GK_DECIMAL_POINT : GK_DECIMAL_COMMA;
+    bool second = gk_parse_scalar(type, text, &trial, &value) == GK_PARSE_OK;
+    return first == second ? GK_CONVENTION_UNKNOWN : first ? GK_DECIMAL_POINT : GK_DECIMAL_COMMA;
 }
 
 static const char *example(gk_type type) {
@@ -107,23 +109,23 @@ static const char *how_out_of_range(gk_type type) {
     }
 }
 
-void gk_reading_explain(gk_buf *out, gk_reading reading, gk_type type) {
+void gk_parse_result_explain(gk_buf *out, gk_parse_result reading, gk_type type) {
     switch (reading) {
-    case GK_DEPENDS:
+    case GK_PARSE_AMBIGUOUS:
         gk_buf_add_text(out, gk_type_is_number(type)
                                  ? "could have a decimal mark or a thousands mark"
                                  : "could have the day or the month first");
         break;
-    case GK_OUT_OF_RANGE: gk_buf_add_text(out, how_out_of_range(type)); break;
-    case GK_INEXACT: gk_buf_add_text(out, what_is_lost(type)); break;
-    case GK_NEVER:
+    case GK_PARSE_OUT_OF_RANGE: gk_buf_add_text(out, how_out_of_range(type)); break;
+    case GK_PARSE_INEXACT: gk_buf_add_text(out, what_is_lost(type)); break;
+    case GK_PARSE_TIME_GAP:
         gk_buf_add_text(out, "never came in its time zone, as the clocks went forward");
         break;
-    case GK_SEVERAL: gk_buf_add_text(out, "could be one number or several"); break;
-    case GK_TWICE:
+    case GK_PARSE_MAYBE_SEVERAL: gk_buf_add_text(out, "could be one number or several"); break;
+    case GK_PARSE_TIME_OVERLAP:
         gk_buf_add_text(out, "came twice in its time zone, as the clocks went back");
         break;
-    case GK_NO_ZONE:
+    case GK_PARSE_BAD_ZONE:
         gk_buf_add_text(out,
                         type == GK_TIME
                             ? "needs an offset, since a named zone has none without a date"
@@ -133,16 +135,16 @@ void gk_reading_explain(gk_buf *out, gk_reading reading, gk_type type) {
     }
 }
 
-gk_status gk_parse_alone(gk_type type, gk_bytes text, gk_spelling spelling, gk_value *value,
-                         gk_error *error) {
-    gk_reading reading = gk_parse_scalar(type, text, &spelling, value);
-    if (reading == GK_DEPENDS) {
-        spelling.convention = gk_parse_evidence(type, text, &spelling);
+gk_status gk_parse_standalone(gk_type type, gk_bytes text, gk_parse_options spelling,
+                              gk_value *value, gk_error *error) {
+    gk_parse_result reading = gk_parse_scalar(type, text, &spelling, value);
+    if (reading == GK_PARSE_AMBIGUOUS) {
+        spelling.convention = gk_parse_implied_convention(type, text, &spelling);
         reading = gk_parse_scalar(type, text, &spelling, value);
     }
-    if (reading == GK_READ) return GK_OK;
+    if (reading == GK_PARSE_OK) return GK_OK;
     gk_buf why = {0};
-    gk_reading_explain(&why, reading, type);
+    gk_parse_result_explain(&why, reading, type);
     gk_error_set(error, GK_INVALID, "%s %s", gk_quote(text).text, gk_buf_text(&why));
     gk_buf_release(&why);
     return GK_INVALID;
