@@ -11,13 +11,21 @@ from harness import BUILD, INSTRUMENTED, ROOT
 LAYERS = re.findall(r"^\| `(\w+/\w+)` \|", (ROOT / "docs/architecture.md").read_text(), re.M)
 FILES = sorted(
     str(path.relative_to(ROOT))
-    for pattern in ["include/*/*.h", "src/*/*.[ch]", "tools/graphkiln/*.[ch]"]
+    for pattern in ["include/*/*.h", "src/**/*.[ch]", "tools/graphkiln/*.[ch]"]
     for path in ROOT.glob(pattern)
 )
 
 
 def folder_of(file):
     return file.rsplit("/", 1)[0]
+
+
+def layer_of(file):
+    return "/".join(file.split("/")[:2])
+
+
+def is_in_subfolder(file):
+    return folder_of(file) != layer_of(file)
 
 
 def includes(file):
@@ -27,14 +35,22 @@ def includes(file):
 
 
 def test_a_folder_includes_only_those_above_it_in_the_architecture():
-    assert {folder_of(file) for file in FILES} == set(LAYERS)
+    assert {layer_of(file) for file in FILES} == set(LAYERS)
     assert [
         (file, header)
         for file in FILES
         for header in includes(file)
-        if LAYERS.index(folder_of(header)) > LAYERS.index(folder_of(file))
+        if LAYERS.index(layer_of(header)) > LAYERS.index(layer_of(file))
         or (file.startswith("tools/") and header.startswith("src/"))
     ] == []
+
+
+def test_subfolders_have_no_cycle():
+    needs = defaultdict(set)
+    for file in filter(is_in_subfolder, FILES):
+        needs[folder_of(file)] |= {folder_of(h) for h in includes(file) if is_in_subfolder(h)}
+        needs[folder_of(file)] -= {folder_of(file)}
+    assert set(graphlib.TopologicalSorter(needs).static_order()) >= set(needs)
 
 
 def test_modules_have_no_cycle():
@@ -46,7 +62,7 @@ def test_modules_have_no_cycle():
 
 
 def test_only_the_store_calls_lmdb():
-    users = {folder_of(file) for file in FILES if "<lmdb.h>" in (ROOT / file).read_text()}
+    users = {layer_of(file) for file in FILES if "<lmdb.h>" in (ROOT / file).read_text()}
     assert users == {"src/store"}
 
 

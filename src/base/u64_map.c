@@ -2,44 +2,41 @@
 
 #include <stdlib.h>
 
-static gk_u64_map_entry *entry_of(const gk_u64_map *tally, uint64_t key) {
-    for (size_t i = gk_u64_map_hash(key);; i++) {
-        gk_u64_map_entry *entry = &tally->entries[i & (tally->capacity - 1)];
-        if (entry->count == 0 || entry->key == key) return entry;
-    }
+enum { WIDTH = sizeof(gk_u64_map_entry) / sizeof(uint64_t) };
+
+static bool has_key(const uint64_t *slot, const void *key) {
+    return ((const gk_u64_map_entry *)slot)->key == *(const uint64_t *)key;
 }
 
-static bool grow(gk_u64_map *tally) {
-    gk_u64_map larger = *tally;
-    larger.capacity = gk_max(16, 2 * tally->capacity);
-    larger.entries = gk_alloc(tally->budget, larger.capacity, sizeof *larger.entries);
-    if (!larger.entries) return false;
-    for (size_t i = 0; i < tally->capacity; i++)
-        if (tally->entries[i].count) *entry_of(&larger, tally->entries[i].key) = tally->entries[i];
-    gk_free(tally->entries);
-    *tally = larger;
-    return true;
+static size_t hash_slot(const uint64_t *slot) {
+    return gk_u64_map_hash(((const gk_u64_map_entry *)slot)->key);
 }
 
-void gk_u64_map_add(gk_u64_map *tally, uint64_t key, uint64_t count) {
-    if (count == 0) return;
-    if (2 * tally->used >= tally->capacity && !grow(tally)) {
-        tally->failed = true;
+static gk_u64_map_entry *entry_of(const gk_u64_map *map, uint64_t key) {
+    return (gk_u64_map_entry *)gk_hash_table_probe(&map->table, WIDTH, gk_u64_map_hash(key),
+                                                   has_key, &key);
+}
+
+void gk_u64_map_add(gk_u64_map *map, uint64_t key, uint64_t amount) {
+    if (amount == 0) return;
+    if (!gk_hash_table_reserve(&map->table, WIDTH, hash_slot, map->budget)) {
+        map->failed = true;
         return;
     }
-    gk_u64_map_entry *entry = entry_of(tally, key);
-    tally->used += entry->count == 0;
-    *entry = (gk_u64_map_entry){key, entry->count + count};
+    gk_u64_map_entry *entry = entry_of(map, key);
+    map->table.count += entry->value == 0;
+    *entry = (gk_u64_map_entry){entry->value + amount, key};
 }
 
-uint64_t gk_u64_map_get(const gk_u64_map *tally, uint64_t key) {
-    return tally->entries ? entry_of(tally, key)->count : 0;
+uint64_t gk_u64_map_get(const gk_u64_map *map, uint64_t key) {
+    return map->table.words ? entry_of(map, key)->value : 0;
 }
 
-void gk_u64_map_merge(gk_u64_map *tally, const gk_u64_map *other) {
-    tally->failed |= other->failed;
-    for (size_t i = 0; i < other->capacity; i++)
-        gk_u64_map_add(tally, other->entries[i].key, other->entries[i].count);
+void gk_u64_map_merge(gk_u64_map *map, const gk_u64_map *other) {
+    const gk_u64_map_entry *entries = (const gk_u64_map_entry *)other->table.words;
+    map->failed |= other->failed;
+    for (size_t i = 0; i < other->table.capacity; i++)
+        gk_u64_map_add(map, entries[i].key, entries[i].value);
 }
 
 static int compare_entries(const void *a, const void *b) {
@@ -47,14 +44,16 @@ static int compare_entries(const void *a, const void *b) {
                               ((const gk_u64_map_entry *)b)->key);
 }
 
-void gk_u64_map_sort(gk_u64_map *tally) {
+const gk_u64_map_entry *gk_u64_map_sort(gk_u64_map *map) {
+    gk_u64_map_entry *entries = (gk_u64_map_entry *)map->table.words;
     size_t used = 0;
-    for (size_t i = 0; i < tally->capacity; i++)
-        if (tally->entries[i].count) tally->entries[used++] = tally->entries[i];
-    if (used) qsort(tally->entries, used, sizeof *tally->entries, compare_entries);
+    for (size_t i = 0; i < map->table.capacity; i++)
+        if (entries[i].value) entries[used++] = entries[i];
+    if (used) qsort(entries, used, sizeof *entries, compare_entries);
+    return entries;
 }
 
-void gk_u64_map_release(gk_u64_map *tally) {
-    gk_free(tally->entries);
-    *tally = (gk_u64_map){.budget = tally->budget};
+void gk_u64_map_release(gk_u64_map *map) {
+    gk_hash_table_release(&map->table);
+    map->failed = false;
 }

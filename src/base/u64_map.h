@@ -1,20 +1,19 @@
-/* Counters under 64-bit keys. Not for several threads at once. */
+/* A map from 64-bit keys to 64-bit values, in which an absent key has the value 0. Values are only
+ * ever added to, so it serves as a set of counters. It is not safe for several threads. */
 #ifndef GK_BASE_U64_MAP_H
 #define GK_BASE_U64_MAP_H
 
-#include "base/memory.h"
+#include "base/hash_table.h"
 
 typedef struct {
+    uint64_t value;
     uint64_t key;
-    uint64_t count; /* 0 in an unused entry */
 } gk_u64_map_entry;
 
 /* Zero it and set the budget to start. It remembers a failure to grow. */
 typedef struct {
     gk_budget *budget;
-    gk_u64_map_entry *entries;
-    size_t capacity;
-    size_t used;
+    gk_hash_table table; /* of gk_u64_map_entry */
     bool failed;
 } gk_u64_map;
 
@@ -22,25 +21,33 @@ static inline size_t gk_u64_map_hash(uint64_t key) {
     return (key ^ key >> 32) * 0x9E3779B97F4A7C15U >> 32;
 }
 
-void gk_u64_map_add(gk_u64_map *tally, uint64_t key, uint64_t count);
-
-/* Adds one, without a call when the key is where it is first looked for. */
-static inline void gk_u64_map_increment(gk_u64_map *tally, uint64_t key) {
-    gk_u64_map_entry *entry =
-        tally->entries ? &tally->entries[gk_u64_map_hash(key) & (tally->capacity - 1)] : NULL;
-    if (entry && entry->key == key && entry->count)
-        entry->count++;
-    else
-        gk_u64_map_add(tally, key, 1);
+static inline size_t gk_u64_map_size(const gk_u64_map *map) {
+    return map->table.count;
 }
 
-/* 0 for a key that was never added. */
-uint64_t gk_u64_map_get(const gk_u64_map *tally, uint64_t key);
-void gk_u64_map_merge(gk_u64_map *tally, const gk_u64_map *other);
+/* Adds `amount` to the key's value. */
+void gk_u64_map_add(gk_u64_map *map, uint64_t key, uint64_t amount);
 
-/* Moves the `used` entries to the front, in key order. Nothing can be added afterwards. */
-void gk_u64_map_sort(gk_u64_map *tally);
+/* Adds one, without a call if the key is in the first slot that is tried. */
+static inline void gk_u64_map_increment(gk_u64_map *map, uint64_t key) {
+    gk_u64_map_entry *entries = (gk_u64_map_entry *)map->table.words;
+    gk_u64_map_entry *entry =
+        entries ? &entries[gk_u64_map_hash(key) & (map->table.capacity - 1)] : NULL;
+    if (entry && entry->key == key && entry->value)
+        entry->value++;
+    else
+        gk_u64_map_add(map, key, 1);
+}
 
-void gk_u64_map_release(gk_u64_map *tally);
+uint64_t gk_u64_map_get(const gk_u64_map *map, uint64_t key);
+
+/* Adds each value of `other` to that of its key in `map`. */
+void gk_u64_map_merge(gk_u64_map *map, const gk_u64_map *other);
+
+/* Returns the entries in key order. Afterwards the map can only be asked its size, and released. */
+const gk_u64_map_entry *gk_u64_map_sort(gk_u64_map *map);
+
+/* Empties the map and frees its memory. It can be used again. */
+void gk_u64_map_release(gk_u64_map *map);
 
 #endif

@@ -95,7 +95,6 @@ static inline gk_status gk_query_blame(gk_query *query, const gk_expr *expr) {
 bool gk_query_fail(gk_query *query, size_t offset, const char *format, ...) GK_PRINTF(3, 4);
 
 /* Words that the server shares. */
-#define GK_NO_SUCH_PARAMETER "has been given no value"
 #define GK_POOL_IS_EMPTY "the memory for all queries is used up; try again, or raise --total-memory"
 
 /* gk_query_open, with all its memory also charged to `pool`. */

@@ -38,7 +38,9 @@ bool gk_eval_fail_memory(gk_eval *eval) {
 }
 
 bool gk_eval_fail_overflow(gk_eval *eval) {
-    return gk_eval_fail(eval, "a result is " GK_INT_OVERFLOW);
+    gk_eval_fail(eval, "a result is too large for a 64-bit int");
+    eval->error->code = GK_CODE_INTEGER_OVERFLOW;
+    return false;
 }
 
 bool gk_eval_fail_type(gk_eval *eval, const char *who, const char *needs, const gk_value *value) {

@@ -73,10 +73,6 @@ static inline bool gk_eval_tick(gk_eval *eval) {
 
 /* These set the error and return false. */
 bool gk_eval_fail(gk_eval *eval, const char *format, ...) GK_PRINTF(2, 3);
-
-/* The last words of two failures, by which the server tells them from others. */
-#define GK_DIVIDED_BY_ZERO "divided by zero"
-#define GK_INT_OVERFLOW "too large for a 64-bit int"
 bool gk_eval_fail_memory(gk_eval *eval);
 bool gk_eval_fail_overflow(gk_eval *eval);
 

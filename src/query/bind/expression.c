@@ -67,8 +67,11 @@ static bool bind_parameter(gk_query *query, gk_expr *parameter) {
         parameter->value = given->value;
         return true;
     }
-    return gk_query_fail(query, parameter->offset, "the parameter %s " GK_NO_SUCH_PARAMETER,
-                         gk_quote_name(parameter->name).text);
+    if (query->failure.status) return false;
+    gk_query_fail(query, parameter->offset, "the parameter %s has been given no value",
+                  gk_quote_name(parameter->name).text);
+    query->failure.code = GK_CODE_MISSING_PARAMETER;
+    return false;
 }
 
 bool gk_bind_labels(gk_binder *binder, gk_expr *test, gk_dictionary_id likely) {

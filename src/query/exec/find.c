@@ -9,8 +9,8 @@
 typedef struct {
     gk_op op;
     gk_find find;
-    gk_hash_index *hashes; /* for each access */
-    size_t started;        /* accesses */
+    gk_property_hash *hashes; /* for each access */
+    size_t started;           /* accesses */
     gk_buf spans;
     size_t next_span;
     gk_span span; /* what is left of the one in hand */
@@ -82,8 +82,8 @@ static bool search(gk_query *query, find_op *own, const gk_access *access) {
     case GK_BY_KEY: return gk_probe(query, access, &query->graph.reader->keys, &own->spans);
     case GK_BY_INDEX: return gk_probe(query, access, &own->entries, &own->spans);
     case GK_BY_HASH:
-        return gk_hash_index_probe(query, own->find.slot, access,
-                                   &own->hashes[access - own->find.accesses], &own->spans);
+        return gk_property_hash_probe(query, own->find.slot, access,
+                                      &own->hashes[access - own->find.accesses], &own->spans);
     case GK_BY_IDENTITY:
         return gk_evaluate(&query->eval, access->equal[0]->value, &value) &&
                add_identified(query, &own->spans, access->equal[0]->by_edge, &value);
@@ -162,7 +162,7 @@ static void release(gk_op *op) {
 void gk_add_find(gk_query *query, gk_pipeline *pipeline, const gk_find *find) {
     static const gk_op_kind kinds[] = {{"Find", sizeof(find_op), next, release},
                                        {"CountVertices", sizeof(find_op), next, release}};
-    gk_hash_index *hashes = gk_query_alloc(query, find->access_count, sizeof *hashes);
+    gk_property_hash *hashes = gk_query_alloc(query, find->access_count, sizeof *hashes);
     find_op *op = gk_op_add(query, pipeline, &kinds[find->demand != GK_EACH_ROW]);
     if (!op) return;
     op->find = *find;

@@ -68,11 +68,11 @@ typedef struct {
     size_t searches;
     bool given_up;
     gk_buf entries;
-} gk_hash_index;
+} gk_property_hash;
 
 /* Adds spans of vertices. */
-bool gk_hash_index_probe(gk_query *query, size_t slot, const gk_access *access,
-                         gk_hash_index *index, gk_buf *spans);
+bool gk_property_hash_probe(gk_query *query, size_t slot, const gk_access *access,
+                            gk_property_hash *index, gk_buf *spans);
 
 /* A vertex that stands for `count`. */
 typedef struct {

@@ -67,7 +67,7 @@ bool gk_sample_values(gk_query *query, const gk_property_name *field, gk_span *s
     bool sampled = true;
     do
         sampled = sample_chunk(&s, field, span) && gk_eval_tick(&query->eval);
-    while (sampled && s.places.used && span->first < span->end &&
+    while (sampled && gk_u64_map_size(&s.places) && span->first < span->end &&
            GK_LENGTH(gk_value_sample, samples) < ENOUGH_SAMPLES);
     gk_u64_map_release(&s.places);
     return sampled;

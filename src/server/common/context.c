@@ -32,19 +32,13 @@ void gk_server_refuse(gk_server *server, gk_refusal refusal, gk_error *error) {
             server->options.connections);
 }
 
-static bool ends_with(const gk_error *error, const char *words) {
-    size_t size = strlen(error->message);
-    return size >= strlen(words) && strcmp(error->message + size - strlen(words), words) == 0;
-}
-
-/* Where Neo4j has a finer name than a status can tell, the message's last words do. A client's own
- * text cannot pass for them, as it is always in quotes. */
 const char *gk_neo4j_code(const gk_error *error) {
-    if (error->status == GK_INVALID && ends_with(error, GK_NO_SUCH_PARAMETER))
-        return "Neo.ClientError.Statement.ParameterMissing";
-    if (error->status == GK_BAD_DATA &&
-        (ends_with(error, GK_DIVIDED_BY_ZERO) || ends_with(error, GK_INT_OVERFLOW)))
-        return "Neo.ClientError.Statement.ArithmeticError";
+    switch (error->code) {
+    case GK_CODE_MISSING_PARAMETER: return "Neo.ClientError.Statement.ParameterMissing";
+    case GK_CODE_DIVISION_BY_ZERO:
+    case GK_CODE_INTEGER_OVERFLOW: return "Neo.ClientError.Statement.ArithmeticError";
+    case GK_CODE_NONE: break;
+    }
     switch (error->status) {
     case GK_INVALID:
     case GK_UNSUPPORTED: return "Neo.ClientError.Statement.SyntaxError";

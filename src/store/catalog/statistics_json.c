@@ -134,16 +134,16 @@ static int count_entry(json_t *root, const gk_catalog *catalog, gk_u64_map_entry
     size_t c = entry.key & 0xFFFF;
     if (entry.key >> 48 == GK_COUNT_VERTEX_CELL) {
         const gk_key_space *space = &catalog->spaces[a];
-        if (c == GK_LABEL) return count_label(root, names[GK_LABELS].names[b], space, entry.count);
+        if (c == GK_LABEL) return count_label(root, names[GK_LABELS].names[b], space, entry.value);
         return count_property(member(root, "key_spaces", space->name),
-                              names[GK_VERTEX_PROPERTIES].names[b], (gk_type_code)c, entry.count);
+                              names[GK_VERTEX_PROPERTIES].names[b], (gk_type_code)c, entry.value);
     }
     json_t *type = member(root, "edge_types", names[GK_EDGE_TYPES].names[a]);
     if (entry.key >> 48 == GK_COUNT_EDGE_CELL)
         return count_property(type, names[GK_EDGE_PROPERTIES].names[b], (gk_type_code)c,
-                              entry.count);
+                              entry.value);
     return count_connection(root, type, catalog->spaces[b].name, catalog->spaces[c].name,
-                            entry.count);
+                            entry.value);
 }
 
 static int add_text(const char *text, size_t size, void *out) {
@@ -170,9 +170,9 @@ char *gk_statistics_json(gk_statistics *census) {
         for (size_t j = 0; j < space->label_count; j++)
             failures |= count_label(root, space->labels[j], space, space->count);
     }
-    gk_u64_map_sort(&census->tally);
-    for (size_t i = 0; i < census->tally.used; i++)
-        failures |= count_entry(root, catalog, census->tally.entries[i]);
+    const gk_u64_map_entry *entries = gk_u64_map_sort(&census->tally);
+    for (size_t i = 0; i < gk_u64_map_size(&census->tally); i++)
+        failures |= count_entry(root, catalog, entries[i]);
     char *text = failures ? NULL : dump(root);
     json_decref(root);
     return text;
