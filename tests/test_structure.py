@@ -61,6 +61,15 @@ def test_modules_have_no_cycle():
     assert len(list(graphlib.TopologicalSorter(needs).static_order())) == len(needs)
 
 
+def test_the_builder_is_opaque_to_other_layers():
+    def reaches(file, header):
+        return file == header or any(reaches(other, header) for other in includes(file))
+
+    outside = [file for file in FILES if layer_of(file) != "src/builder"]
+    used = {h for file in outside for h in includes(file) if layer_of(h) == "src/builder"}
+    assert used and [header for header in used if reaches(header, "src/builder/internal.h")] == []
+
+
 def test_only_the_store_calls_lmdb():
     users = {layer_of(file) for file in FILES if "<lmdb.h>" in (ROOT / file).read_text()}
     assert users == {"src/store"}

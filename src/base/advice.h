@@ -1,5 +1,5 @@
-/* Remedies for bad rows, in the words of whatever an import was written in. Where one is NULL, a
- * message names the setting of our own mapping. */
+/* Remedies for bad rows in the words of another tool's import, such as neo4j-admin's flags. Where a
+ * member is NULL, a message names the setting of our own mapping. */
 #ifndef GK_BASE_ADVICE_H
 #define GK_BASE_ADVICE_H
 

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/memory.h"
+#include "base/arena.h"
 
 enum { FULL_SLAB = 64 * 1024 };
 

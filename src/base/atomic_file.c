@@ -24,68 +24,68 @@ gk_status gk_atomic_file_check(const char *path, bool replace, gk_error *error) 
 }
 
 /* A nameless file is reached through /proc, so it needs both that and O_TMPFILE. */
-static bool open_nameless(gk_atomic_file *draft) {
-    draft->fd = open(draft->folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
-    if (draft->fd < 0) return false;
-    draft->alias = gk_arena_format(&draft->arena, "/proc/self/fd/%d", draft->fd);
-    if (draft->alias && access(draft->alias, R_OK | W_OK) == 0 &&
-        gk_permissions_read(draft->fd, NULL, &draft->arena, &draft->usual) == 0 &&
-        fchmod(draft->fd, 0600) == 0)
+static bool open_nameless(gk_atomic_file *file) {
+    file->fd = open(file->folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+    if (file->fd < 0) return false;
+    file->alias = gk_arena_format(&file->arena, "/proc/self/fd/%d", file->fd);
+    if (file->alias && access(file->alias, R_OK | W_OK) == 0 &&
+        gk_permissions_read(file->fd, NULL, &file->arena, &file->usual) == 0 &&
+        fchmod(file->fd, 0600) == 0)
         return true;
-    close(draft->fd);
-    draft->fd = -1;
+    close(file->fd);
+    file->fd = -1;
     return false;
 }
 
-static int create_named(gk_atomic_file *draft, mode_t mode) {
-    draft->alias = gk_path_temporary(&draft->arena, draft->folder);
-    draft->fd = draft->alias ? open(draft->alias, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode) : -1;
-    draft->temporary = draft->fd < 0 ? NULL : draft->alias;
-    return draft->fd < 0 ? errno : 0;
+static int create_named(gk_atomic_file *file, mode_t mode) {
+    file->alias = gk_path_temporary(&file->arena, file->folder);
+    file->fd = file->alias ? open(file->alias, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode) : -1;
+    file->temporary = file->fd < 0 ? NULL : file->alias;
+    return file->fd < 0 ? errno : 0;
 }
 
-static void discard(gk_atomic_file *draft) {
-    if (draft->temporary) unlink(draft->temporary);
-    if (draft->fd >= 0) close(draft->fd);
-    draft->temporary = NULL;
-    draft->fd = -1;
+static void discard(gk_atomic_file *file) {
+    if (file->temporary) unlink(file->temporary);
+    if (file->fd >= 0) close(file->fd);
+    file->temporary = NULL;
+    file->fd = -1;
 }
 
 /* A first file, which stays empty, shows what the umask and the folder give a new file. It cannot
- * serve as the draft, since someone could open it before it was made private. */
-static int open_named(gk_atomic_file *draft) {
-    int cause = create_named(draft, 0666);
-    if (!cause) cause = gk_permissions_read(draft->fd, NULL, &draft->arena, &draft->usual);
-    discard(draft);
-    return cause ? cause : create_named(draft, 0600);
+ * serve as the output, since someone could open it before it was made private. */
+static int open_named(gk_atomic_file *file) {
+    int cause = create_named(file, 0666);
+    if (!cause) cause = gk_permissions_read(file->fd, NULL, &file->arena, &file->usual);
+    discard(file);
+    return cause ? cause : create_named(file, 0600);
 }
 
-gk_status gk_atomic_file_open_staged(gk_atomic_file *draft, const char *path, const char *target,
+gk_status gk_atomic_file_open_staged(gk_atomic_file *file, const char *path, const char *target,
                                      gk_error *error) {
-    draft->path = gk_arena_text(&draft->arena, gk_bytes_of(path));
-    draft->target = gk_arena_text(&draft->arena, gk_bytes_of(target));
-    draft->folder = gk_path_folder(&draft->arena, target);
-    if (draft->arena.failed) return gk_fail_memory(error, NULL);
-    int cause = open_nameless(draft) ? 0 : open_named(draft);
+    file->path = gk_arena_text(&file->arena, gk_bytes_of(path));
+    file->target = gk_arena_text(&file->arena, gk_bytes_of(target));
+    file->folder = gk_path_folder(&file->arena, target);
+    if (file->arena.failed) return gk_fail_memory(error, NULL);
+    int cause = open_nameless(file) ? 0 : open_named(file);
     return cause ? gk_fail_system(error, cause, "cannot write %s", path) : GK_OK;
 }
 
-gk_status gk_atomic_file_open(gk_atomic_file *draft, const char *path, bool replace,
+gk_status gk_atomic_file_open(gk_atomic_file *file, const char *path, bool replace,
                               gk_error *error) {
     const char *target;
-    draft->replace = replace;
+    file->replace = replace;
     gk_status status = gk_atomic_file_check(path, replace, error);
-    if (!status) status = gk_path_follow(&draft->arena, path, &target, error);
-    return status ? status : gk_atomic_file_open_staged(draft, path, target, error);
+    if (!status) status = gk_path_follow(&file->arena, path, &target, error);
+    return status ? status : gk_atomic_file_open_staged(file, path, target, error);
 }
 
-gk_status gk_atomic_file_restrict(gk_atomic_file *draft, int source, gk_error *error) {
+gk_status gk_atomic_file_restrict(gk_atomic_file *file, int source, gk_error *error) {
     gk_permissions limit;
-    if (draft->fd < 0) return GK_OK;
-    int cause = gk_permissions_read(source, NULL, &draft->arena, &limit);
-    if (cause) return gk_fail_system(error, cause, "cannot write %s", draft->path);
-    gk_buf_add(&draft->limits, &limit, sizeof limit);
-    return gk_buf_check(&draft->limits, error);
+    if (file->fd < 0) return GK_OK;
+    int cause = gk_permissions_read(source, NULL, &file->arena, &limit);
+    if (cause) return gk_fail_system(error, cause, "cannot write %s", file->path);
+    gk_buf_add(&file->limits, &limit, sizeof limit);
+    return gk_buf_check(&file->limits, error);
 }
 
 bool gk_atomic_files_collide(const gk_atomic_file *a, const gk_atomic_file *b) {
@@ -96,45 +96,45 @@ bool gk_atomic_files_collide(const gk_atomic_file *a, const gk_atomic_file *b) {
 }
 
 /* Fails with EEXIST rather than replace. File systems offer one of the two calls at least. */
-static int name_once(const gk_atomic_file *draft, const char *path) {
-    if (draft->temporary &&
-        renameat2(AT_FDCWD, draft->temporary, AT_FDCWD, path, RENAME_NOREPLACE) == 0)
+static int name_once(const gk_atomic_file *file, const char *path) {
+    if (file->temporary &&
+        renameat2(AT_FDCWD, file->temporary, AT_FDCWD, path, RENAME_NOREPLACE) == 0)
         return 0;
-    return linkat(AT_FDCWD, draft->alias, AT_FDCWD, path, AT_SYMLINK_FOLLOW) ? errno : 0;
+    return linkat(AT_FDCWD, file->alias, AT_FDCWD, path, AT_SYMLINK_FOLLOW) ? errno : 0;
 }
 
 /* Only rename(2) replaces atomically, and it needs a name to start from. */
-static int name_over(gk_atomic_file *draft) {
-    if (!draft->temporary) {
-        const char *name = gk_path_temporary(&draft->arena, draft->folder);
-        int cause = name ? name_once(draft, name) : ENOMEM;
+static int name_over(gk_atomic_file *file) {
+    if (!file->temporary) {
+        const char *name = gk_path_temporary(&file->arena, file->folder);
+        int cause = name ? name_once(file, name) : ENOMEM;
         if (cause) return cause;
-        draft->temporary = name;
+        file->temporary = name;
     }
-    return rename(draft->temporary, draft->target) ? errno : 0;
+    return rename(file->temporary, file->target) ? errno : 0;
 }
 
-static int set_permissions(gk_atomic_file *draft) {
+static int set_permissions(gk_atomic_file *file) {
     gk_permissions old;
-    int cause = gk_permissions_read(-1, draft->path, &draft->arena, &old);
+    int cause = gk_permissions_read(-1, file->path, &file->arena, &old);
     if (cause && cause != ENOENT) return cause;
-    return gk_permissions_apply(draft->fd, cause ? draft->usual : old,
-                                GK_ITEMS(gk_permissions, &draft->limits),
-                                GK_LENGTH(gk_permissions, &draft->limits));
+    return gk_permissions_apply(file->fd, cause ? file->usual : old,
+                                GK_ITEMS(gk_permissions, &file->limits),
+                                GK_LENGTH(gk_permissions, &file->limits));
 }
 
-gk_status gk_atomic_file_publish(gk_atomic_file *draft, gk_error *error) {
-    int cause = set_permissions(draft);
-    if (!cause && fsync(draft->fd)) cause = errno;
-    if (!cause) cause = draft->replace ? name_over(draft) : name_once(draft, draft->target);
-    if (cause == EEXIST) return fail_exists(draft->path, error);
-    if (cause) return gk_fail_system(error, cause, "cannot write %s", draft->path);
-    return gk_sync_published(draft->path, draft->folder, error);
+gk_status gk_atomic_file_publish(gk_atomic_file *file, gk_error *error) {
+    int cause = set_permissions(file);
+    if (!cause && fsync(file->fd)) cause = errno;
+    if (!cause) cause = file->replace ? name_over(file) : name_once(file, file->target);
+    if (cause == EEXIST) return fail_exists(file->path, error);
+    if (cause) return gk_fail_system(error, cause, "cannot write %s", file->path);
+    return gk_sync_published(file->path, file->folder, error);
 }
 
-void gk_atomic_file_release(gk_atomic_file *draft) {
-    discard(draft);
-    gk_buf_release(&draft->limits);
-    gk_arena_release(&draft->arena);
-    *draft = GK_ATOMIC_FILE_INIT;
+void gk_atomic_file_release(gk_atomic_file *file) {
+    discard(file);
+    gk_buf_release(&file->limits);
+    gk_arena_release(&file->arena);
+    *file = GK_ATOMIC_FILE_INIT;
 }

@@ -1,10 +1,10 @@
 /* A file that appears under its name complete and durable, or not at all.
  *
- * Where the file system allows, the draft has no name while it is written, so not even SIGKILL
+ * Where the file system allows, the file has no name while it is written, so not even SIGKILL
  * leaves it behind. Only its owner can open it until it is published. It then gets the permissions
  * of the file that it replaces, or else those of any new file, within the limits that were set.
  *
- * Call order: open; limit, and write to `fd` or through `alias`; publish; release. */
+ * Call order: open; restrict, and write to `fd` or through `alias`; publish; release. */
 #ifndef GK_BASE_ATOMIC_FILE_H
 #define GK_BASE_ATOMIC_FILE_H
 
@@ -14,9 +14,9 @@
 typedef struct {
     int fd;
     const char *path;      /* the destination as it was given */
-    const char *target;    /* the name that the draft is to get */
+    const char *target;    /* the name that the file is to get */
     const char *folder;    /* the target's folder */
-    const char *alias;     /* a path that opens the draft */
+    const char *alias;     /* a path that opens the file */
     const char *temporary; /* a name to remove on release, or NULL */
     bool replace;
     gk_permissions usual; /* of a new file in that folder */
@@ -29,25 +29,26 @@ typedef struct {
 /* Fails with GK_EXISTS if `path` exists and `replace` is false, or if it is no regular file. */
 gk_status gk_atomic_file_check(const char *path, bool replace, gk_error *error);
 
-/* It starts with that check. If `path` is a symbolic link, the target is where that leads. */
-gk_status gk_atomic_file_open(gk_atomic_file *draft, const char *path, bool replace,
+/* Makes that check, and opens the file. If `path` is a symbolic link, the target is where it leads.
+ */
+gk_status gk_atomic_file_open(gk_atomic_file *file, const char *path, bool replace,
                               gk_error *error);
 
-/* Opens a draft that is published under the new name `target`, for the caller to move to `path`. */
-gk_status gk_atomic_file_open_staged(gk_atomic_file *draft, const char *path, const char *target,
+/* Opens a file that is published under the new name `target`, for the caller to move to `path`. */
+gk_status gk_atomic_file_open_staged(gk_atomic_file *file, const char *path, const char *target,
                                      gk_error *error);
 
 /* Keeps the result from anyone who cannot use the open file `source`, whose data it will hold. It
- * does nothing if the draft is not open. */
-gk_status gk_atomic_file_restrict(gk_atomic_file *draft, int source, gk_error *error);
+ * does nothing if `file` is not open. */
+gk_status gk_atomic_file_restrict(gk_atomic_file *file, int source, gk_error *error);
 
-/* Whether two open drafts are to have the same name in the same folder. */
+/* Returns whether two open files are to have the same name in the same folder. */
 bool gk_atomic_files_collide(const gk_atomic_file *a, const gk_atomic_file *b);
 
 /* Sets the permissions, syncs the file, gives it its name and syncs the folder. */
-gk_status gk_atomic_file_publish(gk_atomic_file *draft, gk_error *error);
+gk_status gk_atomic_file_publish(gk_atomic_file *file, gk_error *error);
 
-/* Discards the draft unless it was published. */
-void gk_atomic_file_release(gk_atomic_file *draft);
+/* Discards the file unless it was published. */
+void gk_atomic_file_release(gk_atomic_file *file);
 
 #endif

@@ -309,7 +309,7 @@ gk_status gk_atomic_folder_publish(gk_atomic_folder *folder, gk_error *error) {
         folder->staging = NULL;
         return gk_sync_published(folder->options.path, folder->parent, error);
     }
-    /* Someone else may have made the folder since this draft was opened. */
+    /* Someone else may have made the folder since this one was opened. */
     int cause = errno;
     gk_status status =
         cause == ENOTEMPTY || cause == EEXIST ? inspect_target(folder, error) : GK_OK;

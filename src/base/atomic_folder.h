@@ -9,7 +9,7 @@
  *   old files are moved out and the new ones in, with signals blocked. A failure moves them back.
  *   Meanwhile the folder holds a marker file, which stays if the process is killed.
  *
- * An existing destination is locked throughout, so drafts for one folder take turns.
+ * An existing destination is locked throughout, so writers of one folder take turns.
  *
  * Call order: init; add each name; open; open_file, write and gk_atomic_file_publish for each name;
  * publish; release. */
@@ -25,8 +25,8 @@ typedef struct {
     bool replace; /* whether files of the destination may be replaced or removed */
     const char *marker_name;
     const char *marker_text;
-    /* Is asked about each other entry of the destination, and says whether it is to be removed. It
-     * may also fail, to refuse the destination. */
+    /* Says whether an entry of the destination that is not being replaced should be removed. It may
+     * also fail, to refuse the destination. */
     gk_status (*is_stale)(const void *context, const char *path, bool *stale, gk_error *error);
     bool (*keep_waiting)(const void *context, double seconds); /* as for a gk_lock_request */
     const void *context;
@@ -44,11 +44,11 @@ typedef struct {
     gk_arena arena;
 } gk_atomic_folder;
 
-/* What the options point to must last until release. */
+/* Whatever the options point to must last until the folder is released. */
 void gk_atomic_folder_init(gk_atomic_folder *folder, const gk_folder_options *options);
 
-/* Where files are moved one by one, the last to be added is the first to go and the last to come.
- */
+/* Announces a file. Where files are moved one by one, the last to be added is the first to be
+ * removed and the last to appear. */
 gk_status gk_atomic_folder_add(gk_atomic_folder *folder, const char *name, gk_error *error);
 
 /* Fails with GK_EXISTS if something in the destination is in the way. */

@@ -5,7 +5,7 @@
 #ifndef GK_BASE_BUF_H
 #define GK_BASE_BUF_H
 
-#include "base/memory.h"
+#include "base/arena.h"
 
 /* Zero it and set the budget to start. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     bool failed;
 } gk_buf;
 
-/* The contents as an array of `type`, and how many of those there are. */
+/* These view the contents as an array of `type`, and give its length. */
 #define GK_ITEMS(type, buf) ((type *)(void *)(buf)->data)
 #define GK_LENGTH(type, buf) ((buf)->size / sizeof(type))
 
@@ -28,7 +28,7 @@ static inline uint8_t *gk_buf_room(gk_buf *buf, size_t extra) {
     return gk_buf_grow(buf, extra);
 }
 
-/* Takes in what was written into the room, up to `end`. */
+/* Extends the contents over what was written into the room, up to `end`. */
 static inline void gk_buf_end_at(gk_buf *buf, const uint8_t *end) {
     buf->size = (size_t)(end - buf->data);
 }
@@ -96,7 +96,8 @@ void gk_buf_format(gk_buf *buf, const char *format, ...) GK_PRINTF(2, 3);
 /* Puts a varint of their length before the bytes from `start` on. */
 void gk_buf_size_from(gk_buf *buf, size_t start);
 
-/* The contents with a NUL behind them, valid until the next change. Empty after a failure. */
+/* Returns the contents with a NUL behind them, valid until the next change. After a failure it
+ * returns "". */
 const char *gk_buf_text(gk_buf *buf);
 
 void gk_buf_swap(gk_buf *a, gk_buf *b);

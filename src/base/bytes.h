@@ -41,7 +41,7 @@ static inline int gk_compare_numbers(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
 }
 
-/* The number of bits needed to hold n; 0 for 0. */
+/* Returns the number of bits needed to hold n, which is 0 for 0. */
 static inline unsigned gk_bit_width(uint64_t n) {
     return n ? 64 - (unsigned)__builtin_clzll(n) : 0;
 }
@@ -67,7 +67,7 @@ static inline bool gk_bytes_equal(gk_bytes a, gk_bytes b) {
     return a.size == b.size && gk_bytes_start_with(a, b);
 }
 
-/* Byte order, a prefix first. */
+/* Compares in byte order, in which a prefix comes first. */
 static inline int gk_bytes_compare(gk_bytes a, gk_bytes b) {
     size_t common = gk_min(a.size, b.size);
     int order = common ? memcmp(a.data, b.data, common) : 0;
@@ -115,13 +115,14 @@ static inline void gk_store64_big(uint8_t *at, uint64_t n) {
     gk_store64(at, __builtin_bswap64(n));
 }
 
-/* A mask for the low `size` bytes of a word; size is 0 to 8. */
+/* Returns a mask for the low `size` bytes of a word, where `size` is 0 to 8. */
 static inline uint64_t gk_byte_mask(size_t size) {
     return ((uint64_t)1 << (4 * size) << (4 * size)) - 1;
 }
 
-/* memcpy for mostly short strings. Both sides need GK_SLACK. Returns the end of the copy. A word
- * is copied as one, since a wider load of what was just stored as a word would stall. */
+/* Copies a string that is usually short, and returns the end of the copy. Both sides need GK_SLACK.
+ * Up to eight bytes are copied as one word, since a wider load of what was just stored as a word
+ * would stall. */
 static inline uint8_t *gk_copy_padded(uint8_t *to, gk_bytes from) {
     if (from.size <= 8)
         memcpy(to, from.data, 8);
@@ -132,7 +133,7 @@ static inline uint8_t *gk_copy_padded(uint8_t *to, gk_bytes from) {
     return to + from.size;
 }
 
-/* The length of the common prefix. Both sides need GK_SLACK. */
+/* Returns the length of the common prefix. Both sides need GK_SLACK. */
 static inline size_t gk_common_prefix(gk_bytes a, gk_bytes b) {
     size_t limit = gk_min(a.size, b.size);
     for (size_t i = 0; i < limit; i += 8) {
@@ -142,7 +143,8 @@ static inline size_t gk_common_prefix(gk_bytes a, gk_bytes b) {
     return limit;
 }
 
-/* Both sides need GK_SLACK. From 16 to 32 bytes there is no branch on the length. */
+/* Compares for equality, with no branch on lengths from 16 to 32 bytes. Both sides need GK_SLACK.
+ */
 static inline bool gk_padded_equal(gk_bytes a, gk_bytes b) {
     if (a.size != b.size) return false;
     if (a.size < 16 || a.size > 32) return gk_common_prefix(a, b) == a.size;

@@ -16,7 +16,7 @@
 gk_status gk_glob(const char *folder, const char *pattern, gk_arena *arena, gk_buf *paths,
                   gk_error *error);
 
-/* Whether the path is a folder, or a link to one. */
+/* Returns whether the path is a folder, or a link to one. */
 bool gk_is_folder(const char *path);
 
 #endif

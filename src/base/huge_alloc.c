@@ -23,13 +23,13 @@ static uint8_t *map_huge(size_t size) {
 
 void *gk_huge_alloc(gk_budget *budget, size_t size) {
     if (!gk_budget_charge(budget, size)) return NULL;
-    uint8_t *slab = size >= GK_HUGE_PAGE ? map_huge(size) : map(size);
-    if (!slab) gk_budget_refund(budget, size);
-    return slab;
+    uint8_t *block = size >= GK_HUGE_PAGE ? map_huge(size) : map(size);
+    if (!block) gk_budget_refund(budget, size);
+    return block;
 }
 
-void gk_huge_free(gk_budget *budget, gk_bytes slab) {
-    if (!slab.data) return;
-    munmap((void *)slab.data, slab.size);
-    gk_budget_refund(budget, slab.size);
+void gk_huge_free(gk_budget *budget, gk_bytes block) {
+    if (!block.data) return;
+    munmap((void *)block.data, block.size);
+    gk_budget_refund(budget, block.size);
 }

@@ -1,4 +1,4 @@
-/* Large blocks straight from the kernel, in huge pages where their size allows. */
+/* Allocates large blocks straight from the kernel, in huge pages where their size allows. */
 #ifndef GK_BASE_HUGE_ALLOC_H
 #define GK_BASE_HUGE_ALLOC_H
 
@@ -6,10 +6,10 @@
 
 #define GK_HUGE_PAGE (2 * GK_MIB)
 
-/* Zeroed memory, or NULL. Untouched parts take none of the machine's. */
+/* Returns zeroed memory, or NULL. The parts that are never touched take no physical memory. */
 void *gk_huge_alloc(gk_budget *budget, size_t size);
 
-/* Accepts a slab whose data is NULL. */
-void gk_huge_free(gk_budget *budget, gk_bytes slab);
+/* Frees a block, whose data may be NULL. */
+void gk_huge_free(gk_budget *budget, gk_bytes block);
 
 #endif

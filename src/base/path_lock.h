@@ -28,7 +28,7 @@ typedef struct {
 gk_status gk_path_lock_acquire(gk_path_lock *lock, const char *path, const gk_lock_request *request,
                                gk_error *error);
 
-/* Whether the path now leads to the locked file. */
+/* Returns whether the path now leads to the locked file. */
 bool gk_path_lock_covers(const gk_path_lock *lock, const char *path);
 
 void gk_path_lock_release(gk_path_lock *lock);

@@ -6,7 +6,7 @@
 
 #include <sys/stat.h>
 
-#include "base/memory.h"
+#include "base/arena.h"
 
 typedef struct {
     uid_t owner;

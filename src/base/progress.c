@@ -7,8 +7,8 @@
 #define INTERVAL 0.05
 
 void gk_meter_init(gk_meter *meter, const gk_build_options *options) {
-    *meter = (gk_meter){
-        .options = options, .started = gk_system_clock(), .lock = PTHREAD_MUTEX_INITIALIZER};
+    *meter = (gk_meter){options->progress, options->context, .started = gk_system_clock(),
+                        .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
 double gk_meter_stop(gk_meter *meter) {
@@ -35,11 +35,11 @@ static void report(gk_meter *meter, double now) {
     gk_progress progress = {meter->phases[meter->phase_count - 1].name, meter->rows,
                             fraction < 1 ? fraction : 1, now - meter->phase_started};
     meter->reported = now;
-    meter->cancelled |= !meter->options->progress(meter->options->context, &progress);
+    meter->cancelled |= !meter->callback(meter->context, &progress);
 }
 
 gk_status gk_meter_add(gk_meter *meter, uint64_t rows, uint64_t work, gk_error *error) {
-    if (!meter->options->progress || !meter->phase_count) return GK_OK;
+    if (!meter->callback || !meter->phase_count) return GK_OK;
     double now = gk_system_clock();
     pthread_mutex_lock(&meter->lock);
     meter->rows += rows;

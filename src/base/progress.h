@@ -10,7 +10,8 @@
 enum { GK_MAX_PHASES = 16 };
 
 typedef struct {
-    const gk_build_options *options;
+    bool (*callback)(void *context, const gk_progress *progress); /* or NULL */
+    void *context;
     double started;
     gk_phase phases[GK_MAX_PHASES];
     size_t phase_count;
@@ -25,12 +26,13 @@ typedef struct {
 
 void gk_meter_init(gk_meter *meter, const gk_build_options *options);
 
-/* These give GK_CANCELLED once the callback has asked for it. */
+/* The next two return GK_CANCELLED once the callback has asked for that. */
 
 /* Ends the current phase and starts one with `total` units of work; 0 if that is unknown. */
 gk_status gk_meter_start(gk_meter *meter, const char *phase, uint64_t total, gk_error *error);
 
-/* From any thread. With no rows and no work it calls the callback at once, as after a signal. */
+/* Counts rows and units of work as done, from any thread. With neither, it calls the callback at
+ * once, as is needed after a signal. */
 gk_status gk_meter_add(gk_meter *meter, uint64_t rows, uint64_t work, gk_error *error);
 
 /* Ends the current phase, and returns the seconds since the start. */

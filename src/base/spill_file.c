@@ -2,27 +2,28 @@
 
 enum { FLUSH_SIZE = 64 * 1024 };
 
-static gk_status flush(gk_spill_file *tape, gk_error *error) {
-    gk_status status = gk_buf_check(&tape->pending, error);
+static gk_status flush(gk_spill_file *spill, gk_error *error) {
+    gk_status status = gk_buf_check(&spill->pending, error);
     if (!status)
-        status = gk_temp_file_write(&tape->file, gk_buf_bytes(&tape->pending), tape->size, error);
-    tape->size += tape->pending.size;
-    tape->pending.size = 0;
+        status =
+            gk_temp_file_write(&spill->file, gk_buf_bytes(&spill->pending), spill->size, error);
+    spill->size += spill->pending.size;
+    spill->pending.size = 0;
     return status;
 }
 
-gk_status gk_spill_file_add(gk_spill_file *tape, const void *data, size_t size, gk_error *error) {
-    gk_buf_add(&tape->pending, data, size);
-    return tape->pending.size >= FLUSH_SIZE ? flush(tape, error) : GK_OK;
+gk_status gk_spill_file_add(gk_spill_file *spill, const void *data, size_t size, gk_error *error) {
+    gk_buf_add(&spill->pending, data, size);
+    return spill->pending.size >= FLUSH_SIZE ? flush(spill, error) : GK_OK;
 }
 
-gk_status gk_spill_file_map(gk_spill_file *tape, gk_error *error) {
-    gk_status status = flush(tape, error);
-    return status ? status : gk_temp_file_map(&tape->file, tape->size, &tape->map, error);
+gk_status gk_spill_file_map(gk_spill_file *spill, gk_error *error) {
+    gk_status status = flush(spill, error);
+    return status ? status : gk_temp_file_map(&spill->file, spill->size, &spill->map, error);
 }
 
-void gk_spill_file_release(gk_spill_file *tape) {
-    gk_unmap(&tape->map);
-    gk_temp_file_close(&tape->file);
-    gk_buf_release(&tape->pending);
+void gk_spill_file_release(gk_spill_file *spill) {
+    gk_unmap(&spill->map);
+    gk_temp_file_close(&spill->file);
+    gk_buf_release(&spill->pending);
 }

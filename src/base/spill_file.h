@@ -3,7 +3,7 @@
 #define GK_BASE_SPILL_FILE_H
 
 #include "base/buf.h"
-#include "base/file.h"
+#include "base/temp_file.h"
 
 /* Zero it and open the file to start. */
 typedef struct {
@@ -13,11 +13,11 @@ typedef struct {
     gk_bytes map;
 } gk_spill_file;
 
-gk_status gk_spill_file_add(gk_spill_file *tape, const void *data, size_t size, gk_error *error);
+gk_status gk_spill_file_add(gk_spill_file *spill, const void *data, size_t size, gk_error *error);
 
 /* Ends the writing, and sets `map`. */
-gk_status gk_spill_file_map(gk_spill_file *tape, gk_error *error);
+gk_status gk_spill_file_map(gk_spill_file *spill, gk_error *error);
 
-void gk_spill_file_release(gk_spill_file *tape);
+void gk_spill_file_release(gk_spill_file *spill);
 
 #endif

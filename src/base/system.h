@@ -5,19 +5,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Processors that the affinity mask and the control group allow; at least 1. */
+/* Returns how many processors the affinity mask and the control group allow, which is at least 1.
+ */
 unsigned gk_system_processors(void);
 
-/* The least of the machine's memory, the control group's limit and the process's own limits. */
+/* Returns the least of the machine's memory, the control group's limit and the process's own
+ * limits. */
 size_t gk_system_memory(void);
 
-/* The folder for temporary files that have no other. */
+/* Returns the default folder for temporary files. */
 const char *gk_system_temp_dir(void);
 
-/* Seconds on a clock that never goes back. */
+/* Returns the seconds on a monotonic clock. */
 double gk_system_clock(void);
 
-/* A number that differs from call to call and run to run. It must never reach a store. */
+/* Returns a number that differs from call to call and run to run. It must never reach a store. */
 uint64_t gk_system_random(void);
 
 #endif

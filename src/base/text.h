@@ -4,7 +4,7 @@
 
 #include "base/bytes.h"
 
-/* The length of the longest prefix that is valid UTF-8 and has no NUL. */
+/* Returns the length of the longest prefix that is valid UTF-8 and has no NUL. */
 size_t gk_text_valid_prefix(gk_bytes text);
 
 static inline bool gk_text_is_valid(gk_bytes text) {
@@ -18,17 +18,18 @@ static inline bool gk_byte_continues(uint8_t byte) {
 /* Takes the first character off a text that is not empty. An invalid byte gives U+FFFD. */
 int32_t gk_text_take_character(gk_bytes *text);
 
-/* The number of characters, which are code points. */
+/* Returns the number of characters, which are code points. */
 size_t gk_text_length(gk_bytes text);
 
-/* The bytes that so many characters take, or all of the text if it has fewer. */
+/* Returns the byte offset of a character, or the size of the text if it has fewer. */
 size_t gk_text_offset(gk_bytes text, size_t characters);
 
 /* Writes `text` NUL-terminated, with control characters and invalid bytes as \n, \t or \xNN. Stops
  * between characters when `out` is full, and returns the number of bytes of `text` it got to. */
 size_t gk_text_escape(gk_bytes text, char *out, size_t capacity);
 
-/* Escaped, clipped and in double quotes. Use as gk_quote(value).text in a call's arguments. */
+/* Text that is escaped, clipped and in double quotes. Write gk_quote(value).text among a call's
+ * arguments. */
 typedef struct {
     char text[168];
 } gk_quoted;
@@ -37,13 +38,13 @@ gk_quoted gk_quote(gk_bytes text);
 
 gk_quoted gk_quote_name(const char *name);
 
-/* Without spaces, tabs and no-break spaces at either end. */
+/* Removes spaces, tabs and no-break spaces from both ends. */
 gk_bytes gk_text_trim(gk_bytes text);
 
-/* Whether `text` is `word`, which is lower-case ASCII, in any letter case. */
+/* Returns whether `text` is `word`, which is lower-case ASCII, in any letter case. */
 bool gk_text_is_word(gk_bytes text, const char *word);
 
-/* Whether it is one of the usual ways to write that there is no value, such as NULL or \N. */
+/* Returns whether the text is a usual way to write that there is no value, such as NULL or \N. */
 bool gk_text_looks_like_null(gk_bytes text);
 
 enum { GK_LONGEST_FOLDED = 256 };
@@ -53,8 +54,8 @@ typedef struct {
     size_t count;
 } gk_folded;
 
-/* Code points without regard to letter case or to Unicode's other ways of writing the same text.
- * False if the text is too long, or not UTF-8. */
+/* Folds letter case and Unicode's equivalent spellings, so that texts can be compared loosely.
+ * Returns false if the text is too long, or not UTF-8. */
 bool gk_text_fold(gk_bytes text, gk_folded *folded);
 
 /* Finds the likeliest intended spelling of `wanted`: offer every candidate, then read `best`. */
@@ -66,7 +67,7 @@ typedef struct {
 
 void gk_nearest_offer(gk_nearest *nearest, const char *candidate);
 
-/* Whether the best candidate is near enough to be a typing slip. */
+/* Returns whether the best candidate is near enough to be a typing slip. */
 bool gk_nearest_is_slip(const gk_nearest *nearest);
 
 #endif

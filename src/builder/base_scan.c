@@ -1,10 +1,11 @@
-/* The bases' vertices and edges into the sorters. */
 #include <inttypes.h>
+
+#include "builder/base_scan.h"
 
 #include "base/parallel.h"
 #include "builder/bases.h"
-#include "builder/builder.h"
 #include "builder/edges/record.h"
+#include "builder/vertices/feed.h"
 #include "store/store.h"
 
 enum { TASK_VERTICES = 32 * 1024, TASK_BLOCKS = 2 };
@@ -14,23 +15,23 @@ typedef struct {
     gk_store *store;
     uint32_t number; /* among the bases */
     gk_arena arena;
-    uint16_t *numbers[GK_DICTIONARIES]; /* in the registry, of the store's names */
+    uint16_t *numbers[GK_DICTIONARIES]; /* the registry's number for each of the store's names */
     const gk_space_entry **spaces;
     gk_temp_file file;
     gk_bytes new_ids; /* that file: the builder's id_size bytes for each vertex */
-} carrying;
+} base_job;
 
-/* A task's own. */
+/* What one task works with. */
 typedef struct {
-    const carrying *job;
+    const base_job *job;
     gk_worker *worker;
     gk_reader *reader;
     gk_buf cells;
     gk_buf bytes;
     gk_error *error;
-} hand;
+} scan_task;
 
-static gk_status number_names(carrying *job, gk_dictionary_id id, gk_error *error) {
+static gk_status number_names(base_job *job, gk_dictionary_id id, gk_error *error) {
     const gk_dictionary *names = &job->store->catalog.dictionaries[id];
     uint16_t *numbers = job->numbers[id] =
         gk_arena_alloc(&job->arena, names->count, sizeof *numbers);
@@ -41,7 +42,7 @@ static gk_status number_names(carrying *job, gk_dictionary_id id, gk_error *erro
     return status;
 }
 
-static gk_status prepare(carrying *job, gk_error *error) {
+static gk_status prepare(base_job *job, gk_error *error) {
     const gk_schema *schema = gk_store_schema(job->store);
     job->spaces = gk_arena_alloc(&job->arena, schema->key_space_count, sizeof(void *));
     gk_status status = job->spaces ? GK_OK : gk_fail_memory(error, job->arena.budget);
@@ -53,14 +54,14 @@ static gk_status prepare(carrying *job, gk_error *error) {
     return status;
 }
 
-static gk_status take_hand(hand *own, const carrying *job, const gk_task *task) {
-    gk_budget *budget = &job->builder->budget;
-    *own = (hand){job,
-                  &job->builder->workers[task->worker],
-                  NULL,
-                  {.budget = budget},
-                  {.budget = budget},
-                  task->error};
+static gk_status start_task(scan_task *own, const base_job *job, const gk_task *task) {
+    gk_budget *budget = &job->builder->workspace.budget;
+    *own = (scan_task){job,
+                       &job->builder->workers[task->worker],
+                       NULL,
+                       {.budget = budget},
+                       {.budget = budget},
+                       task->error};
     if (!gk_buf_room(&own->cells, 0) || !gk_buf_room(&own->bytes, 0))
         return gk_fail_memory(task->error, budget);
     gk_status status = gk_reader_open(job->store, &own->reader, task->error);
@@ -69,41 +70,43 @@ static gk_status take_hand(hand *own, const carrying *job, const gk_task *task) 
     return status;
 }
 
-static gk_status drop_hand(hand *own, gk_status status, uint64_t done) {
+static gk_status end_task(scan_task *own, gk_status status, uint64_t done) {
     gk_reader_close(own->reader);
     gk_buf_release(&own->cells);
     gk_buf_release(&own->bytes);
     gk_store_release_pages(own->job->store);
-    return status ? status : gk_meter_add(&own->job->builder->meter, done, done, own->error);
+    return status ? status
+                  : gk_meter_add(&own->job->builder->workspace.meter, done, done, own->error);
 }
 
-/* Stands for a key or an identity that there is none of, and sorts before those of any row. */
-static void add_serial(gk_buf *out, const carrying *job, gk_id id) {
+/* Appends a stand-in for a missing key or identity, which sorts before those of any row. */
+static void add_stand_in(gk_buf *out, const base_job *job, gk_id id) {
     gk_buf_add64(out, GK_BASE_ROW);
     gk_buf_add64_big(out, (uint64_t)job->number << 48 | id);
 }
 
-static gk_status add_key(hand *own, const gk_key_space *space, gk_id id) {
+static gk_status add_key(scan_task *own, const gk_key_space *space, gk_id id) {
     gk_key_cursor *keys = &own->reader->keys;
     gk_status status = space->key_count ? gk_keys_move_to(keys, id, own->error) : GK_OK;
     if (space->key_count)
         gk_buf_add_bytes(&own->bytes, gk_buf_bytes(&keys->key));
     else
-        add_serial(&own->bytes, own->job, id);
+        add_stand_in(&own->bytes, own->job, id);
     return status ? status : gk_buf_check(&own->bytes, own->error);
 }
 
 /* A label that the whole key space no longer gives becomes the vertex's own. */
-static void add_shared_labels(hand *own, const gk_key_space *space, const gk_space_entry *entry) {
-    const carrying *job = own->job;
+static void add_shared_labels(scan_task *own, const gk_key_space *space,
+                              const gk_space_entry *entry) {
+    const base_job *job = own->job;
     for (size_t i = 0; space->label_count > entry->space.label_count && i < space->label_count; i++)
         gk_feed_label(&own->cells, 0, entry,
                       job->numbers[GK_LABELS][gk_catalog_find(&job->store->catalog, GK_LABELS,
                                                               space->labels[i])]);
 }
 
-static gk_status feed_vertex(hand *own, gk_id id) {
-    const carrying *job = own->job;
+static gk_status feed_vertex(scan_task *own, gk_id id) {
+    const base_job *job = own->job;
     const gk_schema *schema = gk_store_schema(job->store);
     const gk_key_space *space = gk_schema_key_space_of(schema, id);
     const gk_space_entry *entry = job->spaces[space - schema->key_spaces];
@@ -121,22 +124,22 @@ static gk_status feed_vertex(hand *own, gk_id id) {
                                 gk_buf_bytes(&own->bytes), gk_buf_bytes(&own->cells), own->error);
 }
 
-static gk_id end_of_task(const carrying *job, const gk_task *task) {
+static gk_id end_of_task(const base_job *job, const gk_task *task) {
     return gk_min((task->number + 1) * TASK_VERTICES, gk_store_schema(job->store)->vertices);
 }
 
 static gk_status feed_vertices(void *context, const gk_task *task) {
     gk_id first = task->number * TASK_VERTICES;
     gk_id end = end_of_task(context, task);
-    hand own;
-    gk_status status = take_hand(&own, context, task);
+    scan_task own;
+    gk_status status = start_task(&own, context, task);
     for (gk_id id = first; !status && id < end; id++)
         status = feed_vertex(&own, id);
-    return drop_hand(&own, status, end - first);
+    return end_task(&own, status, end - first);
 }
 
-/* Adds the new ids of a batch of vertices to the cells. */
-static gk_status find_ids(hand *own, gk_id first, size_t count) {
+/* Appends the new ids of a batch of vertices to `cells`. */
+static gk_status find_ids(scan_task *own, gk_id first, size_t count) {
     const gk_builder *builder = own->job->builder;
     const gk_schema *schema = gk_store_schema(own->job->store);
     gk_probes batch = {.count = count};
@@ -165,25 +168,26 @@ static gk_status find_ids(hand *own, gk_id first, size_t count) {
 }
 
 static gk_status renumber_vertices(void *context, const gk_task *task) {
-    const carrying *job = context;
+    const base_job *job = context;
     gk_id first = task->number * TASK_VERTICES;
     gk_id end = end_of_task(job, task);
-    hand own;
-    gk_status status = take_hand(&own, job, task);
+    scan_task own;
+    gk_status status = start_task(&own, job, task);
     for (gk_id id = first; !status && id < end; id += GK_PROBE_BATCH)
         status = find_ids(&own, id, gk_min(end - id, GK_PROBE_BATCH));
     if (!status)
         status = gk_temp_file_write(&job->file, gk_buf_bytes(&own.cells),
                                     first * job->builder->id_size, task->error);
-    return drop_hand(&own, status, 0);
+    return end_task(&own, status, 0);
 }
 
-static const uint8_t *new_id_at(const carrying *job, gk_id id) {
+static const uint8_t *new_id_at(const base_job *job, gk_id id) {
     return job->new_ids.data + id * job->builder->id_size;
 }
 
-static gk_status feed_edge(hand *own, const gk_type_entry *type, gk_id id, gk_id from, gk_id to) {
-    const carrying *job = own->job;
+static gk_status feed_edge(scan_task *own, const gk_type_entry *type, gk_id id, gk_id from,
+                           gk_id to) {
+    const base_job *job = own->job;
     size_t id_size = job->builder->id_size;
     gk_edge_body edge = {{GK_BASE_ROW, job->number}, type->number, .unique = type->type.unique};
     own->bytes.size = own->cells.size = 0;
@@ -193,9 +197,9 @@ static gk_status feed_edge(hand *own, const gk_type_entry *type, gk_id id, gk_id
     if (status) return status;
     edge.cells = gk_buf_bytes(&own->cells);
     if (type->hidden_identity)
-        add_serial(&own->bytes, job, id);
+        add_stand_in(&own->bytes, job, id);
     else if (edge.unique)
-        gk_edge_identify(&own->bytes, type, edge.cells);
+        gk_edge_add_identity(&own->bytes, type, edge.cells);
     if (own->bytes.failed) return gk_fail_memory(own->error, own->bytes.budget);
     edge.identity = gk_buf_bytes(&own->bytes);
     return gk_edge_add(gk_edge_sink_of(own->worker, GK_OUTGOING), &edge,
@@ -203,10 +207,10 @@ static gk_status feed_edge(hand *own, const gk_type_entry *type, gk_id id, gk_id
                        gk_load_number(new_id_at(job, to), id_size), own->error);
 }
 
-static gk_status feed_chunk(hand *own, const gk_chunk *chunk, uint64_t *fed) {
-    const carrying *job = own->job;
+static gk_status feed_chunk(scan_task *own, const gk_chunk *chunk, uint64_t *fed) {
+    const base_job *job = own->job;
     const gk_schema *schema = gk_store_schema(job->store);
-    const gk_name_table *types = &job->builder->registry.rosters[GK_EDGE_TYPES];
+    const gk_name_table *types = &job->builder->registry.tables[GK_EDGE_TYPES];
     const gk_type_entry *type = NULL;
     gk_edge_list list;
     gk_id from = 0;
@@ -225,12 +229,12 @@ static gk_status feed_chunk(hand *own, const gk_chunk *chunk, uint64_t *fed) {
 }
 
 static gk_status feed_edges(void *context, const gk_task *task) {
-    const carrying *job = context;
+    const base_job *job = context;
     size_t first = task->number * TASK_BLOCKS;
     uint64_t fed = 0;
     gk_chunk chunk;
-    hand own;
-    gk_status status = take_hand(&own, job, task);
+    scan_task own;
+    gk_status status = start_task(&own, job, task);
     if (!status)
         status = gk_table_seek_block(&job->store->tables[GK_TABLE_OUT], first, &chunk, task->error);
     while (!status && chunk.block < first + TASK_BLOCKS) {
@@ -238,29 +242,29 @@ static gk_status feed_edges(void *context, const gk_task *task) {
         if (!status) status = gk_chunk_next(&chunk, task->error);
     }
     own.worker->edges.read += fed;
-    return drop_hand(&own, status == GK_DONE ? GK_OK : status, fed);
+    return end_task(&own, status == GK_DONE ? GK_OK : status, fed);
 }
 
-static gk_status share_out(carrying *job, uint64_t count, size_t each, gk_task_function work,
+static gk_status run_tasks(base_job *job, uint64_t count, size_t each, gk_task_function work,
                            gk_error *error) {
-    return gk_parallel_for(job->builder->tuning.workers, (count + each - 1) / each, work, job,
-                           error);
+    return gk_parallel_for(job->builder->workspace.tuning.workers, (count + each - 1) / each, work,
+                           job, error);
 }
 
-static gk_status carry_vertices(carrying *job, gk_error *error) {
+static gk_status scan_vertices(base_job *job, gk_error *error) {
     const gk_schema *schema = gk_store_schema(job->store);
     gk_report_note(job->builder->report,
                    "%" PRIu64 " of the vertices read, and %" PRIu64
                    " of the edges, are from the base %s",
                    schema->vertices, schema->edges, job->store->path);
-    return share_out(job, schema->vertices, TASK_VERTICES, feed_vertices, error);
+    return run_tasks(job, schema->vertices, TASK_VERTICES, feed_vertices, error);
 }
 
-static void warn_of_hidden_identities(const carrying *job) {
+static void warn_of_hidden_identities(const base_job *job) {
     const gk_schema *schema = gk_store_schema(job->store);
     for (size_t i = 0; i < schema->edge_type_count; i++) {
         const gk_type_entry *type = gk_name_table_entry(
-            &job->builder->registry.rosters[GK_EDGE_TYPES], job->numbers[GK_EDGE_TYPES][i]);
+            &job->builder->registry.tables[GK_EDGE_TYPES], job->numbers[GK_EDGE_TYPES][i]);
         if (type->hidden_identity)
             gk_report_warn(
                 job->builder->report,
@@ -269,35 +273,35 @@ static void warn_of_hidden_identities(const carrying *job) {
     }
 }
 
-static gk_status carry_edges(carrying *job, gk_error *error) {
+static gk_status scan_edges(base_job *job, gk_error *error) {
     const gk_schema *schema = gk_store_schema(job->store);
     if (schema->edges == 0) return GK_OK;
     warn_of_hidden_identities(job);
-    gk_status status = gk_temp_file_open(&job->file, job->builder->temp_dir, error);
-    if (!status) status = share_out(job, schema->vertices, TASK_VERTICES, renumber_vertices, error);
+    gk_status status = gk_temp_file_open(&job->file, job->builder->workspace.temp_dir, error);
+    if (!status) status = run_tasks(job, schema->vertices, TASK_VERTICES, renumber_vertices, error);
     if (!status)
         status = gk_temp_file_map(&job->file, schema->vertices * job->builder->id_size,
                                   &job->new_ids, error);
     return status ? status
-                  : share_out(job, job->store->tables[GK_TABLE_OUT].block_count, TASK_BLOCKS,
+                  : run_tasks(job, job->store->tables[GK_TABLE_OUT].block_count, TASK_BLOCKS,
                               feed_edges, error);
 }
 
-static gk_status carry_all(gk_builder *builder, bool edges, gk_error *error) {
+static gk_status scan_all(gk_builder *builder, bool edges, gk_error *error) {
     gk_bases bases = builder->options.bases;
     uint64_t total = 0;
     for (size_t i = 0; i < bases.count; i++)
         total += edges ? gk_store_schema(bases.stores[i])->edges
                        : gk_store_schema(bases.stores[i])->vertices;
     gk_status status =
-        total ? gk_meter_start(&builder->meter,
+        total ? gk_meter_start(&builder->workspace.meter,
                                edges ? "reading base edges" : "reading base vertices", total, error)
               : GK_OK;
     for (uint32_t i = 0; !status && i < bases.count; i++) {
-        carrying job = {builder, bases.stores[i], i, .arena.budget = &builder->budget,
+        base_job job = {builder, bases.stores[i], i, .arena.budget = &builder->workspace.budget,
                         .file = GK_TEMP_FILE_INIT};
         status = prepare(&job, error);
-        if (!status) status = (edges ? carry_edges : carry_vertices)(&job, error);
+        if (!status) status = (edges ? scan_edges : scan_vertices)(&job, error);
         gk_unmap(&job.new_ids);
         gk_temp_file_close(&job.file);
         gk_arena_release(&job.arena);
@@ -307,9 +311,9 @@ static gk_status carry_all(gk_builder *builder, bool edges, gk_error *error) {
 
 gk_status gk_bases_feed_vertices(gk_builder *builder, gk_error *error) {
     gk_status status = gk_bases_declare(builder, error);
-    return status ? status : carry_all(builder, false, error);
+    return status ? status : scan_all(builder, false, error);
 }
 
 gk_status gk_bases_feed_edges(gk_builder *builder, gk_error *error) {
-    return carry_all(builder, true, error);
+    return scan_all(builder, true, error);
 }

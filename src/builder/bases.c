@@ -1,6 +1,7 @@
-/* What the bases declare, and whether a build and the other bases agree with it. */
 #include "builder/bases.h"
+
 #include "base/text.h"
+#include "builder/internal.h"
 #include "store/store.h"
 
 static const gk_schema *schema_of(gk_bases bases, size_t number) {
@@ -183,8 +184,8 @@ static gk_status compare_bases(gk_store *store, gk_store *other, gk_error *error
     return status;
 }
 
-static gk_status enrol_names(gk_builder *builder, const gk_store *store, gk_dictionary_id id,
-                             gk_error *error) {
+static gk_status register_names(gk_builder *builder, const gk_store *store, gk_dictionary_id id,
+                                gk_error *error) {
     const gk_dictionary *names = &store->catalog.dictionaries[id];
     gk_status status = GK_OK;
     uint16_t number;
@@ -210,8 +211,8 @@ gk_status gk_bases_open(gk_builder *builder, gk_error *error) {
                            store->path);
         for (size_t j = 0; !status && j < i; j++)
             status = compare_bases(store, bases.stores[j], error);
-        if (!status) status = enrol_names(builder, store, GK_VERTEX_PROPERTIES, error);
-        if (!status) status = enrol_names(builder, store, GK_EDGE_PROPERTIES, error);
+        if (!status) status = register_names(builder, store, GK_VERTEX_PROPERTIES, error);
+        if (!status) status = register_names(builder, store, GK_EDGE_PROPERTIES, error);
     }
     return status;
 }
@@ -246,8 +247,8 @@ gk_status gk_bases_check_edge_type(gk_bases bases, const gk_new_edge_type *type,
 static gk_status declare_space(gk_builder *builder, const char *name, gk_error *error) {
     gk_new_key_space space = {0};
     const gk_space_entry *entry;
-    gk_bases_space(builder->options.bases, name, &builder->arena, &space);
-    if (builder->arena.failed) return gk_fail_memory(error, &builder->budget);
+    gk_bases_space(builder->options.bases, name, &builder->workspace.arena, &space);
+    if (builder->workspace.arena.failed) return gk_fail_memory(error, &builder->workspace.budget);
     gk_status status = gk_registry_space(&builder->registry, &space, &entry, error);
     if (status) return status;
     space = space_as_declared(&entry->space);

@@ -1,20 +1,28 @@
-/* Opening and freeing a builder. */
-#include "base/system.h"
+#include "builder/builder.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "builder/base_scan.h"
 #include "builder/bases.h"
+#include "builder/edges/write.h"
+#include "builder/internal.h"
 #include "builder/publish.h"
+#include "builder/report/problem_list.h"
 #include "builder/report/rejects.h"
+#include "builder/vertices/similar_keys.h"
+#include "builder/vertices/write.h"
 
 static void init_worker(gk_worker *worker, gk_builder *builder) {
-    gk_budget *budget = &builder->budget;
+    gk_budget *budget = &builder->workspace.budget;
     worker->builder = builder;
     for (size_t i = 0; i < GK_LOOKUP_STAGES; i++)
         worker->batches[i].bytes.budget = budget;
-    worker->scratch.budget = worker->parcel.budget = budget;
-    worker->facts.budget = budget;
+    worker->scratch.budget = worker->facts.budget = budget;
     worker->keys = gk_resize(budget, NULL, GK_CHUNK_ROWS * sizeof(gk_bytes));
     worker->cells = gk_resize(budget, NULL, GK_CHUNK_ROWS * sizeof(gk_bytes));
-    builder->arena.failed |= !worker->keys || !worker->cells;
-    worker->census = (gk_statistics){.catalog = &builder->catalog, .tally.budget = budget};
+    builder->workspace.arena.failed |= !worker->keys || !worker->cells;
+    worker->statistics = (gk_statistics){.catalog = &builder->catalog, .tally.budget = budget};
     worker->skipped_edges.budget = budget;
     gk_column_encoder_init(&worker->encoder, budget);
 }
@@ -28,20 +36,9 @@ static void release_worker(gk_worker *worker) {
     gk_buf_release(&worker->facts);
     gk_free(worker->keys);
     gk_free(worker->cells);
-    gk_buf_release(&worker->parcel);
     gk_column_encoder_release(&worker->encoder);
-    gk_statistics_release(&worker->census);
+    gk_statistics_release(&worker->statistics);
     gk_u64_map_release(&worker->skipped_edges);
-}
-
-static const char *choose_temp_dir(gk_builder *builder, const char *path) {
-    const char *given = builder->options.temp_dir;
-    gk_error ignored; /* opening the draft meets the same failure, and reports it */
-    if (!given && path)
-        return gk_path_follow(&builder->arena, path, &path, &ignored)
-                   ? "."
-                   : gk_path_folder(&builder->arena, path);
-    return gk_arena_text(&builder->arena, gk_bytes_of(given ? given : gk_system_temp_dir()));
 }
 
 static void copy_bases(gk_bases *bases, gk_arena *arena) {
@@ -51,23 +48,16 @@ static void copy_bases(gk_bases *bases, gk_arena *arena) {
     bases->stores = stores;
 }
 
-/* Leaves the builder fit to be freed, whatever it returns. */
-static bool init(gk_builder *builder, const char *path) {
-    const gk_tuning *tuning = &builder->tuning;
-    builder->budget.limit = tuning->memory;
-    builder->arena.budget = builder->properties.budget = builder->row.budget = &builder->budget;
-    builder->draft = builder->rejects = GK_ATOMIC_FILE_INIT;
-    builder->temp_dir = choose_temp_dir(builder, builder->options.dry_run ? NULL : path);
-    copy_bases(&builder->options.bases, &builder->arena);
-    gk_meter_init(&builder->meter, &builder->options);
-    gk_registry_init(&builder->registry, &builder->budget);
-    gk_pager_init(&builder->pager, &builder->budget, builder->temp_dir, tuning->page, tuning->keep);
-    gk_lookup_init(&builder->lookup, &builder->pager, tuning);
-    builder->workers = gk_arena_alloc(&builder->arena, tuning->workers, sizeof *builder->workers);
-    for (unsigned i = 0; builder->workers && i < tuning->workers; i++)
+static bool init(gk_builder *builder) {
+    gk_workspace *workspace = &builder->workspace;
+    unsigned workers = workspace->tuning.workers;
+    builder->properties.budget = builder->row.budget = &workspace->budget;
+    copy_bases(&builder->options.bases, &workspace->arena);
+    builder->workers = gk_arena_alloc(&workspace->arena, workers, sizeof *builder->workers);
+    for (unsigned i = 0; builder->workers && i < workers; i++)
         init_worker(&builder->workers[i], builder);
     builder->report = gk_report_new();
-    return builder->report && !builder->arena.failed;
+    return builder->report && !workspace->arena.failed;
 }
 
 /* Every file that the build will need is opened now, so that a wrong path costs no time. */
@@ -75,21 +65,28 @@ static gk_status open_files(gk_builder *builder, const char *path, gk_error *err
     const gk_build_options *options = &builder->options;
     gk_status status = GK_OK;
     if (!options->dry_run) {
-        status = gk_atomic_file_open(&builder->draft, path, options->force, error);
+        status = gk_atomic_file_open(&builder->store_file, path, options->force, error);
         if (!status)
-            status =
-                gk_store_writer_open(&builder->draft, &builder->budget, &builder->writer, error);
+            status = gk_store_writer_open(&builder->store_file, &builder->workspace.budget,
+                                          &builder->writer, error);
     }
     if (!status) status = gk_rejects_open(builder, error);
     for (size_t i = 0; !status && i < options->bases.count; i++)
         status = gk_publish_note_source(builder, options->bases.stores[i], error);
     if (status) return status;
-    return gk_lookup_open(&builder->lookup, &builder->catalog.schema, builder->temp_dir, error);
+    return gk_lookup_open(&builder->lookup, &builder->catalog.schema, error);
 }
 
+/* It leaves the builder fit to be freed, whatever it returns. */
 static gk_status start(gk_builder *builder, const char *path, gk_error *error) {
-    if (!init(builder, path)) return gk_fail_memory(error, &builder->budget);
-    gk_status status = gk_bases_open(builder, error);
+    gk_workspace *workspace = &builder->workspace;
+    gk_status status = gk_workspace_init(workspace, &builder->options,
+                                         builder->options.dry_run ? NULL : path, error);
+    builder->store_file = builder->rejects = GK_ATOMIC_FILE_INIT;
+    gk_registry_init(&builder->registry, &workspace->budget);
+    gk_lookup_init(&builder->lookup, workspace);
+    if (!status && !init(builder)) status = gk_fail_memory(error, &workspace->budget);
+    if (!status) status = gk_bases_open(builder, error);
     if (!status) status = open_files(builder, path, error);
     if (!status) status = gk_sinks_open(builder, GK_VERTICES, 1, error);
     if (!status) status = gk_sinks_open(builder, GK_SPOOL, 1, error);
@@ -100,16 +97,12 @@ static gk_status start(gk_builder *builder, const char *path, gk_error *error) {
 gk_status gk_builder_open(const char *path, const gk_build_options *options, gk_builder **opened,
                           gk_error *error) {
     gk_build_options chosen = options ? *options : (gk_build_options){0};
-    gk_tuning tuning;
     *opened = NULL;
     if (!path && !chosen.dry_run) return gk_fail(error, GK_INVALID, "the store needs a path");
-    gk_status status = gk_tuning_choose(&tuning, &chosen, error);
-    if (status) return status;
     gk_builder *builder = gk_alloc(NULL, 1, sizeof *builder);
     if (!builder) return gk_fail_memory(error, NULL);
     builder->options = chosen;
-    builder->tuning = tuning;
-    status = start(builder, path, error);
+    gk_status status = start(builder, path, error);
     if (status)
         gk_builder_free(builder);
     else
@@ -119,21 +112,150 @@ gk_status gk_builder_open(const char *path, const gk_build_options *options, gk_
 
 void gk_builder_free(gk_builder *builder) {
     if (!builder) return;
-    for (unsigned i = 0; builder->workers && i < builder->tuning.workers; i++)
+    for (unsigned i = 0; builder->workers && i < builder->workspace.tuning.workers; i++)
         release_worker(&builder->workers[i]);
     for (gk_sorter_id id = 0; id < GK_SORTERS; id++)
         gk_sorter_release(&builder->sorters[id]);
     gk_lookup_release(&builder->lookup);
-    gk_pager_release(&builder->pager);
     gk_catalog_release(&builder->catalog);
     gk_registry_release(&builder->registry);
     gk_store_writer_free(builder->writer);
-    gk_atomic_file_release(&builder->draft);
+    gk_atomic_file_release(&builder->store_file);
     gk_atomic_file_release(&builder->rejects);
     gk_report_free(builder->report ? &builder->report->report : NULL);
     gk_buf_release(&builder->properties);
     gk_buf_release(&builder->row);
     gk_buf_release(&builder->source_paths);
-    gk_arena_release(&builder->arena);
+    gk_workspace_release(&builder->workspace);
     gk_free(builder);
+}
+
+gk_workspace *gk_builder_workspace(gk_builder *builder) {
+    return &builder->workspace;
+}
+
+gk_registry *gk_builder_registry(gk_builder *builder) {
+    return &builder->registry;
+}
+
+gk_owned_report *gk_builder_report(gk_builder *builder) {
+    return builder->report;
+}
+
+gk_worker *gk_builder_worker(gk_builder *builder, unsigned thread) {
+    return &builder->workers[thread];
+}
+
+void gk_builder_set_front_end(gk_builder *builder, const gk_front_end *front_end) {
+    builder->front_end = front_end;
+}
+
+uint64_t gk_builder_skipped_edges(const gk_builder *builder, size_t file) {
+    return gk_u64_map_get(&builder->workers->skipped_edges, file);
+}
+
+gk_status gk_build_vertices(gk_builder *builder, gk_error *error) {
+    gk_status status = gk_bases_feed_vertices(builder, error);
+    if (!status) status = gk_sinks_close(builder, GK_SPOOL, error);
+    if (!status) status = gk_vertices_write(builder, error);
+    if (!status) status = gk_similar_keys_report(&builder->lookup, builder->report, error);
+    if (!status) status = gk_edges_start_resolving(builder, error);
+    return status ? status : gk_bases_feed_edges(builder, error);
+}
+
+static void add_counts(gk_counts *total, const gk_counts *part) {
+    total->read += part->read;
+    total->created += part->created;
+    total->skipped += part->skipped;
+    total->rejected += part->rejected;
+    total->overwritten += part->overwritten;
+}
+
+static void complete_counts(gk_counts *counts, uint64_t stored) {
+    counts->stored = stored;
+    counts->merged = counts->read + counts->created - stored - counts->skipped - counts->rejected;
+}
+
+/* Adds the workers' counts and statistics into the first worker's, and gives the report its schema.
+ */
+static gk_status sum_workers(gk_builder *builder, gk_error *error) {
+    gk_owned_report *owned = builder->report;
+    gk_worker *first = builder->workers;
+    for (unsigned i = 1; i < builder->workspace.tuning.workers; i++) {
+        add_counts(&first->vertices, &first[i].vertices);
+        add_counts(&first->edges, &first[i].edges);
+        gk_statistics_merge(&first->statistics, &first[i].statistics);
+        gk_u64_map_merge(&first->skipped_edges, &first[i].skipped_edges);
+    }
+    char *json = first->skipped_edges.failed ? NULL : gk_statistics_json(&first->statistics);
+    if (!json) return gk_fail_memory(error, &builder->workspace.budget);
+    gk_status status = gk_catalog_read(&owned->catalog, gk_bytes_of(json), "", error);
+    free(json);
+    if (status) return gk_fail_memory(error, NULL); /* nothing else keeps it from being read */
+    owned->report.vertices = first->vertices;
+    owned->report.edges = first->edges;
+    complete_counts(&owned->report.vertices, owned->catalog.schema.vertices);
+    complete_counts(&owned->report.edges, owned->catalog.schema.edges);
+    return GK_OK;
+}
+
+gk_status gk_build_edges(gk_builder *builder, gk_error *error) {
+    gk_status status = gk_edges_flush(builder, error);
+    if (!status) status = gk_edges_write(builder, error);
+    if (!status) status = gk_problems_report(builder, error);
+    return status ? status : sum_workers(builder, error);
+}
+
+static gk_status check_bad_rows(const gk_builder *builder, gk_error *error) {
+    gk_report *report = &builder->report->report;
+    uint64_t most = builder->front_end ? builder->front_end->tolerance.rows : 0;
+    report->tolerated_rows = gk_min(report->tolerated_rows, most);
+    uint64_t count = report->bad_rows - report->tolerated_rows;
+    if (count <= builder->options.max_bad_rows) return GK_OK;
+    if (!builder->front_end)
+        return gk_fail(error, GK_BAD_DATA, "%s", report->problems->first->message);
+    return gk_fail(error, GK_BAD_DATA,
+                   "%" PRIu64 " bad row%s%s, so no store %s written; correct the input, or go on "
+                   "without what is bad with --max-bad-rows%s",
+                   count, count == 1 ? "" : "s",
+                   report->tolerated_rows ? " beyond those that are tolerated" : "",
+                   builder->writer ? "was" : "would be",
+                   builder->front_end->advice
+                       ? ". For a setting that only a mapping has, graphkiln convert prints one"
+                       : "");
+}
+
+static gk_status publish(gk_builder *builder, gk_error *error) {
+    gk_owned_report *owned = builder->report;
+    gk_status status = gk_meter_start(&builder->workspace.meter, "syncing", 0, error);
+    if (!status)
+        status = gk_store_writer_finish(builder->writer, owned->catalog.schema.json,
+                                        &owned->report.size, error);
+    return status ? status : gk_publish_store(builder, error);
+}
+
+static void record_measurements(gk_builder *builder, gk_phase *phases) {
+    gk_report *report = &builder->report->report;
+    report->seconds = gk_meter_stop(&builder->workspace.meter);
+    report->phases =
+        memcpy(phases, builder->workspace.meter.phases, sizeof builder->workspace.meter.phases);
+    report->phase_count = builder->workspace.meter.phase_count;
+    report->threads = builder->workspace.tuning.workers;
+    report->memory = builder->workspace.budget.limit;
+    report->peak_memory = builder->workspace.budget.peak;
+    report->spilled = builder->workspace.pager.spilled;
+}
+
+/* Nothing that can fail comes after publishing. */
+gk_status gk_build_publish(gk_builder *builder, gk_report **report, gk_error *error) {
+    gk_phase *phases = gk_arena_alloc(&builder->report->arena, GK_MAX_PHASES, sizeof *phases);
+    gk_status status = gk_report_complete(builder->report, error);
+    if (status) return status;
+    status = check_bad_rows(builder, error);
+    if (!status && builder->writer) status = publish(builder, error);
+    if (!report || (status && status != GK_BAD_DATA)) return status;
+    record_measurements(builder, phases);
+    *report = &builder->report->report;
+    builder->report = NULL;
+    return status;
 }

@@ -1,51 +1,37 @@
-/* How a front end gives a builder its rows: each thread through its own worker.
+/* The builder, as a front end such as a mapping sees it. It knows nothing of CSV or YAML.
  *
- * Call order: feed vertices and edges; gk_build_vertices; feed more edges; gk_build_edges;
- * gk_build_publish. Keys are as in value/key.h. Cells have the registry's numbers, and are the
- * properties in byte order of their names and then the labels. Both need GK_SLACK. */
+ * Call order: gk_builder_open; declare key spaces and edge types in the registry; feed vertices and
+ * edges, from each thread through its own worker; gk_build_vertices; feed more edges;
+ * gk_build_edges; add to the report; gk_build_publish; gk_builder_free. */
 #ifndef GK_BUILDER_BUILDER_H
 #define GK_BUILDER_BUILDER_H
 
-#include "builder/internal.h"
-#include "builder/origin.h"
-#include "value/key.h"
+#include "builder/edges/resolve.h"
+#include "builder/report.h"
+#include "builder/report/problem.h"
+#include "builder/vertices/feed.h"
+#include "sort/workspace.h"
 
-/* Adds a vertex's key. In a key space that has none, the mention stands in for it. */
-static inline void gk_feed_key(gk_buf *out, const gk_key_space *space, const gk_value *parts,
-                               gk_origin mention) {
-    if (space->key_count) {
-        gk_key_add(out, space, parts);
-        return;
-    }
-    uint8_t *at = gk_buf_extend(out, GK_ORIGIN_SIZE);
-    if (at) gk_origin_store(at, mention);
-}
+/* What these return belongs to the builder, and lasts as long as it does. The report lasts until
+ * gk_build_publish hands it over. */
+gk_workspace *gk_builder_workspace(gk_builder *builder);
+gk_registry *gk_builder_registry(gk_builder *builder);
+gk_owned_report *gk_builder_report(gk_builder *builder);
 
-gk_status gk_feed_vertex(gk_worker *worker, const gk_space_entry *space, gk_origin mention,
-                         gk_bytes key, gk_bytes cells, gk_error *error);
+/* Returns a thread's worker. There are as many as the workspace's tuning says. */
+gk_worker *gk_builder_worker(gk_builder *builder, unsigned thread);
 
-/* Adds a label to a vertex's cells, which begin at `start`, unless its key space gives it. */
-void gk_feed_label(gk_buf *cells, size_t start, const gk_space_entry *space, uint16_t label);
-
-typedef struct {
-    const gk_space_entry *space;
-    gk_missing missing; /* GK_MISSING_CREATE only before gk_build_vertices */
-    gk_matching matching;
-    gk_bytes key;                /* or a tagged value, */
-    const gk_index_entry *index; /* to find in this */
-} gk_end;
-
-gk_status gk_feed_edge(gk_worker *worker, const gk_type_entry *type, gk_origin mention,
-                       const gk_end ends[static 2], gk_bytes cells, gk_error *error);
-
-/* Passes on what a worker still holds of long values, and frees the memory that they took. */
-gk_status gk_feed_free_buffers(gk_worker *worker, gk_error *error);
+/* The front end must last as long as the builder. */
+void gk_builder_set_front_end(gk_builder *builder, const gk_front_end *front_end);
 
 /* Ends pass 1: gives the vertices their ids, and writes them and their indexes. */
 gk_status gk_build_vertices(gk_builder *builder, gk_error *error);
 
 /* Ends pass 2: writes the edges, and completes the counts and problems in the report. */
 gk_status gk_build_edges(gk_builder *builder, gk_error *error);
+
+/* Returns how many edges from a file were skipped for a missing end, once pass 2 has ended. */
+uint64_t gk_builder_skipped_edges(const gk_builder *builder, size_t file);
 
 /* Publishes the store unless there are too many bad rows, and hands over the report. */
 gk_status gk_build_publish(gk_builder *builder, gk_report **report, gk_error *error);

@@ -1,6 +1,8 @@
-/* What a name or a declaration must be for the registry to take it. */
+#include "builder/declaration.h"
+
+#include "base/error.h"
 #include "base/text.h"
-#include "builder/registry.h"
+#include "store/catalog/catalog.h"
 
 const char *gk_name_fault(gk_bytes name) {
     if (name.size == 0) return "is empty";

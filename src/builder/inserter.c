@@ -1,10 +1,11 @@
-/* The batch inserter: a front end that checks a program's vertices and edges and feeds them. A
- * call is checked whole before any of its names is registered. */
+/* The batch inserter of graphkiln/builder.h: a front end that checks a program's vertices and edges
+ * and feeds them. A call is checked whole before any of its names is registered. */
 #include <stdlib.h>
 
 #include "base/text.h"
 #include "builder/bases.h"
 #include "builder/builder.h"
+#include "builder/internal.h"
 
 static gk_status usable(const gk_builder *builder, gk_error *error) {
     return builder->closed
@@ -30,9 +31,9 @@ static gk_status find_space(gk_builder *builder, const char *name, const gk_spac
     *space = gk_registry_find_space(&builder->registry, name_of(name));
     gk_new_key_space inherited;
     if (*space) return GK_OK;
-    if (name && gk_bases_space(builder->options.bases, name, &builder->arena, &inherited))
-        return builder->arena.failed
-                   ? gk_fail_memory(error, &builder->budget)
+    if (name && gk_bases_space(builder->options.bases, name, &builder->workspace.arena, &inherited))
+        return builder->workspace.arena.failed
+                   ? gk_fail_memory(error, &builder->workspace.budget)
                    : gk_registry_space(&builder->registry, &inherited, space, error);
     return gk_fail(error, GK_INVALID, "there is no key space %s; declare it first",
                    gk_quote(name_of(name)).text);
@@ -88,7 +89,7 @@ static int compare_properties(const void *a, const void *b) {
 static gk_status sort_properties(gk_builder *builder, const gk_property *properties, size_t count,
                                  const gk_key_space *space, gk_error *error) {
     gk_property *sorted = gk_buf_array(&builder->properties, count, sizeof *sorted);
-    gk_status status = sorted ? GK_OK : gk_fail_memory(error, &builder->budget);
+    gk_status status = sorted ? GK_OK : gk_fail_memory(error, &builder->workspace.budget);
     for (size_t i = 0; !status && i < count; i++) {
         sorted[i] = properties[i];
         status = check_property(&sorted[i], space, error);
@@ -150,13 +151,13 @@ static gk_status add_vertex(gk_builder *builder, const gk_new_vertex *vertex, gk
     gk_status status = check_vertex(builder, vertex, &space, error);
     if (status) return status;
     gk_buf *row = &builder->row;
-    gk_origin mention = start_row(builder);
-    gk_feed_key(row, &space->space, vertex->key, mention);
+    gk_origin origin = start_row(builder);
+    gk_feed_key(row, &space->space, vertex->key, origin);
     size_t key_size = row->size;
     status = add_cells(builder, GK_VERTEX_PROPERTIES, error);
     if (!status) status = add_labels(builder, vertex, space, key_size, error);
     if (status) return status;
-    return gk_feed_vertex(builder->workers, space, mention, (gk_bytes){row->data, key_size},
+    return gk_feed_vertex(builder->workers, space, origin, (gk_bytes){row->data, key_size},
                           gk_bytes_after(gk_buf_bytes(row), key_size), error);
 }
 
@@ -187,7 +188,7 @@ static gk_status add_edge(gk_builder *builder, const gk_new_edge *edge, gk_error
     if (!status) status = gk_registry_type(&builder->registry, &usual, &type, error);
     if (status) return status;
     gk_buf *row = &builder->row;
-    gk_origin mention = start_row(builder);
+    gk_origin origin = start_row(builder);
     gk_key_add(row, &ends[0].space->space, edge->from.key);
     size_t middle = row->size;
     gk_key_add(row, &ends[1].space->space, edge->to.key);
@@ -197,7 +198,7 @@ static gk_status add_edge(gk_builder *builder, const gk_new_edge *edge, gk_error
     if (status) return status;
     ends[0].key = (gk_bytes){row->data, middle};
     ends[1].key = (gk_bytes){row->data + middle, keys - middle};
-    return gk_feed_edge(builder->workers, type, mention, ends,
+    return gk_feed_edge(builder->workers, type, origin, ends,
                         gk_bytes_after(gk_buf_bytes(row), keys), error);
 }
 

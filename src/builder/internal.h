@@ -1,42 +1,43 @@
-/* A build in progress.
+/* The state that the stages of a build share. No file outside src/builder includes it.
  *
- *   pass 1   feed.h --> vertices (sorter) --drain--> keys, vertex columns, the lookup, entries
- *                   \-> spool
- *   between  entries (sorter) --drain--> index
- *   pass 2   spool, feed.h --lookup--> out (sorter) --drain--> out, edge columns
- *                                                         \--> in (sorter) --drain--> in
+ *   pass 1   vertices/feed --> VERTICES --> vertices/write --> keys, vertex columns, key lookup
+ *            edges/resolve --> SPOOL                      \-> ENTRIES --> index
+ *   pass 2   SPOOL, edges/resolve --key lookup--> OUTGOING --> edges/write --> out, edge columns
+ *                                                                        \-> INCOMING --> in
  *
- * Bad rows go to a sorter of their own, and so are reported in input order. */
+ * The names in capitals are sorters. Bad rows go to one of their own, and so are reported in input
+ * order. In records, a key space, an edge type or an index is a number of GK_NUMBER bytes. */
 #ifndef GK_BUILDER_INTERNAL_H
 #define GK_BUILDER_INTERNAL_H
 
+#include "builder/front_end.h"
 #include "builder/lookup/key_lookup.h"
-#include "builder/origin.h"
 #include "builder/registry.h"
 #include "builder/report.h"
+#include "sort/sorted_scan.h"
 #include "store/catalog/statistics.h"
 #include "store/container/writer.h"
 #include "store/encoding/column_encoder.h"
 
 typedef enum {
-    GK_VERTICES, /* key: key space, key. value: mention, cells; none if only an edge names it */
-    GK_SPOOL,    /* edges that must wait for the lookup: see resolve.c */
-    GK_HASHES,   /* see lookup.h */
+    GK_VERTICES, /* key: key space, key. value: origin, cells; none if only an edge names it */
+    GK_SPOOL,    /* edges that must wait for the lookup: see edges/resolve.c */
+    GK_HASHES,   /* see lookup/key_lookup.h */
     GK_ENTRIES,  /* key: index, entry */
-    GK_OUTGOING, /* key: from, type, to, identity if unique. value: mention if unique, cells */
+    GK_OUTGOING, /* key: from, type, to, identity if unique. value: origin if unique, cells */
     GK_INCOMING, /* key: to, type, from, edge id */
-    GK_PROBLEMS, /* see problem.h */
+    GK_PROBLEMS, /* see report/problem.c */
     GK_SORTERS,
 } gk_sorter_id;
 
-/* The size of a key space's, an edge type's or an index's number in a record's key. */
 enum { GK_NUMBER = 2 };
 
-typedef struct gk_front_end gk_front_end;
+_Static_assert((int)GK_GROUP_RECORDS == (int)GK_CHUNK_ROWS,
+               "a group of records is encoded as one chunk");
 
 /* An edge, apart from the keys of its ends. */
 typedef struct {
-    gk_origin mention;
+    gk_origin origin;
     uint16_t type;
     bool unique;
     bool may_lack[2];    /* either end */
@@ -48,11 +49,11 @@ typedef struct {
 typedef struct {
     gk_probes ends; /* two for each edge */
     gk_edge_body bodies[GK_PROBE_BATCH / 2];
-    gk_buf bytes; /* that they point into */
+    gk_buf bytes; /* what those two point into */
 } gk_edge_batch;
 
 /* All that one thread changes. */
-typedef struct {
+struct gk_worker {
     gk_builder *builder;
     gk_sink sinks[GK_SORTERS];
     gk_edge_batch batches[GK_LOOKUP_STAGES]; /* a ring: one filling, the others in the lookup */
@@ -61,29 +62,23 @@ typedef struct {
     gk_buf facts;   /* of a problem */
     gk_bytes *keys; /* GK_CHUNK_ROWS each, for the group being encoded */
     gk_bytes *cells;
-    gk_buf parcel;
     gk_column_encoder encoder;
-    gk_statistics census;
+    gk_statistics statistics;
     gk_counts vertices;
     gk_counts edges;
     gk_u64_map skipped_edges; /* by file */
-    char apart[64];           /* from the next worker's cache lines */
-} gk_worker;
+    char padding[64];         /* keeps two workers off one cache line */
+};
 
 struct gk_builder {
     gk_build_options options; /* its strings are the caller's, and last only while it opens */
-    gk_tuning tuning;
-    gk_budget budget;
-    gk_arena arena;
-    const char *temp_dir;
-    gk_meter meter;
-    gk_atomic_file draft;
+    gk_workspace workspace;
+    gk_atomic_file store_file;
     gk_atomic_file rejects;
     gk_buf source_paths;     /* const char *: absolute, of the stores that the build reads */
     gk_store_writer *writer; /* NULL in a dry run */
     gk_registry registry;
     gk_catalog catalog;
-    gk_pager pager;
     gk_sorter sorters[GK_SORTERS];
     gk_worker *workers;
     gk_lookup lookup;
@@ -92,7 +87,9 @@ struct gk_builder {
     unsigned id_shift; /* from a vertex id to its bucket */
     const gk_front_end *front_end;
     gk_owned_report *report;
-    gk_buf properties; /* from here on: the batch inserter's */
+
+    /* The rest is the batch inserter's. */
+    gk_buf properties;
     gk_buf row;
     bool closed;
 };
@@ -100,5 +97,23 @@ struct gk_builder {
 /* Opens a sorter and every worker's sink into it. */
 gk_status gk_sinks_open(gk_builder *builder, gk_sorter_id id, size_t buckets, gk_error *error);
 gk_status gk_sinks_close(gk_builder *builder, gk_sorter_id id, gk_error *error);
+
+/* Scans a sorter, which is released, and appends the chunks that `options.consume` encodes to the
+ * store. */
+gk_status gk_encode_sorted(gk_builder *builder, gk_sorter_id id, gk_scan_options options,
+                           gk_error *error);
+
+/* Returns the key space of a record in GK_VERTICES, once the registry is ranked. */
+static inline gk_space_entry *gk_record_key_space(const gk_builder *builder,
+                                                  const gk_record *record) {
+    return gk_name_table_ranked(&builder->registry.spaces, gk_load_number(record->data, GK_NUMBER));
+}
+
+/* Returns the type of a record in GK_OUTGOING, once the registry is ranked. */
+static inline const gk_type_entry *gk_record_edge_type(const gk_builder *builder,
+                                                       const gk_record *record) {
+    size_t rank = gk_load_number(record->data + builder->id_size, GK_NUMBER);
+    return gk_name_table_ranked(&builder->registry.tables[GK_EDGE_TYPES], rank);
+}
 
 #endif

@@ -1,6 +1,7 @@
 #include "builder/publish.h"
 
 #include "base/path_lock.h"
+#include "builder/internal.h"
 #include "store/store.h"
 
 struct gk_lock {
@@ -40,17 +41,18 @@ void gk_lock_release(gk_lock *lock) {
 }
 
 gk_status gk_publish_note_source(gk_builder *builder, const gk_store *store, gk_error *error) {
-    const char *path = gk_arena_text(&builder->arena, gk_bytes_of(store->absolute_path));
-    if (!path) return gk_fail_memory(error, &builder->budget);
+    const char *path = gk_arena_text(&builder->workspace.arena, gk_bytes_of(store->absolute_path));
+    if (!path) return gk_fail_memory(error, &builder->workspace.budget);
     gk_buf_add(&builder->source_paths, &path, sizeof path);
     gk_status status = gk_buf_check(&builder->source_paths, error);
     if (!status)
-        status = gk_atomic_file_restrict(&builder->draft, gk_store_descriptor(store), error);
+        status = gk_atomic_file_restrict(&builder->store_file, gk_store_descriptor(store), error);
     return status ? status
                   : gk_atomic_file_restrict(&builder->rejects, gk_store_descriptor(store), error);
 }
 
-/* Whether the build read from the output's path, but the file that is there now is no base. */
+/* Returns whether the build read from the output's path, although the file that is there now is no
+ * base. */
 static bool would_lose_rows(const gk_builder *builder, const gk_path_lock *output) {
     gk_bases bases = builder->options.bases;
     for (size_t i = 0; i < bases.count; i++)
@@ -61,28 +63,28 @@ static bool would_lose_rows(const gk_builder *builder, const gk_path_lock *outpu
     return false;
 }
 
-/* Where there is no file to lock, the draft must not replace one that has appeared since. It then
- * returns GK_DONE, to be called again. */
+/* Where there is no file to lock, the new store must not replace one that has appeared since. It
+ * then returns GK_DONE, to be called again. */
 static gk_status replace_output(gk_builder *builder, gk_error *error) {
     const gk_build_options *options = &builder->options;
-    gk_atomic_file *draft = &builder->draft;
+    gk_atomic_file *store_file = &builder->store_file;
     gk_path_lock own = GK_PATH_LOCK_INIT;
     const gk_path_lock *lock = &own;
     gk_status status = GK_OK;
     /* On a file system without locks no build in place succeeds, so the others need none. */
-    if (options->lock && gk_path_lock_covers(&options->lock->held, draft->target))
+    if (options->lock && gk_path_lock_covers(&options->lock->held, store_file->target))
         lock = &options->lock->held;
     else
-        status = lock_output(&own, draft->target, options, !options->bases.count, error);
+        status = lock_output(&own, store_file->target, options, !options->bases.count, error);
     if (!status && lock->fd >= 0 && would_lose_rows(builder, lock))
         status = gk_fail(error, GK_EXISTS,
                          "%s was replaced while this build added to it; run the build again",
-                         draft->path);
-    draft->replace = lock->fd >= 0;
-    if (!status) status = gk_atomic_file_publish(draft, error);
+                         store_file->path);
+    store_file->replace = lock->fd >= 0;
+    if (!status) status = gk_atomic_file_publish(store_file, error);
     struct stat found;
-    bool appeared = status == GK_EXISTS && !draft->replace && lstat(draft->target, &found) == 0 &&
-                    S_ISREG(found.st_mode);
+    bool appeared = status == GK_EXISTS && !store_file->replace &&
+                    lstat(store_file->target, &found) == 0 && S_ISREG(found.st_mode);
     gk_path_lock_release(&own);
     return appeared ? GK_DONE : status;
 }
@@ -93,7 +95,7 @@ gk_status gk_publish_store(gk_builder *builder, gk_error *error) {
     for (size_t i = 0; !status && i < bases.count; i++)
         status = gk_store_check_unchanged(bases.stores[i], error);
     if (status) return status;
-    if (!builder->options.force) return gk_atomic_file_publish(&builder->draft, error);
+    if (!builder->options.force) return gk_atomic_file_publish(&builder->store_file, error);
     do
         status = replace_output(builder, error);
     while (status == GK_DONE);

@@ -1,4 +1,4 @@
-/* Putting a new store in place, without losing what another build has stored there.
+/* Puts a new store in place, without losing what another build has stored there.
  *
  * Every build locks the file that it replaces. While it holds the lock, no other build can change
  * which file the output's path names, so it can tell for certain whether it is a build in place,
@@ -6,13 +6,14 @@
 #ifndef GK_BUILDER_PUBLISH_H
 #define GK_BUILDER_PUBLISH_H
 
-#include "builder/internal.h"
+#include "graphkiln/builder.h"
 
 /* Records that the build takes data from a store, which need not stay open. The new store and the
  * rejects are then no more widely readable than it, and it is replaced only if it is a base. */
 gk_status gk_publish_note_source(gk_builder *builder, const gk_store *store, gk_error *error);
 
-/* Publishes the draft, unless a base has been written to, or rows of the output would be lost. */
+/* Publishes the new store, unless a base has been written to, or rows of the output would be lost.
+ */
 gk_status gk_publish_store(gk_builder *builder, gk_error *error);
 
 #endif

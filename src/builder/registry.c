@@ -1,74 +1,74 @@
-/* Entering names and declarations. */
 #include "builder/registry.h"
 
-static void init_roster(gk_name_table *roster, gk_budget *budget) {
-    gk_string_set_init(&roster->names, budget);
-    roster->entries.budget = budget;
+#include <stdlib.h>
+
+static void init_table(gk_name_table *table, gk_budget *budget) {
+    gk_string_set_init(&table->names, budget);
+    table->entries.budget = budget;
 }
 
-static void release_roster(gk_name_table *roster) {
-    gk_string_set_release(&roster->names);
-    gk_buf_release(&roster->entries);
+static void release_table(gk_name_table *table) {
+    gk_string_set_release(&table->names);
+    gk_buf_release(&table->entries);
 }
 
 void gk_registry_init(gk_registry *registry, gk_budget *budget) {
     *registry = (gk_registry){
         .lock = PTHREAD_MUTEX_INITIALIZER, .arena.budget = budget, .indexes.budget = budget};
     for (gk_dictionary_id id = 0; id < GK_DICTIONARIES; id++)
-        init_roster(&registry->rosters[id], budget);
-    init_roster(&registry->spaces, budget);
+        init_table(&registry->tables[id], budget);
+    init_table(&registry->spaces, budget);
 }
 
 void gk_registry_release(gk_registry *registry) {
     for (gk_dictionary_id id = 0; id < GK_DICTIONARIES; id++)
-        release_roster(&registry->rosters[id]);
-    release_roster(&registry->spaces);
+        release_table(&registry->tables[id]);
+    release_table(&registry->spaces);
     gk_buf_release(&registry->indexes);
     gk_arena_release(&registry->arena);
     pthread_mutex_destroy(&registry->lock);
 }
 
-static gk_status enrol(gk_name_table *roster, const char *plural, gk_bytes name, uint16_t *number,
-                       gk_error *error) {
-    uint32_t found = gk_string_set_find(&roster->names, name);
+static gk_status intern(gk_name_table *table, const char *plural, gk_bytes name, uint16_t *number,
+                        gk_error *error) {
+    uint32_t found = gk_string_set_find(&table->names, name);
     if (found == GK_NO_NAME) {
         gk_status status = gk_name_check(name, error);
         if (status) return status;
-        if (gk_string_set_count(&roster->names) == GK_MAX_NAMES)
+        if (gk_string_set_count(&table->names) == GK_MAX_NAMES)
             return gk_fail(error, GK_BAD_DATA,
                            "there are more than 65,535 %s; if they come from a column, make that "
                            "column a property",
                            plural);
-        found = gk_string_set_add(&roster->names, name);
+        found = gk_string_set_add(&table->names, name);
     }
     *number = (uint16_t)found;
-    return found == GK_NO_NAME ? gk_fail_memory(error, roster->entries.budget) : GK_OK;
+    return found == GK_NO_NAME ? gk_fail_memory(error, table->entries.budget) : GK_OK;
 }
 
-static gk_status enrol_name(gk_registry *registry, gk_dictionary_id dictionary, gk_bytes name,
-                            uint16_t *number, gk_error *error) {
+static gk_status intern_name(gk_registry *registry, gk_dictionary_id dictionary, gk_bytes name,
+                             uint16_t *number, gk_error *error) {
     static const char *const plurals[GK_DICTIONARIES] = {"labels", "vertex property names",
                                                          "edge types", "edge property names"};
-    return enrol(&registry->rosters[dictionary], plurals[dictionary], name, number, error);
+    return intern(&registry->tables[dictionary], plurals[dictionary], name, number, error);
 }
 
 gk_status gk_registry_name(gk_registry *registry, gk_dictionary_id dictionary, gk_bytes name,
                            uint16_t *number, gk_error *error) {
     pthread_mutex_lock(&registry->lock);
-    gk_status status = enrol_name(registry, dictionary, name, number, error);
+    gk_status status = intern_name(registry, dictionary, name, number, error);
     pthread_mutex_unlock(&registry->lock);
     return status;
 }
 
-static void *find(const gk_name_table *roster, gk_bytes name) {
-    uint32_t number = gk_string_set_find(&roster->names, name);
-    return number < GK_LENGTH(void *, &roster->entries) ? gk_name_table_entry(roster, number)
-                                                        : NULL;
+static void *find(const gk_name_table *table, gk_bytes name) {
+    uint32_t number = gk_string_set_find(&table->names, name);
+    return number < GK_LENGTH(void *, &table->entries) ? gk_name_table_entry(table, number) : NULL;
 }
 
-static const void *find_locked(gk_registry *registry, const gk_name_table *roster, gk_bytes name) {
+static const void *find_locked(gk_registry *registry, const gk_name_table *table, gk_bytes name) {
     pthread_mutex_lock(&registry->lock);
-    const void *entry = find(roster, name);
+    const void *entry = find(table, name);
     pthread_mutex_unlock(&registry->lock);
     return entry;
 }
@@ -78,7 +78,7 @@ const gk_space_entry *gk_registry_find_space(gk_registry *registry, gk_bytes nam
 }
 
 const gk_type_entry *gk_registry_find_type(gk_registry *registry, gk_bytes name) {
-    return find_locked(registry, &registry->rosters[GK_EDGE_TYPES], name);
+    return find_locked(registry, &registry->tables[GK_EDGE_TYPES], name);
 }
 
 static const char **copy_names(gk_arena *arena, const char *const *names, size_t count) {
@@ -131,11 +131,11 @@ static gk_status add_space(gk_registry *registry, const gk_new_key_space *space,
     if (!labels) return gk_fail_memory(error, registry->arena.budget);
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < entry->space.label_count; i++)
-        status =
-            enrol_name(registry, GK_LABELS, gk_bytes_of(entry->space.labels[i]), &labels[i], error);
+        status = intern_name(registry, GK_LABELS, gk_bytes_of(entry->space.labels[i]), &labels[i],
+                             error);
     if (!status)
-        status =
-            enrol(&registry->spaces, "key spaces", gk_bytes_of(space->name), &entry->number, error);
+        status = intern(&registry->spaces, "key spaces", gk_bytes_of(space->name), &entry->number,
+                        error);
     if (status) return status;
     entry->labels = labels;
     *added = entry;
@@ -156,27 +156,27 @@ gk_status gk_registry_space(gk_registry *registry, const gk_new_key_space *space
 
 static gk_status add_type(gk_registry *registry, const gk_new_edge_type *type,
                           const gk_type_entry **added, gk_error *error) {
-    gk_name_table *roster = &registry->rosters[GK_EDGE_TYPES];
+    gk_name_table *table = &registry->tables[GK_EDGE_TYPES];
     size_t count = type->unique ? type->identity_count : 0;
     const char **identity = copy_names(&registry->arena, type->identity, count);
     gk_type_entry *entry = gk_arena_alloc(&registry->arena, 1, sizeof *entry);
     if (registry->arena.failed) return gk_fail_memory(error, registry->arena.budget);
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < count; i++)
-        status = enrol_name(registry, GK_EDGE_PROPERTIES, gk_bytes_of(identity[i]),
-                            &entry->identity[i], error);
+        status = intern_name(registry, GK_EDGE_PROPERTIES, gk_bytes_of(identity[i]),
+                             &entry->identity[i], error);
     if (!status)
         status =
-            enrol_name(registry, GK_EDGE_TYPES, gk_bytes_of(type->name), &entry->number, error);
+            intern_name(registry, GK_EDGE_TYPES, gk_bytes_of(type->name), &entry->number, error);
     if (status) return status;
-    entry->type = (gk_edge_type){gk_string_set_text(&roster->names, entry->number), type->unique,
+    entry->type = (gk_edge_type){gk_string_set_text(&table->names, entry->number), type->unique,
                                  identity, .identity_count = count};
     entry->on_conflict = type->on_conflict;
     entry->hidden_identity = type->hidden_identity && count;
     registry->any_unique |= type->unique;
     *added = entry;
-    gk_buf_add(&roster->entries, &entry, sizeof(void *));
-    return gk_buf_check(&roster->entries, error);
+    gk_buf_add(&table->entries, &entry, sizeof(void *));
+    return gk_buf_check(&table->entries, error);
 }
 
 gk_status gk_registry_type(gk_registry *registry, const gk_new_edge_type *type,
@@ -184,13 +184,13 @@ gk_status gk_registry_type(gk_registry *registry, const gk_new_edge_type *type,
     gk_status status = gk_new_edge_type_check(type, error);
     if (status) return status;
     pthread_mutex_lock(&registry->lock);
-    *entry = find(&registry->rosters[GK_EDGE_TYPES], gk_bytes_of(type->name));
+    *entry = find(&registry->tables[GK_EDGE_TYPES], gk_bytes_of(type->name));
     if (!*entry) status = add_type(registry, type, entry, error);
     pthread_mutex_unlock(&registry->lock);
     return status;
 }
 
-int gk_index_compare(const gk_index *a, const gk_index *b) {
+static int index_order(const gk_index *a, const gk_index *b) {
     int order = strcmp(a->key_space, b->key_space);
     for (size_t i = 0; !order && i < gk_min(a->property_count, b->property_count); i++)
         order = strcmp(a->properties[i], b->properties[i]);
@@ -201,8 +201,8 @@ static gk_status add_index(gk_registry *registry, gk_index index, gk_index_entry
                            gk_error *error) {
     size_t count = GK_LENGTH(void *, &registry->indexes);
     for (size_t i = 0; i < count; i++)
-        if (gk_index_compare(&(*added = GK_ITEMS(gk_index_entry *, &registry->indexes)[i])->index,
-                             &index) == 0)
+        if (index_order(&(*added = GK_ITEMS(gk_index_entry *, &registry->indexes)[i])->index,
+                        &index) == 0)
             return GK_OK;
     if (count == GK_MAX_NAMES)
         return gk_fail(error, GK_INVALID, "a store has at most 65,535 indexes");
@@ -215,8 +215,8 @@ static gk_status add_index(gk_registry *registry, gk_index index, gk_index_entry
     gk_status status = gk_buf_check(&registry->indexes, error);
     for (size_t i = 0; !status && i < index.property_count; i++) {
         uint16_t number;
-        status = enrol_name(registry, GK_VERTEX_PROPERTIES, gk_bytes_of(index.properties[i]),
-                            &number, error);
+        status = intern_name(registry, GK_VERTEX_PROPERTIES, gk_bytes_of(index.properties[i]),
+                             &number, error);
     }
     return status;
 }
@@ -231,7 +231,114 @@ gk_status gk_registry_index(gk_registry *registry, const gk_space_entry *space,
     status =
         add_index(registry, (gk_index){space->space.name, properties, count, 0}, &added, error);
     pthread_mutex_unlock(&registry->lock);
-    if (!status && entry) added->looked_into = true;
+    if (!status && entry) added->referenced = true;
     if (entry) *entry = added;
     return status;
+}
+
+static int compare_names(const void *a, const void *b, void *names) {
+    return strcmp(gk_string_set_text(names, *(const uint16_t *)a),
+                  gk_string_set_text(names, *(const uint16_t *)b));
+}
+
+static bool rank_table(gk_name_table *table, gk_arena *arena) {
+    size_t count = gk_string_set_count(&table->names);
+    table->ranks = gk_arena_alloc(arena, count, sizeof *table->ranks);
+    table->numbers = gk_arena_alloc(arena, count, sizeof *table->numbers);
+    if (arena->failed) return false;
+    for (size_t i = 0; i < count; i++)
+        table->numbers[i] = (uint16_t)i;
+    qsort_r(table->numbers, count, sizeof *table->numbers, compare_names, &table->names);
+    table->reordered = false;
+    for (size_t rank = 0; rank < count; rank++) {
+        table->ranks[table->numbers[rank]] = (uint16_t)rank;
+        table->reordered |= table->numbers[rank] != rank;
+    }
+    return true;
+}
+
+gk_status gk_registry_presort(gk_registry *registry, gk_dictionary_id dictionary, gk_error *error) {
+    gk_name_table *table = &registry->tables[dictionary];
+    gk_string_set sorted;
+    gk_string_set_init(&sorted, registry->arena.budget);
+    bool done = rank_table(table, &registry->arena);
+    for (size_t rank = 0; done && rank < gk_string_set_count(&table->names); rank++)
+        done = gk_string_set_add(&sorted, gk_bytes_of(gk_string_set_text(
+                                              &table->names, table->numbers[rank]))) != GK_NO_NAME;
+    gk_string_set_release(&table->names);
+    table->names = sorted;
+    return done ? GK_OK : gk_fail_memory(error, registry->arena.budget);
+}
+
+static bool list_names(const gk_name_table *table, gk_dictionary *dictionary, gk_arena *arena) {
+    dictionary->count = gk_string_set_count(&table->names);
+    dictionary->names = gk_arena_alloc(arena, dictionary->count, sizeof *dictionary->names);
+    for (size_t rank = 0; dictionary->names && rank < dictionary->count; rank++)
+        dictionary->names[rank] = gk_string_set_text(&table->names, table->numbers[rank]);
+    return dictionary->names != NULL;
+}
+
+static int compare_indexes(const void *a, const void *b) {
+    return index_order(&(*(gk_index_entry *const *)a)->index,
+                       &(*(gk_index_entry *const *)b)->index);
+}
+
+static size_t rank_indexes(gk_registry *registry) {
+    gk_index_entry **all = GK_ITEMS(gk_index_entry *, &registry->indexes);
+    size_t count = GK_LENGTH(void *, &registry->indexes);
+    if (count) qsort(all, count, sizeof(void *), compare_indexes);
+    registry->index_ranks = gk_arena_alloc(&registry->arena, count, sizeof *registry->index_ranks);
+    for (size_t rank = 0; registry->index_ranks && rank < count; rank++)
+        registry->index_ranks[all[rank]->number] = (uint16_t)rank;
+    return count;
+}
+
+static void list_entries(const gk_registry *registry, gk_catalog *catalog) {
+    for (size_t i = 0; i < catalog->schema.key_space_count; i++) {
+        const gk_space_entry *entry = gk_name_table_ranked(&registry->spaces, i);
+        catalog->spaces[i] = entry->space;
+        catalog->spaces[i].count = entry->count;
+    }
+    for (size_t i = 0; i < catalog->schema.edge_type_count; i++) {
+        const gk_type_entry *entry = gk_name_table_ranked(&registry->tables[GK_EDGE_TYPES], i);
+        catalog->edge_types[i] =
+            entry->hidden_identity ? (gk_edge_type){.name = entry->type.name} : entry->type;
+    }
+    for (size_t i = 0; i < catalog->schema.index_count; i++) {
+        const gk_index_entry *entry = GK_ITEMS(gk_index_entry *, &registry->indexes)[i];
+        catalog->indexes[i] = entry->index;
+        catalog->indexes[i].count = entry->count;
+    }
+}
+
+gk_status gk_registry_rank(gk_registry *registry, gk_catalog *catalog, gk_error *error) {
+    gk_catalog_release(catalog);
+    catalog->arena.budget = registry->arena.budget;
+    bool done = rank_table(&registry->spaces, &registry->arena);
+    for (gk_dictionary_id id = 0; id < GK_DICTIONARIES; id++)
+        done = done && rank_table(&registry->tables[id], &registry->arena) &&
+               list_names(&registry->tables[id], &catalog->dictionaries[id], &catalog->arena);
+    catalog->schema.key_space_count = gk_string_set_count(&registry->spaces.names);
+    catalog->schema.index_count = rank_indexes(registry);
+    if (!done || !registry->index_ranks || !gk_catalog_allocate(catalog))
+        return gk_fail_memory(error, catalog->arena.budget);
+    list_entries(registry, catalog);
+    if (gk_catalog_derive(catalog)) return GK_OK;
+    return gk_fail(error, GK_BAD_DATA, "the graph is larger than a store can hold");
+}
+
+/* Labels are the last cells, of four bytes each, and are put back in order. */
+void gk_registry_rank_cells(const gk_registry *registry, gk_dictionary_id properties,
+                            uint8_t *cells, size_t size) {
+    uint8_t *first_label = NULL;
+    for (gk_bytes rest = {cells, size}; rest.size;) {
+        uint8_t *at = cells + size - rest.size;
+        gk_cell cell = gk_cell_next(&rest);
+        bool label = cell.code == GK_LABEL;
+        uint16_t rank = registry->tables[label ? GK_LABELS : properties].ranks[cell.name];
+        if (label && !first_label) first_label = at;
+        for (; label && at > first_label && gk_load16(at - 4) > rank; at -= 4)
+            gk_store16(at, gk_load16(at - 4));
+        gk_store16(at, rank);
+    }
 }

@@ -9,7 +9,7 @@
 #include <pthread.h>
 
 #include "base/string_set.h"
-#include "graphkiln/builder.h"
+#include "builder/declaration.h"
 #include "store/catalog/catalog.h"
 
 typedef struct {
@@ -33,15 +33,11 @@ typedef struct {
 typedef struct {
     gk_index index;
     uint16_t number;
-    atomic_bool looked_into; /* by edges */
+    atomic_bool referenced; /* Edges find their ends through it. */
     atomic_uint_least64_t count;
 } gk_index_entry;
 
-/* How an edge finds an end: by its key, or by a value in an index, where several vertices with that
- * value make a bad row, or mean the one with the least id, or an edge to each, or no edge. */
-typedef enum { GK_BY_KEY, GK_BY_ONE, GK_BY_FIRST, GK_BY_ALL, GK_BY_NONE, GK_MATCHINGS } gk_matching;
-
-/* One kind of name. The last three members are set by ranking. */
+/* The names of one kind, such as labels. Ranking sets the last three members. */
 typedef struct {
     gk_string_set names;
     gk_buf entries;    /* by number: pointers, for key spaces and edge types */
@@ -53,7 +49,7 @@ typedef struct {
 typedef struct {
     pthread_mutex_t lock;
     gk_arena arena;
-    gk_name_table rosters[GK_DICTIONARIES];
+    gk_name_table tables[GK_DICTIONARIES];
     gk_name_table spaces;
     gk_buf indexes;        /* pointers; in the catalog's order once ranked */
     uint16_t *index_ranks; /* by number */
@@ -63,16 +59,7 @@ typedef struct {
 void gk_registry_init(gk_registry *registry, gk_budget *budget);
 void gk_registry_release(gk_registry *registry);
 
-/* Why some text cannot be a name, to follow the text in a message; NULL if it can. */
-const char *gk_name_fault(gk_bytes name);
-
-/* These fail with GK_INVALID. The registry makes these checks itself. */
-gk_status gk_name_check(gk_bytes name, gk_error *error);
-gk_status gk_new_key_space_check(const gk_new_key_space *space, gk_error *error);
-gk_status gk_new_edge_type_check(const gk_new_edge_type *type, gk_error *error);
-gk_status gk_new_index_check(const char *const *properties, size_t count, gk_error *error);
-
-/* The number of a label or a property's name, old or new. */
+/* Gives the number of a label or a property name, which is added if it is new. */
 gk_status gk_registry_name(gk_registry *registry, gk_dictionary_id dictionary, gk_bytes name,
                            uint16_t *number, gk_error *error);
 
@@ -80,32 +67,31 @@ gk_status gk_registry_name(gk_registry *registry, gk_dictionary_id dictionary, g
  * may hold their numbers yet. */
 gk_status gk_registry_presort(gk_registry *registry, gk_dictionary_id dictionary, gk_error *error);
 
-/* These give the entry that has the name already, if there is one. */
+/* These add an entry, or give the one that has the name already. */
 gk_status gk_registry_space(gk_registry *registry, const gk_new_key_space *space,
                             const gk_space_entry **entry, gk_error *error);
 gk_status gk_registry_type(gk_registry *registry, const gk_new_edge_type *type,
                            const gk_type_entry **entry, gk_error *error);
 
-/* NULL if there is none. */
+/* These return NULL if there is no such entry. */
 const gk_space_entry *gk_registry_find_space(gk_registry *registry, gk_bytes name);
 const gk_type_entry *gk_registry_find_type(gk_registry *registry, gk_bytes name);
 
-/* Unless `entry` is NULL it is set, and edges may look into the index. */
+/* Adds an index. If `entry` is not NULL it is set, and edges may find their ends through the index.
+ */
 gk_status gk_registry_index(gk_registry *registry, const gk_space_entry *space,
                             const char *const *properties, size_t count,
                             const gk_index_entry **entry, gk_error *error);
 
-int gk_index_compare(const gk_index *a, const gk_index *b);
-
 /* Ranks the names so far, and makes `catalog` anew from them and the entries' counts. */
 gk_status gk_registry_rank(gk_registry *registry, gk_catalog *catalog, gk_error *error);
 
-static inline void *gk_name_table_entry(const gk_name_table *roster, size_t number) {
-    return GK_ITEMS(void *, &roster->entries)[number];
+static inline void *gk_name_table_entry(const gk_name_table *table, size_t number) {
+    return GK_ITEMS(void *, &table->entries)[number];
 }
 
-static inline void *gk_name_table_ranked(const gk_name_table *roster, size_t rank) {
-    return gk_name_table_entry(roster, roster->numbers[rank]);
+static inline void *gk_name_table_ranked(const gk_name_table *table, size_t rank) {
+    return gk_name_table_entry(table, table->numbers[rank]);
 }
 
 /* Replaces the numbers in cells by ranks. */

@@ -1,7 +1,9 @@
-/* Opening a diff, and giving out its changes. */
-#include "diff/comparison.h"
+/* Implements graphkiln/diff.h: runs a comparison, and then reads each change from the stores. */
+#include "diff/edges.h"
+#include "diff/unmatched.h"
+#include "diff/vertices.h"
 
-static const char *name_at(const gk_side *side, bool edges, size_t number) {
+static const char *name_at(const gk_diff_side *side, bool edges, size_t number) {
     const gk_schema *schema = side->schema;
     if (number >= (edges ? schema->edge_type_count : schema->key_space_count)) return NULL;
     return edges ? schema->edge_types[number].name : schema->key_spaces[number].name;
@@ -9,14 +11,14 @@ static const char *name_at(const gk_side *side, bool edges, size_t number) {
 
 /* Merges both stores' names of key spaces, or of edge types, into the counts. */
 static bool list_owners(gk_diff *diff, bool edges) {
-    gk_side *sides = diff->sides;
+    gk_diff_side *sides = diff->sides;
     size_t next[2] = {0};
     for (size_t i = 0; i < 2; i++)
-        sides[i].owners[edges] = gk_arena_alloc(&diff->builder->arena,
+        sides[i].owners[edges] = gk_arena_alloc(&diff->workspace.arena,
                                                 edges ? sides[i].schema->edge_type_count
                                                       : sides[i].schema->key_space_count,
                                                 sizeof(size_t));
-    while (!diff->builder->arena.failed) {
+    while (!diff->workspace.arena.failed) {
         const char *names[2] = {name_at(&sides[0], edges, next[0]),
                                 name_at(&sides[1], edges, next[1])};
         if (!names[0] && !names[1]) return !diff->counts.failed;
@@ -30,20 +32,15 @@ static bool list_owners(gk_diff *diff, bool edges) {
 }
 
 static gk_status prepare(gk_diff *diff, const gk_build_options *options, gk_error *error) {
-    gk_build_options sorting = {.dry_run = true,
-                                options->threads,
-                                options->memory,
-                                options->temp_dir,
-                                .tuning = options->tuning,
-                                options->progress,
-                                options->context};
-    gk_status status = gk_builder_open(NULL, &sorting, &diff->builder, error);
-    for (gk_side *side = diff->sides; !status && side < diff->sides + 2; side++) {
-        status = gk_temp_file_open(&side->classes.file, diff->builder->temp_dir, error);
+    gk_status status = gk_workspace_init(&diff->workspace, options, NULL, error);
+    if (!status) status = gk_sorter_open(&diff->unmatched, &diff->workspace, 1, error);
+    if (!status) status = gk_sink_open(&diff->sink, &diff->unmatched, error);
+    for (gk_diff_side *side = diff->sides; !status && side < diff->sides + 2; side++) {
+        status = gk_temp_file_open(&side->classes.file, diff->workspace.temp_dir, error);
         for (size_t i = 0; !status && i < GK_COUNT(side->readers); i++)
             status = gk_reader_open(side->store, &side->readers[i], error);
     }
-    if (!status) status = gk_temp_file_open(&diff->changes.file, diff->builder->temp_dir, error);
+    if (!status) status = gk_temp_file_open(&diff->changes.file, diff->workspace.temp_dir, error);
     return status || (list_owners(diff, false) && list_owners(diff, true))
                ? status
                : gk_fail_memory(error, NULL);
@@ -51,7 +48,7 @@ static gk_status prepare(gk_diff *diff, const gk_build_options *options, gk_erro
 
 static gk_status compare(gk_diff *diff, gk_error *error) {
     const gk_schema *a = diff->sides[0].schema, *b = diff->sides[1].schema;
-    gk_status status = gk_meter_start(&diff->builder->meter, "comparing",
+    gk_status status = gk_meter_start(&diff->workspace.meter, "comparing",
                                       a->vertices + a->edges + b->vertices + b->edges, error);
     if (!status) status = gk_diff_vertices(diff, error);
     if (!status) status = gk_diff_edges(diff, error);
@@ -64,9 +61,9 @@ gk_status gk_diff_open(gk_store *before, gk_store *after, const gk_build_options
     gk_diff *diff = *opened = gk_alloc(NULL, 1, sizeof *diff);
     if (!diff) return gk_fail_memory(error, NULL);
     diff->sides[GK_BEFORE] =
-        (gk_side){before, gk_store_schema(before), .classes.file = GK_TEMP_FILE_INIT};
+        (gk_diff_side){before, gk_store_schema(before), .classes.file = GK_TEMP_FILE_INIT};
     diff->sides[GK_AFTER] =
-        (gk_side){after, gk_store_schema(after), .classes.file = GK_TEMP_FILE_INIT};
+        (gk_diff_side){after, gk_store_schema(after), .classes.file = GK_TEMP_FILE_INIT};
     diff->changes.file = GK_TEMP_FILE_INIT;
     gk_status status = prepare(diff, options ? options : &(gk_build_options){0}, error);
     if (!status) status = compare(diff, error);
@@ -87,24 +84,24 @@ static gk_status read_end(gk_reader *reader, gk_id id, gk_vertex *vertex, gk_err
                                                   : gk_reader_vertex(reader, id, vertex, error);
 }
 
-static gk_status read_element(const gk_side *side, gk_element_ref spot, gk_change *change,
+static gk_status read_element(const gk_diff_side *side, gk_element_ref ref, gk_change *change,
                               gk_error *error) {
     gk_vertex *vertex = change->vertices;
     if (change->edge_type) {
-        gk_status status = read_end(side->readers[1], spot.ends[0], &vertex[0], error);
-        if (!status) status = read_end(side->readers[2], spot.ends[1], &vertex[1], error);
+        gk_status status = read_end(side->readers[1], ref.ends[0], &vertex[0], error);
+        if (!status) status = read_end(side->readers[2], ref.ends[1], &vertex[1], error);
         return status ? status
-                      : gk_reader_edge_properties(side->readers[0], spot.id, &change->properties,
+                      : gk_reader_edge_properties(side->readers[0], ref.id, &change->properties,
                                                   &change->property_count, error);
     }
-    gk_status status = gk_reader_vertex(side->readers[0], spot.id, vertex, error);
+    gk_status status = gk_reader_vertex(side->readers[0], ref.id, vertex, error);
     change->properties = vertex->properties;
     change->property_count = vertex->property_count;
     return status;
 }
 
-/* The search starts at the last find, as both sides have their properties in much the same order.
- */
+/* Returns a property's value. The search starts at the last find, since both sides have their
+ * properties in much the same order. */
 static gk_value value_of(const gk_change *element, const char *name, size_t *hint) {
     for (size_t i = 0; i < element->property_count; i++) {
         size_t at = (*hint + i) % element->property_count;
@@ -149,10 +146,10 @@ static void list_labels(gk_buf *out, const gk_vertex *of, const gk_vertex *not_o
     }
 }
 
-static gk_status describe_change(gk_diff *diff, gk_element_ref spot, gk_change *change,
+static gk_status describe_change(gk_diff *diff, gk_element_ref ref, gk_change *change,
                                  gk_error *error) {
     gk_change before = {.edge_type = change->edge_type};
-    gk_status status = read_element(&diff->sides[GK_BEFORE], spot, &before, error);
+    gk_status status = read_element(&diff->sides[GK_BEFORE], ref, &before, error);
     if (status) return status;
     diff->property_changes.size = diff->labels[0].size = diff->labels[1].size = 0;
     list_property_changes(diff, &before, change);
@@ -170,19 +167,19 @@ static gk_status describe_change(gk_diff *diff, gk_element_ref spot, gk_change *
 }
 
 gk_status gk_diff_next(gk_diff *diff, gk_change *change, gk_error *error) {
-    gk_change_record noted;
+    gk_change_record record;
     if (diff->next == diff->changes.map.size) return GK_DONE;
-    memcpy(&noted, diff->changes.map.data + diff->next, sizeof noted);
-    diff->repeats = (diff->repeats + 1) % noted.times;
-    if (diff->repeats == 0) diff->next += sizeof noted;
-    const gk_change_count *owner = gk_diff_owner(diff, noted.owner);
-    size_t side = noted.kind != GK_REMOVED;
+    memcpy(&record, diff->changes.map.data + diff->next, sizeof record);
+    diff->repeats = (diff->repeats + 1) % record.times;
+    if (diff->repeats == 0) diff->next += sizeof record;
+    const gk_change_count *owner = gk_diff_owner(diff, record.owner);
+    size_t side = record.kind != GK_REMOVED;
     *change =
-        (gk_change){(gk_change_kind)noted.kind, .edge_type = owner->of_edges ? owner->name : NULL};
-    gk_status status = read_element(&diff->sides[side], noted.spots[side], change, error);
-    return status || noted.kind != GK_CHANGED
+        (gk_change){(gk_change_kind)record.kind, .edge_type = owner->of_edges ? owner->name : NULL};
+    gk_status status = read_element(&diff->sides[side], record.refs[side], change, error);
+    return status || record.kind != GK_CHANGED
                ? status
-               : describe_change(diff, noted.spots[GK_BEFORE], change, error);
+               : describe_change(diff, record.refs[GK_BEFORE], change, error);
 }
 
 void gk_diff_close(gk_diff *diff) {
@@ -197,6 +194,8 @@ void gk_diff_close(gk_diff *diff) {
     gk_buf_release(&diff->counts);
     gk_buf_release(&diff->cells);
     gk_buf_release(&diff->property_changes);
-    gk_builder_free(diff->builder);
+    gk_sink_release(&diff->sink);
+    gk_sorter_release(&diff->unmatched);
+    gk_workspace_release(&diff->workspace);
     gk_free(diff);
 }

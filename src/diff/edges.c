@@ -1,17 +1,18 @@
-/* Walks the edges of both stores in step. Between keyed vertices both are in one order. */
-#include "diff/comparison.h"
+#include "diff/edges.h"
+
+#include "diff/unmatched.h"
 
 typedef struct {
-    gk_side *side;
-    const gk_side *other;
+    gk_diff_side *side;
+    const gk_diff_side *other;
     gk_walk *walk;
-    gk_edge previous; /* this and the next show whether `edge` has a parallel one */
+    gk_edge previous; /* This and `ahead` show whether `edge` has a parallel one. */
     gk_edge ahead;    /* its type is NULL after the last */
     bool ended;
     gk_unmatched edge;
 } cursor;
 
-static uint64_t class_of(const gk_side *side, gk_id vertex) {
+static uint64_t class_of(const gk_diff_side *side, gk_id vertex) {
     return gk_load64(side->classes.map.data + 8 * vertex);
 }
 
@@ -49,7 +50,7 @@ static gk_status read_content(gk_diff *diff, cursor *at, const gk_edge *edge, gk
             gk_content_add(&identity, names->hashes[cell.name], cell);
     }
     at->edge.identity = identity.low64;
-    at->edge.alone |= identified;
+    at->edge.unique |= identified;
     return status;
 }
 
@@ -70,13 +71,13 @@ static gk_status advance(gk_diff *diff, cursor *at, gk_error *error) {
     gk_status status = look_ahead(at, error);
     at->edge = (gk_unmatched){at->side->owners[1][edge.type - at->side->schema->edge_types],
                               {class_of(at->side, edge.from), class_of(at->side, edge.to)},
-                              .alone = !are_parallel(&at->previous, &edge) &&
-                                       !are_parallel(&edge, &at->ahead),
-                              .spot = {edge.id, {edge.from, edge.to}}};
+                              .unique = !are_parallel(&at->previous, &edge) &&
+                                        !are_parallel(&edge, &at->ahead),
+                              .ref = {edge.id, {edge.from, edge.to}}};
     at->previous = edge;
     if (!status) status = read_content(diff, at, &edge, error);
-    at->edge.alone &= !has_keyless_end(&at->edge);
-    return status ? status : gk_diff_step(diff, error);
+    at->edge.unique &= !has_keyless_end(&at->edge);
+    return status ? status : gk_diff_count_step(diff, error);
 }
 
 static int compare_links(const gk_unmatched *a, const gk_unmatched *b) {
@@ -85,7 +86,8 @@ static int compare_links(const gk_unmatched *a, const gk_unmatched *b) {
     return order ? order : gk_compare_numbers(a->classes[1], b->classes[1]);
 }
 
-/* Which sides move on: the first if it is below 0, the second if above, and both at 0. */
+/* Returns which sides move on: the first if the result is below 0, the second if it is above, and
+ * both at 0. */
 static int choose(const cursor at[2]) {
     if (at[0].ended || at[1].ended) return at[0].ended ? 1 : -1;
     int order = compare_links(&at[0].edge, &at[1].edge);

@@ -1,10 +1,11 @@
-/* Joins the vertices of each key space, in key order. */
-#include "diff/comparison.h"
+#include "diff/vertices.h"
+
+#include "diff/unmatched.h"
 #include "value/key.h"
 
-/* A place in one store's key space, which may have none. */
+/* A position in a key space of one store. The store may lack that key space. */
 typedef struct {
-    gk_side *side;
+    gk_diff_side *side;
     const gk_key_space *space;
     gk_id id;
     gk_id end;
@@ -19,7 +20,7 @@ static uint64_t hash_name(const char *name) {
     return gk_hash(gk_bytes_of(name), 0);
 }
 
-static cursor start(gk_side *side, const char *name) {
+static cursor start(gk_diff_side *side, const char *name) {
     const gk_key_space *space = gk_schema_key_space(side->schema, name);
     if (!space) return (cursor){.side = side};
     cursor at = {side, space, space->first, .end = space->first + space->count};
@@ -63,7 +64,7 @@ static gk_status load(gk_diff *diff, cursor *at, gk_error *error) {
             cell);
     }
     if (!status && at->space->key_count) status = load_key(at, error);
-    return status ? status : gk_diff_step(diff, error);
+    return status ? status : gk_diff_count_step(diff, error);
 }
 
 static gk_status advance(gk_diff *diff, cursor *at, uint64_t class, gk_error *error) {
@@ -85,7 +86,8 @@ static bool has_keyed(const cursor *at) {
     return at->id < at->end && at->space->key_count;
 }
 
-/* Keys of other types are other keys. `rank` counts the classes so far. */
+/* Joins the vertices that have keys. Keys of different types never match. `rank` counts the classes
+ * so far. */
 static gk_status join_keyed(gk_diff *diff, size_t owner, cursor at[2], uint64_t *rank,
                             gk_error *error) {
     bool comparable = have_like_keys(at[0].space, at[1].space);
@@ -119,7 +121,7 @@ static gk_status pair_keyless(gk_diff *diff, size_t owner, cursor at[2], gk_erro
             if (own->id == own->end) continue;
             if (!same)
                 status = gk_unmatched_add(
-                    diff, side, &(gk_unmatched){owner, .content = own->content, .spot.id = own->id},
+                    diff, side, &(gk_unmatched){owner, .content = own->content, .ref.id = own->id},
                     error);
             if (!status)
                 status = advance(

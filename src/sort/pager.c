@@ -40,8 +40,8 @@ void gk_pager_repay(gk_pager *pager, size_t size) {
     pager->keep += size;
 }
 
-/* Small builds and small budgets get small slabs. The rest get huge pages, without which dealing
- * records into a thousand pages at once would miss the TLB on every record. */
+/* Small builds and small budgets get small slabs. The rest get huge pages, without which
+ * distributing records over a thousand pages at once would miss the TLB on every record. */
 static bool add_slab(gk_pager *pager) {
     size_t size = SMALL_SLAB_PAGES * pager->page_size;
     if (pager->keep >= 16 * GK_HUGE_PAGE &&

@@ -6,7 +6,7 @@
 #include <pthread.h>
 
 #include "base/buf.h"
-#include "base/file.h"
+#include "base/temp_file.h"
 
 typedef struct {
     union {
@@ -32,20 +32,21 @@ typedef struct {
     uint64_t file_size;
     gk_buf free_slots; /* offsets in the file */
     uint64_t spilled;
-    size_t largest; /* of the pages that have spilled, as every record that is larger than a page
-                       does */
+    size_t largest; /* the size of the largest spilled page; a record that exceeds a page always
+                       spills */
 } gk_pager;
 
 void gk_pager_init(gk_pager *pager, gk_budget *budget, const char *folder, size_t page_size,
                    size_t keep);
 void gk_pager_release(gk_pager *pager);
 
-/* Gives up some of the memory in which it may keep pages: at most half, and none that it has taken
- * already. False if it cannot. No other thread may be using it during these two. */
+/* Lends out some of the memory in which the pager may keep pages: at most half, and none that it
+ * has taken already. Returns false if it cannot. No other thread may use the pager during a loan or
+ * its repayment. */
 bool gk_pager_lend(gk_pager *pager, size_t size);
 void gk_pager_repay(gk_pager *pager, size_t size);
 
-/* Memory for one page, or NULL. */
+/* Returns the memory for one page, or NULL. */
 uint8_t *gk_pager_take(gk_pager *pager);
 
 /* Takes back a page from gk_pager_take that has been filled, to keep or to spill. */
@@ -58,7 +59,7 @@ gk_status gk_pager_spill(gk_pager *pager, gk_page *page, gk_error *error);
 gk_status gk_pager_load(const gk_pager *pager, const gk_page *page, gk_buf *space, uint8_t **data,
                         gk_error *error);
 
-/* Keeps changes that were made to the bytes of a loaded page. */
+/* Writes back the changes that were made to the bytes of a loaded page. */
 gk_status gk_pager_update(const gk_pager *pager, const gk_page *page, const uint8_t *data,
                           gk_error *error);
 

@@ -1,12 +1,8 @@
-/* Divides buckets that are too large to sort in memory, as in a sample sort.
- *
- * The first records of pages taken from all over the bucket are the sample. Every few of them, in
- * order, is a fence, and the workers deal the bucket's records between the fences. Records that
- * equal a fence may go to either side and take turns, so even one record repeated is divided. */
 #include <stdlib.h>
 
+#include "sort/partition.h"
+
 #include "base/parallel.h"
-#include "sort/sorter.h"
 
 enum {
     OVERSAMPLING = 8,
@@ -19,86 +15,87 @@ typedef struct {
     gk_sink sink;
     gk_buf space;
     size_t turn;
-} dealer;
+} distributor;
 
 typedef struct {
-    gk_pager *pager;
-    const gk_tuning *tuning;
-    gk_meter *meter;
+    gk_workspace *workspace;
     const gk_page *pages;
     size_t page_count;
     unsigned depth; /* varies the sample and the turns, so that no split is tried twice */
     gk_arena arena;
-    gk_record *fences;
-    size_t fence_count;
-    gk_bytes prefix; /* of all the fences' keys */
+    gk_record *splitters;
+    size_t splitter_count;
+    gk_bytes prefix; /* of all the splitters' keys */
     uint64_t *words; /* the next bytes of each, padded to a power of two with the greatest word */
     size_t word_count;
-    dealer **dealers;
-} splitting;
+    distributor **distributors;
+} partition_job;
 
-static gk_status sample_page(splitting *job, const gk_page *page, gk_buf *space, gk_error *error) {
+static gk_status sample_page(partition_job *job, const gk_page *page, gk_buf *space,
+                             gk_error *error) {
     uint8_t *data;
     space->size = 0;
-    gk_status status = gk_pager_load(job->pager, page, space, &data, error);
+    gk_status status = gk_pager_load(&job->workspace->pager, page, space, &data, error);
     if (status) return status;
     gk_record record;
     gk_record_load(data, &record);
     record.data =
         (uint8_t *)gk_arena_text(&job->arena, (gk_bytes){record.data, gk_record_size(&record)});
-    job->fences[job->fence_count++] = record;
+    job->splitters[job->splitter_count++] = record;
     return record.data ? GK_OK : gk_fail_memory(error, job->arena.budget);
 }
 
 /* Pages are taken at steps of the golden ratio, so a sample that stops early is still spread. */
-static gk_status sample(splitting *job, size_t wanted, gk_error *error) {
-    gk_buf space = {.budget = job->pager->budget};
+static gk_status sample(partition_job *job, size_t wanted, gk_error *error) {
+    gk_buf space = {.budget = &job->workspace->budget};
     gk_status status = GK_OK;
     size_t bytes = 0;
-    for (size_t i = 0; !status && i < wanted && bytes < job->tuning->max_slice; i++) {
+    for (size_t i = 0; !status && i < wanted && bytes < job->workspace->tuning.max_slice; i++) {
         uint32_t fraction = (uint32_t)((i + job->depth + 1) * 0x9E3779B9U);
         size_t page = wanted == job->page_count ? (i + job->depth + wanted / 2) % wanted
                                                 : (size_t)fraction * job->page_count >> 32;
         status = sample_page(job, &job->pages[page], &space, error);
-        if (!status) bytes += gk_record_size(&job->fences[i]);
+        if (!status) bytes += gk_record_size(&job->splitters[i]);
     }
     gk_buf_release(&space);
     return status;
 }
 
-static gk_status index_fences(splitting *job, gk_error *error) {
-    gk_bytes first = gk_record_key(&job->fences[0]);
-    gk_bytes last = gk_record_key(&job->fences[job->fence_count - 1]);
+static gk_status index_splitters(partition_job *job, gk_error *error) {
+    gk_bytes first = gk_record_key(&job->splitters[0]);
+    gk_bytes last = gk_record_key(&job->splitters[job->splitter_count - 1]);
     job->prefix = (gk_bytes){first.data, gk_common_prefix(first, last)};
-    job->word_count = (size_t)1 << gk_bit_width(job->fence_count);
+    job->word_count = (size_t)1 << gk_bit_width(job->splitter_count);
     job->words = gk_arena_alloc(&job->arena, job->word_count, sizeof *job->words);
     if (!job->words) return gk_fail_memory(error, job->arena.budget);
     for (size_t i = 0; i < job->word_count; i++)
-        job->words[i] = i < job->fence_count
-                            ? gk_word_at(gk_record_key(&job->fences[i]), job->prefix.size)
+        job->words[i] = i < job->splitter_count
+                            ? gk_word_at(gk_record_key(&job->splitters[i]), job->prefix.size)
                             : UINT64_MAX;
     return GK_OK;
 }
 
-static gk_status choose_fences(splitting *job, size_t parts, gk_error *error) {
+static gk_status choose_splitters(partition_job *job, size_t parts, gk_error *error) {
     size_t wanted = gk_min(parts * OVERSAMPLING, job->page_count);
-    job->fences = gk_arena_alloc(&job->arena, wanted, sizeof *job->fences);
-    if (!job->fences) return gk_fail_memory(error, job->arena.budget);
+    job->splitters = gk_arena_alloc(&job->arena, wanted, sizeof *job->splitters);
+    if (!job->splitters) return gk_fail_memory(error, job->arena.budget);
     gk_status status = sample(job, wanted, error);
     if (status) return status;
-    size_t samples = job->fence_count;
-    qsort(job->fences, samples, sizeof *job->fences, gk_record_order);
-    job->fence_count = gk_min(parts - 1, samples);
-    for (size_t i = 0; i < job->fence_count; i++)
-        job->fences[i] = job->fences[(i + 1) * samples / (job->fence_count + 1)];
-    return index_fences(job, error);
+    size_t samples = job->splitter_count;
+    qsort(job->splitters, samples, sizeof *job->splitters, gk_record_order);
+    job->splitter_count = gk_min(parts - 1, samples);
+    for (size_t i = 0; i < job->splitter_count; i++)
+        job->splitters[i] = job->splitters[(i + 1) * samples / (job->splitter_count + 1)];
+    return index_splitters(job, error);
 }
 
-/* How many of the fences from `low` on compare with the record below `limit`. */
-static size_t fences_below(const splitting *job, const gk_record *record, size_t low, int limit) {
-    for (size_t high = job->fence_count; low < high;) {
+/* Returns how many splitters compare with the record below `limit`, given that the first `low` do.
+ */
+static size_t splitters_below(const partition_job *job, const gk_record *record, size_t low,
+                              int limit) {
+    for (size_t high = job->splitter_count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (gk_record_compare(&job->fences[middle], record) < limit)
+        if (gk_record_compare(&job->splitters[middle], record) < limit)
             low = middle + 1;
         else
             high = middle;
@@ -106,14 +103,14 @@ static size_t fences_below(const splitting *job, const gk_record *record, size_t
     return low;
 }
 
-static size_t part_by_comparing(const splitting *job, const gk_record *record, size_t low,
+static size_t part_by_comparing(const partition_job *job, const gk_record *record, size_t low,
                                 size_t *turn) {
-    low = fences_below(job, record, low, 0);
-    if (low == job->fence_count || gk_record_compare(&job->fences[low], record)) return low;
-    return low + (*turn)++ % (fences_below(job, record, low, 1) - low + 1);
+    low = splitters_below(job, record, low, 0);
+    if (low == job->splitter_count || gk_record_compare(&job->splitters[low], record)) return low;
+    return low + (*turn)++ % (splitters_below(job, record, low, 1) - low + 1);
 }
 
-static inline size_t part_of(const splitting *job, const gk_record *record, size_t *turn) {
+static inline size_t part_of(const partition_job *job, const gk_record *record, size_t *turn) {
     gk_bytes key = gk_record_key(record);
     if (gk_common_prefix(key, job->prefix) < job->prefix.size)
         return part_by_comparing(job, record, 0, turn);
@@ -124,11 +121,11 @@ static inline size_t part_of(const splitting *job, const gk_record *record, size
     return job->words[low] == word ? part_by_comparing(job, record, low, turn) : low;
 }
 
-static gk_status deal_page(const splitting *job, dealer *worker, const gk_page *page,
-                           gk_error *error) {
+static gk_status distribute_page(const partition_job *job, distributor *worker, const gk_page *page,
+                                 gk_error *error) {
     uint8_t *data;
     gk_buf_reset(&worker->space, GK_MIB);
-    gk_status status = gk_pager_load(job->pager, page, &worker->space, &data, error);
+    gk_status status = gk_pager_load(&job->workspace->pager, page, &worker->space, &data, error);
     if (status) return status;
     for (const uint8_t *at = data; at < data + page->size;) {
         gk_record record;
@@ -138,63 +135,66 @@ static gk_status deal_page(const splitting *job, dealer *worker, const gk_page *
         if (!to) return error->status;
         gk_copy_padded(to, (gk_bytes){record.data, gk_record_size(&record)});
     }
-    gk_pager_drop(job->pager, page, 1);
+    gk_pager_drop(&job->workspace->pager, page, 1);
     return GK_OK;
 }
 
-static gk_status deal_pages(void *context, const gk_task *task) {
-    const splitting *job = context;
+static gk_status distribute_pages(void *context, const gk_task *task) {
+    const partition_job *job = context;
     size_t end = gk_min((task->number + 1) * PAGES_PER_TASK, job->page_count);
-    gk_status status = gk_meter_add(job->meter, 0, 0, task->error);
+    gk_status status = gk_meter_add(&job->workspace->meter, 0, 0, task->error);
     for (size_t i = task->number * PAGES_PER_TASK; !status && i < end; i++)
-        status = deal_page(job, job->dealers[task->worker], &job->pages[i], task->error);
+        status = distribute_page(job, job->distributors[task->worker], &job->pages[i], task->error);
     return status;
 }
 
-static gk_status deal(splitting *job, gk_sorter *parts, gk_error *error) {
-    unsigned workers = gk_tuning_workers(job->tuning, job->pager->largest);
-    job->dealers = gk_arena_alloc(&job->arena, workers, sizeof(dealer *));
-    for (unsigned i = 0; job->dealers && i < workers; i++)
-        job->dealers[i] = gk_arena_alloc(&job->arena, 1, sizeof(dealer) + 64);
-    if (!job->dealers || job->arena.failed) return gk_fail_memory(error, job->arena.budget);
-    gk_status status = gk_sorter_open(parts, job->pager, job->fence_count + 1, error);
+static gk_status distribute(partition_job *job, gk_sorter *parts, gk_error *error) {
+    unsigned workers = gk_workspace_threads(job->workspace);
+    job->distributors = gk_arena_alloc(&job->arena, workers, sizeof(distributor *));
+    for (unsigned i = 0; job->distributors && i < workers; i++)
+        job->distributors[i] = gk_arena_alloc(&job->arena, 1, sizeof(distributor) + 64);
+    if (!job->distributors || job->arena.failed) return gk_fail_memory(error, job->arena.budget);
+    gk_status status = gk_sorter_open(parts, job->workspace, job->splitter_count + 1, error);
     for (unsigned i = 0; !status && i < workers; i++) {
-        job->dealers[i]->turn = job->depth;
-        job->dealers[i]->space.budget = job->pager->budget;
-        status = gk_sink_open(&job->dealers[i]->sink, parts, error);
+        job->distributors[i]->turn = job->depth;
+        job->distributors[i]->space.budget = &job->workspace->budget;
+        status = gk_sink_open(&job->distributors[i]->sink, parts, error);
     }
     size_t tasks = (job->page_count + PAGES_PER_TASK - 1) / PAGES_PER_TASK;
-    if (!status) status = gk_parallel_for(workers, tasks, deal_pages, job, error);
+    if (!status) status = gk_parallel_for(workers, tasks, distribute_pages, job, error);
     for (unsigned i = 0; i < workers; i++) {
-        if (!status) status = gk_sink_close(&job->dealers[i]->sink, error);
-        gk_sink_release(&job->dealers[i]->sink);
-        gk_buf_release(&job->dealers[i]->space);
+        if (!status) status = gk_sink_close(&job->distributors[i]->sink, error);
+        gk_sink_release(&job->distributors[i]->sink);
+        gk_buf_release(&job->distributors[i]->space);
     }
     return status;
 }
 
-static gk_status split_bucket(splitting job, gk_bucket *bucket, unsigned depth, gk_sorter *parts,
-                              gk_error *error) {
+static gk_status split_bucket(partition_job job, gk_bucket *bucket, unsigned depth,
+                              gk_sorter *parts, gk_error *error) {
     job.depth = depth;
     job.pages = GK_ITEMS(gk_page, &bucket->pages);
     job.page_count = GK_LENGTH(gk_page, &bucket->pages);
-    size_t wanted = gk_min(gk_bucket_weight(bucket) / job.tuning->slice + 1, job.page_count);
-    gk_status status = choose_fences(&job, gk_clamp(wanted, 2, job.tuning->buckets), error);
-    if (!status) status = deal(&job, parts, error);
+    size_t wanted =
+        gk_min(gk_bucket_weight(bucket) / job.workspace->tuning.slice + 1, job.page_count);
+    gk_status status =
+        choose_splitters(&job, gk_clamp(wanted, 2, job.workspace->tuning.buckets), error);
+    if (!status) status = distribute(&job, parts, error);
     gk_arena_release(&job.arena);
     gk_buf_release(&bucket->pages);
     return status;
 }
 
 /* A few pages cannot be divided further: each worker would leave a page of its own in each part. */
-static bool too_large(const splitting *job, const gk_bucket *bucket) {
-    return gk_bucket_weight(bucket) > job->tuning->max_slice &&
-           bucket->bytes > LEAST_PAGES * job->pager->page_size && bucket->count >= LEAST_PAGES;
+static bool too_large(const partition_job *job, const gk_bucket *bucket) {
+    return gk_bucket_weight(bucket) > job->workspace->tuning.max_slice &&
+           bucket->bytes > LEAST_PAGES * job->workspace->pager.page_size &&
+           bucket->count >= LEAST_PAGES;
 }
 
 /* Moves the sorter's buckets to `done`, dividing those that need it. */
-static gk_status move_buckets(const splitting *job, gk_sorter *sorter, unsigned depth, gk_buf *done,
-                              gk_error *error) {
+static gk_status move_buckets(const partition_job *job, gk_sorter *sorter, unsigned depth,
+                              gk_buf *done, gk_error *error) {
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < GK_LENGTH(gk_bucket, &sorter->buckets); i++) {
         gk_bucket *bucket = &GK_ITEMS(gk_bucket, &sorter->buckets)[i];
@@ -212,10 +212,9 @@ static gk_status move_buckets(const splitting *job, gk_sorter *sorter, unsigned 
     return status;
 }
 
-gk_status gk_sorter_partition(gk_sorter *sorter, const gk_tuning *tuning, gk_meter *meter,
-                              gk_error *error) {
-    gk_budget *budget = sorter->pager->budget;
-    splitting job = {sorter->pager, tuning, meter, .arena.budget = budget};
+gk_status gk_sorter_partition(gk_sorter *sorter, gk_error *error) {
+    gk_budget *budget = &sorter->workspace->budget;
+    partition_job job = {sorter->workspace, .arena.budget = budget};
     gk_buf done = {.budget = budget};
     gk_status status = move_buckets(&job, sorter, 0, &done, error);
     gk_sorter_release(sorter);

@@ -1,7 +1,7 @@
 /* A radix sort on the bits that differ.
  *
  * One round looks at a window of sixteen bytes of every key, finds the bits that are not the same
- * in all of them, squeezes the first few dozen of those into a word beside the record's index, and
+ * in all of them, packs the first few dozen of those into a word beside the record's index, and
  * sorts the words. Common prefixes, leading zeros and constant fields so cost nothing. Records that
  * tie get another round, on a later window or on their values; a few are sorted by insertion. */
 #include "sort/radix_sort.h"
@@ -34,7 +34,7 @@ typedef struct {
     } fields[MAX_FIELDS];
     size_t field_count;
     unsigned bits;
-} squeeze;
+} bit_extract;
 
 /* Matching stretches of the work arrays. */
 typedef struct {
@@ -49,7 +49,7 @@ static inline gk_bytes part(const gk_record *record, bool in_value) {
     return in_value ? gk_record_value(record) : gk_record_key(record);
 }
 
-GK_INLINE void look_at(const range *r, window *view, bool in_value) {
+GK_INLINE void load_window_of(const range *r, window *view, bool in_value) {
     size_t offset = view->offset;
     gk_bytes first = part(r->records, in_value);
     uint64_t base[2] = {gk_word_at(first, offset), gk_word_at(first, offset + 8)};
@@ -69,17 +69,18 @@ GK_INLINE void look_at(const range *r, window *view, bool in_value) {
 }
 
 /* Leaves each record's window in the two arrays of words. */
-static void look(const range *r, window *view) {
+static void load_window(const range *r, window *view) {
     if (view->in_value)
-        look_at(r, view, true);
+        load_window_of(r, view, true);
     else
-        look_at(r, view, false);
+        load_window_of(r, view, false);
 }
 
-/* Moves the window to where records first differ. False if they differ at most in trailing zeros.*/
+/* Moves the window to where the records first differ. Returns false if they differ at most in
+ * trailing zeros. */
 static bool find_window(const range *r, window *view) {
     for (;;) {
-        look(r, view);
+        load_window(r, view);
         bool more = view->longest > view->offset + WINDOW;
         if (view->varying[0] || (view->varying[1] && !more)) return true;
         if (more)
@@ -91,8 +92,8 @@ static bool find_window(const range *r, window *view) {
     }
 }
 
-static squeeze plan_squeeze(const window *view, unsigned most) {
-    squeeze plan = {0};
+static bit_extract plan_extract(const window *view, unsigned most) {
+    bit_extract plan = {0};
     for (unsigned word = 0; word < 2; word++) {
         uint64_t left = view->varying[word];
         while (left && plan.field_count < MAX_FIELDS && plan.bits < most) {
@@ -112,36 +113,37 @@ static squeeze plan_squeeze(const window *view, unsigned most) {
     return plan;
 }
 
-static inline uint64_t turn(uint64_t word, unsigned bits) {
+static inline uint64_t rotate_left(uint64_t word, unsigned bits) {
     return word << bits | word >> (-bits & 63);
 }
 
-/* Each word becomes its squeezed bits above the record's index. Unused fields have no width. */
-static void apply_squeeze(const range *r, const squeeze *plan, unsigned index_bits) {
+/* Replaces each word by its extracted bits, above the index of its record. Unused fields have no
+ * width. */
+static void extract_bits(const range *r, const bit_extract *plan, unsigned index_bits) {
     const uint64_t *from[MAX_FIELDS];
     uint64_t masks[MAX_FIELDS];
-    unsigned turns[MAX_FIELDS];
+    unsigned rotations[MAX_FIELDS];
     unsigned place = index_bits + plan->bits;
     for (size_t f = 0; f < MAX_FIELDS; f++) {
         place -= plan->fields[f].width;
         from[f] = plan->fields[f].word ? r->spare_words : r->words;
         masks[f] = (((uint64_t)1 << plan->fields[f].width) - 1) << place;
-        turns[f] = (place - plan->fields[f].shift) % 64;
+        rotations[f] = (place - plan->fields[f].shift) % 64;
     }
     uint64_t *words = r->words;
     bool many = plan->field_count > 2;
     for (size_t i = 0, count = r->count; i < count; i++) {
-        uint64_t word =
-            i | (turn(from[0][i], turns[0]) & masks[0]) | (turn(from[1][i], turns[1]) & masks[1]);
+        uint64_t word = i | (rotate_left(from[0][i], rotations[0]) & masks[0]) |
+                        (rotate_left(from[1][i], rotations[1]) & masks[1]);
         if (many)
-            word |=
-                (turn(from[2][i], turns[2]) & masks[2]) | (turn(from[3][i], turns[3]) & masks[3]);
+            word |= (rotate_left(from[2][i], rotations[2]) & masks[2]) |
+                    (rotate_left(from[3][i], rotations[3]) & masks[3]);
         words[i] = word;
     }
 }
 
-static void deal(const uint64_t *from, uint64_t *to, size_t count, uint32_t *counts, unsigned shift,
-                 size_t mask) {
+static void scatter(const uint64_t *from, uint64_t *to, size_t count, uint32_t *counts,
+                    unsigned shift, size_t mask) {
     uint32_t total = 0;
     for (size_t digit = 0; digit <= mask; digit++) {
         total += counts[digit];
@@ -169,12 +171,12 @@ __attribute__((noinline)) static uint64_t *sort_words(const range *r, unsigned s
     }
     uint64_t *arrays[2] = {r->words, r->spare_words};
     for (unsigned pass = 0; pass < passes; pass++)
-        deal(arrays[pass % 2], arrays[1 - pass % 2], r->count, counts[pass], shift + pass * digit,
-             mask);
+        scatter(arrays[pass % 2], arrays[1 - pass % 2], r->count, counts[pass],
+                shift + pass * digit, mask);
     return arrays[passes % 2];
 }
 
-static void sort_few(gk_record *records, size_t count) {
+static void insertion_sort(gk_record *records, size_t count) {
     for (size_t i = 1; i < count; i++) {
         gk_record record = records[i];
         size_t at = i;
@@ -186,7 +188,7 @@ static void sort_few(gk_record *records, size_t count) {
 
 static void sort_into_spare(const range *r, window view, unsigned depth);
 
-/* The records are in `spare`, and stay there. */
+/* Sorts each run of records whose words tie. The records are in `spare`, and stay there. */
 static void break_ties(const range *r, const uint64_t *words, unsigned index_bits, window view,
                        unsigned depth) {
     for (size_t start = 0, end = 1; end < r->count; start = end++) {
@@ -196,7 +198,7 @@ static void break_ties(const range *r, const uint64_t *words, unsigned index_bit
         range tie = {r->records + start, r->spare + start, r->words + start, r->spare_words + start,
                      end - start};
         if (tie.count <= FEW) {
-            sort_few(tie.spare, tie.count);
+            insertion_sort(tie.spare, tie.count);
             continue;
         }
         memcpy(tie.records, tie.spare, tie.count * sizeof *tie.records);
@@ -214,8 +216,8 @@ static void sort_into_spare(const range *r, window view, unsigned depth) {
     }
     unsigned index_bits = gk_bit_width(r->count - 1);
     unsigned digit = (unsigned)gk_clamp(index_bits, 6, MAX_DIGIT);
-    squeeze plan = plan_squeeze(&view, PASSES * digit);
-    apply_squeeze(r, &plan, index_bits);
+    bit_extract plan = plan_extract(&view, PASSES * digit);
+    extract_bits(r, &plan, index_bits);
     const uint64_t *words = sort_words(r, index_bits, plan.bits, digit);
     range all = *r;
     for (size_t i = 0; i < all.count; i++)

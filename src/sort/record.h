@@ -1,6 +1,7 @@
-/* What gets sorted: a key and a value, both plain bytes. Records order by key, then by value.
+/* The records that are sorted: a key and a value, both plain bytes. They order by key, then by
+ * value.
  *
- * In a page a record is its two sizes, as varints, and then its bytes. */
+ * In a page, a record is its two sizes as varints, and then its bytes. */
 #ifndef GK_SORT_RECORD_H
 #define GK_SORT_RECORD_H
 
@@ -31,7 +32,7 @@ static inline int gk_record_compare(const gk_record *a, const gk_record *b) {
     return order ? order : gk_bytes_compare(gk_record_value(a), gk_record_value(b));
 }
 
-/* The same, for qsort. */
+/* Compares as gk_record_compare does, for qsort. */
 static inline int gk_record_order(const void *a, const void *b) {
     return gk_record_compare(a, b);
 }
@@ -65,12 +66,12 @@ static inline uint64_t gk_load_number(const uint8_t *at, size_t size) {
     return gk_load64_big(at) >> (64 - 8 * size);
 }
 
-/* The bytes that numbers below `count` need. */
+/* Returns how many bytes the numbers below `count` need. */
 static inline size_t gk_number_size(uint64_t count) {
     return gk_max(1, (gk_bit_width(count) + 7) / 8);
 }
 
-/* The eight bytes from `offset` on as a number, with zeros for those past the end. */
+/* Returns the eight bytes from `offset` on as a number, with zeros for those past the end. */
 static inline uint64_t gk_word_at(gk_bytes bytes, size_t offset) {
     size_t start = gk_min(offset, bytes.size);
     uint64_t word = gk_load64(bytes.data + start) & gk_byte_mask(gk_min(bytes.size - start, 8));

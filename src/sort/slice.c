@@ -1,13 +1,13 @@
 #include "sort/slice.h"
 
-enum { HEADROOM = GK_CHUNK_ROWS + 2 };
+enum { HEADROOM = GK_GROUP_RECORDS + 2 };
 
-void gk_slice_init(gk_slice *slice, gk_worker *worker, const gk_drain_plan *plan) {
-    gk_budget *budget = &worker->builder->budget;
-    *slice = (gk_slice){.worker = worker, .plan = plan, .merged.budget = budget};
+void gk_slice_init(gk_slice *slice, gk_workspace *workspace, const gk_combiner *combiner,
+                   unsigned worker) {
+    gk_budget *budget = &workspace->budget;
+    *slice = (gk_slice){workspace, combiner, worker, .combined.budget = budget};
     slice->spilled.budget = slice->unsorted.budget = budget;
     slice->words.budget = slice->sorted.budget = budget;
-    gk_merger_init(&slice->merger, plan->sorter == GK_OUTGOING, budget);
 }
 
 void gk_slice_release(gk_slice *slice) {
@@ -15,8 +15,7 @@ void gk_slice_release(gk_slice *slice) {
     gk_buf_release(&slice->unsorted);
     gk_buf_release(&slice->words);
     gk_buf_release(&slice->sorted);
-    gk_merger_release(&slice->merger);
-    gk_arena_release(&slice->merged);
+    gk_arena_release(&slice->combined);
 }
 
 /* Makes room for exactly this much, which a buffer's usual growth would exceed by half. */
@@ -38,7 +37,8 @@ static bool make_room(gk_slice *slice) {
     return slice->loaded <= INT32_MAX && reserve(&slice->spilled, spilled, 1) &&
            reserve(&slice->unsorted, slice->loaded, sizeof(gk_record)) &&
            reserve(&slice->words, 2 * slice->loaded, sizeof(uint64_t)) &&
-           reserve(&slice->sorted, HEADROOM + slice->loaded + GK_AHEAD, sizeof(gk_record));
+           reserve(&slice->sorted, HEADROOM + slice->loaded + GK_PREFETCH_DISTANCE,
+                   sizeof(gk_record));
 }
 
 static gk_status list_records(gk_slice *slice, gk_error *error) {
@@ -49,7 +49,7 @@ static gk_status list_records(gk_slice *slice, gk_error *error) {
             const gk_page *page = &GK_ITEMS(gk_page, pages)[j];
             uint8_t *data;
             gk_status status =
-                gk_pager_load(&slice->worker->builder->pager, page, &slice->spilled, &data, error);
+                gk_pager_load(&slice->workspace->pager, page, &slice->spilled, &data, error);
             if (status) return status;
             for (const uint8_t *at = data, *end = data + page->size; at < end;) {
                 __builtin_prefetch(at + 1024);
@@ -64,45 +64,47 @@ static inline bool same_key(const gk_record *a, const gk_record *b) {
     return gk_padded_equal(gk_record_key(a), gk_record_key(b));
 }
 
-static bool merges(const gk_slice *slice, const gk_record *record) {
-    gk_on_conflict unused;
-    return slice->plan->merges(slice->worker->builder, record, &unused);
+static bool combines(const gk_slice *slice, const gk_record *record) {
+    return slice->combiner->applies(slice->combiner->context, record);
 }
 
-static gk_status merge_into(gk_merger *merger, const gk_slice *slice, const gk_group *run,
-                            gk_error *error) {
-    gk_on_conflict on_conflict;
-    slice->plan->merges(slice->worker->builder, run->records, &on_conflict);
-    return gk_merger_add(merger, slice->worker, on_conflict, run->records, run->count, error);
+static gk_status add_run(const gk_slice *slice, size_t state, const gk_record_group *run,
+                         gk_error *error) {
+    return slice->combiner->add(slice->combiner->context, state, slice->worker, run, error);
+}
+
+static gk_status finish_run(gk_slice *slice, size_t state, gk_record *combined, gk_error *error) {
+    return slice->combiner->finish(slice->combiner->context, state, &slice->combined, combined,
+                                   error);
 }
 
 static void set_ends_apart(gk_slice *slice) {
     gk_record *first = slice->first;
     gk_record *end = slice->end;
-    if (merges(slice, first))
+    if (combines(slice, first))
         while (slice->first < end && same_key(first, slice->first))
             slice->first++;
-    if (merges(slice, end - 1))
+    if (combines(slice, end - 1))
         while (slice->end > slice->first && same_key(end - 1, slice->end - 1))
             slice->end--;
-    slice->head = (gk_group){0, first, (size_t)(slice->first - first)};
-    slice->tail = (gk_group){0, slice->end, (size_t)(end - slice->end)};
+    slice->head = (gk_record_group){0, first, (size_t)(slice->first - first)};
+    slice->tail = (gk_record_group){0, slice->end, (size_t)(end - slice->end)};
 }
 
-static gk_status merge_middle(gk_slice *slice, gk_error *error) {
+static gk_status combine_middle(gk_slice *slice, gk_error *error) {
     gk_record *kept = slice->first;
     for (gk_record *at = slice->first; at < slice->end;) {
         gk_prefetch_ahead(at);
-        gk_group run = {0, at++, 1};
+        gk_record_group run = {0, at++, 1};
         for (; at < slice->end && same_key(run.records, at); at++)
             run.count++;
-        if (run.count == 1 || !merges(slice, run.records)) {
+        if (run.count == 1 || !combines(slice, run.records)) {
             for (size_t i = 0; i < run.count; i++)
                 *kept++ = run.records[i];
             continue;
         }
-        gk_status status = merge_into(&slice->merger, slice, &run, error);
-        if (!status) status = gk_merger_close(&slice->merger, &slice->merged, kept++, error);
+        gk_status status = add_run(slice, slice->worker, &run, error);
+        if (!status) status = finish_run(slice, slice->worker, kept++, error);
         if (status) return status;
     }
     slice->end = kept;
@@ -117,47 +119,64 @@ gk_status gk_slice_load(gk_slice *slice, gk_bucket *buckets, size_t count, gk_er
     if (status) return status;
     slice->first = GK_ITEMS(gk_record, &slice->sorted) + HEADROOM;
     slice->end = slice->first + slice->loaded;
-    memset(slice->end, 0, GK_AHEAD * sizeof *slice->end);
+    memset(slice->end, 0, GK_PREFETCH_DISTANCE * sizeof *slice->end);
     gk_radix_sort(GK_ITEMS(gk_record, &slice->unsorted), slice->first,
                   GK_ITEMS(uint64_t, &slice->words), slice->loaded);
-    if (!slice->plan->merges) return GK_OK;
+    if (!slice->combiner) return GK_OK;
     set_ends_apart(slice);
-    return merge_middle(slice, error);
+    return combine_middle(slice, error);
 }
 
-/* Adds the head, and gives the up to two records that are then complete. */
-static gk_status merge_head(gk_slice *slice, gk_merger *shared, bool last, gk_record *done,
-                            size_t *count, gk_error *error) {
-    const gk_group *head = &slice->head;
+static gk_status extend_open_run(gk_slice *slice, gk_open_run *run, const gk_record_group *records,
+                                 gk_error *error) {
+    if (!run->open) {
+        run->key.size = 0;
+        gk_buf_add_bytes(&run->key, gk_record_key(records->records));
+    }
+    run->open = true;
+    gk_status status = gk_buf_check(&run->key, error);
+    return status ? status : add_run(slice, slice->workspace->tuning.workers, records, error);
+}
+
+static gk_status close_run(gk_slice *slice, gk_open_run *run, gk_record *combined,
+                           gk_error *error) {
+    run->open = false;
+    return finish_run(slice, slice->workspace->tuning.workers, combined, error);
+}
+
+/* Adds the head to the open run, and gives the up to two records that are then complete. */
+static gk_status combine_head(gk_slice *slice, gk_open_run *run, bool last, gk_record *done,
+                              size_t *count, gk_error *error) {
+    const gk_record_group *head = &slice->head;
     gk_status status = GK_OK;
-    if (shared->open &&
-        !(head->count && gk_bytes_equal(gk_buf_bytes(&shared->key), gk_record_key(head->records))))
-        status = gk_merger_close(shared, &slice->merged, &done[(*count)++], error);
+    if (run->open &&
+        !(head->count && gk_bytes_equal(gk_buf_bytes(&run->key), gk_record_key(head->records))))
+        status = close_run(slice, run, &done[(*count)++], error);
     if (status || !head->count) return status;
-    status = merge_into(shared, slice, head, error);
+    status = extend_open_run(slice, run, head, error);
     if (status || (head->count == slice->loaded && !last)) return status;
-    return gk_merger_close(shared, &slice->merged, &done[(*count)++], error);
+    return close_run(slice, run, &done[(*count)++], error);
 }
 
-gk_status gk_slice_merge_ends(gk_slice *slice, gk_merger *shared, bool last, gk_error *error) {
+gk_status gk_slice_combine_ends(gk_slice *slice, gk_open_run *run, bool last, gk_error *error) {
     gk_record done[2];
     size_t count = 0;
-    gk_status status = merge_head(slice, shared, last, done, &count, error);
+    gk_status status = combine_head(slice, run, last, done, &count, error);
     if (status) return status;
     while (count)
         *--slice->first = done[--count];
     if (!slice->tail.count) return GK_OK;
-    status = merge_into(shared, slice, &slice->tail, error);
-    return status || !last ? status : gk_merger_close(shared, &slice->merged, slice->end++, error);
+    status = extend_open_run(slice, run, &slice->tail, error);
+    return status || !last ? status : close_run(slice, run, slice->end++, error);
 }
 
 void gk_slice_drop(gk_slice *slice) {
-    gk_builder *builder = slice->worker->builder;
     for (size_t i = 0; i < slice->bucket_count; i++) {
         gk_buf *pages = &slice->buckets[i].pages;
-        gk_pager_drop(&builder->pager, GK_ITEMS(gk_page, pages), GK_LENGTH(gk_page, pages));
+        gk_pager_drop(&slice->workspace->pager, GK_ITEMS(gk_page, pages),
+                      GK_LENGTH(gk_page, pages));
         gk_buf_release(pages);
     }
-    gk_buf_reset(&slice->spilled, builder->tuning.max_slice);
-    gk_arena_release(&slice->merged);
+    gk_buf_reset(&slice->spilled, slice->workspace->tuning.max_slice);
+    gk_arena_release(&slice->combined);
 }

@@ -1,42 +1,49 @@
-/* A worker's slice of a drain: some buckets, loaded, sorted and merged.
+/* One worker's slice of a sorted scan: some buckets that are loaded, sorted and combined.
  *
- * The records with its first key and with its last may continue in the slices on either side, so
- * they are merged apart from the rest, when it is the slice's turn. */
+ * The records with the slice's first key and with its last may continue in the slices on either
+ * side. They are therefore combined apart from the rest, when it is the slice's turn. */
 #ifndef GK_SORT_SLICE_H
 #define GK_SORT_SLICE_H
 
-#include "builder/merge/merger.h"
-#include "sort/drain_plan.h"
+#include "sort/scan_options.h"
+#include "sort/sorter.h"
 
 typedef struct {
-    gk_worker *worker;
-    const gk_drain_plan *plan;
+    gk_workspace *workspace;
+    const gk_combiner *combiner; /* or NULL */
+    unsigned worker;
     gk_bucket *buckets;
     size_t bucket_count;
     size_t loaded;  /* records */
-    gk_buf spilled; /* pages read back */
+    gk_buf spilled; /* pages that were read back */
     gk_buf unsorted;
     gk_buf words;
     gk_buf sorted;
-    gk_merger merger;
-    gk_arena merged;
-    gk_group head;    /* the records with the first key, if they merge */
-    gk_group tail;    /* and with the last, if that is another */
-    gk_record *first; /* those between. There is room for a group and more before them */
+    gk_arena combined;
+    gk_record_group head; /* the records with the first key, if they combine */
+    gk_record_group tail; /* those with the last key, if that is another */
+    gk_record *first;     /* the records between; there is room for more than a group before them */
     gk_record *end;
 } gk_slice;
 
-void gk_slice_init(gk_slice *slice, gk_worker *worker, const gk_drain_plan *plan);
+/* The run of records that the last slice ended in, which the next may continue. */
+typedef struct {
+    bool open;
+    gk_buf key;
+} gk_open_run;
+
+void gk_slice_init(gk_slice *slice, gk_workspace *workspace, const gk_combiner *combiner,
+                   unsigned worker);
 void gk_slice_release(gk_slice *slice);
 
-/* The buckets must not be empty. */
+/* Loads and sorts buckets, which must not be empty. */
 gk_status gk_slice_load(gk_slice *slice, gk_bucket *buckets, size_t count, gk_error *error);
 
-/* Merges the head and tail through the merger that passes from slice to slice. Records that this
- * completes join the slice's. */
-gk_status gk_slice_merge_ends(gk_slice *slice, gk_merger *shared, bool last, gk_error *error);
+/* Combines the head with the open run, and opens a run with the tail unless the slice is the last.
+ * The records that this completes join the slice's. */
+gk_status gk_slice_combine_ends(gk_slice *slice, gk_open_run *run, bool last, gk_error *error);
 
-/* Gives the pages back, which ends the records' lives. */
+/* Gives the pages back, which frees the records. */
 void gk_slice_drop(gk_slice *slice);
 
 #endif

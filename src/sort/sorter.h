@@ -1,18 +1,18 @@
-/* An external distribution sort.
+/* An external distribution sort, of records that are plain bytes.
  *
- * Each worker deals records into buckets through its own sink; the caller picks the bucket, and
- * every record of a bucket must sort before those of the next. Once the sinks are closed,
- * gk_sorter_partition divides the buckets that are too large to sort in memory. drain.h then sorts
- * the buckets one by one. There is no merge, so every stage runs on all workers.
+ * Each worker distributes records into buckets through its own sink. The caller picks the bucket,
+ * and every record of a bucket must sort before those of the next; one bucket will always do. Once
+ * the sinks are closed, sorted_scan.h splits the buckets that are too large, and sorts each in
+ * memory. There is no merge phase, so every stage runs on all workers.
  *
- * Beside the pager's pages it holds 16 bytes a page, and a sink holds one open page a bucket. */
+ * Call order: open the sorter; open the sinks; add; close the sinks; gk_sorted_scan. Beside the
+ * pager's pages, a sorter holds 16 bytes for each page, and a sink one open page for each bucket.
+ */
 #ifndef GK_SORT_SORTER_H
 #define GK_SORT_SORTER_H
 
-#include "base/progress.h"
-#include "base/tuning.h"
-#include "sort/pager.h"
 #include "sort/radix_sort.h"
+#include "sort/workspace.h"
 
 typedef struct {
     gk_buf pages;
@@ -20,31 +20,29 @@ typedef struct {
     uint64_t count;
 } gk_bucket;
 
-/* The memory that sorting a bucket takes. */
+/* Returns the memory that sorting a bucket takes. */
 static inline uint64_t gk_bucket_weight(const gk_bucket *bucket) {
     return bucket->bytes + bucket->count * GK_SORT_COST;
 }
 
 /* All zeros is a sorter that can only be released. */
 typedef struct {
-    gk_pager *pager; /* whose lock also guards the buckets */
-    gk_buf buckets;
+    gk_workspace *workspace;
+    gk_buf buckets; /* The pager's lock guards them. */
 } gk_sorter;
 
-gk_status gk_sorter_open(gk_sorter *sorter, gk_pager *pager, size_t buckets, gk_error *error);
+gk_status gk_sorter_open(gk_sorter *sorter, gk_workspace *workspace, size_t buckets,
+                         gk_error *error);
 
-/* Pages that were not drained stay with the pager. */
+/* Pages that were not scanned stay with the pager. */
 void gk_sorter_release(gk_sorter *sorter);
 
 uint64_t gk_sorter_count(const gk_sorter *sorter);
 
 /* Changes every record in place, keeping its sizes and its bucket. */
 typedef void (*gk_rewrite)(const void *context, uint8_t *data, const gk_record *record);
-gk_status gk_sorter_rewrite(gk_sorter *sorter, unsigned workers, gk_rewrite rewrite,
-                            const void *context, gk_error *error);
-
-gk_status gk_sorter_partition(gk_sorter *sorter, const gk_tuning *tuning, gk_meter *meter,
-                              gk_error *error);
+gk_status gk_sorter_rewrite(gk_sorter *sorter, gk_rewrite rewrite, const void *context,
+                            gk_error *error);
 
 typedef struct {
     uint8_t *at;
@@ -61,7 +59,8 @@ typedef struct {
 
 gk_status gk_sink_open(gk_sink *sink, gk_sorter *sorter, gk_error *error);
 
-/* Hands over a record that no page could hold, which otherwise waits for the next. */
+/* Spills the record that was too large for a page, if there is one. Otherwise the next addition
+ * does. */
 gk_status gk_sink_spill_large(gk_sink *sink, gk_error *error);
 
 /* Hands what remains to the sorter, and releases the sink. */

@@ -2,7 +2,7 @@
 #ifndef GK_VALUE_COPY_H
 #define GK_VALUE_COPY_H
 
-#include "base/memory.h"
+#include "base/arena.h"
 #include "value/type.h"
 
 /* Copies all that `value` points to into the arena, and points it at the copies. */

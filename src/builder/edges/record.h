@@ -1,23 +1,14 @@
-/* Pass 2: from edges that name their ends by key to the two adjacency tables. */
+/* Writes the records of edges whose ends are ids, for GK_OUTGOING and GK_INCOMING. */
 #ifndef GK_BUILDER_EDGES_RECORD_H
 #define GK_BUILDER_EDGES_RECORD_H
 
 #include "builder/internal.h"
 
-/* Resolves what is left in every worker's batches. */
-gk_status gk_edges_flush(gk_builder *builder, gk_error *error);
-
-/* Once the lookup is sealed: resolves the spooled edges, and later ones as they come. */
-gk_status gk_edges_start_resolving(gk_builder *builder, gk_error *error);
-
-/* Once all edges are resolved. */
-gk_status gk_edges_write(gk_builder *builder, gk_error *error);
-
 static inline size_t gk_edge_buckets(const gk_builder *builder) {
     return (builder->catalog.schema.vertices >> builder->id_shift) + 1;
 }
 
-/* GK_OUTGOING or GK_INCOMING, with what a loop over edges should keep in registers. */
+/* A sink into one of the two sorters, with what a loop over edges should keep in registers. */
 typedef struct {
     gk_sink *sink;
     size_t id_size;
@@ -45,16 +36,12 @@ static inline gk_status gk_edge_add(gk_edge_sink sink, const gk_edge_body *edge,
     uint8_t *at = gk_edge_record(sink, from, edge->type, to, edge->identity.size,
                                  (edge->unique ? GK_ORIGIN_SIZE : 0) + edge->cells.size, error);
     if (!at) return error->status;
-    if (edge->unique) at = gk_origin_store(gk_copy_padded(at, edge->identity), edge->mention);
+    if (edge->unique) at = gk_origin_store(gk_copy_padded(at, edge->identity), edge->origin);
     if (edge->cells.size) gk_copy_padded(at, edge->cells);
     return GK_OK;
 }
 
-/* Adds what tells a unique edge from others with its ends. */
-void gk_edge_identify(gk_buf *out, const gk_type_entry *type, gk_bytes cells);
-
-/* For an edge whose two probes, from `at` on, did not each give one vertex. */
-gk_status gk_edge_settle(gk_worker *worker, const gk_edge_body *edge, const gk_probes *batch,
-                         size_t at, gk_error *error);
+/* Appends a unique edge's identity, which tells it from others with the same ends. */
+void gk_edge_add_identity(gk_buf *out, const gk_type_entry *type, gk_bytes cells);
 
 #endif

@@ -1,16 +1,13 @@
-/* Edges from keys to ids.
+/* A record in the spool has no key. Its value has this layout, with a length before each of the
+ * last four parts:
  *
- * A worker gathers edges into small batches. Each time one is full, it and the three before it
- * take one stage of the lookup, so what a stage prefetches arrives while the next rows are parsed.
- *
- * An edge that comes before the lookup is ready waits in the spool, as a record with no key:
- *
- *     mention   type   two key spaces   flags   two keys   identity   cells
- *
- * with a length before each of the last four. */
+ *     origin   type   two key spaces   flags   two keys   identity   cells */
+#include "builder/edges/resolve.h"
+
 #include "base/parallel.h"
-#include "builder/builder.h"
+#include "builder/edges/link.h"
 #include "builder/edges/record.h"
+#include "builder/vertices/feed.h"
 
 enum { BATCH_BYTES = 4096, SPOOL_HEADER = GK_ORIGIN_SIZE + 3 * GK_NUMBER + 1 };
 
@@ -35,7 +32,7 @@ static gk_status advance(gk_worker *worker, gk_error *error) {
         const gk_probe *ends = &done->ends.probes[2 * i];
         bool found = ends[0].vertex != GK_NO_VERTEX && ends[1].vertex != GK_NO_VERTEX;
         status = found ? gk_edge_add(sink, &done->bodies[i], ends[0].vertex, ends[1].vertex, error)
-                       : gk_edge_settle(worker, &done->bodies[i], &done->ends, 2 * i, error);
+                       : gk_edge_link(worker, &done->bodies[i], &done->ends, 2 * i, error);
     }
     done->ends.count = 0;
     gk_buf_reset(&done->bytes, 16 * BATCH_BYTES);
@@ -51,7 +48,7 @@ static gk_status flush(gk_worker *worker, gk_error *error) {
 
 gk_status gk_edges_flush(gk_builder *builder, gk_error *error) {
     gk_status status = GK_OK;
-    for (unsigned i = 0; !status && i < builder->tuning.workers; i++)
+    for (unsigned i = 0; !status && i < builder->workspace.tuning.workers; i++)
         status = flush(&builder->workers[i], error);
     return status;
 }
@@ -103,9 +100,9 @@ GK_INLINE gk_status resolve(gk_worker *worker, const named_edge *edge, gk_error 
     batch->bytes.size += size;
     ends[0].key_space = rank_of(worker->builder, edge, 0);
     ends[1].key_space = rank_of(worker->builder, edge, 1);
-    /* Member by member, which lets the compiler keep the edge in registers. */
-    body->mention.place = edge->body.mention.place;
-    body->mention.ordinal = edge->body.mention.ordinal;
+    /* Copying member by member lets the compiler keep the edge in registers. */
+    body->origin.row_id = edge->body.origin.row_id;
+    body->origin.ordinal = edge->body.origin.ordinal;
     body->type = edge->body.type;
     body->unique = edge->body.unique;
     body->may_lack[0] = edge->body.may_lack[0];
@@ -132,7 +129,7 @@ GK_INLINE gk_status spool(gk_worker *worker, const named_edge *edge, gk_error *e
                   sized(body->identity) + sized(body->cells);
     uint8_t *at = gk_sink_add(&worker->sinks[GK_SPOOL], 0, 0, size, error);
     if (!at) return error->status;
-    at = gk_origin_store(at, body->mention);
+    at = gk_origin_store(at, body->origin);
     gk_store16(at, body->type);
     gk_store16(at + 2, edge->spaces[0]);
     gk_store16(at + 4, edge->spaces[1]);
@@ -160,26 +157,10 @@ static gk_status unspool(gk_worker *worker, const uint8_t *record, gk_error *err
     return resolve(worker, &edge, error);
 }
 
-/* A vertex with no mention: it merges into any other with its key, and else stands for itself. */
-static gk_status create(gk_worker *worker, const gk_end *end, gk_error *error) {
-    uint8_t *at = gk_sink_add(&worker->sinks[GK_VERTICES], 0, GK_NUMBER + end->key.size, 0, error);
-    if (at) gk_copy_padded(gk_store_number(at, end->space->number, GK_NUMBER), end->key);
-    return at ? GK_OK : error->status;
-}
-
 static bool identifies(const gk_type_entry *type, uint16_t name) {
     for (size_t i = 0; i < type->type.identity_count; i++)
         if (type->identity[i] == name) return true;
     return false;
-}
-
-void gk_edge_identify(gk_buf *out, const gk_type_entry *type, gk_bytes cells) {
-    for (size_t i = 0; i < type->type.identity_count; i++) {
-        gk_cell cell;
-        if (!gk_cells_find(cells, type->identity[i], &cell)) cell = (gk_cell){0};
-        gk_buf_add_byte(out, cell.code);
-        gk_buf_add_sized(out, cell.payload);
-    }
 }
 
 /* Gives a unique edge its identity, in `space`, and takes a hidden one out of its cells. */
@@ -187,7 +168,7 @@ static gk_status make_identity(gk_buf *space, const gk_type_entry *type, gk_byte
                                gk_bytes *cells, gk_error *error) {
     space->size = 0;
     gk_buf_room(space, 0);
-    gk_edge_identify(space, type, *cells);
+    gk_edge_add_identity(space, type, *cells);
     size_t size = space->size;
     for (gk_bytes rest = *cells; type->hidden_identity && rest.size;) {
         gk_cell cell = gk_cell_next(&rest);
@@ -203,16 +184,18 @@ GK_INLINE uint16_t number_of(const gk_end *end) {
     return end->matching == GK_BY_KEY ? end->space->number : end->index->number;
 }
 
-gk_status gk_feed_edge(gk_worker *worker, const gk_type_entry *type, gk_origin mention,
+gk_status gk_feed_edge(gk_worker *worker, const gk_type_entry *type, gk_origin origin,
                        const gk_end ends[static 2], gk_bytes cells, gk_error *error) {
     bool unique = type->type.unique;
-    gk_bytes parts[2] = {{0}, cells}; /* apart from the edge, which then stays in registers */
-    if ((ends[0].missing == GK_MISSING_CREATE && create(worker, &ends[0], error)) ||
-        (ends[1].missing == GK_MISSING_CREATE && create(worker, &ends[1], error)) ||
+    gk_bytes parts[2] = {{0}, cells}; /* kept outside the edge, which then stays in registers */
+    if ((ends[0].missing == GK_MISSING_CREATE &&
+         gk_feed_implied_vertex(worker, ends[0].space, ends[0].key, error)) ||
+        (ends[1].missing == GK_MISSING_CREATE &&
+         gk_feed_implied_vertex(worker, ends[1].space, ends[1].key, error)) ||
         (unique && make_identity(&worker->scratch, type, &parts[0], &parts[1], error)))
         return error->status;
     named_edge edge = {
-        {mention,
+        {origin,
          type->number,
          unique,
          {ends[0].missing == GK_MISSING_SKIP, ends[1].missing == GK_MISSING_SKIP},
@@ -232,14 +215,15 @@ static gk_status resolve_page(void *context, const gk_task *task) {
     const gk_page *page = &GK_ITEMS(gk_page, &spooled->pages)[task->number];
     uint8_t *data;
     gk_buf_reset(&worker->scratch, GK_MIB);
-    gk_status status = gk_pager_load(&builder->pager, page, &worker->scratch, &data, task->error);
+    gk_status status =
+        gk_pager_load(&builder->workspace.pager, page, &worker->scratch, &data, task->error);
     for (const uint8_t *at = data; !status && at < data + page->size;) {
         gk_record record;
         at = gk_record_load(at, &record);
         status = unspool(worker, record.data, task->error);
     }
-    gk_pager_drop(&builder->pager, page, 1);
-    return status ? status : gk_meter_add(&builder->meter, page->count, 1, task->error);
+    gk_pager_drop(&builder->workspace.pager, page, 1);
+    return status ? status : gk_meter_add(&builder->workspace.meter, page->count, 1, task->error);
 }
 
 gk_status gk_edges_start_resolving(gk_builder *builder, gk_error *error) {
@@ -247,13 +231,14 @@ gk_status gk_edges_start_resolving(gk_builder *builder, gk_error *error) {
     size_t pages = GK_LENGTH(gk_page, &GK_ITEMS(gk_bucket, &spool->buckets)->pages);
     builder->resolving = true;
     builder->id_size = gk_number_size(builder->catalog.schema.vertices);
-    while (gk_edge_buckets(builder) > builder->tuning.buckets)
+    while (gk_edge_buckets(builder) > builder->workspace.tuning.buckets)
         builder->id_shift++;
     gk_status status = gk_sinks_open(builder, GK_OUTGOING, gk_edge_buckets(builder), error);
-    if (!status && pages) status = gk_meter_start(&builder->meter, "linking edges", pages, error);
+    if (!status && pages)
+        status = gk_meter_start(&builder->workspace.meter, "linking edges", pages, error);
     if (!status)
-        status = gk_parallel_for(gk_tuning_workers(&builder->tuning, builder->pager.largest), pages,
-                                 resolve_page, builder, error);
+        status = gk_parallel_for(gk_workspace_threads(&builder->workspace), pages, resolve_page,
+                                 builder, error);
     gk_sorter_release(spool);
     return status;
 }

@@ -1,5 +1,6 @@
-/* An entry in the heap is a vertex id, in ID_SIZE bytes, and then the key with its length. An
- * index's has INDEXED and its key space's number for the id, and goes on with a count and ids. */
+/* An entry in the heap is a vertex id, in ID_SIZE bytes, and then the key with its length. In an
+ * index's entry, the id is INDEXED plus the number of the index, and the key is followed by a list
+ * of ids with its length. */
 #include "builder/lookup/key_lookup.h"
 
 #include "base/hash.h"
@@ -11,39 +12,37 @@
 
 enum { ID_SIZE = 6, KEYS_PER_SLOT = 2 };
 
-void gk_lookup_init(gk_lookup *lookup, gk_pager *pager, const gk_tuning *tuning) {
-    *lookup = (gk_lookup){
-        .budget = pager->budget, .pager = pager, .tuning = tuning, .seed = gk_system_random()};
-    lookup->hash_mask = UINT64_MAX << (64 - tuning->hash_bits);
+void gk_lookup_init(gk_lookup *lookup, gk_workspace *workspace) {
+    *lookup = (gk_lookup){workspace, .seed = gk_system_random()};
     for (size_t i = 0; i < GK_LOOKUP_FILES; i++)
         lookup->files[i] = GK_TEMP_FILE_INIT;
 }
 
-gk_status gk_lookup_open(gk_lookup *lookup, const gk_schema *schema, const char *folder,
-                         gk_error *error) {
+gk_status gk_lookup_open(gk_lookup *lookup, const gk_schema *schema, gk_error *error) {
     gk_status status = GK_OK;
     lookup->schema = schema;
+    lookup->hash_mask = UINT64_MAX << (64 - lookup->workspace->tuning.hash_bits);
     for (size_t i = 0; !status && i < GK_LOOKUP_FILES; i++)
-        status = gk_temp_file_open(&lookup->files[i], folder, error);
+        status = gk_temp_file_open(&lookup->files[i], lookup->workspace->temp_dir, error);
     return status;
 }
 
 void gk_lookup_release(gk_lookup *lookup) {
-    for (size_t i = 0; i < lookup->ladder_count; i++)
-        gk_radix_index_release(&lookup->ladders[i], lookup->budget);
-    gk_free(lookup->ladders);
-    lookup->ladders = NULL;
-    lookup->ladder_count = 0;
+    for (size_t i = 0; i < lookup->index_count; i++)
+        gk_radix_index_release(&lookup->indexes[i], &lookup->workspace->budget);
+    gk_free(lookup->indexes);
+    lookup->indexes = NULL;
+    lookup->index_count = 0;
     for (size_t i = 0; i < GK_LOOKUP_FILES; i++) {
         gk_bytes *map = &lookup->maps[i];
         if (lookup->borrowed)
-            gk_huge_free(lookup->budget, (gk_bytes){map->data, map->size + GK_SLACK});
+            gk_huge_free(&lookup->workspace->budget, (gk_bytes){map->data, map->size + GK_SLACK});
         else
             gk_unmap(map);
         *map = (gk_bytes){0};
         gk_temp_file_close(&lookup->files[i]);
     }
-    if (lookup->borrowed) gk_pager_repay(lookup->pager, lookup->borrowed);
+    if (lookup->borrowed) gk_pager_repay(&lookup->workspace->pager, lookup->borrowed);
     lookup->borrowed = 0;
 }
 
@@ -118,7 +117,8 @@ gk_status gk_lookup_add_entries(gk_lookup *lookup, const gk_key_batch *batch, gk
     return add_to_heap(lookup, batch->key_space, space, hashes, error);
 }
 
-/* The low bits of a word, which hold its offset. Words are in order of their other bits only. */
+/* Returns the mask for the low bits of a word, which hold its offset. Words are in order of their
+ * other bits only. */
 static uint64_t offset_mask(const gk_lookup *lookup) {
     return ((uint64_t)1 << gk_bit_width(lookup->heap_size)) - 1;
 }
@@ -135,13 +135,13 @@ gk_status gk_lookup_add_hashes(gk_lookup *lookup, uint64_t first, const gk_recor
                               first * sizeof *words, error);
 }
 
-static gk_status read_into_slab(gk_lookup *lookup, gk_lookup_file file, size_t size,
-                                gk_error *error) {
-    uint8_t *slab = gk_huge_alloc(lookup->budget, size + GK_SLACK);
-    if (!slab) return gk_fail_memory(error, lookup->budget);
-    lookup->maps[file] = (gk_bytes){slab, size};
+static gk_status read_into_memory(gk_lookup *lookup, gk_lookup_file file, size_t size,
+                                  gk_error *error) {
+    uint8_t *copy = gk_huge_alloc(&lookup->workspace->budget, size + GK_SLACK);
+    if (!copy) return gk_fail_memory(error, &lookup->workspace->budget);
+    lookup->maps[file] = (gk_bytes){copy, size};
     gk_status status = gk_temp_file_pad(&lookup->files[file], size, error);
-    return status ? status : gk_temp_file_read(&lookup->files[file], slab, size, 0, error);
+    return status ? status : gk_temp_file_read(&lookup->files[file], copy, size, 0, error);
 }
 
 /* A file is mapped in small pages, so nearly every search of a large one also misses the TLB. A
@@ -155,43 +155,43 @@ static gk_status map_files(gk_lookup *lookup, gk_error *error) {
             sizes[GK_WORD_FILE] = (space->first + space->count) * sizeof(uint64_t);
     }
     size_t total = sizes[GK_WORD_FILE] + sizes[GK_HASH_FILE] + sizes[GK_HEAP_FILE];
-    lookup->borrowed = gk_pager_lend(lookup->pager, total) ? total : 0;
+    lookup->borrowed = gk_pager_lend(&lookup->workspace->pager, total) ? total : 0;
     gk_status status = GK_OK;
     for (gk_lookup_file i = 0; !status && i < GK_LOOKUP_FILES; i++) {
         status = lookup->borrowed
-                     ? read_into_slab(lookup, i, sizes[i], error)
+                     ? read_into_memory(lookup, i, sizes[i], error)
                      : gk_temp_file_map(&lookup->files[i], sizes[i], &lookup->maps[i], error);
         gk_temp_file_close(&lookup->files[i]);
     }
     return status;
 }
 
-static bool build_ladder(gk_lookup *lookup, size_t number, gk_lookup_file file, uint64_t first,
-                         uint64_t count, uint64_t ignored) {
-    size_t most = lookup->tuning->directory / sizeof(uint32_t);
+static bool build_index(gk_lookup *lookup, size_t number, gk_lookup_file file, uint64_t first,
+                        uint64_t count, uint64_t ignored) {
+    size_t most = lookup->workspace->tuning.directory / sizeof(uint32_t);
     size_t keys_per_slot =
         gk_max(KEYS_PER_SLOT, (lookup->schema->vertices + lookup->hash_count) / most + 1);
     const uint64_t *words = (const uint64_t *)(const void *)lookup->maps[file].data + first;
-    return gk_radix_index_build(&lookup->ladders[number], words, count, ignored,
-                                count / keys_per_slot + 1, lookup->budget);
+    return gk_radix_index_build(&lookup->indexes[number], words, count, ignored,
+                                count / keys_per_slot + 1, &lookup->workspace->budget);
 }
 
 gk_status gk_lookup_seal(gk_lookup *lookup, gk_error *error) {
     size_t spaces = lookup->schema->key_space_count + lookup->schema->index_count;
     gk_status status = map_files(lookup, error);
     if (status) return status;
-    lookup->ladders = gk_alloc(lookup->budget, spaces + 1, sizeof *lookup->ladders);
-    if (!lookup->ladders) return gk_fail_memory(error, lookup->budget);
-    lookup->ladder_count = spaces + 1;
+    lookup->indexes = gk_alloc(&lookup->workspace->budget, spaces + 1, sizeof *lookup->indexes);
+    if (!lookup->indexes) return gk_fail_memory(error, &lookup->workspace->budget);
+    lookup->index_count = spaces + 1;
     bool built =
-        build_ladder(lookup, spaces, GK_HASH_FILE, 0,
-                     lookup->maps[GK_HASH_FILE].size / sizeof(uint64_t), offset_mask(lookup));
+        build_index(lookup, spaces, GK_HASH_FILE, 0,
+                    lookup->maps[GK_HASH_FILE].size / sizeof(uint64_t), offset_mask(lookup));
     for (size_t i = 0; built && i < lookup->schema->key_space_count; i++) {
         const gk_key_space *space = &lookup->schema->key_spaces[i];
         if (gk_key_is_word(space))
-            built = build_ladder(lookup, i, GK_WORD_FILE, space->first, space->count, 0);
+            built = build_index(lookup, i, GK_WORD_FILE, space->first, space->count, 0);
     }
-    return built ? GK_OK : gk_fail_memory(error, lookup->budget);
+    return built ? GK_OK : gk_fail_memory(error, &lookup->workspace->budget);
 }
 
 void gk_lookup_visit(const gk_lookup *lookup, void (*visit)(void *context, gk_id id, gk_bytes key),
@@ -208,10 +208,10 @@ void gk_lookup_visit(const gk_lookup *lookup, void (*visit)(void *context, gk_id
 
 /* Compares the key with every entry that has its hash. */
 static inline gk_id match(const gk_lookup *lookup, const gk_probe *probe,
-                          const gk_radix_probe *climb, uint64_t mask) {
+                          const gk_radix_probe *search, uint64_t mask) {
     const gk_key_space *space = &lookup->schema->key_spaces[probe->key_space];
-    const uint64_t *words = climb->ladder->words;
-    for (size_t i = climb->low; i < climb->ladder->count && (words[i] & ~mask) == climb->word;
+    const uint64_t *words = search->index->words;
+    for (size_t i = search->low; i < search->index->count && (words[i] & ~mask) == search->word;
          i++) {
         const uint8_t *entry = lookup->maps[GK_HEAP_FILE].data + (words[i] & mask);
         gk_id id = gk_load_number(entry, ID_SIZE);
@@ -222,54 +222,55 @@ static inline gk_id match(const gk_lookup *lookup, const gk_probe *probe,
     return GK_NO_VERTEX;
 }
 
-static const gk_radix_index *hash_ladder(const gk_lookup *lookup) {
-    return &lookup->ladders[lookup->ladder_count - 1];
+static const gk_radix_index *hash_index(const gk_lookup *lookup) {
+    return &lookup->indexes[lookup->index_count - 1];
 }
 
 __attribute__((flatten)) static void start(const gk_lookup *lookup, gk_probes *batch) {
     uint64_t mask = offset_mask(lookup);
     for (size_t i = 0, count = batch->count; i < count; i++) {
         const gk_probe *probe = &batch->probes[i];
-        const gk_radix_index *own = &lookup->ladders[probe->key_space];
-        batch->climbs[i].ladder = own->words ? own : hash_ladder(lookup);
-        batch->climbs[i].word = own->words ? gk_load64_big(probe->key.data)
-                                           : hash_key(lookup, probe->key_space, probe->key) & ~mask;
+        const gk_radix_index *own = &lookup->indexes[probe->key_space];
+        batch->searches[i].index = own->words ? own : hash_index(lookup);
+        batch->searches[i].word = own->words
+                                      ? gk_load64_big(probe->key.data)
+                                      : hash_key(lookup, probe->key_space, probe->key) & ~mask;
     }
-    gk_radix_probes_start(batch->climbs, batch->count);
+    gk_radix_probes_start(batch->searches, batch->count);
 }
 
 /* A word that is the key gives the id; one that is a hash gives the entry to fetch. */
 static void read_words(const gk_lookup *lookup, gk_probes *batch) {
-    const gk_radix_index *hashes = hash_ladder(lookup);
+    const gk_radix_index *hashes = hash_index(lookup);
     uint64_t mask = offset_mask(lookup);
-    gk_radix_probes_finish(batch->climbs, batch->count);
+    gk_radix_probes_finish(batch->searches, batch->count);
     for (size_t i = 0, count = batch->count; i < count; i++) {
-        const gk_radix_probe *climb = &batch->climbs[i];
+        const gk_radix_probe *search = &batch->searches[i];
         gk_probe *probe = &batch->probes[i];
-        uint64_t found = climb->ladder->words[climb->low]; /* past the end lies GK_SLACK */
-        if (climb->ladder == hashes) {
+        uint64_t found = search->index->words[search->low]; /* past the end lies GK_SLACK */
+        if (search->index == hashes) {
             const uint8_t *entry = lookup->maps[GK_HEAP_FILE].data + (found & mask);
             __builtin_prefetch(entry);
             __builtin_prefetch(entry + ID_SIZE + probe->key.size);
         } else {
-            bool equal = climb->low < climb->ladder->count && found == climb->word;
-            probe->vertex = equal ? lookup->schema->key_spaces[probe->key_space].first + climb->low
+            bool equal = search->low < search->index->count && found == search->word;
+            probe->vertex = equal ? lookup->schema->key_spaces[probe->key_space].first + search->low
                                   : GK_NO_VERTEX;
         }
     }
 }
 
 gk_matches gk_lookup_matches(const gk_lookup *lookup, const gk_probes *batch, size_t at) {
-    return (gk_matches){lookup, &batch->probes[at], batch->climbs[at], NULL, 0};
+    return (gk_matches){lookup, &batch->probes[at], batch->searches[at], NULL, 0};
 }
 
 bool gk_matches_next_piece(gk_matches *matches) {
     uint64_t mask = offset_mask(matches->lookup);
-    gk_radix_probe *climb = &matches->climb;
-    while (climb->low < climb->ladder->count &&
-           (climb->ladder->words[climb->low] & ~mask) == climb->word) {
+    gk_radix_probe *search = &matches->search;
+    while (search->low < search->index->count &&
+           (search->index->words[search->low] & ~mask) == search->word) {
         const uint8_t *entry =
-            matches->lookup->maps[GK_HEAP_FILE].data + (climb->ladder->words[climb->low++] & mask);
+            matches->lookup->maps[GK_HEAP_FILE].data + (search->index->words[search->low++] & mask);
         gk_bytes value = gk_load_sized(entry + ID_SIZE);
         if (gk_load_number(entry, ID_SIZE) != (INDEXED | matches->probe->key_space) ||
             !gk_bytes_equal(value, matches->probe->key))
@@ -294,13 +295,13 @@ static gk_id only_match(gk_matches matches) {
 }
 
 static void read_entries(const gk_lookup *lookup, gk_probes *batch) {
-    const gk_radix_index *hashes = hash_ladder(lookup);
+    const gk_radix_index *hashes = hash_index(lookup);
     uint64_t mask = offset_mask(lookup);
     for (size_t i = 0, count = batch->count; i < count; i++) {
         gk_probe *probe = &batch->probes[i];
-        if (batch->climbs[i].ladder != hashes) continue;
+        if (batch->searches[i].index != hashes) continue;
         probe->vertex = probe->key_space < lookup->schema->key_space_count
-                            ? match(lookup, probe, &batch->climbs[i], mask)
+                            ? match(lookup, probe, &batch->searches[i], mask)
                             : only_match(gk_lookup_matches(lookup, batch, i));
     }
 }
@@ -308,7 +309,7 @@ static void read_entries(const gk_lookup *lookup, gk_probes *batch) {
 void gk_lookup_find(const gk_lookup *lookup, gk_probes *batch, unsigned stage) {
     switch (stage) {
     case 0: start(lookup, batch); break;
-    case 1: gk_radix_probes_narrow(batch->climbs, batch->count); break;
+    case 1: gk_radix_probes_narrow(batch->searches, batch->count); break;
     case 2: read_words(lookup, batch); break;
     default: read_entries(lookup, batch); break;
     }

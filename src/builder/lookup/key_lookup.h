@@ -1,12 +1,12 @@
 /* Finds vertex ids by key, in batches, through sorted arrays of words that are mapped into memory.
  *
- * A key of eight bytes is its own word, and its place in the array is its id. Any other key has a
- * word that is the top of its hash above its offset in a heap, where it is compared in full.
+ * A key of eight bytes is its own word, and its position in the array is its id. For any other key,
+ * the word is the top of its hash above its offset in a heap, where the key is compared in full.
  *
- * An index that edges look into counts as a further key space, numbered after the real ones. Its
- * keys are its values, and their entries in the heap list the vertices that have them.
+ * An index through which edges find their ends counts as a further key space, numbered after the
+ * real ones. Its keys are its values, and their entries in the heap list the vertices with them.
  *
- * Call order: open; add every key, from any threads; give the sorted hashes; seal; find. */
+ * Call order: open; add every key, from any threads; add the sorted hashes; seal; find. */
 #ifndef GK_BUILDER_LOOKUP_KEY_LOOKUP_H
 #define GK_BUILDER_LOOKUP_KEY_LOOKUP_H
 
@@ -19,28 +19,24 @@
 typedef enum { GK_WORD_FILE, GK_HASH_FILE, GK_HEAP_FILE, GK_LOOKUP_FILES } gk_lookup_file;
 
 typedef struct {
-    gk_budget *budget;
-    gk_pager *pager;
-    const gk_tuning *tuning;
+    gk_workspace *workspace;
     const gk_schema *schema;
     uint64_t seed; /* random, so that no input can be made to collide */
     uint64_t hash_mask;
     gk_temp_file files[GK_LOOKUP_FILES];
     gk_bytes maps[GK_LOOKUP_FILES];
-    size_t borrowed; /* from the pager, if the maps are copies in memory */
+    size_t borrowed; /* bytes lent by the pager, if the maps are copies in memory */
     atomic_uint_least64_t heap_size;
     atomic_uint_least64_t hash_count;
-    gk_radix_index *ladders; /* for each key space that has words, and then one for all hashes */
-    size_t ladder_count;
+    gk_radix_index *indexes; /* for each key space that has words, and then one for all hashes */
+    size_t index_count;
 } gk_lookup;
 
-void gk_lookup_init(gk_lookup *lookup, gk_pager *pager, const gk_tuning *tuning);
-gk_status gk_lookup_open(gk_lookup *lookup, const gk_schema *schema, const char *folder,
-                         gk_error *error);
+void gk_lookup_init(gk_lookup *lookup, gk_workspace *workspace);
+gk_status gk_lookup_open(gk_lookup *lookup, const gk_schema *schema, gk_error *error);
 void gk_lookup_release(gk_lookup *lookup);
 
-/* Consecutive vertices of a key space. Their hashes go to a sorter of `hashes`, which may have any
- * number of buckets. `space` is scratch. */
+/* Consecutive vertices of a key space. */
 typedef struct {
     size_t key_space;
     gk_id first;
@@ -48,10 +44,13 @@ typedef struct {
     size_t count;
 } gk_key_batch;
 
+/* Adds keys. Their hashes go to a sorter, which may have any number of buckets. `space` is scratch.
+ */
 gk_status gk_lookup_add(gk_lookup *lookup, const gk_key_batch *batch, gk_sink *hashes,
                         gk_buf *space, gk_error *error);
 
-/* The same for sorted entries of an index, which end with their ids; `first` is not used. */
+/* Does the same for sorted entries of an index, each of which ends with its id. `first` is not
+ * used. */
 gk_status gk_lookup_add_entries(gk_lookup *lookup, const gk_key_batch *batch, gk_sink *hashes,
                                 gk_buf *space, gk_error *error);
 
@@ -62,7 +61,7 @@ gk_status gk_lookup_add_hashes(gk_lookup *lookup, uint64_t first, const gk_recor
 /* The schema's counts must be final. */
 gk_status gk_lookup_seal(gk_lookup *lookup, gk_error *error);
 
-/* Gives every key that is not a word, in no particular order. */
+/* Visits every key that is not a word, in no particular order. */
 void gk_lookup_visit(const gk_lookup *lookup, void (*visit)(void *context, gk_id id, gk_bytes key),
                      void *context);
 
@@ -75,7 +74,7 @@ typedef struct {
 typedef struct {
     size_t count;
     gk_probe probes[GK_PROBE_BATCH];
-    gk_radix_probe climbs[GK_PROBE_BATCH];
+    gk_radix_probe searches[GK_PROBE_BATCH];
 } gk_probes;
 
 enum { GK_LOOKUP_STAGES = 4 };
@@ -84,16 +83,18 @@ enum { GK_LOOKUP_STAGES = 4 };
  * for the next, so the caller should do other work in between. */
 void gk_lookup_find(const gk_lookup *lookup, gk_probes *batch, unsigned stage);
 
-/* The vertices with an index's value, in pieces that each ascend. */
+/* A cursor over the vertices that have an index's value. They come in pieces, each of which
+ * ascends. */
 typedef struct {
     const gk_lookup *lookup;
     const gk_probe *probe;
-    gk_radix_probe climb; /* `low` moves on from piece to piece */
+    gk_radix_probe search; /* `low` moves on from piece to piece */
     const uint8_t *ids;
     size_t left;
 } gk_matches;
 
-/* For a probe of an index that has had all its stages. It starts before the first piece. */
+/* Returns the cursor for a probe of an index that has had all its stages. It starts before the
+ * first piece. */
 gk_matches gk_lookup_matches(const gk_lookup *lookup, const gk_probes *batch, size_t at);
 bool gk_matches_next_piece(gk_matches *matches);
 gk_id gk_matches_take(gk_matches *matches);

@@ -10,19 +10,20 @@ typedef struct {
     gk_string_set
         items; /* each: the property, bytes that sort, the payload, and the payload's size */
     gk_buf scratch;
-    size_t next; /* while the lists are being taken */
+    size_t next; /* the next item, while the lists are being taken */
 } gk_collector;
 
 void gk_collector_init(gk_collector *collector, gk_budget *budget);
 
-/* Also makes it ready for the next vertex or edge. */
+/* Frees the memory, and makes the collector ready for the next vertex or edge. */
 void gk_collector_release(gk_collector *collector);
 
-/* Adds a value, or a list's items. False when out of memory. */
+/* Adds a value, or the items of a list. Returns false when out of memory. */
 bool gk_collector_add(gk_collector *collector, gk_cell cell);
 
-/* Gives a list, whose name and code are set, its payload, which lasts until the next call. Take
- * them in order of name. Items of another type are passed over. False when out of memory. */
+/* Sets the payload of a list whose name and type are set. It lasts until the next call. Lists must
+ * be taken in order of name, and items of another type are passed over. Returns false when out of
+ * memory. */
 bool gk_collector_take(gk_collector *collector, gk_cell *list);
 
 #endif

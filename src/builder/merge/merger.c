@@ -1,52 +1,75 @@
 #include "builder/merge/merger.h"
 
+#include "builder/internal.h"
+#include "builder/merge/collector.h"
 #include "builder/report/problem.h"
 
 typedef struct {
-    uint32_t order; /* whether it is a label, above its name */
+    uint32_t order; /* 1 for a label and 0 for a property, above the number of its name */
     gk_type_code code;
     bool collected; /* its values are in the collector */
-    gk_row_id place;
+    gk_row_id row_id;
     size_t offset; /* in the payloads */
     size_t size;
     size_t capacity;
 } slot;
 
-void gk_merger_init(gk_merger *merger, bool of_edges, gk_budget *budget) {
-    *merger = (gk_merger){.of_edges = of_edges,
-                          .key.budget = budget,
-                          .slots.budget = budget,
-                          .payloads.budget = budget};
+typedef struct {
+    bool of_edges;
+    bool open;
+    gk_on_conflict on_conflict;
+    bool collected; /* some property's values are in the collector */
+    gk_buf key;
+    bool mentioned; /* Some record had a value: not only edges' ends name it. */
+    gk_origin first;
+    gk_buf slots; /* one for each property or label, in the order of cells */
+    gk_buf payloads;
+    gk_collector collector;
+    char padding[64]; /* keeps two workers off one cache line */
+} merger_state;
+
+typedef struct {
+    gk_builder *builder;
+    size_t count;
+    merger_state states[];
+} merger_set;
+
+static void init_state(merger_state *merger, bool of_edges, gk_budget *budget) {
+    *merger = (merger_state){.of_edges = of_edges,
+                             .key.budget = budget,
+                             .slots.budget = budget,
+                             .payloads.budget = budget};
     gk_collector_init(&merger->collector, budget);
 }
 
-void gk_merger_release(gk_merger *merger) {
+static void release_state(merger_state *merger) {
     gk_buf_release(&merger->key);
     gk_buf_release(&merger->slots);
     gk_buf_release(&merger->payloads);
     gk_collector_release(&merger->collector);
 }
 
-static gk_cell cell_in(const gk_merger *merger, const slot *held) {
-    return (gk_cell){
-        (uint16_t)held->order, held->code, {merger->payloads.data + held->offset, held->size}};
+static gk_cell cell_in(const merger_state *merger, const slot *current) {
+    return (gk_cell){(uint16_t)current->order,
+                     current->code,
+                     {merger->payloads.data + current->offset, current->size}};
 }
 
 /* A value that outgrows its room gets twice as much, so that many replacements waste little. */
-static bool hold(gk_merger *merger, slot *held, gk_cell cell, gk_row_id place) {
-    if (cell.payload.size > held->capacity || !merger->payloads.data) {
-        held->offset = merger->payloads.size;
-        held->capacity = gk_max(cell.payload.size, 2 * held->capacity);
-        if (!gk_buf_extend(&merger->payloads, held->capacity)) return false;
+static bool store_cell(merger_state *merger, slot *current, gk_cell cell, gk_row_id row_id) {
+    if (cell.payload.size > current->capacity || !merger->payloads.data) {
+        current->offset = merger->payloads.size;
+        current->capacity = gk_max(cell.payload.size, 2 * current->capacity);
+        if (!gk_buf_extend(&merger->payloads, current->capacity)) return false;
     }
-    memcpy(merger->payloads.data + held->offset, cell.payload.data, cell.payload.size);
-    held->code = cell.code;
-    held->size = cell.payload.size;
-    held->place = place;
+    memcpy(merger->payloads.data + current->offset, cell.payload.data, cell.payload.size);
+    current->code = cell.code;
+    current->size = cell.payload.size;
+    current->row_id = row_id;
     return true;
 }
 
-static slot *insert_slot(gk_merger *merger, size_t at, uint32_t order) {
+static slot *insert_slot(merger_state *merger, size_t at, uint32_t order) {
     size_t count = GK_LENGTH(slot, &merger->slots);
     if (!gk_buf_extend(&merger->slots, sizeof(slot))) return NULL;
     slot *added = GK_ITEMS(slot, &merger->slots) + at;
@@ -55,7 +78,8 @@ static slot *insert_slot(gk_merger *merger, size_t at, uint32_t order) {
     return added;
 }
 
-static gk_on_conflict rule_for(const gk_merger *merger, const gk_builder *builder, uint16_t name) {
+static gk_on_conflict rule_for(const merger_state *merger, const gk_builder *builder,
+                               uint16_t name) {
     if (merger->of_edges) return merger->on_conflict;
     const gk_space_entry *space = gk_name_table_ranked(&builder->registry.spaces,
                                                        gk_load_number(merger->key.data, GK_NUMBER));
@@ -66,66 +90,68 @@ static gk_on_conflict rule_for(const gk_merger *merger, const gk_builder *builde
     return merger->on_conflict;
 }
 
-static gk_counts *counts_of(const gk_merger *merger, gk_worker *worker) {
+static gk_counts *counts_of(const merger_state *merger, gk_worker *worker) {
     return merger->of_edges ? &worker->edges : &worker->vertices;
 }
 
-static gk_status replace(gk_merger *merger, slot *held, gk_cell cell, gk_row_id place,
+static gk_status replace(merger_state *merger, slot *current, gk_cell cell, gk_row_id row_id,
                          gk_error *error) {
-    held->collected = false;
-    return hold(merger, held, cell, place) ? GK_OK : gk_fail_memory(error, merger->slots.budget);
+    current->collected = false;
+    return store_cell(merger, current, cell, row_id) ? GK_OK
+                                                     : gk_fail_memory(error, merger->slots.budget);
 }
 
 static bool is_empty_list(gk_cell cell) {
     return cell.code & GK_LIST && cell.payload.size == 0;
 }
 
-static gk_status collect(gk_merger *merger, slot *held, gk_cell cell, gk_error *error) {
-    bool added = (held->collected || gk_collector_add(&merger->collector, cell_in(merger, held))) &&
-                 gk_collector_add(&merger->collector, cell);
-    held->collected = merger->collected = true;
+static gk_status collect(merger_state *merger, slot *current, gk_cell cell, gk_error *error) {
+    bool added =
+        (current->collected || gk_collector_add(&merger->collector, cell_in(merger, current))) &&
+        gk_collector_add(&merger->collector, cell);
+    current->collected = merger->collected = true;
     return added ? GK_OK : gk_fail_memory(error, merger->slots.budget);
 }
 
 /* A value from a base is no conflict: it stays under `first`, and is otherwise replaced or
  * collected. Once a row has given or confirmed it, it is that row's. */
-static gk_status settle(gk_merger *merger, gk_worker *worker, slot *held, gk_cell cell,
-                        gk_origin mention, gk_error *error) {
-    gk_cell old = cell_in(merger, held);
-    bool from_base = held->place == GK_BASE_ROW;
+static gk_status resolve_conflict(merger_state *merger, gk_worker *worker, slot *current,
+                                  gk_cell cell, gk_origin origin, gk_error *error) {
+    gk_cell old = cell_in(merger, current);
+    bool from_base = current->row_id == GK_BASE_ROW;
     if (old.code == cell.code && gk_bytes_equal(old.payload, cell.payload)) {
-        if (from_base) held->place = mention.place;
+        if (from_base) current->row_id = origin.row_id;
         return GK_OK;
     }
     gk_on_conflict rule = rule_for(merger, worker->builder, cell.name);
     if (rule == GK_CONFLICT_COLLECT) {
         if (is_empty_list(cell)) return GK_OK;
-        if (is_empty_list(old)) return replace(merger, held, cell, mention.place, error);
+        if (is_empty_list(old)) return replace(merger, current, cell, origin.row_id, error);
         if (gk_type_code_item(old.code) == gk_type_code_item(cell.code)) {
-            if (from_base) held->place = mention.place;
-            return collect(merger, held, cell, error);
+            if (from_base) current->row_id = origin.row_id;
+            return collect(merger, current, cell, error);
         }
     }
     if (rule != GK_CONFLICT_FIRST && rule != GK_CONFLICT_LAST && !from_base) {
-        gk_conflict conflict = {merger->of_edges, gk_buf_bytes(&merger->key), held->place, old,
+        gk_conflict conflict = {merger->of_edges, gk_buf_bytes(&merger->key), current->row_id, old,
                                 cell};
-        return gk_problem_add_conflict(worker, mention, &conflict, error);
+        return gk_problem_add_conflict(worker, origin, &conflict, error);
     }
     counts_of(merger, worker)->overwritten++;
-    return rule == GK_CONFLICT_FIRST ? GK_OK : replace(merger, held, cell, mention.place, error);
+    return rule == GK_CONFLICT_FIRST ? GK_OK : replace(merger, current, cell, origin.row_id, error);
 }
 
-static gk_status add_mention(gk_merger *merger, gk_worker *worker, gk_bytes value,
-                             gk_error *error) {
-    gk_origin mention = gk_origin_load(value.data);
-    bool again = merger->mentioned && merger->first.place != GK_BASE_ROW;
+static gk_status add_record(merger_state *merger, gk_worker *worker, gk_bytes value,
+                            gk_error *error) {
+    gk_origin origin = gk_origin_load(value.data);
+    bool again = merger->mentioned && merger->first.row_id != GK_BASE_ROW;
     if (again && merger->on_conflict == GK_CONFLICT_REJECT) {
         gk_conflict repeat = {merger->of_edges, gk_buf_bytes(&merger->key),
-                              .kept_place = merger->first.place};
+                              .kept_row = merger->first.row_id};
         counts_of(merger, worker)->rejected++;
-        return gk_problem_add_conflict(worker, mention, &repeat, error);
+        return gk_problem_add_conflict(worker, origin, &repeat, error);
     }
-    if (!again) merger->first = mention;
+    if (!again) merger->first = origin;
     merger->mentioned = true;
     gk_status status = GK_OK;
     size_t at = 0;
@@ -136,54 +162,67 @@ static gk_status add_mention(gk_merger *merger, gk_worker *worker, gk_bytes valu
         while (at < GK_LENGTH(slot, &merger->slots) && slots[at].order < order)
             at++;
         if (at < GK_LENGTH(slot, &merger->slots) && slots[at].order == order) {
-            status = settle(merger, worker, &slots[at], cell, mention, error);
+            status = resolve_conflict(merger, worker, &slots[at], cell, origin, error);
             continue;
         }
         slot *added = insert_slot(merger, at, order);
-        if (!added || !hold(merger, added, cell, mention.place))
+        if (!added || !store_cell(merger, added, cell, origin.row_id))
             status = gk_fail_memory(error, merger->slots.budget);
     }
     return status;
 }
 
-gk_status gk_merger_add(gk_merger *merger, gk_worker *worker, gk_on_conflict on_conflict,
-                        const gk_record *records, size_t count, gk_error *error) {
+static bool applies(void *context, const gk_record *record) {
+    const merger_set *set = context;
+    return !set->states->of_edges || gk_record_edge_type(set->builder, record)->type.unique;
+}
+
+static gk_status add_records(void *context, size_t state, unsigned thread,
+                             const gk_record_group *run, gk_error *error) {
+    merger_set *set = context;
+    merger_state *merger = &set->states[state];
+    gk_worker *worker = &set->builder->workers[thread];
+    const gk_record *records = run->records;
     if (!merger->open) {
         merger->open = true;
         merger->mentioned = merger->collected = false;
-        merger->on_conflict = on_conflict;
+        merger->on_conflict = merger->of_edges
+                                  ? gk_record_edge_type(set->builder, records)->on_conflict
+                                  : gk_record_key_space(set->builder, records)->on_conflict;
         merger->key.size = merger->slots.size = 0;
         gk_buf_reset(&merger->payloads, GK_MIB);
         gk_buf_add_bytes(&merger->key, gk_record_key(records));
     }
     gk_status status = gk_buf_check(&merger->key, error);
-    for (size_t i = 0; !status && i < count; i++)
+    for (size_t i = 0; !status && i < run->count; i++)
         if (records[i].value_size)
-            status = add_mention(merger, worker, gk_record_value(&records[i]), error);
+            status = add_record(merger, worker, gk_record_value(&records[i]), error);
     return status;
 }
 
-static bool take_lists(gk_merger *merger) {
+static bool take_lists(merger_state *merger) {
     bool taken = true;
     for (size_t i = 0; taken && i < GK_LENGTH(slot, &merger->slots); i++) {
-        slot *held = &GK_ITEMS(slot, &merger->slots)[i];
-        gk_cell list = {(uint16_t)held->order, held->code | GK_LIST, {0}};
-        if (held->collected)
+        slot *current = &GK_ITEMS(slot, &merger->slots)[i];
+        gk_cell list = {(uint16_t)current->order, current->code | GK_LIST, {0}};
+        if (current->collected)
             taken = gk_collector_take(&merger->collector, &list) &&
-                    hold(merger, held, list, held->place);
+                    store_cell(merger, current, list, current->row_id);
     }
     gk_collector_release(&merger->collector);
     return taken;
 }
 
-static size_t value_size(const gk_merger *merger) {
+static size_t value_size(const merger_state *merger) {
     size_t size = merger->mentioned ? GK_ORIGIN_SIZE : 0;
     for (size_t i = 0; i < GK_LENGTH(slot, &merger->slots); i++)
         size += gk_cell_size(GK_ITEMS(slot, &merger->slots)[i].size);
     return size;
 }
 
-gk_status gk_merger_close(gk_merger *merger, gk_arena *arena, gk_record *merged, gk_error *error) {
+static gk_status finish(void *context, size_t state, gk_arena *arena, gk_record *merged,
+                        gk_error *error) {
+    merger_state *merger = &((merger_set *)context)->states[state];
     if (merger->collected && !take_lists(merger)) return gk_fail_memory(error, arena->budget);
     size_t size = value_size(merger);
     merger->open = false;
@@ -198,4 +237,24 @@ gk_status gk_merger_close(gk_merger *merger, gk_arena *arena, gk_record *merged,
     for (size_t i = 0; i < GK_LENGTH(slot, &merger->slots); i++)
         at = gk_cell_store(at, cell_in(merger, &GK_ITEMS(slot, &merger->slots)[i]));
     return GK_OK;
+}
+
+gk_status gk_merger_init(gk_combiner *combiner, gk_builder *builder, bool of_edges,
+                         gk_error *error) {
+    gk_budget *budget = &builder->workspace.budget;
+    size_t count = builder->workspace.tuning.workers + 1;
+    merger_set *set = gk_alloc(budget, 1, sizeof *set + count * sizeof *set->states);
+    *combiner = (gk_combiner){set, applies, add_records, finish};
+    if (!set) return gk_fail_memory(error, budget);
+    *set = (merger_set){builder, count};
+    for (size_t i = 0; i < count; i++)
+        init_state(&set->states[i], of_edges, budget);
+    return GK_OK;
+}
+
+void gk_merger_release(gk_combiner *combiner) {
+    merger_set *set = combiner->context;
+    for (size_t i = 0; set && i < set->count; i++)
+        release_state(&set->states[i]);
+    gk_free(set);
 }

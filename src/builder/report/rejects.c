@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "builder/internal.h"
 #include "value/print.h"
 
 enum { FLUSH_SIZE = 64 * 1024, RECOGNISED_WITHIN = 16 * 1024 };
@@ -34,15 +35,16 @@ gk_status gk_rejects_open(gk_builder *builder, gk_error *error) {
     if (!path) return GK_OK;
     gk_status status = gk_atomic_file_open(
         &builder->rejects, path, builder->options.force || !holds_other_data(path), error);
-    if (status || !builder->writer || !gk_atomic_files_collide(&builder->draft, &builder->rejects))
+    if (status || !builder->writer ||
+        !gk_atomic_files_collide(&builder->store_file, &builder->rejects))
         return status;
     return gk_fail(error, GK_INVALID, "%s cannot be both the store and the rejects",
-                   builder->draft.path);
+                   builder->store_file.path);
 }
 
 void gk_rejects_init(gk_rejects *rejects, gk_builder *builder) {
-    *rejects =
-        (gk_rejects){builder, .text.budget = &builder->budget, .lines.budget = &builder->budget};
+    *rejects = (gk_rejects){builder, .text.budget = &builder->workspace.budget,
+                            .lines.budget = &builder->workspace.budget};
 }
 
 void gk_rejects_release(gk_rejects *rejects) {
@@ -68,19 +70,19 @@ static void add_member(gk_rejects *rejects, const char *name, gk_bytes text) {
 static void add_reason(gk_rejects *rejects, const gk_located_problem *problem) {
     if (problem->column) add_member(rejects, "column", gk_bytes_of(problem->column));
     gk_buf_format(&rejects->lines, "%s\"kind\":\"%s\",", problem->column ? "," : "",
-                  gk_problem_kind_name(problem->noted.kind));
+                  gk_problem_kind_name(problem->record.kind));
     rejects->text.size = 0;
-    gk_format_problem(&rejects->text, rejects->builder, &problem->noted);
+    gk_format_problem(&rejects->text, rejects->builder, &problem->record);
     add_member(rejects, "reason", gk_buf_bytes(&rejects->text));
 }
 
 static void start_line(gk_rejects *rejects, const gk_located_problem *problem) {
     rejects->in_row = true;
-    rejects->place = problem->noted.mention.place;
+    rejects->row_id = problem->record.origin.row_id;
     gk_buf_add_byte(&rejects->lines, '{');
     if (problem->file) add_member(rejects, "file", gk_bytes_of(problem->file));
     gk_buf_format(&rejects->lines, "%s\"line\":%" PRIu64 ",", problem->file ? "," : "",
-                  gk_row_line(rejects->builder, rejects->place));
+                  gk_row_line(rejects->builder, rejects->row_id));
     add_reason(rejects, problem);
     rejects->has_more = false;
 }
@@ -93,14 +95,14 @@ static void continue_line(gk_rejects *rejects, const gk_located_problem *problem
 }
 
 static gk_status flush_lines(gk_rejects *rejects, gk_error *error) {
-    const gk_atomic_file *draft = &rejects->builder->rejects;
+    const gk_atomic_file *file = &rejects->builder->rejects;
     gk_status status = gk_buf_check(&rejects->lines, error);
     int cause =
         status ? 0
-               : gk_write_at(draft->fd, rejects->lines.data, rejects->lines.size, rejects->written);
+               : gk_write_at(file->fd, rejects->lines.data, rejects->lines.size, rejects->written);
     rejects->written += rejects->lines.size;
     rejects->lines.size = 0;
-    return cause ? gk_fail_system(error, cause, "cannot write %s", draft->path) : status;
+    return cause ? gk_fail_system(error, cause, "cannot write %s", file->path) : status;
 }
 
 static gk_status end_line(gk_rejects *rejects, gk_error *error) {
@@ -108,7 +110,7 @@ static gk_status end_line(gk_rejects *rejects, gk_error *error) {
     if (rejects->has_more) gk_buf_add_byte(&rejects->lines, ']');
     if (front) {
         rejects->text.size = 0;
-        gk_status status = front->raw_row(front->context, rejects->place, &rejects->text, error);
+        gk_status status = front->raw_row(front->context, rejects->row_id, &rejects->text, error);
         if (!status) status = gk_buf_check(&rejects->text, error);
         if (status) return status;
         gk_buf_add_byte(&rejects->lines, ',');
@@ -120,7 +122,7 @@ static gk_status end_line(gk_rejects *rejects, gk_error *error) {
 
 gk_status gk_rejects_add(gk_rejects *rejects, const gk_located_problem *problem, gk_error *error) {
     if (rejects->builder->rejects.fd < 0) return GK_OK;
-    bool same_row = rejects->in_row && rejects->place == problem->noted.mention.place;
+    bool same_row = rejects->in_row && rejects->row_id == problem->record.origin.row_id;
     gk_status status = rejects->in_row && !same_row ? end_line(rejects, error) : GK_OK;
     if (status) return status;
     (same_row ? continue_line : start_line)(rejects, problem);

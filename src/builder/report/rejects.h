@@ -14,7 +14,7 @@ typedef struct {
     uint64_t written;
     bool in_row;   /* the last line is not ended, since its row may have more problems */
     bool has_more; /* it has had a second */
-    gk_row_id place;
+    gk_row_id row_id;
 } gk_rejects;
 
 /* Opens the builder's draft of them. Earlier rejects are replaced even without `force`. */

@@ -8,15 +8,15 @@
 enum { MOST_KEYS = 20000 };
 
 typedef struct {
-    uint64_t look; /* equal for keys that look alike */
+    uint64_t hash; /* equal for keys that look alike */
     gk_id id;
     gk_bytes key;
-} sighting;
+} folded_key;
 
 typedef struct {
     const gk_schema *schema;
-    uint64_t largest; /* key space that is looked at */
-    gk_buf sightings;
+    uint64_t largest; /* the size of the largest key space that is looked at */
+    gk_buf keys;
 } search;
 
 static bool has_text_key(const gk_key_space *space) {
@@ -31,7 +31,7 @@ static uint64_t keys_in_spaces_up_to(const gk_schema *schema, uint64_t size) {
     return keys;
 }
 
-static void sight(void *context, gk_id id, gk_bytes key) {
+static void add_key(void *context, gk_id id, gk_bytes key) {
     search *s = context;
     const gk_key_space *space = gk_schema_key_space_of(s->schema, id);
     if (space->count > s->largest || !has_text_key(space)) return;
@@ -40,24 +40,24 @@ static void sight(void *context, gk_id id, gk_bytes key) {
     text.size -= text.size > 1 && text.data[text.size - 1] == '.';
     if (gk_text_fold(text, &folded))
         text = (gk_bytes){(const uint8_t *)folded.codes, folded.count * sizeof *folded.codes};
-    gk_buf_add(&s->sightings, &(sighting){gk_hash(text, space->first), id, key}, sizeof(sighting));
+    gk_buf_add(&s->keys, &(folded_key){gk_hash(text, space->first), id, key}, sizeof(folded_key));
 }
 
-static int by_look(const void *a, const void *b) {
-    const sighting *x = a;
-    const sighting *y = b;
-    int order = gk_compare_numbers(x->look, y->look);
+static int compare_keys(const void *a, const void *b) {
+    const folded_key *x = a;
+    const folded_key *y = b;
+    int order = gk_compare_numbers(x->hash, y->hash);
     return order ? order : gk_compare_numbers(x->id, y->id);
 }
 
 static void warn(const search *s, gk_owned_report *report) {
-    sighting *all = GK_ITEMS(sighting, &s->sightings);
-    size_t count = GK_LENGTH(sighting, &s->sightings);
-    const sighting *first = NULL;
+    folded_key *all = GK_ITEMS(folded_key, &s->keys);
+    size_t count = GK_LENGTH(folded_key, &s->keys);
+    const folded_key *first = NULL;
     size_t found = 0;
-    qsort(all, count, sizeof *all, by_look);
-    for (const sighting *at = all; at + 1 < all + count; at++) {
-        if (at->look != at[1].look) continue;
+    qsort(all, count, sizeof *all, compare_keys);
+    for (const folded_key *at = all; at + 1 < all + count; at++) {
+        if (at->hash != at[1].hash) continue;
         if (!first || at->id < first->id) first = at;
         found++;
     }
@@ -71,13 +71,13 @@ static void warn(const search *s, gk_owned_report *report) {
 
 gk_status gk_similar_keys_report(const gk_lookup *lookup, gk_owned_report *report,
                                  gk_error *error) {
-    search s = {lookup->schema, MOST_KEYS, {.budget = lookup->budget}};
+    search s = {lookup->schema, MOST_KEYS, {.budget = &lookup->workspace->budget}};
     while (keys_in_spaces_up_to(s.schema, s.largest) > MOST_KEYS)
         s.largest /= 2;
     if (keys_in_spaces_up_to(s.schema, s.largest) < 2) return GK_OK;
-    gk_lookup_visit(lookup, sight, &s);
-    gk_status status = gk_buf_check(&s.sightings, error);
+    gk_lookup_visit(lookup, add_key, &s);
+    gk_status status = gk_buf_check(&s.keys, error);
     if (!status) warn(&s, report);
-    gk_buf_release(&s.sightings);
+    gk_buf_release(&s.keys);
     return status;
 }

@@ -1,10 +1,7 @@
-/* Where most of a source's references dangle, looks for the column that was meant.
- *
- * The source's first rows are sampled, and the files that make vertices are read once more for
- * those values. Either the reference names the wrong column, or the label has the wrong key, or the
- * values are keys of another label. */
+#include "mapping/diagnose/key_hints.h"
+
 #include "base/text.h"
-#include "mapping/load/load.h"
+#include "mapping/load/source_schema.h"
 #include "source/containment.h"
 #include "source/csv/row_reader.h"
 
@@ -13,30 +10,31 @@ enum { SAMPLED_ROWS = 10000, MOST_COLUMNS = 64 };
 #define LIKELY 0.5
 
 typedef struct {
-    gk_load *run;
+    gk_load *load;
     const gk_load_source *source;
     gk_kmv_sample samples[MOST_COLUMNS];
-    gk_containment overlap;
-} hinting;
+    gk_containment containment;
+} hint_job;
 
 static size_t width_of(const gk_load_source *source) {
-    return source->first_sheet && source->plan->format == GK_FORMAT_CSV
-               ? gk_min(gk_column_names_count(&source->first_sheet->layout.heading), MOST_COLUMNS)
+    return source->first_schema && source->plan->format == GK_FORMAT_CSV
+               ? gk_min(gk_column_names_count(&source->first_schema->layout.heading), MOST_COLUMNS)
                : 0;
 }
 
 static const char *name_of(const gk_load_source *source, size_t column) {
-    return gk_column_names_at(&source->first_sheet->heading, column);
+    return gk_column_names_at(&source->first_schema->heading, column);
 }
 
-static uint64_t number_of(const hinting *job, const gk_load_source *source, size_t column) {
-    return (uint64_t)(source - job->run->sources) * MOST_COLUMNS + column;
+static uint64_t number_of(const hint_job *job, const gk_load_source *source, size_t column) {
+    return (uint64_t)(source - job->load->sources) * MOST_COLUMNS + column;
 }
 
-static gk_status read_file(hinting *job, const gk_load_file *file, bool sampling, gk_error *error) {
+static gk_status read_file(hint_job *job, const gk_load_file *file, bool sampling,
+                           gk_error *error) {
     gk_csv_reader scan;
     gk_status status =
-        gk_csv_reader_open(&scan, &file->input, &file->source->csv, job->run->budget, error);
+        gk_csv_reader_open(&scan, &file->input, &file->source->csv, job->load->budget, error);
     for (size_t rows = 0; !status && (!sampling || rows < SAMPLED_ROWS) &&
                           !(status = gk_csv_reader_next(&scan, error));
          rows++) {
@@ -44,33 +42,35 @@ static gk_status read_file(hinting *job, const gk_load_file *file, bool sampling
             gk_bytes value = gk_field_bytes(&scan.rows.fields[i]);
             if (sampling && value.size) gk_kmv_sample_add(&job->samples[i], value);
             if (!sampling)
-                gk_containment_probe(&job->overlap, number_of(job, file->source, i), value);
+                gk_containment_probe(&job->containment, number_of(job, file->source, i), value);
         }
-        if (rows % SAMPLED_ROWS == 0) status = gk_meter_add(&job->run->builder->meter, 0, 0, error);
+        if (rows % SAMPLED_ROWS == 0)
+            status = gk_meter_add(&job->load->workspace->meter, 0, 0, error);
     }
     gk_csv_reader_close(&scan);
     return status == GK_DONE ? GK_OK : status;
 }
 
-static gk_status read_source(hinting *job, const gk_load_source *source, bool sampling,
+static gk_status read_source(hint_job *job, const gk_load_source *source, bool sampling,
                              gk_error *error) {
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < source->file_count; i++) {
-        const gk_load_file *file = &job->run->files[source->first_file + i];
-        if (file->sheet && file->sheet == source->first_sheet)
+        const gk_load_file *file = &job->load->files[source->first_file + i];
+        if (file->schema && file->schema == source->first_schema)
             status = read_file(job, file, sampling, error);
     }
     return status;
 }
 
-/* The column of a rule with a fixed label and a key of one part, if it is among those looked at. */
-static uint32_t key_column(const gk_load *run, const gk_load_source *source, const gk_rule *rule) {
+/* Returns the key's column for a rule with a fixed label and a key of one part, if that column is
+ * among those looked at. */
+static uint32_t key_column(const gk_load *load, const gk_load_source *source, const gk_rule *rule) {
     gk_declaration declaration;
-    if (rule->kind == GK_RULE_EDGE || rule->name.column || rule->by.count || !source->first_sheet)
+    if (rule->kind == GK_RULE_EDGE || rule->name.column || rule->by.count || !source->first_schema)
         return GK_NO_COLUMN;
-    gk_declarations_resolve(&run->mapping->labels, rule->name.fixed, &declaration);
+    gk_declarations_resolve(&load->mapping->labels, rule->name.fixed, &declaration);
     if (declaration.space.key_count != 1) return GK_NO_COLUMN;
-    uint32_t column = gk_column_names_find(&source->first_sheet->heading,
+    uint32_t column = gk_column_names_find(&source->first_schema->heading,
                                            gk_rule_key_column(rule, &declaration.space, 0));
     return column < width_of(source) ? column : GK_NO_COLUMN;
 }
@@ -83,21 +83,22 @@ typedef struct {
     size_t vertex_column;
 } match;
 
-static void consider(const hinting *job, match *best, match other) {
-    other.share = gk_containment_share(&job->overlap, &job->samples[other.column],
+static void consider(const hint_job *job, match *best, match other) {
+    other.share = gk_containment_share(&job->containment, &job->samples[other.column],
                                        number_of(job, other.source, other.vertex_column));
     if (other.share > best->share) *best = other;
 }
 
-static bool is_referring(const hinting *job, size_t column) {
+static bool is_referring(const hint_job *job, size_t column) {
     const gk_source *plan = job->source->plan;
     for (size_t i = 0; i < plan->rule_count; i++)
-        if (key_column(job->run, job->source, &plan->rules[i]) == column) return true;
+        if (key_column(job->load, job->source, &plan->rules[i]) == column) return true;
     return false;
 }
 
-/* `found` is for what the mapping says; `best` for anything else. */
-static void compare_with(const hinting *job, const gk_rule *reference, match at, match *found,
+/* Compares a reference with one vertex rule. `found` takes the match that the mapping asks for, and
+ * `best` the best other one. */
+static void compare_with(const hint_job *job, const gk_rule *reference, match at, match *found,
                          match *best) {
     size_t own = at.column;
     size_t key = at.vertex_column;
@@ -111,8 +112,8 @@ static void compare_with(const hinting *job, const gk_rule *reference, match at,
         if (!is_referring(job, at.column)) consider(job, best, at);
 }
 
-static void word_hint(const hinting *job, const gk_rule *reference, size_t own, const match *best) {
-    gk_owned_report *report = job->run->builder->report;
+static void add_hint(const hint_job *job, const gk_rule *reference, size_t own, const match *best) {
+    gk_owned_report *report = job->load->report;
     gk_buf text = {0};
     if (best->column != own)
         gk_buf_format(&text, "the key is probably in column %s",
@@ -129,25 +130,25 @@ static void word_hint(const hinting *job, const gk_rule *reference, size_t own, 
     gk_buf_release(&text);
 }
 
-static void hint_at(const hinting *job, const gk_rule *reference) {
-    const gk_load *run = job->run;
-    size_t own = key_column(run, job->source, reference);
+static void hint_at(const hint_job *job, const gk_rule *reference) {
+    const gk_load *load = job->load;
+    size_t own = key_column(load, job->source, reference);
     match found = {0};
     match best = {0};
     if (reference->kind != GK_RULE_REFERENCE || reference->missing == GK_MISSING_CREATE ||
         own >= MOST_COLUMNS)
         return;
-    for (const gk_load_source *source = run->sources;
-         source < run->sources + run->mapping->source_count; source++) {
+    for (const gk_load_source *source = load->sources;
+         source < load->sources + load->mapping->source_count; source++) {
         for (const gk_rule *rule = source->plan->rules;
              rule < source->plan->rules + source->plan->rule_count; rule++) {
-            size_t key = key_column(run, source, rule);
+            size_t key = key_column(load, source, rule);
             if (rule->kind == GK_RULE_VERTEX && key < MOST_COLUMNS)
                 compare_with(job, reference, (match){0, own, source, rule, key}, &found, &best);
         }
     }
     if (best.vertex && found.share <= LIKELY && best.share > LIKELY)
-        word_hint(job, reference, own, &best);
+        add_hint(job, reference, own, &best);
 }
 
 /* A source's vertices are its first rules. */
@@ -155,22 +156,22 @@ static bool has_vertex(const gk_source *source) {
     return source->rule_count && source->rules->kind == GK_RULE_VERTEX;
 }
 
-gk_status gk_add_key_hints(gk_load *run, const gk_load_source *source, gk_error *error) {
-    hinting *job = gk_alloc(run->budget, 1, sizeof *job);
-    if (!job) return gk_fail_memory(error, run->budget);
-    job->run = run;
+gk_status gk_add_key_hints(gk_load *load, const gk_load_source *source, gk_error *error) {
+    hint_job *job = gk_alloc(load->budget, 1, sizeof *job);
+    if (!job) return gk_fail_memory(error, load->budget);
+    job->load = load;
     job->source = source;
     gk_status status = read_source(job, source, true, error);
     for (size_t i = 0; i < width_of(source); i++)
-        gk_containment_add_sample(&job->overlap, &job->samples[i]);
-    for (size_t i = 0; !status && i < run->mapping->source_count; i++)
-        if (has_vertex(run->sources[i].plan))
-            status = read_source(job, &run->sources[i], false, error);
-    if (job->overlap.wanted.failed || job->overlap.found.failed)
+        gk_containment_add_sample(&job->containment, &job->samples[i]);
+    for (size_t i = 0; !status && i < load->mapping->source_count; i++)
+        if (has_vertex(load->sources[i].plan))
+            status = read_source(job, &load->sources[i], false, error);
+    if (job->containment.wanted.failed || job->containment.found.failed)
         status = gk_fail_memory(error, NULL);
     for (size_t i = 0; !status && i < source->plan->rule_count; i++)
         hint_at(job, &source->plan->rules[i]);
-    gk_containment_release(&job->overlap);
+    gk_containment_release(&job->containment);
     gk_free(job);
     return status;
 }

@@ -1,7 +1,6 @@
-/* A reference by a property is read as that property's declared type, or as a string. If vertices
- * came to hold it in another type it could never find them, so that fails the build. */
+#include "mapping/diagnose/reference_types.h"
+
 #include "base/text.h"
-#include "mapping/load/load.h"
 
 static gk_status check_space(const gk_rule *rule, const gk_key_space *space,
                              const gk_declaration *entry, const char *by, gk_error *error) {
@@ -21,26 +20,26 @@ static gk_status check_space(const gk_rule *rule, const gk_key_space *space,
     return GK_OK;
 }
 
-static gk_status check_rule(const gk_load *run, const gk_rule *rule, gk_error *error) {
-    const gk_schema *schema = &run->builder->report->catalog.schema;
+static gk_status check_rule(const gk_load *load, const gk_rule *rule, gk_error *error) {
+    const gk_schema *stored = &load->report->catalog.schema;
     gk_status status = GK_OK;
-    for (const gk_key_space *space = schema->key_spaces;
-         space < schema->key_spaces + schema->key_space_count; space++) {
+    for (const gk_key_space *space = stored->key_spaces;
+         space < stored->key_spaces + stored->key_space_count; space++) {
         gk_declaration entry;
         if (!rule->name.column && strcmp(space->name, rule->name.fixed) != 0) continue;
-        if (!gk_declarations_resolve(&run->mapping->labels, space->name, &entry)) continue;
+        if (!gk_declarations_resolve(&load->mapping->labels, space->name, &entry)) continue;
         for (size_t i = 0; !status && i < rule->by.count; i++)
             status = check_space(rule, space, &entry, rule->by.items[i], error);
     }
     return status;
 }
 
-gk_status gk_check_reference_types(const gk_load *run, gk_error *error) {
+gk_status gk_check_reference_types(const gk_load *load, gk_error *error) {
     gk_status status = GK_OK;
-    for (size_t i = 0; i < run->mapping->source_count; i++) {
-        const gk_source *source = &run->mapping->sources[i];
+    for (size_t i = 0; i < load->mapping->source_count; i++) {
+        const gk_source *source = &load->mapping->sources[i];
         for (size_t j = 0; !status && j < source->rule_count; j++)
-            if (source->rules[j].by.count) status = check_rule(run, &source->rules[j], error);
+            if (source->rules[j].by.count) status = check_rule(load, &source->rules[j], error);
     }
     return status;
 }

@@ -1,20 +1,10 @@
-/* What the report says about each source, and about the mapping as a whole. */
 #include <inttypes.h>
 
-#include "base/text.h"
-#include "mapping/load/load.h"
+#include "mapping/diagnose/summary.h"
 
-void gk_line_counts_add(gk_line_counts *total, const gk_line_counts *more) {
-    total->read += more->read;
-    total->rows += more->rows;
-    total->continued += more->continued;
-    total->headers += more->headers;
-    total->repeated_headers += more->repeated_headers;
-    total->titles += more->titles;
-    total->comments += more->comments;
-    total->blank += more->blank;
-    total->skipped += more->skipped;
-}
+#include "base/text.h"
+#include "mapping/diagnose/key_hints.h"
+#include "mapping/load/source_schema.h"
 
 static bool takes_rest(const gk_source *source) {
     for (size_t i = 0; i < source->rule_count; i++)
@@ -37,9 +27,9 @@ static bool may_be_key(const gk_mapping *mapping, const gk_source *source, const
 }
 
 /* Sources of one name read the same files, and may share their columns out. */
-static bool is_taken_by_namesake(const gk_load *run, const gk_source *plan, const char *column) {
-    for (const gk_load_source *other = run->sources;
-         other < run->sources + run->mapping->source_count; other++) {
+static bool is_used_by_sibling(const gk_load *load, const gk_source *plan, const char *column) {
+    for (const gk_load_source *other = load->sources;
+         other < load->sources + load->mapping->source_count; other++) {
         if (other->plan == plan || strcmp(other->plan->name, plan->name) != 0) continue;
         if (takes_rest(other->plan) ||
             gk_texts_contain_name((gk_texts){other->csv.needed, other->csv.needed_count}, column))
@@ -48,21 +38,21 @@ static bool is_taken_by_namesake(const gk_load *run, const gk_source *plan, cons
     return false;
 }
 
-static void list_unused(const gk_load *run, const gk_load_source *source, gk_source_report *out) {
-    gk_owned_report *report = run->builder->report;
+static void list_unused(const gk_load *load, const gk_load_source *source, gk_source_report *out) {
+    gk_owned_report *report = load->report;
     gk_string_set unused;
     gk_string_set_init(&unused, NULL);
     for (size_t i = 0; i < source->file_count && !takes_rest(source->plan); i++) {
-        gk_source_schema *sheet = run->files[source->first_file + i].sheet;
-        for (size_t j = 0; sheet && !sheet->accounted && j < gk_column_names_count(&sheet->heading);
-             j++) {
-            const char *name = gk_column_names_at(&sheet->heading, j);
-            if (!sheet->columns[j].used && !sheet->columns[j].read &&
-                !may_be_key(run->mapping, source->plan, name) &&
-                !is_taken_by_namesake(run, source->plan, name))
+        gk_source_schema *schema = load->files[source->first_file + i].schema;
+        for (size_t j = 0;
+             schema && !schema->summarized && j < gk_column_names_count(&schema->heading); j++) {
+            const char *name = gk_column_names_at(&schema->heading, j);
+            if (!schema->columns[j].used && !schema->columns[j].read &&
+                !may_be_key(load->mapping, source->plan, name) &&
+                !is_used_by_sibling(load, source->plan, name))
                 report->arena.failed |= gk_string_set_add(&unused, gk_bytes_of(name)) == GK_NO_NAME;
         }
-        if (sheet) sheet->accounted = true;
+        if (schema) schema->summarized = true;
     }
     const char **names =
         gk_arena_alloc(&report->arena, gk_string_set_count(&unused), sizeof *names);
@@ -72,20 +62,20 @@ static void list_unused(const gk_load *run, const gk_load_source *source, gk_sou
     gk_string_set_release(&unused);
 }
 
-/* What was passed over on a guess is said, so that a wrong guess is seen. */
-static void note_guesses(const gk_load *run, const gk_load_source *source) {
-    gk_owned_report *report = run->builder->report;
+/* Notes what was passed over on a guess, so that a wrong guess is seen. */
+static void note_guesses(const gk_load *load, const gk_load_source *source) {
+    gk_owned_report *report = load->report;
     const gk_load_file *titled = NULL;
     const gk_load_file *spaced = NULL;
     for (size_t i = source->file_count; i-- > 0;) {
-        const gk_load_file *file = &run->files[source->first_file + i];
+        const gk_load_file *file = &load->files[source->first_file + i];
         if (file->guessed_lines) titled = file;
         if (file->unended && file->input.unchecked)
             gk_report_warn(report,
                            "%s ends inside a line, so it may be cut off; --bind-command sees "
                            "whether its producer failed",
                            file->input.name);
-        if (file->sheet && file->sheet->layout.dialect.spaced && !source->csv.dialect.spaced)
+        if (file->schema && file->schema->layout.dialect.spaced && !source->csv.dialect.spaced)
             spaced = file;
     }
     if (titled)
@@ -99,10 +89,10 @@ static void note_guesses(const gk_load *run, const gk_load_source *source) {
             spaced->input.name);
 }
 
-static void warn_of_rows(const gk_load *run, const gk_load_source *source, uint64_t count,
+static void warn_of_rows(const gk_load *load, const gk_load_source *source, uint64_t count,
                          const char *text) {
     if (count)
-        gk_report_warn(run->builder->report, "%s: %" PRIu64 " row%s %s", source->plan->name, count,
+        gk_report_warn(load->report, "%s: %" PRIu64 " row%s %s", source->plan->name, count,
                        count == 1 ? "" : "s", text);
 }
 
@@ -111,9 +101,9 @@ static void add_skipped(gk_counts *counts, uint64_t skipped) {
     counts->skipped += skipped;
 }
 
-static void account_source(const gk_load *run, const gk_load_source *source,
-                           gk_source_report *out) {
-    gk_owned_report *owned = run->builder->report;
+static void summarize_source(const gk_load *load, const gk_load_source *source,
+                             gk_source_report *out) {
+    gk_owned_report *owned = load->report;
     const gk_row_counts *counts = &source->counts;
     *out = (gk_source_report){gk_report_text(owned, source->plan->name),
                               source->file_count,
@@ -130,16 +120,16 @@ static void account_source(const gk_load *run, const gk_load_source *source,
     owned->report.filtered_rows += counts->filtered_rows;
     add_skipped(&owned->report.vertices, counts->skipped_vertices);
     add_skipped(&owned->report.edges, counts->skipped_edges);
-    list_unused(run, source, out);
-    note_guesses(run, source);
-    warn_of_rows(run, source, counts->short_rows,
+    list_unused(load, source, out);
+    note_guesses(load, source);
+    warn_of_rows(load, source, counts->short_rows,
                  "with fewer fields than the header; the others are absent");
-    warn_of_rows(run, source, counts->long_rows,
+    warn_of_rows(load, source, counts->long_rows,
                  "with fields past the last column, which are left out");
-    warn_of_rows(run, source, counts->rows_near_header,
+    warn_of_rows(load, source, counts->rows_near_header,
                  "with the header's names, taken for data; remove any that is a header");
     for (size_t i = 0; i < source->plan->warnings.count; i++)
-        warn_of_rows(run, source, counts->warnings[i], source->plan->warnings.items[i].text);
+        warn_of_rows(load, source, counts->warnings[i], source->plan->warnings.items[i].text);
     if (!counts->lines.rows) gk_report_warn(owned, "%s has no rows", source->plan->name);
 }
 
@@ -149,9 +139,11 @@ static bool is_key_part(const gk_declaration *entry, const char *property) {
     return false;
 }
 
-/* Most likely the name is misspelt, and its column has been stored as strings. */
-static void note_unused_types(const gk_load *run, const gk_declarations *all, gk_dictionary_id id) {
-    const gk_catalog *catalog = &run->builder->catalog;
+/* Notes each declared type that no column has. Most likely its name is misspelt, and the column has
+ * been stored as strings. */
+static void note_unused_types(const gk_load *load, const gk_declarations *all,
+                              gk_dictionary_id id) {
+    const gk_catalog *catalog = &load->report->catalog;
     for (const gk_declaration *entry = all->items; entry < all->items + all->count; entry++) {
         for (size_t i = 0; i < entry->types.count; i++) {
             gk_nearest nearest = {.wanted = entry->types.items[i].property};
@@ -161,7 +153,7 @@ static void note_unused_types(const gk_load *run, const gk_declarations *all, gk
             for (size_t j = 0; j < catalog->dictionaries[id].count; j++)
                 gk_nearest_offer(&nearest, catalog->dictionaries[id].names[j]);
             bool slip = gk_nearest_is_slip(&nearest);
-            gk_report_note(run->builder->report, "%s has a type for %s, which no column gives%s%s",
+            gk_report_note(load->report, "%s has a type for %s, which no column gives%s%s",
                            entry->name, gk_quote_name(nearest.wanted).text,
                            slip ? "; the nearest is " : "",
                            slip ? gk_quote_name(nearest.best).text : "");
@@ -170,22 +162,22 @@ static void note_unused_types(const gk_load *run, const gk_declarations *all, gk
 }
 
 static void note_empty_indexes(gk_owned_report *report) {
-    const gk_schema *schema = &report->catalog.schema;
-    for (const gk_index *index = schema->indexes; index < schema->indexes + schema->index_count;
+    const gk_schema *stored = &report->catalog.schema;
+    for (const gk_index *index = stored->indexes; index < stored->indexes + stored->index_count;
          index++)
         if (index->count == 0)
             gk_report_note(report, "%s has an index on %s, which none of its vertices has",
                            index->key_space, gk_quote_name(index->properties[0]).text);
 }
 
-static gk_status warn_of_dangling(gk_load *run, const gk_load_source *source, gk_error *error) {
+static gk_status warn_of_dangling(gk_load *load, const gk_load_source *source, gk_error *error) {
     if (2 * source->dangling <= source->counts.lines.rows) return GK_OK;
-    gk_report_warn(run->builder->report,
+    gk_report_warn(load->report,
                    "%s: %" PRIu64 " edge%s in %" PRIu64
                    " row%s left out, for an end that does not exist",
                    source->plan->name, source->dangling, source->dangling == 1 ? "" : "s",
                    source->counts.lines.rows, source->counts.lines.rows == 1 ? "" : "s");
-    return gk_add_key_hints(run, source, error);
+    return gk_add_key_hints(load, source, error);
 }
 
 static gk_status check_stated_rows(const gk_load_source *source, gk_error *error) {
@@ -198,34 +190,34 @@ static gk_status check_stated_rows(const gk_load_source *source, gk_error *error
                    source->plan->name, source->counts.lines.rows, source->stated_rows);
 }
 
-static void pass_on(gk_owned_report *report, gk_buf *list, const gk_buf *texts) {
+static void copy_messages(gk_owned_report *report, gk_buf *list, const gk_buf *texts) {
     for (size_t i = 0; i < GK_LENGTH(char *, texts); i++)
         gk_report_add(report, list, "%s", GK_ITEMS(char *, texts)[i]);
 }
 
-gk_status gk_load_summarize(gk_load *run, gk_error *error) {
-    gk_owned_report *owned = run->builder->report;
-    size_t count = run->mapping->source_count;
+gk_status gk_load_summarize(gk_load *load, gk_error *error) {
+    gk_owned_report *owned = load->report;
+    size_t count = load->mapping->source_count;
     gk_source_report *sources = gk_arena_alloc(&owned->arena, count, sizeof *sources);
     if (!sources) return gk_fail_memory(error, NULL);
-    pass_on(owned, &owned->notes, &run->mapping->notes);
-    pass_on(owned, &owned->warnings, &run->mapping->warnings);
+    copy_messages(owned, &owned->notes, &load->mapping->notes);
+    copy_messages(owned, &owned->warnings, &load->mapping->warnings);
     for (size_t i = 0; i < count; i++)
-        account_source(run, &run->sources[i], &sources[i]);
-    for (size_t i = 0; i < run->file_count; i++) {
-        uint64_t skipped = gk_u64_map_get(&run->builder->workers->skipped_edges, i);
-        sources[run->files[i].source - run->sources].skipped_edges += skipped;
-        run->files[i].source->dangling += skipped;
+        summarize_source(load, &load->sources[i], &sources[i]);
+    for (size_t i = 0; i < load->file_count; i++) {
+        uint64_t skipped = gk_builder_skipped_edges(load->builder, i);
+        sources[load->files[i].source - load->sources].skipped_edges += skipped;
+        load->files[i].source->dangling += skipped;
     }
     owned->report.sources = sources;
     owned->report.source_count = count;
-    note_unused_types(run, &run->mapping->labels, GK_VERTEX_PROPERTIES);
-    note_unused_types(run, &run->mapping->edge_types, GK_EDGE_PROPERTIES);
+    note_unused_types(load, &load->mapping->labels, GK_VERTEX_PROPERTIES);
+    note_unused_types(load, &load->mapping->edge_types, GK_EDGE_PROPERTIES);
     note_empty_indexes(owned);
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < count; i++)
-        status = check_stated_rows(&run->sources[i], error);
+        status = check_stated_rows(&load->sources[i], error);
     for (size_t i = 0; !status && i < count; i++)
-        status = warn_of_dangling(run, &run->sources[i], error);
+        status = warn_of_dangling(load, &load->sources[i], error);
     return status;
 }

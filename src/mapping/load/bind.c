@@ -1,6 +1,264 @@
 #include "mapping/load/bind.h"
+#include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/text.h"
+
+static void override_options(gk_parse_options *spelling, const gk_property_type *typed) {
+    const gk_parse_options *own = &typed->spelling;
+    if (own->convention || own->date_format) {
+        spelling->convention = own->convention;
+        spelling->date_format = own->date_format;
+    }
+    if (typed->has_zone) {
+        spelling->zone = own->zone;
+        spelling->offset = own->offset;
+    }
+    if (own->list_delimiter.size) {
+        spelling->list_delimiter = own->list_delimiter;
+        spelling->no_brackets = own->no_brackets;
+    }
+    spelling->srid = own->srid;
+}
+
+static void limit(gk_property_plan *target, const gk_property_type *typed) {
+    target->required = typed->required;
+    target->least = (uint64_t)typed->least;
+    target->span = (uint64_t)typed->most - target->least;
+    if (typed->size || typed->keeps_dates || typed->distinct) target->quick = GK_NULL;
+    if (!target->quick || target->span < UINT64_MAX) target->typed = typed;
+}
+
+/* `typed` may be NULL. */
+static gk_property_plan make_property(const gk_binding *binding, const char *property,
+                                      const gk_property_type *typed, uint32_t column) {
+    const gk_source_schema *schema = binding->schema;
+    const gk_source *source = schema->source->plan;
+    gk_type_code code = typed ? typed->code : GK_STRING;
+    gk_type type = gk_type_code_item(code);
+    gk_property_plan target = {column, code, typed != NULL, .property = property, .quick = code};
+    target.spelling = gk_type_is_temporal(type) ? source->dates : source->numbers;
+    target.spelling.doubt_point = gk_source_schema_has_semicolons(schema);
+    target.spelling.zones = binding->zones;
+    if (typed) override_options(&target.spelling, typed);
+    if (typed) limit(&target, typed);
+    return target;
+}
+
+/* A rule may say how a key is written, but a key has one type in all sources. */
+static gk_status bind_key_part(gk_binding *binding, const gk_rule *rule, gk_element_plan *element,
+                               size_t part, gk_error *error) {
+    const gk_new_key_space *space = &element->declaration.space;
+    const char *property = rule->by.count ? rule->by.items[part] : space->key[part].name;
+    const gk_property_type *declared = gk_declaration_find_type(&element->declaration, property);
+    const gk_property_type *own = gk_property_types_find(rule->types, property);
+    if (own && own->code != (declared ? declared->code : GK_STRING))
+        return gk_fail(error, GK_INVALID,
+                       "%s: %s is in the key of %s, which has one type in all sources; give it the "
+                       "type %s under labels",
+                       rule->where, gk_quote_name(property).text, gk_quote_name(space->name).text,
+                       gk_type_code_name(own->code));
+    const gk_property_type *typed = own ? own : declared;
+    if (typed && typed->keeps_dates)
+        return gk_fail(error, GK_INVALID, "%s: keep_dates is not for a key, which has one type",
+                       rule->where);
+    uint32_t column;
+    gk_status status = gk_source_schema_column(
+        binding->schema, gk_rule_key_column(rule, space, part), rule->where, &column, error);
+    if (status) return status;
+    gk_property_plan *target = &element->key[part];
+    *target = make_property(binding, property, typed, column);
+    target->only_text = !typed && binding->schema->source->plan->query;
+    target->declared = true;
+    element->key_elements |= binding->schema->columns[column].elements;
+    element->plain &= !target->typed;
+    return GK_OK;
+}
+
+static gk_status bind_key(gk_binding *binding, const gk_rule *rule, gk_element_plan *element,
+                          gk_error *error) {
+    const gk_new_key_space *space = &element->declaration.space;
+    size_t count = gk_rule_key_count(rule, space);
+    element->by = rule->by;
+    element->space =
+        (gk_key_space){space->name, space->key, count,
+                       .partial_key = (space->partial_key || rule->by.count) && count > 1};
+    element->plain = count && !element->space.partial_key && !rule->by.count;
+    element->key = gk_arena_alloc(&binding->arena, count, sizeof *element->key);
+    gk_status status = element->key ? GK_OK : gk_fail_memory(error, binding->arena.budget);
+    for (size_t i = 0; !status && i < count; i++)
+        status = bind_key_part(binding, rule, element, i, error);
+    return status;
+}
+
+static gk_property_plan *key_part(const gk_element_plan *element, const char *property) {
+    for (size_t i = 0; i < element->space.key_count; i++)
+        if (strcmp(element->key[i].property, property) == 0) return &element->key[i];
+    return NULL;
+}
+
+static bool in_key(const gk_element_plan *element, uint32_t column) {
+    for (size_t i = 0; i < element->space.key_count; i++)
+        if (element->key[i].column == column) return true;
+    return false;
+}
+
+static void claim(const gk_column_names *heading, const char *property, const char **names) {
+    uint32_t column = gk_column_names_find(heading, property);
+    if (column < GK_SEVERAL_COLUMNS &&
+        (!names[column] || strcmp(gk_column_names_at(heading, column), property) == 0))
+        names[column] = property;
+}
+
+/* A column's property is spelled as the mapping has it, or else as the source's first file does. */
+static void spell_properties(const gk_source_schema *schema, const gk_rule *rule,
+                             const gk_declaration *entry, const char **names) {
+    const gk_column_names *heading = &schema->heading;
+    const gk_property_types all[] = {rule->types, entry->types, entry->common_types};
+    for (size_t i = 0; i < GK_COUNT(all); i++)
+        for (size_t j = 0; j < all[i].count; j++)
+            claim(heading, all[i].items[j].property, names);
+    for (size_t i = 0; i < entry->type.identity_count; i++)
+        claim(heading, entry->type.identity[i], names);
+    for (size_t i = 0; i < entry->index_count; i++)
+        for (size_t j = 0; j < entry->indexes[i].count; j++)
+            claim(heading, entry->indexes[i].items[j], names);
+    const gk_column_names *first = &schema->source->first_schema->heading;
+    for (size_t i = 0; i < gk_column_names_count(first); i++) {
+        uint32_t column = gk_column_names_find(heading, gk_column_names_at(first, i));
+        if (column < GK_SEVERAL_COLUMNS && !names[column] &&
+            gk_column_names_find(first, gk_column_names_at(heading, column)) == i)
+            names[column] = gk_column_names_at(first, i);
+    }
+}
+
+static const gk_property_type *type_of(const gk_rule *rule, const gk_element_plan *element,
+                                       const char *property) {
+    const gk_property_type *own = gk_property_types_find(rule->types, property);
+    return own ? own : gk_declaration_find_type(&element->declaration, property);
+}
+
+static void add_property(const gk_binding *binding, const gk_rule *rule, gk_element_plan *element,
+                         const char *property, uint32_t column) {
+    const gk_property_plan *part = key_part(element, property);
+    if (part && part->column == column) return;
+    element->properties[element->property_count++] =
+        make_property(binding, property, type_of(rule, element, property), column);
+    element->property_elements |= binding->schema->columns[column].elements;
+}
+
+static bool is_left_out(const gk_source_schema *schema, const gk_rule *rule, uint32_t column) {
+    const char *name = gk_column_names_at(&schema->heading, column);
+    if (!rule->takes_all) return schema->columns[column].used;
+    return schema->columns[column].hidden || gk_texts_contain_name(rule->except, name) ||
+           gk_texts_contain_name(schema->source->plan->ignore, name) ||
+           (rule->members && gk_column_names_find(&schema->heading, rule->members) == column) ||
+           (rule->name.column &&
+            gk_column_names_find(&schema->heading, rule->name.column) == column);
+}
+
+static gk_status bind_rest(gk_binding *binding, const gk_rule *rule, gk_element_plan *element,
+                           gk_error *error) {
+    const gk_source_schema *schema = binding->schema;
+    size_t width = gk_column_names_count(&schema->heading);
+    const char **names = gk_alloc(binding->arena.budget, width, sizeof *names);
+    if (!names) return gk_fail_memory(error, binding->arena.budget);
+    spell_properties(schema, rule, &element->declaration, names);
+    for (uint32_t i = 0; i < width; i++)
+        if (!is_left_out(schema, rule, i) && !in_key(element, i))
+            add_property(binding, rule, element,
+                         names[i] ? names[i] : gk_column_names_at(&schema->heading, i), i);
+    gk_free(names);
+    return GK_OK;
+}
+
+static int compare_properties(const void *a, const void *b) {
+    return strcmp(((const gk_property_plan *)a)->property, ((const gk_property_plan *)b)->property);
+}
+
+static gk_status number_property(gk_binding *binding, const gk_rule *rule, gk_property_plan *target,
+                                 gk_error *error) {
+    gk_dictionary_id names = rule->kind == GK_RULE_EDGE ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES;
+    return gk_registry_name(gk_builder_registry(binding->load->builder), names,
+                            gk_bytes_of(target->property), &target->name, error);
+}
+
+/* A member's convention cannot be inferred, since it has no column of its own. */
+gk_status gk_binding_member(gk_binding *binding, gk_bound_rule *bound,
+                            const gk_element_plan *element, gk_bytes name,
+                            gk_property_plan **target, gk_error *error) {
+    uint8_t entry[sizeof(void *) + GK_MAX_NAME_SIZE];
+    memcpy(mempcpy(entry, &element, sizeof(void *)), name.data, name.size);
+    uint32_t number =
+        gk_string_set_add(&bound->members, (gk_bytes){entry, sizeof(void *) + name.size});
+    if (number < GK_LENGTH(void *, &bound->member_plans)) {
+        *target = GK_ITEMS(gk_property_plan *, &bound->member_plans)[number];
+        return GK_OK;
+    }
+    if (number == GK_NO_NAME) return gk_fail_memory(error, binding->arena.budget);
+    const char *property = gk_string_set_text(&bound->members, number) + sizeof(void *);
+    gk_property_plan *part = key_part(element, property);
+    *target = part ? part : gk_arena_alloc(&binding->arena, 1, sizeof **target);
+    gk_buf_add(&bound->member_plans, target, sizeof(void *));
+    if (!*target || bound->member_plans.failed) return gk_fail_memory(error, binding->arena.budget);
+    if (part) return GK_OK;
+    **target = make_property(binding, property, type_of(bound->rule, element, property),
+                             bound->members_column);
+    (*target)->inferred = true;
+    return number_property(binding, bound->rule, *target, error);
+}
+
+static gk_status number_properties(gk_binding *binding, const gk_rule *rule,
+                                   gk_element_plan *element, gk_error *error) {
+    gk_status status = GK_OK;
+    qsort(element->properties, element->property_count, sizeof *element->properties,
+          compare_properties);
+    for (gk_property_plan *target = element->properties;
+         !status && target < element->properties + element->property_count; target++) {
+        if (key_part(element, target->property) ||
+            (target > element->properties && !compare_properties(target - 1, target)))
+            status = gk_fail(error, GK_INVALID,
+                             "two columns give the property %s at %s; rename or ignore one",
+                             gk_quote_name(target->property).text, rule->where);
+        else
+            status = number_property(binding, rule, target, error);
+    }
+    if (status == GK_INVALID) gk_error_locate(error, binding->schema->file, binding->schema->line);
+    return status;
+}
+
+static gk_status bind_properties(gk_binding *binding, const gk_rule *rule, gk_element_plan *element,
+                                 gk_error *error) {
+    size_t most = rule->take_count +
+                  (rule->takes_rest ? gk_column_names_count(&binding->schema->heading) : 0);
+    element->properties = gk_arena_alloc(&binding->arena, most, sizeof *element->properties);
+    if (!element->properties) return gk_fail_memory(error, binding->arena.budget);
+    for (size_t i = 0; i < rule->take_count; i++) {
+        uint32_t column;
+        gk_status status = gk_source_schema_column(binding->schema, rule->takes[i].column,
+                                                   rule->where, &column, error);
+        if (status) return status;
+        add_property(binding, rule, element, rule->takes[i].property, column);
+    }
+    gk_status status = rule->takes_rest ? bind_rest(binding, rule, element, error) : GK_OK;
+    return status ? status : number_properties(binding, rule, element, error);
+}
+
+/* Makes a plan in the binding's arena. Fails with GK_INVALID if the rule does not fit. */
+static gk_status make_element_plan(gk_binding *binding, const gk_rule *rule, const char *name,
+                                   gk_element_plan **made, gk_error *error) {
+    gk_element_plan *element = *made = gk_arena_alloc(&binding->arena, 1, sizeof *element);
+    if (!element) return gk_fail_memory(error, binding->arena.budget);
+    gk_declarations_resolve(gk_rule_declarations(binding->load->mapping, rule), name,
+                            &element->declaration);
+    gk_buf why = {0};
+    bool misfit =
+        rule->kind != GK_RULE_EDGE && gk_rule_explain_mismatch(rule, &element->declaration, &why);
+    gk_status status = misfit ? gk_fail(error, GK_INVALID, "%s", gk_buf_text(&why))
+                              : bind_key(binding, rule, element, error);
+    gk_buf_release(&why);
+    return status ? status : bind_properties(binding, rule, element, error);
+}
 
 /* Checks a name from a column. Without an entry for any name, it may be a declared one misspelt. */
 static gk_status check_name(const gk_mapping *mapping, const gk_rule *rule, const char **name,
@@ -21,22 +279,22 @@ static gk_status check_name(const gk_mapping *mapping, const gk_rule *rule, cons
 }
 
 /* What is wrong with one name from a column makes its rows bad, and does not stop the build. */
-static gk_status make_named_shape(gk_binding *binding, const gk_rule *rule, const char *name,
-                                  gk_element_plan **shape, gk_error *error) {
-    gk_status status = check_name(binding->run->mapping, rule, &name, error);
-    if (!status) status = gk_element_plan_make(binding, rule, name, shape, error);
+static gk_status make_named_plan(gk_binding *binding, const gk_rule *rule, const char *name,
+                                 gk_element_plan **element, gk_error *error) {
+    gk_status status = check_name(binding->load->mapping, rule, &name, error);
+    if (!status) status = make_element_plan(binding, rule, name, element, error);
     if (status != GK_INVALID) return status;
-    *shape = gk_arena_alloc(&binding->arena, 1, sizeof **shape);
-    if (*shape) (*shape)->fault = gk_arena_text(&binding->arena, gk_bytes_of(error->message));
+    *element = gk_arena_alloc(&binding->arena, 1, sizeof **element);
+    if (*element) (*element)->fault = gk_arena_text(&binding->arena, gk_bytes_of(error->message));
     return binding->arena.failed ? gk_fail_memory(error, binding->arena.budget) : GK_OK;
 }
 
 gk_status gk_binding_element_plan(gk_binding *binding, gk_bound_rule *bound, gk_bytes name,
-                                  gk_element_plan **shape, gk_error *error) {
+                                  gk_element_plan **element, gk_error *error) {
     uint32_t number = gk_string_set_add(&bound->names, name);
     if (number == GK_NO_NAME) return gk_fail_memory(error, binding->arena.budget);
-    if (number < GK_LENGTH(void *, &bound->shapes)) {
-        *shape = GK_ITEMS(gk_element_plan *, &bound->shapes)[number];
+    if (number < GK_LENGTH(void *, &bound->elements)) {
+        *element = GK_ITEMS(gk_element_plan *, &bound->elements)[number];
         return GK_OK;
     }
     if (number > GK_MAX_NAMES)
@@ -44,18 +302,18 @@ gk_status gk_binding_element_plan(gk_binding *binding, gk_bound_rule *bound, gk_
                        "%s: the column %s of %s has more than 65,535 different names, which is the "
                        "limit; make it a property",
                        bound->rule->where, gk_quote_name(bound->rule->name.column).text,
-                       binding->sheet->file);
-    gk_status status = make_named_shape(binding, bound->rule,
-                                        gk_string_set_text(&bound->names, number), shape, error);
-    gk_buf_add(&bound->shapes, shape, sizeof(void *));
-    return status ? status : gk_buf_check(&bound->shapes, error);
+                       binding->schema->file);
+    gk_status status = make_named_plan(binding, bound->rule,
+                                       gk_string_set_text(&bound->names, number), element, error);
+    gk_buf_add(&bound->elements, element, sizeof(void *));
+    return status ? status : gk_buf_check(&bound->elements, error);
 }
 
 static gk_status bind_column(const gk_binding *binding, const gk_rule *rule, gk_name_spec naming,
                              uint32_t *column, gk_error *error) {
     *column = GK_NO_COLUMN;
     return naming.column
-               ? gk_source_schema_column(binding->sheet, naming.column, rule->where, column, error)
+               ? gk_source_schema_column(binding->schema, naming.column, rule->where, column, error)
                : GK_OK;
 }
 
@@ -64,13 +322,13 @@ static gk_status bind_rule(gk_binding *binding, const gk_rule *rule, gk_bound_ru
     bound->rule = rule;
     bound->kind = rule->kind;
     bound->test_column = rule->when
-                             ? gk_column_names_find_exactly(&binding->sheet->heading, rule->when)
+                             ? gk_column_names_find_exactly(&binding->schema->heading, rule->when)
                              : GK_NO_COLUMN;
     bound->guarded =
         rule->when || (rule->kind == GK_RULE_EDGE && (binding->rules[rule->ends[0]].guarded ||
                                                       binding->rules[rule->ends[1]].guarded));
-    bound->shapes.budget = binding->arena.budget;
-    bound->member_slots.budget = binding->arena.budget;
+    bound->elements.budget = binding->arena.budget;
+    bound->member_plans.budget = binding->arena.budget;
     gk_string_set_init(&bound->names, binding->arena.budget);
     gk_string_set_init(&bound->members, binding->arena.budget);
     bound->label_columns = gk_arena_alloc(&binding->arena, rule->label_count, sizeof(uint32_t));
@@ -82,46 +340,46 @@ static gk_status bind_rule(gk_binding *binding, const gk_rule *rule, gk_bound_ru
     for (size_t i = 0; !status && i < rule->label_count; i++)
         status = bind_column(binding, rule, rule->labels[i], &bound->label_columns[i], error);
     if (status || !rule->name.fixed) return status;
-    return gk_element_plan_make(binding, rule, rule->name.fixed, &bound->fixed, error);
+    return make_element_plan(binding, rule, rule->name.fixed, &bound->fixed, error);
 }
 
 static uint32_t *bind_alerts(gk_binding *binding, gk_row_checks alerts) {
     uint32_t *columns = gk_arena_alloc(&binding->arena, alerts.count, sizeof *columns);
     for (size_t i = 0; columns && i < alerts.count; i++)
-        columns[i] = gk_column_names_find_exactly(&binding->sheet->heading, alerts.items[i].test);
+        columns[i] = gk_column_names_find_exactly(&binding->schema->heading, alerts.items[i].test);
     return columns;
 }
 
-gk_status gk_bind(gk_binding *binding, gk_load *run, gk_source_schema *sheet, gk_zone_cache *zones,
-                  gk_error *error) {
-    const gk_source *source = sheet->source->plan;
+gk_status gk_bind(gk_binding *binding, gk_load *load, gk_source_schema *schema,
+                  gk_zone_cache *zones, gk_error *error) {
+    const gk_source *source = schema->source->plan;
     gk_binding_release(binding);
-    *binding = (gk_binding){run, sheet, zones, .arena.budget = run->budget};
+    *binding = (gk_binding){load, schema, zones, .arena.budget = load->budget};
     binding->rules = gk_arena_alloc(&binding->arena, source->rule_count, sizeof *binding->rules);
     binding->warning_columns = bind_alerts(binding, source->warnings);
     binding->rejection_columns = bind_alerts(binding, source->rejections);
-    gk_status status = binding->arena.failed ? gk_fail_memory(error, run->budget) : GK_OK;
+    gk_status status = binding->arena.failed ? gk_fail_memory(error, load->budget) : GK_OK;
     for (size_t i = 0; !status && i < source->rule_count; i++)
         status =
             bind_rule(binding, &source->rules[i], &binding->rules[binding->rule_count++], error);
     return status;
 }
 
-static bool all_text(const gk_property_plan *slots, size_t count) {
+static bool all_text(const gk_property_plan *properties, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (gk_type_code_item(slots[i].code) != GK_STRING) return false;
+        if (gk_type_code_item(properties[i].code) != GK_STRING) return false;
     return true;
 }
 
 bool gk_binding_takes_names_for_values(const gk_binding *binding, bool exact) {
-    const gk_column_names *heading = &binding->sheet->layout.heading;
+    const gk_column_names *heading = &binding->schema->layout.heading;
     size_t width = gk_column_names_count(heading);
     for (size_t i = 0; exact && width > 1 && i < width; i++)
         if (strlen(gk_column_names_at(heading, i)) > 1) return false;
     for (size_t i = 0; i < binding->rule_count; i++) {
-        const gk_element_plan *shape = binding->rules[i].fixed;
-        if (shape && !(all_text(shape->key, shape->space.key_count) &&
-                       all_text(shape->slots, shape->slot_count)))
+        const gk_element_plan *element = binding->rules[i].fixed;
+        if (element && !(all_text(element->key, element->space.key_count) &&
+                         all_text(element->properties, element->property_count)))
             return false;
     }
     return true;
@@ -130,9 +388,9 @@ bool gk_binding_takes_names_for_values(const gk_binding *binding, bool exact) {
 void gk_binding_release(gk_binding *binding) {
     for (size_t i = 0; i < binding->rule_count; i++) {
         gk_string_set_release(&binding->rules[i].names);
-        gk_buf_release(&binding->rules[i].shapes);
+        gk_buf_release(&binding->rules[i].elements);
         gk_string_set_release(&binding->rules[i].members);
-        gk_buf_release(&binding->rules[i].member_slots);
+        gk_buf_release(&binding->rules[i].member_plans);
     }
     gk_arena_release(&binding->arena);
     *binding = (gk_binding){0};

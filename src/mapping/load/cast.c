@@ -1,8 +1,10 @@
-/* A field to a value, or to the words for why it is none. */
 #include <inttypes.h>
 
+#include "mapping/load/cast.h"
+#include <math.h>
+
 #include "base/text.h"
-#include "mapping/load/convert.h"
+#include "mapping/load/convention.h"
 #include "value/print.h"
 #include "value/scan.h"
 
@@ -16,10 +18,10 @@ static const char *likely_epoch(gk_bytes text) {
     return number && digits >= 9 && digits <= 19 ? units[(digits - 9) / 3] : NULL;
 }
 
-static void add_remedy(gk_buf *out, const gk_source_schema *sheet, const gk_property_plan *slot,
+static void add_remedy(gk_buf *out, const gk_source_schema *schema, const gk_property_plan *target,
                        gk_parse_result reading, gk_bytes text) {
-    const char *marker = GK_ADVICE(sheet->layout.rules.advice, null_marker, NULL);
-    gk_type type = gk_type_code_item(slot->code);
+    const char *marker = GK_ADVICE(schema->layout.rules.advice, null_marker, NULL);
+    gk_type type = gk_type_code_item(target->code);
     bool dated = gk_type_is_temporal(type) && type != GK_TIME && type != GK_LOCAL_TIME;
     if (reading == GK_PARSE_AMBIGUOUS)
         gk_buf_format(
@@ -37,30 +39,30 @@ static void add_remedy(gk_buf *out, const gk_source_schema *sheet, const gk_prop
     else if (gk_text_looks_like_null(text))
         gk_buf_format(
             out, "; if it stands for no value, set nulls: ['%.*s']%s", (int)text.size, text.data,
-            slot->column >= sheet->given ? ", or for an expression's result use nullIf" : "");
-    else if (sheet->layout.rules.advice)
-        gk_buf_format(out, "; correct it, or change the type of %s", slot->property);
+            target->column >= schema->given ? ", or for an expression's result use nullIf" : "");
+    else if (schema->layout.rules.advice)
+        gk_buf_format(out, "; correct it, or change the type of %s", target->property);
     else
         gk_buf_format(out, "; correct it, %sor change the type of %s",
                       dated && reading == GK_PARSE_MALFORMED ? "set the source's date_format, "
-                      : slot->code & GK_LIST                 ? "set the source's list_delimiter, "
+                      : target->code & GK_LIST               ? "set the source's list_delimiter, "
                                                              : "",
-                      slot->property);
+                      target->property);
 }
 
-static void explain(gk_buf *out, const gk_source_schema *sheet, const gk_property_plan *slot,
+static void explain(gk_buf *out, const gk_source_schema *schema, const gk_property_plan *target,
                     gk_parse_result reading, gk_bytes text) {
-    if (reading == GK_PARSE_AMBIGUOUS && gk_property_trusts_point(slot) &&
-        gk_parse_implied_convention(GK_FLOAT, text, &slot->spelling) == GK_DECIMAL_COMMA) {
+    if (reading == GK_PARSE_AMBIGUOUS && gk_property_trusts_point(target) &&
+        gk_parse_implied_convention(GK_FLOAT, text, &target->spelling) == GK_DECIMAL_COMMA) {
         gk_buf_add_text(out, "has a decimal comma, but others in its column have a decimal point; "
                              "correct it, or set the source's decimal to \".\" or \",\"");
         return;
     }
-    gk_parse_result_explain(out, reading, gk_type_code_item(slot->code));
-    add_remedy(out, sheet, slot, reading, text);
+    gk_parse_result_explain(out, reading, gk_type_code_item(target->code));
+    add_remedy(out, schema, target, reading, text);
 }
 
-static void refuse(gk_converter *converter, const gk_property_plan *slot, gk_parse_result reading,
+static void refuse(gk_converter *converter, const gk_property_plan *target, gk_parse_result reading,
                    gk_bytes text, gk_bytes culprit) {
     gk_buf why = {.budget = converter->row.budget};
     gk_buf_format(&why, "%s ", gk_quote(text).text);
@@ -73,9 +75,9 @@ static void refuse(gk_converter *converter, const gk_property_plan *slot, gk_par
     } else {
         if (culprit.size < text.size)
             gk_buf_format(&why, "has the item %s, which ", gk_quote(culprit).text);
-        explain(&why, converter->binding.sheet, slot, reading, culprit);
+        explain(&why, converter->binding.schema, target, reading, culprit);
     }
-    gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column, "%s", gk_buf_text(&why));
+    gk_convert_fault(converter, GK_PROBLEM_VALUE, target->column, "%s", gk_buf_text(&why));
     gk_buf_release(&why);
 }
 
@@ -89,83 +91,193 @@ static gk_parse_result parse(gk_converter *converter, gk_type_code code, gk_byte
     return reading;
 }
 
-/* A value that can be read only one way needs no survey. The exception is a decimal comma where
+/* A value that can be read only one way needs no inference. The exception is a decimal comma where
  * points are taken on trust, since it puts those in doubt. */
-static gk_parse_result parse_doubtful(gk_converter *converter, gk_property_plan *slot,
+static gk_parse_result parse_doubtful(gk_converter *converter, gk_property_plan *target,
                                       gk_type_code code, gk_bytes text, gk_value *value,
                                       gk_bytes *culprit) {
-    gk_type type = gk_type_code_item(slot->code);
-    gk_parse_options own = slot->spelling;
+    gk_type type = gk_type_code_item(target->code);
+    gk_parse_options own = target->spelling;
     own.convention =
         code & GK_LIST ? GK_CONVENTION_UNKNOWN : gk_parse_implied_convention(type, text, &own);
-    if (gk_property_trusts_point(slot) && own.convention == GK_DECIMAL_COMMA)
+    if (gk_property_trusts_point(target) && own.convention == GK_DECIMAL_COMMA)
         own.convention = GK_CONVENTION_UNKNOWN;
     if (own.convention) return parse(converter, code, text, &own, value, culprit);
-    if (!slot->surveyed && !converter->status)
-        converter->status = gk_infer_convention(&converter->binding, slot, converter->error);
-    return parse(converter, code, text, &slot->spelling, value, culprit);
+    if (!target->inferred && !converter->status)
+        converter->status = gk_infer_convention(&converter->binding, target, converter->error);
+    return parse(converter, code, text, &target->spelling, value, culprit);
 }
 
-bool gk_convert_spelled(gk_converter *converter, gk_property_plan *slot, gk_type_code code,
-                        gk_bytes text, bool plain, gk_value *value) {
-    gk_parse_options spelling = slot->spelling;
+/* `plain` says that the text is the program's own spelling, and not the source's. */
+static bool cast_text(gk_converter *converter, gk_property_plan *target, gk_type_code code,
+                      gk_bytes text, bool plain, gk_value *value) {
+    gk_parse_options spelling = target->spelling;
     gk_bytes culprit;
-    if (slot->typed && slot->typed->keeps_dates && !memchr(text.data, ':', text.size))
+    if (target->typed && target->typed->keeps_dates && !memchr(text.data, ':', text.size))
         code = (code & GK_LIST) | GK_DATE;
     if (plain) spelling.convention = GK_DECIMAL_POINT;
     if (plain) spelling.date_format = NULL;
     gk_parse_result reading = parse(converter, code, text, &spelling, value, &culprit);
     if (reading == GK_PARSE_AMBIGUOUS)
-        reading = parse_doubtful(converter, slot, code, text, value, &culprit);
+        reading = parse_doubtful(converter, target, code, text, value, &culprit);
     converter->row.failed |= converter->deriver.eval.zones.arena.failed;
     if (reading != GK_PARSE_OK && gk_text_trim(text).size)
-        refuse(converter, slot, reading, text, culprit);
+        refuse(converter, target, reading, text, culprit);
     return reading == GK_PARSE_OK;
 }
 
-static bool read_field(gk_converter *converter, gk_property_plan *slot, gk_value *value) {
-    const gk_field *field = &converter->fields[slot->column];
-    gk_bytes text = gk_field_bytes(field);
-    if (gk_field_is_null(converter->source, field)) return false;
-    if (field->typed) return gk_convert_typed(converter, slot, value);
-    if (slot->code == GK_JSON && converter->deriver.json[slot->column].data)
-        text = converter->deriver.json[slot->column];
-    if (text.size || slot->code == GK_STRING)
-        return gk_convert_spelled(converter, slot, slot->code, text, false, value);
-    *value = (gk_value){GK_LIST, .as.list.item_type = gk_type_code_item(slot->code)};
-    return slot->code & GK_LIST && converter->source->empty_lists;
-}
-
-static bool check_range(gk_converter *converter, const gk_property_plan *slot,
+static bool check_range(gk_converter *converter, const gk_property_plan *target,
                         const gk_value *value) {
-    if (value->type != GK_INT || (uint64_t)value->as.integer - slot->least <= slot->span)
+    if (value->type != GK_INT || (uint64_t)value->as.integer - target->least <= target->span)
         return true;
-    gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column,
+    gk_convert_fault(converter, GK_PROBLEM_VALUE, target->column,
                      "%" PRId64 " is outside the range of %s, from %" PRId64 " to %" PRId64
                      "; correct it, or give that a wider type",
-                     value->as.integer, slot->property, slot->typed->least, slot->typed->most);
+                     value->as.integer, target->property, target->typed->least,
+                     target->typed->most);
     return false;
 }
 
-bool gk_convert_check_limits(gk_converter *converter, const gk_property_plan *slot,
-                             const gk_value *value) {
-    if (!slot->typed) return true;
+static bool check_limits(gk_converter *converter, const gk_property_plan *target,
+                         const gk_value *value) {
+    if (!target->typed) return true;
     bool list = value->type == GK_LIST;
     for (size_t i = 0; i < (list ? value->as.list.count : 1); i++)
-        if (!check_range(converter, slot, list ? &value->as.list.items[i] : value)) return false;
-    if (!slot->typed->size) return true;
+        if (!check_range(converter, target, list ? &value->as.list.items[i] : value)) return false;
+    if (!target->typed->size) return true;
     size_t size = list ? value->as.list.count : gk_text_length(gk_value_text(value));
-    if (size == slot->typed->size) return true;
-    if (size == 0 && !list && slot->spelling.neo4j) return true; /* Neo4j keeps "" as a char. */
-    if (size == 0 && !gk_text_trim(gk_field_bytes(&converter->fields[slot->column])).size)
+    if (size == target->typed->size) return true;
+    if (size == 0 && !list && target->spelling.neo4j) return true; /* Neo4j keeps "" as a char. */
+    if (size == 0 && !gk_text_trim(gk_field_bytes(&converter->fields[target->column])).size)
         return false; /* an empty field is absent, unlike {} or [] */
     converter->text.size = 0;
     gk_print_clipped(&converter->text, value);
-    gk_convert_fault(converter, GK_PROBLEM_VALUE, slot->column,
+    gk_convert_fault(converter, GK_PROBLEM_VALUE, target->column,
                      "%s has %zu %s%s, but %s must have %zu; correct it, or change that type",
                      gk_buf_text(&converter->text), size, list ? "item" : "character",
-                     size == 1 ? "" : "s", slot->property, slot->typed->size);
+                     size == 1 ? "" : "s", target->property, target->typed->size);
     return false;
+}
+
+static bool is_exact_float(const gk_value *item) {
+    return item->type == GK_FLOAT ||
+           (item->type == GK_INT && fabs((double)item->as.integer) < 0x1p53);
+}
+
+/* What no other type can hold is kept as JSON. */
+static gk_type_code own_code(const gk_value *value) {
+    if (value->type != GK_LIST) return value->type == GK_MAP ? GK_JSON : (gk_type_code)value->type;
+    const gk_value *items = value->as.list.items;
+    gk_type type = value->as.list.count       ? items->type
+                   : value->as.list.item_type ? value->as.list.item_type
+                                              : GK_STRING;
+    bool alike = gk_type_is_scalar(type) && type != GK_JSON;
+    bool floats = true;
+    for (size_t i = 0; i < value->as.list.count; i++) {
+        alike &= items[i].type == type;
+        floats &= is_exact_float(&items[i]);
+    }
+    return alike ? (gk_type_code)(GK_LIST | type) : floats ? GK_LIST | GK_FLOAT : GK_JSON;
+}
+
+static bool print_value(gk_converter *converter, const gk_value *value, bool as_json,
+                        gk_bytes *text) {
+    gk_eval *eval = &converter->deriver.eval;
+    gk_value printed;
+    (as_json ? gk_print_json : gk_print_scalar)(&eval->text, value);
+    bool made = gk_eval_take_text(eval, &printed);
+    if (!made && !converter->status) converter->status = converter->error->status;
+    *text = made ? gk_value_text(&printed) : (gk_bytes){0};
+    return made;
+}
+
+static bool refuse_type(gk_converter *converter, const gk_property_plan *target,
+                        const gk_value *given, gk_type_code code) {
+    gk_buf *text = &converter->text;
+    text->size = 0;
+    gk_print_described(text, given);
+    gk_convert_fault(converter, GK_PROBLEM_VALUE, target->column,
+                     "%s cannot be stored in %s, of type %s; give that the type json, or take what "
+                     "is wanted with let",
+                     gk_buf_text(text), target->property, gk_type_code_name(code));
+    return false;
+}
+
+static bool refuse_key(gk_converter *converter, const gk_property_plan *target,
+                       const gk_value *given) {
+    const char *type = gk_type_code_name(own_code(given));
+    gk_convert_fault(converter, GK_PROBLEM_VALUE, target->column,
+                     "this is of type %s, but a key without a declared type is text; give its "
+                     "label types: {%s: %s}",
+                     type, target->property, type);
+    return false;
+}
+
+/* `json` is the text that the value came from, if that is at hand. */
+static bool cast(gk_converter *converter, gk_property_plan *target, gk_type type,
+                 const gk_value *given, gk_bytes json, gk_value *value) {
+    bool compound = given->type == GK_LIST || given->type == GK_MAP;
+    gk_bytes text = json;
+    if (given->type == type) return *value = *given, true;
+    if (target->only_text) return refuse_key(converter, target, given);
+    if (type != GK_JSON && (given->type == GK_NULL || (compound && type != GK_POINT)))
+        return refuse_type(converter, target, given, target->code);
+    if (type == GK_STRING && given->type == GK_FLOAT && isnan(given->as.real)) {
+        gk_convert_fault(converter, GK_PROBLEM_VALUE, target->column,
+                         "NaN is no text; if it stands for no value, set nulls: ['NaN']");
+        return false;
+    }
+    if (given->type == GK_STRING && type != GK_JSON)
+        return cast_text(converter, target, (gk_type_code)type, gk_value_text(given), false, value);
+    if (!json.data && type == GK_INT && given->type == GK_FLOAT && !(fabs(given->as.real) < 0x1p53))
+        return refuse_type(converter, target, given, target->code); /* it may have been rounded */
+    if (!json.data && !print_value(converter, given, compound || type == GK_JSON, &text))
+        return false;
+    /* A number that stands for a date is written in the source's date format. */
+    bool plain = !(gk_type_is_number(given->type) && gk_type_has_date(type));
+    return cast_text(converter, target, (gk_type_code)type, text, plain, value);
+}
+
+bool gk_convert_item(gk_converter *converter, gk_property_plan *target, const gk_value *given,
+                     gk_bytes json, gk_value *value) {
+    return cast(converter, target, gk_type_code_item(target->code), given, json, value) &&
+           check_limits(converter, target, value);
+}
+
+static bool cast_typed(gk_converter *converter, gk_property_plan *target, gk_value *value) {
+    const gk_value *given = &converter->deriver.values[target->column];
+    gk_type_code code = target->declared ? target->code : own_code(given);
+    if (!(code & GK_LIST))
+        return cast(converter, target, (gk_type)code, given,
+                    converter->deriver.json[target->column], value);
+    size_t count = given->type == GK_LIST ? given->as.list.count : 1;
+    gk_value *items = gk_arena_take(&converter->deriver.eval.arena, count, sizeof *items);
+    converter->row.failed |= !items;
+    if (given->type == GK_LIST) given = given->as.list.items;
+    gk_bytes json = converter->deriver.json[target->column];
+    for (size_t i = 0; items && i < count; i++) {
+        if (cast(converter, target, gk_type_code_item(code), &given[i], gk_json_take_item(&json),
+                 &items[i]))
+            continue;
+        return converter->bad || converter->status
+                   ? false
+                   : refuse_type(converter, target, &given[i], code);
+    }
+    *value = (gk_value){GK_LIST, .as.list = {items, count, gk_type_code_item(code)}};
+    return items != NULL;
+}
+
+static bool read_field(gk_converter *converter, gk_property_plan *target, gk_value *value) {
+    const gk_field *field = &converter->fields[target->column];
+    gk_bytes text = gk_field_bytes(field);
+    if (gk_field_is_null(converter->source, field)) return false;
+    if (field->typed) return cast_typed(converter, target, value);
+    if (target->code == GK_JSON && converter->deriver.json[target->column].data)
+        text = converter->deriver.json[target->column];
+    if (text.size || target->code == GK_STRING)
+        return cast_text(converter, target, target->code, text, false, value);
+    *value = (gk_value){GK_LIST, .as.list.item_type = gk_type_code_item(target->code)};
+    return target->code & GK_LIST && converter->source->empty_lists;
 }
 
 /* The items are the converter's own copies, and so can be moved. */
@@ -186,18 +298,18 @@ static void drop_repeats(gk_converter *converter, gk_value *list) {
     list->as.list.count = gk_string_set_count(seen);
 }
 
-bool gk_convert_field(gk_converter *converter, gk_property_plan *slot, gk_value *value) {
-    if (!read_field(converter, slot, value)) return false;
-    if (slot->typed && slot->typed->distinct && value->as.list.count > 1)
+bool gk_convert_field(gk_converter *converter, gk_property_plan *target, gk_value *value) {
+    if (!read_field(converter, target, value)) return false;
+    if (target->typed && target->typed->distinct && value->as.list.count > 1)
         drop_repeats(converter, value);
-    return gk_convert_check_limits(converter, slot, value);
+    return check_limits(converter, target, value);
 }
 
 gk_bytes gk_convert_name(gk_converter *converter, uint32_t column, const gk_value *value) {
     gk_bytes name = value->type == GK_STRING ? gk_value_text(value) : (gk_bytes){0};
     bool compound = value->type == GK_LIST || value->type == GK_MAP;
     if (value->type != GK_STRING && value->type != GK_NULL)
-        gk_convert_text(converter, value, compound, &name);
+        print_value(converter, value, compound, &name);
     name = gk_text_trim(name);
     const char *fault = compound ? "is not a single value" : name.size ? gk_name_fault(name) : NULL;
     if (!fault) return name;

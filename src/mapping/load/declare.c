@@ -1,9 +1,8 @@
-/* Enters a mapping's key spaces, edge types and indexes in the builder's registry. */
-#include "mapping/load/bind.h"
+#include "mapping/load/declare.h"
 
-static gk_status declare_space(gk_load *run, const gk_declaration *declaration,
+static gk_status declare_space(gk_load *load, const gk_declaration *declaration,
                                const gk_space_entry **entry, gk_error *error) {
-    gk_registry *registry = &run->builder->registry;
+    gk_registry *registry = gk_builder_registry(load->builder);
     *entry = gk_registry_find_space(registry, gk_bytes_of(declaration->name));
     if (*entry) return GK_OK;
     gk_status status = gk_registry_space(registry, &declaration->space, entry, error);
@@ -13,16 +12,16 @@ static gk_status declare_space(gk_load *run, const gk_declaration *declaration,
     return status;
 }
 
-gk_status gk_element_plan_register(gk_load *run, gk_rule_kind kind, gk_element_plan *shape,
+gk_status gk_element_plan_register(gk_load *load, gk_rule_kind kind, gk_element_plan *element,
                                    gk_error *error) {
-    gk_registry *registry = &run->builder->registry;
+    gk_registry *registry = gk_builder_registry(load->builder);
     if (kind == GK_RULE_EDGE)
-        return gk_registry_type(registry, &shape->declaration.type, &shape->type_entry, error);
-    gk_status status = declare_space(run, &shape->declaration, &shape->space_entry, error);
-    return status || !shape->by.count
+        return gk_registry_type(registry, &element->declaration.type, &element->type_entry, error);
+    gk_status status = declare_space(load, &element->declaration, &element->space_entry, error);
+    return status || !element->by.count
                ? status
-               : gk_registry_index(registry, shape->space_entry, shape->by.items, shape->by.count,
-                                   &shape->index, error);
+               : gk_registry_index(registry, element->space_entry, element->by.items,
+                                   element->by.count, &element->index, error);
 }
 
 static void list_names(const gk_mapping *mapping, const gk_declarations *all, gk_buf *names) {
@@ -38,40 +37,40 @@ static void list_names(const gk_mapping *mapping, const gk_declarations *all, gk
 
 /* What the mapping names outright is in the schema even if no row has it. Going in order of name
  * spares the builder from renumbering. */
-static gk_status declare(gk_load *run, gk_rule_kind kind, gk_error *error) {
-    const gk_declarations *all = gk_rule_declarations(run->mapping, &(gk_rule){.kind = kind});
+static gk_status declare(gk_load *load, gk_rule_kind kind, gk_error *error) {
+    const gk_declarations *all = gk_rule_declarations(load->mapping, &(gk_rule){.kind = kind});
     gk_buf names = {0};
-    list_names(run->mapping, all, &names);
+    list_names(load->mapping, all, &names);
     gk_status status = gk_buf_check(&names, error);
     gk_sort_texts(GK_ITEMS(const char *, &names), GK_LENGTH(char *, &names));
     for (size_t i = 0; !status && i < GK_LENGTH(char *, &names); i++) {
-        gk_element_plan shape = {0};
-        gk_declarations_resolve(all, GK_ITEMS(const char *, &names)[i], &shape.declaration);
-        status = gk_element_plan_register(run, kind, &shape, error);
+        gk_element_plan element = {0};
+        gk_declarations_resolve(all, GK_ITEMS(const char *, &names)[i], &element.declaration);
+        status = gk_element_plan_register(load, kind, &element, error);
     }
     gk_buf_release(&names);
     return status;
 }
 
 /* The builder must know before it sorts the vertices which indexes edges will look into. */
-static gk_status declare_lookups(gk_load *run, const gk_source *source, gk_error *error) {
+static gk_status declare_lookups(gk_load *load, const gk_source *source, gk_error *error) {
     gk_status status = GK_OK;
     for (const gk_rule *rule = source->rules; !status && rule < source->rules + source->rule_count;
          rule++) {
-        gk_element_plan shape = {.by = rule->by};
+        gk_element_plan element = {.by = rule->by};
         if (!rule->by.count || rule->name.column) continue;
-        gk_declarations_resolve(&run->mapping->labels, rule->name.fixed, &shape.declaration);
-        status = gk_element_plan_register(run, rule->kind, &shape, error);
+        gk_declarations_resolve(&load->mapping->labels, rule->name.fixed, &element.declaration);
+        status = gk_element_plan_register(load, rule->kind, &element, error);
     }
     return status;
 }
 
-gk_status gk_load_declare(gk_load *run, gk_error *error) {
-    gk_registry *registry = &run->builder->registry;
+gk_status gk_load_declare(gk_load *load, gk_error *error) {
+    gk_registry *registry = gk_builder_registry(load->builder);
     gk_status status = gk_registry_presort(registry, GK_VERTEX_PROPERTIES, error);
     if (!status) status = gk_registry_presort(registry, GK_EDGE_PROPERTIES, error);
-    if (!status) status = declare(run, GK_RULE_VERTEX, error);
-    for (size_t i = 0; !status && i < run->mapping->source_count; i++)
-        status = declare_lookups(run, &run->mapping->sources[i], error);
-    return status ? status : declare(run, GK_RULE_EDGE, error);
+    if (!status) status = declare(load, GK_RULE_VERTEX, error);
+    for (size_t i = 0; !status && i < load->mapping->source_count; i++)
+        status = declare_lookups(load, &load->mapping->sources[i], error);
+    return status ? status : declare(load, GK_RULE_EDGE, error);
 }

@@ -18,14 +18,14 @@ void gk_deriver_release(gk_deriver *deriver) {
     gk_arena_release(&deriver->space);
 }
 
-gk_status gk_deriver_start(gk_deriver *deriver, const gk_source_schema *sheet, gk_error *error) {
-    const gk_source *source = sheet->source->plan;
-    size_t width = gk_column_names_count(&sheet->heading);
+gk_status gk_deriver_start(gk_deriver *deriver, const gk_source_schema *schema, gk_error *error) {
+    const gk_source *source = schema->source->plan;
+    size_t width = gk_column_names_count(&schema->heading);
     gk_eval *eval = &deriver->eval;
     eval->error = error;
-    if (deriver->sheet == sheet) return GK_OK;
+    if (deriver->schema == schema) return GK_OK;
     gk_arena_reset(&deriver->space);
-    deriver->sheet = sheet;
+    deriver->schema = schema;
     deriver->fields = gk_arena_alloc(&deriver->space, width, sizeof *deriver->fields);
     deriver->values = gk_arena_alloc(&deriver->space, width, sizeof *deriver->values);
     deriver->json = gk_arena_alloc(&deriver->space, width, sizeof *deriver->json);
@@ -33,7 +33,7 @@ gk_status gk_deriver_start(gk_deriver *deriver, const gk_source_schema *sheet, g
     eval->row = (gk_bytes){0};
     eval->text_columns = !gk_source_is_json(source);
     eval->numbers = source->numbers;
-    eval->numbers.doubt_point = gk_source_schema_has_semicolons(sheet);
+    eval->numbers.doubt_point = gk_source_schema_has_semicolons(schema);
     eval->spelling = source->dates;
     eval->spelling.zones = &eval->zones;
     for (size_t i = 0; deriver->fields && i < width; i++)
@@ -80,7 +80,7 @@ static void trim_text(gk_deriver *deriver, gk_value *value) {
 }
 
 void gk_deriver_set_member(gk_deriver *deriver, size_t column, gk_value value) {
-    const gk_source *source = deriver->sheet->source->plan;
+    const gk_source *source = deriver->schema->source->plan;
     if (source->csv.rules.trim) trim_text(deriver, &value);
     if (source->nulls.count && value.type != GK_STRING && deriver->json[column].data &&
         gk_field_is_marker(source, deriver->json[column]))
@@ -94,7 +94,7 @@ void gk_deriver_set_member(gk_deriver *deriver, size_t column, gk_value value) {
 
 static bool take_member(void *context, gk_bytes name, gk_bytes text) {
     gk_deriver *deriver = context;
-    uint32_t column = gk_string_set_find(&deriver->sheet->source->keys, name);
+    uint32_t column = gk_string_set_find(&deriver->schema->source->keys, name);
     bool repeated = column != GK_NO_NAME && deriver->json[column].data;
     if (repeated) deriver->eval.json.fault = "the key before this is given twice";
     if (column != GK_NO_NAME) deriver->json[column] = text;
@@ -114,13 +114,13 @@ static gk_status fault_json(gk_deriver *deriver, gk_bytes line) {
 }
 
 static gk_status read_members(gk_deriver *deriver, gk_bytes line) {
-    const gk_source_schema *sheet = deriver->sheet;
-    gk_bytes types = sheet->source->plan->query ? gk_row_cut_types(&line) : (gk_bytes){0};
+    const gk_source_schema *schema = deriver->schema;
+    gk_bytes types = schema->source->plan->query ? gk_row_cut_types(&line) : (gk_bytes){0};
     deriver->eval.row = line;
-    memset(deriver->json, 0, sheet->given * sizeof *deriver->json);
+    memset(deriver->json, 0, schema->given * sizeof *deriver->json);
     if (!gk_json_visit_members(&deriver->eval.json, line, take_member, deriver))
         return fault_json(deriver, line);
-    for (size_t i = 0; i < sheet->given; i++) {
+    for (size_t i = 0; i < schema->given; i++) {
         gk_value value = {.type = GK_NULL};
         if (deriver->json[i].data && !gk_json_parse(&deriver->eval.json, deriver->json[i], &value))
             return fault_json(deriver, line);
@@ -133,17 +133,17 @@ static gk_status read_members(gk_deriver *deriver, gk_bytes line) {
 }
 
 static gk_status read_groups(gk_deriver *deriver, gk_bytes line) {
-    const gk_source_schema *sheet = deriver->sheet;
-    const gk_csv_row_rules *rules = &sheet->source->plan->csv.rules;
-    gk_status status = gk_regex_match(sheet->source->plan->pattern, line, 0, &deriver->eval.matcher,
-                                      deriver->eval.error);
+    const gk_source_schema *schema = deriver->schema;
+    const gk_csv_row_rules *rules = &schema->source->plan->csv.rules;
+    gk_status status = gk_regex_match(schema->source->plan->pattern, line, 0,
+                                      &deriver->eval.matcher, deriver->eval.error);
     if (status == GK_DONE)
         gk_error_set(deriver->eval.error, GK_BAD_DATA,
                      "%s does not match the source's pattern, which must cover the whole line",
                      gk_quote(line).text);
     if (status) return fault(deriver, GK_PROBLEM_MALFORMED, NULL);
-    for (size_t i = 0; i < sheet->given; i++) {
-        gk_bytes text = gk_matcher_group(deriver->eval.matcher, line, sheet->groups[i]);
+    for (size_t i = 0; i < schema->given; i++) {
+        gk_bytes text = gk_matcher_group(deriver->eval.matcher, line, schema->groups[i]);
         if (rules->trim) text = gk_text_trim(text);
         deriver->fields[i] =
             (gk_field){text.data ? text.data : line.data, (uint32_t)text.size,
@@ -154,7 +154,7 @@ static gk_status read_groups(gk_deriver *deriver, gk_bytes line) {
 
 static void load_inputs(gk_deriver *deriver, const gk_source *source) {
     for (size_t i = 0; i < source->input_count; i++) {
-        size_t column = deriver->sheet->inputs[i];
+        size_t column = deriver->schema->inputs[i];
         const gk_field *field = &deriver->fields[column];
         gk_value *slot = &deriver->eval.slots[source->inputs[i].slot];
         if (field->typed)
@@ -205,7 +205,7 @@ static gk_status run_each(const walk *job, const gk_step *step, size_t column) {
 static gk_status give_row(const walk *job) {
     gk_deriver *deriver = job->deriver;
     if (deriver->rows++ <
-        gk_min(MOST_ROWS, UINT32_MAX / gk_max(deriver->sheet->source->plan->rule_count, 1)))
+        gk_min(MOST_ROWS, UINT32_MAX / gk_max(deriver->schema->source->plan->rule_count, 1)))
         return job->visit(job->context);
     gk_error_set(deriver->eval.error, GK_BAD_DATA,
                  "each makes more than 16 million rows of this one, which is the limit; split it");
@@ -218,7 +218,7 @@ static bool lacks_only_element(gk_deriver *deriver, const gk_step *filter, const
     if (part->kind == GK_EXPR_AND)
         return lacks_only_element(deriver, filter, part->arguments[0]) &&
                lacks_only_element(deriver, filter, part->arguments[1]);
-    for (const gk_step *step = deriver->sheet->source->plan->steps; step < filter; step++)
+    for (const gk_step *step = deriver->schema->source->plan->steps; step < filter; step++)
         if (step->elements & deriver->lacking && step->name && gk_expr_uses(part, step->name))
             return true;
     return gk_evaluate_truth(&deriver->eval, part, &truth) && truth == GK_TRUE;
@@ -250,20 +250,20 @@ static gk_status run_steps(const walk *job, const gk_step *step, size_t column) 
 
 gk_status gk_derive(gk_deriver *deriver, const gk_field *fields, gk_status (*visit)(void *context),
                     void *context) {
-    const gk_source_schema *sheet = deriver->sheet;
-    const gk_source *source = sheet->source->plan;
+    const gk_source_schema *schema = deriver->schema;
+    const gk_source *source = schema->source->plan;
     gk_status status = GK_OK;
     gk_arena_reset(&deriver->eval.arena);
     deriver->rows = 0;
     deriver->faulted = false;
     if (source->format == GK_FORMAT_CSV)
         memcpy(deriver->fields, fields,
-               gk_column_names_count(&sheet->layout.heading) * sizeof *fields);
+               gk_column_names_count(&schema->layout.heading) * sizeof *fields);
     else
         status = (source->format == GK_FORMAT_LINES ? read_groups : read_members)(
             deriver, gk_field_bytes(fields));
     if (status) return status;
     load_inputs(deriver, source);
     return run_steps(&(walk){deriver, source->steps + source->step_count, visit, context},
-                     source->steps, sheet->given);
+                     source->steps, schema->given);
 }

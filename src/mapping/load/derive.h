@@ -1,4 +1,4 @@
-/* A row of a file to the rows that rules read. Each worker has a deriver.
+/* Turns a row of a file into the rows that rules read. Each worker has a deriver.
  *
  *   a line of JSON or text --> its members or groups --let, each, where--> no, one or many rows
  *
@@ -8,10 +8,10 @@
 #define GK_MAPPING_LOAD_DERIVE_H
 
 #include "expr/eval/eval.h"
-#include "mapping/load/load.h"
+#include "mapping/load/source_schema.h"
 
 typedef struct {
-    const gk_source_schema *sheet;
+    const gk_source_schema *schema;
     gk_eval eval;
     gk_arena space;
     gk_field *fields; /* these three by column */
@@ -29,7 +29,7 @@ typedef struct {
 void gk_deriver_init(gk_deriver *deriver, gk_budget *budget);
 void gk_deriver_release(gk_deriver *deriver);
 
-gk_status gk_deriver_start(gk_deriver *deriver, const gk_source_schema *sheet, gk_error *error);
+gk_status gk_deriver_start(gk_deriver *deriver, const gk_source_schema *schema, gk_error *error);
 
 /* Calls `visit` for each row, until that fails. Values last until the next call of this. */
 gk_status gk_derive(gk_deriver *deriver, const gk_field *fields, gk_status (*visit)(void *context),

@@ -1,8 +1,8 @@
-/* Feeds a converted row to the builder. Names from columns are registered only now, so that a bad
- * row leaves none behind. */
+#include "mapping/load/emit.h"
+
 #include "base/text.h"
-#include "builder/builder.h"
-#include "mapping/load/convert.h"
+#include "mapping/load/cast.h"
+#include "mapping/load/declare.h"
 
 /* The labels in a column, as a list that lasts until the converter's next one. */
 static gk_value labels_in(gk_converter *converter, uint32_t column) {
@@ -47,8 +47,8 @@ static gk_status label_number(gk_converter *converter, gk_bytes name, uint16_t *
         *number = GK_ITEMS(uint16_t, numbers)[known];
         return GK_OK;
     }
-    gk_status status = gk_registry_name(&converter->worker->builder->registry, GK_LABELS, name,
-                                        number, converter->error);
+    gk_status status = gk_registry_name(gk_builder_registry(converter->binding.load->builder),
+                                        GK_LABELS, name, number, converter->error);
     gk_buf_add(numbers, number, sizeof *number);
     return status ? status : gk_buf_check(numbers, converter->error);
 }
@@ -90,27 +90,27 @@ static gk_bytes cells_of(const gk_converter *converter, const gk_rule_output *ma
 }
 
 static inline gk_status registered(gk_converter *converter, gk_rule_kind kind,
-                                   gk_element_plan *shape) {
-    if (shape->space_entry || shape->type_entry) return GK_OK;
-    return gk_element_plan_register(converter->binding.run, kind, shape, converter->error);
+                                   gk_element_plan *element) {
+    if (element->space_entry || element->type_entry) return GK_OK;
+    return gk_element_plan_register(converter->binding.load, kind, element, converter->error);
 }
 
 static gk_status emit_vertex(gk_converter *converter, const gk_bound_rule *bound,
-                             gk_origin mention) {
-    gk_element_plan *shape = bound->made.shape;
+                             gk_origin origin) {
+    gk_element_plan *element = bound->made.element;
     gk_bytes cells = cells_of(converter, &bound->made);
-    gk_status status = registered(converter, GK_RULE_VERTEX, shape);
+    gk_status status = registered(converter, GK_RULE_VERTEX, element);
     if (!status && bound->rule->label_count)
-        status = add_labels(converter, bound, shape->space_entry, &cells);
+        status = add_labels(converter, bound, element->space_entry, &cells);
     if (status) return status;
-    return gk_feed_vertex(converter->worker, shape->space_entry, mention,
+    return gk_feed_vertex(converter->worker, element->space_entry, origin,
                           key_of(converter, &bound->made), cells, converter->error);
 }
 
 static inline gk_end end_of(const gk_converter *converter, const gk_bound_rule *end) {
-    const gk_element_plan *shape = end->made.shape;
-    return (gk_end){shape->space_entry, end->rule->missing, end->rule->matching,
-                    key_of(converter, &end->made), shape->index};
+    const gk_element_plan *element = end->made.element;
+    return (gk_end){element->space_entry, end->rule->missing, end->rule->matching,
+                    key_of(converter, &end->made), element->index};
 }
 
 /* Gives an end's keys in turn; `at` starts at 0. A key may have no bytes at all. */
@@ -124,28 +124,28 @@ static bool next_key(const gk_converter *converter, const gk_rule_output *made, 
     return true;
 }
 
-static gk_status emit_listed(gk_converter *converter, const gk_bound_rule *bound, gk_origin mention,
+static gk_status emit_listed(gk_converter *converter, const gk_bound_rule *bound, gk_origin origin,
                              gk_end *ends) {
     const gk_rule_output *from = &converter->binding.rules[bound->rule->ends[0]].made;
     const gk_rule_output *to = &converter->binding.rules[bound->rule->ends[1]].made;
     gk_status status = GK_OK;
     for (size_t i = 0; !status && next_key(converter, from, &i, &ends[0].key);)
         for (size_t j = 0; !status && next_key(converter, to, &j, &ends[1].key);)
-            status = gk_feed_edge(converter->worker, bound->made.shape->type_entry, mention, ends,
+            status = gk_feed_edge(converter->worker, bound->made.element->type_entry, origin, ends,
                                   cells_of(converter, &bound->made), converter->error);
     return status;
 }
 
-static gk_status emit_edge(gk_converter *converter, const gk_bound_rule *bound, gk_origin mention) {
+static gk_status emit_edge(gk_converter *converter, const gk_bound_rule *bound, gk_origin origin) {
     const gk_bound_rule *from = &converter->binding.rules[bound->rule->ends[0]];
     const gk_bound_rule *to = &converter->binding.rules[bound->rule->ends[1]];
-    gk_status status = registered(converter, GK_RULE_EDGE, bound->made.shape);
-    if (!status) status = registered(converter, GK_RULE_REFERENCE, from->made.shape);
-    if (!status) status = registered(converter, GK_RULE_REFERENCE, to->made.shape);
+    gk_status status = registered(converter, GK_RULE_EDGE, bound->made.element);
+    if (!status) status = registered(converter, GK_RULE_REFERENCE, from->made.element);
+    if (!status) status = registered(converter, GK_RULE_REFERENCE, to->made.element);
     if (status) return status;
     gk_end ends[2] = {end_of(converter, from), end_of(converter, to)};
-    if (from->made.listed || to->made.listed) return emit_listed(converter, bound, mention, ends);
-    return gk_feed_edge(converter->worker, bound->made.shape->type_entry, mention, ends,
+    if (from->made.listed || to->made.listed) return emit_listed(converter, bound, origin, ends);
+    return gk_feed_edge(converter->worker, bound->made.element->type_entry, origin, ends,
                         cells_of(converter, &bound->made), converter->error);
 }
 
@@ -154,15 +154,15 @@ gk_status gk_convert_emit(gk_converter *converter) {
     gk_status status = GK_OK;
     for (uint32_t i = 0, count = (uint32_t)converter->binding.rule_count; !status && i < count;
          i++, bound++) {
-        gk_origin mention = {converter->mention.place, converter->first_ordinal + i};
+        gk_origin origin = {converter->origin.row_id, converter->first_ordinal + i};
         bool edge = bound->kind == GK_RULE_EDGE;
         if (bound->kind == GK_RULE_REFERENCE || bound->made.unwanted || bound->made.repeated)
             continue;
-        if (!bound->made.shape)
+        if (!bound->made.element)
             ++*(edge ? &converter->counts.skipped_edges : &converter->counts.skipped_vertices);
         else
-            status = edge ? emit_edge(converter, bound, mention)
-                          : emit_vertex(converter, bound, mention);
+            status =
+                edge ? emit_edge(converter, bound, origin) : emit_vertex(converter, bound, origin);
     }
     return status;
 }

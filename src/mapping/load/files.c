@@ -1,9 +1,9 @@
-/* From paths and globs to inputs. */
 #include <stdlib.h>
+
+#include "mapping/load/files.h"
 
 #include "base/glob.h"
 #include "base/text.h"
-#include "mapping/load/load.h"
 #include "store/store.h"
 
 /* A dialect reads a pipe for its header, and then gives the source the path of its copy. */
@@ -23,36 +23,36 @@ static const char *find_command(const gk_mapping *mapping, const char *name) {
     return NULL;
 }
 
-/* The path must last as long as the run. */
-static gk_status add_file(const gk_load *run, gk_load_source *source, const char *path,
+/* The path must last as long as the load. */
+static gk_status add_file(const gk_load *load, gk_load_source *source, const char *path,
                           gk_buf *files, gk_error *error) {
-    gk_load_file file = {{path, path, find_command(run->mapping, path), .copy = GK_TEMP_FILE_INIT},
+    gk_load_file file = {{path, path, find_command(load->mapping, path), .copy = GK_TEMP_FILE_INIT},
                          .source = source};
     if (GK_LENGTH(gk_load_file, files) == GK_MAX_FILES)
         return gk_fail(error, GK_INVALID,
                        "there are more than 16 million files, which is the limit");
     gk_status status = file.input.command ? GK_OK : gk_input_init(&file.input, path, error);
-    name_copy(run->mapping, &file.input);
+    name_copy(load->mapping, &file.input);
     if (!status) gk_buf_add(files, &file, sizeof file);
     return status ? status : gk_buf_check(files, error);
 }
 
-static gk_status add_pattern(gk_load *run, gk_load_source *source, const char *given, gk_buf *files,
-                             gk_error *error) {
-    if (find_command(run->mapping, given)) return add_file(run, source, given, files, error);
+static gk_status add_pattern(gk_load *load, gk_load_source *source, const char *given,
+                             gk_buf *files, gk_error *error) {
+    if (find_command(load->mapping, given)) return add_file(load, source, given, files, error);
     bool relative = !source->plan->bound && given[0] != '/' && strcmp(given, "-") != 0;
-    const char *folder = relative ? run->mapping->folder : "";
-    const char *path = gk_arena_format(&run->arena, "%s%s", folder, given);
+    const char *folder = relative ? load->mapping->folder : "";
+    const char *path = gk_arena_format(&load->arena, "%s%s", folder, given);
     if (!path) return gk_fail_memory(error, NULL);
     struct stat file;
     if (!strpbrk(given, "*?[{") || stat(path, &file) == 0)
-        return add_file(run, source, path, files, error);
+        return add_file(load, source, path, files, error);
     gk_buf matches = {0};
-    gk_status status = gk_glob(folder, given, &run->arena, &matches, error);
+    gk_status status = gk_glob(folder, given, &load->arena, &matches, error);
     if (!status && matches.size == 0)
         status = gk_fail(error, GK_INVALID, "no file matches %s; correct the pattern", path);
     for (size_t i = 0; !status && i < GK_LENGTH(char *, &matches); i++)
-        status = add_file(run, source, GK_ITEMS(const char *, &matches)[i], files, error);
+        status = add_file(load, source, GK_ITEMS(const char *, &matches)[i], files, error);
     gk_buf_release(&matches);
     return status;
 }
@@ -76,7 +76,7 @@ static gk_status check_distinct(const gk_load_file *files, size_t count, gk_erro
     return status;
 }
 
-static gk_status add_source(gk_load *run, gk_load_source *source, gk_buf *files, gk_error *error) {
+static gk_status add_source(gk_load *load, gk_load_source *source, gk_buf *files, gk_error *error) {
     const gk_source *plan = source->plan;
     gk_status status = GK_OK;
     source->first_file = GK_LENGTH(gk_load_file, files);
@@ -84,7 +84,7 @@ static gk_status add_source(gk_load *run, gk_load_source *source, gk_buf *files,
         status = gk_fail(error, GK_INVALID,
                          "the source has no file; give it one, or use --bind %s=PATH", plan->name);
     for (size_t i = 0; !status && i < GK_LENGTH(char *, &plan->files); i++)
-        status = add_pattern(run, source, GK_ITEMS(const char *, &plan->files)[i], files, error);
+        status = add_pattern(load, source, GK_ITEMS(const char *, &plan->files)[i], files, error);
     source->file_count = GK_LENGTH(gk_load_file, files) - source->first_file;
     if (!status)
         status = check_distinct(GK_ITEMS(gk_load_file, files) + source->first_file,
@@ -101,34 +101,34 @@ static bool is_base(const gk_bases *bases, const struct stat *file) {
     return false;
 }
 
-static gk_status protect_inputs(const gk_load *run, const char *output, gk_error *error) {
+static gk_status protect_inputs(const gk_load *load, const char *output, gk_error *error) {
     struct stat file;
     struct stat other;
-    const gk_buf *others = &run->mapping->inputs;
+    const gk_buf *others = &load->mapping->inputs;
     if (!output || stat(output, &file)) return GK_OK;
     bool input = false;
     for (size_t i = 0; i < GK_LENGTH(char *, others); i++)
         input |= stat(GK_ITEMS(char *, others)[i], &other) == 0 && gk_same_file(&file, &other);
-    for (size_t i = 0; i < run->file_count; i++)
-        input |= gk_same_file(&file, &run->files[i].input.file);
+    for (size_t i = 0; i < load->file_count; i++)
+        input |= gk_same_file(&file, &load->files[i].input.file);
     if (!input) return GK_OK;
     return gk_fail(error, GK_EXISTS,
                    "%s is an input of this build, and is never replaced; write to another file",
                    output);
 }
 
-gk_status gk_load_find_files(gk_load *run, const char *path, const gk_build_options *options,
+gk_status gk_load_find_files(gk_load *load, const char *path, const gk_build_options *options,
                              gk_error *error) {
     gk_buf files = {0};
     gk_status status = GK_OK;
-    for (size_t i = 0; !status && i < run->mapping->source_count; i++)
-        status = add_source(run, &run->sources[i], &files, error);
-    run->files = GK_ITEMS(gk_load_file, &files);
-    run->file_count = GK_LENGTH(gk_load_file, &files);
+    for (size_t i = 0; !status && i < load->mapping->source_count; i++)
+        status = add_source(load, &load->sources[i], &files, error);
+    load->files = GK_ITEMS(gk_load_file, &files);
+    load->file_count = GK_LENGTH(gk_load_file, &files);
     struct stat output;
     if (!status && !(path && stat(path, &output) == 0 && is_base(&options->bases, &output)))
-        status = protect_inputs(run, path, error);
-    return status ? status : protect_inputs(run, options->rejects, error);
+        status = protect_inputs(load, path, error);
+    return status ? status : protect_inputs(load, options->rejects, error);
 }
 
 static gk_status keep_waiting(void *meter, gk_error *error) {
@@ -136,10 +136,10 @@ static gk_status keep_waiting(void *meter, gk_error *error) {
 }
 
 /* Sources that name the same pipe share one copy of it. */
-static gk_status copy_pipe(gk_load *run, size_t number, gk_error *error) {
-    gk_input *input = &run->files[number].input;
+static gk_status copy_pipe(gk_load *load, size_t number, gk_error *error) {
+    gk_input *input = &load->files[number].input;
     for (size_t i = 0; i < number; i++) {
-        const gk_input *earlier = &run->files[i].input;
+        const gk_input *earlier = &load->files[i].input;
         if (!gk_input_is_pipe(earlier) || !gk_same_file(&earlier->file, &input->file) ||
             earlier->command != input->command)
             continue;
@@ -148,17 +148,17 @@ static gk_status copy_pipe(gk_load *run, size_t number, gk_error *error) {
         input->borrowed = true;
         return GK_OK;
     }
-    gk_meter *meter = &run->builder->meter;
+    gk_meter *meter = &load->workspace->meter;
     gk_status status =
         meter->phase_count ? GK_OK : gk_meter_start(meter, "receiving input", 0, error);
     return status ? status
-                  : gk_input_spool(input, run->builder->temp_dir, keep_waiting, meter, error);
+                  : gk_input_spool(input, load->workspace->temp_dir, keep_waiting, meter, error);
 }
 
-gk_status gk_load_copy_pipes(gk_load *run, gk_error *error) {
+gk_status gk_load_copy_pipes(gk_load *load, gk_error *error) {
     gk_status status = GK_OK;
-    for (size_t i = 0; !status && i < run->file_count; i++)
-        if (gk_input_is_pipe(&run->files[i].input) && !run->files[i].source->plan->query)
-            status = copy_pipe(run, i, error);
+    for (size_t i = 0; !status && i < load->file_count; i++)
+        if (gk_input_is_pipe(&load->files[i].input) && !load->files[i].source->plan->query)
+            status = copy_pipe(load, i, error);
     return status;
 }

@@ -1,27 +1,26 @@
-/* JSON has no header, so a source's files are read once first for the keys of their objects. That
- * is also when the items of arrays have their lines noted, in a temporary file. */
-#include "mapping/load/load.h"
+#include "mapping/load/json_keys.h"
+
 #include "source/csv/row_reader.h"
 #include "value/parse/json.h"
 
 enum { NOTED_AT_ONCE = 32 * 1024, ROWS_A_REPORT = 4096 };
 
 typedef struct {
-    gk_load *run;
+    gk_load *load;
     gk_load_source *source;
     gk_arena arena;
     gk_buf lines;
 } listing;
 
 static gk_status write_lines(listing *job, gk_error *error) {
-    gk_load *run = job->run;
+    gk_load *load = job->load;
     gk_status status = gk_buf_check(&job->lines, error);
-    if (!status && job->lines.size && run->item_lines.fd < 0)
-        status = gk_temp_file_open(&run->item_lines, run->builder->temp_dir, error);
+    if (!status && job->lines.size && load->item_lines.fd < 0)
+        status = gk_temp_file_open(&load->item_lines, load->workspace->temp_dir, error);
     if (!status)
-        status = gk_temp_file_write(&run->item_lines, gk_buf_bytes(&job->lines),
-                                    8 * run->item_count, error);
-    run->item_count += job->lines.size / 8;
+        status = gk_temp_file_write(&load->item_lines, gk_buf_bytes(&job->lines),
+                                    8 * load->item_count, error);
+    load->item_count += job->lines.size / 8;
     job->lines.size = 0;
     return status;
 }
@@ -53,26 +52,26 @@ static gk_status list_row(listing *job, const gk_csv_reader *scan, gk_error *err
                        scan->file.input->name);
     return scan->rows.record.line % ROWS_A_REPORT
                ? GK_OK
-               : gk_meter_add(&job->run->builder->meter, ROWS_A_REPORT, 1, error);
+               : gk_meter_add(&job->load->workspace->meter, ROWS_A_REPORT, 1, error);
 }
 
 static gk_status list_file(listing *job, gk_load_file *file, gk_error *error) {
     gk_csv_options options = job->source->csv;
     gk_csv_reader scan;
     options.watcher = (gk_json_item_callback){note_line, job};
-    file->first_item = job->run->item_count;
-    gk_status status = gk_csv_reader_open(&scan, &file->input, &options, job->run->budget, error);
+    file->first_item = job->load->item_count;
+    gk_status status = gk_csv_reader_open(&scan, &file->input, &options, job->load->budget, error);
     while (!status && !(status = gk_csv_reader_next(&scan, error)))
         status = list_row(job, &scan, error);
     gk_csv_reader_close(&scan);
     return status == GK_DONE ? write_lines(job, error) : status;
 }
 
-gk_status gk_load_list_keys(gk_load *run, gk_load_source *source, gk_error *error) {
-    listing job = {run, source, .arena.budget = run->budget, .lines.budget = run->budget};
-    gk_status status = gk_meter_start(&run->builder->meter, "listing JSON keys", 0, error);
+gk_status gk_load_list_keys(gk_load *load, gk_load_source *source, gk_error *error) {
+    listing job = {load, source, .arena.budget = load->budget, .lines.budget = load->budget};
+    gk_status status = gk_meter_start(&load->workspace->meter, "listing JSON keys", 0, error);
     for (size_t i = 0; !status && i < source->file_count; i++)
-        status = list_file(&job, &run->files[source->first_file + i], error);
+        status = list_file(&job, &load->files[source->first_file + i], error);
     gk_arena_release(&job.arena);
     gk_buf_release(&job.lines);
     return status;

@@ -1,11 +1,9 @@
-/* `properties_from`: the members of an object become properties.
- *
- * Each member takes the object's place in the row for a moment, and is converted as that column
- * would be. Its cell is then sorted in among the cells that the rule's columns gave. */
 #include <stdlib.h>
 
+#include "mapping/load/members.h"
+
 #include "base/text.h"
-#include "mapping/load/convert.h"
+#include "mapping/load/cast.h"
 #include "value/print.h"
 
 typedef struct {
@@ -54,16 +52,16 @@ static void fault_twice(gk_converter *converter, uint32_t column, const char *pr
 }
 
 /* A member with the name of a part of the key may only repeat it. */
-static void compare_with_key(gk_converter *converter, const gk_element_plan *shape,
+static void compare_with_key(gk_converter *converter, const gk_element_plan *element,
                              gk_property_plan *part, uint32_t column) {
     gk_property_plan member = *part;
     gk_buf *payloads = &converter->text;
     gk_value values[2];
     member.column = column;
-    member.surveyed = true;
+    member.inferred = true;
     if (!gk_convert_field(converter, &member, &values[0])) return;
     bool same =
-        !shape->declaration.space.hidden_key && gk_convert_field(converter, part, &values[1]);
+        !element->declaration.space.hidden_key && gk_convert_field(converter, part, &values[1]);
     payloads->size = 0;
     if (same && gk_buf_room(payloads, 0)) {
         gk_payload_add(payloads, &values[0]);
@@ -76,11 +74,11 @@ static void compare_with_key(gk_converter *converter, const gk_element_plan *sha
     if (!same) fault_twice(converter, column, part->property);
 }
 
-static void add_member(gk_converter *converter, gk_bound_rule *bound, gk_element_plan *shape,
+static void add_member(gk_converter *converter, gk_bound_rule *bound, gk_element_plan *element,
                        gk_bytes name) {
     uint32_t column = bound->members_column;
     const char *fault = gk_name_fault(name);
-    gk_property_plan *slot = NULL;
+    gk_property_plan *target = NULL;
     gk_value value;
     if (fault) {
         gk_convert_fault(converter, GK_PROBLEM_VALUE, column,
@@ -90,29 +88,29 @@ static void add_member(gk_converter *converter, gk_bound_rule *bound, gk_element
     }
     if (!converter->status)
         converter->status =
-            gk_binding_member(&converter->binding, bound, shape, name, &slot, converter->error);
+            gk_binding_member(&converter->binding, bound, element, name, &target, converter->error);
     if (converter->status) return;
-    if (slot->column != column) {
-        compare_with_key(converter, shape, slot, column);
-    } else if (gk_convert_field(converter, slot, &value)) {
+    if (target->column != column) {
+        compare_with_key(converter, element, target, column);
+    } else if (gk_convert_field(converter, target, &value)) {
         size_t start = converter->row.size;
-        gk_cell_add_value(&converter->row, slot->name, &value);
+        gk_cell_add_value(&converter->row, target->name, &value);
         gk_buf_add(&converter->placed,
-                   &(placed_cell){slot->property, start, converter->row.size - start},
+                   &(placed_cell){target->property, start, converter->row.size - start},
                    sizeof(placed_cell));
     }
 }
 
-/* The cells so far are in the order of the shape's slots. */
-static void place_cells(gk_converter *converter, const gk_element_plan *shape, size_t start) {
-    const gk_property_plan *slot = shape->slots;
+/* The cells so far are in the order of the plan's properties. */
+static void place_cells(gk_converter *converter, const gk_element_plan *element, size_t start) {
+    const gk_property_plan *target = element->properties;
     converter->placed.size = 0;
     for (gk_bytes cells = gk_bytes_after(gk_buf_bytes(&converter->row), start); cells.size;) {
         size_t left = cells.size;
-        for (gk_cell cell = gk_cell_next(&cells); slot->name != cell.name;)
-            slot++;
+        for (gk_cell cell = gk_cell_next(&cells); target->name != cell.name;)
+            target++;
         gk_buf_add(&converter->placed,
-                   &(placed_cell){slot->property, converter->row.size - left, left - cells.size},
+                   &(placed_cell){target->property, converter->row.size - left, left - cells.size},
                    sizeof(placed_cell));
     }
 }
@@ -142,7 +140,7 @@ static void sort_cells(gk_converter *converter, uint32_t column, size_t start) {
     converter->row.failed |= sorted->failed;
 }
 
-void gk_convert_members(gk_converter *converter, gk_bound_rule *bound, gk_element_plan *shape) {
+void gk_convert_members(gk_converter *converter, gk_bound_rule *bound, gk_element_plan *element) {
     gk_deriver *deriver = &converter->deriver;
     uint32_t column = bound->members_column;
     gk_buf *texts = &converter->member_texts;
@@ -153,13 +151,13 @@ void gk_convert_members(gk_converter *converter, gk_bound_rule *bound, gk_elemen
     gk_field field = deriver->fields[column];
     gk_value value = deriver->values[column];
     gk_bytes json = deriver->json[column];
-    place_cells(converter, shape, bound->made.cells);
+    place_cells(converter, element, bound->made.cells);
     for (size_t i = 0; i < object.as.list.count; i++) {
         const gk_value *pair = &object.as.list.items[2 * i];
         deriver->json[column] = texts->size ? GK_ITEMS(gk_bytes, texts)[i] : (gk_bytes){0};
         gk_deriver_set_member(deriver, column, pair[1]);
         if (!gk_field_is_null(converter->source, &deriver->fields[column]))
-            add_member(converter, bound, shape, gk_value_text(pair));
+            add_member(converter, bound, element, gk_value_text(pair));
     }
     deriver->fields[column] = field;
     deriver->values[column] = value;

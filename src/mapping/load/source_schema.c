@@ -1,8 +1,11 @@
-/* Opening files, and finding columns in them. */
 #include <inttypes.h>
 
+#include "mapping/load/source_schema.h"
+
 #include "base/text.h"
-#include "mapping/load/load.h"
+#include "expr/regex.h"
+#include "mapping/load/json_keys.h"
+#include "mapping/load/store_source.h"
 
 typedef gk_status (*column_visitor)(void *context, const char *column, const char *where,
                                     gk_error *error);
@@ -54,42 +57,42 @@ static gk_status list_column(void *context, const char *column, const char *wher
     return gk_buf_check(&list->names, error);
 }
 
-gk_status gk_load_source_init(gk_load *run, gk_load_source *source, gk_error *error) {
+gk_status gk_load_source_init(gk_load *load, gk_load_source *source, gk_error *error) {
     const gk_source *plan = source->plan;
-    gk_status status = gk_source_check_settings(run->mapping, plan, error);
+    gk_status status = gk_source_check_settings(load->mapping, plan, error);
     if (status) return status;
     column_list needed = {plan, {0}};
     for (size_t i = 0; i < plan->input_count; i++)
         gk_buf_add(&needed.names, &plan->inputs[i].column, sizeof(char *));
-    status = visit_columns(run->mapping, plan, list_column, &needed, error);
+    status = visit_columns(load->mapping, plan, list_column, &needed, error);
     source->csv = plan->csv;
-    source->csv.needed = (void *)gk_arena_text(&run->arena, gk_buf_bytes(&needed.names));
+    source->csv.needed = (void *)gk_arena_text(&load->arena, gk_buf_bytes(&needed.names));
     source->csv.needed_count = GK_LENGTH(char *, &needed.names);
     source->csv.json_items = plan->format == GK_FORMAT_JSON;
     if (plan->format != GK_FORMAT_CSV) gk_csv_options_for_lines(&source->csv);
     if (!status && (!source->csv.needed || needed.names.failed))
         status = gk_fail_memory(error, NULL);
     gk_buf_release(&needed.names);
-    gk_string_set_init(&source->keys, run->budget);
+    gk_string_set_init(&source->keys, load->budget);
     if (status || !gk_source_is_json(plan)) return status;
-    return (plan->query ? gk_load_query_stores : gk_load_list_keys)(run, source, error);
+    return (plan->query ? gk_load_query_stores : gk_load_list_keys)(load, source, error);
 }
 
 void gk_load_source_release(gk_load_source *source) {
-    for (size_t i = 0; i < GK_LENGTH(gk_source_schema *, &source->sheets); i++) {
-        gk_source_schema *sheet = GK_ITEMS(gk_source_schema *, &source->sheets)[i];
-        gk_csv_layout_release(&sheet->layout);
-        gk_column_names_release(&sheet->heading);
-        pthread_mutex_destroy(&sheet->lock);
+    for (size_t i = 0; i < GK_LENGTH(gk_source_schema *, &source->schemas); i++) {
+        gk_source_schema *schema = GK_ITEMS(gk_source_schema *, &source->schemas)[i];
+        gk_csv_layout_release(&schema->layout);
+        gk_column_names_release(&schema->heading);
+        pthread_mutex_destroy(&schema->lock);
     }
-    gk_buf_release(&source->sheets);
+    gk_buf_release(&source->schemas);
     gk_string_set_release(&source->signatures);
     gk_string_set_release(&source->keys);
 }
 
-static void advise(const gk_source_schema *sheet, const char *name, gk_buf *out) {
+static void advise(const gk_source_schema *schema, const char *name, gk_buf *out) {
     enum { LISTED = 12 };
-    const gk_column_names *heading = &sheet->heading;
+    const gk_column_names *heading = &schema->heading;
     size_t width = gk_column_names_count(heading);
     gk_nearest nearest = {.wanted = name};
     gk_buf_format(out, "the header has %s", width == 1 ? "only one column, " : "");
@@ -113,9 +116,9 @@ static void advise(const gk_source_schema *sheet, const char *name, gk_buf *out)
 }
 
 /* A column that the mapping names exactly is not also one that it names loosely. */
-static uint32_t find_column(const gk_source_schema *sheet, const char *name) {
-    const gk_column_names *heading = &sheet->heading;
-    const gk_csv_options *options = &sheet->source->csv;
+static uint32_t find_column(const gk_source_schema *schema, const char *name) {
+    const gk_column_names *heading = &schema->heading;
+    const gk_csv_options *options = &schema->source->csv;
     uint32_t column = gk_column_names_find(heading, name);
     if (column >= GK_SEVERAL_COLUMNS || strcmp(gk_column_names_at(heading, column), name) == 0)
         return column;
@@ -125,80 +128,244 @@ static uint32_t find_column(const gk_source_schema *sheet, const char *name) {
     return column;
 }
 
-gk_status gk_source_schema_column(const gk_source_schema *sheet, const char *name,
+gk_status gk_source_schema_column(const gk_source_schema *schema, const char *name,
                                   const char *where, uint32_t *column, gk_error *error) {
-    *column = find_column(sheet, name);
+    *column = find_column(schema, name);
     if (*column < GK_SEVERAL_COLUMNS) return GK_OK;
     gk_buf advice = {0};
     if (*column == GK_NO_COLUMN)
-        advise(sheet, name, &advice);
+        advise(schema, name, &advice);
     else
         gk_buf_add_text(&advice,
                         "rename one, or name all the columns with header: [...] and skip: 1");
-    gk_error_set(error, GK_INVALID, "%s:%" PRIu64 ": there is %s column %s, which %s needs; %s",
-                 sheet->file, sheet->line, *column == GK_NO_COLUMN ? "no" : "more than one",
-                 gk_quote_name(name).text, where, gk_buf_text(&advice));
+    gk_error_set(error, GK_INVALID, "there is %s column %s, which %s needs; %s",
+                 *column == GK_NO_COLUMN ? "no" : "more than one", gk_quote_name(name).text, where,
+                 gk_buf_text(&advice));
+    gk_error_locate(error, schema->file, schema->line);
     gk_buf_release(&advice);
     return GK_INVALID;
 }
 
 /* Columns that share a name can still be ignored together. */
 static gk_status mark_used(void *context, const char *name, const char *where, gk_error *error) {
-    gk_source_schema *sheet = context;
-    const gk_column_names *heading = &sheet->heading;
+    gk_source_schema *schema = context;
+    const gk_column_names *heading = &schema->heading;
     uint32_t column;
-    gk_status status = gk_source_schema_column(sheet, name, where, &column, error);
-    if (!status) sheet->columns[column].used = true;
-    if (column != GK_SEVERAL_COLUMNS || !gk_texts_contain_name(sheet->source->plan->ignore, name))
+    gk_status status = gk_source_schema_column(schema, name, where, &column, error);
+    if (!status) schema->columns[column].used = true;
+    if (column != GK_SEVERAL_COLUMNS || !gk_texts_contain_name(schema->source->plan->ignore, name))
         return status;
     for (size_t i = 0; i < gk_column_names_count(heading); i++)
-        sheet->columns[i].used |=
+        schema->columns[i].used |=
             gk_names_match_loosely(gk_bytes_of(gk_column_names_at(heading, i)), gk_bytes_of(name));
     return GK_OK;
 }
 
-/* Takes over the layout, if it returns a sheet. */
-static gk_source_schema *new_sheet(gk_load *run, gk_load_source *source, const gk_csv_file *csv,
-                                   gk_csv_layout *layout) {
-    gk_source_schema made = {*layout, source, csv->input->name, gk_max(csv->header_line, 1),
-                             .lock = PTHREAD_MUTEX_INITIALIZER};
-    gk_source_schema *sheet = gk_arena_alloc(&run->arena, 1, sizeof *sheet);
-    if (run->arena.failed || !gk_buf_room(&source->sheets, sizeof(void *)) ||
-        gk_string_set_add(&source->signatures, gk_buf_bytes(&layout->signature)) == GK_NO_NAME)
-        return NULL;
-    gk_buf_add(&source->sheets, &sheet, sizeof(void *));
-    *sheet = made;
-    *layout = (gk_csv_layout){0};
-    return sheet;
+static void add_name(gk_buf *names, const char *name) {
+    gk_buf_add(names, &name, sizeof name);
 }
 
-static gk_status find_sheet(gk_load *run, gk_load_source *source, const gk_csv_file *csv,
-                            gk_csv_layout *layout, gk_source_schema **sheet, gk_error *error) {
-    uint32_t known = gk_string_set_find(&source->signatures, gk_buf_bytes(&layout->signature));
-    if (known != GK_NO_NAME) {
-        *sheet = GK_ITEMS(gk_source_schema *, &source->sheets)[known];
-        return (*sheet)->failure.status ? (*error = (*sheet)->failure).status : GK_OK;
+static void list_groups(gk_load *load, gk_source_schema *schema, gk_buf *names) {
+    const gk_regex *pattern = schema->source->plan->pattern;
+    schema->groups = gk_arena_alloc(&load->arena, gk_regex_groups(pattern), sizeof *schema->groups);
+    for (uint32_t group = 1; schema->groups && group <= gk_regex_groups(pattern); group++) {
+        if (!gk_regex_group_name(pattern, group)) continue;
+        schema->groups[GK_LENGTH(char *, names)] = group;
+        add_name(names, gk_regex_group_name(pattern, group));
     }
-    *sheet = new_sheet(run, source, csv, layout);
-    if (!*sheet) return gk_fail_memory(error, run->budget);
-    gk_status status = gk_source_schema_lay_out(run, *sheet, error);
-    if (!status) status = visit_columns(run->mapping, source->plan, mark_used, *sheet, error);
-    if (status) (*sheet)->failure = *error;
+}
+
+/* Returns the column that a name means among the first `count`, or else `count`. */
+static size_t position(const gk_buf *names, size_t count, const char *name) {
+    const char *const *all = GK_ITEMS(const char *, names);
+    size_t found = count;
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(all[i], name) == 0) return i;
+        if (gk_names_match_loosely(gk_bytes_of(all[i]), gk_bytes_of(name))) found = i;
+    }
+    return found;
+}
+
+static void list_keys(gk_load *load, const gk_load_source *source, gk_buf *names) {
+    for (size_t i = 0; i < gk_string_set_count(&source->keys); i++) {
+        gk_bytes key = GK_ITEMS(gk_bytes, &source->keys.names)[i];
+        add_name(names, key.size && gk_text_is_valid(key)
+                            ? (const char *)key.data
+                            : gk_arena_format(&load->arena, "column_%zu", i + 1));
+    }
+}
+
+static bool is_needed(const gk_load_source *source, const char *name) {
+    for (size_t i = 0; i < source->csv.needed_count; i++)
+        if (strcmp(source->csv.needed[i], name) == 0) return true;
+    return false;
+}
+
+/* Returns whether each of the source's files is just one object. */
+static bool may_wrap_rows(const gk_load *load, const gk_load_source *source) {
+    return source->csv.json_items && !source->csv.json_path.count &&
+           load->item_count - load->files[source->first_file].first_item == source->file_count;
+}
+
+/* Adds the columns that the mapping names and the file lacks, which are absent from every row. */
+static void list_missing(gk_load *load, const gk_load_source *source, gk_buf *names) {
+    bool any = names->size;
+    for (size_t i = 0; !load->arena.failed && i < source->csv.needed_count; i++) {
+        const char *name = source->csv.needed[i];
+        size_t at = position(names, GK_LENGTH(char *, names), name);
+        const char *found = at < GK_LENGTH(char *, names) ? GK_ITEMS(char *, names)[at] : NULL;
+        if (found && (strcmp(found, name) == 0 || !is_needed(source, found))) continue;
+        add_name(names, name);
+        if (any && !source->plan->may_lack_columns)
+            gk_report_warn(load->report, "%s: no object has the key %s%s", source->plan->name,
+                           gk_quote_name(name).text,
+                           may_wrap_rows(load, source)
+                               ? "; if the rows are an array inside this object, give that array's "
+                                 "key, as in items: data"
+                               : "");
+    }
+}
+
+static void list_given(gk_load *load, gk_source_schema *schema, gk_buf *names) {
+    const gk_source *plan = schema->source->plan;
+    if (plan->format == GK_FORMAT_LINES)
+        list_groups(load, schema, names);
+    else if (gk_source_is_json(plan))
+        list_keys(load, schema->source, names);
+    else
+        gk_buf_add_bytes(names, gk_buf_bytes(&schema->layout.heading.names));
+    if ((gk_source_is_json(plan) && !plan->query) ||
+        (plan->format != GK_FORMAT_LINES && plan->may_lack_columns))
+        list_missing(load, schema->source, names);
+    schema->given = GK_LENGTH(char *, names);
+}
+
+static gk_status set_heading(gk_load *load, gk_source_schema *schema, const gk_buf *names,
+                             gk_error *error) {
+    bool done = !load->arena.failed && !names->failed &&
+                gk_column_names_set(&schema->heading, GK_ITEMS(const char *, names),
+                                    GK_LENGTH(char *, names));
+    return done ? GK_OK : gk_fail_memory(error, load->budget);
+}
+
+static gk_status find_inputs(gk_source_schema *schema, gk_error *error) {
+    const gk_source *plan = schema->source->plan;
+    for (size_t i = 0; i < plan->input_count; i++) {
+        gk_status status = gk_source_schema_column(
+            schema, plan->inputs[i].column, plan->inputs[i].where, &schema->inputs[i], error);
+        if (status) return status;
+        schema->columns[schema->inputs[i]].read = true;
+    }
+    return GK_OK;
+}
+
+/* A step hides the column of its name. An element that only serves other steps is no property. */
+static void add_derived(gk_load *load, gk_source_schema *schema, gk_buf *names) {
+    const gk_source *plan = schema->source->plan;
+    for (const gk_step *step = plan->steps;
+         !load->arena.failed && !names->failed && step < plan->steps + plan->step_count; step++) {
+        size_t count = GK_LENGTH(char *, names);
+        if (!step->name) continue;
+        size_t hidden = position(names, count, step->name);
+        const char **name = GK_ITEMS(const char *, names) + hidden;
+        if (hidden < count && (strcmp(*name, step->name) == 0 ||
+                               (hidden < schema->given && plan->format == GK_FORMAT_CSV &&
+                                gk_source_reads(plan, step->name)))) {
+            *name = gk_arena_format(&load->arena, "%s (before %s)", *name, step->where);
+            schema->columns[hidden].used = schema->columns[hidden].hidden = true;
+        }
+        bool serves = step->is_test || (step->kind == GK_STEP_EACH && step->feeds_others);
+        schema->columns[count] = (gk_column_use){serves, serves, step->is_read, step->elements};
+        add_name(names, step->name);
+    }
+}
+
+/* Refuses a file that has none of the columns, which under `missing_columns: absent` would load as
+ * nothing at all. */
+static gk_status check_any_column(const gk_source_schema *schema, gk_error *error) {
+    const gk_source *plan = schema->source->plan;
+    const gk_csv_options *csv = &schema->source->csv;
+    bool any = plan->format != GK_FORMAT_CSV || !plan->may_lack_columns || csv->needed_count == 0;
+    for (size_t i = 0; !any && i < csv->needed_count; i++)
+        any = gk_column_names_find(&schema->layout.heading, csv->needed[i]) != GK_NO_COLUMN;
+    if (any) return GK_OK;
+    return gk_fail_at(error, GK_INVALID, schema->file, schema->line,
+                      "the header %s has none of the columns that %s reads, such as %s; "
+                      "check that the file has a header, and its delimiter and encoding",
+                      gk_quote(gk_buf_bytes(&schema->layout.raw_header)).text, plan->where,
+                      gk_quote_name(csv->needed[0]).text);
+}
+
+static gk_status lay_out(gk_load *load, gk_source_schema *schema, gk_buf *names, gk_error *error) {
+    const gk_source *plan = schema->source->plan;
+    list_given(load, schema, names);
+    size_t most = schema->given + plan->step_count;
+    schema->derived = plan->step_count || plan->format != GK_FORMAT_CSV ||
+                      schema->given > gk_column_names_count(&schema->layout.heading);
+    for (size_t i = 0; i < plan->rule_count; i++)
+        schema->derived |= plan->rules[i].members != NULL;
+    schema->columns = gk_arena_alloc(&load->arena, most, sizeof *schema->columns);
+    schema->evidence = gk_arena_alloc(&load->arena, 2 * most, sizeof *schema->evidence);
+    schema->inputs = gk_arena_alloc(&load->arena, plan->input_count, sizeof *schema->inputs);
+    gk_column_names_init(&schema->heading, load->budget);
+    gk_status status = set_heading(load, schema, names, error);
+    if (!status) status = check_any_column(schema, error);
+    if (!status) status = find_inputs(schema, error);
+    if (status || plan->step_count == 0) return status;
+    add_derived(load, schema, names);
+    return set_heading(load, schema, names, error);
+}
+
+/* Gives a new schema its columns. The caller holds the load's lock. */
+static gk_status list_columns(gk_load *load, gk_source_schema *schema, gk_error *error) {
+    gk_buf names = {0};
+    gk_status status = lay_out(load, schema, &names, error);
+    gk_buf_release(&names);
     return status;
 }
 
-gk_status gk_load_open_file(gk_load *run, size_t number, gk_csv_file *csv, gk_source_schema **sheet,
-                            gk_error *error) {
-    gk_load_file *file = &run->files[number];
+/* Returns a new schema, which takes over the layout, or NULL. */
+static gk_source_schema *new_schema(gk_load *load, gk_load_source *source, const gk_csv_file *csv,
+                                    gk_csv_layout *layout) {
+    gk_source_schema made = {*layout, source, csv->input->name, gk_max(csv->header_line, 1),
+                             .lock = PTHREAD_MUTEX_INITIALIZER};
+    gk_source_schema *schema = gk_arena_alloc(&load->arena, 1, sizeof *schema);
+    if (load->arena.failed || !gk_buf_room(&source->schemas, sizeof(void *)) ||
+        gk_string_set_add(&source->signatures, gk_buf_bytes(&layout->signature)) == GK_NO_NAME)
+        return NULL;
+    gk_buf_add(&source->schemas, &schema, sizeof(void *));
+    *schema = made;
+    *layout = (gk_csv_layout){0};
+    return schema;
+}
+
+static gk_status find_schema(gk_load *load, gk_load_source *source, const gk_csv_file *csv,
+                             gk_csv_layout *layout, gk_source_schema **schema, gk_error *error) {
+    uint32_t known = gk_string_set_find(&source->signatures, gk_buf_bytes(&layout->signature));
+    if (known != GK_NO_NAME) {
+        *schema = GK_ITEMS(gk_source_schema *, &source->schemas)[known];
+        return (*schema)->failure.status ? (*error = (*schema)->failure).status : GK_OK;
+    }
+    *schema = new_schema(load, source, csv, layout);
+    if (!*schema) return gk_fail_memory(error, load->budget);
+    gk_status status = list_columns(load, *schema, error);
+    if (!status) status = visit_columns(load->mapping, source->plan, mark_used, *schema, error);
+    if (status) (*schema)->failure = *error;
+    return status;
+}
+
+gk_status gk_load_open_file(gk_load *load, size_t number, gk_csv_file *csv,
+                            gk_source_schema **schema, gk_error *error) {
+    gk_load_file *file = &load->files[number];
     gk_csv_layout layout;
-    gk_status status = gk_csv_open(csv, &layout, &file->input, &file->source->csv, run->scanner,
-                                   run->budget, error);
-    *sheet = NULL;
+    gk_status status = gk_csv_open(csv, &layout, &file->input, &file->source->csv, load->scanner,
+                                   load->budget, error);
+    *schema = NULL;
     if (!status && gk_column_names_count(&layout.heading)) {
-        pthread_mutex_lock(&run->lock);
-        status = find_sheet(run, file->source, csv, &layout, sheet, error);
-        file->sheet = *sheet;
-        pthread_mutex_unlock(&run->lock);
+        pthread_mutex_lock(&load->lock);
+        status = find_schema(load, file->source, csv, &layout, schema, error);
+        file->schema = *schema;
+        pthread_mutex_unlock(&load->lock);
     }
     gk_csv_layout_release(&layout);
     return status;

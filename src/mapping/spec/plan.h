@@ -2,7 +2,7 @@
 #ifndef GK_MAPPING_SPEC_PLAN_H
 #define GK_MAPPING_SPEC_PLAN_H
 
-#include "builder/report/problem.h"
+#include "builder/front_end.h"
 #include "expr/expr.h"
 #include "graphkiln/mapping.h"
 #include "mapping/spec/yaml.h"

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 
 #include "base/text.h"
-#include "builder/registry.h"
+#include "builder/declaration.h"
 
 void gk_form_fail(gk_form *form, const gk_node *node, const char *format, ...) {
     if (form->status) return;

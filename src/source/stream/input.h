@@ -2,7 +2,7 @@
 #ifndef GK_SOURCE_STREAM_INPUT_H
 #define GK_SOURCE_STREAM_INPUT_H
 
-#include "base/file.h"
+#include "base/temp_file.h"
 
 typedef struct {
     const char *path;    /* "-" is the standard input */

@@ -1,0 +1,60 @@
+/* Opens a source's files and lists the columns that its rules see: those that the format gives, and
+ * then those that its steps derive. */
+#ifndef GK_MAPPING_LOAD_SOURCE_SCHEMA_H
+#define GK_MAPPING_LOAD_SOURCE_SCHEMA_H
+
+#include "mapping/load/load.h"
+
+/* What a column's values show about how they are written: see convention.h. */
+typedef struct {
+    bool inferred;
+    uint64_t one_way[3]; /* by gk_convention: the values that can be read only so */
+    gk_row_id first_comma;
+    gk_row_id two_way_row; /* the first number such as 1.200, or 0 */
+    char two_way[16];
+} gk_convention_evidence;
+
+typedef struct {
+    bool used;         /* A rule names it, or it is ignored or hidden. */
+    bool hidden;       /* A step has its name, or it only serves steps. */
+    bool read;         /* A step reads it. */
+    uint64_t elements; /* a bit for each `each` that it depends on */
+} gk_column_use;
+
+/* The columns of those files of a source that have one layout. */
+struct gk_source_schema {
+    gk_csv_layout layout;
+    gk_load_source *source;
+    const char *file; /* the first that was opened, and its header's line, for messages */
+    uint64_t line;
+    gk_column_names heading; /* the columns that rules see */
+    size_t given;            /* how many of those come from the file, or are missing from it */
+    bool derived;            /* its rows go through derive.h */
+    gk_column_use *columns;
+    uint32_t *inputs;                 /* the column of each input of the source's steps */
+    uint32_t *groups;                 /* the pattern's group for each column */
+    pthread_mutex_t lock;             /* guards the evidence */
+    gk_convention_evidence *evidence; /* by column: as numbers, and as dates */
+    bool summarized;
+    gk_error failure; /* if the mapping does not fit it */
+};
+
+/* Readies a source for its files to be opened. Release it whatever the result. */
+gk_status gk_load_source_init(gk_load *load, gk_load_source *source, gk_error *error);
+void gk_load_source_release(gk_load_source *source);
+
+/* Opens a file at its first row, and gives its schema, or NULL if it is empty. Close `csv` whatever
+ * the result. */
+gk_status gk_load_open_file(gk_load *load, size_t file, gk_csv_file *csv, gk_source_schema **schema,
+                            gk_error *error);
+
+/* Finds a column that the mapping names at `where`. */
+gk_status gk_source_schema_column(const gk_source_schema *schema, const char *name,
+                                  const char *where, uint32_t *column, gk_error *error);
+
+/* In a file with semicolons between its fields, a point in a number may be a thousands mark. */
+static inline bool gk_source_schema_has_semicolons(const gk_source_schema *schema) {
+    return gk_bytes_equal(schema->layout.dialect.delimiter, gk_bytes_of(";"));
+}
+
+#endif
