@@ -56,7 +56,7 @@ static gk_status resolve_variable(const resolver *r, gk_expr *variable, const lo
 gk_status gk_expr_prepare(gk_compiler *compiler, gk_expr *expr, bool reproducible,
                           gk_error *error) {
     const gk_function *function = expr->function;
-    if (function && reproducible && function->flags & GK_UNREPEATABLE && expr->count == 0)
+    if (function && reproducible && function->flags & GK_NONDETERMINISTIC && expr->count == 0)
         return gk_fail(error, GK_INVALID,
                        "%s() depends on the clock or on chance, so two builds would differ; use a "
                        "column or a constant",

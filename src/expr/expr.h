@@ -37,7 +37,7 @@ typedef enum {
     GK_EXPR_DIVIDE,
     GK_EXPR_MODULO,
     GK_EXPR_POWER,
-    /* Only queries have these, and their gk_host evaluates them. */
+    /* Only queries have these, and their gk_eval_hooks evaluates them. */
     GK_EXPR_LABELS,   /* an element, and a test made of NOT, AND, OR and the next */
     GK_EXPR_LABEL,    /* by name; without one, any */
     GK_EXPR_IN_SET,   /* IN, of a list that stays the same for many rows */
@@ -66,7 +66,7 @@ typedef struct gk_expr {
     const struct gk_function *function;
     const struct gk_regex *regex; /* of a pattern that is a literal */
     gk_bytes source;              /* its text; empty if it was not written as an expression */
-    void *hosted;                 /* what a query keeps for it */
+    void *annotation;             /* what a query keeps for it */
 } gk_expr;
 
 static inline bool gk_expr_is_loop(const gk_expr *expr) {

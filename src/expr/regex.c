@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-enum { MATCH_LIMIT = 2000000, MOST_GROUPS = 255, MOST_STACK = 8 << 20 };
+enum { MATCH_LIMIT = 2000000, MAX_GROUPS = 255, MAX_STACK = 8 << 20 };
 
 struct gk_matcher {
     pcre2_match_data *data;
@@ -17,14 +17,14 @@ static const pcre2_code *code_of(const gk_regex *regex) {
     return (const pcre2_code *)regex;
 }
 
-static uint32_t number_about(const gk_regex *regex, uint32_t what) {
+static uint32_t pattern_info(const gk_regex *regex, uint32_t what) {
     uint32_t number = 0;
     pcre2_pattern_info(code_of(regex), what, &number);
     return number;
 }
 
 size_t gk_regex_groups(const gk_regex *regex) {
-    return number_about(regex, PCRE2_INFO_CAPTURECOUNT);
+    return pattern_info(regex, PCRE2_INFO_CAPTURECOUNT);
 }
 
 /* Where there is no JIT compiler, matching interprets the pattern. */
@@ -35,7 +35,7 @@ gk_status gk_regex_compile(gk_bytes pattern, bool whole, gk_regex **regex, gk_er
     size_t offset;
     pcre2_code *code = pcre2_compile(pattern.data, pattern.size, options, &cause, &offset, NULL);
     *regex = (gk_regex *)code;
-    if (code && gk_regex_groups(*regex) <= MOST_GROUPS) {
+    if (code && gk_regex_groups(*regex) <= MAX_GROUPS) {
         pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
         return GK_OK;
     }
@@ -55,9 +55,9 @@ void gk_regex_free(gk_regex *regex) {
 const char *gk_regex_group_name(const gk_regex *regex, size_t group) {
     const uint8_t *entry = NULL;
     pcre2_pattern_info(code_of(regex), PCRE2_INFO_NAMETABLE, &entry);
-    for (uint32_t i = number_about(regex, PCRE2_INFO_NAMECOUNT); i > 0; i--) {
+    for (uint32_t i = pattern_info(regex, PCRE2_INFO_NAMECOUNT); i > 0; i--) {
         if ((size_t)(entry[0] << 8 | entry[1]) == group) return (const char *)entry + 2;
-        entry += number_about(regex, PCRE2_INFO_NAMEENTRYSIZE);
+        entry += pattern_info(regex, PCRE2_INFO_NAMEENTRYSIZE);
     }
     return NULL;
 }
@@ -73,14 +73,14 @@ void gk_matcher_free(gk_matcher *matcher) {
 static gk_matcher *new_matcher(void) {
     gk_matcher *matcher = gk_alloc(NULL, 1, sizeof *matcher);
     if (!matcher) return NULL;
-    *matcher = (gk_matcher){pcre2_match_data_create(MOST_GROUPS + 1, NULL),
+    *matcher = (gk_matcher){pcre2_match_data_create(MAX_GROUPS + 1, NULL),
                             pcre2_match_context_create(NULL),
-                            pcre2_jit_stack_create(32 * GK_KIB, MOST_STACK, NULL)};
+                            pcre2_jit_stack_create(32 * GK_KIB, MAX_STACK, NULL)};
     if (!matcher->data || !matcher->context) {
         gk_matcher_free(matcher);
         return NULL;
     }
-    pcre2_set_heap_limit(matcher->context, MOST_STACK / 1024);
+    pcre2_set_heap_limit(matcher->context, MAX_STACK / 1024);
     pcre2_jit_stack_assign(matcher->context, NULL, matcher->stack);
     return matcher;
 }

@@ -93,7 +93,7 @@ bool gk_aggregate_add(gk_eval *eval, const gk_expr *aggregate, gk_accumulator *s
                       const gk_value *value, uint64_t times, gk_arena *arena) {
     gk_aggregate_kind kind = gk_aggregate_kind_of(aggregate);
     if (kind == GK_COUNT_OF) return *(uint64_t *)so_far += times, true;
-    if (*aggregate->function->kinds == 'n' && !gk_type_is_number(value->type))
+    if (*aggregate->function->signature == 'n' && !gk_type_is_number(value->type))
         return gk_eval_fail_type(eval, aggregate->function->name, "numbers", value);
     bool first = so_far->count++ == 0;
     switch (kind) {

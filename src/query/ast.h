@@ -26,8 +26,8 @@ typedef struct gk_pattern_part {
     gk_expr *types;    /* from here on, of an edge: a test of labels, or NULL */
     gk_arrow arrow;
     bool repeats;
-    uint64_t least;
-    uint64_t most;
+    uint64_t min_hops;
+    uint64_t max_hops;
     size_t same_as; /* the slot from an earlier clause that has its name, or GK_NO_SLOT */
 } gk_pattern_part;
 
@@ -104,7 +104,7 @@ typedef struct gk_subquery {
     size_t weight_slot;
 } gk_subquery;
 
-static inline size_t gk_items_count(const gk_item *items) {
+static inline size_t gk_item_list_length(const gk_item *items) {
     size_t count = 0;
     for (; items; items = items->next)
         count++;

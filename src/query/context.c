@@ -34,9 +34,9 @@ static void add_place(gk_bytes text, size_t offset, gk_error *error) {
                     rest.size ? ", at " : "", rest.size ? gk_quote(rest).text : "");
 }
 
-gk_status gk_query_conclude(gk_query *query, gk_status status) {
+gk_status gk_query_set_outcome(gk_query *query, gk_status status) {
     gk_error *failure = &query->failure;
-    const gk_expr *culprit = query->eval.culprit;
+    const gk_expr *failed_expr = query->eval.failed_expr;
     bool is_of_text = status == GK_INVALID || status == GK_UNSUPPORTED || status == GK_READ_ONLY;
     if (status == GK_NO_MEMORY && query->budget.exceeded)
         gk_error_set(failure, status,
@@ -46,13 +46,13 @@ gk_status gk_query_conclude(gk_query *query, gk_status status) {
         gk_error_set(failure, GK_BUSY, GK_POOL_IS_EMPTY);
     else if (status == GK_NO_MEMORY)
         gk_error_set_memory(failure, NULL);
-    else if (is_of_text || (status == GK_BAD_DATA && culprit))
-        add_place(query->text, culprit ? culprit->offset : query->compiler.offset, failure);
+    else if (is_of_text || (status == GK_BAD_DATA && failed_expr))
+        add_place(query->text, failed_expr ? failed_expr->offset : query->compiler.offset, failure);
     return query->outcome = status > GK_DONE ? failure->status : status;
 }
 
 gk_status gk_query_abort(gk_query *query, gk_error *error) {
-    gk_query_conclude(query, query->failure.status);
+    gk_query_set_outcome(query, query->failure.status);
     *error = query->failure;
     return error->status;
 }

@@ -47,7 +47,7 @@ static bool read_json(gk_eval *eval, gk_value *value) {
                 : gk_eval_fail_memory(eval));
 }
 
-bool gk_graph_adopt(gk_eval *eval, gk_value *value) {
+bool gk_graph_copy_value(gk_eval *eval, gk_value *value) {
     if (!gk_value_deep_copy(&eval->arena, value)) return gk_eval_fail_memory(eval);
     if (value->type == GK_JSON) return read_json(eval, value);
     if (gk_type_code_of(value) != (GK_LIST | GK_JSON)) return true;
@@ -74,7 +74,7 @@ bool gk_graph_key(gk_graph *graph, gk_id vertex, gk_value *key) {
         space->key_count == 1 ? key : gk_eval_list(graph->eval, space->key_count, key);
     bool read = parts && read_key(graph, space, vertex, parts);
     for (size_t i = 0; read && i < space->key_count; i++)
-        read = gk_graph_adopt(graph->eval, &parts[i]);
+        read = gk_graph_copy_value(graph->eval, &parts[i]);
     return read;
 }
 
@@ -96,23 +96,23 @@ bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_proper
         size_t part = gk_key_part_named(space, field->name);
         if (part < space->key_count)
             return read_key(graph, space, id, parts) &&
-                   (*value = parts[part], gk_graph_adopt(eval, value));
+                   (*value = parts[part], gk_graph_copy_value(eval, value));
     }
     uint32_t number = element->type == GK_EDGE ? field->of_edges : field->of_vertices;
     if (number == GK_NO_NAME) return gk_set_null(value);
     gk_column_reader *columns = columns_of(graph, element);
     return columns && !gk_columns_find(columns, id, number, &eval->arena, value, eval->error) &&
-           gk_graph_adopt(eval, value);
+           gk_graph_copy_value(eval, value);
 }
 
 static bool add_pair(gk_eval *eval, gk_value *map, const char *name, gk_value value) {
     gk_value *pair = (gk_value *)map->as.list.items + gk_item_count(map);
-    if (!gk_graph_adopt(eval, &value)) return false;
+    if (!gk_graph_copy_value(eval, &value)) return false;
     if (value.type == GK_NULL) return true;
     pair[0] = gk_string(name);
     pair[1] = value;
     map->as.list.count++;
-    return gk_graph_adopt(eval, pair);
+    return gk_graph_copy_value(eval, pair);
 }
 
 static bool add_key(gk_graph *graph, gk_id vertex, gk_value *map) {
@@ -166,5 +166,5 @@ bool gk_graph_labels(gk_graph *graph, gk_id vertex, gk_value *list) {
             items[count++] = gk_string(graph->schema->labels[column->name].name);
     }
     list->as.list.count = count;
-    return gk_graph_adopt(eval, list);
+    return gk_graph_copy_value(eval, list);
 }

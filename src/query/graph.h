@@ -24,7 +24,7 @@ void gk_graph_release(gk_graph *graph);
 
 /* Copies a value from a reader or a caller to the evaluator's arena, and parses it if it is JSON.
  */
-bool gk_graph_adopt(gk_eval *eval, gk_value *value);
+bool gk_graph_copy_value(gk_eval *eval, gk_value *value);
 
 /* An element id is the id as text. That of an edge starts with this, so that it is no vertex's. */
 #define GK_EDGE_MARK "e"

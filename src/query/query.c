@@ -18,7 +18,7 @@ static gk_query *make(gk_budget *pool, gk_reader *reader, gk_bytes text,
         &query->budget;
     query->compiler.arena = &query->arena;
     gk_eval_init(&query->eval, &query->budget);
-    query->eval.host = gk_query_host();
+    query->eval.hooks = gk_query_eval_hooks();
     query->eval.error = &query->failure;
     query->eval.spelling.overlap = GK_OVERLAP_EARLIER;
     if (!query->options.reproducible) clock_gettime(CLOCK_REALTIME, &query->eval.now);
@@ -64,7 +64,7 @@ static bool take_parameters(gk_query *query) {
                             copies[i].value.type == GK_JSON
                                 ? "; a string needs double quotes, which the shell must pass on"
                                 : "");
-        if (!gk_graph_adopt(&query->eval, &copies[i].value)) return false;
+        if (!gk_graph_copy_value(&query->eval, &copies[i].value)) return false;
     }
     options->parameters = copies;
     return copies != NULL;
@@ -78,7 +78,7 @@ static void compile(gk_query *query, gk_statement *statement) {
     for (const gk_item *column = query->columns; column; column = column->next)
         gk_buf_add(&query->names, &column->name, sizeof column->name);
     if (query->names.failed) gk_query_fail_memory(query);
-    query->row = gk_query_alloc(query, gk_items_count(query->columns), sizeof(gk_value));
+    query->row = gk_query_alloc(query, gk_item_list_length(query->columns), sizeof(gk_value));
     query->eval.slots = gk_query_alloc(query, gk_query_slot_count(query), sizeof(gk_value));
     query->versions = gk_query_alloc(query, gk_query_slot_count(query), sizeof(uint64_t));
 }
@@ -92,7 +92,7 @@ gk_status gk_query_open_in(gk_budget *pool, gk_reader *reader, gk_bytes text,
     gk_statement *statement = gk_parse_query(query);
     if (statement && !query->failure.status) compile(query, statement);
     gk_query_pause(query);
-    gk_status status = gk_query_conclude(
+    gk_status status = gk_query_set_outcome(
         query, query->failure.status || statement ? query->failure.status : GK_DONE);
     if (status > GK_DONE) *error = query->failure;
     if (status)
@@ -121,7 +121,7 @@ const char *const *gk_query_notes(const gk_query *query, size_t *count) {
 gk_status gk_query_next(gk_query *query, const gk_value **row, gk_error *error) {
     if (!query->outcome) {
         gk_query_resume(query);
-        gk_query_conclude(query, gk_pull(query, &query->plan, !query->started));
+        gk_query_set_outcome(query, gk_pull(query, &query->plan, !query->started));
         gk_query_pause(query);
         query->started = true;
     }

@@ -15,15 +15,15 @@
 typedef struct {
     gk_type type;
     gk_type item;
-} gk_known_type;
+} gk_static_type;
 
 typedef struct {
-    gk_known_type shape;
-    bool is_local;   /* to a loop in an expression */
-    bool is_certain; /* it is never null */
-    size_t uses;     /* by expressions and later patterns, which the planner must serve */
-    size_t counts;   /* of those, how many are count(it), */
-    size_t reads;    /* and how many read the property `field` */
+    gk_static_type static_type;
+    bool is_local; /* to a loop in an expression */
+    bool not_null; /* it is never null */
+    size_t uses;   /* by expressions and later patterns, which the planner must serve */
+    size_t counts; /* of those, how many are count(it), */
+    size_t reads;  /* and how many read the property `field` */
     const gk_property_name *field; /* the first that is read of it, or NULL */
     const gk_expr *labels;         /* a test of labels or types that its MATCH makes, or NULL */
 } gk_variable;
@@ -86,8 +86,8 @@ static inline gk_status gk_query_fail_memory(gk_query *query) {
 
 /* Puts a failure that has been set down to `expr`, unless a part of that has the blame already.
  * Returns its status. */
-static inline gk_status gk_query_blame(gk_query *query, const gk_expr *expr) {
-    if (!query->eval.culprit) query->eval.culprit = expr;
+static inline gk_status gk_query_fail_in(gk_query *query, const gk_expr *expr) {
+    if (!query->eval.failed_expr) query->eval.failed_expr = expr;
     return query->failure.status;
 }
 
@@ -103,7 +103,7 @@ gk_status gk_query_open_in(gk_budget *pool, gk_reader *reader, gk_bytes text,
 
 /* Records how a step ended, and returns that. A failure gets its final words: its place in the
  * text, or the limit that it met. */
-gk_status gk_query_conclude(gk_query *query, gk_status status);
+gk_status gk_query_set_outcome(gk_query *query, gk_status status);
 
 /* Ends an open query with the failure that has been set, and copies that. */
 gk_status gk_query_abort(gk_query *query, gk_error *error);

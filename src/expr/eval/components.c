@@ -73,7 +73,8 @@ static bool of_duration(const gk_duration *d, gk_bytes name, gk_value *value) {
 }
 
 /* The seconds of a duration in a finer unit, which may be more than an int holds. */
-static bool count_finely(gk_eval *eval, const gk_duration *d, int64_t per_second, gk_value *value) {
+static bool total_subseconds(gk_eval *eval, const gk_duration *d, int64_t per_second,
+                             gk_value *value) {
     __extension__ __int128 count =
         (__int128)d->seconds * per_second + d->nanos / (GK_NANOS / per_second);
     return count < INT64_MIN || count > INT64_MAX ? gk_eval_fail_overflow(eval)
@@ -89,7 +90,7 @@ static bool of_point(const gk_point *point, gk_bytes name, gk_value *value) {
     return gk_text_is_word(name, "srid") && gk_set_int(value, point->srid);
 }
 
-static bool has_number(const gk_value *whole, gk_bytes name, gk_value *value) {
+static bool numeric_component(const gk_value *whole, gk_bytes name, gk_value *value) {
     gk_type type = whole->type;
     if (type == GK_DURATION) return of_duration(&whole->as.duration, name, value);
     if (type == GK_POINT) return of_point(&whole->as.point, name, value);
@@ -105,8 +106,8 @@ bool gk_component(gk_eval *eval, const gk_value *whole, gk_bytes name, gk_value 
         {"milliseconds", 1000}, {"microseconds", 1000000}, {"nanoseconds", GK_NANOS}};
     bool zoned = gk_type_has_offset(whole->type);
     if (whole->type == GK_DURATION && pick(fine, GK_COUNT(fine), name, value))
-        return count_finely(eval, &whole->as.duration, value->as.integer, value);
-    if (has_number(whole, name, value)) return true;
+        return total_subseconds(eval, &whole->as.duration, value->as.integer, value);
+    if (numeric_component(whole, name, value)) return true;
     if (whole->type == GK_POINT && gk_text_is_word(name, "crs")) {
         gk_buf_add_text(&eval->text, gk_srid_name(whole->as.point.srid));
     } else if (zoned && whole->as.datetime.zone && gk_text_is_word(name, "timezone")) {

@@ -50,12 +50,12 @@ bool gk_eval_fail_type(gk_eval *eval, const char *who, const char *needs, const 
 }
 
 /* Making something large takes as long as many ticks, so the host is asked at once. */
-static bool may_make(gk_eval *eval, size_t size) {
-    return size < 4096 || !eval->host || eval->host->poll(eval);
+static bool poll_if_large(gk_eval *eval, size_t size) {
+    return size < 4096 || !eval->hooks || eval->hooks->poll(eval);
 }
 
 gk_value *gk_eval_list(gk_eval *eval, size_t count, gk_value *list) {
-    if (!may_make(eval, count)) return NULL;
+    if (!poll_if_large(eval, count)) return NULL;
     gk_value *items =
         count <= GK_MAX_ITEMS ? gk_arena_take(&eval->arena, count, sizeof *items) : NULL;
     if (items)
@@ -86,7 +86,7 @@ bool gk_eval_check_size(gk_eval *eval, const gk_value *value) {
 
 bool gk_eval_take_text(gk_eval *eval, gk_value *value) {
     gk_bytes text = gk_buf_bytes(&eval->text);
-    if (!may_make(eval, text.size)) return false;
+    if (!poll_if_large(eval, text.size)) return false;
     if (text.size > GK_MAX_TEXT)
         return gk_eval_fail(eval, "a string would be longer than 256 MiB, which is the limit");
     uint8_t *copy = eval->text.failed ? NULL : gk_arena_take(&eval->arena, text.size, 1);

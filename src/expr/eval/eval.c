@@ -14,7 +14,7 @@ bool gk_evaluate_truth(gk_eval *eval, const gk_expr *expr, gk_truth *truth) {
 }
 
 /* The right side is left alone where the left decides, so that the left can guard it. */
-static bool logic(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+static bool evaluate_logic(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_truth left = GK_UNKNOWN;
     gk_truth right = GK_TRUE;
     gk_truth decisive = expr->kind == GK_EXPR_OR;
@@ -27,13 +27,13 @@ static bool logic(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     return gk_set_truth(value, inverts ? left != right : left);
 }
 
-static bool is_text_against(const gk_eval *eval, const gk_value *own, const gk_value *other,
-                            bool ordered) {
+static bool is_text_mismatch(const gk_eval *eval, const gk_value *own, const gk_value *other,
+                             bool ordered) {
     bool text = own->type == GK_JSON || (own->type == GK_STRING && (ordered || eval->text_columns));
     return eval->strict && text && other->type != own->type && gk_type_is_scalar(other->type);
 }
 
-static bool fail_mixed(gk_eval *eval, const gk_value *text, const gk_value *other) {
+static bool fail_text_mismatch(gk_eval *eval, const gk_value *text, const gk_value *other) {
     const char *convert = other->type == GK_INT      ? "toInteger"
                           : other->type == GK_FLOAT  ? "toFloat"
                           : other->type == GK_BOOL   ? "toBoolean"
@@ -47,20 +47,20 @@ static bool fail_mixed(gk_eval *eval, const gk_value *text, const gk_value *othe
 }
 
 bool gk_check_comparable(gk_eval *eval, const gk_value *a, const gk_value *b, bool ordered) {
-    if (is_text_against(eval, a, b, ordered)) return fail_mixed(eval, a, b);
-    return !is_text_against(eval, b, a, ordered) || fail_mixed(eval, b, a);
+    if (is_text_mismatch(eval, a, b, ordered)) return fail_text_mismatch(eval, a, b);
+    return !is_text_mismatch(eval, b, a, ordered) || fail_text_mismatch(eval, b, a);
 }
 
 /* A number may be joined to what is plainly meant as text. */
 static bool check_operand(gk_eval *eval, const gk_expr *side, const gk_value *own,
                           const gk_value *other) {
-    if (!is_text_against(eval, own, other, false)) return true;
+    if (!is_text_mismatch(eval, own, other, false)) return true;
     return side->kind == GK_EXPR_LITERAL || side->kind == GK_EXPR_ADD ||
            (side->kind == GK_EXPR_CALL && strcmp(side->function->name, "toString") == 0) ||
-           fail_mixed(eval, own, other);
+           fail_text_mismatch(eval, own, other);
 }
 
-static bool compare_chain(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+static bool evaluate_comparison(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_value sides[2];
     gk_truth all = GK_TRUE;
     if (!gk_evaluate(eval, expr->arguments[0], sides)) return false;
@@ -109,7 +109,7 @@ static bool test_text(gk_eval *eval, const gk_expr *expr, const gk_value *a, con
     return (!status || status == GK_DONE) && gk_set_truth(value, !status);
 }
 
-static bool binary(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+static bool evaluate_binary(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_value a;
     gk_value b;
     if (!gk_evaluate(eval, expr->arguments[0], &a) || !gk_evaluate(eval, expr->arguments[1], &b))
@@ -125,7 +125,7 @@ static bool binary(gk_eval *eval, const gk_expr *expr, gk_value *value) {
            gk_calculate(eval, expr->kind, &a, &b, value);
 }
 
-static bool sign(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+static bool evaluate_sign(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_value operand;
     if (!gk_evaluate(eval, expr->arguments[0], &operand)) return false;
     if (operand.type != GK_NULL && operand.type != GK_DURATION && !gk_type_is_number(operand.type))
@@ -135,7 +135,7 @@ static bool sign(gk_eval *eval, const gk_expr *expr, gk_value *value) {
                         value);
 }
 
-static bool choose(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+static bool evaluate_case(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     const gk_expr *subject = expr->arguments[0];
     gk_value sides[2] = {0};
     if (subject && !gk_evaluate(eval, subject, &sides[0])) return false;
@@ -154,7 +154,7 @@ static bool choose(gk_eval *eval, const gk_expr *expr, gk_value *value) {
 }
 
 /* Of two entries with one key, the later stands. */
-static bool gather(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+static bool evaluate_list_or_map(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_value *items = gk_eval_list(eval, expr->count, value);
     for (size_t i = 0; items && i < expr->count; i++)
         if (!gk_evaluate(eval, expr->arguments[i], &items[i])) return false;
@@ -170,51 +170,51 @@ static bool gather(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     return true;
 }
 
-static bool first_present(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+static bool evaluate_coalesce(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_set_null(value);
     for (size_t i = 0; i < expr->count && value->type == GK_NULL; i++)
         if (!gk_evaluate(eval, expr->arguments[i], value)) return false;
     return true;
 }
 
-static bool call(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+static bool evaluate_call(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     const gk_function *function = expr->function;
     gk_value arguments[GK_MAX_ARGUMENTS];
     bool any_null = false;
-    if (!function->run) return first_present(eval, expr, value);
+    if (!function->run) return evaluate_coalesce(eval, expr, value);
     for (size_t i = 0; i < expr->count; i++) {
         if (!gk_evaluate(eval, expr->arguments[i], &arguments[i])) return false;
         any_null |= arguments[i].type == GK_NULL;
     }
     if (any_null && !(function->flags & GK_TAKES_NULL)) return gk_set_null(value);
-    gk_call made = {eval, expr, arguments, expr->count, value};
-    return gk_call_check(&made) && function->run(&made);
+    gk_call call = {eval, expr, arguments, expr->count, value};
+    return gk_call_check(&call) && function->run(&call);
 }
 
-static bool operate(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+static bool evaluate_node(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     value->type = GK_NULL;
     switch (expr->kind) {
     case GK_EXPR_LIST:
-    case GK_EXPR_MAP: return gather(eval, expr, value);
+    case GK_EXPR_MAP: return evaluate_list_or_map(eval, expr, value);
     case GK_EXPR_PROPERTY:
     case GK_EXPR_INDEX:
     case GK_EXPR_SLICE: return gk_evaluate_access(eval, expr, value);
-    case GK_EXPR_CALL: return call(eval, expr, value);
-    case GK_EXPR_CASE: return choose(eval, expr, value);
-    case GK_EXPR_COMPARE: return compare_chain(eval, expr, value);
+    case GK_EXPR_CALL: return evaluate_call(eval, expr, value);
+    case GK_EXPR_CASE: return evaluate_case(eval, expr, value);
+    case GK_EXPR_COMPARE: return evaluate_comparison(eval, expr, value);
     case GK_EXPR_NEGATE:
-    case GK_EXPR_PLUS: return sign(eval, expr, value);
+    case GK_EXPR_PLUS: return evaluate_sign(eval, expr, value);
     case GK_EXPR_IS_NULL:
         return gk_evaluate(eval, expr->arguments[0], value) &&
                gk_set_truth(value, value->type == GK_NULL);
     case GK_EXPR_NOT:
     case GK_EXPR_OR:
     case GK_EXPR_XOR:
-    case GK_EXPR_AND: return logic(eval, expr, value);
+    case GK_EXPR_AND: return evaluate_logic(eval, expr, value);
     case GK_EXPR_LABELS:
     case GK_EXPR_IN_SET:
-    case GK_EXPR_SUBQUERY: return eval->host->evaluate(eval, expr, value);
-    default: return (gk_expr_is_loop(expr) ? gk_evaluate_loop : binary)(eval, expr, value);
+    case GK_EXPR_SUBQUERY: return eval->hooks->evaluate(eval, expr, value);
+    default: return (gk_expr_is_loop(expr) ? gk_evaluate_loop : evaluate_binary)(eval, expr, value);
     }
 }
 
@@ -223,7 +223,7 @@ bool gk_evaluate(gk_eval *eval, const gk_expr *expr, gk_value *value) {
         *value = expr->kind == GK_EXPR_LITERAL ? expr->value : eval->slots[expr->slot];
         return true;
     }
-    if (operate(eval, expr, value)) return true;
-    if (!eval->culprit) eval->culprit = expr;
+    if (evaluate_node(eval, expr, value)) return true;
+    if (!eval->failed_expr) eval->failed_expr = expr;
     return false;
 }

@@ -25,13 +25,13 @@ typedef struct {
     bool (*property)(gk_eval *eval, const gk_expr *access, const gk_value *element, gk_bytes name,
                      gk_value *value);
     bool (*poll)(gk_eval *eval); /* fails if the query should stop */
-} gk_host;
+} gk_eval_hooks;
 
 struct gk_eval {
-    gk_value *slots;     /* the variables; the caller owns them */
-    const gk_host *host; /* or NULL */
+    gk_value *slots;            /* the variables; the caller owns them */
+    const gk_eval_hooks *hooks; /* or NULL */
     unsigned ticks;
-    const gk_expr *culprit;   /* the innermost node of the first failure */
+    const gk_expr *failed_expr; /* the innermost node of the first failure */
     struct timespec now;      /* what the functions of the clock give; 0 where there must be none */
     bool strict;              /* a conversion that fails is an error, and not null */
     bool text_columns;        /* as from CSV, so text may well stand for a number */
@@ -66,7 +66,7 @@ bool gk_evaluate_truth(gk_eval *eval, const gk_expr *expr, gk_truth *truth);
 
 /* Every loop whose length depends on data calls this. */
 static inline bool gk_eval_tick(gk_eval *eval) {
-    return ++eval->ticks % 32 || !eval->host || eval->host->poll(eval);
+    return ++eval->ticks % 32 || !eval->hooks || eval->hooks->poll(eval);
 }
 
 /* The rest is for the evaluator's own files, and its host. */

@@ -5,7 +5,7 @@
 static bool look_up(gk_eval *eval, const gk_expr *access, const gk_value *whole, gk_bytes key,
                     gk_value *value) {
     if (gk_type_is_element(whole->type))
-        return eval->host->property(eval, access, whole, key, value);
+        return eval->hooks->property(eval, access, whole, key, value);
     if (whole->type != GK_MAP) return gk_component(eval, whole, key, value);
     const gk_value *found = gk_map_find(whole, key);
     *value = found ? *found : (gk_value){.type = GK_NULL};
@@ -55,7 +55,8 @@ bool gk_evaluate_access(gk_eval *eval, const gk_expr *expr, gk_value *value) {
            subscript(eval, expr, &whole, &index, value);
 }
 
-static bool comprehend(gk_eval *eval, const gk_expr *loop, const gk_value *list, gk_value *value) {
+static bool evaluate_comprehension(gk_eval *eval, const gk_expr *loop, const gk_value *list,
+                                   gk_value *value) {
     gk_value *items = gk_eval_list(eval, list->as.list.count, value);
     size_t count = 0;
     for (size_t i = 0; items && i < list->as.list.count; i++) {
@@ -74,18 +75,19 @@ static bool comprehend(gk_eval *eval, const gk_expr *loop, const gk_value *list,
 }
 
 /* all, any, none and single. They stop at the item that decides; `seen` is by truth value. */
-static bool quantify(gk_eval *eval, const gk_expr *loop, const gk_value *list, gk_value *value) {
+static bool evaluate_quantifier(gk_eval *eval, const gk_expr *loop, const gk_value *list,
+                                gk_value *value) {
     size_t seen[3] = {0};
-    gk_truth telling = loop->kind == GK_EXPR_ALL ? GK_FALSE : GK_TRUE;
+    gk_truth decisive = loop->kind == GK_EXPR_ALL ? GK_FALSE : GK_TRUE;
     size_t enough = loop->kind == GK_EXPR_SINGLE ? 2 : 1;
-    for (size_t i = 0; i < list->as.list.count && seen[telling] < enough; i++) {
+    for (size_t i = 0; i < list->as.list.count && seen[decisive] < enough; i++) {
         gk_truth truth = GK_UNKNOWN;
         eval->slots[loop->slot] = list->as.list.items[i];
         if (!gk_eval_tick(eval) || !gk_evaluate_truth(eval, loop->arguments[1], &truth))
             return false;
         seen[truth]++;
     }
-    if (seen[telling] == enough) return gk_set_truth(value, loop->kind == GK_EXPR_ANY);
+    if (seen[decisive] == enough) return gk_set_truth(value, loop->kind == GK_EXPR_ANY);
     if (seen[GK_UNKNOWN]) return gk_set_null(value);
     return gk_set_truth(value, loop->kind == GK_EXPR_SINGLE ? seen[GK_TRUE] == 1
                                                             : loop->kind != GK_EXPR_ANY);
@@ -93,7 +95,8 @@ static bool quantify(gk_eval *eval, const gk_expr *loop, const gk_value *list, g
 
 /* Each step leaves the value before it in the arena, and those of a growing list add up to the
  * square of its length. So they are swept away whenever they outweigh what the last sweep kept. */
-static bool reduce(gk_eval *eval, const gk_expr *loop, const gk_value *list, gk_value *value) {
+static bool evaluate_reduce(gk_eval *eval, const gk_expr *loop, const gk_value *list,
+                            gk_value *value) {
     const gk_expr *accumulator = loop->arguments[1];
     if (!gk_evaluate(eval, accumulator->arguments[0], value)) return false;
     gk_arena mark = eval->arena;
@@ -117,7 +120,7 @@ bool gk_evaluate_loop(gk_eval *eval, const gk_expr *loop, gk_value *value) {
     if (list.type != GK_LIST)
         return list.type == GK_NULL ? gk_set_null(value)
                                     : gk_eval_fail_type(eval, "IN", "a list", &list);
-    return (loop->kind == GK_EXPR_COMPREHENSION ? comprehend
-            : loop->kind == GK_EXPR_REDUCE      ? reduce
-                                                : quantify)(eval, loop, &list, value);
+    return (loop->kind == GK_EXPR_COMPREHENSION ? evaluate_comprehension
+            : loop->kind == GK_EXPR_REDUCE      ? evaluate_reduce
+                                                : evaluate_quantifier)(eval, loop, &list, value);
 }

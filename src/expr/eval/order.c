@@ -33,8 +33,8 @@ static const gk_value *next_pair(const gk_value *map, const gk_value *after) {
 }
 
 /* Most maps that meet have the same keys in the same places, and then one pass will do. */
-static bool order_in_place(const gk_value *a, const gk_value *b, gk_ordering *of_values,
-                           int *order) {
+static bool order_aligned_maps(const gk_value *a, const gk_value *b, gk_ordering *of_values,
+                               int *order) {
     const gk_value *least = NULL;
     for (size_t i = 0; i < gk_item_count(a); i += 2) {
         const gk_value *key = &a->as.list.items[i];
@@ -49,7 +49,7 @@ static bool order_in_place(const gk_value *a, const gk_value *b, gk_ordering *of
 int gk_order_maps(const gk_value *a, const gk_value *b, gk_ordering *of_values) {
     int order = gk_compare_numbers(a->as.list.count, b->as.list.count);
     int by_values = 0;
-    if (order || order_in_place(a, b, of_values, &by_values)) return order ? order : by_values;
+    if (order || order_aligned_maps(a, b, of_values, &by_values)) return order ? order : by_values;
     const gk_value *own = NULL;
     const gk_value *other = NULL;
     for (by_values = 0; !order && (own = next_pair(a, own)) && (other = next_pair(b, other));) {
@@ -63,7 +63,7 @@ enum { PARTS = 5 };
 
 /* A point or a duration as numbers to sort by. A duration goes first by its length in seconds,
  * where a month has the average number. */
-static void take_apart(const gk_value *value, gk_value parts[static PARTS]) {
+static void sort_key_of(const gk_value *value, gk_value parts[static PARTS]) {
     const gk_duration *d = &value->as.duration;
     const gk_point *p = &value->as.point;
     bool point = value->type == GK_POINT;
@@ -78,8 +78,8 @@ static void take_apart(const gk_value *value, gk_value parts[static PARTS]) {
 
 static int order_by_parts(const gk_value *a, const gk_value *b) {
     gk_value parts[2][PARTS];
-    take_apart(a, parts[0]);
-    take_apart(b, parts[1]);
+    sort_key_of(a, parts[0]);
+    sort_key_of(b, parts[1]);
     return order_of_lists(parts[0], PARTS, parts[1], PARTS);
 }
 
@@ -139,7 +139,7 @@ uint64_t gk_value_hash(const gk_value *value, uint64_t seed) {
             sum += hash_items(&value->as.list.items[2 * i], 2, seed);
         return hash_word(sum, seed);
     case GK_POINT:
-    case GK_DURATION: take_apart(value, parts); return hash_items(parts, PARTS, seed);
+    case GK_DURATION: sort_key_of(value, parts); return hash_items(parts, PARTS, seed);
     default:
         return hash_word((uint64_t)value->as.datetime.seconds,
                          seed + (uint64_t)value->as.datetime.nanos);

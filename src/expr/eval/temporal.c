@@ -24,7 +24,7 @@ static bool in_range(gk_eval *eval, const gk_value *value) {
     return !gk_value_validate(value) || fail_range(eval);
 }
 
-static void default_place(const gk_eval *eval, gk_wall_time *wall) {
+static void apply_default_zone(const gk_eval *eval, gk_wall_time *wall) {
     if (wall->has_offset || wall->zone) return;
     wall->offset = eval->spelling.offset;
     wall->zone = eval->spelling.zone;
@@ -32,25 +32,25 @@ static void default_place(const gk_eval *eval, gk_wall_time *wall) {
 
 /* A time that was shown twice keeps the offset that it had, if it can. One that was skipped moves
  * on by the length of the gap, unless the evaluator is strict. */
-static bool place(gk_eval *eval, gk_wall_time wall, gk_datetime *time) {
+static bool resolve_in_zone(gk_eval *eval, gk_wall_time wall, gk_datetime *time) {
     gk_bytes zone = gk_bytes_of(wall.zone);
-    gk_parse_result reading = wall.has_offset
-                                  ? gk_resolve_local_time(zone, true, &eval->spelling, time)
-                                  : GK_PARSE_BAD_ZONE;
-    if (reading) reading = gk_resolve_local_time(zone, false, &eval->spelling, time);
-    if (!reading) return true;
-    if (reading == GK_PARSE_TIME_GAP && !eval->strict) {
+    gk_parse_result result = wall.has_offset
+                                 ? gk_resolve_local_time(zone, true, &eval->spelling, time)
+                                 : GK_PARSE_BAD_ZONE;
+    if (result) result = gk_resolve_local_time(zone, false, &eval->spelling, time);
+    if (!result) return true;
+    if (result == GK_PARSE_TIME_GAP && !eval->strict) {
         const gk_zone *rules = gk_zone_cache_find(&eval->zones, zone);
         time->seconds -= gk_zone_offset(rules, time->seconds - GK_DAY);
         time->offset = gk_zone_offset(rules, time->seconds);
         time->zone = rules->name;
         return true;
     }
-    gk_parse_result_explain(&eval->text, reading, GK_DATETIME);
+    gk_parse_result_explain(&eval->text, result, GK_DATETIME);
     return gk_eval_fail(eval, "a time in %s %s", gk_quote(zone).text, gk_buf_text(&eval->text));
 }
 
-bool gk_from_wall_time(gk_eval *eval, gk_type type, gk_wall_time wall, gk_value *value) {
+bool gk_temporal_from_wall(gk_eval *eval, gk_type type, gk_wall_time wall, gk_value *value) {
     if (type == GK_TIME || type == GK_LOCAL_TIME) wall.days = 0;
     if (!gk_days_in_range(wall.days)) return fail_range(eval);
     *value = (gk_value){type, .as.days = wall.days};
@@ -59,9 +59,10 @@ bool gk_from_wall_time(gk_eval *eval, gk_type type, gk_wall_time wall, gk_value 
     *time = (gk_datetime){wall.days * GK_DAY + wall.nanos / GK_NANOS,
                           (int32_t)(wall.nanos % GK_NANOS), 0, NULL};
     if (type == GK_LOCAL_TIME || type == GK_LOCAL_DATETIME) return true;
-    default_place(eval, &wall);
+    apply_default_zone(eval, &wall);
     time->offset = wall.offset;
-    if (wall.zone && type == GK_DATETIME) return place(eval, wall, time) && in_range(eval, value);
+    if (wall.zone && type == GK_DATETIME)
+        return resolve_in_zone(eval, wall, time) && in_range(eval, value);
     if (wall.zone && !wall.has_offset)
         return gk_eval_fail(eval,
                             "a time needs an offset, since a named zone has none without a date");
@@ -69,9 +70,9 @@ bool gk_from_wall_time(gk_eval *eval, gk_type type, gk_wall_time wall, gk_value 
     return in_range(eval, value);
 }
 
-bool gk_from_instant(gk_eval *eval, int64_t seconds, int32_t nanos, gk_wall_time where,
-                     gk_value *value) {
-    default_place(eval, &where);
+bool gk_datetime_from_instant(gk_eval *eval, int64_t seconds, int32_t nanos, gk_wall_time where,
+                              gk_value *value) {
+    apply_default_zone(eval, &where);
     *value = (gk_value){GK_DATETIME, .as.datetime = {seconds, nanos, where.offset, NULL}};
     if (!where.zone) return in_range(eval, value);
     const gk_zone *zone = gk_zone_cache_find(&eval->zones, gk_bytes_of(where.zone));
@@ -82,10 +83,10 @@ bool gk_from_instant(gk_eval *eval, int64_t seconds, int32_t nanos, gk_wall_time
     return in_range(eval, value);
 }
 
-bool gk_instant_as(gk_eval *eval, gk_type type, int64_t seconds, int32_t nanos, gk_wall_time where,
-                   gk_value *value) {
-    return gk_from_instant(eval, seconds, nanos, where, value) &&
-           gk_from_wall_time(eval, type, gk_wall_time_of(value), value);
+bool gk_temporal_from_instant(gk_eval *eval, gk_type type, int64_t seconds, int32_t nanos,
+                              gk_wall_time where, gk_value *value) {
+    return gk_datetime_from_instant(eval, seconds, nanos, where, value) &&
+           gk_temporal_from_wall(eval, type, gk_wall_time_of(value), value);
 }
 
 bool gk_make_duration(gk_eval *eval, long double months, long double days, long double seconds,
@@ -124,10 +125,11 @@ static bool shift(gk_eval *eval, const gk_value *temporal, gk_duration by, gk_va
     gk_wall_time wall = gk_wall_time_of(temporal);
     wall.days = add_months(wall.days, by.months) + by.days;
     if (temporal->type == GK_DATETIME) {
-        if (!gk_from_wall_time(eval, GK_DATETIME, wall, result)) return false;
+        if (!gk_temporal_from_wall(eval, GK_DATETIME, wall, result)) return false;
         int32_t nanos = result->as.datetime.nanos + by.nanos;
-        return gk_from_instant(eval, result->as.datetime.seconds + by.seconds + nanos / GK_NANOS,
-                               nanos % GK_NANOS, wall, result);
+        return gk_datetime_from_instant(eval,
+                                        result->as.datetime.seconds + by.seconds + nanos / GK_NANOS,
+                                        nanos % GK_NANOS, wall, result);
     }
     if (temporal->type == GK_DATE) { /* it moves by the whole days among the seconds */
         int64_t days = (by.seconds + (by.seconds < 0 && by.nanos)) / GK_DAY;
@@ -136,7 +138,7 @@ static bool shift(gk_eval *eval, const gk_value *temporal, gk_duration by, gk_va
     wall.nanos += by.seconds % GK_DAY * GK_NANOS + by.nanos;
     wall.days += by.seconds / GK_DAY + gk_floor_divide(wall.nanos, GK_DAY_NANOS);
     wall.nanos = gk_floor_remainder(wall.nanos, GK_DAY_NANOS);
-    return gk_from_wall_time(eval, temporal->type, wall, result);
+    return gk_temporal_from_wall(eval, temporal->type, wall, result);
 }
 
 /* a + b * times / over */

@@ -29,9 +29,8 @@ static bool from_plain_text(gk_type type, gk_bytes text, gk_value *result) {
         if (!gk_is_digit(text.data[i]) && !gk_is_letter(text.data[i]) &&
             !strchr("+-.", text.data[i]))
             return false;
-    gk_parse_result reading = gk_parse_scalar(type, text, &plain, result);
-    return reading == GK_PARSE_INEXACT ? truncate_text(text, &plain, result)
-                                       : reading == GK_PARSE_OK;
+    gk_parse_result parsed = gk_parse_scalar(type, text, &plain, result);
+    return parsed == GK_PARSE_INEXACT ? truncate_text(text, &plain, result) : parsed == GK_PARSE_OK;
 }
 
 /* Cypher's bools are just true and false. Where a source may have decimal commas, its own spelling
@@ -47,8 +46,8 @@ static bool from_text(const gk_eval *eval, gk_type type, gk_bytes text, gk_value
     if (type == GK_INT && gk_parse_plain_int(text, &result->as.integer)) return true;
     if (own.convention == GK_DECIMAL_COMMA || (own.doubt_point && !own.convention)) {
         if (!own.convention) own.convention = gk_parse_implied_convention(type, text, &own);
-        gk_parse_result reading = gk_parse_scalar(type, text, &own, result);
-        if (reading == GK_PARSE_OK || reading == GK_PARSE_AMBIGUOUS) return reading == GK_PARSE_OK;
+        gk_parse_result parsed = gk_parse_scalar(type, text, &own, result);
+        if (parsed == GK_PARSE_OK || parsed == GK_PARSE_AMBIGUOUS) return parsed == GK_PARSE_OK;
     }
     return from_plain_text(type, text, result);
 }

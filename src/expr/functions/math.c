@@ -134,8 +134,8 @@ const gk_function *gk_math_functions(void) {
         {"roundEven", round_even, 2, 2, "ni", 0, {0}},
         {"e", constant, 0, 0, "", 0, {false}},
         {"pi", constant, 0, 0, "", 0, {true}},
-        {"rand", random_float, 0, 0, "", GK_UNREPEATABLE | GK_RANDOM, {0}},
-        {"randomUUID", random_uuid, 0, 0, "", GK_UNREPEATABLE | GK_RANDOM, {0}},
+        {"rand", random_float, 0, 0, "", GK_NONDETERMINISTIC | GK_VOLATILE, {0}},
+        {"randomUUID", random_uuid, 0, 0, "", GK_NONDETERMINISTIC | GK_VOLATILE, {0}},
         {0},
     };
     return all;

@@ -50,13 +50,13 @@ static void set_group(gk_value *value, gk_bytes text) {
 }
 
 /* The first group if there is one, else the whole match. */
-static gk_bytes wanted(const matches *m) {
+static gk_bytes extracted(const matches *m) {
     return group(m, gk_regex_groups(m->regex) > 0);
 }
 
 static bool extract(const gk_call *call) {
     matches m = start(call);
-    set_group(call->result, next(&m) ? wanted(&m) : (gk_bytes){0});
+    set_group(call->result, next(&m) ? extracted(&m) : (gk_bytes){0});
     return !m.failed;
 }
 
@@ -80,7 +80,7 @@ static bool list_all(const gk_call *call) {
     if (!items) return false;
     m = start(call);
     for (size_t i = 0; i < count; i++)
-        set_group(&items[i], next(&m) && !between ? wanted(&m) : m.before);
+        set_group(&items[i], next(&m) && !between ? extracted(&m) : m.before);
     return !m.failed;
 }
 

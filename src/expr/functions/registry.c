@@ -31,7 +31,7 @@ const gk_function *gk_function_find(const char *name, const gk_function *more,
     return NULL;
 }
 
-const char *gk_kind_unmet(char kind, gk_type type) {
+const char *gk_argument_mismatch(char kind, gk_type type) {
     switch (kind) {
     case 's': return type == GK_STRING ? NULL : "a string";
     case 'i': return type == GK_INT ? NULL : "an int";
@@ -52,7 +52,8 @@ const char *gk_kind_unmet(char kind, gk_type type) {
 
 bool gk_call_check(const gk_call *call) {
     for (size_t i = 0; i < call->count; i++) {
-        const char *needs = gk_kind_unmet(call->expr->function->kinds[i], call->arguments[i].type);
+        const char *needs =
+            gk_argument_mismatch(call->expr->function->signature[i], call->arguments[i].type);
         if (needs) return gk_call_fail_type(call, i, needs);
     }
     return true;

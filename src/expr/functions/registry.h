@@ -15,22 +15,22 @@ typedef struct {
 } gk_call;
 
 enum {
-    GK_TAKES_NULL = 1,    /* otherwise a null argument makes the result null */
-    GK_TAKES_PATTERN = 2, /* as its second argument */
-    GK_UNREPEATABLE = 4,  /* without arguments, it depends on the clock or on chance */
-    GK_RANDOM = 8,        /* it differs even within one query */
-    GK_FOR_MAPPINGS = 16, /* queries lack it */
+    GK_TAKES_NULL = 1,       /* otherwise a null argument makes the result null */
+    GK_TAKES_PATTERN = 2,    /* as its second argument */
+    GK_NONDETERMINISTIC = 4, /* without arguments, it depends on the clock or on chance */
+    GK_VOLATILE = 8,         /* it differs even within one query */
+    GK_FOR_MAPPINGS = 16,    /* queries lack it */
 };
 
 typedef struct gk_function {
     const char *name;
     /* NULL for coalesce, whose arguments are evaluated as needed. */
     bool (*run)(const gk_call *call);
-    size_t least; /* arguments */
-    size_t most;
+    size_t min_arguments; /* arguments */
+    size_t max_arguments;
     /* A letter for each argument: s string, i int, n number, l list, m map, v vertex, e edge,
      * g either of those two, p path, k what has keys, z what has a size, t temporal, ? any. */
-    const char *kinds;
+    const char *signature;
     unsigned flags;
     union {
         int variant; /* for one `run` that serves several */
@@ -54,7 +54,7 @@ const gk_function *gk_function_find(const char *name, const gk_function *more,
                                     const char **nearest);
 
 /* What an argument of that kind needs, or NULL if the type will do. */
-const char *gk_kind_unmet(char kind, gk_type type);
+const char *gk_argument_mismatch(char kind, gk_type type);
 
 /* Of range(), whose step is not 0. */
 uint64_t gk_range_length(int64_t first, int64_t last, int64_t step);
@@ -75,7 +75,7 @@ static inline bool gk_call_fail_type(const gk_call *call, size_t argument, const
                              &call->arguments[argument]);
 }
 
-static inline bool gk_call_give_text(const gk_call *call, gk_bytes text) {
+static inline bool gk_call_return_text(const gk_call *call, gk_bytes text) {
     gk_value_set_text(call->result, text);
     return true;
 }

@@ -7,14 +7,14 @@ enum { MONTHS = 1, DAYS = 2, SECONDS = 4 };
 
 /* Each takes from the other what it lacks: the date, or the place. Without both dates, the ends are
  * on the same day. */
-static bool complete(gk_eval *eval, const gk_value *given, gk_value *ends) {
+static bool complete_datetimes(gk_eval *eval, const gk_value *given, gk_value *ends) {
     gk_wall_time walls[] = {gk_wall_time_of(&given[0]), gk_wall_time_of(&given[1])};
     for (size_t i = 0; i < 2; i++) {
         gk_wall_time wall = walls[i].has_offset ? walls[i] : walls[!i];
         wall.has_offset = walls[i].has_offset || !wall.zone;
         wall.days = walls[gk_type_has_date(given[i].type) ? i : !i].days;
         wall.nanos = walls[i].nanos;
-        if (!gk_from_wall_time(eval, GK_DATETIME, wall, &ends[i])) return false;
+        if (!gk_temporal_from_wall(eval, GK_DATETIME, wall, &ends[i])) return false;
     }
     return true;
 }
@@ -24,7 +24,8 @@ static bool count_whole(gk_eval *eval, const gk_value *from, const gk_value *to,
                         int64_t *count) {
     gk_wall_time start = gk_wall_time_of(from);
     gk_value there;
-    if (!gk_from_instant(eval, to->as.datetime.seconds, to->as.datetime.nanos, start, &there))
+    if (!gk_datetime_from_instant(eval, to->as.datetime.seconds, to->as.datetime.nanos, start,
+                                  &there))
         return false;
     gk_wall_time end = gk_wall_time_of(&there);
     end.days += (end.days < start.days && end.nanos > start.nanos) -
@@ -41,7 +42,7 @@ static bool between(const gk_call *call) {
     gk_eval *eval = call->eval;
     gk_value ends[2];
     int64_t counts[SECONDS] = {0};
-    if (!complete(eval, call->arguments, ends)) return false;
+    if (!complete_datetimes(eval, call->arguments, ends)) return false;
     /* Offsets can put two times of day more than a day apart, and that still counts as seconds. */
     bool dated =
         gk_type_has_date(call->arguments[0].type) && gk_type_has_date(call->arguments[1].type);
@@ -60,7 +61,7 @@ static bool between(const gk_call *call) {
                             to->nanos - from->nanos, call->result);
 }
 
-static bool cut_days(gk_bytes unit, int64_t *days) {
+static bool truncate_days(gk_bytes unit, int64_t *days) {
     static const struct {
         const char *name;
         int months;
@@ -78,7 +79,7 @@ static bool cut_days(gk_bytes unit, int64_t *days) {
     return week || gk_text_is_word(unit, "weekyear");
 }
 
-static bool cut_nanos(gk_bytes unit, int64_t *nanos) {
+static bool truncate_nanos(gk_bytes unit, int64_t *nanos) {
     static const struct {
         const char *name;
         int64_t nanos;
@@ -99,13 +100,13 @@ static bool truncate_to(const gk_call *call) {
     gk_wall_time wall = gk_wall_time_of(&call->arguments[1]);
     if (gk_type_has_date(type) && !gk_type_has_date(call->arguments[1].type))
         return gk_call_fail_type(call, 1, "a date");
-    if (!cut_nanos(gk_call_text(call, 0), &wall.nanos)) {
-        if (!gk_type_has_date(type) || !cut_days(gk_call_text(call, 0), &wall.days))
+    if (!truncate_nanos(gk_call_text(call, 0), &wall.nanos)) {
+        if (!gk_type_has_date(type) || !truncate_days(gk_call_text(call, 0), &wall.days))
             return gk_call_fail_type(call, 0, "a unit that its result has, such as 'day'");
         wall.nanos = 0;
     }
-    return gk_from_parts(call->eval, type, &wall,
-                         call->count == 3 ? &call->arguments[2] : &no_parts, call->result);
+    return gk_temporal_from_parts(call->eval, type, &wall,
+                                  call->count == 3 ? &call->arguments[2] : &no_parts, call->result);
 }
 
 const gk_function *gk_span_functions(void) {

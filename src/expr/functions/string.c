@@ -94,7 +94,7 @@ static bool trim(const gk_call *call) {
         if (!gk_eval_tick(call->eval)) return false;
         text.size = last;
     }
-    return gk_call_give_text(call, text);
+    return gk_call_return_text(call, text);
 }
 
 /* substring, left and right. */
@@ -105,11 +105,11 @@ static bool part(const gk_call *call) {
             return gk_call_fail_type(call, i, "an int that is not negative");
     size_t n = (size_t)call->arguments[1].as.integer;
     if (gk_call_variant(call) == LEFT)
-        return gk_call_give_text(call, (gk_bytes){text.data, gk_text_offset(text, n)});
+        return gk_call_return_text(call, (gk_bytes){text.data, gk_text_offset(text, n)});
     if (gk_call_variant(call) == RIGHT) n = gk_text_length(text) - gk_min(n, gk_text_length(text));
     text = gk_bytes_after(text, gk_text_offset(text, n));
     if (call->count == 3) text.size = gk_text_offset(text, (size_t)call->arguments[2].as.integer);
-    return gk_call_give_text(call, text);
+    return gk_call_return_text(call, text);
 }
 
 /* The offset of `part`, or SIZE_MAX. An empty one is found between characters. */

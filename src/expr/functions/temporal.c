@@ -28,7 +28,7 @@ static bool scan_short_date(gk_bytes *text, int64_t *days) {
 }
 
 /* Rewrites such a date in full. Not in a mapping, where 2015 could as well be a mistake. */
-static bool spell_out(gk_eval *eval, gk_value *text) {
+static bool expand_short_date(gk_eval *eval, gk_value *text) {
     gk_bytes rest = gk_value_text(text);
     gk_value date = {.type = GK_DATE};
     if (eval->strict || !scan_short_date(&rest, &date.as.days) ||
@@ -41,43 +41,43 @@ static bool spell_out(gk_eval *eval, gk_value *text) {
 
 /* The parser refuses a time that a clock change skipped, so this reads the clock apart from its
  * zone. */
-static bool from_zoned_text(const gk_call *call, gk_bytes text, const gk_parse_options *spelling) {
+static bool from_zoned_text(const gk_call *call, gk_bytes text, const gk_parse_options *options) {
     const uint8_t *bracket = memchr(text.data, '[', text.size);
     gk_value local;
     if (!bracket || text.data[text.size - 1] != ']' ||
-        gk_parse_scalar(GK_LOCAL_DATETIME, gk_bytes_between(text.data, bracket), spelling, &local))
+        gk_parse_scalar(GK_LOCAL_DATETIME, gk_bytes_between(text.data, bracket), options, &local))
         return false;
     const gk_zone *zone = gk_zone_cache_find(
         &call->eval->zones, gk_bytes_between(bracket + 1, text.data + text.size - 1));
     gk_wall_time wall = gk_wall_time_of(&local);
     wall.zone = zone ? zone->name : NULL;
-    return zone && gk_from_wall_time(call->eval, GK_DATETIME, wall, call->result);
+    return zone && gk_temporal_from_wall(call->eval, GK_DATETIME, wall, call->result);
 }
 
 static bool from_text(const gk_call *call, gk_type type) {
     gk_eval *eval = call->eval;
-    gk_parse_options spelling = eval->spelling;
+    gk_parse_options options = eval->spelling;
     const char *format = call->count == 2 ? gk_arena_text(&eval->arena, gk_call_text(call, 1)) : "";
     gk_value text = *call->arguments;
     if (!format) return gk_eval_fail_memory(eval);
-    if (call->count == 1 && gk_type_has_date(type) && !spell_out(eval, &text)) return false;
+    if (call->count == 1 && gk_type_has_date(type) && !expand_short_date(eval, &text)) return false;
     gk_status status = call->count == 2
-                           ? gk_date_format_compile(format, &eval->arena, &spelling.date_format,
-                                                    &spelling.convention, eval->error)
+                           ? gk_date_format_compile(format, &eval->arena, &options.date_format,
+                                                    &options.convention, eval->error)
                            : GK_OK;
     if (!status && type == GK_DATETIME && !eval->strict &&
-        from_zoned_text(call, gk_value_text(&text), &spelling))
+        from_zoned_text(call, gk_value_text(&text), &options))
         return true;
     if (!status)
         status =
-            gk_parse_standalone(type, gk_value_text(&text), spelling, call->result, eval->error);
+            gk_parse_standalone(type, gk_value_text(&text), options, call->result, eval->error);
     return !status || (status == GK_INVALID && gk_eval_fail(eval, "%s", eval->error->message));
 }
 
 static bool from_other(const gk_call *call, gk_type type, const gk_value *other) {
     if (gk_type_has_date(type) ? !gk_type_has_date(other->type) : other->type == GK_DATE)
         return gk_call_fail_type(call, 0, gk_type_has_date(type) ? "a date" : "a time of day");
-    return gk_from_wall_time(call->eval, type, gk_wall_time_of(other), call->result);
+    return gk_temporal_from_wall(call->eval, type, gk_wall_time_of(other), call->result);
 }
 
 /* A query is its own transaction, so only the real time moves on while it runs. */
@@ -94,16 +94,17 @@ static bool read_clock(const gk_call *call) {
     gk_type type = (gk_type)(gk_call_variant(call) & ~REAL_TIME);
     if (type == GK_INT)
         return gk_set_int(call->result, time.tv_sec * 1000 + time.tv_nsec / 1000000);
-    return (!call->count || gk_take_zone(eval, call->arguments, &where)) &&
-           gk_instant_as(eval, type, time.tv_sec, (int32_t)time.tv_nsec, where, call->result);
+    return (!call->count || gk_wall_time_set_zone(eval, call->arguments, &where)) &&
+           gk_temporal_from_instant(eval, type, time.tv_sec, (int32_t)time.tv_nsec, where,
+                                    call->result);
 }
 
-static bool make(const gk_call *call) {
+static bool construct(const gk_call *call) {
     gk_type type = (gk_type)gk_call_variant(call);
     if (call->count == 0) return read_clock(call);
     if (call->arguments->type == GK_STRING) return from_text(call, type);
     if (call->count == 1 && call->arguments->type == GK_MAP)
-        return gk_from_parts(call->eval, type, NULL, call->arguments, call->result);
+        return gk_temporal_from_parts(call->eval, type, NULL, call->arguments, call->result);
     if (call->count == 1 && gk_type_is_temporal(call->arguments->type))
         return from_other(call, type, call->arguments);
     return gk_call_fail_type(call, 0, "text, a map of parts, or a date or time");
@@ -115,8 +116,8 @@ static bool from_epoch(const gk_call *call) {
     int64_t nanos = call->count == 2 ? call->arguments[1].as.integer
                                      : gk_floor_remainder(count, per_second) * 1000000;
     if (nanos < 0 || nanos >= GK_NANOS) return gk_call_fail_type(call, 1, "less than a second");
-    return gk_from_instant(call->eval, gk_floor_divide(count, per_second), (int32_t)nanos,
-                           (gk_wall_time){0}, call->result);
+    return gk_datetime_from_instant(call->eval, gk_floor_divide(count, per_second), (int32_t)nanos,
+                                    (gk_wall_time){0}, call->result);
 }
 
 static bool duration_from_map(const gk_call *call) {
@@ -153,18 +154,18 @@ static bool duration(const gk_call *call) {
 
 /* clang-format off */
 #define CLOCKS(name, type) \
-    {name ".statement", read_clock, 0, 1, "s", GK_UNREPEATABLE, {type}}, \
-    {name ".transaction", read_clock, 0, 1, "s", GK_UNREPEATABLE, {type}}, \
-    {name ".realtime", read_clock, 0, 1, "s", GK_UNREPEATABLE | GK_RANDOM, {(type) | REAL_TIME}}
+    {name ".statement", read_clock, 0, 1, "s", GK_NONDETERMINISTIC, {type}}, \
+    {name ".transaction", read_clock, 0, 1, "s", GK_NONDETERMINISTIC, {type}}, \
+    {name ".realtime", read_clock, 0, 1, "s", GK_NONDETERMINISTIC | GK_VOLATILE, {(type) | REAL_TIME}}
 /* clang-format on */
 
 const gk_function *gk_temporal_functions(void) {
     static const gk_function all[] = {
-        {"date", make, 0, 2, "?s", GK_UNREPEATABLE, {GK_DATE}},
-        {"datetime", make, 0, 2, "?s", GK_UNREPEATABLE, {GK_DATETIME}},
-        {"localdatetime", make, 0, 2, "?s", GK_UNREPEATABLE, {GK_LOCAL_DATETIME}},
-        {"time", make, 0, 1, "?", GK_UNREPEATABLE, {GK_TIME}},
-        {"localtime", make, 0, 1, "?", GK_UNREPEATABLE, {GK_LOCAL_TIME}},
+        {"date", construct, 0, 2, "?s", GK_NONDETERMINISTIC, {GK_DATE}},
+        {"datetime", construct, 0, 2, "?s", GK_NONDETERMINISTIC, {GK_DATETIME}},
+        {"localdatetime", construct, 0, 2, "?s", GK_NONDETERMINISTIC, {GK_LOCAL_DATETIME}},
+        {"time", construct, 0, 1, "?", GK_NONDETERMINISTIC, {GK_TIME}},
+        {"localtime", construct, 0, 1, "?", GK_NONDETERMINISTIC, {GK_LOCAL_TIME}},
         {"datetime.fromEpoch", from_epoch, 2, 2, "ii", 0, {1}},
         {"datetime.fromEpochMillis", from_epoch, 1, 1, "i", 0, {1000}},
         {"duration", duration, 1, 1, "?", 0, {0}},
@@ -173,7 +174,7 @@ const gk_function *gk_temporal_functions(void) {
         CLOCKS("localdatetime", GK_LOCAL_DATETIME),
         CLOCKS("time", GK_TIME),
         CLOCKS("localtime", GK_LOCAL_TIME),
-        {"timestamp", read_clock, 0, 0, "", GK_UNREPEATABLE, {GK_INT}},
+        {"timestamp", read_clock, 0, 0, "", GK_NONDETERMINISTIC, {GK_INT}},
         {0},
     };
     return all;

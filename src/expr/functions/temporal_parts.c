@@ -31,7 +31,7 @@ typedef struct {
     bool has_date;     /* these two are of the base */
     bool has_time;
     bool truncated; /* the base has been cut short for the parts to fill, so they only add to it */
-    gk_wall_time place; /* the offset or zone that `timezone` gives */
+    gk_wall_time timezone; /* the offset or zone that `timezone` gives */
 } parts;
 
 /* Which of `count` parts from `first` on are given, by bit. */
@@ -43,7 +43,7 @@ static int64_t part_or(const parts *all, unsigned part, int64_t otherwise) {
     return given(all, part, 1) ? all->values[part] : otherwise;
 }
 
-bool gk_take_zone(gk_eval *eval, const gk_value *zone, gk_wall_time *wall) {
+bool gk_wall_time_set_zone(gk_eval *eval, const gk_value *zone, gk_wall_time *wall) {
     if (zone->type != GK_STRING) return gk_eval_fail_type(eval, "timezone", "a string", zone);
     wall->has_offset = gk_parse_offset(gk_value_text(zone), &wall->offset);
     if (!wall->has_offset) wall->zone = gk_arena_text(&eval->arena, gk_value_text(zone));
@@ -71,7 +71,8 @@ static bool take_part(gk_eval *eval, gk_bytes name, const gk_value *value, parts
     bool date = gk_text_is_word(name, "date") || gk_text_is_word(name, "datetime");
     bool time = gk_text_is_word(name, "time") || gk_text_is_word(name, "datetime");
     if (date || time) return take_base(eval, date, time, value, all);
-    if (gk_text_is_word(name, "timezone")) return gk_take_zone(eval, value, &all->place);
+    if (gk_text_is_word(name, "timezone"))
+        return gk_wall_time_set_zone(eval, value, &all->timezone);
     for (unsigned i = 0; i < PARTS; i++) {
         if (!names[i] || !gk_text_is_word(name, names[i])) continue;
         all->values[i] = value->as.integer;
@@ -163,27 +164,29 @@ static bool find_wall_time(const parts *all, gk_type type, gk_wall_time *wall) {
 }
 
 /* A base that has an offset keeps its instant, and any other what its clock shows. */
-static bool settle(gk_eval *eval, gk_type type, const parts *all, gk_wall_time wall,
-                   gk_value *value) {
-    gk_wall_time place = all->place;
-    if (!place.has_offset && !place.zone) return gk_from_wall_time(eval, type, wall, value);
+static bool apply_timezone(gk_eval *eval, gk_type type, const parts *all, gk_wall_time wall,
+                           gk_value *value) {
+    gk_wall_time timezone = all->timezone;
+    if (!timezone.has_offset && !timezone.zone)
+        return gk_temporal_from_wall(eval, type, wall, value);
     if (!gk_type_has_offset(type))
         return gk_eval_fail(eval, "a %s has no timezone", gk_type_code_name((gk_type_code)type));
-    if (!wall.has_offset || all->truncated || (type == GK_TIME && place.zone)) {
-        place.days = wall.days;
-        place.nanos = wall.nanos;
-        return gk_from_wall_time(eval, type, place, value);
+    if (!wall.has_offset || all->truncated || (type == GK_TIME && timezone.zone)) {
+        timezone.days = wall.days;
+        timezone.nanos = wall.nanos;
+        return gk_temporal_from_wall(eval, type, timezone, value);
     }
-    return gk_from_wall_time(eval, type, wall, value) &&
-           gk_instant_as(eval, type, value->as.datetime.seconds, value->as.datetime.nanos, place,
-                         value);
+    return gk_temporal_from_wall(eval, type, wall, value) &&
+           gk_temporal_from_instant(eval, type, value->as.datetime.seconds,
+                                    value->as.datetime.nanos, timezone, value);
 }
 
 static bool from_epoch(gk_eval *eval, gk_type type, const parts *all, gk_value *value) {
     int64_t millis = all->values[EPOCH_MILLIS];
     int64_t nanos = fraction_of(all) + gk_floor_remainder(millis, 1000) * 1000000;
-    return gk_instant_as(eval, type, all->values[EPOCH_SECONDS] + gk_floor_divide(millis, 1000),
-                         (int32_t)nanos, all->place, value);
+    return gk_temporal_from_instant(eval, type,
+                                    all->values[EPOCH_SECONDS] + gk_floor_divide(millis, 1000),
+                                    (int32_t)nanos, all->timezone, value);
 }
 
 /* Milliseconds alone, or seconds with at most the parts of a second. */
@@ -194,8 +197,8 @@ static bool is_epoch(const parts *all) {
             fraction_of(all) < GK_NANOS);
 }
 
-bool gk_from_parts(gk_eval *eval, gk_type type, const gk_wall_time *truncated, const gk_value *map,
-                   gk_value *value) {
+bool gk_temporal_from_parts(gk_eval *eval, gk_type type, const gk_wall_time *truncated,
+                            const gk_value *map, gk_value *value) {
     parts all = {.has_date = truncated, .has_time = truncated, .truncated = truncated};
     gk_wall_time wall;
     if (truncated) all.base = *truncated;
@@ -205,11 +208,11 @@ bool gk_from_parts(gk_eval *eval, gk_type type, const gk_wall_time *truncated, c
         if (!take_part(eval, gk_value_text(pair), pair + 1, &all)) return false;
     }
     if (!all.given && !all.has_date && !all.has_time && map->as.list.count && eval->now.tv_sec)
-        return gk_instant_as(eval, type, eval->now.tv_sec, (int32_t)eval->now.tv_nsec, all.place,
-                             value);
+        return gk_temporal_from_instant(eval, type, eval->now.tv_sec, (int32_t)eval->now.tv_nsec,
+                                        all.timezone, value);
     if (is_epoch(&all)) return from_epoch(eval, type, &all, value);
     return find_wall_time(&all, type, &wall)
-               ? settle(eval, type, &all, wall, value)
+               ? apply_timezone(eval, type, &all, wall, value)
                : gk_eval_fail_type(eval, gk_type_code_name((gk_type_code)type),
                                    "parts that make one", map);
 }

@@ -25,15 +25,15 @@ static bool read_integer(gk_bytes text, bool negative, int64_t *integer) {
 static gk_expr *parse_literal(gk_parser *parser, bool negative) {
     const gk_token *token = parser->token++;
     gk_value value = gk_value_from_text(token->text);
-    bool sound = true;
+    bool valid = true;
     if (token->kind == GK_TOKEN_INTEGER) {
         value = gk_int(0);
-        sound = read_integer(token->text, negative, &value.as.integer);
+        valid = read_integer(token->text, negative, &value.as.integer);
     } else if (token->kind == GK_TOKEN_FLOAT) {
-        sound =
+        valid =
             gk_parse_scalar(GK_FLOAT, token->text, &(gk_parse_options){0}, &value) == GK_PARSE_OK;
     }
-    if (!sound)
+    if (!valid)
         gk_parser_fail(parser, token->offset, "%s is not a number, or is too large for 64 bits",
                        gk_quote(token->text).text);
     return gk_parser_literal(parser, token->offset, value);
@@ -51,10 +51,10 @@ static void push_if(gk_parser *parser, const char *lead) {
     gk_parser_push(parser, gk_parser_accept(parser, lead) ? gk_parse_expression(parser) : NULL);
 }
 
-static bool sees_loop(const gk_parser *parser, size_t ahead) {
-    return gk_parser_sees_name(parser, ahead) && gk_parser_sees(parser, ahead + 1, "in") &&
-           !gk_parser_sees(parser, ahead, "null") && !gk_parser_sees(parser, ahead, "true") &&
-           !gk_parser_sees(parser, ahead, "false");
+static bool at_loop(const gk_parser *parser, size_t ahead) {
+    return gk_parser_at_name(parser, ahead) && gk_parser_at(parser, ahead + 1, "in") &&
+           !gk_parser_at(parser, ahead, "null") && !gk_parser_at(parser, ahead, "true") &&
+           !gk_parser_at(parser, ahead, "false");
 }
 
 /* x IN list WHERE filter | result, and a closing bracket. */
@@ -66,8 +66,8 @@ static gk_expr *parse_loop(gk_parser *parser, gk_expr_kind kind, size_t offset,
     gk_parser_expect(parser, "in");
     parser->before_bar = true;
     gk_parser_push(parser, gk_parse_expression(parser));
-    if (kind != GK_EXPR_COMPREHENSION && !gk_parser_sees(parser, 0, accumulator ? "|" : "where"))
-        gk_parser_miss(parser, accumulator ? "\"|\"" : "WHERE");
+    if (kind != GK_EXPR_COMPREHENSION && !gk_parser_at(parser, 0, accumulator ? "|" : "where"))
+        gk_parser_expected(parser, accumulator ? "\"|\"" : "WHERE");
     if (accumulator)
         gk_parser_push(parser, accumulator);
     else
@@ -78,7 +78,7 @@ static gk_expr *parse_loop(gk_parser *parser, gk_expr_kind kind, size_t offset,
     else
         gk_parser_push(parser, NULL);
     gk_parser_expect(parser, kind == GK_EXPR_COMPREHENSION ? "]" : ")");
-    gk_expr *loop = gk_parser_make(parser, kind, offset, mark);
+    gk_expr *loop = gk_parser_node(parser, kind, offset, mark);
     loop->name = name;
     return loop;
 }
@@ -89,7 +89,7 @@ static gk_expr *parse_reduce(gk_parser *parser, size_t offset) {
     gk_parser_expect(parser, "=");
     gk_parser_push(parser, gk_parse_expression(parser));
     gk_parser_expect(parser, ",");
-    gk_expr *accumulator = gk_parser_make(parser, GK_EXPR_VARIABLE, offset, mark);
+    gk_expr *accumulator = gk_parser_node(parser, GK_EXPR_VARIABLE, offset, mark);
     accumulator->name = name;
     return parse_loop(parser, GK_EXPR_REDUCE, offset, accumulator);
 }
@@ -103,16 +103,16 @@ static gk_expr *parse_map(gk_parser *parser, size_t offset) {
         gk_parser_expect(parser, ":");
         gk_parser_push(parser, gk_parse_expression(parser));
     }
-    return gk_parser_make(parser, GK_EXPR_MAP, offset, mark);
+    return gk_parser_node(parser, GK_EXPR_MAP, offset, mark);
 }
 
-static void refuse_short_test(gk_parser *parser) {
+static void reject_extended_when(gk_parser *parser) {
     static const char *const starts[] = {",",  "=",  "<>", "<",      "<=",  ">",
                                          ">=", "=~", "is", "starts", "ends"};
     for (size_t i = 0; i < GK_COUNT(starts); i++)
-        if (gk_parser_sees(parser, 0, starts[i]) &&
-            (*starts[i] < 'a' || gk_parser_sees(parser, 1, "null") ||
-             gk_parser_sees(parser, 1, "not") || gk_parser_sees(parser, 1, "with")))
+        if (gk_parser_at(parser, 0, starts[i]) &&
+            (*starts[i] < 'a' || gk_parser_at(parser, 1, "null") ||
+             gk_parser_at(parser, 1, "not") || gk_parser_at(parser, 1, "with")))
             gk_parser_fail(parser, parser->token->offset,
                            "a WHEN with several values or half a test is not supported; write CASE "
                            "WHEN x > 1 THEN");
@@ -120,27 +120,28 @@ static void refuse_short_test(gk_parser *parser) {
 
 static gk_expr *parse_case(gk_parser *parser, size_t offset) {
     size_t mark = parser->stack.size;
-    gk_parser_push(parser, gk_parser_sees(parser, 0, "when") ? NULL : gk_parse_expression(parser));
+    gk_parser_push(parser, gk_parser_at(parser, 0, "when") ? NULL : gk_parse_expression(parser));
     do {
         gk_parser_expect(parser, "when");
-        refuse_short_test(parser);
+        reject_extended_when(parser);
         gk_parser_push(parser, gk_parse_expression(parser));
-        refuse_short_test(parser);
+        reject_extended_when(parser);
         gk_parser_expect(parser, "then");
         gk_parser_push(parser, gk_parse_expression(parser));
-    } while (gk_parser_sees(parser, 0, "when"));
+    } while (gk_parser_at(parser, 0, "when"));
     push_if(parser, "else");
     gk_parser_expect(parser, "end");
-    return gk_parser_make(parser, GK_EXPR_CASE, offset, mark);
+    return gk_parser_node(parser, GK_EXPR_CASE, offset, mark);
 }
 
 gk_expr *gk_parse_arguments(gk_parser *parser, gk_expr_kind kind, const gk_function *function,
                             size_t offset) {
     size_t mark = parser->stack.size;
     push_items(parser, ")");
-    gk_expr *call = gk_parser_make(parser, kind, offset, mark);
+    gk_expr *call = gk_parser_node(parser, kind, offset, mark);
     call->function = function;
-    if (function && (call->count < function->least || call->count > function->most))
+    if (function &&
+        (call->count < function->min_arguments || call->count > function->max_arguments))
         gk_parser_fail(parser, offset, "%s cannot take %zu argument%s", function->name, call->count,
                        call->count == 1 ? "" : "s");
     return call;
@@ -158,8 +159,8 @@ static gk_expr *parse_call(gk_parser *parser, const char *name, size_t offset) {
     if (!function)
         gk_parser_fail(parser, offset, "there is no function %s%s%s", gk_quote_name(name).text,
                        nearest ? "; the nearest is " : "", nearest ? nearest : "");
-    if (gk_parser_sees(parser, 1, "from") || gk_parser_sees(parser, 2, "from"))
-        if (function && strcmp(function->name, "trim") == 0 && !gk_parser_sees(parser, 1, ")"))
+    if (gk_parser_at(parser, 1, "from") || gk_parser_at(parser, 2, "from"))
+        if (function && strcmp(function->name, "trim") == 0 && !gk_parser_at(parser, 1, ")"))
             gk_parser_fail(
                 parser, offset,
                 "trim with FROM is not supported; use btrim, lTrim or rTrim with two arguments");
@@ -169,9 +170,9 @@ static gk_expr *parse_call(gk_parser *parser, const char *name, size_t offset) {
 /* A variable, or a call of a function whose name may have dots. */
 static gk_expr *parse_named(gk_parser *parser, size_t offset) {
     size_t ahead = 1;
-    while (gk_parser_sees(parser, ahead, ".") && gk_parser_sees_name(parser, ahead + 1))
+    while (gk_parser_at(parser, ahead, ".") && gk_parser_at_name(parser, ahead + 1))
         ahead += 2;
-    bool call = gk_parser_sees(parser, ahead, "(") && ahead < 16;
+    bool call = gk_parser_at(parser, ahead, "(") && ahead < 16;
     const char *name = gk_parser_name(parser);
     while (call && name && gk_parser_accept(parser, "."))
         name = gk_arena_format(parser->compiler->arena, "%s.%s", name, gk_parser_name(parser));
@@ -180,8 +181,8 @@ static gk_expr *parse_named(gk_parser *parser, size_t offset) {
 }
 
 /* `case` is a name like any other unless a WHEN comes later. */
-static bool sees_case(const gk_parser *parser) {
-    return gk_parser_sees(parser, 0, "case") && parser->last_when &&
+static bool at_case(const gk_parser *parser) {
+    return gk_parser_at(parser, 0, "case") && parser->last_when &&
            parser->last_when > parser->token;
 }
 
@@ -197,17 +198,17 @@ static gk_expr *parse_atom(gk_parser *parser, bool negative) {
         return gk_parser_literal(parser, offset, (gk_value){.type = GK_NULL});
     if (gk_parser_accept(parser, "true")) return gk_parser_literal(parser, offset, gk_bool(true));
     if (gk_parser_accept(parser, "false")) return gk_parser_literal(parser, offset, gk_bool(false));
-    if (sees_case(parser) && gk_parser_accept(parser, "case")) return parse_case(parser, offset);
-    if (gk_parser_sees_name(parser, 0)) return parse_named(parser, offset);
+    if (at_case(parser) && gk_parser_accept(parser, "case")) return parse_case(parser, offset);
+    if (gk_parser_at_name(parser, 0)) return parse_named(parser, offset);
     if (gk_parser_accept(parser, "{")) return parse_map(parser, offset);
     if (gk_parser_accept(parser, "[")) {
-        if (sees_loop(parser, 0)) return parse_loop(parser, GK_EXPR_COMPREHENSION, offset, NULL);
+        if (at_loop(parser, 0)) return parse_loop(parser, GK_EXPR_COMPREHENSION, offset, NULL);
         push_items(parser, "]");
-        return gk_parser_make(parser, GK_EXPR_LIST, offset, mark);
+        return gk_parser_node(parser, GK_EXPR_LIST, offset, mark);
     }
     if (!gk_parser_accept(parser, "(")) {
-        gk_parser_miss(parser, "a value");
-        return &parser->stand_in;
+        gk_parser_expected(parser, "a value");
+        return &parser->dummy;
     }
     gk_expr *inner = gk_parse_expression(parser);
     gk_parser_expect(parser, ")");
@@ -215,12 +216,12 @@ static gk_expr *parse_atom(gk_parser *parser, bool negative) {
 }
 
 static gk_expr *parse_subscript(gk_parser *parser, size_t offset, size_t mark) {
-    gk_parser_push(parser, gk_parser_sees(parser, 0, "..") ? NULL : gk_parse_expression(parser));
+    gk_parser_push(parser, gk_parser_at(parser, 0, "..") ? NULL : gk_parse_expression(parser));
     bool slice = gk_parser_accept(parser, "..");
     if (slice)
-        gk_parser_push(parser, gk_parser_sees(parser, 0, "]") ? NULL : gk_parse_expression(parser));
+        gk_parser_push(parser, gk_parser_at(parser, 0, "]") ? NULL : gk_parse_expression(parser));
     gk_parser_expect(parser, "]");
-    return gk_parser_make(parser, slice ? GK_EXPR_SLICE : GK_EXPR_INDEX, offset, mark);
+    return gk_parser_node(parser, slice ? GK_EXPR_SLICE : GK_EXPR_INDEX, offset, mark);
 }
 
 /* NULL if nothing is behind the operand. */

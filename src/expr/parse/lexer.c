@@ -23,53 +23,53 @@ static size_t starts_in(gk_bytes text, const char *categories) {
                                              : 0;
 }
 
-static void pass(lexer *l, size_t size) {
+static void skip(lexer *l, size_t size) {
     l->rest = gk_bytes_after(l->rest, size);
 }
 
-static void pass_comment(lexer *l) {
+static void skip_comment(lexer *l) {
     const uint8_t *found = memmem(l->rest.data, l->rest.size, "*/", 2);
     if (!found) l->fault = "a comment is not closed";
-    pass(l, found ? (size_t)(found - l->rest.data) + 2 : l->rest.size);
+    skip(l, found ? (size_t)(found - l->rest.data) + 2 : l->rest.size);
 }
 
-static void pass_line(lexer *l) {
+static void skip_line(lexer *l) {
     while (l->rest.size && *l->rest.data != '\n' && *l->rest.data != '\r')
-        pass(l, 1);
+        skip(l, 1);
 }
 
-static void pass_blanks(lexer *l) {
+static void skip_blanks(lexer *l) {
     for (;;) {
         size_t size = starts_in(l->rest, "Z");
         if (size)
-            pass(l, size);
+            skip(l, size);
         else if (gk_scan_text(&l->rest, "//"))
-            pass_line(l);
+            skip_line(l);
         else if (gk_scan_text(&l->rest, "/*"))
-            pass_comment(l);
+            skip_comment(l);
         else if (!gk_scan_any(&l->rest, "\t\n\v\f\r"))
             return;
     }
 }
 
-static void pass_word(lexer *l) {
+static void skip_word(lexer *l) {
     for (size_t size; (size = starts_in(l->rest, "LNM"));)
-        pass(l, size);
+        skip(l, size);
 }
 
 /* Letters that follow belong to the number, which is then refused as a whole. */
-static gk_token_kind pass_number(lexer *l) {
+static gk_token_kind skip_number(lexer *l) {
     gk_token_kind kind = GK_TOKEN_INTEGER;
-    pass(l, gk_scan_count_digits(l->rest));
+    skip(l, gk_scan_count_digits(l->rest));
     if (l->rest.size > 1 && l->rest.data[0] == '.' && gk_is_digit(l->rest.data[1])) {
         kind = GK_TOKEN_FLOAT;
-        pass(l, 1 + gk_scan_count_digits(gk_bytes_after(l->rest, 1)));
+        skip(l, 1 + gk_scan_count_digits(gk_bytes_after(l->rest, 1)));
     }
     if (gk_scan_any(&l->rest, "eE")) {
         kind = GK_TOKEN_FLOAT;
         gk_scan_any(&l->rest, "+-");
     }
-    pass_word(l);
+    skip_word(l);
     return kind;
 }
 
@@ -78,14 +78,14 @@ static void take_escape(lexer *l, uint8_t **out) {
     static const char letters[] = "\\'\"bfnrt";
     uint8_t letter = gk_scan_any(&l->rest, letters);
     int32_t code = '\\';
-    bool sound = true;
+    bool valid = true;
     if (letter)
         code = (uint8_t) "\\'\"\b\f\n\r\t"[strchr(letters, letter) - letters];
     else if (gk_scan_text(&l->rest, "U00"))
-        sound = gk_scan_hex(&l->rest, 6, &code) && utf8proc_codepoint_valid(code);
+        valid = gk_scan_hex(&l->rest, 6, &code) && utf8proc_codepoint_valid(code);
     else if (gk_bytes_start_with(l->rest, gk_bytes_of("u")))
-        sound = gk_scan_unicode_escape(&l->rest, &code);
-    if (sound)
+        valid = gk_scan_unicode_escape(&l->rest, &code);
+    if (valid)
         *out += utf8proc_encode_char(code, *out);
     else
         l->fault = "a Unicode escape is wrong";
@@ -109,17 +109,17 @@ static gk_bytes take_quoted(lexer *l, uint8_t quote) {
     uint8_t *out = start;
     for (const uint8_t *end = l->rest.data + size; !l->fault && l->rest.data < end;) {
         uint8_t byte = l->rest.data[0];
-        pass(l, byte == '`' && quote == '`' ? 2 : 1);
+        skip(l, byte == '`' && quote == '`' ? 2 : 1);
         if (byte == '\\' && quote != '`')
             take_escape(l, &out);
         else
             *out++ = byte;
     }
-    if (!l->fault) pass(l, 1);
+    if (!l->fault) skip(l, 1);
     return gk_bytes_between(start, out);
 }
 
-static void pass_symbol(lexer *l) {
+static void skip_symbol(lexer *l) {
     static const char *const pairs[] = {"<>", "<=", ">=", "!=", "=~", "..", "||"};
     for (size_t i = 0; i < GK_COUNT(pairs); i++)
         if (gk_scan_text(&l->rest, pairs[i])) return;
@@ -138,12 +138,12 @@ static gk_token take_token(lexer *l) {
         token.kind = GK_TOKEN_END;
     } else if (gk_is_digit(start.data[0]) ||
                (start.size > 1 && start.data[0] == '.' && gk_is_digit(start.data[1]))) {
-        token.kind = pass_number(l);
+        token.kind = skip_number(l);
     } else if (starts_in(start, "L")) {
         token.kind = GK_TOKEN_WORD;
-        pass_word(l);
+        skip_word(l);
     } else {
-        pass_symbol(l);
+        skip_symbol(l);
     }
     token.text = gk_bytes_between(start.data, l->rest.data);
     return token;
@@ -154,7 +154,7 @@ const char *gk_lex(gk_bytes source, bool one_statement, gk_arena *arena, gk_buf 
     lexer l = {gk_bytes_after(source, *offset), arena, NULL};
     gk_token token = {.kind = GK_TOKEN_SYMBOL};
     while (token.kind != GK_TOKEN_END && !l.fault && !arena->failed) {
-        pass_blanks(&l);
+        skip_blanks(&l);
         *offset = source.size - l.rest.size;
         token = take_token(&l);
         token.offset = *offset;

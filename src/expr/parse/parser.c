@@ -17,7 +17,7 @@ void gk_parser_fail(gk_parser *parser, size_t offset, const char *format, ...) {
         parser->compiler->arena->failed ? gk_fail_memory(parser->error, NULL) : GK_INVALID;
 }
 
-void gk_parser_miss(gk_parser *parser, const char *expected) {
+void gk_parser_expected(gk_parser *parser, const char *expected) {
     const gk_token *token = parser->token;
     gk_parser_fail(parser, token->offset, "expected %s, but found %s", expected,
                    token->kind == GK_TOKEN_END ? "the end" : gk_quote(token->text).text);
@@ -27,31 +27,31 @@ static const gk_token *peek(const gk_parser *parser, size_t ahead) {
     return parser->token + gk_min(ahead, (size_t)(parser->end - parser->token));
 }
 
-bool gk_parser_sees(const gk_parser *parser, size_t ahead, const char *text) {
+bool gk_parser_at(const gk_parser *parser, size_t ahead, const char *text) {
     const gk_token *token = peek(parser, ahead);
     return (token->kind == GK_TOKEN_WORD || token->kind == GK_TOKEN_SYMBOL) &&
            gk_text_is_word(token->text, text);
 }
 
 bool gk_parser_accept(gk_parser *parser, const char *text) {
-    bool seen = gk_parser_sees(parser, 0, text);
+    bool seen = gk_parser_at(parser, 0, text);
     parser->token += seen;
     return seen;
 }
 
 void gk_parser_expect(gk_parser *parser, const char *text) {
-    if (!gk_parser_accept(parser, text)) gk_parser_miss(parser, gk_quote_name(text).text);
+    if (!gk_parser_accept(parser, text)) gk_parser_expected(parser, gk_quote_name(text).text);
 }
 
-bool gk_parser_sees_name(const gk_parser *parser, size_t ahead) {
+bool gk_parser_at_name(const gk_parser *parser, size_t ahead) {
     return peek(parser, ahead)->kind == GK_TOKEN_WORD || peek(parser, ahead)->kind == GK_TOKEN_NAME;
 }
 
 const char *gk_parser_name(gk_parser *parser) {
-    const char *name = gk_parser_sees_name(parser, 0)
+    const char *name = gk_parser_at_name(parser, 0)
                            ? gk_arena_text(parser->compiler->arena, parser->token++->text)
                            : NULL;
-    if (!name) gk_parser_miss(parser, "a name");
+    if (!name) gk_parser_expected(parser, "a name");
     return name ? name : "";
 }
 
@@ -59,21 +59,21 @@ void gk_parser_push(gk_parser *parser, gk_expr *argument) {
     gk_buf_add(&parser->stack, &argument, sizeof(void *));
 }
 
-gk_expr *gk_parser_make(gk_parser *parser, gk_expr_kind kind, size_t offset, size_t mark) {
+gk_expr *gk_parser_node(gk_parser *parser, gk_expr_kind kind, size_t offset, size_t mark) {
     gk_arena *arena = parser->compiler->arena;
     size_t count = (parser->stack.size - mark) / sizeof(void *);
     gk_expr *node = gk_arena_alloc(arena, 1, sizeof *node);
     gk_expr **arguments = gk_arena_take(arena, count, sizeof(void *));
     parser->stack.size = mark;
     arena->failed |= parser->stack.failed;
-    if (!node || !arguments || arena->failed) gk_parser_miss(parser, "memory");
-    if (!node || !arguments || parser->status) return &parser->stand_in;
+    if (!node || !arguments || arena->failed) gk_parser_expected(parser, "memory");
+    if (!node || !arguments || parser->status) return &parser->dummy;
     *node = (gk_expr){kind, arguments, count, offset, .height = 1};
     for (size_t i = 0; i < count; i++) {
         arguments[i] = GK_ITEMS(gk_expr *, &parser->stack)[mark / sizeof(void *) + i];
         if (arguments[i]) node->height = gk_max(node->height, arguments[i]->height + 1);
     }
-    parser->tallest = gk_max(parser->tallest, node->height);
+    parser->max_height = gk_max(parser->max_height, node->height);
     if (node->height > GK_MAX_HEIGHT)
         gk_parser_fail(parser, offset,
                        "this chains more than 500 operations, which is the limit; use a list");
@@ -81,27 +81,27 @@ gk_expr *gk_parser_make(gk_parser *parser, gk_expr_kind kind, size_t offset, siz
 }
 
 gk_expr *gk_parser_literal(gk_parser *parser, size_t offset, gk_value value) {
-    gk_expr *node = gk_parser_make(parser, GK_EXPR_LITERAL, offset, parser->stack.size);
+    gk_expr *node = gk_parser_node(parser, GK_EXPR_LITERAL, offset, parser->stack.size);
     node->value = value;
     return node;
 }
 
-gk_expr *gk_parser_apply(gk_parser *parser, gk_expr_kind kind, size_t offset, gk_expr *left,
-                         gk_expr *right) {
+gk_expr *gk_parser_operator(gk_parser *parser, gk_expr_kind kind, size_t offset, gk_expr *left,
+                            gk_expr *right) {
     size_t mark = parser->stack.size;
     gk_parser_push(parser, left);
     if (right) gk_parser_push(parser, right);
-    return gk_parser_make(parser, kind, offset, mark);
+    return gk_parser_node(parser, kind, offset, mark);
 }
 
 gk_expr *gk_parser_variable(gk_parser *parser, size_t offset, const char *name) {
-    gk_expr *variable = gk_parser_make(parser, GK_EXPR_VARIABLE, offset, parser->stack.size);
+    gk_expr *variable = gk_parser_node(parser, GK_EXPR_VARIABLE, offset, parser->stack.size);
     variable->name = name;
     return variable;
 }
 
 gk_expr *gk_parser_property(gk_parser *parser, size_t offset, gk_expr *whole, const char *name) {
-    gk_expr *property = gk_parser_apply(parser, GK_EXPR_PROPERTY, offset, whole, NULL);
+    gk_expr *property = gk_parser_operator(parser, GK_EXPR_PROPERTY, offset, whole, NULL);
     property->name = name;
     property->value = gk_string(name);
     return property;
@@ -119,16 +119,16 @@ gk_bytes gk_parser_source(const gk_parser *parser, size_t offset) {
 }
 
 /* From the loosest to the tightest. */
-typedef enum { OR, XOR, AND, NOT, COMPARISON, PREDICATE, SUM, PRODUCT, POWER, SIGN } level;
+typedef enum { OR, XOR, AND, NOT, COMPARISON, PREDICATE, SUM, PRODUCT, POWER, SIGN } precedence;
 
 typedef struct {
     const char *first;
     const char *second;
-    level level;
+    precedence precedence;
     gk_expr_kind kind;
 } infix;
 
-static const infix *infix_ahead(const gk_parser *parser, level least) {
+static const infix *infix_ahead(const gk_parser *parser, precedence loosest) {
     static const infix all[] = {{"or", NULL, OR, GK_EXPR_OR},
                                 {"xor", NULL, XOR, GK_EXPR_XOR},
                                 {"and", NULL, AND, GK_EXPR_AND},
@@ -145,7 +145,7 @@ static const infix *infix_ahead(const gk_parser *parser, level least) {
                                 {"%", NULL, PRODUCT, GK_EXPR_MODULO},
                                 {"^", NULL, POWER, GK_EXPR_POWER}};
     for (const infix *at = all; at < all + GK_COUNT(all); at++)
-        if (at->level >= least && gk_parser_sees(parser, 0, at->first)) return at;
+        if (at->precedence >= loosest && gk_parser_at(parser, 0, at->first)) return at;
     return NULL;
 }
 
@@ -153,11 +153,11 @@ static const infix *infix_ahead(const gk_parser *parser, level least) {
 static int comparison_ahead(const gk_parser *parser) {
     static const char *const symbols[] = {"=", "<>", "<", "<=", ">", ">="};
     for (int i = 0; i < (int)GK_COUNT(symbols); i++)
-        if (gk_parser_sees(parser, 0, symbols[i])) return i;
-    return gk_parser_sees(parser, 0, "!=") ? GK_UNEQUAL : -1;
+        if (gk_parser_at(parser, 0, symbols[i])) return i;
+    return gk_parser_at(parser, 0, "!=") ? GK_UNEQUAL : -1;
 }
 
-static gk_expr *parse_from(gk_parser *parser, level least);
+static gk_expr *parse_from(gk_parser *parser, precedence loosest);
 
 static gk_expr *parse_comparisons(gk_parser *parser, gk_expr *first) {
     size_t mark = parser->stack.size;
@@ -168,45 +168,45 @@ static gk_expr *parse_comparisons(gk_parser *parser, gk_expr *first) {
         gk_parser_push(parser, gk_parser_literal(parser, offset, gk_int(comparison)));
         gk_parser_push(parser, parse_from(parser, PREDICATE));
     }
-    return gk_parser_make(parser, GK_EXPR_COMPARE, offset, mark);
+    return gk_parser_node(parser, GK_EXPR_COMPARE, offset, mark);
 }
 
 static gk_expr *parse_null_test(gk_parser *parser, size_t offset, gk_expr *operand) {
     bool negated = gk_parser_accept(parser, "not");
     gk_parser_expect(parser, "null");
-    gk_expr *test = gk_parser_apply(parser, GK_EXPR_IS_NULL, offset, operand, NULL);
-    return negated ? gk_parser_apply(parser, GK_EXPR_NOT, offset, test, NULL) : test;
+    gk_expr *test = gk_parser_operator(parser, GK_EXPR_IS_NULL, offset, operand, NULL);
+    return negated ? gk_parser_operator(parser, GK_EXPR_NOT, offset, test, NULL) : test;
 }
 
 /* A minus is part of the number behind it, or the least int could not be written. */
-static gk_expr *parse_prefixed(gk_parser *parser, level least) {
+static gk_expr *parse_prefixed(gk_parser *parser, precedence loosest) {
     size_t offset = parser->token->offset;
-    if (least <= NOT && gk_parser_accept(parser, "not"))
-        return gk_parser_apply(parser, GK_EXPR_NOT, offset, parse_from(parser, NOT), NULL);
+    if (loosest <= NOT && gk_parser_accept(parser, "not"))
+        return gk_parser_operator(parser, GK_EXPR_NOT, offset, parse_from(parser, NOT), NULL);
     if (gk_parser_accept(parser, "+"))
-        return gk_parser_apply(parser, GK_EXPR_PLUS, offset, parse_from(parser, SIGN), NULL);
+        return gk_parser_operator(parser, GK_EXPR_PLUS, offset, parse_from(parser, SIGN), NULL);
     if (!gk_parser_accept(parser, "-")) return gk_parse_operand(parser, false);
     if (parser->token->kind == GK_TOKEN_INTEGER) return gk_parse_operand(parser, true);
-    return gk_parser_apply(parser, GK_EXPR_NEGATE, offset, parse_from(parser, SIGN), NULL);
+    return gk_parser_operator(parser, GK_EXPR_NEGATE, offset, parse_from(parser, SIGN), NULL);
 }
 
-static gk_expr *parse_from(gk_parser *parser, level least) {
+static gk_expr *parse_from(gk_parser *parser, precedence loosest) {
     size_t start = parser->token->offset;
     gk_parser_descend(parser);
-    gk_expr *left = parse_prefixed(parser, least);
+    gk_expr *left = parse_prefixed(parser, loosest);
     for (;;) {
         left->source = gk_parser_source(parser, start);
         size_t offset = parser->token->offset;
-        const infix *next = infix_ahead(parser, least);
+        const infix *next = infix_ahead(parser, loosest);
         if (next) {
             parser->token++;
             if (next->second) gk_parser_expect(parser, next->second);
-            left = gk_parser_apply(parser, next->kind, offset, left,
-                                   parse_from(parser, next->level + 1));
+            left = gk_parser_operator(parser, next->kind, offset, left,
+                                      parse_from(parser, next->precedence + 1));
             if (*next->first == '|') left->value = gk_bool(true);
-        } else if (least <= PREDICATE && gk_parser_accept(parser, "is")) {
+        } else if (loosest <= PREDICATE && gk_parser_accept(parser, "is")) {
             left = parse_null_test(parser, offset, left);
-        } else if (least <= COMPARISON && comparison_ahead(parser) >= 0) {
+        } else if (loosest <= COMPARISON && comparison_ahead(parser) >= 0) {
             left = parse_comparisons(parser, left);
         } else {
             parser->depth--;
@@ -235,7 +235,7 @@ void gk_parser_start(gk_parser *parser, gk_bytes text, size_t offset) {
     parser->end = parser->token + GK_LENGTH(gk_token, &parser->tokens) - 1;
     parser->last_when = NULL;
     for (size_t ahead = 0; parser->token + ahead < parser->end; ahead++)
-        if (gk_parser_sees(parser, ahead, "when")) parser->last_when = parser->token + ahead;
+        if (gk_parser_at(parser, ahead, "when")) parser->last_when = parser->token + ahead;
 }
 
 void gk_parser_release(gk_parser *parser) {
@@ -247,7 +247,7 @@ gk_status gk_expr_parse(gk_compiler *compiler, gk_bytes text, gk_expr **expr, gk
     gk_parser parser = {compiler, .error = error};
     gk_parser_start(&parser, text, 0);
     *expr = gk_parse_expression(&parser);
-    if (parser.token != parser.end) gk_parser_miss(&parser, "an operator or the end");
+    if (parser.token != parser.end) gk_parser_expected(&parser, "an operator or the end");
     if (parser.status) *expr = NULL;
     gk_parser_release(&parser);
     return parser.status;

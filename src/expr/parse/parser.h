@@ -29,9 +29,9 @@ struct gk_parser {
     const gk_token *end;
     const gk_token *last_when; /* the last token that is WHEN, or NULL */
     unsigned depth;
-    size_t tallest; /* of the nodes so far */
-    gk_buf stack;   /* arguments of the nodes under way */
-    gk_expr stand_in;
+    size_t max_height; /* of the nodes so far */
+    gk_buf stack;      /* arguments of the nodes under way */
+    gk_expr dummy;
     gk_status status;
     gk_error *error;
 };
@@ -43,7 +43,7 @@ void gk_parser_release(gk_parser *parser);
 void gk_parser_fail(gk_parser *parser, size_t offset, const char *format, ...) GK_PRINTF(3, 4);
 
 /* Fails, saying what should be where the next token is. */
-void gk_parser_miss(gk_parser *parser, const char *expected);
+void gk_parser_expected(gk_parser *parser, const char *expected);
 
 /* Counts a level of nesting, which the caller takes off `depth` again. */
 void gk_parser_descend(gk_parser *parser);
@@ -52,22 +52,22 @@ void gk_parser_descend(gk_parser *parser);
 gk_bytes gk_parser_source(const gk_parser *parser, size_t offset);
 
 /* `text` is a symbol, or a keyword in lower case. */
-bool gk_parser_sees(const gk_parser *parser, size_t ahead, const char *text);
+bool gk_parser_at(const gk_parser *parser, size_t ahead, const char *text);
 bool gk_parser_accept(gk_parser *parser, const char *text);
 void gk_parser_expect(gk_parser *parser, const char *text);
 
-bool gk_parser_sees_name(const gk_parser *parser, size_t ahead);
+bool gk_parser_at_name(const gk_parser *parser, size_t ahead);
 const char *gk_parser_name(gk_parser *parser);
 
 /* Push a node's arguments, and then make it from all that were pushed since `mark`, the stack's
  * size at the start. */
 void gk_parser_push(gk_parser *parser, gk_expr *argument);
-gk_expr *gk_parser_make(gk_parser *parser, gk_expr_kind kind, size_t offset, size_t mark);
+gk_expr *gk_parser_node(gk_parser *parser, gk_expr_kind kind, size_t offset, size_t mark);
 gk_expr *gk_parser_literal(gk_parser *parser, size_t offset, gk_value value);
 
 /* A node of one argument, or of two unless `right` is NULL. */
-gk_expr *gk_parser_apply(gk_parser *parser, gk_expr_kind kind, size_t offset, gk_expr *left,
-                         gk_expr *right);
+gk_expr *gk_parser_operator(gk_parser *parser, gk_expr_kind kind, size_t offset, gk_expr *left,
+                            gk_expr *right);
 gk_expr *gk_parser_variable(gk_parser *parser, size_t offset, const char *name);
 gk_expr *gk_parser_property(gk_parser *parser, size_t offset, gk_expr *whole, const char *name);
 

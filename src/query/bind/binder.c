@@ -7,19 +7,20 @@
 enum { MAX_PATTERN_SLOTS = 128 }; /* the bits of a gk_slot_set */
 
 static bool declare(gk_binder *binder, const char *name, size_t offset, size_t *slot,
-                    gk_known_type shape) {
-    if (gk_scope_find(binder->scope, name))
+                    gk_static_type static_type) {
+    if (gk_symbol_find(binder->scope, name))
         return gk_query_fail(binder->query, offset,
                              "there is a variable %s already; choose another name",
                              gk_quote_name(name).text);
-    return gk_binder_name(binder, name, slot, shape);
+    return gk_binder_add_name(binder, name, slot, static_type);
 }
 
-static bool declare_variable(gk_binder *binder, gk_expr *variable, gk_known_type shape,
+static bool declare_variable(gk_binder *binder, gk_expr *variable, gk_static_type static_type,
                              bool certain) {
     variable->slot = GK_NO_SLOT;
-    if (!declare(binder, variable->name, variable->offset, &variable->slot, shape)) return false;
-    gk_query_variable(binder->query, variable->slot)->is_certain = certain;
+    if (!declare(binder, variable->name, variable->offset, &variable->slot, static_type))
+        return false;
+    gk_query_variable(binder->query, variable->slot)->not_null = certain;
     return true;
 }
 
@@ -28,30 +29,31 @@ static bool bind_element(gk_binder *binder, const gk_clause *clause, gk_pattern_
                          bool is_edge) {
     gk_query *query = binder->query;
     gk_expr *variable = element->variable;
-    gk_known_type shape = !is_edge           ? (gk_known_type){.type = GK_VERTEX}
-                          : element->repeats ? (gk_known_type){GK_LIST, GK_EDGE}
-                                             : (gk_known_type){.type = GK_EDGE};
-    const gk_scope_name *known = gk_scope_find(binder->scope, variable->name);
+    gk_static_type static_type = !is_edge           ? (gk_static_type){.type = GK_VERTEX}
+                                 : element->repeats ? (gk_static_type){GK_LIST, GK_EDGE}
+                                                    : (gk_static_type){.type = GK_EDGE};
+    const gk_symbol *known = gk_symbol_find(binder->scope, variable->name);
     if (element->types && !gk_bind_labels(binder, element->types, GK_EDGE_TYPES)) return false;
     if (!known) {
-        if (!declare_variable(binder, variable, shape, !clause->optional)) return false;
+        if (!declare_variable(binder, variable, static_type, !clause->optional)) return false;
         gk_query_variable(query, variable->slot)->labels = element->types;
         return true;
     }
     gk_variable *old = gk_query_variable(query, known->slot);
-    if (old->shape.type && old->shape.type != shape.type)
+    if (old->static_type.type && old->static_type.type != static_type.type)
         return gk_query_fail(
             query, variable->offset,
             "%s has the type %s, but here it needs the type %s; choose another name",
-            gk_quote_name(variable->name).text, gk_type_code_name((gk_type_code)old->shape.type),
-            gk_type_code_name((gk_type_code)shape.type));
+            gk_quote_name(variable->name).text,
+            gk_type_code_name((gk_type_code)old->static_type.type),
+            gk_type_code_name((gk_type_code)static_type.type));
     if (is_edge && known->slot >= clause->first_slot)
         return gk_query_fail(query, variable->offset,
                              "one MATCH never takes an edge twice; choose another name than %s",
                              gk_quote_name(variable->name).text);
     old->uses += known->slot < clause->first_slot;
     *(is_edge ? &element->same_as : &variable->slot) = known->slot;
-    return !is_edge || gk_binder_new_slot(binder, &variable->slot, shape);
+    return !is_edge || gk_binder_new_slot(binder, &variable->slot, static_type);
 }
 
 /* Remembers the first test of labels that a clause has for each of its own variables. */
@@ -66,7 +68,7 @@ static bool bind_conditions(gk_binder *binder, gk_clause *clause) {
     for (gk_item *item = clause->items; item; item = item->next) {
         gk_expr *expr = item->expr;
         if (!(item->name ? gk_bind_expr : gk_bind_test)(binder, expr)) return false;
-        if (item->name) item->slot = gk_scope_find(binder->scope, item->name)->slot;
+        if (item->name) item->slot = gk_symbol_find(binder->scope, item->name)->slot;
         if (expr->kind == GK_EXPR_LABELS)
             keep_labels(binder->query, clause, expr->arguments[0], expr->arguments[1]);
     }
@@ -83,7 +85,7 @@ static bool bind_match(gk_binder *binder, gk_clause *clause) {
             bound = bind_element(binder, clause, at, is_edge);
         if (!pattern->variable) continue;
         bound = bound && declare_variable(binder, pattern->variable,
-                                          (gk_known_type){.type = GK_PATH}, false);
+                                          (gk_static_type){.type = GK_PATH}, false);
         elements++;
     }
     if (elements > MAX_PATTERN_SLOTS)
@@ -91,7 +93,7 @@ static bool bind_match(gk_binder *binder, gk_clause *clause) {
             binder->query, clause->offset,
             "this has more than 128 vertices, edges and paths, which is the limit for one MATCH");
     return bound &&
-           gk_binder_new_slot(binder, &clause->weight_slot, (gk_known_type){.type = GK_INT}) &&
+           gk_binder_new_slot(binder, &clause->weight_slot, (gk_static_type){.type = GK_INT}) &&
            bind_conditions(binder, clause) && gk_note_arrows(binder->query, clause);
 }
 
@@ -99,29 +101,29 @@ static bool bind_unwind(gk_binder *binder, gk_clause *clause) {
     gk_item *item = clause->items;
     return gk_bind_expr(binder, item->expr) &&
            declare(binder, item->name, clause->offset, &item->slot,
-                   (gk_known_type){.type = gk_known_type_of(binder->query, item->expr).item}) &&
+                   (gk_static_type){.type = gk_static_type_of(binder->query, item->expr).item}) &&
            gk_bind_test(binder, clause->where);
 }
 
 static bool bind_statement(const gk_binder *binder, gk_statement *statement,
-                           const gk_scope_name *for_first_with);
+                           const gk_symbol *for_first_with);
 
 /* Without a list of what it imports, only a WITH at its start sees the variables outside. */
 static bool bind_call(gk_binder *binder, gk_clause *clause) {
     gk_binder inner = {binder->query, .scope = clause->star ? binder->scope : NULL};
     bool bound = true;
     for (gk_item *item = clause->items; bound && item; item = item->next)
-        bound =
-            gk_bind_expr(binder, item->expr) &&
-            gk_binder_name(&inner, item->name, &item->expr->slot, (gk_known_type){.type = GK_NULL});
+        bound = gk_bind_expr(binder, item->expr) &&
+                gk_binder_add_name(&inner, item->name, &item->expr->slot,
+                                   (gk_static_type){.type = GK_NULL});
     bound = bound && bind_statement(&inner, clause->body, clause->imports ? NULL : binder->scope);
     for (gk_item *column = bound ? clause->body->columns : NULL; bound && column;
          column = column->next)
         bound = declare(binder, column->name, clause->offset, &column->slot,
-                        (gk_known_type){.type = GK_NULL});
+                        (gk_static_type){.type = GK_NULL});
     for (size_t slot = clause->first_slot;
          clause->optional && slot < gk_query_slot_count(binder->query); slot++)
-        gk_query_variable(binder->query, slot)->is_certain = false;
+        gk_query_variable(binder->query, slot)->not_null = false;
     return bound;
 }
 
@@ -146,12 +148,12 @@ static const gk_item *item_named(const gk_item *items, const char *name) {
 }
 
 /* Lists a branch's results in the order of the first branch's. */
-static bool line_up(gk_query *query, const gk_statement *first, gk_statement *branch,
-                    const gk_clause *last) {
+static bool align_columns(gk_query *query, const gk_statement *first, gk_statement *branch,
+                          const gk_clause *last) {
     const gk_item *own = last->kind == GK_RETURN ? last->items : NULL;
     const gk_item *model = branch == first ? own : first->returned;
     gk_item **end = &branch->returned;
-    bool alike = gk_items_count(model) == gk_items_count(own);
+    bool alike = gk_item_list_length(model) == gk_item_list_length(own);
     for (; alike && model; model = model->next, end = &(*end)->next) {
         const gk_item *item = item_named(own, model->name);
         if (!gk_eval_tick(&query->eval) || !(*end = gk_query_alloc(query, 1, sizeof **end)))
@@ -170,14 +172,14 @@ static bool make_columns(gk_binder *binder, gk_statement *statement) {
         if (!(*end = gk_query_alloc(binder->query, 1, sizeof **end))) return false;
         **end = (gk_item){.name = item->name, .slot = item->slot};
         if ((statement->next || item->slot < statement->first_slot) &&
-            !gk_binder_new_slot(binder, &(*end)->slot, (gk_known_type){.type = GK_NULL}))
+            !gk_binder_new_slot(binder, &(*end)->slot, (gk_static_type){.type = GK_NULL}))
             return false;
     }
     return true;
 }
 
 static bool bind_statement(const gk_binder *binder, gk_statement *statement,
-                           const gk_scope_name *for_first_with) {
+                           const gk_symbol *for_first_with) {
     gk_query *query = binder->query;
     gk_binder own = {query, .outer = binder->scope, .first_slot = gk_query_slot_count(query)};
     gk_statement *branch = statement;
@@ -187,7 +189,7 @@ static bool bind_statement(const gk_binder *binder, gk_statement *statement,
         own.scope = for_first_with && clause->kind == GK_WITH ? for_first_with : binder->scope;
         while (bind_clause(&own, clause) && clause->next)
             clause = clause->next;
-        if (query->failure.status || !line_up(query, statement, branch, clause)) return false;
+        if (query->failure.status || !align_columns(query, statement, branch, clause)) return false;
     } while ((branch = branch->next));
     return make_columns(&own, statement);
 }
@@ -199,7 +201,8 @@ static bool check_pattern(gk_binder *binder, const gk_subquery *subquery) {
                gk_query_fail(binder->query, subquery->expr->offset,
                              "a pattern comprehension cannot aggregate; use COLLECT { }");
     for (const gk_pattern_part *at = match->patterns->elements; at; at = at->next)
-        if (!gk_is_unnamed(at->variable->name) && !gk_scope_find(binder->scope, at->variable->name))
+        if (!gk_is_unnamed(at->variable->name) &&
+            !gk_symbol_find(binder->scope, at->variable->name))
             return gk_query_fail(
                 binder->query, at->variable->offset,
                 "a pattern as a test cannot bring in the variable %s; put it in EXISTS { }",
@@ -213,12 +216,12 @@ bool gk_bind_subquery(gk_binder *binder, gk_subquery *subquery) {
     gk_expr *expr = (gk_expr *)subquery->expr;
     size_t count = 0;
     size_t random_calls = query->random_calls;
-    for (const gk_scope_name *at = binder->scope; at; at = at->earlier)
+    for (const gk_symbol *at = binder->scope; at; at = at->earlier)
         count++;
     size_t *uses = gk_query_alloc(query, count, sizeof *uses);
     expr->arguments = gk_query_alloc(query, count, sizeof(void *));
     if (!uses || !expr->arguments) return false;
-    for (const gk_scope_name *at = binder->scope; at; at = at->earlier)
+    for (const gk_symbol *at = binder->scope; at; at = at->earlier)
         uses[--count] = gk_query_variable(query, at->slot)->uses;
     if (!bind_statement(binder, subquery->body, NULL) ||
         (subquery->is_pattern && !check_pattern(binder, subquery)))
@@ -227,13 +230,13 @@ bool gk_bind_subquery(gk_binder *binder, gk_subquery *subquery) {
         return gk_query_fail(
             query, expr->offset,
             "a UNION needs a RETURN to tell rows apart; add one, or use UNION ALL");
-    if (subquery->kind == GK_ALL_VALUES && gk_items_count(subquery->body->columns) != 1)
+    if (subquery->kind == GK_ALL_VALUES && gk_item_list_length(subquery->body->columns) != 1)
         return gk_query_fail(query, expr->offset, "COLLECT needs a RETURN of one column");
-    for (const gk_scope_name *at = binder->scope; at; at = at->earlier)
+    for (const gk_symbol *at = binder->scope; at; at = at->earlier)
         count++;
-    for (const gk_scope_name *at = binder->scope; at; at = at->earlier)
+    for (const gk_symbol *at = binder->scope; at; at = at->earlier)
         if (uses[--count] != gk_query_variable(query, at->slot)->uses)
-            expr->arguments[expr->count++] = gk_binder_mention(binder, at, expr->offset);
+            expr->arguments[expr->count++] = gk_binder_reference(binder, at, expr->offset);
     subquery->is_random = random_calls != query->random_calls;
     subquery->next = query->subqueries;
     query->subqueries = subquery;

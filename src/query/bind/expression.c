@@ -8,32 +8,34 @@
 
 enum { MAX_VARIABLES = 10000 };
 
-const gk_scope_name *gk_scope_find(const gk_scope_name *scope, const char *name) {
+const gk_symbol *gk_symbol_find(const gk_symbol *scope, const char *name) {
     while (scope && strcmp(scope->name, name) != 0)
         scope = scope->earlier;
     return scope;
 }
 
-bool gk_binder_new_slot(gk_binder *binder, size_t *slot, gk_known_type shape) {
+bool gk_binder_new_slot(gk_binder *binder, size_t *slot, gk_static_type static_type) {
     gk_query *query = binder->query;
     *slot = gk_query_slot_count(query);
     if (*slot == MAX_VARIABLES)
         return gk_query_fail(query, query->compiler.offset,
                              "the query has more than 10,000 variables, which is the limit");
-    gk_buf_add(&query->variables, &(gk_variable){.shape = shape}, sizeof(gk_variable));
+    gk_buf_add(&query->variables, &(gk_variable){.static_type = static_type}, sizeof(gk_variable));
     return !query->variables.failed || gk_eval_fail_memory(&query->eval);
 }
 
-bool gk_binder_name(gk_binder *binder, const char *name, size_t *slot, gk_known_type shape) {
+bool gk_binder_add_name(gk_binder *binder, const char *name, size_t *slot,
+                        gk_static_type static_type) {
     if (!gk_eval_tick(&binder->query->eval)) return false;
-    gk_scope_name *binding = gk_query_alloc(binder->query, 1, sizeof *binding);
-    if (!binding || (*slot == GK_NO_SLOT && !gk_binder_new_slot(binder, slot, shape))) return false;
-    *binding = (gk_scope_name){name, *slot, binder->scope};
+    gk_symbol *binding = gk_query_alloc(binder->query, 1, sizeof *binding);
+    if (!binding || (*slot == GK_NO_SLOT && !gk_binder_new_slot(binder, slot, static_type)))
+        return false;
+    *binding = (gk_symbol){name, *slot, binder->scope};
     binder->scope = binding;
     return true;
 }
 
-gk_expr *gk_binder_mention(gk_binder *binder, const gk_scope_name *binding, size_t offset) {
+gk_expr *gk_binder_reference(gk_binder *binder, const gk_symbol *binding, size_t offset) {
     gk_expr *variable = gk_query_alloc(binder->query, 1, sizeof *variable);
     if (!variable) return NULL;
     *variable = (gk_expr){GK_EXPR_VARIABLE, .offset = offset, .name = binding->name,
@@ -43,7 +45,7 @@ gk_expr *gk_binder_mention(gk_binder *binder, const gk_scope_name *binding, size
 }
 
 static bool bind_variable(gk_binder *binder, gk_expr *variable) {
-    const gk_scope_name *found = gk_scope_find(binder->scope, variable->name);
+    const gk_symbol *found = gk_symbol_find(binder->scope, variable->name);
     if (found) {
         variable->slot = found->slot;
         gk_query_variable(binder->query, found->slot)->uses++;
@@ -52,12 +54,12 @@ static bool bind_variable(gk_binder *binder, gk_expr *variable) {
     gk_nearest nearest = {.wanted = variable->name};
     for (found = binder->scope; found; found = found->earlier)
         if (!gk_is_unnamed(found->name)) gk_nearest_offer(&nearest, found->name);
-    bool slip = nearest.best && strlen(variable->name) > 2 && gk_nearest_is_slip(&nearest);
+    bool typo = nearest.best && strlen(variable->name) > 2 && gk_nearest_is_slip(&nearest);
     return gk_query_fail(binder->query, variable->offset, "there is no variable %s here; %s%s",
                          gk_quote_name(variable->name).text,
-                         slip ? "the nearest is "
+                         typo ? "the nearest is "
                               : "text needs quotes, and WITH passes on only what it lists",
-                         slip ? gk_quote_name(nearest.best).text : "");
+                         typo ? gk_quote_name(nearest.best).text : "");
 }
 
 static bool bind_parameter(gk_query *query, gk_expr *parameter) {
@@ -86,10 +88,10 @@ bool gk_bind_labels(gk_binder *binder, gk_expr *test, gk_dictionary_id likely) {
            gk_note_missing(binder->query, likely, test->name);
 }
 
-static bool bind_field(gk_query *query, gk_expr *property) {
+static bool bind_property(gk_query *query, gk_expr *property) {
     const gk_expr *owner = property->arguments[0];
-    gk_type type = gk_known_type_of(query, owner).type;
-    gk_property_name *field = property->hosted = gk_query_alloc(query, 1, sizeof *field);
+    gk_type type = gk_static_type_of(query, owner).type;
+    gk_property_name *field = property->annotation = gk_query_alloc(query, 1, sizeof *field);
     if (!field) return false;
     *field = gk_graph_name(&query->graph, property->name);
     if (owner->kind == GK_EXPR_VARIABLE) {
@@ -105,7 +107,7 @@ static bool bind_field(gk_query *query, gk_expr *property) {
 
 static bool name_local(gk_binder *binder, gk_expr *owner, gk_type type) {
     owner->slot = GK_NO_SLOT;
-    if (!gk_binder_name(binder, owner->name, &owner->slot, (gk_known_type){.type = type}))
+    if (!gk_binder_add_name(binder, owner->name, &owner->slot, (gk_static_type){.type = type}))
         return false;
     gk_query_variable(binder->query, owner->slot)->is_local = true;
     return true;
@@ -116,7 +118,7 @@ static bool bind_loop(gk_binder *binder, gk_expr *loop) {
     gk_expr *second = loop->arguments[1];
     inner.may_aggregate = false;
     return gk_bind_expr(binder, loop->arguments[0]) &&
-           name_local(&inner, loop, gk_known_type_of(binder->query, loop->arguments[0]).item) &&
+           name_local(&inner, loop, gk_static_type_of(binder->query, loop->arguments[0]).item) &&
            (loop->kind == GK_EXPR_REDUCE
                 ? gk_bind_expr(binder, second->arguments[0]) && name_local(&inner, second, GK_NULL)
                 : gk_bind_test(&inner, second)) &&
@@ -157,14 +159,15 @@ static bool fold_constants(gk_query *query, gk_expr *expr) {
     return true;
 }
 
-static bool bind_call(gk_query *query, const gk_expr *call) {
-    query->random_calls += (call->function->flags & GK_RANDOM) != 0;
+static bool bind_function_call(gk_query *query, const gk_expr *call) {
+    query->random_calls += (call->function->flags & GK_VOLATILE) != 0;
     return !(call->function->flags & GK_FOR_MAPPINGS) ||
            gk_query_fail(query, call->offset, "%s is only for mappings", call->function->name);
 }
 
 static bool bind_in(gk_query *query, gk_expr *in) {
-    return gk_note_types(query, in->arguments[0], gk_known_type_of(query, in->arguments[1]).item) &&
+    return gk_note_types(query, in->arguments[0],
+                         gk_static_type_of(query, in->arguments[1]).item) &&
            gk_in_set_prepare(query, in);
 }
 
@@ -179,7 +182,7 @@ static bool bind_arguments(gk_binder *binder, gk_expr *expr) {
     if (expr->kind == GK_EXPR_AGGREGATE) return bind_aggregate(binder, expr);
     if (expr->kind == GK_EXPR_LABELS) {
         if (!gk_bind_expr(binder, expr->arguments[0])) return false;
-        gk_type type = gk_known_type_of(binder->query, expr->arguments[0]).type;
+        gk_type type = gk_static_type_of(binder->query, expr->arguments[0]).type;
         return gk_bind_labels(binder, expr->arguments[1],
                               type == GK_VERTEX ? GK_LABELS
                               : type == GK_EDGE ? GK_EDGE_TYPES
@@ -191,10 +194,10 @@ static bool bind_arguments(gk_binder *binder, gk_expr *expr) {
     return true;
 }
 
-static bool bind(gk_binder *binder, gk_expr *expr) {
+static bool bind_node(gk_binder *binder, gk_expr *expr) {
     gk_query *query = binder->query;
     if (!gk_eval_tick(&query->eval) || !bind_arguments(binder, expr) ||
-        !gk_check_shapes(query, expr))
+        !gk_check_argument_types(query, expr))
         return false;
     query->compiler.offset = expr->offset;
     if (gk_expr_prepare(&query->compiler, expr, query->options.reproducible, &query->failure))
@@ -204,28 +207,28 @@ static bool bind(gk_binder *binder, gk_expr *expr) {
     case GK_EXPR_VARIABLE: return bind_variable(binder, expr);
     case GK_EXPR_LIST:
     case GK_EXPR_MAP: return fold_constants(query, expr);
-    case GK_EXPR_PROPERTY: return bind_field(query, expr);
+    case GK_EXPR_PROPERTY: return bind_property(query, expr);
     case GK_EXPR_COMPARE: return gk_note_comparison(query, expr);
-    case GK_EXPR_CALL: return bind_call(query, expr);
+    case GK_EXPR_CALL: return bind_function_call(query, expr);
     case GK_EXPR_IN: return bind_in(query, expr);
     case GK_EXPR_STARTS_WITH:
     case GK_EXPR_ENDS_WITH:
     case GK_EXPR_CONTAINS:
     case GK_EXPR_MATCHES: return gk_note_text_test(query, expr);
-    case GK_EXPR_SUBQUERY: return gk_bind_subquery(binder, expr->hosted);
+    case GK_EXPR_SUBQUERY: return gk_bind_subquery(binder, expr->annotation);
     default: return true;
     }
 }
 
 bool gk_bind_expr(gk_binder *binder, gk_expr *expr) {
-    if (expr && expr->kind == GK_EXPR_SUBQUERY && ((gk_subquery *)expr->hosted)->is_bare)
+    if (expr && expr->kind == GK_EXPR_SUBQUERY && ((gk_subquery *)expr->annotation)->is_bare)
         return gk_query_fail(
             binder->query, expr->offset,
             "a pattern can only be a test; for a value, put it in EXISTS { } or COUNT { }");
-    return !expr || bind(binder, expr);
+    return !expr || bind_node(binder, expr);
 }
 
 bool gk_bind_test(gk_binder *binder, gk_expr *expr) {
     return !expr ||
-           (bind(binder, expr) && gk_check_type(binder->query, expr, GK_BOOL, "a condition"));
+           (bind_node(binder, expr) && gk_check_type(binder->query, expr, GK_BOOL, "a condition"));
 }

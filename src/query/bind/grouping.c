@@ -6,29 +6,29 @@
 #include "query/bind/binder.h"
 
 static int compare_bindings(const void *a, const void *b) {
-    return strcmp(((const gk_scope_name *)a)->name, ((const gk_scope_name *)b)->name);
+    return strcmp(((const gk_symbol *)a)->name, ((const gk_symbol *)b)->name);
 }
 
 /* The variables come before the other items, in order of name. */
 static bool expand_star(gk_binder *binder, gk_clause *clause) {
-    const gk_scope_name *end =
+    const gk_symbol *end =
         clause->kind == GK_RETURN && binder->scope == binder->outer ? NULL : binder->outer;
     size_t count = 0;
-    for (const gk_scope_name *at = binder->scope; at != end; at = at->earlier)
+    for (const gk_symbol *at = binder->scope; at != end; at = at->earlier)
         count++;
-    gk_scope_name *all = gk_query_alloc(binder->query, count, sizeof *all);
+    gk_symbol *all = gk_query_alloc(binder->query, count, sizeof *all);
     gk_item *items = gk_query_alloc(binder->query, count, sizeof *items);
     if (!all || !items) return false;
     count = 0;
-    for (const gk_scope_name *at = binder->scope; at != end; at = at->earlier) {
+    for (const gk_symbol *at = binder->scope; at != end; at = at->earlier) {
         if (!gk_eval_tick(&binder->query->eval)) return false;
-        if (!gk_is_unnamed(at->name) && gk_scope_find(binder->scope, at->name) == at)
+        if (!gk_is_unnamed(at->name) && gk_symbol_find(binder->scope, at->name) == at)
             all[count++] = *at;
     }
     qsort(all, count, sizeof *all, compare_bindings);
     while (count-- > 0) {
         items[count] =
-            (gk_item){clause->items, gk_binder_mention(binder, &all[count], clause->offset),
+            (gk_item){clause->items, gk_binder_reference(binder, &all[count], clause->offset),
                       all[count].name, .slot = GK_NO_SLOT};
         clause->items = &items[count];
     }
@@ -62,7 +62,7 @@ static bool name_item(gk_binder *after, const gk_clause *clause, gk_item *item) 
                                  gk_quote_name(item->name).text);
     item->aggregates = has_aggregate(expr);
     if (variable) item->slot = expr->slot;
-    return gk_binder_name(after, item->name, &item->slot, gk_known_type_of(query, expr));
+    return gk_binder_add_name(after, item->name, &item->slot, gk_static_type_of(query, expr));
 }
 
 /* Stricter than equality: 1 is not 1.0. */
@@ -75,7 +75,7 @@ static bool are_identical(const gk_value *a, const gk_value *b) {
     return a->as.list.count == b->as.list.count;
 }
 
-static bool are_alike(const gk_query *query, const gk_expr *a, const gk_expr *b) {
+static bool same_expression(const gk_query *query, const gk_expr *a, const gk_expr *b) {
     if (!a || !b) return a == b;
     if (a->kind != b->kind || a->count != b->count || a->function != b->function ||
         !are_identical(&a->value, &b->value))
@@ -87,21 +87,22 @@ static bool are_alike(const gk_query *query, const gk_expr *a, const gk_expr *b)
     if ((a->name || b->name) && (!a->name || !b->name || strcmp(a->name, b->name) != 0))
         return false;
     for (size_t i = 0; i < a->count; i++)
-        if (!are_alike(query, a->arguments[i], b->arguments[i])) return false;
+        if (!same_expression(query, a->arguments[i], b->arguments[i])) return false;
     return true;
 }
 
-static bool stand_for(gk_expr *expr, size_t slot) {
+static bool replace_with_slot(gk_expr *expr, size_t slot) {
     *expr = (gk_expr){GK_EXPR_VARIABLE, .offset = expr->offset, .name = "", .slot = slot,
                       .source = expr->source};
     return true;
 }
 
-static bool lift_aggregate(gk_binder *binder, gk_clause *clause, gk_expr *expr, bool may_add) {
+static bool extract_aggregate(gk_binder *binder, gk_clause *clause, gk_expr *expr, bool may_add) {
     gk_query *query = binder->query;
     gk_item **end = &clause->aggregates;
     for (; *end; end = &(*end)->next)
-        if (are_alike(query, (*end)->expr, expr)) return stand_for(expr, (*end)->slot);
+        if (same_expression(query, (*end)->expr, expr))
+            return replace_with_slot(expr, (*end)->slot);
     if (!may_add)
         return gk_query_fail(query, expr->offset,
                              "this aggregate is not among the columns, whose names come first "
@@ -111,8 +112,8 @@ static bool lift_aggregate(gk_binder *binder, gk_clause *clause, gk_expr *expr, 
     if (!item || !moved) return false;
     *moved = *expr;
     item->expr = moved;
-    return gk_binder_new_slot(binder, &item->slot, gk_known_type_of(query, expr)) &&
-           stand_for(expr, item->slot);
+    return gk_binder_new_slot(binder, &item->slot, gk_static_type_of(query, expr)) &&
+           replace_with_slot(expr, item->slot);
 }
 
 static bool is_simple(const gk_expr *expr) {
@@ -125,42 +126,42 @@ typedef struct {
     gk_clause *clause;
     bool is_item;          /* a column, which may bring in aggregates of its own */
     bool only_simple_keys; /* beside an aggregate, as Cypher asks */
-} lifter;
+} rewriter;
 
 /* Makes an expression over rows one over groups, by putting slots for keys and aggregates. */
-static bool lift(const lifter *l, gk_expr *expr) {
-    gk_query *query = l->binder->query;
+static bool rewrite(const rewriter *r, gk_expr *expr) {
+    gk_query *query = r->binder->query;
     if (!expr || expr->kind == GK_EXPR_LITERAL) return true;
     if (!gk_eval_tick(&query->eval)) return false;
     if (expr->kind == GK_EXPR_AGGREGATE)
-        return lift_aggregate(l->binder, l->clause, expr, l->is_item);
-    for (const gk_item *key = l->clause->items; key; key = key->next)
-        if (!key->aggregates && (!l->only_simple_keys || is_simple(expr)) &&
-            are_alike(query, key->expr, expr))
-            return stand_for(expr, key->slot);
-    if (expr->kind == GK_EXPR_VARIABLE && expr->slot >= l->binder->first_slot &&
-        expr->slot < l->clause->first_slot)
+        return extract_aggregate(r->binder, r->clause, expr, r->is_item);
+    for (const gk_item *key = r->clause->items; key; key = key->next)
+        if (!key->aggregates && (!r->only_simple_keys || is_simple(expr)) &&
+            same_expression(query, key->expr, expr))
+            return replace_with_slot(expr, key->slot);
+    if (expr->kind == GK_EXPR_VARIABLE && expr->slot >= r->binder->first_slot &&
+        expr->slot < r->clause->first_slot)
         return gk_query_fail(query, expr->offset,
                              "after DISTINCT or an aggregate, %s has no single value; make it a "
                              "column, or put it in an aggregate",
                              gk_quote_name(expr->name).text);
     for (size_t i = 0; i < expr->count; i++)
-        if (!lift(l, expr->arguments[i])) return false;
+        if (!rewrite(r, expr->arguments[i])) return false;
     return true;
 }
 
 /* ORDER BY and WHERE see the new names before the old. */
-static bool bind_later(gk_binder *both, gk_clause *clause, gk_expr *expr, bool is_test) {
+static bool bind_order_or_where(gk_binder *both, gk_clause *clause, gk_expr *expr, bool is_test) {
     both->may_aggregate = clause->aggregates && !is_test;
     if (!(is_test ? gk_bind_test : gk_bind_expr)(both, expr)) return false;
     return !(clause->aggregates || clause->distinct) ||
-           lift(&(lifter){both, clause, false, has_aggregate(expr)}, expr);
+           rewrite(&(rewriter){both, clause, false, has_aggregate(expr)}, expr);
 }
 
-static bool bind_count(const gk_binder *binder, gk_expr *count, const char *who) {
+static bool bind_skip_or_limit(const gk_binder *binder, gk_expr *count, const char *who) {
     gk_binder alone = {.query = binder->query};
     if (!count) return true;
-    for (const gk_scope_name *at = binder->scope; at; at = at->earlier) {
+    for (const gk_symbol *at = binder->scope; at; at = at->earlier) {
         if (!gk_eval_tick(&alone.query->eval)) return false;
         if (gk_expr_uses(count, at->name))
             return gk_query_fail(alone.query, count->offset,
@@ -185,13 +186,15 @@ bool gk_bind_projection(gk_binder *binder, gk_clause *clause) {
     for (gk_item *item = clause->items; bound && item; item = item->next)
         bound = name_item(&both, clause, item);
     for (gk_item *item = clause->items; bound && item; item = item->next)
-        bound = !item->aggregates || lift(&(lifter){binder, clause, true, true}, item->expr);
+        bound = !item->aggregates || rewrite(&(rewriter){binder, clause, true, true}, item->expr);
     for (gk_item *key = clause->order; bound && key; key = key->next)
-        bound = bind_later(&both, clause, key->expr, false);
-    bound = bound && bind_later(&both, clause, clause->where, true) &&
-            bind_count(&both, clause->skip, "SKIP") && bind_count(&both, clause->limit, "LIMIT");
+        bound = bind_order_or_where(&both, clause, key->expr, false);
+    bound = bound && bind_order_or_where(&both, clause, clause->where, true) &&
+            bind_skip_or_limit(&both, clause->skip, "SKIP") &&
+            bind_skip_or_limit(&both, clause->limit, "LIMIT");
     binder->scope = binder->outer;
     for (gk_item *item = clause->items; bound && item; item = item->next)
-        bound = gk_binder_name(binder, item->name, &item->slot, (gk_known_type){.type = GK_NULL});
+        bound =
+            gk_binder_add_name(binder, item->name, &item->slot, (gk_static_type){.type = GK_NULL});
     return bound;
 }

@@ -3,10 +3,10 @@
 #include "base/text.h"
 #include "expr/functions/registry.h"
 
-enum { MOST_NOTES = 10 };
+enum { MAX_NOTES = 10 };
 
 static bool is_full(const gk_query *query) {
-    return GK_LENGTH(char *, &query->notes) == MOST_NOTES;
+    return GK_LENGTH(char *, &query->notes) == MAX_NOTES;
 }
 
 /* `note` is NULL when out of memory. */
@@ -47,11 +47,11 @@ bool gk_note_missing(gk_query *query, gk_dictionary_id id, const char *name) {
                        "the store has no vertex property %s; for the key of that name, use key(n)",
                        gk_quote_name(name).text));
     offer_names(&query->graph, id, &nearest);
-    bool slip = nearest.best && gk_nearest_is_slip(&nearest);
+    bool typo = nearest.best && gk_nearest_is_slip(&nearest);
     return add_once(query,
                     gk_arena_format(&query->arena, "the store has no %s %s%s%s", kinds[id],
-                                    gk_quote_name(name).text, slip ? "; the nearest is " : "",
-                                    slip ? gk_quote_name(nearest.best).text : ""));
+                                    gk_quote_name(name).text, typo ? "; the nearest is " : "",
+                                    typo ? gk_quote_name(nearest.best).text : ""));
 }
 
 /* `labels` may be NULL. */
@@ -67,33 +67,33 @@ typedef struct {
     bool compares;  /* another does */
 } type_search;
 
-static void meet(type_search *search, const char *name, gk_type type) {
+static void consider(type_search *search, const char *name, gk_type type) {
     if (strcmp(name, search->name) != 0) return;
     search->stored = type;
     search->compares |= type == search->given || type == GK_JSON ||
                         (gk_type_is_number(type) && gk_type_is_number(search->given));
 }
 
-static void meet_uses(type_search *search, const gk_property_use *uses, size_t count) {
+static void consider_uses(type_search *search, const gk_property_use *uses, size_t count) {
     for (size_t i = 0; !search->compares && i < count; i++)
-        meet(search, uses[i].name, uses[i].type);
+        consider(search, uses[i].name, uses[i].type);
 }
 
 static bool search_types(gk_query *query, const gk_variable *owner, type_search *search) {
     const gk_schema *schema = query->graph.schema;
-    bool vertex = owner->shape.type == GK_VERTEX;
+    bool vertex = owner->static_type.type == GK_VERTEX;
     size_t count = vertex ? schema->key_space_count : schema->edge_type_count;
     for (size_t i = 0; !search->compares && i < count; i++) {
         if (!gk_eval_tick(&query->eval)) return false;
         if (vertex && may_be_in(query, owner->labels, &schema->key_spaces[i])) {
             const gk_key_space *space = &schema->key_spaces[i];
             for (size_t part = 0; !space->hidden_key && part < space->key_count; part++)
-                meet(search, space->key[part].name, space->key[part].type);
-            meet_uses(search, space->properties, space->property_count);
+                consider(search, space->key[part].name, space->key[part].type);
+            consider_uses(search, space->properties, space->property_count);
         } else if (!vertex &&
                    (!owner->labels || gk_labels_of_type(owner->labels, &schema->edge_types[i]))) {
-            meet_uses(search, schema->edge_types[i].properties,
-                      schema->edge_types[i].property_count);
+            consider_uses(search, schema->edge_types[i].properties,
+                          schema->edge_types[i].property_count);
         }
     }
     return true;
@@ -110,13 +110,14 @@ static const char *remedy(gk_query *query, gk_type stored, gk_type given) {
 
 /* Sets `stored` to a type of a vertex's or edge's property, if it has none that compares with
  * `given`. */
-static bool find_clash(gk_query *query, const gk_expr *property, gk_type given, gk_type *stored) {
+static bool find_type_mismatch(gk_query *query, const gk_expr *property, gk_type given,
+                               gk_type *stored) {
     *stored = GK_NULL;
     if (property->kind != GK_EXPR_PROPERTY || property->arguments[0]->kind != GK_EXPR_VARIABLE ||
         given == GK_NULL || is_full(query))
         return true;
     const gk_variable *owner = gk_query_variable(query, property->arguments[0]->slot);
-    if (owner->shape.type != GK_VERTEX && owner->shape.type != GK_EDGE) return true;
+    if (owner->static_type.type != GK_VERTEX && owner->static_type.type != GK_EDGE) return true;
     type_search search = {property->name, .given = given};
     if (!search_types(query, owner, &search)) return false;
     if (!search.compares) *stored = search.stored;
@@ -125,7 +126,7 @@ static bool find_clash(gk_query *query, const gk_expr *property, gk_type given, 
 
 bool gk_note_types(gk_query *query, const gk_expr *property, gk_type given) {
     gk_type stored;
-    if (!find_clash(query, property, given, &stored)) return false;
+    if (!find_type_mismatch(query, property, given, &stored)) return false;
     if (!stored) return true;
     const char *advice = remedy(query, stored, given);
     return add_once(
@@ -156,7 +157,7 @@ bool gk_note_comparison(gk_query *query, const gk_expr *comparison) {
 
 bool gk_note_text_test(gk_query *query, const gk_expr *test) {
     gk_type stored;
-    if (!find_clash(query, test->arguments[0], GK_STRING, &stored)) return false;
+    if (!find_type_mismatch(query, test->arguments[0], GK_STRING, &stored)) return false;
     return !stored ||
            add_once(query, gk_arena_format(
                                &query->arena,

@@ -3,57 +3,57 @@
 #include "query/bind/binder.h"
 #include "query/functions.h"
 
-static gk_known_type shape_of_call(const gk_expr *call) {
+static gk_static_type type_of_call(const gk_expr *call) {
     static const struct {
         const char *name;
-        gk_known_type shape;
+        gk_static_type static_type;
     } known[] = {{"nodes", {GK_LIST, GK_VERTEX}},     {"relationships", {GK_LIST, GK_EDGE}},
                  {"startNode", {GK_VERTEX, GK_NULL}}, {"endNode", {GK_VERTEX, GK_NULL}},
                  {"count", {GK_INT, GK_NULL}},        {"collect", {GK_LIST, GK_NULL}}};
     for (size_t i = 0; i < GK_COUNT(known); i++)
-        if (strcmp(call->function->name, known[i].name) == 0) return known[i].shape;
-    return (gk_known_type){.type = GK_NULL};
+        if (strcmp(call->function->name, known[i].name) == 0) return known[i].static_type;
+    return (gk_static_type){.type = GK_NULL};
 }
 
-static gk_known_type shape_of_literal(const gk_value *value) {
+static gk_static_type type_of_literal(const gk_value *value) {
     size_t count = value->type == GK_LIST ? value->as.list.count : 0;
-    gk_known_type shape = {value->type, count ? value->as.list.items->type : GK_NULL};
-    for (size_t i = 1; i < count && shape.item; i++)
-        if (value->as.list.items[i].type != shape.item) shape.item = GK_NULL;
-    return shape;
+    gk_static_type static_type = {value->type, count ? value->as.list.items->type : GK_NULL};
+    for (size_t i = 1; i < count && static_type.item; i++)
+        if (value->as.list.items[i].type != static_type.item) static_type.item = GK_NULL;
+    return static_type;
 }
 
-static bool gives_truth(gk_expr_kind kind) {
+static bool is_boolean(gk_expr_kind kind) {
     return kind == GK_EXPR_COMPARE || kind == GK_EXPR_NOT || kind == GK_EXPR_LABELS ||
            kind == GK_EXPR_IN_SET || (kind >= GK_EXPR_IS_NULL && kind <= GK_EXPR_MATCHES) ||
            (kind >= GK_EXPR_ALL && kind <= GK_EXPR_SINGLE);
 }
 
-gk_known_type gk_known_type_of(const gk_query *query, const gk_expr *expr) {
+gk_static_type gk_static_type_of(const gk_query *query, const gk_expr *expr) {
     static const gk_type of_subquery[] = {
         [GK_ANY_ROW] = GK_BOOL, [GK_ROW_COUNT] = GK_INT, [GK_ALL_VALUES] = GK_LIST};
     switch (expr->kind) {
     case GK_EXPR_LITERAL:
-        return expr->name ? (gk_known_type){.type = GK_NULL} : shape_of_literal(&expr->value);
-    case GK_EXPR_VARIABLE: return gk_query_variable(query, expr->slot)->shape;
+        return expr->name ? (gk_static_type){.type = GK_NULL} : type_of_literal(&expr->value);
+    case GK_EXPR_VARIABLE: return gk_query_variable(query, expr->slot)->static_type;
     case GK_EXPR_LIST:
-    case GK_EXPR_COMPREHENSION: return (gk_known_type){.type = GK_LIST};
-    case GK_EXPR_MAP: return (gk_known_type){.type = GK_MAP};
+    case GK_EXPR_COMPREHENSION: return (gk_static_type){.type = GK_LIST};
+    case GK_EXPR_MAP: return (gk_static_type){.type = GK_MAP};
     case GK_EXPR_CALL:
-    case GK_EXPR_AGGREGATE: return shape_of_call(expr);
+    case GK_EXPR_AGGREGATE: return type_of_call(expr);
     case GK_EXPR_SUBQUERY:
-        return (gk_known_type){.type = of_subquery[((const gk_subquery *)expr->hosted)->kind]};
-    default: return (gk_known_type){.type = gives_truth(expr->kind) ? GK_BOOL : GK_NULL};
+        return (gk_static_type){.type = of_subquery[((const gk_subquery *)expr->annotation)->kind]};
+    default: return (gk_static_type){.type = is_boolean(expr->kind) ? GK_BOOL : GK_NULL};
     }
 }
 
 static bool fail_type(gk_query *query, const gk_expr *expr, const char *who, const char *needs) {
     return gk_query_fail(query, expr->offset, "%s needs %s, but this has the type %s", who, needs,
-                         gk_type_code_name((gk_type_code)gk_known_type_of(query, expr).type));
+                         gk_type_code_name((gk_type_code)gk_static_type_of(query, expr).type));
 }
 
 bool gk_check_type(gk_query *query, const gk_expr *expr, gk_type wanted, const char *who) {
-    gk_type type = gk_known_type_of(query, expr).type;
+    gk_type type = gk_static_type_of(query, expr).type;
     return !type || type == wanted ||
            fail_type(query, expr, who,
                      wanted == GK_BOOL  ? "a bool"
@@ -61,24 +61,26 @@ bool gk_check_type(gk_query *query, const gk_expr *expr, gk_type wanted, const c
                                         : "a list");
 }
 
-static bool check_kind(gk_query *query, const gk_expr *argument, char kind, const char *who) {
-    gk_type type = gk_known_type_of(query, argument).type;
-    const char *needs = type ? gk_kind_unmet(kind, type) : NULL;
+static bool check_argument(gk_query *query, const gk_expr *argument, char kind, const char *who) {
+    gk_type type = gk_static_type_of(query, argument).type;
+    const char *needs = type ? gk_argument_mismatch(kind, type) : NULL;
     return !needs || fail_type(query, argument, who, needs);
 }
 
-bool gk_check_shapes(gk_query *query, const gk_expr *expr) {
+bool gk_check_argument_types(gk_query *query, const gk_expr *expr) {
     gk_expr *const *arguments = expr->arguments;
-    bool sound = true;
-    if (expr->kind == GK_EXPR_PROPERTY) return check_kind(query, arguments[0], 'k', "a property");
-    if (expr->kind == GK_EXPR_LABELS) return check_kind(query, arguments[0], 'g', "a label");
+    bool valid = true;
+    if (expr->kind == GK_EXPR_PROPERTY)
+        return check_argument(query, arguments[0], 'k', "a property");
+    if (expr->kind == GK_EXPR_LABELS) return check_argument(query, arguments[0], 'g', "a label");
     if (expr->kind == GK_EXPR_IN) return gk_check_type(query, arguments[1], GK_LIST, "IN");
     if (gk_expr_is_loop(expr)) return gk_check_type(query, arguments[0], GK_LIST, "IN");
-    for (size_t i = 0; sound && i < expr->count; i++) {
+    for (size_t i = 0; valid && i < expr->count; i++) {
         if (expr->kind >= GK_EXPR_SUBTRACT && expr->kind <= GK_EXPR_POWER)
-            sound = check_kind(query, arguments[i], 'n', "arithmetic");
-        else if (expr->function && *expr->function->kinds)
-            sound = check_kind(query, arguments[i], expr->function->kinds[i], expr->function->name);
+            valid = check_argument(query, arguments[i], 'n', "arithmetic");
+        else if (expr->function && *expr->function->signature)
+            valid = check_argument(query, arguments[i], expr->function->signature[i],
+                                   expr->function->name);
     }
-    return sound;
+    return valid;
 }

@@ -1,27 +1,29 @@
 #include "query/exec/edge_cursor.h"
 
-gk_status gk_route_admits(gk_query *query, const gk_route *route, const gk_value *element) {
-    for (const gk_path_test *guard = route->guards; guard; guard = guard->next) {
+gk_status gk_edge_filter_test(gk_query *query, const gk_edge_filter *filter,
+                              const gk_value *element) {
+    for (const gk_path_predicate *predicate = filter->predicates; predicate;
+         predicate = predicate->next) {
         gk_truth truth;
-        if (guard->of_vertices != (element->type == GK_VERTEX)) continue;
-        query->eval.slots[guard->loop->slot] = *element;
-        if (!gk_evaluate_truth(&query->eval, guard->loop->arguments[1], &truth))
+        if (predicate->of_vertices != (element->type == GK_VERTEX)) continue;
+        query->eval.slots[predicate->loop->slot] = *element;
+        if (!gk_evaluate_truth(&query->eval, predicate->loop->arguments[1], &truth))
             return query->failure.status;
-        if (truth != (guard->loop->kind == GK_EXPR_ALL ? GK_TRUE : GK_FALSE)) return GK_DONE;
+        if (truth != (predicate->loop->kind == GK_EXPR_ALL ? GK_TRUE : GK_FALSE)) return GK_DONE;
     }
     return GK_OK;
 }
 
 static gk_status turn(gk_query *query, gk_edge_cursor *cursor) {
-    const gk_route *route = cursor->route;
-    while (cursor->turns < 2 && !route->directions[cursor->turns])
+    const gk_edge_filter *filter = cursor->filter;
+    while (cursor->turns < 2 && !filter->directions[cursor->turns])
         cursor->turns++;
     if (cursor->turns == 2) return GK_DONE;
     cursor->direction = (gk_direction)cursor->turns++;
     uint64_t base = cursor->vertex * query->graph.schema->edge_type_count;
     const gk_table *table = &query->graph.reader->store
                                  ->tables[cursor->direction == GK_OUT ? GK_TABLE_OUT : GK_TABLE_IN];
-    return gk_runs_reseek(&cursor->runs, table, base + route->first_type, base + route->end_type,
+    return gk_runs_reseek(&cursor->runs, table, base + filter->first_type, base + filter->end_type,
                           &query->failure);
 }
 
@@ -42,7 +44,7 @@ static gk_status next_run(gk_query *query, gk_edge_cursor *cursor) {
         if (status == GK_DONE && !(status = turn(query, cursor))) continue;
         if (status) return status;
         size_t type = runs->slot - cursor->vertex * schema->edge_type_count;
-        if (!cursor->route->types[type]) continue;
+        if (!cursor->filter->types[type]) continue;
         cursor->type = &schema->edge_types[type];
         if (cursor->wanted == GK_ANY_VERTEX) return GK_OK;
         runs->at = search_run(runs, cursor->wanted);
@@ -52,7 +54,7 @@ static gk_status next_run(gk_query *query, gk_edge_cursor *cursor) {
 }
 
 static bool has_seen_loops(const gk_edge_cursor *cursor) {
-    return cursor->direction == GK_IN && cursor->route->directions[GK_OUT];
+    return cursor->direction == GK_IN && cursor->filter->directions[GK_OUT];
 }
 
 gk_status gk_edges_next(gk_query *query, gk_edge_cursor *cursor, gk_edge *edge) {
@@ -69,11 +71,11 @@ gk_status gk_edges_next(gk_query *query, gk_edge_cursor *cursor, gk_edge *edge) 
         if (other >= schema->vertices || edge->id >= schema->edges)
             return gk_fail_malformed(&query->failure, runs->chunk.table);
         if (other == cursor->vertex && has_seen_loops(cursor)) continue;
-        if (!cursor->route->guards) return GK_OK;
-        status = gk_route_admits(query, cursor->route, &(gk_value){GK_EDGE, .as.edge = *edge});
+        if (!cursor->filter->predicates) return GK_OK;
+        status = gk_edge_filter_test(query, cursor->filter, &(gk_value){GK_EDGE, .as.edge = *edge});
         if (!status)
-            status =
-                gk_route_admits(query, cursor->route, &(gk_value){GK_VERTEX, .as.vertex = other});
+            status = gk_edge_filter_test(query, cursor->filter,
+                                         &(gk_value){GK_VERTEX, .as.vertex = other});
         if (status != GK_DONE) return status;
     }
 }

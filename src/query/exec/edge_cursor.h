@@ -7,22 +7,22 @@
 #define GK_ANY_VERTEX UINT64_MAX
 
 /* An all() or none() over the edges or vertices of a path, which can be tested at each step. */
-typedef struct gk_path_test {
-    const struct gk_path_test *next;
+typedef struct gk_path_predicate {
+    const struct gk_path_predicate *next;
     const gk_expr *loop;
     bool of_vertices;
-} gk_path_test;
+} gk_path_predicate;
 
 typedef struct {
     bool directions[2]; /* by gk_direction */
     const bool *types;  /* by number; all that are true lie from here */
     uint32_t first_type;
     uint32_t end_type; /* to before here */
-    const gk_path_test *guards;
-} gk_route;
+    const gk_path_predicate *predicates;
+} gk_edge_filter;
 
 typedef struct {
-    const gk_route *route;
+    const gk_edge_filter *filter;
     gk_id vertex;
     gk_id wanted;
     unsigned turns; /* directions that have been started */
@@ -33,9 +33,9 @@ typedef struct {
 
 /* The cursor is zeroed, or has been used. Only edges to `wanted`, unless that is GK_ANY_VERTEX. A
  * loop comes once. */
-static inline void gk_edges_start(gk_edge_cursor *cursor, const gk_route *route, gk_id vertex,
-                                  gk_id wanted) {
-    cursor->route = route;
+static inline void gk_edges_start(gk_edge_cursor *cursor, const gk_edge_filter *filter,
+                                  gk_id vertex, gk_id wanted) {
+    cursor->filter = filter;
     cursor->vertex = vertex;
     cursor->wanted = wanted;
     cursor->turns = 0;
@@ -50,7 +50,8 @@ gk_status gk_edges_next(gk_query *query, gk_edge_cursor *cursor, gk_edge *edge);
 gk_status gk_edges_count(gk_query *query, gk_edge_cursor *cursor, uint64_t *count);
 
 /* GK_DONE if a guard refuses the vertex or edge. */
-gk_status gk_route_admits(gk_query *query, const gk_route *route, const gk_value *element);
+gk_status gk_edge_filter_test(gk_query *query, const gk_edge_filter *filter,
+                              const gk_value *element);
 
 static inline gk_id gk_edge_other(const gk_edge *edge, gk_id vertex) {
     return edge->from == vertex ? edge->to : edge->from;

@@ -38,7 +38,7 @@ static bool poll(gk_eval *eval) {
 static bool property(gk_eval *eval, const gk_expr *access, const gk_value *element, gk_bytes name,
                      gk_value *value) {
     gk_graph *graph = &gk_query_of(eval)->graph;
-    if (access->hosted) return gk_graph_property(graph, element, access->hosted, value);
+    if (access->annotation) return gk_graph_property(graph, element, access->annotation, value);
     const char *text = gk_arena_text(&eval->arena, name);
     if (!text) return gk_eval_fail_memory(eval);
     gk_property_name field = gk_graph_name(graph, text);
@@ -91,11 +91,11 @@ static bool run_subquery(gk_query *query, const gk_subquery *subquery, gk_value 
 
 static bool evaluate(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_query *query = gk_query_of(eval);
-    if (expr->kind == GK_EXPR_SUBQUERY) return run_subquery(query, expr->hosted, value);
+    if (expr->kind == GK_EXPR_SUBQUERY) return run_subquery(query, expr->annotation, value);
     return (expr->kind == GK_EXPR_LABELS ? test_labels : gk_in_set_evaluate)(query, expr, value);
 }
 
-const gk_host *gk_query_host(void) {
-    static const gk_host host = {evaluate, property, poll};
-    return &host;
+const gk_eval_hooks *gk_query_eval_hooks(void) {
+    static const gk_eval_hooks hooks = {evaluate, property, poll};
+    return &hooks;
 }

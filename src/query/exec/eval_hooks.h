@@ -4,7 +4,7 @@
 
 #include "query/query.h"
 
-const gk_host *gk_query_host(void);
+const gk_eval_hooks *gk_query_eval_hooks(void);
 
 /* Time counts only between these two. */
 void gk_query_resume(gk_query *query);

@@ -17,7 +17,7 @@ static gk_status expand(gk_query *query, gk_op *op, bool first) {
     gk_edge *edge = &slots[hop->edge].as.edge;
     gk_status status;
     if (first)
-        gk_edges_start(&own->cursor, &hop->route, from,
+        gk_edges_start(&own->cursor, &hop->filter, from,
                        same && !hop->to_is_known ? gk_edge_other(same, from)
                                                  : gk_hop_known_end(hop, slots));
     else if (hop->demand != GK_EACH_ROW)
@@ -28,7 +28,7 @@ static gk_status expand(gk_query *query, gk_op *op, bool first) {
     if (status) return status;
     slots[hop->edge].type = GK_EDGE;
     gk_query_set_vertex(query, hop->to, gk_edge_other(edge, from));
-    if (hop->demand != GK_COUNTED) return GK_OK;
+    if (hop->demand != GK_COUNTED_ROWS) return GK_OK;
     uint64_t count = 1;
     status = gk_edges_count(query, &own->cursor, &count);
     gk_set_int(&slots[hop->weight_slot], (int64_t)count);
@@ -38,8 +38,8 @@ static gk_status expand(gk_query *query, gk_op *op, bool first) {
 void gk_add_expand(gk_query *query, gk_pipeline *pipeline, const gk_hop *hop) {
     static const gk_op_kind kinds[] = {
         [GK_EACH_ROW] = {"Expand", sizeof(expand_op), expand, NULL},
-        [GK_COUNTED] = {"CountEdges", sizeof(expand_op), expand, NULL},
-        [GK_ANY_OF_THEM] = {"AnyEdge", sizeof(expand_op), expand, NULL}};
+        [GK_COUNTED_ROWS] = {"CountEdges", sizeof(expand_op), expand, NULL},
+        [GK_DISTINCT_ROWS] = {"AnyEdge", sizeof(expand_op), expand, NULL}};
     expand_op *op = gk_op_add(query, pipeline, &kinds[hop->demand]);
     if (op) op->hop = *hop;
 }

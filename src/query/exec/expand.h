@@ -7,23 +7,23 @@
 
 /* What becomes of a pattern's rows. */
 typedef enum {
-    GK_EACH_ROW,   /* every one must come */
-    GK_COUNTED,    /* rows that are alike may come as one, with their number in a slot */
-    GK_ANY_OF_THEM /* or as one without it */
-} gk_demand;
+    GK_EACH_ROW,     /* every one must come */
+    GK_COUNTED_ROWS, /* rows that are alike may come as one, with their number in a slot */
+    GK_DISTINCT_ROWS /* or as one without it */
+} gk_row_demand;
 
 typedef struct {
     const gk_pattern_part *element;
-    gk_route route;
+    gk_edge_filter filter;
     size_t from; /* these three are slots */
     size_t edge;
     size_t to;
     bool to_is_known;
     bool reversed;   /* it goes from right to left, and its list of edges is needed */
     gk_slots others; /* edges, and lists of them, that it must not take again */
-    uint64_t least;
-    uint64_t most;
-    gk_demand demand; /* GK_EACH_ROW unless nothing tells its rows apart */
+    uint64_t min_hops;
+    uint64_t max_hops;
+    gk_row_demand demand; /* GK_EACH_ROW unless nothing tells its rows apart */
     size_t weight_slot;
 } gk_hop;
 

@@ -9,14 +9,14 @@
 typedef struct {
     gk_op op;
     gk_find find;
-    gk_property_hash *hashes; /* for each access */
-    size_t started;           /* accesses */
+    gk_hash_join *hashes; /* for each access */
+    size_t started;       /* accesses */
     gk_buf spans;
     size_t next_span;
     gk_span span; /* what is left of the one in hand */
     gk_key_cursor entries;
-    gk_buf samples;
-    size_t next_sample;
+    gk_buf counts;
+    size_t next_count;
 } find_op;
 
 static void add_vertex(gk_buf *spans, const gk_schema *schema, gk_id id) {
@@ -79,12 +79,13 @@ static bool search(gk_query *query, find_op *own, const gk_access *access) {
     const gk_key_space *space = access->space;
     gk_value value;
     switch (access->kind) {
-    case GK_BY_KEY: return gk_probe(query, access, &query->graph.reader->keys, &own->spans);
-    case GK_BY_INDEX: return gk_probe(query, access, &own->entries, &own->spans);
-    case GK_BY_HASH:
-        return gk_property_hash_probe(query, own->find.slot, access,
-                                      &own->hashes[access - own->find.accesses], &own->spans);
-    case GK_BY_IDENTITY:
+    case GK_ACCESS_KEY:
+        return gk_index_seek(query, access, &query->graph.reader->keys, &own->spans);
+    case GK_ACCESS_INDEX: return gk_index_seek(query, access, &own->entries, &own->spans);
+    case GK_ACCESS_HASH:
+        return gk_hash_join_probe(query, own->find.slot, access,
+                                  &own->hashes[access - own->find.accesses], &own->spans);
+    case GK_ACCESS_ID:
         return gk_evaluate(&query->eval, access->equal[0]->value, &value) &&
                add_identified(query, &own->spans, access->equal[0]->by_edge, &value);
     default:
@@ -121,30 +122,30 @@ static gk_status read_entry(gk_query *query, find_op *own, gk_id *vertex) {
                : gk_fail_malformed(&query->failure, own->entries.table);
 }
 
-static gk_status next_sample(gk_query *query, find_op *own) {
-    if (own->next_sample == GK_LENGTH(gk_value_sample, &own->samples)) {
+static gk_status next_count(gk_query *query, find_op *own) {
+    if (own->next_count == GK_LENGTH(gk_value_count, &own->counts)) {
         gk_status status = next_span(query, own);
         if (status) return status;
-        own->samples.size = own->next_sample = 0;
-        if (!gk_sample_values(query, own->find.field, &own->span, &own->samples))
+        own->counts.size = own->next_count = 0;
+        if (!gk_count_values(query, own->find.field, &own->span, &own->counts))
             return query->failure.status;
     }
-    const gk_value_sample *sample = &GK_ITEMS(gk_value_sample, &own->samples)[own->next_sample++];
-    gk_query_set_vertex(query, own->find.slot, sample->vertex);
-    gk_set_int(&query->eval.slots[own->find.weight_slot], (int64_t)sample->count);
+    const gk_value_count *entry = &GK_ITEMS(gk_value_count, &own->counts)[own->next_count++];
+    gk_query_set_vertex(query, own->find.slot, entry->vertex);
+    gk_set_int(&query->eval.slots[own->find.weight_slot], (int64_t)entry->count);
     return GK_OK;
 }
 
 static gk_status next(gk_query *query, gk_op *op, bool first) {
     find_op *own = (find_op *)op;
     if (first)
-        own->started = own->spans.size = own->next_span = own->span.end = own->samples.size =
-            own->next_sample = 0;
-    if (own->find.demand != GK_EACH_ROW) return next_sample(query, own);
+        own->started = own->spans.size = own->next_span = own->span.end = own->counts.size =
+            own->next_count = 0;
+    if (own->find.demand != GK_EACH_ROW) return next_count(query, own);
     gk_status status = next_span(query, own);
     if (status) return status;
     gk_id vertex = own->span.first++;
-    if (own->find.accesses[own->started - 1].kind == GK_BY_INDEX)
+    if (own->find.accesses[own->started - 1].kind == GK_ACCESS_INDEX)
         status = read_entry(query, own, &vertex);
     gk_query_set_vertex(query, own->find.slot, vertex);
     return status;
@@ -155,19 +156,19 @@ static void release(gk_op *op) {
     for (size_t i = 0; i < own->find.access_count; i++)
         gk_buf_release(&own->hashes[i].entries);
     gk_buf_release(&own->spans);
-    gk_buf_release(&own->samples);
+    gk_buf_release(&own->counts);
     gk_keys_release(&own->entries);
 }
 
 void gk_add_find(gk_query *query, gk_pipeline *pipeline, const gk_find *find) {
     static const gk_op_kind kinds[] = {{"Find", sizeof(find_op), next, release},
                                        {"CountVertices", sizeof(find_op), next, release}};
-    gk_property_hash *hashes = gk_query_alloc(query, find->access_count, sizeof *hashes);
+    gk_hash_join *hashes = gk_query_alloc(query, find->access_count, sizeof *hashes);
     find_op *op = gk_op_add(query, pipeline, &kinds[find->demand != GK_EACH_ROW]);
     if (!op) return;
     op->find = *find;
     op->hashes = hashes;
-    op->spans.budget = op->samples.budget = &query->budget;
+    op->spans.budget = op->counts.budget = &query->budget;
     op->entries.table = &query->graph.reader->store->tables[GK_TABLE_INDEX];
 }
 

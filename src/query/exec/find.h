@@ -25,7 +25,13 @@ typedef struct gk_constraint {
     bool on_key;  /* the subject is key() of the vertex */
 } gk_constraint;
 
-typedef enum { GK_BY_SCAN, GK_BY_KEY, GK_BY_INDEX, GK_BY_HASH, GK_BY_IDENTITY } gk_access_kind;
+typedef enum {
+    GK_ACCESS_SCAN,
+    GK_ACCESS_KEY,
+    GK_ACCESS_INDEX,
+    GK_ACCESS_HASH,
+    GK_ACCESS_ID
+} gk_access_kind;
 
 /* How to search one key space; by identity, all of them. */
 typedef struct {
@@ -43,7 +49,7 @@ typedef struct {
     size_t slot;
     const gk_access *accesses;
     size_t access_count;
-    gk_demand demand;              /* GK_EACH_ROW unless nothing tells its rows apart, */
+    gk_row_demand demand;          /* GK_EACH_ROW unless nothing tells its rows apart, */
     const gk_property_name *field; /* except this, if it is not NULL */
     size_t weight_slot;
 } gk_find;
@@ -61,28 +67,27 @@ typedef struct {
 } gk_span;
 
 /* Adds the spans of the positions, among the keys or the index's entries, where matches may be. */
-bool gk_probe(gk_query *query, const gk_access *access, gk_key_cursor *cursor, gk_buf *spans);
+bool gk_index_seek(gk_query *query, const gk_access *access, gk_key_cursor *cursor, gk_buf *spans);
 
 /* The hashes of a subject over one key space, in order. It is made on the second search. */
 typedef struct {
     size_t searches;
     bool given_up;
     gk_buf entries;
-} gk_property_hash;
+} gk_hash_join;
 
 /* Adds spans of vertices. */
-bool gk_property_hash_probe(gk_query *query, size_t slot, const gk_access *access,
-                            gk_property_hash *index, gk_buf *spans);
+bool gk_hash_join_probe(gk_query *query, size_t slot, const gk_access *access, gk_hash_join *index,
+                        gk_buf *spans);
 
 /* A vertex that stands for `count`. */
 typedef struct {
     gk_id vertex;
     uint64_t count;
-} gk_value_sample;
+} gk_value_count;
 
 /* Takes vertices off the front of a span, and adds samples that stand for them as far as one
  * property goes, which is in no key. */
-bool gk_sample_values(gk_query *query, const gk_property_name *field, gk_span *span,
-                      gk_buf *samples);
+bool gk_count_values(gk_query *query, const gk_property_name *field, gk_span *span, gk_buf *counts);
 
 #endif

@@ -35,7 +35,7 @@ static bool accumulate(gk_query *query, group_op *own, const gk_expr *aggregate,
     }
     return !times ||
            gk_aggregate_add(&query->eval, aggregate, so_far, row, times, &own->groups.arena) ||
-           !gk_query_blame(query, aggregate);
+           !gk_query_fail_in(query, aggregate);
 }
 
 static bool take_row(gk_query *query, group_op *own) {
@@ -102,8 +102,8 @@ static void set_up(gk_query *query, gk_pipeline *pipeline, group_op *op, const g
     size_t extra = 0;
     op->clause = clause;
     op->weight_slot = weight_slot;
-    op->keys = gk_query_alloc(query, gk_items_count(clause->items), sizeof *op->keys);
-    op->seen = gk_query_alloc(query, gk_items_count(clause->aggregates), sizeof *op->seen);
+    op->keys = gk_query_alloc(query, gk_item_list_length(clause->items), sizeof *op->keys);
+    op->seen = gk_query_alloc(query, gk_item_list_length(clause->aggregates), sizeof *op->seen);
     for (const gk_item *item = clause->items; item; item = item->next) {
         width += op->keyed && !item->aggregates;
         gk_op_describe(query, pipeline, "%.*s%s", GK_SHOWN(item->expr->source),

@@ -16,7 +16,7 @@ static int compare_entries(const void *a, const void *b) {
 
 /* The subject may fail on a vertex that another condition would have left out, as in 1 / n.x. So
  * that is no failure of the query yet: the index is given up, and the key space scanned. */
-static bool build(gk_query *query, size_t slot, const gk_access *access, gk_property_hash *index) {
+static bool build(gk_query *query, size_t slot, const gk_access *access, gk_hash_join *index) {
     gk_eval *eval = &query->eval;
     gk_arena mark = eval->arena;
     gk_buf *entries = &index->entries;
@@ -35,13 +35,14 @@ static bool build(gk_query *query, size_t slot, const gk_access *access, gk_prop
             gk_buf_add(entries, &(entry){gk_value_hash(&value, 0), vertex}, sizeof(entry));
         gk_arena_rewind(&eval->arena, &mark);
     }
-    if (query->failure.status == GK_BAD_DATA) query->failure.status = GK_OK, eval->culprit = NULL;
+    if (query->failure.status == GK_BAD_DATA)
+        query->failure.status = GK_OK, eval->failed_expr = NULL;
     if (!index->given_up)
         qsort(entries->data, GK_LENGTH(entry, entries), sizeof(entry), compare_entries);
     return !query->failure.status;
 }
 
-static void add_matches(const gk_property_hash *index, const gk_value *value, gk_buf *spans) {
+static void add_matches(const gk_hash_join *index, const gk_value *value, gk_buf *spans) {
     const entry *low = GK_ITEMS(entry, &index->entries);
     const entry *end = low + GK_LENGTH(entry, &index->entries);
     uint64_t hash = gk_value_hash(value, 0);
@@ -51,8 +52,8 @@ static void add_matches(const gk_property_hash *index, const gk_value *value, gk
         gk_buf_add(spans, &(gk_span){low->vertex, low->vertex + 1}, sizeof(gk_span));
 }
 
-bool gk_property_hash_probe(gk_query *query, size_t slot, const gk_access *access,
-                            gk_property_hash *index, gk_buf *spans) {
+bool gk_hash_join_probe(gk_query *query, size_t slot, const gk_access *access, gk_hash_join *index,
+                        gk_buf *spans) {
     const gk_key_space *space = access->space;
     bool several = access->equal[0]->relation == GK_IS_AMONG;
     gk_value value = {.type = GK_NULL};

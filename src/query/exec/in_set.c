@@ -10,27 +10,27 @@ typedef struct gk_in_set {
     struct gk_in_set *next;
     uint64_t version; /* of the list's slot */
     size_t searches;
-    bool all_plain; /* of the lists and maps in it */
+    bool all_hashable; /* of the lists and maps in it */
     gk_row_set items;
 } in_set;
 
 /* What alone a list depends on. */
-static const gk_expr *origin_of(const gk_expr *list) {
+static const gk_expr *root_of(const gk_expr *list) {
     while (list->kind == GK_EXPR_PROPERTY)
         list = list->arguments[0];
     return list;
 }
 
 bool gk_in_set_prepare(gk_query *query, gk_expr *in) {
-    const gk_expr *origin = origin_of(in->arguments[1]);
-    if (origin->kind != GK_EXPR_LITERAL &&
-        (origin->kind != GK_EXPR_VARIABLE || gk_query_variable(query, origin->slot)->is_local))
+    const gk_expr *root = root_of(in->arguments[1]);
+    if (root->kind != GK_EXPR_LITERAL &&
+        (root->kind != GK_EXPR_VARIABLE || gk_query_variable(query, root->slot)->is_local))
         return true;
     in_set *set = gk_query_alloc(query, 1, sizeof *set);
     if (!set) return false;
     gk_row_set_init(&set->items, 1, 0, &query->budget);
     set->next = query->in_sets;
-    in->hosted = query->in_sets = set;
+    in->annotation = query->in_sets = set;
     in->kind = GK_EXPR_IN_SET;
     return true;
 }
@@ -41,49 +41,49 @@ void gk_in_sets_release(gk_query *query) {
 }
 
 /* Whether it equals just those values with which it ties. */
-static bool is_plain(const gk_value *item) {
+static bool is_hashable(const gk_value *item) {
     for (size_t i = 0; gk_type_has_items(item->type) && i < gk_item_count(item); i++)
-        if (!is_plain(&item->as.list.items[i])) return false;
+        if (!is_hashable(&item->as.list.items[i])) return false;
     return item->type != GK_NULL && !(item->type == GK_FLOAT && isnan(item->as.real));
 }
 
 /* Counts a search, and starts anew if the list is another. A vertex or an edge has no version. */
-static bool is_worth_a_table(gk_query *query, const gk_expr *origin, in_set *set) {
-    if (origin->kind == GK_EXPR_VARIABLE &&
-        gk_type_is_element(query->eval.slots[origin->slot].type))
+static bool is_worth_a_table(gk_query *query, const gk_expr *root, in_set *set) {
+    if (root->kind == GK_EXPR_VARIABLE && gk_type_is_element(query->eval.slots[root->slot].type))
         return false;
-    if (origin->kind == GK_EXPR_VARIABLE && set->version != query->versions[origin->slot]) {
+    if (root->kind == GK_EXPR_VARIABLE && set->version != query->versions[root->slot]) {
         gk_row_set_release(&set->items);
-        set->version = query->versions[origin->slot];
+        set->version = query->versions[root->slot];
         set->searches = 0;
     }
     return ++set->searches >= SEARCHES_BEFORE;
 }
 
 static bool fill(gk_eval *eval, in_set *set, const gk_value *list) {
-    set->all_plain = true;
+    set->all_hashable = true;
     for (const gk_value *item = list->as.list.items;
          item < list->as.list.items + list->as.list.count; item++) {
         if (!gk_eval_tick(eval)) return false;
         if (gk_row_set_add(&set->items, item) == GK_NO_ROW) return gk_eval_fail_memory(eval);
-        set->all_plain &= !gk_type_has_items(item->type) || is_plain(item);
+        set->all_hashable &= !gk_type_has_items(item->type) || is_hashable(item);
     }
     return true;
 }
 
 bool gk_in_set_evaluate(gk_query *query, const gk_expr *in, gk_value *value) {
     gk_eval *eval = &query->eval;
-    in_set *set = in->hosted;
+    in_set *set = in->annotation;
     gk_value item;
     gk_value list;
     if (!gk_evaluate(eval, in->arguments[0], &item) || !gk_evaluate(eval, in->arguments[1], &list))
         return false;
-    if (list.type != GK_LIST || list.as.list.count <= SHORT_LIST || !is_plain(&item) ||
-        !is_worth_a_table(query, origin_of(in->arguments[1]), set))
+    if (list.type != GK_LIST || list.as.list.count <= SHORT_LIST || !is_hashable(&item) ||
+        !is_worth_a_table(query, root_of(in->arguments[1]), set))
         return gk_is_in(eval, &item, &list, value);
     if (set->searches == SEARCHES_BEFORE && !fill(eval, set, &list)) return false;
     if (gk_row_set_find(&set->items, &item) != GK_NO_ROW) return gk_set_truth(value, GK_TRUE);
-    if (gk_type_has_items(item.type) && !set->all_plain) return gk_is_in(eval, &item, &list, value);
+    if (gk_type_has_items(item.type) && !set->all_hashable)
+        return gk_is_in(eval, &item, &list, value);
     return gk_set_truth(value,
                         gk_row_set_find(&set->items, &(gk_value){.type = GK_NULL}) == GK_NO_ROW
                             ? GK_FALSE

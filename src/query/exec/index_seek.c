@@ -173,7 +173,7 @@ static bool probe_from(prober *p, size_t part) {
                         : probe_candidates(p, part, p->values[part]);
 }
 
-bool gk_probe(gk_query *query, const gk_access *access, gk_key_cursor *cursor, gk_buf *spans) {
+bool gk_index_seek(gk_query *query, const gk_access *access, gk_key_cursor *cursor, gk_buf *spans) {
     const gk_catalog *catalog = query->graph.catalog;
     const gk_index *index = access->index;
     uint64_t first =

@@ -28,7 +28,7 @@ static gk_status filter(gk_query *query, gk_op *op, bool first) {
     const gk_expr *test = ((row_op *)op)->expr;
     if (!first || gk_evaluate_truth(&query->eval, test, &truth))
         return truth == GK_TRUE ? GK_OK : GK_DONE;
-    return gk_query_blame(query, test);
+    return gk_query_fail_in(query, test);
 }
 
 void gk_add_filter(gk_query *query, gk_pipeline *pipeline, const gk_expr *test) {
@@ -36,7 +36,7 @@ void gk_add_filter(gk_query *query, gk_pipeline *pipeline, const gk_expr *test) 
     add(query, pipeline, &kind, GK_NO_SLOT, test);
 }
 
-static gk_status let(gk_query *query, gk_op *op, bool first) {
+static gk_status compute(gk_query *query, gk_op *op, bool first) {
     const row_op *own = (row_op *)op;
     if (!first) return GK_DONE;
     query->versions[own->slot]++;
@@ -45,12 +45,12 @@ static gk_status let(gk_query *query, gk_op *op, bool first) {
                : query->failure.status;
 }
 
-void gk_add_let(gk_query *query, gk_pipeline *pipeline, size_t slot, const gk_expr *expr) {
-    static const gk_op_kind kind = {"Compute", sizeof(row_op), let, NULL};
+void gk_add_compute(gk_query *query, gk_pipeline *pipeline, size_t slot, const gk_expr *expr) {
+    static const gk_op_kind kind = {"Compute", sizeof(row_op), compute, NULL};
     add(query, pipeline, &kind, slot, expr);
 }
 
-static gk_status check(gk_query *query, gk_op *op, bool first) {
+static gk_status require(gk_query *query, gk_op *op, bool first) {
     const row_op *own = (row_op *)op;
     const gk_value *value = &query->eval.slots[own->slot];
     if (!first || value->type == GK_NULL) return GK_DONE;
@@ -60,12 +60,12 @@ static gk_status check(gk_query *query, gk_op *op, bool first) {
                       : own->type == GK_EDGE ? "an edge"
                                              : "a list of edges",
                       value);
-    return gk_query_blame(query, own->expr);
+    return gk_query_fail_in(query, own->expr);
 }
 
-void gk_add_check(gk_query *query, gk_pipeline *pipeline, const gk_expr *variable, size_t slot,
-                  gk_type type) {
-    static const gk_op_kind kind = {"Require", sizeof(row_op), check, NULL};
+void gk_add_require(gk_query *query, gk_pipeline *pipeline, const gk_expr *variable, size_t slot,
+                    gk_type type) {
+    static const gk_op_kind kind = {"Require", sizeof(row_op), require, NULL};
     row_op *op = add(query, pipeline, &kind, slot, variable);
     if (op) op->type = type;
 }

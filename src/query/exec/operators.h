@@ -11,12 +11,12 @@ typedef struct {
 } gk_slots;
 
 void gk_add_filter(gk_query *query, gk_pipeline *pipeline, const gk_expr *test);
-void gk_add_let(gk_query *query, gk_pipeline *pipeline, size_t slot, const gk_expr *expr);
+void gk_add_compute(gk_query *query, gk_pipeline *pipeline, size_t slot, const gk_expr *expr);
 void gk_add_unwind(gk_query *query, gk_pipeline *pipeline, size_t slot, const gk_expr *list);
 
 /* Drops a row in which the variable is null, and fails if it has another type. */
-void gk_add_check(gk_query *query, gk_pipeline *pipeline, const gk_expr *variable, size_t slot,
-                  gk_type type);
+void gk_add_require(gk_query *query, gk_pipeline *pipeline, const gk_expr *variable, size_t slot,
+                    gk_type type);
 
 /* The rows of `inner`; or if there are none, one with nulls in the clause's slots. */
 void gk_add_optional(gk_query *query, gk_pipeline *pipeline, gk_pipeline inner,

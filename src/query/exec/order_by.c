@@ -19,10 +19,10 @@ typedef struct {
     size_t key_count;
     size_t width; /* of a row: its keys, then the carried values */
     shared_value *shared;
-    gk_arena lasting; /* for those */
-    gk_budget held;   /* measures that arena */
-    size_t in_use;    /* what that held after the last sweep */
-    gk_buf rows;      /* pointers into the arena */
+    gk_arena shared_arena;   /* for those */
+    gk_budget shared_budget; /* measures that arena */
+    size_t in_use;           /* what that held after the last sweep */
+    gk_buf rows;             /* pointers into the arena */
     gk_arena arena;
     gk_value *row;
     uint64_t next;
@@ -93,7 +93,7 @@ static void carry(const gk_query *query, sort_op *own, size_t number) {
     *value = query->eval.slots[slot];
     bool again = gk_type_has_items(value->type) && shared->version == query->versions[slot];
     if (again && shared->copy.type == GK_NULL)
-        shared->copy = *value, gk_value_deep_copy(&own->lasting, &shared->copy);
+        shared->copy = *value, gk_value_deep_copy(&own->shared_arena, &shared->copy);
     if (again) *value = shared->copy;
     if (!again) shared->version = query->versions[slot], shared->copy.type = GK_NULL;
     shared_flags(own, own->row)[own->key_count + number] = again;
@@ -107,18 +107,18 @@ static void move_shared(sort_op *own, gk_u64_map *moved, size_t number, size_t c
     size_t place = address ? gk_u64_map_get(moved, address) : 0;
     if (place)
         *value = GK_ITEMS(row, &own->rows)[place - 1][column];
-    else if (gk_value_deep_copy(&own->lasting, value) && address)
+    else if (gk_value_deep_copy(&own->shared_arena, value) && address)
         gk_u64_map_add(moved, address, number + 1);
 }
 
 /* Frees the shared values that no row has any more. It waits until their memory has doubled, so
  * that a large one is not copied at every thinning. */
-static bool sweep_shared(gk_query *query, sort_op *own) {
-    if (own->held.used <= 2 * own->in_use) return true;
+static bool compact_shared(gk_query *query, sort_op *own) {
+    if (own->shared_budget.used <= 2 * own->in_use) return true;
     const row *rows = GK_ITEMS(row, &own->rows);
     gk_u64_map moved = {.budget = &query->budget};
-    gk_arena old = own->lasting;
-    own->lasting = (gk_arena){.budget = old.budget};
+    gk_arena old = own->shared_arena;
+    own->shared_arena = (gk_arena){.budget = old.budget};
     for (size_t column = own->key_count; column < own->width; column++) {
         gk_value *latest = &own->shared[column - own->key_count].copy;
         for (size_t i = 0; i < row_count(own); i++)
@@ -126,14 +126,14 @@ static bool sweep_shared(gk_query *query, sort_op *own) {
                 move_shared(own, &moved, i, column, &rows[i][column]);
         if (latest->type != GK_NULL) move_shared(own, &moved, row_count(own), column, latest);
     }
-    bool swept = !own->lasting.failed && !moved.failed;
+    bool swept = !own->shared_arena.failed && !moved.failed;
     gk_arena_release(&old);
     gk_u64_map_release(&moved);
-    own->in_use = own->held.used;
+    own->in_use = own->shared_budget.used;
     return swept || gk_eval_fail_memory(&query->eval);
 }
 
-static bool thin_out(gk_query *query, sort_op *own, size_t wanted) {
+static bool keep_best(gk_query *query, sort_op *own, size_t wanted) {
     if (!sort_rows(query, own)) return false;
     row *rows = GK_ITEMS(row, &own->rows);
     gk_arena old = own->arena;
@@ -142,7 +142,7 @@ static bool thin_out(gk_query *query, sort_op *own, size_t wanted) {
     for (size_t i = 0; i < wanted; i++)
         rows[i] = copy_row(own, rows[i]);
     gk_arena_release(&old);
-    return own->arena.failed ? gk_eval_fail_memory(&query->eval) : sweep_shared(query, own);
+    return own->arena.failed ? gk_eval_fail_memory(&query->eval) : compact_shared(query, own);
 }
 
 static bool take_row(gk_query *query, sort_op *own, const gk_value *worst) {
@@ -154,14 +154,15 @@ static bool take_row(gk_query *query, sort_op *own, const gk_value *worst) {
         carry(query, own, i);
     row copy = copy_row(own, own->row);
     gk_buf_add(&own->rows, &copy, sizeof(row));
-    return (copy && !own->rows.failed && !own->lasting.failed) || gk_eval_fail_memory(&query->eval);
+    return (copy && !own->rows.failed && !own->shared_arena.failed) ||
+           gk_eval_fail_memory(&query->eval);
 }
 
 static void release(gk_op *op) {
     sort_op *own = (sort_op *)op;
     gk_buf_release(&own->rows);
     gk_arena_release(&own->arena);
-    gk_arena_release(&own->lasting);
+    gk_arena_release(&own->shared_arena);
     own->in_use = 0;
     for (size_t i = 0; own->shared && i < own->carried.count; i++)
         own->shared[i].copy.type = GK_NULL;
@@ -176,7 +177,7 @@ static bool take_all(gk_query *query, sort_op *own) {
     for (; !status; status = gk_pull(query, own->op.inner, false)) {
         if (!take_row(query, own, worst)) return false;
         if (row_count(own) / 2 < gk_max(wanted, 32)) continue;
-        if (!thin_out(query, own, wanted)) return false;
+        if (!keep_best(query, own, wanted)) return false;
         worst = GK_ITEMS(row, &own->rows)[wanted - 1];
     }
     return status == GK_DONE && sort_rows(query, own);
@@ -203,11 +204,11 @@ void gk_add_sort(gk_query *query, gk_pipeline *pipeline, const gk_clause *clause
     if (!op) return;
     op->clause = clause;
     op->carried = carried;
-    op->key_count = gk_items_count(clause->order);
+    op->key_count = gk_item_list_length(clause->order);
     op->width = op->key_count + carried.count;
     op->shared = gk_query_alloc(query, carried.count, sizeof *op->shared);
-    op->held = (gk_budget){.limit = SIZE_MAX, .parent = &query->budget};
-    op->lasting.budget = &op->held;
+    op->shared_budget = (gk_budget){.limit = SIZE_MAX, .parent = &query->budget};
+    op->shared_arena.budget = &op->shared_budget;
     op->rows.budget = op->arena.budget = &query->budget;
     op->row = gk_query_alloc(query, 1, row_size(op));
     for (const gk_item *key = clause->order; key; key = key->next)

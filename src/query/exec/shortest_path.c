@@ -10,7 +10,7 @@
 typedef struct {
     gk_op op;
     gk_hop hop;
-    gk_route backwards;
+    gk_edge_filter backwards;
     gk_path_choice choice;
     gk_id start;
     gk_id goal;
@@ -24,21 +24,22 @@ typedef struct {
     bool far_is_full;
 } shortest_op;
 
-static size_t frontier(const gk_bfs *ball) {
-    return gk_bfs_size(ball) - ball->done;
+static size_t frontier(const gk_bfs *bfs) {
+    return gk_bfs_size(bfs) - bfs->done;
 }
 
 static gk_status meet(gk_query *query, shortest_op *own) {
     uint64_t radii[2] = {0};
-    gk_bfs *balls[] = {&own->near, &own->far};
+    gk_bfs *searches[] = {&own->near, &own->far};
     for (bool met = false; !met; own->length++) {
         size_t side = frontier(&own->far) < frontier(&own->near);
-        if (!frontier(balls[side]) || own->length == own->hop.most) return GK_DONE;
-        size_t old = gk_bfs_size(balls[side]);
-        gk_status status = gk_bfs_fill(query, balls[side], ++radii[side]);
+        if (!frontier(searches[side]) || own->length == own->hop.max_hops) return GK_DONE;
+        size_t old = gk_bfs_size(searches[side]);
+        gk_status status = gk_bfs_fill(query, searches[side], ++radii[side]);
         if (status) return status;
-        for (; !met && old < gk_bfs_size(balls[side]); old++)
-            met = gk_bfs_distance(balls[!side], gk_bfs_at(balls[side], old)->vertex) != GK_FAR;
+        for (; !met && old < gk_bfs_size(searches[side]); old++)
+            met = gk_bfs_distance(searches[!side], gk_bfs_at(searches[side], old)->vertex) !=
+                  GK_UNREACHED;
     }
     own->far.towards = &own->near;
     own->far.span = own->length;
@@ -48,11 +49,12 @@ static gk_status meet(gk_query *query, shortest_op *own) {
 static gk_status find_cycle(gk_query *query, shortest_op *own) {
     gk_status status = GK_OK;
     for (uint64_t radius = 1;
-         !status && radius < own->far.cycle && radius <= own->hop.most && frontier(&own->far);
+         !status && radius < own->far.cycle && radius <= own->hop.max_hops && frontier(&own->far);
          radius++)
         status = gk_bfs_fill(query, &own->far, radius);
     own->length = own->far.cycle;
-    return status || (own->length != GK_FAR && own->length <= own->hop.most) ? status : GK_DONE;
+    return status || (own->length != GK_UNREACHED && own->length <= own->hop.max_hops) ? status
+                                                                                       : GK_DONE;
 }
 
 static void start_walk(shortest_op *own) {
@@ -67,14 +69,14 @@ static gk_status find_length(gk_query *query, shortest_op *own) {
     own->goal = slots[own->hop.to].as.vertex;
     own->length = 0;
     own->far_is_full = false;
-    gk_status status = own->hop.least > own->hop.most
+    gk_status status = own->hop.min_hops > own->hop.max_hops
                            ? GK_DONE
-                           : gk_route_admits(query, &own->hop.route, &slots[own->hop.from]);
-    if (!status) status = gk_route_admits(query, &own->hop.route, &slots[own->hop.to]);
+                           : gk_edge_filter_test(query, &own->hop.filter, &slots[own->hop.from]);
+    if (!status) status = gk_edge_filter_test(query, &own->hop.filter, &slots[own->hop.to]);
     if (!status) status = gk_bfs_start(query, &own->near, own->start);
     if (!status) status = gk_bfs_start(query, &own->far, own->goal);
     if (!status && own->start != own->goal) return meet(query, own);
-    return status || own->hop.least == 0 ? status : find_cycle(query, own);
+    return status || own->hop.min_hops == 0 ? status : find_cycle(query, own);
 }
 
 /* GK_DONE if the trail fails the tests. */
@@ -82,7 +84,7 @@ static gk_status offer(gk_query *query, shortest_op *own) {
     gk_value edges = {GK_LIST, .as.list = {gk_trail_edges(&own->trail), own->length, GK_NULL}};
     gk_arena mark = query->eval.arena;
     if (own->trail.edges.failed) return gk_query_fail_memory(query);
-    if (own->length < own->hop.least) return GK_DONE;
+    if (own->length < own->hop.min_hops) return GK_DONE;
     gk_query_set(query, own->hop.edge, own->hop.element->repeats ? &edges : edges.as.list.items);
     gk_status status = gk_pull(query, own->op.inner, true);
     if (status) gk_arena_rewind(&query->eval.arena, &mark);
@@ -101,19 +103,19 @@ static gk_status walk(gk_query *query, shortest_op *own) {
         uint64_t left = own->length - gk_trail_length(trail);
         uint64_t distance = gk_bfs_distance(&own->far, trail->end);
         own->deeper = left > 0 && distance <= left;
-        own->cut_short |= distance != GK_FAR && distance > left;
+        own->cut_short |= distance != GK_UNREACHED && distance > left;
         if (left == 0 && (status = offer(query, own)) != GK_DONE) return status;
     }
 }
 
 static gk_status lengthen(gk_query *query, shortest_op *own) {
-    if (own->found || own->length == own->hop.most || (own->far_is_full && !own->cut_short))
+    if (own->found || own->length == own->hop.max_hops || (own->far_is_full && !own->cut_short))
         return GK_DONE;
     gk_status status = own->far_is_full ? GK_OK : gk_bfs_start(query, &own->far, own->goal);
     own->far_is_full = true;
     own->length++;
     start_walk(own);
-    return status ? status : gk_bfs_fill(query, &own->far, own->hop.most);
+    return status ? status : gk_bfs_fill(query, &own->far, own->hop.max_hops);
 }
 
 static gk_status next(gk_query *query, gk_op *op, bool first) {
@@ -143,10 +145,10 @@ void gk_add_shortest(gk_query *query, gk_pipeline *pipeline, const gk_hop *hop,
     if (!op) return;
     op->hop = *hop;
     op->choice = choice;
-    op->backwards = hop->route;
-    op->backwards.directions[GK_OUT] = hop->route.directions[GK_IN];
-    op->backwards.directions[GK_IN] = hop->route.directions[GK_OUT];
-    gk_bfs_init(&op->near, &op->hop.route, &query->budget);
+    op->backwards = hop->filter;
+    op->backwards.directions[GK_OUT] = hop->filter.directions[GK_IN];
+    op->backwards.directions[GK_IN] = hop->filter.directions[GK_OUT];
+    gk_bfs_init(&op->near, &op->hop.filter, &query->budget);
     gk_bfs_init(&op->far, &op->backwards, &query->budget);
-    gk_trail_init(&op->trail, &op->hop.route, &query->budget);
+    gk_trail_init(&op->trail, &op->hop.filter, &query->budget);
 }

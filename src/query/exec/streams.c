@@ -33,7 +33,7 @@ static bool take_count(gk_query *query, const gk_expr *expr, const char *who, ui
     if (value.type == GK_INT && value.as.integer >= 0)
         return *count = (uint64_t)value.as.integer, true;
     gk_eval_fail_type(&query->eval, who, "an int of 0 or more", &value);
-    return !gk_query_blame(query, expr);
+    return !gk_query_fail_in(query, expr);
 }
 
 bool gk_slice_bounds(gk_query *query, const gk_clause *clause, uint64_t *skip, uint64_t *limit) {
@@ -72,7 +72,7 @@ typedef struct {
     size_t number;
 } union_op;
 
-static gk_status unite(gk_query *query, gk_op *op, bool first) {
+static gk_status next_of_union(gk_query *query, gk_op *op, bool first) {
     union_op *own = (union_op *)op;
     if (first) own->branch = own->statement, own->number = 0;
     gk_status status = gk_pull(query, &op->inner[own->number], first);
@@ -88,8 +88,8 @@ static gk_status unite(gk_query *query, gk_op *op, bool first) {
 
 void gk_add_union(gk_query *query, gk_pipeline *pipeline, const gk_statement *statement,
                   gk_pipeline *branches, size_t count) {
-    static const gk_op_kind kinds[] = {{"Subquery", sizeof(union_op), unite, NULL},
-                                       {"Union", sizeof(union_op), unite, NULL}};
+    static const gk_op_kind kinds[] = {{"Subquery", sizeof(union_op), next_of_union, NULL},
+                                       {"Union", sizeof(union_op), next_of_union, NULL}};
     union_op *op = gk_op_add(query, pipeline, &kinds[count > 1]);
     if (!op) return;
     op->statement = statement;
@@ -104,14 +104,14 @@ typedef struct {
     gk_row_set seen;
 } distinct_op;
 
-static void forget(gk_op *op) {
+static void release_distinct(gk_op *op) {
     gk_row_set_release(&((distinct_op *)op)->seen);
 }
 
 static gk_status distinct(gk_query *query, gk_op *op, bool first) {
     distinct_op *own = (distinct_op *)op;
     gk_status status;
-    if (first) forget(op);
+    if (first) release_distinct(op);
     for (size_t known = own->seen.count; !(status = gk_pull(query, op->inner, first));
          first = false) {
         gk_value *value = own->row;
@@ -124,10 +124,10 @@ static gk_status distinct(gk_query *query, gk_op *op, bool first) {
 }
 
 void gk_add_distinct(gk_query *query, gk_pipeline *pipeline, const gk_item *items) {
-    static const gk_op_kind kind = {"Distinct", sizeof(distinct_op), distinct, forget};
+    static const gk_op_kind kind = {"Distinct", sizeof(distinct_op), distinct, release_distinct};
     distinct_op *op = gk_op_wrap(query, pipeline, &kind);
     if (!op) return;
     op->items = items;
-    op->row = gk_query_alloc(query, gk_items_count(items), sizeof *op->row);
-    gk_row_set_init(&op->seen, gk_items_count(items), 0, &query->budget);
+    op->row = gk_query_alloc(query, gk_item_list_length(items), sizeof *op->row);
+    gk_row_set_init(&op->seen, gk_item_list_length(items), 0, &query->budget);
 }

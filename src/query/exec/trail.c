@@ -2,9 +2,9 @@
 
 enum { SHALLOW = 32 };
 
-void gk_trail_init(gk_trail *trail, const gk_route *route, gk_budget *budget) {
+void gk_trail_init(gk_trail *trail, const gk_edge_filter *filter, gk_budget *budget) {
     *trail =
-        (gk_trail){route, .cursors.budget = budget, .edges.budget = budget, .deep.budget = budget};
+        (gk_trail){filter, .cursors.budget = budget, .edges.budget = budget, .deep.budget = budget};
 }
 
 void gk_trail_release(gk_trail *trail) {
@@ -35,7 +35,7 @@ static void toggle_last(gk_trail *trail) {
 gk_status gk_trail_next(gk_query *query, gk_trail *trail, bool deeper, gk_id wanted) {
     gk_edge_cursor *cursor = deeper ? gk_buf_extend(&trail->cursors, sizeof *cursor) : NULL;
     if (cursor) cursor->runs.chunk.table = NULL;
-    if (cursor) gk_edges_start(cursor, trail->route, trail->end, wanted);
+    if (cursor) gk_edges_start(cursor, trail->filter, trail->end, wanted);
     if (trail->cursors.failed) return gk_query_fail_memory(query);
     for (; trail->cursors.size; trail->cursors.size -= sizeof *cursor, deeper = false) {
         gk_value edge = {.type = GK_EDGE};

@@ -5,14 +5,14 @@
 #include "query/exec/edge_cursor.h"
 
 typedef struct {
-    const gk_route *route;
+    const gk_edge_filter *filter;
     gk_id end;
     gk_buf cursors;  /* one for each edge */
     gk_buf edges;    /* gk_value */
     gk_u64_map deep; /* by edge, of those too far in for a linear search: odd while it is taken */
 } gk_trail;
 
-void gk_trail_init(gk_trail *trail, const gk_route *route, gk_budget *budget);
+void gk_trail_init(gk_trail *trail, const gk_edge_filter *filter, gk_budget *budget);
 void gk_trail_release(gk_trail *trail);
 
 /* It then has no edges. */

@@ -27,7 +27,7 @@ static bool may_end_so(const gk_value *slots, const trails_op *own) {
 static bool is_complete(const gk_value *slots, const trails_op *own) {
     const gk_hop *hop = &own->hop;
     size_t length = gk_trail_length(&own->trail);
-    return length >= hop->least &&
+    return length >= hop->min_hops &&
            (!hop->to_is_known || own->trail.end == gk_hop_known_end(hop, slots)) &&
            (hop->element->same_as == GK_NO_SLOT ||
             length == slots[hop->element->same_as].as.list.count);
@@ -50,17 +50,18 @@ static gk_status trails(gk_query *query, gk_op *op, bool first) {
     trails_op *own = (trails_op *)op;
     const gk_hop *hop = &own->hop;
     const gk_value *slots = query->eval.slots;
-    gk_status start = first ? gk_route_admits(query, &hop->route, &slots[hop->from]) : GK_OK;
+    gk_status start = first ? gk_edge_filter_test(query, &hop->filter, &slots[hop->from]) : GK_OK;
     if (start) return start;
     if (first) gk_trail_start(&own->trail, slots[hop->from].as.vertex);
-    for (bool sound = true;; first = false) {
+    for (bool valid = true;; first = false) {
         size_t length = gk_trail_length(&own->trail);
-        gk_id wanted = length + 1 == hop->most ? gk_hop_known_end(hop, slots) : GK_ANY_VERTEX;
+        gk_id wanted = length + 1 == hop->max_hops ? gk_hop_known_end(hop, slots) : GK_ANY_VERTEX;
         gk_status status =
-            first ? GK_OK : gk_trail_next(query, &own->trail, sound && length < hop->most, wanted);
+            first ? GK_OK
+                  : gk_trail_next(query, &own->trail, valid && length < hop->max_hops, wanted);
         if (status) return status;
-        sound = may_end_so(slots, own);
-        if (sound && is_complete(slots, own)) return give_trail(query, own);
+        valid = may_end_so(slots, own);
+        if (valid && is_complete(slots, own)) return give_trail(query, own);
     }
 }
 
@@ -75,5 +76,5 @@ void gk_add_trails(gk_query *query, gk_pipeline *pipeline, const gk_hop *hop) {
     if (!op) return;
     op->hop = *hop;
     op->reversed.budget = &query->budget;
-    gk_trail_init(&op->trail, &op->hop.route, &query->budget);
+    gk_trail_init(&op->trail, &op->hop.filter, &query->budget);
 }

@@ -3,11 +3,11 @@
 #include "query/functions.h"
 #include "query/parse/parser.h"
 
-void *gk_parser_new(gk_parser *parser, size_t size, void *stand_in) {
+void *gk_parser_new(gk_parser *parser, size_t size, void *dummy) {
     void *made = gk_arena_alloc(parser->compiler->arena, 1, size);
     if (made) return made;
-    gk_parser_miss(parser, "memory");
-    return stand_in;
+    gk_parser_expected(parser, "memory");
+    return dummy;
 }
 
 gk_item *gk_parser_add_item(gk_parser *parser, gk_item ***end, gk_expr *expr, const char *name) {
@@ -24,11 +24,11 @@ static void fail_as(gk_parser *parser, gk_status status, const char *what, const
     if (parser->status == GK_INVALID) parser->status = parser->error->status = status;
 }
 
-void gk_parser_refuse(gk_parser *parser, const char *what, const char *remedy) {
+void gk_parser_unsupported(gk_parser *parser, const char *what, const char *remedy) {
     fail_as(parser, GK_UNSUPPORTED, what, "is not supported", remedy);
 }
 
-static void refuse_other_clauses(gk_parser *parser) {
+static void reject_other_clauses(gk_parser *parser) {
     static const char *const writes[][2] = {
         {"create", "CREATE"}, {"merge", "MERGE"},   {"set", "SET"},         {"delete", "DELETE"},
         {"detach", "DELETE"}, {"remove", "REMOVE"}, {"foreach", "FOREACH"}, {"insert", "INSERT"},
@@ -43,12 +43,12 @@ static void refuse_other_clauses(gk_parser *parser) {
         {"let", "LET", "use WITH"},
         {"filter", "FILTER", "use WITH * WHERE"}};
     for (size_t i = 0; i < GK_COUNT(writes); i++)
-        if (gk_parser_sees(parser, 0, writes[i][0]))
+        if (gk_parser_at(parser, 0, writes[i][0]))
             fail_as(parser, GK_READ_ONLY, writes[i][1], "would write, but a store is never changed",
                     "make a new one from it with graphkiln build --base");
     for (size_t i = 0; i < GK_COUNT(others); i++)
-        if (gk_parser_sees(parser, 0, others[i][0]))
-            gk_parser_refuse(parser, others[i][1], others[i][2]);
+        if (gk_parser_at(parser, 0, others[i][0]))
+            gk_parser_unsupported(parser, others[i][1], others[i][2]);
 }
 
 static gk_expr *parse_after(gk_parser *parser, const char *keyword) {
@@ -81,7 +81,7 @@ static void parse_order(gk_parser *parser, gk_clause *clause) {
 /* ORDER BY, SKIP and LIMIT; false if there is none of them. */
 static bool parse_paging(gk_parser *parser, gk_clause *clause) {
     if (gk_parser_accept(parser, "order")) parse_order(parser, clause);
-    clause->skip = parse_after(parser, gk_parser_sees(parser, 0, "offset") ? "offset" : "skip");
+    clause->skip = parse_after(parser, gk_parser_at(parser, 0, "offset") ? "offset" : "skip");
     clause->limit = parse_after(parser, "limit");
     return clause->order || clause->skip || clause->limit;
 }
@@ -121,7 +121,7 @@ static void parse_procedure(gk_parser *parser, gk_clause *clause, bool may_be_al
     const gk_procedure *procedure = parse_procedure_name(parser);
     if (!procedure) return;
     gk_item **end = &clause->items;
-    gk_expr *call = gk_parser_make(parser, GK_EXPR_CALL, clause->offset, parser->stack.size);
+    gk_expr *call = gk_parser_node(parser, GK_EXPR_CALL, clause->offset, parser->stack.size);
     gk_item *item = gk_parser_add_item(parser, &end, call, procedure->column);
     call->function = &procedure->function;
     call->source = gk_parser_source(parser, clause->offset);
@@ -133,11 +133,11 @@ static void parse_procedure(gk_parser *parser, gk_clause *clause, bool may_be_al
         gk_parser_fail(parser, offset, "this procedure yields only %s", procedure->column);
     if (yields && gk_parser_accept(parser, "as")) item->name = gk_parser_name(parser);
     if (yields) clause->where = parse_after(parser, "where");
-    if (may_be_alone && (parser->token == parser->end || gk_parser_sees(parser, 0, ";"))) {
+    if (may_be_alone && (parser->token == parser->end || gk_parser_at(parser, 0, ";"))) {
         clause->next = GK_PARSER_NEW(parser, clause);
         *clause->next = (gk_clause){.kind = GK_RETURN, .star = true};
     } else if (!yields) {
-        gk_parser_miss(parser, "YIELD and a name");
+        gk_parser_expected(parser, "YIELD and a name");
     }
 }
 
@@ -166,10 +166,10 @@ static gk_clause *parse_clause(gk_parser *parser, bool first) {
     clause->offset = offset;
     clause->optional = optional;
     bool call = !match && gk_parser_accept(parser, "call");
-    if (call && (gk_parser_sees(parser, 0, "{") || gk_parser_sees(parser, 0, "(")))
+    if (call && (gk_parser_at(parser, 0, "{") || gk_parser_at(parser, 0, "(")))
         parse_subquery_call(parser, clause);
     else if (optional && !match)
-        gk_parser_miss(parser, call ? "a subquery" : "MATCH");
+        gk_parser_expected(parser, call ? "a subquery" : "MATCH");
     else if (call)
         parse_procedure(parser, clause, first);
     else if (match)
@@ -196,10 +196,10 @@ static gk_clause *parse_clauses(gk_parser *parser, bool in_braces) {
         returned = (*end)->kind == GK_RETURN;
         end = &(*end)->next;
     }
-    refuse_other_clauses(parser);
+    reject_other_clauses(parser);
     if (!returned && !(in_braces && first))
-        gk_parser_miss(parser,
-                       first ? "RETURN or another clause" : "a clause such as MATCH or RETURN");
+        gk_parser_expected(parser,
+                           first ? "RETURN or another clause" : "a clause such as MATCH or RETURN");
     return first;
 }
 
@@ -207,7 +207,7 @@ gk_statement *gk_parse_statement(gk_parser *parser, bool in_braces) {
     gk_statement *first = GK_PARSER_NEW(parser, statement);
     gk_parser_descend(parser);
     first->clauses = parse_clauses(parser, in_braces);
-    for (gk_statement *last = first; gk_parser_sees(parser, 0, "union"); last = last->next) {
+    for (gk_statement *last = first; gk_parser_at(parser, 0, "union"); last = last->next) {
         size_t offset = parser->token++->offset;
         bool distinct = gk_parser_accept(parser, "distinct") || !gk_parser_accept(parser, "all");
         if (last != first && distinct != first->distinct)

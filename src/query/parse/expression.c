@@ -8,7 +8,7 @@ static gk_expr *parse_parameter(gk_parser *parser, size_t offset) {
     const char *name = parser->token->kind == GK_TOKEN_INTEGER
                            ? gk_arena_text(parser->compiler->arena, parser->token++->text)
                            : gk_parser_name(parser);
-    gk_expr *parameter = gk_parser_make(parser, GK_EXPR_LITERAL, offset, parser->stack.size);
+    gk_expr *parameter = gk_parser_node(parser, GK_EXPR_LITERAL, offset, parser->stack.size);
     parameter->name = name;
     return parameter;
 }
@@ -20,8 +20,8 @@ static gk_expr *parse_aggregate(gk_parser *parser, const gk_function *function, 
     gk_expr *aggregate;
     if (!distinct && function->with.variant == GK_COUNT_OF && gk_parser_accept(parser, "*")) {
         gk_parser_expect(parser, ")");
-        aggregate = gk_parser_apply(parser, GK_EXPR_AGGREGATE, offset,
-                                    gk_parser_literal(parser, offset, gk_int(1)), NULL);
+        aggregate = gk_parser_operator(parser, GK_EXPR_AGGREGATE, offset,
+                                       gk_parser_literal(parser, offset, gk_int(1)), NULL);
         aggregate->function = function;
     } else {
         aggregate = gk_parse_arguments(parser, GK_EXPR_AGGREGATE, function, offset);
@@ -37,10 +37,10 @@ static gk_statement *statement_of(gk_parser *parser, gk_clause *clauses) {
 }
 
 static gk_expr *make_subquery(gk_parser *parser, size_t offset, gk_subquery parts) {
-    gk_expr *expr = gk_parser_make(parser, GK_EXPR_SUBQUERY, offset, parser->stack.size);
+    gk_expr *expr = gk_parser_node(parser, GK_EXPR_SUBQUERY, offset, parser->stack.size);
     parts.expr = expr;
     expr->source = gk_parser_source(parser, offset);
-    expr->hosted = memcpy(GK_PARSER_NEW(parser, subquery), &parts, sizeof parts);
+    expr->annotation = memcpy(GK_PARSER_NEW(parser, subquery), &parts, sizeof parts);
     return expr;
 }
 
@@ -49,7 +49,7 @@ static gk_expr *parse_braces(gk_parser *parser, gk_subquery_kind kind, size_t of
     parser->token += 2;
     parser->before_bar = false;
     bool pattern =
-        kind != GK_ALL_VALUES && (gk_parser_sees(parser, 0, "(") || gk_parser_sees(parser, 1, "="));
+        kind != GK_ALL_VALUES && (gk_parser_at(parser, 0, "(") || gk_parser_at(parser, 1, "="));
     gk_statement *body = pattern ? statement_of(parser, gk_parse_match(parser, false))
                                  : gk_parse_statement(parser, kind != GK_ALL_VALUES);
     gk_parser_expect(parser, "}");
@@ -92,38 +92,38 @@ static gk_expr *parse_exists_call(gk_parser *parser, size_t offset) {
     parser->token += 2;
     gk_expr *inner = gk_parse_expression(parser);
     gk_parser_expect(parser, ")");
-    if (inner->kind == GK_EXPR_SUBQUERY && ((gk_subquery *)inner->hosted)->is_bare) {
-        ((gk_subquery *)inner->hosted)->is_bare = false;
+    if (inner->kind == GK_EXPR_SUBQUERY && ((gk_subquery *)inner->annotation)->is_bare) {
+        ((gk_subquery *)inner->annotation)->is_bare = false;
         return inner;
     }
     if (inner->kind != GK_EXPR_PROPERTY && inner->kind != GK_EXPR_INDEX)
         gk_parser_fail(parser, offset, "exists needs a pattern or a property");
-    return gk_parser_apply(parser, GK_EXPR_NOT, offset,
-                           gk_parser_apply(parser, GK_EXPR_IS_NULL, offset, inner, NULL), NULL);
+    return gk_parser_operator(parser, GK_EXPR_NOT, offset,
+                              gk_parser_operator(parser, GK_EXPR_IS_NULL, offset, inner, NULL),
+                              NULL);
 }
 
 /* As a value it is the first of the paths, or all of them. */
 static gk_expr *parse_shortest(gk_parser *parser, size_t offset) {
     gk_clause *match = gk_parse_shortest(parser);
-    if (parser->status) return &parser->stand_in;
+    if (parser->status) return &parser->dummy;
     match->next =
         returning(parser, gk_parser_variable(parser, offset, match->patterns->variable->name));
     gk_expr *paths = make_subquery(
         parser, offset, (gk_subquery){.kind = GK_ALL_VALUES, .body = statement_of(parser, match)});
     if (match->patterns->choice == GK_ALL_SHORTEST) return paths;
-    return gk_parser_apply(parser, GK_EXPR_INDEX, offset, paths,
-                           gk_parser_literal(parser, offset, gk_int(0)));
+    return gk_parser_operator(parser, GK_EXPR_INDEX, offset, paths,
+                              gk_parser_literal(parser, offset, gk_int(0)));
 }
 
 static gk_expr *parse_word(gk_parser *parser, size_t offset) {
     static const char *const words[] = {
         [GK_ANY_ROW] = "exists", [GK_ROW_COUNT] = "count", [GK_ALL_VALUES] = "collect"};
-    for (gk_subquery_kind kind = 0; gk_parser_sees(parser, 1, "{") && kind < GK_COUNT(words);
-         kind++)
-        if (gk_parser_sees(parser, 0, words[kind])) return parse_braces(parser, kind, offset);
-    if (!gk_parser_sees(parser, 1, "(")) return NULL;
-    if (gk_parser_sees(parser, 0, "exists")) return parse_exists_call(parser, offset);
-    if (gk_parser_sees(parser, 0, "shortestpath") || gk_parser_sees(parser, 0, "allshortestpaths"))
+    for (gk_subquery_kind kind = 0; gk_parser_at(parser, 1, "{") && kind < GK_COUNT(words); kind++)
+        if (gk_parser_at(parser, 0, words[kind])) return parse_braces(parser, kind, offset);
+    if (!gk_parser_at(parser, 1, "(")) return NULL;
+    if (gk_parser_at(parser, 0, "exists")) return parse_exists_call(parser, offset);
+    if (gk_parser_at(parser, 0, "shortestpath") || gk_parser_at(parser, 0, "allshortestpaths"))
         return parse_shortest(parser, offset);
     const gk_function *aggregate = gk_aggregate_find(parser->token->text);
     return aggregate ? parse_aggregate(parser, aggregate, offset) : NULL;
@@ -134,20 +134,20 @@ static gk_expr *parse_own_atom(gk_parser *parser) {
     if (parser->token->kind == GK_TOKEN_WORD) return parse_word(parser, offset);
     if (parser->token->kind != GK_TOKEN_SYMBOL) return NULL;
     if (gk_parser_accept(parser, "$")) return parse_parameter(parser, offset);
-    if (gk_parser_sees_pattern(parser, 0)) return parse_pattern_test(parser, offset);
-    bool named = gk_parser_sees_name(parser, 1) && gk_parser_sees(parser, 2, "=");
-    return gk_parser_sees(parser, 0, "[") && gk_parser_sees_pattern(parser, named ? 3 : 1)
+    if (gk_parser_at_pattern(parser, 0)) return parse_pattern_test(parser, offset);
+    bool named = gk_parser_at_name(parser, 1) && gk_parser_at(parser, 2, "=");
+    return gk_parser_at(parser, 0, "[") && gk_parser_at_pattern(parser, named ? 3 : 1)
                ? parse_comprehension(parser, offset)
                : NULL;
 }
 
 /* A subquery is as tall as the expressions in it, since they are evaluated within it. */
 static gk_expr *parse_atom(gk_parser *parser) {
-    size_t tallest = parser->tallest;
-    parser->tallest = 0;
+    size_t max_height = parser->max_height;
+    parser->max_height = 0;
     gk_expr *atom = parse_own_atom(parser);
-    if (atom) atom->height = parser->tallest;
-    parser->tallest = gk_max(parser->tallest, tallest);
+    if (atom) atom->height = parser->max_height;
+    parser->max_height = gk_max(parser->max_height, max_height);
     return atom;
 }
 
@@ -173,27 +173,27 @@ static gk_expr *parse_projection(gk_parser *parser, gk_expr *owner, size_t offse
     bool all = false;
     for (bool first = true; !parser->status && !gk_parser_accept(parser, "}"); first = false) {
         if (!first) gk_parser_expect(parser, ",");
-        bool star = gk_parser_sees(parser, 0, ".") && gk_parser_sees(parser, 1, "*");
+        bool star = gk_parser_at(parser, 0, ".") && gk_parser_at(parser, 1, "*");
         all |= star;
         if (star)
             parser->token += 2;
         else
             parse_selector(parser, owner);
     }
-    gk_expr *call = gk_parser_apply(parser, GK_EXPR_CALL, offset, owner,
-                                    gk_parser_make(parser, GK_EXPR_MAP, offset, mark));
+    gk_expr *call = gk_parser_operator(parser, GK_EXPR_CALL, offset, owner,
+                                       gk_parser_node(parser, GK_EXPR_MAP, offset, mark));
     call->function = gk_projection_function(all);
     return call;
 }
 
 static gk_expr *parse_suffix(gk_parser *parser, gk_expr *operand) {
     size_t offset = parser->token->offset;
-    if (gk_parser_sees(parser, 0, "is") &&
-        (gk_parser_sees(parser, 1, ":") || gk_parser_sees(parser, 1, "typed")))
-        gk_parser_refuse(parser, "a type predicate", "compare typeOf(value)");
+    if (gk_parser_at(parser, 0, "is") &&
+        (gk_parser_at(parser, 1, ":") || gk_parser_at(parser, 1, "typed")))
+        gk_parser_unsupported(parser, "a type predicate", "compare typeOf(value)");
     if (gk_parser_accept(parser, ":"))
-        return gk_parser_apply(parser, GK_EXPR_LABELS, offset, operand,
-                               gk_parse_labels(parser, true));
+        return gk_parser_operator(parser, GK_EXPR_LABELS, offset, operand,
+                                  gk_parse_labels(parser, true));
     if (operand->kind == GK_EXPR_VARIABLE && gk_parser_accept(parser, "{"))
         return parse_projection(parser, operand, offset);
     return NULL;

@@ -17,7 +17,7 @@ typedef struct {
         gk_clause clause;
         gk_statement statement;
         gk_subquery subquery;
-    } stand_in;
+    } dummy;
 } gk_query_parser;
 
 /* The query's one statement, or the next of its script; NULL if that has no more. A failure stays
@@ -33,14 +33,14 @@ const gk_grammar *gk_query_grammar(void);
 
 /* A zeroed part of the tree, named as among the stand-ins: GK_PARSER_NEW(parser, clause). */
 #define GK_PARSER_NEW(parser, part)                                                                \
-    gk_parser_new(parser, sizeof(gk_##part), &((gk_query_parser *)(parser))->stand_in.part)
-void *gk_parser_new(gk_parser *parser, size_t size, void *stand_in);
+    gk_parser_new(parser, sizeof(gk_##part), &((gk_query_parser *)(parser))->dummy.part)
+void *gk_parser_new(gk_parser *parser, size_t size, void *dummy);
 
 /* Appends to a list by its end, and gives the new item. */
 gk_item *gk_parser_add_item(gk_parser *parser, gk_item ***end, gk_expr *expr, const char *name);
 
 /* Fails with GK_UNSUPPORTED: "`what` is not supported; `remedy`". */
-void gk_parser_refuse(gk_parser *parser, const char *what, const char *remedy);
+void gk_parser_unsupported(gk_parser *parser, const char *what, const char *remedy);
 
 /* Patterns and their WHERE. With `single`, there is one and nothing else. */
 gk_clause *gk_parse_match(gk_parser *parser, bool single);
@@ -49,7 +49,7 @@ gk_clause *gk_parse_match(gk_parser *parser, bool single);
 gk_clause *gk_parse_shortest(gk_parser *parser);
 
 /* Whether a pattern with an edge starts there. */
-bool gk_parser_sees_pattern(const gk_parser *parser, size_t ahead);
+bool gk_parser_at_pattern(const gk_parser *parser, size_t ahead);
 
 /* What follows a colon: A:B, A|B, !A, (A&B)|%. */
 gk_expr *gk_parse_labels(gk_parser *parser, bool of_vertex);

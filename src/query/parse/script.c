@@ -12,12 +12,12 @@ static gk_statement *parse(gk_query *query, size_t *offset) {
     gk_parser *parser = &own.parser;
     gk_statement *statement = NULL;
     gk_parser_start(parser, query->text, *offset);
-    if (parser->token != parser->end && !gk_parser_sees(parser, 0, ";")) {
+    if (parser->token != parser->end && !gk_parser_at(parser, 0, ";")) {
         query->explains = gk_parser_accept(parser, "explain");
         statement = gk_parse_statement(parser, false);
     }
     gk_parser_accept(parser, ";");
-    if (parser->token != parser->end) gk_parser_miss(parser, "the end");
+    if (parser->token != parser->end) gk_parser_expected(parser, "the end");
     gk_bytes source = gk_bytes_between(query->text.data + *offset,
                                        query->text.data + gk_max(*offset, parser->end->offset));
     if (!parser->status && !gk_text_is_valid(source))

@@ -4,7 +4,7 @@
 #include "query/plan/query_graph.h"
 #include "query/plan/slots.h"
 
-static void constrain(gk_match *match, gk_match_vertex *vertex, gk_constraint constraint) {
+static void constrain(gk_query_graph *match, gk_pattern_vertex *vertex, gk_constraint constraint) {
     gk_constraint *kept = vertex ? gk_query_alloc(match->query, 1, sizeof *kept) : NULL;
     if (!kept) return;
     *kept = constraint;
@@ -13,36 +13,37 @@ static void constrain(gk_match *match, gk_match_vertex *vertex, gk_constraint co
 }
 
 /* An edge that is known gives away both its ends. */
-static void constrain_ends(gk_match *match, const gk_match_link *link, gk_relation relation,
+static void constrain_ends(gk_query_graph *match, const gk_pattern_edge *edge, gk_relation relation,
                            const gk_expr *edges) {
     for (size_t end = 0; edges && end < 2; end++)
-        constrain(match, link->ends[end],
+        constrain(match, edge->ends[end],
                   (gk_constraint){.relation = relation, .value = edges, .by_edge = true});
 }
 
-static const gk_expr *earlier_edge(gk_match *match, const gk_pattern_part *element) {
+static const gk_expr *earlier_edge(gk_query_graph *match, const gk_pattern_part *element) {
     gk_expr *edge = gk_query_alloc(match->query, 1, sizeof *edge);
     if (edge) *edge = (gk_expr){GK_EXPR_VARIABLE, .slot = element->same_as};
     return edge;
 }
 
-static void take_identity(gk_match *match, const gk_expr *variable, gk_relation relation,
+static void take_identity(gk_query_graph *match, const gk_expr *variable, gk_relation relation,
                           const gk_expr *value) {
-    constrain(match, gk_match_vertex_of(match, variable),
+    constrain(match, gk_pattern_vertex_of(match, variable),
               (gk_constraint){.relation = relation, .value = value});
-    for (const gk_match_link *link = match->links; link < match->links + match->link_count; link++)
-        if (link->element->variable->slot == variable->slot && !link->element->repeats)
-            constrain_ends(match, link, relation, value);
+    for (const gk_pattern_edge *edge = match->edges; edge < match->edges + match->edge_count;
+         edge++)
+        if (edge->element->variable->slot == variable->slot && !edge->element->repeats)
+            constrain_ends(match, edge, relation, value);
 }
 
 /* A subject such as toUpper(n.name), which depends on one vertex alone, can be hashed. */
-static void take_computed(gk_match *match, const gk_expr *subject, gk_relation relation,
+static void take_computed(gk_query_graph *match, const gk_expr *subject, gk_relation relation,
                           const gk_expr *value) {
-    gk_slot_set needs = gk_match_needs(match, subject);
+    gk_slot_set needs = gk_needed_slots(match, subject);
     if (!needs || gk_reads_slots(subject, 0, match->clause->first_slot)) return;
-    for (gk_match_vertex *vertex = match->vertices; vertex < match->vertices + match->vertex_count;
-         vertex++)
-        if (needs == gk_match_slot(match, vertex->variable->slot))
+    for (gk_pattern_vertex *vertex = match->vertices;
+         vertex < match->vertices + match->vertex_count; vertex++)
+        if (needs == gk_slot_bit(match, vertex->variable->slot))
             constrain(match, vertex,
                       (gk_constraint){.subject = subject, .relation = relation, .value = value});
 }
@@ -52,7 +53,7 @@ static bool is_call_of(const gk_expr *expr, const char *name) {
 }
 
 /* `subject` stands in that relation to `value`. */
-static void take_relation(gk_match *match, const gk_expr *subject, gk_relation relation,
+static void take_relation(gk_query_graph *match, const gk_expr *subject, gk_relation relation,
                           const gk_expr *value) {
     bool is_property = subject->kind == GK_EXPR_PROPERTY;
     bool is_key = is_call_of(subject, "key");
@@ -60,10 +61,10 @@ static void take_relation(gk_match *match, const gk_expr *subject, gk_relation r
     const gk_expr *owner = is_property || is_key || is_id ? subject->arguments[0] : subject;
     bool of_variable = owner->kind == GK_EXPR_VARIABLE;
     if (of_variable && is_property)
-        constrain(match, gk_match_vertex_of(match, owner),
-                  (gk_constraint){NULL, subject, subject->hosted, relation, .value = value});
+        constrain(match, gk_pattern_vertex_of(match, owner),
+                  (gk_constraint){NULL, subject, subject->annotation, relation, .value = value});
     else if (of_variable && is_key)
-        constrain(match, gk_match_vertex_of(match, owner),
+        constrain(match, gk_pattern_vertex_of(match, owner),
                   (gk_constraint){
                       .subject = subject, .relation = relation, .value = value, .on_key = true});
     else if (gk_relation_is_exact(relation) && of_variable)
@@ -72,7 +73,7 @@ static void take_relation(gk_match *match, const gk_expr *subject, gk_relation r
         take_computed(match, subject, relation, value);
 }
 
-static void take_constraints(gk_match *match, const gk_expr *test) {
+static void take_constraints(gk_query_graph *match, const gk_expr *test) {
     /* Of the left side to the right, and of the right to the left. */
     static const gk_relation relations[][2] = {[GK_EQUAL] = {GK_IS, GK_IS},
                                                [GK_LESS] = {GK_UP_TO, GK_FROM},
@@ -91,24 +92,25 @@ static void take_constraints(gk_match *match, const gk_expr *test) {
     }
 }
 
-static void take_later_constraints(gk_match *match, const gk_expr *test) {
+static void take_later_constraints(gk_query_graph *match, const gk_expr *test) {
     for (size_t i = 0; test->kind == GK_EXPR_AND && i < test->count; i++)
         take_later_constraints(match, test->arguments[i]);
     if (!gk_reads_slots(test, match->clause->end_slot, SIZE_MAX)) take_constraints(match, test);
 }
 
 /* The WHERE of a WITH that only passes rows on can guide the search too. */
-static void look_ahead(gk_match *match) {
+static void look_ahead(gk_query_graph *match) {
     const gk_clause *next = match->clause->next;
     if (!match->clause->optional && next && next->kind == GK_WITH && next->where &&
         !next->aggregates && !next->distinct && !next->skip && !next->limit)
         take_later_constraints(match, next->where);
 }
 
-void gk_match_constrain(gk_match *match) {
-    for (const gk_match_link *link = match->links; link < match->links + match->link_count; link++)
-        if (link->element->same_as != GK_NO_SLOT && link->element->least > 0)
-            constrain_ends(match, link, GK_IS, earlier_edge(match, link->element));
+void gk_match_constrain(gk_query_graph *match) {
+    for (const gk_pattern_edge *edge = match->edges; edge < match->edges + match->edge_count;
+         edge++)
+        if (edge->element->same_as != GK_NO_SLOT && edge->element->min_hops > 0)
+            constrain_ends(match, edge, GK_IS, earlier_edge(match, edge->element));
     for (size_t i = 0; i < match->condition_count; i++)
         take_constraints(match, match->conditions[i].item->expr);
     look_ahead(match);

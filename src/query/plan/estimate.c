@@ -4,8 +4,8 @@
 
 #include "query/plan/query_graph.h"
 
-static const double equal_share = 0.01;
-static const double bound_share = 0.3;
+static const double equal_selectivity = 0.01;
+static const double bound_selectivity = 0.3;
 
 /* What a search needs a constraint on. With neither member set, that is the vertex's id. */
 typedef struct {
@@ -21,11 +21,11 @@ static bool constrains(const gk_constraint *constraint, subject wanted) {
 }
 
 /* A constraint on the subject with either relation, whose value can be worked out by now. */
-static const gk_constraint *usable(const gk_match *match, const gk_match_vertex *vertex,
+static const gk_constraint *usable(const gk_query_graph *match, const gk_pattern_vertex *vertex,
                                    subject wanted, gk_relation one, gk_relation other) {
     for (const gk_constraint *at = vertex->constraints; at; at = at->next)
         if ((at->relation == one || at->relation == other) && constrains(at, wanted) &&
-            !(gk_match_needs(match, at->value) & ~match->known))
+            !(gk_needed_slots(match, at->value) & ~match->known))
             return at;
     return NULL;
 }
@@ -39,9 +39,9 @@ static double value_count(const gk_constraint *constraint) {
 }
 
 /* Takes constraints for as many leading parts as it can, but only one list of values. */
-static gk_access seek(const gk_match *match, const gk_match_vertex *vertex,
+static gk_access seek(const gk_query_graph *match, const gk_pattern_vertex *vertex,
                       const gk_key_space *space, const gk_index *index) {
-    gk_access access = {index ? GK_BY_INDEX : GK_BY_KEY, space, index,
+    gk_access access = {index ? GK_ACCESS_INDEX : GK_ACCESS_KEY, space, index,
                         .rows = (double)(index ? index->count : space->count)};
     size_t parts = index ? index->property_count : space->key_count;
     gk_relation several = GK_IS_AMONG;
@@ -65,18 +65,18 @@ static gk_access seek(const gk_match *match, const gk_match_vertex *vertex,
         values *= value_count(equal);
         access.rows = sqrt(access.rows);
     }
-    access.rows *= (access.low ? bound_share : 1) * (access.high ? bound_share : 1);
+    access.rows *= (access.low ? bound_selectivity : 1) * (access.high ? bound_selectivity : 1);
     access.rows = values * (!index && access.equal_count == parts ? 1 : fmax(access.rows, 1.5));
-    if (!access.equal_count && !access.low && !access.high) access.kind = GK_BY_SCAN;
+    if (!access.equal_count && !access.low && !access.high) access.kind = GK_ACCESS_SCAN;
     return access;
 }
 
 /* Where key() is a list, one constraint gives all the parts. Where it is null, nothing matches. */
-static gk_access seek_whole_key(const gk_match *match, const gk_match_vertex *vertex,
+static gk_access seek_whole_key(const gk_query_graph *match, const gk_pattern_vertex *vertex,
                                 const gk_key_space *space) {
     const gk_constraint *whole = usable(match, vertex, (subject){.key = true}, GK_IS, GK_IS_AMONG);
-    if (!whole) return (gk_access){.kind = GK_BY_SCAN};
-    return (gk_access){GK_BY_KEY, space, .equal = {whole}, .equal_count = 1,
+    if (!whole) return (gk_access){.kind = GK_ACCESS_SCAN};
+    return (gk_access){GK_ACCESS_KEY, space, .equal = {whole}, .equal_count = 1,
                        .rows = space->key_count ? value_count(whole) : 0};
 }
 
@@ -90,21 +90,21 @@ static bool holds_properties(const gk_catalog *catalog, const gk_index *index,
 }
 
 static void prefer(gk_access *best, gk_access other) {
-    if (other.kind != GK_BY_SCAN && (best->kind == GK_BY_SCAN || other.rows < best->rows))
+    if (other.kind != GK_ACCESS_SCAN && (best->kind == GK_ACCESS_SCAN || other.rows < best->rows))
         *best = other;
 }
 
-bool gk_choose_access(const gk_match *match, const gk_match_vertex *vertex,
+bool gk_choose_access(const gk_query_graph *match, const gk_pattern_vertex *vertex,
                       const gk_key_space *space, gk_access *access) {
     const gk_catalog *catalog = match->query->graph.catalog;
     if (!space) {
         const gk_constraint *identity = usable(match, vertex, (subject){0}, GK_IS, GK_IS_AMONG);
         *access =
-            (gk_access){GK_BY_IDENTITY, .equal = {identity}, .equal_count = 1,
+            (gk_access){GK_ACCESS_ID, .equal = {identity}, .equal_count = 1,
                         .rows = identity ? value_count(identity) * (1 + identity->by_edge) : 0};
         return identity;
     }
-    *access = (gk_access){GK_BY_SCAN, space, .rows = (double)space->count};
+    *access = (gk_access){GK_ACCESS_SCAN, space, .rows = (double)space->count};
     if (!vertex->constraints) return true;
     prefer(access, seek(match, vertex, space, NULL));
     if (space->key_count != 1) prefer(access, seek_whole_key(match, vertex, space));
@@ -112,16 +112,16 @@ bool gk_choose_access(const gk_match *match, const gk_match_vertex *vertex,
          index < catalog->indexes + catalog->schema.index_count; index++)
         if (holds_properties(catalog, index, space))
             prefer(access, seek(match, vertex, space, index));
-    for (const gk_constraint *at = vertex->constraints; at && access->kind == GK_BY_SCAN;
+    for (const gk_constraint *at = vertex->constraints; at && access->kind == GK_ACCESS_SCAN;
          at = at->next)
         if (at->subject && gk_relation_is_exact(at->relation) &&
-            !(gk_match_needs(match, at->value) & ~match->known))
-            *access = (gk_access){GK_BY_HASH, space, .equal = {at}, .equal_count = 1,
+            !(gk_needed_slots(match, at->value) & ~match->known))
+            *access = (gk_access){GK_ACCESS_HASH, space, .equal = {at}, .equal_count = 1,
                                   .rows = access->rows};
     return true;
 }
 
-double gk_estimate_search(const gk_match *match, const gk_match_vertex *vertex) {
+double gk_estimate_search(const gk_query_graph *match, const gk_pattern_vertex *vertex) {
     const gk_schema *schema = match->query->graph.schema;
     gk_access access;
     double rows = 0;
@@ -133,45 +133,45 @@ double gk_estimate_search(const gk_match *match, const gk_match_vertex *vertex) 
     return rows;
 }
 
-double gk_estimate_share(const gk_match *match, const gk_match_vertex *vertex) {
-    double share = 1;
+double gk_estimate_selectivity(const gk_query_graph *match, const gk_pattern_vertex *vertex) {
+    double selectivity = 1;
     for (const gk_constraint *at = vertex->constraints; at; at = at->next)
-        if (!(gk_match_needs(match, at->value) & ~match->known))
-            share *= at->relation == GK_FROM || at->relation == GK_UP_TO
-                         ? bound_share
-                         : fmin(1, equal_share * value_count(at));
+        if (!(gk_needed_slots(match, at->value) & ~match->known))
+            selectivity *= at->relation == GK_FROM || at->relation == GK_UP_TO
+                               ? bound_selectivity
+                               : fmin(1, equal_selectivity * value_count(at));
     double count = fmax(vertex->count, 1);
-    return fmin(fmax(share, 1 / count), gk_estimate_search(match, vertex) / count);
+    return fmin(fmax(selectivity, 1 / count), gk_estimate_search(match, vertex) / count);
 }
 
-double gk_estimate_degree(const gk_match *match, const gk_match_link *link, size_t end,
+double gk_estimate_degree(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end,
                           gk_direction direction) {
     const gk_schema *schema = match->query->graph.schema;
-    const gk_match_vertex *from = link->ends[direction == GK_OUT ? end : !end];
-    const gk_match_vertex *to = link->ends[direction == GK_OUT ? !end : end];
+    const gk_pattern_vertex *from = edge->ends[direction == GK_OUT ? end : !end];
+    const gk_pattern_vertex *to = edge->ends[direction == GK_OUT ? !end : end];
     double edges = 0;
-    for (uint32_t type = link->route.first_type;
-         gk_link_goes(link, end, direction) && type < link->route.end_type; type++) {
-        for (size_t i = 0; link->route.types[type] && i < schema->edge_types[type].connection_count;
-             i++) {
+    for (uint32_t type = edge->filter.first_type;
+         gk_pattern_edge_goes(edge, end, direction) && type < edge->filter.end_type; type++) {
+        for (size_t i = 0;
+             edge->filter.types[type] && i < schema->edge_types[type].connection_count; i++) {
             const gk_connection *connection = &schema->edge_types[type].connections[i];
-            if (link->element->repeats || (from->spaces[connection->from - schema->key_spaces] &&
+            if (edge->element->repeats || (from->spaces[connection->from - schema->key_spaces] &&
                                            to->spaces[connection->to - schema->key_spaces]))
                 edges += (double)connection->count;
         }
     }
     return edges /
-           fmax(link->element->repeats ? (double)schema->vertices : link->ends[end]->count, 1);
+           fmax(edge->element->repeats ? (double)schema->vertices : edge->ends[end]->count, 1);
 }
 
-double gk_estimate_growth(const gk_match *match, const gk_match_link *link, size_t end) {
+double gk_estimate_fanout(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end) {
     enum { USUAL_LENGTH = 6 };
-    const gk_match_vertex *other = link->ends[!end];
+    const gk_pattern_vertex *other = edge->ends[!end];
     double degree =
-        gk_estimate_degree(match, link, end, GK_OUT) + gk_estimate_degree(match, link, end, GK_IN);
-    if (link->element->repeats)
-        degree = pow(1 + degree, (double)gk_min(link->element->most, USUAL_LENGTH));
-    if (link->element->same_as != GK_NO_SLOT) degree = fmin(degree, 1);
-    return degree * (gk_match_knows(match, other) ? 1 / fmax(other->count, 1)
-                                                  : gk_estimate_share(match, other));
+        gk_estimate_degree(match, edge, end, GK_OUT) + gk_estimate_degree(match, edge, end, GK_IN);
+    if (edge->element->repeats)
+        degree = pow(1 + degree, (double)gk_min(edge->element->max_hops, USUAL_LENGTH));
+    if (edge->element->same_as != GK_NO_SLOT) degree = fmin(degree, 1);
+    return degree * (gk_vertex_is_known(match, other) ? 1 / fmax(other->count, 1)
+                                                      : gk_estimate_selectivity(match, other));
 }

@@ -17,8 +17,8 @@ bool gk_planner_ignores(const gk_match_planner *p, size_t slot) {
 /* A test of labels is left out if the vertex can only be in key spaces that settle it. */
 static bool is_implied(const gk_match_planner *p, const gk_expr *test) {
     const gk_graph *graph = &p->match.query->graph;
-    const gk_match_vertex *vertex =
-        test->kind == GK_EXPR_LABELS ? gk_match_vertex_of(&p->match, test->arguments[0]) : NULL;
+    const gk_pattern_vertex *vertex =
+        test->kind == GK_EXPR_LABELS ? gk_pattern_vertex_of(&p->match, test->arguments[0]) : NULL;
     const bool *possible = vertex ? p->possible[vertex - p->match.vertices] : NULL;
     for (size_t i = 0; possible && i < graph->schema->key_space_count; i++)
         if (possible[i] &&
@@ -42,8 +42,8 @@ void gk_planner_drop_unused_paths(gk_match_planner *p) {
 }
 
 void gk_planner_learn(gk_match_planner *p, size_t slot) {
-    gk_match *match = &p->match;
-    match->known |= gk_match_slot(match, slot);
+    gk_query_graph *match = &p->match;
+    match->known |= gk_slot_bit(match, slot);
     for (gk_condition *at = match->conditions; at < match->conditions + match->condition_count;
          at++) {
         if (!at->placed && !(at->needs & ~match->known) && is_implied(p, at->item->expr))
@@ -52,7 +52,7 @@ void gk_planner_learn(gk_match_planner *p, size_t slot) {
 }
 
 void gk_planner_place_conditions(gk_match_planner *p, gk_pipeline *pipeline) {
-    gk_match *match = &p->match;
+    gk_query_graph *match = &p->match;
     for (size_t i = 0; i < match->condition_count && !match->query->failure.status; i++) {
         gk_condition *condition = &match->conditions[i];
         const gk_item *item = condition->item;
@@ -62,22 +62,22 @@ void gk_planner_place_conditions(gk_match_planner *p, gk_pipeline *pipeline) {
             gk_add_filter(match->query, pipeline, item->expr);
             continue;
         }
-        gk_add_let(match->query, pipeline, item->slot, item->expr);
-        match->known |= gk_match_slot(match, item->slot);
+        gk_add_compute(match->query, pipeline, item->slot, item->expr);
+        match->known |= gk_slot_bit(match, item->slot);
         i = SIZE_MAX; /* earlier ones may have waited for the path */
     }
 }
 
 bool gk_planner_is_done(const gk_match_planner *p) {
-    for (size_t i = 0; i < p->match.link_count; i++)
-        if (!p->match.links[i].placed) return false;
+    for (size_t i = 0; i < p->match.edge_count; i++)
+        if (!p->match.edges[i].placed) return false;
     for (size_t i = 0; i < p->match.vertex_count; i++)
-        if (!gk_match_knows(&p->match, &p->match.vertices[i])) return false;
+        if (!gk_vertex_is_known(&p->match, &p->match.vertices[i])) return false;
     return true;
 }
 
-void gk_planner_expect(gk_match_planner *p, double growth) {
-    p->rows *= growth;
+void gk_planner_expect(gk_match_planner *p, double fanout) {
+    p->rows *= fanout;
     if (p->pipeline->last) p->pipeline->last->rows = p->rows;
 }
 
@@ -97,10 +97,10 @@ static void describe_access(gk_match_planner *p, const gk_access *access) {
 
 /* A scan at the end can count its vertices, by the one property that is read of them if there is
  * one. */
-static void spare_rows(const gk_match_planner *p, gk_find *find) {
+static void count_instead_of_listing(const gk_match_planner *p, gk_find *find) {
     const gk_variable *variable = variable_at(p, find->slot);
     for (size_t i = 0; i < find->access_count; i++)
-        if (find->accesses[i].kind != GK_BY_SCAN) return;
+        if (find->accesses[i].kind != GK_ACCESS_SCAN) return;
     if (!gk_planner_is_done(p) || variable->uses != variable->counts + variable->reads ||
         (variable->field && variable->field->in_key))
         return;
@@ -108,8 +108,8 @@ static void spare_rows(const gk_match_planner *p, gk_find *find) {
     find->field = variable->field;
 }
 
-static void plan_find(gk_match_planner *p, const gk_match_vertex *vertex) {
-    gk_match *match = &p->match;
+static void plan_find(gk_match_planner *p, const gk_pattern_vertex *vertex) {
+    gk_query_graph *match = &p->match;
     const gk_schema *schema = match->query->graph.schema;
     size_t room = 1;
     for (size_t i = 0; i < schema->key_space_count; i++)
@@ -124,9 +124,9 @@ static void plan_find(gk_match_planner *p, const gk_match_vertex *vertex) {
     for (size_t i = 0; p->possible[vertex - match->vertices] && i < schema->key_space_count; i++)
         if ((possible[i] = vertex->spaces[i] != GK_FALSE))
             gk_choose_access(match, vertex, &schema->key_spaces[i], &accesses[find.access_count++]);
-    double rows = gk_estimate_share(match, vertex) * vertex->count;
+    double rows = gk_estimate_selectivity(match, vertex) * vertex->count;
     gk_planner_learn(p, find.slot);
-    spare_rows(p, &find);
+    count_instead_of_listing(p, &find);
     gk_add_find(match->query, p->pipeline, &find);
     gk_planner_expect(p, rows);
     gk_op_describe(match->query, p->pipeline, "%.*s", GK_SHOWN(vertex->variable->source));
@@ -135,41 +135,41 @@ static void plan_find(gk_match_planner *p, const gk_match_vertex *vertex) {
 }
 
 /* A vertex at a loose end is better left for last, where its edges need only be counted. */
-static double cost_of_finding(const gk_match_planner *p, const gk_match_vertex *vertex) {
+static double cost_of_finding(const gk_match_planner *p, const gk_pattern_vertex *vertex) {
     const gk_variable *variable = variable_at(p, vertex->variable->slot);
     size_t tests = 0;
     for (size_t i = 0; i < p->match.condition_count; i++) {
         const gk_expr *test = p->match.conditions[i].item->expr;
         tests += test->kind == GK_EXPR_LABELS &&
-                 gk_match_vertex_of(&p->match, test->arguments[0]) == vertex;
+                 gk_pattern_vertex_of(&p->match, test->arguments[0]) == vertex;
     }
     double cost = 0.1 * gk_estimate_search(&p->match, vertex) +
-                  0.9 * gk_estimate_share(&p->match, vertex) * vertex->count;
-    return p->demand != GK_EACH_ROW && vertex->links == 1 &&
+                  0.9 * gk_estimate_selectivity(&p->match, vertex) * vertex->count;
+    return p->demand != GK_EACH_ROW && vertex->edges == 1 &&
                    variable->uses == variable->counts + tests
                ? 100 * cost
                : cost;
 }
 
 typedef struct {
-    gk_match_link *link;
+    gk_pattern_edge *edge;
     size_t end;
     double cost;
 } choice;
 
 /* Between two known vertices the side with fewer edges is the better start. */
-static choice choose_link(gk_match *match, bool shortest) {
+static choice choose_edge(gk_query_graph *match, bool shortest) {
     choice best = {.cost = INFINITY};
-    for (gk_match_link *link = match->links; link < match->links + match->link_count; link++) {
+    for (gk_pattern_edge *edge = match->edges; edge < match->edges + match->edge_count; edge++) {
         for (size_t end = 0;
-             end < 2 && !link->placed && (link->pattern->choice != GK_EVERY_PATH) == shortest;
+             end < 2 && !edge->placed && (edge->pattern->choice != GK_EVERY_PATH) == shortest;
              end++) {
-            if (!gk_match_knows(match, link->ends[end])) continue;
-            double cost = gk_estimate_growth(match, link, end);
-            if (gk_match_knows(match, link->ends[!end]))
-                cost += 1e-6 * (gk_estimate_degree(match, link, end, GK_OUT) +
-                                gk_estimate_degree(match, link, end, GK_IN));
-            if (!best.link || cost < best.cost) best = (choice){link, end, cost};
+            if (!gk_vertex_is_known(match, edge->ends[end])) continue;
+            double cost = gk_estimate_fanout(match, edge, end);
+            if (gk_vertex_is_known(match, edge->ends[!end]))
+                cost += 1e-6 * (gk_estimate_degree(match, edge, end, GK_OUT) +
+                                gk_estimate_degree(match, edge, end, GK_IN));
+            if (!best.edge || cost < best.cost) best = (choice){edge, end, cost};
         }
     }
     return best;
@@ -177,42 +177,43 @@ static choice choose_link(gk_match *match, bool shortest) {
 
 /* A second search multiplies the rows, so while there is a link to follow it must be a sure one. */
 static bool plan_step(gk_match_planner *p) {
-    gk_match *match = &p->match;
-    choice next = choose_link(match, false);
-    const gk_match_vertex *start = NULL;
-    double least = next.link ? 1.01 : INFINITY;
-    for (const gk_match_vertex *vertex = match->vertices;
+    gk_query_graph *match = &p->match;
+    choice next = choose_edge(match, false);
+    const gk_pattern_vertex *start = NULL;
+    double least = next.edge ? 1.01 : INFINITY;
+    for (const gk_pattern_vertex *vertex = match->vertices;
          vertex < match->vertices + match->vertex_count; vertex++) {
-        double cost = gk_match_knows(match, vertex) ? INFINITY : cost_of_finding(p, vertex);
+        double cost = gk_vertex_is_known(match, vertex) ? INFINITY : cost_of_finding(p, vertex);
         if (cost < least) start = vertex, least = cost;
     }
-    if (!start && !next.link) next = choose_link(match, true);
+    if (!start && !next.edge) next = choose_edge(match, true);
     if (start)
         plan_find(p, start);
-    else if (next.link)
-        gk_plan_hop(p, next.link, next.end);
-    return start || next.link;
+    else if (next.edge)
+        gk_plan_hop(p, next.edge, next.end);
+    return start || next.edge;
 }
 
 /* What comes from an earlier clause may be null, or anything. */
 static void check_earlier(gk_match_planner *p, const gk_expr *variable, size_t slot, gk_type type) {
-    if (slot < p->match.clause->first_slot && !variable_at(p, slot)->is_certain)
-        gk_add_check(p->match.query, p->pipeline, variable, slot, type);
+    if (slot < p->match.clause->first_slot && !variable_at(p, slot)->not_null)
+        gk_add_require(p->match.query, p->pipeline, variable, slot, type);
 }
 
-void gk_plan_match(gk_query *query, const gk_clause *clause, gk_demand demand,
+void gk_plan_match(gk_query *query, const gk_clause *clause, gk_row_demand demand,
                    gk_pipeline *pipeline) {
     gk_match_planner p = {.pipeline = pipeline, .demand = demand, .rows = 1};
-    gk_match *match = &p.match;
-    if (!gk_match_init(match, query, clause) ||
+    gk_query_graph *match = &p.match;
+    if (!gk_query_graph_init(match, query, clause) ||
         !(p.possible = gk_query_alloc(query, match->vertex_count, sizeof(bool *))))
         return;
-    for (const gk_match_vertex *vertex = match->vertices;
+    for (const gk_pattern_vertex *vertex = match->vertices;
          vertex < match->vertices + match->vertex_count; vertex++)
         check_earlier(&p, vertex->variable, vertex->variable->slot, GK_VERTEX);
-    for (const gk_match_link *link = match->links; link < match->links + match->link_count; link++)
-        check_earlier(&p, link->element->variable, link->element->same_as,
-                      link->element->repeats ? GK_LIST : GK_EDGE);
+    for (const gk_pattern_edge *edge = match->edges; edge < match->edges + match->edge_count;
+         edge++)
+        check_earlier(&p, edge->element->variable, edge->element->same_as,
+                      edge->element->repeats ? GK_LIST : GK_EDGE);
     gk_planner_drop_unused_paths(&p);
     do
         gk_planner_place_conditions(&p, pipeline);

@@ -5,9 +5,9 @@
 #include "query/plan/query_graph.h"
 
 typedef struct {
-    gk_match match;
+    gk_query_graph match;
     gk_pipeline *pipeline;
-    gk_demand demand;
+    gk_row_demand demand;
     bool **possible; /* by vertex: the key spaces that its operator can give; NULL for any */
     double rows;     /* an estimate, after the operators so far */
 } gk_match_planner;
@@ -29,9 +29,9 @@ bool gk_planner_is_done(const gk_match_planner *p);
 bool gk_planner_ignores(const gk_match_planner *p, size_t slot);
 
 /* The last operator gives this many rows for each. */
-void gk_planner_expect(gk_match_planner *p, double growth);
+void gk_planner_expect(gk_match_planner *p, double fanout);
 
 /* Follows a link from its left end, 0, or its right. */
-void gk_plan_hop(gk_match_planner *p, gk_match_link *link, size_t end);
+void gk_plan_hop(gk_match_planner *p, gk_pattern_edge *edge, size_t end);
 
 #endif

@@ -4,34 +4,34 @@
 #include "query/aggregate.h"
 
 /* Of a clause that groups its rows, by aggregates or by DISTINCT. */
-static gk_demand demand_of_groups(const gk_clause *clause) {
-    gk_demand demand = GK_ANY_OF_THEM;
+static gk_row_demand demand_of_groups(const gk_clause *clause) {
+    gk_row_demand demand = GK_DISTINCT_ROWS;
     for (const gk_item *item = clause->aggregates; item; item = item->next) {
         gk_aggregate_kind kind = gk_aggregate_kind_of(item->expr);
         if (kind == GK_MIN || kind == GK_MAX || gk_aggregate_is_distinct(item->expr)) continue;
         if (kind != GK_COUNT_OF) return GK_EACH_ROW;
-        demand = GK_COUNTED;
+        demand = GK_COUNTED_ROWS;
     }
     return demand;
 }
 
 /* What becomes of a MATCH's rows; `last` is what becomes of its statement's. The first clause that
  * groups decides, unless chance, SKIP or LIMIT tells the rows apart before it. */
-static gk_demand demand_on(const gk_clause *match, gk_demand last) {
+static gk_row_demand demand_on(const gk_clause *match, gk_row_demand last) {
     const gk_clause *clause = match;
     for (; clause && !clause->aggregates && !clause->distinct; clause = clause->next)
         if (clause->is_random || clause->skip || clause->limit) return GK_EACH_ROW;
     if (clause && clause->is_random) return GK_EACH_ROW;
-    gk_demand demand = clause ? demand_of_groups(clause) : last;
+    gk_row_demand demand = clause ? demand_of_groups(clause) : last;
     /* A row's weight is not carried through other clauses. */
-    return demand == GK_COUNTED && clause != match->next ? GK_EACH_ROW : demand;
+    return demand == GK_COUNTED_ROWS && clause != match->next ? GK_EACH_ROW : demand;
 }
 
-static gk_pipeline plan_statement(gk_query *query, const gk_statement *statement, gk_demand demand,
-                                  size_t *weight_slot);
+static gk_pipeline plan_statement(gk_query *query, const gk_statement *statement,
+                                  gk_row_demand demand, size_t *weight_slot);
 
 /* MATCH and CALL are planned apart, since either may be optional. */
-static void plan_source(gk_query *query, const gk_clause *clause, gk_demand demand,
+static void plan_source(gk_query *query, const gk_clause *clause, gk_row_demand demand,
                         gk_pipeline *pipeline) {
     gk_pipeline own = {0};
     if (clause->kind == GK_CALL)
@@ -45,12 +45,13 @@ static void plan_source(gk_query *query, const gk_clause *clause, gk_demand dema
 }
 
 /* Returns the slot of the weights of its rows, or GK_NO_SLOT. */
-static size_t plan_clauses(gk_query *query, const gk_statement *branch, gk_demand last_demand,
+static size_t plan_clauses(gk_query *query, const gk_statement *branch, gk_row_demand last_demand,
                            gk_pipeline *pipeline) {
     size_t weight_slot = GK_NO_SLOT;
     for (const gk_clause *clause = branch->clauses; clause && !query->failure.status;
          clause = clause->next) {
-        gk_demand demand = clause->kind == GK_MATCH ? demand_on(clause, last_demand) : GK_EACH_ROW;
+        gk_row_demand demand =
+            clause->kind == GK_MATCH ? demand_on(clause, last_demand) : GK_EACH_ROW;
         query->compiler.offset = clause->offset;
         if (clause->kind == GK_MATCH || clause->kind == GK_CALL)
             plan_source(query, clause, demand, pipeline);
@@ -59,15 +60,15 @@ static size_t plan_clauses(gk_query *query, const gk_statement *branch, gk_deman
         else
             gk_plan_projection(query, clause, branch->first_slot, weight_slot, pipeline);
         if (clause->where) gk_add_filter(query, pipeline, clause->where);
-        weight_slot = demand == GK_COUNTED ? clause->weight_slot : GK_NO_SLOT;
+        weight_slot = demand == GK_COUNTED_ROWS ? clause->weight_slot : GK_NO_SLOT;
     }
     return weight_slot;
 }
 
 /* A UNION, and a statement that returns a variable from outside it, need an operator that copies
  * their results to the slots of the columns. `weight_slot` may be NULL. */
-static gk_pipeline plan_statement(gk_query *query, const gk_statement *statement, gk_demand demand,
-                                  size_t *weight_slot) {
+static gk_pipeline plan_statement(gk_query *query, const gk_statement *statement,
+                                  gk_row_demand demand, size_t *weight_slot) {
     gk_pipeline pipeline = {0};
     size_t count = 0;
     bool in_place = !statement->next;
@@ -90,9 +91,9 @@ static gk_pipeline plan_statement(gk_query *query, const gk_statement *statement
 void gk_plan(gk_query *query, const gk_statement *statement) {
     query->plan = plan_statement(query, statement, GK_EACH_ROW, NULL);
     for (gk_subquery *subquery = query->subqueries; subquery; subquery = subquery->next) {
-        gk_demand demand = subquery->kind == GK_ROW_COUNT ? GK_COUNTED
-                           : subquery->kind == GK_ANY_ROW ? GK_ANY_OF_THEM
-                                                          : GK_EACH_ROW;
+        gk_row_demand demand = subquery->kind == GK_ROW_COUNT ? GK_COUNTED_ROWS
+                               : subquery->kind == GK_ANY_ROW ? GK_DISTINCT_ROWS
+                                                              : GK_EACH_ROW;
         subquery->plan = plan_statement(query, subquery->body, demand, &subquery->weight_slot);
     }
 }

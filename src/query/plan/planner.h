@@ -7,9 +7,9 @@
 /* Plans the query and its subqueries. */
 void gk_plan(gk_query *query, const gk_statement *statement);
 
-/* Adds the operators of a MATCH. With GK_COUNTED, the clause's weight_slot is null or says for how
- * many rows one stands. */
-void gk_plan_match(gk_query *query, const gk_clause *clause, gk_demand demand,
+/* Adds the operators of a MATCH. With GK_COUNTED_ROWS, the clause's weight_slot is null or says for
+ * how many rows one stands. */
+void gk_plan_match(gk_query *query, const gk_clause *clause, gk_row_demand demand,
                    gk_pipeline *pipeline);
 
 /* Adds those of a WITH or a RETURN, but not its WHERE. `first_slot` is the statement's, and

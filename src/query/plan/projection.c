@@ -88,7 +88,7 @@ static void compute(const projection *p, bool from_aggregates, bool late, gk_pip
          item = item->next)
         if (item->aggregates == from_aggregates && is_computed(p, item) &&
             comes_late(p, item) == late)
-            gk_add_let(p->query, pipeline, item->slot, item->expr);
+            gk_add_compute(p->query, pipeline, item->slot, item->expr);
 }
 
 void gk_plan_projection(gk_query *query, const gk_clause *clause, size_t first_slot,

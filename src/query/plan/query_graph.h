@@ -12,16 +12,16 @@ typedef struct {
     gk_truth *spaces; /* by key space: whether all there have its labels, none, or some */
     const gk_constraint *constraints;
     double count; /* of the vertices in those that have its labels */
-    size_t links; /* that end at it */
-} gk_match_vertex;
+    size_t edges; /* that end at it */
+} gk_pattern_vertex;
 
 typedef struct {
     const gk_pattern_part *element;
     const gk_pattern *pattern;
-    gk_match_vertex *ends[2]; /* left and right */
-    gk_route route;           /* from the left */
+    gk_pattern_vertex *ends[2]; /* left and right */
+    gk_edge_filter filter;      /* from the left */
     bool placed;
-} gk_match_link;
+} gk_pattern_edge;
 
 typedef struct {
     const gk_item *item;
@@ -32,55 +32,57 @@ typedef struct {
 typedef struct {
     gk_query *query;
     const gk_clause *clause;
-    gk_match_vertex *vertices;
+    gk_pattern_vertex *vertices;
     size_t vertex_count;
-    gk_match_link *links;
-    size_t link_count;
+    gk_pattern_edge *edges;
+    size_t edge_count;
     gk_condition *conditions;
     size_t condition_count;
     gk_slot_set known; /* set by the operators so far */
-} gk_match;
+} gk_query_graph;
 
 /* Its arrays lie in the query's arena. */
-bool gk_match_init(gk_match *match, gk_query *query, const gk_clause *clause);
+bool gk_query_graph_init(gk_query_graph *match, gk_query *query, const gk_clause *clause);
 
 /* The last step of that, which gives the vertices their constraints: match_constraints.c. */
-void gk_match_constrain(gk_match *match);
+void gk_match_constrain(gk_query_graph *match);
 
 /* Empty for a slot that is not one of the clause's patterns'. */
-gk_slot_set gk_match_slot(const gk_match *match, size_t slot);
+gk_slot_set gk_slot_bit(const gk_query_graph *match, size_t slot);
 
 /* Those that an expression uses; all, if it depends on chance. */
-gk_slot_set gk_match_needs(const gk_match *match, const gk_expr *expr);
+gk_slot_set gk_needed_slots(const gk_query_graph *match, const gk_expr *expr);
 
-static inline bool gk_match_knows(const gk_match *match, const gk_match_vertex *vertex) {
-    return !(gk_match_slot(match, vertex->variable->slot) & ~match->known);
+static inline bool gk_vertex_is_known(const gk_query_graph *match,
+                                      const gk_pattern_vertex *vertex) {
+    return !(gk_slot_bit(match, vertex->variable->slot) & ~match->known);
 }
 
 /* The vertex that an expression is, or NULL. */
-gk_match_vertex *gk_match_vertex_of(const gk_match *match, const gk_expr *expr);
+gk_pattern_vertex *gk_pattern_vertex_of(const gk_query_graph *match, const gk_expr *expr);
 
 /* Estimates, from the counts in the schema: estimate.c. */
 
 /* The best way, with what is known so far, to search a key space; or if that is NULL all of them,
  * where false means that there is none. */
-bool gk_choose_access(const gk_match *match, const gk_match_vertex *vertex,
+bool gk_choose_access(const gk_query_graph *match, const gk_pattern_vertex *vertex,
                       const gk_key_space *space, gk_access *access);
 
 /* How many vertices are looked at to find it, and what share of all with its labels then pass. */
-double gk_estimate_search(const gk_match *match, const gk_match_vertex *vertex);
-double gk_estimate_share(const gk_match *match, const gk_match_vertex *vertex);
+double gk_estimate_search(const gk_query_graph *match, const gk_pattern_vertex *vertex);
+double gk_estimate_selectivity(const gk_query_graph *match, const gk_pattern_vertex *vertex);
 
 /* Edges for each vertex at one end of a link, in a direction as seen from there. */
-double gk_estimate_degree(const gk_match *match, const gk_match_link *link, size_t end,
+double gk_estimate_degree(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end,
                           gk_direction direction);
 
 /* Rows for each row, if the link is followed from that end. */
-double gk_estimate_growth(const gk_match *match, const gk_match_link *link, size_t end);
+double gk_estimate_fanout(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end);
 
 /* Whether its edges can have that direction, as seen from that end. */
-static inline bool gk_link_goes(const gk_match_link *link, size_t end, gk_direction direction) {
-    return link->route.directions[end ? !direction : direction];
+static inline bool gk_pattern_edge_goes(const gk_pattern_edge *edge, size_t end,
+                                        gk_direction direction) {
+    return edge->filter.directions[end ? !direction : direction];
 }
 
 #endif
