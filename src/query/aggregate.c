@@ -4,7 +4,9 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "expr/eval/arithmetic.h"
 #include "expr/eval/compare.h"
+#include "expr/eval/eval.h"
 #include "value/copy.h"
 
 const gk_function *gk_aggregate_find(gk_bytes name) {

@@ -2,7 +2,7 @@
 #ifndef GK_QUERY_AGGREGATE_H
 #define GK_QUERY_AGGREGATE_H
 
-#include "expr/functions/registry.h"
+#include "expr/eval/call.h"
 
 /* The variants of their gk_function. */
 typedef enum {

@@ -5,7 +5,7 @@
 #ifndef GK_QUERY_AST_H
 #define GK_QUERY_AST_H
 
-#include "expr/expr.h"
+#include "expr/ast.h"
 
 #define GK_NO_SLOT SIZE_MAX
 

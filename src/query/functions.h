@@ -2,7 +2,7 @@
 #ifndef GK_QUERY_FUNCTIONS_H
 #define GK_QUERY_FUNCTIONS_H
 
-#include "expr/functions/registry.h"
+#include "expr/eval/call.h"
 
 /* They come before those of expressions. */
 const gk_function *gk_graph_functions(void);

@@ -7,6 +7,7 @@
 #define GK_QUERY_QUERY_H
 
 #include "expr/eval/eval.h"
+#include "expr/parse/compiler.h"
 #include "graphkiln/query.h"
 #include "query/ast.h"
 #include "query/graph.h"

@@ -2,6 +2,7 @@
 #include "expr/eval/eval.h"
 #include "fuzz.h"
 #include "value/print.h"
+#include "expr/expr.h"
 
 static gk_status find(void *context, gk_expr *variable, gk_error *error) {
     (void)context, (void)error;

@@ -1,7 +1,8 @@
-/* The arithmetic operators, on numbers, strings and lists. An int never wraps around. */
+#include "expr/eval/arithmetic.h"
+
 #include <math.h>
 
-#include "expr/eval/eval.h"
+#include "expr/eval/temporal.h"
 
 static bool on_ints(gk_eval *eval, gk_expr_kind kind, int64_t a, int64_t b, gk_value *result) {
     int64_t n = 0;
@@ -62,4 +63,10 @@ bool gk_calculate(gk_eval *eval, gk_expr_kind kind, const gk_value *a, const gk_
     if (a->type == GK_DURATION || b->type == GK_DURATION)
         return gk_calculate_temporal(eval, kind, a, b, result);
     return gk_eval_fail_type(eval, "arithmetic", "numbers", gk_type_is_number(a->type) ? b : a);
+}
+
+uint64_t gk_range_length(int64_t first, int64_t last, int64_t step) {
+    uint64_t span = step > 0 ? (uint64_t)last - (uint64_t)first : (uint64_t)first - (uint64_t)last;
+    uint64_t stride = step > 0 ? (uint64_t)step : 0 - (uint64_t)step;
+    return (step > 0 ? last < first : last > first) ? 0 : gk_min(span / stride, UINT64_MAX - 1) + 1;
 }

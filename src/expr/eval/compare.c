@@ -1,53 +1,93 @@
-/* Cypher's equality and comparison. */
+#include "expr/eval/compare.h"
+
 #include <math.h>
 
-#include "expr/eval/compare.h"
-#include "expr/eval/eval.h"
+#include "base/hash.h"
 
-typedef enum { BELOW = -1, SAME, ABOVE, UNORDERED /* a NaN */, INCOMPARABLE } order;
+typedef int ordering(const gk_value *a, const gk_value *b);
 
-static order order_of_ints(int64_t a, int64_t b) {
+/* The pair with the least key above that of `after`, which may be NULL. */
+static const gk_value *next_pair(const gk_value *map, const gk_value *after) {
+    const gk_value *least = NULL;
+    for (size_t i = 0; i < map->as.list.count; i++) {
+        const gk_value *key = &map->as.list.items[2 * i];
+        if ((!after || gk_order(key, after) > 0) && (!least || gk_order(key, least) < 0))
+            least = key;
+    }
+    return least;
+}
+
+/* Most maps that meet have the same keys in the same places, and then one pass will do. */
+static bool order_aligned_maps(const gk_value *a, const gk_value *b, ordering *of_values,
+                               int *order) {
+    const gk_value *least = NULL;
+    for (size_t i = 0; i < gk_item_count(a); i += 2) {
+        const gk_value *key = &a->as.list.items[i];
+        if (gk_order(key, &b->as.list.items[i])) return false;
+        int values =
+            !least || gk_order(key, least) < 0 ? of_values(key + 1, &b->as.list.items[i + 1]) : 0;
+        if (values) least = key, *order = values;
+    }
+    return true;
+}
+
+static int order_maps(const gk_value *a, const gk_value *b, ordering *of_values) {
+    int order = gk_compare_numbers(a->as.list.count, b->as.list.count);
+    int by_values = 0;
+    if (order || order_aligned_maps(a, b, of_values, &by_values)) return order ? order : by_values;
+    const gk_value *own = NULL;
+    const gk_value *other = NULL;
+    for (by_values = 0; !order && (own = next_pair(a, own)) && (other = next_pair(b, other));) {
+        order = gk_order(own, other);
+        if (!order && !by_values) by_values = of_values(own + 1, other + 1);
+    }
+    return order ? (order > 0) - (order < 0) : by_values;
+}
+
+typedef enum { BELOW = -1, SAME, ABOVE, UNORDERED /* a NaN */, INCOMPARABLE } outcome;
+
+static outcome compare_ints(int64_t a, int64_t b) {
     return a < b ? BELOW : a > b;
 }
 
 /* Exactly: beyond 2^53 an int as a float is another number. */
-static order order_of_mixed(int64_t a, double b) {
+static outcome compare_int_with_float(int64_t a, double b) {
     if (isnan(b)) return UNORDERED;
     if (b >= 0x1p63 || b < -0x1p63) return b > 0 ? BELOW : ABOVE;
     int64_t whole = (int64_t)b;
-    return a != whole ? order_of_ints(a, whole) : (double)whole < b ? BELOW : (double)whole > b;
+    return a != whole ? compare_ints(a, whole) : (double)whole < b ? BELOW : (double)whole > b;
 }
 
-static order order_of_numbers(const gk_value *a, const gk_value *b) {
+static outcome compare_numbers(const gk_value *a, const gk_value *b) {
     if (a->type == GK_INT)
-        return b->type == GK_INT ? order_of_ints(a->as.integer, b->as.integer)
-                                 : order_of_mixed(a->as.integer, b->as.real);
+        return b->type == GK_INT ? compare_ints(a->as.integer, b->as.integer)
+                                 : compare_int_with_float(a->as.integer, b->as.real);
     if (b->type == GK_FLOAT)
         return isunordered(a->as.real, b->as.real) ? UNORDERED
                : a->as.real < b->as.real           ? BELOW
                                                    : a->as.real > b->as.real;
-    order reversed = order_of_mixed(b->as.integer, a->as.real);
+    outcome reversed = compare_int_with_float(b->as.integer, a->as.real);
     return reversed == UNORDERED ? UNORDERED : -reversed;
 }
 
-static order order_of_texts(gk_bytes a, gk_bytes b) {
-    return order_of_ints(gk_bytes_compare(a, b), 0);
+static outcome compare_texts(gk_bytes a, gk_bytes b) {
+    return compare_ints(gk_bytes_compare(a, b), 0);
 }
 
 /* By instant, then offset, then zone. */
-static order order_of_clocks(const gk_datetime *a, const gk_datetime *b) {
-    if (a->seconds != b->seconds) return order_of_ints(a->seconds, b->seconds);
-    if (a->nanos != b->nanos) return order_of_ints(a->nanos, b->nanos);
-    if (a->offset != b->offset) return order_of_ints(a->offset, b->offset);
-    return order_of_texts(gk_bytes_of(a->zone ? a->zone : ""), gk_bytes_of(b->zone ? b->zone : ""));
+static outcome compare_times(const gk_datetime *a, const gk_datetime *b) {
+    if (a->seconds != b->seconds) return compare_ints(a->seconds, b->seconds);
+    if (a->nanos != b->nanos) return compare_ints(a->nanos, b->nanos);
+    if (a->offset != b->offset) return compare_ints(a->offset, b->offset);
+    return compare_texts(gk_bytes_of(a->zone ? a->zone : ""), gk_bytes_of(b->zone ? b->zone : ""));
 }
 
 static gk_truth equal(const gk_value *a, const gk_value *b);
-static order order_of(const gk_value *a, const gk_value *b);
+static outcome compare(const gk_value *a, const gk_value *b);
 
 /* Within a list or a map, a NaN makes the comparison null rather than false. */
-static int order_of_items(const gk_value *a, const gk_value *b) {
-    order found = order_of(a, b);
+static int compare_items(const gk_value *a, const gk_value *b) {
+    outcome found = compare(a, b);
     return found == UNORDERED ? INCOMPARABLE : found;
 }
 
@@ -56,26 +96,26 @@ static bool lacks_order(gk_type type) {
     return type == GK_DURATION || type == GK_POINT;
 }
 
-static order order_of(const gk_value *a, const gk_value *b) {
-    if (gk_type_is_number(a->type) && gk_type_is_number(b->type)) return order_of_numbers(a, b);
+static outcome compare(const gk_value *a, const gk_value *b) {
+    if (gk_type_is_number(a->type) && gk_type_is_number(b->type)) return compare_numbers(a, b);
     if (a->type != b->type) return INCOMPARABLE;
-    if (a->type == GK_STRING) return order_of_texts(gk_value_text(a), gk_value_text(b));
+    if (a->type == GK_STRING) return compare_texts(gk_value_text(a), gk_value_text(b));
     if (a->type == GK_BOOL || a->type == GK_DATE)
-        return order_of_ints(gk_value_integral(a), gk_value_integral(b));
-    if (gk_type_has_time(a->type)) return order_of_clocks(&a->as.datetime, &b->as.datetime);
+        return compare_ints(gk_value_integral(a), gk_value_integral(b));
+    if (gk_type_has_time(a->type)) return compare_times(&a->as.datetime, &b->as.datetime);
     if (lacks_order(a->type)) return equal(a, b) == GK_TRUE ? SAME : INCOMPARABLE;
     if (gk_type_is_element(a->type)) return gk_order(a, b);
-    if (a->type == GK_MAP) return gk_order_maps(a, b, order_of_items);
+    if (a->type == GK_MAP) return order_maps(a, b, compare_items);
     if (a->type != GK_LIST && a->type != GK_PATH) return INCOMPARABLE;
     for (size_t i = 0; i < gk_min(a->as.list.count, b->as.list.count); i++) {
-        order items = order_of_items(&a->as.list.items[i], &b->as.list.items[i]);
+        outcome items = compare_items(&a->as.list.items[i], &b->as.list.items[i]);
         if (items != SAME) return items;
     }
-    return order_of_ints((int64_t)a->as.list.count, (int64_t)b->as.list.count);
+    return compare_ints((int64_t)a->as.list.count, (int64_t)b->as.list.count);
 }
 
-int gk_compare_alike(const gk_value *a, const gk_value *b) {
-    order found = order_of(a, b);
+static int order_scalars(const gk_value *a, const gk_value *b) {
+    outcome found = compare(a, b);
     return found == UNORDERED ? !!isnan(gk_real_of(a)) - !!isnan(gk_real_of(b)) : found;
 }
 
@@ -95,7 +135,7 @@ static gk_truth items_equal(const gk_value *a, const gk_value *b) {
 
 static gk_truth equal(const gk_value *a, const gk_value *b) {
     if (a->type == GK_NULL || b->type == GK_NULL) return GK_UNKNOWN;
-    if (a->type != b->type) return order_of(a, b) == SAME;
+    if (a->type != b->type) return compare(a, b) == SAME;
     const gk_duration *c = &a->as.duration;
     const gk_duration *d = &b->as.duration;
     const gk_point *p = &a->as.point;
@@ -112,7 +152,7 @@ static gk_truth equal(const gk_value *a, const gk_value *b) {
     case GK_LIST:
     case GK_PATH:
     case GK_MAP: return items_equal(a, b);
-    default: return order_of(a, b) == SAME;
+    default: return compare(a, b) == SAME;
     }
 }
 
@@ -121,9 +161,114 @@ gk_truth gk_compare(gk_comparison comparison, const gk_value *a, const gk_value 
         gk_truth truth = equal(a, b);
         return truth == GK_UNKNOWN ? truth : (truth == GK_TRUE) == (comparison == GK_EQUAL);
     }
-    order found = order_of(a, b);
+    outcome found = compare(a, b);
     bool inclusive = comparison == GK_AT_MOST || comparison == GK_AT_LEAST;
     if (found == INCOMPARABLE || (lacks_order(a->type) && !inclusive)) return GK_UNKNOWN;
     if (found == SAME) return inclusive;
     return found == (comparison == GK_LESS || comparison == GK_AT_MOST ? BELOW : ABOVE);
+}
+
+static int rank_of(gk_type type) {
+    static const uint8_t ranks[] = {
+        [GK_MAP] = 1,    [GK_VERTEX] = 2,  [GK_EDGE] = 3,        [GK_LIST] = 4,
+        [GK_PATH] = 5,   [GK_POINT] = 6,   [GK_DATETIME] = 7,    [GK_LOCAL_DATETIME] = 8,
+        [GK_DATE] = 9,   [GK_TIME] = 10,   [GK_LOCAL_TIME] = 11, [GK_DURATION] = 12,
+        [GK_JSON] = 13,  [GK_STRING] = 14, [GK_BOOL] = 15,       [GK_INT] = 16,
+        [GK_FLOAT] = 16, [GK_NULL] = 17};
+    return ranks[type];
+}
+
+static int order_of_lists(const gk_value *a, size_t a_count, const gk_value *b, size_t b_count) {
+    for (size_t i = 0; i < gk_min(a_count, b_count); i++) {
+        int order = gk_order(&a[i], &b[i]);
+        if (order) return order;
+    }
+    return gk_compare_numbers(a_count, b_count);
+}
+
+enum { PARTS = 5 };
+
+/* A point or a duration as numbers to sort by. A duration goes first by its length in seconds,
+ * where a month has the average number. */
+static void sort_key_of(const gk_value *value, gk_value parts[static PARTS]) {
+    const gk_duration *d = &value->as.duration;
+    const gk_point *p = &value->as.point;
+    bool point = value->type == GK_POINT;
+    parts[0] = gk_float(point ? (double)p->srid
+                              : (double)d->months * 2629746 + (double)d->days * 86400 +
+                                    (double)d->seconds);
+    parts[1] = point ? gk_float(p->x) : gk_int(d->nanos);
+    parts[2] = point ? gk_float(p->y) : gk_int(d->months);
+    parts[3] = point ? gk_float(p->z) : gk_int(d->days);
+    parts[4] = gk_int(point ? 0 : d->seconds);
+}
+
+static int order_by_parts(const gk_value *a, const gk_value *b) {
+    gk_value parts[2][PARTS];
+    sort_key_of(a, parts[0]);
+    sort_key_of(b, parts[1]);
+    return order_of_lists(parts[0], PARTS, parts[1], PARTS);
+}
+
+int gk_order(const gk_value *a, const gk_value *b) {
+    if (a->type == GK_INT && b->type == GK_INT)
+        return (a->as.integer > b->as.integer) - (a->as.integer < b->as.integer);
+    if (rank_of(a->type) != rank_of(b->type)) return rank_of(a->type) - rank_of(b->type);
+    switch (a->type) {
+    case GK_NULL: return 0;
+    case GK_VERTEX:
+    case GK_EDGE: return gk_compare_numbers(gk_element_id(a), gk_element_id(b));
+    case GK_STRING:
+    case GK_JSON: return gk_bytes_compare(gk_value_text(a), gk_value_text(b));
+    case GK_MAP: return order_maps(a, b, gk_order);
+    case GK_LIST:
+    case GK_PATH:
+        return order_of_lists(a->as.list.items, a->as.list.count, b->as.list.items,
+                              b->as.list.count);
+    case GK_POINT:
+    case GK_DURATION: return order_by_parts(a, b);
+    default: return order_scalars(a, b);
+    }
+}
+
+static uint64_t hash_word(uint64_t word, uint64_t seed) {
+    return gk_hash((gk_bytes){(const uint8_t *)&word, sizeof word}, seed);
+}
+
+static uint64_t hash_items(const gk_value *items, size_t count, uint64_t seed) {
+    for (size_t i = 0; i < count; i++)
+        seed = gk_value_hash(&items[i], seed);
+    return hash_word(count, seed);
+}
+
+static uint64_t hash_float(double real, uint64_t seed) {
+    bool whole = real >= -0x1p63 && real < 0x1p63 && (double)(int64_t)real == real;
+    return hash_word(whole ? (uint64_t)(int64_t)real : gk_float_bits(real), seed);
+}
+
+uint64_t gk_value_hash(const gk_value *value, uint64_t seed) {
+    gk_value parts[PARTS];
+    uint64_t sum = 0;
+    switch (value->type) {
+    case GK_NULL: return hash_word(0, ~seed);
+    case GK_INT:
+    case GK_BOOL:
+    case GK_DATE: return hash_word((uint64_t)gk_value_integral(value), seed);
+    case GK_FLOAT: return hash_float(value->as.real, seed);
+    case GK_VERTEX:
+    case GK_EDGE: return hash_word(gk_element_id(value), seed);
+    case GK_STRING:
+    case GK_JSON: return gk_hash(gk_value_text(value), seed);
+    case GK_LIST:
+    case GK_PATH: return hash_items(value->as.list.items, value->as.list.count, seed);
+    case GK_MAP:
+        for (size_t i = 0; i < value->as.list.count; i++)
+            sum += hash_items(&value->as.list.items[2 * i], 2, seed);
+        return hash_word(sum, seed);
+    case GK_POINT:
+    case GK_DURATION: sort_key_of(value, parts); return hash_items(parts, PARTS, seed);
+    default:
+        return hash_word((uint64_t)value->as.datetime.seconds,
+                         seed + (uint64_t)value->as.datetime.nanos);
+    }
 }

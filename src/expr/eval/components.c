@@ -1,4 +1,5 @@
-/* The parts of dates, times, durations and points, by name. */
+#include "expr/eval/components.h"
+
 #include "base/text.h"
 #include "expr/eval/temporal.h"
 #include "value/print.h"

@@ -1,7 +1,7 @@
-/* The evaluator's memory and failures. */
+#include "expr/eval/context.h"
+
 #include <stdarg.h>
 
-#include "expr/eval/eval.h"
 #include "value/print.h"
 
 void gk_eval_init(gk_eval *eval, gk_budget *budget) {

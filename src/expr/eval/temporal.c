@@ -1,4 +1,3 @@
-/* Building temporal values, and arithmetic on them. */
 #include "expr/eval/temporal.h"
 
 #include <math.h>

@@ -1,5 +1,8 @@
 /* Functions of lists and maps, and those that take a list or a text alike. */
 #include "base/text.h"
+#include "expr/eval/arithmetic.h"
+#include "expr/eval/compare.h"
+#include "expr/eval/eval.h"
 #include "expr/functions/registry.h"
 
 static bool size(const gk_call *call) {
@@ -48,12 +51,6 @@ static bool reverse(const gk_call *call) {
     for (size_t i = 0; items && i < of->as.list.count; i++)
         items[i] = of->as.list.items[of->as.list.count - 1 - i];
     return items != NULL;
-}
-
-uint64_t gk_range_length(int64_t first, int64_t last, int64_t step) {
-    uint64_t span = step > 0 ? (uint64_t)last - (uint64_t)first : (uint64_t)first - (uint64_t)last;
-    uint64_t stride = step > 0 ? (uint64_t)step : 0 - (uint64_t)step;
-    return (step > 0 ? last < first : last > first) ? 0 : gk_min(span / stride, UINT64_MAX - 1) + 1;
 }
 
 static bool range(const gk_call *call) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/system.h"
+#include "expr/eval/arithmetic.h"
 #include "expr/functions/registry.h"
 
 static bool real(const gk_call *call) {

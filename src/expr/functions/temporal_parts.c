@@ -1,6 +1,6 @@
-/* Dates and times from maps of their parts. */
+#include "expr/functions/temporal_parts.h"
+
 #include "base/text.h"
-#include "expr/eval/temporal.h"
 
 /* A day is given in one of four ways: the year, and one of the pairs that follow it. */
 enum {

@@ -1,7 +1,7 @@
-/* Literals, names, calls and the forms in brackets. */
+#include "expr/parse/expression.h"
+
 #include "base/text.h"
 #include "expr/functions/registry.h"
-#include "expr/parse/parser.h"
 #include "value/parse.h"
 #include "value/scan.h"
 
@@ -241,4 +241,105 @@ gk_expr *gk_parse_operand(gk_parser *parser, bool negative) {
     for (gk_expr *longer; (longer = parse_suffix(parser, operand));)
         operand = longer;
     return operand;
+}
+
+/* From the loosest to the tightest. */
+typedef enum { OR, XOR, AND, NOT, COMPARISON, PREDICATE, SUM, PRODUCT, POWER, SIGN } precedence;
+
+typedef struct {
+    const char *first;
+    const char *second;
+    precedence precedence;
+    gk_expr_kind kind;
+} infix;
+
+static const infix *infix_ahead(const gk_parser *parser, precedence loosest) {
+    static const infix all[] = {{"or", NULL, OR, GK_EXPR_OR},
+                                {"xor", NULL, XOR, GK_EXPR_XOR},
+                                {"and", NULL, AND, GK_EXPR_AND},
+                                {"in", NULL, PREDICATE, GK_EXPR_IN},
+                                {"starts", "with", PREDICATE, GK_EXPR_STARTS_WITH},
+                                {"ends", "with", PREDICATE, GK_EXPR_ENDS_WITH},
+                                {"contains", NULL, PREDICATE, GK_EXPR_CONTAINS},
+                                {"=~", NULL, PREDICATE, GK_EXPR_MATCHES},
+                                {"+", NULL, SUM, GK_EXPR_ADD},
+                                {"||", NULL, SUM, GK_EXPR_ADD},
+                                {"-", NULL, SUM, GK_EXPR_SUBTRACT},
+                                {"*", NULL, PRODUCT, GK_EXPR_MULTIPLY},
+                                {"/", NULL, PRODUCT, GK_EXPR_DIVIDE},
+                                {"%", NULL, PRODUCT, GK_EXPR_MODULO},
+                                {"^", NULL, POWER, GK_EXPR_POWER}};
+    for (const infix *at = all; at < all + GK_COUNT(all); at++)
+        if (at->precedence >= loosest && gk_parser_at(parser, 0, at->first)) return at;
+    return NULL;
+}
+
+/* A gk_comparison, or -1. */
+static int comparison_ahead(const gk_parser *parser) {
+    static const char *const symbols[] = {"=", "<>", "<", "<=", ">", ">="};
+    for (int i = 0; i < (int)GK_COUNT(symbols); i++)
+        if (gk_parser_at(parser, 0, symbols[i])) return i;
+    return gk_parser_at(parser, 0, "!=") ? GK_UNEQUAL : -1;
+}
+
+static gk_expr *parse_from(gk_parser *parser, precedence loosest);
+
+static gk_expr *parse_comparisons(gk_parser *parser, gk_expr *first) {
+    size_t mark = parser->stack.size;
+    size_t offset = parser->token->offset;
+    gk_parser_push(parser, first);
+    for (int comparison; (comparison = comparison_ahead(parser)) >= 0;) {
+        parser->token++;
+        gk_parser_push(parser, gk_parser_literal(parser, offset, gk_int(comparison)));
+        gk_parser_push(parser, parse_from(parser, PREDICATE));
+    }
+    return gk_parser_node(parser, GK_EXPR_COMPARE, offset, mark);
+}
+
+static gk_expr *parse_null_test(gk_parser *parser, size_t offset, gk_expr *operand) {
+    bool negated = gk_parser_accept(parser, "not");
+    gk_parser_expect(parser, "null");
+    gk_expr *test = gk_parser_operator(parser, GK_EXPR_IS_NULL, offset, operand, NULL);
+    return negated ? gk_parser_operator(parser, GK_EXPR_NOT, offset, test, NULL) : test;
+}
+
+/* A minus is part of the number behind it, or the least int could not be written. */
+static gk_expr *parse_prefixed(gk_parser *parser, precedence loosest) {
+    size_t offset = parser->token->offset;
+    if (loosest <= NOT && gk_parser_accept(parser, "not"))
+        return gk_parser_operator(parser, GK_EXPR_NOT, offset, parse_from(parser, NOT), NULL);
+    if (gk_parser_accept(parser, "+"))
+        return gk_parser_operator(parser, GK_EXPR_PLUS, offset, parse_from(parser, SIGN), NULL);
+    if (!gk_parser_accept(parser, "-")) return gk_parse_operand(parser, false);
+    if (parser->token->kind == GK_TOKEN_INTEGER) return gk_parse_operand(parser, true);
+    return gk_parser_operator(parser, GK_EXPR_NEGATE, offset, parse_from(parser, SIGN), NULL);
+}
+
+static gk_expr *parse_from(gk_parser *parser, precedence loosest) {
+    size_t start = parser->token->offset;
+    gk_parser_descend(parser);
+    gk_expr *left = parse_prefixed(parser, loosest);
+    for (;;) {
+        left->source = gk_parser_source(parser, start);
+        size_t offset = parser->token->offset;
+        const infix *next = infix_ahead(parser, loosest);
+        if (next) {
+            parser->token++;
+            if (next->second) gk_parser_expect(parser, next->second);
+            left = gk_parser_operator(parser, next->kind, offset, left,
+                                      parse_from(parser, next->precedence + 1));
+            if (*next->first == '|') left->value = gk_bool(true);
+        } else if (loosest <= PREDICATE && gk_parser_accept(parser, "is")) {
+            left = parse_null_test(parser, offset, left);
+        } else if (loosest <= COMPARISON && comparison_ahead(parser) >= 0) {
+            left = parse_comparisons(parser, left);
+        } else {
+            parser->depth--;
+            return left;
+        }
+    }
+}
+
+gk_expr *gk_parse_expression(gk_parser *parser) {
+    return parse_from(parser, OR);
 }

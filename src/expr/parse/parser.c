@@ -1,4 +1,3 @@
-/* The parser's steps, and the operators. */
 #include "expr/parse/parser.h"
 
 #include <stdarg.h>
@@ -100,8 +99,8 @@ gk_expr *gk_parser_variable(gk_parser *parser, size_t offset, const char *name) 
     return variable;
 }
 
-gk_expr *gk_parser_property(gk_parser *parser, size_t offset, gk_expr *whole, const char *name) {
-    gk_expr *property = gk_parser_operator(parser, GK_EXPR_PROPERTY, offset, whole, NULL);
+gk_expr *gk_parser_property(gk_parser *parser, size_t offset, gk_expr *owner, const char *name) {
+    gk_expr *property = gk_parser_operator(parser, GK_EXPR_PROPERTY, offset, owner, NULL);
     property->name = name;
     property->value = gk_string(name);
     return property;
@@ -116,107 +115,6 @@ void gk_parser_descend(gk_parser *parser) {
 gk_bytes gk_parser_source(const gk_parser *parser, size_t offset) {
     return (gk_bytes){parser->text.data + offset,
                       parser->status ? 0 : parser->token[-1].end - offset};
-}
-
-/* From the loosest to the tightest. */
-typedef enum { OR, XOR, AND, NOT, COMPARISON, PREDICATE, SUM, PRODUCT, POWER, SIGN } precedence;
-
-typedef struct {
-    const char *first;
-    const char *second;
-    precedence precedence;
-    gk_expr_kind kind;
-} infix;
-
-static const infix *infix_ahead(const gk_parser *parser, precedence loosest) {
-    static const infix all[] = {{"or", NULL, OR, GK_EXPR_OR},
-                                {"xor", NULL, XOR, GK_EXPR_XOR},
-                                {"and", NULL, AND, GK_EXPR_AND},
-                                {"in", NULL, PREDICATE, GK_EXPR_IN},
-                                {"starts", "with", PREDICATE, GK_EXPR_STARTS_WITH},
-                                {"ends", "with", PREDICATE, GK_EXPR_ENDS_WITH},
-                                {"contains", NULL, PREDICATE, GK_EXPR_CONTAINS},
-                                {"=~", NULL, PREDICATE, GK_EXPR_MATCHES},
-                                {"+", NULL, SUM, GK_EXPR_ADD},
-                                {"||", NULL, SUM, GK_EXPR_ADD},
-                                {"-", NULL, SUM, GK_EXPR_SUBTRACT},
-                                {"*", NULL, PRODUCT, GK_EXPR_MULTIPLY},
-                                {"/", NULL, PRODUCT, GK_EXPR_DIVIDE},
-                                {"%", NULL, PRODUCT, GK_EXPR_MODULO},
-                                {"^", NULL, POWER, GK_EXPR_POWER}};
-    for (const infix *at = all; at < all + GK_COUNT(all); at++)
-        if (at->precedence >= loosest && gk_parser_at(parser, 0, at->first)) return at;
-    return NULL;
-}
-
-/* A gk_comparison, or -1. */
-static int comparison_ahead(const gk_parser *parser) {
-    static const char *const symbols[] = {"=", "<>", "<", "<=", ">", ">="};
-    for (int i = 0; i < (int)GK_COUNT(symbols); i++)
-        if (gk_parser_at(parser, 0, symbols[i])) return i;
-    return gk_parser_at(parser, 0, "!=") ? GK_UNEQUAL : -1;
-}
-
-static gk_expr *parse_from(gk_parser *parser, precedence loosest);
-
-static gk_expr *parse_comparisons(gk_parser *parser, gk_expr *first) {
-    size_t mark = parser->stack.size;
-    size_t offset = parser->token->offset;
-    gk_parser_push(parser, first);
-    for (int comparison; (comparison = comparison_ahead(parser)) >= 0;) {
-        parser->token++;
-        gk_parser_push(parser, gk_parser_literal(parser, offset, gk_int(comparison)));
-        gk_parser_push(parser, parse_from(parser, PREDICATE));
-    }
-    return gk_parser_node(parser, GK_EXPR_COMPARE, offset, mark);
-}
-
-static gk_expr *parse_null_test(gk_parser *parser, size_t offset, gk_expr *operand) {
-    bool negated = gk_parser_accept(parser, "not");
-    gk_parser_expect(parser, "null");
-    gk_expr *test = gk_parser_operator(parser, GK_EXPR_IS_NULL, offset, operand, NULL);
-    return negated ? gk_parser_operator(parser, GK_EXPR_NOT, offset, test, NULL) : test;
-}
-
-/* A minus is part of the number behind it, or the least int could not be written. */
-static gk_expr *parse_prefixed(gk_parser *parser, precedence loosest) {
-    size_t offset = parser->token->offset;
-    if (loosest <= NOT && gk_parser_accept(parser, "not"))
-        return gk_parser_operator(parser, GK_EXPR_NOT, offset, parse_from(parser, NOT), NULL);
-    if (gk_parser_accept(parser, "+"))
-        return gk_parser_operator(parser, GK_EXPR_PLUS, offset, parse_from(parser, SIGN), NULL);
-    if (!gk_parser_accept(parser, "-")) return gk_parse_operand(parser, false);
-    if (parser->token->kind == GK_TOKEN_INTEGER) return gk_parse_operand(parser, true);
-    return gk_parser_operator(parser, GK_EXPR_NEGATE, offset, parse_from(parser, SIGN), NULL);
-}
-
-static gk_expr *parse_from(gk_parser *parser, precedence loosest) {
-    size_t start = parser->token->offset;
-    gk_parser_descend(parser);
-    gk_expr *left = parse_prefixed(parser, loosest);
-    for (;;) {
-        left->source = gk_parser_source(parser, start);
-        size_t offset = parser->token->offset;
-        const infix *next = infix_ahead(parser, loosest);
-        if (next) {
-            parser->token++;
-            if (next->second) gk_parser_expect(parser, next->second);
-            left = gk_parser_operator(parser, next->kind, offset, left,
-                                      parse_from(parser, next->precedence + 1));
-            if (*next->first == '|') left->value = gk_bool(true);
-        } else if (loosest <= PREDICATE && gk_parser_accept(parser, "is")) {
-            left = parse_null_test(parser, offset, left);
-        } else if (loosest <= COMPARISON && comparison_ahead(parser) >= 0) {
-            left = parse_comparisons(parser, left);
-        } else {
-            parser->depth--;
-            return left;
-        }
-    }
-}
-
-gk_expr *gk_parse_expression(gk_parser *parser) {
-    return parse_from(parser, OR);
 }
 
 void gk_parser_start(gk_parser *parser, gk_bytes text, size_t offset) {
@@ -241,14 +139,4 @@ void gk_parser_start(gk_parser *parser, gk_bytes text, size_t offset) {
 void gk_parser_release(gk_parser *parser) {
     gk_buf_release(&parser->stack);
     gk_buf_release(&parser->tokens);
-}
-
-gk_status gk_expr_parse(gk_compiler *compiler, gk_bytes text, gk_expr **expr, gk_error *error) {
-    gk_parser parser = {compiler, .error = error};
-    gk_parser_start(&parser, text, 0);
-    *expr = gk_parse_expression(&parser);
-    if (parser.token != parser.end) gk_parser_expected(&parser, "an operator or the end");
-    if (parser.status) *expr = NULL;
-    gk_parser_release(&parser);
-    return parser.status;
 }

@@ -1,18 +1,21 @@
-/* Recursive descent over tokens.
+/* The state of a recursive-descent parser, and the steps from which the grammars of expressions and
+ * of queries are written: look at tokens, take them, and make nodes.
  *
- * The first failure is kept. From then on the parser is at the end of the text and every node is a
- * harmless stand-in, so the grammar's functions need no checks. */
+ * Only the first failure is kept. From then on the parser is at the end of the text and every new
+ * node is a harmless dummy, so the grammar's functions need no checks. */
 #ifndef GK_EXPR_PARSE_PARSER_H
 #define GK_EXPR_PARSE_PARSER_H
 
-#include "expr/expr.h"
+#include "expr/parse/compiler.h"
 #include "expr/parse/lexer.h"
 
 enum { GK_MAX_NESTING = 100, GK_MAX_HEIGHT = 500 };
 
 typedef struct gk_parser gk_parser;
 
-/* The forms that queries add. The functions take nothing and return NULL unless theirs is next. */
+/* The forms and functions that queries add to expressions. `atom` and `suffix` are tried where an
+ * operand starts and behind one. Unless a form of theirs comes next, they take no token and return
+ * NULL. */
 typedef struct {
     gk_expr *(*atom)(gk_parser *parser);
     gk_expr *(*suffix)(gk_parser *parser, gk_expr *operand);
@@ -24,60 +27,61 @@ struct gk_parser {
     const gk_grammar *grammar; /* or NULL */
     gk_bytes text;
     gk_buf tokens;
-    bool before_bar; /* in the part of a comprehension that a | ends, so that it is no label's OR */
-    const gk_token *token; /* the next */
-    const gk_token *end;
+    bool before_bar;       /* a | would end this part of a comprehension, rather than join labels */
+    const gk_token *token; /* the next one to take */
+    const gk_token *end;   /* the GK_TOKEN_END */
     const gk_token *last_when; /* the last token that is WHEN, or NULL */
-    unsigned depth;
-    size_t max_height; /* of the nodes so far */
-    gk_buf stack;      /* arguments of the nodes under way */
-    gk_expr dummy;
+    unsigned depth;            /* of nesting, up to GK_MAX_NESTING */
+    size_t max_height;         /* of the nodes so far */
+    gk_buf stack;              /* the arguments of unfinished nodes */
+    gk_expr dummy;             /* returned instead of a new node after a failure */
     gk_status status;
     gk_error *error;
 };
 
-/* Starts on the text from `offset`. Set the compiler, the grammar and the error first. */
+/* Splits the text into tokens, from `offset` to the first semicolon. Set the compiler, the grammar
+ * and the error first. */
 void gk_parser_start(gk_parser *parser, gk_bytes text, size_t offset);
 void gk_parser_release(gk_parser *parser);
 
+/* Fails with GK_INVALID at this offset in the text. */
 void gk_parser_fail(gk_parser *parser, size_t offset, const char *format, ...) GK_PRINTF(3, 4);
 
-/* Fails, saying what should be where the next token is. */
+/* Fails at the next token, with "expected ..., but found ...". */
 void gk_parser_expected(gk_parser *parser, const char *expected);
 
-/* Counts a level of nesting, which the caller takes off `depth` again. */
+/* Enters a level of nesting, and fails past the limit. The caller decrements `depth` on leaving. */
 void gk_parser_descend(gk_parser *parser);
 
-/* The text from `offset` to the end of the last token that was taken. */
+/* Returns the text from `offset` to the end of the last token that was taken. */
 gk_bytes gk_parser_source(const gk_parser *parser, size_t offset);
 
-/* `text` is a symbol, or a keyword in lower case. */
+/* Returns whether the token `ahead` places after the next one is `text`, which is a symbol or a
+ * keyword in lower case. */
 bool gk_parser_at(const gk_parser *parser, size_t ahead, const char *text);
+bool gk_parser_at_name(const gk_parser *parser, size_t ahead);
+
+/* Takes the next token if it is `text`, and returns whether it was. */
 bool gk_parser_accept(gk_parser *parser, const char *text);
+
+/* Takes the next token, and fails unless it is `text`. */
 void gk_parser_expect(gk_parser *parser, const char *text);
 
-bool gk_parser_at_name(const gk_parser *parser, size_t ahead);
+/* Takes a name and returns a copy in the arena, or fails and returns "". */
 const char *gk_parser_name(gk_parser *parser);
 
-/* Push a node's arguments, and then make it from all that were pushed since `mark`, the stack's
- * size at the start. */
+/* Pushes an argument, which may be NULL, for gk_parser_node. */
 void gk_parser_push(gk_parser *parser, gk_expr *argument);
-gk_expr *gk_parser_node(gk_parser *parser, gk_expr_kind kind, size_t offset, size_t mark);
-gk_expr *gk_parser_literal(gk_parser *parser, size_t offset, gk_value value);
 
-/* A node of one argument, or of two unless `right` is NULL. */
+/* Makes a node of the arguments that were pushed since `stack.size` was `mark`, and pops them. */
+gk_expr *gk_parser_node(gk_parser *parser, gk_expr_kind kind, size_t offset, size_t mark);
+
+/* Makes a node of two arguments, or of one if `right` is NULL. */
 gk_expr *gk_parser_operator(gk_parser *parser, gk_expr_kind kind, size_t offset, gk_expr *left,
                             gk_expr *right);
+
+gk_expr *gk_parser_literal(gk_parser *parser, size_t offset, gk_value value);
 gk_expr *gk_parser_variable(gk_parser *parser, size_t offset, const char *name);
-gk_expr *gk_parser_property(gk_parser *parser, size_t offset, gk_expr *whole, const char *name);
-
-/* The arguments up to the closing bracket, of a node that calls `function`. */
-gk_expr *gk_parse_arguments(gk_parser *parser, gk_expr_kind kind,
-                            const struct gk_function *function, size_t offset);
-
-gk_expr *gk_parse_expression(gk_parser *parser);
-
-/* What operators work on, with any property, index or slice behind it. */
-gk_expr *gk_parse_operand(gk_parser *parser, bool negative);
+gk_expr *gk_parser_property(gk_parser *parser, size_t offset, gk_expr *owner, const char *name);
 
 #endif

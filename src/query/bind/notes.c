@@ -1,7 +1,7 @@
 #include "query/bind/notes.h"
 
 #include "base/text.h"
-#include "expr/functions/registry.h"
+#include "expr/eval/call.h"
 
 enum { MAX_NOTES = 10 };
 

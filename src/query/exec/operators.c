@@ -1,6 +1,7 @@
 /* Operators that work on one row at a time. */
 #include "query/exec/operators.h"
-#include "expr/functions/registry.h"
+#include "expr/eval/arithmetic.h"
+#include "expr/eval/call.h"
 
 typedef struct {
     gk_op op;

@@ -2,7 +2,7 @@
 #ifndef GK_QUERY_PARSE_PARSER_H
 #define GK_QUERY_PARSE_PARSER_H
 
-#include "expr/parse/parser.h"
+#include "expr/parse/expression.h"
 #include "graphkiln/query.h"
 #include "query/ast.h"
 

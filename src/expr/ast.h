@@ -1,0 +1,80 @@
+/* The syntax tree of an expression. Mappings and queries share it. */
+#ifndef GK_EXPR_AST_H
+#define GK_EXPR_AST_H
+
+#include "base/buf.h"
+#include "value/type.h"
+
+/* The kinds of node. Each comment describes the node's arguments. Code tests for ranges of these
+ * kinds, so their order matters. */
+typedef enum {
+    GK_EXPR_LITERAL,
+    GK_EXPR_VARIABLE,
+    GK_EXPR_LIST,
+    GK_EXPR_MAP,      /* keys and values, in turn */
+    GK_EXPR_PROPERTY, /* the owner; the key is in `name`, and as a string in `value` */
+    GK_EXPR_INDEX,
+    GK_EXPR_SLICE, /* the list and two ends, which may be NULL */
+    GK_EXPR_CALL,
+    GK_EXPR_CASE,    /* the subject or NULL, each test and its result, and the ELSE or NULL */
+    GK_EXPR_COMPARE, /* operands, with a literal gk_comparison between each two */
+    GK_EXPR_NOT,
+    GK_EXPR_NEGATE,
+    GK_EXPR_PLUS,
+    GK_EXPR_IS_NULL,
+    GK_EXPR_OR,
+    GK_EXPR_XOR,
+    GK_EXPR_AND,
+    GK_EXPR_IN,
+    GK_EXPR_STARTS_WITH,
+    GK_EXPR_ENDS_WITH,
+    GK_EXPR_CONTAINS,
+    GK_EXPR_MATCHES,
+    GK_EXPR_ADD, /* `value` is true for ||, which only concatenates */
+    GK_EXPR_SUBTRACT,
+    GK_EXPR_MULTIPLY,
+    GK_EXPR_DIVIDE,
+    GK_EXPR_MODULO,
+    GK_EXPR_POWER,
+    /* Only queries have the next five kinds. The evaluator leaves them to its hooks. */
+    GK_EXPR_LABELS,   /* a vertex or edge, and a tree of NOT, AND, OR and LABEL */
+    GK_EXPR_LABEL,    /* matches the label in `name`, or any if that is NULL */
+    GK_EXPR_IN_SET,   /* as IN, but the list repeats over rows; `slot` numbers its set */
+    GK_EXPR_SUBQUERY, /* the outer variables that the subquery uses */
+    GK_EXPR_AGGREGATE,
+    /* The remaining kinds are loops. Their arguments are a list, a filter and a result. The filter
+     * and the result see the current item as a variable with the node's `name`. */
+    GK_EXPR_COMPREHENSION,
+    GK_EXPR_ALL,
+    GK_EXPR_ANY,
+    GK_EXPR_NONE,
+    GK_EXPR_SINGLE,
+    GK_EXPR_REDUCE, /* the filter's place has the accumulator: a VARIABLE of its first value */
+} gk_expr_kind;
+
+typedef enum { GK_EQUAL, GK_UNEQUAL, GK_LESS, GK_AT_MOST, GK_GREATER, GK_AT_LEAST } gk_comparison;
+
+typedef struct gk_expr {
+    gk_expr_kind kind;
+    struct gk_expr **arguments;
+    size_t count;     /* of arguments */
+    size_t offset;    /* in the text, for messages */
+    size_t height;    /* of the tree from here down, which bounds every recursion over it */
+    gk_value value;   /* of a literal; some other kinds keep a flag or a name here */
+    const char *name; /* of a variable, property, label or parameter, or of a loop's variable */
+    size_t slot;      /* the variable's index in gk_eval.slots */
+    const struct gk_function *function; /* of a call or an aggregate */
+    const struct gk_regex *regex;       /* the compiled pattern, if that is a literal */
+    gk_bytes source;                    /* the node's text; empty if the parser made the node up */
+    void *annotation; /* a query's own data: a gk_subquery or a gk_property_name */
+} gk_expr;
+
+static inline bool gk_expr_is_loop(const gk_expr *expr) {
+    return expr->kind >= GK_EXPR_COMPREHENSION;
+}
+
+/* Returns whether the expression uses a variable of this name that it does not declare itself.
+ * `expr` may be NULL. */
+bool gk_expr_uses(const gk_expr *expr, const char *name);
+
+#endif
