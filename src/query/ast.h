@@ -104,6 +104,13 @@ typedef struct gk_subquery {
     size_t weight_slot;
 } gk_subquery;
 
+/* Returns what a chain of properties starts from: `m` in `m.a.b`. */
+static inline const gk_expr *gk_property_root(const gk_expr *expr) {
+    while (expr->kind == GK_EXPR_PROPERTY)
+        expr = expr->arguments[0];
+    return expr;
+}
+
 static inline size_t gk_item_list_length(const gk_item *items) {
     size_t count = 0;
     for (; items; items = items->next)

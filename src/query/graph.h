@@ -5,7 +5,7 @@
 #ifndef GK_QUERY_GRAPH_H
 #define GK_QUERY_GRAPH_H
 
-#include "expr/eval/eval.h"
+#include "expr/eval/context.h"
 #include "store/encoding/column_cache.h"
 #include "store/store.h"
 
@@ -52,6 +52,11 @@ bool gk_graph_key(gk_graph *graph, gk_id vertex, gk_value *key);
 /* These give a map and a list of strings. */
 bool gk_graph_properties(gk_graph *graph, const gk_value *element, gk_value *map);
 bool gk_graph_labels(gk_graph *graph, gk_id vertex, gk_value *list);
+
+/* Returns the end of the edge that is not `vertex`, or `vertex` itself for a loop. */
+static inline gk_id gk_edge_other(const gk_edge *edge, gk_id vertex) {
+    return edge->from == vertex ? edge->to : edge->from;
+}
 
 /* A test of labels has each GK_EXPR_LABEL's number as its slot. */
 

@@ -1,12 +1,48 @@
-/* A query's life: it is compiled as tree.h shows, gives its rows, and is closed. */
+#include "query/query.h"
+
 #include "base/text.h"
 #include "query/bind/binder.h"
 #include "query/exec/eval_hooks.h"
-#include "query/parse/parser.h"
+#include "query/exec/in_set.h"
+#include "query/exec/pipeline.h"
+#include "query/parse/script.h"
+#include "query/plan/explain.h"
 #include "query/plan/planner.h"
 
-static gk_query *make(gk_budget *pool, gk_reader *reader, gk_bytes text,
-                      const gk_query_options *options) {
+static void add_place(gk_bytes text, size_t offset, gk_error *error) {
+    enum { SHOWN = 24 };
+    size_t line = 1;
+    size_t start = 0;
+    for (size_t i = 0; i < offset; i++)
+        if (text.data[i] == '\n') line++, start = i + 1;
+    gk_bytes rest = gk_bytes_after(text, offset);
+    const uint8_t *end = rest.size ? memchr(rest.data, '\n', rest.size) : NULL;
+    if (end) rest.size = (size_t)(end - rest.data) - (end > rest.data && end[-1] == '\r');
+    rest.size = gk_text_offset(rest, SHOWN);
+    gk_error_prefix(error, "line %zu, column %zu%s%s: ", line,
+                    gk_text_length((gk_bytes){text.data + start, offset - start}) + 1,
+                    rest.size ? ", at " : "", rest.size ? gk_quote(rest).text : "");
+}
+
+static gk_status set_outcome(gk_query *query, gk_status status) {
+    gk_error *failure = &query->failure;
+    const gk_expr *failed_expr = query->eval.failed_expr;
+    bool is_of_text = status == GK_INVALID || status == GK_UNSUPPORTED || status == GK_READ_ONLY;
+    if (status == GK_NO_MEMORY && query->budget.exceeded)
+        gk_error_set(failure, status,
+                     "the query needs more than its limit of %zu MiB; narrow it, or raise --memory",
+                     query->options.memory / GK_MIB);
+    else if (status == GK_NO_MEMORY && query->budget.parent)
+        gk_error_set(failure, GK_BUSY, GK_POOL_IS_EMPTY);
+    else if (status == GK_NO_MEMORY)
+        gk_error_set_memory(failure, NULL);
+    else if (is_of_text || (status == GK_BAD_DATA && failed_expr))
+        add_place(query->text, failed_expr ? failed_expr->offset : query->compiler.offset, failure);
+    return query->outcome = status > GK_DONE ? failure->status : status;
+}
+
+static gk_query *new_query(gk_budget *pool, gk_reader *reader, gk_bytes text,
+                           const gk_query_options *options) {
     gk_query *query = gk_alloc(NULL, 1, sizeof *query);
     if (!query) return NULL;
     if (options) query->options = *options;
@@ -41,14 +77,14 @@ void gk_query_close(gk_query *query) {
 }
 
 /* Why a parameter cannot be used, or NULL. */
-static const char *fault_of(const gk_value *value, unsigned levels) {
+static const char *parameter_fault(const gk_value *value, unsigned levels) {
     if (value->type != GK_LIST && value->type != GK_MAP)
         return value->type == GK_NULL ? NULL : gk_value_validate(value);
     const char *fault = levels ? NULL : "it is nested more than 200 deep";
     for (size_t i = 0; !fault && i < gk_item_count(value); i++)
         fault = value->type == GK_MAP && i % 2 == 0 && value->as.list.items[i].type != GK_STRING
                     ? "a key is not a string"
-                    : fault_of(&value->as.list.items[i], levels - 1);
+                    : parameter_fault(&value->as.list.items[i], levels - 1);
     return fault;
 }
 
@@ -56,7 +92,7 @@ static bool take_parameters(gk_query *query) {
     gk_query_options *options = &query->options;
     gk_property *copies = gk_query_alloc(query, options->parameter_count, sizeof *copies);
     for (size_t i = 0; copies && i < options->parameter_count; i++) {
-        const char *fault = fault_of(&options->parameters[i].value, GK_JSON_DEPTH);
+        const char *fault = parameter_fault(&options->parameters[i].value, GK_JSON_DEPTH);
         copies[i] = options->parameters[i];
         if (fault)
             return !gk_fail(&query->failure, GK_BAD_DATA, "the parameter %s cannot be used: %s%s",
@@ -71,7 +107,8 @@ static bool take_parameters(gk_query *query) {
 }
 
 static void compile(gk_query *query, gk_statement *statement) {
-    if (!take_parameters(query) || !gk_bind_query(query, statement)) return;
+    if (!take_parameters(query) || !gk_bind_query(query, statement) || !gk_in_sets_init(query))
+        return;
     query->columns = statement->columns;
     gk_plan(query, statement);
     if (query->explains) gk_explain(query);
@@ -85,15 +122,15 @@ static void compile(gk_query *query, gk_statement *statement) {
 
 gk_status gk_query_open_in(gk_budget *pool, gk_reader *reader, gk_bytes text,
                            const gk_query_options *options, gk_query **opened, gk_error *error) {
-    gk_query *query = make(pool, reader, text, options);
+    gk_query *query = new_query(pool, reader, text, options);
     *opened = NULL;
     if (!query) return gk_fail_memory(error, NULL);
     gk_query_resume(query);
     gk_statement *statement = gk_parse_query(query);
     if (statement && !query->failure.status) compile(query, statement);
     gk_query_pause(query);
-    gk_status status = gk_query_set_outcome(
-        query, query->failure.status || statement ? query->failure.status : GK_DONE);
+    gk_status status =
+        set_outcome(query, query->failure.status || statement ? query->failure.status : GK_DONE);
     if (status > GK_DONE) *error = query->failure;
     if (status)
         gk_query_close(query);
@@ -121,7 +158,7 @@ const char *const *gk_query_notes(const gk_query *query, size_t *count) {
 gk_status gk_query_next(gk_query *query, const gk_value **row, gk_error *error) {
     if (!query->outcome) {
         gk_query_resume(query);
-        gk_query_set_outcome(query, gk_pull(query, &query->plan, !query->started));
+        set_outcome(query, gk_pull(query, &query->plan, !query->started));
         gk_query_pause(query);
         query->started = true;
     }
@@ -132,4 +169,10 @@ gk_status gk_query_next(gk_query *query, const gk_value **row, gk_error *error) 
         *value++ = query->eval.slots[column->slot];
     *row = query->row;
     return query->outcome;
+}
+
+gk_status gk_query_abort(gk_query *query, gk_error *error) {
+    set_outcome(query, query->failure.status);
+    *error = query->failure;
+    return error->status;
 }

@@ -1,10 +1,324 @@
-/* The scopes of statements, clauses and subqueries. */
 #include "query/bind/binder.h"
 
-#include "base/text.h"
-#include "query/bind/notes.h"
+#include <stdlib.h>
 
-enum { MAX_PATTERN_SLOTS = 128 }; /* the bits of a gk_slot_set */
+#include "base/string_set.h"
+#include "base/text.h"
+#include "query/aggregate.h"
+#include "query/bind/grouping.h"
+#include "query/bind/notes.h"
+#include "query/bind/type_check.h"
+
+enum { MAX_PATTERN_SLOTS = 128 }; /* the bits of the planner's gk_slot_set */
+
+/* These two accept NULL. A test must give a bool, and only a test may be a bare pattern. */
+static bool bind_expr(gk_binder *binder, gk_expr *expr);
+static bool bind_test(gk_binder *binder, gk_expr *expr);
+
+static bool bind_subquery(gk_binder *binder, gk_subquery *subquery);
+
+/* Expressions. */
+
+static bool bind_variable(gk_binder *binder, gk_expr *variable) {
+    const gk_symbol *found = gk_symbol_find(binder->scope, variable->name);
+    if (found) {
+        variable->slot = found->slot;
+        gk_query_variable(binder->query, found->slot)->uses++;
+        return true;
+    }
+    gk_nearest nearest = {.wanted = variable->name};
+    for (found = binder->scope; found; found = found->earlier)
+        if (!gk_is_unnamed(found->name)) gk_nearest_offer(&nearest, found->name);
+    bool typo = nearest.best && strlen(variable->name) > 2 && gk_nearest_is_slip(&nearest);
+    return gk_query_fail(binder->query, variable->offset, "there is no variable %s here; %s%s",
+                         gk_quote_name(variable->name).text,
+                         typo ? "the nearest is "
+                              : "text needs quotes, and WITH passes on only what it lists",
+                         typo ? gk_quote_name(nearest.best).text : "");
+}
+
+static bool bind_parameter(gk_query *query, gk_expr *parameter) {
+    for (size_t i = query->options.parameter_count; i-- > 0;) {
+        const gk_property *given = &query->options.parameters[i];
+        if (strcmp(given->name, parameter->name) != 0) continue;
+        parameter->value = given->value;
+        return true;
+    }
+    if (query->failure.status) return false;
+    gk_query_fail(query, parameter->offset, "the parameter %s has been given no value",
+                  gk_quote_name(parameter->name).text);
+    query->failure.code = GK_CODE_MISSING_PARAMETER;
+    return false;
+}
+
+static bool bind_labels(gk_binder *binder, gk_expr *test, gk_dictionary_id likely) {
+    const gk_catalog *catalog = binder->query->graph.catalog;
+    if (!gk_eval_tick(&binder->query->eval)) return false;
+    for (size_t i = 0; i < test->count; i++)
+        if (!bind_labels(binder, test->arguments[i], likely)) return false;
+    if (!test->name) return true;
+    test->slot = gk_catalog_find(catalog, GK_LABELS, test->name);
+    return likely == GK_DICTIONARIES ||
+           gk_catalog_find(catalog, likely, test->name) != GK_NO_NAME ||
+           gk_note_missing(binder->query, likely, test->name);
+}
+
+static bool bind_property(gk_query *query, gk_expr *property) {
+    const gk_expr *owner = property->arguments[0];
+    gk_type type = gk_static_type_of(query, owner).type;
+    gk_property_name *field = property->annotation = gk_query_alloc(query, 1, sizeof *field);
+    if (!field) return false;
+    *field = gk_graph_name(&query->graph, property->name);
+    if (owner->kind == GK_EXPR_VARIABLE) {
+        gk_variable *variable = gk_query_variable(query, owner->slot);
+        if (!variable->field) variable->field = field;
+        variable->reads += strcmp(variable->field->name, field->name) == 0;
+    }
+    if (type == GK_VERTEX && !field->in_key && field->of_vertices == GK_NO_NAME)
+        return gk_note_missing(query, GK_VERTEX_PROPERTIES, field->name);
+    return type != GK_EDGE || field->of_edges != GK_NO_NAME ||
+           gk_note_missing(query, GK_EDGE_PROPERTIES, field->name);
+}
+
+static bool name_local(gk_binder *binder, gk_expr *owner, gk_type type) {
+    owner->slot = GK_NO_SLOT;
+    if (!gk_binder_add_name(binder, owner->name, &owner->slot, (gk_static_type){.type = type}))
+        return false;
+    gk_query_variable(binder->query, owner->slot)->is_local = true;
+    return true;
+}
+
+static bool bind_loop(gk_binder *binder, gk_expr *loop) {
+    gk_binder inner = *binder;
+    gk_expr *second = loop->arguments[1];
+    inner.may_aggregate = false;
+    return bind_expr(binder, loop->arguments[0]) &&
+           name_local(&inner, loop, gk_static_type_of(binder->query, loop->arguments[0]).item) &&
+           (loop->kind == GK_EXPR_REDUCE
+                ? bind_expr(binder, second->arguments[0]) && name_local(&inner, second, GK_NULL)
+                : bind_test(&inner, second)) &&
+           bind_expr(&inner, loop->arguments[2]);
+}
+
+static bool bind_aggregate(gk_binder *binder, gk_expr *aggregate) {
+    gk_query *query = binder->query;
+    gk_binder inner = *binder;
+    size_t random_calls = query->random_calls;
+    inner.may_aggregate = false;
+    if (!binder->may_aggregate)
+        return gk_query_fail(
+            query, aggregate->offset,
+            "%s cannot aggregate here; give it a name in a WITH before, and use that",
+            aggregate->function->name);
+    for (size_t i = 0; i < aggregate->count; i++)
+        if (!bind_expr(&inner, aggregate->arguments[i])) return false;
+    const gk_expr *first = aggregate->arguments[0];
+    if (gk_aggregate_kind_of(aggregate) == GK_COUNT_OF && !gk_aggregate_is_distinct(aggregate) &&
+        first->kind == GK_EXPR_VARIABLE)
+        gk_query_variable(query, first->slot)->counts++;
+    return random_calls == query->random_calls ||
+           gk_query_fail(
+               query, aggregate->offset,
+               "an aggregate cannot take a random value; give that a name in a WITH before");
+}
+
+/* A list or map of literals becomes one. Its value lies at the bottom of the evaluator's arena,
+ * where no operator rewinds to. */
+static bool fold_constants(gk_query *query, gk_expr *expr) {
+    gk_value value;
+    for (size_t i = 0; i < expr->count; i++)
+        if (expr->arguments[i]->kind != GK_EXPR_LITERAL) return true;
+    if (!gk_evaluate(&query->eval, expr, &value)) return false;
+    *expr =
+        (gk_expr){GK_EXPR_LITERAL, .offset = expr->offset, .value = value, .source = expr->source};
+    return true;
+}
+
+static bool bind_function_call(gk_query *query, const gk_expr *call) {
+    query->random_calls += (call->function->flags & GK_VOLATILE) != 0;
+    return !(call->function->flags & GK_FOR_MAPPINGS) ||
+           gk_query_fail(query, call->offset, "%s is only for mappings", call->function->name);
+}
+
+/* Makes an IN a GK_EXPR_IN_SET if its list comes from a literal or from a variable of the row,
+ * since it can then be told when the list is the same as for the last row. */
+static bool bind_in(gk_query *query, gk_expr *in) {
+    const gk_expr *root = gk_property_root(in->arguments[1]);
+    if (root->kind == GK_EXPR_LITERAL ||
+        (root->kind == GK_EXPR_VARIABLE && !gk_query_variable(query, root->slot)->is_local)) {
+        in->kind = GK_EXPR_IN_SET;
+        in->slot = query->in_set_count++;
+    }
+    return gk_note_types(query, in->arguments[0], gk_static_type_of(query, in->arguments[1]).item);
+}
+
+static bool takes_test(const gk_expr *expr, size_t argument) {
+    if (expr->kind == GK_EXPR_CASE)
+        return !expr->arguments[0] && argument % 2 && argument + 1 < expr->count;
+    return expr->kind == GK_EXPR_NOT || (expr->kind >= GK_EXPR_OR && expr->kind <= GK_EXPR_AND);
+}
+
+static bool bind_arguments(gk_binder *binder, gk_expr *expr) {
+    if (gk_expr_is_loop(expr)) return bind_loop(binder, expr);
+    if (expr->kind == GK_EXPR_AGGREGATE) return bind_aggregate(binder, expr);
+    if (expr->kind == GK_EXPR_LABELS) {
+        if (!bind_expr(binder, expr->arguments[0])) return false;
+        gk_type type = gk_static_type_of(binder->query, expr->arguments[0]).type;
+        return bind_labels(binder, expr->arguments[1],
+                           type == GK_VERTEX ? GK_LABELS
+                           : type == GK_EDGE ? GK_EDGE_TYPES
+                                             : GK_DICTIONARIES);
+    }
+    for (size_t i = 0; i < expr->count; i++)
+        if (!(takes_test(expr, i) ? bind_test : bind_expr)(binder, expr->arguments[i]))
+            return false;
+    return true;
+}
+
+static bool bind_node(gk_binder *binder, gk_expr *expr) {
+    gk_query *query = binder->query;
+    if (!gk_eval_tick(&query->eval) || !bind_arguments(binder, expr) ||
+        !gk_check_argument_types(query, expr))
+        return false;
+    query->compiler.offset = expr->offset;
+    if (gk_expr_prepare(&query->compiler, expr, query->options.reproducible, &query->failure))
+        return false;
+    switch (expr->kind) {
+    case GK_EXPR_LITERAL: return !expr->name || bind_parameter(query, expr);
+    case GK_EXPR_VARIABLE: return bind_variable(binder, expr);
+    case GK_EXPR_LIST:
+    case GK_EXPR_MAP: return fold_constants(query, expr);
+    case GK_EXPR_PROPERTY: return bind_property(query, expr);
+    case GK_EXPR_COMPARE: return gk_note_comparison(query, expr);
+    case GK_EXPR_CALL: return bind_function_call(query, expr);
+    case GK_EXPR_IN: return bind_in(query, expr);
+    case GK_EXPR_STARTS_WITH:
+    case GK_EXPR_ENDS_WITH:
+    case GK_EXPR_CONTAINS:
+    case GK_EXPR_MATCHES: return gk_note_text_test(query, expr);
+    case GK_EXPR_SUBQUERY: return bind_subquery(binder, expr->annotation);
+    default: return true;
+    }
+}
+
+static bool bind_expr(gk_binder *binder, gk_expr *expr) {
+    if (expr && expr->kind == GK_EXPR_SUBQUERY && ((gk_subquery *)expr->annotation)->is_bare)
+        return gk_query_fail(
+            binder->query, expr->offset,
+            "a pattern can only be a test; for a value, put it in EXISTS { } or COUNT { }");
+    return !expr || bind_node(binder, expr);
+}
+
+static bool bind_test(gk_binder *binder, gk_expr *expr) {
+    return !expr ||
+           (bind_node(binder, expr) && gk_check_type(binder->query, expr, GK_BOOL, "a condition"));
+}
+
+/* WITH and RETURN. */
+
+static int compare_symbols(const void *a, const void *b) {
+    return strcmp(((const gk_symbol *)a)->name, ((const gk_symbol *)b)->name);
+}
+
+/* The variables come before the other items, in order of name. */
+static bool expand_star(gk_binder *binder, gk_clause *clause) {
+    const gk_symbol *end =
+        clause->kind == GK_RETURN && binder->scope == binder->outer ? NULL : binder->outer;
+    size_t count = 0;
+    for (const gk_symbol *at = binder->scope; at != end; at = at->earlier)
+        count++;
+    gk_symbol *all = gk_query_alloc(binder->query, count, sizeof *all);
+    gk_item *items = gk_query_alloc(binder->query, count, sizeof *items);
+    if (!all || !items) return false;
+    count = 0;
+    for (const gk_symbol *at = binder->scope; at != end; at = at->earlier) {
+        if (!gk_eval_tick(&binder->query->eval)) return false;
+        if (!gk_is_unnamed(at->name) && gk_symbol_find(binder->scope, at->name) == at)
+            all[count++] = *at;
+    }
+    qsort(all, count, sizeof *all, compare_symbols);
+    while (count-- > 0) {
+        items[count] =
+            (gk_item){clause->items, gk_binder_reference(binder, &all[count], clause->offset),
+                      all[count].name, .slot = GK_NO_SLOT};
+        clause->items = &items[count];
+    }
+    return clause->items || clause->kind == GK_WITH
+               ? !binder->query->failure.status
+               : gk_query_fail(binder->query, clause->offset,
+                               "RETURN * has no variables to return; name some in the pattern");
+}
+
+/* A variable that is only passed on keeps its slot. */
+static bool name_item(gk_binder *after, const gk_clause *clause, gk_item *item) {
+    gk_query *query = after->query;
+    const gk_expr *expr = item->expr;
+    bool variable = expr->kind == GK_EXPR_VARIABLE;
+    if (!item->name && !variable && clause->kind == GK_WITH)
+        return gk_query_fail(query, expr->offset,
+                             "what WITH passes on needs a name; add AS and one");
+    if (!item->name)
+        item->name = variable ? expr->name : gk_arena_text(&query->arena, expr->source);
+    if (!item->name) return gk_eval_fail_memory(&query->eval);
+    for (const gk_item *earlier = clause->items; earlier != item; earlier = earlier->next)
+        if (strcmp(earlier->name, item->name) == 0)
+            return gk_query_fail(query, expr->offset,
+                                 "two columns have the name %s; give one another with AS",
+                                 gk_quote_name(item->name).text);
+    item->aggregates = gk_has_aggregate(expr);
+    if (variable) item->slot = expr->slot;
+    return gk_binder_add_name(after, item->name, &item->slot, gk_static_type_of(query, expr));
+}
+
+/* ORDER BY and WHERE see the new names before the old. */
+static bool bind_order_or_where(gk_binder *both, gk_clause *clause, gk_expr *expr, bool is_test) {
+    both->may_aggregate = clause->aggregates && !is_test;
+    if (!(is_test ? bind_test : bind_expr)(both, expr)) return false;
+    return !(clause->aggregates || clause->distinct) ||
+           gk_rewrite_over_groups(both, clause, expr, false);
+}
+
+static bool bind_skip_or_limit(const gk_binder *binder, gk_expr *count, const char *who) {
+    gk_binder alone = {.query = binder->query};
+    if (!count) return true;
+    for (const gk_symbol *at = binder->scope; at; at = at->earlier) {
+        if (!gk_eval_tick(&alone.query->eval)) return false;
+        if (gk_expr_uses(count, at->name))
+            return gk_query_fail(alone.query, count->offset,
+                                 "%s cannot depend on a row; use a number or a parameter", who);
+    }
+    if (!bind_expr(&alone, count) || !gk_check_type(alone.query, count, GK_INT, who)) return false;
+    return count->kind != GK_EXPR_LITERAL || count->name || count->value.as.integer >= 0 ||
+           gk_query_fail(alone.query, count->offset, "%s cannot be negative", who);
+}
+
+static bool bind_projection(gk_binder *binder, gk_clause *clause) {
+    gk_binder items = *binder;
+    gk_binder both = *binder;
+    bool bound = true;
+    size_t random_calls = binder->query->random_calls;
+    items.may_aggregate = true;
+    for (gk_item *item = clause->items; bound && item; item = item->next)
+        bound = bind_expr(&items, item->expr);
+    clause->is_random = binder->query->random_calls != random_calls;
+    bound = bound && (!clause->star || expand_star(binder, clause));
+    for (gk_item *item = clause->items; bound && item; item = item->next)
+        bound = name_item(&both, clause, item);
+    for (gk_item *item = clause->items; bound && item; item = item->next)
+        bound = !item->aggregates || gk_rewrite_over_groups(binder, clause, item->expr, true);
+    for (gk_item *key = clause->order; bound && key; key = key->next)
+        bound = bind_order_or_where(&both, clause, key->expr, false);
+    bound = bound && bind_order_or_where(&both, clause, clause->where, true) &&
+            bind_skip_or_limit(&both, clause->skip, "SKIP") &&
+            bind_skip_or_limit(&both, clause->limit, "LIMIT");
+    binder->scope = binder->outer;
+    for (gk_item *item = clause->items; bound && item; item = item->next)
+        bound =
+            gk_binder_add_name(binder, item->name, &item->slot, (gk_static_type){.type = GK_NULL});
+    return bound;
+}
+
+/* The other clauses, statements and subqueries. */
 
 static bool declare(gk_binder *binder, const char *name, size_t offset, size_t *slot,
                     gk_static_type static_type) {
@@ -33,7 +347,7 @@ static bool bind_element(gk_binder *binder, const gk_clause *clause, gk_pattern_
                                  : element->repeats ? (gk_static_type){GK_LIST, GK_EDGE}
                                                     : (gk_static_type){.type = GK_EDGE};
     const gk_symbol *known = gk_symbol_find(binder->scope, variable->name);
-    if (element->types && !gk_bind_labels(binder, element->types, GK_EDGE_TYPES)) return false;
+    if (element->types && !bind_labels(binder, element->types, GK_EDGE_TYPES)) return false;
     if (!known) {
         if (!declare_variable(binder, variable, static_type, !clause->optional)) return false;
         gk_query_variable(query, variable->slot)->labels = element->types;
@@ -67,7 +381,7 @@ static void keep_labels(gk_query *query, const gk_clause *clause, const gk_expr 
 static bool bind_conditions(gk_binder *binder, gk_clause *clause) {
     for (gk_item *item = clause->items; item; item = item->next) {
         gk_expr *expr = item->expr;
-        if (!(item->name ? gk_bind_expr : gk_bind_test)(binder, expr)) return false;
+        if (!(item->name ? bind_expr : bind_test)(binder, expr)) return false;
         if (item->name) item->slot = gk_symbol_find(binder->scope, item->name)->slot;
         if (expr->kind == GK_EXPR_LABELS)
             keep_labels(binder->query, clause, expr->arguments[0], expr->arguments[1]);
@@ -99,10 +413,10 @@ static bool bind_match(gk_binder *binder, gk_clause *clause) {
 
 static bool bind_unwind(gk_binder *binder, gk_clause *clause) {
     gk_item *item = clause->items;
-    return gk_bind_expr(binder, item->expr) &&
+    return bind_expr(binder, item->expr) &&
            declare(binder, item->name, clause->offset, &item->slot,
                    (gk_static_type){.type = gk_static_type_of(binder->query, item->expr).item}) &&
-           gk_bind_test(binder, clause->where);
+           bind_test(binder, clause->where);
 }
 
 static bool bind_statement(const gk_binder *binder, gk_statement *statement,
@@ -113,7 +427,7 @@ static bool bind_call(gk_binder *binder, gk_clause *clause) {
     gk_binder inner = {binder->query, .scope = clause->star ? binder->scope : NULL};
     bool bound = true;
     for (gk_item *item = clause->items; bound && item; item = item->next)
-        bound = gk_bind_expr(binder, item->expr) &&
+        bound = bind_expr(binder, item->expr) &&
                 gk_binder_add_name(&inner, item->name, &item->expr->slot,
                                    (gk_static_type){.type = GK_NULL});
     bound = bound && bind_statement(&inner, clause->body, clause->imports ? NULL : binder->scope);
@@ -134,7 +448,7 @@ static bool bind_clause(gk_binder *binder, gk_clause *clause) {
     bool bound = (clause->kind == GK_MATCH    ? bind_match
                   : clause->kind == GK_UNWIND ? bind_unwind
                   : clause->kind == GK_CALL   ? bind_call
-                                              : gk_bind_projection)(binder, clause);
+                                              : bind_projection)(binder, clause);
     clause->end_slot = gk_query_slot_count(binder->query);
     if (!clause->aggregates && !clause->distinct)
         clause->is_random = binder->query->random_calls != random_calls;
@@ -211,7 +525,7 @@ static bool check_pattern(gk_binder *binder, const gk_subquery *subquery) {
 }
 
 /* What it uses from outside shows in the counts of uses, and becomes the arguments of its node. */
-bool gk_bind_subquery(gk_binder *binder, gk_subquery *subquery) {
+static bool bind_subquery(gk_binder *binder, gk_subquery *subquery) {
     gk_query *query = binder->query;
     gk_expr *expr = (gk_expr *)subquery->expr;
     size_t count = 0;

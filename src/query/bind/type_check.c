@@ -1,26 +1,25 @@
-/* What can be told of a value's type from the text. Where that is nothing, the run will tell. */
-#include "query/aggregate.h"
-#include "query/bind/binder.h"
-#include "query/functions.h"
+#include "query/bind/type_check.h"
+
+#include "expr/eval/call.h"
 
 static gk_static_type type_of_call(const gk_expr *call) {
     static const struct {
         const char *name;
-        gk_static_type static_type;
+        gk_static_type known_type;
     } known[] = {{"nodes", {GK_LIST, GK_VERTEX}},     {"relationships", {GK_LIST, GK_EDGE}},
                  {"startNode", {GK_VERTEX, GK_NULL}}, {"endNode", {GK_VERTEX, GK_NULL}},
                  {"count", {GK_INT, GK_NULL}},        {"collect", {GK_LIST, GK_NULL}}};
     for (size_t i = 0; i < GK_COUNT(known); i++)
-        if (strcmp(call->function->name, known[i].name) == 0) return known[i].static_type;
+        if (strcmp(call->function->name, known[i].name) == 0) return known[i].known_type;
     return (gk_static_type){.type = GK_NULL};
 }
 
 static gk_static_type type_of_literal(const gk_value *value) {
     size_t count = value->type == GK_LIST ? value->as.list.count : 0;
-    gk_static_type static_type = {value->type, count ? value->as.list.items->type : GK_NULL};
-    for (size_t i = 1; i < count && static_type.item; i++)
-        if (value->as.list.items[i].type != static_type.item) static_type.item = GK_NULL;
-    return static_type;
+    gk_static_type known_type = {value->type, count ? value->as.list.items->type : GK_NULL};
+    for (size_t i = 1; i < count && known_type.item; i++)
+        if (value->as.list.items[i].type != known_type.item) known_type.item = GK_NULL;
+    return known_type;
 }
 
 static bool is_boolean(gk_expr_kind kind) {

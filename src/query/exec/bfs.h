@@ -3,6 +3,7 @@
 #ifndef GK_QUERY_EXEC_BFS_H
 #define GK_QUERY_EXEC_BFS_H
 
+#include "base/u64_map.h"
 #include "query/exec/edge_cursor.h"
 
 #define GK_UNREACHED UINT64_MAX

@@ -2,7 +2,7 @@
 #ifndef GK_QUERY_EXEC_EDGE_CURSOR_H
 #define GK_QUERY_EXEC_EDGE_CURSOR_H
 
-#include "query/query.h"
+#include "query/context.h"
 
 #define GK_ANY_VERTEX UINT64_MAX
 
@@ -52,9 +52,5 @@ gk_status gk_edges_count(gk_query *query, gk_edge_cursor *cursor, uint64_t *coun
 /* GK_DONE if a guard refuses the vertex or edge. */
 gk_status gk_edge_filter_test(gk_query *query, const gk_edge_filter *filter,
                               const gk_value *element);
-
-static inline gk_id gk_edge_other(const gk_edge *edge, gk_id vertex) {
-    return edge->from == vertex ? edge->to : edge->from;
-}
 
 #endif

@@ -1,5 +1,6 @@
 #include "query/exec/eval_hooks.h"
 
+#include "query/exec/in_set.h"
 #include "query/exec/pipeline.h"
 #include "value/copy.h"
 

@@ -1,17 +1,12 @@
-/* The operators that follow an edge of a pattern from a vertex that is known. */
+/* The operators that follow an edge of a pattern from a vertex that is known. A trail is a path
+ * that takes no edge twice. */
 #ifndef GK_QUERY_EXEC_EXPAND_H
 #define GK_QUERY_EXEC_EXPAND_H
 
 #include "query/exec/edge_cursor.h"
-#include "query/exec/operators.h"
+#include "query/exec/pipeline.h"
 
-/* What becomes of a pattern's rows. */
-typedef enum {
-    GK_EACH_ROW,     /* every one must come */
-    GK_COUNTED_ROWS, /* rows that are alike may come as one, with their number in a slot */
-    GK_DISTINCT_ROWS /* or as one without it */
-} gk_row_demand;
-
+/* One edge of a pattern, which may repeat, and the way in which it is followed. */
 typedef struct {
     const gk_pattern_part *element;
     gk_edge_filter filter;
@@ -19,15 +14,15 @@ typedef struct {
     size_t edge;
     size_t to;
     bool to_is_known;
-    bool reversed;   /* it goes from right to left, and its list of edges is needed */
-    gk_slots others; /* edges, and lists of them, that it must not take again */
+    bool reversed;   /* it goes from right to left, so its list of edges must be reversed */
+    gk_slots others; /* the slots of edges, and of lists of them, that it must not take again */
     uint64_t min_hops;
     uint64_t max_hops;
     gk_row_demand demand; /* GK_EACH_ROW unless nothing tells its rows apart */
     size_t weight_slot;
 } gk_hop;
 
-/* Whether another part of the pattern has taken the edge in this row. */
+/* Returns whether another part of the pattern has taken the edge in this row. */
 static inline bool gk_hop_is_taken(const gk_hop *hop, const gk_value *slots, gk_id edge) {
     for (size_t i = 0; i < hop->others.count; i++) {
         const gk_value *other = &slots[hop->others.items[i]];
@@ -38,22 +33,22 @@ static inline bool gk_hop_is_taken(const gk_hop *hop, const gk_value *slots, gk_
     return false;
 }
 
-/* The vertex at which it must end, or GK_ANY_VERTEX. */
+/* Returns the vertex at which the hop must end, or GK_ANY_VERTEX. */
 static inline gk_id gk_hop_known_end(const gk_hop *hop, const gk_value *slots) {
     return hop->to_is_known ? slots[hop->to].as.vertex : GK_ANY_VERTEX;
 }
 
-/* One edge. */
+/* Adds an operator that follows one edge. Unless the demand is GK_EACH_ROW, the first edge stands
+ * for them all. */
 void gk_add_expand(gk_query *query, gk_pipeline *pipeline, const gk_hop *hop);
 
-/* Every trail of edges. */
+/* Adds an operator that gives a row for every trail, depth first. It holds one trail at a time. */
 void gk_add_trails(gk_query *query, gk_pipeline *pipeline, const gk_hop *hop);
 
-/* Each vertex at which some trail ends, once. `least` is at most 1, and the end is not known. */
+/* Adds an operator that gives each vertex at which some trail ends, once, breadth first. It holds
+ * every vertex that it has reached. `min_hops` must be at most 1, and the end must not be known.
+ * The origin comes first if a trail may be empty, and otherwise last, if a cycle leads back to
+ * it. */
 void gk_add_reach(gk_query *query, gk_pipeline *pipeline, const gk_hop *hop);
-
-/* Of the trails between two known vertices that get through `tests`, the shortest. */
-void gk_add_shortest(gk_query *query, gk_pipeline *pipeline, const gk_hop *hop,
-                     gk_path_choice choice, gk_pipeline tests);
 
 #endif

@@ -1,8 +1,11 @@
-/* Each access in turn yields spans of positions, which are merged so that none comes twice. A
- * position is a vertex's id, or by an index the place of an entry that holds one. */
+#include "query/exec/find.h"
+
 #include <stdlib.h>
 
-#include "query/exec/find.h"
+#include "query/exec/edge_cursor.h"
+#include "query/exec/hash_join.h"
+#include "query/exec/index_seek.h"
+#include "query/exec/value_counts.h"
 #include "value/parse/digits.h"
 #include "value/scan.h"
 

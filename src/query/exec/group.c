@@ -1,7 +1,6 @@
-/* Grouping by a hash table. A group's accumulators lie behind its keys. It holds every group, and
- * every value that an aggregate collects or must tell apart. */
+#include "query/exec/group.h"
+
 #include "query/aggregate.h"
-#include "query/exec/operators.h"
 #include "query/exec/row_set.h"
 
 typedef struct {

@@ -1,43 +1,28 @@
-/* IN through a hash table, once a long list has been searched a few times. */
+#include "query/exec/in_set.h"
+
 #include <math.h>
 
-#include "query/exec/eval_hooks.h"
 #include "query/exec/row_set.h"
 
 enum { SHORT_LIST = 16, SEARCHES_BEFORE = 8 };
 
 typedef struct gk_in_set {
-    struct gk_in_set *next;
     uint64_t version; /* of the list's slot */
     size_t searches;
     bool all_hashable; /* of the lists and maps in it */
     gk_row_set items;
 } in_set;
 
-/* What alone a list depends on. */
-static const gk_expr *root_of(const gk_expr *list) {
-    while (list->kind == GK_EXPR_PROPERTY)
-        list = list->arguments[0];
-    return list;
-}
-
-bool gk_in_set_prepare(gk_query *query, gk_expr *in) {
-    const gk_expr *root = root_of(in->arguments[1]);
-    if (root->kind != GK_EXPR_LITERAL &&
-        (root->kind != GK_EXPR_VARIABLE || gk_query_variable(query, root->slot)->is_local))
-        return true;
-    in_set *set = gk_query_alloc(query, 1, sizeof *set);
-    if (!set) return false;
-    gk_row_set_init(&set->items, 1, 0, &query->budget);
-    set->next = query->in_sets;
-    in->annotation = query->in_sets = set;
-    in->kind = GK_EXPR_IN_SET;
-    return true;
+bool gk_in_sets_init(gk_query *query) {
+    query->in_sets = gk_query_alloc(query, query->in_set_count, sizeof(in_set));
+    for (size_t i = 0; query->in_sets && i < query->in_set_count; i++)
+        gk_row_set_init(&query->in_sets[i].items, 1, 0, &query->budget);
+    return query->in_sets != NULL;
 }
 
 void gk_in_sets_release(gk_query *query) {
-    for (in_set *set = query->in_sets; set; set = set->next)
-        gk_row_set_release(&set->items);
+    for (size_t i = 0; query->in_sets && i < query->in_set_count; i++)
+        gk_row_set_release(&query->in_sets[i].items);
 }
 
 /* Whether it equals just those values with which it ties. */
@@ -72,13 +57,13 @@ static bool fill(gk_eval *eval, in_set *set, const gk_value *list) {
 
 bool gk_in_set_evaluate(gk_query *query, const gk_expr *in, gk_value *value) {
     gk_eval *eval = &query->eval;
-    in_set *set = in->annotation;
+    in_set *set = &query->in_sets[in->slot];
     gk_value item;
     gk_value list;
     if (!gk_evaluate(eval, in->arguments[0], &item) || !gk_evaluate(eval, in->arguments[1], &list))
         return false;
     if (list.type != GK_LIST || list.as.list.count <= SHORT_LIST || !is_hashable(&item) ||
-        !is_worth_a_table(query, root_of(in->arguments[1]), set))
+        !is_worth_a_table(query, gk_property_root(in->arguments[1]), set))
         return gk_is_in(eval, &item, &list, value);
     if (set->searches == SEARCHES_BEFORE && !fill(eval, set, &list)) return false;
     if (gk_row_set_find(&set->items, &item) != GK_NO_ROW) return gk_set_truth(value, GK_TRUE);

@@ -1,11 +1,7 @@
-/* From constraints to positions among sorted keys or index entries.
- *
- * The bytes of a value depend on its type, but 1 equals 1.0 and 0.0 equals -0.0. So each value is
- * sought as every stored value that could equal it, and bounds are rounded outwards. Where that is
- * not simple, as for lists and JSON, the search keeps to the parts before. */
+#include "query/exec/index_seek.h"
+
 #include <math.h>
 
-#include "query/exec/find.h"
 #include "value/key.h"
 
 typedef struct {

@@ -1,6 +1,5 @@
-/* ORDER BY, stable and in memory. With a LIMIT, rows are thinned out whenever twice as many as are
- * wanted have come, and from then on one that is no better than the worst of those is dropped at
- * sight. */
+#include "query/exec/order_by.h"
+
 #include "base/u64_map.h"
 #include "expr/eval/compare.h"
 #include "query/exec/operators.h"

@@ -10,9 +10,22 @@
 #ifndef GK_QUERY_EXEC_PIPELINE_H
 #define GK_QUERY_EXEC_PIPELINE_H
 
-#include "query/query.h"
+#include "query/context.h"
 
 typedef struct gk_op gk_op;
+
+typedef struct {
+    size_t *items;
+    size_t count;
+} gk_slots;
+
+/* What the clauses behind a pattern need of its rows. The less they need, the more work the
+ * pattern's last operator can skip. */
+typedef enum {
+    GK_EACH_ROW,     /* every row */
+    GK_COUNTED_ROWS, /* equal rows may come as one, with their number, or weight, in a slot */
+    GK_DISTINCT_ROWS /* equal rows may come as one, and their number does not matter */
+} gk_row_demand;
 
 typedef struct {
     const char *name;

@@ -1,10 +1,6 @@
-/* Shortest paths. Balls grow from both ends until they meet, which gives the length. The far one is
- * then led on to the near end, and tells a depth-first walk where it can still arrive in time.
- *
- * If no trail of that length passes the tests, the far ball is filled, and each greater length is
- * tried in turn. */
+#include "query/exec/shortest_path.h"
+
 #include "query/exec/bfs.h"
-#include "query/exec/expand.h"
 #include "query/exec/trail.h"
 
 typedef struct {

@@ -2,6 +2,7 @@
 #ifndef GK_QUERY_EXEC_TRAIL_H
 #define GK_QUERY_EXEC_TRAIL_H
 
+#include "base/u64_map.h"
 #include "query/exec/edge_cursor.h"
 
 typedef struct {

@@ -1,5 +1,6 @@
-/* Counting the values of a column where they lie packed, without a row for each. */
-#include "query/exec/find.h"
+#include "query/exec/value_counts.h"
+
+#include "base/u64_map.h"
 
 enum { ENOUGH_COUNTS = 1024 }; /* with more, a search of them would leave the processor's cache */
 

@@ -1,32 +1,8 @@
-/* Statements and their clauses. */
+#include "query/parse/clause.h"
+
 #include "base/text.h"
 #include "query/functions.h"
-#include "query/parse/parser.h"
-
-void *gk_parser_new(gk_parser *parser, size_t size, void *dummy) {
-    void *made = gk_arena_alloc(parser->compiler->arena, 1, size);
-    if (made) return made;
-    gk_parser_expected(parser, "memory");
-    return dummy;
-}
-
-gk_item *gk_parser_add_item(gk_parser *parser, gk_item ***end, gk_expr *expr, const char *name) {
-    gk_item *item = **end = GK_PARSER_NEW(parser, item);
-    *item = (gk_item){.expr = expr, .name = name, .slot = GK_NO_SLOT};
-    *end = &item->next;
-    return item;
-}
-
-static void fail_as(gk_parser *parser, gk_status status, const char *what, const char *fact,
-                    const char *remedy) {
-    if (parser->status) return;
-    gk_parser_fail(parser, parser->token->offset, "%s %s; %s", what, fact, remedy);
-    if (parser->status == GK_INVALID) parser->status = parser->error->status = status;
-}
-
-void gk_parser_unsupported(gk_parser *parser, const char *what, const char *remedy) {
-    fail_as(parser, GK_UNSUPPORTED, what, "is not supported", remedy);
-}
+#include "query/parse/pattern.h"
 
 static void reject_other_clauses(gk_parser *parser) {
     static const char *const writes[][2] = {
@@ -44,8 +20,9 @@ static void reject_other_clauses(gk_parser *parser) {
         {"filter", "FILTER", "use WITH * WHERE"}};
     for (size_t i = 0; i < GK_COUNT(writes); i++)
         if (gk_parser_at(parser, 0, writes[i][0]))
-            fail_as(parser, GK_READ_ONLY, writes[i][1], "would write, but a store is never changed",
-                    "make a new one from it with graphkiln build --base");
+            gk_parser_fail_as(parser, GK_READ_ONLY, writes[i][1],
+                              "would write, but a store is never changed",
+                              "make a new one from it with graphkiln build --base");
     for (size_t i = 0; i < GK_COUNT(others); i++)
         if (gk_parser_at(parser, 0, others[i][0]))
             gk_parser_unsupported(parser, others[i][1], others[i][2]);
@@ -111,8 +88,9 @@ static const gk_procedure *parse_procedure_name(gk_parser *parser) {
     const gk_procedure *procedure = gk_procedure_find(name);
     if (procedure || parser->status) return procedure;
     parser->token = start;
-    fail_as(parser, GK_UNSUPPORTED, gk_quote(name).text, "is not a procedure that is supported",
-            "there are db.labels, db.relationshipTypes and db.propertyKeys");
+    gk_parser_fail_as(parser, GK_UNSUPPORTED, gk_quote(name).text,
+                      "is not a procedure that is supported",
+                      "there are db.labels, db.relationshipTypes and db.propertyKeys");
     return NULL;
 }
 

@@ -1,7 +1,9 @@
-/* What queries add to expressions: parameters, aggregates, subqueries, labels and projections. */
+#include "query/parse/expression.h"
+
 #include "query/aggregate.h"
 #include "query/functions.h"
-#include "query/parse/parser.h"
+#include "query/parse/clause.h"
+#include "query/parse/pattern.h"
 
 /* A literal with a name, which gets its value when it is bound. */
 static gk_expr *parse_parameter(gk_parser *parser, size_t offset) {

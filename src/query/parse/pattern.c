@@ -1,6 +1,6 @@
-/* Patterns. Their labels and properties are turned into conditions, as if they stood in WHERE. */
+#include "query/parse/pattern.h"
+
 #include "query/functions.h"
-#include "query/parse/parser.h"
 
 /* How far ahead the token behind a pair of brackets is. */
 static size_t past_brackets(const gk_parser *parser, size_t ahead, const char *open,

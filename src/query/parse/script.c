@@ -1,12 +1,13 @@
-/* Finds the statement to run in a query's text. */
-#include "base/text.h"
-#include "query/parse/parser.h"
-#include "query/query.h"
+#include "query/parse/script.h"
 
-#define LONGEST_TEXT (16 * GK_MIB)
+#include "base/text.h"
+#include "query/parse/clause.h"
+#include "query/parse/expression.h"
+
+#define MAX_QUERY_TEXT (16 * GK_MIB)
 
 /* Moves past one statement and its semicolon. It gives NULL if that is empty. */
-static gk_statement *parse(gk_query *query, size_t *offset) {
+static gk_statement *parse_one(gk_query *query, size_t *offset) {
     gk_query_parser own = {
         .parser = {&query->compiler, gk_query_grammar(), .error = &query->failure}};
     gk_parser *parser = &own.parser;
@@ -30,7 +31,7 @@ static gk_statement *parse(gk_query *query, size_t *offset) {
 static gk_statement *parse_next(gk_query *query, size_t *offset) {
     gk_statement *statement = NULL;
     while (!statement && !query->failure.status && *offset < query->text.size)
-        statement = parse(query, offset);
+        statement = parse_one(query, offset);
     return statement;
 }
 
@@ -38,7 +39,7 @@ gk_statement *gk_parse_query(gk_query *query) {
     size_t offset = 0;
     if (gk_bytes_start_with(query->text, gk_bytes_of("\xEF\xBB\xBF")))
         query->text = gk_bytes_after(query->text, 3);
-    if (query->text.size > LONGEST_TEXT)
+    if (query->text.size > MAX_QUERY_TEXT)
         gk_error_set(&query->failure, GK_INVALID,
                      "the text is longer than 16 MiB, which is the limit; pass data as parameters");
     if (query->options.script_offset) return parse_next(query, query->options.script_offset);

@@ -1,8 +1,6 @@
-/* The ways to a vertex, and what each step would cost. The counts are the store's; where values
- * would matter, the shares are guesses. */
-#include <math.h>
+#include "query/plan/estimate.h"
 
-#include "query/plan/query_graph.h"
+#include <math.h>
 
 static const double equal_selectivity = 0.01;
 static const double bound_selectivity = 0.3;

@@ -1,8 +1,9 @@
-/* A plan as rows: each operator after those that feed it. */
+#include "query/plan/explain.h"
+
 #include <math.h>
 
 #include "base/text.h"
-#include "query/plan/planner.h"
+#include "query/exec/pipeline.h"
 
 enum { STEP, DETAIL, ROWS, COLUMNS };
 

@@ -1,7 +1,9 @@
-/* Statements and clauses, in the order in which they are written. */
 #include "query/plan/planner.h"
 
 #include "query/aggregate.h"
+#include "query/exec/operators.h"
+#include "query/plan/match.h"
+#include "query/plan/projection.h"
 
 /* Of a clause that groups its rows, by aggregates or by DISTINCT. */
 static gk_row_demand demand_of_groups(const gk_clause *clause) {

@@ -1,6 +1,9 @@
-/* WITH and RETURN: grouping, and what is worked out before and after the order is known. */
+#include "query/plan/projection.h"
+
 #include "query/exec/find.h"
-#include "query/plan/planner.h"
+#include "query/exec/group.h"
+#include "query/exec/operators.h"
+#include "query/exec/order_by.h"
 #include "query/plan/slots.h"
 
 typedef struct {

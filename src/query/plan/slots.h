@@ -2,7 +2,7 @@
 #ifndef GK_QUERY_PLAN_SLOTS_H
 #define GK_QUERY_PLAN_SLOTS_H
 
-#include "query/query.h"
+#include "query/context.h"
 
 /* Whether it reads a slot from `first` to before `end`. Both functions accept NULL for `expr`. */
 bool gk_reads_slots(const gk_expr *expr, size_t first, size_t end);

@@ -1,0 +1,27 @@
+/* Chooses access paths, and estimates how many rows a step gives. The counts are the schema's. The
+ * store has no statistics of values, so selectivities are fixed guesses. */
+#ifndef GK_QUERY_PLAN_ESTIMATE_H
+#define GK_QUERY_PLAN_ESTIMATE_H
+
+#include "query/plan/query_graph.h"
+
+/* Chooses the best way to search a key space for the vertex, given the slots that are known so far.
+ * If `space` is NULL it looks for a way by id, and returns false if there is none. */
+bool gk_choose_access(const gk_query_graph *match, const gk_pattern_vertex *vertex,
+                      const gk_key_space *space, gk_access *access);
+
+/* Returns how many vertices a search for this one looks at. */
+double gk_estimate_search(const gk_query_graph *match, const gk_pattern_vertex *vertex);
+
+/* Returns the share of the vertices with its labels that meet its constraints. */
+double gk_estimate_selectivity(const gk_query_graph *match, const gk_pattern_vertex *vertex);
+
+/* Returns the mean number of matching edges of a vertex at one end, in a direction as seen from
+ * there. */
+double gk_estimate_degree(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end,
+                          gk_direction direction);
+
+/* Returns how many rows each row becomes if the edge is followed from that end. */
+double gk_estimate_fanout(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end);
+
+#endif
