@@ -27,10 +27,10 @@ static bool accumulate(gk_query *query, group_op *own, const gk_expr *aggregate,
     if (!gk_evaluate(&query->eval, aggregate->arguments[0], row)) return false;
     if (row->type == GK_NULL) return true;
     if (gk_aggregate_is_distinct(aggregate)) {
-        size_t known = seen->count;
+        size_t known = gk_row_set_count(seen);
         gk_set_int(&row[1], (int64_t)group);
         if (gk_row_set_add(seen, row) == GK_NO_ROW) return gk_eval_fail_memory(&query->eval);
-        times = seen->count - known;
+        times = gk_row_set_count(seen) - known;
     }
     return !times ||
            gk_aggregate_add(&query->eval, aggregate, so_far, row, times, &own->groups.arena) ||
@@ -78,7 +78,7 @@ static gk_status take_all(gk_query *query, group_op *own) {
 static gk_status next(gk_query *query, gk_op *op, bool first) {
     group_op *own = (group_op *)op;
     gk_status status = first ? take_all(query, own) : GK_OK;
-    if (status || own->next == own->groups.count) return status ? status : GK_DONE;
+    if (status || own->next == gk_row_set_count(&own->groups)) return status ? status : GK_DONE;
     const gk_value *key = gk_row_set_at(&own->groups, own->next);
     uint8_t *all = accumulators_of(own, own->next++);
     for (const gk_item *item = own->keyed; item; key += !item->aggregates, item = item->next)

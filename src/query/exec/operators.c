@@ -224,7 +224,7 @@ static gk_status distinct(gk_query *query, gk_op *op, bool first) {
     distinct_op *own = (distinct_op *)op;
     gk_status status;
     if (first) release_distinct(op);
-    for (size_t known = own->seen.count; !(status = gk_pull(query, op->inner, first));
+    for (size_t known = gk_row_set_count(&own->seen); !(status = gk_pull(query, op->inner, first));
          first = false) {
         gk_value *value = own->row;
         for (const gk_item *item = own->items; item; item = item->next)
