@@ -19,9 +19,10 @@ static void add_place(gk_bytes text, size_t offset, gk_error *error) {
     const uint8_t *end = rest.size ? memchr(rest.data, '\n', rest.size) : NULL;
     if (end) rest.size = (size_t)(end - rest.data) - (end > rest.data && end[-1] == '\r');
     rest.size = gk_text_offset(rest, SHOWN);
-    gk_error_prefix(error, "line %zu, column %zu%s%s: ", line,
-                    gk_text_length((gk_bytes){text.data + start, offset - start}) + 1,
-                    rest.size ? ", at " : "", rest.size ? gk_quote(rest).text : "");
+    size_t column = gk_text_length((gk_bytes){text.data + start, offset - start}) + 1;
+    gk_error_set_place(error, NULL, line, column);
+    gk_error_prefix(error, "line %zu, column %zu%s%s: ", line, column, rest.size ? ", at " : "",
+                    rest.size ? gk_quote(rest).text : "");
 }
 
 static gk_status set_outcome(gk_query *query, gk_status status) {
