@@ -36,7 +36,8 @@ typedef enum {
     GK_EXPR_DIVIDE,
     GK_EXPR_MODULO,
     GK_EXPR_POWER,
-    /* Only queries have the next five kinds. The evaluator leaves them to its hooks. */
+    /* Only queries have the next five kinds. The binder takes aggregates out of the tree, and the
+     * evaluator leaves the others to its hooks. */
     GK_EXPR_LABELS,   /* a vertex or edge, and a tree of NOT, AND, OR and LABEL */
     GK_EXPR_LABEL,    /* matches the label in `name`, or any if that is NULL */
     GK_EXPR_IN_SET,   /* as IN, but the list repeats over rows; `slot` numbers its set */

@@ -12,7 +12,7 @@ gk_status gk_expr_parse(gk_compiler *compiler, gk_bytes text, gk_expr **expr, gk
     return parser.status;
 }
 
-/* The variables that enclosing loops have brought in, innermost first. */
+/* A variable that an enclosing loop has declared. The chain starts with the innermost. */
 typedef struct local {
     const gk_expr *owner;
     const struct local *outer;
@@ -35,6 +35,8 @@ static gk_status resolve_variable(const resolver *r, gk_expr *variable, const lo
 
 static gk_status resolve(const resolver *r, gk_expr *expr, const local *locals);
 
+/* Resolves a loop. Its list, and the first value of a reduce(), cannot see the loop's own
+ * variables. */
 static gk_status resolve_loop(const resolver *r, gk_expr *loop, const local *locals) {
     gk_expr *second = loop->arguments[1];
     local item = {loop, locals};

@@ -27,7 +27,7 @@ size_t gk_regex_groups(const gk_regex *regex) {
     return pattern_info(regex, PCRE2_INFO_CAPTURECOUNT);
 }
 
-/* Where there is no JIT compiler, matching interprets the pattern. */
+/* A failure of the JIT compiler is ignored, since PCRE2 then interprets the pattern. */
 gk_status gk_regex_compile(gk_bytes pattern, bool whole, gk_regex **regex, gk_error *error) {
     uint32_t options =
         PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C | (whole ? PCRE2_ANCHORED | PCRE2_ENDANCHORED : 0);
@@ -85,7 +85,8 @@ static gk_matcher *new_matcher(void) {
     return matcher;
 }
 
-/* The limit grows with the text, so that only work out of all proportion reaches it. */
+/* The limit on backtracking grows with the text, so that only work out of all proportion to its
+ * length reaches it. */
 gk_status gk_regex_match(const gk_regex *regex, gk_bytes text, size_t start, gk_matcher **matcher,
                          gk_error *error) {
     if (!*matcher && !(*matcher = new_matcher())) return gk_fail_memory(error, NULL);

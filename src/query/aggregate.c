@@ -31,7 +31,8 @@ size_t gk_aggregate_size(const gk_expr *aggregate) {
                                                           : sizeof(gk_accumulator);
 }
 
-/* A string takes the place of one that was no shorter, so that sorted input does not pile up. */
+/* Makes `value` the minimum or maximum so far. A string overwrites one that was no shorter, so that
+ * sorted input does not fill the arena. */
 static bool replace(gk_eval *eval, gk_accumulator *so_far, const gk_value *value, gk_arena *arena) {
     gk_value *old = &so_far->value;
     if (value->type == GK_STRING && old->type == GK_STRING &&
@@ -45,7 +46,7 @@ static bool replace(gk_eval *eval, gk_accumulator *so_far, const gk_value *value
     return gk_value_deep_copy(arena, old) || gk_eval_fail_memory(eval);
 }
 
-/* For an average, ints that grow too large go on as floats. */
+/* Adds to a sum. For an average, ints whose sum would overflow go on as floats. */
 static bool add_up(gk_eval *eval, const gk_expr *aggregate, gk_accumulator *so_far,
                    const gk_value *value) {
     gk_value sum = so_far->value;
@@ -62,14 +63,14 @@ static bool add_up(gk_eval *eval, const gk_expr *aggregate, gk_accumulator *so_f
     return gk_calculate(eval, GK_EXPR_ADD, &sum, value, &so_far->value);
 }
 
-/* Welford's method. The value is the mean. */
+/* Updates the variance by Welford's method. The accumulator's value is the mean. */
 static void add_deviation(gk_accumulator *so_far, double real) {
     double step = real - so_far->value.as.real;
     so_far->value.as.real += step / (double)so_far->count;
     so_far->extra += step * (real - so_far->value.as.real);
 }
 
-/* The list moves whenever its length is a power of two. */
+/* Appends to a list, whose capacity doubles whenever its length is a power of two. */
 static bool append(gk_eval *eval, gk_value *list, const gk_value *value, gk_arena *arena) {
     size_t count = list->as.list.count;
     gk_value *items = (gk_value *)list->as.list.items;

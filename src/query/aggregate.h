@@ -4,7 +4,7 @@
 
 #include "expr/eval/call.h"
 
-/* The variants of their gk_function. */
+/* Each is the variant of its gk_function. */
 typedef enum {
     GK_COUNT_OF,
     GK_MIN,
@@ -18,7 +18,7 @@ typedef enum {
     GK_PERCENTILE_DISC
 } gk_aggregate_kind;
 
-/* In any letter case; NULL if there is none. */
+/* Finds an aggregating function in any letter case, or returns NULL. */
 const gk_function *gk_aggregate_find(gk_bytes name);
 
 static inline gk_aggregate_kind gk_aggregate_kind_of(const gk_expr *aggregate) {
@@ -29,17 +29,18 @@ static inline bool gk_aggregate_is_distinct(const gk_expr *aggregate) {
     return aggregate->value.as.boolean;
 }
 
-/* All zeros to start. Only gk_aggregate_size bytes of it need exist. */
+/* The state of one aggregate in one group. It starts as all zeros, and only its first
+ * gk_aggregate_size bytes need exist. */
 typedef struct {
     uint64_t count;
     gk_value value;
-    double extra; /* the sum of squared deviations, the percentile, or the room of a string */
+    double extra; /* the sum of squared deviations, the percentile, or a string's capacity */
 } gk_accumulator;
 
 size_t gk_aggregate_size(const gk_expr *aggregate);
 
-/* Takes a value that is not null. Only count() minds that it comes `times` times. What is kept of
- * it goes to `arena`. */
+/* Adds a value that is not null. Only count() uses `times`, the number of rows that the value
+ * stands for. Whatever is kept of the value is copied to `arena`. */
 bool gk_aggregate_add(gk_eval *eval, const gk_expr *aggregate, gk_accumulator *so_far,
                       const gk_value *value, uint64_t times, gk_arena *arena);
 

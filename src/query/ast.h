@@ -1,7 +1,5 @@
-/* A parsed query. All of it lies in the query's arena, and its lists are linked by `next`.
- *
- *   text --parse.h--> tree --bind.h--> tree with slots --plan.h--> operators --pipeline.h--> rows
- */
+/* The syntax tree of a query. The parser makes it, and the binder fills in its slots. All of it
+ * lies in the query's arena, and its lists are linked by `next`. */
 #ifndef GK_QUERY_AST_H
 #define GK_QUERY_AST_H
 
@@ -9,7 +7,8 @@
 
 #define GK_NO_SLOT SIZE_MAX
 
-/* What has no name in the text gets one that starts with this, which is not UTF-8. */
+/* A variable that has no name in the text gets one that starts with this byte. It is not valid
+ * UTF-8, so the name cannot clash with a user's. */
 #define GK_UNNAMED "\xFF"
 
 static inline bool gk_is_unnamed(const char *name) {
@@ -18,17 +17,17 @@ static inline bool gk_is_unnamed(const char *name) {
 
 typedef enum { GK_RIGHTWARD, GK_LEFTWARD, GK_EITHER_WAY } gk_arrow;
 
-/* In a pattern, vertices and edges take turns. What they ask of properties and of a vertex's labels
- * is among the clause's conditions. */
+/* A vertex or an edge of a pattern, in which the two take turns. What they ask of properties, and
+ * of a vertex's labels, is among the clause's conditions. */
 typedef struct gk_pattern_part {
     struct gk_pattern_part *next;
     gk_expr *variable; /* its `source` is the text of the whole part */
-    gk_expr *types;    /* from here on, of an edge: a test of labels, or NULL */
+    gk_expr *types;    /* this and the rest are for edges: a label expression, or NULL */
     gk_arrow arrow;
     bool repeats;
     uint64_t min_hops;
     uint64_t max_hops;
-    size_t same_as; /* the slot from an earlier clause that has its name, or GK_NO_SLOT */
+    size_t same_as; /* the slot of an earlier clause's edge of this name, or GK_NO_SLOT */
 } gk_pattern_part;
 
 typedef enum { GK_EVERY_PATH, GK_ONE_SHORTEST, GK_ALL_SHORTEST } gk_path_choice;
@@ -40,14 +39,14 @@ typedef struct gk_pattern {
     gk_expr *variable; /* of the path, or NULL */
 } gk_pattern;
 
-/* An expression in one of a clause's lists. */
+/* An entry of one of a clause's lists: a column, a condition, a sort key or an aggregate. */
 typedef struct gk_item {
     struct gk_item *next;
     gk_expr *expr;
-    const char *name; /* of what it gives, or NULL */
+    const char *name; /* of its result, or NULL */
     size_t slot;
     bool descending;
-    bool aggregates; /* it is worked out from aggregates, and so is no key of a group */
+    bool aggregates; /* it contains an aggregate, and so is not a grouping key */
 } gk_item;
 
 typedef enum { GK_MATCH, GK_UNWIND, GK_WITH, GK_RETURN, GK_CALL } gk_clause_kind;
@@ -59,46 +58,49 @@ typedef struct gk_clause {
     bool optional;
     bool distinct;
     bool star;
-    bool imports; /* a CALL lists the variables that it sees */
+    bool imports; /* a CALL has a list of the variables that it imports */
     gk_pattern *patterns;
-    gk_item *items; /* of a MATCH: its conditions; one with a name defines a path */
+    gk_item *items; /* the columns; in a MATCH, conditions and (with a name) paths */
     gk_item *order;
     gk_expr *skip;
     gk_expr *limit;
     gk_expr *where;
     struct gk_statement *body; /* of a CALL */
-    gk_item *aggregates;       /* the rest comes from binding */
-    bool is_random;            /* what it makes of a row that reaches it depends on chance */
-    size_t first_slot;         /* it makes the slots from here */
-    size_t end_slot;           /* to before here */
-    size_t weight_slot;        /* of a MATCH: for gk_weight. Its patterns have those before */
+    gk_item *aggregates;       /* this and the rest are set by the binder */
+    bool is_random;            /* its result for a given row depends on chance */
+    size_t first_slot;         /* the first of the slots that the clause declares */
+    size_t end_slot;           /* one past the last of them */
+    size_t weight_slot;        /* of a MATCH, for gk_weight; its patterns' slots come before */
 } gk_clause;
 
-/* With `next` it is a UNION, of which only the first part has `distinct` and `columns`. */
+/* A statement is a list of clauses. With `next` it is the first branch of a UNION, and only that
+ * branch has `distinct` and `columns`. */
 typedef struct gk_statement {
     struct gk_statement *next;
     gk_clause *clauses;
     bool distinct;
-    gk_item *returned; /* by this one, in the order of the columns */
+    gk_item *returned; /* what this branch returns, in the order of the columns */
     gk_item *columns;
-    size_t first_slot; /* those before it are from outside */
+    size_t first_slot; /* lower slots are from outside the statement */
 } gk_statement;
 
+/* A chain of operators, as exec/pipeline.h describes. */
 typedef struct {
     struct gk_op *first;
     struct gk_op *last;
 } gk_pipeline;
 
+/* What a subquery gives: EXISTS { }, COUNT { } or COLLECT { }. */
 typedef enum { GK_ANY_ROW, GK_ROW_COUNT, GK_ALL_VALUES } gk_subquery_kind;
 
-/* Hosted by a GK_EXPR_SUBQUERY. */
+/* The annotation of a GK_EXPR_SUBQUERY. */
 typedef struct gk_subquery {
-    struct gk_subquery *next; /* among all of the query's */
+    struct gk_subquery *next; /* in the list of all the query's subqueries */
     gk_subquery_kind kind;
     const gk_expr *expr;
     gk_statement *body;
-    bool is_pattern; /* it was written as one, in a test or a comprehension */
-    bool is_bare;    /* and not within exists(), so it can only be a test */
+    bool is_pattern; /* it was written as a pattern, in a test or a comprehension */
+    bool is_bare;    /* it is a pattern outside exists(), so it can only be a test */
     bool is_random;
     gk_pipeline plan;
     size_t weight_slot;

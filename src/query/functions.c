@@ -42,6 +42,8 @@ static bool properties(const gk_call *call) {
     return gk_graph_properties(graph_of(call), call->arguments, call->result);
 }
 
+/* Gives every second item from `first` on: the keys of a map, or the vertices or edges of a
+ * path. */
 static bool every_other(const gk_call *call, gk_value whole, size_t first) {
     size_t count = (gk_item_count(&whole) + 1 - first) / 2;
     gk_value *items = gk_eval_list(call->eval, count, call->result);
@@ -172,6 +174,7 @@ static void gather_names(const gk_schema *schema, gk_dictionary_id what, gk_buf 
     }
 }
 
+/* Gives the sorted names of the labels, edge types or properties that are in use. */
 static bool list_names(const gk_call *call) {
     gk_eval *eval = call->eval;
     gk_buf found = {.budget = eval->arena.budget};

@@ -4,11 +4,12 @@
 
 #include "expr/eval/call.h"
 
-/* They come before those of expressions. */
+/* Returns the table of these functions, which is searched before those of expr/functions. */
 const gk_function *gk_graph_functions(void);
 
-/* These stand for syntax. The first takes a list of a vertex and then edges or lists of edges. The
- * second takes the owner and the map of n{.name}, or with `all` of n{.*, .name}. */
+/* The next two implement syntax, and cannot be called by name. The first makes a path from a list
+ * of a vertex and then edges or lists of edges. The second takes the owner and the map of n{.name},
+ * or with `all` those of n{.*, .name}. */
 const gk_function *gk_path_function(void);
 const gk_function *gk_projection_function(bool all);
 
@@ -17,7 +18,7 @@ typedef struct {
     const char *column;
 } gk_procedure;
 
-/* NULL if there is none. */
+/* Finds a procedure in any letter case, or returns NULL. */
 const gk_procedure *gk_procedure_find(gk_bytes name);
 
 #endif

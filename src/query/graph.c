@@ -169,7 +169,7 @@ bool gk_graph_labels(gk_graph *graph, gk_id vertex, gk_value *list) {
     return gk_graph_copy_value(eval, list);
 }
 
-/* How many vertices of a key space have a label. */
+/* Returns how many vertices of a key space have a label. */
 static uint64_t count_in(const gk_label *label, const gk_key_space *space) {
     const gk_label_use *low = label->uses;
     for (size_t size = label->use_count; size > 1; size -= size / 2)

@@ -1,7 +1,7 @@
-/* The labels and properties of vertices and edges, as a query sees them.
+/* Reads the labels and properties of vertices and edges, as a query sees them.
  *
  * Only the column that is asked for is decoded. Values are copied to the evaluator's arena, and a
- * property of type json becomes the value that it spells. */
+ * property of type json is parsed into the value that it holds. */
 #ifndef GK_QUERY_GRAPH_H
 #define GK_QUERY_GRAPH_H
 
@@ -18,38 +18,40 @@ typedef struct {
     gk_column_cache edges;
 } gk_graph;
 
-/* It must not move afterwards. The cache lies outside the evaluator's budget, but in its parent. */
+/* Sets up a graph, which must not move afterwards. Its cache of columns is charged to the parent of
+ * the evaluator's budget, and not to that budget itself. */
 void gk_graph_init(gk_graph *graph, gk_eval *eval, gk_reader *reader, size_t cache_size);
 void gk_graph_release(gk_graph *graph);
 
-/* Copies a value from a reader or a caller to the evaluator's arena, and parses it if it is JSON.
- */
+/* Copies a reader's or a caller's value to the evaluator's arena, and parses any JSON in it. */
 bool gk_graph_copy_value(gk_eval *eval, gk_value *value);
 
-/* An element id is the id as text. That of an edge starts with this, so that it is no vertex's. */
+/* An element id is the id as text. That of an edge starts with this mark, so that it differs from
+ * every vertex's. */
 #define GK_EDGE_MARK "e"
 void gk_add_element_id(gk_buf *out, gk_type type, gk_id id);
 
-/* A property's name, looked up. Hosted by a GK_EXPR_PROPERTY. */
+/* A property's name, with its numbers in the store. It is the annotation of a GK_EXPR_PROPERTY. */
 typedef struct {
     const char *name;
-    uint32_t of_vertices; /* its numbers, or GK_NO_NAME */
+    uint32_t of_vertices; /* its number in each dictionary, or GK_NO_NAME */
     uint32_t of_edges;
-    bool in_key; /* of some key space */
+    bool in_key; /* it is part of the key of some key space */
 } gk_property_name;
 
 gk_property_name gk_graph_name(const gk_graph *graph, const char *name);
 
-/* The part of a space's key that is this property, or else its key_count. */
+/* Returns which part of a key space's key this property is, or else the space's key_count. */
 size_t gk_key_part_named(const gk_key_space *space, const char *name);
 
 bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_property_name *field,
                        gk_value *value);
 
-/* What key() gives: the one part of a vertex's key, a list of several, or null if it has none. */
+/* Gives what key() does: the one part of a vertex's key, a list of several, or null if it has no
+ * key. */
 bool gk_graph_key(gk_graph *graph, gk_id vertex, gk_value *key);
 
-/* These give a map and a list of strings. */
+/* Give a map of an element's properties, and a list of a vertex's labels. */
 bool gk_graph_properties(gk_graph *graph, const gk_value *element, gk_value *map);
 bool gk_graph_labels(gk_graph *graph, gk_id vertex, gk_value *list);
 
@@ -58,9 +60,11 @@ static inline gk_id gk_edge_other(const gk_edge *edge, gk_id vertex) {
     return edge->from == vertex ? edge->to : edge->from;
 }
 
-/* A test of labels has each GK_EXPR_LABEL's number as its slot. */
+/* In the functions below, `test` is a bound label expression: the `slot` of each GK_EXPR_LABEL is
+ * the label's number. */
 
-/* Whether it holds for all vertices of a key space, for none, or for some (GK_UNKNOWN). */
+/* Returns whether the test holds for all vertices of a key space, for none, or for some
+ * (GK_UNKNOWN). The schema's counts settle most tests in this way, without reading a vertex. */
 gk_truth gk_labels_of_space(const gk_graph *graph, const gk_expr *test, const gk_key_space *space);
 bool gk_labels_of_type(const gk_expr *test, const gk_edge_type *type);
 bool gk_labels_of_vertex(gk_graph *graph, const gk_expr *test, gk_id vertex, bool *holds);

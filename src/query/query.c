@@ -9,6 +9,8 @@
 #include "query/plan/explain.h"
 #include "query/plan/planner.h"
 
+/* Records the line and column of an offset in the error, and puts them before its message with the
+ * text that stands there. */
 static void add_place(gk_bytes text, size_t offset, gk_error *error) {
     enum { SHOWN = 24 };
     size_t line = 1;
@@ -25,6 +27,8 @@ static void add_place(gk_bytes text, size_t offset, gk_error *error) {
                     rest.size ? gk_quote(rest).text : "");
 }
 
+/* Records how opening the query or pulling a row ended, and returns that. A failure gets its final
+ * message, with its place in the text or the limit that it met. */
 static gk_status set_outcome(gk_query *query, gk_status status) {
     gk_error *failure = &query->failure;
     const gk_expr *failed_expr = query->eval.failed_expr;
@@ -77,7 +81,7 @@ void gk_query_close(gk_query *query) {
     gk_free(query);
 }
 
-/* Why a parameter cannot be used, or NULL. */
+/* Returns why a parameter cannot be used, or NULL. */
 static const char *parameter_fault(const gk_value *value, unsigned levels) {
     if (value->type != GK_LIST && value->type != GK_MAP)
         return value->type == GK_NULL ? NULL : gk_value_validate(value);

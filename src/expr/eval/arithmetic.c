@@ -29,11 +29,12 @@ static double on_floats(gk_expr_kind kind, double a, double b) {
     case GK_EXPR_MULTIPLY: return a * b;
     case GK_EXPR_DIVIDE: return a / b;
     case GK_EXPR_MODULO: return fmod(a, b);
-    default: return isnan(b) || (isinf(b) && fabs(a) == 1) ? NAN : pow(a, b); /* C makes these 1 */
+    default:
+        return isnan(b) || (isinf(b) && fabs(a) == 1) ? NAN : pow(a, b); /* pow() would give 1 */
     }
 }
 
-/* What is no list counts as a list of itself. */
+/* Concatenates two lists. An operand that is not a list counts as a list of one item. */
 static bool join_lists(gk_eval *eval, const gk_value *a, const gk_value *b, gk_value *result) {
     size_t left = a->type == GK_LIST ? a->as.list.count : 1;
     size_t right = b->type == GK_LIST ? b->as.list.count : 1;

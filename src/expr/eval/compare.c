@@ -6,7 +6,7 @@
 
 typedef int ordering(const gk_value *a, const gk_value *b);
 
-/* The pair with the least key above that of `after`, which may be NULL. */
+/* Returns the map's pair with the least key above that of `after`, which may be NULL. */
 static const gk_value *next_pair(const gk_value *map, const gk_value *after) {
     const gk_value *least = NULL;
     for (size_t i = 0; i < map->as.list.count; i++) {
@@ -17,7 +17,8 @@ static const gk_value *next_pair(const gk_value *map, const gk_value *after) {
     return least;
 }
 
-/* Most maps that meet have the same keys in the same places, and then one pass will do. */
+/* Orders two maps in one pass if they have the same keys in the same positions, as most that are
+ * compared do. Returns false if they do not. */
 static bool order_aligned_maps(const gk_value *a, const gk_value *b, ordering *of_values,
                                int *order) {
     const gk_value *least = NULL;
@@ -31,6 +32,8 @@ static bool order_aligned_maps(const gk_value *a, const gk_value *b, ordering *o
     return true;
 }
 
+/* Orders two maps by size and then by their sorted keys, which gives -1 or 1. If those are equal,
+ * it returns the first result of `of_values` that is not 0, in the order of the keys. */
 static int order_maps(const gk_value *a, const gk_value *b, ordering *of_values) {
     int order = gk_compare_numbers(a->as.list.count, b->as.list.count);
     int by_values = 0;
@@ -50,7 +53,7 @@ static outcome compare_ints(int64_t a, int64_t b) {
     return a < b ? BELOW : a > b;
 }
 
-/* Exactly: beyond 2^53 an int as a float is another number. */
+/* Compares without converting the int, since beyond 2^53 that would round it. */
 static outcome compare_int_with_float(int64_t a, double b) {
     if (isnan(b)) return UNORDERED;
     if (b >= 0x1p63 || b < -0x1p63) return b > 0 ? BELOW : ABOVE;
@@ -74,7 +77,7 @@ static outcome compare_texts(gk_bytes a, gk_bytes b) {
     return compare_ints(gk_bytes_compare(a, b), 0);
 }
 
-/* By instant, then offset, then zone. */
+/* Compares by instant, then by offset, then by zone. */
 static outcome compare_times(const gk_datetime *a, const gk_datetime *b) {
     if (a->seconds != b->seconds) return compare_ints(a->seconds, b->seconds);
     if (a->nanos != b->nanos) return compare_ints(a->nanos, b->nanos);
@@ -85,13 +88,14 @@ static outcome compare_times(const gk_datetime *a, const gk_datetime *b) {
 static gk_truth equal(const gk_value *a, const gk_value *b);
 static outcome compare(const gk_value *a, const gk_value *b);
 
-/* Within a list or a map, a NaN makes the comparison null rather than false. */
+/* Compares items of lists or maps. There, a NaN makes the comparison null rather than false. */
 static int compare_items(const gk_value *a, const gk_value *b) {
     outcome found = compare(a, b);
     return found == UNORDERED ? INCOMPARABLE : found;
 }
 
-/* Of two durations or points, neither is the smaller, though they may be equal. */
+/* Returns whether values of this type can be equal, but are never less or greater than each
+ * other. */
 static bool lacks_order(gk_type type) {
     return type == GK_DURATION || type == GK_POINT;
 }
@@ -114,6 +118,8 @@ static outcome compare(const gk_value *a, const gk_value *b) {
     return compare_ints((int64_t)a->as.list.count, (int64_t)b->as.list.count);
 }
 
+/* Orders two numbers, bools or temporal values of one type, as -1, 0 or 1. NaN is the greatest
+ * number. */
 static int order_scalars(const gk_value *a, const gk_value *b) {
     outcome found = compare(a, b);
     return found == UNORDERED ? !!isnan(gk_real_of(a)) - !!isnan(gk_real_of(b)) : found;
@@ -168,6 +174,7 @@ gk_truth gk_compare(gk_comparison comparison, const gk_value *a, const gk_value 
     return found == (comparison == GK_LESS || comparison == GK_AT_MOST ? BELOW : ABOVE);
 }
 
+/* Returns where the values of a type sort among those of other types. */
 static int rank_of(gk_type type) {
     static const uint8_t ranks[] = {
         [GK_MAP] = 1,    [GK_VERTEX] = 2,  [GK_EDGE] = 3,        [GK_LIST] = 4,
@@ -188,8 +195,8 @@ static int order_of_lists(const gk_value *a, size_t a_count, const gk_value *b, 
 
 enum { PARTS = 5 };
 
-/* A point or a duration as numbers to sort by. A duration goes first by its length in seconds,
- * where a month has the average number. */
+/* Turns a point or a duration into numbers to sort by. A duration sorts first by its length in
+ * seconds, with a month of average length. */
 static void sort_key_of(const gk_value *value, gk_value parts[static PARTS]) {
     const gk_duration *d = &value->as.duration;
     const gk_point *p = &value->as.point;
@@ -241,6 +248,7 @@ static uint64_t hash_items(const gk_value *items, size_t count, uint64_t seed) {
     return hash_word(count, seed);
 }
 
+/* Hashes a whole float as the int that it equals. */
 static uint64_t hash_float(double real, uint64_t seed) {
     bool whole = real >= -0x1p63 && real < 0x1p63 && (double)(int64_t)real == real;
     return hash_word(whole ? (uint64_t)(int64_t)real : gk_float_bits(real), seed);

@@ -9,6 +9,8 @@ typedef struct {
     int64_t value;
 } part;
 
+/* Sets `value` to the part of this name. Returns false, with no error, if there is none; the
+ * functions that build on it do the same. */
 static bool pick(const part *parts, size_t count, gk_bytes name, gk_value *value) {
     for (size_t i = 0; i < count; i++)
         if (gk_text_is_word(name, parts[i].name)) return gk_set_int(value, parts[i].value);
@@ -73,7 +75,7 @@ static bool of_duration(const gk_duration *d, gk_bytes name, gk_value *value) {
     return pick(parts, GK_COUNT(parts), name, value);
 }
 
-/* The seconds of a duration in a finer unit, which may be more than an int holds. */
+/* Gives the seconds of a duration in a finer unit, and fails if that is more than an int holds. */
 static bool total_subseconds(gk_eval *eval, const gk_duration *d, int64_t per_second,
                              gk_value *value) {
     __extension__ __int128 count =

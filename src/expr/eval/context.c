@@ -49,7 +49,8 @@ bool gk_eval_fail_type(gk_eval *eval, const char *who, const char *needs, const 
     return gk_eval_fail(eval, "%s needs %s, not %s", who, needs, gk_buf_text(&eval->text));
 }
 
-/* Making something large takes as long as many ticks, so the host is asked at once. */
+/* Checks at once whether the query must stop before a large value is made, since that takes as long
+ * as many ticks. */
 static bool poll_if_large(gk_eval *eval, size_t size) {
     return size < 4096 || !eval->hooks || eval->hooks->poll(eval);
 }
@@ -67,7 +68,8 @@ gk_value *gk_eval_list(gk_eval *eval, size_t count, gk_value *list) {
     return items;
 }
 
-/* Counts only until there are too many items or levels. */
+/* Returns whether a value has at most `levels` levels and `*left` items. It stops counting as soon
+ * as there are too many. */
 static bool fits(const gk_value *value, unsigned levels, size_t *left) {
     size_t count = gk_item_count(value);
     if (levels == 0 || count > *left) return false;

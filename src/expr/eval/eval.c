@@ -18,7 +18,8 @@ bool gk_evaluate_truth(gk_eval *eval, const gk_expr *expr, gk_truth *truth) {
     return true;
 }
 
-/* The right side is left alone where the left decides, so that the left can guard it. */
+/* Evaluates NOT, AND, OR and XOR. The right side is skipped where the left decides, so that the
+ * left can guard it. */
 static bool evaluate_logic(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_truth left = GK_UNKNOWN;
     gk_truth right = GK_TRUE;
@@ -32,6 +33,8 @@ static bool evaluate_logic(gk_eval *eval, const gk_expr *expr, gk_value *value) 
     return gk_set_truth(value, inverts ? left != right : left);
 }
 
+/* Returns whether `own` is text that a strict evaluator must not mix with `other`, because the text
+ * probably stands for a value of that other type. */
 static bool is_text_mismatch(const gk_eval *eval, const gk_value *own, const gk_value *other,
                              bool ordered) {
     bool text = own->type == GK_JSON || (own->type == GK_STRING && (ordered || eval->text_columns));
@@ -56,7 +59,8 @@ bool gk_check_comparable(gk_eval *eval, const gk_value *a, const gk_value *b, bo
     return !is_text_mismatch(eval, b, a, ordered) || fail_text_mismatch(eval, b, a);
 }
 
-/* A number may be joined to what is plainly meant as text. */
+/* Checks an operand of arithmetic for such a mismatch. Text may still be joined to a number if it
+ * is plainly meant as text: a literal, a concatenation or a call of toString(). */
 static bool check_operand(gk_eval *eval, const gk_expr *side, const gk_value *own,
                           const gk_value *other) {
     if (!is_text_mismatch(eval, own, other, false)) return true;
@@ -65,6 +69,8 @@ static bool check_operand(gk_eval *eval, const gk_expr *side, const gk_value *ow
            fail_text_mismatch(eval, own, other);
 }
 
+/* Evaluates a chain such as a < b <= c. Each operand is evaluated once, and none after a comparison
+ * that is false. */
 static bool evaluate_comparison(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_value sides[2];
     gk_truth all = GK_TRUE;
@@ -158,7 +164,8 @@ static bool evaluate_case(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     return otherwise ? gk_evaluate(eval, otherwise, value) : gk_set_null(value);
 }
 
-/* Of two entries with one key, the later stands. */
+/* Evaluates a list or a map that is written out. Of two entries with the same key, the later
+ * wins. */
 static bool evaluate_list_or_map(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_value *items = gk_eval_list(eval, expr->count, value);
     for (size_t i = 0; items && i < expr->count; i++)
@@ -268,7 +275,8 @@ static bool evaluate_comprehension(gk_eval *eval, const gk_expr *loop, const gk_
     return items && gk_eval_check_size(eval, value);
 }
 
-/* all, any, none and single. They stop at the item that decides; `seen` is by truth value. */
+/* Evaluates all(), any(), none() and single(), and stops at the item that decides. `seen` counts
+ * the items by their truth value. */
 static bool evaluate_quantifier(gk_eval *eval, const gk_expr *loop, const gk_value *list,
                                 gk_value *value) {
     size_t seen[3] = {0};
@@ -287,8 +295,9 @@ static bool evaluate_quantifier(gk_eval *eval, const gk_expr *loop, const gk_val
                                                             : loop->kind != GK_EXPR_ANY);
 }
 
-/* Each step leaves the value before it in the arena, and those of a growing list add up to the
- * square of its length. So they are swept away whenever they outweigh what the last sweep kept. */
+/* Evaluates reduce(). Each step leaves the previous accumulator in the arena, and for a growing
+ * list those add up to the square of its length. So the arena is compacted whenever it has grown to
+ * three times what the last compaction kept, plus 1 MiB. */
 static bool evaluate_reduce(gk_eval *eval, const gk_expr *loop, const gk_value *list,
                             gk_value *value) {
     const gk_expr *accumulator = loop->arguments[1];

@@ -29,8 +29,9 @@ static void apply_default_zone(const gk_eval *eval, gk_wall_time *wall) {
     wall->zone = eval->spelling.zone;
 }
 
-/* A time that was shown twice keeps the offset that it had, if it can. One that was skipped moves
- * on by the length of the gap, unless the evaluator is strict. */
+/* Finds the instant of a wall time in its zone. A time that a clock change repeats keeps its
+ * offset, if that is one of the two. A time that a change skips moves on by the length of the gap,
+ * or fails if the evaluator is strict. */
 static bool resolve_in_zone(gk_eval *eval, gk_wall_time wall, gk_datetime *time) {
     gk_bytes zone = gk_bytes_of(wall.zone);
     gk_parse_result result = wall.has_offset
@@ -104,7 +105,7 @@ bool gk_make_duration(gk_eval *eval, long double months, long double days, long 
     return true;
 }
 
-/* A day that the new month lacks becomes its last. */
+/* Adds months to a date. A day that the new month lacks becomes the month's last. */
 static int64_t add_months(int64_t days, int64_t months) {
     gk_civil date = gk_civil_from_days(days);
     months += date.year * 12 + date.month - 1;
@@ -115,7 +116,8 @@ static int64_t add_months(int64_t days, int64_t months) {
     return gk_days_from_civil(date);
 }
 
-/* Months and days move the calendar; seconds then move the instant. */
+/* Adds a duration to a date or a time. Months and days move the local calendar, and seconds then
+ * move the instant. */
 static bool shift(gk_eval *eval, const gk_value *temporal, gk_duration by, gk_value *result) {
     const int64_t most = (int64_t)1 << 40;
     if (by.months < -most || by.months > most || by.days < -most || by.days > most ||
@@ -130,7 +132,7 @@ static bool shift(gk_eval *eval, const gk_value *temporal, gk_duration by, gk_va
                                         result->as.datetime.seconds + by.seconds + nanos / GK_NANOS,
                                         nanos % GK_NANOS, wall, result);
     }
-    if (temporal->type == GK_DATE) { /* it moves by the whole days among the seconds */
+    if (temporal->type == GK_DATE) { /* a date moves by the whole days among the seconds */
         int64_t days = (by.seconds + (by.seconds < 0 && by.nanos)) / GK_DAY;
         by = (gk_duration){.seconds = days * GK_DAY};
     }
@@ -140,7 +142,7 @@ static bool shift(gk_eval *eval, const gk_value *temporal, gk_duration by, gk_va
     return gk_temporal_from_wall(eval, temporal->type, wall, result);
 }
 
-/* a + b * times / over */
+/* Makes the duration a + b * times / over. */
 static bool combine(gk_eval *eval, gk_duration a, gk_duration b, long double times,
                     long double over, gk_value *result) {
     return gk_make_duration(eval, (long double)a.months + (long double)b.months * times / over,

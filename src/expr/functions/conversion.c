@@ -1,5 +1,5 @@
-/* From one type to another. Where a value cannot be converted, the ...OrNull functions give null,
- * and so do the plain ones on a string unless the evaluator is strict. */
+/* The functions that convert between types. Where a value cannot be converted, the ...OrNull
+ * functions give null. So do the plain ones on a string, unless the evaluator is strict. */
 #include "base/text.h"
 #include "expr/functions/registry.h"
 #include "value/parse/digits.h"
@@ -12,7 +12,8 @@ static bool truncate_float(double real, gk_value *result) {
     return real >= -0x1p63 && real < 0x1p63 && gk_set_int(result, (int64_t)real);
 }
 
-/* Cuts the fraction off the text, since a float could round it up. */
+/* Converts a number with a fraction to an int. It cuts the fraction off the text where it can,
+ * since reading a float could round it up. */
 static bool truncate_text(gk_bytes text, const gk_parse_options *plain, gk_value *result) {
     const uint8_t *point = memchr(text.data, '.', text.size);
     if (point && point > text.data && gk_is_digit(point[-1]) &&
@@ -22,7 +23,7 @@ static bool truncate_text(gk_bytes text, const gk_parse_options *plain, gk_value
            truncate_float(result->as.real, result);
 }
 
-/* Cypher's numbers have no thousands marks. */
+/* Reads a number as Cypher does, with a decimal point and no thousands separators. */
 static bool from_plain_text(gk_type type, gk_bytes text, gk_value *result) {
     gk_parse_options plain = {.convention = GK_DECIMAL_POINT};
     for (size_t i = 0; i < text.size; i++)
@@ -33,8 +34,8 @@ static bool from_plain_text(gk_type type, gk_bytes text, gk_value *result) {
     return parsed == GK_PARSE_INEXACT ? truncate_text(text, &plain, result) : parsed == GK_PARSE_OK;
 }
 
-/* Cypher's bools are just true and false. Where a source may have decimal commas, its own spelling
- * of numbers comes first. */
+/* Reads a bool or a number. Only true and false are bools. If the source may have decimal commas,
+ * its own format for numbers is tried first. */
 static bool from_text(const gk_eval *eval, gk_type type, gk_bytes text, gk_value *result) {
     gk_parse_options own = eval->numbers;
     text = gk_text_trim(text);

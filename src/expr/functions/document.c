@@ -1,4 +1,5 @@
-/* For documents whose shape varies from row to row, and for keys that are made from them. */
+/* The functions for JSON documents whose structure varies from row to row, and for making keys from
+ * such rows. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -50,7 +51,8 @@ static void add_python_string(gk_buf *out, gk_bytes text) {
     gk_buf_add_byte(out, '"');
 }
 
-/* Python has the same digits, but turns to an exponent sooner, and writes 1e-05 for 1.0e-5. */
+/* Appends a float as Python prints it. Python has the same digits, but turns to an exponent sooner,
+ * and writes 1e-05 for 1.0e-5. */
 static void add_python_float(gk_buf *out, const gk_value *value) {
     double magnitude = fabs(value->as.real);
     if (!isfinite(magnitude) || magnitude == 0 || (magnitude >= 1e-4 && magnitude < 1e16)) {
@@ -80,6 +82,7 @@ static void add_python_items(gk_eval *eval, const gk_value *value) {
     gk_buf_add_byte(&eval->text, map ? '}' : ']');
 }
 
+/* Appends a value as Python's json.dumps(value, sort_keys=True) writes it. */
 static void add_python(gk_eval *eval, const gk_value *value) {
     switch (value->type) {
     case GK_STRING: add_python_string(&eval->text, gk_value_text(value)); break;

@@ -49,8 +49,8 @@ static bool is_nan(const gk_call *call) {
     return gk_set_truth(call->result, isnan(gk_real_of(call->arguments)) != 0);
 }
 
-/* To a whole number, ties go up. To decimal places they go away from zero, and 1.005 counts as a
- * tie, though the float for it is a hair less. */
+/* Rounds to a whole number, where ties go up, or to decimal places, where they go away from zero.
+ * 1.005 counts as a tie, though the float for it is slightly less. */
 static bool round_off(const gk_call *call) {
     double x = gk_real_of(call->arguments);
     int64_t places = call->count == 2 ? call->arguments[1].as.integer : 0;
@@ -63,7 +63,7 @@ static bool round_off(const gk_call *call) {
                         copysign((below + (fabs(x) >= (below + 0.5) / scale)) / scale, x));
 }
 
-/* By the float's exact value, with ties to the even digit, which is what printf(3) does. */
+/* Rounds the float's exact value, with ties to the even digit, which is what printf(3) does. */
 static bool round_even(const gk_call *call) {
     char text[400];
     int64_t places = call->arguments[1].as.integer;
@@ -88,7 +88,8 @@ static bool random_uuid(const gk_call *call) {
     return gk_eval_take_text(call->eval, call->result);
 }
 
-/* On the globe it is in metres, along a sphere of the equator's radius at the mean height. */
+/* Gives the distance between two points. For geographic ones it is in metres, along a sphere whose
+ * radius is the equator's plus their mean height. */
 static bool distance(const gk_call *call) {
     for (size_t i = 0; i < 2; i++)
         if (call->arguments[i].type != GK_POINT) return gk_call_fail_type(call, i, "a point");

@@ -3,13 +3,13 @@
 #include "expr/functions/registry.h"
 #include "value/scan.h"
 
-/* The matches in a call's first argument, one after another. */
+/* An iterator over the matches in a call's first argument. */
 typedef struct {
     const gk_call *call;
     const gk_regex *regex;
     gk_bytes text;
     size_t next;
-    gk_bytes before; /* the text between the match before and this one; at the end, the rest */
+    gk_bytes before; /* the text since the previous match; after the last, the rest */
     gk_bytes match;
     bool failed;
 } matches;
@@ -24,7 +24,8 @@ static gk_bytes group(const matches *m, size_t number) {
     return gk_matcher_group(m->call->eval->matcher, m->text, number);
 }
 
-/* False after the last match, and after a failure. An empty match moves on by a character. */
+/* Moves to the next match. Returns false after the last one, and on failure. After an empty match
+ * the search moves on by a character. */
 static bool next(matches *m) {
     gk_eval *eval = m->call->eval;
     const uint8_t *done = m->match.data + m->match.size;
@@ -49,7 +50,7 @@ static void set_group(gk_value *value, gk_bytes text) {
     if (!text.data) value->type = GK_NULL;
 }
 
-/* The first group if there is one, else the whole match. */
+/* Returns the first group if the pattern has one, and otherwise the whole match. */
 static gk_bytes extracted(const matches *m) {
     return group(m, gk_regex_groups(m->regex) > 0);
 }
@@ -69,7 +70,7 @@ static bool groups(const gk_call *call) {
     return items != NULL;
 }
 
-/* Every match, or what lies between them. They are counted first. */
+/* Lists every match or, for regexSplit(), what lies between them. A first pass counts them. */
 static bool list_all(const gk_call *call) {
     bool between = gk_call_variant(call);
     matches m = start(call);

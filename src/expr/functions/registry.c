@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-/* Names are ASCII, and strcasecmp(3) would follow the locale. */
+/* Compares ASCII names in any letter case. strcasecmp(3) would follow the locale. */
 static bool same_name(const char *a, const char *b) {
     while (*a && *b && (*a | 0x20) == (*b | 0x20))
         a++, b++;

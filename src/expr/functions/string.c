@@ -15,7 +15,8 @@ static void add_character(gk_buf *out, int32_t code) {
     if (at) out->size += (size_t)utf8proc_encode_char(code, at);
 }
 
-/* A letter whose capital is several, such as ß or a ligature, also folds to several. */
+/* Converts to upper case. A letter whose capital is several letters, such as ß or a ligature, is
+ * expanded by case folding first. */
 static bool to_upper(const gk_call *call) {
     for (gk_bytes text = gk_call_text(call, 0); text.size;) {
         int32_t code = gk_text_take_character(&text);
@@ -30,14 +31,15 @@ static bool to_upper(const gk_call *call) {
     return gk_eval_take_text(call->eval, call->result);
 }
 
-/* Marks, and the punctuation that may stand within a word, do not end it. */
+/* Returns whether a character is a mark, or punctuation that may stand within a word without ending
+ * it. */
 static bool is_case_ignorable(int32_t code) {
     const char *category = utf8proc_category_string(code);
     return strstr("Mn Me Cf Lm Sk", category) || code == '\'' || code == '.' || code == ':' ||
            code == 0xB7 || code == 0x2019;
 }
 
-/* Whether the first character that is not ignorable has a case. */
+/* Returns whether the first character that is not ignorable has a case. */
 static bool starts_cased(gk_bytes text) {
     while (text.size) {
         int32_t code = gk_text_take_character(&text);
@@ -46,7 +48,7 @@ static bool starts_cased(gk_bytes text) {
     return false;
 }
 
-/* Whether the last character that is not ignorable has a case. */
+/* Returns whether the last character that is not ignorable has a case. */
 static bool ends_cased(gk_bytes text) {
     for (size_t at = text.size; at--;) {
         gk_bytes rest = gk_bytes_after(text, at);
@@ -56,7 +58,7 @@ static bool ends_cased(gk_bytes text) {
     return false;
 }
 
-/* A sigma has another form at the end of a word, and İ keeps its dot. */
+/* Converts to lower case. A sigma has another form at the end of a word, and İ keeps its dot. */
 static bool to_lower(const gk_call *call) {
     gk_bytes whole = gk_call_text(call, 0);
     for (gk_bytes text = whole; text.size;) {
@@ -69,7 +71,7 @@ static bool to_lower(const gk_call *call) {
     return gk_eval_take_text(call->eval, call->result);
 }
 
-/* Whether a character is in the second argument or, if there is none, is white space. */
+/* Returns whether a character is in the second argument or, if there is none, is white space. */
 static bool is_trimmed(const gk_call *call, gk_bytes character) {
     if (call->count == 2)
         return memmem(gk_call_text(call, 1).data, gk_call_text(call, 1).size, character.data,
@@ -97,7 +99,7 @@ static bool trim(const gk_call *call) {
     return gk_call_return_text(call, text);
 }
 
-/* substring, left and right. */
+/* Implements substring(), left() and right(). */
 static bool part(const gk_call *call) {
     gk_bytes text = gk_call_text(call, 0);
     for (size_t i = 1; i < call->count; i++)
@@ -112,7 +114,8 @@ static bool part(const gk_call *call) {
     return gk_call_return_text(call, text);
 }
 
-/* The offset of `part`, or SIZE_MAX. An empty one is found between characters. */
+/* Returns the offset of `part` in the text, or SIZE_MAX. An empty part is found between two
+ * characters. */
 static inline size_t find(gk_bytes text, gk_bytes part) {
     if (part.size == 0)
         return gk_text_offset(text, 1) < text.size ? gk_text_offset(text, 1) : SIZE_MAX;

@@ -7,7 +7,8 @@
 #include "value/print.h"
 #include "value/scan.h"
 
-/* ISO 8601's other ways to a day: 2015, 2015-07, 2015-W30-2 and 2015-202, also without dashes. */
+/* Reads ISO 8601's other forms of a date: 2015, 2015-07, 2015-W30-2 and 2015-202, with or without
+ * dashes. */
 static bool scan_short_date(gk_bytes *text, int64_t *days) {
     int year;
     int first = 1;
@@ -28,7 +29,8 @@ static bool scan_short_date(gk_bytes *text, int64_t *days) {
     return gk_civil_from_days(*days).year == year;
 }
 
-/* Rewrites such a date in full. Not in a mapping, where 2015 could as well be a mistake. */
+/* Rewrites a text that starts with such a date to have the full date. A strict evaluator does not,
+ * since in a mapping's input 2015 could as well be a mistake. */
 static bool expand_short_date(gk_eval *eval, gk_value *text) {
     gk_bytes rest = gk_value_text(text);
     gk_value date = {.type = GK_DATE};
@@ -40,8 +42,9 @@ static bool expand_short_date(gk_eval *eval, gk_value *text) {
     return gk_eval_take_text(eval, text);
 }
 
-/* The parser refuses a time that a clock change skipped, so this reads the clock apart from its
- * zone. */
+/* Reads a local datetime with a zone in brackets. The parser of values refuses a time that a clock
+ * change skipped, so this parses the local time alone and then applies the zone. Returns false if
+ * the text has another form. */
 static bool from_zoned_text(const gk_call *call, gk_bytes text, const gk_parse_options *options) {
     const uint8_t *bracket = memchr(text.data, '[', text.size);
     gk_value local;
@@ -81,7 +84,8 @@ static bool from_other(const gk_call *call, gk_type type, const gk_value *other)
     return gk_temporal_from_wall(call->eval, type, gk_wall_time_of(other), call->result);
 }
 
-/* A query is its own transaction, so only the real time moves on while it runs. */
+/* A query is its own transaction, so the statement and transaction clocks stand still while it
+ * runs. This flag marks the functions that read the real time. */
 enum { REAL_TIME = 128 };
 
 static bool read_clock(const gk_call *call) {
@@ -155,8 +159,8 @@ static bool duration(const gk_call *call) {
 
 enum { MONTHS = 1, DAYS = 2, SECONDS = 4 };
 
-/* Each takes from the other what it lacks: the date, or the place. Without both dates, the ends are
- * on the same day. */
+/* Turns two temporal values into datetimes. Each takes from the other what it lacks: the date, or
+ * the offset and zone. So unless both have a date, they fall on the same day. */
 static bool complete_datetimes(gk_eval *eval, const gk_value *given, gk_value *ends) {
     gk_wall_time walls[] = {gk_wall_time_of(&given[0]), gk_wall_time_of(&given[1])};
     for (size_t i = 0; i < 2; i++) {
@@ -169,7 +173,7 @@ static bool complete_datetimes(gk_eval *eval, const gk_value *given, gk_value *e
     return true;
 }
 
-/* The whole months, or days, on the calendar of `from`. */
+/* Counts the whole months or days between two datetimes, on the calendar of `from`. */
 static bool count_whole(gk_eval *eval, const gk_value *from, const gk_value *to, int unit,
                         int64_t *count) {
     gk_wall_time start = gk_wall_time_of(from);
@@ -188,6 +192,8 @@ static bool count_whole(gk_eval *eval, const gk_value *from, const gk_value *to,
     return true;
 }
 
+/* Gives the duration between two values in the units that the variant names, from the largest
+ * down. */
 static bool between(const gk_call *call) {
     gk_eval *eval = call->eval;
     gk_value ends[2];
@@ -263,7 +269,8 @@ static bool truncate_to(const gk_call *call) {
 #define CLOCKS(name, type) \
     {name ".statement", read_clock, 0, 1, "s", GK_NONDETERMINISTIC, {type}}, \
     {name ".transaction", read_clock, 0, 1, "s", GK_NONDETERMINISTIC, {type}}, \
-    {name ".realtime", read_clock, 0, 1, "s", GK_NONDETERMINISTIC | GK_VOLATILE, {(type) | REAL_TIME}}
+    {name ".realtime", read_clock, 0, 1, "s", GK_NONDETERMINISTIC | GK_VOLATILE, \
+     {(type) | REAL_TIME}}
 /* clang-format on */
 
 const gk_function *gk_temporal_functions(void) {

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-/* A day is given in one of four ways: the year, and one of the pairs that follow it. */
+/* The parts that a map may give. A date is the year and one of the four pairs that follow it. */
 enum {
     YEAR,
     MONTH,
@@ -26,15 +26,15 @@ enum {
 
 typedef struct {
     int64_t values[PARTS];
-    unsigned given;    /* by bit */
-    gk_wall_time base; /* it supplies what is not given */
-    bool has_date;     /* these two are of the base */
+    unsigned given;    /* a bit for each part */
+    gk_wall_time base; /* from `date`, `time` or `datetime`; it supplies what is not given */
+    bool has_date;     /* whether the base has a date, and a time */
     bool has_time;
-    bool truncated; /* the base has been cut short for the parts to fill, so they only add to it */
+    bool truncated; /* the base comes from truncate(), so a fraction of a second adds to it */
     gk_wall_time timezone; /* the offset or zone that `timezone` gives */
 } parts;
 
-/* Which of `count` parts from `first` on are given, by bit. */
+/* Returns a bit for each of `count` parts from `first` on, which is set if the part is given. */
 static unsigned given(const parts *all, unsigned first, unsigned count) {
     return all->given >> first & ((1U << count) - 1);
 }
@@ -84,7 +84,8 @@ static bool take_part(gk_eval *eval, gk_bytes name, const gk_value *value, parts
                         gk_quote(name).text);
 }
 
-/* The parts of a date below the year count from 1, and the rest from 0. */
+/* Returns whether each part is within its limits. The parts of a date below the year count from 1,
+ * and the rest from 0. */
 static bool are_in_range(const parts *all) {
     static const int64_t limits[] = {10000, 13, 32, 54, 8,    5,       93,      367,
                                      1,     24, 60, 60, 1000, 1000000, GK_NANOS};
@@ -140,7 +141,8 @@ static int64_t fraction_of(const parts *all) {
     return all->values[MILLI] * 1000000 + all->values[MICRO] * 1000 + all->values[NANO];
 }
 
-/* Without a base, a unit needs all the larger ones: the bits of `series` have no gap. */
+/* Works out the time of day. Without a base, a unit may be given only with all the larger ones, so
+ * the bits of `series` must have no gap. */
 static bool find_time(const parts *all, int64_t *nanos) {
     unsigned series = given(all, HOUR, 3) | (given(all, MILLI, 3) ? 8 : 0);
     int64_t seconds = *nanos / GK_NANOS;
@@ -163,7 +165,8 @@ static bool find_wall_time(const parts *all, gk_type type, gk_wall_time *wall) {
     return find_day(all, &wall->days) && find_time(all, &wall->nanos);
 }
 
-/* A base that has an offset keeps its instant, and any other what its clock shows. */
+/* Makes the value in the `timezone` that the map gives, if any. A base that has an offset keeps its
+ * instant, and any other keeps its local time. */
 static bool apply_timezone(gk_eval *eval, gk_type type, const parts *all, gk_wall_time wall,
                            gk_value *value) {
     gk_wall_time timezone = all->timezone;
@@ -189,7 +192,8 @@ static bool from_epoch(gk_eval *eval, gk_type type, const parts *all, gk_value *
                                     (int32_t)nanos, all->timezone, value);
 }
 
-/* Milliseconds alone, or seconds with at most the parts of a second. */
+/* Returns whether the parts are epochMillis alone, or epochSeconds with at most the fractions of a
+ * second. */
 static bool is_epoch(const parts *all) {
     if (all->has_date || all->has_time) return false;
     return all->given == 1U << EPOCH_MILLIS ||

@@ -5,6 +5,8 @@
 #include "value/parse.h"
 #include "value/scan.h"
 
+/* Reads a decimal, hexadecimal or octal integer, which may have underscores. A decimal one may not
+ * start with 0. */
 static bool read_integer(gk_bytes text, bool negative, int64_t *integer) {
     uint64_t base = gk_scan_text(&text, "0x") || gk_scan_text(&text, "0X") ? 16
                     : gk_scan_text(&text, "0o")                            ? 8
@@ -47,6 +49,7 @@ static void push_items(gk_parser *parser, const char *close) {
     gk_parser_expect(parser, close);
 }
 
+/* Pushes the expression behind the token `lead`, or NULL if that token is not next. */
 static void push_if(gk_parser *parser, const char *lead) {
     gk_parser_push(parser, gk_parser_accept(parser, lead) ? gk_parse_expression(parser) : NULL);
 }
@@ -57,7 +60,8 @@ static bool at_loop(const gk_parser *parser, size_t ahead) {
            !gk_parser_at(parser, ahead, "false");
 }
 
-/* x IN list WHERE filter | result, and a closing bracket. */
+/* Parses `x IN list WHERE filter | result` and the closing bracket. `accumulator` is NULL except
+ * for reduce(). */
 static gk_expr *parse_loop(gk_parser *parser, gk_expr_kind kind, size_t offset,
                            gk_expr *accumulator) {
     size_t mark = parser->stack.size;
@@ -106,6 +110,7 @@ static gk_expr *parse_map(gk_parser *parser, size_t offset) {
     return gk_parser_node(parser, GK_EXPR_MAP, offset, mark);
 }
 
+/* Fails on the newer forms of a simple CASE, such as WHEN 1, 2 and WHEN > 1. */
 static void reject_extended_when(gk_parser *parser) {
     static const char *const starts[] = {",",  "=",  "<>", "<",      "<=",  ">",
                                          ">=", "=~", "is", "starts", "ends"};
@@ -167,7 +172,7 @@ static gk_expr *parse_call(gk_parser *parser, const char *name, size_t offset) {
     return gk_parse_arguments(parser, GK_EXPR_CALL, function, offset);
 }
 
-/* A variable, or a call of a function whose name may have dots. */
+/* Parses a variable, or a call of a function whose name may have dots. */
 static gk_expr *parse_named(gk_parser *parser, size_t offset) {
     size_t ahead = 1;
     while (gk_parser_at(parser, ahead, ".") && gk_parser_at_name(parser, ahead + 1))
@@ -180,7 +185,8 @@ static gk_expr *parse_named(gk_parser *parser, size_t offset) {
     return gk_parser_variable(parser, offset, name);
 }
 
-/* `case` is a name like any other unless a WHEN comes later. */
+/* Returns whether a CASE expression starts here. `case` is an ordinary name unless a WHEN comes
+ * later. */
 static bool at_case(const gk_parser *parser) {
     return gk_parser_at(parser, 0, "case") && parser->last_when &&
            parser->last_when > parser->token;
@@ -224,7 +230,7 @@ static gk_expr *parse_subscript(gk_parser *parser, size_t offset, size_t mark) {
     return gk_parser_node(parser, slice ? GK_EXPR_SLICE : GK_EXPR_INDEX, offset, mark);
 }
 
-/* NULL if nothing is behind the operand. */
+/* Parses one property, index or slice behind an operand. Returns NULL if there is none. */
 static gk_expr *parse_suffix(gk_parser *parser, gk_expr *operand) {
     size_t offset = parser->token->offset;
     size_t mark = parser->stack.size;
@@ -243,7 +249,7 @@ gk_expr *gk_parse_operand(gk_parser *parser, bool negative) {
     return operand;
 }
 
-/* From the loosest to the tightest. */
+/* The precedence of operators, from the loosest to the tightest. */
 typedef enum { OR, XOR, AND, NOT, COMPARISON, PREDICATE, SUM, PRODUCT, POWER, SIGN } precedence;
 
 typedef struct {
@@ -274,7 +280,7 @@ static const infix *infix_ahead(const gk_parser *parser, precedence loosest) {
     return NULL;
 }
 
-/* A gk_comparison, or -1. */
+/* Returns the gk_comparison that the next token stands for, or -1. */
 static int comparison_ahead(const gk_parser *parser) {
     static const char *const symbols[] = {"=", "<>", "<", "<=", ">", ">="};
     for (int i = 0; i < (int)GK_COUNT(symbols); i++)
@@ -284,6 +290,7 @@ static int comparison_ahead(const gk_parser *parser) {
 
 static gk_expr *parse_from(gk_parser *parser, precedence loosest);
 
+/* Parses a chain such as a < b <= c into one node. */
 static gk_expr *parse_comparisons(gk_parser *parser, gk_expr *first) {
     size_t mark = parser->stack.size;
     size_t offset = parser->token->offset;
@@ -303,7 +310,8 @@ static gk_expr *parse_null_test(gk_parser *parser, size_t offset, gk_expr *opera
     return negated ? gk_parser_operator(parser, GK_EXPR_NOT, offset, test, NULL) : test;
 }
 
-/* A minus is part of the number behind it, or the least int could not be written. */
+/* Parses an operand with any NOT or sign before it. A minus before an integer is part of the
+ * literal, since the least int could not be written otherwise. */
 static gk_expr *parse_prefixed(gk_parser *parser, precedence loosest) {
     size_t offset = parser->token->offset;
     if (loosest <= NOT && gk_parser_accept(parser, "not"))
@@ -315,6 +323,7 @@ static gk_expr *parse_prefixed(gk_parser *parser, precedence loosest) {
     return gk_parser_operator(parser, GK_EXPR_NEGATE, offset, parse_from(parser, SIGN), NULL);
 }
 
+/* Parses an expression whose operators bind at least as tightly as `loosest`. */
 static gk_expr *parse_from(gk_parser *parser, precedence loosest) {
     size_t start = parser->token->offset;
     gk_parser_descend(parser);

@@ -10,8 +10,8 @@ typedef struct {
     const char *fault;
 } lexer;
 
-/* The length of the first character if it is in one of the Unicode categories, else 0. The
- * underscore counts as a letter. */
+/* Returns the size of the first character if it is in one of these major Unicode categories, such
+ * as L for letters, and otherwise 0. The underscore counts as a letter. */
 static size_t starts_in(gk_bytes text, const char *categories) {
     int32_t code;
     utf8proc_ssize_t size =
@@ -57,7 +57,8 @@ static void skip_word(lexer *l) {
         skip(l, size);
 }
 
-/* Letters that follow belong to the number, which is then refused as a whole. */
+/* Skips a number. Letters that follow it become part of the token, so that the parser refuses 12ab
+ * as a whole. */
 static gk_token_kind skip_number(lexer *l) {
     gk_token_kind kind = GK_TOKEN_INTEGER;
     skip(l, gk_scan_count_digits(l->rest));
@@ -73,7 +74,8 @@ static gk_token_kind skip_number(lexer *l) {
     return kind;
 }
 
-/* An unknown escape stays as it is, so that a regular expression can have \d. */
+/* Decodes what follows a backslash. An unknown escape stays as it is, so that a regular expression
+ * can have \d. */
 static void take_escape(lexer *l, uint8_t **out) {
     static const char letters[] = "\\'\"bfnrt";
     uint8_t letter = gk_scan_any(&l->rest, letters);
@@ -91,8 +93,8 @@ static void take_escape(lexer *l, uint8_t **out) {
         l->fault = "a Unicode escape is wrong";
 }
 
-/* Up to the closing quote. A backtick is escaped by another, and the other quotes by a backslash.
- */
+/* Returns the number of bytes before the closing quote. A backtick is escaped by another backtick,
+ * and the other quotes by a backslash. */
 static size_t quoted_length(gk_bytes text, uint8_t quote) {
     size_t size = 0;
     while (size < text.size && (text.data[size] != quote || (quote == '`' && size + 1 < text.size &&

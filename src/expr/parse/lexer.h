@@ -1,4 +1,4 @@
-/* Cypher text to tokens. */
+/* Splits Cypher text into tokens, and drops its white space and comments. */
 #ifndef GK_EXPR_PARSE_LEXER_H
 #define GK_EXPR_PARSE_LEXER_H
 
@@ -21,9 +21,10 @@ typedef struct {
     size_t end;
 } gk_token;
 
-/* Adds the tokens from `offset` on, and GK_TOKEN_END, to a buffer; with `one_statement`, up to the
- * first semicolon. Their text lies in the source or in the arena. Returns what is wrong at
- * `offset`, or NULL; the caller checks for memory. */
+/* Appends the gk_tokens from `*offset` on, and then GK_TOKEN_END. With `one_statement` it stops
+ * behind the first semicolon. The tokens' text lies in the source or in the arena. Returns NULL, or
+ * a description of what is wrong at `*offset`. The caller checks the arena and the buffer for lack
+ * of memory. */
 const char *gk_lex(gk_bytes source, bool one_statement, gk_arena *arena, gk_buf *tokens,
                    size_t *offset);
 

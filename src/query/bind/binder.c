@@ -11,7 +11,8 @@
 
 enum { MAX_PATTERN_SLOTS = 128 }; /* the bits of the planner's gk_slot_set */
 
-/* These two accept NULL. A test must give a bool, and only a test may be a bare pattern. */
+/* bind_expr and bind_test accept NULL. A test must give a bool, and only a test may be a bare
+ * pattern. */
 static bool bind_expr(gk_binder *binder, gk_expr *expr);
 static bool bind_test(gk_binder *binder, gk_expr *expr);
 
@@ -51,6 +52,8 @@ static bool bind_parameter(gk_query *query, gk_expr *parameter) {
     return false;
 }
 
+/* Looks up the names in a label expression, and notes each one that is missing from the dictionary
+ * `likely`. GK_DICTIONARIES means that it is not known which one applies. */
 static bool bind_labels(gk_binder *binder, gk_expr *test, gk_dictionary_id likely) {
     const gk_catalog *catalog = binder->query->graph.catalog;
     if (!gk_eval_tick(&binder->query->eval)) return false;
@@ -122,8 +125,8 @@ static bool bind_aggregate(gk_binder *binder, gk_expr *aggregate) {
                "an aggregate cannot take a random value; give that a name in a WITH before");
 }
 
-/* A list or map of literals becomes one. Its value lies at the bottom of the evaluator's arena,
- * where no operator rewinds to. */
+/* Turns a list or map of literals into one literal. Its value lies at the bottom of the evaluator's
+ * arena, below any point that an operator rewinds to. */
 static bool fold_constants(gk_query *query, gk_expr *expr) {
     gk_value value;
     for (size_t i = 0; i < expr->count; i++)
@@ -152,6 +155,7 @@ static bool bind_in(gk_query *query, gk_expr *in) {
     return gk_note_types(query, in->arguments[0], gk_static_type_of(query, in->arguments[1]).item);
 }
 
+/* Returns whether an argument of this node is a condition. */
 static bool takes_test(const gk_expr *expr, size_t argument) {
     if (expr->kind == GK_EXPR_CASE)
         return !expr->arguments[0] && argument % 2 && argument + 1 < expr->count;
@@ -220,7 +224,8 @@ static int compare_symbols(const void *a, const void *b) {
     return strcmp(((const gk_symbol *)a)->name, ((const gk_symbol *)b)->name);
 }
 
-/* The variables come before the other items, in order of name. */
+/* Replaces the * of a WITH or RETURN with the variables in scope. They come before the other items,
+ * in order of name. */
 static bool expand_star(gk_binder *binder, gk_clause *clause) {
     const gk_symbol *end =
         clause->kind == GK_RETURN && binder->scope == binder->outer ? NULL : binder->outer;
@@ -249,7 +254,8 @@ static bool expand_star(gk_binder *binder, gk_clause *clause) {
                                "RETURN * has no variables to return; name some in the pattern");
 }
 
-/* A variable that is only passed on keeps its slot. */
+/* Gives a column its name and its slot, in the scope `after`. A variable that is only passed on
+ * keeps its slot. */
 static bool name_item(gk_binder *after, const gk_clause *clause, gk_item *item) {
     gk_query *query = after->query;
     const gk_expr *expr = item->expr;
@@ -270,7 +276,8 @@ static bool name_item(gk_binder *after, const gk_clause *clause, gk_item *item) 
     return gk_binder_add_name(after, item->name, &item->slot, gk_static_type_of(query, expr));
 }
 
-/* ORDER BY and WHERE see the new names before the old. */
+/* Binds a sort key or the WHERE of a projection. The scope `both` has the clause's new names in
+ * front of the old ones. */
 static bool bind_order_or_where(gk_binder *both, gk_clause *clause, gk_expr *expr, bool is_test) {
     both->may_aggregate = clause->aggregates && !is_test;
     if (!(is_test ? bind_test : bind_expr)(both, expr)) return false;
@@ -338,7 +345,8 @@ static bool declare_variable(gk_binder *binder, gk_expr *variable, gk_static_typ
     return true;
 }
 
-/* An edge from an earlier clause still gets a slot of its own, which must come out the same. */
+/* Binds a vertex or an edge of a pattern. A vertex that is in scope keeps its slot. An edge that is
+ * in scope gets a second slot, and `same_as` says which edge that must turn out to be. */
 static bool bind_element(gk_binder *binder, const gk_clause *clause, gk_pattern_part *element,
                          bool is_edge) {
     gk_query *query = binder->query;
@@ -370,7 +378,8 @@ static bool bind_element(gk_binder *binder, const gk_clause *clause, gk_pattern_
     return !is_edge || gk_binder_new_slot(binder, &variable->slot, static_type);
 }
 
-/* Remembers the first test of labels that a clause has for each of its own variables. */
+/* Remembers the first test of labels that a clause has for each of its own variables, for the
+ * notes. */
 static void keep_labels(gk_query *query, const gk_clause *clause, const gk_expr *variable,
                         const gk_expr *test) {
     if (variable->kind != GK_EXPR_VARIABLE || variable->slot < clause->first_slot) return;
@@ -422,7 +431,8 @@ static bool bind_unwind(gk_binder *binder, gk_clause *clause) {
 static bool bind_statement(const gk_binder *binder, gk_statement *statement,
                            const gk_symbol *for_first_with);
 
-/* Without a list of what it imports, only a WITH at its start sees the variables outside. */
+/* Binds CALL { }. If it has no list of imports, only a WITH at its start sees the outer
+ * variables. */
 static bool bind_call(gk_binder *binder, gk_clause *clause) {
     gk_binder inner = {binder->query, .scope = clause->star ? binder->scope : NULL};
     bool bound = true;
@@ -479,7 +489,8 @@ static bool align_columns(gk_query *query, const gk_statement *first, gk_stateme
                          "the parts of a UNION need the same columns; name them alike with AS");
 }
 
-/* Those of a UNION have slots of their own. */
+/* Lists a statement's columns. Those of a UNION, and those that return an outer variable, get slots
+ * of their own. */
 static bool make_columns(gk_binder *binder, gk_statement *statement) {
     gk_item **end = &statement->columns;
     for (const gk_item *item = statement->returned; item; item = item->next, end = &(*end)->next) {
@@ -508,6 +519,8 @@ static bool bind_statement(const gk_binder *binder, gk_statement *statement,
     return make_columns(&own, statement);
 }
 
+/* Checks a subquery that was written as a pattern: a comprehension may not aggregate, and a test
+ * may not declare variables. */
 static bool check_pattern(gk_binder *binder, const gk_subquery *subquery) {
     const gk_clause *match = subquery->body->clauses;
     if (match->next)
@@ -524,7 +537,8 @@ static bool check_pattern(gk_binder *binder, const gk_subquery *subquery) {
     return true;
 }
 
-/* What it uses from outside shows in the counts of uses, and becomes the arguments of its node. */
+/* Binds a subquery. The outer variables whose counts of uses rise meanwhile are those that it
+ * depends on, and they become the arguments of its node. */
 static bool bind_subquery(gk_binder *binder, gk_subquery *subquery) {
     gk_query *query = binder->query;
     gk_expr *expr = (gk_expr *)subquery->expr;

@@ -10,7 +10,7 @@ bool gk_has_aggregate(const gk_expr *expr) {
     return expr && expr->kind == GK_EXPR_AGGREGATE;
 }
 
-/* Stricter than equality: 1 is not 1.0. */
+/* Returns whether two literals are the same. This is stricter than equality: 1 is not 1.0. */
 static bool are_identical(const gk_value *a, const gk_value *b) {
     if (a->type != b->type) return false;
     if (a->type == GK_FLOAT) return gk_float_bits(a->as.real) == gk_float_bits(b->as.real);
@@ -20,6 +20,8 @@ static bool are_identical(const gk_value *a, const gk_value *b) {
     return a->as.list.count == b->as.list.count;
 }
 
+/* Returns whether two bound expressions are the same. The variables of loops are compared by name,
+ * and others by slot. */
 static bool same_expression(const gk_query *query, const gk_expr *a, const gk_expr *b) {
     if (!a || !b) return a == b;
     if (a->kind != b->kind || a->count != b->count || a->function != b->function ||
@@ -42,6 +44,8 @@ static bool replace_with_slot(gk_expr *expr, size_t slot) {
     return true;
 }
 
+/* Moves an aggregate to the clause's list, unless the same one is there already, and leaves a
+ * reference to its slot. */
 static bool extract_aggregate(gk_binder *binder, gk_clause *clause, gk_expr *expr, bool may_add) {
     gk_query *query = binder->query;
     gk_item **end = &clause->aggregates;
@@ -69,11 +73,11 @@ static bool is_simple(const gk_expr *expr) {
 typedef struct {
     gk_binder *binder;
     gk_clause *clause;
-    bool is_column;        /* a column, which may bring in aggregates of its own */
-    bool only_simple_keys; /* beside an aggregate, as Cypher asks */
+    bool is_column;        /* only a column may add aggregates to the clause */
+    bool only_simple_keys; /* beside an aggregate, Cypher allows only variables and properties */
 } rewriter;
 
-/* Makes an expression over rows one over groups, by putting slots for keys and aggregates. */
+/* Replaces the aggregates and the grouping keys in an expression with references to their slots. */
 static bool rewrite(const rewriter *r, gk_expr *expr) {
     gk_query *query = r->binder->query;
     if (!expr || expr->kind == GK_EXPR_LITERAL) return true;

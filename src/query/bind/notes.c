@@ -9,7 +9,8 @@ static bool is_full(const gk_query *query) {
     return GK_LENGTH(char *, &query->notes) == MAX_NOTES;
 }
 
-/* `note` is NULL when out of memory. */
+/* Adds a note unless the query has it already. A NULL note means that formatting it ran out of
+ * memory. */
 static bool add_once(gk_query *query, const char *note) {
     for (size_t i = 0; note && i < GK_LENGTH(char *, &query->notes); i++)
         if (strcmp(GK_ITEMS(const char *, &query->notes)[i], note) == 0) return true;
@@ -54,17 +55,17 @@ bool gk_note_missing(gk_query *query, gk_dictionary_id id, const char *name) {
                                     typo ? gk_quote_name(nearest.best).text : ""));
 }
 
-/* `labels` may be NULL. */
+/* Returns whether a key space may have vertices with these labels. `labels` may be NULL. */
 static bool may_be_in(gk_query *query, const gk_expr *labels, const gk_key_space *space) {
     return !labels || gk_labels_of_space(&query->graph, labels, space) != GK_FALSE;
 }
 
-/* The types of one property, against that of a constant. */
+/* A search of the schema for a type of one property that compares with the type `given`. */
 typedef struct {
     const char *name;
     gk_type given;
-    gk_type stored; /* one that does not compare with it */
-    bool compares;  /* another does */
+    gk_type stored; /* the last type that was found */
+    bool compares;  /* some type that was found compares with `given` */
 } type_search;
 
 static void consider(type_search *search, const char *name, gk_type type) {
@@ -108,8 +109,8 @@ static const char *remedy(gk_query *query, gk_type stored, gk_type given) {
                            gk_type_code_name((gk_type_code)stored));
 }
 
-/* Sets `stored` to a type of a vertex's or edge's property, if it has none that compares with
- * `given`. */
+/* Sets `stored` to one of the types that a vertex's or edge's property has, if none of them
+ * compares with `given`. Otherwise it sets GK_NULL. */
 static bool find_type_mismatch(gk_query *query, const gk_expr *property, gk_type given,
                                gk_type *stored) {
     *stored = GK_NULL;
@@ -139,7 +140,8 @@ bool gk_note_types(gk_query *query, const gk_expr *property, gk_type given) {
                       gk_type_code_name((gk_type_code)given), advice));
 }
 
-/* Of a literal, or of a call such as date(...) that is named after what it makes. */
+/* Returns the type of a literal, or of a call such as date(...) that is named after the type that
+ * it makes. For anything else it returns GK_NULL. */
 static gk_type type_of_constant(const gk_expr *expr) {
     for (gk_type type = GK_DATE; expr->kind == GK_EXPR_CALL && type <= GK_DURATION; type++)
         if (strcmp(expr->function->name, gk_type_code_name((gk_type_code)type)) == 0) return type;
@@ -168,7 +170,7 @@ bool gk_note_text_test(gk_query *query, const gk_expr *test) {
                                                  : "put toString() around it"));
 }
 
-/* The first type that has edges between vertices with these labels, or NULL. */
+/* Returns the first edge type that has edges between vertices with these labels, or NULL. */
 static const gk_edge_type *type_between(gk_query *query, const gk_expr *types, const gk_expr *from,
                                         const gk_expr *to) {
     const gk_schema *schema = query->graph.schema;

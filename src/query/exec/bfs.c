@@ -33,8 +33,9 @@ static bool is_on_the_way(const gk_bfs *bfs, gk_id vertex, uint64_t distance) {
     return !bfs->towards || gk_bfs_distance(bfs->towards, vertex) == bfs->span - distance;
 }
 
-/* Where edges go either way, two branches that meet make a cycle too, and an edge that is only
- * walked back makes none. */
+/* Records any cycle through the origin that an edge to a vertex already reached closes. Where edges
+ * go either way, two branches that meet make a cycle too, and an edge that is only walked back
+ * makes none. */
 static void note_cycle(gk_bfs *bfs, const gk_bfs_entry *from, const gk_edge *edge,
                        const gk_bfs_entry *to) {
     bool either_way = bfs->filter->directions[GK_OUT] && bfs->filter->directions[GK_IN];

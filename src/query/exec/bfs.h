@@ -1,5 +1,5 @@
-/* The vertices around an origin, by distance: a breadth-first search that goes one vertex at a
- * time. */
+/* A breadth-first search from one origin, which can be advanced one vertex at a time. It holds
+ * every vertex that it has reached. */
 #ifndef GK_QUERY_EXEC_BFS_H
 #define GK_QUERY_EXEC_BFS_H
 
@@ -11,19 +11,19 @@
 typedef struct {
     gk_id vertex;
     uint64_t distance;
-    gk_id branch; /* the edge by which the way to it leaves the origin */
+    gk_id branch; /* the first edge of the path from the origin to it */
 } gk_bfs_entry;
 
 typedef struct gk_bfs {
     const gk_edge_filter *filter;
     gk_buf entries;       /* in order of distance */
-    gk_u64_map positions; /* by vertex: its index there, plus one */
+    gk_u64_map positions; /* by vertex: its index in `entries`, plus one */
     size_t done;          /* entries whose edges have been followed */
-    bool open;            /* the cursor is on those of the next */
+    bool open;            /* the cursor is on the edges of the next entry */
     gk_edge_cursor cursor;
-    uint64_t
-        cycle; /* the length of the shortest trail back to the origin so far, or GK_UNREACHED */
-    /* If set, it keeps to vertices whose distances in the two balls add up to `span`. */
+    uint64_t cycle; /* the shortest trail back to the origin so far, or GK_UNREACHED */
+    /* If this is set, the search keeps to vertices whose distances in the two searches add up to
+     * `span`. Those are the vertices on the shortest paths between the origins. */
     const struct gk_bfs *towards;
     uint64_t span;
 } gk_bfs;
@@ -40,13 +40,13 @@ static inline const gk_bfs_entry *gk_bfs_at(const gk_bfs *bfs, size_t index) {
     return &GK_ITEMS(gk_bfs_entry, &bfs->entries)[index];
 }
 
-/* GK_UNREACHED if the vertex is not in it. */
+/* Returns a vertex's distance from the origin, or GK_UNREACHED. */
 uint64_t gk_bfs_distance(const gk_bfs *bfs, gk_id vertex);
 
-/* Adds one vertex. GK_DONE if it has all within the radius. */
+/* Reaches one more vertex. Returns GK_DONE if all within the radius have been reached. */
 gk_status gk_bfs_grow(gk_query *query, gk_bfs *bfs, uint64_t radius);
 
-/* Adds all of those. */
+/* Reaches all vertices within the radius. */
 gk_status gk_bfs_fill(gk_query *query, gk_bfs *bfs, uint64_t radius);
 
 #endif

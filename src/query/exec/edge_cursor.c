@@ -14,6 +14,7 @@ gk_status gk_edge_filter_test(gk_query *query, const gk_edge_filter *filter,
     return GK_OK;
 }
 
+/* Starts on the next direction that the filter allows, or returns GK_DONE. */
 static gk_status turn(gk_query *query, gk_edge_cursor *cursor) {
     const gk_edge_filter *filter = cursor->filter;
     while (cursor->turns < 2 && !filter->directions[cursor->turns])
@@ -27,7 +28,7 @@ static gk_status turn(gk_query *query, gk_edge_cursor *cursor) {
                           &query->failure);
 }
 
-/* The first edge of the run whose other end is at least `vertex`. */
+/* Returns the position of the run's first edge whose other end is at least `vertex`. */
 static size_t search_run(const gk_load_cursor *runs, gk_id vertex) {
     size_t low = runs->at;
     for (size_t size = runs->end - runs->at; size > 0; size /= 2)

@@ -1,4 +1,4 @@
-/* The edges at a vertex that one step of a pattern may take. */
+/* Iterates over those edges of a vertex that one edge of a pattern may match. */
 #ifndef GK_QUERY_EXEC_EDGE_CURSOR_H
 #define GK_QUERY_EXEC_EDGE_CURSOR_H
 
@@ -14,10 +14,10 @@ typedef struct gk_path_predicate {
 } gk_path_predicate;
 
 typedef struct {
-    bool directions[2]; /* by gk_direction */
-    const bool *types;  /* by number; all that are true lie from here */
-    uint32_t first_type;
-    uint32_t end_type; /* to before here */
+    bool directions[2];  /* by gk_direction */
+    const bool *types;   /* by number: whether the edge type matches */
+    uint32_t first_type; /* the first type that matches */
+    uint32_t end_type;   /* one past the last */
     const gk_path_predicate *predicates;
 } gk_edge_filter;
 
@@ -31,8 +31,8 @@ typedef struct {
     gk_load_cursor runs;
 } gk_edge_cursor;
 
-/* The cursor is zeroed, or has been used. Only edges to `wanted`, unless that is GK_ANY_VERTEX. A
- * loop comes once. */
+/* Starts a cursor that is zeroed or has been used before. It gives only edges to `wanted`, unless
+ * that is GK_ANY_VERTEX. A loop comes only once. */
 static inline void gk_edges_start(gk_edge_cursor *cursor, const gk_edge_filter *filter,
                                   gk_id vertex, gk_id wanted) {
     cursor->filter = filter;
@@ -43,13 +43,14 @@ static inline void gk_edges_start(gk_edge_cursor *cursor, const gk_edge_filter *
     cursor->runs.ended = true;
 }
 
-/* GK_DONE after the last. */
+/* Gives the next edge, or returns GK_DONE after the last. */
 gk_status gk_edges_next(gk_query *query, gk_edge_cursor *cursor, gk_edge *edge);
 
-/* Adds the number of those that remain. */
+/* Adds the number of the remaining edges to `count`. */
 gk_status gk_edges_count(gk_query *query, gk_edge_cursor *cursor, uint64_t *count);
 
-/* GK_DONE if a guard refuses the vertex or edge. */
+/* Applies the filter's predicates to a vertex or an edge. Returns GK_DONE if one of them rejects
+ * it. */
 gk_status gk_edge_filter_test(gk_query *query, const gk_edge_filter *filter,
                               const gk_value *element);
 

@@ -4,7 +4,8 @@
 #include "query/exec/pipeline.h"
 #include "value/copy.h"
 
-/* It moves every few milliseconds, and is far quicker to read than the fine one. */
+/* Reads the coarse clock, which moves only every few milliseconds but is far quicker to read than
+ * the fine one. */
 static int64_t coarse_time(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
@@ -60,7 +61,8 @@ static bool test_labels(gk_query *query, const gk_expr *expr, gk_value *value) {
            gk_set_truth(value, holds);
 }
 
-/* The pipeline takes its values off the evaluator's arena as it goes, so they wait elsewhere. */
+/* Collects a subquery's column into a list. The pipeline rewinds the evaluator's arena for each
+ * row, so the items wait in an arena of their own. */
 static bool collect(gk_query *query, const gk_subquery *subquery, gk_value *list) {
     gk_eval *eval = &query->eval;
     gk_buf items = {.budget = &query->budget};

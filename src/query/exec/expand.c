@@ -53,7 +53,8 @@ typedef struct {
     gk_buf reversed;
 } trails_op;
 
-/* Whether the trail may have its last edge. A list from an earlier clause leaves no choice. */
+/* Returns whether the trail may take its last edge. If the pattern names a list from an earlier
+ * clause, the edge must be the next of that list. */
 static bool may_end_so(const gk_value *slots, const trails_op *own) {
     const gk_hop *hop = &own->hop;
     size_t length = gk_trail_length(&own->trail);

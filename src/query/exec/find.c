@@ -16,7 +16,7 @@ typedef struct {
     size_t started;       /* accesses */
     gk_buf spans;
     size_t next_span;
-    gk_span span; /* what is left of the one in hand */
+    gk_span span; /* what is left of the current span */
     gk_key_cursor entries;
     gk_buf counts;
     size_t next_count;
@@ -26,7 +26,7 @@ static void add_vertex(gk_buf *spans, const gk_schema *schema, gk_id id) {
     if (id < schema->vertices) gk_buf_add(spans, &(gk_span){id, id + 1}, sizeof(gk_span));
 }
 
-/* The id that a value could equal, or one that nothing has. */
+/* Returns the id that a value could equal, or else one that no element has. */
 static gk_id id_in(const gk_value *value) {
     int64_t id;
     if (value->type == GK_VERTEX || value->type == GK_INT) return value->as.vertex;
@@ -98,7 +98,7 @@ static bool search(gk_query *query, find_op *own, const gk_access *access) {
     }
 }
 
-/* Makes `span` one that is not empty. */
+/* Moves on until `span` is not empty. Returns GK_DONE after the last access path. */
 static gk_status next_span(gk_query *query, find_op *own) {
     while (own->span.first >= own->span.end) {
         if (own->next_span < GK_LENGTH(gk_span, &own->spans)) {
@@ -114,7 +114,7 @@ static gk_status next_span(gk_query *query, find_op *own) {
     return GK_OK;
 }
 
-/* An entry ends with its vertex. */
+/* Replaces the position of an index entry with the vertex that the entry ends with. */
 static gk_status read_entry(gk_query *query, find_op *own, gk_id *vertex) {
     const gk_key_space *space = own->find.accesses[own->started - 1].space;
     gk_status status = gk_keys_move_to(&own->entries, *vertex, &query->failure);

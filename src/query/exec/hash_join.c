@@ -13,8 +13,9 @@ static int compare_entries(const void *a, const void *b) {
     return gk_compare_numbers(((const entry *)a)->hash, ((const entry *)b)->hash);
 }
 
-/* The subject may fail on a vertex that another condition would have left out, as in 1 / n.x. So
- * that is no failure of the query yet: the index is given up, and the key space scanned. */
+/* Hashes the subject for every vertex. The subject may fail on a vertex that another condition
+ * would have left out, as 1 / n.x may. That must not fail the query, so the table is then given up
+ * and the key space scanned. */
 static bool build(gk_query *query, size_t slot, const gk_access *access, gk_hash_join *join) {
     gk_eval *eval = &query->eval;
     gk_arena mark = eval->arena;

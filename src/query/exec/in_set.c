@@ -9,7 +9,7 @@ enum { SHORT_LIST = 16, SEARCHES_BEFORE = 8 };
 typedef struct gk_in_set {
     uint64_t version; /* of the list's slot */
     size_t searches;
-    bool all_hashable; /* of the lists and maps in it */
+    bool all_hashable; /* is_hashable holds for all the lists and maps among the items */
     gk_row_set items;
 } in_set;
 
@@ -25,14 +25,17 @@ void gk_in_sets_release(gk_query *query) {
         gk_row_set_release(&query->in_sets[i].items);
 }
 
-/* Whether it equals just those values with which it ties. */
+/* Returns whether a hash set finds exactly the values that equal this one. It does not for a null
+ * or a NaN, at any depth: those tie with themselves but do not equal themselves. */
 static bool is_hashable(const gk_value *item) {
     for (size_t i = 0; gk_type_has_items(item->type) && i < gk_item_count(item); i++)
         if (!is_hashable(&item->as.list.items[i])) return false;
     return item->type != GK_NULL && !(item->type == GK_FLOAT && isnan(item->as.real));
 }
 
-/* Counts a search, and starts anew if the list is another. A vertex or an edge has no version. */
+/* Counts a search, and returns whether there have been enough for a table. The count restarts when
+ * the list's variable gets a new value. A vertex or an edge has no version, so a list in its
+ * properties never gets a table. */
 static bool is_worth_a_table(gk_query *query, const gk_expr *root, in_set *set) {
     if (root->kind == GK_EXPR_VARIABLE && gk_type_is_element(query->eval.slots[root->slot].type))
         return false;

@@ -37,7 +37,8 @@ static void add_lead(prober *p, gk_type type) {
         gk_buf_add_byte(&p->bytes, p->access->index ? (uint8_t)type : 1);
 }
 
-/* The first position that is not below the bytes; with `past`, nor starts with them. */
+/* Finds the first position whose key is not below `bytes`. With `past`, it also skips the keys that
+ * start with them. */
 static bool locate(prober *p, bool past, uint64_t *position) {
     size_t size = p->bytes.size;
     if (!gk_buf_room(&p->bytes, 0) || p->bytes.failed) return gk_eval_fail_memory(&p->query->eval);
@@ -53,7 +54,8 @@ static bool locate(prober *p, bool past, uint64_t *position) {
     return status <= GK_DONE;
 }
 
-/* All that start with the bytes; a whole key can only be one. */
+/* Adds the span of the keys that start with `bytes`. With `whole_key`, only the one that equals
+ * them. */
 static bool add_prefixed(prober *p, bool whole_key) {
     gk_span span = {0};
     if (!locate(p, false, &span.first)) return false;
@@ -91,7 +93,7 @@ static bool compares_with(const gk_value *value, gk_type type) {
     return value->type == type || (gk_type_is_number(value->type) && gk_type_is_number(type));
 }
 
-/* Whether the order of the stored bytes tells which values lie beyond this bound. */
+/* Returns whether the order of the stored bytes tells which values lie beyond this bound. */
 static bool is_seekable(const gk_value *bound) {
     return bound->type != GK_LIST && bound->type != GK_DURATION && bound->type != GK_POINT;
 }

@@ -9,7 +9,7 @@ typedef struct {
     const gk_expr *expr;
     size_t slot;
     gk_type type;
-    gk_value list; /* from here on, for unwinding */
+    gk_value list; /* this and the rest are for UNWIND */
     uint64_t next;
     uint64_t count;
     int64_t range[3]; /* first, last and step, if the list is not made */
@@ -72,7 +72,8 @@ void gk_add_require(gk_query *query, gk_pipeline *pipeline, const gk_expr *varia
     if (op) op->type = type;
 }
 
-/* A sound call of range() is counted through, and any other left to the evaluator. */
+/* Prepares to count through a valid call of range(), without making its list. For any other
+ * expression it sets the step to 0, which leaves the list to the evaluator. */
 static bool start_range(gk_eval *eval, row_op *own) {
     const gk_expr *call = own->expr;
     int64_t *range = own->range;
@@ -87,7 +88,7 @@ static bool start_range(gk_eval *eval, row_op *own) {
     return true;
 }
 
-/* What is no list counts as a list of itself. */
+/* Gives each item of a list. Null has no items, and any other value counts as a list of one. */
 static gk_status unwind(gk_query *query, gk_op *op, bool first) {
     row_op *own = (row_op *)op;
     const gk_value *list = &own->list;

@@ -5,7 +5,7 @@
 #include "query/exec/operators.h"
 #include "value/copy.h"
 
-/* A list or map that many rows have in a slot is held only once. */
+/* A list or map that many rows have in one slot, and that is therefore held only once. */
 typedef struct {
     uint64_t version;
     gk_value copy; /* GK_NULL until a second row has it */
@@ -18,9 +18,9 @@ typedef struct {
     size_t key_count;
     size_t width; /* of a row: its keys, then the carried values */
     shared_value *shared;
-    gk_arena shared_arena;   /* for those */
+    gk_arena shared_arena;   /* for the shared values */
     gk_budget shared_budget; /* measures that arena */
-    size_t in_use;           /* what that held after the last sweep */
+    size_t in_use;           /* its size after the last compaction */
     gk_buf rows;             /* pointers into the arena */
     gk_arena arena;
     gk_value *row;
@@ -42,7 +42,8 @@ static int compare(const sort_op *own, const gk_value *a, const gk_value *b) {
     return 0;
 }
 
-/* Unlike qsort(3), it stays in the budget and can be stopped. `spare` holds half the rows. */
+/* Sorts the rows. Unlike qsort(3), it stays in the budget and can be stopped. `spare` holds half
+ * the rows. */
 static bool merge_sort(gk_eval *eval, const sort_op *own, row *rows, size_t count, row *spare) {
     size_t half = count / 2;
     if (half == 0) return true;
@@ -98,7 +99,7 @@ static void carry(const gk_query *query, sort_op *own, size_t number) {
     shared_flags(own, own->row)[own->key_count + number] = again;
 }
 
-/* Moves a shared value of that column to the lasting arena, unless an earlier row has done so.
+/* Moves a shared value of that column to the new shared arena, unless an earlier row has done so.
  * `moved` has that row's number, plus one, by the old address of the items. */
 static void move_shared(sort_op *own, gk_u64_map *moved, size_t number, size_t column,
                         gk_value *value) {
@@ -111,7 +112,7 @@ static void move_shared(sort_op *own, gk_u64_map *moved, size_t number, size_t c
 }
 
 /* Frees the shared values that no row has any more. It waits until their memory has doubled, so
- * that a large one is not copied at every thinning. */
+ * that a large one is not copied each time rows are dropped. */
 static bool compact_shared(gk_query *query, sort_op *own) {
     if (own->shared_budget.used <= 2 * own->in_use) return true;
     const row *rows = GK_ITEMS(row, &own->rows);

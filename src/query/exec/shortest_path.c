@@ -14,9 +14,9 @@ typedef struct {
     gk_bfs far;
     gk_trail trail;
     uint64_t length;
-    bool deeper;    /* from the trail as it is */
-    bool found;     /* a trail of this length */
-    bool cut_short; /* a trail that a greater length would let go on */
+    bool deeper;    /* the walk should extend the current trail */
+    bool found;     /* a trail of this length has passed the tests */
+    bool cut_short; /* some trail could have gone on if the length were greater */
     bool far_is_full;
 } shortest_op;
 
@@ -75,7 +75,7 @@ static gk_status find_length(gk_query *query, shortest_op *own) {
     return status || own->hop.min_hops == 0 ? status : find_cycle(query, own);
 }
 
-/* GK_DONE if the trail fails the tests. */
+/* Gives the current trail as a row, or returns GK_DONE if it fails the tests. */
 static gk_status offer(gk_query *query, shortest_op *own) {
     gk_value edges = {GK_LIST, .as.list = {gk_trail_edges(&own->trail), own->length, GK_NULL}};
     gk_arena mark = query->eval.arena;
@@ -88,7 +88,7 @@ static gk_status offer(gk_query *query, shortest_op *own) {
     return status;
 }
 
-/* The next trail of the length in hand. */
+/* Finds the next trail of the current length. */
 static gk_status walk(gk_query *query, shortest_op *own) {
     gk_trail *trail = &own->trail;
     for (;;) {

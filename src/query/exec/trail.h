@@ -10,13 +10,13 @@ typedef struct {
     gk_id end;
     gk_buf cursors;  /* one for each edge */
     gk_buf edges;    /* gk_value */
-    gk_u64_map deep; /* by edge, of those too far in for a linear search: odd while it is taken */
+    gk_u64_map deep; /* by edge, beyond the first few: odd while the edge is taken */
 } gk_trail;
 
 void gk_trail_init(gk_trail *trail, const gk_edge_filter *filter, gk_budget *budget);
 void gk_trail_release(gk_trail *trail);
 
-/* It then has no edges. */
+/* Starts an empty trail at a vertex. */
 void gk_trail_start(gk_trail *trail, gk_id vertex);
 
 static inline size_t gk_trail_length(const gk_trail *trail) {
@@ -27,8 +27,8 @@ static inline const gk_value *gk_trail_edges(const gk_trail *trail) {
     return GK_ITEMS(gk_value, &trail->edges);
 }
 
-/* Moves to the next trail: with `deeper` first to those that go on from this one, by an edge to
- * `wanted`. GK_DONE after the last. */
+/* Moves to the next trail. With `deeper`, it first tries those that extend this one by an edge to
+ * `wanted`. Returns GK_DONE after the last. */
 gk_status gk_trail_next(gk_query *query, gk_trail *trail, bool deeper, gk_id wanted);
 
 #endif

@@ -7,7 +7,7 @@ enum { ENOUGH_COUNTS = 1024 }; /* with more, a search of them would leave the pr
 typedef struct {
     gk_query *query;
     gk_buf *counts;
-    gk_u64_map positions; /* by word: the index of its sample, plus one */
+    gk_u64_map positions; /* by packed word: the index of its count, plus one */
     unsigned form;        /* the code and scale of those words */
 } counter;
 

@@ -55,7 +55,7 @@ static void parse_order(gk_parser *parser, gk_clause *clause) {
     } while (gk_parser_accept(parser, ","));
 }
 
-/* ORDER BY, SKIP and LIMIT; false if there is none of them. */
+/* Parses ORDER BY, SKIP and LIMIT. Returns false if there is none of them. */
 static bool parse_paging(gk_parser *parser, gk_clause *clause) {
     if (gk_parser_accept(parser, "order")) parse_order(parser, clause);
     clause->skip = parse_after(parser, gk_parser_at(parser, 0, "offset") ? "offset" : "skip");
@@ -94,7 +94,8 @@ static const gk_procedure *parse_procedure_name(gk_parser *parser) {
     return NULL;
 }
 
-/* A procedure is a list to unwind. Standing alone, it needs no YIELD and no RETURN. */
+/* Parses a call of a procedure into an UNWIND of the list of its rows. A call that is the whole
+ * statement needs no YIELD and no RETURN. */
 static void parse_procedure(gk_parser *parser, gk_clause *clause, bool may_be_alone) {
     const gk_procedure *procedure = parse_procedure_name(parser);
     if (!procedure) return;
@@ -135,7 +136,7 @@ static void parse_subquery_call(gk_parser *parser, gk_clause *clause) {
     gk_parser_expect(parser, "}");
 }
 
-/* NULL if no clause starts here. */
+/* Parses one clause, or returns NULL if none starts here. */
 static gk_clause *parse_clause(gk_parser *parser, bool first) {
     size_t offset = parser->token->offset;
     bool optional = gk_parser_accept(parser, "optional");
@@ -158,7 +159,7 @@ static gk_clause *parse_clause(gk_parser *parser, bool first) {
         parse_projection(parser, clause, GK_WITH);
     else if (gk_parser_accept(parser, "return"))
         parse_projection(parser, clause, GK_RETURN);
-    else if (!first && parse_paging(parser, clause)) /* alone, they are as behind WITH * */
+    else if (!first && parse_paging(parser, clause)) /* on their own, they imply WITH * */
         clause->kind = GK_WITH, clause->star = true;
     else
         return NULL;

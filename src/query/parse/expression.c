@@ -5,7 +5,7 @@
 #include "query/parse/clause.h"
 #include "query/parse/pattern.h"
 
-/* A literal with a name, which gets its value when it is bound. */
+/* Parses a parameter into a literal with a name, which gets its value from the binder. */
 static gk_expr *parse_parameter(gk_parser *parser, size_t offset) {
     const char *name = parser->token->kind == GK_TOKEN_INTEGER
                            ? gk_arena_text(parser->compiler->arena, parser->token++->text)
@@ -15,7 +15,7 @@ static gk_expr *parse_parameter(gk_parser *parser, size_t offset) {
     return parameter;
 }
 
-/* Its value is true for DISTINCT. count(*) counts a constant. */
+/* Parses an aggregate. The node's `value` is true for DISTINCT, and count(*) becomes count(1). */
 static gk_expr *parse_aggregate(gk_parser *parser, const gk_function *function, size_t offset) {
     parser->token += 2;
     bool distinct = gk_parser_accept(parser, "distinct");
@@ -46,6 +46,7 @@ static gk_expr *make_subquery(gk_parser *parser, size_t offset, gk_subquery part
     return expr;
 }
 
+/* Parses EXISTS { }, COUNT { } or COLLECT { }. */
 static gk_expr *parse_braces(gk_parser *parser, gk_subquery_kind kind, size_t offset) {
     bool before_bar = parser->before_bar;
     parser->token += 2;
@@ -73,6 +74,7 @@ static gk_clause *returning(gk_parser *parser, gk_expr *expr) {
     return clause;
 }
 
+/* Parses [pattern | result] into a subquery that collects the results. */
 static gk_expr *parse_comprehension(gk_parser *parser, size_t offset) {
     bool before_bar = parser->before_bar;
     parser->token++;
@@ -89,7 +91,7 @@ static gk_expr *parse_comprehension(gk_parser *parser, size_t offset) {
                                        .is_pattern = true});
 }
 
-/* The older exists(pattern) and exists(n.name). */
+/* Parses the older forms exists(pattern) and exists(n.name). */
 static gk_expr *parse_exists_call(gk_parser *parser, size_t offset) {
     parser->token += 2;
     gk_expr *inner = gk_parse_expression(parser);
@@ -105,7 +107,8 @@ static gk_expr *parse_exists_call(gk_parser *parser, size_t offset) {
                               NULL);
 }
 
-/* As a value it is the first of the paths, or all of them. */
+/* Parses shortestPath() or allShortestPaths() as a value, into a subquery that collects the paths.
+ * shortestPath() is the first of them. */
 static gk_expr *parse_shortest(gk_parser *parser, size_t offset) {
     gk_clause *match = gk_parse_shortest(parser);
     if (parser->status) return &parser->dummy;
@@ -143,7 +146,8 @@ static gk_expr *parse_own_atom(gk_parser *parser) {
                : NULL;
 }
 
-/* A subquery is as tall as the expressions in it, since they are evaluated within it. */
+/* Parses an operand of the forms above. A subquery's node gets the height of the expressions within
+ * it, since evaluating it recurses into them. */
 static gk_expr *parse_atom(gk_parser *parser) {
     size_t max_height = parser->max_height;
     parser->max_height = 0;
@@ -153,7 +157,8 @@ static gk_expr *parse_atom(gk_parser *parser) {
     return atom;
 }
 
-/* Pushes a key and its value: .name, name or name: value. */
+/* Parses one entry of a map projection, which is `.name`, `name` or `name: value`, and pushes its
+ * key and its value. */
 static void parse_selector(gk_parser *parser, const gk_expr *owner) {
     size_t offset = parser->token->offset;
     bool property = gk_parser_accept(parser, ".");

@@ -2,7 +2,8 @@
 
 #include "query/functions.h"
 
-/* How far ahead the token behind a pair of brackets is. */
+/* Skips the pair of brackets that opens `ahead` tokens on, and returns how far ahead the token
+ * behind it is. */
 static size_t past_brackets(const gk_parser *parser, size_t ahead, const char *open,
                             const char *close) {
     size_t depth = 0;
@@ -55,7 +56,8 @@ static gk_expr *parse_all_labels(gk_parser *parser, bool of_vertex) {
     return test;
 }
 
-/* In [x IN list WHERE x:A | x], the bar is the comprehension's. */
+/* Returns whether the next token is a | between two labels. In [x IN list WHERE x:A | x] it belongs
+ * to the comprehension instead. */
 static bool at_label_alternative(const gk_parser *parser) {
     return gk_parser_at(parser, 0, "|") &&
            (!parser->before_bar ||
@@ -79,6 +81,8 @@ static gk_item *add_item(gk_parser *parser, gk_expr *expr, const char *name) {
     return gk_parser_add_item(parser, &((gk_query_parser *)parser)->conditions, expr, name);
 }
 
+/* Splits a test at each AND, and adds the parts to the current MATCH. A part that has no text of
+ * its own gets `source`. */
 static void add_conditions(gk_parser *parser, gk_expr *test, gk_bytes source) {
     if (test->kind == GK_EXPR_AND) {
         add_conditions(parser, test->arguments[0], source);
@@ -98,7 +102,8 @@ static gk_expr *reference_to(gk_parser *parser, const gk_expr *variable) {
     return gk_parser_variable(parser, variable->offset, variable->name);
 }
 
-/* The condition that a property has a value. Of an edge that repeats, it must hold for each. */
+/* Adds the condition that a property has a value. For an edge that repeats, it is an all() over the
+ * edges. */
 static void add_property_condition(gk_parser *parser, const gk_pattern_part *element,
                                    const gk_expr *key, gk_expr *value) {
     size_t offset = key->offset;
@@ -187,7 +192,8 @@ static uint64_t parse_count(gk_parser *parser, uint64_t otherwise) {
     return (uint64_t)count->value.as.integer;
 }
 
-/* 2, 2..3, ..3, 2.. or nothing. */
+/* Parses how often an edge repeats: 2, 2..3, ..3, 2.. or nothing. `between` is the token between
+ * the bounds. */
 static void parse_range(gk_parser *parser, gk_pattern_part *edge, const char *between,
                         uint64_t min_hops) {
     bool exact = parser->token->kind == GK_TOKEN_INTEGER;
@@ -198,7 +204,7 @@ static void parse_range(gk_parser *parser, gk_pattern_part *edge, const char *be
                                                        : UINT64_MAX;
 }
 
-/* The later way to repeat, behind the arrow: +, * or {2,3}. */
+/* Parses the newer way to repeat an edge, behind its arrow: +, * or {2,3}. */
 static void parse_quantifier(gk_parser *parser, gk_pattern_part *edge) {
     if (gk_parser_accept(parser, "{")) {
         parse_range(parser, edge, ",", 0);
@@ -243,7 +249,7 @@ static gk_pattern_part *parse_elements(gk_parser *parser) {
     return first;
 }
 
-/* A path follows from its first vertex and its edges. */
+/* Adds the item that computes a named path from its first vertex and its edges. */
 static void define_path(gk_parser *parser, const gk_pattern *pattern) {
     size_t offset = pattern->variable->offset;
     size_t mark = parser->stack.size;

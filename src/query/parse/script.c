@@ -6,7 +6,8 @@
 
 #define MAX_QUERY_TEXT (16 * GK_MIB)
 
-/* Moves past one statement and its semicolon. It gives NULL if that is empty. */
+/* Parses one statement, and moves `*offset` past its semicolon. Returns NULL if the statement is
+ * empty. */
 static gk_statement *parse_one(gk_query *query, size_t *offset) {
     gk_query_parser own = {
         .parser = {&query->compiler, gk_query_grammar(), .error = &query->failure}};

@@ -5,7 +5,8 @@
 static const double equal_selectivity = 0.01;
 static const double bound_selectivity = 0.3;
 
-/* What a search needs a constraint on. With neither member set, that is the vertex's id. */
+/* What a constraint must be about to serve a search. With neither member set, that is the vertex's
+ * id. */
 typedef struct {
     const char *property;
     bool key; /* a constraint on key() will do */
@@ -18,7 +19,8 @@ static bool constrains(const gk_constraint *constraint, subject wanted) {
            strcmp(constraint->field->name, wanted.property) == 0;
 }
 
-/* A constraint on the subject with either relation, whose value can be worked out by now. */
+/* Returns a constraint on the subject that has either relation, and whose value uses only known
+ * slots, or NULL. */
 static const gk_constraint *usable(const gk_query_graph *match, const gk_pattern_vertex *vertex,
                                    subject wanted, gk_relation one, gk_relation other) {
     for (const gk_constraint *at = vertex->constraints; at; at = at->next)
@@ -36,7 +38,8 @@ static double value_count(const gk_constraint *constraint) {
                : 10;
 }
 
-/* Takes constraints for as many leading parts as it can, but only one list of values. */
+/* Plans a search of an index, or of the keys if that is NULL. It takes constraints for as many
+ * leading parts as it can, but only one with a list of values. */
 static gk_access seek(const gk_query_graph *match, const gk_pattern_vertex *vertex,
                       const gk_key_space *space, const gk_index *index) {
     gk_access access = {index ? GK_ACCESS_INDEX : GK_ACCESS_KEY, space, index,
@@ -69,7 +72,8 @@ static gk_access seek(const gk_query_graph *match, const gk_pattern_vertex *vert
     return access;
 }
 
-/* Where key() is a list, one constraint gives all the parts. Where it is null, nothing matches. */
+/* Plans a search by key() where that is a list, so that one constraint gives all the parts. In a
+ * space without keys, key() is null and nothing matches. */
 static gk_access seek_whole_key(const gk_query_graph *match, const gk_pattern_vertex *vertex,
                                 const gk_key_space *space) {
     const gk_constraint *whole = usable(match, vertex, (subject){.key = true}, GK_IS, GK_IS_AMONG);
@@ -78,7 +82,8 @@ static gk_access seek_whole_key(const gk_query_graph *match, const gk_pattern_ve
                        .rows = space->key_count ? value_count(whole) : 0};
 }
 
-/* The parts of a hidden key are not the properties of their names. */
+/* Returns whether an index is on properties of this key space. The parts of a hidden key do not
+ * count as properties. */
 static bool holds_properties(const gk_catalog *catalog, const gk_index *index,
                              const gk_key_space *space) {
     const gk_index_layout *layout = &catalog->layouts[index - catalog->indexes];

@@ -15,7 +15,7 @@ typedef struct {
     size_t next;
 } explain_op;
 
-/* On one line, and not cut within a character. */
+/* Returns the text on one line, and without a character that has been cut in half. */
 static gk_value tidy(gk_query *query, gk_bytes text) {
     char *line = gk_query_alloc(query, text.size + 1, 1);
     size_t size = 0;
@@ -36,7 +36,8 @@ static void add_row(gk_query *query, gk_buf *values, int depth, const char *step
     gk_buf_add(values, row, sizeof row);
 }
 
-/* What an operator has taken in is shown before it, and what it runs for each row under it. */
+/* Adds a row for each operator. The pipeline that one wraps is shown before it, and what it runs
+ * for each row is indented below it. */
 static void add_pipeline(gk_query *query, gk_buf *values, const gk_pipeline *pipeline, int depth) {
     for (const gk_op *op = pipeline->first; op; op = op->after) {
         if (op->wraps) add_pipeline(query, values, op->inner, depth);

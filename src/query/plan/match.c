@@ -12,7 +12,7 @@ typedef struct {
     gk_query_graph match;
     gk_pipeline *pipeline;
     gk_row_demand demand;
-    bool **possible; /* by vertex: the key spaces that its operator can give; NULL for any */
+    bool **possible; /* by vertex: the key spaces that it can be in; NULL for any */
     double rows;     /* an estimate, after the operators so far */
 } planner;
 
@@ -20,11 +20,12 @@ static gk_variable *variable_at(const planner *p, size_t slot) {
     return gk_query_variable(p->match.query, slot);
 }
 
+/* Returns whether a variable is used for nothing but count(). */
 static bool is_unused(const planner *p, size_t slot) {
     return variable_at(p, slot)->uses == variable_at(p, slot)->counts;
 }
 
-/* A test of labels is left out if the vertex can only be in key spaces that settle it. */
+/* Returns whether a test of labels holds in every key space that its vertex can be in. */
 static bool is_implied(const planner *p, const gk_expr *test) {
     const gk_graph *graph = &p->match.query->graph;
     const gk_pattern_vertex *vertex =
@@ -37,6 +38,7 @@ static bool is_implied(const planner *p, const gk_expr *test) {
     return possible;
 }
 
+/* Leaves a condition out, and takes back the uses of the variables in `part` of it. */
 static void drop_condition(planner *p, gk_condition *condition, const gk_expr *part) {
     condition->placed = true;
     if (part->kind == GK_EXPR_VARIABLE) variable_at(p, part->slot)->uses--;
@@ -51,6 +53,8 @@ static void drop_unused_paths(planner *p) {
             drop_condition(p, at, at->item->expr);
 }
 
+/* Records that the next operator sets this slot, and drops the tests of labels that are then
+ * implied. */
 static void mark_known(planner *p, size_t slot) {
     gk_query_graph *match = &p->match;
     match->known |= gk_slot_bit(match, slot);
@@ -61,6 +65,7 @@ static void mark_known(planner *p, size_t slot) {
     }
 }
 
+/* Adds an operator for each condition and path whose variables are known. */
 static void place_conditions(planner *p, gk_pipeline *pipeline) {
     gk_query_graph *match = &p->match;
     for (size_t i = 0; i < match->condition_count && !match->query->failure.status; i++) {
@@ -78,6 +83,7 @@ static void place_conditions(planner *p, gk_pipeline *pipeline) {
     }
 }
 
+/* Returns whether every vertex and edge has its operator. */
 static bool is_done(const planner *p) {
     for (size_t i = 0; i < p->match.edge_count; i++)
         if (!p->match.edges[i].placed) return false;
@@ -86,6 +92,7 @@ static bool is_done(const planner *p) {
     return true;
 }
 
+/* Updates the estimate, given that the last operator makes this many rows of each. */
 static void apply_fanout(planner *p, double fanout) {
     p->rows *= fanout;
     if (p->pipeline->last) p->pipeline->last->rows = p->rows;
@@ -97,8 +104,8 @@ static bool share_a_type(const gk_edge_filter *a, const gk_edge_filter *b) {
     return false;
 }
 
-/* The other links that could take the same edge; with `placed`, only those that come before. A
- * shortest path minds no other. */
+/* Returns the slots of the other pattern edges that could match the same edge; with `placed`, only
+ * of those that come before. A shortest path may share edges with any other. */
 static gk_slots overlapping_edges(const gk_query_graph *match, const gk_pattern_edge *edge,
                                   bool placed) {
     gk_slots slots = {gk_query_alloc(match->query, match->edge_count, sizeof(size_t)), 0};
@@ -132,7 +139,7 @@ static void narrow(planner *p, const gk_pattern_edge *edge, size_t end, gk_hop *
     if (!hop->to_is_known) p->possible[edge->ends[!end] - p->match.vertices] = possible;
 }
 
-/* Whether an expression is that function of the path that the link lies on. */
+/* Returns whether an expression is a call of that function on the path that the edge lies on. */
 static bool is_of_path(const gk_expr *expr, const char *function, const gk_pattern_edge *edge) {
     return edge->pattern->variable && expr->kind == GK_EXPR_CALL &&
            strcmp(expr->function->name, function) == 0 &&
@@ -140,8 +147,9 @@ static bool is_of_path(const gk_expr *expr, const char *function, const gk_patte
            expr->arguments[0]->slot == edge->pattern->variable->slot;
 }
 
-/* Makes an all(), a none() or a NOT any() over the link's edges or vertices a test at each step.
- * That settles the condition, unless it is about a path with more links. */
+/* Turns an all(), a none() or a NOT any() over the edges or vertices of a repeating edge into a
+ * test at each step. That replaces the condition, unless it is about a path with further pattern
+ * edges. */
 static void push_down_predicate(planner *p, const gk_pattern_edge *edge, gk_condition *condition,
                                 gk_edge_filter *filter) {
     const gk_expr *test = condition->item->expr;
@@ -162,7 +170,7 @@ static void push_down_predicate(planner *p, const gk_pattern_edge *edge, gk_cond
     if (own || !edge->pattern->elements->next->next->next) drop_condition(p, condition, list);
 }
 
-/* From length(p) < 5 and the like. */
+/* Lowers the hop's greatest length by a condition such as length(p) < 5. */
 static void push_down_length(const gk_pattern_edge *edge, const gk_expr *test, gk_hop *hop) {
     gk_comparison comparison = (gk_comparison)test->arguments[1]->value.as.integer;
     const gk_expr *limit = test->arguments[2];
@@ -175,7 +183,7 @@ static void push_down_length(const gk_pattern_edge *edge, const gk_expr *test, g
                                       : 0);
 }
 
-/* Conditions on a whole path can end a walk early. */
+/* Uses the conditions on a whole path to end a walk early. */
 static void prune(planner *p, const gk_pattern_edge *edge, gk_hop *hop) {
     for (size_t i = 0; i < p->match.condition_count; i++) {
         gk_condition *condition = &p->match.conditions[i];
@@ -187,7 +195,7 @@ static void prune(planner *p, const gk_pattern_edge *edge, gk_hop *hop) {
     drop_unused_paths(p);
 }
 
-/* The less is asked of the edges, the cheaper the operator that will do. */
+/* Adds the cheapest operator that gives all that the query needs of the edges. */
 static void add_operator(planner *p, const gk_pattern_edge *edge, gk_hop *hop) {
     gk_query *query = p->match.query;
     gk_pipeline tests = {0};
@@ -211,6 +219,7 @@ static void add_operator(planner *p, const gk_pattern_edge *edge, gk_hop *hop) {
     }
 }
 
+/* Plans following an edge from its left end, if `end` is 0, or from its right. */
 static void plan_hop(planner *p, gk_pattern_edge *edge, size_t end) {
     gk_query_graph *match = &p->match;
     const gk_pattern_part *element = edge->element;
@@ -257,8 +266,8 @@ static void describe_access(planner *p, const gk_access *access) {
                        range->on_key ? "keys" : range->field->name);
 }
 
-/* A scan at the end can count its vertices, by the one property that is read of them if there is
- * one. */
+/* Makes a scan that is the last step count its vertices instead of listing them. If one property is
+ * read of them, it counts by that. */
 static void count_instead_of_listing(const planner *p, gk_find *find) {
     const gk_variable *variable = variable_at(p, find->slot);
     for (size_t i = 0; i < find->access_count; i++)
@@ -296,7 +305,8 @@ static void plan_find(planner *p, const gk_pattern_vertex *vertex) {
         describe_access(p, &accesses[i]);
 }
 
-/* A vertex at a loose end is better left for last, where its edges need only be counted. */
+/* Returns the cost of starting at a vertex. One at the end of a chain is better left for last,
+ * where its edges need only be counted. */
 static double cost_of_finding(const planner *p, const gk_pattern_vertex *vertex) {
     const gk_variable *variable = variable_at(p, vertex->variable->slot);
     size_t tests = 0;
@@ -319,7 +329,8 @@ typedef struct {
     double cost;
 } choice;
 
-/* Between two known vertices the side with fewer edges is the better start. */
+/* Chooses the cheapest edge to follow from a known vertex. Between two known vertices, the side
+ * with fewer edges is the better start. */
 static choice choose_edge(gk_query_graph *match, bool shortest) {
     choice best = {.cost = INFINITY};
     for (gk_pattern_edge *edge = match->edges; edge < match->edges + match->edge_count; edge++) {
@@ -337,7 +348,9 @@ static choice choose_edge(gk_query_graph *match, bool shortest) {
     return best;
 }
 
-/* A second search multiplies the rows, so while there is a link to follow it must be a sure one. */
+/* Plans the next step, and returns false if there is none. A second search multiplies the rows, so
+ * while there is an edge to follow, a search is chosen only if it should find at most one
+ * vertex. */
 static bool plan_step(planner *p) {
     gk_query_graph *match = &p->match;
     choice next = choose_edge(match, false);
@@ -356,7 +369,7 @@ static bool plan_step(planner *p) {
     return start || next.edge;
 }
 
-/* What comes from an earlier clause may be null, or anything. */
+/* Adds a check of a variable from an earlier clause, which may be null or of any type. */
 static void check_earlier(planner *p, const gk_expr *variable, size_t slot, gk_type type) {
     if (slot < p->match.clause->first_slot && !variable_at(p, slot)->not_null)
         gk_add_require(p->match.query, p->pipeline, variable, slot, type);

@@ -5,7 +5,7 @@
 #include "query/plan/match.h"
 #include "query/plan/projection.h"
 
-/* Of a clause that groups its rows, by aggregates or by DISTINCT. */
+/* Returns the demand of a clause that groups its rows, by aggregates or by DISTINCT. */
 static gk_row_demand demand_of_groups(const gk_clause *clause) {
     gk_row_demand demand = GK_DISTINCT_ROWS;
     for (const gk_item *item = clause->aggregates; item; item = item->next) {
@@ -17,7 +17,7 @@ static gk_row_demand demand_of_groups(const gk_clause *clause) {
     return demand;
 }
 
-/* What becomes of a MATCH's rows; `last` is what becomes of its statement's. The first clause that
+/* Returns the demand on a MATCH's rows; `last` is that on its statement's. The first clause that
  * groups decides, unless chance, SKIP or LIMIT tells the rows apart before it. */
 static gk_row_demand demand_on(const gk_clause *match, gk_row_demand last) {
     const gk_clause *clause = match;
@@ -32,7 +32,7 @@ static gk_row_demand demand_on(const gk_clause *match, gk_row_demand last) {
 static gk_pipeline plan_statement(gk_query *query, const gk_statement *statement,
                                   gk_row_demand demand, size_t *weight_slot);
 
-/* MATCH and CALL are planned apart, since either may be optional. */
+/* Plans a MATCH or a CALL in a pipeline of its own, since either may be optional. */
 static void plan_source(gk_query *query, const gk_clause *clause, gk_row_demand demand,
                         gk_pipeline *pipeline) {
     gk_pipeline own = {0};
@@ -46,7 +46,7 @@ static void plan_source(gk_query *query, const gk_clause *clause, gk_row_demand 
         gk_pipeline_join(pipeline, own);
 }
 
-/* Returns the slot of the weights of its rows, or GK_NO_SLOT. */
+/* Plans the clauses of one branch. Returns the slot with the weights of its rows, or GK_NO_SLOT. */
 static size_t plan_clauses(gk_query *query, const gk_statement *branch, gk_row_demand last_demand,
                            gk_pipeline *pipeline) {
     size_t weight_slot = GK_NO_SLOT;

@@ -13,7 +13,7 @@ typedef struct {
     bool keys_are_set; /* by grouping */
 } projection;
 
-/* Whether a key of the groups is the variable itself, or that property of it if one is named. */
+/* Returns whether a grouping key is the variable itself, or that property of it if one is named. */
 static bool groups_by(const gk_clause *clause, size_t slot, const char *property) {
     for (const gk_item *item = clause->items; item; item = item->next) {
         const gk_expr *expr = item->expr;
@@ -24,8 +24,8 @@ static bool groups_by(const gk_clause *clause, size_t slot, const char *property
     return false;
 }
 
-/* Whether no two of the vertices can fall into one group. Two floats, points or texts of JSON can
- * differ as keys and yet tie. */
+/* Returns whether no two of the vertices can fall into one group. Two floats, points or texts of
+ * JSON can differ as keys in the store and yet be the same to grouping. */
 static bool tells_apart(const gk_clause *clause, const gk_find *find) {
     const gk_key_space *space = find->access_count == 1 ? find->accesses->space : NULL;
     if (!space || space->hidden_key || !space->key_count)
@@ -37,7 +37,7 @@ static bool tells_apart(const gk_clause *clause, const gk_find *find) {
     return true;
 }
 
-/* Whether there is just one group for each vertex from the first operator. */
+/* Returns whether there is exactly one group for each vertex from the first operator. */
 static bool groups_by_vertex(const projection *p, const gk_pipeline *pipeline) {
     const gk_clause *clause = p->clause;
     const gk_find *find = gk_find_of(pipeline->first);
@@ -49,13 +49,14 @@ static bool groups_by_vertex(const projection *p, const gk_pipeline *pipeline) {
     return true;
 }
 
-/* Whether it needs an operator of its own to set its slot. */
+/* Returns whether an item needs an operator of its own to set its slot. */
 static bool is_computed(const projection *p, const gk_item *item) {
     return (!p->keys_are_set || item->aggregates) &&
            (item->expr->kind != GK_EXPR_VARIABLE || item->expr->slot != item->slot);
 }
 
-/* What nothing else depends on is worked out only for the rows that a LIMIT leaves. */
+/* Returns whether an item can wait until after the LIMIT, because nothing before that depends on
+ * it. */
 static bool comes_late(const projection *p, const gk_item *item) {
     const gk_clause *clause = p->clause;
     if (!clause->limit || (clause->distinct && !clause->aggregates) || item->aggregates ||
@@ -69,7 +70,7 @@ static bool comes_late(const projection *p, const gk_item *item) {
     return true;
 }
 
-/* The slots of the statement that are set before the sort and needed after it. */
+/* Returns the slots of the statement that are set before the sort and needed after it. */
 static gk_slots carried_slots(const projection *p) {
     const gk_clause *clause = p->clause;
     bool *marks = gk_query_alloc(p->query, clause->end_slot, sizeof *marks);

@@ -70,7 +70,8 @@ static void take_labels(gk_query_graph *match, const gk_expr *test) {
     }
 }
 
-/* Where only some of a key space have the labels, it guesses half. */
+/* Estimates how many vertices have the labels. Where only some of a key space do, it guesses
+ * half. */
 static void count_vertices(const gk_schema *schema, gk_pattern_vertex *vertex) {
     for (size_t i = 0; i < schema->key_space_count; i++)
         vertex->count += (double)schema->key_spaces[i].count *
@@ -85,7 +86,7 @@ static void constrain(gk_query_graph *match, gk_pattern_vertex *vertex, gk_const
     vertex->constraints = kept;
 }
 
-/* An edge that is known gives away both its ends. */
+/* Constrains both ends of a pattern edge to be ends of the given edges. */
 static void constrain_ends(gk_query_graph *match, const gk_pattern_edge *edge, gk_relation relation,
                            const gk_expr *edges) {
     for (size_t end = 0; edges && end < 2; end++)
@@ -109,7 +110,8 @@ static void take_identity(gk_query_graph *match, const gk_expr *variable, gk_rel
             constrain_ends(match, edge, relation, value);
 }
 
-/* A subject such as toUpper(n.name), which depends on one vertex alone, can be hashed. */
+/* Adds a constraint for a hash join, if the subject depends on one vertex alone, as toUpper(n.name)
+ * does. */
 static void take_computed(gk_query_graph *match, const gk_expr *subject, gk_relation relation,
                           const gk_expr *value) {
     gk_slot_set needs = gk_needed_slots(match, subject);
@@ -125,7 +127,7 @@ static bool is_call_of(const gk_expr *expr, const char *name) {
     return expr->kind == GK_EXPR_CALL && strcmp(expr->function->name, name) == 0;
 }
 
-/* `subject` stands in that relation to `value`. */
+/* Adds any constraint that follows from `subject` having this relation to `value`. */
 static void take_relation(gk_query_graph *match, const gk_expr *subject, gk_relation relation,
                           const gk_expr *value) {
     bool is_property = subject->kind == GK_EXPR_PROPERTY;
@@ -147,7 +149,7 @@ static void take_relation(gk_query_graph *match, const gk_expr *subject, gk_rela
 }
 
 static void take_constraints(gk_query_graph *match, const gk_expr *test) {
-    /* Of the left side to the right, and of the right to the left. */
+    /* The relation of the left side to the right, and that of the right to the left. */
     static const gk_relation relations[][2] = {[GK_EQUAL] = {GK_IS, GK_IS},
                                                [GK_LESS] = {GK_UP_TO, GK_FROM},
                                                [GK_AT_MOST] = {GK_UP_TO, GK_FROM},
@@ -171,7 +173,7 @@ static void take_later_constraints(gk_query_graph *match, const gk_expr *test) {
     if (!gk_reads_slots(test, match->clause->end_slot, SIZE_MAX)) take_constraints(match, test);
 }
 
-/* The WHERE of a WITH that only passes rows on can guide the search too. */
+/* Also takes constraints from the WHERE of a following WITH, if that only passes rows on. */
 static void look_ahead(gk_query_graph *match) {
     const gk_clause *next = match->clause->next;
     if (!match->clause->optional && next && next->kind == GK_WITH && next->where &&

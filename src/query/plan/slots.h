@@ -1,13 +1,14 @@
-/* Which slots a bound expression reads. A subquery reads those that it takes from outside. */
+/* Finds the slots that a bound expression reads. A subquery reads those that it takes from outside.
+ * Both functions accept NULL for `expr`. */
 #ifndef GK_QUERY_PLAN_SLOTS_H
 #define GK_QUERY_PLAN_SLOTS_H
 
 #include "query/context.h"
 
-/* Whether it reads a slot from `first` to before `end`. Both functions accept NULL for `expr`. */
+/* Returns whether the expression reads a slot from `first` to before `end`. */
 bool gk_reads_slots(const gk_expr *expr, size_t first, size_t end);
 
-/* Sets the mark of each, except for the variables of loops. */
+/* Sets `marks[slot]` for each slot that it reads, except for the variables of loops. */
 void gk_mark_slots(const gk_query *query, const gk_expr *expr, bool *marks);
 
 #endif
