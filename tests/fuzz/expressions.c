@@ -1,8 +1,8 @@
 /* Expressions, parsed and evaluated. Every variable is the same string. */
 #include "expr/eval/eval.h"
+#include "expr/expr.h"
 #include "fuzz.h"
 #include "value/print.h"
-#include "expr/expr.h"
 
 static gk_status find(void *context, gk_expr *variable, gk_error *error) {
     (void)context, (void)error;
