@@ -47,7 +47,7 @@ static bool read_json(gk_eval *eval, gk_value *value) {
                 : gk_eval_fail_memory(eval));
 }
 
-bool gk_graph_adopt(gk_eval *eval, gk_value *value) {
+bool gk_graph_copy_value(gk_eval *eval, gk_value *value) {
     if (!gk_value_deep_copy(&eval->arena, value)) return gk_eval_fail_memory(eval);
     if (value->type == GK_JSON) return read_json(eval, value);
     if (gk_type_code_of(value) != (GK_LIST | GK_JSON)) return true;
@@ -74,7 +74,7 @@ bool gk_graph_key(gk_graph *graph, gk_id vertex, gk_value *key) {
         space->key_count == 1 ? key : gk_eval_list(graph->eval, space->key_count, key);
     bool read = parts && read_key(graph, space, vertex, parts);
     for (size_t i = 0; read && i < space->key_count; i++)
-        read = gk_graph_adopt(graph->eval, &parts[i]);
+        read = gk_graph_copy_value(graph->eval, &parts[i]);
     return read;
 }
 
@@ -96,23 +96,23 @@ bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_proper
         size_t part = gk_key_part_named(space, field->name);
         if (part < space->key_count)
             return read_key(graph, space, id, parts) &&
-                   (*value = parts[part], gk_graph_adopt(eval, value));
+                   (*value = parts[part], gk_graph_copy_value(eval, value));
     }
     uint32_t number = element->type == GK_EDGE ? field->of_edges : field->of_vertices;
     if (number == GK_NO_NAME) return gk_set_null(value);
     gk_column_reader *columns = columns_of(graph, element);
     return columns && !gk_columns_find(columns, id, number, &eval->arena, value, eval->error) &&
-           gk_graph_adopt(eval, value);
+           gk_graph_copy_value(eval, value);
 }
 
 static bool add_pair(gk_eval *eval, gk_value *map, const char *name, gk_value value) {
     gk_value *pair = (gk_value *)map->as.list.items + gk_item_count(map);
-    if (!gk_graph_adopt(eval, &value)) return false;
+    if (!gk_graph_copy_value(eval, &value)) return false;
     if (value.type == GK_NULL) return true;
     pair[0] = gk_string(name);
     pair[1] = value;
     map->as.list.count++;
-    return gk_graph_adopt(eval, pair);
+    return gk_graph_copy_value(eval, pair);
 }
 
 static bool add_key(gk_graph *graph, gk_id vertex, gk_value *map) {
@@ -166,5 +166,62 @@ bool gk_graph_labels(gk_graph *graph, gk_id vertex, gk_value *list) {
             items[count++] = gk_string(graph->schema->labels[column->name].name);
     }
     list->as.list.count = count;
-    return gk_graph_adopt(eval, list);
+    return gk_graph_copy_value(eval, list);
+}
+
+/* Returns how many vertices of a key space have a label. */
+static uint64_t count_in(const gk_label *label, const gk_key_space *space) {
+    const gk_label_use *low = label->uses;
+    for (size_t size = label->use_count; size > 1; size -= size / 2)
+        low += low[size / 2].key_space <= space ? size / 2 : 0;
+    return label->use_count && low->key_space == space ? low->count : 0;
+}
+
+static gk_truth label_of_space(const gk_graph *graph, const gk_expr *label,
+                               const gk_key_space *space) {
+    if (!label->name) return space->label_count ? GK_TRUE : GK_UNKNOWN;
+    uint64_t count =
+        label->slot == GK_NO_NAME ? 0 : count_in(&graph->schema->labels[label->slot], space);
+    return count == 0 ? GK_FALSE : count == space->count ? GK_TRUE : GK_UNKNOWN;
+}
+
+gk_truth gk_labels_of_space(const gk_graph *graph, const gk_expr *test, const gk_key_space *space) {
+    if (test->kind == GK_EXPR_LABEL) return label_of_space(graph, test, space);
+    gk_truth left = gk_labels_of_space(graph, test->arguments[0], space);
+    if (test->kind == GK_EXPR_NOT) return left == GK_UNKNOWN ? left : !left;
+    gk_truth right = gk_labels_of_space(graph, test->arguments[1], space);
+    gk_truth decisive = test->kind == GK_EXPR_OR;
+    return left == decisive || right == decisive ? decisive : left == right ? left : GK_UNKNOWN;
+}
+
+bool gk_labels_of_type(const gk_expr *test, const gk_edge_type *type) {
+    if (test->kind == GK_EXPR_LABEL) return !test->name || strcmp(test->name, type->name) == 0;
+    bool left = gk_labels_of_type(test->arguments[0], type);
+    if (test->kind == GK_EXPR_NOT) return !left;
+    return left == (test->kind == GK_EXPR_OR) ? left : gk_labels_of_type(test->arguments[1], type);
+}
+
+static bool label_of_vertex(gk_graph *graph, const gk_expr *label, gk_id vertex, bool *holds) {
+    gk_truth known = label_of_space(graph, label, gk_schema_key_space_of(graph->schema, vertex));
+    gk_column_reader *columns;
+    *holds = known == GK_TRUE;
+    if (known != GK_UNKNOWN) return true;
+    if (gk_column_cache_seek(&graph->vertices, vertex, &columns, graph->eval->error)) return false;
+    for (size_t i = 0; i < columns->column_count && !*holds; i++) {
+        gk_column *column = &columns->columns[i];
+        gk_value value;
+        if (column->code != GK_LABEL || (label->name && column->name != label->slot)) continue;
+        if (gk_columns_value(columns, column, vertex, NULL, &value, graph->eval->error))
+            return false;
+        *holds = value.type != GK_NULL;
+    }
+    return true;
+}
+
+bool gk_labels_of_vertex(gk_graph *graph, const gk_expr *test, gk_id vertex, bool *holds) {
+    if (test->kind == GK_EXPR_LABEL) return label_of_vertex(graph, test, vertex, holds);
+    if (!gk_labels_of_vertex(graph, test->arguments[0], vertex, holds)) return false;
+    if (test->kind == GK_EXPR_NOT) return *holds = !*holds, true;
+    return *holds == (test->kind == GK_EXPR_OR) ||
+           gk_labels_of_vertex(graph, test->arguments[1], vertex, holds);
 }

@@ -1,5 +1,6 @@
 /* Expressions, parsed and evaluated. Every variable is the same string. */
 #include "expr/eval/eval.h"
+#include "expr/expr.h"
 #include "fuzz.h"
 #include "value/print.h"
 

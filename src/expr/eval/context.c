@@ -1,7 +1,7 @@
-/* The evaluator's memory and failures. */
+#include "expr/eval/context.h"
+
 #include <stdarg.h>
 
-#include "expr/eval/eval.h"
 #include "value/print.h"
 
 void gk_eval_init(gk_eval *eval, gk_budget *budget) {
@@ -49,13 +49,14 @@ bool gk_eval_fail_type(gk_eval *eval, const char *who, const char *needs, const 
     return gk_eval_fail(eval, "%s needs %s, not %s", who, needs, gk_buf_text(&eval->text));
 }
 
-/* Making something large takes as long as many ticks, so the host is asked at once. */
-static bool may_make(gk_eval *eval, size_t size) {
-    return size < 4096 || !eval->host || eval->host->poll(eval);
+/* Checks at once whether the query must stop before a large value is made, since that takes as long
+ * as many ticks. */
+static bool poll_if_large(gk_eval *eval, size_t size) {
+    return size < 4096 || !eval->hooks || eval->hooks->poll(eval);
 }
 
 gk_value *gk_eval_list(gk_eval *eval, size_t count, gk_value *list) {
-    if (!may_make(eval, count)) return NULL;
+    if (!poll_if_large(eval, count)) return NULL;
     gk_value *items =
         count <= GK_MAX_ITEMS ? gk_arena_take(&eval->arena, count, sizeof *items) : NULL;
     if (items)
@@ -67,7 +68,8 @@ gk_value *gk_eval_list(gk_eval *eval, size_t count, gk_value *list) {
     return items;
 }
 
-/* Counts only until there are too many items or levels. */
+/* Returns whether a value has at most `levels` levels and `*left` items. It stops counting as soon
+ * as there are too many. */
 static bool fits(const gk_value *value, unsigned levels, size_t *left) {
     size_t count = gk_item_count(value);
     if (levels == 0 || count > *left) return false;
@@ -86,7 +88,7 @@ bool gk_eval_check_size(gk_eval *eval, const gk_value *value) {
 
 bool gk_eval_take_text(gk_eval *eval, gk_value *value) {
     gk_bytes text = gk_buf_bytes(&eval->text);
-    if (!may_make(eval, text.size)) return false;
+    if (!poll_if_large(eval, text.size)) return false;
     if (text.size > GK_MAX_TEXT)
         return gk_eval_fail(eval, "a string would be longer than 256 MiB, which is the limit");
     uint8_t *copy = eval->text.failed ? NULL : gk_arena_take(&eval->arena, text.size, 1);

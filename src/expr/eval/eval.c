@@ -1,6 +1,11 @@
-/* Logic, comparisons, CASE and calls. */
+#include "expr/eval/eval.h"
+
 #include "base/text.h"
-#include "expr/functions/registry.h"
+#include "expr/eval/arithmetic.h"
+#include "expr/eval/call.h"
+#include "expr/eval/compare.h"
+#include "expr/eval/components.h"
+#include "value/copy.h"
 
 bool gk_evaluate_truth(gk_eval *eval, const gk_expr *expr, gk_truth *truth) {
     gk_value value;
@@ -13,8 +18,9 @@ bool gk_evaluate_truth(gk_eval *eval, const gk_expr *expr, gk_truth *truth) {
     return true;
 }
 
-/* The right side is left alone where the left decides, so that the left can guard it. */
-static bool logic(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+/* Evaluates NOT, AND, OR and XOR. The right side is skipped where the left decides, so that the
+ * left can guard it. */
+static bool evaluate_logic(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_truth left = GK_UNKNOWN;
     gk_truth right = GK_TRUE;
     gk_truth decisive = expr->kind == GK_EXPR_OR;
@@ -27,13 +33,15 @@ static bool logic(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     return gk_set_truth(value, inverts ? left != right : left);
 }
 
-static bool is_text_against(const gk_eval *eval, const gk_value *own, const gk_value *other,
-                            bool ordered) {
+/* Returns whether `own` is text that a strict evaluator must not mix with `other`, because the text
+ * probably stands for a value of that other type. */
+static bool is_text_mismatch(const gk_eval *eval, const gk_value *own, const gk_value *other,
+                             bool ordered) {
     bool text = own->type == GK_JSON || (own->type == GK_STRING && (ordered || eval->text_columns));
     return eval->strict && text && other->type != own->type && gk_type_is_scalar(other->type);
 }
 
-static bool fail_mixed(gk_eval *eval, const gk_value *text, const gk_value *other) {
+static bool fail_text_mismatch(gk_eval *eval, const gk_value *text, const gk_value *other) {
     const char *convert = other->type == GK_INT      ? "toInteger"
                           : other->type == GK_FLOAT  ? "toFloat"
                           : other->type == GK_BOOL   ? "toBoolean"
@@ -47,20 +55,23 @@ static bool fail_mixed(gk_eval *eval, const gk_value *text, const gk_value *othe
 }
 
 bool gk_check_comparable(gk_eval *eval, const gk_value *a, const gk_value *b, bool ordered) {
-    if (is_text_against(eval, a, b, ordered)) return fail_mixed(eval, a, b);
-    return !is_text_against(eval, b, a, ordered) || fail_mixed(eval, b, a);
+    if (is_text_mismatch(eval, a, b, ordered)) return fail_text_mismatch(eval, a, b);
+    return !is_text_mismatch(eval, b, a, ordered) || fail_text_mismatch(eval, b, a);
 }
 
-/* A number may be joined to what is plainly meant as text. */
+/* Checks an operand of arithmetic for such a mismatch. Text may still be joined to a number if it
+ * is plainly meant as text: a literal, a concatenation or a call of toString(). */
 static bool check_operand(gk_eval *eval, const gk_expr *side, const gk_value *own,
                           const gk_value *other) {
-    if (!is_text_against(eval, own, other, false)) return true;
+    if (!is_text_mismatch(eval, own, other, false)) return true;
     return side->kind == GK_EXPR_LITERAL || side->kind == GK_EXPR_ADD ||
            (side->kind == GK_EXPR_CALL && strcmp(side->function->name, "toString") == 0) ||
-           fail_mixed(eval, own, other);
+           fail_text_mismatch(eval, own, other);
 }
 
-static bool compare_chain(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+/* Evaluates a chain such as a < b <= c. Each operand is evaluated once, and none after a comparison
+ * that is false. */
+static bool evaluate_comparison(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_value sides[2];
     gk_truth all = GK_TRUE;
     if (!gk_evaluate(eval, expr->arguments[0], sides)) return false;
@@ -109,7 +120,7 @@ static bool test_text(gk_eval *eval, const gk_expr *expr, const gk_value *a, con
     return (!status || status == GK_DONE) && gk_set_truth(value, !status);
 }
 
-static bool binary(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+static bool evaluate_binary(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_value a;
     gk_value b;
     if (!gk_evaluate(eval, expr->arguments[0], &a) || !gk_evaluate(eval, expr->arguments[1], &b))
@@ -125,7 +136,7 @@ static bool binary(gk_eval *eval, const gk_expr *expr, gk_value *value) {
            gk_calculate(eval, expr->kind, &a, &b, value);
 }
 
-static bool sign(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+static bool evaluate_sign(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_value operand;
     if (!gk_evaluate(eval, expr->arguments[0], &operand)) return false;
     if (operand.type != GK_NULL && operand.type != GK_DURATION && !gk_type_is_number(operand.type))
@@ -135,7 +146,7 @@ static bool sign(gk_eval *eval, const gk_expr *expr, gk_value *value) {
                         value);
 }
 
-static bool choose(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+static bool evaluate_case(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     const gk_expr *subject = expr->arguments[0];
     gk_value sides[2] = {0};
     if (subject && !gk_evaluate(eval, subject, &sides[0])) return false;
@@ -153,8 +164,9 @@ static bool choose(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     return otherwise ? gk_evaluate(eval, otherwise, value) : gk_set_null(value);
 }
 
-/* Of two entries with one key, the later stands. */
-static bool gather(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+/* Evaluates a list or a map that is written out. Of two entries with the same key, the later
+ * wins. */
+static bool evaluate_list_or_map(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_value *items = gk_eval_list(eval, expr->count, value);
     for (size_t i = 0; items && i < expr->count; i++)
         if (!gk_evaluate(eval, expr->arguments[i], &items[i])) return false;
@@ -170,51 +182,176 @@ static bool gather(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     return true;
 }
 
-static bool first_present(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+static bool evaluate_coalesce(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     gk_set_null(value);
     for (size_t i = 0; i < expr->count && value->type == GK_NULL; i++)
         if (!gk_evaluate(eval, expr->arguments[i], value)) return false;
     return true;
 }
 
-static bool call(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+static bool evaluate_call(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     const gk_function *function = expr->function;
     gk_value arguments[GK_MAX_ARGUMENTS];
     bool any_null = false;
-    if (!function->run) return first_present(eval, expr, value);
+    if (!function->run) return evaluate_coalesce(eval, expr, value);
     for (size_t i = 0; i < expr->count; i++) {
         if (!gk_evaluate(eval, expr->arguments[i], &arguments[i])) return false;
         any_null |= arguments[i].type == GK_NULL;
     }
     if (any_null && !(function->flags & GK_TAKES_NULL)) return gk_set_null(value);
-    gk_call made = {eval, expr, arguments, expr->count, value};
-    return gk_call_check(&made) && function->run(&made);
+    gk_call call = {eval, expr, arguments, expr->count, value};
+    return gk_call_check(&call) && function->run(&call);
 }
 
-static bool operate(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+static bool look_up(gk_eval *eval, const gk_expr *access, const gk_value *whole, gk_bytes key,
+                    gk_value *value) {
+    if (gk_type_is_element(whole->type))
+        return eval->hooks->property(eval, access, whole, key, value);
+    if (whole->type != GK_MAP) return gk_component(eval, whole, key, value);
+    const gk_value *found = gk_map_find(whole, key);
+    *value = found ? *found : (gk_value){.type = GK_NULL};
+    return true;
+}
+
+static bool subscript(gk_eval *eval, const gk_expr *access, const gk_value *whole,
+                      const gk_value *index, gk_value *value) {
+    if (whole->type != GK_LIST && whole->type != GK_MAP && !gk_type_is_element(whole->type))
+        return gk_eval_fail_type(eval, "a subscript", "a list or a map", whole);
+    if (index->type == GK_NULL) return gk_set_null(value);
+    if (whole->type != GK_LIST)
+        return index->type == GK_STRING ? look_up(eval, access, whole, gk_value_text(index), value)
+                                        : gk_eval_fail_type(eval, "a map's key", "a string", index);
+    if (index->type != GK_INT) return gk_eval_fail_type(eval, "a list's index", "an int", index);
+    size_t at = (size_t)index->as.integer + (index->as.integer < 0 ? whole->as.list.count : 0);
+    *value = at < whole->as.list.count ? whole->as.list.items[at] : (gk_value){.type = GK_NULL};
+    return true;
+}
+
+static bool slice(gk_eval *eval, const gk_expr *expr, const gk_value *list, gk_value *value) {
+    if (list->type != GK_LIST) return gk_eval_fail_type(eval, "a slice", "a list", list);
+    int64_t count = (int64_t)list->as.list.count;
+    int64_t ends[2] = {0, count};
+    for (size_t i = 0; i < 2; i++) {
+        if (!expr->arguments[1 + i]) continue;
+        if (!gk_evaluate(eval, expr->arguments[1 + i], value)) return false;
+        if (value->type != GK_INT)
+            return value->type == GK_NULL || gk_eval_fail_type(eval, "a slice", "ints", value);
+        int64_t end = value->as.integer + (value->as.integer < 0 ? count : 0);
+        ends[i] = end < 0 ? 0 : end > count ? count : end;
+    }
+    gk_value_set_items(value, GK_LIST, list->as.list.items + ends[0],
+                       ends[1] > ends[0] ? (size_t)(ends[1] - ends[0]) : 0);
+    return true;
+}
+
+static bool evaluate_access(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+    gk_value whole;
+    gk_value index;
+    if (!gk_evaluate(eval, expr->arguments[0], &whole)) return false;
+    if (whole.type == GK_NULL) return gk_set_null(value);
+    if (expr->kind == GK_EXPR_PROPERTY)
+        return look_up(eval, expr, &whole, gk_value_text(&expr->value), value);
+    if (expr->kind == GK_EXPR_SLICE) return slice(eval, expr, &whole, value);
+    return gk_evaluate(eval, expr->arguments[1], &index) &&
+           subscript(eval, expr, &whole, &index, value);
+}
+
+static bool evaluate_comprehension(gk_eval *eval, const gk_expr *loop, const gk_value *list,
+                                   gk_value *value) {
+    gk_value *items = gk_eval_list(eval, list->as.list.count, value);
+    size_t count = 0;
+    for (size_t i = 0; items && i < list->as.list.count; i++) {
+        gk_truth truth = GK_TRUE;
+        items[count] = eval->slots[loop->slot] = list->as.list.items[i];
+        if (!gk_eval_tick(eval) ||
+            (loop->arguments[1] && !gk_evaluate_truth(eval, loop->arguments[1], &truth)))
+            return false;
+        if (truth == GK_TRUE && loop->arguments[2] &&
+            !gk_evaluate(eval, loop->arguments[2], &items[count]))
+            return false;
+        count += truth == GK_TRUE;
+    }
+    value->as.list.count = count;
+    return items && gk_eval_check_size(eval, value);
+}
+
+/* Evaluates all(), any(), none() and single(), and stops at the item that decides. `seen` counts
+ * the items by their truth value. */
+static bool evaluate_quantifier(gk_eval *eval, const gk_expr *loop, const gk_value *list,
+                                gk_value *value) {
+    size_t seen[3] = {0};
+    gk_truth decisive = loop->kind == GK_EXPR_ALL ? GK_FALSE : GK_TRUE;
+    size_t enough = loop->kind == GK_EXPR_SINGLE ? 2 : 1;
+    for (size_t i = 0; i < list->as.list.count && seen[decisive] < enough; i++) {
+        gk_truth truth = GK_UNKNOWN;
+        eval->slots[loop->slot] = list->as.list.items[i];
+        if (!gk_eval_tick(eval) || !gk_evaluate_truth(eval, loop->arguments[1], &truth))
+            return false;
+        seen[truth]++;
+    }
+    if (seen[decisive] == enough) return gk_set_truth(value, loop->kind == GK_EXPR_ANY);
+    if (seen[GK_UNKNOWN]) return gk_set_null(value);
+    return gk_set_truth(value, loop->kind == GK_EXPR_SINGLE ? seen[GK_TRUE] == 1
+                                                            : loop->kind != GK_EXPR_ANY);
+}
+
+/* Evaluates reduce(). Each step leaves the previous accumulator in the arena, and for a growing
+ * list those add up to the square of its length. So the arena is compacted whenever it has grown to
+ * three times what the last compaction kept, plus 1 MiB. */
+static bool evaluate_reduce(gk_eval *eval, const gk_expr *loop, const gk_value *list,
+                            gk_value *value) {
+    const gk_expr *accumulator = loop->arguments[1];
+    if (!gk_evaluate(eval, accumulator->arguments[0], value)) return false;
+    gk_arena mark = eval->arena;
+    size_t kept = 0;
+    for (size_t i = 0; i < list->as.list.count; i++) {
+        if (gk_arena_size(&eval->arena) - gk_arena_size(&mark) > 3 * kept + GK_MIB) {
+            if (!gk_value_copy_and_rewind(&eval->arena, &mark, value))
+                return gk_eval_fail_memory(eval);
+            kept = gk_arena_size(&eval->arena) - gk_arena_size(&mark);
+        }
+        eval->slots[accumulator->slot] = *value;
+        eval->slots[loop->slot] = list->as.list.items[i];
+        if (!gk_eval_tick(eval) || !gk_evaluate(eval, loop->arguments[2], value)) return false;
+    }
+    return true;
+}
+
+static bool evaluate_loop(gk_eval *eval, const gk_expr *loop, gk_value *value) {
+    gk_value list;
+    if (!gk_evaluate(eval, loop->arguments[0], &list)) return false;
+    if (list.type != GK_LIST)
+        return list.type == GK_NULL ? gk_set_null(value)
+                                    : gk_eval_fail_type(eval, "IN", "a list", &list);
+    return (loop->kind == GK_EXPR_COMPREHENSION ? evaluate_comprehension
+            : loop->kind == GK_EXPR_REDUCE      ? evaluate_reduce
+                                                : evaluate_quantifier)(eval, loop, &list, value);
+}
+
+static bool evaluate_node(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     value->type = GK_NULL;
     switch (expr->kind) {
     case GK_EXPR_LIST:
-    case GK_EXPR_MAP: return gather(eval, expr, value);
+    case GK_EXPR_MAP: return evaluate_list_or_map(eval, expr, value);
     case GK_EXPR_PROPERTY:
     case GK_EXPR_INDEX:
-    case GK_EXPR_SLICE: return gk_evaluate_access(eval, expr, value);
-    case GK_EXPR_CALL: return call(eval, expr, value);
-    case GK_EXPR_CASE: return choose(eval, expr, value);
-    case GK_EXPR_COMPARE: return compare_chain(eval, expr, value);
+    case GK_EXPR_SLICE: return evaluate_access(eval, expr, value);
+    case GK_EXPR_CALL: return evaluate_call(eval, expr, value);
+    case GK_EXPR_CASE: return evaluate_case(eval, expr, value);
+    case GK_EXPR_COMPARE: return evaluate_comparison(eval, expr, value);
     case GK_EXPR_NEGATE:
-    case GK_EXPR_PLUS: return sign(eval, expr, value);
+    case GK_EXPR_PLUS: return evaluate_sign(eval, expr, value);
     case GK_EXPR_IS_NULL:
         return gk_evaluate(eval, expr->arguments[0], value) &&
                gk_set_truth(value, value->type == GK_NULL);
     case GK_EXPR_NOT:
     case GK_EXPR_OR:
     case GK_EXPR_XOR:
-    case GK_EXPR_AND: return logic(eval, expr, value);
+    case GK_EXPR_AND: return evaluate_logic(eval, expr, value);
     case GK_EXPR_LABELS:
     case GK_EXPR_IN_SET:
-    case GK_EXPR_SUBQUERY: return eval->host->evaluate(eval, expr, value);
-    default: return (gk_expr_is_loop(expr) ? gk_evaluate_loop : binary)(eval, expr, value);
+    case GK_EXPR_SUBQUERY: return eval->hooks->evaluate(eval, expr, value);
+    default: return (gk_expr_is_loop(expr) ? evaluate_loop : evaluate_binary)(eval, expr, value);
     }
 }
 
@@ -223,7 +360,7 @@ bool gk_evaluate(gk_eval *eval, const gk_expr *expr, gk_value *value) {
         *value = expr->kind == GK_EXPR_LITERAL ? expr->value : eval->slots[expr->slot];
         return true;
     }
-    if (operate(eval, expr, value)) return true;
-    if (!eval->culprit) eval->culprit = expr;
+    if (evaluate_node(eval, expr, value)) return true;
+    if (!eval->failed_expr) eval->failed_expr = expr;
     return false;
 }

@@ -1,15 +1,16 @@
 #include "query/bind/notes.h"
 
 #include "base/text.h"
-#include "expr/functions/registry.h"
+#include "expr/eval/call.h"
 
-enum { MOST_NOTES = 10 };
+enum { MAX_NOTES = 10 };
 
 static bool is_full(const gk_query *query) {
-    return GK_LENGTH(char *, &query->notes) == MOST_NOTES;
+    return GK_LENGTH(char *, &query->notes) == MAX_NOTES;
 }
 
-/* `note` is NULL when out of memory. */
+/* Adds a note unless the query has it already. A NULL note means that formatting it ran out of
+ * memory. */
 static bool add_once(gk_query *query, const char *note) {
     for (size_t i = 0; note && i < GK_LENGTH(char *, &query->notes); i++)
         if (strcmp(GK_ITEMS(const char *, &query->notes)[i], note) == 0) return true;
@@ -47,53 +48,53 @@ bool gk_note_missing(gk_query *query, gk_dictionary_id id, const char *name) {
                        "the store has no vertex property %s; for the key of that name, use key(n)",
                        gk_quote_name(name).text));
     offer_names(&query->graph, id, &nearest);
-    bool slip = nearest.best && gk_nearest_is_slip(&nearest);
+    bool typo = nearest.best && gk_nearest_is_slip(&nearest);
     return add_once(query,
                     gk_arena_format(&query->arena, "the store has no %s %s%s%s", kinds[id],
-                                    gk_quote_name(name).text, slip ? "; the nearest is " : "",
-                                    slip ? gk_quote_name(nearest.best).text : ""));
+                                    gk_quote_name(name).text, typo ? "; the nearest is " : "",
+                                    typo ? gk_quote_name(nearest.best).text : ""));
 }
 
-/* `labels` may be NULL. */
+/* Returns whether a key space may have vertices with these labels. `labels` may be NULL. */
 static bool may_be_in(gk_query *query, const gk_expr *labels, const gk_key_space *space) {
     return !labels || gk_labels_of_space(&query->graph, labels, space) != GK_FALSE;
 }
 
-/* The types of one property, against that of a constant. */
+/* A search of the schema for a type of one property that compares with the type `given`. */
 typedef struct {
     const char *name;
     gk_type given;
-    gk_type stored; /* one that does not compare with it */
-    bool compares;  /* another does */
+    gk_type stored; /* the last type that was found */
+    bool compares;  /* some type that was found compares with `given` */
 } type_search;
 
-static void meet(type_search *search, const char *name, gk_type type) {
+static void consider(type_search *search, const char *name, gk_type type) {
     if (strcmp(name, search->name) != 0) return;
     search->stored = type;
     search->compares |= type == search->given || type == GK_JSON ||
                         (gk_type_is_number(type) && gk_type_is_number(search->given));
 }
 
-static void meet_uses(type_search *search, const gk_property_use *uses, size_t count) {
+static void consider_uses(type_search *search, const gk_property_use *uses, size_t count) {
     for (size_t i = 0; !search->compares && i < count; i++)
-        meet(search, uses[i].name, uses[i].type);
+        consider(search, uses[i].name, uses[i].type);
 }
 
 static bool search_types(gk_query *query, const gk_variable *owner, type_search *search) {
     const gk_schema *schema = query->graph.schema;
-    bool vertex = owner->shape.type == GK_VERTEX;
+    bool vertex = owner->static_type.type == GK_VERTEX;
     size_t count = vertex ? schema->key_space_count : schema->edge_type_count;
     for (size_t i = 0; !search->compares && i < count; i++) {
         if (!gk_eval_tick(&query->eval)) return false;
         if (vertex && may_be_in(query, owner->labels, &schema->key_spaces[i])) {
             const gk_key_space *space = &schema->key_spaces[i];
             for (size_t part = 0; !space->hidden_key && part < space->key_count; part++)
-                meet(search, space->key[part].name, space->key[part].type);
-            meet_uses(search, space->properties, space->property_count);
+                consider(search, space->key[part].name, space->key[part].type);
+            consider_uses(search, space->properties, space->property_count);
         } else if (!vertex &&
                    (!owner->labels || gk_labels_of_type(owner->labels, &schema->edge_types[i]))) {
-            meet_uses(search, schema->edge_types[i].properties,
-                      schema->edge_types[i].property_count);
+            consider_uses(search, schema->edge_types[i].properties,
+                          schema->edge_types[i].property_count);
         }
     }
     return true;
@@ -108,15 +109,16 @@ static const char *remedy(gk_query *query, gk_type stored, gk_type given) {
                            gk_type_code_name((gk_type_code)stored));
 }
 
-/* Sets `stored` to a type of a vertex's or edge's property, if it has none that compares with
- * `given`. */
-static bool find_clash(gk_query *query, const gk_expr *property, gk_type given, gk_type *stored) {
+/* Sets `stored` to one of the types that a vertex's or edge's property has, if none of them
+ * compares with `given`. Otherwise it sets GK_NULL. */
+static bool find_type_mismatch(gk_query *query, const gk_expr *property, gk_type given,
+                               gk_type *stored) {
     *stored = GK_NULL;
     if (property->kind != GK_EXPR_PROPERTY || property->arguments[0]->kind != GK_EXPR_VARIABLE ||
         given == GK_NULL || is_full(query))
         return true;
     const gk_variable *owner = gk_query_variable(query, property->arguments[0]->slot);
-    if (owner->shape.type != GK_VERTEX && owner->shape.type != GK_EDGE) return true;
+    if (owner->static_type.type != GK_VERTEX && owner->static_type.type != GK_EDGE) return true;
     type_search search = {property->name, .given = given};
     if (!search_types(query, owner, &search)) return false;
     if (!search.compares) *stored = search.stored;
@@ -125,7 +127,7 @@ static bool find_clash(gk_query *query, const gk_expr *property, gk_type given, 
 
 bool gk_note_types(gk_query *query, const gk_expr *property, gk_type given) {
     gk_type stored;
-    if (!find_clash(query, property, given, &stored)) return false;
+    if (!find_type_mismatch(query, property, given, &stored)) return false;
     if (!stored) return true;
     const char *advice = remedy(query, stored, given);
     return add_once(
@@ -138,7 +140,8 @@ bool gk_note_types(gk_query *query, const gk_expr *property, gk_type given) {
                       gk_type_code_name((gk_type_code)given), advice));
 }
 
-/* Of a literal, or of a call such as date(...) that is named after what it makes. */
+/* Returns the type of a literal, or of a call such as date(...) that is named after the type that
+ * it makes. For anything else it returns GK_NULL. */
 static gk_type type_of_constant(const gk_expr *expr) {
     for (gk_type type = GK_DATE; expr->kind == GK_EXPR_CALL && type <= GK_DURATION; type++)
         if (strcmp(expr->function->name, gk_type_code_name((gk_type_code)type)) == 0) return type;
@@ -156,7 +159,7 @@ bool gk_note_comparison(gk_query *query, const gk_expr *comparison) {
 
 bool gk_note_text_test(gk_query *query, const gk_expr *test) {
     gk_type stored;
-    if (!find_clash(query, test->arguments[0], GK_STRING, &stored)) return false;
+    if (!find_type_mismatch(query, test->arguments[0], GK_STRING, &stored)) return false;
     return !stored ||
            add_once(query, gk_arena_format(
                                &query->arena,
@@ -167,7 +170,7 @@ bool gk_note_text_test(gk_query *query, const gk_expr *test) {
                                                  : "put toString() around it"));
 }
 
-/* The first type that has edges between vertices with these labels, or NULL. */
+/* Returns the first edge type that has edges between vertices with these labels, or NULL. */
 static const gk_edge_type *type_between(gk_query *query, const gk_expr *types, const gk_expr *from,
                                         const gk_expr *to) {
     const gk_schema *schema = query->graph.schema;

@@ -1,7 +1,6 @@
-/* Grouping by a hash table. A group's accumulators lie behind its keys. It holds every group, and
- * every value that an aggregate collects or must tell apart. */
+#include "query/exec/group.h"
+
 #include "query/aggregate.h"
-#include "query/exec/operators.h"
 #include "query/exec/row_set.h"
 
 typedef struct {
@@ -28,14 +27,14 @@ static bool accumulate(gk_query *query, group_op *own, const gk_expr *aggregate,
     if (!gk_evaluate(&query->eval, aggregate->arguments[0], row)) return false;
     if (row->type == GK_NULL) return true;
     if (gk_aggregate_is_distinct(aggregate)) {
-        size_t known = seen->count;
+        size_t known = gk_row_set_count(seen);
         gk_set_int(&row[1], (int64_t)group);
         if (gk_row_set_add(seen, row) == GK_NO_ROW) return gk_eval_fail_memory(&query->eval);
-        times = seen->count - known;
+        times = gk_row_set_count(seen) - known;
     }
     return !times ||
            gk_aggregate_add(&query->eval, aggregate, so_far, row, times, &own->groups.arena) ||
-           !gk_query_blame(query, aggregate);
+           !gk_query_fail_in(query, aggregate);
 }
 
 static bool take_row(gk_query *query, group_op *own) {
@@ -79,7 +78,7 @@ static gk_status take_all(gk_query *query, group_op *own) {
 static gk_status next(gk_query *query, gk_op *op, bool first) {
     group_op *own = (group_op *)op;
     gk_status status = first ? take_all(query, own) : GK_OK;
-    if (status || own->next == own->groups.count) return status ? status : GK_DONE;
+    if (status || own->next == gk_row_set_count(&own->groups)) return status ? status : GK_DONE;
     const gk_value *key = gk_row_set_at(&own->groups, own->next);
     uint8_t *all = accumulators_of(own, own->next++);
     for (const gk_item *item = own->keyed; item; key += !item->aggregates, item = item->next)
@@ -102,8 +101,8 @@ static void set_up(gk_query *query, gk_pipeline *pipeline, group_op *op, const g
     size_t extra = 0;
     op->clause = clause;
     op->weight_slot = weight_slot;
-    op->keys = gk_query_alloc(query, gk_items_count(clause->items), sizeof *op->keys);
-    op->seen = gk_query_alloc(query, gk_items_count(clause->aggregates), sizeof *op->seen);
+    op->keys = gk_query_alloc(query, gk_item_list_length(clause->items), sizeof *op->keys);
+    op->seen = gk_query_alloc(query, gk_item_list_length(clause->aggregates), sizeof *op->seen);
     for (const gk_item *item = clause->items; item; item = item->next) {
         width += op->keyed && !item->aggregates;
         gk_op_describe(query, pipeline, "%.*s%s", GK_SHOWN(item->expr->source),

@@ -1,11 +1,7 @@
-/* From constraints to positions among sorted keys or index entries.
- *
- * The bytes of a value depend on its type, but 1 equals 1.0 and 0.0 equals -0.0. So each value is
- * sought as every stored value that could equal it, and bounds are rounded outwards. Where that is
- * not simple, as for lists and JSON, the search keeps to the parts before. */
+#include "query/exec/index_seek.h"
+
 #include <math.h>
 
-#include "query/exec/find.h"
 #include "value/key.h"
 
 typedef struct {
@@ -41,7 +37,8 @@ static void add_lead(prober *p, gk_type type) {
         gk_buf_add_byte(&p->bytes, p->access->index ? (uint8_t)type : 1);
 }
 
-/* The first position that is not below the bytes; with `past`, nor starts with them. */
+/* Finds the first position whose key is not below `bytes`. With `past`, it also skips the keys that
+ * start with them. */
 static bool locate(prober *p, bool past, uint64_t *position) {
     size_t size = p->bytes.size;
     if (!gk_buf_room(&p->bytes, 0) || p->bytes.failed) return gk_eval_fail_memory(&p->query->eval);
@@ -57,7 +54,8 @@ static bool locate(prober *p, bool past, uint64_t *position) {
     return status <= GK_DONE;
 }
 
-/* All that start with the bytes; a whole key can only be one. */
+/* Adds the span of the keys that start with `bytes`. With `whole_key`, only the one that equals
+ * them. */
 static bool add_prefixed(prober *p, bool whole_key) {
     gk_span span = {0};
     if (!locate(p, false, &span.first)) return false;
@@ -95,7 +93,7 @@ static bool compares_with(const gk_value *value, gk_type type) {
     return value->type == type || (gk_type_is_number(value->type) && gk_type_is_number(type));
 }
 
-/* Whether the order of the stored bytes tells which values lie beyond this bound. */
+/* Returns whether the order of the stored bytes tells which values lie beyond this bound. */
 static bool is_seekable(const gk_value *bound) {
     return bound->type != GK_LIST && bound->type != GK_DURATION && bound->type != GK_POINT;
 }
@@ -173,7 +171,7 @@ static bool probe_from(prober *p, size_t part) {
                         : probe_candidates(p, part, p->values[part]);
 }
 
-bool gk_probe(gk_query *query, const gk_access *access, gk_key_cursor *cursor, gk_buf *spans) {
+bool gk_index_seek(gk_query *query, const gk_access *access, gk_key_cursor *cursor, gk_buf *spans) {
     const gk_catalog *catalog = query->graph.catalog;
     const gk_index *index = access->index;
     uint64_t first =

@@ -1,23 +1,25 @@
-/* Finds the statement to run in a query's text. */
+#include "query/parse/script.h"
+
 #include "base/text.h"
-#include "query/parse/parser.h"
-#include "query/query.h"
+#include "query/parse/clause.h"
+#include "query/parse/expression.h"
 
-#define LONGEST_TEXT (16 * GK_MIB)
+#define MAX_QUERY_TEXT (16 * GK_MIB)
 
-/* Moves past one statement and its semicolon. It gives NULL if that is empty. */
-static gk_statement *parse(gk_query *query, size_t *offset) {
+/* Parses one statement, and moves `*offset` past its semicolon. Returns NULL if the statement is
+ * empty. */
+static gk_statement *parse_one(gk_query *query, size_t *offset) {
     gk_query_parser own = {
         .parser = {&query->compiler, gk_query_grammar(), .error = &query->failure}};
     gk_parser *parser = &own.parser;
     gk_statement *statement = NULL;
     gk_parser_start(parser, query->text, *offset);
-    if (parser->token != parser->end && !gk_parser_sees(parser, 0, ";")) {
+    if (parser->token != parser->end && !gk_parser_at(parser, 0, ";")) {
         query->explains = gk_parser_accept(parser, "explain");
         statement = gk_parse_statement(parser, false);
     }
     gk_parser_accept(parser, ";");
-    if (parser->token != parser->end) gk_parser_miss(parser, "the end");
+    if (parser->token != parser->end) gk_parser_expected(parser, "the end");
     gk_bytes source = gk_bytes_between(query->text.data + *offset,
                                        query->text.data + gk_max(*offset, parser->end->offset));
     if (!parser->status && !gk_text_is_valid(source))
@@ -30,7 +32,7 @@ static gk_statement *parse(gk_query *query, size_t *offset) {
 static gk_statement *parse_next(gk_query *query, size_t *offset) {
     gk_statement *statement = NULL;
     while (!statement && !query->failure.status && *offset < query->text.size)
-        statement = parse(query, offset);
+        statement = parse_one(query, offset);
     return statement;
 }
 
@@ -38,7 +40,7 @@ gk_statement *gk_parse_query(gk_query *query) {
     size_t offset = 0;
     if (gk_bytes_start_with(query->text, gk_bytes_of("\xEF\xBB\xBF")))
         query->text = gk_bytes_after(query->text, 3);
-    if (query->text.size > LONGEST_TEXT)
+    if (query->text.size > MAX_QUERY_TEXT)
         gk_error_set(&query->failure, GK_INVALID,
                      "the text is longer than 16 MiB, which is the limit; pass data as parameters");
     if (query->options.script_offset) return parse_next(query, query->options.script_offset);
