@@ -12,15 +12,15 @@ static bool is_script(const char *path) {
 
 static gk_status read_yaml(gk_mapping *mapping, gk_bytes text, const gk_mapping_options *options,
                            gk_error *error) {
-    const gk_node *root;
+    const gk_yaml *root;
     if (options->variable_count || options->schema)
         return gk_fail(
             error, GK_INVALID, "%s is only for a Graph Loader script, whose name ends in .groovy%s",
             options->schema ? "--schema" : "--var", options->schema ? ", or with --nodes" : "");
     gk_status status = gk_yaml_parse(text, mapping->path, &mapping->arena, &root, error);
     if (status) return status;
-    if (gk_is_manifest(root))
-        return gk_translate(mapping, options, gk_translate_manifest, root, error);
+    if (gk_graflo_is_manifest(root))
+        return gk_translate(mapping, options, gk_graflo_translate, root, error);
     status = gk_mapping_plan(mapping, root, error);
     for (size_t i = 0; !status && i < options->bind_count; i++)
         status = gk_mapping_bind(mapping, options->binds[i].name, options->binds[i].value, error);
@@ -32,7 +32,7 @@ static gk_status read_file(gk_mapping *mapping, const gk_mapping_options *option
     gk_buf text = {0};
     gk_buf_add(&mapping->inputs, &mapping->path, sizeof(char *));
     gk_status status = gk_buf_check(&mapping->inputs, error);
-    if (!status) status = gk_read_whole(mapping->path, &text, error);
+    if (!status) status = gk_text_file_read(mapping->path, &text, error);
     gk_bytes bytes = gk_buf_bytes(&text);
     if (!status)
         status = is_script(mapping->path)
@@ -75,7 +75,7 @@ static gk_status read_any(const char *path, const gk_flag_list *flags,
     (*mapping)->bases = options.bases;
     gk_status status = bind_commands(*mapping, &options, error);
     if (!status)
-        status = flags ? gk_translate(*mapping, &options, gk_translate_flags, flags, error)
+        status = flags ? gk_translate(*mapping, &options, gk_neo4j_translate, flags, error)
                        : read_file(*mapping, &options, error);
     if (!status) return GK_OK;
     gk_mapping_free(*mapping);

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "dialect/common/translator.h"
 
-enum { WIDTH = 100, LONGEST_INLINE = 80 };
+enum { WIDTH = 100, MAX_INLINE_WIDTH = 80 };
 
 typedef struct {
     yaml_emitter_t emitter;
@@ -32,7 +32,7 @@ static void emit(printer *p, int made) {
 
 static void print_text(printer *p, const char *text) {
     bool special =
-        gk_node_is_null(&(gk_node){GK_NODE_TEXT, text, .plain = true}) || strcmp(text, "<<") == 0;
+        gk_yaml_is_null(&(gk_yaml){GK_YAML_TEXT, text, .plain = true}) || strcmp(text, "<<") == 0;
     emit(p, yaml_scalar_event_initialize(
                 &p->event, NULL, NULL, (yaml_char_t *)text, -1, !special, 1,
                 strchr(text, '\'') && !strchr(text, '\\') ? YAML_DOUBLE_QUOTED_SCALAR_STYLE
@@ -49,29 +49,29 @@ static void print_path(printer *p, const char *path) {
     print_text(p, path ? path : "");
 }
 
-static size_t length_of(const gk_node *node) {
-    size_t length = node->kind == GK_NODE_TEXT ? strlen(node->text) + 2 : 2;
-    for (size_t i = 0; i < node->count << (node->kind == GK_NODE_MAP); i++)
+static size_t length_of(const gk_yaml *node) {
+    size_t length = node->kind == GK_YAML_TEXT ? strlen(node->text) + 2 : 2;
+    for (size_t i = 0; i < node->count << (node->kind == GK_YAML_MAP); i++)
         length += length_of(node->items[i]);
     return length;
 }
 
 /* A list of one text or map says the same as that alone, except under these keys. */
-static const gk_node *simplest(const gk_node *node, const char *key) {
+static const gk_yaml *simplest(const gk_yaml *node, const char *key) {
     static const char *const lists[] = {"sources", "vertices", "edges",
                                         "header",  "unique",   "index"};
-    bool single = node->kind == GK_NODE_LIST && node->count == 1;
+    bool single = node->kind == GK_YAML_LIST && node->count == 1;
     for (size_t i = 0; i < GK_COUNT(lists); i++)
         single &= !gk_same_text(key, lists[i]);
     return single ? node->items[0] : node;
 }
 
 /* `depth` is 1 for the values of the top level, and so 3 for those of a source. */
-static void print_node(printer *p, const gk_node *node, unsigned depth, bool paths) {
-    bool flow = depth > 1 && length_of(node) <= LONGEST_INLINE && !gk_node_find(node, "file");
-    if (node->kind == GK_NODE_TEXT) {
+static void print_node(printer *p, const gk_yaml *node, unsigned depth, bool paths) {
+    bool flow = depth > 1 && length_of(node) <= MAX_INLINE_WIDTH && !gk_yaml_find(node, "file");
+    if (node->kind == GK_YAML_TEXT) {
         (paths ? print_path : print_text)(p, node->text);
-    } else if (node->kind == GK_NODE_LIST) {
+    } else if (node->kind == GK_YAML_LIST) {
         emit(p, yaml_sequence_start_event_initialize(&p->event, NULL, NULL, 1,
                                                      flow ? YAML_FLOW_SEQUENCE_STYLE
                                                           : YAML_BLOCK_SEQUENCE_STYLE));
@@ -83,10 +83,10 @@ static void print_node(printer *p, const gk_node *node, unsigned depth, bool pat
                                                     flow ? YAML_FLOW_MAPPING_STYLE
                                                          : YAML_BLOCK_MAPPING_STYLE));
         for (size_t i = 0; i < node->count; i++) {
-            const char *key = gk_node_key(node, i)->text;
-            if (depth == 0 && gk_node_value(node, i)->count == 0) continue;
+            const char *key = gk_yaml_key(node, i)->text;
+            if (depth == 0 && gk_yaml_value(node, i)->count == 0) continue;
             print_text(p, key);
-            print_node(p, simplest(gk_node_value(node, i), key), depth + 1,
+            print_node(p, simplest(gk_yaml_value(node, i), key), depth + 1,
                        depth == 2 && strcmp(key, "file") == 0);
         }
         emit(p, yaml_mapping_end_event_initialize(&p->event));

@@ -8,7 +8,7 @@
 #include "value/type.h"
 
 /* Null markers, by bit. Only the first is never a value. */
-#define GK_MARKERS                                                                                 \
+#define GK_NULL_MARKERS                                                                            \
     { "\\N", "NULL", "null", "NA", "N/A", "n/a", "#N/A", "None" }
 
 /* All zeros is a column without values. */
@@ -19,8 +19,8 @@ typedef struct {
     unsigned markers;
     uint64_t bools; /* among the values, while all are */
     unsigned bool_words;
-    uint64_t strays; /* values that fit no reading which the others do, while they are few */
-    gk_quoted first_stray;
+    uint64_t outliers; /* values that fit no reading which the others do, while they are few */
+    gk_quoted first_outlier;
     unsigned ruled_out; /* readings, strays aside */
     unsigned seen;
     unsigned endings; /* of the whole numbers, by bit */

@@ -3,10 +3,10 @@
 #include "source/csv/row_reader.h"
 #include "suggest/suggestion.h"
 
-enum { MOST_CANDIDATES = 8 };
+enum { MAX_CANDIDATES = 8 };
 
 /* With an overlap, offers it the candidates' values. Without, profiles every column. */
-static gk_status read_table(gk_sketch_table *table, gk_containment *overlap, gk_error *error) {
+static gk_status read_table(gk_suggest_table *table, gk_containment *containment, gk_error *error) {
     gk_status status = GK_OK;
     for (size_t file = 0; !status && file < GK_LENGTH(gk_input, &table->inputs); file++) {
         gk_csv_reader scan;
@@ -14,15 +14,15 @@ static gk_status read_table(gk_sketch_table *table, gk_containment *overlap, gk_
                                     NULL, error);
         size_t width = gk_min(table->width, gk_column_names_count(&scan.layout.heading));
         while (!status && !(status = gk_csv_reader_next(&scan, error))) {
-            bool counts = !overlap && gk_csv_row_is_data(&scan.rows);
+            bool counts = !containment && gk_csv_row_is_data(&scan.rows);
             table->rows += counts;
             table->short_rows += counts && scan.rows.record.count < width;
             for (size_t i = 0; gk_csv_row_is_data(&scan.rows) && i < width; i++) {
-                gk_sketch_column *column = &table->columns[i];
-                if (!overlap)
+                gk_suggest_column *column = &table->columns[i];
+                if (!containment)
                     gk_profile_add(&column->profile, &scan.rows.fields[i]);
                 else if (column->candidate)
-                    gk_containment_probe(overlap, (uintptr_t)column,
+                    gk_containment_probe(containment, (uintptr_t)column,
                                          gk_profile_identity(&scan.rows.fields[i]));
             }
         }
@@ -34,7 +34,7 @@ static gk_status read_table(gk_sketch_table *table, gk_containment *overlap, gk_
 
 /* Whatever it looks like, a column that is named as a code is text, and one named as an id may be.
  */
-static void choose_type(const gk_sketch_table *table, gk_sketch_column *column) {
+static void choose_type(const gk_suggest_table *table, gk_suggest_column *column) {
     const gk_profile *profile = &column->profile;
     gk_type type = gk_profile_type(profile);
     bool code = gk_words_any(&column->words, " zip postal postcode phone isbn ");
@@ -43,7 +43,7 @@ static void choose_type(const gk_sketch_table *table, gk_sketch_column *column) 
         column->type = GK_STRING;
         return;
     }
-    column->nearly = code || version ? GK_NULL : gk_profile_near_type(profile);
+    column->near_type = code || version ? GK_NULL : gk_profile_near_type(profile);
     column->doubt = gk_profile_doubt(profile, table->semicolons);
     if (!column->doubt && type != GK_STRING && type != GK_INT && !gk_profile_is_whole(profile) &&
         gk_words_end_with(&column->words, GK_ID_WORDS))
@@ -52,15 +52,15 @@ static void choose_type(const gk_sketch_table *table, gk_sketch_column *column) 
 }
 
 /* A marker holds for the whole source, so one that a column of text has is text everywhere. */
-static void choose_types(gk_sketch_table *table) {
+static void choose_types(gk_suggest_table *table) {
     unsigned in_text = 0;
-    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+    for (gk_suggest_column *column = table->columns; column < table->columns + table->width;
          column++) {
         choose_type(table, column);
         if (column->type == GK_STRING && column->profile.values)
             in_text |= column->profile.markers & ~1U;
     }
-    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+    for (gk_suggest_column *column = table->columns; column < table->columns + table->width;
          column++) {
         if (column->profile.markers & in_text) column->type = GK_STRING;
         table->markers |= column->profile.markers & (column->type == GK_STRING ? 1 : ~0U);
@@ -70,9 +70,9 @@ static void choose_types(gk_sketch_table *table) {
 }
 
 /* A column that is named like a key may have a few repeats. */
-static bool choose_candidates(gk_sketch_table *table) {
+static bool choose_candidates(gk_suggest_table *table) {
     size_t count = 0;
-    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+    for (gk_suggest_column *column = table->columns; column < table->columns + table->width;
          column++) {
         bool id = gk_words_end_with(&column->words, GK_ID_WORDS);
         bool named = id && column == table->columns &&
@@ -81,7 +81,7 @@ static bool choose_candidates(gk_sketch_table *table) {
         column->absent = column->profile.empty +
                          (column->profile.markers & table->markers ? column->profile.marked : 0);
         column->candidate =
-            count < MOST_CANDIDATES && !column->absent &&
+            count < MAX_CANDIDATES && !column->absent &&
             (id || (!column->doubt && !column->whole)) &&
             (column->type == GK_STRING || column->type == GK_INT) &&
             (gk_kmv_sample_unique_share(&column->profile.sample) >= (named ? 0.6 : 1) ||
@@ -91,25 +91,26 @@ static bool choose_candidates(gk_sketch_table *table) {
     return count > 0;
 }
 
-static gk_status profile_table(void *sketch, const gk_task *task) {
-    return read_table(gk_sketch_at(sketch, task->number), NULL, task->error);
+static gk_status profile_table(void *suggestion, const gk_task *task) {
+    return read_table(gk_suggest_table_at(suggestion, task->number), NULL, task->error);
 }
 
-gk_status gk_sketch_read(gk_sketch *sketch, unsigned threads, gk_error *error) {
-    gk_status status =
-        gk_parallel_for(threads, gk_sketch_count(sketch), profile_table, sketch, error);
-    for (size_t i = 0; i < gk_sketch_count(sketch); i++) {
-        gk_sketch_table *table = gk_sketch_at(sketch, i);
+gk_status gk_suggest_profile_tables(gk_suggestion *suggestion, unsigned threads, gk_error *error) {
+    gk_status status = gk_parallel_for(threads, gk_suggest_table_count(suggestion), profile_table,
+                                       suggestion, error);
+    for (size_t i = 0; i < gk_suggest_table_count(suggestion); i++) {
+        gk_suggest_table *table = gk_suggest_table_at(suggestion, i);
         choose_types(table);
-        for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+        for (gk_suggest_column *column = table->columns; column < table->columns + table->width;
              column++)
             if (column->type == GK_STRING || column->type == GK_INT)
-                gk_containment_add_sample(&sketch->overlap, &column->profile.sample);
+                gk_containment_add_sample(&suggestion->containment, &column->profile.sample);
     }
-    for (size_t i = 0; !status && i < gk_sketch_count(sketch); i++)
-        if (choose_candidates(gk_sketch_at(sketch, i)))
-            status = read_table(gk_sketch_at(sketch, i), &sketch->overlap, error);
-    if (!status && (sketch->overlap.wanted.failed || sketch->overlap.found.failed))
+    for (size_t i = 0; !status && i < gk_suggest_table_count(suggestion); i++)
+        if (choose_candidates(gk_suggest_table_at(suggestion, i)))
+            status =
+                read_table(gk_suggest_table_at(suggestion, i), &suggestion->containment, error);
+    if (!status && (suggestion->containment.wanted.failed || suggestion->containment.found.failed))
         return gk_fail_memory(error, NULL);
     return status;
 }

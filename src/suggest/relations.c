@@ -19,23 +19,23 @@
 typedef enum { UNFIT, POSSIBLE, LIKELY, NAMED } fit;
 
 typedef struct {
-    gk_sketch_table *table;
+    gk_suggest_table *table;
     fit fit;
     double score; /* breaks ties */
 } choice;
 
-static bool is_id(const gk_sketch_column *column) {
+static bool is_id(const gk_suggest_column *column) {
     return gk_words_end_with(&column->words, GK_ID_WORDS) ||
            (column->words.count && strcmp(column->words.singular[0], "id") == 0);
 }
 
-static bool is_bare_id(const gk_sketch_column *column) {
+static bool is_bare_id(const gk_suggest_column *column) {
     return is_id(column) && column->words.count == 1;
 }
 
 /* Whether one of the words says what part a vertex plays. In start_time it describes a measure, and
  * in units_in_stock it is only grammar. */
-static bool has_role(const gk_sketch_column *column, const char *list) {
+static bool has_role(const gk_suggest_column *column, const char *list) {
     const gk_words *words = &column->words;
     size_t count = words->count - gk_words_end_with(words, GK_ID_WORDS " node vertex ");
     if (gk_words_any(words, MEASURE_WORDS)) return false;
@@ -47,23 +47,24 @@ static bool has_role(const gk_sketch_column *column, const char *list) {
 }
 
 /* As `users` is, in a table of teams. */
-static bool is_count(const gk_sketch_column *column) {
+static bool is_count(const gk_suggest_column *column) {
     const gk_words *words = &column->words;
     return column->type == GK_INT && words->count &&
            strcmp(words->written[words->count - 1], words->singular[words->count - 1]) != 0;
 }
 
 /* The share of the table's name that the column has. */
-static double naming(const gk_sketch_table *table, const gk_words *words) {
+static double naming(const gk_suggest_table *table, const gk_words *words) {
     return (double)gk_words_shared(&table->words, words) / (double)gk_max(table->words.count, 1);
 }
 
-static bool is_numeric(const gk_sketch_column *column) {
-    return column->type == GK_INT || column->nearly == GK_INT;
+static bool is_numeric(const gk_suggest_column *column) {
+    return column->type == GK_INT || column->near_type == GK_INT;
 }
 
 /* Whether so many of the column's values would hardly be keys by chance. */
-static bool is_telling(const gk_sketch_column *column, const gk_sketch_column *key, double share) {
+static bool is_telling(const gk_suggest_column *column, const gk_suggest_column *key,
+                       double share) {
     const gk_profile *of = &key->profile;
     if (!is_numeric(key) && !is_numeric(column))
         return share >= 0.5 && (of->values > 1 || is_id(key));
@@ -77,13 +78,13 @@ static bool is_telling(const gk_sketch_column *column, const gk_sketch_column *k
            density < 0.2;
 }
 
-static choice judge(const gk_sketch *sketch, const gk_sketch_table *table,
-                    const gk_sketch_column *column, gk_sketch_table *target,
-                    const gk_sketch_column *key) {
+static choice judge(const gk_suggestion *suggestion, const gk_suggest_table *table,
+                    const gk_suggest_column *column, gk_suggest_table *target,
+                    const gk_suggest_column *key) {
     if (column == key || (column->type != GK_STRING && column->type != GK_INT) ||
         (is_bare_id(column) && column == table->columns))
         return (choice){0};
-    double share = gk_sketch_share(sketch, column, key);
+    double share = gk_suggest_containment(suggestion, column, key);
     double in_column = naming(target, &column->words);
     double in_file = target == table ? 0 : naming(target, &table->words);
     bool same_name = !is_bare_id(key) && !target->headerless &&
@@ -111,14 +112,14 @@ static choice judge(const gk_sketch *sketch, const gk_sketch_table *table,
 }
 
 /* `close` is set if another table fits about as well. */
-static choice best_target(const gk_sketch *sketch, const gk_sketch_table *table,
-                          const gk_sketch_column *column, bool *close) {
+static choice best_target(const gk_suggestion *suggestion, const gk_suggest_table *table,
+                          const gk_suggest_column *column, bool *close) {
     choice best = {0};
     *close = false;
-    for (size_t i = 0; i < gk_sketch_count(sketch); i++) {
-        gk_sketch_table *target = gk_sketch_at(sketch, i);
+    for (size_t i = 0; i < gk_suggest_table_count(suggestion); i++) {
+        gk_suggest_table *target = gk_suggest_table_at(suggestion, i);
         choice other =
-            target->key ? judge(sketch, table, column, target, target->key) : (choice){0};
+            target->key ? judge(suggestion, table, column, target, target->key) : (choice){0};
         if (other.fit < best.fit || other.fit == UNFIT) continue;
         bool tie = other.fit == best.fit && fabs(other.score - best.score) < 0.05;
         bool wins = other.fit > best.fit || other.score > best.score;
@@ -129,7 +130,7 @@ static choice best_target(const gk_sketch *sketch, const gk_sketch_table *table,
 }
 
 /* How much a candidate looks like its table's own key. From 3 on, its name alone says so. */
-static double claim(const gk_sketch_table *table, const gk_sketch_column *column) {
+static double claim(const gk_suggest_table *table, const gk_suggest_column *column) {
     double named = naming(table, &column->words);
     bool first = column == table->columns;
     if (has_role(column, ROLE_WORDS)) return 0;
@@ -141,14 +142,14 @@ static double claim(const gk_sketch_table *table, const gk_sketch_column *column
     return (gk_words_end_with(&column->words, " name title ") ? 0.6 : named / 2) + 0.5 * first;
 }
 
-static bool is_referred_to(const gk_sketch *sketch, gk_sketch_table *table,
-                           const gk_sketch_column *key, fit least) {
-    for (size_t i = 0; i < gk_sketch_count(sketch); i++) {
-        const gk_sketch_table *other = gk_sketch_at(sketch, i);
-        for (const gk_sketch_column *column = other->columns;
+static bool is_referred_to(const gk_suggestion *suggestion, gk_suggest_table *table,
+                           const gk_suggest_column *key, fit least) {
+    for (size_t i = 0; i < gk_suggest_table_count(suggestion); i++) {
+        const gk_suggest_table *other = gk_suggest_table_at(suggestion, i);
+        for (const gk_suggest_column *column = other->columns;
              other != table && column < other->columns + other->width; column++)
-            if (judge(sketch, other, column, table, key).fit >= least &&
-                gk_sketch_share(sketch, column, key) >= 0.5 &&
+            if (judge(suggestion, other, column, table, key).fit >= least &&
+                gk_suggest_containment(suggestion, column, key) >= 0.5 &&
                 (!column->candidate || claim(other, column) < claim(table, key) ||
                  claim(other, column) == 0))
                 return true;
@@ -157,16 +158,16 @@ static bool is_referred_to(const gk_sketch *sketch, gk_sketch_table *table,
 }
 
 /* Of a table's candidates, the one that others refer to, and else the best named. */
-static gk_sketch_column *best_candidate(const gk_sketch *sketch, gk_sketch_table *table,
-                                        double *strength) {
-    gk_sketch_column *best = NULL;
+static gk_suggest_column *best_candidate(const gk_suggestion *suggestion, gk_suggest_table *table,
+                                         double *strength) {
+    gk_suggest_column *best = NULL;
     *strength = 0;
-    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+    for (gk_suggest_column *column = table->columns; column < table->columns + table->width;
          column++) {
         double own = column->candidate ? claim(table, column) : 0;
-        if (own > 0 && is_referred_to(sketch, table, column, LIKELY))
+        if (own > 0 && is_referred_to(suggestion, table, column, LIKELY))
             own += 4.5;
-        else if (own >= 3 && is_referred_to(sketch, table, column, POSSIBLE))
+        else if (own >= 3 && is_referred_to(suggestion, table, column, POSSIBLE))
             own += 1.5;
         if (own <= *strength) continue;
         best = column;
@@ -175,25 +176,25 @@ static gk_sketch_column *best_candidate(const gk_sketch *sketch, gk_sketch_table
     return best;
 }
 
-static bool starts_with_two_ends(const gk_sketch *sketch, const gk_sketch_table *table) {
+static bool starts_with_two_ends(const gk_suggestion *suggestion, const gk_suggest_table *table) {
     bool close;
-    return table->width >= 2 && best_target(sketch, table, table->columns, &close).fit &&
-           best_target(sketch, table, table->columns + 1, &close).fit;
+    return table->width >= 2 && best_target(suggestion, table, table->columns, &close).fit &&
+           best_target(suggestion, table, table->columns + 1, &close).fit;
 }
 
 /* A unique column may be a reference too, as in a file of edges with one for each vertex. So the
  * stronger claims are settled first, and a weaker one gives way if it refers to one of those. */
-static void choose_keys(const gk_sketch *sketch) {
+static void choose_keys(const gk_suggestion *suggestion) {
     for (int least = 16; least >= 0; least--) {
-        for (size_t i = 0; i < gk_sketch_count(sketch); i++) {
-            gk_sketch_table *table = gk_sketch_at(sketch, i);
-            if (least == 16) table->best = best_candidate(sketch, table, &table->strength);
+        for (size_t i = 0; i < gk_suggest_table_count(suggestion); i++) {
+            gk_suggest_table *table = gk_suggest_table_at(suggestion, i);
+            if (least == 16) table->best = best_candidate(suggestion, table, &table->strength);
             if (!table->best || table->key || table->strength * 2 <= least) continue;
             bool close;
             double own = claim(table, table->best);
-            fit other = best_target(sketch, table, table->best, &close).fit;
+            fit other = best_target(suggestion, table, table->best, &close).fit;
             table->best->candidate = own >= 3 || (own >= 2 && other < NAMED) ||
-                                     (other < LIKELY && !starts_with_two_ends(sketch, table));
+                                     (other < LIKELY && !starts_with_two_ends(suggestion, table));
             if (table->best->candidate) table->key = table->best;
             table->key_unsure = table->strength < 2;
             table->best = NULL;
@@ -202,33 +203,34 @@ static void choose_keys(const gk_sketch *sketch) {
 }
 
 /* With movie_id beside it, user_id is no second reference to the movies. */
-static bool is_named_by_another(const gk_sketch *sketch, const gk_sketch_table *table,
-                                gk_sketch_table *target) {
+static bool is_named_by_another(const gk_suggestion *suggestion, const gk_suggest_table *table,
+                                gk_suggest_table *target) {
     for (size_t i = 0; i < gk_min(table->width, 2); i++)
-        if (judge(sketch, table, &table->columns[i], target, target->key).fit == NAMED) return true;
+        if (judge(suggestion, table, &table->columns[i], target, target->key).fit == NAMED)
+            return true;
     return false;
 }
 
-static void choose_targets(const gk_sketch *sketch, gk_sketch_table *table) {
-    bool edge_like = !table->key && starts_with_two_ends(sketch, table);
-    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+static void choose_targets(const gk_suggestion *suggestion, gk_suggest_table *table) {
+    bool edge_like = !table->key && starts_with_two_ends(suggestion, table);
+    for (gk_suggest_column *column = table->columns; column < table->columns + table->width;
          column++) {
         bool close;
-        choice best = best_target(sketch, table, column, &close);
+        choice best = best_target(suggestion, table, column, &close);
         bool role = has_role(column, ROLE_WORDS);
         if (column == table->key || !best.fit) continue;
         bool end = edge_like && column < table->columns + 2 &&
-                   !is_named_by_another(sketch, table, best.table);
+                   !is_named_by_another(suggestion, table, best.table);
         if (best.fit >= LIKELY || end || (role && !close))
             column->target = best.table;
         else if (role || (is_id(column) && !close))
-            column->maybe = best.table;
+            column->possible_target = best.table;
         column->unsure = close || best.fit == POSSIBLE;
     }
 }
 
-static gk_sketch_column *with_words(gk_sketch_table *table, const char *list, bool linked) {
-    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+static gk_suggest_column *with_words(gk_suggest_table *table, const char *list, bool linked) {
+    for (gk_suggest_column *column = table->columns; column < table->columns + table->width;
          column++)
         if (!column->target != linked && (column->type == GK_STRING || column->type == GK_INT) &&
             has_role(column, list))
@@ -237,26 +239,26 @@ static gk_sketch_column *with_words(gk_sketch_table *table, const char *list, bo
 }
 
 /* Vertices that no file lists: a table of just their key, named after the column. */
-static void imply_target(gk_sketch *sketch, gk_sketch_column *column, bool anonymous) {
+static void imply_target(gk_suggestion *suggestion, gk_suggest_column *column, bool anonymous) {
     gk_words words = anonymous ? (gk_words){0} : column->words;
     words.count -= words.count > 1 && is_id(column);
-    for (size_t i = 0; !column->target && i < gk_sketch_count(sketch); i++) {
-        gk_sketch_table *table = gk_sketch_at(sketch, i);
+    for (size_t i = 0; !column->target && i < gk_suggest_table_count(suggestion); i++) {
+        gk_suggest_table *table = gk_suggest_table_at(suggestion, i);
         if (!table->inputs.size && table->words.count == words.count &&
             gk_words_shared(&table->words, &words) == words.count)
             column->target = table;
     }
-    if (column->target || !(column->target = gk_sketch_add_table(sketch, 1))) return;
+    if (column->target || !(column->target = gk_suggest_add_table(suggestion, 1))) return;
     column->target->words = words;
     column->target->key = column->target->columns;
-    *column->target->key = (gk_sketch_column){
+    *column->target->key = (gk_suggest_column){
         .name = "id", .type = column->type, .profile.endings = column->profile.endings};
 }
 
 /* A file of edges between vertices that have no file. */
-static void imply_ends(gk_sketch *sketch, gk_sketch_table *table) {
-    gk_sketch_column *ends[] = {with_words(table, FROM_WORDS, false),
-                                with_words(table, TO_WORDS, false)};
+static void imply_ends(gk_suggestion *suggestion, gk_suggest_table *table) {
+    gk_suggest_column *ends[] = {with_words(table, FROM_WORDS, false),
+                                 with_words(table, TO_WORDS, false)};
     bool anonymous = ends[0] && ends[1] && ends[0] != ends[1];
     if (table->key && (!anonymous || !table->key_unsure)) return;
     for (size_t i = 0; !anonymous && i < 2; i++) {
@@ -265,23 +267,23 @@ static void imply_ends(gk_sketch *sketch, gk_sketch_table *table) {
     }
     table->key = NULL;
     for (size_t i = 0; i < 2; i++)
-        if (!ends[i]->target) imply_target(sketch, ends[i], anonymous);
+        if (!ends[i]->target) imply_target(suggestion, ends[i], anonymous);
 }
 
-bool gk_sketch_is_target(const gk_sketch *sketch, const gk_sketch_table *table) {
-    for (size_t i = 0; i < gk_sketch_count(sketch); i++)
-        for (size_t j = 0; j < gk_sketch_at(sketch, i)->width; j++)
-            if (gk_sketch_at(sketch, i)->columns[j].target == table) return true;
+bool gk_suggest_is_target(const gk_suggestion *suggestion, const gk_suggest_table *table) {
+    for (size_t i = 0; i < gk_suggest_table_count(suggestion); i++)
+        for (size_t j = 0; j < gk_suggest_table_at(suggestion, i)->width; j++)
+            if (gk_suggest_table_at(suggestion, i)->columns[j].target == table) return true;
     return false;
 }
 
 /* Rows are edges if they say from and to, or have no key and just two references, or two alike. */
-static void choose_ends(const gk_sketch *sketch, gk_sketch_table *table) {
-    gk_sketch_column *ends[] = {with_words(table, FROM_WORDS, true),
-                                with_words(table, TO_WORDS, true)};
+static void choose_ends(const gk_suggestion *suggestion, gk_suggest_table *table) {
+    gk_suggest_column *ends[] = {with_words(table, FROM_WORDS, true),
+                                 with_words(table, TO_WORDS, true)};
     bool named = ends[0] && ends[1] && ends[0] != ends[1];
     size_t count = 0;
-    for (gk_sketch_column *column = table->columns;
+    for (gk_suggest_column *column = table->columns;
          !named && column < table->columns + table->width; column++) {
         if (!column->target) continue;
         if (count >= 2 && ends[0]->target != ends[1]->target) ends[0] = ends[1];
@@ -289,15 +291,15 @@ static void choose_ends(const gk_sketch *sketch, gk_sketch_table *table) {
         count++;
     }
     bool pair = count == 2 || (count > 2 && ends[0]->target == ends[1]->target);
-    if (named ? gk_sketch_is_target(sketch, table) : table->key || !pair) return;
+    if (named ? gk_suggest_is_target(suggestion, table) : table->key || !pair) return;
     table->key = NULL;
     table->ends[0] = ends[0];
     table->ends[1] = ends[1];
 }
 
-static bool has_text_key(const gk_sketch *sketch, const gk_sketch_table *table) {
-    for (size_t i = 0; i < gk_sketch_count(sketch); i++) {
-        const gk_sketch_table *other = gk_sketch_at(sketch, i);
+static bool has_text_key(const gk_suggestion *suggestion, const gk_suggest_table *table) {
+    for (size_t i = 0; i < gk_suggest_table_count(suggestion); i++) {
+        const gk_suggest_table *other = gk_suggest_table_at(suggestion, i);
         for (size_t j = 0; j < other->width; j++)
             if (other->columns[j].target == table && other->columns[j].type == GK_STRING)
                 return true;
@@ -306,41 +308,41 @@ static bool has_text_key(const gk_sketch *sketch, const gk_sketch_table *table) 
 }
 
 /* 12.0 finds 12 only among ints. */
-static void drop_misspelt(const gk_sketch *sketch, gk_sketch_table *table) {
-    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+static void drop_differently_spelled(const gk_suggestion *suggestion, gk_suggest_table *table) {
+    for (gk_suggest_column *column = table->columns; column < table->columns + table->width;
          column++) {
-        const gk_sketch_table *target = column->target;
+        const gk_suggest_table *target = column->target;
         unsigned endings = target && target->key ? target->key->profile.endings : 0;
-        if (!endings || !(column->profile.endings & ~endings) || !has_text_key(sketch, target))
+        if (!endings || !(column->profile.endings & ~endings) || !has_text_key(suggestion, target))
             continue;
-        column->maybe = target;
+        column->possible_target = target;
         column->target = NULL;
-        column->misspelt = true;
+        column->spelled_differently = true;
     }
 }
 
 /* A reference is read as its key's type, so the key is text if any that refers to it is. */
-static void agree_on_types(gk_sketch_table *table) {
-    for (gk_sketch_column *column = table->columns; column < table->columns + table->width;
+static void agree_on_types(gk_suggest_table *table) {
+    for (gk_suggest_column *column = table->columns; column < table->columns + table->width;
          column++) {
-        bool refers = column->target && gk_sketch_refers(table, column);
+        bool refers = column->target && gk_suggest_is_reference(table, column);
         if (refers && column->type == GK_STRING) column->target->key->type = GK_STRING;
         if (column->whole && !refers && column != table->key) column->type = GK_FLOAT;
     }
 }
 
-void gk_sketch_link(gk_sketch *sketch) {
-    size_t count = gk_sketch_count(sketch);
-    choose_keys(sketch);
+void gk_suggest_find_relations(gk_suggestion *suggestion) {
+    size_t count = gk_suggest_table_count(suggestion);
+    choose_keys(suggestion);
     for (size_t i = 0; i < count; i++)
-        choose_targets(sketch, gk_sketch_at(sketch, i));
+        choose_targets(suggestion, gk_suggest_table_at(suggestion, i));
     for (size_t i = 0; i < count; i++)
-        if (!gk_sketch_is_target(sketch, gk_sketch_at(sketch, i)))
-            imply_ends(sketch, gk_sketch_at(sketch, i));
+        if (!gk_suggest_is_target(suggestion, gk_suggest_table_at(suggestion, i)))
+            imply_ends(suggestion, gk_suggest_table_at(suggestion, i));
     for (size_t i = 0; i < count; i++) {
-        drop_misspelt(sketch, gk_sketch_at(sketch, i));
-        choose_ends(sketch, gk_sketch_at(sketch, i));
+        drop_differently_spelled(suggestion, gk_suggest_table_at(suggestion, i));
+        choose_ends(suggestion, gk_suggest_table_at(suggestion, i));
     }
     for (size_t i = 0; i < count; i++)
-        agree_on_types(gk_sketch_at(sketch, i));
+        agree_on_types(gk_suggest_table_at(suggestion, i));
 }

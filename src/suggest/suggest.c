@@ -5,48 +5,51 @@
 #include "suggest/suggestion.h"
 
 /* A report has room for only so many groups of problems, so many may take several runs. */
-enum { MOST_RUNS = 8 };
+enum { MAX_RUNS = 8 };
 
-static gk_sketch_table *table_of(const gk_sketch *sketch, const char *source) {
-    for (size_t i = 0; source && i < gk_sketch_count(sketch); i++)
-        if (gk_sketch_at(sketch, i)->source && strcmp(gk_sketch_at(sketch, i)->source, source) == 0)
-            return gk_sketch_at(sketch, i);
+static gk_suggest_table *table_of(const gk_suggestion *suggestion, const char *source) {
+    for (size_t i = 0; source && i < gk_suggest_table_count(suggestion); i++)
+        if (gk_suggest_table_at(suggestion, i)->source &&
+            strcmp(gk_suggest_table_at(suggestion, i)->source, source) == 0)
+            return gk_suggest_table_at(suggestion, i);
     return NULL;
 }
 
-static void learn(gk_sketch *sketch, gk_sketch_table *table, const gk_problem_group *group) {
+static void learn(gk_suggestion *suggestion, gk_suggest_table *table,
+                  const gk_problem_group *group) {
     if (strcmp(group->kind, "dangling") == 0) {
         for (size_t i = 0; i < table->width; i++) {
             char *shown = gk_printable(table->columns[i].name);
-            sketch->arena.failed |= !shown;
+            suggestion->arena.failed |= !shown;
             if (shown && strcmp(shown, group->column) == 0)
                 table->columns[i].dangling = group->count;
             free(shown);
         }
     } else if (strcmp(group->kind, "conflict") == 0) {
         table->conflicts += group->count;
-        if (table->key_unsure && !gk_sketch_is_target(sketch, table)) table->key = NULL;
+        if (table->key_unsure && !gk_suggest_is_target(suggestion, table)) table->key = NULL;
     } else {
-        if (!table->fault)
-            table->fault = gk_arena_text(&sketch->arena, gk_bytes_of(group->first->message));
-        table->faults += group->count;
+        if (!table->first_bad_row)
+            table->first_bad_row =
+                gk_arena_text(&suggestion->arena, gk_bytes_of(group->first->message));
+        table->bad_rows += group->count;
     }
 }
 
 /* Returns whether the report left nothing out. */
-static bool learn_all(gk_sketch *sketch, const gk_report *report) {
+static bool learn_all(gk_suggestion *suggestion, const gk_report *report) {
     bool whole = true;
-    for (size_t i = 0; i < gk_sketch_count(sketch); i++)
-        gk_sketch_at(sketch, i)->faults = 0;
+    for (size_t i = 0; i < gk_suggest_table_count(suggestion); i++)
+        gk_suggest_table_at(suggestion, i)->bad_rows = 0;
     for (size_t i = 0; i < report->problem_count; i++) {
-        gk_sketch_table *table = table_of(sketch, report->problems[i].source);
-        if (table) learn(sketch, table, &report->problems[i]);
+        gk_suggest_table *table = table_of(suggestion, report->problems[i].source);
+        if (table) learn(suggestion, table, &report->problems[i]);
         whole &= table != NULL;
     }
     return whole;
 }
 
-static gk_status try_out(gk_sketch *sketch, const gk_build_options *options, bool *settled,
+static gk_status try_out(gk_suggestion *suggestion, const gk_build_options *options, bool *settled,
                          gk_error *error) {
     gk_build_options dry = {.dry_run = true,
                             .threads = options->threads,
@@ -56,44 +59,44 @@ static gk_status try_out(gk_sketch *sketch, const gk_build_options *options, boo
     gk_buf text = {0};
     gk_mapping *mapping = NULL;
     gk_report *report = NULL;
-    gk_sketch_write(sketch, NULL, &text);
+    gk_suggest_write_mapping(suggestion, NULL, &text);
     gk_status status = gk_buf_check(&text, error);
     if (!status)
         status = gk_mapping_parse(gk_buf_bytes(&text), "the suggested mapping", &mapping, error);
     if (!status) status = gk_mapping_build(mapping, NULL, &dry, &report, error);
-    if (!status) *settled = learn_all(sketch, report);
+    if (!status) *settled = learn_all(suggestion, report);
     gk_report_free(report);
     gk_mapping_free(mapping);
     gk_buf_release(&text);
     return status;
 }
 
-static gk_status draw(gk_sketch *sketch, const char *const *paths, size_t count,
+static gk_status draw(gk_suggestion *suggestion, const char *const *paths, size_t count,
                       const gk_build_options *options, gk_error *error) {
     gk_status status =
         count ? GK_OK : gk_fail(error, GK_INVALID, "there are no files to suggest a mapping for");
     for (size_t i = 0; !status && i < count; i++)
-        status = gk_sketch_add_file(sketch, paths[i], error);
+        status = gk_suggest_add_file(suggestion, paths[i], error);
     if (!status)
-        status = gk_sketch_read(
-            sketch, options->threads ? options->threads : gk_system_processors(), error);
+        status = gk_suggest_profile_tables(
+            suggestion, options->threads ? options->threads : gk_system_processors(), error);
     if (status) return status;
-    gk_sketch_link(sketch);
-    if (!sketch->arena.failed) gk_sketch_name(sketch);
+    gk_suggest_find_relations(suggestion);
+    if (!suggestion->arena.failed) gk_suggest_assign_names(suggestion);
     bool settled = false;
-    for (int run = 0; !status && !settled && !sketch->arena.failed && run < MOST_RUNS; run++)
-        status = try_out(sketch, options, &settled, error);
-    return !status && sketch->arena.failed ? gk_fail_memory(error, NULL) : status;
+    for (int run = 0; !status && !settled && !suggestion->arena.failed && run < MAX_RUNS; run++)
+        status = try_out(suggestion, options, &settled, error);
+    return !status && suggestion->arena.failed ? gk_fail_memory(error, NULL) : status;
 }
 
 gk_status gk_suggest(const char *const *paths, size_t count, const char *folder,
                      const gk_build_options *options, char **mapping, gk_error *error) {
-    gk_sketch sketch = {0};
+    gk_suggestion suggestion = {0};
     gk_buf text = {0};
     gk_status status =
-        draw(&sketch, paths, count, options ? options : &(gk_build_options){0}, error);
+        draw(&suggestion, paths, count, options ? options : &(gk_build_options){0}, error);
     char *real = folder ? realpath(folder, NULL) : NULL;
-    if (!status) gk_sketch_write(&sketch, real, &text);
+    if (!status) gk_suggest_write_mapping(&suggestion, real, &text);
     *mapping = status ? NULL : strdup(gk_buf_text(&text));
     if (!status && (!*mapping || text.failed)) {
         free(*mapping);
@@ -102,11 +105,11 @@ gk_status gk_suggest(const char *const *paths, size_t count, const char *folder,
     }
     free(real);
     gk_buf_release(&text);
-    for (size_t i = 0; i < gk_sketch_count(&sketch); i++)
-        gk_buf_release(&gk_sketch_at(&sketch, i)->inputs);
-    gk_buf_release(&sketch.tables);
-    gk_containment_release(&sketch.overlap);
-    gk_string_set_release(&sketch.names);
-    gk_arena_release(&sketch.arena);
+    for (size_t i = 0; i < gk_suggest_table_count(&suggestion); i++)
+        gk_buf_release(&gk_suggest_table_at(&suggestion, i)->inputs);
+    gk_buf_release(&suggestion.tables);
+    gk_containment_release(&suggestion.containment);
+    gk_string_set_release(&suggestion.names);
+    gk_arena_release(&suggestion.arena);
     return status;
 }

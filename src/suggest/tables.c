@@ -8,19 +8,19 @@
 
 enum { TRIAL_ROWS = 200 };
 
-gk_sketch_table *gk_sketch_add_table(gk_sketch *sketch, size_t width) {
-    gk_sketch_table *table = gk_arena_alloc(&sketch->arena, 1, sizeof *table);
-    gk_sketch_column *columns = gk_arena_alloc(&sketch->arena, width, sizeof *columns);
-    sketch->arena.failed |= !gk_buf_room(&sketch->tables, sizeof(void *));
-    if (!table || sketch->arena.failed) return NULL;
+gk_suggest_table *gk_suggest_add_table(gk_suggestion *suggestion, size_t width) {
+    gk_suggest_table *table = gk_arena_alloc(&suggestion->arena, 1, sizeof *table);
+    gk_suggest_column *columns = gk_arena_alloc(&suggestion->arena, width, sizeof *columns);
+    suggestion->arena.failed |= !gk_buf_room(&suggestion->tables, sizeof(void *));
+    if (!table || suggestion->arena.failed) return NULL;
     table->columns = columns;
     table->width = width;
-    gk_buf_add(&sketch->tables, &table, sizeof(void *));
+    gk_buf_add(&suggestion->tables, &table, sizeof(void *));
     return table;
 }
 
 typedef struct {
-    gk_sketch *sketch;
+    gk_suggestion *suggestion;
     gk_csv_reader scan;
     gk_profile *profiles; /* of the first rows */
     size_t width;         /* of the widest of them */
@@ -88,13 +88,13 @@ static bool name_columns(trial *t, bool headerless) {
     const gk_column_names *heading = &t->scan.layout.heading;
     size_t named = headerless ? 0 : gk_column_names_count(heading);
     size_t width = headerless || t->overflows ? t->width : named;
-    const char **names = gk_arena_alloc(&t->sketch->arena, width, sizeof *names);
+    const char **names = gk_arena_alloc(&t->suggestion->arena, width, sizeof *names);
     bool renamed = headerless;
     for (size_t i = 0; names && i < width; i++) {
         const char *given = i < named ? gk_column_names_at(heading, i) : "column";
         bool usable = i < named && strlen(given) <= GK_MAX_NAME_SIZE;
         bool fresh = usable && gk_column_names_find_exactly(&t->names, given) == GK_NO_COLUMN;
-        names[i] = gk_arena_format(&t->sketch->arena, fresh ? "%s%.0zu" : "%s_%zu",
+        names[i] = gk_arena_format(&t->suggestion->arena, fresh ? "%s%.0zu" : "%s_%zu",
                                    usable ? given : "column", fresh ? 0 : i + 1);
         if (!names[i] || !gk_column_names_add(&t->names, gk_bytes_of(names[i]))) return false;
         renamed |= !fresh;
@@ -114,7 +114,7 @@ static const char *stem_of(gk_arena *arena, const char *path) {
     return gk_arena_text(arena, stem);
 }
 
-static bool is_part_of(const trial *t, const gk_words *words, const gk_sketch_table *table) {
+static bool is_part_of(const trial *t, const gk_words *words, const gk_suggest_table *table) {
     if (table->width != gk_column_names_count(&t->names) ||
         memcmp(words, &table->words, sizeof *words) != 0 || table->csv.skip != t->csv.skip ||
         !table->csv.header != !t->csv.header)
@@ -124,11 +124,12 @@ static bool is_part_of(const trial *t, const gk_words *words, const gk_sketch_ta
     return true;
 }
 
-static gk_sketch_table *table_for(trial *t, const char *stem) {
+static gk_suggest_table *table_for(trial *t, const char *stem) {
     gk_words words = gk_words_of(gk_bytes_of(stem));
-    for (size_t i = 0; i < gk_sketch_count(t->sketch); i++)
-        if (is_part_of(t, &words, gk_sketch_at(t->sketch, i))) return gk_sketch_at(t->sketch, i);
-    gk_sketch_table *table = gk_sketch_add_table(t->sketch, gk_column_names_count(&t->names));
+    for (size_t i = 0; i < gk_suggest_table_count(t->suggestion); i++)
+        if (is_part_of(t, &words, gk_suggest_table_at(t->suggestion, i)))
+            return gk_suggest_table_at(t->suggestion, i);
+    gk_suggest_table *table = gk_suggest_add_table(t->suggestion, gk_column_names_count(&t->names));
     if (!table) return NULL;
     table->stem = stem;
     table->words = words;
@@ -137,10 +138,10 @@ static gk_sketch_table *table_for(trial *t, const char *stem) {
     table->semicolons = t->scan.layout.dialect.delimiter.data[0] == ';';
     for (size_t i = 0; i < table->width; i++) {
         gk_bytes name = gk_bytes_of(gk_column_names_at(&t->names, i));
-        table->columns[i].name = gk_arena_text(&t->sketch->arena, name);
+        table->columns[i].name = gk_arena_text(&t->suggestion->arena, name);
         table->columns[i].words = gk_words_of(name);
     }
-    return t->sketch->arena.failed ? NULL : table;
+    return t->suggestion->arena.failed ? NULL : table;
 }
 
 static gk_status try_file(trial *t, const gk_input *input, gk_error *error) {
@@ -148,8 +149,8 @@ static gk_status try_file(trial *t, const gk_input *input, gk_error *error) {
     if (!status) status = read_first_rows(t, error);
     if (status) return status;
     if (t->scan.file.guessed_lines) t->csv.skip = t->scan.file.header_line - 1;
-    const char *stem = stem_of(&t->sketch->arena, input->path);
-    gk_sketch_table *table = stem && name_columns(t, lacks_header(t)) ? table_for(t, stem) : NULL;
+    const char *stem = stem_of(&t->suggestion->arena, input->path);
+    gk_suggest_table *table = stem && name_columns(t, lacks_header(t)) ? table_for(t, stem) : NULL;
     if (!table) return gk_fail_memory(error, NULL);
     table->csv.rules.may_be_short |= t->ragged;
     for (size_t i = 0; i < GK_LENGTH(gk_input, &table->inputs); i++)
@@ -190,13 +191,13 @@ static gk_status check_kind(const gk_input *input, gk_error *error) {
     return GK_OK;
 }
 
-gk_status gk_sketch_add_file(gk_sketch *sketch, const char *path, gk_error *error) {
+gk_status gk_suggest_add_file(gk_suggestion *suggestion, const char *path, gk_error *error) {
     gk_input input;
     gk_status status = gk_input_init(&input, path, error);
     if (!status) status = check_kind(&input, error);
     if (status) return status;
-    input.path = absolute(&sketch->arena, path);
-    trial t = {sketch, .csv = {.dialect = {.quote = '"', .escape = GK_NO_BYTE}, .guess = true}};
+    input.path = absolute(&suggestion->arena, path);
+    trial t = {suggestion, .csv = {.dialect = {.quote = '"', .escape = GK_NO_BYTE}, .guess = true}};
     gk_column_names_init(&t.names, NULL);
     status = try_file(&t, &input, error);
     gk_csv_reader_close(&t.scan);

@@ -7,10 +7,10 @@
 #include "value/parse.h"
 #include "value/scan.h"
 
-enum { MOST_DECIMALS = 24, MOST_DIGITS = DBL_DIG + MOST_DECIMALS };
+enum { MAX_DECIMALS = 24, MAX_DIGITS = DBL_DIG + MAX_DECIMALS };
 
 /* Three zeros could be a thousand. */
-unsigned gk_clue_take_ending(gk_bytes *text) {
+unsigned gk_strip_zero_fraction(gk_bytes *text) {
     static const char *const endings[] = {"", ".0", ".00", ",0", ",00"};
     gk_bytes rest = *text;
     gk_scan_text(&rest, "-");
@@ -28,7 +28,7 @@ unsigned gk_clue_take_ending(gk_bytes *text) {
 /* Those before any exponent, without the zeros at either end. `digits` holds MOST_DIGITS. */
 static size_t significant_digits(gk_bytes text, char *digits) {
     size_t count = 0;
-    for (size_t i = 0; i < text.size && !gk_is_letter(text.data[i]) && count < MOST_DIGITS; i++)
+    for (size_t i = 0; i < text.size && !gk_is_letter(text.data[i]) && count < MAX_DIGITS; i++)
         if (gk_is_digit(text.data[i]) && (count || text.data[i] != '0'))
             digits[count++] = (char)text.data[i];
     while (count && digits[count - 1] == '0')
@@ -38,9 +38,9 @@ static size_t significant_digits(gk_bytes text, char *digits) {
 
 /* Whether a double gives the digits back, as it does if they were printed from one. */
 static bool keeps_digits(gk_bytes text, double real) {
-    char given[MOST_DIGITS];
-    char kept[MOST_DIGITS];
-    char printed[2 * MOST_DIGITS];
+    char given[MAX_DIGITS];
+    char kept[MAX_DIGITS];
+    char printed[2 * MAX_DIGITS];
     size_t count = significant_digits(text, given);
     if (count <= DBL_DIG) return true;
     snprintf(printed, sizeof printed, "%.*e", (int)count - 1, real);
@@ -49,39 +49,40 @@ static bool keeps_digits(gk_bytes text, double real) {
 }
 
 /* No reading if the text is no float with that decimal mark. */
-static gk_clue as_float(gk_bytes text, uint8_t mark, unsigned seen) {
-    gk_parse_options spelling = {.convention = mark == ',' ? GK_DECIMAL_COMMA : GK_DECIMAL_POINT};
+static gk_type_evidence as_float(gk_bytes text, uint8_t mark, unsigned seen) {
+    gk_parse_options options = {.convention = mark == ',' ? GK_DECIMAL_COMMA : GK_DECIMAL_POINT};
     double real;
-    if (gk_parse_float(text, &spelling, &real)) return (gk_clue){0};
+    if (gk_parse_float(text, &options, &real)) return (gk_type_evidence){0};
     unsigned readings = (mark == ',' ? 0 : GK_AS_POINT) | (mark == '.' ? 0 : GK_AS_COMMA);
-    return (gk_clue){readings,
-                     .seen = seen | (keeps_digits(text, real) ? 0 : GK_SEEN_EXCESS_DIGITS)};
+    return (gk_type_evidence){
+        readings, .seen = seen | (keeps_digits(text, real) ? 0 : GK_SEEN_EXCESS_DIGITS)};
 }
 
 /* `digits` is `text` without its ending. */
-static gk_clue as_whole(gk_bytes text, gk_bytes digits) {
-    gk_clue clue = {.readings = GK_AS_WHOLE};
-    if (gk_parse_int(digits, &(gk_parse_options){0}, &clue.integer)) return (gk_clue){0};
+static gk_type_evidence as_whole(gk_bytes text, gk_bytes digits) {
+    gk_type_evidence evidence = {.readings = GK_AS_WHOLE};
+    if (gk_parse_int(digits, &(gk_parse_options){0}, &evidence.integer))
+        return (gk_type_evidence){0};
     if (digits.size < text.size) {
-        clue.readings |= text.data[digits.size] == ',' ? GK_AS_COMMA : GK_AS_POINT;
-        clue.seen = GK_SEEN_DECIMAL_MARK;
+        evidence.readings |= text.data[digits.size] == ',' ? GK_AS_COMMA : GK_AS_POINT;
+        evidence.seen = GK_SEEN_DECIMAL_MARK;
     } else {
         bool is_short = digits.size - (digits.data[0] == '-') <= DBL_DIG;
-        clue.readings |= GK_AS_INT | (is_short ? GK_AS_POINT | GK_AS_COMMA : 0);
+        evidence.readings |= GK_AS_INT | (is_short ? GK_AS_POINT | GK_AS_COMMA : 0);
     }
-    return clue;
+    return evidence;
 }
 
 /* A leading zero or plus would be lost, and so marks a code. So does a bare exponent, as in 12E45.
  * Thousands marks count only before a decimal mark: 192.168.100.200 is no number. */
-static gk_clue as_number(gk_bytes text) {
+static gk_type_evidence as_number(gk_bytes text) {
     gk_bytes rest = text;
     gk_bytes digits = text;
     bool negative = gk_scan_text(&rest, "-");
     size_t whole = gk_scan_count_digits(rest);
     bool zero = whole && rest.data[0] == '0';
-    if (zero && (whole > 1 || (negative && rest.size == 1))) return (gk_clue){0};
-    if (gk_clue_take_ending(&digits)) return as_whole(text, digits);
+    if (zero && (whole > 1 || (negative && rest.size == 1))) return (gk_type_evidence){0};
+    if (gk_strip_zero_fraction(&digits)) return as_whole(text, digits);
     if (rest.size && gk_is_letter(rest.data[0])) return as_float(text, 0, 0); /* NaN or infinity */
     rest = gk_bytes_after(rest, whole);
     uint8_t mark = gk_scan_any(&rest, ".,");
@@ -91,8 +92,8 @@ static gk_clue as_number(gk_bytes text) {
     size_t decimals = gk_scan_count_digits(rest);
     rest = gk_bytes_after(rest, decimals);
     bool exponent = gk_scan_any(&rest, "eE") && (gk_scan_any(&rest, "+-") || mark);
-    if (exponent ? rest.size > 2 : rest.size || !decimals) return (gk_clue){0};
-    if (whole > DBL_DIG || decimals > MOST_DECIMALS) return (gk_clue){0};
+    if (exponent ? rest.size > 2 : rest.size || !decimals) return (gk_type_evidence){0};
+    if (whole > DBL_DIG || decimals > MAX_DECIMALS) return (gk_type_evidence){0};
     bool settles = mark && (decimals != 3 || zero || whole == 0 || whole > 3);
     return as_float(text, mark, settles ? GK_SEEN_DECIMAL_MARK : 0);
 }
@@ -103,34 +104,37 @@ static gk_parse_result read_as(gk_type type, gk_bytes text, gk_convention order)
 }
 
 /* 2024-045 is likelier an invoice's number than the 45th day, and 20240214 an int. */
-static gk_clue as_moment(gk_bytes text) {
+static gk_type_evidence as_moment(gk_bytes text) {
     bool timed = memchr(text.data, ':', text.size);
     gk_type type = timed ? GK_DATETIME : GK_DATE;
     size_t first = gk_scan_count_digits(text);
     bool year_first = first == 4 && text.size > 5;
     if (first > 4 || (year_first && !timed && gk_scan_count_digits(gk_bytes_after(text, 5)) == 3))
-        return (gk_clue){0};
-    gk_clue clue = {.seen = year_first && !timed && text.data[4] == '.' ? GK_SEEN_VERSION : 0};
+        return (gk_type_evidence){0};
+    gk_type_evidence evidence = {
+        .seen = year_first && !timed && text.data[4] == '.' ? GK_SEEN_VERSION : 0};
     gk_parse_result reading = read_as(type, text, GK_CONVENTION_UNKNOWN);
-    if (reading == GK_PARSE_OK) clue.readings = GK_AS_DAY_FIRST | GK_AS_MONTH_FIRST;
+    if (reading == GK_PARSE_OK) evidence.readings = GK_AS_DAY_FIRST | GK_AS_MONTH_FIRST;
     if (reading == GK_PARSE_AMBIGUOUS) {
-        if (!read_as(type, text, GK_DAY_FIRST)) clue.readings |= GK_AS_DAY_FIRST;
-        if (!read_as(type, text, GK_MONTH_FIRST)) clue.readings |= GK_AS_MONTH_FIRST;
-        clue.seen |= GK_SEEN_TWO_WAY_DATE;
+        if (!read_as(type, text, GK_DAY_FIRST)) evidence.readings |= GK_AS_DAY_FIRST;
+        if (!read_as(type, text, GK_MONTH_FIRST)) evidence.readings |= GK_AS_MONTH_FIRST;
+        evidence.seen |= GK_SEEN_TWO_WAY_DATE;
     }
-    if (!clue.readings) return clue;
-    gk_convention order = clue.readings & GK_AS_DAY_FIRST ? GK_DAY_FIRST : GK_MONTH_FIRST;
-    if (!read_as(GK_LOCAL_DATETIME, text, order)) clue.readings |= GK_AS_LOCAL;
-    if (!timed) clue.readings |= GK_AS_DATE;
-    return clue;
+    if (!evidence.readings) return evidence;
+    gk_convention order = evidence.readings & GK_AS_DAY_FIRST ? GK_DAY_FIRST : GK_MONTH_FIRST;
+    if (!read_as(GK_LOCAL_DATETIME, text, order)) evidence.readings |= GK_AS_LOCAL;
+    if (!timed) evidence.readings |= GK_AS_DATE;
+    return evidence;
 }
 
-gk_clue gk_clue_of(gk_bytes text, unsigned open) {
-    gk_clue clue = open & (GK_AS_INT | GK_AS_POINT | GK_AS_COMMA) ? as_number(text) : (gk_clue){0};
-    return !clue.readings && open & (GK_AS_DAY_FIRST | GK_AS_MONTH_FIRST) ? as_moment(text) : clue;
+gk_type_evidence gk_type_evidence_of(gk_bytes text, unsigned open) {
+    gk_type_evidence evidence =
+        open & (GK_AS_INT | GK_AS_POINT | GK_AS_COMMA) ? as_number(text) : (gk_type_evidence){0};
+    return !evidence.readings && open & (GK_AS_DAY_FIRST | GK_AS_MONTH_FIRST) ? as_moment(text)
+                                                                              : evidence;
 }
 
-unsigned gk_clue_bool(gk_bytes text) {
+unsigned gk_bool_word_bit(gk_bytes text) {
     static const char *const words[] = {"true", "false", "yes", "no", "t",
                                         "f",    "y",     "n",   "on", "off"};
     for (size_t i = 0; i < GK_COUNT(words); i++)
@@ -138,7 +142,7 @@ unsigned gk_clue_bool(gk_bytes text) {
     return 0;
 }
 
-bool gk_clue_bools_are_clear(unsigned words) {
+bool gk_bool_words_are_clear(unsigned words) {
     for (unsigned pair = 3; pair <= words; pair <<= 2)
         if (words == pair) return true;
     return words < 3;

@@ -30,18 +30,18 @@ typedef struct {
     unsigned readings;
     unsigned seen;
     int64_t integer; /* if it is whole */
-} gk_clue;
+} gk_type_evidence;
 
 /* `text` is trimmed, not empty, and has GK_SLACK. Only the `open` readings are sure to be tried. */
-gk_clue gk_clue_of(gk_bytes text, unsigned open);
+gk_type_evidence gk_type_evidence_of(gk_bytes text, unsigned open);
 
 /* A bit for the word, or 0 if it is no bool. */
-unsigned gk_clue_bool(gk_bytes text);
+unsigned gk_bool_word_bit(gk_bytes text);
 
 /* Whether these words leave no doubt: true or false, or both words of one other pair. */
-bool gk_clue_bools_are_clear(unsigned words);
+bool gk_bool_words_are_clear(unsigned words);
 
 /* If `text` is a whole number, takes any ".0" off it and returns a bit for that ending. Else 0. */
-unsigned gk_clue_take_ending(gk_bytes *text);
+unsigned gk_strip_zero_fraction(gk_bytes *text);
 
 #endif

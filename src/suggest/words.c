@@ -10,8 +10,8 @@ static bool ends_in(const char *word, const char *suffix) {
 }
 
 bool gk_word_is_listed(const char *word, const char *list) {
-    char spaced[GK_LONGEST_WORD + 2];
-    snprintf(spaced, sizeof spaced, " %.*s ", GK_LONGEST_WORD - 1, word);
+    char spaced[GK_MAX_WORD_SIZE + 2];
+    snprintf(spaced, sizeof spaced, " %.*s ", GK_MAX_WORD_SIZE - 1, word);
     return strstr(list, spaced) != NULL;
 }
 
@@ -45,7 +45,7 @@ static size_t take_word(gk_bytes name, char *word) {
     while (size < name.size && (gk_is_letter(name.data[size]) || name.data[size] >= 0x80) &&
            !(size && is_capital(name.data[size]) && !is_capital(name.data[size - 1])))
         size++;
-    size_t kept = gk_min(size, GK_LONGEST_WORD - 1);
+    size_t kept = gk_min(size, GK_MAX_WORD_SIZE - 1);
     while (kept && kept < size && (name.data[kept] & 0xC0) == 0x80)
         kept--;
     for (size_t i = 0; i < kept; i++)
@@ -55,12 +55,12 @@ static size_t take_word(gk_bytes name, char *word) {
 
 gk_words gk_words_of(gk_bytes name) {
     gk_words words = {0};
-    while (name.size && words.count < GK_MOST_WORDS) {
+    while (name.size && words.count < GK_MAX_WORDS) {
         size_t size = take_word(name, words.written[words.count]);
         name = gk_bytes_after(name, gk_max(size, 1));
         if (size == 0) continue;
         make_singular(
-            memcpy(words.singular[words.count], words.written[words.count], GK_LONGEST_WORD));
+            memcpy(words.singular[words.count], words.written[words.count], GK_MAX_WORD_SIZE));
         words.count++;
     }
     return words;
@@ -85,7 +85,7 @@ size_t gk_words_find(const gk_words *words, const char *singular) {
 
 /* `userid` has `user`. */
 static bool has_word(const gk_words *column, const char *word) {
-    char joined[GK_LONGEST_WORD + 2];
+    char joined[GK_MAX_WORD_SIZE + 2];
     snprintf(joined, sizeof joined, "%sid", word);
     return gk_words_find(column, word) < column->count ||
            gk_words_find(column, joined) < column->count;

@@ -4,13 +4,13 @@
 
 #include "base/buf.h"
 
-enum { GK_MOST_WORDS = 8, GK_LONGEST_WORD = 32 };
+enum { GK_MAX_WORDS = 8, GK_MAX_WORD_SIZE = 32 };
 
 /* A name split at marks, digits and capitals, in lower case. */
 typedef struct {
     size_t count;
-    char written[GK_MOST_WORDS][GK_LONGEST_WORD];
-    char singular[GK_MOST_WORDS][GK_LONGEST_WORD];
+    char written[GK_MAX_WORDS][GK_MAX_WORD_SIZE];
+    char singular[GK_MAX_WORDS][GK_MAX_WORD_SIZE];
 } gk_words;
 
 gk_words gk_words_of(gk_bytes name);

@@ -23,40 +23,41 @@ static void add_pair(gk_buf *out, const char *before, const char *text, const ch
     gk_buf_add_text(out, after);
 }
 
-static void add_strays(gk_buf *out, const gk_sketch_column *column) {
+static void add_outliers(gk_buf *out, const gk_suggest_column *column) {
     gk_buf_format(out, "    # Unsure: %s is left as text because of %s",
-                  gk_quote_name(column->name).text, column->profile.first_stray.text);
-    if (column->profile.strays > 1)
-        gk_buf_format(out, " and %" PRIu64 " more", column->profile.strays - 1);
+                  gk_quote_name(column->name).text, column->profile.first_outlier.text);
+    if (column->profile.outliers > 1)
+        gk_buf_format(out, " and %" PRIu64 " more", column->profile.outliers - 1);
     gk_buf_format(out, ". Its other values are %ss%s.\n",
-                  gk_type_code_name((gk_type_code)column->nearly),
+                  gk_type_code_name((gk_type_code)column->near_type),
                   column->profile.marked ? ", or marks to list in the source's nulls" : "");
 }
 
-static void add_doubts(gk_buf *out, const gk_sketch_table *table) {
-    for (const gk_sketch_column *column = table->columns; column < table->columns + table->width;
+static void add_doubts(gk_buf *out, const gk_suggest_table *table) {
+    for (const gk_suggest_column *column = table->columns; column < table->columns + table->width;
          column++) {
         gk_quoted name = gk_quote_name(column->name);
-        const gk_sketch_table *other = column->target ? column->target : column->maybe;
+        const gk_suggest_table *other = column->target ? column->target : column->possible_target;
         if (column->doubt)
             gk_buf_format(out, "    # Unsure: %s is left as text. It may be a %s%s.\n", name.text,
                           gk_type_code_name((gk_type_code)gk_profile_type(&column->profile)),
                           column->doubt);
-        if (column->nearly) add_strays(out, column);
-        if (other && other->key && !gk_sketch_refers(table, column))
+        if (column->near_type) add_outliers(out, column);
+        if (other && other->key && !gk_suggest_is_reference(table, column))
             gk_buf_format(out, "    # Unsure: %s is left as a property. It may refer to %s%s.\n",
                           name.text, gk_quote_name(other->name).text,
-                          column->misspelt ? ", but that key is text, in which 12.0 is not 12"
-                                           : "");
+                          column->spelled_differently
+                              ? ", but that key is text, in which 12.0 is not 12"
+                              : "");
     }
 }
 
-static void add_types(gk_buf *out, const gk_sketch_table *table) {
+static void add_types(gk_buf *out, const gk_suggest_table *table) {
     const char *heading = "    types:\n";
     add_doubts(out, table);
-    for (const gk_sketch_column *column = table->columns; column < table->columns + table->width;
+    for (const gk_suggest_column *column = table->columns; column < table->columns + table->width;
          column++) {
-        if (column->type == GK_STRING || gk_sketch_refers(table, column)) continue;
+        if (column->type == GK_STRING || gk_suggest_is_reference(table, column)) continue;
         gk_buf_add_text(out, heading);
         add_pair(out, "      ", column->name, ": ");
         gk_buf_format(out, "%s\n", gk_type_code_name((gk_type_code)column->type));
@@ -64,7 +65,7 @@ static void add_types(gk_buf *out, const gk_sketch_table *table) {
     }
 }
 
-static void add_key(gk_buf *out, const gk_sketch_table *table) {
+static void add_key(gk_buf *out, const gk_suggest_table *table) {
     if (!table->key) {
         gk_buf_add_text(out, "    # No column looks like a key, so each row is a new vertex.\n");
         return;
@@ -81,10 +82,10 @@ static void add_key(gk_buf *out, const gk_sketch_table *table) {
                       table->conflicts, table->conflicts == 1 ? "" : "s");
 }
 
-static void add_declarations(gk_buf *out, const gk_sketch *sketch, bool edges) {
+static void add_declarations(gk_buf *out, const gk_suggestion *suggestion, bool edges) {
     const char *heading = edges ? "\nedge_types:\n" : "\nlabels:\n";
-    for (size_t i = 0; i < gk_sketch_count(sketch); i++) {
-        const gk_sketch_table *table = gk_sketch_at(sketch, i);
+    for (size_t i = 0; i < gk_suggest_table_count(suggestion); i++) {
+        const gk_suggest_table *table = gk_suggest_table_at(suggestion, i);
         size_t start = out->size;
         if (!table->ends[0] == edges) continue;
         gk_buf_add_text(out, heading);
@@ -99,7 +100,7 @@ static void add_declarations(gk_buf *out, const gk_sketch *sketch, bool edges) {
     }
 }
 
-static void add_files(gk_buf *out, const gk_sketch_table *table, const char *folder) {
+static void add_files(gk_buf *out, const gk_suggest_table *table, const char *folder) {
     size_t count = GK_LENGTH(gk_input, &table->inputs);
     gk_buf_add_text(out, count == 1 ? "    file:" : "    file:\n");
     for (size_t i = 0; i < count; i++) {
@@ -112,7 +113,7 @@ static void add_files(gk_buf *out, const gk_sketch_table *table, const char *fol
 }
 
 /* Above columns of text, only its spelling tells a header from a row. */
-static bool has_odd_header(const gk_sketch_table *table) {
+static bool has_odd_header(const gk_suggest_table *table) {
     bool odd = false;
     for (size_t i = 0; i < table->width; i++) {
         if (table->columns[i].type != GK_STRING) return false;
@@ -121,8 +122,8 @@ static bool has_odd_header(const gk_sketch_table *table) {
     return odd;
 }
 
-static void add_format(gk_buf *out, const gk_sketch_table *table) {
-    static const char *const markers[] = GK_MARKERS;
+static void add_format(gk_buf *out, const gk_suggest_table *table) {
+    static const char *const markers[] = GK_NULL_MARKERS;
     const char *before = "    nulls: [";
     if (table->csv.skip) gk_buf_format(out, "    skip: %" PRIu64 "\n", table->csv.skip);
     if (table->width == 0)
@@ -152,10 +153,10 @@ static void add_format(gk_buf *out, const gk_sketch_table *table) {
 }
 
 /* An edge file's row without both keys would be a bad row. */
-static void add_filter(gk_buf *out, const gk_sketch_table *table) {
+static void add_filter(gk_buf *out, const gk_suggest_table *table) {
     gk_buf test = {0};
     for (size_t i = 0; table->ends[0] && i < 2; i++) {
-        const gk_sketch_column *end = table->ends[i];
+        const gk_suggest_column *end = table->ends[i];
         if (!end->absent) continue;
         gk_buf_format(out, "    # %" PRIu64 " row%s no %s, and so no edge.\n", end->absent,
                       end->absent == 1 ? " has" : "s have", gk_quote_name(end->name).text);
@@ -169,7 +170,7 @@ static void add_filter(gk_buf *out, const gk_sketch_table *table) {
     gk_buf_release(&test);
 }
 
-static void add_reference(gk_buf *out, const char *end, const gk_sketch_column *column) {
+static void add_reference(gk_buf *out, const char *end, const gk_suggest_column *column) {
     if (column->unsure)
         gk_buf_add_text(
             out, "        # Unsure: the values fit this label, but the names do not settle it.\n");
@@ -183,7 +184,7 @@ static void add_reference(gk_buf *out, const char *end, const gk_sketch_column *
              column->dangling || !column->target->source ? ", missing: create}\n" : "}\n");
 }
 
-static void add_rules(gk_buf *out, const gk_sketch_table *table) {
+static void add_rules(gk_buf *out, const gk_suggest_table *table) {
     if (table->ends[0]) {
         add_pair(out, "    edges:\n      - type: ", table->name, "\n");
         add_reference(out, "from", table->ends[0]);
@@ -192,7 +193,7 @@ static void add_rules(gk_buf *out, const gk_sketch_table *table) {
     }
     const char *heading = "    edges:\n";
     add_pair(out, "    vertices:\n      - {role: row, label: ", table->name, "}\n");
-    for (const gk_sketch_column *column = table->columns; column < table->columns + table->width;
+    for (const gk_suggest_column *column = table->columns; column < table->columns + table->width;
          column++) {
         if (!column->target) continue;
         gk_buf_add_text(out, heading);
@@ -202,27 +203,28 @@ static void add_rules(gk_buf *out, const gk_sketch_table *table) {
     }
 }
 
-static void add_source(gk_buf *out, const gk_sketch_table *table, const char *folder) {
+static void add_source(gk_buf *out, const gk_suggest_table *table, const char *folder) {
     add_pair(out, "  - name: ", table->source, "");
     gk_buf_format(out, " # %" PRIu64 " row%s\n", table->rows, table->rows == 1 ? "" : "s");
-    if (table->fault)
+    if (table->first_bad_row)
         gk_buf_format(
             out,
             "    # To correct before building, or to pass over with --max-bad-rows: %" PRIu64
             " bad row%s. The first:\n    # %s\n",
-            table->faults, table->faults == 1 ? "" : "s", table->fault);
+            table->bad_rows, table->bad_rows == 1 ? "" : "s", table->first_bad_row);
     add_files(out, table, folder);
     add_format(out, table);
     add_filter(out, table);
     add_rules(out, table);
 }
 
-void gk_sketch_write(const gk_sketch *sketch, const char *folder, gk_buf *out) {
+void gk_suggest_write_mapping(const gk_suggestion *suggestion, const char *folder, gk_buf *out) {
     gk_buf_add_text(out, "# Suggested by graphkiln from every row. Rename what you like, and check "
                          "the lines that say Unsure.\n");
-    add_declarations(out, sketch, false);
-    add_declarations(out, sketch, true);
+    add_declarations(out, suggestion, false);
+    add_declarations(out, suggestion, true);
     gk_buf_add_text(out, "\nsources:\n");
-    for (size_t i = 0; i < gk_sketch_count(sketch); i++)
-        if (gk_sketch_at(sketch, i)->source) add_source(out, gk_sketch_at(sketch, i), folder);
+    for (size_t i = 0; i < gk_suggest_table_count(suggestion); i++)
+        if (gk_suggest_table_at(suggestion, i)->source)
+            add_source(out, gk_suggest_table_at(suggestion, i), folder);
 }

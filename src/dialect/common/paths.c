@@ -19,15 +19,15 @@ static const char *without_dot(const char *path) {
     return *path ? path : ".";
 }
 
-const char *gk_tree_find_path(gk_tree *tree, const char *path) {
+const char *gk_paths_resolve(gk_translator *tr, const char *path) {
     path = without_dot(path);
     struct stat here, there;
-    const char *beside = gk_tree_format(tree, "%s%s", tree->mapping->folder, path);
+    const char *beside = gk_translator_format(tr, "%s%s", tr->mapping->folder, path);
     if (*path == '/' || stat(beside, &there)) return path;
     if (stat(path, &here)) return beside;
     if (!gk_same_file(&here, &there))
-        gk_tree_warn(tree, "%s is taken from the current folder, though there is also %s", path,
-                     beside);
+        gk_translator_warn(tr, "%s is taken from the current folder, though there is also %s", path,
+                           beside);
     return path;
 }
 
@@ -55,36 +55,37 @@ static int compare_naturally(const void *a, const void *b) {
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
-static gk_node *list_files(gk_tree *tree, const char *folder, const char *pattern,
+static gk_yaml *list_files(gk_translator *tr, const char *folder, const char *pattern,
                            gk_match_kind kind, bool natural) {
     const gk_regex *regex = NULL;
     gk_error error;
-    if (kind != GK_MATCH_GLOB && gk_compiler_regex(&tree->mapping->compiler, gk_bytes_of(pattern),
+    if (kind != GK_MATCH_GLOB && gk_compiler_regex(&tr->mapping->compiler, gk_bytes_of(pattern),
                                                    kind == GK_MATCH_WHOLE, &regex, &error))
-        gk_tree_fail(tree, "%s", error.message);
+        gk_translator_fail(tr, "%s", error.message);
     gk_status status = gk_glob(strcmp(folder, ".") == 0 ? "" : folder, regex ? "*" : pattern,
-                               tree->form.arena, &tree->text, tree->form.error);
-    if (!status) status = keep_files(&tree->text, regex, tree->form.error);
-    if (status && tree->at.line)
-        gk_error_prefix(tree->form.error, "%s:%zu: ", tree->mapping->path, tree->at.line);
-    gk_tree_check(tree, status);
-    const char **paths = GK_ITEMS(const char *, &tree->text);
-    size_t count = GK_LENGTH(char *, &tree->text);
+                               tr->dec.arena, &tr->text, tr->dec.error);
+    if (!status) status = keep_files(&tr->text, regex, tr->dec.error);
+    if (status && tr->at.line)
+        gk_error_prefix(tr->dec.error, "%s:%zu: ", tr->mapping->path, tr->at.line);
+    gk_translator_check(tr, status);
+    const char **paths = GK_ITEMS(const char *, &tr->text);
+    size_t count = GK_LENGTH(char *, &tr->text);
     if (natural && count) qsort(paths, count, sizeof *paths, compare_naturally);
-    gk_node *list = gk_tree_list(tree);
+    gk_yaml *list = gk_yaml_new_list(tr);
     for (size_t i = 0; i < count; i++)
-        gk_tree_add_text(tree, list, paths[i]);
-    tree->text.size = 0;
+        gk_yaml_add_text(tr, list, paths[i]);
+    tr->text.size = 0;
     return list;
 }
 
-gk_node *gk_tree_seek_files(gk_tree *tree, const char *folder, const char *pattern,
-                            gk_match_kind kind, bool natural) {
+gk_yaml *gk_paths_match(gk_translator *tr, const char *folder, const char *pattern,
+                        gk_match_kind kind, bool natural) {
     folder = without_dot(folder);
-    gk_node *files = list_files(tree, folder, pattern, kind, natural);
-    if (files->count || *folder == '/' || *pattern == '/' || !*tree->mapping->folder) return files;
-    folder = gk_tree_format(tree, "%s%s", tree->mapping->folder, strcmp(folder, ".") ? folder : "");
-    return list_files(tree, folder, pattern, kind, natural);
+    gk_yaml *files = list_files(tr, folder, pattern, kind, natural);
+    if (files->count || *folder == '/' || *pattern == '/' || !*tr->mapping->folder) return files;
+    folder =
+        gk_translator_format(tr, "%s%s", tr->mapping->folder, strcmp(folder, ".") ? folder : "");
+    return list_files(tr, folder, pattern, kind, natural);
 }
 
 static gk_format format_of(const char *path) {
@@ -102,29 +103,29 @@ static bool is_empty_file(const char *path) {
     return stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size == 0;
 }
 
-gk_vector gk_tree_split_by_format(gk_tree *tree, const gk_node *files) {
-    gk_vector all = {0}, filled = {0};
+gk_ptrs gk_paths_split_by_format(gk_translator *tr, const gk_yaml *files) {
+    gk_ptrs all = {0}, filled = {0};
     for (size_t next = 0; next < files->count;) {
-        gk_node *alike = gk_tree_list(tree);
-        gk_format format = format_of(gk_node_item(files, next));
+        gk_yaml *alike = gk_yaml_new_list(tr);
+        gk_format format = format_of(gk_yaml_text_at(files, next));
         bool empty = true;
-        for (; next < files->count && format_of(gk_node_item(files, next)) == format; next++) {
-            gk_tree_add(tree, alike, files->items[next]);
-            empty = empty && is_empty_file(gk_node_item(files, next));
+        for (; next < files->count && format_of(gk_yaml_text_at(files, next)) == format; next++) {
+            gk_yaml_add(tr, alike, files->items[next]);
+            empty = empty && is_empty_file(gk_yaml_text_at(files, next));
         }
-        gk_tree_push(tree, &all, alike);
-        if (!empty) gk_tree_push(tree, &filled, alike);
+        gk_ptrs_add(tr, &all, alike);
+        if (!empty) gk_ptrs_add(tr, &filled, alike);
     }
     return filled.count ? filled : all;
 }
 
-gk_node *gk_tree_bound_files(gk_tree *tree, const char *source) {
-    gk_node *files = gk_tree_list(tree);
-    for (size_t i = 0; i < tree->options->bind_count; i++) {
-        const gk_setting *bind = &tree->options->binds[i];
+gk_yaml *gk_paths_bound_to(gk_translator *tr, const char *source) {
+    gk_yaml *files = gk_yaml_new_list(tr);
+    for (size_t i = 0; i < tr->options->bind_count; i++) {
+        const gk_setting *bind = &tr->options->binds[i];
         if (strcmp(bind->name, source) != 0) continue;
-        tree->bound[i] = true;
-        gk_tree_add_text(tree, files, gk_tree_copy(tree, gk_bytes_of(bind->value)));
+        tr->bound[i] = true;
+        gk_yaml_add_text(tr, files, gk_translator_copy(tr, gk_bytes_of(bind->value)));
     }
     return files->count ? files : NULL;
 }

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "source/stream/stream.h"
 
-#define LARGEST_TEXT (16 * GK_MIB)
+#define MAX_FILE_SIZE (16 * GK_MIB)
 
 /* gk_stream_open would first copy a pipe whole, however long it is. */
 typedef struct {
@@ -30,41 +30,41 @@ static gk_status read_decoded(FILE *file, const char *path, gk_buf *text, gk_err
     *layer = (file_layer){{.read = read_bytes, .input = &input}, file};
     gk_stream *stream = &layer->stream;
     gk_status status = gk_stream_transcode(&stream, NULL, error);
-    for (bool ended = false; !status && !ended && text->size <= LARGEST_TEXT;)
+    for (bool ended = false; !status && !ended && text->size <= MAX_FILE_SIZE;)
         status = gk_stream_read_into(stream, text, STEP, &ended, error);
     gk_stream_close(stream);
     return status;
 }
 
-gk_status gk_read_whole(const char *path, gk_buf *text, gk_error *error) {
+gk_status gk_text_file_read(const char *path, gk_buf *text, gk_error *error) {
     FILE *file = fopen(strcmp(path, "-") == 0 ? "/dev/stdin" : path, "rbe");
     if (!file) return gk_fail_system(error, errno, "cannot read %s", path);
     gk_status status = read_decoded(file, path, text, error);
     fclose(file);
-    if (status || text->size <= LARGEST_TEXT) return status;
+    if (status || text->size <= MAX_FILE_SIZE) return status;
     return gk_fail(error, GK_INVALID,
                    "%s is larger than 16 MiB, which is the limit for a mapping; is it a data file?",
                    path);
 }
 
-void gk_tree_protect(gk_tree *tree, const char *path) {
-    const char *copy = gk_tree_copy(tree, gk_bytes_of(path));
-    gk_buf_add(&tree->mapping->inputs, &copy, sizeof copy);
+void gk_translator_protect(gk_translator *tr, const char *path) {
+    const char *copy = gk_translator_copy(tr, gk_bytes_of(path));
+    gk_buf_add(&tr->mapping->inputs, &copy, sizeof copy);
 }
 
-const char *gk_tree_check_text(gk_tree *tree, const char *path, gk_bytes text) {
+const char *gk_text_file_check(gk_translator *tr, const char *path, gk_bytes text) {
     size_t valid = gk_text_valid_prefix(text);
-    if (valid == text.size) return gk_tree_copy(tree, text);
-    gk_tree_locate(tree, path, 1, 0);
+    if (valid == text.size) return gk_translator_copy(tr, text);
+    gk_translator_locate(tr, path, 1, 0);
     for (size_t i = 0; i < valid; i++)
-        tree->at.line += text.data[i] == '\n';
-    gk_tree_fail(tree, "this is not UTF-8 text; save the file as that");
+        tr->at.line += text.data[i] == '\n';
+    gk_translator_fail(tr, "this is not UTF-8 text; save the file as that");
 }
 
-const char *gk_tree_read(gk_tree *tree, const char *path) {
-    gk_tree_protect(tree, path);
-    gk_tree_check(tree, gk_read_whole(path, &tree->text, tree->form.error));
-    const char *text = gk_tree_check_text(tree, path, gk_buf_bytes(&tree->text));
-    tree->text.size = 0;
+const char *gk_text_file_load(gk_translator *tr, const char *path) {
+    gk_translator_protect(tr, path);
+    gk_translator_check(tr, gk_text_file_read(path, &tr->text, tr->dec.error));
+    const char *text = gk_text_file_check(tr, path, gk_buf_bytes(&tr->text));
+    tr->text.size = 0;
     return text;
 }

@@ -2,132 +2,132 @@
 #include "dialect/common/translator.h"
 
 /* An array that has `count` items gets room for one more. Its capacity is a power of two. */
-static void *grow(gk_tree *tree, const void *items, size_t count) {
+static void *grow(gk_translator *tr, const void *items, size_t count) {
     if (count & (count - 1)) return (void *)items;
-    void *larger = gk_tree_alloc(tree, gk_max(2 * count, 1) * sizeof(void *));
+    void *larger = gk_translator_alloc(tr, gk_max(2 * count, 1) * sizeof(void *));
     return count ? memcpy(larger, items, count * sizeof(void *)) : larger;
 }
 
-void gk_tree_push(gk_tree *tree, gk_vector *vector, const void *item) {
-    vector->items = grow(tree, vector->items, vector->count);
+void gk_ptrs_add(gk_translator *tr, gk_ptrs *vector, const void *item) {
+    vector->items = grow(tr, vector->items, vector->count);
     vector->items[vector->count++] = (void *)item;
 }
 
-static gk_node *make(gk_tree *tree, gk_node_kind kind, const char *text) {
-    gk_node *node = gk_tree_alloc(tree, sizeof *node);
-    *node = (gk_node){kind, text, .line = tree->at.line, .path = tree->at.path};
+static gk_yaml *make(gk_translator *tr, gk_yaml_kind kind, const char *text) {
+    gk_yaml *node = gk_translator_alloc(tr, sizeof *node);
+    *node = (gk_yaml){kind, text, .line = tr->at.line, .path = tr->at.path};
     return node;
 }
 
-gk_node *gk_tree_text(gk_tree *tree, const char *text) {
-    return make(tree, GK_NODE_TEXT, text);
+gk_yaml *gk_yaml_new_text(gk_translator *tr, const char *text) {
+    return make(tr, GK_YAML_TEXT, text);
 }
 
-gk_node *gk_tree_list(gk_tree *tree) {
-    return make(tree, GK_NODE_LIST, NULL);
+gk_yaml *gk_yaml_new_list(gk_translator *tr) {
+    return make(tr, GK_YAML_LIST, NULL);
 }
 
-gk_node *gk_tree_map(gk_tree *tree) {
-    return make(tree, GK_NODE_MAP, NULL);
+gk_yaml *gk_yaml_new_map(gk_translator *tr) {
+    return make(tr, GK_YAML_MAP, NULL);
 }
 
-static void place(gk_tree *tree, gk_node *node, size_t at, const gk_node *item) {
-    const gk_node **items = grow(tree, node->items, at);
+static void place(gk_translator *tr, gk_yaml *node, size_t at, const gk_yaml *item) {
+    const gk_yaml **items = grow(tr, node->items, at);
     items[at] = item;
     node->items = items;
 }
 
-void gk_tree_add(gk_tree *tree, gk_node *list, const gk_node *item) {
-    place(tree, list, list->count++, item);
+void gk_yaml_add(gk_translator *tr, gk_yaml *list, const gk_yaml *item) {
+    place(tr, list, list->count++, item);
 }
 
-void gk_tree_add_text(gk_tree *tree, gk_node *list, const char *text) {
-    gk_tree_add(tree, list, gk_tree_text(tree, text));
+void gk_yaml_add_text(gk_translator *tr, gk_yaml *list, const char *text) {
+    gk_yaml_add(tr, list, gk_yaml_new_text(tr, text));
 }
 
-void gk_tree_add_once(gk_tree *tree, gk_node *list, const char *text) {
-    if (!gk_node_has(list, text)) gk_tree_add_text(tree, list, text);
+void gk_yaml_add_once(gk_translator *tr, gk_yaml *list, const char *text) {
+    if (!gk_yaml_has(list, text)) gk_yaml_add_text(tr, list, text);
 }
 
-void gk_tree_put(gk_tree *tree, gk_node *map, const char *key, const gk_node *value) {
+void gk_yaml_set(gk_translator *tr, gk_yaml *map, const char *key, const gk_yaml *value) {
     if (!value) return;
     for (size_t i = 0; i < map->count; i++) {
-        if (strcmp(gk_node_key(map, i)->text, key) != 0) continue;
-        ((const gk_node **)map->items)[2 * i + 1] = value;
+        if (strcmp(gk_yaml_key(map, i)->text, key) != 0) continue;
+        ((const gk_yaml **)map->items)[2 * i + 1] = value;
         return;
     }
-    place(tree, map, 2 * map->count, gk_tree_text(tree, key));
-    place(tree, map, 2 * map->count++ + 1, value);
+    place(tr, map, 2 * map->count, gk_yaml_new_text(tr, key));
+    place(tr, map, 2 * map->count++ + 1, value);
 }
 
-void gk_tree_set(gk_tree *tree, gk_node *map, const char *key, const char *text) {
-    if (text) gk_tree_put(tree, map, key, gk_tree_text(tree, text));
+void gk_yaml_set_text(gk_translator *tr, gk_yaml *map, const char *key, const char *text) {
+    if (text) gk_yaml_set(tr, map, key, gk_yaml_new_text(tr, text));
 }
 
-static gk_node *part(gk_tree *tree, gk_node *map, const char *key, gk_node_kind kind) {
-    gk_node *found = (gk_node *)gk_node_find(map, key);
-    if (!found) gk_tree_put(tree, map, key, found = make(tree, kind, NULL));
+static gk_yaml *part(gk_translator *tr, gk_yaml *map, const char *key, gk_yaml_kind kind) {
+    gk_yaml *found = (gk_yaml *)gk_yaml_find(map, key);
+    if (!found) gk_yaml_set(tr, map, key, found = make(tr, kind, NULL));
     return found;
 }
 
-gk_node *gk_tree_list_in(gk_tree *tree, gk_node *map, const char *key) {
-    return part(tree, map, key, GK_NODE_LIST);
+gk_yaml *gk_yaml_ensure_list(gk_translator *tr, gk_yaml *map, const char *key) {
+    return part(tr, map, key, GK_YAML_LIST);
 }
 
-gk_node *gk_tree_map_in(gk_tree *tree, gk_node *map, const char *key) {
-    return part(tree, map, key, GK_NODE_MAP);
+gk_yaml *gk_yaml_ensure_map(gk_translator *tr, gk_yaml *map, const char *key) {
+    return part(tr, map, key, GK_YAML_MAP);
 }
 
-gk_node *gk_tree_entry(gk_tree *tree, gk_node *map, const char *key) {
-    gk_node *entry = gk_tree_map(tree);
-    gk_tree_add(tree, gk_tree_list_in(tree, map, key), entry);
+gk_yaml *gk_yaml_add_map(gk_translator *tr, gk_yaml *map, const char *key) {
+    gk_yaml *entry = gk_yaml_new_map(tr);
+    gk_yaml_add(tr, gk_yaml_ensure_list(tr, map, key), entry);
     return entry;
 }
 
-gk_node *gk_tree_label(gk_tree *tree, const char *name) {
-    return gk_tree_map_in(tree, gk_tree_map_in(tree, tree->root, "labels"), name);
+gk_yaml *gk_emit_label(gk_translator *tr, const char *name) {
+    return gk_yaml_ensure_map(tr, gk_yaml_ensure_map(tr, tr->root, "labels"), name);
 }
 
-gk_node *gk_tree_edge_type(gk_tree *tree, const char *name) {
-    return gk_tree_map_in(tree, gk_tree_map_in(tree, tree->root, "edge_types"), name);
+gk_yaml *gk_emit_edge_type(gk_translator *tr, const char *name) {
+    return gk_yaml_ensure_map(tr, gk_yaml_ensure_map(tr, tr->root, "edge_types"), name);
 }
 
-const gk_node *gk_tree_naming(gk_tree *tree, const char *column, const char *fixed) {
-    if (!column) return gk_tree_text(tree, fixed);
-    gk_node *map = gk_tree_map(tree);
-    gk_tree_set(tree, map, "column", column);
-    gk_tree_set(tree, map, "default", fixed);
+const gk_yaml *gk_emit_name_spec(gk_translator *tr, const char *column, const char *fixed) {
+    if (!column) return gk_yaml_new_text(tr, fixed);
+    gk_yaml *map = gk_yaml_new_map(tr);
+    gk_yaml_set_text(tr, map, "column", column);
+    gk_yaml_set_text(tr, map, "default", fixed);
     return map;
 }
 
 /* Those that are renamed share the map at the end of the list. */
-void gk_tree_take(gk_tree *tree, gk_node *rule, const char *property, const char *column) {
-    gk_node *list = gk_tree_list_in(tree, rule, "properties");
-    gk_node *last = list->count ? (gk_node *)list->items[list->count - 1] : NULL;
+void gk_emit_property(gk_translator *tr, gk_yaml *rule, const char *property, const char *column) {
+    gk_yaml *list = gk_yaml_ensure_list(tr, rule, "properties");
+    gk_yaml *last = list->count ? (gk_yaml *)list->items[list->count - 1] : NULL;
     if (strcmp(property, column) == 0) {
-        gk_tree_add_text(tree, list, column);
+        gk_yaml_add_text(tr, list, column);
         return;
     }
-    if (!last || last->kind != GK_NODE_MAP) last = gk_tree_entry(tree, rule, "properties");
-    gk_tree_set(tree, last, property, column);
+    if (!last || last->kind != GK_YAML_MAP) last = gk_yaml_add_map(tr, rule, "properties");
+    gk_yaml_set_text(tr, last, property, column);
 }
 
-void gk_tree_index(gk_tree *tree, gk_node *space, const gk_node *properties) {
-    const gk_node *known = gk_node_get(space, "index");
-    for (size_t i = 0; i < gk_form_count(known); i++)
-        if (gk_nodes_equal(known->items[i], properties)) return;
-    gk_tree_add(tree, gk_tree_list_in(tree, space, "index"), properties);
+void gk_emit_index(gk_translator *tr, gk_yaml *space, const gk_yaml *properties) {
+    const gk_yaml *known = gk_yaml_get(space, "index");
+    for (size_t i = 0; i < gk_yaml_count(known); i++)
+        if (gk_yaml_equal(known->items[i], properties)) return;
+    gk_yaml_add(tr, gk_yaml_ensure_list(tr, space, "index"), properties);
 }
 
-bool gk_node_has(const gk_node *list, const char *text) {
-    for (size_t i = 0; i < gk_form_count(list); i++)
-        if (gk_same_text(gk_node_item(list, i), text)) return true;
+bool gk_yaml_has(const gk_yaml *list, const char *text) {
+    for (size_t i = 0; i < gk_yaml_count(list); i++)
+        if (gk_same_text(gk_yaml_text_at(list, i), text)) return true;
     return false;
 }
 
-bool gk_nodes_equal(const gk_node *a, const gk_node *b) {
-    if (gk_form_count(a) != gk_form_count(b)) return false;
-    for (size_t i = 0; i < gk_form_count(a); i++)
-        if (!gk_same_text(gk_node_item(a, i), gk_node_item(b, i))) return false;
+bool gk_yaml_equal(const gk_yaml *a, const gk_yaml *b) {
+    if (gk_yaml_count(a) != gk_yaml_count(b)) return false;
+    for (size_t i = 0; i < gk_yaml_count(a); i++)
+        if (!gk_same_text(gk_yaml_text_at(a, i), gk_yaml_text_at(b, i))) return false;
     return true;
 }

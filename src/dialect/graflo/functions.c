@@ -5,34 +5,34 @@
 #include "dialect/graflo/graflo.h"
 
 typedef struct {
-    gk_tree *tree;
-    const gk_node *params;
+    gk_translator *tr;
+    const gk_yaml *params;
     const gk_term *value; /* the first argument, */
     const gk_term *text;  /* and the same if it is text, or else null */
     const gk_term *second;
-    gk_vector results;
+    gk_ptrs results;
 } call;
 
 static void give(call *c, const gk_term *result) {
-    gk_tree_push(c->tree, &c->results, result);
+    gk_ptrs_add(c->tr, &c->results, result);
 }
 
-static const gk_term *as_text(gk_tree *tree, const gk_term *value) {
+static const gk_term *as_text(gk_translator *tr, const gk_term *value) {
     if (!value || value->type == GK_STRING) return value;
-    return gk_term_make(tree, GK_STRING, "CASE typeOf(@) WHEN 'string' THEN @ END", value, value);
+    return gk_term_make(tr, GK_STRING, "CASE typeOf(@) WHEN 'string' THEN @ END", value, value);
 }
 
 /* A whole number among the params, which is -1 by default. */
-static const char *number(call *c, const gk_node *node, const char *what) {
-    return gk_tree_format(c->tree, "%" PRId64, gk_form_int(&c->tree->form, node, what, -1));
+static const char *number(call *c, const gk_yaml *node, const char *what) {
+    return gk_translator_format(c->tr, "%" PRId64, gk_decode_int(&c->tr->dec, node, what, -1));
 }
 
 /* Python's int takes no point in text, but cuts a float's fraction off. */
 static const gk_term *whole_number(call *c) {
     const gk_term *digits = gk_term_make(
-        c->tree, GK_INT, "toIntegerOrNull(regexExtract(trim(@), '^[+-]?[0-9]+$'))", c->text);
+        c->tr, GK_INT, "toIntegerOrNull(regexExtract(trim(@), '^[+-]?[0-9]+$'))", c->text);
     if (c->text == c->value) return digits;
-    return gk_term_make(c->tree, GK_INT,
+    return gk_term_make(c->tr, GK_INT,
                         "CASE typeOf(@) WHEN 'string' THEN @ ELSE toIntegerOrNull(@) END", c->value,
                         digits, c->value);
 }
@@ -42,14 +42,14 @@ static void to_int(call *c) {
 }
 
 static void try_int(call *c) {
-    give(c, gk_term_coalesce(c->tree, whole_number(c), c->value));
+    give(c, gk_term_coalesce(c->tr, whole_number(c), c->value));
 }
 
 /* Python's float takes white space around a number, and takes a bool for 0 or 1. */
 static const gk_term *real_number(call *c) {
     if (c->text == c->value)
-        return gk_term_make(c->tree, GK_FLOAT, "toFloatOrNull(trim(@))", c->text);
-    return gk_term_make(c->tree, GK_FLOAT,
+        return gk_term_make(c->tr, GK_FLOAT, "toFloatOrNull(trim(@))", c->text);
+    return gk_term_make(c->tr, GK_FLOAT,
                         "toFloatOrNull(CASE typeOf(@) WHEN 'string' THEN trim(@) WHEN 'bool' THEN "
                         "toInteger(@) ELSE @ END)",
                         c->value, c->value, c->value, c->value);
@@ -62,120 +62,121 @@ static void to_float(call *c) {
 static void to_text(call *c) {
     const gk_term *value = c->value;
     give(c, c->text == value
-                ? gk_term_make(c->tree, GK_STRING, "@", value)
+                ? gk_term_make(c->tr, GK_STRING, "@", value)
                 : gk_term_make(
-                      c->tree, GK_STRING,
+                      c->tr, GK_STRING,
                       "CASE typeOf(@) WHEN 'bool' THEN CASE WHEN @ THEN 'True' ELSE 'False' END "
                       "WHEN 'float' THEN toPythonJson(@) ELSE toStringOrNull(@) END",
                       value, value, value, value));
 }
 
 static void to_bool(call *c) {
-    give(c, gk_term_make(c->tree, GK_BOOL,
+    give(c, gk_term_make(c->tr, GK_BOOL,
                          "CASE toStringOrNull(@) WHEN '1' THEN true WHEN '0' THEN false ELSE "
                          "toBooleanOrNull(@) END",
                          c->value, c->value));
 }
 
 static void round_str(call *c) {
-    const gk_node *digits = gk_node_get(c->params, "ndigits");
+    const gk_yaml *digits = gk_yaml_get(c->params, "ndigits");
     if (digits)
-        give(c, gk_term_make(c->tree, GK_FLOAT, "roundEven(@, ~)", real_number(c),
+        give(c, gk_term_make(c->tr, GK_FLOAT, "roundEven(@, ~)", real_number(c),
                              number(c, digits, "ndigits")));
     else
-        give(c, gk_term_make(c->tree, GK_INT, "toIntegerOrNull(roundEven(@, 0))", real_number(c)));
+        give(c, gk_term_make(c->tr, GK_INT, "toIntegerOrNull(roundEven(@, 0))", real_number(c)));
 }
 
 static void split_keep_part(call *c) {
-    const char *given = gk_graflo_text(c->tree, c->params, "sep");
+    const char *given = gk_manifest_text(c->tr, c->params, "sep");
     const char *separator = given ? given : "/";
-    const gk_node *keep = gk_node_get(c->params, "keep");
-    gk_vector kept = {0};
-    if (keep && !gk_form_count(keep))
-        gk_tree_fail(c->tree, "keep is empty, so nothing of the value would be left; name a part");
-    for (size_t i = 0; i < gk_max(gk_form_count(keep), 1); i++)
-        gk_tree_push(
-            c->tree, &kept,
-            gk_term_make(c->tree, GK_STRING, "split(@, #)[~]", c->text, separator,
-                         number(c, gk_form_count(keep) ? gk_form_item(keep, i) : NULL, "keep")));
-    const char *between = gk_tree_format(c->tree, " + %s + ", gk_tree_literal(c->tree, separator));
-    give(c, gk_term_make(c->tree, GK_STRING, "@", gk_term_join(c->tree, &kept, between)));
+    const gk_yaml *keep = gk_yaml_get(c->params, "keep");
+    gk_ptrs kept = {0};
+    if (keep && !gk_yaml_count(keep))
+        gk_translator_fail(c->tr,
+                           "keep is empty, so nothing of the value would be left; name a part");
+    for (size_t i = 0; i < gk_max(gk_yaml_count(keep), 1); i++)
+        gk_ptrs_add(
+            c->tr, &kept,
+            gk_term_make(c->tr, GK_STRING, "split(@, #)[~]", c->text, separator,
+                         number(c, gk_yaml_count(keep) ? gk_yaml_item(keep, i) : NULL, "keep")));
+    const char *between =
+        gk_translator_format(c->tr, " + %s + ", gk_quote_literal(c->tr, separator));
+    give(c, gk_term_make(c->tr, GK_STRING, "@", gk_term_join(c->tr, &kept, between)));
 }
 
 static void parse_date_yahoo(call *c) {
-    give(c, gk_term_make(c->tree, GK_STRING, "nullIf(@, '') + 'T12:00:00Z'", c->text));
+    give(c, gk_term_make(c->tr, GK_STRING, "nullIf(@, '') + 'T12:00:00Z'", c->text));
 }
 
 /* The year, month and day, if there is such a day. An expression's date() would fail the row. */
 static void parse_date_standard(call *c) {
-    gk_tree *tree = c->tree;
+    gk_translator *tr = c->tr;
     const gk_term *parts =
-        gk_term_let(tree, "date_parts",
-                    gk_term_make(tree, GK_NULL,
+        gk_term_let(tr, "date_parts",
+                    gk_term_make(tr, GK_NULL,
                                  "[part IN regexGroups(@, '^(?!0000)([0-9]{4})-(0?[1-9]|1[0-2])-"
                                  "(0?[1-9]|[1-3][0-9])$')"
                                  "[1..] | toInteger(part)]",
                                  c->text));
-    const gk_term *year = gk_term_make(tree, GK_INT, "@[0]", parts);
+    const gk_term *year = gk_term_make(tr, GK_INT, "@[0]", parts);
     const gk_term *february = gk_term_make(
-        tree, GK_INT, "CASE WHEN @ % 4 = 0 AND (@ % 100 <> 0 OR @ % 400 = 0) THEN 29 ELSE 28 END",
+        tr, GK_INT, "CASE WHEN @ % 4 = 0 AND (@ % 100 <> 0 OR @ % 400 = 0) THEN 29 ELSE 28 END",
         year, year, year);
     const gk_term *exists = gk_term_let(
-        tree, "date_exists",
-        gk_term_make(tree, GK_BOOL,
+        tr, "date_exists",
+        gk_term_make(tr, GK_BOOL,
                      "@[2] <= [31, @, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][@[1] - 1]", parts,
                      february, parts));
     static const char *const places[] = {"0", "1", "2"};
     for (size_t i = 0; i < GK_COUNT(places); i++)
-        give(c,
-             gk_term_only_if(tree, exists, gk_term_make(tree, GK_INT, "@[~]", parts, places[i])));
+        give(c, gk_term_only_if(tr, exists, gk_term_make(tr, GK_INT, "@[~]", parts, places[i])));
 }
 
 static void parse_date_ibes(call *c) {
-    give(c, gk_term_make(c->tree, GK_STRING,
+    give(c, gk_term_make(c->tr, GK_STRING,
                          "regexReplace(regexExtract(toStringOrNull(@), '^[0-9]{8}$'), "
                          "'(....)(..)(..)', '$1-$2-$3T') + @ + 'Z'",
-                         c->value, as_text(c->tree, c->second)));
+                         c->value, as_text(c->tr, c->second)));
 }
 
 static void remove_prefix(call *c) {
-    const char *prefix = gk_graflo_need(c->tree, c->params, "params", "prefix");
-    give(c, gk_term_make(c->tree, GK_STRING,
+    const char *prefix = gk_manifest_require(c->tr, c->params, "params", "prefix");
+    give(c, gk_term_make(c->tr, GK_STRING,
                          "CASE WHEN @ STARTS WITH # THEN substring(@, size(#)) ELSE @ END", c->text,
                          prefix, c->text, prefix, c->text));
 }
 
 static void remove_suffix(call *c) {
-    const char *suffix = gk_graflo_need(c->tree, c->params, "params", "suffix");
-    give(c, gk_term_make(c->tree, GK_STRING,
+    const char *suffix = gk_manifest_require(c->tr, c->params, "params", "suffix");
+    give(c, gk_term_make(c->tr, GK_STRING,
                          "CASE WHEN @ ENDS WITH # THEN left(@, size(@) - size(#)) ELSE @ END",
                          c->text, suffix, c->text, c->text, suffix, c->text));
 }
 
 static void camel_to_snake(call *c) {
     give(c, gk_term_make(
-                c->tree, GK_STRING,
+                c->tr, GK_STRING,
                 "toLower(regexReplace(@, '(?<=[a-z0-9])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])', '_'))",
                 c->text));
 }
 
 /* Underscores at either end stay. */
 static void snake_to_camel(call *c) {
-    gk_tree *tree = c->tree;
+    gk_translator *tr = c->tr;
     const gk_term *parts = gk_term_let(
-        tree, "parts",
-        gk_term_make(tree, GK_NULL, "regexGroups(@, '(?s)^(_*)(.*?)(_*)(?!.)')", c->text));
+        tr, "parts",
+        gk_term_make(tr, GK_NULL, "regexGroups(@, '(?s)^(_*)(.*?)(_*)(?!.)')", c->text));
     const gk_term *words =
-        gk_term_let(tree, "words", gk_term_make(tree, GK_NULL, "split(toLower(@[2]), '_')", parts));
-    bool upper = gk_form_flag(&tree->form, c->params, "upper_first", false);
-    give(c, gk_term_make(tree, GK_STRING,
+        gk_term_let(tr, "words", gk_term_make(tr, GK_NULL, "split(toLower(@[2]), '_')", parts));
+    bool upper = gk_decode_flag(&tr->dec, c->params, "upper_first", false);
+    give(c, gk_term_make(tr, GK_STRING,
                          "@[1] + join(@[..~] + [w IN @[~..] | left(toUpper(w), 1) + "
                          "right(toLower(toUpper(left(w, 1))), size(toUpper(left(w, 1))) - "
                          "size(left(w, 1))) + substring(w, size(left(w, 1)))], '') + @[3]",
                          parts, words, upper ? "0" : "1", words, upper ? "0" : "1", parts));
 }
 
-struct gk_stock_function {
+struct gk_graflo_function {
     const char *name;
     void (*apply)(call *c);
     const char *params[3];
@@ -183,8 +184,8 @@ struct gk_stock_function {
 
 #define STOCK "graflo.util.transform."
 
-const gk_stock_function *gk_stock_find(const char *name) {
-    static const gk_stock_function all[] = {
+const gk_graflo_function *gk_graflo_function_find(const char *name) {
+    static const gk_graflo_function all[] = {
         {"builtins.int", to_int, {0}},
         {"builtins.float", to_float, {0}},
         {"builtins.str", to_text, {0}},
@@ -204,16 +205,17 @@ const gk_stock_function *gk_stock_find(const char *name) {
     return NULL;
 }
 
-size_t gk_stock_inputs(const gk_stock_function *function) {
+size_t gk_graflo_function_arity(const gk_graflo_function *function) {
     return function->apply == parse_date_ibes ? 2 : 1;
 }
 
-gk_vector gk_stock_apply(gk_tree *tree, const gk_stock_function *function, const gk_node *params,
-                         const gk_term *first, const gk_term *second) {
-    call c = {tree, params ? params : gk_tree_map(tree), first, as_text(tree, first),
+gk_ptrs gk_graflo_function_apply(gk_translator *tr, const gk_graflo_function *function,
+                                 const gk_yaml *params, const gk_term *first,
+                                 const gk_term *second) {
+    call c = {tr, params ? params : gk_yaml_new_map(tr), first, as_text(tr, first),
               .second = second};
-    gk_graflo_enter(tree, c.params, "params",
-                    function->params[0] ? function->params : (const char *[]){"nothing", NULL});
+    gk_manifest_enter(tr, c.params, "params",
+                      function->params[0] ? function->params : (const char *[]){"nothing", NULL});
     function->apply(&c);
     return c.results;
 }

@@ -4,16 +4,17 @@
 
 #include "dialect/graflo/term.h"
 
-typedef struct gk_stock_function gk_stock_function;
+typedef struct gk_graflo_function gk_graflo_function;
 
 /* By its full name, such as builtins.int; NULL if there is none. */
-const gk_stock_function *gk_stock_find(const char *name);
+const gk_graflo_function *gk_graflo_function_find(const char *name);
 
 /* How many it takes: 1 or 2. */
-size_t gk_stock_inputs(const gk_stock_function *function);
+size_t gk_graflo_function_arity(const gk_graflo_function *function);
 
 /* Returns a term for each of its results. `params` is a map or NULL, and is checked here. */
-gk_vector gk_stock_apply(gk_tree *tree, const gk_stock_function *function, const gk_node *params,
-                         const gk_term *first, const gk_term *second);
+gk_ptrs gk_graflo_function_apply(gk_translator *tr, const gk_graflo_function *function,
+                                 const gk_yaml *params, const gk_term *first,
+                                 const gk_term *second);
 
 #endif

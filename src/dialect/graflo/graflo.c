@@ -6,100 +6,101 @@
 
 static const gk_advice advice = {.encoding = "the resource's encoding: "};
 
-bool gk_is_manifest(const gk_node *root) {
-    return !gk_node_find(root, "sources") &&
-           (gk_node_find(root, "ingestion_model") || gk_node_find(root, "schema") ||
-            gk_node_find(root, "graph_schema"));
+bool gk_graflo_is_manifest(const gk_yaml *root) {
+    return !gk_yaml_find(root, "sources") &&
+           (gk_yaml_find(root, "ingestion_model") || gk_yaml_find(root, "schema") ||
+            gk_yaml_find(root, "graph_schema"));
 }
 
-static bool serves(gk_tree *tree, const gk_node *bindings, const gk_node *connector,
+static bool serves(gk_translator *tr, const gk_yaml *bindings, const gk_yaml *connector,
                    const char *resource) {
-    const gk_node *pairs = gk_node_get(bindings, "resource_connector");
-    const char *name = gk_graflo_text(tree, connector, "name");
-    bool paired = gk_same_text(gk_graflo_text(tree, connector, "resource_name"), resource);
-    for (size_t i = 0; i < gk_form_count(pairs); i++) {
-        const gk_node *pair = gk_form_item(pairs, i);
-        gk_graflo_enter(tree, pair, "a resource's connector",
-                        (const char *[]){"resource", "connector", NULL});
-        paired |= gk_same_text(gk_graflo_need(tree, pair, "the entry", "resource"), resource) &&
-                  gk_same_text(gk_graflo_need(tree, pair, "the entry", "connector"), name);
+    const gk_yaml *pairs = gk_yaml_get(bindings, "resource_connector");
+    const char *name = gk_manifest_text(tr, connector, "name");
+    bool paired = gk_same_text(gk_manifest_text(tr, connector, "resource_name"), resource);
+    for (size_t i = 0; i < gk_yaml_count(pairs); i++) {
+        const gk_yaml *pair = gk_yaml_item(pairs, i);
+        gk_manifest_enter(tr, pair, "a resource's connector",
+                          (const char *[]){"resource", "connector", NULL});
+        paired |= gk_same_text(gk_manifest_require(tr, pair, "the entry", "resource"), resource) &&
+                  gk_same_text(gk_manifest_require(tr, pair, "the entry", "connector"), name);
     }
     return paired;
 }
 
-static void check_connector(gk_tree *tree, const gk_node *connector, const char *resource) {
+static void check_connector(gk_translator *tr, const gk_yaml *connector, const char *resource) {
     static const char *const known[] = {"name", "regex", "sub_path", "resource_name", "hash"};
-    gk_graflo_enter(tree, connector, "a connector", NULL);
+    gk_manifest_enter(tr, connector, "a connector", NULL);
     for (size_t i = 0; i < connector->count; i++) {
-        const char *key = gk_node_key(connector, i)->text;
+        const char *key = gk_yaml_key(connector, i)->text;
         size_t j = 0;
         while (j < GK_COUNT(known) && strcmp(known[j], key) != 0)
             j++;
-        if (j == GK_COUNT(known) && gk_graflo_given(connector, key))
-            gk_tree_fail(tree,
-                         "a connector with %s is not supported, only one of files; save the rows "
-                         "as CSV or JSON, and give them with --bind %s=PATH",
-                         gk_quote_name(key).text, resource);
+        if (j == GK_COUNT(known) && gk_manifest_get(connector, key))
+            gk_translator_fail(
+                tr,
+                "a connector with %s is not supported, only one of files; save the rows "
+                "as CSV or JSON, and give them with --bind %s=PATH",
+                gk_quote_name(key).text, resource);
     }
 }
 
 /* `unmatched` gets what to say of a connector without files. */
-static const gk_node *find_files(gk_tree *tree, const gk_node *bindings, const char *resource,
+static const gk_yaml *find_files(gk_translator *tr, const gk_yaml *bindings, const char *resource,
                                  const char **unmatched) {
-    const gk_node *connectors = gk_node_get(bindings, "connectors");
-    gk_node *files = gk_tree_bound_files(tree, resource);
+    const gk_yaml *connectors = gk_yaml_get(bindings, "connectors");
+    gk_yaml *files = gk_paths_bound_to(tr, resource);
     if (files) return files;
-    files = gk_tree_list(tree);
-    for (size_t i = 0; i < gk_form_count(connectors); i++) {
-        const gk_node *connector = gk_form_item(connectors, i);
-        if (!serves(tree, bindings, connector, resource)) continue;
-        check_connector(tree, connector, resource);
-        const char *folder = gk_graflo_text(tree, connector, "sub_path");
-        const char *regex = gk_graflo_text(tree, connector, "regex");
-        const gk_node *found = gk_tree_seek_files(tree, folder ? folder : "", regex ? regex : "",
-                                                  GK_MATCH_PART, false);
+    files = gk_yaml_new_list(tr);
+    for (size_t i = 0; i < gk_yaml_count(connectors); i++) {
+        const gk_yaml *connector = gk_yaml_item(connectors, i);
+        if (!serves(tr, bindings, connector, resource)) continue;
+        check_connector(tr, connector, resource);
+        const char *folder = gk_manifest_text(tr, connector, "sub_path");
+        const char *regex = gk_manifest_text(tr, connector, "regex");
+        const gk_yaml *found =
+            gk_paths_match(tr, folder ? folder : "", regex ? regex : "", GK_MATCH_PART, false);
         if (found->count == 0)
-            *unmatched = gk_tree_format(
-                tree, "%s:%zu: no file in %s matches %s; correct that, or use --bind %s=PATH",
-                tree->mapping->path, tree->at.line, folder ? folder : "./", regex ? regex : ".*",
+            *unmatched = gk_translator_format(
+                tr, "%s:%zu: no file in %s matches %s; correct that, or use --bind %s=PATH",
+                tr->mapping->path, tr->at.line, folder ? folder : "./", regex ? regex : ".*",
                 resource);
         for (size_t j = 0; j < found->count; j++)
-            gk_tree_add(tree, files, found->items[j]);
+            gk_yaml_add(tr, files, found->items[j]);
     }
     return files;
 }
 
-static bool descends(const gk_node *node) {
-    bool found = gk_node_get(node, "any_key") ||
-                 (gk_node_get(node, "key") && gk_graflo_either(node, "pipeline", "apply"));
-    for (size_t i = 0; i < node->count << (node->kind == GK_NODE_MAP); i++)
+static bool descends(const gk_yaml *node) {
+    bool found = gk_yaml_get(node, "any_key") ||
+                 (gk_yaml_get(node, "key") && gk_manifest_get_either(node, "pipeline", "apply"));
+    for (size_t i = 0; i < node->count << (node->kind == GK_YAML_MAP); i++)
         found |= descends(node->items[i]);
     return found;
 }
 
 /* Where no name says the format, as of a pipe, a resource that descends must be given JSON. */
-static void add_walk(gk_manifest *manifest, const gk_node *resource, const gk_node *files) {
-    gk_tree *tree = manifest->tree;
-    const char *first = files ? gk_node_item(files, 0) : "";
+static void add_walk(gk_manifest *manifest, const gk_yaml *resource, const gk_yaml *files) {
+    gk_translator *tr = manifest->tr;
+    const char *first = files ? gk_yaml_text_at(files, 0) : "";
     bool nameless = !strchr(basename(first), '.');
     if (strstr(basename(first), ".parquet"))
-        gk_tree_fail(
-            tree,
+        gk_translator_fail(
+            tr,
             "%s is Parquet, which is not supported; convert it to CSV, and give that with --bind",
             first);
-    gk_graflo_pipeline *walk = gk_graflo_new(manifest, sizeof *walk);
-    *walk = (gk_graflo_pipeline){tree,
+    gk_graflo_pipeline *walk = gk_manifest_alloc(manifest, sizeof *walk);
+    *walk = (gk_graflo_pipeline){tr,
                                  manifest,
                                  resource,
-                                 gk_graflo_text(tree, resource, "name"),
+                                 gk_manifest_text(tr, resource, "name"),
                                  files,
                                  nameless ? descends(resource) : gk_path_is_json(first),
-                                 .columns = gk_tree_list(tree)};
-    gk_tree_push(tree, &manifest->walks, walk);
+                                 .columns = gk_yaml_new_list(tr)};
+    gk_ptrs_add(tr, &manifest->walks, walk);
     gk_graflo_walk(walk);
 }
 
-static const char *check_resource(gk_tree *tree, const gk_node *resource) {
+static const char *check_resource(gk_translator *tr, const gk_yaml *resource) {
     static const char *const keys[] = {"name",
                                        "pipeline",
                                        "apply",
@@ -115,41 +116,40 @@ static const char *check_resource(gk_tree *tree, const gk_node *resource) {
                                        "extra_weights",
                                        "description",
                                        NULL};
-    gk_graflo_enter(tree, resource, "a resource", keys);
-    if (gk_graflo_either(resource, "merge_collections", "extra_weights"))
-        gk_tree_fail(
-            tree,
-            "merge_collections and extra_weights are not supported; remove them. In a mapping, "
-            "mentions of one key merge, and an edge takes any column with properties");
-    return gk_graflo_need(tree, resource, "a resource", "name");
+    gk_manifest_enter(tr, resource, "a resource", keys);
+    if (gk_manifest_get_either(resource, "merge_collections", "extra_weights"))
+        gk_translator_fail(
+            tr, "merge_collections and extra_weights are not supported; remove them. In a mapping, "
+                "mentions of one key merge, and an edge takes any column with properties");
+    return gk_manifest_require(tr, resource, "a resource", "name");
 }
 
 /* If no resource has a connector, all become sources without files, for --bind. */
-static void read_resources(gk_manifest *manifest, const gk_node *bindings) {
-    gk_tree *tree = manifest->tree;
-    const gk_node *resources =
-        gk_form_require(&tree->form, manifest->model, "ingestion_model", "resources");
-    gk_vector idle = {0};
+static void read_resources(gk_manifest *manifest, const gk_yaml *bindings) {
+    gk_translator *tr = manifest->tr;
+    const gk_yaml *resources =
+        gk_decode_required(&tr->dec, manifest->model, "ingestion_model", "resources");
+    gk_ptrs idle = {0};
     const char *fault = NULL;
-    for (size_t i = 0; i < gk_form_count(resources); i++) {
-        const gk_node *resource = gk_form_item(resources, i);
-        const char *name = check_resource(tree, resource);
+    for (size_t i = 0; i < gk_yaml_count(resources); i++) {
+        const gk_yaml *resource = gk_yaml_item(resources, i);
+        const char *name = check_resource(tr, resource);
         const char *unmatched = NULL;
-        const gk_node *files = find_files(tree, bindings, name, &unmatched);
-        gk_vector runs = gk_tree_split_by_format(tree, files);
+        const gk_yaml *files = find_files(tr, bindings, name, &unmatched);
+        gk_ptrs runs = gk_paths_split_by_format(tr, files);
         for (size_t j = 0; j < runs.count; j++)
             add_walk(manifest, resource, runs.items[j]);
-        if (unmatched) gk_tree_warn(tree, "%s", fault = unmatched);
-        if (!unmatched && files->count == 0) gk_tree_push(tree, &idle, resource);
+        if (unmatched) gk_translator_warn(tr, "%s", fault = unmatched);
+        if (!unmatched && files->count == 0) gk_ptrs_add(tr, &idle, resource);
     }
     bool any = manifest->walks.count;
-    gk_tree_locate(tree, NULL, 0, 0);
-    if (!any && fault && !tree->options->bind_count) gk_tree_fail(tree, "%s", fault);
+    gk_translator_locate(tr, NULL, 0, 0);
+    if (!any && fault && !tr->options->bind_count) gk_translator_fail(tr, "%s", fault);
     for (size_t i = 0; i < idle.count; i++) {
-        const char *name = gk_graflo_text(tree, idle.items[i], "name");
+        const char *name = gk_manifest_text(tr, idle.items[i], "name");
         if (any)
-            gk_tree_warn(
-                tree,
+            gk_translator_warn(
+                tr,
                 "the resource %s has no files, and is left out; give it some with --bind %s=PATH",
                 name, name);
         else
@@ -157,7 +157,7 @@ static void read_resources(gk_manifest *manifest, const gk_node *bindings) {
     }
 }
 
-void gk_translate_manifest(gk_tree *tree, const void *input) {
+void gk_graflo_translate(gk_translator *tr, const void *input) {
     static const char *const keys[] = {"schema",   "graph_schema", "ingestion_model",
                                        "bindings", "metadata",     NULL};
     static const char *const model_keys[] = {"resources", "transforms", "edges_on_duplicate",
@@ -169,17 +169,17 @@ void gk_translate_manifest(gk_tree *tree, const void *input) {
                                                "connector_templates",
                                                "conn_proxy",
                                                NULL};
-    const gk_node *root = input;
-    const gk_node *schema = gk_graflo_either(root, "schema", "graph_schema");
+    const gk_yaml *root = input;
+    const gk_yaml *schema = gk_manifest_get_either(root, "schema", "graph_schema");
     gk_manifest manifest = {
-        tree, .model = gk_form_require(&tree->form, root, "a manifest", "ingestion_model")};
-    tree->mapping->advice = &advice;
-    gk_graflo_enter(tree, root, "a manifest", keys);
-    if (!schema) gk_tree_fail(tree, "a manifest needs \"schema\"");
-    gk_graflo_enter(tree, manifest.model, "ingestion_model", model_keys);
-    gk_graflo_enter(tree, gk_node_get(root, "bindings"), "bindings", binding_keys);
+        tr, .model = gk_decode_required(&tr->dec, root, "a manifest", "ingestion_model")};
+    tr->mapping->advice = &advice;
+    gk_manifest_enter(tr, root, "a manifest", keys);
+    if (!schema) gk_translator_fail(tr, "a manifest needs \"schema\"");
+    gk_manifest_enter(tr, manifest.model, "ingestion_model", model_keys);
+    gk_manifest_enter(tr, gk_yaml_get(root, "bindings"), "bindings", binding_keys);
     gk_graflo_read_schema(&manifest, schema);
-    read_resources(&manifest, gk_node_get(root, "bindings"));
+    read_resources(&manifest, gk_yaml_get(root, "bindings"));
     gk_graflo_declare(&manifest);
     for (size_t i = 0; i < manifest.walks.count; i++)
         gk_graflo_add_sources(manifest.walks.items[i]);

@@ -4,32 +4,32 @@
 #include "dialect/graph_loader/groovy_parser.h"
 #include "value/scan.h"
 
-enum { MOST_TOKENS = 1 << 20 };
+enum { MAX_TOKENS = 1 << 20 };
 
 typedef struct {
-    gk_tree *tree;
+    gk_translator *tr;
     const char *path;
     const char *at;
     size_t line;
     bool starts_line;
     unsigned depth;
-    gk_vector tokens;
+    gk_ptrs tokens;
 } lexer;
 
 static void lex(lexer *l, bool interpolated);
 
 static void add(lexer *l, gk_groovy_token_kind kind, const char *text) {
-    gk_tree_locate(l->tree, l->path, l->line, 0);
-    if (l->tokens.count == MOST_TOKENS || l->depth > GK_GROOVY_DEEPEST)
-        gk_tree_fail(l->tree, "a script may have a million words, and nest 100 levels");
-    gk_groovy_token *token = gk_tree_alloc(l->tree, sizeof *token);
+    gk_translator_locate(l->tr, l->path, l->line, 0);
+    if (l->tokens.count == MAX_TOKENS || l->depth > GK_GROOVY_MAX_DEPTH)
+        gk_translator_fail(l->tr, "a script may have a million words, and nest 100 levels");
+    gk_groovy_token *token = gk_translator_alloc(l->tr, sizeof *token);
     *token = (gk_groovy_token){kind, text, l->line, l->starts_line};
     l->starts_line = false;
-    gk_tree_push(l->tree, &l->tokens, token);
+    gk_ptrs_add(l->tr, &l->tokens, token);
 }
 
 static void take(lexer *l, gk_groovy_token_kind kind, size_t size) {
-    add(l, kind, gk_tree_copy(l->tree, (gk_bytes){(const uint8_t *)l->at, size}));
+    add(l, kind, gk_translator_copy(l->tr, (gk_bytes){(const uint8_t *)l->at, size}));
     l->at += size;
 }
 
@@ -71,10 +71,10 @@ static void add_unicode_escape(lexer *l) {
     int32_t code;
     uint8_t bytes[4];
     if (gk_scan_unicode_escape(&rest, &code) && code) {
-        gk_buf_add(&l->tree->text, bytes, (size_t)utf8proc_encode_char(code, bytes));
+        gk_buf_add(&l->tr->text, bytes, (size_t)utf8proc_encode_char(code, bytes));
         l->at = (const char *)rest.data;
     } else {
-        add(l, GK_GROOVY_FAULT, "this \\u is no character; write the character itself");
+        add(l, GK_GROOVY_TOKEN_ERROR, "this \\u is no character; write the character itself");
         l->at += 2;
     }
 }
@@ -87,25 +87,25 @@ static void add_escape(lexer *l) {
         add_unicode_escape(l);
         return;
     }
-    gk_buf_add(&l->tree->text, known ? &meanings[known - letters] : l->at, 1);
+    gk_buf_add(&l->tr->text, known ? &meanings[known - letters] : l->at, 1);
     l->at += known ? 2 : 1;
 }
 
 /* At the $ of "a${b}c", which comes out as the tokens of " a + (b) + c ). */
 static void add_value(lexer *l) {
-    add(l, GK_GROOVY_STRING, gk_tree_take_text(l->tree));
-    add(l, GK_GROOVY_SYMBOL, "+");
-    add(l, GK_GROOVY_SYMBOL, "(");
+    add(l, GK_GROOVY_TOKEN_STRING, gk_translator_take_text(l->tr));
+    add(l, GK_GROOVY_TOKEN_SYMBOL, "+");
+    add(l, GK_GROOVY_TOKEN_SYMBOL, "(");
     if (*++l->at == '{') {
         l->at++;
         l->depth++;
         lex(l, true);
         l->depth--;
     } else {
-        take(l, GK_GROOVY_WORD, word_size(l->at));
+        take(l, GK_GROOVY_TOKEN_WORD, word_size(l->at));
     }
-    add(l, GK_GROOVY_SYMBOL, ")");
-    add(l, GK_GROOVY_SYMBOL, "+");
+    add(l, GK_GROOVY_TOKEN_SYMBOL, ")");
+    add(l, GK_GROOVY_TOKEN_SYMBOL, "+");
 }
 
 static void lex_string(lexer *l) {
@@ -116,20 +116,20 @@ static void lex_string(lexer *l) {
         if (*l->at == '\\') {
             add_escape(l);
         } else if (*quote == '"' && *l->at == '$' && (l->at[1] == '{' || word_size(l->at + 1))) {
-            if (!sum) add(l, GK_GROOVY_SYMBOL, "\"");
+            if (!sum) add(l, GK_GROOVY_TOKEN_SYMBOL, "\"");
             sum = true;
             add_value(l);
         } else {
-            gk_buf_add(&l->tree->text, l->at, 1);
+            gk_buf_add(&l->tr->text, l->at, 1);
             advance(l);
         }
     }
-    const char *text = gk_tree_take_text(l->tree);
+    const char *text = gk_translator_take_text(l->tr);
     bool closed = starts(l, quote);
     l->at += closed ? strlen(quote) : 0;
-    add(l, closed ? GK_GROOVY_STRING : GK_GROOVY_FAULT,
+    add(l, closed ? GK_GROOVY_TOKEN_STRING : GK_GROOVY_TOKEN_ERROR,
         closed ? text : "a quote is not closed; close it");
-    if (sum) add(l, GK_GROOVY_SYMBOL, ")");
+    if (sum) add(l, GK_GROOVY_TOKEN_SYMBOL, ")");
 }
 
 static void lex(lexer *l, bool interpolated) {
@@ -141,22 +141,23 @@ static void lex(lexer *l, bool interpolated) {
         for (size_t i = 0; i < GK_COUNT(pairs); i++)
             size += starts(l, pairs[i]);
         if (starts(l, "/*")) {
-            add(l, GK_GROOVY_FAULT, "a comment is not closed; end it with */");
+            add(l, GK_GROOVY_TOKEN_ERROR, "a comment is not closed; end it with */");
             return;
         }
         if (*l->at == '"' || *l->at == '\'')
             lex_string(l);
         else if (word_size(l->at))
-            take(l, gk_is_digit(*l->at) ? GK_GROOVY_STRING : GK_GROOVY_WORD, word_size(l->at));
+            take(l, gk_is_digit(*l->at) ? GK_GROOVY_TOKEN_STRING : GK_GROOVY_TOKEN_WORD,
+                 word_size(l->at));
         else
-            take(l, GK_GROOVY_SYMBOL, size);
+            take(l, GK_GROOVY_TOKEN_SYMBOL, size);
     }
     l->at += *l->at != 0;
 }
 
-const gk_groovy_token *const *gk_groovy_lex(gk_tree *tree, const char *path, const char *text) {
-    lexer l = {tree, path, text, 1, .starts_line = true};
+const gk_groovy_token *const *gk_groovy_lex(gk_translator *tr, const char *path, const char *text) {
+    lexer l = {tr, path, text, 1, .starts_line = true};
     lex(&l, false);
-    add(&l, GK_GROOVY_END, "the end");
+    add(&l, GK_GROOVY_TOKEN_END, "the end");
     return (const gk_groovy_token *const *)l.tokens.items;
 }

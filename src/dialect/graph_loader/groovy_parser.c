@@ -3,7 +3,7 @@
 #include "base/text.h"
 
 typedef struct {
-    gk_tree *tree;
+    gk_translator *tr;
     const char *path;
     const gk_groovy_token *const *at;
     unsigned depth;
@@ -12,7 +12,7 @@ typedef struct {
 static const gk_groovy *parse_expression(parser *p);
 
 static bool is(const gk_groovy_token *token, const char *text) {
-    return (token->kind == GK_GROOVY_WORD || token->kind == GK_GROOVY_SYMBOL) &&
+    return (token->kind == GK_GROOVY_TOKEN_WORD || token->kind == GK_GROOVY_TOKEN_SYMBOL) &&
            strcmp(token->text, text) == 0;
 }
 
@@ -24,13 +24,14 @@ static bool accept(parser *p, const char *text) {
 
 static _Noreturn void fail_here(parser *p, const char *expected) {
     const gk_groovy_token *token = *p->at;
-    gk_tree_locate(p->tree, p->path, token->line, 0);
-    if (token->kind == GK_GROOVY_FAULT) gk_tree_fail(p->tree, "%s", token->text);
-    gk_tree_fail(p->tree,
-                 "expected %s, but found %s; a script is read and never run, so say what needs "
-                 "code in a mapping",
-                 expected,
-                 token->kind == GK_GROOVY_END ? token->text : gk_quote_name(token->text).text);
+    gk_translator_locate(p->tr, p->path, token->line, 0);
+    if (token->kind == GK_GROOVY_TOKEN_ERROR) gk_translator_fail(p->tr, "%s", token->text);
+    gk_translator_fail(
+        p->tr,
+        "expected %s, but found %s; a script is read and never run, so say what needs "
+        "code in a mapping",
+        expected,
+        token->kind == GK_GROOVY_TOKEN_END ? token->text : gk_quote_name(token->text).text);
 }
 
 static void expect(parser *p, const char *text) {
@@ -38,37 +39,37 @@ static void expect(parser *p, const char *text) {
 }
 
 static const char *take_word(parser *p) {
-    if ((*p->at)->kind != GK_GROOVY_WORD) fail_here(p, "a name");
+    if ((*p->at)->kind != GK_GROOVY_TOKEN_WORD) fail_here(p, "a name");
     return (*p->at++)->text;
 }
 
 /* Each link of a chain counts as a level too, until the expression ends. */
 static void descend(parser *p) {
-    gk_tree_locate(p->tree, p->path, (*p->at)->line, 0);
-    if (++p->depth > GK_GROOVY_DEEPEST)
-        gk_tree_fail(p->tree,
-                     "this nests or chains more than 100 levels, which is the limit; split it");
+    gk_translator_locate(p->tr, p->path, (*p->at)->line, 0);
+    if (++p->depth > GK_GROOVY_MAX_DEPTH)
+        gk_translator_fail(
+            p->tr, "this nests or chains more than 100 levels, which is the limit; split it");
 }
 
 static gk_groovy *make(parser *p, gk_groovy_kind kind, const char *text, const gk_groovy *first) {
-    gk_groovy *code = gk_tree_alloc(p->tree, sizeof *code);
+    gk_groovy *code = gk_translator_alloc(p->tr, sizeof *code);
     *code = (gk_groovy){kind, text, .path = p->path, .line = p->at[-1]->line};
-    if (first) gk_tree_push(p->tree, &code->parts, first);
+    if (first) gk_ptrs_add(p->tr, &code->parts, first);
     return code;
 }
 
 static void add(parser *p, gk_groovy *code, const gk_groovy *part) {
-    gk_tree_push(p->tree, &code->parts, part);
+    gk_ptrs_add(p->tr, &code->parts, part);
 }
 
 /* After its opening brace. */
 static const gk_groovy *skip_block(parser *p) {
-    gk_groovy *block = make(p, GK_CODE_BLOCK, "{", NULL);
+    gk_groovy *block = make(p, GK_GROOVY_BLOCK, "{", NULL);
     block->tokens = p->at;
     for (size_t open = 1; open; p->at++) {
-        gk_groovy_locate(p->tree, block);
-        if ((*p->at)->kind == GK_GROOVY_END)
-            gk_tree_fail(p->tree, "this { is never closed; close it");
+        gk_groovy_locate(p->tr, block);
+        if ((*p->at)->kind == GK_GROOVY_TOKEN_END)
+            gk_translator_fail(p->tr, "this { is never closed; close it");
         open += is(*p->at, "{");
         open -= is(*p->at, "}");
     }
@@ -77,11 +78,11 @@ static const gk_groovy *skip_block(parser *p) {
 
 static void parse_arguments(parser *p, gk_groovy *call) {
     do {
-        bool pair = (*p->at)->kind != GK_GROOVY_END && is(p->at[1], ":");
+        bool pair = (*p->at)->kind != GK_GROOVY_TOKEN_END && is(p->at[1], ":");
         const char *name = (*p->at)->text;
         p->at += pair ? 2 : 0;
         const gk_groovy *value = parse_expression(p);
-        add(p, call, pair ? make(p, GK_CODE_PAIR, name, value) : value);
+        add(p, call, pair ? make(p, GK_GROOVY_PAIR, name, value) : value);
     } while (accept(p, ",") && !is(*p->at, "]"));
 }
 
@@ -92,7 +93,7 @@ static void parse_enclosed(parser *p, gk_groovy *call, const char *close) {
 }
 
 static gk_groovy *parse_call(parser *p, const char *name, const gk_groovy *target) {
-    gk_groovy *call = make(p, GK_CODE_CALL, name, NULL);
+    gk_groovy *call = make(p, GK_GROOVY_CALL, name, NULL);
     call->target = target;
     if (!(*p->at)->starts_line && accept(p, "(")) parse_enclosed(p, call, ")");
     if (accept(p, "{")) add(p, call, skip_block(p));
@@ -100,9 +101,9 @@ static gk_groovy *parse_call(parser *p, const char *name, const gk_groovy *targe
 }
 
 static const gk_groovy *parse_primary(parser *p) {
-    if ((*p->at)->kind == GK_GROOVY_STRING) {
+    if ((*p->at)->kind == GK_GROOVY_TOKEN_STRING) {
         p->at++;
-        return make(p, GK_CODE_TEXT, p->at[-1]->text, NULL);
+        return make(p, GK_GROOVY_TEXT, p->at[-1]->text, NULL);
     }
     if (accept(p, "{")) return skip_block(p);
     if (accept(p, "(") || accept(p, "\"")) {
@@ -111,27 +112,27 @@ static const gk_groovy *parse_primary(parser *p) {
         return inner;
     }
     if (accept(p, "[")) {
-        gk_groovy *list = make(p, GK_CODE_OPERATOR, "list", NULL);
+        gk_groovy *list = make(p, GK_GROOVY_OPERATOR, "list", NULL);
         parse_enclosed(p, list, "]");
         return list;
     }
-    if ((*p->at)->kind != GK_GROOVY_WORD) fail_here(p, "a value");
+    if ((*p->at)->kind != GK_GROOVY_TOKEN_WORD) fail_here(p, "a value");
     const char *name = take_word(p);
     if (strcmp(name, "new") == 0) {
         do
             name = take_word(p);
         while (accept(p, "."));
-        return parse_call(p, gk_tree_format(p->tree, "new %s", name), NULL);
+        return parse_call(p, gk_translator_format(p->tr, "new %s", name), NULL);
     }
     bool called = (is(*p->at, "(") || is(*p->at, "{")) && !(*p->at)->starts_line;
-    return called ? parse_call(p, name, NULL) : make(p, GK_CODE_NAME, name, NULL);
+    return called ? parse_call(p, name, NULL) : make(p, GK_GROOVY_NAME, name, NULL);
 }
 
 static const gk_groovy *parse_unary(parser *p) {
     descend(p);
     if (accept(p, "!") || accept(p, "-")) {
         const char *sign = p->at[-1]->text;
-        return make(p, GK_CODE_OPERATOR, sign, parse_unary(p));
+        return make(p, GK_GROOVY_OPERATOR, sign, parse_unary(p));
     }
     const gk_groovy *code = parse_primary(p);
     while (accept(p, ".")) {
@@ -147,7 +148,7 @@ static const gk_groovy *parse_binary(parser *p, size_t level) {
     if (level == GK_COUNT(operators)) return parse_unary(p);
     const gk_groovy *code = parse_binary(p, level + 1);
     while (accept(p, operators[level][0]) || accept(p, operators[level][1])) {
-        gk_groovy *operation = make(p, GK_CODE_OPERATOR, p->at[-1]->text, code);
+        gk_groovy *operation = make(p, GK_GROOVY_OPERATOR, p->at[-1]->text, code);
         add(p, operation, parse_binary(p, level + 1));
         code = operation;
     }
@@ -158,7 +159,7 @@ static const gk_groovy *parse_expression(parser *p) {
     unsigned depth = p->depth;
     const gk_groovy *code = parse_binary(p, 0);
     if (accept(p, "?")) {
-        gk_groovy *choice = make(p, GK_CODE_OPERATOR, "?", code);
+        gk_groovy *choice = make(p, GK_GROOVY_OPERATOR, "?", code);
         add(p, choice, parse_expression(p));
         expect(p, ":");
         add(p, choice, parse_expression(p));
@@ -171,7 +172,7 @@ static const gk_groovy *parse_expression(parser *p) {
 static const gk_groovy *parse_statement(parser *p);
 
 static const gk_groovy *parse_if(parser *p) {
-    gk_groovy *choice = make(p, GK_CODE_OPERATOR, "if", NULL);
+    gk_groovy *choice = make(p, GK_GROOVY_OPERATOR, "if", NULL);
     descend(p);
     expect(p, "(");
     add(p, choice, parse_expression(p));
@@ -185,23 +186,23 @@ static const gk_groovy *parse_if(parser *p) {
 
 static bool is_operand(const gk_groovy_token *token) {
     return !token->starts_line && !is(token, "else") &&
-           (token->kind == GK_GROOVY_WORD || token->kind == GK_GROOVY_STRING || is(token, "\"") ||
-            is(token, "["));
+           (token->kind == GK_GROOVY_TOKEN_WORD || token->kind == GK_GROOVY_TOKEN_STRING ||
+            is(token, "\"") || is(token, "["));
 }
 
 /* Before its name, a variable may have `def` or a type. NULL if this is no assignment. */
 static const gk_groovy *parse_assignment(parser *p) {
     size_t words = 0;
-    while (words < 3 && p->at[words]->kind == GK_GROOVY_WORD &&
+    while (words < 3 && p->at[words]->kind == GK_GROOVY_TOKEN_WORD &&
            !(words && p->at[words]->starts_line))
         words++;
     bool bare = words == 2 && is(*p->at, "def") && !is(p->at[2], "(");
     if (!words || !(bare || is(p->at[words], "=") || is(p->at[words], "+="))) return NULL;
     p->at += words;
-    const gk_groovy *name = make(p, GK_CODE_NAME, p->at[-1]->text, NULL);
-    gk_groovy *assignment = make(p, GK_CODE_ASSIGN, name->text, NULL);
+    const gk_groovy *name = make(p, GK_GROOVY_NAME, p->at[-1]->text, NULL);
+    gk_groovy *assignment = make(p, GK_GROOVY_ASSIGN, name->text, NULL);
     if (accept(p, "+=")) {
-        gk_groovy *sum = make(p, GK_CODE_OPERATOR, "+", name);
+        gk_groovy *sum = make(p, GK_GROOVY_OPERATOR, "+", name);
         add(p, sum, parse_expression(p));
         add(p, assignment, sum);
     } else if (accept(p, "=")) {
@@ -212,43 +213,44 @@ static const gk_groovy *parse_assignment(parser *p) {
 
 static void refuse_code(parser *p) {
     static const char *const words[] = {"for", "while", "switch", "try", "class", "return", "def"};
-    gk_tree_locate(p->tree, p->path, (*p->at)->line, 0);
+    gk_translator_locate(p->tr, p->path, (*p->at)->line, 0);
     for (size_t i = 0; i < GK_COUNT(words); i++)
         if (is(*p->at, words[i]))
-            gk_tree_fail(p->tree,
-                         "\"%s\" is code, which is never run; write each load out, or in a mapping "
-                         "give a source a glob for its file, and reshape its rows with let",
-                         words[i]);
+            gk_translator_fail(
+                p->tr,
+                "\"%s\" is code, which is never run; write each load out, or in a mapping "
+                "give a source a glob for its file, and reshape its rows with let",
+                words[i]);
 }
 
 static const gk_groovy *parse_statement(parser *p) {
     if (accept(p, "if")) return parse_if(p);
-    if (accept(p, "throw")) return make(p, GK_CODE_OPERATOR, "throw", parse_expression(p));
+    if (accept(p, "throw")) return make(p, GK_GROOVY_OPERATOR, "throw", parse_expression(p));
     const gk_groovy *assignment = parse_assignment(p);
     if (assignment) return assignment;
     refuse_code(p);
-    if ((*p->at)->kind != GK_GROOVY_WORD || !is_operand(p->at[1])) return parse_expression(p);
-    gk_groovy *call = make(p, GK_CODE_CALL, take_word(p), NULL); /* without parentheses */
+    if ((*p->at)->kind != GK_GROOVY_TOKEN_WORD || !is_operand(p->at[1])) return parse_expression(p);
+    gk_groovy *call = make(p, GK_GROOVY_CALL, take_word(p), NULL); /* without parentheses */
     parse_arguments(p, call);
     return call;
 }
 
-gk_vector gk_groovy_statements(gk_tree *tree, const gk_groovy *block) {
-    parser p = {tree, block->path, block->tokens, 0};
-    gk_vector statements = {0};
-    while ((*p.at)->kind != GK_GROOVY_END && !(block->text && is(*p.at, "}"))) {
+gk_ptrs gk_groovy_parse_block(gk_translator *tr, const gk_groovy *block) {
+    parser p = {tr, block->path, block->tokens, 0};
+    gk_ptrs statements = {0};
+    while ((*p.at)->kind != GK_GROOVY_TOKEN_END && !(block->text && is(*p.at, "}"))) {
         if (accept(&p, "import"))
-            while ((*p.at)->kind != GK_GROOVY_END && !(*p.at)->starts_line && !is(*p.at, ";"))
+            while ((*p.at)->kind != GK_GROOVY_TOKEN_END && !(*p.at)->starts_line && !is(*p.at, ";"))
                 p.at++;
         else if (!accept(&p, ";"))
-            gk_tree_push(tree, &statements, parse_statement(&p));
+            gk_ptrs_add(tr, &statements, parse_statement(&p));
     }
     return statements;
 }
 
-const gk_groovy *gk_groovy_read(gk_tree *tree, const char *path, const char *text) {
-    gk_groovy *file = gk_tree_alloc(tree, sizeof *file);
-    *file = (gk_groovy){GK_CODE_BLOCK, .path = path, .line = 1,
-                        .tokens = gk_groovy_lex(tree, path, text)};
+const gk_groovy *gk_groovy_parse_file(gk_translator *tr, const char *path, const char *text) {
+    gk_groovy *file = gk_translator_alloc(tr, sizeof *file);
+    *file = (gk_groovy){GK_GROOVY_BLOCK, .path = path, .line = 1,
+                        .tokens = gk_groovy_lex(tr, path, text)};
     return file;
 }

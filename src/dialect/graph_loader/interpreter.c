@@ -6,7 +6,7 @@
 
 /* A few lines can double a text, or use a large block, again and again. So each step is charged
  * about the bytes that it takes. */
-#define MOST_WORK (32 * GK_MIB)
+#define MAX_WORK (32 * GK_MIB)
 
 enum { ITEM_COST = 16, VALUE_COST = 32, STATEMENT_COST = 256, LOAD_COST = 4096 };
 
@@ -19,9 +19,9 @@ typedef struct {
 
 static void spend(gk_script *script, size_t work) {
     script->work += work;
-    if (script->work > MOST_WORK)
-        gk_tree_fail(script->tree,
-                     "the script is too large once its variables are filled in; split it");
+    if (script->work > MAX_WORK)
+        gk_translator_fail(script->tr,
+                           "the script is too large once its variables are filled in; split it");
 }
 
 static variable *find(gk_script *script, const char *name) {
@@ -36,9 +36,9 @@ static variable *find(gk_script *script, const char *name) {
 static variable *define(gk_script *script, const char *name) {
     variable *known = find(script, name);
     if (known) return known;
-    known = gk_tree_alloc(script->tree, sizeof *known);
+    known = gk_translator_alloc(script->tr, sizeof *known);
     known->name = name;
-    gk_tree_push(script->tree, &script->variables, known);
+    gk_ptrs_add(script->tr, &script->variables, known);
     return known;
 }
 
@@ -54,15 +54,16 @@ static gk_script_value read_name(gk_script *script, const gk_groovy *code) {
     }
     if (strcmp(code->text, "null") == 0) return (gk_script_value){0};
     if (strcmp(code->text, "true") != 0 && strcmp(code->text, "false") != 0)
-        gk_tree_fail(script->tree, "the variable %s has no value; give it one with --var %s=VALUE",
-                     gk_quote_name(code->text).text, code->text);
+        gk_translator_fail(script->tr,
+                           "the variable %s has no value; give it one with --var %s=VALUE",
+                           gk_quote_name(code->text).text, code->text);
     return truth(*code->text == 't');
 }
 
 /* A condition may ask about a variable that the command line left out, which is then empty. */
 static gk_script_value probe(gk_script *script, const gk_groovy *code) {
-    bool unset =
-        code->kind == GK_CODE_NAME && !find(script, code->text) && strcmp(code->text, "true") != 0;
+    bool unset = code->kind == GK_GROOVY_NAME && !find(script, code->text) &&
+                 strcmp(code->text, "true") != 0;
     gk_script_value value = unset ? (gk_script_value){0} : gk_script_evaluate(script, code);
     if (!value.text) value.text = value.list || value.block || value.input ? "true" : "";
     return value;
@@ -74,44 +75,44 @@ static bool holds(gk_script *script, const gk_groovy *code) {
 
 static const char *need_text(gk_script *script, const gk_groovy *code) {
     const char *text = gk_script_evaluate(script, code).text;
-    gk_groovy_locate(script->tree, code);
-    if (!text) gk_tree_fail(script->tree, "expected text here, in quotes or in a variable");
+    gk_groovy_locate(script->tr, code);
+    if (!text) gk_translator_fail(script->tr, "expected text here, in quotes or in a variable");
     return text;
 }
 
 const char *gk_script_text(gk_script *script, const gk_groovy *call, size_t index) {
-    gk_groovy_locate(script->tree, call);
+    gk_groovy_locate(script->tr, call);
     if (index >= call->parts.count)
-        gk_tree_fail(script->tree, "%s needs a value; give it one", call->text);
-    return need_text(script, gk_groovy_part(call, index));
+        gk_translator_fail(script->tr, "%s needs a value; give it one", call->text);
+    return need_text(script, gk_groovy_child(call, index));
 }
 
-gk_node *gk_script_texts(gk_script *script, const gk_groovy *call) {
-    gk_node *texts = gk_tree_list(script->tree);
+gk_yaml *gk_script_texts(gk_script *script, const gk_groovy *call) {
+    gk_yaml *texts = gk_yaml_new_list(script->tr);
     for (size_t i = 0; i < call->parts.count; i++) {
-        gk_script_value value = gk_script_evaluate(script, gk_groovy_part(call, i));
+        gk_script_value value = gk_script_evaluate(script, gk_groovy_child(call, i));
         if (!value.list && !value.text)
-            gk_tree_fail(script->tree, "%s takes only texts", call->text);
-        if (value.text) gk_tree_add_text(script->tree, texts, value.text);
-        spend(script, ITEM_COST * gk_form_count(value.list));
+            gk_translator_fail(script->tr, "%s takes only texts", call->text);
+        if (value.text) gk_yaml_add_text(script->tr, texts, value.text);
+        spend(script, ITEM_COST * gk_yaml_count(value.list));
         for (size_t j = 0; value.list && j < value.list->count; j++)
-            gk_tree_add(script->tree, texts, value.list->items[j]);
+            gk_yaml_add(script->tr, texts, value.list->items[j]);
     }
     return texts;
 }
 
 static gk_script_value join(gk_script *script, const char *a, const char *between, const char *b) {
     spend(script, strlen(a) + strlen(b));
-    return (gk_script_value){.text = gk_tree_format(script->tree, "%s%s%s", a, between, b)};
+    return (gk_script_value){.text = gk_translator_format(script->tr, "%s%s%s", a, between, b)};
 }
 
 static gk_script_value operate(gk_script *script, const gk_groovy *code) {
-    const gk_groovy *a = gk_groovy_part(code, 0);
-    const gk_groovy *b = gk_groovy_part(code, 1);
+    const gk_groovy *a = gk_groovy_child(code, 0);
+    const gk_groovy *b = gk_groovy_child(code, 1);
     const char *sign = code->text;
     if (strcmp(sign, "list") == 0) return (gk_script_value){.list = gk_script_texts(script, code)};
     if (strcmp(sign, "?") == 0)
-        return gk_script_evaluate(script, holds(script, a) ? b : gk_groovy_part(code, 2));
+        return gk_script_evaluate(script, holds(script, a) ? b : gk_groovy_child(code, 2));
     if (strcmp(sign, "?:") == 0) return gk_script_evaluate(script, holds(script, a) ? a : b);
     if (strcmp(sign, "||") == 0) return truth(holds(script, a) || holds(script, b));
     if (strcmp(sign, "&&") == 0) return truth(holds(script, a) && holds(script, b));
@@ -150,14 +151,14 @@ static gk_script_value evaluate_call(gk_script *script, const gk_groovy *call) {
         return call->parts.count > 1 ? join(script, first, "/", gk_script_text(script, call, 1))
                                      : (gk_script_value){.text = first};
     }
-    if (gk_groovy_is(target, GK_CODE_NAME, "File"))
+    if (gk_groovy_is(target, GK_GROOVY_NAME, "File"))
         return strcmp(call->text, "separator") == 0
                    ? (gk_script_value){.text = "/"}
                    : (gk_script_value){.input = gk_loader_input_call(script, NULL, call)};
-    if (gk_groovy_is(target, GK_CODE_NAME, "System") && strcmp(call->text, "getProperty") == 0 &&
+    if (gk_groovy_is(target, GK_GROOVY_NAME, "System") && strcmp(call->text, "getProperty") == 0 &&
         strcmp(gk_script_text(script, call, 0), "user.dir") == 0)
         return (gk_script_value){.text = "."};
-    bool of_class = target && target->kind == GK_CODE_NAME && *target->text < 'a' &&
+    bool of_class = target && target->kind == GK_GROOVY_NAME && *target->text < 'a' &&
                     !find(script, target->text);
     if (!target || of_class) gk_script_refuse(script, call);
     gk_script_value value = probe(script, target);
@@ -168,15 +169,15 @@ static gk_script_value evaluate_call(gk_script *script, const gk_groovy *call) {
 }
 
 gk_script_value gk_script_evaluate(gk_script *script, const gk_groovy *code) {
-    gk_groovy_locate(script->tree, code);
+    gk_groovy_locate(script->tr, code);
     spend(script, VALUE_COST);
     switch (code->kind) {
-    case GK_CODE_TEXT: return (gk_script_value){.text = code->text};
-    case GK_CODE_NAME: return read_name(script, code);
-    case GK_CODE_BLOCK: return (gk_script_value){.block = code};
-    case GK_CODE_CALL: return evaluate_call(script, code);
-    case GK_CODE_OPERATOR: return operate(script, code);
-    default: gk_tree_fail(script->tree, "expected a value, but found \"%s:\"", code->text);
+    case GK_GROOVY_TEXT: return (gk_script_value){.text = code->text};
+    case GK_GROOVY_NAME: return read_name(script, code);
+    case GK_GROOVY_BLOCK: return (gk_script_value){.block = code};
+    case GK_GROOVY_CALL: return evaluate_call(script, code);
+    case GK_GROOVY_OPERATOR: return operate(script, code);
+    default: gk_translator_fail(script->tr, "expected a value, but found \"%s:\"", code->text);
     }
 }
 
@@ -184,9 +185,9 @@ static void assign(gk_script *script, const gk_groovy *code) {
     variable *known = find(script, code->text);
     if (known && known->given) return;
     gk_script_value value = {0};
-    if (code->parts.count) value = gk_script_evaluate(script, gk_groovy_part(code, 0));
+    if (code->parts.count) value = gk_script_evaluate(script, gk_groovy_child(code, 0));
     if (value.input) {
-        gk_loader_input *named = gk_tree_alloc(script->tree, sizeof *named);
+        gk_script_input *named = gk_translator_alloc(script->tr, sizeof *named);
         *named = *value.input;
         if (!named->name) named->name = code->text;
         value.input = named;
@@ -196,97 +197,98 @@ static void assign(gk_script *script, const gk_groovy *code) {
 
 static void configure(gk_script *script, const gk_groovy *call) {
     for (size_t i = 0; i < call->parts.count; i++) {
-        const gk_groovy *pair = gk_groovy_part(call, i);
-        if (gk_groovy_is(pair, GK_CODE_PAIR, "dryrun") && holds(script, gk_groovy_part(pair, 0)))
-            gk_tree_warn(script->tree,
-                         "the script's dryrun: true is not followed; that is --dry-run");
-        if (gk_groovy_is(pair, GK_CODE_PAIR, "skip_blank_values") &&
-            !holds(script, gk_groovy_part(pair, 0)))
-            gk_tree_fail(script->tree, "skip_blank_values: false is not supported; remove it, run "
-                                       "graphkiln convert, and give the sources empty: text");
+        const gk_groovy *pair = gk_groovy_child(call, i);
+        if (gk_groovy_is(pair, GK_GROOVY_PAIR, "dryrun") && holds(script, gk_groovy_child(pair, 0)))
+            gk_translator_warn(script->tr,
+                               "the script's dryrun: true is not followed; that is --dry-run");
+        if (gk_groovy_is(pair, GK_GROOVY_PAIR, "skip_blank_values") &&
+            !holds(script, gk_groovy_child(pair, 0)))
+            gk_translator_fail(script->tr,
+                               "skip_blank_values: false is not supported; remove it, run "
+                               "graphkiln convert, and give the sources empty: text");
     }
-    gk_tree_note(script->tree, "config tunes DSE, and changes nothing here");
+    gk_translator_note(script->tr, "config tunes DSE, and changes nothing here");
 }
 
 static void add_load(gk_script *script, const gk_groovy *call) {
-    const gk_groovy *argument = gk_groovy_part(call->target, 0);
-    gk_loader_load *load = gk_tree_alloc(script->tree, sizeof *load);
+    const gk_groovy *argument = gk_groovy_child(call->target, 0);
+    gk_script_load *load = gk_translator_alloc(script->tr, sizeof *load);
     load->input = argument ? gk_script_evaluate(script, argument).input : NULL;
-    if (!load->input) gk_tree_fail(script->tree, "load needs an input, such as File.csv(path)");
+    if (!load->input) gk_translator_fail(script->tr, "load needs an input, such as File.csv(path)");
     load->mapper = gk_loader_read_mapper(script, call);
-    gk_tree_push(script->tree, &script->loads, load);
+    gk_ptrs_add(script->tr, &script->loads, load);
     spend(script, LOAD_COST);
 }
 
 static _Noreturn void stop(gk_script *script, const gk_groovy *thrown) {
     const char *why = thrown->parts.count ? gk_script_text(script, thrown, 0) : thrown->text;
-    gk_tree_fail(script->tree,
-                 "the script stops here, saying %s; set its variables with --var NAME=VALUE",
-                 gk_quote_name(why).text);
+    gk_translator_fail(script->tr,
+                       "the script stops here, saying %s; set its variables with --var NAME=VALUE",
+                       gk_quote_name(why).text);
 }
 
-gk_vector gk_script_statements(gk_script *script, const gk_groovy *block) {
-    gk_vector statements = gk_groovy_statements(script->tree, block);
+gk_ptrs gk_script_statements(gk_script *script, const gk_groovy *block) {
+    gk_ptrs statements = gk_groovy_parse_block(script->tr, block);
     spend(script, STATEMENT_COST * statements.count);
     return statements;
 }
 
 static void follow(gk_script *script, const gk_groovy *code) {
-    if (!code || gk_groovy_is(code, GK_CODE_CALL, "println") ||
-        gk_groovy_is(code, GK_CODE_CALL, "print"))
+    if (!code || gk_groovy_is(code, GK_GROOVY_CALL, "println") ||
+        gk_groovy_is(code, GK_GROOVY_CALL, "print"))
         return;
-    gk_groovy_locate(script->tree, code);
-    if (++script->depth > GK_GROOVY_DEEPEST)
-        gk_tree_fail(script->tree, "this nests more than 100 levels, which is the limit");
-    if (code->kind == GK_CODE_BLOCK) {
-        gk_vector statements = gk_script_statements(script, code);
+    gk_groovy_locate(script->tr, code);
+    if (++script->depth > GK_GROOVY_MAX_DEPTH)
+        gk_translator_fail(script->tr, "this nests more than 100 levels, which is the limit");
+    if (code->kind == GK_GROOVY_BLOCK) {
+        gk_ptrs statements = gk_script_statements(script, code);
         for (size_t i = 0; i < statements.count; i++)
             follow(script, statements.items[i]);
-    } else if (code->kind == GK_CODE_ASSIGN) {
+    } else if (code->kind == GK_GROOVY_ASSIGN) {
         assign(script, code);
-    } else if (gk_groovy_is(code, GK_CODE_OPERATOR, "if")) {
-        follow(script, gk_groovy_part(code, holds(script, gk_groovy_part(code, 0)) ? 1 : 2));
-    } else if (gk_groovy_is(code, GK_CODE_OPERATOR, "throw")) {
-        stop(script, gk_groovy_part(code, 0));
-    } else if (gk_groovy_is(code, GK_CODE_CALL, "config")) {
+    } else if (gk_groovy_is(code, GK_GROOVY_OPERATOR, "if")) {
+        follow(script, gk_groovy_child(code, holds(script, gk_groovy_child(code, 0)) ? 1 : 2));
+    } else if (gk_groovy_is(code, GK_GROOVY_OPERATOR, "throw")) {
+        stop(script, gk_groovy_child(code, 0));
+    } else if (gk_groovy_is(code, GK_GROOVY_CALL, "config")) {
         configure(script, code);
-    } else if (gk_groovy_is(code->target, GK_CODE_CALL, "load")) {
+    } else if (gk_groovy_is(code->target, GK_GROOVY_CALL, "load")) {
         add_load(script, code);
     } else {
         gk_script_evaluate(script, code);
-        gk_tree_fail(script->tree, "this has no effect; assign it to a variable, or remove it");
+        gk_translator_fail(script->tr, "this has no effect; assign it to a variable, or remove it");
     }
     script->depth--;
 }
 
 /* SCRIPT.config has a line for each variable: name: "x", type: String, defaultValue: "y". */
 static void read_defaults(gk_script *script, const char *path) {
-    gk_tree *tree = script->tree;
+    gk_translator *tr = script->tr;
     const char *name = NULL;
     if (!gk_path_exists(path)) return;
-    for (const gk_groovy_token *const *at = gk_groovy_lex(tree, path, gk_tree_read(tree, path));
+    for (const gk_groovy_token *const *at = gk_groovy_lex(tr, path, gk_text_file_load(tr, path));
          at[0]->kind && at[1]->kind; at++) {
-        if (!gk_same_text(at[1]->text, ":") || at[2]->kind != GK_GROOVY_STRING) continue;
+        if (!gk_same_text(at[1]->text, ":") || at[2]->kind != GK_GROOVY_TOKEN_STRING) continue;
         if (gk_same_text(at[0]->text, "name")) name = at[2]->text;
         if (name && gk_same_text(at[0]->text, "defaultValue"))
             define(script, name)->value.text = at[2]->text;
     }
 }
 
-void gk_script_follow(gk_script *script, const gk_groovy *file) {
-    gk_tree *tree = script->tree;
-    read_defaults(script, gk_tree_format(tree, "%s.config", file->path));
-    for (size_t i = 0; i < tree->options->variable_count; i++) {
-        const gk_setting *given = &tree->options->variables[i];
-        variable *known = define(script, gk_tree_copy(tree, gk_bytes_of(given->name)));
-        known->value.text = gk_tree_copy(tree, gk_bytes_of(given->value));
+void gk_script_interpret(gk_script *script, const gk_groovy *file) {
+    gk_translator *tr = script->tr;
+    read_defaults(script, gk_translator_format(tr, "%s.config", file->path));
+    for (size_t i = 0; i < tr->options->variable_count; i++) {
+        const gk_setting *given = &tr->options->variables[i];
+        variable *known = define(script, gk_translator_copy(tr, gk_bytes_of(given->name)));
+        known->value.text = gk_translator_copy(tr, gk_bytes_of(given->value));
         known->given = true;
     }
     follow(script, file);
     for (size_t i = 0; i < script->variables.count; i++) {
         const variable *known = script->variables.items[i];
         if (known->given && !known->used)
-            gk_tree_warn(tree, "the script never reads the variable %s of --var",
-                         gk_quote_name(known->name).text);
+            gk_translator_warn(tr, "the script never reads the variable %s of --var",
+                               gk_quote_name(known->name).text);
     }
 }

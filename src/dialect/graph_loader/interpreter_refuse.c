@@ -30,6 +30,6 @@ void gk_script_refuse(gk_script *script, const gk_groovy *call) {
                          "--var NAME=VALUE, or say it in a mapping";
     for (size_t i = 0; i < GK_COUNT(remedies); i++)
         if (gk_same_text(call->text, remedies[i][0])) remedy = remedies[i][1];
-    gk_groovy_locate(script->tree, call);
-    gk_tree_fail(script->tree, "%s %s", gk_quote_name(call->text).text, remedy);
+    gk_groovy_locate(script->tr, call);
+    gk_translator_fail(script->tr, "%s %s", gk_quote_name(call->text).text, remedy);
 }

@@ -7,12 +7,12 @@
 #include "dialect/neo4j/neo4j.h"
 
 typedef struct {
-    gk_import *import;
+    gk_neo4j_import *import;
     bool edges;
-    gk_node *names;
-    const gk_header *header; /* the last that was met */
-    gk_part *part;
-    gk_node *with_rows; /* the paths of the files so far that have any */
+    gk_yaml *names;
+    const gk_neo4j_header *header; /* the last that was met */
+    gk_file_run *part;
+    gk_yaml *with_rows; /* the paths of the files so far that have any */
     const char *empty;  /* the first empty file that was given by its name */
 } group;
 
@@ -20,102 +20,103 @@ static const char *flag_of(const group *job) {
     return job->edges ? "relationships" : "nodes";
 }
 
-static void take_header(group *job, const gk_peeked *file, const char *path,
+static void take_header(group *job, const gk_file_head *file, const char *path,
                         const gk_header_line *line) {
-    gk_tree *tree = job->import->tree;
+    gk_translator *tr = job->import->tr;
     const char *text = file->lines[line->index];
     if (line->index)
-        gk_tree_note(tree, "%s: %zu line%s above the header taken for a title", path, line->index,
-                     line->index == 1 ? "" : "s");
-    if (job->header && gk_nodes_equal(job->header->written, line->cells) &&
+        gk_translator_note(tr, "%s: %zu line%s above the header taken for a title", path,
+                           line->index, line->index == 1 ? "" : "s");
+    if (job->header && gk_yaml_equal(job->header->written, line->cells) &&
         gk_same_text(job->header->delimiter, line->delimiter))
         return;
-    gk_header *header = gk_tree_alloc(tree, sizeof *header);
-    *header = (gk_header){path,
-                          tree->at.line,
+    gk_neo4j_header *header = gk_translator_alloc(tr, sizeof *header);
+    *header =
+        (gk_neo4j_header){path,
+                          tr->at.line,
                           line->delimiter,
-                          strstr(text, gk_tree_format(tree, "%s ", line->delimiter)) != NULL,
+                          strstr(text, gk_translator_format(tr, "%s ", line->delimiter)) != NULL,
                           line->cells,
                           .edges = job->edges};
-    gk_neo4j_check_line(job->import, file, line);
+    gk_neo4j_check_header_line(job->import, file, line);
     gk_neo4j_read_header(job->import, header);
     job->header = header;
 }
 
 /* Starts another part unless the file is read like the last. With no file, the header still gets
  * its part. */
-static void add_file(group *job, const gk_peeked *file, size_t skip, bool headed) {
-    gk_tree *tree = job->import->tree;
-    gk_part *part = job->part;
+static void add_file(group *job, const gk_file_head *file, size_t skip, bool headed) {
+    gk_translator *tr = job->import->tr;
+    gk_file_run *part = job->part;
     if (!part || part->header != job->header ||
         (part->files->count && (part->skip != skip || part->headed != headed))) {
-        job->part = part = gk_tree_alloc(tree, sizeof *part);
-        *part = (gk_part){job->header, job->names, gk_tree_list(tree), .skip = 0};
-        gk_tree_push(tree, &job->import->parts, part);
+        job->part = part = gk_translator_alloc(tr, sizeof *part);
+        *part = (gk_file_run){job->header, job->names, gk_yaml_new_list(tr), .skip = 0};
+        gk_ptrs_add(tr, &job->import->parts, part);
     }
     if (!file) return;
-    if (gk_node_has(job->with_rows, file->path))
-        gk_tree_fail(tree, "%s is listed twice in one --%s; list it once", file->path,
-                     flag_of(job));
-    gk_tree_add_text(tree, job->with_rows, file->path);
+    if (gk_yaml_has(job->with_rows, file->path))
+        gk_translator_fail(tr, "%s is listed twice in one --%s; list it once", file->path,
+                           flag_of(job));
+    gk_yaml_add_text(tr, job->with_rows, file->path);
     part->skip = skip;
     part->headed = headed;
-    gk_tree_add_text(tree, part->files, file->path);
+    gk_yaml_add_text(tr, part->files, file->path);
 }
 
 /* Whether a line has the header's cells, in any order. */
-static bool has_same_cells(const gk_header *header, const gk_node *cells) {
+static bool has_same_cells(const gk_neo4j_header *header, const gk_yaml *cells) {
     if (cells->count != header->written->count) return false;
     for (size_t i = 0; i < cells->count; i++)
-        if (!gk_node_has(header->written, gk_node_item(cells, i)) ||
-            !gk_node_has(cells, gk_node_item(header->written, i)))
+        if (!gk_yaml_has(header->written, gk_yaml_text_at(cells, i)) ||
+            !gk_yaml_has(cells, gk_yaml_text_at(header->written, i)))
             return false;
     return true;
 }
 
 /* As `id,age` is to `id:ID,age:int`. It takes two names that are unlikely to be data. */
-static bool has_bare_names(const gk_header *header, const gk_node *cells, bool in_order) {
+static bool has_bare_names(const gk_neo4j_header *header, const gk_yaml *cells, bool in_order) {
     size_t named = 0;
     for (size_t i = 0; cells->count == header->all.count && i < cells->count; i++) {
         const gk_header_cell *cell = header->all.items[i];
         bool found = !cell->name;
         for (size_t j = in_order ? i : 0; !found && j < (in_order ? i + 1 : cells->count); j++)
             found = gk_names_match_loosely(gk_bytes_of(cell->name),
-                                           gk_bytes_of(gk_node_item(cells, j)));
+                                           gk_bytes_of(gk_yaml_text_at(cells, j)));
         if (!found) return false;
         named += cell->name && (strlen(cell->name) > 1 || cell->type);
     }
     return named > 1;
 }
 
-static size_t stated_skip(gk_import *import) {
-    gk_tree *tree = import->tree;
-    gk_tree_locate(tree, NULL, 0, 0);
-    return gk_form_count_of(&tree->form, gk_tree_text(tree, import->flags.skip_lines),
-                            "--skip-lines");
+static size_t stated_skip(gk_neo4j_import *import) {
+    gk_translator *tr = import->tr;
+    gk_translator_locate(tr, NULL, 0, 0);
+    return gk_decode_count(&tr->dec, gk_yaml_new_text(tr, import->flags.skip_lines),
+                           "--skip-lines");
 }
 
 /* Whether a line that has the header's bare names cannot well be a row. Either a name stands where
  * a number or the like belongs, or all are spelled exactly, and that of the id is among them. */
-static bool is_surely_no_row(const gk_header *header, const gk_node *cells) {
+static bool is_surely_no_row(const gk_neo4j_header *header, const gk_yaml *cells) {
     bool exact = true;
     for (size_t i = 0; i < cells->count; i++) {
         const gk_header_cell *cell = header->all.items[i];
-        const gk_node *type = gk_node_get(cell->type, "type");
+        const gk_yaml *type = gk_yaml_get(cell->type, "type");
         if (!type) type = cell->type;
-        if (cell->name && type && !gk_node_has(type, "string[]")) return true;
+        if (cell->name && type && !gk_yaml_has(type, "string[]")) return true;
         if (cell->name || cell->kind == GK_CELL_ID || cell->kind == GK_CELL_START)
-            exact &= gk_same_text(cell->name, gk_node_item(cells, i));
+            exact &= gk_same_text(cell->name, gk_yaml_text_at(cells, i));
     }
     return exact;
 }
 
 /* Whether another header has its keywords, and the names that both have, where this one does. */
-static bool lines_up(gk_tree *tree, const gk_header *header, const gk_node *cells) {
+static bool lines_up(gk_translator *tr, const gk_neo4j_header *header, const gk_yaml *cells) {
     for (size_t i = 0; i < cells->count; i++) {
-        const char *text = gk_node_item(cells, i);
+        const char *text = gk_yaml_text_at(cells, i);
         gk_bytes name = {(const uint8_t *)text, strcspn(text, ":")};
-        gk_cell_kind kind = gk_neo4j_keyword(tree, text, false);
+        gk_cell_kind kind = gk_neo4j_keyword(tr, text, false);
         for (size_t j = 0; j < header->all.count; j++) {
             const gk_header_cell *cell = header->all.items[j];
             bool ignored = kind == GK_CELL_IGNORE || cell->kind == GK_CELL_IGNORE;
@@ -128,60 +129,61 @@ static bool lines_up(gk_tree *tree, const gk_header *header, const gk_node *cell
 }
 
 /* Where the rows start in a file that comes after the group's header. */
-static size_t lines_to_skip(group *job, const gk_peeked *file, const char *path,
+static size_t lines_to_skip(group *job, const gk_file_head *file, const char *path,
                             const gk_header_line *line) {
-    gk_tree *tree = job->import->tree;
+    gk_translator *tr = job->import->tr;
     const gk_neo4j_flags *flags = &job->import->flags;
-    const gk_header *header = job->header;
-    gk_tree_locate(tree, path, file->numbers[line->index], 0);
+    const gk_neo4j_header *header = job->header;
+    gk_translator_locate(tr, path, file->numbers[line->index], 0);
     gk_neo4j_check_rows(job->import, file, header);
     bool bare = !flags->never_skip && has_bare_names(header, line->cells, true);
     if (!bare && !flags->never_skip &&
         (has_bare_names(header, line->cells, false) || has_same_cells(header, line->cells)))
-        gk_tree_fail(tree,
-                     "this looks like the header of %s in another order; give the file its own "
-                     "--%s, or if the line is data set --skip-lines=0",
-                     header->path, flag_of(job));
-    if (line->keywords && !(flags->skip_headers && lines_up(tree, header, line->cells)))
-        gk_tree_fail(
-            tree,
+        gk_translator_fail(
+            tr,
+            "this looks like the header of %s in another order; give the file its own "
+            "--%s, or if the line is data set --skip-lines=0",
+            header->path, flag_of(job));
+    if (line->keywords && !(flags->skip_headers && lines_up(tr, header, line->cells)))
+        gk_translator_fail(
+            tr,
             "this looks like a header, but not like that of %s; give the file its own "
             "--%s, %sor if it is data set --skip-lines=0",
             header->path, flag_of(job),
             flags->skip_headers ? "" : "pass over the line with --auto-skip-subsequent-headers, ");
     if (bare && !flags->skip_headers && !is_surely_no_row(header, line->cells))
-        gk_tree_fail(tree,
-                     "%s may be the file's own header, or a row; pass over it with "
-                     "--auto-skip-subsequent-headers, or keep it with "
-                     "--auto-skip-subsequent-headers=false",
-                     gk_quote_name(file->lines[line->index]).text);
+        gk_translator_fail(tr,
+                           "%s may be the file's own header, or a row; pass over it with "
+                           "--auto-skip-subsequent-headers, or keep it with "
+                           "--auto-skip-subsequent-headers=false",
+                           gk_quote_name(file->lines[line->index]).text);
     if (!line->keywords && !bare) return 0;
-    gk_tree_note(tree,
-                 "a file's own header is passed over in favour of %s; --skip-lines=0 keeps it",
-                 header->path);
-    return tree->at.line;
+    gk_translator_note(
+        tr, "a file's own header is passed over in favour of %s; --skip-lines=0 keeps it",
+        header->path);
+    return tr->at.line;
 }
 
 /* Whether a line is a header to read its file by: the group's again, or any of Neptune's. Without
  * a keyword, cells in another order need names that are unlikely to be data. */
 static bool is_own_header(const group *job, const gk_header_line *line) {
-    const gk_header *header = job->header;
+    const gk_neo4j_header *header = job->header;
     bool same = has_same_cells(header, line->cells);
     if (line->keywords) return same || header->neptune || gk_header_has_edge_ids(header);
     return same && !job->import->flags.never_skip &&
-           (gk_nodes_equal(header->written, line->cells) ||
+           (gk_yaml_equal(header->written, line->cells) ||
             has_bare_names(header, line->cells, false));
 }
 
 /* `named`: the file was given by its name, and not by a pattern. */
 static void read_file(group *job, const char *path, bool named) {
-    gk_import *import = job->import;
-    gk_tree *tree = import->tree;
-    const gk_header *header = job->header;
-    const gk_peeked *file = gk_tree_peek(tree, path, import->flags.encoding);
-    gk_tree_protect(tree, path);
+    gk_neo4j_import *import = job->import;
+    gk_translator *tr = import->tr;
+    const gk_neo4j_header *header = job->header;
+    const gk_file_head *file = gk_peek_file(tr, path, import->flags.encoding);
+    gk_translator_protect(tr, path);
     if (file->count == 0) {
-        gk_tree_warn(tree, "%s is empty", path);
+        gk_translator_warn(tr, "%s is empty", path);
         if (named && !job->empty) job->empty = path;
         return;
     }
@@ -194,90 +196,94 @@ static void read_file(group *job, const char *path, bool named) {
         add_file(job, file, lines_to_skip(job, file, path, &line), false);
         return;
     }
-    gk_tree_locate(tree, path, file->numbers[line.index], 0);
+    gk_translator_locate(tr, path, file->numbers[line.index], 0);
     if (!header && job->empty && !line.keywords)
-        gk_tree_fail(tree,
-                     "this line would be taken for the header, since %s is empty; put the header "
-                     "in that file, or leave the file out",
-                     job->empty);
+        gk_translator_fail(
+            tr,
+            "this line would be taken for the header, since %s is empty; put the header "
+            "in that file, or leave the file out",
+            job->empty);
     take_header(job, file, path, &line);
-    bool has_rows = line.index + 1 < file->count || file->count == GK_PEEKED_LINES;
+    bool has_rows = line.index + 1 < file->count || file->count == GK_HEAD_LINES;
     add_file(job, has_rows ? file : NULL, file->numbers[line.index] - 1, true);
 }
 
 /* The files that a name stands for: itself if there is such a file, and otherwise its matches. */
-static const gk_node *expand(gk_import *import, const char *pattern) {
-    gk_tree *tree = import->tree;
+static const gk_yaml *expand(gk_neo4j_import *import, const char *pattern) {
+    gk_translator *tr = import->tr;
     const char *style = import->flags.pattern_style ? import->flags.pattern_style : "regex";
     bool glob = strcasecmp(style, "glob") == 0;
     bool regex = strcasecmp(style, "regex") == 0;
     if (!glob && !regex && strcasecmp(style, "none") != 0)
-        gk_tree_fail(tree, "--path-pattern-style must be regex, glob or none");
+        gk_translator_fail(tr, "--path-pattern-style must be regex, glob or none");
     if (strstr(pattern, "://"))
-        gk_tree_fail(tree, "%s is not a local file; download it first, or read it through a pipe",
-                     pattern);
+        gk_translator_fail(
+            tr, "%s is not a local file; download it first, or read it through a pipe", pattern);
     const char *name = basename(pattern);
-    const char *path = strcmp(pattern, "-") == 0 ? pattern : gk_tree_find_path(tree, pattern);
+    const char *path = strcmp(pattern, "-") == 0 ? pattern : gk_paths_resolve(tr, pattern);
     if (gk_path_exists(path) || !(glob || regex) || !strpbrk(pattern, "*?[]{}()|+\\^$"))
-        return gk_tree_text(tree, path);
+        return gk_yaml_new_text(tr, path);
     const char *folder =
-        gk_tree_copy(tree, (gk_bytes){(const uint8_t *)pattern, (size_t)(name - pattern)});
+        gk_translator_copy(tr, (gk_bytes){(const uint8_t *)pattern, (size_t)(name - pattern)});
     /* No regular expression starts with a star, or has two in a row. */
     glob |= *name == '*' || strstr(pattern, "**");
-    const gk_node *files = glob ? gk_tree_seek_files(tree, "", pattern, GK_MATCH_GLOB, true)
-                                : gk_tree_seek_files(tree, folder, name, GK_MATCH_WHOLE, true);
+    const gk_yaml *files = glob ? gk_paths_match(tr, "", pattern, GK_MATCH_GLOB, true)
+                                : gk_paths_match(tr, folder, name, GK_MATCH_WHOLE, true);
     if (files->count) return files;
-    gk_tree_fail(tree,
-                 "no file matches %s, as a %s; correct it, put it in single quotes if it has a "
-                 "comma, or set --path-pattern-style",
-                 pattern, glob ? "glob" : "regular expression");
+    gk_translator_fail(
+        tr,
+        "no file matches %s, as a %s; correct it, put it in single quotes if it has a "
+        "comma, or set --path-pattern-style",
+        pattern, glob ? "glob" : "regular expression");
 }
 
 /* Takes a name off a list of them. One in single quotes may hold commas. */
-static const char *next_name(gk_tree *tree, const char **list) {
+static const char *next_name(gk_translator *tr, const char **list) {
     const char *start = *list;
     const char *close = *start == '\'' ? strchr(start + 1, '\'') : NULL;
     const char *end = strchrnul(close ? close : start, ',');
     *list = end + (*end != 0);
     start += close != NULL;
-    return gk_tree_copy(tree, gk_text_trim((gk_bytes){(const uint8_t *)start,
-                                                      (size_t)((close ? close : end) - start)}));
+    return gk_translator_copy(
+        tr,
+        gk_text_trim((gk_bytes){(const uint8_t *)start, (size_t)((close ? close : end) - start)}));
 }
 
 /* Reads the labels or the type, and returns what follows. A path may hold an equals sign too. */
 static const char *read_names(group *job, const char *value) {
-    gk_tree *tree = job->import->tree;
+    gk_translator *tr = job->import->tr;
     const char *equals = strchr(value, '=');
     const char *list = value;
-    if (!equals || *value == '\'' || gk_path_exists(next_name(tree, &list))) return value;
+    if (!equals || *value == '\'' || gk_path_exists(next_name(tr, &list))) return value;
     for (const char *at = value; at < equals; at++) {
         size_t size = strcspn(at, job->edges ? "=" : ":=");
         gk_bytes name = gk_text_trim((gk_bytes){(const uint8_t *)at, size});
-        if (name.size) gk_tree_add_once(tree, job->names, gk_tree_copy(tree, name));
+        if (name.size) gk_yaml_add_once(tr, job->names, gk_translator_copy(tr, name));
         at += size;
     }
     return equals + 1;
 }
 
-void gk_neo4j_read_group(gk_import *import, const gk_setting *given) {
-    gk_tree *tree = import->tree;
-    group job = {import, strcmp(given->name, "nodes") != 0, .names = gk_tree_list(tree),
-                 .with_rows = gk_tree_list(tree)};
+void gk_neo4j_read_group(gk_neo4j_import *import, const gk_setting *given) {
+    gk_translator *tr = import->tr;
+    group job = {import, strcmp(given->name, "nodes") != 0, .names = gk_yaml_new_list(tr),
+                 .with_rows = gk_yaml_new_list(tr)};
     const char *list = read_names(&job, given->value);
-    gk_tree_locate(tree, NULL, 0, 0);
+    gk_translator_locate(tr, NULL, 0, 0);
     if (!list[strspn(list, ", ")])
-        gk_tree_fail(tree, "--%s=%s names no file", given->name, given->value);
+        gk_translator_fail(tr, "--%s=%s names no file", given->name, given->value);
     while (*list) {
-        gk_tree_locate(tree, NULL, 0, 0);
-        const char *name = next_name(tree, &list);
+        gk_translator_locate(tr, NULL, 0, 0);
+        const char *name = next_name(tr, &list);
         if (!*name) continue;
-        const gk_node *files = expand(import, name);
-        for (size_t i = 0; i < gk_form_count(files); i++)
-            read_file(&job, gk_node_item(files, i), files->kind == GK_NODE_TEXT);
+        const gk_yaml *files = expand(import, name);
+        for (size_t i = 0; i < gk_yaml_count(files); i++)
+            read_file(&job, gk_yaml_text_at(files, i), files->kind == GK_YAML_TEXT);
     }
     if (!job.header)
-        gk_tree_fail(tree,
-                     "--%s=%s has no header, as there is nothing in it; check the program that "
-                     "wrote it, or leave the flag out",
-                     given->name, given->value);
+        gk_translator_fail(
+            tr,
+            "--%s=%s has no header, as there is nothing in it; check the program that "
+            "wrote it, or leave the flag out",
+            given->name, given->value);
 }

@@ -102,7 +102,7 @@ static long code_in(const char *text) {
     return *end || code < 0 || code > 0x10FFFF ? 0 : code;
 }
 
-static const char *read_character(gk_tree *tree, const gk_setting *given) {
+static const char *read_character(gk_translator *tr, const gk_setting *given) {
     gk_bytes text = gk_bytes_of(given->value);
     int32_t code = (int32_t)code_in(given->value);
     uint8_t bytes[4];
@@ -112,37 +112,38 @@ static const char *read_character(gk_tree *tree, const gk_setting *given) {
         (text.size == 0 || gk_text_is_word(text, "none") || gk_text_is_word(text, "\\0")))
         return "";
     if (!gk_text_is_valid(text) || gk_text_length(text) != 1)
-        gk_tree_fail(tree, "--%s needs one character, such as ; or TAB or U+002C, not %s",
-                     given->name, gk_quote_name(given->value).text);
-    return gk_tree_copy(tree, text);
+        gk_translator_fail(tr, "--%s needs one character, such as ; or TAB or U+002C, not %s",
+                           given->name, gk_quote_name(given->value).text);
+    return gk_translator_copy(tr, text);
 }
 
-static bool read_switch(gk_tree *tree, const gk_setting *given) {
-    bool on = gk_form_bool(&tree->form, gk_tree_text(tree, given->value),
-                           gk_tree_format(tree, "--%s", given->name));
-    gk_tree_check(tree, GK_OK);
+static bool read_switch(gk_translator *tr, const gk_setting *given) {
+    bool on = gk_decode_bool(&tr->dec, gk_yaml_new_text(tr, given->value),
+                             gk_translator_format(tr, "--%s", given->name));
+    gk_translator_check(tr, GK_OK);
     return on;
 }
 
-static void take_flag(gk_import *import, const gk_setting *flag_given) {
-    gk_tree *tree = import->tree;
+static void take_flag(gk_neo4j_import *import, const gk_setting *flag_given) {
+    gk_translator *tr = import->tr;
     const flag *known = find_flag(flag_given->name);
-    if (!known) gk_tree_fail(tree, "--%s is not a flag of an import", flag_given->name);
+    if (!known) gk_translator_fail(tr, "--%s is not a flag of an import", flag_given->name);
     if (!flag_given->value && gk_mapping_flag(known->name) == GK_FLAG_VALUE)
-        gk_tree_fail(tree, "--%s needs a value", known->name);
-    gk_setting *given = gk_tree_alloc(tree, sizeof *given);
+        gk_translator_fail(tr, "--%s needs a value", known->name);
+    gk_setting *given = gk_translator_alloc(tr, sizeof *given);
     *given = (gk_setting){known->name, flag_given->value
-                                           ? gk_tree_copy(tree, gk_bytes_of(flag_given->value))
+                                           ? gk_translator_copy(tr, gk_bytes_of(flag_given->value))
                                            : "true"};
     void *member = (char *)&import->flags + known->offset;
     switch (known->use) {
     case TEXT:
     case LOOSE_SWITCH: *(const char **)member = given->value; break;
-    case CHARACTER: *(const char **)member = read_character(tree, given); break;
-    case SWITCH: *(bool *)member = read_switch(tree, given); break;
-    case GROUP: gk_tree_push(tree, &import->flags.groups, given); break;
-    case MARKER: gk_tree_add_text(tree, import->flags.nulls, given->value); break;
-    default: gk_tree_note(tree, "--%s is for Neo4j alone, and changes nothing here", known->name);
+    case CHARACTER: *(const char **)member = read_character(tr, given); break;
+    case SWITCH: *(bool *)member = read_switch(tr, given); break;
+    case GROUP: gk_ptrs_add(tr, &import->flags.groups, given); break;
+    case MARKER: gk_yaml_add_text(tr, import->flags.nulls, given->value); break;
+    default:
+        gk_translator_note(tr, "--%s is for Neo4j alone, and changes nothing here", known->name);
     }
     if (member == &import->flags.trim) import->flags.never_trim = !import->flags.trim;
     if (member == &import->flags.skip_headers)
@@ -150,9 +151,9 @@ static void take_flag(gk_import *import, const gk_setting *flag_given) {
 }
 
 /* The one setting of neo4j.conf that bears on the result. */
-static const char *read_timezone(gk_tree *tree, const char *path) {
+static const char *read_timezone(gk_translator *tr, const char *path) {
     const char *zone = NULL;
-    for (const char *at = gk_tree_read(tree, path); *at; at += strspn(at, "\r\n")) {
+    for (const char *at = gk_text_file_load(tr, path); *at; at += strspn(at, "\r\n")) {
         size_t size = strcspn(at, "\r\n");
         gk_bytes line = gk_text_trim((gk_bytes){(const uint8_t *)at, size});
         at += size;
@@ -160,40 +161,41 @@ static const char *read_timezone(gk_tree *tree, const char *path) {
         /* As in any of Java's properties files, =, : or spaces alone stand before the value. */
         gk_bytes value = gk_text_trim(line);
         if (gk_scan_text(&value, "=") || gk_scan_text(&value, ":") || value.size < line.size)
-            zone = gk_tree_copy(tree, gk_text_trim(value));
+            zone = gk_translator_copy(tr, gk_text_trim(value));
     }
-    gk_tree_note(tree, "of %s, only db.temporal.timezone bears on the store", path);
+    gk_translator_note(tr, "of %s, only db.temporal.timezone bears on the store", path);
     return zone;
 }
 
-static void check_flags(gk_tree *tree, const gk_neo4j_flags *given) {
+static void check_flags(gk_translator *tr, const gk_neo4j_flags *given) {
     const char *quote = given->quote ? given->quote : "\"";
-    if (given->groups.count == 0) gk_tree_fail(tree, "an import needs --nodes or --relationships");
-    if (tree->options->variable_count)
-        gk_tree_fail(tree, "--var is only for a Graph Loader script");
+    if (given->groups.count == 0)
+        gk_translator_fail(tr, "an import needs --nodes or --relationships");
+    if (tr->options->variable_count)
+        gk_translator_fail(tr, "--var is only for a Graph Loader script");
     if (given->input_type && !gk_text_is_word(gk_bytes_of(given->input_type), "csv"))
-        gk_tree_fail(tree, "--input-type=%s is not supported; convert the files to CSV",
-                     given->input_type);
+        gk_translator_fail(tr, "--input-type=%s is not supported; convert the files to CSV",
+                           given->input_type);
     if (given->multiline && !gk_text_is_word(gk_bytes_of(given->multiline), "true") &&
         !gk_text_is_word(gk_bytes_of(given->multiline), "false"))
-        gk_tree_note(tree,
-                     "a field in quotes may have line ends in every file, not only in those named");
+        gk_translator_note(
+            tr, "a field in quotes may have line ends in every file, not only in those named");
     if (*quote && (quote[1] || *quote <= ' '))
-        gk_tree_fail(tree, "--quote needs a printing ASCII character, or none");
+        gk_translator_fail(tr, "--quote needs a printing ASCII character, or none");
     if (gk_same_text(given->delimiter, quote))
-        gk_tree_fail(tree, "--delimiter and --quote must differ");
+        gk_translator_fail(tr, "--delimiter and --quote must differ");
     if (given->delimiter && (gk_same_text(given->delimiter, given->array_delimiter) ||
                              gk_same_text(given->delimiter, given->vector_delimiter)))
-        gk_tree_fail(tree, "--delimiter must differ from those of arrays and vectors");
+        gk_translator_fail(tr, "--delimiter must differ from those of arrays and vectors");
 }
 
-void gk_neo4j_read_flags(gk_import *import, const gk_flag_list *list) {
-    gk_tree *tree = import->tree;
+void gk_neo4j_read_flags(gk_neo4j_import *import, const gk_flag_list *list) {
+    gk_translator *tr = import->tr;
     gk_neo4j_flags *given = &import->flags;
-    *given = (gk_neo4j_flags){.normalize_types = true, .nulls = gk_tree_list(tree)};
+    *given = (gk_neo4j_flags){.normalize_types = true, .nulls = gk_yaml_new_list(tr)};
     for (size_t i = 0; i < list->count; i++)
         take_flag(import, &list->items[i]);
-    check_flags(tree, given);
-    if (given->encoding) given->encoding = gk_iconv_name(tree, given->encoding);
-    if (given->config) given->timezone = read_timezone(tree, given->config);
+    check_flags(tr, given);
+    if (given->encoding) given->encoding = gk_iconv_name(tr, given->encoding);
+    if (given->config) given->timezone = read_timezone(tr, given->config);
 }

@@ -8,25 +8,25 @@
 
 static const char *const delimiters[] = {",", "\t", ";", "|"};
 
-static const char *as_flag(gk_tree *tree, char delimiter) {
-    return delimiter == '\t' ? "TAB" : gk_tree_format(tree, "'%c'", delimiter);
+static const char *as_flag(gk_translator *tr, char delimiter) {
+    return delimiter == '\t' ? "TAB" : gk_translator_format(tr, "'%c'", delimiter);
 }
 
-static gk_header_line split_line(gk_import *import, const gk_peeked *file, size_t index,
+static gk_header_line split_line(gk_neo4j_import *import, const gk_file_head *file, size_t index,
                                  const char *delimiter, bool exactly) {
     const char *quote = import->flags.quote ? import->flags.quote : "\"";
     gk_header_line line = {index, delimiter,
-                           gk_tree_split(import->tree, file->lines[index], delimiter, quote), 0};
+                           gk_peek_fields(import->tr, file->lines[index], delimiter, quote), 0};
     for (size_t i = 0; i < line.cells->count; i++) {
-        const char *cell = gk_node_item(line.cells, i);
+        const char *cell = gk_yaml_text_at(line.cells, i);
         line.keywords += strcspn(cell, DELIMITERS) >= strcspn(cell, "{") &&
-                         gk_neo4j_keyword(import->tree, cell, exactly);
+                         gk_neo4j_keyword(import->tr, cell, exactly);
     }
     return line;
 }
 
 /* How many of the lines from `start` on have just so many cells. */
-static size_t count_fitting(gk_import *import, const gk_peeked *file, size_t start,
+static size_t count_fitting(gk_neo4j_import *import, const gk_file_head *file, size_t start,
                             const char *delimiter, size_t width) {
     size_t count = 0;
     for (size_t i = start; i < file->count; i++)
@@ -35,8 +35,8 @@ static size_t count_fitting(gk_import *import, const gk_peeked *file, size_t sta
 }
 
 /* Keywords decide between two ways to split a line. If they are as many, the rows below do. */
-static bool splits_better(gk_import *import, const gk_peeked *file, const gk_header_line *a,
-                          const gk_header_line *b) {
+static bool splits_better(gk_neo4j_import *import, const gk_file_head *file,
+                          const gk_header_line *a, const gk_header_line *b) {
     if (a->keywords != b->keywords) return a->keywords > b->keywords;
     if (a->cells->count == 1 || (a->index && !a->keywords)) return false;
     size_t below = a->index + 1;
@@ -46,7 +46,7 @@ static bool splits_better(gk_import *import, const gk_peeked *file, const gk_hea
 }
 
 /* Splits a line at the delimiter, or if that is NULL at the best one, which in doubt is a comma. */
-static gk_header_line judge_line(gk_import *import, const gk_peeked *file, size_t index,
+static gk_header_line judge_line(gk_neo4j_import *import, const gk_file_head *file, size_t index,
                                  const char *delimiter, bool exactly) {
     gk_header_line best = split_line(import, file, index, delimiter ? delimiter : ",", exactly);
     for (size_t i = 1; !delimiter && i < GK_COUNT(delimiters); i++) {
@@ -57,10 +57,10 @@ static gk_header_line judge_line(gk_import *import, const gk_peeked *file, size_
     return best;
 }
 
-static size_t count_filled(const gk_node *cells) {
+static size_t count_filled(const gk_yaml *cells) {
     size_t filled = 0;
     for (size_t i = 0; i < cells->count; i++)
-        filled += *gk_node_item(cells, i) != 0;
+        filled += *gk_yaml_text_at(cells, i) != 0;
     return filled;
 }
 
@@ -77,12 +77,12 @@ typedef struct {
     bool row;       /* and as many cells as a row may have */
 } preamble;
 
-static preamble look_above(gk_import *import, const gk_peeked *file, const gk_header_line *line,
-                           size_t narrowest) {
+static preamble look_above(gk_neo4j_import *import, const gk_file_head *file,
+                           const gk_header_line *line, size_t narrowest) {
     preamble above = {.set_apart = file->numbers[line->index] > file->numbers[line->index - 1] + 1};
     for (size_t i = 0; i < line->index; i++) {
         if (is_comment(file->lines[i])) continue;
-        const gk_node *cells = split_line(import, file, i, line->delimiter, true).cells;
+        const gk_yaml *cells = split_line(import, file, i, line->delimiter, true).cells;
         size_t filled = count_filled(cells);
         above.lone |= filled == 1;
         above.several |= filled > 1;
@@ -93,38 +93,41 @@ static preamble look_above(gk_import *import, const gk_peeked *file, const gk_he
 
 /* Whether a line with a keyword is the group's header, with a title above it. Otherwise the file's
  * first line is the header, and this one is a row. Where it may be either, the file is refused. */
-static bool is_first_header(gk_import *import, const gk_peeked *file, const gk_header_line *line) {
+static bool is_first_header(gk_neo4j_import *import, const gk_file_head *file,
+                            const gk_header_line *line) {
     enum { NEAR_THE_TOP = 3 };
     preamble above = look_above(import, file, line, line->cells->count);
     bool titled =
         above.set_apart ? !above.row : !above.several && !(above.lone && line->cells->count == 1);
     if (!titled && (line->index < NEAR_THE_TOP || above.set_apart))
-        gk_tree_fail(import->tree,
-                     "this looks like the header, but so does line %zu; remove what stands above "
-                     "it, or if it is data put the header in a file of its own and set "
-                     "--skip-lines=0",
-                     file->numbers[0]);
+        gk_translator_fail(
+            import->tr,
+            "this looks like the header, but so does line %zu; remove what stands above "
+            "it, or if it is data put the header in a file of its own and set "
+            "--skip-lines=0",
+            file->numbers[0]);
     return titled;
 }
 
 /* The same in a file that needs no header, where the lines above may well be rows. A node needs
  * only its id, so a lone cell is a title only if it is set apart or the group's header had one. */
-static bool is_later_header(gk_import *import, const gk_peeked *file, const gk_header_line *line,
-                            const gk_header *earlier) {
+static bool is_later_header(gk_neo4j_import *import, const gk_file_head *file,
+                            const gk_header_line *line, const gk_neo4j_header *earlier) {
     preamble above = look_above(import, file, line, 2);
-    bool repeat = gk_nodes_equal(line->cells, earlier->written);
+    bool repeat = gk_yaml_equal(line->cells, earlier->written);
     if (!repeat && (line->cells->count == 1 || (above.several && !above.set_apart))) return false;
     if (above.row || (!above.set_apart &&
                       (above.several || (above.lone && !earlier->edges && earlier->line == 1))))
-        gk_tree_fail(import->tree,
-                     "this looks like a header, but rows seem to stand above it; remove it, or set "
-                     "--skip-lines=0 if it is data, or --skip-lines=%zu if they are a title",
-                     file->numbers[line->index]);
+        gk_translator_fail(
+            import->tr,
+            "this looks like a header, but rows seem to stand above it; remove it, or set "
+            "--skip-lines=0 if it is data, or --skip-lines=%zu if they are a title",
+            file->numbers[line->index]);
     return true;
 }
 
-gk_header_line gk_neo4j_find_header(gk_import *import, const gk_peeked *file,
-                                    const gk_header *earlier) {
+gk_header_line gk_neo4j_find_header(gk_neo4j_import *import, const gk_file_head *file,
+                                    const gk_neo4j_header *earlier) {
     bool own = !earlier || earlier->neptune;
     const char *delimiter = !own                      ? earlier->delimiter
                             : import->flags.delimiter ? import->flags.delimiter
@@ -133,7 +136,7 @@ gk_header_line gk_neo4j_find_header(gk_import *import, const gk_peeked *file,
     for (size_t i = 1; !first.keywords && i < file->count; i++) {
         gk_header_line line = judge_line(import, file, i, delimiter, true);
         if (!line.keywords) continue;
-        gk_tree_locate(import->tree, file->path, file->numbers[i], 0);
+        gk_translator_locate(import->tr, file->path, file->numbers[i], 0);
         if (own) return is_first_header(import, file, &line) ? line : first;
         if (is_later_header(import, file, &line, earlier)) return line;
     }
@@ -150,45 +153,49 @@ static bool has_control_character(const char *cell) {
 
 /* The wrong encoding gives invalid text or control characters. Or it hides the line ends, and
  * makes the whole file one line that is not ASCII and has no keyword. */
-static bool is_garbled(const gk_peeked *file, const gk_header_line *line) {
+static bool is_garbled(const gk_file_head *file, const gk_header_line *line) {
     gk_bytes text = gk_bytes_of(file->lines[line->index]);
     if (!gk_text_is_valid(text)) return true;
     for (size_t i = 0; i < line->cells->count; i++)
-        if (has_control_character(gk_node_item(line->cells, i))) return true;
+        if (has_control_character(gk_yaml_text_at(line->cells, i))) return true;
     return file->unended && !line->keywords && gk_text_length(text) < text.size;
 }
 
-void gk_neo4j_check_line(gk_import *import, const gk_peeked *file, const gk_header_line *line) {
-    gk_tree *tree = import->tree;
+void gk_neo4j_check_header_line(gk_neo4j_import *import, const gk_file_head *file,
+                                const gk_header_line *line) {
+    gk_translator *tr = import->tr;
     const char *text = file->lines[line->index];
     const char *other =
-        line->cells->count == 1 ? strpbrk(gk_node_item(line->cells, 0), DELIMITERS) : NULL;
+        line->cells->count == 1 ? strpbrk(gk_yaml_text_at(line->cells, 0), DELIMITERS) : NULL;
     if (is_garbled(file, line))
-        gk_tree_fail(tree,
-                     "the header %s does not look like %s text; set --input-encoding, such as "
-                     "windows-1252 or UTF-16LE, or --delimiter if that is a control character",
-                     gk_quote_name(text).text,
-                     import->flags.encoding ? import->flags.encoding : "UTF-8");
+        gk_translator_fail(
+            tr,
+            "the header %s does not look like %s text; set --input-encoding, such as "
+            "windows-1252 or UTF-16LE, or --delimiter if that is a control character",
+            gk_quote_name(text).text, import->flags.encoding ? import->flags.encoding : "UTF-8");
     if (line->cells->count > GK_MAX_COLUMNS)
-        gk_tree_fail(tree, "there are more than 16,384 columns, which is the limit; check the "
-                           "delimiter and the line ends");
+        gk_translator_fail(tr, "there are more than 16,384 columns, which is the limit; check the "
+                               "delimiter and the line ends");
     /* Without the flag, the rows have been consulted, and a name may have such a character. */
     bool plain_name = !import->flags.delimiter && !strchr(text, ':');
     if (other && *other != *line->delimiter && !strchr(text, '{') && !plain_name)
-        gk_tree_fail(tree, "the header %s has only one column; try --delimiter=%s",
-                     gk_quote_name(text).text, as_flag(tree, *other));
+        gk_translator_fail(tr, "the header %s has only one column; try --delimiter=%s",
+                           gk_quote_name(text).text, as_flag(tr, *other));
     if (!import->flags.delimiter && *line->delimiter != ',')
-        gk_tree_note(tree, "a header that is one column with commas is read as with --delimiter=%s",
-                     as_flag(tree, *line->delimiter));
+        gk_translator_note(tr,
+                           "a header that is one column with commas is read as with --delimiter=%s",
+                           as_flag(tr, *line->delimiter));
 }
 
-void gk_neo4j_check_rows(gk_import *import, const gk_peeked *file, const gk_header *header) {
+void gk_neo4j_check_rows(gk_neo4j_import *import, const gk_file_head *file,
+                         const gk_neo4j_header *header) {
     size_t width = header->all.count;
     if (width == 1 || count_fitting(import, file, 0, header->delimiter, 1) < file->count) return;
     for (size_t i = 0; i < GK_COUNT(delimiters); i++)
         if (count_fitting(import, file, 0, delimiters[i], width) == file->count)
-            gk_tree_fail(import->tree,
-                         "these rows seem to have the delimiter %s, unlike the header of %s; save "
-                         "both alike, or if each line is one field set --skip-lines=0",
-                         as_flag(import->tree, *delimiters[i]), header->path);
+            gk_translator_fail(
+                import->tr,
+                "these rows seem to have the delimiter %s, unlike the header of %s; save "
+                "both alike, or if each line is one field set --skip-lines=0",
+                as_flag(import->tr, *delimiters[i]), header->path);
 }

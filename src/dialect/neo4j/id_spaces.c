@@ -3,12 +3,12 @@
 #include "builder/bases.h"
 #include "dialect/neo4j/neo4j.h"
 
-static const char *shown(gk_tree *tree, const char *written) {
-    return written ? gk_tree_format(tree, "the id space %s", gk_quote_name(written).text)
+static const char *shown(gk_translator *tr, const char *written) {
+    return written ? gk_translator_format(tr, "the id space %s", gk_quote_name(written).text)
                    : "the global id space";
 }
 
-static gk_id_space *find_space(const gk_import *import, const char *written) {
+static gk_id_space *find_space(const gk_neo4j_import *import, const char *written) {
     for (size_t i = 0; i < import->spaces.count; i++) {
         gk_id_space *space = import->spaces.items[i];
         if (!space->keyless && gk_same_text(space->written, written)) return space;
@@ -16,10 +16,11 @@ static gk_id_space *find_space(const gk_import *import, const char *written) {
     return NULL;
 }
 
-static gk_id_space *add_space(gk_import *import, const char *written, const gk_header *first) {
-    gk_id_space *space = gk_tree_alloc(import->tree, sizeof *space);
-    *space = (gk_id_space){written, written, first, .labels = gk_tree_list(import->tree)};
-    gk_tree_push(import->tree, &import->spaces, space);
+static gk_id_space *add_space(gk_neo4j_import *import, const char *written,
+                              const gk_neo4j_header *first) {
+    gk_id_space *space = gk_translator_alloc(import->tr, sizeof *space);
+    *space = (gk_id_space){written, written, first, .labels = gk_yaml_new_list(import->tr)};
+    gk_ptrs_add(import->tr, &import->spaces, space);
     return space;
 }
 
@@ -27,8 +28,8 @@ static const char *type_of(const gk_header_cell *cell) {
     return cell->type ? cell->type->text : "string";
 }
 
-static void compare_ids(gk_tree *tree, gk_id_space *space, const gk_header *header) {
-    const gk_header *first = space->first;
+static void compare_ids(gk_translator *tr, gk_id_space *space, const gk_neo4j_header *header) {
+    const gk_neo4j_header *first = space->first;
     size_t count = first->cells[GK_CELL_ID].count;
     bool same = header->cells[GK_CELL_ID].count == count;
     for (size_t i = 0; same && i < count; i++) {
@@ -38,82 +39,82 @@ static void compare_ids(gk_tree *tree, gk_id_space *space, const gk_header *head
         space->hidden |= !own->name || !gk_same_text(own->name, other->name);
     }
     if (!same)
-        gk_tree_fail(
-            tree,
+        gk_translator_fail(
+            tr,
             "the ids here differ in their type or their parts from those of %s, though both are "
             "in %s; make them alike, or give each an id space, as in :ID(Person)",
-            first->path, shown(tree, space->written));
+            first->path, shown(tr, space->written));
 }
 
 /* A base has the global id space under the name that it would get here, or that of a mixed one. */
-static bool find_in_bases(gk_import *import, const char *written, const gk_node *labels,
+static bool find_in_bases(gk_neo4j_import *import, const char *written, const gk_yaml *labels,
                           gk_new_key_space *found) {
-    gk_tree *tree = import->tree;
-    gk_bases bases = tree->mapping->bases;
+    gk_translator *tr = import->tr;
+    gk_bases bases = tr->mapping->bases;
     const gk_schema *only = bases.count == 1 && !labels ? gk_store_schema(bases.stores[0]) : NULL;
     const char *names[] = {import->neptune ? "vertex" : "node",
-                           gk_form_count(labels) ? gk_node_item(labels, 0) : NULL,
+                           gk_yaml_count(labels) ? gk_yaml_text_at(labels, 0) : NULL,
                            only && only->key_space_count == 1 ? only->key_spaces->name : NULL};
     bool known = false;
     for (size_t i = 0; !known && i < GK_COUNT(names); i++)
         known = (written || names[i]) &&
-                gk_bases_space(bases, written ? written : names[i], tree->form.arena, found) &&
+                gk_bases_space(bases, written ? written : names[i], tr->dec.arena, found) &&
                 found->key_count;
-    gk_tree_check(tree, GK_OK);
+    gk_translator_check(tr, GK_OK);
     return known;
 }
 
 /* Gives an id space the name of the key space that a base has for it, if any has. */
-static void adopt(gk_import *import, gk_id_space *space) {
+static void adopt(gk_neo4j_import *import, gk_id_space *space) {
     gk_new_key_space base;
-    gk_node *common = gk_tree_list(import->tree);
+    gk_yaml *common = gk_yaml_new_list(import->tr);
     if (space->keyless || space->inherited ||
         !find_in_bases(import, space->written, space->labels, &base))
         return;
     for (size_t i = 0; i < base.label_count; i++)
-        if (gk_node_has(space->labels, base.labels[i]))
-            gk_tree_add_text(import->tree, common, base.labels[i]);
+        if (gk_yaml_has(space->labels, base.labels[i]))
+            gk_yaml_add_text(import->tr, common, base.labels[i]);
     space->name = base.name;
     space->labels = common;
     space->inherited = true;
 }
 
-static void place_nodes(gk_import *import, gk_part *part) {
-    const gk_header *header = part->header;
+static void place_nodes(gk_neo4j_import *import, gk_file_run *part) {
+    const gk_neo4j_header *header = part->header;
     bool keyless = header->cells[GK_CELL_ID].count == 0;
     const char *written = keyless ? NULL : gk_header_at(header, GK_CELL_ID, 0)->space;
     gk_id_space *space = keyless ? NULL : find_space(import, written);
     for (size_t i = 0; keyless && i < import->spaces.count; i++) {
         gk_id_space *other = import->spaces.items[i];
-        if (other->keyless && gk_nodes_equal(other->labels, part->names)) space = other;
+        if (other->keyless && gk_yaml_equal(other->labels, part->names)) space = other;
     }
     if (!space) space = add_space(import, written, header);
-    gk_node *common = gk_tree_list(import->tree);
+    gk_yaml *common = gk_yaml_new_list(import->tr);
     for (size_t i = 0; i < part->names->count; i++)
-        if (space->parts.count == 0 || gk_node_has(space->labels, gk_node_item(part->names, i)))
-            gk_tree_add(import->tree, common, part->names->items[i]);
+        if (space->parts.count == 0 || gk_yaml_has(space->labels, gk_yaml_text_at(part->names, i)))
+            gk_yaml_add(import->tr, common, part->names->items[i]);
     space->labels = common;
     space->keyless = keyless;
-    compare_ids(import->tree, space, header);
-    gk_tree_push(import->tree, &space->parts, part);
+    compare_ids(import->tr, space, header);
+    gk_ptrs_add(import->tr, &space->parts, part);
     part->spaces[0] = space;
 }
 
-static _Noreturn void fail_no_space(gk_import *import, const gk_header_cell *cell) {
-    gk_tree *tree = import->tree;
+static _Noreturn void fail_no_space(gk_neo4j_import *import, const gk_header_cell *cell) {
+    gk_translator *tr = import->tr;
     gk_nearest nearest = {.wanted = cell->space ? cell->space : ""};
     for (size_t i = 0; i < import->spaces.count; i++) {
         const gk_id_space *space = import->spaces.items[i];
         if (space->written) gk_nearest_offer(&nearest, space->written);
     }
-    gk_tree_fail(tree,
-                 "the column %s refers to %s, which no file of --nodes has ids in; %s, or "
-                 "make nodes of the ids with --create-missing-nodes",
-                 gk_quote_name(cell->column).text, shown(tree, cell->space),
-                 nearest.best
-                     ? gk_tree_format(tree, "name one that has, such as (%s)", nearest.best)
-                 : find_space(import, NULL) ? "leave the id space out"
-                                            : "add such a file");
+    gk_translator_fail(
+        tr,
+        "the column %s refers to %s, which no file of --nodes has ids in; %s, or "
+        "make nodes of the ids with --create-missing-nodes",
+        gk_quote_name(cell->column).text, shown(tr, cell->space),
+        nearest.best ? gk_translator_format(tr, "name one that has, such as (%s)", nearest.best)
+        : find_space(import, NULL) ? "leave the id space out"
+                                   : "add such a file");
 }
 
 static size_t width_of(const gk_id_space *space) {
@@ -121,22 +122,23 @@ static size_t width_of(const gk_id_space *space) {
 }
 
 /* Its ids are as those of a header that has just what the edges' has. */
-static gk_id_space *invent_space(gk_import *import, const gk_header *edges, gk_cell_kind kind,
-                                 size_t width) {
-    gk_header *header = gk_tree_alloc(import->tree, sizeof *header);
-    gk_header_cell *id = gk_tree_alloc(import->tree, sizeof *id);
+static gk_id_space *invent_space(gk_neo4j_import *import, const gk_neo4j_header *edges,
+                                 gk_cell_kind kind, size_t width) {
+    gk_neo4j_header *header = gk_translator_alloc(import->tr, sizeof *header);
+    gk_header_cell *id = gk_translator_alloc(import->tr, sizeof *id);
     header->path = edges->path;
     header->line = edges->line;
     id->type = gk_neo4j_id_type(import, import->flags.id_type);
     for (size_t i = 0; i < width; i++)
-        gk_tree_push(import->tree, &header->cells[GK_CELL_ID], id);
+        gk_ptrs_add(import->tr, &header->cells[GK_CELL_ID], id);
     gk_id_space *space = add_space(import, gk_header_at(edges, kind, 0)->space, header);
     space->hidden = true;
     return space;
 }
 
-static gk_id_space *place_end(gk_import *import, const gk_header *header, gk_cell_kind kind) {
-    gk_tree *tree = import->tree;
+static gk_id_space *place_end(gk_neo4j_import *import, const gk_neo4j_header *header,
+                              gk_cell_kind kind) {
+    gk_translator *tr = import->tr;
     const gk_header_cell *cell = gk_header_at(header, kind, 0);
     size_t count = header->cells[kind].count;
     gk_id_space *space = find_space(import, cell->space);
@@ -149,105 +151,108 @@ static gk_id_space *place_end(gk_import *import, const gk_header *header, gk_cel
     if (!space && !import->flags.create_missing) fail_no_space(import, cell);
     if (!space) space = invent_space(import, header, kind, count);
     if (count != 1 && count != width_of(space))
-        gk_tree_fail(tree,
-                     "there are %zu columns %s, but the ids of %s have %zu; give one column for "
-                     "each, or one for all",
-                     count, gk_quote_name(cell->column).text, space->first->path, width_of(space));
+        gk_translator_fail(
+            tr,
+            "there are %zu columns %s, but the ids of %s have %zu; give one column for "
+            "each, or one for all",
+            count, gk_quote_name(cell->column).text, space->first->path, width_of(space));
     space->joined |= count < width_of(space);
     space->parted |= count > 1;
     if (space->joined && space->parted)
-        gk_tree_fail(tree,
-                     "some relationships give the parts of an id in %s in one column, and some "
-                     "in several; use several everywhere",
-                     shown(tree, space->written));
+        gk_translator_fail(
+            tr,
+            "some relationships give the parts of an id in %s in one column, and some "
+            "in several; use several everywhere",
+            shown(tr, space->written));
     space->hidden |= space->joined;
     return space;
 }
 
-static bool is_taken(const gk_import *import, const char *name) {
+static bool is_taken(const gk_neo4j_import *import, const char *name) {
     for (size_t i = 0; i < import->spaces.count; i++)
         if (gk_same_text(((gk_id_space *)import->spaces.items[i])->name, name)) return true;
     return false;
 }
 
-static const char *choose_name(gk_import *import, const gk_id_space *space) {
-    const char *wanted = space->labels->count ? gk_node_item(space->labels, 0)
+static const char *choose_name(gk_neo4j_import *import, const gk_id_space *space) {
+    const char *wanted = space->labels->count ? gk_yaml_text_at(space->labels, 0)
                          : import->neptune    ? "vertex"
                                               : "node";
     const char *name = wanted;
     for (size_t i = 2; is_taken(import, name); i++)
-        name = gk_tree_format(import->tree, "%s_%zu", wanted, i);
+        name = gk_translator_format(import->tr, "%s_%zu", wanted, i);
     return name;
 }
 
-static void declare_key(gk_import *import, const gk_id_space *space, gk_node *entry) {
-    gk_tree *tree = import->tree;
+static void declare_key(gk_neo4j_import *import, const gk_id_space *space, gk_yaml *entry) {
+    gk_translator *tr = import->tr;
     size_t count = space->joined ? 1 : width_of(space);
     for (size_t i = 0; i < count; i++) {
         const gk_header_cell *cell = gk_header_at(space->first, GK_CELL_ID, i);
         const char *name = !space->hidden    ? cell->name
                            : import->neptune ? "~id"
                            : count == 1      ? ":ID"
-                                             : gk_tree_format(tree, ":ID %zu", i + 1);
-        gk_tree_add_text(tree, gk_tree_list_in(tree, entry, "key"), name);
+                                             : gk_translator_format(tr, ":ID %zu", i + 1);
+        gk_yaml_add_text(tr, gk_yaml_ensure_list(tr, entry, "key"), name);
         if (cell->type && !space->joined)
-            gk_tree_put(tree, gk_tree_map_in(tree, entry, "types"), name, cell->type);
+            gk_yaml_set(tr, gk_yaml_ensure_map(tr, entry, "types"), name, cell->type);
     }
     if (space->hidden || space->inherited)
-        gk_tree_set(tree, entry, "keep_key", space->hidden ? "false" : "true");
-    gk_tree_set(tree, entry, "empty_key", "true");
-    if (count > 1) gk_tree_set(tree, entry, "partial_key", "true");
+        gk_yaml_set_text(tr, entry, "keep_key", space->hidden ? "false" : "true");
+    gk_yaml_set_text(tr, entry, "empty_key", "true");
+    if (count > 1) gk_yaml_set_text(tr, entry, "partial_key", "true");
 }
 
 /* Rows with one id merge, and a property's values make a set unless some header says otherwise. */
-static void declare_sets(gk_import *import, const gk_id_space *space, gk_node *entry) {
-    gk_tree *tree = import->tree;
-    gk_node *rules = gk_tree_map_in(tree, entry, "on_conflict");
-    gk_tree_set(tree, rules, GK_ANY_NAME, "collect");
+static void declare_sets(gk_neo4j_import *import, const gk_id_space *space, gk_yaml *entry) {
+    gk_translator *tr = import->tr;
+    gk_yaml *rules = gk_yaml_ensure_map(tr, entry, "on_conflict");
+    gk_yaml_set_text(tr, rules, GK_ANY_NAME, "collect");
     for (size_t i = 0; i < space->parts.count; i++) {
-        const gk_header *header = ((gk_part *)space->parts.items[i])->header;
+        const gk_neo4j_header *header = ((gk_file_run *)space->parts.items[i])->header;
         for (size_t j = 0; j < header->all.count; j++) {
             const gk_header_cell *cell = header->all.items[j];
             if (cell->single)
-                gk_tree_set(tree, rules, cell->name,
-                            import->flags.update_single ? "last" : "error");
+                gk_yaml_set_text(tr, rules, cell->name,
+                                 import->flags.update_single ? "last" : "error");
         }
     }
-    if (rules->count == 1) gk_tree_set(tree, entry, "on_conflict", "collect");
+    if (rules->count == 1) gk_yaml_set_text(tr, entry, "on_conflict", "collect");
 }
 
-static void declare(gk_import *import, gk_id_space *space) {
-    gk_tree *tree = import->tree;
-    gk_tree_locate(tree, space->first->path, space->first->line, 0);
+static void declare(gk_neo4j_import *import, gk_id_space *space) {
+    gk_translator *tr = import->tr;
+    gk_translator_locate(tr, space->first->path, space->first->line, 0);
     if (space->inherited && space->parts.count == 0) return;
     adopt(import, space);
     if (!space->name) space->name = choose_name(import, space);
-    if (!space->written && !space->keyless && !space->inherited && tree->mapping->bases.count)
-        gk_tree_warn(tree,
-                     "no base has the key space %s, so these ids update nothing; to do so, name "
-                     "one as in :ID(Person)",
-                     space->name);
+    if (!space->written && !space->keyless && !space->inherited && tr->mapping->bases.count)
+        gk_translator_warn(
+            tr,
+            "no base has the key space %s, so these ids update nothing; to do so, name "
+            "one as in :ID(Person)",
+            space->name);
     if (strcmp(space->name, GK_ANY_NAME) == 0)
-        gk_tree_fail(tree, "an id space may not be named *; rename it");
-    gk_node *entry = gk_tree_label(tree, space->name);
+        gk_translator_fail(tr, "an id space may not be named *; rename it");
+    gk_yaml *entry = gk_emit_label(tr, space->name);
     if (!space->keyless) declare_key(import, space, entry);
-    if (space->inherited || !gk_nodes_equal(space->labels, gk_tree_text(tree, space->name)))
-        gk_tree_put(tree, entry, "label", space->labels);
+    if (space->inherited || !gk_yaml_equal(space->labels, gk_yaml_new_text(tr, space->name)))
+        gk_yaml_set(tr, entry, "label", space->labels);
     if (import->neptune)
         declare_sets(import, space, entry);
     else if (!space->keyless)
-        gk_tree_set(tree, entry, "on_conflict",
-                    !import->edge_ids             ? "reject"
-                    : import->flags.update_single ? "last"
-                                                  : "error");
+        gk_yaml_set_text(tr, entry, "on_conflict",
+                         !import->edge_ids             ? "reject"
+                         : import->flags.update_single ? "last"
+                                                       : "error");
 }
 
-static void place_parts(gk_import *import, bool edges) {
+static void place_parts(gk_neo4j_import *import, bool edges) {
     for (size_t i = 0; i < import->parts.count; i++) {
-        gk_part *part = import->parts.items[i];
-        const gk_header *header = part->header;
+        gk_file_run *part = import->parts.items[i];
+        const gk_neo4j_header *header = part->header;
         if (header->edges != edges) continue;
-        gk_tree_locate(import->tree, header->path, header->line, 0);
+        gk_translator_locate(import->tr, header->path, header->line, 0);
         if (edges) {
             part->spaces[0] = place_end(import, header, GK_CELL_START);
             part->spaces[1] = place_end(import, header, GK_CELL_END);
@@ -257,7 +262,7 @@ static void place_parts(gk_import *import, bool edges) {
     }
 }
 
-void gk_neo4j_declare_spaces(gk_import *import) {
+void gk_neo4j_declare_spaces(gk_neo4j_import *import) {
     place_parts(import, false);
     place_parts(import, true);
     for (size_t i = 0; i < import->spaces.count; i++)

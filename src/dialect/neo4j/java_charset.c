@@ -44,22 +44,23 @@ static bool matches(const char *names, const char *name) {
     return fnmatch(names, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
-const char *gk_iconv_name(gk_tree *tree, const char *java) {
+const char *gk_iconv_name(gk_translator *tr, const char *java) {
     for (const char *at = java; *at; at++)
-        gk_buf_add(&tree->text, *at == '_' ? "-" : at, 1);
-    const char *hyphened = gk_tree_take_text(tree);
+        gk_buf_add(&tr->text, *at == '_' ? "-" : at, 1);
+    const char *hyphened = gk_translator_take_text(tr);
     if (matches("cp@(932|949|950)", java))
-        gk_tree_fail(tree,
-                     "--input-encoding=%s is IBM's code page to Java, but Microsoft's to other "
-                     "programs; for Microsoft's write MS%s, and convert IBM's to UTF-8 first",
-                     java, java + 2);
+        gk_translator_fail(
+            tr,
+            "--input-encoding=%s is IBM's code page to Java, but Microsoft's to other "
+            "programs; for Microsoft's write MS%s, and convert IBM's to UTF-8 first",
+            java, java + 2);
     charset found = {0};
     for (size_t i = 0; !found.names && i < GK_COUNT(charsets); i++)
         if (matches(charsets[i].names, hyphened)) found = charsets[i];
     const char *name = found.iconv ? found.iconv : gk_encoding_exists(java) ? java : hyphened;
     if (!gk_encoding_exists(name))
-        gk_tree_fail(tree, "--input-encoding=%s is not an encoding; iconv -l lists them", java);
+        gk_translator_fail(tr, "--input-encoding=%s is not an encoding; iconv -l lists them", java);
     if (found.differs)
-        gk_tree_warn(tree, "%s is read as in Java, except for %s", java, found.differs);
+        gk_translator_warn(tr, "%s is read as in Java, except for %s", java, found.differs);
     return name;
 }

@@ -6,6 +6,6 @@
 
 /* The name under which iconv reads a value of --input-encoding as Java does. Where it has no such
  * table, this gives the nearest, and warns of what differs. */
-const char *gk_iconv_name(gk_tree *tree, const char *java);
+const char *gk_iconv_name(gk_translator *tr, const char *java);
 
 #endif

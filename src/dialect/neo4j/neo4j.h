@@ -20,7 +20,7 @@ typedef struct {
 } gk_flag_list;
 
 /* `input` is a gk_flag_list. */
-void gk_translate_flags(gk_tree *tree, const void *input);
+void gk_neo4j_translate(gk_translator *tr, const void *input);
 
 /* The rest is for the dialect's own files. */
 
@@ -53,8 +53,8 @@ typedef struct {
     bool empty_arrays;
     bool keep_edge_ids;
     bool update_single;
-    gk_node *nulls;
-    gk_vector groups; /* gk_setting */
+    gk_yaml *nulls;
+    gk_ptrs groups; /* gk_setting */
 } gk_neo4j_flags;
 
 typedef enum {
@@ -73,7 +73,7 @@ typedef struct {
     const char *column;  /* as written, but unlike any other */
     const char *name;    /* of the property, or NULL */
     const char *space;   /* NULL for the global one */
-    const gk_node *type; /* as in a mapping; NULL for a string */
+    const gk_yaml *type; /* as in a mapping; NULL for a string */
     bool single;         /* Neptune: it is no set */
 } gk_header_cell;
 
@@ -82,95 +82,97 @@ typedef struct {
     size_t line;
     const char *delimiter;
     bool spaced;            /* a space follows the delimiter */
-    const gk_node *written; /* its cells, as texts */
+    const gk_yaml *written; /* its cells, as texts */
     bool neptune;           /* it is in Neptune's Gremlin format */
     bool edges;
-    bool renamed;                   /* some column is not named as it is written */
-    gk_vector all;                  /* gk_header_cell */
-    gk_vector cells[GK_CELL_KINDS]; /* the same by kind */
-} gk_header;
+    bool renamed;                 /* some column is not named as it is written */
+    gk_ptrs all;                  /* gk_header_cell */
+    gk_ptrs cells[GK_CELL_KINDS]; /* the same by kind */
+} gk_neo4j_header;
 
 typedef struct gk_id_space gk_id_space;
 
 /* Files of one group that follow each other and are read alike. */
 typedef struct {
-    const gk_header *header;
-    const gk_node *names; /* the labels or the type, from the flag */
-    gk_node *files;
+    const gk_neo4j_header *header;
+    const gk_yaml *names; /* the labels or the type, from the flag */
+    gk_yaml *files;
     size_t skip;            /* lines before the header, or else before the rows */
     bool headed;            /* each has the header */
     gk_id_space *spaces[2]; /* of its vertices, or of its edges' ends */
-} gk_part;
+} gk_file_run;
 
 struct gk_id_space {
-    const char *written;    /* NULL for the global one */
-    const char *name;       /* of the key space */
-    const gk_header *first; /* that has it */
-    gk_vector parts;        /* of vertices */
-    bool keyless;           /* it stands for nodes without ids */
-    bool inherited;         /* from a base */
-    bool hidden;            /* its ids are no properties, or not the same ones everywhere */
-    bool joined;            /* edges give all parts of an id in one column, */
-    bool parted;            /* or each in its own */
-    gk_node *labels;        /* that all its vertices have */
+    const char *written;          /* NULL for the global one */
+    const char *name;             /* of the key space */
+    const gk_neo4j_header *first; /* that has it */
+    gk_ptrs parts;                /* of vertices */
+    bool keyless;                 /* it stands for nodes without ids */
+    bool inherited;               /* from a base */
+    bool hidden;                  /* its ids are no properties, or not the same ones everywhere */
+    bool joined;                  /* edges give all parts of an id in one column, */
+    bool parted;                  /* or each in its own */
+    gk_yaml *labels;              /* that all its vertices have */
 };
 
 typedef struct {
-    gk_tree *tree;
+    gk_translator *tr;
     gk_neo4j_flags flags;
-    gk_vector parts;
-    gk_vector spaces;
+    gk_ptrs parts;
+    gk_ptrs spaces;
     bool neptune;  /* the files are in Neptune's Gremlin format */
     bool edge_ids; /* they are in that or in its openCypher format, and rows with one id merge */
-} gk_import;
+} gk_neo4j_import;
 
-void gk_neo4j_read_flags(gk_import *import, const gk_flag_list *list);
-void gk_neo4j_read_group(gk_import *import, const gk_setting *group);
-void gk_neo4j_declare_spaces(gk_import *import);
-void gk_neo4j_read_schema(gk_import *import, const char *path);
+void gk_neo4j_read_flags(gk_neo4j_import *import, const gk_flag_list *list);
+void gk_neo4j_read_group(gk_neo4j_import *import, const gk_setting *group);
+void gk_neo4j_declare_spaces(gk_neo4j_import *import);
+void gk_neo4j_read_schema(gk_neo4j_import *import, const char *path);
 
 /* A line that may be a header. */
 typedef struct {
     size_t index; /* among the peeked lines */
     const char *delimiter;
-    gk_node *cells;
+    gk_yaml *cells;
     size_t keywords;
 } gk_header_line;
 
 /* The first line with a keyword, if only titles stand above it, and otherwise the first of all.
  * `earlier` is the group's header so far, or NULL. */
-gk_header_line gk_neo4j_find_header(gk_import *import, const gk_peeked *file,
-                                    const gk_header *earlier);
+gk_header_line gk_neo4j_find_header(gk_neo4j_import *import, const gk_file_head *file,
+                                    const gk_neo4j_header *earlier);
 
 /* Refuses a header that was read with the wrong encoding or delimiter. */
-void gk_neo4j_check_line(gk_import *import, const gk_peeked *file, const gk_header_line *line);
+void gk_neo4j_check_header_line(gk_neo4j_import *import, const gk_file_head *file,
+                                const gk_header_line *line);
 
 /* Refuses a file of rows that has another delimiter than its header. */
-void gk_neo4j_check_rows(gk_import *import, const gk_peeked *file, const gk_header *header);
+void gk_neo4j_check_rows(gk_neo4j_import *import, const gk_file_head *file,
+                         const gk_neo4j_header *header);
 
 /* What a cell's keyword, such as :ID or ~id, stands for; GK_CELL_PROPERTY if it has none.
  * `exactly`: only in the usual letter case. */
-gk_cell_kind gk_neo4j_keyword(gk_tree *tree, const char *cell, bool exactly);
+gk_cell_kind gk_neo4j_keyword(gk_translator *tr, const char *cell, bool exactly);
 
 /* What ~id, ~label, ~from or ~to stands for; GK_CELL_PROPERTY for any other cell. */
 gk_cell_kind gk_neptune_kind(const char *cell);
 
 /* Fills in all of a cell but its column. */
-void gk_neo4j_read_cell(gk_import *import, const char *text, const gk_header *header,
+void gk_neo4j_read_cell(gk_neo4j_import *import, const char *text, const gk_neo4j_header *header,
                         gk_header_cell *cell);
 
 /* Fills in the rest of a header from what is written. */
-void gk_neo4j_read_header(gk_import *import, gk_header *header);
+void gk_neo4j_read_header(gk_neo4j_import *import, gk_neo4j_header *header);
 
 /* The type of ids, as in a mapping, for a name such as long; NULL for a string. */
-const gk_node *gk_neo4j_id_type(gk_import *import, const char *name);
+const gk_yaml *gk_neo4j_id_type(gk_neo4j_import *import, const char *name);
 
 /* Whether it is for edges with ids, which only Neptune's two formats have. */
-static inline bool gk_header_has_edge_ids(const gk_header *header) {
+static inline bool gk_header_has_edge_ids(const gk_neo4j_header *header) {
     return header->edges && header->cells[GK_CELL_ID].count;
 }
 
-static inline const gk_header_cell *gk_header_at(const gk_header *header, gk_cell_kind kind,
+static inline const gk_header_cell *gk_header_at(const gk_neo4j_header *header, gk_cell_kind kind,
                                                  size_t index) {
     return header->cells[kind].items[index];
 }

@@ -9,7 +9,7 @@ typedef struct {
     bool unique;
     bool has_other_kind; /* of index than ours */
     const char *label;
-    gk_node *properties;
+    gk_yaml *properties;
 } statement;
 
 static bool is(const gk_token *token, const char *text) {
@@ -34,18 +34,18 @@ static bool starts_another(const gk_token *token) {
 }
 
 /* Moves the tree's place on by the lines of some text. */
-static void pass_over(gk_tree *tree, const char *start, const char *end) {
+static void pass_over(gk_translator *tr, const char *start, const char *end) {
     for (const char *at = start; at < end; at++)
-        tree->at.line += *at == '\n';
+        tr->at.line += *at == '\n';
 }
 
 /* Returns the token that ends it. */
-static const gk_token *read_statement(gk_tree *tree, const gk_token *at, statement *found) {
+static const gk_token *read_statement(gk_translator *tr, const gk_token *at, statement *found) {
     bool known = is(at, "create") && (is(at + 1, "index") || is(at + 1, "constraint") ||
                                       (!ends_statement(at + 1) && is(at + 2, "index")));
     if (!known)
-        gk_tree_fail(
-            tree, "only CREATE INDEX and CREATE CONSTRAINT are supported; remove this statement");
+        gk_translator_fail(
+            tr, "only CREATE INDEX and CREATE CONSTRAINT are supported; remove this statement");
     found->constraint = is(at + 1, "constraint");
     found->has_other_kind = is(at + 1, "fulltext") || is(at + 1, "vector") || is(at + 1, "lookup");
     bool options = false;
@@ -53,8 +53,8 @@ static const gk_token *read_statement(gk_tree *tree, const gk_token *at, stateme
         options |= is(at, "options") && is(at + 1, "{");
         if (options) continue;
         if (is(at - 1, "."))
-            gk_tree_add_once(tree, found->properties, gk_tree_copy(tree, at->text));
-        if (is(at - 1, ":") && !found->label) found->label = gk_tree_copy(tree, at->text);
+            gk_yaml_add_once(tr, found->properties, gk_translator_copy(tr, at->text));
+        if (is(at - 1, ":") && !found->label) found->label = gk_translator_copy(tr, at->text);
         found->has_other_kind |= is(at, "[") && !found->label;
         found->unique |=
             !is(at - 1, ".") && found->properties->count && (is(at, "unique") || is(at, "key"));
@@ -64,57 +64,58 @@ static const gk_token *read_statement(gk_tree *tree, const gk_token *at, stateme
 
 static bool may_have(const gk_id_space *space, const char *label) {
     for (size_t i = 0; i < space->parts.count; i++) {
-        const gk_part *part = space->parts.items[i];
-        if (gk_node_has(part->names, label) || part->header->cells[GK_CELL_LABEL].count)
+        const gk_file_run *part = space->parts.items[i];
+        if (gk_yaml_has(part->names, label) || part->header->cells[GK_CELL_LABEL].count)
             return true;
     }
     return false;
 }
 
 /* Returns whether the properties are a key, which makes them unique. */
-static bool add_indexes(gk_import *import, const statement *found) {
-    gk_tree *tree = import->tree;
+static bool add_indexes(gk_neo4j_import *import, const statement *found) {
+    gk_translator *tr = import->tr;
     size_t spaces = 0;
     size_t keys = 0;
     for (size_t i = 0; i < import->spaces.count; i++) {
         const gk_id_space *space = import->spaces.items[i];
         if (!may_have(space, found->label)) continue;
-        gk_node *entry = gk_tree_label(tree, space->name);
-        bool key = gk_nodes_equal(gk_node_get(entry, "key"), found->properties);
+        gk_yaml *entry = gk_emit_label(tr, space->name);
+        bool key = gk_yaml_equal(gk_yaml_get(entry, "key"), found->properties);
         spaces++;
         keys += key;
-        if (!key) gk_tree_index(tree, entry, found->properties);
+        if (!key) gk_emit_index(tr, entry, found->properties);
     }
     if (spaces == 0)
-        gk_tree_warn(tree, "%s:%zu: no file of --nodes has the label %s, so nothing is indexed",
-                     tree->at.path, tree->at.line, gk_quote_name(found->label).text);
+        gk_translator_warn(tr, "%s:%zu: no file of --nodes has the label %s, so nothing is indexed",
+                           tr->at.path, tr->at.line, gk_quote_name(found->label).text);
     return spaces == 1 && keys == 1;
 }
 
-static void apply(gk_import *import, const statement *found) {
-    gk_tree *tree = import->tree;
+static void apply(gk_neo4j_import *import, const statement *found) {
+    gk_translator *tr = import->tr;
     bool indexed = !found->has_other_kind && found->label && found->properties->count &&
                    (found->unique || !found->constraint);
     bool holds = indexed && add_indexes(import, found);
     if (found->constraint && !holds)
-        gk_tree_warn(tree, "%s:%zu: this constraint is not checked; only ids are held to be unique",
-                     tree->at.path, tree->at.line);
+        gk_translator_warn(tr,
+                           "%s:%zu: this constraint is not checked; only ids are held to be unique",
+                           tr->at.path, tr->at.line);
     else if (!indexed)
-        gk_tree_note(tree,
-                     "%s:%zu: this index is not built; a store indexes the values of vertices",
-                     tree->at.path, tree->at.line);
+        gk_translator_note(
+            tr, "%s:%zu: this index is not built; a store indexes the values of vertices",
+            tr->at.path, tr->at.line);
 }
 
-void gk_neo4j_read_schema(gk_import *import, const char *path) {
-    gk_tree *tree = import->tree;
-    const char *text = gk_tree_read(tree, path);
+void gk_neo4j_read_schema(gk_neo4j_import *import, const char *path) {
+    gk_translator *tr = import->tr;
+    const char *text = gk_text_file_load(tr, path);
     size_t offset = 0;
-    const char *fault = gk_lex(gk_bytes_of(text), false, tree->form.arena, &tree->text, &offset);
-    const gk_token *at = (const void *)gk_tree_take_text(tree);
-    gk_tree_locate(tree, gk_tree_copy(tree, gk_bytes_of(path)), 1, 0);
+    const char *fault = gk_lex(gk_bytes_of(text), false, tr->dec.arena, &tr->text, &offset);
+    const gk_token *at = (const void *)gk_translator_take_text(tr);
+    gk_translator_locate(tr, gk_translator_copy(tr, gk_bytes_of(path)), 1, 0);
     if (fault) {
-        pass_over(tree, text, text + offset);
-        gk_tree_fail(tree, "%s", fault);
+        pass_over(tr, text, text + offset);
+        gk_translator_fail(tr, "%s", fault);
     }
     for (offset = 0; at->kind != GK_TOKEN_END;) {
         if (is(at, ";")) {
@@ -125,10 +126,10 @@ void gk_neo4j_read_schema(gk_import *import, const char *path) {
             at += 2;
             continue;
         }
-        statement found = {.properties = gk_tree_list(tree)};
-        pass_over(tree, text + offset, text + at->offset);
+        statement found = {.properties = gk_yaml_new_list(tr)};
+        pass_over(tr, text + offset, text + at->offset);
         offset = at->offset;
-        at = read_statement(tree, at, &found);
+        at = read_statement(tr, at, &found);
         apply(import, &found);
     }
 }

@@ -5,26 +5,26 @@
 #include "store/store.h"
 
 typedef struct {
-    gk_form *form;
+    gk_decoder *dec;
     gk_mapping *mapping;
     const gk_store *base;
     gk_declaration *entry;
 } heir;
 
 static bool states(const gk_declaration *entry, const char *key) {
-    return gk_node_get(entry->node, key) != NULL;
+    return gk_yaml_get(entry->node, key) != NULL;
 }
 
 static void fail_clash(const heir *h, gk_buf *why) {
-    gk_form_fail(h->form, h->entry->node ? h->entry->node : &(gk_node){0},
-                 "%s in the base %s; leave it out here, to have the base's", gk_buf_text(why),
-                 h->base->path);
+    gk_decoder_fail(h->dec, h->entry->node ? h->entry->node : &(gk_yaml){0},
+                    "%s in the base %s; leave it out here, to have the base's", gk_buf_text(why),
+                    h->base->path);
     gk_buf_release(why);
 }
 
 /* A copy with room for more, or NULL. */
-static void *widen(gk_form *form, const void *items, size_t count, size_t more, size_t size) {
-    void *copy = gk_form_array(form, count + more, size);
+static void *widen(gk_decoder *dec, const void *items, size_t count, size_t more, size_t size) {
+    void *copy = gk_decoder_alloc(dec, count + more, size);
     return copy && count ? memcpy(copy, items, count * size) : copy;
 }
 
@@ -34,12 +34,13 @@ static void check_type(const heir *h, const gk_property_type *typed, gk_type_cod
                              ? GK_DATETIME
                              : (gk_type_code)gk_type_code_item(code);
     if (typed && gk_type_code_item(typed->code) != alike)
-        gk_form_fail(h->form, where || !h->entry->node ? &(gk_node){0} : h->entry->node,
-                     "%s%s%s of %s has the type %s, but %s in the base %s; use that type, or build "
-                     "the base again",
-                     where ? where : "", where ? ": " : "", gk_quote_name(typed->property).text,
-                     gk_quote_name(h->entry->name).text, gk_type_code_name(typed->code),
-                     gk_type_code_name(code), h->base->path);
+        gk_decoder_fail(
+            h->dec, where || !h->entry->node ? &(gk_yaml){0} : h->entry->node,
+            "%s%s%s of %s has the type %s, but %s in the base %s; use that type, or build "
+            "the base again",
+            where ? where : "", where ? ": " : "", gk_quote_name(typed->property).text,
+            gk_quote_name(h->entry->name).text, gk_type_code_name(typed->code),
+            gk_type_code_name(code), h->base->path);
 }
 
 static void check_rules(const heir *h, const gk_declarations *all, const char *property,
@@ -65,7 +66,7 @@ static void inherit_type(const heir *h, const char *property, gk_type_code code)
 
 static bool make_room_for_types(const heir *h, size_t more) {
     gk_property_types *types = &h->entry->types;
-    const gk_property_type *items = widen(h->form, types->items, types->count, more, sizeof *items);
+    const gk_property_type *items = widen(h->dec, types->items, types->count, more, sizeof *items);
     if (items) types->items = items;
     return items != NULL;
 }
@@ -89,7 +90,7 @@ static void inherit_key(const heir *h, const gk_key_space *base) {
     }
     if (!states(entry, "keep_key")) space->hidden_key = base->hidden_key;
     if (!states(entry, "partial_key")) space->partial_key = base->partial_key;
-    gk_key_part *parts = widen(h->form, space->key, space->key_count, 0, sizeof *parts);
+    gk_key_part *parts = widen(h->dec, space->key, space->key_count, 0, sizeof *parts);
     if (!parts || space->key_count != base->key_count || !make_room_for_types(h, base->key_count))
         return;
     for (size_t i = 0; i < base->key_count; i++) {
@@ -104,7 +105,7 @@ static void inherit_indexes(const heir *h) {
     const gk_schema *schema = gk_store_schema(h->base);
     gk_declaration *entry = h->entry;
     gk_texts *indexes =
-        widen(h->form, entry->indexes, entry->index_count, schema->index_count, sizeof *indexes);
+        widen(h->dec, entry->indexes, entry->index_count, schema->index_count, sizeof *indexes);
     for (const gk_index *index = schema->indexes;
          indexes && index < schema->indexes + schema->index_count; index++)
         if (strcmp(index->key_space, entry->name) == 0)
@@ -140,14 +141,14 @@ static void inherit_space(heir *h, const gk_key_space *base) {
     if (added && !suits(entry, base))
         *entry = (gk_declaration){base->name, .space.name = base->name,
                                   .common_types = all->common_types};
-    gk_bases_space(h->mapping->bases, base->name, h->form->arena, &shared);
+    gk_bases_space(h->mapping->bases, base->name, h->dec->arena, &shared);
     if (!states(entry, "label")) {
         entry->space.labels = shared.labels;
         entry->space.label_count = shared.label_count;
     }
     if (!states(entry, "on_conflict")) entry->space.on_conflict = GK_CONFLICT_LAST;
     inherit_key(h, base);
-    if (!h->form->arena->failed && gk_space_clashes(&entry->space, base, &why)) fail_clash(h, &why);
+    if (!h->dec->arena->failed && gk_space_clashes(&entry->space, base, &why)) fail_clash(h, &why);
     inherit_types(h, all, base->properties, base->property_count);
     inherit_indexes(h);
 }
@@ -166,23 +167,23 @@ static void inherit_edge_type(heir *h, const gk_edge_type *base) {
     inherit_types(h, all, base->properties, base->property_count);
 }
 
-static bool make_room(gk_form *form, gk_declarations *all, size_t more) {
-    const gk_declaration *items = widen(form, all->items, all->count, more, sizeof *items);
+static bool make_room(gk_decoder *dec, gk_declarations *all, size_t more) {
+    const gk_declaration *items = widen(dec, all->items, all->count, more, sizeof *items);
     if (items) all->items = items;
     return items != NULL;
 }
 
-void gk_mapping_inherit(gk_form *form, gk_mapping *mapping) {
-    for (size_t i = 0; !form->status && i < mapping->bases.count; i++) {
-        heir h = {form, mapping, mapping->bases.stores[i], NULL};
+void gk_plan_inherit(gk_decoder *dec, gk_mapping *mapping) {
+    for (size_t i = 0; !dec->status && i < mapping->bases.count; i++) {
+        heir h = {dec, mapping, mapping->bases.stores[i], NULL};
         const gk_schema *schema = gk_store_schema(h.base);
-        if (!make_room(form, &mapping->labels, schema->key_space_count) ||
-            !make_room(form, &mapping->edge_types, schema->edge_type_count))
+        if (!make_room(dec, &mapping->labels, schema->key_space_count) ||
+            !make_room(dec, &mapping->edge_types, schema->edge_type_count))
             return;
         for (size_t j = 0; j < schema->key_space_count; j++)
             inherit_space(&h, &schema->key_spaces[j]);
         for (size_t j = 0; j < schema->edge_type_count; j++)
             inherit_edge_type(&h, &schema->edge_types[j]);
     }
-    gk_form_check_memory(form);
+    gk_decoder_check_memory(dec);
 }

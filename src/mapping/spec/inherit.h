@@ -5,6 +5,6 @@
 #include "mapping/spec/yaml_decoder.h"
 
 /* Completes the declarations, and fails the form where they contradict a base. */
-void gk_mapping_inherit(gk_form *form, gk_mapping *mapping);
+void gk_plan_inherit(gk_decoder *dec, gk_mapping *mapping);
 
 #endif

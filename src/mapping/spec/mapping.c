@@ -24,15 +24,15 @@ gk_mapping *gk_mapping_new(const char *path) {
     return NULL;
 }
 
-gk_status gk_mapping_plan(gk_mapping *mapping, const gk_node *root, gk_error *error) {
-    gk_form form = {mapping->path, &mapping->arena, GK_OK, error};
-    gk_native_read(&form, root, mapping);
-    gk_mapping_inherit(&form, mapping);
-    return form.status ? form.status : gk_plan_check(mapping, error);
+gk_status gk_mapping_plan(gk_mapping *mapping, const gk_yaml *root, gk_error *error) {
+    gk_decoder dec = {mapping->path, &mapping->arena, GK_OK, error};
+    gk_plan_read(&dec, root, mapping);
+    gk_plan_inherit(&dec, mapping);
+    return dec.status ? dec.status : gk_plan_validate(mapping, error);
 }
 
 gk_status gk_mapping_parse(gk_bytes text, const char *path, gk_mapping **parsed, gk_error *error) {
-    const gk_node *root;
+    const gk_yaml *root;
     *parsed = gk_mapping_new(path);
     if (!*parsed) return gk_fail_memory(error, NULL);
     gk_status status = gk_yaml_parse(text, path, &(*parsed)->arena, &root, error);

@@ -47,7 +47,7 @@ typedef struct {
     bool empty_key;                 /* the empty string is a key like any other */
     const gk_texts *indexes;
     size_t index_count;
-    const gk_node *node; /* as it was written, or NULL */
+    const gk_yaml *node; /* as it was written, or NULL */
 } gk_declaration;
 
 typedef struct {
@@ -132,7 +132,7 @@ typedef enum { GK_FORMAT_CSV, GK_FORMAT_JSONL, GK_FORMAT_JSON, GK_FORMAT_LINES }
 typedef struct {
     const char *name;
     const char *where;
-    const gk_node *node; /* as it was written */
+    const gk_yaml *node; /* as it was written */
     gk_format format;
     bool format_stated; /* or else it follows the name of the first file */
     const struct gk_regex *pattern;
@@ -171,7 +171,7 @@ struct gk_mapping {
     gk_bases bases;
     const gk_setting *commands; /* each the name that sources have for its output, and its text */
     size_t command_count;
-    const gk_node *translation; /* from here on: if it was another tool's import */
+    const gk_yaml *translation; /* from here on: if it was another tool's import */
     const gk_advice *advice;
     gk_buf notes; /* these three: const char * */
     gk_buf warnings;
@@ -183,7 +183,7 @@ struct gk_mapping {
 gk_mapping *gk_mapping_new(const char *path);
 
 /* Makes its plan from a tree in our own format. */
-gk_status gk_mapping_plan(gk_mapping *mapping, const gk_node *root, gk_error *error);
+gk_status gk_mapping_plan(gk_mapping *mapping, const gk_yaml *root, gk_error *error);
 
 /* Gives a source a path or glob in place of its own; further calls add to that. */
 gk_status gk_mapping_bind(gk_mapping *mapping, const char *source, const char *path,
@@ -229,7 +229,7 @@ static inline size_t gk_rule_key_count(const gk_rule *rule, const gk_new_key_spa
 bool gk_source_makes_vertices(const gk_source *source);
 
 /* Checks that rules and declarations fit each other. */
-gk_status gk_plan_check(const gk_mapping *mapping, gk_error *error);
+gk_status gk_plan_validate(const gk_mapping *mapping, gk_error *error);
 
 /* Refuses a source's settings that its format, which its files' names may decide, has no use for.
  */

@@ -2,33 +2,33 @@
 #include "base/text.h"
 #include "mapping/spec/parser.h"
 
-static gk_type_code read_code(gk_form *form, const gk_node *node) {
-    const char *name = gk_form_text(form, node, "a type");
+static gk_type_code read_code(gk_decoder *dec, const gk_yaml *node) {
+    const char *name = gk_decode_text(dec, node, "a type");
     gk_type_code code = gk_type_code_from_name(gk_text_trim(gk_bytes_of(name)));
     if (code != GK_NULL) return code;
     gk_buf all = {0};
     for (int type = GK_STRING; type <= GK_LAST_TYPE; type++)
         gk_buf_format(&all, "%s, ", gk_type_code_name((gk_type_code)type));
-    gk_form_fail(form, node, "%s is not a type; use %sor a list such as \"int[]\"",
-                 gk_quote_name(name).text, gk_buf_text(&all));
+    gk_decoder_fail(dec, node, "%s is not a type; use %sor a list such as \"int[]\"",
+                    gk_quote_name(name).text, gk_buf_text(&all));
     gk_buf_release(&all);
     return GK_STRING;
 }
 
-static gk_srid read_system(gk_form *form, const gk_node *node) {
+static gk_srid read_system(gk_decoder *dec, const gk_yaml *node) {
     static const gk_srid systems[] = {GK_CARTESIAN, GK_CARTESIAN_3D, GK_WGS84, GK_WGS84_3D};
-    const char *name = gk_form_text(form, node, "crs");
+    const char *name = gk_decode_text(dec, node, "crs");
     for (size_t i = 0; name && i < GK_COUNT(systems); i++)
         if (gk_text_is_word(gk_bytes_of(name), gk_srid_name(systems[i]))) return systems[i];
     if (name)
-        gk_form_fail(
-            form, node,
+        gk_decoder_fail(
+            dec, node,
             "%s is not a reference system; use cartesian, cartesian-3d, wgs-84 or wgs-84-3d",
             gk_quote_name(name).text);
     return 0;
 }
 
-static void check_suits(gk_form *form, const gk_node *node, gk_type_code code) {
+static void check_suits(gk_decoder *dec, const gk_yaml *node, gk_type_code code) {
     gk_type item = gk_type_code_item(code);
     const struct {
         const char *key;
@@ -44,47 +44,47 @@ static void check_suits(gk_form *form, const gk_node *node, gk_type_code code) {
                     {"date_format", gk_type_has_date(item)},
                     {"timezone", gk_type_has_offset(item) || gk_type_has_date(item)}};
     for (size_t i = 0; i < GK_COUNT(settings); i++)
-        if (!settings[i].suits && gk_node_get(node, settings[i].key))
-            gk_form_fail(form, node, "%s does not go with the type %s", settings[i].key,
-                         gk_type_code_name(code));
+        if (!settings[i].suits && gk_yaml_get(node, settings[i].key))
+            gk_decoder_fail(dec, node, "%s does not go with the type %s", settings[i].key,
+                            gk_type_code_name(code));
 }
 
-static void read_settings(gk_form *form, const gk_node *node, gk_property_type *typed) {
+static void read_settings(gk_decoder *dec, const gk_yaml *node, gk_property_type *typed) {
     static const char *const keys[] = {"type",    "min",         "max",      "size",
                                        "crs",     "keep_dates",  "required", "list_delimiter",
                                        "decimal", "date_format", "timezone", "distinct",
                                        NULL};
-    const gk_node *name = gk_form_require(form, node, "a type with settings", "type");
-    if (!gk_form_map(form, node, "a type", keys)) return;
+    const gk_yaml *name = gk_decode_required(dec, node, "a type with settings", "type");
+    if (!gk_decode_map(dec, node, "a type", keys)) return;
     gk_parse_options dates = {0};
     gk_parse_options numbers = {0};
-    typed->code = read_code(form, name);
-    check_suits(form, node, typed->code);
-    gk_native_read_spelling(form, node, &dates, &numbers);
+    typed->code = read_code(dec, name);
+    check_suits(dec, node, typed->code);
+    gk_read_parse_options(dec, node, &dates, &numbers);
     typed->spelling = gk_type_is_temporal(gk_type_code_item(typed->code)) ? dates : numbers;
-    typed->spelling.srid = read_system(form, gk_node_get(node, "crs"));
-    typed->has_zone = gk_node_get(node, "timezone");
-    typed->keeps_dates = gk_form_flag(form, node, "keep_dates", false);
-    typed->distinct = gk_form_flag(form, node, "distinct", false);
-    typed->required = gk_form_flag(form, node, "required", false);
-    typed->least = gk_form_int(form, gk_node_get(node, "min"), "min", INT64_MIN);
-    typed->most = gk_form_int(form, gk_node_get(node, "max"), "max", INT64_MAX);
-    typed->size = gk_form_count_of(form, gk_node_get(node, "size"), "size");
-    if (typed->least > typed->most) gk_form_fail(form, node, "min is more than max");
+    typed->spelling.srid = read_system(dec, gk_yaml_get(node, "crs"));
+    typed->has_zone = gk_yaml_get(node, "timezone");
+    typed->keeps_dates = gk_decode_flag(dec, node, "keep_dates", false);
+    typed->distinct = gk_decode_flag(dec, node, "distinct", false);
+    typed->required = gk_decode_flag(dec, node, "required", false);
+    typed->least = gk_decode_int(dec, gk_yaml_get(node, "min"), "min", INT64_MIN);
+    typed->most = gk_decode_int(dec, gk_yaml_get(node, "max"), "max", INT64_MAX);
+    typed->size = gk_decode_count(dec, gk_yaml_get(node, "size"), "size");
+    if (typed->least > typed->most) gk_decoder_fail(dec, node, "min is more than max");
 }
 
-gk_property_types gk_native_read_types(gk_form *form, const gk_node *node) {
-    gk_property_type *types = gk_form_map(form, node, "types", NULL)
-                                  ? gk_form_array(form, node->count, sizeof *types)
+gk_property_types gk_read_property_types(gk_decoder *dec, const gk_yaml *node) {
+    gk_property_type *types = gk_decode_map(dec, node, "types", NULL)
+                                  ? gk_decoder_alloc(dec, node->count, sizeof *types)
                                   : NULL;
     for (size_t i = 0; types && i < node->count; i++) {
-        const gk_node *value = gk_node_value(node, i);
-        types[i] = (gk_property_type){gk_form_name(form, gk_node_key(node, i), "a property"),
+        const gk_yaml *value = gk_yaml_value(node, i);
+        types[i] = (gk_property_type){gk_decode_name(dec, gk_yaml_key(node, i), "a property"),
                                       .least = INT64_MIN, .most = INT64_MAX};
-        if (value->kind == GK_NODE_MAP)
-            read_settings(form, value, &types[i]);
+        if (value->kind == GK_YAML_MAP)
+            read_settings(dec, value, &types[i]);
         else
-            types[i].code = read_code(form, value);
+            types[i].code = read_code(dec, value);
     }
     return (gk_property_types){types, types ? node->count : 0};
 }

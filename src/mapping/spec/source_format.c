@@ -14,125 +14,125 @@ static const char *spelled_out(const char *text) {
     return text;
 }
 
-static gk_bytes read_delimiter(gk_form *form, const gk_node *source, const char *key) {
-    const gk_node *node = gk_node_find(source, key);
+static gk_bytes read_delimiter(gk_decoder *dec, const gk_yaml *source, const char *key) {
+    const gk_yaml *node = gk_yaml_find(source, key);
     if (!node) return (gk_bytes){0};
-    const char *text = spelled_out(gk_form_text(form, node, key));
-    if (!*text) gk_form_fail(form, node, "%s is empty; put it in quotes, as in \"|\"", key);
+    const char *text = spelled_out(gk_decode_text(dec, node, key));
+    if (!*text) gk_decoder_fail(dec, node, "%s is empty; put it in quotes, as in \"|\"", key);
     return gk_bytes_of(text);
 }
 
-static int read_byte(gk_form *form, const gk_node *source, const char *key, int usual) {
-    const gk_node *node = gk_node_find(source, key);
+static int read_byte(gk_decoder *dec, const gk_yaml *source, const char *key, int usual) {
+    const gk_yaml *node = gk_yaml_find(source, key);
     if (!node) return usual;
-    gk_bytes text = gk_bytes_of(gk_form_text(form, node, key));
+    gk_bytes text = gk_bytes_of(gk_decode_text(dec, node, key));
     if (text.size == 1 && text.data[0] > ' ') return text.data[0];
     if (gk_text_is_word(text, "backslash")) return '\\';
-    if (text.size && !gk_node_is_null(node) && !gk_text_is_word(text, "none") &&
+    if (text.size && !gk_yaml_is_null(node) && !gk_text_is_word(text, "none") &&
         !gk_text_is_word(text, "false"))
-        gk_form_fail(form, node, "%s must be one ASCII character, or none", key);
+        gk_decoder_fail(dec, node, "%s must be one ASCII character, or none", key);
     return GK_NO_BYTE;
 }
 
-static void read_comment(gk_form *form, const gk_node *source, gk_csv_options *csv) {
-    const gk_node *node = gk_node_find(source, "comment");
+static void read_comment(gk_decoder *dec, const gk_yaml *source, gk_csv_options *csv) {
+    const gk_yaml *node = gk_yaml_find(source, "comment");
     if (!node) return;
-    gk_bytes text = gk_bytes_of(gk_form_text(form, node, "comment"));
+    gk_bytes text = gk_bytes_of(gk_decode_text(dec, node, "comment"));
     csv->no_comments = true;
     if (!text.size || strpbrk((const char *)text.data, "\r\n"))
-        gk_form_fail(form, node,
-                     "comment needs what such lines start with, in quotes, as in \"#\"; or none");
-    if (!gk_node_is_null(node) && !gk_text_is_word(text, "none") && !gk_text_is_word(text, "false"))
+        gk_decoder_fail(
+            dec, node, "comment needs what such lines start with, in quotes, as in \"#\"; or none");
+    if (!gk_yaml_is_null(node) && !gk_text_is_word(text, "none") && !gk_text_is_word(text, "false"))
         csv->dialect.comment = text;
 }
 
-static void read_dialect(gk_form *form, const gk_node *node, gk_csv_dialect *dialect) {
-    dialect->delimiter = read_delimiter(form, node, "delimiter");
-    dialect->quote = read_byte(form, node, "quote", '"');
-    dialect->escape = read_byte(form, node, "escape", GK_NO_BYTE);
-    dialect->escape_in_quotes = gk_form_flag(form, node, "escape_in_quotes", false);
+static void read_dialect(gk_decoder *dec, const gk_yaml *node, gk_csv_dialect *dialect) {
+    dialect->delimiter = read_delimiter(dec, node, "delimiter");
+    dialect->quote = read_byte(dec, node, "quote", '"');
+    dialect->escape = read_byte(dec, node, "escape", GK_NO_BYTE);
+    dialect->escape_in_quotes = gk_decode_flag(dec, node, "escape_in_quotes", false);
     if (dialect->escape == dialect->quote) dialect->escape = GK_NO_BYTE; /* a doubled quote */
     if (dialect->escape == GK_NO_BYTE && dialect->escape_in_quotes)
-        gk_form_fail(form, node, "escape_in_quotes needs an escape; set escape: backslash");
+        gk_decoder_fail(dec, node, "escape_in_quotes needs an escape; set escape: backslash");
     if (dialect->escape != GK_NO_BYTE && gk_delimiter_is_blanks(dialect->delimiter))
-        gk_form_fail(form, node, "escape does not go with delimiter: blanks");
+        gk_decoder_fail(dec, node, "escape does not go with delimiter: blanks");
     for (size_t i = 0; i < dialect->delimiter.size; i++) {
         int byte = dialect->delimiter.data[i];
         if (byte == '\r' || byte == '\n' || byte == dialect->quote || byte == dialect->escape)
-            gk_form_fail(form, node,
-                         "the delimiter may not hold a line end, the quote or the escape");
+            gk_decoder_fail(dec, node,
+                            "the delimiter may not hold a line end, the quote or the escape");
     }
 }
 
-static void read_header(gk_form *form, const gk_node *node, gk_csv_options *csv) {
-    csv->has_header = node && node->kind == GK_NODE_TEXT;
-    if (node && node->kind == GK_NODE_LIST && node->count) {
-        gk_texts names = gk_form_names(form, node, "header", GK_MAX_COLUMNS);
+static void read_header(gk_decoder *dec, const gk_yaml *node, gk_csv_options *csv) {
+    csv->has_header = node && node->kind == GK_YAML_TEXT;
+    if (node && node->kind == GK_YAML_LIST && node->count) {
+        gk_texts names = gk_decode_names(dec, node, "header", GK_MAX_COLUMNS);
         csv->header = names.items;
         csv->header_count = names.count;
     } else if (node &&
-               (node->kind != GK_NODE_TEXT || !gk_text_is_word(gk_bytes_of(node->text), "true"))) {
-        gk_form_fail(form, node,
-                     "header must list the columns of a file that has none, as in [id, name]");
+               (node->kind != GK_YAML_TEXT || !gk_text_is_word(gk_bytes_of(node->text), "true"))) {
+        gk_decoder_fail(dec, node,
+                        "header must list the columns of a file that has none, as in [id, name]");
     }
 }
 
-static void read_dates(gk_form *form, const gk_node *source, gk_parse_options *dates) {
-    const gk_node *node = gk_node_get(source, "date_format");
-    const char *format = gk_form_text(form, node, "date_format");
+static void read_dates(gk_decoder *dec, const gk_yaml *source, gk_parse_options *dates) {
+    const gk_yaml *node = gk_yaml_get(source, "date_format");
+    const char *format = gk_decode_text(dec, node, "date_format");
     gk_error error;
-    if (format && gk_date_format_compile(format, form->arena, &dates->date_format,
-                                         &dates->convention, &error))
-        gk_form_fail(form, node, "%s", error.message);
+    if (format &&
+        gk_date_format_compile(format, dec->arena, &dates->date_format, &dates->convention, &error))
+        gk_decoder_fail(dec, node, "%s", error.message);
 }
 
-static void read_zone(gk_form *form, const gk_node *source, gk_parse_options *dates) {
+static void read_zone(gk_decoder *dec, const gk_yaml *source, gk_parse_options *dates) {
     static const char *const rules[] = {"error", "earlier", "later", NULL};
-    const gk_node *node = gk_node_get(source, "timezone");
-    const char *zone = gk_form_text(form, node, "timezone");
+    const gk_yaml *node = gk_yaml_get(source, "timezone");
+    const char *zone = gk_decode_text(dec, node, "timezone");
     dates->overlap =
-        gk_form_choice(form, gk_node_get(source, "ambiguous_time"), "ambiguous_time", rules);
+        gk_decode_choice(dec, gk_yaml_get(source, "ambiguous_time"), "ambiguous_time", rules);
     if (!zone || gk_parse_offset(gk_bytes_of(zone), &dates->offset)) return;
     gk_zone_cache zones = {0};
     dates->zone = zone;
     if (!gk_zone_cache_find(&zones, gk_bytes_of(zone)))
-        gk_form_fail(form, node,
-                     "%s is not a time zone of this system's tzdata; use a name such as "
-                     "Europe/Oslo, or an offset such as +01:00",
-                     gk_quote_name(zone).text);
+        gk_decoder_fail(dec, node,
+                        "%s is not a time zone of this system's tzdata; use a name such as "
+                        "Europe/Oslo, or an offset such as +01:00",
+                        gk_quote_name(zone).text);
     gk_zone_cache_release(&zones);
 }
 
-static gk_convention read_decimal(gk_form *form, const gk_node *node) {
+static gk_convention read_decimal(gk_decoder *dec, const gk_yaml *node) {
     static const char *const marks[] = {".", ",", "point", "comma", NULL};
     if (!node) return GK_CONVENTION_UNKNOWN;
-    return gk_form_choice(form, node, "decimal", marks) % 2 ? GK_DECIMAL_COMMA : GK_DECIMAL_POINT;
+    return gk_decode_choice(dec, node, "decimal", marks) % 2 ? GK_DECIMAL_COMMA : GK_DECIMAL_POINT;
 }
 
-static void read_pattern(gk_form *form, const gk_node *node, gk_compiler *compiler,
+static void read_pattern(gk_decoder *dec, const gk_yaml *node, gk_compiler *compiler,
                          gk_source *source) {
     gk_error error;
-    const char *text = gk_form_text(form, node, "pattern");
+    const char *text = gk_decode_text(dec, node, "pattern");
     if (gk_compiler_regex(compiler, gk_bytes_of(text), true, &source->pattern, &error))
-        gk_form_fail(form, node, "%s", error.message);
+        gk_decoder_fail(dec, node, "%s", error.message);
     bool named = false;
     for (size_t i = 1; source->pattern && i <= gk_regex_groups(source->pattern); i++)
         named |= gk_regex_group_name(source->pattern, i) != NULL;
     if (!named)
-        gk_form_fail(form, node,
-                     "the pattern has no named group; write each column as (?<name>...)");
+        gk_decoder_fail(dec, node,
+                        "the pattern has no named group; write each column as (?<name>...)");
 }
 
-static void read_kind(gk_form *form, const gk_node *node, gk_compiler *compiler,
+static void read_kind(gk_decoder *dec, const gk_yaml *node, gk_compiler *compiler,
                       gk_source *source) {
     static const char *const names[] = {"csv", "jsonl", "json", "text", "tsv", NULL};
     static const char *const csv_only[] = {"delimiter", "quote", "escape", "header"};
-    const gk_node *format = gk_node_get(node, "format");
-    const gk_node *pattern = gk_node_get(node, "pattern");
-    const gk_node *items = gk_node_get(node, "items");
-    gk_texts path = gk_form_texts(form, items, "items");
+    const gk_yaml *format = gk_yaml_get(node, "format");
+    const gk_yaml *pattern = gk_yaml_get(node, "pattern");
+    const gk_yaml *items = gk_yaml_get(node, "items");
+    gk_texts path = gk_decode_texts(dec, items, "items");
     source->csv.json_path = (gk_json_path){path.items, path.count};
-    unsigned choice = format    ? gk_form_choice(form, format, "format", names)
+    unsigned choice = format    ? gk_decode_choice(dec, format, "format", names)
                       : pattern ? GK_FORMAT_LINES
                       : items   ? GK_FORMAT_JSON
                                 : GK_FORMAT_CSV;
@@ -141,74 +141,74 @@ static void read_kind(gk_form *form, const gk_node *node, gk_compiler *compiler,
     source->format = choice > GK_FORMAT_LINES ? GK_FORMAT_CSV : choice;
     source->format_stated = format || pattern || items;
     if (!pattern == (source->format == GK_FORMAT_LINES))
-        gk_form_fail(form, node, "a pattern and format: text go together");
-    if (pattern) read_pattern(form, pattern, compiler, source);
+        gk_decoder_fail(dec, node, "a pattern and format: text go together");
+    if (pattern) read_pattern(dec, pattern, compiler, source);
     for (size_t i = 0; i < GK_COUNT(csv_only); i++)
-        source->format_stated |= gk_node_find(node, csv_only[i]) != NULL;
+        source->format_stated |= gk_yaml_find(node, csv_only[i]) != NULL;
 }
 
-static bool trims_start(const gk_node *node) {
-    const gk_node *trim = gk_node_get(node, "trim");
+static bool trims_start(const gk_yaml *node) {
+    const gk_yaml *trim = gk_yaml_get(node, "trim");
     return trim && trim->text && strcmp(trim->text, "start") == 0;
 }
 
-void gk_native_read_spelling(gk_form *form, const gk_node *node, gk_parse_options *dates,
-                             gk_parse_options *numbers) {
-    numbers->list_delimiter = read_delimiter(form, node, "list_delimiter");
+void gk_read_parse_options(gk_decoder *dec, const gk_yaml *node, gk_parse_options *dates,
+                           gk_parse_options *numbers) {
+    numbers->list_delimiter = read_delimiter(dec, node, "list_delimiter");
     bool commas = !numbers->list_delimiter.size || numbers->list_delimiter.data[0] == ',';
-    numbers->no_brackets = !gk_form_flag(form, node, "list_brackets", commas);
-    numbers->list_escape = gk_form_flag(form, node, "list_escape", false);
+    numbers->no_brackets = !gk_decode_flag(dec, node, "list_brackets", commas);
+    numbers->list_escape = gk_decode_flag(dec, node, "list_escape", false);
     if (numbers->list_escape && gk_delimiter_is_blanks(numbers->list_delimiter))
-        gk_form_fail(form, node, "list_escape does not go with list_delimiter: blanks");
-    numbers->trim_items = !trims_start(node) && gk_form_flag(form, node, "trim", false);
-    numbers->neo4j = gk_form_flag(form, node, "neo4j_spellings", false);
+        gk_decoder_fail(dec, node, "list_escape does not go with list_delimiter: blanks");
+    numbers->trim_items = !trims_start(node) && gk_decode_flag(dec, node, "trim", false);
+    numbers->neo4j = gk_decode_flag(dec, node, "neo4j_spellings", false);
     *dates = *numbers;
-    numbers->no_thousands = !gk_form_flag(form, node, "thousands", true);
-    numbers->convention = read_decimal(form, gk_node_get(node, "decimal"));
-    read_dates(form, node, dates);
-    read_zone(form, node, dates);
+    numbers->no_thousands = !gk_decode_flag(dec, node, "thousands", true);
+    numbers->convention = read_decimal(dec, gk_yaml_get(node, "decimal"));
+    read_dates(dec, node, dates);
+    read_zone(dec, node, dates);
 }
 
 /* Whether a key has its one value that is not "error". */
-static bool allows(gk_form *form, const gk_node *node, const char *key, const char *value) {
-    return gk_form_choice(form, gk_node_get(node, key), key,
-                          (const char *[]){"error", value, NULL});
+static bool allows(gk_decoder *dec, const gk_yaml *node, const char *key, const char *value) {
+    return gk_decode_choice(dec, gk_yaml_get(node, key), key,
+                            (const char *[]){"error", value, NULL});
 }
 
-static void read_row_rules(gk_form *form, const gk_node *node, gk_source *source) {
+static void read_row_rules(gk_decoder *dec, const gk_yaml *node, gk_source *source) {
     static const char *const empties[] = {"by_quotes", "absent", "text", NULL};
     gk_csv_row_rules *rules = &source->csv.rules;
     rules->trim_start = trims_start(node);
-    rules->trim = !rules->trim_start && gk_form_flag(form, node, "trim", false);
+    rules->trim = !rules->trim_start && gk_decode_flag(dec, node, "trim", false);
     source->csv.dialect.spaced = rules->trim || rules->trim_start;
-    source->csv.keep_spaces = !rules->trim_start && !gk_form_flag(form, node, "trim", true);
-    rules->empty = gk_form_choice(form, gk_node_get(node, "empty"), "empty", empties);
-    rules->may_be_short = allows(form, node, "missing_fields", "absent");
-    rules->may_be_long = allows(form, node, "extra_fields", "ignore");
-    rules->keeps_header_rows = gk_form_flag(form, node, "keep_repeated_headers", false);
-    rules->quotes_fill = gk_form_flag(form, node, "keep_quoted_blanks", false);
-    if (gk_node_get(node, "multiline"))
-        rules->multiline = gk_form_flag(form, node, "multiline", true) ? GK_MULTILINE_ALLOWED
-                                                                       : GK_MULTILINE_REFUSED;
-    source->may_lack_columns = allows(form, node, "missing_columns", "absent");
-    source->empty_lists = gk_form_flag(form, node, "empty_lists", false);
+    source->csv.keep_spaces = !rules->trim_start && !gk_decode_flag(dec, node, "trim", true);
+    rules->empty = gk_decode_choice(dec, gk_yaml_get(node, "empty"), "empty", empties);
+    rules->may_be_short = allows(dec, node, "missing_fields", "absent");
+    rules->may_be_long = allows(dec, node, "extra_fields", "ignore");
+    rules->keeps_header_rows = gk_decode_flag(dec, node, "keep_repeated_headers", false);
+    rules->quotes_fill = gk_decode_flag(dec, node, "keep_quoted_blanks", false);
+    if (gk_yaml_get(node, "multiline"))
+        rules->multiline = gk_decode_flag(dec, node, "multiline", true) ? GK_MULTILINE_ALLOWED
+                                                                        : GK_MULTILINE_REFUSED;
+    source->may_lack_columns = allows(dec, node, "missing_columns", "absent");
+    source->empty_lists = gk_decode_flag(dec, node, "empty_lists", false);
 }
 
-void gk_native_read_format(gk_form *form, const gk_node *node, gk_compiler *compiler,
+void gk_read_source_format(gk_decoder *dec, const gk_yaml *node, gk_compiler *compiler,
                            gk_source *source) {
     gk_csv_options *csv = &source->csv;
-    read_dialect(form, node, &csv->dialect);
-    read_comment(form, node, csv);
-    read_kind(form, node, compiler, source);
-    read_header(form, gk_node_get(node, "header"), csv);
-    csv->skip = gk_form_count_of(form, gk_node_get(node, "skip"), "skip");
-    csv->encoding = gk_form_text(form, gk_node_get(node, "encoding"), "encoding");
+    read_dialect(dec, node, &csv->dialect);
+    read_comment(dec, node, csv);
+    read_kind(dec, node, compiler, source);
+    read_header(dec, gk_yaml_get(node, "header"), csv);
+    csv->skip = gk_decode_count(dec, gk_yaml_get(node, "skip"), "skip");
+    csv->encoding = gk_decode_text(dec, gk_yaml_get(node, "encoding"), "encoding");
     if (csv->encoding && !gk_encoding_exists(csv->encoding))
-        gk_form_fail(
-            form, gk_node_get(node, "encoding"),
+        gk_decoder_fail(
+            dec, gk_yaml_get(node, "encoding"),
             "%s is not an encoding; iconv -l lists them, such as windows-1252 and utf-16le",
             gk_quote_name(csv->encoding).text);
-    source->nulls = gk_form_texts(form, gk_node_find(node, "nulls"), "nulls");
-    read_row_rules(form, node, source);
-    gk_native_read_spelling(form, node, &source->dates, &source->numbers);
+    source->nulls = gk_decode_texts(dec, gk_yaml_find(node, "nulls"), "nulls");
+    read_row_rules(dec, node, source);
+    gk_read_parse_options(dec, node, &source->dates, &source->numbers);
 }

@@ -3,27 +3,27 @@
 #include "base/text.h"
 
 typedef struct {
-    gk_form *form;
+    gk_decoder *dec;
     gk_compiler *compiler;
     gk_source *source;
-    const gk_written_step *written;
+    const gk_step_text *written;
     gk_expr **exprs; /* for each of those; NULL once it is a step */
     size_t count;
     gk_buf inputs;
     const char *where;
 } compiling;
 
-static void fail_at(const compiling *job, const gk_node *node, gk_status status,
+static void fail_at(const compiling *job, const gk_yaml *node, gk_status status,
                     const gk_error *error) {
     gk_bytes text = gk_bytes_of(node->text);
     gk_bytes before = {text.data, gk_min(job->compiler->offset, text.size)};
-    gk_node at = *node;
+    gk_yaml at = *node;
     if (at.column && !memchr(text.data, '\n', text.size))
         at.column += gk_text_length(before) + !node->plain;
-    if (status == GK_NO_MEMORY) job->form->arena->failed = true;
-    gk_form_check_memory(job->form);
-    gk_form_fail(job->form, &at, "%s, at character %zu of %s", error->message,
-                 gk_text_length(before) + 1, gk_quote(text).text);
+    if (status == GK_NO_MEMORY) job->dec->arena->failed = true;
+    gk_decoder_check_memory(job->dec);
+    gk_decoder_fail(job->dec, &at, "%s, at character %zu of %s", error->message,
+                    gk_text_length(before) + 1, gk_quote(text).text);
 }
 
 /* A name is that of the latest step to have it, and otherwise a column's. */
@@ -52,10 +52,10 @@ static gk_status find_variable(void *context, gk_expr *variable, gk_error *error
 }
 
 static void add_step(compiling *job, size_t number) {
-    const gk_written_step *written = &job->written[number];
+    const gk_step_text *written = &job->written[number];
     gk_source *source = job->source;
     gk_step *step = &source->steps[source->step_count];
-    job->where = gk_form_where(job->form, written->node);
+    job->where = gk_decoder_where(job->dec, written->node);
     *step = (gk_step){written->kind,
                       written->name,
                       job->where,
@@ -76,9 +76,9 @@ static void add_step(compiling *job, size_t number) {
 /* Whether one must wait for a name that is still to be given. A filter waits for any. A let waits
  * for earlier lets, and for an each unless that is over the let's own value. */
 static bool waits(const compiling *job, size_t number) {
-    const gk_written_step *own = &job->written[number];
+    const gk_step_text *own = &job->written[number];
     for (size_t i = 0; i < job->count; i++) {
-        const gk_written_step *other = &job->written[i];
+        const gk_step_text *other = &job->written[i];
         if (i == number || !job->exprs[i] || !other->name ||
             !gk_expr_uses(job->exprs[number], other->name))
             continue;
@@ -100,25 +100,24 @@ static size_t next_due(const compiling *job) {
     return 0;
 }
 
-void gk_steps_compile(gk_form *form, gk_compiler *compiler, const gk_written_step *written,
+void gk_steps_compile(gk_decoder *dec, gk_compiler *compiler, const gk_step_text *written,
                       size_t count, gk_source *source) {
-    compiling job = {form,  compiler, source, written, gk_form_array(form, count, sizeof(void *)),
+    compiling job = {dec,   compiler, source, written, gk_decoder_alloc(dec, count, sizeof(void *)),
                      count, {0},      NULL};
-    source->steps = gk_form_array(form, count, sizeof *source->steps);
-    for (size_t i = 0; !form->status && i < count; i++) {
+    source->steps = gk_decoder_alloc(dec, count, sizeof *source->steps);
+    for (size_t i = 0; !dec->status && i < count; i++) {
         gk_error error;
         const char *text =
-            gk_form_text(form, written[i].node,
-                         "an expression, which needs quotes around it if it has brackets,");
-        gk_status status = form->status
-                               ? GK_OK
-                               : gk_expr_parse(compiler, gk_bytes_of(text), &job.exprs[i], &error);
+            gk_decode_text(dec, written[i].node,
+                           "an expression, which needs quotes around it if it has brackets,");
+        gk_status status =
+            dec->status ? GK_OK : gk_expr_parse(compiler, gk_bytes_of(text), &job.exprs[i], &error);
         if (status) fail_at(&job, written[i].node, status, &error);
     }
-    while (!form->status && source->step_count < count)
+    while (!dec->status && source->step_count < count)
         add_step(&job, next_due(&job));
-    source->inputs = (void *)gk_arena_text(form->arena, gk_buf_bytes(&job.inputs));
+    source->inputs = (void *)gk_arena_text(dec->arena, gk_buf_bytes(&job.inputs));
     source->input_count = GK_LENGTH(gk_step_input, &job.inputs);
-    gk_form_check_memory(form);
+    gk_decoder_check_memory(dec);
     gk_buf_release(&job.inputs);
 }

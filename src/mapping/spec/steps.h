@@ -7,12 +7,12 @@
 typedef struct {
     gk_step_kind kind;
     const char *name;    /* NULL for a filter */
-    const gk_node *node; /* the expression */
+    const gk_yaml *node; /* the expression */
     bool is_test;
-} gk_written_step;
+} gk_step_text;
 
 /* `written` has the lets first, then the eaches, then the filters, then the tests. */
-void gk_steps_compile(gk_form *form, gk_compiler *compiler, const gk_written_step *written,
+void gk_steps_compile(gk_decoder *dec, gk_compiler *compiler, const gk_step_text *written,
                       size_t count, gk_source *source);
 
 #endif

@@ -116,25 +116,25 @@ gk_status gk_source_check_settings(const gk_mapping *mapping, const gk_source *s
                     {"pattern", ~(unsigned)QUERY},
                     {"encoding", ~(unsigned)QUERY}};
     unsigned format = source->query ? GK_FORMAT_LINES + 1 : source->format;
-    gk_form form = {mapping->path, NULL, GK_OK, error};
+    gk_decoder dec = {mapping->path, NULL, GK_OK, error};
     for (size_t i = 0; i < GK_COUNT(settings); i++) {
-        const gk_node *node = gk_node_get(source->node, settings[i].key);
+        const gk_yaml *node = gk_yaml_get(source->node, settings[i].key);
         unsigned formats = settings[i].formats;
         if (!node || formats >> format & 1) continue;
-        gk_form_fail(&form, node, "%s %s%s; leave it out%s", settings[i].key,
-                     formats == CSV  ? "is only for CSV, and not for "
-                     : source->query ? "is for files, and not for "
-                                     : "does not go with ",
-                     names[format],
-                     source->query ? ", and name the store with store: PATH"
-                     : format == GK_FORMAT_JSON && formats & JSONL
-                         ? ", or for one object a line set format: jsonl"
-                         : "");
+        gk_decoder_fail(&dec, node, "%s %s%s; leave it out%s", settings[i].key,
+                        formats == CSV  ? "is only for CSV, and not for "
+                        : source->query ? "is for files, and not for "
+                                        : "does not go with ",
+                        names[format],
+                        source->query ? ", and name the store with store: PATH"
+                        : format == GK_FORMAT_JSON && formats & JSONL
+                            ? ", or for one object a line set format: jsonl"
+                            : "");
     }
-    return form.status;
+    return dec.status;
 }
 
-gk_status gk_plan_check(const gk_mapping *mapping, gk_error *error) {
+gk_status gk_plan_validate(const gk_mapping *mapping, gk_error *error) {
     gk_status status = GK_OK;
     for (size_t i = 0; i < mapping->source_count; i++) {
         const gk_source *source = &mapping->sources[i];

@@ -18,21 +18,21 @@ typedef struct {
     gk_error *error;
 } loader;
 
-bool gk_node_is_null(const gk_node *node) {
-    return node->kind == GK_NODE_TEXT && node->plain &&
+bool gk_yaml_is_null(const gk_yaml *node) {
+    return node->kind == GK_YAML_TEXT && node->plain &&
            (!*node->text || strcmp(node->text, "~") == 0 ||
             gk_text_is_word(gk_bytes_of(node->text), "null"));
 }
 
-const gk_node *gk_node_find(const gk_node *map, const char *key) {
-    for (size_t i = 0; map && map->kind == GK_NODE_MAP && i < map->count; i++)
-        if (strcmp(gk_node_key(map, i)->text, key) == 0) return gk_node_value(map, i);
+const gk_yaml *gk_yaml_find(const gk_yaml *map, const char *key) {
+    for (size_t i = 0; map && map->kind == GK_YAML_MAP && i < map->count; i++)
+        if (strcmp(gk_yaml_key(map, i)->text, key) == 0) return gk_yaml_value(map, i);
     return NULL;
 }
 
-const gk_node *gk_node_get(const gk_node *map, const char *key) {
-    const gk_node *value = gk_node_find(map, key);
-    return value && !gk_node_is_null(value) ? value : NULL;
+const gk_yaml *gk_yaml_get(const gk_yaml *map, const char *key) {
+    const gk_yaml *value = gk_yaml_find(map, key);
+    return value && !gk_yaml_is_null(value) ? value : NULL;
 }
 
 static gk_status fail_at(const loader *l, size_t line, size_t column, const char *what) {
@@ -62,12 +62,12 @@ static gk_status next_event(loader *l) {
                    parser->problem);
 }
 
-static gk_status load_node(loader *l, unsigned depth, const gk_node **loaded);
+static gk_status load_node(loader *l, unsigned depth, const gk_yaml **loaded);
 
-static gk_status add_pair(loader *l, gk_string_set *keys, gk_buf *pairs, const gk_node *const *pair,
+static gk_status add_pair(loader *l, gk_string_set *keys, gk_buf *pairs, const gk_yaml *const *pair,
                           bool merged) {
     size_t before = gk_string_set_count(keys);
-    if (pair[0]->kind != GK_NODE_TEXT)
+    if (pair[0]->kind != GK_YAML_TEXT)
         return fail_at(l, pair[0]->line, pair[0]->column, "a key must be plain text");
     uint32_t number = gk_string_set_add(keys, gk_bytes_of(pair[0]->text));
     if (number == GK_NO_NAME) return gk_fail_memory(l->error, NULL);
@@ -77,18 +77,18 @@ static gk_status add_pair(loader *l, gk_string_set *keys, gk_buf *pairs, const g
                    pair[0]->line, pair[0]->column, gk_quote_name(pair[0]->text).text);
 }
 
-static gk_status merge(loader *l, gk_string_set *keys, gk_buf *pairs, const gk_node *from) {
+static gk_status merge(loader *l, gk_string_set *keys, gk_buf *pairs, const gk_yaml *from) {
     gk_status status = GK_OK;
-    if (from->kind == GK_NODE_TEXT) return fail_at(l, from->line, from->column, "<< needs a map");
+    if (from->kind == GK_YAML_TEXT) return fail_at(l, from->line, from->column, "<< needs a map");
     for (size_t i = 0; !status && i < from->count; i++)
-        status = from->kind == GK_NODE_LIST ? merge(l, keys, pairs, from->items[i])
+        status = from->kind == GK_YAML_LIST ? merge(l, keys, pairs, from->items[i])
                                             : add_pair(l, keys, pairs, &from->items[2 * i], true);
     return status;
 }
 
 /* Replaces a map's items by its own pairs, and then those it merges and lacks. */
 static gk_status settle_pairs(loader *l, gk_buf *items) {
-    const gk_node *const *all = GK_ITEMS(const gk_node *, items);
+    const gk_yaml *const *all = GK_ITEMS(const gk_yaml *, items);
     gk_buf pairs = {0};
     gk_string_set keys;
     gk_string_set_init(&keys, NULL);
@@ -107,11 +107,11 @@ static gk_status settle_pairs(loader *l, gk_buf *items) {
     return status ? status : gk_buf_check(items, l->error);
 }
 
-static gk_status load_items(loader *l, unsigned depth, gk_node *node, gk_buf *items) {
+static gk_status load_items(loader *l, unsigned depth, gk_yaml *node, gk_buf *items) {
     gk_status status;
     while (!(status = next_event(l)) && l->event.type != YAML_SEQUENCE_END_EVENT &&
            l->event.type != YAML_MAPPING_END_EVENT) {
-        const gk_node *item;
+        const gk_yaml *item;
         status = load_node(l, depth + 1, &item);
         if (status) return status;
         gk_buf_add(items, &item, sizeof(void *));
@@ -124,20 +124,20 @@ static gk_status load_items(loader *l, unsigned depth, gk_node *node, gk_buf *it
     return status ? status : gk_buf_check(items, l->error);
 }
 
-static gk_status load_collection(loader *l, unsigned depth, gk_node *node) {
+static gk_status load_collection(loader *l, unsigned depth, gk_yaml *node) {
     if (depth == MAX_DEPTH)
         return fail_at(l, node->line, node->column,
                        "this is nested more than 64 deep, which is the limit");
     gk_buf items = {0};
     gk_status status = load_items(l, depth, node, &items);
-    if (!status && node->kind == GK_NODE_MAP) status = settle_pairs(l, &items);
+    if (!status && node->kind == GK_YAML_MAP) status = settle_pairs(l, &items);
     node->items = (void *)gk_arena_text(l->arena, gk_buf_bytes(&items));
-    node->count = GK_LENGTH(void *, &items) / (node->kind == GK_NODE_MAP ? 2 : 1);
+    node->count = GK_LENGTH(void *, &items) / (node->kind == GK_YAML_MAP ? 2 : 1);
     gk_buf_release(&items);
     return status;
 }
 
-static gk_status load_text(loader *l, gk_node *node) {
+static gk_status load_text(loader *l, gk_yaml *node) {
     gk_bytes text = {l->event.data.scalar.value, l->event.data.scalar.length};
     node->text = gk_arena_text(l->arena, text);
     node->plain = l->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
@@ -145,46 +145,46 @@ static gk_status load_text(loader *l, gk_node *node) {
                                   : fail_at(l, node->line, node->column, "text may not hold a NUL");
 }
 
-static gk_status load_alias(const loader *l, const gk_node **loaded) {
+static gk_status load_alias(const loader *l, const gk_yaml **loaded) {
     uint32_t number =
         gk_string_set_find(&l->anchors, gk_bytes_of((const char *)l->event.data.alias.anchor));
     if (number == GK_NO_NAME)
         return fail_at(
             l, l->event.start_mark.line + 1, l->event.start_mark.column + 1,
             "a star starts an alias, and there is no such anchor; put quotes around a glob");
-    *loaded = GK_ITEMS(const gk_node *, &l->anchored)[number];
+    *loaded = GK_ITEMS(const gk_yaml *, &l->anchored)[number];
     return GK_OK;
 }
 
-static gk_status anchor(loader *l, const char *name, const gk_node *node) {
+static gk_status anchor(loader *l, const char *name, const gk_yaml *node) {
     uint32_t number = gk_string_set_add(&l->anchors, gk_bytes_of(name));
     if (number == GK_LENGTH(void *, &l->anchored)) gk_buf_extend(&l->anchored, sizeof(void *));
     if (number == GK_NO_NAME || l->anchored.failed) return gk_fail_memory(l->error, NULL);
-    GK_ITEMS(const gk_node *, &l->anchored)[number] = node;
+    GK_ITEMS(const gk_yaml *, &l->anchored)[number] = node;
     return GK_OK;
 }
 
-static gk_status load_node(loader *l, unsigned depth, const gk_node **loaded) {
+static gk_status load_node(loader *l, unsigned depth, const gk_yaml **loaded) {
     const yaml_event_t *event = &l->event;
     if (event->type == YAML_ALIAS_EVENT) return load_alias(l, loaded);
-    gk_node_kind kind = event->type == YAML_SCALAR_EVENT           ? GK_NODE_TEXT
-                        : event->type == YAML_SEQUENCE_START_EVENT ? GK_NODE_LIST
-                                                                   : GK_NODE_MAP;
-    const yaml_char_t *given = kind == GK_NODE_TEXT   ? event->data.scalar.anchor
-                               : kind == GK_NODE_LIST ? event->data.sequence_start.anchor
+    gk_yaml_kind kind = event->type == YAML_SCALAR_EVENT           ? GK_YAML_TEXT
+                        : event->type == YAML_SEQUENCE_START_EVENT ? GK_YAML_LIST
+                                                                   : GK_YAML_MAP;
+    const yaml_char_t *given = kind == GK_YAML_TEXT   ? event->data.scalar.anchor
+                               : kind == GK_YAML_LIST ? event->data.sequence_start.anchor
                                                       : event->data.mapping_start.anchor;
     const char *name = given ? gk_arena_text(l->arena, gk_bytes_of((const char *)given)) : NULL;
-    gk_node *node = gk_arena_alloc(l->arena, 1, sizeof *node);
+    gk_yaml *node = gk_arena_alloc(l->arena, 1, sizeof *node);
     if (!node) return gk_fail_memory(l->error, NULL);
-    *node = (gk_node){kind, .weight = 1, .line = event->start_mark.line + 1,
+    *node = (gk_yaml){kind, .weight = 1, .line = event->start_mark.line + 1,
                       .column = event->start_mark.column + 1};
     *loaded = node;
-    gk_status status = kind == GK_NODE_TEXT ? load_text(l, node) : load_collection(l, depth, node);
+    gk_status status = kind == GK_YAML_TEXT ? load_text(l, node) : load_collection(l, depth, node);
     if (!status && l->arena->failed) return gk_fail_memory(l->error, NULL);
     return status || !name ? status : anchor(l, name, node);
 }
 
-static gk_status load_document(loader *l, const gk_node **root) {
+static gk_status load_document(loader *l, const gk_yaml **root) {
     gk_status status = next_event(l);
     if (!status) status = next_event(l);
     if (!status && l->event.type == YAML_STREAM_END_EVENT)
@@ -198,7 +198,7 @@ static gk_status load_document(loader *l, const gk_node **root) {
                    "a second YAML document starts here; keep one");
 }
 
-gk_status gk_yaml_parse(gk_bytes text, const char *path, gk_arena *arena, const gk_node **root,
+gk_status gk_yaml_parse(gk_bytes text, const char *path, gk_arena *arena, const gk_yaml **root,
                         gk_error *error) {
     loader l = {.text = text, .path = path, .arena = arena, .error = error};
     if (!yaml_parser_initialize(&l.parser)) return gk_fail_memory(error, NULL);

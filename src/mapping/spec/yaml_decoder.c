@@ -5,36 +5,35 @@
 #include "base/text.h"
 #include "builder/registry.h"
 
-void gk_form_fail(gk_form *form, const gk_node *node, const char *format, ...) {
-    if (form->status) return;
+void gk_decoder_fail(gk_decoder *dec, const gk_yaml *node, const char *format, ...) {
+    if (dec->status) return;
     va_list arguments;
     va_start(arguments, format);
-    gk_error_vset(form->error, GK_INVALID, format, arguments);
+    gk_error_vset(dec->error, GK_INVALID, format, arguments);
     va_end(arguments);
-    const char *path = node->path ? node->path : form->path;
+    const char *path = node->path ? node->path : dec->path;
     if (node->column)
-        gk_error_prefix(form->error, "%s:%zu:%zu: ", path, node->line, node->column);
+        gk_error_prefix(dec->error, "%s:%zu:%zu: ", path, node->line, node->column);
     else if (node->line)
-        gk_error_prefix(form->error, "%s:%zu: ", path, node->line);
-    form->status = GK_INVALID;
+        gk_error_prefix(dec->error, "%s:%zu: ", path, node->line);
+    dec->status = GK_INVALID;
 }
 
-void gk_form_check_memory(gk_form *form) {
-    if (form->arena->failed && !form->status) form->status = gk_fail_memory(form->error, NULL);
+void gk_decoder_check_memory(gk_decoder *dec) {
+    if (dec->arena->failed && !dec->status) dec->status = gk_fail_memory(dec->error, NULL);
 }
 
-const char *gk_form_where(gk_form *form, const gk_node *node) {
-    const char *path = node->path ? node->path : form->path;
-    const char *where =
-        node->line ? gk_arena_format(form->arena, "%s:%zu", path, node->line) : path;
-    gk_form_check_memory(form);
+const char *gk_decoder_where(gk_decoder *dec, const gk_yaml *node) {
+    const char *path = node->path ? node->path : dec->path;
+    const char *where = node->line ? gk_arena_format(dec->arena, "%s:%zu", path, node->line) : path;
+    gk_decoder_check_memory(dec);
     return where ? where : "";
 }
 
-void *gk_form_array(gk_form *form, size_t count, size_t size) {
-    void *array = gk_arena_alloc(form->arena, count, size);
-    gk_form_check_memory(form);
-    return form->status ? NULL : array;
+void *gk_decoder_alloc(gk_decoder *dec, size_t count, size_t size) {
+    void *array = gk_arena_alloc(dec->arena, count, size);
+    gk_decoder_check_memory(dec);
+    return dec->status ? NULL : array;
 }
 
 static size_t position(const char *const *choices, const char *text) {
@@ -44,7 +43,7 @@ static size_t position(const char *const *choices, const char *text) {
     return i;
 }
 
-static void fail_unknown(gk_form *form, const gk_node *node, const char *kind, const char *what,
+static void fail_unknown(gk_decoder *dec, const gk_yaml *node, const char *kind, const char *what,
                          const char *const *choices) {
     gk_nearest nearest = {.wanted = node->text};
     gk_buf all = {0};
@@ -52,105 +51,106 @@ static void fail_unknown(gk_form *form, const gk_node *node, const char *kind, c
         gk_nearest_offer(&nearest, choices[i]);
         gk_buf_format(&all, "%s%s", i ? ", " : "", choices[i]);
     }
-    gk_form_fail(form, node, "%s is not a %s of %s; the nearest is \"%s\" (of %s)",
-                 gk_quote_name(node->text).text, kind, what, nearest.best, gk_buf_text(&all));
+    gk_decoder_fail(dec, node, "%s is not a %s of %s; the nearest is \"%s\" (of %s)",
+                    gk_quote_name(node->text).text, kind, what, nearest.best, gk_buf_text(&all));
     gk_buf_release(&all);
 }
 
-bool gk_form_map(gk_form *form, const gk_node *node, const char *what, const char *const *known) {
+bool gk_decode_map(gk_decoder *dec, const gk_yaml *node, const char *what,
+                   const char *const *known) {
     if (!node) return false;
-    if (node->kind != GK_NODE_MAP)
-        gk_form_fail(form, node, "%s must be a map, as in {name: value}", what);
-    for (size_t i = 0; known && !form->status && i < node->count; i++)
-        if (!known[position(known, gk_node_key(node, i)->text)])
-            fail_unknown(form, gk_node_key(node, i), "key", what, known);
-    return !form->status;
+    if (node->kind != GK_YAML_MAP)
+        gk_decoder_fail(dec, node, "%s must be a map, as in {name: value}", what);
+    for (size_t i = 0; known && !dec->status && i < node->count; i++)
+        if (!known[position(known, gk_yaml_key(node, i)->text)])
+            fail_unknown(dec, gk_yaml_key(node, i), "key", what, known);
+    return !dec->status;
 }
 
-const gk_node *gk_form_require(gk_form *form, const gk_node *map, const char *what,
-                               const char *key) {
-    const gk_node *value = gk_node_get(map, key);
-    if (!value) gk_form_fail(form, map, "%s needs \"%s\"", what, key);
+const gk_yaml *gk_decode_required(gk_decoder *dec, const gk_yaml *map, const char *what,
+                                  const char *key) {
+    const gk_yaml *value = gk_yaml_get(map, key);
+    if (!value) gk_decoder_fail(dec, map, "%s needs \"%s\"", what, key);
     return value;
 }
 
-size_t gk_form_count(const gk_node *node) {
-    return !node ? 0 : node->kind == GK_NODE_LIST ? node->count : 1;
+size_t gk_yaml_count(const gk_yaml *node) {
+    return !node ? 0 : node->kind == GK_YAML_LIST ? node->count : 1;
 }
 
-const gk_node *gk_form_item(const gk_node *node, size_t index) {
-    return node->kind == GK_NODE_LIST ? node->items[index] : node;
+const gk_yaml *gk_yaml_item(const gk_yaml *node, size_t index) {
+    return node->kind == GK_YAML_LIST ? node->items[index] : node;
 }
 
-const char *gk_form_text(gk_form *form, const gk_node *node, const char *what) {
-    if (!node || node->kind == GK_NODE_TEXT) return node ? node->text : NULL;
-    gk_form_fail(form, node, "%s must be text, not a %s", what,
-                 node->kind == GK_NODE_MAP ? "map" : "list");
+const char *gk_decode_text(gk_decoder *dec, const gk_yaml *node, const char *what) {
+    if (!node || node->kind == GK_YAML_TEXT) return node ? node->text : NULL;
+    gk_decoder_fail(dec, node, "%s must be text, not a %s", what,
+                    node->kind == GK_YAML_MAP ? "map" : "list");
     return "";
 }
 
-const char *gk_form_name(gk_form *form, const gk_node *node, const char *what) {
-    const char *name = gk_form_text(form, node, what);
+const char *gk_decode_name(gk_decoder *dec, const gk_yaml *node, const char *what) {
+    const char *name = gk_decode_text(dec, node, what);
     const char *fault = name ? gk_name_fault(gk_bytes_of(name)) : NULL;
-    if (fault) gk_form_fail(form, node, "%s %s", what, fault);
+    if (fault) gk_decoder_fail(dec, node, "%s %s", what, fault);
     return name;
 }
 
-gk_texts gk_form_texts(gk_form *form, const gk_node *node, const char *what) {
-    const char **items = gk_form_array(form, gk_form_count(node), sizeof *items);
-    gk_texts texts = {items, items ? gk_form_count(node) : 0};
+gk_texts gk_decode_texts(gk_decoder *dec, const gk_yaml *node, const char *what) {
+    const char **items = gk_decoder_alloc(dec, gk_yaml_count(node), sizeof *items);
+    gk_texts texts = {items, items ? gk_yaml_count(node) : 0};
     for (size_t i = 0; i < texts.count; i++)
-        items[i] = gk_form_text(form, gk_form_item(node, i), what);
+        items[i] = gk_decode_text(dec, gk_yaml_item(node, i), what);
     return texts;
 }
 
-gk_texts gk_form_names(gk_form *form, const gk_node *node, const char *what, size_t most) {
-    gk_texts names = gk_form_texts(form, node, what);
-    if (names.count > most) gk_form_fail(form, node, "%s may have at most %zu names", what, most);
-    for (size_t i = 0; !form->status && i < names.count; i++) {
-        gk_form_name(form, gk_form_item(node, i), what);
+gk_texts gk_decode_names(gk_decoder *dec, const gk_yaml *node, const char *what, size_t most) {
+    gk_texts names = gk_decode_texts(dec, node, what);
+    if (names.count > most) gk_decoder_fail(dec, node, "%s may have at most %zu names", what, most);
+    for (size_t i = 0; !dec->status && i < names.count; i++) {
+        gk_decode_name(dec, gk_yaml_item(node, i), what);
         for (size_t j = 0; j < i; j++)
             if (strcmp(names.items[i], names.items[j]) == 0)
-                gk_form_fail(form, gk_form_item(node, i), "%s has %s twice; keep one", what,
-                             gk_quote_name(names.items[i]).text);
+                gk_decoder_fail(dec, gk_yaml_item(node, i), "%s has %s twice; keep one", what,
+                                gk_quote_name(names.items[i]).text);
     }
     return names;
 }
 
-bool gk_form_bool(gk_form *form, const gk_node *node, const char *what) {
+bool gk_decode_bool(gk_decoder *dec, const gk_yaml *node, const char *what) {
     gk_value value = gk_bool(false);
-    const char *text = gk_form_text(form, node, what);
+    const char *text = gk_decode_text(dec, node, what);
     if (text && gk_parse_scalar(GK_BOOL, gk_bytes_of(text), &(gk_parse_options){0}, &value))
-        gk_form_fail(form, node, "%s must be true or false", what);
+        gk_decoder_fail(dec, node, "%s must be true or false", what);
     return value.as.boolean;
 }
 
-int64_t gk_form_int(gk_form *form, const gk_node *node, const char *what, int64_t usual) {
-    const char *text = gk_form_text(form, node, what);
+int64_t gk_decode_int(gk_decoder *dec, const gk_yaml *node, const char *what, int64_t usual) {
+    const char *text = gk_decode_text(dec, node, what);
     if (text && gk_parse_int(gk_bytes_of(text), &(gk_parse_options){0}, &usual))
-        gk_form_fail(form, node, "%s must be a whole number", what);
+        gk_decoder_fail(dec, node, "%s must be a whole number", what);
     return usual;
 }
 
-uint64_t gk_form_count_of(gk_form *form, const gk_node *node, const char *what) {
+uint64_t gk_decode_count(gk_decoder *dec, const gk_yaml *node, const char *what) {
     int64_t count = 0;
-    const char *text = gk_form_text(form, node, what);
+    const char *text = gk_decode_text(dec, node, what);
     if (text && (gk_parse_int(gk_bytes_of(text), &(gk_parse_options){0}, &count) || count < 0))
-        gk_form_fail(form, node, "%s must be a whole number, 0 or more", what);
+        gk_decoder_fail(dec, node, "%s must be a whole number, 0 or more", what);
     return (uint64_t)count;
 }
 
-bool gk_form_flag(gk_form *form, const gk_node *map, const char *key, bool usual) {
-    const gk_node *node = gk_node_get(map, key);
-    return node ? gk_form_bool(form, node, key) : usual;
+bool gk_decode_flag(gk_decoder *dec, const gk_yaml *map, const char *key, bool usual) {
+    const gk_yaml *node = gk_yaml_get(map, key);
+    return node ? gk_decode_bool(dec, node, key) : usual;
 }
 
-unsigned gk_form_choice(gk_form *form, const gk_node *node, const char *what,
-                        const char *const *choices) {
-    const char *text = gk_form_text(form, node, what);
-    if (!text || form->status) return 0;
+unsigned gk_decode_choice(gk_decoder *dec, const gk_yaml *node, const char *what,
+                          const char *const *choices) {
+    const char *text = gk_decode_text(dec, node, what);
+    if (!text || dec->status) return 0;
     size_t found = position(choices, text);
     if (choices[found]) return (unsigned)found;
-    fail_unknown(form, node, "value", what, choices);
+    fail_unknown(dec, node, "value", what, choices);
     return 0;
 }
