@@ -51,7 +51,7 @@ static void print_path(printer *p, const char *path) {
 
 static size_t length_of(const gk_yaml *node) {
     size_t length = node->kind == GK_YAML_TEXT ? strlen(node->text) + 2 : 2;
-    for (size_t i = 0; i < node->count << (node->kind == GK_YAML_MAP); i++)
+    for (size_t i = 0; i < gk_yaml_child_count(node); i++)
         length += length_of(node->items[i]);
     return length;
 }

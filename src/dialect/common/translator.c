@@ -72,7 +72,7 @@ void gk_translator_fail(gk_translator *tr, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    gk_decoder_fail(&tr->dec, &tr->at, "%s", text);
+    gk_decoder_fail(&tr->dec, &(gk_yaml){.at = tr->at}, "%s", text);
     longjmp(tr->escape, 1);
 }
 
@@ -114,7 +114,7 @@ void gk_translator_warn(gk_translator *tr, const char *format, ...) {
 }
 
 void gk_translator_locate(gk_translator *tr, const char *path, size_t line, size_t column) {
-    tr->at = (gk_yaml){.line = line, .column = column, .path = path};
+    tr->at = (gk_yaml_location){path, line, column};
 }
 
 void *gk_translator_alloc(gk_translator *tr, size_t size) {

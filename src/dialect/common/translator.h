@@ -13,13 +13,14 @@
 
 #include <setjmp.h>
 
+#include "mapping/spec/mapping.h"
 #include "mapping/spec/yaml_decoder.h"
 
 typedef struct {
     gk_decoder dec;
     gk_mapping *mapping;
     const gk_mapping_options *options;
-    gk_yaml at; /* the origin of what is made or refused now */
+    gk_yaml_location at; /* the origin of what is made or refused now */
     gk_yaml *root;
     gk_buf text; /* scratch */
     bool *bound; /* for each of the options' binds: whether a source has taken it */
@@ -92,17 +93,5 @@ void gk_emit_property(gk_translator *tr, gk_yaml *rule, const char *property, co
 
 /* Adds an index to a key space, unless it has that one. */
 void gk_emit_index(gk_translator *tr, gk_yaml *space, const gk_yaml *properties);
-
-/* Of lists of texts. NULL is an empty one, and a text a list of itself. */
-bool gk_yaml_has(const gk_yaml *list, const char *text);
-bool gk_yaml_equal(const gk_yaml *a, const gk_yaml *b);
-
-static inline const char *gk_yaml_text_at(const gk_yaml *list, size_t index) {
-    return gk_yaml_item(list, index)->text;
-}
-
-static inline bool gk_same_text(const char *a, const char *b) {
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
 
 #endif

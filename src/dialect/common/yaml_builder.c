@@ -15,7 +15,7 @@ void gk_ptrs_add(gk_translator *tr, gk_ptrs *vector, const void *item) {
 
 static gk_yaml *make(gk_translator *tr, gk_yaml_kind kind, const char *text) {
     gk_yaml *node = gk_translator_alloc(tr, sizeof *node);
-    *node = (gk_yaml){kind, text, .line = tr->at.line, .path = tr->at.path};
+    *node = (gk_yaml){kind, text, .at = {tr->at.path, tr->at.line, 0}};
     return node;
 }
 
@@ -117,17 +117,4 @@ void gk_emit_index(gk_translator *tr, gk_yaml *space, const gk_yaml *properties)
     for (size_t i = 0; i < gk_yaml_count(known); i++)
         if (gk_yaml_equal(known->items[i], properties)) return;
     gk_yaml_add(tr, gk_yaml_ensure_list(tr, space, "index"), properties);
-}
-
-bool gk_yaml_has(const gk_yaml *list, const char *text) {
-    for (size_t i = 0; i < gk_yaml_count(list); i++)
-        if (gk_same_text(gk_yaml_text_at(list, i), text)) return true;
-    return false;
-}
-
-bool gk_yaml_equal(const gk_yaml *a, const gk_yaml *b) {
-    if (gk_yaml_count(a) != gk_yaml_count(b)) return false;
-    for (size_t i = 0; i < gk_yaml_count(a); i++)
-        if (!gk_same_text(gk_yaml_text_at(a, i), gk_yaml_text_at(b, i))) return false;
-    return true;
 }

@@ -90,7 +90,7 @@ static const gk_yaml *find_secondary(gk_translator *tr, const gk_schema_vertex *
             return fields;
     }
     if (gk_yaml_equal(wanted, type->identity)) return NULL;
-    gk_translator_locate(tr, NULL, wanted->line, 0);
+    gk_translator_locate(tr, NULL, wanted->at.line, 0);
     gk_translator_fail(
         tr, "this names no one secondary identity of %s; give the name or the fields of one",
         type->name);
@@ -130,7 +130,7 @@ void gk_graflo_add_edge(gk_graflo_pipeline *walk, const gk_yaml *step, const gk_
                         const gk_edge_template *model) {
     gk_edge_template *link = gk_manifest_alloc(walk->manifest, sizeof *link);
     *link = *model;
-    link->at = step ? *step : *edge->node;
+    link->at = (step ? step : edge->node)->at;
     link->undeclared = !edge;
     if (edge) describe(walk, step, edge, link);
     gk_ptrs_add(walk->tr, &walk->links, link);

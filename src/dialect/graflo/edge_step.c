@@ -327,7 +327,7 @@ static void read_link(gk_graflo_pipeline *walk, const gk_graflo_level *level, co
         if (ends[i].count == 0)
             gk_translator_warn(tr,
                                "%s:%zu: the edge is never made, as no step here gives it a %s %s",
-                               tr->mapping->path, step->line, end_keys[i][role ? ROLE : TYPE],
+                               tr->mapping->path, step->at.line, end_keys[i][role ? ROLE : TYPE],
                                gk_quote_name(role ? role : type).text);
     }
     pair(&p, ends);

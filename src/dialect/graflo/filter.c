@@ -33,7 +33,7 @@ static const gk_term *compare(gk_translator *tr, const gk_term *field, const cha
                                                  : "['string']";
     if (field && field->type == GK_STRING && other->type == GK_FLOAT)
         gk_translator_warn(tr, "%s:%zu: the filter compares text with a number, which never holds",
-                           tr->mapping->path, value->line);
+                           tr->mapping->path, value->at.line);
     return gk_term_make(tr, GK_BOOL, "CASE WHEN typeOf(@) IN ~ THEN @ ~ @ ELSE false END", field,
                         types, field, sign, other);
 }

@@ -73,7 +73,7 @@ static const gk_yaml *find_files(gk_translator *tr, const gk_yaml *bindings, con
 static bool descends(const gk_yaml *node) {
     bool found = gk_yaml_get(node, "any_key") ||
                  (gk_yaml_get(node, "key") && gk_manifest_get_either(node, "pipeline", "apply"));
-    for (size_t i = 0; i < node->count << (node->kind == GK_YAML_MAP); i++)
+    for (size_t i = 0; i < gk_yaml_child_count(node); i++)
         found |= descends(node->items[i]);
     return found;
 }

@@ -109,7 +109,7 @@ typedef struct gk_vertex_template {
     const gk_term *matches; /* the part of `when` that an edge step asks of any_key */
     gk_ptrs fields;
     bool lookup_only;
-    gk_yaml at;
+    gk_yaml_location at;
 } gk_vertex_template;
 
 /* An edge that a document may yield. */
@@ -123,7 +123,7 @@ typedef struct {
     const gk_yaml *identity;
     gk_ptrs fields;
     bool undeclared; /* it is only counted */
-    gk_yaml at;
+    gk_yaml_location at;
 } gk_edge_template;
 
 typedef struct {

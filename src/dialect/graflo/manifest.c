@@ -5,7 +5,7 @@
 enum { MAX_OBJECTS = 20000 };
 
 static void locate(gk_translator *tr, const gk_yaml *node) {
-    if (node) gk_translator_locate(tr, NULL, node->line, 0);
+    if (node) gk_translator_locate(tr, NULL, node->at.line, 0);
 }
 
 static const char *text_of(gk_translator *tr, const gk_yaml *node, const char *what) {
@@ -59,7 +59,7 @@ void gk_manifest_enter_with_defaults(gk_translator *tr, const gk_yaml *map, cons
         const gk_yaml *key = gk_yaml_key(map, i);
         const gk_yaml *value = gk_manifest_get(map, key->text);
         const char *usual = default_of(unsupported, key->text);
-        tr->at = *key;
+        tr->at = key->at;
         if (!usual)
             gk_yaml_set(tr, rest, key->text, gk_yaml_value(map, i));
         else if (value && !(value->text && gk_text_is_word(gk_bytes_of(value->text), usual)))

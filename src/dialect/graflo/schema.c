@@ -218,8 +218,8 @@ static void warn_of_unique_indexes(gk_translator *tr, const gk_yaml *node) {
     if (gk_decode_flag(&tr->dec, node, "unique", false))
         gk_translator_warn(
             tr, "%s:%zu: this index is not checked; only identities are held to be unique",
-            tr->mapping->path, node->line);
-    for (size_t i = 0; node && i < node->count << (node->kind == GK_YAML_MAP); i++)
+            tr->mapping->path, node->at.line);
+    for (size_t i = 0; node && i < gk_yaml_child_count(node); i++)
         warn_of_unique_indexes(tr, node->items[i]);
 }
 

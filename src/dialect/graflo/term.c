@@ -132,7 +132,7 @@ static bool is_taken(const gk_term_writer *writer, const char *name) {
 static const char *add_step(gk_term_writer *writer, const gk_term *term, const char *expression,
                             const char *wanted) {
     gk_translator *tr = writer->tr;
-    gk_yaml at = tr->at;
+    gk_yaml_location at = tr->at;
     step *made = gk_translator_alloc(tr, sizeof *made);
     *made = (step){term, wanted, expression};
     if (writer->steps.count == MAX_STEPS)

@@ -16,7 +16,7 @@ typedef struct {
     gk_type type;        /* GK_NULL if it may be any */
     const char *pattern; /* an expression with a mark for each part */
     gk_ptrs parts;
-    gk_yaml at;
+    gk_yaml_location at;
 } gk_term;
 
 /* In the format, @ takes a term, # text to be quoted, and ~ text as it is. What may be an operand

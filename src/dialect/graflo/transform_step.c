@@ -42,7 +42,7 @@ static void require_input(gk_graflo_pipeline *walk, gk_graflo_level *level, cons
     if (!gk_decode_flag(&tr->dec, walk->resource, "fail_fast", false)) return;
     const char *fault = gk_translator_format(
         tr, "the transform at line %zu lacks its input; fill it in, or unset fail_fast",
-        step->line);
+        step->at.line);
     const gk_term *earlier = gk_graflo_fields_get(&level->faults, fault);
     gk_graflo_fields_set(tr, &level->faults, fault,
                          earlier ? gk_term_make(tr, GK_BOOL, "@ OR @ IS NULL", earlier, input)

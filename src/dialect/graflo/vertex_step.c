@@ -228,7 +228,7 @@ static void gather(gk_graflo_pipeline *walk, gk_graflo_level *level, const gk_ya
     static const char *const scopes[] = {"full", "mapped_only", NULL};
     gk_translator *tr = walk->tr;
     gatherer g = {walk, level, step, from, model, .mapped = gk_yaml_new_list(tr)};
-    g.model.at = *step;
+    g.model.at = step->at;
     /* A router sees what transforms gave only in the view, so it consumes and filters nothing. */
     size_t records = model.router ? 0 : level->records.count;
     bool recorded = false;

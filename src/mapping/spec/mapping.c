@@ -1,9 +1,12 @@
-/* A mapping's life, and binding its sources. */
+#include "mapping/spec/mapping.h"
+
 #include "base/text.h"
 #include "mapping/spec/inherit.h"
 #include "mapping/spec/parser.h"
+#include "mapping/spec/validate.h"
 
-/* A mapping that comes through a pipe has no folder of its own. */
+/* Returns the folder of a mapping's file with its slash, or "" if the mapping comes through a
+ * pipe. */
 static const char *folder_of(gk_arena *arena, const char *path) {
     struct stat file;
     const char *slash = strrchr(path, '/');

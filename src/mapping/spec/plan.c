@@ -44,6 +44,12 @@ const gk_declarations *gk_rule_declarations(const gk_mapping *mapping, const gk_
     return rule->kind == GK_RULE_EDGE ? &mapping->edge_types : &mapping->labels;
 }
 
+void gk_rule_locate_error(const gk_mapping *mapping, const gk_rule *rule, gk_error *error) {
+    gk_yaml_location at = rule->node->at;
+    gk_error_set_place(error, at.path ? at.path : mapping->path, at.line, 0);
+    gk_error_prefix(error, "%s: ", rule->where);
+}
+
 const char *gk_rule_key_column(const gk_rule *rule, const gk_new_key_space *space, size_t part) {
     if (part < rule->key.count) return rule->key.items[part];
     if (rule->by.count) return rule->by.items[part];
@@ -82,7 +88,7 @@ bool gk_source_derives(const gk_source *source, const char *column) {
     return false;
 }
 
-/* A label from a column may be a new key space, even in a reference. */
+/* A reference counts if its label comes from a column, since that may add a key space. */
 bool gk_source_makes_vertices(const gk_source *source) {
     for (size_t i = 0; i < source->rule_count; i++) {
         const gk_rule *rule = &source->rules[i];

@@ -1,4 +1,13 @@
-/* What a mapping means, apart from how it was written. All of it lies in the mapping's arena. */
+/* The plan: what a mapping means, however it was written. docs/mapping.md describes the settings.
+ *
+ *   gk_mapping
+ *     labels, edge_types  a gk_declaration each: key, property types, indexes, conflict rules
+ *     sources             a gk_source each: its files and their format, and
+ *       steps             expressions that derive columns and filter rows (let, each, where)
+ *       rules             the vertices, references and edges that each row gives
+ *
+ * parser.h fills the plan in, and mapping/load runs it. All of it lies in the mapping's arena,
+ * except for the members that are a gk_buf. */
 #ifndef GK_MAPPING_SPEC_PLAN_H
 #define GK_MAPPING_SPEC_PLAN_H
 
@@ -9,6 +18,7 @@
 #include "source/csv/file.h"
 #include "value/parse.h"
 
+/* The name of the declaration that applies to every label or edge type without one of its own. */
 #define GK_ANY_NAME "*"
 
 typedef struct {
@@ -16,20 +26,18 @@ typedef struct {
     size_t count;
 } gk_texts;
 
-/* Whether a name is among them, as columns' names are matched. */
-bool gk_texts_contain_name(gk_texts texts, const char *name);
-
+/* An entry under `types`: how the text of a property is parsed, and which values it may have. */
 typedef struct {
     const char *property;
     gk_type_code code;
-    gk_parse_options spelling; /* what is set here stands in for the source's */
-    bool has_zone;
+    gk_parse_options spelling; /* What is set here overrides the source's options. */
+    bool has_zone;             /* `spelling` has a time zone of its own. */
     bool required;
-    bool keeps_dates; /* of a datetime: a value without a time is a date */
-    bool distinct;    /* of a list: it keeps only the first of equal items */
-    int64_t least;    /* of an int */
+    bool keeps_dates; /* In a datetime property, a value without a time stays a date. */
+    bool distinct;    /* A list keeps only the first of equal items. */
+    int64_t least;    /* the range of an int */
     int64_t most;
-    size_t size; /* items of a list or characters of a string; 0 for any number */
+    size_t size; /* the items of a list or the characters of a string; 0 for any number */
 } gk_property_type;
 
 typedef struct {
@@ -40,14 +48,14 @@ typedef struct {
 /* An entry under `labels` or `edge_types`. */
 typedef struct {
     const char *name;
-    gk_new_key_space space; /* whichever of the two applies */
-    gk_new_edge_type type;
+    gk_new_key_space space; /* for a label */
+    gk_new_edge_type type;  /* for an edge type */
     gk_property_types types;
-    gk_property_types common_types; /* the mapping's, for the other properties */
-    bool empty_key;                 /* the empty string is a key like any other */
+    gk_property_types common_types; /* the mapping's top-level `types`, for other properties */
+    bool empty_key;                 /* The empty string is a key like any other. */
     const gk_texts *indexes;
     size_t index_count;
-    const gk_yaml *node; /* as it was written, or NULL */
+    const gk_yaml *node; /* the entry as it was written, or NULL */
 } gk_declaration;
 
 typedef struct {
@@ -56,12 +64,14 @@ typedef struct {
     gk_property_types common_types;
 } gk_declarations;
 
-/* A label or an edge type: that in a column, else the fixed one. Either may be NULL. */
+/* Where a label or an edge type comes from: a row's value in `column`, and failing that `fixed`.
+ * Either may be NULL. */
 typedef struct {
     const char *column;
     const char *fixed;
 } gk_name_spec;
 
+/* An item under `properties`: a property, and the column that gives its value. */
 typedef struct {
     const char *property;
     const char *column;
@@ -69,48 +79,52 @@ typedef struct {
 
 typedef enum { GK_RULE_VERTEX, GK_RULE_REFERENCE, GK_RULE_EDGE } gk_rule_kind;
 
-/* One thing to make of each row. */
+/* One thing that each row gives: a vertex, an edge, or a reference, which is an edge's end that
+ * names a vertex by its key. */
 typedef struct {
     gk_rule_kind kind;
-    const char *where; /* in the mapping, for messages */
-    const char *role;
-    gk_name_spec name;
-    gk_texts key; /* columns; if none, those that give the key's properties or have their names */
-    const gk_property_column *takes;
+    const char *where;   /* "PATH:LINE" of the rule, for messages */
+    const gk_yaml *node; /* the rule as it was written */
+    const char *role;    /* the name by which the source's edges refer to a vertex, or NULL */
+    gk_name_spec name;   /* its label or edge type */
+    gk_texts key;        /* the key's columns; if there are none, see gk_rule_key_column */
+    const gk_property_column *takes; /* the properties that it lists */
     size_t take_count;
-    bool takes_rest;
-    bool takes_all; /* the rest is every column, used or not, but for these */
+    bool takes_rest; /* It also takes the columns that nothing else uses. */
+    bool takes_all;  /* The rest is every column, used or not, that is not in `except`. */
     gk_texts except;
-    const char *members;     /* the column whose object gives further properties, or NULL */
-    gk_property_types types; /* before those of its label or edge type */
-    const char *when;        /* the test that a row must pass */
-    const gk_name_spec *labels;
+    const char *members;        /* the column whose object gives further properties, or NULL */
+    gk_property_types types;    /* These override the types of its label or edge type. */
+    const char *when;           /* the column of the test that a row must pass, or NULL */
+    const gk_name_spec *labels; /* a vertex's extra labels */
     size_t label_count;
     gk_missing missing;
     gk_texts by; /* indexed properties that a reference matches, in place of the key */
     gk_matching matching;
-    size_t ends[2]; /* earlier rules */
+    size_t ends[2]; /* an edge's start and end, as indexes of earlier rules */
 } gk_rule;
 
 typedef enum { GK_STEP_LET, GK_STEP_EACH, GK_STEP_WHERE } gk_step_kind;
 
+/* An expression that is evaluated for each row, before the rules. A test is the hidden `let` that
+ * holds the condition of a `when`, `warn` or `reject`. */
 typedef struct {
     gk_step_kind kind;
-    const char *name; /* of the column that it gives; NULL for a filter */
-    const char *where;
+    const char *name;  /* the column that it gives; NULL for a filter */
+    const char *where; /* "PATH:LINE" of the expression */
     gk_expr *expr;
-    size_t slot;
-    bool is_test;      /* a let of a condition, which is no column of the user's */
-    uint64_t elements; /* a bit for each `each` that it is or depends on */
-    unsigned each;     /* the number of its own bit, if it is one */
-    bool is_read;      /* by another step, */
-    bool feeds_others; /* and by one that is no filter or test */
+    size_t slot; /* where the evaluator keeps its value */
+    bool is_test;
+    uint64_t elements; /* a bit for every `each` that it depends on, itself included */
+    unsigned each;     /* If it is an `each`, this is the number of its own bit. */
+    bool is_read;      /* Another step reads its column. */
+    bool feeds_others; /* A step that is neither a filter nor a test reads its column. */
 } gk_step;
 
-/* A column that the steps read. */
+/* A column of the files that a step reads. */
 typedef struct {
     const char *column;
-    const char *where;
+    const char *where; /* "PATH:LINE" of the first step to read it */
     size_t slot;
 } gk_step_input;
 
@@ -118,8 +132,8 @@ enum { GK_MAX_WARNINGS = 8, GK_MAX_EACHES = 64 };
 
 /* An entry under `warn` or `reject`. */
 typedef struct {
-    const char *text;
-    const char *test;
+    const char *text; /* the message */
+    const char *test; /* the column of its condition */
 } gk_row_check;
 
 typedef struct {
@@ -129,31 +143,35 @@ typedef struct {
 
 typedef enum { GK_FORMAT_CSV, GK_FORMAT_JSONL, GK_FORMAT_JSON, GK_FORMAT_LINES } gk_format;
 
+/* An entry under `sources`. */
 typedef struct {
     const char *name;
-    const char *where;
-    const gk_yaml *node; /* as it was written */
+    const char *where;   /* "PATH:LINE" of the entry */
+    const gk_yaml *node; /* the entry as it was written */
     gk_format format;
-    bool format_stated; /* or else it follows the name of the first file */
-    const struct gk_regex *pattern;
-    const char *query; /* if its files are stores */
-    gk_step *steps;    /* in the order in which they run */
+    bool format_stated;             /* If not, the format follows the first file's name. */
+    const struct gk_regex *pattern; /* for GK_FORMAT_LINES */
+    const char *query;              /* Cypher to run on the files, if they are stores */
+
+    gk_step *steps; /* in the order in which they run */
     size_t step_count;
     unsigned each_count;
     const gk_step_input *inputs;
     size_t input_count;
     size_t slot_count;
+
     gk_buf files; /* const char *: paths and globs */
-    bool bound;   /* they are the caller's, and so not relative to the mapping */
+    bool bound;   /* The files come from the caller, and so are not relative to the mapping. */
     gk_csv_options csv;
     bool may_lack_columns;
-    bool empty_lists; /* an empty field in quotes is one */
+    bool empty_lists; /* An empty field in quotes is an empty list. */
     gk_row_checks warnings;
     gk_row_checks rejections;
     gk_texts nulls;
     gk_texts ignore;
-    gk_parse_options dates; /* how values are written, in columns of dates and in the others */
-    gk_parse_options numbers;
+    gk_parse_options dates;   /* how the values of temporal types are written */
+    gk_parse_options numbers; /* how all other values are written */
+
     gk_rule *rules;
     size_t rule_count;
 } gk_source;
@@ -162,81 +180,79 @@ struct gk_mapping {
     gk_arena arena;
     gk_compiler compiler;
     const char *path;
-    const char *folder; /* that relative paths start from, with its slash; may be empty */
+    const char *folder; /* where relative paths start: empty, or a path that ends in a slash */
     gk_declarations labels;
     gk_declarations edge_types;
     gk_source *sources;
     size_t source_count;
     gk_tolerance tolerance;
     gk_bases bases;
-    const gk_setting *commands; /* each the name that sources have for its output, and its text */
+    const gk_setting *commands; /* the file name that stands for each output, and the command */
     size_t command_count;
-    const gk_yaml *translation; /* from here on: if it was another tool's import */
+    gk_buf inputs; /* const char *: the files that the mapping was read from */
+
+    /* The rest is set only if the mapping was translated from another tool's import. */
+    const gk_yaml *translation;
     const gk_advice *advice;
-    gk_buf notes; /* these three: const char * */
-    gk_buf warnings;
-    gk_buf inputs; /* the files that it was read from */
-    gk_buf copies; /* gk_input: pipes that had to be read for their headers */
+    gk_buf notes;    /* const char * */
+    gk_buf warnings; /* const char * */
+    gk_buf copies;   /* gk_input: copies of the pipes that had to be read for their headers */
 };
 
-/* A mapping with nothing in it yet, or NULL. */
-gk_mapping *gk_mapping_new(const char *path);
+/* Returns whether a name is among the texts, by the loose rules that match the names of columns. */
+bool gk_texts_contain_name(gk_texts texts, const char *name);
 
-/* Makes its plan from a tree in our own format. */
-gk_status gk_mapping_plan(gk_mapping *mapping, const gk_yaml *root, gk_error *error);
-
-/* Gives a source a path or glob in place of its own; further calls add to that. */
-gk_status gk_mapping_bind(gk_mapping *mapping, const char *source, const char *path,
-                          gk_error *error);
-
-/* A whole mapping from text in our own format. */
-gk_status gk_mapping_parse(gk_bytes text, const char *path, gk_mapping **mapping, gk_error *error);
-
-/* The entry of that very name, or NULL. */
+/* Returns the declaration with exactly that name, or NULL. */
 const gk_declaration *gk_declarations_find(const gk_declarations *all, const char *name);
 
-/* The entry that governs a name: its own or the one for any name, renamed. If there is neither, one
- * without a key or types, and the result is false. */
+/* Copies the declaration that applies to a name, which is its own or else that of GK_ANY_NAME, and
+ * gives the copy that name. If there is neither, the copy has no key and no types of its own, and
+ * the result is false. */
 bool gk_declarations_resolve(const gk_declarations *all, const char *name, gk_declaration *found);
 
-/* These give NULL, or GK_NULL, unless the property has a type. */
+/* These return a property's type, or NULL (the last, GK_NULL) if it has none. A declaration's own
+ * types come before the mapping's common ones. */
 const gk_property_type *gk_property_types_find(gk_property_types types, const char *property);
 const gk_property_type *gk_declaration_find_type(const gk_declaration *entry, const char *property);
 gk_type_code gk_declaration_type_code(const gk_declaration *entry, const char *property);
 
+/* Returns the mapping's edge types for an edge, and its labels for any other rule. */
 const gk_declarations *gk_rule_declarations(const gk_mapping *mapping, const gk_rule *rule);
 
-/* The column that a rule names for a part of a key. */
+/* Records a rule as the place of an error, and puts the rule's `where` before the message. */
+void gk_rule_locate_error(const gk_mapping *mapping, const gk_rule *rule, gk_error *error);
+
+/* Returns the number of values by which a rule finds a vertex: those of `by`, or else of the
+ * key. */
+static inline size_t gk_rule_key_count(const gk_rule *rule, const gk_new_key_space *space) {
+    return rule->by.count ? rule->by.count : space->key_count;
+}
+
+/* Returns the column for one of those values: the one that the rule lists under `key`, or else the
+ * one that gives the property, or else the one with the property's name. */
 const char *gk_rule_key_column(const gk_rule *rule, const gk_new_key_space *space, size_t part);
 
 static inline bool gk_source_is_json(const gk_source *source) {
     return source->format == GK_FORMAT_JSON || source->format == GK_FORMAT_JSONL;
 }
 
-/* Sets the format by a file's extension, unless the format is stated or the extension unknown. */
+/* Sets the format by a file's extension, unless the format is stated or the extension is
+ * unknown. */
 void gk_source_infer_format(gk_source *source, const char *path);
 
-/* Whether its steps read a column, or give one, of that name. */
+/* Returns whether one of the source's steps reads that column of the files. */
 bool gk_source_reads(const gk_source *source, const char *column);
+
+/* Returns whether one of the source's steps gives a column of that name. */
 bool gk_source_derives(const gk_source *source, const char *column);
 
-/* The parts of what a rule finds a vertex by: its key, or the properties of `by`. */
-static inline size_t gk_rule_key_count(const gk_rule *rule, const gk_new_key_space *space) {
-    return rule->by.count ? rule->by.count : space->key_count;
-}
-
-/* Whether a source must be read before vertices have their ids. */
+/* Returns whether a source must be read in the first pass, before vertices have their ids. */
 bool gk_source_makes_vertices(const gk_source *source);
 
-/* Checks that rules and declarations fit each other. */
-gk_status gk_plan_validate(const gk_mapping *mapping, gk_error *error);
-
-/* Refuses a source's settings that its format, which its files' names may decide, has no use for.
- */
+/* For callers that include neither mapping.h nor validate.h. */
+gk_status gk_mapping_parse(gk_bytes text, const char *path, gk_mapping **mapping, gk_error *error);
 gk_status gk_source_check_settings(const gk_mapping *mapping, const gk_source *source,
                                    gk_error *error);
-
-/* Why a rule cannot be used with that key space, added to `out`. False if it can. */
 bool gk_rule_explain_mismatch(const gk_rule *rule, const gk_declaration *entry, gk_buf *out);
 
 #endif

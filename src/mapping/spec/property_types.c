@@ -1,8 +1,9 @@
-/* The types of properties. */
-#include "base/text.h"
-#include "mapping/spec/parser.h"
+#include "mapping/spec/property_types.h"
 
-static gk_type_code read_code(gk_decoder *dec, const gk_yaml *node) {
+#include "base/text.h"
+#include "mapping/spec/source_format.h"
+
+static gk_type_code read_type_name(gk_decoder *dec, const gk_yaml *node) {
     const char *name = gk_decode_text(dec, node, "a type");
     gk_type_code code = gk_type_code_from_name(gk_text_trim(gk_bytes_of(name)));
     if (code != GK_NULL) return code;
@@ -15,7 +16,7 @@ static gk_type_code read_code(gk_decoder *dec, const gk_yaml *node) {
     return GK_STRING;
 }
 
-static gk_srid read_system(gk_decoder *dec, const gk_yaml *node) {
+static gk_srid read_crs(gk_decoder *dec, const gk_yaml *node) {
     static const gk_srid systems[] = {GK_CARTESIAN, GK_CARTESIAN_3D, GK_WGS84, GK_WGS84_3D};
     const char *name = gk_decode_text(dec, node, "crs");
     for (size_t i = 0; name && i < GK_COUNT(systems); i++)
@@ -28,11 +29,12 @@ static gk_srid read_system(gk_decoder *dec, const gk_yaml *node) {
     return 0;
 }
 
-static void check_suits(gk_decoder *dec, const gk_yaml *node, gk_type_code code) {
+/* Refuses any setting that has no meaning for the type. */
+static void check_settings_apply(gk_decoder *dec, const gk_yaml *node, gk_type_code code) {
     gk_type item = gk_type_code_item(code);
     const struct {
         const char *key;
-        bool suits;
+        bool applies;
     } settings[] = {{"min", item == GK_INT},
                     {"max", item == GK_INT},
                     {"size", code == GK_STRING || code != item},
@@ -44,12 +46,12 @@ static void check_suits(gk_decoder *dec, const gk_yaml *node, gk_type_code code)
                     {"date_format", gk_type_has_date(item)},
                     {"timezone", gk_type_has_offset(item) || gk_type_has_date(item)}};
     for (size_t i = 0; i < GK_COUNT(settings); i++)
-        if (!settings[i].suits && gk_yaml_get(node, settings[i].key))
+        if (!settings[i].applies && gk_yaml_get(node, settings[i].key))
             gk_decoder_fail(dec, node, "%s does not go with the type %s", settings[i].key,
                             gk_type_code_name(code));
 }
 
-static void read_settings(gk_decoder *dec, const gk_yaml *node, gk_property_type *typed) {
+static void read_settings(gk_decoder *dec, const gk_yaml *node, gk_property_type *type) {
     static const char *const keys[] = {"type",    "min",         "max",      "size",
                                        "crs",     "keep_dates",  "required", "list_delimiter",
                                        "decimal", "date_format", "timezone", "distinct",
@@ -58,19 +60,19 @@ static void read_settings(gk_decoder *dec, const gk_yaml *node, gk_property_type
     if (!gk_decode_map(dec, node, "a type", keys)) return;
     gk_parse_options dates = {0};
     gk_parse_options numbers = {0};
-    typed->code = read_code(dec, name);
-    check_suits(dec, node, typed->code);
+    type->code = read_type_name(dec, name);
+    check_settings_apply(dec, node, type->code);
     gk_read_parse_options(dec, node, &dates, &numbers);
-    typed->spelling = gk_type_is_temporal(gk_type_code_item(typed->code)) ? dates : numbers;
-    typed->spelling.srid = read_system(dec, gk_yaml_get(node, "crs"));
-    typed->has_zone = gk_yaml_get(node, "timezone");
-    typed->keeps_dates = gk_decode_flag(dec, node, "keep_dates", false);
-    typed->distinct = gk_decode_flag(dec, node, "distinct", false);
-    typed->required = gk_decode_flag(dec, node, "required", false);
-    typed->least = gk_decode_int(dec, gk_yaml_get(node, "min"), "min", INT64_MIN);
-    typed->most = gk_decode_int(dec, gk_yaml_get(node, "max"), "max", INT64_MAX);
-    typed->size = gk_decode_count(dec, gk_yaml_get(node, "size"), "size");
-    if (typed->least > typed->most) gk_decoder_fail(dec, node, "min is more than max");
+    type->spelling = gk_type_is_temporal(gk_type_code_item(type->code)) ? dates : numbers;
+    type->spelling.srid = read_crs(dec, gk_yaml_get(node, "crs"));
+    type->has_zone = gk_yaml_get(node, "timezone");
+    type->keeps_dates = gk_decode_flag(dec, node, "keep_dates", false);
+    type->distinct = gk_decode_flag(dec, node, "distinct", false);
+    type->required = gk_decode_flag(dec, node, "required", false);
+    type->least = gk_decode_int(dec, gk_yaml_get(node, "min"), "min", INT64_MIN);
+    type->most = gk_decode_int(dec, gk_yaml_get(node, "max"), "max", INT64_MAX);
+    type->size = gk_decode_count(dec, gk_yaml_get(node, "size"), "size");
+    if (type->least > type->most) gk_decoder_fail(dec, node, "min is more than max");
 }
 
 gk_property_types gk_read_property_types(gk_decoder *dec, const gk_yaml *node) {
@@ -84,7 +86,7 @@ gk_property_types gk_read_property_types(gk_decoder *dec, const gk_yaml *node) {
         if (value->kind == GK_YAML_MAP)
             read_settings(dec, value, &types[i]);
         else
-            types[i].code = read_code(dec, value);
+            types[i].code = read_type_name(dec, value);
     }
     return (gk_property_types){types, types ? node->count : 0};
 }

@@ -1,11 +1,12 @@
-/* How a source's files and values are written. */
+#include "mapping/spec/source_format.h"
+
 #include "base/text.h"
 #include "expr/regex.h"
-#include "mapping/spec/parser.h"
 #include "value/parse/date_format.h"
 #include "value/scan.h"
 
-static const char *spelled_out(const char *text) {
+/* Returns the delimiter that a word such as "tab" stands for, or else the text itself. */
+static const char *named_delimiter(const char *text) {
     static const char *const names[][2] = {
         {"tab", "\t"}, {"\\t", "\t"},  {"comma", ","},        {"semicolon", ";"},
         {"pipe", "|"}, {"space", " "}, {"blanks", GK_BLANKS}, {"whitespace", GK_BLANKS}};
@@ -17,14 +18,14 @@ static const char *spelled_out(const char *text) {
 static gk_bytes read_delimiter(gk_decoder *dec, const gk_yaml *source, const char *key) {
     const gk_yaml *node = gk_yaml_find(source, key);
     if (!node) return (gk_bytes){0};
-    const char *text = spelled_out(gk_decode_text(dec, node, key));
+    const char *text = named_delimiter(gk_decode_text(dec, node, key));
     if (!*text) gk_decoder_fail(dec, node, "%s is empty; put it in quotes, as in \"|\"", key);
     return gk_bytes_of(text);
 }
 
-static int read_byte(gk_decoder *dec, const gk_yaml *source, const char *key, int usual) {
+static int read_byte(gk_decoder *dec, const gk_yaml *source, const char *key, int fallback) {
     const gk_yaml *node = gk_yaml_find(source, key);
-    if (!node) return usual;
+    if (!node) return fallback;
     gk_bytes text = gk_bytes_of(gk_decode_text(dec, node, key));
     if (text.size == 1 && text.data[0] > ' ') return text.data[0];
     if (gk_text_is_word(text, "backslash")) return '\\';
@@ -46,12 +47,12 @@ static void read_comment(gk_decoder *dec, const gk_yaml *source, gk_csv_options 
         csv->dialect.comment = text;
 }
 
-static void read_dialect(gk_decoder *dec, const gk_yaml *node, gk_csv_dialect *dialect) {
+static void read_csv_dialect(gk_decoder *dec, const gk_yaml *node, gk_csv_dialect *dialect) {
     dialect->delimiter = read_delimiter(dec, node, "delimiter");
     dialect->quote = read_byte(dec, node, "quote", '"');
     dialect->escape = read_byte(dec, node, "escape", GK_NO_BYTE);
     dialect->escape_in_quotes = gk_decode_flag(dec, node, "escape_in_quotes", false);
-    if (dialect->escape == dialect->quote) dialect->escape = GK_NO_BYTE; /* a doubled quote */
+    if (dialect->escape == dialect->quote) dialect->escape = GK_NO_BYTE; /* This means doubling. */
     if (dialect->escape == GK_NO_BYTE && dialect->escape_in_quotes)
         gk_decoder_fail(dec, node, "escape_in_quotes needs an escape; set escape: backslash");
     if (dialect->escape != GK_NO_BYTE && gk_delimiter_is_blanks(dialect->delimiter))
@@ -77,7 +78,7 @@ static void read_header(gk_decoder *dec, const gk_yaml *node, gk_csv_options *cs
     }
 }
 
-static void read_dates(gk_decoder *dec, const gk_yaml *source, gk_parse_options *dates) {
+static void read_date_format(gk_decoder *dec, const gk_yaml *source, gk_parse_options *dates) {
     const gk_yaml *node = gk_yaml_get(source, "date_format");
     const char *format = gk_decode_text(dec, node, "date_format");
     gk_error error;
@@ -123,8 +124,9 @@ static void read_pattern(gk_decoder *dec, const gk_yaml *node, gk_compiler *comp
                         "the pattern has no named group; write each column as (?<name>...)");
 }
 
-static void read_kind(gk_decoder *dec, const gk_yaml *node, gk_compiler *compiler,
-                      gk_source *source) {
+/* Decides the format from `format`, or else from a setting that only one format has. */
+static void read_format(gk_decoder *dec, const gk_yaml *node, gk_compiler *compiler,
+                        gk_source *source) {
     static const char *const names[] = {"csv", "jsonl", "json", "text", "tsv", NULL};
     static const char *const csv_only[] = {"delimiter", "quote", "escape", "header"};
     const gk_yaml *format = gk_yaml_get(node, "format");
@@ -132,6 +134,7 @@ static void read_kind(gk_decoder *dec, const gk_yaml *node, gk_compiler *compile
     const gk_yaml *items = gk_yaml_get(node, "items");
     gk_texts path = gk_decode_texts(dec, items, "items");
     source->csv.json_path = (gk_json_path){path.items, path.count};
+    /* The names are in the order of gk_format. The one beyond those is CSV with tabs. */
     unsigned choice = format    ? gk_decode_choice(dec, format, "format", names)
                       : pattern ? GK_FORMAT_LINES
                       : items   ? GK_FORMAT_JSON
@@ -147,11 +150,6 @@ static void read_kind(gk_decoder *dec, const gk_yaml *node, gk_compiler *compile
         source->format_stated |= gk_yaml_find(node, csv_only[i]) != NULL;
 }
 
-static bool trims_start(const gk_yaml *node) {
-    const gk_yaml *trim = gk_yaml_get(node, "trim");
-    return trim && trim->text && strcmp(trim->text, "start") == 0;
-}
-
 void gk_read_parse_options(gk_decoder *dec, const gk_yaml *node, gk_parse_options *dates,
                            gk_parse_options *numbers) {
     numbers->list_delimiter = read_delimiter(dec, node, "list_delimiter");
@@ -160,28 +158,38 @@ void gk_read_parse_options(gk_decoder *dec, const gk_yaml *node, gk_parse_option
     numbers->list_escape = gk_decode_flag(dec, node, "list_escape", false);
     if (numbers->list_escape && gk_delimiter_is_blanks(numbers->list_delimiter))
         gk_decoder_fail(dec, node, "list_escape does not go with list_delimiter: blanks");
-    numbers->trim_items = !trims_start(node) && gk_decode_flag(dec, node, "trim", false);
     numbers->neo4j = gk_decode_flag(dec, node, "neo4j_spellings", false);
     *dates = *numbers;
     numbers->no_thousands = !gk_decode_flag(dec, node, "thousands", true);
     numbers->convention = read_decimal(dec, gk_yaml_get(node, "decimal"));
-    read_dates(dec, node, dates);
+    read_date_format(dec, node, dates);
     read_zone(dec, node, dates);
 }
 
-/* Whether a key has its one value that is not "error". */
+/* Reads a setting that is either "error", the default, or `value`. Returns whether it is
+ * `value`. */
 static bool allows(gk_decoder *dec, const gk_yaml *node, const char *key, const char *value) {
     return gk_decode_choice(dec, gk_yaml_get(node, key), key,
                             (const char *[]){"error", value, NULL});
 }
 
+/* Reads `trim`, which is true, false or start. If it is left out, each file's header decides
+ * whether spaces after a delimiter are dropped. */
+static void read_trim(gk_decoder *dec, const gk_yaml *node, gk_source *source) {
+    if (!node) return;
+    bool start = gk_same_text(node->text, "start");
+    bool both = !start && gk_decode_bool(dec, node, "trim");
+    source->csv.rules.trim = both;
+    source->csv.rules.trim_start = start;
+    source->csv.dialect.spaced = start || both;
+    source->csv.keep_spaces = !start && !both;
+    source->numbers.trim_items = both;
+}
+
 static void read_row_rules(gk_decoder *dec, const gk_yaml *node, gk_source *source) {
     static const char *const empties[] = {"by_quotes", "absent", "text", NULL};
     gk_csv_row_rules *rules = &source->csv.rules;
-    rules->trim_start = trims_start(node);
-    rules->trim = !rules->trim_start && gk_decode_flag(dec, node, "trim", false);
-    source->csv.dialect.spaced = rules->trim || rules->trim_start;
-    source->csv.keep_spaces = !rules->trim_start && !gk_decode_flag(dec, node, "trim", true);
+    read_trim(dec, gk_yaml_get(node, "trim"), source);
     rules->empty = gk_decode_choice(dec, gk_yaml_get(node, "empty"), "empty", empties);
     rules->may_be_short = allows(dec, node, "missing_fields", "absent");
     rules->may_be_long = allows(dec, node, "extra_fields", "ignore");
@@ -197,9 +205,9 @@ static void read_row_rules(gk_decoder *dec, const gk_yaml *node, gk_source *sour
 void gk_read_source_format(gk_decoder *dec, const gk_yaml *node, gk_compiler *compiler,
                            gk_source *source) {
     gk_csv_options *csv = &source->csv;
-    read_dialect(dec, node, &csv->dialect);
+    read_csv_dialect(dec, node, &csv->dialect);
     read_comment(dec, node, csv);
-    read_kind(dec, node, compiler, source);
+    read_format(dec, node, compiler, source);
     read_header(dec, gk_yaml_get(node, "header"), csv);
     csv->skip = gk_decode_count(dec, gk_yaml_get(node, "skip"), "skip");
     csv->encoding = gk_decode_text(dec, gk_yaml_get(node, "encoding"), "encoding");

@@ -1,9 +1,11 @@
-/* A source's `let`, `each` and `where`: from text to steps in the order in which they run. */
+/* Compiles a source's `let`, `each` and `where` expressions into steps, and puts those in the order
+ * in which they must run. */
 #ifndef GK_MAPPING_SPEC_STEPS_H
 #define GK_MAPPING_SPEC_STEPS_H
 
 #include "mapping/spec/yaml_decoder.h"
 
+/* A step as the mapping writes it. */
 typedef struct {
     gk_step_kind kind;
     const char *name;    /* NULL for a filter */
@@ -11,7 +13,8 @@ typedef struct {
     bool is_test;
 } gk_step_text;
 
-/* `written` has the lets first, then the eaches, then the filters, then the tests. */
+/* Fills in the source's steps, inputs and slots. `written` must have the lets first, then the
+ * eaches, then the filters, and then the tests. */
 void gk_steps_compile(gk_decoder *dec, gk_compiler *compiler, const gk_step_text *written,
                       size_t count, gk_source *source);
 

@@ -1,4 +1,5 @@
-/* Whether a plan's rules and declarations fit each other. */
+#include "mapping/spec/validate.h"
+
 #include "base/text.h"
 #include "mapping/spec/yaml_decoder.h"
 
@@ -8,7 +9,9 @@ static bool same_texts(gk_texts a, gk_texts b) {
     return a.count == b.count;
 }
 
-static bool by_misfits(const gk_rule *rule, const gk_declaration *entry, gk_buf *out) {
+/* Checks a reference with `by`, which needs an index on just those properties, none of them a
+ * list. */
+static bool explain_by_mismatch(const gk_rule *rule, const gk_declaration *entry, gk_buf *out) {
     gk_texts by = rule->by;
     for (size_t i = 0; i < by.count; i++) {
         if (!(gk_declaration_type_code(entry, by.items[i]) & GK_LIST)) continue;
@@ -29,7 +32,7 @@ static bool by_misfits(const gk_rule *rule, const gk_declaration *entry, gk_buf 
 
 bool gk_rule_explain_mismatch(const gk_rule *rule, const gk_declaration *entry, gk_buf *out) {
     const gk_new_key_space *space = &entry->space;
-    if (rule->by.count) return by_misfits(rule, entry, out);
+    if (rule->by.count) return explain_by_mismatch(rule, entry, out);
     if (space->key_count == 0 && (rule->kind == GK_RULE_REFERENCE || rule->key.count)) {
         gk_buf_format(
             out,
@@ -44,7 +47,8 @@ bool gk_rule_explain_mismatch(const gk_rule *rule, const gk_declaration *entry, 
     return true;
 }
 
-static bool is_named(const gk_mapping *mapping, const gk_declarations *all, const char *name) {
+static bool is_used_by_a_rule(const gk_mapping *mapping, const gk_declarations *all,
+                              const char *name) {
     for (const gk_source *source = mapping->sources;
          source < mapping->sources + mapping->source_count; source++)
         for (const gk_rule *rule = source->rules; rule < source->rules + source->rule_count; rule++)
@@ -54,32 +58,36 @@ static bool is_named(const gk_mapping *mapping, const gk_declarations *all, cons
     return false;
 }
 
-/* An undeclared name is allowed, but not one that is nearly that of an entry it must have meant. */
-static const char *meant_name(const gk_mapping *mapping, const gk_declarations *all,
-                              const char *name) {
+/* Returns the declared name of which `name` is probably a misspelling, or NULL. A rule may use an
+ * undeclared name. It counts as a misspelling if it differs from a declared one only in letter
+ * case, or is close to one that no rule uses. */
+static const char *intended_name(const gk_mapping *mapping, const gk_declarations *all,
+                                 const char *name) {
     gk_nearest nearest = {.wanted = name};
     if (gk_declarations_find(all, name)) return NULL;
     for (size_t i = 0; i < all->count; i++)
         gk_nearest_offer(&nearest, all->items[i].name);
     if (!gk_nearest_is_slip(&nearest)) return NULL;
-    return nearest.distance == 0 || !is_named(mapping, all, nearest.best) ? nearest.best : NULL;
+    return nearest.distance == 0 || !is_used_by_a_rule(mapping, all, nearest.best) ? nearest.best
+                                                                                   : NULL;
 }
 
 static gk_status check_rule(const gk_mapping *mapping, const gk_rule *rule, gk_error *error) {
     const gk_declarations *all = gk_rule_declarations(mapping, rule);
-    const char *meant = meant_name(mapping, all, rule->name.fixed);
-    if (meant)
+    const char *intended = intended_name(mapping, all, rule->name.fixed);
+    if (intended)
         return gk_fail(
-            error, GK_INVALID, "%s: %s is not under %s, but %s is; use that name, or declare both",
-            rule->where, gk_quote_name(rule->name.fixed).text,
-            rule->kind == GK_RULE_EDGE ? "edge_types" : "labels", gk_quote_name(meant).text);
+            error, GK_INVALID, "%s is not under %s, but %s is; use that name, or declare both",
+            gk_quote_name(rule->name.fixed).text,
+            rule->kind == GK_RULE_EDGE ? "edge_types" : "labels", gk_quote_name(intended).text);
     gk_declaration declaration;
     gk_declarations_resolve(all, rule->name.fixed, &declaration);
     gk_buf why = {0};
-    bool misfit = rule->kind != GK_RULE_EDGE && gk_rule_explain_mismatch(rule, &declaration, &why);
-    if (misfit) gk_error_set(error, GK_INVALID, "%s: %s", rule->where, gk_buf_text(&why));
+    bool mismatch =
+        rule->kind != GK_RULE_EDGE && gk_rule_explain_mismatch(rule, &declaration, &why);
+    if (mismatch) gk_error_set(error, GK_INVALID, "%s", gk_buf_text(&why));
     gk_buf_release(&why);
-    return misfit ? GK_INVALID : GK_OK;
+    return mismatch ? GK_INVALID : GK_OK;
 }
 
 gk_status gk_source_check_settings(const gk_mapping *mapping, const gk_source *source,
@@ -140,8 +148,10 @@ gk_status gk_plan_validate(const gk_mapping *mapping, gk_error *error) {
         const gk_source *source = &mapping->sources[i];
         if (!status && source->format_stated)
             status = gk_source_check_settings(mapping, source, error);
-        for (size_t j = 0; !status && j < source->rule_count; j++)
+        for (size_t j = 0; !status && j < source->rule_count; j++) {
             if (source->rules[j].name.fixed) status = check_rule(mapping, &source->rules[j], error);
+            if (status) gk_rule_locate_error(mapping, &source->rules[j], error);
+        }
     }
     return status;
 }

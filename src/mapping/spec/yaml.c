@@ -5,7 +5,7 @@
 #include "base/string_set.h"
 #include "base/text.h"
 
-enum { MAX_DEPTH = 64, MAX_WEIGHT = 4000000 };
+enum { MAX_DEPTH = 64, MAX_NODES = 4000000 };
 
 typedef struct {
     yaml_parser_t parser;
@@ -14,9 +14,19 @@ typedef struct {
     const char *path;
     gk_arena *arena;
     gk_string_set anchors;
-    gk_buf anchored; /* a node for each anchor */
+    gk_buf anchored; /* the node of each anchor, by its number in `anchors` */
     gk_error *error;
 } loader;
+
+void gk_yaml_locate_error(gk_error *error, const char *path, gk_yaml_location at) {
+    if (!at.line) return;
+    if (at.path) path = at.path;
+    gk_error_set_place(error, path, at.line, at.column);
+    if (at.column)
+        gk_error_prefix(error, "%s:%zu:%zu: ", path, at.line, at.column);
+    else
+        gk_error_prefix(error, "%s:%zu: ", path, at.line);
+}
 
 bool gk_yaml_is_null(const gk_yaml *node) {
     return node->kind == GK_YAML_TEXT && node->plain &&
@@ -35,8 +45,39 @@ const gk_yaml *gk_yaml_get(const gk_yaml *map, const char *key) {
     return value && !gk_yaml_is_null(value) ? value : NULL;
 }
 
-static gk_status fail_at(const loader *l, size_t line, size_t column, const char *what) {
-    return gk_fail(l->error, GK_INVALID, "%s:%zu:%zu: %s", l->path, line, column, what);
+size_t gk_yaml_count(const gk_yaml *list) {
+    return !list ? 0 : list->kind == GK_YAML_LIST ? list->count : 1;
+}
+
+const gk_yaml *gk_yaml_item(const gk_yaml *list, size_t index) {
+    return list->kind == GK_YAML_LIST ? list->items[index] : list;
+}
+
+bool gk_yaml_has(const gk_yaml *list, const char *text) {
+    for (size_t i = 0; i < gk_yaml_count(list); i++)
+        if (gk_same_text(gk_yaml_text_at(list, i), text)) return true;
+    return false;
+}
+
+bool gk_yaml_equal(const gk_yaml *a, const gk_yaml *b) {
+    if (gk_yaml_count(a) != gk_yaml_count(b)) return false;
+    for (size_t i = 0; i < gk_yaml_count(a); i++)
+        if (!gk_same_text(gk_yaml_text_at(a, i), gk_yaml_text_at(b, i))) return false;
+    return true;
+}
+
+GK_PRINTF(3, 4)
+static gk_status fail_at(const loader *l, gk_yaml_location at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    gk_error_vset(l->error, GK_INVALID, format, arguments);
+    va_end(arguments);
+    gk_yaml_locate_error(l->error, l->path, at);
+    return GK_INVALID;
+}
+
+static gk_yaml_location location_of(yaml_mark_t mark) {
+    return (gk_yaml_location){NULL, mark.line + 1, mark.column + 1};
 }
 
 static size_t line_at(gk_bytes text, size_t offset) {
@@ -52,42 +93,43 @@ static gk_status next_event(loader *l) {
     if (yaml_parser_parse(&l->parser, &l->event)) return GK_OK;
     if (!parser->problem) return gk_fail_memory(l->error, NULL);
     if (parser->error == YAML_READER_ERROR)
-        return gk_fail(l->error, GK_INVALID,
-                       "%s:%zu: this is not a mapping, which is YAML in UTF-8: %s", l->path,
-                       line_at(l->text, parser->problem_offset), parser->problem);
-    return gk_fail(l->error, GK_INVALID,
-                   "%s:%zu:%zu: this is not YAML: %s; indent with spaces, and put quotes around "
+        return gk_fail_at(l->error, GK_INVALID, l->path, line_at(l->text, parser->problem_offset),
+                          "this is not a mapping, which is YAML in UTF-8: %s", parser->problem);
+    return fail_at(l, location_of(parser->problem_mark),
+                   "this is not YAML: %s; indent with spaces, and put quotes around "
                    "values such as \"string[]\", \"*.csv\" and \"%%d/%%m/%%Y\"",
-                   l->path, parser->problem_mark.line + 1, parser->problem_mark.column + 1,
+
                    parser->problem);
 }
 
 static gk_status load_node(loader *l, unsigned depth, const gk_yaml **loaded);
 
+/* Adds a key and its value to `pairs`. A repeated key is an error, unless the pair comes from a
+ * merge, in which case it is dropped. */
 static gk_status add_pair(loader *l, gk_string_set *keys, gk_buf *pairs, const gk_yaml *const *pair,
                           bool merged) {
     size_t before = gk_string_set_count(keys);
-    if (pair[0]->kind != GK_YAML_TEXT)
-        return fail_at(l, pair[0]->line, pair[0]->column, "a key must be plain text");
+    if (pair[0]->kind != GK_YAML_TEXT) return fail_at(l, pair[0]->at, "a key must be plain text");
     uint32_t number = gk_string_set_add(keys, gk_bytes_of(pair[0]->text));
     if (number == GK_NO_NAME) return gk_fail_memory(l->error, NULL);
     if (number == before) gk_buf_add(pairs, pair, 2 * sizeof(void *));
     if (number == before || merged) return GK_OK;
-    return gk_fail(l->error, GK_INVALID, "%s:%zu:%zu: the key %s is given twice; keep one", l->path,
-                   pair[0]->line, pair[0]->column, gk_quote_name(pair[0]->text).text);
+    return fail_at(l, pair[0]->at, "the key %s is given twice; keep one",
+                   gk_quote_name(pair[0]->text).text);
 }
 
 static gk_status merge(loader *l, gk_string_set *keys, gk_buf *pairs, const gk_yaml *from) {
     gk_status status = GK_OK;
-    if (from->kind == GK_YAML_TEXT) return fail_at(l, from->line, from->column, "<< needs a map");
+    if (from->kind == GK_YAML_TEXT) return fail_at(l, from->at, "<< needs a map");
     for (size_t i = 0; !status && i < from->count; i++)
         status = from->kind == GK_YAML_LIST ? merge(l, keys, pairs, from->items[i])
                                             : add_pair(l, keys, pairs, &from->items[2 * i], true);
     return status;
 }
 
-/* Replaces a map's items by its own pairs, and then those it merges and lacks. */
-static gk_status settle_pairs(loader *l, gk_buf *items) {
+/* Replaces a map's items by its own pairs, followed by the merged (<<) pairs whose keys it
+ * lacks. */
+static gk_status resolve_merges(loader *l, gk_buf *items) {
     const gk_yaml *const *all = GK_ITEMS(const gk_yaml *, items);
     gk_buf pairs = {0};
     gk_string_set keys;
@@ -115,10 +157,10 @@ static gk_status load_items(loader *l, unsigned depth, gk_yaml *node, gk_buf *it
         status = load_node(l, depth + 1, &item);
         if (status) return status;
         gk_buf_add(items, &item, sizeof(void *));
-        node->weight += item->weight;
-        if (node->weight > MAX_WEIGHT)
+        node->expanded_size += item->expanded_size;
+        if (node->expanded_size > MAX_NODES)
             return fail_at(
-                l, node->line, node->column,
+                l, node->at,
                 "with its aliases this has more than 4 million values, which is the limit");
     }
     return status ? status : gk_buf_check(items, l->error);
@@ -126,11 +168,10 @@ static gk_status load_items(loader *l, unsigned depth, gk_yaml *node, gk_buf *it
 
 static gk_status load_collection(loader *l, unsigned depth, gk_yaml *node) {
     if (depth == MAX_DEPTH)
-        return fail_at(l, node->line, node->column,
-                       "this is nested more than 64 deep, which is the limit");
+        return fail_at(l, node->at, "this is nested more than 64 deep, which is the limit");
     gk_buf items = {0};
     gk_status status = load_items(l, depth, node, &items);
-    if (!status && node->kind == GK_YAML_MAP) status = settle_pairs(l, &items);
+    if (!status && node->kind == GK_YAML_MAP) status = resolve_merges(l, &items);
     node->items = (void *)gk_arena_text(l->arena, gk_buf_bytes(&items));
     node->count = GK_LENGTH(void *, &items) / (node->kind == GK_YAML_MAP ? 2 : 1);
     gk_buf_release(&items);
@@ -141,8 +182,7 @@ static gk_status load_text(loader *l, gk_yaml *node) {
     gk_bytes text = {l->event.data.scalar.value, l->event.data.scalar.length};
     node->text = gk_arena_text(l->arena, text);
     node->plain = l->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
-    return gk_text_is_valid(text) ? GK_OK
-                                  : fail_at(l, node->line, node->column, "text may not hold a NUL");
+    return gk_text_is_valid(text) ? GK_OK : fail_at(l, node->at, "text may not hold a NUL");
 }
 
 static gk_status load_alias(const loader *l, const gk_yaml **loaded) {
@@ -150,13 +190,13 @@ static gk_status load_alias(const loader *l, const gk_yaml **loaded) {
         gk_string_set_find(&l->anchors, gk_bytes_of((const char *)l->event.data.alias.anchor));
     if (number == GK_NO_NAME)
         return fail_at(
-            l, l->event.start_mark.line + 1, l->event.start_mark.column + 1,
+            l, location_of(l->event.start_mark),
             "a star starts an alias, and there is no such anchor; put quotes around a glob");
     *loaded = GK_ITEMS(const gk_yaml *, &l->anchored)[number];
     return GK_OK;
 }
 
-static gk_status anchor(loader *l, const char *name, const gk_yaml *node) {
+static gk_status add_anchor(loader *l, const char *name, const gk_yaml *node) {
     uint32_t number = gk_string_set_add(&l->anchors, gk_bytes_of(name));
     if (number == GK_LENGTH(void *, &l->anchored)) gk_buf_extend(&l->anchored, sizeof(void *));
     if (number == GK_NO_NAME || l->anchored.failed) return gk_fail_memory(l->error, NULL);
@@ -176,25 +216,24 @@ static gk_status load_node(loader *l, unsigned depth, const gk_yaml **loaded) {
     const char *name = given ? gk_arena_text(l->arena, gk_bytes_of((const char *)given)) : NULL;
     gk_yaml *node = gk_arena_alloc(l->arena, 1, sizeof *node);
     if (!node) return gk_fail_memory(l->error, NULL);
-    *node = (gk_yaml){kind, .weight = 1, .line = event->start_mark.line + 1,
-                      .column = event->start_mark.column + 1};
+    *node = (gk_yaml){kind, .expanded_size = 1, .at = location_of(event->start_mark)};
     *loaded = node;
     gk_status status = kind == GK_YAML_TEXT ? load_text(l, node) : load_collection(l, depth, node);
     if (!status && l->arena->failed) return gk_fail_memory(l->error, NULL);
-    return status || !name ? status : anchor(l, name, node);
+    return status || !name ? status : add_anchor(l, name, node);
 }
 
 static gk_status load_document(loader *l, const gk_yaml **root) {
     gk_status status = next_event(l);
     if (!status) status = next_event(l);
     if (!status && l->event.type == YAML_STREAM_END_EVENT)
-        return fail_at(l, 1, 1, "the file is empty");
+        return fail_at(l, (gk_yaml_location){NULL, 1, 1}, "the file is empty");
     if (!status) status = next_event(l);
     if (!status) status = load_node(l, 0, root);
     if (!status) status = next_event(l);
     if (!status) status = next_event(l);
     if (status || l->event.type == YAML_STREAM_END_EVENT) return status;
-    return fail_at(l, l->event.start_mark.line + 1, 1,
+    return fail_at(l, (gk_yaml_location){NULL, l->event.start_mark.line + 1, 1},
                    "a second YAML document starts here; keep one");
 }
 

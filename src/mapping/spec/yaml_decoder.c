@@ -11,11 +11,7 @@ void gk_decoder_fail(gk_decoder *dec, const gk_yaml *node, const char *format, .
     va_start(arguments, format);
     gk_error_vset(dec->error, GK_INVALID, format, arguments);
     va_end(arguments);
-    const char *path = node->path ? node->path : dec->path;
-    if (node->column)
-        gk_error_prefix(dec->error, "%s:%zu:%zu: ", path, node->line, node->column);
-    else if (node->line)
-        gk_error_prefix(dec->error, "%s:%zu: ", path, node->line);
+    gk_yaml_locate_error(dec->error, dec->path, node->at);
     dec->status = GK_INVALID;
 }
 
@@ -24,8 +20,9 @@ void gk_decoder_check_memory(gk_decoder *dec) {
 }
 
 const char *gk_decoder_where(gk_decoder *dec, const gk_yaml *node) {
-    const char *path = node->path ? node->path : dec->path;
-    const char *where = node->line ? gk_arena_format(dec->arena, "%s:%zu", path, node->line) : path;
+    const char *path = node->at.path ? node->at.path : dec->path;
+    const char *where =
+        node->at.line ? gk_arena_format(dec->arena, "%s:%zu", path, node->at.line) : path;
     gk_decoder_check_memory(dec);
     return where ? where : "";
 }
@@ -36,11 +33,16 @@ void *gk_decoder_alloc(gk_decoder *dec, size_t count, size_t size) {
     return dec->status ? NULL : array;
 }
 
-static size_t position(const char *const *choices, const char *text) {
+/* Returns the index of a text among the choices, or that of the NULL which ends them. */
+static size_t index_of(const char *const *choices, const char *text) {
     size_t i = 0;
     while (choices[i] && strcmp(choices[i], text) != 0)
         i++;
     return i;
+}
+
+bool gk_is_one_of(const char *text, const char *const *choices) {
+    return choices[index_of(choices, text)] != NULL;
 }
 
 static void fail_unknown(gk_decoder *dec, const gk_yaml *node, const char *kind, const char *what,
@@ -62,7 +64,7 @@ bool gk_decode_map(gk_decoder *dec, const gk_yaml *node, const char *what,
     if (node->kind != GK_YAML_MAP)
         gk_decoder_fail(dec, node, "%s must be a map, as in {name: value}", what);
     for (size_t i = 0; known && !dec->status && i < node->count; i++)
-        if (!known[position(known, gk_yaml_key(node, i)->text)])
+        if (!gk_is_one_of(gk_yaml_key(node, i)->text, known))
             fail_unknown(dec, gk_yaml_key(node, i), "key", what, known);
     return !dec->status;
 }
@@ -72,14 +74,6 @@ const gk_yaml *gk_decode_required(gk_decoder *dec, const gk_yaml *map, const cha
     const gk_yaml *value = gk_yaml_get(map, key);
     if (!value) gk_decoder_fail(dec, map, "%s needs \"%s\"", what, key);
     return value;
-}
-
-size_t gk_yaml_count(const gk_yaml *node) {
-    return !node ? 0 : node->kind == GK_YAML_LIST ? node->count : 1;
-}
-
-const gk_yaml *gk_yaml_item(const gk_yaml *node, size_t index) {
-    return node->kind == GK_YAML_LIST ? node->items[index] : node;
 }
 
 const char *gk_decode_text(gk_decoder *dec, const gk_yaml *node, const char *what) {
@@ -104,9 +98,9 @@ gk_texts gk_decode_texts(gk_decoder *dec, const gk_yaml *node, const char *what)
     return texts;
 }
 
-gk_texts gk_decode_names(gk_decoder *dec, const gk_yaml *node, const char *what, size_t most) {
+gk_texts gk_decode_names(gk_decoder *dec, const gk_yaml *node, const char *what, size_t max) {
     gk_texts names = gk_decode_texts(dec, node, what);
-    if (names.count > most) gk_decoder_fail(dec, node, "%s may have at most %zu names", what, most);
+    if (names.count > max) gk_decoder_fail(dec, node, "%s may have at most %zu names", what, max);
     for (size_t i = 0; !dec->status && i < names.count; i++) {
         gk_decode_name(dec, gk_yaml_item(node, i), what);
         for (size_t j = 0; j < i; j++)
@@ -125,11 +119,11 @@ bool gk_decode_bool(gk_decoder *dec, const gk_yaml *node, const char *what) {
     return value.as.boolean;
 }
 
-int64_t gk_decode_int(gk_decoder *dec, const gk_yaml *node, const char *what, int64_t usual) {
+int64_t gk_decode_int(gk_decoder *dec, const gk_yaml *node, const char *what, int64_t fallback) {
     const char *text = gk_decode_text(dec, node, what);
-    if (text && gk_parse_int(gk_bytes_of(text), &(gk_parse_options){0}, &usual))
+    if (text && gk_parse_int(gk_bytes_of(text), &(gk_parse_options){0}, &fallback))
         gk_decoder_fail(dec, node, "%s must be a whole number", what);
-    return usual;
+    return fallback;
 }
 
 uint64_t gk_decode_count(gk_decoder *dec, const gk_yaml *node, const char *what) {
@@ -140,16 +134,16 @@ uint64_t gk_decode_count(gk_decoder *dec, const gk_yaml *node, const char *what)
     return (uint64_t)count;
 }
 
-bool gk_decode_flag(gk_decoder *dec, const gk_yaml *map, const char *key, bool usual) {
+bool gk_decode_flag(gk_decoder *dec, const gk_yaml *map, const char *key, bool fallback) {
     const gk_yaml *node = gk_yaml_get(map, key);
-    return node ? gk_decode_bool(dec, node, key) : usual;
+    return node ? gk_decode_bool(dec, node, key) : fallback;
 }
 
 unsigned gk_decode_choice(gk_decoder *dec, const gk_yaml *node, const char *what,
                           const char *const *choices) {
     const char *text = gk_decode_text(dec, node, what);
     if (!text || dec->status) return 0;
-    size_t found = position(choices, text);
+    size_t found = index_of(choices, text);
     if (choices[found]) return (unsigned)found;
     fail_unknown(dec, node, "value", what, choices);
     return 0;
