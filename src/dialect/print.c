@@ -1,11 +1,11 @@
-/* A translation's tree as YAML. */
+/* Prints the tree of a translated mapping as YAML, with its warnings and notes as comments. */
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <yaml.h>
 
 #include "base/text.h"
-#include "dialect/common/translator.h"
+#include "mapping/spec/yaml_decoder.h"
 
 enum { WIDTH = 100, MAX_INLINE_WIDTH = 80 };
 
@@ -16,7 +16,7 @@ typedef struct {
     gk_buf out;
     gk_arena arena;
     const char *current; /* the folder that relative paths start from */
-    const char *home;    /* paths inside this one are printed relative to it; may be NULL */
+    const char *home;    /* Paths inside this folder are printed relative to it. It may be NULL. */
 } printer;
 
 static int add_output(void *out, unsigned char *data, size_t size) {
@@ -24,7 +24,8 @@ static int add_output(void *out, unsigned char *data, size_t size) {
     return !((gk_buf *)out)->failed;
 }
 
-/* The emitter takes over the event, even if it fails. */
+/* Emits the event in `p->event`, if `made` says that it could be initialised. The emitter takes the
+ * event over, even if it fails. */
 static void emit(printer *p, int made) {
     if (made && p->failed) yaml_event_delete(&p->event);
     p->failed = p->failed || !made || !yaml_emitter_emit(&p->emitter, &p->event);
@@ -49,26 +50,26 @@ static void print_path(printer *p, const char *path) {
     print_text(p, path ? path : "");
 }
 
-static size_t length_of(const gk_yaml *node) {
+static size_t inline_width(const gk_yaml *node) {
     size_t length = node->kind == GK_YAML_TEXT ? strlen(node->text) + 2 : 2;
     for (size_t i = 0; i < gk_yaml_child_count(node); i++)
-        length += length_of(node->items[i]);
+        length += inline_width(node->items[i]);
     return length;
 }
 
-/* A list of one text or map says the same as that alone, except under these keys. */
-static const gk_yaml *simplest(const gk_yaml *node, const char *key) {
-    static const char *const lists[] = {"sources", "vertices", "edges",
-                                        "header",  "unique",   "index"};
+/* Returns the item of a list that has only one, since a mapping reads both alike. The values of a
+ * few keys always stay lists. */
+static const gk_yaml *unwrap_single(const gk_yaml *node, const char *key) {
+    static const char *const lists[] = {"sources", "vertices", "edges", "header",
+                                        "unique",  "index",    NULL};
     bool single = node->kind == GK_YAML_LIST && node->count == 1;
-    for (size_t i = 0; i < GK_COUNT(lists); i++)
-        single &= !gk_same_text(key, lists[i]);
-    return single ? node->items[0] : node;
+    return single && !(key && gk_is_one_of(key, lists)) ? node->items[0] : node;
 }
 
-/* `depth` is 1 for the values of the top level, and so 3 for those of a source. */
+/* `depth` is 1 for the values of the top level, and so 3 for those of a source. `paths` says that
+ * the node's texts are the paths of files. */
 static void print_node(printer *p, const gk_yaml *node, unsigned depth, bool paths) {
-    bool flow = depth > 1 && length_of(node) <= MAX_INLINE_WIDTH && !gk_yaml_find(node, "file");
+    bool flow = depth > 1 && inline_width(node) <= MAX_INLINE_WIDTH && !gk_yaml_find(node, "file");
     if (node->kind == GK_YAML_TEXT) {
         (paths ? print_path : print_text)(p, node->text);
     } else if (node->kind == GK_YAML_LIST) {
@@ -76,7 +77,7 @@ static void print_node(printer *p, const gk_yaml *node, unsigned depth, bool pat
                                                      flow ? YAML_FLOW_SEQUENCE_STYLE
                                                           : YAML_BLOCK_SEQUENCE_STYLE));
         for (size_t i = 0; i < node->count; i++)
-            print_node(p, simplest(node->items[i], NULL), depth + 1, paths);
+            print_node(p, unwrap_single(node->items[i], NULL), depth + 1, paths);
         emit(p, yaml_sequence_end_event_initialize(&p->event));
     } else {
         emit(p, yaml_mapping_start_event_initialize(&p->event, NULL, NULL, 1,
@@ -86,7 +87,7 @@ static void print_node(printer *p, const gk_yaml *node, unsigned depth, bool pat
             const char *key = gk_yaml_key(node, i)->text;
             if (depth == 0 && gk_yaml_value(node, i)->count == 0) continue;
             print_text(p, key);
-            print_node(p, simplest(gk_yaml_value(node, i), key), depth + 1,
+            print_node(p, unwrap_single(gk_yaml_value(node, i), key), depth + 1,
                        depth == 2 && strcmp(key, "file") == 0);
         }
         emit(p, yaml_mapping_end_event_initialize(&p->event));

@@ -1,7 +1,9 @@
 /* Mappings, manifests, scripts, headers and their schemas. What is printed of one must be a
  * mapping. */
+#include "dialect/dialect.h"
 #include "dialect/graph_loader/graph_loader.h"
 #include "fuzz.h"
+#include "mapping/spec/mapping.h"
 
 enum { YAML, SCRIPT, SCRIPT_SCHEMA, HEADER, HEADER_SCHEMA, KINDS };
 

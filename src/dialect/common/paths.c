@@ -31,8 +31,8 @@ const char *gk_paths_resolve(gk_translator *tr, const char *path) {
     return path;
 }
 
-/* Removes the folders from a list of paths, and the files whose names a regular expression, if
- * there is one, does not match. */
+/* Removes the folders from a list of paths. If `regex` is not NULL, also removes the files whose
+ * names do not match it. */
 static gk_status keep_files(gk_buf *list, const gk_regex *regex, gk_error *error) {
     const char **paths = GK_ITEMS(const char *, list);
     gk_matcher *matcher = NULL;
@@ -63,18 +63,17 @@ static gk_yaml *list_files(gk_translator *tr, const char *folder, const char *pa
                                                    kind == GK_MATCH_WHOLE, &regex, &error))
         gk_translator_fail(tr, "%s", error.message);
     gk_status status = gk_glob(strcmp(folder, ".") == 0 ? "" : folder, regex ? "*" : pattern,
-                               tr->dec.arena, &tr->text, tr->dec.error);
-    if (!status) status = keep_files(&tr->text, regex, tr->dec.error);
-    if (status && tr->at.line)
-        gk_error_prefix(tr->dec.error, "%s:%zu: ", tr->mapping->path, tr->at.line);
+                               tr->dec.arena, &tr->scratch, tr->dec.error);
+    if (!status) status = keep_files(&tr->scratch, regex, tr->dec.error);
+    if (status && tr->at.line) gk_error_locate(tr->dec.error, tr->mapping->path, tr->at.line);
     gk_translator_check(tr, status);
-    const char **paths = GK_ITEMS(const char *, &tr->text);
-    size_t count = GK_LENGTH(char *, &tr->text);
+    const char **paths = GK_ITEMS(const char *, &tr->scratch);
+    size_t count = GK_LENGTH(char *, &tr->scratch);
     if (natural && count) qsort(paths, count, sizeof *paths, compare_naturally);
     gk_yaml *list = gk_yaml_new_list(tr);
     for (size_t i = 0; i < count; i++)
         gk_yaml_add_text(tr, list, paths[i]);
-    tr->text.size = 0;
+    tr->scratch.size = 0;
     return list;
 }
 
@@ -124,7 +123,7 @@ gk_yaml *gk_paths_bound_to(gk_translator *tr, const char *source) {
     for (size_t i = 0; i < tr->options->bind_count; i++) {
         const gk_setting *bind = &tr->options->binds[i];
         if (strcmp(bind->name, source) != 0) continue;
-        tr->bound[i] = true;
+        tr->bind_used[i] = true;
         gk_yaml_add_text(tr, files, gk_translator_copy(tr, gk_bytes_of(bind->value)));
     }
     return files->count ? files : NULL;

@@ -8,7 +8,8 @@
 
 #define MAX_FILE_SIZE (16 * GK_MIB)
 
-/* gk_stream_open would first copy a pipe whole, however long it is. */
+/* A stream over a FILE. gk_stream_open will not do, as it would first copy a whole pipe, however
+ * long that is. */
 typedef struct {
     gk_stream stream;
     FILE *file;
@@ -47,15 +48,10 @@ gk_status gk_text_file_read(const char *path, gk_buf *text, gk_error *error) {
                    path);
 }
 
-void gk_translator_protect(gk_translator *tr, const char *path) {
-    const char *copy = gk_translator_copy(tr, gk_bytes_of(path));
-    gk_buf_add(&tr->mapping->inputs, &copy, sizeof copy);
-}
-
 const char *gk_text_file_check(gk_translator *tr, const char *path, gk_bytes text) {
     size_t valid = gk_text_valid_prefix(text);
     if (valid == text.size) return gk_translator_copy(tr, text);
-    gk_translator_locate(tr, path, 1, 0);
+    gk_translator_locate(tr, path, 1);
     for (size_t i = 0; i < valid; i++)
         tr->at.line += text.data[i] == '\n';
     gk_translator_fail(tr, "this is not UTF-8 text; save the file as that");
@@ -63,8 +59,8 @@ const char *gk_text_file_check(gk_translator *tr, const char *path, gk_bytes tex
 
 const char *gk_text_file_load(gk_translator *tr, const char *path) {
     gk_translator_protect(tr, path);
-    gk_translator_check(tr, gk_text_file_read(path, &tr->text, tr->dec.error));
-    const char *text = gk_text_file_check(tr, path, gk_buf_bytes(&tr->text));
-    tr->text.size = 0;
+    gk_translator_check(tr, gk_text_file_read(path, &tr->scratch, tr->dec.error));
+    const char *text = gk_text_file_check(tr, path, gk_buf_bytes(&tr->scratch));
+    tr->scratch.size = 0;
     return text;
 }

@@ -1,44 +1,44 @@
-/* Making the nodes of a tree. */
-#include "dialect/common/translator.h"
+#include "dialect/common/yaml_builder.h"
 
-/* An array that has `count` items gets room for one more. Its capacity is a power of two. */
+/* Returns an array of `count` pointers with room for one more. The capacity is not stored: it is
+ * the next power of two, so the array moves whenever `count` reaches one. */
 static void *grow(gk_translator *tr, const void *items, size_t count) {
     if (count & (count - 1)) return (void *)items;
     void *larger = gk_translator_alloc(tr, gk_max(2 * count, 1) * sizeof(void *));
     return count ? memcpy(larger, items, count * sizeof(void *)) : larger;
 }
 
-void gk_ptrs_add(gk_translator *tr, gk_ptrs *vector, const void *item) {
-    vector->items = grow(tr, vector->items, vector->count);
-    vector->items[vector->count++] = (void *)item;
+void gk_ptrs_add(gk_translator *tr, gk_ptrs *ptrs, const void *item) {
+    ptrs->items = grow(tr, ptrs->items, ptrs->count);
+    ptrs->items[ptrs->count++] = (void *)item;
 }
 
-static gk_yaml *make(gk_translator *tr, gk_yaml_kind kind, const char *text) {
+static gk_yaml *new_node(gk_translator *tr, gk_yaml_kind kind, const char *text) {
     gk_yaml *node = gk_translator_alloc(tr, sizeof *node);
     *node = (gk_yaml){kind, text, .at = {tr->at.path, tr->at.line, 0}};
     return node;
 }
 
 gk_yaml *gk_yaml_new_text(gk_translator *tr, const char *text) {
-    return make(tr, GK_YAML_TEXT, text);
+    return new_node(tr, GK_YAML_TEXT, text);
 }
 
 gk_yaml *gk_yaml_new_list(gk_translator *tr) {
-    return make(tr, GK_YAML_LIST, NULL);
+    return new_node(tr, GK_YAML_LIST, NULL);
 }
 
 gk_yaml *gk_yaml_new_map(gk_translator *tr) {
-    return make(tr, GK_YAML_MAP, NULL);
+    return new_node(tr, GK_YAML_MAP, NULL);
 }
 
-static void place(gk_translator *tr, gk_yaml *node, size_t at, const gk_yaml *item) {
+static void append_at(gk_translator *tr, gk_yaml *node, size_t at, const gk_yaml *item) {
     const gk_yaml **items = grow(tr, node->items, at);
     items[at] = item;
     node->items = items;
 }
 
 void gk_yaml_add(gk_translator *tr, gk_yaml *list, const gk_yaml *item) {
-    place(tr, list, list->count++, item);
+    append_at(tr, list, list->count++, item);
 }
 
 void gk_yaml_add_text(gk_translator *tr, gk_yaml *list, const char *text) {
@@ -56,26 +56,26 @@ void gk_yaml_set(gk_translator *tr, gk_yaml *map, const char *key, const gk_yaml
         ((const gk_yaml **)map->items)[2 * i + 1] = value;
         return;
     }
-    place(tr, map, 2 * map->count, gk_yaml_new_text(tr, key));
-    place(tr, map, 2 * map->count++ + 1, value);
+    append_at(tr, map, 2 * map->count, gk_yaml_new_text(tr, key));
+    append_at(tr, map, 2 * map->count++ + 1, value);
 }
 
 void gk_yaml_set_text(gk_translator *tr, gk_yaml *map, const char *key, const char *text) {
     if (text) gk_yaml_set(tr, map, key, gk_yaml_new_text(tr, text));
 }
 
-static gk_yaml *part(gk_translator *tr, gk_yaml *map, const char *key, gk_yaml_kind kind) {
+static gk_yaml *ensure(gk_translator *tr, gk_yaml *map, const char *key, gk_yaml_kind kind) {
     gk_yaml *found = (gk_yaml *)gk_yaml_find(map, key);
-    if (!found) gk_yaml_set(tr, map, key, found = make(tr, kind, NULL));
+    if (!found) gk_yaml_set(tr, map, key, found = new_node(tr, kind, NULL));
     return found;
 }
 
 gk_yaml *gk_yaml_ensure_list(gk_translator *tr, gk_yaml *map, const char *key) {
-    return part(tr, map, key, GK_YAML_LIST);
+    return ensure(tr, map, key, GK_YAML_LIST);
 }
 
 gk_yaml *gk_yaml_ensure_map(gk_translator *tr, gk_yaml *map, const char *key) {
-    return part(tr, map, key, GK_YAML_MAP);
+    return ensure(tr, map, key, GK_YAML_MAP);
 }
 
 gk_yaml *gk_yaml_add_map(gk_translator *tr, gk_yaml *map, const char *key) {
@@ -100,7 +100,7 @@ const gk_yaml *gk_emit_name_spec(gk_translator *tr, const char *column, const ch
     return map;
 }
 
-/* Those that are renamed share the map at the end of the list. */
+/* Properties that are renamed one after another share the map at the end of the list. */
 void gk_emit_property(gk_translator *tr, gk_yaml *rule, const char *property, const char *column) {
     gk_yaml *list = gk_yaml_ensure_list(tr, rule, "properties");
     gk_yaml *last = list->count ? (gk_yaml *)list->items[list->count - 1] : NULL;

@@ -90,7 +90,7 @@ static const gk_yaml *find_secondary(gk_translator *tr, const gk_schema_vertex *
             return fields;
     }
     if (gk_yaml_equal(wanted, type->identity)) return NULL;
-    gk_translator_locate(tr, NULL, wanted->at.line, 0);
+    gk_translator_locate(tr, NULL, wanted->at.line);
     gk_translator_fail(
         tr, "this names no one secondary identity of %s; give the name or the fields of one",
         type->name);

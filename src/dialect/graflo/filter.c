@@ -20,8 +20,8 @@ static const gk_term *constant(gk_translator *tr, const gk_yaml *node) {
     if (node->plain && (gk_text_is_word(bytes, "true") || gk_text_is_word(bytes, "false")))
         return gk_term_make(tr, GK_BOOL, "~", text);
     if (!node->plain || !read_number(text, &number)) return gk_term_make(tr, GK_STRING, "#", text);
-    gk_print_scalar(&tr->text, &number);
-    return gk_term_make(tr, GK_FLOAT, "~", gk_translator_take_text(tr));
+    gk_print_scalar(&tr->scratch, &number);
+    return gk_term_make(tr, GK_FLOAT, "~", gk_translator_take_scratch(tr));
 }
 
 /* Text and a number are neither equal nor unequal. */

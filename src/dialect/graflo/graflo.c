@@ -143,7 +143,7 @@ static void read_resources(gk_manifest *manifest, const gk_yaml *bindings) {
         if (!unmatched && files->count == 0) gk_ptrs_add(tr, &idle, resource);
     }
     bool any = manifest->walks.count;
-    gk_translator_locate(tr, NULL, 0, 0);
+    gk_translator_locate(tr, NULL, 0);
     if (!any && fault && !tr->options->bind_count) gk_translator_fail(tr, "%s", fault);
     for (size_t i = 0; i < idle.count; i++) {
         const char *name = gk_manifest_text(tr, idle.items[i], "name");

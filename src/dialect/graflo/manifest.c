@@ -5,7 +5,7 @@
 enum { MAX_OBJECTS = 20000 };
 
 static void locate(gk_translator *tr, const gk_yaml *node) {
-    if (node) gk_translator_locate(tr, NULL, node->at.line, 0);
+    if (node) gk_translator_locate(tr, NULL, node->at.line);
 }
 
 static const char *text_of(gk_translator *tr, const gk_yaml *node, const char *what) {

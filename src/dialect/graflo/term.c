@@ -18,13 +18,13 @@ const gk_term *gk_term_make(gk_translator *tr, gk_type type, const char *format,
         if (*at == '@') gk_ptrs_add(tr, &term->parts, va_arg(arguments, const gk_term *));
         if (*at == '#' || *at == '~') {
             const char *text = va_arg(arguments, const char *);
-            gk_buf_add_text(&tr->text, *at == '#' ? gk_quote_literal(tr, text) : text);
+            gk_buf_add_text(&tr->scratch, *at == '#' ? gk_quote_literal(tr, text) : text);
         } else {
-            gk_buf_add(&tr->text, *at == '@' ? MARK : at, 1);
+            gk_buf_add(&tr->scratch, *at == '@' ? MARK : at, 1);
         }
     }
     va_end(arguments);
-    term->pattern = gk_translator_take_text(tr);
+    term->pattern = gk_translator_take_scratch(tr);
     return term;
 }
 
@@ -69,10 +69,10 @@ const gk_term *gk_term_is_filled(gk_translator *tr, const gk_term *value) {
 const gk_term *gk_term_join(gk_translator *tr, const gk_ptrs *terms, const char *separator) {
     gk_term *term = new_term(tr, GK_TERM_INLINE, NULL, GK_NULL);
     for (size_t i = 0; i < terms->count; i++) {
-        gk_buf_format(&tr->text, "%s" MARK, i ? separator : "");
+        gk_buf_format(&tr->scratch, "%s" MARK, i ? separator : "");
         gk_ptrs_add(tr, &term->parts, terms->items[i]);
     }
-    term->pattern = gk_translator_take_text(tr);
+    term->pattern = gk_translator_take_scratch(tr);
     return term;
 }
 
@@ -112,10 +112,10 @@ static const char *fill_in(gk_term_writer *writer, const gk_term *term) {
     }
     size_t next = 0;
     for (const char *at = term->pattern; *at; at++)
-        gk_buf_add_bytes(&tr->text, *at == *MARK && next < parts.count
-                                        ? gk_bytes_of(parts.items[next++])
-                                        : (gk_bytes){(const uint8_t *)at, 1});
-    return gk_translator_take_text(tr);
+        gk_buf_add_bytes(&tr->scratch, *at == *MARK && next < parts.count
+                                           ? gk_bytes_of(parts.items[next++])
+                                           : (gk_bytes){(const uint8_t *)at, 1});
+    return gk_translator_take_scratch(tr);
 }
 
 static bool is_taken(const gk_term_writer *writer, const char *name) {

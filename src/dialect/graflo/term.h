@@ -5,7 +5,7 @@
 #ifndef GK_DIALECT_GRAFLO_TERM_H
 #define GK_DIALECT_GRAFLO_TERM_H
 
-#include "dialect/common/translator.h"
+#include "dialect/common/yaml_builder.h"
 
 typedef enum { GK_TERM_COLUMN, GK_TERM_INLINE, GK_TERM_LET, GK_TERM_EACH } gk_term_kind;
 

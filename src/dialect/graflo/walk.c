@@ -119,7 +119,7 @@ static void flatten(gk_translator *tr, const gk_yaml *step, gk_yaml *flat) {
         bool wraps = false;
         for (size_t j = 0; j < GK_COUNT(wrappers); j++)
             wraps |= value->kind == GK_YAML_MAP && strcmp(key->text, wrappers[j]) == 0;
-        gk_translator_locate(tr, NULL, key->at.line, 0);
+        gk_translator_locate(tr, NULL, key->at.line);
         if (wraps)
             flatten(tr, value, flat);
         else if (strcmp(key->text, "type") != 0 && strcmp(key->text, "description") != 0)

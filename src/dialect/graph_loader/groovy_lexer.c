@@ -1,7 +1,7 @@
-/* Groovy to tokens. A fault becomes a token too, so that it counts only where it is parsed. */
+#include "dialect/graph_loader/groovy_lexer.h"
+
 #include <utf8proc.h>
 
-#include "dialect/graph_loader/groovy_parser.h"
 #include "value/scan.h"
 
 enum { MAX_TOKENS = 1 << 20 };
@@ -19,7 +19,7 @@ typedef struct {
 static void lex(lexer *l, bool interpolated);
 
 static void add(lexer *l, gk_groovy_token_kind kind, const char *text) {
-    gk_translator_locate(l->tr, l->path, l->line, 0);
+    gk_translator_locate(l->tr, l->path, l->line);
     if (l->tokens.count == MAX_TOKENS || l->depth > GK_GROOVY_MAX_DEPTH)
         gk_translator_fail(l->tr, "a script may have a million words, and nest 100 levels");
     gk_groovy_token *token = gk_translator_alloc(l->tr, sizeof *token);
@@ -52,7 +52,7 @@ static void advance(lexer *l) {
 static void skip_blanks(lexer *l) {
     for (size_t line = l->line;; l->starts_line |= l->line > line) {
         if (starts(l, "//") || starts(l, "#!") ||
-            (starts(l, ":") && l->starts_line && gk_is_letter(l->at[1]))) { /* as :remote */
+            (starts(l, ":") && l->starts_line && gk_is_letter(l->at[1]))) { /* such as :remote */
             l->at += strcspn(l->at, "\r\n");
         } else if (starts(l, "/*") && strstr(l->at + 2, "*/")) {
             for (const char *end = strstr(l->at + 2, "*/") + 2; l->at < end;)
@@ -71,7 +71,7 @@ static void add_unicode_escape(lexer *l) {
     int32_t code;
     uint8_t bytes[4];
     if (gk_scan_unicode_escape(&rest, &code) && code) {
-        gk_buf_add(&l->tr->text, bytes, (size_t)utf8proc_encode_char(code, bytes));
+        gk_buf_add(&l->tr->scratch, bytes, (size_t)utf8proc_encode_char(code, bytes));
         l->at = (const char *)rest.data;
     } else {
         add(l, GK_GROOVY_TOKEN_ERROR, "this \\u is no character; write the character itself");
@@ -79,7 +79,8 @@ static void add_unicode_escape(lexer *l) {
     }
 }
 
-/* What Groovy would refuse, such as the \d or \users of a Windows path, stays as it is. */
+/* Reads an escape in a string. One that Groovy would refuse, such as the \d or \users of a Windows
+ * path, stays as it is. */
 static void add_escape(lexer *l) {
     static const char letters[] = "\\'\"$btnfr", meanings[] = "\\'\"$\b\t\n\f\r";
     const char *known = l->at[1] ? strchr(letters, l->at[1]) : NULL;
@@ -87,13 +88,13 @@ static void add_escape(lexer *l) {
         add_unicode_escape(l);
         return;
     }
-    gk_buf_add(&l->tr->text, known ? &meanings[known - letters] : l->at, 1);
+    gk_buf_add(&l->tr->scratch, known ? &meanings[known - letters] : l->at, 1);
     l->at += known ? 2 : 1;
 }
 
-/* At the $ of "a${b}c", which comes out as the tokens of " a + (b) + c ). */
-static void add_value(lexer *l) {
-    add(l, GK_GROOVY_TOKEN_STRING, gk_translator_take_text(l->tr));
+/* Reads $name or ${expression} in a string, and adds the text so far and the value to the sum. */
+static void lex_interpolation(lexer *l) {
+    add(l, GK_GROOVY_TOKEN_STRING, gk_translator_take_scratch(l->tr));
     add(l, GK_GROOVY_TOKEN_SYMBOL, "+");
     add(l, GK_GROOVY_TOKEN_SYMBOL, "(");
     if (*++l->at == '{') {
@@ -118,13 +119,13 @@ static void lex_string(lexer *l) {
         } else if (*quote == '"' && *l->at == '$' && (l->at[1] == '{' || word_size(l->at + 1))) {
             if (!sum) add(l, GK_GROOVY_TOKEN_SYMBOL, "\"");
             sum = true;
-            add_value(l);
+            lex_interpolation(l);
         } else {
-            gk_buf_add(&l->tr->text, l->at, 1);
+            gk_buf_add(&l->tr->scratch, l->at, 1);
             advance(l);
         }
     }
-    const char *text = gk_translator_take_text(l->tr);
+    const char *text = gk_translator_take_scratch(l->tr);
     bool closed = starts(l, quote);
     l->at += closed ? strlen(quote) : 0;
     add(l, closed ? GK_GROOVY_TOKEN_STRING : GK_GROOVY_TOKEN_ERROR,

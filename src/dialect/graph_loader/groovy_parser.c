@@ -1,5 +1,5 @@
-/* Tokens to statements, by recursive descent. */
 #include "dialect/graph_loader/groovy_parser.h"
+
 #include "base/text.h"
 
 typedef struct {
@@ -24,7 +24,7 @@ static bool accept(parser *p, const char *text) {
 
 static _Noreturn void fail_here(parser *p, const char *expected) {
     const gk_groovy_token *token = *p->at;
-    gk_translator_locate(p->tr, p->path, token->line, 0);
+    gk_translator_locate(p->tr, p->path, token->line);
     if (token->kind == GK_GROOVY_TOKEN_ERROR) gk_translator_fail(p->tr, "%s", token->text);
     gk_translator_fail(
         p->tr,
@@ -43,28 +43,29 @@ static const char *take_word(parser *p) {
     return (*p->at++)->text;
 }
 
-/* Each link of a chain counts as a level too, until the expression ends. */
+/* Counts a level of nesting. Each call in a chain counts as one too, until the expression ends. */
 static void descend(parser *p) {
-    gk_translator_locate(p->tr, p->path, (*p->at)->line, 0);
+    gk_translator_locate(p->tr, p->path, (*p->at)->line);
     if (++p->depth > GK_GROOVY_MAX_DEPTH)
         gk_translator_fail(
             p->tr, "this nests or chains more than 100 levels, which is the limit; split it");
 }
 
-static gk_groovy *make(parser *p, gk_groovy_kind kind, const char *text, const gk_groovy *first) {
-    gk_groovy *code = gk_translator_alloc(p->tr, sizeof *code);
-    *code = (gk_groovy){kind, text, .path = p->path, .line = p->at[-1]->line};
-    if (first) gk_ptrs_add(p->tr, &code->parts, first);
-    return code;
+static gk_groovy *new_node(parser *p, gk_groovy_kind kind, const char *text,
+                           const gk_groovy *first) {
+    gk_groovy *node = gk_translator_alloc(p->tr, sizeof *node);
+    *node = (gk_groovy){kind, text, .path = p->path, .line = p->at[-1]->line};
+    if (first) gk_ptrs_add(p->tr, &node->children, first);
+    return node;
 }
 
-static void add(parser *p, gk_groovy *code, const gk_groovy *part) {
-    gk_ptrs_add(p->tr, &code->parts, part);
+static void add_child(parser *p, gk_groovy *node, const gk_groovy *child) {
+    gk_ptrs_add(p->tr, &node->children, child);
 }
 
-/* After its opening brace. */
+/* Skips a block whose opening brace has been read, and returns it unparsed. */
 static const gk_groovy *skip_block(parser *p) {
-    gk_groovy *block = make(p, GK_GROOVY_BLOCK, "{", NULL);
+    gk_groovy *block = new_node(p, GK_GROOVY_BLOCK, "{", NULL);
     block->tokens = p->at;
     for (size_t open = 1; open; p->at++) {
         gk_groovy_locate(p->tr, block);
@@ -82,7 +83,7 @@ static void parse_arguments(parser *p, gk_groovy *call) {
         const char *name = (*p->at)->text;
         p->at += pair ? 2 : 0;
         const gk_groovy *value = parse_expression(p);
-        add(p, call, pair ? make(p, GK_GROOVY_PAIR, name, value) : value);
+        add_child(p, call, pair ? new_node(p, GK_GROOVY_PAIR, name, value) : value);
     } while (accept(p, ",") && !is(*p->at, "]"));
 }
 
@@ -93,17 +94,17 @@ static void parse_enclosed(parser *p, gk_groovy *call, const char *close) {
 }
 
 static gk_groovy *parse_call(parser *p, const char *name, const gk_groovy *target) {
-    gk_groovy *call = make(p, GK_GROOVY_CALL, name, NULL);
+    gk_groovy *call = new_node(p, GK_GROOVY_CALL, name, NULL);
     call->target = target;
     if (!(*p->at)->starts_line && accept(p, "(")) parse_enclosed(p, call, ")");
-    if (accept(p, "{")) add(p, call, skip_block(p));
+    if (accept(p, "{")) add_child(p, call, skip_block(p));
     return call;
 }
 
 static const gk_groovy *parse_primary(parser *p) {
     if ((*p->at)->kind == GK_GROOVY_TOKEN_STRING) {
         p->at++;
-        return make(p, GK_GROOVY_TEXT, p->at[-1]->text, NULL);
+        return new_node(p, GK_GROOVY_TEXT, p->at[-1]->text, NULL);
     }
     if (accept(p, "{")) return skip_block(p);
     if (accept(p, "(") || accept(p, "\"")) {
@@ -112,7 +113,7 @@ static const gk_groovy *parse_primary(parser *p) {
         return inner;
     }
     if (accept(p, "[")) {
-        gk_groovy *list = make(p, GK_GROOVY_OPERATOR, "list", NULL);
+        gk_groovy *list = new_node(p, GK_GROOVY_OPERATOR, "list", NULL);
         parse_enclosed(p, list, "]");
         return list;
     }
@@ -125,61 +126,61 @@ static const gk_groovy *parse_primary(parser *p) {
         return parse_call(p, gk_translator_format(p->tr, "new %s", name), NULL);
     }
     bool called = (is(*p->at, "(") || is(*p->at, "{")) && !(*p->at)->starts_line;
-    return called ? parse_call(p, name, NULL) : make(p, GK_GROOVY_NAME, name, NULL);
+    return called ? parse_call(p, name, NULL) : new_node(p, GK_GROOVY_NAME, name, NULL);
 }
 
 static const gk_groovy *parse_unary(parser *p) {
     descend(p);
     if (accept(p, "!") || accept(p, "-")) {
         const char *sign = p->at[-1]->text;
-        return make(p, GK_GROOVY_OPERATOR, sign, parse_unary(p));
+        return new_node(p, GK_GROOVY_OPERATOR, sign, parse_unary(p));
     }
-    const gk_groovy *code = parse_primary(p);
+    const gk_groovy *node = parse_primary(p);
     while (accept(p, ".")) {
         descend(p);
-        code = parse_call(p, take_word(p), code);
+        node = parse_call(p, take_word(p), node);
     }
-    return code;
+    return node;
 }
 
 static const gk_groovy *parse_binary(parser *p, size_t level) {
     static const char *const operators[][2] = {
         {"?:", "||"}, {"&&", "&&"}, {"==", "!="}, {"+", "+"}};
     if (level == GK_COUNT(operators)) return parse_unary(p);
-    const gk_groovy *code = parse_binary(p, level + 1);
+    const gk_groovy *node = parse_binary(p, level + 1);
     while (accept(p, operators[level][0]) || accept(p, operators[level][1])) {
-        gk_groovy *operation = make(p, GK_GROOVY_OPERATOR, p->at[-1]->text, code);
-        add(p, operation, parse_binary(p, level + 1));
-        code = operation;
+        gk_groovy *operation = new_node(p, GK_GROOVY_OPERATOR, p->at[-1]->text, node);
+        add_child(p, operation, parse_binary(p, level + 1));
+        node = operation;
     }
-    return code;
+    return node;
 }
 
 static const gk_groovy *parse_expression(parser *p) {
     unsigned depth = p->depth;
-    const gk_groovy *code = parse_binary(p, 0);
+    const gk_groovy *node = parse_binary(p, 0);
     if (accept(p, "?")) {
-        gk_groovy *choice = make(p, GK_GROOVY_OPERATOR, "?", code);
-        add(p, choice, parse_expression(p));
+        gk_groovy *choice = new_node(p, GK_GROOVY_OPERATOR, "?", node);
+        add_child(p, choice, parse_expression(p));
         expect(p, ":");
-        add(p, choice, parse_expression(p));
-        code = choice;
+        add_child(p, choice, parse_expression(p));
+        node = choice;
     }
     p->depth = depth;
-    return code;
+    return node;
 }
 
 static const gk_groovy *parse_statement(parser *p);
 
 static const gk_groovy *parse_if(parser *p) {
-    gk_groovy *choice = make(p, GK_GROOVY_OPERATOR, "if", NULL);
+    gk_groovy *choice = new_node(p, GK_GROOVY_OPERATOR, "if", NULL);
     descend(p);
     expect(p, "(");
-    add(p, choice, parse_expression(p));
+    add_child(p, choice, parse_expression(p));
     expect(p, ")");
-    add(p, choice, parse_statement(p));
+    add_child(p, choice, parse_statement(p));
     accept(p, ";");
-    if (accept(p, "else")) add(p, choice, parse_statement(p));
+    if (accept(p, "else")) add_child(p, choice, parse_statement(p));
     p->depth--;
     return choice;
 }
@@ -190,7 +191,8 @@ static bool is_operand(const gk_groovy_token *token) {
             is(token, "\"") || is(token, "["));
 }
 
-/* Before its name, a variable may have `def` or a type. NULL if this is no assignment. */
+/* Parses an assignment, whose variable may have `def` or a type before it. Returns NULL if the
+ * statement is not one. */
 static const gk_groovy *parse_assignment(parser *p) {
     size_t words = 0;
     while (words < 3 && p->at[words]->kind == GK_GROOVY_TOKEN_WORD &&
@@ -199,21 +201,21 @@ static const gk_groovy *parse_assignment(parser *p) {
     bool bare = words == 2 && is(*p->at, "def") && !is(p->at[2], "(");
     if (!words || !(bare || is(p->at[words], "=") || is(p->at[words], "+="))) return NULL;
     p->at += words;
-    const gk_groovy *name = make(p, GK_GROOVY_NAME, p->at[-1]->text, NULL);
-    gk_groovy *assignment = make(p, GK_GROOVY_ASSIGN, name->text, NULL);
+    const gk_groovy *name = new_node(p, GK_GROOVY_NAME, p->at[-1]->text, NULL);
+    gk_groovy *assignment = new_node(p, GK_GROOVY_ASSIGN, name->text, NULL);
     if (accept(p, "+=")) {
-        gk_groovy *sum = make(p, GK_GROOVY_OPERATOR, "+", name);
-        add(p, sum, parse_expression(p));
-        add(p, assignment, sum);
+        gk_groovy *sum = new_node(p, GK_GROOVY_OPERATOR, "+", name);
+        add_child(p, sum, parse_expression(p));
+        add_child(p, assignment, sum);
     } else if (accept(p, "=")) {
-        add(p, assignment, parse_expression(p));
+        add_child(p, assignment, parse_expression(p));
     }
     return assignment;
 }
 
 static void refuse_code(parser *p) {
     static const char *const words[] = {"for", "while", "switch", "try", "class", "return", "def"};
-    gk_translator_locate(p->tr, p->path, (*p->at)->line, 0);
+    gk_translator_locate(p->tr, p->path, (*p->at)->line);
     for (size_t i = 0; i < GK_COUNT(words); i++)
         if (is(*p->at, words[i]))
             gk_translator_fail(
@@ -225,12 +227,13 @@ static void refuse_code(parser *p) {
 
 static const gk_groovy *parse_statement(parser *p) {
     if (accept(p, "if")) return parse_if(p);
-    if (accept(p, "throw")) return make(p, GK_GROOVY_OPERATOR, "throw", parse_expression(p));
+    if (accept(p, "throw")) return new_node(p, GK_GROOVY_OPERATOR, "throw", parse_expression(p));
     const gk_groovy *assignment = parse_assignment(p);
     if (assignment) return assignment;
     refuse_code(p);
     if ((*p->at)->kind != GK_GROOVY_TOKEN_WORD || !is_operand(p->at[1])) return parse_expression(p);
-    gk_groovy *call = make(p, GK_GROOVY_CALL, take_word(p), NULL); /* without parentheses */
+    /* This is a call without parentheses. */
+    gk_groovy *call = new_node(p, GK_GROOVY_CALL, take_word(p), NULL);
     parse_arguments(p, call);
     return call;
 }

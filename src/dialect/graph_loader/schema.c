@@ -1,24 +1,25 @@
-/* A schema.groovy: the types of properties, edges that are single, and indexes. */
+#include "dialect/graph_loader/schema.h"
+
 #include "base/text.h"
 #include "dialect/common/text_file.h"
-#include "dialect/graph_loader/graph_loader.h"
 
-/* The call of that name in a chain, or NULL. */
+/* Finds the call of that name in a chain of calls, or returns NULL. */
 static const gk_groovy *find_call(const gk_groovy *chain, const char *name) {
     while (chain && !gk_groovy_is(chain, GK_GROOVY_CALL, name))
         chain = chain->target;
     return chain;
 }
 
-static const gk_yaml *ranged(gk_translator *tr, const char *least, const char *most) {
+static const gk_yaml *ranged_int(gk_translator *tr, const char *min, const char *max) {
     gk_yaml *type = gk_yaml_new_map(tr);
     gk_yaml_set_text(tr, type, "type", "int");
-    gk_yaml_set_text(tr, type, "min", least);
-    gk_yaml_set_text(tr, type, "max", most);
+    gk_yaml_set_text(tr, type, "min", min);
+    gk_yaml_set_text(tr, type, "max", max);
     return type;
 }
 
-static const gk_yaml *type_in(gk_translator *tr, const gk_groovy *chain, const char *property) {
+static const gk_yaml *property_type(gk_translator *tr, const gk_groovy *chain,
+                                    const char *property) {
     static const char *const types[][2] = {
         {"Text", "string"},   {"Int", "int"},           {"Bigint", "int"},
         {"Varint", "int"},    {"Float", "float"},       {"Double", "float"},
@@ -26,7 +27,7 @@ static const gk_yaml *type_in(gk_translator *tr, const gk_groovy *chain, const c
         {"Date", "date"},     {"Time", "localtime"},    {"Duration", "duration"},
         {"Uuid", "string"},   {"Inet", "string"},       {"Blob", "string"},
         {"Point", "string"},  {"Linestring", "string"}, {"Polygon", "string"}};
-    if (find_call(chain, "Smallint")) return ranged(tr, "-32768", "32767");
+    if (find_call(chain, "Smallint")) return ranged_int(tr, "-32768", "32767");
     if (find_call(chain, "Decimal"))
         gk_translator_warn(
             tr,
@@ -44,27 +45,28 @@ static const gk_yaml *type_in(gk_translator *tr, const gk_groovy *chain, const c
         gk_quote_name(property).text);
 }
 
-static void type_in_rules(gk_translator *tr, const gk_yaml *rules, const char *property,
-                          const gk_yaml *type) {
+static void set_type_in_rules(gk_translator *tr, const gk_yaml *rules, const char *property,
+                              const gk_yaml *type) {
     for (size_t i = 0; i < gk_yaml_count(rules); i++)
         gk_yaml_set(tr, gk_yaml_ensure_map(tr, (gk_yaml *)rules->items[i], "types"), property,
                     type);
 }
 
-/* JSON may give several values at once, and so keeps its own types. */
-static void type_in_tables(gk_translator *tr, const char *property, const gk_yaml *type) {
+/* Gives a multiple() property its type in every source but those of JSON, where a field may give
+ * several values at once and so keeps its own type. */
+static void set_type_in_text_sources(gk_translator *tr, const char *property, const gk_yaml *type) {
     const gk_yaml *sources = gk_yaml_get(tr->root, "sources");
     for (size_t i = 0; i < sources->count; i++) {
         const gk_yaml *source = sources->items[i];
         if (gk_yaml_has(gk_yaml_get(source, "format"), "json")) continue;
-        type_in_rules(tr, gk_yaml_get(source, "vertices"), property, type);
-        type_in_rules(tr, gk_yaml_get(source, "edges"), property, type);
+        set_type_in_rules(tr, gk_yaml_get(source, "vertices"), property, type);
+        set_type_in_rules(tr, gk_yaml_get(source, "edges"), property, type);
     }
 }
 
 static void collect_values(gk_translator *tr, const char *property, const gk_yaml *type) {
     const gk_yaml *labels = gk_yaml_get(tr->root, "labels");
-    if (!gk_yaml_has(type, "string")) type_in_tables(tr, property, type);
+    if (!gk_yaml_has(type, "string")) set_type_in_text_sources(tr, property, type);
     for (size_t i = 0; i < labels->count; i++) {
         gk_yaml *entry = (gk_yaml *)gk_yaml_value(labels, i);
         if (gk_yaml_get(entry, "on_conflict")->kind != GK_YAML_MAP) {
@@ -75,19 +77,19 @@ static void collect_values(gk_translator *tr, const char *property, const gk_yam
     }
 }
 
-static void read_property(gk_script *script, const gk_groovy *chain, const char *name) {
+static void read_property(gk_script *script, const gk_groovy *chain, const char *name,
+                          bool multiple_by_default) {
     gk_translator *tr = script->tr;
     if (!find_call(chain, "create") && find_call(chain, "add")) return;
-    const gk_yaml *type = type_in(tr, chain, name);
-    if (find_call(chain, "multiple") ||
-        (script->multiple_by_default && !find_call(chain, "single")))
+    const gk_yaml *type = property_type(tr, chain, name);
+    if (find_call(chain, "multiple") || (multiple_by_default && !find_call(chain, "single")))
         collect_values(tr, name, type);
     else
         gk_yaml_set(tr, gk_yaml_ensure_map(tr, tr->root, "types"), name, type);
 }
 
-/* DSE knows a vertex by its custom id if it has one, so that must be the key that the script has.
- */
+/* Checks that a label's custom id, if it has one, is the key that the script uses. DSE identifies
+ * the label's vertices by that id. */
 static void check_custom_id(gk_script *script, const gk_groovy *chain, const gk_yaml *key) {
     gk_yaml *parts = gk_yaml_new_list(script->tr);
     for (const gk_groovy *call = chain; call; call = call->target) {
@@ -124,7 +126,7 @@ static void read_vertex_label(gk_script *script, const gk_groovy *chain, const c
     }
 }
 
-/* Whether a chain has option('graph.default_property_key_cardinality').set('multiple'). */
+/* Returns whether a chain has option('graph.default_property_key_cardinality').set('multiple'). */
 static bool sets_multiple(gk_script *script, const gk_groovy *chain) {
     for (const gk_groovy *set = chain; (set = find_call(set, "set")); set = set->target)
         if (gk_groovy_is(set->target, GK_GROOVY_CALL, "option") &&
@@ -139,15 +141,15 @@ static void read_edge_label(gk_translator *tr, const gk_groovy *chain, const cha
     gk_yaml_set_text(tr, gk_emit_edge_type(tr, name), "on_conflict", "last");
 }
 
-static void read_statement(gk_script *script, const gk_groovy *chain) {
+static void read_statement(gk_script *script, const gk_groovy *chain, bool *multiple_by_default) {
     const gk_groovy *call;
     const gk_groovy *root = chain;
     while (root->target)
         root = root->target;
     gk_groovy_locate(script->tr, root);
-    script->multiple_by_default |= sets_multiple(script, chain);
+    *multiple_by_default |= sets_multiple(script, chain);
     if ((call = find_call(chain, "propertyKey")))
-        read_property(script, chain, gk_script_text(script, call, 0));
+        read_property(script, chain, gk_script_text(script, call, 0), *multiple_by_default);
     else if ((call = find_call(chain, "vertexLabel")))
         read_vertex_label(script, chain, gk_script_text(script, call, 0));
     else if ((call = find_call(chain, "edgeLabel")))
@@ -164,6 +166,7 @@ void gk_graph_loader_read_schema(gk_script *script, const char *path) {
     gk_translator *tr = script->tr;
     gk_ptrs statements =
         gk_script_statements(script, gk_groovy_parse_file(tr, path, gk_text_file_load(tr, path)));
+    bool multiple_by_default = false;
     for (size_t i = 0; i < statements.count; i++)
-        read_statement(script, statements.items[i]);
+        read_statement(script, statements.items[i], &multiple_by_default);
 }

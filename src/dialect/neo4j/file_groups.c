@@ -1,18 +1,19 @@
-/* A value of --nodes or --relationships: its files, their header, and where their rows start. */
+#include "dialect/neo4j/file_groups.h"
+
 #include <strings.h>
 
 #include "base/text.h"
 #include "dialect/common/paths.h"
 #include "dialect/common/text_file.h"
-#include "dialect/neo4j/neo4j.h"
+#include "dialect/neo4j/header_sniff.h"
 
 typedef struct {
     gk_neo4j_import *import;
     bool edges;
     gk_yaml *names;
-    const gk_neo4j_header *header; /* the last that was met */
-    gk_file_run *part;
-    gk_yaml *with_rows; /* the paths of the files so far that have any */
+    const gk_neo4j_header *header; /* the latest header in the group */
+    gk_file_run *run;
+    gk_yaml *with_rows; /* the paths of the files so far that have rows */
     const char *empty;  /* the first empty file that was given by its name */
 } group;
 
@@ -43,28 +44,28 @@ static void take_header(group *job, const gk_file_head *file, const char *path,
     job->header = header;
 }
 
-/* Starts another part unless the file is read like the last. With no file, the header still gets
- * its part. */
-static void add_file(group *job, const gk_file_head *file, size_t skip, bool headed) {
+/* Adds a file to the current run, or starts a run if it is read differently. `file` is NULL for a
+ * header without rows, which still gets a run. */
+static void add_file(group *job, const gk_file_head *file, size_t skip, bool has_header) {
     gk_translator *tr = job->import->tr;
-    gk_file_run *part = job->part;
-    if (!part || part->header != job->header ||
-        (part->files->count && (part->skip != skip || part->headed != headed))) {
-        job->part = part = gk_translator_alloc(tr, sizeof *part);
-        *part = (gk_file_run){job->header, job->names, gk_yaml_new_list(tr), .skip = 0};
-        gk_ptrs_add(tr, &job->import->parts, part);
+    gk_file_run *run = job->run;
+    if (!run || run->header != job->header ||
+        (run->files->count && (run->skip != skip || run->has_header != has_header))) {
+        job->run = run = gk_translator_alloc(tr, sizeof *run);
+        *run = (gk_file_run){job->header, job->names, gk_yaml_new_list(tr), .skip = 0};
+        gk_ptrs_add(tr, &job->import->runs, run);
     }
     if (!file) return;
     if (gk_yaml_has(job->with_rows, file->path))
         gk_translator_fail(tr, "%s is listed twice in one --%s; list it once", file->path,
                            flag_of(job));
     gk_yaml_add_text(tr, job->with_rows, file->path);
-    part->skip = skip;
-    part->headed = headed;
-    gk_yaml_add_text(tr, part->files, file->path);
+    run->skip = skip;
+    run->has_header = has_header;
+    gk_yaml_add_text(tr, run->files, file->path);
 }
 
-/* Whether a line has the header's cells, in any order. */
+/* Returns whether a line has the header's cells, in any order. */
 static bool has_same_cells(const gk_neo4j_header *header, const gk_yaml *cells) {
     if (cells->count != header->written->count) return false;
     for (size_t i = 0; i < cells->count; i++)
@@ -74,7 +75,8 @@ static bool has_same_cells(const gk_neo4j_header *header, const gk_yaml *cells) 
     return true;
 }
 
-/* As `id,age` is to `id:ID,age:int`. It takes two names that are unlikely to be data. */
+/* Returns whether a line has the header's names without their types, as `id,age` does for
+ * `id:ID,age:int`. At least two of the names must be unlikely to be data. */
 static bool has_bare_names(const gk_neo4j_header *header, const gk_yaml *cells, bool in_order) {
     size_t named = 0;
     for (size_t i = 0; cells->count == header->all.count && i < cells->count; i++) {
@@ -91,13 +93,14 @@ static bool has_bare_names(const gk_neo4j_header *header, const gk_yaml *cells, 
 
 static size_t stated_skip(gk_neo4j_import *import) {
     gk_translator *tr = import->tr;
-    gk_translator_locate(tr, NULL, 0, 0);
+    gk_translator_locate(tr, NULL, 0);
     return gk_decode_count(&tr->dec, gk_yaml_new_text(tr, import->flags.skip_lines),
                            "--skip-lines");
 }
 
-/* Whether a line that has the header's bare names cannot well be a row. Either a name stands where
- * a number or the like belongs, or all are spelled exactly, and that of the id is among them. */
+/* Returns whether a line that has the header's bare names cannot be a row. That is so if a name
+ * stands in a column that is not text, or if all names, that of the id included, are spelled
+ * exactly. */
 static bool is_surely_no_row(const gk_neo4j_header *header, const gk_yaml *cells) {
     bool exact = true;
     for (size_t i = 0; i < cells->count; i++) {
@@ -111,7 +114,8 @@ static bool is_surely_no_row(const gk_neo4j_header *header, const gk_yaml *cells
     return exact;
 }
 
-/* Whether another header has its keywords, and the names that both have, where this one does. */
+/* Returns whether another header has its keywords, and the names that both have, in the same
+ * columns as this one. */
 static bool lines_up(gk_translator *tr, const gk_neo4j_header *header, const gk_yaml *cells) {
     for (size_t i = 0; i < cells->count; i++) {
         const char *text = gk_yaml_text_at(cells, i);
@@ -128,16 +132,16 @@ static bool lines_up(gk_translator *tr, const gk_neo4j_header *header, const gk_
     return true;
 }
 
-/* Where the rows start in a file that comes after the group's header. */
+/* Returns the number of lines before the rows, in a file that comes after the group's header. */
 static size_t lines_to_skip(group *job, const gk_file_head *file, const char *path,
                             const gk_header_line *line) {
     gk_translator *tr = job->import->tr;
     const gk_neo4j_flags *flags = &job->import->flags;
     const gk_neo4j_header *header = job->header;
-    gk_translator_locate(tr, path, file->numbers[line->index], 0);
+    gk_translator_locate(tr, path, file->numbers[line->index]);
     gk_neo4j_check_rows(job->import, file, header);
-    bool bare = !flags->never_skip && has_bare_names(header, line->cells, true);
-    if (!bare && !flags->never_skip &&
+    bool bare = !flags->skip_headers_is_false && has_bare_names(header, line->cells, true);
+    if (!bare && !flags->skip_headers_is_false &&
         (has_bare_names(header, line->cells, false) || has_same_cells(header, line->cells)))
         gk_translator_fail(
             tr,
@@ -164,18 +168,19 @@ static size_t lines_to_skip(group *job, const gk_file_head *file, const char *pa
     return tr->at.line;
 }
 
-/* Whether a line is a header to read its file by: the group's again, or any of Neptune's. Without
- * a keyword, cells in another order need names that are unlikely to be data. */
+/* Returns whether a file is to be read by this line as its header: it repeats the group's header,
+ * or it is any header of Neptune's. Without a keyword, cells in another order count only if their
+ * names are unlikely to be data. */
 static bool is_own_header(const group *job, const gk_header_line *line) {
     const gk_neo4j_header *header = job->header;
     bool same = has_same_cells(header, line->cells);
     if (line->keywords) return same || header->neptune || gk_header_has_edge_ids(header);
-    return same && !job->import->flags.never_skip &&
+    return same && !job->import->flags.skip_headers_is_false &&
            (gk_yaml_equal(header->written, line->cells) ||
             has_bare_names(header, line->cells, false));
 }
 
-/* `named`: the file was given by its name, and not by a pattern. */
+/* `named` says that the file was given by its name, and not by a pattern. */
 static void read_file(group *job, const char *path, bool named) {
     gk_neo4j_import *import = job->import;
     gk_translator *tr = import->tr;
@@ -196,7 +201,7 @@ static void read_file(group *job, const char *path, bool named) {
         add_file(job, file, lines_to_skip(job, file, path, &line), false);
         return;
     }
-    gk_translator_locate(tr, path, file->numbers[line.index], 0);
+    gk_translator_locate(tr, path, file->numbers[line.index]);
     if (!header && job->empty && !line.keywords)
         gk_translator_fail(
             tr,
@@ -208,8 +213,9 @@ static void read_file(group *job, const char *path, bool named) {
     add_file(job, has_rows ? file : NULL, file->numbers[line.index] - 1, true);
 }
 
-/* The files that a name stands for: itself if there is such a file, and otherwise its matches. */
-static const gk_yaml *expand(gk_neo4j_import *import, const char *pattern) {
+/* Returns the name itself, as a text, if there is such a file, and otherwise the list of its
+ * matches. */
+static const gk_yaml *expand_pattern(gk_neo4j_import *import, const char *pattern) {
     gk_translator *tr = import->tr;
     const char *style = import->flags.pattern_style ? import->flags.pattern_style : "regex";
     bool glob = strcasecmp(style, "glob") == 0;
@@ -237,7 +243,7 @@ static const gk_yaml *expand(gk_neo4j_import *import, const char *pattern) {
         pattern, glob ? "glob" : "regular expression");
 }
 
-/* Takes a name off a list of them. One in single quotes may hold commas. */
+/* Takes the first name off a comma-separated list. A name in single quotes may contain commas. */
 static const char *next_name(gk_translator *tr, const char **list) {
     const char *start = *list;
     const char *close = *start == '\'' ? strchr(start + 1, '\'') : NULL;
@@ -249,7 +255,8 @@ static const char *next_name(gk_translator *tr, const char **list) {
         gk_text_trim((gk_bytes){(const uint8_t *)start, (size_t)((close ? close : end) - start)}));
 }
 
-/* Reads the labels or the type, and returns what follows. A path may hold an equals sign too. */
+/* Reads the labels or the type before the equals sign, and returns the list of files. A path may
+ * contain an equals sign too. */
 static const char *read_names(group *job, const char *value) {
     gk_translator *tr = job->import->tr;
     const char *equals = strchr(value, '=');
@@ -269,14 +276,14 @@ void gk_neo4j_read_group(gk_neo4j_import *import, const gk_setting *given) {
     group job = {import, strcmp(given->name, "nodes") != 0, .names = gk_yaml_new_list(tr),
                  .with_rows = gk_yaml_new_list(tr)};
     const char *list = read_names(&job, given->value);
-    gk_translator_locate(tr, NULL, 0, 0);
+    gk_translator_locate(tr, NULL, 0);
     if (!list[strspn(list, ", ")])
         gk_translator_fail(tr, "--%s=%s names no file", given->name, given->value);
     while (*list) {
-        gk_translator_locate(tr, NULL, 0, 0);
+        gk_translator_locate(tr, NULL, 0);
         const char *name = next_name(tr, &list);
         if (!*name) continue;
-        const gk_yaml *files = expand(import, name);
+        const gk_yaml *files = expand_pattern(import, name);
         for (size_t i = 0; i < gk_yaml_count(files); i++)
             read_file(&job, gk_yaml_text_at(files, i), files->kind == GK_YAML_TEXT);
     }

@@ -1,33 +1,33 @@
-/* neo4j-admin's flags, into a gk_neo4j_flags. */
+#include "dialect/neo4j/flags.h"
+
 #include <stdlib.h>
 #include <utf8proc.h>
 
 #include "base/text.h"
 #include "dialect/common/text_file.h"
 #include "dialect/neo4j/java_charset.h"
-#include "dialect/neo4j/neo4j.h"
 #include "value/scan.h"
 
 typedef enum {
     TEXT,
     CHARACTER,
     SWITCH,
-    LOOSE_SWITCH, /* that may have any text for its value */
+    LOOSE_SWITCH, /* a switch whose value may be any text */
     GROUP,
-    MARKER,
-    IDLE_VALUE, /* these two change nothing */
-    IDLE_SWITCH,
-} use;
+    NULL_MARKER,
+    IGNORED_VALUE,
+    IGNORED_SWITCH,
+} flag_kind;
 
 typedef struct {
     const char *name;
-    use use;
-    size_t offset;
+    flag_kind kind;
+    size_t offset; /* of its member in gk_neo4j_flags */
 } flag;
 
 #define AT(member) offsetof(gk_neo4j_flags, member)
 
-static const flag flags[] = {
+static const flag known_flags[] = {
     {"nodes", GROUP, 0},
     {"relationships", GROUP, 0},
     {"delimiter", CHARACTER, AT(delimiter)},
@@ -49,52 +49,52 @@ static const flag flags[] = {
     {"normalize-types", SWITCH, AT(normalize_types)},
     {"skip-duplicate-nodes", SWITCH, AT(skip_duplicates)},
     {"skip-bad-relationships", SWITCH, AT(skip_bad_edges)},
-    /* Ours. */
-    {"null-marker", MARKER, 0},
+    /* These are graphkiln's own. */
+    {"null-marker", NULL_MARKER, 0},
     {"skip-lines", TEXT, AT(skip_lines)},
     {"create-missing-nodes", SWITCH, AT(create_missing)},
     {"keep-empty-arrays", SWITCH, AT(empty_arrays)},
     {"keep-edge-ids", SWITCH, AT(keep_edge_ids)},
     {"update-single-cardinality-properties", SWITCH, AT(update_single)},
     /* These tune Neo4j, or ask for what is always so here. */
-    {"multiline-fields-format", IDLE_VALUE, 0},
-    {"max-off-heap-memory", IDLE_VALUE, 0},
-    {"max-memory", IDLE_VALUE, 0},
-    {"read-buffer-size", IDLE_VALUE, 0},
-    {"high-parallel-io", IDLE_VALUE, 0},
-    {"processors", IDLE_VALUE, 0},
-    {"database", IDLE_VALUE, 0},
-    {"format", IDLE_VALUE, 0},
-    {"target-format", IDLE_VALUE, 0},
-    {"target-location", IDLE_VALUE, 0},
-    {"property-shard-count", IDLE_VALUE, 0},
-    {"profile-results-path", IDLE_VALUE, 0},
-    {"skip-bad-entries-logging", IDLE_SWITCH, 0},
-    {"strict", IDLE_SWITCH, 0},
-    {"compress", IDLE_SWITCH, 0},
-    {"profile", IDLE_SWITCH, 0},
-    {"high-io", IDLE_SWITCH, 0},
-    {"cache-on-heap", IDLE_SWITCH, 0},
-    {"expand-commands", IDLE_SWITCH, 0},
-    {"verbose", IDLE_SWITCH, 0},
+    {"multiline-fields-format", IGNORED_VALUE, 0},
+    {"max-off-heap-memory", IGNORED_VALUE, 0},
+    {"max-memory", IGNORED_VALUE, 0},
+    {"read-buffer-size", IGNORED_VALUE, 0},
+    {"high-parallel-io", IGNORED_VALUE, 0},
+    {"processors", IGNORED_VALUE, 0},
+    {"database", IGNORED_VALUE, 0},
+    {"format", IGNORED_VALUE, 0},
+    {"target-format", IGNORED_VALUE, 0},
+    {"target-location", IGNORED_VALUE, 0},
+    {"property-shard-count", IGNORED_VALUE, 0},
+    {"profile-results-path", IGNORED_VALUE, 0},
+    {"skip-bad-entries-logging", IGNORED_SWITCH, 0},
+    {"strict", IGNORED_SWITCH, 0},
+    {"compress", IGNORED_SWITCH, 0},
+    {"profile", IGNORED_SWITCH, 0},
+    {"high-io", IGNORED_SWITCH, 0},
+    {"cache-on-heap", IGNORED_SWITCH, 0},
+    {"expand-commands", IGNORED_SWITCH, 0},
+    {"verbose", IGNORED_SWITCH, 0},
 };
 
 static const flag *find_flag(const char *name) {
-    for (size_t i = 0; i < GK_COUNT(flags); i++)
-        if (strcmp(flags[i].name, name) == 0) return &flags[i];
+    for (size_t i = 0; i < GK_COUNT(known_flags); i++)
+        if (strcmp(known_flags[i].name, name) == 0) return &known_flags[i];
     return NULL;
 }
 
 gk_flag_kind gk_mapping_flag(const char *name) {
     const flag *found = find_flag(name);
     if (!found) return GK_NO_FLAG;
-    return found->use == SWITCH || found->use == LOOSE_SWITCH || found->use == IDLE_SWITCH
+    return found->kind == SWITCH || found->kind == LOOSE_SWITCH || found->kind == IGNORED_SWITCH
                ? GK_FLAG_SWITCH
                : GK_FLAG_VALUE;
 }
 
-/* As \44 or U+002C; 0 if it is neither. */
-static long code_in(const char *text) {
+/* Returns the code point that a text such as \44 or U+002C names, or 0 if it has neither form. */
+static long parse_code_point(const char *text) {
     bool hex = (text[0] | 0x20) == 'u' && text[1] == '+';
     char *end;
     if (!hex && !(text[0] == '\\' && gk_is_digit(text[1]))) return 0;
@@ -104,7 +104,7 @@ static long code_in(const char *text) {
 
 static const char *read_character(gk_translator *tr, const gk_setting *given) {
     gk_bytes text = gk_bytes_of(given->value);
-    int32_t code = (int32_t)code_in(given->value);
+    int32_t code = (int32_t)parse_code_point(given->value);
     uint8_t bytes[4];
     if (gk_text_is_word(text, "tab") || gk_text_is_word(text, "\\t")) return "\t";
     if (code) text = (gk_bytes){bytes, (size_t)utf8proc_encode_char(code, bytes)};
@@ -124,8 +124,7 @@ static bool read_switch(gk_translator *tr, const gk_setting *given) {
     return on;
 }
 
-static void take_flag(gk_neo4j_import *import, const gk_setting *flag_given) {
-    gk_translator *tr = import->tr;
+static void read_flag(gk_translator *tr, const gk_setting *flag_given, gk_neo4j_flags *flags) {
     const flag *known = find_flag(flag_given->name);
     if (!known) gk_translator_fail(tr, "--%s is not a flag of an import", flag_given->name);
     if (!flag_given->value && gk_mapping_flag(known->name) == GK_FLAG_VALUE)
@@ -134,23 +133,23 @@ static void take_flag(gk_neo4j_import *import, const gk_setting *flag_given) {
     *given = (gk_setting){known->name, flag_given->value
                                            ? gk_translator_copy(tr, gk_bytes_of(flag_given->value))
                                            : "true"};
-    void *member = (char *)&import->flags + known->offset;
-    switch (known->use) {
+    void *member = (char *)flags + known->offset;
+    switch (known->kind) {
     case TEXT:
     case LOOSE_SWITCH: *(const char **)member = given->value; break;
     case CHARACTER: *(const char **)member = read_character(tr, given); break;
     case SWITCH: *(bool *)member = read_switch(tr, given); break;
-    case GROUP: gk_ptrs_add(tr, &import->flags.groups, given); break;
-    case MARKER: gk_yaml_add_text(tr, import->flags.nulls, given->value); break;
+    case GROUP: gk_ptrs_add(tr, &flags->groups, given); break;
+    case NULL_MARKER: gk_yaml_add_text(tr, flags->nulls, given->value); break;
     default:
         gk_translator_note(tr, "--%s is for Neo4j alone, and changes nothing here", known->name);
     }
-    if (member == &import->flags.trim) import->flags.never_trim = !import->flags.trim;
-    if (member == &import->flags.skip_headers)
-        import->flags.never_skip = !import->flags.skip_headers;
+    if (member == &flags->trim) flags->trim_is_false = !flags->trim;
+    if (member == &flags->skip_headers) flags->skip_headers_is_false = !flags->skip_headers;
 }
 
-/* The one setting of neo4j.conf that bears on the result. */
+/* Returns db.temporal.timezone from a neo4j.conf, or NULL. No other setting there affects the
+ * store. */
 static const char *read_timezone(gk_translator *tr, const char *path) {
     const char *zone = NULL;
     for (const char *at = gk_text_file_load(tr, path); *at; at += strspn(at, "\r\n")) {
@@ -189,12 +188,10 @@ static void check_flags(gk_translator *tr, const gk_neo4j_flags *given) {
         gk_translator_fail(tr, "--delimiter must differ from those of arrays and vectors");
 }
 
-void gk_neo4j_read_flags(gk_neo4j_import *import, const gk_flag_list *list) {
-    gk_translator *tr = import->tr;
-    gk_neo4j_flags *given = &import->flags;
+void gk_neo4j_read_flags(gk_translator *tr, const gk_flag_list *list, gk_neo4j_flags *given) {
     *given = (gk_neo4j_flags){.normalize_types = true, .nulls = gk_yaml_new_list(tr)};
     for (size_t i = 0; i < list->count; i++)
-        take_flag(import, &list->items[i]);
+        read_flag(tr, &list->items[i], given);
     check_flags(tr, given);
     if (given->encoding) given->encoding = gk_iconv_name(tr, given->encoding);
     if (given->config) given->timezone = read_timezone(tr, given->config);

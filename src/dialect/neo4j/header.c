@@ -1,13 +1,13 @@
-/* One cell of a header: Neo4j's name:type(space){options}, or Neptune's name:Type(single)[]. */
+#include "dialect/neo4j/header.h"
+
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "dialect/neo4j/neo4j.h"
 
 typedef struct {
-    const char *word; /* in lower case */
-    const char *type;
-    int bits; /* of an int that has fewer than 64 */
+    const char *word; /* the name in a header, in lower case */
+    const char *type; /* the name in a mapping */
+    int bits;         /* the width of an integer type that is narrower than 64 bits, or 0 */
 } type_name;
 
 static const type_name types[] = {
@@ -21,31 +21,31 @@ static const type_name types[] = {
     {"time", "time", 0},         {"localtime", "localtime", 0},
     {"duration", "duration", 0}, {"point", "point", 0}};
 
-/* A cell in its pieces, which are NULL if it lacks them. */
+/* The parts of a cell, where `word` is its type or keyword. A part that the cell lacks is NULL. */
 typedef struct {
     gk_cell_kind kind;
     const char *name;
     const char *word;
     const char *space;
     const char *options;
-} pieces;
+} cell_parts;
 
-static bool is(const char *text, const char *word) {
+static bool is_word(const char *text, const char *word) {
     return text && gk_text_is_word(gk_bytes_of(text), word);
 }
 
-static const char *between(gk_translator *tr, const char *start, const char *end) {
+static const char *copy_trimmed(gk_translator *tr, const char *start, const char *end) {
     return gk_translator_copy(
         tr, gk_text_trim((gk_bytes){(const uint8_t *)start, (size_t)(end - start)}));
 }
 
-/* Takes what stands between two brackets out of a text. */
+/* Removes the last pair of brackets from a text, and returns what stood between them, or NULL. */
 static const char *cut_out(gk_translator *tr, const char **text, int open, int close) {
     const char *start = strrchr(*text, open);
     const char *end = start ? strchr(start, close) : NULL;
     if (!end) return NULL;
-    *text = gk_translator_format(tr, "%s%s", between(tr, *text, start), end + 1);
-    return between(tr, start + 1, end);
+    *text = gk_translator_format(tr, "%s%s", copy_trimmed(tr, *text, start), end + 1);
+    return copy_trimmed(tr, start + 1, end);
 }
 
 static gk_cell_kind kind_of(const char *word, bool neptune) {
@@ -53,19 +53,20 @@ static gk_cell_kind kind_of(const char *word, bool neptune) {
         {"", "ignore", "id", "label", "start_id", "end_id", "type"},
         {"", "", "~id", "~label", "~from", "~to", ""}};
     for (gk_cell_kind kind = GK_CELL_IGNORE; word && *word && kind < GK_CELL_KINDS; kind++)
-        if (is(word, words[neptune][kind])) return kind;
+        if (is_word(word, words[neptune][kind])) return kind;
     return GK_CELL_PROPERTY;
 }
 
-static void split_at(gk_translator *tr, const char *text, const char *colon, pieces *cell) {
-    cell->name = colon ? between(tr, text, colon) : text;
+static void split_at(gk_translator *tr, const char *text, const char *colon, cell_parts *cell) {
+    cell->name = colon ? copy_trimmed(tr, text, colon) : text;
     cell->word = colon ? colon + 1 : NULL;
     if (!*cell->name) cell->name = NULL;
 }
 
-/* Parentheses name an id space only where there can be one, and are otherwise part of the name. */
-static pieces split_neo4j(gk_translator *tr, const char *text) {
-    pieces cell = {.options = cut_out(tr, &text, '{', '}')};
+/* Splits a cell into its parts. Parentheses name an id space only in a cell that can have one, and
+ * are otherwise part of the name. */
+static cell_parts split_neo4j(gk_translator *tr, const char *text) {
+    cell_parts cell = {.options = cut_out(tr, &text, '{', '}')};
     const char *bare = text;
     cell.space = cut_out(tr, &bare, '(', ')');
     split_at(tr, bare, strrchr(bare, ':'), &cell);
@@ -79,13 +80,13 @@ static pieces split_neo4j(gk_translator *tr, const char *text) {
     return cell;
 }
 
-gk_cell_kind gk_neptune_kind(const char *cell) {
+static gk_cell_kind neptune_kind(const char *cell) {
     return kind_of(cell, true);
 }
 
 gk_cell_kind gk_neo4j_keyword(gk_translator *tr, const char *cell, bool exactly) {
-    if (gk_neptune_kind(cell)) return gk_neptune_kind(cell);
-    pieces found = split_neo4j(tr, cell);
+    if (neptune_kind(cell)) return neptune_kind(cell);
+    cell_parts found = split_neo4j(tr, cell);
     bool lower_case = found.word && strpbrk(found.word, "abcdefghijklmnopqrstuvwxyz");
     return exactly && lower_case ? GK_CELL_PROPERTY : found.kind;
 }
@@ -99,17 +100,17 @@ static gk_yaml *read_options(gk_translator *tr, const char *text, const char *ce
         const char *end = strchrnul(text, ',');
         const char *colon = memchr(text, ':', (size_t)(end - text));
         size_t i = 0;
-        while (colon && i < GK_COUNT(known) && !is(between(tr, text, colon), known[i]))
+        while (colon && i < GK_COUNT(known) && !is_word(copy_trimmed(tr, text, colon), known[i]))
             i++;
         if (!colon || i == GK_COUNT(known))
             gk_translator_fail(
                 tr,
                 "the column %s has the unknown option %s; use timezone, crs, id-type, "
                 "coordinateType or dimensions, as in {crs:WGS-84}",
-                gk_quote_name(cell).text, gk_quote_name(between(tr, text, end)).text);
-        const char *value = between(tr, colon + 1, end);
+                gk_quote_name(cell).text, gk_quote_name(copy_trimmed(tr, text, end)).text);
+        const char *value = copy_trimmed(tr, colon + 1, end);
         if (strlen(value) > 1 && strchr("'\"", *value))
-            value = between(tr, value + 1, value + strlen(value) - 1);
+            value = copy_trimmed(tr, value + 1, value + strlen(value) - 1);
         gk_yaml_set_text(tr, options, known[i], value);
         text = end + (*end != 0);
     }
@@ -123,11 +124,12 @@ static const char *option(const gk_yaml *options, const char *key) {
 
 static const type_name *find_type(const char *word) {
     for (size_t i = 0; i < GK_COUNT(types); i++)
-        if (is(word, types[i].word)) return &types[i];
+        if (is_word(word, types[i].word)) return &types[i];
     return NULL;
 }
 
-/* `ranged`: a byte, short or int keeps its limits. Neo4j widens scalars unless told not to. */
+/* Returns a mapping's type as a map. With `ranged`, a byte, short or int keeps its limits; Neo4j
+ * widens scalars unless it is told not to. */
 static gk_yaml *make_type(gk_translator *tr, const type_name *type, bool list, bool ranged) {
     gk_yaml *map = gk_yaml_new_map(tr);
     gk_yaml_set_text(tr, map, "type",
@@ -137,24 +139,24 @@ static gk_yaml *make_type(gk_translator *tr, const type_name *type, bool list, b
         gk_yaml_set_text(tr, map, "min", gk_translator_format(tr, "%" PRId64, -most - 1));
         gk_yaml_set_text(tr, map, "max", gk_translator_format(tr, "%" PRId64, most));
     }
-    if (is(type->word, "char") && !list) gk_yaml_set_text(tr, map, "size", "1");
+    if (is_word(type->word, "char") && !list) gk_yaml_set_text(tr, map, "size", "1");
     return map;
 }
 
-/* A type without settings is just its name, and a plain string needs none. */
-static const gk_yaml *simplest(const gk_yaml *type) {
+/* Returns just the name of a type that has no settings, and NULL for a plain string. */
+static const gk_yaml *shorten_type(const gk_yaml *type) {
     const gk_yaml *name = gk_yaml_value(type, 0);
-    return type->count > 1 ? type : is(name->text, "string") ? NULL : name;
+    return type->count > 1 ? type : is_word(name->text, "string") ? NULL : name;
 }
 
 const gk_yaml *gk_neo4j_id_type(gk_neo4j_import *import, const char *name) {
-    const type_name *type = find_type(!name                                       ? "string"
-                                      : is(name, "integer") || is(name, "actual") ? "long"
-                                                                                  : name);
+    const type_name *type = find_type(!name ? "string"
+                                      : is_word(name, "integer") || is_word(name, "actual") ? "long"
+                                                                                            : name);
     if (!type)
         gk_translator_fail(import->tr, "%s is not an id type; use string, integer or long",
                            gk_quote_name(name).text);
-    return simplest(make_type(import->tr, type, false, false));
+    return shorten_type(make_type(import->tr, type, false, false));
 }
 
 static const gk_yaml *vector_type(gk_neo4j_import *import, const gk_yaml *options,
@@ -163,7 +165,7 @@ static const gk_yaml *vector_type(gk_neo4j_import *import, const gk_yaml *option
     const type_name *type = find_type(option(options, "coordinatetype"));
     const char *size = option(options, "dimensions");
     int64_t count = 0;
-    if (!type || !(is(type->type, "int") || is(type->type, "float")) || !size ||
+    if (!type || !(is_word(type->type, "int") || is_word(type->type, "float")) || !size ||
         gk_parse_int(gk_bytes_of(size), &(gk_parse_options){0}, &count) || count < 1)
         gk_translator_fail(
             tr,
@@ -178,13 +180,13 @@ static const gk_yaml *vector_type(gk_neo4j_import *import, const gk_yaml *option
     return map;
 }
 
-static const type_name *need_type(gk_translator *tr, const char *word, bool *list,
-                                  const char *cell) {
+static const type_name *require_type(gk_translator *tr, const char *word, bool *list,
+                                     const char *cell) {
     size_t size = strlen(word);
     *list = size > 2 && strcmp(word + size - 2, "[]") == 0;
-    const type_name *type = find_type(between(tr, word, word + size - 2 * (size_t)*list));
+    const type_name *type = find_type(copy_trimmed(tr, word, word + size - 2 * (size_t)*list));
     if (type) return type;
-    if (is(word, "action") || *word == '+' || *word == '-')
+    if (is_word(word, "action") || *word == '+' || *word == '-')
         gk_translator_fail(tr,
                            "the column %s is for an incremental import, which is not supported; "
                            "remove it, and add to a store with --base",
@@ -199,8 +201,9 @@ static const type_name *need_type(gk_translator *tr, const char *word, bool *lis
         gk_quote_name(cell).text, gk_quote_name(word).text, nearest.best);
 }
 
-/* A point's reference system by name. An unknown number is passed on, for the plan to refuse. */
-static const char *system_of(const gk_yaml *options) {
+/* Returns the name of a point's reference system. An unknown srid is passed on as it is, for the
+ * plan to refuse. */
+static const char *crs_of(const gk_yaml *options) {
     int64_t srid = 0;
     const char *number = option(options, "srid");
     if (!number) return option(options, "crs");
@@ -209,12 +212,12 @@ static const char *system_of(const gk_yaml *options) {
                                                                     : number;
 }
 
-static void read_neo4j(gk_neo4j_import *import, const char *text, gk_header_cell *cell) {
+static void read_neo4j_cell(gk_neo4j_import *import, const char *text, gk_header_cell *cell) {
     gk_translator *tr = import->tr;
     if (strchr(text, '{') && strchr(strchr(text, '{'), ':') && !strchr(text, '}'))
         gk_translator_fail(tr, "the column %s is cut short by the delimiter; put it in quotes",
                            gk_quote_name(text).text);
-    pieces found = split_neo4j(tr, text);
+    cell_parts found = split_neo4j(tr, text);
     const gk_yaml *options = read_options(tr, found.options, text);
     const char *id_type = option(options, "id-type");
     bool list;
@@ -224,19 +227,19 @@ static void read_neo4j(gk_neo4j_import *import, const char *text, gk_header_cell
     if (found.kind == GK_CELL_ID)
         cell->type = gk_neo4j_id_type(import, id_type ? id_type : import->flags.id_type);
     if (found.kind || !found.word) return;
-    if (is(found.word, "vector")) {
+    if (is_word(found.word, "vector")) {
         cell->type = vector_type(import, options, text);
         return;
     }
-    const type_name *type = need_type(tr, found.word, &list, text);
+    const type_name *type = require_type(tr, found.word, &list, text);
     gk_yaml *map = make_type(tr, type, list, list || !import->flags.normalize_types);
-    if (is(type->type, "time") || is(type->type, "datetime"))
+    if (is_word(type->type, "time") || is_word(type->type, "datetime"))
         gk_yaml_set_text(tr, map, "timezone", option(options, "timezone"));
-    if (is(type->type, "point")) gk_yaml_set_text(tr, map, "crs", system_of(options));
-    cell->type = simplest(map);
+    if (is_word(type->type, "point")) gk_yaml_set_text(tr, map, "crs", crs_of(options));
+    cell->type = shorten_type(map);
 }
 
-/* The last colon that has no backslash before it. */
+/* Finds the last colon that has no backslash before it. */
 static const char *type_colon(const char *text) {
     const char *found = NULL;
     for (const char *at = text; (at = strchr(at, ':')); at++)
@@ -244,9 +247,10 @@ static const char *type_colon(const char *text) {
     return found;
 }
 
-/* An array on a vertex is a set. */
-static void read_neptune(gk_translator *tr, const char *text, bool edges, gk_header_cell *cell) {
-    pieces found = {0};
+/* In Neptune, an array on a vertex is a set, and a Date may have a time. */
+static void read_neptune_cell(gk_translator *tr, const char *text, bool edges,
+                              gk_header_cell *cell) {
+    cell_parts found = {0};
     bool list;
     cell->kind = kind_of(text, true);
     if (cell->kind) return;
@@ -255,29 +259,125 @@ static void read_neptune(gk_translator *tr, const char *text, bool edges, gk_hea
                            gk_quote_name(text).text);
     split_at(tr, text, type_colon(text), &found);
     for (const char *at = found.name; at && *at; at++)
-        if (at[0] != '\\' || at[1] != ':') gk_buf_add(&tr->text, at, 1);
-    cell->name = found.name ? gk_translator_take_text(tr) : NULL;
+        if (at[0] != '\\' || at[1] != ':') gk_buf_add(&tr->scratch, at, 1);
+    cell->name = found.name ? gk_translator_take_scratch(tr) : NULL;
     if (!found.word) return;
     const char *cardinality = cut_out(tr, &found.word, '(', ')');
-    const type_name *type = need_type(tr, found.word, &list, text);
-    cell->single = is(cardinality, "single");
-    if ((cardinality && !cell->single && !is(cardinality, "set")) || (cell->single && list))
+    const type_name *type = require_type(tr, found.word, &list, text);
+    cell->single = is_word(cardinality, "single");
+    if ((cardinality && !cell->single && !is_word(cardinality, "set")) || (cell->single && list))
         gk_translator_fail(
             tr, "the column %s must be (single), (set), or an array that is not (single)",
             gk_quote_name(text).text);
-    bool date = is(type->word, "date");
+    bool date = is_word(type->word, "date");
     gk_yaml *map = make_type(tr, date ? find_type("datetime") : type, list, true);
     if (date) gk_yaml_set_text(tr, map, "keep_dates", "true");
     if (list && !edges) gk_yaml_set_text(tr, map, "distinct", "true");
-    cell->type = simplest(map);
+    cell->type = shorten_type(map);
 }
 
-void gk_neo4j_read_cell(gk_neo4j_import *import, const char *text, const gk_neo4j_header *header,
-                        gk_header_cell *cell) {
+static void read_cell(gk_neo4j_import *import, const char *text, const gk_neo4j_header *header,
+                      gk_header_cell *cell) {
     if (!*text)
         cell->kind = GK_CELL_IGNORE;
     else if (header->neptune)
-        read_neptune(import->tr, text, header->edges, cell);
+        read_neptune_cell(import->tr, text, header->edges, cell);
     else
-        read_neo4j(import, text, cell);
+        read_neo4j_cell(import, text, cell);
+}
+
+/* Parses the header's next cell. `names` has the columns so far, and `properties` their
+ * properties. */
+static void add_cell(gk_neo4j_import *import, gk_neo4j_header *header, gk_yaml *names,
+                     gk_yaml *properties) {
+    gk_translator *tr = import->tr;
+    const char *text = gk_yaml_text_at(header->written, names->count);
+    gk_header_cell *cell = gk_translator_alloc(tr, sizeof *cell);
+    bool rename = !*text || gk_yaml_has(names, text);
+    cell->column = rename ? gk_translator_format(tr, "%s%scolumn %zu", text, *text ? " in " : "",
+                                                 names->count + 1)
+                          : text;
+    header->renamed |= rename;
+    read_cell(import, text, header, cell);
+    if (cell->kind == GK_CELL_PROPERTY && !cell->name)
+        gk_translator_fail(tr, "the column %s has no name; give it one, or make it :IGNORE",
+                           gk_quote_name(text).text);
+    if (cell->name && gk_yaml_has(properties, cell->name))
+        gk_translator_fail(tr, "two columns give the property %s; rename one, or make it :IGNORE",
+                           gk_quote_name(cell->name).text);
+    if (cell->name) gk_yaml_add_text(tr, properties, cell->name);
+    gk_yaml_add_text(tr, names, cell->column);
+    gk_ptrs_add(tr, &header->all, cell);
+    gk_ptrs_add(tr, &header->cells[cell->kind], cell);
+}
+
+static void check_one_space(gk_translator *tr, const gk_neo4j_header *header, gk_cell_kind kind) {
+    for (size_t i = 1; i < header->cells[kind].count; i++)
+        if (!gk_same_text(gk_header_at(header, kind, i)->space,
+                          gk_header_at(header, kind, 0)->space))
+            gk_translator_fail(
+                tr,
+                "the columns %s and %s are parts of one id, and must be in one id space; "
+                "keep one as the id, and make the other a property",
+                gk_quote_name(gk_header_at(header, kind, 0)->column).text,
+                gk_quote_name(gk_header_at(header, kind, i)->column).text);
+}
+
+static void check_neo4j_header(gk_translator *tr, const gk_neo4j_header *header) {
+    static const char *const words[] = {[GK_CELL_START] = ":START_ID", [GK_CELL_END] = ":END_ID"};
+    /* In Neptune's openCypher format, a relationship has one :ID beside its ends. */
+    bool edge_id = header->edges && header->cells[GK_CELL_ID].count == 1 &&
+                   header->cells[GK_CELL_START].count + header->cells[GK_CELL_END].count;
+    for (gk_cell_kind kind = GK_CELL_ID + edge_id; kind < GK_CELL_KINDS; kind++) {
+        size_t count = header->cells[kind].count;
+        if (count && (kind >= GK_CELL_START) != header->edges)
+            gk_translator_fail(tr, "the column %s is for %s, but the file is given to --%s",
+                               gk_quote_name(gk_header_at(header, kind, 0)->column).text,
+                               header->edges ? "nodes" : "relationships",
+                               header->edges ? "relationships" : "nodes");
+        if (!count && header->edges && (kind == GK_CELL_START || kind == GK_CELL_END))
+            gk_translator_fail(
+                tr,
+                "the header has no %s column; add that, or name a header file first in the group",
+                words[kind]);
+        check_one_space(tr, header, kind);
+    }
+    if (header->cells[GK_CELL_TYPE].count > 1)
+        gk_translator_fail(tr, "the header has two :TYPE columns; keep one");
+}
+
+/* Also turns an edge's ~label into its type. */
+static void check_neptune_header(gk_translator *tr, gk_neo4j_header *header) {
+    static const char *const words[] = {[GK_CELL_ID] = "~id", "~label", "~from", "~to"};
+    for (gk_cell_kind kind = GK_CELL_ID; kind <= GK_CELL_END; kind++) {
+        size_t count = header->cells[kind].count;
+        bool needed = kind == GK_CELL_ID || (header->edges && kind >= GK_CELL_START);
+        if (count > 1 || (needed && !count))
+            gk_translator_fail(tr, "the header has %s %s column; it needs one",
+                               count ? "more than one" : "no", words[kind]);
+    }
+    if (!header->edges) return;
+    header->cells[GK_CELL_TYPE] = header->cells[GK_CELL_LABEL];
+    header->cells[GK_CELL_LABEL] = (gk_ptrs){0};
+}
+
+void gk_neo4j_read_header(gk_neo4j_import *import, gk_neo4j_header *header) {
+    gk_translator *tr = import->tr;
+    gk_yaml *names = gk_yaml_new_list(tr);
+    gk_yaml *properties = gk_yaml_new_list(tr);
+    gk_translator_locate(tr, header->path, header->line);
+    bool has_ends = false;
+    for (size_t i = 0; i < header->written->count; i++) {
+        gk_cell_kind kind = neptune_kind(gk_yaml_text_at(header->written, i));
+        header->neptune |= kind != GK_CELL_PROPERTY;
+        has_ends |= kind >= GK_CELL_START;
+    }
+    /* Neptune goes by the header alone, whichever flag names the file. */
+    if (header->neptune) header->edges = has_ends;
+    while (names->count < header->written->count)
+        add_cell(import, header, names, properties);
+    if (header->neptune)
+        check_neptune_header(tr, header);
+    else
+        check_neo4j_header(tr, header);
 }

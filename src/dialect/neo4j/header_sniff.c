@@ -1,8 +1,8 @@
-/* Finds the line of a file that is its header, and the delimiter if no flag gives that. */
+#include "dialect/neo4j/header_sniff.h"
+
 #include <utf8proc.h>
 
 #include "base/text.h"
-#include "dialect/neo4j/neo4j.h"
 
 #define DELIMITERS ",\t;|"
 
@@ -25,7 +25,7 @@ static gk_header_line split_line(gk_neo4j_import *import, const gk_file_head *fi
     return line;
 }
 
-/* How many of the lines from `start` on have just so many cells. */
+/* Counts the lines from `start` on that have exactly `width` cells. */
 static size_t count_fitting(gk_neo4j_import *import, const gk_file_head *file, size_t start,
                             const char *delimiter, size_t width) {
     size_t count = 0;
@@ -34,7 +34,8 @@ static size_t count_fitting(gk_neo4j_import *import, const gk_file_head *file, s
     return count;
 }
 
-/* Keywords decide between two ways to split a line. If they are as many, the rows below do. */
+/* Returns whether `a` is a better way to split a line than `b`. The number of keywords decides, and
+ * if that is equal, the number of rows below that fit. */
 static bool splits_better(gk_neo4j_import *import, const gk_file_head *file,
                           const gk_header_line *a, const gk_header_line *b) {
     if (a->keywords != b->keywords) return a->keywords > b->keywords;
@@ -45,8 +46,9 @@ static bool splits_better(gk_neo4j_import *import, const gk_file_head *file,
     return fitting > count_fitting(import, file, below, b->delimiter, b->cells->count);
 }
 
-/* Splits a line at the delimiter, or if that is NULL at the best one, which in doubt is a comma. */
-static gk_header_line judge_line(gk_neo4j_import *import, const gk_file_head *file, size_t index,
+/* Splits a line at the delimiter. If that is NULL, the best one is chosen, and a comma wins a
+ * tie. */
+static gk_header_line split_best(gk_neo4j_import *import, const gk_file_head *file, size_t index,
                                  const char *delimiter, bool exactly) {
     gk_header_line best = split_line(import, file, index, delimiter ? delimiter : ",", exactly);
     for (size_t i = 1; !delimiter && i < GK_COUNT(delimiters); i++) {
@@ -69,16 +71,16 @@ static bool is_comment(const char *line) {
     return line[0] == '#' && strchr(" #", line[1]);
 }
 
-/* What the lines above one that may be the header look like. */
+/* What the lines above a possible header look like. Comment lines do not count. */
 typedef struct {
-    bool set_apart; /* a blank line follows them */
-    bool lone;      /* one of them, which is no comment, has a single filled cell */
-    bool several;   /* one has more, */
-    bool row;       /* and as many cells as a row may have */
+    bool set_apart; /* A blank line follows them. */
+    bool lone;      /* One of them has a single filled cell. */
+    bool several;   /* One of them has several filled cells. */
+    bool row;       /* One of those also has as many cells as a row may have. */
 } preamble;
 
-static preamble look_above(gk_neo4j_import *import, const gk_file_head *file,
-                           const gk_header_line *line, size_t narrowest) {
+static preamble read_preamble(gk_neo4j_import *import, const gk_file_head *file,
+                              const gk_header_line *line, size_t narrowest) {
     preamble above = {.set_apart = file->numbers[line->index] > file->numbers[line->index - 1] + 1};
     for (size_t i = 0; i < line->index; i++) {
         if (is_comment(file->lines[i])) continue;
@@ -91,12 +93,13 @@ static preamble look_above(gk_neo4j_import *import, const gk_file_head *file,
     return above;
 }
 
-/* Whether a line with a keyword is the group's header, with a title above it. Otherwise the file's
- * first line is the header, and this one is a row. Where it may be either, the file is refused. */
+/* Returns whether a line with a keyword is the group's header, with a title above it. Otherwise the
+ * file's first line is the header, and this one is a row. Where it may be either, the file is
+ * refused. */
 static bool is_first_header(gk_neo4j_import *import, const gk_file_head *file,
                             const gk_header_line *line) {
     enum { NEAR_THE_TOP = 3 };
-    preamble above = look_above(import, file, line, line->cells->count);
+    preamble above = read_preamble(import, file, line, line->cells->count);
     bool titled =
         above.set_apart ? !above.row : !above.several && !(above.lone && line->cells->count == 1);
     if (!titled && (line->index < NEAR_THE_TOP || above.set_apart))
@@ -109,11 +112,12 @@ static bool is_first_header(gk_neo4j_import *import, const gk_file_head *file,
     return titled;
 }
 
-/* The same in a file that needs no header, where the lines above may well be rows. A node needs
- * only its id, so a lone cell is a title only if it is set apart or the group's header had one. */
+/* Decides the same for a later file of the group, which needs no header, so that the lines above
+ * may well be rows. A node's row needs only its id, so a single cell is a title only if a blank
+ * line sets it apart or the group's header had a title too. */
 static bool is_later_header(gk_neo4j_import *import, const gk_file_head *file,
                             const gk_header_line *line, const gk_neo4j_header *earlier) {
-    preamble above = look_above(import, file, line, 2);
+    preamble above = read_preamble(import, file, line, 2);
     bool repeat = gk_yaml_equal(line->cells, earlier->written);
     if (!repeat && (line->cells->count == 1 || (above.several && !above.set_apart))) return false;
     if (above.row || (!above.set_apart &&
@@ -132,11 +136,11 @@ gk_header_line gk_neo4j_find_header(gk_neo4j_import *import, const gk_file_head 
     const char *delimiter = !own                      ? earlier->delimiter
                             : import->flags.delimiter ? import->flags.delimiter
                                                       : file->separator;
-    gk_header_line first = judge_line(import, file, 0, delimiter, earlier != NULL);
+    gk_header_line first = split_best(import, file, 0, delimiter, earlier != NULL);
     for (size_t i = 1; !first.keywords && i < file->count; i++) {
-        gk_header_line line = judge_line(import, file, i, delimiter, true);
+        gk_header_line line = split_best(import, file, i, delimiter, true);
         if (!line.keywords) continue;
-        gk_translator_locate(import->tr, file->path, file->numbers[i], 0);
+        gk_translator_locate(import->tr, file->path, file->numbers[i]);
         if (own) return is_first_header(import, file, &line) ? line : first;
         if (is_later_header(import, file, &line, earlier)) return line;
     }
@@ -151,14 +155,15 @@ static bool has_control_character(const char *cell) {
     return false;
 }
 
-/* The wrong encoding gives invalid text or control characters. Or it hides the line ends, and
- * makes the whole file one line that is not ASCII and has no keyword. */
+/* Returns whether a line looks as if it was read with the wrong encoding. That gives invalid text
+ * or control characters, or it hides the line ends, so that the whole file is one line that is not
+ * ASCII and has no keyword. */
 static bool is_garbled(const gk_file_head *file, const gk_header_line *line) {
     gk_bytes text = gk_bytes_of(file->lines[line->index]);
     if (!gk_text_is_valid(text)) return true;
     for (size_t i = 0; i < line->cells->count; i++)
         if (has_control_character(gk_yaml_text_at(line->cells, i))) return true;
-    return file->unended && !line->keywords && gk_text_length(text) < text.size;
+    return file->unterminated && !line->keywords && gk_text_length(text) < text.size;
 }
 
 void gk_neo4j_check_header_line(gk_neo4j_import *import, const gk_file_head *file,
@@ -176,7 +181,7 @@ void gk_neo4j_check_header_line(gk_neo4j_import *import, const gk_file_head *fil
     if (line->cells->count > GK_MAX_COLUMNS)
         gk_translator_fail(tr, "there are more than 16,384 columns, which is the limit; check the "
                                "delimiter and the line ends");
-    /* Without the flag, the rows have been consulted, and a name may have such a character. */
+    /* Without --delimiter, the rows have decided it, so a plain name may contain another one. */
     bool plain_name = !import->flags.delimiter && !strchr(text, ':');
     if (other && *other != *line->delimiter && !strchr(text, '{') && !plain_name)
         gk_translator_fail(tr, "the header %s has only one column; try --delimiter=%s",

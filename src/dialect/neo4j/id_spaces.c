@@ -1,9 +1,9 @@
-/* Each id space becomes a key space, and so does each group of nodes that have no ids. */
+#include "dialect/neo4j/id_spaces.h"
+
 #include "base/text.h"
 #include "builder/bases.h"
-#include "dialect/neo4j/neo4j.h"
 
-static const char *shown(gk_translator *tr, const char *written) {
+static const char *describe_space(gk_translator *tr, const char *written) {
     return written ? gk_translator_format(tr, "the id space %s", gk_quote_name(written).text)
                    : "the global id space";
 }
@@ -28,6 +28,8 @@ static const char *type_of(const gk_header_cell *cell) {
     return cell->type ? cell->type->text : "string";
 }
 
+/* Checks that a header's ids have the types and the parts of the space's first header, and hides
+ * the key unless they also give the same properties. */
 static void compare_ids(gk_translator *tr, gk_id_space *space, const gk_neo4j_header *header) {
     const gk_neo4j_header *first = space->first;
     size_t count = first->cells[GK_CELL_ID].count;
@@ -36,17 +38,19 @@ static void compare_ids(gk_translator *tr, gk_id_space *space, const gk_neo4j_he
         const gk_header_cell *own = gk_header_at(header, GK_CELL_ID, i);
         const gk_header_cell *other = gk_header_at(first, GK_CELL_ID, i);
         same = gk_same_text(type_of(own), type_of(other));
-        space->hidden |= !own->name || !gk_same_text(own->name, other->name);
+        space->hidden_key |= !own->name || !gk_same_text(own->name, other->name);
     }
     if (!same)
         gk_translator_fail(
             tr,
             "the ids here differ in their type or their parts from those of %s, though both are "
             "in %s; make them alike, or give each an id space, as in :ID(Person)",
-            first->path, shown(tr, space->written));
+            first->path, describe_space(tr, space->written));
 }
 
-/* A base has the global id space under the name that it would get here, or that of a mixed one. */
+/* Finds the key space that a base has for an id space. The global id space has no name, so this
+ * tries the name that it gets when labels are mixed, then its first label, and for an edge's end
+ * the only key space of the only base. */
 static bool find_in_bases(gk_neo4j_import *import, const char *written, const gk_yaml *labels,
                           gk_new_key_space *found) {
     gk_translator *tr = import->tr;
@@ -65,7 +69,7 @@ static bool find_in_bases(gk_neo4j_import *import, const char *written, const gk
 }
 
 /* Gives an id space the name of the key space that a base has for it, if any has. */
-static void adopt(gk_neo4j_import *import, gk_id_space *space) {
+static void adopt_from_base(gk_neo4j_import *import, gk_id_space *space) {
     gk_new_key_space base;
     gk_yaml *common = gk_yaml_new_list(import->tr);
     if (space->keyless || space->inherited ||
@@ -79,25 +83,25 @@ static void adopt(gk_neo4j_import *import, gk_id_space *space) {
     space->inherited = true;
 }
 
-static void place_nodes(gk_neo4j_import *import, gk_file_run *part) {
-    const gk_neo4j_header *header = part->header;
+static void assign_node_space(gk_neo4j_import *import, gk_file_run *run) {
+    const gk_neo4j_header *header = run->header;
     bool keyless = header->cells[GK_CELL_ID].count == 0;
     const char *written = keyless ? NULL : gk_header_at(header, GK_CELL_ID, 0)->space;
     gk_id_space *space = keyless ? NULL : find_space(import, written);
     for (size_t i = 0; keyless && i < import->spaces.count; i++) {
         gk_id_space *other = import->spaces.items[i];
-        if (other->keyless && gk_yaml_equal(other->labels, part->names)) space = other;
+        if (other->keyless && gk_yaml_equal(other->labels, run->names)) space = other;
     }
     if (!space) space = add_space(import, written, header);
     gk_yaml *common = gk_yaml_new_list(import->tr);
-    for (size_t i = 0; i < part->names->count; i++)
-        if (space->parts.count == 0 || gk_yaml_has(space->labels, gk_yaml_text_at(part->names, i)))
-            gk_yaml_add(import->tr, common, part->names->items[i]);
+    for (size_t i = 0; i < run->names->count; i++)
+        if (space->runs.count == 0 || gk_yaml_has(space->labels, gk_yaml_text_at(run->names, i)))
+            gk_yaml_add(import->tr, common, run->names->items[i]);
     space->labels = common;
     space->keyless = keyless;
     compare_ids(import->tr, space, header);
-    gk_ptrs_add(import->tr, &space->parts, part);
-    part->spaces[0] = space;
+    gk_ptrs_add(import->tr, &space->runs, run);
+    run->spaces[0] = space;
 }
 
 static _Noreturn void fail_no_space(gk_neo4j_import *import, const gk_header_cell *cell) {
@@ -111,7 +115,7 @@ static _Noreturn void fail_no_space(gk_neo4j_import *import, const gk_header_cel
         tr,
         "the column %s refers to %s, which no file of --nodes has ids in; %s, or "
         "make nodes of the ids with --create-missing-nodes",
-        gk_quote_name(cell->column).text, shown(tr, cell->space),
+        gk_quote_name(cell->column).text, describe_space(tr, cell->space),
         nearest.best ? gk_translator_format(tr, "name one that has, such as (%s)", nearest.best)
         : find_space(import, NULL) ? "leave the id space out"
                                    : "add such a file");
@@ -121,9 +125,9 @@ static size_t width_of(const gk_id_space *space) {
     return space->first->cells[GK_CELL_ID].count;
 }
 
-/* Its ids are as those of a header that has just what the edges' has. */
-static gk_id_space *invent_space(gk_neo4j_import *import, const gk_neo4j_header *edges,
-                                 gk_cell_kind kind, size_t width) {
+/* Adds an id space that only edges refer to. It gets a made-up header with `width` unnamed ids. */
+static gk_id_space *add_space_without_nodes(gk_neo4j_import *import, const gk_neo4j_header *edges,
+                                            gk_cell_kind kind, size_t width) {
     gk_neo4j_header *header = gk_translator_alloc(import->tr, sizeof *header);
     gk_header_cell *id = gk_translator_alloc(import->tr, sizeof *id);
     header->path = edges->path;
@@ -132,39 +136,39 @@ static gk_id_space *invent_space(gk_neo4j_import *import, const gk_neo4j_header 
     for (size_t i = 0; i < width; i++)
         gk_ptrs_add(import->tr, &header->cells[GK_CELL_ID], id);
     gk_id_space *space = add_space(import, gk_header_at(edges, kind, 0)->space, header);
-    space->hidden = true;
+    space->hidden_key = true;
     return space;
 }
 
-static gk_id_space *place_end(gk_neo4j_import *import, const gk_neo4j_header *header,
-                              gk_cell_kind kind) {
+static gk_id_space *assign_end_space(gk_neo4j_import *import, const gk_neo4j_header *header,
+                                     gk_cell_kind kind) {
     gk_translator *tr = import->tr;
     const gk_header_cell *cell = gk_header_at(header, kind, 0);
     size_t count = header->cells[kind].count;
     gk_id_space *space = find_space(import, cell->space);
     gk_new_key_space base;
     if (!space && find_in_bases(import, cell->space, NULL, &base)) {
-        space = invent_space(import, header, kind, base.key_count);
+        space = add_space_without_nodes(import, header, kind, base.key_count);
         space->name = base.name;
         space->inherited = true;
     }
     if (!space && !import->flags.create_missing) fail_no_space(import, cell);
-    if (!space) space = invent_space(import, header, kind, count);
+    if (!space) space = add_space_without_nodes(import, header, kind, count);
     if (count != 1 && count != width_of(space))
         gk_translator_fail(
             tr,
             "there are %zu columns %s, but the ids of %s have %zu; give one column for "
             "each, or one for all",
             count, gk_quote_name(cell->column).text, space->first->path, width_of(space));
-    space->joined |= count < width_of(space);
-    space->parted |= count > 1;
-    if (space->joined && space->parted)
+    space->ids_joined |= count < width_of(space);
+    space->ids_split |= count > 1;
+    if (space->ids_joined && space->ids_split)
         gk_translator_fail(
             tr,
             "some relationships give the parts of an id in %s in one column, and some "
             "in several; use several everywhere",
-            shown(tr, space->written));
-    space->hidden |= space->joined;
+            describe_space(tr, space->written));
+    space->hidden_key |= space->ids_joined;
     return space;
 }
 
@@ -186,30 +190,31 @@ static const char *choose_name(gk_neo4j_import *import, const gk_id_space *space
 
 static void declare_key(gk_neo4j_import *import, const gk_id_space *space, gk_yaml *entry) {
     gk_translator *tr = import->tr;
-    size_t count = space->joined ? 1 : width_of(space);
+    size_t count = space->ids_joined ? 1 : width_of(space);
     for (size_t i = 0; i < count; i++) {
         const gk_header_cell *cell = gk_header_at(space->first, GK_CELL_ID, i);
-        const char *name = !space->hidden    ? cell->name
-                           : import->neptune ? "~id"
-                           : count == 1      ? ":ID"
-                                             : gk_translator_format(tr, ":ID %zu", i + 1);
+        const char *name = !space->hidden_key ? cell->name
+                           : import->neptune  ? "~id"
+                           : count == 1       ? ":ID"
+                                              : gk_translator_format(tr, ":ID %zu", i + 1);
         gk_yaml_add_text(tr, gk_yaml_ensure_list(tr, entry, "key"), name);
-        if (cell->type && !space->joined)
+        if (cell->type && !space->ids_joined)
             gk_yaml_set(tr, gk_yaml_ensure_map(tr, entry, "types"), name, cell->type);
     }
-    if (space->hidden || space->inherited)
-        gk_yaml_set_text(tr, entry, "keep_key", space->hidden ? "false" : "true");
+    if (space->hidden_key || space->inherited)
+        gk_yaml_set_text(tr, entry, "keep_key", space->hidden_key ? "false" : "true");
     gk_yaml_set_text(tr, entry, "empty_key", "true");
     if (count > 1) gk_yaml_set_text(tr, entry, "partial_key", "true");
 }
 
-/* Rows with one id merge, and a property's values make a set unless some header says otherwise. */
+/* Declares Neptune's rule: rows with one id merge, and a property's values form a set unless some
+ * header marks it as (single). */
 static void declare_sets(gk_neo4j_import *import, const gk_id_space *space, gk_yaml *entry) {
     gk_translator *tr = import->tr;
     gk_yaml *rules = gk_yaml_ensure_map(tr, entry, "on_conflict");
     gk_yaml_set_text(tr, rules, GK_ANY_NAME, "collect");
-    for (size_t i = 0; i < space->parts.count; i++) {
-        const gk_neo4j_header *header = ((gk_file_run *)space->parts.items[i])->header;
+    for (size_t i = 0; i < space->runs.count; i++) {
+        const gk_neo4j_header *header = ((gk_file_run *)space->runs.items[i])->header;
         for (size_t j = 0; j < header->all.count; j++) {
             const gk_header_cell *cell = header->all.items[j];
             if (cell->single)
@@ -220,11 +225,11 @@ static void declare_sets(gk_neo4j_import *import, const gk_id_space *space, gk_y
     if (rules->count == 1) gk_yaml_set_text(tr, entry, "on_conflict", "collect");
 }
 
-static void declare(gk_neo4j_import *import, gk_id_space *space) {
+static void declare_space(gk_neo4j_import *import, gk_id_space *space) {
     gk_translator *tr = import->tr;
-    gk_translator_locate(tr, space->first->path, space->first->line, 0);
-    if (space->inherited && space->parts.count == 0) return;
-    adopt(import, space);
+    gk_translator_locate(tr, space->first->path, space->first->line);
+    if (space->inherited && space->runs.count == 0) return;
+    adopt_from_base(import, space);
     if (!space->name) space->name = choose_name(import, space);
     if (!space->written && !space->keyless && !space->inherited && tr->mapping->bases.count)
         gk_translator_warn(
@@ -247,24 +252,24 @@ static void declare(gk_neo4j_import *import, gk_id_space *space) {
                                                        : "error");
 }
 
-static void place_parts(gk_neo4j_import *import, bool edges) {
-    for (size_t i = 0; i < import->parts.count; i++) {
-        gk_file_run *part = import->parts.items[i];
-        const gk_neo4j_header *header = part->header;
+static void assign_spaces(gk_neo4j_import *import, bool edges) {
+    for (size_t i = 0; i < import->runs.count; i++) {
+        gk_file_run *run = import->runs.items[i];
+        const gk_neo4j_header *header = run->header;
         if (header->edges != edges) continue;
-        gk_translator_locate(import->tr, header->path, header->line, 0);
+        gk_translator_locate(import->tr, header->path, header->line);
         if (edges) {
-            part->spaces[0] = place_end(import, header, GK_CELL_START);
-            part->spaces[1] = place_end(import, header, GK_CELL_END);
+            run->spaces[0] = assign_end_space(import, header, GK_CELL_START);
+            run->spaces[1] = assign_end_space(import, header, GK_CELL_END);
         } else {
-            place_nodes(import, part);
+            assign_node_space(import, run);
         }
     }
 }
 
 void gk_neo4j_declare_spaces(gk_neo4j_import *import) {
-    place_parts(import, false);
-    place_parts(import, true);
+    assign_spaces(import, false);
+    assign_spaces(import, true);
     for (size_t i = 0; i < import->spaces.count; i++)
-        declare(import, import->spaces.items[i]);
+        declare_space(import, import->spaces.items[i]);
 }

@@ -46,8 +46,8 @@ static bool matches(const char *names, const char *name) {
 
 const char *gk_iconv_name(gk_translator *tr, const char *java) {
     for (const char *at = java; *at; at++)
-        gk_buf_add(&tr->text, *at == '_' ? "-" : at, 1);
-    const char *hyphened = gk_translator_take_text(tr);
+        gk_buf_add(&tr->scratch, *at == '_' ? "-" : at, 1);
+    const char *hyphened = gk_translator_take_scratch(tr);
     if (matches("cp@(932|949|950)", java))
         gk_translator_fail(
             tr,

@@ -1,7 +1,8 @@
-/* The steps of the translation, and its last: each part of a group becomes a source. */
 #include "dialect/neo4j/neo4j.h"
 
 #include "base/text.h"
+#include "dialect/neo4j/id_spaces.h"
+#include "dialect/neo4j/schema.h"
 
 #define JOINED_ID "joined id"
 
@@ -27,12 +28,12 @@ static gk_yaml *columns_of(gk_translator *tr, const gk_ptrs *cells) {
     return columns;
 }
 
-static void say_how_split(gk_neo4j_import *import, const gk_file_run *part, gk_yaml *source) {
+static void emit_csv_settings(gk_neo4j_import *import, const gk_file_run *run, gk_yaml *source) {
     gk_translator *tr = import->tr;
     const gk_neo4j_flags *flags = &import->flags;
-    const gk_neo4j_header *header = part->header;
-    bool stated = !part->headed || header->renamed;
-    size_t skip = part->skip + (stated && part->headed);
+    const gk_neo4j_header *header = run->header;
+    bool stated = !run->has_header || header->renamed;
+    size_t skip = run->skip + (stated && run->has_header);
     gk_yaml_set_text(tr, source, "delimiter", header->delimiter);
     if (flags->quote) gk_yaml_set_text(tr, source, "quote", *flags->quote ? flags->quote : "none");
     if (flags->legacy_quoting) {
@@ -46,21 +47,21 @@ static void say_how_split(gk_neo4j_import *import, const gk_file_run *part, gk_y
         gk_yaml_set_text(tr, source, "multiline",
                          gk_text_is_word(gk_bytes_of(flags->multiline), "false") ? "false"
                                                                                  : "true");
-    if (stated && (flags->skip_lines || part->headed))
+    if (stated && (flags->skip_lines || run->has_header))
         gk_yaml_set_text(tr, source, "comment", "none");
-    if (flags->skip_lines || flags->never_skip)
+    if (flags->skip_lines || flags->skip_headers_is_false)
         gk_yaml_set_text(tr, source, "keep_repeated_headers", "true");
     gk_yaml_set_text(tr, source, "keep_quoted_blanks", "true");
     if (!import->edge_ids) gk_yaml_set_text(tr, source, "missing_fields", "absent");
     if (flags->ignore_extra) gk_yaml_set_text(tr, source, "extra_fields", "ignore");
 }
 
-static void say_how_spelled(gk_neo4j_import *import, const gk_neo4j_header *header,
-                            gk_yaml *source) {
+static void emit_value_settings(gk_neo4j_import *import, const gk_neo4j_header *header,
+                                gk_yaml *source) {
     gk_translator *tr = import->tr;
     const gk_neo4j_flags *flags = &import->flags;
-    bool trim = flags->trim || (import->neptune && !flags->never_trim);
-    if (trim || flags->never_trim || !header->spaced)
+    bool trim = flags->trim || (import->neptune && !flags->trim_is_false);
+    if (trim || flags->trim_is_false || !header->spaced)
         gk_yaml_set_text(tr, source, "trim", trim ? "true" : "false");
     if (flags->ignore_empty) gk_yaml_set_text(tr, source, "empty", "absent");
     if (flags->empty_arrays || import->neptune) gk_yaml_set_text(tr, source, "empty_lists", "true");
@@ -80,7 +81,7 @@ static void say_how_spelled(gk_neo4j_import *import, const gk_neo4j_header *head
     if (!import->edge_ids) gk_yaml_set_text(tr, source, "neo4j_spellings", "true");
 }
 
-static void take_properties(gk_translator *tr, const gk_neo4j_header *header, bool with_ids,
+static void emit_properties(gk_translator *tr, const gk_neo4j_header *header, bool with_ids,
                             gk_yaml *rule) {
     gk_yaml_ensure_list(tr, rule, "properties");
     for (size_t i = 0; i < header->all.count; i++) {
@@ -92,23 +93,24 @@ static void take_properties(gk_translator *tr, const gk_neo4j_header *header, bo
     }
 }
 
-static void add_labels(gk_neo4j_import *import, const gk_file_run *part, gk_yaml *rule) {
+static void add_labels(gk_neo4j_import *import, const gk_file_run *run, gk_yaml *rule) {
     gk_translator *tr = import->tr;
-    const gk_ptrs *columns = &part->header->cells[GK_CELL_LABEL];
-    const char *fallback = import->neptune && part->names->count == 0 ? "vertex" : NULL;
+    const gk_ptrs *columns = &run->header->cells[GK_CELL_LABEL];
+    const char *fallback = import->neptune && run->names->count == 0 ? "vertex" : NULL;
     gk_yaml *labels = gk_yaml_new_list(tr);
-    for (size_t i = 0; i < part->names->count; i++)
-        if (!gk_yaml_has(part->spaces[0]->labels, gk_yaml_text_at(part->names, i)))
-            gk_yaml_add(tr, labels, part->names->items[i]);
+    for (size_t i = 0; i < run->names->count; i++)
+        if (!gk_yaml_has(run->spaces[0]->labels, gk_yaml_text_at(run->names, i)))
+            gk_yaml_add(tr, labels, run->names->items[i]);
     for (size_t i = 0; i < columns->count; i++)
         gk_yaml_add(
             tr, labels,
-            gk_emit_name_spec(tr, gk_header_at(part->header, GK_CELL_LABEL, i)->column, fallback));
+            gk_emit_name_spec(tr, gk_header_at(run->header, GK_CELL_LABEL, i)->column, fallback));
     if (fallback && columns->count == 0) gk_yaml_add_text(tr, labels, fallback);
     if (labels->count) gk_yaml_set(tr, rule, "extra_labels", labels);
 }
 
-/* An empty part adds nothing, and without any part there is no id. */
+/* Adds a column that joins the parts of an id, and returns its name. An empty part adds nothing,
+ * and a row without any part has no id. */
 static const gk_yaml *join_id(gk_translator *tr, const gk_yaml *columns, gk_yaml *source) {
     const char *parts = gk_quote_identifier(tr, gk_yaml_text_at(columns, 0));
     for (size_t i = 1; i < columns->count; i++)
@@ -122,26 +124,26 @@ static const gk_yaml *join_id(gk_translator *tr, const gk_yaml *columns, gk_yaml
     return gk_yaml_new_text(tr, JOINED_ID);
 }
 
-static void add_vertex(gk_neo4j_import *import, const gk_file_run *part, gk_yaml *source) {
+static void add_vertex(gk_neo4j_import *import, const gk_file_run *run, gk_yaml *source) {
     gk_translator *tr = import->tr;
-    const gk_id_space *space = part->spaces[0];
-    const gk_yaml *key = columns_of(tr, &part->header->cells[GK_CELL_ID]);
-    if (space->joined) key = join_id(tr, key, source);
+    const gk_id_space *space = run->spaces[0];
+    const gk_yaml *key = columns_of(tr, &run->header->cells[GK_CELL_ID]);
+    if (space->ids_joined) key = join_id(tr, key, source);
     gk_yaml *rule = gk_yaml_add_map(tr, source, "vertices");
     gk_yaml_set_text(tr, rule, "label", space->name);
     if (!space->keyless) gk_yaml_set(tr, rule, "key", key);
-    add_labels(import, part, rule);
-    take_properties(tr, part->header, space->hidden, rule);
+    add_labels(import, run, rule);
+    emit_properties(tr, run->header, space->hidden_key, rule);
 }
 
-static void add_edge(gk_neo4j_import *import, const gk_file_run *part, gk_yaml *source) {
+static void add_edge(gk_neo4j_import *import, const gk_file_run *run, gk_yaml *source) {
     gk_translator *tr = import->tr;
-    const gk_neo4j_header *header = part->header;
+    const gk_neo4j_header *header = run->header;
     const gk_header_cell *type =
         header->cells[GK_CELL_TYPE].count ? gk_header_at(header, GK_CELL_TYPE, 0) : NULL;
-    const char *fixed = part->names->count ? gk_yaml_text_at(part->names, 0)
-                        : import->neptune  ? "edge"
-                                           : NULL;
+    const char *fixed = run->names->count ? gk_yaml_text_at(run->names, 0)
+                        : import->neptune ? "edge"
+                                          : NULL;
     if (!type && !fixed)
         gk_translator_fail(tr, "the relationships have no type; add a :TYPE column, or write "
                                "--relationships=TYPE=FILE");
@@ -149,29 +151,29 @@ static void add_edge(gk_neo4j_import *import, const gk_file_run *part, gk_yaml *
     gk_yaml_set(tr, rule, "type", gk_emit_name_spec(tr, type ? type->column : NULL, fixed));
     for (size_t i = 0; i < 2; i++) {
         gk_yaml *end = gk_yaml_ensure_map(tr, rule, i ? "to" : "from");
-        gk_yaml_set_text(tr, end, "label", part->spaces[i]->name);
+        gk_yaml_set_text(tr, end, "label", run->spaces[i]->name);
         gk_yaml_set(tr, end, "key", columns_of(tr, &header->cells[GK_CELL_START + i]));
         if (import->flags.create_missing) gk_yaml_set_text(tr, end, "missing", "create");
     }
-    take_properties(tr, header, true, rule);
+    emit_properties(tr, header, true, rule);
     if (import->edge_ids)
         gk_emit_property(tr, rule, "~id", gk_header_at(header, GK_CELL_ID, 0)->column);
 }
 
-static void add_source(gk_neo4j_import *import, const gk_file_run *part) {
+static void add_source(gk_neo4j_import *import, const gk_file_run *run) {
     gk_translator *tr = import->tr;
-    const gk_neo4j_header *header = part->header;
-    gk_translator_locate(tr, header->path, header->line, 0);
+    const gk_neo4j_header *header = run->header;
+    gk_translator_locate(tr, header->path, header->line);
     gk_yaml *source = gk_yaml_add_map(tr, tr->root, "sources");
     /* A header without rows is read all the same, to be reported as such. */
     gk_file_run alone = {header, .files = gk_yaml_new_text(tr, header->path),
-                         .skip = header->line - 1, .headed = true};
-    gk_yaml_set(tr, source, "file", part->files->count ? part->files : alone.files);
-    say_how_split(import, part->files->count ? part : &alone, source);
-    say_how_spelled(import, header, source);
+                         .skip = header->line - 1, .has_header = true};
+    gk_yaml_set(tr, source, "file", run->files->count ? run->files : alone.files);
+    emit_csv_settings(import, run->files->count ? run : &alone, source);
+    emit_value_settings(import, header, source);
     if (header->cells[GK_CELL_IGNORE].count)
         gk_yaml_set(tr, source, "ignore", columns_of(tr, &header->cells[GK_CELL_IGNORE]));
-    (header->edges ? add_edge : add_vertex)(import, part, source);
+    (header->edges ? add_edge : add_vertex)(import, run, source);
 }
 
 static void merge_edges_by_id(gk_neo4j_import *import) {
@@ -189,7 +191,7 @@ static void merge_edges_by_id(gk_neo4j_import *import) {
 }
 
 static void add_tolerance(gk_translator *tr, const gk_neo4j_flags *flags) {
-    gk_translator_locate(tr, NULL, 0, 0);
+    gk_translator_locate(tr, NULL, 0);
     int64_t most = gk_decode_int(
         &tr->dec, flags->bad_tolerance ? gk_yaml_new_text(tr, flags->bad_tolerance) : NULL,
         "--bad-tolerance", -1);
@@ -204,10 +206,10 @@ static void add_tolerance(gk_translator *tr, const gk_neo4j_flags *flags) {
     if (most >= 0) gk_yaml_set_text(tr, entry, "rows", flags->bad_tolerance);
 }
 
-/* A flag that the files' format gives no meaning is refused, rather than passed over. */
+/* Refuses any flag that has no meaning for the files' format, rather than ignoring it. */
 static void check_flags_apply(const gk_neo4j_import *import) {
     const gk_neo4j_flags *flags = &import->flags;
-    gk_translator_locate(import->tr, NULL, 0, 0);
+    gk_translator_locate(import->tr, NULL, 0);
     if (!import->edge_ids && (flags->keep_edge_ids || flags->update_single))
         gk_translator_fail(
             import->tr, "--%s is for Neptune's files, and these are Neo4j's; remove it",
@@ -226,15 +228,16 @@ static void check_flags_apply(const gk_neo4j_import *import) {
                            "with one id merge; remove it");
 }
 
-/* Neptune's Gremlin format is known by ~id, and its openCypher format by an edge's :ID. */
-static void settle_dialect(gk_neo4j_import *import) {
+/* Tells the formats apart. Neptune's Gremlin format is known by ~id, and its openCypher format by
+ * an edge's :ID. */
+static void detect_format(gk_neo4j_import *import) {
     gk_translator *tr = import->tr;
-    const gk_neo4j_header *first = ((gk_file_run *)import->parts.items[0])->header;
+    const gk_neo4j_header *first = ((gk_file_run *)import->runs.items[0])->header;
     const gk_neo4j_header *edges = NULL;
     import->neptune = first->neptune;
-    for (size_t i = 0; i < import->parts.count; i++) {
-        const gk_neo4j_header *header = ((gk_file_run *)import->parts.items[i])->header;
-        gk_translator_locate(tr, header->path, header->line, 0);
+    for (size_t i = 0; i < import->runs.count; i++) {
+        const gk_neo4j_header *header = ((gk_file_run *)import->runs.items[i])->header;
+        gk_translator_locate(tr, header->path, header->line);
         if (header->neptune != import->neptune)
             gk_translator_fail(tr,
                                "this header is %s's, but that of %s is not; an import has one kind",
@@ -252,7 +255,8 @@ static void settle_dialect(gk_neo4j_import *import) {
     check_flags_apply(import);
 }
 
-static void advise(gk_translator *tr, const gk_neo4j_flags *flags) {
+/* Words the remedies for bad rows in terms of the flags. */
+static void set_advice(gk_translator *tr, const gk_neo4j_flags *flags) {
     static const char skipped[] = "let it be skipped, as far as --bad-tolerance allows";
     gk_advice *own = gk_translator_alloc(tr, sizeof *own);
     *own = advice;
@@ -264,14 +268,14 @@ static void advise(gk_translator *tr, const gk_neo4j_flags *flags) {
 void gk_neo4j_translate(gk_translator *tr, const void *input) {
     gk_neo4j_import import = {.tr = tr};
     if (tr->options->folder) tr->mapping->folder = tr->options->folder;
-    gk_neo4j_read_flags(&import, input);
-    advise(tr, &import.flags);
+    gk_neo4j_read_flags(tr, input, &import.flags);
+    set_advice(tr, &import.flags);
     for (size_t i = 0; i < import.flags.groups.count; i++)
         gk_neo4j_read_group(&import, import.flags.groups.items[i]);
-    settle_dialect(&import);
+    detect_format(&import);
     gk_neo4j_declare_spaces(&import);
-    for (size_t i = 0; i < import.parts.count; i++)
-        add_source(&import, import.parts.items[i]);
+    for (size_t i = 0; i < import.runs.count; i++)
+        add_source(&import, import.runs.items[i]);
     add_tolerance(tr, &import.flags);
     if (tr->options->schema) gk_neo4j_read_schema(&import, tr->options->schema);
 }

@@ -5,7 +5,8 @@
 #include "source/csv/row_reader.h"
 #include "value/scan.h"
 
-/* A pipe can be read once, so the mapping keeps a copy of it. */
+/* Copies a pipe, which can be read only once, and returns the copy's path. The mapping owns the
+ * copy. */
 static const char *copy_pipe(gk_translator *tr, gk_input *input) {
     const char *folder = tr->options->temp_dir ? tr->options->temp_dir : gk_system_temp_dir();
     folder = gk_translator_copy(tr, gk_bytes_of(folder));
@@ -18,38 +19,37 @@ static const char *copy_pipe(gk_translator *tr, gk_input *input) {
 }
 
 static gk_status read_lines(gk_arena *arena, const gk_input *input, const char *encoding,
-                            gk_file_head *peeked, gk_error *error) {
+                            gk_file_head *head, gk_error *error) {
     gk_csv_options options = {.encoding = encoding};
     gk_csv_reader scan;
     gk_csv_options_for_lines(&options);
     gk_status status = gk_csv_reader_open(&scan, input, &options, NULL, error);
-    while (!status && peeked->count < GK_HEAD_LINES &&
-           !(status = gk_csv_reader_next(&scan, error))) {
+    while (!status && head->count < GK_HEAD_LINES && !(status = gk_csv_reader_next(&scan, error))) {
         gk_bytes line = scan.rows.record.raw;
         gk_bytes separator = line;
         if (scan.rows.record.line == 1 && gk_scan_text(&separator, "sep=") && separator.size == 1) {
-            peeked->separator = gk_arena_text(arena, separator);
+            head->separator = gk_arena_text(arena, separator);
             continue;
         }
         const gk_bytes *chunk = &scan.rows.cursor.bytes;
-        peeked->unended = !peeked->count && line.data + line.size == chunk->data + chunk->size;
+        head->unterminated = !head->count && line.data + line.size == chunk->data + chunk->size;
         /* A NUL would cut the copy short, and might leave it valid text. */
         char *copy = gk_arena_text(arena, line);
         if (copy && strlen(copy) < line.size) copy[strlen(copy)] = '\xFF';
-        peeked->lines[peeked->count] = copy;
-        peeked->numbers[peeked->count++] = scan.rows.record.line;
+        head->lines[head->count] = copy;
+        head->numbers[head->count++] = scan.rows.record.line;
     }
     gk_csv_reader_close(&scan);
     return status == GK_DONE ? GK_OK : status;
 }
 
 gk_file_head *gk_peek_file(gk_translator *tr, const char *path, const char *encoding) {
-    gk_file_head *peeked = gk_translator_alloc(tr, sizeof *peeked);
+    gk_file_head *head = gk_translator_alloc(tr, sizeof *head);
     gk_input input;
     gk_translator_check(tr, gk_input_init(&input, path, tr->dec.error));
-    peeked->path = gk_input_is_pipe(&input) ? copy_pipe(tr, &input) : path;
-    gk_translator_check(tr, read_lines(tr->dec.arena, &input, encoding, peeked, tr->dec.error));
-    return peeked;
+    head->path = gk_input_is_pipe(&input) ? copy_pipe(tr, &input) : path;
+    gk_translator_check(tr, read_lines(tr->dec.arena, &input, encoding, head, tr->dec.error));
+    return head;
 }
 
 gk_yaml *gk_peek_fields(gk_translator *tr, const char *line, const char *delimiter,
@@ -61,12 +61,12 @@ gk_yaml *gk_peek_fields(gk_translator *tr, const char *line, const char *delimit
     for (const char *at = line; room <= GK_MAX_COLUMNS && (at = strstr(at, delimiter)); at++)
         room++;
     gk_field *fields = gk_translator_alloc(tr, room * sizeof *fields);
-    const uint32_t *marks = gk_csv_find_marks(gk_scanner_best(), &dialect, bytes, &tr->text);
+    const uint32_t *marks = gk_csv_find_marks(gk_scanner_best(), &dialect, bytes, &tr->scratch);
     gk_translator_check(tr, GK_OK);
     gk_csv_cursor cursor = gk_csv_cursor_at(&dialect, bytes, true, marks, 1);
     gk_csv_record record = {0};
     gk_csv_split(&cursor, &record, fields, room);
-    tr->text.size = 0;
+    tr->scratch.size = 0;
     gk_yaml *cells = gk_yaml_new_list(tr);
     for (gk_field *field = fields; field < fields + gk_min(record.count, room); field++) {
         gk_csv_decoder decoder = {0};

@@ -1,0 +1,16 @@
+/* What the stages of a neo4j-admin translation share. neo4j.h lists the stages. */
+#ifndef GK_DIALECT_NEO4J_IMPORT_H
+#define GK_DIALECT_NEO4J_IMPORT_H
+
+#include "dialect/neo4j/flags.h"
+
+typedef struct {
+    gk_translator *tr;
+    gk_neo4j_flags flags;
+    gk_ptrs runs;   /* gk_file_run, from all groups */
+    gk_ptrs spaces; /* gk_id_space */
+    bool neptune;   /* The files are in Neptune's Gremlin format. */
+    bool edge_ids;  /* They are in either of Neptune's formats, so rows with one id merge. */
+} gk_neo4j_import;
+
+#endif
