@@ -1,6 +1,6 @@
-/* Names for the labels, edge types and sources. No two are alike. */
+#include "suggest/naming.h"
+
 #include "base/text.h"
-#include "suggest/suggestion.h"
 
 static const char *give_name(gk_suggestion *suggestion, gk_buf *text, char kind) {
     size_t size = text->size;

@@ -3,7 +3,7 @@
 #include "suggest/type_evidence.h"
 #include "value/scan.h"
 
-/* A column is given up as text at this many strays, and one in a hundred values more. */
+/* A column is given up as text at this many outliers, and one in a hundred values more. */
 enum { MAX_OUTLIERS = 100 };
 
 static bool take_marker(gk_profile *profile, gk_bytes text) {

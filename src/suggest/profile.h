@@ -7,24 +7,24 @@
 #include "source/csv/tokenizer.h"
 #include "value/type.h"
 
-/* Null markers, by bit. Only the first is never a value. */
+/* The texts that may mean null, in the order of their bits. All but the first may be values too. */
 #define GK_NULL_MARKERS                                                                            \
     { "\\N", "NULL", "null", "NA", "N/A", "n/a", "#N/A", "None" }
 
 /* All zeros is a column without values. */
 typedef struct {
-    uint64_t values; /* that are not empty or markers */
+    uint64_t values; /* the values that are neither empty nor null markers */
     uint64_t empty;
     uint64_t marked;
     unsigned markers;
-    uint64_t bools; /* among the values, while all are */
+    uint64_t bools; /* the booleans, counted until another value is met */
     unsigned bool_words;
-    uint64_t outliers; /* values that fit no reading which the others do, while they are few */
+    uint64_t outliers; /* the few values that cannot be read as the others can */
     gk_quoted first_outlier;
-    unsigned ruled_out; /* readings, strays aside */
+    unsigned ruled_out; /* the GK_AS_ bits that some value, outliers aside, lacks */
     unsigned seen;
-    unsigned endings; /* of the whole numbers, by bit */
-    int64_t least;    /* while all are whole */
+    unsigned endings; /* the bits from gk_strip_zero_fraction */
+    int64_t least;    /* the range, if all values are whole numbers */
     int64_t most;
     gk_kmv_sample sample;
 } gk_profile;
@@ -32,17 +32,17 @@ typedef struct {
 /* The field needs GK_SLACK. */
 void gk_profile_add(gk_profile *profile, const gk_field *field);
 
-/* What values are compared by: without the spaces around them, or a whole number's ending. */
+/* Returns the text by which values are compared: trimmed, and without a fraction of zeros. */
 gk_bytes gk_profile_identity(const gk_field *field);
 
-/* The narrowest type that all values can be read as. */
+/* Returns the narrowest type that all values can be read as. */
 gk_type gk_profile_type(const gk_profile *profile);
 
-/* NULL if that type surely holds them as they were meant. Else words to follow "It may be a TYPE".
- */
+/* Returns NULL if that type surely keeps the values as they were meant, and otherwise the words
+ * that follow "It may be a TYPE" in a comment. */
 const char *gk_profile_doubt(const gk_profile *profile, bool semicolons);
 
-/* The type that the column would have but for a few strays, or GK_NULL. */
+/* Returns the type that the column would have but for a few outliers, or GK_NULL. */
 gk_type gk_profile_near_type(const gk_profile *profile);
 
 /* Whether its floats are ints with ".0" behind, as pandas writes a column of ints with gaps. */

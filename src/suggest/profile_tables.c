@@ -1,11 +1,12 @@
-/* Reads the tables twice: for their types and samples, and then for the samples' values. */
+#include "suggest/profile_tables.h"
+
 #include "base/parallel.h"
 #include "source/csv/row_reader.h"
-#include "suggest/suggestion.h"
 
 enum { MAX_CANDIDATES = 8 };
 
-/* With an overlap, offers it the candidates' values. Without, profiles every column. */
+/* Profiles every column, or if `containment` is not NULL, probes it with the values of the
+ * candidate keys. */
 static gk_status read_table(gk_suggest_table *table, gk_containment *containment, gk_error *error) {
     gk_status status = GK_OK;
     for (size_t file = 0; !status && file < GK_LENGTH(gk_input, &table->inputs); file++) {

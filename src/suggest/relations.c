@@ -1,10 +1,8 @@
-/* Chooses each table's key, what its columns refer to, and whether its rows are edges.
- *
- * Shared values are the evidence, but small numbers are shared by chance: a column of ages lies
- * within almost any column of ids. Where the values prove nothing, names have to agree too. */
+#include "suggest/relations.h"
+
 #include <math.h>
 
-#include "suggest/suggestion.h"
+#include "suggest/tables.h"
 
 #define FROM_WORDS " from source src start origin follower sender out "
 #define TO_WORDS " to target dst dest destination end followed followee recipient receiver in "
@@ -33,8 +31,8 @@ static bool is_bare_id(const gk_suggest_column *column) {
     return is_id(column) && column->words.count == 1;
 }
 
-/* Whether one of the words says what part a vertex plays. In start_time it describes a measure, and
- * in units_in_stock it is only grammar. */
+/* Returns whether one of a column's words says what part a vertex plays. In start_time the word
+ * describes a measure, and in units_in_stock it is only grammar. */
 static bool has_role(const gk_suggest_column *column, const char *list) {
     const gk_words *words = &column->words;
     size_t count = words->count - gk_words_end_with(words, GK_ID_WORDS " node vertex ");
@@ -46,15 +44,15 @@ static bool has_role(const gk_suggest_column *column, const char *list) {
     return false;
 }
 
-/* As `users` is, in a table of teams. */
+/* Returns whether a column of ints has a plural name, as `users` has in a table of teams. */
 static bool is_count(const gk_suggest_column *column) {
     const gk_words *words = &column->words;
     return column->type == GK_INT && words->count &&
            strcmp(words->written[words->count - 1], words->singular[words->count - 1]) != 0;
 }
 
-/* The share of the table's name that the column has. */
-static double naming(const gk_suggest_table *table, const gk_words *words) {
+/* Returns the share of the table's name that the words have. */
+static double name_share(const gk_suggest_table *table, const gk_words *words) {
     return (double)gk_words_shared(&table->words, words) / (double)gk_max(table->words.count, 1);
 }
 
@@ -62,9 +60,9 @@ static bool is_numeric(const gk_suggest_column *column) {
     return column->type == GK_INT || column->near_type == GK_INT;
 }
 
-/* Whether so many of the column's values would hardly be keys by chance. */
-static bool is_telling(const gk_suggest_column *column, const gk_suggest_column *key,
-                       double share) {
+/* Returns whether so many of the column's values would hardly be keys by chance. */
+static bool is_significant(const gk_suggest_column *column, const gk_suggest_column *key,
+                           double share) {
     const gk_profile *of = &key->profile;
     if (!is_numeric(key) && !is_numeric(column))
         return share >= 0.5 && (of->values > 1 || is_id(key));
@@ -78,15 +76,15 @@ static bool is_telling(const gk_suggest_column *column, const gk_suggest_column 
            density < 0.2;
 }
 
-static choice judge(const gk_suggestion *suggestion, const gk_suggest_table *table,
-                    const gk_suggest_column *column, gk_suggest_table *target,
-                    const gk_suggest_column *key) {
+static choice score_reference(const gk_suggestion *suggestion, const gk_suggest_table *table,
+                              const gk_suggest_column *column, gk_suggest_table *target,
+                              const gk_suggest_column *key) {
     if (column == key || (column->type != GK_STRING && column->type != GK_INT) ||
         (is_bare_id(column) && column == table->columns))
         return (choice){0};
     double share = gk_suggest_containment(suggestion, column, key);
-    double in_column = naming(target, &column->words);
-    double in_file = target == table ? 0 : naming(target, &table->words);
+    double in_column = name_share(target, &column->words);
+    double in_file = target == table ? 0 : name_share(target, &table->words);
     bool same_name = !is_bare_id(key) && !target->headerless &&
                      gk_names_match_loosely(gk_bytes_of(column->name), gk_bytes_of(key->name));
     bool refers =
@@ -103,7 +101,7 @@ static choice judge(const gk_suggestion *suggestion, const gk_suggest_table *tab
     if (target != table &&
         ((same_name && (is_id(key) || share >= 0.5)) || (in_column == 1 && refers)))
         made.fit = NAMED;
-    else if (is_telling(column, key, share) ||
+    else if (is_significant(column, key, share) ||
              (share >= 0.6 && has_role(column, ROLE_WORDS) && (in_file > 0 || self)))
         made.fit = LIKELY;
     else if (share >= 0.6)
@@ -111,15 +109,16 @@ static choice judge(const gk_suggestion *suggestion, const gk_suggest_table *tab
     return made;
 }
 
-/* `close` is set if another table fits about as well. */
+/* Returns the table that a column most likely refers to. Sets `close` if another fits about as
+ * well. */
 static choice best_target(const gk_suggestion *suggestion, const gk_suggest_table *table,
                           const gk_suggest_column *column, bool *close) {
     choice best = {0};
     *close = false;
     for (size_t i = 0; i < gk_suggest_table_count(suggestion); i++) {
         gk_suggest_table *target = gk_suggest_table_at(suggestion, i);
-        choice other =
-            target->key ? judge(suggestion, table, column, target, target->key) : (choice){0};
+        choice other = target->key ? score_reference(suggestion, table, column, target, target->key)
+                                   : (choice){0};
         if (other.fit < best.fit || other.fit == UNFIT) continue;
         bool tie = other.fit == best.fit && fabs(other.score - best.score) < 0.05;
         bool wins = other.fit > best.fit || other.score > best.score;
@@ -129,9 +128,10 @@ static choice best_target(const gk_suggestion *suggestion, const gk_suggest_tabl
     return best;
 }
 
-/* How much a candidate looks like its table's own key. From 3 on, its name alone says so. */
-static double claim(const gk_suggest_table *table, const gk_suggest_column *column) {
-    double named = naming(table, &column->words);
+/* Returns how much a candidate looks like its table's own key. From 3 on, its name alone says
+ * so. */
+static double key_score(const gk_suggest_table *table, const gk_suggest_column *column) {
+    double named = name_share(table, &column->words);
     bool first = column == table->columns;
     if (has_role(column, ROLE_WORDS)) return 0;
     if (is_bare_id(column)) return gk_words_any(&column->words, " id key uuid guid ") ? 4 : 3;
@@ -148,23 +148,23 @@ static bool is_referred_to(const gk_suggestion *suggestion, gk_suggest_table *ta
         const gk_suggest_table *other = gk_suggest_table_at(suggestion, i);
         for (const gk_suggest_column *column = other->columns;
              other != table && column < other->columns + other->width; column++)
-            if (judge(suggestion, other, column, table, key).fit >= least &&
+            if (score_reference(suggestion, other, column, table, key).fit >= least &&
                 gk_suggest_containment(suggestion, column, key) >= 0.5 &&
-                (!column->candidate || claim(other, column) < claim(table, key) ||
-                 claim(other, column) == 0))
+                (!column->candidate || key_score(other, column) < key_score(table, key) ||
+                 key_score(other, column) == 0))
                 return true;
     }
     return false;
 }
 
-/* Of a table's candidates, the one that others refer to, and else the best named. */
+/* Returns the candidate key that other tables refer to, or else the one with the best name. */
 static gk_suggest_column *best_candidate(const gk_suggestion *suggestion, gk_suggest_table *table,
                                          double *strength) {
     gk_suggest_column *best = NULL;
     *strength = 0;
     for (gk_suggest_column *column = table->columns; column < table->columns + table->width;
          column++) {
-        double own = column->candidate ? claim(table, column) : 0;
+        double own = column->candidate ? key_score(table, column) : 0;
         if (own > 0 && is_referred_to(suggestion, table, column, LIKELY))
             own += 4.5;
         else if (own >= 3 && is_referred_to(suggestion, table, column, POSSIBLE))
@@ -191,7 +191,7 @@ static void choose_keys(const gk_suggestion *suggestion) {
             if (least == 16) table->best = best_candidate(suggestion, table, &table->strength);
             if (!table->best || table->key || table->strength * 2 <= least) continue;
             bool close;
-            double own = claim(table, table->best);
+            double own = key_score(table, table->best);
             fit other = best_target(suggestion, table, table->best, &close).fit;
             table->best->candidate = own >= 3 || (own >= 2 && other < NAMED) ||
                                      (other < LIKELY && !starts_with_two_ends(suggestion, table));
@@ -202,11 +202,13 @@ static void choose_keys(const gk_suggestion *suggestion) {
     }
 }
 
-/* With movie_id beside it, user_id is no second reference to the movies. */
+/* Returns whether one of the first two columns is named after the target. Beside movie_id, user_id
+ * is not a second reference to the movies. */
 static bool is_named_by_another(const gk_suggestion *suggestion, const gk_suggest_table *table,
                                 gk_suggest_table *target) {
     for (size_t i = 0; i < gk_min(table->width, 2); i++)
-        if (judge(suggestion, table, &table->columns[i], target, target->key).fit == NAMED)
+        if (score_reference(suggestion, table, &table->columns[i], target, target->key).fit ==
+            NAMED)
             return true;
     return false;
 }
@@ -238,7 +240,7 @@ static gk_suggest_column *with_words(gk_suggest_table *table, const char *list, 
     return NULL;
 }
 
-/* Vertices that no file lists: a table of just their key, named after the column. */
+/* Gives a column a target that no file lists: a table of just a key, named after the column. */
 static void imply_target(gk_suggestion *suggestion, gk_suggest_column *column, bool anonymous) {
     gk_words words = anonymous ? (gk_words){0} : column->words;
     words.count -= words.count > 1 && is_id(column);
@@ -255,7 +257,7 @@ static void imply_target(gk_suggestion *suggestion, gk_suggest_column *column, b
         .name = "id", .type = column->type, .profile.endings = column->profile.endings};
 }
 
-/* A file of edges between vertices that have no file. */
+/* Recognises a file of edges between vertices that have no file. */
 static void imply_ends(gk_suggestion *suggestion, gk_suggest_table *table) {
     gk_suggest_column *ends[] = {with_words(table, FROM_WORDS, false),
                                  with_words(table, TO_WORDS, false)};
@@ -307,7 +309,8 @@ static bool has_text_key(const gk_suggestion *suggestion, const gk_suggest_table
     return table->key->type == GK_STRING;
 }
 
-/* 12.0 finds 12 only among ints. */
+/* Drops a reference whose numbers are spelled differently from those of a text key, since 12.0
+ * finds 12 only among ints. */
 static void drop_differently_spelled(const gk_suggestion *suggestion, gk_suggest_table *table) {
     for (gk_suggest_column *column = table->columns; column < table->columns + table->width;
          column++) {

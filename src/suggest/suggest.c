@@ -1,8 +1,14 @@
+/* Implements gk_suggest: runs the stages that suggestion.h lists, and corrects the result by dry
+ * runs. */
 #include <stdlib.h>
 
 #include "base/system.h"
-#include "mapping/spec/plan.h"
-#include "suggest/suggestion.h"
+#include "mapping/spec/mapping.h"
+#include "suggest/naming.h"
+#include "suggest/profile_tables.h"
+#include "suggest/relations.h"
+#include "suggest/tables.h"
+#include "suggest/write_mapping.h"
 
 /* A report has room for only so many groups of problems, so many may take several runs. */
 enum { MAX_RUNS = 8 };
@@ -15,8 +21,8 @@ static gk_suggest_table *table_of(const gk_suggestion *suggestion, const char *s
     return NULL;
 }
 
-static void learn(gk_suggestion *suggestion, gk_suggest_table *table,
-                  const gk_problem_group *group) {
+static void record_problems(gk_suggestion *suggestion, gk_suggest_table *table,
+                            const gk_problem_group *group) {
     if (strcmp(group->kind, "dangling") == 0) {
         for (size_t i = 0; i < table->width; i++) {
             char *shown = gk_printable(table->columns[i].name);
@@ -36,20 +42,20 @@ static void learn(gk_suggestion *suggestion, gk_suggest_table *table,
     }
 }
 
-/* Returns whether the report left nothing out. */
-static bool learn_all(gk_suggestion *suggestion, const gk_report *report) {
+/* Records a dry run's problems in the tables. Returns whether the report left nothing out. */
+static bool record_report(gk_suggestion *suggestion, const gk_report *report) {
     bool whole = true;
     for (size_t i = 0; i < gk_suggest_table_count(suggestion); i++)
         gk_suggest_table_at(suggestion, i)->bad_rows = 0;
     for (size_t i = 0; i < report->problem_count; i++) {
         gk_suggest_table *table = table_of(suggestion, report->problems[i].source);
-        if (table) learn(suggestion, table, &report->problems[i]);
+        if (table) record_problems(suggestion, table, &report->problems[i]);
         whole &= table != NULL;
     }
     return whole;
 }
 
-static gk_status try_out(gk_suggestion *suggestion, const gk_build_options *options, bool *settled,
+static gk_status dry_run(gk_suggestion *suggestion, const gk_build_options *options, bool *settled,
                          gk_error *error) {
     gk_build_options dry = {.dry_run = true,
                             .threads = options->threads,
@@ -64,15 +70,15 @@ static gk_status try_out(gk_suggestion *suggestion, const gk_build_options *opti
     if (!status)
         status = gk_mapping_parse(gk_buf_bytes(&text), "the suggested mapping", &mapping, error);
     if (!status) status = gk_mapping_build(mapping, NULL, &dry, &report, error);
-    if (!status) *settled = learn_all(suggestion, report);
+    if (!status) *settled = record_report(suggestion, report);
     gk_report_free(report);
     gk_mapping_free(mapping);
     gk_buf_release(&text);
     return status;
 }
 
-static gk_status draw(gk_suggestion *suggestion, const char *const *paths, size_t count,
-                      const gk_build_options *options, gk_error *error) {
+static gk_status run_stages(gk_suggestion *suggestion, const char *const *paths, size_t count,
+                            const gk_build_options *options, gk_error *error) {
     gk_status status =
         count ? GK_OK : gk_fail(error, GK_INVALID, "there are no files to suggest a mapping for");
     for (size_t i = 0; !status && i < count; i++)
@@ -85,7 +91,7 @@ static gk_status draw(gk_suggestion *suggestion, const char *const *paths, size_
     if (!suggestion->arena.failed) gk_suggest_assign_names(suggestion);
     bool settled = false;
     for (int run = 0; !status && !settled && !suggestion->arena.failed && run < MAX_RUNS; run++)
-        status = try_out(suggestion, options, &settled, error);
+        status = dry_run(suggestion, options, &settled, error);
     return !status && suggestion->arena.failed ? gk_fail_memory(error, NULL) : status;
 }
 
@@ -94,7 +100,7 @@ gk_status gk_suggest(const char *const *paths, size_t count, const char *folder,
     gk_suggestion suggestion = {0};
     gk_buf text = {0};
     gk_status status =
-        draw(&suggestion, paths, count, options ? options : &(gk_build_options){0}, error);
+        run_stages(&suggestion, paths, count, options ? options : &(gk_build_options){0}, error);
     char *real = folder ? realpath(folder, NULL) : NULL;
     if (!status) gk_suggest_write_mapping(&suggestion, real, &text);
     *mapping = status ? NULL : strdup(gk_buf_text(&text));

@@ -1,12 +1,12 @@
-/* Gathers files into tables, by their names and first rows. */
+#include "suggest/tables.h"
+
 #include <stdlib.h>
 
 #include "base/text.h"
 #include "mapping/spec/plan.h"
 #include "source/csv/row_reader.h"
-#include "suggest/suggestion.h"
 
-enum { TRIAL_ROWS = 200 };
+enum { PROBE_ROWS = 200 };
 
 gk_suggest_table *gk_suggest_add_table(gk_suggestion *suggestion, size_t width) {
     gk_suggest_table *table = gk_arena_alloc(&suggestion->arena, 1, sizeof *table);
@@ -23,21 +23,21 @@ typedef struct {
     gk_suggestion *suggestion;
     gk_csv_reader scan;
     gk_profile *profiles; /* of the first rows */
-    size_t width;         /* of the widest of them */
-    bool overflows;       /* the first has values past the header's last name */
-    bool ragged;          /* too many of them end early for that to be damage */
+    size_t width;         /* that of the header, or of the first row if it is wider */
+    bool overflows;       /* The first row has values past the header's last name. */
+    bool ragged;          /* Too many rows end early for that to be damage. */
     gk_csv_options csv;
     gk_column_names names;
-} trial;
+} file_probe;
 
-static gk_status read_first_rows(trial *t, gk_error *error) {
+static gk_status read_first_rows(file_probe *t, gk_error *error) {
     const gk_csv_rows *rows = &t->scan.rows;
     size_t named = t->width = gk_column_names_count(&t->scan.layout.heading);
     t->profiles = gk_alloc(NULL, named, sizeof *t->profiles);
     gk_status status = t->profiles ? GK_OK : gk_fail_memory(error, NULL);
     size_t n = 0;
     size_t short_rows = 0;
-    for (; !status && n < TRIAL_ROWS && !(status = gk_csv_reader_next(&t->scan, error)); n++) {
+    for (; !status && n < PROBE_ROWS && !(status = gk_csv_reader_next(&t->scan, error)); n++) {
         if (rows->record.fault || rows->state == GK_ROW_HEADER) continue;
         short_rows += rows->record.count > 1 && rows->record.count < named;
         if (n == 0) t->overflows = rows->record.overflows;
@@ -49,14 +49,15 @@ static gk_status read_first_rows(trial *t, gk_error *error) {
     return status == GK_DONE ? GK_OK : status;
 }
 
-/* As in a bare list of edges between names. */
-static bool names_are_values(const trial *t) {
-    const gk_column_names *heading = &t->scan.layout.heading;
-    size_t width = gk_column_names_count(heading);
+/* Returns whether the first line's names also occur as values, as in a bare list of edges between
+ * names. */
+static bool names_are_values(const file_probe *t) {
+    const gk_column_names *header = &t->scan.layout.heading;
+    size_t width = gk_column_names_count(header);
     size_t found = 0;
     for (size_t i = 0; width <= 3 && i < width * width; i++)
         if (gk_kmv_sample_has(&t->profiles[i % width].sample,
-                              gk_bytes_of(gk_column_names_at(heading, i / width))))
+                              gk_bytes_of(gk_column_names_at(header, i / width))))
             found |= (size_t)1 << i / width;
     return width > 1 && (found & 3) == 3;
 }
@@ -66,11 +67,11 @@ static gk_type sure_type(const gk_profile *profile) {
 }
 
 /* The first line is a row if, in every column of numbers or dates, it has one too. */
-static bool lacks_header(trial *t) {
-    const gk_column_names *heading = &t->scan.layout.heading;
+static bool lacks_header(file_probe *t) {
+    const gk_column_names *header = &t->scan.layout.heading;
     bool typed = names_are_values(t);
-    for (size_t i = 0; i < gk_column_names_count(heading); i++) {
-        gk_bytes name = gk_bytes_of(gk_column_names_at(heading, i));
+    for (size_t i = 0; i < gk_column_names_count(header); i++) {
+        gk_bytes name = gk_bytes_of(gk_column_names_at(header, i));
         if (sure_type(&t->profiles[i]) == GK_STRING ||
             gk_bytes_start_with(name, gk_bytes_of("column_")))
             continue;
@@ -84,14 +85,14 @@ static bool lacks_header(trial *t) {
 }
 
 /* Columns are named in the mapping if the file does not name them, or names two alike. */
-static bool name_columns(trial *t, bool headerless) {
-    const gk_column_names *heading = &t->scan.layout.heading;
-    size_t named = headerless ? 0 : gk_column_names_count(heading);
+static bool name_columns(file_probe *t, bool headerless) {
+    const gk_column_names *header = &t->scan.layout.heading;
+    size_t named = headerless ? 0 : gk_column_names_count(header);
     size_t width = headerless || t->overflows ? t->width : named;
     const char **names = gk_arena_alloc(&t->suggestion->arena, width, sizeof *names);
     bool renamed = headerless;
     for (size_t i = 0; names && i < width; i++) {
-        const char *given = i < named ? gk_column_names_at(heading, i) : "column";
+        const char *given = i < named ? gk_column_names_at(header, i) : "column";
         bool usable = i < named && strlen(given) <= GK_MAX_NAME_SIZE;
         bool fresh = usable && gk_column_names_find_exactly(&t->names, given) == GK_NO_COLUMN;
         names[i] = gk_arena_format(&t->suggestion->arena, fresh ? "%s%.0zu" : "%s_%zu",
@@ -114,7 +115,7 @@ static const char *stem_of(gk_arena *arena, const char *path) {
     return gk_arena_text(arena, stem);
 }
 
-static bool is_part_of(const trial *t, const gk_words *words, const gk_suggest_table *table) {
+static bool is_part_of(const file_probe *t, const gk_words *words, const gk_suggest_table *table) {
     if (table->width != gk_column_names_count(&t->names) ||
         memcmp(words, &table->words, sizeof *words) != 0 || table->csv.skip != t->csv.skip ||
         !table->csv.header != !t->csv.header)
@@ -124,7 +125,7 @@ static bool is_part_of(const trial *t, const gk_words *words, const gk_suggest_t
     return true;
 }
 
-static gk_suggest_table *table_for(trial *t, const char *stem) {
+static gk_suggest_table *table_for(file_probe *t, const char *stem) {
     gk_words words = gk_words_of(gk_bytes_of(stem));
     for (size_t i = 0; i < gk_suggest_table_count(t->suggestion); i++)
         if (is_part_of(t, &words, gk_suggest_table_at(t->suggestion, i)))
@@ -144,7 +145,7 @@ static gk_suggest_table *table_for(trial *t, const char *stem) {
     return t->suggestion->arena.failed ? NULL : table;
 }
 
-static gk_status try_file(trial *t, const gk_input *input, gk_error *error) {
+static gk_status probe_file(file_probe *t, const gk_input *input, gk_error *error) {
     gk_status status = gk_csv_reader_open(&t->scan, input, &t->csv, NULL, error);
     if (!status) status = read_first_rows(t, error);
     if (status) return status;
@@ -197,9 +198,10 @@ gk_status gk_suggest_add_file(gk_suggestion *suggestion, const char *path, gk_er
     if (!status) status = check_kind(&input, error);
     if (status) return status;
     input.path = absolute(&suggestion->arena, path);
-    trial t = {suggestion, .csv = {.dialect = {.quote = '"', .escape = GK_NO_BYTE}, .guess = true}};
+    file_probe t = {suggestion,
+                    .csv = {.dialect = {.quote = '"', .escape = GK_NO_BYTE}, .guess = true}};
     gk_column_names_init(&t.names, NULL);
-    status = try_file(&t, &input, error);
+    status = probe_file(&t, &input, error);
     gk_csv_reader_close(&t.scan);
     gk_column_names_release(&t.names);
     gk_free(t.profiles);

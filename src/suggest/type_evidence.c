@@ -9,7 +9,7 @@
 
 enum { MAX_DECIMALS = 24, MAX_DIGITS = DBL_DIG + MAX_DECIMALS };
 
-/* Three zeros could be a thousand. */
+/* Three zeros are not stripped, since they could be a group of thousands. */
 unsigned gk_strip_zero_fraction(gk_bytes *text) {
     static const char *const endings[] = {"", ".0", ".00", ",0", ",00"};
     gk_bytes rest = *text;
@@ -25,7 +25,8 @@ unsigned gk_strip_zero_fraction(gk_bytes *text) {
     return 0;
 }
 
-/* Those before any exponent, without the zeros at either end. `digits` holds MOST_DIGITS. */
+/* Copies the digits before any exponent, without the zeros at either end, and returns their number.
+ * `digits` has room for MAX_DIGITS. */
 static size_t significant_digits(gk_bytes text, char *digits) {
     size_t count = 0;
     for (size_t i = 0; i < text.size && !gk_is_letter(text.data[i]) && count < MAX_DIGITS; i++)
@@ -36,7 +37,7 @@ static size_t significant_digits(gk_bytes text, char *digits) {
     return count;
 }
 
-/* Whether a double gives the digits back, as it does if they were printed from one. */
+/* Returns whether a double gives the digits back, as it does if they were printed from one. */
 static bool keeps_digits(gk_bytes text, double real) {
     char given[MAX_DIGITS];
     char kept[MAX_DIGITS];
@@ -48,7 +49,7 @@ static bool keeps_digits(gk_bytes text, double real) {
            memcmp(given, kept, count) == 0;
 }
 
-/* No reading if the text is no float with that decimal mark. */
+/* Reads a float with that decimal mark. The result has no readings if the text is not one. */
 static gk_type_evidence as_float(gk_bytes text, uint8_t mark, unsigned seen) {
     gk_parse_options options = {.convention = mark == ',' ? GK_DECIMAL_COMMA : GK_DECIMAL_POINT};
     double real;
@@ -104,7 +105,7 @@ static gk_parse_result read_as(gk_type type, gk_bytes text, gk_convention order)
 }
 
 /* 2024-045 is likelier an invoice's number than the 45th day, and 20240214 an int. */
-static gk_type_evidence as_moment(gk_bytes text) {
+static gk_type_evidence as_datetime(gk_bytes text) {
     bool timed = memchr(text.data, ':', text.size);
     gk_type type = timed ? GK_DATETIME : GK_DATE;
     size_t first = gk_scan_count_digits(text);
@@ -130,7 +131,7 @@ static gk_type_evidence as_moment(gk_bytes text) {
 gk_type_evidence gk_type_evidence_of(gk_bytes text, unsigned open) {
     gk_type_evidence evidence =
         open & (GK_AS_INT | GK_AS_POINT | GK_AS_COMMA) ? as_number(text) : (gk_type_evidence){0};
-    return !evidence.readings && open & (GK_AS_DAY_FIRST | GK_AS_MONTH_FIRST) ? as_moment(text)
+    return !evidence.readings && open & (GK_AS_DAY_FIRST | GK_AS_MONTH_FIRST) ? as_datetime(text)
                                                                               : evidence;
 }
 

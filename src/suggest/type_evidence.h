@@ -35,10 +35,10 @@ typedef struct {
 /* `text` is trimmed, not empty, and has GK_SLACK. Only the `open` readings are sure to be tried. */
 gk_type_evidence gk_type_evidence_of(gk_bytes text, unsigned open);
 
-/* A bit for the word, or 0 if it is no bool. */
+/* Returns a different bit for each word that may be a boolean, and 0 for any other text. */
 unsigned gk_bool_word_bit(gk_bytes text);
 
-/* Whether these words leave no doubt: true or false, or both words of one other pair. */
+/* Returns whether these bits leave no doubt: true or false, or both words of one other pair. */
 bool gk_bool_words_are_clear(unsigned words);
 
 /* If `text` is a whole number, takes any ".0" off it and returns a bit for that ending. Else 0. */

@@ -15,7 +15,7 @@ bool gk_word_is_listed(const char *word, const char *list) {
     return strstr(list, spaced) != NULL;
 }
 
-/* English, roughly. A wrong guess costs only an odd label. */
+/* Makes an English word singular, roughly. A wrong guess costs only an odd label. */
 static void make_singular(char *word) {
     size_t size = strlen(word);
     if (strcmp(word, "people") == 0)
@@ -83,7 +83,7 @@ size_t gk_words_find(const gk_words *words, const char *singular) {
     return i;
 }
 
-/* `userid` has `user`. */
+/* Returns whether a column's name has a word. `userid` counts as having `user`. */
 static bool has_word(const gk_words *column, const char *word) {
     char joined[GK_MAX_WORD_SIZE + 2];
     snprintf(joined, sizeof joined, "%sid", word);

@@ -20,16 +20,16 @@ bool gk_word_is_listed(const char *word, const char *list);
 bool gk_words_any(const gk_words *words, const char *list);
 bool gk_words_end_with(const gk_words *words, const char *list);
 
-/* Where a word is among them, or their count. */
+/* Returns the index of a word, or the number of words if it is not among them. */
 size_t gk_words_find(const gk_words *words, const char *singular);
 
-/* How many of a table's words a column has. */
+/* Returns how many of a table's words a column has. */
 size_t gk_words_shared(const gk_words *table, const gk_words *column);
 
-/* ItemCategory. */
+/* Adds the words as a label, such as ItemCategory. */
 void gk_words_add_label(gk_buf *out, const gk_words *words, size_t end);
 
-/* HAS_MOVES. */
+/* Adds the words as an edge type, such as HAS_MOVES. */
 void gk_words_add_type(gk_buf *out, const gk_words *words, size_t start, size_t end);
 
 #define GK_ID_WORDS " id key uuid guid code ref no nr number "

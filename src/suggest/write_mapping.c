@@ -1,8 +1,8 @@
-/* The sketch as a mapping, with comments. Names from the files reach it only quoted or escaped. */
+#include "suggest/write_mapping.h"
+
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "suggest/suggestion.h"
 #include "value/print.h"
 #include "value/scan.h"
 
@@ -112,7 +112,8 @@ static void add_files(gk_buf *out, const gk_suggest_table *table, const char *fo
     }
 }
 
-/* Above columns of text, only its spelling tells a header from a row. */
+/* Returns whether a header looks like a row. If all columns are text, only its spelling can
+ * tell. */
 static bool has_odd_header(const gk_suggest_table *table) {
     bool odd = false;
     for (size_t i = 0; i < table->width; i++) {
