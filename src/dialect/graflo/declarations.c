@@ -1,6 +1,7 @@
-/* The labels and edge types of a manifest's mapping, from what its resources may yield. */
+#include "dialect/graflo/declarations.h"
+
 #include "base/text.h"
-#include "dialect/graflo/graflo.h"
+#include "dialect/graflo/pipeline.h"
 
 static gk_type declared_type(const gk_schema_vertex *type, const char *field) {
     static const struct {
@@ -15,15 +16,15 @@ static gk_type declared_type(const gk_schema_vertex *type, const char *field) {
     return GK_NULL;
 }
 
-/* The type of a field wherever it is stored, or GK_NULL if it may have several. The schema's word
- * is taken only where the data would decide. */
+/* Returns the type that a field has wherever it is stored, or GK_NULL if it may have several. The
+ * type that the schema declares is used only where the type would depend on the data. */
 static gk_type type_of(const gk_manifest *manifest, const gk_schema_vertex *type,
                        const char *field) {
     gk_type found = GK_NULL;
-    for (size_t i = 0; i < manifest->walks.count; i++) {
-        const gk_graflo_pipeline *walk = manifest->walks.items[i];
-        for (size_t j = 0; j < walk->sightings.count; j++) {
-            const gk_vertex_template *vertex = walk->sightings.items[j];
+    for (size_t i = 0; i < manifest->pipelines.count; i++) {
+        const gk_graflo_pipeline *pipeline = manifest->pipelines.items[i];
+        for (size_t j = 0; j < pipeline->vertices.count; j++) {
+            const gk_vertex_template *vertex = pipeline->vertices.items[j];
             const gk_term *value = vertex->type == type && !vertex->lookup_only
                                        ? gk_graflo_fields_get(&vertex->fields, field)
                                        : NULL;
@@ -35,8 +36,8 @@ static gk_type type_of(const gk_manifest *manifest, const gk_schema_vertex *type
     return found ? found : GK_STRING;
 }
 
-static void state_types(const gk_manifest *manifest, const gk_schema_vertex *type,
-                        const gk_yaml *fields) {
+static void emit_types(const gk_manifest *manifest, const gk_schema_vertex *type,
+                       const gk_yaml *fields) {
     gk_translator *tr = manifest->tr;
     for (size_t i = 0; i < fields->count; i++) {
         gk_type own = type_of(manifest, type, gk_yaml_text_at(fields, i));
@@ -46,26 +47,26 @@ static void state_types(const gk_manifest *manifest, const gk_schema_vertex *typ
     }
 }
 
-/* A key has one type. An identity that may have several stays among the properties as it is, with
- * an index, and its text is the key. */
+/* Declares a vertex type. A key must have one type, so an identity that may have several stays
+ * among the properties as it is, with an index, and its text becomes the key. */
 static void declare_label(const gk_manifest *manifest, gk_schema_vertex *type) {
     gk_translator *tr = manifest->tr;
     gk_manifest_enter(tr, type->node, "a vertex", NULL);
     gk_yaml *entry = gk_emit_label(tr, type->name);
     for (size_t i = 0; i < type->identity->count; i++)
-        type->hidden |= !type_of(manifest, type, gk_yaml_text_at(type->identity, i));
+        type->hidden_key |= !type_of(manifest, type, gk_yaml_text_at(type->identity, i));
     for (size_t i = 0; i < type->identity->count; i++)
         gk_yaml_add_text(tr, gk_yaml_ensure_list(tr, entry, "key"),
                          gk_translator_format(tr, "%s%s", gk_yaml_text_at(type->identity, i),
-                                              type->hidden ? " as text" : ""));
+                                              type->hidden_key ? " as text" : ""));
     gk_yaml_set_text(tr, entry, "label", type->label);
-    if (type->hidden) gk_yaml_set_text(tr, entry, "keep_key", "false");
-    if (type->hidden) gk_emit_index(tr, entry, type->identity);
+    if (type->hidden_key) gk_yaml_set_text(tr, entry, "keep_key", "false");
+    if (type->hidden_key) gk_emit_index(tr, entry, type->identity);
     if (type->identity->count > 1) gk_yaml_set_text(tr, entry, "partial_key", "true");
     gk_yaml_set_text(tr, entry, "on_conflict", "last");
-    state_types(manifest, type, type->identity);
+    emit_types(manifest, type, type->identity);
     for (size_t i = 0; i < type->secondaries->count; i++) {
-        state_types(manifest, type, gk_yaml_value(type->secondaries, i));
+        emit_types(manifest, type, gk_yaml_value(type->secondaries, i));
         gk_emit_index(tr, entry, gk_yaml_value(type->secondaries, i));
     }
     if (!type->filtered && gk_yaml_count(gk_yaml_get(type->node, "filters")))
@@ -75,17 +76,17 @@ static void declare_label(const gk_manifest *manifest, gk_schema_vertex *type) {
             type->name);
 }
 
-/* A relation from the data may turn out to be any. */
-static bool may_be(const gk_edge_template *link, const char *name) {
-    return !link->undeclared && (link->relation || gk_same_text(link->type, name));
+/* Returns whether an edge may get that type. A relation from the data may turn out to be any. */
+static bool may_have_type(const gk_edge_template *edge, const char *name) {
+    return !edge->undeclared && (edge->relation || gk_same_text(edge->type, name));
 }
 
-static void check_identity(gk_translator *tr, const gk_edge_template *link, const char *name,
+static void check_identity(gk_translator *tr, const gk_edge_template *edge, const char *name,
                            const gk_yaml *identity) {
-    tr->at = link->at;
+    tr->at = edge->at;
     for (size_t i = 0; i < identity->count; i++) {
         const char *field = gk_yaml_text_at(identity, i);
-        if (gk_graflo_fields_find(&link->fields, field) && !gk_yaml_has(link->identity, field))
+        if (gk_graflo_fields_find(&edge->fields, field) && !gk_yaml_has(edge->identity, field))
             gk_translator_fail(
                 tr,
                 "%s tells some edges of the relation %s apart but not these, which is not "
@@ -94,20 +95,21 @@ static void check_identity(gk_translator *tr, const gk_edge_template *link, cons
     }
 }
 
-/* An edge type has one identity, whatever its ends. */
+/* Declares an edge type, which has one identity whatever its ends are. */
 static void declare_edge_type(gk_translator *tr, const gk_ptrs *links, const char *name) {
     if (gk_yaml_get(gk_yaml_get(tr->root, "edge_types"), name)) return;
     gk_yaml *entry = gk_emit_edge_type(tr, name);
     gk_yaml *identity = gk_yaml_new_list(tr);
     for (size_t i = 0; i < links->count; i++) {
-        const gk_edge_template *link = links->items[i];
-        for (size_t j = 0; may_be(link, name) && j < link->identity->count; j++)
-            gk_yaml_add_once(tr, identity, gk_yaml_text_at(link->identity, j));
+        const gk_edge_template *edge = links->items[i];
+        for (size_t j = 0; may_have_type(edge, name) && j < edge->identity->count; j++)
+            gk_yaml_add_once(tr, identity, gk_yaml_text_at(edge->identity, j));
     }
     gk_yaml_set(tr, entry, "unique", identity->count ? identity : gk_yaml_new_text(tr, "true"));
     gk_yaml_set_text(tr, entry, "on_conflict", "last");
     for (size_t i = 0; i < links->count; i++)
-        if (may_be(links->items[i], name)) check_identity(tr, links->items[i], name, identity);
+        if (may_have_type(links->items[i], name))
+            check_identity(tr, links->items[i], name, identity);
 }
 
 void gk_graflo_declare(gk_manifest *manifest) {
@@ -115,15 +117,15 @@ void gk_graflo_declare(gk_manifest *manifest) {
     gk_ptrs links = {0};
     for (size_t i = 0; i < manifest->vertex_types.count; i++)
         declare_label(manifest, manifest->vertex_types.items[i]);
-    for (size_t i = 0; i < manifest->walks.count; i++) {
-        const gk_graflo_pipeline *walk = manifest->walks.items[i];
-        for (size_t j = 0; j < walk->links.count; j++)
-            gk_ptrs_add(tr, &links, walk->links.items[j]);
+    for (size_t i = 0; i < manifest->pipelines.count; i++) {
+        const gk_graflo_pipeline *pipeline = manifest->pipelines.items[i];
+        for (size_t j = 0; j < pipeline->edges.count; j++)
+            gk_ptrs_add(tr, &links, pipeline->edges.items[j]);
     }
     for (size_t i = 0; i < links.count; i++) {
-        const gk_edge_template *link = links.items[i];
-        tr->at = link->at;
-        if (!link->undeclared)
-            declare_edge_type(tr, &links, link->relation ? GK_ANY_NAME : link->type);
+        const gk_edge_template *edge = links.items[i];
+        tr->at = edge->at;
+        if (!edge->undeclared)
+            declare_edge_type(tr, &links, edge->relation ? GK_ANY_NAME : edge->type);
     }
 }

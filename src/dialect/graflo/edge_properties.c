@@ -1,7 +1,6 @@
-/* An edge's properties, and how its ends are found. */
-#include "dialect/graflo/graflo.h"
+#include "dialect/graflo/edge_properties.h"
 
-const gk_term *gk_graflo_lookup_nearest(gk_graflo_pipeline *walk,
+const gk_term *gk_graflo_lookup_nearest(gk_graflo_pipeline *pipeline,
                                         const gk_vertex_template *const ends[2], const char *name,
                                         bool is_path) {
     const gk_term *value = NULL;
@@ -10,50 +9,55 @@ const gk_term *gk_graflo_lookup_nearest(gk_graflo_pipeline *walk,
         for (const gk_graflo_level *level = end->copied_from ? end->copied_from : end->level;
              level && !(i && !end->copied_from && gk_graflo_level_within(ends[0]->level, level));
              level = level->parent) {
-            const gk_term *own = (is_path ? gk_graflo_lookup_path
-                                          : gk_graflo_lookup)(walk, level, name, level->last_step);
-            if (end->copied_from) own = gk_term_replace(walk->tr, own, end->replacements);
-            value = gk_term_coalesce(walk->tr, value, own);
+            const gk_term *own = (is_path ? gk_graflo_lookup_path : gk_graflo_lookup)(
+                pipeline, level, name, level->last_step);
+            if (end->copied_from) own = gk_term_replace(pipeline->tr, own, end->replacements);
+            value = gk_term_coalesce(pipeline->tr, value, own);
         }
     }
     return value;
 }
 
-/* The target vertex's, else the source vertex's, else the nearest field's. */
-static const gk_term *find_value(gk_graflo_pipeline *walk, const gk_edge_template *link,
+/* Returns the value of an edge's property: the target vertex's, or else the source vertex's, or
+ * else the nearest field's. */
+static const gk_term *find_value(gk_graflo_pipeline *pipeline, const gk_edge_template *edge,
                                  const char *name) {
     const gk_term *own =
-        gk_term_coalesce(walk->tr, gk_graflo_fields_get(&link->ends[1]->fields, name),
-                         gk_graflo_fields_get(&link->ends[0]->fields, name));
-    return gk_term_coalesce(walk->tr, own, gk_graflo_lookup_nearest(walk, link->ends, name, false));
+        gk_term_coalesce(pipeline->tr, gk_graflo_fields_get(&edge->ends[1]->fields, name),
+                         gk_graflo_fields_get(&edge->ends[0]->fields, name));
+    return gk_term_coalesce(pipeline->tr, own,
+                            gk_graflo_lookup_nearest(pipeline, edge->ends, name, false));
 }
 
-static const gk_vertex_template *
-find_weighed(gk_graflo_pipeline *walk, const gk_edge_template *link, const gk_schema_vertex *type) {
+/* Finds the vertex that an entry of vertex_weights takes its fields from. */
+static const gk_vertex_template *find_weight_vertex(gk_graflo_pipeline *pipeline,
+                                                    const gk_edge_template *edge,
+                                                    const gk_schema_vertex *type) {
     for (size_t i = 0; i < 2; i++)
-        if (link->ends[i]->type == type) return link->ends[i];
-    for (size_t i = 0; i < walk->sightings.count; i++) {
-        const gk_vertex_template *vertex = walk->sightings.items[i];
-        if (vertex->type == type && (gk_graflo_level_within(link->ends[0]->level, vertex->level) ||
-                                     gk_graflo_level_within(link->ends[1]->level, vertex->level)))
+        if (edge->ends[i]->type == type) return edge->ends[i];
+    for (size_t i = 0; i < pipeline->vertices.count; i++) {
+        const gk_vertex_template *vertex = pipeline->vertices.items[i];
+        if (vertex->type == type && (gk_graflo_level_within(edge->ends[0]->level, vertex->level) ||
+                                     gk_graflo_level_within(edge->ends[1]->level, vertex->level)))
             return vertex;
     }
     gk_translator_fail(
-        walk->tr,
+        pipeline->tr,
         "vertex_weights needs a %s beside or above an end of the edge; move that step, or "
         "in a mapping give the edge the column with properties",
         type->name);
 }
 
-static void add_weights(gk_graflo_pipeline *walk, const gk_yaml *weight, gk_edge_template *link) {
-    gk_translator *tr = walk->tr;
+static void add_weights(gk_graflo_pipeline *pipeline, const gk_yaml *weight,
+                        gk_edge_template *edge) {
+    gk_translator *tr = pipeline->tr;
     gk_manifest_enter_with_defaults(
         tr, weight, "a vertex weight",
         (const char *[]){"name", "fields", "map", "keep_vertex_name", NULL},
         (const char *[]){"filter", NULL});
     const gk_schema_vertex *type = gk_graflo_find_vertex(
-        walk->manifest, gk_manifest_require(tr, weight, "a vertex weight", "name"));
-    const gk_vertex_template *vertex = find_weighed(walk, link, type);
+        pipeline->manifest, gk_manifest_require(tr, weight, "a vertex weight", "name"));
+    const gk_vertex_template *vertex = find_weight_vertex(pipeline, edge, type);
     const gk_yaml *map = gk_manifest_map(tr, weight, "map");
     const gk_yaml *fields = gk_yaml_get(weight, "fields");
     bool prefixed = gk_decode_flag(&tr->dec, weight, "keep_vertex_name", true);
@@ -64,18 +68,19 @@ static void add_weights(gk_graflo_pipeline *walk, const gk_yaml *weight, gk_edge
         const char *full =
             gk_translator_format(tr, "%s%c%s", type->name, by_identity ? '.' : '@', name);
         gk_graflo_fields_set(
-            tr, &link->fields, by_identity || prefixed ? full : name,
+            tr, &edge->fields, by_identity || prefixed ? full : name,
             gk_term_only_if(tr, vertex->when, gk_graflo_fields_get(&vertex->fields, name)));
     }
     for (size_t i = 0; map && i < map->count; i++) {
         const char *name = gk_yaml_key(map, i)->text;
         gk_graflo_fields_set(
-            tr, &link->fields, gk_manifest_require(tr, map, "map", name),
+            tr, &edge->fields, gk_manifest_require(tr, map, "map", name),
             gk_term_only_if(tr, vertex->when, gk_graflo_fields_get(&vertex->fields, name)));
     }
 }
 
-/* NULL for the vertex's own identity. */
+/* Returns the fields of the secondary identity that `wanted` names, or NULL for the vertex's own
+ * identity. */
 static const gk_yaml *find_secondary(gk_translator *tr, const gk_schema_vertex *type,
                                      const gk_yaml *wanted) {
     const gk_yaml *all = type->secondaries;
@@ -96,42 +101,44 @@ static const gk_yaml *find_secondary(gk_translator *tr, const gk_schema_vertex *
         type->name);
 }
 
-static const char *on_ambiguous(gk_graflo_pipeline *walk, const gk_yaml *step) {
+static const char *on_ambiguous(gk_graflo_pipeline *pipeline, const gk_yaml *step) {
     static const char *const choices[] = {"all", "first", "skip", "error", NULL};
     const gk_yaml *node = gk_yaml_get(step, "on_ambiguous");
-    if (!node) node = gk_yaml_get(walk->manifest->model, "endpoints_on_ambiguous");
-    return choices[gk_decode_choice(&walk->tr->dec, node, "on_ambiguous", choices)];
+    if (!node) node = gk_yaml_get(pipeline->manifest->ingestion_model, "endpoints_on_ambiguous");
+    return choices[gk_decode_choice(&pipeline->tr->dec, node, "on_ambiguous", choices)];
 }
 
-static void describe(gk_graflo_pipeline *walk, const gk_yaml *step, const gk_schema_edge *edge,
-                     gk_edge_template *link) {
-    gk_translator *tr = walk->tr;
+static void complete_edge(gk_graflo_pipeline *pipeline, const gk_yaml *step,
+                          const gk_schema_edge *declared, gk_edge_template *edge) {
+    gk_translator *tr = pipeline->tr;
     const gk_yaml *weights = gk_yaml_get(step, "vertex_weights");
     gk_yaml *names = gk_graflo_read_properties(tr, step, NULL);
-    for (size_t i = 0; i < edge->properties->count; i++)
-        gk_yaml_add_once(tr, names, gk_yaml_text_at(edge->properties, i));
+    for (size_t i = 0; i < declared->properties->count; i++)
+        gk_yaml_add_once(tr, names, gk_yaml_text_at(declared->properties, i));
     for (size_t i = 0; i < names->count; i++)
-        gk_graflo_fields_set(tr, &link->fields, gk_yaml_text_at(names, i),
-                             find_value(walk, link, gk_yaml_text_at(names, i)));
+        gk_graflo_fields_set(tr, &edge->fields, gk_yaml_text_at(names, i),
+                             find_value(pipeline, edge, gk_yaml_text_at(names, i)));
     for (size_t i = 0; i < gk_yaml_count(weights); i++)
-        add_weights(walk, gk_yaml_item(weights, i), link);
-    link->identity = edge->identity ? edge->identity : names;
-    link->by[0] = find_secondary(tr, link->ends[0]->type, gk_yaml_get(step, "source_match"));
-    link->by[1] = find_secondary(tr, link->ends[1]->type, gk_yaml_get(step, "target_match"));
-    link->on_ambiguous = on_ambiguous(walk, step);
-    if (edge->stored_as && gk_same_text(link->type, edge->relation)) link->type = edge->stored_as;
-    if (link->type) return;
-    link->type = gk_translator_format(tr, "%s_%s", edge->ends[0]->name, edge->ends[1]->name);
-    if (!link->relation)
-        gk_translator_note(tr, "an edge without a relation is named by its ends: %s", link->type);
+        add_weights(pipeline, gk_yaml_item(weights, i), edge);
+    edge->identity = declared->identity ? declared->identity : names;
+    edge->by[0] = find_secondary(tr, edge->ends[0]->type, gk_yaml_get(step, "source_match"));
+    edge->by[1] = find_secondary(tr, edge->ends[1]->type, gk_yaml_get(step, "target_match"));
+    edge->on_ambiguous = on_ambiguous(pipeline, step);
+    if (declared->stored_as && gk_same_text(edge->type, declared->relation))
+        edge->type = declared->stored_as;
+    if (edge->type) return;
+    edge->type =
+        gk_translator_format(tr, "%s_%s", declared->ends[0]->name, declared->ends[1]->name);
+    if (!edge->relation)
+        gk_translator_note(tr, "an edge without a relation is named by its ends: %s", edge->type);
 }
 
-void gk_graflo_add_edge(gk_graflo_pipeline *walk, const gk_yaml *step, const gk_schema_edge *edge,
-                        const gk_edge_template *model) {
-    gk_edge_template *link = gk_manifest_alloc(walk->manifest, sizeof *link);
-    *link = *model;
-    link->at = (step ? step : edge->node)->at;
-    link->undeclared = !edge;
-    if (edge) describe(walk, step, edge, link);
-    gk_ptrs_add(walk->tr, &walk->links, link);
+void gk_graflo_add_edge(gk_graflo_pipeline *pipeline, const gk_yaml *step,
+                        const gk_schema_edge *declared, const gk_edge_template *prototype) {
+    gk_edge_template *edge = gk_manifest_alloc(pipeline->manifest, sizeof *edge);
+    *edge = *prototype;
+    edge->at = (step ? step : declared->node)->at;
+    edge->undeclared = !declared;
+    if (declared) complete_edge(pipeline, step, declared, edge);
+    gk_ptrs_add(pipeline->tr, &pipeline->edges, edge);
 }

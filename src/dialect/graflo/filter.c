@@ -1,9 +1,9 @@
-/* A vertex type's filters, as conditions that are never null. */
+#include "dialect/graflo/filter.h"
+
 #include "base/text.h"
-#include "dialect/graflo/graflo.h"
 #include "value/print.h"
 
-/* YAML has spellings, such as 05 and 5., that an expression has not. */
+/* Parses a number. YAML has spellings, such as 05 and 5., that an expression would refuse. */
 static bool read_number(const char *text, gk_value *number) {
     gk_parse_options plain = {.convention = GK_DECIMAL_POINT};
     gk_bytes bytes = gk_bytes_of(text);
@@ -12,7 +12,7 @@ static bool read_number(const char *text, gk_value *number) {
             gk_parse_scalar(GK_FLOAT, bytes, &plain, number) == GK_PARSE_OK);
 }
 
-/* Any number has the type GK_FLOAT. */
+/* Returns a YAML scalar as a term. Any number, whole or not, gets the type GK_FLOAT. */
 static const gk_term *constant(gk_translator *tr, const gk_yaml *node) {
     const char *text = gk_manifest_item(tr, node, 0);
     gk_bytes bytes = gk_bytes_of(text);
@@ -24,7 +24,7 @@ static const gk_term *constant(gk_translator *tr, const gk_yaml *node) {
     return gk_term_make(tr, GK_FLOAT, "~", gk_translator_take_scratch(tr));
 }
 
-/* Text and a number are neither equal nor unequal. */
+/* Compares a field with a constant. Text and a number are neither equal nor unequal. */
 static const gk_term *compare(gk_translator *tr, const gk_term *field, const char *sign,
                               const gk_yaml *value) {
     const gk_term *other = constant(tr, value);
@@ -43,7 +43,8 @@ static const gk_term *combine(gk_translator *tr, const gk_ptrs *terms, bool all)
     return gk_term_make(tr, GK_BOOL, "(@)", gk_term_join(tr, terms, all ? " AND " : " OR "));
 }
 
-static const gk_term *leaf(gk_translator *tr, const gk_yaml *filter, const gk_ptrs *fields) {
+static const gk_term *comparison_filter(gk_translator *tr, const gk_yaml *filter,
+                                        const gk_ptrs *fields) {
     static const char *const keys[] = {"field", "foo",  "operator", "cmp_operator",
                                        "value", "kind", "unary_op", NULL};
     static const char *const names[] = {
@@ -71,14 +72,14 @@ static const gk_term *leaf(gk_translator *tr, const gk_yaml *filter, const gk_pt
 const gk_term *gk_graflo_filter(gk_translator *tr, const gk_yaml *filter, const gk_ptrs *fields) {
     static const char *const words[] = {"and", "or", "not", "if_then"};
     enum { AND, OR, NOT, IF_THEN, NONE };
-    /* A filter of several is a list, {and: [...]}, or {operator: AND, deps: [...]}. */
+    /* A compound filter is a list, {and: [...]}, or {operator: AND, deps: [...]}. */
     bool single_key = filter->kind == GK_YAML_MAP && filter->count == 1;
     const char *name =
         single_key ? gk_yaml_key(filter, 0)->text : gk_manifest_text(tr, filter, "operator");
     size_t word = filter->kind == GK_YAML_LIST ? AND : NONE;
     for (size_t i = 0; name && i < NONE; i++)
         if (gk_text_is_word(gk_bytes_of(name), words[i])) word = i;
-    if (word == NONE) return leaf(tr, filter, fields);
+    if (word == NONE) return comparison_filter(tr, filter, fields);
     const gk_yaml *parts = filter->kind == GK_YAML_LIST ? filter
                            : single_key                 ? gk_yaml_value(filter, 0)
                                         : gk_decode_required(&tr->dec, filter, "a filter", "deps");

@@ -2,18 +2,18 @@
 
 #include <inttypes.h>
 
-#include "dialect/graflo/graflo.h"
+#include "dialect/graflo/manifest.h"
 
 typedef struct {
     gk_translator *tr;
     const gk_yaml *params;
-    const gk_term *value; /* the first argument, */
-    const gk_term *text;  /* and the same if it is text, or else null */
+    const gk_term *value; /* the first argument */
+    const gk_term *text;  /* the first argument where it is text, and null elsewhere */
     const gk_term *second;
     gk_ptrs results;
 } call;
 
-static void give(call *c, const gk_term *result) {
+static void add_result(call *c, const gk_term *result) {
     gk_ptrs_add(c->tr, &c->results, result);
 }
 
@@ -22,13 +22,13 @@ static const gk_term *as_text(gk_translator *tr, const gk_term *value) {
     return gk_term_make(tr, GK_STRING, "CASE typeOf(@) WHEN 'string' THEN @ END", value, value);
 }
 
-/* A whole number among the params, which is -1 by default. */
-static const char *number(call *c, const gk_yaml *node, const char *what) {
+/* Returns a whole number from the params, as text. The default is -1. */
+static const char *int_param(call *c, const gk_yaml *node, const char *what) {
     return gk_translator_format(c->tr, "%" PRId64, gk_decode_int(&c->tr->dec, node, what, -1));
 }
 
-/* Python's int takes no point in text, but cuts a float's fraction off. */
-static const gk_term *whole_number(call *c) {
+/* Converts as Python's int does, which refuses a point in text but cuts off a float's fraction. */
+static const gk_term *python_int(call *c) {
     const gk_term *digits = gk_term_make(
         c->tr, GK_INT, "toIntegerOrNull(regexExtract(trim(@), '^[+-]?[0-9]+$'))", c->text);
     if (c->text == c->value) return digits;
@@ -38,15 +38,16 @@ static const gk_term *whole_number(call *c) {
 }
 
 static void to_int(call *c) {
-    give(c, whole_number(c));
+    add_result(c, python_int(c));
 }
 
 static void try_int(call *c) {
-    give(c, gk_term_coalesce(c->tr, whole_number(c), c->value));
+    add_result(c, gk_term_coalesce(c->tr, python_int(c), c->value));
 }
 
-/* Python's float takes white space around a number, and takes a bool for 0 or 1. */
-static const gk_term *real_number(call *c) {
+/* Converts as Python's float does, which allows white space around a number and takes a bool for 0
+ * or 1. */
+static const gk_term *python_float(call *c) {
     if (c->text == c->value)
         return gk_term_make(c->tr, GK_FLOAT, "toFloatOrNull(trim(@))", c->text);
     return gk_term_make(c->tr, GK_FLOAT,
@@ -56,34 +57,36 @@ static const gk_term *real_number(call *c) {
 }
 
 static void to_float(call *c) {
-    give(c, real_number(c));
+    add_result(c, python_float(c));
 }
 
 static void to_text(call *c) {
     const gk_term *value = c->value;
-    give(c, c->text == value
-                ? gk_term_make(c->tr, GK_STRING, "@", value)
-                : gk_term_make(
-                      c->tr, GK_STRING,
-                      "CASE typeOf(@) WHEN 'bool' THEN CASE WHEN @ THEN 'True' ELSE 'False' END "
-                      "WHEN 'float' THEN toPythonJson(@) ELSE toStringOrNull(@) END",
-                      value, value, value, value));
+    add_result(c,
+               c->text == value
+                   ? gk_term_make(c->tr, GK_STRING, "@", value)
+                   : gk_term_make(
+                         c->tr, GK_STRING,
+                         "CASE typeOf(@) WHEN 'bool' THEN CASE WHEN @ THEN 'True' ELSE 'False' END "
+                         "WHEN 'float' THEN toPythonJson(@) ELSE toStringOrNull(@) END",
+                         value, value, value, value));
 }
 
 static void to_bool(call *c) {
-    give(c, gk_term_make(c->tr, GK_BOOL,
-                         "CASE toStringOrNull(@) WHEN '1' THEN true WHEN '0' THEN false ELSE "
-                         "toBooleanOrNull(@) END",
-                         c->value, c->value));
+    add_result(c, gk_term_make(c->tr, GK_BOOL,
+                               "CASE toStringOrNull(@) WHEN '1' THEN true WHEN '0' THEN false ELSE "
+                               "toBooleanOrNull(@) END",
+                               c->value, c->value));
 }
 
 static void round_str(call *c) {
     const gk_yaml *digits = gk_yaml_get(c->params, "ndigits");
     if (digits)
-        give(c, gk_term_make(c->tr, GK_FLOAT, "roundEven(@, ~)", real_number(c),
-                             number(c, digits, "ndigits")));
+        add_result(c, gk_term_make(c->tr, GK_FLOAT, "roundEven(@, ~)", python_float(c),
+                                   int_param(c, digits, "ndigits")));
     else
-        give(c, gk_term_make(c->tr, GK_INT, "toIntegerOrNull(roundEven(@, 0))", real_number(c)));
+        add_result(
+            c, gk_term_make(c->tr, GK_INT, "toIntegerOrNull(roundEven(@, 0))", python_float(c)));
 }
 
 static void split_keep_part(call *c) {
@@ -98,17 +101,18 @@ static void split_keep_part(call *c) {
         gk_ptrs_add(
             c->tr, &kept,
             gk_term_make(c->tr, GK_STRING, "split(@, #)[~]", c->text, separator,
-                         number(c, gk_yaml_count(keep) ? gk_yaml_item(keep, i) : NULL, "keep")));
+                         int_param(c, gk_yaml_count(keep) ? gk_yaml_item(keep, i) : NULL, "keep")));
     const char *between =
         gk_translator_format(c->tr, " + %s + ", gk_quote_literal(c->tr, separator));
-    give(c, gk_term_make(c->tr, GK_STRING, "@", gk_term_join(c->tr, &kept, between)));
+    add_result(c, gk_term_make(c->tr, GK_STRING, "@", gk_term_join(c->tr, &kept, between)));
 }
 
 static void parse_date_yahoo(call *c) {
-    give(c, gk_term_make(c->tr, GK_STRING, "nullIf(@, '') + 'T12:00:00Z'", c->text));
+    add_result(c, gk_term_make(c->tr, GK_STRING, "nullIf(@, '') + 'T12:00:00Z'", c->text));
 }
 
-/* The year, month and day, if there is such a day. An expression's date() would fail the row. */
+/* Gives the year, the month and the day, if there is such a day. It cannot use an expression's
+ * date(), which would make the row bad. */
 static void parse_date_standard(call *c) {
     gk_translator *tr = c->tr;
     const gk_term *parts =
@@ -129,38 +133,40 @@ static void parse_date_standard(call *c) {
                      february, parts));
     static const char *const places[] = {"0", "1", "2"};
     for (size_t i = 0; i < GK_COUNT(places); i++)
-        give(c, gk_term_only_if(tr, exists, gk_term_make(tr, GK_INT, "@[~]", parts, places[i])));
+        add_result(c,
+                   gk_term_only_if(tr, exists, gk_term_make(tr, GK_INT, "@[~]", parts, places[i])));
 }
 
 static void parse_date_ibes(call *c) {
-    give(c, gk_term_make(c->tr, GK_STRING,
-                         "regexReplace(regexExtract(toStringOrNull(@), '^[0-9]{8}$'), "
-                         "'(....)(..)(..)', '$1-$2-$3T') + @ + 'Z'",
-                         c->value, as_text(c->tr, c->second)));
+    add_result(c, gk_term_make(c->tr, GK_STRING,
+                               "regexReplace(regexExtract(toStringOrNull(@), '^[0-9]{8}$'), "
+                               "'(....)(..)(..)', '$1-$2-$3T') + @ + 'Z'",
+                               c->value, as_text(c->tr, c->second)));
 }
 
 static void remove_prefix(call *c) {
     const char *prefix = gk_manifest_require(c->tr, c->params, "params", "prefix");
-    give(c, gk_term_make(c->tr, GK_STRING,
-                         "CASE WHEN @ STARTS WITH # THEN substring(@, size(#)) ELSE @ END", c->text,
-                         prefix, c->text, prefix, c->text));
+    add_result(c, gk_term_make(c->tr, GK_STRING,
+                               "CASE WHEN @ STARTS WITH # THEN substring(@, size(#)) ELSE @ END",
+                               c->text, prefix, c->text, prefix, c->text));
 }
 
 static void remove_suffix(call *c) {
     const char *suffix = gk_manifest_require(c->tr, c->params, "params", "suffix");
-    give(c, gk_term_make(c->tr, GK_STRING,
-                         "CASE WHEN @ ENDS WITH # THEN left(@, size(@) - size(#)) ELSE @ END",
-                         c->text, suffix, c->text, c->text, suffix, c->text));
+    add_result(c, gk_term_make(c->tr, GK_STRING,
+                               "CASE WHEN @ ENDS WITH # THEN left(@, size(@) - size(#)) ELSE @ END",
+                               c->text, suffix, c->text, c->text, suffix, c->text));
 }
 
 static void camel_to_snake(call *c) {
-    give(c, gk_term_make(
-                c->tr, GK_STRING,
-                "toLower(regexReplace(@, '(?<=[a-z0-9])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])', '_'))",
-                c->text));
+    add_result(
+        c,
+        gk_term_make(c->tr, GK_STRING,
+                     "toLower(regexReplace(@, '(?<=[a-z0-9])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])', '_'))",
+                     c->text));
 }
 
-/* Underscores at either end stay. */
+/* Underscores at either end of the text are kept. */
 static void snake_to_camel(call *c) {
     gk_translator *tr = c->tr;
     const gk_term *parts = gk_term_let(
@@ -169,11 +175,11 @@ static void snake_to_camel(call *c) {
     const gk_term *words =
         gk_term_let(tr, "words", gk_term_make(tr, GK_NULL, "split(toLower(@[2]), '_')", parts));
     bool upper = gk_decode_flag(&tr->dec, c->params, "upper_first", false);
-    give(c, gk_term_make(tr, GK_STRING,
-                         "@[1] + join(@[..~] + [w IN @[~..] | left(toUpper(w), 1) + "
-                         "right(toLower(toUpper(left(w, 1))), size(toUpper(left(w, 1))) - "
-                         "size(left(w, 1))) + substring(w, size(left(w, 1)))], '') + @[3]",
-                         parts, words, upper ? "0" : "1", words, upper ? "0" : "1", parts));
+    add_result(c, gk_term_make(tr, GK_STRING,
+                               "@[1] + join(@[..~] + [w IN @[~..] | left(toUpper(w), 1) + "
+                               "right(toLower(toUpper(left(w, 1))), size(toUpper(left(w, 1))) - "
+                               "size(left(w, 1))) + substring(w, size(left(w, 1)))], '') + @[3]",
+                               parts, words, upper ? "0" : "1", words, upper ? "0" : "1", parts));
 }
 
 struct gk_graflo_function {

@@ -1,8 +1,10 @@
-/* A manifest's resources, and the files of each. */
 #include "dialect/graflo/graflo.h"
 
 #include "base/text.h"
 #include "dialect/common/paths.h"
+#include "dialect/graflo/declarations.h"
+#include "dialect/graflo/sources.h"
+#include "dialect/graflo/walk.h"
 
 static const gk_advice advice = {.encoding = "the resource's encoding: "};
 
@@ -28,14 +30,11 @@ static bool serves(gk_translator *tr, const gk_yaml *bindings, const gk_yaml *co
 }
 
 static void check_connector(gk_translator *tr, const gk_yaml *connector, const char *resource) {
-    static const char *const known[] = {"name", "regex", "sub_path", "resource_name", "hash"};
+    static const char *const known[] = {"name", "regex", "sub_path", "resource_name", "hash", NULL};
     gk_manifest_enter(tr, connector, "a connector", NULL);
     for (size_t i = 0; i < connector->count; i++) {
         const char *key = gk_yaml_key(connector, i)->text;
-        size_t j = 0;
-        while (j < GK_COUNT(known) && strcmp(known[j], key) != 0)
-            j++;
-        if (j == GK_COUNT(known) && gk_manifest_get(connector, key))
+        if (!gk_is_one_of(key, known) && gk_manifest_get(connector, key))
             gk_translator_fail(
                 tr,
                 "a connector with %s is not supported, only one of files; save the rows "
@@ -44,9 +43,15 @@ static void check_connector(gk_translator *tr, const gk_yaml *connector, const c
     }
 }
 
-/* `unmatched` gets what to say of a connector without files. */
+/* A connector that matches no file. `message` is NULL if there is none. */
+typedef struct {
+    const char *message;
+    size_t line;
+} unmatched_connector;
+
+/* Returns the files that are bound to a resource, or else those of its connectors. */
 static const gk_yaml *find_files(gk_translator *tr, const gk_yaml *bindings, const char *resource,
-                                 const char **unmatched) {
+                                 unmatched_connector *unmatched) {
     const gk_yaml *connectors = gk_yaml_get(bindings, "connectors");
     gk_yaml *files = gk_paths_bound_to(tr, resource);
     if (files) return files;
@@ -59,11 +64,12 @@ static const gk_yaml *find_files(gk_translator *tr, const gk_yaml *bindings, con
         const char *regex = gk_manifest_text(tr, connector, "regex");
         const gk_yaml *found =
             gk_paths_match(tr, folder ? folder : "", regex ? regex : "", GK_MATCH_PART, false);
-        if (found->count == 0)
-            *unmatched = gk_translator_format(
-                tr, "%s:%zu: no file in %s matches %s; correct that, or use --bind %s=PATH",
-                tr->mapping->path, tr->at.line, folder ? folder : "./", regex ? regex : ".*",
-                resource);
+        if (found->count == 0) {
+            unmatched->line = tr->at.line;
+            unmatched->message = gk_translator_format(
+                tr, "no file in %s matches %s; correct that, or use --bind %s=PATH",
+                folder ? folder : "./", regex ? regex : ".*", resource);
+        }
         for (size_t j = 0; j < found->count; j++)
             gk_yaml_add(tr, files, found->items[j]);
     }
@@ -78,8 +84,9 @@ static bool descends(const gk_yaml *node) {
     return found;
 }
 
-/* Where no name says the format, as of a pipe, a resource that descends must be given JSON. */
-static void add_walk(gk_manifest *manifest, const gk_yaml *resource, const gk_yaml *files) {
+/* Adds a resource's pipeline for some files, and runs it. If the file's name gives no format, as
+ * with a pipe, a resource that descends is taken to read JSON. */
+static void add_pipeline(gk_manifest *manifest, const gk_yaml *resource, const gk_yaml *files) {
     gk_translator *tr = manifest->tr;
     const char *first = files ? gk_yaml_text_at(files, 0) : "";
     bool nameless = !strchr(basename(first), '.');
@@ -88,16 +95,16 @@ static void add_walk(gk_manifest *manifest, const gk_yaml *resource, const gk_ya
             tr,
             "%s is Parquet, which is not supported; convert it to CSV, and give that with --bind",
             first);
-    gk_graflo_pipeline *walk = gk_manifest_alloc(manifest, sizeof *walk);
-    *walk = (gk_graflo_pipeline){tr,
-                                 manifest,
-                                 resource,
-                                 gk_manifest_text(tr, resource, "name"),
-                                 files,
-                                 nameless ? descends(resource) : gk_path_is_json(first),
-                                 .columns = gk_yaml_new_list(tr)};
-    gk_ptrs_add(tr, &manifest->walks, walk);
-    gk_graflo_walk(walk);
+    gk_graflo_pipeline *pipeline = gk_manifest_alloc(manifest, sizeof *pipeline);
+    *pipeline = (gk_graflo_pipeline){tr,
+                                     manifest,
+                                     resource,
+                                     gk_manifest_text(tr, resource, "name"),
+                                     files,
+                                     nameless ? descends(resource) : gk_path_is_json(first),
+                                     .columns = gk_yaml_new_list(tr)};
+    gk_ptrs_add(tr, &manifest->pipelines, pipeline);
+    gk_graflo_walk(pipeline);
 }
 
 static const char *check_resource(gk_translator *tr, const gk_yaml *resource) {
@@ -124,36 +131,43 @@ static const char *check_resource(gk_translator *tr, const gk_yaml *resource) {
     return gk_manifest_require(tr, resource, "a resource", "name");
 }
 
-/* If no resource has a connector, all become sources without files, for --bind. */
+/* Adds the pipelines of all resources. If no resource has a connector, all become sources without
+ * files, to be bound later. */
 static void read_resources(gk_manifest *manifest, const gk_yaml *bindings) {
     gk_translator *tr = manifest->tr;
     const gk_yaml *resources =
-        gk_decode_required(&tr->dec, manifest->model, "ingestion_model", "resources");
-    gk_ptrs idle = {0};
-    const char *fault = NULL;
+        gk_decode_required(&tr->dec, manifest->ingestion_model, "ingestion_model", "resources");
+    gk_ptrs without_files = {0};
+    unmatched_connector last = {0};
     for (size_t i = 0; i < gk_yaml_count(resources); i++) {
         const gk_yaml *resource = gk_yaml_item(resources, i);
         const char *name = check_resource(tr, resource);
-        const char *unmatched = NULL;
+        unmatched_connector unmatched = {0};
         const gk_yaml *files = find_files(tr, bindings, name, &unmatched);
         gk_ptrs runs = gk_paths_split_by_format(tr, files);
         for (size_t j = 0; j < runs.count; j++)
-            add_walk(manifest, resource, runs.items[j]);
-        if (unmatched) gk_translator_warn(tr, "%s", fault = unmatched);
-        if (!unmatched && files->count == 0) gk_ptrs_add(tr, &idle, resource);
+            add_pipeline(manifest, resource, runs.items[j]);
+        if (unmatched.message) {
+            last = unmatched;
+            gk_translator_warn(tr, "%s:%zu: %s", tr->mapping->path, last.line, last.message);
+        } else if (files->count == 0) {
+            gk_ptrs_add(tr, &without_files, resource);
+        }
     }
-    bool any = manifest->walks.count;
+    bool any = manifest->pipelines.count;
+    gk_translator_locate(tr, NULL, last.line);
+    if (!any && last.message && !tr->options->bind_count)
+        gk_translator_fail(tr, "%s", last.message);
     gk_translator_locate(tr, NULL, 0);
-    if (!any && fault && !tr->options->bind_count) gk_translator_fail(tr, "%s", fault);
-    for (size_t i = 0; i < idle.count; i++) {
-        const char *name = gk_manifest_text(tr, idle.items[i], "name");
+    for (size_t i = 0; i < without_files.count; i++) {
+        const char *name = gk_manifest_text(tr, without_files.items[i], "name");
         if (any)
             gk_translator_warn(
                 tr,
                 "the resource %s has no files, and is left out; give it some with --bind %s=PATH",
                 name, name);
         else
-            add_walk(manifest, idle.items[i], NULL);
+            add_pipeline(manifest, without_files.items[i], NULL);
     }
 }
 
@@ -172,15 +186,15 @@ void gk_graflo_translate(gk_translator *tr, const void *input) {
     const gk_yaml *root = input;
     const gk_yaml *schema = gk_manifest_get_either(root, "schema", "graph_schema");
     gk_manifest manifest = {
-        tr, .model = gk_decode_required(&tr->dec, root, "a manifest", "ingestion_model")};
+        tr, .ingestion_model = gk_decode_required(&tr->dec, root, "a manifest", "ingestion_model")};
     tr->mapping->advice = &advice;
     gk_manifest_enter(tr, root, "a manifest", keys);
     if (!schema) gk_translator_fail(tr, "a manifest needs \"schema\"");
-    gk_manifest_enter(tr, manifest.model, "ingestion_model", model_keys);
+    gk_manifest_enter(tr, manifest.ingestion_model, "ingestion_model", model_keys);
     gk_manifest_enter(tr, gk_yaml_get(root, "bindings"), "bindings", binding_keys);
     gk_graflo_read_schema(&manifest, schema);
     read_resources(&manifest, gk_yaml_get(root, "bindings"));
     gk_graflo_declare(&manifest);
-    for (size_t i = 0; i < manifest.walks.count; i++)
-        gk_graflo_add_sources(manifest.walks.items[i]);
+    for (size_t i = 0; i < manifest.pipelines.count; i++)
+        gk_graflo_add_sources(manifest.pipelines.items[i]);
 }

@@ -1,6 +1,6 @@
-/* Taking values out of a manifest, and keeping fields by name. */
+#include "dialect/graflo/manifest.h"
+
 #include "base/text.h"
-#include "dialect/graflo/graflo.h"
 
 enum { MAX_OBJECTS = 20000 };
 
@@ -42,7 +42,7 @@ void gk_manifest_enter(gk_translator *tr, const gk_yaml *map, const char *what,
     locate(tr, map);
 }
 
-/* The value that an unsupported key may have, or NULL if the key is not among those. */
+/* Returns the value that an unsupported key may have, or NULL if the key is not in that list. */
 static const char *default_of(const char *const *unsupported, const char *key) {
     for (size_t size = strlen(key); *unsupported; unsupported++)
         if (strcspn(*unsupported, "=") == size && strncmp(*unsupported, key, size) == 0)
@@ -73,28 +73,9 @@ void gk_manifest_enter_with_defaults(gk_translator *tr, const gk_yaml *map, cons
 }
 
 void *gk_manifest_alloc(gk_manifest *manifest, size_t size) {
-    if (++manifest->made > MAX_OBJECTS)
+    if (++manifest->object_count > MAX_OBJECTS)
         gk_translator_fail(manifest->tr,
                            "the manifest comes to more than 20,000 steps, vertices and "
                            "edges, which is the limit; split it");
     return gk_translator_alloc(manifest->tr, size);
-}
-
-gk_graflo_field *gk_graflo_fields_find(const gk_ptrs *fields, const char *name) {
-    for (size_t i = 0; i < fields->count; i++)
-        if (strcmp(((gk_graflo_field *)fields->items[i])->name, name) == 0) return fields->items[i];
-    return NULL;
-}
-
-const gk_term *gk_graflo_fields_get(const gk_ptrs *fields, const char *name) {
-    const gk_graflo_field *field = gk_graflo_fields_find(fields, name);
-    return field ? field->value : NULL;
-}
-
-gk_graflo_field *gk_graflo_fields_set(gk_translator *tr, gk_ptrs *fields, const char *name,
-                                      const gk_term *value) {
-    gk_graflo_field *field = gk_graflo_fields_find(fields, name);
-    if (!field) gk_ptrs_add(tr, fields, field = gk_translator_alloc(tr, sizeof *field));
-    *field = (gk_graflo_field){name, .value = value};
-    return field;
 }

@@ -1,6 +1,6 @@
-/* A manifest's vertex types and edges, and the names under which db_profile stores them. */
+#include "dialect/graflo/schema.h"
+
 #include "base/text.h"
-#include "dialect/graflo/graflo.h"
 
 enum { MAX_FIELDS = 2000 };
 
@@ -62,7 +62,7 @@ static void read_funnel(gk_translator *tr, const gk_yaml *funnel, gk_schema_vert
                           (const char *[]){"id", "fields", "when_all_present", NULL});
         if (gk_yaml_count(gk_yaml_get(branch, "fields")) == 0)
             gk_translator_fail(tr, "a branch needs \"fields\"");
-        add_names(tr, type->sources, gk_yaml_get(branch, "fields"));
+        add_names(tr, type->identity_inputs, gk_yaml_get(branch, "fields"));
         add_names(tr, type->properties, gk_yaml_get(branch, "when_all_present"));
     }
 }
@@ -70,12 +70,13 @@ static void read_funnel(gk_translator *tr, const gk_yaml *funnel, gk_schema_vert
 static void read_identity(gk_translator *tr, const gk_yaml *config, gk_schema_vertex *type) {
     const gk_yaml *node = type->node;
     const gk_yaml *funnel = gk_yaml_get(node, "identity_funnel");
-    type->minted = gk_decode_flag(&tr->dec, node, "blank", false) ||
-                   gk_decode_flag(&tr->dec, node, "assigned", false);
-    add_names(tr, type->sources, gk_yaml_get(node, "hash_identity_properties"));
+    type->generated_id = gk_decode_flag(&tr->dec, node, "blank", false) ||
+                         gk_decode_flag(&tr->dec, node, "assigned", false);
+    add_names(tr, type->identity_inputs, gk_yaml_get(node, "hash_identity_properties"));
     if (funnel) read_funnel(tr, funnel, type);
-    if (type->sources->count == 0) add_names(tr, type->identity, gk_yaml_get(node, "identity"));
-    if (type->identity->count == 0 && (type->minted || type->sources->count))
+    if (type->identity_inputs->count == 0)
+        add_names(tr, type->identity, gk_yaml_get(node, "identity"));
+    if (type->identity->count == 0 && (type->generated_id || type->identity_inputs->count))
         gk_yaml_add_text(tr, type->identity, "id");
     if (type->identity->count == 0 &&
         gk_decode_flag(&tr->dec, config, "identity_from_all_properties", true))
@@ -83,8 +84,8 @@ static void read_identity(gk_translator *tr, const gk_yaml *config, gk_schema_ve
     gk_manifest_enter(tr, node, "a vertex", NULL);
     if (type->identity->count == 0)
         gk_translator_fail(tr, "%s has no identity; give it one", type->name);
-    add_names(tr, type->sources, type->identity);
-    add_names(tr, type->properties, type->sources);
+    add_names(tr, type->identity_inputs, type->identity);
+    add_names(tr, type->properties, type->identity_inputs);
 }
 
 static void read_vertex(gk_manifest *manifest, const gk_yaml *config, const gk_yaml *node) {
@@ -107,7 +108,7 @@ static void read_vertex(gk_manifest *manifest, const gk_yaml *config, const gk_y
                                gk_manifest_require(tr, node, "a vertex", "name"),
                                .types = gk_yaml_new_map(tr),
                                .identity = gk_yaml_new_list(tr),
-                               .sources = gk_yaml_new_list(tr),
+                               .identity_inputs = gk_yaml_new_list(tr),
                                .secondaries = gk_yaml_new_map(tr)};
     for (size_t i = 0; i < manifest->vertex_types.count; i++)
         if (gk_same_text(((gk_schema_vertex *)manifest->vertex_types.items[i])->name, type->name))
@@ -118,7 +119,7 @@ static void read_vertex(gk_manifest *manifest, const gk_yaml *config, const gk_y
     type->properties = gk_graflo_read_properties(tr, node, type->types);
     read_identity(tr, config, type);
     read_secondaries(tr, type);
-    manifest->mints |= type->minted;
+    manifest->generates_ids |= type->generated_id;
     gk_ptrs_add(tr, &manifest->vertex_types, type);
 }
 
@@ -193,7 +194,8 @@ static void read_labels(gk_manifest *manifest, const gk_yaml *names) {
     }
 }
 
-/* One with a purpose describes a further copy of an edge, which no resource writes. */
+/* Reads an entry of edge_specs. One with a `purpose` describes a further copy of an edge, which no
+ * resource writes. */
 static void read_edge_spec(gk_manifest *manifest, const gk_yaml *spec) {
     static const char *const keys[] = {"source",        "target",  "relation",     "purpose",
                                        "relation_name", "indexes", "indexes_mode", NULL};

@@ -1,12 +1,12 @@
 #include "dialect/graflo/term.h"
 
-#define MARK "\x01" /* which quoted text never holds */
+#define PLACEHOLDER "\x01" /* Quoted text never contains this byte. */
 
 enum { MAX_EXPRESSION_SIZE = 64 * 1024, MAX_STEPS = 500 };
 
 static gk_term *new_term(gk_translator *tr, gk_term_kind kind, const char *name, gk_type type) {
     gk_term *term = gk_translator_alloc(tr, sizeof *term);
-    *term = (gk_term){kind, name, type, MARK, .at = tr->at};
+    *term = (gk_term){kind, name, type, PLACEHOLDER, .at = tr->at};
     return term;
 }
 
@@ -20,7 +20,7 @@ const gk_term *gk_term_make(gk_translator *tr, gk_type type, const char *format,
             const char *text = va_arg(arguments, const char *);
             gk_buf_add_text(&tr->scratch, *at == '#' ? gk_quote_literal(tr, text) : text);
         } else {
-            gk_buf_add(&tr->scratch, *at == '@' ? MARK : at, 1);
+            gk_buf_add(&tr->scratch, *at == '@' ? PLACEHOLDER : at, 1);
         }
     }
     va_end(arguments);
@@ -69,7 +69,7 @@ const gk_term *gk_term_is_filled(gk_translator *tr, const gk_term *value) {
 const gk_term *gk_term_join(gk_translator *tr, const gk_ptrs *terms, const char *separator) {
     gk_term *term = new_term(tr, GK_TERM_INLINE, NULL, GK_NULL);
     for (size_t i = 0; i < terms->count; i++) {
-        gk_buf_format(&tr->scratch, "%s" MARK, i ? separator : "");
+        gk_buf_format(&tr->scratch, "%s" PLACEHOLDER, i ? separator : "");
         gk_ptrs_add(tr, &term->parts, terms->items[i]);
     }
     term->pattern = gk_translator_take_scratch(tr);
@@ -98,7 +98,7 @@ typedef struct {
     const char *expression;
 } step;
 
-static const char *fill_in(gk_term_writer *writer, const gk_term *term) {
+static const char *expand_pattern(gk_term_writer *writer, const gk_term *term) {
     gk_translator *tr = writer->tr;
     gk_ptrs parts = {0};
     size_t size = 0;
@@ -112,7 +112,7 @@ static const char *fill_in(gk_term_writer *writer, const gk_term *term) {
     }
     size_t next = 0;
     for (const char *at = term->pattern; *at; at++)
-        gk_buf_add_bytes(&tr->scratch, *at == *MARK && next < parts.count
+        gk_buf_add_bytes(&tr->scratch, *at == *PLACEHOLDER && next < parts.count
                                            ? gk_bytes_of(parts.items[next++])
                                            : (gk_bytes){(const uint8_t *)at, 1});
     return gk_translator_take_scratch(tr);
@@ -150,12 +150,13 @@ static const char *add_step(gk_term_writer *writer, const gk_term *term, const c
     return made->name;
 }
 
+/* Lets with equal expressions share a column. Eaches never do, since each is a loop of its own. */
 const char *gk_term_write_column(gk_term_writer *writer, const gk_term *term, const char *wanted) {
     if (term && term->kind == GK_TERM_COLUMN) return term->name;
     for (size_t i = 0; i < writer->steps.count; i++)
         if (((step *)writer->steps.items[i])->term == term)
             return ((step *)writer->steps.items[i])->name;
-    const char *expression = term ? fill_in(writer, term) : "null";
+    const char *expression = term ? expand_pattern(writer, term) : "null";
     for (size_t i = 0; term && term->kind != GK_TERM_EACH && i < writer->steps.count; i++) {
         const step *other = writer->steps.items[i];
         if (other->term && other->term->kind != GK_TERM_EACH &&
@@ -167,6 +168,6 @@ const char *gk_term_write_column(gk_term_writer *writer, const gk_term *term, co
 
 const char *gk_term_write(gk_term_writer *writer, const gk_term *term) {
     if (!term) return "null";
-    if (term->kind == GK_TERM_INLINE) return fill_in(writer, term);
+    if (term->kind == GK_TERM_INLINE) return expand_pattern(writer, term);
     return gk_quote_identifier(writer->tr, gk_term_write_column(writer, term, "value"));
 }

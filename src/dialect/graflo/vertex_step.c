@@ -1,15 +1,15 @@
-/* A vertex step gathers fragments: what `from` maps, what each transform gave, and the rest of the
- * fields. Those that repeat a part of the identity are separate vertices. */
-#include "dialect/graflo/graflo.h"
+#include "dialect/graflo/vertex_step.h"
+
+#include "dialect/graflo/filter.h"
 
 typedef struct {
-    gk_graflo_pipeline *walk;
+    gk_graflo_pipeline *pipeline;
     gk_graflo_level *level;
     const gk_yaml *step;
     const gk_yaml *from;
-    gk_vertex_template model;
+    gk_vertex_template prototype;
     gk_ptrs made;    /* gk_vertex_template */
-    gk_yaml *mapped; /* properties that are not to be sought in the view */
+    gk_yaml *mapped; /* the properties that take_rest must not look up again */
 } gatherer;
 
 static gk_vertex_template *current(const gatherer *g) {
@@ -17,7 +17,7 @@ static gk_vertex_template *current(const gatherer *g) {
 }
 
 static bool repeats_identity(const gk_vertex_template *vertex, const gk_ptrs *fragment) {
-    const gk_yaml *names = vertex->type->sources;
+    const gk_yaml *names = vertex->type->identity_inputs;
     for (size_t i = 0; i < names->count; i++)
         if (gk_graflo_fields_find(fragment, gk_yaml_text_at(names, i)) &&
             gk_graflo_fields_find(&vertex->fields, gk_yaml_text_at(names, i)))
@@ -26,14 +26,14 @@ static bool repeats_identity(const gk_vertex_template *vertex, const gk_ptrs *fr
 }
 
 static void start_vertex(gatherer *g) {
-    gk_vertex_template *vertex = gk_manifest_alloc(g->walk->manifest, sizeof *vertex);
-    *vertex = g->model;
+    gk_vertex_template *vertex = gk_manifest_alloc(g->pipeline->manifest, sizeof *vertex);
+    *vertex = g->prototype;
     vertex->origin = vertex;
-    gk_ptrs_add(g->walk->tr, &g->made, vertex);
+    gk_ptrs_add(g->pipeline->tr, &g->made, vertex);
 }
 
 static void add_fragment(gatherer *g, const gk_ptrs *fragment, const gk_term *filter) {
-    gk_translator *tr = g->walk->tr;
+    gk_translator *tr = g->pipeline->tr;
     if (!current(g) || repeats_identity(current(g), fragment)) start_vertex(g);
     gk_ptrs *fields = &current(g)->fields;
     for (size_t i = 0; i < fragment->count; i++) {
@@ -46,69 +46,73 @@ static void add_fragment(gatherer *g, const gk_ptrs *fragment, const gk_term *fi
     }
 }
 
-/* A transform's output, unless another vertex step has consumed it. */
-static gk_graflo_field *available(const gatherer *g, const gk_transform_output *record,
+/* Returns a field of a transform's output, or NULL if another vertex step has consumed it. */
+static gk_graflo_field *available(const gatherer *g, const gk_transform_output *output,
                                   const char *name) {
-    gk_graflo_field *field = gk_graflo_fields_find(&record->fields, name);
+    gk_graflo_field *field = gk_graflo_fields_find(&output->fields, name);
     return gk_graflo_field_is_visible(field, g->step) ? field : NULL;
 }
 
 static const char *column_of(const gatherer *g, size_t pair) {
-    return gk_manifest_require(g->walk->tr, g->from, "from", gk_yaml_key(g->from, pair)->text);
+    return gk_manifest_require(g->pipeline->tr, g->from, "from", gk_yaml_key(g->from, pair)->text);
 }
 
-/* A column of `from` is sought in the view, and then among what other steps have consumed. */
+/* Looks up a column of `from`, and failing that takes it from the outputs that other steps have
+ * consumed. */
 static const gk_term *read_column(const gatherer *g, const char *name) {
-    const gk_term *value = gk_graflo_lookup_path(g->walk, g->level, name, g->step);
-    for (size_t i = g->level->records.count; i-- > 0;) {
-        const gk_transform_output *record = g->level->records.items[i];
-        if (!available(g, record, name))
-            value =
-                gk_term_coalesce(g->walk->tr, value, gk_graflo_fields_get(&record->fields, name));
+    const gk_term *value = gk_graflo_lookup_path(g->pipeline, g->level, name, g->step);
+    for (size_t i = g->level->outputs.count; i-- > 0;) {
+        const gk_transform_output *output = g->level->outputs.items[i];
+        if (!available(g, output, name))
+            value = gk_term_coalesce(g->pipeline->tr, value,
+                                     gk_graflo_fields_get(&output->fields, name));
     }
     return value;
 }
 
-/* Where a transform had no input, `from` takes the field of its output's name. An identity does
- * not if that would leave its key without one type. */
+/* Returns the value of an output's field. Where the transform had no input, `from` takes the
+ * level's field of the same name, unless that would give a part of the identity more than one
+ * type. */
 static const gk_term *read_output(const gatherer *g, const char *property,
                                   const gk_graflo_field *field) {
     if (field->replaces || !field->value) return field->value;
-    const gk_term *value = gk_term_coalesce(g->walk->tr, field->value, read_column(g, field->name));
-    bool is_key = gk_yaml_has(g->model.type->identity, property);
+    const gk_term *value =
+        gk_term_coalesce(g->pipeline->tr, field->value, read_column(g, field->name));
+    bool is_key = gk_yaml_has(g->prototype.type->identity, property);
     return is_key && value->type != field->value->type ? field->value : value;
 }
 
-/* Takes what `from` maps: from a record, if that has all of it, and with none from the view. */
-static bool take_mapped(gatherer *g, const gk_transform_output *record) {
+/* Takes the fields that `from` maps out of an output, and returns false unless it has them all. If
+ * `output` is NULL, they are looked up in the level. */
+static bool take_mapped(gatherer *g, const gk_transform_output *output) {
     gk_ptrs fragment = {0};
-    for (size_t i = 0; record && i < g->from->count; i++)
-        if (!available(g, record, column_of(g, i))) return false;
+    for (size_t i = 0; output && i < g->from->count; i++)
+        if (!available(g, output, column_of(g, i))) return false;
     for (size_t i = 0; i < g->from->count; i++) {
-        gk_graflo_field *field = record ? available(g, record, column_of(g, i)) : NULL;
+        gk_graflo_field *field = output ? available(g, output, column_of(g, i)) : NULL;
         const char *property = gk_yaml_key(g->from, i)->text;
         const gk_term *value =
             field ? read_output(g, property, field) : read_column(g, column_of(g, i));
-        gk_graflo_fields_set(g->walk->tr, &fragment, property, value)->replaces = true;
-        if (field) field->taken_by = g->step;
+        gk_graflo_fields_set(g->pipeline->tr, &fragment, property, value)->replaces = true;
+        if (field) field->consumed_by = g->step;
     }
     add_fragment(g, &fragment, NULL);
     return true;
 }
 
-/* Takes the type's other properties from a record. Filters apply to these alone. */
-static void take_record(gatherer *g, const gk_transform_output *record) {
-    gk_translator *tr = g->walk->tr;
-    gk_schema_vertex *type = g->model.type;
+/* Takes the type's other properties from an output. Filters apply only to these. */
+static void take_output(gatherer *g, const gk_transform_output *output) {
+    gk_translator *tr = g->pipeline->tr;
+    gk_schema_vertex *type = g->prototype.type;
     const gk_yaml *filters = gk_yaml_get(type->node, "filters");
     gk_ptrs fragment = {0};
-    for (size_t i = 0; i < record->fields.count; i++) {
+    for (size_t i = 0; i < output->fields.count; i++) {
         gk_graflo_field *field =
-            available(g, record, ((gk_graflo_field *)record->fields.items[i])->name);
+            available(g, output, ((gk_graflo_field *)output->fields.items[i])->name);
         if (!field || !gk_yaml_has(type->properties, field->name) ||
             gk_yaml_find(g->from, field->name))
             continue;
-        field->taken_by = g->step;
+        field->consumed_by = g->step;
         gk_ptrs_add(tr, &fragment, field);
     }
     if (fragment.count == 0) return;
@@ -118,16 +122,16 @@ static void take_record(gatherer *g, const gk_transform_output *record) {
                                : NULL;
     if (passes)
         gk_ptrs_add(tr, &g->level->filtered,
-                    gk_term_and(tr, g->model.when,
+                    gk_term_and(tr, g->prototype.when,
                                 gk_term_make(tr, GK_BOOL, "NOT @ AND @ IS NOT NULL", passes,
                                              ((gk_graflo_field *)fragment.items[0])->value)));
     add_fragment(g, &fragment, passes);
 }
 
-/* Takes the remaining properties from the view. Where a transform had no input, the field of its
- * output's name is still taken. */
+/* Looks up the remaining properties in the level. Where a transform had no input, the field with
+ * its output's name is still taken. */
 static void take_rest(gatherer *g) {
-    const gk_yaml *names = g->model.type->properties;
+    const gk_yaml *names = g->prototype.type->properties;
     const gk_yaml *kept = gk_manifest_get(g->step, "keep_fields");
     for (size_t i = 0; i < names->count; i++) {
         const char *name = gk_yaml_text_at(names, i);
@@ -139,10 +143,10 @@ static void take_rest(gatherer *g) {
                 holder = g->made.items[j];
         if (holders > 1 || gk_yaml_has(g->mapped, name) || (kept && !gk_yaml_has(kept, name)))
             continue;
-        const gk_term *value = gk_graflo_lookup(g->walk, g->level, name, g->step);
+        const gk_term *value = gk_graflo_lookup(g->pipeline, g->level, name, g->step);
         gk_graflo_fields_set(
-            g->walk->tr, &holder->fields, name,
-            gk_term_coalesce(g->walk->tr, gk_graflo_fields_get(&holder->fields, name), value));
+            g->pipeline->tr, &holder->fields, name,
+            gk_term_coalesce(g->pipeline->tr, gk_graflo_fields_get(&holder->fields, name), value));
     }
 }
 
@@ -185,9 +189,10 @@ static const gk_term *funnel_id(gk_translator *tr, const gk_vertex_template *ver
     return id;
 }
 
-/* In place of GraFlo's random id, a minted one says where its vertex came from. */
-static const gk_term *made_id(gatherer *g, const gk_vertex_template *vertex) {
-    gk_translator *tr = g->walk->tr;
+/* Returns a hashed or a generated id, or NULL if the type has neither. In place of GraFlo's random
+ * id, a generated one says where its vertex came from. */
+static const gk_term *computed_id(gatherer *g, const gk_vertex_template *vertex) {
+    gk_translator *tr = g->pipeline->tr;
     const gk_yaml *node = vertex->type->node;
     const gk_yaml *hashed = gk_yaml_get(node, "hash_identity_properties");
     if (gk_yaml_get(node, "identity_funnel"))
@@ -195,22 +200,23 @@ static const gk_term *made_id(gatherer *g, const gk_vertex_template *vertex) {
     if (gk_yaml_count(hashed))
         return gk_term_only_if(tr, are_filled(tr, vertex, hashed, " OR "),
                                hash(tr, vertex, hashed, NULL));
-    if (!vertex->type->minted) return NULL;
-    const char *origin =
-        gk_translator_format(tr, "%s:%zu.%zu:", g->walk->name, g->walk->manifest->walks.count,
-                             g->walk->sightings.count + 1);
-    const gk_term *id = gk_term_make(tr, GK_STRING, "# + @", origin, g->level->place);
+    if (!vertex->type->generated_id) return NULL;
+    const char *origin = gk_translator_format(tr, "%s:%zu.%zu:", g->pipeline->name,
+                                              g->pipeline->manifest->pipelines.count,
+                                              g->pipeline->vertices.count + 1);
+    const gk_term *id = gk_term_make(tr, GK_STRING, "# + @", origin, g->level->path_id);
     if (gk_decode_flag(&tr->dec, node, "blank", false)) return id;
     return gk_term_only_if(tr, are_filled(tr, vertex, vertex->type->properties, " OR "), id);
 }
 
-/* A minted id gives way to one in the data, but a hashed one does not. */
-static void finish(gatherer *g, gk_vertex_template *vertex) {
-    gk_translator *tr = g->walk->tr;
+/* Gives a vertex its id and adds it to the pipeline. An id in the data overrides a generated one,
+ * but not a hashed one. */
+static void finish_vertex(gatherer *g, gk_vertex_template *vertex) {
+    gk_translator *tr = g->pipeline->tr;
     const char *name = gk_yaml_text_at(vertex->type->identity, 0);
     const gk_term *given =
-        vertex->type->minted ? gk_graflo_fields_get(&vertex->fields, name) : NULL;
-    const gk_term *id = made_id(g, vertex);
+        vertex->type->generated_id ? gk_graflo_fields_get(&vertex->fields, name) : NULL;
+    const gk_term *id = computed_id(g, vertex);
     if (given)
         given = gk_term_make(tr, GK_STRING,
                              given->type == GK_STRING ? "nullIf(@, '')" : "nullIf(toString(@), '')",
@@ -220,48 +226,50 @@ static void finish(gatherer *g, gk_vertex_template *vertex) {
         gk_graflo_field *field = vertex->fields.items[i];
         field->value = gk_term_let(tr, field->name, field->value);
     }
-    gk_ptrs_add(tr, &g->walk->sightings, vertex);
+    gk_ptrs_add(tr, &g->pipeline->vertices, vertex);
 }
 
-static void gather(gk_graflo_pipeline *walk, gk_graflo_level *level, const gk_yaml *step,
-                   const gk_yaml *from, gk_vertex_template model) {
+static void gather(gk_graflo_pipeline *pipeline, gk_graflo_level *level, const gk_yaml *step,
+                   const gk_yaml *from, gk_vertex_template prototype) {
     static const char *const scopes[] = {"full", "mapped_only", NULL};
-    gk_translator *tr = walk->tr;
-    gatherer g = {walk, level, step, from, model, .mapped = gk_yaml_new_list(tr)};
-    g.model.at = step->at;
-    /* A router sees what transforms gave only in the view, so it consumes and filters nothing. */
-    size_t records = model.router ? 0 : level->records.count;
-    bool recorded = false;
+    gk_translator *tr = pipeline->tr;
+    gatherer g = {pipeline, level, step, from, prototype, .mapped = gk_yaml_new_list(tr)};
+    g.prototype.at = step->at;
+    /* A router sees the outputs only by lookup, so it consumes and filters nothing. */
+    size_t outputs = prototype.router ? 0 : level->outputs.count;
+    bool from_output = false;
     level->last_step = step;
-    g.model.level = level;
-    g.model.lookup_only = gk_decode_flag(&tr->dec, step, "lookup_only", false);
-    for (size_t i = 0; from && from->count && i < records; i++)
-        recorded |= take_mapped(&g, level->records.items[i]);
-    if (from && !recorded) take_mapped(&g, NULL);
-    for (size_t i = 0; i < records; i++)
-        take_record(&g, level->records.items[i]);
+    g.prototype.level = level;
+    g.prototype.lookup_only = gk_decode_flag(&tr->dec, step, "lookup_only", false);
+    for (size_t i = 0; from && from->count && i < outputs; i++)
+        from_output |= take_mapped(&g, level->outputs.items[i]);
+    if (from && !from_output) take_mapped(&g, NULL);
+    for (size_t i = 0; i < outputs; i++)
+        take_output(&g, level->outputs.items[i]);
     if (!current(&g)) start_vertex(&g);
     if (gk_decode_choice(&tr->dec, gk_yaml_get(step, "extraction_scope"), "extraction_scope",
                          scopes) == 0)
         take_rest(&g);
     for (size_t i = 0; i < g.made.count; i++)
-        finish(&g, g.made.items[i]);
+        finish_vertex(&g, g.made.items[i]);
 }
 
-void gk_graflo_vertex_step(gk_graflo_pipeline *walk, gk_graflo_level *level, const gk_yaml *step) {
+void gk_graflo_vertex_step(gk_graflo_pipeline *pipeline, gk_graflo_level *level,
+                           const gk_yaml *step) {
     static const char *const keys[] = {
         "vertex", "from",        "keep_fields",       "extraction_scope",
         "role",   "lookup_only", "identity_optional", NULL};
-    gk_translator *tr = walk->tr;
+    gk_translator *tr = pipeline->tr;
     gk_manifest_enter_with_defaults(tr, step, "a vertex step", keys,
                                     (const char *[]){"find", NULL});
     gk_schema_vertex *type = gk_graflo_find_vertex(
-        walk->manifest, gk_manifest_require(tr, step, "a vertex step", "vertex"));
-    gather(walk, level, step, gk_manifest_map(tr, step, "from"),
+        pipeline->manifest, gk_manifest_require(tr, step, "a vertex step", "vertex"));
+    gather(pipeline, level, step, gk_manifest_map(tr, step, "from"),
            (gk_vertex_template){type, .role = gk_manifest_text(tr, step, "role")});
 }
 
-/* A router's `from` serves all types, and each takes only the properties that it declares. */
+/* Returns a router's `from` for one type. A `from` that all types share gives each only the
+ * properties that it declares. */
 static const gk_yaml *router_from(gk_translator *tr, const gk_yaml *step,
                                   const gk_schema_vertex *type) {
     const gk_yaml *own =
@@ -275,27 +283,29 @@ static const gk_yaml *router_from(gk_translator *tr, const gk_yaml *step,
     return declared;
 }
 
-void gk_graflo_router_step(gk_graflo_pipeline *walk, gk_graflo_level *level, const gk_yaml *step) {
+void gk_graflo_router_step(gk_graflo_pipeline *pipeline, gk_graflo_level *level,
+                           const gk_yaml *step) {
     static const char *const keys[] = {"type_field",  "type_map",         "from", "vertex_from_map",
                                        "keep_fields", "extraction_scope", "role", "lookup_only",
                                        NULL};
-    gk_translator *tr = walk->tr;
+    gk_translator *tr = pipeline->tr;
     gk_manifest_enter_with_defaults(
         tr, step, "a router", keys,
         (const char *[]){"find", "type_map_only", "vertex_types", NULL});
     const char *field = gk_manifest_require(tr, step, "a router", "type_field");
     const char *role = gk_manifest_text(tr, step, "role");
-    const gk_term *name = gk_graflo_map_value(tr, field, gk_graflo_lookup(walk, level, field, NULL),
-                                              gk_manifest_map(tr, step, "type_map"));
+    const gk_term *name =
+        gk_graflo_map_value(tr, field, gk_graflo_lookup(pipeline, level, field, NULL),
+                            gk_manifest_map(tr, step, "type_map"));
     gk_ptrs known = {0};
-    for (size_t i = 0; i < walk->manifest->vertex_types.count; i++) {
-        gk_schema_vertex *type = walk->manifest->vertex_types.items[i];
-        gather(walk, level, step, router_from(tr, step, type),
+    for (size_t i = 0; i < pipeline->manifest->vertex_types.count; i++) {
+        gk_schema_vertex *type = pipeline->manifest->vertex_types.items[i];
+        gather(pipeline, level, step, router_from(tr, step, type),
                (gk_vertex_template){type, .role = role ? role : field, .router = step,
                                     .when = gk_term_make(tr, GK_BOOL, "@ = #", name, type->name)});
         gk_ptrs_add(tr, &known, gk_term_make(tr, GK_STRING, "#", type->name));
     }
-    gk_ptrs_add(tr, &level->strays,
+    gk_ptrs_add(tr, &level->unrouted,
                 gk_term_make(tr, GK_BOOL, "NOT coalesce(@, '') IN [@]", name,
                              gk_term_join(tr, &known, ", ")));
 }
