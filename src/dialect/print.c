@@ -66,8 +66,8 @@ static const gk_yaml *unwrap_single(const gk_yaml *node, const char *key) {
     return single && !(key && gk_is_one_of(key, lists)) ? node->items[0] : node;
 }
 
-/* `depth` is 1 for the values of the top level, and so 3 for those of a source. `paths` says that
- * the node's texts are the paths of files. */
+/* Prints a subtree. `depth` is 1 for the values of the top level, and so 3 for those of a source.
+ * `paths` says that its texts are the paths of files. */
 static void print_node(printer *p, const gk_yaml *node, unsigned depth, bool paths) {
     bool flow = depth > 1 && inline_width(node) <= MAX_INLINE_WIDTH && !gk_yaml_find(node, "file");
     if (node->kind == GK_YAML_TEXT) {

@@ -86,8 +86,8 @@ static variable *define_variable(gk_script *script, const char *name) {
     return known;
 }
 
-static script_value boolean(bool is_true) {
-    return (script_value){.text = is_true ? "true" : ""};
+static script_value boolean(bool value) {
+    return (script_value){.text = value ? "true" : ""};
 }
 
 static script_value read_name(gk_script *script, const gk_groovy *node) {

@@ -180,7 +180,7 @@ static bool is_own_header(const group *job, const gk_header_line *line) {
             has_bare_names(header, line->cells, false));
 }
 
-/* `named` says that the file was given by its name, and not by a pattern. */
+/* Adds one file to the group. `named` says that it was given by its name, and not by a pattern. */
 static void read_file(group *job, const char *path, bool named) {
     gk_neo4j_import *import = job->import;
     gk_translator *tr = import->tr;

@@ -22,7 +22,7 @@ typedef enum {
 typedef struct {
     const char *name;
     flag_kind kind;
-    size_t offset; /* of its member in gk_neo4j_flags */
+    size_t offset; /* where its value goes in gk_neo4j_flags */
 } flag;
 
 #define AT(member) offsetof(gk_neo4j_flags, member)
@@ -56,7 +56,7 @@ static const flag known_flags[] = {
     {"keep-empty-arrays", SWITCH, AT(empty_arrays)},
     {"keep-edge-ids", SWITCH, AT(keep_edge_ids)},
     {"update-single-cardinality-properties", SWITCH, AT(update_single)},
-    /* These tune Neo4j, or ask for what is always so here. */
+    /* These tune Neo4j, or ask for what graphkiln always does. */
     {"multiline-fields-format", IGNORED_VALUE, 0},
     {"max-off-heap-memory", IGNORED_VALUE, 0},
     {"max-memory", IGNORED_VALUE, 0},

@@ -247,7 +247,7 @@ static const char *type_colon(const char *text) {
     return found;
 }
 
-/* In Neptune, an array on a vertex is a set, and a Date may have a time. */
+/* Parses a cell of Neptune's, where an array on a vertex is a set and a Date may have a time. */
 static void read_neptune_cell(gk_translator *tr, const char *text, bool edges,
                               gk_header_cell *cell) {
     cell_parts found = {0};
@@ -346,7 +346,7 @@ static void check_neo4j_header(gk_translator *tr, const gk_neo4j_header *header)
         gk_translator_fail(tr, "the header has two :TYPE columns; keep one");
 }
 
-/* Also turns an edge's ~label into its type. */
+/* Checks the number of each keyword, and turns an edge's ~label into its type. */
 static void check_neptune_header(gk_translator *tr, gk_neo4j_header *header) {
     static const char *const words[] = {[GK_CELL_ID] = "~id", "~label", "~from", "~to"};
     for (gk_cell_kind kind = GK_CELL_ID; kind <= GK_CELL_END; kind++) {

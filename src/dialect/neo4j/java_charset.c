@@ -10,7 +10,7 @@
 typedef struct {
     const char *names;   /* an extended glob, with - for _ */
     const char *iconv;   /* NULL for the same name */
-    const char *differs; /* what iconv reads otherwise than Java, or NULL */
+    const char *differs; /* what iconv reads differently from Java, or NULL */
 } charset;
 
 static const charset charsets[] = {

@@ -66,7 +66,8 @@ static void emit_value_settings(gk_neo4j_import *import, const gk_neo4j_header *
     if (flags->ignore_empty) gk_yaml_set_text(tr, source, "empty", "absent");
     if (flags->empty_arrays || import->neptune) gk_yaml_set_text(tr, source, "empty_lists", "true");
     if (flags->nulls->count) gk_yaml_set(tr, source, "nulls", flags->nulls);
-    /* With another delimiter than the one that was expected, the file may be a spreadsheet's. */
+    /* A file with an unexpected delimiter may come from a spreadsheet, so its decimal mark is left
+     * to be detected. */
     if (flags->delimiter || *header->delimiter == ',') {
         gk_yaml_set_text(tr, source, "decimal", ".");
         gk_yaml_set_text(tr, source, "thousands", "false");

@@ -33,7 +33,7 @@ static gk_status read_lines(gk_arena *arena, const gk_input *input, const char *
         }
         const gk_bytes *chunk = &scan.rows.cursor.bytes;
         head->unterminated = !head->count && line.data + line.size == chunk->data + chunk->size;
-        /* A NUL would cut the copy short, and might leave it valid text. */
+        /* A NUL would cut the copy short, so it is replaced by a byte that is never valid text. */
         char *copy = gk_arena_text(arena, line);
         if (copy && strlen(copy) < line.size) copy[strlen(copy)] = '\xFF';
         head->lines[head->count] = copy;

@@ -52,7 +52,8 @@ static void read_csv_dialect(gk_decoder *dec, const gk_yaml *node, gk_csv_dialec
     dialect->quote = read_byte(dec, node, "quote", '"');
     dialect->escape = read_byte(dec, node, "escape", GK_NO_BYTE);
     dialect->escape_in_quotes = gk_decode_flag(dec, node, "escape_in_quotes", false);
-    if (dialect->escape == dialect->quote) dialect->escape = GK_NO_BYTE; /* This means doubling. */
+    /* A quote that escapes itself is a doubled quote, which needs no setting. */
+    if (dialect->escape == dialect->quote) dialect->escape = GK_NO_BYTE;
     if (dialect->escape == GK_NO_BYTE && dialect->escape_in_quotes)
         gk_decoder_fail(dec, node, "escape_in_quotes needs an escape; set escape: backslash");
     if (dialect->escape != GK_NO_BYTE && gk_delimiter_is_blanks(dialect->delimiter))
