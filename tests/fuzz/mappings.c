@@ -1,7 +1,7 @@
 /* Mappings, manifests, scripts, headers and their schemas. What is printed of one must be a
  * mapping. */
-#include "dialect/dialect.h"
 #include "dialect/graph_loader/graph_loader.h"
+#include "dialect/translate.h"
 #include "fuzz.h"
 #include "mapping/spec/mapping.h"
 

@@ -4,10 +4,9 @@
  *   GraFlo manifest     --graflo/-------+--> tree-+
  *   Graph Loader script --graph_loader/-+         +--print.c-------> YAML text
  *
- * So what `convert` prints is exactly what `build` runs. dialect.c tells the formats apart, and
- * implements gk_mapping_read and gk_mapping_import. */
-#ifndef GK_DIALECT_DIALECT_H
-#define GK_DIALECT_DIALECT_H
+ * So what `convert` prints is exactly what `build` runs. dialect.c chooses the dialect. */
+#ifndef GK_DIALECT_TRANSLATE_H
+#define GK_DIALECT_TRANSLATE_H
 
 #include "dialect/common/translator.h"
 
