@@ -1,9 +1,12 @@
-/* Tells which dialect a file is in, and reads it. */
+/* Implements gk_mapping_read and gk_mapping_import: tells which format an import is in, and hands
+ * it to that format's dialect, or straight to the plan if it is one of our own mappings. */
 #include "base/text.h"
 #include "dialect/common/text_file.h"
 #include "dialect/graflo/graflo.h"
 #include "dialect/graph_loader/graph_loader.h"
 #include "dialect/neo4j/neo4j.h"
+#include "dialect/translate.h"
+#include "mapping/spec/mapping.h"
 
 static bool is_script(const char *path) {
     const char *extension = strrchr(path, '.');
@@ -12,15 +15,15 @@ static bool is_script(const char *path) {
 
 static gk_status read_yaml(gk_mapping *mapping, gk_bytes text, const gk_mapping_options *options,
                            gk_error *error) {
-    const gk_node *root;
+    const gk_yaml *root;
     if (options->variable_count || options->schema)
         return gk_fail(
             error, GK_INVALID, "%s is only for a Graph Loader script, whose name ends in .groovy%s",
             options->schema ? "--schema" : "--var", options->schema ? ", or with --nodes" : "");
     gk_status status = gk_yaml_parse(text, mapping->path, &mapping->arena, &root, error);
     if (status) return status;
-    if (gk_is_manifest(root))
-        return gk_translate(mapping, options, gk_translate_manifest, root, error);
+    if (gk_graflo_is_manifest(root))
+        return gk_translate(mapping, options, gk_graflo_translate, root, error);
     status = gk_mapping_plan(mapping, root, error);
     for (size_t i = 0; !status && i < options->bind_count; i++)
         status = gk_mapping_bind(mapping, options->binds[i].name, options->binds[i].value, error);
@@ -32,7 +35,7 @@ static gk_status read_file(gk_mapping *mapping, const gk_mapping_options *option
     gk_buf text = {0};
     gk_buf_add(&mapping->inputs, &mapping->path, sizeof(char *));
     gk_status status = gk_buf_check(&mapping->inputs, error);
-    if (!status) status = gk_read_whole(mapping->path, &text, error);
+    if (!status) status = gk_text_file_read(mapping->path, &text, error);
     gk_bytes bytes = gk_buf_bytes(&text);
     if (!status)
         status = is_script(mapping->path)
@@ -42,7 +45,8 @@ static gk_status read_file(gk_mapping *mapping, const gk_mapping_options *option
     return status;
 }
 
-/* A command becomes a bind to a name for its output, so that no dialect needs to know of it. */
+/* Gives each command's output a file name, and turns the command into a bind to that name. No
+ * dialect then needs to know about commands. */
 static gk_status bind_commands(gk_mapping *mapping, gk_mapping_options *options, gk_error *error) {
     gk_arena *arena = &mapping->arena;
     gk_setting *binds =
@@ -75,7 +79,7 @@ static gk_status read_any(const char *path, const gk_flag_list *flags,
     (*mapping)->bases = options.bases;
     gk_status status = bind_commands(*mapping, &options, error);
     if (!status)
-        status = flags ? gk_translate(*mapping, &options, gk_translate_flags, flags, error)
+        status = flags ? gk_translate(*mapping, &options, gk_neo4j_translate, flags, error)
                        : read_file(*mapping, &options, error);
     if (!status) return GK_OK;
     gk_mapping_free(*mapping);

@@ -1,9 +1,12 @@
-/* A mapping's life, and binding its sources. */
+#include "mapping/spec/mapping.h"
+
 #include "base/text.h"
 #include "mapping/spec/inherit.h"
 #include "mapping/spec/parser.h"
+#include "mapping/spec/validate.h"
 
-/* A mapping that comes through a pipe has no folder of its own. */
+/* Returns the folder of a mapping's file with its slash, or "" if the mapping comes through a
+ * pipe. */
 static const char *folder_of(gk_arena *arena, const char *path) {
     struct stat file;
     const char *slash = strrchr(path, '/');
@@ -24,15 +27,15 @@ gk_mapping *gk_mapping_new(const char *path) {
     return NULL;
 }
 
-gk_status gk_mapping_plan(gk_mapping *mapping, const gk_node *root, gk_error *error) {
-    gk_form form = {mapping->path, &mapping->arena, GK_OK, error};
-    gk_native_read(&form, root, mapping);
-    gk_mapping_inherit(&form, mapping);
-    return form.status ? form.status : gk_plan_check(mapping, error);
+gk_status gk_mapping_plan(gk_mapping *mapping, const gk_yaml *root, gk_error *error) {
+    gk_decoder dec = {mapping->path, &mapping->arena, GK_OK, error};
+    gk_plan_read(&dec, root, mapping);
+    gk_plan_inherit(&dec, mapping);
+    return dec.status ? dec.status : gk_plan_validate(mapping, error);
 }
 
 gk_status gk_mapping_parse(gk_bytes text, const char *path, gk_mapping **parsed, gk_error *error) {
-    const gk_node *root;
+    const gk_yaml *root;
     *parsed = gk_mapping_new(path);
     if (!*parsed) return gk_fail_memory(error, NULL);
     gk_status status = gk_yaml_parse(text, path, &(*parsed)->arena, &root, error);
