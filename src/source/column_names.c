@@ -18,66 +18,66 @@ bool gk_names_match_loosely(gk_bytes a, gk_bytes b) {
     return gk_bytes_equal(fold(a, &spaces[0]), fold(b, &spaces[1]));
 }
 
-void gk_column_names_init(gk_column_names *heading, gk_budget *budget) {
-    *heading = (gk_column_names){
+void gk_column_names_init(gk_column_names *columns, gk_budget *budget) {
+    *columns = (gk_column_names){
         .names.budget = budget, .exact.columns.budget = budget, .folded.columns.budget = budget};
-    gk_string_set_init(&heading->exact.names, budget);
-    gk_string_set_init(&heading->folded.names, budget);
+    gk_string_set_init(&columns->exact.names, budget);
+    gk_string_set_init(&columns->folded.names, budget);
 }
 
-void gk_column_names_release(gk_column_names *heading) {
-    gk_buf_release(&heading->names);
-    gk_string_set_release(&heading->exact.names);
-    gk_buf_release(&heading->exact.columns);
-    gk_string_set_release(&heading->folded.names);
-    gk_buf_release(&heading->folded.columns);
+void gk_column_names_release(gk_column_names *columns) {
+    gk_buf_release(&columns->names);
+    gk_string_set_release(&columns->exact.names);
+    gk_buf_release(&columns->exact.columns);
+    gk_string_set_release(&columns->folded.names);
+    gk_buf_release(&columns->folded.columns);
 }
 
-static const char *enter(gk_column_finder *finder, gk_bytes name, uint32_t column) {
-    uint32_t number = gk_string_set_add(&finder->names, name);
+static const char *lookup_add(gk_column_lookup *lookup, gk_bytes name, uint32_t column) {
+    uint32_t number = gk_string_set_add(&lookup->names, name);
     if (number == GK_NO_NAME) return NULL;
-    if (number < GK_LENGTH(uint32_t, &finder->columns))
-        GK_ITEMS(uint32_t, &finder->columns)[number] = GK_SEVERAL_COLUMNS;
+    if (number < GK_LENGTH(uint32_t, &lookup->columns))
+        GK_ITEMS(uint32_t, &lookup->columns)[number] = GK_SEVERAL_COLUMNS;
     else
-        gk_buf_add(&finder->columns, &column, sizeof column);
-    return finder->columns.failed ? NULL : gk_string_set_text(&finder->names, number);
+        gk_buf_add(&lookup->columns, &column, sizeof column);
+    return lookup->columns.failed ? NULL : gk_string_set_text(&lookup->names, number);
 }
 
-bool gk_column_names_add(gk_column_names *heading, gk_bytes name) {
+bool gk_column_names_add(gk_column_names *columns, gk_bytes name) {
     gk_folded space;
-    uint32_t column = (uint32_t)gk_column_names_count(heading);
-    const char *kept = enter(&heading->exact, name, column);
-    if (!kept || !enter(&heading->folded, fold(name, &space), column)) return false;
-    gk_buf_add(&heading->names, &kept, sizeof kept);
-    return !heading->names.failed;
+    uint32_t column = (uint32_t)gk_column_names_count(columns);
+    const char *kept = lookup_add(&columns->exact, name, column);
+    if (!kept || !lookup_add(&columns->folded, fold(name, &space), column)) return false;
+    gk_buf_add(&columns->names, &kept, sizeof kept);
+    return !columns->names.failed;
 }
 
-bool gk_column_names_set(gk_column_names *heading, const char *const *names, size_t count) {
-    gk_budget *budget = heading->names.budget;
-    gk_column_names_release(heading);
-    gk_column_names_init(heading, budget);
+bool gk_column_names_set(gk_column_names *columns, const char *const *names, size_t count) {
+    gk_budget *budget = columns->names.budget;
+    gk_column_names_release(columns);
+    gk_column_names_init(columns, budget);
     for (size_t i = 0; i < count; i++)
-        if (!gk_column_names_add(heading, gk_bytes_of(names[i]))) return false;
+        if (!gk_column_names_add(columns, gk_bytes_of(names[i]))) return false;
     return true;
 }
 
-static uint32_t find(const gk_column_finder *finder, gk_bytes name) {
-    uint32_t number = gk_string_set_find(&finder->names, name);
-    bool known = number < GK_LENGTH(uint32_t, &finder->columns);
-    return known ? GK_ITEMS(uint32_t, &finder->columns)[number] : GK_NO_COLUMN;
+static uint32_t lookup_find(const gk_column_lookup *lookup, gk_bytes name) {
+    uint32_t number = gk_string_set_find(&lookup->names, name);
+    bool known = number < GK_LENGTH(uint32_t, &lookup->columns);
+    return known ? GK_ITEMS(uint32_t, &lookup->columns)[number] : GK_NO_COLUMN;
 }
 
-uint32_t gk_column_names_find_exactly(const gk_column_names *heading, const char *name) {
-    return find(&heading->exact, gk_bytes_of(name));
+uint32_t gk_column_names_find_exactly(const gk_column_names *columns, const char *name) {
+    return lookup_find(&columns->exact, gk_bytes_of(name));
 }
 
-uint32_t gk_column_names_find_loosely(const gk_column_names *heading, gk_bytes name) {
+uint32_t gk_column_names_find_loosely(const gk_column_names *columns, gk_bytes name) {
     gk_folded space;
-    return find(&heading->folded, fold(name, &space));
+    return lookup_find(&columns->folded, fold(name, &space));
 }
 
-uint32_t gk_column_names_find(const gk_column_names *heading, const char *name) {
-    uint32_t column = gk_column_names_find_exactly(heading, name);
+uint32_t gk_column_names_find(const gk_column_names *columns, const char *name) {
+    uint32_t column = gk_column_names_find_exactly(columns, name);
     return column != GK_NO_COLUMN ? column
-                                  : gk_column_names_find_loosely(heading, gk_bytes_of(name));
+                                  : gk_column_names_find_loosely(columns, gk_bytes_of(name));
 }

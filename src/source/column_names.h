@@ -10,34 +10,34 @@
 typedef struct {
     gk_string_set names;
     gk_buf columns; /* for each of those: its column, or GK_SEVERAL_COLUMNS */
-} gk_column_finder;
+} gk_column_lookup;
 
 typedef struct {
     gk_buf names; /* const char *, by column */
-    gk_column_finder exact;
-    gk_column_finder folded;
+    gk_column_lookup exact;
+    gk_column_lookup folded;
 } gk_column_names;
 
-void gk_column_names_init(gk_column_names *heading, gk_budget *budget);
-void gk_column_names_release(gk_column_names *heading);
+void gk_column_names_init(gk_column_names *columns, gk_budget *budget);
+void gk_column_names_release(gk_column_names *columns);
 
 /* These copy the names, and return false when out of memory. The second replaces any it had. */
-bool gk_column_names_add(gk_column_names *heading, gk_bytes name);
-bool gk_column_names_set(gk_column_names *heading, const char *const *names, size_t count);
+bool gk_column_names_add(gk_column_names *columns, gk_bytes name);
+bool gk_column_names_set(gk_column_names *columns, const char *const *names, size_t count);
 
-static inline size_t gk_column_names_count(const gk_column_names *heading) {
-    return GK_LENGTH(const char *, &heading->names);
+static inline size_t gk_column_names_count(const gk_column_names *columns) {
+    return GK_LENGTH(const char *, &columns->names);
 }
 
-static inline const char *gk_column_names_at(const gk_column_names *heading, size_t column) {
-    return GK_ITEMS(const char *, &heading->names)[column];
+static inline const char *gk_column_names_at(const gk_column_names *columns, size_t column) {
+    return GK_ITEMS(const char *, &columns->names)[column];
 }
 
 /* These give a column's number, GK_NO_COLUMN or GK_SEVERAL_COLUMNS. The third disregards letter
  * case, spaces, hyphens and underscores, and the second does so where there is no exact match. */
-uint32_t gk_column_names_find_exactly(const gk_column_names *heading, const char *name);
-uint32_t gk_column_names_find(const gk_column_names *heading, const char *name);
-uint32_t gk_column_names_find_loosely(const gk_column_names *heading, gk_bytes name);
+uint32_t gk_column_names_find_exactly(const gk_column_names *columns, const char *name);
+uint32_t gk_column_names_find(const gk_column_names *columns, const char *name);
+uint32_t gk_column_names_find_loosely(const gk_column_names *columns, gk_bytes name);
 
 /* Whether two names differ only in those ways. */
 bool gk_names_match_loosely(gk_bytes a, gk_bytes b);

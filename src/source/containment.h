@@ -13,7 +13,7 @@ enum { GK_KMV_SAMPLE_SIZE = 256 };
 typedef struct {
     size_t count;
     uint64_t hashes[GK_KMV_SAMPLE_SIZE]; /* ascending */
-    uint32_t times[GK_KMV_SAMPLE_SIZE];
+    uint32_t counts[GK_KMV_SAMPLE_SIZE];
 } gk_kmv_sample;
 
 void gk_kmv_sample_add(gk_kmv_sample *sample, gk_bytes value);
@@ -28,13 +28,13 @@ typedef struct {
     gk_u64_map found;
 } gk_containment;
 
-void gk_containment_add_sample(gk_containment *overlap, const gk_kmv_sample *sample);
+void gk_containment_add_sample(gk_containment *containment, const gk_kmv_sample *sample);
 
 /* `column` is any number that tells the columns apart. */
-void gk_containment_probe(gk_containment *overlap, uint64_t column, gk_bytes value);
-double gk_containment_share(const gk_containment *overlap, const gk_kmv_sample *sample,
+void gk_containment_probe(gk_containment *containment, uint64_t column, gk_bytes value);
+double gk_containment_share(const gk_containment *containment, const gk_kmv_sample *sample,
                             uint64_t column);
 
-void gk_containment_release(gk_containment *overlap);
+void gk_containment_release(gk_containment *containment);
 
 #endif

@@ -15,7 +15,7 @@
 #include "store/container/seal.h"
 #include "store/encoding/blob_cache.h"
 
-static gk_status outcome(const gk_store *store, int result, gk_error *error) {
+static gk_status status_of(const gk_store *store, int result, gk_error *error) {
     if (result == ENOMEM) return gk_fail_memory(error, NULL);
     if (result > 0) return gk_fail_system(error, result, "cannot open %s", store->path);
     return result ? gk_fail_damaged(error, store->path, mdb_strerror(result)) : GK_OK;
@@ -39,7 +39,7 @@ int gk_store_descriptor(const gk_store *store) {
     return fd;
 }
 
-static bool maps(const gk_store *store, const struct stat *file) {
+static bool is_mapped_file(const gk_store *store, const struct stat *file) {
     struct stat mapped;
     return fstat(gk_store_descriptor(store), &mapped) == 0 && gk_same_file(&mapped, file);
 }
@@ -48,14 +48,14 @@ static bool maps(const gk_store *store, const struct stat *file) {
 static gk_status check_and_map(gk_store *store, int fd, gk_error *error) {
     struct stat file;
     uint64_t size;
-    if (fstat(fd, &file)) return outcome(store, errno, error);
+    if (fstat(fd, &file)) return status_of(store, errno, error);
     if (!S_ISREG(file.st_mode))
         return gk_fail(error, GK_DAMAGED, "%s is not a graphkiln store, which is a regular file",
                        store->path);
     store->file = file;
     gk_status status = gk_seal_check(fd, store->path, gk_store_size(store), &size, error);
-    if (!status) status = outcome(store, map_file(store, size), error);
-    if (status || maps(store, &file)) return status;
+    if (!status) status = status_of(store, map_file(store, size), error);
+    if (status || is_mapped_file(store, &file)) return status;
     mdb_env_close(store->env);
     store->env = NULL;
     return GK_DONE;
@@ -64,12 +64,12 @@ static gk_status check_and_map(gk_store *store, int fd, gk_error *error) {
 static gk_status open_file(gk_store *store, gk_error *error) {
     for (int attempt = 0; attempt < 10; attempt++) {
         int fd = open(store->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-        if (fd < 0) return outcome(store, errno, error);
+        if (fd < 0) return status_of(store, errno, error);
         gk_status status = check_and_map(store, fd, error);
         close(fd);
         if (status != GK_DONE) return status;
     }
-    return outcome(store, EAGAIN, error);
+    return status_of(store, EAGAIN, error);
 }
 
 /* From the first block to the end of the last. Their places come from the sealed tree. */
@@ -110,7 +110,7 @@ gk_status gk_store_open(const char *path, gk_store **opened, gk_error *error) {
     gk_status status = store && store->path && store->absolute_path ? open_file(store, error)
                                                                     : gk_fail_memory(error, NULL);
     if (!status)
-        status = outcome(store, gk_btree_list(store->env, store->path, store->tables), error);
+        status = status_of(store, gk_btree_list(store->env, store->path, store->tables), error);
     if (!status) status = read_schema(store, error);
     if (status) gk_store_close(store);
     *opened = status ? NULL : store;
@@ -138,7 +138,7 @@ uint64_t gk_store_size(const gk_store *store) {
 
 gk_status gk_store_check_unchanged(const gk_store *store, gk_error *error) {
     struct stat now;
-    if (fstat(gk_store_descriptor(store), &now)) return outcome(store, errno, error);
+    if (fstat(gk_store_descriptor(store), &now)) return status_of(store, errno, error);
     if (gk_same_content(&now, &store->file)) return GK_OK;
     return gk_fail(error, GK_DAMAGED,
                    "%s changed while it was being read; try again when nothing writes to it",
@@ -170,12 +170,12 @@ bool gk_store_has_same_blocks(const gk_store *a, const gk_store *b) {
 }
 
 gk_status gk_store_check_blocks(const gk_store *store, gk_error *error) {
-    enum { BETWEEN_UNLOADS = 256 };
+    enum { BLOCKS_BETWEEN_RELEASES = 256 };
     gk_status status = GK_OK;
     gk_chunk chunk;
     for (const gk_table *table = store->tables; table < store->tables + GK_TABLES; table++) {
         for (size_t i = 0; !status && i < table->block_count; i++) {
-            if (i % BETWEEN_UNLOADS == 0) gk_store_release_pages(store);
+            if (i % BLOCKS_BETWEEN_RELEASES == 0) gk_store_release_pages(store);
             status = gk_table_seek_block(table, i, &chunk, error);
         }
     }

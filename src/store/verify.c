@@ -16,7 +16,7 @@ typedef struct {
     gk_store *store;
     gk_reader *reader;
     gk_walk *walk;
-    gk_statistics census;
+    gk_statistics statistics;
     gk_buf previous; /* key */
     gk_buf cells;
     gk_buf entry;
@@ -30,7 +30,7 @@ static gk_status require(const verifier *v, bool holds, const char *otherwise) {
 }
 
 /* LMDB's header before a block: its page number, padding, the overflow flag and a page count. */
-static bool header_is_sound(const gk_store *store, const gk_block *block) {
+static bool page_header_is_valid(const gk_store *store, const gk_block *block) {
     enum { OVERFLOW_PAGE = 4 };
     gk_bytes pages = gk_block_pages(block);
     const uint8_t *first = gk_block_pages(store->tables[GK_TABLE_SCHEMA].blocks).data;
@@ -46,10 +46,10 @@ static gk_status check_blocks(const verifier *v, const gk_table *table) {
     while (!status)
         status = gk_chunk_next(&chunk, v->error);
     if (status != GK_DONE) return status;
-    bool sound = true;
+    bool valid = true;
     for (size_t i = 0; i < table->block_count; i++)
-        sound = sound && header_is_sound(v->store, &table->blocks[i]);
-    return require(v, sound, "a page header is wrong");
+        valid = valid && page_header_is_valid(v->store, &table->blocks[i]);
+    return require(v, valid, "a page header is wrong");
 }
 
 /* Reads the key at a position, which must be above the one before unless it is the first. */
@@ -64,7 +64,7 @@ static gk_status read_ascending(verifier *v, gk_key_cursor *keys, uint64_t posit
     return status ? status : gk_buf_check(&v->previous, v->error);
 }
 
-static gk_status expect_entries(verifier *v, size_t space, gk_id id, gk_bytes key) {
+static gk_status add_expected_entries(verifier *v, size_t space, gk_id id, gk_bytes key) {
     const gk_catalog *catalog = &v->store->catalog;
     gk_arena arena = {0};
     gk_value parts[GK_MAX_KEY_PARTS];
@@ -88,8 +88,8 @@ static gk_status check_vertex(verifier *v, size_t number, gk_id id) {
     if (status) return status;
     gk_bytes key = {v->previous.data, space->key_count ? v->previous.size : 0};
     gk_bytes cells = gk_buf_bytes(&v->cells);
-    gk_statistics_add_vertices(&v->census, number, id, &key, &cells, 1);
-    return expect_entries(v, number, id, key);
+    gk_statistics_add_vertices(&v->statistics, number, id, &key, &cells, 1);
+    return add_expected_entries(v, number, id, key);
 }
 
 static gk_status check_vertices(verifier *v) {
@@ -122,8 +122,8 @@ static gk_status count_edge(verifier *v, const gk_edge *edge, uint64_t expected_
     size_t type = (size_t)(edge->type - v->store->catalog.edge_types);
     gk_bytes cells = gk_buf_bytes(&v->cells);
     if (!status)
-        gk_statistics_add_edges(&v->census, &(gk_edge_triple){edge->from, type, edge->to}, &cells,
-                                1);
+        gk_statistics_add_edges(&v->statistics, &(gk_edge_triple){edge->from, type, edge->to},
+                                &cells, 1);
     return status;
 }
 
@@ -159,7 +159,7 @@ static gk_status check_schema(verifier *v) {
     gk_json_parser parser = {.arena = &arena};
     gk_value found;
     gk_value stored;
-    char *json = gk_statistics_json(&v->census);
+    char *json = gk_statistics_json(&v->statistics);
     bool read = json && gk_json_parse(&parser, gk_bytes_of(json), &found) &&
                 gk_json_parse(&parser, gk_bytes_of(v->store->catalog.schema.json), &stored);
     bool same = read && gk_order(&found, &stored) == 0;
@@ -183,13 +183,13 @@ static gk_status check_all(verifier *v) {
 }
 
 gk_status gk_store_verify(gk_store *store, gk_error *error) {
-    verifier v = {.store = store, .census.catalog = &store->catalog, .error = error};
+    verifier v = {.store = store, .statistics.catalog = &store->catalog, .error = error};
     gk_status status = gk_reader_open(store, &v.reader, error);
     if (!status) status = gk_walk_open(store, &v.walk, error);
     if (!status) status = check_all(&v);
     gk_reader_close(v.reader);
     gk_walk_close(v.walk);
-    gk_statistics_release(&v.census);
+    gk_statistics_release(&v.statistics);
     gk_buf_release(&v.previous);
     gk_buf_release(&v.cells);
     gk_buf_release(&v.entry);

@@ -38,7 +38,7 @@ static uint64_t word_of(const gk_value *value) {
                                    : (uint64_t)gk_value_integral(value);
 }
 
-static void add_clock(gk_buf *out, const gk_datetime *time) {
+static void add_datetime(gk_buf *out, const gk_datetime *time) {
     gk_buf_add_varint(out, gk_zigzag(time->seconds));
     gk_buf_add_varint(out, (uint64_t)time->nanos);
     gk_buf_add_varint(out, gk_zigzag(time->offset));
@@ -63,7 +63,7 @@ static void add_scalar(gk_buf *out, const gk_value *value) {
     if (value->type == GK_STRING || value->type == GK_JSON) {
         gk_buf_add_bytes(out, gk_value_text(value));
     } else if (gk_type_has_time(value->type)) {
-        add_clock(out, &value->as.datetime);
+        add_datetime(out, &value->as.datetime);
     } else if (value->type == GK_DURATION) {
         add_duration(out, &value->as.duration);
     } else if (value->type == GK_POINT) {
@@ -101,7 +101,7 @@ void gk_cell_add_value(gk_buf *out, uint16_t name, const gk_value *value) {
     }
 }
 
-static void take_clock(gk_cursor *cursor, gk_datetime *time) {
+static void take_datetime(gk_cursor *cursor, gk_datetime *time) {
     time->seconds = gk_unzigzag(gk_take_varint(cursor));
     time->nanos = (int32_t)gk_take_varint(cursor);
     time->offset = (int32_t)gk_unzigzag(gk_take_varint(cursor));
@@ -138,7 +138,7 @@ static bool read_compound(gk_type type, gk_bytes payload, gk_value *value) {
     else if (type == GK_POINT)
         take_point(&cursor, &value->as.point);
     else
-        take_clock(&cursor, &value->as.datetime);
+        take_datetime(&cursor, &value->as.datetime);
     return !cursor.failed && !cursor.rest.size && !gk_value_validate(value);
 }
 

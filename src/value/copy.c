@@ -23,10 +23,10 @@ bool gk_value_copy_parts(gk_arena *arena, gk_value *value) {
 }
 
 bool gk_value_copy_and_rewind(gk_arena *arena, const gk_arena *mark, gk_value *value) {
-    gk_arena aside = {.budget = arena->budget};
-    bool kept = gk_value_deep_copy(&aside, value);
+    gk_arena temporary = {.budget = arena->budget};
+    bool copied = gk_value_deep_copy(&temporary, value);
     gk_arena_rewind(arena, mark);
-    kept = kept && gk_value_deep_copy(arena, value);
-    gk_arena_release(&aside);
-    return kept;
+    copied = copied && gk_value_deep_copy(arena, value);
+    gk_arena_release(&temporary);
+    return copied;
 }

@@ -108,7 +108,7 @@ static double take_float(gk_cursor *cursor) {
     return gk_float_from_bits(word & GK_SIGN_BIT ? word ^ GK_SIGN_BIT : ~word);
 }
 
-static void take_clock(gk_cursor *cursor, gk_arena *arena, gk_datetime *time) {
+static void take_datetime(gk_cursor *cursor, gk_arena *arena, gk_datetime *time) {
     time->seconds = take_integer(cursor);
     uint64_t rest = take_word(cursor);
     time->nanos = (int32_t)(rest >> 32);
@@ -123,7 +123,7 @@ static gk_value take_part(gk_cursor *cursor, gk_type type, bool last, gk_arena *
         gk_value_set_text(&value, last ? gk_take(cursor, cursor->rest.size)
                                        : take_delimited(cursor, arena));
     } else if (gk_type_has_time(type)) {
-        take_clock(cursor, arena, &value.as.datetime);
+        take_datetime(cursor, arena, &value.as.datetime);
     } else if (type == GK_DURATION) {
         value.as.duration.months = take_integer(cursor);
         value.as.duration.days = take_integer(cursor);
@@ -160,7 +160,7 @@ bool gk_key_read(gk_bytes key, const gk_key_space *space, gk_arena *arena, gk_va
     return !cursor.failed && cursor.rest.size == 0;
 }
 
-static const char *part_fault(const gk_key_space *space, gk_type type, const gk_value *part) {
+static const char *validate_part(const gk_key_space *space, gk_type type, const gk_value *part) {
     if (part->type == GK_NULL && space->partial_key) return NULL;
     return part->type == type ? gk_value_validate(part) : "the value has another type";
 }
@@ -174,11 +174,11 @@ gk_status gk_key_check(const gk_key_space *space, const gk_value *parts, size_t 
                        gk_quote_name(space->name).text, space->key_count,
                        space->key_count == 1 ? "" : "s", count);
     for (size_t i = 0; i < count; i++) {
-        const char *fault = part_fault(space, space->key[i].type, &parts[i]);
-        if (fault)
+        const char *reason = validate_part(space, space->key[i].type, &parts[i]);
+        if (reason)
             return gk_fail(error, GK_INVALID, "the key part %s of %s is of type %s, but %s",
                            gk_quote_name(space->key[i].name).text, gk_quote_name(space->name).text,
-                           gk_type_code_name((gk_type_code)space->key[i].type), fault);
+                           gk_type_code_name((gk_type_code)space->key[i].type), reason);
     }
     return GK_OK;
 }

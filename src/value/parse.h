@@ -54,48 +54,48 @@ typedef struct {
     gk_buf text;
 } gk_list_buffer;
 
-static inline void gk_list_buffer_add(gk_list_buffer *space, gk_bytes text) {
+static inline void gk_list_buffer_add(gk_list_buffer *buffer, gk_bytes text) {
     gk_value item = gk_value_from_text(text);
-    gk_buf_add(&space->items, &item, sizeof item);
+    gk_buf_add(&buffer->items, &item, sizeof item);
 }
 
-gk_parse_result gk_parse_int(gk_bytes text, const gk_parse_options *spelling, int64_t *integer);
-gk_parse_result gk_parse_float(gk_bytes text, const gk_parse_options *spelling, double *real);
-gk_parse_result gk_parse_date(gk_bytes text, const gk_parse_options *spelling, int64_t *days);
-gk_parse_result gk_parse_datetime(gk_type type, gk_bytes text, const gk_parse_options *spelling,
+gk_parse_result gk_parse_int(gk_bytes text, const gk_parse_options *options, int64_t *integer);
+gk_parse_result gk_parse_float(gk_bytes text, const gk_parse_options *options, double *real);
+gk_parse_result gk_parse_date(gk_bytes text, const gk_parse_options *options, int64_t *days);
+gk_parse_result gk_parse_datetime(gk_type type, gk_bytes text, const gk_parse_options *options,
                                   gk_datetime *time);
-gk_parse_result gk_parse_duration(gk_bytes text, const gk_parse_options *spelling,
+gk_parse_result gk_parse_duration(gk_bytes text, const gk_parse_options *options,
                                   gk_duration *duration);
 gk_parse_result gk_parse_point(gk_bytes text, gk_srid usual, gk_point *point);
 
 /* Gives a local time, in `seconds`, its instant and offset in a zone. If `has_offset`, the offset
  * is there already and must be one that the zone has. */
 gk_parse_result gk_resolve_local_time(gk_bytes zone, bool has_offset,
-                                      const gk_parse_options *spelling, gk_datetime *time);
+                                      const gk_parse_options *options, gk_datetime *time);
 
 /* Any of those, by type. A string or JSON points into `text`. */
-gk_parse_result gk_parse_scalar(gk_type type, gk_bytes text, const gk_parse_options *spelling,
+gk_parse_result gk_parse_scalar(gk_type type, gk_bytes text, const gk_parse_options *options,
                                 gk_value *value);
 
 /* The same for a value that has no column to settle its convention. A refusal is GK_INVALID. */
-gk_status gk_parse_standalone(gk_type type, gk_bytes text, gk_parse_options spelling,
+gk_status gk_parse_standalone(gk_type type, gk_bytes text, gk_parse_options options,
                               gk_value *value, gk_error *error);
 
 /* On failure `culprit` is the item at fault. The caller checks the space's buffers. */
-gk_parse_result gk_parse_list(gk_type item_type, gk_bytes text, const gk_parse_options *spelling,
-                              gk_list_buffer *space, gk_value *value, gk_bytes *culprit);
+gk_parse_result gk_parse_list(gk_type item_type, gk_bytes text, const gk_parse_options *options,
+                              gk_list_buffer *buffer, gk_value *value, gk_bytes *bad_item);
 
 /* Splits a list into strings. False if it is in brackets, and is malformed, nested or has a null.
  */
-bool gk_split_list(gk_type item_type, gk_bytes text, const gk_parse_options *spelling,
-                   gk_list_buffer *space);
+bool gk_split_list(gk_type item_type, gk_bytes text, const gk_parse_options *options,
+                   gk_list_buffer *buffer);
 
 /* The only convention under which `text` is a value of the type, or GK_CONVENTION_UNKNOWN. */
 gk_convention gk_parse_implied_convention(gk_type type, gk_bytes text,
-                                          const gk_parse_options *spelling);
+                                          const gk_parse_options *options);
 
 /* Words a refusal, to follow the quoted value: "is not an int". */
-void gk_parse_result_explain(gk_buf *out, gk_parse_result reading, gk_type type);
+void gk_parse_result_explain(gk_buf *out, gk_parse_result result, gk_type type);
 
 /* Z, UTC or an offset such as +01:00. */
 bool gk_parse_offset(gk_bytes text, int32_t *offset);

@@ -112,7 +112,7 @@ void gk_print_offset(gk_buf *out, int32_t offset) {
     if (offset % 60) print_pair(out, ':', abs(offset) % 60);
 }
 
-static void print_clock(gk_buf *out, gk_type type, gk_datetime time, notation style) {
+static void print_datetime(gk_buf *out, gk_type type, gk_datetime time, notation style) {
     int64_t local = time.seconds + time.offset;
     int64_t second = gk_floor_remainder(local, GK_DAY);
     if (gk_type_has_date(type)) {
@@ -177,7 +177,7 @@ void gk_print_scalar(gk_buf *out, const gk_value *value) {
     case GK_DURATION: print_duration(out, value->as.duration); break;
     case GK_POINT: print_point(out, value->as.point); break;
     case GK_NULL: gk_buf_add_text(out, "null"); break;
-    default: print_clock(out, value->type, value->as.datetime, PLAIN); break;
+    default: print_datetime(out, value->type, value->as.datetime, PLAIN); break;
     }
 }
 
@@ -198,7 +198,7 @@ void gk_print_as_cypher(gk_buf *out, const gk_value *value) {
     else if (value->type == GK_POINT)
         print_cypher_point(out, value->as.point);
     else if (gk_type_has_time(value->type))
-        print_clock(out, value->type, value->as.datetime, CYPHER);
+        print_datetime(out, value->type, value->as.datetime, CYPHER);
     else
         gk_print_scalar(out, value);
 }

@@ -8,7 +8,7 @@
 #include "value/calendar.h"
 #include "value/scan.h"
 
-enum { LONGEST_NAME = 64, LARGEST_FILE = 64 * 1024 };
+enum { MAX_NAME_SIZE = 64, MAX_FILE_SIZE = 64 * 1024 };
 
 /* Without dots it cannot leave the database, and with a capital first it is not `localtime`, which
  * differs from machine to machine, or one of the trees that count leap seconds. */
@@ -17,7 +17,7 @@ bool gk_zone_name_is_valid(gk_bytes name) {
         if (!gk_is_letter(name.data[i]) && !gk_is_digit(name.data[i]) &&
             (!name.data[i] || !strchr("/_+-", name.data[i])))
             return false;
-    return name.size && name.size <= LONGEST_NAME && name.data[0] >= 'A' && name.data[0] <= 'Z';
+    return name.size && name.size <= MAX_NAME_SIZE && name.data[0] >= 'A' && name.data[0] <= 'Z';
 }
 
 static bool load(gk_bytes name, gk_arena *arena, gk_zone *zone) {
@@ -28,11 +28,12 @@ static bool load(gk_bytes name, gk_arena *arena, gk_zone *zone) {
                         (int)name.size, name.data);
     int fd = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     struct stat file;
-    size_t size =
-        fd >= 0 && fstat(fd, &file) == 0 && file.st_size <= LARGEST_FILE ? (size_t)file.st_size : 0;
+    size_t size = fd >= 0 && fstat(fd, &file) == 0 && file.st_size <= MAX_FILE_SIZE
+                      ? (size_t)file.st_size
+                      : 0;
     uint8_t *bytes = size ? gk_arena_take(&scratch, size, 1) : NULL;
     bool loaded = bytes && gk_read_at(fd, bytes, size, 0) == 0 &&
-                  gk_zone_read((gk_bytes){bytes, size}, arena, zone);
+                  parse_tzif((gk_bytes){bytes, size}, arena, zone);
     if (fd >= 0) close(fd);
     arena->failed |= scratch.failed;
     gk_arena_release(&scratch);
@@ -62,28 +63,29 @@ void gk_zone_cache_release(gk_zone_cache *zones) {
     gk_buf_release(&zones->zones);
 }
 
-static int64_t local_time_of(const gk_zone_transition_rule *change, int64_t year) {
-    int64_t first = gk_days_from_civil((gk_civil){year, change->month, 1});
-    int day = (change->weekday - gk_weekday(first) + 7) % 7 + 7 * (change->week - 1);
-    if (day >= gk_month_length(year, change->month)) day -= 7;
-    return (first + day) * GK_DAY + change->time;
+static int64_t local_time_of(const gk_zone_transition_rule *rule, int64_t year) {
+    int64_t first = gk_days_from_civil((gk_civil){year, rule->month, 1});
+    int day = (rule->weekday - gk_weekday(first) + 7) % 7 + 7 * (rule->week - 1);
+    if (day >= gk_month_length(year, rule->month)) day -= 7;
+    return (first + day) * GK_DAY + rule->time;
 }
 
 static int32_t offset_by_rule(const gk_zone *zone, int64_t instant) {
-    int64_t year = gk_civil_from_days(gk_floor_divide(instant + zone->winter, GK_DAY)).year;
-    int64_t start = local_time_of(&zone->start, year) - zone->winter;
-    int64_t end = local_time_of(&zone->end, year) - zone->summer;
-    bool summer =
+    int64_t year =
+        gk_civil_from_days(gk_floor_divide(instant + zone->standard_offset, GK_DAY)).year;
+    int64_t start = local_time_of(&zone->start, year) - zone->standard_offset;
+    int64_t end = local_time_of(&zone->end, year) - zone->daylight_offset;
+    bool daylight =
         start < end ? instant >= start && instant < end : instant >= start || instant < end;
-    return summer ? zone->summer : zone->winter;
+    return daylight ? zone->daylight_offset : zone->standard_offset;
 }
 
 int32_t gk_zone_offset(const gk_zone *zone, int64_t instant) {
     size_t passed = 0;
     for (size_t size = zone->count; size > 0; size /= 2)
-        passed += (zone->instants[passed + size / 2] <= instant) * (size - size / 2);
-    return passed == zone->count && zone->has_summer ? offset_by_rule(zone, instant)
-                                                     : zone->offsets[passed];
+        passed += (zone->transitions[passed + size / 2] <= instant) * (size - size / 2);
+    return passed == zone->count && zone->has_daylight ? offset_by_rule(zone, instant)
+                                                       : zone->offsets[passed];
 }
 
 size_t gk_zone_local_offsets(const gk_zone *zone, int64_t local, int32_t offsets[static 2]) {

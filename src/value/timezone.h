@@ -16,11 +16,11 @@ typedef struct {
 typedef struct {
     const char *name;
     size_t count;
-    int64_t *instants; /* of changes */
-    int32_t *offsets;  /* before the first, and then after each */
-    bool has_summer;   /* after the last, by the rule that follows */
-    int32_t winter;
-    int32_t summer;
+    int64_t *transitions; /* of changes */
+    int32_t *offsets;     /* before the first, and then after each */
+    bool has_daylight;    /* after the last, by the rule that follows */
+    int32_t standard_offset;
+    int32_t daylight_offset;
     gk_zone_transition_rule start;
     gk_zone_transition_rule end;
 } gk_zone;
@@ -39,7 +39,7 @@ const gk_zone *gk_zone_cache_find(gk_zone_cache *zones, gk_bytes name);
 void gk_zone_cache_release(gk_zone_cache *zones);
 
 /* Reads the bytes of a TZif file. False if they are malformed, or the arena failed. */
-bool gk_zone_read(gk_bytes file, gk_arena *arena, gk_zone *zone);
+bool parse_tzif(gk_bytes file, gk_arena *arena, gk_zone *zone);
 
 /* Seconds east of UTC. */
 int32_t gk_zone_offset(const gk_zone *zone, int64_t instant);

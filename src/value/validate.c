@@ -16,7 +16,7 @@ static bool is_utf8(gk_bytes text) {
     }
 }
 
-static bool clock_is_sound(gk_type type, gk_datetime time) {
+static bool time_is_valid(gk_type type, gk_datetime time) {
     bool local = type == GK_LOCAL_TIME || type == GK_LOCAL_DATETIME;
     if (!gk_datetime_in_range(time) || (local && time.offset)) return false;
     if (time.zone) return type == GK_DATETIME && gk_zone_name_is_valid(gk_bytes_of(time.zone));
@@ -24,15 +24,15 @@ static bool clock_is_sound(gk_type type, gk_datetime time) {
            gk_floor_divide(time.seconds + time.offset, GK_DAY) == 0;
 }
 
-static bool point_is_sound(gk_point point) {
+static bool gk_point_is_valid(gk_point point) {
     return gk_srid_name(point.srid) && isfinite(point.x) && isfinite(point.y) &&
            (gk_srid_is_3d(point.srid) ? isfinite(point.z) : point.z == 0) &&
            (!gk_srid_is_geographic(point.srid) || (fabs(point.x) <= 180 && fabs(point.y) <= 90));
 }
 
-static const char *scalar_fault(const gk_value *value) {
+static const char *validate_scalar(const gk_value *value) {
     if (gk_type_has_time(value->type))
-        return clock_is_sound(value->type, value->as.datetime) ? NULL : "the time is out of range";
+        return time_is_valid(value->type, value->as.datetime) ? NULL : "the time is out of range";
     switch (value->type) {
     case GK_STRING: return is_utf8(gk_value_text(value)) ? NULL : "the string is not UTF-8";
     case GK_DATE:
@@ -40,7 +40,7 @@ static const char *scalar_fault(const gk_value *value) {
     case GK_DURATION:
         return (uint32_t)value->as.duration.nanos < GK_NANOS ? NULL
                                                              : "the nanoseconds are out of range";
-    case GK_POINT: return point_is_sound(value->as.point) ? NULL : "the point is out of range";
+    case GK_POINT: return gk_point_is_valid(value->as.point) ? NULL : "the point is out of range";
     case GK_JSON:
         return is_utf8(gk_value_text(value)) && gk_json_is_valid(gk_value_text(value))
                    ? NULL
@@ -50,13 +50,13 @@ static const char *scalar_fault(const gk_value *value) {
 }
 
 const char *gk_value_validate(const gk_value *value) {
-    if (value->type != GK_LIST) return scalar_fault(value);
+    if (value->type != GK_LIST) return validate_scalar(value);
     if (!gk_type_is_scalar(value->as.list.item_type)) return "the list's item_type is unknown";
     for (size_t i = 0; i < value->as.list.count; i++) {
         const gk_value *item = &value->as.list.items[i];
         if (item->type != value->as.list.item_type) return "an item is not of the list's item_type";
-        const char *fault = scalar_fault(item);
-        if (fault) return fault;
+        const char *reason = validate_scalar(item);
+        if (reason) return reason;
     }
     return NULL;
 }

@@ -36,16 +36,16 @@ static size_t whole_lines(gk_bytes bytes) {
 }
 
 /* Finds how many bytes are whole records, and counts their lines. False when out of memory. */
-static bool frame(gk_csv_file *file, const gk_csv_dialect *dialect, gk_csv_chunk *chunk,
-                  size_t *size) {
+static bool find_cut(gk_csv_file *file, const gk_csv_dialect *dialect, gk_csv_chunk *chunk,
+                     size_t *size) {
     gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
     if (!file->ended) bytes.size = whole_lines(bytes);
-    gk_text_summary outline = file->scanner->outline(gk_csv_dialect_special_bytes(dialect), bytes);
-    chunk->ascii = outline.ascii;
-    chunk->marked = outline.quoted && !file->ended;
+    gk_text_summary summary = file->scanner->outline(gk_csv_dialect_special_bytes(dialect), bytes);
+    chunk->ascii = summary.ascii;
+    chunk->marked = summary.quoted && !file->ended;
     *size = bytes.size;
     if (!chunk->marked) {
-        file->line += outline.lines;
+        file->line += summary.lines;
         return true;
     }
     /* One byte more shows the grammar that a CR at the end is not half of a CRLF. */
@@ -83,7 +83,7 @@ static gk_status fill(gk_csv_file *file, const gk_csv_dialect *dialect, size_t w
         if (chunk->long_rows && !chunk->is_long && bytes->size + more > chunk->long_size)
             chunk->is_long = !pthread_mutex_lock(chunk->long_rows);
         gk_status status = gk_stream_read_into(file->stream, bytes, more, &file->ended, error);
-        if (!status && !frame(file, dialect, chunk, size))
+        if (!status && !find_cut(file, dialect, chunk, size))
             status = gk_fail_memory(error, bytes->budget);
         if (status == GK_NO_MEMORY && !first) return fail_long_record(file, true, error);
         if (status || *size || file->ended) return status;
@@ -101,11 +101,11 @@ gk_status gk_csv_read_chunk(gk_csv_file *file, const gk_csv_dialect *dialect, si
     gk_buf_reset(&file->rest, GK_MIB);
     chunk->line = file->line;
     chunk->traits = file->traits;
-    size_t framed = 0;
-    gk_status status = fill(file, dialect, size, chunk, &framed, error);
+    size_t cut = 0;
+    gk_status status = fill(file, dialect, size, chunk, &cut, error);
     if (status) return status;
-    gk_buf_add_bytes(&file->rest, gk_bytes_after(gk_buf_bytes(&chunk->bytes), framed));
-    chunk->bytes.size = framed;
+    gk_buf_add_bytes(&file->rest, gk_bytes_after(gk_buf_bytes(&chunk->bytes), cut));
+    chunk->bytes.size = cut;
     gk_csv_note_taken(file, gk_buf_bytes(&chunk->bytes));
     file->line += file->unended;
     return gk_buf_check(&file->rest, error);

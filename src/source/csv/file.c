@@ -7,7 +7,7 @@
 
 enum { FIRST_SAMPLE = 4096, SAMPLE_LINES = 64, ENOUGH_SAMPLE = 256 * 1024 };
 
-#define LONGEST_HEADER (4 * GK_MIB)
+#define MAX_HEADER_SIZE (4 * GK_MIB)
 
 /* It is in no UTF-8 text. */
 #define NO_DELIMITER "\xFF"
@@ -57,7 +57,7 @@ static gk_status take_sample(gk_csv_file *file, gk_bytes *sample, gk_error *erro
         *sample = first_lines(file, SAMPLE_LINES, &lines);
         size_t size = file->rest.size;
         if (file->ended || lines == SAMPLE_LINES ||
-            size >= (lines ? ENOUGH_SAMPLE : LONGEST_HEADER))
+            size >= (lines ? ENOUGH_SAMPLE : MAX_HEADER_SIZE))
             return GK_OK;
         gk_status status = gk_stream_read_into(file->stream, &file->rest,
                                                gk_max(size, FIRST_SAMPLE), &file->ended, error);
@@ -145,7 +145,7 @@ static gk_status check_text(const gk_csv_file *file, gk_bytes header, uint64_t l
                    file->input->name, line, gk_quote(header).text);
 }
 
-static bool sign(gk_csv_layout *layout, const gk_csv_dialect *dialect) {
+static bool make_signature(gk_csv_layout *layout, const gk_csv_dialect *dialect) {
     gk_buf_add_bytes(&layout->signature, dialect->delimiter);
     gk_buf_add(&layout->signature, dialect->spaced ? "\n " : "\n\n", 2);
     gk_buf_add_bytes(&layout->signature, gk_buf_bytes(&layout->raw_header));
@@ -154,7 +154,7 @@ static bool sign(gk_csv_layout *layout, const gk_csv_dialect *dialect) {
     return !layout->signature.failed && !layout->raw_header.failed;
 }
 
-static void pass_lines_above(gk_csv_file *file, const gk_sniffed *found) {
+static void skip_lines_above(gk_csv_file *file, const gk_sniff_result *found) {
     file->above.titles += found->titles;
     file->above.comments += found->comments;
     file->above.blank += found->line - file->line - found->titles - found->comments;
@@ -164,14 +164,14 @@ static void pass_lines_above(gk_csv_file *file, const gk_sniffed *found) {
 }
 
 static gk_status take_header(gk_csv_file *file, gk_csv_layout *layout,
-                             const gk_csv_options *options, const gk_sniffed *found,
+                             const gk_csv_options *options, const gk_sniff_result *found,
                              gk_error *error) {
     const gk_csv_record *header = &found->record;
     gk_status status =
         found->is_header ? check_text(file, header->raw, header->line, error) : GK_OK;
     if (status) return status;
     if (found->is_header) gk_buf_add_bytes(&layout->raw_header, header->raw);
-    pass_lines_above(file, found);
+    skip_lines_above(file, found);
     if (found->is_header) {
         file->header_line = header->line;
         file->above.headers += 1 + header->breaks;
@@ -179,7 +179,7 @@ static gk_status take_header(gk_csv_file *file, gk_csv_layout *layout,
     }
     if ((options->header &&
          !gk_column_names_set(&layout->heading, options->header, options->header_count)) ||
-        !sign(layout, &found->dialect))
+        !make_signature(layout, &found->dialect))
         return gk_fail_memory(error, file->rest.budget);
     return GK_OK;
 }
@@ -203,7 +203,7 @@ static gk_status find_header(gk_csv_file *file, gk_csv_layout *layout,
                              const gk_csv_options *options, gk_error *error) {
     for (;;) {
         gk_bytes sample;
-        gk_sniffed found;
+        gk_sniff_result found;
         gk_status status = take_sample(file, &sample, error);
         if (!status && !sample.size && !file->ended && !options->header)
             return fail_no_line_end(file, error);
@@ -216,7 +216,7 @@ static gk_status find_header(gk_csv_file *file, gk_csv_layout *layout,
                        ? status
                        : find_traits(file, layout, found.is_header ? found.record.count : 0, error);
         }
-        pass_lines_above(file, &found);
+        skip_lines_above(file, &found);
     }
 }
 
@@ -227,7 +227,7 @@ gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *
     *layout = (gk_csv_layout){
         .rules = options->rules, .raw_header.budget = budget, .signature.budget = budget};
     gk_column_names_init(&layout->heading, budget);
-    gk_csv_options settled = *options;
+    gk_csv_options effective = *options;
     uint8_t separator;
     gk_bytes sample;
     gk_status status = gk_stream_open(input, options->encoding, budget, &file->stream, error);
@@ -236,14 +236,14 @@ gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *
     if (!status) status = take_sample(file, &sample, error);
     bool lines = gk_bytes_equal(options->dialect.delimiter, gk_bytes_of(NO_DELIMITER));
     if (!status && !lines) {
-        take_separator_line(file, &settled.dialect, &separator);
-        status = take_matrix_market_header(file, &settled.dialect, error);
+        take_separator_line(file, &effective.dialect, &separator);
+        status = take_matrix_market_header(file, &effective.dialect, error);
     }
     if (!status && options->skip >= file->line)
         status = skip_lines(file, options->skip - (file->line - 1), &file->above.skipped, error);
     if (status) return status;
     if (!lines) {
-        status = find_header(file, layout, &settled, error);
+        status = find_header(file, layout, &effective, error);
         /* Among numbers, a line that starts as comments do is in doubt even if none came before. */
         if (file->traits.kinds[0] == GK_KIND_NUMBER && !options->no_comments &&
             file->traits.comment_mark == GK_NO_BYTE)
@@ -253,5 +253,6 @@ gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *
     file->traits.row_fields = 1;
     return take_header(
         file, layout, options,
-        &(gk_sniffed){options->dialect, .line = file->line, .comment_mark = GK_NO_BYTE}, error);
+        &(gk_sniff_result){options->dialect, .line = file->line, .comment_mark = GK_NO_BYTE},
+        error);
 }

@@ -4,47 +4,47 @@
 #include "source/csv/stray_quote.h"
 
 void gk_csv_rows_init(gk_csv_rows *rows, gk_budget *budget) {
-    *rows = (gk_csv_rows){.decoder.budget = budget, .field_space.budget = budget};
+    *rows = (gk_csv_rows){.decoder.budget = budget, .field_buffer.budget = budget};
 }
 
 void gk_csv_rows_release(gk_csv_rows *rows) {
     gk_csv_decoder_release(&rows->decoder);
-    gk_buf_release(&rows->field_space);
+    gk_buf_release(&rows->field_buffer);
 }
 
 /* A bit by a name's length and first letter; none for what starts as a number does. */
-static inline uint64_t mark_of(gk_bytes name) {
+static inline uint64_t name_bit(gk_bytes name) {
     return name.size && name.data[0] > '9'
                ? (uint64_t)1 << (7 * name.size + (name.data[0] | 0x20)) % 64
                : 0;
 }
 
 /* Names of a letter each are too likely to be values as well. */
-static uint64_t mark_names(const gk_csv_layout *layout) {
+static uint64_t make_name_filter(const gk_csv_layout *layout) {
     size_t width = gk_column_names_count(&layout->heading);
-    uint64_t marks = 0;
+    uint64_t filter = 0;
     size_t letters = 0;
     for (size_t i = 0; i < width; i++) {
         gk_bytes name = gk_bytes_of(gk_column_names_at(&layout->heading, i));
-        marks |= mark_of(name);
+        filter |= name_bit(name);
         letters += name.size;
     }
-    return width > 1 && letters > width && !layout->rules.keeps_header_rows ? marks : 0;
+    return width > 1 && letters > width && !layout->rules.keeps_header_rows ? filter : 0;
 }
 
 /* A row that starts with a letter or a digit is not blank and no comment, unless the dialect has
  * such marks. It may be the header only if some name has that initial. */
 static void list_plain_starts(gk_csv_rows *rows) {
     const gk_csv_dialect *dialect = &rows->layout->dialect;
-    const gk_column_names *heading = &rows->layout->heading;
+    const gk_column_names *names = &rows->layout->heading;
     bool *plain = rows->plain_starts;
     for (int byte = 0; byte < 256; byte++)
         plain[byte] = !rows->has_rules && (gk_is_digit(byte) || gk_is_letter(byte)) &&
                       byte != dialect->quote && byte != dialect->delimiter.data[0];
     if (dialect->comment.size) plain[dialect->comment.data[0]] = false;
-    for (size_t i = 0; i < gk_column_names_count(heading); i++) {
+    for (size_t i = 0; i < gk_column_names_count(names); i++) {
         uint8_t initial =
-            (uint8_t)gk_column_names_at(heading, i)[strspn(gk_column_names_at(heading, i), "_- ")];
+            (uint8_t)gk_column_names_at(names, i)[strspn(gk_column_names_at(names, i), "_- ")];
         plain[initial] = false;
         if (gk_is_letter(initial)) plain[initial ^ 0x20] = false;
     }
@@ -54,16 +54,16 @@ gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
                             const gk_scanner *scanner, gk_csv_chunk *chunk, gk_error *error) {
     gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
     rows->layout = layout;
-    rows->name_marks = mark_names(layout);
+    rows->name_filter = make_name_filter(layout);
     rows->has_rules = layout->rules.trim || layout->rules.trim_start || layout->rules.empty;
     rows->traits = chunk->traits;
     list_plain_starts(rows);
     rows->lines = (gk_line_counts){0};
     rows->long_rows = rows->short_rows = 0;
     rows->valid_until = bytes.data + (chunk->ascii ? bytes.size : gk_text_valid_prefix(bytes));
-    rows->fields =
-        gk_buf_array(&rows->field_space, gk_column_names_count(&layout->heading), sizeof(gk_field));
-    if (!rows->fields) return gk_fail_memory(error, rows->field_space.budget);
+    rows->fields = gk_buf_array(&rows->field_buffer, gk_column_names_count(&layout->heading),
+                                sizeof(gk_field));
+    if (!rows->fields) return gk_fail_memory(error, rows->field_buffer.budget);
     return gk_csv_chunk_cursor(chunk, &layout->dialect, scanner, &rows->cursor, error);
 }
 
@@ -86,8 +86,8 @@ static inline bool is_blank(const gk_csv_rows *rows) {
 /* The row is the header if it has just those names, whatever its quotes. In another spelling, such
  * as Word,Lemma under word,lemma, it may well be data. */
 static gk_row_state compare_with_names(const gk_csv_rows *rows) {
-    const gk_column_names *heading = &rows->layout->heading;
-    size_t width = gk_column_names_count(heading);
+    const gk_column_names *names = &rows->layout->heading;
+    size_t width = gk_column_names_count(names);
     uint64_t found = 0;
     uint64_t all = 0;
     bool in_order = true;
@@ -97,12 +97,12 @@ static gk_row_state compare_with_names(const gk_csv_rows *rows) {
         if (gk_scan_text(&text, "\uFEFF") && text.size > 1 &&
             text.data[0] == rows->layout->dialect.quote)
             text = (gk_bytes){text.data + 1, text.size - 2};
-        uint32_t column = gk_column_names_find_loosely(heading, text);
+        uint32_t column = gk_column_names_find_loosely(names, text);
         if (column >= GK_SEVERAL_COLUMNS) return GK_ROW_OK;
         found |= (uint64_t)1 << column % 64;
         all |= (uint64_t)1 << i % 64;
         in_order &= column == i;
-        exact &= gk_bytes_equal(gk_text_trim(text), gk_bytes_of(gk_column_names_at(heading, i)));
+        exact &= gk_bytes_equal(gk_text_trim(text), gk_bytes_of(gk_column_names_at(names, i)));
     }
     if (!in_order) return found == all ? GK_ROW_REORDERED : GK_ROW_OK;
     return exact ? GK_ROW_HEADER : GK_ROW_NEAR_HEADER;
@@ -174,13 +174,13 @@ static inline gk_row_state check_row(gk_csv_rows *rows, size_t width) {
         return GK_ROW_HEADER;
     if (!usual && !fit_width(rows, width)) return GK_ROW_MALFORMED;
     bool named =
-        rows->name_marks & mark_of(gk_field_bytes(&rows->fields[width - 1])) &&
-        (rows->name_marks & mark_of(gk_field_bytes(rows->fields)) || record->raw.data[0] == 0xEF);
+        rows->name_filter & name_bit(gk_field_bytes(&rows->fields[width - 1])) &&
+        (rows->name_filter & name_bit(gk_field_bytes(rows->fields)) || record->raw.data[0] == 0xEF);
     return named ? compare_with_names(rows) : GK_ROW_OK;
 }
 
 /* A comment is not read, so it may have any bytes. */
-static void pass_comment(gk_csv_rows *rows) {
+static void skip_comment(gk_csv_rows *rows) {
     gk_bytes rest = gk_bytes_after(rows->cursor.bytes, rows->cursor.at);
     if (rest.data > rows->valid_until) rows->valid_until = rest.data + gk_text_valid_prefix(rest);
     rows->lines.comments++;
@@ -218,7 +218,7 @@ gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error) {
         if (!gk_csv_split(&rows->cursor, record, rows->fields, width)) return GK_DONE;
         if (is_plain(rows)) return (rows->state = GK_ROW_OK), GK_OK;
         if (record->comment)
-            pass_comment(rows);
+            skip_comment(rows);
         else if (is_blank(rows))
             rows->lines.blank++;
         else

@@ -21,7 +21,7 @@ typedef struct {
     const gk_csv_layout *layout;
     gk_csv_cursor cursor;
     const uint8_t *valid_until; /* the next byte that is not UTF-8, or the chunk's end */
-    uint64_t name_marks;        /* a bit for each column's name, to rule out most rows at once */
+    uint64_t name_filter;       /* a bit for each column's name, to rule out most rows at once */
     bool has_rules;             /* that every row must go through */
     bool plain_starts[256];     /* the first bytes of rows that need no closer look */
     uint64_t long_rows;         /* that lost fields with text, as the rules allow */
@@ -29,7 +29,7 @@ typedef struct {
     gk_line_counts lines; /* the chunk's blank, comment and continued ones so far */
     gk_csv_traits traits;
     gk_csv_decoder decoder;
-    gk_buf field_space;
+    gk_buf field_buffer;
     gk_csv_record record; /* from here on: the current row */
     gk_field *fields;     /* one for each column, if it is sound */
     gk_row_state state;

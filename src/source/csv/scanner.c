@@ -12,8 +12,8 @@ GK_INLINE uint64_t gather(uint64_t word) {
     return (word & GK_EACH_BYTE(0x80)) * 0x0002040810204081U >> 56;
 }
 
-GK_INLINE gk_classes classify(gk_special_bytes specials, const uint8_t *at) {
-    gk_classes classes = {0};
+GK_INLINE byte_classes classify(gk_special_bytes specials, const uint8_t *at) {
+    byte_classes classes = {0};
     for (unsigned i = 0; i < 64; i += 8) {
         uint64_t word = gk_load64(at + i);
         classes.delimiter |= gather(equal(word, specials.delimiter)) << i;
@@ -25,15 +25,16 @@ GK_INLINE gk_classes classify(gk_special_bytes specials, const uint8_t *at) {
     return classes;
 }
 
-static gk_text_summary outline(gk_special_bytes specials, gk_bytes bytes) {
-    return gk_outline_with(classify, specials, bytes);
+static gk_text_summary summarize(gk_special_bytes specials, gk_bytes bytes) {
+    return summarize_with(classify, specials, bytes);
 }
 
-static uint32_t *mark(gk_special_bytes specials, gk_bytes bytes, uint32_t base, uint32_t *marks) {
-    return gk_mark_with(classify, specials, bytes, base, marks);
+static uint32_t *find_marks(gk_special_bytes specials, gk_bytes bytes, uint32_t base,
+                            uint32_t *marks) {
+    return find_marks_with(classify, specials, bytes, base, marks);
 }
 
 const gk_scanner *gk_scanner_portable(void) {
-    static const gk_scanner scanner = {outline, mark};
+    static const gk_scanner scanner = {summarize, find_marks};
     return &scanner;
 }

@@ -12,23 +12,23 @@ typedef struct {
     uint64_t cr;
     uint64_t lf;
     uint64_t not_ascii;
-} gk_classes;
+} byte_classes;
 
-typedef gk_classes (*gk_classify)(gk_special_bytes specials, const uint8_t *at);
+typedef byte_classes (*classifier)(gk_special_bytes specials, const uint8_t *at);
 
-GK_INLINE uint64_t gk_bits_within(size_t left) {
+GK_INLINE uint64_t bits_within(size_t left) {
     return left >= 64 ? UINT64_MAX : ((uint64_t)1 << left) - 1;
 }
 
-GK_INLINE gk_text_summary gk_outline_with(gk_classify classify, gk_special_bytes specials,
-                                          gk_bytes bytes) {
+GK_INLINE gk_text_summary summarize_with(classifier classify, gk_special_bytes specials,
+                                         gk_bytes bytes) {
     uint64_t lines = 0;
     uint64_t quotes = 0;
     uint64_t not_ascii = 0;
     uint64_t after_cr = 0;
     for (size_t at = 0; at < bytes.size; at += 64) {
-        gk_classes classes = classify(specials, bytes.data + at);
-        uint64_t within = gk_bits_within(bytes.size - at);
+        byte_classes classes = classify(specials, bytes.data + at);
+        uint64_t within = bits_within(bytes.size - at);
         uint64_t ends = classes.cr | (classes.lf & ~(classes.cr << 1 | after_cr));
         lines += (uint64_t)__builtin_popcountll(ends & within);
         after_cr = classes.cr >> 63;
@@ -39,12 +39,12 @@ GK_INLINE gk_text_summary gk_outline_with(gk_classify classify, gk_special_bytes
 }
 
 /* Writes marks eight at a time, wanted or not: a loop of the exact length would be mispredicted. */
-GK_INLINE uint32_t *gk_mark_with(gk_classify classify, gk_special_bytes specials, gk_bytes bytes,
-                                 uint32_t base, uint32_t *marks) {
+GK_INLINE uint32_t *find_marks_with(classifier classify, gk_special_bytes specials, gk_bytes bytes,
+                                    uint32_t base, uint32_t *marks) {
     for (size_t at = 0; at < bytes.size; at += 64, base += 64) {
-        gk_classes classes = classify(specials, bytes.data + at);
+        byte_classes classes = classify(specials, bytes.data + at);
         uint64_t bits = classes.delimiter | classes.quote | classes.cr | classes.lf;
-        bits &= gk_bits_within(bytes.size - at);
+        bits &= bits_within(bytes.size - at);
         uint32_t *next = marks;
         marks += __builtin_popcountll(bits);
         do {

@@ -15,8 +15,8 @@ AVX2 GK_INLINE uint64_t gather(__m256i bytes) {
     return (uint32_t)_mm256_movemask_epi8(bytes);
 }
 
-AVX2 GK_INLINE gk_classes classify(gk_special_bytes specials, const uint8_t *at) {
-    gk_classes classes = {0};
+AVX2 GK_INLINE byte_classes classify(gk_special_bytes specials, const uint8_t *at) {
+    byte_classes classes = {0};
 #pragma GCC unroll 2
     for (unsigned i = 0; i < 64; i += 32) {
         __m256i bytes = _mm256_loadu_si256((const __m256i_u *)(at + i));
@@ -29,17 +29,17 @@ AVX2 GK_INLINE gk_classes classify(gk_special_bytes specials, const uint8_t *at)
     return classes;
 }
 
-AVX2 static gk_text_summary outline(gk_special_bytes specials, gk_bytes bytes) {
-    return gk_outline_with(classify, specials, bytes);
+AVX2 static gk_text_summary summarize(gk_special_bytes specials, gk_bytes bytes) {
+    return summarize_with(classify, specials, bytes);
 }
 
-AVX2 static uint32_t *mark(gk_special_bytes specials, gk_bytes bytes, uint32_t base,
-                           uint32_t *marks) {
-    return gk_mark_with(classify, specials, bytes, base, marks);
+AVX2 static uint32_t *find_marks(gk_special_bytes specials, gk_bytes bytes, uint32_t base,
+                                 uint32_t *marks) {
+    return find_marks_with(classify, specials, bytes, base, marks);
 }
 
 const gk_scanner *gk_scanner_best(void) {
-    static const gk_scanner scanner = {outline, mark};
+    static const gk_scanner scanner = {summarize, find_marks};
     bool usable = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
                   __builtin_cpu_supports("popcnt");
     return usable ? &scanner : gk_scanner_portable();

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "source/csv/decoder.h"
 
-enum { MOST_LINES = 64 };
+enum { MAX_LINES = 64 };
 
 typedef struct {
     gk_csv_cursor start;
@@ -27,14 +27,14 @@ typedef struct {
 typedef struct {
     gk_csv_dialect dialect;
     gk_buf marks;
-    line lines[MOST_LINES];
+    line lines[MAX_LINES];
     size_t count;
     size_t header; /* which of them */
     size_t found;  /* needed columns in it; or rows that fit a stated header */
     gk_csv_cursor end;
     uint64_t comments;
     bool doubtful; /* a line above it was only guessed to be a title */
-} trial;
+} candidate;
 
 typedef struct {
     const gk_csv_file *file;
@@ -44,8 +44,8 @@ typedef struct {
     gk_buf fields;
     gk_buf text;
     gk_csv_decoder decoder;
-    gk_column_names *heading;
-    trial trials[5];
+    gk_column_names *names;
+    candidate candidates[5];
     bool failed; /* for want of memory */
 } sniffer;
 
@@ -78,7 +78,7 @@ static bool scan_comment_mark(gk_bytes *text) {
     return true;
 }
 
-static void measure(sniffer *s, line *at) {
+static void measure_line(sniffer *s, line *at) {
     const gk_field *fields = split_again(s, at);
     for (size_t i = 0; fields && i < GK_LENGTH(gk_field, &s->fields); i++) {
         if (gk_text_trim(gk_field_bytes(&fields[i])).size == 0) continue;
@@ -90,22 +90,22 @@ static void measure(sniffer *s, line *at) {
     at->comment = !s->options->no_comments && scan_comment_mark(&text);
 }
 
-static void list_lines(sniffer *s, trial *t) {
-    const uint32_t *marks = gk_csv_find_marks(s->file->scanner, &t->dialect, s->sample, &t->marks);
-    t->end = gk_csv_cursor_at(&t->dialect, s->sample, true, marks, s->first_line);
-    t->count = t->header = t->found = t->comments = 0;
-    t->doubtful = false;
+static void list_lines(sniffer *s, candidate *c) {
+    const uint32_t *marks = gk_csv_find_marks(s->file->scanner, &c->dialect, s->sample, &c->marks);
+    c->end = gk_csv_cursor_at(&c->dialect, s->sample, true, marks, s->first_line);
+    c->count = c->header = c->found = c->comments = 0;
+    c->doubtful = false;
     s->failed |= !marks;
-    while (!s->failed && t->count < MOST_LINES) {
-        line next = {.start = t->end, .comments_above = t->comments};
-        if (!gk_csv_split(&t->end, &next.record, NULL, 0)) break;
-        next.end = t->end.at;
-        t->comments += next.record.comment;
-        if (!next.record.comment) measure(s, &next);
+    while (!s->failed && c->count < MAX_LINES) {
+        line next = {.start = c->end, .comments_above = c->comments};
+        if (!gk_csv_split(&c->end, &next.record, NULL, 0)) break;
+        next.end = c->end.at;
+        c->comments += next.record.comment;
+        if (!next.record.comment) measure_line(s, &next);
         if (next.filled)
-            t->lines[t->count++] = next;
-        else if (t->count)
-            t->lines[t->count - 1].gap_below = true;
+            c->lines[c->count++] = next;
+        else if (c->count)
+            c->lines[c->count - 1].gap_below = true;
     }
 }
 
@@ -122,58 +122,58 @@ static gk_bytes name_of(sniffer *s, const gk_csv_dialect *dialect, gk_field fiel
 }
 
 /* Makes a line the heading, and returns how many needed columns it has. */
-static size_t read_heading(sniffer *s, const trial *t, const line *at) {
-    gk_column_names_set(s->heading, NULL, 0);
+static size_t read_names(sniffer *s, const candidate *c, const line *at) {
+    gk_column_names_set(s->names, NULL, 0);
     const gk_field *fields = split_again(s, at);
     for (size_t i = 0; !s->failed && i < at->width; i++) {
-        gk_bytes name = name_of(s, &t->dialect, fields[i], i);
-        s->failed = s->failed || !gk_column_names_add(s->heading, name);
+        gk_bytes name = name_of(s, &c->dialect, fields[i], i);
+        s->failed = s->failed || !gk_column_names_add(s->names, name);
     }
     size_t found = 0;
     for (size_t i = 0; !s->failed && i < s->options->needed_count; i++)
-        found += gk_column_names_find(s->heading, s->options->needed[i]) != GK_NO_COLUMN;
+        found += gk_column_names_find(s->names, s->options->needed[i]) != GK_NO_COLUMN;
     return found;
 }
 
 /* A header may name only its last column, as where the first is an index. */
-static bool is_lone(const line *at) {
+static bool has_one_field(const line *at) {
     return at->filled == 1 && (at->width == 1 || at->width < at->record.count || at->gap_below);
 }
 
-static size_t count_alike(const trial *t, size_t first) {
+static size_t count_alike(const candidate *c, size_t first) {
     size_t alike = 0;
-    for (size_t i = first; i < t->count; i++)
-        alike += t->lines[i].record.count == t->lines[first].record.count;
+    for (size_t i = first; i < c->count; i++)
+        alike += c->lines[i].record.count == c->lines[first].record.count;
     return alike;
 }
 
 /* Whether the lines from `first` on, for the most part, have as many fields as it does. */
-static bool starts_table(const trial *t, size_t first) {
-    return !is_lone(&t->lines[first]) && 2 * count_alike(t, first) > t->count - first;
+static bool starts_table(const candidate *c, size_t first) {
+    return !has_one_field(&c->lines[first]) && 2 * count_alike(c, first) > c->count - first;
 }
 
 /* Whether it has no number, though every line below has. */
-static bool heads_numbers(const trial *t, size_t first) {
-    for (size_t i = first; i < t->count; i++)
-        if ((t->lines[i].numbers != 0) != (i > first)) return false;
-    return first + 1 < t->count && starts_table(t, first);
+static bool heads_numbers(const candidate *c, size_t first) {
+    for (size_t i = first; i < c->count; i++)
+        if ((c->lines[i].numbers != 0) != (i > first)) return false;
+    return first + 1 < c->count && starts_table(c, first);
 }
 
-static bool is_title(const trial *t, size_t number) {
-    const line *at = &t->lines[number];
-    return is_lone(at) || (at->comment && !starts_table(t, number)) ||
-           ((at->comment || at->gap_below) && heads_numbers(t, number + 1) &&
+static bool is_title(const candidate *c, size_t number) {
+    const line *at = &c->lines[number];
+    return has_one_field(at) || (at->comment && !starts_table(c, number)) ||
+           ((at->comment || at->gap_below) && heads_numbers(c, number + 1) &&
             (at->comment || !at[1].gap_below));
 }
 
-static void pass_titles(trial *t) {
+static void skip_titles(candidate *c) {
     size_t first = 0;
-    while (first < t->count && is_title(t, first))
+    while (first < c->count && is_title(c, first))
         first++;
-    if (first == 0 || first == t->count || !starts_table(t, first)) return;
-    const line *title = &t->lines[first - 1];
-    t->header = first;
-    t->doubtful =
+    if (first == 0 || first == c->count || !starts_table(c, first)) return;
+    const line *title = &c->lines[first - 1];
+    c->header = first;
+    c->doubtful =
         !title->comment && !title->gap_below && (title->record.count == 1 || title[1].numbers);
 }
 
@@ -181,33 +181,33 @@ static bool fits_stated_header(const sniffer *s, const line *at) {
     return at->record.count >= s->options->header_count && at->width <= s->options->header_count;
 }
 
-static void find_header(sniffer *s, trial *t) {
+static void find_header(sniffer *s, candidate *c) {
     size_t needed = s->options->needed_count;
     if (s->options->header) {
-        for (const line *at = t->lines; at < t->lines + t->count; at++)
-            t->found +=
-                fits_stated_header(s, at) && (!at->comment || t->lines[t->count - 1].comment);
+        for (const line *at = c->lines; at < c->lines + c->count; at++)
+            c->found +=
+                fits_stated_header(s, at) && (!at->comment || c->lines[c->count - 1].comment);
         return;
     }
-    pass_titles(t);
-    for (size_t i = 0; i < t->count && t->found < needed; i++) {
-        size_t found = read_heading(s, t, &t->lines[i]);
+    skip_titles(c);
+    for (size_t i = 0; i < c->count && c->found < needed; i++) {
+        size_t found = read_names(s, c, &c->lines[i]);
         bool title =
-            i + 1 < t->count && i < t->header && read_heading(s, t, &t->lines[t->header]) >= found;
-        if (found <= t->found || title) continue;
-        t->found = found;
-        t->header = i;
-        t->doubtful = false;
+            i + 1 < c->count && i < c->header && read_names(s, c, &c->lines[c->header]) >= found;
+        if (found <= c->found || title) continue;
+        c->found = found;
+        c->header = i;
+        c->doubtful = false;
     }
 }
 
-static bool is_table_throughout(const trial *t) {
-    return t->header == 0 && starts_table(t, 0) && count_alike(t, 0) == t->count;
+static bool is_table_throughout(const candidate *c) {
+    return c->header == 0 && starts_table(c, 0) && count_alike(c, 0) == c->count;
 }
 
 /* By needed columns; then a table below the header; then one from the first line on, where a comma
  * is the likeliest to be mere text; then more columns; then fewer titles. */
-static bool better(const trial *a, const trial *b) {
+static bool is_better(const candidate *a, const candidate *b) {
     if (a->found != b->found) return a->found > b->found;
     if (!a->count || !b->count) return a->count < b->count;
     if (starts_table(a, a->header) != starts_table(b, b->header)) return starts_table(a, a->header);
@@ -219,16 +219,16 @@ static bool better(const trial *a, const trial *b) {
 }
 
 /* Whether there are rows, and each has numbers in these columns. */
-static bool rows_have_numbers(const trial *t, size_t first, uint64_t columns) {
-    for (const line *at = t->lines + first; at < t->lines + t->count; at++) {
+static bool rows_have_numbers(const candidate *c, size_t first, uint64_t columns) {
+    for (const line *at = c->lines + first; at < c->lines + c->count; at++) {
         uint64_t held = at->width < 64 ? ((uint64_t)1 << at->width) - 1 : UINT64_MAX;
         if (!at->comment && columns & held & ~at->numbers) return false;
     }
-    return !t->lines[t->count - 1].comment;
+    return !c->lines[c->count - 1].comment;
 }
 
-static bool has_other_delimiter(const trial *t) {
-    for (const line *at = t->lines; at < t->lines + t->count; at++)
+static bool has_other_delimiter(const candidate *c) {
+    for (const line *at = c->lines; at < c->lines + c->count; at++)
         for (size_t i = 0; !at->comment && i < at->record.raw.size; i++)
             if (at->record.raw.data[i] && strchr(",\t;|", at->record.raw.data[i])) return true;
     return false;
@@ -236,34 +236,34 @@ static bool has_other_delimiter(const trial *t) {
 
 /* Any prose has blanks, so they are the delimiter only where the mapping's columns leave no doubt,
  * and where the rows have no other delimiter or nothing but numbers. */
-static bool blanks_fit(const sniffer *s, const trial *t, const trial *best) {
+static bool blanks_fit(const sniffer *s, const candidate *c, const candidate *best) {
     const gk_csv_options *options = s->options;
-    if (t->found <= best->found ||
-        (has_other_delimiter(t) &&
-         !rows_have_numbers(t, options->header ? 0 : t->header + 1, UINT64_MAX)))
+    if (c->found <= best->found ||
+        (has_other_delimiter(c) &&
+         !rows_have_numbers(c, options->header ? 0 : c->header + 1, UINT64_MAX)))
         return false;
-    if (options->header) return !options->rules.may_be_short && !t->lines[t->count - 1].comment;
-    return t->found == options->needed_count && t->found > 1 && starts_table(t, t->header);
+    if (options->header) return !options->rules.may_be_short && !c->lines[c->count - 1].comment;
+    return c->found == options->needed_count && c->found > 1 && starts_table(c, c->header);
 }
 
-static trial *choose(sniffer *s) {
-    static const char *const usual[GK_COUNT(s->trials)] = {",", "\t", ";", "|", GK_BLANKS};
+static candidate *choose_delimiter(sniffer *s) {
+    static const char *const usual[GK_COUNT(s->candidates)] = {",", "\t", ";", "|", GK_BLANKS};
     const gk_csv_dialect *given = &s->options->dialect;
-    trial *best = s->trials;
+    candidate *best = s->candidates;
     for (size_t i = 0; i < (given->delimiter.size ? 1 : GK_COUNT(usual)); i++) {
-        trial *t = &s->trials[i];
+        candidate *c = &s->candidates[i];
         bool blanks = i + 1 == GK_COUNT(usual);
-        t->dialect = *given;
-        t->marks.budget = s->fields.budget;
-        if (!given->delimiter.size) t->dialect.delimiter = gk_bytes_of(usual[i]);
+        c->dialect = *given;
+        c->marks.budget = s->fields.budget;
+        if (!given->delimiter.size) c->dialect.delimiter = gk_bytes_of(usual[i]);
         if (i && !memchr(s->sample.data, usual[i][0], s->sample.size)) continue;
         if (blanks &&
             (given->escape != GK_NO_BYTE ||
              best->found >= (s->options->header ? best->count : s->options->needed_count)))
             continue;
-        list_lines(s, t);
-        find_header(s, t);
-        if (blanks ? blanks_fit(s, t, best) : better(t, best)) best = t;
+        list_lines(s, c);
+        find_header(s, c);
+        if (blanks ? blanks_fit(s, c, best) : is_better(c, best)) best = c;
     }
     return best;
 }
@@ -278,9 +278,9 @@ static void count_spaced(sniffer *s, const line *at, size_t *spaced, size_t *tig
 
 /* As in `id, name`: the header has a space after every delimiter, and the rows mostly do. Where the
  * header is stated, the first row stands in for it. */
-static void allow_for_spaces(sniffer *s, trial *t) {
-    const line *at = &t->lines[t->header];
-    const line *end = t->lines + t->count;
+static void detect_spaces(sniffer *s, candidate *c) {
+    const line *at = &c->lines[c->header];
+    const line *end = c->lines + c->count;
     size_t spaced = 0;
     size_t tight = 0;
     while (s->options->header && at->comment && at + 1 < end)
@@ -290,50 +290,50 @@ static void allow_for_spaces(sniffer *s, trial *t) {
     for (spaced = 0; ++at < end;)
         count_spaced(s, at, &spaced, &tight);
     if (tight > spaced) return;
-    t->dialect.spaced = true;
-    list_lines(s, t);
-    find_header(s, t);
+    c->dialect.spaced = true;
+    list_lines(s, c);
+    find_header(s, c);
 }
 
-static trial *read_sample(sniffer *s, gk_bytes sample, uint64_t first_line) {
+static candidate *read_sample(sniffer *s, gk_bytes sample, uint64_t first_line) {
     s->sample = sample;
     s->first_line = first_line;
-    trial *t = choose(s);
-    if (t->count && !t->dialect.spaced && !s->options->keep_spaces) allow_for_spaces(s, t);
-    return t;
+    candidate *c = choose_delimiter(s);
+    if (c->count && !c->dialect.spaced && !s->options->keep_spaces) detect_spaces(s, c);
+    return c;
 }
 
 /* Whether a line above the header could as well be a row, or the header of a single column. */
-static const line *find_doubt(const trial *t) {
-    const line *header = &t->lines[t->header];
-    if (t->doubtful) return header - 1;
-    for (const line *at = t->lines; at < header; at++)
+static const line *find_doubtful_line(const candidate *c) {
+    const line *header = &c->lines[c->header];
+    if (c->doubtful) return header - 1;
+    for (const line *at = c->lines; at < header; at++)
         if (!at->comment && !header[-1].gap_below && at->filled >= header->filled) return at;
     return NULL;
 }
 
 /* As the names 0,1,2 of a table without any do, or 2019,2020,2021. */
-static bool counts_up(const gk_column_names *heading) {
-    size_t width = gk_column_names_count(heading);
-    unsigned long first = width > 2 ? strtoul(gk_column_names_at(heading, 0), NULL, 10) : 1;
+static bool counts_up(const gk_column_names *names) {
+    size_t width = gk_column_names_count(names);
+    unsigned long first = width > 2 ? strtoul(gk_column_names_at(names, 0), NULL, 10) : 1;
     for (size_t i = 1; i < width; i++)
-        if (strtoul(gk_column_names_at(heading, i), NULL, 10) != first + i) return false;
+        if (strtoul(gk_column_names_at(names, i), NULL, 10) != first + i) return false;
     return width > 2 && (first == 0 || first > 1000);
 }
 
 /* Where the mapping names no column, nothing else shows that a file has no header. */
-static bool is_like_the_rows(const sniffer *s, const trial *t) {
-    const line *header = &t->lines[t->header];
-    if (counts_up(s->heading)) return false;
-    for (const line *at = header; at < t->lines + t->count; at++)
+static bool is_like_the_rows(const sniffer *s, const candidate *c) {
+    const line *header = &c->lines[c->header];
+    if (counts_up(s->names)) return false;
+    for (const line *at = header; at < c->lines + c->count; at++)
         if (!(at->numbers & 1) || at->numbers & ~header->numbers) return false;
     return true;
 }
 
-static gk_status check(const sniffer *s, const trial *t, gk_error *error) {
+static gk_status check_header(const sniffer *s, const candidate *c, gk_error *error) {
     const char *name = s->file->input->name;
-    const line *header = &t->lines[t->header];
-    const line *doubt = s->options->guess ? NULL : find_doubt(t);
+    const line *header = &c->lines[c->header];
+    const line *doubt = s->options->guess ? NULL : find_doubtful_line(c);
     if (header->width > GK_MAX_COLUMNS)
         return gk_fail(error, GK_BAD_DATA,
                        "%s:%" PRIu64 ": there are more than 16,384 columns, which is the limit; "
@@ -345,7 +345,7 @@ static gk_status check(const sniffer *s, const trial *t, gk_error *error) {
                        ": the header %s has a stray quote; correct it, or set quote: none",
                        name, header->record.line, gk_quote(header->record.raw).text);
     if (!doubt && !s->options->needed_count && !s->options->has_header && !s->options->guess &&
-        is_like_the_rows(s, t))
+        is_like_the_rows(s, c))
         return gk_fail(error, GK_BAD_DATA,
                        "%s:%" PRIu64 ": %s looks like a row; if it is one, list the columns in "
                        "header: [...], and if it is the header set header: true",
@@ -363,17 +363,17 @@ static gk_status check(const sniffer *s, const trial *t, gk_error *error) {
 static size_t count_stated_names(const sniffer *s, bool in_place) {
     size_t count = 0;
     for (size_t i = 0; i < s->options->header_count; i++) {
-        uint32_t column = gk_column_names_find(s->heading, s->options->header[i]);
+        uint32_t column = gk_column_names_find(s->names, s->options->header[i]);
         count += in_place ? column == i : column != GK_NO_COLUMN;
     }
     return count;
 }
 
 /* Whether a line has the stated header's names behind a mark of comment. */
-static bool names_the_columns(sniffer *s, const trial *t, const line *at) {
-    read_heading(s, t, at);
+static bool names_the_columns(sniffer *s, const candidate *c, const line *at) {
+    read_names(s, c, at);
     if (s->failed || at->width != s->options->header_count) return false;
-    gk_bytes first = gk_bytes_of(gk_column_names_at(s->heading, 0));
+    gk_bytes first = gk_bytes_of(gk_column_names_at(s->names, 0));
     scan_comment_mark(&first);
     return gk_names_match_loosely(first, gk_bytes_of(s->options->header[0])) &&
            count_stated_names(s, true) + 1 == at->width;
@@ -381,17 +381,17 @@ static bool names_the_columns(sniffer *s, const trial *t, const line *at) {
 
 /* Moves past the comments above the rows of a file without a header. A line such as #tag,5 is a
  * row, and one such as "# of items,5" may be. */
-static gk_status pass_comments(sniffer *s, trial *t, gk_error *error) {
-    for (; t->header < t->count && t->lines[t->header].comment; t->header++) {
-        const line *at = &t->lines[t->header];
+static gk_status skip_comments(sniffer *s, candidate *c, gk_error *error) {
+    for (; c->header < c->count && c->lines[c->header].comment; c->header++) {
+        const line *at = &c->lines[c->header];
         gk_bytes text = at->record.raw;
         scan_comment_mark(&text);
         bool joined = text.size && !gk_is_blank(text.data[-1]) && !strchr("#%/!=-", text.data[0]);
         bool may_be_row = s->options->rules.may_be_short ? at->width <= s->options->header_count
                                                          : fits_stated_header(s, at);
-        if (names_the_columns(s, t, at)) continue;
-        if (joined && (at->numbers || !rows_have_numbers(t, 0, UINT64_MAX))) break;
-        if (may_be_row && !t->header && (joined || !rows_have_numbers(t, 0, 1)))
+        if (names_the_columns(s, c, at)) continue;
+        if (joined && (at->numbers || !rows_have_numbers(c, 0, UINT64_MAX))) break;
+        if (may_be_row && !c->header && (joined || !rows_have_numbers(c, 0, 1)))
             return gk_fail(error, GK_BAD_DATA,
                            "%s:%" PRIu64 ": %s could be a comment or a row; set %s",
                            s->file->input->name, at->record.line, gk_quote(at->record.raw).text,
@@ -401,11 +401,12 @@ static gk_status pass_comments(sniffer *s, trial *t, gk_error *error) {
 }
 
 /* With a stated header, a first row that is just those names is a header all the same. */
-static gk_status match_stated_header(sniffer *s, const trial *t, bool *is_header, gk_error *error) {
+static gk_status match_stated_header(sniffer *s, const candidate *c, bool *is_header,
+                                     gk_error *error) {
     size_t count = s->options->header_count;
-    const line *first = &t->lines[t->header];
+    const line *first = &c->lines[c->header];
     if (count == 1 || first->width != count || s->options->rules.keeps_header_rows) return GK_OK;
-    read_heading(s, t, first);
+    read_names(s, c, first);
     *is_header = count_stated_names(s, true) == count;
     if (*is_header || count_stated_names(s, false) < count || s->options->skip) return GK_OK;
     return gk_fail(error, GK_BAD_DATA,
@@ -414,21 +415,21 @@ static gk_status match_stated_header(sniffer *s, const trial *t, bool *is_header
                    s->file->input->name, first->record.line, gk_quote(first->record.raw).text);
 }
 
-static void describe(const trial *t, gk_sniffed *found) {
-    *found = (gk_sniffed){t->dialect, .comments = t->comments, .comment_mark = GK_NO_BYTE};
-    if (t->header < t->count) {
-        const line *at = &t->lines[t->header];
+static void fill_result(const candidate *c, gk_sniff_result *found) {
+    *found = (gk_sniff_result){c->dialect, .comments = c->comments, .comment_mark = GK_NO_BYTE};
+    if (c->header < c->count) {
+        const line *at = &c->lines[c->header];
         found->record = at->record;
         found->start = at->start.at;
         found->end = at->end;
         found->line = at->record.line;
         found->comments = at->comments_above;
     } else {
-        gk_bytes sample = t->end.bytes;
-        found->start = t->end.at;
-        found->line = t->end.line + (sample.size && !gk_is_line_end(sample.data[sample.size - 1]));
+        gk_bytes sample = c->end.bytes;
+        found->start = c->end.at;
+        found->line = c->end.line + (sample.size && !gk_is_line_end(sample.data[sample.size - 1]));
     }
-    for (const line *at = t->lines; at < t->lines + t->header; at++) {
+    for (const line *at = c->lines; at < c->lines + c->header; at++) {
         *(at->comment ? &found->comments : &found->titles) += 1 + at->record.breaks;
         found->guessed += 1 + at->record.breaks;
         if (at->comment) found->comment_mark = at->record.raw.data[0];
@@ -436,10 +437,10 @@ static void describe(const trial *t, gk_sniffed *found) {
 }
 
 /* Tries the last of the comments at the top for the header, as in "# From To". */
-static bool find_header_in_comment(sniffer *s, gk_bytes sample, gk_sniffed *found) {
+static bool find_header_in_comment(sniffer *s, gk_bytes sample, gk_sniff_result *found) {
     gk_bytes stated = s->options->dialect.comment;
-    gk_bytes names = {0};
-    gk_sniffed above = {.line = s->file->line, .comment_mark = GK_NO_BYTE};
+    gk_bytes last_comment = {0};
+    gk_sniff_result above = {.line = s->file->line, .comment_mark = GK_NO_BYTE};
     for (gk_bytes rest = sample;; above.comments++) {
         int mark = rest.size ? rest.data[0] : GK_NO_BYTE;
         if (stated.size && gk_bytes_start_with(rest, stated))
@@ -447,7 +448,7 @@ static bool find_header_in_comment(sniffer *s, gk_bytes sample, gk_sniffed *foun
         else if (s->options->no_comments || !scan_comment_mark(&rest))
             break;
         gk_scan_blanks(&rest);
-        names = rest;
+        last_comment = rest;
         if (!stated.size) above.comment_mark = mark;
         while (rest.size && !gk_is_line_end(rest.data[0]))
             rest = gk_bytes_after(rest, 1);
@@ -455,51 +456,51 @@ static bool find_header_in_comment(sniffer *s, gk_bytes sample, gk_sniffed *foun
         gk_scan_text(&rest, "\n");
     }
     if (above.comments-- == 0) return false;
-    const trial *t = read_sample(s, names, above.line + above.comments);
-    if (t->found < s->options->needed_count || t->lines->start.at || t->header ||
-        t->lines->record.fault || t->lines->width > GK_MAX_COLUMNS ||
-        2 * count_alike(t, 0) <= t->count)
+    const candidate *c = read_sample(s, last_comment, above.line + above.comments);
+    if (c->found < s->options->needed_count || c->lines->start.at || c->header ||
+        c->lines->record.fault || c->lines->width > GK_MAX_COLUMNS ||
+        2 * count_alike(c, 0) <= c->count)
         return false;
-    describe(t, found);
-    found->start = sample.size - names.size;
+    fill_result(c, found);
+    found->start = sample.size - last_comment.size;
     found->end += found->start;
     found->comments = above.comments;
     found->guessed = stated.size ? 0 : above.comments;
     found->comment_mark = above.comment_mark;
     found->is_header = true;
-    read_heading(s, t, t->lines);
+    read_names(s, c, c->lines);
     return true;
 }
 
-static gk_status sniff(sniffer *s, gk_bytes sample, gk_sniffed *found, gk_error *error) {
+static gk_status sniff(sniffer *s, gk_bytes sample, gk_sniff_result *found, gk_error *error) {
     const gk_csv_options *options = s->options;
-    trial *t = read_sample(s, sample, s->file->line);
-    if (!options->header && t->found < options->needed_count) {
+    candidate *c = read_sample(s, sample, s->file->line);
+    if (!options->header && c->found < options->needed_count) {
         if (find_header_in_comment(s, sample, found)) return GK_OK;
-        t = read_sample(s, sample, s->file->line);
+        c = read_sample(s, sample, s->file->line);
     }
-    gk_status status = options->header ? pass_comments(s, t, error) : GK_OK;
-    describe(t, found);
-    if (status || t->header == t->count || s->failed) return status;
-    if (options->header) return match_stated_header(s, t, &found->is_header, error);
+    gk_status status = options->header ? skip_comments(s, c, error) : GK_OK;
+    fill_result(c, found);
+    if (status || c->header == c->count || s->failed) return status;
+    if (options->header) return match_stated_header(s, c, &found->is_header, error);
     found->is_header = true;
-    read_heading(s, t, &t->lines[t->header]);
-    return s->failed ? GK_OK : check(s, t, error);
+    read_names(s, c, &c->lines[c->header]);
+    return s->failed ? GK_OK : check_header(s, c, error);
 }
 
 gk_status gk_csv_sniff(const gk_csv_file *file, gk_bytes sample, const gk_csv_options *options,
-                       gk_sniffed *found, gk_column_names *heading, gk_error *error) {
+                       gk_sniff_result *found, gk_column_names *names, gk_error *error) {
     gk_budget *budget = file->rest.budget;
     sniffer *s = gk_alloc(budget, 1, sizeof *s);
     if (!s) return gk_fail_memory(error, budget);
     s->file = file;
     s->options = options;
-    s->heading = heading;
+    s->names = names;
     s->fields.budget = s->text.budget = s->decoder.budget = budget;
     gk_status status = sniff(s, sample, found, error);
     if (s->failed) status = gk_fail_memory(error, budget);
-    for (size_t i = 0; i < GK_COUNT(s->trials); i++)
-        gk_buf_release(&s->trials[i].marks);
+    for (size_t i = 0; i < GK_COUNT(s->candidates); i++)
+        gk_buf_release(&s->candidates[i].marks);
     gk_buf_release(&s->fields);
     gk_buf_release(&s->text);
     gk_csv_decoder_release(&s->decoder);

@@ -16,10 +16,10 @@ typedef struct {
     uint64_t comments;
     uint64_t guessed; /* Those of both kinds that no setting names. */
     int comment_mark; /* The first byte of a comment among those, or GK_NO_BYTE. */
-} gk_sniffed;
+} gk_sniff_result;
 
 /* `sample` is whole lines, from the file's current one on. The header's names go to `heading`. */
 gk_status gk_csv_sniff(const gk_csv_file *file, gk_bytes sample, const gk_csv_options *options,
-                       gk_sniffed *found, gk_column_names *heading, gk_error *error);
+                       gk_sniff_result *found, gk_column_names *names, gk_error *error);
 
 #endif

@@ -3,7 +3,7 @@
 #include "value/scan.h"
 
 /* A writer that quotes would have doubled the second quote, so its files need more evidence. */
-enum { ENOUGH = 2, ENOUGH_IF_QUOTING = 5 };
+enum { THRESHOLD = 2, THRESHOLD_IF_QUOTING = 5 };
 
 typedef struct {
     const gk_csv_dialect *dialect;
@@ -13,27 +13,27 @@ typedef struct {
     size_t field;       /* This one is in doubt. */
     size_t last_pieces; /* Its last line would have to give this many of a row's fields. */
     int64_t score;      /* It is above zero where the evidence is for rows. */
-} rereading;
+} reparse;
 
 /* The record's own value for a column: from its first line or its last. NULL if neither has one. */
-static const gk_field *value_for(const rereading *job, size_t column) {
-    if (column >= job->field && column < job->last_pieces) return NULL;
-    size_t number = column < job->field ? column : job->field + 1 + column - job->last_pieces;
-    return number < job->held ? &job->fields[number] : NULL;
+static const gk_field *value_for(const reparse *doubt, size_t column) {
+    if (column >= doubt->field && column < doubt->last_pieces) return NULL;
+    size_t number = column < doubt->field ? column : doubt->field + 1 + column - doubt->last_pieces;
+    return number < doubt->held ? &doubt->fields[number] : NULL;
 }
 
 /* A piece speaks for rows if its column has only values of its kind. Words say less than numbers or
  * codes do, and nothing in the column of the field itself. */
-static int weigh(const rereading *job, size_t column, gk_bytes piece, bool after_delimiter) {
-    const gk_field *own = value_for(job, column);
-    if (after_delimiter && !job->dialect->spaced && piece.size && piece.data[0] == ' ') return -2;
+static int score_piece(const reparse *doubt, size_t column, gk_bytes piece, bool after_delimiter) {
+    const gk_field *own = value_for(doubt, column);
+    if (after_delimiter && !doubt->dialect->spaced && piece.size && piece.data[0] == ' ') return -2;
     if (own && own->quoted) return -1;
-    unsigned expected = (column < GK_PROFILED_COLUMNS ? job->traits->kinds[column] : 0) |
+    unsigned expected = (column < GK_PROFILED_COLUMNS ? doubt->traits->kinds[column] : 0) |
                         (own ? gk_text_kind_of(gk_field_bytes(own)) : 0);
     gk_text_kind found = gk_text_kind_of(piece);
     if (!expected || !found) return 0;
     if (expected != found) return expected & found ? 0 : -1;
-    return found != GK_KIND_WORDS ? 2 : column != job->field;
+    return found != GK_KIND_WORDS ? 2 : column != doubt->field;
 }
 
 /* Takes the text up to the next delimiter, and returns whether there was one. */
@@ -59,15 +59,15 @@ static bool starts_with_thousands(gk_bytes line) {
 
 /* Weighs a line that would have to give the columns from `column` up to `end`. If it does, it
  * adds `score` to what its pieces say; if not, it speaks against rows. */
-static void weigh_line(rereading *job, gk_bytes line, size_t column, size_t end, int64_t score) {
-    size_t width = job->traits->row_fields;
-    if (column == 0 && job->field && score == 0 && starts_with_thousands(line)) return;
+static void score_line(reparse *doubt, gk_bytes line, size_t column, size_t end, int64_t score) {
+    size_t width = doubt->traits->row_fields;
+    if (column == 0 && doubt->field && score == 0 && starts_with_thousands(line)) return;
     for (bool more = true, first = true; more && column <= end; first = false) {
         gk_bytes piece;
-        more = take_piece(&line, job->dialect->delimiter, &piece);
-        score += weigh(job, column++, piece, !first);
+        more = take_piece(&line, doubt->dialect->delimiter, &piece);
+        score += score_piece(doubt, column++, piece, !first);
     }
-    job->score += column == end ? score : -(int64_t)width - 1;
+    doubt->score += column == end ? score : -(int64_t)width - 1;
 }
 
 /* Takes a line, with the empty ones after it. False if it is the last. */
@@ -91,12 +91,13 @@ bool gk_field_hides_rows(const gk_csv_dialect *dialect, const gk_csv_traits *tra
     gk_bytes line;
     if (!fields[field].quoted || width == 1 || after >= width || !take_line(&text, &line))
         return false;
-    rereading job = {dialect, traits, fields, held, field, width - after, 0};
-    weigh_line(&job, line, field, width, 0);
+    reparse doubt = {dialect, traits, fields, held, field, width - after, 0};
+    score_line(&doubt, line, field, width, 0);
     while (take_line(&text, &line)) {
-        weigh_line(&job, line, 0, width, 1);
-        if (job.score < -4 * (int64_t)width) return false;
+        score_line(&doubt, line, 0, width, 1);
+        if (doubt.score < -4 * (int64_t)width) return false;
     }
-    weigh_line(&job, line, 0, job.last_pieces, 0);
-    return job.score >= (traits->quoting || fields[field].encoded ? ENOUGH_IF_QUOTING : ENOUGH);
+    score_line(&doubt, line, 0, doubt.last_pieces, 0);
+    return doubt.score >=
+           (traits->quoting || fields[field].encoded ? THRESHOLD_IF_QUOTING : THRESHOLD);
 }

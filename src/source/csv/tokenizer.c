@@ -40,7 +40,7 @@ gk_csv_cursor gk_csv_cursor_at(const gk_csv_dialect *dialect, gk_bytes bytes, bo
 }
 
 /* How a field ended. The cursor is then past that. */
-typedef enum { AT_DELIMITER, AT_LINE_END, AT_NOTHING, NEEDS_MORE } ending;
+typedef enum { AT_DELIMITER, AT_LINE_END, AT_NOTHING, NEEDS_MORE } field_end;
 
 static inline void move_to(gk_csv_cursor *c, size_t at) {
     c->at = at;
@@ -60,7 +60,7 @@ static inline size_t past_line_end(const gk_csv_cursor *c, size_t at) {
 }
 
 /* Passes what ends a field at `at`, if anything does. */
-static inline ending pass_ending(gk_csv_cursor *c, size_t at) {
+static inline field_end skip_field_end(gk_csv_cursor *c, size_t at) {
     gk_bytes rest = gk_bytes_after(c->bytes, at);
     gk_bytes delimiter = c->dialect->delimiter;
     bool blanks = gk_delimiter_is_blanks(delimiter) && gk_scan_blanks(&rest);
@@ -89,7 +89,7 @@ static inline ending pass_ending(gk_csv_cursor *c, size_t at) {
 }
 
 /* Passes the special byte at `at`, which is part of a field, and what it escapes. */
-static inline void pass_text(gk_csv_cursor *c, size_t at, gk_field *field) {
+static inline void skip_special_byte(gk_csv_cursor *c, size_t at, gk_field *field) {
     if (c->bytes.data[at] == c->dialect->escape && at + 1 < c->bytes.size &&
         (field->quoted || !c->dialect->escape_in_quotes)) {
         field->encoded = true;
@@ -100,12 +100,12 @@ static inline void pass_text(gk_csv_cursor *c, size_t at, gk_field *field) {
     move_to(c, line_end ? past_line_end(c, at) : at + 1);
 }
 
-static inline ending take_bare(gk_csv_cursor *c, gk_field *field, size_t *end) {
+static inline field_end take_unquoted(gk_csv_cursor *c, gk_field *field, size_t *end) {
     *field = (gk_field){.data = c->bytes.data + c->at};
-    for (size_t start = c->at;; pass_text(c, *end, field)) {
+    for (size_t start = c->at;; skip_special_byte(c, *end, field)) {
         *end = *c->mark;
         field->size = (uint32_t)(*end - start);
-        ending how = pass_ending(c, *end);
+        field_end how = skip_field_end(c, *end);
         if (how != AT_NOTHING) return how;
     }
 }
@@ -118,7 +118,7 @@ static inline size_t find_closing_quote(gk_csv_cursor *c, size_t start, gk_field
         size_t at = *c->mark;
         if (at == c->bytes.size || at - start > GK_MAX_FIELD) return at;
         if (data[at] != c->dialect->quote) {
-            pass_text(c, at, field);
+            skip_special_byte(c, at, field);
         } else if (at + 1 < c->bytes.size && data[at + 1] == data[at]) {
             field->encoded = true;
             c->mark += 2;
@@ -129,8 +129,8 @@ static inline size_t find_closing_quote(gk_csv_cursor *c, size_t start, gk_field
 }
 
 /* AT_NOTHING means a fault, which is then in the record. */
-static inline ending take_quoted(gk_csv_cursor *c, gk_field *field, size_t *end,
-                                 gk_csv_record *record) {
+static inline field_end take_quoted(gk_csv_cursor *c, gk_field *field, size_t *end,
+                                    gk_csv_record *record) {
     size_t start = c->at + 1;
     uint64_t line = c->line;
     *field = (gk_field){.data = c->bytes.data + start, .quoted = true};
@@ -138,27 +138,27 @@ static inline ending take_quoted(gk_csv_cursor *c, gk_field *field, size_t *end,
     bool closed = close < c->bytes.size && close - start <= GK_MAX_FIELD;
     if (!closed && !c->final && close - start <= GK_MAX_FIELD) return NEEDS_MORE;
     field->size = (uint32_t)(close - start);
-    ending how = closed ? pass_ending(c, *end = close + 1) : AT_NOTHING;
-    if (closed && how == AT_NOTHING) how = pass_ending(c, *end = past_spaces(c, *end));
+    field_end how = closed ? skip_field_end(c, *end = close + 1) : AT_NOTHING;
+    if (closed && how == AT_NOTHING) how = skip_field_end(c, *end = past_spaces(c, *end));
     if (how == AT_NOTHING)
         record->fault = closed && c->line == line ? GK_CSV_AFTER_QUOTE : GK_CSV_UNCLOSED;
     return how;
 }
 
 /* From the start of a broken field to the end of its line. */
-static ending give_up_line(gk_csv_cursor *c, gk_field *field, size_t *end) {
+static field_end take_rest_of_line(gk_csv_cursor *c, gk_field *field, size_t *end) {
     while (*c->mark < c->bytes.size && !gk_is_line_end(c->bytes.data[*c->mark]))
         c->mark++;
     *end = *c->mark;
     *field = (gk_field){.data = c->bytes.data + c->at, .size = (uint32_t)(*end - c->at)};
-    return pass_ending(c, *end);
+    return skip_field_end(c, *end);
 }
 
-static inline ending take_field(gk_csv_cursor *c, gk_field *field, size_t *end,
-                                gk_csv_record *record) {
+static inline field_end take_field(gk_csv_cursor *c, gk_field *field, size_t *end,
+                                   gk_csv_record *record) {
     gk_csv_cursor start = *c;
     bool quoted = c->at < c->bytes.size && c->bytes.data[c->at] == c->dialect->quote;
-    ending how = quoted ? take_quoted(c, field, end, record) : take_bare(c, field, end);
+    field_end how = quoted ? take_quoted(c, field, end, record) : take_unquoted(c, field, end);
     if (how != AT_NOTHING && field->size <= GK_MAX_FIELD) return how;
     record->fault_field = record->count;
     record->fault_line = start.line;
@@ -167,13 +167,13 @@ static inline ending take_field(gk_csv_cursor *c, gk_field *field, size_t *end,
         return how;
     }
     *c = start;
-    return give_up_line(c, field, end);
+    return take_rest_of_line(c, field, end);
 }
 
 bool gk_csv_split_rest(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *fields, size_t room,
                        const uint32_t *mark, size_t at) {
     gk_csv_cursor c = *cursor;
-    ending how = AT_DELIMITER;
+    field_end how = AT_DELIMITER;
     size_t end = at;
     gk_field spare;
     c.mark = mark;
@@ -181,7 +181,7 @@ bool gk_csv_split_rest(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *f
     gk_bytes rest = gk_bytes_after(c.bytes, at);
     if (record->count == 0 && c.dialect->comment.size &&
         gk_bytes_start_with(rest, c.dialect->comment)) {
-        how = give_up_line(&c, room ? fields : &spare, &end);
+        how = take_rest_of_line(&c, room ? fields : &spare, &end);
         record->comment = true;
         record->count = 1;
     } else if (gk_delimiter_is_blanks(c.dialect->delimiter) && gk_scan_blanks(&rest)) {

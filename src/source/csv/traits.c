@@ -2,10 +2,10 @@
 
 #include "base/text.h"
 
-enum { MOST_ROWS = 64 };
+enum { MAX_ROWS = 64 };
 
 typedef struct {
-    size_t counts[MOST_ROWS]; /* of the fields of each row */
+    size_t counts[MAX_ROWS]; /* of the fields of each row */
     size_t rows;
     size_t header_fields;
     bool ends_in_value; /* Some row has a value in the last column, and nothing after it. */
@@ -82,8 +82,7 @@ bool gk_csv_find_traits(const gk_scanner *scanner, const gk_csv_dialect *dialect
     row_sample sample = {.header_fields = header.fields};
     gk_csv_record record;
     traits->quoting = header.raw.size && header.raw.data[0] == dialect->quote;
-    while (made && sample.rows < MOST_ROWS &&
-           gk_csv_split(&cursor, &record, fields, header.columns))
+    while (made && sample.rows < MAX_ROWS && gk_csv_split(&cursor, &record, fields, header.columns))
         if (!record.fault && !record.comment && !gk_csv_repeats_header(record.raw, header.raw))
             add_row(&sample, &cursor, &record, fields, header.columns, traits);
     traits->row_fields = row_fields(&sample, header);

@@ -28,7 +28,7 @@ typedef struct {
     gk_stream stream;
     gk_json_path path;
     path_search search;
-    gk_json_item_callback watcher;
+    gk_json_item_callback on_item;
     uint64_t line;
     uint64_t item_line;
     size_t item_size;
@@ -67,8 +67,8 @@ static gk_status start_item(items_layer *layer, gk_error *error) {
     layer->in_item = true;
     layer->item_line = layer->line;
     layer->item_size = 0;
-    return layer->watcher.see ? layer->watcher.see(layer->watcher.context, layer->line, error)
-                              : GK_OK;
+    return layer->on_item.call ? layer->on_item.call(layer->on_item.context, layer->line, error)
+                               : GK_OK;
 }
 
 /* Takes a byte that is in no item, though it may start one. */
@@ -219,13 +219,13 @@ static gk_status read_items(gk_stream *stream, uint8_t *to, size_t size, size_t 
     return status;
 }
 
-gk_status gk_stream_json_items(gk_stream **top, gk_json_path path, gk_json_item_callback watcher,
+gk_status gk_stream_json_items(gk_stream **top, gk_json_path path, gk_json_item_callback on_item,
                                gk_error *error) {
     items_layer *layer = gk_stream_push(top, sizeof *layer);
     if (!layer) return gk_fail_memory(error, (*top)->budget);
     layer->stream.read = read_items;
     layer->path = path;
-    layer->watcher = watcher;
+    layer->on_item = on_item;
     layer->line = 1;
     return GK_OK;
 }

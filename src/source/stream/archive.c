@@ -11,7 +11,7 @@ enum { BUFFER_SIZE = 16 * 1024 };
 typedef struct {
     gk_stream stream;
     struct archive *archive;
-    bool workbook;    /* The zip has a member that only spreadsheets have. */
+    bool is_workbook; /* The zip has a member that only spreadsheets have. */
     gk_error failure; /* of the file below */
     uint8_t buffer[BUFFER_SIZE];
 } archive_layer;
@@ -47,7 +47,7 @@ static void release_archive(gk_stream *stream) {
     archive_read_free(((archive_layer *)stream)->archive);
 }
 
-static gk_status start(archive_layer *layer, gk_error *error) {
+static gk_status start_archive(archive_layer *layer, gk_error *error) {
     release_archive(&layer->stream);
     layer->stream.below->offset = 0;
     struct archive *archive = layer->archive = archive_read_new();
@@ -70,10 +70,10 @@ static gk_status next_member(archive_layer *layer, gk_error *error) {
         if (result == ARCHIVE_EOF) return GK_DONE;
         if (result != ARCHIVE_OK && result != ARCHIVE_WARN) return fail_archive(layer, error);
         const char *name = archive_entry_pathname(entry);
-        layer->workbook |=
+        layer->is_workbook |=
             name && (strncmp(name, "xl/", 3) == 0 || strcmp(name, "content.xml") == 0);
-        bool litter = name && (strstr(name, "__MACOSX/") || strstr(name, ".DS_Store"));
-        if (archive_entry_filetype(entry) == AE_IFREG && !litter) return GK_OK;
+        bool metadata = name && (strstr(name, "__MACOSX/") || strstr(name, ".DS_Store"));
+        if (archive_entry_filetype(entry) == AE_IFREG && !metadata) return GK_OK;
     }
 }
 
@@ -91,7 +91,7 @@ static gk_status read_archive(gk_stream *stream, uint8_t *to, size_t size, size_
     *got = (size_t)count;
     if (count || is_zip(layer)) return GK_OK;
     stream->below->offset = (uint64_t)archive_filter_bytes(layer->archive, -1);
-    return gk_stream_pass_padding(stream->below, error);
+    return gk_stream_skip_padding(stream->below, error);
 }
 
 static gk_status open_only_member(archive_layer *layer, gk_error *error) {
@@ -102,22 +102,22 @@ static gk_status open_only_member(archive_layer *layer, gk_error *error) {
     if (status == GK_DONE && count > 1)
         return gk_fail(
             error, GK_BAD_DATA, "%s %s", layer->stream.input->name,
-            layer->workbook
+            layer->is_workbook
                 ? "is a spreadsheet's workbook, such as .xlsx or .ods; save the sheet as CSV"
                 : "holds several files; unpack it");
-    if (status == GK_DONE) status = start(layer, error);
+    if (status == GK_DONE) status = start_archive(layer, error);
     return status ? status : next_member(layer, error);
 }
 
 /* libarchive ends the process at some failures to allocate, so plain text is kept from it. Every
  * file that it can unpack starts with one of these. */
 static bool may_be_packed(gk_bytes start) {
-    static const char *const marks[] = {"\x04\x22\x4D\x18", "\x02\x21\x4C\x18", "BZh", "\xFD\x37zX",
-                                        "PK"};
-    bool marked = false;
-    for (size_t i = 0; i < GK_COUNT(marks); i++)
-        marked |= gk_bytes_start_with(start, gk_bytes_of(marks[i]));
-    return marked;
+    static const char *const magics[] = {"\x04\x22\x4D\x18", "\x02\x21\x4C\x18", "BZh",
+                                         "\xFD\x37zX", "PK"};
+    bool found = false;
+    for (size_t i = 0; i < GK_COUNT(magics); i++)
+        found |= gk_bytes_start_with(start, gk_bytes_of(magics[i]));
+    return found;
 }
 
 gk_status gk_stream_unpack(gk_stream **top, gk_error *error) {
@@ -130,7 +130,7 @@ gk_status gk_stream_unpack(gk_stream **top, gk_error *error) {
     if (!layer) return gk_fail_memory(error, (*top)->budget);
     layer->stream.read = read_archive;
     layer->stream.release = release_archive;
-    status = start(layer, error);
+    status = start_archive(layer, error);
     if (!status) status = next_member(layer, error);
     if (status && status != GK_DONE) return status;
     if (is_zip(layer))

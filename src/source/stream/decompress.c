@@ -60,7 +60,7 @@ static gk_status read_codec(gk_stream *stream, uint8_t *to, size_t size, size_t 
         if (!layer->in_member && (in->size == 0 || layer->buffer[in->pos] == 0)) {
             below->offset -= in->size - in->pos;
             in->pos = in->size;
-            return gk_stream_pass_padding(below, error);
+            return gk_stream_skip_padding(below, error);
         }
         status = (layer->zstd ? unzstd_some : inflate_some)(layer, &out, error);
         if (status) return status;

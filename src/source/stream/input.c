@@ -35,35 +35,35 @@ static gk_status copy_some(gk_input *input, int fd, gk_error *error) {
                               input->size - (size_t)got, error);
 }
 
-static gk_status copy_all(gk_input *input, int fd, gk_wait_callback waiting, void *context,
+static gk_status copy_all(gk_input *input, int fd, gk_wait_callback on_wait, void *context,
                           gk_error *error) {
     gk_status status = GK_OK;
     while (!status && !(status = copy_some(input, fd, error)))
-        if (waiting) status = waiting(context, error);
+        if (on_wait) status = on_wait(context, error);
     return status == GK_DONE ? GK_OK : status;
 }
 
-static gk_status copy_output(gk_input *input, gk_wait_callback waiting, void *context,
+static gk_status copy_output(gk_input *input, gk_wait_callback on_wait, void *context,
                              gk_error *error) {
     gk_subprocess command;
     gk_status status = gk_subprocess_start(&command, input->command, input->name, error);
     if (status) return status;
-    status = copy_all(input, command.output, waiting, context, error);
+    status = copy_all(input, command.output, on_wait, context, error);
     while (!status && !(status = gk_subprocess_poll(&command, input->name, error)))
-        if (waiting) status = waiting(context, error);
+        if (on_wait) status = on_wait(context, error);
     gk_subprocess_release(&command);
     return status == GK_DONE ? GK_OK : status;
 }
 
-gk_status gk_input_spool(gk_input *input, const char *folder, gk_wait_callback waiting,
+gk_status gk_input_spool(gk_input *input, const char *folder, gk_wait_callback on_wait,
                          void *context, gk_error *error) {
     gk_status status = gk_temp_file_open(&input->copy, folder, error);
     if (status) return status;
-    if (input->command) return copy_output(input, waiting, context, error);
+    if (input->command) return copy_output(input, on_wait, context, error);
     bool standard = strcmp(input->path, "-") == 0;
     int fd = standard ? STDIN_FILENO : open(input->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0) return gk_fail_system(error, errno, "cannot read %s", input->name);
-    status = copy_all(input, fd, waiting, context, error);
+    status = copy_all(input, fd, on_wait, context, error);
     if (!standard) close(fd);
     return status;
 }

@@ -26,7 +26,7 @@ static inline bool gk_input_is_pipe(const gk_input *input) {
 /* Reads a pipe, or a command's output, to its end. `waiting` is called some times a second, and may
  * stop it. */
 typedef gk_status (*gk_wait_callback)(void *context, gk_error *error);
-gk_status gk_input_spool(gk_input *input, const char *folder, gk_wait_callback waiting,
+gk_status gk_input_spool(gk_input *input, const char *folder, gk_wait_callback on_wait,
                          void *context, gk_error *error);
 
 void gk_input_release(gk_input *input);

@@ -54,7 +54,7 @@ gk_status gk_stream_fail_damaged(const gk_stream *stream, const char *how, gk_er
                    stream->input->name, how ? how : "it cannot be unpacked");
 }
 
-gk_status gk_stream_pass_padding(gk_stream *file, gk_error *error) {
+gk_status gk_stream_skip_padding(gk_stream *file, gk_error *error) {
     static const uint8_t zeros[4096];
     uint8_t bytes[sizeof zeros];
     gk_status status = GK_OK;

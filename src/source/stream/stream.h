@@ -40,7 +40,7 @@ bool gk_encoding_exists(const char *encoding);
 
 /* Is told the line on which each item of JSON starts. `see` may be NULL. */
 typedef struct {
-    gk_status (*see)(void *context, uint64_t line, gk_error *error);
+    gk_status (*call)(void *context, uint64_t line, gk_error *error);
     void *context;
 } gk_json_item_callback;
 
@@ -52,7 +52,7 @@ typedef struct {
 
 /* Adds a layer that puts each item of a JSON array, or each of a series of values, on one line.
  * With a path, each value must be an object that has such an array there. */
-gk_status gk_stream_json_items(gk_stream **top, gk_json_path path, gk_json_item_callback watcher,
+gk_status gk_stream_json_items(gk_stream **top, gk_json_path path, gk_json_item_callback on_item,
                                gk_error *error);
 
 /* For the layers. Each of the last three puts itself on top if the bytes call for it. */
@@ -60,7 +60,7 @@ void *gk_stream_push(gk_stream **top, size_t size);
 gk_status gk_stream_fail_damaged(const gk_stream *stream, const char *how, gk_error *error);
 /* Reads a file's lowest layer to its end, and fails unless that is all zeros, as tape drives and
  * some uploads add to an archive. */
-gk_status gk_stream_pass_padding(gk_stream *file, gk_error *error);
+gk_status gk_stream_skip_padding(gk_stream *file, gk_error *error);
 gk_status gk_stream_decompress(gk_stream **top, gk_error *error);
 gk_status gk_stream_unpack(gk_stream **top, gk_error *error);
 gk_status gk_stream_transcode(gk_stream **top, const char *encoding, gk_error *error);

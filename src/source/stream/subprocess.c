@@ -11,11 +11,11 @@
 enum { WAIT_MS = 2 };
 
 /* Returns 0 or an errno value. The command must not inherit the caller's ways with signals. */
-static int spawn(pid_t *process, const char *text, int output) {
+static int spawn(pid_t *process, const char *command, int output) {
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;
     sigset_t signals;
-    char *const arguments[] = {"sh", "-c", (char *)text, NULL};
+    char *const arguments[] = {"sh", "-c", (char *)command, NULL};
     posix_spawn_file_actions_init(&files);
     posix_spawnattr_init(&attributes);
     sigemptyset(&signals);
@@ -33,35 +33,35 @@ static int spawn(pid_t *process, const char *text, int output) {
     return cause;
 }
 
-gk_status gk_subprocess_start(gk_subprocess *command, const char *text, const char *name,
+gk_status gk_subprocess_start(gk_subprocess *child, const char *command, const char *name,
                               gk_error *error) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC)) return gk_fail_system(error, errno, "cannot read %s", name);
-    int cause = spawn(&command->process, text, ends[1]);
-    command->output = ends[0];
+    int cause = spawn(&child->process, command, ends[1]);
+    child->output = ends[0];
     close(ends[1]);
     if (!cause) return GK_OK;
     close(ends[0]);
     return gk_fail_system(error, cause, "cannot start sh for %s", name);
 }
 
-gk_status gk_subprocess_poll(gk_subprocess *command, const char *name, gk_error *error) {
-    int outcome;
-    pid_t ended = waitpid(command->process, &outcome, WNOHANG);
+gk_status gk_subprocess_poll(gk_subprocess *child, const char *name, gk_error *error) {
+    int wait_status;
+    pid_t ended = waitpid(child->process, &wait_status, WNOHANG);
     if (ended == 0) return poll(NULL, 0, WAIT_MS), GK_OK;
-    command->process = 0;
+    child->process = 0;
     if (ended < 0) return gk_fail_system(error, errno, "cannot tell whether %s is whole", name);
-    if (outcome == 0) return GK_DONE;
+    if (wait_status == 0) return GK_DONE;
     return gk_fail(error, GK_BAD_DATA,
                    "%s may not be whole, as the command %s %d; correct that and build again", name,
-                   WIFEXITED(outcome) ? "failed with exit status" : "was ended by signal",
-                   WIFEXITED(outcome) ? WEXITSTATUS(outcome) : WTERMSIG(outcome));
+                   WIFEXITED(wait_status) ? "failed with exit status" : "was ended by signal",
+                   WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : WTERMSIG(wait_status));
 }
 
-void gk_subprocess_release(gk_subprocess *command) {
-    close(command->output);
-    if (!command->process) return;
-    kill(command->process, SIGKILL);
-    while (waitpid(command->process, NULL, 0) < 0 && errno == EINTR)
+void gk_subprocess_release(gk_subprocess *child) {
+    close(child->output);
+    if (!child->process) return;
+    kill(child->process, SIGKILL);
+    while (waitpid(child->process, NULL, 0) < 0 && errno == EINTR)
         continue;
 }

@@ -13,13 +13,13 @@ typedef struct {
 
 /* Runs it with sh. It has no standard input, which may be another source's. `name` is for
  * messages, which never show the command, since that may hold a password. */
-gk_status gk_subprocess_start(gk_subprocess *command, const char *text, const char *name,
+gk_status gk_subprocess_start(gk_subprocess *child, const char *command, const char *name,
                               gk_error *error);
 
 /* Waits a moment for it to end. GK_DONE if it has succeeded, and GK_OK if it still runs. */
-gk_status gk_subprocess_poll(gk_subprocess *command, const char *name, gk_error *error);
+gk_status gk_subprocess_poll(gk_subprocess *child, const char *name, gk_error *error);
 
 /* Closes its output, and kills it if it still runs. */
-void gk_subprocess_release(gk_subprocess *command);
+void gk_subprocess_release(gk_subprocess *child);
 
 #endif

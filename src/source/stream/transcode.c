@@ -7,7 +7,7 @@
 #include "source/stream/stream.h"
 #include "value/scan.h"
 
-enum { BUFFER_SIZE = 16 * 1024, MOST_GROWTH = 4 };
+enum { BUFFER_SIZE = 16 * 1024, MAX_GROWTH = 4 };
 
 typedef struct {
     gk_stream stream;
@@ -19,7 +19,7 @@ typedef struct {
     gk_buf raw;
     gk_buf text;
     size_t taken; /* of the text */
-} recode_layer;
+} transcode_layer;
 
 static bool opened(iconv_t converter) {
     return (intptr_t)converter != -1;
@@ -58,10 +58,10 @@ bool gk_encoding_exists(const char *encoding) {
     return opened(converter) && iconv_close(converter) == 0;
 }
 
-static gk_status convert(recode_layer *layer, gk_error *error) {
+static gk_status convert(transcode_layer *layer, gk_error *error) {
     gk_status status =
         gk_stream_read_into(layer->stream.below, &layer->raw, BUFFER_SIZE, &layer->ended, error);
-    size_t room = MOST_GROWTH * (layer->raw.size + 1);
+    size_t room = MAX_GROWTH * (layer->raw.size + 1);
     char *out = gk_buf_array(&layer->text, room, 1);
     if (status || !out) return status ? status : gk_fail_memory(error, layer->text.budget);
     char *in = (char *)layer->raw.data;
@@ -84,7 +84,7 @@ static gk_status convert(recode_layer *layer, gk_error *error) {
 
 static gk_status read_text(gk_stream *stream, uint8_t *to, size_t size, size_t *got,
                            gk_error *error) {
-    recode_layer *layer = (recode_layer *)stream;
+    transcode_layer *layer = (transcode_layer *)stream;
     if (layer->taken == layer->text.size && !layer->converts && !layer->ended)
         return stream->below->read(stream->below, to, size, got, error);
     while (layer->taken == layer->text.size && (layer->raw.size || !layer->ended)) {
@@ -98,14 +98,14 @@ static gk_status read_text(gk_stream *stream, uint8_t *to, size_t size, size_t *
 }
 
 static void release_text(gk_stream *stream) {
-    recode_layer *layer = (recode_layer *)stream;
+    transcode_layer *layer = (transcode_layer *)stream;
     if (layer->converts) iconv_close(layer->converter);
     gk_buf_release(&layer->raw);
     gk_buf_release(&layer->text);
 }
 
 /* Takes a mark off the start, and returns the encoding that then holds. */
-static const char *take_mark(recode_layer *layer, const char *encoding) {
+static const char *take_byte_order_mark(transcode_layer *layer, const char *encoding) {
     static const struct {
         const char *bytes;
         size_t size;
@@ -126,7 +126,7 @@ static const char *take_mark(recode_layer *layer, const char *encoding) {
 }
 
 gk_status gk_stream_transcode(gk_stream **top, const char *encoding, gk_error *error) {
-    recode_layer *layer = gk_stream_push(top, sizeof *layer);
+    transcode_layer *layer = gk_stream_push(top, sizeof *layer);
     if (!layer) return gk_fail_memory(error, (*top)->budget);
     layer->stream.read = read_text;
     layer->stream.release = release_text;
@@ -137,7 +137,7 @@ gk_status gk_stream_transcode(gk_stream **top, const char *encoding, gk_error *e
         status =
             gk_reject_binary_format(layer->stream.input->name, gk_buf_bytes(&layer->raw), error);
     if (status) return status;
-    encoding = take_mark(layer, encoding);
+    encoding = take_byte_order_mark(layer, encoding);
     if (!encoding) {
         gk_buf_swap(&layer->raw, &layer->text);
         return GK_OK;

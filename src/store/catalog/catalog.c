@@ -32,7 +32,7 @@ bool gk_catalog_allocate(gk_catalog *catalog) {
     return !arena->failed;
 }
 
-static bool link_dictionary(gk_dictionary *dictionary) {
+static bool derive_dictionary(gk_dictionary *dictionary) {
     for (size_t i = 0; i < dictionary->count; i++) {
         if (i && strcmp(dictionary->names[i - 1], dictionary->names[i]) >= 0) return false;
         dictionary->hashes[i] = gk_hash(gk_bytes_of(dictionary->names[i]), 0);
@@ -45,7 +45,7 @@ static bool add_count(uint64_t *total, uint64_t count) {
     return count < MAX_COUNT && *total < MAX_COUNT;
 }
 
-static bool link_space(gk_catalog *catalog, size_t number) {
+static bool derive_space(gk_catalog *catalog, size_t number) {
     gk_key_space *space = &catalog->spaces[number];
     if (number && strcmp(space[-1].name, space->name) >= 0) return false;
     for (size_t i = 0; i < space->label_count; i++)
@@ -54,14 +54,14 @@ static bool link_space(gk_catalog *catalog, size_t number) {
     return add_count(&catalog->schema.vertices, space->count);
 }
 
-static gk_index_part locate(const gk_catalog *catalog, const gk_key_space *space,
-                            const char *property) {
+static gk_index_part locate_index_part(const gk_catalog *catalog, const gk_key_space *space,
+                                       const char *property) {
     for (uint32_t i = 0; i < space->key_count; i++)
         if (strcmp(space->key[i].name, property) == 0) return (gk_index_part){true, i};
     return (gk_index_part){false, gk_catalog_find(catalog, GK_VERTEX_PROPERTIES, property)};
 }
 
-static bool link_index(gk_catalog *catalog, size_t number, uint64_t *entries) {
+static bool derive_index(gk_catalog *catalog, size_t number, uint64_t *entries) {
     const gk_index *index = &catalog->indexes[number];
     gk_index_layout *layout = &catalog->layouts[number];
     const gk_key_space *space = gk_schema_key_space(&catalog->schema, index->key_space);
@@ -69,7 +69,7 @@ static bool link_index(gk_catalog *catalog, size_t number, uint64_t *entries) {
     layout->space = (size_t)(space - catalog->spaces);
     layout->first = *entries;
     for (size_t i = 0; i < index->property_count; i++) {
-        layout->parts[i] = locate(catalog, space, index->properties[i]);
+        layout->parts[i] = locate_index_part(catalog, space, index->properties[i]);
         if (layout->parts[i].number == GK_NO_NAME) return false;
     }
     return add_count(entries, index->count) && (!number || layout[-1].space <= layout->space);
@@ -78,21 +78,21 @@ static bool link_index(gk_catalog *catalog, size_t number, uint64_t *entries) {
 bool gk_catalog_derive(gk_catalog *catalog) {
     gk_schema *schema = &catalog->schema;
     uint64_t entries = 0;
-    bool sound = schema->key_space_count <= GK_MAX_NAMES;
+    bool valid = schema->key_space_count <= GK_MAX_NAMES;
     schema->vertices = schema->edges = 0;
     for (gk_dictionary_id id = 0; id < GK_DICTIONARIES; id++)
-        sound = sound && link_dictionary(&catalog->dictionaries[id]);
+        valid = valid && derive_dictionary(&catalog->dictionaries[id]);
     for (size_t i = 0; i < schema->key_space_count; i++)
-        sound = sound && link_space(catalog, i);
+        valid = valid && derive_space(catalog, i);
     for (size_t i = 0; i < schema->label_count; i++)
         catalog->labels[i].name = catalog->dictionaries[GK_LABELS].names[i];
     for (size_t i = 0; i < schema->edge_type_count; i++) {
         catalog->edge_types[i].name = catalog->dictionaries[GK_EDGE_TYPES].names[i];
-        sound = sound && add_count(&schema->edges, catalog->edge_types[i].count);
+        valid = valid && add_count(&schema->edges, catalog->edge_types[i].count);
     }
     for (size_t i = 0; i < schema->index_count; i++)
-        sound = sound && link_index(catalog, i, &entries);
-    return sound;
+        valid = valid && derive_index(catalog, i, &entries);
+    return valid;
 }
 
 void gk_catalog_release(gk_catalog *catalog) {

@@ -8,16 +8,17 @@
 typedef struct {
     gk_catalog *catalog;
     gk_arena *arena;
-    bool unsound;
-} reading;
+    bool malformed;
+} schema_reader;
 
-static const gk_value *of_type(reading *r, const gk_value *value, gk_type type) {
+static const gk_value *of_type(schema_reader *r, const gk_value *value, gk_type type) {
     static const gk_value nothing; /* as any type, it is empty or 0 */
-    r->unsound |= !value || value->type != type;
+    r->malformed |= !value || value->type != type;
     return value && value->type == type ? value : &nothing;
 }
 
-static const gk_value *member(reading *r, const gk_value *map, const char *name, gk_type type) {
+static const gk_value *member(schema_reader *r, const gk_value *map, const char *name,
+                              gk_type type) {
     return of_type(r, map->type == GK_MAP ? gk_map_find(map, gk_bytes_of(name)) : NULL, type);
 }
 
@@ -25,56 +26,57 @@ static size_t length(const gk_value *list_or_map) {
     return list_or_map->as.list.count;
 }
 
-static const gk_value *item(reading *r, const gk_value *list, size_t index, gk_type type) {
+static const gk_value *item(schema_reader *r, const gk_value *list, size_t index, gk_type type) {
     return of_type(r, &list->as.list.items[list->type == GK_MAP ? 2 * index + 1 : index], type);
 }
 
-static const char *copy(reading *r, const gk_value *text) {
+static const char *copy_text(schema_reader *r, const gk_value *text) {
     const char *kept = gk_arena_text(r->arena, gk_value_text(text));
     return kept ? kept : "";
 }
 
-static const char *name_at(reading *r, const gk_value *map, size_t index) {
-    return copy(r, &map->as.list.items[2 * index]);
+static const char *name_at(schema_reader *r, const gk_value *map, size_t index) {
+    return copy_text(r, &map->as.list.items[2 * index]);
 }
 
-static uint64_t count_of(reading *r, const gk_value *number) {
-    r->unsound |= number->as.integer < 0;
+static uint64_t count_of(schema_reader *r, const gk_value *number) {
+    r->malformed |= number->as.integer < 0;
     return (uint64_t)number->as.integer;
 }
 
-static uint64_t count_in(reading *r, const gk_value *map) {
+static uint64_t count_in(schema_reader *r, const gk_value *map) {
     return count_of(r, member(r, map, "count", GK_INT));
 }
 
 /* `count` is set to 0 if there is no memory. */
-static void *make_array(reading *r, size_t wanted, size_t size, size_t *count) {
+static void *make_array(schema_reader *r, size_t wanted, size_t size, size_t *count) {
     void *array = gk_arena_alloc(r->arena, wanted, size);
     *count = array ? wanted : 0;
     return array;
 }
 
 /* The items of a list, or the keys of a map. */
-static const char **read_names(reading *r, const gk_value *all, size_t *count) {
+static const char **read_names(schema_reader *r, const gk_value *all, size_t *count) {
     const char **names = make_array(r, length(all), sizeof *names, count);
     for (size_t i = 0; i < *count; i++)
-        names[i] = all->type == GK_MAP ? name_at(r, all, i) : copy(r, item(r, all, i, GK_STRING));
+        names[i] =
+            all->type == GK_MAP ? name_at(r, all, i) : copy_text(r, item(r, all, i, GK_STRING));
     return names;
 }
 
-static void read_key(reading *r, const gk_value *list, gk_key_space *space) {
+static void read_key(schema_reader *r, const gk_value *list, gk_key_space *space) {
     gk_key_part *parts = make_array(r, length(list), sizeof *parts, &space->key_count);
     for (size_t i = 0; i < space->key_count; i++) {
         const gk_value *part = item(r, list, i, GK_MAP);
-        parts[i].name = copy(r, member(r, part, "name", GK_STRING));
+        parts[i].name = copy_text(r, member(r, part, "name", GK_STRING));
         parts[i].type =
             (gk_type)gk_type_code_from_name(gk_value_text(member(r, part, "type", GK_STRING)));
-        r->unsound |= !gk_type_is_scalar(parts[i].type) || i >= GK_MAX_KEY_PARTS;
+        r->malformed |= !gk_type_is_scalar(parts[i].type) || i >= GK_MAX_KEY_PARTS;
     }
     space->key = parts;
 }
 
-static const gk_property_use *read_uses(reading *r, const gk_value *owner, size_t *count) {
+static const gk_property_use *read_uses(schema_reader *r, const gk_value *owner, size_t *count) {
     const gk_value *properties = member(r, owner, "properties", GK_MAP);
     size_t total = 0;
     for (size_t i = 0; i < length(properties); i++)
@@ -84,7 +86,7 @@ static const gk_property_use *read_uses(reading *r, const gk_value *owner, size_
         const gk_value *types = item(r, properties, i, GK_MAP);
         for (size_t j = 0; j < length(types); j++) {
             gk_type_code code = gk_type_code_from_name(gk_value_text(&types->as.list.items[2 * j]));
-            r->unsound |= code == GK_NULL;
+            r->malformed |= code == GK_NULL;
             uses[used++] =
                 (gk_property_use){name_at(r, properties, i), code & GK_LIST ? GK_LIST : code,
                                   code & GK_LIST ? gk_type_code_item(code) : GK_NULL,
@@ -94,7 +96,7 @@ static const gk_property_use *read_uses(reading *r, const gk_value *owner, size_
     return uses;
 }
 
-static void read_space(reading *r, const gk_value *json, gk_key_space *space) {
+static void read_space(schema_reader *r, const gk_value *json, gk_key_space *space) {
     space->labels = read_names(r, member(r, json, "labels", GK_LIST), &space->label_count);
     space->hidden_key = member(r, json, "hidden_key", GK_BOOL)->as.boolean;
     space->partial_key = member(r, json, "partial_key", GK_BOOL)->as.boolean;
@@ -103,13 +105,13 @@ static void read_space(reading *r, const gk_value *json, gk_key_space *space) {
     read_key(r, member(r, json, "key", GK_LIST), space);
 }
 
-static const gk_key_space *find_space(reading *r, const char *name) {
+static const gk_key_space *find_space(schema_reader *r, const char *name) {
     const gk_key_space *space = gk_schema_key_space(&r->catalog->schema, name);
-    r->unsound |= !space;
+    r->malformed |= !space;
     return space;
 }
 
-static void read_label(reading *r, const gk_value *json, gk_label *label) {
+static void read_label(schema_reader *r, const gk_value *json, gk_label *label) {
     const gk_value *spaces = member(r, json, "key_spaces", GK_MAP);
     gk_label_use *uses = make_array(r, length(spaces), sizeof *uses, &label->use_count);
     for (size_t i = 0; i < label->use_count; i++)
@@ -119,13 +121,13 @@ static void read_label(reading *r, const gk_value *json, gk_label *label) {
     label->count = count_in(r, json);
 }
 
-static void read_edge_type(reading *r, const gk_value *json, gk_edge_type *type) {
+static void read_edge_type(schema_reader *r, const gk_value *json, gk_edge_type *type) {
     const gk_value *list = member(r, json, "connections", GK_LIST);
     gk_connection *all = make_array(r, length(list), sizeof *all, &type->connection_count);
     for (size_t i = 0; i < type->connection_count; i++) {
         const gk_value *own = item(r, list, i, GK_MAP);
-        all[i].from = find_space(r, copy(r, member(r, own, "from", GK_STRING)));
-        all[i].to = find_space(r, copy(r, member(r, own, "to", GK_STRING)));
+        all[i].from = find_space(r, copy_text(r, member(r, own, "from", GK_STRING)));
+        all[i].to = find_space(r, copy_text(r, member(r, own, "to", GK_STRING)));
         all[i].count = count_in(r, own);
     }
     type->connections = all;
@@ -133,17 +135,17 @@ static void read_edge_type(reading *r, const gk_value *json, gk_edge_type *type)
     type->identity = read_names(r, member(r, json, "identity", GK_LIST), &type->identity_count);
     type->count = count_in(r, json);
     type->properties = read_uses(r, json, &type->property_count);
-    r->unsound |= type->identity_count > GK_MAX_KEY_PARTS;
+    r->malformed |= type->identity_count > GK_MAX_KEY_PARTS;
 }
 
-static void read_index(reading *r, const gk_value *json, gk_index *index) {
-    index->key_space = copy(r, member(r, json, "key_space", GK_STRING));
+static void read_index(schema_reader *r, const gk_value *json, gk_index *index) {
+    index->key_space = copy_text(r, member(r, json, "key_space", GK_STRING));
     index->properties =
         read_names(r, member(r, json, "properties", GK_LIST), &index->property_count);
     index->count = count_in(r, json);
 }
 
-static bool read_root(reading *r, const gk_value *root) {
+static bool read_root(schema_reader *r, const gk_value *root) {
     gk_catalog *catalog = r->catalog;
     gk_schema *schema = &catalog->schema;
     const gk_value *spaces = member(r, root, "key_spaces", GK_MAP);
@@ -155,7 +157,7 @@ static bool read_root(reading *r, const gk_value *root) {
         catalog->dictionaries[id].names =
             read_names(r, names[id], &catalog->dictionaries[id].count);
     schema->format = (unsigned)count_of(r, member(r, root, "format", GK_INT));
-    schema->digest = copy(r, member(r, root, "digest", GK_STRING));
+    schema->digest = copy_text(r, member(r, root, "digest", GK_STRING));
     schema->key_space_count = length(spaces);
     schema->index_count = length(indexes);
     if (!gk_catalog_allocate(catalog)) return false;
@@ -169,7 +171,7 @@ static bool read_root(reading *r, const gk_value *root) {
         read_edge_type(r, item(r, names[GK_EDGE_TYPES], i, GK_MAP), &catalog->edge_types[i]);
     for (size_t i = 0; i < schema->index_count; i++)
         read_index(r, item(r, indexes, i, GK_MAP), &catalog->indexes[i]);
-    return !r->unsound && !r->arena->failed && gk_catalog_derive(catalog);
+    return !r->malformed && !r->arena->failed && gk_catalog_derive(catalog);
 }
 
 gk_status gk_catalog_read(gk_catalog *catalog, gk_bytes json, const char *path, gk_error *error) {
@@ -179,7 +181,7 @@ gk_status gk_catalog_read(gk_catalog *catalog, gk_bytes json, const char *path, 
     const char *text = catalog->schema.json = gk_arena_text(&catalog->arena, json);
     bool read = text && gk_text_is_valid(json) &&
                 gk_json_parse(&parser, gk_bytes_of(text), &root) &&
-                read_root(&(reading){catalog, &catalog->arena, false}, &root);
+                read_root(&(schema_reader){catalog, &catalog->arena, false}, &root);
     bool failed = catalog->arena.failed || values.failed || parser.stack.failed;
     gk_buf_release(&parser.stack);
     gk_arena_release(&values);

@@ -21,7 +21,7 @@ typedef struct {
 } gk_statistics;
 
 /* Consecutive vertices of one key space. Keys are empty where the space has none. */
-void gk_statistics_add_vertices(gk_statistics *census, size_t space, gk_id first,
+void gk_statistics_add_vertices(gk_statistics *statistics, size_t space, gk_id first,
                                 const gk_bytes *keys, const gk_bytes *cells, size_t count);
 
 typedef struct {
@@ -31,15 +31,15 @@ typedef struct {
 } gk_edge_triple;
 
 /* The key spaces' counts must be final. */
-void gk_statistics_add_edges(gk_statistics *census, const gk_edge_triple *links,
+void gk_statistics_add_edges(gk_statistics *statistics, const gk_edge_triple *links,
                              const gk_bytes *cells, size_t count);
 
-void gk_statistics_merge(gk_statistics *census, const gk_statistics *other);
+void gk_statistics_merge(gk_statistics *statistics, const gk_statistics *other);
 
 /* Ends the census, and returns the schema's JSON for the caller to free(); NULL when out of memory.
  * The catalog gives the counts of key spaces and indexes. */
-char *gk_statistics_json(gk_statistics *census);
+char *gk_statistics_json(gk_statistics *statistics);
 
-void gk_statistics_release(gk_statistics *census);
+void gk_statistics_release(gk_statistics *statistics);
 
 #endif

@@ -12,22 +12,22 @@ typedef struct {
 } gk_chunk_header;
 
 /* Returns a mark for gk_chunk_buffer_end. The caller adds the chunk's bytes in between. */
-static inline size_t gk_chunk_buffer_begin(gk_buf *parcel) {
-    gk_buf_extend(parcel, sizeof(gk_chunk_header));
-    return parcel->size;
+static inline size_t gk_chunk_buffer_begin(gk_buf *chunks) {
+    gk_buf_extend(chunks, sizeof(gk_chunk_header));
+    return chunks->size;
 }
 
-static inline void gk_chunk_buffer_end(gk_buf *parcel, size_t mark, gk_table_id table,
+static inline void gk_chunk_buffer_end(gk_buf *chunks, size_t mark, gk_table_id table,
                                        uint64_t position) {
-    gk_chunk_header tag = {table, position, parcel->size - mark};
-    if (!parcel->failed) memcpy(parcel->data + mark - sizeof tag, &tag, sizeof tag);
+    gk_chunk_header header = {table, position, chunks->size - mark};
+    if (!chunks->failed) memcpy(chunks->data + mark - sizeof header, &header, sizeof header);
 }
 
 /* Takes the first chunk off a parcel that is not empty. */
-static inline gk_bytes gk_chunk_buffer_next(gk_bytes *parcel, gk_chunk_header *tag) {
-    memcpy(tag, parcel->data, sizeof *tag);
-    gk_bytes chunk = {parcel->data + sizeof *tag, tag->size};
-    *parcel = gk_bytes_after(*parcel, sizeof *tag + tag->size);
+static inline gk_bytes gk_chunk_buffer_next(gk_bytes *chunks, gk_chunk_header *header) {
+    memcpy(header, chunks->data, sizeof *header);
+    gk_bytes chunk = {chunks->data + sizeof *header, header->size};
+    *chunks = gk_bytes_after(*chunks, sizeof *header + header->size);
     return chunk;
 }
 

@@ -45,7 +45,7 @@ static uint32_t count_chunks(const gk_block *block) {
 }
 
 /* Two threads may both check a block; they agree. */
-static gk_status check(const gk_table *table, gk_block *block, gk_error *error) {
+static gk_status check_block(const gk_table *table, gk_block *block, gk_error *error) {
     if (gk_hash(block->bytes, 0) != block->checksum) {
         describe_damage(error, table, "fails its checksum");
         return GK_DAMAGED;
@@ -59,7 +59,7 @@ static gk_status check(const gk_table *table, gk_block *block, gk_error *error) 
 }
 
 /* A search of a directory is a chain of cache misses, unless they are all started at once. */
-static const uint8_t *fetch_directory(const gk_block *block) {
+static const uint8_t *prefetch_directory(const gk_block *block) {
     gk_prefetch_start((gk_bytes){directory(block), chunk_count(block) * GK_BLOCK_ENTRY_SIZE}, 1536);
     return directory(block);
 }
@@ -77,7 +77,7 @@ gk_status gk_table_seek_block(const gk_table *table, size_t number, gk_chunk *ch
                               gk_error *error) {
     if (number >= table->block_count) return GK_DONE;
     gk_block *block = &table->blocks[number];
-    gk_status status = chunk_count(block) ? GK_OK : check(table, block, error);
+    gk_status status = chunk_count(block) ? GK_OK : check_block(table, block, error);
     if (!status)
         *chunk = (gk_chunk){
             table, number, 0, block->first_position, {block->bytes.data, block->first_size}};
@@ -97,7 +97,7 @@ gk_status gk_table_seek(const gk_table *table, uint64_t position, gk_chunk *chun
     gk_status status = gk_table_seek_block(table, block_of(table, position), chunk, error);
     if (status) return status;
     const gk_block *block = &table->blocks[chunk->block];
-    const uint8_t *entries = fetch_directory(block);
+    const uint8_t *entries = prefetch_directory(block);
     size_t low = 0;
     for (size_t size = chunk_count(block) - 1; size > 0; size /= 2)
         low += (gk_load64(entries + (low + size / 2) * GK_BLOCK_ENTRY_SIZE) < position) *
@@ -115,7 +115,7 @@ gk_status gk_chunk_next(gk_chunk *chunk, gk_error *error) {
 
 static void search_within_block(gk_chunk *chunk, gk_chunk_test test, const void *context) {
     const gk_block *block = &chunk->table->blocks[chunk->block];
-    const uint8_t *entries = fetch_directory(block);
+    const uint8_t *entries = prefetch_directory(block);
     size_t low = 0;
     for (size_t high = chunk_count(block); high - low > 1;) {
         size_t middle = low + (high - low) / 2;

@@ -22,10 +22,10 @@ typedef struct {
     gk_buf directory;
     uint64_t position;
     uint64_t sequence;
-} open_table;
+} table_builder;
 
 struct gk_store_writer {
-    const gk_atomic_file *draft;
+    const gk_atomic_file *file;
     gk_budget *budget;
     MDB_env *env;
     MDB_txn *txn;
@@ -33,20 +33,20 @@ struct gk_store_writer {
     size_t map_size;
     size_t uncommitted;
     uint64_t written_back;
-    open_table tables[GK_TABLES];
+    table_builder tables[GK_TABLES];
 };
 
 /* LMDB reports a short write as EIO. One more write at the end brings out the real cause. */
 static int true_cause(const gk_store_writer *writer, int cause) {
     static const uint8_t zeros[GK_BLOCK_SIZE];
-    struct stat file;
-    if (cause != EIO || fstat(writer->draft->fd, &file)) return cause;
-    int second = gk_write_at(writer->draft->fd, zeros, sizeof zeros, (uint64_t)file.st_size);
+    struct stat info;
+    if (cause != EIO || fstat(writer->file->fd, &info)) return cause;
+    int second = gk_write_at(writer->file->fd, zeros, sizeof zeros, (uint64_t)info.st_size);
     return second ? second : cause;
 }
 
-static gk_status outcome(const gk_store_writer *writer, int result, gk_error *error) {
-    const char *path = writer->draft->path;
+static gk_status status_of(const gk_store_writer *writer, int result, gk_error *error) {
+    const char *path = writer->file->path;
     if (result == 0) return GK_OK;
     if (result == ENOMEM) return gk_fail_memory(error, writer->budget);
     if (result < 0)
@@ -64,7 +64,7 @@ static uint64_t used_size(const gk_store_writer *writer) {
 static void start_writeback(gk_store_writer *writer) {
     uint64_t size = used_size(writer) - writer->written_back;
     if (size < WRITEBACK_STEP) return;
-    sync_file_range(writer->draft->fd, (off_t)writer->written_back, (off_t)size,
+    sync_file_range(writer->file->fd, (off_t)writer->written_back, (off_t)size,
                     SYNC_FILE_RANGE_WRITE);
     writer->written_back += size;
 }
@@ -95,7 +95,7 @@ static int create_tables(gk_store_writer *writer) {
     unsigned flags = MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC;
     int result = mdb_env_create(&writer->env);
     if (!result) result = mdb_env_set_maxdbs(writer->env, GK_TABLES);
-    if (!result) result = mdb_env_open(writer->env, writer->draft->alias, flags, 0666);
+    if (!result) result = mdb_env_open(writer->env, writer->file->alias, flags, 0666);
     if (!result) result = mdb_env_stat(writer->env, &stat);
     if (result) return result;
     writer->page_size = stat.ms_psize;
@@ -105,7 +105,7 @@ static int create_tables(gk_store_writer *writer) {
     return result;
 }
 
-gk_status gk_store_writer_open(const gk_atomic_file *draft, gk_budget *budget,
+gk_status gk_store_writer_open(const gk_atomic_file *file, gk_budget *budget,
                                gk_store_writer **opened, gk_error *error) {
     if (!gk_budget_charge(budget, COMMIT_SIZE)) return gk_fail_memory(error, budget);
     gk_store_writer *writer = *opened = gk_alloc(budget, 1, sizeof *writer);
@@ -113,28 +113,28 @@ gk_status gk_store_writer_open(const gk_atomic_file *draft, gk_budget *budget,
         gk_budget_refund(budget, COMMIT_SIZE);
         return gk_fail_memory(error, budget);
     }
-    writer->draft = draft;
+    writer->file = file;
     writer->budget = budget;
     for (gk_table_id id = 0; id < GK_TABLES; id++)
         writer->tables[id].chunks.budget = writer->tables[id].directory.budget = budget;
-    return outcome(writer, create_tables(writer), error);
+    return status_of(writer, create_tables(writer), error);
 }
 
-static size_t filled(const open_table *table) {
+static size_t filled_size(const table_builder *table) {
     return GK_PAGE_HEADER_SIZE + table->chunks.size + table->directory.size + GK_BLOCK_FOOTER_SIZE;
 }
 
 /* Pads the chunks and puts the directory behind them, so that the block ends with its last page. */
-static bool complete_block(open_table *table, size_t page_size) {
+static bool complete_block(table_builder *table, size_t page_size) {
     uint8_t footer[GK_BLOCK_FOOTER_SIZE];
     gk_store32(footer, (uint32_t)(table->directory.size / GK_BLOCK_ENTRY_SIZE));
-    gk_buf_add_zeros(&table->chunks, (page_size - filled(table) % page_size) % page_size);
+    gk_buf_add_zeros(&table->chunks, (page_size - filled_size(table) % page_size) % page_size);
     gk_buf_add_bytes(&table->chunks, gk_buf_bytes(&table->directory));
     gk_buf_add(&table->chunks, footer, sizeof footer);
     return !table->chunks.failed && !table->directory.failed;
 }
 
-static int put_block(gk_store_writer *writer, open_table *table) {
+static int put_block(gk_store_writer *writer, table_builder *table) {
     if (table->directory.size == 0) return 0;
     if (!complete_block(table, writer->page_size)) return ENOMEM;
     uint8_t name[GK_BLOCK_KEY_SIZE];
@@ -151,10 +151,10 @@ static int put_block(gk_store_writer *writer, open_table *table) {
     return result;
 }
 
-static int add_chunk(gk_store_writer *writer, open_table *table, uint64_t position,
+static int add_chunk(gk_store_writer *writer, table_builder *table, uint64_t position,
                      gk_bytes chunk) {
     if (position < table->position) return MDB_KEYEXIST;
-    if (filled(table) + chunk.size + GK_BLOCK_ENTRY_SIZE > GK_BLOCK_SIZE) {
+    if (filled_size(table) + chunk.size + GK_BLOCK_ENTRY_SIZE > GK_BLOCK_SIZE) {
         int result = put_block(writer, table);
         if (result) return result;
     }
@@ -167,19 +167,19 @@ static int add_chunk(gk_store_writer *writer, open_table *table, uint64_t positi
     return 0;
 }
 
-gk_status gk_store_writer_add(gk_store_writer *writer, gk_bytes parcel, gk_error *error) {
+gk_status gk_store_writer_add(gk_store_writer *writer, gk_bytes chunks, gk_error *error) {
     int result = 0;
-    while (parcel.size && !result) {
-        gk_chunk_header tag;
-        gk_bytes chunk = gk_chunk_buffer_next(&parcel, &tag);
-        result = add_chunk(writer, &writer->tables[tag.table], tag.position, chunk);
+    while (chunks.size && !result) {
+        gk_chunk_header header;
+        gk_bytes chunk = gk_chunk_buffer_next(&chunks, &header);
+        result = add_chunk(writer, &writer->tables[header.table], header.position, chunk);
     }
-    return outcome(writer, result, error);
+    return status_of(writer, result, error);
 }
 
 static int list_extents(const gk_store_writer *writer, gk_buf *extents) {
     gk_table tables[GK_TABLES] = {0};
-    int result = gk_btree_list(writer->env, writer->draft->path, tables);
+    int result = gk_btree_list(writer->env, writer->file->path, tables);
     if (!result) {
         const uint8_t *map = gk_block_map(tables[GK_TABLE_SCHEMA].blocks, writer->page_size);
         for (gk_table_id id = 0; id < GK_TABLES; id++) {
@@ -197,12 +197,12 @@ static int list_extents(const gk_store_writer *writer, gk_buf *extents) {
 /* LMDB may leave free pages at the end unwritten, so the length is set here. */
 static gk_status seal(gk_store_writer *writer, gk_error *error) {
     gk_buf extents = {0};
-    int fd = writer->draft->fd;
+    int fd = writer->file->fd;
     uint64_t size = used_size(writer);
     int result = ftruncate(fd, (off_t)size) ? errno : list_extents(writer, &extents);
-    gk_status status = outcome(writer, result, error);
+    gk_status status = status_of(writer, result, error);
     if (!status)
-        status = gk_seal_write(fd, writer->draft->path, size, GK_ITEMS(gk_extent, &extents),
+        status = gk_seal_write(fd, writer->file->path, size, GK_ITEMS(gk_extent, &extents),
                                GK_LENGTH(gk_extent, &extents), error);
     gk_buf_release(&extents);
     return status;
@@ -214,8 +214,8 @@ gk_status gk_store_writer_finish(gk_store_writer *writer, const char *schema, ui
     for (gk_table_id id = 0; id < GK_TABLES && !result; id++)
         result = put_block(writer, &writer->tables[id]);
     if (!result) result = commit(writer);
-    gk_status status = result ? outcome(writer, result, error) : seal(writer, error);
-    if (!status) *size = (uint64_t)lseek(writer->draft->fd, 0, SEEK_END);
+    gk_status status = result ? status_of(writer, result, error) : seal(writer, error);
+    if (!status) *size = (uint64_t)lseek(writer->file->fd, 0, SEEK_END);
     return status;
 }
 

@@ -11,11 +11,11 @@
 typedef struct gk_store_writer gk_store_writer;
 
 /* The draft must outlive the writer. Start `*writer` as NULL, and free it after a failure too. */
-gk_status gk_store_writer_open(const gk_atomic_file *draft, gk_budget *budget,
+gk_status gk_store_writer_open(const gk_atomic_file *file, gk_budget *budget,
                                gk_store_writer **writer, gk_error *error);
 
 /* Within a table, positions must not fall. */
-gk_status gk_store_writer_add(gk_store_writer *writer, gk_bytes parcel, gk_error *error);
+gk_status gk_store_writer_add(gk_store_writer *writer, gk_bytes chunks, gk_error *error);
 
 /* Adds the schema and seals the file, which is then ready to publish. Gives its size. */
 gk_status gk_store_writer_finish(gk_store_writer *writer, const char *schema, uint64_t *size,

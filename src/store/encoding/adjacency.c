@@ -2,7 +2,7 @@
 
 #include "store/container/chunk_buffer.h"
 
-void gk_adjacency_encode(gk_buf *parcel, gk_table_id table, const gk_edge_list *edges) {
+void gk_adjacency_encode(gk_buf *chunks, gk_table_id table, const gk_edge_list *edges) {
     uint64_t slots[GK_CHUNK_EDGES];
     uint64_t ends[GK_CHUNK_EDGES];
     size_t last = 0;
@@ -12,17 +12,17 @@ void gk_adjacency_encode(gk_buf *parcel, gk_table_id table, const gk_edge_list *
         slots[last] = edges->slots[i];
         ends[last] = i + 1;
     }
-    size_t mark = gk_chunk_buffer_begin(parcel);
-    gk_buf_add_varint(parcel, edges->count);
-    gk_buf_add_varint(parcel, last + 1);
-    gk_packed_add(parcel, slots, last + 1);
-    gk_packed_add(parcel, ends, last + 1);
-    gk_packed_add(parcel, edges->neighbours, edges->count);
+    size_t mark = gk_chunk_buffer_begin(chunks);
+    gk_buf_add_varint(chunks, edges->count);
+    gk_buf_add_varint(chunks, last + 1);
+    gk_packed_add(chunks, slots, last + 1);
+    gk_packed_add(chunks, ends, last + 1);
+    gk_packed_add(chunks, edges->neighbours, edges->count);
     if (table == GK_TABLE_OUT)
-        gk_buf_add_varint(parcel, edges->ids[0]);
+        gk_buf_add_varint(chunks, edges->ids[0]);
     else
-        gk_packed_add(parcel, edges->ids, edges->count);
-    gk_chunk_buffer_end(parcel, mark, table, edges->slots[edges->count - 1]);
+        gk_packed_add(chunks, edges->ids, edges->count);
+    gk_chunk_buffer_end(chunks, mark, table, edges->slots[edges->count - 1]);
 }
 
 static gk_status enter_chunk(gk_load_cursor *runs, gk_error *error) {
@@ -106,20 +106,20 @@ gk_status gk_adjacency_decode(const gk_chunk *chunk, const gk_schema *schema, gk
                               gk_error *error) {
     gk_load_cursor runs = {*chunk, .end_slot = schema->vertices * schema->edge_type_count};
     gk_status status = enter_chunk(&runs, error);
-    bool sound = true;
+    bool valid = true;
     for (edges->count = 0; !status && runs.next_run < runs.run_count;) {
         status = advance(&runs, error);
         for (size_t i = runs.at; !status && i < runs.end; edges->count = ++i) {
             edges->slots[i] = runs.slot;
             edges->neighbours[i] = gk_runs_neighbour(&runs, i);
             edges->ids[i] = runs.first_id + i;
-            sound &= edges->neighbours[i] < schema->vertices && edges->ids[i] < schema->edges;
+            valid &= edges->neighbours[i] < schema->vertices && edges->ids[i] < schema->edges;
         }
     }
-    return status == GK_DONE || !sound ? gk_fail_malformed(error, chunk->table) : status;
+    return status == GK_DONE || !valid ? gk_fail_malformed(error, chunk->table) : status;
 }
 
-static bool starts_by(const void *id, const gk_chunk *chunk) {
+static bool starts_at_or_before(const void *id, const gk_chunk *chunk) {
     gk_load_cursor runs = {.chunk = *chunk};
     gk_error ignored; /* a search that it leads astray finds nothing */
     return !enter_chunk(&runs, &ignored) && runs.first_id <= *(const gk_id *)id;
@@ -128,7 +128,7 @@ static bool starts_by(const void *id, const gk_chunk *chunk) {
 gk_status gk_adjacency_find(const gk_table *table, const gk_schema *schema, gk_edge *edge,
                             gk_error *error) {
     gk_load_cursor runs = {.end_slot = schema->vertices * schema->edge_type_count};
-    gk_status status = gk_table_search(table, starts_by, &edge->id, &runs.chunk, error);
+    gk_status status = gk_table_search(table, starts_at_or_before, &edge->id, &runs.chunk, error);
     if (!status) status = enter_chunk(&runs, error);
     uint64_t at = edge->id - runs.first_id;
     while (!status && at < runs.edge_count && runs.end <= at)

@@ -19,7 +19,7 @@ typedef struct {
 } gk_edge_list;
 
 /* Adds a chunk of at least one edge. */
-void gk_adjacency_encode(gk_buf *parcel, gk_table_id table, const gk_edge_list *edges);
+void gk_adjacency_encode(gk_buf *chunks, gk_table_id table, const gk_edge_list *edges);
 
 /* The reverse, for a chunk of GK_TABLE_OUT. It fills in every id, and checks ids and ends against
  * the schema's counts. */

@@ -1,10 +1,10 @@
 #include "store/encoding/column_cache.h"
 
-void gk_column_cache_init(gk_column_cache *cache, gk_column_reader *model, size_t limit,
+void gk_column_cache_init(gk_column_cache *cache, gk_column_reader *prototype, size_t limit,
                           gk_budget *pool) {
-    *cache = (gk_column_cache){model, limit, .room = gk_min(limit, GK_MIB / 4),
+    *cache = (gk_column_cache){prototype, limit, .capacity = gk_min(limit, GK_MIB / 4),
                                .held = {.limit = SIZE_MAX, .parent = pool}};
-    cache->chunks.budget = cache->places.budget = &cache->held;
+    cache->chunks.budget = cache->indexes.budget = &cache->held;
 }
 
 static size_t chunk_count(const gk_column_cache *cache) {
@@ -15,37 +15,37 @@ static gk_column_reader *chunk_at(const gk_column_cache *cache, size_t index) {
     return &GK_ITEMS(gk_column_reader, &cache->chunks)[index];
 }
 
-static void empty(gk_column_cache *cache) {
+static void clear(gk_column_cache *cache) {
     for (size_t i = 0; i < chunk_count(cache); i++)
         gk_column_reader_release(chunk_at(cache, i));
     gk_buf_release(&cache->chunks);
-    gk_u64_map_release(&cache->places);
+    gk_u64_map_release(&cache->indexes);
 }
 
 void gk_column_cache_release(gk_column_cache *cache) {
-    empty(cache);
+    clear(cache);
     gk_u64_map_release(&cache->seen);
 }
 
 static void make_room(gk_column_cache *cache) {
-    if (atomic_load_explicit(&cache->held.used, memory_order_relaxed) < cache->room) return;
-    if (cache->room < cache->limit && 8 * cache->repeats > chunk_count(cache))
-        cache->room = gk_min(4 * cache->room, cache->limit);
+    if (atomic_load_explicit(&cache->held.used, memory_order_relaxed) < cache->capacity) return;
+    if (cache->capacity < cache->limit && 8 * cache->repeats > chunk_count(cache))
+        cache->capacity = gk_min(4 * cache->capacity, cache->limit);
     else
-        empty(cache);
+        clear(cache);
     cache->repeats = 0;
 }
 
 static gk_status add(gk_column_cache *cache, uint64_t position, gk_error *error) {
     make_room(cache);
-    gk_column_reader reader = {cache->model->table, cache->model->property_count,
-                               cache->model->label_count, .shared_zstd = &cache->model->zstd,
-                               .arena.budget = &cache->held};
+    gk_column_reader reader = {
+        cache->prototype->table, cache->prototype->property_count, cache->prototype->label_count,
+        .shared_zstd = &cache->prototype->zstd, .arena.budget = &cache->held};
     cache->repeats += gk_u64_map_get(&cache->seen, position) > 0;
     gk_u64_map_add(&cache->seen, position, 1);
     gk_buf_add(&cache->chunks, &reader, sizeof reader);
-    gk_u64_map_add(&cache->places, position, chunk_count(cache));
-    return cache->chunks.failed || cache->places.failed ? gk_fail_memory(error, NULL) : GK_OK;
+    gk_u64_map_add(&cache->indexes, position, chunk_count(cache));
+    return cache->chunks.failed || cache->indexes.failed ? gk_fail_memory(error, NULL) : GK_OK;
 }
 
 static bool holds(const gk_column_cache *cache, size_t index, uint64_t row) {
@@ -73,11 +73,11 @@ gk_status gk_column_cache_seek(gk_column_cache *cache, uint64_t row, gk_column_r
         return GK_OK;
     }
     uint64_t position;
-    gk_status status = locate(cache->model->table, row, &position, error);
-    if (!status && !gk_u64_map_get(&cache->places, position)) status = add(cache, position, error);
+    gk_status status = locate(cache->prototype->table, row, &position, error);
+    if (!status && !gk_u64_map_get(&cache->indexes, position)) status = add(cache, position, error);
     if (status) return status;
     cache->recent[1] = cache->recent[0];
-    cache->recent[0] = gk_u64_map_get(&cache->places, position) - 1;
+    cache->recent[0] = gk_u64_map_get(&cache->indexes, position) - 1;
     *reader = chunk_at(cache, cache->recent[0]);
     return gk_columns_seek(*reader, row, error);
 }

@@ -9,19 +9,19 @@
 #include "store/encoding/column_encoder.h"
 
 typedef struct {
-    gk_column_reader *model; /* it lends its table and its decompressor */
+    gk_column_reader *prototype; /* it lends its table and its decompressor */
     size_t limit;
-    size_t room;       /* what it may hold for now */
-    gk_budget held;    /* has no limit of its own, and measures what the chunks take */
-    gk_buf chunks;     /* gk_column_reader */
-    gk_u64_map places; /* by a chunk's position: its index there, plus one */
-    gk_u64_map seen;   /* the positions of all chunks that it has ever held */
-    size_t repeats;    /* how many of the newest chunks were among those */
-    size_t recent[2];  /* the indexes of the last two chunks that were asked for */
+    size_t capacity;    /* what it may hold for now */
+    gk_budget held;     /* has no limit of its own, and measures what the chunks take */
+    gk_buf chunks;      /* gk_column_reader */
+    gk_u64_map indexes; /* by a chunk's position: its index there, plus one */
+    gk_u64_map seen;    /* the positions of all chunks that it has ever held */
+    size_t repeats;     /* how many of the newest chunks were among those */
+    size_t recent[2];   /* the indexes of the last two chunks that were asked for */
 } gk_column_cache;
 
 /* It must not move afterwards. What it holds is charged to `pool`, which may be NULL. */
-void gk_column_cache_init(gk_column_cache *cache, gk_column_reader *model, size_t limit,
+void gk_column_cache_init(gk_column_cache *cache, gk_column_reader *prototype, size_t limit,
                           gk_budget *pool);
 void gk_column_cache_release(gk_column_cache *cache);
 

@@ -85,7 +85,7 @@ static bool count_cells(gk_column_encoder *encoder, const gk_bytes *rows, size_t
     return true;
 }
 
-static bool deal_cells(gk_column_encoder *encoder, const gk_bytes *rows, size_t count) {
+static bool distribute_cells(gk_column_encoder *encoder, const gk_bytes *rows, size_t count) {
     uint32_t total = 0;
     for (size_t i = 0; i < GK_LENGTH(column, &encoder->columns); i++) {
         GK_ITEMS(column, &encoder->columns)[i].end = total;
@@ -228,14 +228,14 @@ static bool encode_columns(gk_column_encoder *encoder, gk_buf *out, size_t row_c
     return true;
 }
 
-gk_status gk_columns_encode(gk_column_encoder *encoder, gk_buf *parcel, gk_table_id table,
+gk_status gk_columns_encode(gk_column_encoder *encoder, gk_buf *chunks, gk_table_id table,
                             uint64_t first, const gk_bytes *rows, size_t count, gk_error *error) {
     encoder->columns.size = 0;
     if (!count_cells(encoder, rows, count)) return gk_fail_memory(error, encoder->budget);
     if (encoder->columns.size == 0) return GK_OK;
-    size_t mark = gk_chunk_buffer_begin(parcel);
-    if (!deal_cells(encoder, rows, count) || !encode_columns(encoder, parcel, count))
+    size_t mark = gk_chunk_buffer_begin(chunks);
+    if (!distribute_cells(encoder, rows, count) || !encode_columns(encoder, chunks, count))
         return gk_fail_memory(error, encoder->budget);
-    gk_chunk_buffer_end(parcel, mark, table, first + count - 1);
+    gk_chunk_buffer_end(chunks, mark, table, first + count - 1);
     return GK_OK;
 }

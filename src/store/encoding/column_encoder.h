@@ -34,7 +34,7 @@ void gk_column_encoder_init(gk_column_encoder *encoder, gk_budget *budget);
 void gk_column_encoder_release(gk_column_encoder *encoder);
 
 /* Adds a chunk for the rows from `first` on, unless none has cells. Cells need GK_SLACK. */
-gk_status gk_columns_encode(gk_column_encoder *encoder, gk_buf *parcel, gk_table_id table,
+gk_status gk_columns_encode(gk_column_encoder *encoder, gk_buf *chunks, gk_table_id table,
                             uint64_t first, const gk_bytes *rows, size_t count, gk_error *error);
 
 typedef struct {

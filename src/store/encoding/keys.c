@@ -2,37 +2,37 @@
 
 #include "store/container/chunk_buffer.h"
 
-static void encode_chunk(gk_buf *parcel, const gk_bytes *keys, size_t count) {
-    gk_buf_add_varint(parcel, count);
+static void encode_chunk(gk_buf *chunks, const gk_bytes *keys, size_t count) {
+    gk_buf_add_varint(chunks, count);
     for (size_t i = 0; i < count; i++) {
         size_t shared = i ? gk_common_prefix(keys[i - 1], keys[i]) : 0;
         gk_bytes suffix = gk_bytes_after(keys[i], shared);
-        uint8_t *at = gk_buf_room(parcel, (size_t)2 * GK_VARINT_MAX + suffix.size);
+        uint8_t *at = gk_buf_room(chunks, (size_t)2 * GK_VARINT_MAX + suffix.size);
         if (!at) return;
         at = gk_store_varint(gk_store_varint(at, shared), suffix.size);
-        gk_buf_end_at(parcel, gk_copy_padded(at, suffix));
+        gk_buf_end_at(chunks, gk_copy_padded(at, suffix));
     }
 }
 
-void gk_keys_encode(gk_buf *parcel, gk_table_id table, uint64_t first, const gk_bytes *keys,
+void gk_keys_encode(gk_buf *chunks, gk_table_id table, uint64_t first, const gk_bytes *keys,
                     size_t count) {
     for (size_t done = 0; done < count; done += GK_CHUNK_KEYS) {
         size_t taken = gk_min(count - done, GK_CHUNK_KEYS);
-        size_t mark = gk_chunk_buffer_begin(parcel);
-        encode_chunk(parcel, keys + done, taken);
-        gk_chunk_buffer_end(parcel, mark, table, first + done + taken - 1);
+        size_t mark = gk_chunk_buffer_begin(chunks);
+        encode_chunk(chunks, keys + done, taken);
+        gk_chunk_buffer_end(chunks, mark, table, first + done + taken - 1);
     }
 }
 
 static gk_status take_key(gk_key_cursor *cursor, gk_error *error) {
     uint64_t shared = gk_take_varint(&cursor->rest);
     gk_bytes suffix = gk_take_sized(&cursor->rest);
-    cursor->placed = false;
+    cursor->valid = false;
     if (cursor->rest.failed || shared > cursor->key.size)
         return gk_fail_malformed(error, cursor->table);
     cursor->key.size = cursor->shared = shared;
     gk_buf_add_bytes(&cursor->key, suffix);
-    cursor->placed = !cursor->key.failed;
+    cursor->valid = !cursor->key.failed;
     return gk_buf_check(&cursor->key, error);
 }
 
@@ -57,8 +57,8 @@ static gk_status step(gk_key_cursor *cursor, gk_error *error) {
 
 gk_status gk_keys_move_to(gk_key_cursor *cursor, uint64_t position, gk_error *error) {
     gk_status status = GK_OK;
-    if (!cursor->placed || position < cursor->position || position > cursor->chunk.position + 1) {
-        cursor->placed = false;
+    if (!cursor->valid || position < cursor->position || position > cursor->chunk.position + 1) {
+        cursor->valid = false;
         status = gk_table_seek(cursor->table, position, &cursor->chunk, error);
         if (!status) status = enter_chunk(cursor, error);
     }
@@ -75,7 +75,7 @@ typedef struct {
     gk_bytes key;
 } target;
 
-static bool starts_by_target(const void *context, const gk_chunk *chunk) {
+static bool starts_at_or_before(const void *context, const gk_chunk *chunk) {
     const target *wanted = context;
     if (chunk->position < wanted->first) return true;
     if (chunk->position >= wanted->end) return false;
@@ -97,9 +97,9 @@ static bool is_below(const gk_key_cursor *cursor, gk_bytes key, size_t *matched)
 gk_status gk_keys_seek(gk_key_cursor *cursor, uint64_t first, uint64_t end, gk_bytes key,
                        gk_error *error) {
     target wanted = {first, end, key};
-    cursor->placed = false;
+    cursor->valid = false;
     gk_status status =
-        gk_table_search(cursor->table, starts_by_target, &wanted, &cursor->chunk, error);
+        gk_table_search(cursor->table, starts_at_or_before, &wanted, &cursor->chunk, error);
     if (!status && cursor->chunk.position < first) status = gk_chunk_next(&cursor->chunk, error);
     if (!status) status = enter_chunk(cursor, error);
     size_t matched = 0;
@@ -111,5 +111,5 @@ gk_status gk_keys_seek(gk_key_cursor *cursor, uint64_t first, uint64_t end, gk_b
 
 void gk_keys_release(gk_key_cursor *cursor) {
     gk_buf_release(&cursor->key);
-    cursor->placed = false;
+    cursor->valid = false;
 }

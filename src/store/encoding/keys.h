@@ -6,7 +6,7 @@
 #include "store/container/table.h"
 
 /* Adds chunks for the positions from `first` on. The keys need GK_SLACK. */
-void gk_keys_encode(gk_buf *parcel, gk_table_id table, uint64_t first, const gk_bytes *keys,
+void gk_keys_encode(gk_buf *chunks, gk_table_id table, uint64_t first, const gk_bytes *keys,
                     size_t count);
 
 /* Zero it and set the table to start. */
@@ -14,7 +14,7 @@ typedef struct {
     const gk_table *table;
     gk_chunk chunk;
     gk_cursor rest; /* the chunk's keys after the current one */
-    bool placed;    /* whether there is a current key */
+    bool valid;     /* whether there is a current key */
     uint64_t position;
     gk_buf key;
     size_t shared; /* bytes of it with the key before */

@@ -4,7 +4,7 @@
 #include "store/store.h"
 #include "value/parse.h"
 
-static bool lists(const char *const *names, size_t count, const char *name) {
+static bool contains(const char *const *names, size_t count, const char *name) {
     for (size_t i = 0; i < count; i++)
         if (strcmp(names[i], name) == 0) return true;
     return false;
@@ -29,23 +29,23 @@ static gk_status find_in(gk_reader *reader, const gk_key_space *space, const cha
 static gk_status find_labelled(gk_reader *reader, const char *label, const char *const *texts,
                                size_t count, gk_id *found, gk_error *error) {
     const gk_schema *schema = &reader->store->catalog.schema;
-    const gk_key_space *home = NULL;
+    const gk_key_space *found_in = NULL;
     for (size_t i = 0; i < schema->key_space_count; i++) {
         gk_vertex vertex;
         gk_status status = find_in(reader, &schema->key_spaces[i], texts, count, &vertex.id, error);
         if (status == GK_NOT_FOUND || status == GK_INVALID) continue;
         if (!status) status = gk_reader_vertex(reader, vertex.id, &vertex, error);
         if (status) return status;
-        if (!lists(vertex.labels, vertex.label_count, label)) continue;
-        if (home)
+        if (!contains(vertex.labels, vertex.label_count, label)) continue;
+        if (found_in)
             return gk_fail(error, GK_INVALID,
                            "the key spaces %s and %s each have such a vertex; name one of them",
-                           gk_quote_name(home->name).text,
+                           gk_quote_name(found_in->name).text,
                            gk_quote_name(vertex.key_space->name).text);
-        home = vertex.key_space;
+        found_in = vertex.key_space;
         *found = vertex.id;
     }
-    return home ? GK_OK : GK_NOT_FOUND;
+    return found_in ? GK_OK : GK_NOT_FOUND;
 }
 
 static gk_status fail_no_label(const gk_store *store, const char *label, gk_error *error) {

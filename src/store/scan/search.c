@@ -36,8 +36,8 @@ static gk_status start_bounds(gk_search *search, const gk_index *index, const gk
     if (count + more > index->property_count)
         return gk_fail(error, GK_INVALID, "the index has too few properties for that search");
     for (size_t i = 0; i < count; i++) {
-        const char *fault = values[i].type == GK_NULL ? NULL : gk_value_validate(&values[i]);
-        if (fault) return gk_fail(error, GK_INVALID, "cannot search for a value: %s", fault);
+        const char *reason = values[i].type == GK_NULL ? NULL : gk_value_validate(&values[i]);
+        if (reason) return gk_fail(error, GK_INVALID, "cannot search for a value: %s", reason);
         gk_key_add_tagged(&search->low, &values[i]);
         gk_key_add_tagged(&search->high, &values[i]);
     }

@@ -84,7 +84,7 @@ gk_parse_result gk_parse_epoch(gk_bytes text, const char *format, gk_datetime *i
     if (whole.size > finer + 12) return GK_PARSE_OUT_OF_RANGE;
     for (size_t i = 0; i < finer; i++) {
         int digit = whole.size ? whole.data[--whole.size] - '0' : 0;
-        fraction.too_fine |= fraction.nanos % 10 != 0;
+        fraction.below_nanosecond |= fraction.nanos % 10 != 0;
         fraction.nanos = fraction.nanos / 10 + digit * (GK_NANOS / 10);
     }
     int64_t seconds = 0;
@@ -93,7 +93,7 @@ gk_parse_result gk_parse_epoch(gk_bytes text, const char *format, gk_datetime *i
     bool borrows = negative && fraction.nanos;
     instant->seconds = negative ? -seconds - borrows : seconds;
     instant->nanos = borrows ? GK_NANOS - fraction.nanos : fraction.nanos;
-    return fraction.too_fine ? GK_PARSE_INEXACT : GK_PARSE_OK;
+    return fraction.below_nanosecond ? GK_PARSE_INEXACT : GK_PARSE_OK;
 }
 
 gk_status gk_date_format_compile(const char *written, gk_arena *arena, const char **format,
@@ -127,40 +127,40 @@ gk_status gk_date_format_compile(const char *written, gk_arena *arena, const cha
 }
 
 /* Two digits mean 1969 to 2068, as in POSIX. */
-static bool scan_year(gk_bytes *text, size_t digits, gk_datetime_parts *moment) {
+static bool scan_year(gk_bytes *text, size_t digits, gk_datetime_parts *parts) {
     int year;
     if (!gk_scan_number(text, digits, digits, &year)) return false;
-    moment->date.year = digits == 4 ? year : year + (year < 69 ? 2000 : 1900);
+    parts->date.year = digits == 4 ? year : year + (year < 69 ? 2000 : 1900);
     return true;
 }
 
-static bool scan_directive(gk_bytes *text, char directive, gk_datetime_parts *moment) {
-    moment->has_time |= directive == 'H' || directive == 'I';
+static bool scan_directive(gk_bytes *text, char directive, gk_datetime_parts *parts) {
+    parts->has_time |= directive == 'H' || directive == 'I';
     switch (directive) {
-    case 'Y': return scan_year(text, 4, moment);
-    case 'y': return scan_year(text, 2, moment);
-    case 'm': return gk_scan_number(text, 1, 2, &moment->date.month);
+    case 'Y': return scan_year(text, 4, parts);
+    case 'y': return scan_year(text, 2, parts);
+    case 'm': return gk_scan_number(text, 1, 2, &parts->date.month);
     case 'd':
-    case 'e': return gk_scan_number(text, 1, 2, &moment->date.day);
+    case 'e': return gk_scan_number(text, 1, 2, &parts->date.day);
     case 'b':
-    case 'B': return gk_scan_month_name(text, moment);
+    case 'B': return gk_scan_month_name(text, parts);
     case 'a':
-    case 'A': return gk_scan_weekday(text, moment);
+    case 'A': return gk_scan_weekday(text, parts);
     case 'H':
-    case 'I': return gk_scan_number(text, 1, 2, &moment->hour);
-    case 'M': return gk_scan_number(text, 2, 2, &moment->minute);
-    case 'S': return gk_scan_number(text, 2, 2, &moment->second);
-    case 'f': return gk_scan_fraction(text, moment);
-    case 'p': return gk_scan_am_pm(text, moment);
-    case 'z': return gk_scan_offset(text, moment);
+    case 'I': return gk_scan_number(text, 1, 2, &parts->hour);
+    case 'M': return gk_scan_number(text, 2, 2, &parts->minute);
+    case 'S': return gk_scan_number(text, 2, 2, &parts->second);
+    case 'f': return gk_scan_fraction(text, parts);
+    case 'p': return gk_scan_am_pm(text, parts);
+    case 'z': return gk_scan_offset(text, parts);
     default: return gk_scan_text(text, "%");
     }
 }
 
-bool gk_scan_formatted(gk_bytes *text, const char *format, gk_datetime_parts *moment) {
+bool gk_scan_formatted(gk_bytes *text, const char *format, gk_datetime_parts *parts) {
     for (; *format; format++) {
         if (*format == '%') {
-            if (!scan_directive(text, *++format, moment)) return false;
+            if (!scan_directive(text, *++format, parts)) return false;
         } else if (*format == ' ') {
             gk_scan_spaces(text);
         } else if (!gk_scan_any(text, (char[]){*format, '\0'})) {

@@ -19,6 +19,6 @@ static inline bool gk_date_format_is_epoch(const char *format) {
 gk_parse_result gk_parse_epoch(gk_bytes text, const char *format, gk_datetime *instant);
 
 /* Matches a compiled format at the front of `text`. */
-bool gk_scan_formatted(gk_bytes *text, const char *format, gk_datetime_parts *moment);
+bool gk_scan_formatted(gk_bytes *text, const char *format, gk_datetime_parts *parts);
 
 #endif

@@ -13,30 +13,30 @@ typedef struct {
     int minute;
     int second;
     int nanos;
-    uint8_t half; /* 'a' or 'p' on a twelve-hour clock */
+    uint8_t am_pm; /* 'a' or 'p' on a twelve-hour clock */
     bool has_time;
     bool has_offset;
-    bool too_fine; /* has digits below a nanosecond */
+    bool below_nanosecond; /* has digits below a nanosecond */
     int32_t offset;
     gk_bytes zone;
 } gk_datetime_parts;
 
 /* English names, whole or cut to three letters or more. `text` is unchanged unless they match. */
-bool gk_scan_month_name(gk_bytes *text, gk_datetime_parts *moment);
-bool gk_scan_weekday(gk_bytes *text, gk_datetime_parts *moment);
-bool gk_scan_am_pm(gk_bytes *text, gk_datetime_parts *moment);
+bool gk_scan_month_name(gk_bytes *text, gk_datetime_parts *parts);
+bool gk_scan_weekday(gk_bytes *text, gk_datetime_parts *parts);
+bool gk_scan_am_pm(gk_bytes *text, gk_datetime_parts *parts);
 
 /* The digits of a fraction of a second. */
-bool gk_scan_fraction(gk_bytes *text, gk_datetime_parts *moment);
-bool gk_scan_offset(gk_bytes *text, gk_datetime_parts *moment);
+bool gk_scan_fraction(gk_bytes *text, gk_datetime_parts *parts);
+bool gk_scan_offset(gk_bytes *text, gk_datetime_parts *parts);
 
 /* A date in any ordinary spelling. */
-gk_parse_result gk_scan_date(gk_bytes *text, gk_convention convention, gk_datetime_parts *moment);
+gk_parse_result gk_scan_date(gk_bytes *text, gk_convention convention, gk_datetime_parts *parts);
 
 /* The name of a zone, in brackets or not, if one follows. */
-bool gk_scan_zone(gk_bytes *text, gk_datetime_parts *moment);
+bool gk_scan_zone(gk_bytes *text, gk_datetime_parts *parts);
 
 /* A time of day, with its offset if one follows. */
-bool gk_scan_time(gk_bytes *text, gk_datetime_parts *moment);
+bool gk_scan_time(gk_bytes *text, gk_datetime_parts *parts);
 
 #endif

@@ -7,9 +7,9 @@
 #include "value/scan.h"
 
 /* How much of a value is kept. Checking the keys of objects needs the arena and the stack too. */
-typedef enum { KEEP_NOTHING, KEEP_KEYS, KEEP_ALL } keeping;
+typedef enum { KEEP_NOTHING, KEEP_KEYS, KEEP_ALL } keep_mode;
 
-static bool refuse(gk_json_parser *json, const char *fault) {
+static bool fail(gk_json_parser *json, const char *fault) {
     json->fault = fault;
     return false;
 }
@@ -31,7 +31,7 @@ static bool take_escape(gk_json_parser *json, uint8_t **out) {
     uint8_t letter = gk_scan_any(&json->rest, letters);
     int32_t code = letter ? "\"\\/\b\f\n\r\t"[strchr(letters, letter) - letters] : 0;
     if (!letter && !gk_scan_unicode_escape(&json->rest, &code))
-        return refuse(json, "an escape is wrong");
+        return fail(json, "an escape is wrong");
     if (*out) *out += utf8proc_encode_char(code, *out);
     return true;
 }
@@ -51,7 +51,7 @@ static bool take_characters(gk_json_parser *json, uint8_t **out) {
         json->rest = gk_bytes_after(json->rest, size);
         uint8_t stop = gk_scan_any(&json->rest, "\"\\");
         if (stop != '\\')
-            return stop || refuse(json, "a string is not closed, or has a control character");
+            return stop || fail(json, "a string is not closed, or has a control character");
         if (!take_escape(json, out)) return false;
     }
 }
@@ -65,7 +65,7 @@ static bool take_string(gk_json_parser *json, bool keep, gk_value *value) {
     if (keep && memchr(text.data, '\\', text.size)) {
         text.data = out = gk_arena_take(json->arena, text.size, 1);
         json->rest = start;
-        if (!out || !take_characters(json, &out)) return refuse(json, NULL);
+        if (!out || !take_characters(json, &out)) return fail(json, NULL);
         text.size = (size_t)(out - text.data);
     }
     gk_value_set_text(value, text);
@@ -81,13 +81,13 @@ static bool skip_digits(gk_bytes *text) {
 static bool take_number(gk_json_parser *json, bool keep, gk_value *value) {
     gk_bytes rest = json->rest;
     gk_scan_text(&rest, "-");
-    bool sound = gk_scan_text(&rest, "0") || skip_digits(&rest);
+    bool valid = gk_scan_text(&rest, "0") || skip_digits(&rest);
     const uint8_t *whole_end = rest.data;
-    bool named = !sound && json->non_finite &&
+    bool named = !valid && json->non_finite &&
                  (gk_scan_text(&rest, "NaN") || gk_scan_text(&rest, "Infinity"));
-    if (sound && gk_scan_text(&rest, ".")) sound = skip_digits(&rest);
-    if (sound && gk_scan_any(&rest, "eE")) sound = (gk_scan_any(&rest, "+-"), skip_digits(&rest));
-    if (!sound && !named) return refuse(json, "a value should start here");
+    if (valid && gk_scan_text(&rest, ".")) valid = skip_digits(&rest);
+    if (valid && gk_scan_any(&rest, "eE")) valid = (gk_scan_any(&rest, "+-"), skip_digits(&rest));
+    if (!valid && !named) return fail(json, "a value should start here");
     gk_bytes text = gk_bytes_between(json->rest.data, rest.data);
     json->rest = rest;
     if (!keep) return true;
@@ -113,41 +113,41 @@ static bool keys_differ(gk_value *pairs, size_t count) {
 }
 
 /* Takes the items from `start` on off the stack, and copies them to the arena if they are kept. */
-static bool collect(gk_json_parser *json, keeping keep, size_t start, gk_type type,
+static bool collect(gk_json_parser *json, keep_mode keep, size_t start, gk_type type,
                     gk_value *value) {
     size_t count = (json->stack.size - start) / sizeof *value;
     gk_value *top = count ? GK_ITEMS(gk_value, &json->stack) + start / sizeof *value : NULL;
     json->stack.size = start;
-    if (json->stack.failed) return refuse(json, NULL);
+    if (json->stack.failed) return fail(json, NULL);
     if (keep == KEEP_ALL) {
         gk_value *items = gk_arena_take(json->arena, count, sizeof *items);
-        if (!items) return refuse(json, NULL);
+        if (!items) return fail(json, NULL);
         if (count) memcpy(items, top, count * sizeof *items);
         gk_value_set_items(value, type, items, type == GK_MAP ? count / 2 : count);
     }
     return type != GK_MAP || keys_differ(top, count / 2) ||
-           refuse(json, "the object that ends here has a key twice");
+           fail(json, "the object that ends here has a key twice");
 }
 
-static bool take_value(gk_json_parser *json, keeping keep, unsigned depth, gk_value *value);
+static bool take_value(gk_json_parser *json, keep_mode keep, unsigned depth, gk_value *value);
 
 static bool take_name(gk_json_parser *json, bool keep, gk_value *name) {
-    if (!take(json, '"')) return refuse(json, "a key in double quotes should start here");
+    if (!take(json, '"')) return fail(json, "a key in double quotes should start here");
     return take_string(json, keep, name) &&
-           (take(json, ':') || refuse(json, "a colon should be here"));
+           (take(json, ':') || fail(json, "a colon should be here"));
 }
 
-static bool take_items(gk_json_parser *json, keeping keep, unsigned depth, gk_type type,
+static bool take_items(gk_json_parser *json, keep_mode keep, unsigned depth, gk_type type,
                        gk_value *value) {
     bool map = type == GK_MAP;
     bool stacked = keep >= (map ? KEEP_KEYS : KEEP_ALL);
     size_t start = json->stack.size;
     if (depth == GK_JSON_DEPTH)
-        return refuse(json, "it is nested more than 200 deep, which is the limit");
+        return fail(json, "it is nested more than 200 deep, which is the limit");
     for (bool first = true; !take(json, map ? '}' : ']'); first = false) {
         gk_value pair[2];
         if (!first && !take(json, ','))
-            return refuse(json, "a comma or a closing bracket should be here");
+            return fail(json, "a comma or a closing bracket should be here");
         if ((map && !take_name(json, stacked, &pair[0])) ||
             !take_value(json, keep, depth + 1, &pair[1]))
             return false;
@@ -156,7 +156,7 @@ static bool take_items(gk_json_parser *json, keeping keep, unsigned depth, gk_ty
     return !stacked || collect(json, keep, start, type, value);
 }
 
-static bool take_value(gk_json_parser *json, keeping keep, unsigned depth, gk_value *value) {
+static bool take_value(gk_json_parser *json, keep_mode keep, unsigned depth, gk_value *value) {
     if (take(json, '"')) return take_string(json, keep == KEEP_ALL, value);
     if (take(json, '{')) return take_items(json, keep, depth, GK_MAP, value);
     if (take(json, '[')) return take_items(json, keep, depth, GK_LIST, value);
@@ -170,10 +170,10 @@ static bool take_value(gk_json_parser *json, keeping keep, unsigned depth, gk_va
 
 static bool at_end(gk_json_parser *json) {
     take(json, 0);
-    return json->rest.size == 0 || refuse(json, "more follows the value");
+    return json->rest.size == 0 || fail(json, "more follows the value");
 }
 
-static bool take_text(gk_json_parser *json, keeping keep, gk_bytes text, gk_value *value) {
+static bool take_text(gk_json_parser *json, keep_mode keep, gk_bytes text, gk_value *value) {
     json->rest = text;
     json->stack.size = 0;
     return take_value(json, keep, 0, value) && at_end(json);
@@ -188,11 +188,11 @@ bool gk_json_is_valid(gk_bytes text) {
     gk_arena keys = {0};
     gk_json_parser json = {.arena = &keys};
     gk_value unused;
-    bool sound = take_text(&json, KEEP_KEYS, text, &unused) ||
+    bool valid = take_text(&json, KEEP_KEYS, text, &unused) ||
                  (!json.fault && take_text(&json, KEEP_NOTHING, text, &unused));
     gk_buf_release(&json.stack);
     gk_arena_release(&keys);
-    return sound;
+    return valid;
 }
 
 gk_bytes gk_json_take_item(gk_bytes *array) {
@@ -209,12 +209,12 @@ gk_bytes gk_json_take_item(gk_bytes *array) {
 bool gk_json_visit_members(gk_json_parser *json, gk_bytes text, gk_json_member_visitor visit,
                            void *context) {
     json->rest = text;
-    if (!take(json, '{')) return refuse(json, "an object should start here");
+    if (!take(json, '{')) return fail(json, "an object should start here");
     for (bool first = true; !take(json, '}'); first = false) {
         gk_value name;
         gk_value unused;
         if (!first && !take(json, ','))
-            return refuse(json, "a comma or a closing brace should be here");
+            return fail(json, "a comma or a closing brace should be here");
         if (!take_name(json, true, &name)) return false;
         take(json, 0);
         const uint8_t *start = json->rest.data;

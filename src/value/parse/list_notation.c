@@ -82,7 +82,7 @@ static bool scan_bare(list_reader *reader, gk_bytes *item) {
 }
 
 /* NumPy prints no commas, so blanks alone separate numbers, and items in quotes. */
-static bool scan_items(list_reader *reader, gk_list_buffer *space) {
+static bool scan_items(list_reader *reader, gk_list_buffer *buffer) {
     gk_bytes *text = &reader->rest;
     bool commas = false;
     bool blanks = false;
@@ -92,7 +92,7 @@ static bool scan_items(list_reader *reader, gk_list_buffer *space) {
         if (quote ? !scan_quoted(reader, quote, &item)
                   : (blanks && !reader->numbers) || !scan_bare(reader, &item))
             return false;
-        gk_list_buffer_add(space, item);
+        gk_list_buffer_add(buffer, item);
         bool spaced = scan_white_space(text);
         if (gk_scan_text(text, ",")) {
             commas = true;
@@ -115,15 +115,15 @@ static bool closes_early(gk_bytes inside) {
     return false;
 }
 
-gk_enclosure gk_split_enclosed(gk_bytes text, bool numbers, gk_list_buffer *space) {
+gk_enclosure gk_split_enclosed(gk_bytes text, bool numbers, gk_list_buffer *buffer) {
     text = gk_text_trim(text);
     uint8_t open = text.size >= 2 ? gk_scan_any(&text, "[{(") : 0;
     if (!open || text.data[--text.size] != (open == '(' ? ')' : open + 2)) return GK_NOT_ENCLOSED;
     bool quoted = text.size && (text.data[0] == '\'' || text.data[0] == '"');
     if (open == '(' && text.size && !quoted && !(numbers && memchr(text.data, ',', text.size)))
         return GK_NOT_ENCLOSED;
-    list_reader reader = {text, gk_buf_array(&space->text, text.size, 1), open == '{', numbers};
-    if (!reader.out || scan_items(&reader, space)) return GK_ENCLOSED;
-    space->items.size = 0;
+    list_reader reader = {text, gk_buf_array(&buffer->text, text.size, 1), open == '{', numbers};
+    if (!reader.out || scan_items(&reader, buffer)) return GK_ENCLOSED;
+    buffer->items.size = 0;
     return open == '[' && !quoted && closes_early(text) ? GK_NOT_ENCLOSED : GK_ENCLOSED_BADLY;
 }

@@ -12,6 +12,6 @@ typedef enum {
 } gk_enclosure;
 
 /* Adds the items to the space, as strings. Spaces alone may separate `numbers`. */
-gk_enclosure gk_split_enclosed(gk_bytes text, bool numbers, gk_list_buffer *space);
+gk_enclosure gk_split_enclosed(gk_bytes text, bool numbers, gk_list_buffer *buffer);
 
 #endif

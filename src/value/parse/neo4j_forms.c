@@ -9,10 +9,10 @@
 #include "value/scan.h"
 
 /* With a longer text, what is written here might not fit the room. */
-enum { LONGEST = GK_NORMALIZED_SIZE - 64 };
+enum { MAX_TEXT_SIZE = GK_NORMALIZED_SIZE - 64 };
 
 /* Java's 0x1.8p1. The point is taken out, since strtod reads it by the locale. */
-static int respell_hex(gk_bytes text, char *out) {
+static int normalize_hex(gk_bytes text, char *out) {
     int size =
         snprintf(out, GK_NORMALIZED_SIZE, "%s0x", gk_scan_any(&text, "+-") == '-' ? "-" : "");
     int decimals = -1;
@@ -41,10 +41,10 @@ static int respell_hex(gk_bytes text, char *out) {
 }
 
 /* Java lets f or d follow a number, and reads it as if that were not there. */
-static gk_bytes respell_float(gk_bytes text, char *out) {
+static gk_bytes normalize_float(gk_bytes text, char *out) {
     text.size -= text.size > 1 && strchr("fFdD", text.data[text.size - 1]) &&
                  text.data[text.size - 1] && !gk_is_letter(text.data[text.size - 2]);
-    int size = text.size <= LONGEST ? respell_hex(text, out) : 0;
+    int size = text.size <= MAX_TEXT_SIZE ? normalize_hex(text, out) : 0;
     return size ? (gk_bytes){(const uint8_t *)out, (size_t)size} : text;
 }
 
@@ -58,7 +58,7 @@ static gk_civil day_of_quarter(int year, int quarter, int day) {
 }
 
 /* 2020, 2020-07, 2020-W30, 2020-Q2-60, 2020202 and +2020-07-04. What is left out is the first. */
-static int respell_date(gk_bytes *text, char *out) {
+static int normalize_date(gk_bytes *text, char *out) {
     bool plus = gk_scan_text(text, "+");
     int year;
     int part = 1;
@@ -79,7 +79,7 @@ static int respell_date(gk_bytes *text, char *out) {
 
 /* Hours, minutes and seconds, of which the last may be left out. Between colons one digit will do.
  * Returns how many there were. */
-static int scan_clock(gk_bytes *text, int parts[static 3]) {
+static int scan_time_of_day(gk_bytes *text, int parts[static 3]) {
     size_t digits = gk_scan_count_digits(*text);
     int count = 0;
     if (digits > 2 && digits % 2) return 0;
@@ -90,40 +90,41 @@ static int scan_clock(gk_bytes *text, int parts[static 3]) {
     return gk_scan_count_digits(*text) || (fraction && count < 3) ? 0 : count;
 }
 
-static int respell_moment(gk_type type, gk_bytes text, char *out) {
-    int size = gk_type_has_date(type) ? respell_date(&text, out) : 0;
-    int clock[3] = {0};
+static int normalize_datetime(gk_type type, gk_bytes text, char *out) {
+    int size = gk_type_has_date(type) ? normalize_date(&text, out) : 0;
+    int time[3] = {0};
     if (gk_type_has_date(type) && (!size || !text.size)) return size;
-    if ((!gk_scan_any(&text, "Tt") && size) || !scan_clock(&text, clock)) return 0;
+    if ((!gk_scan_any(&text, "Tt") && size) || !scan_time_of_day(&text, time)) return 0;
     return size + snprintf(out + size, GK_NORMALIZED_SIZE - (size_t)size, "T%02d:%02d:%02d%.*s",
-                           clock[0], clock[1], clock[2], (int)text.size, text.data);
+                           time[0], time[1], time[2], (int)text.size, text.data);
 }
 
 /* A duration that is written like a date and a time: P0001-02-03T04:05:06.5. */
-static int respell_duration(gk_bytes text, char *out) {
+static int normalize_duration(gk_bytes text, char *out) {
     const char *sign = gk_scan_any(&text, "+-") == '-' ? "-" : "";
     int date[3] = {0};
-    int clock[3] = {0};
+    int time[3] = {0};
     if (!gk_scan_any(&text, "Pp") || !text.size) return 0;
     bool dated = gk_scan_count_digits(text);
     for (size_t i = 0; dated && i < 3; i++) {
         if (i) gk_scan_text(&text, "-");
         if (!gk_scan_number(&text, i ? 2 : 4, i ? 2 : 4, &date[i])) return 0;
     }
-    if (text.size && (!gk_scan_any(&text, "Tt") || !scan_clock(&text, clock))) return 0;
-    if (date[1] > 12 || date[2] > 31 || clock[0] > 24 || clock[1] > 60 || clock[2] > 60) return 0;
+    if (text.size && (!gk_scan_any(&text, "Tt") || !scan_time_of_day(&text, time))) return 0;
+    if (date[1] > 12 || date[2] > 31 || time[0] > 24 || time[1] > 60 || time[2] > 60) return 0;
     return snprintf(out, GK_NORMALIZED_SIZE, "%sP%dY%dM%dDT%dH%dM%d%.*sS", sign, date[0], date[1],
-                    date[2], clock[0], clock[1], clock[2], (int)text.size, text.data);
+                    date[2], time[0], time[1], time[2], (int)text.size, text.data);
 }
 
-gk_bytes gk_normalize_neo4j(gk_type type, gk_bytes text, char room[static GK_NORMALIZED_SIZE]) {
+gk_bytes gk_normalize_neo4j(gk_type type, gk_bytes text, char buffer[static GK_NORMALIZED_SIZE]) {
     text = gk_text_trim(text);
-    if (type == GK_FLOAT) return respell_float(text, room);
+    if (type == GK_FLOAT) return normalize_float(text, buffer);
     int size = 0;
-    if (text.size > LONGEST || !text.size || memchr(text.data, 0, text.size)) return (gk_bytes){0};
+    if (text.size > MAX_TEXT_SIZE || !text.size || memchr(text.data, 0, text.size))
+        return (gk_bytes){0};
     if (type == GK_DURATION)
-        size = respell_duration(text, room);
+        size = normalize_duration(text, buffer);
     else if (type == GK_DATE || gk_type_has_time(type))
-        size = respell_moment(type, text, room);
-    return (gk_bytes){(const uint8_t *)room, (size_t)size};
+        size = normalize_datetime(type, text, buffer);
+    return (gk_bytes){(const uint8_t *)buffer, (size_t)size};
 }

@@ -8,6 +8,6 @@ enum { GK_NORMALIZED_SIZE = 256 };
 
 /* Writes a float, date, time or duration in an ordinary spelling, which the usual parser then
  * checks. The result is in `text` or in `room`, and is empty if the text has no such spelling. */
-gk_bytes gk_normalize_neo4j(gk_type type, gk_bytes text, char room[static GK_NORMALIZED_SIZE]);
+gk_bytes gk_normalize_neo4j(gk_type type, gk_bytes text, char buffer[static GK_NORMALIZED_SIZE]);
 
 #endif

@@ -18,9 +18,9 @@ typedef struct {
     size_t count;
     int64_t exponent;
     char digits[MAX_DIGITS + 24];
-} numeral;
+} decimal_number;
 
-static void push_digit(numeral *number, uint8_t digit) {
+static void push_digit(decimal_number *number, uint8_t digit) {
     if (number->count == 0 && digit == '0') return;
     if (number->count < MAX_DIGITS) {
         number->digits[number->count++] = (char)digit;
@@ -30,7 +30,7 @@ static void push_digit(numeral *number, uint8_t digit) {
     if (digit != '0') number->digits[MAX_DIGITS - 1] = '1';
 }
 
-static size_t scan_digits(gk_bytes *text, numeral *number) {
+static size_t scan_digits(gk_bytes *text, decimal_number *number) {
     size_t count = gk_scan_count_digits(*text);
     for (size_t i = 0; i < count; i++)
         push_digit(number, text->data[i]);
@@ -45,7 +45,7 @@ static bool scan_sign(gk_bytes *text) {
 }
 
 /* Groups of three digits, each behind the same thousands mark. */
-static bool scan_groups(gk_bytes *text, bool comma, numeral *number) {
+static bool scan_thousands(gk_bytes *text, bool comma, decimal_number *number) {
     const char *const marks[] = {comma ? "." : ",", " ", "\u00A0", "\u202F", "'", "\u2019"};
     for (size_t i = 0; i < GK_COUNT(marks); i++) {
         if (!gk_bytes_start_with(*text, gk_bytes_of(marks[i]))) continue;
@@ -56,7 +56,7 @@ static bool scan_groups(gk_bytes *text, bool comma, numeral *number) {
     return true;
 }
 
-static bool scan_exponent(gk_bytes *text, numeral *number) {
+static bool scan_exponent(gk_bytes *text, decimal_number *number) {
     if (!gk_scan_any(text, "eE")) return true;
     bool negative = scan_sign(text);
     size_t count = gk_scan_count_digits(*text);
@@ -68,13 +68,13 @@ static bool scan_exponent(gk_bytes *text, numeral *number) {
     return count > 0;
 }
 
-static bool scan_numeral(gk_bytes text, bool comma, bool thousands, numeral *number) {
+static bool scan_decimal(gk_bytes text, bool comma, bool thousands, decimal_number *number) {
     number->negative = scan_sign(&text);
     number->count = 0;
     number->exponent = 0;
     size_t digits = scan_digits(&text, number);
     bool may_group = thousands && digits >= 1 && digits <= 3 && number->count == digits;
-    if (may_group && !scan_groups(&text, comma, number)) return false;
+    if (may_group && !scan_thousands(&text, comma, number)) return false;
     if (gk_scan_text(&text, comma ? "," : ".")) {
         size_t decimals = scan_digits(&text, number);
         number->exponent -= (int64_t)decimals;
@@ -86,23 +86,23 @@ static bool scan_numeral(gk_bytes text, bool comma, bool thousands, numeral *num
     return true;
 }
 
-static gk_parse_result read_numeral(gk_bytes text, gk_convention convention, bool thousands,
-                                    numeral *number) {
+static gk_parse_result read_decimal(gk_bytes text, gk_convention convention, bool thousands,
+                                    decimal_number *number) {
     text = gk_text_trim(text);
     if (text.size == 0) return GK_PARSE_MALFORMED;
     bool marked = memchr(text.data, '.', text.size) || memchr(text.data, ',', text.size);
-    bool open = convention == GK_CONVENTION_UNKNOWN && marked;
-    if (!scan_numeral(text, convention == GK_DECIMAL_COMMA, thousands, number) &&
-        !(open && scan_numeral(text, true, thousands, number)))
+    bool ambiguous = convention == GK_CONVENTION_UNKNOWN && marked;
+    if (!scan_decimal(text, convention == GK_DECIMAL_COMMA, thousands, number) &&
+        !(ambiguous && scan_decimal(text, true, thousands, number)))
         return GK_PARSE_MALFORMED;
-    return open ? GK_PARSE_AMBIGUOUS : GK_PARSE_OK;
+    return ambiguous ? GK_PARSE_AMBIGUOUS : GK_PARSE_OK;
 }
 
-gk_parse_result gk_parse_int(gk_bytes text, const gk_parse_options *spelling, int64_t *integer) {
-    numeral number;
-    gk_parse_result reading =
-        read_numeral(text, spelling->convention, !spelling->no_thousands, &number);
-    if (reading != GK_PARSE_OK) return reading;
+gk_parse_result gk_parse_int(gk_bytes text, const gk_parse_options *options, int64_t *integer) {
+    decimal_number number;
+    gk_parse_result result =
+        read_decimal(text, options->convention, !options->no_thousands, &number);
+    if (result != GK_PARSE_OK) return result;
     if (number.count == 0) number.exponent = 0;
     if (number.exponent < 0) return GK_PARSE_INEXACT;
     if ((int64_t)number.count + number.exponent > 19) return GK_PARSE_OUT_OF_RANGE;
@@ -114,7 +114,7 @@ gk_parse_result gk_parse_int(gk_bytes text, const gk_parse_options *spelling, in
     return GK_PARSE_OK;
 }
 
-static bool named_float(gk_bytes text, double *real) {
+static bool parse_nan_or_infinity(gk_bytes text, double *real) {
     text = gk_text_trim(text);
     bool negative = scan_sign(&text);
     bool infinite = gk_text_is_word(text, "inf") || gk_text_is_word(text, "infinity");
@@ -122,11 +122,11 @@ static bool named_float(gk_bytes text, double *real) {
     return infinite || gk_text_is_word(text, "nan");
 }
 
-static gk_parse_result parse_spelled_float(gk_bytes text, gk_convention convention, bool thousands,
+static gk_parse_result parse_general_float(gk_bytes text, gk_convention convention, bool thousands,
                                            double *real) {
-    numeral number;
-    gk_parse_result reading = read_numeral(text, convention, thousands, &number);
-    if (reading != GK_PARSE_OK) return named_float(text, real) ? GK_PARSE_OK : reading;
+    decimal_number number;
+    gk_parse_result result = read_decimal(text, convention, thousands, &number);
+    if (result != GK_PARSE_OK) return parse_nan_or_infinity(text, real) ? GK_PARSE_OK : result;
     /* With no decimal mark in it, strtod reads the text alike in every locale. */
     snprintf(number.digits + number.count, sizeof number.digits - number.count, "0e%lld",
              (long long)number.exponent - 1);
@@ -135,7 +135,7 @@ static gk_parse_result parse_spelled_float(gk_bytes text, gk_convention conventi
 }
 
 /* Up to 15 digits and a power of ten are both exact as doubles, so one division rounds rightly. */
-static inline bool plain_float(gk_bytes text, uint8_t mark, double *real) {
+static inline bool parse_plain_float(gk_bytes text, uint8_t mark, double *real) {
     if (text.size > 16) return false;
     bool negative = text.size && text.data[0] == '-';
     size_t mark_at = text.size;
@@ -156,16 +156,16 @@ static inline bool plain_float(gk_bytes text, uint8_t mark, double *real) {
     return digits >= 1 && digits <= 15;
 }
 
-gk_parse_result gk_parse_float(gk_bytes text, const gk_parse_options *spelling, double *real) {
-    gk_convention convention = spelling->convention;
-    bool trust_point = convention == GK_CONVENTION_UNKNOWN && !spelling->doubt_point;
+gk_parse_result gk_parse_float(gk_bytes text, const gk_parse_options *options, double *real) {
+    gk_convention convention = options->convention;
+    bool trust_point = convention == GK_CONVENTION_UNKNOWN && !options->doubt_point;
     uint8_t mark = convention == GK_DECIMAL_COMMA ? ',' : '.';
-    if ((convention != GK_CONVENTION_UNKNOWN || trust_point) && plain_float(text, mark, real))
+    if ((convention != GK_CONVENTION_UNKNOWN || trust_point) && parse_plain_float(text, mark, real))
         return GK_PARSE_OK;
     if (trust_point && text.size && !memchr(text.data, ',', text.size)) {
-        gk_parse_result reading =
-            parse_spelled_float(text, GK_DECIMAL_POINT, !spelling->no_thousands, real);
-        if (reading != GK_PARSE_MALFORMED) return reading;
+        gk_parse_result result =
+            parse_general_float(text, GK_DECIMAL_POINT, !options->no_thousands, real);
+        if (result != GK_PARSE_MALFORMED) return result;
     }
-    return parse_spelled_float(text, convention, !spelling->no_thousands, real);
+    return parse_general_float(text, convention, !options->no_thousands, real);
 }

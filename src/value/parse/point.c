@@ -8,11 +8,11 @@ typedef struct {
     bool given[3];
     bool geographic; /* by the names of its coordinates */
     int64_t srid;
-} parts;
+} point_fields;
 
-static bool scan_mark(gk_bytes *text, const char *mark) {
+static bool scan_symbol(gk_bytes *text, const char *symbol) {
     gk_scan_spaces(text);
-    return gk_scan_text(text, mark);
+    return gk_scan_text(text, symbol);
 }
 
 /* A name or a number, in quotes or not. */
@@ -26,14 +26,14 @@ static gk_bytes scan_token(gk_bytes *text) {
     return gk_scan_text(text, quote) ? token : (gk_bytes){token.data, 0};
 }
 
-static bool set_axis(parts *point, size_t axis, gk_bytes number) {
+static bool set_axis(point_fields *point, size_t axis, gk_bytes number) {
     bool fresh = !point->given[axis];
     point->given[axis] = true;
     return fresh && gk_parse_float(number, &(gk_parse_options){.convention = GK_DECIMAL_POINT},
                                    &point->axes[axis]) == GK_PARSE_OK;
 }
 
-static bool set_member(parts *point, gk_bytes name, gk_bytes value) {
+static bool set_member(point_fields *point, gk_bytes name, gk_bytes value) {
     static const char *const axes[] = {"x", "y", "z", "longitude", "latitude", "height"};
     static const gk_srid systems[] = {GK_CARTESIAN, GK_CARTESIAN_3D, GK_WGS84, GK_WGS84_3D};
     for (size_t i = 0; i < GK_COUNT(axes); i++) {
@@ -52,15 +52,15 @@ static bool set_member(parts *point, gk_bytes name, gk_bytes value) {
     return agrees;
 }
 
-static bool scan_members(gk_bytes *text, parts *point) {
+static bool scan_members(gk_bytes *text, point_fields *point) {
     do {
         gk_bytes name = scan_token(text);
-        if (!scan_mark(text, ":") || !set_member(point, name, scan_token(text))) return false;
-    } while (scan_mark(text, ","));
-    return scan_mark(text, "}");
+        if (!scan_symbol(text, ":") || !set_member(point, name, scan_token(text))) return false;
+    } while (scan_symbol(text, ","));
+    return scan_symbol(text, "}");
 }
 
-static bool scan_coordinates(gk_bytes *text, parts *point) {
+static bool scan_coordinates(gk_bytes *text, point_fields *point) {
     for (size_t axis = 0; axis < 3; axis++) {
         gk_bytes number = scan_token(text);
         if (number.size && !set_axis(point, axis, number)) return false;
@@ -69,31 +69,31 @@ static bool scan_coordinates(gk_bytes *text, parts *point) {
     return true;
 }
 
-static bool scan_point(gk_bytes text, parts *point) {
-    if (scan_mark(&text, "{")) return scan_members(&text, point) && !text.size;
+static bool scan_point(gk_bytes text, point_fields *point) {
+    if (scan_symbol(&text, "{")) return scan_members(&text, point) && !text.size;
     gk_bytes word = scan_token(&text);
-    if (scan_mark(&text, "=")) {
-        if (!set_member(point, word, scan_token(&text)) || !scan_mark(&text, ";")) return false;
+    if (scan_symbol(&text, "=")) {
+        if (!set_member(point, word, scan_token(&text)) || !scan_symbol(&text, ";")) return false;
         word = scan_token(&text);
     }
-    scan_mark(&text, "Z");
-    return gk_text_is_word(word, "point") && scan_mark(&text, "(") &&
-           (scan_mark(&text, "{") ? scan_members : scan_coordinates)(&text, point) &&
-           scan_mark(&text, ")") && !text.size;
+    scan_symbol(&text, "Z");
+    return gk_text_is_word(word, "point") && scan_symbol(&text, "(") &&
+           (scan_symbol(&text, "{") ? scan_members : scan_coordinates)(&text, point) &&
+           scan_symbol(&text, ")") && !text.size;
 }
 
-gk_parse_result gk_parse_point(gk_bytes text, gk_srid usual, gk_point *point) {
-    parts read = {0};
-    if (!scan_point(gk_text_trim(text), &read) || !read.given[0] || !read.given[1])
+gk_parse_result gk_parse_point(gk_bytes text, gk_srid default_srid, gk_point *point) {
+    point_fields fields = {0};
+    if (!scan_point(gk_text_trim(text), &fields) || !fields.given[0] || !fields.given[1])
         return GK_PARSE_MALFORMED;
-    gk_srid plain = read.geographic ? (read.given[2] ? GK_WGS84_3D : GK_WGS84)
-                                    : (read.given[2] ? GK_CARTESIAN_3D : GK_CARTESIAN);
-    *point = (gk_point){read.srid ? (gk_srid)read.srid
-                        : usual   ? usual
-                                  : plain,
-                        read.axes[0], read.axes[1], read.axes[2]};
-    if (!gk_srid_name(point->srid) || gk_srid_is_3d(point->srid) != read.given[2] ||
-        (read.geographic && !gk_srid_is_geographic(point->srid)))
+    gk_srid implied_srid = fields.geographic ? (fields.given[2] ? GK_WGS84_3D : GK_WGS84)
+                                             : (fields.given[2] ? GK_CARTESIAN_3D : GK_CARTESIAN);
+    *point = (gk_point){fields.srid    ? (gk_srid)fields.srid
+                        : default_srid ? default_srid
+                                       : implied_srid,
+                        fields.axes[0], fields.axes[1], fields.axes[2]};
+    if (!gk_srid_name(point->srid) || gk_srid_is_3d(point->srid) != fields.given[2] ||
+        (fields.geographic && !gk_srid_is_geographic(point->srid)))
         return GK_PARSE_MALFORMED;
     return gk_value_validate(&(gk_value){GK_POINT, .as.point = *point}) ? GK_PARSE_OUT_OF_RANGE
                                                                         : GK_PARSE_OK;

@@ -16,38 +16,38 @@ static gk_parse_result parse_bool(gk_bytes text, bool *boolean) {
     return GK_PARSE_MALFORMED;
 }
 
-static gk_parse_result parse_ordinary(gk_type type, gk_bytes text, const gk_parse_options *spelling,
+static gk_parse_result parse_ordinary(gk_type type, gk_bytes text, const gk_parse_options *options,
                                       gk_value *value) {
     value->type = type;
     switch (type) {
     case GK_STRING: gk_value_set_text(value, text); return GK_PARSE_OK;
-    case GK_INT: return gk_parse_int(text, spelling, &value->as.integer);
-    case GK_FLOAT: return gk_parse_float(text, spelling, &value->as.real);
+    case GK_INT: return gk_parse_int(text, options, &value->as.integer);
+    case GK_FLOAT: return gk_parse_float(text, options, &value->as.real);
     case GK_BOOL: return parse_bool(text, &value->as.boolean);
-    case GK_DATE: return gk_parse_date(text, spelling, &value->as.days);
-    case GK_DURATION: return gk_parse_duration(text, spelling, &value->as.duration);
-    case GK_POINT: return gk_parse_point(text, spelling->srid, &value->as.point);
+    case GK_DATE: return gk_parse_date(text, options, &value->as.days);
+    case GK_DURATION: return gk_parse_duration(text, options, &value->as.duration);
+    case GK_POINT: return gk_parse_point(text, options->srid, &value->as.point);
     case GK_JSON:
         gk_value_set_text(value, gk_text_trim(text));
         value->type = GK_JSON;
         return gk_json_is_valid(gk_value_text(value)) ? GK_PARSE_OK : GK_PARSE_MALFORMED;
     default:
-        return gk_type_has_time(type) ? gk_parse_datetime(type, text, spelling, &value->as.datetime)
+        return gk_type_has_time(type) ? gk_parse_datetime(type, text, options, &value->as.datetime)
                                       : GK_PARSE_MALFORMED;
     }
 }
 
-gk_parse_result gk_parse_scalar(gk_type type, gk_bytes text, const gk_parse_options *spelling,
+gk_parse_result gk_parse_scalar(gk_type type, gk_bytes text, const gk_parse_options *options,
                                 gk_value *value) {
-    gk_parse_result reading = parse_ordinary(type, text, spelling, value);
-    if (reading != GK_PARSE_MALFORMED || !spelling->neo4j) return reading;
-    char room[GK_NORMALIZED_SIZE];
-    text = gk_normalize_neo4j(type, text, room);
-    return text.size ? parse_ordinary(type, text, spelling, value) : reading;
+    gk_parse_result result = parse_ordinary(type, text, options, value);
+    if (result != GK_PARSE_MALFORMED || !options->neo4j) return result;
+    char buffer[GK_NORMALIZED_SIZE];
+    text = gk_normalize_neo4j(type, text, buffer);
+    return text.size ? parse_ordinary(type, text, options, value) : result;
 }
 
 /* Digits, one mark and digits: a decimal mark, unless three digits follow it. */
-static gk_convention plain_evidence(gk_bytes text) {
+static gk_convention plain_convention(gk_bytes text) {
     text = gk_bytes_after(text, gk_scan_count_digits(text));
     uint8_t mark = gk_scan_any(&text, ".,");
     if (!mark || text.size == 0 || text.size == 3 || gk_scan_count_digits(text) < text.size)
@@ -56,11 +56,11 @@ static gk_convention plain_evidence(gk_bytes text) {
 }
 
 gk_convention gk_parse_implied_convention(gk_type type, gk_bytes text,
-                                          const gk_parse_options *spelling) {
+                                          const gk_parse_options *options) {
     gk_convention plain =
-        type == GK_INT || type == GK_FLOAT ? plain_evidence(text) : GK_CONVENTION_UNKNOWN;
+        type == GK_INT || type == GK_FLOAT ? plain_convention(text) : GK_CONVENTION_UNKNOWN;
     if (plain) return plain;
-    gk_parse_options trial = *spelling;
+    gk_parse_options trial = *options;
     gk_value value;
     /* That 1,234 is whole only one way proves nothing: the column may not be whole at all. */
     if (type == GK_INT) type = GK_FLOAT;
@@ -109,8 +109,8 @@ static const char *how_out_of_range(gk_type type) {
     }
 }
 
-void gk_parse_result_explain(gk_buf *out, gk_parse_result reading, gk_type type) {
-    switch (reading) {
+void gk_parse_result_explain(gk_buf *out, gk_parse_result result, gk_type type) {
+    switch (result) {
     case GK_PARSE_AMBIGUOUS:
         gk_buf_add_text(out, gk_type_is_number(type)
                                  ? "could have a decimal mark or a thousands mark"
@@ -135,16 +135,16 @@ void gk_parse_result_explain(gk_buf *out, gk_parse_result reading, gk_type type)
     }
 }
 
-gk_status gk_parse_standalone(gk_type type, gk_bytes text, gk_parse_options spelling,
+gk_status gk_parse_standalone(gk_type type, gk_bytes text, gk_parse_options options,
                               gk_value *value, gk_error *error) {
-    gk_parse_result reading = gk_parse_scalar(type, text, &spelling, value);
-    if (reading == GK_PARSE_AMBIGUOUS) {
-        spelling.convention = gk_parse_implied_convention(type, text, &spelling);
-        reading = gk_parse_scalar(type, text, &spelling, value);
+    gk_parse_result result = gk_parse_scalar(type, text, &options, value);
+    if (result == GK_PARSE_AMBIGUOUS) {
+        options.convention = gk_parse_implied_convention(type, text, &options);
+        result = gk_parse_scalar(type, text, &options, value);
     }
-    if (reading == GK_PARSE_OK) return GK_OK;
+    if (result == GK_PARSE_OK) return GK_OK;
     gk_buf why = {0};
-    gk_parse_result_explain(&why, reading, type);
+    gk_parse_result_explain(&why, result, type);
     gk_error_set(error, GK_INVALID, "%s %s", gk_quote(text).text, gk_buf_text(&why));
     gk_buf_release(&why);
     return GK_INVALID;
