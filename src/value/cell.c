@@ -1,5 +1,7 @@
 #include "value/cell.h"
 
+#include "value/validate.h"
+
 bool gk_cells_find(gk_bytes cells, uint16_t name, gk_cell *found) {
     while (cells.size) {
         *found = gk_cell_next(&cells);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "value/calendar.h"
+#include "value/validate.h"
 
 /* A NUL inside the string becomes 00 FF and the end 00 00, so a prefix sorts first. */
 static void add_delimited(gk_buf *out, gk_bytes text) {

@@ -16,6 +16,10 @@ static inline bool gk_is_line_end(int c) {
     return c == '\n' || c == '\r';
 }
 
+static inline bool gk_is_white_space(int c) {
+    return gk_is_blank(c) || gk_is_line_end(c);
+}
+
 /* This delimiter stands for any run of spaces and tabs. */
 #define GK_BLANKS " \t"
 
@@ -46,6 +50,11 @@ static inline uint8_t gk_scan_any(gk_bytes *text, const char *choices) {
     if (!text->size || !text->data[0] || !strchr(choices, text->data[0])) return 0;
     *text = gk_bytes_after(*text, 1);
     return text->data[-1];
+}
+
+/* Takes a plus or a minus if there is one, and returns whether it was a minus. */
+static inline bool gk_scan_sign(gk_bytes *text) {
+    return gk_scan_any(text, "+-") == '-';
 }
 
 /* Spaces and tabs. False if there are none. */

@@ -38,9 +38,6 @@ bool gk_zone_name_is_valid(gk_bytes name);
 const gk_zone *gk_zone_cache_find(gk_zone_cache *zones, gk_bytes name);
 void gk_zone_cache_release(gk_zone_cache *zones);
 
-/* Reads the bytes of a TZif file. False if they are malformed, or the arena failed. */
-bool parse_tzif(gk_bytes file, gk_arena *arena, gk_zone *zone);
-
 /* Seconds east of UTC. */
 int32_t gk_zone_offset(const gk_zone *zone, int64_t instant);
 

@@ -1,5 +1,7 @@
 #include "value/type.h"
 
+#include <math.h>
+
 #include "base/text.h"
 
 static const char *const names[][2] = {
@@ -45,6 +47,12 @@ const char *gk_srid_name(gk_srid srid) {
     case GK_WGS84_3D: return "wgs-84-3d";
     default: return NULL;
     }
+}
+
+bool gk_point_is_valid(gk_point point) {
+    return gk_srid_name(point.srid) && isfinite(point.x) && isfinite(point.y) &&
+           (gk_srid_is_3d(point.srid) ? isfinite(point.z) : point.z == 0) &&
+           (!gk_srid_is_geographic(point.srid) || (fabs(point.x) <= 180 && fabs(point.y) <= 90));
 }
 
 const gk_value *gk_map_find(const gk_value *map, gk_bytes key) {

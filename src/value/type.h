@@ -81,6 +81,9 @@ static inline bool gk_srid_is_geographic(gk_srid srid) {
 /* "cartesian", "wgs-84-3d"; NULL for an unknown one. */
 const char *gk_srid_name(gk_srid srid);
 
+/* Returns whether the reference system is known and the coordinates are within its range. */
+bool gk_point_is_valid(gk_point point);
+
 /* Whether values of the type fit 64 bits. */
 static inline bool gk_type_code_is_word(gk_type_code code) {
     return gk_type_code_is_integral(code) || code == GK_FLOAT;
@@ -143,7 +146,6 @@ const char *gk_type_code_name(gk_type_code code);
 /* In any letter case; GK_NULL if there is no such type. */
 gk_type_code gk_type_code_from_name(gk_bytes name);
 
-/* Why a value from outside cannot be stored, or NULL if it can. */
-const char *gk_value_validate(const gk_value *value);
+#include "value/validate.h" /* forwarded */
 
 #endif

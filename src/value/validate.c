@@ -1,5 +1,4 @@
-/* Whether a value from a caller or a file is one that a store may hold. */
-#include <math.h>
+#include "value/validate.h"
 
 #include "base/text.h"
 #include "value/calendar.h"
@@ -22,12 +21,6 @@ static bool time_is_valid(gk_type type, gk_datetime time) {
     if (time.zone) return type == GK_DATETIME && gk_zone_name_is_valid(gk_bytes_of(time.zone));
     return (type != GK_TIME && type != GK_LOCAL_TIME) ||
            gk_floor_divide(time.seconds + time.offset, GK_DAY) == 0;
-}
-
-static bool gk_point_is_valid(gk_point point) {
-    return gk_srid_name(point.srid) && isfinite(point.x) && isfinite(point.y) &&
-           (gk_srid_is_3d(point.srid) ? isfinite(point.z) : point.z == 0) &&
-           (!gk_srid_is_geographic(point.srid) || (fabs(point.x) <= 180 && fabs(point.y) <= 90));
 }
 
 static const char *validate_scalar(const gk_value *value) {

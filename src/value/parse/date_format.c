@@ -73,7 +73,7 @@ static const char *find_epoch(const char *written) {
 
 /* The digits are shifted as text, so that no count passes through a float. */
 gk_parse_result gk_parse_epoch(gk_bytes text, const char *format, gk_datetime *instant) {
-    bool negative = gk_scan_any(&text, "+-") == '-';
+    bool negative = gk_scan_sign(&text);
     gk_bytes whole = {text.data, gk_scan_count_digits(text)};
     gk_datetime_parts fraction = {0};
     text = gk_bytes_after(text, whole.size);

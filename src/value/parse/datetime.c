@@ -1,4 +1,5 @@
-/* Dates and datetimes: from written parts to checked values. */
+#include "value/parse/datetime.h"
+
 #include "base/text.h"
 #include "value/parse/date_format.h"
 #include "value/scan.h"

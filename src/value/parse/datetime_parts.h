@@ -4,7 +4,7 @@
 #define GK_VALUE_PARSE_DATETIME_PARTS_H
 
 #include "value/calendar.h"
-#include "value/parse.h"
+#include "value/parse/options.h"
 
 typedef struct {
     gk_civil date;

@@ -1,4 +1,5 @@
-/* Durations: ISO 8601, as in P1Y2M3DT4H5M6.5S, or as PostgreSQL writes them: 3 days 04:05:06. */
+#include "value/parse/duration.h"
+
 #include "base/text.h"
 #include "value/parse/datetime_parts.h"
 #include "value/scan.h"
@@ -14,7 +15,7 @@ typedef struct {
 
 /* A signed number, in billionths. */
 static bool scan_amount(gk_bytes *text, duration_sum *sum, int128 *amount) {
-    bool negative = gk_scan_any(text, "+-") == '-';
+    bool negative = gk_scan_sign(text);
     size_t digits = gk_scan_count_digits(*text);
     gk_datetime_parts fraction = {0};
     *amount = 0;
@@ -112,7 +113,7 @@ gk_parse_result gk_parse_duration(gk_bytes text, const gk_parse_options *options
     duration_sum sum = {0};
     text = gk_text_trim(text);
     gk_bytes rest = text;
-    int sign = gk_scan_any(&rest, "+-") == '-' ? -1 : 1;
+    int sign = gk_scan_sign(&rest) ? -1 : 1;
     bool iso = gk_scan_any(&rest, "Pp");
     if (!text.size || !(iso ? scan_iso(rest, &sum) : scan_words(text, &sum)))
         return GK_PARSE_MALFORMED;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
-#include "value/parse.h"
+#include "value/parse/number.h"
 #include "value/scan.h"
 
 /* How much of a value is kept. Checking the keys of objects needs the arena and the stack too. */
@@ -17,8 +17,7 @@ static bool fail(gk_json_parser *json, const char *fault) {
 /* Passes white space, and then `byte` if that is next. A 0 is never next. */
 static inline bool take(gk_json_parser *json, uint8_t byte) {
     gk_bytes *rest = &json->rest;
-    while (rest->size && (rest->data[0] == ' ' || rest->data[0] == '\n' || rest->data[0] == '\r' ||
-                          rest->data[0] == '\t'))
+    while (rest->size && gk_is_white_space(rest->data[0]))
         *rest = gk_bytes_after(*rest, 1);
     bool found = rest->size && byte && rest->data[0] == byte;
     *rest = gk_bytes_after(*rest, found);

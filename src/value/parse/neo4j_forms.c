@@ -13,8 +13,7 @@ enum { MAX_TEXT_SIZE = GK_NORMALIZED_SIZE - 64 };
 
 /* Java's 0x1.8p1. The point is taken out, since strtod reads it by the locale. */
 static int normalize_hex(gk_bytes text, char *out) {
-    int size =
-        snprintf(out, GK_NORMALIZED_SIZE, "%s0x", gk_scan_any(&text, "+-") == '-' ? "-" : "");
+    int size = snprintf(out, GK_NORMALIZED_SIZE, "%s0x", gk_scan_sign(&text) ? "-" : "");
     int decimals = -1;
     int exponent;
     if (!gk_scan_text(&text, "0") || !gk_scan_any(&text, "xX")) return 0;
@@ -25,7 +24,7 @@ static int normalize_hex(gk_bytes text, char *out) {
         decimals += point || decimals >= 0;
         text = gk_bytes_after(text, 1);
     }
-    int sign = gk_scan_any(&text, "+-") == '-' ? -1 : 1;
+    int sign = gk_scan_sign(&text) ? -1 : 1;
     if (!gk_scan_number(&text, 1, 9, &exponent) || text.size) return 0;
     snprintf(out + size, GK_NORMALIZED_SIZE - (size_t)size, "p%d",
              sign * exponent - 4 * (decimals < 0 ? 0 : decimals));
@@ -101,7 +100,7 @@ static int normalize_datetime(gk_type type, gk_bytes text, char *out) {
 
 /* A duration that is written like a date and a time: P0001-02-03T04:05:06.5. */
 static int normalize_duration(gk_bytes text, char *out) {
-    const char *sign = gk_scan_any(&text, "+-") == '-' ? "-" : "";
+    const char *sign = gk_scan_sign(&text) ? "-" : "";
     int date[3] = {0};
     int time[3] = {0};
     if (!gk_scan_any(&text, "Pp") || !text.size) return 0;

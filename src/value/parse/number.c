@@ -1,11 +1,12 @@
-/* Numbers. Plain floats take a short path, as plain ints can in digits.h; the rest are first
- * reduced to digits and an exponent, which serves ints and floats alike. */
+/* Plain floats take a fast path, as plain ints can through digits.h. Any other number is first
+ * reduced to its digits and an exponent, from which either an int or a float is made. */
+#include "value/parse/number.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "value/parse.h"
 #include "value/parse/digits.h"
 #include "value/scan.h"
 
@@ -38,7 +39,7 @@ static size_t scan_digits(gk_bytes *text, decimal_number *number) {
     return count;
 }
 
-static bool scan_sign(gk_bytes *text) {
+static bool scan_unicode_sign(gk_bytes *text) {
     if (gk_scan_text(text, "-") || gk_scan_text(text, "\u2212")) return true;
     gk_scan_text(text, "+");
     return false;
@@ -58,7 +59,7 @@ static bool scan_thousands(gk_bytes *text, bool comma, decimal_number *number) {
 
 static bool scan_exponent(gk_bytes *text, decimal_number *number) {
     if (!gk_scan_any(text, "eE")) return true;
-    bool negative = scan_sign(text);
+    bool negative = scan_unicode_sign(text);
     size_t count = gk_scan_count_digits(*text);
     int64_t exponent = 0;
     for (size_t i = 0; i < count && exponent < MAX_EXPONENT; i++)
@@ -69,7 +70,7 @@ static bool scan_exponent(gk_bytes *text, decimal_number *number) {
 }
 
 static bool scan_decimal(gk_bytes text, bool comma, bool thousands, decimal_number *number) {
-    number->negative = scan_sign(&text);
+    number->negative = scan_unicode_sign(&text);
     number->count = 0;
     number->exponent = 0;
     size_t digits = scan_digits(&text, number);
@@ -116,7 +117,7 @@ gk_parse_result gk_parse_int(gk_bytes text, const gk_parse_options *options, int
 
 static bool parse_nan_or_infinity(gk_bytes text, double *real) {
     text = gk_text_trim(text);
-    bool negative = scan_sign(&text);
+    bool negative = scan_unicode_sign(&text);
     bool infinite = gk_text_is_word(text, "inf") || gk_text_is_word(text, "infinity");
     *real = !infinite ? NAN : negative ? -INFINITY : INFINITY;
     return infinite || gk_text_is_word(text, "nan");

@@ -1,6 +1,7 @@
-/* Points: a map, as in Cypher or JSON, or well-known text such as SRID=4326;POINT(10.7 59.9). */
+#include "value/parse/point.h"
+
 #include "base/text.h"
-#include "value/parse.h"
+#include "value/parse/number.h"
 #include "value/scan.h"
 
 typedef struct {
@@ -95,6 +96,5 @@ gk_parse_result gk_parse_point(gk_bytes text, gk_srid default_srid, gk_point *po
     if (!gk_srid_name(point->srid) || gk_srid_is_3d(point->srid) != fields.given[2] ||
         (fields.geographic && !gk_srid_is_geographic(point->srid)))
         return GK_PARSE_MALFORMED;
-    return gk_value_validate(&(gk_value){GK_POINT, .as.point = *point}) ? GK_PARSE_OUT_OF_RANGE
-                                                                        : GK_PARSE_OK;
+    return gk_point_is_valid(*point) ? GK_PARSE_OK : GK_PARSE_OUT_OF_RANGE;
 }

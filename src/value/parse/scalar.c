@@ -1,8 +1,12 @@
-/* Text to a value of any type but a list, and why that failed. */
+#include "value/parse/scalar.h"
+
 #include "base/text.h"
-#include "value/parse.h"
+#include "value/parse/datetime.h"
+#include "value/parse/duration.h"
 #include "value/parse/json.h"
 #include "value/parse/neo4j_forms.h"
+#include "value/parse/number.h"
+#include "value/parse/point.h"
 #include "value/scan.h"
 
 static gk_parse_result parse_bool(gk_bytes text, bool *boolean) {
