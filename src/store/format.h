@@ -20,6 +20,14 @@ enum {
     GK_CHUNK_ROWS = 4096,
 };
 
+/* These constants describe how a column holds its values. */
+enum {
+    GK_MAX_SCALE = 15, /* the most decimal places that a packed float has */
+    GK_UNSCALED = 255, /* in place of a scale: the floats' bits follow as a blob */
+    GK_BLOB_RAW = 0,
+    GK_BLOB_ZSTD = 1,
+};
+
 typedef enum {
     GK_TABLE_KEYS,           /* position: vertex id */
     GK_TABLE_VERTEX_COLUMNS, /* vertex id */

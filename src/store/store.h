@@ -5,10 +5,7 @@
 #include "base/file.h"
 #include "graphkiln/reader.h"
 #include "store/catalog/catalog.h"
-#include "store/encoding/adjacency.h"
-#include "store/encoding/column_encoder.h"
-#include "store/encoding/keys.h"
-#include "value/timezone.h"
+#include "store/container/table.h"
 
 struct gk_store {
     char *path;
@@ -43,26 +40,7 @@ gk_status gk_store_check_blocks(const gk_store *store, gk_error *error);
 /* Lets go of the pages that have been read, so that a scan does not keep the file resident. */
 void gk_store_release_pages(const gk_store *store);
 
-struct gk_reader {
-    gk_store *store;
-    gk_key_cursor keys;
-    gk_column_reader vertex_columns;
-    gk_column_reader edge_columns;
-    gk_zone_cache zones;
-    gk_buf wanted; /* a key being looked for */
-    gk_buf key;    /* from here on: what the last call returned */
-    gk_value parts[GK_MAX_KEY_PARTS];
-    gk_buf labels;
-    gk_buf properties;
-    gk_arena arena;
-};
-
-struct gk_walk {
-    gk_store *store;
-    gk_direction direction;
-    gk_load_cursor runs;
-    gk_id vertex; /* of the current run */
-    const gk_edge_type *type;
-};
+#include "store/encoding/adjacency.h" /* forwarded */
+#include "store/scan/reader.h"        /* forwarded */
 
 #endif

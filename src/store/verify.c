@@ -6,9 +6,11 @@
 
 #include "base/hash.h"
 #include "expr/eval/compare.h"
+#include "store/catalog/index_entry.h"
 #include "store/catalog/statistics.h"
 #include "store/container/btree.h"
-#include "store/store.h"
+#include "store/scan/reader.h"
+#include "store/scan/walk.h"
 #include "value/key.h"
 #include "value/parse/json.h"
 
@@ -135,12 +137,9 @@ static bool in_order(const gk_edge *a, const gk_edge *b, gk_direction direction)
 
 static gk_status check_edges(verifier *v, gk_direction direction) {
     const gk_schema *schema = &v->store->catalog.schema;
-    const gk_table *table = &v->store->tables[direction == GK_OUT ? GK_TABLE_OUT : GK_TABLE_IN];
     gk_edge previous = {0};
     gk_edge edge;
-    v->walk->direction = direction;
-    gk_status status = gk_runs_seek(&v->walk->runs, table, 0,
-                                    schema->vertices * schema->edge_type_count, v->error);
+    gk_status status = gk_walk_start_table(v->walk, direction, v->error);
     for (uint64_t n = 0; !status && !(status = gk_walk_next(v->walk, &edge, v->error)); n++) {
         uint64_t words[] = {edge.id, edge.from, edge.to,
                             (uint64_t)(edge.type - schema->edge_types)};

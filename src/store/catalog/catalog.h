@@ -56,19 +56,11 @@ bool gk_catalog_derive(gk_catalog *catalog);
 /* The number of a name, or GK_NO_NAME. */
 uint32_t gk_catalog_find(const gk_catalog *catalog, gk_dictionary_id dictionary, const char *name);
 
-/* Adds a vertex's entry in an index: its values, then its id. It adds nothing, and returns false,
- * if the vertex lacks the first property. `arena` takes what is decoded on the way. */
-bool gk_index_entry_add(gk_buf *out, const gk_catalog *catalog, size_t index, gk_id vertex,
-                        gk_bytes key, gk_bytes cells, gk_arena *arena);
-
-/* The vertex of an entry. If the entry is malformed, it is an id that no store has. */
-static inline gk_id gk_index_entry_vertex(gk_bytes entry) {
-    return entry.size > 8 ? gk_load64_big(entry.data + entry.size - 8) : UINT64_MAX;
-}
-
 /* Reads the JSON of a store at `path`. */
 gk_status gk_catalog_read(gk_catalog *catalog, gk_bytes json, const char *path, gk_error *error);
 
 void gk_catalog_release(gk_catalog *catalog);
+
+#include "store/catalog/index_entry.h" /* forwarded */
 
 #endif

@@ -1,5 +1,5 @@
-/* A vertex to its entry in an index, for the build that writes it and the check that expects it. */
-#include "store/catalog/catalog.h"
+#include "store/catalog/index_entry.h"
+
 #include "value/key.h"
 
 static gk_value indexed_value(const gk_key_space *space, gk_index_part part, gk_bytes key,

@@ -104,7 +104,7 @@ gk_status gk_runs_next(gk_load_cursor *runs, gk_error *error) {
 
 gk_status gk_adjacency_decode(const gk_chunk *chunk, const gk_schema *schema, gk_edge_list *edges,
                               gk_error *error) {
-    gk_load_cursor runs = {*chunk, .end_slot = schema->vertices * schema->edge_type_count};
+    gk_load_cursor runs = {*chunk, .end_slot = gk_adjacency_slot_count(schema)};
     gk_status status = enter_chunk(&runs, error);
     bool valid = true;
     for (edges->count = 0; !status && runs.next_run < runs.run_count;) {
@@ -127,7 +127,7 @@ static bool starts_at_or_before(const void *id, const gk_chunk *chunk) {
 
 gk_status gk_adjacency_find(const gk_table *table, const gk_schema *schema, gk_edge *edge,
                             gk_error *error) {
-    gk_load_cursor runs = {.end_slot = schema->vertices * schema->edge_type_count};
+    gk_load_cursor runs = {.end_slot = gk_adjacency_slot_count(schema)};
     gk_status status = gk_table_search(table, starts_at_or_before, &edge->id, &runs.chunk, error);
     if (!status) status = enter_chunk(&runs, error);
     uint64_t at = edge->id - runs.first_id;

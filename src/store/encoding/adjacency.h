@@ -10,6 +10,10 @@
 #include "store/container/table.h"
 #include "store/encoding/packed.h"
 
+static inline uint64_t gk_adjacency_slot_count(const gk_schema *schema) {
+    return schema->vertices * schema->edge_type_count;
+}
+
 /* The edges of one chunk. */
 typedef struct {
     size_t count;

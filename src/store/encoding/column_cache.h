@@ -6,7 +6,7 @@
 #define GK_STORE_ENCODING_COLUMN_CACHE_H
 
 #include "base/u64_map.h"
-#include "store/encoding/column_encoder.h"
+#include "store/encoding/column_reader.h"
 
 typedef struct {
     gk_column_reader *prototype; /* it lends its table and its decompressor */

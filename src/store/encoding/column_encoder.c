@@ -1,9 +1,12 @@
-/* Rows of cells to a chunk of columns: count the cells of each column, deal them out, encode. */
+/* A chunk is encoded in three steps: count the cells of each column, distribute the cells to their
+ * columns, and encode each column. */
+#include "store/encoding/column_encoder.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #include "store/container/chunk_buffer.h"
-#include "store/encoding/column_encoder.h"
+#include "store/encoding/packed.h"
 #include "value/parse/digits.h"
 
 /* A blob is about ten kilobytes. In those, short matches and a table larger than the first-level

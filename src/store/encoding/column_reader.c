@@ -1,7 +1,8 @@
-/* A chunk of columns to values. Nothing in the chunk is trusted. */
+#include "store/encoding/column_reader.h"
+
 #include "store/encoding/blob_cache.h"
-#include "store/encoding/column_encoder.h"
 #include "value/parse/digits.h"
+#include "value/validate.h"
 
 void gk_column_reader_release(gk_column_reader *reader) {
     ZSTD_freeDCtx(reader->zstd);

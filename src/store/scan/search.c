@@ -1,6 +1,9 @@
 /* Vertices by indexed values. Every search is a range of entries, which sort as bytes. */
+#include "store/catalog/index_entry.h"
+#include "store/encoding/keys.h"
 #include "store/store.h"
 #include "value/key.h"
+#include "value/validate.h"
 
 struct gk_search {
     gk_store *store;

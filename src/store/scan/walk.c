@@ -1,8 +1,18 @@
-/* Edges by vertex, direction and type. */
+#include "store/scan/walk.h"
+
 #include <inttypes.h>
 
 #include "base/string_set.h"
+#include "store/encoding/adjacency.h"
 #include "store/store.h"
+
+struct gk_walk {
+    gk_store *store;
+    gk_direction direction;
+    gk_load_cursor runs;
+    gk_id vertex; /* of the current run */
+    const gk_edge_type *type;
+};
 
 gk_status gk_walk_open(gk_store *store, gk_walk **opened, gk_error *error) {
     gk_walk *walk = *opened = gk_alloc(NULL, 1, sizeof *walk);
@@ -36,9 +46,13 @@ gk_status gk_walk_start(gk_walk *walk, gk_id vertex, gk_direction direction, con
     return start_slots(walk, direction, vertex * types + number, number != GK_NO_NAME, error);
 }
 
+gk_status gk_walk_start_table(gk_walk *walk, gk_direction direction, gk_error *error) {
+    return start_slots(walk, direction, 0, gk_adjacency_slot_count(&walk->store->catalog.schema),
+                       error);
+}
+
 gk_status gk_walk_start_all(gk_walk *walk, gk_error *error) {
-    const gk_schema *schema = &walk->store->catalog.schema;
-    return start_slots(walk, GK_OUT, 0, schema->vertices * schema->edge_type_count, error);
+    return gk_walk_start_table(walk, GK_OUT, error);
 }
 
 /* Moves to the next run, if this one has no edges left. */
