@@ -1,17 +1,6 @@
-/* Chunks. csv_header.c opens the file. */
-#include "source/csv/file.h"
+#include "source/csv/chunk.h"
 
 #include <inttypes.h>
-
-void gk_csv_close(gk_csv_file *file) {
-    gk_stream_close(file->stream);
-    gk_buf_release(&file->rest);
-    file->stream = NULL;
-}
-
-void gk_csv_note_taken(gk_csv_file *file, gk_bytes taken) {
-    file->unended |= file->ended && taken.size && !gk_is_line_end(taken.data[taken.size - 1]);
-}
 
 void gk_csv_chunk_release(gk_csv_chunk *chunk) {
     gk_buf_release(&chunk->bytes);

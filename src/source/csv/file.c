@@ -1,30 +1,30 @@
-/* Opening a CSV file: passes over what stands before its first row, and makes its layout. */
+#include "source/csv/file.h"
+
 #include <inttypes.h>
 
 #include "base/text.h"
 #include "source/csv/sniffer.h"
+#include "source/stream/open.h"
 #include "value/scan.h"
 
 enum { FIRST_SAMPLE = 4096, SAMPLE_LINES = 64, ENOUGH_SAMPLE = 256 * 1024 };
 
 #define MAX_HEADER_SIZE (4 * GK_MIB)
 
-/* It is in no UTF-8 text. */
-#define NO_DELIMITER "\xFF"
-
-void gk_csv_options_for_lines(gk_csv_options *options) {
-    static const char *const header[] = {"line"};
-    options->dialect = (gk_csv_dialect){gk_bytes_of(NO_DELIMITER), .quote = GK_NO_BYTE,
-                                        .escape = GK_NO_BYTE, .comment = options->dialect.comment};
-    options->rules = (gk_csv_row_rules){.advice = options->rules.advice};
-    options->header = header;
-    options->header_count = 1;
-}
-
 void gk_csv_layout_release(gk_csv_layout *layout) {
     gk_column_names_release(&layout->heading);
     gk_buf_release(&layout->raw_header);
     gk_buf_release(&layout->signature);
+}
+
+void gk_csv_close(gk_csv_file *file) {
+    gk_stream_close(file->stream);
+    gk_buf_release(&file->rest);
+    file->stream = NULL;
+}
+
+void gk_csv_note_taken(gk_csv_file *file, gk_bytes taken) {
+    file->unended |= file->ended && taken.size && !gk_is_line_end(taken.data[taken.size - 1]);
 }
 
 /* The caller counts the lines that this passes over. */
@@ -208,7 +208,9 @@ static gk_status find_header(gk_csv_file *file, gk_csv_layout *layout,
         if (!status && !sample.size && !file->ended && !options->header)
             return fail_no_line_end(file, error);
         if (!sample.size) sample = gk_buf_bytes(&file->rest);
-        if (!status) status = gk_csv_sniff(file, sample, options, &found, &layout->heading, error);
+        gk_csv_sample lines = {sample, file->line, file->input->name, file->scanner,
+                               file->rest.budget};
+        if (!status) status = gk_csv_sniff(&lines, options, &found, &layout->heading, error);
         if (status) return status;
         if (found.record.count || !found.start) {
             status = take_header(file, layout, options, &found, error);
@@ -234,7 +236,7 @@ gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *
     if (!status && options->json_items)
         status = gk_stream_json_items(&file->stream, options->json_path, options->watcher, error);
     if (!status) status = take_sample(file, &sample, error);
-    bool lines = gk_bytes_equal(options->dialect.delimiter, gk_bytes_of(NO_DELIMITER));
+    bool lines = gk_csv_options_are_for_lines(options);
     if (!status && !lines) {
         take_separator_line(file, &effective.dialect, &separator);
         status = take_matrix_market_header(file, &effective.dialect, error);

@@ -2,8 +2,8 @@
 #ifndef GK_SOURCE_CSV_ROWS_H
 #define GK_SOURCE_CSV_ROWS_H
 
+#include "source/csv/chunk.h"
 #include "source/csv/decoder.h"
-#include "source/csv/file.h"
 
 typedef enum {
     GK_ROW_OK,

@@ -37,7 +37,7 @@ typedef struct {
 } candidate;
 
 typedef struct {
-    const gk_csv_file *file;
+    const gk_csv_sample *source;
     const gk_csv_options *options;
     gk_bytes sample;
     uint64_t first_line;
@@ -91,7 +91,8 @@ static void measure_line(sniffer *s, line *at) {
 }
 
 static void list_lines(sniffer *s, candidate *c) {
-    const uint32_t *marks = gk_csv_find_marks(s->file->scanner, &c->dialect, s->sample, &c->marks);
+    const uint32_t *marks =
+        gk_csv_find_marks(s->source->scanner, &c->dialect, s->sample, &c->marks);
     c->end = gk_csv_cursor_at(&c->dialect, s->sample, true, marks, s->first_line);
     c->count = c->header = c->found = c->comments = 0;
     c->doubtful = false;
@@ -331,7 +332,7 @@ static bool is_like_the_rows(const sniffer *s, const candidate *c) {
 }
 
 static gk_status check_header(const sniffer *s, const candidate *c, gk_error *error) {
-    const char *name = s->file->input->name;
+    const char *name = s->source->file_name;
     const line *header = &c->lines[c->header];
     const line *doubt = s->options->guess ? NULL : find_doubtful_line(c);
     if (header->width > GK_MAX_COLUMNS)
@@ -394,7 +395,7 @@ static gk_status skip_comments(sniffer *s, candidate *c, gk_error *error) {
         if (may_be_row && !c->header && (joined || !rows_have_numbers(c, 0, 1)))
             return gk_fail(error, GK_BAD_DATA,
                            "%s:%" PRIu64 ": %s could be a comment or a row; set %s",
-                           s->file->input->name, at->record.line, gk_quote(at->record.raw).text,
+                           s->source->file_name, at->record.line, gk_quote(at->record.raw).text,
                            gk_comment_advice(s->options->rules.advice, at->record.raw.data[0]));
     }
     return GK_OK;
@@ -412,7 +413,7 @@ static gk_status match_stated_header(sniffer *s, const candidate *c, bool *is_he
     return gk_fail(error, GK_BAD_DATA,
                    "%s:%" PRIu64 ": %s has the names of header: [...] in another order; leave that "
                    "setting out, to go by the file's own header",
-                   s->file->input->name, first->record.line, gk_quote(first->record.raw).text);
+                   s->source->file_name, first->record.line, gk_quote(first->record.raw).text);
 }
 
 static void fill_result(const candidate *c, gk_sniff_result *found) {
@@ -440,7 +441,7 @@ static void fill_result(const candidate *c, gk_sniff_result *found) {
 static bool find_header_in_comment(sniffer *s, gk_bytes sample, gk_sniff_result *found) {
     gk_bytes stated = s->options->dialect.comment;
     gk_bytes last_comment = {0};
-    gk_sniff_result above = {.line = s->file->line, .comment_mark = GK_NO_BYTE};
+    gk_sniff_result above = {.line = s->source->line, .comment_mark = GK_NO_BYTE};
     for (gk_bytes rest = sample;; above.comments++) {
         int mark = rest.size ? rest.data[0] : GK_NO_BYTE;
         if (stated.size && gk_bytes_start_with(rest, stated))
@@ -474,10 +475,10 @@ static bool find_header_in_comment(sniffer *s, gk_bytes sample, gk_sniff_result 
 
 static gk_status sniff(sniffer *s, gk_bytes sample, gk_sniff_result *found, gk_error *error) {
     const gk_csv_options *options = s->options;
-    candidate *c = read_sample(s, sample, s->file->line);
+    candidate *c = read_sample(s, sample, s->source->line);
     if (!options->header && c->found < options->needed_count) {
         if (find_header_in_comment(s, sample, found)) return GK_OK;
-        c = read_sample(s, sample, s->file->line);
+        c = read_sample(s, sample, s->source->line);
     }
     gk_status status = options->header ? skip_comments(s, c, error) : GK_OK;
     fill_result(c, found);
@@ -488,16 +489,16 @@ static gk_status sniff(sniffer *s, gk_bytes sample, gk_sniff_result *found, gk_e
     return s->failed ? GK_OK : check_header(s, c, error);
 }
 
-gk_status gk_csv_sniff(const gk_csv_file *file, gk_bytes sample, const gk_csv_options *options,
+gk_status gk_csv_sniff(const gk_csv_sample *sample, const gk_csv_options *options,
                        gk_sniff_result *found, gk_column_names *names, gk_error *error) {
-    gk_budget *budget = file->rest.budget;
+    gk_budget *budget = sample->budget;
     sniffer *s = gk_alloc(budget, 1, sizeof *s);
     if (!s) return gk_fail_memory(error, budget);
-    s->file = file;
+    s->source = sample;
     s->options = options;
     s->names = names;
     s->fields.budget = s->text.budget = s->decoder.budget = budget;
-    gk_status status = sniff(s, sample, found, error);
+    gk_status status = sniff(s, sample->text, found, error);
     if (s->failed) status = gk_fail_memory(error, budget);
     for (size_t i = 0; i < GK_COUNT(s->candidates); i++)
         gk_buf_release(&s->candidates[i].marks);

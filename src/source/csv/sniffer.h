@@ -2,7 +2,17 @@
 #ifndef GK_SOURCE_CSV_SNIFFER_H
 #define GK_SOURCE_CSV_SNIFFER_H
 
-#include "source/csv/file.h"
+#include "source/column_names.h"
+#include "source/csv/options.h"
+
+/* A sample is some whole lines from the start of a file. */
+typedef struct {
+    gk_bytes text;
+    uint64_t line;         /* the number of its first line */
+    const char *file_name; /* for messages */
+    const gk_scanner *scanner;
+    gk_budget *budget;
+} gk_csv_sample;
 
 /* The header or the first row, and the lines above it. */
 typedef struct {
@@ -19,7 +29,7 @@ typedef struct {
 } gk_sniff_result;
 
 /* `sample` is whole lines, from the file's current one on. The header's names go to `heading`. */
-gk_status gk_csv_sniff(const gk_csv_file *file, gk_bytes sample, const gk_csv_options *options,
+gk_status gk_csv_sniff(const gk_csv_sample *sample, const gk_csv_options *options,
                        gk_sniff_result *found, gk_column_names *names, gk_error *error);
 
 #endif

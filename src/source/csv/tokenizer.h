@@ -8,12 +8,10 @@
 
 #include "base/buf.h"
 #include "source/csv/scanner.h"
+#include "source/limits.h"
 #include "value/scan.h"
 
-#define GK_MAX_FIELD (64 * GK_MIB)
-#define GK_MAX_ROW (256 * GK_MIB)
-
-enum { GK_MAX_COLUMNS = 16384, GK_NO_BYTE = -1 };
+enum { GK_NO_BYTE = -1 };
 
 typedef struct {
     gk_bytes delimiter; /* GK_BLANKS stands for any run of them, and allows no escape. */

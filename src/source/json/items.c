@@ -1,13 +1,11 @@
-/* Turns a JSON array, or JSON values one after another, into one item a line, in constant memory.
- * It checks what stands between items. Inside one it follows only strings and brackets, and the
- * rest is checked when the item is parsed. It does the same in the objects around an array that a
- * path leads to, whose other members are passed over. */
+#include "source/json/items.h"
+
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "source/csv/tokenizer.h"
-#include "source/stream/stream.h"
+#include "source/limits.h"
 #include "value/parse/json.h"
+#include "value/scan.h"
 
 enum { BUFFER_SIZE = 16 * 1024, LONGEST_KEY = 8 * 1024 };
 
@@ -51,10 +49,6 @@ static gk_status fail_broken(const items_layer *layer, const char *how, gk_error
         layer->stream.input->name, layer->in_item ? layer->item_line : layer->line, how);
 }
 
-static bool is_blank(uint8_t byte) {
-    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
-}
-
 static gk_status fail_comma(const items_layer *layer, const char *how, gk_error *error) {
     return gk_fail(error, GK_BAD_DATA, "%s:%" PRIu64 ": the JSON %s", layer->stream.input->name,
                    layer->line, how);
@@ -74,7 +68,7 @@ static gk_status start_item(items_layer *layer, gk_error *error) {
 /* Takes a byte that is in no item, though it may start one. */
 static gk_status pass_between(items_layer *layer, uint8_t byte, gk_error *error) {
     bool outside = layer->between == OUTSIDE_ARRAY;
-    if (is_blank(byte)) return GK_OK;
+    if (gk_is_white_space(byte)) return GK_OK;
     if (byte == ',' && outside)
         return fail_comma(
             layer, "has a comma outside any array; remove it, or put [ and ] around the items",
@@ -129,7 +123,7 @@ static gk_status follow_path(items_layer *layer, uint8_t byte, gk_error *error) 
             pass_in_string(layer, byte);
         else
             layer->in_string = true;
-    } else if (!is_blank(byte) && (search->at_value || search->depth == 0)) {
+    } else if (!gk_is_white_space(byte) && (search->at_value || search->depth == 0)) {
         bool array = search->at_value && search->matched + 1 == layer->path.count;
         if (byte != (array ? '[' : '{')) return fail_no_array(layer, error);
         if (array) layer->between = AFTER_BRACKET;
@@ -166,7 +160,7 @@ static gk_status step(items_layer *layer, uint8_t **out, gk_error *error) {
     uint8_t byte = layer->rest.data[0];
     bool line_end = byte == '\n' || byte == '\r';
     if (layer->in_item && !layer->depth && !layer->in_string &&
-        (is_blank(byte) || byte == ',' || byte == ']')) {
+        (gk_is_white_space(byte) || byte == ',' || byte == ']')) {
         layer->ending = true;
         return GK_OK;
     }
@@ -221,9 +215,8 @@ static gk_status read_items(gk_stream *stream, uint8_t *to, size_t size, size_t 
 
 gk_status gk_stream_json_items(gk_stream **top, gk_json_path path, gk_json_item_callback on_item,
                                gk_error *error) {
-    items_layer *layer = gk_stream_push(top, sizeof *layer);
+    items_layer *layer = gk_stream_push(top, sizeof *layer, read_items, NULL);
     if (!layer) return gk_fail_memory(error, (*top)->budget);
-    layer->stream.read = read_items;
     layer->path = path;
     layer->on_item = on_item;
     layer->line = 1;

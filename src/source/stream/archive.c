@@ -1,10 +1,10 @@
-/* bzip2, xz, lz4 and zip, through libarchive. */
+#include "source/stream/archive.h"
+
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
 
 #include "base/text.h"
-#include "source/stream/stream.h"
 
 enum { BUFFER_SIZE = 16 * 1024 };
 
@@ -123,13 +123,10 @@ static bool may_be_packed(gk_bytes start) {
 gk_status gk_stream_unpack(gk_stream **top, gk_error *error) {
     uint8_t first[4];
     size_t got;
-    gk_status status = (*top)->read(*top, first, sizeof first, &got, error);
-    (*top)->offset = 0;
+    gk_status status = gk_stream_peek(*top, first, sizeof first, &got, error);
     if (status || !may_be_packed((gk_bytes){first, got})) return status;
-    archive_layer *layer = gk_stream_push(top, sizeof *layer);
+    archive_layer *layer = gk_stream_push(top, sizeof *layer, read_archive, release_archive);
     if (!layer) return gk_fail_memory(error, (*top)->budget);
-    layer->stream.read = read_archive;
-    layer->stream.release = release_archive;
     status = start_archive(layer, error);
     if (!status) status = next_member(layer, error);
     if (status && status != GK_DONE) return status;

@@ -1,11 +1,8 @@
-/* gzip and zstd, each through its own library. libarchive does not check gzip's CRC, and refuses
- * the windows of zstd --long. gzread ignores whatever follows a member unless it is a sound header,
- * which would drop the rest of a damaged file. */
+#include "source/stream/decompress.h"
+
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
-
-#include "source/stream/stream.h"
 
 enum { BUFFER_SIZE = 32 * 1024, GZIP_ONLY = 16, LARGEST_WINDOW_LOG = 31 };
 
@@ -78,16 +75,13 @@ static void release_codec(gk_stream *stream) {
 gk_status gk_stream_decompress(gk_stream **top, gk_error *error) {
     uint8_t magic[4] = {0};
     size_t got;
-    gk_status status = (*top)->read(*top, magic, sizeof magic, &got, error);
-    (*top)->offset = 0;
+    gk_status status = gk_stream_peek(*top, magic, sizeof magic, &got, error);
     bool gzip = magic[0] == 0x1F && magic[1] == 0x8B;
     bool zstd = gk_load32(magic) == ZSTD_MAGICNUMBER ||
                 (gk_load32(magic) & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START;
     if (status || !(gzip || zstd)) return status;
-    codec_layer *layer = gk_stream_push(top, sizeof *layer);
+    codec_layer *layer = gk_stream_push(top, sizeof *layer, read_codec, release_codec);
     if (!layer) return gk_fail_memory(error, (*top)->budget);
-    layer->stream.read = read_codec;
-    layer->stream.release = release_codec;
     if (gzip ? inflateInit2(&layer->zlib, GZIP_ONLY + MAX_WBITS) != Z_OK
              : !(layer->zstd = ZSTD_createDCtx()))
         return gk_fail_memory(error, NULL);

@@ -1,4 +1,10 @@
-/* An input's text, as UTF-8: its bytes, through a decompressor and a converter where needed. */
+/* A stream is a stack of layers, each of which reads the bytes of the one below. gk_stream_open, in
+ * open.h, stacks those that an input needs to give UTF-8 text:
+ *
+ *    file --> decompress.h or archive.h --> transcode.h --> the reader of a format
+ *
+ * Each layer has a buffer of fixed size, and a decompressor its window too. A stream belongs to one
+ * thread at a time. */
 #ifndef GK_SOURCE_STREAM_STREAM_H
 #define GK_SOURCE_STREAM_STREAM_H
 
@@ -7,62 +13,50 @@
 
 typedef struct gk_stream gk_stream;
 
-/* Each layer starts with one of these. */
+/* Reads up to `size` bytes, and sets `got` to their number, which is 0 only at the end. */
+typedef gk_status (*gk_stream_read)(gk_stream *stream, uint8_t *to, size_t size, size_t *got,
+                                    gk_error *error);
+
+/* Frees what a layer holds, but not the layer itself. */
+typedef void (*gk_stream_release)(gk_stream *stream);
+
+/* This is the first member of each layer's own struct. */
 struct gk_stream {
-    /* Reads at least one byte, unless it is at the end. */
-    gk_status (*read)(gk_stream *stream, uint8_t *to, size_t size, size_t *got, gk_error *error);
-    void (*release)(gk_stream *stream);
-    gk_stream *below;
+    gk_stream_read read;
+    gk_stream_release release; /* or NULL */
+    gk_stream *below;          /* NULL in the lowest layer, which reads the file */
     const gk_input *input;
     gk_budget *budget;
-    uint64_t offset; /* in the file; kept by the lowest layer, and may be set to seek */
+    uint64_t offset; /* in the lowest layer, the position in the file; set it to seek */
 };
 
-/* The caller closes the stream whatever the result, and the input must outlive it.
- *
- * `encoding` is a name that iconv knows, or NULL for UTF-8; a byte-order mark overrides it. What is
- * invalid in another encoding comes out as the byte 0xFF, which is invalid in UTF-8. */
-gk_status gk_stream_open(const gk_input *input, const char *encoding, gk_budget *budget,
-                         gk_stream **stream, gk_error *error);
-void gk_stream_close(gk_stream *stream);
-
-/* Adds `size` bytes to `out`, or fewer at the end, which sets `ended`. */
+/* Appends `size` bytes to `out`. At the end of the stream it appends fewer, and sets `ended`. */
 gk_status gk_stream_read_into(gk_stream *stream, gk_buf *out, size_t size, bool *ended,
                               gk_error *error);
 
-/* How far into the file it has read. */
+/* Returns how many bytes of the file have been read. */
 uint64_t gk_stream_offset(const gk_stream *stream);
 
-bool gk_encoding_exists(const char *encoding);
+/* Frees all the layers. It accepts NULL. */
+void gk_stream_close(gk_stream *stream);
 
-/* Shift_JIS as Java reads it. No table of iconv has the same signs. */
-#define GK_JAVA_SHIFT_JIS "Java-Shift_JIS"
+/* The remaining functions are for writing a layer. */
 
-/* Is told the line on which each item of JSON starts. `see` may be NULL. */
-typedef struct {
-    gk_status (*call)(void *context, uint64_t line, gk_error *error);
-    void *context;
-} gk_json_item_callback;
+/* Allocates a zeroed layer of `size` bytes, and makes it the top one. Returns NULL when out of
+ * memory. */
+void *gk_stream_push(gk_stream **top, size_t size, gk_stream_read read, gk_stream_release release);
 
-/* The keys that lead from a JSON document's outermost object to its array of rows. */
-typedef struct {
-    const char *const *keys;
-    size_t count;
-} gk_json_path;
+/* Reads the first bytes of the lowest layer, and moves back to its start. */
+gk_status gk_stream_peek(gk_stream *file, uint8_t *to, size_t size, size_t *got, gk_error *error);
 
-/* Adds a layer that puts each item of a JSON array, or each of a series of values, on one line.
- * With a path, each value must be an object that has such an array there. */
-gk_status gk_stream_json_items(gk_stream **top, gk_json_path path, gk_json_item_callback on_item,
-                               gk_error *error);
-
-/* For the layers. Each of the last three puts itself on top if the bytes call for it. */
-void *gk_stream_push(gk_stream **top, size_t size);
-gk_status gk_stream_fail_damaged(const gk_stream *stream, const char *how, gk_error *error);
-/* Reads a file's lowest layer to its end, and fails unless that is all zeros, as tape drives and
- * some uploads add to an archive. */
+/* Reads the lowest layer to its end, and fails unless those bytes are all zeros. Tape drives and
+ * some uploads pad an archive in that way. */
 gk_status gk_stream_skip_padding(gk_stream *file, gk_error *error);
-gk_status gk_stream_decompress(gk_stream **top, gk_error *error);
-gk_status gk_stream_unpack(gk_stream **top, gk_error *error);
-gk_status gk_stream_transcode(gk_stream **top, const char *encoding, gk_error *error);
+
+/* Reports damaged compressed data. `how` gives the details, or is NULL. */
+gk_status gk_stream_fail_damaged(const gk_stream *stream, const char *how, gk_error *error);
+
+#include "source/stream/open.h"      /* forwarded */
+#include "source/stream/transcode.h" /* forwarded */
 
 #endif

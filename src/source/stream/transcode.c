@@ -1,10 +1,10 @@
-/* Byte-order marks, and other encodings through iconv. */
+#include "source/stream/transcode.h"
+
 #include <errno.h>
 #include <iconv.h>
 #include <strings.h>
 
 #include "source/stream/binary_formats.h"
-#include "source/stream/stream.h"
 #include "value/scan.h"
 
 enum { BUFFER_SIZE = 16 * 1024, MAX_GROWTH = 4 };
@@ -126,10 +126,8 @@ static const char *take_byte_order_mark(transcode_layer *layer, const char *enco
 }
 
 gk_status gk_stream_transcode(gk_stream **top, const char *encoding, gk_error *error) {
-    transcode_layer *layer = gk_stream_push(top, sizeof *layer);
+    transcode_layer *layer = gk_stream_push(top, sizeof *layer, read_text, release_text);
     if (!layer) return gk_fail_memory(error, (*top)->budget);
-    layer->stream.read = read_text;
-    layer->stream.release = release_text;
     layer->raw.budget = layer->text.budget = layer->stream.budget;
     gk_status status = gk_stream_read_into(layer->stream.below, &layer->raw, GK_MAGIC_SAMPLE_SIZE,
                                            &layer->ended, error);
