@@ -158,12 +158,17 @@ static inline bool is_like_comment(const gk_csv_rows *rows) {
            (raw.size == 1 || gk_is_blank(raw.data[1]) || raw.data[1] == raw.data[0]);
 }
 
+/* Moves `valid_until`, which the cursor has passed, to the next byte that is not valid text. */
+static void advance_valid_until(gk_csv_rows *rows) {
+    gk_bytes rest = gk_bytes_after(rows->cursor.bytes, rows->cursor.at);
+    rows->valid_until = rest.data + gk_text_valid_prefix(rest);
+}
+
 static inline gk_row_state check_row(gk_csv_rows *rows, size_t width) {
     const gk_csv_record *record = &rows->record;
     gk_row_state state = record->breaks ? check_line_ends(rows) : GK_ROW_OK;
     if (record->raw.data + record->raw.size > rows->valid_until) {
-        gk_bytes rest = gk_bytes_after(rows->cursor.bytes, rows->cursor.at);
-        rows->valid_until = rest.data + gk_text_valid_prefix(rest);
+        advance_valid_until(rows);
         return GK_ROW_NOT_TEXT;
     }
     if (state) return state;
@@ -179,10 +184,9 @@ static inline gk_row_state check_row(gk_csv_rows *rows, size_t width) {
     return named ? compare_with_names(rows) : GK_ROW_OK;
 }
 
-/* A comment is not read, so it may have any bytes. */
+/* Skips a comment. Its text is never used, so it may have any bytes. */
 static void skip_comment(gk_csv_rows *rows) {
-    gk_bytes rest = gk_bytes_after(rows->cursor.bytes, rows->cursor.at);
-    if (rest.data > rows->valid_until) rows->valid_until = rest.data + gk_text_valid_prefix(rest);
+    if (rows->cursor.bytes.data + rows->cursor.at > rows->valid_until) advance_valid_until(rows);
     rows->lines.comments++;
 }
 
