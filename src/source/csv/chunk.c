@@ -1,7 +1,5 @@
 #include "source/csv/chunk.h"
 
-#include <inttypes.h>
-
 void gk_csv_chunk_release(gk_csv_chunk *chunk) {
     gk_buf_release(&chunk->bytes);
     gk_buf_release(&chunk->marks);
@@ -55,12 +53,11 @@ static bool find_cut(gk_csv_file *file, const gk_csv_dialect *dialect, gk_csv_ch
 
 static gk_status fail_long_record(const gk_csv_file *file, bool memory, gk_error *error) {
     gk_error_set(error, memory ? GK_NO_MEMORY : GK_BAD_DATA,
-                 "%s:%" PRIu64 ": the row that starts here is longer than %s; if a quote opens in "
+                 "the row that starts here is longer than %s; if a quote opens in "
                  "it by mistake, correct that or set quote: none%s",
-                 file->input->name, file->line,
                  memory ? "the memory allows" : "256 MiB, which is the limit",
                  memory ? ", and otherwise raise --memory" : "");
-    return error->status;
+    return gk_error_locate(error, file->input->name, file->line);
 }
 
 /* Reads on until the chunk has a whole record. Small steps leave little over for the next. */

@@ -1,7 +1,5 @@
 #include "source/csv/file.h"
 
-#include <inttypes.h>
-
 #include "base/text.h"
 #include "source/csv/sniffer.h"
 #include "source/stream/open.h"
@@ -66,10 +64,9 @@ static gk_status take_sample(gk_csv_file *file, gk_bytes *sample, gk_error *erro
 }
 
 static gk_status fail_no_line_end(const gk_csv_file *file, gk_error *error) {
-    return gk_fail(error, GK_BAD_DATA,
-                   "%s:%" PRIu64 ": the line is longer than 4 MiB, which is the limit for a "
-                   "header; check that the file is CSV",
-                   file->input->name, file->line);
+    return gk_fail_at(error, GK_BAD_DATA, file->input->name, file->line,
+                      "the line is longer than 4 MiB, which is the limit for a "
+                      "header; check that the file is CSV");
 }
 
 static gk_status skip_lines(gk_csv_file *file, uint64_t count, uint64_t *counted, gk_error *error) {
@@ -138,11 +135,11 @@ static gk_status take_matrix_market_header(gk_csv_file *file, gk_csv_dialect *di
 static gk_status check_text(const gk_csv_file *file, gk_bytes header, uint64_t line,
                             gk_error *error) {
     if (gk_text_is_valid(header)) return GK_OK;
-    return gk_fail(error, GK_BAD_DATA,
-                   "%s:%" PRIu64
-                   ": the header %s is not UTF-8 text; set the source's encoding, such as "
-                   "windows-1252 or utf-16le, or if the file is an archive check that it is whole",
-                   file->input->name, line, gk_quote(header).text);
+    return gk_fail_at(
+        error, GK_BAD_DATA, file->input->name, line,
+        "the header %s is not UTF-8 text; set the source's encoding, such as "
+        "windows-1252 or utf-16le, or if the file is an archive check that it is whole",
+        gk_quote(header).text);
 }
 
 static bool make_signature(gk_csv_layout *layout, const gk_csv_dialect *dialect) {

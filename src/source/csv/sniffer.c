@@ -336,28 +336,26 @@ static gk_status check_header(const sniffer *s, const candidate *c, gk_error *er
     const line *header = &c->lines[c->header];
     const line *doubt = s->options->guess ? NULL : find_doubtful_line(c);
     if (header->width > GK_MAX_COLUMNS)
-        return gk_fail(error, GK_BAD_DATA,
-                       "%s:%" PRIu64 ": there are more than 16,384 columns, which is the limit; "
-                       "check the delimiter and the line ends",
-                       name, header->record.line);
+        return gk_fail_at(error, GK_BAD_DATA, name, header->record.line,
+                          "there are more than 16,384 columns, which is the limit; "
+                          "check the delimiter and the line ends");
     if (header->record.fault)
-        return gk_fail(error, GK_BAD_DATA,
-                       "%s:%" PRIu64
-                       ": the header %s has a stray quote; correct it, or set quote: none",
-                       name, header->record.line, gk_quote(header->record.raw).text);
+        return gk_fail_at(error, GK_BAD_DATA, name, header->record.line,
+                          "the header %s has a stray quote; correct it, or set quote: none",
+                          gk_quote(header->record.raw).text);
     if (!doubt && !s->options->needed_count && !s->options->has_header && !s->options->guess &&
         is_like_the_rows(s, c))
-        return gk_fail(error, GK_BAD_DATA,
-                       "%s:%" PRIu64 ": %s looks like a row; if it is one, list the columns in "
-                       "header: [...], and if it is the header set header: true",
-                       name, header->record.line, gk_quote(header->record.raw).text);
+        return gk_fail_at(error, GK_BAD_DATA, name, header->record.line,
+                          "%s looks like a row; if it is one, list the columns in "
+                          "header: [...], and if it is the header set header: true",
+                          gk_quote(header->record.raw).text);
     if (!doubt) return GK_OK;
-    return gk_fail(error, GK_BAD_DATA,
-                   "%s:%" PRIu64 ": %s stands above what looks like the header, on line %" PRIu64
-                   "; if it is a title set skip: %" PRIu64
-                   ", and otherwise put the header first and state the delimiter",
-                   name, doubt->record.line, gk_quote(doubt->record.raw).text, header->record.line,
-                   header->record.line - 1);
+    return gk_fail_at(error, GK_BAD_DATA, name, doubt->record.line,
+                      "%s stands above what looks like the header, on line %" PRIu64
+                      "; if it is a title set skip: %" PRIu64
+                      ", and otherwise put the header first and state the delimiter",
+                      gk_quote(doubt->record.raw).text, header->record.line,
+                      header->record.line - 1);
 }
 
 /* How many of a stated header's names the heading has; `in_place`, only in their own columns. */
@@ -393,10 +391,10 @@ static gk_status skip_comments(sniffer *s, candidate *c, gk_error *error) {
         if (names_the_columns(s, c, at)) continue;
         if (joined && (at->numbers || !rows_have_numbers(c, 0, UINT64_MAX))) break;
         if (may_be_row && !c->header && (joined || !rows_have_numbers(c, 0, 1)))
-            return gk_fail(error, GK_BAD_DATA,
-                           "%s:%" PRIu64 ": %s could be a comment or a row; set %s",
-                           s->source->file_name, at->record.line, gk_quote(at->record.raw).text,
-                           gk_comment_advice(s->options->rules.advice, at->record.raw.data[0]));
+            return gk_fail_at(error, GK_BAD_DATA, s->source->file_name, at->record.line,
+                              "%s could be a comment or a row; set %s",
+                              gk_quote(at->record.raw).text,
+                              gk_comment_advice(s->options->rules.advice, at->record.raw.data[0]));
     }
     return GK_OK;
 }
@@ -410,10 +408,10 @@ static gk_status match_stated_header(sniffer *s, const candidate *c, bool *is_he
     read_names(s, c, first);
     *is_header = count_stated_names(s, true) == count;
     if (*is_header || count_stated_names(s, false) < count || s->options->skip) return GK_OK;
-    return gk_fail(error, GK_BAD_DATA,
-                   "%s:%" PRIu64 ": %s has the names of header: [...] in another order; leave that "
-                   "setting out, to go by the file's own header",
-                   s->source->file_name, first->record.line, gk_quote(first->record.raw).text);
+    return gk_fail_at(error, GK_BAD_DATA, s->source->file_name, first->record.line,
+                      "%s has the names of header: [...] in another order; leave that "
+                      "setting out, to go by the file's own header",
+                      gk_quote(first->record.raw).text);
 }
 
 static void fill_result(const candidate *c, gk_sniff_result *found) {

@@ -1,7 +1,5 @@
 #include "source/json/items.h"
 
-#include <inttypes.h>
-
 #include "base/text.h"
 #include "source/limits.h"
 #include "value/parse/json.h"
@@ -42,16 +40,16 @@ typedef struct {
 } items_layer;
 
 static gk_status fail_broken(const items_layer *layer, const char *how, gk_error *error) {
-    return gk_fail(
-        error, GK_BAD_DATA,
-        "%s:%" PRIu64
-        ": the JSON that starts here %s; correct it, or for one object a line set format: jsonl",
-        layer->stream.input->name, layer->in_item ? layer->item_line : layer->line, how);
+    return gk_fail_at(
+        error, GK_BAD_DATA, layer->stream.input->name,
+        layer->in_item ? layer->item_line : layer->line,
+        "the JSON that starts here %s; correct it, or for one object a line set format: jsonl",
+        how);
 }
 
 static gk_status fail_comma(const items_layer *layer, const char *how, gk_error *error) {
-    return gk_fail(error, GK_BAD_DATA, "%s:%" PRIu64 ": the JSON %s", layer->stream.input->name,
-                   layer->line, how);
+    return gk_fail_at(error, GK_BAD_DATA, layer->stream.input->name, layer->line, "the JSON %s",
+                      how);
 }
 
 static gk_status start_item(items_layer *layer, gk_error *error) {
@@ -92,12 +90,10 @@ static void pass_in_string(items_layer *layer, uint8_t byte) {
 
 static gk_status fail_no_array(const items_layer *layer, gk_error *error) {
     const char *key = layer->path.keys[gk_min(layer->search.matched, layer->path.count - 1)];
-    return gk_fail(error, GK_BAD_DATA,
-                   "%s:%" PRIu64
-                   ": the JSON is no object with %s under the key %s; correct the source's items",
-                   layer->stream.input->name, layer->line,
-                   layer->search.matched + 1 < layer->path.count ? "an object" : "an array",
-                   gk_quote_name(key).text);
+    return gk_fail_at(error, GK_BAD_DATA, layer->stream.input->name, layer->line,
+                      "the JSON is no object with %s under the key %s; correct the source's items",
+                      layer->search.matched + 1 < layer->path.count ? "an object" : "an array",
+                      gk_quote_name(key).text);
 }
 
 static gk_status compare_key(items_layer *layer, gk_error *error) {
@@ -174,12 +170,11 @@ static gk_status step(items_layer *layer, uint8_t **out, gk_error *error) {
     layer->line += byte == '\n';
     if (!layer->in_item) return status;
     if (++layer->item_size > GK_MAX_FIELD && layer->between == OUTSIDE_ARRAY)
-        return gk_fail(error, GK_BAD_DATA,
-                       "%s:%" PRIu64
-                       ": the object that starts here is longer than 64 MiB, which is the limit "
-                       "for a row; if the rows are an array inside it, give that array's key, as "
-                       "in items: data",
-                       layer->stream.input->name, layer->item_line);
+        return gk_fail_at(
+            error, GK_BAD_DATA, layer->stream.input->name, layer->item_line,
+            "the object that starts here is longer than 64 MiB, which is the limit "
+            "for a row; if the rows are an array inside it, give that array's key, as "
+            "in items: data");
     pass_within(layer, byte);
     *(*out)++ = line_end ? ' ' : byte;
     return status;
