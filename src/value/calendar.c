@@ -20,7 +20,7 @@ bool gk_civil_exists(gk_civil date) {
            date.day >= 1 && (date.day <= 28 || date.day <= gk_month_length(date.year, date.month));
 }
 
-/* The days of a cycle that come before one of its years. */
+/* Returns the number of days in a 400-year cycle that come before one of its years. */
 static uint32_t days_before(uint32_t year) {
     return year * 365 + year / 4 - year / 100 + year / 400;
 }

@@ -1,4 +1,5 @@
-/* The proleptic Gregorian calendar, without leap seconds. */
+/* Date arithmetic in the proleptic Gregorian calendar, without leap seconds. A count of days starts
+ * at 1970-01-01. */
 #ifndef GK_VALUE_CALENDAR_H
 #define GK_VALUE_CALENDAR_H
 
@@ -22,23 +23,26 @@ static inline int64_t gk_floor_remainder(int64_t n, int64_t divisor) {
 
 int gk_month_length(int64_t year, int month);
 
-/* Whether that day exists, in the years 0 to 9999. */
+/* Returns whether the date exists and lies in the years 0 to 9999. */
 bool gk_civil_exists(gk_civil date);
 
-/* Days count from 1970-01-01. */
 int64_t gk_days_from_civil(gk_civil date);
 gk_civil gk_civil_from_days(int64_t days);
 
-/* 1 for Monday. */
+/* Returns the day of the week, from 1 for Monday to 7. */
 static inline int gk_weekday(int64_t days) {
     return (int)gk_floor_remainder(days + 3, 7) + 1;
 }
 
-/* ISO 8601 weeks start on Monday, and belong to the year of their Thursday. */
+/* These three deal with ISO 8601 weeks, which start on Monday and belong to the year of their
+ * Thursday. They return the day that starts a year's first week, the year of a day's week, and the
+ * number of that week, from 1. */
 int64_t gk_first_monday(int64_t year);
 int64_t gk_week_year(int64_t days);
-int64_t gk_week(int64_t days); /* from 1 */
+int64_t gk_week(int64_t days);
 
+/* These two return whether a store can hold the value: its local date lies in the years 0 to 9999,
+ * and its nanoseconds and offset are in range. */
 bool gk_days_in_range(int64_t days);
 bool gk_datetime_in_range(gk_datetime datetime);
 

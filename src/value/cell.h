@@ -1,4 +1,4 @@
-/* Values as bytes. Equal values have equal bytes.
+/* Encodes values as bytes, so that equal values have equal bytes.
  *
  * A payload is a value without its type; docs/format.md defines it. A cell is a named value, the
  * form in which properties and labels travel through a build:
@@ -26,7 +26,7 @@ static inline gk_cell gk_cell_next(gk_bytes *cells) {
     return cell;
 }
 
-/* The integral or float payload of a cell as 64 bits. It needs GK_SLACK. */
+/* Returns the integral or float payload of a cell as 64 bits. The cell needs GK_SLACK. */
 static inline uint64_t gk_cell_word(gk_cell cell) {
     uint64_t word = gk_load64(cell.payload.data) & gk_byte_mask(cell.payload.size);
     return cell.code == GK_FLOAT ? word : (uint64_t)gk_unzigzag(word);
@@ -45,7 +45,8 @@ static inline uint8_t *gk_cell_store_tag(uint8_t *at, uint16_t name, gk_type_cod
     return at + 3;
 }
 
-/* The reverse of gk_cell_word. It writes eight bytes, and returns how many are the payload. */
+/* Writes the payload that gk_cell_word reads, and returns its size. It always writes eight
+ * bytes. */
 static inline size_t gk_payload_store_word(uint8_t *at, gk_type_code code, uint64_t word) {
     if (code != GK_FLOAT) word = gk_zigzag((int64_t)word);
     gk_store64(at, word);
@@ -60,7 +61,7 @@ static inline void gk_cell_add_word(gk_buf *out, uint16_t name, gk_type_code cod
     gk_buf_end_at(out, at + 4 + size);
 }
 
-/* The text needs GK_SLACK. */
+/* Appends a cell with a string. The text needs GK_SLACK. */
 static inline void gk_cell_add_text(gk_buf *out, uint16_t name, gk_bytes text) {
     uint8_t *at = gk_buf_room(out, 3 + GK_VARINT_MAX + text.size);
     if (at)
@@ -69,19 +70,20 @@ static inline void gk_cell_add_text(gk_buf *out, uint16_t name, gk_bytes text) {
                                 text));
 }
 
-/* Returns the end of the cell. */
+/* Writes a cell at `at`, and returns its end. */
 uint8_t *gk_cell_store(uint8_t *at, gk_cell cell);
 
 void gk_cell_add(gk_buf *out, gk_cell cell);
 void gk_cell_add_value(gk_buf *out, uint16_t name, const gk_value *value);
 
-/* Adds a label to the cells from `start` on, which end with their labels in order of number. */
+/* Adds a label to the row whose cells begin at `start`, unless the row has it. A row's labels come
+ * last, in order of number. */
 void gk_cells_add_label(gk_buf *out, size_t start, uint16_t label);
 
 void gk_payload_add(gk_buf *out, const gk_value *value);
 
-/* Decodes a payload, which may come from a file. Strings point into it and a list's items into
- * `arena`. False if it is malformed, or the arena failed. */
+/* Decodes a payload, which may come from a file. Strings point into the payload, and a list's items
+ * into `arena`. Returns false if it is malformed, or the arena failed. */
 bool gk_payload_read(gk_type_code code, gk_bytes payload, gk_arena *arena, gk_value *value);
 
 #endif

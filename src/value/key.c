@@ -4,7 +4,8 @@
 #include "value/calendar.h"
 #include "value/validate.h"
 
-/* A NUL inside the string becomes 00 FF and the end 00 00, so a prefix sorts first. */
+/* Appends a string with an end marker. A NUL inside it becomes 00 FF and the end 00 00, so a string
+ * sorts before those that it is a prefix of. */
 static void add_delimited(gk_buf *out, gk_bytes text) {
     for (const uint8_t *nul; text.size && (nul = memchr(text.data, 0, text.size));) {
         gk_buf_add_bytes(out, gk_bytes_between(text.data, nul + 1));
@@ -114,7 +115,7 @@ static void take_datetime(gk_cursor *cursor, gk_arena *arena, gk_datetime *time)
     uint64_t rest = take_word(cursor);
     time->nanos = (int32_t)(rest >> 32);
     time->offset = (int32_t)((uint32_t)rest - GK_DAY);
-    gk_bytes zone = take_delimited(cursor, arena); /* which leaves a NUL behind it */
+    gk_bytes zone = take_delimited(cursor, arena); /* The arena's zeros end it. */
     time->zone = zone.size && !cursor->failed ? (const char *)zone.data : NULL;
 }
 

@@ -92,7 +92,8 @@ static void print_date(gk_buf *out, int64_t days) {
     print_pair(out, '-', date.day);
 }
 
-/* Zeros at the end are left off in groups: of three if `step` is 1000, or singly if it is 10. */
+/* Prints a fraction of a second. Trailing zeros are left off three at a time if `step` is 1000, and
+ * singly if it is 10. */
 static void print_fraction(gk_buf *out, int32_t nanos, int32_t step) {
     size_t width = 9;
     if (nanos == 0) return;
@@ -133,7 +134,7 @@ static void print_unit(gk_buf *out, int64_t amount, uint8_t unit) {
     gk_buf_add_byte(out, unit);
 }
 
-/* Each part has its own sign. */
+/* Prints a duration in ISO 8601, with a sign on each negative part. */
 static void print_duration(gk_buf *out, gk_duration duration) {
     bool borrow = duration.seconds < 0 && duration.nanos;
     int64_t seconds = duration.seconds + borrow;

@@ -1,4 +1,4 @@
-/* Values as text. The output does not depend on the locale. */
+/* Prints values as text into a buffer. The output does not depend on the locale. */
 #ifndef GK_VALUE_PRINT_H
 #define GK_VALUE_PRINT_H
 
@@ -7,22 +7,22 @@
 
 void gk_print_unsigned(gk_buf *out, uint64_t n);
 
-/* A value that is no list, bare: a string as it is, a date as ISO 8601. A float has the fewest
- * digits that read back the same, and always a point or an exponent. */
+/* Prints a value that is no list, without quotes: a string as it is, and a date in ISO 8601. A
+ * float has the fewest digits that read back the same, and always a point or an exponent. */
 void gk_print_scalar(gk_buf *out, const gk_value *value);
 
-/* The same as Neo4j's toString() has it, which differs for floats, points and parts of a second:
+/* Prints it as Neo4j's toString() does, which differs for floats, points and parts of a second:
  * 1.0E7, point({x: 1.0, y: 2.0, crs: 'cartesian'}), 10:00:00.5. */
 void gk_print_as_cypher(gk_buf *out, const gk_value *value);
 
-/* digits[0].digits[1..] times ten to the exponent. */
+/* The number is digits[0].digits[1..] times ten to the exponent. */
 typedef struct {
     char digits[18];
     size_t count;
     long exponent;
 } gk_decimal;
 
-/* The fewest digits that read back as a float, which is finite and has no sign. */
+/* Returns the fewest digits that read back as the float, which must be finite and have no sign. */
 gk_decimal gk_shortest_decimal(double magnitude);
 
 /* Z, or +01:00. */

@@ -1,4 +1,5 @@
-/* Small steps for hand-written parsers. Each takes what it matches off the front of `text`. */
+/* Small steps for hand-written parsers. Each gk_scan function takes what it matches off the front
+ * of `text`. */
 #ifndef GK_VALUE_SCAN_H
 #define GK_VALUE_SCAN_H
 
@@ -31,6 +32,7 @@ static inline bool gk_is_letter(int c) {
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
 
+/* Counts the digits at the front, without taking them. */
 static inline size_t gk_scan_count_digits(gk_bytes text) {
     size_t count = 0;
     while (count < text.size && gk_is_digit(text.data[count]))
@@ -45,7 +47,7 @@ static inline bool gk_scan_text(gk_bytes *text, const char *expected) {
     return true;
 }
 
-/* One of the bytes in `choices`, which it returns; else 0. */
+/* Takes one of the bytes in `choices` and returns it, or returns 0 if none is next. */
 static inline uint8_t gk_scan_any(gk_bytes *text, const char *choices) {
     if (!text->size || !text->data[0] || !strchr(choices, text->data[0])) return 0;
     *text = gk_bytes_after(*text, 1);
@@ -57,7 +59,7 @@ static inline bool gk_scan_sign(gk_bytes *text) {
     return gk_scan_any(text, "+-") == '-';
 }
 
-/* Spaces and tabs. False if there are none. */
+/* Takes spaces and tabs, and returns whether there were any. */
 static inline bool gk_scan_blanks(gk_bytes *text) {
     const uint8_t *start = text->data;
     while (text->size && gk_is_blank(text->data[0]))
@@ -65,12 +67,13 @@ static inline bool gk_scan_blanks(gk_bytes *text) {
     return text->data > start;
 }
 
+/* Takes spaces, no-break ones included, but no tabs. */
 static inline void gk_scan_spaces(gk_bytes *text) {
     while (gk_scan_text(text, " ") || gk_scan_text(text, "\u00A0") || gk_scan_text(text, "\u202F"))
         continue;
 }
 
-/* As many digits as there are, up to `most` (at most 9). False if fewer than `least`. */
+/* Takes up to `most` digits, which is at most 9. Returns false if there are fewer than `least`. */
 static inline bool gk_scan_number(gk_bytes *text, size_t least, size_t most, int *number) {
     size_t count = 0;
     for (*number = 0; count < most && count < text->size && gk_is_digit(text->data[count]); count++)
@@ -85,7 +88,7 @@ static inline int gk_hex_digit(int c) {
                                                     : -1;
 }
 
-/* Exactly `count` digits, at most 7. */
+/* Takes exactly `count` hexadecimal digits, which is at most 7. */
 static inline bool gk_scan_hex(gk_bytes *text, size_t count, int32_t *number) {
     *number = 0;
     for (size_t i = 0; i < count; i++) {
@@ -96,7 +99,7 @@ static inline bool gk_scan_hex(gk_bytes *text, size_t count, int32_t *number) {
     return true;
 }
 
-/* What follows a backslash in \u00E9, or in a pair of surrogates. */
+/* Takes what follows the backslash in an escape such as \u00E9, or in a pair of surrogates. */
 static inline bool gk_scan_unicode_escape(gk_bytes *text, int32_t *code) {
     int32_t low;
     if (!gk_scan_text(text, "u") || !gk_scan_hex(text, 4, code)) return false;
@@ -108,7 +111,7 @@ static inline bool gk_scan_unicode_escape(gk_bytes *text, int32_t *code) {
     return true;
 }
 
-/* The ASCII letters at the front, perhaps none. */
+/* Takes and returns the ASCII letters at the front, which may be none. */
 static inline gk_bytes gk_scan_letters(gk_bytes *text) {
     gk_bytes letters = {text->data, 0};
     while (letters.size < text->size && gk_is_letter(text->data[letters.size]))

@@ -11,7 +11,7 @@
 enum { MAX_NAME_SIZE = 64, MAX_FILE_SIZE = 64 * 1024, HEADER_SIZE = 44, TYPE_SIZE = 6 };
 
 typedef struct {
-    size_t flags; /* of two kinds, both unused */
+    size_t flags; /* the two kinds of indicator, which are both unused */
     size_t leaps;
     size_t transitions;
     size_t types;
@@ -56,7 +56,7 @@ static bool scan_transition_rule(gk_bytes *text, gk_zone_transition_rule *rule) 
            (!gk_scan_text(text, "/") || scan_seconds(text, &rule->time));
 }
 
-/* CET-1CEST,M3.5.0,M10.5.0/3. Its offsets count westwards. */
+/* Reads a rule such as CET-1CEST,M3.5.0,M10.5.0/3, whose offsets count westwards. */
 static bool scan_posix_rule(gk_bytes text, gk_zone *zone) {
     if (!gk_scan_text(&text, "\n") || !scan_abbreviation(&text)) return true;
     if (!scan_seconds(&text, &zone->standard_offset)) return false;
@@ -96,8 +96,9 @@ static bool parse_tzif(gk_bytes bytes, gk_arena *arena, gk_zone *zone) {
     return zone->transitions && zone->offsets && scan_posix_rule(file.rest, zone);
 }
 
-/* Without dots it cannot leave the database, and with a capital first it is not `localtime`, which
- * differs from machine to machine, or one of the trees that count leap seconds. */
+/* A name has no dots, so it cannot leave the database's folder. It starts with a capital, so it is
+ * not `localtime`, which differs from machine to machine, or one of the trees that count leap
+ * seconds. */
 bool gk_zone_name_is_valid(gk_bytes name) {
     for (size_t i = 0; i < name.size; i++)
         if (!gk_is_letter(name.data[i]) && !gk_is_digit(name.data[i]) &&

@@ -1,16 +1,16 @@
-/* Type codes and their names, and the small questions that can be asked of any value. */
+/* Type codes and their names, and small tests and accessors for values of any type. */
 #ifndef GK_VALUE_TYPE_H
 #define GK_VALUE_TYPE_H
 
 #include "base/bytes.h"
 #include "graphkiln/value.h"
 
-/* A complete type in a byte: a gk_type, or GK_LIST plus the type of the items. */
+/* A type code is a complete type in one byte: a gk_type, or GK_LIST plus the type of the items. */
 typedef uint8_t gk_type_code;
 
 enum {
     GK_LAST_TYPE = GK_JSON,
-    /* Not a value: a vertex has a label the way it has a property, with no payload. */
+    /* This code is no value's. A vertex holds a label as it does a property, with no payload. */
     GK_LABEL = 63,
 };
 
@@ -27,12 +27,12 @@ static inline bool gk_type_is_scalar(gk_type type) {
     return type > GK_NULL && (int)type <= GK_LAST_TYPE;
 }
 
-/* Whether values of the type are whole numbers inside. */
+/* Returns whether values of the type are held as integers. */
 static inline bool gk_type_code_is_integral(gk_type_code code) {
     return code == GK_INT || code == GK_DATE || code == GK_BOOL;
 }
 
-/* Whether its values are a gk_datetime. */
+/* Returns whether the type has a time of day, so that its values are a gk_datetime. */
 static inline bool gk_type_has_time(gk_type type) {
     return type >= GK_DATETIME && type <= GK_LOCAL_DATETIME;
 }
@@ -61,7 +61,8 @@ static inline bool gk_type_has_items(gk_type type) {
     return type == GK_LIST || type == GK_MAP || type == GK_PATH;
 }
 
-/* The length of `items`, of a value that has them. */
+/* Returns the length of the `items` array of a list, a map or a path. A map has two for each
+ * pair. */
 static inline size_t gk_item_count(const gk_value *value) {
     return value->as.list.count << (value->type == GK_MAP);
 }
@@ -78,13 +79,13 @@ static inline bool gk_srid_is_geographic(gk_srid srid) {
     return srid == GK_WGS84 || srid == GK_WGS84_3D;
 }
 
-/* "cartesian", "wgs-84-3d"; NULL for an unknown one. */
+/* Returns a name such as "cartesian" or "wgs-84-3d", or NULL for an unknown reference system. */
 const char *gk_srid_name(gk_srid srid);
 
 /* Returns whether the reference system is known and the coordinates are within its range. */
 bool gk_point_is_valid(gk_point point);
 
-/* Whether values of the type fit 64 bits. */
+/* Returns whether values of the type fit in a word of 64 bits. */
 static inline bool gk_type_code_is_word(gk_type_code code) {
     return gk_type_code_is_integral(code) || code == GK_FLOAT;
 }
@@ -101,7 +102,7 @@ static inline gk_value gk_value_from_text(gk_bytes text) {
     return (gk_value){.type = GK_STRING, .as.string = {(const char *)text.data, text.size}};
 }
 
-/* These set only the members that count, which is quicker than assigning a whole value. */
+/* These two set only the members that are used, which is quicker than assigning a whole value. */
 static inline void gk_value_set_text(gk_value *value, gk_bytes text) {
     value->type = GK_STRING;
     value->as.string.data = (const char *)text.data;
@@ -116,13 +117,13 @@ static inline void gk_value_set_items(gk_value *value, gk_type type, const gk_va
     value->as.list.item_type = GK_NULL;
 }
 
-/* Whether it is a vertex or an edge, or has one at any depth. */
+/* Returns whether the value is a vertex or an edge, or holds one at any depth. */
 bool gk_value_holds_elements(const gk_value *value);
 
-/* The value of a map's key, or NULL. */
+/* Returns the value that a map has for a key, or NULL. */
 const gk_value *gk_map_find(const gk_value *map, gk_bytes key);
 
-/* For qsort(3), of values or a map's pairs: the byte order of the strings that they start with. */
+/* Compares two strings, or two of a map's pairs by their keys, in byte order. It suits qsort(3). */
 int gk_compare_map_keys(const void *a, const void *b);
 
 static inline uint64_t gk_float_bits(double real) {
@@ -137,13 +138,13 @@ static inline double gk_float_from_bits(uint64_t bits) {
     return real;
 }
 
-/* An integral or float value from its 64 bits. */
+/* Makes an integral or float value from its 64 bits. */
 gk_value gk_value_from_word(gk_type type, uint64_t word);
 
-/* As in a mapping: "int", "date[]". */
+/* Returns the type's name as a mapping writes it, such as "int" or "date[]". */
 const char *gk_type_code_name(gk_type_code code);
 
-/* In any letter case; GK_NULL if there is no such type. */
+/* Finds a type by its name, in any letter case. Returns GK_NULL if there is no such type. */
 gk_type_code gk_type_code_from_name(gk_bytes name);
 
 #include "value/validate.h" /* forwarded */

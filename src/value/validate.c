@@ -6,7 +6,7 @@
 #include "value/timezone.h"
 #include "value/type.h"
 
-/* Unlike gk_text_is_valid, it allows NUL. */
+/* Checks for UTF-8 as gk_text_is_valid does, but allows NUL. */
 static bool is_utf8(gk_bytes text) {
     for (;;) {
         size_t valid = gk_text_valid_prefix(text);

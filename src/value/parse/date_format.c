@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "value/scan.h"
 
-/* The directive for a run of one pattern letter. People write mm for the month too, so m is the
- * minute only after an hour. */
+/* Returns the strftime directive for a run of one pattern letter. People write mm for the month
+ * too, so m is the minute only after an hour. */
 static char directive_for(char letter, size_t run, bool after_hour) {
     switch (letter) {
     case 'y':
@@ -47,7 +47,7 @@ static void translate_letters(const char *written, char *format) {
     }
 }
 
-/* Where the first of some directives stands, or NULL. */
+/* Returns the first directive in the format that has one of the letters, or NULL. */
 static const char *find_directive(const char *format, const char *letters) {
     for (; (format = strchr(format, '%')) && format[1]; format += 2)
         if (strchr(letters, format[1])) return format;
@@ -60,7 +60,8 @@ static bool directives_known(const char *format) {
     return true;
 }
 
-/* A count since 1970 is compiled to %s and the number of digits that are finer than a second. */
+/* Compiles the name of a count since 1970, or returns NULL. The result is %s followed by the number
+ * of digits that are finer than a second. */
 static const char *find_epoch(const char *written) {
     static const char *const names[][2] = {
         {"%s", "%s0"},           {"epoch", "%s0"},    {"epoch_seconds", "%s0"}, {"epoch_s", "%s0"},
@@ -126,7 +127,7 @@ gk_status gk_date_format_compile(const char *written, gk_arena *arena, const cha
     return GK_OK;
 }
 
-/* Two digits mean 1969 to 2068, as in POSIX. */
+/* Reads a year of four digits or two. Two digits mean 1969 to 2068, as in POSIX. */
 static bool scan_year(gk_bytes *text, size_t digits, gk_datetime_parts *parts) {
     int year;
     if (!gk_scan_number(text, digits, digits, &year)) return false;

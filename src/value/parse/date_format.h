@@ -1,16 +1,16 @@
-/* Dates in a stated format. */
+/* Compiles the date format that a mapping states, and reads dates in it. */
 #ifndef GK_VALUE_PARSE_DATE_FORMAT_H
 #define GK_VALUE_PARSE_DATE_FORMAT_H
 
 #include "value/parse/datetime_parts.h"
 
-/* Takes a format in the notation of strftime (%d/%m/%Y) or of pattern letters (dd/MM/yyyy), and
- * gives it in the former, in `arena`. `convention` is its order of day and month if the year comes
- * last, and otherwise unsettled: %Y-%m-%d says nothing about 03/02/2014. */
+/* Compiles a format from the notation of strftime (%d/%m/%Y) or of pattern letters (dd/MM/yyyy) to
+ * the former, in `arena`. Sets `convention` to its order of day and month if the year comes last.
+ * Otherwise the convention is unknown, since %Y-%m-%d says nothing about 03/02/2014. */
 gk_status gk_date_format_compile(const char *written, gk_arena *arena, const char **format,
                                  gk_convention *convention, gk_error *error);
 
-/* Whether a compiled format, which may be NULL, is a count of some unit since 1970. */
+/* Returns whether a compiled format, which may be NULL, is a count of some unit since 1970. */
 static inline bool gk_date_format_is_epoch(const char *format) {
     return format && format[0] == '%' && format[1] == 's';
 }

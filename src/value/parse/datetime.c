@@ -4,7 +4,7 @@
 #include "value/parse/date_format.h"
 #include "value/scan.h"
 
-/* After a date: nothing, or a time. */
+/* Reads all that follows a date, which may be a time, a zone, both or nothing. */
 static bool scan_after_date(gk_bytes text, gk_datetime_parts *parts) {
     if (text.size && !parts->has_time) {
         const uint8_t *start = text.data;
@@ -26,7 +26,8 @@ static gk_parse_result check_parts(gk_datetime_parts *parts) {
     return parts->below_nanosecond ? GK_PARSE_INEXACT : GK_PARSE_OK;
 }
 
-/* A count since 1970 is an instant, and stands for what the clocks of the column's zone showed. */
+/* Reads a count since 1970. That is an instant, so the parts are what the clocks of the column's
+ * zone showed then. */
 static gk_parse_result read_epoch(gk_type type, gk_bytes text, const gk_parse_options *options,
                                   gk_datetime_parts *parts) {
     gk_datetime instant = {.offset = options->offset};
@@ -51,7 +52,8 @@ static gk_parse_result read_epoch(gk_type type, gk_bytes text, const gk_parse_op
     return check_parts(parts);
 }
 
-/* The stated format is tried first. Text of another shape may still have only one meaning. */
+/* Tries the stated format first, and then the ordinary forms, since text of another shape may still
+ * have only one meaning. */
 static gk_parse_result read_date_and_time(gk_type type, gk_bytes text,
                                           const gk_parse_options *options,
                                           gk_datetime_parts *parts) {
@@ -71,7 +73,7 @@ static gk_parse_result read_date_and_time(gk_type type, gk_bytes text,
     return result == GK_PARSE_OK ? check_parts(parts) : result;
 }
 
-/* YYYY-MM-DD at the front, a word at a time. */
+/* Reads YYYY-MM-DD from the front of the text, eight bytes at once. */
 static inline bool read_iso_date(gk_bytes text, gk_civil *date) {
     if (text.size < 10) return false;
     uint64_t head = gk_load64(text.data) ^ 0x2D30302D30303030; /* "0000-00-" */

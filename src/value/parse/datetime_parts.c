@@ -10,7 +10,7 @@ static bool abbreviates(gk_bytes letters, const char *name) {
     return true;
 }
 
-/* Sets `number` to the position of the name, from 1. */
+/* Takes one of the names or an abbreviation of it, and sets `number` to its position, from 1. */
 static bool scan_name(gk_bytes *text, const char *const *names, int count, int *number) {
     gk_bytes rest = *text;
     gk_bytes letters = gk_scan_letters(&rest);
@@ -56,7 +56,7 @@ bool gk_scan_fraction(gk_bytes *text, gk_datetime_parts *parts) {
     return count > 0;
 }
 
-/* Two digits below 60, with or without a colon before them; or nothing. */
+/* Takes two digits below 60, with or without a colon before them. If there are none, gives 0. */
 static bool scan_minutes_or_seconds(gk_bytes *text, int *number) {
     *number = 0;
     if (!gk_scan_text(text, ":") && !gk_scan_count_digits(*text)) return true;
@@ -82,7 +82,7 @@ bool gk_scan_offset(gk_bytes *text, gk_datetime_parts *parts) {
     return true;
 }
 
-/* What stands between the parts of a date: a mark, spaces or both. */
+/* Takes what stands between the parts of a date: a punctuation mark, spaces or both. */
 static void scan_separator(gk_bytes *text) {
     gk_scan_any(text, "-/.,");
     gk_scan_spaces(text);
@@ -103,7 +103,7 @@ static bool scan_day(gk_bytes *text, gk_datetime_parts *parts) {
     return true;
 }
 
-/* 2014-W06-1 and 2014-034, after the year. */
+/* Takes what follows the year in a week date (2014-W06-1) or an ordinal date (2014-034). */
 static bool scan_week_or_ordinal(gk_bytes *text, gk_datetime_parts *parts) {
     gk_bytes rest = *text;
     int week = 0;
@@ -125,19 +125,20 @@ static bool scan_week_or_ordinal(gk_bytes *text, gk_datetime_parts *parts) {
     return true;
 }
 
-/* 2014-02-03, 2014/2/3, 2014-Feb-03, 20140203. */
+/* Takes a date such as 2014-02-03, 2014/2/3, 2014-Feb-03 or 20140203. */
 static bool scan_year_first(gk_bytes *text, gk_datetime_parts *parts) {
     scan_year(text, parts);
     if (!gk_scan_count_digits(*text) && scan_week_or_ordinal(text, parts)) return true;
     scan_separator(text);
-    if (gk_scan_count_digits(*text) == 3) return false; /* 123 is 1 and 23, or 12 and 3 */
+    /* Three digits are ambiguous: 123 could be 1 and 23, or 12 and 3. */
+    if (gk_scan_count_digits(*text) == 3) return false;
     if (!gk_scan_month_name(text, parts) && !gk_scan_number(text, 1, 2, &parts->date.month))
         return false;
     scan_separator(text);
     return scan_day(text, parts);
 }
 
-/* Feb 3, 2014. */
+/* Takes what follows the month in Feb 3, 2014. */
 static bool scan_after_month_name(gk_bytes *text, gk_datetime_parts *parts) {
     scan_separator(text);
     if (!scan_day(text, parts)) return false;
@@ -145,7 +146,7 @@ static bool scan_after_month_name(gk_bytes *text, gk_datetime_parts *parts) {
     return scan_year(text, parts);
 }
 
-/* 3 Feb 2014, or 03/02/2014 in either order. */
+/* Takes a date such as 3 Feb 2014, or 03/02/2014 in the order that the convention gives. */
 static gk_parse_result scan_year_last(gk_bytes *text, gk_convention convention,
                                       gk_datetime_parts *parts) {
     if (!scan_day(text, parts)) return GK_PARSE_MALFORMED;

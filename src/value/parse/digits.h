@@ -1,25 +1,27 @@
-/* Decimal digits in hot loops. Plain whole numbers are read eight digits at a time, without a
- * branch on their length. */
+/* Inline helpers for decimal digits in hot loops. Plain whole numbers are read eight digits at a
+ * time, without a branch on their length. */
 #ifndef GK_VALUE_PARSE_DIGITS_H
 #define GK_VALUE_PARSE_DIGITS_H
 
 #include "base/bytes.h"
 
-/* Exact. The exponent is at most 15. */
+/* Returns an exact power of ten. The exponent is at most 15. */
 static inline double gk_power_of_ten(size_t exponent) {
     static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
     return powers[exponent];
 }
 
-/* The value of eight digits, one a byte, the first in the lowest: pairs, then fours, then all. */
+/* Returns the value of eight digits, one in each byte with the first in the lowest. It combines
+ * them into pairs, then into fours, and then into one number. */
 static inline uint64_t gk_eight_digits(uint64_t digits) {
     digits = (digits * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
     digits = (digits * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFF;
     return digits * (10000ULL << 32 | 1) >> 32;
 }
 
-/* False unless the text is 1 to 16 digits, perhaps after a minus. It needs GK_SLACK. */
+/* Parses 1 to 16 digits, perhaps after a minus, and returns false for any other text. The text
+ * needs GK_SLACK. */
 static inline bool gk_parse_plain_int(gk_bytes text, int64_t *integer) {
     bool negative = text.data[0] == '-';
     size_t size = text.size - negative;

@@ -9,11 +9,11 @@ __extension__ typedef __int128 int128;
 typedef enum { MONTHS, DAYS, NANOS } duration_part;
 
 typedef struct {
-    int128 billionths[3]; /* of each part's unit: a month, a day and a second */
+    int128 billionths[3]; /* of a month, of a day and of a second, by duration_part */
     gk_parse_result result;
 } duration_sum;
 
-/* A signed number, in billionths. */
+/* Takes a signed number, which may have a fraction, and gives it in billionths. */
 static bool scan_amount(gk_bytes *text, duration_sum *sum, int128 *amount) {
     bool negative = gk_scan_sign(text);
     size_t digits = gk_scan_count_digits(*text);
@@ -53,7 +53,7 @@ static bool scan_iso(gk_bytes text, duration_sum *sum) {
     return true;
 }
 
-/* What follows the hours of 04:05:06. */
+/* Reads what follows the hours of 04:05:06, and adds the whole time to the sum. */
 static bool scan_minutes_and_seconds(gk_bytes text, int128 hours, bool negative,
                                      duration_sum *sum) {
     int minutes;

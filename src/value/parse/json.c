@@ -6,7 +6,8 @@
 #include "value/parse/number.h"
 #include "value/scan.h"
 
-/* How much of a value is kept. Checking the keys of objects needs the arena and the stack too. */
+/* This mode says how much of a value is built. KEEP_KEYS keeps only the keys of objects, to check
+ * for repeats, and so needs the arena and the stack too. */
 typedef enum { KEEP_NOTHING, KEEP_KEYS, KEEP_ALL } keep_mode;
 
 static bool fail(gk_json_parser *json, const char *fault) {
@@ -14,7 +15,7 @@ static bool fail(gk_json_parser *json, const char *fault) {
     return false;
 }
 
-/* Passes white space, and then `byte` if that is next. A 0 is never next. */
+/* Skips white space, and then takes `byte` if that is next. With 0 it only skips white space. */
 static inline bool take(gk_json_parser *json, uint8_t byte) {
     gk_bytes *rest = &json->rest;
     while (rest->size && gk_is_white_space(rest->data[0]))
@@ -24,7 +25,7 @@ static inline bool take(gk_json_parser *json, uint8_t byte) {
     return found;
 }
 
-/* Writes what an escape stands for, if there is somewhere to write it. */
+/* Takes an escape, and writes the character that it stands for unless `*out` is NULL. */
 static bool take_escape(gk_json_parser *json, uint8_t **out) {
     static const char letters[] = "\"\\/bfnrt";
     uint8_t letter = gk_scan_any(&json->rest, letters);
@@ -55,7 +56,7 @@ static bool take_characters(gk_json_parser *json, uint8_t **out) {
     }
 }
 
-/* A string with escapes is read twice: for its length, and into the arena. */
+/* Takes a string. One with escapes is read twice: for its length, and then into the arena. */
 static bool take_string(gk_json_parser *json, bool keep, gk_value *value) {
     gk_bytes start = json->rest;
     uint8_t *out = NULL;
@@ -100,7 +101,7 @@ static bool take_number(gk_json_parser *json, bool keep, gk_value *value) {
     return true;
 }
 
-/* It may sort the pairs. */
+/* Returns whether an object's keys are all different. It may sort the pairs. */
 static bool keys_differ(gk_value *pairs, size_t count) {
     bool sorted = count > 16;
     if (sorted) qsort(pairs, count, 2 * sizeof *pairs, gk_compare_map_keys);
@@ -182,7 +183,8 @@ bool gk_json_parse(gk_json_parser *json, gk_bytes text, gk_value *value) {
     return take_text(json, json->arena ? KEEP_ALL : KEEP_NOTHING, text, value);
 }
 
-/* Want of memory must not make a good value a bad one, so then the syntax alone decides. */
+/* A lack of memory must not make a valid value invalid, so the syntax alone decides in that
+ * case. */
 bool gk_json_is_valid(gk_bytes text) {
     gk_arena keys = {0};
     gk_json_parser json = {.arena = &keys};

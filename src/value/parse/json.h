@@ -1,4 +1,4 @@
-/* JSON (RFC 8259) to values, in an arena.
+/* Parses JSON (RFC 8259) into values in an arena.
  *
  * Jansson would allocate for every value, and refuses or rounds large numbers. Here a number that
  * no int or float can stand for is kept as its text, with the type GK_JSON. */
@@ -10,26 +10,28 @@
 
 enum { GK_JSON_DEPTH = 200 };
 
-/* Zero it and set the stack's budget to start; release the stack at the end. */
+/* Zero the parser and set the stack's budget to start. Release the stack at the end. */
 typedef struct {
-    gk_arena *arena; /* NULL: only check the syntax */
-    bool non_finite; /* Read NaN, Infinity and -Infinity as floats, as Python writes them. */
+    gk_arena *arena; /* NULL to check only the syntax */
+    bool non_finite; /* NaN, Infinity and -Infinity are floats, as Python writes them. */
     gk_buf stack;
-    gk_bytes rest;     /* the text, which must be UTF-8; after a failure, from where that was */
-    const char *fault; /* NULL after a failure means that memory ran out */
+    gk_bytes rest;     /* the unread text; after a failure it starts where the fault is */
+    const char *fault; /* the reason for a failure, or NULL if memory ran out */
 } gk_json_parser;
 
-/* Reads a value that is all of the text. Strings may point into that. */
+/* Parses all of the text, which must be UTF-8, as one value. Strings may point into the text. */
 bool gk_json_parse(gk_json_parser *json, gk_bytes text, gk_value *value);
 
-/* Whether gk_json_parse would take the text: its syntax, its depth, and no key twice. */
+/* Returns whether gk_json_parse would accept the text, by its syntax, its depth and its keys, of
+ * which none may come twice in an object. */
 bool gk_json_is_valid(gk_bytes text);
 
-/* Takes the text of the next item from what is left of a sound array. What is no array is its own
- * one item. */
+/* Takes the text of the next item off what is left of a valid array. A value that is no array is
+ * returned whole, as if it were the only item. */
 gk_bytes gk_json_take_item(gk_bytes *array);
 
-/* Goes through an object that is all of the text, giving each member's name and text. */
+/* Calls `visit` with the name and the text of each member of the object that is all of `text`. The
+ * visitor returns false to stop with a failure. */
 typedef bool (*gk_json_member_visitor)(void *context, gk_bytes name, gk_bytes text);
 bool gk_json_visit_members(gk_json_parser *json, gk_bytes text, gk_json_member_visitor visit,
                            void *context);

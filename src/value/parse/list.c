@@ -20,8 +20,8 @@ static inline void add_item(gk_list_buffer *buffer, gk_bytes text) {
 #define WHITE_SPACE " \t\r\n"
 
 typedef struct {
-    gk_bytes rest; /* of what stands between the brackets */
-    uint8_t *out;  /* where the next item in quotes is decoded to */
+    gk_bytes rest; /* the unread text between the brackets */
+    uint8_t *out;  /* where the next quoted item is decoded to */
     bool postgres;
     bool numbers;
 } list_reader;
@@ -44,7 +44,8 @@ static bool scan_escape(gk_bytes *text, int32_t *code) {
     return gk_scan_unicode_escape(text, code);
 }
 
-/* In PostgreSQL's notation a backslash only protects the next byte. */
+/* Takes a quoted item, after its opening quote. In PostgreSQL's notation a backslash only protects
+ * the next byte. */
 static bool scan_quoted(list_reader *reader, uint8_t quote, gk_bytes *item) {
     gk_bytes *text = &reader->rest;
     item->data = reader->out;
@@ -63,21 +64,22 @@ static bool scan_quoted(list_reader *reader, uint8_t quote, gk_bytes *item) {
     return true;
 }
 
-/* An item such as b'x' or np.str_('x') is a program's expression, and not the value itself. */
+/* Detects an item such as b'x' or np.str_('x'), which is a program's expression and not the value
+ * itself. */
 static bool ends_in_quoted_text(gk_bytes item) {
     item.size -= item.data[item.size - 1] == ')';
     uint8_t last = item.size ? item.data[item.size - 1] : 0;
     return (last == '\'' || last == '"') && memchr(item.data, last, item.size - 1);
 }
 
-/* The commas of a tuple or a call, as in [(1, 2)], have cut it up. */
+/* Detects a piece of a tuple or a call that was cut at its commas, as in [(1, 2)]. */
 static bool has_open_parenthesis(gk_bytes item) {
     const uint8_t *open = memrchr(item.data, '(', item.size);
     return open && !memchr(open, ')', (size_t)(item.data + item.size - open));
 }
 
-/* A semicolon ends an item in square brackets too, and so makes [a;b] a fault: that is one item to
- * DuckDB, and two to a person. */
+/* Takes an item without quotes. A semicolon ends an item in square brackets too, which makes [a;b]
+ * an error: that is one item to DuckDB, and two to a person. */
 static bool scan_unquoted(list_reader *reader, gk_bytes *item) {
     const char *stops = reader->postgres  ? ",{}\"\\"
                         : reader->numbers ? ",;[]" WHITE_SPACE
@@ -93,7 +95,8 @@ static bool scan_unquoted(list_reader *reader, gk_bytes *item) {
             !(gk_bytes_equal(*item, gk_bytes_of("None")) || has_open_parenthesis(*item)));
 }
 
-/* NumPy prints no commas, so blanks alone separate numbers, and items in quotes. */
+/* Takes all the items. NumPy prints no commas, so blanks alone may separate numbers or quoted
+ * items. */
 static bool scan_items(list_reader *reader, gk_list_buffer *buffer) {
     gk_bytes *text = &reader->rest;
     bool commas = false;
@@ -117,7 +120,7 @@ static bool scan_items(list_reader *reader, gk_list_buffer *buffer) {
     return !(commas && blanks);
 }
 
-/* Whether the bracket that opens the text is closed before its end, as in [1] and [2]. */
+/* Returns whether the opening bracket is closed before the text ends, as in "[1] and [2]". */
 static bool closes_early(gk_bytes inside) {
     size_t depth = 0;
     for (size_t i = 0; i < inside.size; i++) {
@@ -191,7 +194,7 @@ static void split_plainly(gk_bytes text, const gk_parse_options *options, gk_lis
         join_escaped(text, delimiter, buffer);
 }
 
-/* Brackets belong to the items where those are points or JSON. */
+/* Splits a list of either kind. In a list of points or JSON, brackets belong to the items. */
 static enclosure split(gk_type item_type, gk_bytes text, const gk_parse_options *options,
                        gk_list_buffer *buffer) {
     bool may_enclose = item_type < GK_POINT && !options->no_brackets;
@@ -210,7 +213,7 @@ bool gk_split_list(gk_type item_type, gk_bytes text, const gk_parse_options *opt
     return split(item_type, text, options, buffer) != ENCLOSED_BADLY;
 }
 
-/* Whether a number in a list has marks that may be meant to separate several. */
+/* Returns whether a number in a list has commas or spaces that may be meant to separate several. */
 static bool may_be_several(gk_bytes number, bool alone, const gk_parse_options *options) {
     bool stated = options->list_delimiter.size;
     if (alone && memchr(number.data, ',', number.size))

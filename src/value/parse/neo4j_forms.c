@@ -8,10 +8,11 @@
 #include "value/calendar.h"
 #include "value/scan.h"
 
-/* With a longer text, what is written here might not fit the room. */
+/* The rewritten form of a longer text might not fit the buffer. */
 enum { MAX_TEXT_SIZE = GK_NORMALIZED_SIZE - 64 };
 
-/* Java's 0x1.8p1. The point is taken out, since strtod reads it by the locale. */
+/* Rewrites a hexadecimal float of Java, such as 0x1.8p1. The point is taken out first, since strtod
+ * reads it by the locale. */
 static int normalize_hex(gk_bytes text, char *out) {
     int size = snprintf(out, GK_NORMALIZED_SIZE, "%s0x", gk_scan_sign(&text) ? "-" : "");
     int decimals = -1;
@@ -47,7 +48,8 @@ static gk_bytes normalize_float(gk_bytes text, char *out) {
     return size ? (gk_bytes){(const uint8_t *)out, (size_t)size} : text;
 }
 
-/* A day of a quarter. The result is no real date if the quarter has no such day. */
+/* Returns the date of a quarter's day. The result is no real date if the quarter has no such
+ * day. */
 static gk_civil day_of_quarter(int year, int quarter, int day) {
     gk_civil date = {year, 3 * quarter - 2, day};
     if (quarter < 1 || quarter > 4) return (gk_civil){0};
@@ -56,7 +58,8 @@ static gk_civil day_of_quarter(int year, int quarter, int day) {
     return date;
 }
 
-/* 2020, 2020-07, 2020-W30, 2020-Q2-60, 2020202 and +2020-07-04. What is left out is the first. */
+/* Rewrites a date such as 2020, 2020-07, 2020-W30, 2020-Q2-60, 2020202 or +2020-07-04. A month or a
+ * day that is left out is the first. */
 static int normalize_date(gk_bytes *text, char *out) {
     bool plus = gk_scan_text(text, "+");
     int year;
@@ -76,8 +79,8 @@ static int normalize_date(gk_bytes *text, char *out) {
     return snprintf(out, GK_NORMALIZED_SIZE, "%04d-%02d-%02d", year, date.month, date.day);
 }
 
-/* Hours, minutes and seconds, of which the last may be left out. Between colons one digit will do.
- * Returns how many there were. */
+/* Takes hours, minutes and seconds, of which the later ones may be left out. Between colons one
+ * digit will do. Returns how many there were, or 0 if they are malformed. */
 static int scan_time_of_day(gk_bytes *text, int parts[static 3]) {
     size_t digits = gk_scan_count_digits(*text);
     int count = 0;
@@ -98,7 +101,7 @@ static int normalize_datetime(gk_type type, gk_bytes text, char *out) {
                            time[0], time[1], time[2], (int)text.size, text.data);
 }
 
-/* A duration that is written like a date and a time: P0001-02-03T04:05:06.5. */
+/* Rewrites a duration that is written like a date and a time, such as P0001-02-03T04:05:06.5. */
 static int normalize_duration(gk_bytes text, char *out) {
     const char *sign = gk_scan_sign(&text) ? "-" : "";
     int date[3] = {0};

@@ -1,4 +1,4 @@
-/* The spellings that Neo4j's importer reads beyond the ordinary ones. */
+/* Handles the forms of values that Neo4j's importer accepts beyond the ordinary ones. */
 #ifndef GK_VALUE_PARSE_NEO4J_FORMS_H
 #define GK_VALUE_PARSE_NEO4J_FORMS_H
 
@@ -6,8 +6,9 @@
 
 enum { GK_NORMALIZED_SIZE = 256 };
 
-/* Writes a float, date, time or duration in an ordinary spelling, which the usual parser then
- * checks. The result is in `text` or in `room`, and is empty if the text has no such spelling. */
+/* Rewrites a float, date, time or duration in an ordinary form, which the usual parser then checks.
+ * The result points into `text` or `buffer`, and is empty if the text is in none of Neo4j's
+ * forms. */
 gk_bytes gk_normalize_neo4j(gk_type type, gk_bytes text, char buffer[static GK_NORMALIZED_SIZE]);
 
 #endif

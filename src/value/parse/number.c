@@ -13,7 +13,7 @@
 /* Digits past the 767th cannot change which double is nearest, except by not being zero. */
 enum { MAX_DIGITS = 770, MAX_EXPONENT = 1000000000 };
 
-/* The digits, without leading zeros, times ten to the exponent. */
+/* The number is its digits, which have no leading zeros, times ten to the exponent. */
 typedef struct {
     bool negative;
     size_t count;
@@ -45,7 +45,7 @@ static bool scan_unicode_sign(gk_bytes *text) {
     return false;
 }
 
-/* Groups of three digits, each behind the same thousands mark. */
+/* Takes groups of three digits, each behind the same thousands mark. */
 static bool scan_thousands(gk_bytes *text, bool comma, decimal_number *number) {
     const char *const marks[] = {comma ? "." : ",", " ", "\u00A0", "\u202F", "'", "\u2019"};
     for (size_t i = 0; i < GK_COUNT(marks); i++) {
@@ -135,7 +135,8 @@ static gk_parse_result parse_general_float(gk_bytes text, gk_convention conventi
     return isinf(*real) ? GK_PARSE_OUT_OF_RANGE : GK_PARSE_OK;
 }
 
-/* Up to 15 digits and a power of ten are both exact as doubles, so one division rounds rightly. */
+/* Parses digits with at most one decimal mark. Up to 15 digits and a power of ten are both exact as
+ * doubles, so one division rounds correctly. */
 static inline bool parse_plain_float(gk_bytes text, uint8_t mark, double *real) {
     if (text.size > 16) return false;
     bool negative = text.size && text.data[0] == '-';

@@ -7,7 +7,7 @@
 typedef struct {
     double axes[3];
     bool given[3];
-    bool geographic; /* by the names of its coordinates */
+    bool geographic; /* The coordinates are named longitude, latitude or height. */
     int64_t srid;
 } point_fields;
 
@@ -16,7 +16,7 @@ static bool scan_symbol(gk_bytes *text, const char *symbol) {
     return gk_scan_text(text, symbol);
 }
 
-/* A name or a number, in quotes or not. */
+/* Takes a name or a number, in quotes or not. */
 static gk_bytes scan_token(gk_bytes *text) {
     gk_scan_spaces(text);
     char quote[] = {(char)gk_scan_any(text, "\"'"), '\0'};

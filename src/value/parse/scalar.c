@@ -50,7 +50,8 @@ gk_parse_result gk_parse_scalar(gk_type type, gk_bytes text, const gk_parse_opti
     return text.size ? parse_ordinary(type, text, options, value) : result;
 }
 
-/* Digits, one mark and digits: a decimal mark, unless three digits follow it. */
+/* Decides the common case of digits, one mark and digits. The mark is a decimal mark, unless
+ * exactly three digits follow it. */
 static gk_convention plain_convention(gk_bytes text) {
     text = gk_bytes_after(text, gk_scan_count_digits(text));
     uint8_t mark = gk_scan_any(&text, ".,");
@@ -66,7 +67,8 @@ gk_convention gk_parse_implied_convention(gk_type type, gk_bytes text,
     if (plain) return plain;
     gk_parse_options trial = *options;
     gk_value value;
-    /* That 1,234 is whole only one way proves nothing: the column may not be whole at all. */
+    /* An int is tried as a float. That 1,234 is whole under only one convention proves nothing,
+     * since the column may not hold whole numbers at all. */
     if (type == GK_INT) type = GK_FLOAT;
     trial.convention = GK_DECIMAL_POINT;
     bool first = gk_parse_scalar(type, text, &trial, &value) == GK_PARSE_OK;
