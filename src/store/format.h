@@ -11,10 +11,11 @@
 enum {
     GK_FORMAT = 1,
     GK_PAGE_HEADER_SIZE = 16, /* what LMDB puts before a value that has pages to itself */
-    GK_BLOCK_SIZE = 65536,    /* bytes of pages that a block fills, unless one chunk needs more */
+    GK_BLOCK_SIZE = 65536,    /* the bytes that a block's pages hold, unless one chunk needs more */
     GK_BLOCK_KEY_SIZE = 24,   /* last position, sequence number, checksum */
     GK_BLOCK_ENTRY_SIZE = 12, /* a chunk's position and end */
     GK_BLOCK_FOOTER_SIZE = 4, /* the number of chunks */
+    /* These are the most keys, edges and rows that one chunk holds. */
     GK_CHUNK_KEYS = 32,
     GK_CHUNK_EDGES = 512,
     GK_CHUNK_ROWS = 4096,
@@ -28,14 +29,15 @@ enum {
     GK_BLOB_ZSTD = 1,
 };
 
+/* These are the tables. Each comment says what a position in that table is. */
 typedef enum {
-    GK_TABLE_KEYS,           /* position: vertex id */
-    GK_TABLE_VERTEX_COLUMNS, /* vertex id */
-    GK_TABLE_INDEX,          /* entry number, counted through all indexes */
-    GK_TABLE_OUT,            /* vertex id times the number of edge types, plus the edge type */
-    GK_TABLE_EDGE_COLUMNS,   /* edge id */
-    GK_TABLE_IN,             /* as GK_TABLE_OUT */
-    GK_TABLE_SCHEMA,         /* one chunk, at 0 */
+    GK_TABLE_KEYS,           /* a vertex id */
+    GK_TABLE_VERTEX_COLUMNS, /* a vertex id */
+    GK_TABLE_INDEX,          /* an entry's number, counted through all indexes */
+    GK_TABLE_OUT,            /* a vertex id times the number of edge types, plus an edge type */
+    GK_TABLE_EDGE_COLUMNS,   /* an edge id */
+    GK_TABLE_IN,             /* as in GK_TABLE_OUT */
+    GK_TABLE_SCHEMA,         /* always 0, since there is one chunk */
     GK_TABLES,
 } gk_table_id;
 

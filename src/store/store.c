@@ -1,4 +1,5 @@
-/* Opening a store: check the seal, let LMDB map the file, list its blocks, read the schema. */
+/* Opening a store checks the seal, lets LMDB map the file, lists its blocks and reads the
+ * schema. */
 #include "store/store.h"
 
 #include <errno.h>
@@ -44,7 +45,8 @@ static bool is_mapped_file(const gk_store *store, const struct stat *file) {
     return fstat(gk_store_descriptor(store), &mapped) == 0 && gk_same_file(&mapped, file);
 }
 
-/* LMDB opens the path anew. GK_DONE if by then a rebuild had put another file there. */
+/* Checks the seal and maps the file. LMDB opens the path again, so this gives GK_DONE if a rebuild
+ * has put another file there in between. */
 static gk_status check_and_map(gk_store *store, int fd, gk_error *error) {
     struct stat file;
     uint64_t size;
@@ -72,7 +74,8 @@ static gk_status open_file(gk_store *store, gk_error *error) {
     return status_of(store, EAGAIN, error);
 }
 
-/* From the first block to the end of the last. Their places come from the sealed tree. */
+/* Returns the part of the map from the first block to the end of the last. The blocks' addresses
+ * come from the tree, which the seal has vouched for. */
 static gk_bytes find_map(const gk_store *store) {
     gk_bytes map = gk_block_pages(store->tables[GK_TABLE_SCHEMA].blocks);
     for (const gk_table *table = store->tables; table < store->tables + GK_TABLES; table++) {
@@ -95,7 +98,8 @@ static gk_status read_schema(gk_store *store, gk_error *error) {
     return status ? status : gk_catalog_read(&store->catalog, chunk.bytes, store->path, error);
 }
 
-/* A path stays relative if the current folder has no name. Returns NULL when out of memory. */
+/* Returns an absolute copy of the path, or NULL when out of memory. The path stays relative if the
+ * current folder has no name. */
 static char *make_absolute(const char *path) {
     char folder[PATH_MAX];
     char *whole;

@@ -1,4 +1,12 @@
-/* An open store and a thread's reader of it, for the layers that read more than the public API. */
+/* An open store, for the layers that need more of it than graphkiln/reader.h gives.
+ *
+ * A build and a read pass through the subfolders in opposite directions:
+ *
+ *    cells, keys, edges --> encoding/ --> chunks --> container/writer.h --> file
+ *    file --> container/table.h --> chunks --> encoding/ --> scan/ --> values
+ *
+ * catalog/ has the names and counts that both need. An open store holds its catalog and a list of
+ * its blocks in memory, and reads all else through the file's map. */
 #ifndef GK_STORE_STORE_H
 #define GK_STORE_STORE_H
 
@@ -9,8 +17,8 @@
 
 struct gk_store {
     char *path;
-    char *absolute_path; /* the same, whatever the current folder is later; links are kept */
-    struct stat file;    /* when it was opened */
+    char *absolute_path; /* the path from the root, with its links unresolved */
+    struct stat file;    /* as it was when it was opened */
     size_t page_size;
     struct MDB_env *env;
     gk_bytes map; /* the part of LMDB's map that has the blocks */
@@ -18,26 +26,26 @@ struct gk_store {
     gk_catalog catalog;
 };
 
-/* The descriptor of the open file. The store owns it. */
+/* Returns the descriptor of the open file, which the store owns. */
 int gk_store_descriptor(const gk_store *store);
 
 /* Fails if the file has been written to since it was opened. */
 gk_status gk_store_check_unchanged(const gk_store *store, gk_error *error);
 
-/* From now on its readers share what they decompress, up to `limit` bytes. Call it before there are
- * any. */
+/* Makes the store's readers share the blobs that they decompress, up to `limit` bytes. Call it
+ * before any reader is opened. */
 void gk_store_enable_blob_cache(gk_store *store, size_t limit);
 
-/* Frees what they share, while they may still be reading, and keeps no more. */
+/* Frees the shared blobs and caches no more. Readers may still be at work. */
 void gk_store_disable_blob_cache(gk_store *store);
 
-/* Whether both list the same blocks at the same places, by their checksums. */
+/* Returns whether both stores have blocks with the same checksums at the same offsets. */
 bool gk_store_has_same_blocks(const gk_store *a, const gk_store *b);
 
 /* Checks every block against its checksum. With the seal, that covers every byte that is read. */
 gk_status gk_store_check_blocks(const gk_store *store, gk_error *error);
 
-/* Lets go of the pages that have been read, so that a scan does not keep the file resident. */
+/* Releases the pages that have been read, so that a scan does not keep the file resident. */
 void gk_store_release_pages(const gk_store *store);
 
 #include "store/encoding/adjacency.h" /* forwarded */

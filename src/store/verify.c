@@ -1,7 +1,9 @@
-/* Reads a whole store, holding no more than its schema and a chunk of each table.
+/* Implements gk_store_verify. It reads a whole store while holding no more than the schema and one
+ * chunk of each table.
  *
- * Checksums show that the bytes are those that were written. The rest shows that they agree with
- * each other: where two tables must hold the same things, the sums of their hashes are compared. */
+ * The checksums show that the bytes are those that were written. The other checks show that the
+ * tables agree. Where two tables must hold the same things, the hashes of one side are added and
+ * those of the other subtracted, and the result must be 0. */
 #include <stdlib.h>
 
 #include "base/hash.h"
@@ -19,10 +21,10 @@ typedef struct {
     gk_reader *reader;
     gk_walk *walk;
     gk_statistics statistics;
-    gk_buf previous; /* key */
+    gk_buf previous; /* the last key or index entry that was read */
     gk_buf cells;
     gk_buf entry;
-    uint64_t unmatched_entries; /* hashes, added from one side and subtracted from the other */
+    uint64_t unmatched_entries; /* the hashes of expected entries, less those of stored ones */
     uint64_t unmatched_edges;
     gk_error *error;
 } verifier;
@@ -31,7 +33,7 @@ static gk_status require(const verifier *v, bool holds, const char *otherwise) {
     return holds ? GK_OK : gk_fail_damaged(v->error, v->store->path, otherwise);
 }
 
-/* LMDB's header before a block: its page number, padding, the overflow flag and a page count. */
+/* Checks LMDB's header before a block: its page number, padding, overflow flag and page count. */
 static bool page_header_is_valid(const gk_store *store, const gk_block *block) {
     enum { OVERFLOW_PAGE = 4 };
     gk_bytes pages = gk_block_pages(block);
@@ -152,7 +154,8 @@ static gk_status check_edges(verifier *v, gk_direction direction) {
     return status == GK_DONE ? GK_OK : status;
 }
 
-/* The two are compared as values: how JSON is spelled is no part of the format. */
+/* Compares the stored schema with the one that the content gives. They are compared as values,
+ * since the formatting of the JSON is no part of the store format. */
 static gk_status check_schema(verifier *v) {
     gk_arena arena = {0};
     gk_json_parser parser = {.arena = &arena};

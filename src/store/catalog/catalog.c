@@ -113,7 +113,7 @@ typedef struct {
 } schema_reader;
 
 static const gk_value *of_type(schema_reader *r, const gk_value *value, gk_type type) {
-    static const gk_value nothing; /* as any type, it is empty or 0 */
+    static const gk_value nothing; /* Read as any type, it is empty or 0. */
     r->malformed |= !value || value->type != type;
     return value && value->type == type ? value : &nothing;
 }
@@ -149,14 +149,14 @@ static uint64_t count_in(schema_reader *r, const gk_value *map) {
     return count_of(r, member(r, map, "count", GK_INT));
 }
 
-/* `count` is set to 0 if there is no memory. */
+/* Allocates an array, and sets `count` to its length, which is 0 when out of memory. */
 static void *make_array(schema_reader *r, size_t wanted, size_t size, size_t *count) {
     void *array = gk_arena_alloc(r->arena, wanted, size);
     *count = array ? wanted : 0;
     return array;
 }
 
-/* The items of a list, or the keys of a map. */
+/* Reads the items of a list, or the keys of a map, as strings. */
 static const char **read_names(schema_reader *r, const gk_value *all, size_t *count) {
     const char **names = make_array(r, length(all), sizeof *names, count);
     for (size_t i = 0; i < *count; i++)

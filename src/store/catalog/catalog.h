@@ -1,5 +1,6 @@
-/* The schema, with the numbering of names that chunks use: a name's number is its rank in byte
- * order. A build makes one and writes it as JSON; opening a store reads it back. */
+/* The catalog is the schema together with the dictionaries by which chunks refer to names. A name's
+ * number is its rank in byte order. A build makes a catalog and writes it as JSON (statistics.h),
+ * and opening a store reads it back. */
 #ifndef GK_STORE_CATALOG_CATALOG_H
 #define GK_STORE_CATALOG_CATALOG_H
 
@@ -17,24 +18,26 @@ typedef enum {
 
 typedef struct {
     const char **names;
-    uint64_t *hashes; /* the digest takes names by these, so that unused ones do not affect it */
+    /* The digest uses these hashes in place of the names' numbers, so that a name which nothing
+     * uses does not affect it. */
+    uint64_t *hashes;
     size_t count;
 } gk_dictionary;
 
-/* Where an index finds one of its values. */
+/* An index takes each of its values from a part of the key or from a property. */
 typedef struct {
     bool in_key;
-    uint32_t number; /* of the key part or the property */
+    uint32_t number; /* the number of the key part or of the property */
 } gk_index_part;
 
 typedef struct {
     size_t space;
-    uint64_t first; /* position of its first entry */
+    uint64_t first; /* the position of the index's first entry */
     gk_index_part parts[GK_MAX_KEY_PARTS];
 } gk_index_layout;
 
-/* Zero it to start. Its maker fills the dictionaries' names and the arrays, from the arena, and
- * then calls gk_catalog_derive. */
+/* To make a catalog, zero it, fill in the dictionaries' names, call gk_catalog_allocate, fill in
+ * the arrays, and call gk_catalog_derive. Everything in it lives in its arena. */
 typedef struct {
     gk_arena arena;
     gk_schema schema;
@@ -46,17 +49,19 @@ typedef struct {
     gk_index_layout *layouts;
 } gk_catalog;
 
-/* Allocates the arrays, given the dictionaries and the schema's key_space_count and index_count. */
+/* Allocates the arrays, given the dictionaries and the schema's key_space_count and index_count.
+ * Returns false when out of memory. */
 bool gk_catalog_allocate(gk_catalog *catalog);
 
-/* Derives what follows from the rest: hashes, first ids, totals and layouts. It may be called again
- * when counts change. False if a name is out of order or unknown, or the counts overflow. */
+/* Computes the hashes, first ids, totals and index layouts from the rest. It may be called again
+ * when counts change. Returns false if a name is out of order or unknown, or the counts
+ * overflow. */
 bool gk_catalog_derive(gk_catalog *catalog);
 
-/* The number of a name, or GK_NO_NAME. */
+/* Returns the number of a name, or GK_NO_NAME. */
 uint32_t gk_catalog_find(const gk_catalog *catalog, gk_dictionary_id dictionary, const char *name);
 
-/* Reads the JSON of a store at `path`. */
+/* Fills a zeroed catalog from the schema's JSON. `path` names the store in messages. */
 gk_status gk_catalog_read(gk_catalog *catalog, gk_bytes json, const char *path, gk_error *error);
 
 void gk_catalog_release(gk_catalog *catalog);

@@ -1,4 +1,4 @@
-/* Looking things up in a schema, whose arrays are sorted. */
+/* Implements the lookups of graphkiln/schema.h, by binary search of the schema's sorted arrays. */
 #include "graphkiln/schema.h"
 
 #include "base/string_set.h"

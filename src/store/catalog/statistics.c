@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-/* Has the hashes inlined, where most of their work is known at compile time. */
+/* This inlines the hash functions, most of whose work is then done at compile time. */
 #define FLAT __attribute__((flatten))
 
 static inline uint64_t count_key(gk_count_kind kind, uint64_t a, uint64_t b, uint64_t c) {
@@ -27,7 +27,8 @@ static uint64_t key_seed(const gk_key_space *space) {
     return seed;
 }
 
-/* A label that the key space gives counts just as one that the vertex has for itself. */
+/* Hashes the labels that a key space gives all its vertices. Each counts just as it would if the
+ * vertex had it as a cell. */
 static uint64_t shared_labels_hash(const gk_key_space *space) {
     uint64_t sum = 0;
     for (size_t i = 0; i < space->label_count; i++)
@@ -57,7 +58,8 @@ static inline bool holds(const gk_key_space *space, gk_id vertex) {
     return vertex - space->first < space->count;
 }
 
-/* Neighbouring edges mostly have the same type and key spaces, and are counted together. */
+/* Counts edges by type and key spaces. Neighbouring edges mostly share those, and are counted
+ * together. */
 static void count_connections(gk_statistics *statistics, const gk_edge_triple *links,
                               size_t count) {
     const gk_schema *schema = &statistics->catalog->schema;

@@ -1,26 +1,27 @@
-/* Counts and the digest, gathered from every vertex and edge in any order, on any number of
- * threads. A build takes a census of what it writes, and verification of what it reads. */
+/* Gathers the schema's counts and the digest from every vertex and edge, in any order. Each thread
+ * gathers its own statistics, which are merged at the end. A build does this for what it writes,
+ * and the verifier for what it reads. */
 #ifndef GK_STORE_CATALOG_STATISTICS_H
 #define GK_STORE_CATALOG_STATISTICS_H
 
 #include "base/u64_map.h"
 #include "store/catalog/catalog.h"
 
-/* What the tally counts. A key is one of these and three numbers of 16 bits. */
+/* These are the kinds of counter. A counter's key is its kind and three numbers of 16 bits. */
 typedef enum {
     GK_COUNT_VERTEX_CELL, /* key space, name, code */
     GK_COUNT_EDGE_CELL,   /* edge type, name, code */
     GK_COUNT_CONNECTION,  /* edge type, the key spaces of its two ends */
 } gk_count_kind;
 
-/* Zero it, and set the catalog and the tally's budget, to start. */
+/* To start, zero the statistics, and set the catalog and the budget of the map of counters. */
 typedef struct {
     const gk_catalog *catalog;
-    uint64_t sum[2]; /* of the elements' hashes, low and high halves apart */
+    uint64_t sum[2]; /* the sums of the low and of the high halves of the elements' hashes */
     gk_u64_map tally;
 } gk_statistics;
 
-/* Consecutive vertices of one key space. Keys are empty where the space has none. */
+/* Adds consecutive vertices of one key space. Their keys are empty if the space has none. */
 void gk_statistics_add_vertices(gk_statistics *statistics, size_t space, gk_id first,
                                 const gk_bytes *keys, const gk_bytes *cells, size_t count);
 
@@ -30,7 +31,7 @@ typedef struct {
     gk_id to;
 } gk_edge_triple;
 
-/* The key spaces' counts must be final. */
+/* Adds edges. The counts of the key spaces must be final by then. */
 void gk_statistics_add_edges(gk_statistics *statistics, const gk_edge_triple *links,
                              const gk_bytes *cells, size_t count);
 

@@ -1,4 +1,4 @@
-/* The blocks of an LMDB environment, listed once so that reads need not go through its tree. */
+/* Lists the blocks of an LMDB environment once, so that reads need not go through its B-tree. */
 #ifndef GK_STORE_CONTAINER_BTREE_H
 #define GK_STORE_CONTAINER_BTREE_H
 
@@ -6,19 +6,19 @@
 
 #include "store/container/table.h"
 
-/* Fills in the tables, whose blocks point into the environment's map. It touches no block. Returns
- * an LMDB result. */
+/* Fills in the tables, whose blocks point into the environment's map. It reads no block. Returns an
+ * LMDB result. */
 int gk_btree_list(MDB_env *env, const char *path, gk_table tables[static GK_TABLES]);
 
 void gk_btree_release(gk_table tables[static GK_TABLES]);
 
-/* The pages that a block fills, with LMDB's header at their start. */
+/* Returns the pages that a block fills, with LMDB's header at their start. */
 static inline gk_bytes gk_block_pages(const gk_block *block) {
     return (gk_bytes){block->bytes.data - GK_PAGE_HEADER_SIZE,
                       block->bytes.size + GK_PAGE_HEADER_SIZE};
 }
 
-/* Where the map starts, going by the page number in a block's header. */
+/* Returns the start of the map, which follows from the page number in a block's header. */
 static inline const uint8_t *gk_block_map(const gk_block *block, size_t page_size) {
     const uint8_t *header = gk_block_pages(block).data;
     return header - gk_load64(header) * page_size;

@@ -1,4 +1,5 @@
-/* Encoded chunks on their way from a worker to the writer, back to back in a buffer. */
+/* A chunk buffer carries encoded chunks from a worker to the store's writer. It is a gk_buf in
+ * which each chunk follows a header that says where the chunk belongs. */
 #ifndef GK_STORE_CONTAINER_CHUNK_BUFFER_H
 #define GK_STORE_CONTAINER_CHUNK_BUFFER_H
 
@@ -8,10 +9,11 @@
 typedef struct {
     gk_table_id table;
     uint64_t position;
-    size_t size; /* of the chunk, which follows */
+    size_t size; /* the size of the chunk that follows */
 } gk_chunk_header;
 
-/* Returns a mark for gk_chunk_buffer_end. The caller adds the chunk's bytes in between. */
+/* Starts a chunk, and returns a mark for gk_chunk_buffer_end. The caller appends the chunk's bytes
+ * between the two calls. */
 static inline size_t gk_chunk_buffer_begin(gk_buf *chunks) {
     gk_buf_extend(chunks, sizeof(gk_chunk_header));
     return chunks->size;
@@ -23,7 +25,7 @@ static inline void gk_chunk_buffer_end(gk_buf *chunks, size_t mark, gk_table_id 
     if (!chunks->failed) memcpy(chunks->data + mark - sizeof header, &header, sizeof header);
 }
 
-/* Takes the first chunk off a parcel that is not empty. */
+/* Takes the first chunk off a buffer that is not empty. */
 static inline gk_bytes gk_chunk_buffer_next(gk_bytes *chunks, gk_chunk_header *header) {
     memcpy(header, chunks->data, sizeof *header);
     gk_bytes chunk = {chunks->data + sizeof *header, header->size};

@@ -1,7 +1,8 @@
-/* The end of the file, which names the format and vouches for LMDB's own pages.
+/* Writes and checks the seal: the end of the file, which names the format and has a checksum of
+ * LMDB's own pages.
  *
  * LMDB trusts its meta, branch and leaf pages and crashes on damaged ones. The seal lists every
- * stretch of the file that holds no block, with a hash of their bytes, and is checked before LMDB
+ * extent of the file that holds no block, with a hash of their bytes, and is checked before LMDB
  * sees the file. The leaves in turn hold the blocks' checksums. */
 #ifndef GK_STORE_CONTAINER_SEAL_H
 #define GK_STORE_CONTAINER_SEAL_H

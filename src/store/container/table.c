@@ -27,7 +27,8 @@ static const uint8_t *directory(const gk_block *block) {
     return directory_of(block, chunk_count(block));
 }
 
-/* The number of chunks, or 0 unless the directory fits, ascends and stays inside the block. */
+/* Returns the number of chunks, or 0 unless the directory fits, ascends and points only inside the
+ * block. */
 static uint32_t count_chunks(const gk_block *block) {
     size_t size = block->bytes.size;
     uint32_t count = size >= GK_BLOCK_FOOTER_SIZE ? gk_load32(directory_of(block, 0)) : 0;
@@ -44,7 +45,8 @@ static uint32_t count_chunks(const gk_block *block) {
     return position == block->position && end <= room ? count : 0;
 }
 
-/* Two threads may both check a block; they agree. */
+/* Checks a block's checksum and directory. Two threads may do so at once, since both then store the
+ * same values. */
 static gk_status check_block(const gk_table *table, gk_block *block, gk_error *error) {
     if (gk_hash(block->bytes, 0) != block->checksum) {
         describe_damage(error, table, "fails its checksum");
@@ -58,7 +60,8 @@ static gk_status check_block(const gk_table *table, gk_block *block, gk_error *e
     return GK_OK;
 }
 
-/* A search of a directory is a chain of cache misses, unless they are all started at once. */
+/* Prefetches a block's directory and returns it. A search of it would otherwise wait for one cache
+ * miss after another. */
 static const uint8_t *prefetch_directory(const gk_block *block) {
     gk_prefetch_start((gk_bytes){directory(block), chunk_count(block) * GK_BLOCK_ENTRY_SIZE}, 1536);
     return directory(block);
@@ -84,7 +87,8 @@ gk_status gk_table_seek_block(const gk_table *table, size_t number, gk_chunk *ch
     return status;
 }
 
-/* These two searches have no branch to mispredict. */
+/* Finds the block that holds a position. This binary search and that of gk_table_seek have no
+ * branch to mispredict. */
 static size_t block_of(const gk_table *table, uint64_t position) {
     size_t low = 0;
     for (size_t size = table->block_count; size > 0; size /= 2)
@@ -119,7 +123,7 @@ static void search_within_block(gk_chunk *chunk, gk_chunk_test test, const void 
     size_t low = 0;
     for (size_t high = chunk_count(block); high - low > 1;) {
         size_t middle = low + (high - low) / 2;
-        /* The chunks that the next two steps may look at. */
+        /* Prefetch the chunks that the next two steps may look at. */
         for (size_t eighth = 1; eighth < 8; eighth++) {
             size_t later = low + (high - low) * eighth / 8;
             if (later)

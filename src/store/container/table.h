@@ -1,5 +1,5 @@
-/* Finding chunks in a table of an open store. A block is checked against its checksum when it is
- * first entered. Chunks point into the store's map. Safe for many threads at once. */
+/* Finds chunks in a table of an open store. A block is checked against its checksum when it is
+ * first used. Chunks point into the store's map. Many threads may use a table at once. */
 #ifndef GK_STORE_CONTAINER_TABLE_H
 #define GK_STORE_CONTAINER_TABLE_H
 
@@ -7,22 +7,22 @@
 #include "store/format.h"
 
 typedef struct {
-    uint64_t position; /* of its last chunk */
+    uint64_t position; /* the position of its last chunk */
     gk_bytes bytes;    /* in the file's map */
     uint64_t checksum;
-    /* From its directory, so that a search need not touch that. The count is 0 until the block
-     * has been checked. */
+    /* These three are copied from the block's directory, so that a search need not touch that. The
+     * count is 0 until the block has been checked. */
     atomic_uint chunk_count;
     atomic_uint first_size;
     atomic_uint_least64_t first_position;
 } gk_block;
 
 typedef struct {
-    const char *path; /* of the store, for messages */
+    const char *path; /* the store's path, for messages */
     gk_table_id id;
     gk_block *blocks;
     size_t block_count;
-    struct gk_blob_cache *blobs; /* or NULL */
+    struct gk_blob_cache *blobs; /* the cache of decompressed blobs, or NULL */
 } gk_table;
 
 typedef struct {
@@ -33,22 +33,23 @@ typedef struct {
     gk_bytes bytes;
 } gk_chunk;
 
-/* These give GK_DONE when there is no such chunk. */
+/* The next four functions give GK_DONE when there is no such chunk. */
 
-/* The first chunk of a block. */
+/* Finds the first chunk of a block. */
 gk_status gk_table_seek_block(const gk_table *table, size_t number, gk_chunk *chunk,
                               gk_error *error);
 
-/* The first chunk whose position is at least `position`. */
+/* Finds the first chunk whose position is at least `position`. */
 gk_status gk_table_seek(const gk_table *table, uint64_t position, gk_chunk *chunk, gk_error *error);
 gk_status gk_chunk_next(gk_chunk *chunk, gk_error *error);
 
-/* The last chunk that passes a test which, in table order, first holds and then does not. If none
- * does, the first chunk. */
+/* Finds the last chunk that passes a test, or the first chunk if none does. In table order, all
+ * chunks that pass must come before all that do not. */
 typedef bool (*gk_chunk_test)(const void *context, const gk_chunk *chunk);
 gk_status gk_table_search(const gk_table *table, gk_chunk_test test, const void *context,
                           gk_chunk *chunk, gk_error *error);
 
+/* Reports a chunk that cannot be decoded, as GK_DAMAGED. */
 void gk_error_set_malformed(gk_error *error, const gk_table *table);
 #define gk_fail_malformed(error, table)                                                            \
     (gk_error_set_malformed(error, table), (gk_status)GK_DAMAGED)

@@ -18,7 +18,7 @@ enum {
 
 typedef struct {
     MDB_dbi dbi;
-    gk_buf chunks; /* of the open block */
+    gk_buf chunks; /* the chunks of the open block */
     gk_buf directory;
     uint64_t position;
     uint64_t sequence;
@@ -60,7 +60,7 @@ static uint64_t used_size(const gk_store_writer *writer) {
     return (info.me_last_pgno + 1) * writer->page_size;
 }
 
-/* Starts the disk early, so that the closing fsync has little left to wait for. */
+/* Starts writing to the disk early, so that the closing fsync has little left to wait for. */
 static void start_writeback(gk_store_writer *writer) {
     uint64_t size = used_size(writer) - writer->written_back;
     if (size < WRITEBACK_STEP) return;
@@ -78,7 +78,7 @@ static int commit(gk_store_writer *writer) {
     return result;
 }
 
-/* Has a transaction open that can take `size` more bytes. */
+/* Ensures that a transaction is open which can take `size` more bytes. */
 static int make_room(gk_store_writer *writer, size_t size) {
     if (writer->txn && writer->uncommitted + size <= COMMIT_SIZE) return 0;
     int result = commit(writer);

@@ -1,7 +1,9 @@
-/* Packs chunks into blocks and appends those to a new LMDB file. For one thread at a time.
+/* Packs chunks into blocks and appends those to a new LMDB file. The order of calls is open, add
+ * any number of times, finish and free, by one thread at a time.
  *
- * The file's bytes depend on the series of chunks alone: so do block ends, commits and the size of
- * the map. It holds one open block a table and about a mebibyte of uncommitted pages. */
+ * The ends of blocks, the commits and the size of the map follow from the series of chunks alone,
+ * and so the file's bytes do too. The writer holds one open block for each table, and about a
+ * mebibyte of uncommitted pages. */
 #ifndef GK_STORE_CONTAINER_WRITER_H
 #define GK_STORE_CONTAINER_WRITER_H
 
@@ -10,14 +12,15 @@
 
 typedef struct gk_store_writer gk_store_writer;
 
-/* The draft must outlive the writer. Start `*writer` as NULL, and free it after a failure too. */
+/* Starts a store in `file`, which must outlive the writer. Set `*writer` to NULL first, and free it
+ * after a failure too. */
 gk_status gk_store_writer_open(const gk_atomic_file *file, gk_budget *budget,
                                gk_store_writer **writer, gk_error *error);
 
-/* Within a table, positions must not fall. */
+/* Adds the chunks of a chunk buffer. Within a table, their positions must not decrease. */
 gk_status gk_store_writer_add(gk_store_writer *writer, gk_bytes chunks, gk_error *error);
 
-/* Adds the schema and seals the file, which is then ready to publish. Gives its size. */
+/* Adds the schema and seals the file, which is then ready to publish. Gives the file's size. */
 gk_status gk_store_writer_finish(gk_store_writer *writer, const char *schema, uint64_t *size,
                                  gk_error *error);
 

@@ -27,7 +27,7 @@ void gk_adjacency_encode(gk_buf *chunks, gk_table_id table, const gk_edge_list *
 
 static gk_status enter_chunk(gk_load_cursor *runs, gk_error *error) {
     gk_cursor cursor = {.rest = runs->chunk.bytes};
-    gk_prefetch_start(cursor.rest, 256); /* the runs */
+    gk_prefetch_start(cursor.rest, 256); /* the part with the runs */
     runs->edge_count = gk_take_varint(&cursor);
     runs->run_count = gk_take_varint(&cursor);
     runs->next_run = 0;
@@ -64,7 +64,7 @@ gk_status gk_runs_reseek(gk_load_cursor *runs, const gk_table *table, uint64_t f
     if (runs->chunk.table != table || first > runs->chunk.position ||
         first <= gk_packed_at(&runs->slots, 0) || first >= end)
         return gk_runs_seek(runs, table, first, end, error);
-    /* If the range before was read to its end, this run ended it, and often starts the new one. */
+    /* If the previous range was read to its end, the run that ended it often starts the new one. */
     size_t last = runs->next_run - 1;
     bool is_next = last - 1 < runs->run_count && gk_packed_at(&runs->slots, last - 1) < first &&
                    gk_packed_at(&runs->slots, last) >= first;
@@ -121,7 +121,7 @@ gk_status gk_adjacency_decode(const gk_chunk *chunk, const gk_schema *schema, gk
 
 static bool starts_at_or_before(const void *id, const gk_chunk *chunk) {
     gk_load_cursor runs = {.chunk = *chunk};
-    gk_error ignored; /* a search that it leads astray finds nothing */
+    gk_error ignored; /* A search that a malformed chunk leads astray finds nothing. */
     return !enter_chunk(&runs, &ignored) && runs.first_id <= *(const gk_id *)id;
 }
 

@@ -1,4 +1,4 @@
-/* Chunks of edges, as seen from one end.
+/* Encodes and reads chunks of edges, as seen from one end.
  *
  * A slot is a vertex id times the number of edge types, plus an edge type. Edges lie in order of
  * slot and then of neighbour, and the edges of one slot in one chunk are a run. Outgoing edges are
@@ -14,19 +14,19 @@ static inline uint64_t gk_adjacency_slot_count(const gk_schema *schema) {
     return schema->vertices * schema->edge_type_count;
 }
 
-/* The edges of one chunk. */
+/* This holds the edges of one chunk, decoded. */
 typedef struct {
     size_t count;
     uint64_t slots[GK_CHUNK_EDGES];
     uint64_t neighbours[GK_CHUNK_EDGES];
-    uint64_t ids[GK_CHUNK_EDGES]; /* GK_TABLE_OUT needs only the first */
+    uint64_t ids[GK_CHUNK_EDGES]; /* GK_TABLE_OUT needs only the first. */
 } gk_edge_list;
 
-/* Adds a chunk of at least one edge. */
+/* Appends a chunk of at least one edge to a chunk buffer. */
 void gk_adjacency_encode(gk_buf *chunks, gk_table_id table, const gk_edge_list *edges);
 
-/* The reverse, for a chunk of GK_TABLE_OUT. It fills in every id, and checks ids and ends against
- * the schema's counts. */
+/* Decodes a chunk of GK_TABLE_OUT. It fills in every id, and checks ids and ends against the
+ * schema's counts. */
 gk_status gk_adjacency_decode(const gk_chunk *chunk, const gk_schema *schema, gk_edge_list *edges,
                               gk_error *error);
 
@@ -34,7 +34,7 @@ gk_status gk_adjacency_decode(const gk_chunk *chunk, const gk_schema *schema, gk
 gk_status gk_adjacency_find(const gk_table *table, const gk_schema *schema, gk_edge *edge,
                             gk_error *error);
 
-/* Yields the runs of a range of slots. */
+/* This cursor yields the runs of a range of slots. */
 typedef struct {
     gk_chunk chunk;
     uint64_t end_slot;
@@ -44,21 +44,21 @@ typedef struct {
     size_t next_run;
     uint64_t first_id;
     gk_packed slots, ends, neighbours, ids;
-    uint64_t slot; /* of the current run, */
-    size_t at;     /* whose edges are those from here */
-    size_t end;    /* to before here */
+    uint64_t slot; /* the slot of the current run */
+    size_t at;     /* the index in the chunk of the run's next edge */
+    size_t end;    /* the index after its last edge */
 } gk_load_cursor;
 
-/* Starts before the first run of the slots from `first` to before `end`. */
+/* Places the cursor before the first run of the slots in [first, end). */
 gk_status gk_runs_seek(gk_load_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
                        gk_error *error);
 
-/* The same, for a cursor that is zeroed or has been used. It is quicker if it is in the right
- * chunk. */
+/* Does the same for a cursor that is zeroed or has been used, more quickly if it is in the right
+ * chunk already. */
 gk_status gk_runs_reseek(gk_load_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
                          gk_error *error);
 
-/* GK_DONE after the last run. */
+/* Moves to the next run, or gives GK_DONE after the last. */
 gk_status gk_runs_next(gk_load_cursor *runs, gk_error *error);
 
 static inline uint64_t gk_runs_neighbour(const gk_load_cursor *runs, size_t at) {

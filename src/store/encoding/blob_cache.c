@@ -31,7 +31,7 @@ void gk_blob_cache_free(gk_blob_cache *cache) {
     gk_free(cache);
 }
 
-/* Every place stays busy. */
+/* Locks every slot for good, so that all later calls miss. */
 void gk_blob_cache_disable(gk_blob_cache *cache) {
     for (size_t i = 0; cache && i < cache->count; i++) {
         while (atomic_exchange(&cache->slots[i].busy, true))
@@ -55,7 +55,7 @@ bool gk_blob_cache_get(gk_blob_cache *cache, const void *stored, uint8_t *blob, 
     return found;
 }
 
-/* It takes the place of whatever is there, if the limit then allows. */
+/* The blob replaces whatever its slot holds, and is kept only if the limit then allows. */
 void gk_blob_cache_put(gk_blob_cache *cache, const void *stored, gk_bytes blob) {
     cache_slot *slot = blob.size <= MAX_BLOB_SIZE ? try_lock(cache, stored) : NULL;
     if (!slot) return;

@@ -54,7 +54,8 @@ static bool holds(const gk_column_cache *cache, size_t index, uint64_t row) {
     return row >= reader->first && row - reader->first < reader->count;
 }
 
-/* Rows that have no cells lie between chunks, and are filed apart from the chunk behind them. */
+/* Finds the key under which a row's chunk is cached. Rows without cells lie in the gaps between
+ * chunks, and a gap has another key than the chunk after it. */
 static gk_status locate(const gk_table *table, uint64_t row, uint64_t *position, gk_error *error) {
     gk_chunk chunk;
     gk_status status = gk_table_seek(table, row, &chunk, error);

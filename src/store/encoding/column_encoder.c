@@ -9,8 +9,8 @@
 #include "store/encoding/packed.h"
 #include "value/parse/digits.h"
 
-/* A blob is about ten kilobytes. In those, short matches and a table larger than the first-level
- * cache cost much time and save little. */
+/* A blob is about ten kilobytes. At that size, short matches and a hash table larger than the
+ * first-level cache cost much time and save little space. */
 enum {
     ZSTD_SHORTEST_MATCH = 7,
     ZSTD_TABLE_BITS = 10,
@@ -19,10 +19,10 @@ enum {
 };
 
 typedef struct {
-    uint32_t order; /* whether it is a label, its name and its code, in that order of weight */
-    uint32_t next;  /* a column of the same name and another type, plus one */
+    uint32_t order; /* the sort key: whether it is a label, then its name, then its code */
+    uint32_t next;  /* the next column of the same name, plus one */
     uint32_t count;
-    uint32_t end; /* of its entries */
+    uint32_t end; /* the end of its entries */
 } column;
 
 typedef struct {
@@ -121,7 +121,8 @@ static bool start_zstd(gk_column_encoder *encoder) {
     return true;
 }
 
-/* False when out of memory, which is the only way zstd fails with room for its worst case. */
+/* Appends a blob, compressed if that makes it smaller. Returns false when out of memory, which is
+ * the only way in which zstd fails when it has room for its worst case. */
 static bool add_blob(gk_column_encoder *encoder, gk_buf *out, gk_bytes blob) {
     if (blob.size >= LEAST_COMPRESSED) {
         size_t bound = ZSTD_compressBound(blob.size);

@@ -1,8 +1,9 @@
-/* Chunks of properties and labels, by column.
+/* Encodes rows of cells as chunks of columns.
  *
  * A chunk covers up to GK_CHUNK_ROWS consecutive vertices or edges, and has a column for each name
- * and type among them. A column lists the rows that have it, then their values: whole numbers and
- * short decimals bit-packed, the rest under zstd. A label is a column without values. */
+ * and type among them. A column lists the rows that have it, and then their values. Whole numbers
+ * and short decimals are bit-packed, and the rest are one blob under zstd. A label is a column
+ * without values. */
 #ifndef GK_STORE_ENCODING_COLUMN_ENCODER_H
 #define GK_STORE_ENCODING_COLUMN_ENCODER_H
 
@@ -11,12 +12,12 @@
 #include "store/format.h"
 #include "value/cell.h"
 
-/* A worker's space for encoding. */
+/* An encoder holds the buffers that one worker reuses for each chunk. */
 typedef struct {
     gk_budget *budget;
     ZSTD_CCtx *zstd;
     gk_buf heads;   /* for each name, as a property and as a label: its first column, plus one */
-    gk_buf columns; /* of the current chunk */
+    gk_buf columns; /* the columns of the current chunk */
     gk_buf entries; /* its cells, by column */
     gk_buf words;
     gk_buf blob;
@@ -25,7 +26,8 @@ typedef struct {
 void gk_column_encoder_init(gk_column_encoder *encoder, gk_budget *budget);
 void gk_column_encoder_release(gk_column_encoder *encoder);
 
-/* Adds a chunk for the rows from `first` on, unless none has cells. Cells need GK_SLACK. */
+/* Appends a chunk for the rows from `first` on to a chunk buffer, unless no row has cells. The
+ * cells need GK_SLACK. */
 gk_status gk_columns_encode(gk_column_encoder *encoder, gk_buf *chunks, gk_table_id table,
                             uint64_t first, const gk_bytes *rows, size_t count, gk_error *error);
 

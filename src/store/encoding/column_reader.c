@@ -37,7 +37,7 @@ static bool take_chunk(gk_column_reader *reader, const gk_chunk *chunk, uint64_t
     if (rows - 1 >= GK_CHUNK_ROWS || rows - 1 > chunk->position || count > cursor.rest.size)
         return false;
     uint64_t first = chunk->position - (rows - 1);
-    if (row < first) { /* it lies among rows that have no cells, and so no chunk */
+    if (row < first) { /* The row is in a gap of rows without cells, which no chunk covers. */
         reader->count = first - row;
         return true;
     }
@@ -135,7 +135,7 @@ static gk_bytes payload_at(const gk_column *column, size_t index) {
     return (gk_bytes){column->blob + start, column->ends[index] - start};
 }
 
-/* Which of the column's values is the row's; their count if none is. */
+/* Returns the index of a row's value in the column, or the column's count if the row has none. */
 static size_t index_of(const gk_column *column, size_t row) {
     if (!column->rows) return row;
     size_t low = 0;

@@ -81,12 +81,13 @@ static bool starts_at_or_before(const void *context, const gk_chunk *chunk) {
     if (chunk->position >= wanted->end) return false;
     gk_cursor cursor = {.rest = chunk->bytes};
     gk_take_varint(&cursor); /* the count */
-    gk_take_varint(&cursor); /* nothing shared */
+    gk_take_varint(&cursor); /* the shared prefix, which is empty */
     return gk_bytes_compare(gk_take_sized(&cursor), wanted->key) <= 0;
 }
 
-/* `matched` is how much the key before had in common with `key`. A key that shares more than that
- * with the one before is below `key` for the same reason. */
+/* Returns whether the current key is below `key`. `matched` is the length of the prefix that the
+ * previous key shared with `key`. A key that shares more than that with the previous one differs
+ * from `key` at the same byte, and so is below it too. */
 static bool is_below(const gk_key_cursor *cursor, gk_bytes key, size_t *matched) {
     gk_bytes own = gk_buf_bytes(&cursor->key);
     if (cursor->shared > *matched) return true;

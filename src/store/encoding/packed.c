@@ -17,7 +17,7 @@ static inline void put(bit_writer *out, uint64_t bits, unsigned width) {
     out->used %= 8;
 }
 
-/* Two values at a time, where they fit. */
+/* Packs the values, two at a time where they fit in one step. */
 static void store_bits(uint8_t *at, const uint64_t *values, size_t count, uint64_t base,
                        unsigned width) {
     bit_writer out = {at, 0, 0};

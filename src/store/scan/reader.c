@@ -68,7 +68,8 @@ static gk_status start_vertex(gk_reader *reader, gk_id id, const gk_key_space **
     return gk_fail(error, GK_NOT_FOUND, "%s has no vertex %" PRIu64, reader->store->path, id);
 }
 
-/* The key is copied, so that it outlasts a search for another. */
+/* Decodes a vertex's key into the reader's `parts`. The key is copied, so that the parts outlast a
+ * search for another key. */
 static gk_status read_key(gk_reader *reader, const gk_key_space *space, gk_id id, gk_error *error) {
     if (space->key_count == 0) return GK_OK;
     gk_status status = gk_keys_move_to(&reader->keys, id, error);

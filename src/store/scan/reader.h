@@ -15,8 +15,9 @@ struct gk_reader {
     gk_column_reader vertex_columns;
     gk_column_reader edge_columns;
     gk_zone_cache zones;
-    gk_buf wanted; /* a key being looked for */
-    gk_buf key;    /* from here on: what the last call returned */
+    gk_buf wanted; /* the key that is being looked for */
+    /* The members from here on hold what the last call returned. */
+    gk_buf key;
     gk_value parts[GK_MAX_KEY_PARTS];
     gk_buf labels;
     gk_buf properties;

@@ -1,4 +1,5 @@
-/* Vertices by indexed values. Every search is a range of entries, which sort as bytes. */
+/* Implements gk_search of graphkiln/reader.h, which finds vertices by indexed values. Entries sort
+ * as bytes, so every search is a range of entries between a low and a high byte string. */
 #include "store/catalog/index_entry.h"
 #include "store/encoding/keys.h"
 #include "store/store.h"
@@ -10,7 +11,7 @@ struct gk_search {
     gk_key_cursor entries;
     gk_buf low;
     gk_buf high;
-    bool high_inclusive; /* entries that start with it are still in range */
+    bool high_inclusive; /* Entries that start with `high` are still in range. */
     uint64_t next;
     uint64_t end;
 };
@@ -31,7 +32,7 @@ void gk_search_close(gk_search *search) {
     gk_free(search);
 }
 
-/* Sets both bounds to the leading values. */
+/* Sets both bounds to the values that must be equal. `more` further properties will follow. */
 static gk_status start_bounds(gk_search *search, const gk_index *index, const gk_value *values,
                               size_t count, size_t more, gk_error *error) {
     search->next = search->end = search->low.size = search->high.size = 0;
@@ -88,7 +89,8 @@ gk_status gk_search_range(gk_search *search, const gk_index *index, const gk_val
         return gk_fail(error, GK_INVALID, "a range needs one sound bound, or two of one type");
     add_bound(&search->low, &low->value, gk_type_code_of(typed));
     add_bound(&search->high, &high->value, gk_type_code_of(typed));
-    /* No byte that can follow a value is as high. */
+    /* 0xFF is above any byte that can follow a value, so this skips the entries equal to the
+     * bound. */
     if (low->value.type != GK_NULL && !low->inclusive) gk_buf_add_byte(&search->low, 0xFF);
     search->high_inclusive = high->value.type == GK_NULL || high->inclusive;
     return seek(search, index, error);

@@ -10,7 +10,7 @@ struct gk_walk {
     gk_store *store;
     gk_direction direction;
     gk_load_cursor runs;
-    gk_id vertex; /* of the current run */
+    gk_id vertex; /* the vertex of the current run */
     const gk_edge_type *type;
 };
 
