@@ -24,7 +24,7 @@
 
 GK_BEGIN_API
 
-/* The GK_VERSION of the library that is running. It lasts for ever. */
+/* Returns the GK_VERSION of the library that is running, as a static string. */
 const char *gk_version(void);
 
 GK_END_API

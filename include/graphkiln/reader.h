@@ -1,4 +1,4 @@
-/* Reading a store.
+/* Reads a store: vertices by key, edges by vertex, and vertices by indexed values.
  *
  * A gk_store is an open file, which any number of threads may share. Each thread reads it through
  * its own gk_reader. Reads take no locks. Every block is checked against its checksum before its
@@ -15,28 +15,30 @@ typedef struct gk_reader gk_reader;
 
 gk_status gk_store_open(const char *path, gk_store **store, gk_error *error);
 
-/* Close its readers, walks and searches first. */
+/* Closes the store. Close its readers, walks and searches first. */
 void gk_store_close(gk_store *store);
 
-/* Valid until the store is closed. */
+/* Returns the schema, which lasts until the store is closed. */
 const gk_schema *gk_store_schema(const gk_store *store);
 
-/* The size of the file in bytes. */
+/* Returns the size of the file in bytes. */
 uint64_t gk_store_size(const gk_store *store);
 
-/* Reads the whole store: every checksum, the order of keys, both directions of every edge, the
- * indexes, the counts and the digest. */
+/* Reads the whole store, and checks every checksum, the order of keys, both directions of every
+ * edge, the indexes, the counts and the digest. */
 gk_status gk_store_verify(gk_store *store, gk_error *error);
 
 gk_status gk_reader_open(gk_store *store, gk_reader **reader, gk_error *error);
 void gk_reader_close(gk_reader *reader);
 
-/* Finds a vertex by the parts of its key. GK_NOT_FOUND if there is no such vertex or key space. */
+/* Finds a vertex by the parts of its key. Gives GK_NOT_FOUND if there is no such vertex or key
+ * space. */
 gk_status gk_reader_find(gk_reader *reader, const char *key_space, const gk_value *key,
                          size_t key_count, gk_id *vertex, gk_error *error);
 
-/* The same from text, as in a mapping's sources; an empty part of a partial key is absent. `label`
- * names a key space, or else a label that the vertex has. It counts as a call of the next four. */
+/* Finds a vertex by key parts that are written as in a mapping's sources. An empty part of a
+ * partial key is absent. `label` names a key space, or else a label that the vertex has. Like the
+ * next four calls, it ends the life of what the reader last returned. */
 gk_status gk_reader_find_text(gk_reader *reader, const char *label, const char *const *key,
                               size_t key_count, gk_id *vertex, gk_error *error);
 
@@ -50,21 +52,23 @@ typedef struct {
     size_t property_count;
 } gk_vertex;
 
-/* What these four return belongs to the reader, and lasts until the next of these calls on it. */
+/* These two read a whole vertex, and an edge's properties. What they and the next two return
+ * belongs to the reader, and lasts until the next of those four calls on it. */
 gk_status gk_reader_vertex(gk_reader *reader, gk_id id, gk_vertex *vertex, gk_error *error);
 gk_status gk_reader_edge_properties(gk_reader *reader, gk_id edge, const gk_property **properties,
                                     size_t *count, gk_error *error);
 
-/* Fills in only the id, the key space and the key, which is quicker. */
+/* Fills in only the id, the key space and the key, which is quicker than gk_reader_vertex. */
 gk_status gk_reader_key(gk_reader *reader, gk_id id, gk_vertex *vertex, gk_error *error);
 
-/* Decodes only the one property. Its type is GK_NULL if the vertex lacks it. */
+/* Decodes one property of a vertex. The value's type is GK_NULL if the vertex lacks it. */
 gk_status gk_reader_property(gk_reader *reader, gk_id vertex, const char *name, gk_value *value,
                              gk_error *error);
 
 typedef enum { GK_OUT, GK_IN } gk_direction;
 
-/* A position among edges. It can be started again and again, and belongs to one thread. */
+/* A walk is a cursor over edges. It can be started any number of times, and belongs to one
+ * thread. */
 typedef struct gk_walk gk_walk;
 
 gk_status gk_walk_open(gk_store *store, gk_walk **walk, gk_error *error);
@@ -78,40 +82,44 @@ gk_status gk_walk_start(gk_walk *walk, gk_id vertex, gk_direction direction, con
 /* Starts on every edge of the store, in order of id. */
 gk_status gk_walk_start_all(gk_walk *walk, gk_error *error);
 
-/* GK_DONE after the last edge. An edge's type lasts until the store is closed. */
+/* Gives the next edge, or GK_DONE after the last. An edge's type lasts until the store is
+ * closed. */
 gk_status gk_walk_next(gk_walk *walk, gk_edge *edge, gk_error *error);
 
-/* Passes over up to `*count` edges without decoding them, and takes their number off it. */
+/* Skips up to `*count` edges without decoding them, and subtracts their number from `*count`. */
 gk_status gk_walk_skip(gk_walk *walk, uint64_t *count, gk_error *error);
 
 /* Counts the edges that remain, without decoding them, and ends the walk. */
 gk_status gk_walk_count(gk_walk *walk, uint64_t *count, gk_error *error);
 
-/* A position in an index. It belongs to one thread. */
+/* A search is a cursor over an index. It belongs to one thread. */
 typedef struct gk_search gk_search;
 
 gk_status gk_search_open(gk_store *store, gk_search **search, gk_error *error);
 void gk_search_close(gk_search *search);
 
 /* Starts on the vertices whose first `count` indexed properties have these values, in the same
- * types. They come in order of their indexed values, then of id. `index` is in the schema. */
+ * types. They come in order of their indexed values, then of id. `index` must point into the
+ * store's schema. */
 gk_status gk_search_equal(gk_search *search, const gk_index *index, const gk_value *values,
                           size_t count, gk_error *error);
 
 typedef struct {
-    gk_value value; /* GK_NULL: no bound on that side */
+    gk_value value; /* GK_NULL if there is no bound on that side */
     bool inclusive;
 } gk_bound;
 
-/* The same, where the next indexed property also lies between bounds, and has their type. */
+/* Starts as gk_search_equal does, but the next indexed property must also have the type of the
+ * bounds and lie between them. */
 gk_status gk_search_range(gk_search *search, const gk_index *index, const gk_value *values,
                           size_t count, const gk_bound *low, const gk_bound *high, gk_error *error);
 
-/* The same, where the next indexed property is a string that starts with `prefix`. */
+/* Starts as gk_search_equal does, but the next indexed property must also be a string that starts
+ * with `prefix`. */
 gk_status gk_search_prefix(gk_search *search, const gk_index *index, const gk_value *values,
                            size_t count, const char *prefix, size_t prefix_size, gk_error *error);
 
-/* GK_DONE after the last vertex. */
+/* Gives the next vertex, or GK_DONE after the last. */
 gk_status gk_search_next(gk_search *search, gk_id *vertex, gk_error *error);
 
 GK_END_API

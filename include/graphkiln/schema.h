@@ -1,4 +1,5 @@
-/* What a store says about itself. Everything here is owned by the store or report it came from. */
+/* The schema describes a store's key spaces, labels, edge types and indexes, with their counts.
+ * Everything in it is owned by the store or the report that it came from. */
 #ifndef GRAPHKILN_SCHEMA_H
 #define GRAPHKILN_SCHEMA_H
 
@@ -8,31 +9,31 @@ GK_BEGIN_API
 
 enum {
     GK_MAX_KEY_PARTS = 16, /* also the most properties in an index or a unique edge's identity */
-    GK_MAX_NAMES = 65535,  /* each of key spaces, labels, edge types and property names */
+    GK_MAX_NAMES = 65535,  /* the most key spaces; likewise labels, edge types and property names */
     GK_MAX_NAME_SIZE = 1024,
 };
 
 typedef struct {
     const char *name;
-    gk_type type; /* no list */
+    gk_type type; /* any type but a list */
 } gk_key_part;
 
-/* How many vertices or edges have a property with one type. */
+/* This counts the vertices or edges that have a property with one type. */
 typedef struct {
     const char *name;
     gk_type type;
-    gk_type item_type; /* of a list; otherwise GK_NULL */
+    gk_type item_type; /* the type of a list's items; otherwise GK_NULL */
     uint64_t count;
 } gk_property_use;
 
-/* A set of vertices with distinct keys. Their ids follow key order. */
+/* A key space is a set of vertices with distinct keys. Their ids are consecutive, in key order. */
 typedef struct {
     const char *name;
     const gk_key_part *key;
-    size_t key_count;          /* 0: no key, and ids follow the order of the input */
-    bool partial_key;          /* some parts of a key may be GK_NULL */
-    bool hidden_key;           /* its parts are not among the properties */
-    const char *const *labels; /* carried by every vertex here */
+    size_t key_count;          /* 0 if there is no key; ids then follow the input's order */
+    bool partial_key;          /* Some parts of a key may be GK_NULL. */
+    bool hidden_key;           /* The key's parts are not among the properties. */
+    const char *const *labels; /* the labels that every vertex here has */
     size_t label_count;
     gk_id first;
     uint64_t count;
@@ -52,7 +53,7 @@ typedef struct {
     size_t use_count;
 } gk_label;
 
-/* How many edges of a type go from one key space to another. */
+/* This counts the edges of a type that go from one key space to another. */
 typedef struct {
     const gk_key_space *from;
     const gk_key_space *to;
@@ -61,7 +62,7 @@ typedef struct {
 
 typedef struct gk_edge_type {
     const char *name;
-    bool unique;                 /* one edge for each pair of ends and values of `identity` */
+    bool unique; /* There is one edge for each pair of ends and values of `identity`. */
     const char *const *identity; /* property names */
     size_t identity_count;
     uint64_t count;
@@ -92,15 +93,15 @@ typedef struct {
     size_t edge_type_count;
     const gk_index *indexes;
     size_t index_count;
-    const char *json; /* all of this: docs/format.md */
+    const char *json; /* the whole schema as JSON, which docs/format.md defines */
 } gk_schema;
 
-/* The one of that name, or NULL. */
+/* These find a key space, a label or an edge type by name. They return NULL if there is none. */
 const gk_key_space *gk_schema_key_space(const gk_schema *schema, const char *name);
 const gk_label *gk_schema_label(const gk_schema *schema, const char *name);
 const gk_edge_type *gk_schema_edge_type(const gk_schema *schema, const char *name);
 
-/* The key space that holds a vertex, or NULL. */
+/* Returns the key space that holds a vertex, or NULL if there is no such vertex. */
 const gk_key_space *gk_schema_key_space_of(const gk_schema *schema, gk_id vertex);
 
 GK_END_API

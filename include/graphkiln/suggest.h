@@ -1,4 +1,4 @@
-/* A first mapping for some CSV files: docs/suggest.md. */
+/* Suggests a first mapping for some CSV files. docs/suggest.md describes how. */
 #ifndef GRAPHKILN_SUGGEST_H
 #define GRAPHKILN_SUGGEST_H
 
@@ -6,9 +6,9 @@
 
 GK_BEGIN_API
 
-/* Gives the mapping as YAML, for the caller to free(). `folder` is where it will be saved: files
- * inside that get relative paths, and others, or all if it is NULL, absolute ones. Of the options,
- * which may be NULL, it heeds the threads, the memory and the folder for temporary files. */
+/* Gives the mapping as YAML, for the caller to free(). `folder` is where the mapping will be saved.
+ * Files inside it get relative paths; other files, and all if it is NULL, get absolute ones. Of the
+ * options, which may be NULL, it uses `threads`, `memory` and `temp_dir`. */
 gk_status gk_suggest(const char *const *paths, size_t count, const char *folder,
                      const gk_build_options *options, char **mapping, gk_error *error);
 

@@ -26,14 +26,15 @@ typedef enum {
     GK_POINT = 11,
     GK_JSON = 12,   /* its text is in `string` */
     GK_MAP = 32,    /* only in expressions; it is stored as GK_JSON */
-    GK_VERTEX = 33, /* these three only in queries */
+    GK_VERTEX = 33, /* only in queries, as are GK_EDGE and GK_PATH */
     GK_EDGE = 34,
     GK_PATH = 35, /* in `list`: its first vertex, and then each edge and the vertex behind it */
     GK_LIST = 64,
 } gk_type;
 
-/* An instant, and the offset from UTC at which it was written. The two kinds of time are instants
- * of the local day 1970-01-01. The two local types have the offset 0. */
+/* A datetime is an instant, with the offset from UTC at which it was written. GK_TIME and
+ * GK_LOCAL_TIME are instants on the local day 1970-01-01. GK_LOCAL_TIME and GK_LOCAL_DATETIME have
+ * the offset 0. */
 typedef struct {
     int64_t seconds;  /* since 1970-01-01T00:00Z */
     int32_t nanos;    /* 0 to 999,999,999 */
@@ -41,7 +42,7 @@ typedef struct {
     const char *zone; /* such as "Europe/Oslo", or NULL; only for GK_DATETIME */
 } gk_datetime;
 
-/* Months and days are apart from seconds, since their lengths vary. */
+/* A duration keeps months and days apart from seconds, since their lengths vary. */
 typedef struct {
     int64_t months;
     int64_t days;
@@ -49,7 +50,7 @@ typedef struct {
     int32_t nanos; /* 0 to 999,999,999, added to the seconds */
 } gk_duration;
 
-/* Reference systems, by their SRIDs. */
+/* These are the coordinate reference systems of points, numbered by their SRIDs. */
 typedef enum {
     GK_CARTESIAN = 7203,
     GK_CARTESIAN_3D = 9157,
@@ -91,9 +92,11 @@ typedef struct gk_value {
         gk_id vertex;
         gk_edge edge;
         struct {
-            const struct gk_value *items; /* of a map: each key, a string, and then its value */
-            size_t count;                 /* of items, or of a map's pairs */
-            gk_type item_type; /* of all items, and no list; in expressions GK_NULL, for any */
+            const struct gk_value *items; /* A map has each key, a string, and then its value. */
+            size_t count;                 /* the number of items, or of a map's pairs */
+            /* Every item has this type, which is not GK_LIST. In expressions it may be GK_NULL,
+             * which allows items of any type. */
+            gk_type item_type;
         } list;
     } as;
 } gk_value;
@@ -103,16 +106,16 @@ typedef struct {
     gk_value value;
 } gk_property;
 
-/* A string value that points into NUL-terminated `text`. */
+/* Returns a string value that points into the NUL-terminated `text`. */
 gk_value gk_string(const char *text);
 gk_value gk_int(int64_t integer);
 gk_value gk_float(double real);
 gk_value gk_bool(bool boolean);
 
-/* As in a mapping, such as "int" or "date[]". It lasts for ever. */
+/* Returns a type's name as a mapping writes it, such as "int" or "date[]", as a static string. */
 const char *gk_type_name(gk_type type, gk_type item_type);
 
-/* Returns the value as JSON, for the caller to free(). NULL when out of memory. docs/values.md
+/* Returns the value as JSON for the caller to free(), or NULL when out of memory. docs/values.md
  * gives the forms. */
 char *gk_value_json(const gk_value *value);
 
