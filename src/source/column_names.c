@@ -2,7 +2,8 @@
 
 #include "base/text.h"
 
-/* A name that is too long, not UTF-8 or nothing but what folding drops stands for itself. */
+/* Returns the name as it is compared loosely: case-folded, and without spaces, hyphens and
+ * underscores. A name that is too long, is not UTF-8 or would become empty is returned as it is. */
 static gk_bytes fold(gk_bytes name, gk_folded *space) {
     size_t kept = 0;
     if (!gk_text_fold(name, space)) return name;

@@ -1,4 +1,5 @@
-/* The names of a table's columns, to be found exactly or as people vary them. */
+/* Holds the names of a table's columns, and finds a column by its exact name or by a loose
+ * match. */
 #ifndef GK_SOURCE_COLUMN_NAMES_H
 #define GK_SOURCE_COLUMN_NAMES_H
 
@@ -9,7 +10,7 @@
 
 typedef struct {
     gk_string_set names;
-    gk_buf columns; /* for each of those: its column, or GK_SEVERAL_COLUMNS */
+    gk_buf columns; /* for each name: its column, or GK_SEVERAL_COLUMNS */
 } gk_column_lookup;
 
 typedef struct {
@@ -21,7 +22,8 @@ typedef struct {
 void gk_column_names_init(gk_column_names *columns, gk_budget *budget);
 void gk_column_names_release(gk_column_names *columns);
 
-/* These copy the names, and return false when out of memory. The second replaces any it had. */
+/* These two append one name, and replace all the names. They copy the names, and return false when
+ * out of memory. */
 bool gk_column_names_add(gk_column_names *columns, gk_bytes name);
 bool gk_column_names_set(gk_column_names *columns, const char *const *names, size_t count);
 
@@ -33,13 +35,14 @@ static inline const char *gk_column_names_at(const gk_column_names *columns, siz
     return GK_ITEMS(const char *, &columns->names)[column];
 }
 
-/* These give a column's number, GK_NO_COLUMN or GK_SEVERAL_COLUMNS. The third disregards letter
- * case, spaces, hyphens and underscores, and the second does so where there is no exact match. */
+/* These three return a column's number, GK_NO_COLUMN or GK_SEVERAL_COLUMNS. A loose match
+ * disregards letter case, spaces, hyphens and underscores. gk_column_names_find tries it only if
+ * there is no exact match. */
 uint32_t gk_column_names_find_exactly(const gk_column_names *columns, const char *name);
 uint32_t gk_column_names_find(const gk_column_names *columns, const char *name);
 uint32_t gk_column_names_find_loosely(const gk_column_names *columns, gk_bytes name);
 
-/* Whether two names differ only in those ways. */
+/* Returns whether two names match loosely. */
 bool gk_names_match_loosely(gk_bytes a, gk_bytes b);
 
 #endif

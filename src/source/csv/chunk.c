@@ -14,7 +14,8 @@ gk_status gk_csv_chunk_cursor(gk_csv_chunk *chunk, const gk_csv_dialect *dialect
     return gk_buf_check(&chunk->marks, error);
 }
 
-/* The end of the last whole line. A CR that is last may yet be followed by LF. */
+/* Returns the end of the last whole line. A CR at the very end does not count, since an LF may yet
+ * follow it. */
 static size_t whole_lines(gk_bytes bytes) {
     size_t size = bytes.size - (bytes.size && bytes.data[bytes.size - 1] == '\r');
     while (size && !gk_is_line_end(bytes.data[size - 1]))
@@ -22,7 +23,8 @@ static size_t whole_lines(gk_bytes bytes) {
     return size;
 }
 
-/* Finds how many bytes are whole records, and counts their lines. False when out of memory. */
+/* Sets `size` to the bytes that are whole records, and counts their lines. Returns false when out
+ * of memory. */
 static bool find_cut(gk_csv_file *file, const gk_csv_dialect *dialect, gk_csv_chunk *chunk,
                      size_t *size) {
     gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
@@ -35,7 +37,7 @@ static bool find_cut(gk_csv_file *file, const gk_csv_dialect *dialect, gk_csv_ch
         file->line += summary.lines;
         return true;
     }
-    /* One byte more shows the grammar that a CR at the end is not half of a CRLF. */
+    /* One more byte shows the tokenizer that a CR at the end is not half of a CRLF. */
     bytes.size += bytes.data[bytes.size - 1] == '\r';
     gk_csv_cursor cursor = gk_csv_cursor_at(
         dialect, bytes, false, gk_csv_find_marks(file->scanner, dialect, bytes, &chunk->marks),
@@ -46,7 +48,7 @@ static bool find_cut(gk_csv_file *file, const gk_csv_dialect *dialect, gk_csv_ch
     while (gk_csv_split(&cursor, &record, fields, GK_COUNT(fields)))
         continue;
     *size = cursor.at;
-    *(uint32_t *)cursor.mark = (uint32_t)*size; /* a list of marks ends with the size */
+    *(uint32_t *)cursor.mark = (uint32_t)*size; /* A list of marks ends with the size. */
     file->line = cursor.line;
     return true;
 }
@@ -60,7 +62,8 @@ static gk_status fail_long_record(const gk_csv_file *file, bool memory, gk_error
     return gk_error_locate(error, file->input->name, file->line);
 }
 
-/* Reads on until the chunk has a whole record. Small steps leave little over for the next. */
+/* Reads on until the chunk has a whole record. The steps are small, so that little is left over for
+ * the next chunk. */
 static gk_status fill(gk_csv_file *file, const gk_csv_dialect *dialect, size_t wanted,
                       gk_csv_chunk *chunk, size_t *size, gk_error *error) {
     gk_buf *bytes = &chunk->bytes;

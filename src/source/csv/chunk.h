@@ -12,26 +12,26 @@
 
 #include "source/csv/file.h"
 
-/* Zero it and set the budgets to start. */
+/* Zero the chunk and set the budgets of its buffers to start. It can be reused for each read. */
 typedef struct {
     gk_buf bytes;
     gk_buf marks;
-    bool marked;          /* the marks were made while it was cut */
-    bool ascii;           /* so it needs no check for UTF-8 */
-    uint64_t line;        /* of its first record */
-    gk_csv_traits traits; /* of its file */
-    /* Unless this is NULL, a chunk locks it before it grows past `long_size`, and sets `is_long`.
-     * The caller then unlocks it. */
+    bool marked;          /* `marks` was filled while the chunk was cut. */
+    bool ascii;           /* The bytes are ASCII, and so need no check for UTF-8. */
+    uint64_t line;        /* the line of its first record */
+    gk_csv_traits traits; /* those of its file */
+    /* This lock lets only one thread at a time hold a very long row. Unless it is NULL, a chunk
+     * takes it before growing past `long_size`, and sets `is_long`. The caller then unlocks it. */
     pthread_mutex_t *long_rows;
     size_t long_size;
     bool is_long;
 } gk_csv_chunk;
 
-/* Reads a chunk of about `size` bytes. GK_DONE at the end. */
+/* Reads a chunk of about `size` bytes, or gives GK_DONE at the end of the file. */
 gk_status gk_csv_read_chunk(gk_csv_file *file, const gk_csv_dialect *dialect, size_t size,
                             gk_csv_chunk *chunk, gk_error *error);
 
-/* A cursor at the chunk's first record. */
+/* Gives a cursor at the chunk's first record. */
 gk_status gk_csv_chunk_cursor(gk_csv_chunk *chunk, const gk_csv_dialect *dialect,
                               const gk_scanner *scanner, gk_csv_cursor *cursor, gk_error *error);
 

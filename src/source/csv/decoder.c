@@ -8,13 +8,14 @@ void gk_csv_decoder_release(gk_csv_decoder *decoder) {
     decoder->charged = 0;
 }
 
-/* libcsv would otherwise trim spaces. */
+/* Tells libcsv that no byte is a space, since it would otherwise trim fields. */
 static int is_no_space(unsigned char byte) {
     (void)byte;
     return 0;
 }
 
-/* libcsv grows its buffer in fixed steps, so the first is made large enough. */
+/* Readies the parser for a field of `size` bytes. libcsv grows its buffer in fixed steps, so the
+ * first step is made large enough. */
 static bool prepare(gk_csv_decoder *decoder, size_t size) {
     if (size <= decoder->charged) return true;
     gk_csv_decoder_release(decoder);
@@ -46,8 +47,9 @@ static bool decode_quotes(gk_csv_decoder *decoder, int quote, gk_field *field, u
     return decoded;
 }
 
-/* What an escape and `byte` stand for, or GK_NO_BYTE if for themselves. Letters name control
- * characters only where nothing is quoted, as in the text dumps of databases. */
+/* Returns the byte that an escape and `byte` stand for, or GK_NO_BYTE if they stand for themselves.
+ * Letters name control characters only in a dialect without quotes, as in the text dumps of
+ * databases. */
 static int unescape(const gk_csv_dialect *dialect, uint8_t byte) {
     static const char letters[] = "nrtbfv";
     if (byte == dialect->quote || byte == dialect->escape) return byte;
@@ -57,7 +59,8 @@ static int unescape(const gk_csv_dialect *dialect, uint8_t byte) {
     return letter ? "\n\r\t\b\f\v"[letter - letters] : GK_NO_BYTE;
 }
 
-/* A field that lost an escape counts as quoted, so that it is never taken for a null marker. */
+/* Removes the escapes. A field that had one counts as quoted, so that it is never taken for a null
+ * marker. */
 static void decode_escapes(const gk_csv_dialect *dialect, gk_field *field, uint8_t *out) {
     uint32_t size = 0;
     for (size_t i = 0; i < field->size; i++) {

@@ -25,7 +25,7 @@ void gk_csv_note_taken(gk_csv_file *file, gk_bytes taken) {
     file->unended |= file->ended && taken.size && !gk_is_line_end(taken.data[taken.size - 1]);
 }
 
-/* The caller counts the lines that this passes over. */
+/* Drops bytes from the front of what has been read. The caller counts their lines in `above`. */
 static void consume(gk_csv_file *file, size_t size, uint64_t next_line) {
     if (size == file->rest.size) gk_csv_note_taken(file, (gk_bytes){file->rest.data, size});
     file->rest.size -= size;
@@ -33,7 +33,7 @@ static void consume(gk_csv_file *file, size_t size, uint64_t next_line) {
     file->line = next_line;
 }
 
-/* Up to `most` whole lines from the start of what has been read. */
+/* Returns up to `most` whole lines from the front of what has been read. */
 static gk_bytes first_lines(const gk_csv_file *file, uint64_t most, uint64_t *count) {
     gk_bytes rest = gk_buf_bytes(&file->rest);
     size_t end = 0;
@@ -48,7 +48,8 @@ static gk_bytes first_lines(const gk_csv_file *file, uint64_t most, uint64_t *co
     return (gk_bytes){rest.data, end};
 }
 
-/* Reads until there are enough lines to judge by, or at least one. */
+/* Reads until there are enough whole lines to judge the file by, or at least one if they are
+ * long. */
 static gk_status take_sample(gk_csv_file *file, gk_bytes *sample, gk_error *error) {
     for (;;) {
         uint64_t lines;
@@ -84,7 +85,8 @@ static gk_status skip_lines(gk_csv_file *file, uint64_t count, uint64_t *counted
     return GK_OK;
 }
 
-/* Excel's `sep=;`, which it may itself have saved again in quotes or with delimiters behind. */
+/* Takes Excel's `sep=;` line, which Excel may itself have saved again in quotes or with delimiters
+ * after it. */
 static void take_separator_line(gk_csv_file *file, gk_csv_dialect *dialect, uint8_t *separator) {
     uint64_t count;
     gk_bytes line = first_lines(file, 1, &count);
@@ -102,7 +104,7 @@ static void take_separator_line(gk_csv_file *file, gk_csv_dialect *dialect, uint
     file->above.headers++;
 }
 
-/* The third number of the line of sizes, or 0 if it has none. */
+/* Returns the third number of a Matrix Market line of sizes, or 0 if it has none. */
 static uint64_t stated_entries(gk_bytes line) {
     uint64_t number = 0;
     for (int i = 0; i < 3; i++) {
@@ -113,7 +115,8 @@ static uint64_t stated_entries(gk_bytes line) {
     return number;
 }
 
-/* A Matrix Market file has comments, and then a line of sizes that looks like any other entry. */
+/* Takes the comments of a Matrix Market file, and the line of sizes after them, which looks like
+ * any other entry. */
 static gk_status take_matrix_market_header(gk_csv_file *file, gk_csv_dialect *dialect,
                                            gk_error *error) {
     gk_status status = GK_OK;
@@ -195,7 +198,8 @@ static gk_status find_traits(gk_csv_file *file, const gk_csv_layout *layout, siz
     return gk_fail_memory(error, file->rest.budget);
 }
 
-/* Blank lines and comments may fill a whole sample. */
+/* Finds the header or the first row. It may need several samples, since blank lines and comments
+ * can fill a whole one. */
 static gk_status find_header(gk_csv_file *file, gk_csv_layout *layout,
                              const gk_csv_options *options, gk_error *error) {
     for (;;) {
@@ -243,7 +247,8 @@ gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *
     if (status) return status;
     if (!lines) {
         status = find_header(file, layout, &effective, error);
-        /* Among numbers, a line that starts as comments do is in doubt even if none came before. */
+        /* If the first column holds numbers, a later line that starts with # may be a comment even
+         * though there was none at the top. */
         if (file->traits.kinds[0] == GK_KIND_NUMBER && !options->no_comments &&
             file->traits.comment_mark == GK_NO_BYTE)
             file->traits.comment_mark = '#';

@@ -1,6 +1,6 @@
 #include "source/csv/options.h"
 
-/* It is in no UTF-8 text. */
+/* This byte occurs in no UTF-8 text, so it never splits a line. */
 #define NO_DELIMITER "\xFF"
 
 void gk_csv_options_for_lines(gk_csv_options *options) {

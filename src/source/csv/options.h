@@ -6,44 +6,46 @@
 #include "source/csv/tokenizer.h"
 #include "source/json/items.h"
 
-/* What an empty field is: absent unless it is in quotes, always absent, or always text. */
+/* An empty field is absent unless it is in quotes, or is always absent, or is always text. */
 typedef enum { GK_EMPTY_BY_QUOTES, GK_EMPTY_ABSENT, GK_EMPTY_TEXT } gk_empty_rule;
 
-/* Whether a field may hold line ends. The default is that it may, unless it looks like rows. */
+/* This rule says whether a field may hold line ends. By default it may, unless its lines look like
+ * rows (stray_quote.h). */
 typedef enum { GK_MULTILINE_CHECKED, GK_MULTILINE_ALLOWED, GK_MULTILINE_REFUSED } gk_multiline_rule;
 
-/* How rows are taken once they are split. All zeros is the default. */
+/* These rules apply to rows once they are split. All zeros gives the defaults. */
 typedef struct {
-    bool trim;       /* fields that are not in quotes */
-    bool trim_start; /* drop only the spaces that start them */
+    bool trim;       /* Fields that are not in quotes are trimmed. */
+    bool trim_start; /* Those fields lose only their leading spaces. */
     gk_empty_rule empty;
-    bool may_be_short;      /* the fields that a row lacks are absent */
-    bool may_be_long;       /* those past the last column are left out */
-    bool quotes_fill;       /* a row with "" in it is not blank */
+    bool may_be_short;      /* A row may lack its last fields, which are then absent. */
+    bool may_be_long;       /* A row may have extra fields, which are left out. */
+    bool quotes_fill;       /* A row with "" in it is not blank. */
     bool keeps_header_rows; /* A row with the header's names is data. */
     gk_multiline_rule multiline;
     const gk_advice *advice;
 } gk_csv_row_rules;
 
 typedef struct {
-    gk_csv_dialect dialect; /* an empty delimiter is found from the file */
+    gk_csv_dialect dialect; /* An empty delimiter is detected from the file. */
     gk_csv_row_rules rules;
-    bool keep_spaces; /* never take those after a delimiter for part of it */
+    bool keep_spaces; /* Spaces after a delimiter are never taken as part of it. */
     const char *encoding;
-    uint64_t skip;             /* lines to pass over before anything else */
-    const char *const *header; /* for a file that has none */
+    uint64_t skip;             /* lines to skip before anything else */
+    const char *const *header; /* the columns' names, for a file without a header */
     size_t header_count;
-    bool has_header;           /* The first line is one even if it looks like a row. */
+    bool has_header;           /* The first line is a header even if it looks like a row. */
     bool no_comments;          /* The first lines are rows even if they look like comments. */
-    const char *const *needed; /* columns by which the header is known */
+    const char *const *needed; /* the columns that the mapping uses, which identify the header */
     size_t needed_count;
-    bool json_items; /* read it through gk_stream_json_items */
+    bool json_items; /* The file is read through gk_stream_json_items. */
     gk_json_path json_path;
     gk_json_item_callback watcher;
-    bool guess; /* where a line may be a title or the header, take it for a title */
+    /* A line that may be a title or the header is taken for a title, and is no error. */
+    bool guess;
 } gk_csv_options;
 
-/* Makes each line one field. */
+/* Sets the options to read each line as one field. The second function tests for such options. */
 void gk_csv_options_for_lines(gk_csv_options *options);
 bool gk_csv_options_are_for_lines(const gk_csv_options *options);
 

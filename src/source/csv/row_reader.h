@@ -1,4 +1,4 @@
-/* Goes through one file's rows on one thread. */
+/* Reads all the rows of one CSV file on one thread, a chunk at a time. */
 #ifndef GK_SOURCE_CSV_ROW_READER_H
 #define GK_SOURCE_CSV_ROW_READER_H
 
@@ -11,13 +11,13 @@ typedef struct {
     gk_csv_rows rows;
 } gk_csv_reader;
 
-/* The caller closes it, whatever the result. It must not move. */
-gk_status gk_csv_reader_open(gk_csv_reader *scan, const gk_input *input,
+/* Opens the file. The reader must not move, and the caller closes it whatever the result. */
+gk_status gk_csv_reader_open(gk_csv_reader *reader, const gk_input *input,
                              const gk_csv_options *options, gk_budget *budget, gk_error *error);
 
-/* Leaves the next row, sound or not, in `rows`. GK_DONE after the last. */
-gk_status gk_csv_reader_next(gk_csv_reader *scan, gk_error *error);
+/* Leaves the next row, good or bad, in `rows`. Gives GK_DONE after the last. */
+gk_status gk_csv_reader_next(gk_csv_reader *reader, gk_error *error);
 
-void gk_csv_reader_close(gk_csv_reader *scan);
+void gk_csv_reader_close(gk_csv_reader *reader);
 
 #endif

@@ -12,14 +12,17 @@ void gk_csv_rows_release(gk_csv_rows *rows) {
     gk_buf_release(&rows->field_buffer);
 }
 
-/* A bit by a name's length and first letter; none for what starts as a number does. */
+/* Returns a name's bit in the filter, chosen by its length and first letter. Text that starts as a
+ * number does has no bit. */
 static inline uint64_t name_bit(gk_bytes name) {
     return name.size && name.data[0] > '9'
                ? (uint64_t)1 << (7 * name.size + (name.data[0] | 0x20)) % 64
                : 0;
 }
 
-/* Names of a letter each are too likely to be values as well. */
+/* Makes a one-word Bloom filter of the columns' names, which rules out that most rows repeat the
+ * header. It is empty if the names are single letters, which are too likely to be values as
+ * well. */
 static uint64_t make_name_filter(const gk_csv_layout *layout) {
     size_t width = gk_column_names_count(&layout->heading);
     uint64_t filter = 0;
@@ -32,8 +35,9 @@ static uint64_t make_name_filter(const gk_csv_layout *layout) {
     return width > 1 && letters > width && !layout->rules.keeps_header_rows ? filter : 0;
 }
 
-/* A row that starts with a letter or a digit is not blank and no comment, unless the dialect has
- * such marks. It may be the header only if some name has that initial. */
+/* Lists the first bytes that prove a row ordinary. A row that starts with a letter or a digit is
+ * not blank and no comment, unless the dialect uses that byte. It may repeat the header only if
+ * some column's name has that initial. */
 static void list_plain_starts(gk_csv_rows *rows) {
     const gk_csv_dialect *dialect = &rows->layout->dialect;
     const gk_column_names *names = &rows->layout->heading;
@@ -67,7 +71,7 @@ gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
     return gk_csv_chunk_cursor(chunk, &layout->dialect, scanner, &rows->cursor, error);
 }
 
-/* A lone "" is a value; spaces, and fields that are all empty, are not. */
+/* Returns whether the row has only spaces and empty fields. A lone "" is a value, and not blank. */
 static inline bool is_blank(const gk_csv_rows *rows) {
     if (rows->fields[0].size && rows->fields[0].data[0] > ' ' && rows->fields[0].data[0] < 0x80)
         return false;
@@ -78,13 +82,15 @@ static inline bool is_blank(const gk_csv_rows *rows) {
                 : gk_text_trim(gk_field_bytes(field)).size)
             return false;
     }
-    /* Where a whole line is one field, the delimiter is a byte that is no text. */
+    /* A row with invalid bytes is not blank, even if they were read as delimiters. That happens
+     * where a whole line is one field, and the delimiter is 0xFF. */
     return !rows->record.overflows && !rows->record.fault &&
            rows->record.raw.data + rows->record.raw.size <= rows->valid_until;
 }
 
-/* The row is the header if it has just those names, whatever its quotes. In another spelling, such
- * as Word,Lemma under word,lemma, it may well be data. */
+/* Compares a row with the columns' names. It repeats the header if it has just those names,
+ * whatever its quotes. In another spelling, such as Word,Lemma under word,lemma, it may well be
+ * data. */
 static gk_row_state compare_with_names(const gk_csv_rows *rows) {
     const gk_column_names *names = &rows->layout->heading;
     size_t width = gk_column_names_count(names);
@@ -116,8 +122,8 @@ static gk_status decode_fields(gk_csv_rows *rows, gk_error *error) {
     return GK_OK;
 }
 
-/* Whether a row with too few fields will do. One that only lacks the delimiter with which the
- * others end has lost no field if its last column has a value. */
+/* Returns whether a row with too few fields is accepted. One that only lacks the delimiter with
+ * which the others end has lost no field, if its last column has a value. */
 static bool may_be_short(const gk_csv_rows *rows, size_t width) {
     if (gk_csv_lacks_line_end(&rows->cursor, &rows->record) && rows->traits.whole_rows)
         return false;
@@ -125,7 +131,8 @@ static bool may_be_short(const gk_csv_rows *rows, size_t width) {
            (rows->record.count >= width && rows->fields[width - 1].size);
 }
 
-/* Whether a row that is not as wide as the others will do. */
+/* Returns whether a row that is not as wide as the others is accepted, and fills in the fields that
+ * it lacks. */
 static bool fit_width(gk_csv_rows *rows, size_t width) {
     const gk_csv_record *record = &rows->record;
     bool longer = record->overflows || record->count > rows->traits.row_fields;
@@ -206,8 +213,8 @@ static void apply_rules(gk_csv_rows *rows) {
     }
 }
 
-/* Most rows are on one line, have the usual fields, and start with a byte that rules out all else.
- */
+/* Tests for the fast path. Most rows are on one line, have the usual number of fields, and start
+ * with a byte that rules out every special case. */
 static inline bool is_plain(const gk_csv_rows *rows) {
     const gk_csv_record *record = &rows->record;
     return rows->plain_starts[record->raw.data[0]] && record->count == rows->traits.row_fields &&

@@ -2,10 +2,10 @@
  * scanner inlines the loops, so that they are compiled for its instructions. */
 #include "source/csv/scanner.h"
 
-/* A bit for each byte. */
+/* Each mask has one bit for each of the 64 bytes. */
 typedef struct {
     uint64_t delimiter;
-    uint64_t quote; /* or escape */
+    uint64_t quote; /* quotes and escapes */
     uint64_t cr;
     uint64_t lf;
     uint64_t not_ascii;
@@ -35,7 +35,8 @@ GK_INLINE gk_text_summary summarize_with(classifier classify, gk_special_bytes s
     return (gk_text_summary){lines, quotes != 0, not_ascii == 0};
 }
 
-/* Writes marks eight at a time, wanted or not: a loop of the exact length would be mispredicted. */
+/* Writes marks eight at a time, even past the last, since a loop of the exact length would be
+ * mispredicted. */
 GK_INLINE uint32_t *find_marks_with(classifier classify, gk_special_bytes specials, gk_bytes bytes,
                                     uint32_t base, uint32_t *marks) {
     for (size_t at = 0; at < bytes.size; at += 64, base += 64) {
@@ -53,9 +54,8 @@ GK_INLINE uint32_t *find_marks_with(classifier classify, gk_special_bytes specia
     return marks;
 }
 
-/* The portable scanner compares eight bytes at a time in a word. */
-
-/* Sets the top bit of each byte that equals `byte`. */
+/* Sets the top bit of each byte that equals `byte`. The portable scanner compares eight bytes at a
+ * time in this way. */
 GK_INLINE uint64_t equal_portable(uint64_t word, uint8_t byte) {
     word ^= GK_EACH_BYTE(byte);
     return ~(((word & GK_EACH_BYTE(0x7F)) + GK_EACH_BYTE(0x7F)) | word);

@@ -1,6 +1,8 @@
-/* Every delimiter is tried on the first lines. The header is the first line that has all the needed
- * columns, which may be the last line of comment; failing that, the first that does not look like a
- * title. Where the mapping states the header, only comments may stand above the rows. */
+/* Each usual delimiter is a candidate, and is tried on the sample's lines.
+ *
+ * The header is the first line that has all the needed columns, which may be the last line of a
+ * comment. Failing that, it is the first line that does not look like a title. Where the mapping
+ * states the header, only comments may stand above the rows. */
 #include "source/csv/sniffer.h"
 
 #include <inttypes.h>
@@ -15,25 +17,25 @@ typedef struct {
     gk_csv_cursor start;
     gk_csv_record record;
     size_t end;
-    uint64_t comments_above; /* by the dialect's own mark */
-    size_t width;            /* up to its last field with text */
-    size_t filled;           /* fields with text */
-    uint64_t numbers;        /* a bit for each field that is one */
-    bool comment;            /* It looks like one. */
+    uint64_t comments_above; /* lines above it with the dialect's own comment mark */
+    size_t width;            /* the number of fields up to the last with text */
+    size_t filled;           /* the number of fields with text */
+    uint64_t numbers;        /* a bit for each field that is a number */
+    bool comment;            /* The line looks like a comment. */
     bool gap_below;
 } line;
 
-/* The lines with text, as one delimiter splits them. */
+/* A candidate holds the sample's non-blank lines, as one delimiter splits them. */
 typedef struct {
     gk_csv_dialect dialect;
     gk_buf marks;
     line lines[MAX_LINES];
     size_t count;
-    size_t header; /* which of them */
-    size_t found;  /* needed columns in it; or rows that fit a stated header */
+    size_t header; /* the index of the header in `lines` */
+    size_t found;  /* the needed columns in the header, or the rows that fit a stated header */
     gk_csv_cursor end;
     uint64_t comments;
-    bool doubtful; /* a line above it was only guessed to be a title */
+    bool doubtful; /* A line above the header was only guessed to be a title. */
 } candidate;
 
 typedef struct {
@@ -46,7 +48,7 @@ typedef struct {
     gk_csv_decoder decoder;
     gk_column_names *names;
     candidate candidates[5];
-    bool failed; /* for want of memory */
+    bool failed; /* Memory ran out. */
 } sniffer;
 
 static gk_field *split_again(sniffer *s, const line *at) {
@@ -68,7 +70,8 @@ static bool is_number(gk_bytes text) {
     return digits > 0;
 }
 
-/* Takes the marks with which comments usually start. A lone % is too often part of a name. */
+/* Takes one of the marks with which comments usually start. A % that is joined to text does not
+ * count, since it is too often part of a name. */
 static bool scan_comment_mark(gk_bytes *text) {
     if (!gk_scan_text(text, "#") && !gk_scan_text(text, "//") && !gk_scan_text(text, "% ") &&
         !gk_scan_text(text, "%\t") && !gk_scan_text(text, "%%") &&
@@ -110,7 +113,8 @@ static void list_lines(sniffer *s, candidate *c) {
     }
 }
 
-/* A column without a name gets one from its position, so that its values are not lost. */
+/* Returns the name that a header's field gives its column. A column without a name gets one from
+ * its position, so that its values are not lost. */
 static gk_bytes name_of(sniffer *s, const gk_csv_dialect *dialect, gk_field field, size_t column) {
     uint8_t *out = gk_buf_array(&s->text, field.size, 1);
     s->failed |= !out || (field.encoded && !gk_csv_decode(&s->decoder, dialect, &field, out));
@@ -122,7 +126,7 @@ static gk_bytes name_of(sniffer *s, const gk_csv_dialect *dialect, gk_field fiel
     return gk_buf_bytes(&s->text);
 }
 
-/* Makes a line the heading, and returns how many needed columns it has. */
+/* Reads a line as the columns' names, and returns how many needed columns it has. */
 static size_t read_names(sniffer *s, const candidate *c, const line *at) {
     gk_column_names_set(s->names, NULL, 0);
     const gk_field *fields = split_again(s, at);
@@ -136,7 +140,8 @@ static size_t read_names(sniffer *s, const candidate *c, const line *at) {
     return found;
 }
 
-/* A header may name only its last column, as where the first is an index. */
+/* Returns whether a line has text in only one field, as a title does. A line whose last field alone
+ * has text may be a header, as where the first column is an index. */
 static bool has_one_field(const line *at) {
     return at->filled == 1 && (at->width == 1 || at->width < at->record.count || at->gap_below);
 }
@@ -148,12 +153,12 @@ static size_t count_alike(const candidate *c, size_t first) {
     return alike;
 }
 
-/* Whether the lines from `first` on, for the most part, have as many fields as it does. */
+/* Returns whether most lines from `first` on have as many fields as that one, which is no title. */
 static bool starts_table(const candidate *c, size_t first) {
     return !has_one_field(&c->lines[first]) && 2 * count_alike(c, first) > c->count - first;
 }
 
-/* Whether it has no number, though every line below has. */
+/* Returns whether a line has no number, though it starts a table in which every other line has. */
 static bool heads_numbers(const candidate *c, size_t first) {
     for (size_t i = first; i < c->count; i++)
         if ((c->lines[i].numbers != 0) != (i > first)) return false;
@@ -206,8 +211,9 @@ static bool is_table_throughout(const candidate *c) {
     return c->header == 0 && starts_table(c, 0) && count_alike(c, 0) == c->count;
 }
 
-/* By needed columns; then a table below the header; then one from the first line on, where a comma
- * is the likeliest to be mere text; then more columns; then fewer titles. */
+/* Ranks two candidates. These decide, in order: more needed columns; a table below the header; a
+ * table from the first line on, where a comma loses since it is the likeliest to be mere text; more
+ * columns; and fewer titles. */
 static bool is_better(const candidate *a, const candidate *b) {
     if (a->found != b->found) return a->found > b->found;
     if (!a->count || !b->count) return a->count < b->count;
@@ -219,7 +225,7 @@ static bool is_better(const candidate *a, const candidate *b) {
     return width != other ? width > other : a->header < b->header;
 }
 
-/* Whether there are rows, and each has numbers in these columns. */
+/* Returns whether there are rows, and each has numbers in the columns whose bits are set. */
 static bool rows_have_numbers(const candidate *c, size_t first, uint64_t columns) {
     for (const line *at = c->lines + first; at < c->lines + c->count; at++) {
         uint64_t held = at->width < 64 ? ((uint64_t)1 << at->width) - 1 : UINT64_MAX;
@@ -235,8 +241,8 @@ static bool has_other_delimiter(const candidate *c) {
     return false;
 }
 
-/* Any prose has blanks, so they are the delimiter only where the mapping's columns leave no doubt,
- * and where the rows have no other delimiter or nothing but numbers. */
+/* Returns whether blanks are the delimiter. Any prose has blanks, so they are chosen only if the
+ * mapping's columns leave no doubt, and the rows have no other delimiter or nothing but numbers. */
 static bool blanks_fit(const sniffer *s, const candidate *c, const candidate *best) {
     const gk_csv_options *options = s->options;
     if (c->found <= best->found ||
@@ -269,16 +275,17 @@ static candidate *choose_delimiter(sniffer *s) {
     return best;
 }
 
-/* Counts a line's fields that have a space after their delimiter, and those that have text there.
- * Some writers leave the space out before a quote. */
+/* Counts a line's fields that start with a space, and those that start with text. Quoted fields are
+ * not counted, since some writers leave the space out before a quote. */
 static void count_spaced(sniffer *s, const line *at, size_t *spaced, size_t *tight) {
     const gk_field *fields = split_again(s, at);
     for (size_t i = 1; fields && i < gk_min(at->width, GK_MAX_COLUMNS); i++)
         if (!fields[i].quoted && fields[i].size) ++*(fields[i].data[0] == ' ' ? spaced : tight);
 }
 
-/* As in `id, name`: the header has a space after every delimiter, and the rows mostly do. Where the
- * header is stated, the first row stands in for it. */
+/* Detects that spaces belong to the delimiter, as in `id, name`. The header must have a space after
+ * every delimiter, and the rows mostly. Where the header is stated, the first row stands in for
+ * it. */
 static void detect_spaces(sniffer *s, candidate *c) {
     const line *at = &c->lines[c->header];
     const line *end = c->lines + c->count;
@@ -304,7 +311,8 @@ static candidate *read_sample(sniffer *s, gk_bytes sample, uint64_t first_line) 
     return c;
 }
 
-/* Whether a line above the header could as well be a row, or the header of a single column. */
+/* Returns a line above the header that could as well be a row, or the header of a single column.
+ * Returns NULL if there is none. */
 static const line *find_doubtful_line(const candidate *c) {
     const line *header = &c->lines[c->header];
     if (c->doubtful) return header - 1;
@@ -313,7 +321,8 @@ static const line *find_doubtful_line(const candidate *c) {
     return NULL;
 }
 
-/* As the names 0,1,2 of a table without any do, or 2019,2020,2021. */
+/* Returns whether the names are consecutive numbers of a kind that headers have: 0,1,2 from a table
+ * without names, or years such as 2019,2020,2021. */
 static bool counts_up(const gk_column_names *names) {
     size_t width = gk_column_names_count(names);
     unsigned long first = width > 2 ? strtoul(gk_column_names_at(names, 0), NULL, 10) : 1;
@@ -322,7 +331,8 @@ static bool counts_up(const gk_column_names *names) {
     return width > 2 && (first == 0 || first > 1000);
 }
 
-/* Where the mapping names no column, nothing else shows that a file has no header. */
+/* Returns whether the header has numbers wherever the rows do, starting with the first column. If
+ * the mapping names no column, nothing else shows that a file has no header. */
 static bool is_like_the_rows(const sniffer *s, const candidate *c) {
     const line *header = &c->lines[c->header];
     if (counts_up(s->names)) return false;
@@ -358,7 +368,8 @@ static gk_status check_header(const sniffer *s, const candidate *c, gk_error *er
                       header->record.line - 1);
 }
 
-/* How many of a stated header's names the heading has; `in_place`, only in their own columns. */
+/* Counts the stated header's names among those that were read. With `in_place`, a name counts only
+ * in its own column. */
 static size_t count_stated_names(const sniffer *s, bool in_place) {
     size_t count = 0;
     for (size_t i = 0; i < s->options->header_count; i++) {
@@ -368,7 +379,7 @@ static size_t count_stated_names(const sniffer *s, bool in_place) {
     return count;
 }
 
-/* Whether a line has the stated header's names behind a mark of comment. */
+/* Returns whether a line has the stated header's names after a comment mark. */
 static bool names_the_columns(sniffer *s, const candidate *c, const line *at) {
     read_names(s, c, at);
     if (s->failed || at->width != s->options->header_count) return false;
@@ -378,8 +389,8 @@ static bool names_the_columns(sniffer *s, const candidate *c, const line *at) {
            count_stated_names(s, true) + 1 == at->width;
 }
 
-/* Moves past the comments above the rows of a file without a header. A line such as #tag,5 is a
- * row, and one such as "# of items,5" may be. */
+/* Skips the comments above the rows of a file without a header. A line such as #tag,5 is a row, and
+ * one such as "# of items,5" may be either. */
 static gk_status skip_comments(sniffer *s, candidate *c, gk_error *error) {
     for (; c->header < c->count && c->lines[c->header].comment; c->header++) {
         const line *at = &c->lines[c->header];
@@ -399,7 +410,8 @@ static gk_status skip_comments(sniffer *s, candidate *c, gk_error *error) {
     return GK_OK;
 }
 
-/* With a stated header, a first row that is just those names is a header all the same. */
+/* Checks the first row against a stated header. If it has just those names, it is a header all the
+ * same. */
 static gk_status match_stated_header(sniffer *s, const candidate *c, bool *is_header,
                                      gk_error *error) {
     size_t count = s->options->header_count;
@@ -435,7 +447,7 @@ static void fill_result(const candidate *c, gk_sniff_result *found) {
     }
 }
 
-/* Tries the last of the comments at the top for the header, as in "# From To". */
+/* Tries the last of the comments at the top as the header, as in "# From To". */
 static bool find_header_in_comment(sniffer *s, gk_bytes sample, gk_sniff_result *found) {
     gk_bytes stated = s->options->dialect.comment;
     gk_bytes last_comment = {0};

@@ -14,21 +14,21 @@ typedef struct {
     gk_budget *budget;
 } gk_csv_sample;
 
-/* The header or the first row, and the lines above it. */
+/* The result describes the header or the first row, and the lines above it. */
 typedef struct {
     gk_csv_dialect dialect;
     gk_csv_record record; /* It has no fields if the sample has only blank lines and comments. */
     bool is_header;
-    size_t start; /* These two are offsets in the sample, and include the record's line end. */
-    size_t end;
-    uint64_t line; /* where `start` is */
+    size_t start;  /* the offset in the sample at which the record starts */
+    size_t end;    /* the offset after its line end */
+    uint64_t line; /* the line at `start` */
     uint64_t titles;
     uint64_t comments;
-    uint64_t guessed; /* Those of both kinds that no setting names. */
-    int comment_mark; /* The first byte of a comment among those, or GK_NO_BYTE. */
+    uint64_t guessed; /* the titles and comments that no setting asked to skip */
+    int comment_mark; /* the first byte of a comment among those, or GK_NO_BYTE */
 } gk_sniff_result;
 
-/* `sample` is whole lines, from the file's current one on. The header's names go to `heading`. */
+/* Sniffs a sample, and puts the header's names in `names`. */
 gk_status gk_csv_sniff(const gk_csv_sample *sample, const gk_csv_options *options,
                        gk_sniff_result *found, gk_column_names *names, gk_error *error);
 

@@ -2,7 +2,8 @@
 
 #include "value/scan.h"
 
-/* A writer that quotes would have doubled the second quote, so its files need more evidence. */
+/* These are the scores from which a field is taken for rows. A program that quotes its fields would
+ * have doubled the second quote, so its files need more evidence. */
 enum { THRESHOLD = 2, THRESHOLD_IF_QUOTING = 5 };
 
 typedef struct {
@@ -10,20 +11,22 @@ typedef struct {
     const gk_csv_traits *traits;
     const gk_field *fields;
     size_t held;
-    size_t field;       /* This one is in doubt. */
-    size_t last_pieces; /* Its last line would have to give this many of a row's fields. */
-    int64_t score;      /* It is above zero where the evidence is for rows. */
+    size_t field;       /* the field that is in doubt */
+    size_t last_pieces; /* the fields that its last line would have to give to complete a row */
+    int64_t score;      /* above zero if the evidence is for rows */
 } reparse;
 
-/* The record's own value for a column: from its first line or its last. NULL if neither has one. */
+/* Returns the record's own value for a column, from its first line or its last, or NULL if neither
+ * has one. */
 static const gk_field *value_for(const reparse *doubt, size_t column) {
     if (column >= doubt->field && column < doubt->last_pieces) return NULL;
     size_t number = column < doubt->field ? column : doubt->field + 1 + column - doubt->last_pieces;
     return number < doubt->held ? &doubt->fields[number] : NULL;
 }
 
-/* A piece speaks for rows if its column has only values of its kind. Words say less than numbers or
- * codes do, and nothing in the column of the field itself. */
+/* Scores a piece of a line as a value of the column. It speaks for rows if the column has only
+ * values of its kind. Words count for less than numbers or codes do, and for nothing in the column
+ * of the doubted field itself. */
 static int score_piece(const reparse *doubt, size_t column, gk_bytes piece, bool after_delimiter) {
     const gk_field *own = value_for(doubt, column);
     if (after_delimiter && !doubt->dialect->spaced && piece.size && piece.data[0] == ' ') return -2;
@@ -49,7 +52,7 @@ static bool take_piece(gk_bytes *line, gk_bytes delimiter, gk_bytes *piece) {
     return false;
 }
 
-/* As in 1,250 at the start of a line, where the comma is no delimiter. */
+/* Returns whether a line starts with a number such as 1,250, whose comma is no delimiter. */
 static bool starts_with_thousands(gk_bytes line) {
     size_t digits = gk_scan_count_digits(line);
     line = gk_bytes_after(line, digits);
@@ -57,8 +60,8 @@ static bool starts_with_thousands(gk_bytes line) {
            (line.size == 3 || line.data[3] == ' ' || line.data[3] == '.');
 }
 
-/* Weighs a line that would have to give the columns from `column` up to `end`. If it does, it
- * adds `score` to what its pieces say; if not, it speaks against rows. */
+/* Scores a line that would have to give the columns in [column, end). If it has that many pieces,
+ * their scores and `score` are added; if not, it speaks against rows. */
 static void score_line(reparse *doubt, gk_bytes line, size_t column, size_t end, int64_t score) {
     size_t width = doubt->traits->row_fields;
     if (column == 0 && doubt->field && score == 0 && starts_with_thousands(line)) return;
@@ -70,7 +73,7 @@ static void score_line(reparse *doubt, gk_bytes line, size_t column, size_t end,
     doubt->score += column == end ? score : -(int64_t)width - 1;
 }
 
-/* Takes a line, with the empty ones after it. False if it is the last. */
+/* Takes a line and the empty lines after it. Returns false if it is the last. */
 static bool take_line(gk_bytes *text, gk_bytes *line) {
     *line = (gk_bytes){text->data, 0};
     while (line->size < text->size && !gk_is_line_end(text->data[line->size]))

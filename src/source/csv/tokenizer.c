@@ -39,7 +39,8 @@ gk_csv_cursor gk_csv_cursor_at(const gk_csv_dialect *dialect, gk_bytes bytes, bo
                            dialect->quote};
 }
 
-/* How a field ended. The cursor is then past that. */
+/* This says how a field ended; the cursor is then past that end. AT_NOTHING means that no field
+ * ends at the byte, and NEEDS_MORE that the bytes run out before it is clear. */
 typedef enum { AT_DELIMITER, AT_LINE_END, AT_NOTHING, NEEDS_MORE } field_end;
 
 static inline void move_to(gk_csv_cursor *c, size_t at) {
@@ -59,7 +60,7 @@ static inline size_t past_line_end(const gk_csv_cursor *c, size_t at) {
     return at + 1 + (data[at] == '\r' && at + 1 < c->bytes.size && data[at + 1] == '\n');
 }
 
-/* Passes what ends a field at `at`, if anything does. */
+/* Skips the delimiter or the line end at `at`, if there is one. */
 static inline field_end skip_field_end(gk_csv_cursor *c, size_t at) {
     gk_bytes rest = gk_bytes_after(c->bytes, at);
     gk_bytes delimiter = c->dialect->delimiter;
@@ -88,7 +89,7 @@ static inline field_end skip_field_end(gk_csv_cursor *c, size_t at) {
     return AT_DELIMITER;
 }
 
-/* Passes the special byte at `at`, which is part of a field, and what it escapes. */
+/* Skips the special byte at `at`, which is part of a field, and any byte that it escapes. */
 static inline void skip_special_byte(gk_csv_cursor *c, size_t at, gk_field *field) {
     if (c->bytes.data[at] == c->dialect->escape && at + 1 < c->bytes.size &&
         (field->quoted || !c->dialect->escape_in_quotes)) {
@@ -110,8 +111,8 @@ static inline field_end take_unquoted(gk_csv_cursor *c, gk_field *field, size_t 
     }
 }
 
-/* Returns the offset of the closing quote. If there is none within the limit, an offset past the
- * limit, or the size. */
+/* Returns the offset of the closing quote. If there is none within GK_MAX_FIELD, returns an offset
+ * past that limit, or the size of the bytes. */
 static inline size_t find_closing_quote(gk_csv_cursor *c, size_t start, gk_field *field) {
     const uint8_t *data = c->bytes.data;
     for (move_to(c, start);;) {
@@ -128,7 +129,7 @@ static inline size_t find_closing_quote(gk_csv_cursor *c, size_t start, gk_field
     }
 }
 
-/* AT_NOTHING means a fault, which is then in the record. */
+/* Takes a field in quotes. Returns AT_NOTHING for a fault, which it notes in the record. */
 static inline field_end take_quoted(gk_csv_cursor *c, gk_field *field, size_t *end,
                                     gk_csv_record *record) {
     size_t start = c->at + 1;
@@ -145,7 +146,7 @@ static inline field_end take_quoted(gk_csv_cursor *c, gk_field *field, size_t *e
     return how;
 }
 
-/* From the start of a broken field to the end of its line. */
+/* Takes the rest of the line as one field, for a comment or after a fault. */
 static field_end take_rest_of_line(gk_csv_cursor *c, gk_field *field, size_t *end) {
     while (*c->mark < c->bytes.size && !gk_is_line_end(c->bytes.data[*c->mark]))
         c->mark++;

@@ -1,4 +1,5 @@
-/* The grammar of CSV: bytes to records and fields, led by a scanner's marks.
+/* Implements the grammar of CSV: it splits bytes into records and fields, by following the marks
+ * that a scanner has listed.
  *
  * A quote is special only at the start of a field, so where a record ends is known only by reading
  * from a record's start. One function, gk_csv_split, serves both to find where a chunk can be cut
@@ -14,22 +15,22 @@
 enum { GK_NO_BYTE = -1 };
 
 typedef struct {
-    gk_bytes delimiter; /* GK_BLANKS stands for any run of them, and allows no escape. */
-    int quote;          /* a byte, or GK_NO_BYTE */
+    gk_bytes delimiter; /* GK_BLANKS stands for any run of blanks, and allows no escape. */
+    int quote;          /* a byte or GK_NO_BYTE, as is `escape` */
     int escape;
-    bool spaced;           /* spaces after a delimiter belong to it */
-    bool escape_in_quotes; /* only there, and only of the quote and itself */
-    gk_bytes comment;      /* A line that starts with this is a comment, unless it is empty. */
+    bool spaced;           /* Spaces after a delimiter belong to it. */
+    bool escape_in_quotes; /* The escape works only in quotes, on the quote and on itself. */
+    gk_bytes comment;      /* the text that starts a comment line; empty if there is none */
 } gk_csv_dialect;
 
 gk_special_bytes gk_csv_dialect_special_bytes(const gk_csv_dialect *dialect);
 
 typedef struct {
-    const uint8_t *data; /* inside any quotes */
+    const uint8_t *data; /* the text, without the quotes around it */
     uint32_t size;
     bool quoted;
-    bool encoded; /* it has doubled quotes or escapes */
-    bool typed;   /* never from CSV: its value is not this text, and is kept elsewhere */
+    bool encoded; /* It has doubled quotes or escapes, which decoder.h removes. */
+    bool typed;   /* The value is kept elsewhere, and is not this text. CSV never sets this. */
 } gk_field;
 
 static inline gk_bytes gk_field_bytes(const gk_field *field) {
@@ -38,19 +39,19 @@ static inline gk_bytes gk_field_bytes(const gk_field *field) {
 
 typedef enum {
     GK_CSV_OK,
-    GK_CSV_UNCLOSED,    /* the record then ends with the line on which the quote opened */
-    GK_CSV_AFTER_QUOTE, /* so it does here: text follows a closing quote on that line */
+    GK_CSV_UNCLOSED, /* A quote is not closed. The record ends with the line on which it opened. */
+    GK_CSV_AFTER_QUOTE, /* Text follows a closing quote. The record ends with that line. */
     GK_CSV_TOO_LONG,
 } gk_csv_fault;
 
 typedef struct {
     gk_bytes raw; /* without its line end */
     uint64_t line;
-    size_t count;    /* of fields */
-    bool encoded;    /* some field is */
-    bool overflows;  /* some field that there was no room for is not empty */
-    bool comment;    /* It is a line of comment, which is its one field. */
-    uint32_t breaks; /* The line ends inside it. */
+    size_t count;    /* the number of fields */
+    bool encoded;    /* Some field is encoded. */
+    bool overflows;  /* Some field that there was no room for is not empty. */
+    bool comment;    /* The record is a comment line, which is its one field. */
+    uint32_t breaks; /* the number of line ends inside it */
     gk_csv_fault fault;
     size_t fault_field;
     uint64_t fault_line;
@@ -59,21 +60,22 @@ typedef struct {
 typedef struct {
     const gk_csv_dialect *dialect;
     gk_bytes bytes;
-    bool final;           /* no bytes follow these */
-    const uint32_t *mark; /* the first at or after `at`; the list ends with the size */
+    bool final;           /* No bytes follow these. */
+    const uint32_t *mark; /* the first mark at or after `at`; the list ends with the size */
     size_t at;
     uint64_t line;
-    size_t plain_size; /* the size, or 0 if every field needs the whole grammar */
-    int delimiter;     /* the dialect's, at hand */
+    size_t plain_size; /* the size of the bytes, or 0 if no field may take the fast path */
+    int delimiter;     /* copied from the dialect for the fast path, as is `quote` */
     int quote;
 } gk_csv_cursor;
 
-/* Whether the record that was just taken ends with the bytes, and has no line end. */
+/* Returns whether the record that was just taken ends where the bytes do, without a line end. */
 static inline bool gk_csv_lacks_line_end(const gk_csv_cursor *cursor, const gk_csv_record *record) {
     return record->raw.data + record->raw.size == cursor->bytes.data + cursor->bytes.size;
 }
 
-/* Byte for byte, but for a byte-order mark, which the next part of a joined file may have. */
+/* Returns whether a row equals the header byte for byte. The row may have a byte-order mark before
+ * it, as where files were concatenated. */
 static inline bool gk_csv_repeats_header(gk_bytes row, gk_bytes header) {
     if (row.size - header.size > 3 || !header.size ||
         (row.data[0] != header.data[0] && row.data[0] != 0xEF))
@@ -82,25 +84,29 @@ static inline bool gk_csv_repeats_header(gk_bytes row, gk_bytes header) {
     return gk_bytes_equal(row, header);
 }
 
-/* Replaces the contents of `marks` by the list that a cursor needs. NULL when out of memory. */
+/* Replaces the contents of `marks` by the list that a cursor needs, and returns that list, or NULL
+ * when out of memory. */
 const uint32_t *gk_csv_find_marks(const gk_scanner *scanner, const gk_csv_dialect *dialect,
                                   gk_bytes bytes, gk_buf *marks);
 
 gk_csv_cursor gk_csv_cursor_at(const gk_csv_dialect *dialect, gk_bytes bytes, bool final,
                                const uint32_t *marks, uint64_t line);
 
-/* The whole grammar, from a field that starts `at` on. Only for gk_csv_split. */
+/* Finishes a record by the whole grammar, from the field that starts at `at`. This is the slow path
+ * of gk_csv_split, and has no other caller. */
 bool gk_csv_split_rest(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *fields, size_t room,
                        const uint32_t *mark, size_t at);
 
-/* Whether a field is in quotes with nothing special between them, and something special follows. */
+/* Returns whether a field is in quotes with no special byte between them, and a special byte
+ * follows it at once. */
 GK_INLINE bool gk_csv_plainly_quoted(const gk_csv_cursor *cursor, const uint32_t *mark, size_t at) {
     return mark[0] == at && mark[1] + 1 < cursor->plain_size &&
            cursor->bytes.data[mark[1]] == cursor->quote && mark[2] == mark[1] + 1;
 }
 
-/* Takes a record, and up to `room` of its fields. False if no whole one is left. The loop here
- * takes the fields that need no thought, which in most files are all. */
+/* Takes a record, and stores up to `room` of its fields. Returns false if no whole record is left.
+ * The loop here is the fast path for plain and plainly quoted fields, which in most files are
+ * all. */
 GK_INLINE bool gk_csv_split(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *fields,
                             size_t room) {
     const uint8_t *data = cursor->bytes.data;

@@ -5,14 +5,14 @@
 enum { MAX_ROWS = 64 };
 
 typedef struct {
-    size_t counts[MAX_ROWS]; /* of the fields of each row */
+    size_t counts[MAX_ROWS]; /* the number of fields in each row */
     size_t rows;
     size_t header_fields;
     bool ends_in_value; /* Some row has a value in the last column, and nothing after it. */
     bool short_row;
 } row_sample;
 
-/* The first bytes are enough to tell, and bound the work on long values. */
+/* Only the first bytes are read. They are enough to tell, and bound the work on long values. */
 gk_text_kind gk_text_kind_of(gk_bytes text) {
     bool digits = false;
     bool letters = false;
@@ -35,7 +35,7 @@ static bool needs_its_quotes(const gk_csv_dialect *dialect, const gk_field *fiel
 static void add_row(row_sample *sample, const gk_csv_cursor *cursor, const gk_csv_record *record,
                     const gk_field *fields, size_t columns, gk_csv_traits *traits) {
     bool filled = record->overflows;
-    bool shifted = false; /* It has a space after a delimiter, as after the comma of an address. */
+    bool shifted = false; /* A space follows a delimiter, as after the comma of an address. */
     for (size_t i = 0; i < gk_min(record->count, columns); i++) {
         filled |= fields[i].size != 0;
         shifted |= i && fields[i].size && fields[i].data[0] == ' ' && !fields[i].quoted;
@@ -52,7 +52,7 @@ static void add_row(row_sample *sample, const gk_csv_cursor *cursor, const gk_cs
     sample->short_row |= record->count < columns;
 }
 
-/* The count that more than half of the rows have, or 0. */
+/* Returns the number of fields that more than half of the rows have, or 0. */
 static size_t usual_count(const row_sample *sample) {
     for (size_t i = 0; i < sample->rows; i++) {
         size_t alike = 0;
@@ -63,8 +63,9 @@ static size_t usual_count(const row_sample *sample) {
     return 0;
 }
 
-/* An unquoted delimiter also gives a row an empty field too many, if its last column is empty. So
- * rows may have more fields than the header only if no row ends with its last value. */
+/* Decides how many fields a row should have. Rows that all end in a delimiter have an empty field
+ * too many, but so does a row with an unquoted delimiter and an empty last column. So rows may have
+ * more fields than the header only if no row ends with its last value. */
 static size_t row_fields(const row_sample *sample, gk_csv_header header) {
     size_t usual = usual_count(sample);
     bool believed = usual >= header.columns && (usual <= header.fields || !sample->ends_in_value);

@@ -5,19 +5,19 @@
 #include "value/parse/json.h"
 #include "value/scan.h"
 
-enum { BUFFER_SIZE = 16 * 1024, LONGEST_KEY = 8 * 1024 };
+enum { BUFFER_SIZE = 16 * 1024, MAX_KEY_SIZE = 8 * 1024 };
 
-/* The last thing that was passed between items. */
+/* This says what was last read between the items. */
 typedef enum { OUTSIDE_ARRAY, AFTER_BRACKET, AFTER_ITEM, AFTER_COMMA } position;
 
-/* The place in the objects around the array. */
+/* A path search tracks the position in the objects around the array. */
 typedef struct {
-    size_t depth;   /* of brackets */
-    size_t matched; /* keys of the path whose objects it is in */
-    bool at_value;  /* The next key has just been passed, with its colon. */
-    bool found;     /* This document has had the array. */
+    size_t depth;   /* the depth of brackets */
+    size_t matched; /* how many keys of the path lead to the current object */
+    bool at_value;  /* The path's next key has just been read, with its colon. */
+    bool found;     /* The array has been found in this document. */
     size_t key_size;
-    uint8_t key[LONGEST_KEY]; /* the last string, with its quotes */
+    uint8_t key[MAX_KEY_SIZE]; /* the last string, with its quotes */
 } path_search;
 
 typedef struct {
@@ -29,11 +29,11 @@ typedef struct {
     uint64_t item_line;
     size_t item_size;
     position between;
-    size_t depth; /* of brackets in the item */
+    size_t depth; /* the depth of brackets in the item */
     bool in_item;
     bool in_string;
     bool escaped;
-    bool ending; /* the item is whole, and its line end is due */
+    bool ending; /* The item is whole, and its line end is still to be written. */
     bool ended;
     gk_bytes rest;
     uint8_t buffer[BUFFER_SIZE];
@@ -64,7 +64,7 @@ static gk_status start_item(items_layer *layer, gk_error *error) {
 }
 
 /* Takes a byte that is in no item, though it may start one. */
-static gk_status pass_between(items_layer *layer, uint8_t byte, gk_error *error) {
+static gk_status read_between_items(items_layer *layer, uint8_t byte, gk_error *error) {
     bool outside = layer->between == OUTSIDE_ARRAY;
     if (gk_is_white_space(byte)) return GK_OK;
     if (byte == ',' && outside)
@@ -83,7 +83,7 @@ static gk_status pass_between(items_layer *layer, uint8_t byte, gk_error *error)
     return GK_OK;
 }
 
-static void pass_in_string(items_layer *layer, uint8_t byte) {
+static void read_in_string(items_layer *layer, uint8_t byte) {
     layer->in_string = layer->escaped || byte != '"';
     layer->escaped = !layer->escaped && byte == '\\';
 }
@@ -114,9 +114,9 @@ static gk_status follow_path(items_layer *layer, uint8_t byte, gk_error *error) 
     path_search *search = &layer->search;
     if (layer->in_string || (byte == '"' && search->depth && !search->at_value)) {
         if (!layer->in_string) search->key_size = 0;
-        if (search->key_size < LONGEST_KEY) search->key[search->key_size++] = byte;
+        if (search->key_size < MAX_KEY_SIZE) search->key[search->key_size++] = byte;
         if (layer->in_string)
-            pass_in_string(layer, byte);
+            read_in_string(layer, byte);
         else
             layer->in_string = true;
     } else if (!gk_is_white_space(byte) && (search->at_value || search->depth == 0)) {
@@ -138,9 +138,9 @@ static gk_status follow_path(items_layer *layer, uint8_t byte, gk_error *error) 
     return GK_OK;
 }
 
-static void pass_within(items_layer *layer, uint8_t byte) {
+static void read_in_item(items_layer *layer, uint8_t byte) {
     if (layer->in_string) {
-        pass_in_string(layer, byte);
+        read_in_string(layer, byte);
     } else if (byte == '{' || byte == '[') {
         layer->depth++;
     } else if (byte == '}' || byte == ']') {
@@ -165,7 +165,7 @@ static gk_status step(items_layer *layer, uint8_t **out, gk_error *error) {
     gk_status status = layer->in_item ? GK_OK
                        : layer->path.count && layer->between == OUTSIDE_ARRAY
                            ? follow_path(layer, byte, error)
-                           : pass_between(layer, byte, error);
+                           : read_between_items(layer, byte, error);
     layer->rest = gk_bytes_after(layer->rest, 1);
     layer->line += byte == '\n';
     if (!layer->in_item) return status;
@@ -175,7 +175,7 @@ static gk_status step(items_layer *layer, uint8_t **out, gk_error *error) {
             "the object that starts here is longer than 64 MiB, which is the limit "
             "for a row; if the rows are an array inside it, give that array's key, as "
             "in items: data");
-    pass_within(layer, byte);
+    read_in_item(layer, byte);
     *(*out)++ = line_end ? ' ' : byte;
     return status;
 }

@@ -7,7 +7,8 @@
 
 enum { WRITTEN_AT_ONCE = 64 * 1024 };
 
-/* The type of a value, or of a list's items, if JSON would lose it. */
+/* Returns the type of a value, or of a list's items, if JSON would lose it, and otherwise
+ * GK_NULL. */
 static gk_type_code hidden_type(const gk_value *value) {
     if (value->type == GK_FLOAT) return isfinite(value->as.real) ? GK_NULL : GK_FLOAT;
     if (value->type != GK_LIST)

@@ -1,7 +1,7 @@
-/* A store as an input: the rows of a query, copied to a temporary file as a pipe's bytes are.
+/* Makes a query's result an input, by writing its rows to a temporary file as a pipe's bytes are.
  *
- * A row is a line with a JSON object. If JSON does not show all its types, a tab follows, and for
- * each column the name of its type or a dash, with spaces between. */
+ * A row is a line with a JSON object. If JSON does not show all its types, a tab follows, and then
+ * for each column the name of its type or a dash, with spaces between. */
 #ifndef GK_SOURCE_QUERY_RESULT_FILE_H
 #define GK_SOURCE_QUERY_RESULT_FILE_H
 
@@ -15,7 +15,7 @@ gk_status gk_input_spool_query(gk_input *input, gk_query *query, const char *fol
 /* Cuts the types off a line, and returns them. */
 gk_bytes gk_row_cut_types(gk_bytes *line);
 
-/* Takes the next of them, and gives a value from JSON that type again. */
+/* Takes the next type off `types`, and converts a value that was parsed from `json` back to it. */
 bool gk_row_restore_type(gk_eval *eval, gk_bytes *types, gk_bytes json, gk_value *value);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct {
     gk_stream stream;
     struct archive *archive;
     bool is_workbook; /* The zip has a member that only spreadsheets have. */
-    gk_error failure; /* of the file below */
+    gk_error failure; /* the error of the layer below, which libarchive cannot pass on */
     uint8_t buffer[BUFFER_SIZE];
 } archive_layer;
 
@@ -62,7 +62,7 @@ static gk_status start_archive(archive_layer *layer, gk_error *error) {
     return failed ? fail_archive(layer, error) : GK_OK;
 }
 
-/* Moves to the next member that is a file, and not the Finder's record of one. */
+/* Moves to the next member that is a regular file, and is not the macOS Finder's metadata. */
 static gk_status next_member(archive_layer *layer, gk_error *error) {
     for (;;) {
         struct archive_entry *entry;
@@ -81,7 +81,8 @@ static bool is_zip(const archive_layer *layer) {
     return archive_format(layer->archive) == ARCHIVE_FORMAT_ZIP;
 }
 
-/* The decompressors stop quietly at bytes that do not start another stream. */
+/* libarchive's decompressors stop quietly at bytes that do not start another stream, so the rest of
+ * the file is checked here. */
 static gk_status read_archive(gk_stream *stream, uint8_t *to, size_t size, size_t *got,
                               gk_error *error) {
     archive_layer *layer = (archive_layer *)stream;
@@ -109,8 +110,8 @@ static gk_status open_only_member(archive_layer *layer, gk_error *error) {
     return status ? status : next_member(layer, error);
 }
 
-/* libarchive ends the process at some failures to allocate, so plain text is kept from it. Every
- * file that it can unpack starts with one of these. */
+/* Tests for the magic numbers of all the formats that libarchive is to unpack. It ends the process
+ * at some failures to allocate, so plain text is kept away from it. */
 static bool may_be_packed(gk_bytes start) {
     static const char *const magics[] = {"\x04\x22\x4D\x18", "\x02\x21\x4C\x18", "BZh",
                                          "\xFD\x37zX", "PK"};
@@ -134,7 +135,7 @@ gk_status gk_stream_unpack(gk_stream **top, gk_error *error) {
         return status ? gk_stream_fail_damaged(*top, "it holds no file", error)
                       : open_only_member(layer, error);
     if (archive_filter_count(layer->archive) > 1) return GK_OK;
-    *top = layer->stream.below; /* there is nothing to unpack */
+    *top = layer->stream.below; /* There is nothing to unpack, so the layer is removed. */
     (*top)->offset = 0;
     layer->stream.below = NULL;
     gk_stream_close(&layer->stream);

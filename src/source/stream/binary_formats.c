@@ -30,7 +30,8 @@ static const struct {
     {16, "\xDE\xC0\xEF\xBE", "a store", "use --base, or a source with store and query"},
 };
 
-/* Text may start with the same letters, but has none of the bytes that UTF-8 lacks, and no NUL. */
+/* Text may start with the same letters as a magic number. So a file counts as binary only if it
+ * also has a NUL, or a byte that UTF-8 never uses. */
 gk_status gk_reject_binary_format(const char *name, gk_bytes start, gk_error *error) {
     bool binary = false;
     for (size_t i = 0; i < start.size; i++)

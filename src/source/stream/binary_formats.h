@@ -1,4 +1,4 @@
-/* Files that people take for input, and that are not text. */
+/* Recognises binary files that people give as input by mistake, such as Parquet or Excel files. */
 #ifndef GK_SOURCE_STREAM_BINARY_FORMATS_H
 #define GK_SOURCE_STREAM_BINARY_FORMATS_H
 
@@ -7,7 +7,8 @@
 
 enum { GK_MAGIC_SAMPLE_SIZE = 512 };
 
-/* Fails with the name of the format and the way to load it, if a file's first bytes are one's. */
+/* Fails if `start`, the first bytes of a file, shows such a format. The message names the format
+ * and says how to load it. */
 gk_status gk_reject_binary_format(const char *name, gk_bytes start, gk_error *error);
 
 #endif

@@ -10,7 +10,7 @@ typedef struct {
     gk_stream stream;
     z_stream zlib;
     ZSTD_DCtx *zstd; /* NULL for gzip */
-    bool in_member;  /* or in a frame of zstd */
+    bool in_member;  /* It is inside a member of gzip or a frame of zstd. */
     ZSTD_inBuffer in;
     uint8_t buffer[BUFFER_SIZE];
 } codec_layer;

@@ -22,7 +22,7 @@ gk_status gk_input_init(gk_input *input, const char *path, gk_error *error) {
     return GK_OK;
 }
 
-/* GK_DONE at the end of the pipe. */
+/* Copies what the pipe has, waiting a moment at most. Gives GK_DONE at its end. */
 static gk_status copy_some(gk_input *input, int fd, gk_error *error) {
     uint8_t bytes[COPY_SIZE];
     if (poll(&(struct pollfd){fd, POLLIN, 0}, 1, WAIT_MS) <= 0) return GK_OK;

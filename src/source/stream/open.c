@@ -46,7 +46,8 @@ static void release_file(gk_stream *stream) {
     if (fd >= 0 && !gk_input_is_pipe(stream->input)) close(fd);
 }
 
-/* No archive is this short, and its first bytes may be too few to know it by. */
+/* Detects a file that is named as an archive but is too short to be one. Its bytes may be too few
+ * to show a magic number. */
 static bool is_archive_stub(const gk_input *input) {
     const char *extension = strrchr(input->path, '.');
     static const char *const packed[] = {".gz", ".zst", ".bz2", ".xz", ".zip", ".lz4"};

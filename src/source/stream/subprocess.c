@@ -10,7 +10,8 @@
 
 enum { WAIT_MS = 2 };
 
-/* Returns 0 or an errno value. The command must not inherit the caller's ways with signals. */
+/* Starts the shell with no signal blocked, and the default actions for SIGPIPE and SIGXFSZ.
+ * Returns 0 or an errno value. */
 static int spawn(pid_t *process, const char *command, int output) {
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;

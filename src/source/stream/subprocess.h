@@ -1,4 +1,5 @@
-/* A shell command whose output is an input. Unlike a plain pipe's, its failure can be seen. */
+/* Runs a shell command whose output is an input. Unlike with a plain pipe, a failure of the command
+ * can be seen. */
 #ifndef GK_SOURCE_STREAM_SUBPROCESS_H
 #define GK_SOURCE_STREAM_SUBPROCESS_H
 
@@ -11,15 +12,16 @@ typedef struct {
     int output; /* the reading end of its standard output */
 } gk_subprocess;
 
-/* Runs it with sh. It has no standard input, which may be another source's. `name` is for
- * messages, which never show the command, since that may hold a password. */
+/* Starts the command with sh. It gets no standard input, since another source may be reading that.
+ * `name` is for messages, which never show the command, since that may hold a password. */
 gk_status gk_subprocess_start(gk_subprocess *child, const char *command, const char *name,
                               gk_error *error);
 
-/* Waits a moment for it to end. GK_DONE if it has succeeded, and GK_OK if it still runs. */
+/* Waits a moment for the command to end. Gives GK_DONE if it has succeeded, and GK_OK if it still
+ * runs. */
 gk_status gk_subprocess_poll(gk_subprocess *child, const char *name, gk_error *error);
 
-/* Closes its output, and kills it if it still runs. */
+/* Closes the command's output, and kills it if it still runs. */
 void gk_subprocess_release(gk_subprocess *child);
 
 #endif

@@ -14,11 +14,11 @@ typedef struct {
     bool converts;
     bool java_shift_jis;
     iconv_t converter;
-    size_t unit; /* bytes to pass over where they are invalid */
+    size_t unit; /* the bytes to skip where the input is invalid */
     bool ended;
     gk_buf raw;
     gk_buf text;
-    size_t taken; /* of the text */
+    size_t taken; /* the bytes of `text` that have been handed out */
 } transcode_layer;
 
 static bool opened(iconv_t converter) {
@@ -33,7 +33,8 @@ static iconv_t open_converter(const char *encoding) {
     return iconv_open("UTF-8", is_java_shift_jis(encoding) ? "SHIFT_JIS" : encoding);
 }
 
-/* Java reads three codes of Shift_JIS otherwise than iconv. None of the replacements is longer. */
+/* Corrects the three codes of Shift_JIS that Java reads differently from iconv. It works in place,
+ * since no replacement is longer. */
 static void amend_shift_jis(gk_buf *text) {
     uint8_t *out = text->data;
     for (gk_bytes rest = gk_buf_bytes(text); rest.size;) {
@@ -104,7 +105,8 @@ static void release_text(gk_stream *stream) {
     gk_buf_release(&layer->text);
 }
 
-/* Takes a mark off the start, and returns the encoding that then holds. */
+/* Takes a byte-order mark off the start if there is one, and returns the encoding that then
+ * holds. */
 static const char *take_byte_order_mark(transcode_layer *layer, const char *encoding) {
     static const struct {
         const char *bytes;
