@@ -37,8 +37,8 @@ void gk_statistics_add_edges(gk_statistics *statistics, const gk_edge_triple *li
 
 void gk_statistics_merge(gk_statistics *statistics, const gk_statistics *other);
 
-/* Ends the census, and returns the schema's JSON for the caller to free(); NULL when out of memory.
- * The catalog gives the counts of key spaces and indexes. */
+/* Returns the schema's JSON for the caller to free(), or NULL when out of memory. Nothing can be
+ * added afterwards. The catalog gives the counts of key spaces and indexes. */
 char *gk_statistics_json(gk_statistics *statistics);
 
 void gk_statistics_release(gk_statistics *statistics);

@@ -3,16 +3,7 @@
 #include <inttypes.h>
 
 #include "base/string_set.h"
-#include "store/encoding/adjacency.h"
 #include "store/store.h"
-
-struct gk_walk {
-    gk_store *store;
-    gk_direction direction;
-    gk_load_cursor runs;
-    gk_id vertex; /* the vertex of the current run */
-    const gk_edge_type *type;
-};
 
 gk_status gk_walk_open(gk_store *store, gk_walk **opened, gk_error *error) {
     gk_walk *walk = *opened = gk_alloc(NULL, 1, sizeof *walk);

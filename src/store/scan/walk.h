@@ -1,9 +1,18 @@
 /* Iterates over edges by vertex, direction and type. graphkiln/reader.h declares the other
- * functions. */
+ * functions. The struct is here so that a walk can live on the stack: zero it and set its store. */
 #ifndef GK_STORE_SCAN_WALK_H
 #define GK_STORE_SCAN_WALK_H
 
 #include "graphkiln/reader.h"
+#include "store/encoding/adjacency.h"
+
+struct gk_walk {
+    gk_store *store;
+    gk_direction direction;
+    gk_load_cursor runs;
+    gk_id vertex; /* the vertex of the current run */
+    const gk_edge_type *type;
+};
 
 /* Starts on every edge of the store, in the order of one direction's table. */
 gk_status gk_walk_start_table(gk_walk *walk, gk_direction direction, gk_error *error);
