@@ -92,7 +92,8 @@ static void print_date(gk_buf *out, int64_t days) {
     print_pair(out, '-', date.day);
 }
 
-/* Zeros at the end are left off in groups: of three if `step` is 1000, or singly if it is 10. */
+/* Prints a fraction of a second. Trailing zeros are left off three at a time if `step` is 1000, and
+ * singly if it is 10. */
 static void print_fraction(gk_buf *out, int32_t nanos, int32_t step) {
     size_t width = 9;
     if (nanos == 0) return;
@@ -112,7 +113,7 @@ void gk_print_offset(gk_buf *out, int32_t offset) {
     if (offset % 60) print_pair(out, ':', abs(offset) % 60);
 }
 
-static void print_clock(gk_buf *out, gk_type type, gk_datetime time, notation style) {
+static void print_datetime(gk_buf *out, gk_type type, gk_datetime time, notation style) {
     int64_t local = time.seconds + time.offset;
     int64_t second = gk_floor_remainder(local, GK_DAY);
     if (gk_type_has_date(type)) {
@@ -133,7 +134,7 @@ static void print_unit(gk_buf *out, int64_t amount, uint8_t unit) {
     gk_buf_add_byte(out, unit);
 }
 
-/* Each part has its own sign. */
+/* Prints a duration in ISO 8601, with a sign on each negative part. */
 static void print_duration(gk_buf *out, gk_duration duration) {
     bool borrow = duration.seconds < 0 && duration.nanos;
     int64_t seconds = duration.seconds + borrow;
@@ -177,7 +178,7 @@ void gk_print_scalar(gk_buf *out, const gk_value *value) {
     case GK_DURATION: print_duration(out, value->as.duration); break;
     case GK_POINT: print_point(out, value->as.point); break;
     case GK_NULL: gk_buf_add_text(out, "null"); break;
-    default: print_clock(out, value->type, value->as.datetime, PLAIN); break;
+    default: print_datetime(out, value->type, value->as.datetime, PLAIN); break;
     }
 }
 
@@ -198,7 +199,7 @@ void gk_print_as_cypher(gk_buf *out, const gk_value *value) {
     else if (value->type == GK_POINT)
         print_cypher_point(out, value->as.point);
     else if (gk_type_has_time(value->type))
-        print_clock(out, value->type, value->as.datetime, CYPHER);
+        print_datetime(out, value->type, value->as.datetime, CYPHER);
     else
         gk_print_scalar(out, value);
 }

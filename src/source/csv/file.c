@@ -1,25 +1,13 @@
-/* Opening a CSV file: passes over what stands before its first row, and makes its layout. */
-#include <inttypes.h>
+#include "source/csv/file.h"
 
 #include "base/text.h"
 #include "source/csv/sniffer.h"
+#include "source/stream/open.h"
 #include "value/scan.h"
 
 enum { FIRST_SAMPLE = 4096, SAMPLE_LINES = 64, ENOUGH_SAMPLE = 256 * 1024 };
 
-#define LONGEST_HEADER (4 * GK_MIB)
-
-/* It is in no UTF-8 text. */
-#define NO_DELIMITER "\xFF"
-
-void gk_csv_options_for_lines(gk_csv_options *options) {
-    static const char *const header[] = {"line"};
-    options->dialect = (gk_csv_dialect){gk_bytes_of(NO_DELIMITER), .quote = GK_NO_BYTE,
-                                        .escape = GK_NO_BYTE, .comment = options->dialect.comment};
-    options->rules = (gk_csv_row_rules){.advice = options->rules.advice};
-    options->header = header;
-    options->header_count = 1;
-}
+#define MAX_HEADER_SIZE (4 * GK_MIB)
 
 void gk_csv_layout_release(gk_csv_layout *layout) {
     gk_column_names_release(&layout->heading);
@@ -27,7 +15,17 @@ void gk_csv_layout_release(gk_csv_layout *layout) {
     gk_buf_release(&layout->signature);
 }
 
-/* The caller counts the lines that this passes over. */
+void gk_csv_close(gk_csv_file *file) {
+    gk_stream_close(file->stream);
+    gk_buf_release(&file->rest);
+    file->stream = NULL;
+}
+
+void gk_csv_note_taken(gk_csv_file *file, gk_bytes taken) {
+    file->unended |= file->ended && taken.size && !gk_is_line_end(taken.data[taken.size - 1]);
+}
+
+/* Drops bytes from the front of what has been read. The caller counts their lines in `above`. */
 static void consume(gk_csv_file *file, size_t size, uint64_t next_line) {
     if (size == file->rest.size) gk_csv_note_taken(file, (gk_bytes){file->rest.data, size});
     file->rest.size -= size;
@@ -35,7 +33,7 @@ static void consume(gk_csv_file *file, size_t size, uint64_t next_line) {
     file->line = next_line;
 }
 
-/* Up to `most` whole lines from the start of what has been read. */
+/* Returns up to `most` whole lines from the front of what has been read. */
 static gk_bytes first_lines(const gk_csv_file *file, uint64_t most, uint64_t *count) {
     gk_bytes rest = gk_buf_bytes(&file->rest);
     size_t end = 0;
@@ -50,14 +48,15 @@ static gk_bytes first_lines(const gk_csv_file *file, uint64_t most, uint64_t *co
     return (gk_bytes){rest.data, end};
 }
 
-/* Reads until there are enough lines to judge by, or at least one. */
+/* Reads until there are enough whole lines to judge the file by, or at least one if they are
+ * long. */
 static gk_status take_sample(gk_csv_file *file, gk_bytes *sample, gk_error *error) {
     for (;;) {
         uint64_t lines;
         *sample = first_lines(file, SAMPLE_LINES, &lines);
         size_t size = file->rest.size;
         if (file->ended || lines == SAMPLE_LINES ||
-            size >= (lines ? ENOUGH_SAMPLE : LONGEST_HEADER))
+            size >= (lines ? ENOUGH_SAMPLE : MAX_HEADER_SIZE))
             return GK_OK;
         gk_status status = gk_stream_read_into(file->stream, &file->rest,
                                                gk_max(size, FIRST_SAMPLE), &file->ended, error);
@@ -66,10 +65,9 @@ static gk_status take_sample(gk_csv_file *file, gk_bytes *sample, gk_error *erro
 }
 
 static gk_status fail_no_line_end(const gk_csv_file *file, gk_error *error) {
-    return gk_fail(error, GK_BAD_DATA,
-                   "%s:%" PRIu64 ": the line is longer than 4 MiB, which is the limit for a "
-                   "header; check that the file is CSV",
-                   file->input->name, file->line);
+    return gk_fail_at(error, GK_BAD_DATA, file->input->name, file->line,
+                      "the line is longer than 4 MiB, which is the limit for a "
+                      "header; check that the file is CSV");
 }
 
 static gk_status skip_lines(gk_csv_file *file, uint64_t count, uint64_t *counted, gk_error *error) {
@@ -87,7 +85,8 @@ static gk_status skip_lines(gk_csv_file *file, uint64_t count, uint64_t *counted
     return GK_OK;
 }
 
-/* Excel's `sep=;`, which it may itself have saved again in quotes or with delimiters behind. */
+/* Takes Excel's `sep=;` line, which Excel may itself have saved again in quotes or with delimiters
+ * after it. */
 static void take_separator_line(gk_csv_file *file, gk_csv_dialect *dialect, uint8_t *separator) {
     uint64_t count;
     gk_bytes line = first_lines(file, 1, &count);
@@ -105,7 +104,7 @@ static void take_separator_line(gk_csv_file *file, gk_csv_dialect *dialect, uint
     file->above.headers++;
 }
 
-/* The third number of the line of sizes, or 0 if it has none. */
+/* Returns the third number of a Matrix Market line of sizes, or 0 if it has none. */
 static uint64_t stated_entries(gk_bytes line) {
     uint64_t number = 0;
     for (int i = 0; i < 3; i++) {
@@ -116,7 +115,8 @@ static uint64_t stated_entries(gk_bytes line) {
     return number;
 }
 
-/* A Matrix Market file has comments, and then a line of sizes that looks like any other entry. */
+/* Takes the comments of a Matrix Market file, and the line of sizes after them, which looks like
+ * any other entry. */
 static gk_status take_matrix_market_header(gk_csv_file *file, gk_csv_dialect *dialect,
                                            gk_error *error) {
     gk_status status = GK_OK;
@@ -138,14 +138,14 @@ static gk_status take_matrix_market_header(gk_csv_file *file, gk_csv_dialect *di
 static gk_status check_text(const gk_csv_file *file, gk_bytes header, uint64_t line,
                             gk_error *error) {
     if (gk_text_is_valid(header)) return GK_OK;
-    return gk_fail(error, GK_BAD_DATA,
-                   "%s:%" PRIu64
-                   ": the header %s is not UTF-8 text; set the source's encoding, such as "
-                   "windows-1252 or utf-16le, or if the file is an archive check that it is whole",
-                   file->input->name, line, gk_quote(header).text);
+    return gk_fail_at(
+        error, GK_BAD_DATA, file->input->name, line,
+        "the header %s is not UTF-8 text; set the source's encoding, such as "
+        "windows-1252 or utf-16le, or if the file is an archive check that it is whole",
+        gk_quote(header).text);
 }
 
-static bool sign(gk_csv_layout *layout, const gk_csv_dialect *dialect) {
+static bool make_signature(gk_csv_layout *layout, const gk_csv_dialect *dialect) {
     gk_buf_add_bytes(&layout->signature, dialect->delimiter);
     gk_buf_add(&layout->signature, dialect->spaced ? "\n " : "\n\n", 2);
     gk_buf_add_bytes(&layout->signature, gk_buf_bytes(&layout->raw_header));
@@ -154,7 +154,7 @@ static bool sign(gk_csv_layout *layout, const gk_csv_dialect *dialect) {
     return !layout->signature.failed && !layout->raw_header.failed;
 }
 
-static void pass_lines_above(gk_csv_file *file, const gk_sniffed *found) {
+static void skip_lines_above(gk_csv_file *file, const gk_sniff_result *found) {
     file->above.titles += found->titles;
     file->above.comments += found->comments;
     file->above.blank += found->line - file->line - found->titles - found->comments;
@@ -164,14 +164,14 @@ static void pass_lines_above(gk_csv_file *file, const gk_sniffed *found) {
 }
 
 static gk_status take_header(gk_csv_file *file, gk_csv_layout *layout,
-                             const gk_csv_options *options, const gk_sniffed *found,
+                             const gk_csv_options *options, const gk_sniff_result *found,
                              gk_error *error) {
     const gk_csv_record *header = &found->record;
     gk_status status =
         found->is_header ? check_text(file, header->raw, header->line, error) : GK_OK;
     if (status) return status;
     if (found->is_header) gk_buf_add_bytes(&layout->raw_header, header->raw);
-    pass_lines_above(file, found);
+    skip_lines_above(file, found);
     if (found->is_header) {
         file->header_line = header->line;
         file->above.headers += 1 + header->breaks;
@@ -179,7 +179,7 @@ static gk_status take_header(gk_csv_file *file, gk_csv_layout *layout,
     }
     if ((options->header &&
          !gk_column_names_set(&layout->heading, options->header, options->header_count)) ||
-        !sign(layout, &found->dialect))
+        !make_signature(layout, &found->dialect))
         return gk_fail_memory(error, file->rest.budget);
     return GK_OK;
 }
@@ -198,17 +198,20 @@ static gk_status find_traits(gk_csv_file *file, const gk_csv_layout *layout, siz
     return gk_fail_memory(error, file->rest.budget);
 }
 
-/* Blank lines and comments may fill a whole sample. */
+/* Finds the header or the first row. It may need several samples, since blank lines and comments
+ * can fill a whole one. */
 static gk_status find_header(gk_csv_file *file, gk_csv_layout *layout,
                              const gk_csv_options *options, gk_error *error) {
     for (;;) {
         gk_bytes sample;
-        gk_sniffed found;
+        gk_sniff_result found;
         gk_status status = take_sample(file, &sample, error);
         if (!status && !sample.size && !file->ended && !options->header)
             return fail_no_line_end(file, error);
         if (!sample.size) sample = gk_buf_bytes(&file->rest);
-        if (!status) status = gk_csv_sniff(file, sample, options, &found, &layout->heading, error);
+        gk_csv_sample lines = {sample, file->line, file->input->name, file->scanner,
+                               file->rest.budget};
+        if (!status) status = gk_csv_sniff(&lines, options, &found, &layout->heading, error);
         if (status) return status;
         if (found.record.count || !found.start) {
             status = take_header(file, layout, options, &found, error);
@@ -216,7 +219,7 @@ static gk_status find_header(gk_csv_file *file, gk_csv_layout *layout,
                        ? status
                        : find_traits(file, layout, found.is_header ? found.record.count : 0, error);
         }
-        pass_lines_above(file, &found);
+        skip_lines_above(file, &found);
     }
 }
 
@@ -227,24 +230,25 @@ gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *
     *layout = (gk_csv_layout){
         .rules = options->rules, .raw_header.budget = budget, .signature.budget = budget};
     gk_column_names_init(&layout->heading, budget);
-    gk_csv_options settled = *options;
+    gk_csv_options effective = *options;
     uint8_t separator;
     gk_bytes sample;
     gk_status status = gk_stream_open(input, options->encoding, budget, &file->stream, error);
     if (!status && options->json_items)
         status = gk_stream_json_items(&file->stream, options->json_path, options->watcher, error);
     if (!status) status = take_sample(file, &sample, error);
-    bool lines = gk_bytes_equal(options->dialect.delimiter, gk_bytes_of(NO_DELIMITER));
+    bool lines = gk_csv_options_are_for_lines(options);
     if (!status && !lines) {
-        take_separator_line(file, &settled.dialect, &separator);
-        status = take_matrix_market_header(file, &settled.dialect, error);
+        take_separator_line(file, &effective.dialect, &separator);
+        status = take_matrix_market_header(file, &effective.dialect, error);
     }
     if (!status && options->skip >= file->line)
         status = skip_lines(file, options->skip - (file->line - 1), &file->above.skipped, error);
     if (status) return status;
     if (!lines) {
-        status = find_header(file, layout, &settled, error);
-        /* Among numbers, a line that starts as comments do is in doubt even if none came before. */
+        status = find_header(file, layout, &effective, error);
+        /* If the first column holds numbers, a later line that starts with # may be a comment even
+         * though there was none at the top. */
         if (file->traits.kinds[0] == GK_KIND_NUMBER && !options->no_comments &&
             file->traits.comment_mark == GK_NO_BYTE)
             file->traits.comment_mark = '#';
@@ -253,5 +257,6 @@ gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *
     file->traits.row_fields = 1;
     return take_header(
         file, layout, options,
-        &(gk_sniffed){options->dialect, .line = file->line, .comment_mark = GK_NO_BYTE}, error);
+        &(gk_sniff_result){options->dialect, .line = file->line, .comment_mark = GK_NO_BYTE},
+        error);
 }

@@ -1,63 +1,55 @@
-/* Turns a JSON array, or JSON values one after another, into one item a line, in constant memory.
- * It checks what stands between items. Inside one it follows only strings and brackets, and the
- * rest is checked when the item is parsed. It does the same in the objects around an array that a
- * path leads to, whose other members are passed over. */
-#include <inttypes.h>
+#include "source/json/items.h"
 
 #include "base/text.h"
-#include "source/csv/tokenizer.h"
-#include "source/stream/stream.h"
+#include "source/limits.h"
 #include "value/parse/json.h"
+#include "value/scan.h"
 
-enum { BUFFER_SIZE = 16 * 1024, LONGEST_KEY = 8 * 1024 };
+enum { BUFFER_SIZE = 16 * 1024, MAX_KEY_SIZE = 8 * 1024 };
 
-/* The last thing that was passed between items. */
+/* This says what was last read between the items. */
 typedef enum { OUTSIDE_ARRAY, AFTER_BRACKET, AFTER_ITEM, AFTER_COMMA } position;
 
-/* The place in the objects around the array. */
+/* A path search tracks the position in the objects around the array. */
 typedef struct {
-    size_t depth;   /* of brackets */
-    size_t matched; /* keys of the path whose objects it is in */
-    bool at_value;  /* The next key has just been passed, with its colon. */
-    bool found;     /* This document has had the array. */
+    size_t depth;   /* the depth of brackets */
+    size_t matched; /* how many keys of the path lead to the current object */
+    bool at_value;  /* The path's next key has just been read, with its colon. */
+    bool found;     /* The array has been found in this document. */
     size_t key_size;
-    uint8_t key[LONGEST_KEY]; /* the last string, with its quotes */
+    uint8_t key[MAX_KEY_SIZE]; /* the last string, with its quotes */
 } path_search;
 
 typedef struct {
     gk_stream stream;
     gk_json_path path;
     path_search search;
-    gk_json_item_callback watcher;
+    gk_json_item_callback on_item;
     uint64_t line;
     uint64_t item_line;
     size_t item_size;
     position between;
-    size_t depth; /* of brackets in the item */
+    size_t depth; /* the depth of brackets in the item */
     bool in_item;
     bool in_string;
     bool escaped;
-    bool ending; /* the item is whole, and its line end is due */
+    bool ending; /* The item is whole, and its line end is still to be written. */
     bool ended;
     gk_bytes rest;
     uint8_t buffer[BUFFER_SIZE];
 } items_layer;
 
 static gk_status fail_broken(const items_layer *layer, const char *how, gk_error *error) {
-    return gk_fail(
-        error, GK_BAD_DATA,
-        "%s:%" PRIu64
-        ": the JSON that starts here %s; correct it, or for one object a line set format: jsonl",
-        layer->stream.input->name, layer->in_item ? layer->item_line : layer->line, how);
-}
-
-static bool is_blank(uint8_t byte) {
-    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
+    return gk_fail_at(
+        error, GK_BAD_DATA, layer->stream.input->name,
+        layer->in_item ? layer->item_line : layer->line,
+        "the JSON that starts here %s; correct it, or for one object a line set format: jsonl",
+        how);
 }
 
 static gk_status fail_comma(const items_layer *layer, const char *how, gk_error *error) {
-    return gk_fail(error, GK_BAD_DATA, "%s:%" PRIu64 ": the JSON %s", layer->stream.input->name,
-                   layer->line, how);
+    return gk_fail_at(error, GK_BAD_DATA, layer->stream.input->name, layer->line, "the JSON %s",
+                      how);
 }
 
 static gk_status start_item(items_layer *layer, gk_error *error) {
@@ -67,14 +59,14 @@ static gk_status start_item(items_layer *layer, gk_error *error) {
     layer->in_item = true;
     layer->item_line = layer->line;
     layer->item_size = 0;
-    return layer->watcher.see ? layer->watcher.see(layer->watcher.context, layer->line, error)
-                              : GK_OK;
+    return layer->on_item.call ? layer->on_item.call(layer->on_item.context, layer->line, error)
+                               : GK_OK;
 }
 
 /* Takes a byte that is in no item, though it may start one. */
-static gk_status pass_between(items_layer *layer, uint8_t byte, gk_error *error) {
+static gk_status read_between_items(items_layer *layer, uint8_t byte, gk_error *error) {
     bool outside = layer->between == OUTSIDE_ARRAY;
-    if (is_blank(byte)) return GK_OK;
+    if (gk_is_white_space(byte)) return GK_OK;
     if (byte == ',' && outside)
         return fail_comma(
             layer, "has a comma outside any array; remove it, or put [ and ] around the items",
@@ -91,19 +83,17 @@ static gk_status pass_between(items_layer *layer, uint8_t byte, gk_error *error)
     return GK_OK;
 }
 
-static void pass_in_string(items_layer *layer, uint8_t byte) {
+static void read_in_string(items_layer *layer, uint8_t byte) {
     layer->in_string = layer->escaped || byte != '"';
     layer->escaped = !layer->escaped && byte == '\\';
 }
 
 static gk_status fail_no_array(const items_layer *layer, gk_error *error) {
     const char *key = layer->path.keys[gk_min(layer->search.matched, layer->path.count - 1)];
-    return gk_fail(error, GK_BAD_DATA,
-                   "%s:%" PRIu64
-                   ": the JSON is no object with %s under the key %s; correct the source's items",
-                   layer->stream.input->name, layer->line,
-                   layer->search.matched + 1 < layer->path.count ? "an object" : "an array",
-                   gk_quote_name(key).text);
+    return gk_fail_at(error, GK_BAD_DATA, layer->stream.input->name, layer->line,
+                      "the JSON is no object with %s under the key %s; correct the source's items",
+                      layer->search.matched + 1 < layer->path.count ? "an object" : "an array",
+                      gk_quote_name(key).text);
 }
 
 static gk_status compare_key(items_layer *layer, gk_error *error) {
@@ -124,12 +114,12 @@ static gk_status follow_path(items_layer *layer, uint8_t byte, gk_error *error) 
     path_search *search = &layer->search;
     if (layer->in_string || (byte == '"' && search->depth && !search->at_value)) {
         if (!layer->in_string) search->key_size = 0;
-        if (search->key_size < LONGEST_KEY) search->key[search->key_size++] = byte;
+        if (search->key_size < MAX_KEY_SIZE) search->key[search->key_size++] = byte;
         if (layer->in_string)
-            pass_in_string(layer, byte);
+            read_in_string(layer, byte);
         else
             layer->in_string = true;
-    } else if (!is_blank(byte) && (search->at_value || search->depth == 0)) {
+    } else if (!gk_is_white_space(byte) && (search->at_value || search->depth == 0)) {
         bool array = search->at_value && search->matched + 1 == layer->path.count;
         if (byte != (array ? '[' : '{')) return fail_no_array(layer, error);
         if (array) layer->between = AFTER_BRACKET;
@@ -148,9 +138,9 @@ static gk_status follow_path(items_layer *layer, uint8_t byte, gk_error *error) 
     return GK_OK;
 }
 
-static void pass_within(items_layer *layer, uint8_t byte) {
+static void read_in_item(items_layer *layer, uint8_t byte) {
     if (layer->in_string) {
-        pass_in_string(layer, byte);
+        read_in_string(layer, byte);
     } else if (byte == '{' || byte == '[') {
         layer->depth++;
     } else if (byte == '}' || byte == ']') {
@@ -166,7 +156,7 @@ static gk_status step(items_layer *layer, uint8_t **out, gk_error *error) {
     uint8_t byte = layer->rest.data[0];
     bool line_end = byte == '\n' || byte == '\r';
     if (layer->in_item && !layer->depth && !layer->in_string &&
-        (is_blank(byte) || byte == ',' || byte == ']')) {
+        (gk_is_white_space(byte) || byte == ',' || byte == ']')) {
         layer->ending = true;
         return GK_OK;
     }
@@ -175,18 +165,17 @@ static gk_status step(items_layer *layer, uint8_t **out, gk_error *error) {
     gk_status status = layer->in_item ? GK_OK
                        : layer->path.count && layer->between == OUTSIDE_ARRAY
                            ? follow_path(layer, byte, error)
-                           : pass_between(layer, byte, error);
+                           : read_between_items(layer, byte, error);
     layer->rest = gk_bytes_after(layer->rest, 1);
     layer->line += byte == '\n';
     if (!layer->in_item) return status;
     if (++layer->item_size > GK_MAX_FIELD && layer->between == OUTSIDE_ARRAY)
-        return gk_fail(error, GK_BAD_DATA,
-                       "%s:%" PRIu64
-                       ": the object that starts here is longer than 64 MiB, which is the limit "
-                       "for a row; if the rows are an array inside it, give that array's key, as "
-                       "in items: data",
-                       layer->stream.input->name, layer->item_line);
-    pass_within(layer, byte);
+        return gk_fail_at(
+            error, GK_BAD_DATA, layer->stream.input->name, layer->item_line,
+            "the object that starts here is longer than 64 MiB, which is the limit "
+            "for a row; if the rows are an array inside it, give that array's key, as "
+            "in items: data");
+    read_in_item(layer, byte);
     *(*out)++ = line_end ? ' ' : byte;
     return status;
 }
@@ -219,13 +208,12 @@ static gk_status read_items(gk_stream *stream, uint8_t *to, size_t size, size_t 
     return status;
 }
 
-gk_status gk_stream_json_items(gk_stream **top, gk_json_path path, gk_json_item_callback watcher,
+gk_status gk_stream_json_items(gk_stream **top, gk_json_path path, gk_json_item_callback on_item,
                                gk_error *error) {
-    items_layer *layer = gk_stream_push(top, sizeof *layer);
+    items_layer *layer = gk_stream_push(top, sizeof *layer, read_items, NULL);
     if (!layer) return gk_fail_memory(error, (*top)->budget);
-    layer->stream.read = read_items;
     layer->path = path;
-    layer->watcher = watcher;
+    layer->on_item = on_item;
     layer->line = 1;
     return GK_OK;
 }

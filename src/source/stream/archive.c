@@ -1,18 +1,18 @@
-/* bzip2, xz, lz4 and zip, through libarchive. */
+#include "source/stream/archive.h"
+
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
 
 #include "base/text.h"
-#include "source/stream/stream.h"
 
 enum { BUFFER_SIZE = 16 * 1024 };
 
 typedef struct {
     gk_stream stream;
     struct archive *archive;
-    bool workbook;    /* The zip has a member that only spreadsheets have. */
-    gk_error failure; /* of the file below */
+    bool is_workbook; /* The zip has a member that only spreadsheets have. */
+    gk_error failure; /* the error of the layer below, which libarchive cannot pass on */
     uint8_t buffer[BUFFER_SIZE];
 } archive_layer;
 
@@ -47,7 +47,7 @@ static void release_archive(gk_stream *stream) {
     archive_read_free(((archive_layer *)stream)->archive);
 }
 
-static gk_status start(archive_layer *layer, gk_error *error) {
+static gk_status start_archive(archive_layer *layer, gk_error *error) {
     release_archive(&layer->stream);
     layer->stream.below->offset = 0;
     struct archive *archive = layer->archive = archive_read_new();
@@ -62,7 +62,7 @@ static gk_status start(archive_layer *layer, gk_error *error) {
     return failed ? fail_archive(layer, error) : GK_OK;
 }
 
-/* Moves to the next member that is a file, and not the Finder's record of one. */
+/* Moves to the next member that is a regular file, and is not the macOS Finder's metadata. */
 static gk_status next_member(archive_layer *layer, gk_error *error) {
     for (;;) {
         struct archive_entry *entry;
@@ -70,10 +70,10 @@ static gk_status next_member(archive_layer *layer, gk_error *error) {
         if (result == ARCHIVE_EOF) return GK_DONE;
         if (result != ARCHIVE_OK && result != ARCHIVE_WARN) return fail_archive(layer, error);
         const char *name = archive_entry_pathname(entry);
-        layer->workbook |=
+        layer->is_workbook |=
             name && (strncmp(name, "xl/", 3) == 0 || strcmp(name, "content.xml") == 0);
-        bool litter = name && (strstr(name, "__MACOSX/") || strstr(name, ".DS_Store"));
-        if (archive_entry_filetype(entry) == AE_IFREG && !litter) return GK_OK;
+        bool metadata = name && (strstr(name, "__MACOSX/") || strstr(name, ".DS_Store"));
+        if (archive_entry_filetype(entry) == AE_IFREG && !metadata) return GK_OK;
     }
 }
 
@@ -81,7 +81,8 @@ static bool is_zip(const archive_layer *layer) {
     return archive_format(layer->archive) == ARCHIVE_FORMAT_ZIP;
 }
 
-/* The decompressors stop quietly at bytes that do not start another stream. */
+/* libarchive's decompressors stop quietly at bytes that do not start another stream, so the rest of
+ * the file is checked here. */
 static gk_status read_archive(gk_stream *stream, uint8_t *to, size_t size, size_t *got,
                               gk_error *error) {
     archive_layer *layer = (archive_layer *)stream;
@@ -91,7 +92,7 @@ static gk_status read_archive(gk_stream *stream, uint8_t *to, size_t size, size_
     *got = (size_t)count;
     if (count || is_zip(layer)) return GK_OK;
     stream->below->offset = (uint64_t)archive_filter_bytes(layer->archive, -1);
-    return gk_stream_pass_padding(stream->below, error);
+    return gk_stream_skip_padding(stream->below, error);
 }
 
 static gk_status open_only_member(archive_layer *layer, gk_error *error) {
@@ -102,42 +103,39 @@ static gk_status open_only_member(archive_layer *layer, gk_error *error) {
     if (status == GK_DONE && count > 1)
         return gk_fail(
             error, GK_BAD_DATA, "%s %s", layer->stream.input->name,
-            layer->workbook
+            layer->is_workbook
                 ? "is a spreadsheet's workbook, such as .xlsx or .ods; save the sheet as CSV"
                 : "holds several files; unpack it");
-    if (status == GK_DONE) status = start(layer, error);
+    if (status == GK_DONE) status = start_archive(layer, error);
     return status ? status : next_member(layer, error);
 }
 
-/* libarchive ends the process at some failures to allocate, so plain text is kept from it. Every
- * file that it can unpack starts with one of these. */
+/* Tests for the magic numbers of all the formats that libarchive is to unpack. It ends the process
+ * at some failures to allocate, so plain text is kept away from it. */
 static bool may_be_packed(gk_bytes start) {
-    static const char *const marks[] = {"\x04\x22\x4D\x18", "\x02\x21\x4C\x18", "BZh", "\xFD\x37zX",
-                                        "PK"};
-    bool marked = false;
-    for (size_t i = 0; i < GK_COUNT(marks); i++)
-        marked |= gk_bytes_start_with(start, gk_bytes_of(marks[i]));
-    return marked;
+    static const char *const magics[] = {"\x04\x22\x4D\x18", "\x02\x21\x4C\x18", "BZh",
+                                         "\xFD\x37zX", "PK"};
+    bool found = false;
+    for (size_t i = 0; i < GK_COUNT(magics); i++)
+        found |= gk_bytes_start_with(start, gk_bytes_of(magics[i]));
+    return found;
 }
 
 gk_status gk_stream_unpack(gk_stream **top, gk_error *error) {
     uint8_t first[4];
     size_t got;
-    gk_status status = (*top)->read(*top, first, sizeof first, &got, error);
-    (*top)->offset = 0;
+    gk_status status = gk_stream_peek(*top, first, sizeof first, &got, error);
     if (status || !may_be_packed((gk_bytes){first, got})) return status;
-    archive_layer *layer = gk_stream_push(top, sizeof *layer);
+    archive_layer *layer = gk_stream_push(top, sizeof *layer, read_archive, release_archive);
     if (!layer) return gk_fail_memory(error, (*top)->budget);
-    layer->stream.read = read_archive;
-    layer->stream.release = release_archive;
-    status = start(layer, error);
+    status = start_archive(layer, error);
     if (!status) status = next_member(layer, error);
     if (status && status != GK_DONE) return status;
     if (is_zip(layer))
         return status ? gk_stream_fail_damaged(*top, "it holds no file", error)
                       : open_only_member(layer, error);
     if (archive_filter_count(layer->archive) > 1) return GK_OK;
-    *top = layer->stream.below; /* there is nothing to unpack */
+    *top = layer->stream.below; /* There is nothing to unpack, so the layer is removed. */
     (*top)->offset = 0;
     layer->stream.below = NULL;
     gk_stream_close(&layer->stream);

@@ -1,27 +1,28 @@
-/* Counts and the digest, gathered from every vertex and edge in any order, on any number of
- * threads. A build takes a census of what it writes, and verification of what it reads. */
+/* Gathers the schema's counts and the digest from every vertex and edge, in any order. Each thread
+ * gathers its own statistics, which are merged at the end. A build does this for what it writes,
+ * and the verifier for what it reads. */
 #ifndef GK_STORE_CATALOG_STATISTICS_H
 #define GK_STORE_CATALOG_STATISTICS_H
 
 #include "base/u64_map.h"
 #include "store/catalog/catalog.h"
 
-/* What the tally counts. A key is one of these and three numbers of 16 bits. */
+/* These are the kinds of counter. A counter's key is its kind and three numbers of 16 bits. */
 typedef enum {
     GK_COUNT_VERTEX_CELL, /* key space, name, code */
     GK_COUNT_EDGE_CELL,   /* edge type, name, code */
     GK_COUNT_CONNECTION,  /* edge type, the key spaces of its two ends */
 } gk_count_kind;
 
-/* Zero it, and set the catalog and the tally's budget, to start. */
+/* To start, zero the statistics, and set the catalog and the budget of the map of counters. */
 typedef struct {
     const gk_catalog *catalog;
-    uint64_t sum[2]; /* of the elements' hashes, low and high halves apart */
+    uint64_t sum[2]; /* the sums of the low and of the high halves of the elements' hashes */
     gk_u64_map tally;
 } gk_statistics;
 
-/* Consecutive vertices of one key space. Keys are empty where the space has none. */
-void gk_statistics_add_vertices(gk_statistics *census, size_t space, gk_id first,
+/* Adds consecutive vertices of one key space. Their keys are empty if the space has none. */
+void gk_statistics_add_vertices(gk_statistics *statistics, size_t space, gk_id first,
                                 const gk_bytes *keys, const gk_bytes *cells, size_t count);
 
 typedef struct {
@@ -30,16 +31,16 @@ typedef struct {
     gk_id to;
 } gk_edge_triple;
 
-/* The key spaces' counts must be final. */
-void gk_statistics_add_edges(gk_statistics *census, const gk_edge_triple *links,
+/* Adds edges. The counts of the key spaces must be final by then. */
+void gk_statistics_add_edges(gk_statistics *statistics, const gk_edge_triple *links,
                              const gk_bytes *cells, size_t count);
 
-void gk_statistics_merge(gk_statistics *census, const gk_statistics *other);
+void gk_statistics_merge(gk_statistics *statistics, const gk_statistics *other);
 
-/* Ends the census, and returns the schema's JSON for the caller to free(); NULL when out of memory.
- * The catalog gives the counts of key spaces and indexes. */
-char *gk_statistics_json(gk_statistics *census);
+/* Returns the schema's JSON for the caller to free(), or NULL when out of memory. Nothing can be
+ * added afterwards. The catalog gives the counts of key spaces and indexes. */
+char *gk_statistics_json(gk_statistics *statistics);
 
-void gk_statistics_release(gk_statistics *census);
+void gk_statistics_release(gk_statistics *statistics);
 
 #endif

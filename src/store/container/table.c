@@ -27,7 +27,8 @@ static const uint8_t *directory(const gk_block *block) {
     return directory_of(block, chunk_count(block));
 }
 
-/* The number of chunks, or 0 unless the directory fits, ascends and stays inside the block. */
+/* Returns the number of chunks, or 0 unless the directory fits, ascends and points only inside the
+ * block. */
 static uint32_t count_chunks(const gk_block *block) {
     size_t size = block->bytes.size;
     uint32_t count = size >= GK_BLOCK_FOOTER_SIZE ? gk_load32(directory_of(block, 0)) : 0;
@@ -44,8 +45,9 @@ static uint32_t count_chunks(const gk_block *block) {
     return position == block->position && end <= room ? count : 0;
 }
 
-/* Two threads may both check a block; they agree. */
-static gk_status check(const gk_table *table, gk_block *block, gk_error *error) {
+/* Checks a block's checksum and directory. Two threads may do so at once, since both then store the
+ * same values. */
+static gk_status check_block(const gk_table *table, gk_block *block, gk_error *error) {
     if (gk_hash(block->bytes, 0) != block->checksum) {
         describe_damage(error, table, "fails its checksum");
         return GK_DAMAGED;
@@ -58,8 +60,9 @@ static gk_status check(const gk_table *table, gk_block *block, gk_error *error) 
     return GK_OK;
 }
 
-/* A search of a directory is a chain of cache misses, unless they are all started at once. */
-static const uint8_t *fetch_directory(const gk_block *block) {
+/* Prefetches a block's directory and returns it. A search of it would otherwise wait for one cache
+ * miss after another. */
+static const uint8_t *prefetch_directory(const gk_block *block) {
     gk_prefetch_start((gk_bytes){directory(block), chunk_count(block) * GK_BLOCK_ENTRY_SIZE}, 1536);
     return directory(block);
 }
@@ -77,14 +80,15 @@ gk_status gk_table_seek_block(const gk_table *table, size_t number, gk_chunk *ch
                               gk_error *error) {
     if (number >= table->block_count) return GK_DONE;
     gk_block *block = &table->blocks[number];
-    gk_status status = chunk_count(block) ? GK_OK : check(table, block, error);
+    gk_status status = chunk_count(block) ? GK_OK : check_block(table, block, error);
     if (!status)
         *chunk = (gk_chunk){
             table, number, 0, block->first_position, {block->bytes.data, block->first_size}};
     return status;
 }
 
-/* These two searches have no branch to mispredict. */
+/* Finds the block that holds a position. This binary search and that of gk_table_seek have no
+ * branch to mispredict. */
 static size_t block_of(const gk_table *table, uint64_t position) {
     size_t low = 0;
     for (size_t size = table->block_count; size > 0; size /= 2)
@@ -97,7 +101,7 @@ gk_status gk_table_seek(const gk_table *table, uint64_t position, gk_chunk *chun
     gk_status status = gk_table_seek_block(table, block_of(table, position), chunk, error);
     if (status) return status;
     const gk_block *block = &table->blocks[chunk->block];
-    const uint8_t *entries = fetch_directory(block);
+    const uint8_t *entries = prefetch_directory(block);
     size_t low = 0;
     for (size_t size = chunk_count(block) - 1; size > 0; size /= 2)
         low += (gk_load64(entries + (low + size / 2) * GK_BLOCK_ENTRY_SIZE) < position) *
@@ -115,11 +119,11 @@ gk_status gk_chunk_next(gk_chunk *chunk, gk_error *error) {
 
 static void search_within_block(gk_chunk *chunk, gk_chunk_test test, const void *context) {
     const gk_block *block = &chunk->table->blocks[chunk->block];
-    const uint8_t *entries = fetch_directory(block);
+    const uint8_t *entries = prefetch_directory(block);
     size_t low = 0;
     for (size_t high = chunk_count(block); high - low > 1;) {
         size_t middle = low + (high - low) / 2;
-        /* The chunks that the next two steps may look at. */
+        /* Prefetch the chunks that the next two steps may look at. */
         for (size_t eighth = 1; eighth < 8; eighth++) {
             size_t later = low + (high - low) * eighth / 8;
             if (later)

@@ -1,13 +1,16 @@
-/* Rows of cells to a chunk of columns: count the cells of each column, deal them out, encode. */
+/* A chunk is encoded in three steps: count the cells of each column, distribute the cells to their
+ * columns, and encode each column. */
+#include "store/encoding/column_encoder.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #include "store/container/chunk_buffer.h"
-#include "store/encoding/column_encoder.h"
+#include "store/encoding/packed.h"
 #include "value/parse/digits.h"
 
-/* A blob is about ten kilobytes. In those, short matches and a table larger than the first-level
- * cache cost much time and save little. */
+/* A blob is about ten kilobytes. At that size, short matches and a hash table larger than the
+ * first-level cache cost much time and save little space. */
 enum {
     ZSTD_SHORTEST_MATCH = 7,
     ZSTD_TABLE_BITS = 10,
@@ -16,10 +19,10 @@ enum {
 };
 
 typedef struct {
-    uint32_t order; /* whether it is a label, its name and its code, in that order of weight */
-    uint32_t next;  /* a column of the same name and another type, plus one */
+    uint32_t order; /* the sort key: whether it is a label, then its name, then its code */
+    uint32_t next;  /* the next column of the same name, plus one */
     uint32_t count;
-    uint32_t end; /* of its entries */
+    uint32_t end; /* the end of its entries */
 } column;
 
 typedef struct {
@@ -85,7 +88,7 @@ static bool count_cells(gk_column_encoder *encoder, const gk_bytes *rows, size_t
     return true;
 }
 
-static bool deal_cells(gk_column_encoder *encoder, const gk_bytes *rows, size_t count) {
+static bool distribute_cells(gk_column_encoder *encoder, const gk_bytes *rows, size_t count) {
     uint32_t total = 0;
     for (size_t i = 0; i < GK_LENGTH(column, &encoder->columns); i++) {
         GK_ITEMS(column, &encoder->columns)[i].end = total;
@@ -118,7 +121,8 @@ static bool start_zstd(gk_column_encoder *encoder) {
     return true;
 }
 
-/* False when out of memory, which is the only way zstd fails with room for its worst case. */
+/* Appends a blob, compressed if that makes it smaller. Returns false when out of memory, which is
+ * the only way in which zstd fails when it has room for its worst case. */
 static bool add_blob(gk_column_encoder *encoder, gk_buf *out, gk_bytes blob) {
     if (blob.size >= LEAST_COMPRESSED) {
         size_t bound = ZSTD_compressBound(blob.size);
@@ -228,14 +232,14 @@ static bool encode_columns(gk_column_encoder *encoder, gk_buf *out, size_t row_c
     return true;
 }
 
-gk_status gk_columns_encode(gk_column_encoder *encoder, gk_buf *parcel, gk_table_id table,
+gk_status gk_columns_encode(gk_column_encoder *encoder, gk_buf *chunks, gk_table_id table,
                             uint64_t first, const gk_bytes *rows, size_t count, gk_error *error) {
     encoder->columns.size = 0;
     if (!count_cells(encoder, rows, count)) return gk_fail_memory(error, encoder->budget);
     if (encoder->columns.size == 0) return GK_OK;
-    size_t mark = gk_chunk_buffer_begin(parcel);
-    if (!deal_cells(encoder, rows, count) || !encode_columns(encoder, parcel, count))
+    size_t mark = gk_chunk_buffer_begin(chunks);
+    if (!distribute_cells(encoder, rows, count) || !encode_columns(encoder, chunks, count))
         return gk_fail_memory(error, encoder->budget);
-    gk_chunk_buffer_end(parcel, mark, table, first + count - 1);
+    gk_chunk_buffer_end(chunks, mark, table, first + count - 1);
     return GK_OK;
 }

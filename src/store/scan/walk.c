@@ -1,4 +1,5 @@
-/* Edges by vertex, direction and type. */
+#include "store/scan/walk.h"
+
 #include <inttypes.h>
 
 #include "base/string_set.h"
@@ -36,9 +37,13 @@ gk_status gk_walk_start(gk_walk *walk, gk_id vertex, gk_direction direction, con
     return start_slots(walk, direction, vertex * types + number, number != GK_NO_NAME, error);
 }
 
+gk_status gk_walk_start_table(gk_walk *walk, gk_direction direction, gk_error *error) {
+    return start_slots(walk, direction, 0, gk_adjacency_slot_count(&walk->store->catalog.schema),
+                       error);
+}
+
 gk_status gk_walk_start_all(gk_walk *walk, gk_error *error) {
-    const gk_schema *schema = &walk->store->catalog.schema;
-    return start_slots(walk, GK_OUT, 0, schema->vertices * schema->edge_type_count, error);
+    return gk_walk_start_table(walk, GK_OUT, error);
 }
 
 /* Moves to the next run, if this one has no edges left. */

@@ -8,13 +8,13 @@
 #include "value/calendar.h"
 #include "value/scan.h"
 
-/* With a longer text, what is written here might not fit the room. */
-enum { LONGEST = GK_NORMALIZED_SIZE - 64 };
+/* The rewritten form of a longer text might not fit the buffer. */
+enum { MAX_TEXT_SIZE = GK_NORMALIZED_SIZE - 64 };
 
-/* Java's 0x1.8p1. The point is taken out, since strtod reads it by the locale. */
-static int respell_hex(gk_bytes text, char *out) {
-    int size =
-        snprintf(out, GK_NORMALIZED_SIZE, "%s0x", gk_scan_any(&text, "+-") == '-' ? "-" : "");
+/* Rewrites a hexadecimal float of Java, such as 0x1.8p1. The point is taken out first, since strtod
+ * reads it by the locale. */
+static int normalize_hex(gk_bytes text, char *out) {
+    int size = snprintf(out, GK_NORMALIZED_SIZE, "%s0x", gk_scan_sign(&text) ? "-" : "");
     int decimals = -1;
     int exponent;
     if (!gk_scan_text(&text, "0") || !gk_scan_any(&text, "xX")) return 0;
@@ -25,7 +25,7 @@ static int respell_hex(gk_bytes text, char *out) {
         decimals += point || decimals >= 0;
         text = gk_bytes_after(text, 1);
     }
-    int sign = gk_scan_any(&text, "+-") == '-' ? -1 : 1;
+    int sign = gk_scan_sign(&text) ? -1 : 1;
     if (!gk_scan_number(&text, 1, 9, &exponent) || text.size) return 0;
     snprintf(out + size, GK_NORMALIZED_SIZE - (size_t)size, "p%d",
              sign * exponent - 4 * (decimals < 0 ? 0 : decimals));
@@ -41,14 +41,15 @@ static int respell_hex(gk_bytes text, char *out) {
 }
 
 /* Java lets f or d follow a number, and reads it as if that were not there. */
-static gk_bytes respell_float(gk_bytes text, char *out) {
+static gk_bytes normalize_float(gk_bytes text, char *out) {
     text.size -= text.size > 1 && strchr("fFdD", text.data[text.size - 1]) &&
                  text.data[text.size - 1] && !gk_is_letter(text.data[text.size - 2]);
-    int size = text.size <= LONGEST ? respell_hex(text, out) : 0;
+    int size = text.size <= MAX_TEXT_SIZE ? normalize_hex(text, out) : 0;
     return size ? (gk_bytes){(const uint8_t *)out, (size_t)size} : text;
 }
 
-/* A day of a quarter. The result is no real date if the quarter has no such day. */
+/* Returns the date of a quarter's day. The result is no real date if the quarter has no such
+ * day. */
 static gk_civil day_of_quarter(int year, int quarter, int day) {
     gk_civil date = {year, 3 * quarter - 2, day};
     if (quarter < 1 || quarter > 4) return (gk_civil){0};
@@ -57,8 +58,9 @@ static gk_civil day_of_quarter(int year, int quarter, int day) {
     return date;
 }
 
-/* 2020, 2020-07, 2020-W30, 2020-Q2-60, 2020202 and +2020-07-04. What is left out is the first. */
-static int respell_date(gk_bytes *text, char *out) {
+/* Rewrites a date such as 2020, 2020-07, 2020-W30, 2020-Q2-60, 2020202 or +2020-07-04. A month or a
+ * day that is left out is the first. */
+static int normalize_date(gk_bytes *text, char *out) {
     bool plus = gk_scan_text(text, "+");
     int year;
     int part = 1;
@@ -77,9 +79,9 @@ static int respell_date(gk_bytes *text, char *out) {
     return snprintf(out, GK_NORMALIZED_SIZE, "%04d-%02d-%02d", year, date.month, date.day);
 }
 
-/* Hours, minutes and seconds, of which the last may be left out. Between colons one digit will do.
- * Returns how many there were. */
-static int scan_clock(gk_bytes *text, int parts[static 3]) {
+/* Takes hours, minutes and seconds, of which the later ones may be left out. Between colons one
+ * digit will do. Returns how many there were, or 0 if they are malformed. */
+static int scan_time_of_day(gk_bytes *text, int parts[static 3]) {
     size_t digits = gk_scan_count_digits(*text);
     int count = 0;
     if (digits > 2 && digits % 2) return 0;
@@ -90,40 +92,41 @@ static int scan_clock(gk_bytes *text, int parts[static 3]) {
     return gk_scan_count_digits(*text) || (fraction && count < 3) ? 0 : count;
 }
 
-static int respell_moment(gk_type type, gk_bytes text, char *out) {
-    int size = gk_type_has_date(type) ? respell_date(&text, out) : 0;
-    int clock[3] = {0};
+static int normalize_datetime(gk_type type, gk_bytes text, char *out) {
+    int size = gk_type_has_date(type) ? normalize_date(&text, out) : 0;
+    int time[3] = {0};
     if (gk_type_has_date(type) && (!size || !text.size)) return size;
-    if ((!gk_scan_any(&text, "Tt") && size) || !scan_clock(&text, clock)) return 0;
+    if ((!gk_scan_any(&text, "Tt") && size) || !scan_time_of_day(&text, time)) return 0;
     return size + snprintf(out + size, GK_NORMALIZED_SIZE - (size_t)size, "T%02d:%02d:%02d%.*s",
-                           clock[0], clock[1], clock[2], (int)text.size, text.data);
+                           time[0], time[1], time[2], (int)text.size, text.data);
 }
 
-/* A duration that is written like a date and a time: P0001-02-03T04:05:06.5. */
-static int respell_duration(gk_bytes text, char *out) {
-    const char *sign = gk_scan_any(&text, "+-") == '-' ? "-" : "";
+/* Rewrites a duration that is written like a date and a time, such as P0001-02-03T04:05:06.5. */
+static int normalize_duration(gk_bytes text, char *out) {
+    const char *sign = gk_scan_sign(&text) ? "-" : "";
     int date[3] = {0};
-    int clock[3] = {0};
+    int time[3] = {0};
     if (!gk_scan_any(&text, "Pp") || !text.size) return 0;
     bool dated = gk_scan_count_digits(text);
     for (size_t i = 0; dated && i < 3; i++) {
         if (i) gk_scan_text(&text, "-");
         if (!gk_scan_number(&text, i ? 2 : 4, i ? 2 : 4, &date[i])) return 0;
     }
-    if (text.size && (!gk_scan_any(&text, "Tt") || !scan_clock(&text, clock))) return 0;
-    if (date[1] > 12 || date[2] > 31 || clock[0] > 24 || clock[1] > 60 || clock[2] > 60) return 0;
+    if (text.size && (!gk_scan_any(&text, "Tt") || !scan_time_of_day(&text, time))) return 0;
+    if (date[1] > 12 || date[2] > 31 || time[0] > 24 || time[1] > 60 || time[2] > 60) return 0;
     return snprintf(out, GK_NORMALIZED_SIZE, "%sP%dY%dM%dDT%dH%dM%d%.*sS", sign, date[0], date[1],
-                    date[2], clock[0], clock[1], clock[2], (int)text.size, text.data);
+                    date[2], time[0], time[1], time[2], (int)text.size, text.data);
 }
 
-gk_bytes gk_normalize_neo4j(gk_type type, gk_bytes text, char room[static GK_NORMALIZED_SIZE]) {
+gk_bytes gk_normalize_neo4j(gk_type type, gk_bytes text, char buffer[static GK_NORMALIZED_SIZE]) {
     text = gk_text_trim(text);
-    if (type == GK_FLOAT) return respell_float(text, room);
+    if (type == GK_FLOAT) return normalize_float(text, buffer);
     int size = 0;
-    if (text.size > LONGEST || !text.size || memchr(text.data, 0, text.size)) return (gk_bytes){0};
+    if (text.size > MAX_TEXT_SIZE || !text.size || memchr(text.data, 0, text.size))
+        return (gk_bytes){0};
     if (type == GK_DURATION)
-        size = respell_duration(text, room);
+        size = normalize_duration(text, buffer);
     else if (type == GK_DATE || gk_type_has_time(type))
-        size = respell_moment(type, text, room);
-    return (gk_bytes){(const uint8_t *)room, (size_t)size};
+        size = normalize_datetime(type, text, buffer);
+    return (gk_bytes){(const uint8_t *)buffer, (size_t)size};
 }
