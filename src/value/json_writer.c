@@ -1,3 +1,5 @@
+#include "value/json_writer.h"
+
 #include <math.h>
 
 #include "base/text.h"
@@ -12,8 +14,9 @@ static void print_escape(gk_buf *out, unsigned code) {
         gk_buf_format(out, "\\u%04x", code);
 }
 
-/* The length of a character at the start of `text` that must be escaped, or 0. Beside JSON's own,
- * those are the other controls and Unicode's two line breaks, which YAML and scripts act on. */
+/* Returns the length of the character at the start of `text` if it must be escaped, and otherwise
+ * 0. Besides those that JSON demands, the other control characters and Unicode's two line breaks
+ * are escaped, since YAML and scripts act on them. */
 static inline size_t needs_escape(gk_bytes text, unsigned *code) {
     const uint8_t *at = text.data;
     *code = *at;
@@ -40,7 +43,60 @@ void gk_print_json_string(gk_buf *out, gk_bytes text) {
     gk_buf_add_byte(out, '"');
 }
 
-/* Sound JSON, on one line and as safe as a string is. */
+/* Adds a string in ASCII. A store's schema is written this way, so any change to the spelling
+ * changes the bytes of stores. It is kept out of line, as exports never need it. */
+__attribute__((noinline)) static void print_ascii_string(gk_buf *out, gk_bytes text) {
+    static const char plain[] = "\"\\\b\f\n\r\t";
+    gk_buf_add_byte(out, '"');
+    while (text.size) {
+        unsigned code = (unsigned)gk_text_take_character(&text);
+        const char *known = code && code < 0x80 ? strchr(plain, (int)code) : NULL;
+        if (known)
+            gk_buf_format(out, "\\%c", "\"\\bfnrt"[known - plain]);
+        else if (code >= ' ' && code < 0x80)
+            gk_buf_add_byte(out, (uint8_t)code);
+        else if (code < 0x10000)
+            gk_buf_format(out, "\\u%04X", code);
+        else
+            gk_buf_format(out, "\\u%04X\\u%04X", 0xD800 + ((code - 0x10000) >> 10),
+                          0xDC00 + (code & 0x3FF));
+    }
+    gk_buf_add_byte(out, '"');
+}
+
+void gk_json_write_string(gk_json_writer *json, gk_bytes text) {
+    gk_buf *out = gk_json_begin_raw(json);
+    if (json->ascii)
+        print_ascii_string(out, text);
+    else
+        gk_print_json_string(out, text);
+}
+
+void gk_json_write_name(gk_json_writer *json, gk_bytes name) {
+    gk_json_write_string(json, name);
+    gk_buf_add_byte(json->out, ':');
+    json->needs_comma = false;
+}
+
+void gk_json_write_text(gk_json_writer *json, const char *text) {
+    if (text)
+        gk_json_write_string(json, gk_bytes_of(text));
+    else
+        gk_buf_add_text(gk_json_begin_raw(json), "null");
+}
+
+void gk_json_write_texts(gk_json_writer *json, const char *const *texts, size_t count) {
+    gk_json_begin_array(json);
+    for (size_t i = 0; i < count; i++)
+        gk_json_write_string(json, gk_bytes_of(texts[i]));
+    gk_json_end_array(json);
+}
+
+void gk_json_write_count(gk_json_writer *json, uint64_t count) {
+    gk_print_unsigned(gk_json_begin_raw(json), count);
+}
+
+/* Copies valid JSON onto one line, with the same characters escaped as in a string. */
 static void print_embedded(gk_buf *out, gk_bytes text) {
     bool in_string = false;
     for (size_t i = 0; i < text.size; i++) {
@@ -58,25 +114,29 @@ static void print_embedded(gk_buf *out, gk_bytes text) {
     }
 }
 
-static void print_items(gk_buf *out, const gk_value *value) {
+static void write_items(gk_json_writer *json, const gk_value *value) {
     bool map = value->type == GK_MAP;
-    gk_buf_add_byte(out, map ? '{' : '[');
-    for (size_t i = 0; i < gk_item_count(value); i++) {
-        if (i) gk_buf_add_byte(out, map && i % 2 ? ':' : ',');
-        gk_print_json(out, &value->as.list.items[i]);
+    const gk_value *item = value->as.list.items;
+    (map ? gk_json_begin_object : gk_json_begin_array)(json);
+    for (size_t i = 0; i < value->as.list.count; i++) {
+        if (map) gk_json_write_name(json, gk_value_text(item++));
+        gk_json_write_value(json, item++);
     }
-    gk_buf_add_byte(out, map ? '}' : ']');
+    (map ? gk_json_end_object : gk_json_end_array)(json);
 }
 
-void gk_print_json(gk_buf *out, const gk_value *value) {
+void gk_json_write_value(gk_json_writer *json, const gk_value *value) {
     gk_type type = value->type;
-    if (gk_type_has_items(type)) {
-        print_items(out, value);
+    if (type == GK_STRING) {
+        gk_json_write_string(json, gk_value_text(value));
+    } else if (gk_type_has_items(type)) {
+        write_items(json, value);
     } else if (gk_type_is_element(type)) {
-        gk_print_unsigned(out, gk_element_id(value));
-    } else if (type == GK_STRING || type == GK_JSON) {
-        (type == GK_STRING ? gk_print_json_string : print_embedded)(out, gk_value_text(value));
+        gk_json_write_count(json, gk_element_id(value));
+    } else if (type == GK_JSON) {
+        print_embedded(gk_json_begin_raw(json), gk_value_text(value));
     } else {
+        gk_buf *out = gk_json_begin_raw(json);
         bool quoted = gk_type_is_temporal(type) || type == GK_DURATION ||
                       (type == GK_FLOAT && !isfinite(value->as.real));
         if (quoted) gk_buf_add_byte(out, '"');
@@ -85,22 +145,8 @@ void gk_print_json(gk_buf *out, const gk_value *value) {
     }
 }
 
-void gk_print_clipped(gk_buf *out, const gk_value *value) {
-    enum { SHOWN_BYTES = 200 };
-    size_t start = out->size;
-    if (value->type == GK_STRING)
-        gk_buf_add_text(out, gk_quote(gk_value_text(value)).text);
-    else
-        gk_print_json(out, value);
-    if (out->size - start <= SHOWN_BYTES) return;
-    out->size = start + gk_text_valid_prefix((gk_bytes){out->data + start, SHOWN_BYTES});
-    gk_buf_add_text(out, "...");
-}
-
-void gk_print_described(gk_buf *out, const gk_value *value) {
-    if (value->type != GK_NULL)
-        gk_buf_format(out, "the %s ", gk_type_code_name((gk_type_code)value->type));
-    gk_print_clipped(out, value);
+void gk_print_json(gk_buf *out, const gk_value *value) {
+    gk_json_write_value(&(gk_json_writer){.out = out}, value);
 }
 
 char *gk_value_json(const gk_value *value) {

@@ -1,11 +1,9 @@
 #include "builder/report/rejects.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <unistd.h>
 
 #include "base/text.h"
-#include "value/print.h"
 
 enum { FLUSH_SIZE = 64 * 1024, RECOGNISED_WITHIN = 16 * 1024 };
 
@@ -43,6 +41,7 @@ gk_status gk_rejects_open(gk_builder *builder, gk_error *error) {
 void gk_rejects_init(gk_rejects *rejects, gk_builder *builder) {
     *rejects =
         (gk_rejects){builder, .text.budget = &builder->budget, .lines.budget = &builder->budget};
+    rejects->json.out = &rejects->lines;
 }
 
 void gk_rejects_release(gk_rejects *rejects) {
@@ -59,16 +58,15 @@ static void add_member(gk_rejects *rejects, const char *name, gk_bytes text) {
         text = gk_bytes_after(text, valid + 1);
     }
     gk_buf_add_bytes(&spelled, text);
-    gk_buf_format(&rejects->lines, "\"%s\":", name);
-    gk_print_json_string(&rejects->lines, gk_buf_bytes(&spelled));
+    gk_json_write_key(&rejects->json, name);
+    gk_json_write_string(&rejects->json, gk_buf_bytes(&spelled));
     rejects->lines.failed |= spelled.failed;
     gk_buf_release(&spelled);
 }
 
 static void add_reason(gk_rejects *rejects, const gk_located_problem *problem) {
     if (problem->column) add_member(rejects, "column", gk_bytes_of(problem->column));
-    gk_buf_format(&rejects->lines, "%s\"kind\":\"%s\",", problem->column ? "," : "",
-                  gk_problem_kind_name(problem->noted.kind));
+    gk_json_add_text(&rejects->json, "kind", gk_problem_kind_name(problem->noted.kind));
     rejects->text.size = 0;
     gk_format_problem(&rejects->text, rejects->builder, &problem->noted);
     add_member(rejects, "reason", gk_buf_bytes(&rejects->text));
@@ -77,18 +75,18 @@ static void add_reason(gk_rejects *rejects, const gk_located_problem *problem) {
 static void start_line(gk_rejects *rejects, const gk_located_problem *problem) {
     rejects->in_row = true;
     rejects->place = problem->noted.mention.place;
-    gk_buf_add_byte(&rejects->lines, '{');
+    gk_json_begin_object(&rejects->json);
     if (problem->file) add_member(rejects, "file", gk_bytes_of(problem->file));
-    gk_buf_format(&rejects->lines, "%s\"line\":%" PRIu64 ",", problem->file ? "," : "",
-                  gk_row_line(rejects->builder, rejects->place));
+    gk_json_add_count(&rejects->json, "line", gk_row_line(rejects->builder, rejects->place));
     add_reason(rejects, problem);
     rejects->has_more = false;
 }
 
 static void continue_line(gk_rejects *rejects, const gk_located_problem *problem) {
-    gk_buf_add_text(&rejects->lines, rejects->has_more ? ",{" : ",\"more\":[{");
+    if (!rejects->has_more) gk_json_add_array(&rejects->json, "more");
+    gk_json_begin_object(&rejects->json);
     add_reason(rejects, problem);
-    gk_buf_add_byte(&rejects->lines, '}');
+    gk_json_end_object(&rejects->json);
     rejects->has_more = true;
 }
 
@@ -105,16 +103,16 @@ static gk_status flush_lines(gk_rejects *rejects, gk_error *error) {
 
 static gk_status end_line(gk_rejects *rejects, gk_error *error) {
     const gk_front_end *front = rejects->builder->front_end;
-    if (rejects->has_more) gk_buf_add_byte(&rejects->lines, ']');
+    if (rejects->has_more) gk_json_end_array(&rejects->json);
     if (front) {
         rejects->text.size = 0;
         gk_status status = front->raw_row(front->context, rejects->place, &rejects->text, error);
         if (!status) status = gk_buf_check(&rejects->text, error);
         if (status) return status;
-        gk_buf_add_byte(&rejects->lines, ',');
         add_member(rejects, "row", gk_buf_bytes(&rejects->text));
     }
-    gk_buf_add_text(&rejects->lines, "}\n");
+    gk_json_end_object(&rejects->json);
+    gk_json_end_line(&rejects->json);
     return rejects->lines.size >= FLUSH_SIZE ? flush_lines(rejects, error) : GK_OK;
 }
 

@@ -6,11 +6,13 @@
 #define GK_BUILDER_REPORT_REJECTS_H
 
 #include "builder/report/problem.h"
+#include "value/json_writer.h"
 
 typedef struct {
     gk_builder *builder;
     gk_buf text;
-    gk_buf lines; /* not yet written */
+    gk_buf lines;        /* not yet written */
+    gk_json_writer json; /* writes to `lines`, so the struct must not move */
     uint64_t written;
     bool in_row;   /* the last line is not ended, since its row may have more problems */
     bool has_more; /* it has had a second */

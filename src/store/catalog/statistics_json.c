@@ -1,179 +1,268 @@
-/* A catalog and its census to the schema's JSON: first the outline, then the counts into it.
+/* Writes a store's schema as JSON, from its catalog and its statistics. docs/format.md lists the
+ * members. The text is part of the store, so their order and spelling must not change.
  *
- * Jansson's constructors and setters all accept NULL and then fail, so a failed allocation reaches
- * the one check in each function. */
+ * Sorting the counters by key puts those of each key space and edge type side by side. Labels are
+ * counted by key space but listed by label, so their counters are copied and sorted again. */
 #include <inttypes.h>
-#include <jansson.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "store/catalog/statistics.h"
 #include "store/format.h"
+#include "value/json_writer.h"
 
-static json_t *finished(json_t *json, int failures) {
-    if (!failures) return json;
-    json_decref(json);
-    return NULL;
+typedef struct {
+    const gk_u64_map_entry *entries;
+    size_t count;
+} counters;
+
+typedef struct {
+    gk_json_writer json;
+    const gk_catalog *catalog;
+    counters all;
+} schema_writer;
+
+/* How many vertices of one key space have one label. */
+typedef struct {
+    size_t label;
+    size_t space;
+    bool shared; /* the key space gives the label to all its vertices */
+    uint64_t count;
+} label_count;
+
+/* Returns one of the three numbers in a counter's key, of which 0 is the highest. */
+static size_t key_part(gk_u64_map_entry entry, unsigned part) {
+    return entry.key >> (32 - 16 * part) & 0xFFFF;
 }
 
-static json_t *texts(const char *const *items, size_t count) {
-    json_t *array = json_array();
-    int failures = 0;
-    for (size_t i = 0; i < count; i++)
-        failures |= json_array_append_new(array, json_string(items[i]));
-    return finished(array, failures);
+static size_t lower_bound(counters all, uint64_t key) {
+    size_t low = 0;
+    for (size_t high = all.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (all.entries[middle].key < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
-static json_t *key_parts(const gk_key_space *space) {
-    json_t *array = json_array();
-    int failures = 0;
+/* Returns the counters of one kind for one key space or edge type. */
+static counters counters_of(const schema_writer *w, gk_count_kind kind, uint64_t owner) {
+    uint64_t key = (uint64_t)kind << 48 | owner << 32;
+    size_t first = lower_bound(w->all, key);
+    size_t count = lower_bound(w->all, key + ((uint64_t)1 << 32)) - first;
+    return (counters){count ? &w->all.entries[first] : NULL, count};
+}
+
+static uint64_t count_edges(const schema_writer *w, size_t type) {
+    counters connections = counters_of(w, GK_COUNT_CONNECTION, type);
+    uint64_t count = 0;
+    for (size_t i = 0; i < connections.count; i++)
+        count += connections.entries[i].value;
+    return count;
+}
+
+/* Begins the object that a label, an edge type, a key space or a property has under its name. */
+static void begin_named(schema_writer *w, const char *name) {
+    gk_json_write_name(&w->json, gk_bytes_of(name));
+    gk_json_begin_object(&w->json);
+}
+
+static void add_properties(schema_writer *w, gk_count_kind kind, size_t owner) {
+    bool of_vertices = kind == GK_COUNT_VERTEX_CELL;
+    const gk_dictionary *names =
+        &w->catalog->dictionaries[of_vertices ? GK_VERTEX_PROPERTIES : GK_EDGE_PROPERTIES];
+    counters cells = counters_of(w, kind, owner);
+    size_t open = SIZE_MAX; /* the property whose types are being listed */
+    gk_json_add_object(&w->json, "properties");
+    for (size_t i = 0; i < cells.count; i++) {
+        size_t name = key_part(cells.entries[i], 1);
+        gk_type_code code = (gk_type_code)key_part(cells.entries[i], 2);
+        if (of_vertices && code == GK_LABEL) continue;
+        if (name != open && open != SIZE_MAX) gk_json_end_object(&w->json);
+        if (name != open) begin_named(w, names->names[name]);
+        open = name;
+        gk_json_add_count(&w->json, gk_type_code_name(code), cells.entries[i].value);
+    }
+    if (open != SIZE_MAX) gk_json_end_object(&w->json);
+    gk_json_end_object(&w->json);
+}
+
+static int compare_label_counts(const void *left, const void *right) {
+    const label_count *a = left;
+    const label_count *b = right;
+    return a->label != b->label ? gk_compare_numbers(a->label, b->label)
+                                : gk_compare_numbers(a->space, b->space);
+}
+
+/* Fills `list` with one count for each label and key space that has it, in that order. */
+static void list_label_counts(const schema_writer *w, gk_buf *list) {
+    for (size_t number = 0; number < w->catalog->schema.key_space_count; number++) {
+        const gk_key_space *space = &w->catalog->spaces[number];
+        counters cells = counters_of(w, GK_COUNT_VERTEX_CELL, number);
+        for (size_t i = 0; i < space->label_count; i++) {
+            label_count made = {gk_catalog_find(w->catalog, GK_LABELS, space->labels[i]), number,
+                                true, space->count};
+            gk_buf_add(list, &made, sizeof made);
+        }
+        for (size_t i = 0; i < cells.count; i++) {
+            gk_u64_map_entry cell = cells.entries[i];
+            label_count made = {key_part(cell, 1), number, false, cell.value};
+            if (key_part(cell, 2) == GK_LABEL) gk_buf_add(list, &made, sizeof made);
+        }
+    }
+    label_count *all = GK_ITEMS(label_count, list);
+    size_t kept = 0;
+    if (list->size) qsort(all, GK_LENGTH(label_count, list), sizeof *all, compare_label_counts);
+    for (size_t i = 0; i < GK_LENGTH(label_count, list); i++) {
+        if (kept && compare_label_counts(&all[kept - 1], &all[i]) == 0) {
+            all[kept - 1].count += all[i].count;
+            all[kept - 1].shared |= all[i].shared;
+        } else {
+            all[kept++] = all[i];
+        }
+    }
+    list->size = kept * sizeof *all;
+}
+
+/* Adds the key spaces that share a label, or those in which only some vertices were given it. */
+static void add_label_spaces(schema_writer *w, const label_count *counts, size_t first, size_t end,
+                             bool shared) {
+    for (size_t i = first; i < end; i++) {
+        if (counts[i].shared != shared) continue;
+        gk_json_write_name(&w->json, gk_bytes_of(w->catalog->spaces[counts[i].space].name));
+        gk_json_write_count(&w->json, counts[i].count);
+    }
+}
+
+static void add_labels(schema_writer *w) {
+    const gk_schema *schema = &w->catalog->schema;
+    gk_buf list = {0};
+    list_label_counts(w, &list);
+    const label_count *counts = GK_ITEMS(label_count, &list);
+    gk_json_add_object(&w->json, "labels");
+    for (size_t label = 0, end = 0; label < schema->label_count; label++) {
+        size_t first = end;
+        uint64_t total = 0;
+        for (; end < GK_LENGTH(label_count, &list) && counts[end].label == label; end++)
+            total += counts[end].count;
+        begin_named(w, schema->labels[label].name);
+        gk_json_add_count(&w->json, "count", total);
+        gk_json_add_object(&w->json, "key_spaces");
+        add_label_spaces(w, counts, first, end, true);
+        add_label_spaces(w, counts, first, end, false);
+        gk_json_end_object(&w->json);
+        gk_json_end_object(&w->json);
+    }
+    gk_json_end_object(&w->json);
+    w->json.out->failed |= list.failed;
+    gk_buf_release(&list);
+}
+
+static void add_connections(schema_writer *w, size_t type) {
+    counters connections = counters_of(w, GK_COUNT_CONNECTION, type);
+    gk_json_add_array(&w->json, "connections");
+    for (size_t i = 0; i < connections.count; i++) {
+        gk_u64_map_entry connection = connections.entries[i];
+        gk_json_begin_object(&w->json);
+        gk_json_add_text(&w->json, "from", w->catalog->spaces[key_part(connection, 1)].name);
+        gk_json_add_text(&w->json, "to", w->catalog->spaces[key_part(connection, 2)].name);
+        gk_json_add_count(&w->json, "count", connection.value);
+        gk_json_end_object(&w->json);
+    }
+    gk_json_end_array(&w->json);
+}
+
+static void add_edge_types(schema_writer *w) {
+    gk_json_add_object(&w->json, "edge_types");
+    for (size_t i = 0; i < w->catalog->schema.edge_type_count; i++) {
+        const gk_edge_type *type = &w->catalog->edge_types[i];
+        begin_named(w, type->name);
+        gk_json_add_count(&w->json, "count", count_edges(w, i));
+        gk_json_add_bool(&w->json, "unique", type->unique);
+        gk_json_add_texts(&w->json, "identity", type->identity, type->identity_count);
+        add_connections(w, i);
+        add_properties(w, GK_COUNT_EDGE_CELL, i);
+        gk_json_end_object(&w->json);
+    }
+    gk_json_end_object(&w->json);
+}
+
+static void add_key(gk_json_writer *json, const gk_key_space *space) {
+    gk_json_add_array(json, "key");
     for (size_t i = 0; i < space->key_count; i++) {
-        const char *type = gk_type_code_name((gk_type_code)space->key[i].type);
-        failures |= json_array_append_new(
-            array, json_pack("{ss ss}", "name", space->key[i].name, "type", type));
+        gk_json_begin_object(json);
+        gk_json_add_text(json, "name", space->key[i].name);
+        gk_json_add_text(json, "type", gk_type_code_name((gk_type_code)space->key[i].type));
+        gk_json_end_object(json);
     }
-    return finished(array, failures);
+    gk_json_end_array(json);
 }
 
-static json_t *key_spaces(const gk_schema *schema) {
-    json_t *object = json_object();
-    int failures = 0;
-    for (size_t i = 0; i < schema->key_space_count; i++) {
-        const gk_key_space *space = &schema->key_spaces[i];
-        failures |= json_object_set_new(
-            object, space->name,
-            json_pack("{sI sI so sb sb so s{}}", "count", (json_int_t)space->count, "first",
-                      (json_int_t)space->first, "key", key_parts(space), "partial_key",
-                      space->partial_key, "hidden_key", space->hidden_key, "labels",
-                      texts(space->labels, space->label_count), "properties"));
+static void add_key_spaces(schema_writer *w) {
+    gk_json_add_object(&w->json, "key_spaces");
+    for (size_t i = 0; i < w->catalog->schema.key_space_count; i++) {
+        const gk_key_space *space = &w->catalog->spaces[i];
+        begin_named(w, space->name);
+        gk_json_add_count(&w->json, "count", space->count);
+        gk_json_add_count(&w->json, "first", space->first);
+        add_key(&w->json, space);
+        gk_json_add_bool(&w->json, "partial_key", space->partial_key);
+        gk_json_add_bool(&w->json, "hidden_key", space->hidden_key);
+        gk_json_add_texts(&w->json, "labels", space->labels, space->label_count);
+        add_properties(w, GK_COUNT_VERTEX_CELL, i);
+        gk_json_end_object(&w->json);
     }
-    return finished(object, failures);
+    gk_json_end_object(&w->json);
 }
 
-static json_t *labels(const gk_schema *schema) {
-    json_t *object = json_object();
-    int failures = 0;
-    for (size_t i = 0; i < schema->label_count; i++)
-        failures |= json_object_set_new(object, schema->labels[i].name,
-                                        json_pack("{si s{}}", "count", 0, "key_spaces"));
-    return finished(object, failures);
-}
-
-static json_t *edge_types(const gk_schema *schema) {
-    json_t *object = json_object();
-    int failures = 0;
-    for (size_t i = 0; i < schema->edge_type_count; i++) {
-        const gk_edge_type *type = &schema->edge_types[i];
-        failures |= json_object_set_new(
-            object, type->name,
-            json_pack("{si sb so s[] s{}}", "count", 0, "unique", type->unique, "identity",
-                      texts(type->identity, type->identity_count), "connections", "properties"));
-    }
-    return finished(object, failures);
-}
-
-static json_t *indexes(const gk_schema *schema) {
-    json_t *array = json_array();
-    int failures = 0;
+static void add_indexes(gk_json_writer *json, const gk_schema *schema) {
+    gk_json_add_array(json, "indexes");
     for (size_t i = 0; i < schema->index_count; i++) {
         const gk_index *index = &schema->indexes[i];
-        failures |= json_array_append_new(
-            array, json_pack("{ss so sI}", "key_space", index->key_space, "properties",
-                             texts(index->properties, index->property_count), "count",
-                             (json_int_t)index->count));
+        gk_json_begin_object(json);
+        gk_json_add_text(json, "key_space", index->key_space);
+        gk_json_add_texts(json, "properties", index->properties, index->property_count);
+        gk_json_add_count(json, "count", index->count);
+        gk_json_end_object(json);
     }
-    return finished(array, failures);
+    gk_json_end_array(json);
 }
 
-static json_t *outline(const gk_statistics *census) {
-    const gk_schema *schema = &census->catalog->schema;
-    const gk_dictionary *vertex = &census->catalog->dictionaries[GK_VERTEX_PROPERTIES];
-    const gk_dictionary *edge = &census->catalog->dictionaries[GK_EDGE_PROPERTIES];
-    char digest[33];
-    snprintf(digest, sizeof digest, "%016" PRIx64 "%016" PRIx64, census->sum[1], census->sum[0]);
-    return json_pack("{si ss sI si so so so so so so}", "format", GK_FORMAT, "digest", digest,
-                     "vertices", (json_int_t)schema->vertices, "edges", 0, "labels", labels(schema),
-                     "edge_types", edge_types(schema), "key_spaces", key_spaces(schema), "indexes",
-                     indexes(schema), "vertex_properties", texts(vertex->names, vertex->count),
-                     "edge_properties", texts(edge->names, edge->count));
+static void write_schema(schema_writer *w, const char *digest) {
+    const gk_schema *schema = &w->catalog->schema;
+    const gk_dictionary *vertex = &w->catalog->dictionaries[GK_VERTEX_PROPERTIES];
+    const gk_dictionary *edge = &w->catalog->dictionaries[GK_EDGE_PROPERTIES];
+    uint64_t edges = 0;
+    for (size_t i = 0; i < schema->edge_type_count; i++)
+        edges += count_edges(w, i);
+    gk_json_begin_object(&w->json);
+    gk_json_add_count(&w->json, "format", GK_FORMAT);
+    gk_json_add_text(&w->json, "digest", digest);
+    gk_json_add_count(&w->json, "vertices", schema->vertices);
+    gk_json_add_count(&w->json, "edges", edges);
+    add_labels(w);
+    add_edge_types(w);
+    add_key_spaces(w);
+    add_indexes(&w->json, schema);
+    gk_json_add_texts(&w->json, "vertex_properties", vertex->names, vertex->count);
+    gk_json_add_texts(&w->json, "edge_properties", edge->names, edge->count);
+    gk_json_end_object(&w->json);
 }
 
-static json_t *member(const json_t *root, const char *section, const char *name) {
-    return json_object_get(json_object_get(root, section), name);
-}
-
-static int increase(json_t *object, const char *name, uint64_t count) {
-    json_int_t sum = json_integer_value(json_object_get(object, name)) + (json_int_t)count;
-    return json_object_set_new(object, name, json_integer(sum));
-}
-
-static int count_label(json_t *root, const char *name, const gk_key_space *space, uint64_t count) {
-    json_t *label = member(root, "labels", name);
-    return increase(label, "count", count) |
-           increase(json_object_get(label, "key_spaces"), space->name, count);
-}
-
-static int count_property(json_t *owner, const char *name, gk_type_code code, uint64_t count) {
-    json_t *properties = json_object_get(owner, "properties");
-    if (!json_object_get(properties, name) && json_object_set_new(properties, name, json_object()))
-        return -1;
-    return increase(json_object_get(properties, name), gk_type_code_name(code), count);
-}
-
-static int count_connection(json_t *root, json_t *type, const char *from, const char *to,
-                            uint64_t count) {
-    json_t *connection =
-        json_pack("{ss ss sI}", "from", from, "to", to, "count", (json_int_t)count);
-    return json_array_append_new(json_object_get(type, "connections"), connection) |
-           increase(type, "count", count) | increase(root, "edges", count);
-}
-
-static int count_entry(json_t *root, const gk_catalog *catalog, gk_u64_map_entry entry) {
-    const gk_dictionary *names = catalog->dictionaries;
-    size_t a = entry.key >> 32 & 0xFFFF;
-    size_t b = entry.key >> 16 & 0xFFFF;
-    size_t c = entry.key & 0xFFFF;
-    if (entry.key >> 48 == GK_COUNT_VERTEX_CELL) {
-        const gk_key_space *space = &catalog->spaces[a];
-        if (c == GK_LABEL) return count_label(root, names[GK_LABELS].names[b], space, entry.value);
-        return count_property(member(root, "key_spaces", space->name),
-                              names[GK_VERTEX_PROPERTIES].names[b], (gk_type_code)c, entry.value);
-    }
-    json_t *type = member(root, "edge_types", names[GK_EDGE_TYPES].names[a]);
-    if (entry.key >> 48 == GK_COUNT_EDGE_CELL)
-        return count_property(type, names[GK_EDGE_PROPERTIES].names[b], (gk_type_code)c,
-                              entry.value);
-    return count_connection(root, type, catalog->spaces[b].name, catalog->spaces[c].name,
-                            entry.value);
-}
-
-static int add_text(const char *text, size_t size, void *out) {
-    gk_buf_add(out, text, size);
-    return 0;
-}
-
-/* json_dumps would leave out a key for which it could not allocate, and go on. */
-static char *dump(const json_t *root) {
+char *gk_statistics_json(gk_statistics *statistics) {
+    if (statistics->tally.failed) return NULL;
     gk_buf out = {0};
-    bool dumped = json_dump_callback(root, add_text, &out, JSON_COMPACT | JSON_ENSURE_ASCII) == 0;
+    schema_writer w = {{&out, .ascii = true}, .catalog = statistics->catalog};
+    char digest[33];
+    snprintf(digest, sizeof digest, "%016" PRIx64 "%016" PRIx64, statistics->sum[1],
+             statistics->sum[0]);
+    w.all.entries = gk_u64_map_sort(&statistics->tally);
+    w.all.count = gk_u64_map_size(&statistics->tally);
+    write_schema(&w, digest);
     const char *text = gk_buf_text(&out);
-    char *copy = dumped && !out.failed ? strdup(text) : NULL;
+    char *copy = out.failed ? NULL : strdup(text);
     gk_buf_release(&out);
     return copy;
-}
-
-char *gk_statistics_json(gk_statistics *census) {
-    const gk_catalog *catalog = census->catalog;
-    json_t *root = outline(census);
-    int failures = !root || census->tally.failed;
-    for (size_t i = 0; i < catalog->schema.key_space_count; i++) {
-        const gk_key_space *space = &catalog->spaces[i];
-        for (size_t j = 0; j < space->label_count; j++)
-            failures |= count_label(root, space->labels[j], space, space->count);
-    }
-    const gk_u64_map_entry *entries = gk_u64_map_sort(&census->tally);
-    for (size_t i = 0; i < gk_u64_map_size(&census->tally); i++)
-        failures |= count_entry(root, catalog, entries[i]);
-    char *text = failures ? NULL : dump(root);
-    json_decref(root);
-    return text;
 }
