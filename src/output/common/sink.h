@@ -1,4 +1,7 @@
-/* Where an export's text goes. Add to the buffer, and call gk_output_step after each element. */
+/* Where output goes: to a file that appears whole or not at all, or to the caller's callback.
+ *
+ * Call order: open; add to `text`, with gk_text_sink_flush_if_full after each record; finish;
+ * release. A sink holds 64 KiB and one record. Release it even if opening has failed. */
 #ifndef GK_OUTPUT_COMMON_SINK_H
 #define GK_OUTPUT_COMMON_SINK_H
 
@@ -7,26 +10,31 @@
 #include "graphkiln/export.h"
 
 typedef struct {
-    gk_buf text;
-    const gk_export_options *options;
-    gk_atomic_file draft;
+    gk_buf text; /* not yet written */
+    gk_atomic_file file;
+    int (*write)(void *context, const void *data, size_t size); /* used if there is no file */
+    void *context;
     uint64_t written;
-} gk_output;
+} gk_text_sink;
 
-/* To `path`, or if that is NULL to the options' callback. The caller releases it in any case. */
-gk_status gk_output_open(gk_output *output, const gk_store *store, const gk_export_options *options,
-                         const char *path, gk_error *error);
+/* Returns a sink that passes its text to `write`. */
+gk_text_sink gk_text_sink_to_callback(int (*write)(void *, const void *, size_t), void *context);
 
-/* The same for one of a folder's files. */
-gk_status gk_output_open_in(gk_output *output, const gk_store *store, gk_atomic_folder *folder,
-                            const char *name, gk_error *error);
+/* Opens the options' path, or uses their callback if there is none. The file gets no more
+ * permissions than the store has, and may not be the store itself. */
+gk_status gk_text_sink_open(gk_text_sink *sink, const gk_store *store,
+                            const gk_export_options *options, gk_error *error);
 
-/* Writes the buffer out: the first only once it is full. */
-gk_status gk_output_step(gk_output *output, gk_error *error);
-gk_status gk_output_flush(gk_output *output, gk_error *error);
+/* Opens one of a folder's files in the same way. */
+gk_status gk_text_sink_open_in(gk_text_sink *sink, const gk_store *store, gk_atomic_folder *folder,
+                               const char *name, gk_error *error);
 
-/* Writes the rest, and gives a file its name. Without this, releasing leaves no file. */
-gk_status gk_output_finish(gk_output *output, gk_error *error);
-void gk_output_release(gk_output *output);
+gk_status gk_text_sink_flush(gk_text_sink *sink, gk_error *error);
+gk_status gk_text_sink_flush_if_full(gk_text_sink *sink, gk_error *error);
+
+/* Writes the rest, and gives a file its name. Without this call, releasing leaves no file. */
+gk_status gk_text_sink_finish(gk_text_sink *sink, gk_error *error);
+
+void gk_text_sink_release(gk_text_sink *sink);
 
 #endif

@@ -27,8 +27,8 @@ static gk_status write_row(void *context, const gk_element *element) {
     gk_tables *tables = context;
     gk_csv_table *table = gk_tables_find(tables, element, false);
     if (!table) return gk_fail_memory(tables->exporter->error, NULL);
-    if (!table->output) return GK_OK;
-    gk_buf *out = &table->output->text;
+    if (!table->sink) return GK_OK;
+    gk_buf *out = &table->sink->text;
     size_t start = out->size;
     size_t width = gk_string_set_count(&table->properties);
     const gk_value **cells = gk_buf_array(&tables->cells, width + 1, sizeof(void *));
@@ -48,11 +48,11 @@ static gk_status write_row(void *context, const gk_element *element) {
     gk_buf_add_byte(out, '\n');
     tables->longest_row = gk_max(tables->longest_row, out->size - start);
     if (!status) status = gk_export_check(tables->exporter);
-    return status ? status : gk_output_step(table->output, tables->exporter->error);
+    return status ? status : gk_text_sink_flush_if_full(table->sink, tables->exporter->error);
 }
 
 static void add_header(gk_tables *tables, const gk_csv_table *table) {
-    gk_buf *out = &table->output->text;
+    gk_buf *out = &table->sink->text;
     gk_buf *text = &tables->exporter->text;
     text->size = 0;
     tables->format->start_header(tables, table, out);
@@ -66,47 +66,47 @@ static void add_header(gk_tables *tables, const gk_csv_table *table) {
     gk_buf_add_byte(out, '\n');
 }
 
-static gk_status write_some(gk_tables *tables, gk_atomic_folder *folder, gk_output *outputs,
+static gk_status write_some(gk_tables *tables, gk_atomic_folder *folder, gk_text_sink *sinks,
                             size_t first, size_t end) {
     gk_exporter *exporter = tables->exporter;
     gk_status status = GK_OK;
     size_t opened = first;
     for (; !status && opened < end; opened++) {
         gk_csv_table *table = gk_tables_at(tables, opened);
-        table->output = &outputs[opened - first];
-        status =
-            gk_output_open_in(table->output, exporter->store, folder, table->file, exporter->error);
+        table->sink = &sinks[opened - first];
+        status = gk_text_sink_open_in(table->sink, exporter->store, folder, table->file,
+                                      exporter->error);
         if (!status) add_header(tables, table);
     }
     if (!status) status = gk_export_visit(exporter, write_row, tables);
     for (size_t i = first; !status && i < end; i++)
-        status = gk_output_flush(&outputs[i - first], exporter->error);
+        status = gk_text_sink_flush(&sinks[i - first], exporter->error);
     for (size_t i = first; i < opened; i++) {
-        if (!status) gk_stamp_add(&outputs[i - first].draft);
-        if (!status) status = gk_output_finish(&outputs[i - first], exporter->error);
-        gk_output_release(&outputs[i - first]);
-        gk_tables_at(tables, i)->output = NULL;
+        if (!status) gk_stamp_add(&sinks[i - first].file);
+        if (!status) status = gk_text_sink_finish(&sinks[i - first], exporter->error);
+        gk_text_sink_release(&sinks[i - first]);
+        gk_tables_at(tables, i)->sink = NULL;
     }
     return status;
 }
 
 static gk_status write_summary(gk_tables *tables, gk_atomic_folder *folder) {
     gk_exporter *exporter = tables->exporter;
-    gk_output summary;
-    gk_status status = gk_output_open_in(&summary, exporter->store, folder,
-                                         tables->format->summary_name, exporter->error);
+    gk_text_sink summary;
+    gk_status status = gk_text_sink_open_in(&summary, exporter->store, folder,
+                                            tables->format->summary_name, exporter->error);
     if (!status) tables->format->summarize(tables, &summary.text);
-    if (!status) status = gk_output_finish(&summary, exporter->error);
-    gk_output_release(&summary);
+    if (!status) status = gk_text_sink_finish(&summary, exporter->error);
+    gk_text_sink_release(&summary);
     return status;
 }
 
 static gk_status write_all(gk_tables *tables, gk_atomic_folder *folder) {
     size_t count = gk_tables_count(tables);
-    gk_output *outputs = gk_arena_alloc(&tables->exporter->arena, MOST_OPEN, sizeof *outputs);
+    gk_text_sink *sinks = gk_arena_alloc(&tables->exporter->arena, MOST_OPEN, sizeof *sinks);
     gk_status status = gk_export_check(tables->exporter);
     for (size_t first = 0; !status && first < count; first += MOST_OPEN)
-        status = write_some(tables, folder, outputs, first, gk_min(first + MOST_OPEN, count));
+        status = write_some(tables, folder, sinks, first, gk_min(first + MOST_OPEN, count));
     return status || !tables->format->summary_name ? status : write_summary(tables, folder);
 }
 

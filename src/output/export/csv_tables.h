@@ -24,9 +24,9 @@ typedef struct {
     const char *file;
     gk_string_set properties;
     gk_string_set titles;
-    gk_buf columns;    /* for each of the properties */
-    size_t next;       /* the next table of its kind, or 0 */
-    gk_output *output; /* while it is being written */
+    gk_buf columns;     /* for each of the properties */
+    size_t next;        /* the next table of its kind, or 0 */
+    gk_text_sink *sink; /* while it is being written */
 } gk_csv_table;
 
 typedef struct gk_tables gk_tables;

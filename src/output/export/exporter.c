@@ -98,13 +98,7 @@ void gk_export_as_text(gk_buf *out, const gk_value *value, bool escaped) {
     (value->type == GK_LIST || escaped ? gk_print_json : gk_print_scalar)(out, value);
 }
 
-gk_value gk_export_key(const gk_vertex *vertex) {
-    size_t count = vertex->key_space->key_count;
-    return count == 1 ? *vertex->key
-                      : (gk_value){GK_LIST, .as.list = {vertex->key, count, GK_NULL}};
-}
-
 void gk_export_key_text(gk_buf *out, const gk_vertex *vertex) {
-    gk_value key = gk_export_key(vertex);
+    gk_value key = gk_vertex_key_value(vertex);
     gk_export_as_text(out, &key, false);
 }

@@ -7,6 +7,7 @@
 
 #include "base/string_set.h"
 #include "output/common/sink.h"
+#include "output/json/element.h"
 
 /* A vertex or an edge. What it points to lasts until the next is visited. */
 typedef struct {
@@ -54,13 +55,7 @@ gk_status gk_export_check(const gk_exporter *exporter);
 /* A value where only text can stand: bare, or as JSON if it is a list or `escaped`. */
 void gk_export_as_text(gk_buf *out, const gk_value *value, bool escaped);
 
-/* Whether its vertices have a key that is not among their properties. */
-static inline bool gk_hides_key(const gk_key_space *space) {
-    return space->hidden_key && space->key_count;
-}
-
-/* A key of one part as that, and any other as a list: first as a value, then as text. */
-gk_value gk_export_key(const gk_vertex *vertex);
+/* Adds a key of one part as that part, and any other as a JSON list. */
 void gk_export_key_text(gk_buf *out, const gk_vertex *vertex);
 
 gk_status gk_export_jsonl(gk_exporter *exporter);

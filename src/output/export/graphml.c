@@ -9,7 +9,7 @@ enum { LABELS, HIDDEN_KEY, EDGE_TYPE, OWN_KEYS };
 
 typedef struct {
     gk_exporter *exporter;
-    gk_output output;
+    gk_text_sink sink;
     gk_string_set keys; /* 'n' or 'e', the digit of the type, and the name */
     bool has_hidden_keys;
     bool has_edge_ids; /* as a property, which a reader would lose to the edge's own */
@@ -107,7 +107,7 @@ static gk_status survey(void *context, const gk_element *element) {
 }
 
 static void add_key(writer *w, size_t number, bool edge, gk_type type, const char *name) {
-    gk_buf *out = &w->output.text;
+    gk_buf *out = &w->sink.text;
     gk_buf_format(out, "<key id=\"d%zu\" for=\"%s\" attr.name=\"", number, edge ? "edge" : "node");
     add_escaped(out, gk_bytes_of(name));
     gk_buf_format(out, "\" attr.type=\"%s\"/>\n", type_names[type]);
@@ -128,8 +128,8 @@ static void add_own_key(writer *w, size_t number, const char *name) {
 }
 
 static void add_head(writer *w) {
-    gk_buf_add_text(&w->output.text, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-                                     "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
+    gk_buf_add_text(&w->sink.text, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                                   "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
     add_own_key(w, LABELS, "labels");
     if (w->has_hidden_keys) add_own_key(w, HIDDEN_KEY, "key");
     add_own_key(w, EDGE_TYPE, "label");
@@ -137,12 +137,12 @@ static void add_head(writer *w) {
         const char *key = gk_string_set_text(&w->keys, i);
         add_key(w, OWN_KEYS + i, key[0] == 'e', (gk_type)(key[1] - '0'), key + 2);
     }
-    gk_buf_add_text(&w->output.text, "<graph id=\"G\" edgedefault=\"directed\">\n");
+    gk_buf_add_text(&w->sink.text, "<graph id=\"G\" edgedefault=\"directed\">\n");
 }
 
 /* Of what is in the scratch. */
 static void add_data(writer *w, size_t key) {
-    gk_buf *out = &w->output.text;
+    gk_buf *out = &w->sink.text;
     gk_buf_add_text(out, "<data key=\"d");
     gk_print_unsigned(out, key);
     gk_buf_add_text(out, "\">");
@@ -153,7 +153,7 @@ static void add_data(writer *w, size_t key) {
 
 static void open_vertex(writer *w, const gk_vertex *vertex) {
     gk_buf *text = &w->exporter->text;
-    gk_buf_format(&w->output.text, "<node id=\"n%" PRIu64 "\">", vertex->id);
+    gk_buf_format(&w->sink.text, "<node id=\"n%" PRIu64 "\">", vertex->id);
     for (size_t i = 0; i < vertex->label_count; i++)
         gk_buf_format(text, ":%s", vertex->labels[i]);
     if (vertex->label_count) add_data(w, LABELS);
@@ -163,7 +163,7 @@ static void open_vertex(writer *w, const gk_vertex *vertex) {
 }
 
 static void open_edge(writer *w, const gk_edge *edge) {
-    gk_buf *out = &w->output.text;
+    gk_buf *out = &w->sink.text;
     gk_buf_add_text(out, "<edge");
     if (!w->has_edge_ids) gk_buf_format(out, " id=\"e%" PRIu64 "\"", edge->id);
     gk_buf_format(out, " source=\"n%" PRIu64 "\" target=\"n%" PRIu64 "\">", edge->from, edge->to);
@@ -187,23 +187,23 @@ static gk_status write_element(void *context, const gk_element *element) {
         gk_export_as_text(text, &own->value, needs_escapes(&own->value));
         add_data(w, OWN_KEYS + key);
     }
-    gk_buf_add_text(&w->output.text, element->is_edge ? "</edge>\n" : "</node>\n");
+    gk_buf_add_text(&w->sink.text, element->is_edge ? "</edge>\n" : "</node>\n");
     gk_status status = gk_export_check(w->exporter);
-    return status ? status : gk_output_step(&w->output, w->exporter->error);
+    return status ? status : gk_text_sink_flush_if_full(&w->sink, w->exporter->error);
 }
 
 gk_status gk_export_graphml(gk_exporter *exporter) {
     writer w = {.exporter = exporter};
     gk_string_set_init(&w.keys, NULL);
-    gk_status status = gk_output_open(&w.output, exporter->store, exporter->options,
-                                      exporter->options->path, exporter->error);
+    gk_status status =
+        gk_text_sink_open(&w.sink, exporter->store, exporter->options, exporter->error);
     if (!status) status = gk_export_visit(exporter, survey, &w);
     if (!status) status = gk_export_report_losses(exporter, "GraphML");
     if (!status) add_head(&w);
     if (!status) status = gk_export_visit(exporter, write_element, &w);
-    gk_buf_add_text(&w.output.text, "</graph>\n</graphml>\n");
-    if (!status) status = gk_output_finish(&w.output, exporter->error);
-    gk_output_release(&w.output);
+    gk_buf_add_text(&w.sink.text, "</graph>\n</graphml>\n");
+    if (!status) status = gk_text_sink_finish(&w.sink, exporter->error);
+    gk_text_sink_release(&w.sink);
     gk_string_set_release(&w.keys);
     return status;
 }

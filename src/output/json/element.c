@@ -1,32 +1,91 @@
 #include "output/json/element.h"
 
+#include "query/graph.h"
 #include "value/print.h"
 
-static void add_id(gk_buf *out, const char *before, gk_id id) {
-    gk_buf_add_text(out, before);
-    gk_buf_add_text(out, "\"id\":\"");
+/* Adds an id as a string, since not every reader of JSON keeps all 64 bits of a number. */
+static inline void add_id(gk_json_writer *json, const char *key, const char *prefix, gk_id id) {
+    gk_json_write_key(json, key);
+    gk_buf *out = gk_json_begin_raw(json);
+    gk_buf_add_byte(out, '"');
+    if (*prefix) gk_buf_add_text(out, prefix);
     gk_print_unsigned(out, id);
     gk_buf_add_byte(out, '"');
 }
 
-void gk_apoc_start_vertex(gk_buf *out, gk_id vertex) {
-    add_id(out, "{\"type\":\"node\",", vertex);
-    gk_buf_add_text(out, ",\"labels\":");
+/* Adds a string that needs no escapes. `quoted` includes its quotes. */
+static inline void add_literal(gk_json_writer *json, const char *key, const char *quoted) {
+    gk_json_write_key(json, key);
+    gk_buf_add_text(gk_json_begin_raw(json), quoted);
 }
 
-void gk_apoc_add_key(gk_buf *out, const gk_key_space *space, const gk_value *key) {
-    gk_buf_add_text(out, ",\"key_space\":");
-    gk_print_json_string(out, gk_bytes_of(space->name));
-    gk_buf_add_text(out, space->key_count == 1 ? ",\"key\":[" : ",\"key\":");
-    gk_print_json(out, key);
-    if (space->key_count == 1) gk_buf_add_byte(out, ']');
+void gk_json_add_vertex_head(gk_json_writer *json, gk_json_shape shape, gk_id vertex) {
+    if (shape == GK_SHAPE_APOC) add_literal(json, "type", "\"node\"");
+    if (shape == GK_SHAPE_QUERY_API)
+        add_id(json, "elementId", "", vertex);
+    else
+        add_id(json, "id", "", vertex);
 }
 
-void gk_apoc_start_edge(gk_buf *out, const gk_edge *edge) {
-    add_id(out, "{\"type\":\"relationship\",", edge->id);
-    gk_buf_add_text(out, ",\"label\":");
-    gk_print_json_string(out, gk_bytes_of(edge->type->name));
-    add_id(out, ",\"start\":{", edge->from);
-    add_id(out, "},\"end\":{", edge->to);
-    gk_buf_add_byte(out, '}');
+void gk_json_add_vertex_key(gk_json_writer *json, const gk_key_space *space, const gk_value *key) {
+    gk_json_add_text(json, "key_space", space->name);
+    gk_json_write_key(json, "key");
+    if (space->key_count == 1) gk_json_begin_array(json);
+    gk_json_write_value(json, key);
+    if (space->key_count == 1) gk_json_end_array(json);
+}
+
+static void add_key_of(gk_json_writer *json, const gk_vertex *vertex) {
+    gk_value key = gk_vertex_key_value(vertex);
+    gk_json_add_vertex_key(json, vertex->key_space, &key);
+}
+
+void gk_json_add_vertex_identity(gk_json_writer *json, const gk_vertex *vertex) {
+    gk_json_add_vertex_head(json, GK_SHAPE_NATIVE, vertex->id);
+    add_key_of(json, vertex);
+}
+
+void gk_json_add_vertex(gk_json_writer *json, gk_json_shape shape, const gk_vertex *vertex) {
+    gk_json_add_vertex_head(json, shape, vertex->id);
+    if (shape == GK_SHAPE_NATIVE) add_key_of(json, vertex);
+    gk_json_add_texts(json, "labels", vertex->labels, vertex->label_count);
+    if (shape != GK_SHAPE_NATIVE && gk_hides_key(vertex->key_space)) add_key_of(json, vertex);
+    gk_json_add_properties(json, vertex->properties, vertex->property_count);
+}
+
+static inline void add_apoc_end(gk_json_writer *json, const char *key, gk_id vertex) {
+    gk_json_add_object(json, key);
+    add_id(json, "id", "", vertex);
+    gk_json_end_object(json);
+}
+
+void gk_json_add_edge_head(gk_json_writer *json, gk_json_shape shape, const gk_edge *edge) {
+    switch (shape) {
+    case GK_SHAPE_NATIVE:
+        add_id(json, "id", "", edge->id);
+        gk_json_add_text(json, "type", edge->type->name);
+        break;
+    case GK_SHAPE_APOC:
+        add_literal(json, "type", "\"relationship\"");
+        add_id(json, "id", "", edge->id);
+        gk_json_add_text(json, "label", edge->type->name);
+        add_apoc_end(json, "start", edge->from);
+        add_apoc_end(json, "end", edge->to);
+        break;
+    case GK_SHAPE_QUERY_API:
+        add_id(json, "elementId", GK_EDGE_MARK, edge->id);
+        add_id(json, "startNodeElementId", "", edge->from);
+        add_id(json, "endNodeElementId", "", edge->to);
+        gk_json_add_text(json, "type", edge->type->name);
+        break;
+    }
+}
+
+void gk_json_add_properties(gk_json_writer *json, const gk_property *properties, size_t count) {
+    gk_json_add_object(json, "properties");
+    for (size_t i = 0; i < count; i++) {
+        gk_json_write_name(json, gk_bytes_of(properties[i].name));
+        gk_json_write_value(json, &properties[i].value);
+    }
+    gk_json_end_object(json);
 }

@@ -1,21 +1,54 @@
-/* Vertices and edges as JSON, in the shape that APOC uses. Each stops before a value, which the
- * caller adds: the labels, then GK_APOC_PROPERTIES, the properties and a closing brace. */
+/* Writes vertices and edges as JSON. Each shape that they have in any output is defined here.
+ *
+ *   native     {"id", "key_space", "key", "labels", "properties"}
+ *              {"id", "type", "from" or "to", "properties"}
+ *   APOC       {"type": "node", "id", "labels", "properties"}
+ *              {"type": "relationship", "id", "label", "start", "end", "properties"}
+ *   Query API  {"elementId", "labels", "properties"}
+ *              {"elementId", "startNodeElementId", "endNodeElementId", "type", "properties"}
+ *
+ * In Neo4j's two shapes, a vertex whose key is not among its properties also gets "key_space" and
+ * "key". The functions add members to an object that the caller begins and ends. */
 #ifndef GK_OUTPUT_JSON_ELEMENT_H
 #define GK_OUTPUT_JSON_ELEMENT_H
 
-#include "base/buf.h"
-#include "graphkiln/schema.h"
-#include "graphkiln/value.h"
+#include "graphkiln/reader.h"
+#include "value/json_writer.h"
 
-#define GK_APOC_PROPERTIES ",\"properties\":"
+typedef enum {
+    GK_SHAPE_NATIVE,    /* graphkiln's own, for get and diff */
+    GK_SHAPE_APOC,      /* for JSON lines and a query's CSV */
+    GK_SHAPE_QUERY_API, /* for the HTTP server */
+} gk_json_shape;
 
-void gk_apoc_start_vertex(gk_buf *out, gk_id vertex);
+/* Tells whether the vertices of a key space have a key that is not among their properties. */
+static inline bool gk_hides_key(const gk_key_space *space) {
+    return space->hidden_key && space->key_count;
+}
 
-/* Adds the members for a key that is no property, which APOC's shape lacks. `key` is its one part,
- * or a list of its parts. The key space tells apart vertices that have the same key. */
-void gk_apoc_add_key(gk_buf *out, const gk_key_space *space, const gk_value *key);
+/* Returns a vertex's key as one value: its only part, or else a list of its parts. */
+static inline gk_value gk_vertex_key_value(const gk_vertex *vertex) {
+    size_t count = vertex->key_space->key_count;
+    return count == 1 ? *vertex->key
+                      : (gk_value){GK_LIST, .as.list = {vertex->key, count, GK_NULL}};
+}
 
-/* An edge has no labels. */
-void gk_apoc_start_edge(gk_buf *out, const gk_edge *edge);
+/* Adds all the members of a vertex. */
+void gk_json_add_vertex(gk_json_writer *json, gk_json_shape shape, const gk_vertex *vertex);
+
+/* Adds only the members that say which vertex it is in the native shape: id, key_space and key. */
+void gk_json_add_vertex_identity(gk_json_writer *json, const gk_vertex *vertex);
+
+/* Adds the members that come before a vertex's key and labels. */
+void gk_json_add_vertex_head(gk_json_writer *json, gk_json_shape shape, gk_id vertex);
+
+/* Adds "key_space" and "key". `key` is in the form that gk_vertex_key_value gives. */
+void gk_json_add_vertex_key(gk_json_writer *json, const gk_key_space *space, const gk_value *key);
+
+/* Adds the members that come before an edge's properties. In the native shape the caller adds the
+ * ends, since those need a reader. */
+void gk_json_add_edge_head(gk_json_writer *json, gk_json_shape shape, const gk_edge *edge);
+
+void gk_json_add_properties(gk_json_writer *json, const gk_property *properties, size_t count);
 
 #endif

@@ -1,124 +1,90 @@
 #include "output/json/query_value.h"
 
-#include "output/json/element.h"
 #include "value/print.h"
-#include "value/scan.h"
 
-bool gk_result_add_key(gk_graph *graph, gk_buf *out, gk_id vertex) {
+static bool add_vertex_head(gk_json_writer *json, gk_json_shape shape, gk_graph *graph,
+                            gk_id vertex) {
     const gk_key_space *space = gk_schema_key_space_of(graph->schema, vertex);
-    gk_value key;
-    if (!space->hidden_key) return true;
-    if (!gk_graph_key(graph, vertex, &key)) return false;
-    gk_apoc_add_key(out, space, &key);
-    return true;
-}
-
-static bool add_json_element(gk_graph *graph, gk_buf *out, const gk_value *element) {
     gk_value part;
-    if (element->type == GK_VERTEX) {
-        if (!gk_graph_labels(graph, element->as.vertex, &part)) return false;
-        gk_apoc_start_vertex(out, element->as.vertex);
-        gk_print_json(out, &part);
-        if (!gk_result_add_key(graph, out, element->as.vertex)) return false;
-    } else {
-        gk_apoc_start_edge(out, &element->as.edge);
-    }
-    if (!gk_graph_properties(graph, element, &part)) return false;
-    gk_buf_add_text(out, GK_APOC_PROPERTIES);
-    gk_print_json(out, &part);
-    gk_buf_add_byte(out, '}');
+    if (!gk_graph_labels(graph, vertex, &part)) return false;
+    gk_json_add_vertex_head(json, shape, vertex);
+    gk_json_add_value(json, "labels", &part);
+    if (!space->hidden_key) return true;
+    if (!gk_graph_key(graph, vertex, &part)) return false;
+    gk_json_add_vertex_key(json, space, &part);
     return true;
 }
 
-bool gk_result_add_items(gk_graph *graph, gk_buf *out, const gk_value *value, size_t first,
-                         size_t step, gk_result_printer add) {
-    bool map = value->type == GK_MAP;
-    gk_buf_add_byte(out, map ? '{' : '[');
-    for (size_t i = first; i < gk_item_count(value) && !out->failed; i += step) {
-        if (i > first) gk_buf_add_byte(out, map && i % 2 ? ':' : ',');
-        gk_arena mark = graph->eval->arena;
-        if (!add(graph, out, &value->as.list.items[i])) return false;
-        gk_arena_rewind(&graph->eval->arena, &mark);
-    }
-    gk_buf_add_byte(out, map ? '}' : ']');
-    return true;
-}
-
-bool gk_result_add_json(gk_graph *graph, gk_buf *out, const gk_value *value) {
-    if (gk_type_is_element(value->type)) return add_json_element(graph, out, value);
-    if (!gk_type_has_items(value->type)) return gk_print_json(out, value), true;
-    if (value->type != GK_PATH)
-        return gk_result_add_items(graph, out, value, 0, 1, gk_result_add_json);
-    gk_buf_add_text(out, "{\"type\":\"path\",\"nodes\":");
-    bool added = gk_result_add_items(graph, out, value, 0, 2, gk_result_add_json);
-    gk_buf_add_text(out, ",\"relationships\":");
-    added = added && gk_result_add_items(graph, out, value, 1, 2, gk_result_add_json);
-    gk_buf_add_byte(out, '}');
-    return added;
-}
-
-static void add_name(gk_buf *out, gk_bytes name) {
-    bool plain = name.size > 0;
-    for (size_t i = 0; i < name.size; i++)
-        plain &=
-            gk_is_letter(name.data[i]) || name.data[i] == '_' || (i && gk_is_digit(name.data[i]));
-    (plain ? gk_buf_add_bytes : gk_print_json_string)(out, name);
-}
-
-static bool add_text_element(gk_graph *graph, gk_buf *out, const gk_value *element) {
-    bool edge = element->type == GK_EDGE;
-    gk_value type = gk_string(edge ? element->as.edge.type->name : "");
-    gk_value labels = {GK_LIST, .as.list = {&type, 1, GK_STRING}};
+static bool write_element(gk_json_writer *json, gk_json_shape shape, gk_graph *graph,
+                          const gk_value *element) {
     gk_value properties;
-    gk_value key;
-    bool keyed = !edge && gk_schema_key_space_of(graph->schema, element->as.vertex)->hidden_key;
-    if ((!edge && !gk_graph_labels(graph, element->as.vertex, &labels)) ||
-        (keyed && !gk_graph_key(graph, element->as.vertex, &key)) ||
-        !gk_graph_properties(graph, element, &properties))
+    gk_json_begin_object(json);
+    if (element->type == GK_EDGE)
+        gk_json_add_edge_head(json, shape, &element->as.edge);
+    else if (!add_vertex_head(json, shape, graph, element->as.vertex))
         return false;
-    gk_buf_add_byte(out, edge ? '[' : '(');
-    for (size_t i = 0; i < labels.as.list.count; i++) {
-        gk_buf_add_byte(out, ':');
-        add_name(out, gk_value_text(&labels.as.list.items[i]));
-    }
-    if (keyed) {
-        gk_buf_add_text(out, labels.as.list.count ? " key " : "key ");
-        gk_result_add_text(graph, out, &key);
-    }
-    if (properties.as.list.count && (keyed || labels.as.list.count)) gk_buf_add_byte(out, ' ');
-    if (properties.as.list.count) gk_result_add_text(graph, out, &properties);
-    gk_buf_add_byte(out, edge ? ']' : ')');
+    if (!gk_graph_properties(graph, element, &properties)) return false;
+    gk_json_write_key(json, "properties");
+    if (shape == GK_SHAPE_APOC)
+        gk_json_write_value(json, &properties);
+    else if (!gk_json_write_query_value(json, shape, graph, &properties))
+        return false;
+    gk_json_end_object(json);
     return true;
 }
 
-static const char *text_before(const gk_value *whole, size_t i) {
-    if (i == 0) return whole->type == GK_PATH ? "" : whole->type == GK_MAP ? "{" : "[";
-    if (whole->type != GK_PATH) return whole->type == GK_MAP && i % 2 ? ": " : ", ";
-    const gk_value *edge = &whole->as.list.items[i - 1 + i % 2];
-    bool forward = edge->as.edge.from == edge[-1].as.vertex;
-    return i % 2 ? (forward ? "-" : "<-") : (forward ? "->" : "-");
+/* Writes a map, or every `step`th item of a list or a path from `first` on. What is read for one
+ * item is freed before the next, so that a long list of vertices needs no more memory than one. */
+static bool write_items(gk_json_writer *json, gk_json_shape shape, gk_graph *graph,
+                        const gk_value *value, size_t first, size_t step) {
+    bool map = value->type == GK_MAP;
+    const gk_value *items = value->as.list.items;
+    (map ? gk_json_begin_object : gk_json_begin_array)(json);
+    for (size_t i = first; i < gk_item_count(value) && !json->out->failed; i += step) {
+        gk_arena mark = graph->eval->arena;
+        if (map) gk_json_write_name(json, gk_value_text(&items[i++]));
+        if (!gk_json_write_query_value(json, shape, graph, &items[i])) return false;
+        gk_arena_rewind(&graph->eval->arena, &mark);
+    }
+    (map ? gk_json_end_object : gk_json_end_array)(json);
+    return true;
 }
 
-bool gk_result_add_text(gk_graph *graph, gk_buf *out, const gk_value *value) {
-    if (gk_type_is_element(value->type)) {
-        gk_arena mark = graph->eval->arena;
-        bool added = add_text_element(graph, out, value);
-        gk_arena_rewind(&graph->eval->arena, &mark);
-        return added;
+static bool write_apoc_path(gk_json_writer *json, gk_graph *graph, const gk_value *path) {
+    gk_json_begin_object(json);
+    gk_json_add_text(json, "type", "path");
+    gk_json_write_key(json, "nodes");
+    if (!write_items(json, GK_SHAPE_APOC, graph, path, 0, 2)) return false;
+    gk_json_write_key(json, "relationships");
+    if (!write_items(json, GK_SHAPE_APOC, graph, path, 1, 2)) return false;
+    gk_json_end_object(json);
+    return true;
+}
+
+/* Writes a point as extended well-known text, such as "SRID=7203;POINT (1.0 2.0)". */
+static void write_wkt_point(gk_json_writer *json, gk_point point) {
+    const double axes[] = {point.x, point.y, point.z};
+    bool is_3d = gk_srid_is_3d(point.srid);
+    gk_buf *out = gk_json_begin_raw(json);
+    gk_buf_format(out, "\"SRID=%d;POINT %s", (int)point.srid, is_3d ? "Z " : "");
+    for (size_t i = 0; i < (is_3d ? 3 : 2); i++) {
+        gk_buf_add_byte(out, i ? ' ' : '(');
+        gk_print_scalar(out, &(gk_value){GK_FLOAT, .as.real = axes[i]});
     }
-    if (!gk_type_has_items(value->type) || value->as.list.count == 0) {
-        (gk_type_has_items(value->type) || value->type == GK_STRING || value->type == GK_JSON
-             ? gk_print_json
-             : gk_print_scalar)(out, value);
-        return true;
-    }
-    for (size_t i = 0; i < gk_item_count(value) && !out->failed; i++) {
-        gk_buf_add_text(out, text_before(value, i));
-        if (value->type == GK_MAP && i % 2 == 0)
-            add_name(out, gk_value_text(&value->as.list.items[i]));
-        else if (!gk_result_add_text(graph, out, &value->as.list.items[i]))
-            return false;
-    }
-    gk_buf_add_text(out, value->type == GK_PATH ? "" : value->type == GK_MAP ? "}" : "]");
+    gk_buf_add_text(out, ")\"");
+}
+
+bool gk_json_write_query_value(gk_json_writer *json, gk_json_shape shape, gk_graph *graph,
+                               const gk_value *value) {
+    bool served = shape == GK_SHAPE_QUERY_API;
+    /* A server's limit on time also covers writing the answer. */
+    if (served && !gk_eval_tick(graph->eval)) return false;
+    if (gk_type_is_element(value->type)) return write_element(json, shape, graph, value);
+    if (value->type == GK_PATH && !served) return write_apoc_path(json, graph, value);
+    if (gk_type_has_items(value->type)) return write_items(json, shape, graph, value, 0, 1);
+    if (value->type == GK_POINT && served)
+        write_wkt_point(json, value->as.point);
+    else
+        gk_json_write_value(json, value);
     return true;
 }

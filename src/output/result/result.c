@@ -3,6 +3,7 @@
 #include "output/common/csv_quote.h"
 #include "output/common/sink.h"
 #include "output/json/query_value.h"
+#include "output/result/cypher_text.h"
 #include "output/result/text_table.h"
 #include "query/query.h"
 #include "value/print.h"
@@ -13,7 +14,8 @@ typedef struct {
     const gk_result_options *options;
     const char *const *names;
     size_t width;
-    gk_output output;
+    gk_text_sink sink;
+    gk_json_writer json; /* writes to the sink */
     gk_buf cell;
     gk_text_table table;
     gk_result_counts counts;
@@ -31,10 +33,10 @@ static bool add_to_table(writer *w, size_t column, const gk_value *value) {
     (void)column;
     if (value->type == GK_STRING)
         add_escaped(&w->cell, gk_value_text(value));
-    else if (!gk_result_add_text(&w->query->graph, &w->cell, value))
+    else if (!gk_print_cypher_text(&w->query->graph, &w->cell, value))
         return false;
     gk_text_table_add(&w->table, gk_buf_bytes(&w->cell), gk_type_is_number(value->type),
-                      &w->output.text);
+                      &w->sink.text);
     return true;
 }
 
@@ -65,20 +67,21 @@ static bool add_to_csv(writer *w, size_t column, const gk_value *value) {
         add_escaped(&w->cell, gk_value_text(value));
     else if (gk_type_is_scalar(value->type))
         gk_print_scalar(&w->cell, value);
-    else if (!gk_result_add_json(&w->query->graph, &w->cell, value))
+    else if (!gk_json_write_query_value(&(gk_json_writer){.out = &w->cell}, GK_SHAPE_APOC,
+                                        &w->query->graph, value))
         return false;
-    if (value->type != GK_NULL) add_field(&w->output.text, gk_buf_bytes(&w->cell));
-    gk_buf_add_byte(&w->output.text, column + 1 < w->width ? ',' : '\n');
+    if (value->type != GK_NULL) add_field(&w->sink.text, gk_buf_bytes(&w->cell));
+    gk_buf_add_byte(&w->sink.text, column + 1 < w->width ? ',' : '\n');
     return true;
 }
 
 static bool add_to_jsonl(writer *w, size_t column, const gk_value *value) {
-    gk_buf *out = &w->output.text;
-    gk_buf_add_byte(out, column ? ',' : '{');
-    gk_print_json_string(out, gk_bytes_of(w->names[column]));
-    gk_buf_add_byte(out, ':');
-    if (!gk_result_add_json(&w->query->graph, out, value)) return false;
-    if (column + 1 == w->width) gk_buf_add_text(out, "}\n");
+    if (column == 0) gk_json_begin_object(&w->json);
+    gk_json_write_name(&w->json, gk_bytes_of(w->names[column]));
+    if (!gk_json_write_query_value(&w->json, GK_SHAPE_APOC, &w->query->graph, value)) return false;
+    if (column + 1 < w->width) return true;
+    gk_json_end_object(&w->json);
+    gk_json_end_line(&w->json);
     return true;
 }
 
@@ -90,11 +93,10 @@ static gk_status add_row(writer *w, const gk_value *row, gk_error *error) {
     for (size_t i = 0; added && i < w->width; i++) {
         gk_value value = row ? row[i] : gk_string(w->names[i]);
         w->cell.size = 0;
-        added =
-            formats[w->options->format](w, i, &value) &&
-            (!(w->cell.failed || w->output.text.failed) || gk_eval_fail_memory(&w->query->eval));
+        added = formats[w->options->format](w, i, &value) &&
+                (!(w->cell.failed || w->sink.text.failed) || gk_eval_fail_memory(&w->query->eval));
     }
-    return added ? gk_output_step(&w->output, error) : gk_query_abort(w->query, error);
+    return added ? gk_text_sink_flush_if_full(&w->sink, error) : gk_query_abort(w->query, error);
 }
 
 gk_status gk_export_result(gk_query *query, const gk_result_options *options,
@@ -105,19 +107,20 @@ gk_status gk_export_result(gk_query *query, const gk_result_options *options,
     if (options->format > GK_RESULT_JSONL)
         return gk_fail(error, GK_INVALID, "there is no such format");
     w.names = gk_query_columns(query, &w.width);
+    w.json.out = &w.sink.text;
     w.table.columns = w.width;
-    gk_status status = gk_output_open(&w.output, query->graph.reader->store, &where, NULL, error);
-    w.output.text.budget = &query->budget;
+    gk_status status = gk_text_sink_open(&w.sink, query->graph.reader->store, &where, error);
+    w.sink.text.budget = &query->budget;
     if (!status && options->format != GK_RESULT_JSONL) status = add_row(&w, NULL, error);
     while (!status && !(status = gk_query_next(query, &row, error))) {
         status = add_row(&w, row, error);
         w.counts.rows++;
     }
-    gk_text_table_flush(&w.table, &w.output.text);
-    if (status == GK_DONE) status = gk_output_finish(&w.output, error);
+    gk_text_table_flush(&w.table, &w.sink.text);
+    if (status == GK_DONE) status = gk_text_sink_finish(&w.sink, error);
     if (counts) *counts = w.counts;
     gk_text_table_release(&w.table);
     gk_buf_release(&w.cell);
-    gk_output_release(&w.output);
+    gk_text_sink_release(&w.sink);
     return status;
 }

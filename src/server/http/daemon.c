@@ -106,6 +106,7 @@ static enum MHD_Result handle(void *server, struct MHD_Connection *connection, c
     *request = (gk_request){server, connection, .budget = gk_server_budget(server),
                             .type = "application/json"};
     request->body.budget = request->answer.budget = &request->budget;
+    request->json.out = &request->answer;
     request->server->requests++;
     return take_head(request, from, path, method);
 }

@@ -2,10 +2,10 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "output/json/query_value.h"
 #include "server/bolt/channel.h"
 #include "server/common/client_query.h"
 #include "server/http/request.h"
-#include "value/print.h"
 
 static bool keep_going(void *context) {
     const gk_request *request = context;
@@ -14,16 +14,19 @@ static bool keep_going(void *context) {
     return !request->server->halted.is_set && !gk_socket_is_abandoned(fd);
 }
 
-/* Each text between `before` and `after`. */
-static void add_texts(gk_buf *out, const char *const *texts, size_t count, const char *before,
-                      const char *after) {
-    gk_buf_add_byte(out, '[');
+static void add_notifications(gk_json_writer *json, const gk_query *query) {
+    size_t count;
+    const char *const *notes = gk_query_notes(query, &count);
+    if (count == 0) return;
+    gk_json_add_array(json, "notifications");
     for (size_t i = 0; i < count; i++) {
-        gk_buf_format(out, "%s%s", i ? "," : "", before);
-        gk_print_json_string(out, gk_bytes_of(texts[i]));
-        gk_buf_add_text(out, after);
+        gk_json_begin_object(json);
+        gk_json_add_text(json, "code", "Graphkiln.LikelySlip");
+        gk_json_add_text(json, "severity", "WARNING");
+        gk_json_add_text(json, "description", notes[i]);
+        gk_json_end_object(json);
     }
-    gk_buf_add_byte(out, ']');
+    gk_json_end_array(json);
 }
 
 /* GK_DONE if it has added all the rows, and GK_OK if there are more than `most`. */
@@ -35,30 +38,29 @@ static gk_status add_rows(gk_request *request, gk_query *query, size_t width, ui
          !out->failed && !(status = gk_query_next(query, &row.as.list.items, &request->error)) &&
          count < most;
          count++) {
-        if (count) gk_buf_add_byte(out, ',');
-        if (!gk_http_add_value(&query->graph, out, &row))
+        if (!gk_json_write_query_value(&request->json, GK_SHAPE_QUERY_API, &query->graph, &row))
             return gk_query_abort(query, &request->error);
     }
     return status;
 }
 
 static gk_status add_result(gk_request *request, gk_query *query, uint64_t most) {
-    gk_buf *out = &request->answer;
-    size_t count;
-    const char *const *texts = gk_query_columns(query, &count);
-    gk_buf_add_text(out, "{\"data\":{\"fields\":");
-    add_texts(out, texts, count, "", "");
-    gk_buf_add_text(out, ",\"values\":[");
-    gk_status status = add_rows(request, query, count, most);
-    texts = gk_query_notes(query, &count);
-    gk_buf_add_text(out, count ? "]},\"notifications\":" : "]}");
-    if (count)
-        add_texts(
-            out, texts, count,
-            "{\"code\":\"Graphkiln.LikelySlip\",\"severity\":\"WARNING\",\"description\":", "}");
-    if (!status) gk_buf_add_text(out, ",\"truncated\":true");
-    gk_buf_add_text(out, ",\"bookmarks\":[]}\n");
-    return out->failed ? gk_server_fail_memory(&request->budget, &request->error) : status;
+    gk_json_writer *json = &request->json;
+    size_t width;
+    const char *const *names = gk_query_columns(query, &width);
+    gk_json_begin_object(json);
+    gk_json_add_object(json, "data");
+    gk_json_add_texts(json, "fields", names, width);
+    gk_json_add_array(json, "values");
+    gk_status status = add_rows(request, query, width, most);
+    gk_json_end_array(json);
+    gk_json_end_object(json);
+    add_notifications(json, query);
+    if (!status) gk_json_add_bool(json, "truncated", true);
+    gk_json_add_texts(json, "bookmarks", NULL, 0);
+    gk_json_end_object(json);
+    gk_json_end_line(json);
+    return json->out->failed ? gk_server_fail_memory(&request->budget, &request->error) : status;
 }
 
 static void run(gk_request *request, const gk_value *body) {

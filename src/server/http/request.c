@@ -1,7 +1,5 @@
 #include "server/http/request.h"
 
-#include "value/print.h"
-
 static unsigned status_of(const gk_error *error) {
     switch (error->status) {
     case GK_NOT_FOUND: return MHD_HTTP_NOT_FOUND;
@@ -16,14 +14,21 @@ static unsigned status_of(const gk_error *error) {
 /* The answer lies outside the budget, since it may have to say that this is used up. */
 void gk_request_fail(gk_request *request, unsigned status, const char *code) {
     gk_buf *out = &request->answer;
+    gk_json_writer *json = &request->json;
     request->status = status ? status : status_of(&request->error);
     request->type = "application/json";
     gk_buf_release(out);
     out->budget = NULL;
-    gk_buf_format(out, "{\"errors\":[{\"code\":\"%s\",\"message\":",
-                  code ? code : gk_neo4j_code(&request->error));
-    gk_print_json_string(out, gk_bytes_of(request->error.message));
-    gk_buf_add_text(out, "}]}\n");
+    *json = (gk_json_writer){.out = out};
+    gk_json_begin_object(json);
+    gk_json_add_array(json, "errors");
+    gk_json_begin_object(json);
+    gk_json_add_text(json, "code", code ? code : gk_neo4j_code(&request->error));
+    gk_json_add_text(json, "message", request->error.message);
+    gk_json_end_object(json);
+    gk_json_end_array(json);
+    gk_json_end_object(json);
+    gk_json_end_line(json);
 }
 
 void gk_request_refuse(gk_request *request, unsigned status, const char *format, ...) {

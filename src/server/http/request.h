@@ -6,6 +6,7 @@
 #include <microhttpd.h>
 
 #include "server/common/context.h"
+#include "value/json_writer.h"
 
 typedef struct {
     gk_server *server;
@@ -19,6 +20,7 @@ typedef struct {
     unsigned status; /* of the answer; 0 until that is known */
     const char *type;
     gk_buf answer;
+    gk_json_writer json; /* writes to the answer */
     gk_error error;
 } gk_request;
 
@@ -41,9 +43,6 @@ const char *gk_request_header(const gk_request *request, const char *name);
 void gk_request_check(gk_request *request, const char *path, const char *method);
 bool gk_request_wants_body(const gk_request *request);
 void gk_request_answer(gk_request *request);
-
-/* A value in the plain JSON of Neo4j's Query API. A failure is the evaluator's. */
-bool gk_http_add_value(gk_graph *graph, gk_buf *out, const gk_value *value);
 
 /* These have a loan, and fill in the answer or fail it. */
 void gk_http_query(gk_request *request);

@@ -6,7 +6,10 @@
 #include "server/http/request.h"
 
 static void health(gk_request *request) {
-    gk_buf_add_text(&request->answer, "{\"status\":\"ok\"}\n");
+    gk_json_begin_object(&request->json);
+    gk_json_add_text(&request->json, "status", "ok");
+    gk_json_end_object(&request->json);
+    gk_json_end_line(&request->json);
 }
 
 static void schema(gk_request *request) {

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "output/json/query_value.h"
 #include "server/http/request.h"
 #include "value/parse.h"
 
@@ -68,11 +69,12 @@ static gk_status find(lookup *l) {
                : gk_fail(&request->error, GK_NOT_FOUND, "there is no vertex %" PRIu64, l->id);
 }
 
-static gk_status add(lookup *l, const char *before, gk_value element) {
-    gk_buf_add_text(&l->request->answer, before);
+static gk_status add_element(lookup *l, const char *key, gk_value element) {
+    gk_json_writer *json = &l->request->json;
+    gk_json_write_key(json, key);
     gk_arena_reset(&l->eval.arena);
-    return gk_http_add_value(&l->graph, &l->request->answer, &element) ? GK_OK
-                                                                       : l->request->error.status;
+    bool written = gk_json_write_query_value(json, GK_SHAPE_QUERY_API, &l->graph, &element);
+    return written ? GK_OK : l->request->error.status;
 }
 
 /* Takes those that it passes over off the offset, and those that it lists off the limit. */
@@ -86,13 +88,11 @@ static gk_status add_edges(lookup *l, gk_direction direction, uint64_t *listed, 
     if (!status) status = gk_walk_skip(&walk, &l->offset, error);
     for (; !status && *listed < l->limit && !(status = gk_walk_next(&walk, &edge, error));
          ++*listed, ++*total) {
-        status =
-            add(l, *listed ? ",{\"edge\":" : "{\"edge\":", (gk_value){GK_EDGE, .as.edge = edge});
-        if (!status)
-            status =
-                add(l, ",\"vertex\":",
-                    (gk_value){GK_VERTEX, .as.vertex = direction == GK_OUT ? edge.to : edge.from});
-        gk_buf_add_byte(&l->request->answer, '}');
+        gk_id other = direction == GK_OUT ? edge.to : edge.from;
+        gk_json_begin_object(&l->request->json);
+        status = add_element(l, "edge", (gk_value){GK_EDGE, .as.edge = edge});
+        if (!status) status = add_element(l, "vertex", (gk_value){GK_VERTEX, .as.vertex = other});
+        gk_json_end_object(&l->request->json);
     }
     if (status <= GK_DONE) status = gk_walk_count(&walk, &rest, error);
     *total += offset - l->offset + rest;
@@ -100,30 +100,32 @@ static gk_status add_edges(lookup *l, gk_direction direction, uint64_t *listed, 
 }
 
 static gk_status add_page(lookup *l) {
-    gk_buf *out = &l->request->answer;
+    gk_json_writer *json = &l->request->json;
     uint64_t offset = l->offset;
     uint64_t listed = 0;
     uint64_t total = 0;
     gk_status status = GK_OK;
-    gk_buf_add_text(out, ",\"neighbours\":[");
+    gk_json_add_array(json, "neighbours");
     for (gk_direction direction = GK_OUT; !status && direction <= GK_IN; direction++)
         if (!l->skips[direction]) status = add_edges(l, direction, &listed, &total);
-    gk_buf_format(out, "],\"total\":%" PRIu64 ",\"next\":", total);
+    gk_json_end_array(json);
+    gk_json_add_count(json, "total", total);
     if (listed && offset + listed < total)
-        gk_buf_format(out, "%" PRIu64, offset + listed);
+        gk_json_add_count(json, "next", offset + listed);
     else
-        gk_buf_add_text(out, "null");
+        gk_json_add_text(json, "next", NULL);
     return status;
 }
 
 static gk_status add_answer(lookup *l, bool with_edges) {
-    gk_buf *out = &l->request->answer;
+    gk_json_writer *json = &l->request->json;
     gk_status status = find(l);
-    if (!status) status = add(l, "{\"vertex\":", (gk_value){GK_VERTEX, .as.vertex = l->id});
+    gk_json_begin_object(json);
+    if (!status) status = add_element(l, "vertex", (gk_value){GK_VERTEX, .as.vertex = l->id});
     if (!status && with_edges) status = add_page(l);
-    gk_buf_add_text(out, ",\"digest\":\"");
-    gk_buf_add_text(out, l->graph.schema->digest);
-    gk_buf_add_text(out, "\"}\n");
+    gk_json_add_text(json, "digest", l->graph.schema->digest);
+    gk_json_end_object(json);
+    gk_json_end_line(json);
     return status == GK_NO_MEMORY ? gk_server_fail_memory(&l->request->budget, &l->request->error)
                                   : status;
 }
