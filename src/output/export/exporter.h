@@ -6,7 +6,7 @@
 #define GK_OUTPUT_EXPORT_EXPORTER_H
 
 #include "base/string_set.h"
-#include "output/common/sink.h"
+#include "output/common/text_sink.h"
 #include "output/json/element.h"
 
 /* A vertex or an edge. What it points to lasts until the next is visited. */

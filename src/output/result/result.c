@@ -1,7 +1,7 @@
 /* A query's rows as a table, CSV or JSON lines. */
 #include "base/text.h"
 #include "output/common/csv_quote.h"
-#include "output/common/sink.h"
+#include "output/common/text_sink.h"
 #include "output/json/query_value.h"
 #include "output/result/cypher_text.h"
 #include "output/result/text_table.h"

@@ -1,4 +1,4 @@
-#include "output/common/sink.h"
+#include "output/common/text_sink.h"
 
 #include "base/file.h"
 #include "store/store.h"

@@ -2,8 +2,8 @@
  *
  * Call order: open; add to `text`, with gk_text_sink_flush_if_full after each record; finish;
  * release. A sink holds 64 KiB and one record. Release it even if opening has failed. */
-#ifndef GK_OUTPUT_COMMON_SINK_H
-#define GK_OUTPUT_COMMON_SINK_H
+#ifndef GK_OUTPUT_COMMON_TEXT_SINK_H
+#define GK_OUTPUT_COMMON_TEXT_SINK_H
 
 #include "base/atomic_folder.h"
 #include "base/buf.h"
