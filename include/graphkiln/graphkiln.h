@@ -5,6 +5,7 @@
 #include "graphkiln/builder.h"
 #include "graphkiln/diff.h"
 #include "graphkiln/export.h"
+#include "graphkiln/json.h"
 #include "graphkiln/mapping.h"
 #include "graphkiln/query.h"
 #include "graphkiln/reader.h"

@@ -18,9 +18,11 @@ enum { GK_NO_PORT = -1 };
 
 /* What is 0 or NULL gets its default. The strings must outlive the server. */
 typedef struct {
-    const char *password;        /* of the user graphkiln; it has no default */
-    const char *address;         /* default: 127.0.0.1 */
-    int ports[GK_PROTOCOLS];     /* 0 is any that is free, and GK_NO_PORT turns the protocol off */
+    const char *password; /* of the user graphkiln; it has no default */
+    const char *address;  /* default: 127.0.0.1 */
+    /* 0 is any port that is free, and GK_NO_PORT turns the protocol off. Messages call the two
+     * options.http_port and options.bolt_port. */
+    int ports[GK_PROTOCOLS];
     const char *tls_certificate; /* paths of PEM files */
     const char *tls_key;
     bool allow_plain_text;    /* on an address that is not loopback */
@@ -33,6 +35,10 @@ typedef struct {
     double query_seconds;
     size_t query_memory;
     size_t total_memory;
+    /* The names by which messages to clients call these options; see gk_rename_options. A query's
+     * own message calls `query_memory` "memory". The table must outlive the server. */
+    const gk_option_name *option_names;
+    size_t option_name_count;
 } gk_server_options;
 
 /* On return it accepts connections. */

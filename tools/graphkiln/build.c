@@ -4,7 +4,7 @@
 #include "mapping_args.h"
 #include "option.h"
 #include "progress.h"
-#include "show_schema.h"
+#include "show.h"
 #include "signals.h"
 #include "summary.h"
 
@@ -100,8 +100,10 @@ static int run(int argc, char **argv) {
     const char *written = status || asked.options.dry_run ? NULL : asked.output;
     if (report) show_problems(stderr, report);
     if (report && !asked.quiet) show_summary(stderr, report, written);
-    if (asked.json)
-        show_json_summary(stdout, report, written, status ? &error : NULL);
+    if (asked.json && status)
+        show_json_summary(report, written, &error, &(gk_error){0});
+    else if (asked.json)
+        status = show_json_summary(report, written, NULL, &error);
     else if (report && asked.options.dry_run)
         show_schema(report->schema);
     gk_report_free(report);

@@ -1,12 +1,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "flags.h"
 #include "option.h"
 #include "signals.h"
 
 static void warn(void *context, const char *message) {
     (void)context;
-    fprintf(stderr, "warning: %s\n", message);
+    show_message(stderr, "warning: ", message);
 }
 
 static bool keep_going(void *context) {

@@ -1,18 +1,9 @@
-#include <inttypes.h>
-
 #include "command.h"
 #include "show.h"
-#include "show_schema.h"
 
-static void show(const gk_store *store, bool json) {
+static void show(const gk_store *store) {
     const gk_schema *schema = gk_store_schema(store);
-    if (json) {
-        printf("{\"size\":%" PRIu64 ",", gk_store_size(store));
-        show_text(stdout, schema->json + 1);
-        putchar('\n');
-        return;
-    }
-    printf("format    %u\nsize      %s\n", schema->format, size_of(gk_store_size(store)).text);
+    printf("format    %u\nsize      %s\n", schema->format, format_size(gk_store_size(store)).text);
     show_schema(schema);
 }
 
@@ -26,7 +17,8 @@ static int run(int argc, char **argv) {
     gk_error error;
     gk_store *store;
     gk_status status = gk_store_open(args.operands[0], &store, &error);
-    if (!status) show(store, json);
+    if (!status && json) status = end_json(gk_store_write_json(store, &json_to_stdout, &error));
+    if (!status && !json) show(store);
     gk_store_close(store);
     return conclude(status, &error);
 }

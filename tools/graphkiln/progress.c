@@ -15,10 +15,10 @@ static void describe(char *text, size_t size, const gk_progress *now) {
                                   : snprintf(text, size, "%s", "");
     if (now->rows && now->seconds > 0)
         used += snprintf(text + used, size - (size_t)used, "  %s rows/s",
-                         count_of((uint64_t)((double)now->rows / now->seconds)).text);
+                         format_count((uint64_t)((double)now->rows / now->seconds)).text);
     if (now->fraction > 0.01)
         snprintf(text + used, size - (size_t)used, "  %s left",
-                 time_of(now->seconds * (1 - now->fraction) / now->fraction).text);
+                 format_time(now->seconds * (1 - now->fraction) / now->fraction).text);
 }
 
 static int terminal_width(void) {

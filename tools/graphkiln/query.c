@@ -37,7 +37,9 @@ static void take_option(int code, choices *chosen) {
 static gk_status read_query(const char *path, char **text, size_t *size, gk_error *error) {
     *text = read_text(strcmp(path, "-") == 0 ? NULL : path, size);
     if (*text) return GK_OK;
-    snprintf(error->message, sizeof error->message, "cannot read %s: %s", path, strerror(errno));
+    *error = (gk_error){.status = GK_SYSTEM, .system_error = errno};
+    snprintf(error->message, sizeof error->message, "cannot read %s: %s", path,
+             strerror(error->system_error));
     return GK_SYSTEM;
 }
 

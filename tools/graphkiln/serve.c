@@ -5,6 +5,7 @@
 #include <sys/random.h>
 #include <sys/resource.h>
 
+#include "flags.h"
 #include "graphkiln/server.h"
 #include "option.h"
 #include "show.h"
@@ -88,7 +89,8 @@ static void attend(gk_server *server, sigset_t *signals) {
     gk_error error;
     for (int number; sigwait(signals, &number) == 0 && number == SIGHUP;) {
         if (gk_server_reload(server, &error))
-            fprintf(stderr, "not reloaded, and the old store is still served: %s\n", error.message);
+            show_message(stderr,
+                         "not reloaded, and the old store is still served: ", error.message);
         else
             fputs("reloaded\n", stderr);
         malloc_trim(0); /* the old store's cache lay in the heaps of many threads */
@@ -133,7 +135,8 @@ static int run(int argc, char **argv) {
     const char *hosts[argc];
     const char *given = getenv("GRAPHKILN_PASSWORD");
     made_password made = make_password();
-    gk_server_options chosen = {given ? given : made.text, .ports = {7474, 7687}, .hosts = hosts};
+    gk_server_options chosen = {given ? given : made.text, .ports = {7474, 7687}, .hosts = hosts,
+                                .option_names = flag_names, .option_name_count = flag_name_count};
     for (int code; (code = next_option(&args)) != -1;)
         take_option(code, &chosen, hosts);
     expect_operands(&args, 1, 1);

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "exit.h"
-#include "show.h"
+#include "flags.h"
 
 char *read_text(const char *path, size_t *size) {
     FILE *file = path ? fopen(path, "re") : stdin;
@@ -37,14 +37,24 @@ char *output_folder(void) {
     return path;
 }
 
+const gk_json_output json_to_stdout = {.write = write_to_stdout};
+
+gk_status end_json(gk_status status) {
+    if (status && !ferror(stdout)) return status;
+    putchar('\n');
+    return GK_OK;
+}
+
 int conclude(gk_status status, const gk_error *error) {
     bool written = fflush(stdout) == 0 && !ferror(stdout);
     if (!status && written) return EXIT_SUCCESS;
-    fputs("graphkiln: ", stderr);
-    if (status)
-        show_text(stderr, error->message);
-    else
-        fprintf(stderr, "cannot write the output: %s", strerror(errno));
-    fputc('\n', stderr);
+    if (status) {
+        /* A command's own errors may hold a path as the user gave it. */
+        char *message = needed(gk_printable(error->message));
+        show_message(stderr, "graphkiln: ", message);
+        free(message);
+    } else {
+        fprintf(stderr, "graphkiln: cannot write the output: %s\n", strerror(errno));
+    }
     return failure_code;
 }

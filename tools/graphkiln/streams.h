@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "graphkiln/error.h"
+#include "graphkiln/json.h"
 
 enum { LONGEST_TEXT = 16 << 20 };
 
@@ -14,6 +14,11 @@ char *read_text(const char *path, size_t *size);
 
 /* For the library's exports. */
 int write_to_stdout(void *context, const void *data, size_t size);
+
+/* Pass this to a function of graphkiln/json.h, and its status to end_json, which ends the line.
+ * A failure to write is left for conclude to report, as with any other output. */
+extern const gk_json_output json_to_stdout;
+gk_status end_json(gk_status status);
 
 /* The folder of the file that stdout is, or NULL; the caller frees it. */
 char *output_folder(void);

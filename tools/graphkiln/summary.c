@@ -3,10 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "flags.h"
 #include "show.h"
+#include "streams.h"
 
 /* Not getrusage(2), whose figure includes the process that started this one. */
-uint64_t peak_resident(void) {
+static uint64_t peak_resident(void) {
     uint64_t kibibytes = 0;
     FILE *status = fopen("/proc/self/status", "re");
     for (char line[256]; status && fgets(line, sizeof line, status);)
@@ -19,24 +21,25 @@ void show_problems(FILE *out, const gk_report *report) {
     for (const gk_problem_group *group = report->problems;
          group < report->problems + report->problem_count; group++) {
         for (size_t i = 0; i < group->first_count; i++)
-            fprintf(out, "%s\n", group->first[i].message);
+            show_message(out, "", group->first[i].message);
         if (group->count == group->first_count) continue;
         fprintf(out, "  and %s more like these: %s in all",
-                count_of(group->count - group->first_count).text, count_of(group->count).text);
+                format_count(group->count - group->first_count).text,
+                format_count(group->count).text);
         if (group->column) fprintf(out, " in column \"%s\"", group->column);
         fprintf(out, "%s%s\n", group->source ? " of " : "", group->source ? group->source : "");
     }
     for (size_t i = 0; i < report->warning_count; i++)
-        fprintf(out, "warning: %s\n", report->warnings[i]);
+        show_message(out, "warning: ", report->warnings[i]);
 }
 
 static void show_if_any(FILE *out, uint64_t count, const char *what) {
-    if (count) fprintf(out, ", %s %s", count_of(count).text, what);
+    if (count) fprintf(out, ", %s %s", format_count(count).text, what);
 }
 
 static void show_lines(FILE *out, const gk_line_counts *lines) {
-    fprintf(out, "lines     %s read: %s row%s", count_of(lines->read).text,
-            count_of(lines->rows).text, plural(lines->rows));
+    fprintf(out, "lines     %s read: %s row%s", format_count(lines->read).text,
+            format_count(lines->rows).text, plural(lines->rows));
     show_if_any(out, lines->continued, "continued");
     show_if_any(out, lines->headers, lines->headers == 1 ? "header" : "headers");
     show_if_any(out, lines->repeated_headers,
@@ -49,8 +52,9 @@ static void show_lines(FILE *out, const gk_line_counts *lines) {
 }
 
 static void show_source(FILE *out, const gk_source_report *source) {
-    fprintf(out, "  %s: %s row%s", source->name, count_of(source->rows).text, plural(source->rows));
-    if (source->files > 1) fprintf(out, " in %s files", count_of(source->files).text);
+    fprintf(out, "  %s: %s row%s", source->name, format_count(source->rows).text,
+            plural(source->rows));
+    if (source->files > 1) fprintf(out, " in %s files", format_count(source->files).text);
     show_if_any(out, source->filtered_rows, "filtered out");
     show_if_any(out, source->bad_rows, "bad");
     show_if_any(out, source->skipped_vertices,
@@ -64,8 +68,8 @@ static void show_source(FILE *out, const gk_source_report *source) {
 }
 
 static void show_counts(FILE *out, const char *name, const gk_counts *counts) {
-    fprintf(out, "%-9s %s stored: %s read", name, count_of(counts->stored).text,
-            count_of(counts->read).text);
+    fprintf(out, "%-9s %s stored: %s read", name, format_count(counts->stored).text,
+            format_count(counts->read).text);
     show_if_any(out, counts->merged, "merged");
     show_if_any(out, counts->skipped, "skipped");
     show_if_any(out, counts->rejected, "rejected");
@@ -78,7 +82,7 @@ static void show_counts(FILE *out, const char *name, const gk_counts *counts) {
 
 void show_summary(FILE *out, const gk_report *report, const char *path) {
     if (report->source_count) show_lines(out, &report->lines);
-    fprintf(out, "rows      %s read", count_of(report->rows).text);
+    fprintf(out, "rows      %s read", format_count(report->rows).text);
     show_if_any(out, report->filtered_rows, "filtered out");
     show_if_any(out, report->bad_rows, "bad");
     show_if_any(out, report->tolerated_rows, "of them tolerated");
@@ -90,11 +94,22 @@ void show_summary(FILE *out, const gk_report *report, const char *path) {
     if (report->vertices.skipped || report->edges.skipped)
         fputs("note: what was skipped had an empty key, or an end that may be missing\n", out);
     for (size_t i = 0; i < report->note_count; i++)
-        fprintf(out, "note: %s\n", report->notes[i]);
+        show_message(out, "note: ", report->notes[i]);
     if (!path) return;
     fputs("built ", out);
     show_text(out, path);
     fprintf(out, " (%s) in %s on %u thread%s, with at most %s of memory\n",
-            size_of(report->size).text, time_of(report->seconds).text, report->threads,
-            plural(report->threads), size_of(peak_resident()).text);
+            format_size(report->size).text, format_time(report->seconds).text, report->threads,
+            plural(report->threads), format_size(peak_resident()).text);
+}
+
+gk_status show_json_summary(const gk_report *report, const char *path, const gk_error *failure,
+                            gk_error *error) {
+    gk_build_outcome outcome = {.report = report,
+                                .failure = failure,
+                                .path = path,
+                                .peak_resident = peak_resident(),
+                                .option_names = flag_names,
+                                .option_name_count = flag_name_count};
+    return end_json(gk_build_write_json(&outcome, &json_to_stdout, error));
 }

@@ -11,10 +11,9 @@ void show_problems(FILE *out, const gk_report *report);
 /* `path` is NULL unless a store was written. */
 void show_summary(FILE *out, const gk_report *report, const char *path);
 
-/* `report` is NULL if the build stopped early, and `error` if it succeeded. */
-void show_json_summary(FILE *out, const gk_report *report, const char *path, const gk_error *error);
-
-/* The most memory that the process has had resident, mapped files included. */
-uint64_t peak_resident(void);
+/* Prints the summary to stdout as JSON. `report` is NULL if the build stopped early, and `failure`
+ * is NULL if it succeeded. */
+gk_status show_json_summary(const gk_report *report, const char *path, const gk_error *failure,
+                            gk_error *error);
 
 #endif

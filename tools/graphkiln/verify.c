@@ -5,8 +5,8 @@
 
 static void show(const char *path, const gk_schema *schema) {
     show_text(stdout, path);
-    printf(" is sound: %s vert%s, %s edge%s, digest %s\n", count_of(schema->vertices).text,
-           schema->vertices == 1 ? "ex" : "ices", count_of(schema->edges).text,
+    printf(" is sound: %s vert%s, %s edge%s, digest %s\n", format_count(schema->vertices).text,
+           schema->vertices == 1 ? "ex" : "ices", format_count(schema->edges).text,
            plural(schema->edges), schema->digest);
 }
 
@@ -20,6 +20,7 @@ static const char *parse_digest(const char *text) {
 static gk_status compare(const char *path, const gk_schema *schema, const char *wanted,
                          gk_error *error) {
     if (!wanted || strcasecmp(wanted, schema->digest) == 0) return GK_OK;
+    *error = (gk_error){.status = GK_BAD_DATA};
     snprintf(error->message, sizeof error->message,
              "%.800s has the digest %s, not %s; it holds another graph", path, schema->digest,
              wanted);

@@ -85,7 +85,7 @@ gk_status gk_export_report_losses(gk_exporter *exporter, const char *target) {
     if (count == 0 || (options->warn && !options->strict)) return GK_OK;
     return gk_fail(exporter->error, GK_BAD_DATA,
                    "%s cannot hold all of the store as it is, so nothing was written%s%s", target,
-                   options->warn ? "; leave out --strict, or use jsonl" : ": ",
+                   options->warn ? "; leave out options.strict, or use jsonl" : ": ",
                    options->warn ? "" : gk_string_set_text(&exporter->losses, 0));
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/system.h"
 #include "server/bolt/session.h"
+#include "server/common/client_error.h"
 #include "server/common/socket.h"
 
 /* The tags of messages. */
@@ -50,7 +51,7 @@ static bool check_password(gk_conversation *talk, const gk_value *token) {
         return true;
     }
     gk_server_refuse(talk->server, GK_WRONG_PASSWORD, &talk->error);
-    return gk_bolt_fail(talk, GK_CODE_UNAUTHORIZED), false;
+    return gk_bolt_fail(talk, GK_NEO4J_UNAUTHORIZED), false;
 }
 
 static void hello(gk_conversation *talk, const gk_message *request) {
@@ -174,7 +175,7 @@ static void answer(gk_conversation *talk, gk_bytes bytes) {
         gk_error_set(&talk->error, GK_INVALID, "the message cannot be taken: %s",
                      fault ? fault : "it is unknown, lacks a field, or may not come now");
         if (!fault) talk->state = GK_OVER;
-        gk_bolt_fail(talk, GK_CODE_INVALID);
+        gk_bolt_fail(talk, GK_NEO4J_INVALID_REQUEST);
     } else {
         kind->answer(talk, &request);
     }
@@ -191,7 +192,7 @@ static void refuse_message(gk_conversation *talk) {
         gk_error_set(&talk->error, GK_INVALID,
                      "before the log-on a message may have only %zu bytes", talk->wire.limit);
     talk->state = GK_OVER;
-    gk_bolt_fail(talk, talk->wire.too_large ? GK_CODE_INVALID : NULL);
+    gk_bolt_fail(talk, talk->wire.too_large ? GK_NEO4J_INVALID_REQUEST : NULL);
 }
 
 /* The deadline is for the whole message, so that one byte at a time does not put it off. */

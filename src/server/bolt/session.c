@@ -1,6 +1,8 @@
 /* The replies that every request shares. */
 #include "server/bolt/session.h"
 
+#include "server/common/client_error.h"
+
 enum { SUCCESS = 0x70, FAILURE = 0x7F, KEPT = 60 * 1024 };
 
 gk_buf *gk_bolt_succeed(gk_conversation *talk, size_t entries) {
@@ -25,7 +27,7 @@ void gk_bolt_fail(gk_conversation *talk, const char *code) {
     gk_pack_text(&talk->reply, "code");
     gk_pack_text(&talk->reply, code ? code : gk_neo4j_code(&talk->error));
     gk_pack_text(&talk->reply, "message");
-    gk_pack_text(&talk->reply, talk->error.message);
+    gk_pack_text(&talk->reply, gk_client_message_of(talk->server, &talk->error).text);
     gk_bolt_send(talk);
     talk->state = talk->state & (GK_NEW | GK_UNKNOWN_USER | GK_OVER) ? GK_OVER : GK_FAILED;
 }

@@ -1,6 +1,7 @@
 /* Transactions, their queries, and the rows of those a page at a time. */
 #include "base/system.h"
 #include "server/bolt/session.h"
+#include "server/common/client_error.h"
 
 enum { RECORD = 0x71 };
 
@@ -24,7 +25,7 @@ static bool start_transaction(gk_conversation *talk, const gk_value *settings) {
     if (gk_bolt_entry(settings, "imp_user", GK_STRING)) {
         gk_error_set(&talk->error, GK_INVALID,
                      "there is only the user graphkiln, and none to impersonate");
-        return gk_bolt_fail(talk, GK_CODE_FORBIDDEN), false;
+        return gk_bolt_fail(talk, GK_NEO4J_FORBIDDEN), false;
     }
     return !gk_shelf_lend(&talk->server->shelf, &talk->loan, &talk->error) ||
            (gk_bolt_fail(talk, NULL), false);
@@ -75,7 +76,7 @@ void gk_bolt_run(gk_conversation *talk, const gk_message *request) {
         gk_error_set(
             &talk->error, GK_INVALID,
             "the transaction has 100 results open, which is the limit; read or discard some");
-        gk_bolt_fail(talk, GK_CODE_INVALID);
+        gk_bolt_fail(talk, GK_NEO4J_INVALID_REQUEST);
         return;
     }
     if (open_result(talk, request, result)) {
@@ -149,7 +150,7 @@ static void stream(gk_conversation *talk, const gk_value *settings, bool sends) 
     if (!result || (left <= 0 && left != -1)) {
         gk_error_set(&talk->error, GK_INVALID,
                      "the request needs an open result, and an n that is -1 or above 0");
-        gk_bolt_fail(talk, GK_CODE_INVALID);
+        gk_bolt_fail(talk, GK_NEO4J_INVALID_REQUEST);
         return;
     }
     const gk_value *row;

@@ -27,7 +27,8 @@ gk_status gk_guard_init(gk_guard *guard, const gk_server_options *options, gk_er
         return gk_fail(error, GK_INVALID, "the password is empty; give one");
     digest_of(gk_bytes_of(options->password), guard->digest);
     if (!options->tls_certificate != !options->tls_key)
-        return gk_fail(error, GK_INVALID, "TLS needs both --tls-cert and --tls-key");
+        return gk_fail(error, GK_INVALID,
+                       "TLS needs both options.tls_certificate and options.tls_key");
     if (!options->tls_key) return GK_OK;
     gk_status status = load(options->tls_certificate, &guard->certificate, error);
     if (!status) status = load(options->tls_key, &guard->key, error);

@@ -1,15 +1,10 @@
-#include "server/common/context.h"
-
-gk_budget gk_server_budget(gk_server *server) {
-    return (gk_budget){.limit = server->options.query_memory + 4 * server->options.message_size,
-                       .parent = &server->pool};
-}
+#include "server/common/client_error.h"
 
 gk_status gk_server_fail_memory(const gk_budget *budget, gk_error *error) {
     if (!budget->exceeded) return gk_fail(error, GK_BUSY, GK_POOL_IS_EMPTY);
     return gk_fail(error, GK_NO_MEMORY,
                    "the request or its answer needs more than the limit on memory; ask for less at "
-                   "a time, or raise --memory");
+                   "a time, or raise options.query_memory");
 }
 
 void gk_server_refuse(gk_server *server, gk_refusal refusal, gk_error *error) {
@@ -19,16 +14,16 @@ void gk_server_refuse(gk_server *server, gk_refusal refusal, gk_error *error) {
     else if (refusal == GK_WRONG_HOST)
         gk_error_set(error, GK_INVALID,
                      "the Host or Origin of the request is not this server's; if it is, name it "
-                     "with --allow-host");
+                     "with options.hosts");
     else if (refusal == GK_TOO_LARGE)
-        gk_error_set(
-            error, GK_INVALID,
-            "the message is longer than the limit of %zu bytes; send less, or raise --max-message",
-            server->options.message_size);
+        gk_error_set(error, GK_INVALID,
+                     "the message is longer than the limit of %zu bytes; send less, or raise "
+                     "options.message_size",
+                     server->options.message_size);
     else
         gk_error_set(
             error, GK_BUSY,
-            "the server has its limit of %zu connections; try again, or raise --max-connections",
+            "the server has its limit of %zu connections; try again, or raise options.connections",
             server->options.connections);
 }
 
@@ -52,4 +47,11 @@ const char *gk_neo4j_code(const gk_error *error) {
     case GK_DAMAGED: return "Neo.DatabaseError.General.StorageDamageDetected";
     default: return "Neo.DatabaseError.General.UnknownError";
     }
+}
+
+gk_client_message gk_client_message_of(const gk_server *server, const gk_error *error) {
+    gk_client_message message;
+    gk_rename_options(error->message, server->options.option_names,
+                      server->options.option_name_count, message.text, sizeof message.text);
+    return message;
 }

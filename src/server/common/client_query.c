@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "base/text.h"
+#include "server/common/client_error.h"
 
 /* A name with a NUL in it must not pass for what comes before that. */
 static gk_property *list_parameters(const gk_value *map, gk_arena *arena) {

@@ -45,19 +45,10 @@ struct gk_server {
     bool has_acceptor;
 };
 
-/* For what a request or a Bolt connection allocates outside its queries, and the failure when that
- * or the pool runs out. */
-gk_budget gk_server_budget(gk_server *server);
-gk_status gk_server_fail_memory(const gk_budget *budget, gk_error *error);
-
-/* Counts a refusal and words it. */
-void gk_server_refuse(gk_server *server, gk_refusal refusal, gk_error *error);
-
-/* Neo4j's name for a failure. Its drivers try again after those that are transient. */
-const char *gk_neo4j_code(const gk_error *error);
-
-#define GK_CODE_UNAUTHORIZED "Neo.ClientError.Security.Unauthorized"
-#define GK_CODE_FORBIDDEN "Neo.ClientError.Security.Forbidden"
-#define GK_CODE_INVALID "Neo.ClientError.Request.Invalid"
+/* Returns a budget for what a request or a Bolt connection allocates outside its queries. */
+static inline gk_budget gk_server_budget(gk_server *server) {
+    return (gk_budget){.limit = server->options.query_memory + 4 * server->options.message_size,
+                       .parent = &server->pool};
+}
 
 #endif

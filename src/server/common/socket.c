@@ -41,11 +41,12 @@ gk_status gk_listen(const gk_server_options *options, gk_protocol protocol, int 
     if (!is_loopback(address) && !options->tls_key && !options->allow_plain_text)
         status = gk_fail(error, GK_INVALID,
                          "on %s the password and the data would cross a network in plain text; "
-                         "give --tls-cert and --tls-key, or if that is meant --no-tls",
+                         "give options.tls_certificate and options.tls_key, or if that is meant "
+                         "options.allow_plain_text",
                          options->address);
     else if (!open_socket(address, fd))
-        status = gk_fail_system(error, errno, "cannot listen on port %s of %s for --%s", port,
-                                options->address, protocol == GK_HTTP ? "http" : "bolt");
+        status = gk_fail_system(error, errno, "cannot listen on port %s of %s for options.%s_port",
+                                port, options->address, protocol == GK_HTTP ? "http" : "bolt");
     freeaddrinfo(address);
     return status;
 }

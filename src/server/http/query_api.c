@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "output/json/query_value.h"
 #include "server/bolt/channel.h"
+#include "server/common/client_error.h"
 #include "server/common/client_query.h"
 #include "server/http/request.h"
 

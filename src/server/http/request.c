@@ -1,5 +1,7 @@
 #include "server/http/request.h"
 
+#include "server/common/client_error.h"
+
 static unsigned status_of(const gk_error *error) {
     switch (error->status) {
     case GK_NOT_FOUND: return MHD_HTTP_NOT_FOUND;
@@ -24,7 +26,7 @@ void gk_request_fail(gk_request *request, unsigned status, const char *code) {
     gk_json_add_array(json, "errors");
     gk_json_begin_object(json);
     gk_json_add_text(json, "code", code ? code : gk_neo4j_code(&request->error));
-    gk_json_add_text(json, "message", request->error.message);
+    gk_json_add_text(json, "message", gk_client_message_of(request->server, &request->error).text);
     gk_json_end_object(json);
     gk_json_end_array(json);
     gk_json_end_object(json);
@@ -36,15 +38,15 @@ void gk_request_refuse(gk_request *request, unsigned status, const char *format,
     va_start(arguments, format);
     gk_error_vset(&request->error, GK_INVALID, format, arguments);
     va_end(arguments);
-    gk_request_fail(request, status, GK_CODE_INVALID);
+    gk_request_fail(request, status, GK_NEO4J_INVALID_REQUEST);
 }
 
 void gk_request_turn_away(gk_request *request, gk_refusal refusal) {
     static const unsigned statuses[GK_REFUSALS] = {MHD_HTTP_UNAUTHORIZED, MHD_HTTP_FORBIDDEN,
                                                    MHD_HTTP_CONTENT_TOO_LARGE,
                                                    MHD_HTTP_SERVICE_UNAVAILABLE};
-    static const char *const codes[GK_REFUSALS] = {GK_CODE_UNAUTHORIZED, GK_CODE_FORBIDDEN,
-                                                   GK_CODE_INVALID, NULL};
+    static const char *const codes[GK_REFUSALS] = {GK_NEO4J_UNAUTHORIZED, GK_NEO4J_FORBIDDEN,
+                                                   GK_NEO4J_INVALID_REQUEST, NULL};
     gk_server_refuse(request->server, refusal, &request->error);
     gk_request_fail(request, statuses[refusal], codes[refusal]);
 }

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "output/json/query_value.h"
+#include "server/common/client_error.h"
 #include "server/http/request.h"
 #include "value/parse.h"
 
@@ -144,7 +145,8 @@ static void answer(gk_request *request, bool with_edges) {
         gk_request_refuse(request, MHD_HTTP_CONFLICT,
                           "another store is served now, with other ids; start again from a key");
     else if (add_answer(&l, with_edges))
-        gk_request_fail(request, 0, request->error.status == GK_INVALID ? GK_CODE_INVALID : NULL);
+        gk_request_fail(request, 0,
+                        request->error.status == GK_INVALID ? GK_NEO4J_INVALID_REQUEST : NULL);
     gk_graph_release(&l.graph);
     gk_eval_release(&l.eval);
 }

@@ -1,0 +1,22 @@
+/* One JSON object on its way to the caller of a function of graphkiln/json.h. */
+#ifndef GK_OUTPUT_JSON_DOCUMENT_H
+#define GK_OUTPUT_JSON_DOCUMENT_H
+
+#include "graphkiln/json.h"
+#include "output/common/text_sink.h"
+#include "value/json_writer.h"
+
+typedef struct {
+    gk_text_sink sink;
+    gk_json_writer json; /* writes to the sink, so the struct must not move */
+} gk_json_document;
+
+/* Begins the object. After a failure there is nothing to close. */
+gk_status gk_json_document_open(gk_json_document *document, const gk_json_output *output,
+                                gk_error *error);
+
+/* Ends the object if `status` is GK_OK. In any case it passes on what has been written, and frees
+ * the document. Returns the first failure. */
+gk_status gk_json_document_close(gk_json_document *document, gk_status status, gk_error *error);
+
+#endif
