@@ -1,5 +1,5 @@
-/* A whole store, or a query's rows, in another format, streamed: docs/export.md and docs/query.md
- * describe each. */
+/* Streams a whole store, or a query's rows, in another format. docs/export.md and docs/query.md
+ * describe the formats. */
 #ifndef GRAPHKILN_EXPORT_H
 #define GRAPHKILN_EXPORT_H
 
@@ -16,17 +16,19 @@ typedef enum {
 
 typedef struct {
     gk_export_format format;
-    /* A file that appears whole or not at all; if NULL, `write` gets the bytes. For Neo4j and
-     * Neptune it is a folder, which is made if need be, and whose files appear together. */
+    /* The file to write, which appears whole or not at all; if NULL, `write` gets the bytes. For
+     * Neo4j and Neptune it is a folder, which is made if need be, and whose files appear
+     * together. */
     const char *path;
     bool force;  /* replace existing files, and remove those of an earlier export */
     bool strict; /* if the format cannot hold a value, write nothing and fail with GK_BAD_DATA */
     int (*write)(void *context, const void *data, size_t size); /* returns 0 or an errno value */
     /* Gets a line, safe on a terminal, for each kind of thing that the format cannot hold. If it is
-     * NULL, the export is strict. What these two get lasts only for the call. */
+     * NULL, the export is strict. What `write` and `warn` get is valid only during the call. */
     void (*warn)(void *context, const char *message);
     void *context;
-    /* Called often while the export works or waits for another. Returning false cancels it. */
+    /* Is called often while the export works, or waits for another export to the same folder.
+     * Returning false cancels the export. */
     bool (*keep_going)(void *context);
 } gk_export_options;
 
@@ -38,13 +40,13 @@ typedef struct {
     gk_result_format format;
     bool verbatim; /* in CSV, put no ' before text that a spreadsheet would take for a formula */
     bool for_terminal; /* escape control characters in CSV too */
-    int (*write)(void *context, const void *data, size_t size); /* as above */
+    int (*write)(void *context, const void *data, size_t size); /* as for gk_export */
     void *context;
 } gk_result_options;
 
 typedef struct {
     uint64_t rows;
-    uint64_t guarded; /* values that got a ' */
+    uint64_t guarded; /* values that got a ' in front */
 } gk_result_counts;
 
 /* Writes the rows that the query has left. `counts` may be NULL. */

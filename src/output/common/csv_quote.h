@@ -1,4 +1,4 @@
-/* A field of CSV in quotes, through libcsv. */
+/* Writes a CSV field in quotes, through libcsv. */
 #ifndef GK_OUTPUT_COMMON_CSV_QUOTE_H
 #define GK_OUTPUT_COMMON_CSV_QUOTE_H
 

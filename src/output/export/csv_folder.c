@@ -1,31 +1,26 @@
-/* Writes the tables into a draft of the folder, and publishes that. */
+#include "output/export/csv_folder.h"
+
 #include "base/text.h"
-#include "output/export/csv_tables.h"
 #include "output/export/stamp.h"
 
-enum { MOST_OPEN = 200 };
+enum { MAX_OPEN_FILES = 200 };
 
-void gk_tables_quote(gk_tables *tables, gk_buf *out) {
-    gk_csv_quote(out, gk_buf_bytes(&tables->exporter->text));
-    tables->exporter->text.size = 0;
-}
-
-static void add_value(gk_tables *tables, const gk_value *value, bool of_edge, gk_buf *out) {
+static void add_value(gk_csv_tables *tables, const gk_value *value, bool of_edge, gk_buf *out) {
     gk_buf *text = &tables->exporter->text;
     if (gk_type_code_is_word(gk_type_code_of(value))) {
         gk_export_as_text(out, value, false);
         return;
     }
-    if (tables->format->misfit(tables, value, of_edge))
+    if (tables->format->unsupported(tables, value, of_edge))
         gk_export_as_text(text, value, gk_value_has_byte(value, 0));
     else
-        tables->format->spell_value(tables, value, text);
-    gk_tables_quote(tables, out);
+        tables->format->format_value(tables, value, text);
+    gk_csv_tables_quote_scratch(tables, out);
 }
 
 static gk_status write_row(void *context, const gk_element *element) {
-    gk_tables *tables = context;
-    gk_csv_table *table = gk_tables_find(tables, element, false);
+    gk_csv_tables *tables = context;
+    gk_csv_table *table = gk_csv_tables_find(tables, element, false);
     if (!table) return gk_fail_memory(tables->exporter->error, NULL);
     if (!table->sink) return GK_OK;
     gk_buf *out = &table->sink->text;
@@ -34,9 +29,10 @@ static gk_status write_row(void *context, const gk_element *element) {
     const gk_value **cells = gk_buf_array(&tables->cells, width + 1, sizeof(void *));
     if (!cells) return gk_fail_memory(tables->exporter->error, NULL);
     memset(cells, 0, width * sizeof(void *));
-    for (const gk_property *own = element->properties;
-         own < element->properties + element->property_count; own++)
-        cells[gk_string_set_find(&table->properties, gk_bytes_of(own->name))] = &own->value;
+    for (const gk_property *property = element->properties;
+         property < element->properties + element->property_count; property++)
+        cells[gk_string_set_find(&table->properties, gk_bytes_of(property->name))] =
+            &property->value;
     tables->exporter->text.size = 0;
     gk_status status = element->is_edge
                            ? tables->format->start_edge(tables, &element->edge, out)
@@ -51,13 +47,13 @@ static gk_status write_row(void *context, const gk_element *element) {
     return status ? status : gk_text_sink_flush_if_full(table->sink, tables->exporter->error);
 }
 
-static void add_header(gk_tables *tables, const gk_csv_table *table) {
+static void add_header(gk_csv_tables *tables, const gk_csv_table *table) {
     gk_buf *out = &table->sink->text;
     gk_buf *text = &tables->exporter->text;
     text->size = 0;
     tables->format->start_header(tables, table, out);
     for (size_t i = 0; i < gk_string_set_count(&table->properties); i++) {
-        tables->format->spell_column(tables, table, i, text);
+        tables->format->format_column(tables, table, i, text);
         gk_buf_add_byte(out, ',');
         (strpbrk(gk_buf_text(text), ",\"") ? gk_csv_quote : gk_buf_add_bytes)(out,
                                                                               gk_buf_bytes(text));
@@ -66,13 +62,13 @@ static void add_header(gk_tables *tables, const gk_csv_table *table) {
     gk_buf_add_byte(out, '\n');
 }
 
-static gk_status write_some(gk_tables *tables, gk_atomic_folder *folder, gk_text_sink *sinks,
-                            size_t first, size_t end) {
+static gk_status write_batch(gk_csv_tables *tables, gk_atomic_folder *folder, gk_text_sink *sinks,
+                             size_t first, size_t end) {
     gk_exporter *exporter = tables->exporter;
     gk_status status = GK_OK;
     size_t opened = first;
     for (; !status && opened < end; opened++) {
-        gk_csv_table *table = gk_tables_at(tables, opened);
+        gk_csv_table *table = gk_csv_tables_at(tables, opened);
         table->sink = &sinks[opened - first];
         status = gk_text_sink_open_in(table->sink, exporter->store, folder, table->file,
                                       exporter->error);
@@ -85,12 +81,12 @@ static gk_status write_some(gk_tables *tables, gk_atomic_folder *folder, gk_text
         if (!status) gk_stamp_add(&sinks[i - first].file);
         if (!status) status = gk_text_sink_finish(&sinks[i - first], exporter->error);
         gk_text_sink_release(&sinks[i - first]);
-        gk_tables_at(tables, i)->sink = NULL;
+        gk_csv_tables_at(tables, i)->sink = NULL;
     }
     return status;
 }
 
-static gk_status write_summary(gk_tables *tables, gk_atomic_folder *folder) {
+static gk_status write_summary(gk_csv_tables *tables, gk_atomic_folder *folder) {
     gk_exporter *exporter = tables->exporter;
     gk_text_sink summary;
     gk_status status = gk_text_sink_open_in(&summary, exporter->store, folder,
@@ -101,25 +97,27 @@ static gk_status write_summary(gk_tables *tables, gk_atomic_folder *folder) {
     return status;
 }
 
-static gk_status write_all(gk_tables *tables, gk_atomic_folder *folder) {
-    size_t count = gk_tables_count(tables);
-    gk_text_sink *sinks = gk_arena_alloc(&tables->exporter->arena, MOST_OPEN, sizeof *sinks);
+static gk_status write_all(gk_csv_tables *tables, gk_atomic_folder *folder) {
+    size_t count = gk_csv_tables_count(tables);
+    gk_text_sink *sinks = gk_arena_alloc(&tables->exporter->arena, MAX_OPEN_FILES, sizeof *sinks);
     gk_status status = gk_export_check(tables->exporter);
-    for (size_t first = 0; !status && first < count; first += MOST_OPEN)
-        status = write_some(tables, folder, sinks, first, gk_min(first + MOST_OPEN, count));
+    for (size_t first = 0; !status && first < count; first += MAX_OPEN_FILES)
+        status = write_batch(tables, folder, sinks, first, gk_min(first + MAX_OPEN_FILES, count));
     return status || !tables->format->summary_name ? status : write_summary(tables, folder);
 }
 
-/* A file that only looks like part of an export stays, but never without a word. A format without
- * a summary loads all that the folder holds, so there a strict export fails. */
+/* Decides whether a file in the folder is left from an earlier export, and is to be removed. A file
+ * that only looks so stays, with a warning. A format without a summary file loads all that the
+ * folder holds, so there a strict export fails. */
 static gk_status is_stale(const void *context, const char *path, bool *stale, gk_error *error) {
-    const gk_tables *tables = context;
+    const gk_csv_tables *tables = context;
     const gk_export_options *options = tables->exporter->options;
     gk_bytes name = gk_bytes_of(basename(path));
-    bool alike = gk_bytes_start_with(name, gk_bytes_of(tables->format->file_words[0])) ||
-                 gk_bytes_start_with(name, gk_bytes_of(tables->format->file_words[1]));
-    *stale = alike && gk_stamp_is_valid(path);
-    if (*stale || !(alike || gk_bytes_start_with(name, gk_bytes_of(GK_TEMPORARY_PREFIX))))
+    bool looks_exported =
+        gk_bytes_start_with(name, gk_bytes_of(tables->format->file_prefixes[0])) ||
+        gk_bytes_start_with(name, gk_bytes_of(tables->format->file_prefixes[1]));
+    *stale = looks_exported && gk_stamp_is_valid(path);
+    if (*stale || !(looks_exported || gk_bytes_start_with(name, gk_bytes_of(GK_TEMPORARY_PREFIX))))
         return GK_OK;
     const char *text = gk_arena_format(&tables->exporter->arena,
                                        "%s is in the folder, but is not part of this export; move "
@@ -134,11 +132,12 @@ static gk_status is_stale(const void *context, const char *path, bool *stale, gk
 
 static bool keep_waiting(const void *tables, double seconds) {
     (void)seconds;
-    return !gk_export_poll(((const gk_tables *)tables)->exporter);
+    return !gk_export_poll(((const gk_csv_tables *)tables)->exporter);
 }
 
-/* The marker is a CSV file whose quote never closes, so that a loader fails on it. */
-static gk_status write_folder(gk_tables *tables) {
+/* Writes the folder and publishes it. The marker of an incomplete folder is a CSV file whose quote
+ * never closes, so that a loader fails on it. */
+static gk_status write_folder(gk_csv_tables *tables) {
     const gk_export_options *options = tables->exporter->options;
     const char *summary_name = tables->format->summary_name;
     gk_error *error = tables->exporter->error;
@@ -155,8 +154,8 @@ static gk_status write_folder(gk_tables *tables) {
                      .context = tables,
                  });
     gk_status status = GK_OK;
-    for (size_t i = 0; !status && i < gk_tables_count(tables); i++)
-        status = gk_atomic_folder_add(&folder, gk_tables_at(tables, i)->file, error);
+    for (size_t i = 0; !status && i < gk_csv_tables_count(tables); i++)
+        status = gk_atomic_folder_add(&folder, gk_csv_tables_at(tables, i)->file, error);
     if (!status && summary_name) status = gk_atomic_folder_add(&folder, summary_name, error);
     if (!status) status = gk_atomic_folder_open(&folder, error);
     if (!status) status = write_all(tables, &folder);
@@ -166,28 +165,14 @@ static gk_status write_folder(gk_tables *tables) {
     return status;
 }
 
-gk_status gk_export_tables(gk_exporter *exporter, const gk_table_format *format, void *state) {
+gk_status gk_export_csv_folder(gk_exporter *exporter, const gk_csv_format *format, void *state) {
     if (!exporter->options->path)
         return gk_fail(exporter->error, GK_INVALID,
                        "an export for %s is several files, and needs a folder", format->target);
-    gk_tables tables = {exporter, format, state,
-                        .odd_keys =
-                            gk_arena_alloc(&exporter->arena, exporter->schema->key_space_count, 1)};
-    gk_string_set_init(&tables.kinds, NULL);
-    gk_string_set_init(&tables.files, NULL);
-    gk_status status = gk_export_check(exporter);
-    if (!status) status = gk_export_visit(exporter, gk_tables_survey, &tables);
+    gk_csv_tables tables;
+    gk_status status = gk_csv_tables_plan(&tables, exporter, format, state);
     if (!status) status = gk_export_report_losses(exporter, format->target);
     if (!status) status = write_folder(&tables);
-    for (size_t i = 0; i < gk_tables_count(&tables); i++) {
-        gk_string_set_release(&gk_tables_at(&tables, i)->properties);
-        gk_string_set_release(&gk_tables_at(&tables, i)->titles);
-        gk_buf_release(&gk_tables_at(&tables, i)->columns);
-    }
-    gk_buf_release(&tables.all);
-    gk_string_set_release(&tables.kinds);
-    gk_buf_release(&tables.firsts);
-    gk_string_set_release(&tables.files);
-    gk_buf_release(&tables.cells);
+    gk_csv_tables_release(&tables);
     return status;
 }

@@ -1,9 +1,11 @@
-/* Sets an exporter up, and runs a format. */
-#include "output/export/exporter.h"
+/* The entry point of an export: it sets up an exporter and runs the chosen format. */
+#include "output/export/formats.h"
 
 gk_status gk_export(gk_store *store, const gk_export_options *options, gk_error *error) {
-    static gk_status (*const formats[])(gk_exporter *) = {gk_export_jsonl, gk_export_neo4j,
-                                                          gk_export_neptune, gk_export_graphml};
+    static gk_status (*const formats[])(gk_exporter *) = {[GK_EXPORT_JSONL] = gk_export_jsonl,
+                                                          [GK_EXPORT_NEO4J] = gk_export_neo4j,
+                                                          [GK_EXPORT_NEPTUNE] = gk_export_neptune,
+                                                          [GK_EXPORT_GRAPHML] = gk_export_graphml};
     if (options->format >= GK_COUNT(formats))
         return gk_fail(error, GK_INVALID, "there is no such format");
     gk_exporter exporter = {store, gk_store_schema(store), options, .error = error};
@@ -18,6 +20,6 @@ gk_status gk_export(gk_store *store, const gk_export_options *options, gk_error 
     gk_arena_release(&exporter.arena);
     gk_buf_release(&exporter.text);
     gk_string_set_release(&exporter.losses);
-    gk_buf_release(&exporter.tallies);
+    gk_buf_release(&exporter.loss_counts);
     return status;
 }

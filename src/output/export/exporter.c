@@ -4,13 +4,14 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "output/json/element.h"
 #include "value/print.h"
 
 typedef struct {
     uint64_t count;
     gk_id first;
     bool of_edges;
-} tally;
+} loss_count;
 
 gk_status gk_export_poll(const gk_exporter *exporter) {
     const gk_export_options *options = exporter->options;
@@ -19,8 +20,8 @@ gk_status gk_export_poll(const gk_exporter *exporter) {
 }
 
 static gk_status poll_at(const gk_exporter *exporter, gk_id id) {
-    enum { BETWEEN_POLLS = 256 };
-    return id % BETWEEN_POLLS ? GK_OK : gk_export_poll(exporter);
+    enum { POLL_INTERVAL = 256 };
+    return id % POLL_INTERVAL ? GK_OK : gk_export_poll(exporter);
 }
 
 gk_status gk_export_visit(gk_exporter *exporter, gk_status (*visit)(void *, const gk_element *),
@@ -60,26 +61,26 @@ void gk_export_note_loss(gk_exporter *exporter, const gk_element *element, const
              property ? " of " : "", element->is_edge ? "the edges" : "the vertices",
              gk_quote_name(element->owner).text, what);
     uint32_t number = gk_string_set_add(&exporter->losses, gk_bytes_of(text));
-    if (number == GK_LENGTH(tally, &exporter->tallies))
-        gk_buf_add(
-            &exporter->tallies,
-            &(tally){0, element->is_edge ? element->edge.id : element->vertex.id, element->is_edge},
-            sizeof(tally));
-    if (number < GK_LENGTH(tally, &exporter->tallies))
-        GK_ITEMS(tally, &exporter->tallies)[number].count++;
+    if (number == GK_LENGTH(loss_count, &exporter->loss_counts))
+        gk_buf_add(&exporter->loss_counts,
+                   &(loss_count){0, element->is_edge ? element->edge.id : element->vertex.id,
+                                 element->is_edge},
+                   sizeof(loss_count));
+    if (number < GK_LENGTH(loss_count, &exporter->loss_counts))
+        GK_ITEMS(loss_count, &exporter->loss_counts)[number].count++;
     else
-        exporter->tallies.failed = true;
+        exporter->loss_counts.failed = true;
 }
 
 gk_status gk_export_report_losses(gk_exporter *exporter, const char *target) {
     const gk_export_options *options = exporter->options;
-    size_t count = GK_LENGTH(tally, &exporter->tallies);
+    size_t count = GK_LENGTH(loss_count, &exporter->loss_counts);
     for (size_t i = 0; options->warn && i < count; i++) {
-        const tally *own = &GK_ITEMS(tally, &exporter->tallies)[i];
+        const loss_count *loss = &GK_ITEMS(loss_count, &exporter->loss_counts)[i];
         char text[700];
         snprintf(text, sizeof text, "%s (%" PRIu64 " in all, first on %s %" PRIu64 ")",
-                 gk_string_set_text(&exporter->losses, i), own->count,
-                 own->of_edges ? "edge" : "vertex", own->first);
+                 gk_string_set_text(&exporter->losses, i), loss->count,
+                 loss->of_edges ? "edge" : "vertex", loss->first);
         options->warn(options->context, text);
     }
     if (count == 0 || (options->warn && !options->strict)) return GK_OK;
@@ -90,7 +91,7 @@ gk_status gk_export_report_losses(gk_exporter *exporter, const char *target) {
 }
 
 gk_status gk_export_check(const gk_exporter *exporter) {
-    bool failed = exporter->arena.failed || exporter->text.failed || exporter->tallies.failed;
+    bool failed = exporter->arena.failed || exporter->text.failed || exporter->loss_counts.failed;
     return failed ? gk_fail_memory(exporter->error, NULL) : GK_OK;
 }
 

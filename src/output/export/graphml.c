@@ -1,18 +1,20 @@
-/* GraphML, with labels and types in attributes as APOC has them. */
+/* Exports a store as GraphML, with labels and edge types in attributes as APOC has them. A first
+ * pass collects the <key> elements, which must come before the graph. */
 #include <inttypes.h>
 
-#include "output/export/exporter.h"
+#include "output/export/formats.h"
+#include "output/json/element.h"
 #include "value/print.h"
 
-/* The numbers of our own <key> elements. Those of the properties follow. */
+/* The numbers of the <key> elements that are no properties. Those of the properties follow. */
 enum { LABELS, HIDDEN_KEY, EDGE_TYPE, OWN_KEYS };
 
 typedef struct {
     gk_exporter *exporter;
     gk_text_sink sink;
-    gk_string_set keys; /* 'n' or 'e', the digit of the type, and the name */
+    gk_string_set keys; /* each is 'n' or 'e', the type's digit, and the name */
     bool has_hidden_keys;
-    bool has_edge_ids; /* as a property, which a reader would lose to the edge's own */
+    bool has_edge_ids; /* edges have a property "id", which an id attribute would hide */
 } writer;
 
 static const char *const type_names[] = {
@@ -22,7 +24,7 @@ static gk_type type_for(const gk_value *value) {
     return value->type <= GK_BOOL ? value->type : GK_STRING;
 }
 
-/* The size of a character at the start of the text that XML has no way to write, or 0. */
+/* Returns the size of the character at `at` if XML has no way to write it, and otherwise 0. */
 static size_t forbidden_size(const uint8_t *at, const uint8_t *end) {
     if (*at < ' ') return *at != '\t' && *at != '\n' && *at != '\r';
     return *at == 0xEF && end - at > 2 && at[1] == 0xBF && at[2] >= 0xBE ? 3 : 0;
@@ -67,7 +69,7 @@ static void check_name(writer *w, const gk_element *element, const char *name) {
                             "XML lacks a character of this name, which is written as \\uXXXX");
 }
 
-static void survey_vertex(writer *w, const gk_element *element) {
+static void analyze_vertex(writer *w, const gk_element *element) {
     const gk_vertex *vertex = &element->vertex;
     for (size_t i = 0; i < vertex->label_count; i++) {
         check_name(w, element, vertex->labels[i]);
@@ -82,27 +84,27 @@ static void survey_vertex(writer *w, const gk_element *element) {
                             "XML lacks a character of the key, which is written as \\uXXXX");
 }
 
-static gk_status survey(void *context, const gk_element *element) {
+static gk_status analyze(void *context, const gk_element *element) {
     writer *w = context;
-    for (const gk_property *own = element->properties;
-         own < element->properties + element->property_count; own++) {
+    for (const gk_property *property = element->properties;
+         property < element->properties + element->property_count; property++) {
         w->exporter->arena.failed |=
-            gk_string_set_add(&w->keys, key_name(w, element->is_edge, type_for(&own->value),
-                                                 own->name)) == GK_NO_NAME;
-        w->has_edge_ids |= element->is_edge && strcmp(own->name, "id") == 0;
-        check_name(w, element, own->name);
-        if (type_for(&own->value) != own->value.type)
-            gk_export_note_loss(w->exporter, element, own->name,
+            gk_string_set_add(&w->keys, key_name(w, element->is_edge, type_for(&property->value),
+                                                 property->name)) == GK_NO_NAME;
+        w->has_edge_ids |= element->is_edge && strcmp(property->name, "id") == 0;
+        check_name(w, element, property->name);
+        if (type_for(&property->value) != property->value.type)
+            gk_export_note_loss(w->exporter, element, property->name,
                                 "GraphML has no %s, so it is written as text",
-                                gk_type_code_name(gk_type_code_of(&own->value)));
-        if (needs_escapes(&own->value))
-            gk_export_note_loss(w->exporter, element, own->name,
+                                gk_type_code_name(gk_type_code_of(&property->value)));
+        if (needs_escapes(&property->value))
+            gk_export_note_loss(w->exporter, element, property->name,
                                 "XML lacks one of its characters, so it is written as JSON");
     }
     if (element->is_edge)
         check_name(w, element, element->owner);
     else
-        survey_vertex(w, element);
+        analyze_vertex(w, element);
     return gk_export_check(w->exporter);
 }
 
@@ -119,7 +121,8 @@ static bool is_property(writer *w, bool edge, const char *name) {
     return false;
 }
 
-/* Its name gets underscores in front until no property has it. */
+/* Declares a key that is no property. Its name gets underscores in front until no property has
+ * it. */
 static void add_own_key(writer *w, size_t number, const char *name) {
     bool edge = number == EDGE_TYPE;
     while (name && is_property(w, edge, name))
@@ -140,7 +143,7 @@ static void add_head(writer *w) {
     gk_buf_add_text(&w->sink.text, "<graph id=\"G\" edgedefault=\"directed\">\n");
 }
 
-/* Of what is in the scratch. */
+/* Adds a <data> element with the exporter's scratch text, and empties that. */
 static void add_data(writer *w, size_t key) {
     gk_buf *out = &w->sink.text;
     gk_buf_add_text(out, "<data key=\"d");
@@ -179,12 +182,12 @@ static gk_status write_element(void *context, const gk_element *element) {
         open_edge(w, &element->edge);
     else
         open_vertex(w, &element->vertex);
-    for (const gk_property *own = element->properties;
-         own < element->properties + element->property_count; own++) {
+    for (const gk_property *property = element->properties;
+         property < element->properties + element->property_count; property++) {
         size_t key = gk_string_set_find(
-            &w->keys, key_name(w, element->is_edge, type_for(&own->value), own->name));
+            &w->keys, key_name(w, element->is_edge, type_for(&property->value), property->name));
         text->size = 0;
-        gk_export_as_text(text, &own->value, needs_escapes(&own->value));
+        gk_export_as_text(text, &property->value, needs_escapes(&property->value));
         add_data(w, OWN_KEYS + key);
     }
     gk_buf_add_text(&w->sink.text, element->is_edge ? "</edge>\n" : "</node>\n");
@@ -197,7 +200,7 @@ gk_status gk_export_graphml(gk_exporter *exporter) {
     gk_string_set_init(&w.keys, NULL);
     gk_status status =
         gk_text_sink_open(&w.sink, exporter->store, exporter->options, exporter->error);
-    if (!status) status = gk_export_visit(exporter, survey, &w);
+    if (!status) status = gk_export_visit(exporter, analyze, &w);
     if (!status) status = gk_export_report_losses(exporter, "GraphML");
     if (!status) add_head(&w);
     if (!status) status = gk_export_visit(exporter, write_element, &w);

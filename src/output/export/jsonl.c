@@ -1,5 +1,5 @@
-/* JSON lines in the shape that APOC uses. */
-#include "output/export/exporter.h"
+/* Exports a store as JSON lines, in the shape that APOC uses. */
+#include "output/export/formats.h"
 #include "output/json/element.h"
 
 typedef struct {

@@ -48,8 +48,8 @@ static bool java_may_differ(const gk_datetime *time) {
            (is_before(time, 1997) && is_listed(" EET WET ", time->zone));
 }
 
-/* Without its offset, a local time that the clocks showed twice could be either instant.
- */
+/* Tells whether the offset can be left out. It cannot if the clocks showed that local time
+ * twice. */
 static bool zone_implies_offset(gk_zone_cache *zones, const gk_datetime *time) {
     const gk_zone *zone = time->zone ? gk_zone_cache_find(zones, gk_bytes_of(time->zone)) : NULL;
     int32_t offsets[2];
@@ -57,7 +57,7 @@ static bool zone_implies_offset(gk_zone_cache *zones, const gk_datetime *time) {
            offsets[0] == time->offset;
 }
 
-const char *gk_neo4j_time_misfit(gk_zone_cache *zones, const gk_datetime *time) {
+const char *gk_neo4j_time_unsupported(gk_zone_cache *zones, const gk_datetime *time) {
     if (time->zone && java_lacks(time->zone)) return "Neo4j has no time zone of this name";
     if (time->zone && java_may_differ(time))
         return "Neo4j has other offsets for the early years of this time zone";

@@ -1,13 +1,15 @@
-/* Amazon Neptune's Gremlin CSV. */
+/* Exports a store as Amazon Neptune's Gremlin CSV. */
 #include "base/text.h"
-#include "output/export/csv_tables.h"
+#include "output/export/csv_folder.h"
+#include "output/export/formats.h"
+#include "output/json/element.h"
 #include "value/print.h"
 
 static const char *const type_names[] = {
     [GK_STRING] = "String", [GK_INT] = "Long",  [GK_FLOAT] = "Double",
     [GK_BOOL] = "Bool",     [GK_DATE] = "Date", [GK_DATETIME] = "Datetime"};
 
-static const char *scalar_misfit(const gk_value *value) {
+static const char *unsupported_scalar(const gk_value *value) {
     const gk_datetime *time = &value->as.datetime;
     if (value->type > GK_DATETIME) return "Neptune has no such type";
     if (value->type == GK_DATETIME && (time->nanos || time->offset || time->zone))
@@ -21,7 +23,7 @@ static bool survives_splitting(const gk_value *item) {
     return text.size && gk_text_trim(text).size == text.size && text.data[text.size - 1] != '\\';
 }
 
-static bool has_repeats(gk_tables *tables, const gk_value *list) {
+static bool has_repeats(gk_csv_tables *tables, const gk_value *list) {
     gk_buf *text = tables->state;
     gk_string_set seen;
     gk_string_set_init(&seen, NULL);
@@ -36,13 +38,13 @@ static bool has_repeats(gk_tables *tables, const gk_value *list) {
     return repeats;
 }
 
-static const char *misfit(gk_tables *tables, const gk_value *value, bool of_edge) {
-    if (value->type != GK_LIST) return scalar_misfit(value);
+static const char *unsupported(gk_csv_tables *tables, const gk_value *value, bool of_edge) {
+    if (value->type != GK_LIST) return unsupported_scalar(value);
     if (of_edge) return "Neptune has no lists on edges";
     if (value->as.list.count == 0) return "Neptune has no empty lists";
     for (const gk_value *item = value->as.list.items;
          item < value->as.list.items + value->as.list.count; item++) {
-        if (scalar_misfit(item)) return scalar_misfit(item);
+        if (unsupported_scalar(item)) return unsupported_scalar(item);
         if (!survives_splitting(item))
             return "an item is empty, has spaces around it or ends in a backslash";
     }
@@ -50,7 +52,7 @@ static const char *misfit(gk_tables *tables, const gk_value *value, bool of_edge
                                                                   : NULL;
 }
 
-static void survey(gk_tables *tables, const gk_element *element) {
+static void analyze(gk_csv_tables *tables, const gk_element *element) {
     const gk_vertex *vertex = &element->vertex;
     if (element->is_edge) return;
     if (vertex->label_count == 0)
@@ -65,7 +67,7 @@ static void survey(gk_tables *tables, const gk_element *element) {
                             "the key is no property and has a NUL, so its id holds it as JSON");
 }
 
-static void start_header(gk_tables *tables, const gk_csv_table *table, gk_buf *out) {
+static void start_header(gk_csv_tables *tables, const gk_csv_table *table, gk_buf *out) {
     (void)tables;
     gk_buf_add_text(out, table->of_edges ? "~id,~from,~to,~label" : "~id,~label");
 }
@@ -77,17 +79,18 @@ static void add_escaping(gk_buf *out, gk_bytes text, uint8_t special) {
     }
 }
 
-static void spell_column(gk_tables *tables, const gk_csv_table *table, size_t number,
-                         gk_buf *text) {
+static void format_column(gk_csv_tables *tables, const gk_csv_table *table, size_t number,
+                          gk_buf *text) {
     const gk_csv_column *column = &GK_ITEMS(gk_csv_column, &table->columns)[number];
     (void)tables;
-    add_escaping(text, gk_bytes_of(column->title), ':');
+    add_escaping(text, gk_bytes_of(column->header_name), ':');
     gk_buf_format(text, ":%s%s", type_names[gk_type_code_item(column->code)],
                   column->code & GK_LIST ? "[]" : "");
 }
 
-/* Neptune has one id space, so where a store has several, each key has its own in front. */
-static gk_status add_id(gk_tables *tables, gk_id id, gk_buf *out) {
+/* Adds a vertex's id. Neptune has one id space, so in a store with several key spaces the key gets
+ * its key space's name in front. */
+static gk_status add_id(gk_csv_tables *tables, gk_id id, gk_buf *out) {
     gk_exporter *exporter = tables->exporter;
     gk_buf *text = &exporter->text;
     gk_vertex vertex;
@@ -100,16 +103,16 @@ static gk_status add_id(gk_tables *tables, gk_id id, gk_buf *out) {
         gk_buf_format(text, "%s:", space->name);
     if (space->key_count == 0)
         gk_print_unsigned(text, id - space->first);
-    else if (space->key_count == 1 && gk_tables_has_odd_keys(tables, space))
+    else if (space->key_count == 1 && gk_csv_tables_keys_have_nul(tables, space))
         gk_print_json(text, vertex.key);
     else
         gk_export_key_text(text, &vertex);
-    gk_tables_quote(tables, out);
+    gk_csv_tables_quote_scratch(tables, out);
     gk_buf_add_byte(out, ',');
     return GK_OK;
 }
 
-static gk_status start_edge(gk_tables *tables, const gk_edge *edge, gk_buf *out) {
+static gk_status start_edge(gk_csv_tables *tables, const gk_edge *edge, gk_buf *out) {
     gk_buf_add_byte(out, 'e');
     gk_print_unsigned(out, edge->id);
     gk_buf_add_byte(out, ',');
@@ -119,18 +122,18 @@ static gk_status start_edge(gk_tables *tables, const gk_edge *edge, gk_buf *out)
     return status;
 }
 
-static gk_status start_vertex(gk_tables *tables, const gk_vertex *vertex, gk_buf *out) {
+static gk_status start_vertex(gk_csv_tables *tables, const gk_vertex *vertex, gk_buf *out) {
     gk_buf *text = &tables->exporter->text;
     gk_status status = add_id(tables, vertex->id, out);
     for (size_t i = 0; i < vertex->label_count; i++) {
         if (i) gk_buf_add_byte(text, ';');
         add_escaping(text, gk_bytes_of(vertex->labels[i]), ';');
     }
-    if (vertex->label_count) gk_tables_quote(tables, out);
+    if (vertex->label_count) gk_csv_tables_quote_scratch(tables, out);
     return status;
 }
 
-static void spell_value(gk_tables *tables, const gk_value *value, gk_buf *text) {
+static void format_value(gk_csv_tables *tables, const gk_value *value, gk_buf *text) {
     (void)tables;
     if (value->type != GK_LIST) gk_print_scalar(text, value);
     for (size_t i = 0; value->type == GK_LIST && i < value->as.list.count; i++) {
@@ -144,20 +147,20 @@ static void spell_value(gk_tables *tables, const gk_value *value, gk_buf *text) 
 }
 
 gk_status gk_export_neptune(gk_exporter *exporter) {
-    static const gk_table_format format = {
+    static const gk_csv_format format = {
         .target = "Neptune",
-        .file_words = {"vertices", "edges"},
+        .file_prefixes = {"vertices", "edges"},
         .forbidden = " ,\\~()",
-        .misfit = misfit,
-        .survey = survey,
+        .unsupported = unsupported,
+        .analyze = analyze,
         .start_header = start_header,
         .start_vertex = start_vertex,
         .start_edge = start_edge,
-        .spell_column = spell_column,
-        .spell_value = spell_value,
+        .format_column = format_column,
+        .format_value = format_value,
     };
     gk_buf scratch = {0};
-    gk_status status = gk_export_tables(exporter, &format, &scratch);
+    gk_status status = gk_export_csv_folder(exporter, &format, &scratch);
     gk_buf_release(&scratch);
     return status;
 }

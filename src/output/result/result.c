@@ -1,4 +1,4 @@
-/* A query's rows as a table, CSV or JSON lines. */
+/* Writes a query's rows as a table, as CSV or as JSON lines. */
 #include "base/text.h"
 #include "output/common/csv_quote.h"
 #include "output/common/text_sink.h"
@@ -40,7 +40,8 @@ static bool add_to_table(writer *w, size_t column, const gk_value *value) {
     return true;
 }
 
-/* A spreadsheet takes text that starts with = @ + or - for a formula. A mere number is none. */
+/* Tells whether a spreadsheet could take the text for a formula: it starts with = @ + or -, and is
+ * not just a number. */
 static bool may_be_formula(gk_bytes text) {
     text = gk_text_trim(text);
     while (gk_scan_any(&text, "\r\n"))
@@ -85,10 +86,12 @@ static bool add_to_jsonl(writer *w, size_t column, const gk_value *value) {
     return true;
 }
 
-/* A NULL row is the heading. */
+/* Adds a row, or the column names if `row` is NULL. */
 static gk_status add_row(writer *w, const gk_value *row, gk_error *error) {
-    static bool (*const formats[])(writer *, size_t, const gk_value *) = {add_to_table, add_to_csv,
-                                                                          add_to_jsonl};
+    static bool (*const formats[])(writer *, size_t,
+                                   const gk_value *) = {[GK_RESULT_TABLE] = add_to_table,
+                                                        [GK_RESULT_CSV] = add_to_csv,
+                                                        [GK_RESULT_JSONL] = add_to_jsonl};
     bool added = true;
     for (size_t i = 0; added && i < w->width; i++) {
         gk_value value = row ? row[i] : gk_string(w->names[i]);

@@ -4,13 +4,13 @@
 
 #include "base/text.h"
 
-enum { ROWS_AHEAD = 1000, WIDEST = 80 }; /* a wider cell is whole, but pushes the rest aside */
+enum { ROWS_AHEAD = 1000, MAX_WIDTH = 80 }; /* a wider cell is not cut, but breaks the alignment */
 
 static size_t width_of(gk_bytes text) {
     size_t width = 0;
-    while (text.size && width <= WIDEST)
+    while (text.size && width <= MAX_WIDTH)
         width += (size_t)utf8proc_charwidth(gk_text_take_character(&text));
-    return gk_min(width, WIDEST);
+    return gk_min(width, MAX_WIDTH);
 }
 
 static void repeat(gk_buf *out, char filler, size_t count) {
