@@ -1,5 +1,6 @@
-/* Serving a store over Bolt and HTTP: docs/serve.md. This is libgraphkiln-server, and graphkiln.h
- * leaves it out. The server runs on threads of its own, with the caller's signal mask. */
+/* Serves a store over Bolt and HTTP, as docs/serve.md describes. This is libgraphkiln-server, and
+ * graphkiln.h leaves it out. The server runs on threads of its own, with the caller's signal
+ * mask. */
 #ifndef GRAPHKILN_SERVER_H
 #define GRAPHKILN_SERVER_H
 
@@ -16,7 +17,7 @@ typedef enum { GK_HTTP, GK_BOLT, GK_PROTOCOLS } gk_protocol;
 
 enum { GK_NO_PORT = -1 };
 
-/* What is 0 or NULL gets its default. The strings must outlive the server. */
+/* A member that is 0 or NULL gets its default. The strings must outlive the server. */
 typedef struct {
     const char *password; /* of the user graphkiln; it has no default */
     const char *address;  /* default: 127.0.0.1 */
@@ -41,18 +42,19 @@ typedef struct {
     size_t option_name_count;
 } gk_server_options;
 
-/* On return it accepts connections. */
+/* Starts a server, which accepts connections by the time this returns. */
 gk_status gk_server_start(const char *path, const gk_server_options *options, gk_server **server,
                           gk_error *error);
 
-/* The port that it got, or GK_NO_PORT. */
+/* Returns the port on which a protocol listens, or GK_NO_PORT. */
 int gk_server_port(const gk_server *server, gk_protocol protocol);
 
 /* Opens the path anew, checks all of it, and gives it to the requests that come from then on. After
  * a failure the old store is still served. */
 gk_status gk_server_reload(gk_server *server, gk_error *error);
 
-/* Takes no more connections, gives the work in hand one query's time, and frees the server. */
+/* Stops accepting, gives the requests under way one query's time to finish, and frees the
+ * server. */
 void gk_server_stop(gk_server *server);
 
 GK_END_API

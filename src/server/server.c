@@ -1,4 +1,4 @@
-/* Starting, reloading and stopping. */
+/* The server's entry points: starting it, reloading its store, and stopping it. */
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "server/bolt/connection.h"
+#include "server/bolt/acceptor.h"
 #include "server/common/socket.h"
 #include "server/http/daemon.h"
 
@@ -24,20 +24,21 @@ static void fill_defaults(gk_server_options *options) {
     if (!options->total_memory) options->total_memory = gk_system_memory() / 2;
 }
 
-/* At the start the blocks are left to be checked as they are read, so that it serves at once. */
+/* Opens the store and serves it. A reload checks every block first. The first start leaves them to
+ * be checked as they are read, so that the server answers at once. */
 static gk_status open_store(gk_server *server, bool checks, gk_error *error) {
     gk_store *store;
     gk_status status = gk_store_open(server->path, &store, error);
     if (!status && checks && (status = gk_store_check_blocks(store, error))) gk_store_close(store);
     if (!status)
         gk_store_enable_blob_cache(store, gk_min(64 * GK_MIB, server->options.total_memory / 8));
-    return status ? status : gk_shelf_put(&server->shelf, store, error);
+    return status ? status : gk_store_handle_replace(&server->store, store, error);
 }
 
 static gk_status start(gk_server *server, gk_error *error) {
     if (server->draining.fd < 0 || server->halted.fd < 0 || !server->path)
         return gk_fail_system(error, errno, "cannot start the server");
-    gk_status status = gk_guard_init(&server->guard, &server->options, error);
+    gk_status status = gk_auth_init(&server->auth, &server->options, error);
     if (!status) status = open_store(server, false, error);
     for (gk_protocol protocol = 0; !status && protocol < GK_PROTOCOLS; protocol++)
         if (server->options.ports[protocol] != GK_NO_PORT)
@@ -52,7 +53,7 @@ gk_status gk_server_start(const char *path, const gk_server_options *options, gk
     if (!server) return gk_fail_memory(error, NULL);
     *server = (gk_server){strdup(path),
                           *options,
-                          .shelf.lock = PTHREAD_MUTEX_INITIALIZER,
+                          .store.lock = PTHREAD_MUTEX_INITIALIZER,
                           .sockets = {-1, -1},
                           .draining.fd = eventfd(0, EFD_CLOEXEC),
                           .halted.fd = eventfd(0, EFD_CLOEXEC)};
@@ -89,7 +90,7 @@ void gk_server_stop(gk_server *server) {
     if (!server) return;
     set(&server->draining);
     gk_http_stop_accepting(server);
-    if (server->has_acceptor) pthread_join(server->acceptor, NULL);
+    gk_bolt_stop_accepting(server);
     for (gk_protocol protocol = 0; protocol < GK_PROTOCOLS; protocol++)
         if (server->sockets[protocol] >= 0) shutdown(server->sockets[protocol], SHUT_RDWR);
     wait_for_work(server, gk_system_clock() + server->options.query_seconds);
@@ -100,8 +101,8 @@ void gk_server_stop(gk_server *server) {
                                server->draining.fd, server->halted.fd};
     for (size_t i = 0; i < GK_COUNT(descriptors); i++)
         if (descriptors[i] >= 0) close(descriptors[i]);
-    gk_shelf_release(&server->shelf);
-    gk_guard_release(&server->guard);
+    gk_store_handle_release(&server->store);
+    gk_auth_release(&server->auth);
     free(server->path);
     gk_free(server);
 }

@@ -1,4 +1,5 @@
-/* A thread for each connection. */
+#include "server/bolt/acceptor.h"
+
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -10,46 +11,45 @@ enum { PAUSE_MS = 10 };
 typedef struct {
     gk_server *server;
     int fd;
-    bool one_too_many;
-} visit;
+    bool over_limit;
+} connection;
 
-/* Once the count is down, the server may be gone. */
-static void *converse(void *context) {
-    visit own = *(visit *)context;
+/* Runs a connection's thread. Once it has lowered the count, the server may be freed. */
+static void *serve(void *context) {
+    connection accepted = *(connection *)context;
     gk_free(context);
-    gk_bolt_serve(own.server, own.fd, own.one_too_many);
-    own.server->metrics.connections[GK_BOLT]--;
+    gk_bolt_serve(accepted.server, accepted.fd, accepted.over_limit);
+    accepted.server->metrics.connections[GK_BOLT]--;
     return NULL;
 }
 
-static void welcome(gk_server *server, int fd, const pthread_attr_t *attributes) {
-    visit *own = gk_alloc(NULL, 1, sizeof *own);
+static void start_thread(gk_server *server, int fd, const pthread_attr_t *attributes) {
+    connection *accepted = gk_alloc(NULL, 1, sizeof *accepted);
     size_t others = server->metrics.connections[GK_BOLT]++;
     pthread_t thread;
-    if (own) *own = (visit){server, fd, others >= server->options.connections};
-    if (own && pthread_create(&thread, attributes, converse, own) == 0) return;
+    if (accepted) *accepted = (connection){server, fd, others >= server->options.connections};
+    if (accepted && pthread_create(&thread, attributes, serve, accepted) == 0) return;
     server->metrics.connections[GK_BOLT]--;
-    gk_free(own);
+    gk_free(accepted);
     close(fd);
 }
 
-/* While no more can be taken, the rest wait in the kernel's queue. */
+/* Accepts until the server drains. While there is no room, clients wait in the kernel's queue. */
 static void *accept_all(void *context) {
     gk_server *server = context;
-    struct pollfd both[] = {{server->draining.fd, POLLIN, 0},
-                            {server->sockets[GK_BOLT], POLLIN, 0}};
+    struct pollfd fds[] = {{server->draining.fd, POLLIN, 0}, {server->sockets[GK_BOLT], POLLIN, 0}};
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_attr_setstacksize(&attributes, GK_STACK_SIZE);
-    while (poll(both, 2, -1), !server->draining.is_set) {
-        bool has_room =
-            server->metrics.connections[GK_BOLT] < server->options.connections + GK_OVERFLOW;
-        int fd = has_room ? accept4(both[1].fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK) : -1;
+    while (poll(fds, 2, -1), !server->draining.is_set) {
+        bool has_room = server->metrics.connections[GK_BOLT] <
+                        server->options.connections + GK_EXCESS_CONNECTIONS;
+        int fd = has_room ? accept4(fds[1].fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK) : -1;
         if (fd >= 0)
-            welcome(server, fd, &attributes);
+            start_thread(server, fd, &attributes);
         else
-            poll(both, 1, PAUSE_MS);
+            poll(fds, 1, PAUSE_MS);
     }
     pthread_attr_destroy(&attributes);
     return NULL;
@@ -59,4 +59,8 @@ gk_status gk_bolt_start(gk_server *server, gk_error *error) {
     int cause = pthread_create(&server->acceptor, NULL, accept_all, server);
     server->has_acceptor = cause == 0;
     return cause ? gk_fail_system(error, cause, "cannot start a thread") : GK_OK;
+}
+
+void gk_bolt_stop_accepting(gk_server *server) {
+    if (server->has_acceptor) pthread_join(server->acceptor, NULL);
 }

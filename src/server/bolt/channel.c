@@ -9,21 +9,19 @@
 #include "base/system.h"
 
 static bool wait_for(const gk_channel *channel, short event, double deadline, int wake) {
-    struct pollfd both[] = {{channel->fd, event, 0}, {wake, POLLIN, 0}};
+    struct pollfd fds[] = {{channel->fd, event, 0}, {wake, POLLIN, 0}};
     for (double left; (left = deadline - gk_system_clock()) > 0;)
-        if (poll(both, GK_COUNT(both), (int)fmin(ceil(left * 1000), 1e9)) > 0)
-            return !both[1].revents;
+        if (poll(fds, GK_COUNT(fds), (int)fmin(ceil(left * 1000), 1e9)) > 0) return !fds[1].revents;
     return false;
 }
 
-void gk_channel_open(gk_channel *channel, int fd, const gk_guard *guard, double deadline,
-                     int wake) {
+void gk_channel_open(gk_channel *channel, int fd, const gk_auth *auth, double deadline, int wake) {
     *channel = (gk_channel){.fd = fd};
-    if (!guard->credentials) return;
+    if (!auth->credentials) return;
     int result = gnutls_init(&channel->tls, GNUTLS_SERVER | GNUTLS_NONBLOCK | GNUTLS_NO_SIGNAL);
     if (!result) result = gnutls_priority_set_direct(channel->tls, GK_TLS_VERSIONS, NULL);
     if (!result)
-        result = gnutls_credentials_set(channel->tls, GNUTLS_CRD_CERTIFICATE, guard->credentials);
+        result = gnutls_credentials_set(channel->tls, GNUTLS_CRD_CERTIFICATE, auth->credentials);
     if (!result) gnutls_transport_set_int(channel->tls, fd);
     for (bool going = !result; going;) {
         result = gnutls_handshake(channel->tls);
@@ -64,17 +62,13 @@ bool gk_channel_await(gk_channel *channel, double deadline, int wake) {
                                wait_for(channel, POLLIN, deadline, wake));
 }
 
-void gk_channel_write(gk_channel *channel, gk_bytes bytes, double patience, int wake) {
+void gk_channel_write(gk_channel *channel, gk_bytes bytes, double write_timeout, int wake) {
     while (bytes.size && !channel->ended) {
         size_t sent = outcome(
             channel, channel->tls ? gnutls_record_send(channel->tls, bytes.data, bytes.size)
                                   : send(channel->fd, bytes.data, bytes.size, MSG_NOSIGNAL));
         bytes = gk_bytes_after(bytes, sent);
         if (!sent && !channel->ended)
-            channel->ended = !wait_for(channel, POLLOUT, gk_system_clock() + patience, wake);
+            channel->ended = !wait_for(channel, POLLOUT, gk_system_clock() + write_timeout, wake);
     }
-}
-
-bool gk_socket_is_abandoned(int fd) {
-    return poll(&(struct pollfd){fd, POLLRDHUP, 0}, 1, 0) > 0;
 }

@@ -1,18 +1,17 @@
-/* The Bolt side of a server.
+/* Serves one Bolt connection from its handshake to its end: it authenticates the client, and checks
+ * each request against the session's state before it passes the request to its handler.
  *
- *   socket --channel.h--> bytes --wire.h--> messages --packstream.h--> requests --conversation.h
+ *   socket --channel.h--> bytes --wire.h--> messages --packstream.h--> requests --transaction.h
  *
- * Replies go back the same way. A connection holds the messages that wait, up to about twice the
- * limit on one, and its open queries. Of a result it holds one row and the outbox. */
+ * Replies go back the same way. A connection holds its waiting messages, up to about twice the
+ * limit on one message, and its open queries. Of a result it holds one row and the outbox. */
 #ifndef GK_SERVER_BOLT_CONNECTION_H
 #define GK_SERVER_BOLT_CONNECTION_H
 
 #include "server/common/context.h"
 
-/* Starts the thread that accepts, which ends when the server drains. */
-gk_status gk_bolt_start(gk_server *server, gk_error *error);
-
-/* Talks to one client to the end, and closes its socket, which does not block. */
-void gk_bolt_serve(gk_server *server, int fd, bool one_too_many);
+/* Serves a client until the connection ends, and closes its socket, which must not block. A client
+ * that is `over_limit` is only told that there are too many connections. */
+void gk_bolt_serve(gk_server *server, int fd, bool over_limit);
 
 #endif

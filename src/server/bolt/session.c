@@ -1,35 +1,48 @@
-/* The replies that every request shares. */
 #include "server/bolt/session.h"
 
 #include "server/common/client_error.h"
 
-enum { SUCCESS = 0x70, FAILURE = 0x7F, KEPT = 60 * 1024 };
+enum { SUCCESS = 0x70, FAILURE = 0x7F, KEPT_CAPACITY = 60 * 1024 };
 
-gk_buf *gk_bolt_succeed(gk_conversation *talk, size_t entries) {
-    gk_pack_struct(&talk->reply, SUCCESS, 1);
-    gk_pack_size(&talk->reply, GK_PACK_TINY_MAP, entries);
-    return &talk->reply;
+void gk_bolt_close_result(gk_bolt_session *session, gk_bolt_result *result, gk_status status) {
+    gk_client_query_end(session->server, &result->running, status);
+    gk_buf_release(&result->text);
+    *result = session->results[--session->result_count];
 }
 
-void gk_bolt_send(gk_conversation *talk) {
-    talk->wire.outbox.failed |= talk->reply.failed;
-    gk_wire_post(&talk->wire, gk_buf_bytes(&talk->reply));
-    gk_buf_reset(&talk->reply, KEPT);
+void gk_bolt_end_transaction(gk_bolt_session *session) {
+    while (session->result_count)
+        gk_bolt_close_result(session, session->results, GK_OK);
+    gk_lease_release(&session->server->store, &session->lease);
 }
 
-void gk_bolt_fail(gk_conversation *talk, const char *code) {
-    if (talk->error.status == GK_CANCELLED && talk->server->halted.is_set)
-        gk_error_set(&talk->error, GK_BUSY, "the server is stopping; try again");
-    gk_bolt_end_transaction(talk);
-    gk_buf_release(&talk->reply);
-    gk_pack_struct(&talk->reply, FAILURE, 1);
-    gk_pack_size(&talk->reply, GK_PACK_TINY_MAP, 2);
-    gk_pack_text(&talk->reply, "code");
-    gk_pack_text(&talk->reply, code ? code : gk_neo4j_code(&talk->error));
-    gk_pack_text(&talk->reply, "message");
-    gk_pack_text(&talk->reply, gk_client_message_of(talk->server, &talk->error).text);
-    gk_bolt_send(talk);
-    talk->state = talk->state & (GK_NEW | GK_UNKNOWN_USER | GK_OVER) ? GK_OVER : GK_FAILED;
+gk_buf *gk_bolt_succeed(gk_bolt_session *session, size_t entries) {
+    gk_pack_struct(&session->reply, SUCCESS, 1);
+    gk_pack_size(&session->reply, GK_PACK_TINY_MAP, entries);
+    return &session->reply;
+}
+
+void gk_bolt_send(gk_bolt_session *session) {
+    session->wire.outbox.failed |= session->reply.failed;
+    gk_wire_post(&session->wire, gk_buf_bytes(&session->reply));
+    gk_buf_reset(&session->reply, KEPT_CAPACITY);
+}
+
+void gk_bolt_fail(gk_bolt_session *session, const char *code) {
+    if (session->error.status == GK_CANCELLED && session->server->halted.is_set)
+        gk_error_set(&session->error, GK_BUSY, "the server is stopping; try again");
+    gk_bolt_end_transaction(session);
+    gk_buf_release(&session->reply);
+    gk_pack_struct(&session->reply, FAILURE, 1);
+    gk_pack_size(&session->reply, GK_PACK_TINY_MAP, 2);
+    gk_pack_text(&session->reply, "code");
+    gk_pack_text(&session->reply, code ? code : gk_neo4j_code(&session->error));
+    gk_pack_text(&session->reply, "message");
+    gk_pack_text(&session->reply, gk_client_message_of(session->server, &session->error).text);
+    gk_bolt_send(session);
+    session->state = session->state & (GK_BOLT_CONNECTED | GK_BOLT_AUTHENTICATION | GK_BOLT_DEFUNCT)
+                         ? GK_BOLT_DEFUNCT
+                         : GK_BOLT_FAILED;
 }
 
 const gk_value *gk_bolt_entry(const gk_value *map, const char *key, gk_type type) {

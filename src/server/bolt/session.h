@@ -1,4 +1,4 @@
-/* One Bolt connection's state, shared by the files that answer its requests. */
+/* The state of one Bolt connection, and the replies that all its requests share. */
 #ifndef GK_SERVER_BOLT_SESSION_H
 #define GK_SERVER_BOLT_SESSION_H
 
@@ -6,59 +6,57 @@
 #include "server/bolt/wire.h"
 #include "server/common/client_query.h"
 
-/* Bits, so that a request can list the states in which it may come. */
+/* The states of Bolt's specification. They are bits, so that a request can list those in which it
+ * may come. */
 typedef enum {
-    GK_NEW = 1,
-    GK_UNKNOWN_USER = 2,
-    GK_READY = 4,
-    GK_STREAMING = 8, /* the result of a query outside a transaction */
-    GK_IN_TRANSACTION = 16,
-    GK_FAILED = 32, /* until a RESET */
-    GK_OVER = 64,
+    GK_BOLT_CONNECTED = 1,
+    GK_BOLT_AUTHENTICATION = 2,
+    GK_BOLT_READY = 4,
+    GK_BOLT_STREAMING = 8, /* a result is open outside a transaction */
+    GK_BOLT_TX_READY = 16,
+    GK_BOLT_FAILED = 32, /* until a RESET */
+    GK_BOLT_DEFUNCT = 64,
 } gk_bolt_state;
 
 enum { GK_MAX_OPEN_RESULTS = 100 };
 
 typedef struct {
-    gk_job job;
-    int64_t number; /* its qid */
+    gk_client_query running;
+    int64_t qid; /* the number by which the client refers to it */
     gk_buf text;
-} gk_open_result;
+} gk_bolt_result;
 
 typedef struct {
     gk_server *server;
     gk_budget budget;
     gk_wire wire;
-    int minor; /* of the version of Bolt */
-    bool one_too_many;
+    int minor; /* the minor version of Bolt */
+    bool over_limit;
     double login_deadline;
     gk_bolt_state state;
-    gk_arena arena; /* for the request in hand */
+    gk_arena arena; /* for the current request */
     gk_zone_cache zones;
     gk_buf reply;
-    gk_loan loan;   /* for as long as a transaction lasts, so that it sees one store */
+    gk_lease lease; /* held for a whole transaction, so that it sees one store */
     double seconds; /* the client's limit for each query, or 0 */
-    gk_open_result results[GK_MAX_OPEN_RESULTS];
+    gk_bolt_result results[GK_MAX_OPEN_RESULTS];
     size_t result_count;
-    int64_t last_number;
+    int64_t last_qid;
     gk_error error;
-} gk_conversation;
+} gk_bolt_session;
 
 /* Starts a SUCCESS with that many entries, which the caller packs before gk_bolt_send. */
-gk_buf *gk_bolt_succeed(gk_conversation *talk, size_t entries);
-void gk_bolt_send(gk_conversation *talk);
+gk_buf *gk_bolt_succeed(gk_bolt_session *session, size_t entries);
+void gk_bolt_send(gk_bolt_session *session);
 
-/* Sends the error, under its own code if `code` is NULL, and ends the transaction. */
-void gk_bolt_fail(gk_conversation *talk, const char *code);
+/* Sends the session's error and ends the transaction. If `code` is NULL, the error decides it. */
+void gk_bolt_fail(gk_bolt_session *session, const char *code);
 
-/* A map's entry if it has that type, or NULL. */
+/* Returns a map's entry if it has that type, and otherwise NULL. */
 const gk_value *gk_bolt_entry(const gk_value *map, const char *key, gk_type type);
 
-/* bolt_query.c */
-void gk_bolt_begin(gk_conversation *talk, const gk_message *request);
-void gk_bolt_run(gk_conversation *talk, const gk_message *request);
-void gk_bolt_pull(gk_conversation *talk, const gk_message *request);
-void gk_bolt_discard(gk_conversation *talk, const gk_message *request);
-void gk_bolt_end_transaction(gk_conversation *talk);
+/* Closes the open results, and gives back the lease on the store. */
+void gk_bolt_end_transaction(gk_bolt_session *session);
+void gk_bolt_close_result(gk_bolt_session *session, gk_bolt_result *result, gk_status status);
 
 #endif

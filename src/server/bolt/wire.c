@@ -1,8 +1,8 @@
 #include "server/bolt/wire.h"
 
-enum { MAJOR = 5, LATEST_MINOR = 4, READ_AT_ONCE = 16 * 1024, KEPT = 256 * 1024 };
+enum { MAJOR = 5, LATEST_MINOR = 4, READ_AT_ONCE = 16 * 1024, KEPT_CAPACITY = 256 * 1024 };
 
-int gk_wire_greet(gk_wire *wire, double deadline, int wake) {
+int gk_wire_handshake(gk_wire *wire, double deadline, int wake) {
     uint8_t offer[20];
     size_t size = 0;
     while (size < sizeof offer && gk_channel_await(&wire->channel, deadline, wake))
@@ -15,7 +15,8 @@ int gk_wire_greet(gk_wire *wire, double deadline, int wake) {
         return -1;
     }
     int minor = -1;
-    /* An offer has a spare byte, how many earlier minors will do, the minor and the major. */
+    /* An offer is a spare byte, the number of earlier minor versions that will do, the minor
+     * version and the major version. */
     for (const uint8_t *at = offer + 4; minor < 0 && at < offer + sizeof offer; at += 4)
         if (at[3] == MAJOR && at[2] - at[1] <= LATEST_MINOR)
             minor = at[2] < LATEST_MINOR ? at[2] : LATEST_MINOR;
@@ -28,7 +29,7 @@ static bool is_reset(gk_bytes message) {
     return gk_bytes_equal(message, gk_bytes_of("\xB0\x0F"));
 }
 
-/* An empty chunk ends a message, and between two of them means nothing. */
+/* Handles a chunk's header. An empty chunk ends a message, and is ignored between two messages. */
 static void start_chunk(gk_wire *wire, size_t size) {
     gk_buf *inbox = &wire->inbox;
     wire->chunk_left = size;
@@ -60,15 +61,16 @@ static void assemble(gk_wire *wire, gk_bytes bytes) {
     }
 }
 
-/* A client that is far ahead is left to wait. */
-void gk_wire_listen(gk_wire *wire) {
+/* Nothing is read while a message's worth is waiting, which holds back a client that is far
+ * ahead. */
+void gk_wire_receive(gk_wire *wire) {
     uint8_t bytes[READ_AT_ONCE];
     gk_buf *inbox = &wire->inbox;
     if (wire->taken) memmove(inbox->data, inbox->data + wire->taken, inbox->size - wire->taken);
     inbox->size -= wire->taken;
     wire->whole -= wire->taken;
     wire->taken = 0;
-    if (inbox->size == 0 && !inbox->failed) gk_buf_reset(inbox, KEPT);
+    if (inbox->size == 0 && !inbox->failed) gk_buf_reset(inbox, KEPT_CAPACITY);
     if (wire->whole < wire->limit)
         assemble(wire, (gk_bytes){bytes, gk_channel_read(&wire->channel, bytes, sizeof bytes)});
 }
@@ -93,8 +95,8 @@ void gk_wire_post(gk_wire *wire, gk_bytes message) {
 
 void gk_wire_flush(gk_wire *wire) {
     wire->channel.ended |= wire->outbox.failed;
-    gk_channel_write(&wire->channel, gk_buf_bytes(&wire->outbox), wire->patience, wire->wake);
-    gk_buf_reset(&wire->outbox, KEPT);
+    gk_channel_write(&wire->channel, gk_buf_bytes(&wire->outbox), wire->write_timeout, wire->wake);
+    gk_buf_reset(&wire->outbox, KEPT_CAPACITY);
 }
 
 void gk_wire_close(gk_wire *wire) {

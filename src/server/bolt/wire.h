@@ -1,6 +1,6 @@
-/* Bolt's handshake, and its messages in chunks.
+/* Bolt's handshake, and the framing of its messages in chunks.
  *
- * Whatever has come is put together into whole messages at once, so that a RESET is seen while the
+ * Bytes are assembled into whole messages as soon as they arrive, so that a RESET is seen while the
  * requests before it still wait or run. */
 #ifndef GK_SERVER_BOLT_WIRE_H
 #define GK_SERVER_BOLT_WIRE_H
@@ -10,30 +10,30 @@
 
 typedef struct {
     gk_channel channel;
-    size_t limit;      /* of a message */
-    bool too_large;    /* from here on, nothing more is taken in */
-    gk_buf inbox;      /* each message behind its length as a u64 */
-    size_t taken;      /* of that: what has been handed out, */
-    size_t whole;      /* and where the message that is still coming starts */
-    size_t chunk_left; /* of the chunk that is coming, */
-    unsigned header;   /* or its first byte, plus 256 */
-    size_t resets;     /* among the messages that wait */
+    size_t limit;      /* on the size of a message */
+    bool too_large;    /* a message passed the limit, and no more is read */
+    gk_buf inbox;      /* messages, each behind its length as a u64 */
+    size_t taken;      /* the bytes of the inbox that have been handed out */
+    size_t whole;      /* where the incomplete message starts in the inbox */
+    size_t chunk_left; /* the bytes that the current chunk still lacks */
+    unsigned header;   /* 256 plus the first byte of half a chunk header, or 0 */
+    size_t resets;     /* the number of RESETs among the waiting messages */
     gk_buf outbox;
-    double patience; /* these two are for gk_channel_write */
+    double write_timeout; /* this and `wake` are for gk_channel_write */
     int wake;
 } gk_wire;
 
-/* Agrees on Bolt 5.0 to 5.4, and gives the minor version; or -1. */
-int gk_wire_greet(gk_wire *wire, double deadline, int wake);
+/* Agrees on a version from Bolt 5.0 to 5.4, and returns the minor version, or -1. */
+int gk_wire_handshake(gk_wire *wire, double deadline, int wake);
 
-/* Takes in what has come, without waiting. Messages that were handed out are no longer valid. */
-void gk_wire_listen(gk_wire *wire);
+/* Reads what has arrived, without waiting. Messages that were handed out are no longer valid. */
+void gk_wire_receive(gk_wire *wire);
 
-/* False if no whole message waits. */
+/* Hands out the next message, or returns false if no whole message is waiting. */
 bool gk_wire_take(gk_wire *wire, gk_bytes *message);
 
-/* Whether nothing waits, not even a part of a message. */
-static inline bool gk_wire_is_quiet(const gk_wire *wire) {
+/* Tells whether nothing is waiting, not even a part of a message. */
+static inline bool gk_wire_is_idle(const gk_wire *wire) {
     return wire->taken == wire->inbox.size;
 }
 

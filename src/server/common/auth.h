@@ -1,4 +1,5 @@
-/* Who may ask: the password, the server's names, and its certificate. Safe for many threads. */
+/* Decides who may use the server, by password and by host name, and holds its TLS certificate. It
+ * is safe for many threads. */
 #ifndef GK_SERVER_COMMON_AUTH_H
 #define GK_SERVER_COMMON_AUTH_H
 
@@ -13,24 +14,25 @@
 typedef struct {
     const gk_server_options *options;
     uint8_t digest[SHA256_DIGEST_SIZE]; /* of the password */
-    gnutls_datum_t certificate;         /* these two are PEM text; without TLS, the rest is NULL */
+    gnutls_datum_t certificate; /* in PEM, as is the key; without TLS, all from here is NULL */
     gnutls_datum_t key;
     gnutls_certificate_credentials_t credentials;
-    gnutls_x509_crt_t own;
-} gk_guard;
+    gnutls_x509_crt_t x509;
+} gk_auth;
 
-/* The caller releases it in any case. */
-gk_status gk_guard_init(gk_guard *guard, const gk_server_options *options, gk_error *error);
-void gk_guard_release(gk_guard *guard);
+/* Checks the options and loads the certificate. Release the struct even if this fails. */
+gk_status gk_auth_init(gk_auth *auth, const gk_server_options *options, gk_error *error);
+void gk_auth_release(gk_auth *auth);
 
-/* How long it takes says nothing of the password. A refusal is slow, to hinder guessing. */
-bool gk_guard_admits(const gk_guard *guard, gk_bytes user, gk_bytes password);
+/* Checks a user and a password in a time that says nothing about the password. A refusal is
+ * delayed, to hinder guessing. */
+bool gk_auth_check_password(const gk_auth *auth, gk_bytes user, gk_bytes password);
 
-/* Whether a Host header names this server. Any other name may be one that a web page has pointed at
- * it, to read from it. */
-bool gk_guard_is_host(const gk_guard *guard, const char *host);
+/* Tells whether a Host header names this server. Any other name may be one that a web page has
+ * pointed at the server in order to read from it (DNS rebinding). */
+bool gk_auth_allows_host(const gk_auth *auth, const char *host);
 
-/* Whether an Origin header is that of our own page. */
-bool gk_guard_is_origin(const gk_guard *guard, const char *origin, const char *host);
+/* Tells whether an Origin header is that of the server's own page. */
+bool gk_auth_allows_origin(const gk_auth *auth, const char *origin, const char *host);
 
 #endif

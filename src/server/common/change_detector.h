@@ -1,8 +1,8 @@
-/* Whether a served file still holds what it did when it was opened. Safe for many threads.
+/* Detects that a served file has been written to since it was opened. It is safe for many threads.
  *
- * Its size and time of change tell at once while they stay the same. If only the time differs, as
- * after touch(1), the whole file is checked, once for each such time; other callers wait for that.
- */
+ * While the file's size and modification time stay the same, it counts as unchanged. If only the
+ * time differs, as after touch(1), the whole file is checked, once for each new time, and other
+ * callers wait for that check. */
 #ifndef GK_SERVER_COMMON_CHANGE_DETECTOR_H
 #define GK_SERVER_COMMON_CHANGE_DETECTOR_H
 
@@ -12,17 +12,18 @@
 
 typedef struct {
     pthread_mutex_t lock;
-    struct stat file; /* at the last whole check, */
-    bool is_intact;   /* and what that found */
-} gk_witness;
+    struct stat file; /* as it was at the last whole check */
+    bool is_intact;   /* what that check found */
+} gk_change_detector;
 
-#define GK_WITNESS_INIT                                                                            \
+#define GK_CHANGE_DETECTOR_INIT                                                                    \
     { .lock = PTHREAD_MUTEX_INITIALIZER }
 
-/* GK_DAMAGED if the bytes have changed, after which a read could end the process. A witness is for
- * one store. */
-gk_status gk_witness_check(gk_witness *witness, const gk_store *store, gk_error *error);
+/* Returns GK_DAMAGED if the bytes have changed, after which a read could crash the process. One
+ * detector serves one store. */
+gk_status gk_change_detector_check(gk_change_detector *detector, const gk_store *store,
+                                   gk_error *error);
 
-void gk_witness_release(gk_witness *witness);
+void gk_change_detector_release(gk_change_detector *detector);
 
 #endif

@@ -1,8 +1,9 @@
-/* What a server's threads share.
+/* The state that a server's threads share.
  *
- * Each connection has a thread, so a client that is slow holds up only itself. A request borrows a
- * reader from the shelf, and all that it allocates is charged to the pool. Stopping has two steps:
- * when draining, connections end as soon as they are idle; when halted, at once. */
+ * Each connection has a thread, so a slow client holds up only itself. A request leases a reader
+ * from the store handle, and all that it allocates is charged to the pool. Stopping has two steps:
+ * while the server drains, connections end as soon as they are idle; once it has halted, they end
+ * at once. */
 #ifndef GK_SERVER_COMMON_CONTEXT_H
 #define GK_SERVER_COMMON_CONTEXT_H
 
@@ -10,15 +11,14 @@
 #include "server/common/auth.h"
 #include "server/common/metrics.h"
 #include "server/common/store_handle.h"
-#include "server/http/watchdog.h"
 
-/* Connections past the limit that are still taken, only to be told so. */
-enum { GK_OVERFLOW = 64 };
+/* So many connections beyond the limit are still accepted, only to be told about the limit. */
+enum { GK_EXCESS_CONNECTIONS = 64 };
 
-/* For a client that has not shown the password. */
+/* The time that a client has to give the password. */
 enum { GK_LOGIN_SECONDS = 10 };
 
-/* Of a connection's thread, which parses and evaluates by recursion. */
+/* The stack of a connection's thread, which parses and evaluates by recursion. */
 enum { GK_STACK_SIZE = 8 << 20 };
 
 /* A flag that poll(2) can wait for. */
@@ -30,18 +30,16 @@ typedef struct {
 struct gk_server {
     char *path;
     gk_server_options options;
-    gk_guard guard;
-    gk_shelf shelf;
+    gk_auth auth;
+    gk_store_handle store;
     gk_budget pool;
     gk_metrics metrics;
-    int sockets[GK_PROTOCOLS]; /* that listen, or -1 */
+    int sockets[GK_PROTOCOLS]; /* the listening sockets, or -1 */
     gk_latch draining;
     gk_latch halted;
-    atomic_size_t requests; /* over HTTP, that are under way */
-    struct MHD_Daemon *http;
-    gk_watch watch; /* over its sockets */
-    bool has_watch;
-    pthread_t acceptor; /* for Bolt */
+    atomic_size_t requests;      /* the HTTP requests that are under way */
+    struct gk_http_daemon *http; /* NULL unless it was started */
+    pthread_t acceptor;          /* accepts Bolt connections */
     bool has_acceptor;
 };
 

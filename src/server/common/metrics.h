@@ -1,4 +1,4 @@
-/* What a server counts, and its form for Prometheus. */
+/* Counts what a server does, and prints the counts in Prometheus's text format. */
 #ifndef GK_SERVER_COMMON_METRICS_H
 #define GK_SERVER_COMMON_METRICS_H
 
@@ -17,11 +17,11 @@ typedef enum {
 
 typedef struct {
     atomic_size_t connections[GK_PROTOCOLS];
-    atomic_size_t queries[GK_PROTOCOLS][2]; /* that succeeded, and that failed */
+    atomic_size_t queries[GK_PROTOCOLS][2]; /* those that succeeded, and those that failed */
     atomic_size_t by_time[GK_TIME_BUCKETS];
-    atomic_size_t microseconds; /* of all those queries */
+    atomic_size_t microseconds; /* the total time of those queries */
     atomic_size_t refusals[GK_REFUSALS];
-    atomic_size_t reloads[2]; /* as for queries */
+    atomic_size_t reloads[2]; /* those that succeeded, and those that failed */
 } gk_metrics;
 
 void gk_metrics_count_query(gk_metrics *metrics, gk_protocol protocol, gk_status status,

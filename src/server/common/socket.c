@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
+#include <poll.h>
 #include <stdio.h>
 
 #include "base/bytes.h"
@@ -14,7 +15,8 @@ static bool is_loopback(const struct addrinfo *address) {
     return ntohl(((struct sockaddr_in *)address->ai_addr)->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
 }
 
-/* Connections inherit the options. Probes find a client that has vanished within two minutes. */
+/* Opens a listening socket, whose connections inherit its options. The keep-alive probes find a
+ * client that has vanished within two minutes. */
 static bool open_socket(const struct addrinfo *address, int *fd) {
     static const int options[][3] = {
         {SOL_SOCKET, SO_REUSEADDR, 1},    {SOL_SOCKET, SO_KEEPALIVE, 1},
@@ -56,4 +58,8 @@ int gk_listening_port(int fd) {
     socklen_t size = sizeof address;
     return fd < 0 || getsockname(fd, (struct sockaddr *)&address, &size) ? GK_NO_PORT
                                                                          : ntohs(address.sin6_port);
+}
+
+bool gk_socket_is_abandoned(int fd) {
+    return poll(&(struct pollfd){fd, POLLRDHUP, 0}, 1, 0) > 0;
 }

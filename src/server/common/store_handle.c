@@ -2,77 +2,79 @@
 
 #include "server/common/change_detector.h"
 
-enum { SPARE_READERS = 16 }; /* a new one would have to make its decompressor */
+enum { SPARE_READERS = 16 }; /* kept, since each new reader makes a decompressor */
 
-typedef struct gk_edition {
+typedef struct gk_store_version {
     gk_store *store;
-    gk_witness witness;
-    size_t holders; /* the loans, and the shelf while it is the current one */
+    gk_change_detector detector;
+    size_t references; /* the leases, and the handle while this is its current store */
     gk_reader *spare[SPARE_READERS];
     size_t spare_count;
-} edition;
+} store_version;
 
-/* Keeps the reader if there is room. Closing happens outside the lock. */
-static void let_go(gk_shelf *shelf, edition *held, gk_reader *reader) {
-    if (!held) return;
-    pthread_mutex_lock(&shelf->lock);
-    bool keeps = reader && held->spare_count < SPARE_READERS;
-    if (keeps) held->spare[held->spare_count++] = reader;
-    bool last = --held->holders == 0;
-    shelf->open -= last;
-    pthread_mutex_unlock(&shelf->lock);
+/* Drops one reference, and closes the store with the last. The reader is kept as a spare if there
+ * is room. Closing happens outside the lock. */
+static void unref(gk_store_handle *handle, store_version *version, gk_reader *reader) {
+    if (!version) return;
+    pthread_mutex_lock(&handle->lock);
+    bool keeps = reader && version->spare_count < SPARE_READERS;
+    if (keeps) version->spare[version->spare_count++] = reader;
+    bool last = --version->references == 0;
+    handle->open -= last;
+    pthread_mutex_unlock(&handle->lock);
     if (!keeps) gk_reader_close(reader);
     if (!last) return;
-    while (held->spare_count)
-        gk_reader_close(held->spare[--held->spare_count]);
-    gk_witness_release(&held->witness);
-    gk_store_close(held->store);
-    gk_free(held);
+    while (version->spare_count)
+        gk_reader_close(version->spare[--version->spare_count]);
+    gk_change_detector_release(&version->detector);
+    gk_store_close(version->store);
+    gk_free(version);
 }
 
-gk_status gk_shelf_put(gk_shelf *shelf, gk_store *store, gk_error *error) {
-    edition *made = gk_alloc(NULL, 1, sizeof *made);
+gk_status gk_store_handle_replace(gk_store_handle *handle, gk_store *store, gk_error *error) {
+    store_version *made = gk_alloc(NULL, 1, sizeof *made);
     if (!made) return gk_store_close(store), gk_fail_memory(error, NULL);
-    *made = (edition){store, GK_WITNESS_INIT, .holders = 1};
-    pthread_mutex_lock(&shelf->lock);
-    edition *old = shelf->current;
-    shelf->current = made;
-    shelf->open++;
-    pthread_mutex_unlock(&shelf->lock);
+    *made = (store_version){store, GK_CHANGE_DETECTOR_INIT, .references = 1};
+    pthread_mutex_lock(&handle->lock);
+    store_version *old = handle->current;
+    handle->current = made;
+    handle->open++;
+    pthread_mutex_unlock(&handle->lock);
     if (old) gk_store_disable_blob_cache(old->store);
-    let_go(shelf, old, NULL);
+    unref(handle, old, NULL);
     return GK_OK;
 }
 
-void gk_shelf_release(gk_shelf *shelf) {
-    let_go(shelf, shelf->current, NULL);
-    pthread_mutex_destroy(&shelf->lock);
+void gk_store_handle_release(gk_store_handle *handle) {
+    unref(handle, handle->current, NULL);
+    pthread_mutex_destroy(&handle->lock);
 }
 
-gk_status gk_shelf_lend(gk_shelf *shelf, gk_loan *loan, gk_error *error) {
-    pthread_mutex_lock(&shelf->lock);
-    edition *current = shelf->current;
-    current->holders++;
-    *loan =
-        (gk_loan){current, current->spare_count ? current->spare[--current->spare_count] : NULL};
-    pthread_mutex_unlock(&shelf->lock);
-    gk_status status = loan->reader ? GK_OK : gk_reader_open(current->store, &loan->reader, error);
-    if (status) gk_shelf_take_back(shelf, loan);
+gk_status gk_lease_acquire(gk_store_handle *handle, gk_lease *lease, gk_error *error) {
+    pthread_mutex_lock(&handle->lock);
+    store_version *current = handle->current;
+    current->references++;
+    *lease =
+        (gk_lease){current, current->spare_count ? current->spare[--current->spare_count] : NULL};
+    pthread_mutex_unlock(&handle->lock);
+    gk_status status =
+        lease->reader ? GK_OK : gk_reader_open(current->store, &lease->reader, error);
+    if (status) gk_lease_release(handle, lease);
     return status;
 }
 
-gk_status gk_loan_check(const gk_loan *loan, gk_error *error) {
-    return gk_witness_check(&loan->edition->witness, loan->edition->store, error);
+gk_status gk_lease_check(const gk_lease *lease, gk_error *error) {
+    return gk_change_detector_check(&lease->version->detector, lease->version->store, error);
 }
 
-void gk_shelf_take_back(gk_shelf *shelf, gk_loan *loan) {
-    let_go(shelf, loan->edition, loan->reader);
-    *loan = (gk_loan){0};
+void gk_lease_release(gk_store_handle *handle, gk_lease *lease) {
+    unref(handle, lease->version, lease->reader);
+    *lease = (gk_lease){0};
 }
 
-size_t gk_shelf_open_count(gk_shelf *shelf) {
-    pthread_mutex_lock(&shelf->lock);
-    size_t open = shelf->open;
-    pthread_mutex_unlock(&shelf->lock);
+size_t gk_store_handle_open_count(gk_store_handle *handle) {
+    pthread_mutex_lock(&handle->lock);
+    size_t open = handle->open;
+    pthread_mutex_unlock(&handle->lock);
     return open;
 }

@@ -1,5 +1,5 @@
-/* The store that is served, and older ones for as long as someone reads them. Safe for many
- * threads. */
+/* Holds the store that is served, and keeps older ones open for as long as a request reads them. It
+ * is safe for many threads. */
 #ifndef GK_SERVER_COMMON_STORE_HANDLE_H
 #define GK_SERVER_COMMON_STORE_HANDLE_H
 
@@ -9,28 +9,29 @@
 
 typedef struct {
     pthread_mutex_t lock;
-    struct gk_edition *current;
-    size_t open; /* stores */
-} gk_shelf;
+    struct gk_store_version *current;
+    size_t open; /* the number of open stores */
+} gk_store_handle;
 
-/* A reader of the store as it was when it was borrowed. All zeros is none. */
+/* A reader of the store that was current when the lease was acquired. All zeros is no lease. */
 typedef struct {
-    struct gk_edition *edition;
+    struct gk_store_version *version;
     gk_reader *reader;
-} gk_loan;
+} gk_lease;
 
-/* Takes over the store, even if it fails. */
-gk_status gk_shelf_put(gk_shelf *shelf, gk_store *store, gk_error *error);
+/* Makes `store` the current one. It takes over the store even if it fails. */
+gk_status gk_store_handle_replace(gk_store_handle *handle, gk_store *store, gk_error *error);
 
-/* Every loan must be back. */
-void gk_shelf_release(gk_shelf *shelf);
+/* Closes the current store. Every lease must have been released. */
+void gk_store_handle_release(gk_store_handle *handle);
 
-gk_status gk_shelf_lend(gk_shelf *shelf, gk_loan *loan, gk_error *error);
-void gk_shelf_take_back(gk_shelf *shelf, gk_loan *loan);
+gk_status gk_lease_acquire(gk_store_handle *handle, gk_lease *lease, gk_error *error);
+void gk_lease_release(gk_store_handle *handle, gk_lease *lease);
 
-/* Call it before reading. It fails if the file's bytes have changed: see witness.h. */
-gk_status gk_loan_check(const gk_loan *loan, gk_error *error);
+/* Fails if the file's bytes have changed, as change_detector.h describes. Call it before
+ * reading. */
+gk_status gk_lease_check(const gk_lease *lease, gk_error *error);
 
-size_t gk_shelf_open_count(gk_shelf *shelf);
+size_t gk_store_handle_open_count(gk_store_handle *handle);
 
 #endif

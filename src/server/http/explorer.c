@@ -1,7 +1,6 @@
-/* The explorer's files, which the assembler takes into the program. */
-#include "server/http/request.h"
+#include "server/http/explorer.h"
 
-/* Text from a file on the assembler's search path, with a NUL behind it. */
+/* Embeds a file from the assembler's search path as a text with a NUL behind it. */
 #define EMBED(name, file)                                                                          \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" file "\"\n.byte 0\n.popsection");        \
     extern const char(name)[] __attribute__((visibility("hidden")))

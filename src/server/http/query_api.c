@@ -1,12 +1,12 @@
-/* POST /db/NAME/query/v2 */
+#include "server/http/query_api.h"
+
 #include <strings.h>
 
 #include "base/text.h"
 #include "output/json/query_value.h"
-#include "server/bolt/channel.h"
 #include "server/common/client_error.h"
 #include "server/common/client_query.h"
-#include "server/http/request.h"
+#include "server/common/socket.h"
 
 static bool keep_going(void *context) {
     const gk_request *request = context;
@@ -30,9 +30,10 @@ static void add_notifications(gk_json_writer *json, const gk_query *query) {
     gk_json_end_array(json);
 }
 
-/* GK_DONE if it has added all the rows, and GK_OK if there are more than `most`. */
+/* Adds the rows. Returns GK_DONE if that was all of them, and GK_OK if there are more than
+ * `most`. */
 static gk_status add_rows(gk_request *request, gk_query *query, size_t width, uint64_t most) {
-    gk_buf *out = &request->answer;
+    gk_buf *out = &request->response;
     gk_value row = {GK_LIST, .as.list.count = width};
     gk_status status = GK_OK;
     for (uint64_t count = 0;
@@ -69,7 +70,7 @@ static void run(gk_request *request, const gk_value *body) {
         body->type == GK_MAP ? gk_map_find(body, gk_bytes_of("statement")) : NULL;
     const gk_value *parameters = text ? gk_map_find(body, gk_bytes_of("parameters")) : NULL;
     const gk_value *most = text ? gk_map_find(body, gk_bytes_of("maxRows")) : NULL;
-    gk_job job = {.protocol = GK_HTTP};
+    gk_client_query running = {.protocol = GK_HTTP};
     if (parameters && parameters->type == GK_NULL) parameters = NULL;
     if (!text || text->type != GK_STRING || (parameters && parameters->type != GK_MAP) ||
         (most && (most->type != GK_INT || most->as.integer < 0))) {
@@ -78,12 +79,12 @@ static void run(gk_request *request, const gk_value *body) {
                           "{...}}, and may have maxRows");
         return;
     }
-    gk_status status = gk_job_start(
-        request->server, &job, request->loan.reader, gk_value_text(text), parameters,
+    gk_status status = gk_client_query_start(
+        request->server, &running, request->lease.reader, gk_value_text(text), parameters,
         (gk_query_options){.keep_going = keep_going, .context = request}, &request->error);
     if (!status)
-        status = add_result(request, job.query, most ? (uint64_t)most->as.integer : UINT64_MAX);
-    gk_job_end(request->server, &job, status);
+        status = add_result(request, running.query, most ? (uint64_t)most->as.integer : UINT64_MAX);
+    gk_client_query_end(request->server, &running, status);
     request->status = MHD_HTTP_ACCEPTED;
     if (status > GK_DONE) gk_request_fail(request, 0, NULL);
 }

@@ -13,9 +13,10 @@ static unsigned status_of(const gk_error *error) {
     }
 }
 
-/* The answer lies outside the budget, since it may have to say that this is used up. */
+/* This response is not charged to the budget, since it may have to say that the budget is used
+ * up. */
 void gk_request_fail(gk_request *request, unsigned status, const char *code) {
-    gk_buf *out = &request->answer;
+    gk_buf *out = &request->response;
     gk_json_writer *json = &request->json;
     request->status = status ? status : status_of(&request->error);
     request->type = "application/json";
@@ -41,7 +42,7 @@ void gk_request_refuse(gk_request *request, unsigned status, const char *format,
     gk_request_fail(request, status, GK_NEO4J_INVALID_REQUEST);
 }
 
-void gk_request_turn_away(gk_request *request, gk_refusal refusal) {
+void gk_request_deny(gk_request *request, gk_refusal refusal) {
     static const unsigned statuses[GK_REFUSALS] = {MHD_HTTP_UNAUTHORIZED, MHD_HTTP_FORBIDDEN,
                                                    MHD_HTTP_CONTENT_TOO_LARGE,
                                                    MHD_HTTP_SERVICE_UNAVAILABLE};

@@ -1,13 +1,13 @@
-/* GET /vertex and /neighbours: a vertex by its key or id, and its edges a page at a time. */
+#include "server/http/vertex_api.h"
+
 #include <inttypes.h>
 
 #include "base/text.h"
 #include "output/json/query_value.h"
 #include "server/common/client_error.h"
-#include "server/http/request.h"
 #include "value/parse.h"
 
-enum { USUAL_PAGE = 100, LARGEST_PAGE = 10000 };
+enum { DEFAULT_PAGE = 100, MAX_PAGE = 10000 };
 
 typedef struct {
     gk_request *request;
@@ -41,7 +41,7 @@ static bool take_known(lookup *l, const char *name, const char *value) {
         return l->key_count < GK_MAX_KEY_PARTS && (l->key[l->key_count++] = value);
     if (strcmp(name, "id") == 0) return take_number(value, INT64_MAX, &l->id);
     if (strcmp(name, "offset") == 0) return take_number(value, INT64_MAX, &l->offset);
-    if (strcmp(name, "limit") == 0) return take_number(value, LARGEST_PAGE, &l->limit);
+    if (strcmp(name, "limit") == 0) return take_number(value, MAX_PAGE, &l->limit);
     l->skips[GK_OUT] = strcmp(value, "in") == 0;
     l->skips[GK_IN] = strcmp(value, "out") == 0;
     return strcmp(name, "direction") == 0 && l->skips[GK_OUT] != l->skips[GK_IN];
@@ -63,7 +63,7 @@ static gk_status find(lookup *l) {
     gk_request *request = l->request;
     const gk_schema *schema = l->graph.schema;
     if (l->label)
-        return gk_reader_find_text(request->loan.reader, l->label, l->key, l->key_count, &l->id,
+        return gk_reader_find_text(request->lease.reader, l->label, l->key, l->key_count, &l->id,
                                    &request->error);
     return l->id < schema->vertices
                ? GK_OK
@@ -78,10 +78,11 @@ static gk_status add_element(lookup *l, const char *key, gk_value element) {
     return written ? GK_OK : l->request->error.status;
 }
 
-/* Takes those that it passes over off the offset, and those that it lists off the limit. */
+/* Adds the edges of one direction. Those that it skips are taken off the offset, and those that it
+ * lists count towards the limit. */
 static gk_status add_edges(lookup *l, gk_direction direction, uint64_t *listed, uint64_t *total) {
     gk_error *error = &l->request->error;
-    gk_walk walk = {.store = l->request->loan.reader->store};
+    gk_walk walk = {.store = l->request->lease.reader->store};
     uint64_t offset = l->offset;
     uint64_t rest = 0;
     gk_edge edge;
@@ -118,7 +119,7 @@ static gk_status add_page(lookup *l) {
     return status;
 }
 
-static gk_status add_answer(lookup *l, bool with_edges) {
+static gk_status add_response(lookup *l, bool with_edges) {
     gk_json_writer *json = &l->request->json;
     gk_status status = find(l);
     gk_json_begin_object(json);
@@ -131,20 +132,20 @@ static gk_status add_answer(lookup *l, bool with_edges) {
                                   : status;
 }
 
-static void answer(gk_request *request, bool with_edges) {
-    lookup l = {request, .id = UINT64_MAX, .limit = USUAL_PAGE};
+static void respond(gk_request *request, bool with_edges) {
+    lookup l = {request, .id = UINT64_MAX, .limit = DEFAULT_PAGE};
     MHD_get_connection_values_n(request->connection, MHD_GET_ARGUMENT_KIND, take_argument, &l);
     if (request->status) return;
     gk_eval_init(&l.eval, &request->budget);
     l.eval.error = &request->error;
-    gk_graph_init(&l.graph, &l.eval, request->loan.reader, GK_MIB);
+    gk_graph_init(&l.graph, &l.eval, request->lease.reader, GK_MIB);
     if (l.label ? !l.key_count || l.id != UINT64_MAX : l.id == UINT64_MAX)
         gk_request_refuse(request, MHD_HTTP_BAD_REQUEST,
                           "name a vertex, as in ?label=Person&key=42 or ?id=7");
     else if (l.digest && strcmp(l.digest, l.graph.schema->digest) != 0)
         gk_request_refuse(request, MHD_HTTP_CONFLICT,
                           "another store is served now, with other ids; start again from a key");
-    else if (add_answer(&l, with_edges))
+    else if (add_response(&l, with_edges))
         gk_request_fail(request, 0,
                         request->error.status == GK_INVALID ? GK_NEO4J_INVALID_REQUEST : NULL);
     gk_graph_release(&l.graph);
@@ -152,9 +153,9 @@ static void answer(gk_request *request, bool with_edges) {
 }
 
 void gk_http_vertex(gk_request *request) {
-    answer(request, false);
+    respond(request, false);
 }
 
 void gk_http_neighbours(gk_request *request) {
-    answer(request, true);
+    respond(request, true);
 }

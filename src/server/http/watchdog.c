@@ -6,58 +6,61 @@
 
 #include "base/system.h"
 
-/* Returns the seconds for which no other deadline can pass, not even one that is yet to be set. */
-static double end_overdue(gk_watch *watch) {
+/* Shuts down the sockets that are overdue. Returns the seconds within which no other deadline can
+ * pass, not even one that is yet to be set. */
+static double close_overdue(gk_watchdog *watchdog) {
     double now = gk_system_clock();
-    double calm = watch->least_seconds;
-    pthread_mutex_lock(&watch->lock);
-    for (const gk_watched *at = watch->first; at; at = at->next) {
+    double sleep_seconds = watchdog->least_seconds;
+    pthread_mutex_lock(&watchdog->lock);
+    for (const gk_watched_socket *at = watchdog->first; at; at = at->next) {
         double left = at->deadline - now;
         if (left > 0)
-            calm = fmin(calm, left);
+            sleep_seconds = fmin(sleep_seconds, left);
         else
             shutdown(at->fd, SHUT_RDWR);
     }
-    pthread_mutex_unlock(&watch->lock);
-    return calm;
+    pthread_mutex_unlock(&watchdog->lock);
+    return sleep_seconds;
 }
 
-static void *keep_watch(void *context) {
-    gk_watch *watch = context;
-    struct pollfd stop = {watch->stop, POLLIN, 0};
-    while (poll(&stop, 1, (int)ceil(end_overdue(watch) * 1000)) <= 0)
+static void *run(void *context) {
+    gk_watchdog *watchdog = context;
+    struct pollfd stop = {watchdog->stop, POLLIN, 0};
+    while (poll(&stop, 1, (int)ceil(close_overdue(watchdog) * 1000)) <= 0)
         continue;
     return NULL;
 }
 
-gk_status gk_watch_start(gk_watch *watch, double least_seconds, int stop, gk_error *error) {
-    *watch = (gk_watch){PTHREAD_MUTEX_INITIALIZER, .least_seconds = least_seconds, .stop = stop};
-    int cause = pthread_create(&watch->thread, NULL, keep_watch, watch);
+gk_status gk_watchdog_start(gk_watchdog *watchdog, double least_seconds, int stop,
+                            gk_error *error) {
+    *watchdog =
+        (gk_watchdog){PTHREAD_MUTEX_INITIALIZER, .least_seconds = least_seconds, .stop = stop};
+    int cause = pthread_create(&watchdog->thread, NULL, run, watchdog);
     return cause ? gk_fail_system(error, cause, "cannot start a thread") : GK_OK;
 }
 
-void gk_watch_release(gk_watch *watch) {
-    pthread_join(watch->thread, NULL);
-    pthread_mutex_destroy(&watch->lock);
+void gk_watchdog_release(gk_watchdog *watchdog) {
+    pthread_join(watchdog->thread, NULL);
+    pthread_mutex_destroy(&watchdog->lock);
 }
 
-void gk_watch_add(gk_watch *watch, gk_watched *socket, double seconds) {
-    gk_watch_allow(socket, seconds);
-    pthread_mutex_lock(&watch->lock);
-    socket->link = &watch->first;
-    socket->next = watch->first;
+void gk_watchdog_add(gk_watchdog *watchdog, gk_watched_socket *socket, double seconds) {
+    gk_watchdog_set_timeout(socket, seconds);
+    pthread_mutex_lock(&watchdog->lock);
+    socket->link = &watchdog->first;
+    socket->next = watchdog->first;
     if (socket->next) socket->next->link = &socket->next;
-    watch->first = socket;
-    pthread_mutex_unlock(&watch->lock);
+    watchdog->first = socket;
+    pthread_mutex_unlock(&watchdog->lock);
 }
 
-void gk_watch_remove(gk_watch *watch, gk_watched *socket) {
-    pthread_mutex_lock(&watch->lock);
+void gk_watchdog_remove(gk_watchdog *watchdog, gk_watched_socket *socket) {
+    pthread_mutex_lock(&watchdog->lock);
     *socket->link = socket->next;
     if (socket->next) socket->next->link = socket->link;
-    pthread_mutex_unlock(&watch->lock);
+    pthread_mutex_unlock(&watchdog->lock);
 }
 
-void gk_watch_allow(gk_watched *socket, double seconds) {
+void gk_watchdog_set_timeout(gk_watched_socket *socket, double seconds) {
     socket->deadline = gk_system_clock() + seconds;
 }

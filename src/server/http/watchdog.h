@@ -1,4 +1,4 @@
-/* Deadlines for the sockets of HTTP clients. Safe for many threads.
+/* Enforces deadlines on the sockets of HTTP clients. It is safe for many threads.
  *
  * libmicrohttpd's own timeout starts anew with every byte, so a client that sends a byte now and
  * then would keep its connection for ever. A thread here shuts down each socket whose deadline has
@@ -10,32 +10,34 @@
 
 #include "base/error.h"
 
-/* Its owner sets `fd`, and keeps that open for as long as it is watched. */
-typedef struct gk_watched {
+/* The socket's owner sets `fd`, and keeps it open for as long as it is watched. */
+typedef struct gk_watched_socket {
     int fd;
     _Atomic double deadline;
-    struct gk_watched *next;
-    struct gk_watched **link; /* what points to it */
-} gk_watched;
+    struct gk_watched_socket *next;
+    struct gk_watched_socket **link; /* the pointer that points to this one */
+} gk_watched_socket;
 
 typedef struct {
     pthread_mutex_t lock;
-    gk_watched *first;
+    gk_watched_socket *first;
     double least_seconds;
     int stop;
     pthread_t thread;
-} gk_watch;
+} gk_watchdog;
 
-/* No socket may be allowed less than `least_seconds`. It must not move afterwards. */
-gk_status gk_watch_start(gk_watch *watch, double least_seconds, int stop, gk_error *error);
+/* Starts the thread. No socket may get a timeout below `least_seconds`, and the struct must not
+ * move afterwards. */
+gk_status gk_watchdog_start(gk_watchdog *watchdog, double least_seconds, int stop, gk_error *error);
 
-/* Waits for its thread, which ends once the descriptor `stop` can be read. It must be empty. */
-void gk_watch_release(gk_watch *watch);
+/* Waits for the thread, which ends once the descriptor `stop` is readable. No socket may be
+ * left. */
+void gk_watchdog_release(gk_watchdog *watchdog);
 
-void gk_watch_add(gk_watch *watch, gk_watched *socket, double seconds);
-void gk_watch_remove(gk_watch *watch, gk_watched *socket);
+void gk_watchdog_add(gk_watchdog *watchdog, gk_watched_socket *socket, double seconds);
+void gk_watchdog_remove(gk_watchdog *watchdog, gk_watched_socket *socket);
 
-/* Moves its deadline to that many seconds from now, which may be INFINITY. */
-void gk_watch_allow(gk_watched *socket, double seconds);
+/* Moves a socket's deadline to that many seconds from now, which may be INFINITY. */
+void gk_watchdog_set_timeout(gk_watched_socket *socket, double seconds);
 
 #endif
