@@ -9,10 +9,10 @@
 
 enum { DEEPEST = 8, MOST_WORDS = 1 << 20 };
 
-char *words_add(words *list, const char *text, size_t size) {
+char *string_list_add(string_list *list, const char *text, size_t size) {
     if (!(list->count & (list->count - 1)))
-        list->items = needed(reallocarray(list->items, 2 * list->count + 1, sizeof(char *)));
-    return list->items[list->count++] = needed(strndup(text, size));
+        list->items = check_alloc(reallocarray(list->items, 2 * list->count + 1, sizeof(char *)));
+    return list->items[list->count++] = check_alloc(strndup(text, size));
 }
 
 static char *read_arguments(const command *of, const char *path) {
@@ -31,7 +31,7 @@ static bool is_escape(const char *at, char quote) {
     return quote == '"' && at[0] == '\\' && (at[1] == '"' || at[1] == '\\');
 }
 
-/* NULL unless a quote opens here and closes on the same line. */
+/* Returns the closing quote if one opens here and closes on the same line, and otherwise NULL. */
 static char *closing_quote(char *open) {
     if (*open != '"' && *open != '\'') return NULL;
     for (char *at = open + 1; !strchr("\r\n", *at); at += 1 + is_escape(at, *open))
@@ -56,16 +56,17 @@ static char *end_word(char *at) {
     return at;
 }
 
-static void expand(words *list, const command *of, const char *word, char **folder, int depth) {
+static void expand(string_list *list, const command *of, const char *word, char **folder,
+                   int depth) {
     if (depth > DEEPEST || list->count > MOST_WORDS)
         fail_usage(of, "files of arguments may nest 8 deep, and give a million words");
     if (word[0] != '@' || !word[1] || word[1] == '@') {
-        words_add(list, word + (word[0] == '@' && word[1]), SIZE_MAX);
+        string_list_add(list, word + (word[0] == '@' && word[1]), SIZE_MAX);
         return;
     }
     char *text = read_arguments(of, word + 1);
     free(*folder);
-    *folder = needed(strndup(word + 1, (size_t)(basename(word + 1) - (word + 1))));
+    *folder = check_alloc(strndup(word + 1, (size_t)(basename(word + 1) - (word + 1))));
     char *at = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
     while (*(at += strspn(at, BLANKS))) {
         char *start = at;
@@ -77,11 +78,11 @@ static void expand(words *list, const command *of, const char *word, char **fold
     free(text);
 }
 
-void words_expand(words *list, const command *of, const char *word, char **folder) {
+void argfile_expand(string_list *list, const command *of, const char *word, char **folder) {
     expand(list, of, word, folder, 0);
 }
 
-void words_release(words *list) {
+void string_list_release(string_list *list) {
     for (size_t i = 0; i < list->count; i++)
         free(list->items[i]);
     free(list->items);

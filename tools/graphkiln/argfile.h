@@ -1,21 +1,22 @@
-/* A command's words, with each @FILE replaced by the words in that file. */
+/* Expands files of arguments: a word @FILE stands for the words in that file. */
 #ifndef ARGFILE_H
 #define ARGFILE_H
 
 #include "command.h"
 
-/* It owns its texts. All zeros is empty. */
+/* A list that owns its strings. All zeros is an empty list. */
 typedef struct {
     char **items;
     size_t count;
-} words;
+} string_list;
 
-/* Returns the list's copy. */
-char *words_add(words *list, const char *text, size_t size);
+/* Adds a copy of at most `size` bytes of the text, and returns the copy. */
+char *string_list_add(string_list *list, const char *text, size_t size);
 
-/* Exits if a file cannot be read. `folder` gets that of the last file, for the caller to free. */
-void words_expand(words *list, const command *of, const char *word, char **folder);
+/* Adds a word, or the words of the file that it names, and exits if that cannot be read. `folder`
+ * is set to the folder of the last such file, for the caller to free. */
+void argfile_expand(string_list *list, const command *of, const char *word, char **folder);
 
-void words_release(words *list);
+void string_list_release(string_list *list);
 
 #endif

@@ -1,3 +1,4 @@
+/* The build command builds a store, and prints its progress and its summary. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +12,7 @@
 enum { FORCE = OWN_OPTIONS, DRY_RUN, MAX_BAD_ROWS, REJECTS, JSON, QUIET };
 
 typedef struct {
-    input input;
+    mapping_args input;
     const char *output;
     gk_build_options options;
     bool json;
@@ -47,14 +48,14 @@ static void parse(request *asked, int argc, char **argv) {
                                             {"quiet", no_argument, NULL, QUIET},
                                             {0}};
     arguments args = {&build_command, argc, argv, "o:", .options = options};
-    input_take_options(&asked->input, &args);
+    mapping_args_take_options(&asked->input, &args);
     for (int code; (code = next_option(&args)) != -1;)
         take_option(asked, code);
-    bool aimless = !asked->output && !asked->options.dry_run;
-    /* A second operand is then most likely meant for the store. */
-    if (aimless && args.operand_count == 2) args.operand_count = 1;
-    input_take_operands(&asked->input, &args);
-    if (aimless) fail_usage(&build_command, "build needs -o and the store to write");
+    bool lacks_output = !asked->output && !asked->options.dry_run;
+    /* Without -o, a second operand is most likely meant as the store, so ask for -o. */
+    if (lacks_output && args.operand_count == 2) args.operand_count = 1;
+    mapping_args_take_operands(&asked->input, &args);
+    if (lacks_output) fail_usage(&build_command, "build needs -o and the store to write");
     asked->input.options.temp_dir = asked->options.temp_dir;
     asked->options.tuning = getenv("GRAPHKILN_TUNING");
 }
@@ -79,7 +80,7 @@ static gk_status build(request *asked, gk_report **report, gk_error *error) {
     if (asked->input.base_paths.count && asked->options.force && !asked->options.dry_run)
         status = gk_lock_acquire(asked->output, &asked->options, &lock, error);
     asked->options.lock = lock;
-    if (!status) status = input_read(&asked->input, &mapping, error);
+    if (!status) status = mapping_args_read(&asked->input, &mapping, error);
     signals_catch();
     if (!status)
         status = mapping ? gk_mapping_build(mapping, asked->output, &asked->options, report, error)
@@ -107,8 +108,8 @@ static int run(int argc, char **argv) {
     else if (report && asked.options.dry_run)
         show_schema(report->schema);
     gk_report_free(report);
-    input_release(&asked.input);
-    return conclude(status, &error);
+    mapping_args_release(&asked.input);
+    return finish_command(status, &error);
 }
 
 const command build_command = {

@@ -21,15 +21,15 @@ void fail_usage(const command *of, const char *format, ...) {
 
 static _Noreturn void help(const command *of) {
     printf("usage: graphkiln %s %s\n\n%s.\n\n%s", of->name, of->usage, of->summary, of->help);
-    exit(conclude(GK_OK, NULL));
+    exit(finish_command(GK_OK, NULL));
 }
 
 static bool is_negative_number(const char *word) {
     return word[0] == '-' && word[1] && strchr("0123456789.", word[1]);
 }
 
-/* Operands are gathered at the front of argv, over words that have been dealt with. They may stand
- * anywhere among the options, and a negative number is one. */
+/* Operands are gathered at the front of argv, in the place of words that have been dealt with. They
+ * may stand anywhere among the options, and a negative number counts as an operand. */
 int next_option(arguments *args) {
     char letters[32];
     snprintf(letters, sizeof letters, "+:h%s", args->letters ? args->letters : "");

@@ -1,4 +1,4 @@
-/* What a command is, and how it takes its arguments. */
+/* Defines a command, and takes its arguments apart into options and operands. */
 #ifndef COMMAND_H
 #define COMMAND_H
 

@@ -10,12 +10,12 @@ static bool starts_with(const char *text, const char *start) {
 
 /* A name with control characters is not offered, since it would reach the terminal as it is. */
 static void offer(const char *name, const char *typed) {
-    char *shown = needed(gk_printable(name));
+    char *shown = check_alloc(gk_printable(name));
     if (strcmp(shown, name) == 0 && starts_with(name, typed)) puts(name);
     free(shown);
 }
 
-/* The options are those that a text of the help names. The shells drop repeats. */
+/* Offers the options that a help text mentions. The shells drop repeats. */
 static void offer_options(const char *text, const char *typed) {
     for (size_t size; (text = strstr(text, "--")); text += size) {
         size = strspn(text, "-abcdefghijklmnopqrstuvwxyz");

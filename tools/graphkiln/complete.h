@@ -1,4 +1,4 @@
-/* What the shells' completion scripts call: graphkiln complete WORD... */
+/* Completes a command line for the shells' scripts, which call: graphkiln complete WORD... */
 #ifndef COMPLETE_H
 #define COMPLETE_H
 

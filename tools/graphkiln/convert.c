@@ -1,3 +1,4 @@
+/* The convert command prints another tool's import as a mapping. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -6,10 +7,10 @@
 static int run(int argc, char **argv) {
     static const struct option options[] = {{0}};
     arguments args = {&convert_command, argc, argv, .options = options};
-    input in = {0};
-    input_take_options(&in, &args);
+    mapping_args in = {0};
+    mapping_args_take_options(&in, &args);
     next_option(&args);
-    input_take_operands(&in, &args);
+    mapping_args_take_operands(&in, &args);
     if (!in.path && !in.flag_count) expect_operands(&args, 1, 1);
     if (in.options.command_count)
         fail_usage(&convert_command,
@@ -18,14 +19,14 @@ static int run(int argc, char **argv) {
     gk_mapping *mapping;
     char *text = NULL;
     char *folder = output_folder();
-    gk_status status = input_read(&in, &mapping, &error);
+    gk_status status = mapping_args_read(&in, &mapping, &error);
     if (!status) status = gk_mapping_print(mapping, folder, &text, &error);
     if (!status) fputs(text, stdout);
     free(text);
     free(folder);
     gk_mapping_free(mapping);
-    input_release(&in);
-    return conclude(status, &error);
+    mapping_args_release(&in);
+    return finish_command(status, &error);
 }
 
 const command convert_command = {

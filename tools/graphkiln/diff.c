@@ -1,3 +1,4 @@
+/* The diff command prints what differs between two stores. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,7 +82,7 @@ static void show_differences(const gk_change *change) {
     }
 }
 
-/* A vertex without a key is known only by what it holds. */
+/* Prints an edge's end. A vertex without a key is identified only by its properties. */
 static void show_end(const gk_vertex *vertex) {
     show_identity(vertex);
     if (vertex->key_space->key_count == 0)
@@ -160,7 +161,7 @@ static int run(int argc, char **argv) {
     gk_diff_close(diff);
     gk_store_close(after);
     gk_store_close(before);
-    int code = conclude(status, &error);
+    int code = finish_command(status, &error);
     return code || !differs ? code : DIFFERENT;
 }
 

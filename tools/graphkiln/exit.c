@@ -5,7 +5,7 @@
 
 int failure_code = EXIT_FAILURE;
 
-void *needed(void *pointer) {
+void *check_alloc(void *pointer) {
     if (pointer) return pointer;
     fputs("graphkiln: out of memory\n", stderr);
     exit(failure_code);

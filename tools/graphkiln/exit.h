@@ -1,4 +1,4 @@
-/* How the program ends when it fails. */
+/* The program's exit codes, and its exit when memory runs out. */
 #ifndef EXIT_H
 #define EXIT_H
 
@@ -8,6 +8,6 @@ enum { EXIT_USAGE = 2 };
 extern int failure_code;
 
 /* Returns `pointer`, or exits for want of memory if it is NULL. */
-void *needed(void *pointer);
+void *check_alloc(void *pointer);
 
 #endif

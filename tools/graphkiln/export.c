@@ -1,3 +1,4 @@
+/* The export command writes a store in another format. */
 #include <stdio.h>
 #include <string.h>
 
@@ -15,7 +16,8 @@ static bool keep_going(void *context) {
     return !signals_caught();
 }
 
-/* Without --format it is JSON lines, unless the name of the output says otherwise. */
+/* Returns the format to use without --format: JSON lines, unless the output's name says
+ * otherwise. */
 static gk_export_format format_for(const char *path) {
     const char *dot = path ? strrchr(basename(path), '.') : NULL;
     if (!dot || strcasestr(dot, "json")) return GK_EXPORT_JSONL;
@@ -49,7 +51,7 @@ static int run(int argc, char **argv) {
     if (!status) status = gk_export(store, &chosen, &error);
     signals_raise_caught();
     gk_store_close(store);
-    return conclude(status, &error);
+    return finish_command(status, &error);
 }
 
 static const char *const formats[] = {[GK_EXPORT_JSONL] = "jsonl",

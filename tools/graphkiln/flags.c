@@ -47,7 +47,7 @@ const size_t flag_name_count = sizeof flag_names / sizeof *flag_names;
 void show_message(FILE *out, const char *prefix, const char *message) {
     char usual[4096];
     size_t capacity = 2 * strlen(message) + 1;
-    char *text = capacity <= sizeof usual ? usual : needed(malloc(capacity));
+    char *text = capacity <= sizeof usual ? usual : check_alloc(malloc(capacity));
     gk_rename_options(message, flag_names, flag_name_count, text, capacity);
     fprintf(out, "%s%s\n", prefix, text);
     if (text != usual) free(text);

@@ -1,3 +1,4 @@
+/* The get command prints one vertex and its edges. */
 #include <inttypes.h>
 #include <limits.h>
 
@@ -30,7 +31,7 @@ static void start_edge(const gk_edge *edge, bool out, const gk_vertex *other) {
     show_identity(other);
 }
 
-/* The other end is shown before the properties are read, since that ends its life. */
+/* Prints the other end before it reads the properties, since reading them invalidates that. */
 static gk_status show_edge(request *asked, const gk_edge *edge, bool out) {
     gk_vertex other;
     gk_status status =
@@ -104,7 +105,7 @@ static int run(int argc, char **argv) {
     gk_status status = gk_store_open(args.operands[0], &store, &asked.error);
     if (!status) status = get(&asked, store, args.operands + 1, args.operand_count - 1);
     gk_store_close(store);
-    return conclude(status, &asked.error);
+    return finish_command(status, &asked.error);
 }
 
 const command get_command = {

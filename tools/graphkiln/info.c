@@ -1,3 +1,4 @@
+/* The info command prints a store's counts and schema. */
 #include "command.h"
 #include "show.h"
 
@@ -20,7 +21,7 @@ static int run(int argc, char **argv) {
     if (!status && json) status = end_json(gk_store_write_json(store, &json_to_stdout, &error));
     if (!status && !json) show(store);
     gk_store_close(store);
-    return conclude(status, &error);
+    return finish_command(status, &error);
 }
 
 const command info_command = {"info", "Show a store's counts, digest and schema", "STORE [--json]",

@@ -1,3 +1,5 @@
+/* Finds the command and runs it. Each command is the file of its name, and the other files here are
+ * what the commands share. */
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -28,8 +30,8 @@ static void overview(FILE *out) {
           out);
 }
 
-/* A store is mapped into memory, so this is how its being cut short shows. No output has its
- * final name before it is complete, so it is safe to stop here. */
+/* Reports a store that was truncated, which shows as SIGBUS since it is mapped into memory. No
+ * output has its final name before it is complete, so it is safe to exit here. */
 static void on_bus_error(int number) {
     static const char text[] =
         "graphkiln: a store was cut short, or its disk failed, while it was being read; "
@@ -66,5 +68,5 @@ int main(int argc, char **argv) {
         complete(commands, argv + 2, argc - 2);
     else
         return run(argc - 1, argv + 1);
-    return conclude(GK_OK, NULL);
+    return finish_command(GK_OK, NULL);
 }

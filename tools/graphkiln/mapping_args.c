@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct {
-    input *in;
+    mapping_args *in;
     const command *of;
     size_t next;
 } parser;
@@ -28,9 +28,10 @@ static const char *switch_value(parser *p, gk_setting flag) {
     return flag.value || !is_truth(peek(p)) ? flag.value : need_value(p, flag);
 }
 
-static gk_setting split(input *in, const char *text) {
+static gk_setting split(mapping_args *in, const char *text) {
     size_t size = strcspn(text, "=");
-    return (gk_setting){words_add(&in->names, text, size), text[size] ? text + size + 1 : NULL};
+    return (gk_setting){string_list_add(&in->names, text, size),
+                        text[size] ? text + size + 1 : NULL};
 }
 
 static gk_setting need_pair(parser *p, gk_setting flag, const char *form) {
@@ -43,13 +44,13 @@ static bool is_group(const char *name) {
     return strcmp(name, "nodes") == 0 || strcmp(name, "relationships") == 0;
 }
 
-/* As opposed to the name of a database. */
+/* Tells whether a word names files, and not a database. */
 static bool names_files(const char *word) {
     return strpbrk(word, "./=,") || strcmp(word, "-") == 0;
 }
 
 static void take_import_flag(parser *p, gk_setting flag) {
-    input *in = p->in;
+    mapping_args *in = p->in;
     /* "--nodes *.csv" comes as many words, since the shell expands it. */
     bool open = is_group(flag.name) && !flag.value;
     flag.value =
@@ -59,7 +60,7 @@ static void take_import_flag(parser *p, gk_setting flag) {
         in->flags[in->flag_count++] = (gk_setting){flag.name, in->given.items[p->next++]};
 }
 
-/* neo4j-admin's names for the options of build. */
+/* Translates neo4j-admin's names for options of build. Returns false for any other flag. */
 static bool take_alias(parser *p, gk_setting flag) {
     static const struct {
         const char *theirs;
@@ -76,18 +77,18 @@ static bool take_alias(parser *p, gk_setting flag) {
         if (!aliases[i].has_value && value && !is_truth(value))
             fail_usage(p->of, "--%s needs true or false, not \"%s\"", flag.name, value);
         if (aliases[i].has_value || !value || strcasecmp(value, "true") == 0)
-            words_add(&p->in->rest, aliases[i].ours, SIZE_MAX);
-        if (aliases[i].has_value) words_add(&p->in->rest, value, SIZE_MAX);
+            string_list_add(&p->in->rest, aliases[i].ours, SIZE_MAX);
+        if (aliases[i].has_value) string_list_add(&p->in->rest, value, SIZE_MAX);
         return true;
     }
     return false;
 }
 
 /* Neo4j 3 wrote --nodes:LABEL FILE, where later versions write --nodes=LABEL=FILE. */
-static void refuse_old_spelling(const parser *p, gk_setting flag) {
+static void refuse_old_syntax(const parser *p, gk_setting flag) {
     const char *colon = strchr(flag.name, ':');
     if (!colon) return;
-    const char *group = words_add(&p->in->names, flag.name, (size_t)(colon - flag.name));
+    const char *group = string_list_add(&p->in->names, flag.name, (size_t)(colon - flag.name));
     const char *files = flag.value ? flag.value : peek(p) && *peek(p) != '-' ? peek(p) : "FILE";
     if (is_group(group))
         fail_usage(p->of, "--%s is the spelling of Neo4j 3; write --%s=%s=%s", flag.name, group,
@@ -96,7 +97,7 @@ static void refuse_old_spelling(const parser *p, gk_setting flag) {
 
 static bool take_option(parser *p, gk_setting flag) {
     gk_mapping_options *options = &p->in->options;
-    refuse_old_spelling(p, flag);
+    refuse_old_syntax(p, flag);
     if (strcmp(flag.name, "bind") == 0)
         p->in->binds[options->bind_count++] = need_pair(p, flag, "SOURCE=PATH");
     else if (strcmp(flag.name, "bind-command") == 0)
@@ -104,7 +105,7 @@ static bool take_option(parser *p, gk_setting flag) {
     else if (strcmp(flag.name, "var") == 0)
         p->in->variables[options->variable_count++] = need_pair(p, flag, "NAME=VALUE");
     else if (strcmp(flag.name, "base") == 0)
-        words_add(&p->in->base_paths, need_value(p, flag), SIZE_MAX);
+        string_list_add(&p->in->base_paths, need_value(p, flag), SIZE_MAX);
     else if (strcmp(flag.name, "schema") == 0)
         options->schema = need_value(p, flag);
     else if (gk_mapping_flag(flag.name))
@@ -114,23 +115,24 @@ static bool take_option(parser *p, gk_setting flag) {
     return true;
 }
 
-void input_take_options(input *in, arguments *args) {
+void mapping_args_take_options(mapping_args *in, arguments *args) {
     parser p = {in, args->command, 0};
     for (int i = 0; i < args->argc; i++)
-        words_expand(&in->given, p.of, args->argv[i], &in->folder);
+        argfile_expand(&in->given, p.of, args->argv[i], &in->folder);
     in->options.folder = in->folder;
-    in->flags = needed(calloc(in->given.count, sizeof(gk_setting)));
-    in->options.binds = in->binds = needed(calloc(in->given.count, sizeof(gk_setting)));
-    in->options.commands = in->commands = needed(calloc(in->given.count, sizeof(gk_setting)));
-    in->options.variables = in->variables = needed(calloc(in->given.count, sizeof(gk_setting)));
+    in->flags = check_alloc(calloc(in->given.count, sizeof(gk_setting)));
+    in->options.binds = in->binds = check_alloc(calloc(in->given.count, sizeof(gk_setting)));
+    in->options.commands = in->commands = check_alloc(calloc(in->given.count, sizeof(gk_setting)));
+    in->options.variables = in->variables =
+        check_alloc(calloc(in->given.count, sizeof(gk_setting)));
     for (bool ended = false; peek(&p);) {
         const char *word = in->given.items[p.next++];
         ended |= strcmp(word, "--") == 0;
         if (ended || strncmp(word, "--", 2) != 0 || !take_option(&p, split(in, word + 2)))
-            words_add(&in->rest, word, SIZE_MAX);
+            string_list_add(&in->rest, word, SIZE_MAX);
     }
     args->argc = (int)in->rest.count;
-    args->argv = in->argv = needed(calloc(in->rest.count + 1, sizeof(char *)));
+    args->argv = in->argv = check_alloc(calloc(in->rest.count + 1, sizeof(char *)));
     memcpy(in->argv, in->rest.items, in->rest.count * sizeof(char *));
 }
 
@@ -142,7 +144,7 @@ static void refuse_rows(const command *of, const char *path) {
                    path, of->name);
 }
 
-void input_take_operands(input *in, const arguments *args) {
+void mapping_args_take_operands(mapping_args *in, const arguments *args) {
     bool grouped = false;
     for (size_t i = 0; i < in->flag_count; i++)
         grouped |= is_group(in->flags[i].name);
@@ -166,10 +168,10 @@ void input_take_operands(input *in, const arguments *args) {
         in->flags[in->flag_count++] = (gk_setting){"database", args->operands[0]};
 }
 
-gk_status input_read(input *in, gk_mapping **mapping, gk_error *error) {
+gk_status mapping_args_read(mapping_args *in, gk_mapping **mapping, gk_error *error) {
     gk_bases *bases = &in->options.bases;
     *mapping = NULL;
-    bases->stores = in->bases = needed(calloc(in->base_paths.count + 1, sizeof(gk_store *)));
+    bases->stores = in->bases = check_alloc(calloc(in->base_paths.count + 1, sizeof(gk_store *)));
     for (; bases->count < in->base_paths.count; bases->count++) {
         gk_status status =
             gk_store_open(in->base_paths.items[bases->count], &in->bases[bases->count], error);
@@ -180,14 +182,14 @@ gk_status input_read(input *in, gk_mapping **mapping, gk_error *error) {
                     : gk_mapping_import(in->flags, in->flag_count, &in->options, mapping, error);
 }
 
-void input_release(input *in) {
+void mapping_args_release(mapping_args *in) {
     for (size_t i = 0; i < in->options.bases.count; i++)
         gk_store_close(in->bases[i]);
     free(in->bases);
-    words_release(&in->base_paths);
-    words_release(&in->given);
-    words_release(&in->rest);
-    words_release(&in->names);
+    string_list_release(&in->base_paths);
+    string_list_release(&in->given);
+    string_list_release(&in->rest);
+    string_list_release(&in->names);
     free(in->argv);
     free(in->folder);
     free(in->flags);

@@ -1,14 +1,15 @@
-/* The arguments that say what build and convert read: a file or neo4j-admin's flags, and bases. */
+/* Parses the arguments that tell build and convert what to read: a mapping or neo4j-admin's flags,
+ * the bindings of its sources, and base stores. */
 #ifndef MAPPING_ARGS_H
 #define MAPPING_ARGS_H
 
 #include "argfile.h"
 
 typedef struct {
-    words given;
-    words rest;  /* for the command itself */
-    words names; /* of settings */
-    char **argv; /* the rest again, for next_option to rearrange */
+    string_list given;
+    string_list rest;  /* the arguments that are left for the command itself */
+    string_list names; /* the names of settings */
+    char **argv;       /* the rest again, for next_option to rearrange */
     char *folder;
     const char *path;
     gk_setting *flags;
@@ -16,18 +17,18 @@ typedef struct {
     gk_setting *binds;
     gk_setting *commands;
     gk_setting *variables;
-    words base_paths;
+    string_list base_paths;
     gk_store **bases;
     gk_mapping_options options;
-} input;
+} mapping_args;
 
-/* Takes its own out of the arguments, which then last until input_release. These two exit on wrong
- * usage. */
-void input_take_options(input *in, arguments *args);
-void input_take_operands(input *in, const arguments *args);
+/* The first takes the options that it knows out of `args`, whose words are then valid until
+ * mapping_args_release. The second takes the operands. Both exit on wrong usage. */
+void mapping_args_take_options(mapping_args *in, arguments *args);
+void mapping_args_take_operands(mapping_args *in, const arguments *args);
 
-/* `mapping` is NULL if there are only bases. */
-gk_status input_read(input *in, gk_mapping **mapping, gk_error *error);
-void input_release(input *in);
+/* Opens the bases and reads the mapping. `mapping` is set to NULL if there are only bases. */
+gk_status mapping_args_read(mapping_args *in, gk_mapping **mapping, gk_error *error);
+void mapping_args_release(mapping_args *in);
 
 #endif

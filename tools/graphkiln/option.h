@@ -1,4 +1,4 @@
-/* The values of options. Each function exits on a wrong one, with the command's usage. */
+/* Parses the values of options. Each function exits on a wrong value, with the command's usage. */
 #ifndef OPTION_H
 #define OPTION_H
 
@@ -9,7 +9,7 @@ uint64_t parse_size(const command *of, const char *option, const char *text);
 size_t parse_memory(const command *of, const char *text);
 double parse_seconds(const command *of, const char *option, const char *text);
 
-/* Gives the text's place among the command's formats. */
+/* Returns the text's index among the command's formats. */
 unsigned parse_format(const command *of, const char *text);
 
 /* The options that bound a build's resources. A command's own codes start at OWN_OPTIONS. */

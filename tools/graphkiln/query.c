@@ -1,3 +1,4 @@
+/* The query command runs Cypher queries and prints their rows. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,7 +15,7 @@ typedef struct {
     gk_result_options result;
     gk_property *parameters;
     const char *file;
-} choices;
+} request;
 
 static gk_property parse_parameter(char *text) {
     char *value = strchr(text, '=');
@@ -24,16 +25,16 @@ static gk_property parse_parameter(char *text) {
     return (gk_property){text + (*text == '$'), {GK_JSON, .as.string = {value, strlen(value)}}};
 }
 
-static void take_option(int code, choices *chosen) {
-    if (code == 'F') chosen->result.format = parse_format(&query_command, optarg);
-    if (code == 'p') chosen->parameters[chosen->query.parameter_count++] = parse_parameter(optarg);
-    if (code == 'f') chosen->file = optarg;
-    if (code == 'v') chosen->result.verbatim = true;
-    if (code == TIMEOUT) chosen->query.seconds = parse_seconds(&query_command, "--timeout", optarg);
-    if (code == MEMORY) chosen->query.memory = parse_memory(&query_command, optarg);
+static void take_option(int code, request *asked) {
+    if (code == 'F') asked->result.format = parse_format(&query_command, optarg);
+    if (code == 'p') asked->parameters[asked->query.parameter_count++] = parse_parameter(optarg);
+    if (code == 'f') asked->file = optarg;
+    if (code == 'v') asked->result.verbatim = true;
+    if (code == TIMEOUT) asked->query.seconds = parse_seconds(&query_command, "--timeout", optarg);
+    if (code == MEMORY) asked->query.memory = parse_memory(&query_command, optarg);
 }
 
-/* The library refuses a text that is too long. */
+/* Reads the text of the queries. The library refuses one that is too long. */
 static gk_status read_query(const char *path, char **text, size_t *size, gk_error *error) {
     *text = read_text(strcmp(path, "-") == 0 ? NULL : path, size);
     if (*text) return GK_OK;
@@ -43,7 +44,7 @@ static gk_status read_query(const char *path, char **text, size_t *size, gk_erro
     return GK_SYSTEM;
 }
 
-static gk_status answer(gk_query *query, const gk_result_options *options, gk_error *error) {
+static gk_status print_rows(gk_query *query, const gk_result_options *options, gk_error *error) {
     size_t count;
     gk_result_counts counts;
     const char *const *notes = gk_query_notes(query, &count);
@@ -57,18 +58,17 @@ static gk_status answer(gk_query *query, const gk_result_options *options, gk_er
     return status;
 }
 
-/* GK_DONE if there is none. */
-static gk_status answer_all(gk_reader *reader, const char *text, size_t size, choices *chosen,
+/* Runs each query of the text. Returns GK_DONE if it has none. */
+static gk_status run_script(gk_reader *reader, const char *text, size_t size, request *asked,
                             gk_error *error) {
     gk_status status = GK_OK;
     size_t offset = 0;
     size_t count = 0;
     gk_query *query;
-    chosen->query.script_offset = &offset;
-    while (!status &&
-           !(status = gk_query_open(reader, text, size, &chosen->query, &query, error))) {
-        if (count++ && chosen->result.format != GK_RESULT_JSONL) putchar('\n');
-        status = answer(query, &chosen->result, error);
+    asked->query.script_offset = &offset;
+    while (!status && !(status = gk_query_open(reader, text, size, &asked->query, &query, error))) {
+        if (count++ && asked->result.format != GK_RESULT_JSONL) putchar('\n');
+        status = print_rows(query, &asked->result, error);
         gk_query_close(query);
     }
     return status == GK_DONE && count ? GK_OK : status;
@@ -84,14 +84,14 @@ static int run(int argc, char **argv) {
                                             {0}};
     arguments args = {&query_command, argc, argv, "f:", .options = options};
     gk_property parameters[argc];
-    choices chosen = {{.parameters = parameters},
-                      {.for_terminal = isatty(STDOUT_FILENO), .write = write_to_stdout},
-                      .parameters = parameters};
+    request asked = {{.parameters = parameters},
+                     {.for_terminal = isatty(STDOUT_FILENO), .write = write_to_stdout},
+                     .parameters = parameters};
     for (int code; (code = next_option(&args)) != -1;)
-        take_option(code, &chosen);
+        take_option(code, &asked);
     if (args.operand_count > 2)
         fail_usage(&query_command, "the query must be one argument; put it in 'single quotes'");
-    expect_operands(&args, !chosen.file && isatty(STDIN_FILENO) ? 2 : 1, chosen.file ? 1 : 2);
+    expect_operands(&args, !asked.file && isatty(STDIN_FILENO) ? 2 : 1, asked.file ? 1 : 2);
     char *given =
         args.operand_count == 2 && strcmp(args.operands[1], "-") != 0 ? args.operands[1] : NULL;
     char *read = NULL;
@@ -101,14 +101,13 @@ static int run(int argc, char **argv) {
     gk_reader *reader = NULL;
     gk_status status = gk_store_open(args.operands[0], &store, &error);
     if (!status) status = gk_reader_open(store, &reader, &error);
-    if (!status && !given)
-        status = read_query(chosen.file ? chosen.file : "-", &read, &size, &error);
-    if (!status) status = answer_all(reader, given ? given : read, size, &chosen, &error);
+    if (!status && !given) status = read_query(asked.file ? asked.file : "-", &read, &size, &error);
+    if (!status) status = run_script(reader, given ? given : read, size, &asked, &error);
     free(read);
     gk_reader_close(reader);
     gk_store_close(store);
     if (status == GK_DONE) fail_usage(&query_command, "the query is empty");
-    return conclude(status, &error);
+    return finish_command(status, &error);
 }
 
 static const char *const formats[] = {

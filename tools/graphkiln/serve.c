@@ -1,3 +1,4 @@
+/* The serve command runs the server until a signal stops it. */
 #include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -54,11 +55,12 @@ static void take_option(int code, gk_server_options *options, const char **hosts
 
 typedef struct {
     char text[25];
-} made_password;
+} generated_password;
 
-/* 120 bits. It is empty if the system gives no chance, and the server then refuses it. */
-static made_password make_password(void) {
-    made_password made = {{0}};
+/* Returns a password of 120 random bits. If the system has no randomness it is empty, and the
+ * server refuses it. */
+static generated_password make_password(void) {
+    generated_password made = {{0}};
     unsigned char bytes[sizeof made.text - 1];
     if (getrandom(bytes, sizeof bytes, 0) != sizeof bytes) return made;
     for (size_t i = 0; i < sizeof bytes; i++)
@@ -66,14 +68,15 @@ static made_password make_password(void) {
     return made;
 }
 
-static void announce(const gk_server *server, const gk_server_options *options, bool made_up) {
+static void show_addresses(const gk_server *server, const gk_server_options *options,
+                           bool generated) {
     const char *address = options->address ? options->address : "127.0.0.1";
     if (strcmp(address, "0.0.0.0") == 0 || strcmp(address, "::") == 0) address = "localhost";
     bool brackets = strchr(address, ':');
     for (gk_protocol protocol = 0; protocol < GK_PROTOCOLS; protocol++) {
         static const char *const starts[][2] = {{"explorer  http", "explorer  https"},
                                                 {"drivers   bolt", "drivers   bolt+s"}};
-        bool link = protocol == GK_HTTP && made_up;
+        bool link = protocol == GK_HTTP && generated;
         if (gk_server_port(server, protocol) != GK_NO_PORT)
             fprintf(stderr, "%s://%s%s%s:%d%s%s\n", starts[protocol][options->tls_key != NULL],
                     brackets ? "[" : "", address, brackets ? "]" : "",
@@ -81,11 +84,12 @@ static void announce(const gk_server *server, const gk_server_options *options, 
                     link ? options->password : "");
     }
     fprintf(stderr, "user      graphkiln\npassword  %s\n",
-            made_up ? options->password : "from GRAPHKILN_PASSWORD");
+            generated ? options->password : "from GRAPHKILN_PASSWORD");
 }
 
-/* Returns at the first signal to stop, after which a second one ends the process. */
-static void attend(gk_server *server, sigset_t *signals) {
+/* Reloads on SIGHUP, and returns at the first signal to stop. A second one then ends the
+ * process. */
+static void handle_signals(gk_server *server, sigset_t *signals) {
     gk_error error;
     for (int number; sigwait(signals, &number) == 0 && number == SIGHUP;) {
         if (gk_server_reload(server, &error))
@@ -100,7 +104,8 @@ static void attend(gk_server *server, sigset_t *signals) {
     pthread_sigmask(SIG_UNBLOCK, signals, NULL);
 }
 
-/* Left alone, malloc would come to keep the large blocks of every thread's queries. */
+/* Raises the limit on open files, and blocks the signals that handle_signals waits for. It also
+ * sets malloc's thresholds, or malloc would keep the large blocks of every thread's queries. */
 static void prepare_process(sigset_t *signals) {
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)
@@ -134,7 +139,7 @@ static int run(int argc, char **argv) {
     arguments args = {&serve_command, argc, argv, .options = options};
     const char *hosts[argc];
     const char *given = getenv("GRAPHKILN_PASSWORD");
-    made_password made = make_password();
+    generated_password made = make_password();
     gk_server_options chosen = {given ? given : made.text, .ports = {7474, 7687}, .hosts = hosts,
                                 .option_names = flag_names, .option_name_count = flag_name_count};
     for (int code; (code = next_option(&args)) != -1;)
@@ -150,10 +155,10 @@ static int run(int argc, char **argv) {
     gk_error error;
     prepare_process(&signals);
     gk_status status = gk_server_start(args.operands[0], &chosen, &server, &error);
-    if (!status) announce(server, &chosen, !given);
-    if (!status) attend(server, &signals);
+    if (!status) show_addresses(server, &chosen, !given);
+    if (!status) handle_signals(server, &signals);
     gk_server_stop(server);
-    return conclude(status, &error);
+    return finish_command(status, &error);
 }
 
 const command serve_command = {

@@ -40,7 +40,7 @@ formatted format_time(double seconds) {
 }
 
 static void show_and_free(FILE *out, char *text) {
-    fputs(needed(text), out);
+    fputs(check_alloc(text), out);
     free(text);
 }
 

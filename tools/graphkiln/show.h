@@ -1,4 +1,4 @@
-/* Numbers and users' text, for people to read. */
+/* Prints numbers, users' text, vertices and schemas for people to read. */
 #ifndef SHOW_H
 #define SHOW_H
 
@@ -6,7 +6,7 @@
 
 #include "graphkiln/graphkiln.h"
 
-/* Use as count_of(n).text in a call's arguments. */
+/* Use as format_count(n).text in a call's arguments. */
 typedef struct {
     char text[32];
 } formatted;

@@ -1,15 +1,15 @@
-/* Putting off SIGINT, SIGTERM and SIGHUP until a command has removed its temporary files. */
+/* Defers SIGINT, SIGTERM and SIGHUP until a command has removed its temporary files. */
 #ifndef SIGNALS_H
 #define SIGNALS_H
 
 #include <stdbool.h>
 
-/* From now on the first of each is only noted, and a second ends the program at once. */
+/* Starts deferring. The first signal of each kind is only noted, and a second ends the program. */
 void signals_catch(void);
 
 bool signals_caught(void);
 
-/* If a signal came, the program now dies of it. */
+/* Ends the program with the signal that was caught, if there was one. */
 void signals_raise_caught(void);
 
 #endif

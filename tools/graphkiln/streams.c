@@ -12,7 +12,7 @@
 char *read_text(const char *path, size_t *size) {
     FILE *file = path ? fopen(path, "re") : stdin;
     if (!file) return NULL;
-    char *text = needed(malloc(LONGEST_TEXT + 2));
+    char *text = check_alloc(malloc(LONGEST_TEXT + 2));
     *size = fread(text, 1, LONGEST_TEXT + 1, file);
     text[*size] = 0;
     int cause = ferror(file) ? errno : 0;
@@ -45,12 +45,12 @@ gk_status end_json(gk_status status) {
     return GK_OK;
 }
 
-int conclude(gk_status status, const gk_error *error) {
+int finish_command(gk_status status, const gk_error *error) {
     bool written = fflush(stdout) == 0 && !ferror(stdout);
     if (!status && written) return EXIT_SUCCESS;
     if (status) {
         /* A command's own errors may hold a path as the user gave it. */
-        char *message = needed(gk_printable(error->message));
+        char *message = check_alloc(gk_printable(error->message));
         show_message(stderr, "graphkiln: ", message);
         free(message);
     } else {

@@ -1,4 +1,4 @@
-/* Texts that a command reads whole, and its standard output. */
+/* Reads whole texts, and writes and checks the standard output. */
 #ifndef STREAMS_H
 #define STREAMS_H
 
@@ -12,19 +12,19 @@ enum { LONGEST_TEXT = 16 << 20 };
  * and a NUL, for the caller to free, or NULL with errno set. */
 char *read_text(const char *path, size_t *size);
 
-/* For the library's exports. */
+/* Serves as the `write` callback of the library's exports. */
 int write_to_stdout(void *context, const void *data, size_t size);
 
-/* Pass this to a function of graphkiln/json.h, and its status to end_json, which ends the line.
- * A failure to write is left for conclude to report, as with any other output. */
+/* Pass json_to_stdout to a function of graphkiln/json.h, and its status to end_json, which ends the
+ * line. A failure to write is left for finish_command to report, as with any other output. */
 extern const gk_json_output json_to_stdout;
 gk_status end_json(gk_status status);
 
-/* The folder of the file that stdout is, or NULL; the caller frees it. */
+/* Returns the folder of the file that stdout is redirected to, or NULL. The caller frees it. */
 char *output_folder(void);
 
 /* Prints the error unless the status is GK_OK, checks that stdout was written, and returns the exit
  * code. */
-int conclude(gk_status status, const gk_error *error);
+int finish_command(gk_status status, const gk_error *error);
 
 #endif

@@ -1,3 +1,4 @@
+/* The suggest command prints a mapping for some CSV files. */
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,7 +20,7 @@ static int run(int argc, char **argv) {
     if (!status) fputs(mapping, stdout);
     free(mapping);
     free(folder);
-    return conclude(status, &error);
+    return finish_command(status, &error);
 }
 
 const command suggest_command = {

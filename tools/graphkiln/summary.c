@@ -7,7 +7,8 @@
 #include "show.h"
 #include "streams.h"
 
-/* Not getrusage(2), whose figure includes the process that started this one. */
+/* Returns the most memory that the process has had resident, mapped files included. It avoids
+ * getrusage(2), whose figure includes the process that started this one. */
 static uint64_t peak_resident(void) {
     uint64_t kibibytes = 0;
     FILE *status = fopen("/proc/self/status", "re");

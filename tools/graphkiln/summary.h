@@ -1,4 +1,4 @@
-/* A build's report, for people and for scripts. */
+/* Prints a build's report, for people and for scripts. */
 #ifndef SUMMARY_H
 #define SUMMARY_H
 
@@ -8,7 +8,7 @@
 
 void show_problems(FILE *out, const gk_report *report);
 
-/* `path` is NULL unless a store was written. */
+/* Prints the counts and the notes. `path` is NULL unless a store was written. */
 void show_summary(FILE *out, const gk_report *report, const char *path);
 
 /* Prints the summary to stdout as JSON. `report` is NULL if the build stopped early, and `failure`

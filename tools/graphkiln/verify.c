@@ -1,3 +1,4 @@
+/* The verify command checks a whole store. */
 #include <string.h>
 
 #include "command.h"
@@ -41,7 +42,7 @@ static int run(int argc, char **argv) {
     if (!status) status = gk_store_verify(store, &error);
     if (!status) show(args.operands[0], gk_store_schema(store));
     gk_store_close(store);
-    return conclude(status, &error);
+    return finish_command(status, &error);
 }
 
 const command verify_command = {
