@@ -1,4 +1,5 @@
 #include "server/bolt/packstream.h"
+
 #include "base/string_set.h"
 #include "value/calendar.h"
 
