@@ -1,6 +1,6 @@
 /* Writes what diff --json prints, which docs/snapshots.md describes. */
-#include "output/json/document.h"
 #include "output/json/element.h"
+#include "output/json/object_stream.h"
 
 static const char *const kind_names[GK_CHANGE_KINDS] = {
     [GK_ADDED] = "added", [GK_REMOVED] = "removed", [GK_CHANGED] = "changed"};
@@ -92,19 +92,19 @@ static void write_change(gk_json_writer *json, const gk_change *change) {
 
 gk_status gk_diff_write_json(gk_diff *diff, uint64_t limit, const gk_json_output *output,
                              gk_error *error) {
-    gk_json_document document;
-    gk_json_writer *json = &document.json;
+    gk_json_stream stream;
+    gk_json_writer *json = &stream.json;
     gk_change change;
-    gk_status status = gk_json_document_open(&document, output, error);
+    gk_status status = gk_json_stream_open(&stream, output, error);
     if (status) return status;
     add_counts(json, diff, false);
     add_counts(json, diff, true);
     gk_json_add_array(json, "changes");
     for (; !status && limit && !(status = gk_diff_next(diff, &change, error)); limit--) {
         write_change(json, &change);
-        status = gk_text_sink_flush_if_full(&document.sink, error);
+        status = gk_text_sink_flush_if_full(&stream.sink, error);
     }
     if (status == GK_DONE) status = GK_OK;
     if (!status) gk_json_end_array(json);
-    return gk_json_document_close(&document, status, error);
+    return gk_json_stream_close(&stream, status, error);
 }

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "output/json/document.h"
+#include "output/json/object_stream.h"
 
 /* Writes a message with the caller's names for the options that it refers to. */
 static void write_message(gk_json_writer *json, const gk_build_outcome *outcome,
@@ -171,9 +171,9 @@ static void add_report(gk_json_writer *json, const gk_build_outcome *outcome) {
 
 gk_status gk_build_write_json(const gk_build_outcome *outcome, const gk_json_output *output,
                               gk_error *error) {
-    gk_json_document document;
-    gk_json_writer *json = &document.json;
-    gk_status status = gk_json_document_open(&document, output, error);
+    gk_json_stream stream;
+    gk_json_writer *json = &stream.json;
+    gk_status status = gk_json_stream_open(&stream, output, error);
     if (status) return status;
     char *path = outcome->path ? gk_printable(outcome->path) : NULL;
     json->ascii = true;
@@ -187,5 +187,5 @@ gk_status gk_build_write_json(const gk_build_outcome *outcome, const gk_json_out
     gk_json_add_text(json, "store", path);
     free(path);
     if (outcome->report) add_report(json, outcome);
-    return gk_json_document_close(&document, GK_OK, error);
+    return gk_json_stream_close(&stream, GK_OK, error);
 }

@@ -1,31 +1,31 @@
 /* Writes what info --json and get --json print: a store's schema, and a vertex with its edges. */
 #include <stdlib.h>
 
-#include "output/json/document.h"
 #include "output/json/element.h"
+#include "output/json/object_stream.h"
 #include "store/store.h"
 
 gk_status gk_store_write_json(const gk_store *store, const gk_json_output *output,
                               gk_error *error) {
-    gk_json_document document;
-    gk_status status = gk_json_document_open(&document, output, error);
+    gk_json_stream stream;
+    gk_status status = gk_json_stream_open(&stream, output, error);
     if (status) return status;
     /* The schema is an object already, so the members between its braces are copied. It comes from
      * the file, which may hold anything, and is made safe for a terminal first. */
     char *schema = gk_printable(gk_store_schema(store)->json);
     const char *open = schema ? strchr(schema, '{') : NULL;
-    gk_json_add_count(&document.json, "size", gk_store_size(store));
+    gk_json_add_count(&stream.json, "size", gk_store_size(store));
     if (open)
-        gk_buf_add(gk_json_begin_raw(&document.json), open + 1,
+        gk_buf_add(gk_json_begin_raw(&stream.json), open + 1,
                    (size_t)(strrchr(open, '}') - open) - 1);
     else
         status = gk_fail_memory(error, NULL);
     free(schema);
-    return gk_json_document_close(&document, status, error);
+    return gk_json_stream_close(&stream, status, error);
 }
 
 typedef struct {
-    gk_json_document document;
+    gk_json_stream stream;
     gk_reader *reader;
     gk_walk *walk;
     gk_id vertex;
@@ -35,7 +35,7 @@ typedef struct {
 
 /* Writes the other end before it reads the properties, since reading them invalidates that. */
 static gk_status write_edge(vertex_writer *w, const gk_edge *edge, bool out) {
-    gk_json_writer *json = &w->document.json;
+    gk_json_writer *json = &w->stream.json;
     gk_vertex other;
     gk_status status = gk_reader_key(w->reader, out ? edge->to : edge->from, &other, w->error);
     if (status) return status;
@@ -50,11 +50,11 @@ static gk_status write_edge(vertex_writer *w, const gk_edge *edge, bool out) {
     if (status) return status;
     gk_json_add_properties(json, properties, count);
     gk_json_end_object(json);
-    return gk_text_sink_flush_if_full(&w->document.sink, w->error);
+    return gk_text_sink_flush_if_full(&w->stream.sink, w->error);
 }
 
 static gk_status add_edges(vertex_writer *w, gk_direction direction) {
-    gk_json_writer *json = &w->document.json;
+    gk_json_writer *json = &w->stream.json;
     bool out = direction == GK_OUT;
     uint64_t degree;
     gk_status status = gk_walk_start(w->walk, w->vertex, direction, NULL, w->error);
@@ -77,12 +77,12 @@ gk_status gk_vertex_write_json(gk_reader *reader, gk_id vertex, uint64_t limit,
     vertex_writer w = {.reader = reader, .vertex = vertex, .limit = limit, .error = error};
     gk_vertex found;
     gk_status status = gk_reader_vertex(reader, vertex, &found, error);
-    if (!status) status = gk_json_document_open(&w.document, output, error);
+    if (!status) status = gk_json_stream_open(&w.stream, output, error);
     if (status) return status;
-    gk_json_add_vertex(&w.document.json, GK_SHAPE_NATIVE, &found);
+    gk_json_add_vertex(&w.stream.json, GK_SHAPE_NATIVE, &found);
     status = gk_walk_open(reader->store, &w.walk, error);
     if (!status) status = add_edges(&w, GK_OUT);
     if (!status) status = add_edges(&w, GK_IN);
     gk_walk_close(w.walk);
-    return gk_json_document_close(&w.document, status, error);
+    return gk_json_stream_close(&w.stream, status, error);
 }

@@ -2,7 +2,7 @@
 #ifndef GK_SERVER_BOLT_ACCEPTOR_H
 #define GK_SERVER_BOLT_ACCEPTOR_H
 
-#include "server/common/context.h"
+#include "server/common/instance.h"
 
 /* Starts the accepting thread, which ends when the server drains. */
 gk_status gk_bolt_start(gk_server *server, gk_error *error);

@@ -8,7 +8,7 @@
 #ifndef GK_SERVER_BOLT_CONNECTION_H
 #define GK_SERVER_BOLT_CONNECTION_H
 
-#include "server/common/context.h"
+#include "server/common/instance.h"
 
 /* Serves a client until the connection ends, and closes its socket, which must not block. A client
  * that is `over_limit` is only told that there are too many connections. */

@@ -2,7 +2,7 @@
 #ifndef GK_SERVER_COMMON_CLIENT_ERROR_H
 #define GK_SERVER_COMMON_CLIENT_ERROR_H
 
-#include "server/common/context.h"
+#include "server/common/instance.h"
 
 #define GK_NEO4J_UNAUTHORIZED "Neo.ClientError.Security.Unauthorized"
 #define GK_NEO4J_FORBIDDEN "Neo.ClientError.Security.Forbidden"

@@ -2,7 +2,7 @@
 #ifndef GK_SERVER_COMMON_CLIENT_QUERY_H
 #define GK_SERVER_COMMON_CLIENT_QUERY_H
 
-#include "server/common/context.h"
+#include "server/common/instance.h"
 
 /* Zero it and set the protocol to start. */
 typedef struct {

@@ -7,7 +7,7 @@
 #ifndef GK_SERVER_HTTP_DAEMON_H
 #define GK_SERVER_HTTP_DAEMON_H
 
-#include "server/common/context.h"
+#include "server/common/instance.h"
 
 gk_status gk_http_start(gk_server *server, gk_error *error);
 

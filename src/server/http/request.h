@@ -5,7 +5,7 @@
 
 #include <microhttpd.h>
 
-#include "server/common/context.h"
+#include "server/common/instance.h"
 #include "value/json_writer.h"
 
 typedef struct {

@@ -4,8 +4,8 @@
  * from the store handle, and all that it allocates is charged to the pool. Stopping has two steps:
  * while the server drains, connections end as soon as they are idle; once it has halted, they end
  * at once. */
-#ifndef GK_SERVER_COMMON_CONTEXT_H
-#define GK_SERVER_COMMON_CONTEXT_H
+#ifndef GK_SERVER_COMMON_INSTANCE_H
+#define GK_SERVER_COMMON_INSTANCE_H
 
 #include "query/query.h"
 #include "server/common/auth.h"
