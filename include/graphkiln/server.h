@@ -1,5 +1,6 @@
-/* Serving a store over Bolt and HTTP: docs/serve.md. This is libgraphkiln-server, and graphkiln.h
- * leaves it out. The server runs on threads of its own, with the caller's signal mask. */
+/* Serves a store over Bolt and HTTP, as docs/serve.md describes. This is libgraphkiln-server, and
+ * graphkiln.h leaves it out. The server runs on threads of its own, with the caller's signal
+ * mask. */
 #ifndef GRAPHKILN_SERVER_H
 #define GRAPHKILN_SERVER_H
 
@@ -16,11 +17,13 @@ typedef enum { GK_HTTP, GK_BOLT, GK_PROTOCOLS } gk_protocol;
 
 enum { GK_NO_PORT = -1 };
 
-/* What is 0 or NULL gets its default. The strings must outlive the server. */
+/* A member that is 0 or NULL gets its default. The strings must outlive the server. */
 typedef struct {
-    const char *password;        /* of the user graphkiln; it has no default */
-    const char *address;         /* default: 127.0.0.1 */
-    int ports[GK_PROTOCOLS];     /* 0 is any that is free, and GK_NO_PORT turns the protocol off */
+    const char *password; /* of the user graphkiln; it has no default */
+    const char *address;  /* default: 127.0.0.1 */
+    /* 0 is any port that is free, and GK_NO_PORT turns the protocol off. Messages call the two
+     * options.http_port and options.bolt_port. */
+    int ports[GK_PROTOCOLS];
     const char *tls_certificate; /* paths of PEM files */
     const char *tls_key;
     bool allow_plain_text;    /* on an address that is not loopback */
@@ -33,20 +36,25 @@ typedef struct {
     double query_seconds;
     size_t query_memory;
     size_t total_memory;
+    /* The names by which messages to clients call these options; see gk_rename_options. A query's
+     * own message calls `query_memory` "memory". The table must outlive the server. */
+    const gk_option_name *option_names;
+    size_t option_name_count;
 } gk_server_options;
 
-/* On return it accepts connections. */
+/* Starts a server, which accepts connections by the time this returns. */
 gk_status gk_server_start(const char *path, const gk_server_options *options, gk_server **server,
                           gk_error *error);
 
-/* The port that it got, or GK_NO_PORT. */
+/* Returns the port on which a protocol listens, or GK_NO_PORT. */
 int gk_server_port(const gk_server *server, gk_protocol protocol);
 
 /* Opens the path anew, checks all of it, and gives it to the requests that come from then on. After
  * a failure the old store is still served. */
 gk_status gk_server_reload(gk_server *server, gk_error *error);
 
-/* Takes no more connections, gives the work in hand one query's time, and frees the server. */
+/* Stops accepting, gives the requests under way one query's time to finish, and frees the
+ * server. */
 void gk_server_stop(gk_server *server);
 
 GK_END_API

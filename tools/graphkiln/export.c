@@ -1,12 +1,14 @@
+/* The export command writes a store in another format. */
 #include <stdio.h>
 #include <string.h>
 
+#include "flags.h"
 #include "option.h"
 #include "signals.h"
 
 static void warn(void *context, const char *message) {
     (void)context;
-    fprintf(stderr, "warning: %s\n", message);
+    show_message(stderr, "warning: ", message);
 }
 
 static bool keep_going(void *context) {
@@ -14,7 +16,8 @@ static bool keep_going(void *context) {
     return !signals_caught();
 }
 
-/* Without --format it is JSON lines, unless the name of the output says otherwise. */
+/* Returns the format to use without --format: JSON lines, unless the output's name says
+ * otherwise. */
 static gk_export_format format_for(const char *path) {
     const char *dot = path ? strrchr(basename(path), '.') : NULL;
     if (!dot || strcasestr(dot, "json")) return GK_EXPORT_JSONL;
@@ -48,7 +51,7 @@ static int run(int argc, char **argv) {
     if (!status) status = gk_export(store, &chosen, &error);
     signals_raise_caught();
     gk_store_close(store);
-    return conclude(status, &error);
+    return finish_command(status, &error);
 }
 
 static const char *const formats[] = {[GK_EXPORT_JSONL] = "jsonl",

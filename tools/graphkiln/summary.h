@@ -1,4 +1,4 @@
-/* A build's report, for people and for scripts. */
+/* Prints a build's report, for people and for scripts. */
 #ifndef SUMMARY_H
 #define SUMMARY_H
 
@@ -8,13 +8,12 @@
 
 void show_problems(FILE *out, const gk_report *report);
 
-/* `path` is NULL unless a store was written. */
+/* Prints the counts and the notes. `path` is NULL unless a store was written. */
 void show_summary(FILE *out, const gk_report *report, const char *path);
 
-/* `report` is NULL if the build stopped early, and `error` if it succeeded. */
-void show_json_summary(FILE *out, const gk_report *report, const char *path, const gk_error *error);
-
-/* The most memory that the process has had resident, mapped files included. */
-uint64_t peak_resident(void);
+/* Prints the summary to stdout as JSON. `report` is NULL if the build stopped early, and `failure`
+ * is NULL if it succeeded. */
+gk_status show_json_summary(const gk_report *report, const char *path, const gk_error *failure,
+                            gk_error *error);
 
 #endif

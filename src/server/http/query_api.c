@@ -1,11 +1,12 @@
-/* POST /db/NAME/query/v2 */
+#include "server/http/query_api.h"
+
 #include <strings.h>
 
 #include "base/text.h"
-#include "server/bolt/channel.h"
+#include "output/json/query_value.h"
+#include "server/common/client_error.h"
 #include "server/common/client_query.h"
-#include "server/http/request.h"
-#include "value/print.h"
+#include "server/common/socket.h"
 
 static bool keep_going(void *context) {
     const gk_request *request = context;
@@ -14,51 +15,54 @@ static bool keep_going(void *context) {
     return !request->server->halted.is_set && !gk_socket_is_abandoned(fd);
 }
 
-/* Each text between `before` and `after`. */
-static void add_texts(gk_buf *out, const char *const *texts, size_t count, const char *before,
-                      const char *after) {
-    gk_buf_add_byte(out, '[');
+static void add_notifications(gk_json_writer *json, const gk_query *query) {
+    size_t count;
+    const char *const *notes = gk_query_notes(query, &count);
+    if (count == 0) return;
+    gk_json_add_array(json, "notifications");
     for (size_t i = 0; i < count; i++) {
-        gk_buf_format(out, "%s%s", i ? "," : "", before);
-        gk_print_json_string(out, gk_bytes_of(texts[i]));
-        gk_buf_add_text(out, after);
+        gk_json_begin_object(json);
+        gk_json_add_text(json, "code", "Graphkiln.LikelySlip");
+        gk_json_add_text(json, "severity", "WARNING");
+        gk_json_add_text(json, "description", notes[i]);
+        gk_json_end_object(json);
     }
-    gk_buf_add_byte(out, ']');
+    gk_json_end_array(json);
 }
 
-/* GK_DONE if it has added all the rows, and GK_OK if there are more than `most`. */
+/* Adds the rows. Returns GK_DONE if that was all of them, and GK_OK if there are more than
+ * `most`. */
 static gk_status add_rows(gk_request *request, gk_query *query, size_t width, uint64_t most) {
-    gk_buf *out = &request->answer;
+    gk_buf *out = &request->response;
     gk_value row = {GK_LIST, .as.list.count = width};
     gk_status status = GK_OK;
     for (uint64_t count = 0;
          !out->failed && !(status = gk_query_next(query, &row.as.list.items, &request->error)) &&
          count < most;
          count++) {
-        if (count) gk_buf_add_byte(out, ',');
-        if (!gk_http_add_value(&query->graph, out, &row))
+        if (!gk_json_write_query_value(&request->json, GK_SHAPE_QUERY_API, &query->graph, &row))
             return gk_query_abort(query, &request->error);
     }
     return status;
 }
 
 static gk_status add_result(gk_request *request, gk_query *query, uint64_t most) {
-    gk_buf *out = &request->answer;
-    size_t count;
-    const char *const *texts = gk_query_columns(query, &count);
-    gk_buf_add_text(out, "{\"data\":{\"fields\":");
-    add_texts(out, texts, count, "", "");
-    gk_buf_add_text(out, ",\"values\":[");
-    gk_status status = add_rows(request, query, count, most);
-    texts = gk_query_notes(query, &count);
-    gk_buf_add_text(out, count ? "]},\"notifications\":" : "]}");
-    if (count)
-        add_texts(
-            out, texts, count,
-            "{\"code\":\"Graphkiln.LikelySlip\",\"severity\":\"WARNING\",\"description\":", "}");
-    if (!status) gk_buf_add_text(out, ",\"truncated\":true");
-    gk_buf_add_text(out, ",\"bookmarks\":[]}\n");
-    return out->failed ? gk_server_fail_memory(&request->budget, &request->error) : status;
+    gk_json_writer *json = &request->json;
+    size_t width;
+    const char *const *names = gk_query_columns(query, &width);
+    gk_json_begin_object(json);
+    gk_json_add_object(json, "data");
+    gk_json_add_texts(json, "fields", names, width);
+    gk_json_add_array(json, "values");
+    gk_status status = add_rows(request, query, width, most);
+    gk_json_end_array(json);
+    gk_json_end_object(json);
+    add_notifications(json, query);
+    if (!status) gk_json_add_bool(json, "truncated", true);
+    gk_json_add_texts(json, "bookmarks", NULL, 0);
+    gk_json_end_object(json);
+    gk_json_end_line(json);
+    return json->out->failed ? gk_server_fail_memory(&request->budget, &request->error) : status;
 }
 
 static void run(gk_request *request, const gk_value *body) {
@@ -66,7 +70,7 @@ static void run(gk_request *request, const gk_value *body) {
         body->type == GK_MAP ? gk_map_find(body, gk_bytes_of("statement")) : NULL;
     const gk_value *parameters = text ? gk_map_find(body, gk_bytes_of("parameters")) : NULL;
     const gk_value *most = text ? gk_map_find(body, gk_bytes_of("maxRows")) : NULL;
-    gk_job job = {.protocol = GK_HTTP};
+    gk_client_query running = {.protocol = GK_HTTP};
     if (parameters && parameters->type == GK_NULL) parameters = NULL;
     if (!text || text->type != GK_STRING || (parameters && parameters->type != GK_MAP) ||
         (most && (most->type != GK_INT || most->as.integer < 0))) {
@@ -75,12 +79,12 @@ static void run(gk_request *request, const gk_value *body) {
                           "{...}}, and may have maxRows");
         return;
     }
-    gk_status status = gk_job_start(
-        request->server, &job, request->loan.reader, gk_value_text(text), parameters,
+    gk_status status = gk_client_query_start(
+        request->server, &running, request->lease.reader, gk_value_text(text), parameters,
         (gk_query_options){.keep_going = keep_going, .context = request}, &request->error);
     if (!status)
-        status = add_result(request, job.query, most ? (uint64_t)most->as.integer : UINT64_MAX);
-    gk_job_end(request->server, &job, status);
+        status = add_result(request, running.query, most ? (uint64_t)most->as.integer : UINT64_MAX);
+    gk_client_query_end(request->server, &running, status);
     request->status = MHD_HTTP_ACCEPTED;
     if (status > GK_DONE) gk_request_fail(request, 0, NULL);
 }

@@ -1,6 +1,6 @@
 #include "server/http/request.h"
 
-#include "value/print.h"
+#include "server/common/client_error.h"
 
 static unsigned status_of(const gk_error *error) {
     switch (error->status) {
@@ -13,17 +13,25 @@ static unsigned status_of(const gk_error *error) {
     }
 }
 
-/* The answer lies outside the budget, since it may have to say that this is used up. */
+/* This response is not charged to the budget, since it may have to say that the budget is used
+ * up. */
 void gk_request_fail(gk_request *request, unsigned status, const char *code) {
-    gk_buf *out = &request->answer;
+    gk_buf *out = &request->response;
+    gk_json_writer *json = &request->json;
     request->status = status ? status : status_of(&request->error);
     request->type = "application/json";
     gk_buf_release(out);
     out->budget = NULL;
-    gk_buf_format(out, "{\"errors\":[{\"code\":\"%s\",\"message\":",
-                  code ? code : gk_neo4j_code(&request->error));
-    gk_print_json_string(out, gk_bytes_of(request->error.message));
-    gk_buf_add_text(out, "}]}\n");
+    *json = (gk_json_writer){.out = out};
+    gk_json_begin_object(json);
+    gk_json_add_array(json, "errors");
+    gk_json_begin_object(json);
+    gk_json_add_text(json, "code", code ? code : gk_neo4j_code(&request->error));
+    gk_json_add_text(json, "message", gk_client_message_of(request->server, &request->error).text);
+    gk_json_end_object(json);
+    gk_json_end_array(json);
+    gk_json_end_object(json);
+    gk_json_end_line(json);
 }
 
 void gk_request_refuse(gk_request *request, unsigned status, const char *format, ...) {
@@ -31,15 +39,15 @@ void gk_request_refuse(gk_request *request, unsigned status, const char *format,
     va_start(arguments, format);
     gk_error_vset(&request->error, GK_INVALID, format, arguments);
     va_end(arguments);
-    gk_request_fail(request, status, GK_CODE_INVALID);
+    gk_request_fail(request, status, GK_NEO4J_INVALID_REQUEST);
 }
 
-void gk_request_turn_away(gk_request *request, gk_refusal refusal) {
+void gk_request_deny(gk_request *request, gk_refusal refusal) {
     static const unsigned statuses[GK_REFUSALS] = {MHD_HTTP_UNAUTHORIZED, MHD_HTTP_FORBIDDEN,
                                                    MHD_HTTP_CONTENT_TOO_LARGE,
                                                    MHD_HTTP_SERVICE_UNAVAILABLE};
-    static const char *const codes[GK_REFUSALS] = {GK_CODE_UNAUTHORIZED, GK_CODE_FORBIDDEN,
-                                                   GK_CODE_INVALID, NULL};
+    static const char *const codes[GK_REFUSALS] = {GK_NEO4J_UNAUTHORIZED, GK_NEO4J_FORBIDDEN,
+                                                   GK_NEO4J_INVALID_REQUEST, NULL};
     gk_server_refuse(request->server, refusal, &request->error);
     gk_request_fail(request, statuses[refusal], codes[refusal]);
 }
