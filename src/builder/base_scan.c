@@ -6,6 +6,8 @@
 #include "builder/bases.h"
 #include "builder/edges/record.h"
 #include "builder/vertices/feed.h"
+#include "store/encoding/adjacency.h"
+#include "store/scan/reader.h"
 #include "store/store.h"
 
 enum { TASK_VERTICES = 32 * 1024, TASK_BLOCKS = 2 };

@@ -22,7 +22,7 @@ static void init_worker(gk_worker *worker, gk_builder *builder) {
     worker->keys = gk_resize(budget, NULL, GK_CHUNK_ROWS * sizeof(gk_bytes));
     worker->cells = gk_resize(budget, NULL, GK_CHUNK_ROWS * sizeof(gk_bytes));
     builder->workspace.arena.failed |= !worker->keys || !worker->cells;
-    worker->statistics = (gk_statistics){.catalog = &builder->catalog, .tally.budget = budget};
+    worker->statistics = (gk_statistics){.catalog = &builder->catalog, .counters.budget = budget};
     worker->skipped_edges.budget = budget;
     gk_column_encoder_init(&worker->encoder, budget);
 }

@@ -6,6 +6,7 @@
 #include "builder/bases.h"
 #include "builder/builder.h"
 #include "builder/internal.h"
+#include "value/validate.h"
 
 static gk_status usable(const gk_builder *builder, gk_error *error) {
     return builder->closed

@@ -1,6 +1,7 @@
 #include "diff/edges.h"
 
 #include "diff/unmatched.h"
+#include "store/scan/reader.h"
 
 typedef struct {
     gk_diff_side *side;

@@ -1,6 +1,7 @@
 #include "diff/vertices.h"
 
 #include "diff/unmatched.h"
+#include "store/scan/reader.h"
 #include "value/key.h"
 
 /* A position in a key space of one store. The store may lack that key space. */

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "query/context.h"
 #include "value/copy.h"
-#include "value/print.h"
+#include "value/json_writer.h"
 
 static gk_graph *graph_of(const gk_call *call) {
     return &gk_query_of(call->eval)->graph;

@@ -1,5 +1,6 @@
 #include "query/graph.h"
 
+#include "store/scan/reader.h"
 #include "value/copy.h"
 #include "value/key.h"
 #include "value/print.h"

@@ -8,6 +8,7 @@
 #include "query/parse/script.h"
 #include "query/plan/explain.h"
 #include "query/plan/planner.h"
+#include "value/validate.h"
 
 /* Records the line and column of an offset in the error, and puts them before its message with the
  * text that stands there. */
@@ -61,7 +62,7 @@ static gk_query *new_query(gk_budget *pool, gk_reader *reader, gk_bytes text,
     gk_eval_init(&query->eval, &query->budget);
     query->eval.hooks = gk_query_eval_hooks();
     query->eval.error = &query->failure;
-    query->eval.spelling.overlap = GK_OVERLAP_EARLIER;
+    query->eval.dates.overlap = GK_OVERLAP_EARLIER;
     if (!query->options.reproducible) clock_gettime(CLOCK_REALTIME, &query->eval.now);
     gk_graph_init(&query->graph, &query->eval, reader, query->options.memory / 4);
     return query;

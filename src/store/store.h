@@ -48,7 +48,4 @@ gk_status gk_store_check_blocks(const gk_store *store, gk_error *error);
 /* Releases the pages that have been read, so that a scan does not keep the file resident. */
 void gk_store_release_pages(const gk_store *store);
 
-#include "store/scan/reader.h" /* forwarded */
-#include "store/scan/walk.h"   /* forwarded */
-
 #endif

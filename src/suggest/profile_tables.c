@@ -13,7 +13,7 @@ static gk_status read_table(gk_suggest_table *table, gk_containment *containment
         gk_csv_reader scan;
         status = gk_csv_reader_open(&scan, &GK_ITEMS(gk_input, &table->inputs)[file], &table->csv,
                                     NULL, error);
-        size_t width = gk_min(table->width, gk_column_names_count(&scan.layout.heading));
+        size_t width = gk_min(table->width, gk_column_names_count(&scan.layout.column_names));
         while (!status && !(status = gk_csv_reader_next(&scan, error))) {
             bool counts = !containment && gk_csv_row_is_data(&scan.rows);
             table->rows += counts;

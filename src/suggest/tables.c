@@ -32,7 +32,7 @@ typedef struct {
 
 static gk_status read_first_rows(file_probe *t, gk_error *error) {
     const gk_csv_rows *rows = &t->scan.rows;
-    size_t named = t->width = gk_column_names_count(&t->scan.layout.heading);
+    size_t named = t->width = gk_column_names_count(&t->scan.layout.column_names);
     t->profiles = gk_alloc(NULL, named, sizeof *t->profiles);
     gk_status status = t->profiles ? GK_OK : gk_fail_memory(error, NULL);
     size_t n = 0;
@@ -52,7 +52,7 @@ static gk_status read_first_rows(file_probe *t, gk_error *error) {
 /* Returns whether the first line's names also occur as values, as in a bare list of edges between
  * names. */
 static bool names_are_values(const file_probe *t) {
-    const gk_column_names *header = &t->scan.layout.heading;
+    const gk_column_names *header = &t->scan.layout.column_names;
     size_t width = gk_column_names_count(header);
     size_t found = 0;
     for (size_t i = 0; width <= 3 && i < width * width; i++)
@@ -68,7 +68,7 @@ static gk_type sure_type(const gk_profile *profile) {
 
 /* The first line is a row if, in every column of numbers or dates, it has one too. */
 static bool lacks_header(file_probe *t) {
-    const gk_column_names *header = &t->scan.layout.heading;
+    const gk_column_names *header = &t->scan.layout.column_names;
     bool typed = names_are_values(t);
     for (size_t i = 0; i < gk_column_names_count(header); i++) {
         gk_bytes name = gk_bytes_of(gk_column_names_at(header, i));
@@ -86,7 +86,7 @@ static bool lacks_header(file_probe *t) {
 
 /* Columns are named in the mapping if the file does not name them, or names two alike. */
 static bool name_columns(file_probe *t, bool headerless) {
-    const gk_column_names *header = &t->scan.layout.heading;
+    const gk_column_names *header = &t->scan.layout.column_names;
     size_t named = headerless ? 0 : gk_column_names_count(header);
     size_t width = headerless || t->overflows ? t->width : named;
     const char **names = gk_arena_alloc(&t->suggestion->arena, width, sizeof *names);

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "value/print.h"
+#include "value/json_writer.h"
 #include "value/scan.h"
 
 static void add_scalar(gk_buf *out, const char *text) {

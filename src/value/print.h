@@ -28,13 +28,4 @@ gk_decimal gk_shortest_decimal(double magnitude);
 /* Z, or +01:00. */
 void gk_print_offset(gk_buf *out, int32_t offset);
 
-/* For messages: `"abc"`, clipped if it is long; and `the string "abc"`. */
-void gk_print_clipped(gk_buf *out, const gk_value *value);
-void gk_print_described(gk_buf *out, const gk_value *value);
-
-/* Control characters are always escaped, so the result is safe on a terminal. A vertex or an edge
- * is just its id. */
-void gk_print_json_string(gk_buf *out, gk_bytes text);
-void gk_print_json(gk_buf *out, const gk_value *value);
-
 #endif

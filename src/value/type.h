@@ -147,6 +147,4 @@ const char *gk_type_code_name(gk_type_code code);
 /* Finds a type by its name, in any letter case. Returns GK_NULL if there is no such type. */
 gk_type_code gk_type_code_from_name(gk_bytes name);
 
-#include "value/validate.h" /* forwarded */
-
 #endif

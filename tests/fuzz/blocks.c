@@ -1,6 +1,9 @@
 /* The decoders of a store, on blocks whose checksums are right and whose content is anything. */
 #include "base/hash.h"
 #include "fuzz.h"
+#include "store/encoding/adjacency.h"
+#include "store/encoding/column_reader.h"
+#include "store/encoding/keys.h"
 #include "store/store.h"
 #include "value/key.h"
 
@@ -41,7 +44,7 @@ static void keep(uint64_t number) {
 
 static void read_edges(const gk_table *table, gk_error *error) {
     gk_schema schema = {.vertices = 100, .edges = 1000, .edge_type_count = 2};
-    gk_load_cursor runs;
+    gk_run_cursor runs;
     gk_edge_list list;
     gk_chunk chunk;
     for (gk_status status = gk_runs_seek(&runs, table, 1, 100, error);

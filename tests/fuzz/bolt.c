@@ -36,7 +36,7 @@ static void add_messages(gk_wire *wire, gk_bytes input) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gk_bytes input = {data, size};
     unsigned form = take_choice(&input, 3);
-    gk_wire client = {.patience = 1, .wake = -1};
+    gk_wire client = {.write_timeout = 1, .wake = -1};
     int ends[2];
     if (form) gk_buf_add(&client.outbox, log_on, sizeof log_on - 1);
     if (form == 2)

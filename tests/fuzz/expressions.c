@@ -2,7 +2,7 @@
 #include "expr/eval/eval.h"
 #include "expr/expr.h"
 #include "fuzz.h"
-#include "value/print.h"
+#include "value/describe.h"
 
 static gk_status find(void *context, gk_expr *variable, gk_error *error) {
     (void)context, (void)error;
@@ -18,7 +18,7 @@ static void evaluate(const gk_expr *expr, size_t slots, gk_arena *arena) {
     gk_value value;
     gk_eval_init(&eval, &budget);
     eval.error = &error;
-    eval.spelling.zones = &eval.zones;
+    eval.dates.zones = &eval.zones;
     eval.slots = gk_arena_alloc(arena, slots, sizeof *eval.slots);
     eval.slots[0] = gk_string(gk_arena_text(arena, gk_bytes_of("2020-01-02")));
     if (gk_evaluate(&eval, expr, &value))

@@ -1,6 +1,7 @@
 /* CSV, JSON and lines of text, through a dry run. Chunks and scanners must not change the result.
  */
 #include "fuzz.h"
+#include "mapping/spec/mapping.h"
 #include "mapping/spec/plan.h"
 
 static const char *const settings[] = {

@@ -6,6 +6,7 @@
 
 #include "fuzz.h"
 #include "graphkiln/graphkiln.h"
+#include "mapping/spec/mapping.h"
 #include "mapping/spec/plan.h"
 
 static inline void build_small_store(const char *path) {

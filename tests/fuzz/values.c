@@ -5,6 +5,7 @@
 #include "value/parse.h"
 #include "value/parse/date_format.h"
 #include "value/print.h"
+#include "value/validate.h"
 
 static void check_round_trip(const gk_value *value, gk_zone_cache *zones) {
     gk_buf text = {0}, before = {0}, after = {0};

@@ -24,10 +24,11 @@ TEST(the_scanners_agree_on_any_bytes) {
             if (data[i] && strchr(",\"\\\r\n", data[i])) marks[0][count++] = 5 + i;
         }
         for (size_t i = 0; i < GK_COUNT(scanners); i++) {
-            gk_text_summary found = scanners[i]->outline(specials, bytes);
+            gk_text_summary found = scanners[i]->summarize(specials, bytes);
             assert_true(found.lines == expected.lines && found.quoted == expected.quoted &&
                         found.ascii == expected.ascii);
-            assert_int_equal(scanners[i]->mark(specials, bytes, 5, marks[1]) - marks[1], count);
+            assert_int_equal(scanners[i]->find_marks(specials, bytes, 5, marks[1]) - marks[1],
+                             count);
             assert_memory_equal(marks[0], marks[1], count * sizeof(uint32_t));
         }
     }

@@ -5,9 +5,10 @@
 #include "base/text.h"
 #include "builder/internal.h"
 #include "value/key.h"
-#include "value/print.h"
 
 #include <inttypes.h>
+
+#include "value/describe.h"
 
 /* Longer values are clipped in messages anyway. */
 enum { SHOWN_BYTES = 256 };

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "builder/internal.h"
 
 enum { FLUSH_SIZE = 64 * 1024, RECOGNISED_WITHIN = 16 * 1024 };
 
@@ -40,8 +41,8 @@ gk_status gk_rejects_open(gk_builder *builder, gk_error *error) {
 }
 
 void gk_rejects_init(gk_rejects *rejects, gk_builder *builder) {
-    *rejects =
-        (gk_rejects){builder, .text.budget = &builder->budget, .lines.budget = &builder->budget};
+    *rejects = (gk_rejects){builder, .text.budget = &builder->workspace.budget,
+                            .lines.budget = &builder->workspace.budget};
     rejects->json.out = &rejects->lines;
 }
 
@@ -67,7 +68,7 @@ static void add_member(gk_rejects *rejects, const char *name, gk_bytes text) {
 
 static void add_reason(gk_rejects *rejects, const gk_located_problem *problem) {
     if (problem->column) add_member(rejects, "column", gk_bytes_of(problem->column));
-    gk_json_add_text(&rejects->json, "kind", gk_problem_kind_name(problem->noted.kind));
+    gk_json_add_text(&rejects->json, "kind", gk_problem_kind_name(problem->record.kind));
     rejects->text.size = 0;
     gk_format_problem(&rejects->text, rejects->builder, &problem->record);
     add_member(rejects, "reason", gk_buf_bytes(&rejects->text));
@@ -75,10 +76,10 @@ static void add_reason(gk_rejects *rejects, const gk_located_problem *problem) {
 
 static void start_line(gk_rejects *rejects, const gk_located_problem *problem) {
     rejects->in_row = true;
-    rejects->place = problem->noted.mention.place;
+    rejects->row_id = problem->record.origin.row_id;
     gk_json_begin_object(&rejects->json);
     if (problem->file) add_member(rejects, "file", gk_bytes_of(problem->file));
-    gk_json_add_count(&rejects->json, "line", gk_row_line(rejects->builder, rejects->place));
+    gk_json_add_count(&rejects->json, "line", gk_row_line(rejects->builder, rejects->row_id));
     add_reason(rejects, problem);
     rejects->has_more = false;
 }

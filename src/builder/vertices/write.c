@@ -2,6 +2,7 @@
 
 #include "builder/internal.h"
 #include "builder/merge/merger.h"
+#include "store/catalog/index_entry.h"
 #include "store/encoding/keys.h"
 
 static void rank_vertex(const void *context, uint8_t *data, const gk_record *record) {

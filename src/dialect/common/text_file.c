@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "source/stream/stream.h"
+#include "source/stream/transcode.h"
 
 #define MAX_FILE_SIZE (16 * GK_MIB)
 

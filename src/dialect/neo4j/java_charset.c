@@ -6,6 +6,7 @@
 #include <fnmatch.h>
 
 #include "source/stream/stream.h"
+#include "source/stream/transcode.h"
 
 typedef struct {
     const char *names;   /* an extended glob, with - for _ */

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "expr/eval/temporal.h"
+#include "value/describe.h"
 #include "value/print.h"
 
 typedef struct {

@@ -2,10 +2,11 @@
 
 #include <stdarg.h>
 
+#include "value/describe.h"
 #include "value/print.h"
 
 void gk_eval_init(gk_eval *eval, gk_budget *budget) {
-    *eval = (gk_eval){.spelling.zones = &eval->zones,
+    *eval = (gk_eval){.dates.zones = &eval->zones,
                       .arena.budget = budget,
                       .text.budget = budget,
                       .json = {&eval->arena, .stack.budget = budget},

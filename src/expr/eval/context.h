@@ -42,7 +42,7 @@ struct gk_eval {
     gk_bytes row;               /* for row(): the text of a mapping's row, if that is JSON */
     uint64_t place[2];          /* for rowPlace(): the row's file, by number, and its line */
     gk_parse_options numbers;   /* for toInteger() and toFloat() */
-    gk_parse_options spelling;  /* for dates and times, with the default zone */
+    gk_parse_options dates;     /* for dates and times, with the default zone */
     gk_error *error;
     gk_arena arena;
     gk_buf text; /* where a new string or a part of a message is put together */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "value/validate.h"
 
 #define MONTH_DAYS 30.436875L /* on average, over 400 years */
 
@@ -25,8 +26,8 @@ static bool in_range(gk_eval *eval, const gk_value *value) {
 
 static void apply_default_zone(const gk_eval *eval, gk_wall_time *wall) {
     if (wall->has_offset || wall->zone) return;
-    wall->offset = eval->spelling.offset;
-    wall->zone = eval->spelling.zone;
+    wall->offset = eval->dates.offset;
+    wall->zone = eval->dates.zone;
 }
 
 /* Finds the instant of a wall time in its zone. A time that a clock change repeats keeps its
@@ -34,10 +35,9 @@ static void apply_default_zone(const gk_eval *eval, gk_wall_time *wall) {
  * or fails if the evaluator is strict. */
 static bool resolve_in_zone(gk_eval *eval, gk_wall_time wall, gk_datetime *time) {
     gk_bytes zone = gk_bytes_of(wall.zone);
-    gk_parse_result result = wall.has_offset
-                                 ? gk_resolve_local_time(zone, true, &eval->spelling, time)
-                                 : GK_PARSE_BAD_ZONE;
-    if (result) result = gk_resolve_local_time(zone, false, &eval->spelling, time);
+    gk_parse_result result =
+        wall.has_offset ? gk_resolve_local_time(zone, true, &eval->dates, time) : GK_PARSE_BAD_ZONE;
+    if (result) result = gk_resolve_local_time(zone, false, &eval->dates, time);
     if (!result) return true;
     if (result == GK_PARSE_TIME_GAP && !eval->strict) {
         const gk_zone *rules = gk_zone_cache_find(&eval->zones, zone);

@@ -2,8 +2,9 @@
  * functions give null. So do the plain ones on a string, unless the evaluator is strict. */
 #include "base/text.h"
 #include "expr/functions/registry.h"
+#include "value/describe.h"
+#include "value/json_writer.h"
 #include "value/parse/digits.h"
-#include "value/print.h"
 #include "value/scan.h"
 
 enum { OR_NULL = 128 };
@@ -45,7 +46,7 @@ static bool from_text(const gk_eval *eval, gk_type type, gk_bytes text, gk_value
     }
     result->type = GK_INT;
     if (type == GK_INT && gk_parse_plain_int(text, &result->as.integer)) return true;
-    if (own.convention == GK_DECIMAL_COMMA || (own.doubt_point && !own.convention)) {
+    if (own.convention == GK_DECIMAL_COMMA || (own.ambiguous_point && !own.convention)) {
         if (!own.convention) own.convention = gk_parse_implied_convention(type, text, &own);
         gk_parse_result parsed = gk_parse_scalar(type, text, &own, result);
         if (parsed == GK_PARSE_OK || parsed == GK_PARSE_AMBIGUOUS) return parsed == GK_PARSE_OK;
@@ -81,7 +82,7 @@ static bool convert(const gk_call *call, const gk_value *value, gk_value *result
     return gk_eval_fail(
         eval, "%s cannot convert %s%s", call->expr->function->name, gk_buf_text(&eval->text),
         !eval->strict ? ""
-        : eval->numbers.doubt_point && !eval->numbers.convention
+        : eval->numbers.ambiguous_point && !eval->numbers.convention
             ? "; correct it, set the source's decimal, or use the function that ends in OrNull"
             : "; correct it, or use the function that ends in OrNull");
 }

@@ -60,7 +60,7 @@ static bool from_zoned_text(const gk_call *call, gk_bytes text, const gk_parse_o
 
 static bool from_text(const gk_call *call, gk_type type) {
     gk_eval *eval = call->eval;
-    gk_parse_options options = eval->spelling;
+    gk_parse_options options = eval->dates;
     const char *format = call->count == 2 ? gk_arena_text(&eval->arena, gk_call_text(call, 1)) : "";
     gk_value text = *call->arguments;
     if (!format) return gk_eval_fail_memory(eval);

@@ -18,7 +18,8 @@ typedef struct {
 
 static size_t width_of(const gk_load_source *source) {
     return source->first_schema && source->plan->format == GK_FORMAT_CSV
-               ? gk_min(gk_column_names_count(&source->first_schema->layout.heading), MOST_COLUMNS)
+               ? gk_min(gk_column_names_count(&source->first_schema->layout.column_names),
+                        MOST_COLUMNS)
                : 0;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "mapping/spec/validate.h"
 
 static void override_options(gk_parse_options *spelling, const gk_property_type *typed) {
     const gk_parse_options *own = &typed->spelling;
@@ -38,7 +39,7 @@ static gk_property_plan make_property(const gk_binding *binding, const char *pro
     gk_type type = gk_type_code_item(code);
     gk_property_plan target = {column, code, typed != NULL, .property = property, .quick = code};
     target.spelling = gk_type_is_temporal(type) ? source->dates : source->numbers;
-    target.spelling.doubt_point = gk_source_schema_has_semicolons(schema);
+    target.spelling.ambiguous_point = gk_source_schema_has_semicolons(schema);
     target.spelling.zones = binding->zones;
     if (typed) override_options(&target.spelling, typed);
     if (typed) limit(&target, typed);
@@ -372,7 +373,7 @@ static bool all_text(const gk_property_plan *properties, size_t count) {
 }
 
 bool gk_binding_takes_names_for_values(const gk_binding *binding, bool exact) {
-    const gk_column_names *heading = &binding->schema->layout.heading;
+    const gk_column_names *heading = &binding->schema->layout.column_names;
     size_t width = gk_column_names_count(heading);
     for (size_t i = 0; exact && width > 1 && i < width; i++)
         if (strlen(gk_column_names_at(heading, i)) > 1) return false;

@@ -27,7 +27,7 @@ typedef struct {
 
 /* Returns whether the property reads 1.200 as 1.2 without a look at the rest of its column. */
 static inline bool gk_property_trusts_point(const gk_property_plan *target) {
-    return gk_type_code_item(target->code) == GK_FLOAT && !target->spelling.doubt_point;
+    return gk_type_code_item(target->code) == GK_FLOAT && !target->spelling.ambiguous_point;
 }
 
 typedef struct {

@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 #include "mapping/load/convention.h"
+#include "value/describe.h"
+#include "value/json_writer.h"
 #include "value/print.h"
 #include "value/scan.h"
 

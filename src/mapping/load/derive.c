@@ -33,9 +33,9 @@ gk_status gk_deriver_start(gk_deriver *deriver, const gk_source_schema *schema, 
     eval->row = (gk_bytes){0};
     eval->text_columns = !gk_source_is_json(source);
     eval->numbers = source->numbers;
-    eval->numbers.doubt_point = gk_source_schema_has_semicolons(schema);
-    eval->spelling = source->dates;
-    eval->spelling.zones = &eval->zones;
+    eval->numbers.ambiguous_point = gk_source_schema_has_semicolons(schema);
+    eval->dates = source->dates;
+    eval->dates.zones = &eval->zones;
     for (size_t i = 0; deriver->fields && i < width; i++)
         deriver->fields[i].data = stand_in;
     return deriver->space.failed ? gk_fail_memory(error, deriver->space.budget) : GK_OK;
@@ -81,7 +81,7 @@ static void trim_text(gk_deriver *deriver, gk_value *value) {
 
 void gk_deriver_set_member(gk_deriver *deriver, size_t column, gk_value value) {
     const gk_source *source = deriver->schema->source->plan;
-    if (source->csv.rules.trim) trim_text(deriver, &value);
+    if (source->csv.rules.trim == GK_TRIM_BOTH) trim_text(deriver, &value);
     if (source->nulls.count && value.type != GK_STRING && deriver->json[column].data &&
         gk_field_is_marker(source, deriver->json[column]))
         value.type = GK_NULL;
@@ -144,7 +144,7 @@ static gk_status read_groups(gk_deriver *deriver, gk_bytes line) {
     if (status) return fault(deriver, GK_PROBLEM_MALFORMED, NULL);
     for (size_t i = 0; i < schema->given; i++) {
         gk_bytes text = gk_matcher_group(deriver->eval.matcher, line, schema->groups[i]);
-        if (rules->trim) text = gk_text_trim(text);
+        if (rules->trim == GK_TRIM_BOTH) text = gk_text_trim(text);
         deriver->fields[i] =
             (gk_field){text.data ? text.data : line.data, (uint32_t)text.size,
                        .quoted = text.data && !text.size && rules->empty == GK_EMPTY_TEXT};
@@ -258,7 +258,7 @@ gk_status gk_derive(gk_deriver *deriver, const gk_field *fields, gk_status (*vis
     deriver->faulted = false;
     if (source->format == GK_FORMAT_CSV)
         memcpy(deriver->fields, fields,
-               gk_column_names_count(&schema->layout.heading) * sizeof *fields);
+               gk_column_names_count(&schema->layout.column_names) * sizeof *fields);
     else
         status = (source->format == GK_FORMAT_LINES ? read_groups : read_members)(
             deriver, gk_field_bytes(fields));

@@ -58,7 +58,7 @@ static gk_status list_row(listing *job, const gk_csv_reader *scan, gk_error *err
 static gk_status list_file(listing *job, gk_load_file *file, gk_error *error) {
     gk_csv_options options = job->source->csv;
     gk_csv_reader scan;
-    options.watcher = (gk_json_item_callback){note_line, job};
+    options.on_item = (gk_json_item_callback){note_line, job};
     file->first_item = job->load->item_count;
     gk_status status = gk_csv_reader_open(&scan, &file->input, &options, job->load->budget, error);
     while (!status && !(status = gk_csv_reader_next(&scan, error)))

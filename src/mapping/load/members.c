@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "mapping/load/cast.h"
-#include "value/print.h"
+#include "value/describe.h"
 
 typedef struct {
     const char *property;

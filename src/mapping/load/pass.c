@@ -144,7 +144,7 @@ static void init_reader(chunk_reader *own, pass *job, gk_worker *worker) {
     gk_buf empty = {.budget = job->load->budget};
     *own =
         (chunk_reader){.chunk = {empty, empty, .long_size = job->load->workspace->tuning.long_row,
-                                 .long_rows = &job->long_rows}};
+                                 .long_row_lock = &job->long_rows}};
     gk_csv_rows_init(&own->rows, empty.budget);
     gk_converter_init(&own->converter, job->load, worker);
 }

@@ -6,6 +6,7 @@
 #include "expr/regex.h"
 #include "mapping/load/json_keys.h"
 #include "mapping/load/store_source.h"
+#include "mapping/spec/validate.h"
 
 typedef gk_status (*column_visitor)(void *context, const char *column, const char *where,
                                     gk_error *error);
@@ -233,7 +234,7 @@ static void list_given(gk_load *load, gk_source_schema *schema, gk_buf *names) {
     else if (gk_source_is_json(plan))
         list_keys(load, schema->source, names);
     else
-        gk_buf_add_bytes(names, gk_buf_bytes(&schema->layout.heading.names));
+        gk_buf_add_bytes(names, gk_buf_bytes(&schema->layout.column_names.names));
     if ((gk_source_is_json(plan) && !plan->query) ||
         (plan->format != GK_FORMAT_LINES && plan->may_lack_columns))
         list_missing(load, schema->source, names);
@@ -287,7 +288,7 @@ static gk_status check_any_column(const gk_source_schema *schema, gk_error *erro
     const gk_csv_options *csv = &schema->source->csv;
     bool any = plan->format != GK_FORMAT_CSV || !plan->may_lack_columns || csv->needed_count == 0;
     for (size_t i = 0; !any && i < csv->needed_count; i++)
-        any = gk_column_names_find(&schema->layout.heading, csv->needed[i]) != GK_NO_COLUMN;
+        any = gk_column_names_find(&schema->layout.column_names, csv->needed[i]) != GK_NO_COLUMN;
     if (any) return GK_OK;
     return gk_fail_at(error, GK_INVALID, schema->file, schema->line,
                       "the header %s has none of the columns that %s reads, such as %s; "
@@ -301,7 +302,7 @@ static gk_status lay_out(gk_load *load, gk_source_schema *schema, gk_buf *names,
     list_given(load, schema, names);
     size_t most = schema->given + plan->step_count;
     schema->derived = plan->step_count || plan->format != GK_FORMAT_CSV ||
-                      schema->given > gk_column_names_count(&schema->layout.heading);
+                      schema->given > gk_column_names_count(&schema->layout.column_names);
     for (size_t i = 0; i < plan->rule_count; i++)
         schema->derived |= plan->rules[i].members != NULL;
     schema->columns = gk_arena_alloc(&load->arena, most, sizeof *schema->columns);
@@ -361,7 +362,7 @@ gk_status gk_load_open_file(gk_load *load, size_t number, gk_csv_file *csv,
     gk_status status = gk_csv_open(csv, &layout, &file->input, &file->source->csv, load->scanner,
                                    load->budget, error);
     *schema = NULL;
-    if (!status && gk_column_names_count(&layout.heading)) {
+    if (!status && gk_column_names_count(&layout.column_names)) {
         pthread_mutex_lock(&load->lock);
         status = find_schema(load, file->source, csv, &layout, schema, error);
         file->schema = *schema;

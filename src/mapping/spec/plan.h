@@ -249,10 +249,4 @@ bool gk_source_derives(const gk_source *source, const char *column);
 /* Returns whether a source must be read in the first pass, before vertices have their ids. */
 bool gk_source_makes_vertices(const gk_source *source);
 
-/* For callers that include neither mapping.h nor validate.h. */
-gk_status gk_mapping_parse(gk_bytes text, const char *path, gk_mapping **mapping, gk_error *error);
-gk_status gk_source_check_settings(const gk_mapping *mapping, const gk_source *source,
-                                   gk_error *error);
-bool gk_rule_explain_mismatch(const gk_rule *rule, const gk_declaration *entry, gk_buf *out);
-
 #endif

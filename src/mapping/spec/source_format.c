@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "expr/regex.h"
+#include "source/stream/transcode.h"
 #include "value/parse/date_format.h"
 #include "value/scan.h"
 
@@ -178,13 +179,13 @@ static bool allows(gk_decoder *dec, const gk_yaml *node, const char *key, const 
  * whether spaces after a delimiter are dropped. */
 static void read_trim(gk_decoder *dec, const gk_yaml *node, gk_source *source) {
     if (!node) return;
-    bool start = gk_same_text(node->text, "start");
-    bool both = !start && gk_decode_bool(dec, node, "trim");
-    source->csv.rules.trim = both;
-    source->csv.rules.trim_start = start;
-    source->csv.dialect.spaced = start || both;
-    source->csv.keep_spaces = !start && !both;
-    source->numbers.trim_items = both;
+    gk_trim_rule trim = gk_same_text(node->text, "start")   ? GK_TRIM_START
+                        : gk_decode_bool(dec, node, "trim") ? GK_TRIM_BOTH
+                                                            : GK_TRIM_NONE;
+    source->csv.rules.trim = trim;
+    source->csv.dialect.spaced = trim != GK_TRIM_NONE;
+    source->csv.keep_spaces = trim == GK_TRIM_NONE;
+    source->numbers.trim_items = trim == GK_TRIM_BOTH;
 }
 
 static void read_row_rules(gk_decoder *dec, const gk_yaml *node, gk_source *source) {
@@ -195,7 +196,7 @@ static void read_row_rules(gk_decoder *dec, const gk_yaml *node, gk_source *sour
     rules->may_be_short = allows(dec, node, "missing_fields", "absent");
     rules->may_be_long = allows(dec, node, "extra_fields", "ignore");
     rules->keeps_header_rows = gk_decode_flag(dec, node, "keep_repeated_headers", false);
-    rules->quotes_fill = gk_decode_flag(dec, node, "keep_quoted_blanks", false);
+    rules->keeps_quoted_blanks = gk_decode_flag(dec, node, "keep_quoted_blanks", false);
     if (gk_yaml_get(node, "multiline"))
         rules->multiline = gk_decode_flag(dec, node, "multiline", true) ? GK_MULTILINE_ALLOWED
                                                                         : GK_MULTILINE_REFUSED;

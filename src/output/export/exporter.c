@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "output/json/element.h"
+#include "value/json_writer.h"
 #include "value/print.h"
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "output/export/formats.h"
 #include "output/export/neo4j_time.h"
 #include "output/json/element.h"
+#include "value/json_writer.h"
 #include "value/print.h"
 
 /* The items of an array are separated by the first of these that no item or label contains. The

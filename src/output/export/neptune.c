@@ -3,6 +3,7 @@
 #include "output/export/csv_folder.h"
 #include "output/export/formats.h"
 #include "output/json/element.h"
+#include "value/json_writer.h"
 #include "value/print.h"
 
 static const char *const type_names[] = {

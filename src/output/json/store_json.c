@@ -3,6 +3,7 @@
 
 #include "output/json/element.h"
 #include "output/json/object_stream.h"
+#include "store/scan/reader.h"
 #include "store/store.h"
 
 gk_status gk_store_write_json(const gk_store *store, const gk_json_output *output,

@@ -6,6 +6,7 @@
 #include "output/result/cypher_text.h"
 #include "output/result/text_table.h"
 #include "query/query.h"
+#include "store/scan/reader.h"
 #include "value/print.h"
 #include "value/scan.h"
 

@@ -1,5 +1,7 @@
 #include "query/exec/edge_cursor.h"
 
+#include "store/scan/reader.h"
+
 gk_status gk_edge_filter_test(gk_query *query, const gk_edge_filter *filter,
                               const gk_value *element) {
     for (const gk_path_predicate *predicate = filter->predicates; predicate;
@@ -29,7 +31,7 @@ static gk_status turn(gk_query *query, gk_edge_cursor *cursor) {
 }
 
 /* Returns the position of the run's first edge whose other end is at least `vertex`. */
-static size_t search_run(const gk_load_cursor *runs, gk_id vertex) {
+static size_t search_run(const gk_run_cursor *runs, gk_id vertex) {
     size_t low = runs->at;
     for (size_t size = runs->end - runs->at; size > 0; size /= 2)
         low += (gk_runs_neighbour(runs, low + size / 2) < vertex) * (size - size / 2);
@@ -39,7 +41,7 @@ static size_t search_run(const gk_load_cursor *runs, gk_id vertex) {
 /* Moves to the next run that has edges to give. */
 static gk_status next_run(gk_query *query, gk_edge_cursor *cursor) {
     const gk_schema *schema = query->graph.schema;
-    gk_load_cursor *runs = &cursor->runs;
+    gk_run_cursor *runs = &cursor->runs;
     for (;;) {
         gk_status status = gk_runs_next(runs, &query->failure);
         if (status == GK_DONE && !(status = turn(query, cursor))) continue;
@@ -60,7 +62,7 @@ static bool has_seen_loops(const gk_edge_cursor *cursor) {
 
 gk_status gk_edges_next(gk_query *query, gk_edge_cursor *cursor, gk_edge *edge) {
     const gk_schema *schema = query->graph.schema;
-    gk_load_cursor *runs = &cursor->runs;
+    gk_run_cursor *runs = &cursor->runs;
     for (;;) {
         if (!gk_eval_tick(&query->eval)) return query->failure.status;
         gk_status status = runs->at == runs->end ? next_run(query, cursor) : GK_OK;
@@ -82,7 +84,7 @@ gk_status gk_edges_next(gk_query *query, gk_edge_cursor *cursor, gk_edge *edge) 
 }
 
 gk_status gk_edges_count(gk_query *query, gk_edge_cursor *cursor, uint64_t *count) {
-    gk_load_cursor *runs = &cursor->runs;
+    gk_run_cursor *runs = &cursor->runs;
     gk_status status = GK_OK;
     for (; !status; status = next_run(query, cursor)) {
         *count += runs->end - runs->at;

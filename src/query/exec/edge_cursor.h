@@ -3,6 +3,7 @@
 #define GK_QUERY_EXEC_EDGE_CURSOR_H
 
 #include "query/context.h"
+#include "store/encoding/adjacency.h"
 
 #define GK_ANY_VERTEX UINT64_MAX
 
@@ -28,7 +29,7 @@ typedef struct {
     unsigned turns; /* directions that have been started */
     gk_direction direction;
     const gk_edge_type *type;
-    gk_load_cursor runs;
+    gk_run_cursor runs;
 } gk_edge_cursor;
 
 /* Starts a cursor that is zeroed or has been used before. It gives only edges to `wanted`, unless

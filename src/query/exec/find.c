@@ -6,6 +6,8 @@
 #include "query/exec/hash_join.h"
 #include "query/exec/index_seek.h"
 #include "query/exec/value_counts.h"
+#include "store/catalog/index_entry.h"
+#include "store/scan/reader.h"
 #include "value/parse/digits.h"
 #include "value/scan.h"
 

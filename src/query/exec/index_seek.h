@@ -8,6 +8,7 @@
 
 #include "query/context.h"
 #include "query/exec/access_path.h"
+#include "store/encoding/keys.h"
 
 /* Appends a gk_span to `spans` for each range of positions that may hold matches. */
 bool gk_index_seek(gk_query *query, const gk_access *access, gk_key_cursor *cursor, gk_buf *spans);

@@ -7,6 +7,7 @@
 #include "server/http/explorer.h"
 #include "server/http/query_api.h"
 #include "server/http/vertex_api.h"
+#include "store/scan/reader.h"
 
 static void health(gk_request *request) {
     gk_json_begin_object(&request->json);

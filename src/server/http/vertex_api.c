@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "output/json/query_value.h"
 #include "server/common/client_error.h"
+#include "store/scan/reader.h"
+#include "store/scan/walk.h"
 #include "value/parse.h"
 
 enum { DEFAULT_PAGE = 100, MAX_PAGE = 10000 };

@@ -29,7 +29,8 @@ static bool find_cut(gk_csv_file *file, const gk_csv_dialect *dialect, gk_csv_ch
                      size_t *size) {
     gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
     if (!file->ended) bytes.size = whole_lines(bytes);
-    gk_text_summary summary = file->scanner->outline(gk_csv_dialect_special_bytes(dialect), bytes);
+    gk_text_summary summary =
+        file->scanner->summarize(gk_csv_dialect_special_bytes(dialect), bytes);
     chunk->ascii = summary.ascii;
     chunk->marked = summary.quoted && !file->ended;
     *size = bytes.size;
@@ -69,8 +70,8 @@ static gk_status fill(gk_csv_file *file, const gk_csv_dialect *dialect, size_t w
     gk_buf *bytes = &chunk->bytes;
     size_t more = wanted > bytes->size ? wanted - bytes->size : 0;
     for (bool first = true;; first = false) {
-        if (chunk->long_rows && !chunk->is_long && bytes->size + more > chunk->long_size)
-            chunk->is_long = !pthread_mutex_lock(chunk->long_rows);
+        if (chunk->long_row_lock && !chunk->is_long && bytes->size + more > chunk->long_size)
+            chunk->is_long = !pthread_mutex_lock(chunk->long_row_lock);
         gk_status status = gk_stream_read_into(file->stream, bytes, more, &file->ended, error);
         if (!status && !find_cut(file, dialect, chunk, size))
             status = gk_fail_memory(error, bytes->budget);

@@ -22,7 +22,7 @@ typedef struct {
     gk_csv_traits traits; /* those of its file */
     /* This lock lets only one thread at a time hold a very long row. Unless it is NULL, a chunk
      * takes it before growing past `long_size`, and sets `is_long`. The caller then unlocks it. */
-    pthread_mutex_t *long_rows;
+    pthread_mutex_t *long_row_lock;
     size_t long_size;
     bool is_long;
 } gk_csv_chunk;

@@ -10,7 +10,7 @@ enum { FIRST_SAMPLE = 4096, SAMPLE_LINES = 64, ENOUGH_SAMPLE = 256 * 1024 };
 #define MAX_HEADER_SIZE (4 * GK_MIB)
 
 void gk_csv_layout_release(gk_csv_layout *layout) {
-    gk_column_names_release(&layout->heading);
+    gk_column_names_release(&layout->column_names);
     gk_buf_release(&layout->raw_header);
     gk_buf_release(&layout->signature);
 }
@@ -178,7 +178,7 @@ static gk_status take_header(gk_csv_file *file, gk_csv_layout *layout,
         consume(file, found->end - found->start, header->line + 1 + header->breaks);
     }
     if ((options->header &&
-         !gk_column_names_set(&layout->heading, options->header, options->header_count)) ||
+         !gk_column_names_set(&layout->column_names, options->header, options->header_count)) ||
         !make_signature(layout, &found->dialect))
         return gk_fail_memory(error, file->rest.budget);
     return GK_OK;
@@ -186,7 +186,7 @@ static gk_status take_header(gk_csv_file *file, gk_csv_layout *layout,
 
 static gk_status find_traits(gk_csv_file *file, const gk_csv_layout *layout, size_t header_fields,
                              gk_error *error) {
-    size_t columns = gk_column_names_count(&layout->heading);
+    size_t columns = gk_column_names_count(&layout->column_names);
     gk_csv_header header = {gk_buf_bytes(&layout->raw_header), gk_max(header_fields, columns),
                             columns};
     gk_bytes sample;
@@ -211,7 +211,7 @@ static gk_status find_header(gk_csv_file *file, gk_csv_layout *layout,
         if (!sample.size) sample = gk_buf_bytes(&file->rest);
         gk_csv_sample lines = {sample, file->line, file->input->name, file->scanner,
                                file->rest.budget};
-        if (!status) status = gk_csv_sniff(&lines, options, &found, &layout->heading, error);
+        if (!status) status = gk_csv_sniff(&lines, options, &found, &layout->column_names, error);
         if (status) return status;
         if (found.record.count || !found.start) {
             status = take_header(file, layout, options, &found, error);
@@ -229,13 +229,13 @@ gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *
     *file = (gk_csv_file){.input = input, .scanner = scanner, .rest.budget = budget, .line = 1};
     *layout = (gk_csv_layout){
         .rules = options->rules, .raw_header.budget = budget, .signature.budget = budget};
-    gk_column_names_init(&layout->heading, budget);
+    gk_column_names_init(&layout->column_names, budget);
     gk_csv_options effective = *options;
     uint8_t separator;
     gk_bytes sample;
     gk_status status = gk_stream_open(input, options->encoding, budget, &file->stream, error);
     if (!status && options->json_items)
-        status = gk_stream_json_items(&file->stream, options->json_path, options->watcher, error);
+        status = gk_stream_json_items(&file->stream, options->json_path, options->on_item, error);
     if (!status) status = take_sample(file, &sample, error);
     bool lines = gk_csv_options_are_for_lines(options);
     if (!status && !lines) {

@@ -20,7 +20,7 @@
 typedef struct {
     gk_csv_dialect dialect;
     gk_csv_row_rules rules;
-    gk_column_names heading;
+    gk_column_names column_names;
     gk_buf raw_header; /* empty if the file has none */
     gk_buf signature;  /* It starts with the delimiter, and the dialect points into it. */
 } gk_csv_layout;
@@ -51,7 +51,5 @@ void gk_csv_close(gk_csv_file *file);
 
 /* Sets `unended` if `taken`, the last bytes that were read, end the file without a line end. */
 void gk_csv_note_taken(gk_csv_file *file, gk_bytes taken);
-
-#include "source/csv/chunk.h" /* forwarded */
 
 #endif

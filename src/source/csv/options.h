@@ -9,19 +9,21 @@
 /* An empty field is absent unless it is in quotes, or is always absent, or is always text. */
 typedef enum { GK_EMPTY_BY_QUOTES, GK_EMPTY_ABSENT, GK_EMPTY_TEXT } gk_empty_rule;
 
+/* Which spaces a field without quotes loses: none, the leading ones, or those at both ends. */
+typedef enum { GK_TRIM_NONE, GK_TRIM_START, GK_TRIM_BOTH } gk_trim_rule;
+
 /* This rule says whether a field may hold line ends. By default it may, unless its lines look like
  * rows (stray_quote.h). */
 typedef enum { GK_MULTILINE_CHECKED, GK_MULTILINE_ALLOWED, GK_MULTILINE_REFUSED } gk_multiline_rule;
 
 /* These rules apply to rows once they are split. All zeros gives the defaults. */
 typedef struct {
-    bool trim;       /* Fields that are not in quotes are trimmed. */
-    bool trim_start; /* Those fields lose only their leading spaces. */
+    gk_trim_rule trim;
     gk_empty_rule empty;
-    bool may_be_short;      /* A row may lack its last fields, which are then absent. */
-    bool may_be_long;       /* A row may have extra fields, which are left out. */
-    bool quotes_fill;       /* A row with "" in it is not blank. */
-    bool keeps_header_rows; /* A row with the header's names is data. */
+    bool may_be_short;        /* A row may lack its last fields, which are then absent. */
+    bool may_be_long;         /* A row may have extra fields, which are left out. */
+    bool keeps_quoted_blanks; /* A row with "" in it is not blank. */
+    bool keeps_header_rows;   /* A row with the header's names is data. */
     gk_multiline_rule multiline;
     const gk_advice *advice;
 } gk_csv_row_rules;
@@ -40,7 +42,7 @@ typedef struct {
     size_t needed_count;
     bool json_items; /* The file is read through gk_stream_json_items. */
     gk_json_path json_path;
-    gk_json_item_callback watcher;
+    gk_json_item_callback on_item;
     /* A line that may be a title or the header is taken for a title, and is no error. */
     bool guess;
 } gk_csv_options;

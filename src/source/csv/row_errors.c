@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 static const char *column_name(const gk_csv_rows *rows, size_t field) {
-    return field < gk_csv_fields_held(rows) ? gk_column_names_at(&rows->layout->heading, field)
+    return field < gk_csv_fields_held(rows) ? gk_column_names_at(&rows->layout->column_names, field)
                                             : NULL;
 }
 
@@ -57,7 +57,7 @@ static void explain_fault(const gk_csv_rows *rows, gk_buf *out) {
 static void explain_width(const gk_csv_rows *rows, gk_buf *out) {
     const gk_csv_record *record = &rows->record;
     const gk_advice *advice = rows->layout->rules.advice;
-    size_t columns = gk_column_names_count(&rows->layout->heading);
+    size_t columns = gk_column_names_count(&rows->layout->column_names);
     size_t usual = record->overflows || record->count < columns ? columns : rows->traits.row_fields;
     gk_buf_format(out, "the row %s has %zu field%s, but the %s %zu; ", gk_quote(record->raw).text,
                   record->count, record->count == 1 ? "" : "s",

@@ -11,7 +11,7 @@ gk_status gk_csv_reader_open(gk_csv_reader *reader, const gk_input *input,
 }
 
 gk_status gk_csv_reader_next(gk_csv_reader *reader, gk_error *error) {
-    if (gk_column_names_count(&reader->layout.heading) == 0) return GK_DONE;
+    if (gk_column_names_count(&reader->layout.column_names) == 0) return GK_DONE;
     gk_status status = reader->rows.layout ? gk_csv_rows_next(&reader->rows, error) : GK_DONE;
     while (status == GK_DONE) {
         status = gk_csv_read_chunk(&reader->file, &reader->layout.dialect, CHUNK_SIZE,

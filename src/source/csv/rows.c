@@ -24,11 +24,11 @@ static inline uint64_t name_bit(gk_bytes name) {
  * header. It is empty if the names are single letters, which are too likely to be values as
  * well. */
 static uint64_t make_name_filter(const gk_csv_layout *layout) {
-    size_t width = gk_column_names_count(&layout->heading);
+    size_t width = gk_column_names_count(&layout->column_names);
     uint64_t filter = 0;
     size_t letters = 0;
     for (size_t i = 0; i < width; i++) {
-        gk_bytes name = gk_bytes_of(gk_column_names_at(&layout->heading, i));
+        gk_bytes name = gk_bytes_of(gk_column_names_at(&layout->column_names, i));
         filter |= name_bit(name);
         letters += name.size;
     }
@@ -40,7 +40,7 @@ static uint64_t make_name_filter(const gk_csv_layout *layout) {
  * some column's name has that initial. */
 static void list_plain_starts(gk_csv_rows *rows) {
     const gk_csv_dialect *dialect = &rows->layout->dialect;
-    const gk_column_names *names = &rows->layout->heading;
+    const gk_column_names *names = &rows->layout->column_names;
     bool *plain = rows->plain_starts;
     for (int byte = 0; byte < 256; byte++)
         plain[byte] = !rows->has_rules && (gk_is_digit(byte) || gk_is_letter(byte)) &&
@@ -59,13 +59,13 @@ gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
     gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
     rows->layout = layout;
     rows->name_filter = make_name_filter(layout);
-    rows->has_rules = layout->rules.trim || layout->rules.trim_start || layout->rules.empty;
+    rows->has_rules = layout->rules.trim || layout->rules.empty;
     rows->traits = chunk->traits;
     list_plain_starts(rows);
     rows->lines = (gk_line_counts){0};
     rows->long_rows = rows->short_rows = 0;
     rows->valid_until = bytes.data + (chunk->ascii ? bytes.size : gk_text_valid_prefix(bytes));
-    rows->fields = gk_buf_array(&rows->field_buffer, gk_column_names_count(&layout->heading),
+    rows->fields = gk_buf_array(&rows->field_buffer, gk_column_names_count(&layout->column_names),
                                 sizeof(gk_field));
     if (!rows->fields) return gk_fail_memory(error, rows->field_buffer.budget);
     return gk_csv_chunk_cursor(chunk, &layout->dialect, scanner, &rows->cursor, error);
@@ -78,7 +78,7 @@ static inline bool is_blank(const gk_csv_rows *rows) {
     for (size_t i = 0; i < gk_csv_fields_held(rows); i++) {
         const gk_field *field = &rows->fields[i];
         if (field->quoted
-                ? field->size || rows->record.count == 1 || rows->layout->rules.quotes_fill
+                ? field->size || rows->record.count == 1 || rows->layout->rules.keeps_quoted_blanks
                 : gk_text_trim(gk_field_bytes(field)).size)
             return false;
     }
@@ -92,7 +92,7 @@ static inline bool is_blank(const gk_csv_rows *rows) {
  * whatever its quotes. In another spelling, such as Word,Lemma under word,lemma, it may well be
  * data. */
 static gk_row_state compare_with_names(const gk_csv_rows *rows) {
-    const gk_column_names *names = &rows->layout->heading;
+    const gk_column_names *names = &rows->layout->column_names;
     size_t width = gk_column_names_count(names);
     uint64_t found = 0;
     uint64_t all = 0;
@@ -201,13 +201,14 @@ static void apply_rules(gk_csv_rows *rows) {
     const gk_csv_row_rules *rules = &rows->layout->rules;
     for (gk_field *field = rows->fields, *end = field + gk_csv_fields_held(rows); field < end;
          field++) {
-        if (rules->trim && !field->quoted && field->size &&
+        if (rules->trim == GK_TRIM_BOTH && !field->quoted && field->size &&
             ((int8_t)field->data[0] <= ' ' || (int8_t)field->data[field->size - 1] <= ' ')) {
             gk_bytes text = gk_text_trim(gk_field_bytes(field));
             field->data = text.data;
             field->size = (uint32_t)text.size;
         }
-        while (rules->trim_start && !field->quoted && field->size && field->data[0] == ' ')
+        while (rules->trim == GK_TRIM_START && !field->quoted && field->size &&
+               field->data[0] == ' ')
             field->data++, field->size--;
         if (rules->empty && field->size == 0) field->quoted = rules->empty == GK_EMPTY_TEXT;
     }
@@ -223,7 +224,7 @@ static inline bool is_plain(const gk_csv_rows *rows) {
 }
 
 gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error) {
-    size_t width = gk_column_names_count(&rows->layout->heading);
+    size_t width = gk_column_names_count(&rows->layout->column_names);
     gk_csv_record *record = &rows->record;
     for (;;) {
         if (!gk_csv_split(&rows->cursor, record, rows->fields, width)) return GK_DONE;

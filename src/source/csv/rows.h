@@ -54,7 +54,7 @@ static inline bool gk_csv_row_is_data(const gk_csv_rows *rows) {
 
 /* Returns how many of the current row's fields are in `fields`. */
 static inline size_t gk_csv_fields_held(const gk_csv_rows *rows) {
-    return gk_min(rows->record.count, gk_column_names_count(&rows->layout->heading));
+    return gk_min(rows->record.count, gk_column_names_count(&rows->layout->column_names));
 }
 
 #endif

@@ -23,10 +23,11 @@ typedef struct {
 } gk_text_summary;
 
 typedef struct {
-    gk_text_summary (*outline)(gk_special_bytes specials, gk_bytes bytes);
+    gk_text_summary (*summarize)(gk_special_bytes specials, gk_bytes bytes);
     /* Lists the marks, plus `base`, and returns the end of the list. `marks` needs room for one
      * mark for each byte, and 64 more. */
-    uint32_t *(*mark)(gk_special_bytes specials, gk_bytes bytes, uint32_t base, uint32_t *marks);
+    uint32_t *(*find_marks)(gk_special_bytes specials, gk_bytes bytes, uint32_t base,
+                            uint32_t *marks);
 } gk_scanner;
 
 const gk_scanner *gk_scanner_portable(void);

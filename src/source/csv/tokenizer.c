@@ -16,7 +16,7 @@ const uint32_t *gk_csv_find_marks(const gk_scanner *scanner, const gk_csv_dialec
         gk_bytes step = {bytes.data + done, gk_min(bytes.size - done, MARK_STEP)};
         void *room = gk_buf_room(marks, (step.size + 64) * sizeof(uint32_t));
         if (!room) return NULL;
-        gk_buf_end_at(marks, (uint8_t *)scanner->mark(specials, step, (uint32_t)done, room));
+        gk_buf_end_at(marks, (uint8_t *)scanner->find_marks(specials, step, (uint32_t)done, room));
     }
     uint32_t end = (uint32_t)bytes.size;
     gk_buf_add(marks, &end, sizeof end);

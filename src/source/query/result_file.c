@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "value/print.h"
+#include "value/json_writer.h"
 
 enum { WRITTEN_AT_ONCE = 64 * 1024 };
 
@@ -28,19 +28,19 @@ static gk_type_code hidden_type(const gk_value *value) {
 static gk_status add_row(gk_buf *out, const char *const *names, const gk_value *row, size_t width,
                          gk_error *error) {
     bool typed = false;
+    gk_json_writer json = {.out = out};
+    gk_json_begin_object(&json);
     for (size_t i = 0; i < width; i++) {
         if (gk_value_holds_elements(&row[i]))
             return gk_fail(
                 error, GK_INVALID,
                 "the column %s holds a vertex or an edge; return its key or its properties",
                 gk_quote_name(names[i]).text);
-        gk_buf_add_byte(out, i ? ',' : '{');
-        gk_print_json_string(out, gk_bytes_of(names[i]));
-        gk_buf_add_byte(out, ':');
-        gk_print_json(out, &row[i]);
+        gk_json_write_name(&json, gk_bytes_of(names[i]));
+        gk_json_write_value(&json, &row[i]);
         typed |= hidden_type(&row[i]) != GK_NULL;
     }
-    gk_buf_add_byte(out, '}');
+    gk_json_end_object(&json);
     for (size_t i = 0; typed && i < width; i++) {
         gk_buf_add_byte(out, i ? ' ' : '\t');
         gk_buf_add_text(out, hidden_type(&row[i]) ? gk_type_code_name(hidden_type(&row[i])) : "-");

@@ -56,7 +56,4 @@ gk_status gk_stream_skip_padding(gk_stream *file, gk_error *error);
 /* Reports damaged compressed data. `how` gives the details, or is NULL. */
 gk_status gk_stream_fail_damaged(const gk_stream *stream, const char *how, gk_error *error);
 
-#include "source/stream/open.h"      /* forwarded */
-#include "source/stream/transcode.h" /* forwarded */
-
 #endif

@@ -66,6 +66,4 @@ gk_status gk_catalog_read(gk_catalog *catalog, gk_bytes json, const char *path, 
 
 void gk_catalog_release(gk_catalog *catalog);
 
-#include "store/catalog/index_entry.h" /* forwarded */
-
 #endif

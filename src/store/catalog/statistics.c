@@ -47,7 +47,7 @@ FLAT void gk_statistics_add_vertices(gk_statistics *statistics, size_t space, gk
             gk_cell cell = gk_cell_next(&rest);
             gk_dictionary_id names = cell.code == GK_LABEL ? GK_LABELS : GK_VERTEX_PROPERTIES;
             words[2] += cell_hash(&catalog->dictionaries[names], cell);
-            gk_u64_map_increment(&statistics->tally,
+            gk_u64_map_increment(&statistics->counters,
                                  count_key(GK_COUNT_VERTEX_CELL, space, cell.name, cell.code));
         }
         add_element(statistics, words, GK_COUNT(words));
@@ -69,7 +69,7 @@ static void count_connections(gk_statistics *statistics, const gk_edge_triple *l
         while (end < count && links[end].type == links[start].type &&
                holds(from, links[end].from) && holds(to, links[end].to))
             end++;
-        gk_u64_map_add(&statistics->tally,
+        gk_u64_map_add(&statistics->counters,
                        count_key(GK_COUNT_CONNECTION, links[start].type,
                                  (uint64_t)(from - schema->key_spaces),
                                  (uint64_t)(to - schema->key_spaces)),
@@ -87,7 +87,7 @@ FLAT void gk_statistics_add_edges(gk_statistics *statistics, const gk_edge_tripl
         for (gk_bytes rest = cells[i]; rest.size;) {
             gk_cell cell = gk_cell_next(&rest);
             words[3] += cell_hash(&dictionaries[GK_EDGE_PROPERTIES], cell);
-            gk_u64_map_increment(&statistics->tally,
+            gk_u64_map_increment(&statistics->counters,
                                  count_key(GK_COUNT_EDGE_CELL, type, cell.name, cell.code));
         }
         add_element(statistics, words, GK_COUNT(words));
@@ -98,9 +98,9 @@ FLAT void gk_statistics_add_edges(gk_statistics *statistics, const gk_edge_tripl
 void gk_statistics_merge(gk_statistics *statistics, const gk_statistics *other) {
     statistics->sum[0] += other->sum[0];
     statistics->sum[1] += other->sum[1];
-    gk_u64_map_merge(&statistics->tally, &other->tally);
+    gk_u64_map_merge(&statistics->counters, &other->counters);
 }
 
 void gk_statistics_release(gk_statistics *statistics) {
-    gk_u64_map_release(&statistics->tally);
+    gk_u64_map_release(&statistics->counters);
 }

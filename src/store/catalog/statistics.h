@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     const gk_catalog *catalog;
     uint64_t sum[2]; /* the sums of the low and of the high halves of the elements' hashes */
-    gk_u64_map tally;
+    gk_u64_map counters;
 } gk_statistics;
 
 /* Adds consecutive vertices of one key space. Their keys are empty if the space has none. */

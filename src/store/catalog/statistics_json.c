@@ -252,14 +252,14 @@ static void write_schema(schema_writer *w, const char *digest) {
 }
 
 char *gk_statistics_json(gk_statistics *statistics) {
-    if (statistics->tally.failed) return NULL;
+    if (statistics->counters.failed) return NULL;
     gk_buf out = {0};
     schema_writer w = {{&out, .ascii = true}, .catalog = statistics->catalog};
     char digest[33];
     snprintf(digest, sizeof digest, "%016" PRIx64 "%016" PRIx64, statistics->sum[1],
              statistics->sum[0]);
-    w.all.entries = gk_u64_map_sort(&statistics->tally);
-    w.all.count = gk_u64_map_size(&statistics->tally);
+    w.all.entries = gk_u64_map_sort(&statistics->counters);
+    w.all.count = gk_u64_map_size(&statistics->counters);
     write_schema(&w, digest);
     const char *text = gk_buf_text(&out);
     char *copy = out.failed ? NULL : strdup(text);

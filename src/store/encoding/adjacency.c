@@ -25,7 +25,7 @@ void gk_adjacency_encode(gk_buf *chunks, gk_table_id table, const gk_edge_list *
     gk_chunk_buffer_end(chunks, mark, table, edges->slots[edges->count - 1]);
 }
 
-static gk_status enter_chunk(gk_load_cursor *runs, gk_error *error) {
+static gk_status enter_chunk(gk_run_cursor *runs, gk_error *error) {
     gk_cursor cursor = {.rest = runs->chunk.bytes};
     gk_prefetch_start(cursor.rest, 256); /* the part with the runs */
     runs->edge_count = gk_take_varint(&cursor);
@@ -45,7 +45,7 @@ static gk_status enter_chunk(gk_load_cursor *runs, gk_error *error) {
     return GK_OK;
 }
 
-gk_status gk_runs_seek(gk_load_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
+gk_status gk_runs_seek(gk_run_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
                        gk_error *error) {
     runs->end_slot = end;
     runs->slot = first;
@@ -59,7 +59,7 @@ gk_status gk_runs_seek(gk_load_cursor *runs, const gk_table *table, uint64_t fir
     return status == GK_DONE ? GK_OK : status;
 }
 
-gk_status gk_runs_reseek(gk_load_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
+gk_status gk_runs_reseek(gk_run_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
                          gk_error *error) {
     if (runs->chunk.table != table || first > runs->chunk.position ||
         first <= gk_packed_at(&runs->slots, 0) || first >= end)
@@ -76,7 +76,7 @@ gk_status gk_runs_reseek(gk_load_cursor *runs, const gk_table *table, uint64_t f
     return GK_OK;
 }
 
-static gk_status advance(gk_load_cursor *runs, gk_error *error) {
+static gk_status advance(gk_run_cursor *runs, gk_error *error) {
     if (runs->next_run == runs->run_count) {
         gk_status status = gk_chunk_next(&runs->chunk, error);
         if (!status) status = enter_chunk(runs, error);
@@ -93,7 +93,7 @@ static gk_status advance(gk_load_cursor *runs, gk_error *error) {
     return GK_OK;
 }
 
-gk_status gk_runs_next(gk_load_cursor *runs, gk_error *error) {
+gk_status gk_runs_next(gk_run_cursor *runs, gk_error *error) {
     gk_status status = runs->ended ? GK_DONE : advance(runs, error);
     if (status) {
         runs->ended = true;
@@ -104,7 +104,7 @@ gk_status gk_runs_next(gk_load_cursor *runs, gk_error *error) {
 
 gk_status gk_adjacency_decode(const gk_chunk *chunk, const gk_schema *schema, gk_edge_list *edges,
                               gk_error *error) {
-    gk_load_cursor runs = {*chunk, .end_slot = gk_adjacency_slot_count(schema)};
+    gk_run_cursor runs = {*chunk, .end_slot = gk_adjacency_slot_count(schema)};
     gk_status status = enter_chunk(&runs, error);
     bool valid = true;
     for (edges->count = 0; !status && runs.next_run < runs.run_count;) {
@@ -120,14 +120,14 @@ gk_status gk_adjacency_decode(const gk_chunk *chunk, const gk_schema *schema, gk
 }
 
 static bool starts_at_or_before(const void *id, const gk_chunk *chunk) {
-    gk_load_cursor runs = {.chunk = *chunk};
+    gk_run_cursor runs = {.chunk = *chunk};
     gk_error ignored; /* A search that a malformed chunk leads astray finds nothing. */
     return !enter_chunk(&runs, &ignored) && runs.first_id <= *(const gk_id *)id;
 }
 
 gk_status gk_adjacency_find(const gk_table *table, const gk_schema *schema, gk_edge *edge,
                             gk_error *error) {
-    gk_load_cursor runs = {.end_slot = gk_adjacency_slot_count(schema)};
+    gk_run_cursor runs = {.end_slot = gk_adjacency_slot_count(schema)};
     gk_status status = gk_table_search(table, starts_at_or_before, &edge->id, &runs.chunk, error);
     if (!status) status = enter_chunk(&runs, error);
     uint64_t at = edge->id - runs.first_id;

@@ -47,25 +47,25 @@ typedef struct {
     uint64_t slot; /* the slot of the current run */
     size_t at;     /* the index in the chunk of the run's next edge */
     size_t end;    /* the index after its last edge */
-} gk_load_cursor;
+} gk_run_cursor;
 
 /* Places the cursor before the first run of the slots in [first, end). */
-gk_status gk_runs_seek(gk_load_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
+gk_status gk_runs_seek(gk_run_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
                        gk_error *error);
 
 /* Does the same for a cursor that is zeroed or has been used, more quickly if it is in the right
  * chunk already. */
-gk_status gk_runs_reseek(gk_load_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
+gk_status gk_runs_reseek(gk_run_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
                          gk_error *error);
 
 /* Moves to the next run, or gives GK_DONE after the last. */
-gk_status gk_runs_next(gk_load_cursor *runs, gk_error *error);
+gk_status gk_runs_next(gk_run_cursor *runs, gk_error *error);
 
-static inline uint64_t gk_runs_neighbour(const gk_load_cursor *runs, size_t at) {
+static inline uint64_t gk_runs_neighbour(const gk_run_cursor *runs, size_t at) {
     return gk_packed_at(&runs->neighbours, at);
 }
 
-static inline uint64_t gk_runs_id(const gk_load_cursor *runs, size_t at) {
+static inline uint64_t gk_runs_id(const gk_run_cursor *runs, size_t at) {
     return runs->ids.bits ? gk_packed_at(&runs->ids, at) : runs->first_id + at;
 }
 

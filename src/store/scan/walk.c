@@ -49,7 +49,7 @@ gk_status gk_walk_start_all(gk_walk *walk, gk_error *error) {
 /* Moves to the next run, if this one has no edges left. */
 static gk_status refill(gk_walk *walk, gk_error *error) {
     const gk_schema *schema = &walk->store->catalog.schema;
-    gk_load_cursor *runs = &walk->runs;
+    gk_run_cursor *runs = &walk->runs;
     if (runs->at < runs->end) return GK_OK;
     gk_status status = gk_runs_next(runs, error);
     if (status) return status;
@@ -60,7 +60,7 @@ static gk_status refill(gk_walk *walk, gk_error *error) {
 
 gk_status gk_walk_next(gk_walk *walk, gk_edge *edge, gk_error *error) {
     const gk_schema *schema = &walk->store->catalog.schema;
-    gk_load_cursor *runs = &walk->runs;
+    gk_run_cursor *runs = &walk->runs;
     gk_status status = refill(walk, error);
     if (status) return status;
     gk_id other = gk_runs_neighbour(runs, runs->at);

@@ -9,7 +9,7 @@
 struct gk_walk {
     gk_store *store;
     gk_direction direction;
-    gk_load_cursor runs;
+    gk_run_cursor runs;
     gk_id vertex; /* the vertex of the current run */
     const gk_edge_type *type;
 };

@@ -1,7 +1,7 @@
 /* Parses JSON (RFC 8259) into values in an arena.
  *
- * Jansson would allocate for every value, and refuses or rounds large numbers. Here a number that
- * no int or float can stand for is kept as its text, with the type GK_JSON. */
+ * A library such as Jansson would allocate for every value, and refuse or round large numbers. Here
+ * a number that no int or float can stand for is kept as its text, with the type GK_JSON. */
 #ifndef GK_VALUE_PARSE_JSON_H
 #define GK_VALUE_PARSE_JSON_H
 

@@ -160,7 +160,7 @@ static inline bool parse_plain_float(gk_bytes text, uint8_t mark, double *real) 
 
 gk_parse_result gk_parse_float(gk_bytes text, const gk_parse_options *options, double *real) {
     gk_convention convention = options->convention;
-    bool trust_point = convention == GK_CONVENTION_UNKNOWN && !options->doubt_point;
+    bool trust_point = convention == GK_CONVENTION_UNKNOWN && !options->ambiguous_point;
     uint8_t mark = convention == GK_DECIMAL_COMMA ? ',' : '.';
     if ((convention != GK_CONVENTION_UNKNOWN || trust_point) && parse_plain_float(text, mark, real))
         return GK_PARSE_OK;

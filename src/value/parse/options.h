@@ -34,7 +34,7 @@ typedef enum { GK_OVERLAP_ERROR, GK_OVERLAP_EARLIER, GK_OVERLAP_LATER } gk_overl
 /* These options say how the values of one column are written. All zeros gives the defaults. */
 typedef struct {
     gk_convention convention;
-    bool doubt_point;        /* A float's point may group thousands, as in a semicolon file. */
+    bool ambiguous_point;    /* A float's point may group thousands, as in a semicolon file. */
     bool no_thousands;       /* Numbers have no thousands marks. */
     const char *date_format; /* from gk_date_format_compile, or NULL */
     int32_t offset;          /* the UTC offset of datetimes that state none */
