@@ -8,7 +8,8 @@ import pytest
 
 from harness import BUILD, INSTRUMENTED, ROOT
 
-LAYERS = re.findall(r"^\| `(\w+/\w+)` \|", (ROOT / "docs/architecture.md").read_text(), re.M)
+ARCHITECTURE = (ROOT / "docs/architecture.md").read_text()
+LAYERS = re.findall(r"^\| `(\w+/\w+)` \|", ARCHITECTURE, re.M)
 FILES = sorted(
     str(path.relative_to(ROOT))
     for pattern in ["include/*/*.h", "src/**/*.[ch]", "tools/graphkiln/*.[ch]"]
@@ -45,12 +46,29 @@ def test_a_folder_includes_only_those_above_it_in_the_architecture():
     ] == []
 
 
-def test_subfolders_have_no_cycle():
-    needs = defaultdict(set)
-    for file in filter(is_in_subfolder, FILES):
-        needs[folder_of(file)] |= {folder_of(h) for h in includes(file) if is_in_subfolder(h)}
-        needs[folder_of(file)] -= {folder_of(file)}
-    assert set(graphlib.TopologicalSorter(needs).static_order()) >= set(needs)
+def test_a_subfolder_includes_only_those_before_it():
+    order = [
+        f"{layer}/{name}"
+        for layer, names in re.findall(r"^\| `(\w+/\w+)` \|.*\|(.*)\|$", ARCHITECTURE, re.M)
+        for name in re.findall(r"`(\w+)`", names)
+    ]
+    assert [
+        (file, header)
+        for file in filter(is_in_subfolder, FILES)
+        for header in filter(is_in_subfolder, includes(file))
+        if order.index(folder_of(header)) > order.index(folder_of(file))
+    ] == []
+
+
+def test_files_that_the_architecture_names_exist():
+    paths = re.findall(r"`((?:\w+/)+\w+)(?:\.[ch])?`", ARCHITECTURE)
+    roots = [ROOT, ROOT / "src", ROOT / "include"]
+    assert paths and [
+        path
+        for path in paths
+        if "NAME" not in path
+        if not any((root / (path + end)).exists() for root in roots for end in ["", ".c", ".h"])
+    ] == []
 
 
 def test_modules_have_no_cycle():
@@ -97,3 +115,17 @@ def test_the_library_has_no_dead_function_and_never_prints_or_exits():
     public = symbols("-D", *BUILD.glob("libgraphkiln*.so"))["T"]
     assert inner["T"] - inner["U"] - public == set()
     assert inner["U"] & {"stdout", "stderr", "printf", "puts", "perror", "exit", "abort"} == set()
+
+
+def test_the_library_names_no_flag_of_the_command_line():
+    """Exports and neo4j-admin's imports have flags of their own, and two files are for people."""
+    flags = set(re.findall(r'"(--[\w-]+)"', (ROOT / "tools/graphkiln/flags.c").read_text()))
+    own = re.compile(r"src/dialect/neo4j/|src/output/export/|src/suggest/write_mapping.c")
+    assert flags and [
+        (file, line.strip())
+        for file in FILES
+        if file.startswith("src/") and not own.match(file)
+        for line in (ROOT / file).read_text().splitlines()
+        if '"' in line and flags & set(re.findall(r"--[\w-]+", line))
+        if not re.search(r"graphkiln build|\.empty_end", line)
+    ] == []

@@ -9,7 +9,7 @@
 #include "base/file.h"
 
 static gk_status fail_exists(const char *path, gk_error *error) {
-    return gk_fail(error, GK_EXISTS, "%s already exists; use --force to replace it", path);
+    return gk_fail(error, GK_EXISTS, "%s already exists; use options.force to replace it", path);
 }
 
 gk_status gk_atomic_file_check(const char *path, bool replace, gk_error *error) {

@@ -108,7 +108,7 @@ void gk_rename_options(const char *message, const gk_option_name *names, size_t 
                        size_t capacity) {
     size_t used = 0;
     for (const char *at = message; *at;) {
-        const char *name = at > message && at[-1] == ' ' ? take_option(&at, names, count) : NULL;
+        const char *name = at == message || at[-1] == ' ' ? take_option(&at, names, count) : NULL;
         gk_bytes part = name ? gk_bytes_of(name) : (gk_bytes){(const uint8_t *)at++, 1};
         for (; !name && gk_byte_continues((uint8_t)*at); at++)
             part.size++;

@@ -37,10 +37,11 @@ void gk_error_set_memory(gk_error *error, const gk_budget *budget) {
     if (budget && atomic_load(&budget->exceeded))
         gk_error_set(error, GK_NO_MEMORY,
                      "this input needs more than the memory budget of %zu MiB, as very long "
-                     "values do; raise --memory or lower --threads",
+                     "values do; raise options.memory or lower options.threads",
                      budget->limit / GK_MIB);
     else
-        gk_error_set(error, GK_NO_MEMORY, "out of memory%s", budget ? "; lower --memory" : "");
+        gk_error_set(error, GK_NO_MEMORY, "out of memory%s",
+                     budget ? "; lower options.memory" : "");
 }
 
 void *gk_resize(gk_budget *budget, void *block, size_t size) {

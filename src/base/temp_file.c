@@ -27,8 +27,8 @@ gk_status gk_temp_file_open(gk_temp_file *file, const char *folder, gk_error *er
 
 static gk_status outcome(const gk_temp_file *file, int cause, const char *verb, gk_error *error) {
     if (!cause) return GK_OK;
-    return gk_fail_system(error, cause, "cannot %s a temporary file in %s (see --temp-dir)", verb,
-                          file->folder);
+    return gk_fail_system(error, cause, "cannot %s a temporary file in %s (see options.temp_dir)",
+                          verb, file->folder);
 }
 
 gk_status gk_temp_file_write(const gk_temp_file *file, gk_bytes bytes, uint64_t offset,

@@ -216,7 +216,7 @@ static gk_status check_bad_rows(const gk_builder *builder, gk_error *error) {
         return gk_fail(error, GK_BAD_DATA, "%s", report->problems->first->message);
     return gk_fail(error, GK_BAD_DATA,
                    "%" PRIu64 " bad row%s%s, so no store %s written; correct the input, or go on "
-                   "without what is bad with --max-bad-rows%s",
+                   "without what is bad with options.max_bad_rows%s",
                    count, count == 1 ? "" : "s",
                    report->tolerated_rows ? " beyond those that are tolerated" : "",
                    builder->writer ? "was" : "would be",

@@ -17,9 +17,10 @@ static gk_status read_yaml(gk_mapping *mapping, gk_bytes text, const gk_mapping_
                            gk_error *error) {
     const gk_yaml *root;
     if (options->variable_count || options->schema)
-        return gk_fail(
-            error, GK_INVALID, "%s is only for a Graph Loader script, whose name ends in .groovy%s",
-            options->schema ? "--schema" : "--var", options->schema ? ", or with --nodes" : "");
+        return gk_fail(error, GK_INVALID,
+                       "%s is only for a Graph Loader script, whose name ends in .groovy%s",
+                       options->schema ? "options.schema" : "options.variables",
+                       options->schema ? ", or with --nodes" : "");
     gk_status status = gk_yaml_parse(text, mapping->path, &mapping->arena, &root, error);
     if (status) return status;
     if (gk_graflo_is_manifest(root))

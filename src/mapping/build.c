@@ -18,7 +18,7 @@ static gk_status check_not_empty(const gk_load *load, const gk_load_source *sour
                          : bytes                                  ? NULL
                          : source->plan->format == GK_FORMAT_JSON ? "write [] in it"
                          : first->unchecked
-                             ? "run its producer with --bind-command, or use an empty file"
+                             ? "run its producer with options.commands, or use an empty file"
                              : NULL;
     if (!remedy) return GK_OK;
     return gk_fail(

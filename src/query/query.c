@@ -35,9 +35,10 @@ static gk_status set_outcome(gk_query *query, gk_status status) {
     const gk_expr *failed_expr = query->eval.failed_expr;
     bool is_of_text = status == GK_INVALID || status == GK_UNSUPPORTED || status == GK_READ_ONLY;
     if (status == GK_NO_MEMORY && query->budget.exceeded)
-        gk_error_set(failure, status,
-                     "the query needs more than its limit of %zu MiB; narrow it, or raise --memory",
-                     query->options.memory / GK_MIB);
+        gk_error_set(
+            failure, status,
+            "the query needs more than its limit of %zu MiB; narrow it, or raise options.memory",
+            query->options.memory / GK_MIB);
     else if (status == GK_NO_MEMORY && query->budget.parent)
         gk_error_set(failure, GK_BUSY, GK_POOL_IS_EMPTY);
     else if (status == GK_NO_MEMORY)

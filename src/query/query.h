@@ -12,7 +12,8 @@
 #include "query/context.h"
 
 /* The message with GK_BUSY when the memory that all queries share has run out. */
-#define GK_POOL_IS_EMPTY "the memory for all queries is used up; try again, or raise --total-memory"
+#define GK_POOL_IS_EMPTY                                                                           \
+    "the memory for all queries is used up; try again, or raise options.total_memory"
 
 /* Does what gk_query_open does, and also charges all of the query's memory to `pool`. */
 gk_status gk_query_open_in(gk_budget *pool, gk_reader *reader, gk_bytes text,

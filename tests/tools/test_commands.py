@@ -275,3 +275,20 @@ def test_control_characters_never_reach_the_terminal(folder):
     ]
     for output in outputs:
         assert "]0;x" in output and not set(output) & set("\x1b\x07\x9b")
+
+
+def test_info_is_json_whatever_a_name_holds(folder):
+    folder.write("a.csv", "id,x\x7fy\n1,2\n")
+    folder.write("m.yaml", "sources: [{file: a.csv, vertices: [{label: A}]}]")
+    folder.run("build", "m.yaml", "-o", "s.gk")
+    text = folder.run("info", "s.gk", "--json").stdout
+    assert "\x7f" not in text and "x\x7fy" in json.loads(text)["vertex_properties"]
+
+
+def test_a_value_that_looks_like_an_option_is_shown_as_it_is(folder):
+    folder.write("a.csv", "n\nuse options.force\n")
+    folder.write(
+        "m.yaml", "labels: {A: {types: {n: int}}}\nsources: [{file: a.csv, vertices: [{label: A}]}]"
+    )
+    shown = folder.run("build", "m.yaml", "-o", "s.gk", code=1).stderr
+    assert '"use options.force"' in shown and "with --max-bad-rows" in shown

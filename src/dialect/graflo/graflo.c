@@ -38,7 +38,7 @@ static void check_connector(gk_translator *tr, const gk_yaml *connector, const c
             gk_translator_fail(
                 tr,
                 "a connector with %s is not supported, only one of files; save the rows "
-                "as CSV or JSON, and give them with --bind %s=PATH",
+                "as CSV or JSON, and give them with options.binds %s=PATH",
                 gk_quote_name(key).text, resource);
     }
 }
@@ -67,7 +67,7 @@ static const gk_yaml *find_files(gk_translator *tr, const gk_yaml *bindings, con
         if (found->count == 0) {
             unmatched->line = tr->at.line;
             unmatched->message = gk_translator_format(
-                tr, "no file in %s matches %s; correct that, or use --bind %s=PATH",
+                tr, "no file in %s matches %s; correct that, or use options.binds %s=PATH",
                 folder ? folder : "./", regex ? regex : ".*", resource);
         }
         for (size_t j = 0; j < found->count; j++)
@@ -91,10 +91,10 @@ static void add_pipeline(gk_manifest *manifest, const gk_yaml *resource, const g
     const char *first = files ? gk_yaml_text_at(files, 0) : "";
     bool nameless = !strchr(basename(first), '.');
     if (strstr(basename(first), ".parquet"))
-        gk_translator_fail(
-            tr,
-            "%s is Parquet, which is not supported; convert it to CSV, and give that with --bind",
-            first);
+        gk_translator_fail(tr,
+                           "%s is Parquet, which is not supported; convert it to CSV, and give "
+                           "that with options.binds",
+                           first);
     gk_graflo_pipeline *pipeline = gk_manifest_alloc(manifest, sizeof *pipeline);
     *pipeline = (gk_graflo_pipeline){tr,
                                      manifest,
@@ -162,10 +162,10 @@ static void read_resources(gk_manifest *manifest, const gk_yaml *bindings) {
     for (size_t i = 0; i < without_files.count; i++) {
         const char *name = gk_manifest_text(tr, without_files.items[i], "name");
         if (any)
-            gk_translator_warn(
-                tr,
-                "the resource %s has no files, and is left out; give it some with --bind %s=PATH",
-                name, name);
+            gk_translator_warn(tr,
+                               "the resource %s has no files, and is left out; give it some with "
+                               "options.binds %s=PATH",
+                               name, name);
         else
             add_pipeline(manifest, without_files.items[i], NULL);
     }

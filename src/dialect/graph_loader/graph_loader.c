@@ -81,18 +81,19 @@ static const gk_yaml *find_files(gk_translator *tr, const gk_script_input *input
     const gk_yaml *bound = input->name ? gk_paths_bound_to(tr, input->name) : NULL;
     if (bound) return bound;
     if (strstr(input->path, "://"))
-        gk_translator_fail(
-            tr, "%s is not a local file; download it, and give its path with --var or --bind",
-            input->path);
+        gk_translator_fail(tr,
+                           "%s is not a local file; download it, and give its path with "
+                           "options.variables or options.binds",
+                           input->path);
     if (!gk_groovy_is(input->node, GK_GROOVY_CALL, "directory"))
         return gk_yaml_new_text(tr, gk_paths_resolve(tr, input->path));
     const char *glob = input->glob ? input->glob : "*";
     const gk_yaml *files = gk_paths_match(tr, input->path, glob, GK_MATCH_GLOB, false);
     if (files->count == 0)
-        gk_translator_fail(
-            tr,
-            "no file in %s matches %s; correct that, or the folder's variable with --var NAME=PATH",
-            input->path, glob);
+        gk_translator_fail(tr,
+                           "no file in %s matches %s; correct that, or the folder's variable with "
+                           "options.variables NAME=PATH",
+                           input->path, glob);
     return files;
 }
 

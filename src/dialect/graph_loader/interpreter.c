@@ -41,7 +41,7 @@ static _Noreturn void refuse_call(gk_script *script, const gk_groovy *call) {
         {"flatMap", CLOSURE "make rows with each, as in each: {tag: \"split(tags, '|')\"}"},
         {"connection",
          "reads a database, which is not supported; use File.csv, and give that a client's "
-         "CSV with --bind-command 'NAME=psql --csv -c QUERY'"},
+         "CSV with options.commands 'NAME=psql --csv -c QUERY'"},
         {"file", "reads Gryo, GraphSON or GraphML, which are not supported; export the graph as "
                  "CSV or JSON"},
         {"vertexProperty",
@@ -51,10 +51,10 @@ static _Noreturn void refuse_call(gk_script *script, const gk_groovy *call) {
         {"vertex", IN_MAPPING "add an entry to the source's vertices"},
         {"inE", IN_MAPPING "add an entry to the source's edges"},
         {"outE", IN_MAPPING "add an entry to the source's edges"},
-        {"getenv",
-         "reads the environment, which is not supported; use a variable, and --var NAME=VALUE"}};
+        {"getenv", "reads the environment, which is not supported; use a variable, and "
+                   "options.variables NAME=VALUE"}};
     const char *remedy = "is not supported, as a script is read and never run; give a value with "
-                         "--var NAME=VALUE, or say it in a mapping";
+                         "options.variables NAME=VALUE, or say it in a mapping";
     for (size_t i = 0; i < GK_COUNT(remedies); i++)
         if (gk_same_text(call->text, remedies[i][0])) remedy = remedies[i][1];
     gk_groovy_locate(script->tr, call);
@@ -98,9 +98,9 @@ static script_value read_name(gk_script *script, const gk_groovy *node) {
     }
     if (strcmp(node->text, "null") == 0) return (script_value){0};
     if (strcmp(node->text, "true") != 0 && strcmp(node->text, "false") != 0)
-        gk_translator_fail(script->tr,
-                           "the variable %s has no value; give it one with --var %s=VALUE",
-                           gk_quote_name(node->text).text, node->text);
+        gk_translator_fail(
+            script->tr, "the variable %s has no value; give it one with options.variables %s=VALUE",
+            gk_quote_name(node->text).text, node->text);
     return boolean(*node->text == 't');
 }
 
@@ -283,8 +283,8 @@ static void configure(gk_script *script, const gk_groovy *call) {
         const gk_groovy *pair = gk_groovy_child(call, i);
         if (gk_groovy_is(pair, GK_GROOVY_PAIR, "dryrun") &&
             is_true(script, gk_groovy_child(pair, 0)))
-            gk_translator_warn(script->tr,
-                               "the script's dryrun: true is not followed; that is --dry-run");
+            gk_translator_warn(
+                script->tr, "the script's dryrun: true is not followed; that is options.dry_run");
         if (gk_groovy_is(pair, GK_GROOVY_PAIR, "skip_blank_values") &&
             !is_true(script, gk_groovy_child(pair, 0)))
             gk_translator_fail(script->tr,
@@ -400,9 +400,10 @@ static void add_load(gk_script *script, const gk_groovy *call) {
 
 static _Noreturn void fail_on_throw(gk_script *script, const gk_groovy *thrown) {
     const char *why = thrown->children.count ? gk_script_text(script, thrown, 0) : thrown->text;
-    gk_translator_fail(script->tr,
-                       "the script stops here, saying %s; set its variables with --var NAME=VALUE",
-                       gk_quote_name(why).text);
+    gk_translator_fail(
+        script->tr,
+        "the script stops here, saying %s; set its variables with options.variables NAME=VALUE",
+        gk_quote_name(why).text);
 }
 
 gk_ptrs gk_script_statements(gk_script *script, const gk_groovy *block) {
@@ -467,7 +468,7 @@ void gk_script_interpret(gk_script *script, const gk_groovy *file) {
     for (size_t i = 0; i < script->variables.count; i++) {
         const variable *known = script->variables.items[i];
         if (known->given && !known->used)
-            gk_translator_warn(tr, "the script never reads the variable %s of --var",
+            gk_translator_warn(tr, "the script never reads the variable %s of options.variables",
                                gk_quote_name(known->name).text);
     }
 }

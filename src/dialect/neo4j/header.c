@@ -189,7 +189,7 @@ static const type_name *require_type(gk_translator *tr, const char *word, bool *
     if (is_word(word, "action") || *word == '+' || *word == '-')
         gk_translator_fail(tr,
                            "the column %s is for an incremental import, which is not supported; "
-                           "remove it, and add to a store with --base",
+                           "remove it, and add to a store with options.bases",
                            gk_quote_name(cell).text);
     gk_nearest nearest = {.wanted = word};
     for (size_t i = 0; i < GK_COUNT(types); i++)

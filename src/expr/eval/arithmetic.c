@@ -13,11 +13,9 @@ static bool on_ints(gk_eval *eval, gk_expr_kind kind, int64_t a, int64_t b, gk_v
         overflow = __builtin_sub_overflow(a, b, &n);
     else if (kind == GK_EXPR_MULTIPLY || (kind == GK_EXPR_DIVIDE && b == -1))
         overflow = __builtin_mul_overflow(a, b, &n);
-    else if (b == 0) {
-        gk_eval_fail(eval, "an int is divided by zero");
-        eval->error->code = GK_CODE_DIVISION_BY_ZERO;
-        return false;
-    } else if (b != -1)
+    else if (b == 0)
+        return gk_eval_fail_code(eval, GK_CODE_DIVISION_BY_ZERO, "an int is divided by zero");
+    else if (b != -1)
         n = kind == GK_EXPR_DIVIDE ? a / b : a % b;
     return overflow ? gk_eval_fail_overflow(eval) : gk_set_int(result, n);
 }

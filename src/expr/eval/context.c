@@ -38,10 +38,15 @@ bool gk_eval_fail_memory(gk_eval *eval) {
     return false;
 }
 
-bool gk_eval_fail_overflow(gk_eval *eval) {
-    gk_eval_fail(eval, "a result is too large for a 64-bit int");
-    eval->error->code = GK_CODE_INTEGER_OVERFLOW;
+bool gk_eval_fail_code(gk_eval *eval, gk_error_code code, const char *message) {
+    gk_eval_fail(eval, "%s", message);
+    if (eval->error->status == GK_BAD_DATA) eval->error->code = code;
     return false;
+}
+
+bool gk_eval_fail_overflow(gk_eval *eval) {
+    return gk_eval_fail_code(eval, GK_CODE_INTEGER_OVERFLOW,
+                             "a result is too large for a 64-bit int");
 }
 
 bool gk_eval_fail_type(gk_eval *eval, const char *who, const char *needs, const gk_value *value) {

@@ -66,6 +66,7 @@ static inline bool gk_eval_tick(gk_eval *eval) {
 /* These set the error and return false. */
 bool gk_eval_fail(gk_eval *eval, const char *format, ...) GK_PRINTF(2, 3);
 bool gk_eval_fail_memory(gk_eval *eval);
+bool gk_eval_fail_code(gk_eval *eval, gk_error_code code, const char *message);
 bool gk_eval_fail_overflow(gk_eval *eval);
 
 /* Fails with a message such as "size needs a string or a list, not the int 5". */

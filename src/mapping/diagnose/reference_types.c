@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 
-static gk_status check_space(const gk_rule *rule, const gk_key_space *space,
-                             const gk_declaration *entry, const char *by, gk_error *error) {
+static gk_status check_space(const gk_key_space *space, const gk_declaration *entry, const char *by,
+                             gk_error *error) {
     gk_type_code declared = gk_declaration_type_code(entry, by);
     gk_type_code wanted = declared ? declared : GK_STRING;
     for (const gk_property_use *use = space->properties;
@@ -11,7 +11,7 @@ static gk_status check_space(const gk_rule *rule, const gk_key_space *space,
         gk_type_code code = (gk_type_code)(use->type | use->item_type);
         if (code == wanted || strcmp(use->name, by) != 0) continue;
         return gk_fail(error, GK_INVALID,
-                       "%s: by looks for %s as type %s, but some %s have it as %s; %s", rule->where,
+                       "by looks for %s as type %s, but some %s have it as %s; %s",
                        gk_quote_name(by).text, gk_type_code_name(wanted),
                        gk_quote_name(space->name).text, gk_type_code_name(code),
                        code & GK_LIST ? "it matches single values, so give each its own vertex"
@@ -29,8 +29,9 @@ static gk_status check_rule(const gk_load *load, const gk_rule *rule, gk_error *
         if (!rule->name.column && strcmp(space->name, rule->name.fixed) != 0) continue;
         if (!gk_declarations_resolve(&load->mapping->labels, space->name, &entry)) continue;
         for (size_t i = 0; !status && i < rule->by.count; i++)
-            status = check_space(rule, space, &entry, rule->by.items[i], error);
+            status = check_space(space, &entry, rule->by.items[i], error);
     }
+    if (status) gk_rule_locate_error(load->mapping, rule, error);
     return status;
 }
 

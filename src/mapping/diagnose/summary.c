@@ -72,7 +72,7 @@ static void note_guesses(const gk_load *load, const gk_load_source *source) {
         if (file->guessed_lines) titled = file;
         if (file->unended && file->input.unchecked)
             gk_report_warn(report,
-                           "%s ends inside a line, so it may be cut off; --bind-command sees "
+                           "%s ends inside a line, so it may be cut off; options.commands sees "
                            "whether its producer failed",
                            file->input.name);
         if (file->schema && file->schema->layout.dialect.spaced && !source->csv.dialect.spaced)

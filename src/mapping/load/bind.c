@@ -53,16 +53,21 @@ static gk_status bind_key_part(gk_binding *binding, const gk_rule *rule, gk_elem
     const char *property = rule->by.count ? rule->by.items[part] : space->key[part].name;
     const gk_property_type *declared = gk_declaration_find_type(&element->declaration, property);
     const gk_property_type *own = gk_property_types_find(rule->types, property);
-    if (own && own->code != (declared ? declared->code : GK_STRING))
-        return gk_fail(error, GK_INVALID,
-                       "%s: %s is in the key of %s, which has one type in all sources; give it the "
-                       "type %s under labels",
-                       rule->where, gk_quote_name(property).text, gk_quote_name(space->name).text,
-                       gk_type_code_name(own->code));
+    if (own && own->code != (declared ? declared->code : GK_STRING)) {
+        gk_error_set(error, GK_INVALID,
+                     "%s is in the key of %s, which has one type in all sources; give it the "
+                     "type %s under labels",
+                     gk_quote_name(property).text, gk_quote_name(space->name).text,
+                     gk_type_code_name(own->code));
+        gk_rule_locate_error(binding->load->mapping, rule, error);
+        return GK_INVALID;
+    }
     const gk_property_type *typed = own ? own : declared;
-    if (typed && typed->keeps_dates)
-        return gk_fail(error, GK_INVALID, "%s: keep_dates is not for a key, which has one type",
-                       rule->where);
+    if (typed && typed->keeps_dates) {
+        gk_error_set(error, GK_INVALID, "keep_dates is not for a key, which has one type");
+        gk_rule_locate_error(binding->load->mapping, rule, error);
+        return GK_INVALID;
+    }
     uint32_t column;
     gk_status status = gk_source_schema_column(
         binding->schema, gk_rule_key_column(rule, space, part), rule->where, &column, error);
@@ -298,12 +303,14 @@ gk_status gk_binding_element_plan(gk_binding *binding, gk_bound_rule *bound, gk_
         *element = GK_ITEMS(gk_element_plan *, &bound->elements)[number];
         return GK_OK;
     }
-    if (number > GK_MAX_NAMES)
-        return gk_fail(error, GK_BAD_DATA,
-                       "%s: the column %s of %s has more than 65,535 different names, which is the "
-                       "limit; make it a property",
-                       bound->rule->where, gk_quote_name(bound->rule->name.column).text,
-                       binding->schema->file);
+    if (number > GK_MAX_NAMES) {
+        gk_error_set(error, GK_BAD_DATA,
+                     "the column %s of %s has more than 65,535 different names, which is the "
+                     "limit; make it a property",
+                     gk_quote_name(bound->rule->name.column).text, binding->schema->file);
+        gk_rule_locate_error(binding->load->mapping, bound->rule, error);
+        return GK_BAD_DATA;
+    }
     gk_status status = make_named_plan(binding, bound->rule,
                                        gk_string_set_text(&bound->names, number), element, error);
     gk_buf_add(&bound->elements, element, sizeof(void *));

@@ -82,14 +82,16 @@ static gk_status add_source(gk_load *load, gk_load_source *source, gk_buf *files
     source->first_file = GK_LENGTH(gk_load_file, files);
     if (plan->files.size == 0)
         status = gk_fail(error, GK_INVALID,
-                         "the source has no file; give it one, or use --bind %s=PATH", plan->name);
+                         "the source has no file; give it one, or use options.binds %s=PATH",
+                         plan->name);
     for (size_t i = 0; !status && i < GK_LENGTH(char *, &plan->files); i++)
         status = add_pattern(load, source, GK_ITEMS(const char *, &plan->files)[i], files, error);
     source->file_count = GK_LENGTH(gk_load_file, files) - source->first_file;
     if (!status)
         status = check_distinct(GK_ITEMS(gk_load_file, files) + source->first_file,
                                 source->file_count, error);
-    if (status && !plan->bound) gk_error_prefix(error, "%s: ", plan->where);
+    if (!status || plan->bound) return status;
+    gk_source_locate_error(load->mapping, plan, error);
     return status;
 }
 

@@ -32,7 +32,8 @@ static gk_status run_query(gk_load *load, gk_load_file *file, gk_error *error) {
     gk_reader *reader = NULL;
     gk_query *query = NULL;
     if (file->input.command)
-        return gk_fail(error, GK_INVALID, "a command gives rows, and not a store; use --bind");
+        return gk_fail(error, GK_INVALID,
+                       "a command gives rows, and not a store; use options.binds");
     gk_status status = gk_store_open(file->input.path, &store, error);
     if (!status) status = gk_publish_note_source(load->builder, store, error);
     if (!status) status = gk_reader_open(store, &reader, error);
@@ -54,7 +55,8 @@ gk_status gk_load_query_stores(gk_load *load, gk_load_source *source, gk_error *
         file->input.name = gk_arena_format(&load->arena, "rows of %s", file->input.path);
         status = file->input.name ? run_query(load, file, error) : gk_fail_memory(error, NULL);
     }
-    if (status && status != GK_CANCELLED)
-        gk_error_prefix(error, "%s: in the query: ", source->plan->where);
+    if (!status || status == GK_CANCELLED) return status;
+    gk_error_prefix(error, "in the query: ");
+    gk_source_locate_error(load->mapping, source->plan, error);
     return status;
 }

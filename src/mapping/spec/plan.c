@@ -44,10 +44,18 @@ const gk_declarations *gk_rule_declarations(const gk_mapping *mapping, const gk_
     return rule->kind == GK_RULE_EDGE ? &mapping->edge_types : &mapping->labels;
 }
 
+static void locate_error(const gk_mapping *mapping, const gk_yaml *node, const char *where,
+                         gk_error *error) {
+    gk_error_set_place(error, node->at.path ? node->at.path : mapping->path, node->at.line, 0);
+    gk_error_prefix(error, "%s: ", where);
+}
+
 void gk_rule_locate_error(const gk_mapping *mapping, const gk_rule *rule, gk_error *error) {
-    gk_yaml_location at = rule->node->at;
-    gk_error_set_place(error, at.path ? at.path : mapping->path, at.line, 0);
-    gk_error_prefix(error, "%s: ", rule->where);
+    locate_error(mapping, rule->node, rule->where, error);
+}
+
+void gk_source_locate_error(const gk_mapping *mapping, const gk_source *source, gk_error *error) {
+    locate_error(mapping, source->node, source->where, error);
 }
 
 const char *gk_rule_key_column(const gk_rule *rule, const gk_new_key_space *space, size_t part) {

@@ -221,6 +221,7 @@ const gk_declarations *gk_rule_declarations(const gk_mapping *mapping, const gk_
 
 /* Records a rule as the place of an error, and puts the rule's `where` before the message. */
 void gk_rule_locate_error(const gk_mapping *mapping, const gk_rule *rule, gk_error *error);
+void gk_source_locate_error(const gk_mapping *mapping, const gk_source *source, gk_error *error);
 
 /* Returns the number of values by which a rule finds a vertex: those of `by`, or else of the
  * key. */

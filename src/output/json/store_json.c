@@ -1,27 +1,33 @@
 /* Writes what info --json and get --json print: a store's schema, and a vertex with its edges. */
-#include <stdlib.h>
-
+#include "base/text.h"
 #include "output/json/element.h"
 #include "output/json/object_stream.h"
 #include "store/scan/reader.h"
 #include "store/store.h"
+
+/* Copies the members between the braces of a valid object, so that they are one line and safe on a
+ * terminal. JSON has characters below the space only between tokens, and from DEL on only in
+ * strings. */
+static void add_members(gk_buf *out, const char *object) {
+    gk_bytes rest = gk_bytes_between((const uint8_t *)strchr(object, '{') + 1,
+                                     (const uint8_t *)strrchr(object, '}'));
+    while (rest.size) {
+        const uint8_t *start = rest.data;
+        int32_t code = gk_text_take_character(&rest);
+        if (code >= 0x7F && code <= 0x9F)
+            gk_buf_format(out, "\\u%04X", (unsigned)code);
+        else if (code >= ' ')
+            gk_buf_add_bytes(out, gk_bytes_between(start, rest.data));
+    }
+}
 
 gk_status gk_store_write_json(const gk_store *store, const gk_json_output *output,
                               gk_error *error) {
     gk_json_stream stream;
     gk_status status = gk_json_stream_open(&stream, output, error);
     if (status) return status;
-    /* The schema is an object already, so the members between its braces are copied. It comes from
-     * the file, which may hold anything, and is made safe for a terminal first. */
-    char *schema = gk_printable(gk_store_schema(store)->json);
-    const char *open = schema ? strchr(schema, '{') : NULL;
     gk_json_add_count(&stream.json, "size", gk_store_size(store));
-    if (open)
-        gk_buf_add(gk_json_begin_raw(&stream.json), open + 1,
-                   (size_t)(strrchr(open, '}') - open) - 1);
-    else
-        status = gk_fail_memory(error, NULL);
-    free(schema);
+    add_members(gk_json_begin_raw(&stream.json), gk_store_schema(store)->json);
     return gk_json_stream_close(&stream, status, error);
 }
 

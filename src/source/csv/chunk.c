@@ -59,7 +59,7 @@ static gk_status fail_long_record(const gk_csv_file *file, bool memory, gk_error
                  "the row that starts here is longer than %s; if a quote opens in "
                  "it by mistake, correct that or set quote: none%s",
                  memory ? "the memory allows" : "256 MiB, which is the limit",
-                 memory ? ", and otherwise raise --memory" : "");
+                 memory ? ", and otherwise raise options.memory" : "");
     return gk_error_locate(error, file->input->name, file->line);
 }
 

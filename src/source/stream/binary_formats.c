@@ -1,7 +1,7 @@
 #include "source/stream/binary_formats.h"
 
 #define UNPACK "unpack it first"
-#define THROUGH(command) "write its rows as CSV, as with --bind-command 'SOURCE=" command "'"
+#define THROUGH(command) "write its rows as CSV, as with options.commands 'SOURCE=" command "'"
 #define THROUGH_DUCKDB THROUGH("duckdb -csv -c \"from \\\"FILE\\\"\"")
 
 static const struct {
@@ -10,7 +10,8 @@ static const struct {
     const char *format;
     const char *remedy;
 } formats[] = {
-    {257, "ustar", "a tar archive", UNPACK ", or use --bind-command 'SOURCE=tar -xOf FILE MEMBER'"},
+    {257, "ustar", "a tar archive",
+     UNPACK ", or use options.commands 'SOURCE=tar -xOf FILE MEMBER'"},
     {0, "7z\xBC\xAF", "a 7-Zip archive", UNPACK},
     {0, "Rar!\x1A", "a RAR archive", UNPACK},
     {0, "\x1F\x9D", "a .Z file", UNPACK},
@@ -27,7 +28,7 @@ static const struct {
      THROUGH("sqlite3 -csv -header FILE \"select ...\"")},
     {8, "DUCK", "a DuckDB database", THROUGH("duckdb -csv FILE \"select ...\"")},
     {0, "PGDMP", "a PostgreSQL dump", "restore it, and read its tables with psql --csv"},
-    {16, "\xDE\xC0\xEF\xBE", "a store", "use --base, or a source with store and query"},
+    {16, "\xDE\xC0\xEF\xBE", "a store", "use options.bases, or a source with store and query"},
 };
 
 /* Text may start with the same letters as a magic number. So a file counts as binary only if it
