@@ -27,10 +27,28 @@ static inline size_t needs_escape(gk_bytes text, unsigned *code) {
     return 3;
 }
 
+/* Returns whether eight bytes are all ASCII that needs no escape. */
+static inline bool is_plain_word(uint64_t word) {
+    uint64_t control = word - GK_EACH_BYTE(' ');
+    uint64_t quote = (word ^ GK_EACH_BYTE('"')) - GK_EACH_BYTE(1);
+    uint64_t backslash = (word ^ GK_EACH_BYTE('\\')) - GK_EACH_BYTE(1);
+    return !((word | (word + GK_EACH_BYTE(1)) | control | quote | backslash) & GK_EACH_BYTE(0x80));
+}
+
 void gk_print_json_string(gk_buf *out, gk_bytes text) {
-    size_t done = 0;
-    gk_buf_add_byte(out, '"');
-    for (size_t i = 0; i < text.size; i++) {
+    size_t plain = 0;
+    uint8_t *at = gk_buf_room(out, text.size + 2);
+    if (!at) return;
+    *at++ = '"';
+    for (; plain + 8 <= text.size && is_plain_word(gk_load64(text.data + plain)); plain += 8)
+        memcpy(at + plain, text.data + plain, 8);
+    for (; plain < text.size && is_plain_word(GK_EACH_BYTE(text.data[plain])); plain++)
+        at[plain] = text.data[plain];
+    at[plain] = '"';
+    gk_buf_end_at(out, at + plain + (plain == text.size));
+    if (plain == text.size) return;
+    size_t done = plain;
+    for (size_t i = plain; i < text.size; i++) {
         unsigned code;
         size_t size = needs_escape(gk_bytes_after(text, i), &code);
         if (size == 0) continue;

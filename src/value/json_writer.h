@@ -65,19 +65,28 @@ static inline void gk_json_end_line(gk_json_writer *json) {
     json->needs_comma = false;
 }
 
-/* Writes a key that needs no escapes, such as a literal. Its value must follow. */
-static inline void gk_json_write_key(gk_json_writer *json, const char *key) {
-    size_t size = strlen(key);
+/* Starts a member whose key needs no escapes, and makes room for `size` bytes of its value. Returns
+ * where those go, or NULL. The caller ends the buffer behind them. */
+GK_INLINE uint8_t *gk_json_begin_member(gk_json_writer *json, const char *key, size_t size) {
+    size_t key_size = strlen(key);
     size_t comma = json->needs_comma;
-    uint8_t *at = gk_buf_extend(json->out, comma + size + 3);
-    json->needs_comma = false;
-    if (!at) return;
+    uint8_t *at = gk_buf_room(json->out, key_size + size + 4);
+    json->needs_comma = size > 0;
+    if (!at) return NULL;
     *at = ',';
     at += comma;
-    *at++ = '"';
-    at = mempcpy(at, key, size);
-    *at++ = '"';
-    *at = ':';
+    *at = '"';
+    memcpy(at + 1, key, key_size);
+    at[key_size + 1] = '"';
+    at[key_size + 2] = ':';
+    return at + key_size + 3;
+}
+
+/* Writes a key that needs no escapes, such as a literal. Its value must follow. */
+GK_INLINE void gk_json_write_key(gk_json_writer *json, const char *key) {
+    gk_buf *out = json->out;
+    uint8_t *at = gk_json_begin_member(json, key, 0);
+    if (at) gk_buf_end_at(out, at);
 }
 
 /* Writes any text as a key, such as the name of a property. Its value must follow. */
@@ -120,9 +129,13 @@ static inline void gk_json_add_value(gk_json_writer *json, const char *key, cons
 }
 
 /* These two begin a member's object or array, which the caller fills and ends. */
-static inline void gk_json_add_object(gk_json_writer *json, const char *key) {
-    gk_json_write_key(json, key);
-    gk_json_begin_object(json);
+GK_INLINE void gk_json_add_object(gk_json_writer *json, const char *key) {
+    gk_buf *out = json->out;
+    uint8_t *at = gk_json_begin_member(json, key, 1);
+    json->needs_comma = false;
+    if (!at) return;
+    *at = '{';
+    gk_buf_end_at(out, at + 1);
 }
 
 static inline void gk_json_add_array(gk_json_writer *json, const char *key) {

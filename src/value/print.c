@@ -9,17 +9,34 @@
 typedef enum { PLAIN, CYPHER } notation;
 
 static void print_padded(gk_buf *out, uint64_t n, size_t width) {
-    char digits[20];
-    size_t at = sizeof digits;
-    do {
-        digits[--at] = (char)('0' + n % 10);
-        n /= 10;
-    } while (n || sizeof digits - at < width);
-    gk_buf_add(out, digits + at, sizeof digits - at);
+    for (uint64_t limit = 10; width > 1; width--, limit *= 10)
+        if (n < limit) gk_buf_add_byte(out, '0');
+    gk_print_unsigned(out, n);
+}
+
+/* Returns the eight decimal digits of a number below 10^8, one in each byte and the first in the
+ * lowest. It divides all the lanes of a word at once, by multiplying. */
+static inline uint64_t spread_digits(uint32_t n) {
+    uint64_t fours = n / 10000 | (uint64_t)(n % 10000) << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007F0000007F;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000F;
+    return tens | (twos - 10 * tens) << 8;
+}
+
+uint8_t *gk_store_unsigned(uint8_t *at, uint64_t n) {
+    enum { EIGHT_DIGITS = 100000000 };
+    bool whole = n >= EIGHT_DIGITS;
+    if (whole) at = gk_store_unsigned(at, n / EIGHT_DIGITS);
+    uint64_t digits = spread_digits((uint32_t)(n % EIGHT_DIGITS));
+    unsigned zeros = whole ? 0 : (unsigned)__builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
+    gk_store64(at, (digits | GK_EACH_BYTE('0')) >> 8 * zeros);
+    return at + 8 - zeros;
 }
 
 void gk_print_unsigned(gk_buf *out, uint64_t n) {
-    print_padded(out, n, 1);
+    uint8_t *at = gk_buf_room(out, GK_UNSIGNED_DIGITS);
+    if (at) gk_buf_end_at(out, gk_store_unsigned(at, n));
 }
 
 static void print_signed(gk_buf *out, int64_t n, size_t width) {

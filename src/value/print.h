@@ -7,6 +7,11 @@
 
 void gk_print_unsigned(gk_buf *out, uint64_t n);
 
+enum { GK_UNSIGNED_DIGITS = 20 };
+
+/* Writes a number's digits, and returns their end. The memory needs GK_SLACK. */
+uint8_t *gk_store_unsigned(uint8_t *at, uint64_t n);
+
 /* Prints a value that is no list, without quotes: a string as it is, and a date in ISO 8601. A
  * float has the fewest digits that read back the same, and always a point or an exponent. */
 void gk_print_scalar(gk_buf *out, const gk_value *value);

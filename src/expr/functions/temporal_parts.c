@@ -169,19 +169,18 @@ static bool find_wall_time(const parts *all, gk_type type, gk_wall_time *wall) {
  * instant, and any other keeps its local time. */
 static bool apply_timezone(gk_eval *eval, gk_type type, const parts *all, gk_wall_time wall,
                            gk_value *value) {
-    gk_wall_time timezone = all->timezone;
-    if (!timezone.has_offset && !timezone.zone)
-        return gk_temporal_from_wall(eval, type, wall, value);
+    gk_wall_time zoned = all->timezone;
+    if (!zoned.has_offset && !zoned.zone) return gk_temporal_from_wall(eval, type, wall, value);
     if (!gk_type_has_offset(type))
         return gk_eval_fail(eval, "a %s has no timezone", gk_type_code_name((gk_type_code)type));
-    if (!wall.has_offset || all->truncated || (type == GK_TIME && timezone.zone)) {
-        timezone.days = wall.days;
-        timezone.nanos = wall.nanos;
-        return gk_temporal_from_wall(eval, type, timezone, value);
+    if (!wall.has_offset || all->truncated || (type == GK_TIME && zoned.zone)) {
+        zoned.days = wall.days;
+        zoned.nanos = wall.nanos;
+        return gk_temporal_from_wall(eval, type, zoned, value);
     }
     return gk_temporal_from_wall(eval, type, wall, value) &&
            gk_temporal_from_instant(eval, type, value->as.datetime.seconds,
-                                    value->as.datetime.nanos, timezone, value);
+                                    value->as.datetime.nanos, zoned, value);
 }
 
 static bool from_epoch(gk_eval *eval, gk_type type, const parts *all, gk_value *value) {

@@ -4,19 +4,20 @@
 #include "value/print.h"
 
 /* Adds an id as a string, since not every reader of JSON keeps all 64 bits of a number. */
-static inline void add_id(gk_json_writer *json, const char *key, const char *prefix, gk_id id) {
-    gk_json_write_key(json, key);
-    gk_buf *out = gk_json_begin_raw(json);
-    gk_buf_add_byte(out, '"');
-    if (*prefix) gk_buf_add_text(out, prefix);
-    gk_print_unsigned(out, id);
-    gk_buf_add_byte(out, '"');
+GK_INLINE void add_id(gk_json_writer *json, const char *key, const char *prefix, gk_id id) {
+    uint8_t *at = gk_json_begin_member(json, key, strlen(prefix) + GK_UNSIGNED_DIGITS + 2);
+    if (!at) return;
+    *at = '"';
+    at = gk_store_unsigned((uint8_t *)memcpy(at + 1, prefix, strlen(prefix)) + strlen(prefix), id);
+    *at = '"';
+    gk_buf_end_at(json->out, at + 1);
 }
 
 /* Adds a string that needs no escapes. `quoted` includes its quotes. */
-static inline void add_literal(gk_json_writer *json, const char *key, const char *quoted) {
-    gk_json_write_key(json, key);
-    gk_buf_add_text(gk_json_begin_raw(json), quoted);
+GK_INLINE void add_literal(gk_json_writer *json, const char *key, const char *quoted) {
+    size_t size = strlen(quoted);
+    uint8_t *at = gk_json_begin_member(json, key, size);
+    if (at) gk_buf_end_at(json->out, (uint8_t *)memcpy(at, quoted, size) + size);
 }
 
 void gk_json_add_vertex_head(gk_json_writer *json, gk_json_shape shape, gk_id vertex) {
@@ -53,7 +54,7 @@ void gk_json_add_vertex(gk_json_writer *json, gk_json_shape shape, const gk_vert
     gk_json_add_properties(json, vertex->properties, vertex->property_count);
 }
 
-static inline void add_apoc_end(gk_json_writer *json, const char *key, gk_id vertex) {
+GK_INLINE void add_apoc_end(gk_json_writer *json, const char *key, gk_id vertex) {
     gk_json_add_object(json, key);
     add_id(json, "id", "", vertex);
     gk_json_end_object(json);
