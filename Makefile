@@ -39,7 +39,7 @@ LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -ffp-contract=off
 LANGUAGE += -fno-tree-slp-vectorize
 # The same objects serve the program and the shared libraries, and lose no speed by it.
 LINKAGE = -fPIC -fvisibility=hidden -fno-semantic-interposition
-LIBS = -lcsv -llmdb -lzstd -lyaml -lutf8proc -larchive -lz -lpcre2-8 -lnettle -lm
+LIBS = -lcsv -llmdb -lzstd -lyaml -lutf8proc -larchive -lisal -lpcre2-8 -lnettle -lm
 SERVER_LIBS = -lmicrohttpd -lgnutls
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 

@@ -1,7 +1,7 @@
-/* The stream layer for gzip and zstd, each through its own library. libarchive is not used for them
- * because it does not check gzip's CRC, and refuses the windows of zstd --long. gzread is not used
- * because it ignores whatever follows a member unless that is a valid header, which would drop the
- * rest of a damaged file. */
+/* The stream layer for gzip, through ISA-L, and for zstd, through libzstd. libarchive is not used
+ * for them because it does not check gzip's CRC, and refuses the windows of zstd --long. Whatever
+ * follows a member must be another member or zeros, so that the rest of a damaged file is never
+ * dropped unnoticed. */
 #ifndef GK_SOURCE_STREAM_DECOMPRESS_H
 #define GK_SOURCE_STREAM_DECOMPRESS_H
 
