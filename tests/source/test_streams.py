@@ -7,9 +7,11 @@ import lzma
 import os
 import random
 import shutil
+import struct
 import subprocess
 import tempfile
 import zipfile
+import zlib
 
 import pytest
 import zstandard
@@ -72,6 +74,105 @@ def test_every_stream_of_a_file_is_read_or_the_build_fails(folder, codec):
         folder.refuse(table(), "--max-bad-rows", "all", t=first + b"?" + second[1:]),
         "t.csv is damaged",
     )
+
+
+HEADER_CRC, EXTRA, NAME, COMMENT = 2, 4, 8, 16
+ALL_FIELDS = HEADER_CRC | EXTRA | NAME | COMMENT
+
+
+def member(data, flags=ALL_FIELDS, level=6, name=b"t.csv", extra=b"ab\2\0\0c", method=8):
+    """A member of gzip, with the optional fields that the flags name."""
+    header = struct.pack("<2sBBIBB", b"\x1f\x8b", method, flags, 1_700_000_000, 0, 3)
+    if flags & EXTRA:
+        header += struct.pack("<H", len(extra)) + extra
+    if flags & NAME:
+        header += name + b"\0"
+    if flags & COMMENT:
+        header += b"rows\0"
+    if flags & HEADER_CRC:
+        header += struct.pack("<H", zlib.crc32(header) & 0xFFFF)
+    body = zlib.compress(data, level, wbits=-15)
+    return header + body + struct.pack("<II", zlib.crc32(data), len(data))
+
+
+def flip(data, at, bit):
+    return data[:at] + bytes([data[at] ^ 1 << bit]) + data[at + 1 :]
+
+
+def test_gzip_with_any_header_fields_and_empty_members(folder):
+    step = len(TEXT) // 32 + 1
+    data = b"".join(
+        member(TEXT[flags * step :][:step], flags, level=flags % 10) + member(b"", flags)
+        for flags in range(32)
+    )
+    assert gzip.decompress(data) == TEXT
+    assert digest(folder, data) == digest(folder, TEXT)
+
+
+def test_gzip_header_fields_may_be_empty_or_longer_than_a_read(folder):
+    data = member(TEXT[:99], name=b"n" * 200_000, extra=bytes(0xFFFF))
+    assert digest(folder, data + member(TEXT[99:], name=b"", extra=b"")) == digest(folder, TEXT)
+
+
+@pytest.mark.parametrize("flags", [0, HEADER_CRC, EXTRA, NAME | COMMENT, ALL_FIELDS])
+@pytest.mark.parametrize("level", [0, 9])
+def test_a_read_may_end_at_any_byte_of_a_gzip_member(folder, flags, level):
+    """Empty members with long names put each byte in turn at a multiple of the size of a read."""
+    read_size = 64 * 1024
+    rows = [b"%03d,%s\n" % (n, b"ab" * 9) for n in range(100)]
+    data = bytearray(member(b"id,v\n"))
+    for split, row in enumerate(rows):
+        gap = -(len(data) + len(member(b"", NAME, name=b"")) + split) % read_size
+        data += member(b"", NAME, name=b"n" * gap)
+        assert (len(data) + split) % read_size == 0 and len(member(row, flags, level)) < len(rows)
+        data += member(row, flags, level)
+    assert digest(folder, bytes(data)) == digest(folder, b"id,v\n" + b"".join(rows))
+
+
+@pytest.mark.parametrize(
+    "bad, words",
+    [
+        (member(b"2\n", method=7), "unknown method"),
+        *[(member(b"2\n", flags), "unknown flags") for flags in (32, 64, 128)],
+        (member(b"2\n").replace(b"t.csv", b"u.csv"), "a header's CRC is wrong"),
+        (flip(member(b"2\n", 0), 10, 2), "compressed data is invalid"),
+        (flip(member(b"2\n"), -8, 0), "its CRC or its length is wrong"),
+        (flip(member(b"2\n"), -4, 0), "its CRC or its length is wrong"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_each_check_of_a_gzip_member(folder, bad, words):
+    for data in [bad, member(b"id\n1\n") + bad]:
+        says(folder.refuse(table(), t=data), "t.csv is damaged", words)
+
+
+def test_gzip_that_is_cut_at_any_offset_is_refused(folder):
+    """A cut between two members leaves a valid file, which no reader can tell from a whole one."""
+    members = [member(TEXT[:150]), member(TEXT[150:170], 0, level=0), member(TEXT[170:180], NAME)]
+    whole = b"".join(members)
+    for size in set(range(len(whole))) - {len(members[0]), len(members[0] + members[1])}:
+        folder.write("t.gz", whole[:size])
+        says(folder.refuse(table(file="t.gz"), "--max-bad-rows=all"), "t.gz is damaged or cut off")
+
+
+@pytest.mark.parametrize("seed, level", enumerate([0, 1, 9]))
+def test_a_flipped_bit_in_gzip_never_builds_another_graph(folder, seed, level):
+    """Only a bit that means nothing, as in a header's time, may go unnoticed."""
+    first = member(TEXT[:90_000], level=level)
+    whole = first + member(TEXT[90_000:100_000], NAME, level)
+    expected = digest(folder, whole)
+    chance = random.Random(seed)
+    frames = [*range(40), *range(len(first) - 10, len(first) + 25), *range(len(whole))[-10:]]
+    for at in frames + chance.sample(range(len(whole)), 100):
+        bit = chance.randrange(8)
+        folder.write("t.csv", flip(whole, at, bit))
+        done = folder.run(
+            "build", "mapping.yaml", "-o", "store.gk", "--force", "--max-bad-rows=all", code=None
+        )
+        if done.returncode == 0:
+            assert folder.info()["digest"] == expected, (at, bit)
+        else:
+            assert done.returncode == 1 and "t.csv" in done.stderr, (at, bit, done.stderr)
 
 
 def test_a_zip_holds_one_file(folder):
