@@ -128,6 +128,7 @@ gk_status gk_stream_unpack(gk_stream **top, gk_error *error) {
     if (status || !may_be_packed((gk_bytes){first, got})) return status;
     archive_layer *layer = gk_stream_push(top, sizeof *layer, read_archive, release_archive);
     if (!layer) return gk_fail_memory(error, (*top)->budget);
+    layer->stream.decodes = true;
     status = start_archive(layer, error);
     if (!status) status = next_member(layer, error);
     if (status && status != GK_DONE) return status;

@@ -124,6 +124,7 @@ gk_status gk_stream_decompress(gk_stream **top, gk_error *error) {
     if (status || !(gzip || zstd)) return status;
     codec_layer *layer = gk_stream_push(top, sizeof *layer, read_codec, release_codec);
     if (!layer) return gk_fail_memory(error, (*top)->budget);
+    layer->stream.decodes = true;
     if (gzip) {
         layer->gzip = gk_alloc(layer->stream.budget, 1, sizeof *layer->gzip);
         return layer->gzip ? GK_OK : gk_fail_memory(error, layer->stream.budget);

@@ -61,7 +61,8 @@ gk_status gk_stream_open(const gk_input *input, const char *encoding, gk_budget 
     file_layer *layer = gk_alloc(budget, 1, sizeof *layer);
     *stream = (gk_stream *)layer;
     if (!layer) return gk_fail_memory(error, budget);
-    layer->stream = (gk_stream){read_file, release_file, NULL, input, budget, 0};
+    layer->stream =
+        (gk_stream){.read = read_file, .release = release_file, .input = input, .budget = budget};
     layer->fd = gk_input_is_pipe(input) ? input->copy.fd : open(input->path, O_RDONLY | O_CLOEXEC);
     if (layer->fd < 0) return gk_fail_system(error, errno, "cannot read %s", input->name);
     if (is_archive_stub(input)) return gk_stream_fail_damaged(*stream, "it is too short", error);

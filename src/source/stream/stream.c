@@ -3,7 +3,11 @@
 void *gk_stream_push(gk_stream **top, size_t size, gk_stream_read read, gk_stream_release release) {
     gk_stream *layer = gk_alloc((*top)->budget, 1, size);
     if (!layer) return NULL;
-    *layer = (gk_stream){read, release, *top, (*top)->input, (*top)->budget, 0};
+    *layer = (gk_stream){.read = read,
+                         .release = release,
+                         .below = *top,
+                         .input = (*top)->input,
+                         .budget = (*top)->budget};
     return *top = layer;
 }
 
@@ -52,7 +56,7 @@ gk_status gk_stream_read_into(gk_stream *stream, gk_buf *out, size_t size, bool 
 }
 
 uint64_t gk_stream_offset(const gk_stream *stream) {
-    while (stream->below)
+    while (stream->below && !stream->reads_ahead)
         stream = stream->below;
     return stream->offset;
 }

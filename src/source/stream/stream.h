@@ -4,7 +4,7 @@
  *    file --> decompress.h or archive.h --> transcode.h --> the reader of a format
  *
  * Each layer has a buffer of fixed size, and a decompressor its window too. A stream belongs to one
- * thread at a time. */
+ * thread at a time, but read_ahead.h can give its lower layers to a thread of their own. */
 #ifndef GK_SOURCE_STREAM_STREAM_H
 #define GK_SOURCE_STREAM_STREAM_H
 
@@ -27,14 +27,17 @@ struct gk_stream {
     gk_stream *below;          /* NULL in the lowest layer, which reads the file */
     const gk_input *input;
     gk_budget *budget;
-    uint64_t offset; /* in the lowest layer, the position in the file; set it to seek */
+    uint64_t offset;  /* in the lowest layer, the position in the file; set it to seek */
+    bool decodes;     /* The layer decompresses, unpacks or converts what it reads. */
+    bool reads_ahead; /* Another thread owns the layers below, so this one keeps `offset` too. */
 };
 
 /* Appends `size` bytes to `out`. At the end of the stream it appends fewer, and sets `ended`. */
 gk_status gk_stream_read_into(gk_stream *stream, gk_buf *out, size_t size, bool *ended,
                               gk_error *error);
 
-/* Returns how many bytes of the file have been read. */
+/* Returns how many bytes of the file have been read. Blocks that were read ahead count only once
+ * the reader has reached them. */
 uint64_t gk_stream_offset(const gk_stream *stream);
 
 /* Frees all the layers. It accepts NULL. */

@@ -145,7 +145,7 @@ gk_status gk_stream_transcode(gk_stream **top, const char *encoding, gk_error *e
     layer->unit = strcasestr(encoding, "UTF-16") ? 2 : strcasestr(encoding, "UTF-32") ? 4 : 1;
     layer->converter = open_converter(encoding);
     layer->java_shift_jis = is_java_shift_jis(encoding);
-    layer->converts = opened(layer->converter);
+    layer->converts = layer->stream.decodes = opened(layer->converter);
     if (layer->converts) return GK_OK;
     return gk_fail_system(error, errno, "cannot read %s as %s", layer->stream.input->name,
                           encoding);
