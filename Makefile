@@ -110,6 +110,7 @@ $(SHARED:=.$(ABI)): $(BUILD)/%.so.$(ABI): $(BUILD)/obj/%.o
 	$(LINK) -shared -Wl,-soname,$(@F),-Bsymbolic-functions
 
 $(UNITS): LIBS += -lcmocka
+$(BUILD)/tests/unit/read_ahead: LIBS += -Wl,--wrap=pthread_create
 
 $(BUILD)/graphkiln: $(call objects,tools/graphkiln/*.c) $(INTERNALS)
 	$(LINK)
