@@ -4,7 +4,8 @@
 
 #include "base/memory.h"
 
-enum { STACK_SIZE = 512 * 1024 };
+/* A worker may run a query, which is parsed and evaluated by recursion. */
+enum { STACK_SIZE = 2 << 20 };
 
 struct gk_task_group {
     gk_task_function run;

@@ -2,7 +2,7 @@
 
 enum { FLUSH_SIZE = 64 * 1024 };
 
-static gk_status flush(gk_spill_file *spill, gk_error *error) {
+gk_status gk_spill_file_flush(gk_spill_file *spill, gk_error *error) {
     gk_status status = gk_buf_check(&spill->pending, error);
     if (!status)
         status =
@@ -14,11 +14,11 @@ static gk_status flush(gk_spill_file *spill, gk_error *error) {
 
 gk_status gk_spill_file_add(gk_spill_file *spill, const void *data, size_t size, gk_error *error) {
     gk_buf_add(&spill->pending, data, size);
-    return spill->pending.size >= FLUSH_SIZE ? flush(spill, error) : GK_OK;
+    return spill->pending.size >= FLUSH_SIZE ? gk_spill_file_flush(spill, error) : GK_OK;
 }
 
 gk_status gk_spill_file_map(gk_spill_file *spill, gk_error *error) {
-    gk_status status = flush(spill, error);
+    gk_status status = gk_spill_file_flush(spill, error);
     return status ? status : gk_temp_file_map(&spill->file, spill->size, &spill->map, error);
 }
 

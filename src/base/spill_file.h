@@ -15,6 +15,9 @@ typedef struct {
 
 gk_status gk_spill_file_add(gk_spill_file *spill, const void *data, size_t size, gk_error *error);
 
+/* Writes what is pending, so that the file can be read. */
+gk_status gk_spill_file_flush(gk_spill_file *spill, gk_error *error);
+
 /* Ends the writing, and sets `map`. */
 gk_status gk_spill_file_map(gk_spill_file *spill, gk_error *error);
 

@@ -105,3 +105,12 @@ const char *gk_system_temp_dir(void) {
     const char *folder = secure_getenv("TMPDIR");
     return folder && *folder ? folder : "/var/tmp";
 }
+
+bool gk_system_has_avx2(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+#else
+    return false;
+#endif
+}

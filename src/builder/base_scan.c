@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "builder/bases.h"
 #include "builder/edges/record.h"
+#include "builder/row_buffer.h"
 #include "builder/vertices/feed.h"
 #include "store/encoding/adjacency.h"
 #include "store/scan/reader.h"
@@ -31,6 +32,7 @@ typedef struct {
     gk_buf cells;
     gk_buf bytes;
     gk_error *error;
+    gk_row_buffer vertices;
 } scan_task;
 
 static gk_status number_names(base_job *job, gk_dictionary_id id, gk_error *error) {
@@ -58,12 +60,9 @@ static gk_status prepare(base_job *job, gk_error *error) {
 
 static gk_status start_task(scan_task *own, const base_job *job, const gk_task *task) {
     gk_budget *budget = &job->builder->workspace.budget;
-    *own = (scan_task){job,
-                       &job->builder->workers[task->worker],
-                       NULL,
-                       {.budget = budget},
-                       {.budget = budget},
-                       task->error};
+    *own = (scan_task){job, &job->builder->workers[task->worker], .cells.budget = budget,
+                       .bytes.budget = budget, .error = task->error};
+    gk_row_buffer_init(&own->vertices, own->worker);
     if (!gk_buf_room(&own->cells, 0) || !gk_buf_room(&own->bytes, 0))
         return gk_fail_memory(task->error, budget);
     gk_status status = gk_reader_open(job->store, &own->reader, task->error);
@@ -73,6 +72,8 @@ static gk_status start_task(scan_task *own, const base_job *job, const gk_task *
 }
 
 static gk_status end_task(scan_task *own, gk_status status, uint64_t done) {
+    if (!status) status = gk_row_buffer_flush(&own->vertices, own->error);
+    gk_row_buffer_release(&own->vertices);
     gk_reader_close(own->reader);
     gk_buf_release(&own->cells);
     gk_buf_release(&own->bytes);
@@ -120,10 +121,11 @@ static gk_status feed_vertex(scan_task *own, gk_id id) {
                             job->numbers[GK_LABELS], &own->cells, own->error);
     add_shared_labels(own, space, entry);
     if (!status) status = gk_buf_check(&own->cells, own->error);
-    return status
-               ? status
-               : gk_feed_vertex(own->worker, entry, (gk_origin){GK_BASE_ROW, job->number},
-                                gk_buf_bytes(&own->bytes), gk_buf_bytes(&own->cells), own->error);
+    return status ? status
+                  : gk_row_buffer_add(&own->vertices, &(gk_row_kind){.ends[0].space = entry},
+                                      (gk_origin){GK_BASE_ROW, job->number},
+                                      (gk_bytes[2]){gk_buf_bytes(&own->bytes)},
+                                      gk_buf_bytes(&own->cells), own->error);
 }
 
 static gk_id end_of_task(const base_job *job, const gk_task *task) {
@@ -140,31 +142,29 @@ static gk_status feed_vertices(void *context, const gk_task *task) {
     return end_task(&own, status, end - first);
 }
 
-/* Appends the new ids of a batch of vertices to `cells`. */
-static gk_status find_ids(scan_task *own, gk_id first, size_t count) {
+/* Appends to `cells` the new ids of a batch of vertices, which are all of one key space. */
+static gk_status find_ids(scan_task *own, const gk_key_space *space, gk_id first, size_t count) {
     const gk_builder *builder = own->job->builder;
-    const gk_schema *schema = gk_store_schema(own->job->store);
-    gk_probes batch = {.count = count};
+    const gk_space_entry *entry =
+        own->job->spaces[space - gk_store_schema(own->job->store)->key_spaces];
+    gk_bytes keys[GK_BATCH_ROWS];
+    gk_id ids[GK_BATCH_ROWS];
     gk_status status = GK_OK;
     own->bytes.size = 0;
     for (size_t i = 0; !status && i < count; i++) {
-        const gk_key_space *space = gk_schema_key_space_of(schema, first + i);
         size_t start = own->bytes.size;
         status = add_key(own, space, first + i);
-        batch.probes[i].key.size = own->bytes.size - start;
-        batch.probes[i].key_space =
-            builder->registry.spaces.ranks[own->job->spaces[space - schema->key_spaces]->number];
+        keys[i].size = own->bytes.size - start;
     }
     uint8_t *out = gk_buf_extend(&own->cells, count * builder->id_size);
     if (status || !out) return status ? status : gk_fail_memory(own->error, own->cells.budget);
-    for (size_t i = 0, at = 0; i < count; at += batch.probes[i++].key.size)
-        batch.probes[i].key.data = own->bytes.data + at;
-    for (unsigned stage = 0; stage < GK_LOOKUP_STAGES; stage++)
-        gk_lookup_find(&builder->lookup, &batch, stage);
+    for (size_t i = 0, at = 0; i < count; at += keys[i++].size)
+        keys[i].data = own->bytes.data + at;
+    gk_lookup_find(&builder->lookup, builder->registry.spaces.ranks[entry->number],
+                   (gk_key_vector){NULL, keys}, gk_select_all(count), ids);
     for (size_t i = 0; i < count; i++) {
-        if (batch.probes[i].vertex == GK_NO_VERTEX)
-            return gk_fail_malformed(own->error, own->reader->keys.table);
-        out = gk_store_number(out, batch.probes[i].vertex, builder->id_size);
+        if (ids[i] == GK_NO_VERTEX) return gk_fail_malformed(own->error, own->reader->keys.table);
+        out = gk_store_number(out, ids[i], builder->id_size);
     }
     return GK_OK;
 }
@@ -175,8 +175,13 @@ static gk_status renumber_vertices(void *context, const gk_task *task) {
     gk_id end = end_of_task(job, task);
     scan_task own;
     gk_status status = start_task(&own, job, task);
-    for (gk_id id = first; !status && id < end; id += GK_PROBE_BATCH)
-        status = find_ids(&own, id, gk_min(end - id, GK_PROBE_BATCH));
+    for (gk_id id = first; !status && id < end;) {
+        enum { KEYS_AT_ONCE = 128 };
+        const gk_key_space *space = gk_schema_key_space_of(gk_store_schema(job->store), id);
+        size_t count = gk_min(gk_min(end, space->first + space->count) - id, KEYS_AT_ONCE);
+        status = find_ids(&own, space, id, count);
+        id += count;
+    }
     if (!status)
         status = gk_temp_file_write(&job->file, gk_buf_bytes(&own.cells),
                                     first * job->builder->id_size, task->error);

@@ -3,21 +3,23 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "builder/bad_rows/problem_list.h"
+#include "builder/bad_rows/rejects.h"
 #include "builder/base_scan.h"
 #include "builder/bases.h"
 #include "builder/edges/write.h"
 #include "builder/internal.h"
 #include "builder/publish.h"
-#include "builder/report/problem_list.h"
-#include "builder/report/rejects.h"
 #include "builder/vertices/similar_keys.h"
 #include "builder/vertices/write.h"
 
 static void init_worker(gk_worker *worker, gk_builder *builder) {
     gk_budget *budget = &builder->workspace.budget;
     worker->builder = builder;
-    for (size_t i = 0; i < GK_LOOKUP_STAGES; i++)
-        worker->batches[i].bytes.budget = budget;
+    const gk_tuning *tuning = &builder->workspace.tuning;
+    worker->implied =
+        (gk_key_filter){budget, tuning->directory / tuning->workers, .seed = builder->lookup.seed};
+    worker->spooled.budget = budget;
     worker->scratch.budget = worker->facts.budget = budget;
     worker->keys = gk_resize(budget, NULL, GK_CHUNK_ROWS * sizeof(gk_bytes));
     worker->cells = gk_resize(budget, NULL, GK_CHUNK_ROWS * sizeof(gk_bytes));
@@ -30,8 +32,8 @@ static void init_worker(gk_worker *worker, gk_builder *builder) {
 static void release_worker(gk_worker *worker) {
     for (gk_sorter_id id = 0; id < GK_SORTERS; id++)
         gk_sink_release(&worker->sinks[id]);
-    for (size_t i = 0; i < GK_LOOKUP_STAGES; i++)
-        gk_buf_release(&worker->batches[i].bytes);
+    gk_key_filter_release(&worker->implied);
+    gk_buf_release(&worker->spooled);
     gk_buf_release(&worker->scratch);
     gk_buf_release(&worker->facts);
     gk_free(worker->keys);
@@ -51,7 +53,6 @@ static void copy_bases(gk_bases *bases, gk_arena *arena) {
 static bool init(gk_builder *builder) {
     gk_workspace *workspace = &builder->workspace;
     unsigned workers = workspace->tuning.workers;
-    builder->properties.budget = builder->row.budget = &workspace->budget;
     copy_bases(&builder->options.bases, &workspace->arena);
     builder->workers = gk_arena_alloc(&workspace->arena, workers, sizeof *builder->workers);
     for (unsigned i = 0; builder->workers && i < workers; i++)
@@ -123,8 +124,7 @@ void gk_builder_free(gk_builder *builder) {
     gk_atomic_file_release(&builder->store_file);
     gk_atomic_file_release(&builder->rejects);
     gk_report_free(builder->report ? &builder->report->report : NULL);
-    gk_buf_release(&builder->properties);
-    gk_buf_release(&builder->row);
+    if (builder->inserter) builder->release_inserter(builder->inserter);
     gk_buf_release(&builder->source_paths);
     gk_workspace_release(&builder->workspace);
     gk_free(builder);
@@ -156,6 +156,8 @@ uint64_t gk_builder_skipped_edges(const gk_builder *builder, size_t file) {
 
 gk_status gk_build_vertices(gk_builder *builder, gk_error *error) {
     gk_status status = gk_bases_feed_vertices(builder, error);
+    for (unsigned i = 0; i < builder->workspace.tuning.workers; i++)
+        gk_key_filter_release(&builder->workers[i].implied);
     if (!status) status = gk_sinks_close(builder, GK_SPOOL, error);
     if (!status) status = gk_vertices_write(builder, error);
     if (!status) status = gk_similar_keys_report(&builder->lookup, builder->report, error);
@@ -200,8 +202,7 @@ static gk_status sum_workers(gk_builder *builder, gk_error *error) {
 }
 
 gk_status gk_build_edges(gk_builder *builder, gk_error *error) {
-    gk_status status = gk_edges_flush(builder, error);
-    if (!status) status = gk_edges_write(builder, error);
+    gk_status status = gk_edges_write(builder, error);
     if (!status) status = gk_problems_report(builder, error);
     return status ? status : sum_workers(builder, error);
 }

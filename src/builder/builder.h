@@ -6,9 +6,9 @@
 #ifndef GK_BUILDER_BUILDER_H
 #define GK_BUILDER_BUILDER_H
 
+#include "builder/bad_rows/problem.h"
 #include "builder/edges/resolve.h"
-#include "builder/report.h"
-#include "builder/report/problem.h"
+#include "builder/owned_report.h"
 #include "builder/vertices/feed.h"
 #include "sort/workspace.h"
 

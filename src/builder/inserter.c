@@ -6,16 +6,44 @@
 #include "builder/bases.h"
 #include "builder/builder.h"
 #include "builder/internal.h"
+#include "builder/row_buffer.h"
 #include "value/validate.h"
 
-static gk_status usable(const gk_builder *builder, gk_error *error) {
-    return builder->closed
+typedef struct {
+    gk_buf properties;
+    gk_buf row;
+    gk_row_buffer inserted;
+    bool closed;
+} inserter;
+
+static inserter *own(const gk_builder *builder) {
+    return builder->inserter;
+}
+
+static void release_inserter(void *context) {
+    inserter *state = context;
+    gk_buf_release(&state->properties);
+    gk_buf_release(&state->row);
+    gk_row_buffer_release(&state->inserted);
+    gk_free(state);
+}
+
+static gk_status usable(gk_builder *builder, gk_error *error) {
+    gk_budget *budget = &builder->workspace.budget;
+    if (!builder->inserter) {
+        builder->inserter = gk_alloc(budget, 1, sizeof(inserter));
+        if (!builder->inserter) return gk_fail_memory(error, budget);
+        builder->release_inserter = release_inserter;
+        own(builder)->properties.budget = own(builder)->row.budget = budget;
+        gk_row_buffer_init(&own(builder)->inserted, builder->workers);
+    }
+    return own(builder)->closed
                ? gk_fail(error, GK_INVALID, "the builder has finished or failed; free it")
                : GK_OK;
 }
 
 static gk_status outcome(gk_builder *builder, gk_status status) {
-    builder->closed |= status && status != GK_INVALID;
+    if (own(builder) && status && status != GK_INVALID) own(builder)->closed = true;
     return status;
 }
 
@@ -89,7 +117,7 @@ static int compare_properties(const void *a, const void *b) {
 /* Leaves a sorted copy in the builder. */
 static gk_status sort_properties(gk_builder *builder, const gk_property *properties, size_t count,
                                  const gk_key_space *space, gk_error *error) {
-    gk_property *sorted = gk_buf_array(&builder->properties, count, sizeof *sorted);
+    gk_property *sorted = gk_buf_array(&own(builder)->properties, count, sizeof *sorted);
     gk_status status = sorted ? GK_OK : gk_fail_memory(error, &builder->workspace.budget);
     for (size_t i = 0; !status && i < count; i++) {
         sorted[i] = properties[i];
@@ -105,14 +133,14 @@ static gk_status sort_properties(gk_builder *builder, const gk_property *propert
 }
 
 static gk_status add_cells(gk_builder *builder, gk_dictionary_id names, gk_error *error) {
-    const gk_property *sorted = GK_ITEMS(gk_property, &builder->properties);
-    for (size_t i = 0; i < GK_LENGTH(gk_property, &builder->properties); i++) {
+    const gk_property *sorted = GK_ITEMS(gk_property, &own(builder)->properties);
+    for (size_t i = 0; i < GK_LENGTH(gk_property, &own(builder)->properties); i++) {
         uint16_t name;
         if (sorted[i].value.type == GK_NULL) continue;
         gk_status status =
             gk_registry_name(&builder->registry, names, gk_bytes_of(sorted[i].name), &name, error);
         if (status) return status;
-        gk_cell_add_value(&builder->row, name, &sorted[i].value);
+        gk_cell_add_value(&own(builder)->row, name, &sorted[i].value);
     }
     return GK_OK;
 }
@@ -124,9 +152,9 @@ static gk_status add_labels(gk_builder *builder, const gk_new_vertex *vertex,
         gk_status status = gk_registry_name(&builder->registry, GK_LABELS,
                                             gk_bytes_of(vertex->labels[i]), &label, error);
         if (status) return status;
-        gk_feed_label(&builder->row, start, space, label);
+        gk_feed_label(&own(builder)->row, start, space, label);
     }
-    return gk_buf_check(&builder->row, error);
+    return gk_buf_check(&own(builder)->row, error);
 }
 
 static gk_status check_vertex(gk_builder *builder, const gk_new_vertex *vertex,
@@ -142,8 +170,8 @@ static gk_status check_vertex(gk_builder *builder, const gk_new_vertex *vertex,
 }
 
 static gk_origin start_row(gk_builder *builder) {
-    gk_buf_reset(&builder->row, GK_MIB);
-    gk_buf_room(&builder->row, GK_ORIGIN_SIZE);
+    gk_buf_reset(&own(builder)->row, GK_MIB);
+    gk_buf_room(&own(builder)->row, GK_ORIGIN_SIZE);
     return (gk_origin){++builder->report->report.rows, 0};
 }
 
@@ -151,15 +179,16 @@ static gk_status add_vertex(gk_builder *builder, const gk_new_vertex *vertex, gk
     const gk_space_entry *space;
     gk_status status = check_vertex(builder, vertex, &space, error);
     if (status) return status;
-    gk_buf *row = &builder->row;
+    gk_buf *row = &own(builder)->row;
     gk_origin origin = start_row(builder);
     gk_feed_key(row, &space->space, vertex->key, origin);
     size_t key_size = row->size;
     status = add_cells(builder, GK_VERTEX_PROPERTIES, error);
     if (!status) status = add_labels(builder, vertex, space, key_size, error);
     if (status) return status;
-    return gk_feed_vertex(builder->workers, space, origin, (gk_bytes){row->data, key_size},
-                          gk_bytes_after(gk_buf_bytes(row), key_size), error);
+    return gk_row_buffer_add(&own(builder)->inserted, &(gk_row_kind){.ends[0].space = space},
+                             origin, (gk_bytes[2]){{row->data, key_size}},
+                             gk_bytes_after(gk_buf_bytes(row), key_size), error);
 }
 
 gk_status gk_builder_add_vertex(gk_builder *builder, const gk_new_vertex *vertex, gk_error *error) {
@@ -188,7 +217,7 @@ static gk_status add_edge(gk_builder *builder, const gk_new_edge *edge, gk_error
     if (edge->type) gk_bases_edge_type(builder->options.bases, edge->type, &usual);
     if (!status) status = gk_registry_type(&builder->registry, &usual, &type, error);
     if (status) return status;
-    gk_buf *row = &builder->row;
+    gk_buf *row = &own(builder)->row;
     gk_origin origin = start_row(builder);
     gk_key_add(row, &ends[0].space->space, edge->from.key);
     size_t middle = row->size;
@@ -197,10 +226,9 @@ static gk_status add_edge(gk_builder *builder, const gk_new_edge *edge, gk_error
     status = add_cells(builder, GK_EDGE_PROPERTIES, error);
     if (!status) status = gk_buf_check(row, error);
     if (status) return status;
-    ends[0].key = (gk_bytes){row->data, middle};
-    ends[1].key = (gk_bytes){row->data + middle, keys - middle};
-    return gk_feed_edge(builder->workers, type, origin, ends,
-                        gk_bytes_after(gk_buf_bytes(row), keys), error);
+    gk_bytes both[2] = {{row->data, middle}, {row->data + middle, keys - middle}};
+    return gk_row_buffer_add(&own(builder)->inserted, &(gk_row_kind){type, {ends[0], ends[1]}},
+                             origin, both, gk_bytes_after(gk_buf_bytes(row), keys), error);
 }
 
 gk_status gk_builder_add_edge(gk_builder *builder, const gk_new_edge *edge, gk_error *error) {
@@ -211,7 +239,8 @@ gk_status gk_builder_add_edge(gk_builder *builder, const gk_new_edge *edge, gk_e
 gk_status gk_builder_finish(gk_builder *builder, gk_report **report, gk_error *error) {
     if (report) *report = NULL;
     gk_status status = usable(builder, error);
-    builder->closed = true;
+    if (own(builder)) own(builder)->closed = true;
+    if (!status) status = gk_row_buffer_flush(&own(builder)->inserted, error);
     if (!status) status = gk_build_vertices(builder, error);
     if (!status) status = gk_build_edges(builder, error);
     return status ? status : gk_build_publish(builder, report, error);

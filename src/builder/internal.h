@@ -6,14 +6,15 @@
  *                                                                        \-> INCOMING --> in
  *
  * The names in capitals are sorters. Bad rows go to one of their own, and so are reported in input
- * order. In records, a key space, an edge type or an index is a number of GK_NUMBER bytes. */
+ * order. */
 #ifndef GK_BUILDER_INTERNAL_H
 #define GK_BUILDER_INTERNAL_H
 
 #include "builder/front_end.h"
+#include "builder/lookup/key_filter.h"
 #include "builder/lookup/key_lookup.h"
+#include "builder/owned_report.h"
 #include "builder/registry.h"
-#include "builder/report.h"
 #include "sort/sorted_scan.h"
 #include "store/catalog/statistics.h"
 #include "store/container/writer.h"
@@ -21,43 +22,27 @@
 
 typedef enum {
     GK_VERTICES, /* key: key space, key. value: origin, cells; none if only an edge names it */
-    GK_SPOOL,    /* edges that must wait for the lookup: see edges/resolve.c */
+    GK_SPOOL,    /* edges that must wait for the lookup: see edges/spool.h */
     GK_HASHES,   /* see lookup/key_lookup.h */
     GK_ENTRIES,  /* key: index, entry */
     GK_OUTGOING, /* key: from, type, to, identity if unique. value: origin if unique, cells */
     GK_INCOMING, /* key: to, type, from, edge id */
-    GK_PROBLEMS, /* see report/problem.c */
+    GK_PROBLEMS, /* see bad_rows/problem.c */
     GK_SORTERS,
 } gk_sorter_id;
 
-enum { GK_NUMBER = 2 };
+/* The bytes that the number of a key space, an edge type or an index takes in a record. */
+enum { GK_NUMBER_SIZE = 2 };
 
 _Static_assert((int)GK_GROUP_RECORDS == (int)GK_CHUNK_ROWS,
                "a group of records is encoded as one chunk");
-
-/* An edge, apart from the keys of its ends. */
-typedef struct {
-    gk_origin origin;
-    uint16_t type;
-    bool unique;
-    bool may_lack[2];    /* either end */
-    uint8_t matching[2]; /* gk_matching */
-    gk_bytes identity;   /* of a unique edge */
-    gk_bytes cells;
-} gk_edge_body;
-
-typedef struct {
-    gk_probes ends; /* two for each edge */
-    gk_edge_body bodies[GK_PROBE_BATCH / 2];
-    gk_buf bytes; /* what those two point into */
-} gk_edge_batch;
 
 /* All that one thread changes. */
 struct gk_worker {
     gk_builder *builder;
     gk_sink sinks[GK_SORTERS];
-    gk_edge_batch batches[GK_LOOKUP_STAGES]; /* a ring: one filling, the others in the lookup */
-    unsigned filling;
+    gk_key_filter implied; /* the keys of the vertices that edges have implied */
+    gk_buf spooled;        /* a page of the spool, while its edges are resolved */
     gk_buf scratch;
     gk_buf facts;   /* of a problem */
     gk_bytes *keys; /* GK_CHUNK_ROWS each, for the group being encoded */
@@ -88,10 +73,8 @@ struct gk_builder {
     const gk_front_end *front_end;
     gk_owned_report *report;
 
-    /* The rest is the batch inserter's. */
-    gk_buf properties;
-    gk_buf row;
-    bool closed;
+    void *inserter; /* the state of inserter.c, once a program has called that */
+    void (*release_inserter)(void *inserter);
 };
 
 /* Opens a sorter and every worker's sink into it. */
@@ -106,13 +89,14 @@ gk_status gk_encode_sorted(gk_builder *builder, gk_sorter_id id, gk_scan_options
 /* Returns the key space of a record in GK_VERTICES, once the registry is ranked. */
 static inline gk_space_entry *gk_record_key_space(const gk_builder *builder,
                                                   const gk_record *record) {
-    return gk_name_table_ranked(&builder->registry.spaces, gk_load_number(record->data, GK_NUMBER));
+    return gk_name_table_ranked(&builder->registry.spaces,
+                                gk_load_number(record->data, GK_NUMBER_SIZE));
 }
 
 /* Returns the type of a record in GK_OUTGOING, once the registry is ranked. */
 static inline const gk_type_entry *gk_record_edge_type(const gk_builder *builder,
                                                        const gk_record *record) {
-    size_t rank = gk_load_number(record->data + builder->id_size, GK_NUMBER);
+    size_t rank = gk_load_number(record->data + builder->id_size, GK_NUMBER_SIZE);
     return gk_name_table_ranked(&builder->registry.tables[GK_EDGE_TYPES], rank);
 }
 

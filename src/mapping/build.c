@@ -33,10 +33,10 @@ static gk_status check_not_empty(const gk_load *load, const gk_load_source *sour
 static gk_status try_source(gk_load *load, gk_load_source *source, gk_error *error) {
     gk_status status = gk_load_source_init(load, source, error);
     for (size_t i = 0; !status && !source->first_schema && i < source->file_count; i++) {
-        gk_csv_file csv;
+        gk_source_reader *reader;
         status =
-            gk_load_open_file(load, source->first_file + i, &csv, &source->first_schema, error);
-        gk_csv_close(&csv);
+            gk_load_open_file(load, source->first_file + i, &reader, &source->first_schema, error);
+        gk_source_close(reader);
     }
     gk_binding binding = {0};
     if (!status) status = check_not_empty(load, source, error);
@@ -47,54 +47,57 @@ static gk_status try_source(gk_load *load, gk_load_source *source, gk_error *err
 
 static gk_status prepare(gk_load *load, gk_locator *locator, const char *path,
                          const gk_build_options *options, gk_error *error) {
-    size_t count = load->mapping->source_count;
-    load->sources = gk_arena_alloc(&load->arena, count, sizeof *load->sources);
-    if (!load->sources) return gk_fail_memory(error, NULL);
-    for (size_t i = 0; i < count; i++)
-        load->sources[i].plan = &load->mapping->sources[i];
-    gk_status status = gk_load_find_files(load, path, options, error);
-    if (!status) status = gk_builder_open(path, options, &load->builder, error);
+    gk_status status = gk_builder_open(path, options, &load->builder, error);
     if (status) return status;
     load->workspace = gk_builder_workspace(load->builder);
     load->budget = &load->workspace->budget;
     load->report = gk_builder_report(load->builder);
-    load->scanner = load->workspace->tuning.portable ? gk_scanner_portable() : gk_scanner_best();
     gk_locator_attach(locator, load);
-    status = gk_load_copy_pipes(load, error);
-    for (size_t i = 0; !status && i < count; i++)
+    if (!load->all_keys) status = gk_load_copy_pipes(load, error);
+    for (size_t i = 0; !status && i < load->mapping->source_count; i++)
         status = try_source(load, &load->sources[i], error);
     return status ? status : gk_load_declare(load, error);
 }
 
-static void release(gk_load *load) {
-    for (size_t i = 0; load->sources && i < load->mapping->source_count; i++)
+static gk_status build(gk_load *load, const char *path, const gk_build_options *options,
+                       gk_report **report, gk_error *error) {
+    gk_locator locator = {0};
+    gk_status status = prepare(load, &locator, path, options, error);
+    if (!status) status = gk_load_pass(load, true, error);
+    if (!status) status = gk_build_vertices(load->builder, error);
+    if (!status) status = gk_load_pass(load, false, error);
+    if (!status) status = gk_build_edges(load->builder, error);
+    if (!status && locator.failure.status) status = (*error = locator.failure).status;
+    if (!status) status = gk_check_reference_types(load, error);
+    if (!status) status = gk_load_summarize(load, error);
+    if (!status) status = gk_build_publish(load->builder, report, error);
+    gk_locator_release(&locator);
+    for (size_t i = 0; i < load->mapping->source_count; i++)
         gk_load_source_release(&load->sources[i]);
-    for (size_t i = 0; i < load->file_count; i++)
-        gk_input_release(&load->files[i].input);
-    gk_temp_file_close(&load->item_lines);
-    gk_free(load->files);
     gk_builder_free(load->builder);
-    gk_arena_release(&load->arena);
-    pthread_mutex_destroy(&load->lock);
+    return status;
 }
 
 gk_status gk_mapping_build(const gk_mapping *mapping, const char *path,
                            const gk_build_options *options, gk_report **report, gk_error *error) {
-    gk_load load = {
-        .mapping = mapping, .item_lines = GK_TEMP_FILE_INIT, .lock = PTHREAD_MUTEX_INITIALIZER};
-    gk_locator locator = {0};
+    gk_load load = {.mapping = mapping, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (report) *report = NULL;
     gk_build_options chosen = options ? *options : (gk_build_options){0};
     if (mapping->bases.count) chosen.bases = mapping->bases;
-    gk_status status = prepare(&load, &locator, path, &chosen, error);
-    if (!status) status = gk_load_pass(&load, true, error);
-    if (!status) status = gk_build_vertices(load.builder, error);
-    if (!status) status = gk_load_pass(&load, false, error);
-    if (!status) status = gk_build_edges(load.builder, error);
-    if (!status) status = gk_check_reference_types(&load, error);
-    if (!status) status = gk_load_summarize(&load, error);
-    if (!status) status = gk_build_publish(load.builder, report, error);
-    gk_locator_release(&locator);
-    release(&load);
+    load.sources = gk_arena_alloc(&load.arena, mapping->source_count, sizeof *load.sources);
+    for (size_t i = 0; load.sources && i < mapping->source_count; i++)
+        load.sources[i].plan = &mapping->sources[i];
+    gk_status status = load.sources ? gk_load_find_files(&load, path, &chosen, error)
+                                    : gk_fail_memory(error, NULL);
+    if (!status) status = build(&load, path, &chosen, report, error);
+    if (status == GK_CANCELLED && load.needs_all_keys) {
+        load.all_keys = true;
+        status = build(&load, path, &chosen, report, error);
+    }
+    for (size_t i = 0; i < load.file_count; i++)
+        gk_input_release(&load.files[i].input);
+    gk_free(load.files);
+    gk_arena_release(&load.arena);
+    pthread_mutex_destroy(&load.lock);
     return status;
 }

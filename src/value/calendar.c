@@ -15,11 +15,6 @@ int gk_month_length(int64_t year, int month) {
     return lengths[month - 1] + (month == 2 && leap);
 }
 
-bool gk_civil_exists(gk_civil date) {
-    return date.year >= 0 && date.year <= 9999 && date.month >= 1 && date.month <= 12 &&
-           date.day >= 1 && (date.day <= 28 || date.day <= gk_month_length(date.year, date.month));
-}
-
 /* Returns the number of days in a 400-year cycle that come before one of its years. */
 static uint32_t days_before(uint32_t year) {
     return year * 365 + year / 4 - year / 100 + year / 400;

@@ -24,7 +24,10 @@ static inline int64_t gk_floor_remainder(int64_t n, int64_t divisor) {
 int gk_month_length(int64_t year, int month);
 
 /* Returns whether the date exists and lies in the years 0 to 9999. */
-bool gk_civil_exists(gk_civil date);
+static inline bool gk_civil_exists(gk_civil date) {
+    return date.year >= 0 && date.year <= 9999 && date.month >= 1 && date.month <= 12 &&
+           date.day >= 1 && (date.day <= 28 || date.day <= gk_month_length(date.year, date.month));
+}
 
 int64_t gk_days_from_civil(gk_civil date);
 gk_civil gk_civil_from_days(int64_t days);

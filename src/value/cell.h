@@ -53,21 +53,23 @@ static inline size_t gk_payload_store_word(uint8_t *at, gk_type_code code, uint6
     return code == GK_FLOAT ? 8 : (gk_bit_width(word) + 7) / 8;
 }
 
-static inline void gk_cell_add_word(gk_buf *out, uint16_t name, gk_type_code code, uint64_t word) {
-    uint8_t *at = gk_buf_room(out, 12);
-    if (!at) return;
+/* These two write a cell and return its end. The memory and the payload need GK_SLACK. */
+static inline uint8_t *gk_cell_store_word(uint8_t *at, uint16_t name, gk_type_code code,
+                                          uint64_t word) {
     size_t size = gk_payload_store_word(at + 4, code, word);
-    *gk_cell_store_tag(at, name, code) = (uint8_t)size;
-    gk_buf_end_at(out, at + 4 + size);
+    gk_store32(at, name | (uint32_t)code << 16 | (uint32_t)size << 24);
+    return at + 4 + size;
 }
 
-/* Appends a cell with a string. The text needs GK_SLACK. */
-static inline void gk_cell_add_text(gk_buf *out, uint16_t name, gk_bytes text) {
-    uint8_t *at = gk_buf_room(out, 3 + GK_VARINT_MAX + text.size);
-    if (at)
-        gk_buf_end_at(
-            out, gk_copy_padded(gk_store_varint(gk_cell_store_tag(at, name, GK_STRING), text.size),
-                                text));
+static inline uint8_t *gk_cell_store_padded(uint8_t *at, uint16_t name, gk_type_code code,
+                                            gk_bytes payload) {
+    return gk_copy_padded(gk_store_varint(gk_cell_store_tag(at, name, code), payload.size),
+                          payload);
+}
+
+static inline void gk_cell_add_word(gk_buf *out, uint16_t name, gk_type_code code, uint64_t word) {
+    uint8_t *at = gk_buf_room(out, 12);
+    if (at) gk_buf_end_at(out, gk_cell_store_word(at, name, code, word));
 }
 
 /* Writes a cell at `at`, and returns its end. */

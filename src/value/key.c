@@ -22,7 +22,7 @@ static void add_integer(gk_buf *out, int64_t integer) {
 
 static void add_float(gk_buf *out, double real) {
     uint64_t bits = gk_float_bits(real);
-    gk_buf_add64_big(out, bits & GK_SIGN_BIT ? ~bits : bits ^ GK_SIGN_BIT);
+    gk_buf_add64_big(out, gk_key_word(GK_FLOAT, bits));
 }
 
 void gk_key_add_part(gk_buf *out, const gk_value *value, bool last) {

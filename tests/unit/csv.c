@@ -80,7 +80,8 @@ static void read_with_scanner(const gk_scanner *scanner, size_t chunk_size, gk_b
     gk_input input;
     gk_csv_file file;
     gk_csv_layout layout;
-    gk_csv_chunk chunk = {0};
+    gk_text_chunk text = {0};
+    gk_csv_chunk chunk = {.text = &text};
     gk_csv_rows rows;
     gk_csv_rows_init(&rows, NULL);
     assert_ok(gk_input_init(&input, "t.csv", &error));
@@ -96,9 +97,10 @@ static void read_with_scanner(const gk_scanner *scanner, size_t chunk_size, gk_b
         }
     }
     gk_csv_rows_release(&rows);
-    gk_csv_chunk_release(&chunk);
+    gk_buf_release(&text.bytes);
+    gk_buf_release(&chunk.marks);
     gk_csv_layout_release(&layout);
-    gk_csv_close(&file);
+    gk_chunker_close(&file.text);
 }
 
 TEST(any_chunks_and_either_scanner_read_what_libcsv_does) {

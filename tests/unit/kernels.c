@@ -59,54 +59,70 @@ static uint64_t clustered_word(uint64_t *seed) {
     return below(seed, 400) ? ((uint64_t)1 << 63) + below(seed, 5000) : chance(seed);
 }
 
+/* Ids with small gaps, and a crowd in the middle. */
+static uint64_t narrow_word(uint64_t *seed) {
+    return 1000 + (below(seed, 8) ? below(seed, 3000000) : 70000 + below(seed, 200));
+}
+
+static size_t sort_distinct(uint64_t *words, size_t count) {
+    size_t kept = 0;
+    qsort(words, count, sizeof *words, compare_words);
+    for (size_t i = 0; i < count; i++)
+        if (kept == 0 || words[i] != words[kept - 1]) words[kept++] = words[i];
+    return kept;
+}
+
 TEST(the_batched_search_finds_what_a_scan_does) {
-    uint64_t (*const kinds[])(uint64_t *) = {chance, random_word, clustered_word};
-    enum { MOST = 2000, SEARCHES = GK_PROBE_BATCH };
+    uint64_t (*const kinds[])(uint64_t *) = {chance, random_word, clustered_word, narrow_word};
+    enum { MOST = 2000, SEARCHES = 70 };
     uint64_t seed = 4;
+    size_t tagged = 0;
     for (int round = 0; round < 3000; round++) {
-        uint64_t words[MOST];
-        gk_radix_probe climbs[SEARCHES];
-        gk_radix_index ladder;
-        size_t count = below(&seed, round % 2 ? 12 : MOST);
+        uint64_t words[MOST], values[SEARCHES], positions[SEARCHES], found[SEARCHES];
+        gk_radix_index index;
+        size_t count = below(&seed, round % 3 ? MOST : 12);
         for (size_t i = 0; i < count; i++)
-            words[i] = kinds[round % 3](&seed);
-        qsort(words, count, sizeof *words, compare_words);
-        assert_true(gk_radix_index_build(&ladder, words, count, 0, 1 + below(&seed, MOST), NULL));
+            words[i] = kinds[round % 4](&seed);
+        count = sort_distinct(words, count);
+        gk_radix_options options = {0, below(&seed, 20 * MOST), round % 5 == 0};
+        assert_true(gk_radix_index_build(&index, words, count, options, NULL));
+        tagged += index.tags != NULL;
         for (size_t i = 0; i < SEARCHES; i++)
-            climbs[i] = (gk_radix_probe){
-                &ladder, .word = count && i % 2 ? words[below(&seed, count)] : random_word(&seed)};
-        if (count) climbs[0].word = words[below(&seed, 2) ? 0 : count - 1];
-        gk_radix_probes_start(climbs, SEARCHES);
-        gk_radix_probes_narrow(climbs, SEARCHES);
-        gk_radix_probes_finish(climbs, SEARCHES);
+            values[i] = count && i % 4
+                            ? words[below(&seed, count)] + (i % 4 == 1) * (1U << below(&seed, 20))
+                            : random_word(&seed);
+        if (count) values[0] = words[below(&seed, 2) ? 0 : count - 1];
+        gk_radix_index_search(&index, values, SEARCHES, positions);
+        gk_radix_index_find(&index, values, SEARCHES, 7, found);
         for (size_t i = 0; i < SEARCHES; i++) {
             size_t expected = 0;
-            while (expected < count && words[expected] < climbs[i].word)
+            while (expected < count && words[expected] < values[i])
                 expected++;
-            assert_int_equal(climbs[i].low, expected);
+            assert_int_equal(positions[i], expected);
+            assert_int_equal(found[i], expected < count && words[expected] == values[i]
+                                           ? 7 + expected
+                                           : UINT64_MAX);
         }
-        gk_radix_index_release(&ladder, NULL);
+        gk_radix_index_release(&index, NULL);
     }
+#ifdef __SSE2__
+    assert_true(tagged > 100);
+#endif
 }
 
 TEST(far_keys_do_not_widen_the_search_for_the_others) {
     enum { COUNT = 4096, FEW = COUNT / 100 };
     uint64_t words[COUNT];
-    gk_radix_index ladder;
+    gk_radix_index index;
     for (size_t i = 0; i < COUNT; i++)
         words[i] = ((uint64_t)1 << 40) + 2 * i;
     words[0] = 0;
     words[COUNT - 1] = UINT64_MAX;
-    assert_true(gk_radix_index_build(&ladder, words, COUNT, 0, COUNT / 4, NULL));
-    for (size_t i = 1; i < COUNT; i++) {
-        gk_radix_probe climb = {&ladder, .word = words[i - 1] + 1};
-        gk_radix_probes_start(&climb, 1);
-        gk_radix_probes_narrow(&climb, 1);
-        assert_in_range(climb.size, 0, FEW);
-        gk_radix_probes_finish(&climb, 1);
-        assert_int_equal(climb.low, i);
-    }
-    gk_radix_index_release(&ladder, NULL);
+    assert_true(
+        gk_radix_index_build(&index, words, COUNT, (gk_radix_options){.memory = COUNT}, NULL));
+    for (size_t slot = 0; slot < index.slots; slot++)
+        assert_in_range(index.directory[slot + 1] - index.directory[slot], 0, FEW);
+    gk_radix_index_release(&index, NULL);
 }
 
 TEST(packed_integers_come_back_at_every_width) {

@@ -1,7 +1,8 @@
 /* An error that names a file and a line of input records them as its place too. */
 #include <stdio.h>
 
-#include "source/csv/row_reader.h"
+#include "source/csv/source.h"
+#include "source/json/source.h"
 #include "unit.h"
 
 static void assert_fails_at(const char *text, bool json, uint64_t line) {
@@ -10,15 +11,20 @@ static void assert_fails_at(const char *text, bool json, uint64_t line) {
     fputs(text, file);
     fclose(file);
 
-    gk_csv_options options = {.dialect = {.quote = '"', .escape = GK_NO_BYTE}, .json_items = json};
-    if (json) gk_csv_options_for_lines(&options);
+    gk_source_options options = {
+        json ? gk_json_source() : gk_csv_source(), .scanner = gk_scanner_best(),
+        .csv.dialect = {.quote = '"', .escape = GK_NO_BYTE}, .json_items = json};
     gk_error error;
     gk_input input;
-    gk_csv_reader reader = {0};
+    gk_source_reader *reader;
+    gk_source_cursor cursor;
+    gk_source_cursor_init(&cursor, NULL);
     assert_ok(gk_input_init(&input, "input.txt", &error));
-    assert_int_equal(gk_csv_reader_open(&reader, &input, &options, NULL, &error), GK_BAD_DATA);
-    gk_csv_reader_close(&reader);
-
+    gk_status status = gk_source_open(&options, &input, &reader, &error);
+    if (!status) status = gk_source_take(reader, &cursor, 1024, &error);
+    assert_int_equal(status, GK_BAD_DATA);
+    gk_source_cursor_release(&cursor);
+    gk_source_close(reader);
     char prefix[64];
     snprintf(prefix, sizeof prefix, "input.txt:%d: ", (int)line);
     assert_memory_equal(error.message, prefix, strlen(prefix));

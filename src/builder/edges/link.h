@@ -1,12 +1,13 @@
-/* Links the edges with an end that is not just one vertex: none has its key, or several have its
- * value. */
+/* Handles the edges with an end that matches no vertex, or several. */
 #ifndef GK_BUILDER_EDGES_LINK_H
 #define GK_BUILDER_EDGES_LINK_H
 
-#include "builder/internal.h"
+#include "builder/edges/end.h"
+#include "builder/edges/record.h"
 
-/* Adds, skips or rejects an edge whose two probes, from `at` on, did not each give one vertex. */
-gk_status gk_edge_link(gk_worker *worker, const gk_edge_body *edge, const gk_probes *batch,
-                       size_t at, gk_error *error);
+/* Adds, skips or rejects the edge in a row. `found` has the vertex of each end that matched just
+ * one. */
+gk_status gk_edge_link(gk_worker *worker, const gk_edge_body *edge, const gk_end given[static 2],
+                       size_t row, const gk_id found[static 2], gk_error *error);
 
 #endif

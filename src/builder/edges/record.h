@@ -4,6 +4,15 @@
 
 #include "builder/internal.h"
 
+/* An edge, apart from its ends. */
+typedef struct {
+    gk_origin origin;
+    uint16_t type;
+    bool unique;
+    gk_bytes identity; /* of a unique edge */
+    gk_bytes cells;
+} gk_edge_body;
+
 static inline size_t gk_edge_buckets(const gk_builder *builder) {
     return (builder->catalog.schema.vertices >> builder->id_shift) + 1;
 }
@@ -24,10 +33,10 @@ static inline gk_edge_sink gk_edge_sink_of(gk_worker *worker, gk_sorter_id sorte
 static inline uint8_t *gk_edge_record(gk_edge_sink to, gk_id vertex, size_t type, gk_id neighbour,
                                       size_t more_key, size_t value_size, gk_error *error) {
     size_t id_size = to.id_size;
-    uint8_t *at = gk_sink_add(to.sink, vertex >> to.id_shift, 2 * id_size + GK_NUMBER + more_key,
-                              value_size, error);
+    uint8_t *at = gk_sink_add(to.sink, vertex >> to.id_shift,
+                              2 * id_size + GK_NUMBER_SIZE + more_key, value_size, error);
     if (!at) return NULL;
-    at = gk_store_number(at, vertex << 8 * GK_NUMBER | type, id_size + GK_NUMBER);
+    at = gk_store_number(at, vertex << 8 * GK_NUMBER_SIZE | type, id_size + GK_NUMBER_SIZE);
     return gk_store_number(at, neighbour, id_size);
 }
 

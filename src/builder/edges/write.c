@@ -17,7 +17,8 @@ static inline gk_bytes cells_of(const gk_builder *builder, const gk_record *reco
 static void rank_edge(const void *context, uint8_t *data, const gk_record *record) {
     const gk_builder *builder = context;
     uint8_t *type = data + builder->id_size;
-    uint16_t rank = builder->registry.tables[GK_EDGE_TYPES].ranks[gk_load_number(type, GK_NUMBER)];
+    uint16_t rank =
+        builder->registry.tables[GK_EDGE_TYPES].ranks[gk_load_number(type, GK_NUMBER_SIZE)];
     gk_store16(type, __builtin_bswap16(rank));
     gk_bytes cells = cells_of(builder, record);
     gk_registry_rank_cells(&builder->registry, GK_EDGE_PROPERTIES, data + (cells.data - data),
@@ -26,9 +27,9 @@ static void rank_edge(const void *context, uint8_t *data, const gk_record *recor
 
 /* In GK_INCOMING, `from` is the edge's end. */
 static inline gk_edge_triple load_triple(const gk_record *record, size_t id_size) {
-    uint64_t head = gk_load_number(record->data, id_size + GK_NUMBER);
-    return (gk_edge_triple){head >> 8 * GK_NUMBER, head & UINT16_MAX,
-                            gk_load_number(record->data + id_size + GK_NUMBER, id_size)};
+    uint64_t head = gk_load_number(record->data, id_size + GK_NUMBER_SIZE);
+    return (gk_edge_triple){head >> 8 * GK_NUMBER_SIZE, head & UINT16_MAX,
+                            gk_load_number(record->data + id_size + GK_NUMBER_SIZE, id_size)};
 }
 
 /* Returns the part of a group, from `done` on, that one chunk takes. */
@@ -96,7 +97,7 @@ static void encode_in_chunk(const write_job *job, gk_buf *output, gk_record_grou
         list.slots[i] = triple.from * types + triple.type;
         list.neighbours[i] = triple.to;
         list.ids[i] =
-            gk_load_number(chunk.records[i].data + 2 * id_size + GK_NUMBER, job->edge_id_size);
+            gk_load_number(chunk.records[i].data + 2 * id_size + GK_NUMBER_SIZE, job->edge_id_size);
     }
     gk_adjacency_encode(output, GK_TABLE_IN, &list);
 }

@@ -10,7 +10,7 @@
 
 #define INDEXED ((uint64_t)1 << 47)
 
-enum { ID_SIZE = 6, KEYS_PER_SLOT = 2 };
+enum { ID_SIZE = 6, AHEAD = 16 };
 
 void gk_lookup_init(gk_lookup *lookup, gk_workspace *workspace) {
     *lookup = (gk_lookup){workspace, .seed = gk_system_random()};
@@ -168,12 +168,13 @@ static gk_status map_files(gk_lookup *lookup, gk_error *error) {
 
 static bool build_index(gk_lookup *lookup, size_t number, gk_lookup_file file, uint64_t first,
                         uint64_t count, uint64_t ignored) {
-    size_t most = lookup->workspace->tuning.directory / sizeof(uint32_t);
-    size_t keys_per_slot =
-        gk_max(KEYS_PER_SLOT, (lookup->schema->vertices + lookup->hash_count) / most + 1);
+    const gk_tuning *tuning = &lookup->workspace->tuning;
+    double share = (double)count / (double)(lookup->schema->vertices + lookup->hash_count + 1);
+    gk_radix_options options = {ignored, (size_t)(share * (double)tuning->directory),
+                                tuning->portable};
     const uint64_t *words = (const uint64_t *)(const void *)lookup->maps[file].data + first;
-    return gk_radix_index_build(&lookup->indexes[number], words, count, ignored,
-                                count / keys_per_slot + 1, &lookup->workspace->budget);
+    return gk_radix_index_build(&lookup->indexes[number], words, count, options,
+                                &lookup->workspace->budget);
 }
 
 gk_status gk_lookup_seal(gk_lookup *lookup, gk_error *error) {
@@ -206,74 +207,27 @@ void gk_lookup_visit(const gk_lookup *lookup, void (*visit)(void *context, gk_id
     }
 }
 
-/* Compares the key with every entry that has its hash. */
-static inline gk_id match(const gk_lookup *lookup, const gk_probe *probe,
-                          const gk_radix_probe *search, uint64_t mask) {
-    const gk_key_space *space = &lookup->schema->key_spaces[probe->key_space];
-    const uint64_t *words = search->index->words;
-    for (size_t i = search->low; i < search->index->count && (words[i] & ~mask) == search->word;
-         i++) {
-        const uint8_t *entry = lookup->maps[GK_HEAP_FILE].data + (words[i] & mask);
-        gk_id id = gk_load_number(entry, ID_SIZE);
-        if (gk_padded_equal(gk_load_sized(entry + ID_SIZE), probe->key) &&
-            id - space->first < space->count)
-            return id;
-    }
-    return GK_NO_VERTEX;
-}
-
 static const gk_radix_index *hash_index(const gk_lookup *lookup) {
     return &lookup->indexes[lookup->index_count - 1];
 }
 
-__attribute__((flatten)) static void start(const gk_lookup *lookup, gk_probes *batch) {
-    uint64_t mask = offset_mask(lookup);
-    for (size_t i = 0, count = batch->count; i < count; i++) {
-        const gk_probe *probe = &batch->probes[i];
-        const gk_radix_index *own = &lookup->indexes[probe->key_space];
-        batch->searches[i].index = own->words ? own : hash_index(lookup);
-        batch->searches[i].word = own->words
-                                      ? gk_load64_big(probe->key.data)
-                                      : hash_key(lookup, probe->key_space, probe->key) & ~mask;
-    }
-    gk_radix_probes_start(batch->searches, batch->count);
-}
-
-/* A word that is the key gives the id; one that is a hash gives the entry to fetch. */
-static void read_words(const gk_lookup *lookup, gk_probes *batch) {
-    const gk_radix_index *hashes = hash_index(lookup);
-    uint64_t mask = offset_mask(lookup);
-    gk_radix_probes_finish(batch->searches, batch->count);
-    for (size_t i = 0, count = batch->count; i < count; i++) {
-        const gk_radix_probe *search = &batch->searches[i];
-        gk_probe *probe = &batch->probes[i];
-        uint64_t found = search->index->words[search->low]; /* past the end lies GK_SLACK */
-        if (search->index == hashes) {
-            const uint8_t *entry = lookup->maps[GK_HEAP_FILE].data + (found & mask);
-            __builtin_prefetch(entry);
-            __builtin_prefetch(entry + ID_SIZE + probe->key.size);
-        } else {
-            bool equal = search->low < search->index->count && found == search->word;
-            probe->vertex = equal ? lookup->schema->key_spaces[probe->key_space].first + search->low
-                                  : GK_NO_VERTEX;
-        }
-    }
-}
-
-gk_matches gk_lookup_matches(const gk_lookup *lookup, const gk_probes *batch, size_t at) {
-    return (gk_matches){lookup, &batch->probes[at], batch->searches[at], NULL, 0};
+gk_matches gk_lookup_matches(const gk_lookup *lookup, size_t key_space, gk_bytes value) {
+    gk_matches matches = {lookup, key_space, value,
+                          .hash = hash_key(lookup, key_space, value) & ~offset_mask(lookup)};
+    gk_radix_index_search(hash_index(lookup), &matches.hash, 1, &matches.position);
+    return matches;
 }
 
 bool gk_matches_next_piece(gk_matches *matches) {
+    const gk_radix_index *hashes = hash_index(matches->lookup);
     uint64_t mask = offset_mask(matches->lookup);
-    gk_radix_probe *search = &matches->search;
-    while (search->low < search->index->count &&
-           (search->index->words[search->low] & ~mask) == search->word) {
+    while (matches->position < hashes->count &&
+           (hashes->words[matches->position] & ~mask) == matches->hash) {
         const uint8_t *entry =
-            matches->lookup->maps[GK_HEAP_FILE].data + (search->index->words[search->low++] & mask);
+            matches->lookup->maps[GK_HEAP_FILE].data + (hashes->words[matches->position++] & mask);
         gk_bytes value = gk_load_sized(entry + ID_SIZE);
-        if (gk_load_number(entry, ID_SIZE) != (INDEXED | matches->probe->key_space) ||
-            !gk_bytes_equal(value, matches->probe->key))
+        if (gk_load_number(entry, ID_SIZE) != (INDEXED | matches->key_space) ||
+            !gk_bytes_equal(value, matches->value))
             continue;
         gk_bytes ids = gk_load_sized(value.data + value.size);
         matches->ids = ids.data;
@@ -294,23 +248,61 @@ static gk_id only_match(gk_matches matches) {
     return matches.left || gk_matches_next_piece(&matches) ? GK_NO_VERTEX : id;
 }
 
-static void read_entries(const gk_lookup *lookup, gk_probes *batch) {
-    const gk_radix_index *hashes = hash_index(lookup);
+/* Compares a key with every entry that has its hash. */
+GK_INLINE gk_id match_key(const gk_radix_index *hashes, const uint8_t *heap, uint64_t mask,
+                          const gk_key_space *space, gk_bytes key, uint64_t hash, size_t position) {
+    for (; position < hashes->count && (hashes->words[position] & ~mask) == hash; position++) {
+        const uint8_t *entry = heap + (hashes->words[position] & mask);
+        gk_id id = gk_load_number(entry, ID_SIZE);
+        if (gk_padded_equal(gk_load_sized(entry + ID_SIZE), key) &&
+            id - space->first < space->count)
+            return id;
+    }
+    return GK_NO_VERTEX;
+}
+
+__attribute__((flatten)) static void find_by_hash(const gk_lookup *lookup, size_t key_space,
+                                                  const gk_bytes *keys, gk_selection selection,
+                                                  gk_id *vertices) {
+    gk_radix_index hashes = *hash_index(lookup);
+    const uint8_t *heap = lookup->maps[GK_HEAP_FILE].data;
+    const gk_key_space *space =
+        key_space < lookup->schema->key_space_count ? &lookup->schema->key_spaces[key_space] : NULL;
     uint64_t mask = offset_mask(lookup);
-    for (size_t i = 0, count = batch->count; i < count; i++) {
-        gk_probe *probe = &batch->probes[i];
-        if (batch->searches[i].index != hashes) continue;
-        probe->vertex = probe->key_space < lookup->schema->key_space_count
-                            ? match(lookup, probe, &batch->searches[i], mask)
-                            : only_match(gk_lookup_matches(lookup, batch, i));
+    uint64_t wanted[GK_BATCH_ROWS];
+    for (size_t i = 0; i < selection.count; i++)
+        wanted[i] = hash_key(lookup, key_space, keys[selection.rows[i]]) & ~mask;
+    gk_radix_index_search(hash_index(lookup), wanted, selection.count, vertices);
+    for (size_t step = 0; step < selection.count + AHEAD; step++) {
+        size_t i = step;
+        if (i < selection.count) {
+            /* Past the last word lies GK_SLACK. */
+            const uint8_t *entry = heap + (hashes.words[vertices[i]] & mask);
+            __builtin_prefetch(entry);
+            __builtin_prefetch(entry + ID_SIZE + keys[selection.rows[i]].size);
+        }
+        if ((i -= AHEAD) >= selection.count) continue;
+        gk_bytes key = keys[selection.rows[i]];
+        vertices[i] =
+            space
+                ? match_key(&hashes, heap, mask, space, key, wanted[i], vertices[i])
+                : only_match((gk_matches){lookup, key_space, key, wanted[i], vertices[i], NULL, 0});
     }
 }
 
-void gk_lookup_find(const gk_lookup *lookup, gk_probes *batch, unsigned stage) {
-    switch (stage) {
-    case 0: start(lookup, batch); break;
-    case 1: gk_radix_probes_narrow(batch->searches, batch->count); break;
-    case 2: read_words(lookup, batch); break;
-    default: read_entries(lookup, batch); break;
+void gk_lookup_find(const gk_lookup *lookup, size_t key_space, gk_key_vector keys,
+                    gk_selection selection, gk_id *vertices) {
+    _Static_assert((int)GK_BATCH_ROWS <= (int)GK_RADIX_BATCH, "a batch is searched for at once");
+    const gk_radix_index *own = &lookup->indexes[key_space];
+    uint64_t words[GK_BATCH_ROWS];
+    if (selection.count == 0) return;
+    if (!own->words) {
+        find_by_hash(lookup, key_space, keys.bytes, selection, vertices);
+        return;
     }
+    bool is_whole = keys.words && selection.rows[selection.count - 1] == selection.count - 1;
+    for (size_t i = 0; !is_whole && i < selection.count; i++)
+        words[i] = gk_key_vector_word(keys, selection.rows[i]);
+    gk_radix_index_find(own, is_whole ? keys.words : words, selection.count,
+                        lookup->schema->key_spaces[key_space].first, vertices);
 }

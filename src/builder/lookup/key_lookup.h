@@ -10,6 +10,7 @@
 #ifndef GK_BUILDER_LOOKUP_KEY_LOOKUP_H
 #define GK_BUILDER_LOOKUP_KEY_LOOKUP_H
 
+#include "builder/elements.h"
 #include "builder/lookup/radix_index.h"
 #include "graphkiln/schema.h"
 #include "sort/sorter.h"
@@ -65,37 +66,25 @@ gk_status gk_lookup_seal(gk_lookup *lookup, gk_error *error);
 void gk_lookup_visit(const gk_lookup *lookup, void (*visit)(void *context, gk_id id, gk_bytes key),
                      void *context);
 
-typedef struct {
-    gk_bytes key; /* with GK_SLACK */
-    size_t key_space;
-    gk_id vertex; /* the result; GK_NO_VERTEX unless there is just one */
-} gk_probe;
-
-typedef struct {
-    size_t count;
-    gk_probe probes[GK_PROBE_BATCH];
-    gk_radix_probe searches[GK_PROBE_BATCH];
-} gk_probes;
-
-enum { GK_LOOKUP_STAGES = 4 };
-
-/* Takes probes through one stage; after the last they have their vertices. Each stage prefetches
- * for the next, so the caller should do other work in between. */
-void gk_lookup_find(const gk_lookup *lookup, gk_probes *batch, unsigned stage);
+/* Gives the vertex of each selected key, in the order of the selection. It is GK_NO_VERTEX unless
+ * there is just one. */
+void gk_lookup_find(const gk_lookup *lookup, size_t key_space, gk_key_vector keys,
+                    gk_selection selection, gk_id *vertices);
 
 /* A cursor over the vertices that have an index's value. They come in pieces, each of which
  * ascends. */
 typedef struct {
     const gk_lookup *lookup;
-    const gk_probe *probe;
-    gk_radix_probe search; /* `low` moves on from piece to piece */
+    size_t key_space;
+    gk_bytes value;
+    uint64_t hash;
+    uint64_t position; /* among the hashes */
     const uint8_t *ids;
     size_t left;
 } gk_matches;
 
-/* Returns the cursor for a probe of an index that has had all its stages. It starts before the
- * first piece. */
-gk_matches gk_lookup_matches(const gk_lookup *lookup, const gk_probes *batch, size_t at);
+/* Returns a cursor that stands before the first piece. */
+gk_matches gk_lookup_matches(const gk_lookup *lookup, size_t key_space, gk_bytes value);
 bool gk_matches_next_piece(gk_matches *matches);
 gk_id gk_matches_take(gk_matches *matches);
 

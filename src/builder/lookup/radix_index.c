@@ -1,15 +1,23 @@
 #include "builder/lookup/radix_index.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "base/huge_alloc.h"
 
-/* A search ends with three steps over this many words, whatever is left, and so never branches. */
-enum { LAST_STRETCH = 7 };
+enum {
+    /* A search ends with three steps over this many words, whatever is left, and so never branches.
+     */
+    LAST_STRETCH = 7,
+    WORDS_PER_SLOT = 2,
+    TAG_BITS = 16,
+    TAGS_COMPARED = 16,
+    TAGS_PER_SLOT = 4, /* at least, and less than twice as many: a slot then rarely has too many */
+    AHEAD = 24,        /* searches between a prefetch and its use */
+};
 
-static size_t directory_size(const gk_radix_index *index) {
-    return (index->slots + 1) * sizeof *index->directory;
-}
-
-static inline size_t slot_of(const gk_radix_index *index, uint64_t word) {
+GK_INLINE size_t slot_of(const gk_radix_index *index, uint64_t word) {
     uint64_t distance = word > index->least ? word - index->least : 0;
     return gk_min(distance >> index->shift, index->slots - 1);
 }
@@ -21,106 +29,195 @@ static size_t count_outliers(const uint64_t *words, size_t count) {
     return words[count - 1 - few] - words[few] < (words[count - 1] - words[0]) / 4 ? few : 0;
 }
 
+static void choose_slots(gk_radix_index *index, uint64_t range, unsigned least_shift, size_t most) {
+    index->shift = least_shift;
+    while (index->shift < 63 && range >> index->shift >= most)
+        index->shift++;
+    index->slots = (range >> index->shift) + 1;
+}
+
+/* Chooses the slots for tags, and returns whether those fit. */
+static bool choose_tags(gk_radix_index *index, uint64_t range, gk_radix_options options) {
+#ifndef __SSE2__
+    options.portable = true;
+#endif
+    choose_slots(index, range, 0, index->count / TAGS_PER_SLOT);
+    if (index->shift > TAG_BITS && range >> TAG_BITS < index->count)
+        choose_slots(index, range, TAG_BITS, index->count);
+    return !options.portable && !options.ignored && !index->granule && index->shift <= TAG_BITS &&
+           index->slots * sizeof(uint32_t) + index->count * sizeof(uint16_t) <= options.memory;
+}
+
 bool gk_radix_index_build(gk_radix_index *index, const uint64_t *words, size_t count,
-                          uint64_t ignored, size_t slots, gk_budget *budget) {
+                          gk_radix_options options, gk_budget *budget) {
     *index = (gk_radix_index){.words = words, .count = count};
     if (count <= LAST_STRETCH) return true;
     size_t outliers = count_outliers(words, count);
-    index->least = words[outliers] & ~ignored;
-    uint64_t range = words[count - 1 - outliers] - index->least;
-    index->shift = gk_bit_width(ignored);
+    index->least = words[outliers] & ~options.ignored;
     index->granule = gk_bit_width(count >> 32);
-    while (index->shift < 63 && range >> index->shift >= slots)
-        index->shift++;
-    index->slots = (range >> index->shift) + 1;
-    size_t size = directory_size(index);
-    uint32_t *directory = index->directory =
-        size >= GK_HUGE_PAGE ? gk_huge_alloc(budget, size) : gk_alloc(budget, size, 1);
+    uint64_t range = words[count - 1 - outliers] - index->least;
+    bool tagged = choose_tags(index, range, options);
+    if (!tagged)
+        choose_slots(index, range, gk_bit_width(options.ignored),
+                     gk_min(count / WORDS_PER_SLOT, options.memory / sizeof(uint32_t)) + 1);
+    index->size = (index->slots + 1) * sizeof(uint32_t) +
+                  (tagged ? (count + TAGS_COMPARED) * sizeof(uint16_t) : 0);
+    uint32_t *directory = index->directory = index->size >= GK_HUGE_PAGE
+                                                 ? gk_huge_alloc(budget, index->size)
+                                                 : gk_alloc(budget, index->size, 1);
     if (!directory) return false;
-    /* First where each slot's words end, if it has any; then the gaps are filled. */
+    /* Each slot first gets the end of its words, if it has any. Then the gaps are filled. */
+    gk_radix_index own = *index;
     for (size_t i = 0; i < count; i++)
-        directory[slot_of(index, words[i]) + 1] = (uint32_t)((i + 1) >> index->granule);
-    for (size_t slot = 1; slot <= index->slots; slot++)
+        directory[slot_of(&own, words[i]) + 1] = (uint32_t)((i + 1) >> own.granule);
+    for (size_t slot = 1; slot <= own.slots; slot++)
         directory[slot] =
             directory[slot] > directory[slot - 1] ? directory[slot] : directory[slot - 1];
+    if (!tagged) return true;
+    uint16_t *tags = index->tags = (uint16_t *)(directory + own.slots + 1);
+    for (size_t i = 0; i < count; i++)
+        tags[i] = (uint16_t)(words[i] - own.least);
     return true;
 }
 
 void gk_radix_index_release(gk_radix_index *index, gk_budget *budget) {
-    if (directory_size(index) >= GK_HUGE_PAGE)
-        gk_huge_free(budget, (gk_bytes){(uint8_t *)index->directory, directory_size(index)});
+    if (index->size >= GK_HUGE_PAGE)
+        gk_huge_free(budget, (gk_bytes){(uint8_t *)index->directory, index->size});
     else
         gk_free(index->directory);
     *index = (gk_radix_index){0};
 }
 
-void gk_radix_probes_start(gk_radix_probe *searches, size_t count) {
-    for (gk_radix_probe *search = searches; search < searches + count; search++) {
-        const gk_radix_index *index = search->index;
-        if (!index->directory) continue;
-        search->low = slot_of(index, search->word);
-        __builtin_prefetch(&index->directory[search->low]);
-    }
-}
-
-/* Sets what is left to search, and prefetches what the next step will read. */
-static inline void set_range(gk_radix_probe *search, size_t low, size_t size) {
-    const gk_radix_index *index = search->index;
-    search->size = size;
-    search->low = low = gk_min(low, index->count - LAST_STRETCH);
+/* Returns the start of what is left to search, and prefetches what the next step will read. */
+GK_INLINE size_t aim(const gk_radix_index *index, size_t low, size_t size) {
+    low = gk_min(low, index->count - LAST_STRETCH);
     __builtin_prefetch(&index->words[low]);
     __builtin_prefetch(&index->words[low + gk_max(size / 2, LAST_STRETCH - 1)]);
+    return low;
 }
 
-void gk_radix_probes_narrow(gk_radix_probe *searches, size_t count) {
-    for (gk_radix_probe *search = searches; search < searches + count; search++) {
-        const gk_radix_index *index = search->index;
-        search->size = 0;
-        if (!index->directory) continue;
-        const uint32_t *slot = &index->directory[search->low];
-        size_t low = (size_t)slot[0] << index->granule;
-        set_range(search, low,
-                  gk_min((((size_t)slot[1] + 1) << index->granule) - 1, index->count) - low);
-    }
+GK_INLINE size_t finish(const uint64_t *words, size_t low, uint64_t value) {
+    low += (size_t)(words[low + 3] < value) * 4;
+    low += (size_t)(words[low + 1] < value) * 2;
+    return low + (words[low] < value);
 }
 
-static inline void halve(gk_radix_probe *search) {
-    size_t half = search->size / 2;
-    bool above = search->index->words[search->low + half] < search->word;
-    set_range(search, search->low + (above ? search->size - half : 0), half);
-}
-
-static inline void finish(gk_radix_probe *search) {
-    const gk_radix_index *index = search->index;
-    size_t low = 0;
-    if (index->directory) {
-        low = search->low;
-        low += (size_t)(index->words[low + 3] < search->word) * 4;
-        low += (size_t)(index->words[low + 1] < search->word) * 2;
-        low += index->words[low] < search->word;
-    } else {
-        for (size_t i = 0; i < index->count; i++)
-            low += index->words[i] < search->word;
-    }
-    search->low = low;
-}
-
-/* Where keys crowd into one slot, the searches that are still wide take their steps in turn. */
-void gk_radix_probes_finish(gk_radix_probe *searches, size_t count) {
-    gk_radix_probe *wide[GK_PROBE_BATCH];
-    size_t left = 0;
-    for (gk_radix_probe *search = searches; search < searches + count; search++) {
-        if (search->size > LAST_STRETCH)
-            wide[left++] = search;
-        else
-            finish(search);
-    }
-    while (left) {
-        for (size_t i = left; i-- > 0;) {
-            halve(wide[i]);
-            if (wide[i]->size > LAST_STRETCH) continue;
-            finish(wide[i]);
-            wide[i] = wide[--left];
+/* Where words crowd into one slot, the searches that are still wide take their steps in turn. */
+static void finish_wide(const gk_radix_index *index, const uint64_t *values, uint64_t *lows,
+                        size_t *sizes, uint16_t *wide, size_t count) {
+    while (count) {
+        size_t left = 0;
+        for (size_t j = 0; j < count; j++) {
+            size_t i = wide[j];
+            if (sizes[i] <= LAST_STRETCH) {
+                lows[i] = finish(index->words, lows[i], values[i]);
+                continue;
+            }
+            size_t half = sizes[i] / 2;
+            bool above = index->words[lows[i] + half] < values[i];
+            lows[i] = aim(index, lows[i] + (above ? sizes[i] - half : 0), half);
+            sizes[i] = half;
+            wide[left++] = (uint16_t)i;
         }
+        count = left;
     }
+}
+
+static size_t count_below(const gk_radix_index *index, uint64_t value) {
+    size_t below = 0;
+    for (size_t i = 0; i < index->count; i++)
+        below += index->words[i] < value;
+    return below;
+}
+
+void gk_radix_index_search(const gk_radix_index *index, const uint64_t *values, size_t count,
+                           uint64_t *positions) {
+    gk_radix_index own = *index;
+    size_t sizes[GK_RADIX_BATCH];
+    uint16_t wide[GK_RADIX_BATCH];
+    size_t wide_count = 0;
+    for (size_t i = 0; !own.directory && i < count; i++)
+        positions[i] = count_below(&own, values[i]);
+    for (size_t step = 0; own.directory && step < count + 2 * AHEAD; step++) {
+        size_t i = step;
+        if (i < count) __builtin_prefetch(&own.directory[positions[i] = slot_of(&own, values[i])]);
+        if ((i -= AHEAD) < count) {
+            const uint32_t *slot = &own.directory[positions[i]];
+            size_t low = (size_t)slot[0] << own.granule;
+            sizes[i] = gk_min((((size_t)slot[1] + 1) << own.granule) - 1, own.count) - low;
+            positions[i] = aim(&own, low, sizes[i]);
+        }
+        if ((i -= AHEAD) >= count) continue;
+        if (sizes[i] <= LAST_STRETCH)
+            positions[i] = finish(own.words, positions[i], values[i]);
+        else
+            wide[wide_count++] = (uint16_t)i;
+    }
+    finish_wide(&own, values, positions, sizes, wide, wide_count);
+}
+
+static void find_among_words(const gk_radix_index *index, const uint64_t *values, size_t count,
+                             uint64_t first, uint64_t *found) {
+    gk_radix_index_search(index, values, count, found);
+    for (size_t i = 0; i < count; i++)
+        found[i] = found[i] < index->count && index->words[found[i]] == values[i] ? first + found[i]
+                                                                                  : UINT64_MAX;
+}
+
+#ifdef __SSE2__
+
+/* Returns where the tag first stands among TAGS_COMPARED others, or their number if it does not. */
+GK_INLINE size_t find_tag(const uint16_t *tags, uint16_t tag) {
+    __m128i wanted = _mm_set1_epi16((short)tag);
+    __m128i low = _mm_cmpeq_epi16(_mm_loadu_si128((const __m128i_u *)tags), wanted);
+    __m128i high = _mm_cmpeq_epi16(_mm_loadu_si128((const __m128i_u *)(tags + 8)), wanted);
+    return (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8(_mm_packs_epi16(low, high)) |
+                                 1U << TAGS_COMPARED);
+}
+
+/* Finds most values by their tags. It lists the others, and returns their number. The first and the
+ * last slot may hold far words too, whose tags prove nothing, so it leaves those alone. */
+static size_t find_by_tags(const gk_radix_index *index, const uint64_t *values, size_t count,
+                           uint64_t first, uint64_t *found, uint16_t *rest) {
+    gk_radix_index own = *index;
+    size_t rest_count = 0;
+    for (size_t step = 0; step < count + 2 * AHEAD; step++) {
+        size_t i = step;
+        if (i < count) {
+            size_t slot = (values[i] - own.least) >> own.shift;
+            found[i] = slot = slot < own.slots - 1 ? slot : 0;
+            __builtin_prefetch(&own.directory[slot]);
+        }
+        if ((i -= AHEAD) < count)
+            __builtin_prefetch(&own.tags[own.directory[found[i]] + TAGS_PER_SLOT]);
+        if ((i -= AHEAD) >= count) continue;
+        size_t slot = found[i];
+        size_t low = own.directory[slot];
+        size_t at = find_tag(own.tags + low, (uint16_t)(values[i] - own.least));
+        found[i] = first + low + at;
+        if (slot == 0 || at >= gk_min(own.directory[slot + 1] - low, TAGS_COMPARED))
+            rest[rest_count++] = (uint16_t)i;
+    }
+    return rest_count;
+}
+
+#endif
+
+void gk_radix_index_find(const gk_radix_index *index, const uint64_t *values, size_t count,
+                         uint64_t first, uint64_t *found) {
+#ifdef __SSE2__
+    if (index->tags) {
+        uint16_t rest[GK_RADIX_BATCH];
+        uint64_t rest_values[GK_RADIX_BATCH];
+        uint64_t rest_found[GK_RADIX_BATCH];
+        size_t rest_count = find_by_tags(index, values, count, first, found, rest);
+        for (size_t i = 0; i < rest_count; i++)
+            rest_values[i] = values[rest[i]];
+        if (rest_count) find_among_words(index, rest_values, rest_count, first, rest_found);
+        for (size_t i = 0; i < rest_count; i++)
+            found[rest[i]] = rest_found[i];
+        return;
+    }
+#endif
+    find_among_words(index, values, count, first, found);
 }

@@ -1,8 +1,12 @@
 /* Binary search in a large sorted array of words, for many values at once.
  *
- * A directory on the words' top bits narrows each search, usually to a few words. All the searches
- * take each stage together, and a stage prefetches what the next will read. Their cache misses
- * therefore overlap each other, and whatever the caller does between stages. */
+ * A directory on the words' top bits narrows each search, usually to a few words. The searches of a
+ * batch are pipelined: each step prefetches what a later one will read, so that their cache misses
+ * overlap.
+ *
+ * Where the directory leaves only 16 bits of a word undecided, as with most ids, those bits are
+ * also kept in an array of their own. It is a quarter of the size, and one vector compare searches
+ * it. */
 #ifndef GK_BUILDER_LOOKUP_RADIX_INDEX_H
 #define GK_BUILDER_LOOKUP_RADIX_INDEX_H
 
@@ -16,29 +20,31 @@ typedef struct {
     unsigned granule; /* shifts a position into 32 bits: 0 below 2^32 words */
     size_t slots;
     uint32_t *directory; /* where each slot's words start */
+    uint16_t *tags;      /* the low bits of each word, less the least; or NULL */
+    size_t size;         /* of the memory for those two */
 } gk_radix_index;
 
-/* Builds the directory, with about `slots` entries at most. The words need not be in order of their
- * `ignored` low bits, which must be 0 in what is searched for. Returns false when out of memory. */
+typedef struct {
+    /* The words need not be in order of these low bits, which must be 0 in what is searched for. */
+    uint64_t ignored;
+    size_t memory; /* It takes about this many bytes at most. */
+    bool portable; /* No vector instructions are used. */
+} gk_radix_options;
+
+/* Returns false when out of memory. */
 bool gk_radix_index_build(gk_radix_index *index, const uint64_t *words, size_t count,
-                          uint64_t ignored, size_t slots, gk_budget *budget);
+                          gk_radix_options options, gk_budget *budget);
 void gk_radix_index_release(gk_radix_index *index, gk_budget *budget);
 
-typedef struct {
-    const gk_radix_index *index;
-    uint64_t word;
-    size_t low; /* the result: the position of the first word that is not below it */
-    size_t size;
-} gk_radix_probe;
+enum { GK_RADIX_BATCH = 1024 };
 
-/* The number of searches in a batch. More would ask for more cache lines than a processor can fetch
- * together, and waste the other prefetches. Fewer would slow the searches that the directory leaves
- * wide. */
-enum { GK_PROBE_BATCH = 16 };
+/* Gives the position of the first word that is not below each of up to GK_RADIX_BATCH values. */
+void gk_radix_index_search(const gk_radix_index *index, const uint64_t *values, size_t count,
+                           uint64_t *positions);
 
-/* These are the three stages, for up to GK_PROBE_BATCH searches. */
-void gk_radix_probes_start(gk_radix_probe *searches, size_t count);
-void gk_radix_probes_narrow(gk_radix_probe *searches, size_t count);
-void gk_radix_probes_finish(gk_radix_probe *searches, size_t count);
+/* Gives `first` plus the position of each value among words that are all different, or UINT64_MAX
+ * if it is not there. */
+void gk_radix_index_find(const gk_radix_index *index, const uint64_t *values, size_t count,
+                         uint64_t first, uint64_t *found);
 
 #endif

@@ -1,8 +1,8 @@
 #include "builder/merge/merger.h"
 
+#include "builder/bad_rows/problem.h"
 #include "builder/internal.h"
 #include "builder/merge/collector.h"
-#include "builder/report/problem.h"
 
 typedef struct {
     uint32_t order; /* 1 for a label and 0 for a property, above the number of its name */
@@ -12,7 +12,7 @@ typedef struct {
     size_t offset; /* in the payloads */
     size_t size;
     size_t capacity;
-} slot;
+} merged_cell;
 
 typedef struct {
     bool of_edges;
@@ -20,9 +20,9 @@ typedef struct {
     gk_on_conflict on_conflict;
     bool collected; /* some property's values are in the collector */
     gk_buf key;
-    bool mentioned; /* Some record had a value: not only edges' ends name it. */
+    bool has_origin; /* It is false for a vertex that only edges have implied. */
     gk_origin first;
-    gk_buf slots; /* one for each property or label, in the order of cells */
+    gk_buf cells; /* one for each property or label, in the order of cells */
     gk_buf payloads;
     gk_collector collector;
     char padding[64]; /* keeps two workers off one cache line */
@@ -37,26 +37,26 @@ typedef struct {
 static void init_state(merger_state *merger, bool of_edges, gk_budget *budget) {
     *merger = (merger_state){.of_edges = of_edges,
                              .key.budget = budget,
-                             .slots.budget = budget,
+                             .cells.budget = budget,
                              .payloads.budget = budget};
     gk_collector_init(&merger->collector, budget);
 }
 
 static void release_state(merger_state *merger) {
     gk_buf_release(&merger->key);
-    gk_buf_release(&merger->slots);
+    gk_buf_release(&merger->cells);
     gk_buf_release(&merger->payloads);
     gk_collector_release(&merger->collector);
 }
 
-static gk_cell cell_in(const merger_state *merger, const slot *current) {
+static gk_cell cell_in(const merger_state *merger, const merged_cell *current) {
     return (gk_cell){(uint16_t)current->order,
                      current->code,
                      {merger->payloads.data + current->offset, current->size}};
 }
 
 /* A value that outgrows its room gets twice as much, so that many replacements waste little. */
-static bool store_cell(merger_state *merger, slot *current, gk_cell cell, gk_row_id row_id) {
+static bool store_cell(merger_state *merger, merged_cell *current, gk_cell cell, gk_row_id row_id) {
     if (cell.payload.size > current->capacity || !merger->payloads.data) {
         current->offset = merger->payloads.size;
         current->capacity = gk_max(cell.payload.size, 2 * current->capacity);
@@ -69,20 +69,20 @@ static bool store_cell(merger_state *merger, slot *current, gk_cell cell, gk_row
     return true;
 }
 
-static slot *insert_slot(merger_state *merger, size_t at, uint32_t order) {
-    size_t count = GK_LENGTH(slot, &merger->slots);
-    if (!gk_buf_extend(&merger->slots, sizeof(slot))) return NULL;
-    slot *added = GK_ITEMS(slot, &merger->slots) + at;
-    memmove(added + 1, added, (count - at) * sizeof(slot));
-    *added = (slot){.order = order};
+static merged_cell *insert_cell(merger_state *merger, size_t at, uint32_t order) {
+    size_t count = GK_LENGTH(merged_cell, &merger->cells);
+    if (!gk_buf_extend(&merger->cells, sizeof(merged_cell))) return NULL;
+    merged_cell *added = GK_ITEMS(merged_cell, &merger->cells) + at;
+    memmove(added + 1, added, (count - at) * sizeof(merged_cell));
+    *added = (merged_cell){.order = order};
     return added;
 }
 
 static gk_on_conflict rule_for(const merger_state *merger, const gk_builder *builder,
                                uint16_t name) {
     if (merger->of_edges) return merger->on_conflict;
-    const gk_space_entry *space = gk_name_table_ranked(&builder->registry.spaces,
-                                                       gk_load_number(merger->key.data, GK_NUMBER));
+    const gk_space_entry *space = gk_name_table_ranked(
+        &builder->registry.spaces, gk_load_number(merger->key.data, GK_NUMBER_SIZE));
     const char *property = builder->catalog.dictionaries[GK_VERTEX_PROPERTIES].names[name];
     for (size_t i = 0; i < space->exception_count; i++)
         if (strcmp(space->exceptions[i].property, property) == 0)
@@ -94,28 +94,29 @@ static gk_counts *counts_of(const merger_state *merger, gk_worker *worker) {
     return merger->of_edges ? &worker->edges : &worker->vertices;
 }
 
-static gk_status replace(merger_state *merger, slot *current, gk_cell cell, gk_row_id row_id,
+static gk_status replace(merger_state *merger, merged_cell *current, gk_cell cell, gk_row_id row_id,
                          gk_error *error) {
     current->collected = false;
     return store_cell(merger, current, cell, row_id) ? GK_OK
-                                                     : gk_fail_memory(error, merger->slots.budget);
+                                                     : gk_fail_memory(error, merger->cells.budget);
 }
 
 static bool is_empty_list(gk_cell cell) {
     return cell.code & GK_LIST && cell.payload.size == 0;
 }
 
-static gk_status collect(merger_state *merger, slot *current, gk_cell cell, gk_error *error) {
+static gk_status collect(merger_state *merger, merged_cell *current, gk_cell cell,
+                         gk_error *error) {
     bool added =
         (current->collected || gk_collector_add(&merger->collector, cell_in(merger, current))) &&
         gk_collector_add(&merger->collector, cell);
     current->collected = merger->collected = true;
-    return added ? GK_OK : gk_fail_memory(error, merger->slots.budget);
+    return added ? GK_OK : gk_fail_memory(error, merger->cells.budget);
 }
 
 /* A value from a base is no conflict: it stays under `first`, and is otherwise replaced or
  * collected. Once a row has given or confirmed it, it is that row's. */
-static gk_status resolve_conflict(merger_state *merger, gk_worker *worker, slot *current,
+static gk_status resolve_conflict(merger_state *merger, gk_worker *worker, merged_cell *current,
                                   gk_cell cell, gk_origin origin, gk_error *error) {
     gk_cell old = cell_in(merger, current);
     bool from_base = current->row_id == GK_BASE_ROW;
@@ -144,7 +145,7 @@ static gk_status resolve_conflict(merger_state *merger, gk_worker *worker, slot 
 static gk_status add_record(merger_state *merger, gk_worker *worker, gk_bytes value,
                             gk_error *error) {
     gk_origin origin = gk_origin_load(value.data);
-    bool again = merger->mentioned && merger->first.row_id != GK_BASE_ROW;
+    bool again = merger->has_origin && merger->first.row_id != GK_BASE_ROW;
     if (again && merger->on_conflict == GK_CONFLICT_REJECT) {
         gk_conflict repeat = {merger->of_edges, gk_buf_bytes(&merger->key),
                               .kept_row = merger->first.row_id};
@@ -152,22 +153,22 @@ static gk_status add_record(merger_state *merger, gk_worker *worker, gk_bytes va
         return gk_problem_add_conflict(worker, origin, &repeat, error);
     }
     if (!again) merger->first = origin;
-    merger->mentioned = true;
+    merger->has_origin = true;
     gk_status status = GK_OK;
     size_t at = 0;
-    for (gk_bytes cells = gk_cells_after_origin(value); !status && cells.size; at++) {
-        gk_cell cell = gk_cell_next(&cells);
+    for (gk_bytes rest = gk_cells_after_origin(value); !status && rest.size; at++) {
+        gk_cell cell = gk_cell_next(&rest);
         uint32_t order = (uint32_t)(cell.code == GK_LABEL) << 16 | cell.name;
-        slot *slots = GK_ITEMS(slot, &merger->slots);
-        while (at < GK_LENGTH(slot, &merger->slots) && slots[at].order < order)
+        merged_cell *cells = GK_ITEMS(merged_cell, &merger->cells);
+        while (at < GK_LENGTH(merged_cell, &merger->cells) && cells[at].order < order)
             at++;
-        if (at < GK_LENGTH(slot, &merger->slots) && slots[at].order == order) {
-            status = resolve_conflict(merger, worker, &slots[at], cell, origin, error);
+        if (at < GK_LENGTH(merged_cell, &merger->cells) && cells[at].order == order) {
+            status = resolve_conflict(merger, worker, &cells[at], cell, origin, error);
             continue;
         }
-        slot *added = insert_slot(merger, at, order);
+        merged_cell *added = insert_cell(merger, at, order);
         if (!added || !store_cell(merger, added, cell, origin.row_id))
-            status = gk_fail_memory(error, merger->slots.budget);
+            status = gk_fail_memory(error, merger->cells.budget);
     }
     return status;
 }
@@ -185,11 +186,11 @@ static gk_status add_records(void *context, size_t state, unsigned thread,
     const gk_record *records = run->records;
     if (!merger->open) {
         merger->open = true;
-        merger->mentioned = merger->collected = false;
+        merger->has_origin = merger->collected = false;
         merger->on_conflict = merger->of_edges
                                   ? gk_record_edge_type(set->builder, records)->on_conflict
                                   : gk_record_key_space(set->builder, records)->on_conflict;
-        merger->key.size = merger->slots.size = 0;
+        merger->key.size = merger->cells.size = 0;
         gk_buf_reset(&merger->payloads, GK_MIB);
         gk_buf_add_bytes(&merger->key, gk_record_key(records));
     }
@@ -202,8 +203,8 @@ static gk_status add_records(void *context, size_t state, unsigned thread,
 
 static bool take_lists(merger_state *merger) {
     bool taken = true;
-    for (size_t i = 0; taken && i < GK_LENGTH(slot, &merger->slots); i++) {
-        slot *current = &GK_ITEMS(slot, &merger->slots)[i];
+    for (size_t i = 0; taken && i < GK_LENGTH(merged_cell, &merger->cells); i++) {
+        merged_cell *current = &GK_ITEMS(merged_cell, &merger->cells)[i];
         gk_cell list = {(uint16_t)current->order, current->code | GK_LIST, {0}};
         if (current->collected)
             taken = gk_collector_take(&merger->collector, &list) &&
@@ -214,9 +215,9 @@ static bool take_lists(merger_state *merger) {
 }
 
 static size_t value_size(const merger_state *merger) {
-    size_t size = merger->mentioned ? GK_ORIGIN_SIZE : 0;
-    for (size_t i = 0; i < GK_LENGTH(slot, &merger->slots); i++)
-        size += gk_cell_size(GK_ITEMS(slot, &merger->slots)[i].size);
+    size_t size = merger->has_origin ? GK_ORIGIN_SIZE : 0;
+    for (size_t i = 0; i < GK_LENGTH(merged_cell, &merger->cells); i++)
+        size += gk_cell_size(GK_ITEMS(merged_cell, &merger->cells)[i].size);
     return size;
 }
 
@@ -233,9 +234,9 @@ static gk_status finish(void *context, size_t state, gk_arena *arena, gk_record 
     if (!at) return gk_fail_memory(error, arena->budget);
     *merged = (gk_record){at, (uint32_t)merger->key.size, (uint32_t)size};
     at = mempcpy(at, merger->key.data, merger->key.size);
-    if (merger->mentioned) at = gk_origin_store(at, merger->first);
-    for (size_t i = 0; i < GK_LENGTH(slot, &merger->slots); i++)
-        at = gk_cell_store(at, cell_in(merger, &GK_ITEMS(slot, &merger->slots)[i]));
+    if (merger->has_origin) at = gk_origin_store(at, merger->first);
+    for (size_t i = 0; i < GK_LENGTH(merged_cell, &merger->cells); i++)
+        at = gk_cell_store(at, cell_in(merger, &GK_ITEMS(merged_cell, &merger->cells)[i]));
     return GK_OK;
 }
 

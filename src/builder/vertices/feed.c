@@ -2,14 +2,30 @@
 
 #include "builder/internal.h"
 
-gk_status gk_feed_vertex(gk_worker *worker, const gk_space_entry *space, gk_origin origin,
-                         gk_bytes key, gk_bytes cells, gk_error *error) {
-    uint8_t *at = gk_sink_add(&worker->sinks[GK_VERTICES], 0, GK_NUMBER + key.size,
-                              GK_ORIGIN_SIZE + cells.size, error);
-    if (!at) return error->status;
-    at = gk_copy_padded(gk_store_number(at, space->number, GK_NUMBER), key);
-    gk_copy_padded(gk_origin_store(at, origin), cells);
-    worker->vertices.read++;
+/* Adds a record with a vertex's key. Returns where its value goes, or NULL. */
+GK_INLINE uint8_t *add_record(gk_sink *sink, uint16_t space, gk_key_vector keys, size_t row,
+                              size_t value_size, gk_error *error) {
+    uint8_t *at = gk_sink_add(sink, 0, GK_NUMBER_SIZE + (keys.words ? 8 : keys.bytes[row].size),
+                              value_size, error);
+    if (!at) return NULL;
+    at = gk_store_number(at, space, GK_NUMBER_SIZE);
+    return keys.words ? gk_store_number(at, keys.words[row], 8)
+                      : gk_copy_padded(at, keys.bytes[row]);
+}
+
+gk_status gk_feed_vertices(gk_worker *worker, const gk_space_entry *space, gk_key_vector keys,
+                           const gk_elements *vertices, gk_error *error) {
+    gk_elements own = *vertices;
+    for (size_t i = 0; i < own.selection.count; i++) {
+        size_t row = own.selection.rows[i];
+        gk_bytes cells = gk_element_cells(&own, row);
+        uint8_t *at = add_record(&worker->sinks[GK_VERTICES], space->number, keys, row,
+                                 GK_ORIGIN_SIZE + cells.size, error);
+        if (!at) return error->status;
+        at = gk_origin_store(at, gk_element_origin(&own, row));
+        if (cells.size) gk_copy_padded(at, cells);
+    }
+    worker->vertices.read += own.selection.count;
     return GK_OK;
 }
 
@@ -19,9 +35,12 @@ void gk_feed_label(gk_buf *cells, size_t start, const gk_space_entry *space, uin
     gk_cells_add_label(cells, start, label);
 }
 
-gk_status gk_feed_implied_vertex(gk_worker *worker, const gk_space_entry *space, gk_bytes key,
-                                 gk_error *error) {
-    uint8_t *at = gk_sink_add(&worker->sinks[GK_VERTICES], 0, GK_NUMBER + key.size, 0, error);
-    if (at) gk_copy_padded(gk_store_number(at, space->number, GK_NUMBER), key);
-    return at ? GK_OK : error->status;
+gk_status gk_feed_implied_vertices(gk_worker *worker, const gk_space_entry *space,
+                                   gk_key_vector keys, gk_selection selection, gk_error *error) {
+    uint16_t rows[GK_BATCH_ROWS];
+    size_t count = gk_key_filter_apply(&worker->implied, space->number, keys, selection, rows);
+    for (size_t i = 0; i < count; i++)
+        if (!add_record(&worker->sinks[GK_VERTICES], space->number, keys, rows[i], 0, error))
+            return error->status;
+    return GK_OK;
 }

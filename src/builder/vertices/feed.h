@@ -1,10 +1,8 @@
-/* Adds vertices to a build, from each thread through its own worker.
- *
- * Keys are as in value/key.h. Cells are as in value/cell.h, with the registry's numbers: the
- * properties in byte order of their names, and then the labels. Both need GK_SLACK. */
+/* Adds vertices to a build, from each thread through its own worker. */
 #ifndef GK_BUILDER_VERTICES_FEED_H
 #define GK_BUILDER_VERTICES_FEED_H
 
+#include "builder/elements.h"
 #include "builder/front_end.h"
 #include "builder/registry.h"
 #include "value/key.h"
@@ -20,14 +18,14 @@ static inline void gk_feed_key(gk_buf *out, const gk_key_space *space, const gk_
     if (at) gk_origin_store(at, origin);
 }
 
-gk_status gk_feed_vertex(gk_worker *worker, const gk_space_entry *space, gk_origin origin,
-                         gk_bytes key, gk_bytes cells, gk_error *error);
+gk_status gk_feed_vertices(gk_worker *worker, const gk_space_entry *space, gk_key_vector keys,
+                           const gk_elements *vertices, gk_error *error);
 
 /* Adds a label to a vertex's cells, which begin at `start`, unless its key space gives it. */
 void gk_feed_label(gk_buf *cells, size_t start, const gk_space_entry *space, uint16_t label);
 
-/* Adds a vertex that only an edge names. It merges into any other with its key. */
-gk_status gk_feed_implied_vertex(gk_worker *worker, const gk_space_entry *space, gk_bytes key,
-                                 gk_error *error);
+/* Adds vertices that only edges name. Each merges into any other with its key. */
+gk_status gk_feed_implied_vertices(gk_worker *worker, const gk_space_entry *space,
+                                   gk_key_vector keys, gk_selection selection, gk_error *error);
 
 #endif

@@ -4,7 +4,7 @@
 #define GK_BUILDER_VERTICES_SIMILAR_KEYS_H
 
 #include "builder/lookup/key_lookup.h"
-#include "builder/report.h"
+#include "builder/owned_report.h"
 
 /* The lookup must be sealed. */
 gk_status gk_similar_keys_report(const gk_lookup *lookup, gk_owned_report *report, gk_error *error);

@@ -7,7 +7,7 @@
 
 static void rank_vertex(const void *context, uint8_t *data, const gk_record *record) {
     const gk_registry *registry = context;
-    uint16_t space = registry->spaces.ranks[gk_load_number(data, GK_NUMBER)];
+    uint16_t space = registry->spaces.ranks[gk_load_number(data, GK_NUMBER_SIZE)];
     gk_store16(data, __builtin_bswap16(space));
     gk_bytes cells = gk_cells_after_origin(gk_record_value(record));
     gk_registry_rank_cells(registry, GK_VERTEX_PROPERTIES, data + (cells.data - data), cells.size);
@@ -24,8 +24,9 @@ static gk_status add_entries(gk_worker *worker, size_t index, const gk_key_batch
                                           batch->keys[i], cells[i], &arena);
         if (entry->failed || arena.failed) status = gk_fail_memory(error, entry->budget);
         if (status || !indexed) continue;
-        uint8_t *at = gk_sink_add(&worker->sinks[GK_ENTRIES], 0, GK_NUMBER + entry->size, 0, error);
-        if (at) gk_copy_padded(gk_store_number(at, index, GK_NUMBER), gk_buf_bytes(entry));
+        uint8_t *at =
+            gk_sink_add(&worker->sinks[GK_ENTRIES], 0, GK_NUMBER_SIZE + entry->size, 0, error);
+        if (at) gk_copy_padded(gk_store_number(at, index, GK_NUMBER_SIZE), gk_buf_bytes(entry));
         status = at ? GK_OK : error->status;
     }
     gk_arena_release(&arena);
@@ -34,7 +35,7 @@ static gk_status add_entries(gk_worker *worker, size_t index, const gk_key_batch
 
 static void list_keys(const gk_record_group *group, gk_bytes *keys) {
     for (size_t i = 0; i < group->count; i++)
-        keys[i] = gk_bytes_after(gk_record_key(&group->records[i]), GK_NUMBER);
+        keys[i] = gk_bytes_after(gk_record_key(&group->records[i]), GK_NUMBER_SIZE);
 }
 
 static gk_status encode_vertices(void *context, unsigned thread, const gk_record_group *group,
@@ -44,7 +45,7 @@ static gk_status encode_vertices(void *context, unsigned thread, const gk_record
     gk_space_entry *entry = gk_record_key_space(builder, group->records);
     gk_bytes *keys = worker->keys;
     gk_bytes *cells = worker->cells;
-    gk_key_batch batch = {gk_load_number(group->records->data, GK_NUMBER), group->first, keys,
+    gk_key_batch batch = {gk_load_number(group->records->data, GK_NUMBER_SIZE), group->first, keys,
                           group->count};
     list_keys(group, keys);
     for (size_t i = 0; i < group->count; i++) {
@@ -83,7 +84,7 @@ static gk_status encode_entries(void *context, unsigned thread, const gk_record_
                                 gk_buf *output, gk_error *error) {
     gk_builder *builder = context;
     gk_worker *worker = &builder->workers[thread];
-    size_t rank = gk_load_number(group->records->data, GK_NUMBER);
+    size_t rank = gk_load_number(group->records->data, GK_NUMBER_SIZE);
     gk_index_entry *index = GK_ITEMS(gk_index_entry *, &builder->registry.indexes)[rank];
     gk_key_batch batch = {builder->catalog.schema.key_space_count + rank, 0, worker->keys,
                           group->count};

@@ -2,7 +2,8 @@
 
 #include "base/system.h"
 #include "base/text.h"
-#include "source/csv/row_reader.h"
+#include "source/csv/decoder.h"
+#include "source/text/lines.h"
 #include "value/scan.h"
 
 /* Copies a pipe, which can be read only once, and returns the copy's path. The mapping owns the
@@ -18,28 +19,37 @@ static const char *copy_pipe(gk_translator *tr, gk_input *input) {
     return gk_translator_format(tr, "/dev/fd/%d", input->copy.fd);
 }
 
-static gk_status read_lines(gk_arena *arena, const gk_input *input, const char *encoding,
-                            gk_file_head *head, gk_error *error) {
-    gk_csv_options options = {.encoding = encoding};
-    gk_csv_reader scan;
-    gk_csv_options_for_lines(&options);
-    gk_status status = gk_csv_reader_open(&scan, input, &options, NULL, error);
-    while (!status && head->count < GK_HEAD_LINES && !(status = gk_csv_reader_next(&scan, error))) {
-        gk_bytes line = scan.rows.record.raw;
+static void keep_lines(gk_arena *arena, const gk_text_chunk *chunk, gk_file_head *head) {
+    gk_lines lines = gk_lines_of(chunk, (gk_bytes){0});
+    gk_line_counts unused = {0};
+    for (gk_line next; head->count < GK_HEAD_LINES && gk_lines_next(&lines, &next, &unused);) {
+        gk_bytes line = next.text;
         gk_bytes separator = line;
-        if (scan.rows.record.line == 1 && gk_scan_text(&separator, "sep=") && separator.size == 1) {
+        if (next.number == 1 && gk_scan_text(&separator, "sep=") && separator.size == 1) {
             head->separator = gk_arena_text(arena, separator);
             continue;
         }
-        const gk_bytes *chunk = &scan.rows.cursor.bytes;
-        head->unterminated = !head->count && line.data + line.size == chunk->data + chunk->size;
+        head->unterminated =
+            !head->count && line.data + line.size == chunk->bytes.data + chunk->bytes.size;
         /* A NUL would cut the copy short, so it is replaced by a byte that is never valid text. */
         char *copy = gk_arena_text(arena, line);
         if (copy && strlen(copy) < line.size) copy[strlen(copy)] = '\xFF';
         head->lines[head->count] = copy;
-        head->numbers[head->count++] = scan.rows.record.line;
+        head->numbers[head->count++] = next.number;
     }
-    gk_csv_reader_close(&scan);
+}
+
+static gk_status read_lines(gk_arena *arena, const gk_input *input, const char *encoding,
+                            gk_file_head *head, gk_error *error) {
+    enum { CHUNK_SIZE = 16 * 1024 };
+    gk_chunker file;
+    gk_text_chunk chunk = {0};
+    gk_status status = gk_chunker_open(&file, input, encoding, gk_scanner_best(), NULL, error);
+    while (!status && head->count < GK_HEAD_LINES &&
+           !(status = gk_lines_read_chunk(&file, CHUNK_SIZE, &chunk, error)))
+        keep_lines(arena, &chunk, head);
+    gk_buf_release(&chunk.bytes);
+    gk_chunker_close(&file);
     return status == GK_DONE ? GK_OK : status;
 }
 

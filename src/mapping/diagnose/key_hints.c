@@ -18,13 +18,12 @@ typedef struct {
 
 static size_t width_of(const gk_load_source *source) {
     return source->first_schema && source->plan->format == GK_FORMAT_CSV
-               ? gk_min(gk_column_names_count(&source->first_schema->layout.column_names),
-                        MOST_COLUMNS)
+               ? gk_min(source->first_schema->in_file, MOST_COLUMNS)
                : 0;
 }
 
 static const char *name_of(const gk_load_source *source, size_t column) {
-    return gk_column_names_at(&source->first_schema->heading, column);
+    return gk_column_names_at(&source->first_schema->names, column);
 }
 
 static uint64_t number_of(const hint_job *job, const gk_load_source *source, size_t column) {
@@ -34,8 +33,8 @@ static uint64_t number_of(const hint_job *job, const gk_load_source *source, siz
 static gk_status read_file(hint_job *job, const gk_load_file *file, bool sampling,
                            gk_error *error) {
     gk_csv_reader scan;
-    gk_status status =
-        gk_csv_reader_open(&scan, &file->input, &file->source->csv, job->load->budget, error);
+    gk_status status = gk_csv_reader_open(&scan, &file->input, &file->source->options.csv,
+                                          job->load->budget, error);
     for (size_t rows = 0; !status && (!sampling || rows < SAMPLED_ROWS) &&
                           !(status = gk_csv_reader_next(&scan, error));
          rows++) {
@@ -57,7 +56,7 @@ static gk_status read_source(hint_job *job, const gk_load_source *source, bool s
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < source->file_count; i++) {
         const gk_load_file *file = &job->load->files[source->first_file + i];
-        if (file->schema && file->schema == source->first_schema)
+        if (width_of(source) && file->schema == source->first_schema)
             status = read_file(job, file, sampling, error);
     }
     return status;
@@ -71,7 +70,7 @@ static uint32_t key_column(const gk_load *load, const gk_load_source *source, co
         return GK_NO_COLUMN;
     gk_declarations_resolve(&load->mapping->labels, rule->name.fixed, &declaration);
     if (declaration.space.key_count != 1) return GK_NO_COLUMN;
-    uint32_t column = gk_column_names_find(&source->first_schema->heading,
+    uint32_t column = gk_column_names_find(&source->first_schema->names,
                                            gk_rule_key_column(rule, &declaration.space, 0));
     return column < width_of(source) ? column : GK_NO_COLUMN;
 }

@@ -10,15 +10,47 @@ static const char *file_name(void *locator, gk_row_id row_id) {
     return file_at(locator, row_id)->input.name;
 }
 
+static gk_status add_item_line(void *context, uint64_t line, gk_error *error) {
+    return gk_spill_file_add(&((gk_locator *)context)->item_lines, &line, sizeof line, error);
+}
+
+static gk_status record_item_lines(gk_locator *locator, size_t number, gk_error *error) {
+    const gk_workspace *workspace = locator->load->workspace;
+    const gk_load_file *file = &locator->load->files[number];
+    gk_spill_file *lines = &locator->item_lines;
+    gk_source_options options = file->source->options;
+    gk_source_reader *reader = NULL;
+    gk_source_cursor cursor;
+    options.on_item = (gk_json_item_callback){add_item_line, locator};
+    options.read_ahead = false;
+    gk_source_cursor_init(&cursor, options.budget);
+    gk_u64_map_add(&locator->first_items, number, lines->size / sizeof(uint64_t) + 1);
+    gk_status status =
+        lines->file.fd < 0 ? gk_temp_file_open(&lines->file, workspace->temp_dir, error) : GK_OK;
+    if (!status) status = gk_source_open(&options, &file->input, &reader, error);
+    while (!status)
+        status = gk_source_take(reader, &cursor, workspace->tuning.chunk, error);
+    gk_source_cursor_release(&cursor);
+    gk_source_close(reader);
+    if (locator->first_items.failed) return gk_fail_memory(error, options.budget);
+    return status == GK_DONE ? gk_spill_file_flush(lines, error) : status;
+}
+
 static uint64_t item_line(void *context, gk_row_id row_id) {
     gk_locator *locator = context;
-    gk_load *load = locator->load;
-    const gk_load_file *file = file_at(locator, row_id);
-    uint8_t line[8];
-    bool found = file->source->csv.json_items &&
-                 !gk_read_at(load->item_lines.fd, line, 8,
-                             8 * (file->first_item + gk_row_id_line(row_id) - 1));
-    return found ? gk_load64(line) : 0;
+    gk_error *failure = &locator->failure;
+    size_t file = gk_row_id_file(row_id);
+    uint64_t line = 0;
+    if (!file_at(locator, row_id)->source->options.json_items) return 0;
+    pthread_mutex_lock(&locator->lock);
+    if (!failure->status && !gk_u64_map_get(&locator->first_items, file))
+        failure->status = record_item_lines(locator, file, failure);
+    uint64_t item = gk_u64_map_get(&locator->first_items, file) - 1 + gk_row_id_line(row_id) - 1;
+    if (!failure->status)
+        failure->status = gk_temp_file_read(&locator->item_lines.file, &line, sizeof line,
+                                            item * sizeof line, failure);
+    pthread_mutex_unlock(&locator->lock);
+    return line;
 }
 
 static const char *source_name(void *locator, gk_row_id row_id) {
@@ -56,43 +88,42 @@ static const char *observe(void *context, const gk_problem_record *problem) {
     return column_of_key(load->mapping, &source->plan->rules[rule->ends[problem->end]]);
 }
 
-void gk_locator_release(gk_locator *locator) {
-    gk_csv_close(&locator->csv);
-    gk_csv_chunk_release(&locator->chunk);
-    locator->cursor = (gk_csv_cursor){0};
-}
-
-static gk_status reread_chunk(gk_locator *locator, const gk_csv_dialect *dialect, gk_error *error) {
-    const gk_load *load = locator->load;
-    gk_csv_chunk *chunk = &locator->chunk;
-    gk_status status =
-        gk_csv_read_chunk(&locator->csv, dialect, load->workspace->tuning.chunk, chunk, error);
-    return status ? status
-                  : gk_csv_chunk_cursor(chunk, dialect, load->scanner, &locator->cursor, error);
-}
-
 static gk_status raw_row(void *context, gk_row_id row_id, gk_buf *row, gk_error *error) {
     gk_locator *locator = context;
-    gk_load *load = locator->load;
-    gk_source_schema *schema = file_at(locator, row_id)->schema;
+    size_t file = gk_row_id_file(row_id);
     gk_status status = GK_OK;
-    if (locator->file != gk_row_id_file(row_id) + 1) {
-        gk_locator_release(locator);
-        locator->file = gk_row_id_file(row_id) + 1;
-        status = gk_load_open_file(load, gk_row_id_file(row_id), &locator->csv, &schema, error);
+    if (locator->file != file + 1) {
+        gk_source_schema *schema;
+        gk_source_close(locator->reader);
+        locator->file = file + 1;
+        status = gk_load_open_file(locator->load, file, &locator->reader, &schema, error);
+        if (!status)
+            status =
+                gk_load_take_chunk(locator->load, file, locator->reader, &locator->cursor, error);
     }
-    gk_csv_record record = {0};
-    while (!status && schema && record.line < gk_row_id_line(row_id))
-        if (!gk_csv_split(&locator->cursor, &record, NULL, 0))
-            status = reread_chunk(locator, &schema->layout.dialect, error);
-    if (!status) gk_buf_add_bytes(row, record.raw);
+    while (!status) {
+        status = gk_source_find_row(&locator->cursor, gk_row_id_line(row_id), row, error);
+        if (status != GK_DONE) break;
+        status = gk_load_take_chunk(locator->load, file, locator->reader, &locator->cursor, error);
+    }
     return status == GK_DONE ? GK_OK : status;
+}
+
+void gk_locator_release(gk_locator *locator) {
+    if (!locator->load) return;
+    gk_source_cursor_release(&locator->cursor);
+    gk_source_close(locator->reader);
+    gk_spill_file_release(&locator->item_lines);
+    gk_u64_map_release(&locator->first_items);
+    pthread_mutex_destroy(&locator->lock);
 }
 
 void gk_locator_attach(gk_locator *locator, gk_load *load) {
     *locator =
-        (gk_locator){load, .front_end = {locator, file_name, item_line, source_name, observe,
-                                         raw_row, load->mapping->advice, load->mapping->tolerance}};
-    locator->chunk.bytes.budget = locator->chunk.marks.budget = load->budget;
+        (gk_locator){load,
+                     .front_end = {locator, file_name, item_line, source_name, observe, raw_row,
+                                   load->mapping->advice, load->mapping->tolerance},
+                     .lock = PTHREAD_MUTEX_INITIALIZER, .item_lines.file = GK_TEMP_FILE_INIT};
+    gk_source_cursor_init(&locator->cursor, load->budget);
     gk_builder_set_front_end(load->builder, &locator->front_end);
 }

@@ -3,17 +3,24 @@
 #ifndef GK_MAPPING_DIAGNOSE_LOCATE_H
 #define GK_MAPPING_DIAGNOSE_LOCATE_H
 
+#include "base/spill_file.h"
 #include "mapping/load/load.h"
 
 typedef struct {
     gk_load *load;
     gk_front_end front_end;
 
-    /* The rest is a position in the input, which only moves forward. */
+    /* This is a position in the input, for the rejects. It only moves forward. */
     size_t file; /* plus one; 0 if none is open */
-    gk_csv_file csv;
-    gk_csv_chunk chunk;
-    gk_csv_cursor cursor;
+    gk_source_reader *reader;
+    gk_source_cursor cursor;
+
+    /* In `format: json`, a row's id has an item's number. The first time that the line of one is
+     * asked for, the file is read again, and the lines of all its items are recorded. */
+    pthread_mutex_t lock; /* guards what follows */
+    gk_spill_file item_lines;
+    gk_u64_map first_items; /* by file: the position of its first line there, plus one */
+    gk_error failure;       /* The build must fail with it, if it is set. */
 } gk_locator;
 
 /* Makes the locator, which must not move afterwards, the front end of the load's builder. */

@@ -14,10 +14,10 @@ static bool takes_rest(const gk_source *source) {
 
 /* A label from a column may have its key in a column that no rule names. */
 static bool may_be_key(const gk_mapping *mapping, const gk_source *source, const char *column) {
-    bool open = false;
+    bool any_label = false; /* Some rule takes its label from a column, and names no key. */
     for (const gk_rule *rule = source->rules; rule < source->rules + source->rule_count; rule++)
-        open |= rule->kind != GK_RULE_EDGE && rule->name.column && !rule->key.count;
-    for (size_t i = 0; open && i < mapping->labels.count; i++) {
+        any_label |= rule->kind != GK_RULE_EDGE && rule->name.column && !rule->key.count;
+    for (size_t i = 0; any_label && i < mapping->labels.count; i++) {
         const gk_new_key_space *space = &mapping->labels.items[i].space;
         for (size_t j = 0; j < space->key_count; j++)
             if (gk_names_match_loosely(gk_bytes_of(space->key[j].name), gk_bytes_of(column)))
@@ -26,38 +26,47 @@ static bool may_be_key(const gk_mapping *mapping, const gk_source *source, const
     return false;
 }
 
-/* Sources of one name read the same files, and may share their columns out. */
+/* Sources of one name read the same files, and each may use some of the columns. */
 static bool is_used_by_sibling(const gk_load *load, const gk_source *plan, const char *column) {
     for (const gk_load_source *other = load->sources;
          other < load->sources + load->mapping->source_count; other++) {
         if (other->plan == plan || strcmp(other->plan->name, plan->name) != 0) continue;
         if (takes_rest(other->plan) ||
-            gk_texts_contain_name((gk_texts){other->csv.needed, other->csv.needed_count}, column))
+            gk_texts_contain_name(
+                (gk_texts){other->options.csv.needed, other->options.csv.needed_count}, column))
             return true;
     }
     return false;
 }
 
+static void add_unused(const gk_load *load, const gk_source *plan, const char *name,
+                       gk_string_set *unused) {
+    if (!may_be_key(load->mapping, plan, name) && !is_used_by_sibling(load, plan, name))
+        load->report->arena.failed |= gk_string_set_add(unused, gk_bytes_of(name)) == GK_NO_NAME;
+}
+
+/* The columns are listed in their order. The late keys of JSON have none, and follow by name. */
 static void list_unused(const gk_load *load, const gk_load_source *source, gk_source_report *out) {
     gk_owned_report *report = load->report;
     gk_string_set unused;
+    if (takes_rest(source->plan)) return;
     gk_string_set_init(&unused, NULL);
-    for (size_t i = 0; i < source->file_count && !takes_rest(source->plan); i++) {
-        gk_source_schema *schema = load->files[source->first_file + i].schema;
+    for (size_t i = 0; i < source->file_count; i++) {
+        gk_source_schema *schema = gk_load_source_file(load, source, i)->schema;
         for (size_t j = 0;
-             schema && !schema->summarized && j < gk_column_names_count(&schema->heading); j++) {
-            const char *name = gk_column_names_at(&schema->heading, j);
-            if (!schema->columns[j].used && !schema->columns[j].read &&
-                !may_be_key(load->mapping, source->plan, name) &&
-                !is_used_by_sibling(load, source->plan, name))
-                report->arena.failed |= gk_string_set_add(&unused, gk_bytes_of(name)) == GK_NO_NAME;
-        }
+             schema && !schema->summarized && j < gk_column_names_count(&schema->names); j++)
+            if (!schema->columns[j].used && !schema->columns[j].read)
+                add_unused(load, source->plan, gk_column_names_at(&schema->names, j), &unused);
         if (schema) schema->summarized = true;
     }
+    size_t ordered = gk_string_set_count(&unused);
+    for (size_t i = source->first_schema->given; i < gk_string_set_count(&source->keys.names); i++)
+        add_unused(load, source->plan, gk_string_set_text(&source->keys.names, i), &unused);
     const char **names =
         gk_arena_alloc(&report->arena, gk_string_set_count(&unused), sizeof *names);
     for (size_t i = 0; names && i < gk_string_set_count(&unused); i++)
         names[out->unused_column_count++] = gk_report_text(report, gk_string_set_text(&unused, i));
+    if (!report->arena.failed) gk_sort_texts(names + ordered, out->unused_column_count - ordered);
     out->unused_columns = names;
     gk_string_set_release(&unused);
 }
@@ -69,20 +78,19 @@ static void note_guesses(const gk_load *load, const gk_load_source *source) {
     const gk_load_file *spaced = NULL;
     for (size_t i = source->file_count; i-- > 0;) {
         const gk_load_file *file = &load->files[source->first_file + i];
-        if (file->guessed_lines) titled = file;
-        if (file->unended && file->input.unchecked)
+        if (file->totals.guessed_lines) titled = file;
+        if (file->totals.unended && file->input.unchecked)
             gk_report_warn(report,
                            "%s ends inside a line, so it may be cut off; options.commands sees "
                            "whether its producer failed",
                            file->input.name);
-        if (file->schema && file->schema->layout.dialect.spaced && !source->csv.dialect.spaced)
-            spaced = file;
+        if (file->schema && file->schema->spaced) spaced = file;
     }
     if (titled)
         gk_report_note(report, "%s: %" PRIu64 " line%s %s", titled->input.name,
-                       titled->guessed_lines, titled->guessed_lines == 1 ? "" : "s",
-                       source->csv.header ? "above the rows taken for comment"
-                                          : "above the header taken for a title");
+                       titled->totals.guessed_lines, titled->totals.guessed_lines == 1 ? "" : "s",
+                       source->options.csv.header ? "above the rows taken for comment"
+                                                  : "above the header taken for a title");
     if (spaced)
         gk_report_note(
             report, "%s: the spaces after each delimiter are dropped, as the header has them too",
@@ -107,30 +115,30 @@ static void summarize_source(const gk_load *load, const gk_load_source *source,
     const gk_row_counts *counts = &source->counts;
     *out = (gk_source_report){gk_report_text(owned, source->plan->name),
                               source->file_count,
-                              counts->lines.rows,
+                              source->read.lines.rows,
                               counts->filtered_rows,
                               source->bad_rows,
                               counts->skipped_vertices,
                               counts->skipped_edges,
                               NULL,
                               0,
-                              counts->lines};
-    gk_line_counts_add(&owned->report.lines, &counts->lines);
-    owned->report.rows += counts->lines.rows;
+                              source->read.lines};
+    gk_line_counts_add(&owned->report.lines, &source->read.lines);
+    owned->report.rows += source->read.lines.rows;
     owned->report.filtered_rows += counts->filtered_rows;
     add_skipped(&owned->report.vertices, counts->skipped_vertices);
     add_skipped(&owned->report.edges, counts->skipped_edges);
     list_unused(load, source, out);
     note_guesses(load, source);
-    warn_of_rows(load, source, counts->short_rows,
+    warn_of_rows(load, source, source->read.short_rows,
                  "with fewer fields than the header; the others are absent");
-    warn_of_rows(load, source, counts->long_rows,
+    warn_of_rows(load, source, source->read.long_rows,
                  "with fields past the last column, which are left out");
-    warn_of_rows(load, source, counts->rows_near_header,
+    warn_of_rows(load, source, source->read.rows_near_header,
                  "with the header's names, taken for data; remove any that is a header");
     for (size_t i = 0; i < source->plan->warnings.count; i++)
         warn_of_rows(load, source, counts->warnings[i], source->plan->warnings.items[i].text);
-    if (!counts->lines.rows) gk_report_warn(owned, "%s has no rows", source->plan->name);
+    if (!source->read.lines.rows) gk_report_warn(owned, "%s has no rows", source->plan->name);
 }
 
 static bool is_key_part(const gk_declaration *entry, const char *property) {
@@ -171,23 +179,41 @@ static void note_empty_indexes(gk_owned_report *report) {
 }
 
 static gk_status warn_of_dangling(gk_load *load, const gk_load_source *source, gk_error *error) {
-    if (2 * source->dangling <= source->counts.lines.rows) return GK_OK;
+    if (2 * source->dangling <= source->read.lines.rows) return GK_OK;
     gk_report_warn(load->report,
                    "%s: %" PRIu64 " edge%s in %" PRIu64
                    " row%s left out, for an end that does not exist",
                    source->plan->name, source->dangling, source->dangling == 1 ? "" : "s",
-                   source->counts.lines.rows, source->counts.lines.rows == 1 ? "" : "s");
+                   source->read.lines.rows, source->read.lines.rows == 1 ? "" : "s");
     return gk_add_key_hints(load, source, error);
 }
 
-static gk_status check_stated_rows(const gk_load_source *source, gk_error *error) {
-    if (source->counts.lines.rows + source->counts.lines.skipped >= source->stated_rows)
-        return GK_OK;
+static gk_status check_stated_rows(const gk_load *load, const gk_load_source *source,
+                                   gk_error *error) {
+    uint64_t stated = 0;
+    for (size_t i = 0; i < source->file_count; i++)
+        stated += gk_load_source_file(load, source, i)->totals.stated_rows;
+    if (source->read.lines.rows + source->read.lines.skipped >= stated) return GK_OK;
     return gk_fail(error, GK_BAD_DATA,
                    "%s has %" PRIu64 " of the %" PRIu64
                    " entries that its header states, so it is cut off; fetch it again, or correct "
                    "the line of sizes",
-                   source->plan->name, source->counts.lines.rows, source->stated_rows);
+                   source->plan->name, source->read.lines.rows, stated);
+}
+
+/* Warns of the keys that the mapping names and no object of a JSON source has. */
+static void warn_of_missing_keys(const gk_load *load, const gk_load_source *source) {
+    const gk_json_keys *keys = &source->keys;
+    bool may_wrap_rows = source->options.json_items && !source->plan->items.count &&
+                         source->read.lines.rows == source->file_count;
+    for (size_t i = 0; keys->met_count && !source->plan->may_lack_columns && i < keys->met.size;
+         i++)
+        if (!keys->met.data[i])
+            gk_report_warn(load->report, "%s: no object has the key %s%s", source->plan->name,
+                           gk_quote_name(gk_string_set_text(&keys->names, i)).text,
+                           may_wrap_rows ? "; if the rows are an array inside this object, give "
+                                           "that array's key, as in items: data"
+                                         : "");
 }
 
 static void copy_messages(gk_owned_report *report, gk_buf *list, const gk_buf *texts) {
@@ -200,6 +226,10 @@ gk_status gk_load_summarize(gk_load *load, gk_error *error) {
     size_t count = load->mapping->source_count;
     gk_source_report *sources = gk_arena_alloc(&owned->arena, count, sizeof *sources);
     if (!sources) return gk_fail_memory(error, NULL);
+    for (size_t i = 0; i < load->file_count; i++)
+        gk_line_counts_add(&load->files[i].source->read.lines, &load->files[i].totals.lines);
+    for (size_t i = 0; i < count; i++)
+        warn_of_missing_keys(load, &load->sources[i]);
     copy_messages(owned, &owned->notes, &load->mapping->notes);
     copy_messages(owned, &owned->warnings, &load->mapping->warnings);
     for (size_t i = 0; i < count; i++)
@@ -216,7 +246,7 @@ gk_status gk_load_summarize(gk_load *load, gk_error *error) {
     note_empty_indexes(owned);
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < count; i++)
-        status = check_stated_rows(&load->sources[i], error);
+        status = check_stated_rows(load, &load->sources[i], error);
     for (size_t i = 0; !status && i < count; i++)
         status = warn_of_dangling(load, &load->sources[i], error);
     return status;

@@ -5,29 +5,29 @@
 #include "base/text.h"
 #include "mapping/spec/validate.h"
 
-static void override_options(gk_parse_options *spelling, const gk_property_type *typed) {
-    const gk_parse_options *own = &typed->spelling;
+static void override_options(gk_parse_options *notation, const gk_property_type *typed) {
+    const gk_parse_options *own = &typed->notation;
     if (own->convention || own->date_format) {
-        spelling->convention = own->convention;
-        spelling->date_format = own->date_format;
+        notation->convention = own->convention;
+        notation->date_format = own->date_format;
     }
     if (typed->has_zone) {
-        spelling->zone = own->zone;
-        spelling->offset = own->offset;
+        notation->zone = own->zone;
+        notation->offset = own->offset;
     }
     if (own->list_delimiter.size) {
-        spelling->list_delimiter = own->list_delimiter;
-        spelling->no_brackets = own->no_brackets;
+        notation->list_delimiter = own->list_delimiter;
+        notation->no_brackets = own->no_brackets;
     }
-    spelling->srid = own->srid;
+    notation->srid = own->srid;
 }
 
 static void limit(gk_property_plan *target, const gk_property_type *typed) {
     target->required = typed->required;
     target->least = (uint64_t)typed->least;
     target->span = (uint64_t)typed->most - target->least;
-    if (typed->size || typed->keeps_dates || typed->distinct) target->quick = GK_NULL;
-    if (!target->quick || target->span < UINT64_MAX) target->typed = typed;
+    if (typed->size || typed->keeps_dates || typed->distinct) target->kernel_type = GK_LABEL;
+    if (target->kernel_type == GK_LABEL || target->span < UINT64_MAX) target->typed = typed;
 }
 
 /* `typed` may be NULL. */
@@ -37,11 +37,12 @@ static gk_property_plan make_property(const gk_binding *binding, const char *pro
     const gk_source *source = schema->source->plan;
     gk_type_code code = typed ? typed->code : GK_STRING;
     gk_type type = gk_type_code_item(code);
-    gk_property_plan target = {column, code, typed != NULL, .property = property, .quick = code};
-    target.spelling = gk_type_is_temporal(type) ? source->dates : source->numbers;
-    target.spelling.ambiguous_point = gk_source_schema_has_semicolons(schema);
-    target.spelling.zones = binding->zones;
-    if (typed) override_options(&target.spelling, typed);
+    gk_property_plan target = {column, code, typed != NULL, .property = property,
+                               .kernel_type = code};
+    target.notation = gk_type_is_temporal(type) ? source->dates : source->numbers;
+    target.notation.ambiguous_point = schema->semicolons;
+    target.notation.zones = binding->zones;
+    if (typed) override_options(&target.notation, typed);
     if (typed) limit(&target, typed);
     return target;
 }
@@ -77,7 +78,6 @@ static gk_status bind_key_part(gk_binding *binding, const gk_rule *rule, gk_elem
     target->only_text = !typed && binding->schema->source->plan->query;
     target->declared = true;
     element->key_elements |= binding->schema->columns[column].elements;
-    element->plain &= !target->typed;
     return GK_OK;
 }
 
@@ -89,11 +89,12 @@ static gk_status bind_key(gk_binding *binding, const gk_rule *rule, gk_element_p
     element->space =
         (gk_key_space){space->name, space->key, count,
                        .partial_key = (space->partial_key || rule->by.count) && count > 1};
-    element->plain = count && !element->space.partial_key && !rule->by.count;
     element->key = gk_arena_alloc(&binding->arena, count, sizeof *element->key);
     gk_status status = element->key ? GK_OK : gk_fail_memory(error, binding->arena.budget);
     for (size_t i = 0; !status && i < count; i++)
         status = bind_key_part(binding, rule, element, i, error);
+    element->word_key =
+        !status && count == 1 && !rule->by.count && gk_type_code_is_word(element->key->code);
     return status;
 }
 
@@ -109,31 +110,31 @@ static bool in_key(const gk_element_plan *element, uint32_t column) {
     return false;
 }
 
-static void claim(const gk_column_names *heading, const char *property, const char **names) {
-    uint32_t column = gk_column_names_find(heading, property);
+static void claim(const gk_column_names *header, const char *property, const char **names) {
+    uint32_t column = gk_column_names_find(header, property);
     if (column < GK_SEVERAL_COLUMNS &&
-        (!names[column] || strcmp(gk_column_names_at(heading, column), property) == 0))
+        (!names[column] || strcmp(gk_column_names_at(header, column), property) == 0))
         names[column] = property;
 }
 
 /* A column's property is spelled as the mapping has it, or else as the source's first file does. */
 static void spell_properties(const gk_source_schema *schema, const gk_rule *rule,
                              const gk_declaration *entry, const char **names) {
-    const gk_column_names *heading = &schema->heading;
+    const gk_column_names *header = &schema->names;
     const gk_property_types all[] = {rule->types, entry->types, entry->common_types};
     for (size_t i = 0; i < GK_COUNT(all); i++)
         for (size_t j = 0; j < all[i].count; j++)
-            claim(heading, all[i].items[j].property, names);
+            claim(header, all[i].items[j].property, names);
     for (size_t i = 0; i < entry->type.identity_count; i++)
-        claim(heading, entry->type.identity[i], names);
+        claim(header, entry->type.identity[i], names);
     for (size_t i = 0; i < entry->index_count; i++)
         for (size_t j = 0; j < entry->indexes[i].count; j++)
-            claim(heading, entry->indexes[i].items[j], names);
-    const gk_column_names *first = &schema->source->first_schema->heading;
+            claim(header, entry->indexes[i].items[j], names);
+    const gk_column_names *first = &schema->source->first_schema->names;
     for (size_t i = 0; i < gk_column_names_count(first); i++) {
-        uint32_t column = gk_column_names_find(heading, gk_column_names_at(first, i));
+        uint32_t column = gk_column_names_find(header, gk_column_names_at(first, i));
         if (column < GK_SEVERAL_COLUMNS && !names[column] &&
-            gk_column_names_find(first, gk_column_names_at(heading, column)) == i)
+            gk_column_names_find(first, gk_column_names_at(header, column)) == i)
             names[column] = gk_column_names_at(first, i);
     }
 }
@@ -154,26 +155,25 @@ static void add_property(const gk_binding *binding, const gk_rule *rule, gk_elem
 }
 
 static bool is_left_out(const gk_source_schema *schema, const gk_rule *rule, uint32_t column) {
-    const char *name = gk_column_names_at(&schema->heading, column);
+    const char *name = gk_column_names_at(&schema->names, column);
     if (!rule->takes_all) return schema->columns[column].used;
     return schema->columns[column].hidden || gk_texts_contain_name(rule->except, name) ||
            gk_texts_contain_name(schema->source->plan->ignore, name) ||
-           (rule->members && gk_column_names_find(&schema->heading, rule->members) == column) ||
-           (rule->name.column &&
-            gk_column_names_find(&schema->heading, rule->name.column) == column);
+           (rule->members && gk_column_names_find(&schema->names, rule->members) == column) ||
+           (rule->name.column && gk_column_names_find(&schema->names, rule->name.column) == column);
 }
 
 static gk_status bind_rest(gk_binding *binding, const gk_rule *rule, gk_element_plan *element,
                            gk_error *error) {
     const gk_source_schema *schema = binding->schema;
-    size_t width = gk_column_names_count(&schema->heading);
+    size_t width = gk_column_names_count(&schema->names);
     const char **names = gk_alloc(binding->arena.budget, width, sizeof *names);
     if (!names) return gk_fail_memory(error, binding->arena.budget);
     spell_properties(schema, rule, &element->declaration, names);
     for (uint32_t i = 0; i < width; i++)
         if (!is_left_out(schema, rule, i) && !in_key(element, i))
             add_property(binding, rule, element,
-                         names[i] ? names[i] : gk_column_names_at(&schema->heading, i), i);
+                         names[i] ? names[i] : gk_column_names_at(&schema->names, i), i);
     gk_free(names);
     return GK_OK;
 }
@@ -214,6 +214,42 @@ gk_status gk_binding_member(gk_binding *binding, gk_bound_rule *bound,
     return number_property(binding, bound->rule, *target, error);
 }
 
+gk_status gk_binding_late_key(gk_binding *binding, gk_bound_rule *bound,
+                              const gk_element_plan *element, size_t key, gk_property_plan **target,
+                              gk_error *error) {
+    const gk_source_schema *schema = binding->schema;
+    uint64_t entry = (uint64_t)element->number << 32 | key;
+    uint64_t known = gk_u64_map_get(&bound->late_plans, entry);
+    if (known) {
+        *target = GK_ITEMS(gk_property_plan *, &bound->late_list)[known - 1];
+        return GK_OK;
+    }
+    *target = gk_arena_alloc(&binding->arena, 1, sizeof **target);
+    gk_buf_add(&bound->late_list, target, sizeof(void *));
+    gk_u64_map_add(&bound->late_plans, entry, GK_LENGTH(void *, &bound->late_list));
+    if (!*target || bound->late_list.failed || bound->late_plans.failed)
+        return gk_fail_memory(error, binding->arena.budget);
+    **target = make_property(
+        binding, (const char *)gk_json_keys_name(&schema->source->keys, key).data, NULL,
+        (uint32_t)(key - schema->given + gk_column_names_count(&schema->names)));
+    return number_property(binding, bound->rule, *target, error);
+}
+
+/* Finds the properties that a batch of JSON can give only if it has their column. */
+static bool index_by_column(gk_binding *binding, gk_element_plan *element) {
+    size_t given = binding->schema->given;
+    element->constant = gk_arena_alloc(&binding->arena, element->property_count, sizeof(void *));
+    element->by_column = gk_arena_alloc(&binding->arena, given, sizeof(void *));
+    for (size_t i = 0; !binding->arena.failed && i < element->property_count; i++) {
+        gk_property_plan *target = &element->properties[i];
+        if (target->required || target->column >= given || element->by_column[target->column])
+            element->constant[element->constant_count++] = target;
+        else
+            element->by_column[target->column] = target;
+    }
+    return !binding->arena.failed;
+}
+
 static gk_status number_properties(gk_binding *binding, const gk_rule *rule,
                                    gk_element_plan *element, gk_error *error) {
     gk_status status = GK_OK;
@@ -235,8 +271,8 @@ static gk_status number_properties(gk_binding *binding, const gk_rule *rule,
 
 static gk_status bind_properties(gk_binding *binding, const gk_rule *rule, gk_element_plan *element,
                                  gk_error *error) {
-    size_t most = rule->take_count +
-                  (rule->takes_rest ? gk_column_names_count(&binding->schema->heading) : 0);
+    size_t most =
+        rule->take_count + (rule->takes_rest ? gk_column_names_count(&binding->schema->names) : 0);
     element->properties = gk_arena_alloc(&binding->arena, most, sizeof *element->properties);
     if (!element->properties) return gk_fail_memory(error, binding->arena.budget);
     for (size_t i = 0; i < rule->take_count; i++) {
@@ -247,7 +283,9 @@ static gk_status bind_properties(gk_binding *binding, const gk_rule *rule, gk_el
         add_property(binding, rule, element, rule->takes[i].property, column);
     }
     gk_status status = rule->takes_rest ? bind_rest(binding, rule, element, error) : GK_OK;
-    return status ? status : number_properties(binding, rule, element, error);
+    if (!status) status = number_properties(binding, rule, element, error);
+    if (status || !binding->schema->source->options.keys) return status;
+    return index_by_column(binding, element) ? GK_OK : gk_fail_memory(error, binding->arena.budget);
 }
 
 /* Makes a plan in the binding's arena. Fails with GK_INVALID if the rule does not fit. */
@@ -313,6 +351,7 @@ gk_status gk_binding_element_plan(gk_binding *binding, gk_bound_rule *bound, gk_
     }
     gk_status status = make_named_plan(binding, bound->rule,
                                        gk_string_set_text(&bound->names, number), element, error);
+    if (!status) (*element)->number = number + 1;
     gk_buf_add(&bound->elements, element, sizeof(void *));
     return status ? status : gk_buf_check(&bound->elements, error);
 }
@@ -330,12 +369,13 @@ static gk_status bind_rule(gk_binding *binding, const gk_rule *rule, gk_bound_ru
     bound->rule = rule;
     bound->kind = rule->kind;
     bound->test_column = rule->when
-                             ? gk_column_names_find_exactly(&binding->schema->heading, rule->when)
+                             ? gk_column_names_find_exactly(&binding->schema->names, rule->when)
                              : GK_NO_COLUMN;
     bound->guarded =
         rule->when || (rule->kind == GK_RULE_EDGE && (binding->rules[rule->ends[0]].guarded ||
                                                       binding->rules[rule->ends[1]].guarded));
     bound->elements.budget = binding->arena.budget;
+    bound->late_plans.budget = bound->late_list.budget = binding->arena.budget;
     bound->member_plans.budget = binding->arena.budget;
     gk_string_set_init(&bound->names, binding->arena.budget);
     gk_string_set_init(&bound->members, binding->arena.budget);
@@ -354,7 +394,7 @@ static gk_status bind_rule(gk_binding *binding, const gk_rule *rule, gk_bound_ru
 static uint32_t *bind_alerts(gk_binding *binding, gk_row_checks alerts) {
     uint32_t *columns = gk_arena_alloc(&binding->arena, alerts.count, sizeof *columns);
     for (size_t i = 0; columns && i < alerts.count; i++)
-        columns[i] = gk_column_names_find_exactly(&binding->schema->heading, alerts.items[i].test);
+        columns[i] = gk_column_names_find_exactly(&binding->schema->names, alerts.items[i].test);
     return columns;
 }
 
@@ -380,10 +420,7 @@ static bool all_text(const gk_property_plan *properties, size_t count) {
 }
 
 bool gk_binding_takes_names_for_values(const gk_binding *binding, bool exact) {
-    const gk_column_names *heading = &binding->schema->layout.column_names;
-    size_t width = gk_column_names_count(heading);
-    for (size_t i = 0; exact && width > 1 && i < width; i++)
-        if (strlen(gk_column_names_at(heading, i)) > 1) return false;
+    if (exact && !binding->schema->single_letters) return false;
     for (size_t i = 0; i < binding->rule_count; i++) {
         const gk_element_plan *element = binding->rules[i].fixed;
         if (element && !(all_text(element->key, element->space.key_count) &&
@@ -399,6 +436,8 @@ void gk_binding_release(gk_binding *binding) {
         gk_buf_release(&binding->rules[i].elements);
         gk_string_set_release(&binding->rules[i].members);
         gk_buf_release(&binding->rules[i].member_plans);
+        gk_u64_map_release(&binding->rules[i].late_plans);
+        gk_buf_release(&binding->rules[i].late_list);
     }
     gk_arena_release(&binding->arena);
     *binding = (gk_binding){0};

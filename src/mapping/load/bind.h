@@ -10,34 +10,41 @@
 
 /* A column, and the property or part of a key that it gives. */
 typedef struct {
-    uint32_t column;
+    uint32_t column; /* Past those of the schema come the late keys of JSON. */
     gk_type_code code;
     bool declared;  /* if not, text is a string and any other value keeps its type */
     bool only_text; /* an untyped key from a store, whose values must not turn into text */
     uint16_t name;  /* the registry's number for the property */
     const char *property;
-    gk_parse_options spelling;
+    gk_parse_options notation;
     bool inferred;
     bool required;
     const gk_property_type *typed; /* if its values have limits, or may be dates; otherwise NULL */
-    gk_type_code quick; /* the code, or GK_NULL if `typed` has more than a range to check */
-    uint64_t least;     /* of that range */
+    gk_type_code kernel_type; /* the code, or GK_LABEL, which no kernel takes, if `typed` has more
+                                 than a range to check */
+    uint64_t least;           /* of that range */
     uint64_t span;
 } gk_property_plan;
 
 /* Returns whether the property reads 1.200 as 1.2 without a look at the rest of its column. */
 static inline bool gk_property_trusts_point(const gk_property_plan *target) {
-    return gk_type_code_item(target->code) == GK_FLOAT && !target->spelling.ambiguous_point;
+    return gk_type_code_item(target->code) == GK_FLOAT && !target->notation.ambiguous_point;
 }
 
 typedef struct {
     gk_declaration declaration;
     const char *fault;  /* why no row can have this plan, or NULL */
     gk_key_space space; /* enough of it to make keys */
-    bool plain;         /* it has a key that must be whole, and has no limits */
+    uint32_t number;    /* among the plans of its rule */
+    bool word_key;      /* Its keys are words. */
     gk_property_plan *key;
     gk_property_plan *properties; /* the other properties, in byte order of their names */
     size_t property_count;
+    /* For JSON, whose batches lack most columns: the properties that are looked at in every batch,
+     * and the one of each other column, or NULL. */
+    gk_property_plan **constant;
+    size_t constant_count;
+    gk_property_plan **by_column;
     uint64_t key_elements; /* the bits of `each` on which those two depend */
     uint64_t property_elements;
     const gk_space_entry *space_entry; /* NULL until a row has come out whole */
@@ -46,23 +53,10 @@ typedef struct {
     const gk_index_entry *index; /* which this has */
 } gk_element_plan;
 
-/* What a rule made of the current row. */
-typedef struct {
-    gk_element_plan *element; /* NULL if the row has no such vertex or edge */
-    size_t key;               /* offsets in the converter's buffer */
-    size_t cells;
-    size_t end;
-    bool unwanted;     /* it has no plan because the row failed a test */
-    bool repeated;     /* An earlier element of the same row has made just this. */
-    uint64_t identity; /* the bits of `each` that decide which vertex it is */
-    bool listed;       /* there are several keys, each with its length */
-} gk_rule_output;
-
 typedef struct {
     const gk_rule *rule;
     gk_rule_kind kind; /* the rule's */
-    gk_rule_output made;
-    bool guarded; /* it has a test, or an end of it has */
+    bool guarded;      /* it has a test, or an end of it has */
     uint32_t test_column;
     uint32_t name_column;
     gk_element_plan *fixed; /* for the rule's fixed or default name, or NULL */
@@ -72,6 +66,8 @@ typedef struct {
     uint32_t members_column;
     gk_string_set members; /* each a plan's address and a member's name, */
     gk_buf member_plans;   /* and a pointer for each */
+    gk_u64_map late_plans; /* by a plan's number and a late key: a position in the list, plus one */
+    gk_buf late_list;
 } gk_bound_rule;
 
 /* All zeros is a binding to nothing. */
@@ -100,6 +96,11 @@ gk_status gk_binding_element_plan(gk_binding *binding, gk_bound_rule *bound, gk_
 gk_status gk_binding_member(gk_binding *binding, gk_bound_rule *bound,
                             const gk_element_plan *element, gk_bytes name,
                             gk_property_plan **target, gk_error *error);
+
+/* Gives the plan for a late key of JSON, which a rule takes with the rest of the columns. */
+gk_status gk_binding_late_key(gk_binding *binding, gk_bound_rule *bound,
+                              const gk_element_plan *element, size_t key, gk_property_plan **target,
+                              gk_error *error);
 
 /* Returns whether a row that has the header's names is data. In another spelling it is, if its
  * columns are all text. An exact repeat is too, if there is also just one column or the names are

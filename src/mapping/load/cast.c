@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "batch/cast.h"
 #include "mapping/load/convention.h"
 #include "value/describe.h"
 #include "value/json_writer.h"
@@ -22,7 +23,7 @@ static const char *likely_epoch(gk_bytes text) {
 
 static void add_remedy(gk_buf *out, const gk_source_schema *schema, const gk_property_plan *target,
                        gk_parse_result reading, gk_bytes text) {
-    const char *marker = GK_ADVICE(schema->layout.rules.advice, null_marker, NULL);
+    const char *marker = GK_ADVICE(schema->source->plan->csv.rules.advice, null_marker, NULL);
     gk_type type = gk_type_code_item(target->code);
     bool dated = gk_type_is_temporal(type) && type != GK_TIME && type != GK_LOCAL_TIME;
     if (reading == GK_PARSE_AMBIGUOUS)
@@ -41,8 +42,10 @@ static void add_remedy(gk_buf *out, const gk_source_schema *schema, const gk_pro
     else if (gk_text_looks_like_null(text))
         gk_buf_format(
             out, "; if it stands for no value, set nulls: ['%.*s']%s", (int)text.size, text.data,
-            target->column >= schema->given ? ", or for an expression's result use nullIf" : "");
-    else if (schema->layout.rules.advice)
+            target->column - schema->given < gk_column_names_count(&schema->names) - schema->given
+                ? ", or for an expression's result use nullIf"
+                : "");
+    else if (schema->source->plan->csv.rules.advice)
         gk_buf_format(out, "; correct it, or change the type of %s", target->property);
     else
         gk_buf_format(out, "; correct it, %sor change the type of %s",
@@ -55,7 +58,7 @@ static void add_remedy(gk_buf *out, const gk_source_schema *schema, const gk_pro
 static void explain(gk_buf *out, const gk_source_schema *schema, const gk_property_plan *target,
                     gk_parse_result reading, gk_bytes text) {
     if (reading == GK_PARSE_AMBIGUOUS && gk_property_trusts_point(target) &&
-        gk_parse_implied_convention(GK_FLOAT, text, &target->spelling) == GK_DECIMAL_COMMA) {
+        gk_parse_implied_convention(GK_FLOAT, text, &target->notation) == GK_DECIMAL_COMMA) {
         gk_buf_add_text(out, "has a decimal comma, but others in its column have a decimal point; "
                              "correct it, or set the source's decimal to \".\" or \",\"");
         return;
@@ -66,7 +69,7 @@ static void explain(gk_buf *out, const gk_source_schema *schema, const gk_proper
 
 static void refuse(gk_converter *converter, const gk_property_plan *target, gk_parse_result reading,
                    gk_bytes text, gk_bytes culprit) {
-    gk_buf why = {.budget = converter->row.budget};
+    gk_buf why = {.budget = converter->arena.budget};
     gk_buf_format(&why, "%s ", gk_quote(text).text);
     if (!culprit.data) {
         gk_buf_add_text(
@@ -84,12 +87,12 @@ static void refuse(gk_converter *converter, const gk_property_plan *target, gk_p
 }
 
 static gk_parse_result parse(gk_converter *converter, gk_type_code code, gk_bytes text,
-                             const gk_parse_options *spelling, gk_value *value, gk_bytes *culprit) {
+                             const gk_parse_options *notation, gk_value *value, gk_bytes *culprit) {
     *culprit = text;
-    if (!(code & GK_LIST)) return gk_parse_scalar((gk_type)code, text, spelling, value);
+    if (!(code & GK_LIST)) return gk_parse_scalar((gk_type)code, text, notation, value);
     gk_parse_result reading =
-        gk_parse_list(gk_type_code_item(code), text, spelling, &converter->list, value, culprit);
-    converter->row.failed |= converter->list.items.failed || converter->list.text.failed;
+        gk_parse_list(gk_type_code_item(code), text, notation, &converter->list, value, culprit);
+    gk_converter_check(converter, converter->list.items.failed || converter->list.text.failed);
     return reading;
 }
 
@@ -99,7 +102,7 @@ static gk_parse_result parse_doubtful(gk_converter *converter, gk_property_plan 
                                       gk_type_code code, gk_bytes text, gk_value *value,
                                       gk_bytes *culprit) {
     gk_type type = gk_type_code_item(target->code);
-    gk_parse_options own = target->spelling;
+    gk_parse_options own = target->notation;
     own.convention =
         code & GK_LIST ? GK_CONVENTION_UNKNOWN : gk_parse_implied_convention(type, text, &own);
     if (gk_property_trusts_point(target) && own.convention == GK_DECIMAL_COMMA)
@@ -107,22 +110,22 @@ static gk_parse_result parse_doubtful(gk_converter *converter, gk_property_plan 
     if (own.convention) return parse(converter, code, text, &own, value, culprit);
     if (!target->inferred && !converter->status)
         converter->status = gk_infer_convention(&converter->binding, target, converter->error);
-    return parse(converter, code, text, &target->spelling, value, culprit);
+    return parse(converter, code, text, &target->notation, value, culprit);
 }
 
 /* `plain` says that the text is the program's own spelling, and not the source's. */
 static bool cast_text(gk_converter *converter, gk_property_plan *target, gk_type_code code,
                       gk_bytes text, bool plain, gk_value *value) {
-    gk_parse_options spelling = target->spelling;
+    gk_parse_options notation = target->notation;
     gk_bytes culprit;
     if (target->typed && target->typed->keeps_dates && !memchr(text.data, ':', text.size))
         code = (code & GK_LIST) | GK_DATE;
-    if (plain) spelling.convention = GK_DECIMAL_POINT;
-    if (plain) spelling.date_format = NULL;
-    gk_parse_result reading = parse(converter, code, text, &spelling, value, &culprit);
+    if (plain) notation.convention = GK_DECIMAL_POINT;
+    if (plain) notation.date_format = NULL;
+    gk_parse_result reading = parse(converter, code, text, &notation, value, &culprit);
     if (reading == GK_PARSE_AMBIGUOUS)
         reading = parse_doubtful(converter, target, code, text, value, &culprit);
-    converter->row.failed |= converter->deriver.eval.zones.arena.failed;
+    gk_converter_check(converter, converter->deriver.eval.zones.arena.failed);
     if (reading != GK_PARSE_OK && gk_text_trim(text).size)
         refuse(converter, target, reading, text, culprit);
     return reading == GK_PARSE_OK;
@@ -141,7 +144,7 @@ static bool check_range(gk_converter *converter, const gk_property_plan *target,
 }
 
 static bool check_limits(gk_converter *converter, const gk_property_plan *target,
-                         const gk_value *value) {
+                         const gk_value *value, bool is_blank) {
     if (!target->typed) return true;
     bool list = value->type == GK_LIST;
     for (size_t i = 0; i < (list ? value->as.list.count : 1); i++)
@@ -149,9 +152,8 @@ static bool check_limits(gk_converter *converter, const gk_property_plan *target
     if (!target->typed->size) return true;
     size_t size = list ? value->as.list.count : gk_text_length(gk_value_text(value));
     if (size == target->typed->size) return true;
-    if (size == 0 && !list && target->spelling.neo4j) return true; /* Neo4j keeps "" as a char. */
-    if (size == 0 && !gk_text_trim(gk_field_bytes(&converter->fields[target->column])).size)
-        return false; /* an empty field is absent, unlike {} or [] */
+    if (size == 0 && !list && target->notation.neo4j) return true; /* Neo4j keeps "" as a char. */
+    if (size == 0 && is_blank) return false; /* an empty field is absent, unlike {} or [] */
     converter->text.size = 0;
     gk_print_clipped(&converter->text, value);
     gk_convert_fault(converter, GK_PROBLEM_VALUE, target->column,
@@ -184,13 +186,14 @@ static gk_type_code own_code(const gk_value *value) {
 
 static bool print_value(gk_converter *converter, const gk_value *value, bool as_json,
                         gk_bytes *text) {
-    gk_eval *eval = &converter->deriver.eval;
-    gk_value printed;
-    (as_json ? gk_print_json : gk_print_scalar)(&eval->text, value);
-    bool made = gk_eval_take_text(eval, &printed);
-    if (!made && !converter->status) converter->status = converter->error->status;
-    *text = made ? gk_value_text(&printed) : (gk_bytes){0};
-    return made;
+    gk_buf *printed = &converter->text;
+    printed->size = 0;
+    (as_json ? gk_print_json : gk_print_scalar)(printed, value);
+    *text = (gk_bytes){(const uint8_t *)gk_arena_text(&converter->arena, gk_buf_bytes(printed)),
+                       printed->size};
+    gk_converter_check(converter, !text->data || printed->failed);
+    if (converter->status) *text = (gk_bytes){0};
+    return !converter->status;
 }
 
 static bool refuse_type(gk_converter *converter, const gk_property_plan *target,
@@ -216,8 +219,8 @@ static bool refuse_key(gk_converter *converter, const gk_property_plan *target,
 }
 
 /* `json` is the text that the value came from, if that is at hand. */
-static bool cast(gk_converter *converter, gk_property_plan *target, gk_type type,
-                 const gk_value *given, gk_bytes json, gk_value *value) {
+static bool cast_value(gk_converter *converter, gk_property_plan *target, gk_type type,
+                       const gk_value *given, gk_bytes json, gk_value *value) {
     bool compound = given->type == GK_LIST || given->type == GK_MAP;
     gk_bytes text = json;
     if (given->type == type) return *value = *given, true;
@@ -242,26 +245,26 @@ static bool cast(gk_converter *converter, gk_property_plan *target, gk_type type
 
 bool gk_convert_item(gk_converter *converter, gk_property_plan *target, const gk_value *given,
                      gk_bytes json, gk_value *value) {
-    return cast(converter, target, gk_type_code_item(target->code), given, json, value) &&
-           check_limits(converter, target, value);
+    return cast_value(converter, target, gk_type_code_item(target->code), given, json, value) &&
+           check_limits(converter, target, value, false);
 }
 
-static bool cast_typed(gk_converter *converter, gk_property_plan *target, gk_value *value) {
-    const gk_value *given = &converter->deriver.values[target->column];
+static bool cast_typed(gk_converter *converter, gk_property_plan *target, const gk_field *field,
+                       gk_value *value) {
+    gk_value whole = gk_field_value(field);
+    const gk_value *given = &whole;
+    gk_bytes json = gk_field_json(field);
     gk_type_code code = target->declared ? target->code : own_code(given);
-    if (!(code & GK_LIST))
-        return cast(converter, target, (gk_type)code, given,
-                    converter->deriver.json[target->column], value);
+    if (!(code & GK_LIST)) return cast_value(converter, target, (gk_type)code, given, json, value);
     size_t count = given->type == GK_LIST ? given->as.list.count : 1;
-    gk_value *items = gk_arena_take(&converter->deriver.eval.arena, count, sizeof *items);
-    converter->row.failed |= !items;
+    gk_value *items = gk_arena_take(&converter->arena, count, sizeof *items);
+    gk_converter_check(converter, !items);
     if (given->type == GK_LIST) given = given->as.list.items;
-    gk_bytes json = converter->deriver.json[target->column];
     for (size_t i = 0; items && i < count; i++) {
-        if (cast(converter, target, gk_type_code_item(code), &given[i], gk_json_take_item(&json),
-                 &items[i]))
+        if (cast_value(converter, target, gk_type_code_item(code), &given[i],
+                       gk_json_take_item(&json), &items[i]))
             continue;
-        return converter->bad || converter->status
+        return converter->bad_columns[converter->row] || converter->status
                    ? false
                    : refuse_type(converter, target, &given[i], code);
     }
@@ -269,13 +272,12 @@ static bool cast_typed(gk_converter *converter, gk_property_plan *target, gk_val
     return items != NULL;
 }
 
-static bool read_field(gk_converter *converter, gk_property_plan *target, gk_value *value) {
-    const gk_field *field = &converter->fields[target->column];
+static bool read_field(gk_converter *converter, gk_property_plan *target, const gk_field *field,
+                       gk_value *value) {
     gk_bytes text = gk_field_bytes(field);
-    if (gk_field_is_null(converter->source, field)) return false;
-    if (field->typed) return cast_typed(converter, target, value);
-    if (target->code == GK_JSON && converter->deriver.json[target->column].data)
-        text = converter->deriver.json[target->column];
+    if (gk_field_is_absent(field)) return false;
+    if (!gk_field_is_text(field)) return cast_typed(converter, target, field, value);
+    if (target->code == GK_JSON && gk_field_json(field).data) text = gk_field_json(field);
     if (text.size || target->code == GK_STRING)
         return cast_text(converter, target, target->code, text, false, value);
     *value = (gk_value){GK_LIST, .as.list.item_type = gk_type_code_item(target->code)};
@@ -288,23 +290,47 @@ static void drop_repeats(gk_converter *converter, gk_value *list) {
     gk_buf *payload = &converter->text;
     gk_string_set *seen = &converter->list_items;
     gk_string_set_clear(seen);
-    if (!gk_buf_room(payload, 0)) converter->row.failed = true;
+    gk_converter_check(converter, !gk_buf_room(payload, 0));
     for (size_t i = 0; i < list->as.list.count; i++) {
         size_t kept = gk_string_set_count(seen);
         payload->size = 0;
         gk_payload_add(payload, &items[i]);
         uint32_t number = gk_string_set_add(seen, gk_buf_bytes(payload));
-        converter->row.failed |= payload->failed || number == GK_NO_NAME;
+        gk_converter_check(converter, payload->failed || number == GK_NO_NAME);
         if (number == kept) items[kept] = items[i];
     }
     list->as.list.count = gk_string_set_count(seen);
 }
 
-bool gk_convert_field(gk_converter *converter, gk_property_plan *target, gk_value *value) {
-    if (!read_field(converter, target, value)) return false;
+bool gk_convert_field(gk_converter *converter, gk_property_plan *target, const gk_field *field,
+                      gk_value *value) {
+    if (!read_field(converter, target, field, value)) return false;
     if (target->typed && target->typed->distinct && value->as.list.count > 1)
         drop_repeats(converter, value);
-    return check_limits(converter, target, value);
+    return check_limits(converter, target, value, gk_field_is_blank(field));
+}
+
+bool gk_convert_column(gk_converter *converter, gk_property_plan *target, const gk_field *fields,
+                       gk_selection selection, gk_vector *values) {
+    uint16_t rest[GK_BATCH_ROWS];
+    gk_converter_check(converter, !fields || !gk_vector_allocate(values, converter->rows->count,
+                                                                 &converter->arena));
+    if (!fields || converter->status) return false;
+    gk_cast cast = {target->declared ? target->kernel_type : GK_NULL,
+                    &target->notation,
+                    target->only_text,
+                    target->least,
+                    target->span,
+                    converter->binding.load->workspace->tuning.portable};
+    size_t count = gk_cast_fields(&cast, fields, selection, values, rest);
+    for (size_t i = 0; !converter->status && i < count; i++) {
+        gk_value value;
+        converter->row = rest[i];
+        if (gk_convert_field(converter, target, &fields[rest[i]], &value))
+            gk_converter_check(converter, !gk_vector_set(values, rest[i], &value, &converter->bytes,
+                                                         &converter->arena));
+    }
+    return !converter->status;
 }
 
 gk_bytes gk_convert_name(gk_converter *converter, uint32_t column, const gk_value *value) {

@@ -6,9 +6,8 @@
 typedef struct {
     gk_binding *binding;
     gk_buf properties; /* copies of the property plans whose conventions are wanted */
-    size_t file;
-    gk_csv_chunk chunk;
-    gk_csv_rows rows;
+    gk_row_id row_id;  /* of the current row */
+    gk_source_cursor cursor;
     gk_list_buffer list;
     gk_deriver deriver;
 } inference;
@@ -24,7 +23,7 @@ static void add_properties(inference *job, const gk_property_plan *properties, s
         gk_type type = gk_type_code_item(properties[i].code);
         gk_convention_evidence *evidence = evidence_of(job->binding->schema, &properties[i]);
         if (!(gk_type_is_number(type) || gk_type_is_temporal(type)) ||
-            properties[i].spelling.convention || evidence->inferred)
+            properties[i].notation.convention || evidence->inferred)
             continue;
         evidence->inferred = true;
         gk_buf_add(&job->properties, &properties[i], sizeof *properties);
@@ -49,8 +48,8 @@ static void count_value(const inference *job, const gk_property_plan *target, gk
     bool comma = number && memchr(text.data, ',', text.size);
     if (number && !comma && !memchr(text.data, '.', text.size)) return;
     gk_convention_evidence *evidence = evidence_of(job->binding->schema, target);
-    gk_row_id row_id = gk_row_id_of(job->file, job->rows.record.line);
-    gk_convention shown = gk_parse_implied_convention(type, text, &target->spelling);
+    gk_row_id row_id = job->row_id;
+    gk_convention shown = gk_parse_implied_convention(type, text, &target->notation);
     if (shown == GK_DECIMAL_COMMA && !evidence->first_comma) evidence->first_comma = row_id;
     if (shown)
         evidence->one_way[shown]++;
@@ -64,59 +63,60 @@ static void count_items(const inference *job, const gk_property_plan *target, co
         if (items[i].type == GK_STRING) count_value(job, target, gk_value_text(&items[i]));
 }
 
-static gk_status count_row(void *context) {
+static void count_field(inference *job, const gk_property_plan *target, const gk_field *field) {
+    gk_value value = gk_field_value(field);
+    if (value.type == GK_LIST)
+        count_items(job, target, value.as.list.items, value.as.list.count);
+    else if (value.type != GK_STRING)
+        return;
+    else if (!(target->code & GK_LIST))
+        count_value(job, target, gk_value_text(&value));
+    else if (gk_split_list(gk_type_code_item(target->code), gk_value_text(&value),
+                           &target->notation, &job->list))
+        count_items(job, target, GK_ITEMS(gk_value, &job->list.items),
+                    GK_LENGTH(gk_value, &job->list.items));
+}
+
+static gk_status count_rows(void *context, const gk_rows *rows, bool *bad) {
     inference *job = context;
-    for (size_t i = 0; i < GK_LENGTH(gk_property_plan, &job->properties); i++) {
-        const gk_property_plan *target = &GK_ITEMS(gk_property_plan, &job->properties)[i];
-        const gk_field *field = &job->deriver.fields[target->column];
-        const gk_value *value = &job->deriver.values[target->column];
-        if (gk_field_is_null(job->binding->schema->source->plan, field)) continue;
-        if (field->typed)
-            count_items(job, target, value->as.list.items,
-                        value->type == GK_LIST ? value->as.list.count : 0);
-        else if (!(target->code & GK_LIST))
-            count_value(job, target, gk_field_bytes(field));
-        else if (gk_split_list(gk_type_code_item(target->code), gk_field_bytes(field),
-                               &target->spelling, &job->list))
-            count_items(job, target, GK_ITEMS(gk_value, &job->list.items),
-                        GK_LENGTH(gk_value, &job->list.items));
+    (void)bad;
+    for (size_t row = 0; !rows->only_checking && row < rows->count; row++) {
+        job->row_id = rows->input->row_ids[gk_row_parent(rows, row)];
+        for (size_t i = 0; i < GK_LENGTH(gk_property_plan, &job->properties); i++) {
+            const gk_property_plan *target = &GK_ITEMS(gk_property_plan, &job->properties)[i];
+            gk_field field = gk_row_field(rows, target->column, row);
+            count_field(job, target, &field);
+        }
     }
     return GK_OK;
 }
 
 static gk_status scan_chunk(inference *job, gk_error *error) {
     gk_load *load = job->binding->load;
-    gk_status status = gk_csv_rows_start(&job->rows, &job->binding->schema->layout, load->scanner,
-                                         &job->chunk, error);
-    while (!status && !(status = gk_csv_rows_next(&job->rows, error))) {
-        if (!gk_csv_row_is_data(&job->rows)) continue;
-        status = gk_derive(&job->deriver, job->rows.fields, count_row, job);
-        if (job->deriver.faulted) status = GK_OK;
-    }
+    gk_status status = GK_OK;
+    for (gk_batch batch; !status && !(status = gk_source_next(&job->cursor, &batch, error));)
+        status = gk_derive(&job->deriver, &batch, &(gk_row_visitor){job, count_rows, NULL});
     if (job->list.items.failed || job->list.text.failed) return gk_fail_memory(error, load->budget);
     return status == GK_DONE ? gk_meter_add(&load->workspace->meter, 0, 0, error) : status;
 }
 
 static gk_status scan_file(inference *job, size_t file, gk_error *error) {
     gk_load *load = job->binding->load;
-    gk_csv_file csv;
+    gk_source_reader *reader;
     gk_source_schema *schema;
-    job->file = file;
-    gk_status status = gk_load_open_file(load, file, &csv, &schema, error);
+    gk_status status = gk_load_open_file(load, file, &reader, &schema, error);
     while (!status && schema == job->binding->schema &&
-           !(status = gk_csv_read_chunk(&csv, &schema->layout.dialect,
-                                        load->workspace->tuning.chunk, &job->chunk, error)))
+           !(status = gk_load_take_chunk(load, file, reader, &job->cursor, error)))
         status = scan_chunk(job, error);
-    gk_csv_close(&csv);
+    gk_source_close(reader);
     return status == GK_DONE ? GK_OK : status;
 }
 
 static gk_status scan_files(gk_binding *binding, const gk_property_plan *target, gk_error *error) {
     const gk_load_source *source = binding->schema->source;
     gk_buf empty = {.budget = binding->load->budget};
-    inference job = {binding, empty, .chunk = {.bytes = empty, .marks = empty},
-                     .list = {empty, empty}};
-    gk_csv_rows_init(&job.rows, empty.budget);
+    inference job = {binding, empty, .list = {empty, empty}};
+    gk_source_cursor_init(&job.cursor, empty.budget);
     add_properties(&job, target, 1);
     for (size_t i = 0; i < binding->rule_count; i++)
         if (binding->rules[i].fixed)
@@ -129,8 +129,7 @@ static gk_status scan_files(gk_binding *binding, const gk_property_plan *target,
         status = scan_file(&job, source->first_file + i, error);
     gk_deriver_release(&job.deriver);
     gk_buf_release(&job.properties);
-    gk_csv_chunk_release(&job.chunk);
-    gk_csv_rows_release(&job.rows);
+    gk_source_cursor_release(&job.cursor);
     gk_buf_release(&job.list.items);
     gk_buf_release(&job.list.text);
     return status;
@@ -144,7 +143,7 @@ static gk_status fail_trusted(const gk_binding *binding, const gk_property_plan 
     gk_buf_format(&text,
                   ": column %s: %s could have a decimal mark or a thousands mark, and its column "
                   "does not settle which, as ",
-                  gk_quote_name(gk_column_names_at(&binding->schema->heading, target->column)).text,
+                  gk_quote_name(gk_column_names_at(&binding->schema->names, target->column)).text,
                   gk_quote_name(evidence->two_way).text);
     gk_format_row_location(&text, binding->load->builder, evidence->first_comma);
     gk_error_set(error, GK_BAD_DATA,
@@ -165,7 +164,7 @@ static gk_status decide(const gk_binding *binding, gk_property_plan *target, gk_
     bool trusted = gk_property_trusts_point(target) && evidence->two_way_row;
     if (trusted && commas && commas >= points) return fail_trusted(binding, target, error);
     if ((points || trusted) != (commas > 0))
-        target->spelling.convention = commas ? GK_DECIMAL_COMMA : GK_DECIMAL_POINT;
+        target->notation.convention = commas ? GK_DECIMAL_COMMA : GK_DECIMAL_POINT;
     return GK_OK;
 }
 

@@ -1,9 +1,38 @@
-/* What a worker needs to convert rows, and how it marks one as bad. */
+/* What a worker needs to convert a batch of rows, and how it marks one as bad. */
 #ifndef GK_MAPPING_LOAD_CONVERTER_H
 #define GK_MAPPING_LOAD_CONVERTER_H
 
+#include "batch/cells.h"
+#include "builder/row_buffer.h"
 #include "mapping/load/bind.h"
 #include "mapping/load/derive.h"
+
+/* What a rule has made of a row. A row with none of the first two flags is counted as skipped. */
+enum {
+    GK_MADE = 1,
+    GK_UNWANTED = 2, /* The row has failed a test. */
+    GK_REPEATED = 4, /* An earlier row with the same parent has made just this. */
+    GK_LISTED = 8,   /* It has several keys, each with its length. */
+};
+
+/* What a rule has made of a batch. Each array is by row. */
+typedef struct {
+    uint8_t *flags;
+    size_t made;             /* how many rows have just GK_MADE */
+    gk_element_plan **plans; /* NULL if they all have the rule's fixed plan */
+    uint64_t *words;         /* the keys of the plans that have `word_key` */
+    gk_bytes *keys;          /* and those of the others */
+    gk_bytes *cells;         /* NULL if no row has any */
+    uint64_t *identities;    /* with `each`: the bits of those that decide which vertex it is */
+    uint32_t *ordinals;      /* with `each`: that of the first row to make it */
+} gk_rule_output;
+
+/* Finds the rows of one parent that use the same elements. */
+typedef struct {
+    gk_row_id parent;
+    gk_string_set positions;
+    gk_buf ordinals; /* uint32_t: that of the first row, for each of those */
+} gk_repeats;
 
 typedef struct {
     gk_worker *worker;
@@ -13,47 +42,72 @@ typedef struct {
     gk_error *error;
     gk_status status; /* the first failure that is not merely a bad row */
     gk_row_counts counts;
+    gk_buf repeats; /* gk_repeats, by rule */
+    gk_row_buffer listed_edges;
+    gk_string_set label_names; /* those met so far */
+    gk_buf label_numbers;      /* the registry's number for each */
+
+    /* These are by row of the source's batch. */
+    bool wanted[GK_BATCH_ROWS];    /* Some vertex or edge has passed its `when`. */
+    uint8_t warned[GK_BATCH_ROWS]; /* a bit for each warning that holds */
+
+    /* These are of the current batch of derived rows. */
+    const gk_rows *rows;
+    gk_arena arena;
+    const gk_row_id *row_ids;
+    const uint32_t *ordinals; /* of each row's first rule; NULL for zeros */
+    gk_rule_output *outputs;  /* by rule */
+    uint32_t
+        *bad_columns; /* 0 for a good row, and else two more than the column of its last fault */
+    bool any_bad;
+    gk_buf faults; /* with `each`: those that wait for the batch's end */
+
+    /* These say where a fault is. */
+    uint32_t rule;
+    size_t row;
+
+    /* The rest is scratch. */
     gk_list_buffer list;
-    gk_string_set list_items; /* of a list that may have no repeats */
+    gk_string_set list_items;
+    gk_json_parser json;
     gk_buf text;
-    gk_string_set label_names; /* met so far, */
-    gk_buf label_numbers;      /* and the registry's numbers for them */
-    const gk_field *fields;    /* from here on: the current row */
-    gk_origin origin;
-    uint32_t first_ordinal;
-    bool only_checking;
-    bool bad;
-    uint32_t last_bad_column;
-    gk_buf row;
-    gk_string_set
-        made_before; /* each a rule's number and the positions of the elements that it used, */
-    gk_buf first_ordinals; /* and for each the ordinal of its first mention */
-    bool wanted;           /* Some vertex or edge has passed its `when`. */
-    unsigned warned;       /* a bit for each warning that holds */
-    gk_buf member_texts;   /* These two are for members.c. */
+    gk_buf bytes;
+    gk_buf properties;
+    gk_buf member_texts;
     gk_buf placed;
 } gk_converter;
 
+/* It must not move afterwards. */
 void gk_converter_init(gk_converter *converter, gk_load *load, gk_worker *worker);
 void gk_converter_release(gk_converter *converter);
 
-/* Readies the converter for rows with a schema. Failures go to `error` from then on. */
+/* Readies the converter for batches with a schema. Failures go to `error` from then on. */
 gk_status gk_converter_start(gk_converter *converter, gk_load *load, gk_source_schema *schema,
                              gk_error *error);
 
-/* Marks the row as bad, and notes why. `column` may be GK_NO_COLUMN. */
+/* Returns memory that lasts as long as the batch, or NULL, which fails the converter. */
+void *gk_converter_take(gk_converter *converter, size_t count, size_t size);
+
+/* Fails the converter if something has run out of memory. */
+void gk_converter_check(gk_converter *converter, bool failed);
+
+/* Marks the current row as bad, and records why. `column` may be GK_NO_COLUMN. */
 void gk_convert_fault(gk_converter *converter, gk_problem_kind kind, uint32_t column,
                       const char *format, ...) GK_PRINTF(4, 5);
 
-/* The value of a field that is not null. */
-static inline gk_value gk_convert_given(const gk_converter *converter, uint32_t column) {
-    const gk_field *field = &converter->fields[column];
-    return field->typed ? converter->deriver.values[column]
-                        : gk_value_from_text(gk_field_bytes(field));
+/* Sets `bad` for the parent of each bad row. Of a parent's rows, only the first that is bad is
+ * reported. */
+void gk_converter_end_faults(gk_converter *converter, bool *bad);
+
+/* Returns the current row's field in a column. */
+static inline gk_field gk_converter_field(const gk_converter *converter, size_t column) {
+    return gk_row_field(converter->rows, column, converter->row);
 }
 
-static inline bool gk_convert_passes(const gk_converter *converter, uint32_t test) {
-    return converter->deriver.values[test].as.boolean;
+static inline gk_element_plan *gk_converter_plan(const gk_converter *converter, size_t rule,
+                                                 size_t row) {
+    gk_element_plan **plans = converter->outputs[rule].plans;
+    return plans ? plans[row] : converter->binding.rules[rule].fixed;
 }
 
 #endif

@@ -1,9 +1,9 @@
-/* Turns a row of a file into the rows that rules read. Each worker has a deriver.
+/* Runs a source's `let`, `each` and `where` on a batch, and gives the rows that its rules read.
+ * Each worker has a deriver.
  *
- *   a line of JSON or text --> its members or groups --let, each, where--> no, one or many rows
- *
- * Text stays a field, as from CSV. Any other value is a field that is `typed`, with the value
- * beside it; the field's text is then the JSON that it came from, or a stand-in. */
+ * Those rows come in batches too. The columns of the source are not copied: each row names its
+ * parent. All the rows of one parent are in one batch if they fit. If not, they come twice: first
+ * only to be checked, and then, if none was bad, to be stored. */
 #ifndef GK_MAPPING_LOAD_DERIVE_H
 #define GK_MAPPING_LOAD_DERIVE_H
 
@@ -12,39 +12,55 @@
 
 typedef struct {
     const gk_source_schema *schema;
+    const gk_batch *input;
+    size_t count;
+    const uint16_t *parents; /* each row's in the input; NULL if they are the same rows */
+    const gk_field *derived; /* the steps' columns, which lie `capacity` apart */
+    size_t capacity;
+    bool only_checking;
+
+    /* The rest is set only if the source has an `each`. */
+    const uint32_t *elements; /* each row's number among those of its parent */
+    const uint64_t
+        *lacking; /* a bit for each `each` whose list is empty, so that the row stands for it */
+    const uint32_t *positions; /* for each row, that of its element in each list */
+} gk_rows;
+
+static inline size_t gk_row_parent(const gk_rows *rows, size_t row) {
+    return rows->parents ? rows->parents[row] : row;
+}
+
+/* Returns a row's field in a column of the schema, or in that of a late key. */
+gk_field gk_row_field(const gk_rows *rows, size_t column, size_t row);
+
+/* Returns a column's fields, which may have to be gathered in the arena, or NULL if that fails. */
+const gk_field *gk_row_fields(const gk_rows *rows, size_t column, gk_arena *arena);
+
+typedef struct {
+    void *context;
+    /* It sets `bad` for the parent of each row that is bad. */
+    gk_status (*visit)(void *context, const gk_rows *rows, bool *bad);
+    /* Is told why a step failed for a row of the input. `column` may be NULL. It may be NULL too.
+     */
+    gk_status (*reject)(void *context, gk_row_id row_id, const char *column, const char *reason);
+} gk_row_visitor;
+
+typedef struct {
+    const gk_source_schema *schema;
     gk_eval eval;
-    gk_arena space;
-    gk_field *fields; /* these three by column */
-    gk_value *values;
-    gk_bytes *json;   /* a member's own text */
-    uint32_t rows;    /* given so far, for this row of the file */
-    uint64_t lacking; /* a bit for each `each` whose list is empty, so that one row stands for it */
-    uint32_t positions[GK_MAX_EACHES]; /* of the current element in each list */
-    bool faulted;                      /* from here on: why the last failure makes a bad row */
-    gk_problem_kind fault_kind;
-    const char *fault_column;
+    gk_arena schema_space;
+    gk_arena batch_space;
+    gk_field *current;       /* the steps' columns in the row that is being made */
+    bool bad[GK_BATCH_ROWS]; /* by row of the input, after gk_derive */
 } gk_deriver;
 
 /* It must not move afterwards. */
 void gk_deriver_init(gk_deriver *deriver, gk_budget *budget);
 void gk_deriver_release(gk_deriver *deriver);
 
+/* Readies the deriver for batches with a schema. Failures go to `error` from then on. */
 gk_status gk_deriver_start(gk_deriver *deriver, const gk_source_schema *schema, gk_error *error);
 
-/* Calls `visit` for each row, until that fails. Values last until the next call of this. */
-gk_status gk_derive(gk_deriver *deriver, const gk_field *fields, gk_status (*visit)(void *context),
-                    void *context);
-
-/* Puts a member of a JSON object in a column, under the source's rules for spaces, empty text and
- * null markers. The column's `json` must be set first. */
-void gk_deriver_set_member(gk_deriver *deriver, size_t column, gk_value value);
-
-bool gk_field_is_marker(const gk_source *source, gk_bytes text);
-
-static inline bool gk_field_is_null(const gk_source *source, const gk_field *field) {
-    return !field->quoted &&
-           (field->size == 0 ||
-            (source->nulls.count && gk_field_is_marker(source, gk_field_bytes(field))));
-}
+gk_status gk_derive(gk_deriver *deriver, const gk_batch *input, const gk_row_visitor *visitor);
 
 #endif

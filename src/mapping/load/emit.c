@@ -4,12 +4,14 @@
 #include "mapping/load/cast.h"
 #include "mapping/load/declare.h"
 
-/* The labels in a column, as a list that lasts until the converter's next one. */
+/* Returns the labels in a column of the current row, as a list that lasts until the converter's
+ * next one. */
 static gk_value labels_in(gk_converter *converter, uint32_t column) {
     gk_value list = {.type = GK_LIST};
-    if (column == GK_NO_COLUMN || gk_field_is_null(converter->source, &converter->fields[column]))
-        return list;
-    gk_value given = gk_convert_given(converter, column);
+    gk_field field =
+        column == GK_NO_COLUMN ? gk_absent_field() : gk_converter_field(converter, column);
+    if (gk_field_is_absent(&field)) return list;
+    gk_value given = gk_field_value(&field);
     gk_buf *items = &converter->list.items;
     if (given.type == GK_LIST) return given;
     if (given.type != GK_STRING) {
@@ -22,7 +24,7 @@ static gk_value labels_in(gk_converter *converter, uint32_t column) {
                          "list_delimiter to \";\" if the brackets are text",
                          gk_quote(gk_value_text(&given)).text);
     }
-    converter->row.failed |= items->failed || converter->list.text.failed;
+    gk_converter_check(converter, items->failed || converter->list.text.failed);
     gk_value_set_items(&list, GK_LIST, GK_ITEMS(gk_value, items), GK_LENGTH(gk_value, items));
     return list;
 }
@@ -53,116 +55,189 @@ static gk_status label_number(gk_converter *converter, gk_bytes name, uint16_t *
     return status ? status : gk_buf_check(numbers, converter->error);
 }
 
-/* Copies the cells, to put the labels behind them. The fixed one stands in for a column without
- * any. */
-static gk_status add_labels(gk_converter *converter, const gk_bound_rule *bound,
-                            const gk_space_entry *space, gk_bytes *cells) {
-    gk_buf *copy = &converter->text;
-    gk_buf_reset(copy, GK_MIB);
-    gk_buf_add_bytes(copy, *cells);
+/* Returns a copy of the current row's cells with its labels behind them. The fixed label stands in
+ * for a column without any. */
+static gk_bytes add_labels(gk_converter *converter, const gk_bound_rule *bound,
+                           const gk_space_entry *space, gk_bytes cells) {
+    gk_buf *copy = &converter->bytes;
+    copy->size = 0;
+    gk_buf_add_bytes(copy, cells);
     for (size_t i = 0; i < bound->rule->label_count; i++) {
         const char *fixed = bound->rule->labels[i].fixed;
         gk_value list = labels_in(converter, bound->label_columns[i]);
-        for (size_t j = 0; j <= list.as.list.count; j++) {
+        for (size_t j = 0; !converter->status && j <= list.as.list.count; j++) {
             gk_bytes name =
                 j < list.as.list.count
                     ? gk_convert_name(converter, bound->label_columns[i], &list.as.list.items[j])
                     : gk_bytes_of(fixed ? fixed : "");
             uint16_t number = 0;
             if (name.size == 0) continue;
-            gk_status status = label_number(converter, name, &number);
-            if (status) return status;
-            gk_feed_label(copy, cells->size, space, number);
+            converter->status = label_number(converter, name, &number);
+            gk_feed_label(copy, cells.size, space, number);
             fixed = NULL;
         }
     }
-    *cells = gk_buf_bytes(copy);
-    copy->failed |= converter->row.failed;
-    return gk_buf_check(copy, converter->error);
+    gk_bytes labelled = {(const uint8_t *)gk_arena_text(&converter->arena, gk_buf_bytes(copy)),
+                         copy->size};
+    gk_converter_check(converter, !labelled.data || copy->failed);
+    return labelled;
 }
 
-static gk_bytes key_of(const gk_converter *converter, const gk_rule_output *made) {
-    return (gk_bytes){converter->row.data + made->key, made->cells - made->key};
+/* Returns the plan that a rule has for a row, with its entry in the registry. */
+static const gk_element_plan *registered_plan(gk_converter *converter, size_t rule, size_t row) {
+    gk_element_plan *element = gk_converter_plan(converter, rule, row);
+    if (!element->space_entry && !element->type_entry && !converter->status)
+        converter->status =
+            gk_element_plan_register(converter->binding.load, converter->binding.rules[rule].kind,
+                                     element, converter->error);
+    return element;
 }
 
-static gk_bytes cells_of(const gk_converter *converter, const gk_rule_output *made) {
-    return (gk_bytes){converter->row.data + made->cells, made->end - made->cells};
+static gk_key_vector keys_of(const gk_rule_output *out, const gk_element_plan *element) {
+    return (gk_key_vector){element->word_key ? out->words : NULL, out->keys};
 }
 
-static inline gk_status registered(gk_converter *converter, gk_rule_kind kind,
-                                   gk_element_plan *element) {
-    if (element->space_entry || element->type_entry) return GK_OK;
-    return gk_element_plan_register(converter->binding.load, kind, element, converter->error);
+static gk_elements elements_of(const gk_converter *converter, gk_selection selection) {
+    return (gk_elements){selection, converter->row_ids, converter->ordinals, converter->rule,
+                         converter->outputs[converter->rule].cells};
 }
 
-static gk_status emit_vertex(gk_converter *converter, const gk_bound_rule *bound,
-                             gk_origin origin) {
-    gk_element_plan *element = bound->made.element;
-    gk_bytes cells = cells_of(converter, &bound->made);
-    gk_status status = registered(converter, GK_RULE_VERTEX, element);
-    if (!status && bound->rule->label_count)
-        status = add_labels(converter, bound, element->space_entry, &cells);
-    if (status) return status;
-    return gk_feed_vertex(converter->worker, element->space_entry, origin,
-                          key_of(converter, &bound->made), cells, converter->error);
+/* These three take rows that have the same plans. */
+
+static void emit_vertices(gk_converter *converter, gk_selection selection) {
+    const gk_bound_rule *bound = &converter->binding.rules[converter->rule];
+    const gk_element_plan *element = registered_plan(converter, converter->rule, selection.rows[0]);
+    gk_rule_output *out = &converter->outputs[converter->rule];
+    if (bound->rule->label_count && !out->cells) {
+        out->cells = gk_arena_alloc(&converter->arena, converter->rows->count, sizeof *out->cells);
+        gk_converter_check(converter, !out->cells);
+    }
+    for (size_t i = 0; bound->rule->label_count && !converter->status && i < selection.count; i++) {
+        size_t row = converter->row = selection.rows[i];
+        out->cells[row] = add_labels(converter, bound, element->space_entry, out->cells[row]);
+    }
+    gk_elements vertices = elements_of(converter, selection);
+    if (!converter->status)
+        converter->status = gk_feed_vertices(converter->worker, element->space_entry,
+                                             keys_of(out, element), &vertices, converter->error);
 }
 
-static inline gk_end end_of(const gk_converter *converter, const gk_bound_rule *end) {
-    const gk_element_plan *element = end->made.element;
-    return (gk_end){element->space_entry, end->rule->missing, end->rule->matching,
-                    key_of(converter, &end->made), element->index};
+/* The keys of one end of an edge, taken in turn. A key may have no bytes at all. */
+typedef struct {
+    gk_bytes rest;
+    bool listed;
+    bool ended;
+} key_cursor;
+
+static key_cursor start_keys(const gk_rule_output *out, gk_key_vector keys, size_t row,
+                             gk_word_buffer *buffer) {
+    bool listed = out->flags[row] & GK_LISTED;
+    return (key_cursor){listed ? out->keys[row] : gk_key_vector_bytes(keys, row, buffer), listed,
+                        false};
 }
 
-/* Gives an end's keys in turn; `at` starts at 0. A key may have no bytes at all. */
-static bool next_key(const gk_converter *converter, const gk_rule_output *made, size_t *at,
-                     gk_bytes *key) {
-    *key = key_of(converter, made);
-    if (!made->listed) return (*at)++ == 0;
-    if (*at == key->size) return false;
-    *key = gk_load_sized(key->data + *at);
-    *at = (size_t)(key->data + key->size - key_of(converter, made).data);
+static bool next_key(key_cursor *cursor, gk_bytes *key) {
+    if (cursor->ended) return false;
+    *key = cursor->listed ? gk_load_sized(cursor->rest.data) : cursor->rest;
+    cursor->rest = gk_bytes_between(key->data + key->size, cursor->rest.data + cursor->rest.size);
+    cursor->ended = cursor->rest.size == 0;
     return true;
 }
 
-static gk_status emit_listed(gk_converter *converter, const gk_bound_rule *bound, gk_origin origin,
-                             gk_end *ends) {
-    const gk_rule_output *from = &converter->binding.rules[bound->rule->ends[0]].made;
-    const gk_rule_output *to = &converter->binding.rules[bound->rule->ends[1]].made;
-    gk_status status = GK_OK;
-    for (size_t i = 0; !status && next_key(converter, from, &i, &ends[0].key);)
-        for (size_t j = 0; !status && next_key(converter, to, &j, &ends[1].key);)
-            status = gk_feed_edge(converter->worker, bound->made.element->type_entry, origin, ends,
-                                  cells_of(converter, &bound->made), converter->error);
-    return status;
-}
-
-static gk_status emit_edge(gk_converter *converter, const gk_bound_rule *bound, gk_origin origin) {
-    const gk_bound_rule *from = &converter->binding.rules[bound->rule->ends[0]];
-    const gk_bound_rule *to = &converter->binding.rules[bound->rule->ends[1]];
-    gk_status status = registered(converter, GK_RULE_EDGE, bound->made.element);
-    if (!status) status = registered(converter, GK_RULE_REFERENCE, from->made.element);
-    if (!status) status = registered(converter, GK_RULE_REFERENCE, to->made.element);
-    if (status) return status;
-    gk_end ends[2] = {end_of(converter, from), end_of(converter, to)};
-    if (from->made.listed || to->made.listed) return emit_listed(converter, bound, origin, ends);
-    return gk_feed_edge(converter->worker, bound->made.element->type_entry, origin, ends,
-                        cells_of(converter, &bound->made), converter->error);
-}
-
-gk_status gk_convert_emit(gk_converter *converter) {
-    const gk_bound_rule *bound = converter->binding.rules;
-    gk_status status = GK_OK;
-    for (uint32_t i = 0, count = (uint32_t)converter->binding.rule_count; !status && i < count;
-         i++, bound++) {
-        gk_origin origin = {converter->origin.row_id, converter->first_ordinal + i};
-        bool edge = bound->kind == GK_RULE_EDGE;
-        if (bound->kind == GK_RULE_REFERENCE || bound->made.unwanted || bound->made.repeated)
+/* Feeds an edge for each pair of keys in the rows where an end is a list, and returns the other
+ * rows. */
+static gk_selection emit_listed(gk_converter *converter, const gk_row_kind *kind,
+                                const gk_elements *edges, uint16_t *others) {
+    const size_t *ends = converter->binding.rules[converter->rule].rule->ends;
+    const gk_rule_output *from = &converter->outputs[ends[0]];
+    const gk_rule_output *to = &converter->outputs[ends[1]];
+    size_t count = 0;
+    for (size_t i = 0; !converter->status && i < edges->selection.count; i++) {
+        size_t row = edges->selection.rows[i];
+        if (!((from->flags[row] | to->flags[row]) & GK_LISTED)) {
+            others[count++] = (uint16_t)row;
             continue;
-        if (!bound->made.element)
-            ++*(edge ? &converter->counts.skipped_edges : &converter->counts.skipped_vertices);
-        else
-            status =
-                edge ? emit_edge(converter, bound, origin) : emit_vertex(converter, bound, origin);
+        }
+        gk_word_buffer buffers[2];
+        gk_bytes keys[2];
+        for (key_cursor starts = start_keys(from, kind->ends[0].keys, row, &buffers[0]);
+             next_key(&starts, &keys[0]);)
+            for (key_cursor stops = start_keys(to, kind->ends[1].keys, row, &buffers[1]);
+                 !converter->status && next_key(&stops, &keys[1]);)
+                converter->status =
+                    gk_row_buffer_add(&converter->listed_edges, kind, gk_element_origin(edges, row),
+                                      keys, gk_element_cells(edges, row), converter->error);
     }
-    return status;
+    if (!converter->status)
+        converter->status = gk_row_buffer_flush(&converter->listed_edges, converter->error);
+    return (gk_selection){others, count};
+}
+
+static void emit_edges(gk_converter *converter, gk_selection selection) {
+    const size_t *ends = converter->binding.rules[converter->rule].rule->ends;
+    gk_row_kind kind = {
+        .type = registered_plan(converter, converter->rule, selection.rows[0])->type_entry};
+    gk_elements edges = elements_of(converter, selection);
+    uint16_t others[GK_BATCH_ROWS];
+    bool may_be_listed = false;
+    for (size_t i = 0; i < 2; i++) {
+        const gk_element_plan *element = registered_plan(converter, ends[i], selection.rows[0]);
+        const gk_rule *rule = converter->binding.rules[ends[i]].rule;
+        kind.ends[i] = (gk_end){element->space_entry, rule->missing, rule->matching, element->index,
+                                keys_of(&converter->outputs[ends[i]], element)};
+        may_be_listed |= converter->outputs[ends[i]].made < converter->rows->count;
+    }
+    if (may_be_listed) edges.selection = emit_listed(converter, &kind, &edges, others);
+    if (!converter->status && edges.selection.count)
+        converter->status =
+            gk_feed_edges(converter->worker, kind.type, kind.ends, &edges, converter->error);
+}
+
+/* Selects the good rows of which the current rule has made something new, and counts those that it
+ * has skipped. */
+static gk_selection select_made(gk_converter *converter, const bool *bad, uint16_t *rows) {
+    const gk_rule_output *out = &converter->outputs[converter->rule];
+    bool is_edge = converter->binding.rules[converter->rule].kind == GK_RULE_EDGE;
+    uint64_t *skipped =
+        is_edge ? &converter->counts.skipped_edges : &converter->counts.skipped_vertices;
+    size_t count = 0;
+    if (out->made == converter->rows->count && !converter->any_bad) return gk_select_all(out->made);
+    for (size_t row = 0; row < converter->rows->count; row++) {
+        if (bad[gk_row_parent(converter->rows, row)]) continue;
+        if (out->flags[row] == GK_MADE) rows[count++] = (uint16_t)row;
+        *skipped += out->flags[row] == 0;
+    }
+    return (gk_selection){rows, count};
+}
+
+static void emit_rule(gk_converter *converter, gk_selection selection) {
+    const gk_bound_rule *bound = &converter->binding.rules[converter->rule];
+    bool is_edge = bound->kind == GK_RULE_EDGE;
+    size_t rules[] = {converter->rule, bound->rule->ends[0], bound->rule->ends[1]};
+    uint64_t numbers[GK_BATCH_ROWS];
+    bool varies = false;
+    for (size_t i = 0; i < (is_edge ? GK_COUNT(rules) : 1); i++) {
+        gk_element_plan **plans = converter->outputs[rules[i]].plans;
+        for (size_t j = 0; plans && j < selection.count; j++) {
+            size_t row = selection.rows[j];
+            numbers[row] = (varies ? numbers[row] << 20 : 0) | plans[row]->number;
+        }
+        varies |= plans != NULL;
+    }
+    size_t count = 1;
+    const gk_selection *groups =
+        varies ? gk_group_rows(selection, numbers, &converter->arena, &count) : &selection;
+    gk_converter_check(converter, !groups);
+    for (size_t i = 0; groups && !converter->status && i < count; i++)
+        (is_edge ? emit_edges : emit_vertices)(converter, groups[i]);
+}
+
+void gk_convert_emit(gk_converter *converter, const bool *bad) {
+    uint16_t rows[GK_BATCH_ROWS];
+    for (converter->rule = 0; !converter->status && converter->rule < converter->binding.rule_count;
+         converter->rule++) {
+        if (converter->binding.rules[converter->rule].kind == GK_RULE_REFERENCE) continue;
+        gk_selection selection = select_made(converter, bad, rows);
+        if (selection.count) emit_rule(converter, selection);
+    }
 }

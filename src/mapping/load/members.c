@@ -8,7 +8,7 @@
 
 typedef struct {
     const char *property;
-    size_t start; /* in the converter's row */
+    size_t start; /* in the converter's `bytes` */
     size_t size;
 } placed_cell;
 
@@ -20,17 +20,19 @@ static bool add_member_text(void *texts, gk_bytes name, gk_bytes text) {
 
 /* Gives the column's object, and in `texts` the JSON of each member if the object came as JSON. */
 static bool read_object(gk_converter *converter, uint32_t column, gk_value *object, gk_buf *texts) {
-    gk_json_parser *json = &converter->deriver.eval.json;
-    gk_bytes text = converter->deriver.json[column];
-    *object = gk_convert_given(converter, column);
+    gk_json_parser *json = &converter->json;
+    gk_field field = gk_converter_field(converter, column);
+    gk_bytes text = gk_field_json(&field);
+    *object = gk_field_value(&field);
+    if (object->type == GK_NULL) return false;
     if (object->type == GK_STRING) {
         text = gk_value_text(object);
         if (!gk_text_trim(text).size) return false;
         if (!gk_json_parse(json, text, object)) object->type = GK_NULL;
-        converter->row.failed |= !object->type && !json->fault;
+        gk_converter_check(converter, !object->type && !json->fault);
     }
     if (object->type != GK_MAP) {
-        gk_value given = gk_convert_given(converter, column);
+        gk_value given = gk_field_value(&field);
         converter->text.size = 0;
         gk_print_clipped(&converter->text, &given);
         gk_convert_fault(converter, GK_PROBLEM_VALUE, column,
@@ -39,9 +41,10 @@ static bool read_object(gk_converter *converter, uint32_t column, gk_value *obje
         return false;
     }
     texts->size = 0;
-    converter->row.failed |=
-        (text.data && !gk_json_visit_members(json, text, add_member_text, texts)) || texts->failed;
-    return !converter->row.failed;
+    gk_converter_check(converter,
+                       (text.data && !gk_json_visit_members(json, text, add_member_text, texts)) ||
+                           texts->failed);
+    return !converter->status;
 }
 
 static void fault_twice(gk_converter *converter, uint32_t column, const char *property) {
@@ -53,15 +56,16 @@ static void fault_twice(gk_converter *converter, uint32_t column, const char *pr
 
 /* A member with the name of a part of the key may only repeat it. */
 static void compare_with_key(gk_converter *converter, const gk_element_plan *element,
-                             gk_property_plan *part, uint32_t column) {
+                             gk_property_plan *part, uint32_t column, const gk_field *field) {
     gk_property_plan member = *part;
     gk_buf *payloads = &converter->text;
+    gk_field key = gk_converter_field(converter, part->column);
     gk_value values[2];
     member.column = column;
     member.inferred = true;
-    if (!gk_convert_field(converter, &member, &values[0])) return;
-    bool same =
-        !element->declaration.space.hidden_key && gk_convert_field(converter, part, &values[1]);
+    if (!gk_convert_field(converter, &member, field, &values[0])) return;
+    bool same = !element->declaration.space.hidden_key &&
+                gk_convert_field(converter, part, &key, &values[1]);
     payloads->size = 0;
     if (same && gk_buf_room(payloads, 0)) {
         gk_payload_add(payloads, &values[0]);
@@ -70,12 +74,12 @@ static void compare_with_key(gk_converter *converter, const gk_element_plan *ele
         same = gk_bytes_equal((gk_bytes){payloads->data, size},
                               gk_bytes_after(gk_buf_bytes(payloads), size));
     }
-    converter->row.failed |= payloads->failed;
+    gk_converter_check(converter, payloads->failed);
     if (!same) fault_twice(converter, column, part->property);
 }
 
-static void add_member(gk_converter *converter, gk_bound_rule *bound, gk_element_plan *element,
-                       gk_bytes name) {
+static void add_member(gk_converter *converter, gk_bound_rule *bound,
+                       const gk_element_plan *element, gk_bytes name, const gk_field *field) {
     uint32_t column = bound->members_column;
     const char *fault = gk_name_fault(name);
     gk_property_plan *target = NULL;
@@ -91,26 +95,26 @@ static void add_member(gk_converter *converter, gk_bound_rule *bound, gk_element
             gk_binding_member(&converter->binding, bound, element, name, &target, converter->error);
     if (converter->status) return;
     if (target->column != column) {
-        compare_with_key(converter, element, target, column);
-    } else if (gk_convert_field(converter, target, &value)) {
-        size_t start = converter->row.size;
-        gk_cell_add_value(&converter->row, target->name, &value);
+        compare_with_key(converter, element, target, column, field);
+    } else if (gk_convert_field(converter, target, field, &value)) {
+        size_t start = converter->bytes.size;
+        gk_cell_add_value(&converter->bytes, target->name, &value);
         gk_buf_add(&converter->placed,
-                   &(placed_cell){target->property, start, converter->row.size - start},
+                   &(placed_cell){target->property, start, converter->bytes.size - start},
                    sizeof(placed_cell));
     }
 }
 
-/* The cells so far are in the order of the plan's properties. */
-static void place_cells(gk_converter *converter, const gk_element_plan *element, size_t start) {
-    const gk_property_plan *target = element->properties;
-    converter->placed.size = 0;
-    for (gk_bytes cells = gk_bytes_after(gk_buf_bytes(&converter->row), start); cells.size;) {
-        size_t left = cells.size;
-        for (gk_cell cell = gk_cell_next(&cells); target->name != cell.name;)
-            target++;
+static void place_cells(gk_converter *converter, gk_property_plan *const *properties,
+                        gk_bytes cells) {
+    converter->placed.size = converter->bytes.size = 0;
+    gk_buf_add_bytes(&converter->bytes, cells);
+    for (gk_bytes rest = cells; rest.size;) {
+        size_t left = rest.size;
+        for (gk_cell cell = gk_cell_next(&rest); (*properties)->name != cell.name;)
+            properties++;
         gk_buf_add(&converter->placed,
-                   &(placed_cell){target->property, converter->row.size - left, left - cells.size},
+                   &(placed_cell){(*properties)->property, cells.size - left, left - rest.size},
                    sizeof(placed_cell));
     }
 }
@@ -119,49 +123,42 @@ static int compare_cells(const void *a, const void *b) {
     return strcmp(((const placed_cell *)a)->property, ((const placed_cell *)b)->property);
 }
 
-static void sort_cells(gk_converter *converter, uint32_t column, size_t start) {
+static gk_bytes sort_cells(gk_converter *converter, uint32_t column) {
     placed_cell *cells = GK_ITEMS(placed_cell, &converter->placed);
     size_t count = GK_LENGTH(placed_cell, &converter->placed);
-    gk_buf *sorted = &converter->text;
+    uint8_t *sorted = gk_converter_take(converter, converter->bytes.size, 1);
+    uint8_t *at = sorted;
     gk_bytes last = {0};
-    if (count == 0) return;
+    if (converter->status || count == 0) return last;
     qsort(cells, count, sizeof *cells, compare_cells);
-    sorted->size = 0;
     for (size_t i = 0; i < count; i++) {
-        gk_bytes cell = {converter->row.data + cells[i].start, cells[i].size};
+        gk_bytes cell = {converter->bytes.data + cells[i].start, cells[i].size};
         if (i == 0 || compare_cells(&cells[i - 1], &cells[i]))
-            gk_buf_add_bytes(sorted, cell);
+            at = gk_copy_padded(at, cell);
         else if (!gk_bytes_equal(cell, last))
             fault_twice(converter, column, cells[i].property);
         last = cell;
     }
-    converter->row.size = start;
-    gk_buf_add_bytes(&converter->row, gk_buf_bytes(sorted));
-    converter->row.failed |= sorted->failed;
+    return gk_bytes_between(sorted, at);
 }
 
-void gk_convert_members(gk_converter *converter, gk_bound_rule *bound, gk_element_plan *element) {
-    gk_deriver *deriver = &converter->deriver;
-    uint32_t column = bound->members_column;
+gk_bytes gk_convert_members(gk_converter *converter, gk_bound_rule *bound,
+                            const gk_element_plan *element, gk_property_plan *const *properties,
+                            gk_bytes cells) {
+    const gk_source_options *options = &converter->binding.schema->source->options;
     gk_buf *texts = &converter->member_texts;
     gk_value object;
-    if (converter->row.failed || gk_field_is_null(converter->source, &converter->fields[column]) ||
-        !read_object(converter, column, &object, texts))
-        return;
-    gk_field field = deriver->fields[column];
-    gk_value value = deriver->values[column];
-    gk_bytes json = deriver->json[column];
-    place_cells(converter, element, bound->made.cells);
+    if (!read_object(converter, bound->members_column, &object, texts)) return cells;
+    place_cells(converter, properties, cells);
     for (size_t i = 0; i < object.as.list.count; i++) {
         const gk_value *pair = &object.as.list.items[2 * i];
-        deriver->json[column] = texts->size ? GK_ITEMS(gk_bytes, texts)[i] : (gk_bytes){0};
-        gk_deriver_set_member(deriver, column, pair[1]);
-        if (!gk_field_is_null(converter->source, &deriver->fields[column]))
-            add_member(converter, bound, element, gk_value_text(pair));
+        gk_field field =
+            gk_source_field_of(options, &converter->arena, pair[1],
+                               texts->size ? GK_ITEMS(gk_bytes, texts)[i] : (gk_bytes){0});
+        if (!gk_field_is_absent(&field))
+            add_member(converter, bound, element, gk_value_text(pair), &field);
     }
-    deriver->fields[column] = field;
-    deriver->values[column] = value;
-    deriver->json[column] = json;
-    converter->row.failed |= converter->placed.failed;
-    if (!converter->row.failed) sort_cells(converter, column, bound->made.cells);
+    gk_converter_check(converter, converter->placed.failed || converter->bytes.failed ||
+                                      converter->arena.failed);
+    return sort_cells(converter, bound->members_column);
 }

@@ -1,12 +1,13 @@
-#include <inttypes.h>
-
 #include "mapping/load/source_schema.h"
 
 #include "base/text.h"
-#include "expr/regex.h"
-#include "mapping/load/json_keys.h"
-#include "mapping/load/store_source.h"
+#include "builder/publish.h"
+#include "mapping/load/json_columns.h"
 #include "mapping/spec/validate.h"
+#include "source/csv/source.h"
+#include "source/json/source.h"
+#include "source/query/source.h"
+#include "source/text/source.h"
 
 typedef gk_status (*column_visitor)(void *context, const char *column, const char *where,
                                     gk_error *error);
@@ -58,6 +59,61 @@ static gk_status list_column(void *context, const char *column, const char *wher
     return gk_buf_check(&list->names, error);
 }
 
+static bool keep_going(void *meter) {
+    gk_error error;
+    return !gk_meter_add(meter, 0, 0, &error);
+}
+
+static gk_source_options options_for(gk_load *load, gk_load_source *source) {
+    const gk_source *plan = source->plan;
+    const gk_tuning *tuning = &load->workspace->tuning;
+    return (gk_source_options){
+        .format = plan->query                       ? gk_query_source()
+                  : gk_source_is_json(plan)         ? gk_json_source()
+                  : plan->format == GK_FORMAT_LINES ? gk_text_source()
+                                                    : gk_csv_source(),
+        .budget = load->budget,
+        .scanner = tuning->portable ? gk_scanner_portable() : gk_scanner_best(),
+        .read_ahead = tuning->workers > 1,
+        .csv = plan->csv,
+        .nulls = plan->nulls.items,
+        .null_count = plan->nulls.count,
+        .keys = gk_source_is_json(plan) && !plan->query ? &source->keys : NULL,
+        .json_items = plan->format == GK_FORMAT_JSON,
+        .json_path = plan->items,
+        .pattern = plan->pattern,
+        .query = plan->query,
+        .keep_going = keep_going,
+        .context = &load->workspace->meter,
+        .wants_objects = plan->step_count > 0};
+}
+
+/* Says which source a failed query belongs to. */
+static gk_status locate_failure(const gk_load *load, const gk_source *plan, gk_status status,
+                                gk_error *error) {
+    if (!plan->query || status <= GK_DONE || status == GK_CANCELLED) return status;
+    gk_error_prefix(error, "in the query: ");
+    gk_source_locate_error(load->mapping, plan, error);
+    return status;
+}
+
+/* Tells the builder of a store that a query reads, and passes on the query's notes. */
+static gk_status note_store(gk_load *load, gk_load_file *file, gk_error *error) {
+    gk_source_reader *reader = NULL;
+    size_t count = 0;
+    file->input.name = gk_arena_format(&load->arena, "rows of %s", file->input.path);
+    gk_status status = file->input.name
+                           ? gk_source_open(&file->source->options, &file->input, &reader, error)
+                           : gk_fail_memory(error, NULL);
+    if (!status)
+        status = gk_publish_note_source(load->builder, gk_query_source_store(reader), error);
+    const char *const *notes = status ? NULL : gk_query_source_notes(reader, &count);
+    for (size_t i = 0; i < count; i++)
+        gk_report_warn(load->report, "%s: %s", file->input.path, notes[i]);
+    gk_source_close(reader);
+    return locate_failure(load, file->source->plan, status, error);
+}
+
 gk_status gk_load_source_init(gk_load *load, gk_load_source *source, gk_error *error) {
     const gk_source *plan = source->plan;
     gk_status status = gk_source_check_settings(load->mapping, plan, error);
@@ -66,44 +122,46 @@ gk_status gk_load_source_init(gk_load *load, gk_load_source *source, gk_error *e
     for (size_t i = 0; i < plan->input_count; i++)
         gk_buf_add(&needed.names, &plan->inputs[i].column, sizeof(char *));
     status = visit_columns(load->mapping, plan, list_column, &needed, error);
-    source->csv = plan->csv;
-    source->csv.needed = (void *)gk_arena_text(&load->arena, gk_buf_bytes(&needed.names));
-    source->csv.needed_count = GK_LENGTH(char *, &needed.names);
-    source->csv.json_items = plan->format == GK_FORMAT_JSON;
-    if (plan->format != GK_FORMAT_CSV) gk_csv_options_for_lines(&source->csv);
-    if (!status && (!source->csv.needed || needed.names.failed))
+    source->options = options_for(load, source);
+    source->options.csv.needed = (void *)gk_arena_text(&load->arena, gk_buf_bytes(&needed.names));
+    source->options.csv.needed_count = GK_LENGTH(char *, &needed.names);
+    if (!status && (!source->options.csv.needed || needed.names.failed))
         status = gk_fail_memory(error, NULL);
     gk_buf_release(&needed.names);
-    gk_string_set_init(&source->keys, load->budget);
-    if (status || !gk_source_is_json(plan)) return status;
-    return (plan->query ? gk_load_query_stores : gk_load_list_keys)(load, source, error);
+    gk_json_keys_init(&source->keys, load->budget);
+    for (size_t i = 0; !status && plan->query && i < source->file_count; i++)
+        status = note_store(load, gk_load_source_file(load, source, i), error);
+    return status || !source->options.keys ? status : gk_json_columns_sample(load, source, error);
 }
 
 void gk_load_source_release(gk_load_source *source) {
     for (size_t i = 0; i < GK_LENGTH(gk_source_schema *, &source->schemas); i++) {
         gk_source_schema *schema = GK_ITEMS(gk_source_schema *, &source->schemas)[i];
-        gk_csv_layout_release(&schema->layout);
-        gk_column_names_release(&schema->heading);
+        gk_column_names_release(&schema->names);
         pthread_mutex_destroy(&schema->lock);
     }
     gk_buf_release(&source->schemas);
     gk_string_set_release(&source->signatures);
-    gk_string_set_release(&source->keys);
+    gk_json_keys_release(&source->keys);
+    gk_column_names_release(&source->known_names);
+    gk_u64_map_release(&source->late_keys);
+    *source = (gk_load_source){source->plan, .first_file = source->first_file,
+                               .file_count = source->file_count};
 }
 
 static void advise(const gk_source_schema *schema, const char *name, gk_buf *out) {
     enum { LISTED = 12 };
-    const gk_column_names *heading = &schema->heading;
-    size_t width = gk_column_names_count(heading);
+    const gk_column_names *header = &schema->names;
+    size_t width = gk_column_names_count(header);
     gk_nearest nearest = {.wanted = name};
     gk_buf_format(out, "the header has %s", width == 1 ? "only one column, " : "");
     for (size_t i = 0; i < width; i++) {
-        gk_nearest_offer(&nearest, gk_column_names_at(heading, i));
+        gk_nearest_offer(&nearest, gk_column_names_at(header, i));
         if (i < LISTED)
             gk_buf_format(out, "%s%s", i ? ", " : "",
-                          gk_quote_name(gk_column_names_at(heading, i)).text);
+                          gk_quote_name(gk_column_names_at(header, i)).text);
     }
-    const char *mark = width == 1 ? strpbrk(gk_column_names_at(heading, 0), "\t,;|:^~ ") : NULL;
+    const char *mark = width == 1 ? strpbrk(gk_column_names_at(header, 0), "\t,;|:^~ ") : NULL;
     gk_buf_add_text(out, width > LISTED ? " and more; " : "; ");
     if (mark)
         gk_buf_format(out, "try delimiter: %s",
@@ -118,13 +176,13 @@ static void advise(const gk_source_schema *schema, const char *name, gk_buf *out
 
 /* A column that the mapping names exactly is not also one that it names loosely. */
 static uint32_t find_column(const gk_source_schema *schema, const char *name) {
-    const gk_column_names *heading = &schema->heading;
-    const gk_csv_options *options = &schema->source->csv;
-    uint32_t column = gk_column_names_find(heading, name);
-    if (column >= GK_SEVERAL_COLUMNS || strcmp(gk_column_names_at(heading, column), name) == 0)
+    const gk_column_names *header = &schema->names;
+    const gk_csv_options *options = &schema->source->options.csv;
+    uint32_t column = gk_column_names_find(header, name);
+    if (column >= GK_SEVERAL_COLUMNS || strcmp(gk_column_names_at(header, column), name) == 0)
         return column;
     for (size_t i = 0; i < options->needed_count; i++)
-        if (strcmp(options->needed[i], gk_column_names_at(heading, column)) == 0)
+        if (strcmp(options->needed[i], gk_column_names_at(header, column)) == 0)
             return GK_NO_COLUMN;
     return column;
 }
@@ -150,30 +208,20 @@ gk_status gk_source_schema_column(const gk_source_schema *schema, const char *na
 /* Columns that share a name can still be ignored together. */
 static gk_status mark_used(void *context, const char *name, const char *where, gk_error *error) {
     gk_source_schema *schema = context;
-    const gk_column_names *heading = &schema->heading;
+    const gk_column_names *header = &schema->names;
     uint32_t column;
     gk_status status = gk_source_schema_column(schema, name, where, &column, error);
     if (!status) schema->columns[column].used = true;
     if (column != GK_SEVERAL_COLUMNS || !gk_texts_contain_name(schema->source->plan->ignore, name))
         return status;
-    for (size_t i = 0; i < gk_column_names_count(heading); i++)
+    for (size_t i = 0; i < gk_column_names_count(header); i++)
         schema->columns[i].used |=
-            gk_names_match_loosely(gk_bytes_of(gk_column_names_at(heading, i)), gk_bytes_of(name));
+            gk_names_match_loosely(gk_bytes_of(gk_column_names_at(header, i)), gk_bytes_of(name));
     return GK_OK;
 }
 
 static void add_name(gk_buf *names, const char *name) {
     gk_buf_add(names, &name, sizeof name);
-}
-
-static void list_groups(gk_load *load, gk_source_schema *schema, gk_buf *names) {
-    const gk_regex *pattern = schema->source->plan->pattern;
-    schema->groups = gk_arena_alloc(&load->arena, gk_regex_groups(pattern), sizeof *schema->groups);
-    for (uint32_t group = 1; schema->groups && group <= gk_regex_groups(pattern); group++) {
-        if (!gk_regex_group_name(pattern, group)) continue;
-        schema->groups[GK_LENGTH(char *, names)] = group;
-        add_name(names, gk_regex_group_name(pattern, group));
-    }
 }
 
 /* Returns the column that a name means among the first `count`, or else `count`. */
@@ -188,8 +236,8 @@ static size_t position(const gk_buf *names, size_t count, const char *name) {
 }
 
 static void list_keys(gk_load *load, const gk_load_source *source, gk_buf *names) {
-    for (size_t i = 0; i < gk_string_set_count(&source->keys); i++) {
-        gk_bytes key = GK_ITEMS(gk_bytes, &source->keys.names)[i];
+    for (size_t i = 0; i < gk_string_set_count(&source->keys.names); i++) {
+        gk_bytes key = GK_ITEMS(gk_bytes, &source->keys.names.names)[i];
         add_name(names, key.size && gk_text_is_valid(key)
                             ? (const char *)key.data
                             : gk_arena_format(&load->arena, "column_%zu", i + 1));
@@ -197,54 +245,44 @@ static void list_keys(gk_load *load, const gk_load_source *source, gk_buf *names
 }
 
 static bool is_needed(const gk_load_source *source, const char *name) {
-    for (size_t i = 0; i < source->csv.needed_count; i++)
-        if (strcmp(source->csv.needed[i], name) == 0) return true;
+    for (size_t i = 0; i < source->options.csv.needed_count; i++)
+        if (strcmp(source->options.csv.needed[i], name) == 0) return true;
     return false;
 }
 
-/* Returns whether each of the source's files is just one object. */
-static bool may_wrap_rows(const gk_load *load, const gk_load_source *source) {
-    return source->csv.json_items && !source->csv.json_path.count &&
-           load->item_count - load->files[source->first_file].first_item == source->file_count;
-}
-
 /* Adds the columns that the mapping names and the file lacks, which are absent from every row. */
-static void list_missing(gk_load *load, const gk_load_source *source, gk_buf *names) {
-    bool any = names->size;
-    for (size_t i = 0; !load->arena.failed && i < source->csv.needed_count; i++) {
-        const char *name = source->csv.needed[i];
+static void list_missing(gk_load *load, gk_load_source *source, gk_buf *names) {
+    for (size_t i = 0; !load->arena.failed && i < source->options.csv.needed_count; i++) {
+        const char *name = source->options.csv.needed[i];
         size_t at = position(names, GK_LENGTH(char *, names), name);
         const char *found = at < GK_LENGTH(char *, names) ? GK_ITEMS(char *, names)[at] : NULL;
         if (found && (strcmp(found, name) == 0 || !is_needed(source, found))) continue;
         add_name(names, name);
-        if (any && !source->plan->may_lack_columns)
-            gk_report_warn(load->report, "%s: no object has the key %s%s", source->plan->name,
-                           gk_quote_name(name).text,
-                           may_wrap_rows(load, source)
-                               ? "; if the rows are an array inside this object, give that array's "
-                                 "key, as in items: data"
-                               : "");
+        if (source->options.keys)
+            names->failed |=
+                gk_json_keys_add(&source->keys, gk_bytes_of(name), false) >= GK_TOO_MANY_KEYS;
     }
 }
 
-static void list_given(gk_load *load, gk_source_schema *schema, gk_buf *names) {
+static void list_given(gk_load *load, gk_source_schema *schema, const gk_source_reader *reader,
+                       gk_buf *names) {
     const gk_source *plan = schema->source->plan;
-    if (plan->format == GK_FORMAT_LINES)
-        list_groups(load, schema, names);
-    else if (gk_source_is_json(plan))
-        list_keys(load, schema->source, names);
+    if (reader->columns)
+        gk_buf_add_bytes(names, gk_buf_bytes(&reader->columns->names));
     else
-        gk_buf_add_bytes(names, gk_buf_bytes(&schema->layout.column_names.names));
-    if ((gk_source_is_json(plan) && !plan->query) ||
-        (plan->format != GK_FORMAT_LINES && plan->may_lack_columns))
-        list_missing(load, schema->source, names);
+        list_keys(load, schema->source, names);
+    schema->in_file = GK_LENGTH(char *, names);
+    schema->single_letters = true;
+    for (size_t i = 0; !load->arena.failed && schema->in_file > 1 && i < schema->in_file; i++)
+        schema->single_letters &= strlen(GK_ITEMS(char *, names)[i]) <= 1;
+    if (!reader->columns || plan->may_lack_columns) list_missing(load, schema->source, names);
     schema->given = GK_LENGTH(char *, names);
 }
 
-static gk_status set_heading(gk_load *load, gk_source_schema *schema, const gk_buf *names,
-                             gk_error *error) {
+static gk_status set_names(gk_load *load, gk_source_schema *schema, const gk_buf *names,
+                           gk_error *error) {
     bool done = !load->arena.failed && !names->failed &&
-                gk_column_names_set(&schema->heading, GK_ITEMS(const char *, names),
+                gk_column_names_set(&schema->names, GK_ITEMS(const char *, names),
                                     GK_LENGTH(char *, names));
     return done ? GK_OK : gk_fail_memory(error, load->budget);
 }
@@ -283,91 +321,91 @@ static void add_derived(gk_load *load, gk_source_schema *schema, gk_buf *names) 
 
 /* Refuses a file that has none of the columns, which under `missing_columns: absent` would load as
  * nothing at all. */
-static gk_status check_any_column(const gk_source_schema *schema, gk_error *error) {
+static gk_status check_any_column(const gk_source_schema *schema, const gk_source_reader *reader,
+                                  gk_error *error) {
     const gk_source *plan = schema->source->plan;
-    const gk_csv_options *csv = &schema->source->csv;
+    const gk_csv_options *csv = &schema->source->options.csv;
     bool any = plan->format != GK_FORMAT_CSV || !plan->may_lack_columns || csv->needed_count == 0;
     for (size_t i = 0; !any && i < csv->needed_count; i++)
-        any = gk_column_names_find(&schema->layout.column_names, csv->needed[i]) != GK_NO_COLUMN;
+        any = gk_column_names_find(reader->columns, csv->needed[i]) != GK_NO_COLUMN;
     if (any) return GK_OK;
     return gk_fail_at(error, GK_INVALID, schema->file, schema->line,
                       "the header %s has none of the columns that %s reads, such as %s; "
                       "check that the file has a header, and its delimiter and encoding",
-                      gk_quote(gk_buf_bytes(&schema->layout.raw_header)).text, plan->where,
+                      gk_quote(reader->header).text, plan->where,
                       gk_quote_name(csv->needed[0]).text);
 }
 
-static gk_status lay_out(gk_load *load, gk_source_schema *schema, gk_buf *names, gk_error *error) {
+static gk_status lay_out(gk_load *load, gk_source_schema *schema, const gk_source_reader *reader,
+                         gk_buf *names, gk_error *error) {
     const gk_source *plan = schema->source->plan;
-    list_given(load, schema, names);
+    list_given(load, schema, reader, names);
     size_t most = schema->given + plan->step_count;
-    schema->derived = plan->step_count || plan->format != GK_FORMAT_CSV ||
-                      schema->given > gk_column_names_count(&schema->layout.column_names);
-    for (size_t i = 0; i < plan->rule_count; i++)
-        schema->derived |= plan->rules[i].members != NULL;
     schema->columns = gk_arena_alloc(&load->arena, most, sizeof *schema->columns);
     schema->evidence = gk_arena_alloc(&load->arena, 2 * most, sizeof *schema->evidence);
     schema->inputs = gk_arena_alloc(&load->arena, plan->input_count, sizeof *schema->inputs);
-    gk_column_names_init(&schema->heading, load->budget);
-    gk_status status = set_heading(load, schema, names, error);
-    if (!status) status = check_any_column(schema, error);
+    gk_column_names_init(&schema->names, load->budget);
+    gk_status status = set_names(load, schema, names, error);
+    if (!status) status = check_any_column(schema, reader, error);
     if (!status) status = find_inputs(schema, error);
     if (status || plan->step_count == 0) return status;
     add_derived(load, schema, names);
-    return set_heading(load, schema, names, error);
+    return set_names(load, schema, names, error);
 }
 
-/* Gives a new schema its columns. The caller holds the load's lock. */
-static gk_status list_columns(gk_load *load, gk_source_schema *schema, gk_error *error) {
-    gk_buf names = {0};
-    gk_status status = lay_out(load, schema, &names, error);
-    gk_buf_release(&names);
-    return status;
-}
-
-/* Returns a new schema, which takes over the layout, or NULL. */
-static gk_source_schema *new_schema(gk_load *load, gk_load_source *source, const gk_csv_file *csv,
-                                    gk_csv_layout *layout) {
-    gk_source_schema made = {*layout, source, csv->input->name, gk_max(csv->header_line, 1),
-                             .lock = PTHREAD_MUTEX_INITIALIZER};
+/* Returns a schema without columns, or NULL. */
+static gk_source_schema *new_schema(gk_load *load, gk_load_source *source,
+                                    const gk_source_reader *reader) {
     gk_source_schema *schema = gk_arena_alloc(&load->arena, 1, sizeof *schema);
     if (load->arena.failed || !gk_buf_room(&source->schemas, sizeof(void *)) ||
-        gk_string_set_add(&source->signatures, gk_buf_bytes(&layout->signature)) == GK_NO_NAME)
+        gk_string_set_add(&source->signatures, reader->signature) == GK_NO_NAME)
         return NULL;
     gk_buf_add(&source->schemas, &schema, sizeof(void *));
-    *schema = made;
-    *layout = (gk_csv_layout){0};
+    *schema = (gk_source_schema){source,
+                                 reader->input->name,
+                                 gk_max(reader->header_line, 1),
+                                 reader->semicolons,
+                                 reader->spaced,
+                                 .lock = PTHREAD_MUTEX_INITIALIZER};
     return schema;
 }
 
-static gk_status find_schema(gk_load *load, gk_load_source *source, const gk_csv_file *csv,
-                             gk_csv_layout *layout, gk_source_schema **schema, gk_error *error) {
-    uint32_t known = gk_string_set_find(&source->signatures, gk_buf_bytes(&layout->signature));
+/* The caller holds the load's lock. */
+static gk_status find_schema(gk_load *load, gk_load_source *source, const gk_source_reader *reader,
+                             gk_source_schema **schema, gk_error *error) {
+    uint32_t known = gk_string_set_find(&source->signatures, reader->signature);
     if (known != GK_NO_NAME) {
         *schema = GK_ITEMS(gk_source_schema *, &source->schemas)[known];
         return (*schema)->failure.status ? (*error = (*schema)->failure).status : GK_OK;
     }
-    *schema = new_schema(load, source, csv, layout);
+    *schema = new_schema(load, source, reader);
     if (!*schema) return gk_fail_memory(error, load->budget);
-    gk_status status = list_columns(load, *schema, error);
+    gk_buf names = {0};
+    gk_status status = lay_out(load, *schema, reader, &names, error);
+    gk_buf_release(&names);
     if (!status) status = visit_columns(load->mapping, source->plan, mark_used, *schema, error);
+    if (!status && source->options.keys)
+        status = gk_json_columns_fix(load, source, &(*schema)->names, error);
     if (status) (*schema)->failure = *error;
     return status;
 }
 
-gk_status gk_load_open_file(gk_load *load, size_t number, gk_csv_file *csv,
+gk_status gk_load_open_file(gk_load *load, size_t number, gk_source_reader **reader,
                             gk_source_schema **schema, gk_error *error) {
     gk_load_file *file = &load->files[number];
-    gk_csv_layout layout;
-    gk_status status = gk_csv_open(csv, &layout, &file->input, &file->source->csv, load->scanner,
-                                   load->budget, error);
+    gk_status status = gk_source_open(&file->source->options, &file->input, reader, error);
     *schema = NULL;
-    if (!status && gk_column_names_count(&layout.column_names)) {
-        pthread_mutex_lock(&load->lock);
-        status = find_schema(load, file->source, csv, &layout, schema, error);
-        file->schema = *schema;
-        pthread_mutex_unlock(&load->lock);
-    }
-    gk_csv_layout_release(&layout);
+    if (status || (*reader)->empty) return locate_failure(load, file->source->plan, status, error);
+    pthread_mutex_lock(&load->lock);
+    status = find_schema(load, file->source, *reader, schema, error);
+    file->schema = *schema;
+    pthread_mutex_unlock(&load->lock);
     return status;
+}
+
+gk_status gk_load_take_chunk(const gk_load *load, size_t file, gk_source_reader *reader,
+                             gk_source_cursor *cursor, gk_error *error) {
+    cursor->first_id = gk_row_id_of(file, 0);
+    gk_status status = gk_source_take(reader, cursor, load->workspace->tuning.chunk, error);
+    return locate_failure(load, load->files[file].source->plan, status, error);
 }

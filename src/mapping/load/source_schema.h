@@ -23,16 +23,17 @@ typedef struct {
 
 /* The columns of those files of a source that have one layout. */
 struct gk_source_schema {
-    gk_csv_layout layout;
     gk_load_source *source;
     const char *file; /* the first that was opened, and its header's line, for messages */
     uint64_t line;
-    gk_column_names heading; /* the columns that rules see */
-    size_t given;            /* how many of those come from the file, or are missing from it */
-    bool derived;            /* its rows go through derive.h */
+    bool semicolons;       /* In such files, a point in a number may be a thousands mark. */
+    bool spaced;           /* Spaces after each delimiter are dropped, without a setting. */
+    bool single_letters;   /* The file has one column, or each name is one letter. */
+    size_t in_file;        /* how many of the columns come from the file */
+    gk_column_names names; /* the columns that rules see */
+    size_t given;          /* how many of those come from the file, or are missing from it */
     gk_column_use *columns;
     uint32_t *inputs;                 /* the column of each input of the source's steps */
-    uint32_t *groups;                 /* the pattern's group for each column */
     pthread_mutex_t lock;             /* guards the evidence */
     gk_convention_evidence *evidence; /* by column: as numbers, and as dates */
     bool summarized;
@@ -43,18 +44,17 @@ struct gk_source_schema {
 gk_status gk_load_source_init(gk_load *load, gk_load_source *source, gk_error *error);
 void gk_load_source_release(gk_load_source *source);
 
-/* Opens a file at its first row, and gives its schema, or NULL if it is empty. Close `csv` whatever
- * the result. */
-gk_status gk_load_open_file(gk_load *load, size_t file, gk_csv_file *csv, gk_source_schema **schema,
-                            gk_error *error);
+/* Opens a file at its first row, and gives its schema, or NULL if it lacks a header. Close the
+ * reader whatever the result. */
+gk_status gk_load_open_file(gk_load *load, size_t file, gk_source_reader **reader,
+                            gk_source_schema **schema, gk_error *error);
+
+/* Gives a cursor the next chunk of an open file, or GK_DONE. */
+gk_status gk_load_take_chunk(const gk_load *load, size_t file, gk_source_reader *reader,
+                             gk_source_cursor *cursor, gk_error *error);
 
 /* Finds a column that the mapping names at `where`. */
 gk_status gk_source_schema_column(const gk_source_schema *schema, const char *name,
                                   const char *where, uint32_t *column, gk_error *error);
-
-/* In a file with semicolons between its fields, a point in a number may be a thousands mark. */
-static inline bool gk_source_schema_has_semicolons(const gk_source_schema *schema) {
-    return gk_bytes_equal(schema->layout.dialect.delimiter, gk_bytes_of(";"));
-}
 
 #endif

@@ -16,6 +16,7 @@
 #include "graphkiln/mapping.h"
 #include "mapping/spec/yaml.h"
 #include "source/csv/file.h"
+#include "source/json/items.h"
 #include "value/parse.h"
 
 /* The name of the declaration that applies to every label or edge type without one of its own. */
@@ -30,7 +31,7 @@ typedef struct {
 typedef struct {
     const char *property;
     gk_type_code code;
-    gk_parse_options spelling; /* What is set here overrides the source's options. */
+    gk_parse_options notation; /* What is set here overrides the source's options. */
     bool has_zone;             /* `spelling` has a time zone of its own. */
     bool required;
     bool keeps_dates; /* In a datetime property, a value without a time stays a date. */
@@ -163,6 +164,7 @@ typedef struct {
     gk_buf files; /* const char *: paths and globs */
     bool bound;   /* The files come from the caller, and so are not relative to the mapping. */
     gk_csv_options csv;
+    gk_json_path items;
     bool may_lack_columns;
     bool empty_lists; /* An empty field in quotes is an empty list. */
     gk_row_checks warnings;

@@ -63,8 +63,8 @@ static void read_settings(gk_decoder *dec, const gk_yaml *node, gk_property_type
     type->code = read_type_name(dec, name);
     check_settings_apply(dec, node, type->code);
     gk_read_parse_options(dec, node, &dates, &numbers);
-    type->spelling = gk_type_is_temporal(gk_type_code_item(type->code)) ? dates : numbers;
-    type->spelling.srid = read_crs(dec, gk_yaml_get(node, "crs"));
+    type->notation = gk_type_is_temporal(gk_type_code_item(type->code)) ? dates : numbers;
+    type->notation.srid = read_crs(dec, gk_yaml_get(node, "crs"));
     type->has_zone = gk_yaml_get(node, "timezone");
     type->keeps_dates = gk_decode_flag(dec, node, "keep_dates", false);
     type->distinct = gk_decode_flag(dec, node, "distinct", false);

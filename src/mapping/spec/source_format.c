@@ -135,7 +135,7 @@ static void read_format(gk_decoder *dec, const gk_yaml *node, gk_compiler *compi
     const gk_yaml *pattern = gk_yaml_get(node, "pattern");
     const gk_yaml *items = gk_yaml_get(node, "items");
     gk_texts path = gk_decode_texts(dec, items, "items");
-    source->csv.json_path = (gk_json_path){path.items, path.count};
+    source->items = (gk_json_path){path.items, path.count};
     /* The names are in the order of gk_format. The one beyond those is CSV with tabs. */
     unsigned choice = format    ? gk_decode_choice(dec, format, "format", names)
                       : pattern ? GK_FORMAT_LINES

@@ -1,4 +1,5 @@
-/* Counts what a server does, and prints the counts in Prometheus's text format. */
+/* Counts what a server does, and prints the counts in Prometheus's text format. The gauges, which
+ * are read when they are asked for, are in http/routes.c. */
 #ifndef GK_SERVER_COMMON_METRICS_H
 #define GK_SERVER_COMMON_METRICS_H
 

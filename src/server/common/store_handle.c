@@ -1,12 +1,12 @@
 #include "server/common/store_handle.h"
 
-#include "server/common/change_detector.h"
+#include "server/common/overwrite_detector.h"
 
 enum { SPARE_READERS = 16 }; /* kept, since each new reader makes a decompressor */
 
 typedef struct gk_store_version {
     gk_store *store;
-    gk_change_detector detector;
+    gk_overwrite_detector detector;
     size_t references; /* the leases, and the handle while this is its current store */
     gk_reader *spare[SPARE_READERS];
     size_t spare_count;
@@ -26,7 +26,7 @@ static void unref(gk_store_handle *handle, store_version *version, gk_reader *re
     if (!last) return;
     while (version->spare_count)
         gk_reader_close(version->spare[--version->spare_count]);
-    gk_change_detector_release(&version->detector);
+    gk_overwrite_detector_release(&version->detector);
     gk_store_close(version->store);
     gk_free(version);
 }
@@ -34,7 +34,7 @@ static void unref(gk_store_handle *handle, store_version *version, gk_reader *re
 gk_status gk_store_handle_replace(gk_store_handle *handle, gk_store *store, gk_error *error) {
     store_version *made = gk_alloc(NULL, 1, sizeof *made);
     if (!made) return gk_store_close(store), gk_fail_memory(error, NULL);
-    *made = (store_version){store, GK_CHANGE_DETECTOR_INIT, .references = 1};
+    *made = (store_version){store, GK_OVERWRITE_DETECTOR_INIT, .references = 1};
     pthread_mutex_lock(&handle->lock);
     store_version *old = handle->current;
     handle->current = made;
@@ -64,7 +64,7 @@ gk_status gk_lease_acquire(gk_store_handle *handle, gk_lease *lease, gk_error *e
 }
 
 gk_status gk_lease_check(const gk_lease *lease, gk_error *error) {
-    return gk_change_detector_check(&lease->version->detector, lease->version->store, error);
+    return gk_overwrite_detector_check(&lease->version->detector, lease->version->store, error);
 }
 
 void gk_lease_release(gk_store_handle *handle, gk_lease *lease) {

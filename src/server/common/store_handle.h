@@ -28,7 +28,7 @@ void gk_store_handle_release(gk_store_handle *handle);
 gk_status gk_lease_acquire(gk_store_handle *handle, gk_lease *lease, gk_error *error);
 void gk_lease_release(gk_store_handle *handle, gk_lease *lease);
 
-/* Fails if the file's bytes have changed, as change_detector.h describes. Call it before
+/* Fails if the file's bytes have changed, as overwrite_detector.h describes. Call it before
  * reading. */
 gk_status gk_lease_check(const gk_lease *lease, gk_error *error);
 

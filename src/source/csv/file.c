@@ -2,12 +2,7 @@
 
 #include "base/text.h"
 #include "source/csv/sniffer.h"
-#include "source/stream/open.h"
 #include "value/scan.h"
-
-enum { FIRST_SAMPLE = 4096, SAMPLE_LINES = 64, ENOUGH_SAMPLE = 256 * 1024 };
-
-#define MAX_HEADER_SIZE (4 * GK_MIB)
 
 void gk_csv_layout_release(gk_csv_layout *layout) {
     gk_column_names_release(&layout->column_names);
@@ -15,81 +10,11 @@ void gk_csv_layout_release(gk_csv_layout *layout) {
     gk_buf_release(&layout->signature);
 }
 
-void gk_csv_close(gk_csv_file *file) {
-    gk_stream_close(file->stream);
-    gk_buf_release(&file->rest);
-    file->stream = NULL;
-}
-
-void gk_csv_note_taken(gk_csv_file *file, gk_bytes taken) {
-    file->unended |= file->ended && taken.size && !gk_is_line_end(taken.data[taken.size - 1]);
-}
-
-/* Drops bytes from the front of what has been read. The caller counts their lines in `above`. */
-static void consume(gk_csv_file *file, size_t size, uint64_t next_line) {
-    if (size == file->rest.size) gk_csv_note_taken(file, (gk_bytes){file->rest.data, size});
-    file->rest.size -= size;
-    if (file->rest.size) memmove(file->rest.data, file->rest.data + size, file->rest.size);
-    file->line = next_line;
-}
-
-/* Returns up to `most` whole lines from the front of what has been read. */
-static gk_bytes first_lines(const gk_csv_file *file, uint64_t most, uint64_t *count) {
-    gk_bytes rest = gk_buf_bytes(&file->rest);
-    size_t end = 0;
-    *count = 0;
-    for (size_t i = 0; i < rest.size && *count < most; i++) {
-        bool last = i + 1 == rest.size;
-        bool lone_cr = rest.data[i] == '\r' && !last && rest.data[i + 1] != '\n';
-        if (rest.data[i] != '\n' && !lone_cr && !(last && file->ended)) continue;
-        end = i + 1;
-        ++*count;
-    }
-    return (gk_bytes){rest.data, end};
-}
-
-/* Reads until there are enough whole lines to judge the file by, or at least one if they are
- * long. */
-static gk_status take_sample(gk_csv_file *file, gk_bytes *sample, gk_error *error) {
-    for (;;) {
-        uint64_t lines;
-        *sample = first_lines(file, SAMPLE_LINES, &lines);
-        size_t size = file->rest.size;
-        if (file->ended || lines == SAMPLE_LINES ||
-            size >= (lines ? ENOUGH_SAMPLE : MAX_HEADER_SIZE))
-            return GK_OK;
-        gk_status status = gk_stream_read_into(file->stream, &file->rest,
-                                               gk_max(size, FIRST_SAMPLE), &file->ended, error);
-        if (status) return status;
-    }
-}
-
-static gk_status fail_no_line_end(const gk_csv_file *file, gk_error *error) {
-    return gk_fail_at(error, GK_BAD_DATA, file->input->name, file->line,
-                      "the line is longer than 4 MiB, which is the limit for a "
-                      "header; check that the file is CSV");
-}
-
-static gk_status skip_lines(gk_csv_file *file, uint64_t count, uint64_t *counted, gk_error *error) {
-    while (count && (file->rest.size || !file->ended)) {
-        gk_bytes lines;
-        gk_status status = take_sample(file, &lines, error);
-        if (status) return status;
-        if (lines.size == 0 && !file->ended) return fail_no_line_end(file, error);
-        uint64_t taken;
-        lines = first_lines(file, count, &taken);
-        consume(file, lines.size, file->line + taken);
-        count -= taken;
-        *counted += taken;
-    }
-    return GK_OK;
-}
-
 /* Takes Excel's `sep=;` line, which Excel may itself have saved again in quotes or with delimiters
  * after it. */
 static void take_separator_line(gk_csv_file *file, gk_csv_dialect *dialect, uint8_t *separator) {
     uint64_t count;
-    gk_bytes line = first_lines(file, 1, &count);
+    gk_bytes line = gk_chunker_first_lines(&file->text, 1, &count);
     gk_bytes rest = line;
     gk_scan_text(&rest, "\"");
     if (!gk_text_is_word(gk_scan_letters(&rest), "sep") || !gk_scan_text(&rest, "=") || !rest.size)
@@ -100,7 +25,7 @@ static void take_separator_line(gk_csv_file *file, gk_csv_dialect *dialect, uint
         continue;
     if (rest.size || *separator >= 0x80 || strchr("\r\n\"", *separator)) return;
     if (!dialect->delimiter.size) dialect->delimiter = (gk_bytes){separator, 1};
-    consume(file, line.size, file->line + 1);
+    gk_chunker_drop(&file->text, line.size, file->text.line + 1);
     file->above.headers++;
 }
 
@@ -120,17 +45,18 @@ static uint64_t stated_entries(gk_bytes line) {
 static gk_status take_matrix_market_header(gk_csv_file *file, gk_csv_dialect *dialect,
                                            gk_error *error) {
     gk_status status = GK_OK;
-    if (!gk_bytes_start_with(gk_buf_bytes(&file->rest), gk_bytes_of("%%MatrixMarket")))
+    if (!gk_bytes_start_with(gk_buf_bytes(&file->text.rest), gk_bytes_of("%%MatrixMarket")))
         return GK_OK;
     if (!dialect->delimiter.size && dialect->escape == GK_NO_BYTE)
         dialect->delimiter = gk_bytes_of(GK_BLANKS);
-    for (bool sizes = false; !status && !sizes && file->rest.size;) {
-        gk_bytes line = gk_buf_bytes(&file->rest);
+    for (bool sizes = false; !status && !sizes && file->text.rest.size;) {
+        gk_bytes line = gk_buf_bytes(&file->text.rest);
         gk_scan_blanks(&line);
         sizes = gk_scan_count_digits(line);
         if (sizes) file->stated_rows = stated_entries(line);
-        status = skip_lines(file, 1, sizes ? &file->above.headers : &file->above.comments, error);
-        if (!status) status = take_sample(file, &line, error);
+        status = gk_chunker_skip(&file->text, 1,
+                                 sizes ? &file->above.headers : &file->above.comments, error);
+        if (!status) status = gk_chunker_sample(&file->text, &line, error);
     }
     return status;
 }
@@ -139,7 +65,7 @@ static gk_status check_text(const gk_csv_file *file, gk_bytes header, uint64_t l
                             gk_error *error) {
     if (gk_text_is_valid(header)) return GK_OK;
     return gk_fail_at(
-        error, GK_BAD_DATA, file->input->name, line,
+        error, GK_BAD_DATA, file->text.input->name, line,
         "the header %s is not UTF-8 text; set the source's encoding, such as "
         "windows-1252 or utf-16le, or if the file is an archive check that it is whole",
         gk_quote(header).text);
@@ -157,10 +83,10 @@ static bool make_signature(gk_csv_layout *layout, const gk_csv_dialect *dialect)
 static void skip_lines_above(gk_csv_file *file, const gk_sniff_result *found) {
     file->above.titles += found->titles;
     file->above.comments += found->comments;
-    file->above.blank += found->line - file->line - found->titles - found->comments;
+    file->above.blank += found->line - file->text.line - found->titles - found->comments;
     file->guessed_lines += found->guessed;
     file->traits.comment_mark = found->comment_mark;
-    consume(file, found->start, found->line);
+    gk_chunker_drop(&file->text, found->start, found->line);
 }
 
 static gk_status take_header(gk_csv_file *file, gk_csv_layout *layout,
@@ -175,12 +101,12 @@ static gk_status take_header(gk_csv_file *file, gk_csv_layout *layout,
     if (found->is_header) {
         file->header_line = header->line;
         file->above.headers += 1 + header->breaks;
-        consume(file, found->end - found->start, header->line + 1 + header->breaks);
+        gk_chunker_drop(&file->text, found->end - found->start, header->line + 1 + header->breaks);
     }
     if ((options->header &&
          !gk_column_names_set(&layout->column_names, options->header, options->header_count)) ||
         !make_signature(layout, &found->dialect))
-        return gk_fail_memory(error, file->rest.budget);
+        return gk_fail_memory(error, file->text.rest.budget);
     return GK_OK;
 }
 
@@ -190,12 +116,12 @@ static gk_status find_traits(gk_csv_file *file, const gk_csv_layout *layout, siz
     gk_csv_header header = {gk_buf_bytes(&layout->raw_header), gk_max(header_fields, columns),
                             columns};
     gk_bytes sample;
-    gk_status status = take_sample(file, &sample, error);
+    gk_status status = gk_chunker_sample(&file->text, &sample, error);
     if (status || columns == 0 ||
-        gk_csv_find_traits(file->scanner, &layout->dialect, header, sample, file->rest.budget,
-                           &file->traits))
+        gk_csv_find_traits(file->text.scanner, &layout->dialect, header, sample,
+                           file->text.rest.budget, &file->traits))
         return status;
-    return gk_fail_memory(error, file->rest.budget);
+    return gk_fail_memory(error, file->text.rest.budget);
 }
 
 /* Finds the header or the first row. It may need several samples, since blank lines and comments
@@ -205,12 +131,12 @@ static gk_status find_header(gk_csv_file *file, gk_csv_layout *layout,
     for (;;) {
         gk_bytes sample;
         gk_sniff_result found;
-        gk_status status = take_sample(file, &sample, error);
-        if (!status && !sample.size && !file->ended && !options->header)
-            return fail_no_line_end(file, error);
-        if (!sample.size) sample = gk_buf_bytes(&file->rest);
-        gk_csv_sample lines = {sample, file->line, file->input->name, file->scanner,
-                               file->rest.budget};
+        gk_status status = gk_chunker_sample(&file->text, &sample, error);
+        if (!status && !sample.size && !file->text.ended && !options->header)
+            return gk_chunker_fail_long_line(&file->text, error);
+        if (!sample.size) sample = gk_buf_bytes(&file->text.rest);
+        gk_csv_sample lines = {sample, file->text.line, file->text.input->name, file->text.scanner,
+                               file->text.rest.budget};
         if (!status) status = gk_csv_sniff(&lines, options, &found, &layout->column_names, error);
         if (status) return status;
         if (found.record.count || !found.start) {
@@ -226,37 +152,29 @@ static gk_status find_header(gk_csv_file *file, gk_csv_layout *layout,
 gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *input,
                       const gk_csv_options *options, const gk_scanner *scanner, gk_budget *budget,
                       gk_error *error) {
-    *file = (gk_csv_file){.input = input, .scanner = scanner, .rest.budget = budget, .line = 1};
+    *file = (gk_csv_file){0};
     *layout = (gk_csv_layout){
         .rules = options->rules, .raw_header.budget = budget, .signature.budget = budget};
     gk_column_names_init(&layout->column_names, budget);
     gk_csv_options effective = *options;
     uint8_t separator;
     gk_bytes sample;
-    gk_status status = gk_stream_open(input, options->encoding, budget, &file->stream, error);
-    if (!status && options->json_items)
-        status = gk_stream_json_items(&file->stream, options->json_path, options->on_item, error);
-    if (!status) status = take_sample(file, &sample, error);
-    bool lines = gk_csv_options_are_for_lines(options);
-    if (!status && !lines) {
+    gk_status status =
+        gk_chunker_open(&file->text, input, options->encoding, scanner, budget, error);
+    if (!status) status = gk_chunker_sample(&file->text, &sample, error);
+    if (!status) {
         take_separator_line(file, &effective.dialect, &separator);
         status = take_matrix_market_header(file, &effective.dialect, error);
     }
-    if (!status && options->skip >= file->line)
-        status = skip_lines(file, options->skip - (file->line - 1), &file->above.skipped, error);
+    if (!status && options->skip >= file->text.line)
+        status = gk_chunker_skip(&file->text, options->skip - (file->text.line - 1),
+                                 &file->above.skipped, error);
     if (status) return status;
-    if (!lines) {
-        status = find_header(file, layout, &effective, error);
-        /* If the first column holds numbers, a later line that starts with # may be a comment even
-         * though there was none at the top. */
-        if (file->traits.kinds[0] == GK_KIND_NUMBER && !options->no_comments &&
-            file->traits.comment_mark == GK_NO_BYTE)
-            file->traits.comment_mark = '#';
-        return status;
-    }
-    file->traits.row_fields = 1;
-    return take_header(
-        file, layout, options,
-        &(gk_sniff_result){options->dialect, .line = file->line, .comment_mark = GK_NO_BYTE},
-        error);
+    status = find_header(file, layout, &effective, error);
+    /* If the first column holds numbers, a later line that starts with # may be a comment even
+     * though there was none at the top. */
+    if (file->traits.kinds[0] == GK_KIND_NUMBER && !options->no_comments &&
+        file->traits.comment_mark == GK_NO_BYTE)
+        file->traits.comment_mark = '#';
+    return status;
 }

@@ -2,7 +2,7 @@
  *
  * A byte passes through the modules of this folder in this order:
  *
- *    stream --> file.h --> chunk.h --> scanner.h --> tokenizer.h --> rows.h, decoder.h
+ *    file.h --> chunk.h --> tokenizer.h --> rows.h, decoder.h
  *
  * Opening consults sniffer.h for the delimiter and the header, and traits.h for what the first rows
  * show. All such judgements are made here, once, so that none depends on where chunks are cut.
@@ -14,7 +14,7 @@
 #include "source/column_names.h"
 #include "source/csv/options.h"
 #include "source/csv/traits.h"
-#include "source/stream/stream.h"
+#include "source/text/chunker.h"
 
 /* A layout says how a file is written. Files with equal signatures have equal layouts. */
 typedef struct {
@@ -28,28 +28,18 @@ typedef struct {
 void gk_csv_layout_release(gk_csv_layout *layout);
 
 typedef struct {
-    const gk_input *input;
-    const gk_scanner *scanner;
-    gk_stream *stream;
-    gk_buf rest; /* bytes that have been read, but are in no chunk yet */
-    bool ended;
-    uint64_t line;          /* the line on which `rest` starts */
+    gk_chunker text;
     uint64_t header_line;   /* 0 if the file is empty or has no header */
     uint64_t guessed_lines; /* titles and comments that were skipped without a setting */
     uint64_t stated_rows;   /* the rows that a Matrix Market header announces, or 0 */
     gk_line_counts above;   /* the lines above the first row */
-    bool unended;           /* The end has been reached, and the last line has no line end. */
     gk_csv_traits traits;
 } gk_csv_file;
 
 /* Opens a file and reads up to its first row. An empty file has a layout without columns. The
- * caller closes the file and releases the layout, whatever the result. */
+ * caller closes `text` and releases the layout, whatever the result. */
 gk_status gk_csv_open(gk_csv_file *file, gk_csv_layout *layout, const gk_input *input,
                       const gk_csv_options *options, const gk_scanner *scanner, gk_budget *budget,
                       gk_error *error);
-void gk_csv_close(gk_csv_file *file);
-
-/* Sets `unended` if `taken`, the last bytes that were read, end the file without a line end. */
-void gk_csv_note_taken(gk_csv_file *file, gk_bytes taken);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include "base/advice.h"
 #include "source/csv/tokenizer.h"
-#include "source/json/items.h"
 
 /* An empty field is absent unless it is in quotes, or is always absent, or is always text. */
 typedef enum { GK_EMPTY_BY_QUOTES, GK_EMPTY_ABSENT, GK_EMPTY_TEXT } gk_empty_rule;
@@ -40,16 +39,9 @@ typedef struct {
     bool no_comments;          /* The first lines are rows even if they look like comments. */
     const char *const *needed; /* the columns that the mapping uses, which identify the header */
     size_t needed_count;
-    bool json_items; /* The file is read through gk_stream_json_items. */
-    gk_json_path json_path;
-    gk_json_item_callback on_item;
     /* A line that may be a title or the header is taken for a title, and is no error. */
     bool guess;
 } gk_csv_options;
-
-/* Sets the options to read each line as one field. The second function tests for such options. */
-void gk_csv_options_for_lines(gk_csv_options *options);
-bool gk_csv_options_are_for_lines(const gk_csv_options *options);
 
 /* Returns, for a message, the settings that say whether a line that starts with `mark` is a
  * comment. */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "source/text/lines.h"
 
 static const char *column_name(const gk_csv_rows *rows, size_t field) {
     return field < gk_csv_fields_held(rows) ? gk_column_names_at(&rows->layout->column_names, field)
@@ -16,15 +17,7 @@ static const char *explain_bytes(const gk_csv_rows *rows, gk_buf *out) {
         field++;
     gk_bytes text =
         field < gk_csv_fields_held(rows) ? gk_field_bytes(&rows->fields[field]) : rows->record.raw;
-    size_t valid = gk_text_valid_prefix(text);
-    bool nul = valid < text.size && text.data[valid] == 0;
-    gk_buf_format(
-        out, "%s %s %s%s", gk_quote(text).text,
-        nul ? "has a NUL byte, which text may not; remove it, or if the file is UTF-16 set"
-            : "has bytes that are invalid in the source's encoding, which is UTF-8 "
-              "unless it is set; set the right one, as in",
-        GK_ADVICE(rows->layout->rules.advice, encoding, "encoding: "),
-        nul ? "utf-16le" : "windows-1252");
+    gk_explain_not_text(out, text, rows->layout->rules.advice);
     return column_name(rows, field);
 }
 
@@ -33,8 +26,7 @@ static void explain_fault(const gk_csv_rows *rows, gk_buf *out) {
     bool held = record->fault_field < gk_csv_fields_held(rows);
     gk_bytes text = held ? gk_field_bytes(&rows->fields[record->fault_field]) : record->raw;
     if (record->fault == GK_CSV_TOO_LONG) {
-        gk_buf_format(out, "%s is longer than 64 MiB, which is the limit; shorten it",
-                      gk_quote(text).text);
+        gk_explain_too_long(out, text);
         return;
     }
     if (record->fault == GK_CSV_UNCLOSED)

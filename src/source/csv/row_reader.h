@@ -7,6 +7,7 @@
 typedef struct {
     gk_csv_file file;
     gk_csv_layout layout;
+    gk_text_chunk text;
     gk_csv_chunk chunk;
     gk_csv_rows rows;
 } gk_csv_reader;

@@ -35,36 +35,17 @@ static uint64_t make_name_filter(const gk_csv_layout *layout) {
     return width > 1 && letters > width && !layout->rules.keeps_header_rows ? filter : 0;
 }
 
-/* Lists the first bytes that prove a row ordinary. A row that starts with a letter or a digit is
- * not blank and no comment, unless the dialect uses that byte. It may repeat the header only if
- * some column's name has that initial. */
-static void list_plain_starts(gk_csv_rows *rows) {
-    const gk_csv_dialect *dialect = &rows->layout->dialect;
-    const gk_column_names *names = &rows->layout->column_names;
-    bool *plain = rows->plain_starts;
-    for (int byte = 0; byte < 256; byte++)
-        plain[byte] = !rows->has_rules && (gk_is_digit(byte) || gk_is_letter(byte)) &&
-                      byte != dialect->quote && byte != dialect->delimiter.data[0];
-    if (dialect->comment.size) plain[dialect->comment.data[0]] = false;
-    for (size_t i = 0; i < gk_column_names_count(names); i++) {
-        uint8_t initial =
-            (uint8_t)gk_column_names_at(names, i)[strspn(gk_column_names_at(names, i), "_- ")];
-        plain[initial] = false;
-        if (gk_is_letter(initial)) plain[initial ^ 0x20] = false;
-    }
-}
-
 gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
                             const gk_scanner *scanner, gk_csv_chunk *chunk, gk_error *error) {
-    gk_bytes bytes = gk_buf_bytes(&chunk->bytes);
+    gk_bytes bytes = gk_buf_bytes(&chunk->text->bytes);
     rows->layout = layout;
     rows->name_filter = make_name_filter(layout);
     rows->has_rules = layout->rules.trim || layout->rules.empty;
     rows->traits = chunk->traits;
-    list_plain_starts(rows);
     rows->lines = (gk_line_counts){0};
     rows->long_rows = rows->short_rows = 0;
-    rows->valid_until = bytes.data + (chunk->ascii ? bytes.size : gk_text_valid_prefix(bytes));
+    rows->valid_until =
+        bytes.data + (chunk->text->ascii ? bytes.size : gk_text_valid_prefix(bytes));
     rows->fields = gk_buf_array(&rows->field_buffer, gk_column_names_count(&layout->column_names),
                                 sizeof(gk_field));
     if (!rows->fields) return gk_fail_memory(error, rows->field_buffer.budget);
@@ -82,8 +63,6 @@ static inline bool is_blank(const gk_csv_rows *rows) {
                 : gk_text_trim(gk_field_bytes(field)).size)
             return false;
     }
-    /* A row with invalid bytes is not blank, even if they were read as delimiters. That happens
-     * where a whole line is one field, and the delimiter is 0xFF. */
     return !rows->record.overflows && !rows->record.fault &&
            rows->record.raw.data + rows->record.raw.size <= rows->valid_until;
 }
@@ -197,10 +176,8 @@ static void skip_comment(gk_csv_rows *rows) {
     rows->lines.comments++;
 }
 
-static void apply_rules(gk_csv_rows *rows) {
-    const gk_csv_row_rules *rules = &rows->layout->rules;
-    for (gk_field *field = rows->fields, *end = field + gk_csv_fields_held(rows); field < end;
-         field++) {
+GK_INLINE void apply_rules(const gk_csv_row_rules *rules, gk_field *fields, size_t count) {
+    for (gk_field *field = fields; field < fields + count; field++) {
         if (rules->trim == GK_TRIM_BOTH && !field->quoted && field->size &&
             ((int8_t)field->data[0] <= ' ' || (int8_t)field->data[field->size - 1] <= ' ')) {
             gk_bytes text = gk_text_trim(gk_field_bytes(field));
@@ -214,21 +191,11 @@ static void apply_rules(gk_csv_rows *rows) {
     }
 }
 
-/* Tests for the fast path. Most rows are on one line, have the usual number of fields, and start
- * with a byte that rules out every special case. */
-static inline bool is_plain(const gk_csv_rows *rows) {
-    const gk_csv_record *record = &rows->record;
-    return rows->plain_starts[record->raw.data[0]] && record->count == rows->traits.row_fields &&
-           !(record->encoded | record->overflows | record->breaks | record->fault) &&
-           record->raw.data + record->raw.size <= rows->valid_until;
-}
-
 gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error) {
     size_t width = gk_column_names_count(&rows->layout->column_names);
     gk_csv_record *record = &rows->record;
     for (;;) {
         if (!gk_csv_split(&rows->cursor, record, rows->fields, width)) return GK_DONE;
-        if (is_plain(rows)) return (rows->state = GK_ROW_OK), GK_OK;
         if (record->comment)
             skip_comment(rows);
         else if (is_blank(rows))
@@ -238,6 +205,45 @@ gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error) {
     }
     rows->state = check_row(rows, width);
     if (rows->state > GK_ROW_HEADER) return GK_OK;
-    if (rows->has_rules) apply_rules(rows);
+    if (rows->has_rules) apply_rules(&rows->layout->rules, rows->fields, gk_csv_fields_held(rows));
     return record->encoded ? decode_fields(rows, error) : GK_OK;
+}
+
+/* Returns whether a row's first and last fields prove that it is not blank, no comment and no
+ * repeat of the header. 0xC2 may start a no-break space, and 0xEF a byte-order mark. */
+GK_INLINE bool is_ordinary(const gk_csv_rows *rows, gk_bytes raw, const gk_field *first,
+                           const gk_field *last) {
+    uint8_t byte = first->data[0];
+    if (first->size == 0 || byte <= ' ' || byte == 0xC2 || byte == 0xEF ||
+        raw.data[0] == rows->traits.comment_mark)
+        return false;
+    const gk_buf *header = &rows->layout->raw_header;
+    if (header->size && raw.data[0] == header->data[0] && raw.size == header->size) return false;
+    return !(rows->name_filter & name_bit(gk_field_bytes(first)) &&
+             rows->name_filter & name_bit(gk_field_bytes(last)));
+}
+
+size_t gk_csv_rows_take_plain(gk_csv_rows *rows, gk_field *fields, size_t stride, size_t most) {
+    size_t width = gk_column_names_count(&rows->layout->column_names);
+    gk_csv_cursor cursor = rows->cursor;
+    gk_csv_position start = {cursor.mark, cursor.at};
+    size_t count = 0;
+    if (rows->traits.row_fields != width) return 0;
+    cursor.plain_size = gk_min(cursor.plain_size, (size_t)(rows->valid_until - cursor.bytes.data));
+    for (; count < most; count++, start = (gk_csv_position){cursor.mark, cursor.at}) {
+        gk_csv_record record;
+        gk_csv_position unused;
+        gk_field *first = fields + count;
+        if (!gk_csv_split_plain(&cursor, &record, first, width, stride, &unused) ||
+            record.count != width ||
+            !is_ordinary(rows, (gk_bytes){cursor.bytes.data + start.at, record.raw.size}, first,
+                         first + (width - 1) * stride))
+            break;
+    }
+    rows->cursor.mark = start.mark;
+    rows->cursor.at = start.at;
+    rows->cursor.line += count;
+    for (size_t i = 0; rows->has_rules && i < width; i++)
+        apply_rules(&rows->layout->rules, fields + i * stride, count);
+    return count;
 }

@@ -24,7 +24,6 @@ typedef struct {
     const uint8_t *valid_until; /* the next byte that is not UTF-8, or the chunk's end */
     uint64_t name_filter;       /* the Bloom filter of the columns' names */
     bool has_rules;             /* Some rule applies to every row's fields. */
-    bool plain_starts[256];     /* the first bytes of rows that need no closer look */
     uint64_t long_rows;         /* rows that lost extra fields with text, as the rules allow */
     uint64_t short_rows;
     gk_line_counts lines; /* the chunk's blank, comment and continued lines so far */
@@ -46,6 +45,10 @@ gk_status gk_csv_rows_start(gk_csv_rows *rows, const gk_csv_layout *layout,
 
 /* Moves to the next row, good or bad, or gives GK_DONE after the last. */
 gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error);
+
+/* Takes up to `most` rows, for as long as they are good, on one line each, and have only plain
+ * fields. Returns their number. The fields go into columns that are `stride` apart. */
+size_t gk_csv_rows_take_plain(gk_csv_rows *rows, gk_field *fields, size_t stride, size_t most);
 
 /* Returns whether the current row is good, and does not repeat the header. */
 static inline bool gk_csv_row_is_data(const gk_csv_rows *rows) {

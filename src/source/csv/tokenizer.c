@@ -172,14 +172,14 @@ static inline field_end take_field(gk_csv_cursor *c, gk_field *field, size_t *en
 }
 
 bool gk_csv_split_rest(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *fields, size_t room,
-                       const uint32_t *mark, size_t at) {
+                       gk_csv_position start) {
     gk_csv_cursor c = *cursor;
     field_end how = AT_DELIMITER;
-    size_t end = at;
+    size_t end = start.at;
     gk_field spare;
-    c.mark = mark;
-    c.at = at;
-    gk_bytes rest = gk_bytes_after(c.bytes, at);
+    c.mark = start.mark;
+    c.at = start.at;
+    gk_bytes rest = gk_bytes_after(c.bytes, c.at);
     if (record->count == 0 && c.dialect->comment.size &&
         gk_bytes_start_with(rest, c.dialect->comment)) {
         how = take_rest_of_line(&c, room ? fields : &spare, &end);

@@ -8,8 +8,9 @@
 #define GK_SOURCE_CSV_TOKENIZER_H
 
 #include "base/buf.h"
-#include "source/csv/scanner.h"
+#include "batch/field.h"
 #include "source/limits.h"
+#include "source/text/scanner.h"
 #include "value/scan.h"
 
 enum { GK_NO_BYTE = -1 };
@@ -24,18 +25,6 @@ typedef struct {
 } gk_csv_dialect;
 
 gk_special_bytes gk_csv_dialect_special_bytes(const gk_csv_dialect *dialect);
-
-typedef struct {
-    const uint8_t *data; /* the text, without the quotes around it */
-    uint32_t size;
-    bool quoted;
-    bool encoded; /* It has doubled quotes or escapes, which decoder.h removes. */
-    bool typed;   /* The value is kept elsewhere, and is not this text. CSV never sets this. */
-} gk_field;
-
-static inline gk_bytes gk_field_bytes(const gk_field *field) {
-    return (gk_bytes){field->data, field->size};
-}
 
 typedef enum {
     GK_CSV_OK,
@@ -92,10 +81,16 @@ const uint32_t *gk_csv_find_marks(const gk_scanner *scanner, const gk_csv_dialec
 gk_csv_cursor gk_csv_cursor_at(const gk_csv_dialect *dialect, gk_bytes bytes, bool final,
                                const uint32_t *marks, uint64_t line);
 
-/* Finishes a record by the whole grammar, from the field that starts at `at`. This is the slow path
+/* The start of a field, and the first mark at or after it. */
+typedef struct {
+    const uint32_t *mark;
+    size_t at;
+} gk_csv_position;
+
+/* Finishes a record by the whole grammar, from the field at `start`. This is the slow path
  * of gk_csv_split, and has no other caller. */
 bool gk_csv_split_rest(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *fields, size_t room,
-                       const uint32_t *mark, size_t at);
+                       gk_csv_position start);
 
 /* Returns whether a field is in quotes with no special byte between them, and a special byte
  * follows it at once. */
@@ -104,44 +99,58 @@ GK_INLINE bool gk_csv_plainly_quoted(const gk_csv_cursor *cursor, const uint32_t
            cursor->bytes.data[mark[1]] == cursor->quote && mark[2] == mark[1] + 1;
 }
 
-/* Takes a record, and stores up to `room` of its fields. Returns false if no whole record is left.
- * The loop here is the fast path for plain and plainly quoted fields, which in most files are
- * all. */
-GK_INLINE bool gk_csv_split(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *fields,
-                            size_t room) {
+/* Takes the plain and plainly quoted fields at the start of a record, which in most files are all.
+ * It stores up to `room` of them, `stride` apart. If they end the record it moves the cursor to the
+ * next and returns true. Otherwise it leaves in `stop` where the whole grammar must go on. */
+GK_INLINE bool gk_csv_split_plain(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *fields,
+                                  size_t room, size_t stride, gk_csv_position *stop) {
     const uint8_t *data = cursor->bytes.data;
     const uint32_t *mark = cursor->mark;
     size_t at = cursor->at;
     size_t count = 0;
-    if (at == cursor->bytes.size) return false;
-    record->raw.data = data + at;
-    record->line = cursor->line;
-    record->encoded = record->overflows = record->comment = false;
-    record->breaks = 0;
-    record->fault = GK_CSV_OK;
     for (; count < room && *mark < cursor->plain_size; at = *mark++ + 1) {
         const uint32_t *end = mark;
-        gk_field field = {data + at, (uint32_t)(*end - at), false, false, false};
-        if (data[*end] == cursor->quote) {
+        gk_field field = {.data = data + at, .size = (uint32_t)(*end - at)};
+        uint8_t byte = data[*end];
+        if (byte == cursor->quote) {
             if (!gk_csv_plainly_quoted(cursor, mark, at)) break;
             end += 2;
-            field = (gk_field){data + at + 1, (uint32_t)(*end - at - 2), true, false, false};
+            field = (gk_field){data + at + 1, (uint32_t)(*end - at - 2), .quoted = true};
+            byte = data[*end];
         }
-        uint8_t byte = data[*end];
+        if (byte == cursor->delimiter) {
+            fields[count++ * stride] = field;
+            mark = end;
+            continue;
+        }
         bool crlf = byte == '\r' && *end + 1 < cursor->plain_size && data[*end + 1] == '\n';
-        if (byte != cursor->delimiter && byte != '\n' && !crlf) break;
-        fields[count++] = field;
-        mark = end;
-        if (byte == cursor->delimiter) continue;
-        record->count = count;
+        if (byte != '\n' && !crlf) break;
+        record->count = count + 1;
         record->raw.size = *end - cursor->at;
         cursor->at = (size_t)*end + crlf + 1;
         cursor->mark = end + crlf + 1;
         cursor->line++;
+        fields[count * stride] = field;
         return true;
     }
     record->count = count;
-    return gk_csv_split_rest(cursor, record, fields, room, mark, at);
+    *stop = (gk_csv_position){mark, at};
+    return false;
+}
+
+/* Takes a record, and stores up to `room` of its fields. Returns false if no whole record is left.
+ */
+GK_INLINE bool gk_csv_split(gk_csv_cursor *cursor, gk_csv_record *record, gk_field *fields,
+                            size_t room) {
+    gk_csv_position stop;
+    if (cursor->at == cursor->bytes.size) return false;
+    record->raw.data = cursor->bytes.data + cursor->at;
+    record->line = cursor->line;
+    record->encoded = record->overflows = record->comment = false;
+    record->breaks = 0;
+    record->fault = GK_CSV_OK;
+    return gk_csv_split_plain(cursor, record, fields, room, 1, &stop) ||
+           gk_csv_split_rest(cursor, record, fields, room, stop);
 }
 
 #endif

@@ -180,6 +180,27 @@ static gk_status step(items_layer *layer, uint8_t **out, gk_error *error) {
     return status;
 }
 
+/* Copies the bytes of an item up to the next one that step must see, which most bytes are not. */
+static void copy_run(items_layer *layer, uint8_t **out, size_t room) {
+    static const bool special[256] = {['\\'] = true, ['{'] = true,  ['}'] = true, ['['] = true,
+                                      [']'] = true,  ['\n'] = true, ['\r'] = true};
+    const uint8_t *from = layer->rest.data;
+    uint8_t *to = *out;
+    size_t most = gk_min(layer->rest.size, room);
+    size_t size = 0;
+    bool in_string = layer->in_string;
+    for (; size < most; size++) {
+        uint8_t byte = from[size];
+        if (special[byte]) break;
+        in_string ^= byte == '"';
+        to[size] = byte;
+    }
+    layer->in_string = in_string;
+    layer->rest = gk_bytes_after(layer->rest, size);
+    layer->item_size += size;
+    *out += size;
+}
+
 static gk_status refill(items_layer *layer, gk_error *error) {
     gk_stream *below = layer->stream.below;
     layer->rest.data = layer->buffer;
@@ -197,6 +218,7 @@ static gk_status read_items(gk_stream *stream, uint8_t *to, size_t size, size_t 
     gk_status status = GK_OK;
     uint8_t *out = to;
     while (!status && out < to + size && !layer->ended) {
+        if (layer->depth && !layer->escaped) copy_run(layer, &out, (size_t)(to + size - out) - 1);
         if (layer->ending) {
             *out++ = '\n';
             layer->ending = layer->in_item = false;
@@ -212,6 +234,7 @@ gk_status gk_stream_json_items(gk_stream **top, gk_json_path path, gk_json_item_
                                gk_error *error) {
     items_layer *layer = gk_stream_push(top, sizeof *layer, read_items, NULL);
     if (!layer) return gk_fail_memory(error, (*top)->budget);
+    layer->stream.decodes = true;
     layer->path = path;
     layer->on_item = on_item;
     layer->line = 1;

@@ -12,6 +12,7 @@
 /* A blob is about ten kilobytes. At that size, short matches and a hash table larger than the
  * first-level cache cost much time and save little space. */
 enum {
+    ZSTD_LEVEL = 1,
     ZSTD_SHORTEST_MATCH = 7,
     ZSTD_TABLE_BITS = 10,
     ZSTD_MEMORY = 640 * 1024, /* about what a context takes */
@@ -115,7 +116,7 @@ static bool start_zstd(gk_column_encoder *encoder) {
         gk_budget_refund(encoder->budget, ZSTD_MEMORY);
         return false;
     }
-    ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_compressionLevel, 1);
+    ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_compressionLevel, ZSTD_LEVEL);
     ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_minMatch, ZSTD_SHORTEST_MATCH);
     ZSTD_CCtx_setParameter(encoder->zstd, ZSTD_c_hashLog, ZSTD_TABLE_BITS);
     return true;

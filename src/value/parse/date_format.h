@@ -2,7 +2,7 @@
 #ifndef GK_VALUE_PARSE_DATE_FORMAT_H
 #define GK_VALUE_PARSE_DATE_FORMAT_H
 
-#include "value/parse/datetime_parts.h"
+#include "value/parse/datetime_spellings.h"
 
 /* Compiles a format from the notation of strftime (%d/%m/%Y) or of pattern letters (dd/MM/yyyy) to
  * the former, in `arena`. Sets `convention` to its order of day and month if the year comes last.

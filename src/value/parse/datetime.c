@@ -73,23 +73,9 @@ static gk_parse_result read_date_and_time(gk_type type, gk_bytes text,
     return result == GK_PARSE_OK ? check_parts(parts) : result;
 }
 
-/* Reads YYYY-MM-DD from the front of the text, eight bytes at once. */
-static inline bool read_iso_date(gk_bytes text, gk_civil *date) {
-    if (text.size < 10) return false;
-    uint64_t head = gk_load64(text.data) ^ 0x2D30302D30303030; /* "0000-00-" */
-    uint64_t tail = gk_load16(text.data + 8) ^ 0x3030U;
-    /* Adding 0x76 carries a digit over 9 into the top bit; 0x7F does so for a wrong dash. */
-    if ((head | (head + 0x7F76767F76767676) | tail | (tail + 0x7676)) & 0x8080808080808080)
-        return false;
-    uint64_t pairs = head * 10 + (head >> 8);
-    *date = (gk_civil){(int64_t)((pairs & 0xFF) * 100 + (pairs >> 16 & 0xFF)),
-                       (int)(pairs >> 40 & 0xFF), (int)((tail & 0xFF) * 10 + (tail >> 8))};
-    return gk_civil_exists(*date);
-}
-
 gk_parse_result gk_parse_date(gk_bytes text, const gk_parse_options *options, int64_t *days) {
     gk_civil date;
-    if (text.size != 10 || options->date_format || !read_iso_date(text, &date)) {
+    if (text.size != 10 || options->date_format || !gk_parse_iso_date(text, &date)) {
         gk_datetime_parts parts;
         gk_parse_result result = read_date_and_time(GK_DATE, text, options, &parts);
         if (result != GK_PARSE_OK) return result;
@@ -127,7 +113,7 @@ static gk_parse_result read_time_of_day(gk_bytes text, gk_datetime_parts *parts)
 static gk_parse_result read_parts(gk_type type, gk_bytes text, const gk_parse_options *options,
                                   gk_datetime_parts *parts) {
     if (type == GK_TIME || type == GK_LOCAL_TIME) return read_time_of_day(text, parts);
-    bool iso = !options->date_format && read_iso_date(text, &parts->date) &&
+    bool iso = !options->date_format && gk_parse_iso_date(text, &parts->date) &&
                scan_after_date(gk_bytes_after(text, 10), parts);
     return iso ? check_parts(parts) : read_date_and_time(type, text, options, parts);
 }

@@ -1,7 +1,7 @@
 #include "value/parse/duration.h"
 
 #include "base/text.h"
-#include "value/parse/datetime_parts.h"
+#include "value/parse/datetime_spellings.h"
 #include "value/scan.h"
 
 __extension__ typedef __int128 int128;

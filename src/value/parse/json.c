@@ -78,11 +78,21 @@ static bool skip_digits(gk_bytes *text) {
     return count > 0;
 }
 
+void gk_json_number_value(gk_bytes text, gk_value *value) {
+    static const gk_parse_options plain = {.convention = GK_DECIMAL_POINT};
+    gk_bytes digits = gk_bytes_after(text, text.data[0] == '-');
+    value->type = gk_scan_count_digits(digits) == digits.size ? GK_INT : GK_FLOAT;
+    if (value->type == GK_INT ? gk_parse_int(text, &plain, &value->as.integer)
+                              : gk_parse_float(text, &plain, &value->as.real)) {
+        gk_value_set_text(value, text);
+        value->type = GK_JSON;
+    }
+}
+
 static bool take_number(gk_json_parser *json, bool keep, gk_value *value) {
     gk_bytes rest = json->rest;
     gk_scan_text(&rest, "-");
     bool valid = gk_scan_text(&rest, "0") || skip_digits(&rest);
-    const uint8_t *whole_end = rest.data;
     bool named = !valid && json->non_finite &&
                  (gk_scan_text(&rest, "NaN") || gk_scan_text(&rest, "Infinity"));
     if (valid && gk_scan_text(&rest, ".")) valid = skip_digits(&rest);
@@ -91,13 +101,7 @@ static bool take_number(gk_json_parser *json, bool keep, gk_value *value) {
     gk_bytes text = gk_bytes_between(json->rest.data, rest.data);
     json->rest = rest;
     if (!keep) return true;
-    static const gk_parse_options plain = {.convention = GK_DECIMAL_POINT};
-    value->type = rest.data == whole_end ? GK_INT : GK_FLOAT;
-    if (value->type == GK_INT ? gk_parse_int(text, &plain, &value->as.integer)
-                              : gk_parse_float(text, &plain, &value->as.real)) {
-        gk_value_set_text(value, text);
-        value->type = GK_JSON;
-    }
+    gk_json_number_value(text, value);
     return true;
 }
 
@@ -181,6 +185,16 @@ static bool take_text(gk_json_parser *json, keep_mode keep, gk_bytes text, gk_va
 
 bool gk_json_parse(gk_json_parser *json, gk_bytes text, gk_value *value) {
     return take_text(json, json->arena ? KEEP_ALL : KEEP_NOTHING, text, value);
+}
+
+bool gk_json_take_value(gk_json_parser *json, gk_bytes rest, gk_value *value, gk_bytes *text) {
+    json->rest = rest;
+    json->stack.size = 0;
+    take(json, 0);
+    text->data = json->rest.data;
+    bool taken = take_value(json, KEEP_ALL, 1, value);
+    text->size = (size_t)(json->rest.data - text->data);
+    return taken;
 }
 
 /* A lack of memory must not make a valid value invalid, so the syntax alone decides in that

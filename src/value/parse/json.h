@@ -26,6 +26,12 @@ bool gk_json_parse(gk_json_parser *json, gk_bytes text, gk_value *value);
  * which none may come twice in an object. */
 bool gk_json_is_valid(gk_bytes text);
 
+/* Parses the value at the start of `rest`, and gives its text. */
+bool gk_json_take_value(gk_json_parser *json, gk_bytes rest, gk_value *value, gk_bytes *text);
+
+/* Gives the value of a text that is a number by the grammar. */
+void gk_json_number_value(gk_bytes text, gk_value *value);
+
 /* Takes the text of the next item off what is left of a valid array. A value that is no array is
  * returned whole, as if it were the only item. */
 gk_bytes gk_json_take_item(gk_bytes *array);

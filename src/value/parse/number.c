@@ -135,35 +135,48 @@ static gk_parse_result parse_general_float(gk_bytes text, gk_convention conventi
     return isinf(*real) ? GK_PARSE_OUT_OF_RANGE : GK_PARSE_OK;
 }
 
-/* Parses digits with at most one decimal mark. Up to 15 digits and a power of ten are both exact as
- * doubles, so one division rounds correctly. */
-static inline bool parse_plain_float(gk_bytes text, uint8_t mark, double *real) {
-    if (text.size > 16) return false;
+/* Returns the double that is nearest to a quotient. The division gives at least 63 bits, and any
+ * remainder sets the lowest, so the conversion rounds once and correctly. */
+static double divide_exactly(uint64_t dividend, uint64_t divisor) {
+    __extension__ typedef unsigned __int128 wide;
+    int up = __builtin_clzll(dividend);
+    int down = __builtin_clzll(divisor);
+    wide scaled = (wide)(dividend << up) << 63;
+    uint64_t quotient = (uint64_t)(scaled / (divisor << down));
+    quotient |= (wide)quotient * (divisor << down) != scaled;
+    return (double)quotient * gk_float_from_bits((uint64_t)(1023 + down - up - 63) << 52);
+}
+
+bool gk_parse_plain_float(gk_bytes text, uint8_t mark, double *real) {
+    enum { MOST_DIGITS = 19 };
     bool negative = text.size && text.data[0] == '-';
-    size_t mark_at = text.size;
+    bool marked = false;
     size_t digits = 0;
-    int64_t whole = 0;
+    size_t decimals = 0;
+    uint64_t whole = 0;
+    uint64_t divisor = 1;
     for (size_t i = negative; i < text.size; i++) {
-        if (gk_is_digit(text.data[i])) {
-            whole = whole * 10 + (text.data[i] - '0');
-            digits++;
-        } else if (text.data[i] == mark && mark_at == text.size) {
-            mark_at = i;
-        } else {
-            return false;
+        if (text.data[i] == mark && !marked) {
+            marked = true;
+            continue;
         }
+        digits += whole || text.data[i] != '0';
+        decimals += marked;
+        if (!gk_is_digit(text.data[i]) || gk_max(digits, decimals) > MOST_DIGITS) return false;
+        whole = whole * 10 + (uint64_t)(text.data[i] - '0');
+        if (marked) divisor *= 10;
     }
-    *real = (double)whole / gk_power_of_ten(mark_at < text.size ? text.size - mark_at - 1 : 0);
+    /* Both numbers are exact as doubles below 2^53, and one division then rounds correctly. */
+    *real = whole >> 53 ? divide_exactly(whole, divisor) : (double)whole / (double)divisor;
     if (negative) *real = -*real;
-    return digits >= 1 && digits <= 15;
+    return text.size > (size_t)negative + marked;
 }
 
 gk_parse_result gk_parse_float(gk_bytes text, const gk_parse_options *options, double *real) {
     gk_convention convention = options->convention;
     bool trust_point = convention == GK_CONVENTION_UNKNOWN && !options->ambiguous_point;
-    uint8_t mark = convention == GK_DECIMAL_COMMA ? ',' : '.';
-    if ((convention != GK_CONVENTION_UNKNOWN || trust_point) && parse_plain_float(text, mark, real))
-        return GK_PARSE_OK;
+    uint8_t mark = gk_plain_decimal_mark(options);
+    if (mark && gk_parse_plain_float(text, mark, real)) return GK_PARSE_OK;
     if (trust_point && text.size && !memchr(text.data, ',', text.size)) {
         gk_parse_result result =
             parse_general_float(text, GK_DECIMAL_POINT, !options->no_thousands, real);

@@ -1,0 +1,223 @@
+#include "batch/cast.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+#include "base/system.h"
+#include "value/parse.h"
+#include "value/parse/digits.h"
+
+/* A kernel's arguments. It works on a copy, which the compiler can keep in registers. */
+typedef struct {
+    const gk_field *fields;
+    gk_vector out;
+    uint16_t *rest; /* the end of the list */
+    uint8_t mark;   /* of floats in text; 0 if it is not known */
+    bool text_only;
+} kernel_state;
+
+/* Casts one field, and returns its type, or GK_NULL if it does not take it. */
+typedef gk_type_code (*field_cast)(const kernel_state *state, const gk_field *field, size_t row);
+
+GK_INLINE void cast_row(kernel_state *state, field_cast cast, size_t row) {
+    const gk_field *field = &state->fields[row];
+    gk_type_code type = gk_field_is_absent(field) ? GK_NULL : cast(state, field, row);
+    state->out.types[row] = type;
+    if (!type && !gk_field_is_absent(field)) *state->rest++ = (uint16_t)row;
+}
+
+GK_INLINE uint16_t *cast_rows(kernel_state state, field_cast cast, gk_selection selection) {
+    for (size_t i = 0; i < selection.count; i++)
+        cast_row(&state, cast, selection.rows[i]);
+    return state.rest;
+}
+
+GK_INLINE gk_type_code to_nothing(const kernel_state *state, const gk_field *field, size_t row) {
+    (void)state, (void)field, (void)row;
+    return GK_NULL;
+}
+
+GK_INLINE gk_type_code to_string(const kernel_state *state, const gk_field *field, size_t row) {
+    state->out.payloads[row] = gk_field_bytes(field);
+    return gk_field_is_text(field) || (field->kind == GK_FIELD_JSON_NUMBER && !state->text_only)
+               ? GK_STRING
+               : GK_NULL;
+}
+
+GK_INLINE gk_type_code to_int(const kernel_state *state, const gk_field *field, size_t row) {
+    int64_t *integer = (int64_t *)&state->out.words[row];
+    if (gk_parse_plain_int(gk_field_bytes(field), integer)) return GK_INT;
+    if (field->kind != GK_FIELD_VALUE || gk_field_box_of(field)->value.type != GK_INT)
+        return GK_NULL;
+    *integer = gk_field_box_of(field)->value.as.integer;
+    return GK_INT;
+}
+
+GK_INLINE uint8_t mark_of(const kernel_state *state, const gk_field *field) {
+    return field->kind == GK_FIELD_JSON_NUMBER ? '.' : state->mark;
+}
+
+GK_INLINE gk_type_code to_float(const kernel_state *state, const gk_field *field, size_t row) {
+    double real;
+    uint8_t mark = mark_of(state, field);
+    if (!mark || !gk_parse_plain_float(gk_field_bytes(field), mark, &real)) return GK_NULL;
+    state->out.words[row] = gk_float_bits(real);
+    return GK_FLOAT;
+}
+
+GK_INLINE gk_type_code to_date(const kernel_state *state, const gk_field *field, size_t row) {
+    gk_civil date;
+    if (field->size != 10 || !gk_parse_iso_date(gk_field_bytes(field), &date)) return GK_NULL;
+    state->out.words[row] = (uint64_t)gk_days_from_civil(date);
+    return GK_DATE;
+}
+
+GK_INLINE gk_type_code to_own_type(const kernel_state *state, const gk_field *field, size_t row) {
+    if (gk_field_is_text(field)) return to_string(state, field, row);
+    if (to_int(state, field, row)) return GK_INT;
+    return memchr(field->data, '.', field->size) ? to_float(state, field, row) : GK_NULL;
+}
+
+#ifdef GK_AVX2
+
+/* Returns the shuffle that moves `size` bytes, at most 16, to the end of a lane of zeros. */
+GK_AVX2 GK_INLINE __m128i right_aligning(size_t size) {
+    static const int8_t order[] = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
+                                   0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15};
+    return _mm_loadu_si128((const __m128i_u *)(order + size));
+}
+
+GK_AVX2 GK_INLINE __m128i load_digits(const uint8_t *text) {
+    return _mm_xor_si128(_mm_loadu_si128((const __m128i_u *)text), _mm_set1_epi8('0'));
+}
+
+GK_AVX2 GK_INLINE __m128i int_digits(const gk_field *field) {
+    return _mm_shuffle_epi8(load_digits(field->data), right_aligning(field->size));
+}
+
+/* Combines the digits in each lane into four numbers of four digits. */
+GK_AVX2 GK_INLINE __m256i fours_of(__m256i digits) {
+    return _mm256_madd_epi16(_mm256_maddubs_epi16(digits, _mm256_set1_epi16(1 << 8 | 10)),
+                             _mm256_set1_epi32(1 << 16 | 100));
+}
+
+/* Gives the values of four numbers of 16 digits. Returns false if any byte is no digit. */
+GK_AVX2 GK_INLINE bool combine_digits(const __m128i digits[4], uint64_t values[4]) {
+    __m256i even = _mm256_set_m128i(digits[2], digits[0]);
+    __m256i odd = _mm256_set_m128i(digits[3], digits[1]);
+    __m256i excess = _mm256_subs_epu8(_mm256_max_epu8(even, odd), _mm256_set1_epi8(9));
+    __m256i eights = _mm256_madd_epi16(_mm256_packus_epi32(fours_of(even), fours_of(odd)),
+                                       _mm256_set1_epi32(1 << 16 | 10000));
+    _mm256_storeu_si256((__m256i_u *)values,
+                        _mm256_add_epi64(_mm256_mul_epu32(eights, _mm256_set1_epi64x(100000000)),
+                                         _mm256_srli_epi64(eights, 32)));
+    return _mm256_testz_si256(excess, excess);
+}
+
+GK_AVX2 GK_INLINE bool four_ints(const kernel_state *state, const uint16_t *rows) {
+    __m128i digits[4];
+    uint64_t values[4];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+        if (state->fields[rows[i]].size - 1 >= 16) return false;
+        digits[i] = int_digits(&state->fields[rows[i]]);
+    }
+    if (!combine_digits(digits, values)) return false;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+        size_t row = rows[i];
+        state->out.words[row] = values[i];
+        state->out.types[row] = GK_INT;
+    }
+    return true;
+}
+
+/* Gives a float's digits without its sign and mark, and their divisor, which has the sign. */
+GK_AVX2 GK_INLINE bool float_digits(const kernel_state *state, const gk_field *field,
+                                    __m128i *digits, double *divisor) {
+    size_t negative = field->data[0] == '-';
+    size_t size = field->size - negative;
+    uint8_t mark = mark_of(state, field);
+    if (size - 1 >= 16 || !mark) return false;
+    __m128i text = load_digits(field->data + negative);
+    unsigned marks =
+        (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(text, _mm_set1_epi8((char)(mark ^ '0'))));
+    size_t whole = (size_t)__builtin_ctz(marks | 1U << size);
+    size_t count = size - (whole < size);
+    __m128i order = right_aligning(count);
+    __m128i is_decimal = _mm_cmpgt_epi8(order, _mm_set1_epi8((char)(whole - 1)));
+    *digits = _mm_shuffle_epi8(text, _mm_sub_epi8(order, is_decimal));
+    *divisor = gk_float_from_bits(gk_float_bits(gk_power_of_ten(count - whole)) | negative << 63);
+    return count - 1 < 15;
+}
+
+GK_AVX2 GK_INLINE bool four_floats(const kernel_state *state, const uint16_t *rows) {
+    __m128i digits[4];
+    double divisors[4];
+    uint64_t values[4];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++)
+        if (!float_digits(state, &state->fields[rows[i]], &digits[i], &divisors[i])) return false;
+    if (!combine_digits(digits, values)) return false;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+        size_t row = rows[i];
+        state->out.words[row] = gk_float_bits((double)(int64_t)values[i] / divisors[i]);
+        state->out.types[row] = GK_FLOAT;
+    }
+    return true;
+}
+
+/* Casts four rows at a time, and gives any four that are not all plain to the portable twin. */
+GK_AVX2 GK_INLINE uint16_t *cast_in_fours(kernel_state state,
+                                          bool (*four)(const kernel_state *, const uint16_t *),
+                                          field_cast twin, gk_selection selection) {
+    for (size_t i = 0; i < selection.count; i += 4)
+        if (i + 4 > selection.count || !four(&state, selection.rows + i))
+            state.rest = cast_rows(
+                state, twin, (gk_selection){selection.rows + i, gk_min(4, selection.count - i)});
+    return state.rest;
+}
+
+GK_AVX2 static uint16_t *cast_numbers_avx2(const kernel_state *state, gk_type_code type,
+                                           gk_selection selection) {
+    return type == GK_INT ? cast_in_fours(*state, four_ints, to_int, selection)
+                          : cast_in_fours(*state, four_floats, to_float, selection);
+}
+
+#endif
+
+static uint16_t *run_kernel(const gk_cast *cast, const kernel_state *state,
+                            gk_selection selection) {
+#ifdef GK_AVX2
+    if (gk_type_is_number((gk_type)cast->type) && !cast->portable && gk_system_has_avx2())
+        return cast_numbers_avx2(state, cast->type, selection);
+#endif
+    switch (cast->type) {
+    case GK_NULL: return cast_rows(*state, to_own_type, selection);
+    case GK_STRING: return cast_rows(*state, to_string, selection);
+    case GK_INT: return cast_rows(*state, to_int, selection);
+    case GK_FLOAT: return cast_rows(*state, to_float, selection);
+    case GK_DATE:
+        if (!cast->options->date_format) return cast_rows(*state, to_date, selection);
+        break;
+    default: break;
+    }
+    return cast_rows(*state, to_nothing, selection);
+}
+
+size_t gk_cast_fields(const gk_cast *cast, const gk_field *fields, gk_selection selection,
+                      const gk_vector *out, uint16_t *rest) {
+    kernel_state state = {fields, *out, rest, gk_plain_decimal_mark(cast->options),
+                          cast->text_only};
+    uint16_t *end = run_kernel(cast, &state, selection);
+    for (size_t i = 0; cast->type == GK_INT && cast->span < UINT64_MAX && i < selection.count;
+         i++) {
+        uint16_t row = selection.rows[i];
+        if (!out->types[row] || out->words[row] - cast->least <= cast->span) continue;
+        out->types[row] = GK_NULL;
+        *end++ = row;
+    }
+    return (size_t)(end - rest);
+}

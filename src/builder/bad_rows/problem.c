@@ -1,0 +1,220 @@
+/* A problem's record has its origin as the key. The value is the kind, a second byte that
+ * gk_problem_load explains, and the facts. */
+#include "builder/bad_rows/problem.h"
+
+#include "base/text.h"
+#include "builder/internal.h"
+#include "value/key.h"
+
+#include <inttypes.h>
+
+#include "value/describe.h"
+
+/* Longer values are clipped in messages anyway. */
+enum { SHOWN_BYTES = 256 };
+
+static gk_buf *start_facts(gk_worker *worker, gk_problem_kind kind) {
+    worker->facts.size = 0;
+    gk_buf_add_byte(&worker->facts, (uint8_t)kind);
+    return &worker->facts;
+}
+
+static gk_status add_facts(gk_worker *worker, gk_origin origin, gk_error *error) {
+    gk_status status = gk_buf_check(&worker->facts, error);
+    if (status) return status;
+    uint8_t *at =
+        gk_sink_add(&worker->sinks[GK_PROBLEMS], 0, GK_ORIGIN_SIZE, worker->facts.size, error);
+    if (at && worker->facts.data)
+        gk_copy_padded(gk_origin_store(at, origin), gk_buf_bytes(&worker->facts));
+    return at ? GK_OK : error->status;
+}
+
+gk_status gk_problem_add(gk_worker *worker, gk_origin origin, gk_problem_kind kind,
+                         const char *column, const char *reason, gk_error *error) {
+    gk_buf *facts = start_facts(worker, kind);
+    gk_buf_add_byte(facts, 0);
+    gk_buf_add_text(facts, column ? column : "");
+    gk_buf_add_byte(facts, 0);
+    gk_buf_add_text(facts, reason);
+    return add_facts(worker, origin, error);
+}
+
+static void add_clipped(gk_buf *facts, gk_cell cell) {
+    if (cell.code == GK_STRING) cell.payload.size = gk_min(cell.payload.size, SHOWN_BYTES);
+    gk_cell_add(facts, cell);
+}
+
+gk_status gk_problem_add_conflict(gk_worker *worker, gk_origin origin, const gk_conflict *conflict,
+                                  gk_error *error) {
+    gk_buf *facts =
+        start_facts(worker, conflict->kept.code ? GK_PROBLEM_CONFLICT : GK_PROBLEM_DUPLICATE);
+    gk_buf_add_byte(facts, (uint8_t)(1 + conflict->of_edge));
+    if (conflict->kept.code) {
+        add_clipped(facts, conflict->dropped);
+        add_clipped(facts, conflict->kept);
+    }
+    gk_buf_add64(facts, conflict->kept_row);
+    gk_buf_add_bytes(facts, conflict->key);
+    return add_facts(worker, origin, error);
+}
+
+gk_status gk_problem_add_end(gk_worker *worker, gk_origin origin, size_t end, size_t key_space,
+                             gk_bytes key, uint64_t matches, gk_error *error) {
+    gk_buf *facts = start_facts(worker, matches ? GK_PROBLEM_AMBIGUOUS : GK_PROBLEM_DANGLING);
+    gk_buf_add_byte(facts, (uint8_t)(1 + end));
+    gk_buf_add_varint(facts, matches);
+    gk_buf_add_varint(facts, key_space);
+    gk_buf_add_bytes(facts, key);
+    return add_facts(worker, origin, error);
+}
+
+/* The second byte is 0 for a problem that the front end has worded, and otherwise one more than
+ * `end`. */
+gk_problem_record gk_problem_load(const gk_builder *builder, const gk_record *record) {
+    gk_bytes value = gk_record_value(record);
+    gk_problem_record problem = {gk_origin_load(record->data), value.data[0],
+                                 .facts = gk_bytes_after(value, 2)};
+    if (value.data[1] == 0) {
+        problem.column = (const char *)problem.facts.data;
+        problem.facts = gk_bytes_after(problem.facts, strlen(problem.column) + 1);
+        return problem;
+    }
+    problem.end = value.data[1] - 1U;
+    if (problem.kind == GK_PROBLEM_CONFLICT) {
+        gk_dictionary_id names = problem.end ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES;
+        problem.property =
+            builder->catalog.dictionaries[names].names[gk_load16(problem.facts.data)];
+    }
+    return problem;
+}
+
+static uint64_t item_line(const gk_builder *builder, gk_row_id row_id) {
+    return builder->front_end ? builder->front_end->item_line(builder->front_end->context, row_id)
+                              : 0;
+}
+
+uint64_t gk_row_line(const gk_builder *builder, gk_row_id row_id) {
+    uint64_t line = item_line(builder, row_id);
+    return line ? line : gk_row_id_line(row_id);
+}
+
+void gk_format_row_location(gk_buf *out, const gk_builder *builder, gk_row_id row_id) {
+    const gk_front_end *front = builder->front_end;
+    if (front)
+        gk_buf_format(out, "%s:%" PRIu64, front->file(front->context, row_id),
+                      gk_row_line(builder, row_id));
+    else
+        gk_buf_format(out, "addition %" PRIu64, row_id);
+    if (item_line(builder, row_id))
+        gk_buf_format(out, " (item %" PRIu64 ")", gk_row_id_line(row_id));
+}
+
+static void format_cell(gk_buf *out, gk_cell cell, gk_arena *arena) {
+    gk_value value;
+    if (gk_payload_read(cell.code, cell.payload, arena, &value)) gk_print_clipped(out, &value);
+}
+
+/* Appends words such as `Person with id 7`. */
+static void format_vertex(gk_buf *out, const gk_key_space *space, gk_bytes key, gk_arena *arena) {
+    gk_value parts[GK_MAX_KEY_PARTS];
+    gk_buf_add_text(out, space->name);
+    if (!gk_key_read(key, space, arena, parts)) return;
+    for (size_t i = 0; i < space->key_count; i++) {
+        gk_buf_format(out, " %s %s ", i ? "and" : "with", space->key[i].name);
+        gk_print_clipped(out, &parts[i]);
+    }
+}
+
+static const gk_advice *advice_of(const gk_builder *builder) {
+    return builder->front_end ? builder->front_end->advice : NULL;
+}
+
+/* Appends words for the vertex or unique edge that has a record's key. */
+static void format_owner(gk_buf *out, const gk_builder *builder, bool of_edge, gk_bytes key,
+                         gk_arena *arena) {
+    if (of_edge) {
+        size_t type = gk_load_number(key.data + builder->id_size, GK_NUMBER_SIZE);
+        gk_buf_format(out, "the unique %s edge", builder->catalog.edge_types[type].name);
+    } else {
+        gk_buf_add_text(out, "the ");
+        format_vertex(out, &builder->catalog.spaces[gk_load_number(key.data, GK_NUMBER_SIZE)],
+                      gk_bytes_after(key, GK_NUMBER_SIZE), arena);
+    }
+}
+
+static void format_duplicate(gk_buf *out, const gk_builder *builder,
+                             const gk_problem_record *problem, gk_arena *arena) {
+    format_owner(out, builder, problem->end, gk_bytes_after(problem->facts, 8), arena);
+    gk_buf_add_text(out, " is a duplicate of that at ");
+    gk_format_row_location(out, builder, gk_load64(problem->facts.data));
+    gk_buf_format(out, "; correct one, or %s",
+                  GK_ADVICE(advice_of(builder), repeat, "set on_conflict to merge them"));
+}
+
+static void format_conflict(gk_buf *out, const gk_builder *builder,
+                            const gk_problem_record *problem, gk_arena *arena) {
+    gk_bytes facts = problem->facts;
+    gk_cell dropped = gk_cell_next(&facts);
+    gk_cell kept = gk_cell_next(&facts);
+    format_owner(out, builder, problem->end, gk_bytes_after(facts, 8), arena);
+    gk_buf_format(out, " has two values for %s: ", problem->property);
+    format_cell(out, dropped, arena);
+    gk_buf_add_text(out, " here and ");
+    format_cell(out, kept, arena);
+    gk_buf_add_text(out, " at ");
+    gk_format_row_location(out, builder, gk_load64(facts.data));
+    bool alike = gk_type_code_item(dropped.code) == gk_type_code_item(kept.code);
+    gk_buf_format(out, "; correct one, %sor %s", alike ? "" : "declare one type for both, ",
+                  GK_ADVICE(advice_of(builder), conflict,
+                            alike ? "set on_conflict to first, last or collect"
+                                  : "set on_conflict to first or last"));
+}
+
+static void format_indexed(gk_buf *out, const gk_index *index, gk_cursor values, gk_arena *arena) {
+    gk_buf_add_text(out, index->key_space);
+    for (size_t i = 0; i < index->property_count; i++) {
+        gk_value value;
+        if (!gk_key_take_tagged(&values, arena, &value)) value.type = GK_NULL;
+        gk_buf_format(out, " %s %s ", i ? "and" : "with", index->properties[i]);
+        gk_print_clipped(out, &value);
+    }
+}
+
+static void format_end(gk_buf *out, const gk_builder *builder, const gk_problem_record *problem,
+                       gk_arena *arena) {
+    const gk_schema *schema = &builder->catalog.schema;
+    gk_cursor facts = {.rest = problem->facts};
+    uint64_t matches = gk_take_varint(&facts);
+    size_t number = gk_take_varint(&facts);
+    bool by_key = number < schema->key_space_count;
+    if (matches)
+        gk_buf_format(out, "there are %" PRIu64 " of ", matches);
+    else
+        gk_buf_add_text(out, "there is no ");
+    if (by_key)
+        format_vertex(out, &schema->key_spaces[number], facts.rest, arena);
+    else
+        format_indexed(out, &schema->indexes[number - schema->key_space_count], facts, arena);
+    gk_buf_format(out, " for the edge to %s; ", problem->end ? "end at" : "start from");
+    if (matches)
+        gk_buf_add_text(out, "that is ambiguous, so set on_ambiguous to first, all or skip");
+    else
+        gk_buf_format(out, "add that vertex, or %s",
+                      GK_ADVICE(advice_of(builder), missing_end,
+                                by_key ? "set missing to skip or create" : "set missing: skip"));
+}
+
+void gk_format_problem(gk_buf *out, const gk_builder *builder, const gk_problem_record *problem) {
+    gk_arena arena = {.budget = out->budget};
+    if (problem->column) {
+        gk_buf_add_bytes(out, problem->facts);
+    } else if (problem->kind == GK_PROBLEM_CONFLICT) {
+        format_conflict(out, builder, problem, &arena);
+    } else if (problem->kind == GK_PROBLEM_DUPLICATE) {
+        format_duplicate(out, builder, problem, &arena);
+    } else {
+        format_end(out, builder, problem, &arena);
+    }
+    out->failed |= arena.failed;
+    gk_arena_release(&arena);
+}
