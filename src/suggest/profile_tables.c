@@ -33,8 +33,8 @@ static gk_status read_table(gk_suggest_table *table, gk_containment *containment
     return status;
 }
 
-/* Whatever it looks like, a column that is named as a code is text, and one named as an id may be.
- */
+/* A column that is named as a code or a version is text, even if it holds numbers. One that is
+ * named as an id is text unless it holds whole numbers. */
 static void choose_type(const gk_suggest_table *table, gk_suggest_column *column) {
     const gk_profile *profile = &column->profile;
     gk_type type = gk_profile_type(profile);

@@ -1,5 +1,6 @@
-/* Reads the tables twice: first for each column's type and a sample of its values, and then to
- * count how many of the sampled values each candidate key contains. */
+/* Reads the tables twice. The first reading samples each column, and chooses its type from its
+ * values and its name. The second counts how many of the sampled values each candidate key
+ * contains. */
 #ifndef GK_SUGGEST_PROFILE_TABLES_H
 #define GK_SUGGEST_PROFILE_TABLES_H
 

@@ -135,6 +135,7 @@ gk_type_evidence gk_type_evidence_of(gk_bytes text, unsigned open) {
                                                                               : evidence;
 }
 
+/* These are the words of parse_bool in value/parse/scalar.c, in pairs, less 0 and 1. */
 unsigned gk_bool_word_bit(gk_bytes text) {
     static const char *const words[] = {"true", "false", "yes", "no", "t",
                                         "f",    "y",     "n",   "on", "off"};

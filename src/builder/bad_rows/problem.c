@@ -58,18 +58,18 @@ gk_status gk_problem_add_conflict(gk_worker *worker, gk_origin origin, const gk_
     return add_facts(worker, origin, error);
 }
 
-gk_status gk_problem_add_end(gk_worker *worker, gk_origin origin, size_t end, size_t key_space,
+gk_status gk_problem_add_end(gk_worker *worker, gk_origin origin, size_t end, size_t lookup_number,
                              gk_bytes key, uint64_t matches, gk_error *error) {
     gk_buf *facts = start_facts(worker, matches ? GK_PROBLEM_AMBIGUOUS : GK_PROBLEM_DANGLING);
     gk_buf_add_byte(facts, (uint8_t)(1 + end));
     gk_buf_add_varint(facts, matches);
-    gk_buf_add_varint(facts, key_space);
+    gk_buf_add_varint(facts, lookup_number);
     gk_buf_add_bytes(facts, key);
     return add_facts(worker, origin, error);
 }
 
-/* The second byte is 0 for a problem that the front end has worded, and otherwise one more than
- * `end`. */
+/* The second byte is 0 for a problem that the front end has worded. Otherwise it is one more than
+ * `end`, which for a conflict tells an edge from a vertex. */
 gk_problem_record gk_problem_load(const gk_builder *builder, const gk_record *record) {
     gk_bytes value = gk_record_value(record);
     gk_problem_record problem = {gk_origin_load(record->data), value.data[0],

@@ -27,8 +27,8 @@ gk_status gk_problem_add_conflict(gk_worker *worker, gk_origin origin, const gk_
                                   gk_error *error);
 
 /* Records an end that matches no vertex, or several. `end` is 0 for the start of an edge and 1 for
- * its end, and `key_space` is a number in the key lookup. */
-gk_status gk_problem_add_end(gk_worker *worker, gk_origin origin, size_t end, size_t key_space,
+ * its end, and `lookup_number` is that of a key space or an index in the key lookup. */
+gk_status gk_problem_add_end(gk_worker *worker, gk_origin origin, size_t end, size_t lookup_number,
                              gk_bytes key, uint64_t matches, gk_error *error);
 
 /* A problem with what the front end knows of it. Any of the three strings may be NULL. */

@@ -100,11 +100,17 @@ static bool search_types(gk_query *query, const gk_variable *owner, type_search 
     return true;
 }
 
+/* Returns whether a query writes the type's values as literals, without calling a function. */
+static bool has_literals(gk_type type) {
+    return type <= GK_BOOL;
+}
+
 static const char *remedy(gk_query *query, gk_type stored, gk_type given) {
     if (stored == GK_LIST) return "to look among its items, use IN";
-    if (stored == GK_STRING) return given <= GK_BOOL ? "put the value in quotes" : "give a string";
-    if (stored <= GK_BOOL && given == GK_STRING) return "leave the quotes off";
-    if (stored <= GK_BOOL || stored == GK_POINT) return "give a value of its type";
+    if (stored == GK_STRING)
+        return has_literals(given) ? "put the value in quotes" : "give a string";
+    if (has_literals(stored) && given == GK_STRING) return "leave the quotes off";
+    if (has_literals(stored) || stored == GK_POINT) return "give a value of its type";
     return gk_arena_format(&query->arena, "write %s('...')",
                            gk_type_code_name((gk_type_code)stored));
 }

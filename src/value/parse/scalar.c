@@ -9,6 +9,8 @@
 #include "value/parse/point.h"
 #include "value/scan.h"
 
+/* The words are in pairs, the false one first. suggest/type_evidence.c lists those that it takes as
+ * a sign of a bool. */
 static gk_parse_result parse_bool(gk_bytes text, bool *boolean) {
     static const char *const words[] = {"false", "true", "f",   "t",  "no", "yes",
                                         "n",     "y",    "off", "on", "0",  "1"};
