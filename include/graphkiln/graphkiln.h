@@ -2,6 +2,7 @@
 #ifndef GRAPHKILN_H
 #define GRAPHKILN_H
 
+#include "graphkiln/arrow.h"
 #include "graphkiln/builder.h"
 #include "graphkiln/diff.h"
 #include "graphkiln/export.h"
