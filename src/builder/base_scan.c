@@ -3,6 +3,7 @@
 #include "builder/base_scan.h"
 
 #include "base/parallel.h"
+#include "base/text.h"
 #include "builder/bases.h"
 #include "builder/edges/record.h"
 #include "builder/row_buffer.h"
@@ -264,6 +265,11 @@ static gk_status scan_vertices(base_job *job, gk_error *error) {
                    "%" PRIu64 " of the vertices read, and %" PRIu64
                    " of the edges, are from the base %s",
                    schema->vertices, schema->edges, job->store->path);
+    if (job->store->seal.optional_features.size)
+        gk_report_warn(job->builder->report,
+                       "%s has features that this graphkiln lacks, and so does the new store: %s",
+                       job->store->path,
+                       gk_quote(gk_buf_bytes(&job->store->seal.optional_features)).text);
     return run_tasks(job, schema->vertices, TASK_VERTICES, feed_vertices, error);
 }
 

@@ -2,14 +2,19 @@
  *
  * A store is a handful of tables. A table is a series of chunks, each decoded on its own and filed
  * under the last position that it covers. Chunks are packed into blocks, and a block is one LMDB
- * value that fills whole pages. */
+ * value that fills whole pages.
+ *
+ * Format 2 is a superset of format 1, so a decoder never asks which of them it reads. A chunk in an
+ * encoding that format 1 lacks starts with GK_TAGGED and then a tag, which names the encoding. */
 #ifndef GK_STORE_FORMAT_H
 #define GK_STORE_FORMAT_H
 
 #include "base/error.h"
 
 enum {
-    GK_FORMAT = 1,
+    GK_FORMAT = 2,            /* the format that a build writes, and the latest that is read */
+    GK_LMDB_DATA_VERSION = 1, /* the layout of LMDB's pages, which is that of its 0.9 releases */
+    GK_TAGGED = 0,            /* Every other chunk starts with a count, which is not 0. */
     GK_PAGE_HEADER_SIZE = 16, /* what LMDB puts before a value that has pages to itself */
     GK_BLOCK_SIZE = 65536,    /* the bytes that a block's pages hold, unless one chunk needs more */
     GK_BLOCK_KEY_SIZE = 24,   /* last position, sequence number, checksum */

@@ -13,21 +13,23 @@
 
 #include "base/file.h"
 #include "store/container/btree.h"
-#include "store/container/seal.h"
 #include "store/encoding/blob_cache.h"
 
 static gk_status status_of(const gk_store *store, int result, gk_error *error) {
     if (result == ENOMEM) return gk_fail_memory(error, NULL);
     if (result > 0) return gk_fail_system(error, result, "cannot open %s", store->path);
+    /* The seal has vouched for the meta pages, so if LMDB refuses them the fault is its own. */
+    if (result == MDB_VERSION_MISMATCH || result == MDB_INVALID)
+        return gk_fail_lmdb_version(error, "open", store->path);
     return result ? gk_fail_damaged(error, store->path, mdb_strerror(result)) : GK_OK;
 }
 
-static int map_file(gk_store *store, uint64_t size) {
+static int map_file(gk_store *store) {
     MDB_stat stat;
     unsigned flags = MDB_RDONLY | MDB_NOSUBDIR | MDB_NOLOCK;
     int result = mdb_env_create(&store->env);
     if (!result) result = mdb_env_set_maxdbs(store->env, GK_TABLES);
-    if (!result) result = mdb_env_set_mapsize(store->env, size);
+    if (!result) result = mdb_env_set_mapsize(store->env, store->seal.size);
     if (!result) result = mdb_env_open(store->env, store->path, flags, 0);
     if (!result) result = mdb_env_stat(store->env, &stat);
     if (!result) store->page_size = stat.ms_psize;
@@ -49,14 +51,13 @@ static bool is_mapped_file(const gk_store *store, const struct stat *file) {
  * has put another file there in between. */
 static gk_status check_and_map(gk_store *store, int fd, gk_error *error) {
     struct stat file;
-    uint64_t size;
     if (fstat(fd, &file)) return status_of(store, errno, error);
     if (!S_ISREG(file.st_mode))
         return gk_fail(error, GK_DAMAGED, "%s is not a graphkiln store, which is a regular file",
                        store->path);
     store->file = file;
-    gk_status status = gk_seal_check(fd, store->path, gk_store_size(store), &size, error);
-    if (!status) status = status_of(store, map_file(store, size), error);
+    gk_status status = gk_seal_check(fd, store->path, gk_store_size(store), &store->seal, error);
+    if (!status) status = status_of(store, map_file(store), error);
     if (status || is_mapped_file(store, &file)) return status;
     mdb_env_close(store->env);
     store->env = NULL;
@@ -127,6 +128,7 @@ void gk_store_close(gk_store *store) {
     gk_blob_cache_free(store->tables[GK_TABLE_VERTEX_COLUMNS].blobs);
     gk_btree_release(store->tables);
     if (store->env) mdb_env_close(store->env);
+    gk_buf_release(&store->seal.optional_features);
     free(store->path);
     free(store->absolute_path);
     gk_free(store);

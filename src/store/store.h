@@ -13,12 +13,14 @@
 #include "base/file.h"
 #include "graphkiln/reader.h"
 #include "store/catalog/catalog.h"
+#include "store/container/seal.h"
 #include "store/container/table.h"
 
 struct gk_store {
     char *path;
     char *absolute_path; /* the path from the root, with its links unresolved */
     struct stat file;    /* as it was when it was opened */
+    gk_seal seal;
     size_t page_size;
     struct MDB_env *env;
     gk_bytes map; /* the part of LMDB's map that has the blocks */

@@ -31,6 +31,10 @@ def spelled(*parts):
     return hashlib.sha256(json.dumps(list(map(list, parts)), sort_keys=True).encode()).digest()
 
 
+def schema_of(folder, store):
+    return {**folder.info(store), "size": 0, "format": 0}
+
+
 def test_the_files_never_change():
     assert hashlib.sha256(SMALL).hexdigest().startswith("3fb4d879d8d28dfdf1638f51e75cfde8")
     assert hashlib.sha256(LARGE).hexdigest().startswith("788e25f3c9f0a038520f15b90742ecbf")
@@ -50,7 +54,7 @@ def test_it_holds_its_graph_and_a_new_build_has_its_digest(folder, data, digest,
     graph, (vertices, edges, _) = folder.graph("old.gk"), content()
     assert spelled(graph.vertices, graph.edges) == spelled(vertices, edges)
     folder.run("build", GOLDEN / mapping, "-o", "new.gk")
-    assert {**folder.info("new.gk"), "size": 0} == {**folder.info("old.gk"), "size": 0}
+    assert schema_of(folder, "new.gk") == schema_of(folder, "old.gk")
 
 
 def test_the_second_reader_finds_the_same_graphs_and_every_encoding(folder):
@@ -109,7 +113,7 @@ def test_it_has_every_type(folder):
 
 def test_it_serves_as_a_base(folder):
     folder.load("--base", STORE)
-    assert {**folder.info(), "size": 0} == {**folder.info(STORE), "size": 0}
+    assert schema_of(folder, "store.gk") == schema_of(folder, STORE)
 
 
 def test_another_digest_fails(folder):
@@ -119,7 +123,7 @@ def test_another_digest_fails(folder):
 
 def test_a_newer_format_is_refused_by_every_command(folder):
     data = bytearray(SMALL)
-    data[-16] = 2
+    data[-16] = 3
     folder.write("newer.gk", bytes(data))
     for command in [
         "info newer.gk",
@@ -130,4 +134,4 @@ def test_a_newer_format_is_refused_by_every_command(folder):
         "build --base newer.gk -o x.gk",
     ]:
         done = folder.run(*command.split(), code=2 if "diff" in command else 1)
-        says(done.stderr, "store format 2", "upgrade")
+        says(done.stderr, "store format 3", "upgrade")

@@ -175,10 +175,17 @@ def index_entry(cursor):
     return values, int.from_bytes(cursor.rest(), "big")
 
 
+def seal_parts(data):
+    """Returns the offsets of the seal's extents and of its terms."""
+    count, _, version = struct.unpack("<3Q", data[-32:-8])
+    terms = len(data) - 32 - (8 + sum(struct.unpack("<HH", data[-40:-36])) if version > 1 else 0)
+    return terms - 16 * count, terms
+
+
 def seal_hash(data):
-    size = len(data) - 32 - 16 * int.from_bytes(data[-32:-24], "little")
+    size, terms = seal_parts(data)
     found = hash64(data[size:-32], size)
-    for offset, length in struct.iter_unpack("<QQ", data[size:-32]):
+    for offset, length in struct.iter_unpack("<QQ", data[size:terms]):
         for at in range(offset, offset + length, 4096):
             found = hash64(data[at : at + 4096], found)
     return found
@@ -195,7 +202,8 @@ class Store:
     @staticmethod
     def check_seal(data):
         expected, version, magic = struct.unpack("<QQ8s", data[-24:])
-        assert (version, magic) == (1, b"GRAPHKLN")
+        assert version in (1, 2) and magic == b"GRAPHKLN"
+        assert version == 1 or struct.unpack("<HxxI", data[-40:-32]) == (0, 1)
         assert seal_hash(data) == expected
 
     def chunks(self, table):

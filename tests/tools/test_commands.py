@@ -189,7 +189,7 @@ def test_a_terminal_gets_a_bar(folder):
 
 def test_info(demo):
     info = demo.info()
-    assert (info["format"], info["vertices"], info["edges"], len(info["digest"])) == (1, 11, 14, 32)
+    assert (info["format"], info["vertices"], info["edges"], len(info["digest"])) == (2, 11, 14, 32)
     assert info["size"] == len(demo.read("store.gk"))
     assert info["key_spaces"]["Port"]["properties"]["facilities"] == {"string[]": 4}
     assert info["edge_types"]["ON"]["connections"] == [{"from": "Port", "to": "Island", "count": 5}]

@@ -238,7 +238,7 @@ static void write_schema(schema_writer *w, const char *digest) {
     for (size_t i = 0; i < schema->edge_type_count; i++)
         edges += count_edges(w, i);
     gk_json_begin_object(&w->json);
-    gk_json_add_count(&w->json, "format", GK_FORMAT);
+    gk_json_add_count(&w->json, "format", schema->format ? schema->format : GK_FORMAT);
     gk_json_add_text(&w->json, "digest", digest);
     gk_json_add_count(&w->json, "vertices", schema->vertices);
     gk_json_add_count(&w->json, "edges", edges);

@@ -2,11 +2,26 @@
 
 #include <errno.h>
 
+#include "base/file.h"
+
 _Static_assert(sizeof(size_t) == 8 && __BYTE_ORDER == __LITTLE_ENDIAN,
                "LMDB's pages have the layout of the format only on 64-bit little-endian machines");
 
-_Static_assert(MDB_VERSION_MAJOR == 0 && MDB_VERSION_MINOR == 9,
-               "the format has the pages of LMDB 0.9, and their header of 16 bytes");
+gk_status gk_fail_lmdb_version(gk_error *error, const char *verb, const char *path) {
+    return gk_fail(error, GK_UNSUPPORTED,
+                   "cannot %s %s: a store has LMDB's data version %d, which the library in use "
+                   "(%s) does not; use a release of LMDB 0.9",
+                   verb, path, GK_LMDB_DATA_VERSION, mdb_version(NULL, NULL, NULL));
+}
+
+/* The library does not tell its data version, and its own number is no guide: the pre-releases of
+ * 1.0 are called 0.9.90. So this looks at what it wrote behind the first page's header. */
+bool gk_btree_has_data_version(int fd) {
+    const uint32_t magic = 0xBEEFC0DE;
+    uint8_t meta[8];
+    return gk_read_at(fd, meta, sizeof meta, GK_PAGE_HEADER_SIZE) == 0 &&
+           gk_load32(meta) == magic && gk_load32(meta + 4) == GK_LMDB_DATA_VERSION;
+}
 
 static int list_blocks(MDB_cursor *cursor, gk_table *table, size_t count) {
     table->blocks = gk_alloc(NULL, count, sizeof *table->blocks);

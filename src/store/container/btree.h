@@ -6,6 +6,12 @@
 
 #include "store/container/table.h"
 
+/* Returns whether an environment that LMDB has just created has the pages of the format. */
+bool gk_btree_has_data_version(int fd);
+
+/* Reports that the LMDB in use cannot open or write a store, as GK_UNSUPPORTED. */
+gk_status gk_fail_lmdb_version(gk_error *error, const char *verb, const char *path);
+
 /* Fills in the tables, whose blocks point into the environment's map. It reads no block. Returns an
  * LMDB result. */
 int gk_btree_list(MDB_env *env, const char *path, gk_table tables[static GK_TABLES]);

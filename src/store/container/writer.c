@@ -49,6 +49,7 @@ static gk_status status_of(const gk_store_writer *writer, int result, gk_error *
     const char *path = writer->file->path;
     if (result == 0) return GK_OK;
     if (result == ENOMEM) return gk_fail_memory(error, writer->budget);
+    if (result == MDB_VERSION_MISMATCH) return gk_fail_lmdb_version(error, "write", path);
     if (result < 0)
         return gk_fail(error, GK_SYSTEM, "cannot write %s: %s", path, mdb_strerror(result));
     return gk_fail_system(error, true_cause(writer, result), "cannot write %s", path);
@@ -98,6 +99,7 @@ static int create_tables(gk_store_writer *writer) {
     if (!result) result = mdb_env_open(writer->env, writer->file->alias, flags, 0666);
     if (!result) result = mdb_env_stat(writer->env, &stat);
     if (result) return result;
+    if (!gk_btree_has_data_version(writer->file->fd)) return MDB_VERSION_MISMATCH;
     writer->page_size = stat.ms_psize;
     result = make_room(writer, 0);
     for (gk_table_id id = 0; id < GK_TABLES && !result; id++)
