@@ -28,17 +28,6 @@ static inline size_t gk_u64_map_size(const gk_u64_map *map) {
 /* Adds `amount` to the key's value. */
 void gk_u64_map_add(gk_u64_map *map, uint64_t key, uint64_t amount);
 
-/* Adds one, without a call if the key is in the first slot that is tried. */
-static inline void gk_u64_map_increment(gk_u64_map *map, uint64_t key) {
-    gk_u64_map_entry *entries = (gk_u64_map_entry *)map->table.words;
-    gk_u64_map_entry *entry =
-        entries ? &entries[gk_u64_map_hash(key) & (map->table.capacity - 1)] : NULL;
-    if (entry && entry->key == key && entry->value)
-        entry->value++;
-    else
-        gk_u64_map_add(map, key, 1);
-}
-
 uint64_t gk_u64_map_get(const gk_u64_map *map, uint64_t key);
 
 /* Adds each value of `other` to that of its key in `map`. */

@@ -26,6 +26,7 @@ static void init_worker(gk_worker *worker, gk_builder *builder) {
     builder->workspace.arena.failed |= !worker->keys || !worker->cells;
     worker->statistics = (gk_statistics){.catalog = &builder->catalog, .counters.budget = budget};
     worker->skipped_edges.budget = budget;
+    gk_column_grouper_init(&worker->grouper, budget);
     gk_column_encoder_init(&worker->encoder, budget);
 }
 
@@ -38,6 +39,7 @@ static void release_worker(gk_worker *worker) {
     gk_buf_release(&worker->facts);
     gk_free(worker->keys);
     gk_free(worker->cells);
+    gk_column_grouper_release(&worker->grouper);
     gk_column_encoder_release(&worker->encoder);
     gk_statistics_release(&worker->statistics);
     gk_u64_map_release(&worker->skipped_edges);

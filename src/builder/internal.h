@@ -47,6 +47,7 @@ struct gk_worker {
     gk_buf facts;   /* of a problem */
     gk_bytes *keys; /* GK_CHUNK_ROWS each, for the group being encoded */
     gk_bytes *cells;
+    gk_column_grouper grouper;
     gk_column_encoder encoder;
     gk_statistics statistics;
     gk_counts vertices;

@@ -23,6 +23,7 @@ typedef struct {
     gk_statistics statistics;
     gk_buf previous; /* the last key or index entry that was read */
     gk_buf cells;
+    gk_column_grouper grouper;
     gk_buf entry;
     uint64_t unmatched_entries; /* the hashes of expected entries, less those of stored ones */
     uint64_t unmatched_edges;
@@ -92,7 +93,10 @@ static gk_status check_vertex(verifier *v, size_t number, gk_id id) {
     if (status) return status;
     gk_bytes key = {v->previous.data, space->key_count ? v->previous.size : 0};
     gk_bytes cells = gk_buf_bytes(&v->cells);
-    gk_statistics_add_vertices(&v->statistics, number, id, &key, &cells, 1);
+    gk_column_group group;
+    status = gk_column_group_make(&v->grouper, &cells, 1, &group, v->error);
+    if (status) return status;
+    gk_statistics_add_vertices(&v->statistics, number, id, &key, &group);
     return add_expected_entries(v, number, id, key);
 }
 
@@ -125,9 +129,11 @@ static gk_status count_edge(verifier *v, const gk_edge *edge, uint64_t expected_
     if (!status) status = gk_columns_cells(&v->reader->edge_columns, edge->id, &v->cells, v->error);
     size_t type = (size_t)(edge->type - v->store->catalog.edge_types);
     gk_bytes cells = gk_buf_bytes(&v->cells);
+    gk_column_group group;
+    if (!status) status = gk_column_group_make(&v->grouper, &cells, 1, &group, v->error);
     if (!status)
-        gk_statistics_add_edges(&v->statistics, &(gk_edge_triple){edge->from, type, edge->to},
-                                &cells, 1);
+        gk_statistics_add_edges(&v->statistics, &(gk_edge_triple){edge->from, type, edge->to}, 1,
+                                &group, 0);
     return status;
 }
 
@@ -194,6 +200,7 @@ gk_status gk_store_verify(gk_store *store, gk_error *error) {
     gk_statistics_release(&v.statistics);
     gk_buf_release(&v.previous);
     gk_buf_release(&v.cells);
+    gk_column_grouper_release(&v.grouper);
     gk_buf_release(&v.entry);
     return status;
 }

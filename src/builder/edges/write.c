@@ -52,7 +52,8 @@ static gk_status add_incoming(const write_job *job, gk_worker *worker, gk_record
 }
 
 static gk_status encode_out_chunk(const write_job *job, gk_worker *worker, gk_record_group chunk,
-                                  gk_bytes *cells, gk_buf *output, gk_error *error) {
+                                  const gk_column_group *columns, size_t first_row, gk_buf *output,
+                                  gk_error *error) {
     const gk_builder *builder = job->builder;
     size_t types = builder->catalog.schema.edge_type_count;
     size_t id_size = builder->id_size;
@@ -62,13 +63,11 @@ static gk_status encode_out_chunk(const write_job *job, gk_worker *worker, gk_re
     list.count = chunk.count;
     list.ids[0] = chunk.first;
     for (size_t i = 0; i < chunk.count; i++) {
-        gk_prefetch_ahead(&chunk.records[i]);
         triples[i] = load_triple(&chunk.records[i], id_size);
         list.slots[i] = triples[i].from * types + triples[i].type;
         list.neighbours[i] = triples[i].to;
-        cells[i] = cells_of(builder, &chunk.records[i]);
     }
-    gk_statistics_add_edges(&worker->statistics, triples, cells, chunk.count);
+    gk_statistics_add_edges(&worker->statistics, triples, chunk.count, columns, first_row);
     gk_adjacency_encode(output, GK_TABLE_OUT, &list);
     return builder->writer ? add_incoming(job, worker, chunk, triples, error) : GK_OK;
 }
@@ -77,13 +76,17 @@ static gk_status encode_out(void *context, unsigned thread, const gk_record_grou
                             gk_buf *output, gk_error *error) {
     const write_job *job = context;
     gk_worker *worker = &job->builder->workers[thread];
-    gk_status status = GK_OK;
+    for (size_t i = 0; i < group->count; i++)
+        worker->cells[i] = cells_of(job->builder, &group->records[i]);
+    gk_column_group columns;
+    gk_status status =
+        gk_column_group_make(&worker->grouper, worker->cells, group->count, &columns, error);
     for (size_t done = 0; !status && done < group->count; done += GK_CHUNK_EDGES)
-        status = encode_out_chunk(job, worker, chunk_of(group, done), worker->cells + done, output,
-                                  error);
+        status =
+            encode_out_chunk(job, worker, chunk_of(group, done), &columns, done, output, error);
     if (status) return status;
     return gk_columns_encode(&worker->encoder, output, GK_TABLE_EDGE_COLUMNS, group->first,
-                             worker->cells, group->count, error);
+                             &columns, error);
 }
 
 static void encode_in_chunk(const write_job *job, gk_buf *output, gk_record_group chunk) {

@@ -60,15 +60,17 @@ static gk_status encode_vertices(void *context, unsigned thread, const gk_record
     for (size_t i = 0; !status && i < builder->catalog.schema.index_count; i++)
         if (builder->catalog.layouts[i].space == batch.key_space)
             status = add_entries(worker, i, &batch, cells, error);
+    gk_column_group columns;
+    if (!status)
+        status = gk_column_group_make(&worker->grouper, cells, group->count, &columns, error);
     if (status) return status;
     if (entry->space.key_count)
         gk_keys_encode(output, GK_TABLE_KEYS, group->first, keys, group->count);
     else
         memset(keys, 0, group->count * sizeof *keys);
-    gk_statistics_add_vertices(&worker->statistics, batch.key_space, group->first, keys, cells,
-                               group->count);
-    return gk_columns_encode(&worker->encoder, output, GK_TABLE_VERTEX_COLUMNS, group->first, cells,
-                             group->count, error);
+    gk_statistics_add_vertices(&worker->statistics, batch.key_space, group->first, keys, &columns);
+    return gk_columns_encode(&worker->encoder, output, GK_TABLE_VERTEX_COLUMNS, group->first,
+                             &columns, error);
 }
 
 static gk_status encode_hashes(void *context, unsigned thread, const gk_record_group *group,

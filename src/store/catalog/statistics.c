@@ -5,18 +5,66 @@
 /* This inlines the hash functions, most of whose work is then done at compile time. */
 #define FLAT __attribute__((flatten))
 
+/* Elements are hashed this many at a time, so that their sums stay in the first-level cache. */
+enum { TILE_ROWS = 1024 };
+
 static inline uint64_t count_key(gk_count_kind kind, uint64_t a, uint64_t b, uint64_t c) {
     return (uint64_t)kind << 48 | a << 32 | b << 16 | c;
 }
 
-static inline uint64_t cell_hash(const gk_dictionary *names, gk_cell cell) {
-    return gk_hash(cell.payload, names->hashes[cell.name] + cell.code);
+/* The values of a column that belong to some consecutive rows. */
+typedef struct {
+    size_t start;
+    size_t end;
+} index_range;
+
+static index_range values_of(const gk_group_column *column, size_t first_row, size_t count) {
+    return (index_range){gk_group_rank(column, first_row),
+                         gk_group_rank(column, first_row + count)};
 }
 
-static inline void add_element(gk_statistics *statistics, const uint64_t *words, size_t count) {
+/* Adds the hash of each value to the sum of its row. This is compiled once for each kind of value.
+ */
+GK_INLINE void hash_values(const gk_group_column *column, gk_type_code code, index_range range,
+                           uint64_t seed, size_t first_row, uint64_t *restrict sums) {
+    for (size_t i = range.start; i < range.end; i++) {
+        uint8_t word[8];
+        gk_bytes payload = {word, 0};
+        if (gk_type_code_is_word(code))
+            payload.size = gk_min(gk_payload_store_word(word, code, column->values.words[i]), 8);
+        else if (code != GK_LABEL)
+            payload = column->values.payloads[i];
+        sums[gk_group_row(column, i) - first_row] += gk_hash(payload, seed);
+    }
+}
+
+/* Gives each of some rows the sum of the hashes of its cells. */
+FLAT static void hash_cells(const gk_catalog *catalog, gk_dictionary_id properties,
+                            const gk_column_group *group, size_t first_row, size_t count,
+                            uint64_t *restrict sums) {
+    memset(sums, 0, count * sizeof *sums);
+    for (size_t i = 0; group && i < group->column_count; i++) {
+        const gk_group_column *column = &group->columns[i];
+        gk_type_code code = column->values.code;
+        const gk_dictionary *names =
+            &catalog->dictionaries[code == GK_LABEL ? GK_LABELS : properties];
+        uint64_t seed = names->hashes[column->name] + code;
+        index_range range = values_of(column, first_row, count);
+        if (code == GK_LABEL)
+            hash_values(column, GK_LABEL, range, seed, first_row, sums);
+        else if (code == GK_FLOAT)
+            hash_values(column, GK_FLOAT, range, seed, first_row, sums);
+        else if (gk_type_code_is_integral(code))
+            hash_values(column, GK_INT, range, seed, first_row, sums);
+        else
+            hash_values(column, GK_STRING, range, seed, first_row, sums);
+    }
+}
+
+static inline void add_element(uint64_t sum[2], const uint64_t *words, size_t count) {
     XXH128_hash_t hash = XXH3_128bits(words, count * sizeof *words);
-    statistics->sum[0] += hash.low64;
-    statistics->sum[1] += hash.high64;
+    sum[0] += hash.low64;
+    sum[1] += hash.high64;
 }
 
 static uint64_t key_seed(const gk_key_space *space) {
@@ -37,20 +85,26 @@ static uint64_t shared_labels_hash(const gk_key_space *space) {
 }
 
 FLAT void gk_statistics_add_vertices(gk_statistics *statistics, size_t space, gk_id first,
-                                     const gk_bytes *keys, const gk_bytes *cells, size_t count) {
+                                     const gk_bytes *keys, const gk_column_group *group) {
     const gk_catalog *catalog = statistics->catalog;
     uint64_t seed = key_seed(&catalog->spaces[space]);
     uint64_t shared = shared_labels_hash(&catalog->spaces[space]);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t words[] = {first + i, gk_hash(keys[i], seed), shared};
-        for (gk_bytes rest = cells[i]; rest.size;) {
-            gk_cell cell = gk_cell_next(&rest);
-            gk_dictionary_id names = cell.code == GK_LABEL ? GK_LABELS : GK_VERTEX_PROPERTIES;
-            words[2] += cell_hash(&catalog->dictionaries[names], cell);
-            gk_u64_map_increment(&statistics->counters,
-                                 count_key(GK_COUNT_VERTEX_CELL, space, cell.name, cell.code));
+    uint64_t sum[2] = {statistics->sum[0], statistics->sum[1]};
+    uint64_t cells[TILE_ROWS];
+    for (size_t done = 0; done < group->row_count; done += TILE_ROWS) {
+        size_t count = gk_min(group->row_count - done, TILE_ROWS);
+        hash_cells(catalog, GK_VERTEX_PROPERTIES, group, done, count, cells);
+        for (size_t i = 0; i < count; i++) {
+            uint64_t words[] = {first + done + i, gk_hash(keys[done + i], seed), shared + cells[i]};
+            add_element(sum, words, GK_COUNT(words));
         }
-        add_element(statistics, words, GK_COUNT(words));
+    }
+    memcpy(statistics->sum, sum, sizeof sum);
+    for (size_t i = 0; i < group->column_count; i++) {
+        const gk_group_column *column = &group->columns[i];
+        gk_u64_map_add(&statistics->counters,
+                       count_key(GK_COUNT_VERTEX_CELL, space, column->name, column->values.code),
+                       column->values.count);
     }
 }
 
@@ -77,21 +131,40 @@ static void count_connections(gk_statistics *statistics, const gk_edge_triple *l
     }
 }
 
-FLAT void gk_statistics_add_edges(gk_statistics *statistics, const gk_edge_triple *links,
-                                  const gk_bytes *cells, size_t count) {
-    const gk_dictionary *dictionaries = statistics->catalog->dictionaries;
-    for (size_t i = 0; i < count; i++) {
-        size_t type = links[i].type;
-        uint64_t words[] = {links[i].from, links[i].to, dictionaries[GK_EDGE_TYPES].hashes[type],
-                            0};
-        for (gk_bytes rest = cells[i]; rest.size;) {
-            gk_cell cell = gk_cell_next(&rest);
-            words[3] += cell_hash(&dictionaries[GK_EDGE_PROPERTIES], cell);
-            gk_u64_map_increment(&statistics->counters,
-                                 count_key(GK_COUNT_EDGE_CELL, type, cell.name, cell.code));
-        }
-        add_element(statistics, words, GK_COUNT(words));
+/* Counts the values of a column by edge type. Most columns belong to one type, and so make one run.
+ */
+static void count_edge_cells(gk_statistics *statistics, const gk_edge_triple *links, size_t count,
+                             const gk_group_column *column, size_t first_row) {
+    index_range range = values_of(column, first_row, count);
+    bool one_type = statistics->catalog->schema.edge_type_count == 1;
+    for (size_t start = range.start, end; start < range.end; start = end) {
+        size_t type = links[gk_group_row(column, start) - first_row].type;
+        end = one_type ? range.end : start + 1;
+        while (end < range.end && links[gk_group_row(column, end) - first_row].type == type)
+            end++;
+        gk_u64_map_add(&statistics->counters,
+                       count_key(GK_COUNT_EDGE_CELL, type, column->name, column->values.code),
+                       end - start);
     }
+}
+
+FLAT void gk_statistics_add_edges(gk_statistics *statistics, const gk_edge_triple *links,
+                                  size_t count, const gk_column_group *group, size_t first_row) {
+    const uint64_t *types = statistics->catalog->dictionaries[GK_EDGE_TYPES].hashes;
+    uint64_t sum[2] = {statistics->sum[0], statistics->sum[1]};
+    uint64_t cells[TILE_ROWS];
+    for (size_t done = 0; done < count; done += TILE_ROWS) {
+        size_t size = gk_min(count - done, TILE_ROWS);
+        hash_cells(statistics->catalog, GK_EDGE_PROPERTIES, group, first_row + done, size, cells);
+        for (size_t i = 0; i < size; i++) {
+            const gk_edge_triple *link = &links[done + i];
+            uint64_t words[] = {link->from, link->to, types[link->type], cells[i]};
+            add_element(sum, words, GK_COUNT(words));
+        }
+    }
+    memcpy(statistics->sum, sum, sizeof sum);
+    for (size_t i = 0; group && i < group->column_count; i++)
+        count_edge_cells(statistics, links, count, &group->columns[i], first_row);
     count_connections(statistics, links, count);
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/u64_map.h"
 #include "store/catalog/catalog.h"
+#include "store/encoding/column_group.h"
 
 /* These are the kinds of counter. A counter's key is its kind and three numbers of 16 bits. */
 typedef enum {
@@ -21,9 +22,10 @@ typedef struct {
     gk_u64_map counters;
 } gk_statistics;
 
-/* Adds consecutive vertices of one key space. Their keys are empty if the space has none. */
+/* Adds consecutive vertices of one key space, one for each row of the group. Their keys are empty
+ * if the space has none. */
 void gk_statistics_add_vertices(gk_statistics *statistics, size_t space, gk_id first,
-                                const gk_bytes *keys, const gk_bytes *cells, size_t count);
+                                const gk_bytes *keys, const gk_column_group *group);
 
 typedef struct {
     gk_id from;
@@ -31,9 +33,10 @@ typedef struct {
     gk_id to;
 } gk_edge_triple;
 
-/* Adds edges. The counts of the key spaces must be final by then. */
-void gk_statistics_add_edges(gk_statistics *statistics, const gk_edge_triple *links,
-                             const gk_bytes *cells, size_t count);
+/* Adds edges, whose properties are in the rows of a group from `first_row` on. The group is NULL if
+ * they have none. The counts of the key spaces must be final by then. */
+void gk_statistics_add_edges(gk_statistics *statistics, const gk_edge_triple *links, size_t count,
+                             const gk_column_group *group, size_t first_row);
 
 void gk_statistics_merge(gk_statistics *statistics, const gk_statistics *other);
 

@@ -1,4 +1,4 @@
-/* Encodes rows of cells as chunks of columns.
+/* Encodes column groups as chunks.
  *
  * A chunk covers up to GK_CHUNK_ROWS consecutive vertices or edges, and has a column for each name
  * and type among them. A column lists the rows that have it, and then their values. Whole numbers
@@ -9,16 +9,13 @@
 
 #include <zstd.h>
 
+#include "store/encoding/column_group.h"
 #include "store/format.h"
-#include "value/cell.h"
 
 /* An encoder holds the buffers that one worker reuses for each chunk. */
 typedef struct {
     gk_budget *budget;
     ZSTD_CCtx *zstd;
-    gk_buf heads;   /* for each name, as a property and as a label: its first column, plus one */
-    gk_buf columns; /* the columns of the current chunk */
-    gk_buf entries; /* its cells, by column */
     gk_buf words;
     gk_buf blob;
 } gk_column_encoder;
@@ -26,9 +23,9 @@ typedef struct {
 void gk_column_encoder_init(gk_column_encoder *encoder, gk_budget *budget);
 void gk_column_encoder_release(gk_column_encoder *encoder);
 
-/* Appends a chunk for the rows from `first` on to a chunk buffer, unless no row has cells. The
- * cells need GK_SLACK. */
+/* Appends a chunk for the rows from `first` on to a chunk buffer, unless the group has no columns.
+ */
 gk_status gk_columns_encode(gk_column_encoder *encoder, gk_buf *chunks, gk_table_id table,
-                            uint64_t first, const gk_bytes *rows, size_t count, gk_error *error);
+                            uint64_t first, const gk_column_group *group, gk_error *error);
 
 #endif

@@ -1,0 +1,242 @@
+/* The cells of a row are in the order of the columns. So the grouper keeps a cursor in each row,
+ * and takes one whole column after another from under the cursors. Each cell is decoded once, in a
+ * loop that knows its type.
+ *
+ * The next column is found in one of three ways:
+ *
+ *   - If all cursors are at the same name and type, that is it. This is the usual case.
+ *   - Otherwise the cursors are searched for the least.
+ *   - Once searches have cost much more than they found, the cells that are left are listed and
+ *     sorted. The work then follows the number of cells, however wide and sparse the group is.
+ *
+ * The memory is 12 bytes for a row and at most 34 for a cell. */
+#include "store/encoding/column_group.h"
+
+/* A tag is the first three bytes of a cell, which are its name and its code. */
+enum { TAG_MASK = 0xFFFFFF, NO_TAG = GK_LABEL << 16 | 0xFFFF, ORDER_BITS = 25, ROW_BITS = 16 };
+
+enum {
+    PREFETCH_ROWS = 16,
+    VISITS_PER_CELL = 12, /* A search may look at this many cursors for each cell that it finds. */
+};
+
+typedef struct {
+    gk_column_grouper *grouper;
+    const gk_bytes *rows;
+    size_t row_count;
+    const uint8_t **cursors;
+    uint32_t *tags;
+    bool uniform; /* All rows are known to have the same tag. */
+} walk;
+
+size_t gk_group_rank(const gk_group_column *column, size_t row) {
+    if (!column->rows) return row;
+    size_t low = 0;
+    for (size_t size = column->values.count; size > 0; size /= 2)
+        low += (column->rows[low + size / 2] < row) * (size - size / 2);
+    return low;
+}
+
+void gk_column_grouper_init(gk_column_grouper *grouper, gk_budget *budget) {
+    gk_buf empty = {.budget = budget};
+    *grouper = (gk_column_grouper){empty, empty, empty, empty, empty, empty, empty};
+}
+
+void gk_column_grouper_release(gk_column_grouper *grouper) {
+    gk_buf_release(&grouper->cursors);
+    gk_buf_release(&grouper->tags);
+    gk_buf_release(&grouper->pending);
+    gk_buf_release(&grouper->columns);
+    gk_buf_release(&grouper->rows);
+    gk_buf_release(&grouper->words);
+    gk_buf_release(&grouper->payloads);
+}
+
+/* Returns a number that sorts as the columns do. NO_TAG comes last, since no name has its number.
+ */
+static inline uint32_t order_of(uint32_t tag) {
+    return (uint32_t)(tag >> 16 == GK_LABEL) << 24 | (tag & 0xFFFF) << 8 | tag >> 16;
+}
+
+static inline uint32_t tag_at(const uint8_t *at, gk_bytes row) {
+    return at == row.data + row.size ? NO_TAG : gk_load32(at) & TAG_MASK;
+}
+
+static void start(walk *w) {
+    uint32_t any = 0;
+    uint32_t all = TAG_MASK;
+    for (size_t row = 0; row < w->row_count; row++) {
+        gk_bytes later = w->rows[gk_min(row + PREFETCH_ROWS, w->row_count - 1)];
+        __builtin_prefetch(later.data);
+        __builtin_prefetch(later.data + later.size);
+        w->cursors[row] = w->rows[row].data;
+        uint32_t tag = w->tags[row] = tag_at(w->rows[row].data, w->rows[row]);
+        any |= tag;
+        all &= tag;
+    }
+    w->uniform = any == all;
+}
+
+/* Moves the cursors of some rows past a cell, whose value goes to `words` or `payloads`. A label
+ * goes to neither. This is compiled once for each kind of value. */
+GK_INLINE void take_cells(walk *w, gk_type_code code, const uint16_t *listed, size_t count,
+                          uint64_t *words, gk_bytes *payloads) {
+    const uint8_t **cursors = w->cursors;
+    uint32_t *tags = w->tags;
+    const gk_bytes *rows = w->rows;
+    uint32_t any = 0;
+    uint32_t all = TAG_MASK;
+    for (size_t i = 0; i < count; i++) {
+        size_t row = listed ? listed[i] : i;
+        const uint8_t *at = cursors[row];
+        gk_bytes payload = {at + 4, code == GK_FLOAT ? 8 : at[3]};
+        if (gk_type_code_is_word(code))
+            words[i] = gk_cell_word((gk_cell){0, code, payload});
+        else if (code != GK_LABEL)
+            payloads[i] = payload = gk_load_sized(at + 3);
+        cursors[row] = at = payload.data + payload.size;
+        uint32_t tag = tags[row] = tag_at(at, rows[row]);
+        any |= tag;
+        all &= tag;
+    }
+    w->uniform = !listed && any == all;
+}
+
+/* Takes the column that `count` rows are at. Unless that is all of them, the caller has listed them
+ * in the room of the grouper's `rows`. */
+static bool take_column(walk *w, size_t count) {
+    gk_column_grouper *grouper = w->grouper;
+    const uint16_t *listed =
+        count < w->row_count ? gk_buf_extend(&grouper->rows, count * sizeof *listed) : NULL;
+    uint32_t tag = w->tags[listed ? listed[0] : 0];
+    gk_type_code code = (gk_type_code)(tag >> 16);
+    gk_group_column column = {(uint16_t)tag, .values = {code, count}};
+    gk_buf_add(&grouper->columns, &column, sizeof column);
+    if (code == GK_LABEL) {
+        take_cells(w, GK_LABEL, listed, count, NULL, NULL);
+    } else if (gk_type_code_is_word(code)) {
+        uint64_t *words = gk_buf_extend(&grouper->words, count * sizeof *words);
+        if (!words) return false;
+        if (code == GK_FLOAT)
+            take_cells(w, GK_FLOAT, listed, count, words, NULL);
+        else
+            take_cells(w, GK_INT, listed, count, words, NULL);
+    } else {
+        gk_bytes *payloads = gk_buf_extend(&grouper->payloads, count * sizeof *payloads);
+        if (!payloads) return false;
+        take_cells(w, GK_STRING, listed, count, NULL, payloads);
+    }
+    return !grouper->columns.failed;
+}
+
+/* Lists the rows that are at the least column. Returns their number, which is 0 if all have ended.
+ */
+static size_t list_least(const walk *w, uint16_t *listed) {
+    uint32_t least = NO_TAG;
+    for (size_t row = 0; row < w->row_count; row++)
+        if (order_of(w->tags[row]) < order_of(least)) least = w->tags[row];
+    if (least == NO_TAG) return 0;
+    size_t count = 0;
+    for (size_t row = 0; row < w->row_count; row++) {
+        listed[count] = (uint16_t)row;
+        count += w->tags[row] == least;
+    }
+    return count;
+}
+
+/* Sorts cells by column, and keeps the order of their rows. Returns the array that has the result.
+ */
+static const uint64_t *sort_cells(uint64_t *cells, uint64_t *spare, size_t count) {
+    enum { DIGIT_BITS = 9, DIGITS = 1 << DIGIT_BITS };
+    for (unsigned shift = ROW_BITS; shift < ROW_BITS + ORDER_BITS; shift += DIGIT_BITS) {
+        uint32_t starts[DIGITS + 1] = {0};
+        for (size_t i = 0; i < count; i++)
+            starts[(cells[i] >> shift) % DIGITS + 1]++;
+        for (size_t digit = 1; digit < DIGITS; digit++)
+            starts[digit] += starts[digit - 1];
+        for (size_t i = 0; i < count; i++)
+            spare[starts[(cells[i] >> shift) % DIGITS]++] = cells[i];
+        uint64_t *sorted = spare;
+        spare = cells;
+        cells = sorted;
+    }
+    return cells;
+}
+
+static bool take_sparse_columns(walk *w) {
+    gk_buf *pending = &w->grouper->pending;
+    pending->size = 0;
+    for (size_t row = 0; row < w->row_count; row++) {
+        const uint8_t *end = w->rows[row].data + w->rows[row].size;
+        for (gk_bytes rest = gk_bytes_between(w->cursors[row], end); rest.size;) {
+            uint64_t cell = (uint64_t)order_of(tag_at(rest.data, rest)) << ROW_BITS | row;
+            gk_buf_add(pending, &cell, sizeof cell);
+            gk_cell_next(&rest);
+        }
+    }
+    size_t total = GK_LENGTH(uint64_t, pending);
+    uint64_t *spare = pending->failed ? NULL : gk_buf_extend(pending, pending->size);
+    if (!spare) return false;
+    const uint64_t *cells = sort_cells(GK_ITEMS(uint64_t, pending), spare, total);
+    for (size_t at = 0, count; at < total; at += count) {
+        for (count = 0; at + count < total && (cells[at + count] ^ cells[at]) >> ROW_BITS == 0;)
+            count++;
+        uint16_t *listed = (void *)gk_buf_room(&w->grouper->rows, count * sizeof *listed);
+        for (size_t i = 0; listed && i < count; i++)
+            listed[i] = (uint16_t)cells[at + i];
+        if (!listed || !take_column(w, count)) return false;
+    }
+    return true;
+}
+
+static bool take_columns(walk *w) {
+    size_t visits = VISITS_PER_CELL * w->row_count; /* that searches may still make */
+    for (start(w); !w->uniform || w->tags[0] != NO_TAG;) {
+        size_t count = w->row_count;
+        if (!w->uniform) {
+            if (visits < w->row_count) return take_sparse_columns(w);
+            void *listed = gk_buf_room(&w->grouper->rows, w->row_count * sizeof(uint16_t));
+            if (!listed) return false;
+            count = list_least(w, listed);
+            if (count == 0) break;
+            visits = visits - w->row_count + VISITS_PER_CELL * count;
+        }
+        if (!take_column(w, count)) return false;
+    }
+    return true;
+}
+
+/* Points each column at its arrays, now that the buffers have stopped moving. */
+static void place_arrays(const gk_column_grouper *grouper, size_t row_count) {
+    const uint16_t *rows = GK_ITEMS(uint16_t, &grouper->rows);
+    const uint64_t *words = GK_ITEMS(uint64_t, &grouper->words);
+    const gk_bytes *payloads = GK_ITEMS(gk_bytes, &grouper->payloads);
+    for (size_t i = 0; i < GK_LENGTH(gk_group_column, &grouper->columns); i++) {
+        gk_group_column *column = &GK_ITEMS(gk_group_column, &grouper->columns)[i];
+        gk_array *values = &column->values;
+        if (values->count < row_count) {
+            column->rows = rows;
+            rows += values->count;
+        }
+        if (gk_type_code_is_word(values->code)) {
+            values->words = words;
+            words += values->count;
+        } else if (values->code != GK_LABEL) {
+            values->payloads = payloads;
+            payloads += values->count;
+        }
+    }
+}
+
+gk_status gk_column_group_make(gk_column_grouper *grouper, const gk_bytes *rows, size_t count,
+                               gk_column_group *group, gk_error *error) {
+    walk w = {grouper, rows, count, gk_buf_array(&grouper->cursors, count, sizeof *w.cursors),
+              .tags = gk_buf_array(&grouper->tags, count, sizeof *w.tags)};
+    grouper->columns.size = grouper->rows.size = grouper->words.size = grouper->payloads.size = 0;
+    if (count && (!w.cursors || !w.tags || !take_columns(&w)))
+        return gk_fail_memory(error, grouper->columns.budget);
+    place_arrays(grouper, count);
+    *group = (gk_column_group){count, GK_ITEMS(gk_group_column, &grouper->columns),
+                               GK_LENGTH(gk_group_column, &grouper->columns)};
+    return GK_OK;
+}
