@@ -83,8 +83,21 @@ gk_status gk_walk_start(gk_walk *walk, gk_id vertex, gk_direction direction, con
 gk_status gk_walk_start_all(gk_walk *walk, gk_error *error);
 
 /* Gives the next edge, or GK_DONE after the last. An edge's type lasts until the store is
- * closed. */
+ * closed. The id of an incoming edge takes a search among its start's edges, so where no ids are
+ * needed gk_walk_neighbours is much quicker. */
 gk_status gk_walk_next(gk_walk *walk, gk_edge *edge, gk_error *error);
+
+/* These are the other ends of some edges of one vertex and type, one for each edge. */
+typedef struct {
+    gk_id vertex;
+    const gk_edge_type *type;
+    const gk_id *ids; /* in order; they last until the next call on the walk */
+    size_t count;     /* at least 1 */
+} gk_neighbours;
+
+/* Gives the other ends of the next edges, or GK_DONE after the last. The edges of one vertex and
+ * type may take several calls. */
+gk_status gk_walk_neighbours(gk_walk *walk, gk_neighbours *neighbours, gk_error *error);
 
 /* Skips up to `*count` edges without decoding them, and subtracts their number from `*count`. */
 gk_status gk_walk_skip(gk_walk *walk, uint64_t *count, gk_error *error);

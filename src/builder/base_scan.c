@@ -231,7 +231,7 @@ static gk_status feed_chunk(scan_task *own, const gk_chunk *chunk, uint64_t *fed
             type = gk_name_table_entry(
                 types, job->numbers[GK_EDGE_TYPES][list.slots[i] % schema->edge_type_count]);
         }
-        status = feed_edge(own, type, list.ids[i], from, list.neighbours[i]);
+        status = feed_edge(own, type, list.first_id + i, from, list.neighbours[i]);
     }
     return status;
 }

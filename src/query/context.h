@@ -27,6 +27,7 @@ typedef struct {
     bool not_null;                 /* it can never be null */
     size_t uses;                   /* references from expressions and from later patterns */
     size_t counts;                 /* the uses that are count(variable) */
+    size_t type_reads;             /* the uses that are type(variable) */
     size_t reads;                  /* the uses that read the property `field` */
     const gk_property_name *field; /* the first property that is read of it, or NULL */
     const gk_expr *labels;         /* the labels or edge types that its MATCH asks for, or NULL */

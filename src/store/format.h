@@ -9,6 +9,7 @@
 #ifndef GK_STORE_FORMAT_H
 #define GK_STORE_FORMAT_H
 
+#include "base/bytes.h"
 #include "base/error.h"
 
 enum {
@@ -24,6 +25,20 @@ enum {
     GK_CHUNK_KEYS = 32,
     GK_CHUNK_EDGES = 512,
     GK_CHUNK_ROWS = 4096,
+};
+
+/* Takes the tag that a chunk starts with. If it has none, this takes nothing and returns 0. */
+static inline unsigned gk_take_tag(gk_cursor *cursor) {
+    const uint8_t *start = cursor->rest.data;
+    if (cursor->rest.size < 2 || start[0] != GK_TAGGED || start[1] == 0) return 0;
+    cursor->rest = gk_bytes_after(cursor->rest, 2);
+    return start[1];
+}
+
+/* These constants describe chunks of edges. */
+enum {
+    GK_EDGES_WITH_GAPS = 1, /* a tag */
+    GK_BITMAP_WIDTH = 255,  /* in place of a packed array's width: a bitmap follows */
 };
 
 /* These constants describe how a column holds its values. */

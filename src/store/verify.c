@@ -11,15 +11,14 @@
 #include "store/catalog/index_entry.h"
 #include "store/catalog/statistics.h"
 #include "store/container/btree.h"
+#include "store/encoding/adjacency.h"
 #include "store/scan/reader.h"
-#include "store/scan/walk.h"
 #include "value/key.h"
 #include "value/parse/json.h"
 
 typedef struct {
     gk_store *store;
     gk_reader *reader;
-    gk_walk *walk;
     gk_statistics statistics;
     gk_buf previous; /* the last key or index entry that was read */
     gk_buf cells;
@@ -27,6 +26,7 @@ typedef struct {
     gk_buf entry;
     uint64_t unmatched_entries; /* the hashes of expected entries, less those of stored ones */
     uint64_t unmatched_edges;
+    gk_edge_triple last_edge;
     gk_error *error;
 } verifier;
 
@@ -124,38 +124,47 @@ static gk_status check_indexes(verifier *v) {
     return require(v, v->unmatched_entries == 0, "an index does not match the vertices");
 }
 
-static gk_status count_edge(verifier *v, const gk_edge *edge, uint64_t expected_id) {
-    gk_status status = require(v, edge->id == expected_id, "its edge ids are out of order");
-    if (!status) status = gk_columns_cells(&v->reader->edge_columns, edge->id, &v->cells, v->error);
-    size_t type = (size_t)(edge->type - v->store->catalog.edge_types);
+static gk_status count_edge(verifier *v, const gk_edge_triple *edge, gk_id id) {
+    gk_status status = gk_columns_cells(&v->reader->edge_columns, id, &v->cells, v->error);
     gk_bytes cells = gk_buf_bytes(&v->cells);
     gk_column_group group;
     if (!status) status = gk_column_group_make(&v->grouper, &cells, 1, &group, v->error);
-    if (!status)
-        gk_statistics_add_edges(&v->statistics, &(gk_edge_triple){edge->from, type, edge->to}, 1,
-                                &group, 0);
+    if (!status) gk_statistics_add_edges(&v->statistics, edge, 1, &group, 0);
     return status;
 }
 
-static bool in_order(const gk_edge *a, const gk_edge *b, gk_direction direction) {
-    bool same_run =
-        a->type == b->type && (direction == GK_OUT ? a->from == b->from : a->to == b->to);
-    return !same_run || (a->from <= b->from && a->to <= b->to && a->id < b->id);
+/* In both tables `from` is the vertex of the slot here, and `to` is the neighbour. */
+static bool in_order(gk_edge_triple a, gk_edge_triple b) {
+    return a.from != b.from ? a.from < b.from : a.type != b.type ? a.type < b.type : a.to <= b.to;
 }
 
-static gk_status check_edges(verifier *v, gk_direction direction) {
-    const gk_schema *schema = &v->store->catalog.schema;
-    gk_edge previous = {0};
-    gk_edge edge;
-    gk_status status = gk_walk_start_table(v->walk, direction, v->error);
-    for (uint64_t n = 0; !status && !(status = gk_walk_next(v->walk, &edge, v->error)); n++) {
-        uint64_t words[] = {edge.id, edge.from, edge.to,
-                            (uint64_t)(edge.type - schema->edge_types)};
+static gk_status check_edge_list(verifier *v, const gk_edge_list *list, bool out) {
+    size_t types = v->store->catalog.schema.edge_type_count;
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < list->count; i++) {
+        gk_edge_triple edge = {list->slots[i] / types, list->slots[i] % types, list->neighbours[i]};
+        uint64_t words[] = {out ? edge.from : edge.to, out ? edge.to : edge.from, edge.type};
         uint64_t hash = XXH3_64bits(words, sizeof words);
-        v->unmatched_edges += direction == GK_OUT ? hash : 0 - hash;
-        status = require(v, in_order(&previous, &edge, direction), "its edges are out of order");
-        if (!status && direction == GK_OUT) status = count_edge(v, &edge, n);
-        previous = edge;
+        v->unmatched_edges += out ? hash : 0 - hash;
+        status = require(v, in_order(v->last_edge, edge), "its edges are out of order");
+        if (!status && out) status = count_edge(v, &edge, list->first_id + i);
+        v->last_edge = edge;
+    }
+    return status;
+}
+
+static gk_status check_edges(verifier *v, gk_table_id table) {
+    bool out = table == GK_TABLE_OUT;
+    gk_edge_list list;
+    gk_chunk chunk;
+    v->last_edge = (gk_edge_triple){0};
+    gk_status status = gk_table_seek(&v->store->tables[table], 0, &chunk, v->error);
+    for (gk_id next_id = 0; !status; next_id += list.count) {
+        status = gk_adjacency_decode(&chunk, &v->store->catalog.schema, &list, v->error);
+        if (status) return status;
+        status = require(v, !out || list.first_id == next_id, "its edge ids are out of order");
+        if (!status) status = check_edge_list(v, &list, out);
+        if (!status) status = gk_chunk_next(&chunk, v->error);
     }
     return status == GK_DONE ? GK_OK : status;
 }
@@ -184,8 +193,8 @@ static gk_status check_all(verifier *v) {
         status = check_blocks(v, &v->store->tables[id]);
     if (!status) status = check_vertices(v);
     if (!status) status = check_indexes(v);
-    if (!status) status = check_edges(v, GK_OUT);
-    if (!status) status = check_edges(v, GK_IN);
+    if (!status) status = check_edges(v, GK_TABLE_OUT);
+    if (!status) status = check_edges(v, GK_TABLE_IN);
     if (!status) status = require(v, !v->unmatched_edges, "its two edge directions differ");
     return status ? status : check_schema(v);
 }
@@ -193,10 +202,8 @@ static gk_status check_all(verifier *v) {
 gk_status gk_store_verify(gk_store *store, gk_error *error) {
     verifier v = {.store = store, .statistics.catalog = &store->catalog, .error = error};
     gk_status status = gk_reader_open(store, &v.reader, error);
-    if (!status) status = gk_walk_open(store, &v.walk, error);
     if (!status) status = check_all(&v);
     gk_reader_close(v.reader);
-    gk_walk_close(v.walk);
     gk_statistics_release(&v.statistics);
     gk_buf_release(&v.previous);
     gk_buf_release(&v.cells);

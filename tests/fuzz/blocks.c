@@ -1,10 +1,9 @@
 /* The decoders of a store, on blocks whose checksums are right and whose content is anything. */
 #include "base/hash.h"
 #include "fuzz.h"
-#include "store/encoding/adjacency.h"
 #include "store/encoding/column_reader.h"
 #include "store/encoding/keys.h"
-#include "store/store.h"
+#include "store/scan/runs.h"
 #include "value/key.h"
 
 enum { COLUMNS, KEYS, OUT, IN, SCHEMA, BLOCK, KINDS, LAST_POSITION = 40 };
@@ -38,23 +37,55 @@ static void read_keys(const gk_table *table, gk_error *error) {
     gk_keys_release(&cursor);
 }
 
-static void keep(uint64_t number) {
-    __asm__ volatile("" : : "r"(number));
+/* Takes some edges of the current run in each of the ways that there are. */
+static gk_status read_run(gk_run_cursor *runs, gk_error *error) {
+    gk_id neighbours[GK_CHUNK_EDGES];
+    gk_id id;
+    gk_status status = gk_runs_take(runs, neighbours, error);
+    if (!status && !gk_runs_id(runs, &id, error)) require(id < runs->store->catalog.schema.edges);
+    require(gk_runs_count_to(runs, 7) <= gk_runs_left(runs));
+    if (gk_runs_left(runs) > 2) gk_runs_skip(runs, gk_runs_left(runs) / 3);
+    if (status || !gk_runs_left(runs)) return status;
+    return gk_runs_read(runs, gk_runs_left(runs), neighbours, error);
+}
+
+/* The cursor must agree with the decoder of whole chunks, wherever that accepts one. */
+static void compare_edges(const gk_store *store, gk_direction direction, const gk_edge_list *list,
+                          gk_error *error) {
+    gk_run_cursor runs = {0};
+    require(!gk_runs_seek(&runs, store, direction, 0, LAST_POSITION + 1, error));
+    for (size_t i = 0; i < list->count; i++) {
+        gk_id neighbour;
+        require(gk_runs_left(&runs) || !gk_runs_next(&runs, error));
+        require(!gk_runs_take(&runs, &neighbour, error));
+        require(neighbour == list->neighbours[i] && runs.run.slot == list->slots[i]);
+    }
 }
 
 static void read_edges(const gk_table *table, gk_error *error) {
-    gk_schema schema = {.vertices = 100, .edges = 1000, .edge_type_count = 2};
-    gk_run_cursor runs;
+    static const gk_edge_type types[2];
+    gk_direction direction = table->id == GK_TABLE_OUT ? GK_OUT : GK_IN;
+    gk_store store = {"fuzz", .catalog.schema = {.vertices = 100000,
+                                                 .edges = 100000,
+                                                 .edge_types = types,
+                                                 .edge_type_count = GK_COUNT(types)}};
+    store.tables[GK_TABLE_OUT] = store.tables[GK_TABLE_IN] = *table;
+    store.tables[GK_TABLE_OUT].id = GK_TABLE_OUT;
+    store.tables[GK_TABLE_IN].id = GK_TABLE_IN;
+    gk_run_cursor runs = {0};
     gk_edge_list list;
     gk_chunk chunk;
-    for (gk_status status = gk_runs_seek(&runs, table, 1, 100, error);
-         !status && !gk_runs_next(&runs, error);)
-        for (size_t at = runs.at; at < runs.end; at++)
-            keep(gk_runs_neighbour(&runs, at) + gk_runs_id(&runs, at));
-    if (table->id == GK_TABLE_OUT && !gk_table_seek_block(table, 0, &chunk, error) &&
-        !gk_adjacency_decode(&chunk, &schema, &list, error))
-        for (size_t i = 0; i < list.count; i++)
-            require(list.neighbours[i] < schema.vertices && list.slots[i] < 200);
+    for (uint64_t turn = 0; turn <= LAST_POSITION; turn++) {
+        uint64_t slot = turn * 17 % (LAST_POSITION + 1);
+        gk_status status = gk_runs_seek(&runs, &store, direction, slot, slot + 3, error);
+        while (!status && !(turn % 2 ? gk_runs_next(&runs, error)
+                                     : gk_runs_next_to(&runs, turn * turn, error)))
+            status = read_run(&runs, error);
+    }
+    check_message(gk_edge_find(&store, &(gk_edge){.id = 5}, error), error);
+    if (!gk_table_seek_block(table, 0, &chunk, error) &&
+        !gk_adjacency_decode(&chunk, &store.catalog.schema, &list, error))
+        compare_edges(&store, direction, &list, error);
 }
 
 /* Of just the block's size, so that a read past it is seen. */

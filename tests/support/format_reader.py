@@ -64,6 +64,22 @@ class Cursor:
         bits = int.from_bytes(self.take((count * width + 7) // 8), "little")
         return [base + (bits >> i * width) % 2**width for i in range(count)]
 
+    def tag(self):
+        return 0 if self.data[self.at] else self.take(2)[1]
+
+    def bitmap(self, size):
+        bits = int.from_bytes(self.take((size + 7) // 8), "little")
+        return [at for at in range(size) if bits >> at & 1]
+
+    def ascending(self, count, content):
+        start, base = self.at, unzigzag(self.varint())
+        is_bitmap = self.byte() == 255
+        self.met.add(f"{'bitmap' if is_bitmap else 'packed'} of {content}")
+        if is_bitmap:
+            return [base + at for at in self.bitmap(self.varint())]
+        self.at = start
+        return self.packed(count)
+
     def blob(self, content):
         compressed, data = self.byte(), self.rest()
         self.met.add(f"{'zstd' if compressed else 'raw'} {content}")
@@ -164,6 +180,24 @@ def key_part(cursor, code, last):
     return whole(code, word - 2**63)
 
 
+def edge_chunk(chunk, has_id):
+    """Returns the first id, and each edge's slot and other end."""
+    tag, count, runs = chunk.tag(), chunk.varint(), chunk.varint()
+    assert tag in (0, 1)
+    first = chunk.varint() if tag and has_id else None
+    buckets = chunk.varint() if tag else 0
+    slots, ends = chunk.ascending(runs, "slots"), chunk.ascending(runs, "ends")
+    run_of = [run for run in range(runs) for _ in range(ends[run - 1] if run else 0, ends[run])]
+    ones = chunk.bitmap(count + runs * buckets) if buckets else None
+    header = Cursor(chunk.data[chunk.at :])
+    _, width, others = header.varint(), header.byte(), chunk.packed(count)
+    for i in range(count if buckets else 0):
+        others[i] += ones[i] - i - run_of[i] * buckets << width
+    chunk.met.add(f"{'gaps' if buckets else 'whole' if tag else 'untagged'} neighbours")
+    first = chunk.varint() if has_id and not tag else first
+    return first, [slots[run] for run in run_of], others
+
+
 def index_entry(cursor):
     values = []
     while cursor.at < len(cursor.data) - 8:
@@ -260,14 +294,14 @@ class Store:
 
     def adjacency(self, table):
         """Yields (edge id, vertex, type, neighbour)."""
-        types = list(self.schema["edge_types"])
+        types, ids = list(self.schema["edge_types"]), {}
+        for id, start, kind, end in self.adjacency("out") if table == "in" else []:
+            ids.setdefault((end, kind, start), []).append(id)
         for _, chunk in self.chunks(table):
-            count, runs = chunk.varint(), chunk.varint()
-            slots, ends, neighbours = chunk.packed(runs), chunk.packed(runs), chunk.packed(count)
-            ids = range(chunk.varint(), WORD) if table == "out" else chunk.packed(count)
-            for slot, start, end in zip(slots, [0] + ends, ends):
-                for i in range(start, end):
-                    yield ids[i], slot // len(types), types[slot % len(types)], neighbours[i]
+            first, slots, others = edge_chunk(chunk, table == "out")
+            for i, (slot, other) in enumerate(zip(slots, others)):
+                edge = slot // len(types), types[slot % len(types)], other
+                yield first + i if table == "out" else ids[edge].pop(0), *edge
 
     def raw_vertices(self):
         """Yields (id, key space's name, key space, key, cells)."""

@@ -6,7 +6,6 @@
 
 typedef struct {
     gk_builder *builder;
-    size_t edge_id_size; /* bytes of an edge id in a record */
 } write_job;
 
 static inline gk_bytes cells_of(const gk_builder *builder, const gk_record *record) {
@@ -38,16 +37,12 @@ static gk_record_group chunk_of(const gk_record_group *group, size_t done) {
                              gk_min(group->count - done, GK_CHUNK_EDGES)};
 }
 
-static gk_status add_incoming(const write_job *job, gk_worker *worker, gk_record_group chunk,
+static gk_status add_incoming(gk_worker *worker, gk_record_group chunk,
                               const gk_edge_triple *triples, gk_error *error) {
     gk_edge_sink sink = gk_edge_sink_of(worker, GK_INCOMING);
-    size_t id_size = job->edge_id_size;
-    for (size_t i = 0; i < chunk.count; i++) {
-        uint8_t *at = gk_edge_record(sink, triples[i].to, triples[i].type, triples[i].from, id_size,
-                                     0, error);
-        if (!at) return error->status;
-        gk_store_number(at, chunk.first + i, id_size);
-    }
+    for (size_t i = 0; i < chunk.count; i++)
+        if (!gk_edge_record(sink, triples[i].to, triples[i].type, triples[i].from, 0, 0, error))
+            return error->status;
     return GK_OK;
 }
 
@@ -61,7 +56,7 @@ static gk_status encode_out_chunk(const write_job *job, gk_worker *worker, gk_re
     gk_edge_list list;
     if (chunk.count == 0) return GK_OK;
     list.count = chunk.count;
-    list.ids[0] = chunk.first;
+    list.first_id = chunk.first;
     for (size_t i = 0; i < chunk.count; i++) {
         triples[i] = load_triple(&chunk.records[i], id_size);
         list.slots[i] = triples[i].from * types + triples[i].type;
@@ -69,7 +64,7 @@ static gk_status encode_out_chunk(const write_job *job, gk_worker *worker, gk_re
     }
     gk_statistics_add_edges(&worker->statistics, triples, chunk.count, columns, first_row);
     gk_adjacency_encode(output, GK_TABLE_OUT, &list);
-    return builder->writer ? add_incoming(job, worker, chunk, triples, error) : GK_OK;
+    return builder->writer ? add_incoming(worker, chunk, triples, error) : GK_OK;
 }
 
 static gk_status encode_out(void *context, unsigned thread, const gk_record_group *group,
@@ -99,8 +94,6 @@ static void encode_in_chunk(const write_job *job, gk_buf *output, gk_record_grou
         gk_edge_triple triple = load_triple(&chunk.records[i], id_size);
         list.slots[i] = triple.from * types + triple.type;
         list.neighbours[i] = triple.to;
-        list.ids[i] =
-            gk_load_number(chunk.records[i].data + 2 * id_size + GK_NUMBER_SIZE, job->edge_id_size);
     }
     gk_adjacency_encode(output, GK_TABLE_IN, &list);
 }
@@ -120,7 +113,6 @@ static gk_status write_outgoing(write_job *job, gk_error *error) {
     gk_sorter *sorter = &builder->sorters[GK_OUTGOING];
     gk_combiner merger = {0};
     gk_scan_options options = {encode_out, job, .combiner = registry->any_unique ? &merger : NULL};
-    job->edge_id_size = gk_number_size(gk_sorter_count(sorter));
     gk_status status = gk_meter_start(&builder->workspace.meter, "sorting outgoing edges",
                                       gk_sorter_count(sorter), error);
     if (!status) status = gk_registry_rank(registry, &builder->catalog, error);

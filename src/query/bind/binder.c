@@ -176,6 +176,9 @@ static bool bind_arguments(gk_binder *binder, gk_expr *expr) {
     for (size_t i = 0; i < expr->count; i++)
         if (!(takes_test(expr, i) ? bind_test : bind_expr)(binder, expr->arguments[i]))
             return false;
+    if (expr->kind == GK_EXPR_CALL && strcmp(expr->function->name, "type") == 0 &&
+        expr->arguments[0]->kind == GK_EXPR_VARIABLE)
+        gk_query_variable(binder->query, expr->arguments[0]->slot)->type_reads++;
     return true;
 }
 

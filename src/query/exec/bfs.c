@@ -35,11 +35,10 @@ static bool is_on_the_way(const gk_bfs *bfs, gk_id vertex, uint64_t distance) {
 
 /* Records any cycle through the origin that an edge to a vertex already reached closes. Where edges
  * go either way, two branches that meet make a cycle too, and an edge that is only walked back
- * makes none. */
-static void note_cycle(gk_bfs *bfs, const gk_bfs_entry *from, const gk_edge *edge,
-                       const gk_bfs_entry *to) {
+ * makes none. An edge that is parallel to such a one was seen from the origin. */
+static void note_cycle(gk_bfs *bfs, const gk_bfs_entry *from, const gk_bfs_entry *to) {
     bool either_way = bfs->filter->directions[GK_OUT] && bfs->filter->directions[GK_IN];
-    if (to->distance == 0 ? !either_way || edge->id != from->branch
+    if (to->distance == 0 ? !either_way || from->distance != 1
                           : either_way && from->branch != to->branch)
         bfs->cycle = gk_min(bfs->cycle, from->distance + to->distance + 1);
 }
@@ -57,11 +56,11 @@ gk_status gk_bfs_grow(gk_query *query, gk_bfs *bfs, uint64_t radius) {
             gk_id vertex = gk_edge_other(&edge, from.vertex);
             size_t position = gk_u64_map_get(&bfs->positions, vertex);
             if (position)
-                note_cycle(bfs, &from, &edge, gk_bfs_at(bfs, position - 1));
+                note_cycle(bfs, &from, gk_bfs_at(bfs, position - 1));
             else if (is_on_the_way(bfs, vertex, from.distance + 1))
                 return add(query, bfs,
                            (gk_bfs_entry){vertex, from.distance + 1,
-                                          from.distance ? from.branch : edge.id});
+                                          from.distance ? from.branch : vertex});
         }
         if (status != GK_DONE) return status;
     }

@@ -11,7 +11,7 @@
 typedef struct {
     gk_id vertex;
     uint64_t distance;
-    gk_id branch; /* the first edge of the path from the origin to it */
+    gk_id branch; /* the first vertex after the origin on the path to it */
 } gk_bfs_entry;
 
 typedef struct gk_bfs {

@@ -24,18 +24,8 @@ static gk_status turn(gk_query *query, gk_edge_cursor *cursor) {
     if (cursor->turns == 2) return GK_DONE;
     cursor->direction = (gk_direction)cursor->turns++;
     uint64_t base = cursor->vertex * query->graph.schema->edge_type_count;
-    const gk_table *table = &query->graph.reader->store
-                                 ->tables[cursor->direction == GK_OUT ? GK_TABLE_OUT : GK_TABLE_IN];
-    return gk_runs_reseek(&cursor->runs, table, base + filter->first_type, base + filter->end_type,
-                          &query->failure);
-}
-
-/* Returns the position of the run's first edge whose other end is at least `vertex`. */
-static size_t search_run(const gk_run_cursor *runs, gk_id vertex) {
-    size_t low = runs->at;
-    for (size_t size = runs->end - runs->at; size > 0; size /= 2)
-        low += (gk_runs_neighbour(runs, low + size / 2) < vertex) * (size - size / 2);
-    return low;
+    return gk_runs_seek(&cursor->runs, query->graph.reader->store, cursor->direction,
+                        base + filter->first_type, base + filter->end_type, &query->failure);
 }
 
 /* Moves to the next run that has edges to give. */
@@ -43,16 +33,15 @@ static gk_status next_run(gk_query *query, gk_edge_cursor *cursor) {
     const gk_schema *schema = query->graph.schema;
     gk_run_cursor *runs = &cursor->runs;
     for (;;) {
-        gk_status status = gk_runs_next(runs, &query->failure);
+        gk_status status = runs->state == GK_RUNS_ENDED ? GK_DONE
+                           : cursor->wanted == GK_ANY_VERTEX
+                               ? gk_runs_next(runs, &query->failure)
+                               : gk_runs_next_to(runs, cursor->wanted, &query->failure);
         if (status == GK_DONE && !(status = turn(query, cursor))) continue;
         if (status) return status;
-        size_t type = runs->slot - cursor->vertex * schema->edge_type_count;
-        if (!cursor->filter->types[type]) continue;
+        size_t type = runs->run.slot - cursor->vertex * schema->edge_type_count;
         cursor->type = &schema->edge_types[type];
-        if (cursor->wanted == GK_ANY_VERTEX) return GK_OK;
-        runs->at = search_run(runs, cursor->wanted);
-        runs->end = search_run(runs, cursor->wanted + 1);
-        if (runs->at < runs->end) return GK_OK;
+        if (cursor->filter->types[type]) return GK_OK;
     }
 }
 
@@ -61,19 +50,19 @@ static bool has_seen_loops(const gk_edge_cursor *cursor) {
 }
 
 gk_status gk_edges_next(gk_query *query, gk_edge_cursor *cursor, gk_edge *edge) {
-    const gk_schema *schema = query->graph.schema;
     gk_run_cursor *runs = &cursor->runs;
     for (;;) {
+        gk_id other;
         if (!gk_eval_tick(&query->eval)) return query->failure.status;
-        gk_status status = runs->at == runs->end ? next_run(query, cursor) : GK_OK;
+        gk_status status = gk_runs_left(runs) ? GK_OK : next_run(query, cursor);
+        if (!status) status = gk_runs_take(runs, &other, &query->failure);
         if (status) return status;
-        gk_id other = gk_runs_neighbour(runs, runs->at);
-        bool out = cursor->direction == GK_OUT;
-        *edge = (gk_edge){gk_runs_id(runs, runs->at++), out ? cursor->vertex : other,
-                          out ? other : cursor->vertex, cursor->type};
-        if (other >= schema->vertices || edge->id >= schema->edges)
-            return gk_fail_malformed(&query->failure, runs->chunk.table);
         if (other == cursor->vertex && has_seen_loops(cursor)) continue;
+        bool out = cursor->direction == GK_OUT;
+        *edge = (gk_edge){GK_RANKED + runs->rank, out ? cursor->vertex : other,
+                          out ? other : cursor->vertex, cursor->type};
+        if (cursor->with_ids && (status = gk_runs_id(runs, &edge->id, &query->failure)))
+            return status;
         if (!cursor->filter->predicates) return GK_OK;
         status = gk_edge_filter_test(query, cursor->filter, &(gk_value){GK_EDGE, .as.edge = *edge});
         if (!status)
@@ -87,9 +76,18 @@ gk_status gk_edges_count(gk_query *query, gk_edge_cursor *cursor, uint64_t *coun
     gk_run_cursor *runs = &cursor->runs;
     gk_status status = GK_OK;
     for (; !status; status = next_run(query, cursor)) {
-        *count += runs->end - runs->at;
-        if (has_seen_loops(cursor))
-            *count -= search_run(runs, cursor->vertex + 1) - search_run(runs, cursor->vertex);
+        *count += gk_runs_left(runs);
+        if (has_seen_loops(cursor)) *count -= gk_runs_count_to(runs, cursor->vertex);
     }
     return status == GK_DONE ? GK_OK : status;
+}
+
+gk_status gk_edge_identify(gk_query *query, gk_edge *edge) {
+    if (!(edge->id & GK_RANKED)) return GK_OK;
+    return gk_edge_find_id(query->graph.reader->store, edge, edge->id - GK_RANKED, &query->failure);
+}
+
+gk_status gk_edges_differ_by_id(gk_query *query, gk_edge a, gk_edge b) {
+    gk_status status = gk_edge_identify(query, a.id & GK_RANKED ? &a : &b);
+    return status || a.id != b.id ? status : GK_DONE;
 }

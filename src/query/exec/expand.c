@@ -24,9 +24,10 @@ static gk_status expand(gk_query *query, gk_op *op, bool first) {
                                                  : gk_hop_known_end(hop, slots));
     else if (hop->demand != GK_EACH_ROW)
         return GK_DONE;
-    do
-        status = gk_edges_next(query, &own->cursor, edge);
-    while (!status && ((same && same->id != edge->id) || gk_hop_is_taken(hop, slots, edge->id)));
+    while (!(status = gk_edges_next(query, &own->cursor, edge)))
+        if ((!same || same->id == edge->id) &&
+            (status = gk_hop_may_take(query, hop, edge)) != GK_DONE)
+            break;
     if (status) return status;
     slots[hop->edge].type = GK_EDGE;
     gk_query_set_vertex(query, hop->to, gk_edge_other(edge, from));
@@ -53,20 +54,20 @@ typedef struct {
     gk_buf reversed;
 } trails_op;
 
-/* Returns whether the trail may take its last edge. If the pattern names a list from an earlier
- * clause, the edge must be the next of that list. */
-static bool may_end_so(const gk_value *slots, const trails_op *own) {
+/* Returns GK_DONE if the trail may not take its last edge. If the pattern names a list from an
+ * earlier clause, the edge must be the next of that list. */
+static gk_status may_end_so(gk_query *query, const trails_op *own) {
     const gk_hop *hop = &own->hop;
     size_t length = gk_trail_length(&own->trail);
-    if (length == 0) return true;
-    gk_id edge = gk_trail_edges(&own->trail)[length - 1].as.edge.id;
-    if (hop->element->same_as == GK_NO_SLOT) return !gk_hop_is_taken(hop, slots, edge);
-    const gk_value *list = &slots[hop->element->same_as];
-    if (length > list->as.list.count) return false;
+    if (length == 0) return GK_OK;
+    const gk_edge *edge = &gk_trail_edges(&own->trail)[length - 1].as.edge;
+    if (hop->element->same_as == GK_NO_SLOT) return gk_hop_may_take(query, hop, edge);
+    const gk_value *list = &query->eval.slots[hop->element->same_as];
+    if (length > list->as.list.count) return GK_DONE;
     const gk_value *given =
         &list->as.list.items[hop->reversed ? list->as.list.count - length : length - 1];
-    return given->type == GK_EDGE && given->as.edge.id == edge &&
-           !gk_hop_is_taken(hop, slots, edge);
+    if (given->type != GK_EDGE || given->as.edge.id != edge->id) return GK_DONE;
+    return gk_hop_may_take(query, hop, edge);
 }
 
 static bool is_complete(const gk_value *slots, const trails_op *own) {
@@ -105,7 +106,8 @@ static gk_status trails(gk_query *query, gk_op *op, bool first) {
             first ? GK_OK
                   : gk_trail_next(query, &own->trail, valid && length < hop->max_hops, wanted);
         if (status) return status;
-        valid = may_end_so(slots, own);
+        if ((status = may_end_so(query, own)) > GK_DONE) return status;
+        valid = !status;
         if (valid && is_complete(slots, own)) return give_trail(query, own);
     }
 }

@@ -22,15 +22,16 @@ typedef struct {
     size_t weight_slot;
 } gk_hop;
 
-/* Returns whether another part of the pattern has taken the edge in this row. */
-static inline bool gk_hop_is_taken(const gk_hop *hop, const gk_value *slots, gk_id edge) {
-    for (size_t i = 0; i < hop->others.count; i++) {
-        const gk_value *other = &slots[hop->others.items[i]];
-        if (other->type == GK_EDGE && other->as.edge.id == edge) return true;
-        for (size_t j = 0; other->type == GK_LIST && j < other->as.list.count; j++)
-            if (other->as.list.items[j].as.edge.id == edge) return true;
+/* Returns GK_DONE if another part of the pattern has taken the edge in this row. */
+static inline gk_status gk_hop_may_take(gk_query *query, const gk_hop *hop, const gk_edge *edge) {
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < hop->others.count; i++) {
+        const gk_value *other = &query->eval.slots[hop->others.items[i]];
+        if (other->type == GK_EDGE) status = gk_edges_differ(query, &other->as.edge, edge);
+        for (size_t j = 0; !status && other->type == GK_LIST && j < other->as.list.count; j++)
+            status = gk_edges_differ(query, &other->as.list.items[j].as.edge, edge);
     }
-    return false;
+    return status;
 }
 
 /* Returns the vertex at which the hop must end, or GK_ANY_VERTEX. */

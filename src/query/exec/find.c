@@ -8,6 +8,7 @@
 #include "query/exec/value_counts.h"
 #include "store/catalog/index_entry.h"
 #include "store/scan/reader.h"
+#include "store/scan/runs.h"
 #include "value/parse/digits.h"
 #include "value/scan.h"
 
@@ -50,7 +51,6 @@ static bool add_ends(gk_buf *spans, const gk_schema *schema, const gk_edge *edge
  * with `by_edge` so does its id. */
 static bool add_identified(gk_query *query, gk_buf *spans, bool by_edge, const gk_value *value) {
     const gk_schema *schema = query->graph.schema;
-    const gk_table *edges = &query->graph.reader->store->tables[GK_TABLE_OUT];
     for (size_t i = 0; value->type == GK_LIST && i < value->as.list.count; i++)
         if (!gk_eval_tick(&query->eval) ||
             !add_identified(query, spans, by_edge, &value->as.list.items[i]))
@@ -59,8 +59,9 @@ static bool add_identified(gk_query *query, gk_buf *spans, bool by_edge, const g
     gk_id id = id_in(value);
     if (!by_edge) return add_vertex(spans, schema, id), true;
     gk_edge edge = {.id = id};
-    return id >= schema->edges || (!gk_adjacency_find(edges, schema, &edge, &query->failure) &&
-                                   add_ends(spans, schema, &edge));
+    return id >= schema->edges ||
+           (!gk_edge_find(query->graph.reader->store, &edge, &query->failure) &&
+            add_ends(spans, schema, &edge));
 }
 
 static int compare_spans(const void *a, const void *b) {

@@ -81,8 +81,10 @@ static gk_status offer(gk_query *query, shortest_op *own) {
     gk_arena mark = query->eval.arena;
     if (own->trail.edges.failed) return gk_query_fail_memory(query);
     if (own->length < own->hop.min_hops) return GK_DONE;
+    gk_status status = gk_trail_identify(query, &own->trail);
+    if (status) return status;
     gk_query_set(query, own->hop.edge, own->hop.element->repeats ? &edges : edges.as.list.items);
-    gk_status status = gk_pull(query, own->op.inner, true);
+    status = gk_pull(query, own->op.inner, true);
     if (status) gk_arena_rewind(&query->eval.arena, &mark);
     own->found |= !status;
     return status;

@@ -20,10 +20,12 @@ void gk_trail_start(gk_trail *trail, gk_id vertex) {
     gk_u64_map_release(&trail->deep);
 }
 
-static bool has_taken(const gk_trail *trail, gk_id edge) {
-    for (size_t i = 0; i < gk_min(gk_trail_length(trail), SHALLOW); i++)
-        if (gk_trail_edges(trail)[i].as.edge.id == edge) return true;
-    return gk_u64_map_get(&trail->deep, edge) % 2;
+/* Returns GK_DONE if the trail has taken the edge. */
+static gk_status may_take(gk_query *query, const gk_trail *trail, const gk_edge *edge) {
+    gk_status status = gk_u64_map_get(&trail->deep, edge->id) % 2 ? GK_DONE : GK_OK;
+    for (size_t i = 0; !status && i < gk_min(gk_trail_length(trail), SHALLOW); i++)
+        status = gk_edges_differ(query, &gk_trail_edges(trail)[i].as.edge, edge);
+    return status;
 }
 
 static void toggle_last(gk_trail *trail) {
@@ -36,15 +38,15 @@ gk_status gk_trail_next(gk_query *query, gk_trail *trail, bool deeper, gk_id wan
     gk_edge_cursor *cursor = deeper ? gk_buf_extend(&trail->cursors, sizeof *cursor) : NULL;
     if (cursor) cursor->runs.chunk.table = NULL;
     if (cursor) gk_edges_start(cursor, trail->filter, trail->end, wanted);
+    if (cursor) cursor->with_ids |= gk_trail_length(trail) >= SHALLOW;
     if (trail->cursors.failed) return gk_query_fail_memory(query);
     for (; trail->cursors.size; trail->cursors.size -= sizeof *cursor, deeper = false) {
         gk_value edge = {.type = GK_EDGE};
         gk_status status;
         if (!deeper) toggle_last(trail), trail->edges.size -= sizeof edge;
         cursor = &GK_ITEMS(gk_edge_cursor, &trail->cursors)[gk_trail_length(trail)];
-        do
-            status = gk_edges_next(query, cursor, &edge.as.edge);
-        while (!status && has_taken(trail, edge.as.edge.id));
+        while (!(status = gk_edges_next(query, cursor, &edge.as.edge)))
+            if ((status = may_take(query, trail, &edge.as.edge)) != GK_DONE) break;
         if (status == GK_DONE) continue;
         if (status) return status;
         trail->end = gk_edge_other(&edge.as.edge, cursor->vertex);
@@ -53,4 +55,11 @@ gk_status gk_trail_next(gk_query *query, gk_trail *trail, bool deeper, gk_id wan
         return trail->edges.failed || trail->deep.failed ? gk_query_fail_memory(query) : GK_OK;
     }
     return GK_DONE;
+}
+
+gk_status gk_trail_identify(gk_query *query, gk_trail *trail) {
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < gk_min(gk_trail_length(trail), SHALLOW); i++)
+        status = gk_edge_identify(query, &GK_ITEMS(gk_value, &trail->edges)[i].as.edge);
+    return status;
 }

@@ -10,7 +10,7 @@ typedef struct {
     gk_id end;
     gk_buf cursors;  /* one for each edge */
     gk_buf edges;    /* gk_value */
-    gk_u64_map deep; /* by edge, beyond the first few: odd while the edge is taken */
+    gk_u64_map deep; /* by edge id, beyond the first few: odd while the edge is taken */
 } gk_trail;
 
 void gk_trail_init(gk_trail *trail, const gk_edge_filter *filter, gk_budget *budget);
@@ -30,5 +30,8 @@ static inline const gk_value *gk_trail_edges(const gk_trail *trail) {
 /* Moves to the next trail. With `deeper`, it first tries those that extend this one by an edge to
  * `wanted`. Returns GK_DONE after the last. */
 gk_status gk_trail_next(gk_query *query, gk_trail *trail, bool deeper, gk_id wanted);
+
+/* Gives each edge of the trail its id. */
+gk_status gk_trail_identify(gk_query *query, gk_trail *trail);
 
 #endif

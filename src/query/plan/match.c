@@ -167,6 +167,7 @@ static void push_down_predicate(planner *p, const gk_pattern_edge *edge, gk_cond
     if (!predicate) return;
     *predicate = (gk_path_predicate){filter->predicates, loop, of_vertices};
     filter->predicates = predicate;
+    filter->with_ids |= !of_vertices;
     if (own || !edge->pattern->elements->next->next->next) drop_condition(p, condition, list);
 }
 
@@ -202,6 +203,11 @@ static void add_operator(planner *p, const gk_pattern_edge *edge, gk_hop *hop) {
     bool unseen = is_unused(p, hop->edge) && edge->element->same_as == GK_NO_SLOT &&
                   !overlapping_edges(&p->match, edge, false).count;
     bool only_ends = unseen && p->demand == GK_DISTINCT_ROWS && hop->min_hops <= 1;
+    const gk_variable *variable = variable_at(p, hop->edge);
+    /* A shortest path looks at many more edges than it gives, and finds the ids of those alone. */
+    if (!edge->pattern->choice)
+        hop->filter.with_ids |= variable->uses > variable->counts + variable->type_reads ||
+                                edge->element->same_as != GK_NO_SLOT;
     if (edge->pattern->choice) {
         if (edge->element->same_as != GK_NO_SLOT)
             gk_query_fail(query, edge->element->variable->offset,

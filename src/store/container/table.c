@@ -87,8 +87,8 @@ gk_status gk_table_seek_block(const gk_table *table, size_t number, gk_chunk *ch
     return status;
 }
 
-/* Finds the block that holds a position. This binary search and that of gk_table_seek have no
- * branch to mispredict. */
+/* Finds the block that holds a position. This binary search and the next have no branch to
+ * mispredict. */
 static size_t block_of(const gk_table *table, uint64_t position) {
     size_t low = 0;
     for (size_t size = table->block_count; size > 0; size /= 2)
@@ -96,17 +96,30 @@ static size_t block_of(const gk_table *table, uint64_t position) {
     return low;
 }
 
+/* Counts the chunks of a checked block whose positions are below this one. */
+static size_t count_below(const gk_block *block, uint64_t position) {
+    if (position <= block->first_position) return 0;
+    if (position > block->position) return chunk_count(block);
+    const uint8_t *entries = directory(block);
+    size_t low = 0;
+    for (size_t size = chunk_count(block) - 1; size > 0; size /= 2)
+        low += (gk_load64(entries + (low + size / 2) * GK_BLOCK_ENTRY_SIZE) < position) *
+               (size - size / 2);
+    return low;
+}
+
+void gk_table_prefetch(const gk_table *table, uint64_t position) {
+    size_t number = block_of(table, position);
+    if (number < table->block_count) prefetch_directory(&table->blocks[number]);
+}
+
 gk_status gk_table_seek(const gk_table *table, uint64_t position, gk_chunk *chunk,
                         gk_error *error) {
     gk_status status = gk_table_seek_block(table, block_of(table, position), chunk, error);
     if (status) return status;
     const gk_block *block = &table->blocks[chunk->block];
-    const uint8_t *entries = prefetch_directory(block);
-    size_t low = 0;
-    for (size_t size = chunk_count(block) - 1; size > 0; size /= 2)
-        low += (gk_load64(entries + (low + size / 2) * GK_BLOCK_ENTRY_SIZE) < position) *
-               (size - size / 2);
-    move_within_block(chunk, low);
+    prefetch_directory(block);
+    move_within_block(chunk, count_below(block, position));
     return GK_OK;
 }
 
@@ -117,11 +130,12 @@ gk_status gk_chunk_next(gk_chunk *chunk, gk_error *error) {
     return GK_OK;
 }
 
-static void search_within_block(gk_chunk *chunk, gk_chunk_test test, const void *context) {
+static void search_within_block(gk_chunk *chunk, uint64_t first, uint64_t end, gk_chunk_test test,
+                                const void *context) {
     const gk_block *block = &chunk->table->blocks[chunk->block];
     const uint8_t *entries = prefetch_directory(block);
-    size_t low = 0;
-    for (size_t high = chunk_count(block); high - low > 1;) {
+    size_t low = count_below(block, first);
+    for (size_t high = count_below(block, end); high > low + 1;) {
         size_t middle = low + (high - low) / 2;
         /* Prefetch the chunks that the next two steps may look at. */
         for (size_t eighth = 1; eighth < 8; eighth++) {
@@ -136,18 +150,18 @@ static void search_within_block(gk_chunk *chunk, gk_chunk_test test, const void 
     move_within_block(chunk, low);
 }
 
-gk_status gk_table_search(const gk_table *table, gk_chunk_test test, const void *context,
-                          gk_chunk *chunk, gk_error *error) {
-    size_t low = 0;
-    for (size_t high = table->block_count; high - low > 1;) {
+gk_status gk_table_search(const gk_table *table, uint64_t first, uint64_t end, gk_chunk_test test,
+                          const void *context, gk_chunk *chunk, gk_error *error) {
+    size_t low = block_of(table, first);
+    for (size_t high = gk_min(block_of(table, end) + 1, table->block_count); high > low + 1;) {
         size_t middle = low + (high - low) / 2;
         __builtin_prefetch(table->blocks[low + (middle - low) / 2].bytes.data);
         __builtin_prefetch(table->blocks[middle + (high - middle) / 2].bytes.data);
         gk_status status = gk_table_seek_block(table, middle, chunk, error);
         if (status) return status;
-        *(test(context, chunk) ? &low : &high) = middle;
+        *(chunk->position < end && test(context, chunk) ? &low : &high) = middle;
     }
     gk_status status = gk_table_seek_block(table, low, chunk, error);
-    if (!status) search_within_block(chunk, test, context);
+    if (!status) search_within_block(chunk, first, end, test, context);
     return status;
 }

@@ -43,11 +43,15 @@ gk_status gk_table_seek_block(const gk_table *table, size_t number, gk_chunk *ch
 gk_status gk_table_seek(const gk_table *table, uint64_t position, gk_chunk *chunk, gk_error *error);
 gk_status gk_chunk_next(gk_chunk *chunk, gk_error *error);
 
-/* Finds the last chunk that passes a test, or the first chunk if none does. In table order, all
- * chunks that pass must come before all that do not. */
+/* Among the chunks whose positions are in [first, end), finds the last that passes a test. Those
+ * that pass must come before those that do not. If none does, it finds what a seek of `first`
+ * would. */
 typedef bool (*gk_chunk_test)(const void *context, const gk_chunk *chunk);
-gk_status gk_table_search(const gk_table *table, gk_chunk_test test, const void *context,
-                          gk_chunk *chunk, gk_error *error);
+gk_status gk_table_search(const gk_table *table, uint64_t first, uint64_t end, gk_chunk_test test,
+                          const void *context, gk_chunk *chunk, gk_error *error);
+
+/* Starts to bring what a seek of the position will read into the processor's cache. */
+void gk_table_prefetch(const gk_table *table, uint64_t position);
 
 /* Reports a chunk that cannot be decoded, as GK_DAMAGED. */
 void gk_error_set_malformed(gk_error *error, const gk_table *table);

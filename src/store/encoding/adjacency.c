@@ -2,140 +2,276 @@
 
 #include "store/container/chunk_buffer.h"
 
+/* Packed numbers are the quickest to read, so the other forms must earn their place. A bitmap must
+ * halve the size, and gaps must save one part in this many. */
+enum { LEAST_GAP_SAVING = 16 };
+
+static void add_ascending(gk_buf *out, const uint64_t *values, size_t count) {
+    uint64_t span = values[count - 1] - values[0];
+    if (span >= count * gk_bit_width(span) / 2 || count < 8) {
+        gk_packed_add_low_bits(out, values, count, values[0], gk_packed_width(span));
+        return;
+    }
+    gk_buf_add_varint(out, gk_zigzag((int64_t)values[0]));
+    gk_buf_add_byte(out, GK_BITMAP_WIDTH);
+    gk_buf_add_varint(out, span + 1);
+    gk_bitmap_add(out, values, count, values[0], span + 1);
+}
+
+/* Lists the slots and the ends of the runs, and returns their number. */
+static size_t list_runs(const gk_edge_list *edges, uint64_t *slots, uint64_t *ends) {
+    size_t last = 0;
+    size_t count = edges->count;
+    /* Each edge overwrites its run's entry, so that no branch depends on where runs end. */
+    for (size_t i = edges->slots[0] == edges->slots[count - 1] ? count : 1; i < count; i++) {
+        ends[last] = i;
+        last += edges->slots[i] != edges->slots[i - 1];
+    }
+    ends[last] = count;
+    for (size_t run = 0; run <= last; run++)
+        slots[run] = edges->slots[ends[run] - 1];
+    return last + 1;
+}
+
+static uint64_t size_with_gaps(size_t count, size_t runs, uint64_t span, unsigned width) {
+    return count * (width + 1) + runs * ((span >> width) + 1);
+}
+
+/* Returns how many low bits of each neighbour to pack, which is all of them if gaps do not pay. */
+static unsigned choose_width(size_t count, size_t runs, uint64_t span) {
+    unsigned whole = gk_packed_width(span);
+    unsigned width = whole;
+    while (width > 0 && width < 64 &&
+           size_with_gaps(count, runs, span, width - 1) <= size_with_gaps(count, runs, span, width))
+        width--;
+    size_t limit = count * whole - count * whole / LEAST_GAP_SAVING;
+    return width < whole && size_with_gaps(count, runs, span, width) <= limit ? width : whole;
+}
+
+static void add_high_bits(gk_buf *out, const gk_edge_list *edges, size_t runs, size_t buckets,
+                          uint64_t base, unsigned width) {
+    uint64_t positions[GK_CHUNK_EDGES];
+    uint64_t slot = edges->slots[0];
+    size_t earlier = 0; /* the buckets of earlier runs */
+    for (size_t i = 0; i < edges->count; i++) {
+        earlier += buckets & (0 - (size_t)(edges->slots[i] != slot));
+        slot = edges->slots[i];
+        positions[i] = i + earlier + ((edges->neighbours[i] - base) >> width);
+    }
+    gk_bitmap_add(out, positions, edges->count, 0, edges->count + runs * buckets);
+}
+
 void gk_adjacency_encode(gk_buf *chunks, gk_table_id table, const gk_edge_list *edges) {
     uint64_t slots[GK_CHUNK_EDGES];
     uint64_t ends[GK_CHUNK_EDGES];
-    size_t last = 0;
-    /* Each edge overwrites its run's entry, so that no branch depends on where runs end. */
-    for (size_t i = 0; i < edges->count; i++) {
-        last += i && edges->slots[i] != edges->slots[i - 1];
-        slots[last] = edges->slots[i];
-        ends[last] = i + 1;
-    }
+    size_t runs = list_runs(edges, slots, ends);
+    gk_packed_range range = gk_packed_range_of(edges->neighbours, edges->count);
+    uint64_t base = (uint64_t)range.least;
+    uint64_t span = (uint64_t)range.most - base;
+    unsigned width = choose_width(edges->count, runs, span);
+    size_t buckets = width < gk_packed_width(span) ? (span >> width) + 1 : 0;
     size_t mark = gk_chunk_buffer_begin(chunks);
+    gk_buf_add(chunks, (uint8_t[]){GK_TAGGED, GK_EDGES_WITH_GAPS}, 2);
     gk_buf_add_varint(chunks, edges->count);
-    gk_buf_add_varint(chunks, last + 1);
-    gk_packed_add(chunks, slots, last + 1);
-    gk_packed_add(chunks, ends, last + 1);
-    gk_packed_add(chunks, edges->neighbours, edges->count);
-    if (table == GK_TABLE_OUT)
-        gk_buf_add_varint(chunks, edges->ids[0]);
+    gk_buf_add_varint(chunks, runs);
+    if (table == GK_TABLE_OUT) gk_buf_add_varint(chunks, edges->first_id);
+    gk_buf_add_varint(chunks, buckets);
+    add_ascending(chunks, slots, runs);
+    add_ascending(chunks, ends, runs);
+    if (buckets) add_high_bits(chunks, edges, runs, buckets, base, width);
+    gk_packed_add_low_bits(chunks, edges->neighbours, edges->count, base, width);
+    gk_chunk_buffer_end(chunks, mark, table, slots[runs - 1]);
+}
+
+GK_INLINE void take_ascending(gk_cursor *cursor, size_t count, gk_ascending *numbers) {
+    uint64_t base = (uint64_t)gk_unzigzag(gk_take_varint(cursor));
+    unsigned width = gk_take_byte(cursor);
+    if (width == GK_BITMAP_WIDTH)
+        *numbers = (gk_ascending){{.base = base}, gk_bitmap_take(cursor, gk_take_varint(cursor))};
     else
-        gk_packed_add(chunks, edges->ids, edges->count);
-    gk_chunk_buffer_end(chunks, mark, table, edges->slots[edges->count - 1]);
+        *numbers = (gk_ascending){.packed = gk_packed_take_bits(cursor, count, base, width)};
 }
 
-static gk_status enter_chunk(gk_run_cursor *runs, gk_error *error) {
-    gk_cursor cursor = {.rest = runs->chunk.bytes};
-    gk_prefetch_start(cursor.rest, 256); /* the part with the runs */
-    runs->edge_count = gk_take_varint(&cursor);
-    runs->run_count = gk_take_varint(&cursor);
-    runs->next_run = 0;
-    if (runs->edge_count > GK_CHUNK_EDGES || runs->run_count - 1 >= runs->edge_count)
-        return gk_fail_malformed(error, runs->chunk.table);
-    runs->slots = gk_packed_take(&cursor, runs->run_count);
-    runs->ends = gk_packed_take(&cursor, runs->run_count);
-    runs->neighbours = gk_packed_take(&cursor, runs->edge_count);
-    if (runs->chunk.table->id == GK_TABLE_OUT)
-        runs->first_id = gk_take_varint(&cursor);
-    else
-        runs->ids = gk_packed_take(&cursor, runs->edge_count);
-    if (cursor.failed || gk_packed_at(&runs->slots, runs->run_count - 1) != runs->chunk.position)
-        return gk_fail_malformed(error, runs->chunk.table);
-    return GK_OK;
+bool gk_edge_chunk_open(gk_edge_chunk *edges, const gk_chunk *chunk) {
+    gk_cursor cursor = {.rest = chunk->bytes};
+    bool has_id = chunk->table->id == GK_TABLE_OUT;
+    unsigned tag = gk_take_tag(&cursor);
+    edges->edge_count = gk_take_varint(&cursor);
+    edges->run_count = gk_take_varint(&cursor);
+    edges->first_id = tag && has_id ? gk_take_varint(&cursor) : 0;
+    edges->buckets = tag ? gk_take_varint(&cursor) : 0;
+    edges->last_slot = chunk->position;
+    if (tag > GK_EDGES_WITH_GAPS || edges->edge_count > GK_CHUNK_EDGES ||
+        edges->run_count - 1 >= edges->edge_count || edges->buckets > UINT32_MAX)
+        return false;
+    take_ascending(&cursor, edges->run_count, &edges->slots);
+    take_ascending(&cursor, edges->run_count, &edges->ends);
+    edges->high = gk_bitmap_take(
+        &cursor, edges->buckets ? edges->edge_count + edges->run_count * edges->buckets : 0);
+    edges->low = gk_packed_take(&cursor, edges->edge_count);
+    if (!tag && has_id) edges->first_id = gk_take_varint(&cursor);
+    return !cursor.failed && (!edges->buckets || edges->low.width < 64);
 }
 
-gk_status gk_runs_seek(gk_run_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
-                       gk_error *error) {
-    runs->end_slot = end;
-    runs->slot = first;
-    runs->at = runs->end = 0;
-    runs->ids.bits = NULL;
-    runs->chunk.table = NULL;
-    gk_status status = first < end ? gk_table_seek(table, first, &runs->chunk, error) : GK_DONE;
-    if (!status) status = enter_chunk(runs, error);
-    if (!status) runs->next_run = gk_packed_search(&runs->slots, runs->run_count, first);
-    runs->ended = status != GK_OK;
-    return status == GK_DONE ? GK_OK : status;
+/* Returns the number at `index`, given that none from there on is below `floor`. */
+static inline uint64_t next_number(const gk_ascending *numbers, size_t index, uint64_t floor) {
+    uint64_t base = numbers->packed.base;
+    if (!numbers->bitmap.bits) return gk_packed_at(&numbers->packed, index);
+    size_t at = gk_bitmap_next(numbers->bitmap, floor > base ? floor - base : 0);
+    return at < numbers->bitmap.size ? base + at : UINT64_MAX;
 }
 
-gk_status gk_runs_reseek(gk_run_cursor *runs, const gk_table *table, uint64_t first, uint64_t end,
-                         gk_error *error) {
-    if (runs->chunk.table != table || first > runs->chunk.position ||
-        first <= gk_packed_at(&runs->slots, 0) || first >= end)
-        return gk_runs_seek(runs, table, first, end, error);
-    /* If the previous range was read to its end, the run that ended it often starts the new one. */
-    size_t last = runs->next_run - 1;
-    bool is_next = last - 1 < runs->run_count && gk_packed_at(&runs->slots, last - 1) < first &&
-                   gk_packed_at(&runs->slots, last) >= first;
-    runs->next_run = is_next ? last : gk_packed_search(&runs->slots, runs->run_count, first);
-    runs->end_slot = end;
-    runs->slot = first;
-    runs->at = runs->end = 0;
-    runs->ended = false;
-    return GK_OK;
+/* Moves to the run at `index`, which starts at the edge `start` and has at least the slot given. */
+static inline bool enter_run(const gk_edge_chunk *edges, gk_run *run, size_t index, size_t start,
+                             uint64_t least_slot) {
+    uint64_t slot = next_number(&edges->slots, index, least_slot);
+    size_t end = next_number(&edges->ends, index, start + 1);
+    bool valid =
+        slot >= least_slot && start < end &&
+        (index + 1 == edges->run_count ? slot == edges->last_slot && end == edges->edge_count
+                                       : slot < edges->last_slot && end < edges->edge_count);
+    if (valid) *run = (gk_run){index, slot, start, start, end, 0};
+    return valid;
 }
 
-static gk_status advance(gk_run_cursor *runs, gk_error *error) {
-    if (runs->next_run == runs->run_count) {
-        gk_status status = gk_chunk_next(&runs->chunk, error);
-        if (!status) status = enter_chunk(runs, error);
-        if (status) return status;
+bool gk_run_first(const gk_edge_chunk *edges, gk_run *run) {
+    return enter_run(edges, run, 0, 0, 0);
+}
+
+bool gk_run_next(const gk_edge_chunk *edges, gk_run *run) {
+    return enter_run(edges, run, run->index + 1, run->end, run->slot + 1);
+}
+
+/* Returns the index of the first run whose slot is at least `slot`, which is above this run's. */
+static size_t find_run(const gk_edge_chunk *edges, const gk_run *run, uint64_t slot) {
+    const gk_ascending *slots = &edges->slots;
+    size_t next = run->index + 1;
+    if (slots->bitmap.bits)
+        return run->index + gk_bitmap_rank(slots->bitmap, run->slot - slots->packed.base,
+                                           gk_min(slot - slots->packed.base, slots->bitmap.size));
+    if (gk_packed_at(&slots->packed, next) >= slot) return next;
+    return gk_packed_search(&slots->packed, next, edges->run_count, slot);
+}
+
+/* Returns the index of the first edge of a later run. */
+static size_t find_start(const gk_edge_chunk *edges, const gk_run *run, size_t index) {
+    const gk_ascending *ends = &edges->ends;
+    if (index == run->index + 1) return run->end;
+    if (!ends->bitmap.bits) return gk_packed_at(&ends->packed, index - 1);
+    return ends->packed.base + gk_bitmap_select(ends->bitmap, true, run->end - ends->packed.base,
+                                                index - 1 - run->index);
+}
+
+bool gk_run_seek(const gk_edge_chunk *edges, gk_run *run, uint64_t slot) {
+    if (slot <= run->slot) {
+        run->at = run->start;
+        run->bucket = 0;
+        return true;
     }
-    size_t run = runs->next_run++;
-    uint64_t slot = gk_packed_at(&runs->slots, run);
-    if (slot >= runs->end_slot) return GK_DONE;
-    runs->at = run ? gk_packed_at(&runs->ends, run - 1) : 0;
-    runs->end = gk_packed_at(&runs->ends, run);
-    if (slot < runs->slot || runs->at >= runs->end || runs->end > runs->edge_count)
-        return gk_fail_malformed(error, runs->chunk.table);
-    runs->slot = slot;
-    return GK_OK;
+    size_t index = find_run(edges, run, slot);
+    return index > run->index && index < edges->run_count &&
+           enter_run(edges, run, index, find_start(edges, run, index), slot);
 }
 
-gk_status gk_runs_next(gk_run_cursor *runs, gk_error *error) {
-    gk_status status = runs->ended ? GK_DONE : advance(runs, error);
-    if (status) {
-        runs->ended = true;
-        runs->at = runs->end = 0;
+/* Moves to the start of a later bucket. */
+static void enter_bucket(const gk_edge_chunk *edges, gk_run *run, size_t bucket) {
+    size_t bit = gk_run_bit(edges, run);
+    size_t skipped = bucket - run->bucket - 1;
+    size_t passed = gk_bitmap_select(edges->high, false, bit, skipped) - bit - skipped;
+    run->at += gk_min(passed, run->end - run->at);
+    run->bucket = bucket;
+}
+
+void gk_run_search(const gk_edge_chunk *edges, gk_run *run, gk_id neighbour) {
+    size_t end = run->end;
+    if (neighbour <= edges->low.base) return;
+    if (edges->buckets) {
+        size_t bucket =
+            gk_min((neighbour - edges->low.base) >> edges->low.width, edges->buckets - 1);
+        if (bucket < run->bucket) return;
+        if (bucket > run->bucket) enter_bucket(edges, run, bucket);
+        gk_run after = *run;
+        enter_bucket(edges, &after, bucket + 1);
+        end = after.at;
+        neighbour -= bucket << edges->low.width;
     }
-    return status;
+    run->at = gk_packed_search(&edges->low, run->at, end, neighbour);
+}
+
+void gk_run_skip(const gk_edge_chunk *edges, gk_run *run, size_t count) {
+    if (edges->buckets && count) {
+        size_t bit = gk_run_bit(edges, run);
+        size_t last = gk_bitmap_select(edges->high, true, bit, count - 1);
+        run->bucket += gk_max(last - bit, count - 1) - (count - 1);
+    }
+    run->at += count;
+}
+
+bool gk_run_read(const gk_edge_chunk *edges, gk_run *run, size_t count, gk_id *neighbours) {
+    uint64_t positions[GK_CHUNK_EDGES];
+    size_t bit = gk_run_bit(edges, run);
+    gk_packed_unpack(&edges->low, run->at, count, neighbours);
+    run->at += count;
+    if (!edges->buckets || count == 0) return true;
+    if (!gk_bitmap_list(edges->high, bit, run->bucket - bit, count, positions)) return false;
+    for (size_t i = 0; i < count; i++)
+        neighbours[i] += (positions[i] - i) << edges->low.width;
+    run->bucket = positions[count - 1] - (count - 1);
+    return run->bucket < edges->buckets;
+}
+
+static bool list_ascending(const gk_ascending *numbers, size_t count, uint64_t *values) {
+    if (numbers->bitmap.bits)
+        return gk_bitmap_list(numbers->bitmap, 0, numbers->packed.base, count, values);
+    bool ascends = true;
+    gk_packed_unpack(&numbers->packed, 0, count, values);
+    for (size_t i = 1; i < count; i++)
+        ascends &= values[i - 1] < values[i];
+    return ascends;
+}
+
+/* Decodes the whole chunk. No branch depends on where runs end: an edge that starts a run is
+ * marked, and the sum of the marks so far is the index of an edge's run. */
+static bool decode(const gk_edge_chunk *edges, gk_edge_list *list) {
+    uint64_t slots[GK_CHUNK_EDGES];
+    uint64_t numbers[GK_CHUNK_EDGES];
+    uint8_t starts_run[GK_CHUNK_EDGES] = {0};
+    size_t count = edges->edge_count;
+    size_t last = edges->run_count - 1;
+    if (!list_ascending(&edges->slots, last + 1, slots) ||
+        !list_ascending(&edges->ends, last + 1, numbers) || slots[last] != edges->last_slot ||
+        numbers[last] != count || numbers[0] - 1 >= count)
+        return false;
+    for (size_t run = 0; run < last; run++)
+        starts_run[numbers[run]] = 1;
+    gk_packed_unpack(&edges->low, 0, count, list->neighbours);
+    size_t buckets = edges->buckets;
+    if (!buckets) {
+        for (size_t i = 0, run = 0; i < count; i++)
+            list->slots[i] = slots[run += starts_run[i]];
+        return true;
+    }
+    if (!gk_bitmap_list(edges->high, 0, 0, count, numbers)) return false;
+    size_t highest = 0;
+    unsigned width = edges->low.width;
+    for (size_t i = 0, run = 0; i < count; i++) {
+        list->slots[i] = slots[run += starts_run[i]];
+        size_t bucket = numbers[i] - i - run * buckets;
+        list->neighbours[i] += bucket << width;
+        highest = gk_max(highest, bucket);
+    }
+    return highest < buckets;
 }
 
 gk_status gk_adjacency_decode(const gk_chunk *chunk, const gk_schema *schema, gk_edge_list *edges,
                               gk_error *error) {
-    gk_run_cursor runs = {*chunk, .end_slot = gk_adjacency_slot_count(schema)};
-    gk_status status = enter_chunk(&runs, error);
-    bool valid = true;
-    for (edges->count = 0; !status && runs.next_run < runs.run_count;) {
-        status = advance(&runs, error);
-        for (size_t i = runs.at; !status && i < runs.end; edges->count = ++i) {
-            edges->slots[i] = runs.slot;
-            edges->neighbours[i] = gk_runs_neighbour(&runs, i);
-            edges->ids[i] = runs.first_id + i;
-            valid &= edges->neighbours[i] < schema->vertices && edges->ids[i] < schema->edges;
-        }
-    }
-    return status == GK_DONE || !valid ? gk_fail_malformed(error, chunk->table) : status;
-}
-
-static bool starts_at_or_before(const void *id, const gk_chunk *chunk) {
-    gk_run_cursor runs = {.chunk = *chunk};
-    gk_error ignored; /* A search that a malformed chunk leads astray finds nothing. */
-    return !enter_chunk(&runs, &ignored) && runs.first_id <= *(const gk_id *)id;
-}
-
-gk_status gk_adjacency_find(const gk_table *table, const gk_schema *schema, gk_edge *edge,
-                            gk_error *error) {
-    gk_run_cursor runs = {.end_slot = gk_adjacency_slot_count(schema)};
-    gk_status status = gk_table_search(table, starts_at_or_before, &edge->id, &runs.chunk, error);
-    if (!status) status = enter_chunk(&runs, error);
-    uint64_t at = edge->id - runs.first_id;
-    while (!status && at < runs.edge_count && runs.end <= at)
-        status = advance(&runs, error);
-    if (status > GK_DONE) return status;
-    if (status || at >= runs.edge_count) return gk_fail_malformed(error, table);
-    *edge = (gk_edge){edge->id, runs.slot / schema->edge_type_count, gk_runs_neighbour(&runs, at),
-                      &schema->edge_types[runs.slot % schema->edge_type_count]};
-    return GK_OK;
+    gk_edge_chunk opened;
+    if (!gk_edge_chunk_open(&opened, chunk) || !decode(&opened, edges))
+        return gk_fail_malformed(error, chunk->table);
+    edges->count = opened.edge_count;
+    edges->first_id = opened.first_id;
+    bool valid = chunk->position < gk_adjacency_slot_count(schema) &&
+                 gk_packed_all_below(edges->neighbours, edges->count, schema->vertices) &&
+                 edges->count <= schema->edges && edges->first_id <= schema->edges - edges->count;
+    return valid ? GK_OK : gk_fail_malformed(error, chunk->table);
 }

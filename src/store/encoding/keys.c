@@ -69,20 +69,11 @@ gk_status gk_keys_move_to(gk_key_cursor *cursor, uint64_t position, gk_error *er
     return status;
 }
 
-typedef struct {
-    uint64_t first;
-    uint64_t end;
-    gk_bytes key;
-} target;
-
-static bool starts_at_or_before(const void *context, const gk_chunk *chunk) {
-    const target *wanted = context;
-    if (chunk->position < wanted->first) return true;
-    if (chunk->position >= wanted->end) return false;
+static bool starts_at_or_before(const void *key, const gk_chunk *chunk) {
     gk_cursor cursor = {.rest = chunk->bytes};
     gk_take_varint(&cursor); /* the count */
     gk_take_varint(&cursor); /* the shared prefix, which is empty */
-    return gk_bytes_compare(gk_take_sized(&cursor), wanted->key) <= 0;
+    return gk_bytes_compare(gk_take_sized(&cursor), *(const gk_bytes *)key) <= 0;
 }
 
 /* Returns whether the current key is below `key`. `matched` is the length of the prefix that the
@@ -97,11 +88,9 @@ static bool is_below(const gk_key_cursor *cursor, gk_bytes key, size_t *matched)
 
 gk_status gk_keys_seek(gk_key_cursor *cursor, uint64_t first, uint64_t end, gk_bytes key,
                        gk_error *error) {
-    target wanted = {first, end, key};
     cursor->valid = false;
-    gk_status status =
-        gk_table_search(cursor->table, starts_at_or_before, &wanted, &cursor->chunk, error);
-    if (!status && cursor->chunk.position < first) status = gk_chunk_next(&cursor->chunk, error);
+    gk_status status = gk_table_search(cursor->table, first, end, starts_at_or_before, &key,
+                                       &cursor->chunk, error);
     if (!status) status = enter_chunk(cursor, error);
     size_t matched = 0;
     while (!status && cursor->position < end && is_below(cursor, key, &matched))

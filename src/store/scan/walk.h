@@ -4,7 +4,7 @@
 #define GK_STORE_SCAN_WALK_H
 
 #include "graphkiln/reader.h"
-#include "store/encoding/adjacency.h"
+#include "store/scan/runs.h"
 
 struct gk_walk {
     gk_store *store;
@@ -12,9 +12,7 @@ struct gk_walk {
     gk_run_cursor runs;
     gk_id vertex; /* the vertex of the current run */
     const gk_edge_type *type;
+    gk_id neighbours[GK_CHUNK_EDGES];
 };
-
-/* Starts on every edge of the store, in the order of one direction's table. */
-gk_status gk_walk_start_table(gk_walk *walk, gk_direction direction, gk_error *error);
 
 #endif
