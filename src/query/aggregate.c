@@ -143,7 +143,7 @@ void gk_aggregate_finish(gk_eval *eval, const gk_expr *aggregate, gk_accumulator
     else if (kind == GK_AVG) /* this cannot fail */
         gk_calculate(eval, GK_EXPR_DIVIDE, &all->value,
                      &(gk_value){GK_FLOAT, .as.real = (double)count}, result);
-    else if (kind >= GK_PERCENTILE_CONT && count)
+    else if ((kind == GK_PERCENTILE_CONT || kind == GK_PERCENTILE_DISC) && count)
         *result = percentile_of(all, kind == GK_PERCENTILE_CONT);
     else
         *result = all->value;
