@@ -29,6 +29,12 @@ typedef struct {
 /* Returns the selection of a batch's first `count` rows. */
 gk_selection gk_select_all(size_t count);
 
+/* Returns whether a selection is of a batch's first rows, so that a loop over it need not look them
+ * up. */
+static inline bool gk_selection_is_dense(gk_selection selection) {
+    return selection.count == 0 || selection.rows[selection.count - 1] == selection.count - 1;
+}
+
 /* Splits a selection into groups of rows with equal keys, in the order of their first rows. `keys`
  * is by row. Returns the groups, which lie in the arena, or NULL when out of memory. */
 const gk_selection *gk_group_rows(gk_selection selection, const uint64_t *keys, gk_arena *arena,

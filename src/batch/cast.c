@@ -22,13 +22,17 @@ typedef gk_type_code (*field_cast)(const kernel_state *state, const gk_field *fi
 
 GK_INLINE void cast_row(kernel_state *state, field_cast cast, size_t row) {
     const gk_field *field = &state->fields[row];
-    gk_type_code type = gk_field_is_absent(field) ? GK_NULL : cast(state, field, row);
+    bool absent = gk_field_is_absent(field);
+    gk_type_code type = absent ? GK_NULL : cast(state, field, row);
     state->out.types[row] = type;
-    if (!type && !gk_field_is_absent(field)) *state->rest++ = (uint16_t)row;
+    if (!type && !absent) *state->rest++ = (uint16_t)row;
 }
 
 GK_INLINE uint16_t *cast_rows(kernel_state state, field_cast cast, gk_selection selection) {
-    for (size_t i = 0; i < selection.count; i++)
+    bool dense = gk_selection_is_dense(selection);
+    for (size_t i = 0; dense && i < selection.count; i++)
+        cast_row(&state, cast, i);
+    for (size_t i = 0; !dense && i < selection.count; i++)
         cast_row(&state, cast, selection.rows[i]);
     return state.rest;
 }
@@ -69,7 +73,7 @@ GK_INLINE gk_type_code to_float(const kernel_state *state, const gk_field *field
 GK_INLINE gk_type_code to_date(const kernel_state *state, const gk_field *field, size_t row) {
     gk_civil date;
     if (field->size != 10 || !gk_parse_iso_date(gk_field_bytes(field), &date)) return GK_NULL;
-    state->out.words[row] = (uint64_t)gk_days_from_civil(date);
+    state->out.words[row] = (uint64_t)gk_days_from_usual_civil(date);
     return GK_DATE;
 }
 
@@ -115,7 +119,7 @@ GK_AVX2 GK_INLINE bool combine_digits(const __m128i digits[4], uint64_t values[4
     return _mm256_testz_si256(excess, excess);
 }
 
-GK_AVX2 GK_INLINE bool four_ints(const kernel_state *state, const uint16_t *rows) {
+GK_AVX2 GK_INLINE bool four_ints(const kernel_state *state, const size_t *rows) {
     __m128i digits[4];
     uint64_t values[4];
 #pragma GCC unroll 4
@@ -152,7 +156,7 @@ GK_AVX2 GK_INLINE bool float_digits(const kernel_state *state, const gk_field *f
     return count - 1 < 15;
 }
 
-GK_AVX2 GK_INLINE bool four_floats(const kernel_state *state, const uint16_t *rows) {
+GK_AVX2 GK_INLINE bool four_floats(const kernel_state *state, const size_t *rows) {
     __m128i digits[4];
     double divisors[4];
     uint64_t values[4];
@@ -171,13 +175,14 @@ GK_AVX2 GK_INLINE bool four_floats(const kernel_state *state, const uint16_t *ro
 
 /* Casts four rows at a time, and gives any four that are not all plain to the portable twin. */
 GK_AVX2 GK_INLINE uint16_t *cast_in_fours(kernel_state state,
-                                          bool (*four)(const kernel_state *, const uint16_t *),
+                                          bool (*four)(const kernel_state *, const size_t *),
                                           field_cast twin, gk_selection selection) {
-    for (size_t i = 0; i < selection.count; i += 4)
-        if (i + 4 > selection.count || !four(&state, selection.rows + i))
-            state.rest = cast_rows(
-                state, twin, (gk_selection){selection.rows + i, gk_min(4, selection.count - i)});
-    return state.rest;
+    const uint16_t *at = selection.rows;
+    const uint16_t *end = at + selection.count;
+    for (; end - at >= 4; at += 4)
+        if (!four(&state, (size_t[]){at[0], at[1], at[2], at[3]}))
+            state.rest = cast_rows(state, twin, (gk_selection){at, 4});
+    return cast_rows(state, twin, (gk_selection){at, (size_t)(end - at)});
 }
 
 GK_AVX2 static uint16_t *cast_numbers_avx2(const kernel_state *state, gk_type_code type,

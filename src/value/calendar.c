@@ -3,38 +3,22 @@
 #include "value/calendar.h"
 
 enum {
-    CYCLE = 146097,
-    EPOCH = 719468, /* days from 0000-03-01 to 1970-01-01 */
     FIRST_DAY = -719528,
     LAST_DAY = 2932896,
 };
 
-int gk_month_length(int64_t year, int month) {
-    static const uint8_t lengths[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-    bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-    return lengths[month - 1] + (month == 2 && leap);
-}
-
-/* Returns the number of days in a 400-year cycle that come before one of its years. */
-static uint32_t days_before(uint32_t year) {
-    return year * 365 + year / 4 - year / 100 + year / 400;
-}
-
 int64_t gk_days_from_civil(gk_civil date) {
-    bool early = date.month <= 2;
-    int64_t year = date.year - early;
-    int64_t cycle = year >= 0 && year <= 9999 ? 0 : gk_floor_divide(year, 400);
-    uint32_t month = (uint32_t)(date.month - 3 + 12 * early);
-    uint32_t day = days_before((uint32_t)(year - cycle * 400)) + (153 * month + 2) / 5;
-    return cycle * CYCLE + day + date.day - 1 - EPOCH;
+    int64_t cycle = gk_floor_divide(date.year, 400);
+    date.year -= cycle * 400;
+    return cycle * GK_CYCLE_DAYS + gk_days_from_usual_civil(date);
 }
 
 gk_civil gk_civil_from_days(int64_t days) {
-    int64_t cycle = gk_floor_divide(days + EPOCH, CYCLE);
-    uint32_t day = (uint32_t)(days + EPOCH - cycle * CYCLE);
+    int64_t cycle = gk_floor_divide(days + GK_EPOCH_DAYS, GK_CYCLE_DAYS);
+    uint32_t day = (uint32_t)(days + GK_EPOCH_DAYS - cycle * GK_CYCLE_DAYS);
     uint32_t year = day / 365;
-    if (days_before(year) > day) year--;
-    day -= days_before(year);
+    if (gk_days_before_year(year) > day) year--;
+    day -= gk_days_before_year(year);
     uint32_t month = (5 * day + 2) / 153;
     bool early = month >= 10;
     return (gk_civil){cycle * 400 + year + early, (int)month + 3 - 12 * early,

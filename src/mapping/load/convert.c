@@ -220,10 +220,14 @@ static void convert_group(gk_converter *converter, gk_element_plan *element,
     if (bound->kind != GK_RULE_EDGE) gk_convert_keys(converter, element, selection);
     if (!converter->status) gk_convert_properties(converter, element, selection);
     bool has_labels = bound->rule->label_count;
-    size_t made = 0;
-    for (size_t i = 0; bound->kind == GK_RULE_EDGE && i < selection.count; i++)
+    bool is_plain = gk_selection_is_dense(selection) && !converter->source->each_count;
+    if (bound->kind == GK_RULE_EDGE && is_plain) memset(flags, GK_MADE, selection.count);
+    for (size_t i = 0; bound->kind == GK_RULE_EDGE && !is_plain && i < selection.count; i++)
         flags[selection.rows[i]] |= GK_MADE;
-    for (size_t i = 0; i < selection.count; i++) {
+    bool all_made = is_plain && !has_labels && flags[0] == GK_MADE &&
+                    memcmp(flags, flags + 1, selection.count - 1) == 0;
+    size_t made = all_made ? selection.count : 0;
+    for (size_t i = 0; !all_made && i < selection.count; i++) {
         size_t row = selection.rows[i];
         made += flags[row] == GK_MADE;
         if ((flags[row] & GK_MADE && !has_labels) || converter->status) continue;

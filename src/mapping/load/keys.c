@@ -113,37 +113,41 @@ static void make_any_key(gk_converter *converter, gk_element_plan *element,
     keep_key(converter, GK_MADE);
 }
 
-/* These two take the rows that have a key of one part, and list the others. */
-
-static size_t take_words(gk_rule_output out, gk_vector values, gk_selection selection,
-                         uint16_t *others) {
+/* Marks the selected rows that have a value as made, and lists the others. Empty text is no value.
+ */
+static gk_selection take_values(gk_rule_output out, gk_vector values, bool is_text,
+                                gk_selection selection, uint16_t *others) {
     size_t count = 0;
-    for (size_t i = 0; i < selection.count; i++) {
+    bool all = gk_selection_is_dense(selection) && !out.ordinals &&
+               !memchr(values.types, GK_NULL, selection.count);
+    for (size_t i = 0; all && is_text && i < selection.count; i++)
+        all = values.payloads[i].size;
+    if (all) memset(out.flags, GK_MADE, selection.count);
+    for (size_t i = 0; !all && i < selection.count; i++) {
         size_t row = selection.rows[i];
-        gk_type_code type = values.types[row];
-        if (type) {
-            out.words[row] = gk_key_word(type, values.words[row]);
+        if (values.types[row] && (!is_text || values.payloads[row].size))
             out.flags[row] |= GK_MADE;
-        } else {
+        else
             others[count++] = (uint16_t)row;
-        }
     }
-    return count;
+    return (gk_selection){others, count};
 }
 
-static size_t take_strings(gk_rule_output out, gk_vector values, gk_selection selection,
-                           uint16_t *others) {
-    size_t count = 0;
-    for (size_t i = 0; i < selection.count; i++) {
-        size_t row = selection.rows[i];
-        if (values.types[row] && values.payloads[row].size) {
-            out.keys[row] = values.payloads[row];
-            out.flags[row] |= GK_MADE;
-        } else {
-            others[count++] = (uint16_t)row;
-        }
-    }
-    return count;
+/* These two give keys of one part to the selected rows. What they give a row without a value is not
+ * used. */
+static void set_words(uint64_t *keys, gk_type_code type, gk_vector values, gk_selection selection) {
+    bool dense = gk_selection_is_dense(selection);
+    for (size_t i = 0; dense && i < selection.count; i++)
+        keys[i] = gk_key_word(type, values.words[i]);
+    for (size_t i = 0; !dense && i < selection.count; i++)
+        keys[selection.rows[i]] = gk_key_word(type, values.words[selection.rows[i]]);
+}
+
+static void set_strings(gk_bytes *keys, gk_vector values, gk_selection selection) {
+    bool dense = gk_selection_is_dense(selection);
+    if (dense) memcpy(keys, values.payloads, selection.count * sizeof *keys);
+    for (size_t i = 0; !dense && i < selection.count; i++)
+        keys[selection.rows[i]] = values.payloads[selection.rows[i]];
 }
 
 void gk_convert_keys(gk_converter *converter, gk_element_plan *element, gk_selection selection) {
@@ -162,10 +166,11 @@ void gk_convert_keys(gk_converter *converter, gk_element_plan *element, gk_selec
             selection = take_lists(converter, element, fields, selection, others);
         if (!gk_convert_column(converter, &element->key[i], fields, selection, &values[i])) return;
     }
-    if (element->word_key)
-        selection = (gk_selection){others, take_words(out, values[0], selection, others)};
-    else if (parts == 1 && !element->by.count && element->key->code == GK_STRING)
-        selection = (gk_selection){others, take_strings(out, values[0], selection, others)};
+    bool is_text = parts == 1 && !element->by.count && element->key->code == GK_STRING;
+    if (element->word_key) set_words(out.words, element->key->code, values[0], selection);
+    if (is_text) set_strings(out.keys, values[0], selection);
+    if (element->word_key || is_text)
+        selection = take_values(out, values[0], is_text, selection, others);
     for (size_t i = 0; !converter->status && i < selection.count; i++) {
         converter->row = selection.rows[i];
         make_any_key(converter, element, values);
