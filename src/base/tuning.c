@@ -25,7 +25,7 @@ static void divide(gk_tuning *tuning) {
     tuning->slice = gk_min(tuning->max_slice / 2, 2 * GK_MIB);
     tuning->chunk = gk_min(share / 64, 256 * GK_KIB);
     tuning->long_row = share / 16;
-    tuning->hash_bits = 64;
+    tuning->hash_bits = tuning->word_bits = 64;
 }
 
 static bool set(gk_tuning *tuning, gk_bytes name, size_t value) {
@@ -43,6 +43,7 @@ static bool set(gk_tuning *tuning, gk_bytes name, size_t value) {
         {"chunk", &tuning->chunk, 1, 64 * GK_MIB},
         {"long_row", &tuning->long_row, 1, 1024 * GK_MIB},
         {"hash_bits", &tuning->hash_bits, 1, 64},
+        {"word_bits", &tuning->word_bits, 0, 64},
         {"portable", &tuning->portable, 0, 1},
     };
     for (size_t i = 0; i < GK_COUNT(settings); i++) {

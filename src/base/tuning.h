@@ -17,6 +17,7 @@ typedef struct {
     size_t chunk;     /* bytes of input that a worker takes at a time */
     size_t long_row;  /* bytes of a row or record that every worker can have at once */
     size_t hash_bits; /* bits of a text key's hash that are used to find it */
+    size_t word_bits; /* bits that an edge may take, to be sorted as one word */
     size_t portable;  /* if not 0, no vector instructions are used */
 } gk_tuning;
 

@@ -22,7 +22,8 @@ typedef struct {
     uint16_t *numbers[GK_DICTIONARIES]; /* the registry's number for each of the store's names */
     const gk_space_entry **spaces;
     gk_temp_file file;
-    gk_bytes new_ids; /* that file: the builder's id_size bytes for each vertex */
+    gk_bytes new_ids; /* that file: `id_size` bytes for each vertex */
+    size_t id_size;
 } base_job;
 
 /* What one task works with. */
@@ -157,7 +158,7 @@ static gk_status find_ids(scan_task *own, const gk_key_space *space, gk_id first
         status = add_key(own, space, first + i);
         keys[i].size = own->bytes.size - start;
     }
-    uint8_t *out = gk_buf_extend(&own->cells, count * builder->id_size);
+    uint8_t *out = gk_buf_extend(&own->cells, count * own->job->id_size);
     if (status || !out) return status ? status : gk_fail_memory(own->error, own->cells.budget);
     for (size_t i = 0, at = 0; i < count; at += keys[i++].size)
         keys[i].data = own->bytes.data + at;
@@ -165,7 +166,7 @@ static gk_status find_ids(scan_task *own, const gk_key_space *space, gk_id first
                    (gk_key_vector){NULL, keys}, gk_select_all(count), ids);
     for (size_t i = 0; i < count; i++) {
         if (ids[i] == GK_NO_VERTEX) return gk_fail_malformed(own->error, own->reader->keys.table);
-        out = gk_store_number(out, ids[i], builder->id_size);
+        out = gk_store_number(out, ids[i], own->job->id_size);
     }
     return GK_OK;
 }
@@ -184,19 +185,19 @@ static gk_status renumber_vertices(void *context, const gk_task *task) {
         id += count;
     }
     if (!status)
-        status = gk_temp_file_write(&job->file, gk_buf_bytes(&own.cells),
-                                    first * job->builder->id_size, task->error);
+        status = gk_temp_file_write(&job->file, gk_buf_bytes(&own.cells), first * job->id_size,
+                                    task->error);
     return end_task(&own, status, 0);
 }
 
 static const uint8_t *new_id_at(const base_job *job, gk_id id) {
-    return job->new_ids.data + id * job->builder->id_size;
+    return job->new_ids.data + id * job->id_size;
 }
 
 static gk_status feed_edge(scan_task *own, const gk_type_entry *type, gk_id id, gk_id from,
                            gk_id to) {
     const base_job *job = own->job;
-    size_t id_size = job->builder->id_size;
+    size_t id_size = job->id_size;
     gk_edge_body edge = {{GK_BASE_ROW, job->number}, type->number, .unique = type->type.unique};
     own->bytes.size = own->cells.size = 0;
     gk_status status =
@@ -210,7 +211,7 @@ static gk_status feed_edge(scan_task *own, const gk_type_entry *type, gk_id id, 
         gk_edge_add_identity(&own->bytes, type, edge.cells);
     if (own->bytes.failed) return gk_fail_memory(own->error, own->bytes.budget);
     edge.identity = gk_buf_bytes(&own->bytes);
-    return gk_edge_add(gk_edge_sink_of(own->worker, GK_OUTGOING), &edge,
+    return gk_edge_add(own->worker, GK_OUTGOING, &edge,
                        gk_load_number(new_id_at(job, from), id_size),
                        gk_load_number(new_id_at(job, to), id_size), own->error);
 }
@@ -290,11 +291,12 @@ static gk_status scan_edges(base_job *job, gk_error *error) {
     const gk_schema *schema = gk_store_schema(job->store);
     if (schema->edges == 0) return GK_OK;
     warn_of_hidden_identities(job);
+    job->id_size = gk_number_size(job->builder->catalog.schema.vertices);
     gk_status status = gk_temp_file_open(&job->file, job->builder->workspace.temp_dir, error);
     if (!status) status = run_tasks(job, schema->vertices, TASK_VERTICES, renumber_vertices, error);
     if (!status)
-        status = gk_temp_file_map(&job->file, schema->vertices * job->builder->id_size,
-                                  &job->new_ids, error);
+        status =
+            gk_temp_file_map(&job->file, schema->vertices * job->id_size, &job->new_ids, error);
     return status ? status
                   : run_tasks(job, job->store->tables[GK_TABLE_OUT].block_count, TASK_BLOCKS,
                               feed_edges, error);

@@ -73,6 +73,7 @@ typedef struct {
     gk_status (*raw_row)(void *context, gk_row_id row_id, gk_buf *row, gk_error *error);
     const gk_advice *advice;
     gk_tolerance tolerance;
+    bool has_late_edge_types; /* It may register edge types during pass 2. */
 } gk_front_end;
 
 #endif

@@ -10,6 +10,7 @@
 #ifndef GK_BUILDER_INTERNAL_H
 #define GK_BUILDER_INTERNAL_H
 
+#include "builder/edge_layout.h"
 #include "builder/front_end.h"
 #include "builder/lookup/key_filter.h"
 #include "builder/lookup/key_lookup.h"
@@ -31,7 +32,7 @@ typedef enum {
     GK_SORTERS,
 } gk_sorter_id;
 
-/* The bytes that the number of a key space, an edge type or an index takes in a record. */
+/* The bytes that the number of a key space or an index takes in a record. */
 enum { GK_NUMBER_SIZE = 2 };
 
 _Static_assert((int)GK_GROUP_RECORDS == (int)GK_CHUNK_ROWS,
@@ -68,9 +69,8 @@ struct gk_builder {
     gk_sorter sorters[GK_SORTERS];
     gk_worker *workers;
     gk_lookup lookup;
-    bool resolving;    /* whether pass 2 has begun */
-    size_t id_size;    /* bytes of a vertex id in a record */
-    unsigned id_shift; /* from a vertex id to its bucket */
+    bool resolving;             /* whether pass 2 has begun */
+    gk_edge_layout edge_layout; /* from then on */
     const gk_front_end *front_end;
     gk_owned_report *report;
 
@@ -97,7 +97,7 @@ static inline gk_space_entry *gk_record_key_space(const gk_builder *builder,
 /* Returns the type of a record in GK_OUTGOING, once the registry is ranked. */
 static inline const gk_type_entry *gk_record_edge_type(const gk_builder *builder,
                                                        const gk_record *record) {
-    size_t rank = gk_load_number(record->data + builder->id_size, GK_NUMBER_SIZE);
+    size_t rank = gk_edge_word_type(&builder->edge_layout, gk_load64_big(record->data));
     return gk_name_table_ranked(&builder->registry.tables[GK_EDGE_TYPES], rank);
 }
 

@@ -112,10 +112,16 @@ gk_status gk_pager_store(gk_pager *pager, gk_page *page, gk_error *error) {
 
 gk_status gk_pager_load(const gk_pager *pager, const gk_page *page, gk_buf *space, uint8_t **data,
                         gk_error *error) {
-    *data = page->spilled ? gk_buf_extend(space, page->size) : page->at.data;
+    *data = page->spilled ? gk_buf_extend(space, gk_page_space(page)) : page->at.data;
     if (!*data) return gk_fail_memory(error, space->budget);
-    if (!page->spilled) return GK_OK;
-    return gk_temp_file_read(&pager->file, *data, page->size, page->at.offset, error);
+    return page->spilled ? gk_pager_copy(pager, page, *data, error) : GK_OK;
+}
+
+gk_status gk_pager_copy(const gk_pager *pager, const gk_page *page, void *copy, gk_error *error) {
+    if (page->spilled)
+        return gk_temp_file_read(&pager->file, copy, page->size, page->at.offset, error);
+    memcpy(copy, page->at.data, page->size);
+    return GK_OK;
 }
 
 gk_status gk_pager_update(const gk_pager *pager, const gk_page *page, const uint8_t *data,

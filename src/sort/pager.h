@@ -14,9 +14,21 @@ typedef struct {
         uint64_t offset; /* if spilled */
     } at;
     uint32_t size;
-    uint32_t count : 31; /* of records */
+    uint32_t count : 30;    /* of records */
+    uint32_t has_words : 1; /* The records are words, as record.h describes. */
     uint32_t spilled : 1;
 } gk_page;
+
+/* Returns the space that a spilled page takes when it is loaded, which keeps the next one aligned.
+ */
+static inline size_t gk_page_space(const gk_page *page) {
+    return ((size_t)page->size + 7) / 8 * 8;
+}
+
+/* Returns the bytes of a page of words as those, which are aligned. */
+static inline uint64_t *gk_page_words(uint8_t *data) {
+    return (uint64_t *)(void *)data;
+}
 
 typedef struct {
     gk_budget *budget;
@@ -58,6 +70,8 @@ gk_status gk_pager_spill(gk_pager *pager, gk_page *page, gk_error *error);
 /* Gives a page's bytes. A spilled page is read to the end of `space`, which must not move. */
 gk_status gk_pager_load(const gk_pager *pager, const gk_page *page, gk_buf *space, uint8_t **data,
                         gk_error *error);
+
+gk_status gk_pager_copy(const gk_pager *pager, const gk_page *page, void *copy, gk_error *error);
 
 /* Writes back the changes that were made to the bytes of a loaded page. */
 gk_status gk_pager_update(const gk_pager *pager, const gk_page *page, const uint8_t *data,

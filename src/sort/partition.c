@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     gk_workspace *workspace;
+    bool as_words;
     const gk_page *pages;
     size_t page_count;
     unsigned depth; /* varies the sample and the turns, so that no split is tried twice */
@@ -37,8 +38,9 @@ static gk_status sample_page(partition_job *job, const gk_page *page, gk_buf *sp
     space->size = 0;
     gk_status status = gk_pager_load(&job->workspace->pager, page, space, &data, error);
     if (status) return status;
-    gk_record record;
-    gk_record_load(data, &record);
+    uint64_t word = gk_load64(data);
+    gk_record record = gk_record_of_word(&word);
+    if (!page->has_words) gk_record_load(data, &record);
     record.data =
         (uint8_t *)gk_arena_text(&job->arena, (gk_bytes){record.data, gk_record_size(&record)});
     job->splitters[job->splitter_count++] = record;
@@ -121,13 +123,22 @@ static inline size_t part_of(const partition_job *job, const gk_record *record, 
     return job->words[low] == word ? part_by_comparing(job, record, low, turn) : low;
 }
 
-static gk_status distribute_page(const partition_job *job, distributor *worker, const gk_page *page,
-                                 gk_error *error) {
-    uint8_t *data;
-    gk_buf_reset(&worker->space, GK_MIB);
-    gk_status status = gk_pager_load(&job->workspace->pager, page, &worker->space, &data, error);
-    if (status) return status;
-    for (const uint8_t *at = data; at < data + page->size;) {
+static gk_status distribute_words(const partition_job *job, distributor *worker,
+                                  const uint64_t *words, size_t count, gk_error *error) {
+    uint64_t key[1 + GK_SLACK / 8] = {0};
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < count; i++) {
+        key[0] = words[i];
+        gk_record record = gk_record_of_word(key);
+        status =
+            gk_sink_add_word(&worker->sink, part_of(job, &record, &worker->turn), words[i], error);
+    }
+    return status;
+}
+
+static gk_status distribute_records(const partition_job *job, distributor *worker, gk_bytes page,
+                                    gk_error *error) {
+    for (const uint8_t *at = page.data; at < page.data + page.size;) {
         gk_record record;
         at = gk_record_load(at, &record);
         uint8_t *to = gk_sink_add(&worker->sink, part_of(job, &record, &worker->turn),
@@ -135,8 +146,20 @@ static gk_status distribute_page(const partition_job *job, distributor *worker, 
         if (!to) return error->status;
         gk_copy_padded(to, (gk_bytes){record.data, gk_record_size(&record)});
     }
-    gk_pager_drop(&job->workspace->pager, page, 1);
     return GK_OK;
+}
+
+static gk_status distribute_page(const partition_job *job, distributor *worker, const gk_page *page,
+                                 gk_error *error) {
+    uint8_t *data;
+    gk_buf_reset(&worker->space, GK_MIB);
+    gk_status status = gk_pager_load(&job->workspace->pager, page, &worker->space, &data, error);
+    if (status) return status;
+    status = page->has_words
+                 ? distribute_words(job, worker, gk_page_words(data), page->count, error)
+                 : distribute_records(job, worker, (gk_bytes){data, page->size}, error);
+    if (!status) gk_pager_drop(&job->workspace->pager, page, 1);
+    return status;
 }
 
 static gk_status distribute_pages(void *context, const gk_task *task) {
@@ -175,8 +198,8 @@ static gk_status split_bucket(partition_job job, gk_bucket *bucket, unsigned dep
     job.depth = depth;
     job.pages = GK_ITEMS(gk_page, &bucket->pages);
     job.page_count = GK_LENGTH(gk_page, &bucket->pages);
-    size_t wanted =
-        gk_min(gk_bucket_weight(bucket) / job.workspace->tuning.slice + 1, job.page_count);
+    size_t wanted = gk_min(gk_bucket_weight(bucket, job.as_words) / job.workspace->tuning.slice + 1,
+                           job.page_count);
     gk_status status =
         choose_splitters(&job, gk_clamp(wanted, 2, job.workspace->tuning.buckets), error);
     if (!status) status = distribute(&job, parts, error);
@@ -187,7 +210,7 @@ static gk_status split_bucket(partition_job job, gk_bucket *bucket, unsigned dep
 
 /* A few pages cannot be divided further: each worker would leave a page of its own in each part. */
 static bool too_large(const partition_job *job, const gk_bucket *bucket) {
-    return gk_bucket_weight(bucket) > job->workspace->tuning.max_slice &&
+    return gk_bucket_weight(bucket, job->as_words) > job->workspace->tuning.max_slice &&
            bucket->bytes > LEAST_PAGES * job->workspace->pager.page_size &&
            bucket->count >= LEAST_PAGES;
 }
@@ -212,9 +235,9 @@ static gk_status move_buckets(const partition_job *job, gk_sorter *sorter, unsig
     return status;
 }
 
-gk_status gk_sorter_partition(gk_sorter *sorter, gk_error *error) {
+gk_status gk_sorter_partition(gk_sorter *sorter, bool as_words, gk_error *error) {
     gk_budget *budget = &sorter->workspace->budget;
-    partition_job job = {sorter->workspace, .arena.budget = budget};
+    partition_job job = {sorter->workspace, as_words, .arena.budget = budget};
     gk_buf done = {.budget = budget};
     gk_status status = move_buckets(&job, sorter, 0, &done, error);
     gk_sorter_release(sorter);

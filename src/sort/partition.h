@@ -8,7 +8,8 @@
 
 #include "sort/sorter.h"
 
-/* The sorter's sinks must be closed. Afterwards it has no empty bucket. */
-gk_status gk_sorter_partition(gk_sorter *sorter, gk_error *error);
+/* The sorter's sinks must be closed. Afterwards it has no empty bucket. `as_words` says how the
+ * buckets will be sorted. */
+gk_status gk_sorter_partition(gk_sorter *sorter, bool as_words, gk_error *error);
 
 #endif

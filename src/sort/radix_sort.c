@@ -6,13 +6,13 @@
  * tie get another round, on a later window or on their values; a few are sorted by insertion. */
 #include "sort/radix_sort.h"
 
+#include "sort/word_sort.h"
+
 #include <stdlib.h>
 
 enum {
     WINDOW = 16,
     FEW = 20,
-    PASSES = 3,
-    MAX_DIGIT = 11,
     MAX_FIELDS = 4,
     LEAST_GAP = 4,  /* fewer constant bits than this do not split a field */
     MAX_DEPTH = 24, /* of rounds, past which a comparison sort takes over */
@@ -142,40 +142,6 @@ static void extract_bits(const range *r, const bit_extract *plan, unsigned index
     }
 }
 
-static void scatter(const uint64_t *from, uint64_t *to, size_t count, uint32_t *counts,
-                    unsigned shift, size_t mask) {
-    uint32_t total = 0;
-    for (size_t digit = 0; digit <= mask; digit++) {
-        total += counts[digit];
-        counts[digit] = total - counts[digit];
-    }
-    for (size_t i = 0; i < count; i++)
-        to[counts[from[i] >> shift & mask]++] = from[i];
-}
-
-/* Sorts the words by `bits` bits from `shift` up, and returns the array they end in. It is kept
- * out of line so that its tables are not on the stack at every depth. */
-__attribute__((noinline)) static uint64_t *sort_words(const range *r, unsigned shift, unsigned bits,
-                                                      unsigned widest) {
-    uint32_t counts[PASSES][1 << MAX_DIGIT];
-    unsigned passes = (bits + widest - 1) / widest;
-    unsigned digit = (bits + passes - 1) / passes;
-    size_t mask = ((size_t)1 << digit) - 1;
-    for (unsigned pass = 0; pass < PASSES; pass++)
-        memset(counts[pass], 0, (mask + 1) * sizeof(uint32_t));
-    for (size_t i = 0; i < r->count; i++) {
-        uint64_t word = r->words[i] >> shift;
-        counts[0][word & mask]++;
-        if (passes > 1) counts[1][word >> digit & mask]++;
-        if (passes > 2) counts[2][word >> 2 * digit & mask]++;
-    }
-    uint64_t *arrays[2] = {r->words, r->spare_words};
-    for (unsigned pass = 0; pass < passes; pass++)
-        scatter(arrays[pass % 2], arrays[1 - pass % 2], r->count, counts[pass],
-                shift + pass * digit, mask);
-    return arrays[passes % 2];
-}
-
 static void insertion_sort(gk_record *records, size_t count) {
     for (size_t i = 1; i < count; i++) {
         gk_record record = records[i];
@@ -215,10 +181,10 @@ static void sort_into_spare(const range *r, window view, unsigned depth) {
         return;
     }
     unsigned index_bits = gk_bit_width(r->count - 1);
-    unsigned digit = (unsigned)gk_clamp(index_bits, 6, MAX_DIGIT);
-    bit_extract plan = plan_extract(&view, PASSES * digit);
+    bit_extract plan = plan_extract(&view, GK_RADIX_PASSES * gk_radix_digit(r->count));
     extract_bits(r, &plan, index_bits);
-    const uint64_t *words = sort_words(r, index_bits, plan.bits, digit);
+    uint64_t bits = (((uint64_t)1 << plan.bits) - 1) << index_bits;
+    const uint64_t *words = gk_word_sort_round(r->words, r->spare_words, r->count, &bits);
     range all = *r;
     for (size_t i = 0; i < all.count; i++)
         all.spare[i] = all.records[words[i] & (((uint64_t)1 << index_bits) - 1)];

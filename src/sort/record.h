@@ -1,7 +1,9 @@
 /* The records that are sorted: a key and a value, both plain bytes. They order by key, then by
  * value.
  *
- * In a page, a record is its two sizes as varints, and then its bytes. */
+ * In a page, a record is its two sizes as varints, and then its bytes. A record with a key of eight
+ * bytes and no value may instead be a word: that key as a number, in a page of nothing but words.
+ */
 #ifndef GK_SORT_RECORD_H
 #define GK_SORT_RECORD_H
 
@@ -54,6 +56,12 @@ static inline const uint8_t *gk_record_load(const uint8_t *at, gk_record *record
     gk_bytes value = gk_load_sized(key.data);
     *record = (gk_record){value.data, (uint32_t)key.size, (uint32_t)value.size};
     return value.data + key.size + value.size;
+}
+
+/* Turns a word into a record's key, where it lies, and returns the record. */
+static inline gk_record gk_record_of_word(uint64_t *word) {
+    *word = htobe64(*word);
+    return (gk_record){(const uint8_t *)word, sizeof *word, 0};
 }
 
 /* Numbers in keys are big-endian, in 1 to 8 bytes. These need GK_SLACK. */

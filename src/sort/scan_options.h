@@ -11,7 +11,8 @@ enum { GK_GROUP_RECORDS = 4096 };
 typedef struct {
     uint64_t first; /* the position of the first in the stream */
     const gk_record *records;
-    size_t count; /* 1 to GK_GROUP_RECORDS */
+    size_t count;          /* 1 to GK_GROUP_RECORDS */
+    const uint64_t *words; /* in place of the records, or NULL */
 } gk_record_group;
 
 /* Makes one record of several that have the same key, as a combiner does in MapReduce. It has one
@@ -38,8 +39,12 @@ typedef struct {
     gk_status (*write)(void *write_context, gk_bytes output, gk_error *error);
     void *write_context;
     const gk_combiner *combiner; /* or NULL */
-    bool numbered; /* Keys start with two bytes, which are the same throughout a group. */
-    bool serial;   /* One worker does it all, so that groups are consumed in order. */
+    /* If all records are words, the groups hold those, and none are combined. The groups are cut as
+     * they would be if the keys counted for nothing. */
+    bool takes_words;
+    size_t uncounted; /* the bytes of each key that do not count towards the size of a group */
+    bool numbered;    /* Keys start with two bytes, which are the same throughout a group. */
+    bool serial;      /* One worker does it all, so that groups are consumed in order. */
 } gk_scan_options;
 
 /* Sorted records lie all over their pages, so a loop over a group should prefetch. This many

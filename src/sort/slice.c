@@ -1,5 +1,7 @@
 #include "sort/slice.h"
 
+#include "sort/word_sort.h"
+
 enum { HEADROOM = GK_GROUP_RECORDS + 2 };
 
 void gk_slice_init(gk_slice *slice, gk_workspace *workspace, const gk_combiner *combiner,
@@ -32,13 +34,27 @@ static bool make_room(gk_slice *slice) {
         const gk_buf *pages = &slice->buckets[i].pages;
         slice->loaded += slice->buckets[i].count;
         for (size_t j = 0; j < GK_LENGTH(gk_page, pages); j++)
-            if (GK_ITEMS(gk_page, pages)[j].spilled) spilled += GK_ITEMS(gk_page, pages)[j].size;
+            if (GK_ITEMS(gk_page, pages)[j].spilled)
+                spilled += gk_page_space(&GK_ITEMS(gk_page, pages)[j]);
     }
     return slice->loaded <= INT32_MAX && reserve(&slice->spilled, spilled, 1) &&
            reserve(&slice->unsorted, slice->loaded, sizeof(gk_record)) &&
            reserve(&slice->words, 2 * slice->loaded, sizeof(uint64_t)) &&
            reserve(&slice->sorted, HEADROOM + slice->loaded + GK_PREFETCH_DISTANCE,
                    sizeof(gk_record));
+}
+
+static gk_record *list_page(const gk_page *page, uint8_t *data, gk_record *record) {
+    if (page->has_words) {
+        for (size_t i = 0; i < page->count; i++)
+            *record++ = gk_record_of_word(&gk_page_words(data)[i]);
+        return record;
+    }
+    for (const uint8_t *at = data, *end = data + page->size; at < end;) {
+        __builtin_prefetch(at + 1024);
+        at = gk_record_load(at, record++);
+    }
+    return record;
 }
 
 static gk_status list_records(gk_slice *slice, gk_error *error) {
@@ -51,10 +67,7 @@ static gk_status list_records(gk_slice *slice, gk_error *error) {
             gk_status status =
                 gk_pager_load(&slice->workspace->pager, page, &slice->spilled, &data, error);
             if (status) return status;
-            for (const uint8_t *at = data, *end = data + page->size; at < end;) {
-                __builtin_prefetch(at + 1024);
-                at = gk_record_load(at, record++);
-            }
+            record = list_page(page, data, record);
         }
     }
     return GK_OK;
@@ -87,15 +100,15 @@ static void set_ends_apart(gk_slice *slice) {
     if (combines(slice, end - 1))
         while (slice->end > slice->first && same_key(end - 1, slice->end - 1))
             slice->end--;
-    slice->head = (gk_record_group){0, first, (size_t)(slice->first - first)};
-    slice->tail = (gk_record_group){0, slice->end, (size_t)(end - slice->end)};
+    slice->head = (gk_record_group){.records = first, .count = (size_t)(slice->first - first)};
+    slice->tail = (gk_record_group){.records = slice->end, .count = (size_t)(end - slice->end)};
 }
 
 static gk_status combine_middle(gk_slice *slice, gk_error *error) {
     gk_record *kept = slice->first;
     for (gk_record *at = slice->first; at < slice->end;) {
         gk_prefetch_ahead(at);
-        gk_record_group run = {0, at++, 1};
+        gk_record_group run = {.records = at++, .count = 1};
         for (; at < slice->end && same_key(run.records, at); at++)
             run.count++;
         if (run.count == 1 || !combines(slice, run.records)) {
@@ -125,6 +138,31 @@ gk_status gk_slice_load(gk_slice *slice, gk_bucket *buckets, size_t count, gk_er
     if (!slice->combiner) return GK_OK;
     set_ends_apart(slice);
     return combine_middle(slice, error);
+}
+
+gk_status gk_slice_load_words(gk_slice *slice, gk_bucket *buckets, size_t count, uint64_t **sorted,
+                              gk_error *error) {
+    slice->buckets = buckets;
+    slice->bucket_count = count;
+    slice->loaded = 0;
+    for (size_t i = 0; i < count; i++)
+        slice->loaded += buckets[i].count;
+    size_t room = HEADROOM + slice->loaded;
+    if (slice->loaded > INT32_MAX || !reserve(&slice->words, 2 * room, sizeof(uint64_t)))
+        return gk_fail_memory(error, slice->words.budget);
+    uint64_t *words = GK_ITEMS(uint64_t, &slice->words) + HEADROOM;
+    uint64_t *end = words;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < GK_LENGTH(gk_page, &buckets[i].pages); j++) {
+            const gk_page *page = &GK_ITEMS(gk_page, &buckets[i].pages)[j];
+            gk_status status = gk_pager_copy(&slice->workspace->pager, page, end, error);
+            if (status) return status;
+            end += page->count;
+        }
+    }
+    gk_slice_drop(slice);
+    *sorted = gk_word_sort(words, words + room, slice->loaded);
+    return GK_OK;
 }
 
 static gk_status extend_open_run(gk_slice *slice, gk_open_run *run, const gk_record_group *records,

@@ -39,6 +39,11 @@ void gk_slice_release(gk_slice *slice);
 /* Loads and sorts buckets, which must not be empty. */
 gk_status gk_slice_load(gk_slice *slice, gk_bucket *buckets, size_t count, gk_error *error);
 
+/* Does the same for buckets with only words, and gives those. There is room for a group before
+ * them. */
+gk_status gk_slice_load_words(gk_slice *slice, gk_bucket *buckets, size_t count, uint64_t **sorted,
+                              gk_error *error);
+
 /* Combines the head with the open run, and opens a run with the tail unless the slice is the last.
  * The records that this completes join the slice's. */
 gk_status gk_slice_combine_ends(gk_slice *slice, gk_open_run *run, bool last, gk_error *error);

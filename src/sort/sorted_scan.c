@@ -19,6 +19,7 @@ typedef struct {
     gk_sorter *sorter;
     gk_workspace *workspace;
     const gk_scan_options *options;
+    bool as_words;
     gk_buf starts; /* each slice's first bucket, and then the number of buckets */
     scan_worker *workers;
     gk_buf *outputs; /* a ring of those that wait to be written */
@@ -47,7 +48,7 @@ static size_t group_size(const gk_scan_options *options, const gk_record *record
     size_t bytes = 0;
     bool full = false;
     while (size < count && !full) {
-        bytes += gk_record_size(&records[size++]);
+        bytes += gk_record_size(&records[size++]) - options->uncounted;
         full = size == GK_GROUP_RECORDS ||
                (bytes >= USUAL_BYTES && (size >= USUAL_ROWS || bytes >= MOST_BYTES));
     }
@@ -82,12 +83,30 @@ static gk_status cut_groups(scan_job *job, scan_worker *own, bool last, gk_error
     const gk_record *end = own->slice.end;
     for (size_t size; at < end && (size = group_size(job->options, at, (size_t)(end - at), last));
          at += size) {
-        gk_record_group group = {job->position, at, size};
+        gk_record_group group = {job->position, at, size, NULL};
         gk_buf_add(&own->groups, &group, sizeof group);
         job->position += size;
     }
     leave_carry(job, at, (size_t)(end - at));
     status = gk_buf_check(&job->carry, error);
+    return status ? status : gk_buf_check(&own->groups, error);
+}
+
+static gk_status cut_word_groups(scan_job *job, scan_worker *own, uint64_t *words, bool last,
+                                 gk_error *error) {
+    const uint64_t *end = words + own->slice.loaded;
+    words -= GK_LENGTH(uint64_t, &job->carry);
+    if (job->carry.size) memcpy(words, job->carry.data, job->carry.size);
+    own->groups.size = job->carry.size = 0;
+    while (last ? words < end : end - words >= GK_GROUP_RECORDS) {
+        gk_record_group group = {job->position, NULL,
+                                 gk_min((size_t)(end - words), GK_GROUP_RECORDS), words};
+        gk_buf_add(&own->groups, &group, sizeof group);
+        job->position += group.count;
+        words += group.count;
+    }
+    gk_buf_add(&job->carry, words, (size_t)(end - words) * sizeof *words);
+    gk_status status = gk_buf_check(&job->carry, error);
     return status ? status : gk_buf_check(&own->groups, error);
 }
 
@@ -119,11 +138,16 @@ static gk_status scan_slice(void *context, const gk_task *task) {
     scan_worker *own = &job->workers[task->worker];
     const size_t *start = &GK_ITEMS(size_t, &job->starts)[task->number];
     bool last = task->number + 2 == GK_LENGTH(size_t, &job->starts);
-    gk_bucket *buckets = GK_ITEMS(gk_bucket, &job->sorter->buckets);
-    gk_status status =
-        gk_slice_load(&own->slice, buckets + start[0], start[1] - start[0], task->error);
+    gk_bucket *buckets = GK_ITEMS(gk_bucket, &job->sorter->buckets) + start[0];
+    size_t count = start[1] - start[0];
+    uint64_t *words = NULL;
+    gk_status status = job->as_words
+                           ? gk_slice_load_words(&own->slice, buckets, count, &words, task->error)
+                           : gk_slice_load(&own->slice, buckets, count, task->error);
     if (!status) status = gk_task_enter_ordered(task);
-    if (!status) status = cut_groups(job, own, last, task->error);
+    if (!status)
+        status = words ? cut_word_groups(job, own, words, last, task->error)
+                       : cut_groups(job, own, last, task->error);
     if (status) return status;
     gk_task_leave_ordered(task);
     status = consume(job, task);
@@ -138,7 +162,7 @@ static size_t list_slices(scan_job *job) {
     size_t count = GK_LENGTH(gk_bucket, buckets);
     uint64_t weight = 0;
     for (size_t i = 0; i < count; i++) {
-        uint64_t more = gk_bucket_weight(&GK_ITEMS(gk_bucket, buckets)[i]);
+        uint64_t more = gk_bucket_weight(&GK_ITEMS(gk_bucket, buckets)[i], job->as_words);
         if (i == 0 || weight + more > job->workspace->tuning.slice) {
             gk_buf_add(&job->starts, &i, sizeof i);
             weight = 0;
@@ -182,8 +206,11 @@ static gk_status scan_slices(scan_job *job, unsigned threads, gk_error *error) {
 gk_status gk_sorted_scan(gk_sorter *sorter, const gk_scan_options *options, gk_error *error) {
     gk_workspace *workspace = sorter->workspace;
     gk_buf empty = {.budget = &workspace->budget};
-    scan_job job = {sorter, workspace, options, empty, .run.key = empty, .carry = empty};
-    gk_status status = gk_sorter_partition(sorter, error);
+    scan_job job = {sorter,        workspace,
+                    options,       options->takes_words && gk_sorter_has_only_words(sorter),
+                    empty,         .run.key = empty,
+                    .carry = empty};
+    gk_status status = gk_sorter_partition(sorter, job.as_words, error);
     if (!status)
         status = scan_slices(&job, options->serial ? 1 : gk_workspace_threads(workspace), error);
     gk_buf_release(&job.run.key);

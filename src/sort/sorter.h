@@ -18,12 +18,8 @@ typedef struct {
     gk_buf pages;
     uint64_t bytes;
     uint64_t count;
+    uint64_t words; /* how many of those records are words */
 } gk_bucket;
-
-/* Returns the memory that sorting a bucket takes. */
-static inline uint64_t gk_bucket_weight(const gk_bucket *bucket) {
-    return bucket->bytes + bucket->count * GK_SORT_COST;
-}
 
 /* All zeros is a sorter that can only be released. */
 typedef struct {
@@ -38,6 +34,12 @@ gk_status gk_sorter_open(gk_sorter *sorter, gk_workspace *workspace, size_t buck
 void gk_sorter_release(gk_sorter *sorter);
 
 uint64_t gk_sorter_count(const gk_sorter *sorter);
+bool gk_sorter_has_only_words(const gk_sorter *sorter);
+
+/* Returns the memory that sorting a bucket takes, as words or as records. */
+static inline uint64_t gk_bucket_weight(const gk_bucket *bucket, bool as_words) {
+    return bucket->bytes + bucket->count * (as_words ? 2 * sizeof(uint64_t) : GK_SORT_COST);
+}
 
 /* Changes every record in place, keeping its sizes and its bucket. */
 typedef void (*gk_rewrite)(const void *context, uint8_t *data, const gk_record *record);
@@ -46,15 +48,17 @@ gk_status gk_sorter_rewrite(gk_sorter *sorter, gk_rewrite rewrite, const void *c
 
 typedef struct {
     uint8_t *at;
-    uint32_t room;
-    uint32_t count;
+    uint32_t room;  /* for records, in bytes */
+    uint32_t count; /* of the records so far, or in a page of words, of those that still fit */
 } gk_open_page;
 
+/* A sink fills pages of words until it is given a record, and pages of records from then on. */
 typedef struct {
     gk_sorter *sorter;
     gk_open_page *pages;
     gk_buf large; /* a record that no page can hold */
     size_t large_bucket;
+    bool has_records;
 } gk_sink;
 
 gk_status gk_sink_open(gk_sink *sink, gk_sorter *sorter, gk_error *error);
@@ -66,6 +70,12 @@ gk_status gk_sink_spill_large(gk_sink *sink, gk_error *error);
 /* Hands what remains to the sorter, and releases the sink. */
 gk_status gk_sink_close(gk_sink *sink, gk_error *error);
 void gk_sink_release(gk_sink *sink);
+
+gk_status gk_sink_add_word(gk_sink *sink, size_t bucket, uint64_t word, gk_error *error);
+
+/* Adds words, each to the bucket that it gives when shifted right. */
+gk_status gk_sink_add_words(gk_sink *sink, unsigned shift, const uint64_t *words, size_t count,
+                            gk_error *error);
 
 uint8_t *gk_sink_add_slowly(gk_sink *sink, size_t bucket, size_t key_size, size_t value_size,
                             gk_error *error);

@@ -10,7 +10,7 @@ WAYS = [
     (["--threads", "1"], None),
     (["--threads", "4"], TINY),
     (["--threads", "3"], TINY + ",hash_bits=2,portable=1"),
-    (["--memory", "8M"], "keep=0,hash_bits=1"),
+    (["--memory", "8M"], "keep=0,hash_bits=1,word_bits=0"),
 ]
 
 
@@ -52,7 +52,7 @@ def test_large_graphs_spill_under_a_small_budget(folder, seed):
     summary = check(
         folder,
         Case(seed, size=9000),
-        [(["--threads", "4"], "page=4096,slice=60000,max_slice=90000"), (["--memory", "8M"], None)],
+        [(["--threads", "4"], "page=4096,slice=60000,max_slice=90000,word_bits=0"), (["--memory", "8M"], None)],
     )
     assert summary["spilled"] > 0
     assert summary["peak_allocated"] <= 8 << 20

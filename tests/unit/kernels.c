@@ -3,6 +3,7 @@
 
 #include "builder/lookup/radix_index.h"
 #include "sort/radix_sort.h"
+#include "sort/word_sort.h"
 #include "store/encoding/packed.h"
 #include "unit.h"
 
@@ -64,6 +65,24 @@ static uint64_t narrow_word(uint64_t *seed) {
     return 1000 + (below(seed, 8) ? below(seed, 3000000) : 70000 + below(seed, 200));
 }
 
+TEST(the_word_sort_orders_as_comparisons_do) {
+    uint64_t (*const kinds[])(uint64_t *) = {chance, random_word, clustered_word, narrow_word};
+    uint64_t seed = 6;
+    for (int round = 0; round < 400; round++) {
+        size_t count = below(&seed, round % 10 ? 300 : 20000);
+        uint64_t mask = round % 3 ? UINT64_MAX : chance(&seed) & chance(&seed);
+        uint64_t *expected = calloc(3 * count + 1, sizeof *expected);
+        uint64_t *words = expected + count;
+        for (size_t i = 0; i < count; i++)
+            words[i] = expected[i] =
+                kinds[below(&seed, 9) ? round % 4 : round / 4 % 4](&seed) & mask;
+        qsort(expected, count, sizeof *expected, compare_words);
+        assert_memory_equal(gk_word_sort(words, words + count, count), expected,
+                            count * sizeof *words);
+        free(expected);
+    }
+}
+
 static size_t sort_distinct(uint64_t *words, size_t count) {
     size_t kept = 0;
     qsort(words, count, sizeof *words, compare_words);
@@ -78,13 +97,13 @@ TEST(the_batched_search_finds_what_a_scan_does) {
     uint64_t seed = 4;
     size_t tagged = 0;
     for (int round = 0; round < 3000; round++) {
-        uint64_t words[MOST], values[SEARCHES], positions[SEARCHES], found[SEARCHES];
+        uint64_t words[MOST], values[SEARCHES], found[SEARCHES];
         gk_radix_index index;
         size_t count = below(&seed, round % 3 ? MOST : 12);
         for (size_t i = 0; i < count; i++)
             words[i] = kinds[round % 4](&seed);
         count = sort_distinct(words, count);
-        gk_radix_options options = {0, below(&seed, 20 * MOST), round % 5 == 0};
+        gk_radix_options options = {below(&seed, 20 * MOST), round % 5 == 0};
         assert_true(gk_radix_index_build(&index, words, count, options, NULL));
         tagged += index.tags != NULL;
         for (size_t i = 0; i < SEARCHES; i++)
@@ -92,13 +111,11 @@ TEST(the_batched_search_finds_what_a_scan_does) {
                             ? words[below(&seed, count)] + (i % 4 == 1) * (1U << below(&seed, 20))
                             : random_word(&seed);
         if (count) values[0] = words[below(&seed, 2) ? 0 : count - 1];
-        gk_radix_index_search(&index, values, SEARCHES, positions);
         gk_radix_index_find(&index, values, SEARCHES, 7, found);
         for (size_t i = 0; i < SEARCHES; i++) {
             size_t expected = 0;
             while (expected < count && words[expected] < values[i])
                 expected++;
-            assert_int_equal(positions[i], expected);
             assert_int_equal(found[i], expected < count && words[expected] == values[i]
                                            ? 7 + expected
                                            : UINT64_MAX);
@@ -148,6 +165,7 @@ TEST(packed_integers_come_back_at_every_width) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_radix_sort_orders_as_comparisons_do),
+        cmocka_unit_test(the_word_sort_orders_as_comparisons_do),
         cmocka_unit_test(the_batched_search_finds_what_a_scan_does),
         cmocka_unit_test(far_keys_do_not_widen_the_search_for_the_others),
         cmocka_unit_test(packed_integers_come_back_at_every_width),

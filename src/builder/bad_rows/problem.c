@@ -133,7 +133,7 @@ static const gk_advice *advice_of(const gk_builder *builder) {
 static void format_owner(gk_buf *out, const gk_builder *builder, bool of_edge, gk_bytes key,
                          gk_arena *arena) {
     if (of_edge) {
-        size_t type = gk_load_number(key.data + builder->id_size, GK_NUMBER_SIZE);
+        size_t type = gk_edge_word_type(&builder->edge_layout, gk_load64_big(key.data));
         gk_buf_format(out, "the unique %s edge", builder->catalog.edge_types[type].name);
     } else {
         gk_buf_add_text(out, "the ");

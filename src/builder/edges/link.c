@@ -37,13 +37,12 @@ static gk_id next_vertex(end_state *end) {
 /* Every edge past the first counts as one more that was read. */
 static gk_status add_all(gk_worker *worker, const gk_edge_body *edge, end_state *ends,
                          gk_error *error) {
-    gk_edge_sink sink = gk_edge_sink_of(worker, GK_OUTGOING);
     gk_status status = GK_OK;
     worker->edges.read--;
     for (gk_id from; !status && (from = next_vertex(&ends[0])) != GK_NO_VERTEX;) {
         end_state others = ends[1];
         for (gk_id to; !status && (to = next_vertex(&others)) != GK_NO_VERTEX; worker->edges.read++)
-            status = gk_edge_add(sink, edge, from, to, error);
+            status = gk_edge_add(worker, GK_OUTGOING, edge, from, to, error);
     }
     return status;
 }

@@ -49,8 +49,7 @@ static gk_status add_any_edge(gk_worker *worker, const gk_type_entry *type, cons
     if (status) return status;
     return found[0] == GK_NO_VERTEX || found[1] == GK_NO_VERTEX
                ? gk_edge_link(worker, &edge, ends, row, found, error)
-               : gk_edge_add(gk_edge_sink_of(worker, GK_OUTGOING), &edge, found[0], found[1],
-                             error);
+               : gk_edge_add(worker, GK_OUTGOING, &edge, found[0], found[1], error);
 }
 
 static gk_status resolve(gk_worker *worker, const gk_type_entry *type, const gk_end *ends,
@@ -61,19 +60,24 @@ static gk_status resolve(gk_worker *worker, const gk_type_entry *type, const gk_
     for (size_t end = 0; end < 2; end++)
         gk_lookup_find(&builder->lookup, gk_end_lookup_number(&ends[end], &builder->registry),
                        ends[end].keys, selection, ids[end]);
-    gk_edge_sink sink = gk_edge_sink_of(worker, GK_OUTGOING);
-    gk_edge_body edge = {.type = type->number};
-    const gk_bytes *cells = edges->cells;
-    bool unique = type->type.unique;
-    gk_status status = GK_OK;
-    for (size_t i = 0; !status && i < selection.count; i++) {
-        if (cells) edge.cells = cells[selection.rows[i]];
-        status = unique || ids[0][i] == GK_NO_VERTEX || ids[1][i] == GK_NO_VERTEX
-                     ? add_any_edge(worker, type, ends, edges, selection.rows[i],
-                                    (gk_id[]){ids[0][i], ids[1][i]}, error)
-                     : gk_edge_add(sink, &edge, ids[0][i], ids[1][i], error);
+    gk_edge_layout layout = builder->edge_layout;
+    uint64_t words[GK_BATCH_ROWS];
+    gk_bytes cells[GK_BATCH_ROWS];
+    const gk_bytes *given = edges->cells;
+    size_t number = type->number;
+    size_t count = 0;
+    bool usual = !type->type.unique && gk_edge_fits_word(&layout);
+    for (size_t i = 0; i < selection.count; i++) {
+        if (usual && ids[0][i] != GK_NO_VERTEX && ids[1][i] != GK_NO_VERTEX) {
+            if (given) cells[count] = given[selection.rows[i]];
+            words[count++] = gk_edge_word(&layout, ids[0][i], number, ids[1][i]);
+            continue;
+        }
+        gk_status status = add_any_edge(worker, type, ends, edges, selection.rows[i],
+                                        (gk_id[]){ids[0][i], ids[1][i]}, error);
+        if (status) return status;
     }
-    return status;
+    return gk_edges_add_words(worker, words, given ? cells : NULL, count, error);
 }
 
 gk_status gk_feed_edges(gk_worker *worker, const gk_type_entry *type, const gk_end ends[static 2],
@@ -114,10 +118,13 @@ gk_status gk_edges_start_resolving(gk_builder *builder, gk_error *error) {
     gk_sorter *spool = &builder->sorters[GK_SPOOL];
     size_t pages = GK_LENGTH(gk_page, &GK_ITEMS(gk_bucket, &spool->buckets)->pages);
     builder->resolving = true;
-    builder->id_size = gk_number_size(builder->catalog.schema.vertices);
-    while (gk_edge_buckets(builder) > builder->workspace.tuning.buckets)
-        builder->id_shift++;
-    gk_status status = gk_sinks_open(builder, GK_OUTGOING, gk_edge_buckets(builder), error);
+    const gk_tuning *tuning = &builder->workspace.tuning;
+    size_t types = builder->front_end && builder->front_end->has_late_edge_types
+                       ? GK_MAX_NAMES
+                       : gk_string_set_count(&builder->registry.tables[GK_EDGE_TYPES].names);
+    builder->edge_layout = gk_edge_layout_choose(builder->catalog.schema.vertices, types,
+                                                 tuning->buckets, tuning->word_bits);
+    gk_status status = gk_sinks_open(builder, GK_OUTGOING, builder->edge_layout.buckets, error);
     if (!status && pages)
         status = gk_meter_start(&builder->workspace.meter, "linking edges", pages, error);
     if (!status)

@@ -4,10 +4,6 @@
 #include "builder/merge/merger.h"
 #include "store/encoding/adjacency.h"
 
-typedef struct {
-    gk_builder *builder;
-} write_job;
-
 static inline gk_bytes cells_of(const gk_builder *builder, const gk_record *record) {
     bool unique = builder->registry.any_unique && gk_record_edge_type(builder, record)->type.unique;
     return gk_bytes_after(gk_record_value(record), unique ? GK_ORIGIN_SIZE : 0);
@@ -15,111 +11,112 @@ static inline gk_bytes cells_of(const gk_builder *builder, const gk_record *reco
 
 static void rank_edge(const void *context, uint8_t *data, const gk_record *record) {
     const gk_builder *builder = context;
-    uint8_t *type = data + builder->id_size;
-    uint16_t rank =
-        builder->registry.tables[GK_EDGE_TYPES].ranks[gk_load_number(type, GK_NUMBER_SIZE)];
-    gk_store16(type, __builtin_bswap16(rank));
+    const gk_edge_layout *layout = &builder->edge_layout;
+    uint64_t word = gk_load64_big(data);
+    size_t number = gk_edge_word_type(layout, word);
+    uint64_t rank = builder->registry.tables[GK_EDGE_TYPES].ranks[number];
+    gk_store64_big(data, word ^ (number ^ rank) << layout->type_shift);
     gk_bytes cells = cells_of(builder, record);
     gk_registry_rank_cells(&builder->registry, GK_EDGE_PROPERTIES, data + (cells.data - data),
                            cells.size);
 }
 
-/* In GK_INCOMING, `from` is the edge's end. */
-static inline gk_edge_triple load_triple(const gk_record *record, size_t id_size) {
-    uint64_t head = gk_load_number(record->data, id_size + GK_NUMBER_SIZE);
-    return (gk_edge_triple){head >> 8 * GK_NUMBER_SIZE, head & UINT16_MAX,
-                            gk_load_number(record->data + id_size + GK_NUMBER_SIZE, id_size)};
-}
-
-/* Returns the part of a group, from `done` on, that one chunk takes. */
-static gk_record_group chunk_of(const gk_record_group *group, size_t done) {
-    return (gk_record_group){group->first + done, group->records + done,
-                             gk_min(group->count - done, GK_CHUNK_EDGES)};
-}
-
-static gk_status add_incoming(gk_worker *worker, gk_record_group chunk,
-                              const gk_edge_triple *triples, gk_error *error) {
-    gk_edge_sink sink = gk_edge_sink_of(worker, GK_INCOMING);
-    for (size_t i = 0; i < chunk.count; i++)
-        if (!gk_edge_record(sink, triples[i].to, triples[i].type, triples[i].from, 0, 0, error))
-            return error->status;
-    return GK_OK;
-}
-
-static gk_status encode_out_chunk(const write_job *job, gk_worker *worker, gk_record_group chunk,
-                                  const gk_column_group *columns, size_t first_row, gk_buf *output,
-                                  gk_error *error) {
-    const gk_builder *builder = job->builder;
+/* Lists the edges of a group, from `done` on, that one chunk takes. Returns the words of their
+ * keys, which may lie in `space`. */
+static const uint64_t *list_edges(const gk_builder *builder, const gk_record_group *group,
+                                  size_t done, uint64_t *space, gk_edge_list *list) {
+    gk_edge_layout layout = builder->edge_layout;
     size_t types = builder->catalog.schema.edge_type_count;
-    size_t id_size = builder->id_size;
-    gk_edge_triple triples[GK_CHUNK_EDGES];
-    gk_edge_list list;
-    if (chunk.count == 0) return GK_OK;
-    list.count = chunk.count;
-    list.first_id = chunk.first;
-    for (size_t i = 0; i < chunk.count; i++) {
-        triples[i] = load_triple(&chunk.records[i], id_size);
-        list.slots[i] = triples[i].from * types + triples[i].type;
-        list.neighbours[i] = triples[i].to;
+    size_t count = list->count = gk_min(group->count - done, GK_CHUNK_EDGES);
+    const uint64_t *words = group->words ? group->words + done : space;
+    list->first_id = group->first + done;
+    for (size_t i = 0; !group->words && i < count; i++) {
+        gk_prefetch_ahead(&group->records[done + i]);
+        space[i] = gk_load64_big(group->records[done + i].data);
     }
-    gk_statistics_add_edges(&worker->statistics, triples, chunk.count, columns, first_row);
-    gk_adjacency_encode(output, GK_TABLE_OUT, &list);
-    return builder->writer ? add_incoming(worker, chunk, triples, error) : GK_OK;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t word = words[i];
+        list->slots[i] = (word >> layout.vertex_shift) * types + gk_edge_word_type(&layout, word);
+        list->neighbours[i] = word & layout.neighbour_mask;
+    }
+    for (size_t i = 0; !gk_edge_fits_word(&layout) && i < count; i++)
+        list->neighbours[i] = gk_edge_key_neighbour(&layout, group->records[done + i].data);
+    return words;
+}
+
+static gk_status add_incoming(gk_worker *worker, const gk_edge_triple *edges, size_t count,
+                              gk_error *error) {
+    gk_edge_layout layout = worker->builder->edge_layout;
+    uint64_t words[GK_CHUNK_EDGES];
+    gk_status status = GK_OK;
+    if (gk_edge_fits_word(&layout)) {
+        for (size_t i = 0; i < count; i++)
+            words[i] = gk_edge_word(&layout, edges[i].to, edges[i].type, edges[i].from);
+        return gk_sink_add_words(&worker->sinks[GK_INCOMING], layout.bucket_shift, words, count,
+                                 error);
+    }
+    for (size_t i = 0; !status && i < count; i++)
+        status = gk_edge_add(worker, GK_INCOMING, &(gk_edge_body){.type = (uint16_t)edges[i].type},
+                             edges[i].to, edges[i].from, error);
+    return status;
 }
 
 static gk_status encode_out(void *context, unsigned thread, const gk_record_group *group,
                             gk_buf *output, gk_error *error) {
-    const write_job *job = context;
-    gk_worker *worker = &job->builder->workers[thread];
-    for (size_t i = 0; i < group->count; i++)
-        worker->cells[i] = cells_of(job->builder, &group->records[i]);
-    gk_column_group columns;
-    gk_status status =
-        gk_column_group_make(&worker->grouper, worker->cells, group->count, &columns, error);
-    for (size_t done = 0; !status && done < group->count; done += GK_CHUNK_EDGES)
+    gk_builder *builder = context;
+    gk_worker *worker = &builder->workers[thread];
+    gk_edge_layout layout = builder->edge_layout;
+    gk_edge_triple triples[GK_CHUNK_EDGES];
+    uint64_t space[GK_CHUNK_EDGES];
+    gk_edge_list list;
+    gk_column_group columns = {0};
+    gk_status status = GK_OK;
+    for (size_t i = 0; !group->words && i < group->count; i++)
+        worker->cells[i] = cells_of(builder, &group->records[i]);
+    if (!group->words)
         status =
-            encode_out_chunk(job, worker, chunk_of(group, done), &columns, done, output, error);
-    if (status) return status;
+            gk_column_group_make(&worker->grouper, worker->cells, group->count, &columns, error);
+    for (size_t done = 0; !status && done < group->count; done += GK_CHUNK_EDGES) {
+        const uint64_t *words = list_edges(builder, group, done, space, &list);
+        for (size_t i = 0; i < list.count; i++)
+            triples[i] = (gk_edge_triple){words[i] >> layout.vertex_shift,
+                                          gk_edge_word_type(&layout, words[i]), list.neighbours[i]};
+        gk_statistics_add_edges(&worker->statistics, triples, list.count,
+                                group->words ? NULL : &columns, done);
+        gk_adjacency_encode(output, GK_TABLE_OUT, &list);
+        if (builder->writer) status = add_incoming(worker, triples, list.count, error);
+    }
+    if (status || group->words) return status;
     return gk_columns_encode(&worker->encoder, output, GK_TABLE_EDGE_COLUMNS, group->first,
                              &columns, error);
 }
 
-static void encode_in_chunk(const write_job *job, gk_buf *output, gk_record_group chunk) {
-    size_t types = job->builder->catalog.schema.edge_type_count;
-    size_t id_size = job->builder->id_size;
-    gk_edge_list list;
-    list.count = chunk.count;
-    for (size_t i = 0; i < chunk.count; i++) {
-        gk_prefetch_ahead(&chunk.records[i]);
-        gk_edge_triple triple = load_triple(&chunk.records[i], id_size);
-        list.slots[i] = triple.from * types + triple.type;
-        list.neighbours[i] = triple.to;
-    }
-    gk_adjacency_encode(output, GK_TABLE_IN, &list);
-}
-
 static gk_status encode_in(void *context, unsigned thread, const gk_record_group *group,
                            gk_buf *output, gk_error *error) {
+    uint64_t space[GK_CHUNK_EDGES];
+    gk_edge_list list;
     (void)thread;
     (void)error;
-    for (size_t done = 0; done < group->count; done += GK_CHUNK_EDGES)
-        encode_in_chunk(context, output, chunk_of(group, done));
+    for (size_t done = 0; done < group->count; done += GK_CHUNK_EDGES) {
+        list_edges(context, group, done, space, &list);
+        gk_adjacency_encode(output, GK_TABLE_IN, &list);
+    }
     return GK_OK;
 }
 
-static gk_status write_outgoing(write_job *job, gk_error *error) {
-    gk_builder *builder = job->builder;
+static gk_status write_outgoing(gk_builder *builder, gk_scan_options options, gk_error *error) {
     gk_registry *registry = &builder->registry;
     gk_sorter *sorter = &builder->sorters[GK_OUTGOING];
     gk_combiner merger = {0};
-    gk_scan_options options = {encode_out, job, .combiner = registry->any_unique ? &merger : NULL};
+    options.consume = encode_out;
+    options.combiner = registry->any_unique ? &merger : NULL;
     gk_status status = gk_meter_start(&builder->workspace.meter, "sorting outgoing edges",
                                       gk_sorter_count(sorter), error);
     if (!status) status = gk_registry_rank(registry, &builder->catalog, error);
     if (!status && (registry->tables[GK_EDGE_TYPES].reordered ||
                     registry->tables[GK_EDGE_PROPERTIES].reordered))
         status = gk_sorter_rewrite(sorter, rank_edge, builder, error);
-    if (!status) status = gk_sinks_open(builder, GK_INCOMING, gk_edge_buckets(builder), error);
+    if (!status) status = gk_sinks_open(builder, GK_INCOMING, builder->edge_layout.buckets, error);
     if (!status) status = gk_merger_init(&merger, builder, true, error);
     if (!status) status = gk_encode_sorted(builder, GK_OUTGOING, options, error);
     gk_merger_release(&merger);
@@ -127,13 +124,14 @@ static gk_status write_outgoing(write_job *job, gk_error *error) {
 }
 
 gk_status gk_edges_write(gk_builder *builder, gk_error *error) {
-    write_job job = {.builder = builder};
-    gk_scan_options incoming = {.consume = encode_in, &job};
+    /* The layout's bytes do not count, so that it has no bearing on where chunks are cut. */
+    gk_scan_options options = {encode_in, builder, .takes_words = true,
+                               .uncounted = builder->edge_layout.key_size};
     gk_lookup_release(&builder->lookup);
     gk_status status = gk_sinks_close(builder, GK_OUTGOING, error);
-    if (!status) status = write_outgoing(&job, error);
+    if (!status) status = write_outgoing(builder, options, error);
     if (status || !builder->writer) return status;
     status = gk_meter_start(&builder->workspace.meter, "sorting incoming edges",
                             gk_sorter_count(&builder->sorters[GK_INCOMING]), error);
-    return status ? status : gk_encode_sorted(builder, GK_INCOMING, incoming, error);
+    return status ? status : gk_encode_sorted(builder, GK_INCOMING, options, error);
 }

@@ -5,15 +5,26 @@
 
 #include "base/hash.h"
 #include "base/huge_alloc.h"
+#include "base/parallel.h"
 #include "base/system.h"
+#include "sort/sorted_scan.h"
 #include "value/key.h"
 
 #define INDEXED ((uint64_t)1 << 47)
 
-enum { ID_SIZE = 6, AHEAD = 16 };
+#define GAP UINT64_MAX
+
+enum {
+    ID_SIZE = 6,
+    LINE_WORDS = 8,           /* in a cache line */
+    HASHES_IN_TWO_LINES = 11, /* on average; few then spill over into the next line */
+    AHEAD = 16,               /* searches between a prefetch and its use */
+    COPY_STEP = 4 << 20,      /* bytes that one task reads into memory */
+};
 
 void gk_lookup_init(gk_lookup *lookup, gk_workspace *workspace) {
-    *lookup = (gk_lookup){workspace, .seed = gk_system_random()};
+    *lookup =
+        (gk_lookup){workspace, .seed = gk_system_random(), .spread.budget = &workspace->budget};
     for (size_t i = 0; i < GK_LOOKUP_FILES; i++)
         lookup->files[i] = GK_TEMP_FILE_INIT;
 }
@@ -44,6 +55,7 @@ void gk_lookup_release(gk_lookup *lookup) {
     }
     if (lookup->borrowed) gk_pager_repay(&lookup->workspace->pager, lookup->borrowed);
     lookup->borrowed = 0;
+    gk_buf_release(&lookup->spread);
 }
 
 static inline uint64_t hash_key(const gk_lookup *lookup, size_t key_space, gk_bytes key) {
@@ -123,32 +135,97 @@ static uint64_t offset_mask(const gk_lookup *lookup) {
     return ((uint64_t)1 << gk_bit_width(lookup->heap_size)) - 1;
 }
 
-gk_status gk_lookup_add_hashes(gk_lookup *lookup, uint64_t first, const gk_record *records,
-                               size_t count, gk_buf *space, gk_error *error) {
+static uint64_t line_count(const gk_lookup *lookup) {
+    return 2 * lookup->hash_count / HASHES_IN_TWO_LINES + 1;
+}
+
+/* Returns the first position that a hash may have, which starts a line. It rises with the hash. */
+static inline size_t home_of(uint64_t hash, uint64_t lines) {
+    __extension__ typedef unsigned __int128 wide;
+    return (size_t)((wide)hash * lines >> 64) * LINE_WORDS;
+}
+
+static gk_status list_hashes(void *context, unsigned worker, const gk_record_group *group,
+                             gk_buf *output, gk_error *error) {
+    uint64_t mask = offset_mask(context);
+    (void)worker;
+    uint8_t *at = gk_buf_extend(output, group->count * sizeof mask);
+    for (size_t i = 0; at && i < group->count; i++) {
+        const uint8_t *record = group->records[i].data;
+        gk_store64(at + 8 * i,
+                   (gk_load64_big(record) & ~mask) | gk_load_number(record + 8, ID_SIZE));
+    }
+    return gk_buf_check(output, error);
+}
+
+/* Appends words to the file of hashes, each at its home or just behind the word before, and then
+ * gaps up to the position `end`. */
+static gk_status spread_hashes(gk_lookup *lookup, gk_bytes sorted, uint64_t end, gk_error *error) {
     uint64_t mask = offset_mask(lookup);
-    uint64_t *words = gk_buf_array(space, count, sizeof *words);
-    if (!words) return gk_fail_memory(error, space->budget);
-    for (size_t i = 0; i < count; i++)
-        words[i] =
-            (gk_load64_big(records[i].data) & ~mask) | gk_load_number(records[i].data + 8, ID_SIZE);
-    return gk_temp_file_write(&lookup->files[GK_HASH_FILE], gk_buf_bytes(space),
+    uint64_t lines = line_count(lookup);
+    uint64_t first = lookup->hash_positions;
+    uint64_t next = first;
+    for (size_t at = 0; at < sorted.size; at += 8)
+        next = gk_max(next, home_of(gk_load64(sorted.data + at) & ~mask, lines)) + 1;
+    lookup->hash_positions = gk_max(next, end);
+    uint64_t *words = gk_buf_array(&lookup->spread, lookup->hash_positions - first, sizeof *words);
+    if (!words) return gk_fail_memory(error, lookup->spread.budget);
+    memset(words, 0xFF, lookup->spread.size);
+    next = first;
+    for (size_t at = 0; at < sorted.size; at += 8) {
+        uint64_t word = gk_load64(sorted.data + at);
+        next = gk_max(next, home_of(word & ~mask, lines));
+        words[next++ - first] = word;
+    }
+    return gk_temp_file_write(&lookup->files[GK_HASH_FILE], gk_buf_bytes(&lookup->spread),
                               first * sizeof *words, error);
+}
+
+static gk_status write_hashes(void *context, gk_bytes sorted, gk_error *error) {
+    return spread_hashes(context, sorted, 0, error);
+}
+
+/* Every home exists, and a line of gaps ends every search. */
+static gk_status sort_hashes(gk_lookup *lookup, gk_sorter *hashes, gk_error *error) {
+    gk_scan_options options = {.consume = list_hashes, lookup, write_hashes, lookup};
+    gk_status status = gk_sorted_scan(hashes, &options, error);
+    uint64_t end =
+        gk_max(lookup->hash_positions + 1, line_count(lookup) * LINE_WORDS + 1) + LINE_WORDS;
+    if (!status) status = spread_hashes(lookup, (gk_bytes){0}, end, error);
+    gk_buf_release(&lookup->spread);
+    return status;
+}
+
+typedef struct {
+    const gk_temp_file *file;
+    uint8_t *copy;
+    size_t size;
+} copy_job;
+
+static gk_status copy_part(void *context, const gk_task *task) {
+    const copy_job *job = context;
+    size_t start = task->number * COPY_STEP;
+    return gk_temp_file_read(job->file, job->copy + start, gk_min(job->size - start, COPY_STEP),
+                             start, task->error);
 }
 
 static gk_status read_into_memory(gk_lookup *lookup, gk_lookup_file file, size_t size,
                                   gk_error *error) {
-    uint8_t *copy = gk_huge_alloc(&lookup->workspace->budget, size + GK_SLACK);
-    if (!copy) return gk_fail_memory(error, &lookup->workspace->budget);
-    lookup->maps[file] = (gk_bytes){copy, size};
-    gk_status status = gk_temp_file_pad(&lookup->files[file], size, error);
-    return status ? status : gk_temp_file_read(&lookup->files[file], copy, size, 0, error);
+    copy_job job = {&lookup->files[file],
+                    gk_huge_alloc(&lookup->workspace->budget, size + GK_SLACK), size};
+    if (!job.copy) return gk_fail_memory(error, &lookup->workspace->budget);
+    lookup->maps[file] = (gk_bytes){job.copy, size};
+    gk_status status = gk_temp_file_pad(job.file, size, error);
+    return status ? status
+                  : gk_parallel_for(lookup->workspace->tuning.workers,
+                                    (size + COPY_STEP - 1) / COPY_STEP, copy_part, &job, error);
 }
 
 /* A file is mapped in small pages, so nearly every search of a large one also misses the TLB. A
  * copy gets huge pages, and is made if the pager can spare the memory. */
 static gk_status map_files(gk_lookup *lookup, gk_error *error) {
-    uint64_t sizes[GK_LOOKUP_FILES] = {
-        [GK_HASH_FILE] = lookup->hash_count * sizeof(uint64_t), [GK_HEAP_FILE] = lookup->heap_size};
+    uint64_t sizes[GK_LOOKUP_FILES] = {[GK_HASH_FILE] = lookup->hash_positions * sizeof(uint64_t),
+                                       [GK_HEAP_FILE] = lookup->heap_size};
     for (size_t i = 0; i < lookup->schema->key_space_count; i++) {
         const gk_key_space *space = &lookup->schema->key_spaces[i];
         if (gk_key_is_word(space))
@@ -166,33 +243,35 @@ static gk_status map_files(gk_lookup *lookup, gk_error *error) {
     return status;
 }
 
-static bool build_index(gk_lookup *lookup, size_t number, gk_lookup_file file, uint64_t first,
-                        uint64_t count, uint64_t ignored) {
-    const gk_tuning *tuning = &lookup->workspace->tuning;
-    double share = (double)count / (double)(lookup->schema->vertices + lookup->hash_count + 1);
-    gk_radix_options options = {ignored, (size_t)(share * (double)tuning->directory),
-                                tuning->portable};
-    const uint64_t *words = (const uint64_t *)(const void *)lookup->maps[file].data + first;
-    return gk_radix_index_build(&lookup->indexes[number], words, count, options,
-                                &lookup->workspace->budget);
+static const uint64_t *words_in(const gk_lookup *lookup, gk_lookup_file file) {
+    return (const uint64_t *)(const void *)lookup->maps[file].data;
 }
 
-gk_status gk_lookup_seal(gk_lookup *lookup, gk_error *error) {
-    size_t spaces = lookup->schema->key_space_count + lookup->schema->index_count;
-    gk_status status = map_files(lookup, error);
+static bool build_index(gk_lookup *lookup, const gk_key_space *space, gk_radix_index *index) {
+    const gk_tuning *tuning = &lookup->workspace->tuning;
+    double share = (double)space->count / (double)(lookup->schema->vertices + 1);
+    gk_radix_options options = {(size_t)(share * (double)tuning->directory), tuning->portable};
+    return gk_radix_index_build(index, words_in(lookup, GK_WORD_FILE) + space->first, space->count,
+                                options, &lookup->workspace->budget);
+}
+
+static gk_status index_space(void *context, const gk_task *task) {
+    gk_lookup *lookup = context;
+    const gk_key_space *space = &lookup->schema->key_spaces[task->number];
+    return !gk_key_is_word(space) || build_index(lookup, space, &lookup->indexes[task->number])
+               ? GK_OK
+               : gk_fail_memory(task->error, &lookup->workspace->budget);
+}
+
+gk_status gk_lookup_seal(gk_lookup *lookup, gk_sorter *hashes, gk_error *error) {
+    size_t spaces = lookup->schema->key_space_count;
+    gk_status status = sort_hashes(lookup, hashes, error);
+    if (!status) status = map_files(lookup, error);
     if (status) return status;
-    lookup->indexes = gk_alloc(&lookup->workspace->budget, spaces + 1, sizeof *lookup->indexes);
+    lookup->indexes = gk_alloc(&lookup->workspace->budget, spaces, sizeof *lookup->indexes);
     if (!lookup->indexes) return gk_fail_memory(error, &lookup->workspace->budget);
-    lookup->index_count = spaces + 1;
-    bool built =
-        build_index(lookup, spaces, GK_HASH_FILE, 0,
-                    lookup->maps[GK_HASH_FILE].size / sizeof(uint64_t), offset_mask(lookup));
-    for (size_t i = 0; built && i < lookup->schema->key_space_count; i++) {
-        const gk_key_space *space = &lookup->schema->key_spaces[i];
-        if (gk_key_is_word(space))
-            built = build_index(lookup, i, GK_WORD_FILE, space->first, space->count, 0);
-    }
-    return built ? GK_OK : gk_fail_memory(error, &lookup->workspace->budget);
+    lookup->index_count = spaces;
+    return gk_parallel_for(lookup->workspace->tuning.workers, spaces, index_space, lookup, error);
 }
 
 void gk_lookup_visit(const gk_lookup *lookup, void (*visit)(void *context, gk_id id, gk_bytes key),
@@ -207,24 +286,31 @@ void gk_lookup_visit(const gk_lookup *lookup, void (*visit)(void *context, gk_id
     }
 }
 
-static const gk_radix_index *hash_index(const gk_lookup *lookup) {
-    return &lookup->indexes[lookup->index_count - 1];
+/* Returns the first word that is not below a hash, searching from its home. Within a line the words
+ * ascend, since gaps come last. */
+GK_INLINE const uint64_t *search_from(const uint64_t *at, uint64_t hash) {
+    while (__builtin_expect(at[LINE_WORDS - 1] < hash, 0))
+        at += LINE_WORDS;
+    at += (size_t)(at[3] < hash) * 4;
+    at += (size_t)(at[1] < hash) * 2;
+    return at + (at[0] < hash);
+}
+
+/* No offset is as great as the mask, so a gap has no hash. */
+GK_INLINE bool has_hash(uint64_t word, uint64_t hash, uint64_t mask) {
+    return word - hash < mask;
 }
 
 gk_matches gk_lookup_matches(const gk_lookup *lookup, size_t key_space, gk_bytes value) {
-    gk_matches matches = {lookup, key_space, value,
-                          .hash = hash_key(lookup, key_space, value) & ~offset_mask(lookup)};
-    gk_radix_index_search(hash_index(lookup), &matches.hash, 1, &matches.position);
-    return matches;
+    uint64_t hash = hash_key(lookup, key_space, value) & ~offset_mask(lookup);
+    const uint64_t *home = words_in(lookup, GK_HASH_FILE) + home_of(hash, line_count(lookup));
+    return (gk_matches){lookup, key_space, value, hash, .word = search_from(home, hash)};
 }
 
 bool gk_matches_next_piece(gk_matches *matches) {
-    const gk_radix_index *hashes = hash_index(matches->lookup);
     uint64_t mask = offset_mask(matches->lookup);
-    while (matches->position < hashes->count &&
-           (hashes->words[matches->position] & ~mask) == matches->hash) {
-        const uint8_t *entry =
-            matches->lookup->maps[GK_HEAP_FILE].data + (hashes->words[matches->position++] & mask);
+    while (has_hash(*matches->word, matches->hash, mask)) {
+        const uint8_t *entry = matches->lookup->maps[GK_HEAP_FILE].data + (*matches->word++ & mask);
         gk_bytes value = gk_load_sized(entry + ID_SIZE);
         if (gk_load_number(entry, ID_SIZE) != (INDEXED | matches->key_space) ||
             !gk_bytes_equal(value, matches->value))
@@ -249,60 +335,68 @@ static gk_id only_match(gk_matches matches) {
 }
 
 /* Compares a key with every entry that has its hash. */
-GK_INLINE gk_id match_key(const gk_radix_index *hashes, const uint8_t *heap, uint64_t mask,
-                          const gk_key_space *space, gk_bytes key, uint64_t hash, size_t position) {
-    for (; position < hashes->count && (hashes->words[position] & ~mask) == hash; position++) {
-        const uint8_t *entry = heap + (hashes->words[position] & mask);
+GK_INLINE gk_id match_key(const uint8_t *heap, uint64_t mask, gk_id first, uint64_t count,
+                          gk_bytes key, uint64_t hash, const uint64_t *word) {
+    for (; has_hash(*word, hash, mask); word++) {
+        const uint8_t *entry = heap + (*word & mask);
         gk_id id = gk_load_number(entry, ID_SIZE);
-        if (gk_padded_equal(gk_load_sized(entry + ID_SIZE), key) &&
-            id - space->first < space->count)
-            return id;
+        if (gk_padded_equal(gk_load_sized(entry + ID_SIZE), key) && id - first < count) return id;
     }
     return GK_NO_VERTEX;
 }
 
+/* The searches are pipelined, so that their cache misses overlap. Each one fetches its home line of
+ * hashes, now and then the next line, and then its entry in the heap. */
 __attribute__((flatten)) static void find_by_hash(const gk_lookup *lookup, size_t key_space,
-                                                  const gk_bytes *keys, gk_selection selection,
+                                                  const gk_bytes *keys, size_t count,
                                                   gk_id *vertices) {
-    gk_radix_index hashes = *hash_index(lookup);
+    gk_lookup own = {.seed = lookup->seed, .hash_mask = lookup->hash_mask & ~offset_mask(lookup)};
+    const uint64_t *all = words_in(lookup, GK_HASH_FILE);
     const uint8_t *heap = lookup->maps[GK_HEAP_FILE].data;
-    const gk_key_space *space =
-        key_space < lookup->schema->key_space_count ? &lookup->schema->key_spaces[key_space] : NULL;
     uint64_t mask = offset_mask(lookup);
-    uint64_t wanted[GK_BATCH_ROWS];
-    for (size_t i = 0; i < selection.count; i++)
-        wanted[i] = hash_key(lookup, key_space, keys[selection.rows[i]]) & ~mask;
-    gk_radix_index_search(hash_index(lookup), wanted, selection.count, vertices);
-    for (size_t step = 0; step < selection.count + AHEAD; step++) {
+    uint64_t lines = line_count(lookup);
+    bool is_index = key_space >= lookup->schema->key_space_count;
+    gk_key_space space = is_index ? (gk_key_space){0} : lookup->schema->key_spaces[key_space];
+    uint64_t hashes[GK_BATCH_ROWS];
+    const uint64_t *words[GK_BATCH_ROWS];
+    for (size_t step = 0; step < count + 3 * AHEAD; step++) {
         size_t i = step;
-        if (i < selection.count) {
-            /* Past the last word lies GK_SLACK. */
-            const uint8_t *entry = heap + (hashes.words[vertices[i]] & mask);
-            __builtin_prefetch(entry);
-            __builtin_prefetch(entry + ID_SIZE + keys[selection.rows[i]].size);
+        if (i < count) {
+            hashes[i] = hash_key(&own, key_space, keys[i]);
+            __builtin_prefetch(words[i] = all + home_of(hashes[i], lines));
         }
-        if ((i -= AHEAD) >= selection.count) continue;
-        gk_bytes key = keys[selection.rows[i]];
+        if ((i -= AHEAD) < count)
+            __builtin_prefetch(words[i] +=
+                               LINE_WORDS * (size_t)(words[i][LINE_WORDS - 1] < hashes[i]));
+        if ((i -= AHEAD) < count) {
+            const uint8_t *entry = heap + (*(words[i] = search_from(words[i], hashes[i])) & mask);
+            __builtin_prefetch(entry);
+            __builtin_prefetch(entry + ID_SIZE + keys[i].size);
+        }
+        if ((i -= AHEAD) >= count) continue;
         vertices[i] =
-            space
-                ? match_key(&hashes, heap, mask, space, key, wanted[i], vertices[i])
-                : only_match((gk_matches){lookup, key_space, key, wanted[i], vertices[i], NULL, 0});
+            is_index
+                ? only_match((gk_matches){lookup, key_space, keys[i], hashes[i], .word = words[i]})
+                : match_key(heap, mask, space.first, space.count, keys[i], hashes[i], words[i]);
     }
 }
 
 void gk_lookup_find(const gk_lookup *lookup, size_t key_space, gk_key_vector keys,
                     gk_selection selection, gk_id *vertices) {
     _Static_assert((int)GK_BATCH_ROWS <= (int)GK_RADIX_BATCH, "a batch is searched for at once");
-    const gk_radix_index *own = &lookup->indexes[key_space];
-    uint64_t words[GK_BATCH_ROWS];
+    bool dense = gk_selection_is_dense(selection);
     if (selection.count == 0) return;
-    if (!own->words) {
-        find_by_hash(lookup, key_space, keys.bytes, selection, vertices);
+    if (key_space >= lookup->index_count || !lookup->indexes[key_space].words) {
+        gk_bytes selected[GK_BATCH_ROWS];
+        for (size_t i = 0; !dense && i < selection.count; i++)
+            selected[i] = keys.bytes[selection.rows[i]];
+        find_by_hash(lookup, key_space, dense ? keys.bytes : selected, selection.count, vertices);
         return;
     }
-    bool is_whole = keys.words && selection.rows[selection.count - 1] == selection.count - 1;
-    for (size_t i = 0; !is_whole && i < selection.count; i++)
+    uint64_t words[GK_BATCH_ROWS];
+    dense &= keys.words != NULL;
+    for (size_t i = 0; !dense && i < selection.count; i++)
         words[i] = gk_key_vector_word(keys, selection.rows[i]);
-    gk_radix_index_find(own, is_whole ? keys.words : words, selection.count,
+    gk_radix_index_find(&lookup->indexes[key_space], dense ? keys.words : words, selection.count,
                         lookup->schema->key_spaces[key_space].first, vertices);
 }

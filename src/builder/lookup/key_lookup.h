@@ -2,11 +2,12 @@
  *
  * A key of eight bytes is its own word, and its position in the array is its id. For any other key,
  * the word is the top of its hash above its offset in a heap, where the key is compared in full.
+ * Those words have gaps between them, so that most lie in the cache line that their hash points to.
  *
  * An index through which edges find their ends counts as a further key space, numbered after the
  * real ones. Its keys are its values, and their entries in the heap list the vertices with them.
  *
- * Call order: open; add every key, from any threads; add the sorted hashes; seal; find. */
+ * Call order: open; add every key, from any threads; seal; find. */
 #ifndef GK_BUILDER_LOOKUP_KEY_LOOKUP_H
 #define GK_BUILDER_LOOKUP_KEY_LOOKUP_H
 
@@ -29,7 +30,9 @@ typedef struct {
     size_t borrowed; /* bytes lent by the pager, if the maps are copies in memory */
     atomic_uint_least64_t heap_size;
     atomic_uint_least64_t hash_count;
-    gk_radix_index *indexes; /* for each key space that has words, and then one for all hashes */
+    uint64_t hash_positions; /* the hashes and gaps in their file */
+    gk_buf spread;           /* some of those, on their way to it */
+    gk_radix_index *indexes; /* by key space, for those that have words */
     size_t index_count;
 } gk_lookup;
 
@@ -55,12 +58,9 @@ gk_status gk_lookup_add(gk_lookup *lookup, const gk_key_batch *batch, gk_sink *h
 gk_status gk_lookup_add_entries(gk_lookup *lookup, const gk_key_batch *batch, gk_sink *hashes,
                                 gk_buf *space, gk_error *error);
 
-/* Takes the sorted records of the hashes, from position `first` on. */
-gk_status gk_lookup_add_hashes(gk_lookup *lookup, uint64_t first, const gk_record *records,
-                               size_t count, gk_buf *space, gk_error *error);
-
-/* The schema's counts must be final. */
-gk_status gk_lookup_seal(gk_lookup *lookup, gk_error *error);
+/* Sorts the hashes, whose sinks must be closed, and releases their sorter. The schema's counts must
+ * be final. */
+gk_status gk_lookup_seal(gk_lookup *lookup, gk_sorter *hashes, gk_error *error);
 
 /* Visits every key that is not a word, in no particular order. */
 void gk_lookup_visit(const gk_lookup *lookup, void (*visit)(void *context, gk_id id, gk_bytes key),
@@ -78,7 +78,7 @@ typedef struct {
     size_t key_space;
     gk_bytes value;
     uint64_t hash;
-    uint64_t position; /* among the hashes */
+    const uint64_t *word; /* the next among the hashes */
     const uint8_t *ids;
     size_t left;
 } gk_matches;

@@ -44,7 +44,7 @@ static bool choose_tags(gk_radix_index *index, uint64_t range, gk_radix_options 
     choose_slots(index, range, 0, index->count / TAGS_PER_SLOT);
     if (index->shift > TAG_BITS && range >> TAG_BITS < index->count)
         choose_slots(index, range, TAG_BITS, index->count);
-    return !options.portable && !options.ignored && !index->granule && index->shift <= TAG_BITS &&
+    return !options.portable && !index->granule && index->shift <= TAG_BITS &&
            index->slots * sizeof(uint32_t) + index->count * sizeof(uint16_t) <= options.memory;
 }
 
@@ -53,12 +53,12 @@ bool gk_radix_index_build(gk_radix_index *index, const uint64_t *words, size_t c
     *index = (gk_radix_index){.words = words, .count = count};
     if (count <= LAST_STRETCH) return true;
     size_t outliers = count_outliers(words, count);
-    index->least = words[outliers] & ~options.ignored;
+    index->least = words[outliers];
     index->granule = gk_bit_width(count >> 32);
     uint64_t range = words[count - 1 - outliers] - index->least;
     bool tagged = choose_tags(index, range, options);
     if (!tagged)
-        choose_slots(index, range, gk_bit_width(options.ignored),
+        choose_slots(index, range, 0,
                      gk_min(count / WORDS_PER_SLOT, options.memory / sizeof(uint32_t)) + 1);
     index->size = (index->slots + 1) * sizeof(uint32_t) +
                   (tagged ? (count + TAGS_COMPARED) * sizeof(uint16_t) : 0);
@@ -130,8 +130,9 @@ static size_t count_below(const gk_radix_index *index, uint64_t value) {
     return below;
 }
 
-void gk_radix_index_search(const gk_radix_index *index, const uint64_t *values, size_t count,
-                           uint64_t *positions) {
+/* Gives the position of the first word that is not below each value. */
+static void search(const gk_radix_index *index, const uint64_t *values, size_t count,
+                   uint64_t *positions) {
     gk_radix_index own = *index;
     size_t sizes[GK_RADIX_BATCH];
     uint16_t wide[GK_RADIX_BATCH];
@@ -158,7 +159,7 @@ void gk_radix_index_search(const gk_radix_index *index, const uint64_t *values, 
 
 static void find_among_words(const gk_radix_index *index, const uint64_t *values, size_t count,
                              uint64_t first, uint64_t *found) {
-    gk_radix_index_search(index, values, count, found);
+    search(index, values, count, found);
     for (size_t i = 0; i < count; i++)
         found[i] = found[i] < index->count && index->words[found[i]] == values[i] ? first + found[i]
                                                                                   : UINT64_MAX;
@@ -181,22 +182,23 @@ static size_t find_by_tags(const gk_radix_index *index, const uint64_t *values, 
                            uint64_t first, uint64_t *found, uint16_t *rest) {
     gk_radix_index own = *index;
     size_t rest_count = 0;
+    const uint32_t *slots[GK_RADIX_BATCH];
     for (size_t step = 0; step < count + 2 * AHEAD; step++) {
         size_t i = step;
         if (i < count) {
             size_t slot = (values[i] - own.least) >> own.shift;
-            found[i] = slot = slot < own.slots - 1 ? slot : 0;
-            __builtin_prefetch(&own.directory[slot]);
+            __builtin_prefetch(slots[i] = &own.directory[slot < own.slots - 1 ? slot : 0]);
         }
-        if ((i -= AHEAD) < count)
-            __builtin_prefetch(&own.tags[own.directory[found[i]] + TAGS_PER_SLOT]);
+        if ((i -= AHEAD) < count) {
+            __builtin_prefetch(&own.tags[*slots[i]]);
+            __builtin_prefetch(&own.tags[*slots[i] + TAGS_COMPARED - 1]);
+        }
         if ((i -= AHEAD) >= count) continue;
-        size_t slot = found[i];
-        size_t low = own.directory[slot];
-        size_t at = find_tag(own.tags + low, (uint16_t)(values[i] - own.least));
-        found[i] = first + low + at;
-        if (slot == 0 || at >= gk_min(own.directory[slot + 1] - low, TAGS_COMPARED))
-            rest[rest_count++] = (uint16_t)i;
+        const uint32_t *slot = slots[i];
+        size_t at = find_tag(own.tags + slot[0], (uint16_t)(values[i] - own.least));
+        bool unsure = slot == own.directory || at >= gk_min(slot[1] - slot[0], TAGS_COMPARED);
+        found[i] = first + slot[0] + at;
+        if (__builtin_expect(unsure, 0)) rest[rest_count++] = (uint16_t)i;
     }
     return rest_count;
 }

@@ -25,8 +25,6 @@ typedef struct {
 } gk_radix_index;
 
 typedef struct {
-    /* The words need not be in order of these low bits, which must be 0 in what is searched for. */
-    uint64_t ignored;
     size_t memory; /* It takes about this many bytes at most. */
     bool portable; /* No vector instructions are used. */
 } gk_radix_options;
@@ -38,12 +36,8 @@ void gk_radix_index_release(gk_radix_index *index, gk_budget *budget);
 
 enum { GK_RADIX_BATCH = 1024 };
 
-/* Gives the position of the first word that is not below each of up to GK_RADIX_BATCH values. */
-void gk_radix_index_search(const gk_radix_index *index, const uint64_t *values, size_t count,
-                           uint64_t *positions);
-
-/* Gives `first` plus the position of each value among words that are all different, or UINT64_MAX
- * if it is not there. */
+/* Gives `first` plus the position of each of up to GK_RADIX_BATCH values among words that are all
+ * different, or UINT64_MAX if it is not there. */
 void gk_radix_index_find(const gk_radix_index *index, const uint64_t *values, size_t count,
                          uint64_t first, uint64_t *found);
 

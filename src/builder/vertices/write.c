@@ -73,15 +73,6 @@ static gk_status encode_vertices(void *context, unsigned thread, const gk_record
                              &columns, error);
 }
 
-static gk_status encode_hashes(void *context, unsigned thread, const gk_record_group *group,
-                               gk_buf *output, gk_error *error) {
-    gk_builder *builder = context;
-    gk_worker *worker = &builder->workers[thread];
-    (void)output;
-    return gk_lookup_add_hashes(&builder->lookup, group->first, group->records, group->count,
-                                &worker->scratch, error);
-}
-
 static gk_status encode_entries(void *context, unsigned thread, const gk_record_group *group,
                                 gk_buf *output, gk_error *error) {
     gk_builder *builder = context;
@@ -120,16 +111,14 @@ static gk_status write_vertices(gk_builder *builder, gk_error *error) {
 }
 
 static gk_status write_indexes(gk_builder *builder, gk_error *error) {
-    gk_scan_options hashes = {.consume = encode_hashes, builder};
     gk_scan_options entries = {encode_entries, builder, .numbered = true};
     gk_status status = gk_sinks_close(builder, GK_ENTRIES, error);
     uint64_t count = builder->lookup.hash_count + gk_sorter_count(&builder->sorters[GK_ENTRIES]);
     if (!status) status = gk_meter_start(&builder->workspace.meter, "indexing", count, error);
     if (!status) status = gk_encode_sorted(builder, GK_ENTRIES, entries, error);
     if (!status) status = gk_sinks_close(builder, GK_HASHES, error);
-    if (!status) status = gk_sorted_scan(&builder->sorters[GK_HASHES], &hashes, error);
     if (!status) status = gk_registry_rank(&builder->registry, &builder->catalog, error);
-    return status ? status : gk_lookup_seal(&builder->lookup, error);
+    return status ? status : gk_lookup_seal(&builder->lookup, &builder->sorters[GK_HASHES], error);
 }
 
 gk_status gk_vertices_write(gk_builder *builder, gk_error *error) {

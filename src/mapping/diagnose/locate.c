@@ -1,5 +1,6 @@
 #include "mapping/diagnose/locate.h"
 
+#include "mapping/load/declare.h"
 #include "mapping/load/source_schema.h"
 
 static gk_load_file *file_at(const gk_locator *locator, gk_row_id row_id) {
@@ -122,7 +123,8 @@ void gk_locator_attach(gk_locator *locator, gk_load *load) {
     *locator =
         (gk_locator){load,
                      .front_end = {locator, file_name, item_line, source_name, observe, raw_row,
-                                   load->mapping->advice, load->mapping->tolerance},
+                                   load->mapping->advice, load->mapping->tolerance,
+                                   gk_load_has_late_edge_types(load)},
                      .lock = PTHREAD_MUTEX_INITIALIZER, .item_lines.file = GK_TEMP_FILE_INIT};
     gk_source_cursor_init(&locator->cursor, load->budget);
     gk_builder_set_front_end(load->builder, &locator->front_end);

@@ -65,6 +65,15 @@ static gk_status declare_lookups(gk_load *load, const gk_source *source, gk_erro
     return status;
 }
 
+bool gk_load_has_late_edge_types(const gk_load *load) {
+    const gk_mapping *mapping = load->mapping;
+    for (const gk_source *source = mapping->sources;
+         source < mapping->sources + mapping->source_count; source++)
+        for (size_t i = 0; !gk_source_makes_vertices(source) && i < source->rule_count; i++)
+            if (source->rules[i].kind == GK_RULE_EDGE && source->rules[i].name.column) return true;
+    return false;
+}
+
 gk_status gk_load_declare(gk_load *load, gk_error *error) {
     gk_registry *registry = gk_builder_registry(load->builder);
     gk_status status = gk_registry_presort(registry, GK_VERTEX_PROPERTIES, error);

@@ -11,4 +11,7 @@ gk_status gk_load_declare(gk_load *load, gk_error *error);
 gk_status gk_element_plan_register(gk_load *load, gk_rule_kind kind, gk_element_plan *element,
                                    gk_error *error);
 
+/* Returns whether a source that is read in pass 2 takes edge types from a column. */
+bool gk_load_has_late_edge_types(const gk_load *load);
+
 #endif
