@@ -22,7 +22,7 @@ enum {
     GK_BLOCK_ENTRY_SIZE = 12, /* a chunk's position and end */
     GK_BLOCK_FOOTER_SIZE = 4, /* the number of chunks */
     /* These are the most keys, edges and rows that one chunk holds. */
-    GK_CHUNK_KEYS = 32,
+    GK_CHUNK_KEYS = 4096,
     GK_CHUNK_EDGES = 512,
     GK_CHUNK_ROWS = 4096,
 };
@@ -34,6 +34,14 @@ static inline unsigned gk_take_tag(gk_cursor *cursor) {
     cursor->rest = gk_bytes_after(cursor->rest, 2);
     return start[1];
 }
+
+/* These constants describe chunks of keys. */
+enum {
+    GK_KEYS_AS_NUMBERS = 1, /* These two are tags. */
+    GK_KEYS_AS_STRINGS = 2,
+    GK_RESTART_KEYS = 16, /* the keys from one restart to the next */
+    GK_MAX_ENDINGS = 8,
+};
 
 /* These constants describe chunks of edges. */
 enum {

@@ -18,7 +18,7 @@ LARGE_DIGEST = "826fbb7fd3108a04952b03e4d681b625"
 
 ENCODINGS = {
     *(f"several blocks of {t}" for t in "keys vertex_columns index out in edge_columns".split()),
-    *("branch pages", "long block", "untagged neighbours", "packed of slots", "packed of ends"),
+    *("branch pages", "long block", "untagged keys", "untagged neighbours", "packed of slots", "packed of ends"),
     *(f"width {width}" for width in [0, "between", 56, 64]),
     *(f"scale {scale}" for scale in [0, "between", 15]),
     *(f"{form} {content}" for form in ["raw", "zstd"] for content in ["floats", "payloads"]),

@@ -180,6 +180,28 @@ def key_part(cursor, code, last):
     return whole(code, word - 2**63)
 
 
+def key_chunk(chunk):
+    tag, count = chunk.tag(), chunk.varint()
+    chunk.met.add(["untagged keys", "keys as numbers", "keys as strings"][tag])
+    assert tag or chunk.varint() == 0
+    keys = [chunk.sized()]
+    if tag == 1:
+        first, gap = int.from_bytes(keys[0], "big"), chunk.varint()
+        numbers = [first + i * gap + distance for i, distance in enumerate(chunk.packed(count))]
+        return [(number % WORD).to_bytes(8, "big") for number in numbers]
+    endings = [chunk.sized() for _ in range(chunk.byte() if tag else 0)]
+    offsets = [int.from_bytes(chunk.take(4), "little") for _ in range((count - 1) // 16 * bool(tag))]
+    chunk.met.update(["endings"] * bool(endings), ["restarts"] * bool(offsets))
+    start = chunk.at
+    for i in range(1, count):
+        is_restart = tag and i % 16 == 0
+        assert not is_restart or chunk.at - start == offsets[i // 16 - 1]
+        prefix = keys[0 if is_restart else -1][: chunk.varint()]
+        number, length = divmod(chunk.byte(), 32) if endings else (0, 0)
+        keys.append(prefix + chunk.sized() + (endings[number][-length:] if length else b""))
+    return keys
+
+
 def edge_chunk(chunk, has_id):
     """Returns the first id, and each edge's slot and other end."""
     tag, count, runs = chunk.tag(), chunk.varint(), chunk.varint()
@@ -261,9 +283,8 @@ class Store:
     def keys(self, table):
         found = {}
         for position, chunk in self.chunks(table):
-            key = b""
-            for at in range(position - chunk.varint() + 1, position + 1):
-                found[at] = key = key[: chunk.varint()] + chunk.sized()
+            keys = key_chunk(chunk)
+            found.update(enumerate(keys, position + 1 - len(keys)))
         return found
 
     def index_entries(self):

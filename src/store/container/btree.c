@@ -68,6 +68,7 @@ int gk_btree_list(MDB_env *env, const char *path, gk_table tables[static GK_TABL
 
 void gk_btree_release(gk_table tables[static GK_TABLES]) {
     for (gk_table_id id = 0; id < GK_TABLES; id++) {
+        gk_table_release_summaries(&tables[id]);
         gk_free(tables[id].blocks);
         tables[id] = (gk_table){0};
     }

@@ -130,38 +130,65 @@ gk_status gk_chunk_next(gk_chunk *chunk, gk_error *error) {
     return GK_OK;
 }
 
-static void search_within_block(gk_chunk *chunk, uint64_t first, uint64_t end, gk_chunk_test test,
-                                const void *context) {
-    const gk_block *block = &chunk->table->blocks[chunk->block];
-    const uint8_t *entries = prefetch_directory(block);
-    size_t low = count_below(block, first);
-    for (size_t high = count_below(block, end); high > low + 1;) {
+/* Returns the room for the summaries of a checked block, or NULL if there is no memory for it. */
+static atomic_uint_least64_t *summaries_of(gk_block *block) {
+    atomic_uint_least64_t *known = atomic_load_explicit(&block->summaries, memory_order_acquire);
+    if (known) return known;
+    atomic_uint_least64_t *made = gk_alloc(NULL, chunk_count(block), sizeof *made);
+    if (atomic_compare_exchange_strong(&block->summaries, &known, made)) return made;
+    gk_free(made);
+    return known;
+}
+
+/* Tests a chunk of a checked block, by its summary alone if it can. */
+static bool passes(const gk_chunk_search *search, gk_chunk *chunk, size_t index,
+                   atomic_uint_least64_t *remembered) {
+    uint64_t summary = remembered ? atomic_load_explicit(remembered, memory_order_relaxed) : 0;
+    if (summary && summary != search->summary) return summary < search->summary;
+    if (index) move_within_block(chunk, index);
+    if (search->summarize && !summary) {
+        summary = search->summarize(chunk);
+        if (remembered) atomic_store_explicit(remembered, summary, memory_order_relaxed);
+        if (summary != search->summary) return summary < search->summary;
+    }
+    return search->test && search->test(search->context, chunk);
+}
+
+static void search_within_block(const gk_chunk_search *search, gk_chunk *chunk) {
+    gk_block *block = &chunk->table->blocks[chunk->block];
+    atomic_uint_least64_t *summaries = search->summarize ? summaries_of(block) : NULL;
+    if (summaries)
+        gk_prefetch_start((gk_bytes){(uint8_t *)summaries, chunk_count(block) * sizeof *summaries},
+                          512);
+    prefetch_directory(block);
+    size_t low = count_below(block, search->first);
+    for (size_t high = count_below(block, search->end); high > low + 1;) {
         size_t middle = low + (high - low) / 2;
-        /* Prefetch the chunks that the next two steps may look at. */
-        for (size_t eighth = 1; eighth < 8; eighth++) {
-            size_t later = low + (high - low) * eighth / 8;
-            if (later)
-                __builtin_prefetch(block->bytes.data +
-                                   gk_load32(entries + later * GK_BLOCK_ENTRY_SIZE - 4));
-        }
-        move_within_block(chunk, middle);
-        *(test(context, chunk) ? &low : &high) = middle;
+        *(passes(search, chunk, middle, summaries ? &summaries[middle] : NULL) ? &low : &high) =
+            middle;
     }
     move_within_block(chunk, low);
 }
 
-gk_status gk_table_search(const gk_table *table, uint64_t first, uint64_t end, gk_chunk_test test,
-                          const void *context, gk_chunk *chunk, gk_error *error) {
-    size_t low = block_of(table, first);
-    for (size_t high = gk_min(block_of(table, end) + 1, table->block_count); high > low + 1;) {
+gk_status gk_table_search(const gk_table *table, const gk_chunk_search *search, gk_chunk *chunk,
+                          gk_error *error) {
+    size_t low = block_of(table, search->first);
+    size_t high = gk_min(block_of(table, search->end) + 1, table->block_count);
+    while (high > low + 1) {
         size_t middle = low + (high - low) / 2;
-        __builtin_prefetch(table->blocks[low + (middle - low) / 2].bytes.data);
-        __builtin_prefetch(table->blocks[middle + (high - middle) / 2].bytes.data);
+        atomic_uint_least64_t *summary =
+            search->summarize ? &table->blocks[middle].first_summary : NULL;
         gk_status status = gk_table_seek_block(table, middle, chunk, error);
         if (status) return status;
-        *(chunk->position < end && test(context, chunk) ? &low : &high) = middle;
+        *(chunk->position < search->end && passes(search, chunk, 0, summary) ? &low : &high) =
+            middle;
     }
     gk_status status = gk_table_seek_block(table, low, chunk, error);
-    if (!status) search_within_block(chunk, first, end, test, context);
+    if (!status) search_within_block(search, chunk);
     return status;
+}
+
+void gk_table_release_summaries(gk_table *table) {
+    for (size_t i = 0; i < table->block_count; i++)
+        gk_free(atomic_exchange(&table->blocks[i].summaries, NULL));
 }

@@ -1,5 +1,8 @@
 /* Finds chunks in a table of an open store. A block is checked against its checksum when it is
- * first used. Chunks point into the store's map. Many threads may use a table at once. */
+ * first used. Chunks point into the store's map. Many threads may use a table at once.
+ *
+ * A search by content would wait for memory at each chunk that it tests. So a table remembers a
+ * summary of each chunk that was tested, which takes eight bytes for each chunk of such a block. */
 #ifndef GK_STORE_CONTAINER_TABLE_H
 #define GK_STORE_CONTAINER_TABLE_H
 
@@ -15,6 +18,9 @@ typedef struct {
     atomic_uint chunk_count;
     atomic_uint first_size;
     atomic_uint_least64_t first_position;
+    /* These are the summaries of its first chunk and of them all. One that is not known is 0. */
+    atomic_uint_least64_t first_summary;
+    _Atomic(atomic_uint_least64_t *) summaries;
 } gk_block;
 
 typedef struct {
@@ -43,12 +49,24 @@ gk_status gk_table_seek_block(const gk_table *table, size_t number, gk_chunk *ch
 gk_status gk_table_seek(const gk_table *table, uint64_t position, gk_chunk *chunk, gk_error *error);
 gk_status gk_chunk_next(gk_chunk *chunk, gk_error *error);
 
-/* Among the chunks whose positions are in [first, end), finds the last that passes a test. Those
- * that pass must come before those that do not. If none does, it finds what a seek of `first`
- * would. */
-typedef bool (*gk_chunk_test)(const void *context, const gk_chunk *chunk);
-gk_status gk_table_search(const gk_table *table, uint64_t first, uint64_t end, gk_chunk_test test,
-                          const void *context, gk_chunk *chunk, gk_error *error);
+/* A test of chunks by their content. A chunk passes if its summary is below the one here, or if
+ * they are equal and it passes `test`. Those that pass must come before those that do not. */
+typedef struct {
+    uint64_t first; /* Only the chunks whose positions are in [first, end) are tested. */
+    uint64_t end;
+    /* Every search of one table has the same function here, or NULL to leave all to `test`. */
+    uint64_t (*summarize)(const gk_chunk *chunk);
+    uint64_t summary;
+    bool (*test)(const void *context, const gk_chunk *chunk); /* NULL if none passes */
+    const void *context;
+} gk_chunk_search;
+
+/* Finds the last chunk that passes. If none does, it finds what a seek of `first` would. */
+gk_status gk_table_search(const gk_table *table, const gk_chunk_search *search, gk_chunk *chunk,
+                          gk_error *error);
+
+/* Frees the summaries that searches have left in the table's blocks. */
+void gk_table_release_summaries(gk_table *table);
 
 /* Starts to bring what a seek of the position will read into the processor's cache. */
 void gk_table_prefetch(const gk_table *table, uint64_t position);

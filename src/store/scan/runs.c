@@ -89,22 +89,23 @@ gk_status gk_runs_next(gk_run_cursor *runs, gk_error *error) {
     return GK_OK;
 }
 
-/* Tests a chunk that ends with the slot which is being searched. Only the first of those can have
- * other slots too. A search that a malformed chunk leads astray finds nothing. */
-static bool starts_below(const void *neighbour, const gk_chunk *chunk) {
+/* A search that a malformed chunk leads astray finds nothing. */
+static uint64_t first_neighbour(const gk_chunk *chunk) {
     gk_edge_chunk edges;
     gk_run run;
     gk_prefetch_start(chunk->bytes, CHUNK_HEAD_SIZE);
-    return gk_edge_chunk_open(&edges, chunk) && gk_run_first(&edges, &run) &&
-           (edges.run_count > 1 || gk_run_take(&edges, &run) < *(const gk_id *)neighbour);
+    return gk_edge_chunk_open(&edges, chunk) && gk_run_first(&edges, &run)
+               ? gk_run_take(&edges, &run)
+               : 0;
 }
 
-/* Moves to the last of the current slot's chunks that starts below `neighbour`. */
+/* Moves to the last of the chunks that end with the current slot and start below `neighbour`. Only
+ * the first of them can have other slots too, and a search never tests that one. */
 static gk_status search_chunks(gk_run_cursor *runs, gk_id neighbour, gk_error *error) {
     uint64_t slot = runs->run.slot;
+    gk_chunk_search search = {slot, slot + 1, first_neighbour, .summary = neighbour};
     gk_chunk found;
-    gk_status status =
-        gk_table_search(runs->chunk.table, slot, slot + 1, starts_below, &neighbour, &found, error);
+    gk_status status = gk_table_search(runs->chunk.table, &search, &found, error);
     if (status || found.block < runs->chunk.block ||
         (found.block == runs->chunk.block && found.index <= runs->chunk.index))
         return status;
@@ -243,10 +244,10 @@ static bool starts_at_or_before(const void *id, const gk_chunk *chunk) {
 gk_status gk_edge_find(const gk_store *store, gk_edge *edge, gk_error *error) {
     const gk_schema *schema = &store->catalog.schema;
     const gk_table *table = &store->tables[GK_TABLE_OUT];
+    gk_chunk_search search = {0, UINT64_MAX, .test = starts_at_or_before, &edge->id};
     gk_chunk chunk;
     gk_edge_list list;
-    gk_status status =
-        gk_table_search(table, 0, UINT64_MAX, starts_at_or_before, &edge->id, &chunk, error);
+    gk_status status = gk_table_search(table, &search, &chunk, error);
     if (!status) status = gk_adjacency_decode(&chunk, schema, &list, error);
     if (status > GK_DONE) return status;
     if (status || edge->id - list.first_id >= list.count) return gk_fail_malformed(error, table);
