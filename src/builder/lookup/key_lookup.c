@@ -18,6 +18,7 @@ enum {
     ID_SIZE = 6,
     LINE_WORDS = 8,           /* in a cache line */
     HASHES_IN_TWO_LINES = 11, /* on average; few then spill over into the next line */
+    BURST = 4,                /* searches that take each step together */
     AHEAD = 16,               /* searches between a prefetch and its use */
     COPY_STEP = 4 << 20,      /* bytes that one task reads into memory */
 };
@@ -359,25 +360,30 @@ __attribute__((flatten)) static void find_by_hash(const gk_lookup *lookup, size_
     gk_key_space space = is_index ? (gk_key_space){0} : lookup->schema->key_spaces[key_space];
     uint64_t hashes[GK_BATCH_ROWS];
     const uint64_t *words[GK_BATCH_ROWS];
-    for (size_t step = 0; step < count + 3 * AHEAD; step++) {
-        size_t i = step;
-        if (i < count) {
-            hashes[i] = hash_key(&own, key_space, keys[i]);
-            __builtin_prefetch(words[i] = all + home_of(hashes[i], lines));
-        }
-        if ((i -= AHEAD) < count)
+    for (size_t step = 0; step < count + 3 * AHEAD; step += BURST) {
+        const uint8_t *entries[BURST];
+        size_t first = step;
+        for (size_t i = first; i < gk_min(first + BURST, count); i++)
+            words[i] = all + home_of(hashes[i] = hash_key(&own, key_space, keys[i]), lines);
+        for (size_t i = first; i < gk_min(first + BURST, count); i++)
+            __builtin_prefetch(words[i]);
+        first -= AHEAD;
+        for (size_t i = first; i < gk_min(first + BURST, count); i++)
             __builtin_prefetch(words[i] +=
                                LINE_WORDS * (size_t)(words[i][LINE_WORDS - 1] < hashes[i]));
-        if ((i -= AHEAD) < count) {
-            const uint8_t *entry = heap + (*(words[i] = search_from(words[i], hashes[i])) & mask);
-            __builtin_prefetch(entry);
-            __builtin_prefetch(entry + ID_SIZE + keys[i].size);
+        first -= AHEAD;
+        for (size_t i = first; i < gk_min(first + BURST, count); i++)
+            entries[i - first] = heap + (*(words[i] = search_from(words[i], hashes[i])) & mask);
+        for (size_t i = first; i < gk_min(first + BURST, count); i++) {
+            __builtin_prefetch(entries[i - first]);
+            __builtin_prefetch(entries[i - first] + ID_SIZE + keys[i].size);
         }
-        if ((i -= AHEAD) >= count) continue;
-        vertices[i] =
-            is_index
-                ? only_match((gk_matches){lookup, key_space, keys[i], hashes[i], .word = words[i]})
-                : match_key(heap, mask, space.first, space.count, keys[i], hashes[i], words[i]);
+        first -= AHEAD;
+        for (size_t i = first; i < gk_min(first + BURST, count); i++)
+            vertices[i] = is_index ? only_match((gk_matches){lookup, key_space, keys[i], hashes[i],
+                                                             .word = words[i]})
+                                   : match_key(heap, mask, space.first, space.count, keys[i],
+                                               hashes[i], words[i]);
     }
 }
 
