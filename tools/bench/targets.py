@@ -59,7 +59,7 @@ def growth(contest: Contest, results: Results) -> None:
     small, large = builds(contest, *(contest.workload("papers", times=n).mapping for n in (1, 10)))
     contest.program.verified_counts(large)
     ratio = large.seconds / 10 / small.seconds
-    results.check("papers", "time a row at 10 times the size", ratio, "<=", 1.5)
+    results.check("papers", "time a row at 10 times the size", ratio, "<=", 1.25)
 
 
 def reader(contest: Contest, results: Results) -> None:
@@ -90,6 +90,15 @@ def expressions(contest: Contest, results: Results) -> None:
     plain, reshaped = builds(contest, graph.mapping, graph.other_mapping("expressions.yaml"))
     ratio = reshaped.seconds / plain.seconds
     results.check("papers", "time with a `split` and a `where`", ratio, "<=", 2)
+
+
+def implied(contest: Contest, results: Results) -> None:
+    graph = contest.workload("kronecker")
+    listed, made = builds(contest, graph.mapping, graph.other_mapping("kronecker_edges.yaml"))
+    if digest_of(listed) != digest_of(made):
+        raise Failed("the edges alone give another graph than they do with the vertices")
+    measure = "time with `missing: create` and no file of vertices"
+    results.check("kronecker", measure, made.seconds / listed.seconds, "<=", 1.4)
 
 
 def split_off(inputs: Path, folder: Path) -> None:
@@ -137,5 +146,5 @@ def tiny(contest: Contest, results: Results) -> None:
 
 
 def targets(contest: Contest, results: Results) -> None:
-    for part in [resources, growth, reader, shapes, expressions, merge, tiny]:
+    for part in [resources, growth, reader, shapes, expressions, implied, merge, tiny]:
         part(contest, results)

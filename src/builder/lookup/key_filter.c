@@ -4,7 +4,7 @@
 #include "base/huge_alloc.h"
 
 /* With a set for each possible key space, one word in two key spaces never falls in one set. */
-enum { WAYS = 4, LEAST_SETS = 1 << 16, SET_SIZE = WAYS * sizeof(uint64_t), AHEAD = 16 };
+enum { WAYS = 4, LEAST_SETS = 1 << 16, SET_SIZE = WAYS * sizeof(uint64_t), AHEAD = 32 };
 
 void gk_key_filter_release(gk_key_filter *filter) {
     gk_huge_free(filter->budget,
@@ -46,35 +46,45 @@ static inline bool check_hash(uint64_t *set, XXH128_hash_t hash) {
     return false;
 }
 
-size_t gk_key_filter_apply(gk_key_filter *filter, uint16_t key_space, gk_key_vector keys,
-                           gk_selection selection, uint16_t *unseen) {
+static inline uint64_t *set_of(const gk_key_filter *filter, uint16_t key_space, uint64_t word) {
+    uint64_t mixed = (word ^ word >> 32) * 0x9E3779B97F4A7C15U >> 32;
+    return filter->words + WAYS * ((mixed + key_space) & (filter->sets - 1));
+}
+
+GK_INLINE size_t list_unseen(gk_key_filter filter, uint16_t key_space, gk_key_vector keys,
+                             bool of_words, gk_selection selection, uint16_t *unseen) {
     XXH128_hash_t hashes[GK_BATCH_ROWS];
     uint64_t *sets[GK_BATCH_ROWS];
     size_t count = 0;
+    for (size_t i = 0; i < selection.count; i++) {
+        size_t row = selection.rows[i];
+        if (of_words)
+            hashes[i].low64 = keys.words[row];
+        else
+            hashes[i] = XXH3_128bits_withSeed(keys.bytes[row].data, keys.bytes[row].size,
+                                              filter.seed + key_space);
+        sets[i] = set_of(&filter, key_space, hashes[i].low64);
+    }
+    for (size_t i = 0; i < gk_min(AHEAD, selection.count); i++)
+        __builtin_prefetch(sets[i]);
+    for (size_t i = 0; i < selection.count; i++) {
+        if (i + AHEAD < selection.count) __builtin_prefetch(sets[i + AHEAD]);
+        if (!(of_words ? check_word(sets[i], hashes[i].low64) : check_hash(sets[i], hashes[i])))
+            unseen[count++] = selection.rows[i];
+    }
+    return count;
+}
+
+size_t gk_key_filter_apply(gk_key_filter *filter, uint16_t key_space, gk_key_vector keys,
+                           gk_selection selection, uint16_t *unseen) {
+    size_t count = selection.count;
     grow(filter);
-    if (!filter->words) {
-        memcpy(unseen, selection.rows, selection.count * sizeof *unseen);
-        filter->added += selection.count;
-        return selection.count;
-    }
-    gk_key_filter own = *filter;
-    for (size_t i = 0; i < selection.count + AHEAD; i++) {
-        if (i < selection.count) {
-            size_t row = selection.rows[i];
-            if (!keys.words)
-                hashes[i] = XXH3_128bits_withSeed(keys.bytes[row].data, keys.bytes[row].size,
-                                                  own.seed + key_space);
-            uint64_t word = keys.words ? keys.words[row] : hashes[i].low64;
-            uint64_t mixed = (word ^ word >> 32) * 0x9E3779B97F4A7C15U >> 32;
-            sets[i] = own.words + WAYS * ((mixed + key_space) & (own.sets - 1));
-            __builtin_prefetch(sets[i]);
-        }
-        if (i < AHEAD) continue;
-        uint16_t row = selection.rows[i - AHEAD];
-        if (!(keys.words ? check_word(sets[i - AHEAD], keys.words[row])
-                         : check_hash(sets[i - AHEAD], hashes[i - AHEAD])))
-            unseen[count++] = row;
-    }
+    if (!filter->words)
+        memcpy(unseen, selection.rows, count * sizeof *unseen);
+    else if (keys.words)
+        count = list_unseen(*filter, key_space, keys, true, selection, unseen);
+    else
+        count = list_unseen(*filter, key_space, keys, false, selection, unseen);
     filter->added += count;
     return count;
 }
