@@ -37,15 +37,18 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-pr
 LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -ffp-contract=off
 # Pairing words into vector loads, just after they were stored singly, stalls the per-row code.
 LANGUAGE += -fno-tree-slp-vectorize
+CXX_LANGUAGE = -std=c++17 -fno-exceptions
+CXX_WARNINGS = $(filter-out -Wstrict-prototypes,$(WARNINGS))
 # The same objects serve the program and the shared libraries, and lose no speed by it.
 LINKAGE = -fPIC -fvisibility=hidden -fno-semantic-interposition
-LIBS = -lcsv -llmdb -lzstd -lyaml -lutf8proc -larchive -lisal -lpcre2-8 -lnettle -lm
+LIBS = -lcsv -llmdb -lzstd -lyaml -lutf8proc -larchive -lisal -lpcre2-8 -lnettle -lstdc++ -lm
 SERVER_LIBS = -lmicrohttpd -lgnutls
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
+CXX_FILES = $(wildcard src/*/*.cc)
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(wildcard $1)))
 SERVER_OBJECTS = $(call objects,src/server/*.c src/server/*/*.c)
-LIB_OBJECTS = $(filter-out $(SERVER_OBJECTS),$(call objects,src/*/*.c src/*/*/*.c))
+LIB_OBJECTS = $(filter-out $(SERVER_OBJECTS),$(call objects,src/*/*.c src/*/*/*.c $(CXX_FILES)))
 INTERNALS = $(BUILD)/obj/internals.a
 LIBRARIES = libgraphkiln libgraphkiln-server
 STATIC = $(LIBRARIES:%=$(BUILD)/%.a)
@@ -81,6 +84,11 @@ $(BUILD)/obj/%.o: %.c Makefile
 	@echo CC $<
 	@$(CC) $(LANGUAGE) $(LINKAGE) $(WARNINGS) -Iinclude $(INTERNAL) $(CPPFLAGS) $(CFLAGS) \
 	    -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.o: %.cc Makefile
+	@mkdir -p $(@D)
+	@echo CC $<
+	@$(CC) $(CXX_LANGUAGE) $(LINKAGE) $(CXX_WARNINGS) -Isrc $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/d3.js: $(foreach name,$(D3_MODULES),$(D3_DIR)/d3-$(name)/dist/d3-$(name).min.js)
 	@mkdir -p $(@D) && awk 1 $^ > $@
@@ -191,7 +199,7 @@ tck:
 
 lint:
 	@tools/install-packages build test lint
-	@clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(C_FILES) $(CXX_FILES)
 	$(PYTHON) -m flake8 tests tools
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix src tests
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy tools/bench
@@ -199,6 +207,7 @@ lint:
 	@echo $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 8 sh -c \
 	    'clang-tidy --quiet "$$@" -- $(LANGUAGE) $(WARNINGS) -Iinclude -Isrc $(TIDY_DEPTH) \
 	    2>/dev/null' clang-tidy
+	@clang-tidy --quiet $(CXX_FILES) -- $(CXX_LANGUAGE) $(CXX_WARNINGS) -Isrc 2>/dev/null
 
 clean:
 	rm -rf $(BUILD)

@@ -12,7 +12,7 @@ ARCHITECTURE = (ROOT / "docs/architecture.md").read_text()
 LAYERS = re.findall(r"^\| `(\w+/\w+)` \|", ARCHITECTURE, re.M)
 FILES = sorted(
     str(path.relative_to(ROOT))
-    for pattern in ["include/*/*.h", "src/**/*.[ch]", "tools/graphkiln/*.[ch]"]
+    for pattern in ["include/*/*.h", "src/**/*.[ch]", "src/**/*.cc", "tools/graphkiln/*.[ch]"]
     for path in ROOT.glob(pattern)
 )
 

@@ -1,10 +1,10 @@
 #include "value/print.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "value/calendar.h"
+#include "value/decimal.h"
 
 typedef enum { PLAIN, CYPHER } notation;
 
@@ -44,42 +44,26 @@ static void print_signed(gk_buf *out, int64_t n, size_t width) {
     print_padded(out, n < 0 ? 0 - (uint64_t)n : (uint64_t)n, width);
 }
 
-/* Below a power of two the doubles lie twice as close as above it. So the nearest decimal may be
- * too low to read back, while the next one up does. */
-static bool next_up_reads_back(char *text, double magnitude) {
-    char *last = strchr(text, 'e') - 1;
-    if (gk_float_bits(magnitude) << 12 || *last == '9') return false;
-    ++*last;
-    return strtod(text, NULL) == magnitude;
-}
-
-/* Any decimal of 15 digits survives a normal double, so fewer need not be tried. */
-gk_decimal gk_shortest_decimal(double magnitude) {
-    char text[40];
-    for (int precision = isnormal(magnitude) ? 14 : 0; precision <= 16; precision++) {
-        snprintf(text, sizeof text, "%.*e", precision, magnitude);
-        if (strtod(text, NULL) == magnitude) break;
-        if (precision == 15 && next_up_reads_back(text, magnitude)) break;
-    }
-    gk_decimal result = {0};
-    const char *at = text;
-    for (; *at != 'e'; at++)
-        if (*at >= '0' && *at <= '9') result.digits[result.count++] = *at;
-    result.exponent = strtol(at + 1, NULL, 10);
-    while (result.count > 1 && result.digits[result.count - 1] == '0')
-        result.count--;
-    return result;
-}
-
-/* Prints every place from the first digit or the units down to the last digit or the tenths. */
+/* Prints every place from the first digit or the units down to the last digit or the tenths. The
+ * exponent is from -5 to 15. */
 static void print_positional(gk_buf *out, const gk_decimal *number) {
-    long lowest = number->exponent - (long)number->count + 1;
-    for (long place = number->exponent > 0 ? number->exponent : 0; place >= lowest || place >= -1;
-         place--) {
-        bool significant = place <= number->exponent && place >= lowest;
-        if (place == -1) gk_buf_add_byte(out, '.');
-        gk_buf_add(out, significant ? &number->digits[number->exponent - place] : "0", 1);
+    enum { LONGEST = 24 };
+    uint8_t *at = gk_buf_room(out, LONGEST);
+    if (!at) return;
+    size_t count = number->count;
+    memset(at, '0', LONGEST);
+    if (number->exponent < 0) {
+        at[1] = '.';
+        at += 1 - number->exponent;
+        memcpy(at, number->digits, count);
+        gk_buf_end_at(out, at + count);
+        return;
     }
+    size_t whole = (size_t)number->exponent + 1;
+    for (size_t i = 0; i < count; i++)
+        at[i + (i >= whole)] = (uint8_t)number->digits[i];
+    at[whole] = '.';
+    gk_buf_end_at(out, at + gk_max(count, whole + 1) + 1);
 }
 
 static void print_float(gk_buf *out, double real, notation style) {
@@ -97,9 +81,10 @@ static void print_float(gk_buf *out, double real, notation style) {
     if (scientific) gk_buf_format(out, "%c%ld", style == CYPHER ? 'E' : 'e', exponent);
 }
 
+/* Prints a character, and then a number below 100 in two digits. */
 static void print_pair(gk_buf *out, char before, int64_t n) {
-    gk_buf_add(out, &before, 1);
-    print_padded(out, (uint64_t)n, 2);
+    uint8_t *at = gk_buf_extend(out, 3);
+    if (at) gk_store32(at, (uint32_t)(before | ('0' + n / 10) << 8 | ('0' + n % 10) << 16));
 }
 
 static void print_date(gk_buf *out, int64_t days) {

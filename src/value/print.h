@@ -20,16 +20,6 @@ void gk_print_scalar(gk_buf *out, const gk_value *value);
  * 1.0E7, point({x: 1.0, y: 2.0, crs: 'cartesian'}), 10:00:00.5. */
 void gk_print_as_cypher(gk_buf *out, const gk_value *value);
 
-/* The number is digits[0].digits[1..] times ten to the exponent. */
-typedef struct {
-    char digits[18];
-    size_t count;
-    long exponent;
-} gk_decimal;
-
-/* Returns the fewest digits that read back as the float, which must be finite and have no sign. */
-gk_decimal gk_shortest_decimal(double magnitude);
-
 /* Z, or +01:00. */
 void gk_print_offset(gk_buf *out, int32_t offset);
 

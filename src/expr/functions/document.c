@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "expr/functions/registry.h"
+#include "value/decimal.h"
 #include "value/json_writer.h"
 #include "value/print.h"
 
