@@ -148,7 +148,7 @@ demo:
 
 test:
 	@tools/install-packages build package test
-	+@$(SUBMAKE) programs $(DRIVERS)/node_modules
+	+@$(SUBMAKE) programs $(DRIVERS)/node_modules $(PEERS)/producers/installed
 	$(PYTEST) tests --ignore tests/conformance --ignore tests/compat
 
 sanitize:

@@ -1,4 +1,4 @@
-/* Builds a store with the batch inserter: insert STORE */
+/* Builds a store with the inserter: insert STORE */
 #include <stdio.h>
 
 #include <graphkiln/graphkiln.h>

@@ -1,15 +1,17 @@
-/* The batch inserter: a store from vertices and edges that a program supplies.
+/* The inserter: a store from vertices and edges that a program supplies, one at a time or as Arrow
+ * record batches.
  *
  * Call order: open; declare and add, in any order, except that a key space is declared before it is
  * used and a unique edge type before its first edge; finish; free. Freeing without finishing aborts
- * and leaves nothing behind. A builder copies what is declared and added, and belongs to one
- * thread, though it finishes on many.
+ * and leaves nothing behind. A builder copies what is declared and added. Any number of threads may
+ * declare and add at once, and all their calls must have returned before the finish.
  *
  * GK_INVALID means that the call did nothing and the builder is as it was. After any other failure
  * it can only be freed. */
 #ifndef GRAPHKILN_BUILDER_H
 #define GRAPHKILN_BUILDER_H
 
+#include "graphkiln/arrow.h"
 #include "graphkiln/reader.h"
 #include "graphkiln/report.h"
 
@@ -129,6 +131,37 @@ typedef struct {
     size_t property_count;
 } gk_new_edge;
 
+/* The order of rows settles GK_CONFLICT_FIRST, GK_CONFLICT_LAST and GK_CONFLICT_REJECT, the ids of
+ * vertices without keys, and which of two rows in conflict is the bad one. Rows are in order of
+ * their parts, and within a part in the order in which they were added. So if no two threads share
+ * a part, the store and the report are the same however their calls interleave. Single rows are in
+ * part 0. */
+enum { GK_MAX_PARTS = 1 << 24 };
+
+/* How the rows of a record batch become vertices. The columns that are not named are properties. */
+typedef struct {
+    const char *key_space;
+    const char *const *key; /* a column for each part of the key; if none, those with their names */
+    size_t key_count;
+    const char *labels; /* a column of further labels, as strings or lists of them; or NULL */
+    uint32_t part;
+} gk_new_vertices;
+
+typedef struct {
+    const char *key_space;
+    const char *const *key; /* a column for each part of the key */
+    size_t key_count;
+    gk_missing missing;
+} gk_reference_columns;
+
+/* The same for edges. */
+typedef struct {
+    const char *type;
+    gk_reference_columns from;
+    gk_reference_columns to;
+    uint32_t part;
+} gk_new_edges;
+
 typedef struct gk_builder gk_builder;
 
 /* `options` may be NULL, and so may `path` in a dry run. */
@@ -148,6 +181,28 @@ gk_status gk_builder_declare_index(gk_builder *builder, const char *key_space,
 
 gk_status gk_builder_add_vertex(gk_builder *builder, const gk_new_vertex *vertex, gk_error *error);
 gk_status gk_builder_add_edge(gk_builder *builder, const gk_new_edge *edge, gk_error *error);
+
+/* These add each row of a record batch, with the types that docs/arrow.md gives. They only borrow
+ * the schema and the batch, which the caller releases. A large batch is spread over those of the
+ * builder's threads that are idle. If any value cannot be stored the call fails with GK_INVALID,
+ * and so adds nothing. The first such row's number, from 1, is the line of the error's place. */
+gk_status gk_builder_add_vertex_batch(gk_builder *builder, const gk_new_vertices *columns,
+                                      const struct ArrowSchema *schema,
+                                      const struct ArrowArray *batch, gk_error *error);
+gk_status gk_builder_add_edge_batch(gk_builder *builder, const gk_new_edges *columns,
+                                    const struct ArrowSchema *schema,
+                                    const struct ArrowArray *batch, gk_error *error);
+
+/* These do the same with each batch of a stream, on all the builder's threads. The stream is used,
+ * and its batches are released, only on the calling thread. The caller releases the stream itself.
+ *
+ * A schema that does not fit is GK_INVALID. Rows cannot be taken back, so a value that cannot be
+ * stored is GK_BAD_DATA, with its row's number in the stream. A failure of the stream is GK_SYSTEM.
+ */
+gk_status gk_builder_add_vertex_stream(gk_builder *builder, const gk_new_vertices *columns,
+                                       struct ArrowArrayStream *stream, gk_error *error);
+gk_status gk_builder_add_edge_stream(gk_builder *builder, const gk_new_edges *columns,
+                                     struct ArrowArrayStream *stream, gk_error *error);
 
 /* Sorts, writes and publishes the store. Conflicts and missing ends come to light here, as
  * GK_BAD_DATA if there are more than max_bad_rows. A build in place fails with GK_EXISTS if another

@@ -46,7 +46,9 @@ typedef struct {
 } gk_source_report;
 
 typedef struct {
-    const char *file; /* NULL with the batch inserter, where `line` counts the calls that add */
+    /* For a row that a program has added, `line` counts the rows of its part, and `file` is such as
+     * "part 3", or NULL for part 0. */
+    const char *file;
     uint64_t line;
     const char *message; /* one line, safe on a terminal: the place, the fact and the remedy */
 } gk_problem;

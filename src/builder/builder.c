@@ -8,6 +8,7 @@
 #include "builder/base_scan.h"
 #include "builder/bases.h"
 #include "builder/edges/write.h"
+#include "builder/insert/inserter.h"
 #include "builder/internal.h"
 #include "builder/publish.h"
 #include "builder/vertices/similar_keys.h"
@@ -60,7 +61,8 @@ static bool init(gk_builder *builder) {
     for (unsigned i = 0; builder->workers && i < workers; i++)
         init_worker(&builder->workers[i], builder);
     builder->report = gk_report_new();
-    return builder->report && !workspace->arena.failed;
+    if (builder->workers) builder->inserter = gk_inserter_new(builder);
+    return builder->report && builder->inserter && !workspace->arena.failed;
 }
 
 /* Every file that the build will need is opened now, so that a wrong path costs no time. */
@@ -126,7 +128,7 @@ void gk_builder_free(gk_builder *builder) {
     gk_atomic_file_release(&builder->store_file);
     gk_atomic_file_release(&builder->rejects);
     gk_report_free(builder->report ? &builder->report->report : NULL);
-    if (builder->inserter) builder->release_inserter(builder->inserter);
+    gk_inserter_free(builder->inserter);
     gk_buf_release(&builder->source_paths);
     gk_workspace_release(&builder->workspace);
     gk_free(builder);
@@ -261,4 +263,12 @@ gk_status gk_build_publish(gk_builder *builder, gk_report **report, gk_error *er
     *report = &builder->report->report;
     builder->report = NULL;
     return status;
+}
+
+gk_status gk_builder_finish(gk_builder *builder, gk_report **report, gk_error *error) {
+    if (report) *report = NULL;
+    gk_status status = gk_inserter_close(builder->inserter, error);
+    if (!status) status = gk_build_vertices(builder, error);
+    if (!status) status = gk_build_edges(builder, error);
+    return status ? status : gk_build_publish(builder, report, error);
 }

@@ -73,9 +73,7 @@ struct gk_builder {
     gk_edge_layout edge_layout; /* from then on */
     const gk_front_end *front_end;
     gk_owned_report *report;
-
-    void *inserter; /* the state of inserter.c, once a program has called that */
-    void (*release_inserter)(void *inserter);
+    struct gk_inserter *inserter;
 };
 
 /* Opens a sorter and every worker's sink into it. */

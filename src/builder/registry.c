@@ -61,6 +61,29 @@ gk_status gk_registry_name(gk_registry *registry, gk_dictionary_id dictionary, g
     return status;
 }
 
+void gk_name_cache_init(gk_name_cache *cache, gk_budget *budget) {
+    gk_string_set_init(&cache->names, budget);
+    cache->numbers = (gk_buf){.budget = budget};
+}
+
+void gk_name_cache_release(gk_name_cache *cache) {
+    gk_string_set_release(&cache->names);
+    gk_buf_release(&cache->numbers);
+}
+
+gk_status gk_registry_label(gk_registry *registry, gk_name_cache *cache, gk_bytes name,
+                            uint16_t *number, gk_error *error) {
+    uint32_t known = gk_string_set_add(&cache->names, name);
+    if (known == GK_NO_NAME) return gk_fail_memory(error, cache->numbers.budget);
+    if (known < GK_LENGTH(uint16_t, &cache->numbers)) {
+        *number = GK_ITEMS(uint16_t, &cache->numbers)[known];
+        return GK_OK;
+    }
+    gk_status status = gk_registry_name(registry, GK_LABELS, name, number, error);
+    if (!status) gk_buf_add(&cache->numbers, number, sizeof *number);
+    return status ? status : gk_buf_check(&cache->numbers, error);
+}
+
 static void *find(const gk_name_table *table, gk_bytes name) {
     uint32_t number = gk_string_set_find(&table->names, name);
     return number < GK_LENGTH(void *, &table->entries) ? gk_name_table_entry(table, number) : NULL;

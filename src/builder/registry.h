@@ -63,6 +63,19 @@ void gk_registry_release(gk_registry *registry);
 gk_status gk_registry_name(gk_registry *registry, gk_dictionary_id dictionary, gk_bytes name,
                            uint16_t *number, gk_error *error);
 
+/* The numbers that one thread has been given, so that it need not take the lock for them again. */
+typedef struct {
+    gk_string_set names;
+    gk_buf numbers;
+} gk_name_cache;
+
+void gk_name_cache_init(gk_name_cache *cache, gk_budget *budget);
+void gk_name_cache_release(gk_name_cache *cache);
+
+/* Does the same as gk_registry_name for a label. */
+gk_status gk_registry_label(gk_registry *registry, gk_name_cache *cache, gk_bytes name,
+                            uint16_t *number, gk_error *error);
+
 /* Renumbers the names so far by rank, so that they need not be renumbered in every record. Nothing
  * may hold their numbers yet. */
 gk_status gk_registry_presort(gk_registry *registry, gk_dictionary_id dictionary, gk_error *error);

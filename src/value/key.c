@@ -167,14 +167,20 @@ static const char *validate_part(const gk_key_space *space, gk_type type, const 
     return part->type == type ? gk_value_validate(part) : "the value has another type";
 }
 
-gk_status gk_key_check(const gk_key_space *space, const gk_value *parts, size_t count,
-                       gk_error *error) {
+gk_status gk_key_check_count(const gk_key_space *space, size_t count, gk_error *error) {
     if (space->key_count == 0)
         return gk_fail(error, GK_INVALID, "%s has no key", gk_quote_name(space->name).text);
     if (count != space->key_count)
         return gk_fail(error, GK_INVALID, "a key of %s has %zu part%s, not %zu",
                        gk_quote_name(space->name).text, space->key_count,
                        space->key_count == 1 ? "" : "s", count);
+    return GK_OK;
+}
+
+gk_status gk_key_check(const gk_key_space *space, const gk_value *parts, size_t count,
+                       gk_error *error) {
+    gk_status status = gk_key_check_count(space, count, error);
+    if (status) return status;
     for (size_t i = 0; i < count; i++) {
         const char *reason = validate_part(space, space->key[i].type, &parts[i]);
         if (reason)

@@ -38,6 +38,9 @@ void gk_key_add(gk_buf *out, const gk_key_space *space, const gk_value *parts);
  * malformed, or the arena failed. */
 bool gk_key_read(gk_bytes key, const gk_key_space *space, gk_arena *arena, gk_value *parts);
 
+/* Checks that the space has a key, and one of `count` parts. */
+gk_status gk_key_check_count(const gk_key_space *space, size_t count, gk_error *error);
+
 /* Checks that key parts from a caller are valid, and have the space's number and types. */
 gk_status gk_key_check(const gk_key_space *space, const gk_value *parts, size_t count,
                        gk_error *error);

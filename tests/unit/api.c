@@ -1,4 +1,4 @@
-/* The batch inserter and the reader, through the public API alone. */
+/* The inserter and the reader, through the public API alone. */
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>

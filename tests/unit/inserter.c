@@ -1,4 +1,4 @@
-/* What the batch inserter refuses, and that the builder is then as it was. */
+/* What the inserter refuses, and that the builder is then as it was. */
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -157,6 +157,46 @@ TEST(earlier_rejects_are_replaced) {
     fclose(file);
 }
 
+enum { KINDS = 3000, MIXED_ROWS = 4 * KINDS };
+
+/* A kind of row has its own property, and shares its edge type with some others. There are more
+ * kinds than the builder remembers. */
+static void add_mixed_row(gk_builder *builder, int64_t n, bool is_edge) {
+    char names[2][8];
+    snprintf(names[0], sizeof names[0], "p%d", (int)(n % KINDS));
+    snprintf(names[1], sizeof names[1], "E%d", (int)(n % 7));
+    gk_value keys[] = {gk_int(n), gk_int(-n - 1)};
+    gk_property properties[] = {{"z", keys[1]}, {names[0], keys[0]}, {"n", {.type = GK_NULL}}};
+    gk_new_vertex vertex = {"N", keys, 1, NULL, 0, properties, 3};
+    gk_new_edge edge = {names[1],
+                        {"N", keys, 1, GK_MISSING_ERROR},
+                        {"N", keys + 1, 1, n % 2 ? GK_MISSING_SKIP : GK_MISSING_CREATE},
+                        properties,
+                        n % 3 ? 2 : 0};
+    assert_ok(is_edge ? gk_builder_add_edge(builder, &edge, &error)
+                      : gk_builder_add_vertex(builder, &vertex, &error));
+}
+
+TEST(rows_of_many_kinds_may_alternate) {
+    gk_report *reports[2];
+    for (int sorted = 0; sorted < 2; sorted++) {
+        gk_builder *builder = start(NULL, &(gk_build_options){.dry_run = true});
+        for (int64_t i = 0; i < 2 * MIXED_ROWS; i++)
+            if (sorted)
+                add_mixed_row(builder, i % 4 * KINDS + i % MIXED_ROWS / 4, i >= MIXED_ROWS);
+            else
+                add_mixed_row(builder, i / 2, i % 2);
+        assert_ok(gk_builder_finish(builder, &reports[sorted], &error));
+        assert_int_equal(reports[sorted]->edges.skipped, MIXED_ROWS / 2);
+        assert_int_equal(reports[sorted]->vertices.created, MIXED_ROWS / 2);
+        assert_int_equal(reports[sorted]->schema->edge_type_count, 7);
+        gk_builder_free(builder);
+    }
+    assert_string_equal(reports[0]->schema->json, reports[1]->schema->json);
+    gk_report_free(reports[0]);
+    gk_report_free(reports[1]);
+}
+
 static gk_status add_in_place(gk_store *base, const char *path, const gk_lock *lock, int64_t n) {
     gk_build_options options = {.force = true, .threads = 1, .bases = {&base, 1}, .lock = lock};
     gk_value key = gk_int(n);
@@ -266,6 +306,7 @@ int main(void) {
         cmocka_unit_test(wrong_options),
         cmocka_unit_test(a_base_is_not_contradicted),
         cmocka_unit_test(earlier_rejects_are_replaced),
+        cmocka_unit_test(rows_of_many_kinds_may_alternate),
         cmocka_unit_test(a_base_that_was_replaced_before_the_build_began),
         cmocka_unit_test(builds_in_place_succeed_with_a_lock_and_lose_nothing_without),
         cmocka_unit_test(a_wait_for_the_lock_can_be_cancelled),

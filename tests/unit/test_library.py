@@ -1,9 +1,11 @@
 """Runs the C tests of the library, and the examples from its guide."""
+import os
 import subprocess
 
 import pytest
 
 from harness import BUILD, ROOT
+from injection import injecting
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in (ROOT / "tests/unit").glob("*.c")))
@@ -20,3 +22,20 @@ def test_examples(folder):
     assert folder.shell(f"{examples}/insert store.gk && {examples}/read store.gk").stdout == "Bo\n"
     assert folder.shell(f"{examples}/query store.gk").stdout == "Bo\n"
     assert folder.graph().edges == [(0, "KNOWS", 1, {"since": 2019})]
+    folder.shell(f"{examples}/batches batches.gk")
+    assert folder.info("batches.gk")["digest"] == folder.info()["digest"]
+
+
+def test_each_allocation_for_a_batch_may_fail(folder):
+    def run(**settings):
+        command = [BUILD / "docs/examples/batches", "store.gk"]
+        environment = {**os.environ, **injecting(kind="alloc", **settings)}
+        return subprocess.run(command, cwd=folder.path, env=environment, capture_output=True)
+
+    assert run(at=0, count="count").returncode == 0
+    whole = folder.read("store.gk")
+    for number in range(1, int(folder.read("count")) + 1):
+        (folder.path / "store.gk").unlink(missing_ok=True)
+        done = run(at=number)
+        if done.returncode or folder.read("store.gk") != whole:
+            assert done.returncode == 1 and b"memory" in done.stderr, f"{number}: {done.stderr}"

@@ -104,7 +104,9 @@ void gk_format_row_location(gk_buf *out, const gk_builder *builder, gk_row_id ro
         gk_buf_format(out, "%s:%" PRIu64, front->file(front->context, row_id),
                       gk_row_line(builder, row_id));
     else
-        gk_buf_format(out, "addition %" PRIu64, row_id);
+        gk_buf_format(out, "addition %" PRIu64, gk_row_id_line(row_id));
+    if (!front && gk_row_id_file(row_id))
+        gk_buf_format(out, " of part %zu", gk_row_id_file(row_id));
     if (item_line(builder, row_id))
         gk_buf_format(out, " (item %" PRIu64 ")", gk_row_id_line(row_id));
 }

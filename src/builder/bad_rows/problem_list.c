@@ -1,5 +1,7 @@
 #include "builder/bad_rows/problem_list.h"
 
+#include <stdio.h>
+
 #include "base/text.h"
 #include "builder/bad_rows/rejects.h"
 #include "builder/internal.h"
@@ -16,15 +18,21 @@ typedef struct {
     gk_rejects rejects;
     gk_row_id row_id; /* of the last problem */
     bool tolerated;   /* whether all of that row's problems so far are */
+    char part[16];    /* stands for the file of a row that a program has added in a part */
 } report_job;
 
-static gk_located_problem locate(const gk_builder *builder, const gk_record *record) {
+static gk_located_problem locate(report_job *job, const gk_record *record) {
+    const gk_builder *builder = job->builder;
     const gk_front_end *front = builder->front_end;
     gk_located_problem problem = {.record = gk_problem_load(builder, record)};
     if (front) {
         problem.file = front->file(front->context, problem.record.origin.row_id);
         problem.source = front->source(front->context, problem.record.origin.row_id);
         problem.column = front->observe(front->context, &problem.record);
+    } else if (gk_row_id_file(problem.record.origin.row_id)) {
+        snprintf(job->part, sizeof job->part, "part %zu",
+                 gk_row_id_file(problem.record.origin.row_id));
+        problem.file = job->part;
     }
     if (problem.record.column && *problem.record.column) problem.column = problem.record.column;
     return problem;
@@ -90,7 +98,7 @@ static void count_row(report_job *job, const gk_problem_record *problem) {
 }
 
 static gk_status report_problem(report_job *job, const gk_record *record, gk_error *error) {
-    gk_located_problem problem = locate(job->builder, record);
+    gk_located_problem problem = locate(job, record);
     gk_problem_group *group = group_of(job, &problem);
     if (!group) return gk_fail_memory(error, job->text.budget);
     if (group->count++ < SHOWN) show(job, group, &problem);

@@ -17,7 +17,6 @@ void gk_converter_init(gk_converter *converter, gk_load *load, gk_worker *worker
     gk_buf empty = {.budget = budget};
     *converter = (gk_converter){worker,
                                 .repeats = empty,
-                                .label_numbers = empty,
                                 .arena.budget = budget,
                                 .faults = empty,
                                 .list = {empty, empty},
@@ -29,7 +28,7 @@ void gk_converter_init(gk_converter *converter, gk_load *load, gk_worker *worker
                                 .placed = empty};
     gk_row_buffer_init(&converter->listed_edges, worker);
     gk_string_set_init(&converter->list_items, budget);
-    gk_string_set_init(&converter->label_names, budget);
+    gk_name_cache_init(&converter->labels, budget);
     gk_deriver_init(&converter->deriver, budget);
 }
 
@@ -38,18 +37,17 @@ void gk_converter_release(gk_converter *converter) {
         gk_string_set_release(&GK_ITEMS(gk_repeats, &converter->repeats)[i].positions);
         gk_buf_release(&GK_ITEMS(gk_repeats, &converter->repeats)[i].ordinals);
     }
-    gk_buf *buffers[] = {
-        &converter->repeats,      &converter->label_numbers, &converter->faults,
-        &converter->list.items,   &converter->list.text,     &converter->json.stack,
-        &converter->text,         &converter->bytes,         &converter->properties,
-        &converter->member_texts, &converter->placed};
+    gk_buf *buffers[] = {&converter->repeats,   &converter->faults,     &converter->list.items,
+                         &converter->list.text, &converter->json.stack, &converter->text,
+                         &converter->bytes,     &converter->properties, &converter->member_texts,
+                         &converter->placed};
     for (size_t i = 0; i < GK_COUNT(buffers); i++)
         gk_buf_release(buffers[i]);
     gk_binding_release(&converter->binding);
     gk_deriver_release(&converter->deriver);
     gk_row_buffer_release(&converter->listed_edges);
     gk_string_set_release(&converter->list_items);
-    gk_string_set_release(&converter->label_names);
+    gk_name_cache_release(&converter->labels);
     gk_arena_release(&converter->arena);
 }
 

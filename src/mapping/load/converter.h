@@ -44,8 +44,7 @@ typedef struct {
     gk_row_counts counts;
     gk_buf repeats; /* gk_repeats, by rule */
     gk_row_buffer listed_edges;
-    gk_string_set label_names; /* those met so far */
-    gk_buf label_numbers;      /* the registry's number for each */
+    gk_name_cache labels;
 
     /* These are by row of the source's batch. */
     bool wanted[GK_BATCH_ROWS];    /* Some vertex or edge has passed its `when`. */

@@ -41,20 +41,6 @@ bool gk_convert_check_labels(gk_converter *converter, const gk_bound_rule *bound
     return any;
 }
 
-static gk_status label_number(gk_converter *converter, gk_bytes name, uint16_t *number) {
-    gk_buf *numbers = &converter->label_numbers;
-    uint32_t known = gk_string_set_add(&converter->label_names, name);
-    if (known == GK_NO_NAME) return gk_fail_memory(converter->error, numbers->budget);
-    if (known < GK_LENGTH(uint16_t, numbers)) {
-        *number = GK_ITEMS(uint16_t, numbers)[known];
-        return GK_OK;
-    }
-    gk_status status = gk_registry_name(gk_builder_registry(converter->binding.load->builder),
-                                        GK_LABELS, name, number, converter->error);
-    gk_buf_add(numbers, number, sizeof *number);
-    return status ? status : gk_buf_check(numbers, converter->error);
-}
-
 /* Returns a copy of the current row's cells with its labels behind them. The fixed label stands in
  * for a column without any. */
 static gk_bytes add_labels(gk_converter *converter, const gk_bound_rule *bound,
@@ -72,7 +58,9 @@ static gk_bytes add_labels(gk_converter *converter, const gk_bound_rule *bound,
                     : gk_bytes_of(fixed ? fixed : "");
             uint16_t number = 0;
             if (name.size == 0) continue;
-            converter->status = label_number(converter, name, &number);
+            converter->status =
+                gk_registry_label(gk_builder_registry(converter->binding.load->builder),
+                                  &converter->labels, name, &number, converter->error);
             gk_feed_label(copy, cells.size, space, number);
             fixed = NULL;
         }

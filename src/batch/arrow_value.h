@@ -1,0 +1,28 @@
+/* Turns one value of an Arrow array into one that a store can hold. Every rule of that conversion,
+ * and every message, is here. No value is rounded: what has no exact form becomes text, or is
+ * refused. docs/arrow.md has the table. */
+#ifndef GK_BATCH_ARROW_VALUE_H
+#define GK_BATCH_ARROW_VALUE_H
+
+#include "batch/arrow_array.h"
+
+/* What one thread reads values with. Zero it and set both budgets to start. */
+typedef struct {
+    bool checked; /* The values have been read before, so text and JSON need no second check. */
+    gk_arena arena;
+    gk_buf text;
+} gk_arrow_reader;
+
+/* Frees the memory; the reader can be used again. */
+void gk_arrow_reader_release(gk_arrow_reader *reader);
+
+/* Gives the value at an index. It points into the array and the reader, and lasts until the reader
+ * is next used. One that cannot be stored fails with GK_INVALID, and a message that has the value
+ * and the remedy but not the place. */
+gk_status gk_arrow_read_value(gk_arrow_reader *reader, gk_arrow_array array, int64_t index,
+                              gk_value *value, gk_error *error);
+
+/* Makes the value of a count of the kind GK_ARROW_TEMPORAL. Returns false if a store has none. */
+bool gk_arrow_temporal(const gk_arrow_type *type, int64_t count, gk_value *value);
+
+#endif

@@ -1,0 +1,25 @@
+/* Reads rows of an Arrow array into a vector.
+ *
+ *   indices --gk_arrow_locate--> positions --a kernel--> vector
+ *                                                \-> the rest --gk_arrow_read_value--> vector
+ *
+ * Nulls, offsets, dictionaries and runs are dealt with first, so one kernel serves a type in all
+ * its encodings. It takes the values that are plainly right, and leaves the rest, and the rarer
+ * types, to arrow_value.h. Strings stay where they are, unless they lie too near the end of their
+ * buffer to have GK_SLACK. */
+#ifndef GK_BATCH_ARROW_VECTOR_H
+#define GK_BATCH_ARROW_VECTOR_H
+
+#include "batch/arrow_value.h"
+#include "batch/vector.h"
+
+/* Reads `*count` values, at most GK_BATCH_ROWS, from the index `first` on. The vector lies in the
+ * arena, and points into the array. If a value cannot be stored it fails as gk_arrow_read_value
+ * does, and `*count` becomes the number of good values before that one. */
+gk_status gk_arrow_read_vector(gk_arrow_reader *reader, gk_arrow_array array, int64_t first,
+                               size_t *count, gk_arena *arena, gk_vector *out, gk_error *error);
+
+/* Returns whether it is plain from the type alone that every value is there and can be stored. */
+bool gk_arrow_needs_no_check(gk_arrow_array array);
+
+#endif

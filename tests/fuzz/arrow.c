@@ -1,0 +1,149 @@
+/* An Arrow type, and arrays of it whose buffers have the right sizes and any contents. A value is
+ * refused or can be stored, and a kernel gives what the scalar reader does.
+ *
+ * The first line is the formats of a tree, parents first, with spaces between. Before each is a
+ * digit for its number of children, or & if it has a dictionary. The rest fills the buffers. */
+#include "batch/arrow_vector.h"
+#include "fuzz.h"
+#include "value/cell.h"
+#include "value/validate.h"
+
+enum { LENGTH = 12, MOST_BLOCKS = 400, WIDEST = 64 };
+
+typedef struct {
+    char *formats;
+    gk_bytes filling;
+    size_t used;
+    void *blocks[MOST_BLOCKS];
+    size_t block_count;
+    bool too_wide; /* for its buffers to have been made whole */
+} maker;
+
+static void *take_block(maker *own, size_t size) {
+    require(own->block_count < MOST_BLOCKS);
+    return own->blocks[own->block_count++] = calloc(1, size + !size);
+}
+
+static uint8_t next_byte(maker *own) {
+    return own->filling.size ? own->filling.data[own->used++ % own->filling.size] : 0;
+}
+
+static uint8_t *fill(maker *own, size_t size) {
+    uint8_t *buffer = take_block(own, size);
+    for (size_t i = 0; i < size; i++)
+        buffer[i] = next_byte(own);
+    return buffer;
+}
+
+static void release_schema(struct ArrowSchema *schema) {
+    schema->release = NULL;
+}
+
+static void release_array(struct ArrowArray *array) {
+    array->release = NULL;
+}
+
+static struct ArrowSchema *make_schema(maker *own) {
+    const char *word = own->block_count > MOST_BLOCKS / 8 ? NULL : strsep(&own->formats, " ");
+    if (!word || !*word) return NULL;
+    struct ArrowSchema *schema = take_block(own, sizeof *schema);
+    *schema = (struct ArrowSchema){word + 1, word, .n_children = *word == '&' ? 0 : *word & 3,
+                                   .release = release_schema};
+    schema->children = take_block(own, (size_t)schema->n_children * sizeof(void *));
+    for (int64_t i = 0; i < schema->n_children; i++)
+        schema->children[i] = make_schema(own);
+    if (*word == '&') schema->dictionary = make_schema(own);
+    return schema;
+}
+
+/* The last offset, and the sizes of a view's buffers, are all that says how much text there is. */
+static void fill_buffers(maker *own, const gk_arrow_type *type, struct ArrowArray *array) {
+    size_t count = (size_t)(array->offset + array->length);
+    size_t width = type->layout == GK_ARROW_TYPE_IDS_AND_OFFSETS ? 4 : gk_min(type->width, WIDEST);
+    int64_t text_size = next_byte(own);
+    own->too_wide |= type->width > WIDEST;
+    const void **buffers = array->buffers = take_block(own, 4 * sizeof(void *));
+    uint8_t *values = fill(own, type->layout == GK_ARROW_BITS
+                                    ? (count + 7) / 8
+                                    : (count + (type->layout == GK_ARROW_OFFSETS)) * width);
+    if (type->layout == GK_ARROW_OFFSETS)
+        memcpy(values + count * width,
+               width == 4 ? (void *)&(int32_t){(int32_t)text_size} : &text_size, width);
+    buffers[0] = fill(own, type->layout < GK_ARROW_ONLY_VALIDITY ? count : (count + 7) / 8);
+    buffers[1] = values;
+    buffers[2] = fill(own, type->layout == GK_ARROW_RANGES ? count * width : (size_t)text_size);
+    buffers[3] = memcpy(take_block(own, 8), &text_size, 8);
+}
+
+static struct ArrowArray *make_array(maker *own, const gk_arrow_type *type) {
+    struct ArrowArray *array = take_block(own, sizeof *array);
+    *array = (struct ArrowArray){LENGTH, .n_buffers = 4, .release = release_array};
+    array->null_count = -(next_byte(own) & 1);
+    array->offset = next_byte(own) % 3;
+    fill_buffers(own, type, array);
+    array->children = take_block(own, type->child_count * sizeof(void *));
+    for (size_t i = 0; i < type->child_count; i++)
+        array->children[i] = make_array(own, &type->children[i]);
+    if (type->kind == GK_ARROW_DICTIONARY)
+        array->dictionary = array->children[0];
+    else
+        array->n_children = (int64_t)type->child_count;
+    return array;
+}
+
+static void compare_readings(gk_arrow_array column, gk_arena *arena) {
+    gk_arrow_reader reader = {0};
+    gk_buf cells[2] = {0};
+    gk_vector vector;
+    gk_error error;
+    for (size_t first = 0, count; first < LENGTH; first += count + 1) {
+        count = LENGTH - first;
+        gk_status status =
+            gk_arrow_read_vector(&reader, column, (int64_t)first, &count, arena, &vector, &error);
+        check_message(status, &error);
+        for (size_t row = 0; row < count + (status != GK_OK); row++) {
+            gk_value values[2];
+            require(gk_arrow_read_value(&reader, column, (int64_t)(first + row), values, &error) ==
+                    (row < count ? GK_OK : GK_INVALID));
+            if (row == count) break;
+            require(gk_vector_get(&vector, row, arena, values + 1) &&
+                    values[0].type == values[1].type);
+            for (size_t i = 0; values->type && i < 2; i++) {
+                require(!gk_value_validate(&values[i]));
+                gk_cell_add_value(&cells[i], 0, &values[i]);
+            }
+        }
+    }
+    require(gk_bytes_equal(gk_buf_bytes(&cells[0]), gk_buf_bytes(&cells[1])));
+    gk_buf_release(&cells[0]);
+    gk_buf_release(&cells[1]);
+    gk_arrow_reader_release(&reader);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    gk_arena arena = {0};
+    gk_zone_cache zones = {0};
+    gk_arrow_type type;
+    gk_error error;
+    const uint8_t *end = size ? memchr(data, '\n', size) : NULL;
+    if (!end) return 0;
+    maker own = {gk_arena_text(&arena, gk_bytes_between(data, end)),
+                 .filling = gk_bytes_between(end + 1, data + size)};
+    struct ArrowSchema *column = make_schema(&own);
+    struct ArrowSchema schema = {"+s", .n_children = 1, .children = &column,
+                                 .release = release_schema};
+    gk_status status = gk_arrow_type_parse(&schema, &arena, &zones, &type, &error);
+    check_message(status, &error);
+    if (!status) {
+        struct ArrowArray *array = make_array(&own, type.children);
+        struct ArrowArray batch = {
+            LENGTH, 0, 0, 1, 1, (const void *[]){NULL}, &array, .release = release_array};
+        if (!own.too_wide && !gk_arrow_batch_check((gk_arrow_array){&type, &batch}, &error))
+            compare_readings((gk_arrow_array){type.children, array}, &arena);
+    }
+    while (own.block_count)
+        free(own.blocks[--own.block_count]);
+    gk_zone_cache_release(&zones);
+    gk_arena_release(&arena);
+    return 0;
+}
