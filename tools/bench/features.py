@@ -27,6 +27,8 @@ FORMATS = {
 }
 # It cannot read these, so the time to unpack them is added to its time on plain CSV.
 PACKED = {"bzip2": "csv.bz2", "xz": "csv.xz", "lz4": "csv.lz4", "zip": "zip"}
+# The ways of inserting.c.
+INSERTING = {"Arrow batches": "arrow", "the inserter": "rows", "the inserter, alternating": "mixed"}
 
 # Edges as they are given, by the keys of their ends.
 WROTE = (
@@ -131,12 +133,16 @@ def building(graph: Workload, peers: Peers, own: Task) -> Iterator[Feature]:
         theirs = partial(peers.create, "DuckDB", statements)
         yield Feature(name, build(graph.other_mapping(mapping)), "DuckDB", theirs)
 
-    def insert(program: Program) -> Run:
+    def insert(way: str, program: Program) -> Run:
         target = program.folder / "store.gk"
         files = [graph.file(table, "txt") for table in graph.tables]
-        return Run(float(timed([program.tool("inserting"), target, *files], target).output))
+        seconds = float(timed([program.tool("inserting"), way, target, *files], target).output)
+        if digest_of(program.run("info", target, "--json")) != digest_of(own()):
+            raise Failed(f"inserting {way} gives another graph than the plain CSV")
+        return Run(seconds)
 
-    yield Feature("the inserter", insert, "graphkiln on CSV", own, "library")
+    for name, way in INSERTING.items():
+        yield Feature(name, partial(insert, way), "graphkiln on CSV", own, "library")
 
 
 def changing(graph: Workload, peers: Peers) -> Iterator[Feature]:
