@@ -115,7 +115,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (kind == OUT || kind == IN || kind == BLOCK) read_edges(&table, &error);
     if (kind == SCHEMA) check_message(gk_catalog_read(&catalog, input, "fuzz", &error), &error);
     gk_catalog_release(&catalog);
-    gk_table_release_summaries(&table);
+    gk_table_release_caches(&table);
     free((void *)block.bytes.data);
     return 0;
 }

@@ -61,6 +61,7 @@ int gk_btree_list(MDB_env *env, const char *path, gk_table tables[static GK_TABL
     for (gk_table_id id = 0; id < GK_TABLES && !result; id++) {
         tables[id] = (gk_table){.path = path, .id = id};
         result = list_table(txn, &tables[id]);
+        gk_table_make_guide(&tables[id]);
     }
     mdb_txn_abort(txn);
     return result;
@@ -68,7 +69,7 @@ int gk_btree_list(MDB_env *env, const char *path, gk_table tables[static GK_TABL
 
 void gk_btree_release(gk_table tables[static GK_TABLES]) {
     for (gk_table_id id = 0; id < GK_TABLES; id++) {
-        gk_table_release_summaries(&tables[id]);
+        gk_table_release_caches(&tables[id]);
         gk_free(tables[id].blocks);
         tables[id] = (gk_table){0};
     }

@@ -24,7 +24,8 @@ static size_t chunk_count(const gk_block *block) {
 }
 
 static const uint8_t *directory(const gk_block *block) {
-    return directory_of(block, chunk_count(block));
+    const uint8_t *copy = atomic_load_explicit(&block->directory, memory_order_acquire);
+    return copy ? copy : directory_of(block, chunk_count(block));
 }
 
 /* Returns the number of chunks, or 0 unless the directory fits, ascends and points only inside the
@@ -60,11 +61,17 @@ static gk_status check_block(const gk_table *table, gk_block *block, gk_error *e
     return GK_OK;
 }
 
-/* Prefetches a block's directory and returns it. A search of it would otherwise wait for one cache
- * miss after another. */
-static const uint8_t *prefetch_directory(const gk_block *block) {
-    gk_prefetch_start((gk_bytes){directory(block), chunk_count(block) * GK_BLOCK_ENTRY_SIZE}, 1536);
-    return directory(block);
+/* Copies the directory of a checked block, if that is still to do, and prefetches it. */
+static void fetch_directory(gk_block *block) {
+    size_t size = chunk_count(block) * GK_BLOCK_ENTRY_SIZE;
+    uint8_t *known = atomic_load_explicit(&block->directory, memory_order_acquire);
+    if (known) {
+        gk_prefetch_start((gk_bytes){known, size}, 1536);
+        return;
+    }
+    uint8_t *copy = gk_resize(NULL, NULL, size);
+    if (copy) memcpy(copy, directory_of(block, chunk_count(block)), size);
+    if (!atomic_compare_exchange_strong(&block->directory, &known, copy)) gk_free(copy);
 }
 
 static void move_within_block(gk_chunk *chunk, size_t index) {
@@ -87,11 +94,32 @@ gk_status gk_table_seek_block(const gk_table *table, size_t number, gk_chunk *ch
     return status;
 }
 
+void gk_table_make_guide(gk_table *table) {
+    size_t count = table->block_count;
+    if (count < 2 || count > UINT32_MAX) return;
+    uint64_t last = table->blocks[count - 1].position;
+    while (last >> table->guide_shift > 2 * count)
+        table->guide_shift++;
+    size_t size = (last >> table->guide_shift) + 2;
+    table->guide = gk_alloc(NULL, size, sizeof *table->guide);
+    for (uint32_t i = 0, before = 0; table->guide && i < size; i++) {
+        while (before < count && table->blocks[before].position >> table->guide_shift < i)
+            before++;
+        table->guide[i] = before;
+    }
+}
+
 /* Finds the block that holds a position. This binary search and the next have no branch to
  * mispredict. */
 static size_t block_of(const gk_table *table, uint64_t position) {
     size_t low = 0;
-    for (size_t size = table->block_count; size > 0; size /= 2)
+    size_t size = table->block_count;
+    if (table->guide) {
+        if (position > table->blocks[size - 1].position) return size;
+        low = table->guide[position >> table->guide_shift];
+        size = table->guide[(position >> table->guide_shift) + 1] - low;
+    }
+    for (; size > 0; size /= 2)
         low += (table->blocks[low + size / 2].position < position) * (size - size / 2);
     return low;
 }
@@ -110,15 +138,16 @@ static size_t count_below(const gk_block *block, uint64_t position) {
 
 void gk_table_prefetch(const gk_table *table, uint64_t position) {
     size_t number = block_of(table, position);
-    if (number < table->block_count) prefetch_directory(&table->blocks[number]);
+    if (number < table->block_count && chunk_count(&table->blocks[number]))
+        fetch_directory(&table->blocks[number]);
 }
 
 gk_status gk_table_seek(const gk_table *table, uint64_t position, gk_chunk *chunk,
                         gk_error *error) {
     gk_status status = gk_table_seek_block(table, block_of(table, position), chunk, error);
     if (status) return status;
-    const gk_block *block = &table->blocks[chunk->block];
-    prefetch_directory(block);
+    gk_block *block = &table->blocks[chunk->block];
+    fetch_directory(block);
     move_within_block(chunk, count_below(block, position));
     return GK_OK;
 }
@@ -160,7 +189,7 @@ static void search_within_block(const gk_chunk_search *search, gk_chunk *chunk) 
     if (summaries)
         gk_prefetch_start((gk_bytes){(uint8_t *)summaries, chunk_count(block) * sizeof *summaries},
                           512);
-    prefetch_directory(block);
+    fetch_directory(block);
     size_t low = count_below(block, search->first);
     for (size_t high = count_below(block, search->end); high > low + 1;) {
         size_t middle = low + (high - low) / 2;
@@ -188,7 +217,10 @@ gk_status gk_table_search(const gk_table *table, const gk_chunk_search *search, 
     return status;
 }
 
-void gk_table_release_summaries(gk_table *table) {
-    for (size_t i = 0; i < table->block_count; i++)
-        gk_free(atomic_exchange(&table->blocks[i].summaries, NULL));
+void gk_table_release_caches(gk_table *table) {
+    for (size_t i = 0; i < table->block_count; i++) {
+        gk_free(table->blocks[i].directory);
+        gk_free(table->blocks[i].summaries);
+    }
+    gk_free(table->guide);
 }

@@ -1,8 +1,11 @@
 /* Finds chunks in a table of an open store. A block is checked against its checksum when it is
  * first used. Chunks point into the store's map. Many threads may use a table at once.
  *
- * A search by content would wait for memory at each chunk that it tests. So a table remembers a
- * summary of each chunk that was tested, which takes eight bytes for each chunk of such a block. */
+ * A lookup's time goes into waiting for memory, mostly for pages of the map that no cache has. So
+ * what leads to a chunk is kept close together on the heap: a guide from positions to blocks, a
+ * copy of the directory of each block in which a position was sought, and a summary of each chunk
+ * that a search has tested. That is at most 20 bytes for a chunk. Where there is no memory for it,
+ * the map is read instead. */
 #ifndef GK_STORE_CONTAINER_TABLE_H
 #define GK_STORE_CONTAINER_TABLE_H
 
@@ -18,6 +21,7 @@ typedef struct {
     atomic_uint chunk_count;
     atomic_uint first_size;
     atomic_uint_least64_t first_position;
+    _Atomic(uint8_t *) directory; /* its copy, or NULL */
     /* These are the summaries of its first chunk and of them all. One that is not known is 0. */
     atomic_uint_least64_t first_summary;
     _Atomic(atomic_uint_least64_t *) summaries;
@@ -28,6 +32,9 @@ typedef struct {
     gk_table_id id;
     gk_block *blocks;
     size_t block_count;
+    /* For each value of position >> guide_shift, and one more: the blocks that end before it. */
+    uint32_t *guide;
+    unsigned guide_shift;
     struct gk_blob_cache *blobs; /* the cache of decompressed blobs, or NULL */
 } gk_table;
 
@@ -38,6 +45,12 @@ typedef struct {
     uint64_t position;
     gk_bytes bytes;
 } gk_chunk;
+
+/* Makes the guide, once the blocks are listed. */
+void gk_table_make_guide(gk_table *table);
+
+/* Frees the guide, and what seeks and searches have left in the blocks. */
+void gk_table_release_caches(gk_table *table);
 
 /* The next four functions give GK_DONE when there is no such chunk. */
 
@@ -64,9 +77,6 @@ typedef struct {
 /* Finds the last chunk that passes. If none does, it finds what a seek of `first` would. */
 gk_status gk_table_search(const gk_table *table, const gk_chunk_search *search, gk_chunk *chunk,
                           gk_error *error);
-
-/* Frees the summaries that searches have left in the table's blocks. */
-void gk_table_release_summaries(gk_table *table);
 
 /* Starts to bring what a seek of the position will read into the processor's cache. */
 void gk_table_prefetch(const gk_table *table, uint64_t position);

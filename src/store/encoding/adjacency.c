@@ -1,35 +1,76 @@
 #include "store/encoding/adjacency.h"
 
+#include "base/system.h"
 #include "store/container/chunk_buffer.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
 
 /* Packed numbers are the quickest to read, so the other forms must earn their place. A bitmap must
  * halve the size, and gaps must save one part in this many. */
 enum { LEAST_GAP_SAVING = 16 };
 
+/* The most bits in a bitmap that is written. The best width gives no more than two buckets for each
+ * edge and run, so the high bits never come to this. */
+enum { MOST_FLAGS = 6 * GK_CHUNK_EDGES };
+
+typedef uint16_t position_list[GK_CHUNK_EDGES + GK_BITMAP_SPARE];
+
 static void add_ascending(gk_buf *out, const uint64_t *values, size_t count) {
     uint64_t span = values[count - 1] - values[0];
-    if (span >= count * gk_bit_width(span) / 2 || count < 8) {
+    if (span >= count * gk_bit_width(span) / 2 || span >= MOST_FLAGS || count < 8) {
         gk_packed_add_low_bits(out, values, count, values[0], gk_packed_width(span));
         return;
     }
+    uint8_t flags[MOST_FLAGS + 8];
+    memset(flags, 0, span + 8);
+    for (size_t i = 0; i < count; i++)
+        flags[values[i] - values[0]] = 1;
     gk_buf_add_varint(out, gk_zigzag((int64_t)values[0]));
     gk_buf_add_byte(out, GK_BITMAP_WIDTH);
     gk_buf_add_varint(out, span + 1);
-    gk_bitmap_add(out, values, count, values[0], span + 1);
+    gk_bitmap_add(out, flags, span + 1);
 }
+
+#ifdef __x86_64__
+
+GK_AVX2 static inline unsigned four_continue(const uint64_t *slots) {
+    __m256i equal = _mm256_cmpeq_epi64(_mm256_loadu_si256((const __m256i *)slots),
+                                       _mm256_loadu_si256((const __m256i *)(slots + 1)));
+    return (unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(equal));
+}
+
+/* Marks eight edges at a time, and returns how many it did. */
+GK_AVX2 static size_t mark_last_edges_avx2(const gk_edge_list *edges, uint8_t *bits) {
+    size_t i = 0;
+    for (size_t count = edges->count; i + 8 < count; i += 8)
+        bits[i / 8] =
+            (uint8_t) ~(four_continue(edges->slots + i) | four_continue(edges->slots + i + 4) << 4);
+    return i;
+}
+
+#endif
 
 /* Lists the slots and the ends of the runs, and returns their number. */
 static size_t list_runs(const gk_edge_list *edges, uint64_t *slots, uint64_t *ends) {
-    size_t last = 0;
+    uint8_t bits[GK_CHUNK_EDGES / 8 + 8] = {0}; /* set for each edge that another slot follows */
+    position_list last_edges;
     size_t count = edges->count;
-    /* Each edge overwrites its run's entry, so that no branch depends on where runs end. */
-    for (size_t i = edges->slots[0] == edges->slots[count - 1] ? count : 1; i < count; i++) {
-        ends[last] = i;
-        last += edges->slots[i] != edges->slots[i - 1];
+    size_t i = 0;
+#ifdef __x86_64__
+    if (gk_system_has_avx2()) i = mark_last_edges_avx2(edges, bits);
+#endif
+    for (unsigned byte = 0; i + 1 < count; i++) {
+        byte = (i % 8 ? byte : 0) | (unsigned)(edges->slots[i] != edges->slots[i + 1]) << i % 8;
+        bits[i / 8] = (uint8_t)byte;
     }
-    ends[last] = count;
-    for (size_t run = 0; run <= last; run++)
-        slots[run] = edges->slots[ends[run] - 1];
+    size_t last = gk_bitmap_list((gk_bitmap){bits, count - 1}, 0, count, last_edges);
+    last_edges[last] = (uint16_t)(count - 1);
+    for (size_t run = 0; run <= last; run++) {
+        slots[run] = edges->slots[last_edges[run]];
+        ends[run] = last_edges[run] + 1U;
+    }
     return last + 1;
 }
 
@@ -48,17 +89,21 @@ static unsigned choose_width(size_t count, size_t runs, uint64_t span) {
     return width < whole && size_with_gaps(count, runs, span, width) <= limit ? width : whole;
 }
 
-static void add_high_bits(gk_buf *out, const gk_edge_list *edges, size_t runs, size_t buckets,
-                          uint64_t base, unsigned width) {
-    uint64_t positions[GK_CHUNK_EDGES];
-    uint64_t slot = edges->slots[0];
-    size_t earlier = 0; /* the buckets of earlier runs */
-    for (size_t i = 0; i < edges->count; i++) {
-        earlier += buckets & (0 - (size_t)(edges->slots[i] != slot));
-        slot = edges->slots[i];
-        positions[i] = i + earlier + ((edges->neighbours[i] - base) >> width);
+static void add_high_bits(gk_buf *out, const gk_edge_list *edges, const uint64_t *ends, size_t runs,
+                          size_t buckets, uint64_t base, unsigned width) {
+    uint8_t flags[MOST_FLAGS + 8];
+    uint16_t passed[GK_CHUNK_EDGES] = {0}; /* the buckets of the run that ends before each edge */
+    size_t count = edges->count;
+    memset(flags, 0, count + runs * buckets + 8);
+    for (size_t run = 0; run + 1 < runs; run++)
+        passed[ends[run]] = (uint16_t)buckets;
+    size_t earlier = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        earlier += passed[i];
+        flags[i + earlier + ((edges->neighbours[i] - base) >> width)] = 1;
     }
-    gk_bitmap_add(out, positions, edges->count, 0, edges->count + runs * buckets);
+    gk_bitmap_add(out, flags, count + runs * buckets);
 }
 
 void gk_adjacency_encode(gk_buf *chunks, gk_table_id table, const gk_edge_list *edges) {
@@ -78,7 +123,7 @@ void gk_adjacency_encode(gk_buf *chunks, gk_table_id table, const gk_edge_list *
     gk_buf_add_varint(chunks, buckets);
     add_ascending(chunks, slots, runs);
     add_ascending(chunks, ends, runs);
-    if (buckets) add_high_bits(chunks, edges, runs, buckets, base, width);
+    if (buckets) add_high_bits(chunks, edges, ends, runs, buckets, base, width);
     gk_packed_add_low_bits(chunks, edges->neighbours, edges->count, base, width);
     gk_chunk_buffer_end(chunks, mark, table, slots[runs - 1]);
 }
@@ -102,7 +147,7 @@ bool gk_edge_chunk_open(gk_edge_chunk *edges, const gk_chunk *chunk) {
     edges->buckets = tag ? gk_take_varint(&cursor) : 0;
     edges->last_slot = chunk->position;
     if (tag > GK_EDGES_WITH_GAPS || edges->edge_count > GK_CHUNK_EDGES ||
-        edges->run_count - 1 >= edges->edge_count || edges->buckets > UINT32_MAX)
+        edges->run_count - 1 >= edges->edge_count || edges->buckets > GK_BITMAP_MAX)
         return false;
     take_ascending(&cursor, edges->run_count, &edges->slots);
     take_ascending(&cursor, edges->run_count, &edges->ends);
@@ -182,14 +227,22 @@ static void enter_bucket(const gk_edge_chunk *edges, gk_run *run, size_t bucket)
     run->bucket = bucket;
 }
 
+static size_t bucket_of(const gk_edge_chunk *edges, gk_id neighbour) {
+    if (!edges->buckets || neighbour < edges->low.base) return 0;
+    return gk_min((neighbour - edges->low.base) >> edges->low.width, edges->buckets - 1);
+}
+
+void gk_run_approach(const gk_edge_chunk *edges, gk_run *run, gk_id neighbour) {
+    size_t bucket = bucket_of(edges, neighbour);
+    if (bucket > run->bucket) enter_bucket(edges, run, bucket);
+}
+
 void gk_run_search(const gk_edge_chunk *edges, gk_run *run, gk_id neighbour) {
     size_t end = run->end;
-    if (neighbour <= edges->low.base) return;
     if (edges->buckets) {
-        size_t bucket =
-            gk_min((neighbour - edges->low.base) >> edges->low.width, edges->buckets - 1);
+        size_t bucket = bucket_of(edges, neighbour);
         if (bucket < run->bucket) return;
-        if (bucket > run->bucket) enter_bucket(edges, run, bucket);
+        gk_run_approach(edges, run, neighbour);
         gk_run after = *run;
         enter_bucket(edges, &after, bucket + 1);
         end = after.at;
@@ -208,21 +261,29 @@ void gk_run_skip(const gk_edge_chunk *edges, gk_run *run, size_t count) {
 }
 
 bool gk_run_read(const gk_edge_chunk *edges, gk_run *run, size_t count, gk_id *neighbours) {
-    uint64_t positions[GK_CHUNK_EDGES];
+    position_list positions;
     size_t bit = gk_run_bit(edges, run);
     gk_packed_unpack(&edges->low, run->at, count, neighbours);
     run->at += count;
-    if (!edges->buckets || count == 0) return true;
-    if (!gk_bitmap_list(edges->high, bit, run->bucket - bit, count, positions)) return false;
+    if (!edges->buckets) return true;
+    if (gk_bitmap_list(edges->high, bit, count, positions) < count) return false;
+    size_t origin = bit - run->bucket;
+    unsigned width = edges->low.width;
     for (size_t i = 0; i < count; i++)
-        neighbours[i] += (positions[i] - i) << edges->low.width;
-    run->bucket = positions[count - 1] - (count - 1);
+        neighbours[i] += (positions[i] - origin - i) << width;
+    run->bucket = positions[count - 1] - origin - (count - 1);
     return run->bucket < edges->buckets;
 }
 
 static bool list_ascending(const gk_ascending *numbers, size_t count, uint64_t *values) {
-    if (numbers->bitmap.bits)
-        return gk_bitmap_list(numbers->bitmap, 0, numbers->packed.base, count, values);
+    if (numbers->bitmap.bits) {
+        position_list positions;
+        uint64_t base = numbers->packed.base;
+        if (gk_bitmap_list(numbers->bitmap, 0, count, positions) < count) return false;
+        for (size_t i = 0; i < count; i++)
+            values[i] = base + positions[i];
+        return values[count - 1] >= base;
+    }
     bool ascends = true;
     gk_packed_unpack(&numbers->packed, 0, count, values);
     for (size_t i = 1; i < count; i++)
@@ -234,33 +295,35 @@ static bool list_ascending(const gk_ascending *numbers, size_t count, uint64_t *
  * marked, and the sum of the marks so far is the index of an edge's run. */
 static bool decode(const gk_edge_chunk *edges, gk_edge_list *list) {
     uint64_t slots[GK_CHUNK_EDGES];
-    uint64_t numbers[GK_CHUNK_EDGES];
+    uint64_t ends[GK_CHUNK_EDGES];
     uint8_t starts_run[GK_CHUNK_EDGES] = {0};
     size_t count = edges->edge_count;
     size_t last = edges->run_count - 1;
     if (!list_ascending(&edges->slots, last + 1, slots) ||
-        !list_ascending(&edges->ends, last + 1, numbers) || slots[last] != edges->last_slot ||
-        numbers[last] != count || numbers[0] - 1 >= count)
+        !list_ascending(&edges->ends, last + 1, ends) || slots[last] != edges->last_slot ||
+        ends[last] != count || ends[0] - 1 >= count)
         return false;
     for (size_t run = 0; run < last; run++)
-        starts_run[numbers[run]] = 1;
+        starts_run[ends[run]] = 1;
     gk_packed_unpack(&edges->low, 0, count, list->neighbours);
     size_t buckets = edges->buckets;
     if (!buckets) {
+#pragma GCC unroll 4
         for (size_t i = 0, run = 0; i < count; i++)
             list->slots[i] = slots[run += starts_run[i]];
         return true;
     }
-    if (!gk_bitmap_list(edges->high, 0, 0, count, numbers)) return false;
-    size_t highest = 0;
+    position_list positions;
     unsigned width = edges->low.width;
+    if (gk_bitmap_list(edges->high, 0, count, positions) < count) return false;
+#pragma GCC unroll 4
     for (size_t i = 0, run = 0; i < count; i++) {
         list->slots[i] = slots[run += starts_run[i]];
-        size_t bucket = numbers[i] - i - run * buckets;
+        size_t bucket = positions[i] - i - run * buckets;
+        if (bucket >= buckets) return false;
         list->neighbours[i] += bucket << width;
-        highest = gk_max(highest, bucket);
     }
-    return highest < buckets;
+    return true;
 }
 
 gk_status gk_adjacency_decode(const gk_chunk *chunk, const gk_schema *schema, gk_edge_list *edges,

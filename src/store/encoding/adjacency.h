@@ -79,10 +79,13 @@ bool gk_run_seek(const gk_edge_chunk *edges, gk_run *run, uint64_t slot);
 /* Moves past the edges whose neighbours are below `neighbour`. */
 void gk_run_search(const gk_edge_chunk *edges, gk_run *run, gk_id neighbour);
 
+/* Moves past those of them that the high bits alone tell, which is the first step of a search. */
+void gk_run_approach(const gk_edge_chunk *edges, gk_run *run, gk_id neighbour);
+
 /* Moves past `count` edges, which the run must have. */
 void gk_run_skip(const gk_edge_chunk *edges, gk_run *run, size_t count);
 
-/* Does the same, and gives their neighbours. */
+/* Does the same for at least one, and gives their neighbours. */
 bool gk_run_read(const gk_edge_chunk *edges, gk_run *run, size_t count, gk_id *neighbours);
 
 /* Returns the position of the place in the chunk's high bits. */
@@ -104,7 +107,7 @@ static inline void gk_run_prefetch(const gk_edge_chunk *edges, const gk_run *run
     size_t width = edges->low.width;
     gk_prefetch_start(
         (gk_bytes){edges->low.bits + run->at * width / 8, (run->end - run->at) * width / 8 + 64},
-        192);
+        edges->buckets ? 128 : 192);
 }
 
 #endif

@@ -6,19 +6,11 @@
 #include <immintrin.h>
 #endif
 
-void gk_bitmap_add(gk_buf *out, const uint64_t *values, size_t count, uint64_t base, size_t size) {
+void gk_bitmap_add(gk_buf *out, const uint8_t *flags, size_t size) {
     uint8_t *bits = gk_buf_extend(out, (size + 7) / 8);
-    if (!bits) return;
-    memset(bits, 0, (size + 7) / 8);
-    /* The word stays in a register, so that no bit waits for the store of the one before. */
-    uint64_t word = 0;
-    size_t previous = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t at = values[i] - base;
-        word = (word & (0 - (uint64_t)(at / 64 == previous))) | (uint64_t)1 << at % 64;
-        previous = at / 64;
-        gk_store64(bits + 8 * previous, word);
-    }
+    /* The product gathers the lowest bit of each of eight bytes in its top byte. */
+    for (size_t i = 0; bits && i < (size + 7) / 8; i++)
+        bits[i] = (uint8_t)(gk_load64(flags + 8 * i) * 0x0102040810204080U >> 56);
 }
 
 /* Rank and select are each compiled twice, since the instructions that count and find bits are not
@@ -83,10 +75,27 @@ size_t gk_bitmap_select(gk_bitmap bitmap, bool set, size_t at, size_t skipped) {
     return select_with(drop_portable, bitmap, set, at, skipped);
 }
 
-bool gk_bitmap_list(gk_bitmap bitmap, size_t at, uint64_t base, size_t count, uint64_t *values) {
+/* A nibble at a time, it writes four positions and keeps as many as the nibble has set bits, so
+ * that no branch depends on the bits. */
+size_t gk_bitmap_list(gk_bitmap bitmap, size_t at, size_t count, uint16_t *positions) {
+    static const uint16_t lists[16][4] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    const uint64_t each_lane = 0x0001000100010001U;
     size_t done = 0;
-    for (; done < count && at < bitmap.size; at += GK_BITMAP_STEP)
-        for (uint64_t word = gk_bitmap_word(bitmap, at); word && done < count; word &= word - 1)
-            values[done++] = base + at + (size_t)__builtin_ctzll(word);
-    return done == count && (count == 0 || values[count - 1] - base < bitmap.size);
+    for (; done < count && at < bitmap.size; at += GK_BITMAP_STEP) {
+        uint64_t word = gk_bitmap_word(bitmap, at);
+        if (bitmap.size - at < GK_BITMAP_STEP) word &= ((uint64_t)1 << (bitmap.size - at)) - 1;
+        uint64_t first = at * each_lane;
+#pragma GCC unroll 14
+        for (unsigned bit = 0; bit < GK_BITMAP_STEP; bit += 4, first += 4 * each_lane) {
+            uint64_t list;
+            memcpy(&list, lists[word >> bit & 15], sizeof list);
+            list += first;
+            memcpy(positions + done, &list, sizeof list);
+            done += counts[word >> bit & 15];
+        }
+    }
+    return gk_min(done, count);
 }

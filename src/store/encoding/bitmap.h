@@ -5,20 +5,25 @@
 
 #include "base/buf.h"
 
-/* One load from any position holds at least this many bits. */
-enum { GK_BITMAP_STEP = 56 };
+enum {
+    GK_BITMAP_MAX = UINT16_MAX, /* the most bits in a bitmap */
+    GK_BITMAP_STEP = 56,        /* One load from any position holds at least this many bits. */
+    GK_BITMAP_SPARE = 64,       /* entries after a list of positions that may be overwritten */
+};
 
 typedef struct {
     const uint8_t *bits;
     size_t size; /* in bits */
 } gk_bitmap;
 
-/* Appends a bitmap of `size` bits, with a bit set for each value less `base`. The values ascend. */
-void gk_bitmap_add(gk_buf *out, const uint64_t *values, size_t count, uint64_t base, size_t size);
+/* Appends a bitmap with a bit for each of the flags, which are 0 or 1. Zeros must follow them up to
+ * a multiple of eight. */
+void gk_bitmap_add(gk_buf *out, const uint8_t *flags, size_t size);
 
 /* Takes a bitmap of `size` bits. The eight bytes after the cursor's end must be readable. */
 static inline gk_bitmap gk_bitmap_take(gk_cursor *cursor, uint64_t size) {
-    const uint8_t *bits = gk_take(cursor, size / 8 + (size % 8 != 0)).data;
+    cursor->failed |= size > GK_BITMAP_MAX;
+    const uint8_t *bits = gk_take(cursor, (size + 7) / 8).data;
     return (gk_bitmap){bits, cursor->failed ? 0 : size};
 }
 
@@ -44,8 +49,8 @@ size_t gk_bitmap_rank(gk_bitmap bitmap, size_t at, size_t end);
  * bit, or at least the size if there is none. */
 size_t gk_bitmap_select(gk_bitmap bitmap, bool set, size_t at, size_t skipped);
 
-/* Lists the positions of the first `count` set bits from `at` on, each plus `base`. Returns false
- * if there are fewer. */
-bool gk_bitmap_list(gk_bitmap bitmap, size_t at, uint64_t base, size_t count, uint64_t *values);
+/* Lists the positions of the first `count` set bits from `at` on, and returns their number, which
+ * is less if there are no more. `positions` needs room for GK_BITMAP_SPARE more. */
+size_t gk_bitmap_list(gk_bitmap bitmap, size_t at, size_t count, uint16_t *positions);
 
 #endif

@@ -1,12 +1,11 @@
 #include "store/scan/runs.h"
 
-/* The part of a chunk before its packed neighbours is rarely longer than this. */
-enum { CHUNK_HEAD_SIZE = 320 };
+/* A chunk, and the part of it before its packed neighbours, are rarely longer than these. */
+enum { CHUNK_SIZE = 1792, CHUNK_HEAD_SIZE = 512 };
 
 /* Opens the cursor's chunk, and places the cursor at its first run. */
 static gk_status enter_chunk(gk_run_cursor *runs, gk_error *error) {
     const gk_table *table = runs->chunk.table;
-    gk_prefetch_start(runs->chunk.bytes, CHUNK_HEAD_SIZE);
     runs->ids_end = 0;
     if (gk_edge_chunk_open(&runs->edges, &runs->chunk) && gk_run_first(&runs->edges, &runs->run)) {
         runs->floor = runs->run.slot + 1; /* The chunk before may end with the same slot. */
@@ -25,7 +24,6 @@ static gk_status enter_slot(gk_run_cursor *runs, uint64_t slot, gk_error *error)
     runs->stop = runs->run.at;
     runs->ids_end = 0;
     runs->previous = UINT64_MAX;
-    gk_run_prefetch(&runs->edges, &runs->run);
     return GK_OK;
 }
 
@@ -41,6 +39,8 @@ static gk_status seek(gk_run_cursor *runs, const gk_table *table, uint64_t slot,
     if (!is_near) {
         runs->chunk.table = NULL;
         status = gk_table_seek(table, slot, &runs->chunk, error);
+        /* To fetch it all is quicker than to wait for its head, and then again for the run. */
+        if (!status) gk_prefetch_start(runs->chunk.bytes, CHUNK_SIZE);
         if (!status) status = enter_chunk(runs, error);
     }
     if (!status) status = enter_slot(runs, slot, error);
@@ -99,13 +99,19 @@ static uint64_t first_neighbour(const gk_chunk *chunk) {
                : 0;
 }
 
-/* Moves to the last of the chunks that end with the current slot and start below `neighbour`. Only
- * the first of them can have other slots too, and a search never tests that one. */
+/* Finds the last of the chunks that end with a slot and start below `neighbour`. Only the first of
+ * them can have other slots too, and a search never tests that one. */
+static gk_status find_chunk(const gk_table *table, uint64_t slot, gk_id neighbour, gk_chunk *chunk,
+                            gk_error *error) {
+    gk_chunk_search search = {slot, slot + 1, first_neighbour, .summary = neighbour};
+    return gk_table_search(table, &search, chunk, error);
+}
+
+/* Goes on with a search that has come to the end of its chunk, in a later one. */
 static gk_status search_chunks(gk_run_cursor *runs, gk_id neighbour, gk_error *error) {
     uint64_t slot = runs->run.slot;
-    gk_chunk_search search = {slot, slot + 1, first_neighbour, .summary = neighbour};
     gk_chunk found;
-    gk_status status = gk_table_search(runs->chunk.table, &search, &found, error);
+    gk_status status = find_chunk(runs->chunk.table, slot, neighbour, &found, error);
     if (status || found.block < runs->chunk.block ||
         (found.block == runs->chunk.block && found.index <= runs->chunk.index))
         return status;
@@ -191,13 +197,20 @@ static gk_status find_first_ids(const gk_store *store, const uint64_t *slots, si
     for (size_t i = 0; i < count; i++)
         gk_table_prefetch(table, slots[i]);
     for (size_t i = 0; !status && i < count; i++) {
-        status = gk_table_seek(table, slots[i], &searches[i].chunk, error);
-        if (!status) gk_prefetch_start(searches[i].chunk.bytes, CHUNK_HEAD_SIZE);
+        gk_chunk *chunk = &searches[i].chunk;
+        status = gk_table_seek(table, slots[i], chunk, error);
+        if (!status && chunk->position == slots[i])
+            status = find_chunk(table, slots[i], end, chunk, error);
+        if (!status) gk_prefetch_start(chunk->bytes, CHUNK_HEAD_SIZE);
     }
     for (size_t i = 0; !status && i < count; i++) {
-        searches[i].end_slot = slots[i] + 1;
-        status = enter_chunk(&searches[i], error);
-        if (!status) status = enter_slot(&searches[i], slots[i], error);
+        gk_run_cursor *search = &searches[i];
+        search->end_slot = slots[i] + 1;
+        status = enter_chunk(search, error);
+        if (!status) status = enter_slot(search, slots[i], error);
+        if (status) break;
+        gk_run_approach(&search->edges, &search->run, end);
+        gk_run_prefetch(&search->edges, &search->run);
     }
     for (size_t i = 0; !status && i < count; i++) {
         gk_run_cursor *search = &searches[i];
