@@ -48,6 +48,12 @@ void *gk_arena_alloc(gk_arena *arena, size_t count, size_t size) {
     return block ? memset(block, 0, count * size) : NULL;
 }
 
+void gk_arena_end_at(gk_arena *arena, const uint8_t *end) {
+    size_t unused = (size_t)(arena->at - end) / alignof(max_align_t) * alignof(max_align_t);
+    arena->at -= unused;
+    arena->left += unused;
+}
+
 /* Several slabs are replaced by one that holds as much, so that the same use needs no more. */
 void gk_arena_reset(gk_arena *arena) {
     size_t total = gk_arena_size(arena);

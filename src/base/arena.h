@@ -20,6 +20,9 @@ void *gk_arena_alloc(gk_arena *arena, size_t count, size_t size);
 /* Does the same, but leaves the bytes uninitialized. */
 void *gk_arena_take(gk_arena *arena, size_t count, size_t size);
 
+/* Gives back what lies beyond `end` in the newest array. */
+void gk_arena_end_at(gk_arena *arena, const uint8_t *end);
+
 /* These return a NUL-terminated copy, or NULL. */
 char *gk_arena_text(gk_arena *arena, gk_bytes text);
 char *gk_arena_format(gk_arena *arena, const char *format, ...) GK_PRINTF(2, 3);

@@ -48,14 +48,19 @@ static bool read_json(gk_eval *eval, gk_value *value) {
                 : gk_eval_fail_memory(eval));
 }
 
-bool gk_graph_copy_value(gk_eval *eval, gk_value *value) {
-    if (!gk_value_deep_copy(&eval->arena, value)) return gk_eval_fail_memory(eval);
+/* Replaces JSON, alone or in a list, by the value that it spells. */
+static bool expand_json(gk_eval *eval, gk_value *value) {
     if (value->type == GK_JSON) return read_json(eval, value);
     if (gk_type_code_of(value) != (GK_LIST | GK_JSON)) return true;
     value->as.list.item_type = GK_NULL;
     for (size_t i = 0; i < value->as.list.count; i++)
         if (!read_json(eval, (gk_value *)&value->as.list.items[i])) return false;
     return true;
+}
+
+bool gk_graph_copy_value(gk_eval *eval, gk_value *value) {
+    return gk_value_deep_copy(&eval->arena, value) ? expand_json(eval, value)
+                                                   : gk_eval_fail_memory(eval);
 }
 
 static bool read_key(gk_graph *graph, const gk_key_space *space, gk_id vertex, gk_value *parts) {
@@ -103,7 +108,7 @@ bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_proper
     if (number == GK_NO_NAME) return gk_set_null(value);
     gk_column_reader *columns = columns_of(graph, element);
     return columns && !gk_columns_find(columns, id, number, &eval->arena, value, eval->error) &&
-           gk_graph_copy_value(eval, value);
+           expand_json(eval, value);
 }
 
 static bool add_pair(gk_eval *eval, gk_value *map, const char *name, gk_value value) {

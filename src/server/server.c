@@ -30,8 +30,6 @@ static gk_status open_store(gk_server *server, bool checks, gk_error *error) {
     gk_store *store;
     gk_status status = gk_store_open(server->path, &store, error);
     if (!status && checks && (status = gk_store_check_blocks(store, error))) gk_store_close(store);
-    if (!status)
-        gk_store_enable_blob_cache(store, gk_min(64 * GK_MIB, server->options.total_memory / 8));
     return status ? status : gk_store_handle_replace(&server->store, store, error);
 }
 

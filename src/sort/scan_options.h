@@ -5,7 +5,7 @@
 #include "base/buf.h"
 #include "sort/record.h"
 
-enum { GK_GROUP_RECORDS = 4096 };
+enum { GK_GROUP_RECORDS = 8192 };
 
 /* Consecutive records of the sorted stream. */
 typedef struct {

@@ -4,8 +4,9 @@
 #include "sort/partition.h"
 #include "sort/slice.h"
 
-/* A group is small enough that one value is quick to reach, and large enough to compress well. */
-enum { USUAL_BYTES = 12 * 1024, USUAL_ROWS = 128, MOST_BYTES = 256 * 1024 };
+/* A group ends with the record that takes it to this size. It is large enough to pay for a
+ * dictionary or a table of symbols, and stays in the second-level cache while it is encoded. */
+enum { GROUP_BYTES = 256 * 1024 };
 
 typedef struct {
     gk_slice slice;
@@ -49,8 +50,7 @@ static size_t group_size(const gk_scan_options *options, const gk_record *record
     bool full = false;
     while (size < count && !full) {
         bytes += gk_record_size(&records[size++]) - options->uncounted;
-        full = size == GK_GROUP_RECORDS ||
-               (bytes >= USUAL_BYTES && (size >= USUAL_ROWS || bytes >= MOST_BYTES));
+        full = size == GK_GROUP_RECORDS || bytes >= GROUP_BYTES;
     }
     size_t same = options->numbered ? before_next_number(records, size) : size;
     return full || last || same < size ? same : 0;

@@ -17,14 +17,15 @@ enum {
     GK_LMDB_DATA_VERSION = 1, /* the layout of LMDB's pages, which is that of its 0.9 releases */
     GK_TAGGED = 0,            /* Every other chunk starts with a count, which is not 0. */
     GK_PAGE_HEADER_SIZE = 16, /* what LMDB puts before a value that has pages to itself */
-    GK_BLOCK_SIZE = 65536,    /* the bytes that a block's pages hold, unless one chunk needs more */
+    GK_BLOCK_SIZE = 65536,    /* the bytes that a block's pages hold, unless its chunks are large */
     GK_BLOCK_KEY_SIZE = 24,   /* last position, sequence number, checksum */
     GK_BLOCK_ENTRY_SIZE = 12, /* a chunk's position and end */
     GK_BLOCK_FOOTER_SIZE = 4, /* the number of chunks */
     /* These are the most keys, edges and rows that one chunk holds. */
     GK_CHUNK_KEYS = 4096,
     GK_CHUNK_EDGES = 512,
-    GK_CHUNK_ROWS = 4096,
+    GK_CHUNK_ROWS = 8192,
+    GK_CHUNK_ITEMS = 1 << 17, /* in the lists of one column, if they are taken apart */
 };
 
 /* Takes the tag that a chunk starts with. If it has none, this takes nothing and returns 0. */
@@ -55,7 +56,28 @@ enum {
     GK_UNSCALED = 255, /* in place of a scale: the floats' bits follow as a blob */
     GK_BLOB_RAW = 0,
     GK_BLOB_ZSTD = 1,
+    GK_TAGGED_COLUMN = 128, /* is added to the code of a column that is not plain */
+    GK_ROW_LIST = 0,
+    GK_ROW_BITMAP = 1,
+    GK_ROWS_PER_RANK = 256,
+    GK_SIZES_PER_MARK = 32,
+    GK_SEGMENT_INTEGERS = 128,
+    GK_RANGE_TEXT_SIZE = 16,
+    GK_TIME_FIELDS = 3, /* seconds, nanoseconds and offset */
 };
+
+/* The tag that the values of a tagged column start with. */
+typedef enum {
+    GK_ARRAY_INTEGERS = 1,
+    GK_ARRAY_DECIMALS,
+    GK_ARRAY_SINGLES,
+    GK_ARRAY_DOUBLES,
+    GK_ARRAY_FRAMES,
+    GK_ARRAY_SYMBOLS,
+    GK_ARRAY_TIMES,
+    GK_ARRAY_LISTS,
+    GK_ARRAY_DICTIONARY,
+} gk_array_encoding;
 
 /* These are the tables. Each comment says what a position in that table is. */
 typedef enum {

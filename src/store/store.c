@@ -13,7 +13,6 @@
 
 #include "base/file.h"
 #include "store/container/btree.h"
-#include "store/encoding/blob_cache.h"
 
 static gk_status status_of(const gk_store *store, int result, gk_error *error) {
     if (result == ENOMEM) return gk_fail_memory(error, NULL);
@@ -125,7 +124,6 @@ gk_status gk_store_open(const char *path, gk_store **opened, gk_error *error) {
 void gk_store_close(gk_store *store) {
     if (!store) return;
     gk_catalog_release(&store->catalog);
-    gk_blob_cache_free(store->tables[GK_TABLE_VERTEX_COLUMNS].blobs);
     gk_btree_release(store->tables);
     if (store->env) mdb_env_close(store->env);
     gk_buf_release(&store->seal.optional_features);
@@ -149,15 +147,6 @@ gk_status gk_store_check_unchanged(const gk_store *store, gk_error *error) {
     return gk_fail(error, GK_DAMAGED,
                    "%s changed while it was being read; try again when nothing writes to it",
                    store->path);
-}
-
-void gk_store_enable_blob_cache(gk_store *store, size_t limit) {
-    store->tables[GK_TABLE_VERTEX_COLUMNS].blobs = store->tables[GK_TABLE_EDGE_COLUMNS].blobs =
-        gk_blob_cache_new(limit);
-}
-
-void gk_store_disable_blob_cache(gk_store *store) {
-    gk_blob_cache_disable(store->tables[GK_TABLE_VERTEX_COLUMNS].blobs);
 }
 
 bool gk_store_has_same_blocks(const gk_store *a, const gk_store *b) {

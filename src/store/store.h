@@ -34,13 +34,6 @@ int gk_store_descriptor(const gk_store *store);
 /* Fails if the file has been written to since it was opened. */
 gk_status gk_store_check_unchanged(const gk_store *store, gk_error *error);
 
-/* Makes the store's readers share the blobs that they decompress, up to `limit` bytes. Call it
- * before any reader is opened. */
-void gk_store_enable_blob_cache(gk_store *store, size_t limit);
-
-/* Frees the shared blobs and caches no more. Readers may still be at work. */
-void gk_store_disable_blob_cache(gk_store *store);
-
 /* Returns whether both stores have blocks with the same checksums at the same offsets. */
 bool gk_store_has_same_blocks(const gk_store *a, const gk_store *b);
 

@@ -22,7 +22,9 @@ typedef struct {
     gk_statistics statistics;
     gk_buf previous; /* the last key or index entry that was read */
     gk_buf cells;
-    gk_column_grouper grouper;
+    gk_arena arena;        /* for the group, and the keys of its vertices */
+    gk_column_group group; /* the chunk of columns that was read last */
+    uint64_t group_end;    /* the row after it */
     gk_buf entry;
     uint64_t unmatched_entries; /* the hashes of expected entries, less those of stored ones */
     uint64_t unmatched_edges;
@@ -69,43 +71,92 @@ static gk_status read_ascending(verifier *v, gk_key_cursor *keys, uint64_t posit
     return status ? status : gk_buf_check(&v->previous, v->error);
 }
 
+static bool payloads_are_valid(const gk_array *values, gk_arena *arena) {
+    gk_arena mark = *arena;
+    bool valid = true;
+    for (size_t i = 0; valid && values->payloads && values->code != GK_STRING && i < values->count;
+         i++) {
+        valid = gk_payload_read(values->code, values->payloads[i], arena, &(gk_value){0});
+        gk_arena_rewind(arena, &mark);
+    }
+    return valid;
+}
+
+/* Reads the chunk of columns that starts at a row and ends by `end`, or a few rows without one. */
+static gk_status read_group(verifier *v, gk_column_reader *reader, uint64_t row, uint64_t end) {
+    gk_status status = gk_columns_seek(reader, row, v->error);
+    size_t most = gk_min(end - row, reader->column_count ? GK_CHUNK_ROWS : GK_CHUNK_EDGES);
+    gk_arena_reset(&v->arena);
+    if (!status) status = gk_columns_read_group(reader, row, most, &v->arena, &v->group, v->error);
+    if (status) return status;
+    v->group_end = row + v->group.row_count;
+    if (reader->column_count && v->group.row_count != reader->count)
+        return gk_fail_malformed(v->error, reader->table);
+    for (size_t i = 0; !status && i < reader->column_count; i++) {
+        const gk_array *values = &v->group.columns[i].values;
+        const gk_value_range *stored;
+        if (!payloads_are_valid(values, &v->arena))
+            return v->arena.failed ? gk_fail_memory(v->error, NULL)
+                                   : gk_fail_malformed(v->error, reader->table);
+        status = gk_columns_range(reader, &reader->columns[i], &stored, v->error);
+        if (status || !stored) continue;
+        gk_value_range found = gk_value_range_of(values);
+        status = require(v, memcmp(&found, stored, sizeof found) == 0,
+                         "a chunk's least or greatest value is wrong");
+    }
+    return status;
+}
+
 static gk_status add_expected_entries(verifier *v, size_t space, gk_id id, gk_bytes key) {
     const gk_catalog *catalog = &v->store->catalog;
     gk_arena arena = {0};
     gk_value parts[GK_MAX_KEY_PARTS];
+    gk_status status = GK_OK;
     bool readable = gk_key_read(key, &catalog->spaces[space], &arena, parts);
-    for (size_t i = 0; i < catalog->schema.index_count; i++) {
+    v->cells.size = 0;
+    for (size_t i = 0; !status && i < catalog->schema.index_count; i++) {
+        if (catalog->layouts[i].space != space) continue;
+        if (v->cells.size == 0)
+            status =
+                gk_columns_copy(&v->reader->vertex_columns, id, NULL, NULL, &v->cells, v->error);
         v->entry.size = 0;
-        if (catalog->layouts[i].space == space &&
+        if (!status &&
             gk_index_entry_add(&v->entry, catalog, i, id, key, gk_buf_bytes(&v->cells), &arena))
             v->unmatched_entries += gk_hash(gk_buf_bytes(&v->entry), i);
     }
     bool failed = arena.failed || v->entry.failed;
     gk_arena_release(&arena);
+    if (status) return status;
     return failed ? gk_fail_memory(v->error, NULL) : require(v, readable, "a key is malformed");
 }
 
-static gk_status check_vertex(verifier *v, size_t number, gk_id id) {
+/* Checks the vertices of the group, which start at `first`. */
+static gk_status check_group(verifier *v, size_t number, gk_id first) {
     const gk_key_space *space = &v->store->catalog.spaces[number];
-    gk_status status = gk_columns_cells(&v->reader->vertex_columns, id, &v->cells, v->error);
-    if (!status && space->key_count)
-        status = read_ascending(v, &v->reader->keys, id, id == space->first);
-    if (status) return status;
-    gk_bytes key = {v->previous.data, space->key_count ? v->previous.size : 0};
-    gk_bytes cells = gk_buf_bytes(&v->cells);
-    gk_column_group group;
-    status = gk_column_group_make(&v->grouper, &cells, 1, &group, v->error);
-    if (status) return status;
-    gk_statistics_add_vertices(&v->statistics, number, id, &key, &group);
-    return add_expected_entries(v, number, id, key);
+    gk_bytes *keys = gk_arena_take(&v->arena, v->group.row_count, sizeof *keys);
+    gk_status status = keys ? GK_OK : gk_fail_memory(v->error, NULL);
+    for (gk_id id = first; !status && id < v->group_end; id++) {
+        if (space->key_count) status = read_ascending(v, &v->reader->keys, id, id == space->first);
+        if (status) return status;
+        gk_bytes key = {v->previous.data, space->key_count ? v->previous.size : 0};
+        keys[id - first] = (gk_bytes){(uint8_t *)gk_arena_text(&v->arena, key), key.size};
+        status = v->arena.failed ? gk_fail_memory(v->error, NULL)
+                                 : add_expected_entries(v, number, id, key);
+    }
+    if (!status) gk_statistics_add_vertices(&v->statistics, number, first, keys, &v->group);
+    return status;
 }
 
 static gk_status check_vertices(verifier *v) {
     const gk_schema *schema = &v->store->catalog.schema;
     gk_status status = GK_OK;
-    for (size_t i = 0; i < schema->key_space_count; i++)
-        for (uint64_t j = 0; !status && j < schema->key_spaces[i].count; j++)
-            status = check_vertex(v, i, schema->key_spaces[i].first + j);
+    for (size_t i = 0; i < schema->key_space_count; i++) {
+        gk_id end = schema->key_spaces[i].first + schema->key_spaces[i].count;
+        for (gk_id id = schema->key_spaces[i].first; !status && id < end; id = v->group_end) {
+            status = read_group(v, &v->reader->vertex_columns, id, end);
+            if (!status) status = check_group(v, i, id);
+        }
+    }
     return status;
 }
 
@@ -124,13 +175,19 @@ static gk_status check_indexes(verifier *v) {
     return require(v, v->unmatched_entries == 0, "an index does not match the vertices");
 }
 
-static gk_status count_edge(verifier *v, const gk_edge_triple *edge, gk_id id) {
-    gk_status status = gk_columns_cells(&v->reader->edge_columns, id, &v->cells, v->error);
-    gk_bytes cells = gk_buf_bytes(&v->cells);
-    gk_column_group group;
-    if (!status) status = gk_column_group_make(&v->grouper, &cells, 1, &group, v->error);
-    if (!status) gk_statistics_add_edges(&v->statistics, edge, 1, &group, 0);
-    return status;
+/* Counts the edges from the id `first` on, which follow those of the last call. */
+static gk_status count_edges(verifier *v, const gk_edge_triple *edges, size_t count, gk_id first) {
+    for (gk_id id = first, size; id < first + count; id += size) {
+        gk_status status =
+            id == 0 || id == v->group_end
+                ? read_group(v, &v->reader->edge_columns, id, v->store->catalog.schema.edges)
+                : GK_OK;
+        if (status) return status;
+        size = gk_min(first + count, v->group_end) - id;
+        gk_statistics_add_edges(&v->statistics, edges + (id - first), size, &v->group,
+                                v->group.row_count - (v->group_end - id));
+    }
+    return GK_OK;
 }
 
 /* In both tables `from` is the vertex of the slot here, and `to` is the neighbour. */
@@ -140,6 +197,7 @@ static bool in_order(gk_edge_triple a, gk_edge_triple b) {
 
 static gk_status check_edge_list(verifier *v, const gk_edge_list *list, bool out) {
     size_t types = v->store->catalog.schema.edge_type_count;
+    gk_edge_triple edges[GK_CHUNK_EDGES];
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < list->count; i++) {
         gk_edge_triple edge = {list->slots[i] / types, list->slots[i] % types, list->neighbours[i]};
@@ -147,10 +205,9 @@ static gk_status check_edge_list(verifier *v, const gk_edge_list *list, bool out
         uint64_t hash = XXH3_64bits(words, sizeof words);
         v->unmatched_edges += out ? hash : 0 - hash;
         status = require(v, in_order(v->last_edge, edge), "its edges are out of order");
-        if (!status && out) status = count_edge(v, &edge, list->first_id + i);
-        v->last_edge = edge;
+        edges[i] = v->last_edge = edge;
     }
-    return status;
+    return status || !out ? status : count_edges(v, edges, list->count, list->first_id);
 }
 
 static gk_status check_edges(verifier *v, gk_table_id table) {
@@ -207,7 +264,7 @@ gk_status gk_store_verify(gk_store *store, gk_error *error) {
     gk_statistics_release(&v.statistics);
     gk_buf_release(&v.previous);
     gk_buf_release(&v.cells);
-    gk_column_grouper_release(&v.grouper);
+    gk_arena_release(&v.arena);
     gk_buf_release(&v.entry);
     return status;
 }

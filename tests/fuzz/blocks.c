@@ -1,6 +1,5 @@
 /* The decoders of a store, on blocks whose checksums are right and whose content is anything. */
-#include "base/hash.h"
-#include "fuzz.h"
+#include "block.h"
 #include "store/encoding/column_reader.h"
 #include "store/encoding/keys.h"
 #include "store/scan/runs.h"
@@ -12,10 +11,8 @@ static void read_columns(const gk_table *table, gk_error *error) {
     gk_budget budget = {.limit = 8 * GK_MIB};
     gk_column_reader reader = {table, 8, 8, .arena.budget = &budget};
     gk_buf cells = {.budget = &budget};
-    for (uint64_t row = 0; row <= LAST_POSITION + 1; row++) {
-        check_message(gk_columns_cells(&reader, row, &cells, error), error);
+    for (uint64_t row = 0; row <= LAST_POSITION + 1; row++, cells.size = 0)
         check_message(gk_columns_copy(&reader, row, NULL, NULL, &cells, error), error);
-    }
     gk_buf_release(&cells);
     gk_column_reader_release(&reader);
 }
@@ -88,25 +85,10 @@ static void read_edges(const gk_table *table, gk_error *error) {
         compare_edges(&store, direction, &list, error);
 }
 
-/* Of just the block's size, so that a read past it is seen. */
-static gk_block make_block(gk_bytes input, bool whole) {
-    size_t size = input.size + (whole ? 0 : GK_BLOCK_ENTRY_SIZE + GK_BLOCK_FOOTER_SIZE);
-    uint8_t *bytes = malloc(size + (size == 0));
-    require(bytes);
-    if (input.size) memcpy(bytes, input.data, input.size);
-    if (!whole) {
-        gk_store64(bytes + input.size, LAST_POSITION);
-        gk_store32(bytes + input.size + 8, (uint32_t)input.size);
-        gk_store32(bytes + input.size + GK_BLOCK_ENTRY_SIZE, 1);
-    }
-    return (gk_block){
-        LAST_POSITION, {bytes, size}, .checksum = gk_hash((gk_bytes){bytes, size}, 0)};
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gk_bytes input = {data, size};
     unsigned kind = take_choice(&input, KINDS);
-    gk_block block = make_block(input, kind == BLOCK);
+    gk_block block = (kind == BLOCK ? copy_block : make_block)(input, LAST_POSITION);
     gk_table table = {"fuzz", kind == IN ? GK_TABLE_IN : GK_TABLE_OUT, &block, .block_count = 1};
     gk_catalog catalog = {0};
     gk_error error;

@@ -2,7 +2,8 @@
 import pytest
 
 from builder.test_model import exact
-from format_reader import Store, hash64, seal_hash
+from forgery import forged
+from format_reader import Store
 from harness import ROOT, says
 from model import Case
 
@@ -84,16 +85,7 @@ def test_verify_finds_damage_in_every_page(folder):
 
 def forge(folder, table, old, new):
     """Writes the golden store with other bytes in the block of a table, and the right checksums."""
-    path = ROOT / "testdata/golden/format1.gk"
-    store = Store(path)
-    with store.env.begin(store.env.open_db(table.encode(), create=False)) as transaction:
-        ((key, block),) = transaction.cursor()
-    store.env.close()
-    assert old in block and len(old) == len(new)
-    changed = block.replace(old, new, 1)
-    data = path.read_bytes().replace(block, changed)
-    data = data.replace(key, key[:16] + hash64(changed).to_bytes(8, "big"))
-    folder.write("forged.gk", data[:-24] + seal_hash(data).to_bytes(8, "little") + data[-16:])
+    folder.write("forged.gk", forged(ROOT / "testdata/golden/format1.gk", table, old, new))
 
 
 def test_the_spelling_of_the_schema_is_free(folder):

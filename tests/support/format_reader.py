@@ -1,7 +1,10 @@
 """A second reader of the store format, written from docs/format.md and sharing no code."""
+import bisect
 import datetime
+import itertools
 import json
 import math
+import re
 import struct
 
 import lmdb
@@ -144,17 +147,177 @@ def value_of(code, payload):
     return whole(code, unzigzag(int.from_bytes(payload, "little")))
 
 
-def column_payloads(code, count, body):
+def varint_of(n):
+    return bytes([n]) if n < 128 else bytes([n % 128 + 128]) + varint_of(n >> 7)
+
+
+def whole_payloads(numbers):
+    return [zigzag(n).to_bytes(8, "little").rstrip(b"\0") for n in numbers]
+
+
+def decimal_payloads(numbers, scale):
+    return [struct.pack("<d", float(n) / 10.0**scale) for n in numbers]
+
+
+def split(data, sizes):
+    cursor = Cursor(data)
+    parts = [cursor.take(size) for size in sizes]
+    assert not cursor.more()
+    return parts
+
+
+def lengths(ends):
+    return [end - start for start, end in zip([0] + ends, ends)]
+
+
+def plain_column(code, count, row_count, body):
+    """Returns the rows that have it, and their payloads."""
+    gaps = body.packed(count) if count < row_count else [0] * count
+    rows = [passed + i for i, passed in enumerate(itertools.accumulate(gaps))]
     if code == LABEL:
-        return [b""] * count
+        return rows, [b""] * count
     if code in (INT, BOOL, DATE):
-        return [zigzag(n).to_bytes(8, "little").rstrip(b"\0") for n in body.packed(count)]
+        return rows, whole_payloads(body.packed(count))
     if code == FLOAT and (scale := body.byte()) != 255:
         body.met.add(f"scale {scale}" if scale in (0, 15) else "scale between")
-        return [struct.pack("<d", float(n) / 10.0**scale) for n in body.packed(count)]
+        return rows, decimal_payloads(body.packed(count), scale)
     sizes = [8] * count if code == FLOAT else body.packed(count)
-    blob = Cursor(body.blob("floats" if code == FLOAT else "payloads"))
-    return [blob.take(size) for size in sizes]
+    return rows, split(body.blob("floats" if code == FLOAT else "payloads"), sizes)
+
+
+def integers(body, count):
+    unit, segmented = body.varint(), body.byte()
+    body.met.update(["segments" if segmented else "no segments"], ["unit"] * (unit != 1))
+    numbers = [] if segmented else body.packed(count)
+    for length in lengths(body.packed(-(-count // 128))) if segmented else []:
+        numbers += Cursor(body.take(length)).packed(min(128, count - len(numbers)))
+    return [(n * unit + 2**63) % WORD - 2**63 for n in numbers]
+
+
+def sizes_of(body, count):
+    sizes, sums = body.packed(count), body.packed(-(-count // 32))
+    assert lengths(sums) == [sum(sizes[at : at + 32]) for at in range(0, count, 32)]
+    return sizes
+
+
+def decimals(body, count):
+    scale = body.byte()
+    payloads = decimal_payloads(integers(body, count), scale)
+    for place in body.packed(body.varint()):
+        body.met.add("exceptions")
+        payloads[place] = body.take(8)
+    return payloads
+
+
+def frames(body, count):
+    stored, number = body.sized(), body.varint()
+    ends, blobs = body.packed(number), split(stored, lengths(body.packed(number)))
+    parts = [Cursor(blob, body.met).blob("frame") for blob in blobs]
+    assert list(map(len, parts)) == lengths(ends)
+    body.met.update(["several frames"] * (number > 1))
+    return split(b"".join(parts), sizes_of(body, count))
+
+
+def symbols(body, count):
+    table = [body.take(size) for size, number in enumerate(body.take(8), 1) for _ in range(number)]
+
+    def meaning(code):
+        body.met.update(["escapes"] * (len(code[0]) == 2))
+        return code[0][1:] or table[code[0][0]]
+
+    values = split(body.sized(), sizes_of(body, count))
+    return [re.sub(rb"(?s)\xff.|.", meaning, codes) for codes in values]
+
+
+def times(body, count):
+    fields = [integers(body, count) for _ in range(3)]
+    zones = array(body, STRING, count, " of zones") if body.byte() else [b""] * count
+    return [
+        varint_of(zigzag(seconds)) + varint_of(nanos) + varint_of(zigzag(offset)) + zone
+        for seconds, nanos, offset, zone in zip(*fields, zones)
+    ]
+
+
+def lists(body, code, count):
+    sizes = sizes_of(body, count)
+    items = iter(array(body, code - LIST, sum(sizes), " of items") if any(sizes) else [])
+    return [
+        b"".join(varint_of(len(item)) + item for item in itertools.islice(items, size))
+        for size in sizes
+    ]
+
+
+def order_of(code, payload):
+    """Something that sorts as the value does in a range or a dictionary."""
+    word = int.from_bytes(payload, "little")
+    if code == FLOAT:
+        return ~word % WORD if word >> 63 else word + 2**63
+    return unzigzag(word) if code in (INT, BOOL, DATE) else payload
+
+
+def dictionary(body, code, count):
+    number, places = body.varint(), integers(body, count)
+    entries = array(body, code, number, " of entries")
+    assert entries == sorted(set(entries), key=lambda entry: order_of(code, entry))
+    return [entries[place] for place in places]
+
+
+def array(body, code, count, role=""):
+    """Returns the payloads."""
+    encodings = {
+        "integers": lambda: whole_payloads(integers(body, count)),
+        "decimals": lambda: decimals(body, count),
+        "singles": lambda: [
+            struct.pack("<d", x) for x in struct.unpack(f"<{count}f", body.take(4 * count))
+        ],
+        "doubles": lambda: [body.take(8) for _ in range(count)],
+        "frames": lambda: frames(body, count),
+        "symbols": lambda: symbols(body, count),
+        "times": lambda: times(body, count),
+        "lists": lambda: lists(body, code, count),
+        "dictionary": lambda: dictionary(body, code, count),
+    }
+    name, read = list(encodings.items())[body.byte() - 1]
+    body.met.add(name + role)
+    return read()
+
+
+def range_of(code, payloads):
+    """Returns the bytes of a column's range."""
+    if code in CLOCKS:
+        code, payloads = INT, whole_payloads(unzigzag(Cursor(p).varint()) for p in payloads)
+    ends = [pick(payloads, key=lambda payload: order_of(code, payload)) for pick in (min, max)]
+    if code in (INT, BOOL, DATE):
+        return b"".join(varint_of(int.from_bytes(end, "little")) for end in ends)
+    if code == STRING:
+        return b"".join(bytes([len(end)]) + end for end in (e[:16].rstrip(b"\0") for e in ends))
+    return b"".join(ends) if code == FLOAT else b""
+
+
+def tagged_rows(count, row_count, body):
+    if count == row_count:
+        return range(count)
+    is_bitmap = body.byte()
+    body.met.add("bitmap of rows" if is_bitmap else "list of rows")
+    if not is_bitmap:
+        return body.packed(count)
+    rows, starts = body.bitmap(row_count), range(0, row_count, 256)
+    assert body.packed(len(starts)) == [bisect.bisect_left(rows, start) for start in starts]
+    return rows
+
+
+def tagged_column(code, count, row_count, body):
+    """Returns the rows that have it, and their payloads."""
+    rows = tagged_rows(count, row_count, body)
+    if code == LABEL:
+        body.met.add("tagged label")
+        return rows, [b""] * count
+    start = body.at
+    for _ in range(2 * (code in (STRING, INT, FLOAT, BOOL, DATE, *CLOCKS))):
+        {STRING: body.sized, FLOAT: lambda: body.take(8)}.get(code, body.varint)()
+    stored_range, payloads = body.data[start : body.at], array(body, code, count)
+    assert stored_range == range_of(code, payloads)
+    return rows, payloads
 
 
 def key_part(cursor, code, last):
@@ -249,7 +412,7 @@ def seal_hash(data):
 
 class Store:
     def __init__(self, path):
-        self.met = set()
+        self.met, self.met_in = set(), {}  # the encodings of the store, and of each column
         self.check_seal(path.read_bytes())
         self.env = lmdb.open(str(path), subdir=False, readonly=True, lock=False, max_dbs=7)
         ((_, text),) = self.chunks("schema")
@@ -302,15 +465,18 @@ class Store:
             row_count = chunk.varint()
             for _ in range(chunk.varint()):
                 number, code, count = chunk.varint(), chunk.byte(), chunk.varint()
-                body = Cursor(chunk.sized(), self.met)
+                tagged, code = divmod(code, 128)
+                body = Cursor(chunk.sized())
                 name = (labels if code == LABEL else self.schema[properties])[number]
                 density = "sparse" if count < row_count else "full"
                 self.met.add(f"{density} {'label' if code == LABEL else 'property'}")
-                gaps = body.packed(count) if count < row_count else [0] * count
-                row = position - row_count
-                for gap, payload in zip(gaps, column_payloads(code, count, body)):
-                    row += gap + 1
-                    found.setdefault(row, []).append((name, code, payload))
+                read = tagged_column if tagged else plain_column
+                for row, payload in zip(*read(code, count, row_count, body), strict=True):
+                    cell = name, code, payload
+                    found.setdefault(position + 1 - row_count + row, []).append(cell)
+                assert not body.more()
+                self.met |= body.met
+                self.met_in.setdefault(name, set()).update(body.met)
         return found
 
     def adjacency(self, table):

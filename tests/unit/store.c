@@ -1,6 +1,5 @@
 /* The parts of reading a store that no command reaches. */
 #include "graphkiln/graphkiln.h"
-#include "store/encoding/blob_cache.h"
 #include "unit.h"
 
 static gk_error error;
@@ -84,35 +83,11 @@ TEST(a_search_that_does_not_fit_its_index_is_refused_and_finds_nothing) {
     gk_store_close(store);
 }
 
-/* So small a cache has one place. */
-TEST(the_blob_cache_keeps_the_last_blob_that_fits_until_it_is_retired) {
-    static const uint8_t large[1000];
-    const char places[2] = {0};
-    uint8_t copy[sizeof large] = {0};
-    gk_blob_cache *cache = gk_blob_cache_new(sizeof large - 1);
-    assert_false(gk_blob_cache_get(cache, &places[0], copy, 3));
-    gk_blob_cache_put(cache, &places[0], gk_bytes_of("one"));
-    assert_false(gk_blob_cache_get(cache, &places[1], copy, 3));
-    assert_true(gk_blob_cache_get(cache, &places[0], copy, 3));
-    assert_string_equal((const char *)copy, "one");
-    gk_blob_cache_put(cache, &places[1], (gk_bytes){large, sizeof large});
-    assert_false(gk_blob_cache_get(cache, &places[1], copy, sizeof large));
-    gk_blob_cache_put(cache, &places[1], gk_bytes_of("two"));
-    assert_true(gk_blob_cache_get(cache, &places[1], copy, 3));
-    assert_string_equal((const char *)copy, "two");
-    gk_blob_cache_disable(cache);
-    gk_blob_cache_put(cache, &places[0], gk_bytes_of("one"));
-    assert_false(gk_blob_cache_get(cache, &places[0], copy, 3));
-    assert_false(gk_blob_cache_get(cache, &places[1], copy, 3));
-    gk_blob_cache_free(cache);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_label_is_found_with_its_counts_in_each_key_space),
         cmocka_unit_test(a_reader_gives_a_key_as_a_property_and_names_what_is_not_there),
         cmocka_unit_test(a_search_that_does_not_fit_its_index_is_refused_and_finds_nothing),
-        cmocka_unit_test(the_blob_cache_keeps_the_last_blob_that_fits_until_it_is_retired),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* Counts vertices by the value of a property, straight from the packed column, without making a row
+/* Counts vertices by the value of a property, a vector at a time, without making a row
  * for each. */
 #ifndef GK_QUERY_EXEC_VALUE_COUNTS_H
 #define GK_QUERY_EXEC_VALUE_COUNTS_H

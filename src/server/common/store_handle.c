@@ -40,7 +40,6 @@ gk_status gk_store_handle_replace(gk_store_handle *handle, gk_store *store, gk_e
     handle->current = made;
     handle->open++;
     pthread_mutex_unlock(&handle->lock);
-    if (old) gk_store_disable_blob_cache(old->store);
     unref(handle, old, NULL);
     return GK_OK;
 }

@@ -1,6 +1,7 @@
 #include "store/catalog/statistics.h"
 
 #include "base/hash.h"
+#include "store/encoding/packed.h"
 
 /* This inlines the hash functions, most of whose work is then done at compile time. */
 #define FLAT __attribute__((flatten))
@@ -38,6 +39,28 @@ GK_INLINE void hash_values(const gk_group_column *column, gk_type_code code, ind
     }
 }
 
+/* Does the same for whole numbers whose payloads are all `size` bytes long. */
+GK_INLINE void hash_numbers(const gk_group_column *column, size_t size, index_range range,
+                            uint64_t seed, size_t first_row, uint64_t *restrict sums) {
+    for (size_t i = range.start; i < range.end; i++) {
+        uint8_t payload[8];
+        gk_payload_store_word(payload, GK_INT, column->values.words[i]);
+        sums[gk_group_row(column, i) - first_row] += gk_hash((gk_bytes){payload, size}, seed);
+    }
+}
+
+/* Returns the size that the payloads of some whole numbers all have, or 0. It is common for dates,
+ * years and ids to have one, and the hash of a fixed size takes half the time. */
+static size_t common_size(const gk_group_column *column, index_range range) {
+    uint8_t payload[8];
+    gk_packed_range values =
+        gk_packed_range_of(column->values.words + range.start, range.end - range.start);
+    size_t size = gk_payload_store_word(payload, GK_INT, (uint64_t)values.least);
+    bool same =
+        values.least > 0 && size == gk_payload_store_word(payload, GK_INT, (uint64_t)values.most);
+    return same ? size : 0;
+}
+
 /* Gives each of some rows the sum of the hashes of its cells. */
 FLAT static void hash_cells(const gk_catalog *catalog, gk_dictionary_id properties,
                             const gk_column_group *group, size_t first_row, size_t count,
@@ -50,7 +73,14 @@ FLAT static void hash_cells(const gk_catalog *catalog, gk_dictionary_id properti
             &catalog->dictionaries[code == GK_LABEL ? GK_LABELS : properties];
         uint64_t seed = names->hashes[column->name] + code;
         index_range range = values_of(column, first_row, count);
-        if (code == GK_LABEL)
+        size_t size = gk_type_code_is_integral(code) ? common_size(column, range) : 0;
+        if (size == 1)
+            hash_numbers(column, 1, range, seed, first_row, sums);
+        else if (size == 2)
+            hash_numbers(column, 2, range, seed, first_row, sums);
+        else if (size == 4)
+            hash_numbers(column, 4, range, seed, first_row, sums);
+        else if (code == GK_LABEL)
             hash_values(column, GK_LABEL, range, seed, first_row, sums);
         else if (code == GK_FLOAT)
             hash_values(column, GK_FLOAT, range, seed, first_row, sums);

@@ -35,7 +35,6 @@ typedef struct {
     /* For each value of position >> guide_shift, and one more: the blocks that end before it. */
     uint32_t *guide;
     unsigned guide_shift;
-    struct gk_blob_cache *blobs; /* the cache of decompressed blobs, or NULL */
 } gk_table;
 
 typedef struct {

@@ -11,6 +11,7 @@
 #include "store/container/seal.h"
 
 enum {
+    LARGE_BLOCK_SIZE = 4 * GK_BLOCK_SIZE,
     COMMIT_SIZE = 1 << 20,
     MAP_STEP = 16 << 20,
     WRITEBACK_STEP = 8 << 20,
@@ -126,11 +127,15 @@ static size_t filled_size(const table_builder *table) {
     return GK_PAGE_HEADER_SIZE + table->chunks.size + table->directory.size + GK_BLOCK_FOOTER_SIZE;
 }
 
+static size_t padding_of(const table_builder *table, size_t page_size) {
+    return (page_size - filled_size(table) % page_size) % page_size;
+}
+
 /* Pads the chunks and puts the directory behind them, so that the block ends with its last page. */
 static bool complete_block(table_builder *table, size_t page_size) {
     uint8_t footer[GK_BLOCK_FOOTER_SIZE];
     gk_store32(footer, (uint32_t)(table->directory.size / GK_BLOCK_ENTRY_SIZE));
-    gk_buf_add_zeros(&table->chunks, (page_size - filled_size(table) % page_size) % page_size);
+    gk_buf_add_zeros(&table->chunks, padding_of(table, page_size));
     gk_buf_add_bytes(&table->chunks, gk_buf_bytes(&table->directory));
     gk_buf_add(&table->chunks, footer, sizeof footer);
     return !table->chunks.failed && !table->directory.failed;
@@ -149,14 +154,23 @@ static int put_block(gk_store_writer *writer, table_builder *table) {
     if (!result) result = mdb_put(writer->txn, table->dbi, &key, &value, MDB_APPEND);
     writer->uncommitted += table->chunks.size;
     table->directory.size = 0;
-    gk_buf_reset(&table->chunks, (size_t)2 * GK_BLOCK_SIZE);
+    gk_buf_reset(&table->chunks, (size_t)2 * LARGE_BLOCK_SIZE);
     return result;
+}
+
+/* A block is closed at GK_BLOCK_SIZE. But large chunks may leave most of its last page empty, and
+ * then it takes more of them, until they happen to fill a page or it is four times as large. */
+static bool is_full(const table_builder *table, size_t next_chunk, size_t page_size) {
+    enum { PADDING_SHARE = 128 };
+    size_t filled = filled_size(table);
+    bool snug = next_chunk < page_size || padding_of(table, page_size) * PADDING_SHARE <= filled;
+    return filled + next_chunk + GK_BLOCK_ENTRY_SIZE > (snug ? GK_BLOCK_SIZE : LARGE_BLOCK_SIZE);
 }
 
 static int add_chunk(gk_store_writer *writer, table_builder *table, uint64_t position,
                      gk_bytes chunk) {
     if (position < table->position) return MDB_KEYEXIST;
-    if (filled_size(table) + chunk.size + GK_BLOCK_ENTRY_SIZE > GK_BLOCK_SIZE) {
+    if (is_full(table, chunk.size, writer->page_size)) {
         int result = put_block(writer, table);
         if (result) return result;
     }

@@ -37,7 +37,6 @@ static void make_room(gk_column_cache *cache) {
 }
 
 static gk_status add(gk_column_cache *cache, uint64_t position, gk_error *error) {
-    make_room(cache);
     gk_column_reader reader = {
         cache->prototype->table, cache->prototype->property_count, cache->prototype->label_count,
         .shared_zstd = &cache->prototype->zstd, .arena.budget = &cache->held};
@@ -73,6 +72,7 @@ gk_status gk_column_cache_seek(gk_column_cache *cache, uint64_t row, gk_column_r
         *reader = chunk_at(cache, cache->recent[i]);
         return GK_OK;
     }
+    make_room(cache);
     uint64_t position;
     gk_status status = locate(cache->prototype->table, row, &position, error);
     if (!status && !gk_u64_map_get(&cache->indexes, position)) status = add(cache, position, error);

@@ -1,8 +1,9 @@
-/* Caches decoded chunks of columns, for a reader that visits rows in no order. It belongs to one
- * thread.
+/* Caches the readers of chunks of columns, for a query that visits rows in no order. That saves
+ * taking a chunk's headers again, and above all decompressing its zstd frames again. It belongs to
+ * one thread.
  *
  * The cache starts small, so that a scan stays in the processor's cache, and is emptied whenever it
- * is full. If many of the chunks in it had been decoded before, it grows towards its limit
+ * is full. If many of the chunks in it had been loaded before, it grows towards its limit
  * instead. */
 #ifndef GK_STORE_ENCODING_COLUMN_CACHE_H
 #define GK_STORE_ENCODING_COLUMN_CACHE_H

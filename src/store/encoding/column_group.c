@@ -29,6 +29,13 @@ typedef struct {
     bool uniform; /* All rows are known to have the same tag. */
 } walk;
 
+size_t gk_array_bytes(const gk_array *values) {
+    size_t total = 0;
+    for (size_t i = 0; i < values->count; i++)
+        total += values->payloads[i].size;
+    return total;
+}
+
 size_t gk_group_rank(const gk_group_column *column, size_t row) {
     if (!column->rows) return row;
     size_t low = 0;
@@ -52,10 +59,9 @@ void gk_column_grouper_release(gk_column_grouper *grouper) {
     gk_buf_release(&grouper->payloads);
 }
 
-/* Returns a number that sorts as the columns do. NO_TAG comes last, since no name has its number.
- */
+/* NO_TAG comes last, since no name has its number. */
 static inline uint32_t order_of(uint32_t tag) {
-    return (uint32_t)(tag >> 16 == GK_LABEL) << 24 | (tag & 0xFFFF) << 8 | tag >> 16;
+    return gk_column_order((uint16_t)tag, (gk_type_code)(tag >> 16));
 }
 
 static inline uint32_t tag_at(const uint8_t *at, gk_bytes row) {

@@ -14,6 +14,9 @@ typedef struct {
     const gk_bytes *payloads; /* for any other type, with GK_SLACK */
 } gk_array;
 
+/* Returns the size of an array's payloads. */
+size_t gk_array_bytes(const gk_array *values);
+
 typedef struct {
     uint16_t name;
     const uint16_t *rows; /* the row of each value, ascending; NULL if every row has one */
@@ -25,6 +28,11 @@ typedef struct {
     const gk_group_column *columns; /* properties by name and then code, and then labels by name */
     size_t column_count;
 } gk_column_group;
+
+/* Returns a number of 25 bits that sorts as the columns do. */
+static inline uint32_t gk_column_order(uint16_t name, gk_type_code code) {
+    return (uint32_t)(code == GK_LABEL) << 24 | (uint32_t)name << 8 | code;
+}
 
 static inline size_t gk_group_row(const gk_group_column *column, size_t index) {
     return column->rows ? column->rows[index] : index;

@@ -1,25 +1,34 @@
-/* Decodes the chunks of properties and labels that column_encoder.h describes. A reader holds one
- * chunk, and decodes each column when it is first asked for. Nothing in a chunk is trusted. */
+/* Reads the properties and labels of vertices or of edges, from the chunks that column_encoder.h
+ * describes. A row is a vertex id or an edge id. There are three ways to read:
+ *
+ *    by vector   one property or label of up to a batch of consecutive rows
+ *    by group    all columns of the consecutive rows of one chunk
+ *    by row      one value, or a row's cells
+ *
+ * Each decodes only what it is asked for. What it gives lies in the caller's arena, and does not
+ * depend on the reader afterwards. Names are numbers in the store's catalog.
+ *
+ * A reader belongs to one thread. It holds the headers of one chunk, and those of its zstd frames
+ * that it has read a part of, so it is quickest if it stays in a chunk. Nothing in a chunk is
+ * trusted: words are checked here, and payloads are checked by gk_payload_read. */
 #ifndef GK_STORE_ENCODING_COLUMN_READER_H
 #define GK_STORE_ENCODING_COLUMN_READER_H
 
 #include <zstd.h>
 
+#include "batch/vector.h"
 #include "store/container/table.h"
-#include "store/encoding/packed.h"
-#include "value/cell.h"
+#include "store/encoding/value_range.h"
 
+/* A column of the loaded chunk. A property has one for each type that it has there. */
 typedef struct {
     uint16_t name;
-    gk_type_code code;
-    size_t count;
+    gk_type_code code; /* GK_LABEL for a label */
+    uint32_t count;    /* the rows that have it */
+    /* The rest is the reader's own. */
+    bool plain;
     gk_bytes body;
-    bool decoded;         /* The members below are set. */
-    const uint16_t *rows; /* the rows that have the column; NULL if all do */
-    gk_packed words;
-    unsigned scale;
-    const uint32_t *ends; /* where each value ends in the blob */
-    const uint8_t *blob;
+    struct gk_column_decoder *decoder; /* NULL until it is first read */
 } gk_column;
 
 /* Zero the reader and set its first three members to start. */
@@ -30,32 +39,58 @@ typedef struct {
     ZSTD_DCtx *zstd;
     ZSTD_DCtx **shared_zstd; /* another reader's context to use, or NULL */
     gk_arena arena;
-    uint64_t first; /* the first of the `count` rows that `columns` cover */
+    gk_arena copied; /* the payloads of the row that was copied last */
+    uint64_t first;  /* the first of the `count` rows that `columns` cover */
     uint64_t count;
-    gk_column *columns; /* properties in order of name, then labels */
+    gk_column *columns; /* properties by name and then code, and then labels by name */
     size_t column_count;
 } gk_column_reader;
 
-/* Loads the chunk of a row. Values that point into another chunk become invalid. */
+void gk_column_reader_release(gk_column_reader *reader);
+
+/* Loads the chunk of a row, unless it is loaded. Between chunks and after the last there may be
+ * rows without cells, and then the reader covers those with no columns. The next chunk starts at
+ * `first` plus `count`. */
 gk_status gk_columns_seek(gk_column_reader *reader, uint64_t row, gk_error *error);
 
+/* Gives the range of one of the loaded columns, without decoding its values. It is NULL if the
+ * chunk has none: for a type without a range, a column of few values, and any column of format 1.
+ * It lasts until another chunk is loaded. */
+gk_status gk_columns_range(gk_column_reader *reader, gk_column *column,
+                           const gk_value_range **range, gk_error *error);
+
+/* A property, or else a label. GK_NO_NAME is one that no row has. */
+typedef struct {
+    uint32_t name;
+    bool is_label;
+} gk_column_key;
+
+/* Fills the first `count` rows of a vector, at most GK_BATCH_ROWS, from the rows from `first` on.
+ * They may lie in several chunks. A row without the property is GK_NULL. A label is the bool true
+ * in the rows that have it; those that a whole key space has are not in its chunks. */
+gk_status gk_columns_read_vector(gk_column_reader *reader, gk_column_key key, uint64_t first,
+                                 size_t count, gk_arena *arena, const gk_vector *vector,
+                                 gk_error *error);
+
+/* Gives the rows from `first` on as a group: `most` of them, at least 1, or fewer if their chunk
+ * ends sooner. So a caller that starts at a chunk's first row, with a `most` of GK_CHUNK_ROWS, gets
+ * the whole chunk. That chunk is loaded afterwards. The group has the columns that those rows have.
+ */
+gk_status gk_columns_read_group(gk_column_reader *reader, uint64_t first, size_t most,
+                                gk_arena *arena, gk_column_group *group, gk_error *error);
+
 /* Gives a row's value in one of the loaded columns, which is GK_NULL if it has none, and true for a
- * label. The value points into the reader, and a list's items into `arena`. */
+ * label. The arena may be NULL for a label or a type that is held in a word. */
 gk_status gk_columns_value(gk_column_reader *reader, gk_column *column, uint64_t row,
                            gk_arena *arena, gk_value *value, gk_error *error);
 
-/* Seeks a row and decodes one property. */
+/* Seeks a row and gives the value of one property. */
 gk_status gk_columns_find(gk_column_reader *reader, uint64_t row, uint32_t name, gk_arena *arena,
                           gk_value *value, gk_error *error);
 
-/* Seeks a row and replaces the contents of `cells` by the row's cells, checking each value. */
-gk_status gk_columns_cells(gk_column_reader *reader, uint64_t row, gk_buf *cells, gk_error *error);
-
-/* Seeks a row and appends its cells without checking their payloads, which is quicker. The arrays
- * `properties` and `labels` renumber the names, unless they are NULL. */
+/* Seeks a row and appends its cells without checking their payloads. The arrays `properties` and
+ * `labels` renumber the names, unless they are NULL. */
 gk_status gk_columns_copy(gk_column_reader *reader, uint64_t row, const uint16_t *properties,
                           const uint16_t *labels, gk_buf *cells, gk_error *error);
-
-void gk_column_reader_release(gk_column_reader *reader);
 
 #endif
