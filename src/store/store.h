@@ -15,6 +15,7 @@
 #include "store/catalog/catalog.h"
 #include "store/container/seal.h"
 #include "store/container/table.h"
+#include "store/encoding/column_reader.h"
 
 struct gk_store {
     char *path;
@@ -27,6 +28,9 @@ struct gk_store {
     gk_table tables[GK_TABLES];
     gk_catalog catalog;
 };
+
+/* Returns a reader of one of the two tables of columns. The budget may be NULL. */
+gk_column_reader gk_store_columns(const gk_store *store, gk_table_id table, gk_budget *budget);
 
 /* Returns the descriptor of the open file, which the store owns. */
 int gk_store_descriptor(const gk_store *store);

@@ -338,3 +338,13 @@ gk_status gk_adjacency_decode(const gk_chunk *chunk, const gk_schema *schema, gk
                  edges->count <= schema->edges && edges->first_id <= schema->edges - edges->count;
     return valid ? GK_OK : gk_fail_malformed(error, chunk->table);
 }
+
+static bool starts_at_or_before(const void *id, const gk_chunk *chunk) {
+    gk_edge_chunk edges;
+    return gk_edge_chunk_open(&edges, chunk) && edges.first_id <= *(const gk_id *)id;
+}
+
+gk_status gk_adjacency_seek(const gk_table *table, gk_id id, gk_chunk *chunk, gk_error *error) {
+    gk_chunk_search search = {0, UINT64_MAX, .test = starts_at_or_before, &id};
+    return gk_table_search(table, &search, chunk, error);
+}

@@ -37,6 +37,9 @@ void gk_adjacency_encode(gk_buf *chunks, gk_table_id table, const gk_edge_list *
 gk_status gk_adjacency_decode(const gk_chunk *chunk, const gk_schema *schema, gk_edge_list *edges,
                               gk_error *error);
 
+/* Finds the last chunk of GK_TABLE_OUT whose first id is not above `id`. */
+gk_status gk_adjacency_seek(const gk_table *table, gk_id id, gk_chunk *chunk, gk_error *error);
+
 /* The rest of this header reads parts of a chunk in place. A function that returns bool returns
  * false if the chunk is malformed. The caller checks neighbours against the number of vertices. */
 

@@ -260,6 +260,41 @@ gk_status gk_keys_move_to(gk_key_cursor *cursor, uint64_t position, gk_error *er
     return move_within_chunk(cursor, position, error);
 }
 
+/* These two copy keys from the current one on, and return their number. */
+static size_t copy_numbers(const gk_key_cursor *cursor, size_t count, gk_arena *arena,
+                           gk_bytes *keys) {
+    size_t index = cursor->position - first_position(cursor);
+    uint8_t *at = gk_arena_take(arena, count, NUMBER_SIZE);
+    gk_key_chunk chunk = cursor->keys;
+    for (size_t i = 0; at && i < count; i++, at += NUMBER_SIZE) {
+        gk_store64_big(at, number_at(&chunk, index + i));
+        keys[i] = (gk_bytes){at, NUMBER_SIZE};
+    }
+    return count;
+}
+
+static size_t copy_string(const gk_key_cursor *cursor, gk_arena *arena, gk_bytes *key) {
+    uint8_t *at = gk_arena_take(arena, cursor->key.size, 1);
+    *key = (gk_bytes){at, cursor->key.size};
+    if (at) gk_copy_padded(at, gk_buf_bytes(&cursor->key));
+    return 1;
+}
+
+gk_status gk_keys_read(gk_key_cursor *cursor, uint64_t first, size_t *count, size_t limit,
+                       gk_arena *arena, gk_bytes *keys, gk_error *error) {
+    size_t done = 0;
+    for (size_t size = 0; done < *count && size <= limit; size += cursor->key.size) {
+        gk_status status = gk_keys_move_to(cursor, first + done, error);
+        if (status) return status;
+        size_t left = gk_min(*count - done, cursor->chunk.position + 1 - cursor->position);
+        done += cursor->keys.tag == GK_KEYS_AS_NUMBERS
+                    ? copy_numbers(cursor, left, arena, keys + done)
+                    : copy_string(cursor, arena, keys + done);
+    }
+    *count = done;
+    return arena->failed ? gk_fail_memory(error, arena->budget) : GK_OK;
+}
+
 /* Returns a key's first eight bytes as a number, with zeros for those that it lacks. */
 static uint64_t leading_number(gk_bytes key) {
     return __builtin_bswap64(gk_load64(key.data) & gk_byte_mask(gk_min(key.size, NUMBER_SIZE)));

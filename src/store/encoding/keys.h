@@ -10,6 +10,7 @@
 #ifndef GK_STORE_ENCODING_KEYS_H
 #define GK_STORE_ENCODING_KEYS_H
 
+#include "base/arena.h"
 #include "store/container/table.h"
 #include "store/encoding/packed.h"
 
@@ -45,6 +46,11 @@ typedef struct {
 
 /* Moves to a position that must exist. Moving a little costs no search. */
 gk_status gk_keys_move_to(gk_key_cursor *cursor, uint64_t position, gk_error *error);
+
+/* Copies the `*count` keys from a position on, which must exist, into an arena. It stops early, and
+ * lowers `*count`, once they take more than `limit` bytes. */
+gk_status gk_keys_read(gk_key_cursor *cursor, uint64_t first, size_t *count, size_t limit,
+                       gk_arena *arena, gk_bytes *keys, gk_error *error);
 
 /* Moves to the first key that is not below `key`, or gives GK_DONE if there is none. It searches
  * the positions in [first, end), which must be those of one key space or index. The key needs

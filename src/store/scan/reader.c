@@ -8,16 +8,12 @@
 #include "value/parse.h"
 
 gk_status gk_reader_open(gk_store *store, gk_reader **opened, gk_error *error) {
-    const gk_dictionary *names = store->catalog.dictionaries;
     gk_reader *reader = *opened = gk_alloc(NULL, 1, sizeof *reader);
     if (!reader) return gk_fail_memory(error, NULL);
     reader->store = store;
     reader->keys.table = &store->tables[GK_TABLE_KEYS];
-    reader->vertex_columns.table = &store->tables[GK_TABLE_VERTEX_COLUMNS];
-    reader->vertex_columns.property_count = names[GK_VERTEX_PROPERTIES].count;
-    reader->vertex_columns.label_count = names[GK_LABELS].count;
-    reader->edge_columns.table = &store->tables[GK_TABLE_EDGE_COLUMNS];
-    reader->edge_columns.property_count = names[GK_EDGE_PROPERTIES].count;
+    reader->vertex_columns = gk_store_columns(store, GK_TABLE_VERTEX_COLUMNS, NULL);
+    reader->edge_columns = gk_store_columns(store, GK_TABLE_EDGE_COLUMNS, NULL);
     return GK_OK;
 }
 

@@ -249,18 +249,12 @@ gk_status gk_edge_find_id(const gk_store *store, gk_edge *edge, uint64_t rank, g
                : gk_fail_malformed(error, &store->tables[GK_TABLE_IN]);
 }
 
-static bool starts_at_or_before(const void *id, const gk_chunk *chunk) {
-    gk_edge_chunk edges;
-    return gk_edge_chunk_open(&edges, chunk) && edges.first_id <= *(const gk_id *)id;
-}
-
 gk_status gk_edge_find(const gk_store *store, gk_edge *edge, gk_error *error) {
     const gk_schema *schema = &store->catalog.schema;
     const gk_table *table = &store->tables[GK_TABLE_OUT];
-    gk_chunk_search search = {0, UINT64_MAX, .test = starts_at_or_before, &edge->id};
     gk_chunk chunk;
     gk_edge_list list;
-    gk_status status = gk_table_search(table, &search, &chunk, error);
+    gk_status status = gk_adjacency_seek(table, edge->id, &chunk, error);
     if (!status) status = gk_adjacency_decode(&chunk, schema, &list, error);
     if (status > GK_DONE) return status;
     if (status || edge->id - list.first_id >= list.count) return gk_fail_malformed(error, table);

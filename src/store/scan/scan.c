@@ -1,0 +1,94 @@
+#include "store/scan/scan.h"
+
+/* Rows without columns come in batches that stay in the processor's cache. */
+enum { BARE_ROWS = 2048 };
+
+void gk_scan_init(gk_scan *scan, const gk_store *store, gk_budget *budget) {
+    scan->store = store;
+    scan->arena = (gk_arena){.budget = budget};
+    scan->keys = (gk_key_cursor){&store->tables[GK_TABLE_KEYS], .key.budget = budget};
+    scan->vertex_columns = gk_store_columns(store, GK_TABLE_VERTEX_COLUMNS, budget);
+    scan->edge_columns = gk_store_columns(store, GK_TABLE_EDGE_COLUMNS, budget);
+    scan->edges.first_id = scan->edges.count = 0;
+}
+
+void gk_scan_release(gk_scan *scan) {
+    gk_arena_release(&scan->arena);
+    gk_keys_release(&scan->keys);
+    gk_column_reader_release(&scan->vertex_columns);
+    gk_column_reader_release(&scan->edge_columns);
+}
+
+/* Starts a batch, and decides how many rows it has. */
+static gk_status read_columns(gk_scan *scan, gk_column_reader *reader, gk_id first, gk_id end,
+                              unsigned parts, gk_column_group *group, gk_error *error) {
+    gk_arena_reset(&scan->arena);
+    *group = (gk_column_group){.row_count = gk_min(end - first, BARE_ROWS)};
+    if (!(parts & GK_SCAN_COLUMNS)) return GK_OK;
+    gk_status status = gk_columns_seek(reader, first, error);
+    size_t most = reader->column_count ? gk_min(end - first, GK_CHUNK_ROWS) : group->row_count;
+    return status ? status : gk_columns_read_group(reader, first, most, &scan->arena, group, error);
+}
+
+gk_status gk_scan_vertices(gk_scan *scan, gk_id first, gk_id end, unsigned parts,
+                           gk_vertex_batch *batch, gk_error *error) {
+    *batch = (gk_vertex_batch){.first = first};
+    if (first >= end) return GK_DONE;
+    const gk_key_space *space = batch->space =
+        gk_schema_key_space_of(&scan->store->catalog.schema, first);
+    gk_status status =
+        read_columns(scan, &scan->vertex_columns, first, gk_min(end, space->first + space->count),
+                     parts, &batch->columns, error);
+    batch->count = batch->columns.row_count;
+    if (status || !(parts & GK_SCAN_KEYS)) return status;
+    gk_bytes *keys = gk_arena_alloc(&scan->arena, batch->count, sizeof *keys);
+    batch->keys = keys;
+    if (!keys) return gk_fail_memory(error, scan->arena.budget);
+    if (space->key_count == 0) return GK_OK;
+    /* Where the columns have not bounded the batch's size, long keys end it early. */
+    status =
+        gk_keys_read(&scan->keys, first, &batch->count,
+                     batch->columns.column_count ? SIZE_MAX : GK_MIB, &scan->arena, keys, error);
+    batch->columns.row_count = batch->count;
+    return status;
+}
+
+/* Decodes the chunk that has an edge, unless that has been done. */
+static gk_status load_edges(gk_scan *scan, gk_id id, gk_error *error) {
+    const gk_table *table = &scan->store->tables[GK_TABLE_OUT];
+    gk_edge_list *list = &scan->edges;
+    if (id - list->first_id < list->count) return GK_OK;
+    gk_status status = list->count && id == list->first_id + list->count
+                           ? gk_chunk_next(&scan->chunk, error)
+                           : gk_adjacency_seek(table, id, &scan->chunk, error);
+    if (!status)
+        status = gk_adjacency_decode(&scan->chunk, &scan->store->catalog.schema, list, error);
+    if (!status && id - list->first_id < list->count) return GK_OK;
+    list->count = 0;
+    return status > GK_DONE ? status : gk_fail_malformed(error, table);
+}
+
+gk_status gk_scan_edges(gk_scan *scan, gk_id first, gk_id end, unsigned parts, gk_edge_batch *batch,
+                        gk_error *error) {
+    const gk_edge_list *list = &scan->edges;
+    size_t types = scan->store->catalog.schema.edge_type_count;
+    *batch = (gk_edge_batch){.first = first};
+    if (first >= end) return GK_DONE;
+    gk_status status =
+        read_columns(scan, &scan->edge_columns, first, end, parts, &batch->columns, error);
+    size_t count = batch->count = batch->columns.row_count;
+    if (status || !(parts & GK_SCAN_KEYS)) return status;
+    gk_edge_triple *edges = gk_arena_take(&scan->arena, count, sizeof *edges);
+    batch->edges = edges;
+    if (!edges) return gk_fail_memory(error, scan->arena.budget);
+    for (size_t done = 0; done < count && !(status = load_edges(scan, first + done, error));) {
+        size_t at = first + done - list->first_id;
+        for (size_t stop = gk_min(list->count, at + count - done); at < stop; at++) {
+            uint64_t slot = list->slots[at];
+            edges[done++] =
+                types == 1 ? (gk_edge_triple){slot, 0, list->neighbours[at]}
+                           : (gk_edge_triple){slot / types, slot % types, list->neighbours[at]};
+        }
+    }
+    return status;
+}
