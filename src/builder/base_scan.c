@@ -49,7 +49,7 @@ static gk_status number_names(base_job *job, gk_dictionary_id id, gk_error *erro
 }
 
 static gk_status prepare(base_job *job, gk_error *error) {
-    const gk_schema *schema = gk_store_schema(job->store);
+    const gk_schema *schema = &job->store->catalog.schema;
     job->spaces = gk_arena_alloc(&job->arena, schema->key_space_count, sizeof(void *));
     gk_status status = job->spaces ? GK_OK : gk_fail_memory(error, job->arena.budget);
     for (size_t i = 0; !status && i < schema->key_space_count; i++)
@@ -112,7 +112,7 @@ static void add_shared_labels(scan_task *own, const gk_key_space *space,
 
 static gk_status feed_vertex(scan_task *own, gk_id id) {
     const base_job *job = own->job;
-    const gk_schema *schema = gk_store_schema(job->store);
+    const gk_schema *schema = &job->store->catalog.schema;
     const gk_key_space *space = gk_schema_key_space_of(schema, id);
     const gk_space_entry *entry = job->spaces[space - schema->key_spaces];
     own->bytes.size = own->cells.size = 0;
@@ -131,7 +131,7 @@ static gk_status feed_vertex(scan_task *own, gk_id id) {
 }
 
 static gk_id end_of_task(const base_job *job, const gk_task *task) {
-    return gk_min((task->number + 1) * TASK_VERTICES, gk_store_schema(job->store)->vertices);
+    return gk_min((task->number + 1) * TASK_VERTICES, job->store->catalog.schema.vertices);
 }
 
 static gk_status feed_vertices(void *context, const gk_task *task) {
@@ -148,7 +148,7 @@ static gk_status feed_vertices(void *context, const gk_task *task) {
 static gk_status find_ids(scan_task *own, const gk_key_space *space, gk_id first, size_t count) {
     const gk_builder *builder = own->job->builder;
     const gk_space_entry *entry =
-        own->job->spaces[space - gk_store_schema(own->job->store)->key_spaces];
+        own->job->spaces[space - own->job->store->catalog.schema.key_spaces];
     gk_bytes keys[GK_BATCH_ROWS];
     gk_id ids[GK_BATCH_ROWS];
     gk_status status = GK_OK;
@@ -179,7 +179,7 @@ static gk_status renumber_vertices(void *context, const gk_task *task) {
     gk_status status = start_task(&own, job, task);
     for (gk_id id = first; !status && id < end;) {
         enum { KEYS_AT_ONCE = 128 };
-        const gk_key_space *space = gk_schema_key_space_of(gk_store_schema(job->store), id);
+        const gk_key_space *space = gk_schema_key_space_of(&job->store->catalog.schema, id);
         size_t count = gk_min(gk_min(end, space->first + space->count) - id, KEYS_AT_ONCE);
         status = find_ids(&own, space, id, count);
         id += count;
@@ -218,7 +218,7 @@ static gk_status feed_edge(scan_task *own, const gk_type_entry *type, gk_id id, 
 
 static gk_status feed_chunk(scan_task *own, const gk_chunk *chunk, uint64_t *fed) {
     const base_job *job = own->job;
-    const gk_schema *schema = gk_store_schema(job->store);
+    const gk_schema *schema = &job->store->catalog.schema;
     const gk_name_table *types = &job->builder->registry.tables[GK_EDGE_TYPES];
     const gk_type_entry *type = NULL;
     gk_edge_list list;
@@ -261,7 +261,7 @@ static gk_status run_tasks(base_job *job, uint64_t count, size_t each, gk_task_f
 }
 
 static gk_status scan_vertices(base_job *job, gk_error *error) {
-    const gk_schema *schema = gk_store_schema(job->store);
+    const gk_schema *schema = &job->store->catalog.schema;
     gk_report_note(job->builder->report,
                    "%" PRIu64 " of the vertices read, and %" PRIu64
                    " of the edges, are from the base %s",
@@ -275,7 +275,7 @@ static gk_status scan_vertices(base_job *job, gk_error *error) {
 }
 
 static void warn_of_hidden_identities(const base_job *job) {
-    const gk_schema *schema = gk_store_schema(job->store);
+    const gk_schema *schema = &job->store->catalog.schema;
     for (size_t i = 0; i < schema->edge_type_count; i++) {
         const gk_type_entry *type = gk_name_table_entry(
             &job->builder->registry.tables[GK_EDGE_TYPES], job->numbers[GK_EDGE_TYPES][i]);
@@ -288,7 +288,7 @@ static void warn_of_hidden_identities(const base_job *job) {
 }
 
 static gk_status scan_edges(base_job *job, gk_error *error) {
-    const gk_schema *schema = gk_store_schema(job->store);
+    const gk_schema *schema = &job->store->catalog.schema;
     if (schema->edges == 0) return GK_OK;
     warn_of_hidden_identities(job);
     job->id_size = gk_number_size(job->builder->catalog.schema.vertices);
@@ -306,8 +306,8 @@ static gk_status scan_all(gk_builder *builder, bool edges, gk_error *error) {
     gk_bases bases = builder->options.bases;
     uint64_t total = 0;
     for (size_t i = 0; i < bases.count; i++)
-        total += edges ? gk_store_schema(bases.stores[i])->edges
-                       : gk_store_schema(bases.stores[i])->vertices;
+        total += edges ? bases.stores[i]->catalog.schema.edges
+                       : bases.stores[i]->catalog.schema.vertices;
     gk_status status =
         total ? gk_meter_start(&builder->workspace.meter,
                                edges ? "reading base edges" : "reading base vertices", total, error)

@@ -5,7 +5,7 @@
 #include "store/store.h"
 
 static const gk_schema *schema_of(gk_bases bases, size_t number) {
-    return gk_store_schema(bases.stores[number]);
+    return &bases.stores[number]->catalog.schema;
 }
 
 static bool has_label(const gk_key_space *space, const char *label) {
@@ -146,7 +146,7 @@ static bool uses_clash(const char *owner, const gk_property_use *uses, size_t co
 }
 
 static bool stores_clash(gk_store *store, const gk_schema *other, gk_buf *why) {
-    const gk_schema *schema = gk_store_schema(store);
+    const gk_schema *schema = &store->catalog.schema;
     for (const gk_key_space *own = schema->key_spaces;
          own < schema->key_spaces + schema->key_space_count; own++) {
         const gk_key_space *same = gk_schema_key_space(other, own->name);
@@ -176,7 +176,7 @@ static gk_status compare_bases(gk_store *store, gk_store *other, gk_error *error
         status =
             gk_fail(error, GK_INVALID,
                     "%s is a base twice, which would double its edges; give it once", store->path);
-    else if (stores_clash(store, gk_store_schema(other), &why))
+    else if (stores_clash(store, &other->catalog.schema, &why))
         status = gk_fail(error, GK_INVALID,
                          "the bases do not fit: in %s %s in %s; build one again to match the other",
                          store->path, gk_buf_text(&why), other->path);

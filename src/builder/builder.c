@@ -182,6 +182,38 @@ static void complete_counts(gk_counts *counts, uint64_t stored) {
     counts->merged = counts->read + counts->created - stored - counts->skipped - counts->rejected;
 }
 
+static gk_status write_connections(gk_builder *builder, gk_connection_counts counts,
+                                   gk_error *error) {
+    gk_buf chunks = {.budget = &builder->workspace.budget};
+    gk_connections_encode(&chunks, counts);
+    gk_status status = gk_buf_check(&chunks, error);
+    if (!status) status = gk_store_writer_add(builder->writer, gk_buf_bytes(&chunks), error);
+    gk_buf_release(&chunks);
+    return status;
+}
+
+/* Gives the report its schema, and releases the statistics. The report outlives the budget, so what
+ * can be large in it is charged here, and never refunded. */
+static gk_status make_schema(gk_builder *builder, gk_statistics *statistics, gk_error *error) {
+    gk_catalog *catalog = &builder->report->catalog;
+    gk_budget *budget = &builder->workspace.budget;
+    char *json = gk_statistics_json(statistics);
+    if (!json) return gk_fail_memory(error, budget);
+    gk_status status = gk_catalog_read(catalog, gk_bytes_of(json), "", error);
+    free(json);
+    if (status) return gk_fail_memory(error, NULL); /* nothing else keeps it from being read */
+    gk_connection_counts counts = gk_statistics_connections(statistics);
+    if (builder->writer && (status = write_connections(builder, counts, error))) return status;
+    bool made = gk_budget_charge(budget, counts.count * sizeof(gk_connection)) &&
+                gk_connections_set(catalog, counts);
+    gk_statistics_release(statistics);
+    if (!made || !gk_connections_reserve_json(catalog) ||
+        !gk_budget_charge(budget, catalog->json.capacity))
+        return gk_fail_memory(error, budget);
+    gk_connections_write_json(catalog);
+    return GK_OK;
+}
+
 /* Adds the workers' counts and statistics into the first worker's, and gives the report its schema.
  */
 static gk_status sum_workers(gk_builder *builder, gk_error *error) {
@@ -191,13 +223,12 @@ static gk_status sum_workers(gk_builder *builder, gk_error *error) {
         add_counts(&first->vertices, &first[i].vertices);
         add_counts(&first->edges, &first[i].edges);
         gk_statistics_merge(&first->statistics, &first[i].statistics);
+        gk_statistics_release(&first[i].statistics);
         gk_u64_map_merge(&first->skipped_edges, &first[i].skipped_edges);
     }
-    char *json = first->skipped_edges.failed ? NULL : gk_statistics_json(&first->statistics);
-    if (!json) return gk_fail_memory(error, &builder->workspace.budget);
-    gk_status status = gk_catalog_read(&owned->catalog, gk_bytes_of(json), "", error);
-    free(json);
-    if (status) return gk_fail_memory(error, NULL); /* nothing else keeps it from being read */
+    if (first->skipped_edges.failed) return gk_fail_memory(error, &builder->workspace.budget);
+    gk_status status = make_schema(builder, &first->statistics, error);
+    if (status) return status;
     owned->report.vertices = first->vertices;
     owned->report.edges = first->edges;
     complete_counts(&owned->report.vertices, owned->catalog.schema.vertices);
@@ -234,7 +265,7 @@ static gk_status publish(gk_builder *builder, gk_error *error) {
     gk_owned_report *owned = builder->report;
     gk_status status = gk_meter_start(&builder->workspace.meter, "syncing", 0, error);
     if (!status)
-        status = gk_store_writer_finish(builder->writer, owned->catalog.schema.json,
+        status = gk_store_writer_finish(builder->writer, owned->catalog.stored_json,
                                         &owned->report.size, error);
     return status ? status : gk_publish_store(builder, error);
 }

@@ -2,6 +2,7 @@
 #include "diff/edges.h"
 #include "diff/unmatched.h"
 #include "diff/vertices.h"
+#include "store/store.h"
 
 static const char *name_at(const gk_diff_side *side, bool edges, size_t number) {
     const gk_schema *schema = side->schema;
@@ -61,9 +62,9 @@ gk_status gk_diff_open(gk_store *before, gk_store *after, const gk_build_options
     gk_diff *diff = *opened = gk_alloc(NULL, 1, sizeof *diff);
     if (!diff) return gk_fail_memory(error, NULL);
     diff->sides[GK_BEFORE] =
-        (gk_diff_side){before, gk_store_schema(before), .classes.file = GK_TEMP_FILE_INIT};
+        (gk_diff_side){before, &before->catalog.schema, .classes.file = GK_TEMP_FILE_INIT};
     diff->sides[GK_AFTER] =
-        (gk_diff_side){after, gk_store_schema(after), .classes.file = GK_TEMP_FILE_INIT};
+        (gk_diff_side){after, &after->catalog.schema, .classes.file = GK_TEMP_FILE_INIT};
     diff->changes.file = GK_TEMP_FILE_INIT;
     gk_status status = prepare(diff, options ? options : &(gk_build_options){0}, error);
     if (!status) status = compare(diff, error);

@@ -21,11 +21,12 @@ enum {
     GK_BLOCK_KEY_SIZE = 24,   /* last position, sequence number, checksum */
     GK_BLOCK_ENTRY_SIZE = 12, /* a chunk's position and end */
     GK_BLOCK_FOOTER_SIZE = 4, /* the number of chunks */
-    /* These are the most keys, edges and rows that one chunk holds. */
+    /* These are the most keys, edges, rows and connections that one chunk holds. */
     GK_CHUNK_KEYS = 4096,
     GK_CHUNK_EDGES = 512,
     GK_CHUNK_ROWS = 8192,
     GK_CHUNK_ITEMS = 1 << 17, /* in the lists of one column, if they are taken apart */
+    GK_CHUNK_CONNECTIONS = 1024,
 };
 
 /* Takes the tag that a chunk starts with. If it has none, this takes nothing and returns 0. */
@@ -43,6 +44,9 @@ enum {
     GK_RESTART_KEYS = 16, /* the keys from one restart to the next */
     GK_MAX_ENDINGS = 8,
 };
+
+/* This is the tag of a chunk of connections. */
+enum { GK_CONNECTIONS_PACKED = 1 };
 
 /* These constants describe chunks of edges. */
 enum {
@@ -88,12 +92,13 @@ typedef enum {
     GK_TABLE_EDGE_COLUMNS,   /* an edge id */
     GK_TABLE_IN,             /* as in GK_TABLE_OUT */
     GK_TABLE_SCHEMA,         /* always 0, since there is one chunk */
+    GK_TABLE_CONNECTIONS,    /* a connection's number, counted through all edge types */
     GK_TABLES,
 } gk_table_id;
 
 static inline const char *gk_table_name(gk_table_id table) {
     static const char *const names[GK_TABLES] = {
-        "keys", "vertex_columns", "index", "out", "edge_columns", "in", "schema"};
+        "keys", "vertex_columns", "index", "out", "edge_columns", "in", "schema", "connections"};
     return names[table];
 }
 

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "store/catalog/connections.h"
 #include "store/container/btree.h"
 
 static gk_status status_of(const gk_store *store, int result, gk_error *error) {
@@ -91,11 +92,16 @@ static gk_bytes find_map(const gk_store *store) {
 }
 
 static gk_status read_schema(gk_store *store, gk_error *error) {
+    gk_catalog *catalog = &store->catalog;
     gk_chunk chunk;
     gk_status status = gk_table_seek(&store->tables[GK_TABLE_SCHEMA], 0, &chunk, error);
     if (status == GK_DONE) return gk_fail_damaged(error, store->path, "it has no schema");
     if (!status) store->map = find_map(store);
-    return status ? status : gk_catalog_read(&store->catalog, chunk.bytes, store->path, error);
+    if (!status) status = gk_catalog_read(catalog, chunk.bytes, store->path, error);
+    if (!status && catalog->schema.format != store->seal.format)
+        status = gk_fail_damaged(error, store->path, "its schema and its seal name two formats");
+    if (!status) status = gk_connections_read(catalog, &store->tables[GK_TABLE_CONNECTIONS], error);
+    return status || gk_connections_reserve_json(catalog) ? status : gk_fail_memory(error, NULL);
 }
 
 /* Returns an absolute copy of the path, or NULL when out of memory. The path stays relative if the
@@ -109,6 +115,7 @@ static char *make_absolute(const char *path) {
 
 gk_status gk_store_open(const char *path, gk_store **opened, gk_error *error) {
     gk_store *store = gk_alloc(NULL, 1, sizeof *store);
+    if (store) pthread_mutex_init(&store->json_lock, NULL);
     if (store) store->path = strdup(path);
     if (store) store->absolute_path = make_absolute(path);
     gk_status status = store && store->path && store->absolute_path ? open_file(store, error)
@@ -129,10 +136,18 @@ void gk_store_close(gk_store *store) {
     gk_buf_release(&store->seal.optional_features);
     free(store->path);
     free(store->absolute_path);
+    pthread_mutex_destroy(&store->json_lock);
     gk_free(store);
 }
 
 const gk_schema *gk_store_schema(const gk_store *store) {
+    gk_store *own = (gk_store *)store;
+    if (!atomic_load_explicit(&own->has_json, memory_order_acquire)) {
+        pthread_mutex_lock(&own->json_lock);
+        if (!own->has_json) gk_connections_write_json(&own->catalog);
+        own->has_json = true;
+        pthread_mutex_unlock(&own->json_lock);
+    }
     return &store->catalog.schema;
 }
 

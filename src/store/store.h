@@ -10,6 +10,8 @@
 #ifndef GK_STORE_STORE_H
 #define GK_STORE_STORE_H
 
+#include <pthread.h>
+
 #include "base/file.h"
 #include "graphkiln/reader.h"
 #include "store/catalog/catalog.h"
@@ -26,7 +28,9 @@ struct gk_store {
     struct MDB_env *env;
     gk_bytes map; /* the part of LMDB's map that has the blocks */
     gk_table tables[GK_TABLES];
-    gk_catalog catalog;
+    gk_catalog catalog; /* Its schema has no `json` until gk_store_schema is called. */
+    atomic_bool has_json;
+    pthread_mutex_t json_lock;
 };
 
 /* Returns a reader of one of the two tables of columns. The budget may be NULL. */

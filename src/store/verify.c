@@ -226,6 +226,26 @@ static gk_status check_edges(verifier *v, gk_table_id table) {
     return status == GK_DONE ? GK_OK : status;
 }
 
+/* Returns whether a part of the stored schema says what was found. Its objects may have members
+ * that this version does not know, unless their keys are names, as they are for so many levels. */
+static bool agrees(const gk_value *found, const gk_value *stored, unsigned levels_of_names) {
+    if (!stored || found->type != stored->type) return false;
+    if (found->type != GK_MAP && found->type != GK_LIST) return gk_order(found, stored) == 0;
+    const gk_value *items = found->as.list.items;
+    size_t count = found->as.list.count;
+    bool same = count == stored->as.list.count || (found->type == GK_MAP && !levels_of_names);
+    for (size_t i = 0; same && found->type == GK_LIST && i < count; i++)
+        same = agrees(&items[i], &stored->as.list.items[i], 0);
+    for (size_t i = 0; same && found->type == GK_MAP && i < count; i++) {
+        gk_bytes key = gk_value_text(&items[2 * i]);
+        const gk_value *own = i < stored->as.list.count ? &stored->as.list.items[2 * i] : NULL;
+        own = own && gk_bytes_equal(gk_value_text(own), key) ? own + 1 : gk_map_find(stored, key);
+        unsigned levels = gk_bytes_equal(key, gk_bytes_of("properties")) ? 2 : 1;
+        same = agrees(&items[2 * i + 1], own, levels_of_names ? levels_of_names - 1 : levels);
+    }
+    return same;
+}
+
 /* Compares the stored schema with the one that the content gives. They are compared as values,
  * since the formatting of the JSON is no part of the store format. */
 static gk_status check_schema(verifier *v) {
@@ -235,8 +255,9 @@ static gk_status check_schema(verifier *v) {
     gk_value stored;
     char *json = gk_statistics_json(&v->statistics);
     bool read = json && gk_json_parse(&parser, gk_bytes_of(json), &found) &&
-                gk_json_parse(&parser, gk_bytes_of(v->store->catalog.schema.json), &stored);
-    bool same = read && gk_order(&found, &stored) == 0;
+                gk_json_parse(&parser, gk_bytes_of(v->store->catalog.stored_json), &stored);
+    bool same = read && agrees(&found, &stored, 0) &&
+                gk_connections_match(&v->store->catalog, gk_statistics_connections(&v->statistics));
     free(json);
     gk_buf_release(&parser.stack);
     gk_arena_release(&arena);

@@ -14,7 +14,7 @@ def check(folder, graph):
     assert exact(store.edges()) == exact(graph.edges)
     incoming = [(end, kind, start, id) for id, end, kind, start in store.adjacency("in")]
     assert incoming == sorted((e.end, e.type, e.start, id) for id, e in enumerate(graph.edges))
-    assert store.digest() == folder.info()["digest"]
+    assert {**store.schema, "digest": store.digest(), "size": 0} == {**folder.info(), "size": 0}
     return store
 
 

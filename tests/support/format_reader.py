@@ -414,9 +414,22 @@ class Store:
     def __init__(self, path):
         self.met, self.met_in = set(), {}  # the encodings of the store, and of each column
         self.check_seal(path.read_bytes())
-        self.env = lmdb.open(str(path), subdir=False, readonly=True, lock=False, max_dbs=7)
+        self.env = lmdb.open(str(path), subdir=False, readonly=True, lock=False, max_dbs=8)
         ((_, text),) = self.chunks("schema")
         self.schema = json.loads(text.rest())
+        if self.schema["format"] > 1:
+            self.add_connections()
+
+    def add_connections(self):
+        types, spaces = list(self.schema["edge_types"].values()), list(self.schema["key_spaces"])
+        for kind in types:
+            kind["connections"] = []
+        for _, chunk in self.chunks("connections"):
+            tag, count = chunk.tag(), chunk.varint()
+            assert tag == 1
+            for key, edges in zip(chunk.packed(count), chunk.packed(count)):
+                ends = {"from": spaces[key >> 16 & 65535], "to": spaces[key & 65535]}
+                types[key >> 32]["connections"].append({**ends, "count": edges})
 
     @staticmethod
     def check_seal(data):

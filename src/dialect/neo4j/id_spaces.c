@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "builder/bases.h"
+#include "store/store.h"
 
 static const char *describe_space(gk_translator *tr, const char *written) {
     return written ? gk_translator_format(tr, "the id space %s", gk_quote_name(written).text)
@@ -55,7 +56,7 @@ static bool find_in_bases(gk_neo4j_import *import, const char *written, const gk
                           gk_new_key_space *found) {
     gk_translator *tr = import->tr;
     gk_bases bases = tr->mapping->bases;
-    const gk_schema *only = bases.count == 1 && !labels ? gk_store_schema(bases.stores[0]) : NULL;
+    const gk_schema *only = bases.count == 1 && !labels ? &bases.stores[0]->catalog.schema : NULL;
     const char *names[] = {import->neptune ? "vertex" : "node",
                            gk_yaml_count(labels) ? gk_yaml_text_at(labels, 0) : NULL,
                            only && only->key_space_count == 1 ? only->key_spaces->name : NULL};

@@ -107,7 +107,7 @@ static void inherit_key(const inheritance *in, const gk_key_space *base) {
 }
 
 static void inherit_indexes(const inheritance *in) {
-    const gk_schema *schema = gk_store_schema(in->base);
+    const gk_schema *schema = &in->base->catalog.schema;
     gk_declaration *entry = in->entry;
     gk_texts *indexes = copy_with_room(in->dec, entry->indexes, entry->index_count,
                                        schema->index_count, sizeof *indexes);
@@ -183,7 +183,7 @@ static bool make_room_for_declarations(gk_decoder *dec, gk_declarations *all, si
 void gk_plan_inherit(gk_decoder *dec, gk_mapping *mapping) {
     for (size_t i = 0; !dec->status && i < mapping->bases.count; i++) {
         inheritance in = {dec, mapping, mapping->bases.stores[i], NULL};
-        const gk_schema *schema = gk_store_schema(in.base);
+        const gk_schema *schema = &in.base->catalog.schema;
         if (!make_room_for_declarations(dec, &mapping->labels, schema->key_space_count) ||
             !make_room_for_declarations(dec, &mapping->edge_types, schema->edge_type_count))
             return;

@@ -1,5 +1,6 @@
 /* The entry point of an export: it sets up an exporter and runs the chosen format. */
 #include "output/export/formats.h"
+#include "store/store.h"
 
 gk_status gk_export(gk_store *store, const gk_export_options *options, gk_error *error) {
     static gk_status (*const formats[])(gk_exporter *) = {[GK_EXPORT_JSONL] = gk_export_jsonl,
@@ -8,7 +9,7 @@ gk_status gk_export(gk_store *store, const gk_export_options *options, gk_error 
                                                           [GK_EXPORT_GRAPHML] = gk_export_graphml};
     if (options->format >= GK_COUNT(formats))
         return gk_fail(error, GK_INVALID, "there is no such format");
-    gk_exporter exporter = {store, gk_store_schema(store), options, .error = error};
+    gk_exporter exporter = {store, &store->catalog.schema, options, .error = error};
     gk_string_set_init(&exporter.losses, NULL);
     gk_status status = gk_reader_open(store, &exporter.reader, error);
     if (!status) status = gk_reader_open(store, &exporter.end_reader, error);

@@ -165,8 +165,18 @@ static void add_report(gk_json_writer *json, const gk_build_outcome *outcome) {
     gk_json_add_count(json, "peak_allocated", report->peak_memory);
     gk_json_add_count(json, "peak_memory", outcome->peak_resident);
     gk_json_add_count(json, "spilled", report->spilled);
-    gk_json_write_key(json, "schema");
-    gk_buf_add_text(gk_json_begin_raw(json), report->schema->json);
+}
+
+/* The schema's text can be long, so it is passed on in pieces. */
+static gk_status add_schema(gk_json_stream *stream, const gk_schema *schema, gk_error *error) {
+    gk_status status = GK_OK;
+    gk_json_write_key(&stream->json, "schema");
+    gk_buf *out = gk_json_begin_raw(&stream->json);
+    for (gk_cursor text = {.rest = gk_bytes_of(schema->json)}; !status && text.rest.size;) {
+        gk_buf_add_bytes(out, gk_take(&text, gk_min(text.rest.size, 64 * GK_KIB)));
+        status = gk_text_sink_flush_if_full(&stream->sink, error);
+    }
+    return status;
 }
 
 gk_status gk_build_write_json(const gk_build_outcome *outcome, const gk_json_output *output,
@@ -187,5 +197,6 @@ gk_status gk_build_write_json(const gk_build_outcome *outcome, const gk_json_out
     gk_json_add_text(json, "store", path);
     free(path);
     if (outcome->report) add_report(json, outcome);
-    return gk_json_stream_close(&stream, GK_OK, error);
+    if (outcome->report) status = add_schema(&stream, outcome->report->schema, error);
+    return gk_json_stream_close(&stream, status, error);
 }

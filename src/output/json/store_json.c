@@ -8,17 +8,21 @@
 /* Copies the members between the braces of a valid object, so that they are one line and safe on a
  * terminal. JSON has characters below the space only between tokens, and from DEL on only in
  * strings. */
-static void add_members(gk_buf *out, const char *object) {
+static gk_status add_members(gk_json_stream *stream, const char *object, gk_error *error) {
+    gk_buf *out = gk_json_begin_raw(&stream->json);
+    gk_status status = GK_OK;
     gk_bytes rest = gk_bytes_between((const uint8_t *)strchr(object, '{') + 1,
                                      (const uint8_t *)strrchr(object, '}'));
-    while (rest.size) {
+    while (!status && rest.size) {
         const uint8_t *start = rest.data;
         int32_t code = gk_text_take_character(&rest);
         if (code >= 0x7F && code <= 0x9F)
             gk_buf_format(out, "\\u%04X", (unsigned)code);
         else if (code >= ' ')
             gk_buf_add_bytes(out, gk_bytes_between(start, rest.data));
+        if (code == '}') status = gk_text_sink_flush_if_full(&stream->sink, error);
     }
+    return status;
 }
 
 gk_status gk_store_write_json(const gk_store *store, const gk_json_output *output,
@@ -27,7 +31,7 @@ gk_status gk_store_write_json(const gk_store *store, const gk_json_output *outpu
     gk_status status = gk_json_stream_open(&stream, output, error);
     if (status) return status;
     gk_json_add_count(&stream.json, "size", gk_store_size(store));
-    add_members(gk_json_begin_raw(&stream.json), gk_store_schema(store)->json);
+    status = add_members(&stream, gk_store_schema(store)->json, error);
     return gk_json_stream_close(&stream, status, error);
 }
 

@@ -8,6 +8,7 @@
 #include "server/http/query_api.h"
 #include "server/http/vertex_api.h"
 #include "store/scan/reader.h"
+#include "store/store.h"
 
 static void health(gk_request *request) {
     gk_json_begin_object(&request->json);
@@ -22,7 +23,7 @@ static void schema(gk_request *request) {
 
 static void metrics(gk_request *request) {
     gk_server *server = request->server;
-    const gk_schema *served = gk_store_schema(request->lease.reader->store);
+    const gk_schema *served = &request->lease.reader->store->catalog.schema;
     gk_buf *out = &request->response;
     char digest[64];
     snprintf(digest, sizeof digest, "{digest=\"%s\"}", served->digest);

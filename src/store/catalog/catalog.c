@@ -100,6 +100,8 @@ bool gk_catalog_derive(gk_catalog *catalog) {
 
 void gk_catalog_release(gk_catalog *catalog) {
     gk_arena_release(&catalog->arena);
+    gk_buf_release(&catalog->connections);
+    gk_buf_release(&catalog->json);
     *catalog = (gk_catalog){0};
 }
 
@@ -222,8 +224,7 @@ static void read_label(schema_reader *r, const gk_value *json, gk_label *label) 
     label->count = count_in(r, json);
 }
 
-static void read_edge_type(schema_reader *r, const gk_value *json, gk_edge_type *type) {
-    const gk_value *list = member(r, json, "connections", GK_LIST);
+static void read_connections(schema_reader *r, const gk_value *list, gk_edge_type *type) {
     gk_connection *all = make_array(r, length(list), sizeof *all, &type->connection_count);
     for (size_t i = 0; i < type->connection_count; i++) {
         const gk_value *own = item(r, list, i, GK_MAP);
@@ -232,6 +233,13 @@ static void read_edge_type(schema_reader *r, const gk_value *json, gk_edge_type 
         all[i].count = count_in(r, own);
     }
     type->connections = all;
+    r->catalog->lists_connections = true;
+}
+
+static void read_edge_type(schema_reader *r, const gk_value *json, gk_edge_type *type) {
+    const gk_value *list =
+        json->type == GK_MAP ? gk_map_find(json, gk_bytes_of("connections")) : NULL;
+    if (list) read_connections(r, of_type(r, list, GK_LIST), type);
     type->unique = member(r, json, "unique", GK_BOOL)->as.boolean;
     type->identity = read_names(r, member(r, json, "identity", GK_LIST), &type->identity_count);
     type->count = count_in(r, json);
@@ -279,7 +287,7 @@ gk_status gk_catalog_read(gk_catalog *catalog, gk_bytes json, const char *path, 
     gk_arena values = {0};
     gk_json_parser parser = {.arena = &values};
     gk_value root;
-    const char *text = catalog->schema.json = gk_arena_text(&catalog->arena, json);
+    const char *text = catalog->stored_json = gk_arena_text(&catalog->arena, json);
     bool read = text && gk_text_is_valid(json) &&
                 gk_json_parse(&parser, gk_bytes_of(text), &root) &&
                 read_root(&(schema_reader){catalog, &catalog->arena, false}, &root);

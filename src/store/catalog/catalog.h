@@ -37,7 +37,7 @@ typedef struct {
 } gk_index_layout;
 
 /* To make a catalog, zero it, fill in the dictionaries' names, call gk_catalog_allocate, fill in
- * the arrays, and call gk_catalog_derive. Everything in it lives in its arena. */
+ * the arrays, and call gk_catalog_derive. Everything in it lives in its arena and buffers. */
 typedef struct {
     gk_arena arena;
     gk_schema schema;
@@ -47,6 +47,12 @@ typedef struct {
     gk_edge_type *edge_types;
     gk_index *indexes; /* in order of key space */
     gk_index_layout *layouts;
+    /* Only a catalog that was read has the rest, which connections.h explains. */
+    const char *stored_json;
+    bool lists_connections;    /* The stored JSON has them. */
+    gk_buf connections;        /* gk_connection, for all edge types in turn */
+    size_t *connection_places; /* by edge type: where they belong in the stored JSON */
+    gk_buf json;
 } gk_catalog;
 
 /* Allocates the arrays, given the dictionaries and the schema's key_space_count and index_count.
@@ -61,7 +67,8 @@ bool gk_catalog_derive(gk_catalog *catalog);
 /* Returns the number of a name, or GK_NO_NAME. */
 uint32_t gk_catalog_find(const gk_catalog *catalog, gk_dictionary_id dictionary, const char *name);
 
-/* Fills a zeroed catalog from the schema's JSON. `path` names the store in messages. */
+/* Fills a zeroed catalog from the stored JSON, but for the schema's `json`. `path` names the store
+ * in messages. */
 gk_status gk_catalog_read(gk_catalog *catalog, gk_bytes json, const char *path, gk_error *error);
 
 void gk_catalog_release(gk_catalog *catalog);

@@ -5,7 +5,7 @@
 #define GK_STORE_CATALOG_STATISTICS_H
 
 #include "base/u64_map.h"
-#include "store/catalog/catalog.h"
+#include "store/catalog/connections.h"
 #include "store/encoding/column_group.h"
 
 /* These are the kinds of counter. A counter's key is its kind and three numbers of 16 bits. */
@@ -20,6 +20,7 @@ typedef struct {
     const gk_catalog *catalog;
     uint64_t sum[2]; /* the sums of the low and of the high halves of the elements' hashes */
     gk_u64_map counters;
+    const gk_u64_map_entry *sorted; /* the counters, once the JSON has been made */
 } gk_statistics;
 
 /* Adds consecutive vertices of one key space, one for each row of the group. Their keys are empty
@@ -40,9 +41,12 @@ void gk_statistics_add_edges(gk_statistics *statistics, const gk_edge_triple *li
 
 void gk_statistics_merge(gk_statistics *statistics, const gk_statistics *other);
 
-/* Returns the schema's JSON for the caller to free(), or NULL when out of memory. Nothing can be
+/* Returns the JSON to store, for the caller to free(), or NULL when out of memory. Nothing can be
  * added afterwards. The catalog gives the counts of key spaces and indexes. */
 char *gk_statistics_json(gk_statistics *statistics);
+
+/* Returns the counters of connections, once the JSON has been made. */
+gk_connection_counts gk_statistics_connections(const gk_statistics *statistics);
 
 void gk_statistics_release(gk_statistics *statistics);
 

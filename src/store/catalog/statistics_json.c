@@ -1,5 +1,5 @@
 /* Writes a store's schema as JSON, from its catalog and its statistics. docs/format.md lists the
- * members. The text is part of the store, so their order and spelling must not change.
+ * members. The connections are left to connections.h.
  *
  * Sorting the counters by key puts those of each key space and edge type side by side. Labels are
  * counted by key space but listed by label, so their counters are copied and sorted again. */
@@ -160,20 +160,6 @@ static void add_labels(schema_writer *w) {
     gk_buf_release(&list);
 }
 
-static void add_connections(schema_writer *w, size_t type) {
-    counters connections = counters_of(w, GK_COUNT_CONNECTION, type);
-    gk_json_add_array(&w->json, "connections");
-    for (size_t i = 0; i < connections.count; i++) {
-        gk_u64_map_entry connection = connections.entries[i];
-        gk_json_begin_object(&w->json);
-        gk_json_add_text(&w->json, "from", w->catalog->spaces[key_part(connection, 1)].name);
-        gk_json_add_text(&w->json, "to", w->catalog->spaces[key_part(connection, 2)].name);
-        gk_json_add_count(&w->json, "count", connection.value);
-        gk_json_end_object(&w->json);
-    }
-    gk_json_end_array(&w->json);
-}
-
 static void add_edge_types(schema_writer *w) {
     gk_json_add_object(&w->json, "edge_types");
     for (size_t i = 0; i < w->catalog->schema.edge_type_count; i++) {
@@ -182,7 +168,6 @@ static void add_edge_types(schema_writer *w) {
         gk_json_add_count(&w->json, "count", count_edges(w, i));
         gk_json_add_bool(&w->json, "unique", type->unique);
         gk_json_add_texts(&w->json, "identity", type->identity, type->identity_count);
-        add_connections(w, i);
         add_properties(w, GK_COUNT_EDGE_CELL, i);
         gk_json_end_object(&w->json);
     }
@@ -258,11 +243,18 @@ char *gk_statistics_json(gk_statistics *statistics) {
     char digest[33];
     snprintf(digest, sizeof digest, "%016" PRIx64 "%016" PRIx64, statistics->sum[1],
              statistics->sum[0]);
-    w.all.entries = gk_u64_map_sort(&statistics->counters);
+    w.all.entries = statistics->sorted = gk_u64_map_sort(&statistics->counters);
     w.all.count = gk_u64_map_size(&statistics->counters);
     write_schema(&w, digest);
     const char *text = gk_buf_text(&out);
     char *copy = out.failed ? NULL : strdup(text);
     gk_buf_release(&out);
     return copy;
+}
+
+gk_connection_counts gk_statistics_connections(const gk_statistics *statistics) {
+    counters all = {statistics->sorted, gk_u64_map_size(&statistics->counters)};
+    size_t first = lower_bound(all, (uint64_t)GK_COUNT_CONNECTION << 48);
+    size_t count = lower_bound(all, (uint64_t)(GK_COUNT_CONNECTION + 1) << 48) - first;
+    return (gk_connection_counts){count ? all.entries + first : NULL, count};
 }

@@ -45,6 +45,7 @@ static int list_table(MDB_txn *txn, gk_table *table) {
     MDB_stat stat;
     MDB_cursor *cursor;
     int result = mdb_dbi_open(txn, gk_table_name(table->id), 0, &dbi);
+    if (result == MDB_NOTFOUND) return 0; /* The store is older than the table. */
     if (!result) result = mdb_stat(txn, dbi, &stat);
     if (!result) result = mdb_cursor_open(txn, dbi, &cursor);
     if (result) return result;
