@@ -268,6 +268,7 @@ static bool read_symbols(gk_array_decoder *d, size_t first, size_t count, gk_byt
     gk_interval interval;
     if (!gk_offsets_read(&d->offsets, first, count, payloads, &interval)) return false;
     const uint8_t *codes = d->codes + interval.start;
+    gk_prefetch_start((gk_bytes){codes, interval.size}, 512);
     uint8_t *at = gk_arena_take(memory->arena, interval.size, GK_SYMBOL_SIZE);
     for (size_t i = 0; at && i < count; i++) {
         uint8_t *end = gk_symbols_decode(d->symbols, (gk_bytes){codes, payloads[i].size}, at);

@@ -25,12 +25,13 @@ enum {
     MOST_PLAIN = 32,     /* values */
     SAMPLED_WORDS = 32,  /* from which the width and the scale of numbers are judged */
     EXCEPTION_BITS = 80, /* about what a float takes that its column's scale does not fit */
+    MOST_RAW = 1024,     /* the bytes, as of a small dictionary, that are not worth decompressing */
     MOST_ITEM_MEMORY = 1 << 20,
     MOST_SYMBOL_AVERAGE = 1024, /* the bytes of a value, beyond which a frame holds few others */
     MOST_SYMBOL_BYTES = 512 * 1024,
     /* Frames are chosen over symbols if they take less than this percentage of the space. They are
      * several times slower to write, and over ten times slower to read a value from. */
-    FRAMES_PERCENT = 72,
+    FRAMES_PERCENT = 75,
 };
 
 void gk_array_encoder_init(gk_array_encoder *encoder, gk_budget *budget) {
@@ -286,7 +287,8 @@ static void add_frames(gk_array_encoder *encoder, gk_buf *out, const gk_array *v
     uint64_t *sizes = sizes_of(encoder, values);
     if (!sizes) return;
     gk_buf_add_byte(out, GK_ARRAY_FRAMES);
-    gk_frames_add(&encoder->compressor, out, values, &encoder->scratch);
+    bool raw = gk_array_bytes(values) <= MOST_RAW;
+    gk_frames_add(raw ? NULL : &encoder->compressor, out, values, &encoder->scratch);
     gk_offsets_add(out, sizes, values->count);
 }
 

@@ -35,7 +35,7 @@ static bool start_zstd(gk_compressor *compressor) {
 
 /* With room for its worst case, zstd fails only for lack of memory. */
 void gk_blob_add(gk_compressor *compressor, gk_buf *out, gk_bytes bytes) {
-    if (bytes.size >= LEAST_COMPRESSED) {
+    if (compressor && bytes.size >= LEAST_COMPRESSED) {
         size_t bound = ZSTD_compressBound(bytes.size);
         uint8_t *at = start_zstd(compressor) ? gk_buf_room(out, 1 + bound) : NULL;
         size_t size =

@@ -22,6 +22,8 @@ typedef struct {
 
 void gk_compressor_release(gk_compressor *compressor);
 
+/* Appends a blob, compressed if that pays. This and the next two leave blobs raw if the compressor
+ * is NULL. */
 void gk_blob_add(gk_compressor *compressor, gk_buf *out, gk_bytes bytes);
 
 /* Appends a blob of the payloads that the first frame takes, and returns their number. */
