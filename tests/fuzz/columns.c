@@ -74,6 +74,7 @@ static void read_chunk(gk_bytes chunk, const gk_array *expected) {
     gk_arena_release(&kept);
     gk_arena_release(&arena);
     gk_column_reader_release(&reader);
+    gk_table_release_caches(&table);
     free((void *)block.bytes.data);
 }
 

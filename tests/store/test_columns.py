@@ -229,3 +229,20 @@ def test_damage_behind_right_checksums_is_found_or_changes_no_value(folder, name
         assert verified.returncode or folder.read("d.jsonl").decode() == answer, at
         refused += "d.gk is damaged" in verified.stderr
     assert refused > turns / 2
+
+
+@pytest.mark.parametrize("width, cells", [(60, 60), (15_000, 12)], ids=["dense", "sparse"])
+def test_a_group_of_many_small_cells_fits_the_least_memory(folder, width, cells):
+    rng = random.Random(0)
+    rows = [
+        {"id": row, **{f"p{name}": "" for name in rng.sample(range(width), cells)}}
+        for row in range(150_000 // cells)
+    ]
+    folder.write("t.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+    mapping = {
+        "labels": {"T": {"key": "id", "types": {"id": "int"}}},
+        "sources": {"file": "t.jsonl", "vertices": {"label": "T"}},
+    }
+    folder.build(mapping)
+    (folder.path / "store.gk").rename(folder.path / "base.gk")
+    assert folder.load("--base", "base.gk", "--memory=8M").rows == rows

@@ -64,8 +64,10 @@ class Cursor:
     def packed(self, count):
         base, width = unzigzag(self.varint()), self.byte()
         self.met.add(f"width {width}" if width in (0, 56, 64) else "width between")
-        bits = int.from_bytes(self.take((count * width + 7) // 8), "little")
-        return [base + (bits >> i * width) % 2**width for i in range(count)]
+        data = self.take((count * width + 7) // 8)
+        starts = [divmod(i * width, 8) for i in range(count)]
+        words = [int.from_bytes(data[byte : byte + 8], "little") >> bit for byte, bit in starts]
+        return [base + word % 2**width for word in words]
 
     def tag(self):
         return 0 if self.data[self.at] else self.take(2)[1]

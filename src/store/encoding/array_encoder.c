@@ -65,7 +65,7 @@ static inline bool scale_float(uint64_t bits, double factor, uint64_t *whole) {
     int64_t rounded = (int64_t)(scaled + copysign(0.5, scaled));
     double back = (double)rounded / factor;
     *whole = (uint64_t)rounded;
-    return memcmp(&back, &bits, sizeof bits) == 0;
+    return gk_float_bits(back) == bits;
 }
 
 /* Scales floats, lists the places of those that do not fit, and returns their number. Each of those
@@ -120,9 +120,8 @@ static number_plan plan_numbers(const gk_array *values) {
 
 static bool are_singles(const gk_array *floats) {
     for (size_t i = 0; i < floats->count; i++) {
-        double real = gk_float_from_bits(floats->words[i]);
-        double back = (float)real;
-        if (real != back) return false;
+        float single = (float)gk_float_from_bits(floats->words[i]);
+        if (gk_float_bits(single) != floats->words[i]) return false;
     }
     return true;
 }

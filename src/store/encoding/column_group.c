@@ -96,9 +96,9 @@ GK_INLINE void take_cells(walk *w, gk_type_code code, const uint16_t *listed, si
         size_t row = listed ? listed[i] : i;
         const uint8_t *at = cursors[row];
         gk_bytes payload = {at + 4, code == GK_FLOAT ? 8 : at[3]};
-        if (gk_type_code_is_word(code))
+        if (words)
             words[i] = gk_cell_word((gk_cell){0, code, payload});
-        else if (code != GK_LABEL)
+        else if (payloads)
             payloads[i] = payload = gk_load_sized(at + 3);
         cursors[row] = at = payload.data + payload.size;
         uint32_t tag = tags[row] = tag_at(at, rows[row]);
@@ -116,7 +116,7 @@ static bool take_column(walk *w, size_t count) {
         count < w->row_count ? gk_buf_extend(&grouper->rows, count * sizeof *listed) : NULL;
     uint32_t tag = w->tags[listed ? listed[0] : 0];
     gk_type_code code = (gk_type_code)(tag >> 16);
-    gk_group_column column = {(uint16_t)tag, .values = {code, count}};
+    gk_group_column column = {(uint16_t)tag, .values = {.code = code, .count = count}};
     gk_buf_add(&grouper->columns, &column, sizeof column);
     if (code == GK_LABEL) {
         take_cells(w, GK_LABEL, listed, count, NULL, NULL);
