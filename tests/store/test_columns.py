@@ -232,7 +232,7 @@ def test_damage_behind_right_checksums_is_found_or_changes_no_value(folder, name
 
 
 @pytest.mark.parametrize("width, cells", [(60, 60), (15_000, 12)], ids=["dense", "sparse"])
-def test_a_group_of_many_small_cells_fits_the_least_memory(folder, width, cells):
+def test_many_small_cells_fit_the_least_memory_and_rare_names_make_short_chunks(folder, width, cells):
     rng = random.Random(0)
     rows = [
         {"id": row, **{f"p{name}": "" for name in rng.sample(range(width), cells)}}
@@ -246,3 +246,7 @@ def test_a_group_of_many_small_cells_fits_the_least_memory(folder, width, cells)
     folder.build(mapping)
     (folder.path / "store.gk").rename(folder.path / "base.gk")
     assert folder.load("--base", "base.gk", "--memory=8M").rows == rows
+    store = Store(folder.path / "store.gk")
+    headers = [(chunk.varint(), chunk.varint()) for _, chunk in store.chunks("vertex_columns")]
+    assert max(columns for _, columns in headers) <= min(width, 2 * 256 * cells)
+    assert max(count for count, _ in headers) > 256

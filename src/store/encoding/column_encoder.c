@@ -4,6 +4,11 @@
 #include "store/encoding/presence.h"
 #include "store/encoding/value_range.h"
 
+/* To read a whole row is to visit every column of its chunk. Where most names are rare, more rows
+ * bring more columns, and so a group is cut into chunks that have at most twice as many columns as
+ * a short run of rows has. */
+enum { SHORT_RUN = 256, FEW_COLUMNS = 64 };
+
 void gk_column_encoder_init(gk_column_encoder *encoder, gk_budget *budget) {
     gk_array_encoder_init(&encoder->arrays, budget);
 }
@@ -29,18 +34,64 @@ static void add_column(gk_array_encoder *encoder, gk_buf *out, const gk_group_co
     gk_buf_size_from(out, body);
 }
 
+/* Estimates how many of a group's columns so many consecutive rows have. */
+static size_t columns_among(const gk_column_group *group, size_t rows) {
+    size_t sum = 0;
+    for (size_t i = 0; i < group->column_count; i++)
+        sum += gk_min(group->columns[i].values.count * rows, group->row_count);
+    return sum / group->row_count;
+}
+
+static size_t rows_per_chunk(const gk_column_group *group) {
+    size_t most = gk_max(2 * columns_among(group, SHORT_RUN), FEW_COLUMNS);
+    size_t rows = group->row_count;
+    while (columns_among(group, rows) > most)
+        rows = (rows + 1) / 2;
+    return rows;
+}
+
+/* Returns the part of a column that belongs to `count` rows from `first` on. */
+static gk_group_column part_of(const gk_group_column *column, size_t first, size_t count,
+                               gk_arena *scratch) {
+    const gk_array *all = &column->values;
+    size_t start = gk_group_rank(column, first);
+    size_t size = gk_group_rank(column, first + count) - start;
+    uint16_t *rows = size && size < count ? gk_arena_take(scratch, size, sizeof *rows) : NULL;
+    for (size_t i = 0; rows && i < size; i++)
+        rows[i] = (uint16_t)(gk_group_row(column, start + i) - first);
+    return (gk_group_column){column->name,
+                             rows,
+                             {all->code, size, all->words ? all->words + start : NULL,
+                              all->payloads ? all->payloads + start : NULL}};
+}
+
+static size_t count_columns(const gk_column_group *group, size_t first, size_t count) {
+    size_t found = 0;
+    for (size_t i = 0; i < group->column_count; i++)
+        found += gk_group_rank(&group->columns[i], first) <
+                 gk_group_rank(&group->columns[i], first + count);
+    return found;
+}
+
 gk_status gk_columns_encode(gk_column_encoder *encoder, gk_buf *chunks, gk_table_id table,
                             uint64_t first, const gk_column_group *group, gk_error *error) {
     gk_array_encoder *arrays = &encoder->arrays;
     if (group->column_count == 0) return GK_OK;
-    size_t mark = gk_chunk_buffer_begin(chunks);
-    gk_buf_add_varint(chunks, group->row_count);
-    gk_buf_add_varint(chunks, group->column_count);
-    for (size_t i = 0; i < group->column_count; i++) {
-        add_column(arrays, chunks, &group->columns[i], group->row_count);
-        if (gk_array_encoder_failed(arrays)) return gk_fail_memory(error, arrays->scratch.budget);
-        gk_arena_reset(&arrays->scratch);
+    for (size_t done = 0, step = rows_per_chunk(group); done < group->row_count; done += step) {
+        size_t rows = gk_min(step, group->row_count - done);
+        size_t columns = count_columns(group, done, rows);
+        if (columns == 0) continue;
+        size_t mark = gk_chunk_buffer_begin(chunks);
+        gk_buf_add_varint(chunks, rows);
+        gk_buf_add_varint(chunks, columns);
+        for (size_t i = 0; i < group->column_count; i++) {
+            gk_group_column part = part_of(&group->columns[i], done, rows, &arrays->scratch);
+            if (part.values.count) add_column(arrays, chunks, &part, rows);
+            if (gk_array_encoder_failed(arrays))
+                return gk_fail_memory(error, arrays->scratch.budget);
+            gk_arena_reset(&arrays->scratch);
+        }
+        gk_chunk_buffer_end(chunks, mark, table, first + done + rows - 1);
     }
-    gk_chunk_buffer_end(chunks, mark, table, first + group->row_count - 1);
     return gk_buf_check(chunks, error);
 }

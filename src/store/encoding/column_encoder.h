@@ -17,8 +17,8 @@ typedef struct {
 void gk_column_encoder_init(gk_column_encoder *encoder, gk_budget *budget);
 void gk_column_encoder_release(gk_column_encoder *encoder);
 
-/* Appends a chunk for the rows from `first` on to a chunk buffer, unless the group has no columns.
- */
+/* Appends the rows from `first` on to a chunk buffer. They make one chunk, or several if they have
+ * many rare names, or none if they have no cells. */
 gk_status gk_columns_encode(gk_column_encoder *encoder, gk_buf *chunks, gk_table_id table,
                             uint64_t first, const gk_column_group *group, gk_error *error);
 

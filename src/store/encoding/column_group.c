@@ -9,7 +9,7 @@
  *   - Once searches have cost much more than they found, the cells that are left are listed and
  *     sorted. The work then follows the number of cells, however wide and sparse the group is.
  *
- * The memory is 12 bytes for a row and at most 34 for a cell. */
+ * The memory is 12 bytes for a row and about 30 for a cell. */
 #include "store/encoding/column_group.h"
 
 /* A tag is the first three bytes of a cell, which are its name and its code. */
@@ -46,13 +46,12 @@ size_t gk_group_rank(const gk_group_column *column, size_t row) {
 
 void gk_column_grouper_init(gk_column_grouper *grouper, gk_budget *budget) {
     gk_buf empty = {.budget = budget};
-    *grouper = (gk_column_grouper){empty, empty, empty, empty, empty, empty, empty};
+    *grouper = (gk_column_grouper){empty, empty, empty, empty, empty, empty};
 }
 
 void gk_column_grouper_release(gk_column_grouper *grouper) {
     gk_buf_release(&grouper->cursors);
     gk_buf_release(&grouper->tags);
-    gk_buf_release(&grouper->pending);
     gk_buf_release(&grouper->columns);
     gk_buf_release(&grouper->rows);
     gk_buf_release(&grouper->words);
@@ -150,10 +149,10 @@ static size_t list_least(const walk *w, uint16_t *listed) {
     return count;
 }
 
-/* Sorts cells by column, and keeps the order of their rows. Returns the array that has the result.
- */
-static const uint64_t *sort_cells(uint64_t *cells, uint64_t *spare, size_t count) {
+/* Sorts cells by column into `spare`, and keeps the order of their rows. */
+static void sort_cells(uint64_t *cells, uint64_t *spare, size_t count) {
     enum { DIGIT_BITS = 9, DIGITS = 1 << DIGIT_BITS };
+    _Static_assert((ORDER_BITS + DIGIT_BITS - 1) / DIGIT_BITS % 2, "the last pass writes `spare`");
     for (unsigned shift = ROW_BITS; shift < ROW_BITS + ORDER_BITS; shift += DIGIT_BITS) {
         uint32_t starts[DIGITS + 1] = {0};
         for (size_t i = 0; i < count; i++)
@@ -166,33 +165,41 @@ static const uint64_t *sort_cells(uint64_t *cells, uint64_t *spare, size_t count
         spare = cells;
         cells = sorted;
     }
-    return cells;
 }
 
-static bool take_sparse_columns(walk *w) {
-    gk_buf *pending = &w->grouper->pending;
-    pending->size = 0;
+/* Returns the cells that are left, each as its column above its row, in order. The caller frees
+ * them. Returns NULL when out of memory. */
+static uint64_t *list_cells(const walk *w, size_t *count) {
+    gk_buf cells = {.budget = w->grouper->columns.budget};
     for (size_t row = 0; row < w->row_count; row++) {
         const uint8_t *end = w->rows[row].data + w->rows[row].size;
         for (gk_bytes rest = gk_bytes_between(w->cursors[row], end); rest.size;) {
             uint64_t cell = (uint64_t)order_of(tag_at(rest.data, rest)) << ROW_BITS | row;
-            gk_buf_add(pending, &cell, sizeof cell);
+            gk_buf_add(&cells, &cell, sizeof cell);
             gk_cell_next(&rest);
         }
     }
-    size_t total = GK_LENGTH(uint64_t, pending);
-    uint64_t *spare = pending->failed ? NULL : gk_buf_extend(pending, pending->size);
-    if (!spare) return false;
-    const uint64_t *cells = sort_cells(GK_ITEMS(uint64_t, pending), spare, total);
-    for (size_t at = 0, count; at < total; at += count) {
+    *count = GK_LENGTH(uint64_t, &cells);
+    uint64_t *sorted = cells.failed ? NULL : gk_resize(cells.budget, NULL, cells.size);
+    if (sorted) sort_cells(GK_ITEMS(uint64_t, &cells), sorted, *count);
+    gk_buf_release(&cells);
+    return sorted;
+}
+
+static bool take_sparse_columns(walk *w) {
+    size_t total;
+    uint64_t *cells = list_cells(w, &total);
+    bool taken = cells != NULL;
+    for (size_t at = 0, count; taken && at < total; at += count) {
         for (count = 0; at + count < total && (cells[at + count] ^ cells[at]) >> ROW_BITS == 0;)
             count++;
         uint16_t *listed = (void *)gk_buf_room(&w->grouper->rows, count * sizeof *listed);
         for (size_t i = 0; listed && i < count; i++)
             listed[i] = (uint16_t)cells[at + i];
-        if (!listed || !take_column(w, count)) return false;
+        taken = listed && take_column(w, count);
     }
-    return true;
+    gk_free(cells);
+    return taken;
 }
 
 static bool take_columns(walk *w) {

@@ -45,7 +45,6 @@ size_t gk_group_rank(const gk_group_column *column, size_t row);
 typedef struct {
     gk_buf cursors; /* for each row, the address of its next cell */
     gk_buf tags;    /* for each row, the name and code of that cell */
-    gk_buf pending; /* the cells that are left of a sparse group */
     gk_buf columns;
     gk_buf rows; /* This and the next two hold the arrays of all columns, back to back. */
     gk_buf words;

@@ -33,9 +33,8 @@ static bool take_column(const gk_column_reader *reader, gk_cursor *cursor, uint6
     uint64_t name = gk_take_varint(cursor);
     uint8_t code = gk_take_byte(cursor);
     uint64_t count = gk_take_varint(cursor);
-    *column = (gk_column){(uint16_t)name,        code & (GK_TAGGED_COLUMN - 1),
-                          (uint32_t)count,       !(code & GK_TAGGED_COLUMN),
-                          gk_take_sized(cursor), NULL};
+    *column = (gk_column){(uint16_t)name, code & (GK_TAGGED_COLUMN - 1), (uint32_t)count,
+                          !(code & GK_TAGGED_COLUMN), .body = gk_take_sized(cursor)};
     if (cursor->failed || count == 0 || count > rows) return false;
     if (column->code == GK_LABEL) return name < reader->label_count;
     return name < reader->property_count && gk_type_is_scalar(gk_type_code_item(column->code));
@@ -248,8 +247,15 @@ GK_INLINE bool read_single(gk_column_reader *reader, gk_column *column, uint64_t
     uint16_t listed;
     run values;
     *read = (single){0};
+    size_t place = row - reader->first;
+    if (place - column->gap_start < column->gap_size) return true;
     if (!find_run(reader, column, row, 1, &listed, &values)) return false;
     read->present = values.count > 0;
+    if (!read->present) {
+        column->gap_start = (uint16_t)place;
+        column->gap_size =
+            (uint16_t)gk_presence_gap(&column->decoder->presence, place, values.index);
+    }
     return read_run(reader, column, values, &read->word, &read->payload, arena);
 }
 

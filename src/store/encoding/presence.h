@@ -28,4 +28,12 @@ gk_presence gk_presence_take(gk_cursor *cursor, size_t row_count, size_t count, 
 bool gk_presence_list(const gk_presence *presence, size_t first, size_t count, uint16_t *rows,
                       size_t *index, size_t *found);
 
+/* Given a row that lacks the column, and the index that a listing of it gave, returns for how many
+ * rows from there on that is known to hold. */
+static inline size_t gk_presence_gap(const gk_presence *presence, size_t row, size_t index) {
+    if (presence->bitmap) return 1;
+    uint64_t next = index < presence->count ? gk_packed_at(&presence->packed, index) : UINT64_MAX;
+    return gk_clamp(next, row, presence->row_count) - row;
+}
+
 #endif
