@@ -232,7 +232,7 @@ def test_damage_behind_right_checksums_is_found_or_changes_no_value(folder, name
 
 
 @pytest.mark.parametrize("width, cells", [(60, 60), (15_000, 12)], ids=["dense", "sparse"])
-def test_many_small_cells_fit_the_least_memory_and_rare_names_make_short_chunks(folder, width, cells):
+def test_small_cells_fit_the_least_memory_and_rare_names_make_short_chunks(folder, width, cells):
     rng = random.Random(0)
     rows = [
         {"id": row, **{f"p{name}": "" for name in rng.sample(range(width), cells)}}

@@ -16,7 +16,7 @@
 enum { TAG_MASK = 0xFFFFFF, NO_TAG = GK_LABEL << 16 | 0xFFFF, ORDER_BITS = 25, ROW_BITS = 16 };
 
 enum {
-    PREFETCH_ROWS = 16,
+    PREFETCH_ROWS = 32,
     VISITS_PER_CELL = 12, /* A search may look at this many cursors for each cell that it finds. */
 };
 
@@ -89,11 +89,13 @@ GK_INLINE void take_cells(walk *w, gk_type_code code, const uint16_t *listed, si
     const uint8_t **cursors = w->cursors;
     uint32_t *tags = w->tags;
     const gk_bytes *rows = w->rows;
+    size_t row_count = w->row_count;
     uint32_t any = 0;
     uint32_t all = TAG_MASK;
     for (size_t i = 0; i < count; i++) {
         size_t row = listed ? listed[i] : i;
         const uint8_t *at = cursors[row];
+        if (row + PREFETCH_ROWS < row_count) __builtin_prefetch(cursors[row + PREFETCH_ROWS] + 8);
         gk_bytes payload = {at + 4, code == GK_FLOAT ? 8 : at[3]};
         if (words)
             words[i] = gk_cell_word((gk_cell){0, code, payload});
