@@ -7,6 +7,7 @@
  *   FAULT_NO_TMPFILE  if set, O_TMPFILE is refused, as on NFS
  *   FAULT_NO_EXCHANGE if set, so is RENAME_EXCHANGE
  *   FAULT_NO_LOCKS    if set, so is flock, as on some cluster file systems
+ *   FAULT_LMDB        if set, LMDB seems to write pages of another data version
  *   FAULT_SIGNAL      a signal that is raised at the call, in place of a failure
  */
 #include <dlfcn.h>
@@ -86,8 +87,17 @@ WRAP(ssize_t, pread, (int fd, void *data, size_t size, off_t offset), (fd, data,
      fails("read", EIO), -1)
 WRAP(ssize_t, write, (int fd, const void *data, size_t size), (fd, data, size),
      fd > STDERR_FILENO && fails("write", EIO), -1)
+
+/* LMDB starts a file with its meta pages, which have its magic number and then its data version. */
+static const void *with_lmdb_version(const void *data, size_t size, off_t offset) {
+    char *page = (char *)data;
+    if (offset == 0 && size > 24 && getenv("FAULT_LMDB") && memcmp(page + 16, "\xDE\xC0\xEF\xBE", 4) == 0)
+        page[20] = 3;
+    return page;
+}
+
 WRAP(ssize_t, pwrite, (int fd, const void *data, size_t size, off_t offset),
-     (fd, data, size, offset), fails("write", EIO), -1)
+     (fd, with_lmdb_version(data, size, offset), size, offset), fails("write", EIO), -1)
 WRAP(ssize_t, writev, (int fd, const struct iovec *pieces, int count), (fd, pieces, count),
      fd > STDERR_FILENO && fails("write", EIO), -1)
 WRAP(ssize_t, pwritev, (int fd, const struct iovec *pieces, int count, off_t offset),

@@ -1,5 +1,6 @@
 /* The decoders of a store, on blocks whose checksums are right and whose content is anything. */
 #include "block.h"
+#include "store/catalog/connections.h"
 #include "store/encoding/column_reader.h"
 #include "store/encoding/keys.h"
 #include "store/scan/runs.h"
@@ -18,7 +19,7 @@ static void read_columns(const gk_table *table, gk_error *error) {
 }
 
 static void read_keys(const gk_table *table, gk_error *error) {
-    static const uint8_t wanted[GK_SLACK] = "key";
+    static const uint8_t wanted[GK_SLACK] = "key17@example";
     gk_key_cursor cursor = {.table = table};
     gk_arena arena = {0};
     gk_value values[2];
@@ -29,7 +30,11 @@ static void read_keys(const gk_table *table, gk_error *error) {
                     &(gk_key_space){"K", parts, 2, .partial_key = position % 2}, &arena, values);
         gk_key_take_tagged(&(gk_cursor){.rest = gk_buf_bytes(&cursor.key)}, &arena, values);
     }
-    gk_keys_seek(&cursor, 0, LAST_POSITION + 1, (gk_bytes){wanted, 3}, error);
+    for (uint64_t turn = 0; turn <= LAST_POSITION; turn++) {
+        gk_keys_move_to(&cursor, turn * 17 % (LAST_POSITION + 1), error);
+        if (!gk_keys_seek(&cursor, 0, LAST_POSITION + 1, (gk_bytes){wanted, turn % 10}, error))
+            require(cursor.position <= LAST_POSITION);
+    }
     gk_arena_release(&arena);
     gk_keys_release(&cursor);
 }
@@ -85,18 +90,36 @@ static void read_edges(const gk_table *table, gk_error *error) {
         compare_edges(&store, direction, &list, error);
 }
 
+/* The input is the schema's JSON, and after a byte 0xFF a chunk of connections. */
+static void read_schema(gk_bytes input, gk_error *error) {
+    const uint8_t *end = input.size ? memchr(input.data, 0xFF, input.size) : NULL;
+    gk_bytes json = end ? gk_bytes_between(input.data, end) : input;
+    gk_block block = make_block(gk_bytes_after(input, json.size + (end != NULL)), 0);
+    gk_table table = {"fuzz", GK_TABLE_CONNECTIONS, &block, .block_count = end != NULL};
+    gk_catalog catalog = {0};
+    gk_status status = gk_catalog_read(&catalog, json, "fuzz", error);
+    if (!status) status = gk_connections_read(&catalog, &table, error);
+    check_message(status, error);
+    if (!status) {
+        require(gk_connections_reserve_json(&catalog));
+        size_t reserved = catalog.json.capacity;
+        gk_connections_write_json(&catalog);
+        require(catalog.json.capacity == reserved && *catalog.schema.json);
+    }
+    gk_catalog_release(&catalog);
+    free((void *)block.bytes.data);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gk_bytes input = {data, size};
     unsigned kind = take_choice(&input, KINDS);
     gk_block block = (kind == BLOCK ? copy_block : make_block)(input, LAST_POSITION);
     gk_table table = {"fuzz", kind == IN ? GK_TABLE_IN : GK_TABLE_OUT, &block, .block_count = 1};
-    gk_catalog catalog = {0};
     gk_error error;
     if (kind == COLUMNS || kind == BLOCK) read_columns(&table, &error);
     if (kind == KEYS || kind == BLOCK) read_keys(&table, &error);
     if (kind == OUT || kind == IN || kind == BLOCK) read_edges(&table, &error);
-    if (kind == SCHEMA) check_message(gk_catalog_read(&catalog, input, "fuzz", &error), &error);
-    gk_catalog_release(&catalog);
+    if (kind == SCHEMA) read_schema(input, &error);
     gk_table_release_caches(&table);
     free((void *)block.bytes.data);
     return 0;

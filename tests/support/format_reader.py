@@ -355,7 +355,8 @@ def key_chunk(chunk):
         numbers = [first + i * gap + distance for i, distance in enumerate(chunk.packed(count))]
         return [(number % WORD).to_bytes(8, "big") for number in numbers]
     endings = [chunk.sized() for _ in range(chunk.byte() if tag else 0)]
-    offsets = [int.from_bytes(chunk.take(4), "little") for _ in range((count - 1) // 16 * bool(tag))]
+    restarts = (count - 1) // 16 if tag else 0
+    offsets = struct.unpack(f"<{restarts}I", chunk.take(4 * restarts))
     chunk.met.update(["endings"] * bool(endings), ["restarts"] * bool(offsets))
     start = chunk.at
     for i in range(1, count):

@@ -1,6 +1,15 @@
-"""What the stores in testdata/golden hold, stated apart from any version of the program."""
-from harness import Edge, Vertex
+"""What the stores in testdata/golden hold, stated apart from any version of the program.
 
+As a program, it writes the stores of format 2 again. That is allowed only until it is released.
+"""
+import json
+import lzma
+import tempfile
+from pathlib import Path
+
+from harness import ROOT, Edge, Folder, Vertex
+
+GOLDEN = ROOT / "testdata/golden"
 TEXT = 'Grüße, "世界"\n'
 SCALARS = {
     "text": TEXT,
@@ -34,7 +43,7 @@ KINDS = [["Red", "Round"], [], ["Red"]]
 
 
 def small():
-    """The vertices, edges and index entries of format1.gk."""
+    """The vertices, edges and index entries of mapping.yaml."""
     words = "the same words, again and again: "
     vertices = [
         *[Vertex([], {})] * 3,
@@ -63,7 +72,7 @@ def small():
 
 
 def large():
-    """The same of format1-blocks.gk.xz."""
+    """The same of blocks.yaml."""
     first, most = 3200, 2**63 - 1
     long = [{"text": f"{1000 + n}\0{'abcdefghij' * 210}", "n": n} for n in range(first)]
     rows = [
@@ -91,3 +100,90 @@ def large():
         sorted(([row["wide"], row["n"]], first + row["n"]) for row in rows),
     ]
     return vertices, edges, indexes
+
+
+def scattered(n, limit):
+    return (n + 1) ** 3 * 0x9E3779B97F4A7C15 % 2**64 * limit >> 64
+
+
+def word(n):
+    return "".join("etaoinsé"[scattered(n % 300 * 9 + i, 8)] for i in range(3 + n % 300 % 5))
+
+
+def varied_row(n):
+    row = {
+        "mail": f"{n:03}.{word(n)}@{['example.org', 'post.example.com'][scattered(n, 2)]}",
+        "rising": n * 60000 + scattered(n, 999) * 60,
+        "price": 1 / 3 if n % 100 == 7 else scattered(n, 10**5) / 100,
+        "single": (2**23 + scattered(n, 2**23)) / 2**40,
+        "double": scattered(n, 2**52) / 3**20,
+        "title": " ".join(word(scattered(5 * n + i, 300)) for i in range(5)) + chr(0x21 + n % 200),
+        "page": f"https://example.org/{' '.join(word(n // 40 + i) for i in range(12))}/{n}",
+        "kind": word(n % 3),
+        "at": f"2020-01-{1 + n % 28:02}T{n % 24:02}:{scattered(n, 60):02}:00Z",
+        "ids": [scattered(n + i, 1000) for i in range(n % 4)],
+        "common": n if scattered(n, 2) else None,
+        "rare": n if n % 16 == 0 else None,
+    }
+    return {name: value for name, value in row.items() if value is not None}
+
+
+def varied():
+    """The same of a graph with the encodings of format 2 that those two lack."""
+    count = 600
+    vertices = [Vertex(["User", "Odd"][: 1 + n % 2], varied_row(n)) for n in range(count)]
+    ends = [(n, scattered(n, count)) for n in range(count)]
+    ends += [(count - 1, scattered(n, count)) for n in range(1100)]
+    return vertices, [Edge(start, "TO", end, {}) for start, end in sorted(ends)], []
+
+
+def write_varied(folder):
+    """Writes its input, and returns the mapping's path."""
+    vertices, edges, _ = varied()
+    mails = [vertex.properties["mail"] for vertex in vertices]
+    rows = [{**vertex.properties, "more": vertex.labels[1:]} for vertex in vertices]
+    folder.write("users.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+    user = {"label": "User", "extra_labels": [{"column": "more"}]}
+    to = {"type": "TO", "from": {"label": "User", "key": "a"}, "to": {"label": "User", "key": "b"}}
+    mapping = {
+        "labels": {"User": {"key": "mail", "types": {"at": "datetime", "ids": "int[]"}}},
+        "sources": [{"file": "users.jsonl", "vertices": user}, {"file": "to.csv", "edges": to}],
+    }
+    folder.prepare(
+        mapping, {"to": "a,b\n" + "".join(f"{mails[e.start]},{mails[e.end]}\n" for e in edges)}
+    )
+    return folder.path / "mapping.yaml"
+
+
+def mapping_of(content, folder):
+    if content is varied:
+        return write_varied(folder)
+    return GOLDEN / ("mapping.yaml" if content is small else "blocks.yaml")
+
+
+STORES = {
+    "format1.gk": small,
+    "format1-blocks.gk.xz": large,
+    "format2.gk": small,
+    "format2-blocks.gk.xz": large,
+    "format2-varied.gk.xz": varied,
+}
+
+
+def golden(name):
+    data = (GOLDEN / name).read_bytes()
+    return lzma.decompress(data) if name.endswith(".xz") else data
+
+
+def main():
+    for name, content in STORES.items():
+        if name.startswith("format2"):
+            with tempfile.TemporaryDirectory() as path:
+                folder = Folder(Path(path))
+                folder.run("build", mapping_of(content, folder), "-o", "store.gk")
+                data = folder.read("store.gk")
+            (GOLDEN / name).write_bytes(lzma.compress(data) if name.endswith(".xz") else data)
+
+
+if __name__ == "__main__":
+    main()

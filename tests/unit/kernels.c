@@ -4,6 +4,7 @@
 #include "builder/lookup/radix_index.h"
 #include "sort/radix_sort.h"
 #include "sort/word_sort.h"
+#include "store/encoding/bitmap.h"
 #include "store/encoding/packed.h"
 #include "unit.h"
 
@@ -162,6 +163,67 @@ TEST(packed_integers_come_back_at_every_width) {
     }
 }
 
+/* Short arrays and the ends of long ones take the portable loops, and the rest the vector kernels.
+ */
+TEST(packing_and_unpacking_agree_with_a_bit_at_a_time) {
+    uint64_t seed = 6;
+    for (unsigned round = 0; round < 57 * 20; round++) {
+        uint64_t values[150];
+        uint64_t found[GK_COUNT(values)];
+        uint8_t expected[sizeof values] = {0};
+        uint64_t base = chance(&seed);
+        unsigned width = round % 57;
+        size_t count = 1 + below(&seed, GK_COUNT(values));
+        int64_t least = INT64_MAX;
+        int64_t most = INT64_MIN;
+        for (size_t i = 0; i < count; i++) {
+            int64_t value = (int64_t)(values[i] = chance(&seed));
+            least = value < least ? value : least;
+            most = value > most ? value : most;
+            for (size_t bit = 0, at = i * width; bit < width; bit++, at++)
+                expected[at / 8] |= (uint8_t)(((values[i] - base) >> bit & 1) << at % 8);
+        }
+        gk_packed_range range = gk_packed_range_of(values, count);
+        assert_true(range.least == least && range.most == most);
+        gk_buf out = {0};
+        gk_packed_add_low_bits(&out, values, count, base, width);
+        gk_packed packed = gk_packed_take(&(gk_cursor){.rest = gk_buf_bytes(&out)}, count);
+        assert_memory_equal(packed.bits, expected, (count * width + 7) / 8);
+        size_t first = below(&seed, count);
+        gk_packed_unpack(&packed, first, count - first, found);
+        for (size_t i = first; i < count; i++)
+            assert_int_equal(found[i - first], base + ((values[i] - base) & packed.mask));
+        gk_buf_release(&out);
+    }
+}
+
+TEST(a_bitmap_is_searched_as_its_flags_are) {
+    uint64_t seed = 7;
+    for (unsigned round = 0; round < 300; round++) {
+        uint8_t flags[408] = {0};
+        uint16_t listed[sizeof flags + GK_BITMAP_SPARE];
+        size_t size = 1 + below(&seed, 400);
+        size_t from = below(&seed, size);
+        for (size_t i = 0; i < size; i++)
+            flags[i] = below(&seed, 29) < round % 30;
+        gk_buf out = {0};
+        gk_bitmap_add(&out, flags, size);
+        gk_buf_add64(&out, chance(&seed));
+        gk_bitmap bitmap = gk_bitmap_take(&(gk_cursor){.rest = gk_buf_bytes(&out)}, size);
+        size_t count = gk_bitmap_list(bitmap, from, size, listed);
+        size_t passed[2] = {0};
+        for (size_t i = from; i < size; passed[flags[i++]]++) {
+            assert_int_equal(gk_bitmap_rank(bitmap, from, i), passed[1]);
+            assert_int_equal(gk_bitmap_select(bitmap, flags[i], from, passed[flags[i]]), i);
+            assert_int_equal(gk_min(gk_bitmap_next(bitmap, i), size),
+                             passed[1] < count ? listed[passed[1]] : size);
+        }
+        assert_int_equal(count, passed[1]);
+        assert_true(gk_bitmap_select(bitmap, true, from, count) >= size);
+        gk_buf_release(&out);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_radix_sort_orders_as_comparisons_do),
@@ -169,6 +231,8 @@ int main(void) {
         cmocka_unit_test(the_batched_search_finds_what_a_scan_does),
         cmocka_unit_test(far_keys_do_not_widen_the_search_for_the_others),
         cmocka_unit_test(packed_integers_come_back_at_every_width),
+        cmocka_unit_test(packing_and_unpacking_agree_with_a_bit_at_a_time),
+        cmocka_unit_test(a_bitmap_is_searched_as_its_flags_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
