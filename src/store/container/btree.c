@@ -16,11 +16,13 @@ gk_status gk_fail_lmdb_version(gk_error *error, const char *verb, const char *pa
 
 /* The library does not tell its data version, and its own number is no guide: the pre-releases of
  * 1.0 are called 0.9.90. So this looks at what it wrote behind the first page's header. */
-bool gk_btree_has_data_version(int fd) {
+int gk_btree_check_data_version(int fd) {
     const uint32_t magic = 0xBEEFC0DE;
     uint8_t meta[8];
-    return gk_read_at(fd, meta, sizeof meta, GK_PAGE_HEADER_SIZE) == 0 &&
-           gk_load32(meta) == magic && gk_load32(meta + 4) == GK_LMDB_DATA_VERSION;
+    int cause = gk_read_at(fd, meta, sizeof meta, GK_PAGE_HEADER_SIZE);
+    if (cause) return cause;
+    bool same = gk_load32(meta) == magic && gk_load32(meta + 4) == GK_LMDB_DATA_VERSION;
+    return same ? 0 : MDB_VERSION_MISMATCH;
 }
 
 static int list_blocks(MDB_cursor *cursor, gk_table *table, size_t count) {

@@ -6,8 +6,9 @@
 
 #include "store/container/table.h"
 
-/* Returns whether an environment that LMDB has just created has the pages of the format. */
-bool gk_btree_has_data_version(int fd);
+/* Checks that an environment which LMDB has just created has the pages of the format. Returns an
+ * LMDB result. */
+int gk_btree_check_data_version(int fd);
 
 /* Reports that the LMDB in use cannot open or write a store, as GK_UNSUPPORTED. */
 gk_status gk_fail_lmdb_version(gk_error *error, const char *verb, const char *path);

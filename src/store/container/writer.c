@@ -98,9 +98,9 @@ static int create_tables(gk_store_writer *writer) {
     int result = mdb_env_create(&writer->env);
     if (!result) result = mdb_env_set_maxdbs(writer->env, GK_TABLES);
     if (!result) result = mdb_env_open(writer->env, writer->file->alias, flags, 0666);
+    if (!result) result = gk_btree_check_data_version(writer->file->fd);
     if (!result) result = mdb_env_stat(writer->env, &stat);
     if (result) return result;
-    if (!gk_btree_has_data_version(writer->file->fd)) return MDB_VERSION_MISMATCH;
     writer->page_size = stat.ms_psize;
     result = make_room(writer, 0);
     for (gk_table_id id = 0; id < GK_TABLES && !result; id++)
