@@ -24,8 +24,8 @@ const gk_schema *gk_store_schema(const gk_store *store);
 /* Returns the size of the file in bytes. */
 uint64_t gk_store_size(const gk_store *store);
 
-/* Reads the whole store, and checks every checksum, the order of keys, both directions of every
- * edge, the indexes, the counts and the digest. */
+/* Reads the whole store, on all processors, and checks every checksum, the order of keys, both
+ * directions of every edge, the indexes, the counts and the digest. */
 gk_status gk_store_verify(gk_store *store, gk_error *error);
 
 gk_status gk_reader_open(gk_store *store, gk_reader **reader, gk_error *error);

@@ -6,13 +6,12 @@
 #include "base/text.h"
 #include "builder/bases.h"
 #include "builder/edges/record.h"
-#include "builder/row_buffer.h"
 #include "builder/vertices/feed.h"
-#include "store/encoding/adjacency.h"
-#include "store/scan/reader.h"
-#include "store/store.h"
+#include "store/scan/scan.h"
 
-enum { TASK_VERTICES = 32 * 1024, TASK_BLOCKS = 2 };
+enum { TASK_ROWS = 64 * 1024, STAND_IN_SIZE = 16 };
+
+struct scan_task;
 
 typedef struct {
     gk_builder *builder;
@@ -24,17 +23,17 @@ typedef struct {
     gk_temp_file file;
     gk_bytes new_ids; /* that file: `id_size` bytes for each vertex */
     size_t id_size;
+    uint64_t total; /* of the vertices or edges that are being read */
+    gk_status (*take)(struct scan_task *own, gk_id first, gk_id end, size_t *count);
 } base_job;
 
 /* What one task works with. */
-typedef struct {
+typedef struct scan_task {
     const base_job *job;
     gk_worker *worker;
-    gk_reader *reader;
-    gk_buf cells;
+    gk_scan scan;
     gk_buf bytes;
     gk_error *error;
-    gk_row_buffer vertices;
 } scan_task;
 
 static gk_status number_names(base_job *job, gk_dictionary_id id, gk_error *error) {
@@ -60,204 +59,165 @@ static gk_status prepare(base_job *job, gk_error *error) {
     return status;
 }
 
-static gk_status start_task(scan_task *own, const base_job *job, const gk_task *task) {
-    gk_budget *budget = &job->builder->workspace.budget;
-    *own = (scan_task){job, &job->builder->workers[task->worker], .cells.budget = budget,
-                       .bytes.budget = budget, .error = task->error};
-    gk_row_buffer_init(&own->vertices, own->worker);
-    if (!gk_buf_room(&own->cells, 0) || !gk_buf_room(&own->bytes, 0))
-        return gk_fail_memory(task->error, budget);
-    gk_status status = gk_reader_open(job->store, &own->reader, task->error);
-    if (!status)
-        own->reader->vertex_columns.arena.budget = own->reader->edge_columns.arena.budget = budget;
-    return status;
+/* Writes a stand-in for a missing key or identity, which sorts before those of any row. */
+static gk_bytes stand_in(uint8_t *at, const base_job *job, gk_id id) {
+    gk_store64(at, GK_BASE_ROW);
+    gk_store64_big(at + 8, (uint64_t)job->number << 48 | id);
+    return (gk_bytes){at, STAND_IN_SIZE};
 }
 
-static gk_status end_task(scan_task *own, gk_status status, uint64_t done) {
-    if (!status) status = gk_row_buffer_flush(&own->vertices, own->error);
-    gk_row_buffer_release(&own->vertices);
-    gk_reader_close(own->reader);
-    gk_buf_release(&own->cells);
-    gk_buf_release(&own->bytes);
-    gk_store_release_pages(own->job->store);
-    return status ? status
-                  : gk_meter_add(&own->job->builder->workspace.meter, done, done, own->error);
-}
-
-/* Appends a stand-in for a missing key or identity, which sorts before those of any row. */
-static void add_stand_in(gk_buf *out, const base_job *job, gk_id id) {
-    gk_buf_add64(out, GK_BASE_ROW);
-    gk_buf_add64_big(out, (uint64_t)job->number << 48 | id);
-}
-
-static gk_status add_key(scan_task *own, const gk_key_space *space, gk_id id) {
-    gk_key_cursor *keys = &own->reader->keys;
-    gk_status status = space->key_count ? gk_keys_move_to(keys, id, own->error) : GK_OK;
-    if (space->key_count)
-        gk_buf_add_bytes(&own->bytes, gk_buf_bytes(&keys->key));
-    else
-        add_stand_in(&own->bytes, own->job, id);
-    return status ? status : gk_buf_check(&own->bytes, own->error);
-}
-
-/* A label that the whole key space no longer gives becomes the vertex's own. */
-static void add_shared_labels(scan_task *own, const gk_key_space *space,
-                              const gk_space_entry *entry) {
-    const base_job *job = own->job;
-    for (size_t i = 0; space->label_count > entry->space.label_count && i < space->label_count; i++)
-        gk_feed_label(&own->cells, 0, entry,
-                      job->numbers[GK_LABELS][gk_catalog_find(&job->store->catalog, GK_LABELS,
-                                                              space->labels[i])]);
-}
-
-static gk_status feed_vertex(scan_task *own, gk_id id) {
-    const base_job *job = own->job;
-    const gk_schema *schema = &job->store->catalog.schema;
-    const gk_key_space *space = gk_schema_key_space_of(schema, id);
-    const gk_space_entry *entry = job->spaces[space - schema->key_spaces];
-    own->bytes.size = own->cells.size = 0;
-    gk_status status = add_key(own, space, id);
-    if (!status)
-        status =
-            gk_columns_copy(&own->reader->vertex_columns, id, job->numbers[GK_VERTEX_PROPERTIES],
-                            job->numbers[GK_LABELS], &own->cells, own->error);
-    add_shared_labels(own, space, entry);
-    if (!status) status = gk_buf_check(&own->cells, own->error);
-    return status ? status
-                  : gk_row_buffer_add(&own->vertices, &(gk_row_kind){.ends[0].space = entry},
-                                      (gk_origin){GK_BASE_ROW, job->number},
-                                      (gk_bytes[2]){gk_buf_bytes(&own->bytes)},
-                                      gk_buf_bytes(&own->cells), own->error);
-}
-
-static gk_id end_of_task(const base_job *job, const gk_task *task) {
-    return gk_min((task->number + 1) * TASK_VERTICES, job->store->catalog.schema.vertices);
-}
-
-static gk_status feed_vertices(void *context, const gk_task *task) {
-    gk_id first = task->number * TASK_VERTICES;
-    gk_id end = end_of_task(context, task);
-    scan_task own;
-    gk_status status = start_task(&own, context, task);
-    for (gk_id id = first; !status && id < end; id++)
-        status = feed_vertex(&own, id);
-    return end_task(&own, status, end - first);
-}
-
-/* Appends to `cells` the new ids of a batch of vertices, which are all of one key space. */
-static gk_status find_ids(scan_task *own, const gk_key_space *space, gk_id first, size_t count) {
-    const gk_builder *builder = own->job->builder;
-    const gk_space_entry *entry =
-        own->job->spaces[space - own->job->store->catalog.schema.key_spaces];
-    gk_bytes keys[GK_BATCH_ROWS];
-    gk_id ids[GK_BATCH_ROWS];
-    gk_status status = GK_OK;
-    own->bytes.size = 0;
-    for (size_t i = 0; !status && i < count; i++) {
-        size_t start = own->bytes.size;
-        status = add_key(own, space, first + i);
-        keys[i].size = own->bytes.size - start;
-    }
-    uint8_t *out = gk_buf_extend(&own->cells, count * own->job->id_size);
-    if (status || !out) return status ? status : gk_fail_memory(own->error, own->cells.budget);
-    for (size_t i = 0, at = 0; i < count; at += keys[i++].size)
-        keys[i].data = own->bytes.data + at;
-    gk_lookup_find(&builder->lookup, builder->registry.spaces.ranks[entry->number],
-                   (gk_key_vector){NULL, keys}, gk_select_all(count), ids);
-    for (size_t i = 0; i < count; i++) {
-        if (ids[i] == GK_NO_VERTEX) return gk_fail_malformed(own->error, own->reader->keys.table);
-        out = gk_store_number(out, ids[i], own->job->id_size);
-    }
+/* Gives the next vertices, with stand-ins for their keys if they have none. */
+static gk_status read_vertices(scan_task *own, gk_id first, gk_id end, unsigned parts,
+                               gk_vertex_batch *batch) {
+    gk_status status = gk_scan_vertices(&own->scan, first, end, parts, batch, own->error);
+    if (status || batch->space->key_count) return status;
+    gk_bytes *keys = gk_arena_take(&own->scan.arena, batch->count, sizeof *keys);
+    uint8_t *bytes = gk_arena_take(&own->scan.arena, batch->count, STAND_IN_SIZE);
+    if (!keys || !bytes) return gk_fail_memory(own->error, own->scan.arena.budget);
+    for (size_t i = 0; i < batch->count; i++)
+        keys[i] = stand_in(bytes + i * STAND_IN_SIZE, own->job, first + i);
+    batch->keys = keys;
     return GK_OK;
 }
 
-static gk_status renumber_vertices(void *context, const gk_task *task) {
-    const base_job *job = context;
-    gk_id first = task->number * TASK_VERTICES;
-    gk_id end = end_of_task(job, task);
-    scan_task own;
-    gk_status status = start_task(&own, job, task);
-    for (gk_id id = first; !status && id < end;) {
-        enum { KEYS_AT_ONCE = 128 };
-        const gk_key_space *space = gk_schema_key_space_of(&job->store->catalog.schema, id);
-        size_t count = gk_min(gk_min(end, space->first + space->count) - id, KEYS_AT_ONCE);
-        status = find_ids(&own, space, id, count);
-        id += count;
+static const gk_space_entry *entry_of(const base_job *job, const gk_key_space *space) {
+    return job->spaces[space - job->store->catalog.schema.key_spaces];
+}
+
+/* A label that the whole key space no longer gives becomes a column that every vertex has. */
+static bool add_shared_labels(scan_task *own, gk_vertex_batch *batch) {
+    const gk_key_space *space = batch->space;
+    const gk_space_entry *entry = entry_of(own->job, space);
+    gk_column_group *group = &batch->columns;
+    if (space->label_count <= entry->space.label_count) return true;
+    gk_group_column *columns =
+        gk_arena_take(&own->scan.arena, group->column_count + space->label_count, sizeof *columns);
+    if (!columns) return false;
+    for (size_t i = 0; i < group->column_count; i++)
+        columns[i] = group->columns[i];
+    group->columns = columns;
+    for (size_t i = 0; i < space->label_count; i++) {
+        uint16_t name =
+            (uint16_t)gk_catalog_find(&own->job->store->catalog, GK_LABELS, space->labels[i]);
+        if (!gk_space_gives_label(entry, own->job->numbers[GK_LABELS][name]))
+            columns[group->column_count++] =
+                (gk_group_column){name, .values = {GK_LABEL, .count = batch->count}};
     }
-    if (!status)
-        status = gk_temp_file_write(&job->file, gk_buf_bytes(&own.cells), first * job->id_size,
-                                    task->error);
-    return end_task(&own, status, 0);
+    return true;
+}
+
+/* The next three functions take one batch from `first` on, and give its size. */
+
+static gk_status feed_vertices(scan_task *own, gk_id first, gk_id end, size_t *count) {
+    const base_job *job = own->job;
+    gk_row_id row_ids[GK_BATCH_ROWS];
+    gk_vertex_batch batch;
+    gk_status status = read_vertices(own, first, end, GK_SCAN_ALL, &batch);
+    if (status) return status;
+    const gk_bytes *cells =
+        add_shared_labels(own, &batch)
+            ? gk_column_group_rows(&batch.columns, job->numbers[GK_VERTEX_PROPERTIES],
+                                   job->numbers[GK_LABELS], &own->scan.arena)
+            : NULL;
+    if (!cells) return gk_fail_memory(own->error, own->scan.arena.budget);
+    for (size_t i = 0; i < GK_BATCH_ROWS; i++)
+        row_ids[i] = GK_BASE_ROW;
+    for (size_t done = 0; !status && done < batch.count; done += GK_BATCH_ROWS) {
+        gk_elements vertices = {gk_select_all(gk_min(batch.count - done, GK_BATCH_ROWS)), row_ids,
+                                NULL, job->number, cells + done};
+        status = gk_feed_vertices(own->worker, entry_of(job, batch.space),
+                                  (gk_key_vector){NULL, batch.keys + done}, &vertices, own->error);
+    }
+    *count = batch.count;
+    return status;
+}
+
+static gk_status renumber_vertices(scan_task *own, gk_id first, gk_id end, size_t *count) {
+    const base_job *job = own->job;
+    const gk_builder *builder = job->builder;
+    gk_id ids[GK_BATCH_ROWS];
+    gk_vertex_batch batch;
+    gk_status status =
+        read_vertices(own, first, gk_min(end, first + GK_BATCH_ROWS), GK_SCAN_KEYS, &batch);
+    if (status) return status;
+    gk_lookup_find(&builder->lookup,
+                   builder->registry.spaces.ranks[entry_of(job, batch.space)->number],
+                   (gk_key_vector){NULL, batch.keys}, gk_select_all(batch.count), ids);
+    uint8_t *at = gk_buf_array(&own->bytes, batch.count, job->id_size);
+    if (!at) return gk_fail_memory(own->error, own->bytes.budget);
+    for (size_t i = 0; i < batch.count; i++) {
+        if (ids[i] == GK_NO_VERTEX)
+            return gk_fail_damaged(own->error, job->store->path, "a key is malformed");
+        at = gk_store_number(at, ids[i], job->id_size);
+    }
+    *count = batch.count;
+    return gk_temp_file_write(&job->file, gk_buf_bytes(&own->bytes), first * job->id_size,
+                              own->error);
 }
 
 static const uint8_t *new_id_at(const base_job *job, gk_id id) {
     return job->new_ids.data + id * job->id_size;
 }
 
-static gk_status feed_edge(scan_task *own, const gk_type_entry *type, gk_id id, gk_id from,
-                           gk_id to) {
+static gk_status feed_edge(scan_task *own, gk_id id, gk_edge_triple old, gk_bytes cells) {
     const base_job *job = own->job;
-    size_t id_size = job->id_size;
-    gk_edge_body edge = {{GK_BASE_ROW, job->number}, type->number, .unique = type->type.unique};
-    own->bytes.size = own->cells.size = 0;
-    gk_status status =
-        gk_columns_copy(&own->reader->edge_columns, id, job->numbers[GK_EDGE_PROPERTIES], NULL,
-                        &own->cells, own->error);
-    if (status) return status;
-    edge.cells = gk_buf_bytes(&own->cells);
-    if (type->hidden_identity)
-        add_stand_in(&own->bytes, job, id);
-    else if (edge.unique)
-        gk_edge_add_identity(&own->bytes, type, edge.cells);
-    if (own->bytes.failed) return gk_fail_memory(own->error, own->bytes.budget);
-    edge.identity = gk_buf_bytes(&own->bytes);
+    const gk_type_entry *type = gk_name_table_entry(&job->builder->registry.tables[GK_EDGE_TYPES],
+                                                    job->numbers[GK_EDGE_TYPES][old.type]);
+    gk_edge_body edge = {
+        {GK_BASE_ROW, job->number}, type->number, type->type.unique, .cells = cells};
+    if (edge.unique) {
+        own->bytes.size = 0;
+        uint8_t *room = gk_buf_room(&own->bytes, STAND_IN_SIZE);
+        if (!type->hidden_identity) gk_edge_add_identity(&own->bytes, type, cells);
+        if (own->bytes.failed) return gk_fail_memory(own->error, own->bytes.budget);
+        edge.identity = type->hidden_identity ? stand_in(room, job, id) : gk_buf_bytes(&own->bytes);
+    }
     return gk_edge_add(own->worker, GK_OUTGOING, &edge,
-                       gk_load_number(new_id_at(job, from), id_size),
-                       gk_load_number(new_id_at(job, to), id_size), own->error);
+                       gk_load_number(new_id_at(job, old.from), job->id_size),
+                       gk_load_number(new_id_at(job, old.to), job->id_size), own->error);
 }
 
-static gk_status feed_chunk(scan_task *own, const gk_chunk *chunk, uint64_t *fed) {
+static gk_status feed_edges(scan_task *own, gk_id first, gk_id end, size_t *count) {
     const base_job *job = own->job;
-    const gk_schema *schema = &job->store->catalog.schema;
-    const gk_name_table *types = &job->builder->registry.tables[GK_EDGE_TYPES];
-    const gk_type_entry *type = NULL;
-    gk_edge_list list;
-    gk_id from = 0;
-    gk_status status = gk_adjacency_decode(chunk, schema, &list, own->error);
-    for (size_t i = 0; !status && i < list.count; i++)
-        __builtin_prefetch(new_id_at(job, list.neighbours[i]));
-    for (size_t i = 0; !status && i < list.count; i++, ++*fed) {
-        if (i == 0 || list.slots[i] != list.slots[i - 1]) {
-            from = list.slots[i] / schema->edge_type_count;
-            type = gk_name_table_entry(
-                types, job->numbers[GK_EDGE_TYPES][list.slots[i] % schema->edge_type_count]);
-        }
-        status = feed_edge(own, type, list.first_id + i, from, list.neighbours[i]);
-    }
+    gk_edge_batch batch;
+    gk_status status = gk_scan_edges(&own->scan, first, end, GK_SCAN_ALL, &batch, own->error);
+    if (status) return status;
+    const gk_bytes *cells = gk_column_group_rows(&batch.columns, job->numbers[GK_EDGE_PROPERTIES],
+                                                 NULL, &own->scan.arena);
+    if (!cells) return gk_fail_memory(own->error, own->scan.arena.budget);
+    for (size_t i = 0; i < batch.count; i++)
+        __builtin_prefetch(new_id_at(job, batch.edges[i].to));
+    for (size_t i = 0; !status && i < batch.count; i++)
+        status = feed_edge(own, first + i, batch.edges[i], cells[i]);
+    own->worker->edges.read += *count = batch.count;
     return status;
 }
 
-static gk_status feed_edges(void *context, const gk_task *task) {
+static gk_status run_task(void *context, const gk_task *task) {
     const base_job *job = context;
-    size_t first = task->number * TASK_BLOCKS;
-    uint64_t fed = 0;
-    gk_chunk chunk;
-    scan_task own;
-    gk_status status = start_task(&own, job, task);
-    if (!status)
-        status = gk_table_seek_block(&job->store->tables[GK_TABLE_OUT], first, &chunk, task->error);
-    while (!status && chunk.block < first + TASK_BLOCKS) {
-        status = feed_chunk(&own, &chunk, &fed);
-        if (!status) status = gk_chunk_next(&chunk, task->error);
-    }
-    own.worker->edges.read += fed;
-    return end_task(&own, status == GK_DONE ? GK_OK : status, fed);
+    gk_workspace *workspace = &job->builder->workspace;
+    gk_id first = task->number * TASK_ROWS;
+    gk_id end = gk_min(first + TASK_ROWS, job->total);
+    scan_task own = {job, &job->builder->workers[task->worker], .bytes.budget = &workspace->budget,
+                     .error = task->error};
+    gk_status status = GK_OK;
+    gk_scan_init(&own.scan, job->store, &workspace->budget);
+    for (size_t at = first, count = 0; !status && at < end; at += count)
+        status = job->take(&own, at, end, &count);
+    gk_scan_release(&own.scan);
+    gk_buf_release(&own.bytes);
+    gk_store_release_pages(job->store);
+    uint64_t done = job->take == renumber_vertices ? 0 : end - first;
+    return status ? status : gk_meter_add(&workspace->meter, done, done, task->error);
 }
 
-static gk_status run_tasks(base_job *job, uint64_t count, size_t each, gk_task_function work,
+static gk_status run_tasks(base_job *job, uint64_t total,
+                           gk_status (*take)(scan_task *, gk_id, gk_id, size_t *),
                            gk_error *error) {
-    return gk_parallel_for(job->builder->workspace.tuning.workers, (count + each - 1) / each, work,
-                           job, error);
+    job->total = total;
+    job->take = take;
+    return gk_parallel_for(job->builder->workspace.tuning.workers,
+                           (total + TASK_ROWS - 1) / TASK_ROWS, run_task, job, error);
 }
 
 static gk_status scan_vertices(base_job *job, gk_error *error) {
@@ -271,7 +231,7 @@ static gk_status scan_vertices(base_job *job, gk_error *error) {
                        "%s has features that this graphkiln lacks, and so does the new store: %s",
                        job->store->path,
                        gk_quote(gk_buf_bytes(&job->store->seal.optional_features)).text);
-    return run_tasks(job, schema->vertices, TASK_VERTICES, feed_vertices, error);
+    return run_tasks(job, schema->vertices, feed_vertices, error);
 }
 
 static void warn_of_hidden_identities(const base_job *job) {
@@ -293,13 +253,11 @@ static gk_status scan_edges(base_job *job, gk_error *error) {
     warn_of_hidden_identities(job);
     job->id_size = gk_number_size(job->builder->catalog.schema.vertices);
     gk_status status = gk_temp_file_open(&job->file, job->builder->workspace.temp_dir, error);
-    if (!status) status = run_tasks(job, schema->vertices, TASK_VERTICES, renumber_vertices, error);
+    if (!status) status = run_tasks(job, schema->vertices, renumber_vertices, error);
     if (!status)
         status =
             gk_temp_file_map(&job->file, schema->vertices * job->id_size, &job->new_ids, error);
-    return status ? status
-                  : run_tasks(job, job->store->tables[GK_TABLE_OUT].block_count, TASK_BLOCKS,
-                              feed_edges, error);
+    return status ? status : run_tasks(job, schema->edges, feed_edges, error);
 }
 
 static gk_status scan_all(gk_builder *builder, bool edges, gk_error *error) {

@@ -22,6 +22,12 @@ typedef struct {
     atomic_uint_least64_t count;
 } gk_space_entry;
 
+static inline bool gk_space_gives_label(const gk_space_entry *space, uint16_t label) {
+    for (size_t i = 0; i < space->space.label_count; i++)
+        if (space->labels[i] == label) return true;
+    return false;
+}
+
 typedef struct {
     gk_edge_type type;
     gk_on_conflict on_conflict;

@@ -1,5 +1,5 @@
-/* Implements gk_store_verify. It reads a whole store while holding no more than the schema and one
- * chunk of each table.
+/* Implements gk_store_verify. It reads a whole store on all processors, each of which holds no more
+ * than its counts and one batch.
  *
  * The checksums show that the bytes are those that were written. The other checks show that the
  * tables agree. Where two tables must hold the same things, the hashes of one side are added and
@@ -7,28 +7,26 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "base/parallel.h"
+#include "base/system.h"
 #include "expr/eval/compare.h"
 #include "store/catalog/index_entry.h"
-#include "store/catalog/statistics.h"
 #include "store/container/btree.h"
-#include "store/encoding/adjacency.h"
-#include "store/scan/reader.h"
+#include "store/scan/scan.h"
 #include "value/key.h"
 #include "value/parse/json.h"
 
+enum { TASK_ROWS = 64 * 1024, TASK_BLOCKS = 8, MOST_THREADS = 64 };
+
+/* What one thread works with. */
 typedef struct {
     gk_store *store;
-    gk_reader *reader;
+    gk_scan scan;
+    gk_key_cursor entries;
     gk_statistics statistics;
-    gk_buf previous; /* the last key or index entry that was read */
-    gk_buf cells;
-    gk_arena arena;        /* for the group, and the keys of its vertices */
-    gk_column_group group; /* the chunk of columns that was read last */
-    uint64_t group_end;    /* the row after it */
     gk_buf entry;
     uint64_t unmatched_entries; /* the hashes of expected entries, less those of stored ones */
     uint64_t unmatched_edges;
-    gk_edge_triple last_edge;
     gk_error *error;
 } verifier;
 
@@ -47,28 +45,28 @@ static bool page_header_is_valid(const gk_store *store, const gk_block *block) {
            gk_load32(pages.data + 12) * store->page_size == pages.size;
 }
 
-static gk_status check_blocks(const verifier *v, const gk_table *table) {
-    gk_chunk chunk;
-    gk_status status = gk_table_seek(table, 0, &chunk, v->error);
-    while (!status)
-        status = gk_chunk_next(&chunk, v->error);
-    if (status != GK_DONE) return status;
-    bool valid = true;
-    for (size_t i = 0; i < table->block_count; i++)
-        valid = valid && page_header_is_valid(v->store, &table->blocks[i]);
-    return require(v, valid, "a page header is wrong");
+static gk_status check_blocks(verifier *v, size_t table_id, uint64_t first, uint64_t end) {
+    const gk_table *table = &v->store->tables[table_id];
+    gk_status status = GK_OK;
+    for (size_t i = first; !status && i < end; i++) {
+        status = gk_table_seek_block(table, i, &(gk_chunk){0}, v->error);
+        if (!status)
+            status = require(v, page_header_is_valid(v->store, &table->blocks[i]),
+                             "a page header is wrong");
+    }
+    return status;
 }
 
-/* Reads the key at a position, which must be above the one before unless it is the first. */
-static gk_status read_ascending(verifier *v, gk_key_cursor *keys, uint64_t position, bool first) {
-    gk_status status = gk_keys_move_to(keys, position, v->error);
+/* Checks that the keys from a position on ascend. Unless they `start` their series, they must also
+ * be above the key before. */
+static gk_status check_ascending(verifier *v, gk_key_cursor *cursor, uint64_t first, bool start,
+                                 const gk_bytes *keys, size_t count) {
+    gk_status status = start ? GK_OK : gk_keys_move_to(cursor, first - 1, v->error);
     if (status) return status;
-    gk_bytes key = gk_buf_bytes(&keys->key);
-    status = require(v, first || gk_bytes_compare(gk_buf_bytes(&v->previous), key) < 0,
-                     "its keys are out of order");
-    v->previous.size = 0;
-    gk_buf_add_bytes(&v->previous, key);
-    return status ? status : gk_buf_check(&v->previous, v->error);
+    bool ascending = start || gk_bytes_compare(gk_buf_bytes(&cursor->key), keys[0]) < 0;
+    for (size_t i = 1; i < count; i++)
+        ascending &= gk_bytes_compare(keys[i - 1], keys[i]) < 0;
+    return require(v, ascending, "its keys are out of order");
 }
 
 static bool payloads_are_valid(const gk_array *values, gk_arena *arena) {
@@ -82,22 +80,29 @@ static bool payloads_are_valid(const gk_array *values, gk_arena *arena) {
     return valid;
 }
 
-/* Reads the chunk of columns that starts at a row and ends by `end`, or a few rows without one. */
-static gk_status read_group(verifier *v, gk_column_reader *reader, uint64_t row, uint64_t end) {
-    gk_status status = gk_columns_seek(reader, row, v->error);
-    size_t most = gk_min(end - row, reader->column_count ? GK_CHUNK_ROWS : GK_CHUNK_EDGES);
-    gk_arena_reset(&v->arena);
-    if (!status) status = gk_columns_read_group(reader, row, most, &v->arena, &v->group, v->error);
-    if (status) return status;
-    v->group_end = row + v->group.row_count;
-    if (reader->column_count && v->group.row_count != reader->count)
+/* Moves both ends of a range back to the starts of their chunks of columns, so that each chunk is
+ * in one range. */
+static gk_status align(verifier *v, gk_column_reader *reader, uint64_t total, uint64_t *first,
+                       uint64_t *end) {
+    gk_status status = *end < total ? gk_columns_seek(reader, *end, v->error) : GK_OK;
+    if (!status && *end < total && reader->column_count) *end = reader->first;
+    if (!status) status = gk_columns_seek(reader, *first, v->error);
+    if (!status && reader->column_count) *first = reader->first;
+    return status;
+}
+
+/* Checks the columns of a batch, which must be all of the reader's chunk. */
+static gk_status check_columns(verifier *v, gk_column_reader *reader,
+                               const gk_column_group *group) {
+    gk_status status = GK_OK;
+    if (reader->column_count && group->row_count != reader->count)
         return gk_fail_malformed(v->error, reader->table);
     for (size_t i = 0; !status && i < reader->column_count; i++) {
-        const gk_array *values = &v->group.columns[i].values;
+        const gk_array *values = &group->columns[i].values;
         const gk_value_range *stored;
-        if (!payloads_are_valid(values, &v->arena))
-            return v->arena.failed ? gk_fail_memory(v->error, NULL)
-                                   : gk_fail_malformed(v->error, reader->table);
+        if (!payloads_are_valid(values, &v->scan.arena))
+            return v->scan.arena.failed ? gk_fail_memory(v->error, NULL)
+                                        : gk_fail_malformed(v->error, reader->table);
         status = gk_columns_range(reader, &reader->columns[i], &stored, v->error);
         if (status || !stored) continue;
         gk_value_range found = gk_value_range_of(values);
@@ -107,121 +112,124 @@ static gk_status read_group(verifier *v, gk_column_reader *reader, uint64_t row,
     return status;
 }
 
-static gk_status add_expected_entries(verifier *v, size_t space, gk_id id, gk_bytes key) {
-    const gk_catalog *catalog = &v->store->catalog;
-    gk_arena arena = {0};
+static gk_status check_keys(verifier *v, const gk_vertex_batch *batch) {
+    gk_arena *arena = &v->scan.arena;
+    gk_arena mark = *arena;
     gk_value parts[GK_MAX_KEY_PARTS];
-    gk_status status = GK_OK;
-    bool readable = gk_key_read(key, &catalog->spaces[space], &arena, parts);
-    v->cells.size = 0;
-    for (size_t i = 0; !status && i < catalog->schema.index_count; i++) {
-        if (catalog->layouts[i].space != space) continue;
-        if (v->cells.size == 0)
-            status =
-                gk_columns_copy(&v->reader->vertex_columns, id, NULL, NULL, &v->cells, v->error);
-        v->entry.size = 0;
-        if (!status &&
-            gk_index_entry_add(&v->entry, catalog, i, id, key, gk_buf_bytes(&v->cells), &arena))
-            v->unmatched_entries += gk_hash(gk_buf_bytes(&v->entry), i);
+    for (size_t i = 0; i < batch->count; i++) {
+        if (!gk_key_read(batch->keys[i], batch->space, arena, parts))
+            return arena->failed ? gk_fail_memory(v->error, NULL)
+                                 : require(v, false, "a key is malformed");
+        gk_arena_rewind(arena, &mark);
     }
-    bool failed = arena.failed || v->entry.failed;
-    gk_arena_release(&arena);
-    if (status) return status;
-    return failed ? gk_fail_memory(v->error, NULL) : require(v, readable, "a key is malformed");
+    return check_ascending(v, &v->scan.keys, batch->first, batch->first == batch->space->first,
+                           batch->keys, batch->count);
 }
 
-/* Checks the vertices of the group, which start at `first`. */
-static gk_status check_group(verifier *v, size_t number, gk_id first) {
-    const gk_key_space *space = &v->store->catalog.spaces[number];
-    gk_bytes *keys = gk_arena_take(&v->arena, v->group.row_count, sizeof *keys);
-    gk_status status = keys ? GK_OK : gk_fail_memory(v->error, NULL);
-    for (gk_id id = first; !status && id < v->group_end; id++) {
-        if (space->key_count) status = read_ascending(v, &v->reader->keys, id, id == space->first);
-        if (status) return status;
-        gk_bytes key = {v->previous.data, space->key_count ? v->previous.size : 0};
-        keys[id - first] = (gk_bytes){(uint8_t *)gk_arena_text(&v->arena, key), key.size};
-        status = v->arena.failed ? gk_fail_memory(v->error, NULL)
-                                 : add_expected_entries(v, number, id, key);
-    }
-    if (!status) gk_statistics_add_vertices(&v->statistics, number, first, keys, &v->group);
-    return status;
-}
-
-static gk_status check_vertices(verifier *v) {
-    const gk_schema *schema = &v->store->catalog.schema;
-    gk_status status = GK_OK;
-    for (size_t i = 0; i < schema->key_space_count; i++) {
-        gk_id end = schema->key_spaces[i].first + schema->key_spaces[i].count;
-        for (gk_id id = schema->key_spaces[i].first; !status && id < end; id = v->group_end) {
-            status = read_group(v, &v->reader->vertex_columns, id, end);
-            if (!status) status = check_group(v, i, id);
-        }
-    }
-    return status;
-}
-
-static gk_status check_indexes(verifier *v) {
+static gk_status add_expected_entries(verifier *v, size_t space, const gk_vertex_batch *batch) {
     const gk_catalog *catalog = &v->store->catalog;
-    gk_key_cursor entries = {.table = &v->store->tables[GK_TABLE_INDEX]};
-    gk_status status = GK_OK;
-    for (size_t i = 0; i < catalog->schema.index_count; i++) {
-        for (uint64_t j = 0; !status && j < catalog->indexes[i].count; j++) {
-            status = read_ascending(v, &entries, catalog->layouts[i].first + j, j == 0);
-            v->unmatched_entries -= gk_hash(gk_buf_bytes(&entries.key), i);
+    gk_arena *arena = &v->scan.arena;
+    const gk_bytes *cells = NULL;
+    for (size_t index = 0; index < catalog->schema.index_count; index++) {
+        if (catalog->layouts[index].space != space) continue;
+        if (!cells) cells = gk_column_group_rows(&batch->columns, NULL, NULL, arena);
+        for (size_t i = 0; cells && i < batch->count; i++) {
+            v->entry.size = 0;
+            if (gk_index_entry_add(&v->entry, catalog, index, batch->first + i, batch->keys[i],
+                                   cells[i], arena))
+                v->unmatched_entries += gk_hash(gk_buf_bytes(&v->entry), index);
         }
     }
-    gk_keys_release(&entries);
-    if (status) return status;
-    return require(v, v->unmatched_entries == 0, "an index does not match the vertices");
+    return arena->failed || v->entry.failed ? gk_fail_memory(v->error, NULL) : GK_OK;
 }
 
-/* Counts the edges from the id `first` on, which follow those of the last call. */
-static gk_status count_edges(verifier *v, const gk_edge_triple *edges, size_t count, gk_id first) {
-    for (gk_id id = first, size; id < first + count; id += size) {
-        gk_status status =
-            id == 0 || id == v->group_end
-                ? read_group(v, &v->reader->edge_columns, id, v->store->catalog.schema.edges)
-                : GK_OK;
+static gk_status check_vertices(verifier *v, size_t unused, uint64_t first, uint64_t end) {
+    const gk_schema *schema = &v->store->catalog.schema;
+    gk_vertex_batch batch;
+    (void)unused;
+    gk_status status = align(v, &v->scan.vertex_columns, schema->vertices, &first, &end);
+    for (; !status && first < end; first += batch.count) {
+        status = gk_scan_vertices(&v->scan, first, end, GK_SCAN_ALL, &batch, v->error);
+        if (!status) status = check_columns(v, &v->scan.vertex_columns, &batch.columns);
+        if (!status && batch.space->key_count) status = check_keys(v, &batch);
         if (status) return status;
-        size = gk_min(first + count, v->group_end) - id;
-        gk_statistics_add_edges(&v->statistics, edges + (id - first), size, &v->group,
-                                v->group.row_count - (v->group_end - id));
+        size_t space = (size_t)(batch.space - schema->key_spaces);
+        gk_statistics_add_vertices(&v->statistics, space, first, batch.keys, &batch.columns);
+        status = add_expected_entries(v, space, &batch);
     }
-    return GK_OK;
+    return status;
 }
 
-/* In both tables `from` is the vertex of the slot here, and `to` is the neighbour. */
-static bool in_order(gk_edge_triple a, gk_edge_triple b) {
-    return a.from != b.from ? a.from < b.from : a.type != b.type ? a.type < b.type : a.to <= b.to;
-}
-
-static gk_status check_edge_list(verifier *v, const gk_edge_list *list, bool out) {
-    size_t types = v->store->catalog.schema.edge_type_count;
-    gk_edge_triple edges[GK_CHUNK_EDGES];
+static gk_status check_entries(verifier *v, size_t index, uint64_t first, uint64_t end) {
+    uint64_t start = v->store->catalog.layouts[index].first;
+    gk_bytes entries[GK_BATCH_ROWS];
     gk_status status = GK_OK;
-    for (size_t i = 0; !status && i < list->count; i++) {
-        gk_edge_triple edge = {list->slots[i] / types, list->slots[i] % types, list->neighbours[i]};
-        uint64_t words[] = {out ? edge.from : edge.to, out ? edge.to : edge.from, edge.type};
-        uint64_t hash = XXH3_64bits(words, sizeof words);
-        v->unmatched_edges += out ? hash : 0 - hash;
-        status = require(v, in_order(v->last_edge, edge), "its edges are out of order");
-        edges[i] = v->last_edge = edge;
+    for (size_t count; !status && first < end; first += count) {
+        count = gk_min(end - first, GK_COUNT(entries));
+        gk_arena_reset(&v->scan.arena);
+        status = gk_keys_read(&v->entries, start + first, &count, GK_MIB, &v->scan.arena, entries,
+                              v->error);
+        if (!status)
+            status = check_ascending(v, &v->entries, start + first, first == 0, entries, count);
+        for (size_t i = 0; !status && i < count; i++)
+            v->unmatched_entries -= gk_hash(entries[i], index);
     }
-    return status || !out ? status : count_edges(v, edges, list->count, list->first_id);
+    return status;
 }
 
-static gk_status check_edges(verifier *v, gk_table_id table) {
+static gk_status check_edges(verifier *v, size_t unused, uint64_t first, uint64_t end) {
+    gk_edge_batch batch;
+    (void)unused;
+    gk_status status =
+        align(v, &v->scan.edge_columns, v->store->catalog.schema.edges, &first, &end);
+    for (; !status && first < end; first += batch.count) {
+        status = gk_scan_edges(&v->scan, first, end, GK_SCAN_ALL, &batch, v->error);
+        if (!status) status = check_columns(v, &v->scan.edge_columns, &batch.columns);
+        if (status) return status;
+        gk_statistics_add_edges(&v->statistics, batch.edges, batch.count, &batch.columns, 0);
+    }
+    return status;
+}
+
+/* Returns the sum of the edges' hashes, which are the same from either end. */
+static uint64_t hash_edges(const gk_edge_list *list, size_t types, bool out) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        uint64_t slot = list->slots[i];
+        uint64_t vertex = types == 1 ? slot : slot / types;
+        uint64_t neighbour = list->neighbours[i];
+        uint64_t words[] = {out ? slot : slot + (neighbour - vertex) * types,
+                            out ? neighbour : vertex};
+        sum += XXH3_64bits(words, sizeof words);
+    }
+    return sum;
+}
+
+/* Checks some blocks of one direction, and that the chunk after them follows on. */
+static gk_status check_adjacency(verifier *v, size_t table, uint64_t first, uint64_t end) {
+    const gk_schema *schema = &v->store->catalog.schema;
     bool out = table == GK_TABLE_OUT;
+    uint64_t slot = 0;
+    uint64_t neighbour = 0;
+    gk_id next_id = 0;
     gk_edge_list list;
     gk_chunk chunk;
-    v->last_edge = (gk_edge_triple){0};
-    gk_status status = gk_table_seek(&v->store->tables[table], 0, &chunk, v->error);
-    for (gk_id next_id = 0; !status; next_id += list.count) {
-        status = gk_adjacency_decode(&chunk, &v->store->catalog.schema, &list, v->error);
+    gk_status status = gk_table_seek_block(&v->store->tables[table], first, &chunk, v->error);
+    for (bool knows_id = first == 0; !status; knows_id = true) {
+        status = gk_adjacency_decode(&chunk, schema, &list, v->error);
         if (status) return status;
-        status = require(v, !out || list.first_id == next_id, "its edge ids are out of order");
-        if (!status) status = check_edge_list(v, &list, out);
-        if (!status) status = gk_chunk_next(&chunk, v->error);
+        bool ordered = true;
+        for (size_t i = 0; i < list.count; slot = list.slots[i], neighbour = list.neighbours[i++])
+            ordered &= (list.slots[i] > slot) |
+                       ((list.slots[i] == slot) & (list.neighbours[i] >= neighbour));
+        status = require(v, !out || !knows_id || list.first_id == next_id,
+                         "its edge ids are out of order");
+        if (!status) status = require(v, ordered, "its edges are out of order");
+        if (status || chunk.block == end) return status;
+        uint64_t hash = hash_edges(&list, schema->edge_type_count, out);
+        v->unmatched_edges += out ? hash : 0 - hash;
+        next_id = list.first_id + list.count;
+        status = gk_chunk_next(&chunk, v->error);
     }
     return status == GK_DONE ? GK_OK : status;
 }
@@ -265,27 +273,80 @@ static gk_status check_schema(verifier *v) {
     return require(v, same, "its content does not match its digest and counts");
 }
 
-static gk_status check_all(verifier *v) {
+/* One kind of check, over [0, total) of a table or an index, in ranges of `step`. */
+typedef struct {
+    gk_status (*check)(verifier *v, size_t subject, uint64_t first, uint64_t end);
+    size_t subject;
+    uint64_t total;
+    uint64_t step;
+    verifier *verifiers;
+} pass;
+
+static gk_status run_task(void *context, const gk_task *task) {
+    const pass *job = context;
+    verifier *v = &job->verifiers[task->worker];
+    uint64_t first = task->number * job->step;
+    v->error = task->error;
+    return job->check(v, job->subject, first, gk_min(first + job->step, job->total));
+}
+
+static gk_status run_pass(pass job, unsigned threads, gk_error *error) {
+    return gk_parallel_for(threads, (job.total + job.step - 1) / job.step, run_task, &job, error);
+}
+
+static gk_status run_passes(verifier *all, unsigned threads, gk_error *error) {
+    const gk_table *tables = all->store->tables;
+    const gk_schema *schema = &all->store->catalog.schema;
     gk_status status = GK_OK;
-    for (gk_table_id id = 0; id < GK_TABLES && !status; id++)
-        status = check_blocks(v, &v->store->tables[id]);
-    if (!status) status = check_vertices(v);
-    if (!status) status = check_indexes(v);
-    if (!status) status = check_edges(v, GK_TABLE_OUT);
-    if (!status) status = check_edges(v, GK_TABLE_IN);
-    if (!status) status = require(v, !v->unmatched_edges, "its two edge directions differ");
-    return status ? status : check_schema(v);
+    for (gk_table_id id = 0; !status && id < GK_TABLES; id++)
+        status = run_pass((pass){check_blocks, id, tables[id].block_count, TASK_BLOCKS, all},
+                          threads, error);
+    if (!status)
+        status =
+            run_pass((pass){check_vertices, 0, schema->vertices, TASK_ROWS, all}, threads, error);
+    for (size_t i = 0; !status && i < schema->index_count; i++)
+        status = run_pass((pass){check_entries, i, schema->indexes[i].count, TASK_ROWS, all},
+                          threads, error);
+    for (gk_table_id id = 0; !status && id < GK_TABLES; id++)
+        if (id == GK_TABLE_OUT || id == GK_TABLE_IN)
+            status = run_pass((pass){check_adjacency, id, tables[id].block_count, TASK_BLOCKS, all},
+                              threads, error);
+    return status ? status
+                  : run_pass((pass){check_edges, 0, schema->edges, TASK_ROWS, all}, threads, error);
+}
+
+/* Adds what the threads have found into the first verifier, and checks the totals. */
+static gk_status check_totals(verifier *all, unsigned threads, gk_error *error) {
+    all->error = error;
+    for (const verifier *other = all + 1; other < all + threads; other++) {
+        all->unmatched_entries += other->unmatched_entries;
+        all->unmatched_edges += other->unmatched_edges;
+        gk_statistics_merge(&all->statistics, &other->statistics);
+    }
+    gk_status status =
+        require(all, !all->unmatched_entries, "an index does not match the vertices");
+    if (!status) status = require(all, !all->unmatched_edges, "its two edge directions differ");
+    return status ? status : check_schema(all);
 }
 
 gk_status gk_store_verify(gk_store *store, gk_error *error) {
-    verifier v = {.store = store, .statistics.catalog = &store->catalog, .error = error};
-    gk_status status = gk_reader_open(store, &v.reader, error);
-    if (!status) status = check_all(&v);
-    gk_reader_close(v.reader);
-    gk_statistics_release(&v.statistics);
-    gk_buf_release(&v.previous);
-    gk_buf_release(&v.cells);
-    gk_arena_release(&v.arena);
-    gk_buf_release(&v.entry);
+    unsigned threads = (unsigned)gk_min(gk_system_processors(), MOST_THREADS);
+    verifier *all = gk_alloc(NULL, threads, sizeof *all);
+    if (!all) return gk_fail_memory(error, NULL);
+    for (verifier *v = all; v < all + threads; v++) {
+        v->store = store;
+        v->entries.table = &store->tables[GK_TABLE_INDEX];
+        v->statistics.catalog = &store->catalog;
+        gk_scan_init(&v->scan, store, NULL);
+    }
+    gk_status status = run_passes(all, threads, error);
+    if (!status) status = check_totals(all, threads, error);
+    for (verifier *v = all; v < all + threads; v++) {
+        gk_scan_release(&v->scan);
+        gk_keys_release(&v->entries);
+        gk_statistics_release(&v->statistics);
+        gk_buf_release(&v->entry);
+    }
+    gk_free(all);
     return status;
 }

@@ -30,9 +30,7 @@ gk_status gk_feed_vertices(gk_worker *worker, const gk_space_entry *space, gk_ke
 }
 
 void gk_feed_label(gk_buf *cells, size_t start, const gk_space_entry *space, uint16_t label) {
-    for (size_t i = 0; i < space->space.label_count; i++)
-        if (space->labels[i] == label) return;
-    gk_cells_add_label(cells, start, label);
+    if (!gk_space_gives_label(space, label)) gk_cells_add_label(cells, start, label);
 }
 
 gk_status gk_feed_implied_vertices(gk_worker *worker, const gk_space_entry *space,

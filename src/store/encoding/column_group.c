@@ -12,6 +12,8 @@
  * The memory is 12 bytes for a row and about 30 for a cell. */
 #include "store/encoding/column_group.h"
 
+#include <stdlib.h>
+
 /* A tag is the first three bytes of a cell, which are its name and its code. */
 enum { TAG_MASK = 0xFFFFFF, NO_TAG = GK_LABEL << 16 | 0xFFFF, ORDER_BITS = 25, ROW_BITS = 16 };
 
@@ -254,4 +256,69 @@ gk_status gk_column_group_make(gk_column_grouper *grouper, const gk_bytes *rows,
     *group = (gk_column_group){count, GK_ITEMS(gk_group_column, &grouper->columns),
                                GK_LENGTH(gk_group_column, &grouper->columns)};
     return GK_OK;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return gk_compare_numbers(((const gk_group_column *)a)->name,
+                              ((const gk_group_column *)b)->name);
+}
+
+/* Returns a copy of the columns with their new names, and the labels in order of those. */
+static gk_group_column *renumber(const gk_column_group *group, const uint16_t *properties,
+                                 const uint16_t *labels, gk_arena *arena) {
+    gk_group_column *columns = gk_arena_take(arena, group->column_count, sizeof *columns);
+    size_t property_count = 0;
+    if (!columns) return NULL;
+    for (size_t i = 0; i < group->column_count; i++) {
+        bool is_label = (columns[i] = group->columns[i]).values.code == GK_LABEL;
+        const uint16_t *numbers = is_label ? labels : properties;
+        if (numbers) columns[i].name = numbers[columns[i].name];
+        if (!is_label) property_count = i + 1;
+    }
+    qsort(columns + property_count, group->column_count - property_count, sizeof *columns,
+          compare_names);
+    return columns;
+}
+
+gk_bytes *gk_column_group_rows(const gk_column_group *group, const uint16_t *properties,
+                               const uint16_t *labels, gk_arena *arena) {
+    /* A cell takes at most so many bytes beside its payload, and writing one may touch so many
+     * behind it. */
+    enum { CELL_BOUND = 12, OVERRUN = 32 };
+    const gk_group_column *columns = renumber(group, properties, labels, arena);
+    gk_bytes *rows = gk_arena_alloc(arena, group->row_count, sizeof *rows);
+    if (!columns || !rows) return NULL;
+    size_t total = group->row_count * OVERRUN;
+    for (const gk_group_column *column = columns; column < columns + group->column_count;
+         column++) {
+        for (size_t i = 0; i < column->values.count; i++) {
+            size_t size =
+                CELL_BOUND + (column->values.payloads ? column->values.payloads[i].size : 0);
+            rows[gk_group_row(column, i)].size += size;
+            total += size;
+        }
+    }
+    uint8_t *space = gk_arena_take(arena, total, 1);
+    if (!space) return NULL;
+    for (size_t row = 0, at = 0; row < group->row_count; row++) {
+        size_t size = rows[row].size;
+        rows[row] = (gk_bytes){space + at, 0};
+        at += size + OVERRUN;
+    }
+    for (const gk_group_column *column = columns; column < columns + group->column_count;
+         column++) {
+        gk_array values = column->values;
+        for (size_t i = 0; i < values.count; i++) {
+            gk_bytes *row = &rows[gk_group_row(column, i)];
+            uint8_t *at = space + (row->data - space) + row->size;
+            *row = gk_bytes_between(
+                row->data,
+                values.words
+                    ? gk_cell_store_word(at, column->name, values.code, values.words[i])
+                    : gk_cell_store_padded(at, column->name, values.code,
+                                           values.payloads ? values.payloads[i]
+                                                           : (gk_bytes){space + total, 0}));
+        }
+    }
+    return rows;
 }

@@ -4,6 +4,7 @@
 #ifndef GK_STORE_ENCODING_COLUMN_GROUP_H
 #define GK_STORE_ENCODING_COLUMN_GROUP_H
 
+#include "base/arena.h"
 #include "value/cell.h"
 
 /* Values of one type. Labels have neither array. */
@@ -40,6 +41,12 @@ static inline size_t gk_group_row(const gk_group_column *column, size_t index) {
 
 /* Returns how many of a column's values belong to the rows before `row`. */
 size_t gk_group_rank(const gk_group_column *column, size_t row);
+
+/* Turns a group back into rows of cells, which lie in the arena and have GK_SLACK. The arrays
+ * `properties` and `labels` renumber the names, unless they are NULL. Returns NULL if the arena
+ * fails. */
+gk_bytes *gk_column_group_rows(const gk_column_group *group, const uint16_t *properties,
+                               const uint16_t *labels, gk_arena *arena);
 
 /* A grouper holds the buffers that one worker reuses for each group. */
 typedef struct {
