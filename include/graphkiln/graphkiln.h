@@ -11,5 +11,6 @@
 #include "graphkiln/query.h"
 #include "graphkiln/reader.h"
 #include "graphkiln/suggest.h"
+#include "graphkiln/table.h"
 
 #endif

@@ -1,6 +1,7 @@
 #include "batch/arrow_type.h"
 
 #include "base/text.h"
+#include "batch/arrow_parts.h"
 #include "value/parse/datetime.h"
 #include "value/scan.h"
 
@@ -172,15 +173,35 @@ static gk_bytes extension_of(const char *metadata) {
     for (; count > 0; count--) {
         gk_bytes key = take_text(&metadata);
         gk_bytes value = take_text(&metadata);
-        if (gk_bytes_equal(key, gk_bytes_of("ARROW:extension:name"))) return value;
+        if (gk_bytes_equal(key, gk_bytes_of(GK_ARROW_EXTENSION_KEY))) return value;
     }
     return (gk_bytes){0};
+}
+
+/* Returns the type whose parts a struct has, if its extension names that type, or else GK_NULL. */
+static gk_type_code type_in_parts(gk_bytes name, const gk_arrow_type *type) {
+    if (type->kind != GK_ARROW_STRUCT || !gk_scan_text(&name, GK_ARROW_OWN_PREFIX)) return GK_NULL;
+    size_t count;
+    gk_type_code code = gk_type_code_from_name(name);
+    const gk_arrow_part *parts = gk_arrow_parts_of(code, &count);
+    bool fits = count && count == type->child_count;
+    for (size_t i = 0; fits && i < count; i++)
+        fits = strcmp(type->children[i].name, parts[i].name) == 0 &&
+               type->children[i].stored == parts[i].type;
+    return fits ? code : GK_NULL;
 }
 
 /* An unknown extension is refused, since its storage alone could be taken for something else: a
  * month for an int, say. */
 static gk_status apply_extension(const parser *own, gk_bytes name, gk_arrow_type *type) {
-    if (gk_text_is_word(name, "arrow.json") && type->kind == GK_ARROW_STRING) {
+    gk_type_code whole = type_in_parts(name, type);
+    if (whole) {
+        type->kind = GK_ARROW_PARTS;
+        type->stored = whole;
+    } else if (gk_text_is_word(name, GK_ARROW_MIXED_EXTENSION) && type->kind == GK_ARROW_STRUCT) {
+        type->kind = GK_ARROW_MIXED;
+        type->stored = GK_NULL;
+    } else if (gk_text_is_word(name, "arrow.json") && type->kind == GK_ARROW_STRING) {
         type->kind = GK_ARROW_JSON;
         type->stored = GK_JSON;
     } else if (gk_text_is_word(name, "arrow.uuid") && type->kind == GK_ARROW_BINARY &&

@@ -20,10 +20,12 @@ typedef enum {
     GK_ARROW_UUID,
     GK_ARROW_TEMPORAL, /* a count of days or of ticks */
     GK_ARROW_INTERVAL,
+    GK_ARROW_PARTS, /* a struct of one value's parts, as in arrow_parts.h */
     GK_ARROW_LIST,
     GK_ARROW_MAP,
     GK_ARROW_STRUCT,
     GK_ARROW_UNION,
+    GK_ARROW_MIXED,      /* a struct that stands for whichever of its fields is set */
     GK_ARROW_DICTIONARY, /* Its one child is the type of the values. */
     GK_ARROW_RUNS,       /* Its children are the types of the run ends and of the values. */
 } gk_arrow_kind;

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "batch/arrow_parts.h"
 #include "value/calendar.h"
 #include "value/json_writer.h"
 #include "value/parse/json.h"
@@ -15,6 +16,7 @@ typedef struct {
     gk_arrow_reader *reader;
     bool in_json;
     gk_error *error;
+    bool in_parts; /* The range of a time is checked once its offset is known. */
 } reading;
 
 void gk_arrow_reader_release(gk_arrow_reader *reader) {
@@ -178,11 +180,30 @@ bool gk_arrow_temporal(const gk_arrow_type *type, int64_t count, gk_value *value
     return gk_datetime_in_range(*time);
 }
 
+static bool has_zone_of(const gk_arrow_type *type, const gk_datetime *time) {
+    if (!type->zone) return !time->zone && time->offset == type->offset;
+    return time->zone && strcmp(time->zone, type->zone->name) == 0 &&
+           time->offset == gk_zone_offset(type->zone, time->seconds);
+}
+
+bool gk_arrow_count_ticks(const gk_arrow_type *type, const gk_value *value, int64_t *count) {
+    const gk_datetime *time = &value->as.datetime;
+    bool is_time = value->type != GK_DURATION;
+    gk_duration span = is_time ? (gk_duration){.seconds = time->seconds, .nanos = time->nanos}
+                               : value->as.duration;
+    int32_t tick = GK_NANOS / (int32_t)type->ticks;
+    return !span.months && !span.days && span.nanos % tick == 0 &&
+           !__builtin_mul_overflow(span.seconds, type->ticks, count) &&
+           !__builtin_add_overflow(*count, span.nanos / tick, count) &&
+           (!is_time || has_zone_of(type, time));
+}
+
 static gk_status read_temporal(reading own, gk_arrow_array array, int64_t position,
                                gk_value *value) {
     int64_t ticks = array.type->ticks;
     int64_t count = gk_arrow_int_at(array, position);
-    if (gk_arrow_temporal(array.type, count, value)) return GK_OK;
+    if (gk_arrow_temporal(array.type, count, value) || (own.in_parts && value->type == GK_DATETIME))
+        return GK_OK;
     const char *unit = ticks == 0         ? "days"
                        : ticks == 1       ? "seconds"
                        : ticks == 1000    ? "milliseconds"
@@ -267,7 +288,7 @@ static gk_status read_nested(reading own, gk_arrow_array array, int64_t position
     if (!own.in_json && array.type->stored != GK_JSON)
         status = read_list(own, array, position, value);
     if (status != GK_DONE) return status;
-    reading inner = {own.reader, true, own.error};
+    reading inner = {own.reader, true, .error = own.error};
     status = kind == GK_ARROW_LIST  ? read_list(inner, array, position, value)
              : kind == GK_ARROW_MAP ? read_map(inner, array, position, value)
                                     : read_struct(inner, array, position, value);
@@ -283,6 +304,33 @@ static gk_status read_union(reading own, gk_arrow_array array, int64_t position,
         position = gk_arrow_int(array.data->buffers[1], position, 4, true);
     if (id < 0 || !array.type->cases[id]) return fail_outside(own);
     return read_index(own, gk_arrow_child(array, array.type->cases[id] - 1U), position, value);
+}
+
+static gk_status read_parts(reading own, gk_arrow_array array, int64_t position, gk_value *value) {
+    gk_type_code type = array.type->stored;
+    gk_value parts[GK_ARROW_MOST_PARTS];
+    gk_status status = GK_OK;
+    reading inner = {own.reader, .error = own.error, .in_parts = true};
+    for (size_t i = 0; !status && i < array.type->child_count; i++)
+        status = read_index(inner, gk_arrow_child(array, i), position, &parts[i]);
+    if (status || gk_arrow_join((gk_type)type, parts, &own.reader->arena, value)) return status;
+    if (own.reader->arena.failed) return fail_memory(own);
+    return gk_fail(own.error, GK_INVALID,
+                   "the fields make no %s, as one is null or out of range; correct it",
+                   gk_type_code_name(type));
+}
+
+static gk_status read_mixed(reading own, gk_arrow_array array, int64_t position, gk_value *value) {
+    for (size_t i = 0; i < array.type->child_count; i++) {
+        gk_value field;
+        gk_status status = read_index(own, gk_arrow_child(array, i), position, &field);
+        if (status) return status;
+        if (field.type && value->type)
+            return gk_fail(own.error, GK_INVALID,
+                           "two fields of a mixed column are set; make one of them null");
+        if (field.type) *value = field;
+    }
+    return GK_OK;
 }
 
 static gk_status read_index(reading own, gk_arrow_array array, int64_t index, gk_value *value) {
@@ -303,6 +351,8 @@ static gk_status read_index(reading own, gk_arrow_array array, int64_t index, gk
     case GK_ARROW_DECIMAL: return read_decimal(own, array, at, value);
     case GK_ARROW_TEMPORAL: return read_temporal(own, array, at, value);
     case GK_ARROW_UNION: return read_union(own, array, at, value);
+    case GK_ARROW_PARTS: return read_parts(own, array, at, value);
+    case GK_ARROW_MIXED: return read_mixed(own, array, at, value);
     case GK_ARROW_LIST:
     case GK_ARROW_MAP:
     case GK_ARROW_STRUCT: return read_nested(own, array, at, value);
@@ -313,5 +363,5 @@ static gk_status read_index(reading own, gk_arrow_array array, int64_t index, gk
 gk_status gk_arrow_read_value(gk_arrow_reader *reader, gk_arrow_array array, int64_t index,
                               gk_value *value, gk_error *error) {
     gk_arena_reset(&reader->arena);
-    return read_index((reading){reader, false, error}, array, index, value);
+    return read_index((reading){reader, .error = error}, array, index, value);
 }

@@ -25,4 +25,8 @@ gk_status gk_arrow_read_value(gk_arrow_reader *reader, gk_arrow_array array, int
 /* Makes the value of a count of the kind GK_ARROW_TEMPORAL. Returns false if a store has none. */
 bool gk_arrow_temporal(const gk_arrow_type *type, int64_t count, gk_value *value);
 
+/* Does the reverse for a time or a duration, and a type that counts ticks. Returns false unless the
+ * count stands for just that value, with its offset and its zone. */
+bool gk_arrow_count_ticks(const gk_arrow_type *type, const gk_value *value, int64_t *count);
+
 #endif

@@ -128,8 +128,13 @@ gk_status gk_store_open(const char *path, gk_store **opened, gk_error *error) {
     return status;
 }
 
+gk_store *gk_store_retain(gk_store *store) {
+    atomic_fetch_add(&store->further_references, 1);
+    return store;
+}
+
 void gk_store_close(gk_store *store) {
-    if (!store) return;
+    if (!store || atomic_fetch_sub(&store->further_references, 1) > 0) return;
     gk_catalog_release(&store->catalog);
     gk_btree_release(store->tables);
     if (store->env) mdb_env_close(store->env);

@@ -20,6 +20,7 @@
 #include "store/encoding/column_reader.h"
 
 struct gk_store {
+    atomic_size_t further_references; /* beside that of whoever opened it */
     char *path;
     char *absolute_path; /* the path from the root, with its links unresolved */
     struct stat file;    /* as it was when it was opened */
@@ -32,6 +33,9 @@ struct gk_store {
     atomic_bool has_json;
     pthread_mutex_t json_lock;
 };
+
+/* Keeps the store open until one more call of gk_store_close, and returns it. */
+gk_store *gk_store_retain(gk_store *store);
 
 /* Returns a reader of one of the two tables of columns. The budget may be NULL. */
 gk_column_reader gk_store_columns(const gk_store *store, gk_table_id table, gk_budget *budget);

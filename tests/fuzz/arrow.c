@@ -2,7 +2,9 @@
  * refused or can be stored, and a kernel gives what the scalar reader does.
  *
  * The first line is the formats of a tree, parents first, with spaces between. Before each is a
- * digit for its number of children, or & if it has a dictionary. The rest fills the buffers. */
+ * digit for its number of children, or & if it has a dictionary. Behind it may come a | and a name,
+ * and another | and an extension. The rest fills the buffers. */
+#include "batch/arrow_parts.h"
 #include "batch/arrow_vector.h"
 #include "fuzz.h"
 #include "value/cell.h"
@@ -43,11 +45,24 @@ static void release_array(struct ArrowArray *array) {
     array->release = NULL;
 }
 
+static const char *make_metadata(maker *own, const char *extension) {
+    static const char key[] = GK_ARROW_EXTENSION_KEY;
+    int32_t sizes[] = {1, sizeof key - 1, (int32_t)strlen(extension)};
+    char *metadata = take_block(own, sizeof sizes + sizeof key + strlen(extension));
+    char *at = mempcpy(mempcpy(metadata, sizes, 8), key, sizeof key - 1);
+    memcpy(mempcpy(at, &sizes[2], 4), extension, (size_t)sizes[2]);
+    return metadata;
+}
+
 static struct ArrowSchema *make_schema(maker *own) {
-    const char *word = own->block_count > MOST_BLOCKS / 8 ? NULL : strsep(&own->formats, " ");
+    char *word = own->block_count > MOST_BLOCKS / 8 ? NULL : strsep(&own->formats, " ");
     if (!word || !*word) return NULL;
     struct ArrowSchema *schema = take_block(own, sizeof *schema);
-    *schema = (struct ArrowSchema){word + 1, word, .n_children = *word == '&' ? 0 : *word & 3,
+    char *rest = word + 1;
+    const char *format = strsep(&rest, "|");
+    const char *name = rest ? strsep(&rest, "|") : word;
+    *schema = (struct ArrowSchema){format, name, rest ? make_metadata(own, rest) : NULL,
+                                   .n_children = *word == '&' ? 0 : (*word & 7) % 5,
                                    .release = release_schema};
     schema->children = take_block(own, (size_t)schema->n_children * sizeof(void *));
     for (int64_t i = 0; i < schema->n_children; i++)

@@ -1,11 +1,14 @@
-"""The builder of the shared library, through ctypes, for anything that exports Arrow."""
+"""The builder and the tables of the shared library, through ctypes, for what speaks Arrow."""
+
 import ctypes as c
 from functools import cache
 
 from harness import BUILD
 
-INVALID, BAD_DATA, SYSTEM = 3, 4, 6
-TYPES = {"string": 1, "int": 2, "float": 3, "bool": 4, "date": 5, "datetime": 6}
+NOT_FOUND, INVALID, BAD_DATA, SYSTEM = 2, 3, 4, 6
+TYPES = (
+    "string int float bool date datetime time localtime localdatetime duration point json".split()
+)
 MISSING = ["error", "skip", "create"]
 CONFLICTS = ["error", "first", "last", "collect", "reject"]
 TEXT, TEXTS, SIZE, POINTER = c.c_char_p, c.POINTER(c.c_char_p), c.c_size_t, c.c_void_p
@@ -39,11 +42,13 @@ KeySpace = struct(
     labels=TEXTS,
     label_count=SIZE,
     on_conflict=c.c_int,
+    hidden_key=c.c_bool,
     rest=POINTER * 32,
 )
 Vertices = struct(key_space=TEXT, key=TEXTS, key_count=SIZE, labels=TEXT, part=c.c_uint32)
 End = struct(key_space=TEXT, key=TEXTS, key_count=SIZE, missing=c.c_int)
 Edges = struct(type=TEXT, start=End, end=End, part=c.c_uint32)
+TableOptions = struct(columns=TEXTS, column_count=SIZE, batch_rows=SIZE)
 
 
 class Array(c.Structure):
@@ -68,9 +73,9 @@ def library():
     return c.CDLL(str(BUILD / "libgraphkiln.so"))
 
 
-def call(name, *arguments):
+def call(name, *arguments, of="builder"):
     error = Error()
-    if getattr(library(), f"gk_builder_{name}")(*arguments, c.byref(error)):
+    if getattr(library(), f"gk_{of}_{name}")(*arguments, c.byref(error)):
         raise Failure(error)
 
 
@@ -108,10 +113,13 @@ class Builder:
         finally:
             library().gk_builder_free(self.handle)
 
-    def declare(self, space, /, partial=False, on_conflict="error", **key):
-        parts = (KeyPart * len(key))(*((n.encode(), TYPES[t]) for n, t in key.items()))
+    def declare(
+        self, space, /, partial=False, on_conflict="error", labels=None, hidden=False, **key
+    ):
+        parts = (KeyPart * len(key))(*((n.encode(), TYPES.index(t) + 1) for n, t in key.items()))
+        given = (None, 0) if labels is None else names(labels)
         rule = CONFLICTS.index(on_conflict)
-        space = KeySpace(space.encode(), parts, len(key), partial, on_conflict=rule)
+        space = KeySpace(space.encode(), parts, len(key), partial, *given, rule, hidden)
         call("declare_key_space", self.handle, c.byref(space))
 
     def add(self, kind, columns, data):
@@ -135,3 +143,32 @@ class Builder:
         """An end is a key space, and then the columns of its key."""
         ends = [End(x[0].encode(), *names(x[1:]), MISSING.index(missing)) for x in (start, end)]
         self.add("edge", Edges(name.encode(), *ends, part), data)
+
+
+class Stream:
+    """A stream for one consumer, which takes it over."""
+
+    def __init__(self):
+        self.memory = (POINTER * 5)()
+
+    def __arrow_c_stream__(self, requested_schema=None):
+        new = c.PYFUNCTYPE(c.py_object, POINTER, TEXT, POINTER)(("PyCapsule_New", c.pythonapi))
+        return new(self.memory, b"arrow_array_stream", None)
+
+
+def streams(path, kind, name, columns=None, parts=1, batch_rows=0):
+    """The parts of a table of "vertices" or "edges". The table and its store are closed first."""
+    store, table = POINTER(), POINTER()
+    options = TableOptions(*((None, 0) if columns is None else names(columns)), batch_rows)
+    opened = [Stream() for _ in range(parts)]
+    call("open", bytes(path), c.byref(store), of="store")
+    try:
+        call(
+            f"open_{kind}", store, name.encode(), c.byref(options), c.byref(table), of="arrow_table"
+        )
+    finally:
+        library().gk_store_close(store)
+    for part, stream in enumerate(opened):
+        call("stream", table, part, parts, stream.memory, of="arrow_table")
+    library().gk_arrow_table_close(table)
+    return opened

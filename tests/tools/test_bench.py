@@ -28,8 +28,8 @@ def test_every_target_gets_its_figure(tmp_path):
 def test_every_feature_is_timed_at_both_sizes_and_beside_a_baseline(tmp_path):
     tables, results = bench(tmp_path, "features", "0.002", "--baseline", BUILD)
     timed = {(row["name"], row["size"]) for row in results["features"] if row["before"] > 0}
-    inserting = ["Arrow batches", "the inserter", "the inserter, alternating"]
-    for name in ["CSV", "xz", "JSON", *inserting, "export to graphml", "`suggest`"]:
+    library = ["Arrow batches", "the inserter", "the inserter, alternating", "Arrow streams"]
+    for name in ["CSV", "xz", "JSON", *library, "export to graphml", "`suggest`"]:
         assert {(name, "small"), (name, "large")} <= timed and f"| {name} " in tables
 
 

@@ -22,6 +22,7 @@ def test_examples(folder):
     assert folder.shell(f"{examples}/insert store.gk && {examples}/read store.gk").stdout == "Bo\n"
     assert folder.shell(f"{examples}/query store.gk").stdout == "Bo\n"
     assert folder.graph().edges == [(0, "KNOWS", 1, {"since": 2019})]
+    assert folder.shell(f"{examples}/columns store.gk").stdout == "2019\n"
     folder.shell(f"{examples}/batches batches.gk")
     assert folder.info("batches.gk")["digest"] == folder.info()["digest"]
 
@@ -38,4 +39,18 @@ def test_each_allocation_for_a_batch_may_fail(folder):
         (folder.path / "store.gk").unlink(missing_ok=True)
         done = run(at=number)
         if done.returncode or folder.read("store.gk") != whole:
+            assert done.returncode == 1 and b"memory" in done.stderr, f"{number}: {done.stderr}"
+
+
+def test_each_allocation_for_a_stream_may_fail(folder):
+    def run(**settings):
+        command = [BUILD / "docs/examples/columns", "store.gk"]
+        environment = {**os.environ, **injecting(kind="alloc", **settings)}
+        return subprocess.run(command, cwd=folder.path, env=environment, capture_output=True)
+
+    folder.shell(f"{BUILD}/docs/examples/insert store.gk")
+    assert run(at=0, count="count").returncode == 0
+    for number in range(1, int(folder.read("count")) + 1):
+        done = run(at=number)
+        if done.returncode or done.stdout != b"2019\n":
             assert done.returncode == 1 and b"memory" in done.stderr, f"{number}: {done.stderr}"

@@ -50,6 +50,20 @@ def duckdb(module: Any, path: str) -> Iterator[Execute]:
 
 
 @contextmanager
+def duckdb_to_arrow(module: Any, path: str) -> Iterator[Execute]:
+    """Keeps each result as an Arrow table, and gives its number of rows."""
+    tables = []
+
+    def execute(text: str, _: dict[str, int]) -> Any:
+        tables.append(link.execute(text).to_arrow_table())
+        return [[len(tables[-1])]]
+
+    with module.connect(path) as link:
+        link.execute("SET enable_progress_bar = false")
+        yield execute
+
+
+@contextmanager
 def bolt(module: Any, port: str) -> Iterator[Execute]:
     with module.GraphDatabase.driver(f"bolt://127.0.0.1:{port}", auth=(USER, PASSWORD)) as driver:
         with driver.session(database="neo4j") as session:
@@ -67,12 +81,13 @@ def query_api(_: Any, port: str) -> Iterator[Execute]:
         yield execute
 
 
-# Each engine's module, and the way to open it.
+# The modules that each engine needs, its own last, and the way to open it.
 ENGINES = {
     "Kuzu": ("kuzu", kuzu),
     "Ladybug": ("ladybug", kuzu),
     "NeuG": ("neug", neug),
     "DuckDB": ("duckdb", duckdb),
+    "DuckDB to Arrow": ("pyarrow.dataset duckdb", duckdb_to_arrow),
     "Bolt": ("neo4j", bolt),
     "HTTP": ("http", query_api),
 }
@@ -81,8 +96,8 @@ ENGINES = {
 def main() -> None:
     out = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # NeuG logs to stdout.
-    name, connect = ENGINES[sys.argv[1]]
-    module = importlib.import_module(name)
+    names, connect = ENGINES[sys.argv[1]]
+    *_, module = map(importlib.import_module, names.split())
     opened = time.perf_counter()
     with connect(module, sys.argv[2]) as execute:
         for line in sys.stdin:

@@ -206,6 +206,16 @@ def reporting(graph: Workload, peers: Peers) -> Iterator[Feature]:
             f"export to {ours}", partial(export, ours), against, partial(copy_out, theirs)
         )
 
+    def stream(program: Program) -> Run:
+        store = program.store_of(graph.mapping)
+        return Run(float(timed([program.tool("streaming"), store]).output))
+
+    def fetch() -> Run:
+        statements = [f"FROM {table.name}" for table in graph.tables]
+        return peers.run("DuckDB to Arrow", peers.database_of("DuckDB", graph), statements)
+
+    yield Feature("Arrow streams", stream, "DuckDB, fetching as Arrow", fetch, "library")
+
     tables = ["Author", "Paper", "WROTE", "WROTE_in"]
     yield Feature(
         "`verify`",

@@ -1,5 +1,7 @@
 #include "store/scan/scan.h"
 
+#include "store/scan/runs.h"
+
 /* Rows without columns come in batches that stay in the processor's cache. */
 enum { BARE_ROWS = 2048 };
 
@@ -91,4 +93,15 @@ gk_status gk_scan_edges(gk_scan *scan, gk_id first, gk_id end, unsigned parts, g
         }
     }
     return status;
+}
+
+gk_status gk_scan_first_edge(const gk_store *store, gk_id vertex, gk_id *edge, gk_error *error) {
+    const gk_schema *schema = &store->catalog.schema;
+    gk_run_cursor runs = {0};
+    gk_status status = gk_runs_seek(&runs, store, GK_OUT, vertex * schema->edge_type_count,
+                                    gk_adjacency_slot_count(schema), error);
+    if (!status) status = gk_runs_next(&runs, error);
+    *edge = status ? schema->edges : runs.edges.first_id + runs.run.at;
+    if (status > GK_DONE) return status;
+    return *edge <= schema->edges ? GK_OK : gk_fail_malformed(error, runs.chunk.table);
 }

@@ -56,4 +56,8 @@ gk_status gk_scan_vertices(gk_scan *scan, gk_id first, gk_id end, unsigned parts
 gk_status gk_scan_edges(gk_scan *scan, gk_id first, gk_id end, unsigned parts, gk_edge_batch *batch,
                         gk_error *error);
 
+/* Gives the id of the first edge that starts at a vertex or a later one, or else the number of
+ * edges. */
+gk_status gk_scan_first_edge(const gk_store *store, gk_id vertex, gk_id *edge, gk_error *error);
+
 #endif
