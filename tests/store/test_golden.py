@@ -13,7 +13,7 @@ from serving import Server
 DIGESTS = {
     small: "0024ed1bb3be25f653ef0d422338c0b0",
     large: "826fbb7fd3108a04952b03e4d681b625",
-    varied: "c99d407ccf976a667f825c8d56c535ee",
+    varied: "f549c2ef5ecc10a9979dde99cc39debe",
 }
 each_small_store = pytest.mark.parametrize("store", [GOLDEN / "format1.gk", GOLDEN / "format2.gk"])
 
@@ -32,6 +32,8 @@ FORMAT_2 = {
     *(f"{form} of {content}" for form in ["bitmap", "packed"] for content in ["slots", "ends"]),
     *"integers decimals singles doubles frames symbols times lists dictionary".split(),
     *("segments", "no segments", "unit", "exceptions", "several frames", "escapes"),
+    *("raw frame", "zstd frame", "dictionary of zones"),
+    *("integers of items", "integers of entries", "frames of entries"),
     *("bitmap of rows", "list of rows", "tagged label", "long block"),
 }
 

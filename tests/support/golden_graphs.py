@@ -121,6 +121,8 @@ def varied_row(n):
         "page": f"https://example.org/{' '.join(word(n // 40 + i) for i in range(12))}/{n}",
         "kind": word(n % 3),
         "at": f"2020-01-{1 + n % 28:02}T{n % 24:02}:{scattered(n, 60):02}:00Z",
+        "zoned": f"2020-01-01T{n // 60:02}:{n % 60:02}:00+09:00[Asia/Tokyo]",
+        "status": [200, 404, 100000][n % 3],
         "ids": [scattered(n + i, 1000) for i in range(n % 4)],
         "common": n if scattered(n, 2) else None,
         "rare": n if n % 16 == 0 else None,
@@ -145,8 +147,9 @@ def write_varied(folder):
     folder.write("users.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
     user = {"label": "User", "extra_labels": [{"column": "more"}]}
     to = {"type": "TO", "from": {"label": "User", "key": "a"}, "to": {"label": "User", "key": "b"}}
+    types = {"at": "datetime", "zoned": "datetime", "ids": "int[]"}
     mapping = {
-        "labels": {"User": {"key": "mail", "types": {"at": "datetime", "ids": "int[]"}}},
+        "labels": {"User": {"key": "mail", "types": types}},
         "sources": [{"file": "users.jsonl", "vertices": user}, {"file": "to.csv", "edges": to}],
     }
     folder.prepare(
