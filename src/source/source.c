@@ -1,6 +1,7 @@
 #include "source/source.h"
 
 #include "base/text.h"
+#include "value/json_writer.h"
 
 gk_status gk_source_open(const gk_source_options *options, const gk_input *input,
                          gk_source_reader **opened, gk_error *error) {
@@ -62,6 +63,16 @@ static bool is_null_marker(const gk_source_options *options, gk_bytes text) {
     for (size_t i = 0; i < options->null_count; i++)
         if (gk_bytes_equal(text, gk_bytes_of(options->nulls[i]))) return true;
     return false;
+}
+
+bool gk_source_prints_as_null(const gk_source_options *options, const gk_value *value,
+                              gk_buf *scratch) {
+    if (options->null_count == 0 || value->type == GK_STRING) return false;
+    scratch->size = 0;
+    gk_print_json(scratch, value);
+    bool marked = !scratch->failed && is_null_marker(options, gk_buf_bytes(scratch));
+    scratch->size = 0;
+    return marked;
 }
 
 /* A marker in quotes is text. */

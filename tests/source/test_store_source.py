@@ -1,7 +1,9 @@
 """A query on a store as a mapping's source."""
+import json
+
 import pytest
 
-from harness import ROOT, says
+from harness import ROOT, says, table
 
 GOLDEN = ROOT / "testdata/golden/format1.gk"
 
@@ -85,3 +87,22 @@ def test_a_key_does_not_turn_into_text_unasked(folder):
     says(folder.refuse(mapping), "types: {id: int}")
     mapping["labels"]["V"]["types"] = {"id": "string"}
     assert folder.build(mapping).rows == [{"id": "7"}]
+
+
+def test_a_json_string_stays_a_string(folder):
+    values = ["42", "plain", "", '{"a": 1}', 42, {"k": "7"}]
+    lines = "".join(json.dumps({"id": n, "v": v}) + "\n" for n, v in enumerate(values))
+    folder.write("t.jsonl", lines)
+    folder.build(table(types={"id": "int", "v": "json"}, file="t.jsonl"))
+    folder.shell("mv store.gk first.gk")
+    mapping = copying("MATCH (t:T) RETURN t.v AS v, {m: t.v} AS more", "first.gk")
+    mapping["types"] = {"v": "json", "m": "json"}
+    mapping["sources"]["vertices"]["properties_from"] = "more"
+    assert folder.build(mapping).rows == [{"v": v, "m": v} for v in values]
+
+
+def test_null_markers_hold_for_values_and_members(folder):
+    mapping = copying("RETURN -1 AS a, 1 AS b, 'NA' AS c, {d: -1, e: 2, f: 'NA'} AS more")
+    mapping["sources"]["nulls"] = ["-1", "NA"]
+    mapping["sources"]["vertices"]["properties_from"] = "more"
+    assert folder.build(mapping).rows == [{"b": 1, "e": 2}]

@@ -4,6 +4,7 @@
 #define GK_MAPPING_DIAGNOSE_LOCATE_H
 
 #include "base/spill_file.h"
+#include "base/u64_map.h"
 #include "mapping/load/load.h"
 
 typedef struct {

@@ -6,12 +6,6 @@
 #include "mapping/diagnose/key_hints.h"
 #include "mapping/load/source_schema.h"
 
-static bool takes_rest(const gk_source *source) {
-    for (size_t i = 0; i < source->rule_count; i++)
-        if (source->rules[i].takes_rest) return true;
-    return false;
-}
-
 /* A label from a column may have its key in a column that no rule names. */
 static bool may_be_key(const gk_mapping *mapping, const gk_source *source, const char *column) {
     bool any_label = false; /* Some rule takes its label from a column, and names no key. */
@@ -31,7 +25,7 @@ static bool is_used_by_sibling(const gk_load *load, const gk_source *plan, const
     for (const gk_load_source *other = load->sources;
          other < load->sources + load->mapping->source_count; other++) {
         if (other->plan == plan || strcmp(other->plan->name, plan->name) != 0) continue;
-        if (takes_rest(other->plan) ||
+        if (gk_source_takes_rest(other->plan) ||
             gk_texts_contain_name(
                 (gk_texts){other->options.csv.needed, other->options.csv.needed_count}, column))
             return true;
@@ -49,7 +43,7 @@ static void add_unused(const gk_load *load, const gk_source *plan, const char *n
 static void list_unused(const gk_load *load, const gk_load_source *source, gk_source_report *out) {
     gk_owned_report *report = load->report;
     gk_string_set unused;
-    if (takes_rest(source->plan)) return;
+    if (gk_source_takes_rest(source->plan)) return;
     gk_string_set_init(&unused, NULL);
     for (size_t i = 0; i < source->file_count; i++) {
         gk_source_schema *schema = gk_load_source_file(load, source, i)->schema;

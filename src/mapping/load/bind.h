@@ -6,6 +6,7 @@
 #ifndef GK_MAPPING_LOAD_BIND_H
 #define GK_MAPPING_LOAD_BIND_H
 
+#include "base/u64_map.h"
 #include "mapping/load/source_schema.h"
 
 /* A column, and the property or part of a key that it gives. */

@@ -272,11 +272,18 @@ static bool cast_typed(gk_converter *converter, gk_property_plan *target, const 
     return items != NULL;
 }
 
+/* Returns whether text stands for a JSON string rather than spelling some JSON. It does in a
+ * query's column, whose values have been parsed already. */
+static bool is_json_string(const gk_converter *converter, const gk_property_plan *target) {
+    return target->code == GK_JSON && gk_converter_is_query_column(converter, target->column);
+}
+
 static bool read_field(gk_converter *converter, gk_property_plan *target, const gk_field *field,
                        gk_value *value) {
     gk_bytes text = gk_field_bytes(field);
     if (gk_field_is_absent(field)) return false;
-    if (!gk_field_is_text(field)) return cast_typed(converter, target, field, value);
+    if (!gk_field_is_text(field) || is_json_string(converter, target))
+        return cast_typed(converter, target, field, value);
     if (target->code == GK_JSON && gk_field_json(field).data) text = gk_field_json(field);
     if (text.size || target->code == GK_STRING)
         return cast_text(converter, target, target->code, text, false, value);
@@ -314,7 +321,7 @@ bool gk_convert_column(gk_converter *converter, gk_property_plan *target, const 
                        gk_selection selection, gk_vector *values) {
     uint16_t rest[GK_BATCH_ROWS];
     gk_converter_check(converter, !fields || !gk_vector_allocate(values, converter->rows->count,
-                                                                 &converter->arena));
+                                                                 &converter->group_space));
     if (!fields || converter->status) return false;
     gk_cast cast = {target->declared ? target->kernel_type : GK_NULL,
                     &target->notation,

@@ -90,10 +90,10 @@ static void find_repeat(gk_converter *converter, uint64_t used) {
     for (; used; used &= used - 1)
         entry[count++] = converter->rows->positions[row * eaches + (size_t)__builtin_ctzll(used)];
     out->ordinals[row] = converter->ordinals[row] + converter->rule;
-    if (converter->rows->only_checking || current_rule(converter)->kind == GK_RULE_REFERENCE ||
-        count == eaches)
-        return;
-    if (seen->parent != converter->row_ids[row]) {
+    if (current_rule(converter)->kind == GK_RULE_REFERENCE || count == eaches) return;
+    if (seen->parent != converter->row_ids[row] ||
+        seen->only_checking != converter->rows->only_checking) {
+        seen->only_checking = converter->rows->only_checking;
         seen->parent = converter->row_ids[row];
         gk_string_set_clear(&seen->positions);
         seen->ordinals.size = 0;
@@ -213,12 +213,22 @@ static void check_vertex(gk_converter *converter, const gk_element_plan *element
             element->space.name);
 }
 
+/* A repeat is not stored, and its properties have been checked with the first of its kind. An edge
+ * without an end is checked only if its row is bad, so that the first may not have been. */
+static bool needs_cells(gk_converter *converter) {
+    return !(current_output(converter)->flags[converter->row] & GK_REPEATED) ||
+           converter->bad_columns[converter->row];
+}
+
 static void convert_group(gk_converter *converter, gk_element_plan *element,
                           gk_selection selection) {
     const gk_bound_rule *bound = current_rule(converter);
     uint8_t *flags = current_output(converter)->flags;
+    gk_arena_reset(&converter->group_space);
     if (bound->kind != GK_RULE_EDGE) gk_convert_keys(converter, element, selection);
-    if (!converter->status) gk_convert_properties(converter, element, selection);
+    gk_selection fresh =
+        converter->source->each_count ? filter_rows(converter, selection, needs_cells) : selection;
+    if (!converter->status) gk_convert_properties(converter, element, fresh);
     bool has_labels = bound->rule->label_count;
     bool is_plain = gk_selection_is_dense(selection) && !converter->source->each_count;
     if (bound->kind == GK_RULE_EDGE && is_plain) memset(flags, GK_MADE, selection.count);
@@ -357,8 +367,8 @@ static gk_status reject_row(void *context, gk_row_id row_id, const char *column,
 gk_status gk_convert(gk_converter *converter, const gk_batch *batch) {
     const gk_source_schema *schema = converter->binding.schema;
     gk_status status = batch->present
-                           ? gk_json_columns_admit(converter->binding.load, schema->source, batch,
-                                                   schema->given, converter->error)
+                           ? gk_json_columns_admit(converter->binding.load, schema->source,
+                                                   batch->width, converter->error)
                            : GK_OK;
     memset(converter->wanted, 0, batch->count * sizeof *converter->wanted);
     memset(converter->warned, 0, batch->count * sizeof *converter->warned);

@@ -18,6 +18,7 @@ void gk_converter_init(gk_converter *converter, gk_load *load, gk_worker *worker
     *converter = (gk_converter){worker,
                                 .repeats = empty,
                                 .arena.budget = budget,
+                                .group_space.budget = budget,
                                 .faults = empty,
                                 .list = {empty, empty},
                                 .json = {&converter->arena, true, .stack = empty},
@@ -49,6 +50,7 @@ void gk_converter_release(gk_converter *converter) {
     gk_string_set_release(&converter->list_items);
     gk_name_cache_release(&converter->labels);
     gk_arena_release(&converter->arena);
+    gk_arena_release(&converter->group_space);
 }
 
 gk_status gk_converter_start(gk_converter *converter, gk_load *load, gk_source_schema *schema,

@@ -30,6 +30,7 @@ typedef struct {
 /* Finds the rows of one parent that use the same elements. */
 typedef struct {
     gk_row_id parent;
+    bool only_checking; /* A parent that has been checked starts afresh when it is stored. */
     gk_string_set positions;
     gk_buf ordinals; /* uint32_t: that of the first row, for each of those */
 } gk_repeats;
@@ -60,6 +61,10 @@ typedef struct {
         *bad_columns; /* 0 for a good row, and else two more than the column of its last fault */
     bool any_bad;
     gk_buf faults; /* with `each`: those that wait for the batch's end */
+
+    /* Vectors and gathered fields have a place for every row of the batch, but serve only the group
+     * of rows with one plan. They lie here, so that many groups need no more memory than one. */
+    gk_arena group_space;
 
     /* These say where a fault is. */
     uint32_t rule;
@@ -101,6 +106,11 @@ void gk_converter_end_faults(gk_converter *converter, bool *bad);
 /* Returns the current row's field in a column. */
 static inline gk_field gk_converter_field(const gk_converter *converter, size_t column) {
     return gk_row_field(converter->rows, column, converter->row);
+}
+
+/* Returns whether a query gives a column, and not a file or a step. */
+static inline bool gk_converter_is_query_column(const gk_converter *converter, size_t column) {
+    return converter->source->query && column < converter->binding.schema->given;
 }
 
 static inline gk_element_plan *gk_converter_plan(const gk_converter *converter, size_t rule,

@@ -1,6 +1,12 @@
 #include "mapping/load/derive.h"
 
-enum { MOST_ROWS = 1 << 24, ENOUGH_VALUES = 256 * 1024 };
+enum {
+    MOST_ROWS = 1 << 24,
+    ENOUGH_VALUES = 256 * 1024,  /* bytes that the steps have made */
+    ENOUGH_WEIGHT = 1024 * 1024, /* bytes that the rules may make */
+    FEW_RULES = 16,              /* So many may each copy a whole batch of the source. */
+    ROW_WEIGHT = 64,             /* what a rule keeps of a row beside its values */
+};
 
 /* Returns the fields of a column that no step gives, or NULL if the batch lacks it. */
 static const gk_field *input_column(const gk_rows *rows, size_t column) {
@@ -20,14 +26,17 @@ gk_field gk_row_field(const gk_rows *rows, size_t column, size_t row) {
     return fields ? fields[gk_row_parent(rows, row)] : gk_absent_field();
 }
 
-const gk_field *gk_row_fields(const gk_rows *rows, size_t column, gk_arena *arena) {
+const gk_field *gk_row_fields(const gk_rows *rows, size_t column, gk_selection selection,
+                              gk_arena *arena) {
     if (is_derived(rows, column))
         return &rows->derived[(column - rows->schema->given) * rows->capacity];
     const gk_field *fields = input_column(rows, column);
     if (fields && !rows->parents) return fields;
     gk_field *gathered = gk_arena_take(arena, rows->count, sizeof *gathered);
-    for (size_t row = 0; gathered && row < rows->count; row++)
+    for (size_t i = 0; gathered && i < selection.count; i++) {
+        size_t row = selection.rows[i];
         gathered[row] = fields ? fields[rows->parents[row]] : gk_absent_field();
+    }
     return gathered;
 }
 
@@ -77,11 +86,14 @@ typedef struct {
     uint32_t *elements;
     uint64_t *lackings;
     uint32_t *all_positions;
+    size_t weight; /* of all those rows, for one rule */
 
     /* The rest is of the current parent. */
     size_t parent;
     row_use purpose;
     uint32_t made;
+    size_t parent_weight; /* once it has made a row */
+    size_t steps_weight;  /* of the steps' columns so far */
     uint64_t lacking;
     uint32_t positions[GK_MAX_EACHES];
     bool overflowed; /* Its rows do not fit in the batch. */
@@ -89,12 +101,51 @@ typedef struct {
     const char *failed_column;
 } derivation;
 
+/* A weight is about the number of bytes that a rule needs to convert something. Counting stops
+ * where one row alone would fill a batch. */
+static size_t value_weight(const gk_value *value) {
+    size_t weight = sizeof *value;
+    if (value->type == GK_STRING || value->type == GK_JSON) return weight + value->as.string.size;
+    size_t count = gk_type_has_items(value->type) ? gk_item_count(value) : 0;
+    for (size_t i = 0; i < count && weight < ENOUGH_WEIGHT; i++)
+        weight += value_weight(&value->as.list.items[i]);
+    return weight;
+}
+
+static size_t field_weight(const gk_field *field) {
+    return field->kind == GK_FIELD_VALUE ? value_weight(&gk_field_box_of(field)->value)
+                                         : sizeof *field + field->size;
+}
+
+static size_t input_weight(const gk_rows *rows, size_t parent) {
+    const gk_batch *input = rows->input;
+    size_t weight = ROW_WEIGHT;
+    for (size_t i = 0; i < (input->present ? input->present_count : input->width); i++) {
+        size_t column = input->present ? input->present[i] : i;
+        if (column >= rows->schema->given || !rows->schema->columns[column].only_read)
+            weight += field_weight(&input->columns[column][parent]);
+    }
+    return weight;
+}
+
+static bool is_full(const derivation *job) {
+    return job->rows.count == job->rows.capacity ||
+           job->weight * job->source->rule_count >= ENOUGH_WEIGHT;
+}
+
+static void set_column(derivation *job, size_t column, const gk_value *value) {
+    const gk_source_schema *schema = job->rows.schema;
+    job->deriver->current[column] = gk_field_of(&job->eval->arena, value, (gk_bytes){0});
+    if (!schema->columns[schema->given + column].only_read)
+        job->steps_weight += field_weight(&job->deriver->current[column]);
+}
+
 static gk_status flush(derivation *job) {
     job->rows.only_checking = job->purpose == TO_CHECK;
     gk_status status =
         job->rows.count ? job->visitor->visit(job->visitor->context, &job->rows, job->deriver->bad)
                         : GK_OK;
-    job->rows.count = 0;
+    job->rows.count = job->weight = 0;
     return status;
 }
 
@@ -115,6 +166,8 @@ static gk_status add_row(derivation *job) {
         return fail_row(job, NULL);
     }
     if (job->eval->arena.failed) return gk_fail_memory(job->eval->error, job->eval->arena.budget);
+    if (job->made == 0) job->parent_weight = input_weight(&job->rows, job->parent);
+    job->weight += job->parent_weight + job->steps_weight;
     job->rows.count++;
     job->parents[row] = (uint16_t)job->parent;
     for (size_t i = 0; i < job->width; i++)
@@ -132,8 +185,7 @@ static gk_status run_steps(derivation *job, const gk_step *step, size_t column);
  */
 static gk_status make_room(derivation *job, const gk_arena *mark) {
     gk_arena *arena = &job->eval->arena;
-    if (job->rows.count < job->rows.capacity &&
-        gk_arena_size(arena) - gk_arena_size(mark) < 4 * ENOUGH_VALUES)
+    if (!is_full(job) && gk_arena_size(arena) - gk_arena_size(mark) < 4 * ENOUGH_VALUES)
         return GK_OK;
     job->overflowed = job->purpose == WITH_OTHERS;
     if (job->overflowed) return GK_DONE;
@@ -148,13 +200,15 @@ static gk_status run_each(derivation *job, const gk_step *step, size_t column) {
     gk_value list = *slot;
     size_t count = list.type == GK_LIST ? list.as.list.count : list.type != GK_NULL;
     uint64_t lacked = job->lacking;
+    size_t weight = job->steps_weight;
     gk_arena mark = job->eval->arena;
     gk_status status = GK_OK;
     job->lacking |= (uint64_t)(count == 0) << step->each;
     for (size_t i = 0; !status && i < gk_max(count, 1); i++) {
         if (list.type == GK_LIST)
             *slot = count ? list.as.list.items[i] : (gk_value){.type = GK_NULL};
-        job->deriver->current[column] = gk_field_of(&job->eval->arena, slot, (gk_bytes){0});
+        job->steps_weight = weight;
+        set_column(job, column, slot);
         job->positions[step->each] = (uint32_t)i;
         status = run_steps(job, step + 1, column + 1);
         if (!status) status = make_room(job, &mark);
@@ -195,8 +249,7 @@ static gk_status run_steps(derivation *job, const gk_step *step, size_t column) 
             (truth == GK_UNKNOWN && !(job->lacking && lacks_only_element(job, step, step->expr))))
             return GK_OK;
         if (step->kind == GK_STEP_EACH) return run_each(job, step, column);
-        if (step->kind == GK_STEP_LET)
-            job->deriver->current[column++] = gk_field_of(&eval->arena, slot, (gk_bytes){0});
+        if (step->kind == GK_STEP_LET) set_column(job, column++, slot);
     }
     return add_row(job);
 }
@@ -221,6 +274,7 @@ static gk_status run_parent(derivation *job, row_use purpose) {
     eval->place[1] = gk_row_id_line(input->row_ids[job->parent]);
     job->purpose = purpose;
     job->made = 0;
+    job->steps_weight = 0;
     job->overflowed = job->failed = false;
     gk_status status = run_steps(job, job->source->steps, 0);
     return job->overflowed || job->failed ? GK_OK : status;
@@ -295,7 +349,7 @@ gk_status gk_derive(gk_deriver *deriver, const gk_batch *input, const gk_row_vis
                       gk_column_names_count(&schema->names) - schema->given,
                       .rows = {schema, .input = input}};
     memset(deriver->bad, 0, input->count * sizeof *deriver->bad);
-    if (job.source->step_count == 0) {
+    if (job.source->step_count == 0 && job.source->rule_count <= FEW_RULES) {
         job.rows.count = input->count;
         return flush(&job);
     }
@@ -305,8 +359,7 @@ gk_status gk_derive(gk_deriver *deriver, const gk_batch *input, const gk_row_vis
         size_t before = gk_arena_size(&job.eval->arena);
         status = add_parent(&job);
         size_t after = gk_arena_size(&job.eval->arena);
-        if (!status &&
-            (job.rows.count == job.rows.capacity || (after > before && after > ENOUGH_VALUES)))
+        if (!status && (is_full(&job) || (after > before && after > ENOUGH_VALUES)))
             status = end_batch(&job);
     }
     return status ? status : end_batch(&job);

@@ -3,7 +3,10 @@
  *
  * Those rows come in batches too. The columns of the source are not copied: each row names its
  * parent. All the rows of one parent are in one batch if they fit. If not, they come twice: first
- * only to be checked, and then, if none was bad, to be stored. */
+ * only to be checked, and then, if none was bad, to be stored.
+ *
+ * Every rule may copy every row, with the values that it shares with its parent. So a batch also
+ * ends once those copies could take a megabyte, however long the values or many the rules. */
 #ifndef GK_MAPPING_LOAD_DERIVE_H
 #define GK_MAPPING_LOAD_DERIVE_H
 
@@ -33,8 +36,10 @@ static inline size_t gk_row_parent(const gk_rows *rows, size_t row) {
 /* Returns a row's field in a column of the schema, or in that of a late key. */
 gk_field gk_row_field(const gk_rows *rows, size_t column, size_t row);
 
-/* Returns a column's fields, which may have to be gathered in the arena, or NULL if that fails. */
-const gk_field *gk_row_fields(const gk_rows *rows, size_t column, gk_arena *arena);
+/* Returns a column's fields, by row. The selected ones may have to be gathered in the arena, and
+ * the result is NULL if that fails. */
+const gk_field *gk_row_fields(const gk_rows *rows, size_t column, gk_selection selection,
+                              gk_arena *arena);
 
 typedef struct {
     void *context;

@@ -79,7 +79,7 @@ gk_status gk_json_columns_fix(const gk_load *load, gk_load_source *source,
     const gk_source *plan = source->plan;
     name_list list = {&source->known_names, false};
     gk_column_names_init(list.names, load->budget);
-    source->late_keys.budget = load->budget;
+    source->admitted_keys = gk_json_keys_count(&source->keys);
     if (load->all_keys) return GK_OK;
     add_texts(&list,
               (gk_texts){GK_ITEMS(const char *, &columns->names), gk_column_names_count(columns)});
@@ -95,28 +95,27 @@ gk_status gk_json_columns_fix(const gk_load *load, gk_load_source *source,
 }
 
 /* The caller holds the load's lock. */
-static gk_status admit(gk_load *load, gk_load_source *source, size_t column, gk_error *error) {
-    if (gk_u64_map_get(&source->late_keys, column)) return GK_OK;
-    gk_bytes name = gk_json_keys_name(&source->keys, column);
+static gk_status admit_next(gk_load *load, gk_load_source *source, gk_error *error) {
+    gk_bytes name = gk_json_keys_name(&source->keys, source->admitted_keys);
     if (gk_name_fault(name) ||
         gk_column_names_find(&source->known_names, (const char *)name.data) != GK_NO_COLUMN) {
         load->needs_all_keys = true;
         return gk_fail(error, GK_CANCELLED, "the keys of %s changed while it was being read",
                        source->plan->name);
     }
-    gk_u64_map_add(&source->late_keys, column, 1);
-    return gk_column_names_add(&source->known_names, name) && !source->late_keys.failed
-               ? GK_OK
-               : gk_fail_memory(error, load->budget);
+    if (!gk_column_names_add(&source->known_names, name))
+        return gk_fail_memory(error, load->budget);
+    source->admitted_keys++;
+    return GK_OK;
 }
 
-gk_status gk_json_columns_admit(gk_load *load, gk_load_source *source, const gk_batch *batch,
-                                size_t first_late, gk_error *error) {
+gk_status gk_json_columns_admit(gk_load *load, gk_load_source *source, size_t count,
+                                gk_error *error) {
     gk_status status = GK_OK;
-    if (batch->width <= first_late) return GK_OK;
+    if (count <= source->admitted_keys) return GK_OK;
     pthread_mutex_lock(&load->lock);
-    for (size_t i = 0; !status && i < batch->present_count; i++)
-        if (batch->present[i] >= first_late) status = admit(load, source, batch->present[i], error);
+    while (!status && source->admitted_keys < count)
+        status = admit_next(load, source, error);
     pthread_mutex_unlock(&load->lock);
     return status;
 }

@@ -16,9 +16,9 @@ gk_status gk_json_columns_sample(gk_load *load, gk_load_source *source, gk_error
 gk_status gk_json_columns_fix(const gk_load *load, gk_load_source *source,
                               const gk_column_names *columns, gk_error *error);
 
-/* Checks a batch's columns from `first_late` on. If the build must start again, it sets the load's
- * `needs_all_keys` and gives GK_CANCELLED. */
-gk_status gk_json_columns_admit(gk_load *load, gk_load_source *source, const gk_batch *batch,
-                                size_t first_late, gk_error *error);
+/* Checks the late keys among the source's first `count`. If the build must start again, it sets the
+ * load's `needs_all_keys` and gives GK_CANCELLED. */
+gk_status gk_json_columns_admit(gk_load *load, gk_load_source *source, size_t count,
+                                gk_error *error);
 
 #endif

@@ -157,8 +157,8 @@ void gk_convert_keys(gk_converter *converter, gk_element_plan *element, gk_selec
     gk_vector values[GK_MAX_KEY_PARTS];
     uint16_t others[GK_BATCH_ROWS];
     for (size_t i = 0; i < parts; i++) {
-        const gk_field *fields =
-            gk_row_fields(converter->rows, element->key[i].column, &converter->arena);
+        const gk_field *fields = gk_row_fields(converter->rows, element->key[i].column, selection,
+                                               &converter->group_space);
         bool may_be_list =
             parts == 1 && converter->binding.rules[converter->rule].kind == GK_RULE_REFERENCE &&
             (gk_source_is_json(converter->source) || element->key->column >= schema->given);

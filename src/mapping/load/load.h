@@ -12,7 +12,6 @@
 #ifndef GK_MAPPING_LOAD_LOAD_H
 #define GK_MAPPING_LOAD_LOAD_H
 
-#include "base/u64_map.h"
 #include "builder/builder.h"
 #include "mapping/spec/plan.h"
 #include "source/source.h"
@@ -41,7 +40,7 @@ struct gk_load_source {
     size_t file_count;
     gk_json_keys keys;
     gk_column_names known_names; /* those that a late key of JSON may not resemble */
-    gk_u64_map late_keys;        /* the columns of those that have been admitted */
+    atomic_size_t admitted_keys; /* how many of the keys may be converted */
     gk_string_set signatures;
     gk_buf schemas; /* a pointer for each signature */
     gk_source_schema *first_schema;

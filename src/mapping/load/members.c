@@ -134,7 +134,7 @@ static gk_bytes sort_cells(gk_converter *converter, uint32_t column) {
     for (size_t i = 0; i < count; i++) {
         gk_bytes cell = {converter->bytes.data + cells[i].start, cells[i].size};
         if (i == 0 || compare_cells(&cells[i - 1], &cells[i]))
-            at = gk_copy_padded(at, cell);
+            at = mempcpy(at, cell.data, cell.size); /* Padding could overwrite a fault's reason. */
         else if (!gk_bytes_equal(cell, last))
             fault_twice(converter, column, cells[i].property);
         last = cell;
@@ -152,6 +152,9 @@ gk_bytes gk_convert_members(gk_converter *converter, gk_bound_rule *bound,
     place_cells(converter, properties, cells);
     for (size_t i = 0; i < object.as.list.count; i++) {
         const gk_value *pair = &object.as.list.items[2 * i];
+        if (gk_converter_is_query_column(converter, bound->members_column) &&
+            gk_source_prints_as_null(options, &pair[1], &converter->text))
+            continue;
         gk_field field =
             gk_source_field_of(options, &converter->arena, pair[1],
                                texts->size ? GK_ITEMS(gk_bytes, texts)[i] : (gk_bytes){0});
@@ -159,6 +162,6 @@ gk_bytes gk_convert_members(gk_converter *converter, gk_bound_rule *bound,
             add_member(converter, bound, element, gk_value_text(pair), &field);
     }
     gk_converter_check(converter, converter->placed.failed || converter->bytes.failed ||
-                                      converter->arena.failed);
+                                      converter->text.failed || converter->arena.failed);
     return sort_cells(converter, bound->members_column);
 }

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "mapping/load/convert.h"
+#include "mapping/load/json_columns.h"
 
 enum { MOST_LANES = 16 };
 
@@ -98,7 +99,11 @@ static gk_status convert_chunk(gk_load *load, chunk_reader *own, gk_error *error
         gk_binding_takes_names_for_values(&own->converter.binding, false);
     for (gk_batch batch; !status && !(status = gk_source_next(&own->cursor, &batch, error));)
         status = gk_convert(&own->converter, &batch);
-    return status == GK_DONE ? count_chunk(load, own, error) : status;
+    if (status != GK_DONE) return status;
+    /* A key of JSON counts even if only a bad row has it, which may be in no batch. */
+    gk_load_source *source = own->schema->source;
+    status = gk_json_columns_admit(load, source, gk_json_keys_count(&source->keys), error);
+    return status ? status : count_chunk(load, own, error);
 }
 
 static void init_reader(chunk_reader *own, pass *job, gk_worker *worker) {

@@ -57,7 +57,8 @@ static void list_properties(gk_converter *converter, gk_element_plan *element,
 
 static void cast_property(gk_converter *converter, gk_property_plan *target, gk_selection selection,
                           gk_named_vector *column) {
-    const gk_field *fields = gk_row_fields(converter->rows, target->column, &converter->arena);
+    const gk_field *fields =
+        gk_row_fields(converter->rows, target->column, selection, &converter->group_space);
     for (size_t i = 0; fields && target->required && i < selection.count; i++)
         gk_check_required(converter, target, &fields[converter->row = selection.rows[i]],
                           target->code == GK_STRING);
@@ -76,8 +77,8 @@ void gk_convert_properties(gk_converter *converter, gk_element_plan *element,
     if (count == 0 && bound->members_column == GK_NO_COLUMN) return;
     if (!out->cells)
         out->cells = gk_arena_alloc(&converter->arena, converter->rows->count, sizeof *out->cells);
-    gk_named_vector *columns = gk_converter_take(converter, count, sizeof *columns);
-    gk_converter_check(converter, !out->cells);
+    gk_named_vector *columns = gk_arena_take(&converter->group_space, count, sizeof *columns);
+    gk_converter_check(converter, !out->cells || !columns);
     for (size_t i = 0; !converter->status && i < count; i++)
         cast_property(converter, properties[i], selection, &columns[i]);
     if (converter->status) return;

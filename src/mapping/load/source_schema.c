@@ -25,9 +25,9 @@ static gk_status visit_key(const gk_mapping *mapping, const gk_rule *rule, colum
     return status;
 }
 
-/* Goes through the columns that every file of a source must have. */
-static gk_status visit_columns(const gk_mapping *mapping, const gk_source *source,
-                               column_visitor visit, void *context, gk_error *error) {
+/* Goes through the columns that a source's rules name. */
+static gk_status visit_rule_columns(const gk_mapping *mapping, const gk_source *source,
+                                    column_visitor visit, void *context, gk_error *error) {
     gk_status status = GK_OK;
     for (const gk_rule *rule = source->rules; !status && rule < source->rules + source->rule_count;
          rule++) {
@@ -41,8 +41,6 @@ static gk_status visit_columns(const gk_mapping *mapping, const gk_source *sourc
             if (rule->labels[i].column)
                 status = visit(context, rule->labels[i].column, rule->where, error);
     }
-    for (size_t i = 0; !status && i < source->ignore.count; i++)
-        status = visit(context, source->ignore.items[i], source->where, error);
     return status;
 }
 
@@ -121,7 +119,9 @@ gk_status gk_load_source_init(gk_load *load, gk_load_source *source, gk_error *e
     column_list needed = {plan, {0}};
     for (size_t i = 0; i < plan->input_count; i++)
         gk_buf_add(&needed.names, &plan->inputs[i].column, sizeof(char *));
-    status = visit_columns(load->mapping, plan, list_column, &needed, error);
+    status = visit_rule_columns(load->mapping, plan, list_column, &needed, error);
+    for (size_t i = 0; !status && i < plan->ignore.count; i++)
+        status = list_column(&needed, plan->ignore.items[i], plan->where, error);
     source->options = options_for(load, source);
     source->options.csv.needed = (void *)gk_arena_text(&load->arena, gk_buf_bytes(&needed.names));
     source->options.csv.needed_count = GK_LENGTH(char *, &needed.names);
@@ -144,7 +144,6 @@ void gk_load_source_release(gk_load_source *source) {
     gk_string_set_release(&source->signatures);
     gk_json_keys_release(&source->keys);
     gk_column_names_release(&source->known_names);
-    gk_u64_map_release(&source->late_keys);
     *source = (gk_load_source){source->plan, .first_file = source->first_file,
                                .file_count = source->file_count};
 }
@@ -218,6 +217,21 @@ static gk_status mark_used(void *context, const char *name, const char *where, g
         schema->columns[i].used |=
             gk_names_match_loosely(gk_bytes_of(gk_column_names_at(header, i)), gk_bytes_of(name));
     return GK_OK;
+}
+
+static gk_status mark_uses(const gk_mapping *mapping, gk_source_schema *schema, gk_error *error) {
+    const gk_source *plan = schema->source->plan;
+    bool takes_rest = gk_source_takes_rest(plan);
+    gk_status status = visit_rule_columns(mapping, plan, mark_used, schema, error);
+    for (size_t i = 0; i < gk_column_names_count(&schema->names); i++) {
+        gk_column_use *use = &schema->columns[i];
+        use->only_read = use->read && !use->used &&
+                         (!takes_rest || gk_texts_contain_name(
+                                             plan->ignore, gk_column_names_at(&schema->names, i)));
+    }
+    for (size_t i = 0; !status && i < plan->ignore.count; i++)
+        status = mark_used(schema, plan->ignore.items[i], plan->where, error);
+    return status;
 }
 
 static void add_name(gk_buf *names, const char *name) {
@@ -314,7 +328,8 @@ static void add_derived(gk_load *load, gk_source_schema *schema, gk_buf *names) 
             schema->columns[hidden].used = schema->columns[hidden].hidden = true;
         }
         bool serves = step->is_test || (step->kind == GK_STEP_EACH && step->feeds_others);
-        schema->columns[count] = (gk_column_use){serves, serves, step->is_read, step->elements};
+        schema->columns[count] =
+            (gk_column_use){serves, serves, step->is_read, .elements = step->elements};
         add_name(names, step->name);
     }
 }
@@ -383,7 +398,7 @@ static gk_status find_schema(gk_load *load, gk_load_source *source, const gk_sou
     gk_buf names = {0};
     gk_status status = lay_out(load, *schema, reader, &names, error);
     gk_buf_release(&names);
-    if (!status) status = visit_columns(load->mapping, source->plan, mark_used, *schema, error);
+    if (!status) status = mark_uses(load->mapping, *schema, error);
     if (!status && source->options.keys)
         status = gk_json_columns_fix(load, source, &(*schema)->names, error);
     if (status) (*schema)->failure = *error;

@@ -106,3 +106,9 @@ bool gk_source_makes_vertices(const gk_source *source) {
     }
     return false;
 }
+
+bool gk_source_takes_rest(const gk_source *source) {
+    for (size_t i = 0; i < source->rule_count; i++)
+        if (source->rules[i].takes_rest) return true;
+    return false;
+}

@@ -252,4 +252,7 @@ bool gk_source_derives(const gk_source *source, const char *column);
 /* Returns whether a source must be read in the first pass, before vertices have their ids. */
 bool gk_source_makes_vertices(const gk_source *source);
 
+/* Returns whether a rule takes the columns that nothing names. */
+bool gk_source_takes_rest(const gk_source *source);
+
 #endif

@@ -26,6 +26,13 @@ uint32_t gk_json_keys_add(gk_json_keys *keys, gk_bytes name, bool met) {
     return column;
 }
 
+size_t gk_json_keys_count(gk_json_keys *keys) {
+    pthread_mutex_lock(&keys->lock);
+    size_t count = keys->met.size;
+    pthread_mutex_unlock(&keys->lock);
+    return count;
+}
+
 gk_bytes gk_json_keys_name(gk_json_keys *keys, size_t column) {
     pthread_mutex_lock(&keys->lock);
     gk_bytes name = GK_ITEMS(gk_bytes, &keys->names.names)[column];

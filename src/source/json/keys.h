@@ -22,6 +22,8 @@ void gk_json_keys_release(gk_json_keys *keys);
  * Without `met` it only reserves one. */
 uint32_t gk_json_keys_add(gk_json_keys *keys, gk_bytes name, bool met);
 
+size_t gk_json_keys_count(gk_json_keys *keys);
+
 /* Returns a column's key, with a NUL behind it. It lasts until the keys are released. */
 gk_bytes gk_json_keys_name(gk_json_keys *keys, size_t column);
 

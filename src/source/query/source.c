@@ -132,15 +132,11 @@ static gk_bytes take_printed(gk_source_cursor *cursor) {
     return text;
 }
 
-/* A null marker is compared with a value as JSON writes it. */
 static gk_field field_of(gk_source_cursor *cursor, const gk_value *value) {
-    if (cursor->options->null_count && value->type != GK_STRING) {
-        gk_print_json(&cursor->message, value);
-        gk_field marked =
-            gk_source_field_of(cursor->options, &cursor->arena, *value, take_printed(cursor));
-        if (gk_field_is_absent(&marked)) return marked;
-    }
-    return gk_source_field_of(cursor->options, &cursor->arena, *value, (gk_bytes){0});
+    bool marked = gk_source_prints_as_null(cursor->options, value, &cursor->message);
+    cursor->arena.failed |= cursor->message.failed;
+    return marked ? gk_absent_field()
+                  : gk_source_field_of(cursor->options, &cursor->arena, *value, (gk_bytes){0});
 }
 
 static gk_status next_batch(gk_source_cursor *cursor, gk_batch *batch, gk_error *error) {
