@@ -20,8 +20,10 @@ bool gk_cells_from_columns(const gk_named_vector *columns, size_t width, gk_sele
     size_t size = 0;
     for (size_t i = 0; i < width; i++)
         size += size_bound(&columns[i].values, selection);
-    uint8_t *at = gk_arena_take(arena, size, 1);
+    /* A payload may lie just before the cells, and a padded copy must not overlap its target. */
+    uint8_t *at = gk_arena_take(arena, GK_SLACK + size, 1);
     if (!at) return false;
+    at += GK_SLACK;
     for (size_t i = 0; i < selection.count; i++) {
         size_t row = selection.rows[i];
         uint8_t *start = at;
