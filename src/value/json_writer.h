@@ -76,7 +76,7 @@ GK_INLINE uint8_t *gk_json_begin_member(gk_json_writer *json, const char *key, s
     *at = ',';
     at += comma;
     *at = '"';
-    memcpy(at + 1, key, key_size);
+    memcpy(at + 1, key, key_size + 1);
     at[key_size + 1] = '"';
     at[key_size + 2] = ':';
     return at + key_size + 3;

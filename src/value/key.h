@@ -15,13 +15,13 @@ static inline bool gk_key_is_word(const gk_key_space *space) {
            gk_type_code_is_word((gk_type_code)space->key[0].type);
 }
 
-/* Appends one part of a key, which must not be GK_NULL. Text in the `last` part has no end
- * marker. */
 /* Returns the number whose big-endian bytes are the key of an integral or float value. */
 static inline uint64_t gk_key_word(gk_type_code code, uint64_t bits) {
     return code == GK_FLOAT && bits & GK_SIGN_BIT ? ~bits : bits ^ GK_SIGN_BIT;
 }
 
+/* Appends one part of a key, which must not be GK_NULL. Text in the `last` part has no end
+ * marker. */
 void gk_key_add_part(gk_buf *out, const gk_value *value, bool last);
 
 /* Appends a part as the bound of a range. A time is cut after its instant, since times compare as

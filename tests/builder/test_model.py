@@ -52,7 +52,10 @@ def test_large_graphs_spill_under_a_small_budget(folder, seed):
     summary = check(
         folder,
         Case(seed, size=9000),
-        [(["--threads", "4"], "page=4096,slice=60000,max_slice=90000,word_bits=0"), (["--memory", "8M"], None)],
+        [
+            (["--threads", "4"], "page=4096,slice=60000,max_slice=90000,word_bits=0"),
+            (["--memory", "8M"], None),
+        ],
     )
     assert summary["spilled"] > 0
     assert summary["peak_allocated"] <= 8 << 20

@@ -16,12 +16,13 @@ BASELINE_TOOLS = $(BENCH_TOOLS:$(BUILD)/%=$(BASELINE_TREE)/build/%)
 
 $(BASELINE_TREE)/build/graphkiln:
 	@mkdir -p $(BASELINE_TREE) && git archive $(BASELINE_COMMIT) | tar -x -C $(BASELINE_TREE)
+	@$(BASELINE_TREE)/tools/install-packages build
 	+@$(SUBMAKE) -C $(BASELINE_TREE) all BUILD=build BASELINE=
 
 # The programs that time the library are today's, so that both sides do the same work.
 $(BASELINE_TOOLS): $(BASELINE_TREE)/build/%: %.c $(BASELINE_TREE)/build/graphkiln
 	@mkdir -p $(@D) && $(CC) $(LANGUAGE) $(CFLAGS) -I$(BASELINE_TREE)/include $< \
-	    $(BASELINE_TREE)/build/libgraphkiln.a $(LIBS) -o $@
+	    -L$(BASELINE_TREE)/build -Wl,-rpath,$(abspath $(BASELINE_TREE))/build -lgraphkiln -lm -o $@
 endif
 
 .PHONY: bench

@@ -100,8 +100,9 @@ typedef struct {
 static number_plan plan_numbers(const gk_array *values) {
     uint64_t sample[SAMPLED_WORDS];
     size_t count = gk_min(values->count, SAMPLED_WORDS);
-    for (size_t i = 0; i < count;
-         i++) { /* The steps are uneven, so as not to fall in with a cycle. */
+    sample[0] = 0; /* The compiler cannot see that an array is never empty. */
+    /* The steps are uneven, so as not to fall in with a cycle. */
+    for (size_t i = 0; i < count; i++) {
         size_t start = i * values->count / count;
         sample[i] = values->words[start + i * i % ((i + 1) * values->count / count - start)];
     }
