@@ -53,6 +53,8 @@ static size_t spell(gk_bytes text, char spelling[static 5]) {
 size_t gk_text_escape(gk_bytes text, char *out, size_t capacity) {
     size_t at = 0;
     size_t used = 0;
+    while (at < text.size && used + 1 < capacity && text.data[at] >= ' ' && text.data[at] <= '~')
+        out[used++] = (char)text.data[at++];
     while (at < text.size) {
         char spelling[5];
         size_t taken = spell(gk_bytes_after(text, at), spelling);

@@ -2,7 +2,6 @@
 #include "diff/edges.h"
 #include "diff/unmatched.h"
 #include "diff/vertices.h"
-#include "store/store.h"
 
 static const char *name_at(const gk_diff_side *side, bool edges, size_t number) {
     const gk_schema *schema = side->schema;
@@ -35,9 +34,9 @@ static bool list_owners(gk_diff *diff, bool edges) {
 static gk_status prepare(gk_diff *diff, const gk_build_options *options, gk_error *error) {
     gk_status status = gk_workspace_init(&diff->workspace, options, NULL, error);
     if (!status) status = gk_sorter_open(&diff->unmatched, &diff->workspace, 1, error);
-    if (!status) status = gk_sink_open(&diff->sink, &diff->unmatched, error);
+    if (!status) status = gk_diff_workers_open(diff, error);
     for (gk_diff_side *side = diff->sides; !status && side < diff->sides + 2; side++) {
-        status = gk_temp_file_open(&side->classes.file, diff->workspace.temp_dir, error);
+        status = gk_class_map_open(&side->classes, diff->workspace.temp_dir, error);
         for (size_t i = 0; !status && i < GK_COUNT(side->readers); i++)
             status = gk_reader_open(side->store, &side->readers[i], error);
     }
@@ -53,6 +52,8 @@ static gk_status compare(gk_diff *diff, gk_error *error) {
                                       a->vertices + a->edges + b->vertices + b->edges, error);
     if (!status) status = gk_diff_vertices(diff, error);
     if (!status) status = gk_diff_edges(diff, error);
+    if (!status) status = gk_diff_workers_finish(diff, error);
+    gk_diff_workers_release(diff);
     if (!status) status = gk_unmatched_compare(diff, error);
     return status ? status : gk_spill_file_map(&diff->changes, error);
 }
@@ -61,10 +62,13 @@ gk_status gk_diff_open(gk_store *before, gk_store *after, const gk_build_options
                        gk_diff **opened, gk_error *error) {
     gk_diff *diff = *opened = gk_alloc(NULL, 1, sizeof *diff);
     if (!diff) return gk_fail_memory(error, NULL);
-    diff->sides[GK_BEFORE] =
-        (gk_diff_side){before, &before->catalog.schema, .classes.file = GK_TEMP_FILE_INIT};
-    diff->sides[GK_AFTER] =
-        (gk_diff_side){after, &after->catalog.schema, .classes.file = GK_TEMP_FILE_INIT};
+    for (size_t i = 0; i < 2; i++) {
+        gk_diff_side *side = &diff->sides[i];
+        side->store = i == GK_BEFORE ? before : after;
+        side->schema = &side->store->catalog.schema;
+        gk_class_map_init(&side->classes, &diff->workspace.budget);
+    }
+    pthread_mutex_init(&diff->long_rows, NULL);
     diff->changes.file = GK_TEMP_FILE_INIT;
     gk_status status = prepare(diff, options ? options : &(gk_build_options){0}, error);
     if (!status) status = compare(diff, error);
@@ -127,7 +131,7 @@ static void list_property_changes(gk_diff *diff, const gk_change *before, const 
     for (const gk_property *own = after->properties;
          own < after->properties + after->property_count; own++) {
         gk_property_change change = {own->name, value_of(before, own->name, &hint), own->value};
-        if (!are_equal(&diff->cells, &change.before, &change.after))
+        if (!are_equal(&diff->payloads, &change.before, &change.after))
             gk_buf_add(&diff->property_changes, &change, sizeof change);
     }
     for (const gk_property *own = before->properties;
@@ -162,8 +166,8 @@ static gk_status describe_change(gk_diff *diff, gk_element_ref ref, gk_change *c
         change->labels[i] = GK_ITEMS(const char *, &diff->labels[i]);
         change->label_counts[i] = GK_LENGTH(char *, &diff->labels[i]);
     }
-    bool failed = diff->cells.failed || diff->property_changes.failed || diff->labels[0].failed ||
-                  diff->labels[1].failed;
+    bool failed = diff->payloads.failed || diff->property_changes.failed ||
+                  diff->labels[0].failed || diff->labels[1].failed;
     return failed ? gk_fail_memory(error, NULL) : GK_OK;
 }
 
@@ -188,14 +192,15 @@ void gk_diff_close(gk_diff *diff) {
     for (size_t side = 0; side < 2; side++) {
         for (size_t i = 0; i < GK_COUNT(diff->sides->readers); i++)
             gk_reader_close(diff->sides[side].readers[i]);
-        gk_spill_file_release(&diff->sides[side].classes);
+        gk_class_map_release(&diff->sides[side].classes);
         gk_buf_release(&diff->labels[side]);
     }
     gk_spill_file_release(&diff->changes);
     gk_buf_release(&diff->counts);
-    gk_buf_release(&diff->cells);
+    gk_buf_release(&diff->payloads);
     gk_buf_release(&diff->property_changes);
-    gk_sink_release(&diff->sink);
+    gk_diff_workers_release(diff);
+    pthread_mutex_destroy(&diff->long_rows);
     gk_sorter_release(&diff->unmatched);
     gk_workspace_release(&diff->workspace);
     gk_free(diff);

@@ -14,11 +14,11 @@ enum {
     VALUE_SIZE = 2 + sizeof(gk_element_ref)
 };
 
-gk_status gk_unmatched_add(gk_diff *diff, size_t side, const gk_unmatched *unmatched,
+gk_status gk_unmatched_add(gk_diff_worker *worker, size_t side, const gk_unmatched *unmatched,
                            gk_error *error) {
-    uint8_t *at = gk_sink_add(&diff->sink, 0, KEY_SIZE, VALUE_SIZE, error);
+    uint8_t *at = gk_sink_add(&worker->unmatched, 0, KEY_SIZE, VALUE_SIZE, error);
     if (!at) return error->status;
-    *at++ = gk_diff_owner(diff, unmatched->owner)->of_edges;
+    *at++ = gk_diff_owner(worker->diff, unmatched->owner)->of_edges;
     at = gk_store_number(gk_store_number(at, unmatched->classes[0], 8), unmatched->owner,
                          OWNER_SIZE);
     at = gk_store_number(gk_store_number(at, unmatched->classes[1], 8), unmatched->identity, 8);
@@ -97,10 +97,8 @@ static gk_status compare_group(void *context, unsigned worker, const gk_record_g
 gk_status gk_unmatched_compare(gk_diff *diff, gk_error *error) {
     multiset_join job = {.diff = diff};
     gk_scan_options options = {compare_group, &job, .serial = true};
-    gk_status status = gk_sink_close(&diff->sink, error);
-    if (!status)
-        status = gk_meter_start(&diff->workspace.meter, "sorting differences",
-                                gk_sorter_count(&diff->unmatched), error);
+    gk_status status = gk_meter_start(&diff->workspace.meter, "sorting differences",
+                                      gk_sorter_count(&diff->unmatched), error);
     if (!status) status = gk_sorted_scan(&diff->unmatched, &options, error);
     if (!status) status = close_set(&job, error);
     return status ? status : add_change(diff, &job.held, false, error);

@@ -3,7 +3,7 @@
 #ifndef GK_DIFF_UNMATCHED_H
 #define GK_DIFF_UNMATCHED_H
 
-#include "diff/comparison.h"
+#include "diff/worker.h"
 
 /* An element that has not been matched with one in the other store. */
 typedef struct {
@@ -15,10 +15,10 @@ typedef struct {
     gk_element_ref ref;
 } gk_unmatched;
 
-gk_status gk_unmatched_add(gk_diff *diff, size_t side, const gk_unmatched *unmatched,
+gk_status gk_unmatched_add(gk_diff_worker *worker, size_t side, const gk_unmatched *unmatched,
                            gk_error *error);
 
-/* Compares all that was added, and records the changes. */
+/* Compares all that the workers have handed over, and records the changes. */
 gk_status gk_unmatched_compare(gk_diff *diff, gk_error *error);
 
 #endif

@@ -1,11 +1,12 @@
 """Differences between stores."""
+
 import json
 import random
 from collections import Counter
 
 import pytest
 
-from harness import TINY, says, table
+from harness import ROOT, TINY, says, table
 
 MAPPING = """
     labels: {P: {key: id, types: {id: int}}}
@@ -178,3 +179,57 @@ def test_random_stores_against_a_model(folder, seed):
     plural = {"vertex": "vertices", "edge": "edges"}
     assert Counter((plural[c["element"]], c["change"]) for c in found["changes"]) == expected
     assert diff(folder, "--json", tuning=TINY) == text
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.threads
+def test_ranges_threads_and_memory_leave_no_trace(folder, seed):
+    """One store has most of the other's rows. Without notes, the edges are cut into ranges too."""
+    rng = random.Random(seed)
+    old, other = random_rows(rng, 1500), random_rows(rng, 1500)
+    old["p"] = other["p"] = "".join(f"{id},,x\n" for id in range(1502))
+    old["e"] += "".join(f"7,R,8,,{n % 3}\n" for n in range(2500))
+    new = {
+        name: "".join(x for x in text.splitlines(True) if rng.random() < 0.99)
+        for name, text in old.items()
+    }
+    new["p"] = old["p"].replace("0,,x", "0,A,x") + "".join(
+        f"{-n},,\n" for n in range(1, 1 + 300 * (seed % 3))
+    )
+    new["e"] = new["e"].replace("5,t,1", "5,t,2") + "".join(other["e"].splitlines(True)[-50:])
+    if seed < 4:
+        old["n"] = new["n"] = ""
+    build_both(folder, old, new)
+    text = diff(folder, "--threads=1")
+    says(text, "\n~ P 10\n", "\n+ P ", "\n- P ")
+    for flags, tuning in [
+        (["--threads=3"], TINY),
+        (["--threads=4"], "chunk=1,long_row=1"),
+        (["--threads=2"], "chunk=3000"),
+        (["--memory=8M"], None),
+    ]:
+        assert diff(folder, *flags, tuning=tuning) == text
+
+
+@pytest.mark.parametrize("tuning", [None, "chunk=1"])
+def test_an_edge_with_a_parallel_one_in_another_range_has_not_changed(folder, tuning):
+    people = "1,,\n2,,\n"
+    build_both(folder, {"p": people, "e": "1,R,2,,a\n1,R,2,,b\n"}, {"p": people, "e": "1,R,2,,c\n"})
+    says(diff(folder, tuning=tuning), "edges     1 added, 2 removed, 0 changed")
+
+
+def test_rows_longer_than_the_memory(folder):
+    long = "x" * (9 << 20)
+    build_both(folder, *({"p": f"1,,{long}\n2,,{long}{end}\n"} for end in "ab"))
+    says(diff(folder, "--memory=8M", "--limit=0"), "vertices  0 added, 0 removed, 1 changed")
+
+
+def test_stores_of_both_formats(folder):
+    folder.write("old.gk", (ROOT / "testdata/golden/format1.gk").read_bytes())
+    folder.run("build", "--base=old.gk", "-o", "new.gk")
+    assert json.loads(diff(folder, "--json", code=0, tuning=TINY))["changes"] == []
+    folder.prepare(
+        {"sources": [{"file": "n.csv", "vertices": [{"label": "Number"}]}]}, {"n": "n\n2\n"}
+    )
+    folder.run("build", "mapping.yaml", "--base=old.gk", "-o", "new.gk", "--force")
+    assert diff(folder, tuning=TINY).endswith("0 changed\n\n+ Number 2 (n: 2)\n")

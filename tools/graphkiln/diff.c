@@ -111,7 +111,10 @@ static void show_vertex(const gk_change *change) {
 }
 
 static void show_change(const gk_change *change, bool first) {
-    printf("%s%c ", first ? "\n" : "", "+-~"[change->kind]);
+    static const char *const marks[] = {
+        [GK_ADDED] = "+ ", [GK_REMOVED] = "- ", [GK_CHANGED] = "~ "};
+    if (first) putchar('\n');
+    fputs(marks[change->kind], stdout);
     (change->edge_type ? show_edge : show_vertex)(change);
     show_differences(change);
     putchar('\n');

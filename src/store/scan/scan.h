@@ -3,7 +3,8 @@
  *
  * A batch has at most GK_CHUNK_ROWS rows, and ends where a chunk of columns does. So a scan holds
  * about as much as one group took when the store was built: a quarter of a mebibyte of values, or
- * one long row. */
+ * one long row. A batch of edges without their columns has at least GK_BATCH_ROWS, or the
+ * whole range. */
 #ifndef GK_STORE_SCAN_SCAN_H
 #define GK_STORE_SCAN_SCAN_H
 
