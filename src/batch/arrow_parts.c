@@ -54,7 +54,7 @@ void gk_arrow_split(const gk_value *value, gk_value parts[static GK_ARROW_MOST_P
         int32_t extra = time->nanos % NANOS_IN_MICRO;
         int64_t seconds = time->seconds + (value->type == GK_TIME ? time->offset : 0);
         parts[MICROS] = (gk_value){all_parts[value->type][MICROS].type,
-                                   .as.datetime = {seconds, time->nanos - extra}};
+                                   .as.datetime = {seconds, .nanos = time->nanos - extra}};
         parts[EXTRA_NANOS] = gk_int(extra);
         parts[OFFSET] = gk_int(time->offset);
         parts[ZONE] = time->zone ? gk_string(time->zone) : none;

@@ -55,7 +55,7 @@ def duckdb_to_arrow(module: Any, path: str) -> Iterator[Execute]:
     tables = []
 
     def execute(text: str, _: dict[str, int]) -> Any:
-        tables.append(link.execute(text).to_arrow_table())
+        tables.append(link.sql(text).to_arrow_table())
         return [[len(tables[-1])]]
 
     with module.connect(path) as link:

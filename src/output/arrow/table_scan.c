@@ -75,7 +75,7 @@ static bool decode_keys(gk_table_scan *scan, const gk_bytes *keys) {
     for (size_t i = 0; i < space->key_count; i++)
         if (!gk_vector_allocate(&vectors[i], count, arena)) return false;
     gk_type lone = space->key_count == 1 && !space->partial_key ? space->key->type : GK_NULL;
-    memset(vectors->types, lone, count);
+    memset(vectors->types, (int)lone, count);
     if (lone == GK_STRING) return memcpy(vectors->payloads, keys, count * sizeof *keys), true;
     for (size_t row = 0; lone == GK_INT && row < count; row++) {
         vectors->words[row] = gk_load64_big(keys[row].data) ^ GK_SIGN_BIT;
