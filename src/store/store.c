@@ -159,9 +159,9 @@ const gk_schema *gk_store_schema(const gk_store *store) {
 gk_column_reader gk_store_columns(const gk_store *store, gk_table_id table, gk_budget *budget) {
     const gk_dictionary *names = store->catalog.dictionaries;
     bool of_edges = table == GK_TABLE_EDGE_COLUMNS;
-    return (gk_column_reader){
-        &store->tables[table], names[of_edges ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES].count,
-        of_edges ? 0 : names[GK_LABELS].count, .arena.budget = budget, .copied.budget = budget};
+    return (gk_column_reader){&store->tables[table],
+                              names[of_edges ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES].count,
+                              of_edges ? 0 : names[GK_LABELS].count, .arena.budget = budget};
 }
 
 uint64_t gk_store_size(const gk_store *store) {

@@ -20,7 +20,6 @@
 #include "store/encoding/column_reader.h"
 
 struct gk_store {
-    atomic_size_t further_references; /* beside that of whoever opened it */
     char *path;
     char *absolute_path; /* the path from the root, with its links unresolved */
     struct stat file;    /* as it was when it was opened */
@@ -32,6 +31,7 @@ struct gk_store {
     gk_catalog catalog; /* Its schema has no `json` until gk_store_schema is called. */
     atomic_bool has_json;
     pthread_mutex_t json_lock;
+    atomic_size_t further_references; /* beside that of whoever opened it */
 };
 
 /* Keeps the store open until one more call of gk_store_close, and returns it. */

@@ -11,10 +11,15 @@ enum { COLUMNS, KEYS, OUT, IN, SCHEMA, BLOCK, KINDS, LAST_POSITION = 40 };
 static void read_columns(const gk_table *table, gk_error *error) {
     gk_budget budget = {.limit = 8 * GK_MIB};
     gk_column_reader reader = {table, 8, 8, .arena.budget = &budget};
-    gk_buf cells = {.budget = &budget};
-    for (uint64_t row = 0; row <= LAST_POSITION + 1; row++, cells.size = 0)
-        check_message(gk_columns_copy(&reader, row, NULL, NULL, &cells, error), error);
-    gk_buf_release(&cells);
+    gk_arena arena = {.budget = &budget};
+    for (uint64_t row = 0; row <= LAST_POSITION + 1; row++, gk_arena_reset(&arena)) {
+        gk_value value;
+        check_message(gk_columns_seek(&reader, row, error), error);
+        for (size_t i = 0; i < reader.column_count; i++)
+            check_message(gk_columns_value(&reader, &reader.columns[i], row, &arena, &value, error),
+                          error);
+    }
+    gk_arena_release(&arena);
     gk_column_reader_release(&reader);
 }
 

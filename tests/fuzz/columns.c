@@ -36,12 +36,10 @@ static void probe(gk_column_reader *reader, uint64_t first, size_t count,
 }
 
 static void read_by_name(gk_column_reader *reader, uint64_t row, gk_arena *arena) {
-    gk_buf cells = {.budget = arena->budget};
     gk_vector vector;
     gk_value value;
     gk_error error;
-    check_message(gk_columns_copy(reader, row, NULL, NULL, &cells, &error), &error);
-    gk_buf_release(&cells);
+    check_message(gk_columns_seek(reader, row, &error), &error);
     if (reader->column_count == 0 || !gk_vector_allocate(&vector, 40, arena)) return;
     gk_column column = reader->columns[row % reader->column_count];
     gk_column_key key = {column.name, column.code == GK_LABEL};

@@ -15,7 +15,6 @@ typedef struct gk_column_decoder {
 void gk_column_reader_release(gk_column_reader *reader) {
     ZSTD_freeDCtx(reader->zstd);
     gk_arena_release(&reader->arena);
-    gk_arena_release(&reader->copied);
     reader->zstd = NULL;
     reader->count = 0;
     reader->column_count = 0;
@@ -286,29 +285,4 @@ gk_status gk_columns_find(gk_column_reader *reader, uint64_t row, uint32_t name,
             status = gk_columns_value(reader, column, row, arena, value, error);
     }
     return status;
-}
-
-gk_status gk_columns_copy(gk_column_reader *reader, uint64_t row, const uint16_t *properties,
-                          const uint16_t *labels, gk_buf *cells, gk_error *error) {
-    size_t start = cells->size;
-    gk_status status = gk_columns_seek(reader, row, error);
-    if (status) return status;
-    reader->copied.budget = reader->arena.budget;
-    gk_arena_reset(&reader->copied);
-    for (size_t i = 0; i < reader->column_count; i++) {
-        gk_column *column = &reader->columns[i];
-        const uint16_t *numbers = column->code == GK_LABEL ? labels : properties;
-        uint16_t name = numbers ? numbers[column->name] : column->name;
-        single read;
-        if (!read_single(reader, column, row, &reader->copied, &read))
-            return fail_decoding(reader, &reader->copied, error);
-        if (!read.present) continue;
-        if (column->code == GK_LABEL)
-            gk_cells_add_label(cells, start, name);
-        else if (gk_type_code_is_word(column->code))
-            gk_cell_add_word(cells, name, column->code, read.word);
-        else
-            gk_cell_add(cells, (gk_cell){name, column->code, read.payload});
-    }
-    return gk_buf_check(cells, error);
 }

@@ -3,7 +3,7 @@
  *
  *    by vector   one property or label of up to a batch of consecutive rows
  *    by group    all columns of the consecutive rows of one chunk
- *    by row      one value, or a row's cells
+ *    by row      one value
  *
  * Each decodes only what it is asked for. What it gives lies in the caller's arena, and does not
  * depend on the reader afterwards. Names are numbers in the store's catalog.
@@ -27,7 +27,8 @@ typedef struct {
     uint32_t count;    /* the rows that have it */
     /* The rest is the reader's own. */
     bool plain;
-    uint16_t gap_start; /* rows of the chunk that are known to lack it, so that a scan by row need not look */
+    uint16_t gap_start; /* rows of the chunk that are known to lack it, so that a scan by row need
+                           not look */
     uint16_t gap_size;
     gk_bytes body;
     struct gk_column_decoder *decoder; /* NULL until it is first read */
@@ -41,8 +42,7 @@ typedef struct {
     ZSTD_DCtx *zstd;
     ZSTD_DCtx **shared_zstd; /* another reader's context to use, or NULL */
     gk_arena arena;
-    gk_arena copied; /* the payloads of the row that was copied last */
-    uint64_t first;  /* the first of the `count` rows that `columns` cover */
+    uint64_t first; /* the first of the `count` rows that `columns` cover */
     uint64_t count;
     gk_column *columns; /* properties by name and then code, and then labels by name */
     size_t column_count;
@@ -89,10 +89,5 @@ gk_status gk_columns_value(gk_column_reader *reader, gk_column *column, uint64_t
 /* Seeks a row and gives the value of one property. */
 gk_status gk_columns_find(gk_column_reader *reader, uint64_t row, uint32_t name, gk_arena *arena,
                           gk_value *value, gk_error *error);
-
-/* Seeks a row and appends its cells without checking their payloads. The arrays `properties` and
- * `labels` renumber the names, unless they are NULL. */
-gk_status gk_columns_copy(gk_column_reader *reader, uint64_t row, const uint16_t *properties,
-                          const uint16_t *labels, gk_buf *cells, gk_error *error);
 
 #endif
