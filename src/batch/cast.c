@@ -119,6 +119,15 @@ GK_AVX2 GK_INLINE bool combine_digits(const __m128i digits[4], uint64_t values[4
     return _mm256_testz_si256(excess, excess);
 }
 
+GK_INLINE void set_four(const kernel_state *state, const size_t *rows, gk_type_code type,
+                        const uint64_t *words) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+        state->out.words[rows[i]] = words[i];
+        state->out.types[rows[i]] = type;
+    }
+}
+
 GK_AVX2 GK_INLINE bool four_ints(const kernel_state *state, const size_t *rows) {
     __m128i digits[4];
     uint64_t values[4];
@@ -128,12 +137,7 @@ GK_AVX2 GK_INLINE bool four_ints(const kernel_state *state, const size_t *rows) 
         digits[i] = int_digits(&state->fields[rows[i]]);
     }
     if (!combine_digits(digits, values)) return false;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < 4; i++) {
-        size_t row = rows[i];
-        state->out.words[row] = values[i];
-        state->out.types[row] = GK_INT;
-    }
+    set_four(state, rows, GK_INT, values);
     return true;
 }
 
@@ -165,11 +169,61 @@ GK_AVX2 GK_INLINE bool four_floats(const kernel_state *state, const size_t *rows
         if (!float_digits(state, &state->fields[rows[i]], &digits[i], &divisors[i])) return false;
     if (!combine_digits(digits, values)) return false;
 #pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++)
+        values[i] = gk_float_bits((double)(int64_t)values[i] / divisors[i]);
+    set_four(state, rows, GK_FLOAT, values);
+    return true;
+}
+
+GK_AVX2 GK_INLINE __m128i times(__m128i numbers, int factor) {
+    return _mm_mullo_epi32(numbers, _mm_set1_epi32(factor));
+}
+
+/* Counts the days as gk_days_from_usual_civil does, with multiplications in place of divisions. */
+GK_AVX2 GK_INLINE __m128i count_days(__m128i year, __m128i month, __m128i day) {
+    __m128i early = _mm_cmplt_epi32(month, _mm_set1_epi32(3));
+    year = _mm_add_epi32(_mm_add_epi32(year, early), _mm_set1_epi32(400));
+    month = _mm_add_epi32(month, early & _mm_set1_epi32(12));
+    __m128i century = _mm_srli_epi32(times(year, 5243), 19);
+    __m128i days = _mm_sub_epi32(_mm_srli_epi32(times(year, 1461), 2), century);
+    __m128i in_year = _mm_srli_epi32(_mm_sub_epi32(times(month, 979), _mm_set1_epi32(2919)), 5);
+    days =
+        _mm_add_epi32(_mm_add_epi32(days, _mm_srli_epi32(century, 2)), _mm_add_epi32(in_year, day));
+    return _mm_sub_epi32(days, _mm_set1_epi32(1 + GK_EPOCH_DAYS + GK_CYCLE_DAYS));
+}
+
+/* Takes dates as YYYY-MM-DD, but for 29 February. */
+GK_AVX2 GK_INLINE bool four_dates(const kernel_state *state, const size_t *rows) {
+    const __m128i pattern =
+        _mm_setr_epi8('0', '0', '0', '0', '-', '0', '0', '-', '0', '0', 0, 0, 0, 0, 0, 0);
+    const __m128i limits = _mm_setr_epi8(9, 9, 9, 9, 0, 1, 9, 0, 3, 9, -1, -1, -1, -1, -1, -1);
+    const __m128i order = _mm_setr_epi8(0, 1, 2, 3, 5, 6, 8, 9, 0, 0, 0, 0, 0, 0, 0, 0);
+    const __m128i lengths =
+        _mm_setr_epi8(0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31, 0, 0, 0);
+    __m128i digits[4];
+    __m128i faults = _mm_setzero_si128();
+#pragma GCC unroll 4
     for (size_t i = 0; i < 4; i++) {
-        size_t row = rows[i];
-        state->out.words[row] = gk_float_bits((double)(int64_t)values[i] / divisors[i]);
-        state->out.types[row] = GK_FLOAT;
+        if (state->fields[rows[i]].size != 10) return false;
+        __m128i text = _mm_loadu_si128((const __m128i_u *)state->fields[rows[i]].data) ^ pattern;
+        faults |= _mm_subs_epu8(text, limits);
+        digits[i] = _mm_shuffle_epi8(text, order);
     }
+    __m128i low = _mm_unpacklo_epi32(digits[0], digits[1]);
+    __m128i high = _mm_unpacklo_epi32(digits[2], digits[3]);
+    __m128i tens = _mm_set1_epi16(1 << 8 | 10);
+    __m128i year = _mm_madd_epi16(_mm_maddubs_epi16(_mm_unpacklo_epi64(low, high), tens),
+                                  _mm_set1_epi32(1 << 16 | 100));
+    __m128i rest = _mm_maddubs_epi16(_mm_unpackhi_epi64(low, high), tens);
+    __m128i month = rest & _mm_set1_epi32(0xFFFF);
+    __m128i day = _mm_srli_epi32(rest, 16);
+    faults |= _mm_cmpgt_epi32(month, _mm_set1_epi32(12)) |
+              _mm_cmpeq_epi32(day, _mm_setzero_si128()) |
+              _mm_cmpgt_epi32(day, _mm_shuffle_epi8(lengths, month));
+    if (!_mm_testz_si128(faults, faults)) return false;
+    uint64_t days[4];
+    _mm256_storeu_si256((__m256i_u *)days, _mm256_cvtepi32_epi64(count_days(year, month, day)));
+    set_four(state, rows, GK_DATE, days);
     return true;
 }
 
@@ -185,8 +239,9 @@ GK_AVX2 GK_INLINE uint16_t *cast_in_fours(kernel_state state,
     return cast_rows(state, twin, (gk_selection){at, (size_t)(end - at)});
 }
 
-GK_AVX2 static uint16_t *cast_numbers_avx2(const kernel_state *state, gk_type_code type,
-                                           gk_selection selection) {
+GK_AVX2 static uint16_t *cast_words_avx2(const kernel_state *state, gk_type_code type,
+                                         gk_selection selection) {
+    if (type == GK_DATE) return cast_in_fours(*state, four_dates, to_date, selection);
     return type == GK_INT ? cast_in_fours(*state, four_ints, to_int, selection)
                           : cast_in_fours(*state, four_floats, to_float, selection);
 }
@@ -195,21 +250,21 @@ GK_AVX2 static uint16_t *cast_numbers_avx2(const kernel_state *state, gk_type_co
 
 static uint16_t *run_kernel(const gk_cast *cast, const kernel_state *state,
                             gk_selection selection) {
+    if (cast->type == GK_DATE && cast->options->date_format)
+        return cast_rows(*state, to_nothing, selection);
 #ifdef GK_AVX2
-    if (gk_type_is_number((gk_type)cast->type) && !cast->portable && gk_system_has_avx2())
-        return cast_numbers_avx2(state, cast->type, selection);
+    if ((gk_type_is_number((gk_type)cast->type) || cast->type == GK_DATE) && !cast->portable &&
+        gk_system_has_avx2())
+        return cast_words_avx2(state, cast->type, selection);
 #endif
     switch (cast->type) {
     case GK_NULL: return cast_rows(*state, to_own_type, selection);
     case GK_STRING: return cast_rows(*state, to_string, selection);
     case GK_INT: return cast_rows(*state, to_int, selection);
     case GK_FLOAT: return cast_rows(*state, to_float, selection);
-    case GK_DATE:
-        if (!cast->options->date_format) return cast_rows(*state, to_date, selection);
-        break;
-    default: break;
+    case GK_DATE: return cast_rows(*state, to_date, selection);
+    default: return cast_rows(*state, to_nothing, selection);
     }
-    return cast_rows(*state, to_nothing, selection);
 }
 
 size_t gk_cast_fields(const gk_cast *cast, const gk_field *fields, gk_selection selection,

@@ -1,5 +1,7 @@
 /* The kernels that cast columns, against their portable twins and against the C library. */
+#include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "batch/cast.h"
 #include "unit.h"
@@ -79,9 +81,32 @@ TEST(kernels_agree_with_their_twins_and_with_the_library) {
     assert_true(taken > 200000);
 }
 
+TEST(the_ends_of_every_month_are_those_of_the_library) {
+    static const int days[] = {0, 1, 28, 29, 30, 31, 32};
+    char text[GK_SLACK] = {0};
+    gk_field field = {(uint8_t *)text, .size = 10};
+    gk_field fields[] = {field, field, field, field};
+    gk_type_code types[4];
+    uint64_t words[4];
+    uint16_t rest[4];
+    gk_cast cast = {GK_DATE, &(gk_parse_options){0}, .span = UINT64_MAX};
+    for (int n = 0; n < 10000 * 14 * 7; n++) {
+        int month = n / 7 % 14;
+        struct tm date = {.tm_year = n / 98 - 1900, .tm_mon = month - 1, .tm_mday = days[n % 7]};
+        snprintf(text, sizeof text, "%04d-%02d-%02d", n / 98, month, date.tm_mday);
+        time_t seconds = timegm(&date);
+        bool exists = date.tm_mon == month - 1;
+        size_t left =
+            gk_cast_fields(&cast, fields, gk_select_all(4), &(gk_vector){types, words, NULL}, rest);
+        assert_int_equal(left, exists ? 0 : 4);
+        if (exists) assert_int_equal(words[n % 4], seconds / 86400);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_agree_with_their_twins_and_with_the_library),
+        cmocka_unit_test(the_ends_of_every_month_are_those_of_the_library),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

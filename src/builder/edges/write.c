@@ -30,10 +30,8 @@ static const uint64_t *list_edges(const gk_builder *builder, const gk_record_gro
     size_t count = list->count = gk_min(group->count - done, GK_CHUNK_EDGES);
     const uint64_t *words = group->words ? group->words + done : space;
     list->first_id = group->first + done;
-    for (size_t i = 0; !group->words && i < count; i++) {
-        gk_prefetch_ahead(&group->records[done + i]);
+    for (size_t i = 0; !group->words && i < count; i++)
         space[i] = gk_load64_big(group->records[done + i].data);
-    }
     for (size_t i = 0; i < count; i++) {
         uint64_t word = words[i];
         list->slots[i] = (word >> layout.vertex_shift) * types + gk_edge_word_type(&layout, word);
