@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/byte_search.h"
 #include "base/text.h"
 #include "value/print.h"
 
@@ -27,37 +28,22 @@ static inline size_t needs_escape(gk_bytes text, unsigned *code) {
     return 3;
 }
 
-/* Returns whether eight bytes are all ASCII that needs no escape. */
-static inline bool is_plain_word(uint64_t word) {
-    uint64_t control = word - GK_EACH_BYTE(' ');
-    uint64_t quote = (word ^ GK_EACH_BYTE('"')) - GK_EACH_BYTE(1);
-    uint64_t backslash = (word ^ GK_EACH_BYTE('\\')) - GK_EACH_BYTE(1);
-    return !((word | (word + GK_EACH_BYTE(1)) | control | quote | backslash) & GK_EACH_BYTE(0x80));
+/* Finds the bytes that start the characters which needs_escape looks for. */
+static inline uint64_t may_need_escape(uint64_t word) {
+    return gk_any_byte_below(word, ' ') | gk_any_byte_is(word, '"') | gk_any_byte_is(word, '\\') |
+           gk_any_byte_is(word, 0x7F) | gk_any_byte_is(word | GK_EACH_BYTE(0x20), 0xE2);
 }
 
 void gk_print_json_string(gk_buf *out, gk_bytes text) {
-    size_t plain = 0;
-    uint8_t *at = gk_buf_room(out, text.size + 2);
-    if (!at) return;
-    *at++ = '"';
-    for (; plain + 8 <= text.size && is_plain_word(gk_load64(text.data + plain)); plain += 8)
-        memcpy(at + plain, text.data + plain, 8);
-    for (; plain < text.size && is_plain_word(GK_EACH_BYTE(text.data[plain])); plain++)
-        at[plain] = text.data[plain];
-    at[plain] = '"';
-    gk_buf_end_at(out, at + plain + (plain == text.size));
-    if (plain == text.size) return;
-    size_t done = plain;
-    for (size_t i = plain; i < text.size; i++) {
+    gk_buf_add_byte(out, '"');
+    for (size_t plain; (plain = gk_find_byte(text, may_need_escape)) < text.size;) {
         unsigned code;
-        size_t size = needs_escape(gk_bytes_after(text, i), &code);
-        if (size == 0) continue;
-        gk_buf_add(out, text.data + done, i - done);
-        print_escape(out, code);
-        done = i + size;
-        i = done - 1;
+        size_t size = needs_escape(gk_bytes_after(text, plain), &code);
+        gk_buf_add(out, text.data, plain + (size == 0));
+        if (size) print_escape(out, code);
+        text = gk_bytes_after(text, plain + gk_max(size, 1));
     }
-    if (done < text.size) gk_buf_add_bytes(out, gk_bytes_after(text, done));
+    gk_buf_add_bytes(out, text);
     gk_buf_add_byte(out, '"');
 }
 
