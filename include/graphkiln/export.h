@@ -30,8 +30,10 @@ typedef struct {
     /* Is called often while the export works, or waits for another export to the same folder.
      * Returning false cancels the export. */
     bool (*keep_going)(void *context);
+    unsigned threads; /* at most so many; 0 for one a processor. The output is the same. */
 } gk_export_options;
 
+/* The callbacks are called only on the calling thread. */
 gk_status gk_export(gk_store *store, const gk_export_options *options, gk_error *error);
 
 typedef enum { GK_RESULT_TABLE, GK_RESULT_CSV, GK_RESULT_JSONL } gk_result_format;

@@ -88,6 +88,16 @@ gk_status gk_atomic_file_restrict(gk_atomic_file *file, int source, gk_error *er
     return gk_buf_check(&file->limits, error);
 }
 
+/* It stops at a multiple of the step, so that no page is written twice. */
+void gk_atomic_file_start_writeback(gk_atomic_file *file, uint64_t size) {
+    enum { STEP = 8 << 20 };
+    uint64_t ready = size / STEP * STEP;
+    if (ready <= file->written_back) return;
+    sync_file_range(file->fd, (off_t)file->written_back, (off_t)(ready - file->written_back),
+                    SYNC_FILE_RANGE_WRITE);
+    file->written_back = ready;
+}
+
 bool gk_atomic_files_collide(const gk_atomic_file *a, const gk_atomic_file *b) {
     struct stat folders[2];
     return strcmp(basename(a->target), basename(b->target)) == 0 &&
@@ -103,15 +113,31 @@ static int name_once(const gk_atomic_file *file, const char *path) {
     return linkat(AT_FDCWD, file->alias, AT_FDCWD, path, AT_SYMLINK_FOLLOW) ? errno : 0;
 }
 
+static int name_temporarily(gk_atomic_file *file) {
+    if (file->temporary) return 0;
+    const char *name = gk_path_temporary(&file->arena, file->folder);
+    int cause = name ? name_once(file, name) : ENOMEM;
+    if (!cause) file->alias = file->temporary = name;
+    return cause;
+}
+
 /* Only rename(2) replaces atomically, and it needs a name to start from. */
 static int name_over(gk_atomic_file *file) {
-    if (!file->temporary) {
-        const char *name = gk_path_temporary(&file->arena, file->folder);
-        int cause = name ? name_once(file, name) : ENOMEM;
-        if (cause) return cause;
-        file->temporary = name;
-    }
-    return rename(file->temporary, file->target) ? errno : 0;
+    int cause = name_temporarily(file);
+    return cause || !rename(file->temporary, file->target) ? cause : errno;
+}
+
+/* A network file system may report a failed write only when the file is closed. */
+gk_status gk_atomic_file_suspend(gk_atomic_file *file, gk_error *error) {
+    int cause = name_temporarily(file);
+    if (close(file->fd) && !cause) cause = errno;
+    file->fd = -1;
+    return cause ? gk_fail_system(error, cause, "cannot write %s", file->path) : GK_OK;
+}
+
+gk_status gk_atomic_file_resume(gk_atomic_file *file, gk_error *error) {
+    file->fd = open(file->temporary, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+    return file->fd < 0 ? gk_fail_system(error, errno, "cannot write %s", file->path) : GK_OK;
 }
 
 static int set_permissions(gk_atomic_file *file) {
@@ -123,13 +149,34 @@ static int set_permissions(gk_atomic_file *file) {
                                 GK_LENGTH(gk_permissions, &file->limits));
 }
 
+static int prepare(gk_atomic_file *file) {
+    sync_file_range(file->fd, (off_t)file->written_back, 0, SYNC_FILE_RANGE_WRITE);
+    return set_permissions(file);
+}
+
+static int make_durable(gk_atomic_file *file) {
+    return fsync(file->fd) ? errno : 0;
+}
+
+static int give_name(gk_atomic_file *file) {
+    return file->replace ? name_over(file) : name_once(file, file->target);
+}
+
+/* Each step is taken for all the files, so that one commit of the journal serves them all. */
+gk_status gk_atomic_files_publish(gk_atomic_file *const *files, size_t count, gk_error *error) {
+    static int (*const steps[])(gk_atomic_file *) = {prepare, make_durable, give_name};
+    for (size_t step = 0; step < GK_COUNT(steps); step++) {
+        for (size_t i = 0; i < count; i++) {
+            int cause = steps[step](files[i]);
+            if (cause == EEXIST) return fail_exists(files[i]->path, error);
+            if (cause) return gk_fail_system(error, cause, "cannot write %s", files[i]->path);
+        }
+    }
+    return gk_sync_published(files[0]->path, files[0]->folder, error);
+}
+
 gk_status gk_atomic_file_publish(gk_atomic_file *file, gk_error *error) {
-    int cause = set_permissions(file);
-    if (!cause && fsync(file->fd)) cause = errno;
-    if (!cause) cause = file->replace ? name_over(file) : name_once(file, file->target);
-    if (cause == EEXIST) return fail_exists(file->path, error);
-    if (cause) return gk_fail_system(error, cause, "cannot write %s", file->path);
-    return gk_sync_published(file->path, file->folder, error);
+    return gk_atomic_files_publish(&file, 1, error);
 }
 
 void gk_atomic_file_release(gk_atomic_file *file) {

@@ -19,8 +19,9 @@ typedef struct {
     const char *alias;     /* a path that opens the file */
     const char *temporary; /* a name to remove on release, or NULL */
     bool replace;
-    gk_permissions usual; /* of a new file in that folder */
-    gk_buf limits;        /* gk_permissions */
+    uint64_t written_back; /* the bytes that are on their way to the disk */
+    gk_permissions usual;  /* of a new file in that folder */
+    gk_buf limits;         /* gk_permissions */
     gk_arena arena;
 } gk_atomic_file;
 
@@ -42,11 +43,24 @@ gk_status gk_atomic_file_open_staged(gk_atomic_file *file, const char *path, con
  * does nothing if `file` is not open. */
 gk_status gk_atomic_file_restrict(gk_atomic_file *file, int source, gk_error *error);
 
+/* Starts to write the first `size` bytes to the disk, once enough of them are new, so that
+ * publishing has little left to wait for. */
+void gk_atomic_file_start_writeback(gk_atomic_file *file, uint64_t size);
+
+/* These two close the descriptor and open it again, for a caller with more files than it may have
+ * open. The file gets a temporary name for that. */
+gk_status gk_atomic_file_suspend(gk_atomic_file *file, gk_error *error);
+gk_status gk_atomic_file_resume(gk_atomic_file *file, gk_error *error);
+
 /* Returns whether two open files are to have the same name in the same folder. */
 bool gk_atomic_files_collide(const gk_atomic_file *a, const gk_atomic_file *b);
 
 /* Sets the permissions, syncs the file, gives it its name and syncs the folder. */
 gk_status gk_atomic_file_publish(gk_atomic_file *file, gk_error *error);
+
+/* Does the same for one or more files of one folder. They share most of their waits for the disk.
+ */
+gk_status gk_atomic_files_publish(gk_atomic_file *const *files, size_t count, gk_error *error);
 
 /* Discards the file unless it was published. */
 void gk_atomic_file_release(gk_atomic_file *file);

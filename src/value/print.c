@@ -39,6 +39,13 @@ void gk_print_unsigned(gk_buf *out, uint64_t n) {
     if (at) gk_buf_end_at(out, gk_store_unsigned(at, n));
 }
 
+void gk_print_integer(gk_buf *out, int64_t n) {
+    uint8_t *at = gk_buf_room(out, 1 + GK_UNSIGNED_DIGITS);
+    if (!at) return;
+    *at = '-';
+    gk_buf_end_at(out, gk_store_unsigned(at + (n < 0), n < 0 ? 0 - (uint64_t)n : (uint64_t)n));
+}
+
 static void print_signed(gk_buf *out, int64_t n, size_t width) {
     if (n < 0) gk_buf_add_byte(out, '-');
     print_padded(out, n < 0 ? 0 - (uint64_t)n : (uint64_t)n, width);
@@ -81,17 +88,32 @@ static void print_float(gk_buf *out, double real, notation style) {
     if (scientific) gk_buf_format(out, "%c%ld", style == CYPHER ? 'E' : 'e', exponent);
 }
 
+void gk_print_float(gk_buf *out, double real) {
+    print_float(out, real, PLAIN);
+}
+
 /* Prints a character, and then a number below 100 in two digits. */
 static void print_pair(gk_buf *out, char before, int64_t n) {
     uint8_t *at = gk_buf_extend(out, 3);
     if (at) gk_store32(at, (uint32_t)(before | ('0' + n / 10) << 8 | ('0' + n % 10) << 16));
 }
 
-static void print_date(gk_buf *out, int64_t days) {
+void gk_print_date(gk_buf *out, int64_t days) {
     gk_civil date = gk_civil_from_days(days);
-    print_signed(out, date.year, 4);
-    print_pair(out, '-', date.month);
-    print_pair(out, '-', date.day);
+    if (date.year < 0 || date.year > 9999) {
+        print_signed(out, date.year, 4);
+        print_pair(out, '-', date.month);
+        print_pair(out, '-', date.day);
+        return;
+    }
+    uint8_t *at = gk_buf_extend(out, sizeof "YYYY-MM-DD" - 1);
+    if (!at) return;
+    uint32_t number = (uint32_t)(date.year * 10000 + date.month * 100 + date.day);
+    uint64_t digits = spread_digits(number) | GK_EACH_BYTE('0');
+    gk_store32(at, (uint32_t)digits);
+    gk_store16(at + 5, (uint16_t)(digits >> 32));
+    gk_store16(at + 8, (uint16_t)(digits >> 48));
+    at[4] = at[7] = '-';
 }
 
 /* Prints a fraction of a second. Trailing zeros are left off three at a time if `step` is 1000, and
@@ -119,7 +141,7 @@ static void print_datetime(gk_buf *out, gk_type type, gk_datetime time, notation
     int64_t local = time.seconds + time.offset;
     int64_t second = gk_floor_remainder(local, GK_DAY);
     if (gk_type_has_date(type)) {
-        print_date(out, gk_floor_divide(local, GK_DAY));
+        gk_print_date(out, gk_floor_divide(local, GK_DAY));
         gk_buf_add_byte(out, 'T');
     }
     print_signed(out, second / 3600, 2);
@@ -132,7 +154,7 @@ static void print_datetime(gk_buf *out, gk_type type, gk_datetime time, notation
 
 static void print_unit(gk_buf *out, int64_t amount, uint8_t unit) {
     if (amount == 0) return;
-    print_signed(out, amount, 1);
+    gk_print_integer(out, amount);
     gk_buf_add_byte(out, unit);
 }
 
@@ -150,7 +172,7 @@ static void print_duration(gk_buf *out, gk_duration duration) {
     print_unit(out, seconds / 60 % 60, 'M');
     if (seconds && seconds % 60 == 0 && !duration.nanos) return;
     if (borrow && seconds % 60 == 0) gk_buf_add_byte(out, '-');
-    print_signed(out, seconds % 60, 1);
+    gk_print_integer(out, seconds % 60);
     print_fraction(out, borrow ? GK_NANOS - duration.nanos : duration.nanos, 10);
     gk_buf_add_byte(out, 'S');
 }
@@ -173,10 +195,10 @@ void gk_print_scalar(gk_buf *out, const gk_value *value) {
     switch (value->type) {
     case GK_STRING:
     case GK_JSON: gk_buf_add_bytes(out, gk_value_text(value)); break;
-    case GK_INT: print_signed(out, value->as.integer, 1); break;
+    case GK_INT: gk_print_integer(out, value->as.integer); break;
     case GK_FLOAT: print_float(out, value->as.real, PLAIN); break;
     case GK_BOOL: gk_buf_add_text(out, value->as.boolean ? "true" : "false"); break;
-    case GK_DATE: print_date(out, value->as.days); break;
+    case GK_DATE: gk_print_date(out, value->as.days); break;
     case GK_DURATION: print_duration(out, value->as.duration); break;
     case GK_POINT: print_point(out, value->as.point); break;
     case GK_NULL: gk_buf_add_text(out, "null"); break;

@@ -16,8 +16,13 @@ uint8_t *gk_store_unsigned(uint8_t *at, uint64_t n);
  * float has the fewest digits that read back the same, and always a point or an exponent. */
 void gk_print_scalar(gk_buf *out, const gk_value *value);
 
-/* Prints it as Neo4j's toString() does, which differs for floats, points and parts of a second:
- * 1.0E7, point({x: 1.0, y: 2.0, crs: 'cartesian'}), 10:00:00.5. */
+/* These three do the same for a value of a known type. */
+void gk_print_integer(gk_buf *out, int64_t n);
+void gk_print_float(gk_buf *out, double real);
+void gk_print_date(gk_buf *out, int64_t days);
+
+/* Prints a value as Neo4j's toString() does, which differs for floats, points and parts of a
+ * second: 1.0E7, point({x: 1.0, y: 2.0, crs: 'cartesian'}), 10:00:00.5. */
 void gk_print_as_cypher(gk_buf *out, const gk_value *value);
 
 /* Z, or +01:00. */

@@ -30,6 +30,7 @@ static int run(int argc, char **argv) {
                                             {"output", required_argument, NULL, 'o'},
                                             {"force", no_argument, NULL, 'f'},
                                             {"strict", no_argument, NULL, 's'},
+                                            {"threads", required_argument, NULL, THREADS},
                                             {0}};
     arguments args = {&export_command, argc, argv, "o:", .options = options};
     gk_export_options chosen = {.write = write_to_stdout, .warn = warn, .keep_going = keep_going};
@@ -39,6 +40,7 @@ static int run(int argc, char **argv) {
         if (code == 'o') chosen.path = strcmp(optarg, "-") == 0 ? NULL : optarg;
         if (code == 'f') chosen.force = true;
         if (code == 's') chosen.strict = true;
+        if (code == THREADS) chosen.threads = parse_threads(&export_command, optarg);
     }
     expect_operands(&args, 1, 1);
     chosen.format = format ? parse_format(&export_command, format) : format_for(chosen.path);
@@ -72,6 +74,7 @@ const command export_command = {
     "  -o, --output PATH  write to this file or folder, and not to stdout\n"
     "  --force            replace files that exist, and remove those of an earlier export\n"
     "  --strict           fail if the format cannot hold a value, in place of writing it as text\n"
+    "  --threads N        use at most N threads; the default is one for each processor\n"
     "\n"
     "Example:\n"
     "  graphkiln export graph.gk --format jsonl -o graph.jsonl\n"

@@ -53,12 +53,15 @@ unsigned parse_format(const command *of, const char *text) {
     fail_usage(of, "%s is not a format; use %s", text, known);
 }
 
+unsigned parse_threads(const command *of, const char *text) {
+    uint64_t threads = parse_count(of, "--threads", text);
+    if (threads < 1 || threads > 65536) fail_usage(of, "--threads needs a number from 1 to 65536");
+    return (unsigned)threads;
+}
+
 void take_resource_option(const command *of, int code, gk_build_options *options) {
     if (code == THREADS) {
-        uint64_t threads = parse_count(of, "--threads", optarg);
-        if (threads < 1 || threads > 65536)
-            fail_usage(of, "--threads needs a number from 1 to 65536");
-        options->threads = (unsigned)threads;
+        options->threads = parse_threads(of, optarg);
     } else if (code == MEMORY) {
         options->memory = parse_memory(of, optarg);
     } else {

@@ -7,6 +7,7 @@
 uint64_t parse_count(const command *of, const char *option, const char *text);
 uint64_t parse_size(const command *of, const char *option, const char *text);
 size_t parse_memory(const command *of, const char *text);
+unsigned parse_threads(const command *of, const char *text);
 double parse_seconds(const command *of, const char *option, const char *text);
 
 /* Returns the text's index among the command's formats. */

@@ -1,7 +1,5 @@
 #include "output/arrow/table_scan.h"
 
-#include "value/key.h"
-
 gk_status gk_table_rows_find(gk_table_rows *rows, gk_arena *arena, gk_error *error) {
     size_t most = rows->type ? rows->type->connection_count : 0;
     gk_id_range *range = gk_arena_alloc(arena, most + 1, sizeof *range);
@@ -65,42 +63,14 @@ gk_status gk_table_scan_fail(const gk_table_scan *scan, gk_table_column column, 
     return gk_fail_malformed(error, &scan->rows->store->tables[table]);
 }
 
-/* Turns keys into a vector for each part. A lone string or int needs no decoding. */
-static bool decode_keys(gk_table_scan *scan, const gk_bytes *keys) {
-    const gk_key_space *space = scan->rows->space;
-    gk_arena *arena = &scan->scan.arena;
-    gk_vector *vectors = scan->keys;
-    size_t count = scan->count;
-    bool valid = true;
-    for (size_t i = 0; i < space->key_count; i++)
-        if (!gk_vector_allocate(&vectors[i], count, arena)) return false;
-    gk_type lone = space->key_count == 1 && !space->partial_key ? space->key->type : GK_NULL;
-    memset(vectors->types, (int)lone, count);
-    if (lone == GK_STRING) return memcpy(vectors->payloads, keys, count * sizeof *keys), true;
-    for (size_t row = 0; lone == GK_INT && row < count; row++) {
-        vectors->words[row] = gk_load64_big(keys[row].data) ^ GK_SIGN_BIT;
-        valid &= keys[row].size == sizeof(uint64_t);
-    }
-    for (size_t row = 0; lone != GK_INT && valid && row < count; row++) {
-        gk_value parts[GK_MAX_KEY_PARTS];
-        valid = gk_key_read(keys[row], space, arena, parts);
-        for (size_t i = 0; valid && i < space->key_count; i++) {
-            vectors[i].types[row] = GK_NULL;
-            valid =
-                !parts[i].type || gk_vector_set(&vectors[i], row, &parts[i], &scan->scratch, arena);
-        }
-    }
-    return valid;
-}
-
 static gk_status step_vertices(gk_table_scan *scan, gk_id end, gk_error *error) {
     gk_vertex_batch batch;
     gk_status status = gk_scan_vertices(&scan->scan, scan->first, end,
                                         scan->needs_keys ? GK_SCAN_KEYS : 0, &batch, error);
     scan->count = batch.count;
     scan->selection = gk_select_all(batch.count);
-    if (status || !scan->needs_keys || decode_keys(scan, batch.keys)) return status;
-    return gk_table_scan_fail(scan, (gk_table_column){.role = GK_ROLE_KEY}, error);
+    if (status || !scan->needs_keys) return status;
+    return gk_scan_split_keys(&scan->scan, &batch, &scan->scratch, scan->keys, error);
 }
 
 static gk_status step_edges(gk_table_scan *scan, gk_id end, gk_error *error) {

@@ -1,16 +1,23 @@
-/* Writes a CSV field in quotes, through libcsv. */
+/* Writes a CSV field in quotes. */
 #ifndef GK_OUTPUT_COMMON_CSV_QUOTE_H
 #define GK_OUTPUT_COMMON_CSV_QUOTE_H
 
-#include <csv.h>
-
 #include "base/buf.h"
 
+/* Adds text that stands between quotes, with each of its own quotes doubled. */
+static inline void gk_csv_escape(gk_buf *out, gk_bytes text) {
+    for (const uint8_t *quote; text.size && (quote = memchr(text.data, '"', text.size));) {
+        gk_buf_add_bytes(out, gk_bytes_between(text.data, quote + 1));
+        gk_buf_add_byte(out, '"');
+        text = gk_bytes_between(quote + 1, text.data + text.size);
+    }
+    gk_buf_add_bytes(out, text);
+}
+
 static inline void gk_csv_quote(gk_buf *out, gk_bytes text) {
-    size_t most = 2 * text.size + 2;
-    uint8_t *room = gk_buf_room(out, most);
-    /* libcsv writes nothing for a null pointer, which empty text may have. */
-    if (room) out->size += csv_write(room, most, text.size ? text.data : room, text.size);
+    gk_buf_add_byte(out, '"');
+    gk_csv_escape(out, text);
+    gk_buf_add_byte(out, '"');
 }
 
 #endif

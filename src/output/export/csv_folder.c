@@ -1,87 +1,133 @@
 #include "output/export/csv_folder.h"
 
 #include "base/text.h"
+#include "output/export/id_table.h"
 #include "output/export/stamp.h"
 
-enum { MAX_OPEN_FILES = 200 };
+enum {
+    MAX_OPEN_FILES = 32,
+    BUFFER_SPACE = 32 << 20, /* is shared by the files, though each has at least a page */
+    PAGE = 4096,
+};
 
-static void add_value(gk_csv_tables *tables, const gk_value *value, bool of_edge, gk_buf *out) {
-    gk_buf *text = &tables->exporter->text;
-    if (gk_type_code_is_word(gk_type_code_of(value))) {
-        gk_export_as_text(out, value, false);
+static void add_cell(const gk_csv_tables *tables, const gk_shape_cell *property,
+                     gk_template *line) {
+    bool is_quoted = !gk_type_code_is_word(property->code);
+    gk_spelling spelling = NULL;
+    if (property->verdict.traits & GK_HAS_NUL)
+        spelling = gk_spell_json;
+    else if (is_quoted && property->code != GK_STRING && !property->verdict.reason)
+        spelling = tables->format->spelling;
+    gk_template_add_value(line, property, spelling, is_quoted ? gk_csv_quote : NULL);
+}
+
+static void start_row(const gk_csv_tables *tables, const gk_shape *shape, gk_template *line) {
+    if (!shape->type) {
+        tables->format->start_vertex(tables, shape, line);
         return;
     }
-    if (tables->format->unsupported(tables, value, of_edge))
-        gk_export_as_text(text, value, gk_value_has_byte(value, 0));
-    else
-        tables->format->format_value(tables, value, text);
-    gk_csv_tables_quote_scratch(tables, out);
+    if (tables->format->start_edge) tables->format->start_edge(line);
+    gk_template_add_end(line, 0);
+    gk_template_add_end(line, 1);
+    gk_csv_quote(&line->text, gk_bytes_of(shape->owner));
 }
 
-static gk_status write_row(void *context, const gk_element *element) {
-    gk_csv_tables *tables = context;
-    gk_csv_table *table = gk_csv_tables_find(tables, element, false);
-    if (!table) return gk_fail_memory(tables->exporter->error, NULL);
-    if (!table->sink) return GK_OK;
-    gk_buf *out = &table->sink->text;
-    size_t start = out->size;
-    size_t width = gk_string_set_count(&table->properties);
-    const gk_value **cells = gk_buf_array(&tables->cells, width + 1, sizeof(void *));
-    if (!cells) return gk_fail_memory(tables->exporter->error, NULL);
+static bool compile_row(const void *context, const gk_shape *shape, gk_template *line) {
+    const gk_csv_tables *tables = context;
+    line->file = gk_csv_tables_find(tables, shape);
+    if (line->file == gk_csv_tables_count(tables)) return false;
+    const gk_string_set *columns = &gk_csv_tables_at(tables, line->file)->properties;
+    size_t width = gk_string_set_count(columns);
+    start_row(tables, shape, line);
+    const gk_shape_cell **cells = gk_buf_array(&line->scratch, width, sizeof(void *));
+    if (!cells) return false;
     memset(cells, 0, width * sizeof(void *));
-    for (const gk_property *property = element->properties;
-         property < element->properties + element->property_count; property++)
-        cells[gk_string_set_find(&table->properties, gk_bytes_of(property->name))] =
-            &property->value;
-    tables->exporter->text.size = 0;
-    gk_status status = element->is_edge
-                           ? tables->format->start_edge(tables, &element->edge, out)
-                           : tables->format->start_vertex(tables, &element->vertex, out);
+    for (size_t i = 0; i < shape->property_count; i++)
+        cells[gk_string_set_find(columns, gk_bytes_of(shape->cells[i].name))] = &shape->cells[i];
     for (size_t i = 0; i < width; i++) {
-        gk_buf_add_byte(out, ',');
-        if (cells[i]) add_value(tables, cells[i], element->is_edge, out);
+        gk_buf_add_byte(&line->text, ',');
+        if (cells[i]) add_cell(tables, cells[i], line);
     }
-    gk_buf_add_byte(out, '\n');
-    tables->longest_row = gk_max(tables->longest_row, out->size - start);
-    if (!status) status = gk_export_check(tables->exporter);
-    return status ? status : gk_text_sink_flush_if_full(table->sink, tables->exporter->error);
+    gk_buf_add_byte(&line->text, '\n');
+    return true;
 }
 
-static void add_header(gk_csv_tables *tables, const gk_csv_table *table) {
-    gk_buf *out = &table->sink->text;
-    gk_buf *text = &tables->exporter->text;
-    text->size = 0;
+static bool compile_id(const void *context, const gk_shape *shape, gk_template *line) {
+    const gk_csv_tables *tables = context;
+    tables->format->add_id(tables, shape->spaces[0], line);
+    return true;
+}
+
+static gk_status write_rows(gk_csv_tables *tables, const char *folder, gk_text_sink *sinks) {
+    gk_exporter *exporter = tables->exporter;
+    gk_id_table ids;
+    gk_line_pass pass = {.survey = &tables->survey, .compile = compile_row, .context = tables};
+    gk_status status = gk_export_lines_to(exporter, &pass, false, sinks);
+    if (!status && exporter->schema->edges) {
+        status = gk_id_table_make(&ids, exporter, folder, compile_id, tables);
+        pass.texts = &ids.texts;
+        if (!status) status = gk_export_lines_to(exporter, &pass, true, sinks);
+        gk_id_table_release(&ids);
+    }
+    tables->longest_row = pass.longest_line;
+    return status;
+}
+
+static gk_status add_header(const gk_csv_tables *tables, const gk_csv_table *table, gk_buf *out) {
+    gk_buf text = {0};
     tables->format->start_header(tables, table, out);
     for (size_t i = 0; i < gk_string_set_count(&table->properties); i++) {
-        tables->format->format_column(tables, table, i, text);
+        text.size = 0;
+        tables->format->format_column(tables, table, i, &text);
         gk_buf_add_byte(out, ',');
-        (strpbrk(gk_buf_text(text), ",\"") ? gk_csv_quote : gk_buf_add_bytes)(out,
-                                                                              gk_buf_bytes(text));
-        text->size = 0;
+        bool needs_quotes = strpbrk(gk_buf_text(&text), ",\"");
+        (needs_quotes ? gk_csv_quote : gk_buf_add_bytes)(out, gk_buf_bytes(&text));
     }
     gk_buf_add_byte(out, '\n');
+    gk_status status = gk_buf_check(&text, tables->exporter->error);
+    gk_buf_release(&text);
+    return status;
 }
 
-static gk_status write_batch(gk_csv_tables *tables, gk_atomic_folder *folder, gk_text_sink *sinks,
-                             size_t first, size_t end) {
-    gk_exporter *exporter = tables->exporter;
-    gk_status status = GK_OK;
-    size_t opened = first;
-    for (; !status && opened < end; opened++) {
-        gk_csv_table *table = gk_csv_tables_at(tables, opened);
-        table->sink = &sinks[opened - first];
-        status = gk_text_sink_open_in(table->sink, exporter->store, folder, table->file,
-                                      exporter->error);
-        if (!status) add_header(tables, table);
+static gk_status open_table(const gk_csv_tables *tables, gk_atomic_folder *folder, size_t number,
+                            gk_text_sink *sink) {
+    const gk_exporter *exporter = tables->exporter;
+    const gk_csv_table *table = gk_csv_tables_at(tables, number);
+    gk_status status =
+        gk_text_sink_open_in(sink, exporter->store, folder, table->file, exporter->error);
+    sink->capacity = gk_clamp(BUFFER_SPACE / gk_csv_tables_count(tables), PAGE, sink->capacity);
+    if (!status) status = add_header(tables, table, &sink->text);
+    if (!status && number >= MAX_OPEN_FILES)
+        status = gk_atomic_file_suspend(&sink->file, exporter->error);
+    return status ? status : gk_export_poll(exporter);
+}
+
+/* Publishes up to MAX_OPEN_FILES files together. */
+static gk_status finish_files(const gk_exporter *exporter, gk_text_sink *sinks, size_t count) {
+    gk_atomic_file *files[MAX_OPEN_FILES];
+    gk_status status = gk_export_poll(exporter);
+    for (size_t i = 0; !status && i < count; i++) {
+        files[i] = &sinks[i].file;
+        if (files[i]->fd < 0) status = gk_atomic_file_resume(files[i], exporter->error);
+        if (!status) status = gk_text_sink_flush(&sinks[i], exporter->error);
+        if (!status) gk_stamp_add(files[i]);
     }
-    if (!status) status = gk_export_visit(exporter, write_row, tables);
-    for (size_t i = first; !status && i < end; i++)
-        status = gk_text_sink_flush(&sinks[i - first], exporter->error);
-    for (size_t i = first; i < opened; i++) {
-        if (!status) gk_stamp_add(&sinks[i - first].file);
-        if (!status) status = gk_text_sink_finish(&sinks[i - first], exporter->error);
-        gk_text_sink_release(&sinks[i - first]);
-        gk_csv_tables_at(tables, i)->sink = NULL;
+    return status ? status : gk_atomic_files_publish(files, count, exporter->error);
+}
+
+static gk_status write_tables(gk_csv_tables *tables, gk_atomic_folder *folder) {
+    gk_exporter *exporter = tables->exporter;
+    size_t count = gk_csv_tables_count(tables);
+    gk_text_sink *sinks = gk_arena_alloc(&exporter->arena, count, sizeof *sinks);
+    gk_status status = gk_export_check(exporter);
+    size_t opened = 0;
+    for (; !status && opened < count; opened++)
+        status = open_table(tables, folder, opened, &sinks[opened]);
+    if (!status) status = write_rows(tables, folder->staging, sinks);
+    for (size_t i = 0; i < opened; i++) {
+        if (!status && i % MAX_OPEN_FILES == 0)
+            status = finish_files(exporter, &sinks[i], gk_min(count - i, MAX_OPEN_FILES));
+        gk_text_sink_release(&sinks[i]);
     }
     return status;
 }
@@ -95,15 +141,6 @@ static gk_status write_summary(gk_csv_tables *tables, gk_atomic_folder *folder) 
     if (!status) status = gk_text_sink_finish(&summary, exporter->error);
     gk_text_sink_release(&summary);
     return status;
-}
-
-static gk_status write_all(gk_csv_tables *tables, gk_atomic_folder *folder) {
-    size_t count = gk_csv_tables_count(tables);
-    gk_text_sink *sinks = gk_arena_alloc(&tables->exporter->arena, MAX_OPEN_FILES, sizeof *sinks);
-    gk_status status = gk_export_check(tables->exporter);
-    for (size_t first = 0; !status && first < count; first += MAX_OPEN_FILES)
-        status = write_batch(tables, folder, sinks, first, gk_min(first + MAX_OPEN_FILES, count));
-    return status || !tables->format->summary_name ? status : write_summary(tables, folder);
 }
 
 /* Decides whether a file in the folder is left from an earlier export, and is to be removed. A file
@@ -158,7 +195,8 @@ static gk_status write_folder(gk_csv_tables *tables) {
         status = gk_atomic_folder_add(&folder, gk_csv_tables_at(tables, i)->file, error);
     if (!status && summary_name) status = gk_atomic_folder_add(&folder, summary_name, error);
     if (!status) status = gk_atomic_folder_open(&folder, error);
-    if (!status) status = write_all(tables, &folder);
+    if (!status) status = write_tables(tables, &folder);
+    if (!status && summary_name) status = write_summary(tables, &folder);
     if (!status) status = gk_export_poll(tables->exporter);
     if (!status) status = gk_atomic_folder_publish(&folder, error);
     gk_atomic_folder_release(&folder);
@@ -171,7 +209,7 @@ gk_status gk_export_csv_folder(gk_exporter *exporter, const gk_csv_format *forma
                        "an export for %s is several files, and needs a folder", format->target);
     gk_csv_tables tables;
     gk_status status = gk_csv_tables_plan(&tables, exporter, format, state);
-    if (!status) status = gk_export_report_losses(exporter, format->target);
+    if (!status) status = gk_losses_report(&tables.losses, format->target);
     if (!status) status = write_folder(&tables);
     gk_csv_tables_release(&tables);
     return status;

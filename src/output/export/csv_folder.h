@@ -1,7 +1,9 @@
 /* Exports a store as a folder of CSV files, which all appear together.
  *
- * The store is read once to plan the tables, and once more for every 200 files, as no more are kept
- * open. Memory grows with the number of files and columns, and not with that of elements. */
+ * The store is read once to plan the tables and once to write them, however many they are. Only the
+ * first few files stay open, and any other is opened for each write. The keys are read once more,
+ * for the table of ids. Memory grows with the number of files and columns, and not with that of
+ * rows. */
 #ifndef GK_OUTPUT_EXPORT_CSV_FOLDER_H
 #define GK_OUTPUT_EXPORT_CSV_FOLDER_H
 

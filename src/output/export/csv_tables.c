@@ -4,23 +4,21 @@
 #include "store/store.h"
 #include "value/scan.h"
 
-/* A table takes in elements with new properties only up to MAX_COLUMNS. */
+/* A table takes in shapes with new properties only up to MAX_COLUMNS. */
 enum { MAX_COLUMNS = 1000, MAX_STEM_SIZE = 60 };
 
-static gk_type_code code_for(gk_csv_tables *tables, const gk_value *value, bool of_edge) {
-    return tables->format->unsupported(tables, value, of_edge) ? GK_STRING : gk_type_code_of(value);
+static gk_type_code code_for(const gk_shape_cell *property) {
+    return property->verdict.reason ? GK_STRING : property->code;
 }
 
-static bool fits(gk_csv_tables *tables, const gk_csv_table *table, const gk_element *element,
-                 bool may_grow) {
+static bool fits(const gk_csv_table *table, const gk_shape *shape, bool may_grow) {
     size_t added = 0;
-    for (const gk_property *property = element->properties;
-         property < element->properties + element->property_count; property++) {
+    for (size_t i = 0; i < shape->property_count; i++) {
+        const gk_shape_cell *property = &shape->cells[i];
         uint32_t column = gk_string_set_find(&table->properties, gk_bytes_of(property->name));
         if (column == GK_NO_NAME)
             added++;
-        else if (GK_ITEMS(gk_csv_column, &table->columns)[column].code !=
-                 code_for(tables, &property->value, element->is_edge))
+        else if (GK_ITEMS(gk_csv_column, &table->columns)[column].code != code_for(property))
             return false;
     }
     return added == 0 ||
@@ -46,48 +44,62 @@ static const char *unique_name(gk_csv_tables *tables, gk_string_set *taken, cons
     return "";
 }
 
-static const char *name_file(gk_csv_tables *tables, const gk_element *element) {
+static const char *name_file(gk_csv_tables *tables, const gk_shape *shape) {
     gk_arena *arena = &tables->exporter->arena;
-    char *stem = gk_arena_format(arena, "%s-%.*s", tables->format->file_prefixes[element->is_edge],
-                                 MAX_STEM_SIZE, element->owner);
+    char *stem =
+        gk_arena_format(arena, "%s-%.*s", tables->format->file_prefixes[shape->type != NULL],
+                        MAX_STEM_SIZE, shape->owner);
     for (char *at = stem; at && *at; at++)
         if (!gk_is_letter(*at) && !gk_is_digit(*at) && *at != '-') *at = '_';
     return gk_arena_format(arena, "%s.csv", unique_name(tables, &tables->files, stem, '-', true));
 }
 
-static gk_csv_table *add_table(gk_csv_tables *tables, const gk_element *element,
-                               const gk_key_space *const spaces[2]) {
-    gk_csv_table *table = gk_buf_extend(&tables->all, sizeof *table);
-    if (!table) return NULL;
-    *table = (gk_csv_table){
-        element->is_edge, {spaces[0], spaces[1]}, .file = name_file(tables, element)};
-    gk_string_set_init(&table->properties, NULL);
-    gk_string_set_init(&table->header_names, NULL);
-    return table;
+typedef struct {
+    const void *owners[3];
+} group_key;
+
+static gk_bytes group_of(const gk_csv_tables *tables, const gk_shape *shape, group_key *key) {
+    bool has_spaces = !shape->type || tables->format->splits_by_ends;
+    *key = (group_key){{shape->type, shape->spaces[0], shape->spaces[1]}};
+    return (gk_bytes){(const uint8_t *)key, has_spaces ? sizeof *key : sizeof *key->owners};
 }
 
-gk_csv_table *gk_csv_tables_find(gk_csv_tables *tables, const gk_element *element, bool may_grow) {
-    const gk_schema *schema = tables->exporter->schema;
-    const gk_key_space *spaces[2] = {element->vertex.key_space, NULL};
-    if (element->is_edge) {
-        spaces[0] = gk_schema_key_space_of(schema, element->edge.from);
-        spaces[1] = gk_schema_key_space_of(schema, element->edge.to);
-    }
-    const void *group[] = {element->is_edge ? element->edge.type : NULL, spaces[0], spaces[1]};
-    size_t size =
-        element->is_edge && !tables->format->splits_by_ends ? sizeof *group : sizeof group;
-    uint32_t number = gk_string_set_add(&tables->groups, (gk_bytes){(const uint8_t *)group, size});
+/* Returns the first table of a group that fits, or else the number of tables. */
+static size_t find_in_group(const gk_csv_tables *tables, uint32_t group, const gk_shape *shape,
+                            bool may_grow, gk_csv_table **last) {
     size_t count = gk_csv_tables_count(tables);
-    if (number == GK_LENGTH(size_t, &tables->first_tables))
-        gk_buf_add(&tables->first_tables, &count, sizeof count);
-    if (number >= GK_LENGTH(size_t, &tables->first_tables)) return NULL;
-    for (size_t at = GK_ITEMS(size_t, &tables->first_tables)[number]; at < count;
-         at = gk_csv_tables_at(tables, at)->next) {
-        gk_csv_table *table = gk_csv_tables_at(tables, at);
-        if (fits(tables, table, element, may_grow)) return table;
-        if (!table->next) table->next = count;
+    if (group >= GK_LENGTH(size_t, &tables->first_tables)) return count;
+    for (size_t at = GK_ITEMS(size_t, &tables->first_tables)[group];; at = (*last)->next) {
+        *last = gk_csv_tables_at(tables, at);
+        if (fits(*last, shape, may_grow)) return at;
+        if (!(*last)->next) return count;
     }
-    return may_grow ? add_table(tables, element, spaces) : NULL;
+}
+
+size_t gk_csv_tables_find(const gk_csv_tables *tables, const gk_shape *shape) {
+    group_key key;
+    gk_csv_table *last;
+    uint32_t group = gk_string_set_find(&tables->groups, group_of(tables, shape, &key));
+    return find_in_group(tables, group, shape, false, &last);
+}
+
+/* Returns NULL when out of memory. */
+static gk_csv_table *find_or_add(gk_csv_tables *tables, const gk_shape *shape) {
+    group_key key;
+    gk_csv_table *last = NULL;
+    uint32_t group = gk_string_set_add(&tables->groups, group_of(tables, shape, &key));
+    size_t number = find_in_group(tables, group, shape, true, &last);
+    if (number < gk_csv_tables_count(tables)) return last;
+    if (last)
+        last->next = number;
+    else
+        gk_buf_add(&tables->first_tables, &number, sizeof number);
+    gk_csv_table *table = gk_buf_extend(&tables->all, sizeof *table);
+    if (table)
+        *table = (gk_csv_table){shape->type != NULL,
+                                {shape->spaces[0], shape->spaces[1]},
+                                .file = name_file(tables, shape)};
+    return group == GK_NO_NAME || tables->first_tables.failed ? NULL : table;
 }
 
 static bool is_forbidden(const gk_csv_format *format, char byte) {
@@ -117,57 +129,50 @@ static const char *header_name_for(gk_csv_tables *tables, gk_csv_table *table, c
     return unique_name(tables, &table->header_names, header_name, '_', false);
 }
 
-static bool analyze_property(gk_csv_tables *tables, gk_csv_table *table, const gk_element *element,
-                             const gk_property *property) {
-    const char *reason = tables->format->unsupported(tables, &property->value, element->is_edge);
+static bool analyze_property(gk_csv_tables *tables, gk_csv_table *table, const gk_shape *shape,
+                             const gk_shape_cell *property) {
     uint32_t number = gk_string_set_add(&table->properties, gk_bytes_of(property->name));
     if (number == GK_LENGTH(gk_csv_column, &table->columns)) {
-        const char *name = gk_string_set_text(&table->properties, number);
-        gk_csv_column column = {reason ? GK_STRING : gk_type_code_of(&property->value),
-                                header_name_for(tables, table, name)};
+        gk_csv_column column = {code_for(property), header_name_for(tables, table, property->name)};
         gk_buf_add(&table->columns, &column, sizeof column);
     }
     if (number >= GK_LENGTH(gk_csv_column, &table->columns)) return false;
     const char *header_name = GK_ITEMS(gk_csv_column, &table->columns)[number].header_name;
     if (strcmp(header_name, property->name) != 0)
-        gk_export_note_loss(tables->exporter, element, property->name,
-                            "a header cannot have this name, so it is %s",
-                            gk_quote_name(header_name).text);
-    if (reason)
-        gk_export_note_loss(tables->exporter, element, property->name,
-                            "%s, so it is written as text", reason);
+        gk_losses_add(&tables->losses, shape, property->name,
+                      "a header cannot have this name, so it is %s",
+                      gk_quote_name(header_name).text);
+    if (property->verdict.reason)
+        gk_losses_add(&tables->losses, shape, property->name, "%s, so it is written as text",
+                      property->verdict.reason);
     return true;
 }
 
-static gk_status analyze_element(void *context, const gk_element *element) {
+static void analyze_shape(void *context, const gk_shape *shape) {
     gk_csv_tables *tables = context;
     gk_exporter *exporter = tables->exporter;
-    const gk_vertex *vertex = &element->vertex;
-    gk_csv_table *table = gk_csv_tables_find(tables, element, true);
+    gk_csv_table *table = find_or_add(tables, shape);
     bool ok = table != NULL;
-    for (size_t i = 0; ok && i < element->property_count; i++)
-        ok = analyze_property(tables, table, element, &element->properties[i]);
-    for (size_t i = 0; i < (element->is_edge ? 1 : vertex->label_count); i++) {
-        gk_bytes name = gk_bytes_of(element->is_edge ? element->owner : vertex->labels[i]);
+    for (size_t i = 0; ok && i < shape->property_count; i++)
+        ok = analyze_property(tables, table, shape, &shape->cells[i]);
+    for (size_t i = 0; i < (shape->type ? 1 : gk_shape_label_count(shape)); i++) {
+        gk_bytes name = gk_bytes_of(shape->type ? shape->owner : gk_shape_label(shape, i));
         if (gk_text_trim(name).size < name.size)
-            gk_export_note_loss(exporter, element, NULL, "the spaces around %s may not load back",
-                                gk_quote(name).text);
+            gk_losses_add(&tables->losses, shape, NULL, "the spaces around %s may not load back",
+                          gk_quote(name).text);
     }
-    if (!element->is_edge && vertex->key_space->key_count && gk_value_has_byte(vertex->key, 0))
-        tables->keys_have_nul[vertex->key_space - exporter->schema->key_spaces] = true;
-    tables->format->analyze(tables, element);
+    if (shape->key.traits & GK_HAS_NUL)
+        tables->keys_have_nul[shape->spaces[0] - exporter->schema->key_spaces] = true;
+    tables->format->analyze(tables, shape);
     exporter->arena.failed |= !ok;
-    return gk_export_check(exporter);
 }
 
 gk_status gk_csv_tables_plan(gk_csv_tables *tables, gk_exporter *exporter,
                              const gk_csv_format *format, void *state) {
     bool *keys_have_nul = gk_arena_alloc(&exporter->arena, exporter->schema->key_space_count, 1);
-    *tables = (gk_csv_tables){exporter, format, state, .keys_have_nul = keys_have_nul};
-    gk_string_set_init(&tables->groups, NULL);
-    gk_string_set_init(&tables->files, NULL);
-    gk_status status = gk_export_check(exporter);
-    return status ? status : gk_export_visit(exporter, analyze_element, tables);
+    *tables = (gk_csv_tables){exporter, format, state, .losses.exporter = exporter,
+                              .keys_have_nul = keys_have_nul};
+    return gk_survey_shapes(exporter, &tables->survey, format->judge, analyze_shape, tables);
 }
 
 void gk_csv_tables_release(gk_csv_tables *tables) {
@@ -180,10 +185,5 @@ void gk_csv_tables_release(gk_csv_tables *tables) {
     gk_string_set_release(&tables->groups);
     gk_buf_release(&tables->first_tables);
     gk_string_set_release(&tables->files);
-    gk_buf_release(&tables->cells);
-}
-
-void gk_csv_tables_quote_scratch(gk_csv_tables *tables, gk_buf *out) {
-    gk_csv_quote(out, gk_buf_bytes(&tables->exporter->text));
-    tables->exporter->text.size = 0;
+    gk_losses_release(&tables->losses);
 }

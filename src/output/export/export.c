@@ -1,5 +1,15 @@
 /* The entry point of an export: it sets up an exporter and runs the chosen format. */
+#include "base/tuning.h"
 #include "output/export/formats.h"
+
+#define THREAD_MEMORY (32 * GK_MIB)
+
+/* Returns roughly how many ranges a store has, so that a small one starts no idle threads. */
+static size_t estimate_ranges(const gk_store *store) {
+    const gk_schema *schema = gk_store_schema(store);
+    return 1 + (schema->vertices + schema->edges) / GK_CHUNK_ROWS +
+           gk_store_size(store) / (256 * GK_KIB);
+}
 #include "store/store.h"
 
 gk_status gk_export(gk_store *store, const gk_export_options *options, gk_error *error) {
@@ -9,18 +19,14 @@ gk_status gk_export(gk_store *store, const gk_export_options *options, gk_error 
                                                           [GK_EXPORT_GRAPHML] = gk_export_graphml};
     if (options->format >= GK_COUNT(formats))
         return gk_fail(error, GK_INVALID, "there is no such format");
-    gk_exporter exporter = {store, &store->catalog.schema, options, .error = error};
-    gk_string_set_init(&exporter.losses, NULL);
-    gk_status status = gk_reader_open(store, &exporter.reader, error);
-    if (!status) status = gk_reader_open(store, &exporter.end_reader, error);
-    if (!status) status = gk_walk_open(store, &exporter.walk, error);
-    if (!status) status = formats[options->format](&exporter);
-    gk_walk_close(exporter.walk);
-    gk_reader_close(exporter.end_reader);
-    gk_reader_close(exporter.reader);
+    gk_tuning tuning;
+    gk_status status =
+        gk_tuning_choose(&tuning, &(gk_build_options){.threads = options->threads}, error);
+    if (status) return status;
+    gk_exporter exporter = {store, gk_store_schema(store), options, .error = error};
+    exporter.threads = (unsigned)gk_min(tuning.workers, estimate_ranges(store));
+    exporter.shared_memory = gk_min(exporter.threads * THREAD_MEMORY, tuning.memory);
+    status = formats[options->format](&exporter);
     gk_arena_release(&exporter.arena);
-    gk_buf_release(&exporter.text);
-    gk_string_set_release(&exporter.losses);
-    gk_buf_release(&exporter.loss_counts);
     return status;
 }

@@ -1,9 +1,9 @@
 /* Exports a store as GraphML, with labels and edge types in attributes as APOC has them. A first
  * pass collects the <key> elements, which must come before the graph. */
-#include <inttypes.h>
-
+#include "base/byte_search.h"
 #include "output/export/formats.h"
-#include "output/json/element.h"
+#include "output/export/lines.h"
+#include "output/export/losses.h"
 #include "value/print.h"
 
 /* The numbers of the <key> elements that are no properties. Those of the properties follow. */
@@ -12,6 +12,8 @@ enum { LABELS, HIDDEN_KEY, EDGE_TYPE, OWN_KEYS };
 typedef struct {
     gk_exporter *exporter;
     gk_text_sink sink;
+    gk_losses losses;
+    gk_buf scratch;
     gk_string_set keys; /* each is 'n' or 'e', the type's digit, and the name */
     bool has_hidden_keys;
     bool has_edge_ids; /* edges have a property "id", which an id attribute would hide */
@@ -20,8 +22,8 @@ typedef struct {
 static const char *const type_names[] = {
     [GK_STRING] = "string", [GK_INT] = "long", [GK_FLOAT] = "double", [GK_BOOL] = "boolean"};
 
-static gk_type type_for(const gk_value *value) {
-    return value->type <= GK_BOOL ? value->type : GK_STRING;
+static gk_type type_for(gk_type_code code) {
+    return code <= GK_BOOL ? (gk_type)code : GK_STRING;
 }
 
 /* Returns the size of the character at `at` if XML has no way to write it, and otherwise 0. */
@@ -30,82 +32,109 @@ static size_t forbidden_size(const uint8_t *at, const uint8_t *end) {
     return *at == 0xEF && end - at > 2 && at[1] == 0xBF && at[2] >= 0xBE ? 3 : 0;
 }
 
+static inline uint64_t may_be_forbidden(uint64_t word) {
+    return gk_any_byte_below(word, ' ') | gk_any_byte_is(word, 0xEF);
+}
+
+/* One bit tells '"' from '&', and one '<' from '>'. */
+static inline uint64_t may_need_escape(uint64_t word) {
+    return may_be_forbidden(word) | gk_any_byte_is(word | GK_EACH_BYTE('"' ^ '&'), '&') |
+           gk_any_byte_is(word | GK_EACH_BYTE('<' ^ '>'), '>') | gk_any_byte_is(word, 0x7F);
+}
+
 static bool is_forbidden(gk_bytes text) {
-    for (size_t i = 0; i < text.size; i++)
-        if (forbidden_size(text.data + i, text.data + text.size)) return true;
+    for (size_t at; (at = gk_find_byte(text, may_be_forbidden)) < text.size;) {
+        if (forbidden_size(text.data + at, text.data + text.size)) return true;
+        text = gk_bytes_after(text, at + 1);
+    }
     return false;
 }
 
-static bool needs_escapes(const gk_value *value) {
-    return value->type == GK_STRING && is_forbidden(gk_value_text(value));
+/* Adds the byte or the forbidden character that the text starts with, and returns its size. */
+static size_t escape_first(gk_buf *out, gk_bytes text) {
+    const uint8_t *at = text.data;
+    size_t forbidden = forbidden_size(at, at + text.size);
+    if (forbidden) {
+        gk_buf_format(out, "\\u%04x", forbidden == 1 ? *at : 0xFFFE + (at[2] & 1));
+    } else if (*at == '<' || *at == '>' || *at == '&') {
+        gk_buf_add_text(out, *at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;");
+    } else if (*at < 0x80) {
+        gk_buf_add_text(out, "&#");
+        gk_print_unsigned(out, *at);
+        gk_buf_add_byte(out, ';');
+    } else {
+        gk_buf_add_byte(out, *at);
+    }
+    return gk_max(forbidden, 1);
 }
 
 static void add_escaped(gk_buf *out, gk_bytes text) {
-    for (const uint8_t *at = text.data, *end = at + text.size; at < end; at++) {
-        size_t forbidden = forbidden_size(at, end);
-        if (forbidden)
-            gk_buf_format(out, "\\u%04x", forbidden == 1 ? *at : 0xFFFE + (at[2] & 1));
-        else if (*at < ' ' || *at == '"' || *at == 0x7F)
-            gk_buf_format(out, "&#%d;", *at);
-        else if (*at == '<' || *at == '>' || *at == '&')
-            gk_buf_add_text(out, *at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;");
-        else
-            gk_buf_add_byte(out, *at);
-        at += forbidden == 3 ? 2 : 0;
+    for (size_t plain; (plain = gk_find_byte(text, may_need_escape)) < text.size;) {
+        gk_buf_add(out, text.data, plain);
+        text = gk_bytes_after(text, plain + escape_first(out, gk_bytes_after(text, plain)));
     }
+    gk_buf_add_bytes(out, text);
 }
 
-static gk_bytes key_name(writer *w, bool edge, gk_type type, const char *name) {
-    gk_buf *text = &w->exporter->text;
-    text->size = 0;
-    gk_buf_add(text, (char[]){edge ? 'e' : 'n', (char)('0' + type)}, 2);
-    gk_buf_add_text(text, name);
-    return gk_buf_bytes(text);
+/* Returns the entry that stands for a property in the writer's `keys`. */
+static gk_bytes key_name(gk_buf *scratch, bool edge, gk_type type, const char *name) {
+    scratch->size = 0;
+    gk_buf_add(scratch, (char[]){edge ? 'e' : 'n', (char)('0' + type)}, 2);
+    gk_buf_add_text(scratch, name);
+    return gk_buf_bytes(scratch);
 }
 
-static void check_name(writer *w, const gk_element *element, const char *name) {
+/* Only a string can have a reason. What GraphML makes of other values follows from their types. */
+static gk_verdict judge(gk_export_worker *worker, const gk_value *value, bool of_edge) {
+    (void)worker;
+    (void)of_edge;
+    bool lacks = value->type == GK_STRING && is_forbidden(gk_value_text(value));
+    return (gk_verdict){.reason = lacks ? "XML lacks one of its characters" : NULL};
+}
+
+static void check_name(writer *w, const gk_shape *shape, const char *name) {
     if (is_forbidden(gk_bytes_of(name)))
-        gk_export_note_loss(w->exporter, element, name,
-                            "XML lacks a character of this name, which is written as \\uXXXX");
+        gk_losses_add(&w->losses, shape, name,
+                      "XML lacks a character of this name, which is written as \\uXXXX");
 }
 
-static void analyze_vertex(writer *w, const gk_element *element) {
-    const gk_vertex *vertex = &element->vertex;
-    for (size_t i = 0; i < vertex->label_count; i++) {
-        check_name(w, element, vertex->labels[i]);
-        if (strchr(vertex->labels[i], ':'))
-            gk_export_note_loss(w->exporter, element, vertex->labels[i],
-                                "this label has a colon, which also parts labels");
+static void analyze_vertices(writer *w, const gk_shape *shape) {
+    for (size_t i = 0; i < gk_shape_label_count(shape); i++) {
+        const char *label = gk_shape_label(shape, i);
+        check_name(w, shape, label);
+        if (strchr(label, ':'))
+            gk_losses_add(&w->losses, shape, label,
+                          "this label has a colon, which also parts labels");
     }
-    if (!gk_hides_key(vertex->key_space)) return;
+    if (!gk_hides_key(shape->spaces[0])) return;
     w->has_hidden_keys = true;
-    if (vertex->key_space->key_count == 1 && needs_escapes(vertex->key))
-        gk_export_note_loss(w->exporter, element, NULL,
-                            "XML lacks a character of the key, which is written as \\uXXXX");
+    if (shape->spaces[0]->key_count == 1 && shape->key.reason)
+        gk_losses_add(&w->losses, shape, NULL,
+                      "XML lacks a character of the key, which is written as \\uXXXX");
 }
 
-static gk_status analyze(void *context, const gk_element *element) {
+static void analyze(void *context, const gk_shape *shape) {
     writer *w = context;
-    for (const gk_property *property = element->properties;
-         property < element->properties + element->property_count; property++) {
+    for (size_t i = 0; i < shape->property_count; i++) {
+        const gk_shape_cell *property = &shape->cells[i];
+        gk_type type = type_for(property->code);
+        gk_bytes key = key_name(&w->scratch, shape->type, type, property->name);
         w->exporter->arena.failed |=
-            gk_string_set_add(&w->keys, key_name(w, element->is_edge, type_for(&property->value),
-                                                 property->name)) == GK_NO_NAME;
-        w->has_edge_ids |= element->is_edge && strcmp(property->name, "id") == 0;
-        check_name(w, element, property->name);
-        if (type_for(&property->value) != property->value.type)
-            gk_export_note_loss(w->exporter, element, property->name,
-                                "GraphML has no %s, so it is written as text",
-                                gk_type_code_name(gk_type_code_of(&property->value)));
-        if (needs_escapes(&property->value))
-            gk_export_note_loss(w->exporter, element, property->name,
-                                "XML lacks one of its characters, so it is written as JSON");
+            w->scratch.failed || gk_string_set_add(&w->keys, key) == GK_NO_NAME;
+        w->has_edge_ids |= shape->type && strcmp(property->name, "id") == 0;
+        check_name(w, shape, property->name);
+        if (type != property->code)
+            gk_losses_add(&w->losses, shape, property->name,
+                          "GraphML has no %s, so it is written as text",
+                          gk_type_code_name(property->code));
+        if (property->verdict.reason)
+            gk_losses_add(&w->losses, shape, property->name, "%s, so it is written as JSON",
+                          property->verdict.reason);
     }
-    if (element->is_edge)
-        check_name(w, element, element->owner);
+    if (shape->type)
+        check_name(w, shape, shape->owner);
     else
-        analyze_vertex(w, element);
-    return gk_export_check(w->exporter);
+        analyze_vertices(w, shape);
 }
 
 static void add_key(writer *w, size_t number, bool edge, gk_type type, const char *name) {
@@ -117,7 +146,8 @@ static void add_key(writer *w, size_t number, bool edge, gk_type type, const cha
 
 static bool is_property(writer *w, bool edge, const char *name) {
     for (gk_type type = GK_STRING; type <= GK_BOOL; type++)
-        if (gk_string_set_find(&w->keys, key_name(w, edge, type, name)) != GK_NO_NAME) return true;
+        if (gk_string_set_find(&w->keys, key_name(&w->scratch, edge, type, name)) != GK_NO_NAME)
+            return true;
     return false;
 }
 
@@ -130,7 +160,7 @@ static void add_own_key(writer *w, size_t number, const char *name) {
     if (name) add_key(w, number, edge, GK_STRING, name);
 }
 
-static void add_head(writer *w) {
+static gk_status add_head(writer *w) {
     gk_buf_add_text(&w->sink.text, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                                    "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
     add_own_key(w, LABELS, "labels");
@@ -141,72 +171,89 @@ static void add_head(writer *w) {
         add_key(w, OWN_KEYS + i, key[0] == 'e', (gk_type)(key[1] - '0'), key + 2);
     }
     gk_buf_add_text(&w->sink.text, "<graph id=\"G\" edgedefault=\"directed\">\n");
+    w->exporter->arena.failed |= w->scratch.failed;
+    return gk_export_check(w->exporter);
 }
 
-/* Adds a <data> element with the exporter's scratch text, and empties that. */
-static void add_data(writer *w, size_t key) {
-    gk_buf *out = &w->sink.text;
-    gk_buf_add_text(out, "<data key=\"d");
-    gk_print_unsigned(out, key);
-    gk_buf_add_text(out, "\">");
-    add_escaped(out, gk_buf_bytes(&w->exporter->text));
-    gk_buf_add_text(out, "</data>");
-    w->exporter->text.size = 0;
+static void open_data(gk_buf *text, size_t key) {
+    gk_buf_add_text(text, "<data key=\"d");
+    gk_print_unsigned(text, key);
+    gk_buf_add_text(text, "\">");
 }
 
-static void open_vertex(writer *w, const gk_vertex *vertex) {
-    gk_buf *text = &w->exporter->text;
-    gk_buf_format(&w->sink.text, "<node id=\"n%" PRIu64 "\">", vertex->id);
-    for (size_t i = 0; i < vertex->label_count; i++)
-        gk_buf_format(text, ":%s", vertex->labels[i]);
-    if (vertex->label_count) add_data(w, LABELS);
-    if (!gk_hides_key(vertex->key_space)) return;
-    gk_export_key_text(text, vertex);
-    add_data(w, HIDDEN_KEY);
-}
-
-static void open_edge(writer *w, const gk_edge *edge) {
-    gk_buf *out = &w->sink.text;
-    gk_buf_add_text(out, "<edge");
-    if (!w->has_edge_ids) gk_buf_format(out, " id=\"e%" PRIu64 "\"", edge->id);
-    gk_buf_format(out, " source=\"n%" PRIu64 "\" target=\"n%" PRIu64 "\">", edge->from, edge->to);
-    gk_buf_add_text(&w->exporter->text, edge->type->name);
-    add_data(w, EDGE_TYPE);
-}
-
-static gk_status write_element(void *context, const gk_element *element) {
-    writer *w = context;
-    gk_buf *text = &w->exporter->text;
-    text->size = 0;
-    if (element->is_edge)
-        open_edge(w, &element->edge);
-    else
-        open_vertex(w, &element->vertex);
-    for (const gk_property *property = element->properties;
-         property < element->properties + element->property_count; property++) {
-        size_t key = gk_string_set_find(
-            &w->keys, key_name(w, element->is_edge, type_for(&property->value), property->name));
-        text->size = 0;
-        gk_export_as_text(text, &property->value, needs_escapes(&property->value));
-        add_data(w, OWN_KEYS + key);
+static void open_vertex(const gk_shape *shape, gk_template *line) {
+    gk_buf *text = &line->text;
+    size_t labels = gk_shape_label_count(shape);
+    gk_buf_add_text(text, "<node id=\"n");
+    gk_template_add_id(line, 0);
+    gk_buf_add_text(text, "\">");
+    if (labels) open_data(text, LABELS);
+    for (size_t i = 0; i < labels; i++) {
+        gk_buf_add_byte(text, ':');
+        add_escaped(text, gk_bytes_of(gk_shape_label(shape, i)));
     }
-    gk_buf_add_text(&w->sink.text, element->is_edge ? "</edge>\n" : "</node>\n");
-    gk_status status = gk_export_check(w->exporter);
-    return status ? status : gk_text_sink_flush_if_full(&w->sink, w->exporter->error);
+    if (labels) gk_buf_add_text(text, "</data>");
+    if (!gk_hides_key(shape->spaces[0])) return;
+    open_data(text, HIDDEN_KEY);
+    gk_template_add_key(line, NULL, add_escaped);
+    gk_buf_add_text(text, "</data>");
+}
+
+static void open_edge(const writer *w, const gk_shape *shape, gk_template *line) {
+    gk_buf *text = &line->text;
+    gk_buf_add_text(text, "<edge");
+    if (!w->has_edge_ids) {
+        gk_buf_add_text(text, " id=\"e");
+        gk_template_add_id(line, 0);
+        gk_buf_add_byte(text, '"');
+    }
+    gk_buf_add_text(text, " source=\"n");
+    gk_template_add_end(line, 0);
+    gk_buf_add_text(text, "\" target=\"n");
+    gk_template_add_end(line, 1);
+    gk_buf_add_text(text, "\">");
+    open_data(text, EDGE_TYPE);
+    add_escaped(text, gk_bytes_of(shape->owner));
+    gk_buf_add_text(text, "</data>");
+}
+
+static bool compile(const void *context, const gk_shape *shape, gk_template *line) {
+    const writer *w = context;
+    if (shape->type)
+        open_edge(w, shape, line);
+    else
+        open_vertex(shape, line);
+    for (size_t i = 0; i < shape->property_count; i++) {
+        const gk_shape_cell *property = &shape->cells[i];
+        uint32_t key =
+            gk_string_set_find(&w->keys, key_name(&line->scratch, shape->type,
+                                                  type_for(property->code), property->name));
+        if (key == GK_NO_NAME) return false;
+        open_data(&line->text, OWN_KEYS + key);
+        gk_template_add_value(line, property, property->verdict.reason ? gk_spell_json : NULL,
+                              add_escaped);
+        gk_buf_add_text(&line->text, "</data>");
+    }
+    gk_buf_add_text(&line->text, shape->type ? "</edge>\n" : "</node>\n");
+    return true;
 }
 
 gk_status gk_export_graphml(gk_exporter *exporter) {
-    writer w = {.exporter = exporter};
-    gk_string_set_init(&w.keys, NULL);
+    writer w = {exporter, .losses.exporter = exporter};
+    gk_survey survey;
+    gk_line_pass pass = {.survey = &survey, .compile = compile, .context = &w};
     gk_status status =
         gk_text_sink_open(&w.sink, exporter->store, exporter->options, exporter->error);
-    if (!status) status = gk_export_visit(exporter, analyze, &w);
-    if (!status) status = gk_export_report_losses(exporter, "GraphML");
-    if (!status) add_head(&w);
-    if (!status) status = gk_export_visit(exporter, write_element, &w);
+    if (!status) status = gk_survey_shapes(exporter, &survey, judge, analyze, &w);
+    if (!status) status = gk_losses_report(&w.losses, "GraphML");
+    if (!status) status = add_head(&w);
+    if (!status) status = gk_export_lines_to(exporter, &pass, false, &w.sink);
+    if (!status) status = gk_export_lines_to(exporter, &pass, true, &w.sink);
     gk_buf_add_text(&w.sink.text, "</graph>\n</graphml>\n");
     if (!status) status = gk_text_sink_finish(&w.sink, exporter->error);
     gk_text_sink_release(&w.sink);
+    gk_losses_release(&w.losses);
+    gk_buf_release(&w.scratch);
     gk_string_set_release(&w.keys);
     return status;
 }

@@ -1,102 +1,114 @@
 /* Exports the CSV files for neo4j-admin database import full, and the arguments that it needs. */
+#include "base/byte_search.h"
 #include "output/export/csv_folder.h"
 #include "output/export/formats.h"
 #include "output/export/neo4j_time.h"
-#include "output/json/element.h"
-#include "value/json_writer.h"
 #include "value/print.h"
 
 /* The items of an array are separated by the first of these that no item or label contains. The
  * last is always free, since a list that contains it is written as text. */
 #define DELIMITERS ";|^~\x1F"
-#define LAST_DELIMITER '\x1F'
 
 enum { DEFAULT_READ_BUFFER = 4 << 20 };
 
-typedef struct {
-    unsigned taken; /* a bit for each delimiter that occurs in the data */
-    bool multiline;
-    bool empty_lists;
-    gk_zone_cache zones;
-} neo4j_state;
+/* The traits of a value. The format's state is the union of them all. */
+enum {
+    MULTILINE = GK_HAS_NUL << 1,
+    EMPTY_LIST = GK_HAS_NUL << 2,
+    HAS_DELIMITER =
+        GK_HAS_NUL << 3, /* for an item with the first; each next one has the next bit */
+    HAS_LAST_DELIMITER = HAS_DELIMITER << (sizeof DELIMITERS - 2),
+};
+
+static unsigned all_traits(const gk_csv_tables *tables) {
+    return *(const unsigned *)tables->state;
+}
 
 static char delimiter(const gk_csv_tables *tables) {
-    unsigned taken = ((const neo4j_state *)tables->state)->taken;
+    unsigned taken = all_traits(tables) / HAS_DELIMITER;
     return DELIMITERS[gk_min((size_t)__builtin_ctz(~taken), strlen(DELIMITERS) - 1)];
 }
 
-static const char *unsupported(gk_csv_tables *tables, const gk_value *value, bool of_edge) {
-    neo4j_state *state = tables->state;
-    (void)of_edge;
-    bool list = value->type == GK_LIST;
-    const gk_value *items = list ? value->as.list.items : value;
-    size_t count = list ? value->as.list.count : 1;
-    if (gk_type_code_item(gk_type_code_of(value)) == GK_JSON) return "Neo4j has no json";
+static inline uint64_t is_control(uint64_t word) {
+    return gk_any_byte_below(word, ' ');
+}
+
+/* `listed` says that the text is an item of a list, or a label. */
+static unsigned traits_of(gk_bytes text, bool listed) {
+    unsigned traits = 0;
+    for (unsigned i = 0; listed && text.size && DELIMITERS[i]; i++)
+        if (memchr(text.data, DELIMITERS[i], text.size)) traits |= (unsigned)HAS_DELIMITER << i;
+    for (size_t at; (at = gk_find_byte(text, is_control)) < text.size;) {
+        uint8_t byte = text.data[at];
+        traits |= byte == 0 ? GK_HAS_NUL : byte == '\n' || byte == '\r' ? MULTILINE : 0;
+        text = gk_bytes_after(text, at + 1);
+    }
+    return traits;
+}
+
+static gk_verdict judge_scalar(gk_export_worker *worker, const gk_value *value, bool listed) {
+    gk_verdict verdict = {0};
+    if (value->type == GK_STRING || value->type == GK_JSON)
+        verdict.traits = traits_of(gk_value_text(value), listed);
+    if (verdict.traits & (GK_HAS_NUL | HAS_LAST_DELIMITER))
+        verdict.reason = "CSV has no way to write one of its characters";
+    if (value->type == GK_TIME || value->type == GK_DATETIME)
+        verdict.reason = gk_neo4j_time_unsupported(&worker->zones, &value->as.datetime);
+    return verdict;
+}
+
+/* A list that is written as text is JSON, in which no trait of its items shows. */
+static gk_verdict judge_list(gk_export_worker *worker, const gk_value *items, size_t count) {
+    unsigned traits = count ? 0 : EMPTY_LIST;
     for (size_t i = 0; i < count; i++) {
-        if (gk_value_has_byte(&items[i], 0) ||
-            (list && gk_value_has_byte(&items[i], LAST_DELIMITER)))
-            return "CSV has no way to write one of its characters";
+        gk_verdict verdict = judge_scalar(worker, &items[i], true);
         if (items[i].type == GK_POINT && items[i].as.point.srid != items->as.point.srid)
-            return "the points of a list in Neo4j have one reference system";
-        if (items[i].type != GK_TIME && items[i].type != GK_DATETIME) continue;
-        const char *reason = gk_neo4j_time_unsupported(&state->zones, &items[i].as.datetime);
-        tables->exporter->arena.failed |= state->zones.arena.failed;
-        if (reason) return reason;
+            verdict.reason = "the points of a list in Neo4j have one reference system";
+        if (count == 1 && items->type == GK_STRING && items->as.string.size == 0)
+            verdict.reason = "CSV has no way to write a list of one empty string";
+        if (verdict.reason) return (gk_verdict){.reason = verdict.reason};
+        traits |= verdict.traits;
     }
-    bool lone_blank = list && count == 1 && items->type == GK_STRING && items->as.string.size == 0;
-    return lone_blank ? "CSV has no way to write a list of one empty string" : NULL;
+    return (gk_verdict){.traits = traits};
 }
 
-static void analyze_text(neo4j_state *state, const gk_value *text, bool listed) {
-    state->multiline |= gk_value_has_byte(text, '\n') || gk_value_has_byte(text, '\r');
-    for (unsigned i = 0; listed && DELIMITERS[i]; i++)
-        state->taken |= (unsigned)gk_value_has_byte(text, DELIMITERS[i]) << i;
+static gk_verdict judge(gk_export_worker *worker, const gk_value *value, bool of_edge) {
+    (void)of_edge;
+    if (gk_type_code_item(gk_type_code_of(value)) == GK_JSON)
+        return (gk_verdict){"Neo4j has no json",
+                            value->type == GK_JSON ? traits_of(gk_value_text(value), false) : 0};
+    return value->type == GK_LIST ? judge_list(worker, value->as.list.items, value->as.list.count)
+                                  : judge_scalar(worker, value, false);
 }
 
-static bool has_plain_key(const gk_key_space *space) {
-    return space->key_count == 1 && (space->key->type == GK_STRING || space->key->type == GK_INT);
-}
-
-static void analyze_vertex(gk_csv_tables *tables, const gk_element *element) {
-    const gk_vertex *vertex = &element->vertex;
-    const gk_key_space *space = vertex->key_space;
-    for (size_t i = 0; i < vertex->label_count; i++) {
-        gk_value label = gk_string(vertex->labels[i]);
-        analyze_text(tables->state, &label, true);
-        if (gk_value_has_byte(&label, LAST_DELIMITER))
-            gk_export_note_loss(tables->exporter, element, vertex->labels[i],
-                                "this label has a character that may part labels");
+static void analyze(gk_csv_tables *tables, const gk_shape *shape) {
+    const gk_key_space *space = shape->spaces[0];
+    unsigned *all = tables->state;
+    *all |= traits_of(gk_bytes_of(shape->owner), false) | shape->key.traits;
+    for (size_t i = 0; i < shape->property_count; i++) {
+        *all |= shape->cells[i].verdict.traits;
+        if (shape->cells[i].verdict.traits & EMPTY_LIST)
+            gk_losses_add(&tables->losses, shape, shape->cells[i].name,
+                          "neo4j-admin leaves out an empty list, though graphkiln loads it back");
     }
-    if (space->key_count) analyze_text(tables->state, vertex->key, false);
-    if (gk_hides_key(space) && (!has_plain_key(space) || gk_value_has_byte(vertex->key, 0)))
-        gk_export_note_loss(
-            tables->exporter, element, NULL,
+    for (size_t i = 0; i < gk_shape_label_count(shape); i++) {
+        unsigned traits = traits_of(gk_bytes_of(gk_shape_label(shape, i)), true);
+        *all |= traits;
+        if (traits & HAS_LAST_DELIMITER)
+            gk_losses_add(&tables->losses, shape, gk_shape_label(shape, i),
+                          "this label has a character that may part labels");
+    }
+    if (!shape->type && gk_hides_key(space) &&
+        (!gk_has_plain_key(space) || shape->key.traits & GK_HAS_NUL))
+        gk_losses_add(
+            &tables->losses, shape, NULL,
             "the key is no property and can be no id, so it is in a column that is ignored");
-}
-
-static void analyze(gk_csv_tables *tables, const gk_element *element) {
-    neo4j_state *state = tables->state;
-    for (const gk_property *property = element->properties;
-         property < element->properties + element->property_count; property++) {
-        analyze_text(state, &property->value, false);
-        if (property->value.type != GK_LIST || unsupported(tables, &property->value, false))
-            continue;
-        for (size_t i = 0; i < property->value.as.list.count; i++)
-            analyze_text(state, &property->value.as.list.items[i], true);
-        if (property->value.as.list.count) continue;
-        state->empty_lists = true;
-        gk_export_note_loss(tables->exporter, element, property->name,
-                            "neo4j-admin leaves out an empty list, though graphkiln loads it back");
-    }
-    gk_value owner = gk_string(element->owner);
-    analyze_text(state, &owner, false);
-    if (!element->is_edge) analyze_vertex(tables, element);
 }
 
 /* Tells whether the key can serve as the import id. If not, the store's own vertex ids do, and the
  * key's parts are plain properties. */
 static bool key_is_id(const gk_csv_tables *tables, const gk_key_space *space) {
-    return has_plain_key(space) && !gk_csv_tables_keys_have_nul(tables, space) &&
+    return gk_has_plain_key(space) && !gk_csv_tables_keys_have_nul(tables, space) &&
            (gk_hides_key(space) || gk_csv_format_allows_name(tables->format, space->key->name));
 }
 
@@ -119,7 +131,7 @@ static void add_id_header(const gk_csv_tables *tables, const char *word, const g
         gk_buf_add_text(out, "{id-type:long}");
 }
 
-static void start_header(gk_csv_tables *tables, const gk_csv_table *table, gk_buf *out) {
+static void start_header(const gk_csv_tables *tables, const gk_csv_table *table, gk_buf *out) {
     const gk_key_space *space = table->spaces[0];
     if (table->of_edges) {
         add_id_header(tables, "START_ID", space, out);
@@ -133,7 +145,7 @@ static void start_header(gk_csv_tables *tables, const gk_csv_table *table, gk_bu
     gk_buf_add_text(out, key_is_property(tables, space) ? ":LABEL" : ",:LABEL");
 }
 
-static void format_column(gk_csv_tables *tables, const gk_csv_table *table, size_t number,
+static void format_column(const gk_csv_tables *tables, const gk_csv_table *table, size_t number,
                           gk_buf *text) {
     const gk_csv_column *column = &GK_ITEMS(gk_csv_column, &table->columns)[number];
     gk_type item = gk_type_code_item(column->code);
@@ -148,51 +160,35 @@ static void format_column(gk_csv_tables *tables, const gk_csv_table *table, size
         gk_buf_format(text, ":%s%s", type, column->code & GK_LIST ? "[]" : "");
 }
 
-static gk_status add_id(gk_csv_tables *tables, gk_id id, gk_buf *out) {
-    gk_exporter *exporter = tables->exporter;
-    gk_vertex vertex;
-    if (!key_is_id(tables, gk_schema_key_space_of(exporter->schema, id))) {
-        gk_print_unsigned(out, id);
-    } else {
-        gk_status status = gk_reader_key(exporter->end_reader, id, &vertex, exporter->error);
-        if (status) return status;
-        gk_print_scalar(vertex.key->type == GK_INT ? out : &exporter->text, vertex.key);
-        if (vertex.key->type != GK_INT) gk_csv_tables_quote_scratch(tables, out);
-    }
-    gk_buf_add_byte(out, ',');
-    return GK_OK;
+static void add_id(const gk_csv_tables *tables, const gk_key_space *space, gk_template *line) {
+    if (key_is_id(tables, space))
+        gk_template_add_key(line, NULL, space->key->type == GK_STRING ? gk_csv_quote : NULL);
+    else
+        gk_template_add_id(line, 0);
+    gk_buf_add_byte(&line->text, ',');
 }
 
-static gk_status start_edge(gk_csv_tables *tables, const gk_edge *edge, gk_buf *out) {
-    gk_status status = add_id(tables, edge->from, out);
-    if (!status) status = add_id(tables, edge->to, out);
-    gk_csv_quote(out, gk_bytes_of(edge->type->name));
-    return status;
-}
-
-static gk_status start_vertex(gk_csv_tables *tables, const gk_vertex *vertex, gk_buf *out) {
-    gk_buf *text = &tables->exporter->text;
-    const gk_key_space *space = vertex->key_space;
-    gk_status status = key_is_property(tables, space) ? GK_OK : add_id(tables, vertex->id, out);
+static void start_vertex(const gk_csv_tables *tables, const gk_shape *shape, gk_template *line) {
+    const gk_key_space *space = shape->spaces[0];
+    size_t labels = gk_shape_label_count(shape);
+    if (!key_is_property(tables, space)) add_id(tables, space, line);
     if (key_is_ignored(tables, space)) {
-        gk_print_json(text,
-                      &(gk_value){GK_LIST, .as.list = {vertex->key, space->key_count, GK_NULL}});
-        gk_csv_tables_quote_scratch(tables, out);
-        gk_buf_add_byte(out, ',');
+        gk_buf_add_text(&line->text, space->key_count == 1 ? "\"[" : "\"");
+        gk_template_add_key(line, gk_spell_json, gk_csv_escape);
+        gk_buf_add_text(&line->text, space->key_count == 1 ? "]\"," : "\",");
     }
-    for (size_t i = 0; i < vertex->label_count; i++) {
-        if (i) gk_buf_add_byte(text, (uint8_t)delimiter(tables));
-        gk_buf_add_text(text, vertex->labels[i]);
+    for (size_t i = 0; i < labels; i++) {
+        if (i) gk_buf_add_byte(&line->scratch, (uint8_t)delimiter(tables));
+        gk_buf_add_text(&line->scratch, gk_shape_label(shape, i));
     }
-    if (vertex->label_count) gk_csv_tables_quote_scratch(tables, out);
-    return status;
+    if (labels) gk_csv_quote(&line->text, gk_buf_bytes(&line->scratch));
 }
 
 /* Adds a value's text. Neo4j accepts no quotes inside a point, so they are taken out. */
-static void format_value(gk_csv_tables *tables, const gk_value *value, gk_buf *text) {
+static void spell(const void *tables, gk_buf *text, const gk_value *value) {
     for (size_t i = 0; value->type == GK_LIST && i < value->as.list.count; i++) {
         if (i) gk_buf_add_byte(text, (uint8_t)delimiter(tables));
-        format_value(tables, &value->as.list.items[i], text);
+        spell(tables, text, &value->as.list.items[i]);
     }
     size_t kept = text->size;
     if (value->type == GK_DATETIME)
@@ -205,14 +201,13 @@ static void format_value(gk_csv_tables *tables, const gk_value *value, gk_buf *t
     text->size = kept;
 }
 
-static void summarize(gk_csv_tables *tables, gk_buf *out) {
-    const neo4j_state *state = tables->state;
+static void summarize(const gk_csv_tables *tables, gk_buf *out) {
     if (delimiter(tables) != ';')
         gk_buf_format(out, "--array-delimiter=U+%04X\n", delimiter(tables));
-    if (state->multiline) gk_buf_add_text(out, "--multiline-fields=true\n");
+    if (all_traits(tables) & MULTILINE) gk_buf_add_text(out, "--multiline-fields=true\n");
     if (tables->longest_row > DEFAULT_READ_BUFFER / 2)
         gk_buf_format(out, "--read-buffer-size=%zu\n", 2 * tables->longest_row);
-    if (state->empty_lists) gk_buf_add_text(out, "#graphkiln --keep-empty-arrays\n");
+    if (all_traits(tables) & EMPTY_LIST) gk_buf_add_text(out, "#graphkiln --keep-empty-arrays\n");
     /* neo4j-admin refuses a path that has no folder in it. */
     for (size_t i = 0; i < gk_csv_tables_count(tables); i++)
         gk_buf_format(out, "--%s=./%s\n",
@@ -226,18 +221,16 @@ gk_status gk_export_neo4j(gk_exporter *exporter) {
         .file_prefixes = {"nodes", "relationships"},
         .splits_by_ends = true,
         .forbidden = "(){}",
-        .unsupported = unsupported,
+        .judge = judge,
         .analyze = analyze,
         .start_header = start_header,
-        .start_vertex = start_vertex,
-        .start_edge = start_edge,
         .format_column = format_column,
-        .format_value = format_value,
+        .add_id = add_id,
+        .start_vertex = start_vertex,
+        .spelling = spell,
         .summary_name = "import.args",
         .summarize = summarize,
     };
-    neo4j_state state = {0};
-    gk_status status = gk_export_csv_folder(exporter, &format, &state);
-    gk_zone_cache_release(&state.zones);
-    return status;
+    unsigned traits = 0;
+    return gk_export_csv_folder(exporter, &format, &traits);
 }

@@ -41,7 +41,7 @@ static void add_end(gk_json_writer *json, const char *key, const gk_vertex *vert
     if (vertex->key_space->key_count)
         gk_json_add_vertex_identity(json, vertex);
     else
-        gk_json_add_vertex(json, GK_SHAPE_NATIVE, vertex);
+        gk_json_add_vertex(json, vertex);
     gk_json_end_object(json);
 }
 
@@ -84,7 +84,7 @@ static void write_change(gk_json_writer *json, const gk_change *change) {
         gk_vertex vertex = change->vertices[0];
         vertex.properties = change->properties;
         vertex.property_count = change->property_count;
-        gk_json_add_vertex(json, GK_SHAPE_NATIVE, &vertex);
+        gk_json_add_vertex(json, &vertex);
     }
     if (change->kind == GK_CHANGED) add_differences(json, change);
     gk_json_end_object(json);

@@ -8,7 +8,7 @@ GK_INLINE void add_id(gk_json_writer *json, const char *key, const char *prefix,
     uint8_t *at = gk_json_begin_member(json, key, strlen(prefix) + GK_UNSIGNED_DIGITS + 2);
     if (!at) return;
     *at = '"';
-    at = gk_store_unsigned((uint8_t *)memcpy(at + 1, prefix, strlen(prefix)) + strlen(prefix), id);
+    at = gk_store_unsigned(mempcpy(at + 1, prefix, strlen(prefix)), id);
     *at = '"';
     gk_buf_end_at(json->out, at + 1);
 }
@@ -17,7 +17,7 @@ GK_INLINE void add_id(gk_json_writer *json, const char *key, const char *prefix,
 GK_INLINE void add_literal(gk_json_writer *json, const char *key, const char *quoted) {
     size_t size = strlen(quoted);
     uint8_t *at = gk_json_begin_member(json, key, size);
-    if (at) gk_buf_end_at(json->out, (uint8_t *)memcpy(at, quoted, size) + size);
+    if (at) gk_buf_end_at(json->out, mempcpy(at, quoted, size));
 }
 
 void gk_json_add_vertex_head(gk_json_writer *json, gk_json_shape shape, gk_id vertex) {
@@ -36,21 +36,15 @@ void gk_json_add_vertex_key(gk_json_writer *json, const gk_key_space *space, con
     if (space->key_count == 1) gk_json_end_array(json);
 }
 
-static void add_key_of(gk_json_writer *json, const gk_vertex *vertex) {
-    gk_value key = gk_vertex_key_value(vertex);
+void gk_json_add_vertex_identity(gk_json_writer *json, const gk_vertex *vertex) {
+    gk_value key = gk_key_value(vertex->key_space, vertex->key);
+    gk_json_add_vertex_head(json, GK_SHAPE_NATIVE, vertex->id);
     gk_json_add_vertex_key(json, vertex->key_space, &key);
 }
 
-void gk_json_add_vertex_identity(gk_json_writer *json, const gk_vertex *vertex) {
-    gk_json_add_vertex_head(json, GK_SHAPE_NATIVE, vertex->id);
-    add_key_of(json, vertex);
-}
-
-void gk_json_add_vertex(gk_json_writer *json, gk_json_shape shape, const gk_vertex *vertex) {
-    gk_json_add_vertex_head(json, shape, vertex->id);
-    if (shape == GK_SHAPE_NATIVE) add_key_of(json, vertex);
+void gk_json_add_vertex(gk_json_writer *json, const gk_vertex *vertex) {
+    gk_json_add_vertex_identity(json, vertex);
     gk_json_add_texts(json, "labels", vertex->labels, vertex->label_count);
-    if (shape != GK_SHAPE_NATIVE && gk_hides_key(vertex->key_space)) add_key_of(json, vertex);
     gk_json_add_properties(json, vertex->properties, vertex->property_count);
 }
 

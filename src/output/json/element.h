@@ -1,4 +1,4 @@
-/* Writes vertices and edges as JSON. Each shape that they have in any output is defined here.
+/* Writes vertices and edges as JSON. These are their shapes:
  *
  *   native     {"id", "key_space", "key", "labels", "properties"}
  *              {"id", "type", "from" or "to", "properties"}
@@ -8,7 +8,8 @@
  *              {"elementId", "startNodeElementId", "endNodeElementId", "type", "properties"}
  *
  * In Neo4j's two shapes, a vertex whose key is not among its properties also gets "key_space" and
- * "key". The functions add members to an object that the caller begins and ends. */
+ * "key". The functions add members to an object that the caller begins and ends. An export makes
+ * APOC's shape from templates instead, in output/export/jsonl.c. */
 #ifndef GK_OUTPUT_JSON_ELEMENT_H
 #define GK_OUTPUT_JSON_ELEMENT_H
 
@@ -17,24 +18,18 @@
 
 typedef enum {
     GK_SHAPE_NATIVE,    /* graphkiln's own, for get and diff */
-    GK_SHAPE_APOC,      /* for JSON lines and a query's CSV */
+    GK_SHAPE_APOC,      /* for a query's JSON lines and CSV */
     GK_SHAPE_QUERY_API, /* for the HTTP server */
 } gk_json_shape;
 
-/* Tells whether the vertices of a key space have a key that is not among their properties. */
-static inline bool gk_hides_key(const gk_key_space *space) {
-    return space->hidden_key && space->key_count;
+/* Returns a key as one value: its only part, or else a list of its parts. */
+static inline gk_value gk_key_value(const gk_key_space *space, const gk_value *parts) {
+    size_t count = space->key_count;
+    return count == 1 ? *parts : (gk_value){GK_LIST, .as.list = {parts, count, GK_NULL}};
 }
 
-/* Returns a vertex's key as one value: its only part, or else a list of its parts. */
-static inline gk_value gk_vertex_key_value(const gk_vertex *vertex) {
-    size_t count = vertex->key_space->key_count;
-    return count == 1 ? *vertex->key
-                      : (gk_value){GK_LIST, .as.list = {vertex->key, count, GK_NULL}};
-}
-
-/* Adds all the members of a vertex. */
-void gk_json_add_vertex(gk_json_writer *json, gk_json_shape shape, const gk_vertex *vertex);
+/* Adds all the members of a vertex in the native shape. */
+void gk_json_add_vertex(gk_json_writer *json, const gk_vertex *vertex);
 
 /* Adds only the members that say which vertex it is in the native shape: id, key_space and key. */
 void gk_json_add_vertex_identity(gk_json_writer *json, const gk_vertex *vertex);
@@ -42,7 +37,7 @@ void gk_json_add_vertex_identity(gk_json_writer *json, const gk_vertex *vertex);
 /* Adds the members that come before a vertex's key and labels. */
 void gk_json_add_vertex_head(gk_json_writer *json, gk_json_shape shape, gk_id vertex);
 
-/* Adds "key_space" and "key". `key` is in the form that gk_vertex_key_value gives. */
+/* Adds "key_space" and "key". `key` is in the form that gk_key_value gives. */
 void gk_json_add_vertex_key(gk_json_writer *json, const gk_key_space *space, const gk_value *key);
 
 /* Adds the members that come before an edge's properties. In the native shape the caller adds the

@@ -90,7 +90,7 @@ gk_status gk_vertex_write_json(gk_reader *reader, gk_id vertex, uint64_t limit,
     gk_status status = gk_reader_vertex(reader, vertex, &found, error);
     if (!status) status = gk_json_stream_open(&w.stream, output, error);
     if (status) return status;
-    gk_json_add_vertex(&w.stream.json, GK_SHAPE_NATIVE, &found);
+    gk_json_add_vertex(&w.stream.json, &found);
     status = gk_walk_open(reader->store, &w.walk, error);
     if (!status) status = add_edges(&w, GK_OUT);
     if (!status) status = add_edges(&w, GK_IN);

@@ -14,7 +14,6 @@ enum {
     LARGE_BLOCK_SIZE = 4 * GK_BLOCK_SIZE,
     COMMIT_SIZE = 1 << 20,
     MAP_STEP = 16 << 20,
-    WRITEBACK_STEP = 8 << 20,
 };
 
 typedef struct {
@@ -26,14 +25,13 @@ typedef struct {
 } table_builder;
 
 struct gk_store_writer {
-    const gk_atomic_file *file;
+    gk_atomic_file *file;
     gk_budget *budget;
     MDB_env *env;
     MDB_txn *txn;
     size_t page_size;
     size_t map_size;
     size_t uncommitted;
-    uint64_t written_back;
     table_builder tables[GK_TABLES];
 };
 
@@ -62,21 +60,12 @@ static uint64_t used_size(const gk_store_writer *writer) {
     return (info.me_last_pgno + 1) * writer->page_size;
 }
 
-/* Starts writing to the disk early, so that the closing fsync has little left to wait for. */
-static void start_writeback(gk_store_writer *writer) {
-    uint64_t size = used_size(writer) - writer->written_back;
-    if (size < WRITEBACK_STEP) return;
-    sync_file_range(writer->file->fd, (off_t)writer->written_back, (off_t)size,
-                    SYNC_FILE_RANGE_WRITE);
-    writer->written_back += size;
-}
-
 static int commit(gk_store_writer *writer) {
     if (!writer->txn) return 0;
     int result = mdb_txn_commit(writer->txn);
     writer->txn = NULL;
     writer->uncommitted = 0;
-    if (!result) start_writeback(writer);
+    if (!result) gk_atomic_file_start_writeback(writer->file, used_size(writer));
     return result;
 }
 
@@ -108,8 +97,8 @@ static int create_tables(gk_store_writer *writer) {
     return result;
 }
 
-gk_status gk_store_writer_open(const gk_atomic_file *file, gk_budget *budget,
-                               gk_store_writer **opened, gk_error *error) {
+gk_status gk_store_writer_open(gk_atomic_file *file, gk_budget *budget, gk_store_writer **opened,
+                               gk_error *error) {
     if (!gk_budget_charge(budget, COMMIT_SIZE)) return gk_fail_memory(error, budget);
     gk_store_writer *writer = *opened = gk_alloc(budget, 1, sizeof *writer);
     if (!writer) {

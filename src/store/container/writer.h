@@ -14,8 +14,8 @@ typedef struct gk_store_writer gk_store_writer;
 
 /* Starts a store in `file`, which must outlive the writer. Set `*writer` to NULL first, and free it
  * after a failure too. */
-gk_status gk_store_writer_open(const gk_atomic_file *file, gk_budget *budget,
-                               gk_store_writer **writer, gk_error *error);
+gk_status gk_store_writer_open(gk_atomic_file *file, gk_budget *budget, gk_store_writer **writer,
+                               gk_error *error);
 
 /* Adds the chunks of a chunk buffer. Within a table, their positions must not decrease. */
 gk_status gk_store_writer_add(gk_store_writer *writer, gk_bytes chunks, gk_error *error);

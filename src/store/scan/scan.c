@@ -1,6 +1,7 @@
 #include "store/scan/scan.h"
 
 #include "store/scan/runs.h"
+#include "value/key.h"
 
 /* Rows without columns come in batches that stay in the processor's cache. */
 enum { BARE_ROWS = 2048 };
@@ -55,6 +56,40 @@ gk_status gk_scan_vertices(gk_scan *scan, gk_id first, gk_id end, unsigned parts
     return status;
 }
 
+/* A lone string or int needs no decoding. */
+static bool split_keys(const gk_vertex_batch *batch, gk_buf *scratch, gk_arena *arena,
+                       gk_vector *vectors) {
+    const gk_key_space *space = batch->space;
+    const gk_bytes *keys = batch->keys;
+    size_t count = batch->count;
+    bool valid = true;
+    for (size_t i = 0; i < space->key_count; i++)
+        if (!gk_vector_allocate(&vectors[i], count, arena)) return false;
+    gk_type lone = space->key_count == 1 && !space->partial_key ? space->key->type : GK_NULL;
+    memset(vectors->types, (int)lone, count);
+    if (lone == GK_STRING) return memcpy(vectors->payloads, keys, count * sizeof *keys), true;
+    for (size_t row = 0; lone == GK_INT && row < count; row++) {
+        vectors->words[row] = gk_load64_big(keys[row].data) ^ GK_SIGN_BIT;
+        valid &= keys[row].size == sizeof(uint64_t);
+    }
+    for (size_t row = 0; lone != GK_INT && valid && row < count; row++) {
+        gk_value parts[GK_MAX_KEY_PARTS];
+        valid = gk_key_read(keys[row], space, arena, parts);
+        for (size_t i = 0; valid && i < space->key_count; i++) {
+            vectors[i].types[row] = GK_NULL;
+            valid = !parts[i].type || gk_vector_set(&vectors[i], row, &parts[i], scratch, arena);
+        }
+    }
+    return valid;
+}
+
+gk_status gk_scan_split_keys(gk_scan *scan, const gk_vertex_batch *batch, gk_buf *scratch,
+                             gk_vector *vectors, gk_error *error) {
+    if (!batch->space->key_count || split_keys(batch, scratch, &scan->arena, vectors)) return GK_OK;
+    return scan->arena.failed || scratch->failed ? gk_fail_memory(error, scan->arena.budget)
+                                                 : gk_fail_malformed(error, scan->keys.table);
+}
+
 /* Decodes the chunk that has an edge, unless that has been done. */
 static gk_status load_edges(gk_scan *scan, gk_id id, gk_error *error) {
     const gk_table *table = &scan->store->tables[GK_TABLE_OUT];
@@ -104,4 +139,13 @@ gk_status gk_scan_first_edge(const gk_store *store, gk_id vertex, gk_id *edge, g
     *edge = status ? schema->edges : runs.edges.first_id + runs.run.at;
     if (status > GK_DONE) return status;
     return *edge <= schema->edges ? GK_OK : gk_fail_malformed(error, runs.chunk.table);
+}
+
+gk_status gk_scan_range_end(gk_scan *scan, gk_table_id table, gk_id first, gk_id *end,
+                            gk_error *error) {
+    gk_column_reader *reader =
+        table == GK_TABLE_EDGE_COLUMNS ? &scan->edge_columns : &scan->vertex_columns;
+    gk_status status = gk_columns_seek(reader, first, error);
+    if (!status) *end = first + gk_min(reader->first + reader->count - first, GK_CHUNK_ROWS);
+    return status;
 }

@@ -57,8 +57,19 @@ gk_status gk_scan_vertices(gk_scan *scan, gk_id first, gk_id end, unsigned parts
 gk_status gk_scan_edges(gk_scan *scan, gk_id first, gk_id end, unsigned parts, gk_edge_batch *batch,
                         gk_error *error);
 
+/* Decodes the keys of the scan's last batch into a vector for each of their parts. The vectors lie
+ * in the scan's arena. */
+gk_status gk_scan_split_keys(gk_scan *scan, const gk_vertex_batch *batch, gk_buf *scratch,
+                             gk_vector *vectors, gk_error *error);
+
 /* Gives the id of the first edge that starts at a vertex or a later one, or else the number of
  * edges. */
 gk_status gk_scan_first_edge(const gk_store *store, gk_id vertex, gk_id *edge, gk_error *error);
+
+/* Gives the end of a range that starts at `first` and suits one thread: the rest of a chunk of
+ * columns, or GK_CHUNK_ROWS rows that have none. `table` is one of the two tables of columns. The
+ * result may lie beyond the last row. */
+gk_status gk_scan_range_end(gk_scan *scan, gk_table_id table, gk_id first, gk_id *end,
+                            gk_error *error);
 
 #endif
