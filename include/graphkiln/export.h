@@ -30,7 +30,7 @@ typedef struct {
     /* Is called often while the export works, or waits for another export to the same folder.
      * Returning false cancels the export. */
     bool (*keep_going)(void *context);
-    unsigned threads; /* at most so many; 0 for one a processor. The output is the same. */
+    unsigned threads; /* the most that work at once; 0 for one a processor */
 } gk_export_options;
 
 /* The callbacks are called only on the calling thread. */

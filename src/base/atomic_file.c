@@ -45,6 +45,7 @@ static int create_named(gk_atomic_file *file, mode_t mode) {
 }
 
 static void discard(gk_atomic_file *file) {
+    gk_background_sync_join(&file->sync);
     if (file->temporary) unlink(file->temporary);
     if (file->fd >= 0) close(file->fd);
     file->temporary = NULL;
@@ -129,7 +130,8 @@ static int name_over(gk_atomic_file *file) {
 
 /* A network file system may report a failed write only when the file is closed. */
 gk_status gk_atomic_file_suspend(gk_atomic_file *file, gk_error *error) {
-    int cause = name_temporarily(file);
+    int cause = gk_background_sync_join(&file->sync);
+    if (!cause) cause = name_temporarily(file);
     if (close(file->fd) && !cause) cause = errno;
     file->fd = -1;
     return cause ? gk_fail_system(error, cause, "cannot write %s", file->path) : GK_OK;
@@ -155,7 +157,8 @@ static int prepare(gk_atomic_file *file) {
 }
 
 static int make_durable(gk_atomic_file *file) {
-    return fsync(file->fd) ? errno : 0;
+    int cause = gk_background_sync_join(&file->sync);
+    return cause || !fsync(file->fd) ? cause : errno;
 }
 
 static int give_name(gk_atomic_file *file) {

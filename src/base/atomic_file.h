@@ -8,6 +8,7 @@
 #ifndef GK_BASE_ATOMIC_FILE_H
 #define GK_BASE_ATOMIC_FILE_H
 
+#include "base/background_sync.h"
 #include "base/buf.h"
 #include "base/permissions.h"
 
@@ -19,9 +20,10 @@ typedef struct {
     const char *alias;     /* a path that opens the file */
     const char *temporary; /* a name to remove on release, or NULL */
     bool replace;
-    uint64_t written_back; /* the bytes that are on their way to the disk */
-    gk_permissions usual;  /* of a new file in that folder */
-    gk_buf limits;         /* gk_permissions */
+    uint64_t written_back;   /* the bytes that are on their way to the disk */
+    gk_background_sync sync; /* The caller may offer it the file; closing or publishing joins it. */
+    gk_permissions usual;    /* of a new file in that folder */
+    gk_buf limits;           /* gk_permissions */
     gk_arena arena;
 } gk_atomic_file;
 

@@ -171,6 +171,16 @@ def test_edges_between_long_keys_are_not_all_held(folder):
     assert rows_of(folder.path / "out/relationships-R.csv") == [[a, b, "R"] for a, b in pairs]
 
 
+def test_a_sync_that_fails_while_the_file_grows_fails_the_export(folder):
+    folder.prepare(table(), {"t": "id,v\n" + "".join(f"{i},{'x' * 10**6}\n" for i in range(40))})
+    folder.run("build", "mapping.yaml", "-o", "store.gk")
+    export(folder, "jsonl", 4, env=injecting(kind="sync", count="count"))
+    assert int(folder.read("count")) == 3  # that one, the closing one, and the folder's
+    _, message, files = export(folder, "jsonl", 4, env=injecting(kind="sync", at=1), code=1)
+    says(message, "cannot write out/x", "Input/output error")
+    assert files == {}
+
+
 def build_types(folder, types, count):
     """The last type has half of the edges, so its file is written in several pieces."""
     edges = [(i % 1000, i, min(i * 7 % (2 * types), types - 1)) for i in range(count)]

@@ -74,7 +74,7 @@ const command export_command = {
     "  -o, --output PATH  write to this file or folder, and not to stdout\n"
     "  --force            replace files that exist, and remove those of an earlier export\n"
     "  --strict           fail if the format cannot hold a value, in place of writing it as text\n"
-    "  --threads N        use at most N threads; the default is one for each processor\n"
+    "  --threads N        work on at most N threads; the default is one for each processor\n"
     "\n"
     "Example:\n"
     "  graphkiln export graph.gk --format jsonl -o graph.jsonl\n"

@@ -48,7 +48,9 @@ static gk_status write_to_file(gk_atomic_file *file, gk_bytes text, uint64_t off
     int cause = gk_write_at(file->fd, text.data, text.size, offset);
     if (cause) return gk_fail_system(error, cause, "cannot write %s", file->path);
     gk_atomic_file_start_writeback(file, offset + text.size);
-    return suspended ? gk_atomic_file_suspend(file, error) : GK_OK;
+    if (suspended) return gk_atomic_file_suspend(file, error);
+    gk_background_sync_offer(&file->sync, file->fd, offset + text.size);
+    return GK_OK;
 }
 
 static gk_status pass_on(gk_text_sink *sink, gk_bytes text, gk_error *error) {
