@@ -1,5 +1,7 @@
 #include "sort/pager.h"
 
+#include <stdlib.h>
+
 #include "base/huge_alloc.h"
 
 enum { SMALL_SLAB_PAGES = 8 };
@@ -27,11 +29,76 @@ void gk_pager_release(gk_pager *pager) {
     pthread_mutex_destroy(&pager->lock);
 }
 
+static void free_page(gk_pager *pager, uint8_t *page) {
+    memcpy(page, &pager->free_pages, sizeof(void *));
+    pager->free_pages = page;
+}
+
+/* Slabs that overlap compare as equal, so that a search for a page finds its slab. */
+static int compare_slabs(const void *a, const void *b) {
+    const gk_bytes *x = a;
+    const gk_bytes *y = b;
+    return ((uintptr_t)x->data >= (uintptr_t)y->data + y->size) -
+           ((uintptr_t)y->data >= (uintptr_t)x->data + x->size);
+}
+
+static size_t slab_of(const gk_pager *pager, const uint8_t *page) {
+    const gk_bytes *slabs = GK_ITEMS(gk_bytes, &pager->slabs);
+    const gk_bytes *found = bsearch(&(gk_bytes){page, 1}, slabs, GK_LENGTH(gk_bytes, &pager->slabs),
+                                    sizeof *slabs, compare_slabs);
+    return (size_t)(found - slabs);
+}
+
+static uint8_t *next_free(const uint8_t *page) {
+    uint8_t *next;
+    memcpy(&next, page, sizeof next);
+    return next;
+}
+
+/* Frees slabs whose pages are all free, until that makes `wanted` bytes. Returns what it has freed.
+ */
+static size_t free_slabs(gk_pager *pager, size_t wanted) {
+    gk_bytes *slabs = GK_ITEMS(gk_bytes, &pager->slabs);
+    size_t count = GK_LENGTH(gk_bytes, &pager->slabs);
+    size_t *free_bytes = count ? gk_alloc(pager->budget, count, sizeof *free_bytes) : NULL;
+    size_t freed = 0;
+    if (!free_bytes) return 0;
+    qsort(slabs, count, sizeof *slabs, compare_slabs);
+    for (const uint8_t *page = pager->free_pages; page; page = next_free(page))
+        free_bytes[slab_of(pager, page)] += pager->page_size;
+    /* From here on, only the slabs that are to go have any. */
+    for (size_t i = 0; i < count; i++) {
+        if (freed >= wanted || free_bytes[i] + pager->page_size <= slabs[i].size) free_bytes[i] = 0;
+        if (free_bytes[i]) freed += slabs[i].size;
+    }
+    uint8_t *page = pager->free_pages;
+    pager->free_pages = NULL;
+    for (uint8_t *next; page; page = next) {
+        next = next_free(page);
+        if (!free_bytes[slab_of(pager, page)]) free_page(pager, page);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (free_bytes[i])
+            gk_huge_free(pager->budget, slabs[i]);
+        else
+            slabs[kept++] = slabs[i];
+    }
+    pager->slabs.size = kept * sizeof *slabs;
+    gk_free(free_bytes);
+    return freed;
+}
+
+/* A small loan replaces free slabs even if there is room beside them, so that it does not raise the
+ * peak. For a large one, making those slabs again would cost too much. */
 bool gk_pager_lend(gk_pager *pager, size_t size) {
     size_t taken = 0;
+    if (size > pager->keep / 2) return false;
     for (size_t i = 0; i < GK_LENGTH(gk_bytes, &pager->slabs); i++)
         taken += GK_ITEMS(gk_bytes, &pager->slabs)[i].size;
-    if (size > pager->keep / 2 || taken + size > pager->keep) return false;
+    size_t excess = taken + size - gk_min(taken + size, pager->keep);
+    if (free_slabs(pager, gk_max(excess, size <= pager->keep / 16 ? size : 0)) < excess)
+        return false;
     pager->keep -= size;
     return true;
 }
@@ -59,18 +126,13 @@ uint8_t *gk_pager_take(gk_pager *pager) {
     pthread_mutex_lock(&pager->lock);
     uint8_t *page = pager->free_pages;
     if (page) {
-        memcpy(&pager->free_pages, page, sizeof(void *));
+        pager->free_pages = next_free(page);
     } else if (pager->unused.size >= pager->page_size || add_slab(pager)) {
         page = (uint8_t *)pager->unused.data;
         pager->unused = gk_bytes_after(pager->unused, pager->page_size);
     }
     pthread_mutex_unlock(&pager->lock);
     return page;
-}
-
-static void free_page(gk_pager *pager, uint8_t *page) {
-    memcpy(page, &pager->free_pages, sizeof(void *));
-    pager->free_pages = page;
 }
 
 static uint64_t take_slots(gk_pager *pager, size_t size) {

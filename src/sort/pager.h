@@ -52,9 +52,9 @@ void gk_pager_init(gk_pager *pager, gk_budget *budget, const char *folder, size_
                    size_t keep);
 void gk_pager_release(gk_pager *pager);
 
-/* Lends out some of the memory in which the pager may keep pages: at most half, and none that it
- * has taken already. Returns false if it cannot. No other thread may use the pager during a loan or
- * its repayment. */
+/* Lends out some of the memory in which the pager may keep pages: at most half, and none that is in
+ * use. Returns false if it cannot. No other thread may use the pager during a loan or its
+ * repayment. */
 bool gk_pager_lend(gk_pager *pager, size_t size);
 void gk_pager_repay(gk_pager *pager, size_t size);
 

@@ -65,8 +65,10 @@ static int commit(gk_store_writer *writer) {
     int result = mdb_txn_commit(writer->txn);
     writer->txn = NULL;
     writer->uncommitted = 0;
-    if (!result) gk_atomic_file_start_writeback(writer->file, used_size(writer));
-    return result;
+    if (result) return result;
+    gk_atomic_file_start_writeback(writer->file, used_size(writer));
+    gk_background_sync_offer(&writer->file->sync, writer->file->fd, used_size(writer));
+    return 0;
 }
 
 /* Ensures that a transaction is open which can take `size` more bytes. */
