@@ -106,7 +106,7 @@ TEST(the_batched_search_finds_what_a_scan_does) {
         count = sort_distinct(words, count);
         gk_radix_options options = {below(&seed, 20 * MOST), round % 5 == 0};
         assert_true(gk_radix_index_build(&index, words, count, options, NULL));
-        tagged += index.tags != NULL;
+        tagged += index.lines != NULL;
         for (size_t i = 0; i < SEARCHES; i++)
             values[i] = count && i % 4
                             ? words[below(&seed, count)] + (i % 4 == 1) * (1U << below(&seed, 20))

@@ -54,8 +54,8 @@ void gk_lookup_release(gk_lookup *lookup) {
         *map = (gk_bytes){0};
         gk_temp_file_close(&lookup->files[i]);
     }
-    if (lookup->borrowed) gk_pager_repay(&lookup->workspace->pager, lookup->borrowed);
-    lookup->borrowed = 0;
+    gk_pager_repay(&lookup->workspace->pager, lookup->borrowed + lookup->borrowed_for_indexes);
+    lookup->borrowed = lookup->borrowed_for_indexes = 0;
     gk_buf_release(&lookup->spread);
 }
 
@@ -249,9 +249,10 @@ static const uint64_t *words_in(const gk_lookup *lookup, gk_lookup_file file) {
 }
 
 static bool build_index(gk_lookup *lookup, const gk_key_space *space, gk_radix_index *index) {
-    const gk_tuning *tuning = &lookup->workspace->tuning;
     double share = (double)space->count / (double)(lookup->schema->vertices + 1);
-    gk_radix_options options = {(size_t)(share * (double)tuning->directory), tuning->portable};
+    gk_radix_options options = {(size_t)(share * (double)(lookup->workspace->tuning.directory +
+                                                          lookup->borrowed_for_indexes)),
+                                lookup->workspace->tuning.portable};
     return gk_radix_index_build(index, words_in(lookup, GK_WORD_FILE) + space->first, space->count,
                                 options, &lookup->workspace->budget);
 }
@@ -269,6 +270,10 @@ gk_status gk_lookup_seal(gk_lookup *lookup, gk_sorter *hashes, gk_error *error) 
     gk_status status = sort_hashes(lookup, hashes, error);
     if (!status) status = map_files(lookup, error);
     if (status) return status;
+    size_t wanted = lookup->maps[GK_WORD_FILE].size / sizeof(uint64_t) * GK_RADIX_BYTES_PER_WORD;
+    wanted -= gk_min(wanted, lookup->workspace->tuning.directory);
+    if (wanted && gk_pager_lend(&lookup->workspace->pager, wanted))
+        lookup->borrowed_for_indexes = wanted;
     lookup->indexes = gk_alloc(&lookup->workspace->budget, spaces, sizeof *lookup->indexes);
     if (!lookup->indexes) return gk_fail_memory(error, &lookup->workspace->budget);
     lookup->index_count = spaces;

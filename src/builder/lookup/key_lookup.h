@@ -27,7 +27,8 @@ typedef struct {
     uint64_t hash_mask;
     gk_temp_file files[GK_LOOKUP_FILES];
     gk_bytes maps[GK_LOOKUP_FILES];
-    size_t borrowed; /* bytes lent by the pager, if the maps are copies in memory */
+    size_t borrowed;             /* bytes lent by the pager, if the maps are copies in memory */
+    size_t borrowed_for_indexes; /* more, if their share of the budget is too small */
     atomic_uint_least64_t heap_size;
     atomic_uint_least64_t hash_count;
     uint64_t hash_positions; /* the hashes and gaps in their file */

@@ -12,10 +12,17 @@ enum {
     LAST_STRETCH = 7,
     WORDS_PER_SLOT = 2,
     TAG_BITS = 16,
-    TAGS_COMPARED = 16,
-    TAGS_PER_SLOT = 4, /* at least, and less than twice as many: a slot then rarely has too many */
-    AHEAD = 24,        /* searches between a prefetch and its use */
+    LINE_TAGS = 29,
+    TAGS_PER_SLOT = 13, /* at least, and less than twice as many: a slot then rarely has too many */
+    AHEAD = 16,         /* searches between a prefetch and its use */
 };
+
+/* All that most searches read of a slot, in one cache line. */
+typedef struct gk_tag_line {
+    uint16_t tags[LINE_TAGS]; /* the low bits of its first words, less the least */
+    uint16_t count;
+    uint32_t start;
+} tag_line;
 
 GK_INLINE size_t slot_of(const gk_radix_index *index, uint64_t word) {
     uint64_t distance = word > index->least ? word - index->least : 0;
@@ -42,10 +49,23 @@ static bool choose_tags(gk_radix_index *index, uint64_t range, gk_radix_options 
     options.portable = true;
 #endif
     choose_slots(index, range, 0, index->count / TAGS_PER_SLOT);
-    if (index->shift > TAG_BITS && range >> TAG_BITS < index->count)
+    if (index->shift > TAG_BITS && range >> TAG_BITS < index->count / 2)
         choose_slots(index, range, TAG_BITS, index->count);
     return !options.portable && !index->granule && index->shift <= TAG_BITS &&
-           index->slots * sizeof(uint32_t) + index->count * sizeof(uint16_t) <= options.memory;
+           index->slots * (sizeof(uint32_t) + sizeof(tag_line)) <= options.memory;
+}
+
+/* The first and the last slot may hold far words too, whose tags prove nothing, so their lines stay
+ * empty. */
+static void fill_lines(const gk_radix_index *index) {
+    for (size_t slot = 1; slot + 1 < index->slots; slot++) {
+        uint32_t start = index->directory[slot];
+        tag_line line = {.count = (uint16_t)gk_min(index->directory[slot + 1] - start, LINE_TAGS),
+                         start};
+        for (size_t i = 0; i < line.count; i++)
+            line.tags[i] = (uint16_t)(index->words[start + i] - index->least);
+        index->lines[slot] = line;
+    }
 }
 
 bool gk_radix_index_build(gk_radix_index *index, const uint64_t *words, size_t count,
@@ -61,7 +81,7 @@ bool gk_radix_index_build(gk_radix_index *index, const uint64_t *words, size_t c
         choose_slots(index, range, 0,
                      gk_min(count / WORDS_PER_SLOT, options.memory / sizeof(uint32_t)) + 1);
     index->size = (index->slots + 1) * sizeof(uint32_t) +
-                  (tagged ? (count + TAGS_COMPARED) * sizeof(uint16_t) : 0);
+                  (tagged ? (index->slots + 1) * sizeof(tag_line) : 0);
     uint32_t *directory = index->directory = index->size >= GK_HUGE_PAGE
                                                  ? gk_huge_alloc(budget, index->size)
                                                  : gk_alloc(budget, index->size, 1);
@@ -74,9 +94,9 @@ bool gk_radix_index_build(gk_radix_index *index, const uint64_t *words, size_t c
         directory[slot] =
             directory[slot] > directory[slot - 1] ? directory[slot] : directory[slot - 1];
     if (!tagged) return true;
-    uint16_t *tags = index->tags = (uint16_t *)(directory + own.slots + 1);
-    for (size_t i = 0; i < count; i++)
-        tags[i] = (uint16_t)(words[i] - own.least);
+    uint8_t *end = (uint8_t *)(directory + own.slots + 1);
+    index->lines = (tag_line *)(void *)(end + (0 - (uintptr_t)end) % sizeof(tag_line));
+    fill_lines(index);
     return true;
 }
 
@@ -167,48 +187,42 @@ static void find_among_words(const gk_radix_index *index, const uint64_t *values
 
 #ifdef __SSE2__
 
-/* Returns where the tag first stands among TAGS_COMPARED others, or their number if it does not. */
-GK_INLINE size_t find_tag(const uint16_t *tags, uint16_t tag) {
-    __m128i wanted = _mm_set1_epi16((short)tag);
-    __m128i low = _mm_cmpeq_epi16(_mm_loadu_si128((const __m128i_u *)tags), wanted);
-    __m128i high = _mm_cmpeq_epi16(_mm_loadu_si128((const __m128i_u *)(tags + 8)), wanted);
-    return (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8(_mm_packs_epi16(low, high)) |
-                                 1U << TAGS_COMPARED);
+GK_INLINE uint32_t compare_tags(const tag_line *line, size_t half, __m128i wanted) {
+    const __m128i *tags = (const __m128i *)(const void *)line + 2 * half;
+    __m128i equal =
+        _mm_packs_epi16(_mm_cmpeq_epi16(tags[0], wanted), _mm_cmpeq_epi16(tags[1], wanted));
+    return (uint32_t)_mm_movemask_epi8(equal) << 16 * half;
 }
 
-/* Finds most values by their tags. It lists the others, and returns their number. The first and the
- * last slot may hold far words too, whose tags prove nothing, so it leaves those alone. */
+/* Finds most values by their tags. It lists the others, and returns their number. */
 static size_t find_by_tags(const gk_radix_index *index, const uint64_t *values, size_t count,
                            uint64_t first, uint64_t *found, uint16_t *rest) {
     gk_radix_index own = *index;
+    const tag_line *lines[GK_RADIX_BATCH + AHEAD];
     size_t rest_count = 0;
-    const uint32_t *slots[GK_RADIX_BATCH];
-    for (size_t step = 0; step < count + 2 * AHEAD; step++) {
-        size_t i = step;
-        if (i < count) {
-            size_t slot = (values[i] - own.least) >> own.shift;
-            __builtin_prefetch(slots[i] = &own.directory[slot < own.slots - 1 ? slot : 0]);
-        }
-        if ((i -= AHEAD) < count) {
-            __builtin_prefetch(&own.tags[*slots[i]]);
-            __builtin_prefetch(&own.tags[*slots[i] + TAGS_COMPARED - 1]);
-        }
-        if ((i -= AHEAD) >= count) continue;
-        const uint32_t *slot = slots[i];
-        size_t at = find_tag(own.tags + slot[0], (uint16_t)(values[i] - own.least));
-        bool unsure = slot == own.directory || at >= gk_min(slot[1] - slot[0], TAGS_COMPARED);
-        found[i] = first + slot[0] + at;
-        if (__builtin_expect(unsure, 0)) rest[rest_count++] = (uint16_t)i;
+    for (size_t i = 0; i < count; i++)
+        lines[i] = &own.lines[gk_min((values[i] - own.least) >> own.shift, own.slots - 1)];
+    for (size_t i = 0; i < AHEAD; i++) {
+        lines[count + i] = own.lines;
+        __builtin_prefetch(lines[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(lines[i + AHEAD]);
+        const tag_line *line = lines[i];
+        __m128i wanted = _mm_set1_epi16((short)(values[i] - own.least));
+        size_t at = (size_t)__builtin_ctz(compare_tags(line, 0, wanted) |
+                                          compare_tags(line, 1, wanted) | 1U << LINE_TAGS);
+        found[i] = first + line->start + at;
+        if (__builtin_expect(at >= line->count, 0)) rest[rest_count++] = (uint16_t)i;
     }
     return rest_count;
 }
-
 #endif
 
 void gk_radix_index_find(const gk_radix_index *index, const uint64_t *values, size_t count,
                          uint64_t first, uint64_t *found) {
 #ifdef __SSE2__
-    if (index->tags) {
+    if (index->lines) {
         uint16_t rest[GK_RADIX_BATCH];
         uint64_t rest_values[GK_RADIX_BATCH];
         uint64_t rest_found[GK_RADIX_BATCH];

@@ -5,8 +5,8 @@
  * overlap.
  *
  * Where the directory leaves only 16 bits of a word undecided, as with most ids, those bits are
- * also kept in an array of their own. It is a quarter of the size, and one vector compare searches
- * it. */
+ * also kept in a cache line for each slot. A search then has one miss, and a few vector compares.
+ */
 #ifndef GK_BUILDER_LOOKUP_RADIX_INDEX_H
 #define GK_BUILDER_LOOKUP_RADIX_INDEX_H
 
@@ -19,9 +19,9 @@ typedef struct {
     unsigned shift;   /* turns a word, less the least, into its slot */
     unsigned granule; /* shifts a position into 32 bits: 0 below 2^32 words */
     size_t slots;
-    uint32_t *directory; /* where each slot's words start */
-    uint16_t *tags;      /* the low bits of each word, less the least; or NULL */
-    size_t size;         /* of the memory for those two */
+    uint32_t *directory;       /* where each slot's words start */
+    struct gk_tag_line *lines; /* one for each slot, or NULL */
+    size_t size;               /* of the memory for those two */
 } gk_radix_index;
 
 typedef struct {
@@ -34,7 +34,10 @@ bool gk_radix_index_build(gk_radix_index *index, const uint64_t *words, size_t c
                           gk_radix_options options, gk_budget *budget);
 void gk_radix_index_release(gk_radix_index *index, gk_budget *budget);
 
-enum { GK_RADIX_BATCH = 1024 };
+enum {
+    GK_RADIX_BATCH = 1024,
+    GK_RADIX_BYTES_PER_WORD = 6, /* about the most that an index gains by */
+};
 
 /* Gives `first` plus the position of each of up to GK_RADIX_BATCH values among words that are all
  * different, or UINT64_MAX if it is not there. */
