@@ -100,7 +100,7 @@ static void read_schema(gk_bytes input, gk_error *error) {
     const uint8_t *end = input.size ? memchr(input.data, 0xFF, input.size) : NULL;
     gk_bytes json = end ? gk_bytes_between(input.data, end) : input;
     gk_block block = make_block(gk_bytes_after(input, json.size + (end != NULL)), 0);
-    gk_table table = {"fuzz", GK_TABLE_CONNECTIONS, &block, .block_count = end != NULL};
+    gk_table table = {"fuzz", GK_TABLE_CONNECTIONS, .blocks = &block, .block_count = end != NULL};
     gk_catalog catalog = {0};
     gk_status status = gk_catalog_read(&catalog, json, "fuzz", error);
     if (!status) status = gk_connections_read(&catalog, &table, error);
@@ -119,7 +119,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gk_bytes input = {data, size};
     unsigned kind = take_choice(&input, KINDS);
     gk_block block = (kind == BLOCK ? copy_block : make_block)(input, LAST_POSITION);
-    gk_table table = {"fuzz", kind == IN ? GK_TABLE_IN : GK_TABLE_OUT, &block, .block_count = 1};
+    gk_table table = {"fuzz", kind == IN ? GK_TABLE_IN : GK_TABLE_OUT, .blocks = &block,
+                      .block_count = 1};
     gk_error error;
     if (kind == COLUMNS || kind == BLOCK) read_columns(&table, &error);
     if (kind == KEYS || kind == BLOCK) read_keys(&table, &error);

@@ -51,7 +51,7 @@ static void read_by_name(gk_column_reader *reader, uint64_t row, gk_arena *arena
 static void read_chunk(gk_bytes chunk, const gk_array *expected) {
     uint64_t rows = gk_clamp(gk_take_varint(&(gk_cursor){.rest = chunk}), 1, GK_CHUNK_ROWS);
     gk_block block = make_block(chunk, rows - 1);
-    gk_table table = {"fuzz", GK_TABLE_VERTEX_COLUMNS, &block, .block_count = 1};
+    gk_table table = {"fuzz", GK_TABLE_VERTEX_COLUMNS, .blocks = &block, .block_count = 1};
     gk_budget budget = {.limit = 16 * GK_MIB};
     gk_column_reader reader = {&table, NAMES, NAMES, .arena.budget = &budget};
     gk_arena kept = {.budget = &budget};

@@ -71,7 +71,8 @@ TEST(the_word_sort_orders_as_comparisons_do) {
     uint64_t seed = 6;
     for (int round = 0; round < 400; round++) {
         size_t count = below(&seed, round % 10 ? 300 : 20000);
-        uint64_t mask = round % 3 ? UINT64_MAX : chance(&seed) & chance(&seed);
+        uint64_t bits = chance(&seed);
+        uint64_t mask = round % 3 ? UINT64_MAX : bits & chance(&seed);
         uint64_t *expected = calloc(3 * count + 1, sizeof *expected);
         uint64_t *words = expected + count;
         for (size_t i = 0; i < count; i++)

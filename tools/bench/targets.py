@@ -67,7 +67,15 @@ def reader(contest: Contest, results: Results) -> None:
         store = contest.program.store_of(contest.workload(name).mapping)
         times = json.loads(timed([contest.program.tool("reading"), store]).output)
         results.check(name, "opening a warm store, in ms", times["open"] * 1e3, "<", 10)
-        results.check(name, "a key lookup and its edges, in µs", times["lookup"] * 1e6, "<", 5)
+        results.check(name, "a key lookup and its edges, in µs", times["lookup"] * 1e6, "<=", 3)
+
+
+def hops(contest: Contest, results: Results) -> None:
+    program = contest.program
+    store = program.store_of(contest.workload("texts").mapping)
+    ask = partial(program.run, "query", store, "MATCH ()-[:CITES]->(b) RETURN sum(size(b.text))")
+    seconds = contest.turns({"hops": ask})["hops"].seconds
+    results.check("texts", "500,000 hops to a text of 500 bytes, in s", seconds, "<=", 1.7)
 
 
 def time_per_byte(run: Run, graph: Workload) -> float:
@@ -146,5 +154,5 @@ def tiny(contest: Contest, results: Results) -> None:
 
 
 def targets(contest: Contest, results: Results) -> None:
-    for part in [resources, growth, reader, shapes, expressions, implied, merge, tiny]:
+    for part in [resources, growth, reader, hops, shapes, expressions, implied, merge, tiny]:
         part(contest, results)

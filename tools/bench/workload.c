@@ -198,6 +198,19 @@ static void wide(job *j) {
     }
 }
 
+/* Vertices with about 500 bytes of text each, and a random edge for every four. */
+static void texts(job *j) {
+    uint64_t count = scaled(j, 2000000);
+    for (uint64_t i = 0; i < count; i++) {
+        start_row(j, "texts", "id,text", i, count);
+        number_key(j, i), next_field(j), words(j, 72), end_row(j);
+    }
+    for (uint64_t i = 0; i < count / 4; i++) {
+        start_row(j, "cites", "source,target", i, count);
+        number_key(j, below(j, count)), next_field(j), number_key(j, below(j, count)), end_row(j);
+    }
+}
+
 static void email(job *j, uint64_t user) {
     if (j->shape.prefix) fputs_unlocked(j->shape.prefix, j->out);
     word(j, mix(user + 1), false);
@@ -257,6 +270,7 @@ static const shape shapes[] = {
     {"edge_list", wrote, .size = 1},
     {"denormalised", denormalised, .size = 1},
     {"wide", wide, .size = 1},
+    {"texts", texts, .size = 1},
     {"small_files", papers, 1, .parts = 1667},
 };
 

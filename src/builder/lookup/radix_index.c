@@ -162,13 +162,14 @@ static void search(const gk_radix_index *index, const uint64_t *values, size_t c
     for (size_t step = 0; own.directory && step < count + 2 * AHEAD; step++) {
         size_t i = step;
         if (i < count) __builtin_prefetch(&own.directory[positions[i] = slot_of(&own, values[i])]);
-        if ((i -= AHEAD) < count) {
+        if (step >= AHEAD && (i = step - AHEAD) < count) {
             const uint32_t *slot = &own.directory[positions[i]];
             size_t low = (size_t)slot[0] << own.granule;
             sizes[i] = gk_min((((size_t)slot[1] + 1) << own.granule) - 1, own.count) - low;
             positions[i] = aim(&own, low, sizes[i]);
         }
-        if ((i -= AHEAD) >= count) continue;
+        if (step < 2 * AHEAD) continue;
+        i = step - 2 * AHEAD;
         if (sizes[i] <= LAST_STRETCH)
             positions[i] = finish(own.words, positions[i], values[i]);
         else

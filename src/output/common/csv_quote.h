@@ -6,7 +6,8 @@
 
 /* Adds text that stands between quotes, with each of its own quotes doubled. */
 static inline void gk_csv_escape(gk_buf *out, gk_bytes text) {
-    for (const uint8_t *quote; text.size && (quote = memchr(text.data, '"', text.size));) {
+    if (!text.data) return;
+    for (const uint8_t *quote; (quote = memchr(text.data, '"', text.size));) {
         gk_buf_add_bytes(out, gk_bytes_between(text.data, quote + 1));
         gk_buf_add_byte(out, '"');
         text = gk_bytes_between(quote + 1, text.data + text.size);

@@ -30,11 +30,11 @@ typedef struct {
 typedef struct {
     const char *path; /* the store's path, for messages */
     gk_table_id id;
+    unsigned guide_shift;
     gk_block *blocks;
     size_t block_count;
     /* For each value of position >> guide_shift, and one more: the blocks that end before it. */
     uint32_t *guide;
-    unsigned guide_shift;
 } gk_table;
 
 typedef struct {
