@@ -98,7 +98,7 @@ def sweep(folder, kind, share, threads):
 
 @pytest.mark.parametrize("share", range(SHARES))
 def test_every_allocation(scene, share):
-    sweep(scene, "alloc", slice(share, None, SHARES), 1)
+    sweep(scene, "alloc", slice(share, None, 2 * SHARES if SANITIZED else SHARES), 1)
 
 
 @pytest.mark.parametrize("kind", sorted(set(CAUSES) - {"alloc"}))

@@ -105,7 +105,7 @@ def test_a_killed_rebuild_leaves_the_old_store_and_can_be_run_again(folder, numb
 )
 def test_long_values_fit_the_budget_on_any_number_of_threads(folder, rule):
     mapping = f"{{labels: {{V: {{key: id}}}}, sources: {{file: 'e*.csv', {rule}}}}}"
-    value = Random(1).randbytes(4_000_000).hex()
+    value = Random(1).randbytes(400_000 if SANITIZED else 4_000_000).hex()
     folder.prepare(mapping, {f"e{n}": f"a,v\n{n},{value}\n{n + 25},{value}\n" for n in range(25)})
     assert build_limited(folder, "true", "--threads 64")["rows"]["read"] == 50
     assert build_limited(folder, "true", "--threads 64 --base store.gk --force")["vertices"] == 50

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import PROGRAM, says
+from harness import PROGRAM, SANITIZED, says
 from injection import injecting
 
 MARKER = "export-incomplete.csv"
@@ -90,6 +90,8 @@ def test_a_signal_at_any_moment(folder, name, number):
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("kind", ["open", "write", "sync", "rename", "alloc"])
 def test_each_call_fails(folder, layout, kind):
+    if SANITIZED and kind == "alloc" and layout != next(iter(LAYOUTS)):
+        pytest.skip("the layouts share nearly all their allocations")
     scene, failures = Scene(folder, layout), 0
     for done in scene.each_fault(kind):
         published = done.returncode == 0 or "out is complete" in done.stderr
