@@ -212,6 +212,7 @@ lint:
 clean:
 	rm -rf $(BUILD)
 
+include tools/arrow/arrow.mk
 include tools/package/install.mk
 include tools/peers/peers.mk
 include tools/bench/bench.mk

@@ -14,7 +14,21 @@ typedef struct {
     const char *value;
 } gk_setting;
 
-/* All zeros gives the defaults. Nothing but the bases need outlive the call that it is given to. */
+/* Gives a source an Arrow stream in place of files: docs/parquet.md. */
+typedef struct {
+    const char *name; /* of the source */
+    /* Fills in a new stream, and returns 0 or an errno value. Each build calls it once, reads the
+     * stream to its end, and releases it, before it opens the next. All that, and the release of
+     * the batches, happens on the thread that called the build. */
+    int (*open)(void *context, struct ArrowArrayStream *stream);
+    void *context;
+    /* The batches are in memory anyway, so the build holds them. If not, it copies each to a
+     * temporary file and releases it. */
+    bool in_memory;
+} gk_stream_binding;
+
+/* All zeros gives the defaults. Nothing but the bases, and the contexts of streams, need outlive
+ * the call that it is given to. */
 typedef struct {
     /* Each gives a source a path or glob in place of its own, and several for one source add up.
      * "-" is stdin. */
@@ -30,6 +44,11 @@ typedef struct {
      * fails unless it exits with 0. */
     const gk_setting *commands;
     size_t command_count;
+    const gk_stream_binding *streams; /* after any commands */
+    size_t stream_count;
+    /* The mapping itself, in place of a file's contents. The path then only names it in messages,
+     * and relative paths start from `folder`, or else from the current one. */
+    const char *text;
 } gk_mapping_options;
 
 /* Reads and checks a mapping, a GraFlo manifest or a Graph Loader script, but opens none of its

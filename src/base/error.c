@@ -77,7 +77,10 @@ void gk_error_set_place(gk_error *error, const char *file, uint64_t line, uint64
 
 gk_status gk_error_locate(gk_error *error, const char *file, uint64_t line) {
     gk_error_set_place(error, file, line, 0);
-    gk_error_prefix(error, "%s:%" PRIu64 ": ", file, line);
+    if (line)
+        gk_error_prefix(error, "%s:%" PRIu64 ": ", file, line);
+    else
+        gk_error_prefix(error, "%s: ", file);
     return error->status;
 }
 

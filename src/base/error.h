@@ -24,7 +24,8 @@ void gk_error_prefix(gk_error *error, const char *format, ...) GK_PRINTF(2, 3);
  * names a file stays, since the first to be recorded is the most exact. */
 void gk_error_set_place(gk_error *error, const char *file, uint64_t line, uint64_t column);
 
-/* Records the place, and puts "FILE:LINE: " before the message. Returns the error's status. */
+/* Records the place, and puts "FILE:LINE: " before the message, or "FILE: " if the line is 0.
+ * Returns the error's status. */
 gk_status gk_error_locate(gk_error *error, const char *file, uint64_t line);
 
 /* These set an error and give its status, for `return`. They are macros so that analysers can see

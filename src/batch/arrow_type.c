@@ -299,3 +299,10 @@ gk_status gk_arrow_type_parse(const struct ArrowSchema *schema, gk_arena *arena,
                        gk_quote_name(schema->format).text);
     return parse_type(&(parser){arena, zones, error}, schema, 0, type);
 }
+
+gk_status gk_arrow_column_type_parse(const struct ArrowSchema *schema, gk_arena *arena,
+                                     gk_zone_cache *zones, gk_arrow_type *type, gk_error *error) {
+    gk_status status = parse_type(&(parser){arena, zones, error}, schema, 1, type);
+    type->name = schema && schema->name ? schema->name : "";
+    return status;
+}

@@ -67,4 +67,8 @@ typedef struct gk_arrow_type {
 gk_status gk_arrow_type_parse(const struct ArrowSchema *schema, gk_arena *arena,
                               gk_zone_cache *zones, gk_arrow_type *type, gk_error *error);
 
+/* Does the same for one column, and does not name it in a message. */
+gk_status gk_arrow_column_type_parse(const struct ArrowSchema *schema, gk_arena *arena,
+                                     gk_zone_cache *zones, gk_arrow_type *type, gk_error *error);
+
 #endif

@@ -1,5 +1,6 @@
 /* A value that is stored as JSON is first read as a tree of lists and maps, and then printed. While
- * it is, `in_json` is set, which lets a list have items of any type and a number any size. */
+ * it is, `in_json` is set, which lets a list have items of any type, and a number or a time any
+ * size. */
 #include "batch/arrow_value.h"
 
 #include <inttypes.h>
@@ -12,11 +13,18 @@
 #include "value/print.h"
 #include "value/validate.h"
 
+/* How a field's value is spelled, where that value is not yet what a store would hold. */
+typedef struct {
+    gk_type_code type; /* GK_NULL if the value stands for itself */
+    gk_bytes json;
+} spelling;
+
 typedef struct {
     gk_arrow_reader *reader;
     bool in_json;
     gk_error *error;
-    bool in_parts; /* The range of a time is checked once its offset is known. */
+    bool in_parts;     /* The range of a time is checked once its offset is known. */
+    spelling *spelled; /* NULL unless the value is a whole field */
 } reading;
 
 void gk_arrow_reader_release(gk_arrow_reader *reader) {
@@ -57,8 +65,9 @@ static gk_status check_text(reading own, const gk_value *value) {
 
 /* Makes a value of a number that has been printed, and is to be stored as `type`. */
 static gk_status keep_number(reading own, gk_type type, gk_value *value) {
-    gk_status status = keep_text(own, own.in_json ? GK_JSON : GK_STRING, value);
-    if (status || own.in_json || type == GK_STRING) return status;
+    gk_status status = keep_text(own, own.in_json || own.spelled ? GK_JSON : GK_STRING, value);
+    if (own.spelled) *own.spelled = (spelling){(gk_type_code)type, gk_value_text(value)};
+    if (status || value->type == GK_JSON || type == GK_STRING) return status;
     gk_bytes digits = gk_value_text(value);
     gk_json_number_value(digits, value);
     if (value->type == GK_INT) return GK_OK;
@@ -131,9 +140,13 @@ static gk_status read_bytes(reading own, gk_arrow_array array, int64_t position,
     gk_arrow_span span = gk_arrow_span_at(array, position);
     gk_arrow_kind kind = array.type->kind;
     if (span.spare < 0) return fail_outside(own);
-    if (kind == GK_ARROW_STRING || kind == GK_ARROW_JSON) {
+    if (kind == GK_ARROW_BINARY ? own.reader->binary_is_text : kind != GK_ARROW_UUID) {
+        if (span.spare < GK_SLACK)
+            span.bytes.data = (const uint8_t *)gk_arena_text(&own.reader->arena, span.bytes);
+        if (!span.bytes.data) return fail_memory(own);
         gk_value_set_text(value, span.bytes);
         value->type = (gk_type)array.type->stored;
+        if (own.spelled && kind == GK_ARROW_JSON) *own.spelled = (spelling){GK_JSON, span.bytes};
         return check_text(own, value);
     }
     enum { UUID_DASHES = 4 };
@@ -198,12 +211,24 @@ bool gk_arrow_count_ticks(const gk_arrow_type *type, const gk_value *value, int6
            (!is_time || has_zone_of(type, time));
 }
 
+/* Turns a date or a timestamp outside the years of a store into its text, where that may be. */
+static gk_status spell_far_time(reading own, gk_value *value) {
+    if (own.spelled) own.spelled->type = (gk_type_code)value->type;
+    if (value->type != GK_DATE) value->as.datetime.offset = 0, value->as.datetime.zone = NULL;
+    gk_print_scalar(start_text(own), value);
+    return keep_text(own, GK_STRING, value);
+}
+
 static gk_status read_temporal(reading own, gk_arrow_array array, int64_t position,
                                gk_value *value) {
     int64_t ticks = array.type->ticks;
     int64_t count = gk_arrow_int_at(array, position);
     if (gk_arrow_temporal(array.type, count, value) || (own.in_parts && value->type == GK_DATETIME))
         return GK_OK;
+    bool is_far = value->type == GK_DATE
+                      ? !gk_days_in_range(value->as.days) && !(ticks && count % (ticks * GK_DAY))
+                      : value->type != GK_LOCAL_TIME;
+    if (is_far && (own.in_json || own.spelled)) return spell_far_time(own, value);
     const char *unit = ticks == 0         ? "days"
                        : ticks == 1       ? "seconds"
                        : ticks == 1000    ? "milliseconds"
@@ -238,6 +263,7 @@ static gk_status read_list(reading own, gk_arrow_array array, int64_t position, 
     if (!gk_arrow_items_at(array, position, &first, &count)) return fail_outside(own);
     gk_value *items = gk_arena_take(&own.reader->arena, count, sizeof *items);
     gk_status status = items ? GK_OK : fail_memory(own);
+    own.spelled = NULL;
     for (size_t i = 0; !status && i < count; i++) {
         status = read_index(own, gk_arrow_child(array, 0), first + (int64_t)i, &items[i]);
         if (!status && !own.in_json && items[i].type == GK_NULL) status = GK_DONE;
@@ -282,20 +308,39 @@ static gk_status read_map(reading own, gk_arrow_array array, int64_t position, g
     return status;
 }
 
+static bool has_null(const gk_value *list) {
+    for (size_t i = 0; i < list->as.list.count; i++)
+        if (list->as.list.items[i].type == GK_NULL) return true;
+    return false;
+}
+
+/* As strings, decimals would be cast by the source's settings for text. */
+static bool has_decimals(const gk_arrow_type *type) {
+    return type->child_count ? has_decimals(&type->children[type->child_count - 1])
+                             : type->kind == GK_ARROW_DECIMAL;
+}
+
 static gk_status read_nested(reading own, gk_arrow_array array, int64_t position, gk_value *value) {
     gk_arrow_kind kind = array.type->kind;
+    gk_type_code stored = array.type->stored;
     gk_status status = GK_DONE;
-    if (!own.in_json && array.type->stored != GK_JSON)
+    if (!own.in_json && stored != GK_JSON && !(own.spelled && has_decimals(array.type)))
         status = read_list(own, array, position, value);
-    if (status != GK_DONE) return status;
+    if (status != GK_DONE && !(status == GK_INVALID && own.spelled)) return status;
     reading inner = {own.reader, true, .error = own.error};
     status = kind == GK_ARROW_LIST  ? read_list(inner, array, position, value)
              : kind == GK_ARROW_MAP ? read_map(inner, array, position, value)
                                     : read_struct(inner, array, position, value);
     if (status || own.in_json) return status;
+    gk_value json;
     gk_print_json(start_text(own), value);
-    status = keep_text(own, GK_JSON, value);
-    return status ? status : check_text(own, value);
+    status = keep_text(own, GK_JSON, &json);
+    if (own.spelled)
+        *own.spelled = (spelling){stored != GK_JSON && has_null(value) ? GK_JSON : stored,
+                                  gk_value_text(&json)};
+    else
+        *value = json;
+    return status ? status : check_text(own, &json);
 }
 
 static gk_status read_union(reading own, gk_arrow_array array, int64_t position, gk_value *value) {
@@ -364,4 +409,41 @@ gk_status gk_arrow_read_value(gk_arrow_reader *reader, gk_arrow_array array, int
                               gk_value *value, gk_error *error) {
     gk_arena_reset(&reader->arena);
     return read_index((reading){reader, .error = error}, array, index, value);
+}
+
+/* Replaces the JSON texts in a value by what they spell. The items are the reader's own. */
+static bool parse_within(gk_json_parser *json, gk_value *value) {
+    if (value->type == GK_JSON) return gk_json_parse(json, gk_value_text(value), value);
+    size_t count = gk_type_has_items(value->type) ? gk_item_count(value) : 0;
+    for (size_t i = 0; i < count; i++)
+        if (!parse_within(json, (gk_value *)&value->as.list.items[i])) return false;
+    return true;
+}
+
+gk_status gk_arrow_read_field(gk_arrow_reader *reader, gk_arrow_array array, int64_t index,
+                              gk_field *field, gk_error *error) {
+    gk_arena *arena = &reader->arena;
+    spelling spelled = {0};
+    reading own = {reader, .error = error, .spelled = &spelled};
+    gk_value value;
+    *field = gk_absent_field();
+    gk_status status = read_index(own, array, index, &value);
+    if (status) return status;
+    if (value.type == GK_STRING && value.as.string.size > UINT32_MAX)
+        return gk_fail(error, GK_INVALID, "the text has more than 4 GiB; shorten it");
+    if (spelled.type == GK_INT || spelled.type == GK_STRING) {
+        *field = (gk_field){spelled.json.data, (uint32_t)spelled.json.size,
+                            .kind = GK_FIELD_JSON_NUMBER, .type = spelled.type};
+    } else if (spelled.type) {
+        gk_json_parser json = {arena, true, .stack.budget = arena->budget};
+        arena->failed |= !parse_within(&json, &value);
+        gk_buf_release(&json.stack);
+        *field = gk_field_of_type(arena, &value, spelled.json, spelled.type);
+    } else if (value.type == GK_LIST) {
+        *field = gk_field_of_type(arena, &value, spelled.json, gk_type_code_of(&value));
+    } else {
+        *field = gk_field_of(arena, &value, spelled.json);
+        if (gk_field_is_text(field)) *field = gk_arrow_text_field(gk_field_bytes(field));
+    }
+    return arena->failed ? fail_memory(own) : GK_OK;
 }

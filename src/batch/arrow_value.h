@@ -5,10 +5,12 @@
 #define GK_BATCH_ARROW_VALUE_H
 
 #include "batch/arrow_array.h"
+#include "batch/field.h"
 
 /* What one thread reads values with. Zero it and set both budgets to start. */
 typedef struct {
     bool checked; /* The values have been read before, so text and JSON need no second check. */
+    bool binary_is_text; /* Binary values are UTF-8, and not to be printed in hexadecimal. */
     gk_arena arena;
     gk_buf text;
 } gk_arrow_reader;
@@ -21,6 +23,17 @@ void gk_arrow_reader_release(gk_arrow_reader *reader);
  * and the remedy but not the place. */
 gk_status gk_arrow_read_value(gk_arrow_reader *reader, gk_arrow_array array, int64_t index,
                               gk_value *value, gk_error *error);
+
+/* Gives the value at an index as a field, which lasts until the caller resets the reader's arena. A
+ * number or a time that is out of range is no failure here: its field spells it, so it can still be
+ * cast to a string. Expressions see a nested value as lists and maps. */
+gk_status gk_arrow_read_field(gk_arrow_reader *reader, gk_arrow_array array, int64_t index,
+                              gk_field *field, gk_error *error);
+
+/* An empty string is a value. Any other may be a null marker, as text without quotes may. */
+static inline gk_field gk_arrow_text_field(gk_bytes text) {
+    return (gk_field){text.data, (uint32_t)text.size, .quoted = text.size == 0};
+}
 
 /* Makes the value of a count of the kind GK_ARROW_TEMPORAL. Returns false if a store has none. */
 bool gk_arrow_temporal(const gk_arrow_type *type, int64_t count, gk_value *value);

@@ -74,19 +74,21 @@ GK_INLINE gk_type_code to_temporal(const kernel_state *state, int64_t position, 
                : GK_NULL;
 }
 
-/* The text needs GK_SLACK. */
+/* Returns whether a text is ASCII without a NUL. It needs GK_SLACK. */
 GK_INLINE bool is_ascii(gk_bytes text) {
+    const uint64_t ones = GK_EACH_BYTE(1);
     uint64_t seen = 0;
     size_t at = 0;
     for (; at + 8 < text.size; at += 8)
-        seen |= gk_load64(text.data + at);
-    seen |= gk_load64(text.data + at) & gk_byte_mask(text.size - at);
+        seen |= gk_load64(text.data + at) | (gk_load64(text.data + at) - ones);
+    uint64_t last = gk_load64(text.data + at);
+    seen |= (last | (last - ones)) & gk_byte_mask(text.size - at);
     return !(seen & GK_EACH_BYTE(0x80));
 }
 
 GK_INLINE gk_type_code to_string(const kernel_state *state, gk_arrow_span span, size_t row) {
     state->out.payloads[row] = span.bytes;
-    return span.spare >= GK_SLACK &&
+    return span.spare >= GK_SLACK && span.bytes.size <= UINT32_MAX &&
                    (state->reader->checked || is_ascii(span.bytes) || gk_text_is_valid(span.bytes))
                ? GK_STRING
                : GK_NULL;
@@ -117,20 +119,26 @@ static uint16_t *run_kernel(const kernel_state *state) {
     }
 }
 
+/* Fills a vector with the values that a kernel takes, lists the other rows, and returns the end of
+ * that list. */
+static const uint16_t *read_plain(gk_arrow_reader *reader, gk_arrow_array array, int64_t first,
+                                  size_t count, gk_arena *arena, gk_vector out, uint16_t *rest) {
+    int64_t positions[GK_BATCH_ROWS];
+    if (count == 0) return rest;
+    for (size_t row = 0; row < count; row++)
+        positions[row] = first + (int64_t)row;
+    gk_arrow_array leaf = gk_arrow_locate(array, positions, count);
+    const void *values = leaf.type->layout >= GK_ARROW_BITS ? leaf.data->buffers[1] : "";
+    return run_kernel(&(kernel_state){leaf.type, *leaf.data, values, leaf.type->width,
+                                      leaf.type->is_unsigned, reader, arena, out, positions, count,
+                                      rest});
+}
+
 gk_status gk_arrow_read_vector(gk_arrow_reader *reader, gk_arrow_array array, int64_t first,
                                size_t *count, gk_arena *arena, gk_vector *out, gk_error *error) {
-    int64_t positions[GK_BATCH_ROWS];
     uint16_t rest[GK_BATCH_ROWS];
-    size_t wanted = *count;
-    if (!gk_vector_allocate(out, wanted, arena)) return gk_fail_memory(error, arena->budget);
-    if (wanted == 0) return GK_OK;
-    for (size_t row = 0; row < wanted; row++)
-        positions[row] = first + (int64_t)row;
-    gk_arrow_array leaf = gk_arrow_locate(array, positions, wanted);
-    const void *values = leaf.type->layout >= GK_ARROW_BITS ? leaf.data->buffers[1] : "";
-    const uint16_t *end = run_kernel(&(kernel_state){leaf.type, *leaf.data, values,
-                                                     leaf.type->width, leaf.type->is_unsigned,
-                                                     reader, arena, *out, positions, wanted, rest});
+    if (!gk_vector_allocate(out, *count, arena)) return gk_fail_memory(error, arena->budget);
+    const uint16_t *end = read_plain(reader, array, first, *count, arena, *out, rest);
     for (const uint16_t *row = rest; row < end; row++) {
         gk_value value;
         gk_status status = gk_arrow_read_value(reader, array, first + *row, &value, error);
@@ -140,6 +148,42 @@ gk_status gk_arrow_read_vector(gk_arrow_reader *reader, gk_arrow_array array, in
             return gk_fail_memory(error, arena->budget);
     }
     return GK_OK;
+}
+
+static void point_at_values(gk_vector values, gk_type_code type, size_t count, gk_field *fields) {
+    const gk_field absent = gk_absent_field();
+    const uint8_t *value =
+        gk_type_code_is_word(type) ? (void *)values.words : (void *)values.payloads;
+    size_t width = gk_type_code_is_word(type) ? sizeof *values.words : sizeof *values.payloads;
+    for (size_t row = 0; type != GK_STRING && row < count; row++, value += width)
+        fields[row] =
+            values.types[row] ? (gk_field){value, 0, true, false, GK_FIELD_TYPED, type} : absent;
+    for (size_t row = 0; type == GK_STRING && row < count; row++)
+        fields[row] = values.types[row] ? gk_arrow_text_field(values.payloads[row]) : absent;
+}
+
+/* All the values that a kernel takes from one array have the same type. */
+static gk_type_code first_type(gk_vector values, size_t count) {
+    for (size_t row = 0; row < count; row++)
+        if (values.types[row]) return values.types[row];
+    return GK_NULL;
+}
+
+gk_status gk_arrow_read_fields(gk_arrow_reader *reader, gk_arrow_array array, int64_t first,
+                               size_t count, gk_field *fields, const gk_arrow_refusals *refusals,
+                               gk_error *error) {
+    uint16_t rest[GK_BATCH_ROWS];
+    gk_arena *arena = &reader->arena;
+    gk_vector values;
+    if (!gk_vector_allocate(&values, count, arena)) return gk_fail_memory(error, arena->budget);
+    const uint16_t *end = read_plain(reader, array, first, count, arena, values, rest);
+    point_at_values(values, first_type(values, count), count, fields);
+    gk_status status = GK_OK;
+    for (const uint16_t *row = rest; !status && row < end; row++) {
+        status = gk_arrow_read_field(reader, array, first + *row, &fields[*row], error);
+        if (status == GK_INVALID) status = refusals->refuse(refusals->context, *row, error);
+    }
+    return status;
 }
 
 bool gk_arrow_needs_no_check(gk_arrow_array array) {

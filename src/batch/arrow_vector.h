@@ -1,4 +1,4 @@
-/* Reads rows of an Arrow array into a vector.
+/* Reads rows of an Arrow array into a vector, for the builder, or into fields, for a mapping.
  *
  *   indices --gk_arrow_locate--> positions --a kernel--> vector
  *                                                \-> the rest --gk_arrow_read_value--> vector
@@ -18,6 +18,17 @@
  * does, and `*count` becomes the number of good values before that one. */
 gk_status gk_arrow_read_vector(gk_arrow_reader *reader, gk_arrow_array array, int64_t first,
                                size_t *count, gk_arena *arena, gk_vector *out, gk_error *error);
+
+/* Is told of each row whose value cannot be read, with the reason in `error`. */
+typedef struct {
+    gk_status (*refuse)(void *context, size_t row, gk_error *error);
+    void *context;
+} gk_arrow_refusals;
+
+/* Reads values as fields, as gk_arrow_read_field does. One that is refused is left absent. */
+gk_status gk_arrow_read_fields(gk_arrow_reader *reader, gk_arrow_array array, int64_t first,
+                               size_t count, gk_field *fields, const gk_arrow_refusals *refusals,
+                               gk_error *error);
 
 /* Returns whether it is plain from the type alone that every value is there and can be stored. */
 bool gk_arrow_needs_no_check(gk_arrow_array array);

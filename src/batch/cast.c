@@ -1,5 +1,7 @@
 #include "batch/cast.h"
 
+#include <math.h>
+
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif
@@ -15,6 +17,7 @@ typedef struct {
     uint16_t *rest; /* the end of the list */
     uint8_t mark;   /* of floats in text; 0 if it is not known */
     bool text_only;
+    gk_type_code type;
 } kernel_state;
 
 /* Casts one field, and returns its type, or GK_NULL if it does not take it. */
@@ -78,9 +81,28 @@ GK_INLINE gk_type_code to_date(const kernel_state *state, const gk_field *field,
 }
 
 GK_INLINE gk_type_code to_own_type(const kernel_state *state, const gk_field *field, size_t row) {
-    if (gk_field_is_text(field)) return to_string(state, field, row);
+    if (gk_field_is_text(field) || field->type == GK_STRING) return to_string(state, field, row);
+    if (field->type) return GK_NULL;
     if (to_int(state, field, row)) return GK_INT;
     return memchr(field->data, '.', field->size) ? to_float(state, field, row) : GK_NULL;
+}
+
+/* Takes the values that have the type already, and the whole numbers that are the same as an int
+ * and as a float. */
+GK_INLINE gk_type_code from_typed(const kernel_state *state, const gk_field *field, size_t row) {
+    if (field->kind != GK_FIELD_TYPED) return GK_NULL;
+    uint64_t word = state->out.words[row] = gk_load64(field->data);
+    if (field->type == state->type || !state->type) {
+        if (!gk_type_code_is_word(field->type))
+            memcpy(&state->out.payloads[row], field->data, sizeof(gk_bytes));
+        return field->type;
+    }
+    if (!gk_type_is_number((gk_type)field->type) || !gk_type_is_number((gk_type)state->type))
+        return GK_NULL;
+    double real = field->type == GK_INT ? (double)(int64_t)word : gk_float_from_bits(word);
+    if (!(fabs(real) < 0x1p53) || real != (double)(int64_t)real) return GK_NULL;
+    state->out.words[row] = state->type == GK_INT ? (uint64_t)(int64_t)real : gk_float_bits(real);
+    return state->type;
 }
 
 #ifdef GK_AVX2
@@ -248,8 +270,16 @@ GK_AVX2 static uint16_t *cast_words_avx2(const kernel_state *state, gk_type_code
 
 #endif
 
+static bool starts_typed(const gk_field *fields, gk_selection selection) {
+    for (size_t i = 0; i < selection.count; i++)
+        if (!gk_field_is_absent(&fields[selection.rows[i]]))
+            return fields[selection.rows[i]].kind == GK_FIELD_TYPED;
+    return false;
+}
+
 static uint16_t *run_kernel(const gk_cast *cast, const kernel_state *state,
                             gk_selection selection) {
+    if (starts_typed(state->fields, selection)) return cast_rows(*state, from_typed, selection);
     if (cast->type == GK_DATE && cast->options->date_format)
         return cast_rows(*state, to_nothing, selection);
 #ifdef GK_AVX2
@@ -269,8 +299,8 @@ static uint16_t *run_kernel(const gk_cast *cast, const kernel_state *state,
 
 size_t gk_cast_fields(const gk_cast *cast, const gk_field *fields, gk_selection selection,
                       const gk_vector *out, uint16_t *rest) {
-    kernel_state state = {fields, *out, rest, gk_plain_decimal_mark(cast->options),
-                          cast->text_only};
+    kernel_state state = {fields,          *out,      rest, gk_plain_decimal_mark(cast->options),
+                          cast->text_only, cast->type};
     uint16_t *end = run_kernel(cast, &state, selection);
     for (size_t i = 0; cast->type == GK_INT && cast->span < UINT64_MAX && i < selection.count;
          i++) {

@@ -1,5 +1,6 @@
 /* A field is one value of a row as its source gave it, before any cast. Most are text that still
- * lies in the source's buffer. A value that has a type already is kept in a box.
+ * lies in the source's buffer. A value that has a type already stays in its vector, or is kept in
+ * a box.
  *
  * A field's text has no NUL, is never NULL, and has GK_SLACK. */
 #ifndef GK_BATCH_FIELD_H
@@ -14,6 +15,7 @@ typedef enum {
     GK_FIELD_BOXED_TEXT,  /* A box before the text has the JSON that it was decoded from. */
     GK_FIELD_JSON_NUMBER, /* The text is a JSON number. */
     GK_FIELD_VALUE,       /* A box before the text has the value. The text only stands in for it. */
+    GK_FIELD_TYPED, /* It has no text, and points at a vector's word or payload, of no list. */
 } gk_field_kind;
 
 typedef struct {
@@ -22,6 +24,8 @@ typedef struct {
     bool quoted;  /* If it is empty, it is the empty string rather than absent. */
     bool encoded; /* In CSV, it has doubled quotes or escapes that are yet to be decoded. */
     uint8_t kind; /* gk_field_kind */
+    gk_type_code
+        type; /* what it is stored as unless a type is declared; or GK_NULL, for its value's */
 } gk_field;
 
 typedef struct {
@@ -60,5 +64,9 @@ gk_bytes gk_field_json(const gk_field *field);
 /* Returns a field for a value, whose parts it borrows. `json` may be empty. If the arena fails, the
  * field is absent. */
 gk_field gk_field_of(gk_arena *arena, const gk_value *value, gk_bytes json);
+
+/* Does the same for a value that only spells one of `type`, as digits spell an int that may be too
+ * large. So it is cast to that type unless another is declared. */
+gk_field gk_field_of_type(gk_arena *arena, const gk_value *value, gk_bytes json, gk_type_code type);
 
 #endif

@@ -71,6 +71,8 @@ typedef struct {
     const char *(*observe)(void *context, const gk_problem_record *problem);
     /* Appends a row as it stands in its file. It is called in input order. */
     gk_status (*raw_row)(void *context, gk_row_id row_id, gk_buf *row, gk_error *error);
+    /* Returns whether the row's file has no lines, so that its id counts rows. */
+    bool (*counts_rows)(void *context, gk_row_id row_id);
     const gk_advice *advice;
     gk_tolerance tolerance;
     bool has_late_edge_types; /* It may register edge types during pass 2. */

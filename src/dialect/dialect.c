@@ -34,9 +34,17 @@ static gk_status read_yaml(gk_mapping *mapping, gk_bytes text, const gk_mapping_
 static gk_status read_file(gk_mapping *mapping, const gk_mapping_options *options,
                            gk_error *error) {
     gk_buf text = {0};
-    gk_buf_add(&mapping->inputs, &mapping->path, sizeof(char *));
-    gk_status status = gk_buf_check(&mapping->inputs, error);
-    if (!status) status = gk_text_file_read(mapping->path, &text, error);
+    if (options->text) {
+        mapping->folder =
+            gk_arena_text(&mapping->arena, gk_bytes_of(options->folder ? options->folder : ""));
+        gk_buf_add(&text, options->text, strlen(options->text));
+    } else {
+        gk_buf_add(&mapping->inputs, &mapping->path, sizeof(char *));
+    }
+    gk_status status = mapping->inputs.failed || text.failed || !mapping->folder
+                           ? gk_fail_memory(error, NULL)
+                           : GK_OK;
+    if (!status && !options->text) status = gk_text_file_read(mapping->path, &text, error);
     gk_bytes bytes = gk_buf_bytes(&text);
     if (!status)
         status = is_script(mapping->path)
@@ -71,6 +79,30 @@ static gk_status bind_commands(gk_mapping *mapping, gk_mapping_options *options,
     return arena->failed ? gk_fail_memory(error, NULL) : GK_OK;
 }
 
+/* Does the same for streams. */
+static gk_status bind_streams(gk_mapping *mapping, gk_mapping_options *options, gk_error *error) {
+    gk_arena *arena = &mapping->arena;
+    gk_setting *binds =
+        gk_arena_alloc(arena, options->bind_count + options->stream_count, sizeof *binds);
+    gk_stream_binding *streams = gk_arena_alloc(arena, options->stream_count, sizeof *streams);
+    if (arena->failed) return gk_fail_memory(error, NULL);
+    memcpy(binds, options->binds, options->bind_count * sizeof *binds);
+    for (size_t i = 0; i < options->stream_count; i++) {
+        const char *source = options->streams[i].name;
+        size_t earlier = 0;
+        for (size_t j = 0; j < i; j++)
+            earlier += strcmp(options->streams[j].name, source) == 0;
+        streams[i] = options->streams[i];
+        streams[i].name = earlier ? gk_arena_format(arena, "table %zu of %s", earlier + 1, source)
+                                  : gk_arena_format(arena, "the table %s", source);
+        binds[options->bind_count++] = (gk_setting){source, streams[i].name};
+    }
+    options->binds = binds;
+    mapping->streams = streams;
+    mapping->stream_count = options->stream_count;
+    return arena->failed ? gk_fail_memory(error, NULL) : GK_OK;
+}
+
 /* Reads the file at `path`, or the flags if there are any. */
 static gk_status read_any(const char *path, const gk_flag_list *flags,
                           const gk_mapping_options *given, gk_mapping **mapping, gk_error *error) {
@@ -79,6 +111,7 @@ static gk_status read_any(const char *path, const gk_flag_list *flags,
     if (!*mapping) return gk_fail_memory(error, NULL);
     (*mapping)->bases = options.bases;
     gk_status status = bind_commands(*mapping, &options, error);
+    if (!status) status = bind_streams(*mapping, &options, error);
     if (!status)
         status = flags ? gk_translate(*mapping, &options, gk_neo4j_translate, flags, error)
                        : read_file(*mapping, &options, error);

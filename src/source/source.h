@@ -7,8 +7,9 @@
  * again
  *
  * Every row has an id: the cursor's `first_id` plus the row's line. Where rows are not lines, as in
- * a JSON array or a query's result, they are counted from 1 instead. A cursor holds one chunk and
- * one batch. A format is a gk_source_format, and the file of each is called source.c. */
+ * a JSON array, Arrow data or a query's result, they are counted from 1 instead. A cursor holds one
+ * chunk and one batch. A format is a gk_source_format, and the name of its file ends in source.c.
+ */
 #ifndef GK_SOURCE_SOURCE_H
 #define GK_SOURCE_SOURCE_H
 
@@ -45,7 +46,9 @@ typedef struct {
     const char *query;
     bool (*keep_going)(void *context); /* as in gk_query_options */
     void *context;
-    bool wants_objects; /* The batches of a query need their `objects`. */
+    bool wants_objects;             /* The batches of a query need their `objects`. */
+    struct gk_helper_pool *helpers; /* for Parquet and Arrow files */
+    bool binary_is_text;
 } gk_source_options;
 
 /* What is known of a file once it has been read to its end. */
@@ -64,12 +67,17 @@ struct gk_source_reader {
 
     /* Opening sets these. */
     bool empty; /* The file lacks the header that it needs, and so has no rows. */
-    const gk_column_names *columns; /* NULL for JSON, which has `options->keys` */
-    gk_bytes signature;             /* Files with equal signatures have the same columns. */
-    gk_bytes header;                /* as it is written; empty if there is none */
+    const gk_column_names *columns;   /* NULL for JSON, which has `options->keys` */
+    const gk_type_code *column_types; /* of Arrow data, or else NULL; GK_NULL where values differ */
+    gk_bytes signature;               /* Files with equal signatures have the same columns. */
+    gk_bytes header;                  /* as it is written; empty if there is none */
     uint64_t header_line;
     bool semicolons; /* They stand between its fields. */
     bool spaced;     /* The spaces after each delimiter are dropped, without a setting. */
+
+    /* The caller may set this before it takes a chunk. A format may then leave the other columns
+     * absent. */
+    const bool *wanted;
 
     /* Taking a chunk sets these. */
     uint64_t offset; /* how many bytes of the file have been read */

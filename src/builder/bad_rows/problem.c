@@ -101,7 +101,8 @@ uint64_t gk_row_line(const gk_builder *builder, gk_row_id row_id) {
 void gk_format_row_location(gk_buf *out, const gk_builder *builder, gk_row_id row_id) {
     const gk_front_end *front = builder->front_end;
     if (front)
-        gk_buf_format(out, "%s:%" PRIu64, front->file(front->context, row_id),
+        gk_buf_format(out, "%s%s%" PRIu64, front->file(front->context, row_id),
+                      front->counts_rows(front->context, row_id) ? ", row " : ":",
                       gk_row_line(builder, row_id));
     else
         gk_buf_format(out, "addition %" PRIu64, gk_row_id_line(row_id));

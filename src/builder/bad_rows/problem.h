@@ -44,7 +44,7 @@ gk_problem_record gk_problem_load(const gk_builder *builder, const gk_record *re
 /* Returns the line of a row in its file, even where the row's id counts JSON items. */
 uint64_t gk_row_line(const gk_builder *builder, gk_row_id row_id);
 
-/* Appends "FILE:LINE". */
+/* Appends "FILE:LINE", or "FILE, row N". */
 void gk_format_row_location(gk_buf *out, const gk_builder *builder, gk_row_id row_id);
 
 /* Appends the fact and the remedy. */

@@ -58,6 +58,10 @@ static const char *source_name(void *locator, gk_row_id row_id) {
     return file_at(locator, row_id)->source->plan->name;
 }
 
+static bool counts_rows(void *locator, gk_row_id row_id) {
+    return file_at(locator, row_id)->source->plan->format == GK_FORMAT_ARROW;
+}
+
 static const char *column_of_property(const gk_rule *rule, const char *property) {
     for (size_t i = 0; i < rule->take_count; i++)
         if (strcmp(rule->takes[i].property, property) == 0) return rule->takes[i].column;
@@ -123,7 +127,7 @@ void gk_locator_attach(gk_locator *locator, gk_load *load) {
     *locator =
         (gk_locator){load,
                      .front_end = {locator, file_name, item_line, source_name, observe, raw_row,
-                                   load->mapping->advice, load->mapping->tolerance,
+                                   counts_rows, load->mapping->advice, load->mapping->tolerance,
                                    gk_load_has_late_edge_types(load)},
                      .lock = PTHREAD_MUTEX_INITIALIZER, .item_lines.file = GK_TEMP_FILE_INIT};
     gk_source_cursor_init(&locator->cursor, load->budget);

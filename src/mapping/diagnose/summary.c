@@ -6,20 +6,6 @@
 #include "mapping/diagnose/key_hints.h"
 #include "mapping/load/source_schema.h"
 
-/* A label from a column may have its key in a column that no rule names. */
-static bool may_be_key(const gk_mapping *mapping, const gk_source *source, const char *column) {
-    bool any_label = false; /* Some rule takes its label from a column, and names no key. */
-    for (const gk_rule *rule = source->rules; rule < source->rules + source->rule_count; rule++)
-        any_label |= rule->kind != GK_RULE_EDGE && rule->name.column && !rule->key.count;
-    for (size_t i = 0; any_label && i < mapping->labels.count; i++) {
-        const gk_new_key_space *space = &mapping->labels.items[i].space;
-        for (size_t j = 0; j < space->key_count; j++)
-            if (gk_names_match_loosely(gk_bytes_of(space->key[j].name), gk_bytes_of(column)))
-                return true;
-    }
-    return false;
-}
-
 /* Sources of one name read the same files, and each may use some of the columns. */
 static bool is_used_by_sibling(const gk_load *load, const gk_source *plan, const char *column) {
     for (const gk_load_source *other = load->sources;
@@ -35,7 +21,8 @@ static bool is_used_by_sibling(const gk_load *load, const gk_source *plan, const
 
 static void add_unused(const gk_load *load, const gk_source *plan, const char *name,
                        gk_string_set *unused) {
-    if (!may_be_key(load->mapping, plan, name) && !is_used_by_sibling(load, plan, name))
+    if (!gk_source_may_have_key_in(load->mapping, plan, name) &&
+        !is_used_by_sibling(load, plan, name))
         load->report->arena.failed |= gk_string_set_add(unused, gk_bytes_of(name)) == GK_NO_NAME;
 }
 
@@ -91,6 +78,28 @@ static void note_guesses(const gk_load *load, const gk_load_source *source) {
             spaced->input.name);
 }
 
+/* The parts of a table may differ, but one that lacks a column of the mapping's may be a mistake.
+ */
+static void warn_of_odd_parts(const gk_load *load, const gk_load_source *source) {
+    const gk_load_file *empty = NULL;
+    const gk_load_file *lacking = NULL;
+    if (source->plan->format != GK_FORMAT_ARROW) return;
+    for (size_t i = source->file_count; i-- > 0;) {
+        const gk_load_file *file = gk_load_source_file(load, source, i);
+        if (!file->schema) empty = file;
+        if (file->schema && gk_source_schema_lacked(file->schema)) lacking = file;
+    }
+    if (empty)
+        gk_report_warn(load->report, "%s is empty; check that whatever wrote it did not fail",
+                       empty->input.name);
+    if (lacking && !source->plan->may_lack_columns)
+        gk_report_warn(load->report,
+                       "%s has no column %s, which is absent from its rows; if parts may "
+                       "differ so, set missing_columns: absent",
+                       lacking->input.name,
+                       gk_quote_name(gk_source_schema_lacked(lacking->schema)).text);
+}
+
 static void warn_of_rows(const gk_load *load, const gk_load_source *source, uint64_t count,
                          const char *text) {
     if (count)
@@ -124,6 +133,7 @@ static void summarize_source(const gk_load *load, const gk_load_source *source,
     add_skipped(&owned->report.edges, counts->skipped_edges);
     list_unused(load, source, out);
     note_guesses(load, source);
+    warn_of_odd_parts(load, source);
     warn_of_rows(load, source, source->read.short_rows,
                  "with fewer fields than the header; the others are absent");
     warn_of_rows(load, source, source->read.long_rows,

@@ -222,6 +222,8 @@ static bool refuse_key(gk_converter *converter, const gk_property_plan *target,
 static bool cast_value(gk_converter *converter, gk_property_plan *target, gk_type type,
                        const gk_value *given, gk_bytes json, gk_value *value) {
     bool compound = given->type == GK_LIST || given->type == GK_MAP;
+    /* JSON has a date or NaN as a string, whose quotes are no part of it. */
+    if (type != GK_JSON && json.size && json.data[0] == '"') json = (gk_bytes){0};
     gk_bytes text = json;
     if (given->type == type) return *value = *given, true;
     if (target->only_text) return refuse_key(converter, target, given);
@@ -254,7 +256,11 @@ static bool cast_typed(gk_converter *converter, gk_property_plan *target, const 
     gk_value whole = gk_field_value(field);
     const gk_value *given = &whole;
     gk_bytes json = gk_field_json(field);
-    gk_type_code code = target->declared ? target->code : own_code(given);
+    gk_type_code code = target->declared ? target->code
+                        : field->type    ? field->type
+                                         : own_code(given);
+    gk_property_plan implied;
+    if (!target->declared && field->type) implied = *target, implied.code = code, target = &implied;
     if (!(code & GK_LIST)) return cast_value(converter, target, (gk_type)code, given, json, value);
     size_t count = given->type == GK_LIST ? given->as.list.count : 1;
     gk_value *items = gk_arena_take(&converter->arena, count, sizeof *items);

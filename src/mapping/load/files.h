@@ -8,7 +8,10 @@
 gk_status gk_load_find_files(gk_load *load, const char *path, const gk_build_options *options,
                              gk_error *error);
 
-/* Copies each pipe to a temporary file, so that it can be read more than once. */
-gk_status gk_load_copy_pipes(gk_load *load, gk_error *error);
+/* Copies each pipe to a temporary file and receives each stream, so that they can be read more than
+ * once. Then it settles which sources are Arrow data. */
+gk_status gk_load_receive_files(gk_load *load, gk_error *error);
+
+void gk_load_release_files(gk_load *load);
 
 #endif

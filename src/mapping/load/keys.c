@@ -159,9 +159,10 @@ void gk_convert_keys(gk_converter *converter, gk_element_plan *element, gk_selec
     for (size_t i = 0; i < parts; i++) {
         const gk_field *fields = gk_row_fields(converter->rows, element->key[i].column, selection,
                                                &converter->group_space);
-        bool may_be_list =
-            parts == 1 && converter->binding.rules[converter->rule].kind == GK_RULE_REFERENCE &&
-            (gk_source_is_json(converter->source) || element->key->column >= schema->given);
+        bool may_be_list = parts == 1 &&
+                           converter->binding.rules[converter->rule].kind == GK_RULE_REFERENCE &&
+                           (gk_source_is_json(converter->source) || schema->types ||
+                            element->key->column >= schema->given);
         if (fields && may_be_list)
             selection = take_lists(converter, element, fields, selection, others);
         if (!gk_convert_column(converter, &element->key[i], fields, selection, &values[i])) return;

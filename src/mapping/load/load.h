@@ -1,18 +1,20 @@
 /* The state of one build from a mapping: its files, and what has been learnt about them.
  * mapping/build.c runs the steps in order.
  *
- *   before   files finds the files. source_schema opens one and lists its columns, for JSON with
- * the help of json_columns. declare tells the builder what the mapping declares. reading  pass
- * takes batches from the sources --> derive runs the steps --> convert runs the rules, as bind has
- * fitted them to the columns --> emit --> the builder after    The modules of mapping/diagnose
- * complete the report.
+ *   before   files finds the files and their formats. source_schema opens one and lists its
+ *            columns, for JSON with the help of json_columns. key_types completes the
+ *            declarations, and declare gives them to the builder.
+ *   reading  pass takes batches from the sources --> derive runs the steps --> convert runs the
+ *            rules, as bind has fitted them to the columns --> emit --> the builder
+ *   after    The modules of mapping/diagnose complete the report.
  *
  * A worker holds one chunk and what one batch makes. The load owns an entry for each file, and a
- * schema for each different header. The mapping is only read. */
+ * schema for each different header. The caller's mapping is only read. */
 #ifndef GK_MAPPING_LOAD_LOAD_H
 #define GK_MAPPING_LOAD_LOAD_H
 
 #include "builder/builder.h"
+#include "columnar/helper.h"
 #include "mapping/spec/plan.h"
 #include "source/source.h"
 
@@ -54,10 +56,14 @@ struct gk_load_source {
 
 typedef struct {
     const gk_mapping *mapping;
+    /* That is this copy of the caller's, whose formats and key types are completed from the files.
+     */
+    gk_mapping own_mapping;
     gk_builder *builder;
     gk_workspace *workspace; /* These three are the builder's. */
     gk_budget *budget;
     gk_owned_report *report;
+    gk_helper_pool helpers;
     gk_load_source *sources;
     gk_load_file *files;
     size_t file_count;

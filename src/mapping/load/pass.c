@@ -153,8 +153,21 @@ static gk_status work(void *context, const gk_task *task) {
     return status;
 }
 
+/* Each worker may have a helper process, and those get a quarter of the memory between them. */
+static unsigned count_workers(const pass *job) {
+    gk_load *load = job->load;
+    const gk_tuning *tuning = &load->workspace->tuning;
+    for (size_t i = 0; i < GK_LENGTH(size_t, &job->files); i++) {
+        const gk_load_file *file = &load->files[GK_ITEMS(size_t, &job->files)[i]];
+        if (file->source->plan->format == GK_FORMAT_ARROW && !file->input.stream)
+            return (unsigned)gk_min(tuning->workers,
+                                    gk_helper_pool_capacity(&load->helpers, tuning->memory / 4));
+    }
+    return tuning->workers;
+}
+
 static gk_status run_lanes(pass *job, gk_error *error) {
-    unsigned workers = job->load->workspace->tuning.workers;
+    unsigned workers = count_workers(job);
     job->lane_count = gk_min(workers, MOST_LANES);
     for (size_t i = 0; i < job->lane_count; i++)
         pthread_mutex_init(&job->lanes[i].lock, NULL);
@@ -180,6 +193,7 @@ gk_status gk_load_pass(gk_load *load, bool vertices, gk_error *error) {
                                 vertices ? "reading vertices" : "reading edges", bytes, error);
         if (!status) status = run_lanes(&job, error);
     }
+    gk_helper_pool_trim(&load->helpers, vertices);
     gk_buf_release(&job.files);
     pthread_mutex_destroy(&job.long_rows);
     return status;

@@ -4,6 +4,8 @@
 #include "builder/publish.h"
 #include "mapping/load/json_columns.h"
 #include "mapping/spec/validate.h"
+#include "source/arrow/file_source.h"
+#include "source/arrow/stream_source.h"
 #include "source/csv/source.h"
 #include "source/json/source.h"
 #include "source/query/source.h"
@@ -62,14 +64,23 @@ static bool keep_going(void *meter) {
     return !gk_meter_add(meter, 0, 0, &error);
 }
 
+static const gk_source_format *format_of(const gk_load *load, const gk_load_source *source) {
+    if (source->plan->query) return gk_query_source();
+    switch (source->plan->format) {
+    case GK_FORMAT_CSV: return gk_csv_source();
+    case GK_FORMAT_LINES: return gk_text_source();
+    case GK_FORMAT_ARROW:
+        return gk_load_source_file(load, source, 0)->input.stream ? gk_arrow_stream_source()
+                                                                  : gk_arrow_file_source();
+    default: return gk_json_source();
+    }
+}
+
 static gk_source_options options_for(gk_load *load, gk_load_source *source) {
     const gk_source *plan = source->plan;
     const gk_tuning *tuning = &load->workspace->tuning;
     return (gk_source_options){
-        .format = plan->query                       ? gk_query_source()
-                  : gk_source_is_json(plan)         ? gk_json_source()
-                  : plan->format == GK_FORMAT_LINES ? gk_text_source()
-                                                    : gk_csv_source(),
+        .format = format_of(load, source),
         .budget = load->budget,
         .scanner = tuning->portable ? gk_scanner_portable() : gk_scanner_best(),
         .read_ahead = tuning->workers > 1,
@@ -83,7 +94,9 @@ static gk_source_options options_for(gk_load *load, gk_load_source *source) {
         .query = plan->query,
         .keep_going = keep_going,
         .context = &load->workspace->meter,
-        .wants_objects = plan->step_count > 0};
+        .wants_objects = plan->step_count > 0,
+        .helpers = &load->helpers,
+        .binary_is_text = plan->binary_is_text};
 }
 
 /* Says which source a failed query belongs to. */
@@ -151,22 +164,26 @@ void gk_load_source_release(gk_load_source *source) {
 static void advise(const gk_source_schema *schema, const char *name, gk_buf *out) {
     enum { LISTED = 12 };
     const gk_column_names *header = &schema->names;
-    size_t width = gk_column_names_count(header);
+    size_t width = schema->types ? schema->in_file : gk_column_names_count(header);
     gk_nearest nearest = {.wanted = name};
-    gk_buf_format(out, "the header has %s", width == 1 ? "only one column, " : "");
+    gk_buf_format(out, "%s has %s", schema->types ? "it" : "the header",
+                  width == 1 ? "only one column, " : "");
     for (size_t i = 0; i < width; i++) {
         gk_nearest_offer(&nearest, gk_column_names_at(header, i));
         if (i < LISTED)
             gk_buf_format(out, "%s%s", i ? ", " : "",
                           gk_quote_name(gk_column_names_at(header, i)).text);
     }
-    const char *mark = width == 1 ? strpbrk(gk_column_names_at(header, 0), "\t,;|:^~ ") : NULL;
+    const char *mark =
+        width == 1 && !schema->types ? strpbrk(gk_column_names_at(header, 0), "\t,;|:^~ ") : NULL;
     gk_buf_add_text(out, width > LISTED ? " and more; " : "; ");
     if (mark)
         gk_buf_format(out, "try delimiter: %s",
                       gk_quote((gk_bytes){(const uint8_t *)mark, 1}).text);
     else if (gk_nearest_is_slip(&nearest))
         gk_buf_format(out, "did you mean %s?", gk_quote_name(nearest.best).text);
+    else if (schema->types)
+        gk_buf_add_text(out, "name one of those");
     else
         gk_buf_add_text(
             out,
@@ -186,22 +203,29 @@ static uint32_t find_column(const gk_source_schema *schema, const char *name) {
     return column;
 }
 
-gk_status gk_source_schema_column(const gk_source_schema *schema, const char *name,
-                                  const char *where, uint32_t *column, gk_error *error) {
-    *column = find_column(schema, name);
-    if (*column < GK_SEVERAL_COLUMNS) return GK_OK;
+static gk_status fail_column(const gk_source_schema *schema, const char *name, const char *where,
+                             bool is_repeated, gk_error *error) {
     gk_buf advice = {0};
-    if (*column == GK_NO_COLUMN)
+    if (!is_repeated)
         advise(schema, name, &advice);
     else
-        gk_buf_add_text(&advice,
-                        "rename one, or name all the columns with header: [...] and skip: 1");
+        gk_buf_format(&advice, "rename one%s",
+                      schema->types ? ""
+                                    : ", or name all the columns with header: [...] and skip: 1");
     gk_error_set(error, GK_INVALID, "there is %s column %s, which %s needs; %s",
-                 *column == GK_NO_COLUMN ? "no" : "more than one", gk_quote_name(name).text, where,
+                 is_repeated ? "more than one" : "no", gk_quote_name(name).text, where,
                  gk_buf_text(&advice));
     gk_error_locate(error, schema->file, schema->line);
     gk_buf_release(&advice);
     return GK_INVALID;
+}
+
+gk_status gk_source_schema_column(const gk_source_schema *schema, const char *name,
+                                  const char *where, uint32_t *column, gk_error *error) {
+    *column = find_column(schema, name);
+    return *column < GK_SEVERAL_COLUMNS
+               ? GK_OK
+               : fail_column(schema, name, where, *column != GK_NO_COLUMN, error);
 }
 
 /* Columns that share a name can still be ignored together. */
@@ -228,6 +252,14 @@ static gk_status mark_uses(const gk_mapping *mapping, gk_source_schema *schema, 
         use->only_read = use->read && !use->used &&
                          (!takes_rest || gk_texts_contain_name(
                                              plan->ignore, gk_column_names_at(&schema->names, i)));
+    }
+    for (size_t i = 0; i < schema->given; i++) {
+        const gk_column_use *use = &schema->columns[i];
+        const char *name = gk_column_names_at(&schema->names, i);
+        schema->wanted[i] =
+            use->read || (use->used && !use->hidden) ||
+            (!use->hidden && takes_rest && !gk_texts_contain_name(plan->ignore, name)) ||
+            gk_source_may_have_key_in(mapping, plan, name);
     }
     for (size_t i = 0; !status && i < plan->ignore.count; i++)
         status = mark_used(schema, plan->ignore.items[i], plan->where, error);
@@ -289,7 +321,8 @@ static void list_given(gk_load *load, gk_source_schema *schema, const gk_source_
     schema->single_letters = true;
     for (size_t i = 0; !load->arena.failed && schema->in_file > 1 && i < schema->in_file; i++)
         schema->single_letters &= strlen(GK_ITEMS(char *, names)[i]) <= 1;
-    if (!reader->columns || plan->may_lack_columns) list_missing(load, schema->source, names);
+    if (!reader->columns || reader->column_types || plan->may_lack_columns)
+        list_missing(load, schema->source, names);
     schema->given = GK_LENGTH(char *, names);
 }
 
@@ -321,9 +354,10 @@ static void add_derived(gk_load *load, gk_source_schema *schema, gk_buf *names) 
         if (!step->name) continue;
         size_t hidden = position(names, count, step->name);
         const char **name = GK_ITEMS(const char *, names) + hidden;
-        if (hidden < count && (strcmp(*name, step->name) == 0 ||
-                               (hidden < schema->given && plan->format == GK_FORMAT_CSV &&
-                                gk_source_reads(plan, step->name)))) {
+        if (hidden < count &&
+            (strcmp(*name, step->name) == 0 ||
+             (hidden < schema->given && (plan->format == GK_FORMAT_CSV || schema->types) &&
+              gk_source_reads(plan, step->name)))) {
             *name = gk_arena_format(&load->arena, "%s (before %s)", *name, step->where);
             schema->columns[hidden].used = schema->columns[hidden].hidden = true;
         }
@@ -340,10 +374,12 @@ static gk_status check_any_column(const gk_source_schema *schema, const gk_sourc
                                   gk_error *error) {
     const gk_source *plan = schema->source->plan;
     const gk_csv_options *csv = &schema->source->options.csv;
-    bool any = plan->format != GK_FORMAT_CSV || !plan->may_lack_columns || csv->needed_count == 0;
+    bool may_lack = schema->types || (plan->format == GK_FORMAT_CSV && plan->may_lack_columns);
+    bool any = !may_lack || csv->needed_count == 0;
     for (size_t i = 0; !any && i < csv->needed_count; i++)
         any = gk_column_names_find(reader->columns, csv->needed[i]) != GK_NO_COLUMN;
     if (any) return GK_OK;
+    if (schema->types) return fail_column(schema, csv->needed[0], plan->where, false, error);
     return gk_fail_at(error, GK_INVALID, schema->file, schema->line,
                       "the header %s has none of the columns that %s reads, such as %s; "
                       "check that the file has a header, and its delimiter and encoding",
@@ -355,6 +391,10 @@ static gk_status lay_out(gk_load *load, gk_source_schema *schema, const gk_sourc
                          gk_buf *names, gk_error *error) {
     const gk_source *plan = schema->source->plan;
     list_given(load, schema, reader, names);
+    if (reader->column_types)
+        schema->types =
+            (void *)gk_arena_text(&load->arena, (gk_bytes){reader->column_types, schema->in_file});
+    schema->wanted = gk_arena_alloc(&load->arena, schema->given, sizeof *schema->wanted);
     size_t most = schema->given + plan->step_count;
     schema->columns = gk_arena_alloc(&load->arena, most, sizeof *schema->columns);
     schema->evidence = gk_arena_alloc(&load->arena, 2 * most, sizeof *schema->evidence);
@@ -378,7 +418,7 @@ static gk_source_schema *new_schema(gk_load *load, gk_load_source *source,
     gk_buf_add(&source->schemas, &schema, sizeof(void *));
     *schema = (gk_source_schema){source,
                                  reader->input->name,
-                                 gk_max(reader->header_line, 1),
+                                 reader->column_types ? 0 : gk_max(reader->header_line, 1),
                                  reader->semicolons,
                                  reader->spaced,
                                  .lock = PTHREAD_MUTEX_INITIALIZER};
@@ -414,6 +454,7 @@ gk_status gk_load_open_file(gk_load *load, size_t number, gk_source_reader **rea
     pthread_mutex_lock(&load->lock);
     status = find_schema(load, file->source, *reader, schema, error);
     file->schema = *schema;
+    if (!status) (*reader)->wanted = (*schema)->wanted;
     pthread_mutex_unlock(&load->lock);
     return status;
 }
@@ -423,4 +464,48 @@ gk_status gk_load_take_chunk(const gk_load *load, size_t file, gk_source_reader 
     cursor->first_id = gk_row_id_of(file, 0);
     gk_status status = gk_source_take(reader, cursor, load->workspace->tuning.chunk, error);
     return locate_failure(load, load->files[file].source->plan, status, error);
+}
+
+typedef struct {
+    gk_load *load;
+    gk_load_source *source;
+} column_search;
+
+static gk_status require_column(void *context, const char *name, const char *where,
+                                gk_error *error) {
+    column_search *search = context;
+    gk_load_source *source = search->source;
+    gk_status status = GK_OK;
+    for (size_t i = 0; !status && i < source->file_count; i++) {
+        gk_source_schema *schema = gk_load_source_file(search->load, source, i)->schema;
+        gk_source_reader *reader = NULL;
+        if (!schema)
+            status =
+                gk_load_open_file(search->load, source->first_file + i, &reader, &schema, error);
+        gk_source_close(reader);
+        uint32_t column = status || !schema ? GK_NO_COLUMN : find_column(schema, name);
+        if (column != GK_NO_COLUMN && (column < schema->in_file || column >= schema->given))
+            return GK_OK;
+    }
+    return status || source->plan->may_lack_columns
+               ? status
+               : fail_column(source->first_schema, name, where, false, error);
+}
+
+gk_status gk_load_find_columns(gk_load *load, gk_load_source *source, gk_error *error) {
+    const gk_source *plan = source->plan;
+    column_search search = {load, source};
+    gk_status status = visit_rule_columns(load->mapping, plan, require_column, &search, error);
+    for (size_t i = 0; !status && i < plan->input_count; i++)
+        if (!gk_source_derives(plan, plan->inputs[i].column))
+            status = require_column(&search, plan->inputs[i].column, plan->inputs[i].where, error);
+    for (size_t i = 0; !status && i < plan->ignore.count; i++)
+        status = require_column(&search, plan->ignore.items[i], plan->where, error);
+    return status;
+}
+
+const char *gk_source_schema_lacked(const gk_source_schema *schema) {
+    for (size_t i = schema->in_file; i < schema->given; i++)
+        if (schema->wanted[i]) return gk_column_names_at(&schema->names, i);
+    return NULL;
 }

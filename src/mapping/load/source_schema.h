@@ -34,6 +34,8 @@ struct gk_source_schema {
     gk_column_names names; /* the columns that rules see */
     size_t given;          /* how many of those come from the file, or are missing from it */
     gk_column_use *columns;
+    const gk_type_code *types;        /* of the file's columns, if it has types; or else NULL */
+    bool *wanted;                     /* for each of the given columns: whether anything reads it */
     uint32_t *inputs;                 /* the column of each input of the source's steps */
     pthread_mutex_t lock;             /* guards the evidence */
     gk_convention_evidence *evidence; /* by column: as numbers, and as dates */
@@ -53,6 +55,13 @@ gk_status gk_load_open_file(gk_load *load, size_t file, gk_source_reader **reade
 /* Gives a cursor the next chunk of an open file, or GK_DONE. */
 gk_status gk_load_take_chunk(const gk_load *load, size_t file, gk_source_reader *reader,
                              gk_source_cursor *cursor, gk_error *error);
+
+/* Checks that each column that the mapping names is in some file of an Arrow source. It opens only
+ * as many files as that takes. */
+gk_status gk_load_find_columns(gk_load *load, gk_load_source *source, gk_error *error);
+
+/* Returns the first column that is wanted and that the schema's files lack, or NULL. */
+const char *gk_source_schema_lacked(const gk_source_schema *schema);
 
 /* Finds a column that the mapping names at `where`. */
 gk_status gk_source_schema_column(const gk_source_schema *schema, const char *name,

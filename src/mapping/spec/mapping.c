@@ -55,6 +55,8 @@ gk_status gk_mapping_bind(gk_mapping *mapping, const char *name, const char *pat
          source++) {
         gk_nearest_offer(&nearest, source->name);
         if (strcmp(source->name, name) != 0) continue;
+        if (!source->bound && source->format == GK_FORMAT_ARROW)
+            source->format = GK_FORMAT_CSV, source->format_stated = false;
         if (!source->bound) gk_source_infer_format(source, path);
         if (!source->bound) source->files.size = 0;
         source->bound = found = true;

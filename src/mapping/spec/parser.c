@@ -340,7 +340,7 @@ static void read_source(gk_decoder *dec, const gk_yaml *node, gk_compiler *compi
         "reject", "trim", "empty", "empty_lists", "missing_columns", "missing_fields",
         "extra_fields", "multiline", "keep_quoted_blanks", "escape_in_quotes", "list_escape",
         "thousands", "comment", "items", "list_brackets", "keep_repeated_headers",
-        "neo4j_spellings", NULL};
+        "neo4j_spellings", "binary", NULL};
     /* clang-format on */
     if (!gk_decode_map(dec, node, "a source", keys)) return;
     const char *kind = gk_yaml_get(node, "store") ? "store" : "file";

@@ -112,3 +112,17 @@ bool gk_source_takes_rest(const gk_source *source) {
         if (source->rules[i].takes_rest) return true;
     return false;
 }
+
+bool gk_source_may_have_key_in(const gk_mapping *mapping, const gk_source *source,
+                               const char *column) {
+    bool any_label = false; /* Some rule takes its label from a column, and names no key. */
+    for (const gk_rule *rule = source->rules; rule < source->rules + source->rule_count; rule++)
+        any_label |= rule->kind != GK_RULE_EDGE && rule->name.column && !rule->key.count;
+    for (size_t i = 0; any_label && i < mapping->labels.count; i++) {
+        const gk_new_key_space *space = &mapping->labels.items[i].space;
+        for (size_t j = 0; j < space->key_count; j++)
+            if (gk_names_match_loosely(gk_bytes_of(space->key[j].name), gk_bytes_of(column)))
+                return true;
+    }
+    return false;
+}

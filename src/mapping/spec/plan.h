@@ -142,7 +142,13 @@ typedef struct {
     size_t count;
 } gk_row_checks;
 
-typedef enum { GK_FORMAT_CSV, GK_FORMAT_JSONL, GK_FORMAT_JSON, GK_FORMAT_LINES } gk_format;
+typedef enum {
+    GK_FORMAT_CSV,
+    GK_FORMAT_JSONL,
+    GK_FORMAT_JSON,
+    GK_FORMAT_LINES,
+    GK_FORMAT_ARROW, /* Parquet, Arrow IPC, or a caller's stream */
+} gk_format;
 
 /* An entry under `sources`. */
 typedef struct {
@@ -150,7 +156,7 @@ typedef struct {
     const char *where;   /* "PATH:LINE" of the entry */
     const gk_yaml *node; /* the entry as it was written */
     gk_format format;
-    bool format_stated;             /* If not, the format follows the first file's name. */
+    bool format_stated;             /* If not, the format follows the first file's name or bytes. */
     const struct gk_regex *pattern; /* for GK_FORMAT_LINES */
     const char *query;              /* Cypher to run on the files, if they are stores */
 
@@ -167,6 +173,7 @@ typedef struct {
     gk_json_path items;
     bool may_lack_columns;
     bool empty_lists; /* An empty field in quotes is an empty list. */
+    bool binary_is_text;
     gk_row_checks warnings;
     gk_row_checks rejections;
     gk_texts nulls;
@@ -191,6 +198,8 @@ struct gk_mapping {
     gk_bases bases;
     const gk_setting *commands; /* the file name that stands for each output, and the command */
     size_t command_count;
+    const gk_stream_binding *streams; /* each with the file name that stands for it */
+    size_t stream_count;
     gk_buf inputs; /* const char *: the files that the mapping was read from */
 
     /* The rest is set only if the mapping was translated from another tool's import. */
@@ -251,6 +260,12 @@ bool gk_source_derives(const gk_source *source, const char *column);
 
 /* Returns whether a source must be read in the first pass, before vertices have their ids. */
 bool gk_source_makes_vertices(const gk_source *source);
+
+/* Returns whether a column that no rule names may yet hold a key, since a label comes from a
+ * column.
+ */
+bool gk_source_may_have_key_in(const gk_mapping *mapping, const gk_source *source,
+                               const char *column);
 
 /* Returns whether a rule takes the columns that nothing names. */
 bool gk_source_takes_rest(const gk_source *source);

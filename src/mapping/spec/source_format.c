@@ -129,21 +129,23 @@ static void read_pattern(gk_decoder *dec, const gk_yaml *node, gk_compiler *comp
 /* Decides the format from `format`, or else from a setting that only one format has. */
 static void read_format(gk_decoder *dec, const gk_yaml *node, gk_compiler *compiler,
                         gk_source *source) {
-    static const char *const names[] = {"csv", "jsonl", "json", "text", "tsv", NULL};
+    static const char *const names[] = {"csv",   "jsonl",   "json", "text",
+                                        "arrow", "parquet", "tsv",  NULL};
+    enum { PARQUET = GK_FORMAT_ARROW + 1, TSV };
     static const char *const csv_only[] = {"delimiter", "quote", "escape", "header"};
     const gk_yaml *format = gk_yaml_get(node, "format");
     const gk_yaml *pattern = gk_yaml_get(node, "pattern");
     const gk_yaml *items = gk_yaml_get(node, "items");
     gk_texts path = gk_decode_texts(dec, items, "items");
     source->items = (gk_json_path){path.items, path.count};
-    /* The names are in the order of gk_format. The one beyond those is CSV with tabs. */
+    /* The names are in the order of gk_format. The two beyond those are kinds of others. */
     unsigned choice = format    ? gk_decode_choice(dec, format, "format", names)
                       : pattern ? GK_FORMAT_LINES
                       : items   ? GK_FORMAT_JSON
                                 : GK_FORMAT_CSV;
-    if (choice > GK_FORMAT_LINES && !source->csv.dialect.delimiter.size)
+    if (choice == TSV && !source->csv.dialect.delimiter.size)
         source->csv.dialect.delimiter = gk_bytes_of("\t");
-    source->format = choice > GK_FORMAT_LINES ? GK_FORMAT_CSV : choice;
+    source->format = choice == TSV ? GK_FORMAT_CSV : choice == PARQUET ? GK_FORMAT_ARROW : choice;
     source->format_stated = format || pattern || items;
     if (!pattern == (source->format == GK_FORMAT_LINES))
         gk_decoder_fail(dec, node, "a pattern and format: text go together");
@@ -202,6 +204,8 @@ static void read_row_rules(gk_decoder *dec, const gk_yaml *node, gk_source *sour
                                                                         : GK_MULTILINE_REFUSED;
     source->may_lack_columns = allows(dec, node, "missing_columns", "absent");
     source->empty_lists = gk_decode_flag(dec, node, "empty_lists", false);
+    source->binary_is_text = gk_decode_choice(dec, gk_yaml_get(node, "binary"), "binary",
+                                              (const char *[]){"hex", "text", NULL});
 }
 
 void gk_read_source_format(gk_decoder *dec, const gk_yaml *node, gk_compiler *compiler,

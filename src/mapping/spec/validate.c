@@ -97,10 +97,11 @@ gk_status gk_source_check_settings(const gk_mapping *mapping, const gk_source *s
         JSONL = 1 << GK_FORMAT_JSONL,
         JSON = 1 << GK_FORMAT_JSON,
         TEXT = 1 << GK_FORMAT_LINES,
-        QUERY = TEXT << 1
+        ARROW = 1 << GK_FORMAT_ARROW,
+        QUERY = ARROW << 1
     };
-    static const char *const names[] = {"CSV", "format: jsonl", "format: json", "a pattern",
-                                        "a query"};
+    static const char *const names[] = {"CSV",       "format: jsonl",    "format: json",
+                                        "a pattern", "Parquet or Arrow", "a query"};
     static const struct {
         const char *key;
         unsigned formats;
@@ -121,9 +122,12 @@ gk_status gk_source_check_settings(const gk_mapping *mapping, const gk_source *s
                     {"empty_lists", ~(unsigned)TEXT},
                     {"file", ~(unsigned)QUERY},
                     {"format", ~(unsigned)QUERY},
-                    {"pattern", ~(unsigned)QUERY},
-                    {"encoding", ~(unsigned)QUERY}};
-    unsigned format = source->query ? GK_FORMAT_LINES + 1 : source->format;
+                    {"pattern", ~(unsigned)(QUERY | ARROW)},
+                    {"encoding", ~(unsigned)(QUERY | ARROW)},
+                    {"binary", ~(unsigned)QUERY}};
+    unsigned format = source->query ? GK_FORMAT_ARROW + 1 : source->format;
+    /* A mapping for text files also serves when the caller binds Arrow data in their place. */
+    if (format == GK_FORMAT_ARROW && source->bound) return GK_OK;
     gk_decoder dec = {mapping->path, NULL, GK_OK, error};
     for (size_t i = 0; i < GK_COUNT(settings); i++) {
         const gk_yaml *node = gk_yaml_get(source->node, settings[i].key);

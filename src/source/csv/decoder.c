@@ -71,7 +71,7 @@ static void decode_escapes(const gk_csv_dialect *dialect, gk_field *field, uint8
         i += meant != GK_NO_BYTE;
         out[size++] = (uint8_t)(meant != GK_NO_BYTE ? meant : byte);
     }
-    *field = (gk_field){out, size, field->quoted || size < field->size, false, false};
+    *field = (gk_field){out, size, field->quoted || size < field->size, .kind = GK_FIELD_TEXT};
 }
 
 bool gk_csv_decode(gk_csv_decoder *decoder, const gk_csv_dialect *dialect, gk_field *field,

@@ -31,9 +31,9 @@ static gk_status open_query(gk_source_reader *reader, gk_error *error) {
                                 .context = source->context};
     gk_column_names_init(&own->columns, source->budget);
     reader->columns = &own->columns;
-    if (reader->input->command)
-        return gk_fail(error, GK_INVALID,
-                       "a command gives rows, and not a store; use options.binds");
+    if (reader->input->command || reader->input->stream)
+        return gk_fail(error, GK_INVALID, "%s gives rows, and not a store; use options.binds",
+                       reader->input->command ? "a command" : "a stream");
     gk_status status = gk_store_open(reader->input->path, &own->store, error);
     if (!status && !gk_same_file(&own->store->file, &reader->input->file))
         return gk_fail(error, GK_BAD_DATA,

@@ -2,7 +2,7 @@
 
 #define UNPACK "unpack it first"
 #define THROUGH(command) "write its rows as CSV, as with options.commands 'SOURCE=" command "'"
-#define THROUGH_DUCKDB THROUGH("duckdb -csv -c \"from \\\"FILE\\\"\"")
+#define AS_IT_IS "leave it uncompressed, and give it a source without text files or their format"
 
 static const struct {
     size_t offset;
@@ -20,8 +20,8 @@ static const struct {
     {0, "\x1F\x8B", "compressed twice", UNPACK},
     {0, "PK\x03\x04", "compressed twice", UNPACK},
     {0, "\xD0\xCF\x11\xE0", "an Excel workbook", "save the sheet as CSV"},
-    {0, "PAR1", "a Parquet file", THROUGH_DUCKDB},
-    {0, "ARROW1", "an Arrow file", "write its rows as CSV"},
+    {0, "PAR1", "a Parquet file", AS_IT_IS},
+    {0, "ARROW1", "an Arrow file", AS_IT_IS},
     {0, "Obj\x01", "an Avro file", "write its rows as JSON lines"},
     {0, "ORC", "an ORC file", "write its rows as CSV"},
     {0, "SQLite format 3", "a SQLite database",

@@ -68,6 +68,28 @@ gk_status gk_input_spool(gk_input *input, const char *folder, gk_wait_callback o
     return status;
 }
 
+gk_status gk_input_open(const gk_input *input, int *fd, gk_error *error) {
+    *fd = gk_input_is_pipe(input) ? input->copy.fd : open(input->path, O_RDONLY | O_CLOEXEC);
+    return *fd < 0 ? gk_fail_system(error, errno, "cannot read %s", input->name) : GK_OK;
+}
+
+void gk_input_close(const gk_input *input, int fd) {
+    if (fd >= 0 && !gk_input_is_pipe(input)) close(fd);
+}
+
+gk_status gk_input_fail_changed(const gk_input *input, gk_error *error) {
+    return gk_fail(error, GK_BAD_DATA,
+                   "%s changed while it was being read; try again when nothing writes to it",
+                   input->name);
+}
+
+gk_status gk_input_check_unchanged(const gk_input *input, int fd, gk_error *error) {
+    struct stat now;
+    if (gk_input_is_pipe(input)) return GK_OK;
+    if (fstat(fd, &now)) return gk_fail_system(error, errno, "cannot read %s", input->name);
+    return gk_same_content(&now, &input->file) ? GK_OK : gk_input_fail_changed(input, error);
+}
+
 void gk_input_release(gk_input *input) {
     if (!input->borrowed) gk_temp_file_close(&input->copy);
 }

@@ -14,21 +14,6 @@ typedef struct {
     int fd;
 } file_layer;
 
-static gk_status fail_changed(const gk_input *input, gk_error *error) {
-    return gk_fail(error, GK_BAD_DATA,
-                   "%s changed while it was being read; try again when nothing writes to it",
-                   input->name);
-}
-
-static gk_status check_unchanged(const file_layer *layer, gk_error *error) {
-    const gk_input *input = layer->stream.input;
-    const struct stat *then = &input->file;
-    struct stat now;
-    if (gk_input_is_pipe(input)) return GK_OK;
-    if (fstat(layer->fd, &now)) return gk_fail_system(error, errno, "cannot read %s", input->name);
-    return gk_same_content(&now, then) ? GK_OK : fail_changed(input, error);
-}
-
 static gk_status read_file(gk_stream *stream, uint8_t *to, size_t size, size_t *got,
                            gk_error *error) {
     const file_layer *layer = (file_layer *)stream;
@@ -36,14 +21,13 @@ static gk_status read_file(gk_stream *stream, uint8_t *to, size_t size, size_t *
     *got = gk_min(size, input->size - gk_min(stream->offset, input->size));
     int cause = gk_read_at(layer->fd, to, *got, stream->offset);
     stream->offset += *got;
-    if (cause == ENODATA) return fail_changed(input, error);
+    if (cause == ENODATA) return gk_input_fail_changed(input, error);
     if (cause) return gk_fail_system(error, cause, "cannot read %s", input->name);
-    return check_unchanged(layer, error);
+    return gk_input_check_unchanged(input, layer->fd, error);
 }
 
 static void release_file(gk_stream *stream) {
-    int fd = ((file_layer *)stream)->fd;
-    if (fd >= 0 && !gk_input_is_pipe(stream->input)) close(fd);
+    gk_input_close(stream->input, ((file_layer *)stream)->fd);
 }
 
 /* Detects a file that is named as an archive but is too short to be one. Its bytes may be too few
@@ -63,10 +47,10 @@ gk_status gk_stream_open(const gk_input *input, const char *encoding, gk_budget 
     if (!layer) return gk_fail_memory(error, budget);
     layer->stream =
         (gk_stream){.read = read_file, .release = release_file, .input = input, .budget = budget};
-    layer->fd = gk_input_is_pipe(input) ? input->copy.fd : open(input->path, O_RDONLY | O_CLOEXEC);
-    if (layer->fd < 0) return gk_fail_system(error, errno, "cannot read %s", input->name);
+    gk_status status = gk_input_open(input, &layer->fd, error);
+    if (status) return status;
     if (is_archive_stub(input)) return gk_stream_fail_damaged(*stream, "it is too short", error);
-    gk_status status = gk_stream_decompress(stream, error);
+    status = gk_stream_decompress(stream, error);
     if (!status && !(*stream)->below) status = gk_stream_unpack(stream, error);
     return status ? status : gk_stream_transcode(stream, encoding, error);
 }

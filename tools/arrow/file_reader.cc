@@ -1,0 +1,253 @@
+#include "file_reader.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+
+#include <arrow/array.h>
+#include <arrow/c/bridge.h>
+#include <arrow/io/file.h>
+#include <arrow/io/memory.h>
+#include <arrow/ipc/reader.h>
+#include <arrow/record_batch.h>
+#include <arrow/util/byte_size.h>
+#include <parquet/arrow/reader.h>
+#include <parquet/arrow/schema.h>
+
+using arrow::Status;
+
+namespace {
+
+constexpr int64_t FIRST_BATCH_ROWS = 16;
+constexpr int64_t MOST_BATCH_ROWS = 16384;
+constexpr int64_t READ_SIZE = 64 * 1024;
+constexpr char END_OF_STREAM[] = "\xFF\xFF\xFF\xFF\0\0\0";
+
+/* A Parquet file, as read with one unit for INT96. */
+struct parquet_view {
+    std::unique_ptr<parquet::arrow::FileReader> file;
+    std::unique_ptr<arrow::RecordBatchReader> batches;
+};
+
+} // namespace
+
+struct file_reader {
+    arrow::CappedMemoryPool pool;
+    gk_columnar_format format;
+    std::shared_ptr<arrow::io::ReadableFile> file{};
+    std::vector<int> columns{};
+
+    std::shared_ptr<parquet::FileMetaData> footer{};
+    parquet_view in_micros{};
+    parquet_view in_nanos{};
+    int64_t batch_size = 0;
+
+    std::shared_ptr<arrow::Buffer> mapped{};
+    std::shared_ptr<arrow::io::BufferReader> bytes{};
+    std::shared_ptr<arrow::ipc::RecordBatchFileReader> ipc_file{};
+    std::shared_ptr<arrow::RecordBatchReader> ipc_stream{};
+    int next_batch = 0;
+};
+
+namespace {
+
+/* Parquet's code throws, where Arrow's returns a status. */
+template <typename Work> bool attempt(arrow_failure *failure, Work work) {
+    Status status;
+    try {
+        status = work();
+    } catch (const parquet::ParquetStatusException &thrown) {
+        status = thrown.status();
+    } catch (const std::bad_alloc &) {
+        status = Status::OutOfMemory("");
+    } catch (const std::exception &thrown) {
+        status = Status::Invalid(thrown.what());
+    }
+    failure->out_of_memory = status.IsOutOfMemory();
+    snprintf(failure->reason, sizeof failure->reason, "%s", status.message().c_str());
+    return status.ok();
+}
+
+Status open_parquet(file_reader *reader, arrow::TimeUnit::type int96_unit, parquet_view *view) {
+    parquet::ReaderProperties pages(&reader->pool);
+    pages.set_page_checksum_verification(true);
+    pages.enable_buffered_stream();
+    pages.set_buffer_size(READ_SIZE);
+    parquet::ArrowReaderProperties arrays(false);
+    arrays.set_pre_buffer(false);
+    arrays.set_arrow_extensions_enabled(true);
+    arrays.set_coerce_int96_timestamp_unit(int96_unit);
+    parquet::arrow::FileReaderBuilder builder;
+    ARROW_RETURN_NOT_OK(builder.Open(reader->file, pages, reader->footer));
+    reader->footer = builder.raw_reader()->metadata();
+    return builder.memory_pool(&reader->pool)->properties(arrays)->Build(&view->file);
+}
+
+Status open_ipc(file_reader *reader) {
+    auto options = arrow::ipc::IpcReadOptions::Defaults();
+    options.memory_pool = &reader->pool;
+    options.use_threads = false;
+    options.included_fields = reader->columns;
+    reader->bytes = std::make_shared<arrow::io::BufferReader>(reader->mapped);
+    reader->next_batch = 0;
+    if (reader->format == GK_IPC_FILE)
+        return arrow::ipc::RecordBatchFileReader::Open(reader->bytes, options)
+            .Value(&reader->ipc_file);
+    return arrow::ipc::RecordBatchStreamReader::Open(reader->bytes, options)
+        .Value(&reader->ipc_stream);
+}
+
+Status open_file(file_reader *reader, int fd, uint64_t size, ArrowSchema *exported) {
+    std::shared_ptr<arrow::Schema> schema;
+    ARROW_ASSIGN_OR_RAISE(reader->file, arrow::io::ReadableFile::Open(fd, &reader->pool));
+    if (reader->format == GK_PARQUET) {
+        ARROW_RETURN_NOT_OK(open_parquet(reader, arrow::TimeUnit::MICRO, &reader->in_micros));
+        ARROW_RETURN_NOT_OK(reader->in_micros.file->GetSchema(&schema));
+        return arrow::ExportSchema(*schema, exported);
+    }
+    void *map = mmap(nullptr, size, PROT_READ, MAP_SHARED, fd, 0);
+    if (map == MAP_FAILED) return Status::OutOfMemory("");
+    reader->mapped = arrow::Buffer::Wrap(static_cast<const uint8_t *>(map), size);
+    ARROW_RETURN_NOT_OK(open_ipc(reader));
+    return arrow::ExportSchema(
+        reader->ipc_file ? *reader->ipc_file->schema() : *reader->ipc_stream->schema(), exported);
+}
+
+void list_leaves(const parquet::arrow::SchemaField &field, std::vector<int> *leaves) {
+    if (field.is_leaf()) leaves->push_back(field.column_index);
+    for (const auto &child : field.children)
+        list_leaves(child, leaves);
+}
+
+Status start_row_group(file_reader *reader, int group) {
+    std::vector<int> leaves;
+    for (int column : reader->columns)
+        list_leaves(reader->in_micros.file->manifest().schema_fields.at(size_t(column)), &leaves);
+    bool has_int96 = std::any_of(leaves.begin(), leaves.end(), [&](int leaf) {
+        return file_reader_leaf_kind(reader, size_t(leaf)) == LEAF_INT96;
+    });
+    if (has_int96 && !reader->in_nanos.file)
+        ARROW_RETURN_NOT_OK(open_parquet(reader, arrow::TimeUnit::NANO, &reader->in_nanos));
+    for (parquet_view *view : {&reader->in_micros, &reader->in_nanos}) {
+        view->batches.reset();
+        if (view == &reader->in_nanos && !has_int96) break;
+        view->file->set_batch_size(leaves.empty() ? MOST_BATCH_ROWS : FIRST_BATCH_ROWS);
+        ARROW_ASSIGN_OR_RAISE(view->batches, view->file->GetRecordBatchReader({group}, leaves));
+    }
+    return Status::OK();
+}
+
+/* Validation makes sure that the buffers are as large as their array says, which the C interface
+ * cannot show. The caller checks the offsets and the text. */
+Status export_batch(const std::shared_ptr<arrow::RecordBatch> &batch, ArrowArray *exported) {
+    if (!batch) return Status::OK();
+    ARROW_RETURN_NOT_OK(batch->Validate());
+    return arrow::ExportRecordBatch(*batch, exported);
+}
+
+/* A file does not say how large its rows are once decoded, so batches start small and grow. */
+Status next_of_row_group(file_reader *reader, ArrowArray *exported, ArrowArray *in_nanos) {
+    ARROW_ASSIGN_OR_RAISE(auto batch, reader->in_micros.batches->Next());
+    if (batch && reader->in_nanos.batches) {
+        ARROW_ASSIGN_OR_RAISE(auto twin, reader->in_nanos.batches->Next());
+        ARROW_RETURN_NOT_OK(export_batch(twin, in_nanos));
+    }
+    int64_t rows = batch ? batch->num_rows() : 0;
+    int64_t fitting =
+        batch ? rows * reader->batch_size / (arrow::util::TotalBufferSize(*batch) + 1) : 0;
+    rows = std::clamp<int64_t>(std::min(fitting, 8 * rows), 1, MOST_BATCH_ROWS);
+    for (parquet_view *view : {&reader->in_micros, &reader->in_nanos}) {
+        if (view->batches) view->file->set_batch_size(rows);
+        if (!batch) view->batches.reset();
+    }
+    return export_batch(batch, exported);
+}
+
+/* The library takes the end of the file for the end of a stream, and stops at the first of several.
+ */
+Status check_end_of_stream(const file_reader *reader) {
+    int64_t size = reader->mapped->size();
+    ARROW_ASSIGN_OR_RAISE(int64_t end, reader->bytes->Tell());
+    if (end < size) return Status::Invalid("there are bytes behind the end of its stream");
+    if (memcmp(reader->mapped->data() + size - sizeof END_OF_STREAM, END_OF_STREAM,
+               sizeof END_OF_STREAM) != 0)
+        return Status::Invalid("its stream has no end marker, so it may be cut off");
+    return Status::OK();
+}
+
+Status next_of_ipc(file_reader *reader, ArrowArray *exported) {
+    std::shared_ptr<arrow::RecordBatch> batch;
+    if (reader->ipc_stream) {
+        ARROW_ASSIGN_OR_RAISE(batch, reader->ipc_stream->Next());
+        if (!batch) return check_end_of_stream(reader);
+    } else if (reader->next_batch < reader->ipc_file->num_record_batches()) {
+        ARROW_ASSIGN_OR_RAISE(batch, reader->ipc_file->ReadRecordBatch(reader->next_batch++));
+    }
+    /* To the library, a list without columns means all of them. */
+    if (batch && reader->columns.empty())
+        ARROW_RETURN_NOT_OK(batch->SelectColumns({}).Value(&batch));
+    return export_batch(batch, exported);
+}
+
+} // namespace
+
+bool file_reader_open(int fd, uint64_t size, gk_columnar_format format, size_t memory,
+                      file_reader **reader, ArrowSchema *schema, arrow_failure *failure) {
+    *reader = nullptr;
+    return attempt(failure, [&] {
+        *reader = new file_reader{{arrow::system_memory_pool(), int64_t(memory)}, format};
+        return open_file(*reader, fd, size, schema);
+    });
+}
+
+void file_reader_close(file_reader *reader) {
+    std::shared_ptr<arrow::Buffer> mapped = reader ? reader->mapped : nullptr;
+    delete reader;
+    if (mapped) munmap(const_cast<uint8_t *>(mapped->data()), size_t(mapped->size()));
+}
+
+size_t file_reader_piece_count(const file_reader *reader) {
+    return reader->footer ? size_t(reader->footer->num_row_groups()) : 1;
+}
+
+int64_t file_reader_piece_rows(const file_reader *reader, size_t piece) {
+    return reader->footer ? reader->footer->RowGroup(int(piece))->num_rows() : -1;
+}
+
+leaf_kind file_reader_leaf_kind(const file_reader *reader, size_t leaf) {
+    if (!reader->footer || leaf >= size_t(reader->footer->num_columns())) return LEAF_PLAIN;
+    const parquet::ColumnDescriptor *column = reader->footer->schema()->Column(int(leaf));
+    if (column->physical_type() == parquet::Type::INT96) return LEAF_INT96;
+    return column->logical_type()->is_enum()       ? LEAF_ENUM
+           : column->logical_type()->is_interval() ? LEAF_INTERVAL
+                                                   : LEAF_PLAIN;
+}
+
+size_t file_reader_memory(const file_reader *reader) {
+    return reader ? size_t(reader->pool.bytes_allocated()) : 0;
+}
+
+bool file_reader_start(file_reader *reader, size_t piece, const int *columns, size_t count,
+                       size_t size, arrow_failure *failure) {
+    return attempt(failure, [&] {
+        reader->columns.assign(columns, columns + count);
+        reader->batch_size = int64_t(size);
+        return reader->footer ? start_row_group(reader, int(piece)) : open_ipc(reader);
+    });
+}
+
+bool file_reader_next(file_reader *reader, ArrowArray *batch, ArrowArray *in_nanos,
+                      arrow_failure *failure) {
+    return attempt(failure, [&] {
+        return reader->footer ? next_of_row_group(reader, batch, in_nanos)
+                              : next_of_ipc(reader, batch);
+    });
+}
+
+void file_reader_forget_pages(const file_reader *reader) {
+    if (reader->mapped)
+        madvise(const_cast<uint8_t *>(reader->mapped->data()), size_t(reader->mapped->size()),
+                MADV_DONTNEED);
+}
