@@ -1,4 +1,5 @@
 # make              the program and the libraries, in build/
+# make arrow        those and the helper for Parquet and Arrow files; ARROW=no leaves that out anywhere
 # make install      those, with headers, man pages and completions; takes PREFIX= and DESTDIR=
 # make uninstall    removes them again
 # make deb          a Debian package of the same, in build/
@@ -74,7 +75,7 @@ PYTEST = GRAPHKILN_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) $
 
 all: $(BUILD)/graphkiln $(STATIC) $(SHARED)
 
-programs: all $(UNITS) $(FUZZERS) $(BUILD)/tests/faults/inject.so $(EXAMPLES) $(BENCH_TOOLS)
+programs: all helper $(UNITS) $(FUZZERS) $(BUILD)/tests/faults/inject.so $(EXAMPLES) $(BENCH_TOOLS)
 
 # Only the library and its tests see its own headers; the rest use the public API.
 $(LIB_OBJECTS) $(SERVER_OBJECTS) $(TEST_OBJECTS): INTERNAL = -Isrc
@@ -141,7 +142,7 @@ $(DRIVERS)/node_modules: tests/drivers/package.json
 
 demo:
 	@tools/install-packages build
-	+@$(SUBMAKE) all
+	+@$(SUBMAKE) all helper
 	$(BUILD)/graphkiln build testdata/demo/mapping.yaml -o $(BUILD)/demo.gk --force
 	$(BUILD)/graphkiln info $(BUILD)/demo.gk
 	$(BUILD)/graphkiln get $(BUILD)/demo.gk Port Ardvey
@@ -181,13 +182,13 @@ fuzz:
 conformance:
 	@test -d "$(DATA)/data" || { echo "Give the folder that holds data/: make conformance DATA=FOLDER"; exit 2; }
 	@tools/install-packages build test
-	+@$(SUBMAKE) all
+	+@$(SUBMAKE) all helper $(PEERS)/producers/installed
 	GRAPHKILN_DATA=$(abspath $(DATA)) $(PYTEST) tests/conformance
 	+@$(MAKE) --no-print-directory tck DIR=$(DATA)/data/cypher-tck
 
 compat:
 	@tools/install-packages build peers
-	+@$(SUBMAKE) all peers $(PEERS)/compat/installed
+	+@$(SUBMAKE) all helper peers $(PEERS)/compat/installed
 	GRAPHKILN_BUILD=$(abspath $(BUILD)) GRAPHKILN_DATA=$(abspath $(DATA)) \
 	    $(PEERS)/compat/bin/python -B -m pytest -q $(TESTS) tests/compat
 
@@ -199,7 +200,7 @@ tck:
 
 lint:
 	@tools/install-packages build test lint
-	@clang-format --dry-run --Werror $(C_FILES) $(CXX_FILES)
+	@clang-format --dry-run --Werror $(C_FILES) $(CXX_FILES) $(ARROW_GLUE)
 	$(PYTHON) -m flake8 tests tools
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix src tests
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy tools/bench
@@ -208,6 +209,8 @@ lint:
 	    'clang-tidy --quiet "$$@" -- $(LANGUAGE) $(WARNINGS) -Iinclude -Isrc $(TIDY_DEPTH) \
 	    2>/dev/null' clang-tidy
 	@clang-tidy --quiet $(CXX_FILES) -- $(CXX_LANGUAGE) $(CXX_WARNINGS) -Isrc 2>/dev/null
+	@echo $(ARROW_GLUE) | xargs -P $(JOBS) -n 1 sh -c \
+	    'clang-tidy --quiet "$$1" -- $(ARROW_FLAGS) $(TIDY_DEPTH) 2>/dev/null' clang-tidy
 
 clean:
 	rm -rf $(BUILD)

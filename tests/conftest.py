@@ -1,9 +1,14 @@
 import signal
+import sys
+import sysconfig
 
 import pytest
 
-from harness import ROOT, SANITIZED, Folder
+from harness import PRODUCERS, ROOT, SANITIZED, Folder
 from serving import Server
+
+if sys.prefix == sys.base_prefix:  # An environment of its own, as of `make compat`, has its own numpy.
+    sys.path.insert(0, sysconfig.get_path("platlib", "venv", {"platbase": PRODUCERS}))
 
 
 @pytest.fixture

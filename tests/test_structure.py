@@ -112,8 +112,9 @@ def symbols(*arguments):
 @pytest.mark.skipif(INSTRUMENTED, reason="instruments add names of their own")
 def test_the_library_has_no_dead_function_and_never_prints_or_exits():
     inner = symbols(BUILD / "obj/internals.a")
+    helper = symbols(*BUILD.glob("obj/tools/arrow/*.o"))["U"]
     public = symbols("-D", *BUILD.glob("libgraphkiln*.so"))["T"]
-    assert inner["T"] - inner["U"] - public == set()
+    assert inner["T"] - inner["U"] - helper - public == set()
     assert inner["U"] & {"stdout", "stderr", "printf", "puts", "perror", "exit", "abort"} == set()
 
 

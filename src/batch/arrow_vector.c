@@ -169,12 +169,28 @@ static gk_type_code first_type(gk_vector values, size_t count) {
     return GK_NULL;
 }
 
+/* Ints of 64 bits, the usual keys, are words already. Returns whether the array is of those. */
+static bool point_at_ints(gk_arrow_array array, int64_t first, size_t count, gk_field *fields) {
+    const gk_arrow_type *type = array.type;
+    if (type->kind != GK_ARROW_INT || type->width != 8 || type->is_unsigned || count == 0)
+        return false;
+    int64_t position = array.data->offset + first;
+    const uint8_t *word = (const uint8_t *)array.data->buffers[1] + 8 * position;
+    const uint8_t *valid = gk_arrow_validity(array);
+    for (size_t row = 0; row < count; row++, word += 8)
+        fields[row] = (gk_field){word, 0, true, false, GK_FIELD_TYPED, GK_INT};
+    for (size_t row = 0; valid && row < count; row++)
+        if (!gk_arrow_bit(valid, position + (int64_t)row)) fields[row] = gk_absent_field();
+    return true;
+}
+
 gk_status gk_arrow_read_fields(gk_arrow_reader *reader, gk_arrow_array array, int64_t first,
                                size_t count, gk_field *fields, const gk_arrow_refusals *refusals,
                                gk_error *error) {
     uint16_t rest[GK_BATCH_ROWS];
     gk_arena *arena = &reader->arena;
     gk_vector values;
+    if (point_at_ints(array, first, count, fields)) return GK_OK;
     if (!gk_vector_allocate(&values, count, arena)) return gk_fail_memory(error, arena->budget);
     const uint16_t *end = read_plain(reader, array, first, count, arena, values, rest);
     point_at_values(values, first_type(values, count), count, fields);

@@ -153,56 +153,84 @@ GK_INLINE void copy_fixed(uint8_t *out, picked values, size_t width) {
             memcpy(out, from + (size_t)values.at[i] * width, width);
 }
 
+static bool is_run(picked values) {
+    int64_t differences = values.count && values.at[0] >= 0 ? 0 : 1;
+    for (size_t i = 1; i < values.count; i++)
+        differences |= values.at[i] - values.at[i - 1] - 1;
+    return differences == 0;
+}
+
 static void add_fixed(writer *own, picked values) {
     size_t width = values.array.type->width;
     uint8_t *out = add_buffer(own, values.count, width);
     if (!out || width == 0) return;
-    if (width == 8)
+    if (is_run(values))
+        memcpy(out, (const uint8_t *)values.array.data->buffers[1] + (size_t)values.at[0] * width,
+               values.count * width);
+    else if (width == 8)
         copy_fixed(out, values, 8);
-    else if (width == 4)
-        copy_fixed(out, values, 4);
     else
         copy_fixed(out, values, width);
 }
 
-/* Gives where a value's bytes or items are. An absent value has none. */
-static bool find_extent(gk_arrow_array array, int64_t position, gk_bytes *extent, int64_t *first) {
-    *extent = (gk_bytes){0};
-    if (position < 0) return true;
-    if (array.type->child_count) return gk_arrow_items_at(array, position, first, &extent->size);
-    gk_arrow_span span = gk_arrow_span_at(array, position);
-    *extent = span.bytes;
-    return span.spare >= 0;
+/* Returns a buffer for some offsets, which has the first. */
+static uint8_t *add_offsets(writer *own, picked values) {
+    uint8_t *out = add_buffer(own, values.count + 1, offset_width(values.array.type));
+    if (out) gk_store64(out, 0);
+    return out;
 }
 
-/* Adds the offsets of strings or lists, and returns the last. */
-static size_t add_offsets(writer *own, picked values) {
-    size_t width = offset_width(values.array.type);
-    uint8_t *out = add_buffer(own, values.count + 1, width);
+/* Sets the offset behind a value, and returns whether that still has room. */
+GK_INLINE bool set_end(writer *own, uint8_t *offsets, size_t width, size_t number, size_t end) {
+    if (width == 8)
+        gk_store64(offsets + 8 * (number + 1), end);
+    else
+        gk_store32(offsets + 4 * (number + 1), (uint32_t)end);
+    if (end <= own->room) return true;
+    own->too_large = true;
+    return false;
+}
+
+/* Strings that follow each other in their buffer, as most do, are copied together. */
+GK_INLINE void copy_strings(writer *own, picked values, gk_arrow_layout layout, size_t width) {
+    gk_bytes *runs = gk_arena_take(&own->scratch, values.count + 1, sizeof *runs);
+    uint8_t *offsets = runs ? add_offsets(own, values) : NULL;
+    if (!offsets) return;
+    gk_bytes *last = runs;
+    *last = (gk_bytes){(const uint8_t *)"", 0};
     size_t end = 0;
-    for (size_t i = 0; out; i++) {
-        gk_bytes extent;
-        int64_t first;
-        if (width == 8)
-            gk_store64(out + 8 * i, end);
-        else
-            gk_store32(out + 4 * i, (uint32_t)end);
-        if (i == values.count) break;
-        own->malformed |= !find_extent(values.array, values.at[i], &extent, &first);
-        own->too_large |= extent.size > own->room - end;
-        if (own->malformed || own->too_large) break;
-        end += extent.size;
+    for (size_t i = 0; i < values.count; i++) {
+        gk_arrow_span span = values.at[i] < 0 ? (gk_arrow_span){0}
+                             : layout == GK_ARROW_VIEWS
+                                 ? gk_arrow_span_by_view(values.array.data, values.at[i])
+                                 : gk_arrow_span_by_offsets(values.array.data, values.at[i], width);
+        if (span.spare < 0) own->malformed = true;
+        if (span.bytes.data == last->data + last->size)
+            last->size += span.bytes.size;
+        else if (span.bytes.size)
+            *++last = span.bytes;
+        if (!set_end(own, offsets, width, i, end += span.bytes.size)) return;
     }
-    return end;
+    for (uint8_t *out = add_buffer(own, end, 1); out && runs <= last; runs++)
+        out = mempcpy(out, runs->data, runs->size);
 }
 
 static void add_strings(writer *own, picked values) {
-    uint8_t *out = add_buffer(own, add_offsets(own, values), 1);
-    for (size_t i = 0; out && i < values.count; i++) {
-        gk_bytes text =
-            values.at[i] < 0 ? (gk_bytes){0} : gk_arrow_span_at(values.array, values.at[i]).bytes;
-        if (text.size) out = mempcpy(out, text.data, text.size);
-    }
+    if (values.array.type->layout == GK_ARROW_VIEWS)
+        copy_strings(own, values, GK_ARROW_VIEWS, 8);
+    else if (values.array.type->width == 8)
+        copy_strings(own, values, GK_ARROW_OFFSETS, 8);
+    else
+        copy_strings(own, values, GK_ARROW_OFFSETS, 4);
+}
+
+/* Returns how many items a list has, and gives the index of the first. */
+static size_t find_items(writer *own, picked lists, size_t number, int64_t *first) {
+    size_t count = 0;
+    if (lists.at[number] < 0 || gk_arrow_items_at(lists.array, lists.at[number], first, &count))
+        return count;
+    own->malformed = true;
+    return 0;
 }
 
 static void add_array(writer *own, gk_arrow_array array, int64_t *indices, size_t count);
@@ -210,16 +238,19 @@ static void add_array(writer *own, gk_arrow_array array, int64_t *indices, size_
 /* A list of a fixed size has its items even if it is absent. */
 static void add_lists(writer *own, picked values) {
     const gk_arrow_type *type = values.array.type;
-    size_t fixed = offset_width(type) ? 0 : type->width;
-    size_t total = offset_width(type) ? add_offsets(own, values) : values.count * fixed;
+    size_t width = offset_width(type);
+    size_t fixed = width ? 0 : type->width;
+    size_t total = values.count * fixed;
+    int64_t first = 0;
+    uint8_t *offsets = width ? add_offsets(own, values) : NULL;
+    for (size_t i = 0; offsets && i < values.count; i++)
+        if (!set_end(own, offsets, width, i, total += find_items(own, values, i, &first))) return;
     int64_t *indices = new_indices(own, total);
     int64_t *next = indices;
-    for (size_t i = 0; indices && !own->malformed && i < values.count; i++) {
-        gk_bytes items;
-        int64_t first = 0;
-        own->malformed |= !find_extent(values.array, values.at[i], &items, &first);
-        for (size_t j = 0; !own->malformed && j < gk_max(items.size, fixed); j++)
-            *next++ = j < items.size ? first + (int64_t)j : GK_ARROW_ABSENT;
+    for (size_t i = 0; indices && i < values.count; i++) {
+        size_t count = find_items(own, values, i, &first);
+        for (size_t j = 0; j < gk_max(count, fixed); j++)
+            *next++ = j < count ? first + (int64_t)j : GK_ARROW_ABSENT;
     }
     add_array(own, gk_arrow_child(values.array, 0), indices, total);
 }

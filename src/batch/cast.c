@@ -270,16 +270,28 @@ GK_AVX2 static uint16_t *cast_words_avx2(const kernel_state *state, gk_type_code
 
 #endif
 
-static bool starts_typed(const gk_field *fields, gk_selection selection) {
+GK_INLINE gk_type_code from_typed_int(const kernel_state *state, const gk_field *field,
+                                      size_t row) {
+    if (field->kind != GK_FIELD_TYPED || field->type != GK_INT) return GK_NULL;
+    state->out.words[row] = gk_load64(field->data);
+    return GK_INT;
+}
+
+/* Returns the first field that is not absent, if that is typed, or else NULL. */
+static const gk_field *first_typed(const gk_field *fields, gk_selection selection) {
     for (size_t i = 0; i < selection.count; i++)
         if (!gk_field_is_absent(&fields[selection.rows[i]]))
-            return fields[selection.rows[i]].kind == GK_FIELD_TYPED;
-    return false;
+            return fields[selection.rows[i]].kind == GK_FIELD_TYPED ? &fields[selection.rows[i]]
+                                                                    : NULL;
+    return NULL;
 }
 
 static uint16_t *run_kernel(const gk_cast *cast, const kernel_state *state,
                             gk_selection selection) {
-    if (starts_typed(state->fields, selection)) return cast_rows(*state, from_typed, selection);
+    const gk_field *typed = first_typed(state->fields, selection);
+    if (typed && typed->type == GK_INT && (cast->type == GK_INT || !cast->type))
+        return cast_rows(*state, from_typed_int, selection);
+    if (typed) return cast_rows(*state, from_typed, selection);
     if (cast->type == GK_DATE && cast->options->date_format)
         return cast_rows(*state, to_nothing, selection);
 #ifdef GK_AVX2

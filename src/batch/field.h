@@ -15,7 +15,7 @@ typedef enum {
     GK_FIELD_BOXED_TEXT,  /* A box before the text has the JSON that it was decoded from. */
     GK_FIELD_JSON_NUMBER, /* The text is a JSON number. */
     GK_FIELD_VALUE,       /* A box before the text has the value. The text only stands in for it. */
-    GK_FIELD_TYPED, /* It has no text, and points at a vector's word or payload, of no list. */
+    GK_FIELD_TYPED, /* It has no text, and points at a word or a payload as a vector has them. */
 } gk_field_kind;
 
 typedef struct {

@@ -1,12 +1,7 @@
-"""These tests load the shared library, and the producers that `make test` installs."""
+"""These tests load the shared library."""
 import os
-import sys
-import sysconfig
 
-from harness import ROOT, SANITIZED
-
-PRODUCERS = os.path.join(os.environ.get("PEERS", ROOT / "build/peers"), "producers")
-sys.path.insert(0, sysconfig.get_path("platlib", "venv", {"platbase": PRODUCERS}))
+from harness import SANITIZED
 
 # A sanitizer must be in a process from its start, so test_sanitized.py starts one for the others.
 if SANITIZED and "libasan" not in os.environ.get("LD_PRELOAD", ""):

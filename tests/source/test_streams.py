@@ -327,7 +327,7 @@ def test_lz4(folder):
         ("tar -cf t rows.csv", "is a tar archive"),
         ("gzip -c rows.csv | gzip > t", "compressed twice"),
         ("sqlite3 t 'create table t(id)'", "is a SQLite database"),
-        (r"printf 'PAR1\x15\x04\x15\x00\x00PAR1' > t", "is a Parquet file"),
+        (r"printf 'PAR1\x15\x04\x15\x00\x00PAR1' | gzip > t", "is a Parquet file"),
         (r"printf '\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1\x00' > t", "Excel workbook; save the sheet"),
         ("mkdir xl; cp rows.csv xl/; python3 -m zipfile -c t rows.csv xl", "save the sheet as CSV"),
         ("graphkiln build mapping.yaml --bind t=rows.csv -o t", "is a store; use --base"),

@@ -10,6 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("GRAPHKILN_BUILD", ROOT / "build"))
 PROGRAM = BUILD / "graphkiln"
+# The Python environment with pyarrow, pandas and Polars, which `make test` installs.
+PRODUCERS = Path(os.environ.get("PEERS", ROOT / "build/peers"), "producers")
 SANITIZED = "sanitize" in BUILD.parts
 INSTRUMENTED = SANITIZED or BUILD.name == "coverage"
 
@@ -96,7 +98,7 @@ class Folder:
             cwd=self.path,
             capture_output=True,
             text=True,
-            env={**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"},
+            env={**os.environ, "PATH": f"{BUILD}:{PRODUCERS}/bin:{os.environ['PATH']}"},
             timeout=300,
         )
         assert code is None or done.returncode == code, done.stderr

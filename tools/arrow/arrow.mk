@@ -5,6 +5,7 @@
 
 ARROW ?= yes
 ARROW_VERSION = 26.0.1
+ARROW_ABI = 2600
 # The library and the C++ objects serve every BUILD, as they take long and are never instrumented.
 ARROW_DIR ?= build/arrow
 ARROW_WHEEL = $(ARROW_DIR)/$(ARROW_VERSION)
@@ -17,9 +18,9 @@ else
 ARROW_FETCHED = $(ARROW_WHEEL)/fetched
 ARROW_INCLUDES = -isystem $(ARROW_WHEEL)/include
 # The libraries lie beside the helper, both here and where it is installed.
-ARROW_SHIPPED = $(wildcard $(ARROW_WHEEL)/lib/*)
-ARROW_NOTICES = $(wildcard $(ARROW_WHEEL)/licenses/*)
-ARROW_LIBS = $(ARROW_WHEEL)/lib/* -Wl,-rpath,'$$ORIGIN'
+ARROW_SHIPPED = $(addprefix $(ARROW_WHEEL)/lib/,libparquet.so.$(ARROW_ABI) libarrow.so.$(ARROW_ABI))
+ARROW_NOTICES = $(addprefix $(ARROW_WHEEL)/licenses/,LICENSE.txt NOTICE.txt)
+ARROW_LIBS = $(ARROW_SHIPPED) -Wl,-rpath,'$$ORIGIN'
 endif
 
 ARROW_GLUE = $(wildcard tools/arrow/*.cc)
@@ -49,5 +50,5 @@ $(ARROW_DIR)/%.o: tools/arrow/%.cc $(wildcard tools/arrow/*.h) src/columnar/magi
 	@$(CXX) $(ARROW_FLAGS) $(filter -Werror,$(CFLAGS)) $(CPPFLAGS) -O1 -c $< -o $@
 
 $(HELPER): $(HELPER_OBJECTS) $(ARROW_GLUE:tools/arrow/%.cc=$(ARROW_DIR)/%.o) $(INTERNALS)
-	$(if $(ARROW_FETCHED),@ln -srf $(ARROW_WHEEL)/lib/* $(@D))
+	$(if $(ARROW_FETCHED),@ln -srf $(ARROW_SHIPPED) $(@D))
 	@$(CC) -pthread $(CFLAGS) $(LDFLAGS) $^ -Wl,--as-needed $(ARROW_LIBS) $(LIBS) -o $@

@@ -28,7 +28,7 @@ endif
 .PHONY: bench
 bench:
 	@tools/install-packages build peers bench >&2
-	+@$(SUBMAKE) -s all $(BENCH_TOOLS) $(BASELINE_TOOLS) peers $(PEERS)/bench/installed >&2
+	+@$(SUBMAKE) -s all helper $(BENCH_TOOLS) $(BASELINE_TOOLS) peers $(PEERS)/bench/installed >&2
 	@$(PYTHON) -B tools/bench/bench.py --build $(BUILD) --peers $(PEERS) --folder $(BENCH_DIR) \
 	    --scale $(SCALE) --runs $(RUNS) $(if $(ONLY),--only $(ONLY)) \
 	    $(if $(BASELINE),--baseline $(BASELINE_TREE)/build)

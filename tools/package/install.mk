@@ -9,6 +9,7 @@ MANDIR ?= $(DATADIR)/man
 DOCDIR ?= $(DATADIR)/doc/graphkiln
 BASHDIR ?= $(DATADIR)/bash-completion/completions
 ZSHDIR ?= $(DATADIR)/zsh/site-functions
+HELPERDIR = $(LIBDIR)/graphkiln
 MAINTAINER ?= The graphkiln authors
 
 TOPICS = $(patsubst docs/%.md,$(BUILD)/man/graphkiln-%.7,$(wildcard docs/*.md))
@@ -27,10 +28,14 @@ $(call $1,install -m 644,$(BASHDIR),tools/package/bash/graphkiln)
 $(call $1,install -m 644,$(ZSHDIR),tools/package/zsh/_graphkiln)
 $(call $1,install -m 644,$(DOCDIR),CHANGELOG.md LICENSE)
 $(call $1,install -m 644,$(DOCDIR)/examples,$(wildcard docs/examples/*.c))
+$(if $(WANTED_HELPER),$(call $1,install -m 755,$(HELPERDIR),$(HELPER) $(ARROW_SHIPPED)))
+$(if $(WANTED_HELPER),$(call $1,cd "$(DESTDIR)$(HELPERDIR)" && ln -srf,$(BINDIR),$(notdir $(HELPER))))
+$(if $(and $(WANTED_HELPER),$(ARROW_NOTICES)),$(call $1,install -m 644,$(DOCDIR)/arrow,$(ARROW_NOTICES)))
 endef
 put = @umask 022 && mkdir -p "$(DESTDIR)$2" && $1 $3 "$(DESTDIR)$2"
 remove = @rm -f $(foreach name,$(notdir $3),"$(DESTDIR)$2/$(name)")
-OWN_FOLDERS = "$(DESTDIR)$(INCLUDEDIR)/graphkiln" "$(DESTDIR)$(DOCDIR)/examples" "$(DESTDIR)$(DOCDIR)"
+OWN_FOLDERS = "$(DESTDIR)$(INCLUDEDIR)/graphkiln" "$(DESTDIR)$(HELPERDIR)" "$(DESTDIR)$(DOCDIR)/examples" \
+    "$(DESTDIR)$(DOCDIR)/arrow" "$(DESTDIR)$(DOCDIR)"
 TELL_LOADER = @if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ]; then /sbin/ldconfig; fi
 
 .PHONY: install uninstall deb $(PC_FILES)
@@ -50,7 +55,7 @@ $(PC_FILES): $(BUILD)/%.pc: tools/package/%.pc.in
 
 install: $(PC_FILES)
 	@tools/install-packages build package
-	+@$(SUBMAKE) -s all $(BUILD)/man/graphkiln.1 $(TOPICS)
+	+@$(SUBMAKE) -s all helper $(BUILD)/man/graphkiln.1 $(TOPICS)
 	$(call manifest,put)
 	$(TELL_LOADER)
 	@echo "Installed graphkiln $(VERSION) under $(DESTDIR)$(PREFIX)"
