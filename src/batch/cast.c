@@ -1,5 +1,6 @@
 #include "batch/cast.h"
 
+#include <float.h>
 #include <math.h>
 
 #ifdef __x86_64__
@@ -68,6 +69,7 @@ GK_INLINE uint8_t mark_of(const kernel_state *state, const gk_field *field) {
 GK_INLINE gk_type_code to_float(const kernel_state *state, const gk_field *field, size_t row) {
     double real;
     uint8_t mark = mark_of(state, field);
+    if (field->type && field->size > DBL_DIG) return GK_NULL; /* An exact number may be rounded. */
     if (!mark || !gk_parse_plain_float(gk_field_bytes(field), mark, &real)) return GK_NULL;
     state->out.words[row] = gk_float_bits(real);
     return GK_FLOAT;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "value/json_writer.h"
+#include "value/print.h"
 
 gk_status gk_source_open(const gk_source_options *options, const gk_input *input,
                          gk_source_reader **opened, gk_error *error) {
@@ -69,7 +70,7 @@ bool gk_source_prints_as_null(const gk_source_options *options, const gk_value *
                               gk_buf *scratch) {
     if (options->null_count == 0 || value->type == GK_STRING) return false;
     scratch->size = 0;
-    gk_print_json(scratch, value);
+    (gk_type_has_items(value->type) ? gk_print_json : gk_print_scalar)(scratch, value);
     bool marked = !scratch->failed && is_null_marker(options, gk_buf_bytes(scratch));
     scratch->size = 0;
     return marked;

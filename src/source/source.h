@@ -158,8 +158,8 @@ gk_status gk_source_find_row(gk_source_cursor *cursor, uint64_t line, gk_buf *te
 gk_field gk_source_field_of(const gk_source_options *options, gk_arena *arena, gk_value value,
                             gk_bytes json);
 
-/* Returns whether a value that is no string is a null marker when it is written as JSON. That is
- * how markers apply to a query's values, which came from no text. `scratch` is left empty. */
+/* Returns whether a value that is no string is a null marker when it is printed. That is how
+ * markers apply to typed values, which came from no text. `scratch` is left empty. */
 bool gk_source_prints_as_null(const gk_source_options *options, const gk_value *value,
                               gk_buf *scratch);
 

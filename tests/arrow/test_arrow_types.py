@@ -7,6 +7,7 @@ from decimal import Decimal
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.feather as feather
 import pytest
 
 from binding import BAD_DATA, INVALID, Builder, Failure
@@ -133,6 +134,21 @@ def test_a_type_gives_the_store_that_csv_does(folder, kind, stored, pairs):
     for layout in layouts(column):
         assert build(folder, numbered(layout)) == folder.read("csv.gk"), layout.type
     assert build(folder, numbered(column), counts_nulls=False) == folder.read("csv.gk")
+
+
+def test_a_mapping_gives_each_type_the_store_that_the_builder_does(folder):
+    """One file has every type in every layout, and the mapping declares nothing."""
+    columns = {"id": pa.array(range(24))}
+    for kind, _, pairs in cases():
+        values = [*(value for value, _ in pairs), None] * 24
+        for layout in layouts(array_of(values[:24], kind)):
+            # IPC has no form for a dictionary of an extension type.
+            if not (pa.types.is_dictionary(layout.type) and "extension" in str(layout.type)):
+                columns[f"v{len(columns)}"] = layout
+    data = pa.table(columns)
+    feather.write_feather(data, folder.path / "t.arrow", chunksize=7)
+    folder.build(table(file="t.arrow"))
+    assert folder.read("store.gk") == build(folder, data, "builder.gk")
 
 
 def stored(folder, values):

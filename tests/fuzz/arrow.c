@@ -1,13 +1,16 @@
 /* An Arrow type, and arrays of it whose buffers have the right sizes and any contents. A value is
- * refused or can be stored, and a kernel gives what the scalar reader does.
+ * refused or can be stored, and a kernel gives what the scalar reader does. The wire keeps every
+ * value, and its bytes are refused or safe to read once one of them is changed.
  *
  * The first line is the formats of a tree, parents first, with spaces between. Before each is a
  * digit for its number of children, or & if it has a dictionary. Behind it may come a | and a name,
  * and another | and an extension. The rest fills the buffers. */
 #include "batch/arrow_parts.h"
 #include "batch/arrow_vector.h"
+#include "batch/arrow_wire.h"
 #include "fuzz.h"
 #include "value/cell.h"
+#include "value/json_writer.h"
 #include "value/validate.h"
 
 enum { LENGTH = 12, MOST_BLOCKS = 400, WIDEST = 64 };
@@ -135,6 +138,72 @@ static void compare_readings(gk_arrow_array column, gk_arena *arena) {
     gk_arrow_reader_release(&reader);
 }
 
+static gk_status mark_refused(void *printed, size_t row, gk_error *error) {
+    check_message(error->status, error);
+    gk_buf_format(printed, "%zu refused\n", row);
+    return GK_OK;
+}
+
+static void print_fields(gk_arrow_array batch, gk_buf *printed) {
+    gk_arrow_reader reader = {0};
+    gk_field fields[LENGTH];
+    gk_error error;
+    size_t count = gk_min((size_t)batch.data->length, LENGTH);
+    require(!gk_arrow_read_fields(&reader, gk_arrow_child(batch, 0), 0, count, fields,
+                                  &(gk_arrow_refusals){mark_refused, printed}, &error));
+    for (size_t row = 0; row < count; row++) {
+        gk_value value = gk_field_value(&fields[row]);
+        gk_print_json(printed, &value);
+        gk_buf_add_bytes(printed, gk_field_json(&fields[row]));
+    }
+    gk_arrow_reader_release(&reader);
+}
+
+/* Returns a copy of just the right size, so that a sanitizer sees any read beyond it. */
+static gk_bytes with_one_change(maker *own, const gk_buf *flat) {
+    uint8_t *copy = memcpy(take_block(own, flat->size), flat->data, flat->size);
+    size_t place = next_byte(own);
+    copy[place % flat->size] = next_byte(own);
+    return (gk_bytes){copy, flat->size};
+}
+
+static void send_rows(maker *own, gk_arrow_array batch, gk_arena *arena) {
+    gk_buf flat = {0};
+    gk_buf printed[2] = {0};
+    gk_arrow_type plain;
+    struct ArrowArray received;
+    gk_error error;
+    size_t count = LENGTH;
+    require(gk_arrow_wire_type(batch.type, arena, &plain));
+    if (!gk_arrow_wire_add_rows(&flat, batch, 0, &count, GK_MIB, &error) && count == LENGTH) {
+        require(gk_arrow_wire_read_rows(gk_buf_bytes(&flat), &plain, arena, &received));
+        print_fields(batch, &printed[0]);
+        print_fields((gk_arrow_array){&plain, &received}, &printed[1]);
+        require(gk_bytes_equal(gk_buf_bytes(&printed[0]), gk_buf_bytes(&printed[1])));
+        if (gk_arrow_wire_read_rows(with_one_change(own, &flat), &plain, arena, &received))
+            print_fields((gk_arrow_array){&plain, &received}, &printed[1]);
+    }
+    gk_buf_release(&flat);
+    gk_buf_release(&printed[0]);
+    gk_buf_release(&printed[1]);
+}
+
+static void send_schema(maker *own, const struct ArrowSchema *schema, gk_arena *arena,
+                        gk_zone_cache *zones) {
+    gk_buf flat = {0};
+    struct ArrowSchema received;
+    gk_arrow_type type;
+    gk_error error;
+    require(
+        gk_arrow_wire_add_schema(&flat, schema) &&
+        gk_arrow_wire_take_schema(&(gk_cursor){.rest = gk_buf_bytes(&flat)}, arena, &received) &&
+        !gk_arrow_type_parse(&received, arena, zones, &type, &error));
+    if (gk_arrow_wire_take_schema(&(gk_cursor){.rest = with_one_change(own, &flat)}, arena,
+                                  &received))
+        check_message(gk_arrow_type_parse(&received, arena, zones, &type, &error), &error);
+    gk_buf_release(&flat);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gk_arena arena = {0};
     gk_zone_cache zones = {0};
@@ -153,8 +222,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         struct ArrowArray *array = make_array(&own, type.children);
         struct ArrowArray batch = {
             LENGTH, 0, 0, 1, 1, (const void *[]){NULL}, &array, .release = release_array};
-        if (!own.too_wide && !gk_arrow_batch_check((gk_arrow_array){&type, &batch}, &error))
+        if (!own.too_wide && !gk_arrow_batch_check((gk_arrow_array){&type, &batch}, &error)) {
             compare_readings((gk_arrow_array){type.children, array}, &arena);
+            send_rows(&own, (gk_arrow_array){&type, &batch}, &arena);
+        }
+        send_schema(&own, &schema, &arena, &zones);
     }
     while (own.block_count)
         free(own.blocks[--own.block_count]);

@@ -4,9 +4,11 @@ import re
 import subprocess
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
-from harness import BUILD, INSTRUMENTED, ROOT, Folder, says
+from harness import BUILD, INSTRUMENTED, ROOT, Folder, says, table
 
 pytestmark = pytest.mark.skipif(INSTRUMENTED, reason="these are of the ordinary build")
 HEADERS = sorted((ROOT / "include/graphkiln").glob("*.h"))
@@ -104,6 +106,24 @@ def test_each_header_stands_alone_and_serves_cpp(folder, prefix):
     says((ROOT / "CHANGELOG.md").read_text(), f"## {first.split()[1]}")
 
 
+def build_from_parquet(folder, program, code=0):
+    pq.write_table(pa.table({"id": [1]}), folder.path / "t.parquet")
+    folder.prepare(table(file="t.parquet"), {})
+    return folder.shell(f"PATH=/usr/bin {program} build mapping.yaml -o p.gk --force", code=code)
+
+
+def test_the_installed_helper_needs_nothing_of_the_checkout(folder, prefix):
+    says(build_from_parquet(folder, prefix / "bin/graphkiln").stderr, "1 stored")
+    assert str(ROOT) not in output("ldd", (prefix / "bin/graphkiln-arrow").resolve())
+
+
+def test_without_the_helper_the_program_says_how_to_get_it(folder, tmp_path):
+    make("install", "ARROW=no", f"PREFIX={tmp_path}/bare", "DESTDIR=/.")
+    assert not list(tmp_path.rglob("*arrow*.so*"))
+    failed = build_from_parquet(folder, "bare/bin/graphkiln", code=1)
+    says(failed.stderr, "t.parquet", "need the program graphkiln-arrow", "make arrow")
+
+
 def test_man_pages(folder, prefix):
     done = as_user(folder, prefix, "man --warnings graphkiln graphkiln-mapping graphkiln-query")
     assert done.stderr == ""
@@ -122,3 +142,7 @@ def test_the_debian_package(tmp_path):
     assert len(libraries) > 10 and "tzdata" in depends
     assert [name for name in libraries if f"/{name}\n" not in provided] == []
     assert not [name for name in depends if name.endswith("-dev")]
+    build_from_parquet(Folder(tmp_path), "usr/bin/graphkiln")
+    assert (tmp_path / "usr/share/doc/graphkiln/arrow/NOTICE.txt").exists() or "parquet" in str(
+        depends
+    )

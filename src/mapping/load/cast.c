@@ -33,6 +33,9 @@ static void add_remedy(gk_buf *out, const gk_source_schema *schema, const gk_pro
     else if (reading == GK_PARSE_TIME_OVERLAP)
         gk_buf_add_text(out,
                         "; add its offset, or set the source's ambiguous_time to earlier or later");
+    else if (!target->declared)
+        gk_buf_format(out, "; correct it, or keep it as text with types: {%s: %s}",
+                      target->property, target->code & GK_LIST ? "\"string[]\"" : "string");
     else if (dated && reading != GK_PARSE_INEXACT && likely_epoch(text))
         gk_buf_format(out, "; if it counts from 1970, set the source's date_format to epoch_%s",
                       likely_epoch(text));
@@ -218,6 +221,49 @@ static bool refuse_key(gk_converter *converter, const gk_property_plan *target,
     return false;
 }
 
+/* Adds a number's digits, from the first to the last that is not 0. */
+static void add_significant_digits(gk_buf *out, gk_bytes number) {
+    size_t start = out->size;
+    for (size_t i = 0; i < number.size && (number.data[i] | 0x20) != 'e'; i++)
+        if (number.data[i] > '0' || (number.data[i] == '0' && out->size > start))
+            gk_buf_add_byte(out, number.data[i]);
+    while (out->size > start && out->data[out->size - 1] == '0')
+        out->size--;
+}
+
+/* Text is read as the nearest float. But the ints and decimals of Arrow data are exact numbers, so
+ * the float must be the same number, or print as it. */
+static bool check_exact_float(gk_converter *converter, const gk_property_plan *target,
+                              const gk_value *given, gk_bytes json) {
+    gk_bytes number = given->type == GK_JSON ? gk_value_text(given) : json;
+    gk_bytes rounded;
+    double real;
+    if (given->type == GK_INT) {
+        real = (double)given->as.integer;
+        if (real < 0x1p63 && (int64_t)real == given->as.integer) return true;
+        if (!print_value(converter, given, false, &number)) return false;
+    }
+    if (!number.data || given->type == GK_STRING ||
+        gk_parse_float(number, &(gk_parse_options){.convention = GK_DECIMAL_POINT}, &real) !=
+            GK_PARSE_OK)
+        return true;
+    gk_value nearest = gk_float(real);
+    if (!print_value(converter, &nearest, false, &rounded)) return false;
+    gk_buf *digits = &converter->text;
+    digits->size = 0;
+    add_significant_digits(digits, number);
+    size_t half = digits->size;
+    add_significant_digits(digits, rounded);
+    gk_converter_check(converter, digits->failed);
+    if (gk_bytes_equal((gk_bytes){digits->data, half}, gk_bytes_after(gk_buf_bytes(digits), half)))
+        return true;
+    gk_convert_fault(
+        converter, GK_PROBLEM_VALUE, target->column,
+        "%s would be rounded to %.*s; give %s the type string, or round it with toFloat in a let",
+        gk_quote(number).text, (int)rounded.size, rounded.data, target->property);
+    return false;
+}
+
 /* `json` is the text that the value came from, if that is at hand. */
 static bool cast_value(gk_converter *converter, gk_property_plan *target, gk_type type,
                        const gk_value *given, gk_bytes json, gk_value *value) {
@@ -225,6 +271,9 @@ static bool cast_value(gk_converter *converter, gk_property_plan *target, gk_typ
     /* JSON has a date or NaN as a string, whose quotes are no part of it. */
     if (type != GK_JSON && json.size && json.data[0] == '"') json = (gk_bytes){0};
     gk_bytes text = json;
+    if (type == GK_FLOAT && converter->binding.schema->types &&
+        !check_exact_float(converter, target, given, json))
+        return false;
     if (given->type == type) return *value = *given, true;
     if (target->only_text) return refuse_key(converter, target, given);
     if (type != GK_JSON && (given->type == GK_NULL || (compound && type != GK_POINT)))
