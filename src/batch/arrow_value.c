@@ -254,7 +254,30 @@ static gk_value read_interval(gk_arrow_array array, int64_t position) {
     return (gk_value){GK_DURATION, .as.duration = span};
 }
 
+bool gk_arrow_needs_no_check(gk_arrow_array array) {
+    const gk_arrow_type *type = array.type;
+    bool always_fits = type->kind == GK_ARROW_BOOL || type->kind == GK_ARROW_FLOAT ||
+                       (type->kind == GK_ARROW_INT && (type->width < 8 || !type->is_unsigned));
+    return always_fits && !gk_arrow_validity(array);
+}
+
 static gk_status read_index(reading own, gk_arrow_array array, int64_t index, gk_value *value);
+
+/* Reads the items of a list of numbers, such as an embedding, if none can be null or too large.
+ * Returns how many it has read. */
+static size_t read_numbers(gk_arrow_array array, int64_t first, size_t count, gk_value *items) {
+    const gk_arrow_type *type = array.type;
+    if (!gk_arrow_needs_no_check(array) || type->kind == GK_ARROW_BOOL) return 0;
+    int64_t position = array.data->offset + first;
+    for (size_t i = 0; i < count; i++, position++) {
+        items[i].type = (gk_type)type->stored;
+        if (type->kind == GK_ARROW_INT)
+            items[i].as.integer = gk_arrow_int_at(array, position);
+        else
+            items[i].as.real = gk_arrow_float(array.data->buffers[1], position, type->width);
+    }
+    return count;
+}
 
 /* Gives GK_DONE for a list that has a null, unless it is read as JSON. */
 static gk_status read_list(reading own, gk_arrow_array array, int64_t position, gk_value *value) {
@@ -264,7 +287,8 @@ static gk_status read_list(reading own, gk_arrow_array array, int64_t position, 
     gk_value *items = gk_arena_take(&own.reader->arena, count, sizeof *items);
     gk_status status = items ? GK_OK : fail_memory(own);
     own.spelled = NULL;
-    for (size_t i = 0; !status && i < count; i++) {
+    size_t i = status ? 0 : read_numbers(gk_arrow_child(array, 0), first, count, items);
+    for (; !status && i < count; i++) {
         status = read_index(own, gk_arrow_child(array, 0), first + (int64_t)i, &items[i]);
         if (!status && !own.in_json && items[i].type == GK_NULL) status = GK_DONE;
     }

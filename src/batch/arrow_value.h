@@ -35,6 +35,9 @@ static inline gk_field gk_arrow_text_field(gk_bytes text) {
     return (gk_field){text.data, (uint32_t)text.size, .quoted = text.size == 0};
 }
 
+/* Returns whether it is plain from the type alone that every value is there and can be stored. */
+bool gk_arrow_needs_no_check(gk_arrow_array array);
+
 /* Makes the value of a count of the kind GK_ARROW_TEMPORAL. Returns false if a store has none. */
 bool gk_arrow_temporal(const gk_arrow_type *type, int64_t count, gk_value *value);
 

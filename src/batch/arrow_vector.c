@@ -201,10 +201,3 @@ gk_status gk_arrow_read_fields(gk_arrow_reader *reader, gk_arrow_array array, in
     }
     return status;
 }
-
-bool gk_arrow_needs_no_check(gk_arrow_array array) {
-    const gk_arrow_type *type = array.type;
-    bool always_fits = type->kind == GK_ARROW_BOOL || type->kind == GK_ARROW_FLOAT ||
-                       (type->kind == GK_ARROW_INT && (type->width < 8 || !type->is_unsigned));
-    return always_fits && !gk_arrow_validity(array);
-}

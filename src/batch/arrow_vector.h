@@ -30,7 +30,4 @@ gk_status gk_arrow_read_fields(gk_arrow_reader *reader, gk_arrow_array array, in
                                size_t count, gk_field *fields, const gk_arrow_refusals *refusals,
                                gk_error *error);
 
-/* Returns whether it is plain from the type alone that every value is there and can be stored. */
-bool gk_arrow_needs_no_check(gk_arrow_array array);
-
 #endif

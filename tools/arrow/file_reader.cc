@@ -22,6 +22,7 @@ namespace {
 
 constexpr int64_t FIRST_BATCH_ROWS = 16;
 constexpr int64_t MOST_BATCH_ROWS = 16384;
+constexpr int64_t LEAST_COLUMN_SIZE = 8 * 1024; /* Each column of a batch has a fixed cost. */
 constexpr int64_t READ_SIZE = 64 * 1024;
 constexpr char END_OF_STREAM[] = "\xFF\xFF\xFF\xFF\0\0\0";
 
@@ -233,7 +234,7 @@ bool file_reader_start(file_reader *reader, size_t piece, const int *columns, si
                        size_t size, arrow_failure *failure) {
     return attempt(failure, [&] {
         reader->columns.assign(columns, columns + count);
-        reader->batch_size = int64_t(size);
+        reader->batch_size = std::max(int64_t(size), int64_t(count) * LEAST_COLUMN_SIZE);
         return reader->footer ? start_row_group(reader, int(piece)) : open_ipc(reader);
     });
 }

@@ -311,6 +311,7 @@ static bool cast_typed(gk_converter *converter, gk_property_plan *target, const 
     gk_property_plan implied;
     if (!target->declared && field->type) implied = *target, implied.code = code, target = &implied;
     if (!(code & GK_LIST)) return cast_value(converter, target, (gk_type)code, given, json, value);
+    if (field->type == code && !json.data && !target->typed) return *value = whole, true;
     size_t count = given->type == GK_LIST ? given->as.list.count : 1;
     gk_value *items = gk_arena_take(&converter->arena, count, sizeof *items);
     gk_converter_check(converter, !items);

@@ -171,9 +171,12 @@ static gk_status read_rows(batch_job *job, size_t most, gk_batch *batch, gk_erro
 }
 
 static size_t value_size(const gk_value *value) {
-    size_t size = value->type == GK_STRING || value->type == GK_JSON ? value->as.string.size : 0;
-    for (size_t i = 0; value->type == GK_LIST && i < value->as.list.count; i++)
-        size += sizeof(uint64_t) + value_size(&value->as.list.items[i]);
+    if (value->type == GK_STRING || value->type == GK_JSON) return value->as.string.size;
+    if (value->type != GK_LIST) return 0;
+    size_t size = sizeof(uint64_t) * value->as.list.count;
+    for (size_t i = 0; !gk_type_is_number(value->as.list.item_type) && i < value->as.list.count;
+         i++)
+        size += value_size(&value->as.list.items[i]);
     return size;
 }
 
