@@ -1,14 +1,28 @@
-/* Suggests a first mapping for some CSV files. docs/suggest.md describes how. */
+/* Suggests a first mapping for some tables. docs/suggest.md describes how. */
 #ifndef GRAPHKILN_SUGGEST_H
 #define GRAPHKILN_SUGGEST_H
 
-#include "graphkiln/builder.h"
+#include "graphkiln/mapping.h"
 
 GK_BEGIN_API
 
+/* It has either a path or a stream. */
+typedef struct {
+    /* The source's name, from which its label derives too; or NULL for that of the file. Inputs
+     * with one name are the parts of one source. */
+    const char *name;
+    const char *path; /* a file of CSV, Parquet or Arrow, or a folder of Parquet or Arrow files */
+    /* It is opened once, and its own `name` is not used. Its source has no `file`. */
+    const gk_stream_binding *stream;
+} gk_suggest_input;
+
 /* Gives the mapping as YAML, for the caller to free(). `folder` is where the mapping will be saved.
  * Files inside it get relative paths; other files, and all if it is NULL, get absolute ones. Of the
- * options, which may be NULL, it uses `threads`, `memory` and `temp_dir`. */
+ * options, which may be NULL, it uses `threads`, `memory`, `temp_dir`, `progress` and `context`. */
+gk_status gk_suggest_inputs(const gk_suggest_input *inputs, size_t count, const char *folder,
+                            const gk_build_options *options, char **mapping, gk_error *error);
+
+/* The same for paths without names. */
 gk_status gk_suggest(const char *const *paths, size_t count, const char *folder,
                      const gk_build_options *options, char **mapping, gk_error *error);
 

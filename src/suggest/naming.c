@@ -63,13 +63,20 @@ static const char *name_label(gk_suggestion *suggestion, const gk_suggest_table 
 void gk_suggest_assign_names(gk_suggestion *suggestion) {
     for (size_t i = 0; i < gk_suggest_table_count(suggestion); i++) {
         gk_suggest_table *table = gk_suggest_table_at(suggestion, i);
+        gk_buf text = {0};
+        if (!table->named) continue;
+        gk_buf_add_text(&text, table->stem);
+        table->source = give_name(suggestion, &text, 'S');
+    }
+    for (size_t i = 0; i < gk_suggest_table_count(suggestion); i++) {
+        gk_suggest_table *table = gk_suggest_table_at(suggestion, i);
         table->name =
             table->ends[0] ? name_edge_file(suggestion, table) : name_label(suggestion, table);
         for (gk_suggest_column *column = table->columns; column < table->columns + table->width;
              column++)
             if (column->target && !table->ends[0])
                 column->edge_type = name_reference(suggestion, column);
-        if (!table->stem) continue;
+        if (!table->stem || table->named) continue;
         gk_buf text = {0};
         for (const char *at = table->stem; *at; at++)
             gk_buf_add_byte(&text, (uint8_t)((uint8_t)*at < ' ' || *at == '=' ? '_' : *at));

@@ -57,7 +57,7 @@ static double name_share(const gk_suggest_table *table, const gk_words *words) {
 }
 
 static bool is_numeric(const gk_suggest_column *column) {
-    return column->type == GK_INT || column->near_type == GK_INT;
+    return column->type == GK_INT || column->near_type == GK_INT || column->digits;
 }
 
 /* Returns whether so many of the column's values would hardly be keys by chance. */
@@ -253,8 +253,10 @@ static void imply_target(gk_suggestion *suggestion, gk_suggest_column *column, b
     if (column->target || !(column->target = gk_suggest_add_table(suggestion, 1))) return;
     column->target->words = words;
     column->target->key = column->target->columns;
-    *column->target->key = (gk_suggest_column){
-        .name = "id", .type = column->type, .profile.endings = column->profile.endings};
+    *column->target->key = (gk_suggest_column){.name = "id",
+                                               .type = column->type,
+                                               .given = GK_STRING,
+                                               .profile.endings = column->profile.endings};
 }
 
 /* Recognises a file of edges between vertices that have no file. */

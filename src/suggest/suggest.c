@@ -1,5 +1,5 @@
-/* Implements gk_suggest: runs the stages that suggestion.h lists, and corrects the result by dry
- * runs. */
+/* Implements gk_suggest_inputs: runs the stages that suggestion.h lists, and corrects the result by
+ * dry runs. */
 #include <stdlib.h>
 
 #include "base/system.h"
@@ -55,12 +55,35 @@ static bool record_report(gk_suggestion *suggestion, const gk_report *report) {
     return whole;
 }
 
+/* Lends the mapping the streams that have been received, since they may not open again. */
+static gk_status lend_streams(const gk_suggestion *suggestion, gk_mapping *mapping,
+                              gk_error *error) {
+    gk_status status = GK_OK;
+    for (size_t i = 0; i < gk_suggest_table_count(suggestion); i++) {
+        const gk_suggest_table *table = gk_suggest_table_at(suggestion, i);
+        for (size_t j = 0; !status && !table->paths.size && j < GK_LENGTH(gk_input, &table->inputs);
+             j++) {
+            gk_input input = GK_ITEMS(gk_input, &table->inputs)[j];
+            input.borrowed = true;
+            input.path = input.name =
+                gk_arena_format(&mapping->arena, "table %zu of %s", j + 1, table->source);
+            gk_buf_add(&mapping->copies, &input, sizeof input);
+            status = input.path && !mapping->copies.failed
+                         ? gk_mapping_bind(mapping, table->source, input.path, error)
+                         : gk_fail_memory(error, NULL);
+        }
+    }
+    return status;
+}
+
 static gk_status dry_run(gk_suggestion *suggestion, const gk_build_options *options, bool *settled,
                          gk_error *error) {
     gk_build_options dry = {.dry_run = true,
                             .threads = options->threads,
                             .memory = options->memory,
                             .temp_dir = options->temp_dir,
+                            .progress = options->progress,
+                            .context = options->context,
                             .max_bad_rows = GK_ALL_BAD_ROWS};
     gk_buf text = {0};
     gk_mapping *mapping = NULL;
@@ -69,6 +92,7 @@ static gk_status dry_run(gk_suggestion *suggestion, const gk_build_options *opti
     gk_status status = gk_buf_check(&text, error);
     if (!status)
         status = gk_mapping_parse(gk_buf_bytes(&text), "the suggested mapping", &mapping, error);
+    if (!status) status = lend_streams(suggestion, mapping, error);
     if (!status) status = gk_mapping_build(mapping, NULL, &dry, &report, error);
     if (!status) *settled = record_report(suggestion, report);
     gk_report_free(report);
@@ -77,15 +101,15 @@ static gk_status dry_run(gk_suggestion *suggestion, const gk_build_options *opti
     return status;
 }
 
-static gk_status run_stages(gk_suggestion *suggestion, const char *const *paths, size_t count,
+static gk_status run_stages(gk_suggestion *suggestion, const gk_suggest_input *inputs, size_t count,
                             const gk_build_options *options, gk_error *error) {
     gk_status status =
-        count ? GK_OK : gk_fail(error, GK_INVALID, "there are no files to suggest a mapping for");
-    for (size_t i = 0; !status && i < count; i++)
-        status = gk_suggest_add_file(suggestion, paths[i], error);
+        count ? gk_suggest_add_inputs(suggestion, inputs, count, error)
+              : gk_fail(error, GK_INVALID, "there are no files to suggest a mapping for");
     if (!status)
         status = gk_suggest_profile_tables(
             suggestion, options->threads ? options->threads : gk_system_processors(), error);
+    gk_helper_pool_trim(&suggestion->helpers, 0);
     if (status) return status;
     gk_suggest_find_relations(suggestion);
     if (!suggestion->arena.failed) gk_suggest_assign_names(suggestion);
@@ -95,12 +119,15 @@ static gk_status run_stages(gk_suggestion *suggestion, const char *const *paths,
     return !status && suggestion->arena.failed ? gk_fail_memory(error, NULL) : status;
 }
 
-gk_status gk_suggest(const char *const *paths, size_t count, const char *folder,
-                     const gk_build_options *options, char **mapping, gk_error *error) {
-    gk_suggestion suggestion = {0};
+gk_status gk_suggest_inputs(const gk_suggest_input *inputs, size_t count, const char *folder,
+                            const gk_build_options *options, char **mapping, gk_error *error) {
+    gk_build_options chosen = options ? *options : (gk_build_options){0};
+    gk_suggestion suggestion = {.temp_dir =
+                                    chosen.temp_dir ? chosen.temp_dir : gk_system_temp_dir(),
+                                .helpers = GK_HELPER_POOL_INIT};
     gk_buf text = {0};
-    gk_status status =
-        run_stages(&suggestion, paths, count, options ? options : &(gk_build_options){0}, error);
+    gk_meter_init(&suggestion.meter, &chosen);
+    gk_status status = run_stages(&suggestion, inputs, count, &chosen, error);
     char *real = folder ? realpath(folder, NULL) : NULL;
     if (!status) gk_suggest_write_mapping(&suggestion, real, &text);
     *mapping = status ? NULL : strdup(gk_buf_text(&text));
@@ -111,11 +138,21 @@ gk_status gk_suggest(const char *const *paths, size_t count, const char *folder,
     }
     free(real);
     gk_buf_release(&text);
-    for (size_t i = 0; i < gk_suggest_table_count(&suggestion); i++)
-        gk_buf_release(&gk_suggest_table_at(&suggestion, i)->inputs);
-    gk_buf_release(&suggestion.tables);
+    gk_suggest_release_tables(&suggestion);
     gk_containment_release(&suggestion.containment);
     gk_string_set_release(&suggestion.names);
     gk_arena_release(&suggestion.arena);
+    return status;
+}
+
+gk_status gk_suggest(const char *const *paths, size_t count, const char *folder,
+                     const gk_build_options *options, char **mapping, gk_error *error) {
+    gk_suggest_input *inputs = gk_alloc(NULL, count + 1, sizeof *inputs);
+    *mapping = NULL;
+    if (!inputs) return gk_fail_memory(error, NULL);
+    for (size_t i = 0; i < count; i++)
+        inputs[i].path = paths[i];
+    gk_status status = gk_suggest_inputs(inputs, count, folder, options, mapping, error);
+    gk_free(inputs);
     return status;
 }

@@ -1,6 +1,6 @@
 /* The tables and columns that suggest.c works out a mapping for, in these stages:
  *
- *   tables.h          reads each file's first rows for its layout, and gathers files into tables
+ *   tables.h          gathers the inputs into tables, by their names and their columns
  *   profile_tables.h  reads every row for the types and a sample of each column, and then looks for
  *                     the samples in the columns that could be keys
  *   relations.h       chooses keys and references, from those counts and from names
@@ -10,8 +10,10 @@
 #ifndef GK_SUGGEST_SUGGESTION_H
 #define GK_SUGGEST_SUGGESTION_H
 
+#include "base/progress.h"
+#include "columnar/helper.h"
 #include "graphkiln/suggest.h"
-#include "source/csv/file.h"
+#include "source/source.h"
 #include "suggest/profile.h"
 #include "suggest/words.h"
 
@@ -22,9 +24,14 @@ typedef struct {
     gk_words words;
     gk_profile profile;
     gk_type type;
+    /* The type that it has without a declaration: a string in CSV. Of Arrow's other types only ints
+     * and floats can link tables, and all the rest count as GK_JSON. */
+    gk_type given;
+    const char *fault; /* why it cannot be read, or NULL */
     const char *doubt; /* why it stays text, from gk_profile_doubt; or NULL */
     gk_type near_type; /* the type that all but a few values have */
     bool whole;        /* Its floats are whole, and become ints if it is a key or a reference. */
+    bool digits;       /* It is a column of strings in Arrow data, and they all spell ints. */
     uint64_t absent;
     bool candidate;                          /* It could be the key. */
     gk_suggest_table *target;                /* the table that it refers to */
@@ -35,13 +42,17 @@ typedef struct {
     uint64_t dangling;
 } gk_suggest_column;
 
-/* Files with one header and, digits aside, one name. A table without files stands for vertices
- * that only edges name. */
+/* The inputs that the caller names alike, or files with one header and, digits aside, one name. A
+ * table without inputs stands for vertices that only edges name. */
 struct gk_suggest_table {
-    gk_buf inputs;
+    gk_buf inputs; /* gk_input */
+    gk_buf paths;  /* const char *: the files and folders that the mapping lists */
     const char *stem;
+    bool named;         /* The stem is the caller's name for the source. */
+    bool typed;         /* It is Arrow data, whose parts may differ in their columns. */
+    gk_bytes signature; /* of such a table's first file, if others may join it */
     gk_words words;
-    gk_csv_options csv;
+    gk_source_options options;
     bool headerless;
     bool semicolons;
     unsigned markers;
@@ -66,6 +77,9 @@ typedef struct {
     gk_buf tables; /* pointers */
     gk_containment containment;
     gk_string_set names; /* the names given out so far */
+    const char *temp_dir;
+    gk_helper_pool helpers;
+    gk_meter meter;
 } gk_suggestion;
 
 static inline size_t gk_suggest_table_count(const gk_suggestion *suggestion) {

@@ -57,7 +57,7 @@ static void add_types(gk_buf *out, const gk_suggest_table *table) {
     add_doubts(out, table);
     for (const gk_suggest_column *column = table->columns; column < table->columns + table->width;
          column++) {
-        if (column->type == GK_STRING || gk_suggest_is_reference(table, column)) continue;
+        if (column->type == column->given || gk_suggest_is_reference(table, column)) continue;
         gk_buf_add_text(out, heading);
         add_pair(out, "      ", column->name, ": ");
         gk_buf_format(out, "%s\n", gk_type_code_name((gk_type_code)column->type));
@@ -101,10 +101,11 @@ static void add_declarations(gk_buf *out, const gk_suggestion *suggestion, bool 
 }
 
 static void add_files(gk_buf *out, const gk_suggest_table *table, const char *folder) {
-    size_t count = GK_LENGTH(gk_input, &table->inputs);
+    size_t count = GK_LENGTH(char *, &table->paths);
+    if (count == 0) return;
     gk_buf_add_text(out, count == 1 ? "    file:" : "    file:\n");
     for (size_t i = 0; i < count; i++) {
-        const char *path = GK_ITEMS(gk_input, &table->inputs)[i].path;
+        const char *path = GK_ITEMS(const char *, &table->paths)[i];
         size_t size = folder ? strlen(folder) : 0;
         bool inside = size && strncmp(path, folder, size) == 0 && path[size] == '/' &&
                       strcmp(path + size, "/-") != 0;
@@ -126,7 +127,8 @@ static bool has_odd_header(const gk_suggest_table *table) {
 static void add_format(gk_buf *out, const gk_suggest_table *table) {
     static const char *const markers[] = GK_NULL_MARKERS;
     const char *before = "    nulls: [";
-    if (table->csv.skip) gk_buf_format(out, "    skip: %" PRIu64 "\n", table->csv.skip);
+    if (table->options.csv.skip)
+        gk_buf_format(out, "    skip: %" PRIu64 "\n", table->options.csv.skip);
     if (table->width == 0)
         gk_buf_add_text(
             out,
@@ -137,9 +139,9 @@ static void add_format(gk_buf *out, const gk_suggest_table *table) {
     else if (has_odd_header(table))
         gk_buf_add_text(out, "    # Unsure: the first line is taken for the header. If it is a "
                              "row, list the columns in header, without skip.\n");
-    for (size_t i = 0; i < table->csv.header_count; i++)
-        add_pair(out, i ? ", " : "    header: [", table->csv.header[i],
-                 i + 1 == table->csv.header_count ? "]\n" : "");
+    for (size_t i = 0; i < table->options.csv.header_count; i++)
+        add_pair(out, i ? ", " : "    header: [", table->options.csv.header[i],
+                 i + 1 == table->options.csv.header_count ? "]\n" : "");
     if (table->short_rows)
         gk_buf_format(out,
                       "    # Unsure: %" PRIu64
@@ -153,6 +155,17 @@ static void add_format(gk_buf *out, const gk_suggest_table *table) {
     }
 }
 
+static void add_ignored(gk_buf *out, const gk_suggest_table *table) {
+    const char *heading = "    ignore:\n";
+    for (size_t i = 0; i < table->width; i++) {
+        if (!table->columns[i].fault) continue;
+        gk_buf_format(out, "%s      # Unsure: this column is left out, as %s.\n", heading,
+                      table->columns[i].fault);
+        add_pair(out, "      - ", table->columns[i].name, "\n");
+        heading = "";
+    }
+}
+
 /* An edge file's row without both keys would be a bad row. */
 static void add_filter(gk_buf *out, const gk_suggest_table *table) {
     gk_buf test = {0};
@@ -161,10 +174,16 @@ static void add_filter(gk_buf *out, const gk_suggest_table *table) {
         if (!end->absent) continue;
         gk_buf_format(out, "    # %" PRIu64 " row%s no %s, and so no edge.\n", end->absent,
                       end->absent == 1 ? " has" : "s have", gk_quote_name(end->name).text);
-        gk_buf_add_text(&test, test.size ? " AND trim(`" : "trim(`");
+        bool is_text = end->given == GK_STRING;
+        gk_buf_format(&test, "%s%s`", test.size ? " AND " : "",
+                      !is_text       ? ""
+                      : table->typed ? "trim(toString("
+                                     : "trim(");
         for (const char *at = end->name; *at; at++)
             gk_buf_format(&test, *at == '`' ? "`%c" : "%c", *at);
-        gk_buf_add_text(&test, "`) <> ''");
+        gk_buf_add_text(&test, !is_text       ? "` IS NOT NULL"
+                               : table->typed ? "`)) <> ''"
+                                              : "`) <> ''");
     }
     if (test.size) add_pair(out, "    where: ", gk_buf_text(&test), "\n");
     out->failed |= test.failed;
@@ -214,7 +233,7 @@ static void add_source(gk_buf *out, const gk_suggest_table *table, const char *f
             " bad row%s. The first:\n    # %s\n",
             table->bad_rows, table->bad_rows == 1 ? "" : "s", table->first_bad_row);
     add_files(out, table, folder);
-    add_format(out, table);
+    (table->typed ? add_ignored : add_format)(out, table);
     add_filter(out, table);
     add_rules(out, table);
 }

@@ -201,7 +201,7 @@ def test_a_first_line_of_values_is_not_lost_as_a_header(folder):
 
 @pytest.mark.parametrize(
     "name, advice",
-    [("a.jsonl", "only CSV"), ("mapping.yaml", "is a mapping"), ("a.gk", "is a store")],
+    [("a.jsonl", "is JSON"), ("mapping.yaml", "is a mapping"), ("a.gk", "is a store")],
 )
 def test_other_files_are_refused_by_the_name_that_was_given(folder, name, advice):
     folder.write(name, '{"id": 1}\n')

@@ -1,4 +1,4 @@
-/* The suggest command prints a mapping for some CSV files. */
+/* The suggest command prints a mapping for some tables. */
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,8 +24,9 @@ static int run(int argc, char **argv) {
 }
 
 const command suggest_command = {
-    "suggest", "Print a mapping for some CSV files", "FILE... [OPTION]...",
+    "suggest", "Print a mapping for some CSV or Parquet files", "FILE... [OPTION]...",
     "Reads every row for its types, keys and references. Comments say what it is unsure of.\n"
+    "A FILE may also be Arrow IPC, or a folder of Parquet files as Spark writes it.\n"
     "\n"
     "  --threads N, --memory SIZE, --temp-dir DIR  as for build\n"
     "\n"

@@ -32,12 +32,21 @@ static const gk_stream_binding *find_stream(const gk_mapping *mapping, const cha
     return NULL;
 }
 
+static const gk_input *find_received(const gk_mapping *mapping, const char *name) {
+    for (size_t i = 0; i < GK_LENGTH(gk_input, &mapping->copies); i++) {
+        const gk_input *input = &GK_ITEMS(gk_input, &mapping->copies)[i];
+        if (input->received && strcmp(input->path, name) == 0) return input;
+    }
+    return NULL;
+}
+
 /* The path must last as long as the load. */
 static gk_status add_file(const gk_load *load, gk_load_source *source, const char *path,
                           size_t root, gk_buf *files, gk_error *error) {
     gk_load_file file = {{path, path, find_command(load->mapping, path), .copy = GK_TEMP_FILE_INIT,
                           .stream = find_stream(load->mapping, path)},
                          .source = source};
+    if (find_received(load->mapping, path)) file.input = *find_received(load->mapping, path);
     if (GK_LENGTH(gk_load_file, files) == GK_MAX_FILES)
         return gk_fail(error, GK_INVALID,
                        "there are more than 16 million files, which is the limit");
@@ -77,7 +86,8 @@ static size_t literal_length(const char *pattern) {
 
 static gk_status add_pattern(gk_load *load, gk_load_source *source, const char *given,
                              gk_buf *files, gk_error *error) {
-    if (find_command(load->mapping, given) || find_stream(load->mapping, given))
+    if (find_command(load->mapping, given) || find_stream(load->mapping, given) ||
+        find_received(load->mapping, given))
         return add_file(load, source, given, strlen(given), files, error);
     bool relative = !source->plan->bound && given[0] != '/' && strcmp(given, "-") != 0;
     const char *folder = relative ? load->mapping->folder : "";
@@ -234,7 +244,8 @@ static gk_status settle_arrow(gk_load *load, size_t number, gk_error *error) {
 gk_status gk_load_receive_files(gk_load *load, gk_error *error) {
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < load->file_count; i++)
-        if (gk_input_is_pipe(&load->files[i].input) && !load->files[i].source->plan->query)
+        if (gk_input_is_pipe(&load->files[i].input) && !load->files[i].input.received &&
+            !load->files[i].source->plan->query)
             status = copy_pipe(load, i, error);
     for (size_t i = 0; !status && i < load->mapping->source_count; i++)
         if (is_arrow(load, &load->sources[i])) status = settle_arrow(load, i, error);

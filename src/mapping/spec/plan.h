@@ -207,7 +207,7 @@ struct gk_mapping {
     const gk_advice *advice;
     gk_buf notes;    /* const char * */
     gk_buf warnings; /* const char * */
-    gk_buf copies;   /* gk_input: copies of the pipes that had to be read for their headers */
+    gk_buf copies;   /* gk_input: pipes that were read for their headers, and borrowed streams */
 };
 
 /* Returns whether a name is among the texts, by the loose rules that match the names of columns. */

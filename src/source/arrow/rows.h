@@ -27,6 +27,11 @@ gk_status gk_arrow_source_describe(gk_arrow_source *source, const gk_arrow_colum
                                    gk_error *error);
 void gk_arrow_source_release(gk_arrow_source *source);
 
+/* Returns why a column's type cannot be read, or NULL. */
+static inline const char *gk_arrow_source_fault(const gk_arrow_source *source, size_t column) {
+    return column < source->table->count ? source->table->faults[column] : NULL;
+}
+
 /* Fails if a wanted column has a type that cannot be read. */
 gk_status gk_arrow_source_check_wanted(const gk_arrow_source *source, gk_error *error);
 
