@@ -1,5 +1,5 @@
-/* Reads the vertices of a key space, or the edges of a type, as Arrow streams. docs/arrow-tables.md
- * gives the columns and their types.
+/* Reads a key space's vertices, a type's edges or a query's rows as Arrow streams.
+ * docs/arrow-tables.md gives the columns and their types.
  *
  * A table keeps its store open, and a stream its table. A batch and a schema own their memory. So
  * all of them can be closed and released in any order, and on any thread. Any number of threads may
@@ -8,7 +8,7 @@
 #define GRAPHKILN_TABLE_H
 
 #include "graphkiln/arrow.h"
-#include "graphkiln/reader.h"
+#include "graphkiln/query.h"
 
 GK_BEGIN_API
 
@@ -31,11 +31,18 @@ gk_status gk_arrow_table_open_edges(gk_store *store, const char *type,
                                     const gk_arrow_table_options *options, gk_arrow_table **table,
                                     gk_error *error);
 
+/* Runs a query to its end, since the Arrow types depend on all the values, and keeps the rows that
+ * it had left. The table needs neither the query nor the store. Beyond 8 MiB, its rows are in a
+ * temporary file in TMPDIR. It fails as gk_query_next does, or with GK_NOT_FOUND if the options
+ * name a column that the query lacks. */
+gk_status gk_arrow_table_from_query(gk_query *query, const gk_arrow_table_options *options,
+                                    gk_arrow_table **table, gk_error *error);
+
 void gk_arrow_table_close(gk_arrow_table *table);
 
 /* Gives a stream, for the caller to release, of one of `parts` parts of the table. They count from
  * 0, so the whole table is part 0 of 1. All have the same schema, and in order they have each row
- * once, in order of id.
+ * once, in order of id or in the query's order.
  *
  * A stream fails with ENOMEM, or with EIO if the store is damaged, and from then on every call for
  * a batch fails in the same way. */

@@ -9,6 +9,7 @@
 #include "batch/arrow_parts.h"
 #include "batch/arrow_value.h"
 #include "value/cell.h"
+#include "value/json_writer.h"
 #include "value/validate.h"
 
 enum { MOST_BUFFERS = 3 };
@@ -134,6 +135,11 @@ static bool add_scalar(gk_arrow_builder *own, const gk_value *value) {
     int64_t word;
     if (gk_type_is_element(value->type) && type->stored == GK_INT) {
         add_word(own, (int64_t)gk_element_id(value));
+    } else if (value->type == GK_MAP && type->kind == GK_ARROW_JSON) {
+        size_t start = own->text.size;
+        gk_print_json(&own->text, value);
+        add_offset(own);
+        return own->text.failed || is_utf8(gk_bytes_after(gk_buf_bytes(&own->text), start));
     } else if (value->type != type->stored) {
         return false;
     } else if (type->layout == GK_ARROW_OFFSETS) {

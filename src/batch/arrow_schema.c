@@ -10,11 +10,13 @@
 #define ROLE_KEY "graphkiln:role"
 
 enum { MICROS, NANOS, UNITS };
+enum { MOST_MEMBERS = 1024 };
 
 typedef struct variant {
     struct variant *next; /* in order of type */
     gk_type_code type;
     gk_arrow_field *fields;
+    bool as_json; /* The keys of some maps cannot be the fields of a struct. */
     /* The rest is for times and durations. */
     bool misfits[UNITS]; /* Some value has no exact count in that unit. */
     bool has_zone;       /* The first value has set the next two. */
@@ -59,7 +61,7 @@ static bool is_counted_in_ticks(gk_type_code type) {
            type == GK_DURATION;
 }
 
-/* These two add what they do not find, and return NULL when out of memory. */
+/* These two add what they do not find, and return NULL if they cannot. */
 
 static variant *find_variant(gk_arrow_survey *survey, gk_arrow_field *field, gk_type_code type) {
     if (!field) return NULL;
@@ -77,9 +79,12 @@ static variant *find_variant(gk_arrow_survey *survey, gk_arrow_field *field, gk_
 
 static gk_arrow_field *find_member(gk_arrow_survey *survey, variant *map, gk_bytes key) {
     gk_arrow_field **link = &map->fields;
-    while (*link && !gk_bytes_equal(gk_bytes_of((*link)->name), key))
+    size_t count = 0;
+    for (; *link && !gk_bytes_equal(gk_bytes_of((*link)->name), key); count++)
         link = &(*link)->next;
-    return *link ? *link : (*link = new_field(survey, key));
+    if (*link) return *link;
+    map->as_json |= count == MOST_MEMBERS || (key.size && memchr(key.data, 0, key.size));
+    return map->as_json ? NULL : (*link = new_field(survey, key));
 }
 
 bool gk_arrow_survey_note_type(gk_arrow_survey *survey, gk_arrow_field *field, gk_type_code type) {
@@ -120,7 +125,7 @@ void gk_arrow_survey_note_value(gk_arrow_survey *survey, gk_arrow_field *field,
     if (!gk_type_has_items(value->type)) return;
     if (value->type == GK_LIST) gk_arrow_survey_note_type(survey, field, type);
     const gk_value *items = value->as.list.items;
-    for (size_t i = 0; i < gk_item_count(value); i++) {
+    for (size_t i = 0; i < gk_item_count(value) && !own->as_json; i++) {
         gk_arrow_field *inner =
             type == GK_MAP ? find_member(survey, own, gk_value_text(&items[i++])) : own->fields;
         gk_arrow_survey_note_value(survey, inner, &items[i]);
@@ -243,10 +248,12 @@ static bool export_variant(const gk_arrow_field *field, const variant *own,
         [GK_DATE] = "tdD", [GK_VERTEX] = "l", [GK_EDGE] = "l"};
     if (is_list(own->type)) return export_nested(field, "+L", own->fields, out);
     if (is_counted_in_ticks(own->type)) return export_ticks(field, own, out);
+    if (own->type == GK_MAP && own->fields && !own->as_json)
+        return export_nested(field, "+s", own->fields, out);
     switch (own->type) {
-    case GK_MAP: return export_nested(field, "+s", own->fields, out);
     case GK_TIME:
     case GK_POINT: return export_parts(field, own->type, out);
+    case GK_MAP:
     case GK_JSON: return export_node(field, (node_type){"U", 0, "json", "arrow."}, out);
     default: return export_node(field, (node_type){.format = formats[own->type]}, out);
     }

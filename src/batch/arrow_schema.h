@@ -11,7 +11,8 @@
  * which the export reports.
  *
  * Any value of a query has a type too. A map is a struct with a field for every key that was noted,
- * a vertex or an edge is its id, and a path is a list of those. */
+ * or JSON if there are no keys or too many. A vertex or an edge is its id, and a path is a list of
+ * those. */
 #ifndef GK_BATCH_ARROW_SCHEMA_H
 #define GK_BATCH_ARROW_SCHEMA_H
 

@@ -156,16 +156,29 @@ class Stream:
         return new(self.memory, b"arrow_array_stream", None)
 
 
+def table_of_query(store, text, options, table):
+    reader, query = POINTER(), POINTER()
+    call("open", store, c.byref(reader), of="reader")
+    try:
+        call("open", reader, text, SIZE(len(text)), None, c.byref(query), of="query")
+        call("from_query", query, options, table, of="arrow_table")
+    finally:
+        library().gk_query_close(query)
+        library().gk_reader_close(reader)
+
+
 def streams(path, kind, name, columns=None, parts=1, batch_rows=0):
-    """The parts of a table of "vertices" or "edges". The table and its store are closed first."""
+    """The parts of a table of "vertices", "edges" or a "query", after it and its store close."""
     store, table = POINTER(), POINTER()
     options = TableOptions(*((None, 0) if columns is None else names(columns)), batch_rows)
     opened = [Stream() for _ in range(parts)]
     call("open", bytes(path), c.byref(store), of="store")
     try:
-        call(
-            f"open_{kind}", store, name.encode(), c.byref(options), c.byref(table), of="arrow_table"
-        )
+        arguments = store, name.encode(), c.byref(options), c.byref(table)
+        if kind == "query":
+            table_of_query(*arguments)
+        else:
+            call(f"open_{kind}", *arguments, of="arrow_table")
     finally:
         library().gk_store_close(store)
     for part, stream in enumerate(opened):

@@ -3,22 +3,27 @@
  *   opening    the store's schema --> columns --table_scan.h, for times--> survey --> Arrow type
  *   a stream   table_scan.h --vectors--> batch/arrow_builder.h --> ArrowArray
  *
+ * A query's table has query_rows.h in the place of the store and the scan.
+ *
  * A table does not change once it is open. A stream holds one step of its scan, and the batch that
  * it is building. */
 #include "graphkiln/table.h"
 
 #include <errno.h>
 
+#include "base/system.h"
 #include "base/text.h"
 #include "batch/arrow_builder.h"
 #include "batch/arrow_schema.h"
+#include "output/arrow/query_rows.h"
 #include "output/arrow/table_scan.h"
 
 enum { DEFAULT_BATCH_ROWS = 65536, BATCH_SIZE = 16 << 20 };
 
 struct gk_arrow_table {
     atomic_size_t references; /* its caller's, and one for each stream */
-    gk_store *store;
+    gk_store *store;          /* NULL for a query */
+    gk_query_rows result;
     gk_arena arena;
     gk_table_rows rows;
     gk_table_column *columns;
@@ -111,6 +116,13 @@ static void list_edge_columns(listing *list, const gk_edge_type *type) {
     add_properties(list, GK_EDGE_PROPERTIES, type->properties, type->property_count);
 }
 
+static void list_query_columns(listing *list, const gk_query *query) {
+    size_t count;
+    const char *const *names = gk_query_columns(query, &count);
+    for (uint32_t i = 0; i < count; i++)
+        add_candidate(list, (candidate){names[i], {GK_ROLE_PROPERTY, i}, .nullable = true});
+}
+
 static const candidate *find_candidate(const listing *list, const char *name,
                                        const candidate *except) {
     const candidate *all = GK_ITEMS(candidate, &list->candidates);
@@ -120,9 +132,11 @@ static const candidate *find_candidate(const listing *list, const char *name,
 }
 
 /* A property keeps its name. Another column with that name gets more underscores before it. */
-static gk_status list_columns(listing *list, gk_error *error) {
+static gk_status list_columns(listing *list, const gk_query *query, gk_error *error) {
     gk_arrow_table *table = list->table;
-    if (table->rows.space)
+    if (query)
+        list_query_columns(list, query);
+    else if (table->rows.space)
         list_vertex_columns(list, table->rows.space);
     else
         list_edge_columns(list, table->rows.type);
@@ -146,6 +160,7 @@ static gk_status fail_no_column(const listing *list, const char *name, gk_error 
     gk_nearest nearest = {.wanted = name};
     for (size_t i = 0; i < GK_LENGTH(candidate, &list->candidates); i++)
         gk_nearest_offer(&nearest, GK_ITEMS(candidate, &list->candidates)[i].name);
+    if (!rows->store) return fail_unknown("the query", "column", &nearest, error);
     return fail_unknown(gk_quote_name(rows->space ? rows->space->name : rows->type->name).text,
                         "column", &nearest, error);
 }
@@ -168,7 +183,7 @@ static void choose_column(gk_arrow_table *table, const candidate *chosen, unsett
     table->columns[table->column_count++] = chosen->column;
     open->columns[open->count] = chosen->column;
     open->fields[open->count] = field;
-    open->count += needs_values;
+    open->count += needs_values || !table->store;
 }
 
 static gk_status choose_columns(listing *list, const gk_arrow_table_options *options,
@@ -220,20 +235,50 @@ static gk_status survey_values(gk_arrow_table *table, const unsettled *open, gk_
     return status == GK_DONE ? GK_OK : status;
 }
 
-static gk_status settle(gk_arrow_table *table, const gk_arrow_table_options *options,
+static gk_status run_query(gk_arrow_table *table, gk_query *query, const unsettled *open,
+                           gk_error *error) {
+    const char *folder = gk_arena_text(&table->arena, gk_bytes_of(gk_system_temp_dir()));
+    gk_query_column *columns = gk_arena_take(&table->arena, open->count, sizeof *columns);
+    if (table->arena.failed) return gk_fail_memory(error, NULL);
+    for (size_t i = 0; i < open->count; i++)
+        columns[i] = (gk_query_column){open->columns[i].number, open->fields[i]};
+    table->survey.merges_lists = true;
+    return gk_query_rows_keep(&table->result, query, columns, open->count, &table->survey, folder,
+                              error);
+}
+
+static gk_status survey_store(gk_arrow_table *table, const unsettled *open, gk_error *error) {
+    gk_status status = gk_table_rows_find(&table->rows, &table->arena, error);
+    return status || !open->count ? status : survey_values(table, open, error);
+}
+
+/* Opens the table of some rows of a store, or else of a query. */
+static gk_status settle(gk_store *store, gk_table_rows rows, gk_query *query,
+                        const gk_arrow_table_options *given, gk_arrow_table **opened,
                         gk_error *error) {
+    gk_arrow_table_options options = given ? *given : (gk_arrow_table_options){0};
+    gk_arrow_table *table = gk_alloc(NULL, 1, sizeof *table);
+    *opened = NULL;
+    if (!table) return gk_fail_memory(error, NULL);
+    atomic_init(&table->references, 1);
+    table->store = store ? gk_store_retain(store) : NULL;
+    table->result = GK_QUERY_ROWS_INIT;
+    table->rows = rows;
+    table->batch_rows = options.batch_rows ? options.batch_rows : DEFAULT_BATCH_ROWS;
     listing list = {.table = table};
     unsettled open = {0};
-    table->batch_rows = options->batch_rows ? options->batch_rows : DEFAULT_BATCH_ROWS;
-    gk_status status = list_columns(&list, error);
-    if (!status) status = choose_columns(&list, options, &open, error);
+    gk_status status = list_columns(&list, query, error);
+    if (!status) status = choose_columns(&list, &options, &open, error);
     gk_buf_release(&list.candidates);
-    if (!status) status = gk_table_rows_find(&table->rows, &table->arena, error);
-    if (!status && open.count) status = survey_values(table, &open, error);
+    if (!status)
+        status = query ? run_query(table, query, &open, error) : survey_store(table, &open, error);
     if (!status) status = gk_arrow_survey_export(&table->survey, &table->schema, error);
-    return status ? status
-                  : gk_arrow_type_parse(&table->schema, &table->arena, &table->survey.zones,
-                                        &table->type, error);
+    if (!status)
+        status = gk_arrow_type_parse(&table->schema, &table->arena, &table->survey.zones,
+                                     &table->type, error);
+    if (status) gk_arrow_table_close(table);
+    *opened = status ? NULL : table;
+    return status;
 }
 
 static gk_status open_table(gk_store *store, bool of_edges, const char *name,
@@ -250,15 +295,12 @@ static gk_status open_table(gk_store *store, bool of_edges, const char *name,
                              of_edges ? schema->edge_types[i].name : schema->key_spaces[i].name);
         return fail_unknown(store->path, of_edges ? "edge type" : "key space", &nearest, error);
     }
-    gk_arrow_table *table = gk_alloc(NULL, 1, sizeof *table);
-    if (!table) return gk_fail_memory(error, NULL);
-    atomic_init(&table->references, 1);
-    table->store = gk_store_retain(store);
-    table->rows = rows;
-    gk_status status = settle(table, options ? options : &(gk_arrow_table_options){0}, error);
-    if (status) gk_arrow_table_close(table);
-    *opened = status ? NULL : table;
-    return status;
+    return settle(store, rows, NULL, options, opened, error);
+}
+
+gk_status gk_arrow_table_from_query(gk_query *query, const gk_arrow_table_options *options,
+                                    gk_arrow_table **table, gk_error *error) {
+    return settle(NULL, (gk_table_rows){0}, query, options, table, error);
 }
 
 gk_status gk_arrow_table_open_vertices(gk_store *store, const char *key_space,
@@ -277,6 +319,7 @@ void gk_arrow_table_close(gk_arrow_table *table) {
     if (!table || atomic_fetch_sub(&table->references, 1) > 1) return;
     if (table->schema.release) table->schema.release(&table->schema);
     gk_arrow_survey_release(&table->survey);
+    gk_query_rows_release(&table->result);
     gk_arena_release(&table->arena);
     gk_store_close(table->store);
     gk_free(table);
@@ -284,7 +327,8 @@ void gk_arrow_table_close(gk_arrow_table *table) {
 
 typedef struct {
     gk_arrow_table *table;
-    gk_table_scan scan;
+    gk_query_cursor cursor;
+    gk_table_scan *scan; /* NULL for a query */
     gk_arrow_builder builder;
     gk_status status; /* of the last call for a batch */
     gk_error error;
@@ -307,14 +351,16 @@ static gk_status append_labels(gk_table_scan *scan, gk_arrow_builder *to, gk_err
     return status;
 }
 
-static gk_status append_step(stream_state *own) {
+/* Appends from 1 to `*count` rows and sets `*count`, or gives GK_DONE. */
+static gk_status append_step(stream_state *own, size_t *count) {
+    if (!own->scan) return gk_query_cursor_append(&own->cursor, &own->builder, count, &own->error);
     const gk_table_column *columns = own->table->columns;
-    gk_status status = GK_OK;
+    gk_status status = gk_table_scan_next(own->scan, *count, &own->error);
+    *count = own->scan->selection.count;
     for (size_t i = 0; !status && i < own->table->column_count; i++)
-        status =
-            columns[i].role == GK_ROLE_LABELS
-                ? append_labels(&own->scan, &own->builder.children[i], &own->error)
-                : append_column(&own->scan, columns[i], &own->builder.children[i], &own->error);
+        status = columns[i].role == GK_ROLE_LABELS
+                     ? append_labels(own->scan, &own->builder.children[i], &own->error)
+                     : append_column(own->scan, columns[i], &own->builder.children[i], &own->error);
     return status;
 }
 
@@ -324,12 +370,11 @@ static gk_status build_batch(stream_state *own, struct ArrowArray *batch) {
     size_t step = gk_max(BATCH_SIZE / sizeof(uint64_t) / (table->column_count + 1), 1);
     size_t rows = 0;
     while (rows < table->batch_rows && gk_arrow_builder_size(&own->builder) < BATCH_SIZE) {
-        gk_status status =
-            gk_table_scan_next(&own->scan, gk_min(step, table->batch_rows - rows), &own->error);
+        size_t count = gk_min(step, table->batch_rows - rows);
+        gk_status status = append_step(own, &count);
         if (status == GK_DONE && rows) break;
-        if (!status) status = append_step(own);
         if (status) return status;
-        rows += own->scan.selection.count;
+        rows += count;
     }
     return gk_arrow_builder_finish(&own->builder, rows, batch, &own->error);
 }
@@ -358,7 +403,8 @@ static const char *get_last_error(struct ArrowArrayStream *stream) {
 static void release_stream(struct ArrowArrayStream *stream) {
     stream_state *own = stream->private_data;
     gk_arrow_builder_release(&own->builder);
-    gk_table_scan_release(&own->scan);
+    gk_query_cursor_release(&own->cursor);
+    if (own->scan) gk_table_scan_release(own->scan);
     gk_arrow_table_close(own->table);
     gk_free(own);
     stream->release = NULL;
@@ -370,11 +416,15 @@ gk_status gk_arrow_table_stream(gk_arrow_table *table, uint32_t part, uint32_t p
     if (part >= parts)
         return gk_fail(error, GK_INVALID,
                        "there is no part %u of %u; the whole table is part 0 of 1", part, parts);
-    stream_state *own = gk_alloc(NULL, 1, sizeof *own);
+    stream_state *own = gk_alloc(NULL, 1, sizeof *own + (table->store ? sizeof *own->scan : 0));
     if (!own) return gk_fail_memory(error, NULL);
     atomic_fetch_add(&table->references, 1);
     own->table = table;
-    gk_table_scan_init(&own->scan, &table->rows, table->columns, table->column_count, part, parts);
+    own->cursor = gk_query_cursor_of(&table->result, part, parts);
+    own->scan = table->store ? (gk_table_scan *)(own + 1) : NULL;
+    if (own->scan)
+        gk_table_scan_init(own->scan, &table->rows, table->columns, table->column_count, part,
+                           parts);
     *stream = (struct ArrowArrayStream){get_schema, get_next, get_last_error, release_stream, own};
     gk_status status = gk_arrow_builder_open(&own->builder, &table->type, error);
     if (status) release_stream(stream);
