@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from harness import ROOT
+from harness import ROOT, SANITIZED
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:`([\w./-]+)`:\n\n)?```(\w*)\n(.*?)```", re.S)
@@ -25,6 +25,8 @@ def check_console(folder, text):
     "page", [p for p in PAGES if "```console" in p.read_text()], ids=lambda p: p.name
 )
 def test_examples(folder, page):
+    if SANITIZED and page.name == "python.md":
+        pytest.skip("a sanitizer must be in a process from its start")
     for name, language, text in BLOCK.findall(page.read_text()):
         if language == "console":
             check_console(folder, text)

@@ -12,7 +12,8 @@ ARCHITECTURE = (ROOT / "docs/architecture.md").read_text()
 LAYERS = re.findall(r"^\| `(\w+/\w+)` \|", ARCHITECTURE, re.M)
 FILES = sorted(
     str(path.relative_to(ROOT))
-    for pattern in ["include/*/*.h", "src/**/*.[ch]", "src/**/*.cc", "tools/graphkiln/*.[ch]"]
+    for pattern in ["include/*/*.h", "src/**/*.[ch]", "src/**/*.cc"]
+    + ["tools/graphkiln/*.[ch]", "tools/python/native/*.[ch]"]
     for path in ROOT.glob(pattern)
 )
 
@@ -26,7 +27,7 @@ def layer_of(file):
 
 
 def is_in_subfolder(file):
-    return folder_of(file) != layer_of(file)
+    return file.startswith("src/") and folder_of(file) != layer_of(file)
 
 
 def includes(file):

@@ -1,14 +1,17 @@
-"""Runs the tests of this folder in a Python that has ASan loaded."""
+"""Runs the tests of this folder, and those of the Python package, in a Python that has ASan loaded."""
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from harness import BUILD
 
 
-def test_with_asan(tmp_path):
+@pytest.mark.parametrize("tests", ["arrow", "python"])
+def test_with_asan(tmp_path, tests):
     """Python leaks by design, so leaks are left to tests/unit/batches.c."""
     linked = subprocess.check_output(["ldd", BUILD / "libgraphkiln.so"], text=True)
     environment = {
@@ -18,7 +21,7 @@ def test_with_asan(tmp_path):
     }
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "--capture=sys", f"--basetemp={tmp_path}/inner"]
-        + [Path(__file__).parent],
+        + [Path(__file__).parents[1] / tests],
         env=environment,
         capture_output=True,
         text=True,

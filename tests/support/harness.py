@@ -98,7 +98,11 @@ class Folder:
             cwd=self.path,
             capture_output=True,
             text=True,
-            env={**os.environ, "PATH": f"{BUILD}:{PRODUCERS}/bin:{os.environ['PATH']}"},
+            env={
+                **os.environ,
+                "PATH": f"{BUILD}:{PRODUCERS}/bin:{os.environ['PATH']}",
+                "PYTHONPATH": str(BUILD / "python"),
+            },
             timeout=300,
         )
         assert code is None or done.returncode == code, done.stderr
