@@ -164,7 +164,7 @@ static gk_bytes take_text(const char **metadata) {
     return text;
 }
 
-static gk_bytes extension_of(const char *metadata) {
+gk_bytes gk_arrow_metadata_find(const char *metadata, const char *wanted) {
     int32_t count = 0;
     if (metadata) {
         memcpy(&count, metadata, sizeof count);
@@ -173,7 +173,7 @@ static gk_bytes extension_of(const char *metadata) {
     for (; count > 0; count--) {
         gk_bytes key = take_text(&metadata);
         gk_bytes value = take_text(&metadata);
-        if (gk_bytes_equal(key, gk_bytes_of(GK_ARROW_EXTENSION_KEY))) return value;
+        if (gk_bytes_equal(key, gk_bytes_of(wanted))) return value;
     }
     return (gk_bytes){0};
 }
@@ -286,7 +286,8 @@ static gk_status parse_type(const parser *own, const struct ArrowSchema *schema,
     if (!children_fit(type)) return fail_format(own, schema);
     type->stored =
         type->kind == GK_ARROW_LIST ? stored_list(decoded(type->children)) : decoded(type)->stored;
-    return apply_extension(own, extension_of(schema->metadata), type);
+    return apply_extension(own, gk_arrow_metadata_find(schema->metadata, GK_ARROW_EXTENSION_KEY),
+                           type);
 }
 
 gk_status gk_arrow_type_parse(const struct ArrowSchema *schema, gk_arena *arena,

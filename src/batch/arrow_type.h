@@ -71,4 +71,7 @@ gk_status gk_arrow_type_parse(const struct ArrowSchema *schema, gk_arena *arena,
 gk_status gk_arrow_column_type_parse(const struct ArrowSchema *schema, gk_arena *arena,
                                      gk_zone_cache *zones, gk_arrow_type *type, gk_error *error);
 
+/* Returns the value of a key in a schema's metadata, which may be NULL, or else no bytes. */
+gk_bytes gk_arrow_metadata_find(const char *metadata, const char *wanted);
+
 #endif

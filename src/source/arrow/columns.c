@@ -1,8 +1,47 @@
 #include "source/arrow/columns.h"
 
+#include "base/text.h"
 #include "batch/arrow_wire.h"
 #include "source/column_names.h"
 #include "source/limits.h"
+#include "value/parse/json.h"
+
+/* Returns the member of a map, if it has that type, or else NULL. */
+static const gk_value *member_of(const gk_value *map, const char *name, gk_type type) {
+    const gk_value *member = map->type == GK_MAP ? gk_map_find(map, gk_bytes_of(name)) : NULL;
+    return member && member->type == type ? member : NULL;
+}
+
+static void keep_range_index(gk_arrow_columns *columns, const gk_value *pandas) {
+    const gk_value *levels = member_of(pandas, "index_columns", GK_LIST);
+    if (!levels || levels->as.list.count != 1) return;
+    const gk_value *name = member_of(levels->as.list.items, "name", GK_STRING);
+    const gk_value *start = member_of(levels->as.list.items, "start", GK_INT);
+    const gk_value *stop = member_of(levels->as.list.items, "stop", GK_INT);
+    const gk_value *step = member_of(levels->as.list.items, "step", GK_INT);
+    if (!name || !start || !stop || !step || step->as.integer == 0) return;
+    bool rises = step->as.integer > 0;
+    int64_t low = (rises ? start : stop)->as.integer;
+    int64_t high = (rises ? stop : start)->as.integer;
+    uint64_t stride = rises ? (uint64_t)step->as.integer : -(uint64_t)step->as.integer;
+    columns->index = (gk_range_index){
+        gk_arena_text(&columns->arena, gk_value_text(name)), start->as.integer, step->as.integer,
+        low < high ? ((uint64_t)high - (uint64_t)low - 1) / stride + 1 : 0};
+}
+
+static void find_range_index(gk_arrow_columns *columns, const struct ArrowSchema *schema) {
+    gk_bytes text = gk_arrow_metadata_find(schema->metadata, "pandas");
+    if (text.size == 0) return;
+    gk_arena scratch = {.budget = columns->arena.budget};
+    gk_json_parser json = {&scratch, true, .stack.budget = scratch.budget};
+    gk_value pandas;
+    text.data = (const uint8_t *)gk_arena_text(&scratch, text);
+    if (text.data && gk_text_is_valid(text) && gk_json_parse(&json, text, &pandas))
+        keep_range_index(columns, &pandas);
+    columns->arena.failed |= scratch.failed || json.stack.failed;
+    gk_buf_release(&json.stack);
+    gk_arena_release(&scratch);
+}
 
 gk_status gk_arrow_columns_parse(gk_arrow_columns *columns, const struct ArrowSchema *schema,
                                  const char *name, gk_error *error) {
@@ -23,6 +62,7 @@ gk_status gk_arrow_columns_parse(gk_arrow_columns *columns, const struct ArrowSc
         if (status && status != GK_INVALID) return status;
         if (status) columns->faults[i] = gk_arena_text(arena, gk_bytes_of(error->message));
     }
+    find_range_index(columns, schema);
     return arena->failed ? gk_fail_memory(error, arena->budget) : GK_OK;
 }
 

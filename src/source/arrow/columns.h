@@ -5,6 +5,14 @@
 
 #include "batch/arrow_type.h"
 
+/* pandas writes no column for an index of evenly spaced ints, but only this, in the metadata. */
+typedef struct {
+    const char *name; /* NULL if there is no such index, or if it has no name */
+    int64_t start;
+    int64_t step;
+    uint64_t rows;
+} gk_range_index;
+
 /* Zero it and set the arena's budget to start. */
 typedef struct {
     gk_arena arena;
@@ -12,6 +20,7 @@ typedef struct {
     size_t count;
     gk_arrow_type *types;
     const char **faults; /* for each column: why it cannot be read, or NULL */
+    gk_range_index index;
 } gk_arrow_columns;
 
 /* The schema must outlive the columns. `name` is the table's, for messages. */

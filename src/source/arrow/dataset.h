@@ -15,10 +15,10 @@ typedef struct {
     size_t root; /* its length */
 } gk_dataset_file;
 
-/* Appends a gk_dataset_file for each file of data among some paths, or in the folders among them.
- * It appends nothing unless the first with any bytes is Parquet or Arrow, or `is_stated`. It
- * refuses a table format such as Delta Lake, in which not every file is current. Paths lie in the
- * arena. */
+/* Appends a gk_dataset_file for each file of data in one folder, whose whole path is the root, or
+ * among the files and folders that a glob has matched. It appends nothing unless they are Parquet
+ * or Arrow, or `is_stated`. It refuses a folder without data, and a table format such as Delta
+ * Lake, in which not every file is current. Paths lie in the arena. */
 gk_status gk_dataset_list(const char *const *paths, size_t count, size_t root, bool is_stated,
                           gk_arena *arena, gk_buf *files, gk_error *error);
 

@@ -8,6 +8,7 @@
 #include "columnar/magic.h"
 #include "source/arrow/rows.h"
 
+/* One helper's way through one piece. */
 typedef struct scan {
     struct scan *next; /* among those that may not have ended */
     size_t piece;
@@ -26,8 +27,8 @@ typedef struct {
     uint64_t number; /* by which a helper knows that it has this file open */
     gk_arrow_columns table;
     gk_arrow_projection projection;
-    gk_buf piece_rows; /* uint64_t */
-    uint64_t stated_rows;
+    gk_buf piece_rows;    /* uint64_t */
+    uint64_t stated_rows; /* in all pieces; 0 if they do not say */
     atomic_uint_fast64_t rows_read;
 
     /* These belong to whoever is taking a chunk. */
@@ -50,6 +51,12 @@ bool gk_input_is_columnar(const gk_input *input) {
     return is_columnar;
 }
 
+gk_status gk_input_fail_not_columnar(const gk_input *input, gk_error *error) {
+    return gk_fail_at(error, GK_BAD_DATA, input->name, 0,
+                      "this is no Parquet or Arrow file, though its source is of those; fetch it "
+                      "again, or leave it out with a glob such as *.parquet");
+}
+
 /* Puts the file, and the remedy, around what a helper says. `rows` may be NULL. */
 static gk_status explain(const file_reader *own, const scan *rows, gk_status status,
                          gk_error *error) {
@@ -57,6 +64,13 @@ static gk_status explain(const file_reader *own, const scan *rows, gk_status sta
     if (status <= GK_DONE) return status;
     gk_error given = *error;
     if (gk_input_check_unchanged(input, own->fd, error)) return error->status;
+    const gk_budget *budget = own->source.reader.options->budget;
+    if (status == GK_NO_MEMORY && budget && budget->exceeded)
+        return gk_fail(
+            error, status,
+            "decoding %s needs more than the memory budget of %zu MiB, as many columns or "
+            "large pages do; raise options.memory, or use fewer of its columns",
+            input->name, budget->limit / GK_MIB);
     if (status != GK_BAD_DATA) {
         gk_error_prefix(error, "cannot read %s: ", input->name);
         return status;
@@ -95,7 +109,8 @@ static gk_status read_footer(file_reader *own, gk_cursor reply, gk_error *error)
         return gk_fail_memory(error, arena->budget);
     gk_status status =
         gk_arrow_columns_parse(&own->table, &schema, own->source.reader.input->name, error);
-    return status ? status : gk_arrow_source_describe(&own->source, &own->table, error);
+    return status ? status
+                  : gk_arrow_source_describe(&own->source, &own->table, own->stated_rows, error);
 }
 
 static gk_status open_file(gk_source_reader *reader, gk_error *error) {
@@ -107,12 +122,10 @@ static gk_status open_file(gk_source_reader *reader, gk_error *error) {
     own->next_row = 1;
     reader->empty = input->size == 0;
     gk_status status = gk_input_open(input, &own->fd, error);
+    if (!status) status = gk_input_check_unchanged(input, own->fd, error);
     if (status || reader->empty) return status;
     if (!gk_columnar_format_of(own->fd, input->size))
-        return gk_fail_at(
-            error, GK_BAD_DATA, input->name, 0,
-            "this is no Parquet or Arrow file, though its source is of those; fetch it "
-            "again, or leave it out with a glob such as *.parquet");
+        return gk_input_fail_not_columnar(input, error);
     gk_helper *helper = NULL;
     gk_buf reply = {.budget = options->budget};
     status = gk_helper_acquire(options->helpers, own->number, &helper, error);

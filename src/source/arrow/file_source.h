@@ -16,4 +16,7 @@ const gk_source_format *gk_arrow_file_source(void);
 /* Returns whether a file is Parquet or Arrow IPC, by its bytes. A pipe must have been spooled. */
 bool gk_input_is_columnar(const gk_input *input);
 
+/* Fails for a file that is something else, in a source of those. */
+gk_status gk_input_fail_not_columnar(const gk_input *input, gk_error *error);
+
 #endif

@@ -29,6 +29,18 @@ static bool is_needed(const gk_source_options *options, const char *name) {
     return false;
 }
 
+/* The metadata survives when a table is filtered or split. So, as in pandas, the index counts only
+ * if it has the table's length. */
+static void add_range_index(gk_arrow_source *source, uint64_t rows) {
+    const gk_range_index *index = &source->table->index;
+    if (!index->name || index->rows != rows) return;
+    for (size_t i = 0; i < source->table->count; i++)
+        if (strcmp(source->table->types[i].name, index->name) == 0) return;
+    source->has_index = true;
+    add_column(source, index->name, GK_INT);
+    gk_buf_add(&source->constants, &(gk_value){0}, sizeof(gk_value));
+}
+
 /* A column of the table comes before a folder of its name, and an inner folder before an outer. */
 static void add_partitions(gk_arrow_source *source) {
     const gk_input *input = source->reader.input;
@@ -43,7 +55,7 @@ static void add_partitions(gk_arrow_source *source) {
 }
 
 gk_status gk_arrow_source_describe(gk_arrow_source *source, const gk_arrow_columns *table,
-                                   gk_error *error) {
+                                   uint64_t rows, gk_error *error) {
     gk_source_reader *reader = &source->reader;
     gk_budget *budget = reader->options->budget;
     source->table = table;
@@ -52,6 +64,7 @@ gk_status gk_arrow_source_describe(gk_arrow_source *source, const gk_arrow_colum
     for (size_t i = 0; i < table->count; i++)
         add_column(source, table->types[i].name,
                    table->faults[i] ? GK_NULL : table->types[i].stored);
+    add_range_index(source, rows);
     add_partitions(source);
     reader->columns = &source->names;
     reader->column_types = source->types.data;
@@ -106,13 +119,13 @@ typedef struct {
     gk_source_cursor *cursor;
     const gk_arrow_source *source;
     gk_arrow_chunk *chunk;
-    size_t count;
-    size_t width; /* The rest is by wanted column, */
-    uint32_t *columns;
-    gk_batch_space space;
-    size_t column;
-    const char **faults; /* and this by row. It is NULL until there is one. */
-    uint32_t *fault_columns;
+    size_t count;            /* of rows */
+    size_t width;            /* how many columns are wanted */
+    uint32_t *columns;       /* for each of those: its number in the source */
+    gk_batch_space space;    /* with fields for each of those, and for one more */
+    size_t column;           /* which of those is being read */
+    const char **faults;     /* for each row: why it is bad. It is NULL until a row is. */
+    uint32_t *fault_columns; /* for each bad row: the column at fault */
 } batch_job;
 
 static gk_field *fields_of(const batch_job *job, size_t wanted) {
@@ -133,6 +146,19 @@ static gk_status note_fault(void *context, size_t row, gk_error *error) {
     return arena->failed ? gk_fail_memory(error, arena->budget) : GK_OK;
 }
 
+static gk_status read_range_index(const batch_job *job, gk_field *fields, gk_error *error) {
+    const gk_range_index *index = &job->source->table->index;
+    gk_arena *arena = &job->cursor->arena;
+    uint64_t *words = gk_arena_take(arena, job->count, sizeof *words);
+    if (!words) return gk_fail_memory(error, arena->budget);
+    for (size_t row = 0; row < job->count; row++) {
+        words[row] = (uint64_t)index->start + (job->chunk->row - 1 + row) * (uint64_t)index->step;
+        fields[row] = (gk_field){(uint8_t *)&words[row], .quoted = true, .kind = GK_FIELD_TYPED,
+                                 .type = GK_INT};
+    }
+    return GK_OK;
+}
+
 static gk_status read_column(batch_job *job, gk_error *error) {
     const gk_arrow_source *source = job->source;
     gk_arrow_chunk *chunk = job->chunk;
@@ -143,6 +169,8 @@ static gk_status read_column(batch_job *job, gk_error *error) {
                                     gk_arrow_child(chunk->batch, chunk->children[column]),
                                     chunk->batch.data->offset + chunk->next, job->count, fields,
                                     &(gk_arrow_refusals){note_fault, job}, error);
+    if (column == source->table->count && source->has_index)
+        return read_range_index(job, fields, error);
     const gk_value *value = &GK_ITEMS(gk_value, &source->constants)[column - source->table->count];
     gk_field field =
         gk_source_field_of(job->cursor->options, &job->cursor->arena, *value, (gk_bytes){0});

@@ -3,8 +3,9 @@
  *
  *    a file or a stream --> a chunk: rows of one record batch --batch/arrow_vector--> fields
  *
- * A source's columns are those of its table, and then those that its path gives. Only the wanted
- * ones are read. Rows count from 1. A row with a value that no field can hold is a bad row. */
+ * A source's columns are those of its table, then pandas' range index, and then those that its path
+ * gives. Only the wanted ones are read. Rows count from 1. A row with a value that no field can
+ * hold is a bad row. */
 #ifndef GK_SOURCE_ARROW_ROWS_H
 #define GK_SOURCE_ARROW_ROWS_H
 
@@ -19,12 +20,14 @@ typedef struct {
     gk_column_names names;
     gk_buf types;     /* gk_type_code, by column */
     gk_buf constants; /* gk_value, for each column behind those of the table */
+    bool has_index;   /* The first of those is the table's range index, which is not constant. */
     gk_buf signature;
 } gk_arrow_source;
 
-/* Sets what opening a source must. The table's columns must outlive the reader. */
+/* Sets what opening a source must. The table's columns must outlive the reader. `rows` is how many
+ * it has, or 0 if that is unknown. */
 gk_status gk_arrow_source_describe(gk_arrow_source *source, const gk_arrow_columns *table,
-                                   gk_error *error);
+                                   uint64_t rows, gk_error *error);
 void gk_arrow_source_release(gk_arrow_source *source);
 
 /* Returns why a column's type cannot be read, or NULL. */

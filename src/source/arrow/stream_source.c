@@ -157,7 +157,7 @@ typedef struct {
 
 static gk_status open_stream(gk_source_reader *reader, gk_error *error) {
     return gk_arrow_source_describe((gk_arrow_source *)reader, &reader->input->received->table,
-                                    error);
+                                    reader->input->size - 1, error);
 }
 
 static void close_stream(gk_source_reader *reader, bool for_good) {

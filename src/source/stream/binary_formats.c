@@ -2,7 +2,8 @@
 
 #define UNPACK "unpack it first"
 #define THROUGH(command) "write its rows as CSV, as with options.commands 'SOURCE=" command "'"
-#define AS_IT_IS "leave it uncompressed, and give it a source without text files or their format"
+#define AS_IT_IS                                                                                   \
+    "decompress it if it is compressed, and give it a source that has no text files and no format"
 
 static const struct {
     size_t offset;
