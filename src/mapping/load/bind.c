@@ -154,15 +154,6 @@ static void add_property(const gk_binding *binding, const gk_rule *rule, gk_elem
     element->property_elements |= binding->schema->columns[column].elements;
 }
 
-static bool is_left_out(const gk_source_schema *schema, const gk_rule *rule, uint32_t column) {
-    const char *name = gk_column_names_at(&schema->names, column);
-    if (!rule->takes_all) return schema->columns[column].used;
-    return schema->columns[column].hidden || gk_texts_contain_name(rule->except, name) ||
-           gk_texts_contain_name(schema->source->plan->ignore, name) ||
-           (rule->members && gk_column_names_find(&schema->names, rule->members) == column) ||
-           (rule->name.column && gk_column_names_find(&schema->names, rule->name.column) == column);
-}
-
 static gk_status bind_rest(gk_binding *binding, const gk_rule *rule, gk_element_plan *element,
                            gk_error *error) {
     const gk_source_schema *schema = binding->schema;
@@ -171,7 +162,7 @@ static gk_status bind_rest(gk_binding *binding, const gk_rule *rule, gk_element_
     if (!names) return gk_fail_memory(error, binding->arena.budget);
     spell_properties(schema, rule, &element->declaration, names);
     for (uint32_t i = 0; i < width; i++)
-        if (!is_left_out(schema, rule, i) && !in_key(element, i))
+        if (gk_source_schema_is_rest(schema, rule, i) && !in_key(element, i))
             add_property(binding, rule, element,
                          names[i] ? names[i] : gk_column_names_at(&schema->names, i), i);
     gk_free(names);

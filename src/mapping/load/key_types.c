@@ -2,18 +2,30 @@
 
 #include "mapping/load/source_schema.h"
 
-/* `seen` is GK_NULL until a column has shown a type. */
+/* It does nothing more once it has failed. */
+typedef struct {
+    gk_load *load;
+    gk_status status;
+    gk_error *error;
+} inference;
+
+/* `seen` is GK_NULL until a column has shown a type. pandas makes floats of ints once one is
+ * missing, and as strings "1" and "1.0" would be two keys. So ints and floats together are ints. */
 static void add_type(gk_type_code *seen, gk_type_code type) {
-    if (type) *seen = !*seen || *seen == type ? type : GK_STRING;
+    if (!type || type == *seen) return;
+    bool are_numbers = gk_type_is_number((gk_type)*seen) && gk_type_is_number((gk_type)type);
+    *seen = !*seen ? type : are_numbers ? GK_INT : GK_STRING;
 }
 
-static void add_column(const gk_load_source *source, const char *name, gk_type_code *seen) {
-    if (source->plan->format != GK_FORMAT_ARROW || gk_source_derives(source->plan, name)) {
+/* Every part counts, so that the type does not depend on which of them comes first. */
+static void add_column(inference *own, const gk_load_source *source, const char *name,
+                       gk_type_code *seen) {
+    if (source->plan->format != GK_FORMAT_ARROW || gk_source_derives(source->plan, name))
         add_type(seen, GK_STRING);
-        return;
-    }
-    for (size_t i = 0; i < GK_LENGTH(gk_source_schema *, &source->schemas); i++) {
-        const gk_source_schema *schema = GK_ITEMS(gk_source_schema *, &source->schemas)[i];
+    for (size_t i = 0; !own->status && *seen != GK_STRING && i < source->file_count; i++) {
+        gk_source_schema *schema;
+        own->status = gk_load_file_schema(own->load, source->first_file + i, &schema, own->error);
+        if (own->status || !schema) continue;
         uint32_t column = gk_column_names_find(&schema->names, name);
         if (column < schema->in_file)
             add_type(seen, (gk_type_code)gk_type_code_item(schema->types[column]));
@@ -31,10 +43,11 @@ static const char *column_of(const gk_rule *rule, const gk_new_key_space *space,
     return rule->takes_rest ? property : NULL;
 }
 
-/* References count only where no rule makes vertices, as in a bare list of edges. */
-static gk_type_code type_of(const gk_load *load, const gk_declaration *entry, size_t part,
-                            const char *property) {
-    gk_type_code by_kind[GK_RULE_EDGE] = {0};
+/* Returns the type of the columns from which the rules of one kind take a property, or GK_NULL. */
+static gk_type_code type_in_rules(inference *own, gk_rule_kind kind, const gk_declaration *entry,
+                                  size_t part, const char *property) {
+    const gk_load *load = own->load;
+    gk_type_code seen = GK_NULL;
     for (const gk_load_source *source = load->sources;
          source < load->sources + load->mapping->source_count; source++) {
         for (const gk_rule *rule = source->plan->rules;
@@ -43,11 +56,19 @@ static gk_type_code type_of(const gk_load *load, const gk_declaration *entry, si
                 (!rule->name.column && strcmp(rule->name.fixed, entry->name) != 0))
                 continue;
             const char *column = column_of(rule, &entry->space, part, property);
-            if (gk_property_types_find(rule->types, property)) return GK_STRING;
-            if (column) add_column(source, column, &by_kind[rule->kind]);
+            const gk_property_type *stated = gk_property_types_find(rule->types, property);
+            if (stated && stated->code == GK_STRING) return GK_STRING;
+            if (column && rule->kind == kind) add_column(own, source, column, &seen);
         }
     }
-    gk_type_code type = by_kind[by_kind[GK_RULE_VERTEX] ? GK_RULE_VERTEX : GK_RULE_REFERENCE];
+    return seen;
+}
+
+/* References count only where no rule makes vertices, as in a bare list of edges. */
+static gk_type_code type_of(inference *own, const gk_declaration *entry, size_t part,
+                            const char *property) {
+    gk_type_code type = type_in_rules(own, GK_RULE_VERTEX, entry, part, property);
+    if (!type) type = type_in_rules(own, GK_RULE_REFERENCE, entry, part, property);
     return type && type != GK_JSON ? type : GK_STRING;
 }
 
@@ -56,14 +77,16 @@ static void *copy_with_room(gk_load *load, const void *items, size_t count, size
     return copy && count ? memcpy(copy, items, count * size) : copy;
 }
 
-/* Returns whether the declaration has changed. What it pointed to has not. */
-static bool infer(gk_load *load, gk_declaration *entry, const char *property) {
+/* Declares a property's type, unless it has one or is a string, and returns whether it has. The
+ * declaration's arrays belong to the caller's mapping, so they are replaced by copies. */
+static bool infer(inference *own, gk_declaration *entry, const char *property) {
+    gk_load *load = own->load;
     gk_new_key_space *space = &entry->space;
     size_t part = 0;
     while (part < space->key_count && strcmp(space->key[part].name, property) != 0)
         part++;
     if (gk_declaration_find_type(entry, property)) return false;
-    gk_type_code type = type_of(load, entry, part, property);
+    gk_type_code type = type_of(own, entry, part, property);
     if (type == GK_STRING) return false;
     gk_property_type *types =
         copy_with_room(load, entry->types.items, entry->types.count, sizeof *types);
@@ -78,26 +101,28 @@ static bool infer(gk_load *load, gk_declaration *entry, const char *property) {
 }
 
 /* A label that only GK_ANY_NAME declares gets a declaration of its own. */
-static void infer_label(gk_load *load, const char *name, gk_texts by) {
+static void infer_label(inference *own, const char *name, gk_texts by) {
+    gk_load *load = own->load;
     gk_declarations *labels = &load->own_mapping.labels;
     gk_declaration entry;
     bool changed = false;
     if (!gk_declarations_resolve(labels, name, &entry)) return;
     for (size_t i = 0; i < entry.space.key_count; i++)
-        changed |= infer(load, &entry, entry.space.key[i].name);
+        changed |= infer(own, &entry, entry.space.key[i].name);
     for (size_t i = 0; i < by.count; i++)
-        changed |= infer(load, &entry, by.items[i]);
-    const gk_declaration *own = gk_declarations_find(labels, name);
+        changed |= infer(own, &entry, by.items[i]);
+    const gk_declaration *known = gk_declarations_find(labels, name);
     gk_declaration *items =
         changed ? copy_with_room(load, labels->items, labels->count, sizeof *items) : NULL;
     if (!items) return;
-    items[own ? (size_t)(own - labels->items) : labels->count++] = entry;
+    items[known ? (size_t)(known - labels->items) : labels->count++] = entry;
     labels->items = items;
 }
 
 gk_status gk_load_infer_key_types(gk_load *load, gk_error *error) {
     const gk_mapping *mapping = load->mapping;
     const gk_source *end = mapping->sources + mapping->source_count;
+    inference own = {load, .error = error};
     bool any = false;
     for (const gk_source *source = mapping->sources; source < end; source++)
         any |= source->format == GK_FORMAT_ARROW;
@@ -105,10 +130,10 @@ gk_status gk_load_infer_key_types(gk_load *load, gk_error *error) {
         for (const gk_rule *rule = source->rules; rule < source->rules + source->rule_count;
              rule++) {
             if (rule->kind == GK_RULE_EDGE) continue;
-            if (rule->name.fixed) infer_label(load, rule->name.fixed, rule->by);
+            if (rule->name.fixed) infer_label(&own, rule->name.fixed, rule->by);
             for (size_t i = 0; rule->name.column && i < mapping->labels.count; i++)
-                infer_label(load, mapping->labels.items[i].name, rule->by);
+                infer_label(&own, mapping->labels.items[i].name, rule->by);
         }
     }
-    return load->arena.failed ? gk_fail_memory(error, NULL) : GK_OK;
+    return !own.status && load->arena.failed ? gk_fail_memory(error, NULL) : own.status;
 }

@@ -243,6 +243,17 @@ static gk_status mark_used(void *context, const char *name, const char *where, g
     return GK_OK;
 }
 
+bool gk_source_schema_is_rest(const gk_source_schema *schema, const gk_rule *rule,
+                              uint32_t column) {
+    const char *name = gk_column_names_at(&schema->names, column);
+    if (!rule->takes_all) return !schema->columns[column].used;
+    return !schema->columns[column].hidden && !gk_texts_contain_name(rule->except, name) &&
+           !gk_texts_contain_name(schema->source->plan->ignore, name) &&
+           !(rule->members && gk_column_names_find(&schema->names, rule->members) == column) &&
+           !(rule->name.column &&
+             gk_column_names_find(&schema->names, rule->name.column) == column);
+}
+
 static gk_status mark_uses(const gk_mapping *mapping, gk_source_schema *schema, gk_error *error) {
     const gk_source *plan = schema->source->plan;
     bool takes_rest = gk_source_takes_rest(plan);
@@ -256,13 +267,14 @@ static gk_status mark_uses(const gk_mapping *mapping, gk_source_schema *schema, 
     for (size_t i = 0; i < schema->given; i++) {
         const gk_column_use *use = &schema->columns[i];
         const char *name = gk_column_names_at(&schema->names, i);
-        schema->wanted[i] =
-            use->read || (use->used && !use->hidden) ||
-            (!use->hidden && takes_rest && !gk_texts_contain_name(plan->ignore, name)) ||
-            gk_source_may_have_key_in(mapping, plan, name);
+        schema->wanted[i] = use->read || (use->used && !use->hidden) ||
+                            gk_source_may_have_key_in(mapping, plan, name);
     }
     for (size_t i = 0; !status && i < plan->ignore.count; i++)
         status = mark_used(schema, plan->ignore.items[i], plan->where, error);
+    for (const gk_rule *rule = plan->rules; rule < plan->rules + plan->rule_count; rule++)
+        for (uint32_t i = 0; rule->takes_rest && i < schema->given; i++)
+            schema->wanted[i] |= gk_source_schema_is_rest(schema, rule, i);
     return status;
 }
 
@@ -466,6 +478,16 @@ gk_status gk_load_take_chunk(const gk_load *load, size_t file, gk_source_reader 
     return locate_failure(load, load->files[file].source->plan, status, error);
 }
 
+gk_status gk_load_file_schema(gk_load *load, size_t file, gk_source_schema **schema,
+                              gk_error *error) {
+    if ((*schema = load->files[file].schema)) return GK_OK;
+    gk_source_reader *reader = NULL;
+    gk_status status = gk_meter_add(&load->workspace->meter, 0, 0, error);
+    if (!status) status = gk_load_open_file(load, file, &reader, schema, error);
+    gk_source_close(reader);
+    return status;
+}
+
 typedef struct {
     gk_load *load;
     gk_load_source *source;
@@ -477,12 +499,8 @@ static gk_status require_column(void *context, const char *name, const char *whe
     gk_load_source *source = search->source;
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < source->file_count; i++) {
-        gk_source_schema *schema = gk_load_source_file(search->load, source, i)->schema;
-        gk_source_reader *reader = NULL;
-        if (!schema)
-            status =
-                gk_load_open_file(search->load, source->first_file + i, &reader, &schema, error);
-        gk_source_close(reader);
+        gk_source_schema *schema;
+        status = gk_load_file_schema(search->load, source->first_file + i, &schema, error);
         uint32_t column = status || !schema ? GK_NO_COLUMN : find_column(schema, name);
         if (column != GK_NO_COLUMN && (column < schema->in_file || column >= schema->given))
             return GK_OK;

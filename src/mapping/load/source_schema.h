@@ -52,6 +52,10 @@ void gk_load_source_release(gk_load_source *source);
 gk_status gk_load_open_file(gk_load *load, size_t file, gk_source_reader **reader,
                             gk_source_schema **schema, gk_error *error);
 
+/* Gives a file's schema in the same way, and opens the file only if that is not yet known. */
+gk_status gk_load_file_schema(gk_load *load, size_t file, gk_source_schema **schema,
+                              gk_error *error);
+
 /* Gives a cursor the next chunk of an open file, or GK_DONE. */
 gk_status gk_load_take_chunk(const gk_load *load, size_t file, gk_source_reader *reader,
                              gk_source_cursor *cursor, gk_error *error);
@@ -62,6 +66,9 @@ gk_status gk_load_find_columns(gk_load *load, gk_load_source *source, gk_error *
 
 /* Returns the first column that is wanted and that the schema's files lack, or NULL. */
 const char *gk_source_schema_lacked(const gk_source_schema *schema);
+
+/* Returns whether a column is among the rest, for a rule that takes those. */
+bool gk_source_schema_is_rest(const gk_source_schema *schema, const gk_rule *rule, uint32_t column);
 
 /* Finds a column that the mapping names at `where`. */
 gk_status gk_source_schema_column(const gk_source_schema *schema, const char *name,
