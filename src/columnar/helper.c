@@ -99,11 +99,11 @@ void gk_helper_pool_trim(gk_helper_pool *pool, size_t keep) {
     pthread_mutex_unlock(&pool->lock);
 }
 
-size_t gk_helper_pool_capacity(gk_helper_pool *pool, size_t memory) {
+size_t gk_helper_pool_process_memory(gk_helper_pool *pool) {
     pthread_mutex_lock(&pool->lock);
     size_t each = pool->largest + PROCESS_MEMORY;
     pthread_mutex_unlock(&pool->lock);
-    return gk_max(memory / each, 1);
+    return each;
 }
 
 static gk_helper *take_idle(gk_helper_pool *pool, uint64_t file) {

@@ -36,8 +36,8 @@ struct gk_helper_pool {
 /* Ends all idle processes but `keep`. A pool without processes needs no release. */
 void gk_helper_pool_trim(gk_helper_pool *pool, size_t keep);
 
-/* Returns how many processes fit in some memory, judged by those so far. It is at least 1. */
-size_t gk_helper_pool_capacity(gk_helper_pool *pool, size_t memory);
+/* Returns how much memory one process may need, judged by those so far. */
+size_t gk_helper_pool_process_memory(gk_helper_pool *pool);
 
 /* Gives a process for the caller alone, if possible one that has the file with that number open. If
  * the program is not installed it fails with GK_UNSUPPORTED, and says how to get it. */

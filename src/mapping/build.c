@@ -35,32 +35,41 @@ static gk_status check_not_empty(const gk_load *load, const gk_load_source *sour
 }
 
 /* Reading some rows checks the columns' types, and shows how much memory a helper needs for them.
- */
-static gk_status read_first_rows(gk_load *load, size_t file, gk_source_reader *reader,
-                                 gk_error *error) {
+ * The largest part is the likeliest to have the largest pages. */
+static gk_status read_first_rows(gk_load *load, const gk_load_source *source, gk_error *error) {
+    size_t file = source->first_file;
+    for (size_t i = file; i < source->first_file + source->file_count; i++)
+        if (load->files[i].input.size > load->files[file].input.size) file = i;
+    gk_source_reader *reader;
+    gk_source_schema *schema;
     gk_source_cursor cursor;
     gk_batch batch;
     gk_source_cursor_init(&cursor, load->budget);
-    gk_status status = gk_load_take_chunk(load, file, reader, &cursor, error);
-    if (!status) status = gk_source_next(&cursor, &batch, error);
+    gk_status status = gk_load_open_file(load, file, &reader, &schema, error);
+    while (!status && !(status = gk_load_take_chunk(load, file, reader, &cursor, error))) {
+        status = gk_source_next(&cursor, &batch, error);
+        if (status != GK_DONE) break;
+        status = GK_OK;
+    }
     gk_source_cursor_release(&cursor);
+    gk_source_close(reader);
     return status == GK_DONE ? GK_OK : status;
 }
 
 /* Opens a source's first file, so that a mapping that does not fit fails before any source is read.
  */
 static gk_status try_source(gk_load *load, gk_load_source *source, gk_error *error) {
-    bool is_arrow = source->plan->format == GK_FORMAT_ARROW;
     gk_status status = gk_load_source_init(load, source, error);
-    for (size_t i = source->first_file;
-         !status && !source->first_schema && i < source->first_file + source->file_count; i++) {
+    for (size_t i = 0; !status && !source->first_schema && i < source->file_count; i++) {
         gk_source_reader *reader;
-        status = gk_load_open_file(load, i, &reader, &source->first_schema, error);
-        if (!status && is_arrow) status = read_first_rows(load, i, reader, error);
+        status =
+            gk_load_open_file(load, source->first_file + i, &reader, &source->first_schema, error);
         gk_source_close(reader);
     }
     if (!status) status = check_not_empty(load, source, error);
-    return status || !is_arrow ? status : gk_load_find_columns(load, source, error);
+    if (status || source->plan->format != GK_FORMAT_ARROW) return status;
+    status = read_first_rows(load, source, error);
+    return status ? status : gk_load_find_columns(load, source, error);
 }
 
 static gk_status try_rules(gk_load *load, const gk_load_source *source, gk_error *error) {

@@ -182,6 +182,50 @@ def test_a_key_has_the_type_of_its_column(folder):
     assert [row["id"] for row in folder.build(both, t="id\n09\n").rows] == ["09", "10", "9"]
 
 
+@pytest.mark.parametrize(
+    "parts,keys",
+    [
+        ([[1, 2], ["2", "x"]], ["1", "2", "x"]),
+        ([[1, 2], [2.0, 3.0]], [1, 2, 3]),
+        ([[None], [10, 9]], [9, 10]),
+    ],
+)
+def test_a_key_has_the_same_type_whichever_part_is_first(folder, parts, keys):
+    for order in [parts, parts[::-1]]:
+        for name, ids in zip("ab", order):
+            write(folder, f"t/{name}.parquet", id=ids)
+        assert repr([row["id"] for row in folder.build(mapping(file="t")).rows]) == repr(keys)
+
+
+def test_ids_that_pandas_made_floats_name_the_same_vertices(folder):
+    pd.DataFrame({"a": [1, 2, 3], "b": [2, 1, None]}).to_parquet(folder.path / "e.parquet")
+    ends = {end: {**KNOWS[end], "missing": "create"} for end in ["from", "to"]}
+    source = {"file": "e.parquet", "edges": {**KNOWS, **ends}, "where": "b IS NOT NULL"}
+    graph = folder.build({"labels": {"T": {"key": "id"}}, "sources": [source]})
+    assert graph.links() == [(1, "KNOWS", 2), (2, "KNOWS", 1)]
+
+
+def test_a_rule_may_limit_a_key_whose_type_comes_from_its_column(folder):
+    write(folder, id=[1, 2])
+    vertices = {"label": "T", "types": {"id": {"type": "int", "max": 1}}}
+    assert folder.build(mapping(vertices=vertices), "--max-bad-rows=1").rows == [{"id": 1}]
+
+
+@pytest.mark.threads
+@pytest.mark.parametrize("ids", [range(7, 9007, 3), range(5, -2995, -1)])
+def test_a_range_index_of_pandas_is_a_column_if_it_has_a_name(folder, ids):
+    frame = pd.DataFrame({"n": list(ids)}, index=pd.RangeIndex(ids, name="id"))
+    data = pa.table(frame)
+    assert data.column_names == ["n"]
+    for writer in ["groups", "ipc"]:
+        WRITERS[writer](data, folder.path / "t")
+        rows = folder.build(mapping(file="t"), "--threads=4").rows
+        assert rows == [{"id": i, "n": i} for i in sorted(ids)]
+    for other in [data.slice(1), pa.table(frame.rename_axis(None))]:
+        pq.write_table(other, folder.path / "t")
+        says(folder.refuse(mapping(file="t")), 'there is no column "id"')
+
+
 def test_references_alone_give_a_key_its_type_and_by_finds_typed_values(folder):
     write(folder, "e.parquet", a=[1], b=[[2, None, 3]])
     ends = {end: {**KNOWS[end], "missing": "create"} for end in ["from", "to"]}
@@ -263,6 +307,45 @@ def test_a_folder_whose_files_are_not_just_its_rows(folder, extra, words):
     says(folder.refuse(mapping(file="t")), words)
 
 
+@pytest.mark.parametrize(
+    "extra,file",
+    [
+        ("_delta_log/0.json", "t/y=1"),
+        ("_delta_log/0.json", "t/y=1/z=2/*.parquet"),
+        ("metadata/v1.metadata.json", "t/data"),
+        ("metadata/v1.metadata.json", "t/data/y=1/"),
+    ],
+)
+def test_a_partition_of_a_table_is_refused_like_the_whole(folder, extra, file):
+    write(folder, "t/y=1/z=2/a.parquet", id=[1])
+    write(folder, "t/data/y=1/a.parquet", id=[1])
+    folder.write("t/metadata/notes.txt", "Other folders may have these names too.")
+    assert len(folder.build(mapping(file=file)).rows) == 1
+    folder.write(f"t/{extra}", "some text")
+    says(folder.refuse(mapping(file=file)), "t/ is a table of")
+
+
+def test_a_folder_that_cannot_be_read_as_a_table_says_why(folder):
+    folder.write("t/_temporary/0/part", "x")
+    says(folder.refuse(mapping(file="t")), "has not finished")
+    folder.write("t/_SUCCESS", "")
+    says(folder.refuse(mapping(file="t")), "the folder t has no data")
+    write(folder, "t/part.parquet", id=[1])
+    folder.write("t/README", "It comes first.")
+    for file in ["t", "t/*"]:
+        says(folder.refuse(mapping(file=file)), "t/README: this is no Parquet or Arrow file")
+    folder.write(os.fsdecode(b"u/town=K\xf6ln/a.parquet"), folder.read("t/part.parquet"))
+    says(folder.refuse(mapping(file="u")), r'the partition "town=K\xF6ln" is not UTF-8')
+
+
+def test_a_glob_passes_over_no_data_for_an_underscore(folder):
+    for number, name in enumerate(["_a.parquet", "b.parquet", "_c=1/d.parquet", "_e/f.parquet"]):
+        write(folder, f"t/{name}", id=[number])
+        folder.write(f"u/{name}".replace("parquet", "csv"), f"id\n{number}\n")
+    for file, ids in [("t/*.parquet", "01"), ("t/*", "012"), ("t", "12"), ("u/**/*", "0123")]:
+        assert "".join(str(row["id"]) for row in folder.build(mapping(file=file)).rows) == ids
+
+
 def test_parts_whose_schemas_differ(folder):
     write(folder, "t/a.parquet", id=pa.array([1], pa.int32()), n=[1])
     write(folder, "t/b.parquet", extra=["x"], N=[2.5], id=[2])
@@ -302,6 +385,12 @@ def test_a_column_is_read_only_if_it_is_used(folder):
     pd.DataFrame({"id": [1], "p": [pd.Period("2020-01")]}).to_parquet(folder.path / "t.parquet")
     says(folder.refuse(mapping()), 't.parquet: column "p": ', "pandas.period", "under ignore")
     assert folder.build(mapping(ignore="p")).rows == [{"id": 1}]
+    assert folder.build(mapping(vertices={"label": "T", "except": "p"})).rows == [{"id": 1}]
+
+
+def test_ignoring_a_column_keeps_one_of_a_like_name(folder):
+    write(folder, id=[1], user_id=[2], userId=[3])
+    assert folder.build(mapping(ignore="userId")).rows == [{"id": 1, "user_id": 2}]
 
 
 @pytest.mark.threads
@@ -383,7 +472,60 @@ def test_long_repeated_values_and_one_large_batch_stay_within_the_budget(folder)
 
 def test_a_page_beyond_the_budget_is_refused(folder):
     write(folder, id=[1], s=["x" * 30_000_000])
-    says(folder.refuse(mapping(), "--memory=16M"), "t.parquet", "raise --memory")
+    says(folder.refuse(mapping(), "--memory=16M"), "decoding t.parquet", "raise --memory")
+
+
+def repeated(codes, *texts):
+    return pa.DictionaryArray.from_arrays(pa.array(codes, pa.int8()), texts)
+
+
+@pytest.mark.parametrize("size", [2000, 40000])
+def test_long_values_may_follow_many_short_ones(folder, size):
+    """A batch of the longer texts cannot be allocated, and one of the others is only too large."""
+    text = repeated([0] * 30000 + [1] * (80_000_000 // size), "", "x" * size)
+    times = pa.array(range(len(text)), pa.timestamp("ns"))
+    legacy = {"store_schema": False, "use_deprecated_int96_timestamps": True}
+    write(folder, options=legacy, id=range(len(text)), s=text, t=times)
+    folder.prepare(mapping(let={"n": "size(s)"}, ignore="s", where="t.nanosecond = id"), {})
+    folder.run("build", "mapping.yaml", "-o", "store.gk", "--memory=16M")
+    assert folder.query("MATCH (t) RETURN count(*), sum(t.n)") == [[len(text), 80_000_000]]
+
+
+# Each column is one page for each row group.
+LARGE_PAGES = {"store_schema": False, "use_dictionary": False, "data_page_size": 1 << 30}
+
+
+@pytest.mark.skipif(INSTRUMENTED, reason="it is slow")
+def test_a_small_first_part_does_not_start_more_decoders_than_fit(folder):
+    write(folder, "t/a.parquet", id=[1], s=["x"])
+    text = repeated([0] * 1000, "x" * 50000)
+    write(folder, "t/b.parquet", LARGE_PAGES, id=[1] * 1000, s=text)
+    for name in "cd":
+        folder.write(f"t/{name}.parquet", folder.read("t/b.parquet"))
+    plan = mapping(file="t", where="size(s) = 1")
+    assert len(folder.build(plan, "--memory=128M", "--threads=8").rows) == 1
+
+
+@pytest.mark.skipif(INSTRUMENTED, reason="it is slow")
+def test_rows_spill_sooner_beside_a_large_decoder(folder):
+    options = {**LARGE_PAGES, "row_group_size": 1000}
+    write(folder, options=options, id=range(2000), s=repeated([0] * 2000, "x" * 16000))
+    folder.prepare(mapping(), {})
+    folder.run("build", "mapping.yaml", "--dry-run", "--memory=32M", "--threads=1")
+    source = {"file": "t.parquet", "edges": {**KNOWS, "properties": ["s"]}}
+    write(folder, options=options, a=[1] * 1000, b=[1] * 1000, s=repeated([0] * 1000, "x" * 16000))
+    plan = table()
+    plan["sources"].append({**source, "where": "size(s) = 0"})
+    folder.prepare(plan, {"t": "id,s\n" + "".join(f"{i},{'x' * 16000}\n" for i in range(2000))})
+    folder.run("build", "mapping.yaml", "--dry-run", "--memory=32M", "--threads=1")
+
+
+def test_a_file_that_is_replaced_during_the_build_is_not_called_damaged(folder):
+    write(folder, id=[1])
+    plan = mapping(format="parquet")
+    plan["sources"].append({"name": "late", "file": "late.csv", "vertices": {"label": "T"}})
+    command = "--bind-command=late=echo id; printf PAR1 >new; mv new t.parquet"
+    says(folder.refuse(plan, command), "t.parquet changed while it was being read")
 
 
 def test_a_build_of_csv_neither_links_nor_starts_arrow(folder):

@@ -14,6 +14,8 @@ HELPER = $(BUILD)/graphkiln-arrow
 ifeq ($(shell pkg-config --atleast-version=21 parquet 2>/dev/null && echo found),found)
 ARROW_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags parquet))
 ARROW_LIBS := $(shell pkg-config --libs parquet) -Wl,-rpath,$(shell pkg-config --variable=libdir parquet)
+# Objects that were compiled for the wheel, or for another release, do not fit this library.
+override ARROW_DIR := $(ARROW_DIR)/system-$(shell pkg-config --modversion parquet)
 else
 ARROW_FETCHED = $(ARROW_WHEEL)/fetched
 ARROW_INCLUDES = -isystem $(ARROW_WHEEL)/include

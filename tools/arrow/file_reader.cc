@@ -26,7 +26,9 @@ constexpr int64_t LEAST_COLUMN_SIZE = 8 * 1024; /* Each column of a batch has a 
 constexpr int64_t READ_SIZE = 64 * 1024;
 constexpr char END_OF_STREAM[] = "\xFF\xFF\xFF\xFF\0\0\0";
 
-/* A Parquet file, as read with one unit for INT96. */
+/* A Parquet file, as read with one unit for INT96. The library makes that one 64-bit number, which
+ * cannot have both its range and its nanoseconds. So such columns are read twice, and
+ * parquet_types.c joins the two. */
 struct parquet_view {
     std::unique_ptr<parquet::arrow::FileReader> file;
     std::unique_ptr<arrow::RecordBatchReader> batches;
@@ -36,6 +38,7 @@ struct parquet_view {
 
 struct file_reader {
     arrow::CappedMemoryPool pool;
+    int64_t memory;
     gk_columnar_format format;
     std::shared_ptr<arrow::io::ReadableFile> file{};
     std::vector<int> columns{};
@@ -44,11 +47,16 @@ struct file_reader {
     parquet_view in_micros{};
     parquet_view in_nanos{};
     int64_t batch_size = 0;
+    int group = 0;
+    int64_t next_rows = 0;             /* for the next batch of the row group */
+    int64_t most_rows = 0;             /* for any of its batches */
+    std::vector<int64_t> given_rows{}; /* of each of its batches so far */
 
     std::shared_ptr<arrow::Buffer> mapped{};
     std::shared_ptr<arrow::io::BufferReader> bytes{};
     std::shared_ptr<arrow::ipc::RecordBatchFileReader> ipc_file{};
     std::shared_ptr<arrow::RecordBatchReader> ipc_stream{};
+    int64_t ipc_rows = -1;
     int next_batch = 0;
 };
 
@@ -112,6 +120,8 @@ Status open_file(file_reader *reader, int fd, uint64_t size, ArrowSchema *export
     if (map == MAP_FAILED) return Status::OutOfMemory("");
     reader->mapped = arrow::Buffer::Wrap(static_cast<const uint8_t *>(map), size);
     ARROW_RETURN_NOT_OK(open_ipc(reader));
+    if (reader->ipc_file)
+        ARROW_RETURN_NOT_OK(reader->ipc_file->CountRows().Value(&reader->ipc_rows));
     return arrow::ExportSchema(
         reader->ipc_file ? *reader->ipc_file->schema() : *reader->ipc_stream->schema(), exported);
 }
@@ -122,7 +132,7 @@ void list_leaves(const parquet::arrow::SchemaField &field, std::vector<int> *lea
         list_leaves(child, leaves);
 }
 
-Status start_row_group(file_reader *reader, int group) {
+Status open_row_group(file_reader *reader) {
     std::vector<int> leaves;
     for (int column : reader->columns)
         list_leaves(reader->in_micros.file->manifest().schema_fields.at(size_t(column)), &leaves);
@@ -134,10 +144,19 @@ Status start_row_group(file_reader *reader, int group) {
     for (parquet_view *view : {&reader->in_micros, &reader->in_nanos}) {
         view->batches.reset();
         if (view == &reader->in_nanos && !has_int96) break;
-        view->file->set_batch_size(leaves.empty() ? MOST_BATCH_ROWS : FIRST_BATCH_ROWS);
-        ARROW_ASSIGN_OR_RAISE(view->batches, view->file->GetRecordBatchReader({group}, leaves));
+        view->file->set_batch_size(MOST_BATCH_ROWS); /* Without columns, this is final. */
+        ARROW_ASSIGN_OR_RAISE(view->batches,
+                              view->file->GetRecordBatchReader({reader->group}, leaves));
     }
     return Status::OK();
+}
+
+Status start_row_group(file_reader *reader, int group) {
+    reader->group = group;
+    reader->next_rows = FIRST_BATCH_ROWS;
+    reader->most_rows = MOST_BATCH_ROWS;
+    reader->given_rows.clear();
+    return open_row_group(reader);
 }
 
 /* Validation makes sure that the buffers are as large as their array says, which the C interface
@@ -148,22 +167,57 @@ Status export_batch(const std::shared_ptr<arrow::RecordBatch> &batch, ArrowArray
     return arrow::ExportRecordBatch(*batch, exported);
 }
 
-/* A file does not say how large its rows are once decoded, so batches start small and grow. */
+/* The same rows in both views. Either may be null. */
+struct decoded_rows {
+    std::shared_ptr<arrow::RecordBatch> in_micros;
+    std::shared_ptr<arrow::RecordBatch> in_nanos;
+};
+
+Status decode(file_reader *reader, int64_t rows, decoded_rows *decoded) {
+    *decoded = {};
+    reader->in_micros.file->set_batch_size(rows);
+    ARROW_RETURN_NOT_OK(reader->in_micros.batches->ReadNext(&decoded->in_micros));
+    if (!decoded->in_micros || !reader->in_nanos.batches) return Status::OK();
+    reader->in_nanos.file->set_batch_size(rows);
+    return reader->in_nanos.batches->ReadNext(&decoded->in_nanos);
+}
+
+/* Takes back the batch that was decoded last. The library cannot seek, so it decodes the earlier
+ * ones again. */
+Status step_back(file_reader *reader, decoded_rows *decoded) {
+    *decoded = {};
+    ARROW_RETURN_NOT_OK(open_row_group(reader));
+    for (int64_t rows : reader->given_rows)
+        ARROW_RETURN_NOT_OK(decode(reader, rows, decoded));
+    return Status::OK();
+}
+
+/* A file does not say how large its rows are once decoded, so batches start small and grow. If long
+ * rows then follow short ones, a batch is too large. It is taken back, and the rest of the row
+ * group comes in batches of a sixteenth as many rows. That can happen three times at most. */
 Status next_of_row_group(file_reader *reader, ArrowArray *exported, ArrowArray *in_nanos) {
-    ARROW_ASSIGN_OR_RAISE(auto batch, reader->in_micros.batches->Next());
-    if (batch && reader->in_nanos.batches) {
-        ARROW_ASSIGN_OR_RAISE(auto twin, reader->in_nanos.batches->Next());
-        ARROW_RETURN_NOT_OK(export_batch(twin, in_nanos));
+    decoded_rows decoded;
+    int64_t rows = reader->next_rows;
+    Status status = decode(reader, rows, &decoded);
+    int64_t size = decoded.in_micros ? arrow::util::TotalBufferSize(*decoded.in_micros) : 0;
+    bool is_too_large =
+        status.IsOutOfMemory() || size > std::max(reader->memory / 16, 4 * reader->batch_size);
+    if (is_too_large && rows > FIRST_BATCH_ROWS) {
+        reader->next_rows = reader->most_rows = std::max(rows / 16, FIRST_BATCH_ROWS);
+        ARROW_RETURN_NOT_OK(step_back(reader, &decoded));
+        decoded = {};
+        return next_of_row_group(reader, exported, in_nanos);
     }
-    int64_t rows = batch ? batch->num_rows() : 0;
-    int64_t fitting =
-        batch ? rows * reader->batch_size / (arrow::util::TotalBufferSize(*batch) + 1) : 0;
-    rows = std::clamp<int64_t>(std::min(fitting, 8 * rows), 1, MOST_BATCH_ROWS);
-    for (parquet_view *view : {&reader->in_micros, &reader->in_nanos}) {
-        if (view->batches) view->file->set_batch_size(rows);
-        if (!batch) view->batches.reset();
+    if (!status.ok() || !decoded.in_micros) {
+        reader->in_micros.batches.reset();
+        reader->in_nanos.batches.reset();
+        return status;
     }
-    return export_batch(batch, exported);
+    reader->given_rows.push_back(rows);
+    int64_t fitting = decoded.in_micros->num_rows() * reader->batch_size / (size + 1);
+    reader->next_rows = std::clamp<int64_t>(std::min(fitting, 8 * rows), 1, reader->most_rows);
+    ARROW_RETURN_NOT_OK(export_batch(decoded.in_nanos, in_nanos));
+    return export_batch(decoded.in_micros, exported);
 }
 
 /* The library takes the end of the file for the end of a stream, and stops at the first of several.
@@ -198,7 +252,8 @@ bool file_reader_open(int fd, uint64_t size, gk_columnar_format format, size_t m
                       file_reader **reader, ArrowSchema *schema, arrow_failure *failure) {
     *reader = nullptr;
     return attempt(failure, [&] {
-        *reader = new file_reader{{arrow::system_memory_pool(), int64_t(memory)}, format};
+        *reader = new file_reader{
+            {arrow::system_memory_pool(), int64_t(memory)}, int64_t(memory), format};
         return open_file(*reader, fd, size, schema);
     });
 }
@@ -214,7 +269,7 @@ size_t file_reader_piece_count(const file_reader *reader) {
 }
 
 int64_t file_reader_piece_rows(const file_reader *reader, size_t piece) {
-    return reader->footer ? reader->footer->RowGroup(int(piece))->num_rows() : -1;
+    return reader->footer ? reader->footer->RowGroup(int(piece))->num_rows() : reader->ipc_rows;
 }
 
 leaf_kind file_reader_leaf_kind(const file_reader *reader, size_t leaf) {

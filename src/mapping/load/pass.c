@@ -153,21 +153,27 @@ static gk_status work(void *context, const gk_task *task) {
     return status;
 }
 
-/* Each worker may have a helper process, and those get a quarter of the memory between them. */
-static unsigned count_workers(const pass *job) {
-    gk_load *load = job->load;
-    const gk_tuning *tuning = &load->workspace->tuning;
+static bool uses_helpers(const pass *job) {
     for (size_t i = 0; i < GK_LENGTH(size_t, &job->files); i++) {
-        const gk_load_file *file = &load->files[GK_ITEMS(size_t, &job->files)[i]];
-        if (file->source->plan->format == GK_FORMAT_ARROW && !file->input.stream)
-            return (unsigned)gk_min(tuning->workers,
-                                    gk_helper_pool_capacity(&load->helpers, tuning->memory / 4));
+        const gk_load_file *file = &job->load->files[GK_ITEMS(size_t, &job->files)[i]];
+        if (file->source->plan->format == GK_FORMAT_ARROW && !file->input.stream) return true;
     }
-    return tuning->workers;
+    return false;
 }
 
+/* Each worker may have a helper process, and those get a quarter of the memory between them. If one
+ * alone needs more, the pager lends it what it can, and it does not live through a pass without work. */
 static gk_status run_lanes(pass *job, gk_error *error) {
-    unsigned workers = count_workers(job);
+    gk_workspace *workspace = job->load->workspace;
+    size_t share = workspace->tuning.memory / 4;
+    size_t each = gk_helper_pool_process_memory(&job->load->helpers);
+    if (!uses_helpers(job)) {
+        if (each > share) gk_helper_pool_trim(&job->load->helpers, 0);
+        each = 1;
+    }
+    unsigned workers = (unsigned)gk_clamp(share / each, 1, workspace->tuning.workers);
+    size_t loan = gk_min(each - gk_min(each, share), workspace->pager.keep / 2);
+    if (loan && !gk_pager_lend(&workspace->pager, loan)) loan = 0;
     job->lane_count = gk_min(workers, MOST_LANES);
     for (size_t i = 0; i < job->lane_count; i++)
         pthread_mutex_init(&job->lanes[i].lock, NULL);
@@ -176,6 +182,7 @@ static gk_status run_lanes(pass *job, gk_error *error) {
         close_lane(&job->lanes[i]);
         pthread_mutex_destroy(&job->lanes[i].lock);
     }
+    gk_pager_repay(&workspace->pager, loan);
     return status;
 }
 
