@@ -44,6 +44,6 @@ def test_a_wheel_works_by_itself(folder):
     assert set(outside) <= set("libc libm libdl librt libpthread libgcc_s libstdc++ libz".split())
     assert "libarrow" not in run(f"ldd {package}/_native.abi3.so")
     (licences,) = package.parent.glob("graphkiln-*.dist-info/licenses")
-    for name in ["LICENSE", "liblmdb0/copyright", "libcsv3/copyright", "common-licenses/LGPL-3"]:
+    for name in ["LICENSE", "liblmdb0/copyright", "liblzma5/copyright", "common-licenses/LGPL-3"]:
         assert (licences / name).stat().st_size
     folder.shell("rm -r env")

@@ -24,7 +24,7 @@ NAME = f"graphkiln-{VERSION}"
 TAG = "cp311-abi3-" + sysconfig.get_platform().replace("-", "_")
 PROGRAMS = ("_native.abi3.so", "graphkiln", "graphkiln-arrow")
 # auditwheel leaves these to the system.
-SYSTEM_LIBRARY = re.compile(r"lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+|z)\.so")
+SYSTEM_LIBRARY = re.compile(r"/lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+|z)\.so")
 SOURCES = "CHANGELOG.md LICENSE Makefile README.md pyproject.toml docs include src tools".split()
 
 Settings = dict[str, str] | None
@@ -79,10 +79,12 @@ def output_of(*command: str | Path) -> str:
 def debian_packages(package: Path) -> set[str]:
     """Returns those whose code the wheel has: the shared libraries, xxHash and D3."""
     linked = output_of("ldd", *(package / name for name in PROGRAMS))
-    paths = {Path(path) for path in re.findall(r"=> (/\S+)", linked)}
-    patterns = [f"*/{path.resolve().name}" for path in paths if not SYSTEM_LIBRARY.match(path.name)]
+    found = re.findall(r"=> (/\S+)", linked)
+    shipped = {os.path.realpath(path) for path in found if not SYSTEM_LIBRARY.search(path)}
+    # dpkg knows some of the files in /usr/lib by their names in /lib.
+    paths = [*shipped, *(path.removeprefix("/usr") for path in shipped)]
     modules = re.findall(r"^D3_MODULES = (.*)", (ROOT / "Makefile").read_text(), re.M)[0].split()
-    owners = re.findall(r"^([^: ]+):", output_of("dpkg-query", "-S", *patterns), re.M)
+    owners = re.findall(r"^([^: ]+):", output_of("dpkg-query", "-S", *paths), re.M)
     return {*owners, "libxxhash-dev", *(f"node-d3-{name}" for name in modules)}
 
 
