@@ -33,8 +33,11 @@ struct gk_received_stream {
 static gk_status fail_stream(const gk_input *input, struct ArrowArrayStream *stream, int cause,
                              gk_error *error) {
     const char *reason = stream->release ? stream->get_last_error(stream) : NULL;
-    return gk_fail_system(error, cause, "%s failed%s%.700s", input->name, reason ? ": " : "",
-                          reason ? reason : "");
+    if (!reason) return gk_fail_system(error, cause, "%s failed", input->name);
+    /* The code adds nothing to a reason, and that of Polars is no errno value. */
+    gk_status status = gk_fail(error, GK_SYSTEM, "%s failed: %.700s", input->name, reason);
+    error->system_error = cause;
+    return status;
 }
 
 /* Gives a batch with only the columns that can be read, and checks it. */
