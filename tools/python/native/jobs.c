@@ -8,6 +8,7 @@
 
 #include "errors.h"
 #include "graphkiln/graphkiln.h"
+#include "pace.h"
 #include "streams.h"
 
 /* What a build and a suggestion have in common. */
@@ -15,7 +16,8 @@ typedef struct {
     relay through;
     gk_build_options options;
     PyObject *progress; /* a callable, or None */
-    const gk_progress *now;
+    gk_progress shown;
+    int64_t next_turn; /* when progress is next shown, unless the phase changes */
     gk_suggest_input *inputs;
     gk_stream_binding *bindings; /* for those inputs that are streams */
     relayed_stream *streams;
@@ -42,17 +44,20 @@ static int optional_text(PyObject *object, void *text) {
 static bool show_progress(void *context) {
     const job *own = context;
     if (own->progress == Py_None) return true;
-    PyObject *result = PyObject_CallFunction(own->progress, "sKdd", own->now->phase,
-                                             (unsigned long long)own->now->rows, own->now->fraction,
-                                             own->now->seconds);
+    PyObject *result = PyObject_CallFunction(own->progress, "sKdd", own->shown.phase,
+                                             (unsigned long long)own->shown.rows,
+                                             own->shown.fraction, own->shown.seconds);
     Py_XDECREF(result);
     return result != NULL;
 }
 
 static bool on_progress(void *context, const gk_progress *now) {
     job *own = context;
-    own->now = now;
-    return relay_call_python(&own->through, show_progress, own);
+    if (now->phase == own->shown.phase && milliseconds() < own->next_turn) return true;
+    own->shown = *now;
+    bool goes_on = relay_call_python(&own->through, show_progress, own);
+    own->next_turn = goes_on ? milliseconds() + PACE_MS : 0;
+    return goes_on;
 }
 
 static bool take_input(job *own, PyObject *item) {

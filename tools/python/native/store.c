@@ -2,17 +2,16 @@
  * user for that time. Closing only turns new users away, and the last to leave closes the file. */
 #include "store.h"
 
-#include <time.h>
-
 #include "errors.h"
 #include "graphkiln/graphkiln.h"
+#include "pace.h"
 #include "parameters.h"
 #include "streams.h"
 
 #define STORE_CAPSULE "graphkiln.store"
 #define TABLE_CAPSULE "graphkiln.table"
 
-enum { MAX_IDLE_READERS = 64, SIGNAL_INTERVAL_MS = 50 };
+enum { MAX_IDLE_READERS = 64 };
 
 typedef struct {
     gk_store *store;
@@ -103,20 +102,13 @@ typedef struct {
     int64_t next_check;
 } signal_watch;
 
-static int64_t milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
-/* The query calls this more often than it is worth waiting for the GIL. */
 static bool check_signals(void *context) {
     signal_watch *watch = context;
     if (milliseconds() < watch->next_check) return true;
     PyEval_RestoreThread(watch->thread);
     bool raised = PyErr_Occurred() || PyErr_CheckSignals();
     PyEval_SaveThread();
-    if (!raised) watch->next_check = milliseconds() + SIGNAL_INTERVAL_MS;
+    if (!raised) watch->next_check = milliseconds() + PACE_MS;
     return !raised;
 }
 
@@ -137,7 +129,7 @@ static PyObject *run_query(shared_store *own, const char *text, size_t size,
     gk_query *query = NULL;
     gk_arrow_table *table = NULL;
     gk_error error;
-    signal_watch watch = {PyEval_SaveThread(), milliseconds() + SIGNAL_INTERVAL_MS};
+    signal_watch watch = {PyEval_SaveThread(), milliseconds() + PACE_MS};
     options.keep_going = check_signals;
     options.context = &watch;
     gk_status status = reader ? GK_OK : gk_reader_open(own->store, &reader, &error);
