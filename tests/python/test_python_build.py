@@ -170,6 +170,8 @@ def test_options_are_those_of_the_command_line(folder):
         ({"sources": {}, "force": True}, r'use sources={"p": "PATH"}'),
         ({"sources": {"q": PEOPLE}}, '"q"'),
         ({"sources": {"p": pa.chunked_array([[1]])}, "force": True}, "the table p"),
+        ({"sources": {"p": pl.DataFrame({"id": [object()]})}, "force": True}, "holds objects"),
+        ({"sources": {"p": duckdb.sql("SELECT error('no') AS id")}, "force": True}, "Error: no$"),
         ({"sources": {"p": [PEOPLE.to_reader()] * 2}}, "can be read only once"),
         ({"sources": {"p": pd.DataFrame({"id": [1, "a"]})}, "force": True}, "the table p: .*'a'"),
     ],

@@ -66,8 +66,17 @@ def index_to_columns(name: str, frame: Any) -> Any:
     return (frame.reset_index(levels) if levels else frame).reset_index(drop=True)
 
 
+def refuse_objects(frame: Any) -> None:
+    """Polars would export the addresses of Python's objects."""
+    for column, kind in frame.collect_schema().items():
+        if kind == sys.modules["polars"].Object:
+            raise TypeError(f'the column "{column}" holds objects; convert it or drop it')
+
+
 def open_stream(name: str, source: Any) -> object:
     try:
+        if is_a(source, "polars.DataFrame") or is_a(source, "polars.LazyFrame"):
+            refuse_objects(source)
         for class_name, to_stream in LAZY.items():
             if is_a(source, class_name):
                 source = to_stream(source)
