@@ -3,6 +3,7 @@
 # make install      those, with headers, man pages and completions; takes PREFIX= and DESTDIR=
 # make uninstall    removes them again
 # make deb          a Debian package of the same, in build/
+# make python       the Python package, in build/python; make wheel packs it
 # make demo         builds a small store and shows it
 # make test         the tests; TESTS="-k name" picks some
 # make sanitize     the tests under ASan and UBSan
@@ -217,6 +218,7 @@ clean:
 
 include tools/arrow/arrow.mk
 include tools/package/install.mk
+include tools/python/python.mk
 include tools/peers/peers.mk
 include tools/bench/bench.mk
 -include $(wildcard $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

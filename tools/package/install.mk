@@ -73,5 +73,3 @@ deb:
 	+@$(MAKE) --no-print-directory install DESTDIR=$(abspath $(BUILD))/deb/debian/graphkiln PREFIX=/usr \
 	    LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) ZSHDIR=/usr/share/zsh/vendor-completions
 	@tools/package/deb $(BUILD) $(VERSION) "$(MAINTAINER)" libxxhash-dev $(D3_MODULES:%=node-d3-%)
-
-include tools/python/python.mk
