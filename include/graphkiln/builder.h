@@ -95,6 +95,8 @@ typedef struct {
     bool hidden_key; /* it links vertices and finds them, but is not among their properties */
     const gk_conflict_exception *exceptions;
     size_t exception_count;
+    /* The key merges, orders and links the vertices, and the stored key space then has none. */
+    bool dropped_key;
 } gk_new_key_space;
 
 typedef struct {

@@ -197,6 +197,7 @@ static gk_status write_connections(gk_builder *builder, gk_connection_counts cou
 static gk_status make_schema(gk_builder *builder, gk_statistics *statistics, gk_error *error) {
     gk_catalog *catalog = &builder->report->catalog;
     gk_budget *budget = &builder->workspace.budget;
+    gk_registry_drop_keys(&builder->registry, &builder->catalog);
     char *json = gk_statistics_json(statistics);
     if (!json) return gk_fail_memory(error, budget);
     gk_status status = gk_catalog_read(catalog, gk_bytes_of(json), "", error);

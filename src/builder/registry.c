@@ -1,5 +1,7 @@
 #include "builder/registry.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 
 static void init_table(gk_name_table *table, gk_budget *budget) {
@@ -135,13 +137,15 @@ static gk_space_entry *copy_space(gk_arena *arena, const gk_new_key_space *space
     if (arena->failed) return NULL;
     entry->exceptions = exceptions;
     entry->exception_count = space->exception_count;
-    entry->space = (gk_key_space){.name = name,
-                                  .key = key,
-                                  .key_count = space->key_count,
-                                  .partial_key = space->partial_key && space->key_count > 1,
-                                  .hidden_key = space->hidden_key && space->key_count,
-                                  .labels = labels,
-                                  .label_count = label_count};
+    entry->space =
+        (gk_key_space){.name = name,
+                       .key = key,
+                       .key_count = space->key_count,
+                       .partial_key = space->partial_key && space->key_count > 1,
+                       .hidden_key = (space->hidden_key || space->dropped_key) && space->key_count,
+                       .labels = labels,
+                       .label_count = label_count};
+    entry->dropped_key = space->dropped_key;
     entry->on_conflict = space->on_conflict;
     return entry;
 }
@@ -249,6 +253,14 @@ gk_status gk_registry_index(gk_registry *registry, const gk_space_entry *space,
                             const gk_index_entry **entry, gk_error *error) {
     gk_index_entry *added = NULL;
     gk_status status = gk_new_index_check(properties, count, error);
+    for (size_t i = 0; !status && space->dropped_key && i < count; i++)
+        for (size_t j = 0; j < space->space.key_count; j++)
+            if (strcmp(properties[i], space->space.key[j].name) == 0)
+                status = gk_fail(error, GK_INVALID,
+                                 "%s is in the key of %s, which is dropped, and so cannot be "
+                                 "indexed; keep the key",
+                                 gk_quote_name(properties[i]).text,
+                                 gk_quote_name(space->space.name).text);
     if (status) return status;
     pthread_mutex_lock(&registry->lock);
     status =
@@ -348,6 +360,15 @@ gk_status gk_registry_rank(gk_registry *registry, gk_catalog *catalog, gk_error 
     list_entries(registry, catalog);
     if (gk_catalog_derive(catalog)) return GK_OK;
     return gk_fail(error, GK_BAD_DATA, "the graph is larger than a store can hold");
+}
+
+void gk_registry_drop_keys(const gk_registry *registry, gk_catalog *catalog) {
+    for (size_t i = 0; i < catalog->schema.key_space_count; i++) {
+        const gk_space_entry *entry = gk_name_table_ranked(&registry->spaces, i);
+        gk_key_space *space = &catalog->spaces[i];
+        if (entry->dropped_key)
+            space->key_count = 0, space->partial_key = space->hidden_key = false;
+    }
 }
 
 /* Labels are the last cells, of four bytes each, and are put back in order. */

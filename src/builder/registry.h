@@ -14,6 +14,7 @@
 
 typedef struct {
     gk_key_space space;
+    bool dropped_key;
     gk_on_conflict on_conflict;
     const gk_conflict_exception *exceptions;
     size_t exception_count;
@@ -104,6 +105,9 @@ gk_status gk_registry_index(gk_registry *registry, const gk_space_entry *space,
 
 /* Ranks the names so far, and makes `catalog` anew from them and the entries' counts. */
 gk_status gk_registry_rank(gk_registry *registry, gk_catalog *catalog, gk_error *error);
+
+/* Takes the dropped keys out of the catalog, once nothing more is to be looked up. */
+void gk_registry_drop_keys(const gk_registry *registry, gk_catalog *catalog);
 
 static inline void *gk_name_table_entry(const gk_name_table *table, size_t number) {
     return GK_ITEMS(void *, &table->entries)[number];

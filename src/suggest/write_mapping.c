@@ -3,23 +3,11 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "value/json_writer.h"
-#include "value/scan.h"
-
-static void add_scalar(gk_buf *out, const char *text) {
-    gk_bytes bytes = gk_bytes_of(text);
-    bool plain = (gk_is_letter(*text) || *text == '/') && !gk_text_is_word(bytes, "null");
-    for (const char *at = text; *at; at++)
-        plain &= gk_is_letter(*at) || gk_is_digit(*at) || strchr("_-./", *at);
-    if (plain)
-        gk_buf_add_bytes(out, bytes);
-    else
-        gk_print_json_string(out, bytes);
-}
+#include "mapping/spec/yaml.h"
 
 static void add_pair(gk_buf *out, const char *before, const char *text, const char *after) {
     gk_buf_add_text(out, before);
-    add_scalar(out, text);
+    gk_yaml_print_text(out, text);
     gk_buf_add_text(out, after);
 }
 

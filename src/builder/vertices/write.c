@@ -64,10 +64,10 @@ static gk_status encode_vertices(void *context, unsigned thread, const gk_record
     if (!status)
         status = gk_column_group_make(&worker->grouper, cells, group->count, &columns, error);
     if (status) return status;
-    if (entry->space.key_count)
+    if (entry->space.key_count && !entry->dropped_key)
         gk_keys_encode(output, GK_TABLE_KEYS, group->first, keys, group->count);
     else
-        memset(keys, 0, group->count * sizeof *keys);
+        keys = NULL;
     gk_statistics_add_vertices(&worker->statistics, batch.key_space, group->first, keys, &columns);
     return gk_columns_encode(&worker->encoder, output, GK_TABLE_VERTEX_COLUMNS, group->first,
                              &columns, error);

@@ -139,14 +139,20 @@ static void fault_unnamed(gk_converter *converter, const gk_bound_rule *bound) {
         GK_ADVICE(converter->source->csv.rules.advice, no_type, "give a default in the mapping"));
 }
 
-/* An empty end is a bad row where the source makes nothing but that edge, which is where its rules
- * are just the edge and two references. */
+/* Returns whether the source's rules are just an edge and two references. */
+static bool makes_only_an_edge(const gk_converter *converter) {
+    return converter->binding.rule_count == 3 &&
+           converter->binding.rules[1].kind == GK_RULE_REFERENCE &&
+           converter->binding.rules[0].kind == GK_RULE_REFERENCE;
+}
+
+/* An empty end is a bad row where the source makes nothing but that edge. */
 static void check_end_may_lack(gk_converter *converter, size_t end) {
     const gk_bound_rule *rules = converter->binding.rules;
     size_t row = converter->row;
     if ((converter->rows->lacking && converter->rows->lacking[row]) ||
-        converter->binding.rule_count != 3 || rules[0].kind != GK_RULE_REFERENCE ||
-        rules[end].rule->missing == GK_MISSING_SKIP || converter->outputs[end].flags[row] & GK_MADE)
+        !makes_only_an_edge(converter) || rules[end].rule->missing == GK_MISSING_SKIP ||
+        converter->outputs[end].flags[row] & GK_MADE)
         return;
     const gk_element_plan *element = gk_converter_plan(converter, end, row);
     if (!element)
@@ -170,6 +176,17 @@ static bool has_ends_or_is_bad(gk_converter *converter) {
     for (size_t i = 0; i < 2; i++)
         check_end_may_lack(converter, current_rule(converter)->rule->ends[i]);
     return converter->bad_columns[converter->row];
+}
+
+static gk_selection select_linked(gk_converter *converter, gk_selection selection) {
+    const size_t *ends = current_rule(converter)->rule->ends;
+    const gk_rule_output *from = &converter->outputs[ends[0]];
+    size_t count = converter->rows->count;
+    if (gk_min(from->made, converter->outputs[ends[1]].made) == count) return selection;
+    if (!converter->any_bad && !makes_only_an_edge(converter) &&
+        gk_rule_output_is_empty(from, count))
+        return (gk_selection){selection.rows, 0};
+    return filter_rows(converter, selection, has_ends_or_is_bad);
 }
 
 static bool column_has_text(const gk_converter *converter, const char *name) {
@@ -281,10 +298,8 @@ static void allocate_output(gk_converter *converter) {
 
 static void run_rule(gk_converter *converter) {
     const gk_bound_rule *bound = current_rule(converter);
-    const size_t *ends = bound->rule->ends;
-    size_t count = converter->rows->count;
     bool has_each = converter->source->each_count;
-    gk_selection selection = gk_select_all(count);
+    gk_selection selection = gk_select_all(converter->rows->count);
     allocate_output(converter);
     if (converter->status) return;
     if (bound->guarded) selection = filter_rows(converter, selection, is_wanted);
@@ -296,9 +311,7 @@ static void run_rule(gk_converter *converter) {
         find_plans(converter, selection);
         selection = filter_rows(converter, selection, has_its_elements);
     }
-    if (bound->kind == GK_RULE_EDGE &&
-        gk_min(converter->outputs[ends[0]].made, converter->outputs[ends[1]].made) < count)
-        selection = filter_rows(converter, selection, has_ends_or_is_bad);
+    if (bound->kind == GK_RULE_EDGE) selection = select_linked(converter, selection);
     if (!has_each) find_plans(converter, selection);
     if (current_output(converter)->plans)
         convert_groups(converter, selection);

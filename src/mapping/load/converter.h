@@ -27,6 +27,12 @@ typedef struct {
     uint32_t *ordinals;      /* with `each`: that of the first row to make it */
 } gk_rule_output;
 
+/* Returns whether a rule has found nothing in any of the rows. That is common where each row is for
+ * just one of many edges. */
+static inline bool gk_rule_output_is_empty(const gk_rule_output *out, size_t rows) {
+    return rows && !out->flags[0] && memcmp(out->flags, out->flags + 1, rows - 1) == 0;
+}
+
 /* Finds the rows of one parent that use the same elements. */
 typedef struct {
     gk_row_id parent;

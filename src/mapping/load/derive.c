@@ -112,7 +112,9 @@ static size_t value_weight(const gk_value *value) {
     return weight;
 }
 
+/* No rule keeps anything of an absent field. */
 static size_t field_weight(const gk_field *field) {
+    if (gk_field_is_absent(field)) return 0;
     return field->kind == GK_FIELD_VALUE ? value_weight(&gk_field_box_of(field)->value)
                                          : sizeof *field + field->size;
 }

@@ -29,14 +29,22 @@ static gk_value labels_in(gk_converter *converter, uint32_t column) {
     return list;
 }
 
+/* A typed list of strings has no separators that blanks could have come with, so they are kept. */
+static gk_bytes label_at(gk_converter *converter, uint32_t column, const gk_value *list,
+                         size_t item) {
+    const gk_value *given = &list->as.list.items[item];
+    bool is_exact = list->as.list.item_type == GK_STRING &&
+                    converter->source->format == GK_FORMAT_ARROW &&
+                    !gk_name_fault(gk_value_text(given));
+    return is_exact ? gk_value_text(given) : gk_convert_name(converter, column, given);
+}
+
 bool gk_convert_check_labels(gk_converter *converter, const gk_bound_rule *bound) {
     bool any = false;
     for (size_t i = 0; i < bound->rule->label_count; i++) {
         gk_value list = labels_in(converter, bound->label_columns[i]);
         for (size_t j = 0; j < list.as.list.count; j++)
-            any |=
-                gk_convert_name(converter, bound->label_columns[i], &list.as.list.items[j]).size >
-                0;
+            any |= label_at(converter, bound->label_columns[i], &list, j).size > 0;
     }
     return any;
 }
@@ -52,10 +60,9 @@ static gk_bytes add_labels(gk_converter *converter, const gk_bound_rule *bound,
         const char *fixed = bound->rule->labels[i].fixed;
         gk_value list = labels_in(converter, bound->label_columns[i]);
         for (size_t j = 0; !converter->status && j <= list.as.list.count; j++) {
-            gk_bytes name =
-                j < list.as.list.count
-                    ? gk_convert_name(converter, bound->label_columns[i], &list.as.list.items[j])
-                    : gk_bytes_of(fixed ? fixed : "");
+            gk_bytes name = j < list.as.list.count
+                                ? label_at(converter, bound->label_columns[i], &list, j)
+                                : gk_bytes_of(fixed ? fixed : "");
             uint16_t number = 0;
             if (name.size == 0) continue;
             converter->status =
@@ -190,6 +197,10 @@ static gk_selection select_made(gk_converter *converter, const bool *bad, uint16
         is_edge ? &converter->counts.skipped_edges : &converter->counts.skipped_vertices;
     size_t count = 0;
     if (out->made == converter->rows->count && !converter->any_bad) return gk_select_all(out->made);
+    if (!converter->any_bad && gk_rule_output_is_empty(out, converter->rows->count)) {
+        *skipped += converter->rows->count;
+        return (gk_selection){rows, 0};
+    }
     for (size_t row = 0; row < converter->rows->count; row++) {
         if (bad[gk_row_parent(converter->rows, row)]) continue;
         if (out->flags[row] == GK_MADE) rows[count++] = (uint16_t)row;

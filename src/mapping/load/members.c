@@ -64,7 +64,7 @@ static void compare_with_key(gk_converter *converter, const gk_element_plan *ele
     member.column = column;
     member.inferred = true;
     if (!gk_convert_field(converter, &member, field, &values[0])) return;
-    bool same = !element->declaration.space.hidden_key &&
+    bool same = !element->declaration.space.hidden_key && !element->declaration.space.dropped_key &&
                 gk_convert_field(converter, part, &key, &values[1]);
     payloads->size = 0;
     if (same && gk_buf_room(payloads, 0)) {

@@ -285,12 +285,11 @@ static void add_name(gk_buf *names, const char *name) {
 /* Returns the column that a name means among the first `count`, or else `count`. */
 static size_t position(const gk_buf *names, size_t count, const char *name) {
     const char *const *all = GK_ITEMS(const char *, names);
-    size_t found = count;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         if (strcmp(all[i], name) == 0) return i;
-        if (gk_names_match_loosely(gk_bytes_of(all[i]), gk_bytes_of(name))) found = i;
-    }
-    return found;
+    for (size_t i = count; i--;)
+        if (gk_names_match_loosely(gk_bytes_of(all[i]), gk_bytes_of(name))) return i;
+    return count;
 }
 
 static void list_keys(gk_load *load, const gk_load_source *source, gk_buf *names) {

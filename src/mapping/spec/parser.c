@@ -52,9 +52,9 @@ static void read_indexes(gk_decoder *dec, const gk_yaml *node, gk_declaration *e
 }
 
 static void read_label(gk_decoder *dec, const gk_yaml *node, gk_declaration *entry) {
-    static const char *const keys[] = {"key",         "types",     "index",
-                                       "on_conflict", "label",     "partial_key",
-                                       "keep_key",    "empty_key", NULL};
+    static const char *const keys[] = {"key",      "types",       "index",    "on_conflict",
+                                       "label",    "partial_key", "keep_key", "empty_key",
+                                       "drop_key", NULL};
     if (!gk_decode_map(dec, node, "a label", keys)) return;
     entry->types = gk_read_property_types(dec, gk_yaml_get(node, "types"));
     read_key(dec, gk_yaml_get(node, "key"), entry);
@@ -62,6 +62,7 @@ static void read_label(gk_decoder *dec, const gk_yaml *node, gk_declaration *ent
     read_conflict_rules(dec, gk_yaml_get(node, "on_conflict"), &entry->space);
     entry->space.partial_key = gk_decode_flag(dec, node, "partial_key", false);
     entry->space.hidden_key = !gk_decode_flag(dec, node, "keep_key", true);
+    entry->space.dropped_key = gk_decode_flag(dec, node, "drop_key", false);
     entry->empty_key = gk_decode_flag(dec, node, "empty_key", false);
     if (!gk_yaml_get(node, "label")) return;
     gk_texts labels = gk_decode_names(dec, gk_yaml_get(node, "label"), "label", GK_MAX_COLUMNS);
@@ -200,7 +201,8 @@ static gk_rule *add_rule(gk_decoder *dec, const gk_yaml *node, gk_rule_kind kind
     return rule;
 }
 
-/* Returns the index of the vertex with that role, or the number of rules if there is none. */
+/* Returns the index of the vertex or reference with that role, or the number of rules if there is
+ * none. */
 static size_t find_role(const gk_source *source, const char *role) {
     size_t i = 0;
     while (i < source->rule_count &&
@@ -209,18 +211,22 @@ static size_t find_role(const gk_source *source, const char *role) {
     return i;
 }
 
+static void name_role(gk_decoder *dec, const gk_source *source, gk_rule *rule) {
+    const char *role = gk_decode_name(dec, gk_yaml_get(rule->node, "role"), "role");
+    if (role && find_role(source, role) < source->rule_count)
+        gk_decoder_fail(dec, rule->node, "two vertices have the role %s; rename one",
+                        gk_quote_name(role).text);
+    rule->role = role;
+}
+
 static void read_vertex(gk_decoder *dec, const gk_yaml *node, gk_buf *steps, gk_source *source) {
     static const char *const keys[] = {"role",       "label",           "key",   "extra_labels",
                                        "properties", "except",          "types", "when",
                                        "missing",    "properties_from", NULL};
     static const char *const choices[] = {"error", "skip", NULL};
     if (!gk_decode_map(dec, node, "a vertex", keys)) return;
-    const char *role = gk_decode_name(dec, gk_yaml_get(node, "role"), "role");
-    if (role && find_role(source, role) < source->rule_count)
-        gk_decoder_fail(dec, node, "two vertices have the role %s; rename one",
-                        gk_quote_name(role).text);
     gk_rule *rule = add_rule(dec, node, GK_RULE_VERTEX, source);
-    rule->role = role;
+    name_role(dec, source, rule);
     rule->when = add_test(dec, gk_yaml_get(node, "when"), steps);
     rule->missing = gk_decode_choice(dec, gk_yaml_get(node, "missing"), "missing", choices);
     read_properties(dec, node, source->rule_count == 1, rule);
@@ -268,11 +274,13 @@ static void read_by(gk_decoder *dec, const gk_yaml *node, gk_rule *rule) {
 /* Reads an edge's `from` or `to`, which is a role or a reference, and returns the index of its
  * rule. */
 static size_t read_end(gk_decoder *dec, const gk_yaml *node, gk_source *source) {
-    static const char *const keys[] = {"label", "key", "missing", "by", "on_ambiguous", NULL};
+    static const char *const keys[] = {"label",        "key",  "missing", "by",
+                                       "on_ambiguous", "role", NULL};
     static const char *const choices[] = {"error", "skip", "create", NULL};
     if (node && node->kind != GK_YAML_MAP) return read_role(dec, node, source);
     if (!gk_decode_map(dec, node, "a reference", keys)) return 0;
     gk_rule *rule = add_rule(dec, node, GK_RULE_REFERENCE, source);
+    name_role(dec, source, rule);
     rule->missing = gk_decode_choice(dec, gk_yaml_get(node, "missing"), "missing", choices);
     read_by(dec, node, rule);
     return source->rule_count - 1;

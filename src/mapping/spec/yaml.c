@@ -4,6 +4,7 @@
 
 #include "base/string_set.h"
 #include "base/text.h"
+#include "value/scan.h"
 
 enum { MAX_DEPTH = 64, MAX_NODES = 4000000 };
 
@@ -249,4 +250,31 @@ gk_status gk_yaml_parse(gk_bytes text, const char *path, gk_arena *arena, const 
     gk_string_set_release(&l.anchors);
     gk_buf_release(&l.anchored);
     return status;
+}
+
+/* YAML refuses control characters and the last two of the first plane, and folds line breaks. */
+static bool needs_escape(int32_t code) {
+    return code < ' ' || (code >= 0x7F && code < 0xA0) || code == 0x2028 || code == 0x2029 ||
+           code == 0xFEFF || code == 0xFFFE || code == 0xFFFF;
+}
+
+void gk_yaml_print_text(gk_buf *out, const char *text) {
+    gk_bytes rest = gk_bytes_of(text);
+    bool plain =
+        (gk_is_letter(*text) || *text == '/' || *text == '_') && !gk_text_is_word(rest, "null");
+    for (const char *at = text; *at; at++)
+        plain &= gk_is_letter(*at) || gk_is_digit(*at) || strchr("_-./", *at);
+    if (!plain) gk_buf_add_byte(out, '"');
+    while (rest.size) {
+        const uint8_t *start = rest.data;
+        int32_t code = gk_text_take_character(&rest);
+        if (code == '"' || code == '\\') gk_buf_add_byte(out, '\\');
+        if (code == '\t' || code == '\n')
+            gk_buf_add_text(out, code == '\t' ? "\\t" : "\\n");
+        else if (needs_escape(code))
+            gk_buf_format(out, "\\u%04x", (unsigned)code);
+        else
+            gk_buf_add_bytes(out, gk_bytes_between(start, rest.data));
+    }
+    if (!plain) gk_buf_add_byte(out, '"');
 }

@@ -68,6 +68,10 @@ bool gk_yaml_has(const gk_yaml *list, const char *text);
 /* Returns whether two lists have the same texts in the same order. */
 bool gk_yaml_equal(const gk_yaml *a, const gk_yaml *b);
 
+/* Adds a text as a scalar that reads back the same, in quotes unless it is a simple word or path.
+ */
+void gk_yaml_print_text(gk_buf *out, const char *text);
+
 /* Compares two texts, either of which may be NULL. */
 static inline bool gk_same_text(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;

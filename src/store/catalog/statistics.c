@@ -117,7 +117,8 @@ static uint64_t shared_labels_hash(const gk_key_space *space) {
 FLAT void gk_statistics_add_vertices(gk_statistics *statistics, size_t space, gk_id first,
                                      const gk_bytes *keys, const gk_column_group *group) {
     const gk_catalog *catalog = statistics->catalog;
-    uint64_t seed = key_seed(&catalog->spaces[space]);
+    uint64_t seed = key_seed(keys ? &catalog->spaces[space]
+                                  : &(gk_key_space){.name = catalog->spaces[space].name});
     uint64_t shared = shared_labels_hash(&catalog->spaces[space]);
     uint64_t sum[2] = {statistics->sum[0], statistics->sum[1]};
     uint64_t cells[TILE_ROWS];
@@ -125,7 +126,8 @@ FLAT void gk_statistics_add_vertices(gk_statistics *statistics, size_t space, gk
         size_t count = gk_min(group->row_count - done, TILE_ROWS);
         hash_cells(catalog, GK_VERTEX_PROPERTIES, group, done, count, cells);
         for (size_t i = 0; i < count; i++) {
-            uint64_t words[] = {first + done + i, gk_hash(keys[done + i], seed), shared + cells[i]};
+            gk_bytes key = keys ? keys[done + i] : (gk_bytes){0};
+            uint64_t words[] = {first + done + i, gk_hash(key, seed), shared + cells[i]};
             add_element(sum, words, GK_COUNT(words));
         }
     }

@@ -23,8 +23,8 @@ typedef struct {
     const gk_u64_map_entry *sorted; /* the counters, once the JSON has been made */
 } gk_statistics;
 
-/* Adds consecutive vertices of one key space, one for each row of the group. Their keys are empty
- * if the space has none. */
+/* Adds consecutive vertices of one key space, one for each row of the group. If `keys` is NULL,
+ * they count as those of a key space without a key. */
 void gk_statistics_add_vertices(gk_statistics *statistics, size_t space, gk_id first,
                                 const gk_bytes *keys, const gk_column_group *group);
 
