@@ -11,13 +11,14 @@ typedef enum {
     GK_EXPORT_JSONL,
     GK_EXPORT_NEO4J,
     GK_EXPORT_NEPTUNE,
-    GK_EXPORT_GRAPHML
+    GK_EXPORT_GRAPHML,
+    GK_EXPORT_PARQUET
 } gk_export_format;
 
 typedef struct {
     gk_export_format format;
     /* The file to write, which appears whole or not at all; if NULL, `write` gets the bytes. For
-     * Neo4j and Neptune it is a folder, which is made if need be, and whose files appear
+     * Neo4j, Neptune and Parquet it is a folder, which is made if need be, and whose files appear
      * together. */
     const char *path;
     bool force;  /* replace existing files, and remove those of an earlier export */
@@ -36,14 +37,23 @@ typedef struct {
 /* The callbacks are called only on the calling thread. */
 gk_status gk_export(gk_store *store, const gk_export_options *options, gk_error *error);
 
-typedef enum { GK_RESULT_TABLE, GK_RESULT_CSV, GK_RESULT_JSONL } gk_result_format;
+typedef enum {
+    GK_RESULT_TABLE,
+    GK_RESULT_CSV,
+    GK_RESULT_JSONL,
+    GK_RESULT_PARQUET,
+    GK_RESULT_ARROW /* an IPC file */
+} gk_result_format;
 
 typedef struct {
     gk_result_format format;
     bool verbatim; /* in CSV, put no ' before text that a spreadsheet would take for a formula */
     bool for_terminal; /* escape control characters in CSV too */
-    int (*write)(void *context, const void *data, size_t size); /* as for gk_export */
+    /* The rest is as for gk_export. */
+    int (*write)(void *context, const void *data, size_t size);
     void *context;
+    const char *path;
+    bool force;
 } gk_result_options;
 
 typedef struct {
@@ -51,7 +61,8 @@ typedef struct {
     uint64_t guarded; /* values that got a ' in front */
 } gk_result_counts;
 
-/* Writes the rows that the query has left. `counts` may be NULL. */
+/* Writes the rows that the query has left. `counts` may be NULL. For Parquet and Arrow the query
+ * runs to its end first, as in gk_arrow_table_from_query. */
 gk_status gk_export_result(gk_query *query, const gk_result_options *options,
                            gk_result_counts *counts, gk_error *error);
 

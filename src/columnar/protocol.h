@@ -24,6 +24,19 @@ typedef enum {
     GK_REQUEST_START,
     /* The reply has the piece's next rows, or is GK_DONE. */
     GK_REQUEST_NEXT,
+
+    /* The replies to the next three are the bytes of a new file. In Parquet it has at most one row
+     * group, which all comes with the last reply. This one has a gk_columnar_format and a schema.
+     */
+    GK_REQUEST_BEGIN,
+    /* It has some rows. */
+    GK_REQUEST_ADD,
+    /* It has a number to add to the offsets in Parquet's footer, so that the row group can be part
+     * of a larger file. */
+    GK_REQUEST_END,
+    /* It has some such footers, each behind its size. The reply is the footer of the larger file.
+     */
+    GK_REQUEST_MERGE,
 } gk_request;
 
 #define GK_UNKNOWN_ROWS UINT64_MAX

@@ -61,7 +61,7 @@ def test_wrong_usage_exits_with_2(folder, arguments):
         ("build A.CSV.gz b.csv", "A.CSV.gz holds rows"),
         ("build m.yaml s.gk", "needs -o"),
         ("query s.gk MATCH (n) RETURN n", "single quotes"),
-        ("query s.gk x --format xml", "use table, csv or jsonl"),
+        ("query s.gk x --format xml", "use table, csv, jsonl, parquet or arrow"),
         ("query s.gk x --param a", "NAME=JSON"),
         ("query s.gk x --timeout soon", "a number of seconds"),
         ("export s.gk -o s.csv", "s.csv needs --format"),

@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstring>
 
 #include <arrow/array.h>
@@ -15,6 +14,8 @@
 #include <arrow/util/byte_size.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
+
+#include "attempt.h"
 
 using arrow::Status;
 
@@ -61,23 +62,6 @@ struct file_reader {
 };
 
 namespace {
-
-/* Parquet's code throws, where Arrow's returns a status. */
-template <typename Work> bool attempt(arrow_failure *failure, Work work) {
-    Status status;
-    try {
-        status = work();
-    } catch (const parquet::ParquetStatusException &thrown) {
-        status = thrown.status();
-    } catch (const std::bad_alloc &) {
-        status = Status::OutOfMemory("");
-    } catch (const std::exception &thrown) {
-        status = Status::Invalid(thrown.what());
-    }
-    failure->out_of_memory = status.IsOutOfMemory();
-    snprintf(failure->reason, sizeof failure->reason, "%s", status.message().c_str());
-    return status.ok();
-}
 
 Status open_parquet(file_reader *reader, arrow::TimeUnit::type int96_unit, parquet_view *view) {
     parquet::ReaderProperties pages(&reader->pool);

@@ -6,16 +6,21 @@
 
 #include "columnar/protocol.h"
 #include "reading.h"
+#include "writing.h"
 
 #define KEPT_MEMORY (8 * GK_MIB)
 
-static gk_status answer(reading *job, gk_message request, gk_bytes body, gk_buf *reply,
-                        gk_error *error) {
+static gk_status answer(reading *job, writing *output, gk_message request, gk_bytes body,
+                        gk_buf *reply, gk_error *error) {
     gk_cursor in = {.rest = body};
     switch (request.kind) {
     case GK_REQUEST_OPEN: return reading_open(job, request.fd, in, reply, error);
     case GK_REQUEST_START: return reading_start(job, in, error);
     case GK_REQUEST_NEXT: return reading_next(job, reply, error);
+    case GK_REQUEST_BEGIN: return writing_begin(output, in, reply, error);
+    case GK_REQUEST_ADD: return writing_add(output, body, error);
+    case GK_REQUEST_END: return writing_end(output, in, error);
+    case GK_REQUEST_MERGE: return writing_merge(output, in, reply, error);
     default:
         return gk_fail(error, GK_SYSTEM, GK_HELPER_NAME " is of another version; install it again");
     }
@@ -23,13 +28,14 @@ static gk_status answer(reading *job, gk_message request, gk_bytes body, gk_buf 
 
 static void serve(int socket) {
     reading job = {0};
+    writing output = {0};
     gk_buf body = {0};
     gk_buf reply = {0};
     gk_status status = GK_OK;
     for (gk_message request; status <= GK_DONE && !gk_message_receive(socket, &request, &body);) {
         gk_error error;
         gk_buf_reset(&reply, KEPT_MEMORY);
-        status = answer(&job, request, gk_buf_bytes(&body), &reply, &error);
+        status = answer(&job, &output, request, gk_buf_bytes(&body), &reply, &error);
         if (status <= GK_DONE && reply.failed) status = gk_fail_memory(&error, NULL);
         gk_message head = {status, file_reader_memory(job.reader) + reply.size, -1};
         if (gk_message_send(socket, head,

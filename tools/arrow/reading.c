@@ -5,19 +5,12 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "failure.h"
 #include "parquet_types.h"
 
 #define MOST_MAPPED (4 * GK_MIB)
 
 enum { FIRST_REPLY_ROWS = 1024, MOST_REPLY_ROWS = 65536 };
-
-static gk_status fail_with(const arrow_failure *failure, gk_error *error) {
-    size_t size = strcspn(failure->reason, "\n");
-    while (size && strchr(". ", failure->reason[size - 1]))
-        size--;
-    return gk_fail(error, failure->out_of_memory ? GK_NO_MEMORY : GK_BAD_DATA, "%.*s", (int)size,
-                   failure->reason);
-}
 
 static void drop_batch(reading *job) {
     if (job->batch.release) job->batch.release(&job->batch);

@@ -11,18 +11,14 @@ static void warn(void *context, const char *message) {
     show_message(stderr, "warning: ", message);
 }
 
-static bool keep_going(void *context) {
-    (void)context;
-    return !signals_caught();
-}
-
 /* Returns the format to use without --format: JSON lines, unless the output's name says
  * otherwise. */
 static gk_export_format format_for(const char *path) {
     const char *dot = path ? strrchr(basename(path), '.') : NULL;
     if (!dot || strcasestr(dot, "json")) return GK_EXPORT_JSONL;
     if (strcasecmp(dot, ".graphml") == 0) return GK_EXPORT_GRAPHML;
-    fail_usage(&export_command, "%s needs --format jsonl, neo4j, neptune or graphml", path);
+    fail_usage(&export_command, "%s needs --format jsonl, neo4j, neptune, graphml or parquet",
+               path);
 }
 
 static int run(int argc, char **argv) {
@@ -33,7 +29,8 @@ static int run(int argc, char **argv) {
                                             {"threads", required_argument, NULL, THREADS},
                                             {0}};
     arguments args = {&export_command, argc, argv, "o:", .options = options};
-    gk_export_options chosen = {.write = write_to_stdout, .warn = warn, .keep_going = keep_going};
+    gk_export_options chosen = {
+        .write = write_to_stdout, .warn = warn, .keep_going = signals_keep_going};
     const char *format = NULL;
     for (int code; (code = next_option(&args)) != -1;) {
         if (code == 'F') format = optarg;
@@ -44,7 +41,7 @@ static int run(int argc, char **argv) {
     }
     expect_operands(&args, 1, 1);
     chosen.format = format ? parse_format(&export_command, format) : format_for(chosen.path);
-    if (!chosen.path && (chosen.format == GK_EXPORT_NEO4J || chosen.format == GK_EXPORT_NEPTUNE))
+    if (!chosen.path && chosen.format != GK_EXPORT_JSONL && chosen.format != GK_EXPORT_GRAPHML)
         fail_usage(&export_command, "this format is several files, and needs -o and a folder");
     gk_error error;
     gk_store *store;
@@ -56,11 +53,10 @@ static int run(int argc, char **argv) {
     return finish_command(status, &error);
 }
 
-static const char *const formats[] = {[GK_EXPORT_JSONL] = "jsonl",
-                                      [GK_EXPORT_NEO4J] = "neo4j",
-                                      [GK_EXPORT_NEPTUNE] = "neptune",
-                                      [GK_EXPORT_GRAPHML] = "graphml",
-                                      NULL};
+static const char *const formats[] = {
+    [GK_EXPORT_JSONL] = "jsonl",     [GK_EXPORT_NEO4J] = "neo4j",
+    [GK_EXPORT_NEPTUNE] = "neptune", [GK_EXPORT_GRAPHML] = "graphml",
+    [GK_EXPORT_PARQUET] = "parquet", NULL};
 
 const command export_command = {
     "export",
@@ -68,6 +64,8 @@ const command export_command = {
     "STORE --format FORMAT [-o PATH] [OPTION]...",
     "  --format jsonl     a JSON object a line: the vertices, then the edges, each in order of id\n"
     "  --format graphml   one XML document\n"
+    "  --format parquet   a folder of Parquet files, with a mapping.yaml that builds the same "
+    "graph\n"
     "  --format neo4j     a folder of CSV files for neo4j-admin, with its arguments in "
     "import.args\n"
     "  --format neptune   a folder of Gremlin CSV files for Amazon Neptune\n"

@@ -26,6 +26,11 @@ bool signals_caught(void) {
     return caught;
 }
 
+bool signals_keep_going(void *context) {
+    (void)context;
+    return !signals_caught();
+}
+
 void signals_raise_caught(void) {
     if (caught) raise(caught);
 }

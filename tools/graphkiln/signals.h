@@ -9,6 +9,9 @@ void signals_catch(void);
 
 bool signals_caught(void);
 
+/* A callback for the library, which has it stop once a signal has been caught. */
+bool signals_keep_going(void *context);
+
 /* Ends the program with the signal that was caught, if there was one. */
 void signals_raise_caught(void);
 

@@ -1,4 +1,4 @@
-/* Implements graphkiln/table.h.
+/* Implements graphkiln/table.h too.
  *
  *   opening    the store's schema --> columns --table_scan.h, for times--> survey --> Arrow type
  *   a stream   table_scan.h --vectors--> batch/arrow_builder.h --> ArrowArray
@@ -7,7 +7,7 @@
  *
  * A table does not change once it is open. A stream holds one step of its scan, and the batch that
  * it is building. */
-#include "graphkiln/table.h"
+#include "output/arrow/table.h"
 
 #include <errno.h>
 
@@ -16,7 +16,7 @@
 #include "batch/arrow_builder.h"
 #include "batch/arrow_schema.h"
 #include "output/arrow/query_rows.h"
-#include "output/arrow/table_scan.h"
+#include "source/limits.h"
 
 enum { DEFAULT_BATCH_ROWS = 65536, BATCH_SIZE = 16 << 20 };
 
@@ -59,7 +59,7 @@ static void add_candidate(listing *list, candidate added) {
 static void add_own(listing *list, const char *name, const char *role, gk_column_role kind,
                     bool on_request) {
     add_candidate(list, (candidate){name,
-                                    {kind, 0},
+                                    {.role = kind},
                                     role,
                                     false,
                                     on_request,
@@ -75,7 +75,7 @@ static void add_properties(listing *list, gk_dictionary_id dictionary, const gk_
             end++;
         uint32_t number = gk_catalog_find(&list->table->store->catalog, dictionary, name);
         add_candidate(list, (candidate){name,
-                                        {GK_ROLE_PROPERTY, number},
+                                        {GK_ROLE_PROPERTY, number, NULL},
                                         .nullable = true,
                                         .uses = &uses[start],
                                         .use_count = end - start});
@@ -91,15 +91,17 @@ static bool has_further_labels(const gk_schema *schema, const gk_key_space *spac
     return count > space->label_count;
 }
 
+static const char *name_key_part(gk_arena *arena, const gk_key_space *space, uint32_t part) {
+    if (!space->hidden_key) return space->key[part].name;
+    return space->key_count == 1 ? "_key" : gk_arena_format(arena, "_key_%u", part + 1);
+}
+
 static void list_vertex_columns(listing *list, const gk_key_space *space) {
-    add_own(list, "_id", "id", GK_ROLE_ID, false);
+    add_own(list, "_id", "id", GK_ROLE_ID, list->table->rows.keys && space->key_count);
     for (uint32_t i = 0; i < space->key_count; i++) {
-        const char *name = !space->hidden_key ? space->key[i].name
-                           : space->key_count == 1
-                               ? "_key"
-                               : gk_arena_format(&list->table->arena, "_key_%u", i + 1);
+        const char *name = name_key_part(&list->table->arena, space, i);
         add_candidate(list, (candidate){name,
-                                        {GK_ROLE_KEY, i},
+                                        {GK_ROLE_KEY, i, NULL},
                                         space->hidden_key ? "key" : NULL,
                                         space->partial_key,
                                         .type = (gk_type_code)space->key[i].type});
@@ -109,10 +111,58 @@ static void list_vertex_columns(listing *list, const gk_key_space *space) {
             !has_further_labels(&list->table->store->catalog.schema, space));
 }
 
+/* Returns how many bytes of a name go into that of a column, which must not get too long. */
+static int clipped(const char *name) {
+    enum { MOST_CHARACTERS = 100 };
+    return (int)gk_text_offset(gk_bytes_of(name), MOST_CHARACTERS);
+}
+
+/* Adds the key of an end in one key space, as in `_from_id`. If the end may lie in others, the
+ * columns are named after the space too, as in `_from_Person_id`. */
+static void add_end_key(listing *list, const char *role, gk_table_column end, bool is_alone) {
+    gk_arena *arena = &list->table->arena;
+    const gk_key_space *space = end.space;
+    const char *stem =
+        is_alone ? gk_arena_format(arena, "_%s", role)
+                 : gk_arena_format(arena, "_%s_%.*s", role, clipped(space->name), space->name);
+    if (!space->key_count)
+        add_candidate(list, (candidate){stem, end, role, !is_alone, .type = GK_INT});
+    for (; stem && end.number < space->key_count; end.number++) {
+        const char *part = name_key_part(arena, space, end.number);
+        const char *name = part ? gk_arena_format(arena, "%s%s%.*s", stem,
+                                                  space->hidden_key ? "" : "_", clipped(part), part)
+                                : NULL;
+        add_candidate(list, (candidate){name, end, role, !is_alone || space->partial_key,
+                                        .type = (gk_type_code)space->key[end.number].type});
+    }
+}
+
+static void add_end(listing *list, const gk_edge_type *type, const char *role,
+                    gk_column_role kind) {
+    const gk_schema *schema = &list->table->store->catalog.schema;
+    if (!list->table->rows.keys || !type->connection_count) {
+        add_own(list, kind == GK_ROLE_FROM ? "_from" : "_to", role, kind, false);
+        return;
+    }
+    bool *is_used = gk_alloc(NULL, schema->key_space_count, sizeof *is_used);
+    size_t count = 0;
+    for (size_t i = 0; is_used && i < type->connection_count; i++) {
+        const gk_connection *link = &type->connections[i];
+        bool *own = &is_used[(kind == GK_ROLE_FROM ? link->from : link->to) - schema->key_spaces];
+        count += !*own;
+        *own = true;
+    }
+    for (size_t i = 0; is_used && i < schema->key_space_count; i++)
+        if (is_used[i])
+            add_end_key(list, role, (gk_table_column){kind, 0, &schema->key_spaces[i]}, count == 1);
+    list->candidates.failed |= !is_used;
+    gk_free(is_used);
+}
+
 static void list_edge_columns(listing *list, const gk_edge_type *type) {
     add_own(list, "_id", "id", GK_ROLE_ID, true);
-    add_own(list, "_from", "from", GK_ROLE_FROM, false);
-    add_own(list, "_to", "to", GK_ROLE_TO, false);
+    add_end(list, type, "from", GK_ROLE_FROM);
+    add_end(list, type, "to", GK_ROLE_TO);
     add_properties(list, GK_EDGE_PROPERTIES, type->properties, type->property_count);
 }
 
@@ -120,7 +170,7 @@ static void list_query_columns(listing *list, const gk_query *query) {
     size_t count;
     const char *const *names = gk_query_columns(query, &count);
     for (uint32_t i = 0; i < count; i++)
-        add_candidate(list, (candidate){names[i], {GK_ROLE_PROPERTY, i}, .nullable = true});
+        add_candidate(list, (candidate){names[i], {GK_ROLE_PROPERTY, i, NULL}, .nullable = true});
 }
 
 static const candidate *find_candidate(const listing *list, const char *name,
@@ -138,7 +188,7 @@ static gk_status list_columns(listing *list, const gk_query *query, gk_error *er
         list_query_columns(list, query);
     else if (table->rows.space)
         list_vertex_columns(list, table->rows.space);
-    else
+    else if (table->rows.type)
         list_edge_columns(list, table->rows.type);
     for (size_t i = 0; i < GK_LENGTH(candidate, &list->candidates); i++) {
         candidate *own = &GK_ITEMS(candidate, &list->candidates)[i];
@@ -170,6 +220,7 @@ typedef struct {
     gk_table_column *columns;
     gk_arrow_field **fields;
     size_t count;
+    gk_poll poll; /* Its function may be NULL. */
 } unsettled;
 
 static void choose_column(gk_arrow_table *table, const candidate *chosen, unsettled *open) {
@@ -228,9 +279,11 @@ static gk_status survey_values(gk_arrow_table *table, const unsettled *open, gk_
     gk_table_scan scan;
     gk_status status = GK_OK;
     gk_table_scan_init(&scan, &table->rows, open->columns, open->count, 0, 1);
-    while (!status && !(status = gk_table_scan_next(&scan, GK_BATCH_ROWS, error)))
+    while (!status && !(status = gk_table_scan_next(&scan, GK_BATCH_ROWS, error))) {
+        if (open->poll.check) status = open->poll.check(open->poll.context, error);
         for (size_t i = 0; !status && i < open->count; i++)
             status = survey_step(table, &scan, open->columns[i], open->fields[i], error);
+    }
     gk_table_scan_release(&scan);
     return status == GK_DONE ? GK_OK : status;
 }
@@ -253,7 +306,7 @@ static gk_status survey_store(gk_arrow_table *table, const unsettled *open, gk_e
 }
 
 /* Opens the table of some rows of a store, or else of a query. */
-static gk_status settle(gk_store *store, gk_table_rows rows, gk_query *query,
+static gk_status settle(gk_table_rows rows, gk_query *query, gk_poll poll,
                         const gk_arrow_table_options *given, gk_arrow_table **opened,
                         gk_error *error) {
     gk_arrow_table_options options = given ? *given : (gk_arrow_table_options){0};
@@ -261,12 +314,12 @@ static gk_status settle(gk_store *store, gk_table_rows rows, gk_query *query,
     *opened = NULL;
     if (!table) return gk_fail_memory(error, NULL);
     atomic_init(&table->references, 1);
-    table->store = store ? gk_store_retain(store) : NULL;
+    table->store = rows.store ? gk_store_retain(rows.store) : NULL;
     table->result = GK_QUERY_ROWS_INIT;
     table->rows = rows;
     table->batch_rows = options.batch_rows ? options.batch_rows : DEFAULT_BATCH_ROWS;
     listing list = {.table = table};
-    unsettled open = {0};
+    unsettled open = {.poll = poll};
     gk_status status = list_columns(&list, query, error);
     if (!status) status = choose_columns(&list, &options, &open, error);
     gk_buf_release(&list.candidates);
@@ -295,12 +348,17 @@ static gk_status open_table(gk_store *store, bool of_edges, const char *name,
                              of_edges ? schema->edge_types[i].name : schema->key_spaces[i].name);
         return fail_unknown(store->path, of_edges ? "edge type" : "key space", &nearest, error);
     }
-    return settle(store, rows, NULL, options, opened, error);
+    return settle(rows, NULL, (gk_poll){0}, options, opened, error);
+}
+
+gk_status gk_arrow_table_open_keyed(gk_table_rows rows, const gk_arrow_table_options *options,
+                                    gk_poll poll, gk_arrow_table **table, gk_error *error) {
+    return settle(rows, NULL, poll, options, table, error);
 }
 
 gk_status gk_arrow_table_from_query(gk_query *query, const gk_arrow_table_options *options,
                                     gk_arrow_table **table, gk_error *error) {
-    return settle(NULL, (gk_table_rows){0}, query, options, table, error);
+    return settle((gk_table_rows){0}, query, (gk_poll){0}, options, table, error);
 }
 
 gk_status gk_arrow_table_open_vertices(gk_store *store, const char *key_space,
@@ -313,6 +371,19 @@ gk_status gk_arrow_table_open_edges(gk_store *store, const char *type,
                                     const gk_arrow_table_options *options, gk_arrow_table **table,
                                     gk_error *error) {
     return open_table(store, true, type, options, table, error);
+}
+
+const gk_arrow_type *gk_arrow_table_type(const gk_arrow_table *table) {
+    return &table->type;
+}
+
+uint64_t gk_arrow_table_count(const gk_arrow_table *table) {
+    const gk_table_rows *rows = &table->rows;
+    return rows->space ? rows->space->count : rows->type ? rows->type->count : table->result.count;
+}
+
+const gk_table_column *gk_arrow_table_columns(const gk_arrow_table *table) {
+    return table->columns;
 }
 
 void gk_arrow_table_close(gk_arrow_table *table) {
@@ -334,13 +405,38 @@ typedef struct {
     gk_error error;
 } stream_state;
 
+/* An export is to be read again, so it has no value that is too long for a source. A byte of a
+ * payload counts for at most 16 there, and the column's size spares most steps the search. */
+static gk_status check_sizes(gk_table_scan *scan, const gk_vector *vector,
+                             const gk_arrow_builder *column, gk_error *error) {
+    const gk_table_rows *rows = scan->rows;
+    if (!rows->keys || gk_arrow_builder_size(column) < GK_MAX_FIELD / 64) return GK_OK;
+    for (size_t i = 0; i < scan->selection.count; i++) {
+        size_t row = scan->selection.rows[i];
+        gk_value value;
+        if (!vector->types[row] || gk_type_code_is_word(vector->types[row]) ||
+            vector->payloads[row].size < GK_MAX_FIELD / 16)
+            continue;
+        if (!gk_vector_get(vector, row, &scan->scan.arena, &value))
+            return gk_fail_memory(error, NULL);
+        if (gk_typed_field_size(&value) > GK_MAX_FIELD)
+            return gk_fail(error, GK_BAD_DATA,
+                           "%s of %s has a value of more than 64 MiB, which no build would read; "
+                           "export the store as jsonl",
+                           gk_quote_name(column->type->name).text,
+                           gk_quote_name(rows->space ? rows->space->name : rows->type->name).text);
+    }
+    return GK_OK;
+}
+
 static gk_status append_column(gk_table_scan *scan, gk_table_column column, gk_arrow_builder *to,
                                gk_error *error) {
     gk_vector vector;
     gk_status status = gk_table_scan_read(scan, column, &vector, error);
-    if (status || !gk_arrow_append_vector(to, &vector, scan->selection, &scan->scan.arena, error))
-        return status;
-    return gk_table_scan_fail(scan, column, error);
+    if (status) return status;
+    if (gk_arrow_append_vector(to, &vector, scan->selection, &scan->scan.arena, error))
+        return gk_table_scan_fail(scan, column, error);
+    return check_sizes(scan, &vector, to, error);
 }
 
 static gk_status append_labels(gk_table_scan *scan, gk_arrow_builder *to, gk_error *error) {
@@ -393,6 +489,13 @@ static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *batch) {
     *batch = (struct ArrowArray){0};
     if (!own->status) own->status = build_batch(own, batch);
     return errno_of(own->status);
+}
+
+gk_status gk_arrow_table_next(struct ArrowArrayStream *stream, struct ArrowArray *batch,
+                              gk_error *error) {
+    const stream_state *own = stream->private_data;
+    if (get_next(stream, batch)) *error = own->error;
+    return own->status;
 }
 
 static const char *get_last_error(struct ArrowArrayStream *stream) {

@@ -1,5 +1,7 @@
 #include "output/arrow/table_scan.h"
 
+#include "value/key.h"
+
 gk_status gk_table_rows_find(gk_table_rows *rows, gk_arena *arena, gk_error *error) {
     size_t most = rows->type ? rows->type->connection_count : 0;
     gk_id_range *range = gk_arena_alloc(arena, most + 1, sizeof *range);
@@ -56,9 +58,9 @@ static gk_column_reader *reader_of(gk_table_scan *scan) {
 }
 
 gk_status gk_table_scan_fail(const gk_table_scan *scan, gk_table_column column, gk_error *error) {
-    gk_table_id table = column.role == GK_ROLE_KEY ? GK_TABLE_KEYS
-                        : scan->rows->space        ? GK_TABLE_VERTEX_COLUMNS
-                                                   : GK_TABLE_EDGE_COLUMNS;
+    gk_table_id table = column.role == GK_ROLE_KEY || column.space ? GK_TABLE_KEYS
+                        : scan->rows->space                        ? GK_TABLE_VERTEX_COLUMNS
+                                                                   : GK_TABLE_EDGE_COLUMNS;
     if (scan->scan.arena.failed || scan->scratch.failed) return gk_fail_memory(error, NULL);
     return gk_fail_malformed(error, &scan->rows->store->tables[table]);
 }
@@ -80,6 +82,7 @@ static gk_status step_edges(gk_table_scan *scan, gk_id end, gk_error *error) {
                                      scan->needs_keys ? GK_SCAN_KEYS : 0, &batch, error);
     scan->count = batch.count;
     scan->edges = batch.edges;
+    scan->keyed.space = NULL;
     scan->selection = gk_select_all(batch.count);
     if (status || rows->type->count == rows->span) return status;
     size_t type = (size_t)(rows->type - rows->store->catalog.schema.edge_types);
@@ -164,9 +167,71 @@ static void read_ids(gk_table_scan *scan, gk_column_role role) {
         ids[row] = edges[row].to;
 }
 
+static gk_id end_of(const gk_table_scan *scan, gk_column_role role, size_t row) {
+    return role == GK_ROLE_FROM ? scan->edges[row].from : scan->edges[row].to;
+}
+
+/* Reads the ends' words in the table of keys, or their ids if there is no key. */
+static void read_end_words(gk_table_scan *scan, gk_table_column end) {
+    const uint64_t *keys = end.space->key_count ? scan->rows->keys->words : NULL;
+    gk_type_code type = gk_key_is_word(end.space) ? (gk_type_code)end.space->key->type : GK_INT;
+    gk_type_code *restrict types = scan->vector.types;
+    uint64_t *restrict words = scan->vector.words;
+    gk_selection selection = scan->selection;
+    gk_id first = end.space->first;
+    uint64_t count = end.space->count;
+    for (size_t i = 0; i < selection.count; i++) {
+        size_t row = selection.rows[i];
+        gk_id id = end_of(scan, end.role, row);
+        bool is_there = id - first < count;
+        types[row] = is_there ? type : GK_NULL;
+        words[row] = is_there && keys ? keys[id] : id;
+    }
+}
+
+/* Decodes the keys of the ends that lie in a key space, and then moves each to its edge's row. */
+static gk_status split_end_keys(gk_table_scan *scan, gk_table_column end, gk_error *error) {
+    gk_arena *arena = &scan->scan.arena;
+    gk_selection selection = scan->selection;
+    gk_bytes *keys = gk_arena_take(arena, selection.count, sizeof *keys);
+    uint16_t *rows = gk_arena_take(arena, selection.count, sizeof *rows);
+    gk_vertex_batch batch = {.space = end.space, .keys = keys};
+    gk_vector parts[GK_MAX_KEY_PARTS];
+    if (arena->failed) return gk_fail_memory(error, NULL);
+    read_end_words(scan, end);
+    for (size_t i = 0; i < selection.count; i++) {
+        size_t row = rows[batch.count] = selection.rows[i];
+        if (scan->vector.types[row])
+            keys[batch.count++] = gk_load_sized(scan->rows->keys->bytes + scan->vector.words[row]);
+    }
+    gk_status status = gk_scan_split_keys(&scan->scan, &batch, &scan->scratch, parts, error);
+    for (size_t part = 0; !status && part < end.space->key_count; part++) {
+        gk_vector *to = &scan->keys[part];
+        if (!gk_vector_allocate(to, scan->count, arena)) return gk_fail_memory(error, NULL);
+        memset(to->types, GK_NULL, scan->count);
+        for (size_t i = 0; i < batch.count; i++) {
+            to->types[rows[i]] = parts[part].types[i];
+            to->words[rows[i]] = parts[part].words[i];
+            to->payloads[rows[i]] = parts[part].payloads[i];
+        }
+    }
+    scan->keyed = end;
+    return status;
+}
+
+static gk_status read_end(gk_table_scan *scan, gk_table_column end, gk_vector *vector,
+                          gk_error *error) {
+    if (!end.space->key_count || gk_key_is_word(end.space)) return read_end_words(scan, end), GK_OK;
+    bool is_split = scan->keyed.space == end.space && scan->keyed.role == end.role;
+    gk_status status = is_split ? GK_OK : split_end_keys(scan, end, error);
+    *vector = scan->keys[end.number];
+    return status;
+}
+
 gk_status gk_table_scan_read(gk_table_scan *scan, gk_table_column column, gk_vector *vector,
                              gk_error *error) {
     *vector = column.role == GK_ROLE_KEY ? scan->keys[column.number] : scan->vector;
+    if (column.space) return read_end(scan, column, vector, error);
     switch (column.role) {
     case GK_ROLE_KEY: return GK_OK;
     case GK_ROLE_PROPERTY:

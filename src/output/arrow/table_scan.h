@@ -20,6 +20,9 @@ typedef enum {
 typedef struct {
     gk_column_role role;
     uint32_t number; /* of the property in the catalog, or of the key's part */
+    /* For an edge's end, this makes it that part of the key of an end that lies in this key space,
+     * or the id if the space has no key. It is null for an end in any other. */
+    const gk_key_space *space;
 } gk_table_column;
 
 typedef struct {
@@ -27,10 +30,18 @@ typedef struct {
     gk_id end;
 } gk_id_range;
 
+/* The keys of all vertices, by id. A key that is one word is that value's bits. For any other, the
+ * word is the offset in `bytes` of its size, as a varint, and its bytes. */
 typedef struct {
-    const gk_store *store;
-    const gk_key_space *space; /* NULL for edges */
-    const gk_edge_type *type;  /* NULL for vertices */
+    const uint64_t *words;
+    const uint8_t *bytes;
+} gk_vertex_keys;
+
+typedef struct {
+    gk_store *store;
+    const gk_key_space *space;  /* NULL for edges */
+    const gk_edge_type *type;   /* NULL for vertices */
+    const gk_vertex_keys *keys; /* for the ends of edges, if a column has their keys */
     const gk_id_range *ranges;
     uint64_t span; /* the ids in all the ranges */
 } gk_table_rows;
@@ -53,7 +64,8 @@ typedef struct {
     uint16_t selected[GK_BATCH_ROWS];
     const gk_edge_triple *edges;
     gk_vector keys[GK_MAX_KEY_PARTS];
-    gk_vector vector; /* the column that was read last */
+    gk_table_column keyed; /* the end of the edges whose keys those are */
+    gk_vector vector;      /* the column that was read last */
     gk_buf scratch;
 } gk_table_scan;
 

@@ -1,11 +1,8 @@
 #include "output/export/csv_folder.h"
 
-#include "base/text.h"
 #include "output/export/id_table.h"
-#include "output/export/stamp.h"
 
 enum {
-    MAX_OPEN_FILES = 32,
     BUFFER_SPACE = 32 << 20, /* is shared by the files, though each has at least a page */
     PAGE = 4096,
 };
@@ -97,22 +94,9 @@ static gk_status open_table(const gk_csv_tables *tables, gk_atomic_folder *folde
         gk_text_sink_open_in(sink, exporter->store, folder, table->file, exporter->error);
     sink->capacity = gk_clamp(BUFFER_SPACE / gk_csv_tables_count(tables), PAGE, sink->capacity);
     if (!status) status = add_header(tables, table, &sink->text);
-    if (!status && number >= MAX_OPEN_FILES)
+    if (!status && number >= GK_MAX_OPEN_FILES)
         status = gk_atomic_file_suspend(&sink->file, exporter->error);
     return status ? status : gk_export_poll(exporter);
-}
-
-/* Publishes up to MAX_OPEN_FILES files together. */
-static gk_status finish_files(const gk_exporter *exporter, gk_text_sink *sinks, size_t count) {
-    gk_atomic_file *files[MAX_OPEN_FILES];
-    gk_status status = gk_export_poll(exporter);
-    for (size_t i = 0; !status && i < count; i++) {
-        files[i] = &sinks[i].file;
-        if (files[i]->fd < 0) status = gk_atomic_file_resume(files[i], exporter->error);
-        if (!status) status = gk_text_sink_flush(&sinks[i], exporter->error);
-        if (!status) gk_stamp_add(files[i]);
-    }
-    return status ? status : gk_atomic_files_publish(files, count, exporter->error);
 }
 
 static gk_status write_tables(gk_csv_tables *tables, gk_atomic_folder *folder) {
@@ -125,81 +109,28 @@ static gk_status write_tables(gk_csv_tables *tables, gk_atomic_folder *folder) {
         status = open_table(tables, folder, opened, &sinks[opened]);
     if (!status) status = write_rows(tables, folder->staging, sinks);
     for (size_t i = 0; i < opened; i++) {
-        if (!status && i % MAX_OPEN_FILES == 0)
-            status = finish_files(exporter, &sinks[i], gk_min(count - i, MAX_OPEN_FILES));
+        if (!status && i % GK_MAX_OPEN_FILES == 0 && !(status = gk_export_poll(exporter)))
+            status = gk_export_folder_finish_files(&sinks[i], gk_min(count - i, GK_MAX_OPEN_FILES),
+                                                   exporter->error);
         gk_text_sink_release(&sinks[i]);
     }
     return status;
 }
 
-static gk_status write_summary(gk_csv_tables *tables, gk_atomic_folder *folder) {
-    gk_exporter *exporter = tables->exporter;
-    gk_text_sink summary;
-    gk_status status = gk_text_sink_open_in(&summary, exporter->store, folder,
-                                            tables->format->summary_name, exporter->error);
-    if (!status) tables->format->summarize(tables, &summary.text);
-    if (!status) status = gk_text_sink_finish(&summary, exporter->error);
-    gk_text_sink_release(&summary);
-    return status;
-}
-
-/* Decides whether a file in the folder is left from an earlier export, and is to be removed. A file
- * that only looks so stays, with a warning. A format without a summary file loads all that the
- * folder holds, so there a strict export fails. */
-static gk_status is_stale(const void *context, const char *path, bool *stale, gk_error *error) {
-    const gk_csv_tables *tables = context;
-    const gk_export_options *options = tables->exporter->options;
-    gk_bytes name = gk_bytes_of(basename(path));
-    bool looks_exported =
-        gk_bytes_start_with(name, gk_bytes_of(tables->format->file_prefixes[0])) ||
-        gk_bytes_start_with(name, gk_bytes_of(tables->format->file_prefixes[1]));
-    *stale = looks_exported && gk_stamp_is_valid(path);
-    if (*stale || !(looks_exported || gk_bytes_start_with(name, gk_bytes_of(GK_TEMPORARY_PREFIX))))
-        return GK_OK;
-    const char *text = gk_arena_format(&tables->exporter->arena,
-                                       "%s is in the folder, but is not part of this export; move "
-                                       "it away before you load the folder",
-                                       gk_quote(name).text);
-    if (!text) return gk_fail_memory(error, NULL);
-    if (!tables->format->summary_name && (options->strict || !options->warn))
-        return gk_fail(error, GK_EXISTS, "nothing was written, since %s", text);
-    if (options->warn) options->warn(options->context, text);
-    return GK_OK;
-}
-
-static bool keep_waiting(const void *tables, double seconds) {
-    (void)seconds;
-    return !gk_export_poll(((const gk_csv_tables *)tables)->exporter);
-}
-
-/* Writes the folder and publishes it. The marker of an incomplete folder is a CSV file whose quote
- * never closes, so that a loader fails on it. */
 static gk_status write_folder(gk_csv_tables *tables) {
-    const gk_export_options *options = tables->exporter->options;
-    const char *summary_name = tables->format->summary_name;
-    gk_error *error = tables->exporter->error;
-    gk_atomic_folder folder;
-    gk_atomic_folder_init(
-        &folder, &(gk_folder_options){
-                     .path = options->path,
-                     .replace = options->force,
-                     .marker_name = "export-incomplete.csv",
-                     .marker_text =
-                         "\"This export is incomplete. Run graphkiln export again with --force.\n",
-                     .is_stale = is_stale,
-                     .keep_waiting = keep_waiting,
-                     .context = tables,
-                 });
+    gk_export_folder folder;
+    gk_buf summary = {0};
+    gk_export_folder_init(&folder, tables->exporter, &tables->format->naming);
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < gk_csv_tables_count(tables); i++)
-        status = gk_atomic_folder_add(&folder, gk_csv_tables_at(tables, i)->file, error);
-    if (!status && summary_name) status = gk_atomic_folder_add(&folder, summary_name, error);
-    if (!status) status = gk_atomic_folder_open(&folder, error);
-    if (!status) status = write_tables(tables, &folder);
-    if (!status && summary_name) status = write_summary(tables, &folder);
-    if (!status) status = gk_export_poll(tables->exporter);
-    if (!status) status = gk_atomic_folder_publish(&folder, error);
-    gk_atomic_folder_release(&folder);
+        status = gk_atomic_folder_add(&folder.files, gk_csv_tables_at(tables, i)->file,
+                                      tables->exporter->error);
+    if (!status) status = gk_export_folder_open(&folder);
+    if (!status) status = write_tables(tables, &folder.files);
+    if (!status && tables->format->summarize) tables->format->summarize(tables, &summary);
+    if (!status) status = gk_export_folder_publish(&folder, &summary);
+    gk_buf_release(&summary);
+    gk_atomic_folder_release(&folder.files);
     return status;
 }
 

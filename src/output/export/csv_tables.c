@@ -2,10 +2,9 @@
 
 #include "base/text.h"
 #include "store/store.h"
-#include "value/scan.h"
 
 /* A table takes in shapes with new properties only up to MAX_COLUMNS. */
-enum { MAX_COLUMNS = 1000, MAX_STEM_SIZE = 60 };
+enum { MAX_COLUMNS = 1000 };
 
 static gk_type_code code_for(const gk_shape_cell *property) {
     return property->verdict.reason ? GK_STRING : property->code;
@@ -23,35 +22,6 @@ static bool fits(const gk_csv_table *table, const gk_shape *shape, bool may_grow
     }
     return added == 0 ||
            (may_grow && gk_string_set_count(&table->properties) + added <= MAX_COLUMNS);
-}
-
-/* Returns `wanted`, with a number behind it if the name is taken, and adds the result to
- * `taken`. */
-static const char *unique_name(gk_csv_tables *tables, gk_string_set *taken, const char *wanted,
-                               char separator, bool ignore_case) {
-    gk_arena *arena = &tables->exporter->arena;
-    const char *name = wanted;
-    for (size_t count = gk_string_set_count(taken), number = gk_max(count / 64 * 64, 2); name;
-         number++) {
-        char *key = gk_arena_text(arena, gk_bytes_of(name));
-        for (char *at = key; ignore_case && at && *at; at++)
-            *at = (char)(gk_is_letter(*at) ? *at | 0x20 : *at);
-        if (!key || gk_string_set_add(taken, gk_bytes_of(key)) == GK_NO_NAME) break;
-        if (gk_string_set_count(taken) > count) return name;
-        name = gk_arena_format(arena, "%s%c%zu", wanted, separator, number);
-    }
-    arena->failed = true;
-    return "";
-}
-
-static const char *name_file(gk_csv_tables *tables, const gk_shape *shape) {
-    gk_arena *arena = &tables->exporter->arena;
-    char *stem =
-        gk_arena_format(arena, "%s-%.*s", tables->format->file_prefixes[shape->type != NULL],
-                        MAX_STEM_SIZE, shape->owner);
-    for (char *at = stem; at && *at; at++)
-        if (!gk_is_letter(*at) && !gk_is_digit(*at) && *at != '-') *at = '_';
-    return gk_arena_format(arena, "%s.csv", unique_name(tables, &tables->files, stem, '-', true));
 }
 
 typedef struct {
@@ -98,7 +68,9 @@ static gk_csv_table *find_or_add(gk_csv_tables *tables, const gk_shape *shape) {
     if (table)
         *table = (gk_csv_table){shape->type != NULL,
                                 {shape->spaces[0], shape->spaces[1]},
-                                .file = name_file(tables, shape)};
+                                .file = gk_export_file_name(&tables->exporter->arena,
+                                                            &tables->files, &tables->format->naming,
+                                                            shape->type != NULL, shape->owner)};
     return group == GK_NO_NAME || tables->first_tables.failed ? NULL : table;
 }
 
@@ -114,7 +86,7 @@ bool gk_csv_format_allows_name(const gk_csv_format *format, const char *name) {
 
 static const char *header_name_for(gk_csv_tables *tables, gk_csv_table *table, const char *name) {
     if (gk_csv_format_allows_name(tables->format, name))
-        return unique_name(tables, &table->header_names, name, '_', false);
+        return gk_unique_name(&tables->exporter->arena, &table->header_names, name, '_', false);
     gk_bytes trimmed = gk_text_trim(gk_bytes_of(name));
     char *header_name =
         gk_arena_text(&tables->exporter->arena, trimmed.size ? trimmed : gk_bytes_of("_"));
@@ -126,7 +98,7 @@ static const char *header_name_for(gk_csv_tables *tables, gk_csv_table *table, c
            gk_catalog_find(catalog, table->of_edges ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES,
                            header_name) != GK_NO_NAME)
         header_name = gk_arena_format(&tables->exporter->arena, "%s_", header_name);
-    return unique_name(tables, &table->header_names, header_name, '_', false);
+    return gk_unique_name(&tables->exporter->arena, &table->header_names, header_name, '_', false);
 }
 
 static bool analyze_property(gk_csv_tables *tables, gk_csv_table *table, const gk_shape *shape,

@@ -7,6 +7,7 @@
 #define GK_OUTPUT_EXPORT_CSV_TABLES_H
 
 #include "output/common/csv_quote.h"
+#include "output/export/folder.h"
 #include "output/export/lines.h"
 #include "output/export/losses.h"
 
@@ -31,11 +32,11 @@ typedef struct {
 typedef struct gk_csv_tables gk_csv_tables;
 
 typedef struct {
-    const char *target;           /* the format's name, for messages */
-    const char *file_prefixes[2]; /* of the files of vertices and of edges */
-    bool splits_by_ends;          /* edges between other key spaces need another file */
-    const char *forbidden;        /* the characters that a property's name cannot have */
-    gk_judge judge;               /* A value whose verdict has a reason is written as text. */
+    const char *target; /* the format's name, for messages */
+    gk_folder_naming naming;
+    bool splits_by_ends;   /* edges between other key spaces need another file */
+    const char *forbidden; /* the characters that a property's name cannot have */
+    gk_judge judge;        /* A value whose verdict has a reason is written as text. */
     /* Sees each shape before anything is written. */
     void (*analyze)(gk_csv_tables *tables, const gk_shape *shape);
     /* These start the header with the format's own cells, and add the unquoted text of another. */
@@ -48,8 +49,7 @@ typedef struct {
     void (*start_vertex)(const gk_csv_tables *tables, const gk_shape *shape, gk_template *line);
     void (*start_edge)(gk_template *line); /* Its ends and its type follow. It may be NULL. */
     gk_spelling spelling; /* of a value that the format can hold, with the tables as its context */
-    /* The name of a file to write last, or NULL, and the function that fills it. */
-    const char *summary_name;
+    /* Fills the summary file. It is NULL if there is none. */
     void (*summarize)(const gk_csv_tables *tables, gk_buf *out);
 } gk_csv_format;
 

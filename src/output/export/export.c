@@ -10,13 +10,13 @@ static size_t estimate_ranges(const gk_store *store) {
     return 1 + (schema->vertices + schema->edges) / GK_CHUNK_ROWS +
            gk_store_size(store) / (256 * GK_KIB);
 }
-#include "store/store.h"
 
 gk_status gk_export(gk_store *store, const gk_export_options *options, gk_error *error) {
     static gk_status (*const formats[])(gk_exporter *) = {[GK_EXPORT_JSONL] = gk_export_jsonl,
                                                           [GK_EXPORT_NEO4J] = gk_export_neo4j,
                                                           [GK_EXPORT_NEPTUNE] = gk_export_neptune,
-                                                          [GK_EXPORT_GRAPHML] = gk_export_graphml};
+                                                          [GK_EXPORT_GRAPHML] = gk_export_graphml,
+                                                          [GK_EXPORT_PARQUET] = gk_export_parquet};
     if (options->format >= GK_COUNT(formats))
         return gk_fail(error, GK_INVALID, "there is no such format");
     gk_tuning tuning;

@@ -14,7 +14,7 @@
 #include "store/store.h"
 
 typedef struct {
-    const gk_store *store;
+    gk_store *store;
     const gk_schema *schema;
     const gk_export_options *options;
     gk_error *error;
@@ -33,6 +33,14 @@ static inline gk_status gk_export_poll(const gk_exporter *exporter) {
 /* Fails if the arena has run out of memory, or has been marked so for another allocation. */
 static inline gk_status gk_export_check(const gk_exporter *exporter) {
     return exporter->arena.failed ? gk_fail_memory(exporter->error, NULL) : GK_OK;
+}
+
+/* Has a failure to write a temporary file name the export, since the user cannot choose the hidden
+ * folder that it is in. Returns the status. */
+static inline gk_status gk_export_blame_output(const gk_exporter *exporter, gk_status status) {
+    if (status != GK_SYSTEM) return status;
+    return gk_fail_system(exporter->error, exporter->error->system_error, "cannot write %s",
+                          exporter->options->path);
 }
 
 #endif

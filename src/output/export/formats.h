@@ -8,5 +8,6 @@ gk_status gk_export_jsonl(gk_exporter *exporter);
 gk_status gk_export_graphml(gk_exporter *exporter);
 gk_status gk_export_neo4j(gk_exporter *exporter);
 gk_status gk_export_neptune(gk_exporter *exporter);
+gk_status gk_export_parquet(gk_exporter *exporter);
 
 #endif

@@ -30,10 +30,7 @@ gk_status gk_id_table_make(gk_id_table *table, const gk_exporter *exporter, cons
     if (!status) status = gk_spill_file_map(&table->offsets, error);
     if (!status) status = gk_spill_file_map(&table->bytes, error);
     table->texts = (gk_vertex_texts){(const void *)table->offsets.map.data, table->bytes.map.data};
-    /* The folder is a hidden one that the user cannot choose, so the message names the export. */
-    return status == GK_SYSTEM ? gk_fail_system(error, error->system_error, "cannot write %s",
-                                                exporter->options->path)
-                               : status;
+    return gk_export_blame_output(exporter, status);
 }
 
 void gk_id_table_release(gk_id_table *table) {

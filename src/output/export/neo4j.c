@@ -211,14 +211,14 @@ static void summarize(const gk_csv_tables *tables, gk_buf *out) {
     /* neo4j-admin refuses a path that has no folder in it. */
     for (size_t i = 0; i < gk_csv_tables_count(tables); i++)
         gk_buf_format(out, "--%s=./%s\n",
-                      tables->format->file_prefixes[gk_csv_tables_at(tables, i)->of_edges],
+                      tables->format->naming.prefixes[gk_csv_tables_at(tables, i)->of_edges],
                       gk_csv_tables_at(tables, i)->file);
 }
 
 gk_status gk_export_neo4j(gk_exporter *exporter) {
     static const gk_csv_format format = {
         .target = "Neo4j",
-        .file_prefixes = {"nodes", "relationships"},
+        .naming = {{"nodes", "relationships"}, ".csv", "import.args"},
         .splits_by_ends = true,
         .forbidden = "(){}",
         .judge = judge,
@@ -228,7 +228,6 @@ gk_status gk_export_neo4j(gk_exporter *exporter) {
         .add_id = add_id,
         .start_vertex = start_vertex,
         .spelling = spell,
-        .summary_name = "import.args",
         .summarize = summarize,
     };
     unsigned traits = 0;

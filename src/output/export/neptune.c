@@ -148,7 +148,7 @@ static void spell(const void *tables, gk_buf *text, const gk_value *value) {
 gk_status gk_export_neptune(gk_exporter *exporter) {
     static const gk_csv_format format = {
         .target = "Neptune",
-        .file_prefixes = {"vertices", "edges"},
+        .naming = {{"vertices", "edges"}, ".csv", NULL},
         .forbidden = " ,\\~()",
         .judge = judge,
         .analyze = analyze,

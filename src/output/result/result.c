@@ -1,5 +1,6 @@
-/* Writes a query's rows as a table, as CSV or as JSON lines. */
+/* Writes a query's rows as a table, as CSV, as JSON lines, or as a Parquet or an Arrow file. */
 #include "base/text.h"
+#include "output/arrow/columnar_file.h"
 #include "output/common/csv_quote.h"
 #include "output/common/text_sink.h"
 #include "output/json/query_value.h"
@@ -103,25 +104,61 @@ static gk_status add_row(writer *w, const gk_value *row, gk_error *error) {
     return added ? gk_text_sink_flush_if_full(&w->sink, error) : gk_query_abort(w->query, error);
 }
 
+static gk_status write_text(writer *w, gk_error *error) {
+    const gk_value *row;
+    w->names = gk_query_columns(w->query, &w->width);
+    w->json.out = &w->sink.text;
+    w->table.columns = w->width;
+    w->sink.text.budget = &w->query->budget;
+    gk_status status = w->options->format == GK_RESULT_JSONL ? GK_OK : add_row(w, NULL, error);
+    while (!status && !(status = gk_query_next(w->query, &row, error))) {
+        status = add_row(w, row, error);
+        w->counts.rows++;
+    }
+    gk_text_table_flush(&w->table, &w->sink.text);
+    return status == GK_DONE ? GK_OK : status;
+}
+
+static gk_status poll_query(void *context, gk_error *error) {
+    const gk_query_options *options = &((const gk_query *)context)->options;
+    if (!options->keep_going || options->keep_going(options->context)) return GK_OK;
+    return gk_fail(error, GK_CANCELLED, "the query was cancelled");
+}
+
+/* The helper is started first, so that it loads while the query runs, and so that no query runs in
+ * vain if it is missing. */
+static gk_status write_columnar(writer *w, gk_error *error) {
+    gk_helper_pool helpers = GK_HELPER_POOL_INIT;
+    gk_helper *helper;
+    gk_columnar_file file = {w->options->format == GK_RESULT_PARQUET ? GK_PARQUET : GK_IPC_FILE,
+                             .helpers = &helpers, .sink = &w->sink};
+    gk_arrow_table_options options = {.batch_rows = GK_COLUMNAR_BATCH_ROWS};
+    gk_columnar_part whole = {.count = 1, .poll = {poll_query, w->query}};
+    gk_status status = gk_helper_acquire(&helpers, 0, &helper, error);
+    gk_helper_release(helper);
+    if (!status) status = gk_arrow_table_from_query(w->query, &options, &file.table, error);
+    if (!status) w->counts.rows = gk_arrow_table_count(file.table);
+    if (!status) status = gk_columnar_file_write(&file, &whole, error);
+    if (!status) status = gk_columnar_file_finish(&file, error);
+    gk_columnar_file_release(&file);
+    gk_arrow_table_close(file.table);
+    gk_helper_pool_trim(&helpers, 0);
+    return status;
+}
+
 gk_status gk_export_result(gk_query *query, const gk_result_options *options,
                            gk_result_counts *counts, gk_error *error) {
-    gk_export_options where = {.write = options->write, .context = options->context};
+    gk_export_options where = {.path = options->path,
+                               .force = options->force,
+                               .write = options->write,
+                               .context = options->context};
     writer w = {query, options, .cell.budget = &query->budget};
-    const gk_value *row;
-    if (options->format > GK_RESULT_JSONL)
+    if (options->format > GK_RESULT_ARROW)
         return gk_fail(error, GK_INVALID, "there is no such format");
-    w.names = gk_query_columns(query, &w.width);
-    w.json.out = &w.sink.text;
-    w.table.columns = w.width;
     gk_status status = gk_text_sink_open(&w.sink, query->graph.reader->store, &where, error);
-    w.sink.text.budget = &query->budget;
-    if (!status && options->format != GK_RESULT_JSONL) status = add_row(&w, NULL, error);
-    while (!status && !(status = gk_query_next(query, &row, error))) {
-        status = add_row(&w, row, error);
-        w.counts.rows++;
-    }
-    gk_text_table_flush(&w.table, &w.sink.text);
-    if (status == GK_DONE) status = gk_text_sink_finish(&w.sink, error);
+    if (!status)
+        status = (options->format > GK_RESULT_JSONL ? write_columnar : write_text)(&w, error);
+    if (!status) status = gk_text_sink_finish(&w.sink, error);
     if (counts) *counts = w.counts;
     gk_text_table_release(&w.table);
     gk_buf_release(&w.cell);

@@ -198,20 +198,10 @@ static gk_status read_rows(batch_job *job, size_t most, gk_batch *batch, gk_erro
     return status;
 }
 
-static size_t value_size(const gk_value *value) {
-    if (value->type == GK_STRING || value->type == GK_JSON) return value->as.string.size;
-    if (value->type != GK_LIST) return 0;
-    size_t size = sizeof(uint64_t) * value->as.list.count;
-    for (size_t i = 0; !gk_type_is_number(value->as.list.item_type) && i < value->as.list.count;
-         i++)
-        size += value_size(&value->as.list.items[i]);
-    return size;
-}
-
 GK_INLINE size_t field_size(const gk_field *field) {
     if (field->kind != GK_FIELD_VALUE) return field->size;
     const gk_field_box *box = gk_field_box_of(field);
-    return box->json.size ? box->json.size : value_size(&box->value);
+    return box->json.size ? box->json.size : gk_typed_field_size(&box->value);
 }
 
 static bool is_of_fixed_size(const batch_job *job, size_t wanted) {
