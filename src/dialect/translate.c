@@ -48,10 +48,13 @@ static void run_dialect(gk_translator *tr, gk_dialect_function *dialect, const v
 
 gk_status gk_translate(gk_mapping *mapping, const gk_mapping_options *options,
                        gk_dialect_function *dialect, const void *input, gk_error *error) {
-    gk_translator tr = {
-        {mapping->path, &mapping->arena, GK_OK, error}, mapping, .options = options};
+    gk_translator tr = {{mapping->path, &mapping->arena, GK_OK, error},
+                        mapping,
+                        .options = options,
+                        .helpers = GK_HELPER_POOL_INIT};
     run_dialect(&tr, dialect, input);
     gk_buf_release(&tr.scratch);
+    gk_helper_pool_trim(&tr.helpers, 0);
     mapping->folder = ""; /* A dialect's paths are relative to the current folder. */
     mapping->translation = tr.root;
     return tr.dec.status ? tr.dec.status : gk_mapping_plan(mapping, tr.root, error);

@@ -5,35 +5,42 @@ gets a folder, a label and id spaces of its own, and its part of the graph is fo
 """
 import re
 from collections import defaultdict
+from functools import partial
 
 import typed_graph
-from harness import Folder
+from harness import Folder, parquet_bytes
 from real_neo4j import Neo4j
 
 REFUSED = "refused"
+PARQUET = "--input-type=parquet"
 SMALL_BUFFER = "--read-buffer-size=65536"  # Neo4j makes several for each file.
 GROUP = re.compile(r"(--nodes|--relationships)=(?:([^=]*)=)?(.*)")
 ID_CELL = re.compile(r"(:(?:START_|END_)?ID)\b(?:\((.*?)\))?")
 
 
 class Case:
-    """A keyword such as people=TEXT is the file people.csv. `n` and `r` need no flag."""
+    """A keyword such as people=TEXT is the file people.csv, and a dict of columns is
+    people.parquet. `n` and `r` need no flag."""
 
     def __init__(self, *arguments, **files):
         self.files = files
         self.flags = tuple(word for word in arguments if not GROUP.match(word))
         self.groups = [word for word in arguments if GROUP.match(word)] or [
-            flag
-            for name, flag in [("n", "--nodes=n.csv"), ("r", "--relationships=R=r.csv")]
+            flag + (".parquet" if isinstance(files[name], dict) else ".csv")
+            for name, flag in [("n", "--nodes=n"), ("r", "--relationships=R=r")]
             if name in files
         ]
 
     def write(self, folder, label):
         """Writes the files, and returns the flags that name them."""
+        own_spaces = partial(ID_CELL.sub, rf"\1({label}\2)")
         for name, content in self.files.items():
-            if isinstance(content, str):
-                content = ID_CELL.sub(rf"\1({label}\2)", content)
-            folder.write(f"{label}/{name}.csv", content)
+            if isinstance(content, dict):
+                content = parquet_bytes({own_spaces(cell): v for cell, v in content.items()})
+            elif isinstance(content, str):
+                content = own_spaces(content)
+            suffix = "parquet" if content[:4] == b"PAR1" else "csv"
+            folder.write(f"{label}/{name}.{suffix}", content)
         groups = []
         for flag, names, paths in (GROUP.match(group).groups() for group in self.groups):
             if flag == "--nodes":

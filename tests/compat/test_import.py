@@ -1,14 +1,17 @@
 """The same flags and files give Neo4j's graph, or differ from it as docs/neo4j.md says."""
 import os
 from collections import namedtuple
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
 
 import typed_graph
 from dialect import test_neo4j_tutorial as tutorial
-from harness import ROOT, Folder, says
-from import_cases import REFUSED, Case, Importers, column
+from harness import ROOT, Folder, parquet_bytes, says
+from import_cases import PARQUET, REFUSED, Case, Importers, column
+from parquet_cases import parquet_cases
 from random_imports import random_case
 from real_neo4j import Neo4j
 
@@ -87,6 +90,7 @@ SPACED = [" a ", '" a "', " ", '" "', '""', "", "\ta\t", "\u00a0a\u2003"]
 EQUAL = {
     **tutorial_cases(),
     **(data_cases() if DATA else {}),
+    **parquet_cases(),
     "short rows": Case(n="id:ID,a,b:int\n1,x\n2\n"),
     "extra fields": Case(*LENIENT, n="id:ID,a\n1,x,\n2,y,z\n"),
     "line ends": Case(n="id:ID,a\n1,x\n\n2,y\r\n3,z\r#4,w"),
@@ -108,7 +112,7 @@ EQUAL = {
     },
 }
 
-# What an importer makes of a case: the property v of each node, or a refusal.
+# What an importer makes of a case: the property v or v.a of each node, or a refusal.
 Difference = namedtuple("Difference", "case theirs ours")
 Error = namedtuple("Error", "words")
 
@@ -117,15 +121,25 @@ def point(longitude):
     return ("point", 4326, longitude, 1.0)
 
 
+def of_one_node(case, *outcomes):
+    return Difference(case, *(one if isinstance(one, Error) else [one] for one in outcomes))
+
+
 def differ(kind, field, theirs, ours, flags=()):
-    outcomes = [one if isinstance(one, Error) else [one] for one in (theirs, ours)]
-    return Difference(column(kind, field, flags=flags), *outcomes)
+    return of_one_node(column(kind, field, flags=flags), theirs, ours)
 
 
 def in_file(text, theirs, ours, *flags, **files):
     return Difference(Case(*flags, n=text, **files), theirs, ours)
 
 
+def in_parquet(cell, value, theirs, ours, kind=None, **options):
+    content = parquet_bytes({"id": ["1"], "v": pa.array([value], kind)}, **options)
+    case = Case(PARQUET, "--nodes=h.csv,n.parquet", h=f"id:ID,{cell}\n", n=content)
+    return of_one_node(case, theirs, ours)
+
+
+EPOCH = datetime(1970, 1, 1)
 DIFFERENCES = {
     "`yes` or `1` as a boolean": [differ("boolean", word, False, True) for word in ("yes", "1")],
     "`maybe` as a boolean": [differ("boolean", "maybe", False, Error("not a bool"))],
@@ -230,12 +244,73 @@ DIFFERENCES = {
         )
     ],
 }
+PARQUET_DIFFERENCES = {
+    "an unsigned int with its highest bit set": [
+        in_parquet("v", 2**32 - 1, -1, 2**32 - 1, pa.uint32())
+    ],
+    "`float` for doubles, or `double` for singles": [
+        in_parquet("v:float", 0.1, 0.10000000149011612, 0.1),
+        in_parquet("v:double", 0.1, 0.1, 0.10000000149011612, pa.float32()),
+    ],
+    "`int` for a number with a fraction": [in_parquet("v:int", 5.5, 5, Error("has a fraction"))],
+    "`boolean` for text or numbers": [
+        in_parquet("v:boolean", value, value, True) for value in ("true", 1)
+    ],
+    "`string` for a float with an exponent": [in_parquet("v:string", 1e21, "1.0E21", "1.0e21")],
+    "`localdatetime` for a timestamp with a zone": [
+        in_parquet(
+            "v:localdatetime",
+            EPOCH,
+            ("localdatetime", 0, 0),
+            Error("has an offset"),
+            pa.timestamp("us", "UTC"),
+        )
+    ],
+    "`time` or `localtime` for numbers": [
+        in_parquet("v:localtime", 5, ("localtime", 5), Error("has numbers"))
+    ],
+    "a `TIME` that is marked as UTC": [
+        in_parquet(
+            "v", EPOCH.time(), ("time", 0, 0), ("localtime", 0), write_time_adjusted_to_utc=True
+        )
+    ],
+    "a timestamp's zone or a duration, which only Arrow's metadata has": [
+        in_parquet(
+            "v", EPOCH, ("datetime", 0, 0, 0), ("datetime", 0, 0, "CET"), pa.timestamp("us", "CET")
+        ),
+        in_parquet("v", timedelta(seconds=5), 5_000_000, ("duration", 0, 0, 5, 0)),
+    ],
+    "a half float, or `JSON`": [
+        in_parquet("v", 0.5, "0.5", 0.5, pa.float16()),
+        in_parquet("v", '{"a": 1}', '{"a": 1}', {"a": 1}, pa.json_()),
+    ],
+    "text for an array that ends with the delimiter": [
+        in_parquet("v:string[]", "a;", ["a"], ["a", ""])
+    ],
+    "a null in a list": [
+        in_parquet("v", ["a", None], ["a"], ["a", None]),
+        in_parquet("v:long[]", [1, None], [1], Error("null cannot be stored")),
+    ],
+    "an empty list of strings without a type, or a null one in a struct": [
+        in_parquet("v", [], b"", [], pa.list_(pa.string())),
+        in_parquet("v", {"a": None}, b"", None, pa.struct({"a": pa.list_(pa.string())})),
+    ],
+    "a list as `:LABEL`": [in_parquet(":LABEL", ["A", "B"], None, None)],
+    "a date or a time in a struct": [in_parquet("v", {"a": date(1970, 1, 2)}, 1, ("date", 1))],
+    "a struct in a struct": [in_parquet("v", {"a": {"b": 1}}, 1, None)],
+    "a type for a struct or a map": [in_parquet("v:string", {"a": 1}, "1", Error("own types"))],
+    "a list of longs without a type, or a map that is null": [
+        in_parquet("v", [1], Error("not a supported property value"), [1]),
+        in_parquet("v", None, Error("out of bounds"), None, pa.map_(pa.string(), pa.int64())),
+    ],
+}
+ALL_DIFFERENCES = {**DIFFERENCES, **PARQUET_DIFFERENCES}
 OVERWRITING = "`--overwrite-destination` and a failed import"
 
 
 @pytest.fixture(scope="module")
 def importers(tmp_path_factory):
-    differences = [one for row in DIFFERENCES.values() for one in row]
+    differences = [one for row in ALL_DIFFERENCES.values() for one in row]
     loaded = [one.case for one in differences if not isinstance(one.theirs, Error)]
     refused = [one.case for one in differences if isinstance(one.theirs, Error)]
     return Importers(tmp_path_factory.mktemp("imports"), [*EQUAL.values(), *loaded], refused)
@@ -254,19 +329,21 @@ def test_the_graphs_are_equal(importers, name):
 def test_each_row_of_the_table_has_a_case():
     section = (ROOT / "docs/neo4j.md").read_text("utf8").split("## Where the result differs")[1]
     rows = [line for line in section.split("\n## ")[0].splitlines() if line.startswith("| ")]
-    assert [row.split(" | ")[0][2:] for row in rows[1:]] == [*DIFFERENCES, OVERWRITING]
+    names = [row.split(" | ")[0][2:] for row in rows]
+    assert names == ["input", *DIFFERENCES, OVERWRITING, "input", *PARQUET_DIFFERENCES]
 
 
 def check_values(graph, expected, said):
     assert graph != REFUSED, said
     nodes = [node for node in graph.elements() if isinstance(node, typed_graph.Node)]
-    found = [dict(node.properties).get("v", "None") for node in nodes]
+    rows = [dict(node.properties) for node in nodes]
+    found = [row.get("v", row.get("v.a", "None")) for row in rows]
     assert sorted(found) == sorted(map(repr, expected))
 
 
-@pytest.mark.parametrize("row", DIFFERENCES)
+@pytest.mark.parametrize("row", ALL_DIFFERENCES)
 def test_a_row_of_the_table(importers, row):
-    for case, theirs, ours in DIFFERENCES[row]:
+    for case, theirs, ours in ALL_DIFFERENCES[row]:
         graph = importers.ours(case)
         if isinstance(ours, Error):
             assert graph == REFUSED

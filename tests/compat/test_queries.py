@@ -151,7 +151,7 @@ def documented_functions():
         section = (ROOT / f"docs/{page}.md").read_text().split("## The language\n\n")[1]
         names.update(re.findall(r"`([a-z][\w.]*)(?:\(\))?`", section.split("\n\n")[0]))
     examples = {"map.key", "day.year", "place.x", "true", "null"}
-    return names - examples - {"key", "row", "rowPlace", "toPythonJson"}
+    return names - examples - {"flattenMap", "key", "row", "rowPlace", "toPythonJson"}
 
 
 def test_every_documented_function_is_reached():

@@ -3,19 +3,22 @@
 GRAFLO_SEEDS=N runs N random manifests of each kind.
 """
 import inspect
+import itertools
+import json
 import os
 import random
 
 import pytest
 import yaml
+from graflo.data_source.file import FileDataSource
 
 from conformance import test_graflo_roles
 from conformance.conftest import shared  # noqa: F401
 from conformance.test_graflo_roles import manifest  # noqa: F401
 from dialect import test_graflo, test_graflo_edges, test_graflo_keys, test_graflo_transforms
-from harness import Folder
-from manifests import write
-from random_manifests import MAKERS
+from harness import Folder, parquet_bytes
+from manifests import File, as_file, write
+from random_manifests import MAKERS, documents
 from real_graflo import differences, ingest, read_manifest
 from test_real_graflo_differences import CASES
 
@@ -91,3 +94,35 @@ def test_a_manifest_as_graflo_saves_it(folder, make):
     write(folder, *make(random.Random(1)))
     folder.write("saved.yaml", yaml.safe_dump(read_manifest(folder).to_dict()))
     assert not differences(ingest(folder), folder.load("saved.yaml"))
+
+
+def test_graflo_cannot_read_parquet(folder):
+    """Its reader gives empty batches without end. If that is mended, compare with it directly."""
+    path = folder.write("t.parquet", parquet_bytes([{"id": 1}]))
+    batches = list(itertools.islice(FileDataSource(path=path).iter_batches(batch_size=1), 100))
+    assert len(batches) == 100 and batches[-1] == [[]]
+
+
+def json_as_parquet(rows):
+    file = as_file(rows)
+    if file.suffix not in ("json", "jsonl"):
+        return file
+    texts = file.content.splitlines()
+    rows = json.loads(file.content) if file.suffix == "json" else list(map(json.loads, texts))
+    names = dict.fromkeys(name for row in rows for name in row)
+    return File("parquet", parquet_bytes({name: [row.get(name) for row in rows] for name in names}))
+
+
+# The documents have values of several types under one key, which no column can hold.
+@pytest.mark.parametrize("seed", range(int(os.environ.get("GRAFLO_SEEDS", 2))))
+@pytest.mark.parametrize("make", [make for make in MAKERS if make != documents])
+def test_parquet_gives_graflo_s_graph_of_the_same_rows_in_json(tmp_path, make, seed):
+    theirs, ours, rng = Folder(tmp_path / "json"), Folder(tmp_path / "parquet"), random.Random(seed)
+    tables = []
+    while not any(file.suffix == "parquet" for file, *_ in tables):
+        vertices, edges, resources, *more = make(rng)
+        tables = [(json_as_parquet(rows), *rest) for rows, *rest in resources]
+    write(theirs, vertices, edges, resources, *more)
+    write(ours, vertices, edges, tables, *more)
+    graph = ours.load_both("m.yaml")
+    assert graph.vertices and not differences(ingest(theirs), graph)

@@ -268,7 +268,6 @@ def test_pairing_has_a_limit(folder):
 
 def test_options_that_a_manifest_cannot_take(folder):
     write(folder, [P], [], [("id\n1\n", [{"vertex": "p"}])])
-    says(folder.fail("m.yaml", "--bind=r0=a.parquet"), "a.parquet is Parquet")
     says(folder.fail("m.yaml", "--var=a=b"), "--var is only for a Graph Loader script")
 
 

@@ -190,7 +190,7 @@ def test_refusals_name_the_flag(folder):
         folder.fail("--nodes=n.csv", "--multiline-fields=false", n=':ID\n"a\nb"\n'),
         "--multiline-fields=true",
     )
-    says(folder.fail("--nodes=n.csv", "--input-type=parquet"), "parquet")
+    says(folder.fail("--nodes=n.csv", "--input-type=avro"), "csv or parquet")
     says(folder.fail("--nodes=s3://bucket/n.csv"), "not a local file")
     says(folder.fail("--nodes=x.*"), "no file matches")
     says(folder.fail("--nodes=n.csv", "--delimiter=ab"), "one character")

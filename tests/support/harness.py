@@ -184,6 +184,17 @@ def table(key="id", types=None, **source):
     }
 
 
+def parquet_bytes(data, **options):
+    """A Parquet file of a list of rows, or of a dict of columns."""
+    import pyarrow as pa  # Most tests do without it, and it is slow to load.
+    import pyarrow.parquet as pq
+
+    sink = pa.BufferOutputStream()
+    table = pa.Table.from_pylist(data) if isinstance(data, list) else pa.table(data)
+    pq.write_table(table, sink, **options)
+    return sink.getvalue().to_pybytes()
+
+
 def says(message, *parts):
     for part in parts:
         assert part in message, f"{part!r} is not in: {message}"

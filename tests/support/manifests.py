@@ -2,6 +2,8 @@
 import json
 from typing import NamedTuple, Union
 
+from harness import parquet_bytes
+
 
 def vertex(name, *properties, **more):
     return {"name": name, "properties": list(properties), "identity": list(properties[:1]), **more}
@@ -33,6 +35,10 @@ def as_file(rows):
 
 def json_lines(rows):
     return File("jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+
+
+def parquet(rows):
+    return File("parquet", parquet_bytes(rows))
 
 
 def write(folder, vertices, edges, resources, model=None, profile=None):

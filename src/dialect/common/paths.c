@@ -8,6 +8,7 @@
 #include "base/glob.h"
 #include "base/text.h"
 #include "expr/regex.h"
+#include "source/arrow/file_source.h"
 
 bool gk_path_exists(const char *path) {
     return access(path, F_OK) == 0;
@@ -97,6 +98,22 @@ bool gk_path_is_json(const char *path) {
     return format_of(path) != GK_FORMAT_CSV;
 }
 
+bool gk_path_is_table(gk_translator *tr, const char *path) {
+    gk_input input;
+    gk_error ignored;
+    for (size_t i = 0; i < tr->mapping->stream_count; i++)
+        if (strcmp(tr->mapping->streams[i].name, path) == 0) return true;
+    if (gk_is_folder(path)) return true;
+    if (gk_input_init(&input, path, &ignored) || gk_input_is_pipe(&input) || input.size == 0)
+        return strstr(basename(path), ".parquet") != NULL;
+    return gk_input_is_columnar(&input);
+}
+
+static gk_format found_format(gk_translator *tr, const gk_yaml *files, size_t number) {
+    const char *path = gk_yaml_text_at(files, number);
+    return gk_path_is_table(tr, path) ? GK_FORMAT_ARROW : format_of(path);
+}
+
 static bool is_empty_file(const char *path) {
     struct stat file;
     return stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size == 0;
@@ -106,9 +123,9 @@ gk_ptrs gk_paths_split_by_format(gk_translator *tr, const gk_yaml *files) {
     gk_ptrs all = {0}, filled = {0};
     for (size_t next = 0; next < files->count;) {
         gk_yaml *alike = gk_yaml_new_list(tr);
-        gk_format format = format_of(gk_yaml_text_at(files, next));
+        gk_format format = found_format(tr, files, next);
         bool empty = true;
-        for (; next < files->count && format_of(gk_yaml_text_at(files, next)) == format; next++) {
+        for (; next < files->count && found_format(tr, files, next) == format; next++) {
             gk_yaml_add(tr, alike, files->items[next]);
             empty = empty && is_empty_file(gk_yaml_text_at(files, next));
         }

@@ -9,6 +9,10 @@ bool gk_path_exists(const char *path);
 /* Returns whether a file's name has the extension of JSON or JSON Lines. */
 bool gk_path_is_json(const char *path);
 
+/* Returns whether a path stands for Arrow data: a file of Parquet or Arrow by its bytes, a folder,
+ * or a caller's stream. What has no bytes yet, such as a pipe, goes by its name. */
+bool gk_path_is_table(gk_translator *tr, const char *path);
+
 /* Returns the path by which to open a file. A relative path is sought in the current folder, as the
  * other tools do, and then in the folder of the script or manifest. */
 const char *gk_paths_resolve(gk_translator *tr, const char *path);
@@ -22,7 +26,7 @@ typedef enum { GK_MATCH_GLOB, GK_MATCH_WHOLE, GK_MATCH_PART } gk_match_kind;
 gk_yaml *gk_paths_match(gk_translator *tr, const char *folder, const char *pattern,
                         gk_match_kind kind, bool natural);
 
-/* Cuts a list of files into lists of consecutive files whose names give the same format. A list of
+/* Cuts a list of files into lists of consecutive files that have the same format. A list of
  * nothing but empty files, such as a marker beside the parts of an export, is left out unless there
  * is no other. */
 gk_ptrs gk_paths_split_by_format(gk_translator *tr, const gk_yaml *files);

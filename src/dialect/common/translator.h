@@ -9,20 +9,23 @@
 
 #include <setjmp.h>
 
+#include "columnar/helper.h"
 #include "mapping/spec/yaml_decoder.h"
 
 typedef struct {
     gk_decoder dec; /* holds the arena, the status and the error */
     gk_mapping *mapping;
     const gk_mapping_options *options;
-    gk_yaml_location at; /* the place in the import, which new nodes and failures are given */
-    gk_yaml *root;       /* the mapping that is being built */
-    gk_buf scratch;      /* for building a text; each user leaves it empty */
-    bool *bind_used;     /* for each of the options' binds, whether a source has taken it */
+    gk_yaml_location at;    /* the place in the import, which new nodes and failures are given */
+    gk_yaml *root;          /* the mapping that is being built */
+    gk_buf scratch;         /* for building a text; each user leaves it empty */
+    bool *bind_used;        /* for each of the options' binds, whether a source has taken it */
+    gk_helper_pool helpers; /* for reading the columns of Parquet files */
     jmp_buf on_failure;
 } gk_translator;
 
-/* Sets the current place. A NULL path is the mapping's own file, and line 0 is no place at all. */
+/* Sets the current place. A NULL path is the mapping's own file, in which line 0 is no place at
+ * all. */
 void gk_translator_locate(gk_translator *tr, const char *path, size_t line);
 
 /* Ends the translation with a message that starts with the current place. */

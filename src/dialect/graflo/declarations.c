@@ -36,12 +36,13 @@ static gk_type type_of(const gk_manifest *manifest, const gk_schema_vertex *type
     return found ? found : GK_STRING;
 }
 
+/* Where a table gives a key, even a string must be declared, or it would get the column's type. */
 static void emit_types(const gk_manifest *manifest, const gk_schema_vertex *type,
                        const gk_yaml *fields) {
     gk_translator *tr = manifest->tr;
     for (size_t i = 0; i < fields->count; i++) {
         gk_type own = type_of(manifest, type, gk_yaml_text_at(fields, i));
-        if (own && own != GK_STRING)
+        if (own && (own != GK_STRING || manifest->has_tables))
             gk_yaml_set_text(tr, gk_yaml_ensure_map(tr, gk_emit_label(tr, type->name), "types"),
                              gk_yaml_text_at(fields, i), gk_type_code_name((gk_type_code)own));
     }
@@ -55,10 +56,13 @@ static void declare_label(const gk_manifest *manifest, gk_schema_vertex *type) {
     gk_yaml *entry = gk_emit_label(tr, type->name);
     for (size_t i = 0; i < type->identity->count; i++)
         type->hidden_key |= !type_of(manifest, type, gk_yaml_text_at(type->identity, i));
-    for (size_t i = 0; i < type->identity->count; i++)
-        gk_yaml_add_text(tr, gk_yaml_ensure_list(tr, entry, "key"),
-                         gk_translator_format(tr, "%s%s", gk_yaml_text_at(type->identity, i),
-                                              type->hidden_key ? " as text" : ""));
+    for (size_t i = 0; i < type->identity->count; i++) {
+        const char *part = gk_translator_format(tr, "%s%s", gk_yaml_text_at(type->identity, i),
+                                                type->hidden_key ? " as text" : "");
+        gk_yaml_add_text(tr, gk_yaml_ensure_list(tr, entry, "key"), part);
+        if (type->hidden_key && manifest->has_tables)
+            gk_yaml_set_text(tr, gk_yaml_ensure_map(tr, entry, "types"), part, "string");
+    }
     gk_yaml_set_text(tr, entry, "label", type->label);
     if (type->hidden_key) gk_yaml_set_text(tr, entry, "keep_key", "false");
     if (type->hidden_key) gk_emit_index(tr, entry, type->identity);

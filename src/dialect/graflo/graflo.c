@@ -38,7 +38,7 @@ static void check_connector(gk_translator *tr, const gk_yaml *connector, const c
             gk_translator_fail(
                 tr,
                 "a connector with %s is not supported, only one of files; save the rows "
-                "as CSV or JSON, and give them with options.binds %s=PATH",
+                "as CSV, JSON or Parquet, and give them with options.binds %s=PATH",
                 gk_quote_name(key).text, resource);
     }
 }
@@ -90,19 +90,18 @@ static void add_pipeline(gk_manifest *manifest, const gk_yaml *resource, const g
     gk_translator *tr = manifest->tr;
     const char *first = files ? gk_yaml_text_at(files, 0) : "";
     bool nameless = !strchr(basename(first), '.');
-    if (strstr(basename(first), ".parquet"))
-        gk_translator_fail(tr,
-                           "%s is Parquet, which is not supported; convert it to CSV, and give "
-                           "that with options.binds",
-                           first);
+    bool table = files && gk_path_is_table(tr, first);
+    manifest->has_tables |= table;
     gk_graflo_pipeline *pipeline = gk_manifest_alloc(manifest, sizeof *pipeline);
-    *pipeline = (gk_graflo_pipeline){tr,
-                                     manifest,
-                                     resource,
-                                     gk_manifest_text(tr, resource, "name"),
-                                     files,
-                                     nameless ? descends(resource) : gk_path_is_json(first),
-                                     .columns = gk_yaml_new_list(tr)};
+    *pipeline = (gk_graflo_pipeline){
+        tr,
+        manifest,
+        resource,
+        gk_manifest_text(tr, resource, "name"),
+        files,
+        .json = table || (nameless ? descends(resource) : gk_path_is_json(first)),
+        .table = table,
+        .columns = gk_yaml_new_list(tr)};
     gk_ptrs_add(tr, &manifest->pipelines, pipeline);
     gk_graflo_walk(pipeline);
 }

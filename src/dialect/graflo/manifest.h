@@ -12,6 +12,7 @@ typedef struct {
     gk_ptrs edges;        /* gk_schema_edge */
     gk_ptrs pipelines;    /* gk_graflo_pipeline */
     bool generates_ids;   /* Some vertex type has generated ids. */
+    bool has_tables;      /* Some resource reads Arrow data. */
     size_t object_count;  /* the calls of gk_manifest_alloc */
 } gk_manifest;
 

@@ -80,7 +80,8 @@ typedef struct {
     const gk_yaml *resource;
     const char *name;
     const gk_yaml *files; /* NULL if it has none */
-    bool json;
+    bool json;            /* Its values are typed and may be nested, as in JSON or a table. */
+    bool table;           /* It reads Arrow data. */
     gk_yaml *columns;     /* the columns that it reads */
     gk_ptrs casts;        /* gk_graflo_field: the columns under `types`, converted */
     gk_ptrs rejections;   /* as in a level, for values that those casts refuse */

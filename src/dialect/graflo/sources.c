@@ -114,10 +114,13 @@ static void emit_format(const gk_graflo_pipeline *pipeline, gk_yaml *node) {
     bool drops = gk_decode_flag(&tr->dec, pipeline->resource, "drop_trivial_input_fields", false);
     gk_yaml_set_text(tr, node, "name", pipeline->name);
     gk_yaml_set(tr, node, "file", pipeline->files);
-    if (pipeline->json &&
-        !(pipeline->files && gk_path_is_json(gk_yaml_text_at(pipeline->files, 0))))
+    if (pipeline->table)
+        gk_yaml_set_text(tr, node, "format", "parquet");
+    else if (pipeline->json &&
+             !(pipeline->files && gk_path_is_json(gk_yaml_text_at(pipeline->files, 0))))
         gk_yaml_set_text(tr, node, "format", "json");
-    if (encoding && !gk_names_match_loosely(gk_bytes_of(encoding), gk_bytes_of("utf8")))
+    if (encoding && !pipeline->table &&
+        !gk_names_match_loosely(gk_bytes_of(encoding), gk_bytes_of("utf8")))
         gk_yaml_set_text(tr, node, "encoding", encoding);
     if (drops || !pipeline->json) gk_yaml_set_text(tr, node, "empty", drops ? "absent" : "text");
     gk_yaml_set_text(tr, node, "missing_columns", "absent");

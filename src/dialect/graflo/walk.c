@@ -84,6 +84,11 @@ static void descend(gk_graflo_pipeline *pipeline, gk_graflo_level *parent, const
         if (!pipeline->json)
             gk_translator_fail(tr, "any_key needs JSON, but the files of %s are not",
                                pipeline->name);
+        if (pipeline->table && !parent->element)
+            gk_translator_fail(tr,
+                               "any_key is not supported for the columns of a table, which %s "
+                               "reads; descend into each by its key",
+                               pipeline->name);
         whole = gk_term_let(tr, "document", whole);
         level->any_key = gk_term_each(
             tr, "any_key", GK_STRING,

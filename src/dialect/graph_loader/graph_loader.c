@@ -118,7 +118,12 @@ static const char *name_groups(gk_translator *tr, const gk_script_input *input) 
 
 static void emit_format(gk_translator *tr, const gk_script_input *input, gk_yaml *source,
                         bool json) {
-    if (json) {
+    if (gk_path_is_table(tr, gk_yaml_text_at(gk_yaml_get(source, "file"), 0))) {
+        gk_yaml_set_text(tr, source, "format", "parquet");
+        if (input->header)
+            gk_translator_note(tr,
+                               "a table names its own columns, so header is passed over for it");
+    } else if (json) {
         gk_yaml_set_text(tr, source, "format", "json");
     } else if (input->regex) {
         gk_yaml_set_text(tr, source, "pattern", name_groups(tr, input));
@@ -209,14 +214,14 @@ static void warn_of_members(gk_translator *tr, const gk_script_mapper *end, gk_y
 
 /* Returns the `from` or `to` of an edge. Adds the columns that stand for the end, and so are not
  * properties of the edge, to `end_columns`. */
-static const gk_yaml *make_end(gk_translator *tr, const gk_script_mapper *end, gk_yaml *source,
-                               gk_yaml *end_columns) {
+static const gk_yaml *make_end(gk_translator *tr, const gk_script_mapper *end, bool json,
+                               gk_yaml *source, gk_yaml *end_columns) {
     gk_groovy_locate(tr, end->node);
     if (!end->field && !end->exists) {
         add_vertex(tr, end, end->node->text, source);
         return gk_yaml_new_text(tr, end->node->text);
     }
-    bool nested = end->field && gk_yaml_has(gk_yaml_get(source, "format"), "json");
+    bool nested = end->field && json;
     bool alone = end->field && end->key->count == 1;
     const char *label = end->label_field && nested
                             ? unnest(tr, end, end->label_field, false, source)
@@ -239,12 +244,17 @@ static const gk_yaml *make_end(gk_translator *tr, const gk_script_mapper *end, g
     return reference;
 }
 
-static void add_edge(gk_translator *tr, const gk_script_mapper *mapper, gk_yaml *source) {
+/* A table in the place of a JSON file is laid out as that is. */
+static void add_edge(gk_translator *tr, const gk_script_load *load, gk_yaml *source) {
+    const gk_script_mapper *mapper = load->mapper;
+    bool json = gk_groovy_is(load->input->node, GK_GROOVY_CALL, "json") ||
+                gk_yaml_has(gk_yaml_get(source, "format"), "json");
     gk_yaml *rule = gk_yaml_new_map(tr);
     gk_yaml *left_out = gk_yaml_new_list(tr);
     gk_yaml_set(tr, rule, "type", gk_emit_name_spec(tr, mapper->label_field, mapper->label));
     for (size_t i = 0; i < 2; i++)
-        gk_yaml_set(tr, rule, i ? "to" : "from", make_end(tr, mapper->ends[i], source, left_out));
+        gk_yaml_set(tr, rule, i ? "to" : "from",
+                    make_end(tr, mapper->ends[i], json, source, left_out));
     for (size_t i = 0; i < mapper->ignored->count; i++)
         gk_yaml_add_once(tr, left_out, gk_yaml_text_at(mapper->ignored, i));
     bool usual = mapper->ends[0]->field && mapper->ends[1]->field && !mapper->ignored->count &&
@@ -258,7 +268,7 @@ static void add_load(gk_translator *tr, const gk_script_load *load) {
     for (size_t i = 0; i < sources.count; i++) {
         gk_groovy_locate(tr, load->mapper->node);
         if (load->mapper->ends[0])
-            add_edge(tr, load->mapper, sources.items[i]);
+            add_edge(tr, load, sources.items[i]);
         else
             add_vertex(tr, load->mapper, NULL, sources.items[i]);
     }

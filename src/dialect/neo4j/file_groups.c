@@ -2,10 +2,12 @@
 
 #include <strings.h>
 
+#include "base/glob.h"
 #include "base/text.h"
 #include "dialect/common/paths.h"
 #include "dialect/common/text_file.h"
 #include "dialect/neo4j/header_sniff.h"
+#include "dialect/neo4j/table_header.h"
 
 typedef struct {
     gk_neo4j_import *import;
@@ -13,8 +15,9 @@ typedef struct {
     gk_yaml *names;
     const gk_neo4j_header *header; /* the latest header in the group */
     gk_file_run *run;
-    gk_yaml *with_rows; /* the paths of the files so far that have rows */
-    const char *empty;  /* the first empty file that was given by its name */
+    gk_yaml *with_rows;         /* the paths of the files so far that have rows */
+    const char *empty;          /* the first empty file that was given by its name */
+    const gk_yaml *header_file; /* the lines of the latest one, among Parquet files */
 } group;
 
 static const char *flag_of(const group *job) {
@@ -44,9 +47,9 @@ static void take_header(group *job, const gk_file_head *file, const char *path,
     job->header = header;
 }
 
-/* Adds a file to the current run, or starts a run if it is read differently. `file` is NULL for a
+/* Adds a file to the current run, or starts a run if it is read differently. `path` is NULL for a
  * header without rows, which still gets a run. */
-static void add_file(group *job, const gk_file_head *file, size_t skip, bool has_header) {
+static void add_file(group *job, const char *path, size_t skip, bool has_header) {
     gk_translator *tr = job->import->tr;
     gk_file_run *run = job->run;
     if (!run || run->header != job->header ||
@@ -55,14 +58,13 @@ static void add_file(group *job, const gk_file_head *file, size_t skip, bool has
         *run = (gk_file_run){job->header, job->names, gk_yaml_new_list(tr), .skip = 0};
         gk_ptrs_add(tr, &job->import->runs, run);
     }
-    if (!file) return;
-    if (gk_yaml_has(job->with_rows, file->path))
-        gk_translator_fail(tr, "%s is listed twice in one --%s; list it once", file->path,
-                           flag_of(job));
-    gk_yaml_add_text(tr, job->with_rows, file->path);
+    if (!path) return;
+    if (gk_yaml_has(job->with_rows, path))
+        gk_translator_fail(tr, "%s is listed twice in one --%s; list it once", path, flag_of(job));
+    gk_yaml_add_text(tr, job->with_rows, path);
     run->skip = skip;
     run->has_header = has_header;
-    gk_yaml_add_text(tr, run->files, file->path);
+    gk_yaml_add_text(tr, run->files, path);
 }
 
 /* Returns whether a line has the header's cells, in any order. */
@@ -193,12 +195,12 @@ static void read_file(group *job, const char *path, bool named) {
         return;
     }
     if (header && !header->neptune && import->flags.skip_lines) {
-        add_file(job, file, stated_skip(import), false);
+        add_file(job, file->path, stated_skip(import), false);
         return;
     }
     gk_header_line line = gk_neo4j_find_header(import, file, header);
     if (header && !is_own_header(job, &line)) {
-        add_file(job, file, lines_to_skip(job, file, path, &line), false);
+        add_file(job, file->path, lines_to_skip(job, file, path, &line), false);
         return;
     }
     gk_translator_locate(tr, path, file->numbers[line.index]);
@@ -210,7 +212,54 @@ static void read_file(group *job, const char *path, bool named) {
             job->empty);
     take_header(job, file, path, &line);
     bool has_rows = line.index + 1 < file->count || file->count == GK_HEAD_LINES;
-    add_file(job, has_rows ? file : NULL, file->numbers[line.index] - 1, true);
+    add_file(job, has_rows ? file->path : NULL, file->numbers[line.index] - 1, true);
+}
+
+static bool is_header_file(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return extension && strcasecmp(extension, ".csv") == 0;
+}
+
+/* Adds one file to a group of Parquet files. */
+static void read_table(group *job, const char *path) {
+    gk_translator *tr = job->import->tr;
+    gk_translator_protect(tr, path);
+    if (is_header_file(path) && !gk_path_is_table(tr, path)) {
+        job->header_file = gk_neo4j_read_header_file(job->import, path);
+        job->header = NULL;
+        return;
+    }
+    if (gk_is_folder(path))
+        gk_translator_fail(tr, "%s is a folder; name its files, as in %s/*.parquet", path, path);
+    const gk_table_head *table = gk_peek_table(tr, path);
+    if (table->count == 0) {
+        gk_translator_warn(tr, "%s is empty", path);
+        return;
+    }
+    gk_translator_locate(tr, path, 0);
+    if (!job->header || !gk_table_heads_equal(job->header->table, table)) {
+        gk_neo4j_header *header = gk_translator_alloc(tr, sizeof *header);
+        *header = (gk_neo4j_header){path, .edges = job->edges, .table = table};
+        gk_neo4j_read_table_header(job->import, job->header_file, header);
+        job->header = header;
+    }
+    add_file(job, table->path, 0, false);
+}
+
+/* Returns whether a group is of Parquet files. `found` has the files for each of its names. */
+static bool is_parquet(gk_neo4j_import *import, const gk_ptrs *found) {
+    const char *stated = import->flags.input_type;
+    if (stated && strcasecmp(stated, "parquet") == 0) return true;
+    for (size_t i = 0; i < found->count; i++)
+        for (size_t j = 0; j < gk_yaml_count(found->items[i]); j++) {
+            const char *path = gk_yaml_text_at(found->items[i], j);
+            if (gk_is_folder(path) || !gk_path_is_table(import->tr, path)) continue;
+            if (stated)
+                gk_translator_fail(import->tr, "%s is Parquet or Arrow; remove --input-type=%s",
+                                   path, stated);
+            return true;
+        }
+    return false;
 }
 
 /* Returns the name itself, as a text, if there is such a file, and otherwise the list of its
@@ -279,14 +328,25 @@ void gk_neo4j_read_group(gk_neo4j_import *import, const gk_setting *given) {
     gk_translator_locate(tr, NULL, 0);
     if (!list[strspn(list, ", ")])
         gk_translator_fail(tr, "--%s=%s names no file", given->name, given->value);
+    gk_ptrs found = {0};
     while (*list) {
-        gk_translator_locate(tr, NULL, 0);
         const char *name = next_name(tr, &list);
-        if (!*name) continue;
-        const gk_yaml *files = expand_pattern(import, name);
-        for (size_t i = 0; i < gk_yaml_count(files); i++)
-            read_file(&job, gk_yaml_text_at(files, i), files->kind == GK_YAML_TEXT);
+        if (*name) gk_ptrs_add(tr, &found, expand_pattern(import, name));
     }
+    bool parquet = is_parquet(import, &found);
+    for (size_t i = 0; i < found.count; i++) {
+        const gk_yaml *files = found.items[i];
+        for (size_t j = 0; j < gk_yaml_count(files); j++) {
+            gk_translator_locate(tr, NULL, 0);
+            if (parquet)
+                read_table(&job, gk_yaml_text_at(files, j));
+            else
+                read_file(&job, gk_yaml_text_at(files, j), files->kind == GK_YAML_TEXT);
+        }
+    }
+    if (!job.header && job.header_file)
+        gk_translator_fail(
+            tr, "no Parquet file follows this header; name it before the files that it is for");
     if (!job.header)
         gk_translator_fail(
             tr,

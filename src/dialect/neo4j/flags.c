@@ -172,8 +172,9 @@ static void check_flags(gk_translator *tr, const gk_neo4j_flags *given) {
         gk_translator_fail(tr, "an import needs --nodes or --relationships");
     if (tr->options->variable_count)
         gk_translator_fail(tr, "--var is only for a Graph Loader script");
-    if (given->input_type && !gk_text_is_word(gk_bytes_of(given->input_type), "csv"))
-        gk_translator_fail(tr, "--input-type=%s is not supported; convert the files to CSV",
+    if (given->input_type && !gk_text_is_word(gk_bytes_of(given->input_type), "csv") &&
+        !gk_text_is_word(gk_bytes_of(given->input_type), "parquet"))
+        gk_translator_fail(tr, "--input-type=%s is not supported; use csv or parquet",
                            given->input_type);
     if (given->multiline && !gk_text_is_word(gk_bytes_of(given->multiline), "true") &&
         !gk_text_is_word(gk_bytes_of(given->multiline), "false"))

@@ -226,6 +226,7 @@ static void read_neo4j_cell(gk_neo4j_import *import, const char *text, gk_header
     cell->name = found.kind == GK_CELL_PROPERTY || found.kind == GK_CELL_ID ? found.name : NULL;
     if (found.kind == GK_CELL_ID)
         cell->type = gk_neo4j_id_type(import, id_type ? id_type : import->flags.id_type);
+    cell->typed = found.kind == GK_CELL_ID ? id_type != NULL : !found.kind && found.word;
     if (found.kind || !found.word) return;
     if (is_word(found.word, "vector")) {
         cell->type = vector_type(import, options, text);
@@ -262,6 +263,7 @@ static void read_neptune_cell(gk_translator *tr, const char *text, bool edges,
         if (at[0] != '\\' || at[1] != ':') gk_buf_add(&tr->scratch, at, 1);
     cell->name = found.name ? gk_translator_take_scratch(tr) : NULL;
     if (!found.word) return;
+    cell->typed = true;
     const char *cardinality = cut_out(tr, &found.word, '(', ')');
     const type_name *type = require_type(tr, found.word, &list, text);
     cell->single = is_word(cardinality, "single");

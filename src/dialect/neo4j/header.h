@@ -5,6 +5,7 @@
 #define GK_DIALECT_NEO4J_HEADER_H
 
 #include "dialect/neo4j/import.h"
+#include "dialect/neo4j/peek.h"
 
 typedef enum {
     GK_CELL_PROPERTY,
@@ -24,6 +25,8 @@ typedef struct {
     const char *space;   /* its id space; NULL for the global one */
     const gk_yaml *type; /* its type as a mapping writes it; NULL for a string */
     bool single;         /* It has Neptune's cardinality (single), and so is not a set. */
+    bool typed;          /* It names a type or an id-type, if only `string`. */
+    gk_type_code given;  /* the type of its column in a table; GK_NULL in CSV */
 } gk_header_cell;
 
 typedef struct {
@@ -37,6 +40,11 @@ typedef struct {
     bool renamed;                 /* Some column's name differs from its cell. */
     gk_ptrs all;                  /* gk_header_cell, in order */
     gk_ptrs cells[GK_CELL_KINDS]; /* the same cells by their kind */
+
+    /* The rest is for Parquet, where the header is that of files with equal columns. */
+    const gk_table_head *table; /* the first of them */
+    const gk_yaml *lets;        /* the columns that the source derives */
+    const char *members;        /* the one that has the members of structs and maps, or NULL */
 } gk_neo4j_header;
 
 /* Parses `written` into the cells. The caller sets the members up to `written`, and `edges`. */

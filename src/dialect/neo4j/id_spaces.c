@@ -49,6 +49,18 @@ static void compare_ids(gk_translator *tr, gk_id_space *space, const gk_neo4j_he
             first->path, describe_space(tr, space->written));
 }
 
+/* Neo4j compares ids without a type as text, but stores them with the type of their column. An end
+ * may be a float, as pandas makes of ints. */
+static void note_id_columns(gk_id_space *space, const gk_neo4j_header *header, gk_cell_kind kind) {
+    for (size_t i = 0; i < header->cells[kind].count; i++) {
+        const gk_header_cell *cell = gk_header_at(header, kind, i);
+        if (cell->type) continue;
+        space->ids_typed |= kind == GK_CELL_ID && cell->given && cell->given != GK_STRING;
+        space->ids_as_text |=
+            cell->given != GK_INT && (kind == GK_CELL_ID || cell->given != GK_FLOAT);
+    }
+}
+
 /* Finds the key space that a base has for an id space. The global id space has no name, so this
  * tries the name that it gets when labels are mixed, then its first label, and for an edge's end
  * the only key space of the only base. */
@@ -101,6 +113,7 @@ static void assign_node_space(gk_neo4j_import *import, gk_file_run *run) {
     space->labels = common;
     space->keyless = keyless;
     compare_ids(import->tr, space, header);
+    note_id_columns(space, header, GK_CELL_ID);
     gk_ptrs_add(import->tr, &space->runs, run);
     run->spaces[0] = space;
 }
@@ -169,6 +182,7 @@ static gk_id_space *assign_end_space(gk_neo4j_import *import, const gk_neo4j_hea
             "some relationships give the parts of an id in %s in one column, and some "
             "in several; use several everywhere",
             describe_space(tr, space->written));
+    note_id_columns(space, header, kind);
     space->hidden_key |= space->ids_joined;
     return space;
 }
@@ -201,6 +215,9 @@ static void declare_key(gk_neo4j_import *import, const gk_id_space *space, gk_ya
         gk_yaml_add_text(tr, gk_yaml_ensure_list(tr, entry, "key"), name);
         if (cell->type && !space->ids_joined)
             gk_yaml_set(tr, gk_yaml_ensure_map(tr, entry, "types"), name, cell->type);
+        else if (space->ids_typed && !space->inherited)
+            gk_yaml_set_text(tr, gk_yaml_ensure_map(tr, entry, "types"), name,
+                             space->ids_as_text || space->ids_joined ? "string" : "int");
     }
     if (space->hidden_key || space->inherited)
         gk_yaml_set_text(tr, entry, "keep_key", space->hidden_key ? "false" : "true");
@@ -231,6 +248,7 @@ static void declare_space(gk_neo4j_import *import, gk_id_space *space) {
     gk_translator_locate(tr, space->first->path, space->first->line);
     if (space->inherited && space->runs.count == 0) return;
     adopt_from_base(import, space);
+    space->hidden_key |= space->ids_typed && space->ids_as_text;
     if (!space->name) space->name = choose_name(import, space);
     if (!space->written && !space->keyless && !space->inherited && tr->mapping->bases.count)
         gk_translator_warn(

@@ -15,6 +15,8 @@ typedef struct gk_id_space {
     bool hidden_key;              /* Its ids are not properties, or not the same in every file. */
     bool ids_joined;              /* Some edges give all parts of an id in one column. */
     bool ids_split;               /* Some edges give each part in a column of its own. */
+    bool ids_typed;               /* Some table has its nodes' ids in a column that is not text. */
+    bool ids_as_text;             /* Some ids, of nodes or of ends, are not ints. */
     gk_yaml *labels;              /* the labels that all of its nodes have */
 } gk_id_space;
 

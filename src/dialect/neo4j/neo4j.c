@@ -56,19 +56,30 @@ static void emit_csv_settings(gk_neo4j_import *import, const gk_file_run *run, g
     if (flags->ignore_extra) gk_yaml_set_text(tr, source, "extra_fields", "ignore");
 }
 
+static void emit_table_settings(gk_neo4j_import *import, const gk_neo4j_header *header,
+                                gk_yaml *source) {
+    gk_translator *tr = import->tr;
+    gk_yaml_set_text(tr, source, "format", "parquet");
+    gk_yaml_set_text(tr, source, "empty", "absent");
+    gk_translator_note(tr, "as in Neo4j, an empty string in a column of Parquet is no value");
+    if (import->flags.trim)
+        gk_translator_note(tr, "as in Neo4j, --trim-strings is not for Parquet");
+    if (header->lets->count) gk_yaml_set(tr, source, "let", header->lets);
+}
+
 static void emit_value_settings(gk_neo4j_import *import, const gk_neo4j_header *header,
                                 gk_yaml *source) {
     gk_translator *tr = import->tr;
     const gk_neo4j_flags *flags = &import->flags;
     bool trim = flags->trim || (import->neptune && !flags->trim_is_false);
-    if (trim || flags->trim_is_false || !header->spaced)
+    if (!header->table && (trim || flags->trim_is_false || !header->spaced))
         gk_yaml_set_text(tr, source, "trim", trim ? "true" : "false");
     if (flags->ignore_empty) gk_yaml_set_text(tr, source, "empty", "absent");
     if (flags->empty_arrays || import->neptune) gk_yaml_set_text(tr, source, "empty_lists", "true");
     if (flags->nulls->count) gk_yaml_set(tr, source, "nulls", flags->nulls);
     /* A file with an unexpected delimiter may come from a spreadsheet, so its decimal mark is left
      * to be detected. */
-    if (flags->delimiter || *header->delimiter == ',') {
+    if (flags->delimiter || header->table || *header->delimiter == ',') {
         gk_yaml_set_text(tr, source, "decimal", ".");
         gk_yaml_set_text(tr, source, "thousands", "false");
     }
@@ -92,6 +103,7 @@ static void emit_properties(gk_translator *tr, const gk_neo4j_header *header, bo
         if (cell->type)
             gk_yaml_set(tr, gk_yaml_ensure_map(tr, rule, "types"), cell->name, cell->type);
     }
+    gk_yaml_set_text(tr, rule, "properties_from", header->members);
 }
 
 static void add_labels(gk_neo4j_import *import, const gk_file_run *run, gk_yaml *rule) {
@@ -170,7 +182,10 @@ static void add_source(gk_neo4j_import *import, const gk_file_run *run) {
     gk_file_run alone = {header, .files = gk_yaml_new_text(tr, header->path),
                          .skip = header->line - 1, .has_header = true};
     gk_yaml_set(tr, source, "file", run->files->count ? run->files : alone.files);
-    emit_csv_settings(import, run->files->count ? run : &alone, source);
+    if (header->table)
+        emit_table_settings(import, header, source);
+    else
+        emit_csv_settings(import, run->files->count ? run : &alone, source);
     emit_value_settings(import, header, source);
     if (header->cells[GK_CELL_IGNORE].count)
         gk_yaml_set(tr, source, "ignore", columns_of(tr, &header->cells[GK_CELL_IGNORE]));

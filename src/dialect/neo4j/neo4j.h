@@ -3,12 +3,13 @@
  *   1. flags.h        parses the flags. Each --nodes or --relationships names a group of files.
  *   2. file_groups.h  finds a group's files, and cuts them into runs that are read alike. It looks
  *                     at each file's first lines (peek.h), finds the header among them
- *                     (header_sniff.h) and parses that (header.h).
+ *                     (header_sniff.h) and parses that (header.h). A Parquet file has its header
+ *                     from table_header.h.
  *   3. id_spaces.h    turns the id spaces of those headers into key spaces.
  *   4. neo4j.c        turns each run into a source.
  *   5. schema.h       adds the indexes of a schema file.
  *
- * Only the first lines of the data files are read here. */
+ * Only the first lines or the schemas of the data files are read here. */
 #ifndef GK_DIALECT_NEO4J_NEO4J_H
 #define GK_DIALECT_NEO4J_NEO4J_H
 

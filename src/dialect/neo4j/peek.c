@@ -2,6 +2,8 @@
 
 #include "base/system.h"
 #include "base/text.h"
+#include "source/arrow/file_source.h"
+#include "source/arrow/rows.h"
 #include "source/csv/decoder.h"
 #include "source/text/lines.h"
 #include "value/scan.h"
@@ -59,6 +61,33 @@ gk_file_head *gk_peek_file(gk_translator *tr, const char *path, const char *enco
     gk_translator_check(tr, gk_input_init(&input, path, tr->dec.error));
     head->path = gk_input_is_pipe(&input) ? copy_pipe(tr, &input) : path;
     gk_translator_check(tr, read_lines(tr->dec.arena, &input, encoding, head, tr->dec.error));
+    return head;
+}
+
+static void keep_columns(gk_arena *arena, const gk_arrow_source *source, gk_table_head *head) {
+    head->columns = gk_arena_alloc(arena, source->table->count, sizeof *head->columns);
+    for (; head->columns && head->count < source->table->count; head->count++) {
+        const gk_arrow_type *type = &source->table->types[head->count];
+        bool readable = !gk_arrow_source_fault(source, head->count);
+        if (readable && type->kind == GK_ARROW_DICTIONARY) type = type->children;
+        head->columns[head->count] = (gk_table_column){
+            gk_arena_text(arena, gk_bytes_of(gk_column_names_at(&source->names, head->count))),
+            readable ? type->kind : GK_ARROW_NULL, source->reader.column_types[head->count]};
+    }
+}
+
+gk_table_head *gk_peek_table(gk_translator *tr, const char *path) {
+    gk_table_head *head = gk_translator_alloc(tr, sizeof *head);
+    gk_source_options options = {gk_arrow_file_source(), .helpers = &tr->helpers};
+    gk_source_reader *reader = NULL;
+    gk_input input;
+    gk_translator_check(tr, gk_input_init(&input, path, tr->dec.error));
+    head->path = gk_input_is_pipe(&input) ? copy_pipe(tr, &input) : path;
+    gk_status status = gk_source_open(&options, &input, &reader, tr->dec.error);
+    if (!status && !reader->empty)
+        keep_columns(tr->dec.arena, (const gk_arrow_source *)reader, head);
+    gk_source_close(reader);
+    gk_translator_check(tr, status);
     return head;
 }
 

@@ -22,6 +22,43 @@ static bool member(const gk_call *call) {
     return true;
 }
 
+/* Appends the key and the value of each member that is no map, at any depth. The evaluator's text
+ * has the keys that lead to this map. */
+static void add_leaves(gk_eval *eval, const gk_value *map, gk_buf *pairs) {
+    size_t start = eval->text.size;
+    for (const gk_value *pair = map->as.list.items; pair < map->as.list.items + gk_item_count(map);
+         pair += 2) {
+        gk_buf_add_bytes(&eval->text, gk_value_text(pair));
+        if (pair[1].type == GK_MAP) {
+            gk_buf_add_byte(&eval->text, '.');
+            add_leaves(eval, &pair[1], pairs);
+        } else {
+            const char *key = gk_arena_text(&eval->arena, gk_buf_bytes(&eval->text));
+            gk_value leaf[] = {{GK_STRING, .as.string = {key, eval->text.size}}, pair[1]};
+            gk_buf_add(pairs, leaf, sizeof leaf);
+        }
+        eval->text.size = start;
+    }
+}
+
+static bool flatten_map(const gk_call *call) {
+    gk_eval *eval = call->eval;
+    gk_buf pairs = {.budget = eval->arena.budget};
+    add_leaves(eval, call->arguments, &pairs);
+    size_t count = GK_LENGTH(gk_value, &pairs) / 2;
+    gk_value *items = (void *)gk_arena_text(&eval->arena, gk_buf_bytes(&pairs));
+    bool failed = pairs.failed || eval->text.failed || eval->arena.failed;
+    gk_buf_release(&pairs);
+    if (failed) return gk_eval_fail_memory(eval);
+    qsort(items, count, 2 * sizeof *items, gk_compare_map_keys);
+    for (size_t i = 1; i < count; i++)
+        if (gk_compare_map_keys(&items[2 * i - 2], &items[2 * i]) == 0)
+            return gk_eval_fail(eval, "flattenMap() gives the key %s twice; rename one",
+                                gk_quote(gk_value_text(&items[2 * i])).text);
+    *call->result = (gk_value){GK_MAP, .as.list = {.items = items, .count = count}};
+    return true;
+}
+
 static bool whole_row(const gk_call *call) {
     gk_eval *eval = call->eval;
     if (!eval->row.data) return gk_eval_fail(eval, "row() is only for a source of JSON");
@@ -104,6 +141,7 @@ const gk_function *gk_document_functions(void) {
     static const gk_function all[] = {
         {"typeOf", type_of, 1, 1, "?", GK_TAKES_NULL, {0}},
         {"member", member, 2, 2, "?s", 0, {0}},
+        {"flattenMap", flatten_map, 1, 1, "m", GK_FOR_MAPPINGS, {0}},
         {"row", whole_row, 0, 0, "", GK_FOR_MAPPINGS, {0}},
         {"rowPlace", row_place, 0, 0, "", GK_FOR_MAPPINGS, {0}},
         {"toPythonJson", to_python_json, 1, 1, "?", GK_FOR_MAPPINGS, {0}},

@@ -147,6 +147,8 @@ gk_bytes gk_convert_members(gk_converter *converter, gk_bound_rule *bound,
                             gk_bytes cells) {
     const gk_source_options *options = &converter->binding.schema->source->options;
     gk_buf *texts = &converter->member_texts;
+    /* The settings for empty text and null markers do not apply to what an expression gives. */
+    bool is_derived = bound->members_column >= converter->binding.schema->given;
     gk_value object;
     if (!read_object(converter, bound->members_column, &object, texts)) return cells;
     place_cells(converter, properties, cells);
@@ -155,9 +157,9 @@ gk_bytes gk_convert_members(gk_converter *converter, gk_bound_rule *bound,
         if (gk_converter_is_query_column(converter, bound->members_column) &&
             gk_source_prints_as_null(options, &pair[1], &converter->text))
             continue;
-        gk_field field =
-            gk_source_field_of(options, &converter->arena, pair[1],
-                               texts->size ? GK_ITEMS(gk_bytes, texts)[i] : (gk_bytes){0});
+        gk_bytes json = texts->size ? GK_ITEMS(gk_bytes, texts)[i] : (gk_bytes){0};
+        gk_field field = is_derived ? gk_field_of(&converter->arena, &pair[1], json)
+                                    : gk_source_field_of(options, &converter->arena, pair[1], json);
         if (!gk_field_is_absent(&field))
             add_member(converter, bound, element, gk_value_text(pair), &field);
     }

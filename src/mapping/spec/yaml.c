@@ -20,6 +20,7 @@ typedef struct {
 } loader;
 
 void gk_yaml_locate_error(gk_error *error, const char *path, gk_yaml_location at) {
+    if (!at.line && at.path) gk_error_prefix(error, "%s: ", at.path); /* a file without lines */
     if (!at.line) return;
     if (at.path) path = at.path;
     gk_error_set_place(error, path, at.line, at.column);
