@@ -14,7 +14,7 @@
 # make conformance  public data sets against their published figures; needs DATA=folder
 # make compat       imports, exports and queries against the real Neo4j and GraFlo
 # make tck          the openCypher TCK; needs DIR=folder
-# make bench        speed against the peers; takes QUICK=1, BASELINE=REV, SCALE=, RUNS= and ONLY=
+# make bench        speed against the peers; takes QUICK=1, BASELINE=REV, SCALE=, RUNS=, ONLY=, MATCH=
 #
 # All but plain `make` and `uninstall` first install the Debian packages that they need and lack.
 

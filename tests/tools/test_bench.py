@@ -1,18 +1,25 @@
 """The benchmark runs, at a size where its times mean nothing. The peers are left out."""
 import json
 import subprocess
-import sys
 
 import pytest
 
-from harness import BUILD, ROOT, SANITIZED
+from harness import BUILD, PRODUCERS, ROOT, SANITIZED
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="a sanitizer cannot run under ulimit -d")
 
 
 def bench(folder, part, scale, *options):
     tables = subprocess.check_output(
-        [sys.executable, "-B", ROOT / "tools/bench/bench.py", "--build", BUILD, "--folder", folder]
+        [
+            PRODUCERS / "bin/python",
+            "-B",
+            ROOT / "tools/bench/bench.py",
+            "--build",
+            BUILD,
+            "--folder",
+            folder,
+        ]
         + ["--scale", scale, "--runs", "1", "--only", part, *options],
         text=True,
     )

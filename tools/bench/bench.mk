@@ -27,8 +27,8 @@ endif
 
 .PHONY: bench
 bench:
-	@tools/install-packages build peers bench >&2
-	+@$(SUBMAKE) -s all helper $(BENCH_TOOLS) $(BASELINE_TOOLS) peers $(PEERS)/bench/installed >&2
-	@$(PYTHON) -B tools/bench/bench.py --build $(BUILD) --peers $(PEERS) --folder $(BENCH_DIR) \
-	    --scale $(SCALE) --runs $(RUNS) $(if $(ONLY),--only $(ONLY)) \
+	@tools/install-packages build python peers bench >&2
+	+@$(SUBMAKE) -s all python-package $(BENCH_TOOLS) $(BASELINE_TOOLS) peers $(PEERS)/bench/installed >&2
+	@$(PEERS)/bench/bin/python -B tools/bench/bench.py --build $(BUILD) --peers $(PEERS) --folder $(BENCH_DIR) \
+	    --scale $(SCALE) --runs $(RUNS) $(if $(ONLY),--only $(ONLY)) --match '$(MATCH)' \
 	    $(if $(BASELINE),--baseline $(BASELINE_TREE)/build)

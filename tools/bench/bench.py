@@ -34,6 +34,7 @@ def main() -> None:
     parser.add_argument("--scale", type=float, default=1)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only", nargs="+", choices=list(PARTS), default=list(PARTS))
+    parser.add_argument("--match", default="", help="a regular expression that picks features")
     options = parser.parse_args()
     folder = options.folder
     folder.mkdir(parents=True, exist_ok=True)
@@ -46,7 +47,9 @@ def main() -> None:
                 program = Program(options.build, ours)
                 baseline = Program(options.baseline, before) if options.baseline else None
                 peers = Peers(options.peers, theirs)
-                contest = Contest(folder, options.scale, options.runs, program, baseline, peers)
+                contest = Contest(
+                    folder, options.scale, options.runs, program, baseline, peers, options.match
+                )
                 PARTS[name](contest, results)
     except Failed as failure:
         sys.exit(str(failure))

@@ -12,7 +12,8 @@ import os
 import sys
 import time
 from contextlib import closing, contextmanager
-from typing import Any, Callable, Iterator
+from functools import partial
+from typing import Any, Callable, ContextManager, Iterator
 
 USER, PASSWORD = "graphkiln", "bench"
 HEADERS = {
@@ -50,12 +51,12 @@ def duckdb(module: Any, path: str) -> Iterator[Execute]:
 
 
 @contextmanager
-def duckdb_to_arrow(module: Any, path: str) -> Iterator[Execute]:
-    """Keeps each result as an Arrow table, and gives its number of rows."""
+def duckdb_to(method: str, module: Any, path: str) -> Iterator[Execute]:
+    """Keeps each result as a table or a frame, and gives its number of rows."""
     tables = []
 
     def execute(text: str, _: dict[str, int]) -> Any:
-        tables.append(link.sql(text).to_arrow_table())
+        tables.append(getattr(link.sql(text), method)())
         return [[len(tables[-1])]]
 
     with module.connect(path) as link:
@@ -82,12 +83,13 @@ def query_api(_: Any, port: str) -> Iterator[Execute]:
 
 
 # The modules that each engine needs, its own last, and the way to open it.
-ENGINES = {
+ENGINES: dict[str, tuple[str, Callable[[Any, str], ContextManager[Execute]]]] = {
     "Kuzu": ("kuzu", kuzu),
     "Ladybug": ("ladybug", kuzu),
     "NeuG": ("neug", neug),
     "DuckDB": ("duckdb", duckdb),
-    "DuckDB to Arrow": ("pyarrow.dataset duckdb", duckdb_to_arrow),
+    "DuckDB to Arrow": ("pyarrow.dataset duckdb", partial(duckdb_to, "to_arrow_table")),
+    "DuckDB to pandas": ("pandas duckdb", partial(duckdb_to, "df")),
     "Bolt": ("neo4j", bolt),
     "HTTP": ("http", query_api),
 }

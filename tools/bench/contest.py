@@ -24,6 +24,7 @@ class Contest:
     program: Program
     baseline: Program | None
     peers: Peers
+    match: str = ""  # a regular expression for the names of the features to time
     after_peer: bool = field(default=True, init=False)
 
     def workload(self, name: str, mapping: str = "", times: float = 1) -> Workload:

@@ -1,5 +1,6 @@
 """The features that build, export or check a store, each beside a peer. All run on papers."""
 import os
+import re
 import shutil
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -24,6 +25,7 @@ FORMATS = {
     "UTF-16": "utf16.csv",
     "gzip": "csv.gz",
     "zstd": "csv.zst",
+    "Parquet": "parquet",
 }
 # It cannot read these, so the time to unpack them is added to its time on plain CSV.
 PACKED = {"bzip2": "csv.bz2", "xz": "csv.xz", "lz4": "csv.lz4", "zip": "zip"}
@@ -98,6 +100,8 @@ def reading(graph: Workload, peers: Peers, plain: Task) -> Iterator[Feature]:
     for tool, kind in PACKED.items():
         ours = alike(graph.mapping_for(kind))
         yield Feature(tool, ours, "unpacking, then DuckDB", partial(unpacked, tool))
+    ipc = alike(graph.mapping_for("arrow"))
+    yield Feature("Arrow IPC, with lz4", ipc, "DuckDB on Parquet", partial(duckdb, "parquet"))
     piped = [f"--bind-command={each.file}.csv=cat '{graph.file(each)}'" for each in graph.tables]
     yield Feature("CSV from commands", alike(graph.mapping, *piped), "DuckDB on files", plain)
 
@@ -133,16 +137,36 @@ def building(graph: Workload, peers: Peers, own: Task) -> Iterator[Feature]:
         theirs = partial(peers.create, "DuckDB", statements)
         yield Feature(name, build(graph.other_mapping(mapping)), "DuckDB", theirs)
 
+    def checked(run: Run, program: Program, way: str) -> Run:
+        if digest_of(program.run("info", program.folder / "store.gk", "--json")) != digest_of(
+            own()
+        ):
+            raise Failed(f"{way} gives another graph than the plain CSV")
+        return run
+
     def insert(way: str, program: Program) -> Run:
         target = program.folder / "store.gk"
         files = [graph.file(table, "txt") for table in graph.tables]
         seconds = float(timed([program.tool("inserting"), way, target, *files], target).output)
-        if digest_of(program.run("info", target, "--json")) != digest_of(own()):
-            raise Failed(f"inserting {way} gives another graph than the plain CSV")
-        return Run(seconds)
+        return checked(Run(seconds), program, way)
+
+    def from_frames(library: str, program: Program) -> Run:
+        target = program.folder / "store.gk"
+        files = [graph.file(table, "parquet") for table in graph.tables]
+        run = program.python("build", library, target, graph.mapping, *files, target=target)
+        return checked(run, program, library)
 
     for name, way in INSERTING.items():
         yield Feature(name, partial(insert, way), "graphkiln on CSV", own, "library")
+    in_duckdb = list(sql(graph, "parquet"))
+    frames: list[tuple[str, str, str, Task]] = [
+        ("pandas frames", "pandas", "graphkiln on CSV", own),
+        ("Polars frames", "polars", "graphkiln on CSV", own),
+        ("pandas frames, again", "pandas", "Ladybug", partial(peers.load_frames, graph)),
+        ("DuckDB's results", "duckdb", "DuckDB", partial(peers.create, "DuckDB", in_duckdb)),
+    ]
+    for name, library, against, task in frames:
+        yield Feature(name, partial(from_frames, library), against, task, "Python")
 
 
 def changing(graph: Workload, peers: Peers) -> Iterator[Feature]:
@@ -200,7 +224,8 @@ def reporting(graph: Workload, peers: Peers) -> Iterator[Feature]:
         )
         return replace(run, seconds=run.seconds + timed(["sync", *files]).seconds)
 
-    for ours, theirs in dict(jsonl="JSON", graphml="JSON", neo4j="CSV", neptune="CSV").items():
+    forms = dict(jsonl="JSON", graphml="JSON", neo4j="CSV", neptune="CSV", parquet="Parquet")
+    for ours, theirs in forms.items():
         against = f"DuckDB's `COPY` to {theirs}"
         yield Feature(
             f"export to {ours}", partial(export, ours), against, partial(copy_out, theirs)
@@ -210,11 +235,18 @@ def reporting(graph: Workload, peers: Peers) -> Iterator[Feature]:
         store = program.store_of(graph.mapping)
         return Run(float(timed([program.tool("streaming"), store]).output))
 
-    def fetch() -> Run:
-        statements = [f"FROM {table.name}" for table in graph.tables]
-        return peers.run("DuckDB to Arrow", peers.database_of("DuckDB", graph), statements)
+    def to_pandas(program: Program) -> Run:
+        return program.python("read", program.store_of(graph.mapping))
 
-    yield Feature("Arrow streams", stream, "DuckDB, fetching as Arrow", fetch, "library")
+    def fetch(form: str) -> Run:
+        statements = [f"FROM {table.name}" for table in graph.tables]
+        return peers.run(f"DuckDB to {form}", peers.database_of("DuckDB", graph), statements)
+
+    for name, task, form, interface in [
+        ("Arrow streams", stream, "Arrow", "library"),
+        ("all vertices and edges to pandas", to_pandas, "pandas", "Python"),
+    ]:
+        yield Feature(name, task, f"DuckDB, fetching as {form}", partial(fetch, form), interface)
 
     tables = ["Author", "Paper", "WROTE", "WROTE_in"]
     yield Feature(
@@ -256,6 +288,7 @@ def features_of(graph: Workload, contest: Contest) -> list[Feature]:
 def features(contest: Contest, results: Results) -> None:
     for size, times in SIZES.items():
         listed = features_of(contest.workload("papers", times=times), contest)
+        listed = [feature for feature in listed if re.search(contest.match, feature.name)]
         measured = [contest.ours(feature.ours) for feature in listed]
         for feature, ours in zip(listed, measured):
             theirs = contest.theirs(feature.theirs)

@@ -3,6 +3,7 @@ import filecmp
 import json
 import random
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from measure import say
 
 HERE = Path(__file__).resolve().parent
 MAPPINGS = HERE / "mappings"
+FRAMES = [sys.executable, "-B", str(HERE / "frames.py")]
 
 # These hold for papers alone, whose files have at most three columns, and quotes only in the last.
 TO_TSV = r"""sed 's/,/\t/; s/,/\t/; s/"//g'"""
@@ -37,6 +39,8 @@ FILTERS = {
     "csv.xz": "xz -0",
     "csv.lz4": "lz4",
     "zip": "zip -q -1",
+    "parquet": shlex.join([*FRAMES, "convert", "parquet"]),
+    "arrow": shlex.join([*FRAMES, "convert", "arrow"]),
     "numbered.csv": "awk '{ print NR \",\" $0 }'",
 }
 NEO4J_TYPES = {"INT64": "long", "DOUBLE": "double", "DATE": "date", "STRING": "string"}

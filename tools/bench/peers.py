@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Iterable
 
 from graphs import Table
-from inputs import HERE, Workload, pattern_of
+from inputs import FRAMES, HERE, Workload, pattern_of
 from measure import Run, clear, remove, size_of, timed
 
 NEO4J = HERE.parent / "peers/neo4j"
@@ -25,7 +25,7 @@ def copy(peer: str, table: Table, file: Path) -> str:
     return f"COPY {table.name} FROM '{file}' (header=true, {dialect})"
 
 
-def cypher(peer: str, graph: Workload) -> Iterable[str]:
+def schema(graph: Workload) -> Iterable[str]:
     for table in graph.tables:
         parts = declared(table.properties)
         if table.ends:
@@ -33,7 +33,10 @@ def cypher(peer: str, graph: Workload) -> Iterable[str]:
         else:
             parts.append(f"PRIMARY KEY({table.key})")
         yield f"CREATE {'REL' if table.ends else 'NODE'} TABLE {table.name}({', '.join(parts)})"
-    yield from (copy(peer, table, graph.file(table)) for table in graph.tables)
+
+
+def cypher(peer: str, graph: Workload) -> list[str]:
+    return [*schema(graph), *(copy(peer, table, graph.file(table)) for table in graph.tables)]
 
 
 def rows_of(graph: Workload, table: Table, kind: str = "csv") -> str:
@@ -42,6 +45,8 @@ def rows_of(graph: Workload, table: Table, kind: str = "csv") -> str:
     if kind.startswith("json"):
         layout = "array" if kind == "json" else "newline_delimited"
         return f"read_json('{file}', format='{layout}', columns={columns})"
+    if kind == "parquet":
+        return f"read_parquet('{file}')"
     if kind == "txt":
         lines = f"read_csv('{file}', auto_detect=false, delim='|', columns={{'line': 'STRING'}})"
         fields = f"regexp_extract(line, '^{pattern_of(table)}$', {list(columns)})"
@@ -86,8 +91,7 @@ class Peers:
     databases: dict[tuple[str, Path], Path] = field(default_factory=dict)
 
     def client(self, engine: str, where: object) -> list[object]:
-        python = self.installed / "bench/bin/python" if self.installed else sys.executable
-        return [python, "-B", HERE / "client.py", engine, where]
+        return [sys.executable, "-B", HERE / "client.py", engine, where]
 
     def run(self, peer: str, path: object, statements: Iterable[str], key: str = "0") -> Run:
         """Gives the time from opening to closing, and the rows."""
@@ -110,6 +114,16 @@ class Peers:
         command = [NEO4J, home, "admin", "database", "import", "full", *graph.neo4j_flags()]
         run = timed([*TIMEOUT, *command, f"--report-file={home}/import.report"], home)
         return replace(run, size=size_of(home / "data/databases"))
+
+    def load_frames(self, graph: Workload) -> Run:
+        """Loads Ladybug from pandas."""
+        path = self.folder / "peer.db"
+        copies = [f"COPY {table.name} FROM ${table.file}" for table in graph.tables]
+        files = [graph.file(table, "parquet") for table in graph.tables]
+        text = "\n".join([*schema(graph), *copies, "CHECKPOINT"])
+        return Run(
+            float(timed([*TIMEOUT, *FRAMES, "Ladybug", path, *files], path, text=text).output)
+        )
 
     def database_of(self, peer: str, graph: Workload) -> Path:
         """Loads the workload the first time that it is asked for."""

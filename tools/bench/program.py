@@ -3,6 +3,7 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from inputs import FRAMES
 from measure import Run, timed
 
 
@@ -22,6 +23,10 @@ class Program:
         target = self.folder / store
         command = [self.build / "graphkiln", "build", *words, "-o", target, "--quiet", "--json"]
         return timed(command, target, limit)
+
+    def python(self, *words: object, target: Path | None = None) -> Run:
+        command = ["env", f"PYTHONPATH={self.build}/python", *FRAMES, *words]
+        return Run(float(timed(command, target).output))
 
     def store_of(self, mapping: Path, *options: object) -> Path:
         """Builds the store the first time that it is asked for."""
