@@ -30,5 +30,5 @@ bench:
 	@tools/install-packages build python peers bench >&2
 	+@$(SUBMAKE) -s all python-package $(BENCH_TOOLS) $(BASELINE_TOOLS) peers $(PEERS)/bench/installed >&2
 	@$(PEERS)/bench/bin/python -B tools/bench/bench.py --build $(BUILD) --peers $(PEERS) --folder $(BENCH_DIR) \
-	    --scale $(SCALE) --runs $(RUNS) $(if $(ONLY),--only $(ONLY)) --match '$(MATCH)' \
+	    --scale $(SCALE) --runs $(RUNS) $(if $(ONLY),--only $(ONLY)) --match '$(value MATCH)' \
 	    $(if $(BASELINE),--baseline $(BASELINE_TREE)/build)
