@@ -66,6 +66,7 @@ gk_status gk_atomic_file_open_staged(gk_atomic_file *file, const char *path, con
     file->path = gk_arena_text(&file->arena, gk_bytes_of(path));
     file->target = gk_arena_text(&file->arena, gk_bytes_of(target));
     file->folder = gk_path_folder(&file->arena, target);
+    file->is_staged = true;
     if (file->arena.failed) return gk_fail_memory(error, NULL);
     int cause = open_nameless(file) ? 0 : open_named(file);
     return cause ? gk_fail_system(error, cause, "cannot write %s", path) : GK_OK;
@@ -77,7 +78,9 @@ gk_status gk_atomic_file_open(gk_atomic_file *file, const char *path, bool repla
     file->replace = replace;
     gk_status status = gk_atomic_file_check(path, replace, error);
     if (!status) status = gk_path_follow(&file->arena, path, &target, error);
-    return status ? status : gk_atomic_file_open_staged(file, path, target, error);
+    if (!status) status = gk_atomic_file_open_staged(file, path, target, error);
+    file->is_staged = false;
+    return status;
 }
 
 gk_status gk_atomic_file_restrict(gk_atomic_file *file, int source, gk_error *error) {
@@ -175,7 +178,9 @@ gk_status gk_atomic_files_publish(gk_atomic_file *const *files, size_t count, gk
             if (cause) return gk_fail_system(error, cause, "cannot write %s", files[i]->path);
         }
     }
-    return gk_sync_published(files[0]->path, files[0]->folder, error);
+    if (!files[0]->is_staged) return gk_sync_published(files[0]->path, files[0]->folder, error);
+    int cause = gk_sync_folder(files[0]->folder);
+    return cause ? gk_fail_system(error, cause, "cannot write %s", files[0]->path) : GK_OK;
 }
 
 gk_status gk_atomic_file_publish(gk_atomic_file *file, gk_error *error) {

@@ -20,6 +20,7 @@ typedef struct {
     const char *alias;     /* a path that opens the file */
     const char *temporary; /* a name to remove on release, or NULL */
     bool replace;
+    bool is_staged;          /* Publishing it does not yet put it at `path`. */
     uint64_t written_back;   /* the bytes that are on their way to the disk */
     gk_background_sync sync; /* The caller may offer it the file; closing or publishing joins it. */
     gk_permissions usual;    /* of a new file in that folder */
