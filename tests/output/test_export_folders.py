@@ -78,7 +78,9 @@ def test_a_signal_at_any_moment(folder, name, number):
     for _ in range(20):
         with subprocess.Popen([PROGRAM, *scene.arguments("new")], cwd=folder.path) as process:
             time.sleep(rng.uniform(0, 1.1 * scene.seconds))
-            process.send_signal(number)
+            for _ in range(2):  # as timeout(1) does
+                process.send_signal(number)
+                time.sleep(0.0001)
         found = scene.visible() if number == signal.SIGKILL else files(scene.work)
         assert process.returncode in (0, -number)
         assert found == scene.new or (found == scene.old and process.returncode)
@@ -94,7 +96,7 @@ def test_each_call_fails(folder, layout, kind):
         pytest.skip("the layouts share nearly all their allocations")
     scene, failures = Scene(folder, layout), 0
     for done in scene.each_fault(kind):
-        published = done.returncode == 0 or "out is complete" in done.stderr
+        published = done.returncode == 0 or " is complete" in done.stderr
         assert done.returncode in (0, 1), done.stderr
         assert files(scene.work) == (scene.new if published else scene.old), done.stderr
         failures += done.returncode

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* Starts deferring. The first signal of each kind is only noted, and a second ends the program. */
+/* Starts deferring. The first signal is only noted, and a later one ends the program. */
 void signals_catch(void);
 
 bool signals_caught(void);
