@@ -19,7 +19,7 @@ static gk_status add_knows(gk_builder *builder, int64_t a, int64_t b, int64_t si
                         {"Person", &from, 1, GK_MISSING_ERROR},
                         {"Person", &to, 1, GK_MISSING_ERROR},
                         &property,
-                        1};
+                        .property_count = 1};
     return gk_builder_add_edge(builder, &edge, error);
 }
 

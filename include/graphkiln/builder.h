@@ -99,14 +99,30 @@ typedef struct {
     bool dropped_key;
 } gk_new_key_space;
 
+/* Which parallel edges a delete or an update applies to, in a type that is not unique. */
+typedef enum {
+    GK_MATCH_ENDS, /* all those with its ends */
+    GK_MATCH_ONE,  /* the one with its ends and its identity; several are a bad row */
+    GK_MATCH_ALL   /* all those with its ends and its identity */
+} gk_edge_match;
+
 typedef struct {
     const char *name;
     bool unique;
-    const char *const *identity; /* properties that, with its ends, identify a unique edge */
+    const char *const *identity; /* properties that, with its ends, identify an edge */
     size_t identity_count;
     gk_on_conflict on_conflict;
     bool hidden_identity; /* it only merges mentions, and the stored type is not unique */
+    gk_edge_match match;
 } gk_new_edge_type;
+
+/* How a row changes a base: docs/changes.md. With none of these flags, it adds or upserts. */
+enum {
+    GK_CHANGE_DELETE = 1, /* The vertex goes with its edges, or the edges with these ends go. */
+    GK_CHANGE_UPDATE = 2, /* What does not exist is not made. */
+    GK_CHANGE_CLEAR = 4,  /* A GK_NULL value removes the property. */
+    GK_CHANGE_REPLACE = 8 /* The base's edges of this type from this start go. */
+};
 
 typedef struct {
     const char *key_space;
@@ -116,6 +132,9 @@ typedef struct {
     size_t label_count;
     const gk_property *properties; /* not the key's; a GK_NULL value is left out */
     size_t property_count;
+    unsigned change; /* GK_CHANGE flags */
+    const char *const *removed_labels;
+    size_t removed_label_count;
 } gk_new_vertex;
 
 typedef struct {
@@ -131,6 +150,7 @@ typedef struct {
     gk_reference to;
     const gk_property *properties;
     size_t property_count;
+    unsigned change; /* With GK_CHANGE_REPLACE, `to` may be all zeros for no edge at all. */
 } gk_new_edge;
 
 /* The order of rows settles GK_CONFLICT_FIRST, GK_CONFLICT_LAST and GK_CONFLICT_REJECT, the ids of
@@ -147,6 +167,7 @@ typedef struct {
     size_t key_count;
     const char *labels; /* a column of further labels, as strings or lists of them; or NULL */
     uint32_t part;
+    unsigned change; /* GK_CHANGE flags, for every row */
 } gk_new_vertices;
 
 typedef struct {
@@ -162,6 +183,7 @@ typedef struct {
     gk_reference_columns from;
     gk_reference_columns to;
     uint32_t part;
+    unsigned change;
 } gk_new_edges;
 
 typedef struct gk_builder gk_builder;
@@ -173,13 +195,17 @@ gk_status gk_builder_open(const char *path, const gk_build_options *options, gk_
 gk_status gk_builder_declare_key_space(gk_builder *builder, const gk_new_key_space *space,
                                        gk_error *error);
 
-/* Only a unique type needs declaring. */
+/* Only a type that is unique, or has a `match`, needs declaring. */
 gk_status gk_builder_declare_edge_type(gk_builder *builder, const gk_new_edge_type *type,
                                        gk_error *error);
 
 /* The index is built at the finish, by sorting. */
 gk_status gk_builder_declare_index(gk_builder *builder, const char *key_space,
                                    const char *const *properties, size_t count, gk_error *error);
+
+/* Indexes some properties, and makes it a bad row to give a second vertex the same values. */
+gk_status gk_builder_declare_unique(gk_builder *builder, const char *key_space,
+                                    const char *const *properties, size_t count, gk_error *error);
 
 gk_status gk_builder_add_vertex(gk_builder *builder, const gk_new_vertex *vertex, gk_error *error);
 gk_status gk_builder_add_edge(gk_builder *builder, const gk_new_edge *edge, gk_error *error);

@@ -7,7 +7,9 @@
 
 GK_BEGIN_API
 
-/* read + created = stored + merged + skipped + rejected */
+/* read + created = stored + merged + skipped + rejected + deleted
+ *
+ * With one base, inserted - deleted is how much the store has grown. */
 typedef struct {
     uint64_t read;    /* mentions in rows that could be read */
     uint64_t created; /* vertices that only an edge named */
@@ -16,6 +18,10 @@ typedef struct {
     uint64_t skipped;     /* for an absent key, or a missing end that may be skipped */
     uint64_t rejected;    /* edges with a missing end that may not, and repeats that are refused */
     uint64_t overwritten; /* values that lost to another under `first` or `last` */
+    uint64_t inserted;    /* that rows have brought into being */
+    uint64_t updated;     /* of a base, whose properties or labels now differ */
+    uint64_t deleted;     /* by a row, by a replacement, or with an end */
+    uint64_t not_found;   /* deletes and updates of something that was not there */
 } gk_counts;
 
 /* What the lines of the input were. Each is in one count: `read` is the sum of the others. In a

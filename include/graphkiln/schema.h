@@ -79,6 +79,14 @@ typedef struct {
     uint64_t count; /* vertices that have the first property */
 } gk_index;
 
+/* No two vertices have the same values for all of these properties, among those that have the label
+ * or belong to the key space of that name. A vertex that lacks one of them is not counted. */
+typedef struct {
+    const char *label;
+    const char *const *properties;
+    size_t property_count;
+} gk_constraint;
+
 /* Key spaces, labels and edge types are in byte order of their names. */
 typedef struct {
     unsigned format;
@@ -94,6 +102,8 @@ typedef struct {
     const gk_index *indexes;
     size_t index_count;
     const char *json; /* the whole schema as JSON, which docs/format.md defines */
+    const gk_constraint *constraints;
+    size_t constraint_count;
 } gk_schema;
 
 /* These find a key space, a label or an edge type by name. They return NULL if there is none. */

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "graphkiln/builder.h"
 
-enum { GK_MAX_PHASES = 16 };
+enum { GK_MAX_PHASES = 24 };
 
 typedef struct {
     bool (*callback)(void *context, const gk_progress *progress); /* or NULL */

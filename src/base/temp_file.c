@@ -61,6 +61,10 @@ void gk_unmap(gk_bytes *map) {
     *map = (gk_bytes){0};
 }
 
+void gk_release_pages(gk_bytes map) {
+    if (map.size) madvise((void *)map.data, map.size, MADV_DONTNEED);
+}
+
 void gk_temp_file_close(gk_temp_file *file) {
     if (file->fd >= 0) close(file->fd);
     file->fd = -1;

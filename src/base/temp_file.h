@@ -25,6 +25,9 @@ gk_status gk_temp_file_pad(const gk_temp_file *file, uint64_t size, gk_error *er
 gk_status gk_temp_file_map(const gk_temp_file *file, uint64_t size, gk_bytes *map, gk_error *error);
 void gk_unmap(gk_bytes *map);
 
+/* Lets go of the pages of a map that have been read, so that they do not stay resident. */
+void gk_release_pages(gk_bytes map);
+
 void gk_temp_file_close(gk_temp_file *file);
 
 #endif

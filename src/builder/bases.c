@@ -115,21 +115,27 @@ static void describe_uniqueness(gk_buf *out, bool unique, const char *const *ide
         gk_buf_format(out, "%s%s", i ? ", " : " by ", identity[i]);
 }
 
-/* An identity that is not stored leaves the type as one that is not unique. */
-bool gk_edge_type_clashes(const gk_new_edge_type *type, const gk_edge_type *base, gk_buf *why) {
-    bool unique = type->unique && !(type->hidden_identity && type->identity_count);
-    bool same = unique == base->unique && (!unique || type->identity_count == base->identity_count);
-    for (size_t i = 0; same && unique && i < type->identity_count; i++) {
-        same = false;
-        for (size_t j = 0; j < base->identity_count; j++)
-            same |= strcmp(type->identity[i], base->identity[j]) == 0;
-    }
-    if (same) return false;
+static bool describe_types(gk_buf *why, const gk_new_edge_type *type, bool unique,
+                           const gk_edge_type *base) {
     gk_buf_format(why, "the edge type %s is ", gk_quote_name(base->name).text);
     describe_uniqueness(why, unique, type->identity, type->identity_count);
     gk_buf_add_text(why, ", but ");
     describe_uniqueness(why, base->unique, base->identity, base->identity_count);
     return true;
+}
+
+/* An identity that is not stored leaves the type as one that is not unique. A type may become
+ * unique, but not the reverse. */
+bool gk_edge_type_clashes(const gk_new_edge_type *type, const gk_edge_type *base, gk_buf *why) {
+    bool unique = type->unique && !(type->hidden_identity && type->identity_count);
+    bool same = unique && type->identity_count == base->identity_count;
+    if (!base->unique) return false;
+    for (size_t i = 0; same && i < type->identity_count; i++) {
+        same = false;
+        for (size_t j = 0; j < base->identity_count; j++)
+            same |= strcmp(type->identity[i], base->identity[j]) == 0;
+    }
+    return !same && describe_types(why, type, unique, base);
 }
 
 static bool uses_clash(const char *owner, const gk_property_use *uses, size_t count,
@@ -161,6 +167,7 @@ static bool stores_clash(gk_store *store, const gk_schema *other, gk_buf *why) {
          own < schema->edge_types + schema->edge_type_count; own++) {
         const gk_edge_type *same = gk_schema_edge_type(other, own->name);
         gk_new_edge_type type = type_as_declared(own);
+        if (same && own->unique && !same->unique) return describe_types(why, &type, true, same);
         if (same && (gk_edge_type_clashes(&type, same, why) ||
                      uses_clash(own->name, own->properties, own->property_count, same->properties,
                                 same->property_count, why)))
@@ -280,6 +287,8 @@ gk_status gk_bases_declare(gk_builder *builder, gk_error *error) {
             status = gk_registry_index(
                 registry, gk_registry_find_space(registry, gk_bytes_of(index->key_space)),
                 index->properties, index->property_count, NULL, error);
+        for (size_t j = 0; !status && j < schema->constraint_count; j++)
+            status = gk_registry_constraint(registry, &schema->constraints[j], error);
     }
     return status;
 }

@@ -26,7 +26,7 @@ static void init_worker(gk_worker *worker, gk_builder *builder) {
     worker->cells = gk_resize(budget, NULL, GK_CHUNK_ROWS * sizeof(gk_bytes));
     builder->workspace.arena.failed |= !worker->keys || !worker->cells;
     worker->statistics = (gk_statistics){.catalog = &builder->catalog, .counters.budget = budget};
-    worker->skipped_edges.budget = budget;
+    worker->skipped_edges.budget = worker->doubled_edges.budget = budget;
     gk_column_grouper_init(&worker->grouper, budget);
     gk_column_encoder_init(&worker->encoder, budget);
 }
@@ -44,6 +44,7 @@ static void release_worker(gk_worker *worker) {
     gk_column_encoder_release(&worker->encoder);
     gk_statistics_release(&worker->statistics);
     gk_u64_map_release(&worker->skipped_edges);
+    gk_u64_map_release(&worker->doubled_edges);
 }
 
 static void copy_bases(gk_bases *bases, gk_arena *arena) {
@@ -122,6 +123,8 @@ void gk_builder_free(gk_builder *builder) {
     for (gk_sorter_id id = 0; id < GK_SORTERS; id++)
         gk_sorter_release(&builder->sorters[id]);
     gk_lookup_release(&builder->lookup);
+    gk_base_release(&builder->base);
+    gk_free(builder->marks.words);
     gk_catalog_release(&builder->catalog);
     gk_registry_release(&builder->registry);
     gk_store_writer_free(builder->writer);
@@ -152,6 +155,7 @@ gk_worker *gk_builder_worker(gk_builder *builder, unsigned thread) {
 
 void gk_builder_set_front_end(gk_builder *builder, const gk_front_end *front_end) {
     builder->front_end = front_end;
+    builder->has_changes = front_end->has_changes;
 }
 
 uint64_t gk_builder_skipped_edges(const gk_builder *builder, size_t file) {
@@ -165,21 +169,14 @@ gk_status gk_build_vertices(gk_builder *builder, gk_error *error) {
     if (!status) status = gk_sinks_close(builder, GK_SPOOL, error);
     if (!status) status = gk_vertices_write(builder, error);
     if (!status) status = gk_similar_keys_report(&builder->lookup, builder->report, error);
-    if (!status) status = gk_edges_start_resolving(builder, error);
-    return status ? status : gk_bases_feed_edges(builder, error);
+    return status ? status : gk_edges_start_resolving(builder, error);
 }
 
-static void add_counts(gk_counts *total, const gk_counts *part) {
-    total->read += part->read;
-    total->created += part->created;
-    total->skipped += part->skipped;
-    total->rejected += part->rejected;
-    total->overwritten += part->overwritten;
-}
-
-static void complete_counts(gk_counts *counts, uint64_t stored) {
+static void complete_counts(const gk_builder *builder, gk_counts *counts, uint64_t stored) {
     counts->stored = stored;
-    counts->merged = counts->read + counts->created - stored - counts->skipped - counts->rejected;
+    counts->merged = counts->read + counts->created - stored - counts->skipped - counts->rejected -
+                     counts->deleted;
+    if (!gk_builder_merges(builder)) counts->inserted = stored;
 }
 
 static gk_status write_connections(gk_builder *builder, gk_connection_counts counts,
@@ -221,8 +218,8 @@ static gk_status sum_workers(gk_builder *builder, gk_error *error) {
     gk_owned_report *owned = builder->report;
     gk_worker *first = builder->workers;
     for (unsigned i = 1; i < builder->workspace.tuning.workers; i++) {
-        add_counts(&first->vertices, &first[i].vertices);
-        add_counts(&first->edges, &first[i].edges);
+        gk_counts_add(&first->vertices, &first[i].vertices);
+        gk_counts_add(&first->edges, &first[i].edges);
         gk_statistics_merge(&first->statistics, &first[i].statistics);
         gk_statistics_release(&first[i].statistics);
         gk_u64_map_merge(&first->skipped_edges, &first[i].skipped_edges);
@@ -232,13 +229,14 @@ static gk_status sum_workers(gk_builder *builder, gk_error *error) {
     if (status) return status;
     owned->report.vertices = first->vertices;
     owned->report.edges = first->edges;
-    complete_counts(&owned->report.vertices, owned->catalog.schema.vertices);
-    complete_counts(&owned->report.edges, owned->catalog.schema.edges);
+    complete_counts(builder, &owned->report.vertices, owned->catalog.schema.vertices);
+    complete_counts(builder, &owned->report.edges, owned->catalog.schema.edges);
     return GK_OK;
 }
 
 gk_status gk_build_edges(gk_builder *builder, gk_error *error) {
-    gk_status status = gk_edges_write(builder, error);
+    gk_status status = gk_bases_feed_edges(builder, error);
+    if (!status) status = gk_edges_write(builder, error);
     if (!status) status = gk_problems_report(builder, error);
     return status ? status : sum_workers(builder, error);
 }

@@ -64,6 +64,8 @@ gk_status gk_new_key_space_check(const gk_new_key_space *space, gk_error *error)
 gk_status gk_new_edge_type_check(const gk_new_edge_type *type, gk_error *error) {
     gk_status status = check_names(&type->name, 1, 0, error);
     if (!status) status = check_parts(type->identity, type->identity_count, sizeof(char *), error);
+    if (!status && (unsigned)type->match > GK_MATCH_ALL)
+        return gk_fail(error, GK_INVALID, "match is %d; give a gk_edge_match", (int)type->match);
     return status ? status : check_rule(type->on_conflict, GK_CONFLICT_REJECT, error);
 }
 

@@ -1,11 +1,13 @@
 /* A batch of vertices or edges on its way into a builder. Every array is indexed by row.
  *
  * Keys are as in value/key.h. Cells are as in value/cell.h, with the registry's numbers: the
- * properties in byte order of their names, and then the labels. Both need GK_SLACK. */
+ * removals of change.h, the properties in byte order of their names, and then the labels. Both need
+ * GK_SLACK. */
 #ifndef GK_BUILDER_ELEMENTS_H
 #define GK_BUILDER_ELEMENTS_H
 
 #include "batch/batch.h"
+#include "builder/change.h"
 #include "builder/origin.h"
 
 /* Keys of eight bytes may be given as `words`, which are those bytes as big-endian numbers. */
@@ -35,6 +37,7 @@ typedef struct {
     const uint32_t *ordinals; /* or NULL for zeros */
     uint32_t ordinal;         /* is added to each of those */
     const gk_bytes *cells;    /* NULL if no row has any */
+    gk_action action;
 } gk_elements;
 
 static inline gk_origin gk_element_origin(const gk_elements *elements, size_t row) {

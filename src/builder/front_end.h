@@ -34,13 +34,14 @@ typedef enum {
     GK_PROBLEM_AMBIGUOUS,
     GK_PROBLEM_DUPLICATE,
     GK_PROBLEM_EMPTY_END,
+    GK_PROBLEM_UNIQUE,
     GK_PROBLEM_KINDS,
 } gk_problem_kind;
 
 static inline const char *gk_problem_kind_name(gk_problem_kind kind) {
-    static const char *const names[] = {"malformed", "encoding", "value",    "key",
-                                        "name",      "conflict", "dangling", "ambiguous",
-                                        "duplicate", "empty_end"};
+    static const char *const names[] = {"malformed", "encoding",  "value",    "key",
+                                        "name",      "conflict",  "dangling", "ambiguous",
+                                        "duplicate", "empty_end", "unique"};
     return names[kind];
 }
 
@@ -48,7 +49,7 @@ static inline const char *gk_problem_kind_name(gk_problem_kind kind) {
 typedef struct {
     gk_origin origin;
     gk_problem_kind kind;
-    const char *property; /* of a conflict */
+    const char *property; /* of a conflict, or one that must be unique */
     size_t end;           /* which end of an edge; for a conflict or a duplicate, 1 if of an edge */
     const char *column;   /* NULL unless the front end worded the problem */
     gk_bytes facts;
@@ -76,6 +77,7 @@ typedef struct {
     const gk_advice *advice;
     gk_tolerance tolerance;
     bool has_late_edge_types; /* It may register edge types during pass 2. */
+    bool has_changes;         /* Its rows may do more than add: see change.h. */
 } gk_front_end;
 
 #endif

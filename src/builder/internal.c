@@ -1,5 +1,17 @@
 #include "builder/internal.h"
 
+void gk_counts_add(gk_counts *total, const gk_counts *part) {
+    total->read += part->read;
+    total->created += part->created;
+    total->skipped += part->skipped;
+    total->rejected += part->rejected;
+    total->overwritten += part->overwritten;
+    total->inserted += part->inserted;
+    total->updated += part->updated;
+    total->deleted += part->deleted;
+    total->not_found += part->not_found;
+}
+
 gk_status gk_sinks_open(gk_builder *builder, gk_sorter_id id, size_t buckets, gk_error *error) {
     gk_status status = gk_sorter_open(&builder->sorters[id], &builder->workspace, buckets, error);
     for (unsigned i = 0; !status && i < builder->workspace.tuning.workers; i++)

@@ -6,11 +6,16 @@
  *                                                                        \-> INCOMING --> in
  *
  * The names in capitals are sorters. Bad rows go to one of their own, and so are reported in input
- * order. */
+ * order.
+ *
+ * The first base goes through no sorter. Where there is one, or rows may delete, VERTICES, OUTGOING
+ * and INCOMING hold changes, and are merged with its tables: see merge/units.h. */
 #ifndef GK_BUILDER_INTERNAL_H
 #define GK_BUILDER_INTERNAL_H
 
+#include "builder/base_reader.h"
 #include "builder/edge_layout.h"
+#include "builder/edge_marks.h"
 #include "builder/front_end.h"
 #include "builder/lookup/key_filter.h"
 #include "builder/lookup/key_lookup.h"
@@ -26,8 +31,8 @@ typedef enum {
     GK_SPOOL,    /* edges that must wait for the lookup: see edges/spool.h */
     GK_HASHES,   /* see lookup/key_lookup.h */
     GK_ENTRIES,  /* key: index, entry */
-    GK_OUTGOING, /* key: from, type, to, identity if unique. value: origin if unique, cells */
-    GK_INCOMING, /* key: to, type, from, edge id */
+    GK_OUTGOING, /* key: from, type, to, identity if unique. value: see gk_edge_has_origin */
+    GK_INCOMING, /* key: to, type, from. value: a byte if the edge leaves the first base */
     GK_PROBLEMS, /* see bad_rows/problem.c */
     GK_SORTERS,
 } gk_sorter_id;
@@ -54,6 +59,7 @@ struct gk_worker {
     gk_counts vertices;
     gk_counts edges;
     gk_u64_map skipped_edges; /* by file */
+    gk_u64_map doubled_edges; /* by type: the new ones that are just like one of the base's */
     char padding[64];         /* keeps two workers off one cache line */
 };
 
@@ -69,12 +75,26 @@ struct gk_builder {
     gk_sorter sorters[GK_SORTERS];
     gk_worker *workers;
     gk_lookup lookup;
+    gk_base base; /* the first; its store is NULL if there is none */
+    gk_edge_marks marks;
+    bool has_changes;           /* Rows may do more than add, and so all keep their origins. */
     bool resolving;             /* whether pass 2 has begun */
     gk_edge_layout edge_layout; /* from then on */
     const gk_front_end *front_end;
     gk_owned_report *report;
     struct gk_inserter *inserter;
 };
+
+static inline bool gk_builder_merges(const gk_builder *builder) {
+    return builder->options.bases.count || builder->has_changes;
+}
+
+/* Returns whether the value of a record in GK_OUTGOING has an origin before its cells. */
+static inline bool gk_edge_has_origin(const gk_builder *builder, const gk_type_entry *type) {
+    return type->type.unique || builder->has_changes;
+}
+
+void gk_counts_add(gk_counts *total, const gk_counts *part);
 
 /* Opens a sorter and every worker's sink into it. */
 gk_status gk_sinks_open(gk_builder *builder, gk_sorter_id id, size_t buckets, gk_error *error);

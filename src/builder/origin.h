@@ -10,7 +10,7 @@ enum { GK_LINE_BITS = 40, GK_MAX_FILES = 1 << 24, GK_ORIGIN_SIZE = 12 };
 typedef uint64_t gk_row_id;
 
 /* Stands for a base store. It sorts before every row, since lines count from 1. An origin's ordinal
- * is then the number of the base. */
+ * is then the number of the base, from 1. */
 #define GK_BASE_ROW ((gk_row_id)0)
 
 static inline gk_row_id gk_row_id_of(size_t file, uint64_t line) {
@@ -29,6 +29,10 @@ typedef struct {
     gk_row_id row_id;
     uint32_t ordinal; /* tells apart the vertices and edges that one row makes */
 } gk_origin;
+
+static inline bool gk_origin_precedes(gk_origin a, gk_origin b) {
+    return a.row_id != b.row_id ? a.row_id < b.row_id : a.ordinal < b.ordinal;
+}
 
 static inline uint8_t *gk_origin_store(uint8_t *at, gk_origin origin) {
     gk_store64_big(at, origin.row_id);

@@ -1,8 +1,9 @@
 #include "builder/registry.h"
 
-#include "base/text.h"
-
 #include <stdlib.h>
+
+#include "base/text.h"
+#include "builder/change.h"
 
 static void init_table(gk_name_table *table, gk_budget *budget) {
     gk_string_set_init(&table->names, budget);
@@ -15,8 +16,10 @@ static void release_table(gk_name_table *table) {
 }
 
 void gk_registry_init(gk_registry *registry, gk_budget *budget) {
-    *registry = (gk_registry){
-        .lock = PTHREAD_MUTEX_INITIALIZER, .arena.budget = budget, .indexes.budget = budget};
+    *registry = (gk_registry){.lock = PTHREAD_MUTEX_INITIALIZER,
+                              .arena.budget = budget,
+                              .indexes.budget = budget,
+                              .constraints.budget = budget};
     for (gk_dictionary_id id = 0; id < GK_DICTIONARIES; id++)
         init_table(&registry->tables[id], budget);
     init_table(&registry->spaces, budget);
@@ -27,6 +30,7 @@ void gk_registry_release(gk_registry *registry) {
         release_table(&registry->tables[id]);
     release_table(&registry->spaces);
     gk_buf_release(&registry->indexes);
+    gk_buf_release(&registry->constraints);
     gk_arena_release(&registry->arena);
     pthread_mutex_destroy(&registry->lock);
 }
@@ -73,15 +77,16 @@ void gk_name_cache_release(gk_name_cache *cache) {
     gk_buf_release(&cache->numbers);
 }
 
-gk_status gk_registry_label(gk_registry *registry, gk_name_cache *cache, gk_bytes name,
-                            uint16_t *number, gk_error *error) {
+gk_status gk_registry_cached_name(gk_registry *registry, gk_dictionary_id dictionary,
+                                  gk_name_cache *cache, gk_bytes name, uint16_t *number,
+                                  gk_error *error) {
     uint32_t known = gk_string_set_add(&cache->names, name);
     if (known == GK_NO_NAME) return gk_fail_memory(error, cache->numbers.budget);
     if (known < GK_LENGTH(uint16_t, &cache->numbers)) {
         *number = GK_ITEMS(uint16_t, &cache->numbers)[known];
         return GK_OK;
     }
-    gk_status status = gk_registry_name(registry, GK_LABELS, name, number, error);
+    gk_status status = gk_registry_name(registry, dictionary, name, number, error);
     if (!status) gk_buf_add(&cache->numbers, number, sizeof *number);
     return status ? status : gk_buf_check(&cache->numbers, error);
 }
@@ -184,7 +189,7 @@ gk_status gk_registry_space(gk_registry *registry, const gk_new_key_space *space
 static gk_status add_type(gk_registry *registry, const gk_new_edge_type *type,
                           const gk_type_entry **added, gk_error *error) {
     gk_name_table *table = &registry->tables[GK_EDGE_TYPES];
-    size_t count = type->unique ? type->identity_count : 0;
+    size_t count = type->unique || type->match ? type->identity_count : 0;
     const char **identity = copy_names(&registry->arena, type->identity, count);
     gk_type_entry *entry = gk_arena_alloc(&registry->arena, 1, sizeof *entry);
     if (registry->arena.failed) return gk_fail_memory(error, registry->arena.budget);
@@ -199,7 +204,8 @@ static gk_status add_type(gk_registry *registry, const gk_new_edge_type *type,
     entry->type = (gk_edge_type){gk_string_set_text(&table->names, entry->number), type->unique,
                                  identity, .identity_count = count};
     entry->on_conflict = type->on_conflict;
-    entry->hidden_identity = type->hidden_identity && count;
+    entry->hidden_identity = type->hidden_identity && type->unique && count;
+    entry->match = type->unique ? GK_MATCH_ENDS : type->match;
     registry->any_unique |= type->unique;
     *added = entry;
     gk_buf_add(&table->entries, &entry, sizeof(void *));
@@ -271,6 +277,39 @@ gk_status gk_registry_index(gk_registry *registry, const gk_space_entry *space,
     return status;
 }
 
+static int compare_constraints(const void *a, const void *b) {
+    const gk_constraint *x = a;
+    const gk_constraint *y = b;
+    return index_order(&(gk_index){x->label, x->properties, x->property_count, 0},
+                       &(gk_index){y->label, y->properties, y->property_count, 0});
+}
+
+static gk_status add_constraint(gk_registry *registry, gk_constraint constraint, gk_error *error) {
+    size_t count = GK_LENGTH(gk_constraint, &registry->constraints);
+    for (size_t i = 0; i < count; i++)
+        if (!compare_constraints(&GK_ITEMS(gk_constraint, &registry->constraints)[i], &constraint))
+            return GK_OK;
+    if (count == GK_MAX_NAMES)
+        return gk_fail(error, GK_INVALID, "a store has at most 65,535 constraints");
+    constraint.label = gk_arena_text(&registry->arena, gk_bytes_of(constraint.label));
+    constraint.properties =
+        copy_names(&registry->arena, constraint.properties, constraint.property_count);
+    if (registry->arena.failed) return gk_fail_memory(error, registry->arena.budget);
+    gk_buf_add(&registry->constraints, &constraint, sizeof constraint);
+    return gk_buf_check(&registry->constraints, error);
+}
+
+gk_status gk_registry_constraint(gk_registry *registry, const gk_constraint *constraint,
+                                 gk_error *error) {
+    gk_status status =
+        gk_new_index_check(constraint->properties, constraint->property_count, error);
+    if (status) return status;
+    pthread_mutex_lock(&registry->lock);
+    status = add_constraint(registry, *constraint, error);
+    pthread_mutex_unlock(&registry->lock);
+    return status;
+}
+
 static int compare_names(const void *a, const void *b, void *names) {
     return strcmp(gk_string_set_text(names, *(const uint16_t *)a),
                   gk_string_set_text(names, *(const uint16_t *)b));
@@ -336,8 +375,9 @@ static void list_entries(const gk_registry *registry, gk_catalog *catalog) {
     }
     for (size_t i = 0; i < catalog->schema.edge_type_count; i++) {
         const gk_type_entry *entry = gk_name_table_ranked(&registry->tables[GK_EDGE_TYPES], i);
-        catalog->edge_types[i] =
-            entry->hidden_identity ? (gk_edge_type){.name = entry->type.name} : entry->type;
+        catalog->edge_types[i] = entry->hidden_identity || entry->match
+                                     ? (gk_edge_type){.name = entry->type.name}
+                                     : entry->type;
     }
     for (size_t i = 0; i < catalog->schema.index_count; i++) {
         const gk_index_entry *entry = GK_ITEMS(gk_index_entry *, &registry->indexes)[i];
@@ -358,6 +398,10 @@ gk_status gk_registry_rank(gk_registry *registry, gk_catalog *catalog, gk_error 
     if (!done || !registry->index_ranks || !gk_catalog_allocate(catalog))
         return gk_fail_memory(error, catalog->arena.budget);
     list_entries(registry, catalog);
+    size_t count = catalog->schema.constraint_count =
+        GK_LENGTH(gk_constraint, &registry->constraints);
+    catalog->schema.constraints = GK_ITEMS(gk_constraint, &registry->constraints);
+    if (count) qsort(registry->constraints.data, count, sizeof(gk_constraint), compare_constraints);
     if (gk_catalog_derive(catalog)) return GK_OK;
     return gk_fail(error, GK_BAD_DATA, "the graph is larger than a store can hold");
 }
@@ -378,8 +422,10 @@ void gk_registry_rank_cells(const gk_registry *registry, gk_dictionary_id proper
     for (gk_bytes rest = {cells, size}; rest.size;) {
         uint8_t *at = cells + size - rest.size;
         gk_cell cell = gk_cell_next(&rest);
+        if (cell.code == GK_ACTION_CELL) continue;
         bool label = cell.code == GK_LABEL;
-        uint16_t rank = registry->tables[label ? GK_LABELS : properties].ranks[cell.name];
+        bool of_label = label || cell.code == GK_REMOVED_LABEL;
+        uint16_t rank = registry->tables[of_label ? GK_LABELS : properties].ranks[cell.name];
         if (label && !first_label) first_label = at;
         for (; label && at > first_label && gk_load16(at - 4) > rank; at -= 4)
             gk_store16(at, gk_load16(at - 4));

@@ -1,4 +1,4 @@
-/* The names, key spaces, edge types and indexes of a build in progress.
+/* The names, key spaces, edge types, indexes and constraints of a build in progress.
  *
  * Names get numbers in the order in which workers meet them, which differs from run to run. When no
  * more can come, gk_registry_rank maps those to their ranks in byte order, which the store uses.
@@ -10,6 +10,7 @@
 
 #include "base/string_set.h"
 #include "builder/declaration.h"
+#include "builder/origin.h"
 #include "store/catalog/catalog.h"
 
 typedef struct {
@@ -21,6 +22,8 @@ typedef struct {
     uint16_t number;
     const uint16_t *labels; /* the numbers of the space's labels */
     atomic_uint_least64_t count;
+    atomic_bool has_own_labels;       /* Some row has given a vertex a label beside the space's. */
+    _Atomic(gk_row_id) last_deletion; /* the last row to delete one of its vertices, or 0 */
 } gk_space_entry;
 
 static inline bool gk_space_gives_label(const gk_space_entry *space, uint16_t label) {
@@ -33,8 +36,11 @@ typedef struct {
     gk_edge_type type;
     gk_on_conflict on_conflict;
     bool hidden_identity;
+    gk_edge_match match;
     uint16_t number;
     uint16_t identity[GK_MAX_KEY_PARTS];
+    bool becomes_unique;   /* It is not so in the first base. */
+    atomic_bool has_marks; /* See edge_marks.h. */
 } gk_type_entry;
 
 typedef struct {
@@ -60,7 +66,8 @@ typedef struct {
     gk_name_table spaces;
     gk_buf indexes;        /* pointers; in the catalog's order once ranked */
     uint16_t *index_ranks; /* by number */
-    bool any_unique;
+    gk_buf constraints;    /* gk_constraint; in the catalog's order once ranked */
+    bool any_unique;       /* among the edge types */
 } gk_registry;
 
 void gk_registry_init(gk_registry *registry, gk_budget *budget);
@@ -79,9 +86,10 @@ typedef struct {
 void gk_name_cache_init(gk_name_cache *cache, gk_budget *budget);
 void gk_name_cache_release(gk_name_cache *cache);
 
-/* Does the same as gk_registry_name for a label. */
-gk_status gk_registry_label(gk_registry *registry, gk_name_cache *cache, gk_bytes name,
-                            uint16_t *number, gk_error *error);
+/* Does the same as gk_registry_name. A cache serves one dictionary. */
+gk_status gk_registry_cached_name(gk_registry *registry, gk_dictionary_id dictionary,
+                                  gk_name_cache *cache, gk_bytes name, uint16_t *number,
+                                  gk_error *error);
 
 /* Renumbers the names so far by rank, so that they need not be renumbered in every record. Nothing
  * may hold their numbers yet. */
@@ -102,6 +110,10 @@ const gk_type_entry *gk_registry_find_type(gk_registry *registry, gk_bytes name)
 gk_status gk_registry_index(gk_registry *registry, const gk_space_entry *space,
                             const char *const *properties, size_t count,
                             const gk_index_entry **entry, gk_error *error);
+
+/* Adds a constraint, unless there is one just like it. */
+gk_status gk_registry_constraint(gk_registry *registry, const gk_constraint *constraint,
+                                 gk_error *error);
 
 /* Ranks the names so far, and makes `catalog` anew from them and the entries' counts. */
 gk_status gk_registry_rank(gk_registry *registry, gk_catalog *catalog, gk_error *error);

@@ -33,14 +33,14 @@ void gk_row_buffer_release(gk_row_buffer *buffer) {
 
 /* Returns a number that no other kind has. An index stands for its key space too. */
 static uint64_t number_of(const gk_row_kind *kind) {
-    if (!kind->type) return kind->ends->space->number;
+    if (!kind->type) return (uint64_t)kind->ends->space->number << 3 | kind->action;
     uint64_t number = kind->type->number + 1U;
     for (const gk_end *end = kind->ends; end < kind->ends + 2; end++) {
         number =
             number << 16 | (end->matching == GK_BY_KEY ? end->space->number : end->index->number);
         number = number << 6 | end->matching << 2 | end->missing;
     }
-    return number;
+    return number << 3 | kind->action;
 }
 
 /* The rows of a buffer, by column. */
@@ -77,7 +77,7 @@ static gk_status feed_group(const gk_row_buffer *buffer, row_columns *columns, g
                             gk_error *error) {
     size_t first = GK_ITEMS(buffered_row, &buffer->rows)[group.rows[0]].kind;
     gk_row_kind kind = GK_ITEMS(gk_row_kind, &buffer->kinds)[first];
-    gk_elements elements = {group, columns->row_ids, columns->ordinals, 0, NULL};
+    gk_elements elements = {group, columns->row_ids, columns->ordinals, .action = kind.action};
     for (size_t i = 0; !elements.cells && i < group.count; i++)
         if (columns->parts[2][group.rows[i]].size) elements.cells = columns->parts[2];
     for (size_t i = 0; i < 2; i++)

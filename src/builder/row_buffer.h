@@ -10,7 +10,18 @@
 typedef struct {
     const gk_type_entry *type;
     gk_end ends[2]; /* without their keys */
+    gk_action action;
 } gk_row_kind;
+
+/* Returns the kind of the rows that take away the edges of a type from some starts. Their start is
+ * both their ends, and makes no row bad, as that of the new edges does. */
+static inline gk_row_kind gk_replacement_kind(const gk_type_entry *type, gk_end start,
+                                              gk_action action) {
+    if (start.matching == GK_BY_ONE) start.matching = GK_BY_ONE_OR_SKIP;
+    gk_row_kind kind = {type, {start, start}, action};
+    if (start.matching == GK_BY_ALL) kind.ends[1].matching = GK_BY_FIRST;
+    return kind;
+}
 
 /* Feeds vertices or edges of one kind, whose ends have their keys. */
 gk_status gk_feed_rows(gk_worker *worker, const gk_row_kind *kind, const gk_elements *rows,

@@ -7,11 +7,10 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/temp_file.h"
 #include "store/catalog/connections.h"
 #include "store/container/btree.h"
 
@@ -206,5 +205,5 @@ gk_status gk_store_check_blocks(const gk_store *store, gk_error *error) {
 }
 
 void gk_store_release_pages(const gk_store *store) {
-    if (store->map.size) madvise((void *)store->map.data, store->map.size, MADV_DONTNEED);
+    gk_release_pages(store->map);
 }

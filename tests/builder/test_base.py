@@ -124,7 +124,6 @@ def test_a_stated_rule_is_between_new_rows_and_may_keep_the_base_s_value(based, 
         ("labels: {P: {types: {born: int}}}", ['"born" of "P" has the type int, but date']),
         ("labels: {P: {label: [P, Q]}}", ['the label "Q"']),
         ("edge_types: {RATED: {unique: [stars]}}", ['"RATED" is unique by stars, but unique']),
-        ("edge_types: {MET: {unique: true}}", ['"MET" is unique, but not unique']),
     ],
 )
 def test_a_mapping_that_contradicts_the_base(based, declaration, words):

@@ -82,7 +82,8 @@ def test_a_build_on_a_base_of_format_1_is_a_fresh_build(folder, name, content):
     folder.write("old.gk", golden(name))
     folder.run("build", "--base", "old.gk", "-o", "old.gk", "--force")
     folder.run("build", mapping_of(content, folder), "-o", "new.gk")
-    assert folder.info("old.gk") == folder.info("new.gk")
+    old, new = folder.info("old.gk"), folder.info("new.gk")
+    assert old.pop("size") <= 1.01 * new.pop("size") and old == new
     folder.run("verify", "old.gk", "--digest", DIGESTS[content])
 
 

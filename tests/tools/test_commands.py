@@ -154,11 +154,10 @@ def test_the_summary_accounts_for_every_row(folder):
     )
     summary = folder.summary
     assert summary["rows"] == {"read": 4, "filtered": 0, "bad": 2, "tolerated": 0}
+    same = dict(stored=2, merged=1, overwritten=0, inserted=2, updated=0, deleted=0, not_found=0)
     assert summary["counts"] == {
-        "vertices": dict(
-            read=3, stored=2, merged=1, skipped=1, created=1, rejected=0, overwritten=0
-        ),
-        "edges": dict(read=6, stored=2, merged=1, skipped=2, created=0, rejected=1, overwritten=0),
+        "vertices": dict(read=3, skipped=1, created=1, rejected=0, **same),
+        "edges": dict(read=6, skipped=2, created=0, rejected=1, **same),
     }
     assert summary["peak_memory"] > 0 and sum(summary["phases"].values()) <= summary["seconds"]
     says(folder.stderr, "vertices  2 stored: 3 read, 1 merged, 1 skipped, 1 endpoint created")

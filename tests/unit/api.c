@@ -23,15 +23,16 @@ static gk_builder *start(const char *path, const gk_build_options *options) {
 static gk_status add_vertex(gk_builder *builder, int64_t n, const char *name, gk_value value) {
     gk_value key = gk_int(n);
     gk_property property = {name, value};
-    return gk_builder_add_vertex(builder, &(gk_new_vertex){"N", &key, 1, NULL, 0, &property, 1},
-                                 &error);
+    return gk_builder_add_vertex(
+        builder, &(gk_new_vertex){"N", &key, 1, NULL, 0, &property, .property_count = 1}, &error);
 }
 
 static gk_status add_edge(gk_builder *builder, const char *type, int64_t a, int64_t b,
                           gk_missing missing) {
     gk_value keys[] = {gk_int(a), gk_int(b)};
     gk_property sum = {"sum", gk_int(a + b)};
-    gk_new_edge edge = {type, {"N", keys, 1, missing}, {"N", keys + 1, 1, missing}, &sum, 1};
+    gk_new_edge edge = {
+        type, {"N", keys, 1, missing}, {"N", keys + 1, 1, missing}, &sum, .property_count = 1};
     return gk_builder_add_edge(builder, &edge, &error);
 }
 
@@ -251,7 +252,8 @@ TEST(keys_may_hold_nuls_and_a_property_may_vary_in_type) {
                                            &error));
     for (size_t i = 0; i < 2; i++)
         assert_ok(gk_builder_add_vertex(
-            builder, &(gk_new_vertex){"K", keys[i], 2, NULL, 0, &values[i], 1}, &error));
+            builder, &(gk_new_vertex){"K", keys[i], 2, NULL, 0, &values[i], .property_count = 1},
+            &error));
     gk_store *store = finish(builder, "nul.gk");
     gk_reader *reader;
     assert_ok(gk_reader_open(store, &reader, &error));

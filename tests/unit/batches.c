@@ -137,18 +137,20 @@ static gk_status add_single_rows(writer *own) {
         gk_value key = gk_int(i);
         gk_reference end = {"N", &key, 1, GK_MISSING_CREATE};
         gk_property property = {own->name, key};
-        gk_new_vertex vertex = {"N", &key, 1, (const char *[]){own->name}, 1, &property, 1};
+        gk_new_vertex vertex = {
+            "N", &key, 1, (const char *[]){own->name}, 1, &property, .property_count = 1};
         status = gk_builder_add_vertex(own->builder, &vertex, &own->error);
         if (!status)
-            status = gk_builder_add_edge(own->builder, &(gk_new_edge){"E", end, end, &property, 1},
-                                         &own->error);
+            status = gk_builder_add_edge(
+                own->builder, &(gk_new_edge){"E", end, end, &property, .property_count = 1},
+                &own->error);
     }
     return status;
 }
 
 static gk_status add_batch(writer *own, int call) {
     gk_reference_columns end = {"N", (const char *[]){"n"}, 1, GK_MISSING_CREATE};
-    gk_new_edges edges = {own->name, end, end, own->part};
+    gk_new_edges edges = {own->name, end, end, .part = own->part};
     gk_new_vertices vertices = {call ? "N" : own->name, .labels = call == 1 ? "text" : NULL,
                                 .part = own->part};
     struct ArrowArray batch =

@@ -132,8 +132,13 @@ static gk_store *open_sample(void) {
         gk_property properties[PROPERTIES];
         for (size_t i = 0; i < PROPERTIES; i++)
             properties[i] = (gk_property){names[i], value_of(id, i, &spaces[i])};
-        gk_new_vertex vertex = {"V",           &key,       1,         (const char *[]){"Seventh"},
-                                has_label(id), properties, PROPERTIES};
+        gk_new_vertex vertex = {"V",
+                                &key,
+                                1,
+                                (const char *[]){"Seventh"},
+                                has_label(id),
+                                properties,
+                                .property_count = PROPERTIES};
         assert_ok(gk_builder_add_vertex(builder, &vertex, &error));
     }
     assert_ok(gk_builder_finish(builder, NULL, &error));

@@ -79,16 +79,17 @@ TEST(wrong_additions) {
         gk_new_edge edge;
         const char *words;
     } cases[] = {
-        {{"", first, first, NULL, 0}, "the name \"\" is empty"},
-        {{"E", first, first, twice, 3}, "the property \"v\" is given twice"},
-        {{"E", first, {"N", &one, 0, 0}, NULL, 0}, "a key of \"N\" has 1 part, not 0"},
-        {{"E", first, {NULL, &one, 1, 0}, NULL, 0}, "there is no key space"},
-        {{"E", {"N", &one, 1, 7}, first, NULL, 0}, "missing is 7"},
+        {{"", first, first, NULL, .property_count = 0}, "the name \"\" is empty"},
+        {{"E", first, first, twice, .property_count = 3}, "the property \"v\" is given twice"},
+        {{"E", first, {"N", &one, 0, 0}, NULL, .property_count = 0},
+         "a key of \"N\" has 1 part, not 0"},
+        {{"E", first, {NULL, &one, 1, 0}, NULL, .property_count = 0}, "there is no key space"},
+        {{"E", {"N", &one, 1, 7}, first, NULL, .property_count = 0}, "missing is 7"},
     };
     gk_builder *builder = start(NULL, &(gk_build_options){.dry_run = true});
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_refused(gk_builder_add_edge(builder, &cases[i].edge, &error), cases[i].words);
-    gk_new_vertex vertex = {"N", &one, 1, labels, 2, NULL, 0};
+    gk_new_vertex vertex = {"N", &one, 1, labels, 2, NULL, .property_count = 0};
     assert_refused(gk_builder_add_vertex(builder, &vertex, &error), "the name \"\" is empty");
     assert_untouched(builder);
 }
@@ -106,12 +107,13 @@ static gk_store *build_loop(const char *path) {
     gk_store *store;
     gk_builder *builder = start(path, NULL);
     gk_new_edge_type type = {"E", .unique = true};
-    gk_new_vertex vertex = {"N", &one, 1, (const char *[]){"N", "L"}, 2, NULL, 0};
+    gk_new_vertex vertex = {"N", &one, 1, (const char *[]){"N", "L"}, 2, NULL, .property_count = 0};
     assert_ok(gk_builder_declare_edge_type(builder, &type, &error));
     assert_refused(gk_builder_declare_edge_type(builder, &type, &error), "in use already");
     assert_ok(gk_builder_add_vertex(builder, &vertex, &error));
     for (int i = 0; i < 2; i++)
-        assert_ok(gk_builder_add_edge(builder, &(gk_new_edge){"E", first, first, NULL, 0}, &error));
+        assert_ok(gk_builder_add_edge(
+            builder, &(gk_new_edge){"E", first, first, NULL, .property_count = 0}, &error));
     assert_ok(gk_builder_finish(builder, NULL, &error));
     gk_builder_free(builder);
     assert_ok(gk_store_open(path, &store, &error));
@@ -130,7 +132,8 @@ TEST(a_base_is_not_contradicted) {
                    "\"N\" has no key, but the key n (int) in the base loop.gk");
     assert_refused(gk_builder_declare_edge_type(builder, &(gk_new_edge_type){.name = "E"}, &error),
                    "\"E\" is not unique, but unique in the base loop.gk");
-    assert_ok(gk_builder_add_edge(builder, &(gk_new_edge){"E", first, first, NULL, 0}, &error));
+    assert_ok(gk_builder_add_edge(
+        builder, &(gk_new_edge){"E", first, first, NULL, .property_count = 0}, &error));
     assert_ok(gk_builder_finish(builder, &report, &error));
     assert_true(report->schema->edges == 1 && report->schema->label_count == 2);
     assert_int_equal(gk_schema_label(report->schema, "L")->count, 1);
@@ -146,8 +149,8 @@ TEST(earlier_rejects_are_replaced) {
     char line[200];
     for (int run = 0; run < 2; run++) {
         gk_builder *builder = start(NULL, &options);
-        assert_ok(
-            gk_builder_add_edge(builder, &(gk_new_edge){"E", absent, absent, NULL, 0}, &error));
+        assert_ok(gk_builder_add_edge(
+            builder, &(gk_new_edge){"E", absent, absent, .property_count = 0}, &error));
         assert_ok(gk_builder_finish(builder, NULL, &error));
         gk_builder_free(builder);
     }
@@ -167,12 +170,12 @@ static void add_mixed_row(gk_builder *builder, int64_t n, bool is_edge) {
     snprintf(names[1], sizeof names[1], "E%d", (int)(n % 7));
     gk_value keys[] = {gk_int(n), gk_int(-n - 1)};
     gk_property properties[] = {{"z", keys[1]}, {names[0], keys[0]}, {"n", {.type = GK_NULL}}};
-    gk_new_vertex vertex = {"N", keys, 1, NULL, 0, properties, 3};
+    gk_new_vertex vertex = {"N", keys, 1, NULL, 0, properties, .property_count = 3};
     gk_new_edge edge = {names[1],
                         {"N", keys, 1, GK_MISSING_ERROR},
                         {"N", keys + 1, 1, n % 2 ? GK_MISSING_SKIP : GK_MISSING_CREATE},
                         properties,
-                        n % 3 ? 2 : 0};
+                        .property_count = n % 3 ? 2 : 0};
     assert_ok(is_edge ? gk_builder_add_edge(builder, &edge, &error)
                       : gk_builder_add_vertex(builder, &vertex, &error));
 }

@@ -16,7 +16,8 @@ static gk_store *open_sample(void) {
             builder, &(gk_new_key_space){.name = *name, .key = &part, .key_count = 1}, &error));
     for (size_t i = 0; i < 4; i++) {
         gk_value key = gk_int(10 + (int64_t)i);
-        gk_new_vertex vertex = {i < 3 ? "A" : "B", &key, 1, (const char *[]){"B"}, i == 2, NULL, 0};
+        gk_new_vertex vertex = {i < 3 ? "A" : "B",  &key, 1, (const char *[]){"B"}, i == 2, NULL,
+                                .property_count = 0};
         assert_ok(gk_builder_add_vertex(builder, &vertex, &error));
     }
     assert_ok(gk_builder_declare_index(builder, "A", (const char *[]){"k"}, 1, &error));

@@ -43,7 +43,7 @@ static void add_edge(gk_builder *builder, uint64_t *seed) {
                         {"V", keys, 1, GK_MISSING_CREATE},
                         {"V", keys + 1, 1, GK_MISSING_CREATE},
                         NULL,
-                        0};
+                        .property_count = 0};
     assert_ok(gk_builder_add_edge(builder, &edge, &error));
 }
 

@@ -109,38 +109,66 @@ def implied(contest: Contest, results: Results) -> None:
     results.check("kronecker", measure, made.seconds / listed.seconds, "<=", 1.4)
 
 
-def split_off(inputs: Path, folder: Path) -> None:
-    """Puts every hundredth row in a delta, and the others in a base that makes its missing ends."""
-    for part in ["base", "delta"]:
-        (folder / part).mkdir(parents=True, exist_ok=True)
-        for file in inputs.glob("*.csv"):
-            test = "NR == 1 || NR % 100" + (" == 0" if part == "delta" else "")
-            with (folder / part / file.name).open("w") as out:
-                subprocess.run(["awk", test, file], stdout=out, check=True)
-    mapping = (inputs / "mapping.yaml").read_text()
-    (folder / "base/mapping.yaml").write_text(mapping.replace("_id}", "_id, missing: create}"))
-    (folder / "delta/mapping.yaml").write_text(mapping[mapping.index("sources:") :])
+# Edges come first, so that none names a vertex that has been deleted.
+CHANGES = """sources:
+  - file: wrote.csv
+    edges:
+      type: WROTE
+      from: {label: Author, key: author_id}
+      to: {label: Paper, key: paper_id}
+      properties: []
+      delete: "op = 'D'"
+  - file: authors.csv
+    ignore: [op]
+    vertices: {label: Author, delete: "op = 'D'", absent: clear}
+  - file: papers.csv
+    ignore: [op]
+    vertices: {label: Paper, delete: "op = 'D'", absent: clear}
+"""
+
+# Writes a change for every hundredth row of a table. A third each of the vertices are deleted,
+# updated and inserted, and half of the edges each are deleted and inserted.
+CHANGE_ROWS = """
+NR == 1 { print "op," $0 }
+NR > 1 && NR % 100 == 0 && (!only || NR == only) {
+    turn = NR / 100 % (edges ? 2 : 3)
+    if (turn == 0) { print "D," $0; next }
+    if (edges) { $1 = previous; print "I," $0 }
+    else if (turn == 1) { $2 = $2 "s"; print "U," $0 }
+    else { $1 = -$1; print "I," $0 }
+}
+{ previous = $1 }
+"""
+
+
+def write_changes(inputs: Path, folder: Path, one_row: bool) -> Path:
+    """The 1% touch every chunk. The one row is a new first vertex, which moves every id."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for file in inputs.glob("*.csv"):
+        only = 0 if not one_row else 200 if file.stem == "authors" else -1
+        flags = ["-F,", "-vOFS=,", f"-vonly={only}", f"-vedges={int(file.stem == 'wrote')}"]
+        with (folder / file.name).open("w") as out:
+            subprocess.run(["awk", *flags, CHANGE_ROWS, file], stdout=out, check=True)
+    (folder / "mapping.yaml").write_text(CHANGES)
+    return folder / "mapping.yaml"
 
 
 def merge(contest: Contest, results: Results) -> None:
     graph, program = contest.workload("papers"), contest.program
-    folder = program.folder / "merge"
-    split_off(graph.folder, folder)
-    base = program.store_of(folder / "base/mapping.yaml")
-    add = partial(program.load, folder / "delta/mapping.yaml", "--base", base)
-    runs = contest.turns(
-        {
-            "fresh": partial(program.load, graph.mapping),
-            "merged": add,
-            "small": partial(add, "--memory=128M", limit="-d 262144"),
-        }
-    )
-    fresh, merged, small = runs.values()
-    if len({digest_of(run) for run in runs.values()}) > 1:
-        raise Failed("the base and the delta give another graph than a fresh build")
+    base = program.store_of(graph.mapping)
+    load = partial(program.load, limit="-d 262144")
+    tasks = {"a fresh build": partial(program.load, graph.mapping)}
+    for name, one_row in [("1%", False), ("one row", True)]:
+        changes = write_changes(graph.folder, program.folder / "changes" / name, one_row)
+        tasks[name] = partial(load, changes, "--base", base, "--memory=128M")
+    fresh, some, one = contest.turns(tasks).values()
+    if program.verified_counts(one)[0] != json.loads(fresh.output)["vertices"] + 1:
+        raise Failed("a new row has not made one more vertex")
     check = partial(results.check, "papers")
-    check("time to add 1% against a fresh build", merged.seconds / fresh.seconds, "<=", 1)
-    check("peak memory for that with `--memory 128M`, in MiB", small.peak / MIB, "<=", 128)
+    for name, run, target in [("1%", some, 0.5), ("one row", one, 0.33)]:
+        measure = f"time to change {name} with `--memory 128M`, against a fresh build"
+        check(measure, run.seconds / fresh.seconds, "<=", target)
+    check("peak memory for that, in MiB", max(some.peak, one.peak) / MIB, "<=", 128)
 
 
 def tiny(contest: Contest, results: Results) -> None:

@@ -147,4 +147,10 @@ void show_schema(const gk_schema *schema) {
     if (schema->index_count) puts("\nindexes");
     for (size_t i = 0; i < schema->index_count; i++)
         show_index(&schema->indexes[i]);
+    if (schema->constraint_count) puts("\nunique");
+    for (size_t i = 0; i < schema->constraint_count; i++) {
+        show_after("  ", schema->constraints[i].label);
+        show_names(" (", schema->constraints[i].properties, schema->constraints[i].property_count);
+        puts(")");
+    }
 }

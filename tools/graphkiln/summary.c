@@ -68,7 +68,11 @@ static void show_source(FILE *out, const gk_source_report *source) {
     fputc('\n', out);
 }
 
-static void show_counts(FILE *out, const char *name, const gk_counts *counts) {
+static bool is_more_than_inserts(const gk_counts *counts) {
+    return counts->inserted != counts->stored || counts->deleted || counts->not_found;
+}
+
+static void show_counts(FILE *out, const char *name, const gk_counts *counts, bool has_changes) {
     fprintf(out, "%-9s %s stored: %s read", name, format_count(counts->stored).text,
             format_count(counts->read).text);
     show_if_any(out, counts->merged, "merged");
@@ -79,6 +83,10 @@ static void show_counts(FILE *out, const char *name, const gk_counts *counts) {
     show_if_any(out, counts->overwritten,
                 counts->overwritten == 1 ? "value overwritten" : "values overwritten");
     fputc('\n', out);
+    if (!has_changes) return;
+    fprintf(out, "          %s inserted, %s updated, %s deleted, %s not found\n",
+            format_count(counts->inserted).text, format_count(counts->updated).text,
+            format_count(counts->deleted).text, format_count(counts->not_found).text);
 }
 
 void show_summary(FILE *out, const gk_report *report, const char *path) {
@@ -90,8 +98,10 @@ void show_summary(FILE *out, const gk_report *report, const char *path) {
     fputc('\n', out);
     for (size_t i = 0; i < report->source_count; i++)
         show_source(out, &report->sources[i]);
-    show_counts(out, "vertices", &report->vertices);
-    show_counts(out, "edges", &report->edges);
+    bool has_changes =
+        is_more_than_inserts(&report->vertices) || is_more_than_inserts(&report->edges);
+    show_counts(out, "vertices", &report->vertices, has_changes);
+    show_counts(out, "edges", &report->edges, has_changes);
     if (report->vertices.skipped || report->edges.skipped)
         fputs("note: what was skipped had an empty key, or an end that may be missing\n", out);
     for (size_t i = 0; i < report->note_count; i++)

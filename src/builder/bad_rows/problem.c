@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "builder/internal.h"
+#include "store/store.h"
 #include "value/key.h"
 
 #include <inttypes.h>
@@ -80,7 +81,10 @@ gk_problem_record gk_problem_load(const gk_builder *builder, const gk_record *re
         return problem;
     }
     problem.end = value.data[1] - 1U;
-    if (problem.kind == GK_PROBLEM_CONFLICT) {
+    if (problem.kind == GK_PROBLEM_UNIQUE) {
+        problem.property = (const char *)problem.facts.data;
+        problem.facts = gk_bytes_after(problem.facts, strlen(problem.property) + 1);
+    } else if (problem.kind == GK_PROBLEM_CONFLICT) {
         gk_dictionary_id names = problem.end ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES;
         problem.property =
             builder->catalog.dictionaries[names].names[gk_load16(problem.facts.data)];
@@ -173,14 +177,83 @@ static void format_conflict(gk_buf *out, const gk_builder *builder,
                                   : "set on_conflict to first or last"));
 }
 
-static void format_indexed(gk_buf *out, const gk_index *index, gk_cursor values, gk_arena *arena) {
-    gk_buf_add_text(out, index->key_space);
-    for (size_t i = 0; i < index->property_count; i++) {
+/* Appends words such as `name "Ann" and age 7`. A list ends them, as it cannot be read back. */
+static void format_values(gk_buf *out, const char *const *properties, size_t count,
+                          gk_cursor values, gk_arena *arena) {
+    for (size_t i = 0; i < count; i++) {
         gk_value value;
+        gk_buf_format(out, "%s%s", i ? " and " : "", properties[i]);
+        if (values.rest.size && values.rest.data[0] & GK_LIST) return;
         if (!gk_key_take_tagged(&values, arena, &value)) value.type = GK_NULL;
-        gk_buf_format(out, " %s %s ", i ? "and" : "with", index->properties[i]);
+        gk_buf_add_byte(out, ' ');
         gk_print_clipped(out, &value);
     }
+}
+
+static void format_indexed(gk_buf *out, const gk_index *index, gk_cursor values, gk_arena *arena) {
+    gk_buf_format(out, "%s with ", index->key_space);
+    format_values(out, index->properties, index->property_count, values, arena);
+}
+
+static const char *base_path(const gk_builder *builder, gk_origin origin) {
+    return builder->options.bases.stores[origin.ordinal - 1]->path;
+}
+
+static void format_violation(gk_buf *out, const gk_builder *builder,
+                             const gk_violation *violation) {
+    const gk_constraint *constraint = violation->constraint;
+    gk_origin earlier = violation->origins[0];
+    gk_arena arena = {.budget = out->budget};
+    format_owner(out, builder, false, violation->keys[1], &arena);
+    gk_buf_add_text(out, " has the ");
+    format_values(out, constraint->properties, constraint->property_count,
+                  (gk_cursor){.rest = violation->values}, &arena);
+    gk_buf_add_text(out, " of ");
+    format_owner(out, builder, false, violation->keys[0], &arena);
+    if (earlier.row_id != GK_BASE_ROW) {
+        gk_buf_add_text(out, " at ");
+        gk_format_row_location(out, builder, earlier.row_id);
+    } else if (earlier.ordinal) {
+        gk_buf_format(out, " in the base %s", base_path(builder, earlier));
+    }
+    gk_buf_format(out, ", but that is unique for %s; change or delete one of them",
+                  constraint->label);
+    out->failed |= arena.failed;
+    gk_arena_release(&arena);
+}
+
+/* The facts are the first property's name, and the words. */
+gk_status gk_problem_add_violation(gk_worker *worker, const gk_violation *violation,
+                                   gk_error *error) {
+    const char *property = violation->constraint->properties[0];
+    gk_buf *facts = start_facts(worker, GK_PROBLEM_UNIQUE);
+    gk_buf_add_byte(facts, 1);
+    gk_buf_add(facts, property, strlen(property) + 1);
+    size_t start = facts->size;
+    format_violation(facts, worker->builder, violation);
+    const char *text = gk_buf_text(facts);
+    if (violation->origins[1].row_id != GK_BASE_ROW || facts->failed)
+        return add_facts(worker, violation->origins[1], error);
+    return gk_fail(error, GK_BAD_DATA, "%s", text + start);
+}
+
+gk_status gk_fail_base_conflict(const gk_builder *builder, gk_origin origin,
+                                const gk_conflict *conflict, gk_error *error) {
+    gk_buf values = {0};
+    gk_arena arena = {0};
+    size_t type = gk_edge_word_type(&builder->edge_layout, gk_load64_big(conflict->key.data));
+    format_cell(&values, conflict->kept, &arena);
+    gk_buf_add_text(&values, " and ");
+    format_cell(&values, conflict->dropped, &arena);
+    gk_error_set(error, GK_BAD_DATA,
+                 "%s cannot become unique, as the base %s has parallel edges whose %s are %s; add "
+                 "that property to unique, or set on_conflict to first, last or collect",
+                 builder->catalog.edge_types[type].name, base_path(builder, origin),
+                 builder->catalog.dictionaries[GK_EDGE_PROPERTIES].names[conflict->kept.name],
+                 gk_buf_text(&values));
+    gk_buf_release(&values);
+    gk_arena_release(&arena);
+    return GK_BAD_DATA;
 }
 
 static void format_end(gk_buf *out, const gk_builder *builder, const gk_problem_record *problem,
@@ -209,7 +282,7 @@ static void format_end(gk_buf *out, const gk_builder *builder, const gk_problem_
 
 void gk_format_problem(gk_buf *out, const gk_builder *builder, const gk_problem_record *problem) {
     gk_arena arena = {.budget = out->budget};
-    if (problem->column) {
+    if (problem->column || problem->kind == GK_PROBLEM_UNIQUE) {
         gk_buf_add_bytes(out, problem->facts);
     } else if (problem->kind == GK_PROBLEM_CONFLICT) {
         format_conflict(out, builder, problem, &arena);

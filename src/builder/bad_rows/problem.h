@@ -31,6 +31,23 @@ gk_status gk_problem_add_conflict(gk_worker *worker, gk_origin origin, const gk_
 gk_status gk_problem_add_end(gk_worker *worker, gk_origin origin, size_t end, size_t lookup_number,
                              gk_bytes key, uint64_t matches, gk_error *error);
 
+/* Two vertices with the same values where a constraint forbids that. Their keys are those of their
+ * records, and the values are as in an index. */
+typedef struct {
+    const gk_constraint *constraint;
+    gk_bytes values;
+    gk_bytes keys[2];
+    gk_origin origins[2]; /* of the rows that gave them those values, the earlier first */
+} gk_violation;
+
+/* Records the later row as bad. Fails with GK_BAD_DATA if there is no such row. */
+gk_status gk_problem_add_violation(gk_worker *worker, const gk_violation *violation,
+                                   gk_error *error);
+
+/* Fails because parallel edges of a base differ, which are to become one. */
+gk_status gk_fail_base_conflict(const gk_builder *builder, gk_origin origin,
+                                const gk_conflict *conflict, gk_error *error);
+
 /* A problem with what the front end knows of it. Any of the three strings may be NULL. */
 typedef struct {
     gk_problem_record record;

@@ -38,11 +38,13 @@ static gk_id next_vertex(end_state *end) {
 static gk_status add_all(gk_worker *worker, const gk_edge_body *edge, end_state *ends,
                          gk_error *error) {
     gk_status status = GK_OK;
-    worker->edges.read--;
+    bool adds = edge->action == GK_ACTION_ADD;
+    worker->edges.read -= adds;
     for (gk_id from; !status && (from = next_vertex(&ends[0])) != GK_NO_VERTEX;) {
         end_state others = ends[1];
-        for (gk_id to; !status && (to = next_vertex(&others)) != GK_NO_VERTEX; worker->edges.read++)
-            status = gk_edge_add(worker, GK_OUTGOING, edge, from, to, error);
+        for (gk_id to; !status && (to = next_vertex(&others)) != GK_NO_VERTEX;
+             worker->edges.read += adds)
+            status = gk_edge_add(worker, edge, from, to, error);
     }
     return status;
 }
@@ -51,10 +53,11 @@ gk_status gk_edge_link(gk_worker *worker, const gk_edge_body *edge, const gk_end
                        size_t row, const gk_id found[static 2], gk_error *error) {
     end_state ends[2];
     bool rejected = false;
+    bool adds = edge->action == GK_ACTION_ADD;
     for (size_t i = 0; i < 2; i++) {
         gk_word_buffer buffer;
         ends[i] = count_matches(worker->builder, &given[i], row, found[i]);
-        bool allowed = ends[i].count == 0 ? given[i].missing == GK_MISSING_SKIP
+        bool allowed = ends[i].count == 0 ? given[i].missing == GK_MISSING_SKIP || !adds
                                           : ends[i].count == 1 || given[i].matching != GK_BY_ONE;
         if (given[i].matching == GK_BY_ONE_OR_SKIP && ends[i].count > 1) ends[i].count = 0;
         if (allowed) continue;
@@ -65,6 +68,8 @@ gk_status gk_edge_link(gk_worker *worker, const gk_edge_body *edge, const gk_end
         rejected = true;
     }
     if (!rejected && ends[0].count && ends[1].count) return add_all(worker, edge, ends, error);
+    worker->edges.not_found += !adds && !rejected && edge->action < GK_ACTION_REPLACE;
+    if (!adds) return GK_OK;
     *(rejected ? &worker->edges.rejected : &worker->edges.skipped) += 1;
     if (!rejected) gk_u64_map_add(&worker->skipped_edges, gk_row_id_file(edge->origin.row_id), 1);
     return GK_OK;

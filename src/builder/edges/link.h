@@ -5,8 +5,8 @@
 #include "builder/edges/end.h"
 #include "builder/edges/record.h"
 
-/* Adds, skips or rejects the edge in a row. `found` has the vertex of each end that matched just
- * one. */
+/* Adds, skips or rejects the edge in a row. A change to one with a missing end is not found.
+ * `found` has the vertex of each end that matched just one. */
 gk_status gk_edge_link(gk_worker *worker, const gk_edge_body *edge, const gk_end given[static 2],
                        size_t row, const gk_id found[static 2], gk_error *error);
 

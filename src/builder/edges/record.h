@@ -7,21 +7,40 @@
 /* An edge, apart from its ends. */
 typedef struct {
     gk_origin origin;
-    uint16_t type;
-    bool unique;
-    gk_bytes identity; /* of a unique edge */
+    const gk_type_entry *type;
+    gk_action action;
+    gk_bytes identity; /* if its type has one */
     gk_bytes cells;
 } gk_edge_body;
 
-/* Adds one edge to a sorter, filed under `vertex`. */
-gk_status gk_edge_add(gk_worker *worker, gk_sorter_id sorter, const gk_edge_body *edge,
-                      gk_id vertex, gk_id neighbour, gk_error *error);
+/* Adds one outgoing edge, or a change to such edges. A replacement has no use for `to`. */
+gk_status gk_edge_add(gk_worker *worker, const gk_edge_body *edge, gk_id from, gk_id to,
+                      gk_error *error);
 
-/* Adds outgoing edges that fit a word and are not unique. `cells` may be NULL. */
+/* Adds up to GK_CHUNK_EDGES edges to the incoming ones, or takes them from those of the first base.
+ * It does nothing in a dry run. */
+gk_status gk_edges_add_incoming(gk_worker *worker, const gk_edge_triple *edges, size_t count,
+                                bool removes, gk_error *error);
+
+/* Adds outgoing edges that fit a word and need no origin or identity. `cells` may be NULL. */
 gk_status gk_edges_add_words(gk_worker *worker, const uint64_t *words, const gk_bytes *cells,
                              size_t count, gk_error *error);
 
-/* Appends a unique edge's identity, which tells it from others with the same ends. */
+/* Appends an edge's identity, which tells it from others with the same ends. */
 void gk_edge_add_identity(gk_buf *out, const gk_type_entry *type, gk_bytes cells);
+
+static inline gk_edge_triple gk_edge_of_record(const gk_edge_layout *layout,
+                                               const gk_record *record) {
+    uint64_t word = gk_load64_big(record->data);
+    return (gk_edge_triple){word >> layout->vertex_shift, gk_edge_word_type(layout, word),
+                            gk_edge_key_neighbour(layout, record->data)};
+}
+
+/* Returns the cells of a record in GK_OUTGOING, once the registry is ranked. */
+static inline gk_bytes gk_edge_cells(const gk_builder *builder, const gk_record *record) {
+    bool has_origin = builder->has_changes || (builder->registry.any_unique &&
+                                               gk_record_edge_type(builder, record)->type.unique);
+    return gk_bytes_after(gk_record_value(record), has_origin ? GK_ORIGIN_SIZE : 0);
+}
 
 #endif

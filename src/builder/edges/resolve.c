@@ -20,7 +20,7 @@ static bool identifies(const gk_type_entry *type, uint16_t name) {
     return false;
 }
 
-/* Gives a unique edge its identity, in `space`, and takes a hidden one out of its cells. */
+/* Gives an edge its identity, in `space`, and takes a hidden one out of its cells. */
 static gk_status make_identity(gk_buf *space, const gk_type_entry *type, gk_bytes *identity,
                                gk_bytes *cells, gk_error *error) {
     space->size = 0;
@@ -41,21 +41,51 @@ static gk_status make_identity(gk_buf *space, const gk_type_entry *type, gk_byte
 static gk_status add_any_edge(gk_worker *worker, const gk_type_entry *type, const gk_end *ends,
                               const gk_elements *edges, size_t row, const gk_id found[static 2],
                               gk_error *error) {
-    gk_edge_body edge = {gk_element_origin(edges, row), type->number, type->type.unique,
+    gk_edge_body edge = {gk_element_origin(edges, row), type, edges->action,
                          .cells = gk_element_cells(edges, row)};
-    gk_status status =
-        edge.unique ? make_identity(&worker->scratch, type, &edge.identity, &edge.cells, error)
-                    : GK_OK;
+    gk_status status = type->type.identity_count ? make_identity(&worker->scratch, type,
+                                                                 &edge.identity, &edge.cells, error)
+                                                 : GK_OK;
     if (status) return status;
+    if (edge.action == GK_ACTION_DELETE) edge.cells.size = 0;
     return found[0] == GK_NO_VERTEX || found[1] == GK_NO_VERTEX
                ? gk_edge_link(worker, &edge, ends, row, found, error)
-               : gk_edge_add(worker, GK_OUTGOING, &edge, found[0], found[1], error);
+               : gk_edge_add(worker, &edge, found[0], found[1], error);
+}
+
+static bool is_deleted_later(const gk_builder *builder, const gk_end *end, size_t row,
+                             gk_origin origin) {
+    gk_word_buffer buffer;
+    if (end->matching != GK_BY_KEY || end->space->last_deletion < origin.row_id) return false;
+    gk_origin deleted =
+        gk_lookup_tombstone(&builder->lookup, gk_end_lookup_number(end, &builder->registry),
+                            gk_key_vector_bytes(end->keys, row, &buffer));
+    return gk_origin_precedes(origin, deleted);
+}
+
+/* Selects the edges that do not go with an end that a later row deletes. */
+static gk_selection select_lasting(gk_worker *worker, const gk_end *ends, const gk_elements *edges,
+                                   uint16_t *rows) {
+    size_t count = 0;
+    for (size_t i = 0; i < edges->selection.count; i++) {
+        size_t row = rows[count] = edges->selection.rows[i];
+        gk_origin origin = gk_element_origin(edges, row);
+        count += !is_deleted_later(worker->builder, &ends[0], row, origin) &&
+                 !is_deleted_later(worker->builder, &ends[1], row, origin);
+    }
+    size_t lost = edges->action == GK_ACTION_ADD ? edges->selection.count - count : 0;
+    worker->edges.inserted += lost;
+    worker->edges.deleted += lost;
+    return (gk_selection){rows, count};
 }
 
 static gk_status resolve(gk_worker *worker, const gk_type_entry *type, const gk_end *ends,
                          const gk_elements *edges, gk_error *error) {
     const gk_builder *builder = worker->builder;
-    gk_selection selection = edges->selection;
+    uint16_t lasting[GK_BATCH_ROWS];
+    gk_selection selection =
+        builder->has_changes ? select_lasting(worker, ends, edges, lasting) : edges->selection;
+    if (selection.count == 0) return GK_OK;
     gk_id ids[2][GK_BATCH_ROWS];
     for (size_t end = 0; end < 2; end++)
         gk_lookup_find(&builder->lookup, gk_end_lookup_number(&ends[end], &builder->registry),
@@ -66,7 +96,7 @@ static gk_status resolve(gk_worker *worker, const gk_type_entry *type, const gk_
     const gk_bytes *given = edges->cells;
     size_t number = type->number;
     size_t count = 0;
-    bool usual = !type->type.unique && gk_edge_fits_word(&layout);
+    bool usual = !gk_edge_has_origin(builder, type) && !type->match && gk_edge_fits_word(&layout);
     for (size_t i = 0; i < selection.count; i++) {
         if (usual && ids[0][i] != GK_NO_VERTEX && ids[1][i] != GK_NO_VERTEX) {
             if (given) cells[count] = given[selection.rows[i]];
@@ -82,13 +112,13 @@ static gk_status resolve(gk_worker *worker, const gk_type_entry *type, const gk_
 
 gk_status gk_feed_edges(gk_worker *worker, const gk_type_entry *type, const gk_end ends[static 2],
                         const gk_elements *edges, gk_error *error) {
-    worker->edges.read += edges->selection.count;
+    bool adds = edges->action == GK_ACTION_ADD;
+    if (adds) worker->edges.read += edges->selection.count;
     if (worker->builder->resolving) return resolve(worker, type, ends, edges, error);
     gk_status status = GK_OK;
     for (const gk_end *end = ends; !status && end < ends + 2; end++)
-        if (end->missing == GK_MISSING_CREATE)
-            status =
-                gk_feed_implied_vertices(worker, end->space, end->keys, edges->selection, error);
+        if (adds && end->missing == GK_MISSING_CREATE)
+            status = gk_feed_implied_vertices(worker, end->space, end->keys, edges, error);
     return status ? status : gk_spool_add(worker, type, ends, edges, error);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     const gk_index_entry *indexes[2];
     uint32_t ordinal;
     uint16_t count;
+    uint8_t action;
     uint8_t missing[2];
     uint8_t matching[2];
     bool has_words[2];
@@ -61,7 +62,8 @@ static void pack_numbers(gk_buf *out, const record_header *header, const gk_end 
 gk_status gk_spool_add(gk_worker *worker, const gk_type_entry *type, const gk_end ends[static 2],
                        const gk_elements *edges, gk_error *error) {
     enum { NUMBERS_IN_ROW = 16 };
-    record_header header = {type, .ordinal = edges->ordinal, .has_origins = type->type.unique,
+    record_header header = {type, .ordinal = edges->ordinal, .action = (uint8_t)edges->action,
+                            .has_origins = gk_edge_has_origin(worker->builder, type),
                             .has_cells = edges->cells != NULL};
     strings columns[3] = {[2] = edges->cells};
     for (size_t i = 0; i < 2; i++) {
@@ -113,9 +115,12 @@ void gk_spool_read(gk_bytes record, gk_spooled_edges *out) {
     gk_cursor cursor = {.rest = gk_bytes_after(record, sizeof header)};
     size_t count = header.count;
     out->type = header.type;
-    out->edges = (gk_elements){gk_select_all(count), out->row_ids,
-                               header.has_ordinals ? out->ordinals : NULL, header.ordinal,
-                               header.has_cells ? out->bytes[2] : NULL};
+    out->edges = (gk_elements){gk_select_all(count),
+                               out->row_ids,
+                               header.has_ordinals ? out->ordinals : NULL,
+                               header.ordinal,
+                               header.has_cells ? out->bytes[2] : NULL,
+                               header.action};
     gk_packed ids =
         header.has_origins ? gk_packed_take(&cursor, count) : (gk_packed){.bits = record.data};
     for (size_t i = 0; i < count; i++)

@@ -1,13 +1,10 @@
 #include "builder/edges/write.h"
 
+#include "builder/edges/merge_in.h"
+#include "builder/edges/merge_out.h"
 #include "builder/edges/record.h"
-#include "builder/merge/merger.h"
+#include "builder/merge/combiner.h"
 #include "store/encoding/adjacency.h"
-
-static inline gk_bytes cells_of(const gk_builder *builder, const gk_record *record) {
-    bool unique = builder->registry.any_unique && gk_record_edge_type(builder, record)->type.unique;
-    return gk_bytes_after(gk_record_value(record), unique ? GK_ORIGIN_SIZE : 0);
-}
 
 static void rank_edge(const void *context, uint8_t *data, const gk_record *record) {
     const gk_builder *builder = context;
@@ -16,7 +13,7 @@ static void rank_edge(const void *context, uint8_t *data, const gk_record *recor
     size_t number = gk_edge_word_type(layout, word);
     uint64_t rank = builder->registry.tables[GK_EDGE_TYPES].ranks[number];
     gk_store64_big(data, word ^ (number ^ rank) << layout->type_shift);
-    gk_bytes cells = cells_of(builder, record);
+    gk_bytes cells = gk_edge_cells(builder, record);
     gk_registry_rank_cells(&builder->registry, GK_EDGE_PROPERTIES, data + (cells.data - data),
                            cells.size);
 }
@@ -42,23 +39,6 @@ static const uint64_t *list_edges(const gk_builder *builder, const gk_record_gro
     return words;
 }
 
-static gk_status add_incoming(gk_worker *worker, const gk_edge_triple *edges, size_t count,
-                              gk_error *error) {
-    gk_edge_layout layout = worker->builder->edge_layout;
-    uint64_t words[GK_CHUNK_EDGES];
-    gk_status status = GK_OK;
-    if (gk_edge_fits_word(&layout)) {
-        for (size_t i = 0; i < count; i++)
-            words[i] = gk_edge_word(&layout, edges[i].to, edges[i].type, edges[i].from);
-        return gk_sink_add_words(&worker->sinks[GK_INCOMING], layout.bucket_shift, words, count,
-                                 error);
-    }
-    for (size_t i = 0; !status && i < count; i++)
-        status = gk_edge_add(worker, GK_INCOMING, &(gk_edge_body){.type = (uint16_t)edges[i].type},
-                             edges[i].to, edges[i].from, error);
-    return status;
-}
-
 static gk_status encode_out(void *context, unsigned thread, const gk_record_group *group,
                             gk_buf *output, gk_error *error) {
     gk_builder *builder = context;
@@ -70,7 +50,7 @@ static gk_status encode_out(void *context, unsigned thread, const gk_record_grou
     gk_column_group columns = {0};
     gk_status status = GK_OK;
     for (size_t i = 0; !group->words && i < group->count; i++)
-        worker->cells[i] = cells_of(builder, &group->records[i]);
+        worker->cells[i] = gk_edge_cells(builder, &group->records[i]);
     if (!group->words)
         status =
             gk_column_group_make(&worker->grouper, worker->cells, group->count, &columns, error);
@@ -82,7 +62,7 @@ static gk_status encode_out(void *context, unsigned thread, const gk_record_grou
         gk_statistics_add_edges(&worker->statistics, triples, list.count,
                                 group->words ? NULL : &columns, done);
         gk_adjacency_encode(output, GK_TABLE_OUT, &list);
-        if (builder->writer) status = add_incoming(worker, triples, list.count, error);
+        status = gk_edges_add_incoming(worker, triples, list.count, false, error);
     }
     if (status || group->words) return status;
     return gk_columns_encode(&worker->encoder, output, GK_TABLE_EDGE_COLUMNS, group->first,
@@ -102,12 +82,19 @@ static gk_status encode_in(void *context, unsigned thread, const gk_record_group
     return GK_OK;
 }
 
+static gk_status write_sorted(gk_builder *builder, gk_scan_options options, gk_error *error) {
+    gk_combiner combiner = {0};
+    options.consume = encode_out;
+    options.combiner = builder->registry.any_unique ? &combiner : NULL;
+    gk_status status = gk_combiner_init(&combiner, builder, true, error);
+    if (!status) status = gk_encode_sorted(builder, GK_OUTGOING, options, error);
+    gk_combiner_release(&combiner);
+    return status;
+}
+
 static gk_status write_outgoing(gk_builder *builder, gk_scan_options options, gk_error *error) {
     gk_registry *registry = &builder->registry;
     gk_sorter *sorter = &builder->sorters[GK_OUTGOING];
-    gk_combiner merger = {0};
-    options.consume = encode_out;
-    options.combiner = registry->any_unique ? &merger : NULL;
     gk_status status = gk_meter_start(&builder->workspace.meter, "sorting outgoing edges",
                                       gk_sorter_count(sorter), error);
     if (!status) status = gk_registry_rank(registry, &builder->catalog, error);
@@ -115,9 +102,9 @@ static gk_status write_outgoing(gk_builder *builder, gk_scan_options options, gk
                     registry->tables[GK_EDGE_PROPERTIES].reordered))
         status = gk_sorter_rewrite(sorter, rank_edge, builder, error);
     if (!status) status = gk_sinks_open(builder, GK_INCOMING, builder->edge_layout.buckets, error);
-    if (!status) status = gk_merger_init(&merger, builder, true, error);
-    if (!status) status = gk_encode_sorted(builder, GK_OUTGOING, options, error);
-    gk_merger_release(&merger);
+    if (!status)
+        status = gk_builder_merges(builder) ? gk_edges_merge_out(builder, error)
+                                            : write_sorted(builder, options, error);
     return status ? status : gk_sinks_close(builder, GK_INCOMING, error);
 }
 
@@ -131,5 +118,8 @@ gk_status gk_edges_write(gk_builder *builder, gk_error *error) {
     if (status || !builder->writer) return status;
     status = gk_meter_start(&builder->workspace.meter, "sorting incoming edges",
                             gk_sorter_count(&builder->sorters[GK_INCOMING]), error);
-    return status ? status : gk_encode_sorted(builder, GK_INCOMING, options, error);
+    if (status) return status;
+    bool has_base_edges = builder->base.store && builder->base.store->catalog.schema.edges;
+    return has_base_edges ? gk_edges_merge_in(builder, error)
+                          : gk_encode_sorted(builder, GK_INCOMING, options, error);
 }

@@ -267,15 +267,15 @@ static gk_status add_stream(gk_builder *builder, const gk_column_roles *roles,
 }
 
 static gk_column_roles roles_of_vertices(const gk_new_vertices *given) {
-    return (gk_column_roles){NULL,
-                             {{given->key_space, given->key, given->key_count, GK_MISSING_ERROR}},
-                             1,
-                             given->labels,
-                             given->part};
+    return (gk_column_roles){
+        NULL,        {{given->key_space, given->key, given->key_count, GK_MISSING_ERROR}},
+        1,           given->labels,
+        given->part, given->change};
 }
 
 static gk_column_roles roles_of_edges(const gk_new_edges *given) {
-    return (gk_column_roles){given->type, {given->from, given->to}, 2, NULL, given->part};
+    return (gk_column_roles){given->type,  {given->from, given->to}, 2, NULL, given->part,
+                             given->change};
 }
 
 gk_status gk_builder_add_vertex_batch(gk_builder *builder, const gk_new_vertices *columns,

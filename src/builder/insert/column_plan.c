@@ -86,8 +86,8 @@ gk_status gk_column_plan_make(gk_column_plan *plan, gk_inserter *inserter,
     if (roles->part >= GK_MAX_PARTS)
         return gk_fail(error, GK_INVALID, "part is %u; give one below %d", roles->part,
                        GK_MAX_PARTS);
-    gk_status status =
-        gk_shape_start(&plan->shape, inserter->builder, roles->type, ends, roles->end_count, error);
+    gk_status status = gk_shape_start(&plan->shape, inserter->builder, roles->type, ends,
+                                      roles->end_count, roles->change, error);
     if (!status)
         status = gk_arrow_type_parse(schema, &plan->arena, &inserter->zones, &plan->type, error);
     if (status) return status;

@@ -13,6 +13,7 @@ typedef struct {
     size_t end_count;
     const char *labels;
     uint32_t part;
+    unsigned change;
 } gk_column_roles;
 
 #define GK_NO_LABELS SIZE_MAX

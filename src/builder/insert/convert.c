@@ -34,8 +34,13 @@ static gk_status fail_memory(const converter *own) {
     return gk_fail_memory(own->error, &own->budget);
 }
 
+/* Returns whether a null in the key of the edges' end means that there is no edge. */
+static bool may_lack_end(const gk_shape *shape) {
+    return shape->change & GK_CHANGE_REPLACE && shape->kind.ends[1].space->space.key_count == 1;
+}
+
 static bool is_needed_in_key(const gk_column_plan *plan, size_t column) {
-    for (size_t end = 0; end < plan->shape.end_count; end++) {
+    for (size_t end = 0; end < plan->shape.end_count - may_lack_end(&plan->shape); end++) {
         const gk_key_space *space = &plan->shape.kind.ends[end].space->space;
         for (size_t i = 0; !space->partial_key && i < space->key_count; i++)
             if (plan->keys[end][i] == column) return true;
@@ -156,8 +161,9 @@ static gk_status add_labels(converter *own, gk_bytes *cells) {
         gk_buf_add_bytes(&own->bytes, cells[row]);
         for (size_t i = 0; !status && i < list.as.list.count; i++) {
             uint16_t label;
-            status = gk_registry_label(&own->worker->builder->registry, &own->labels,
-                                       gk_value_text(&list.as.list.items[i]), &label, own->error);
+            status =
+                gk_registry_cached_name(&own->worker->builder->registry, GK_LABELS, &own->labels,
+                                        gk_value_text(&list.as.list.items[i]), &label, own->error);
             if (!status)
                 gk_feed_label(&own->bytes, cells[row].size, own->plan->shape.kind.ends->space,
                               label);
@@ -181,7 +187,28 @@ static gk_status make_cells(converter *own, gk_elements *elements) {
                                cells))
         return fail_memory(own);
     elements->cells = cells;
+    for (size_t row = 0; shape->change & GK_CHANGE_CLEAR && row < own->count; row++) {
+        gk_cells_remove_absent(&own->bytes, columns, shape->property_count, row);
+        if (own->bytes.size == 0 && !own->bytes.failed) continue;
+        gk_buf_add_bytes(&own->bytes, cells[row]);
+        cells[row] = keep_bytes(own);
+    }
     return has_labels ? add_labels(own, cells) : GK_OK;
+}
+
+/* Feeds a replacement for each edge, and then selects those that have an end, in `rows`. */
+static gk_status feed_replacements(converter *own, const gk_row_kind *edges_kind,
+                                   gk_elements *edges, uint16_t *rows) {
+    gk_row_kind kind =
+        gk_replacement_kind(edges_kind->type, edges_kind->ends[0], GK_ACTION_REPLACE);
+    gk_elements replacements = {edges->selection, edges->row_ids, .action = kind.action};
+    size_t count = 0;
+    for (size_t row = 0; row < own->count; row++)
+        if (!may_lack_end(&own->plan->shape) ||
+            own->vectors[*own->plan->keys[1]].types[row] != GK_NULL)
+            rows[count++] = (uint16_t)row;
+    edges->selection = (gk_selection){rows, count};
+    return gk_feed_rows(own->worker, &kind, &replacements, own->error);
 }
 
 /* Converts the next `count` rows. If its own budget runs out, it has fed none of them. */
@@ -190,14 +217,18 @@ static gk_status convert_slice(converter *own) {
     if (status || !(own->work & GK_FEED_ROWS)) return status;
     gk_row_id row_ids[GK_BATCH_ROWS];
     gk_row_kind kind = own->plan->shape.kind;
-    gk_elements elements = {gk_select_all(own->count), .row_ids = row_ids};
+    gk_elements elements = {gk_select_all(own->count), .row_ids = row_ids, .action = kind.action};
+    uint16_t rows[GK_BATCH_ROWS];
     for (size_t row = 0; row < elements.selection.count; row++)
         row_ids[row] = own->rows.row_id + row;
     for (size_t i = 0; i < own->plan->shape.end_count; i++)
         kind.ends[i].keys = make_keys(own, &kind.ends[i].space->space, own->plan->keys[i]);
     status = make_cells(own, &elements);
     if (!status && own->arena.failed) status = fail_memory(own);
-    return status ? status : gk_feed_rows(own->worker, &kind, &elements, own->error);
+    if (!status && own->plan->shape.change & GK_CHANGE_REPLACE)
+        status = feed_replacements(own, &kind, &elements, rows);
+    if (status || elements.selection.count == 0) return status;
+    return gk_feed_rows(own->worker, &kind, &elements, own->error);
 }
 
 static gk_status convert_long_row(converter *own, gk_inserter *inserter) {

@@ -1,4 +1,4 @@
-/* Implements the calls of graphkiln/builder.h that declare key spaces, edge types and indexes. */
+/* Implements the calls of graphkiln/builder.h that declare what a store has beside its rows. */
 #include "base/text.h"
 #include "builder/bases.h"
 #include "builder/insert/inserter.h"
@@ -40,5 +40,16 @@ gk_status gk_builder_declare_index(gk_builder *builder, const char *key_space,
     if (!status) status = gk_find_key_space(builder, key_space, &space, error);
     if (!status)
         status = gk_registry_index(&builder->registry, space, properties, count, NULL, error);
+    return gk_inserter_leave(builder->inserter, status);
+}
+
+gk_status gk_builder_declare_unique(gk_builder *builder, const char *key_space,
+                                    const char *const *properties, size_t count, gk_error *error) {
+    gk_status status = gk_builder_declare_index(builder, key_space, properties, count, error);
+    if (status) return status;
+    status = gk_inserter_enter(builder->inserter, error);
+    if (!status)
+        status = gk_registry_constraint(&builder->registry,
+                                        &(gk_constraint){key_space, properties, count}, error);
     return gk_inserter_leave(builder->inserter, status);
 }

@@ -75,7 +75,9 @@ gk_status gk_inserter_number_rows(gk_inserter *inserter, uint32_t part, uint64_t
         return gk_fail(error, GK_BAD_DATA, "a part has fewer than 2^%d rows; use several",
                        GK_LINE_BITS);
     if (count) gk_u64_map_add(&inserter->row_counts, part, count);
-    inserter->builder->report->report.rows += count;
+    gk_builder *builder = inserter->builder;
+    builder->report->report.rows += count;
+    if (builder->options.bases.count && !builder->has_changes) builder->has_changes = true;
     return inserter->row_counts.failed ? gk_fail_memory(error, inserter->row_counts.budget) : GK_OK;
 }
 

@@ -20,9 +20,34 @@ gk_status gk_find_key_space(gk_builder *builder, const char *name, const gk_spac
                    gk_quote(gk_given_name(name)).text);
 }
 
+static gk_status check_change(const gk_builder *builder, const gk_shape *shape, gk_error *error) {
+    unsigned change = shape->change;
+    unsigned actions = change & ~(unsigned)GK_CHANGE_CLEAR;
+    const gk_key_space *space = &shape->kind.ends->space->space;
+    if (actions & (actions - 1) ||
+        actions > (shape->end_count == 1 ? GK_CHANGE_UPDATE : GK_CHANGE_REPLACE))
+        return gk_fail(error, GK_INVALID,
+                       "change is %u; give at most one of GK_CHANGE_DELETE, GK_CHANGE_UPDATE and, "
+                       "for an edge, GK_CHANGE_REPLACE",
+                       change);
+    if (actions && !space->key_count)
+        return gk_fail(error, GK_INVALID, "%s has no key by which to find a vertex",
+                       gk_quote_name(space->name).text);
+    return change ? gk_shape_check_base(builder, error) : GK_OK;
+}
+
+gk_status gk_shape_check_base(const gk_builder *builder, gk_error *error) {
+    if (builder->options.bases.count) return GK_OK;
+    return gk_fail(error, GK_INVALID, "there is no base to change; give one in options.bases");
+}
+
 gk_status gk_shape_start(gk_shape *shape, gk_builder *builder, const char *type,
-                         const gk_reference *ends, size_t end_count, gk_error *error) {
-    *shape = (gk_shape){.end_count = end_count};
+                         const gk_reference *ends, size_t end_count, unsigned change,
+                         gk_error *error) {
+    gk_action action = change & GK_CHANGE_DELETE   ? GK_ACTION_DELETE
+                       : change & GK_CHANGE_UPDATE ? GK_ACTION_UPDATE
+                                                   : GK_ACTION_ADD;
+    *shape = (gk_shape){.kind.action = action, .end_count = end_count, .change = change};
     for (size_t i = 0; i < end_count; i++) {
         gk_end *end = &shape->kind.ends[i];
         end->missing = ends[i].missing;
@@ -32,8 +57,9 @@ gk_status gk_shape_start(gk_shape *shape, gk_builder *builder, const char *type,
         gk_status status = gk_find_key_space(builder, ends[i].key_space, &end->space, error);
         if (status) return status;
     }
-    return end_count == 2 ? gk_new_edge_type_check(&(gk_new_edge_type){.name = type}, error)
-                          : GK_OK;
+    gk_status status = check_change(builder, shape, error);
+    if (status || end_count == 1) return status;
+    return gk_new_edge_type_check(&(gk_new_edge_type){.name = type}, error);
 }
 
 static int compare_properties(const void *a, const void *b) {

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     gk_row_kind kind; /* An edge has its type only once that is registered. */
     size_t end_count; /* 1 for a vertex, 2 for an edge */
+    unsigned change;  /* GK_CHANGE flags */
     gk_shape_property *properties;
     size_t property_count;
 } gk_shape;
@@ -34,9 +35,13 @@ gk_status gk_find_key_space(gk_builder *builder, const char *name, const gk_spac
                             gk_error *error);
 
 /* Starts a shape from the key spaces and rules of its ends, whose keys are not used. A vertex has
- * one end and no type. */
+ * one end and no type. A replacement by no edge at all has its start for both ends. */
 gk_status gk_shape_start(gk_shape *shape, gk_builder *builder, const char *type,
-                         const gk_reference *ends, size_t end_count, gk_error *error);
+                         const gk_reference *ends, size_t end_count, unsigned change,
+                         gk_error *error);
+
+/* Fails unless there is a base. Without one, rows do not keep the origins that changes need. */
+gk_status gk_shape_check_base(const gk_builder *builder, gk_error *error);
 
 /* Checks and sorts the properties, once the caller has listed their names and positions. */
 gk_status gk_shape_sort_properties(gk_shape *shape, gk_error *error);

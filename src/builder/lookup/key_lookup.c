@@ -1,6 +1,6 @@
 /* An entry in the heap is a vertex id, in ID_SIZE bytes, and then the key with its length. In an
  * index's entry, the id is INDEXED plus the number of the index, and the key is followed by a list
- * of ids with its length. */
+ * of ids with its length. A tombstone is the same, with an origin in place of that list. */
 #include "builder/lookup/key_lookup.h"
 
 #include "base/hash.h"
@@ -128,6 +128,22 @@ gk_status gk_lookup_add_entries(gk_lookup *lookup, const gk_key_batch *batch, gk
             gk_buf_add(space, at->data + at->size - ID_SIZE, ID_SIZE);
     }
     return add_to_heap(lookup, batch->key_space, space, hashes, error);
+}
+
+static size_t tombstones_of(const gk_lookup *lookup, size_t key_space) {
+    return lookup->schema->key_space_count + lookup->schema->index_count + key_space;
+}
+
+gk_status gk_lookup_add_tombstones(gk_lookup *lookup, size_t key_space, const gk_tombstone *all,
+                                   size_t count, gk_sink *hashes, gk_buf *space, gk_error *error) {
+    size_t number = tombstones_of(lookup, key_space);
+    space->size = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint8_t origin[GK_ORIGIN_SIZE];
+        start_entry(space, INDEXED | number, all[i].key);
+        gk_buf_add_sized(space, gk_bytes_between(origin, gk_origin_store(origin, all[i].origin)));
+    }
+    return count ? add_to_heap(lookup, number, space, hashes, error) : GK_OK;
 }
 
 /* Returns the mask for the low bits of a word, which hold its offset. Words are in order of their
@@ -285,9 +301,11 @@ void gk_lookup_visit(const gk_lookup *lookup, void (*visit)(void *context, gk_id
     const uint8_t *heap = lookup->maps[GK_HEAP_FILE].data;
     for (uint64_t at = 0; at < lookup->heap_size;) {
         gk_id id = gk_load_number(heap + at, ID_SIZE);
-        if (id & INDEXED) return; /* the indexes come last */
         gk_bytes key = gk_load_sized(heap + at + ID_SIZE);
-        visit(context, id, key);
+        if (id & INDEXED)
+            key = gk_load_sized(key.data + key.size);
+        else
+            visit(context, id, key);
         at = (uint64_t)(key.data + key.size - heap);
     }
 }
@@ -327,6 +345,11 @@ bool gk_matches_next_piece(gk_matches *matches) {
         return true;
     }
     return false;
+}
+
+gk_origin gk_lookup_tombstone(const gk_lookup *lookup, size_t key_space, gk_bytes key) {
+    gk_matches found = gk_lookup_matches(lookup, tombstones_of(lookup, key_space), key);
+    return gk_matches_next_piece(&found) ? gk_origin_load(found.ids) : (gk_origin){0};
 }
 
 gk_id gk_matches_take(gk_matches *matches) {

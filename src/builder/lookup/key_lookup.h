@@ -6,6 +6,7 @@
  *
  * An index through which edges find their ends counts as a further key space, numbered after the
  * real ones. Its keys are its values, and their entries in the heap list the vertices with them.
+ * So do the deleted keys of each key space, after the indexes.
  *
  * Call order: open; add every key, from any threads; seal; find. */
 #ifndef GK_BUILDER_LOOKUP_KEY_LOOKUP_H
@@ -59,6 +60,16 @@ gk_status gk_lookup_add(gk_lookup *lookup, const gk_key_batch *batch, gk_sink *h
 gk_status gk_lookup_add_entries(gk_lookup *lookup, const gk_key_batch *batch, gk_sink *hashes,
                                 gk_buf *space, gk_error *error);
 
+/* A key that has been deleted, whether or not it exists again, and where that was last done. */
+typedef struct {
+    gk_bytes key;
+    gk_origin origin;
+} gk_tombstone;
+
+/* Adds tombstones of one key space, as gk_lookup_add adds keys. */
+gk_status gk_lookup_add_tombstones(gk_lookup *lookup, size_t key_space, const gk_tombstone *all,
+                                   size_t count, gk_sink *hashes, gk_buf *space, gk_error *error);
+
 /* Sorts the hashes, whose sinks must be closed, and releases their sorter. The schema's counts must
  * be final. */
 gk_status gk_lookup_seal(gk_lookup *lookup, gk_sorter *hashes, gk_error *error);
@@ -71,6 +82,9 @@ void gk_lookup_visit(const gk_lookup *lookup, void (*visit)(void *context, gk_id
  * there is just one. */
 void gk_lookup_find(const gk_lookup *lookup, size_t key_space, gk_key_vector keys,
                     gk_selection selection, gk_id *vertices);
+
+/* Returns the origin of a key's tombstone, or all zeros. */
+gk_origin gk_lookup_tombstone(const gk_lookup *lookup, size_t key_space, gk_bytes key);
 
 /* A cursor over the vertices that have an index's value. They come in pieces, each of which
  * ascends. */

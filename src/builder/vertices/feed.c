@@ -16,27 +16,37 @@ GK_INLINE uint8_t *add_record(gk_sink *sink, uint16_t space, gk_key_vector keys,
 gk_status gk_feed_vertices(gk_worker *worker, const gk_space_entry *space, gk_key_vector keys,
                            const gk_elements *vertices, gk_error *error) {
     gk_elements own = *vertices;
+    size_t head_size = GK_ORIGIN_SIZE + gk_action_size(own.action);
     for (size_t i = 0; i < own.selection.count; i++) {
         size_t row = own.selection.rows[i];
         gk_bytes cells = gk_element_cells(&own, row);
         uint8_t *at = add_record(&worker->sinks[GK_VERTICES], space->number, keys, row,
-                                 GK_ORIGIN_SIZE + cells.size, error);
+                                 head_size + cells.size, error);
         if (!at) return error->status;
-        at = gk_origin_store(at, gk_element_origin(&own, row));
+        at = gk_action_store(gk_origin_store(at, gk_element_origin(&own, row)), own.action);
         if (cells.size) gk_copy_padded(at, cells);
     }
-    worker->vertices.read += own.selection.count;
+    if (own.action == GK_ACTION_ADD) worker->vertices.read += own.selection.count;
     return GK_OK;
 }
 
 void gk_feed_label(gk_buf *cells, size_t start, const gk_space_entry *space, uint16_t label) {
-    if (!gk_space_gives_label(space, label)) gk_cells_add_label(cells, start, label);
+    if (gk_space_gives_label(space, label)) return;
+    gk_cells_add_label(cells, start, label);
+    if (!space->has_own_labels) ((gk_space_entry *)space)->has_own_labels = true;
 }
 
 gk_status gk_feed_implied_vertices(gk_worker *worker, const gk_space_entry *space,
-                                   gk_key_vector keys, gk_selection selection, gk_error *error) {
+                                   gk_key_vector keys, const gk_elements *edges, gk_error *error) {
     uint16_t rows[GK_BATCH_ROWS];
-    size_t count = gk_key_filter_apply(&worker->implied, space->number, keys, selection, rows);
+    if (worker->builder->has_changes) {
+        gk_elements vertices = *edges;
+        vertices.cells = NULL;
+        vertices.action = GK_ACTION_IMPLY;
+        return gk_feed_vertices(worker, space, keys, &vertices, error);
+    }
+    size_t count =
+        gk_key_filter_apply(&worker->implied, space->number, keys, edges->selection, rows);
     for (size_t i = 0; i < count; i++)
         if (!add_record(&worker->sinks[GK_VERTICES], space->number, keys, rows[i], 0, error))
             return error->status;

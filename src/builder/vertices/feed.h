@@ -24,8 +24,8 @@ gk_status gk_feed_vertices(gk_worker *worker, const gk_space_entry *space, gk_ke
 /* Adds a label to a vertex's cells, which begin at `start`, unless its key space gives it. */
 void gk_feed_label(gk_buf *cells, size_t start, const gk_space_entry *space, uint16_t label);
 
-/* Adds vertices that only edges name. Each merges into any other with its key. */
+/* Adds the vertices that some edges name. Each merges into any other with its key. */
 gk_status gk_feed_implied_vertices(gk_worker *worker, const gk_space_entry *space,
-                                   gk_key_vector keys, gk_selection selection, gk_error *error);
+                                   gk_key_vector keys, const gk_elements *edges, gk_error *error);
 
 #endif

@@ -1,8 +1,8 @@
 #include "builder/vertices/write.h"
 
-#include "builder/internal.h"
-#include "builder/merge/merger.h"
-#include "store/catalog/index_entry.h"
+#include "builder/merge/combiner.h"
+#include "builder/vertices/encode.h"
+#include "builder/vertices/merge.h"
 #include "store/encoding/keys.h"
 
 static void rank_vertex(const void *context, uint8_t *data, const gk_record *record) {
@@ -11,26 +11,6 @@ static void rank_vertex(const void *context, uint8_t *data, const gk_record *rec
     gk_store16(data, __builtin_bswap16(space));
     gk_bytes cells = gk_cells_after_origin(gk_record_value(record));
     gk_registry_rank_cells(registry, GK_VERTEX_PROPERTIES, data + (cells.data - data), cells.size);
-}
-
-static gk_status add_entries(gk_worker *worker, size_t index, const gk_key_batch *batch,
-                             const gk_bytes *cells, gk_error *error) {
-    gk_buf *entry = &worker->scratch;
-    gk_arena arena = {.budget = entry->budget};
-    gk_status status = GK_OK;
-    for (size_t i = 0; !status && i < batch->count; i++) {
-        entry->size = 0;
-        bool indexed = gk_index_entry_add(entry, &worker->builder->catalog, index, batch->first + i,
-                                          batch->keys[i], cells[i], &arena);
-        if (entry->failed || arena.failed) status = gk_fail_memory(error, entry->budget);
-        if (status || !indexed) continue;
-        uint8_t *at =
-            gk_sink_add(&worker->sinks[GK_ENTRIES], 0, GK_NUMBER_SIZE + entry->size, 0, error);
-        if (at) gk_copy_padded(gk_store_number(at, index, GK_NUMBER_SIZE), gk_buf_bytes(entry));
-        status = at ? GK_OK : error->status;
-    }
-    gk_arena_release(&arena);
-    return status;
 }
 
 static void list_keys(const gk_record_group *group, gk_bytes *keys) {
@@ -42,7 +22,6 @@ static gk_status encode_vertices(void *context, unsigned thread, const gk_record
                                  gk_buf *output, gk_error *error) {
     gk_builder *builder = context;
     gk_worker *worker = &builder->workers[thread];
-    gk_space_entry *entry = gk_record_key_space(builder, group->records);
     gk_bytes *keys = worker->keys;
     gk_bytes *cells = worker->cells;
     gk_key_batch batch = {gk_load_number(group->records->data, GK_NUMBER_SIZE), group->first, keys,
@@ -54,21 +33,10 @@ static gk_status encode_vertices(void *context, unsigned thread, const gk_record
         __builtin_prefetch(cells[i].data + cells[i].size);
         worker->vertices.created += group->records[i].value_size == 0;
     }
-    entry->count += group->count;
-    gk_status status =
-        gk_lookup_add(&builder->lookup, &batch, &worker->sinks[GK_HASHES], &worker->scratch, error);
-    for (size_t i = 0; !status && i < builder->catalog.schema.index_count; i++)
-        if (builder->catalog.layouts[i].space == batch.key_space)
-            status = add_entries(worker, i, &batch, cells, error);
     gk_column_group columns;
-    if (!status)
-        status = gk_column_group_make(&worker->grouper, cells, group->count, &columns, error);
+    gk_status status = gk_column_group_make(&worker->grouper, cells, group->count, &columns, error);
+    if (!status) status = gk_vertices_encode(worker, &batch, &columns, cells, output, error);
     if (status) return status;
-    if (entry->space.key_count && !entry->dropped_key)
-        gk_keys_encode(output, GK_TABLE_KEYS, group->first, keys, group->count);
-    else
-        keys = NULL;
-    gk_statistics_add_vertices(&worker->statistics, batch.key_space, group->first, keys, &columns);
     return gk_columns_encode(&worker->encoder, output, GK_TABLE_VERTEX_COLUMNS, group->first,
                              &columns, error);
 }
@@ -89,25 +57,33 @@ static gk_status encode_entries(void *context, unsigned thread, const gk_record_
                                  &worker->scratch, error);
 }
 
+static gk_status write_sorted(gk_builder *builder, gk_error *error) {
+    gk_combiner combiner = {0};
+    gk_scan_options options = {encode_vertices, builder, .combiner = &combiner, .numbered = true};
+    gk_status status = gk_combiner_init(&combiner, builder, false, error);
+    if (!status) status = gk_encode_sorted(builder, GK_VERTICES, options, error);
+    gk_combiner_release(&combiner);
+    return status;
+}
+
 static gk_status write_vertices(gk_builder *builder, gk_error *error) {
     gk_registry *registry = &builder->registry;
     gk_sorter *sorter = &builder->sorters[GK_VERTICES];
     uint64_t count = gk_sorter_count(sorter);
-    gk_combiner merger = {0};
-    gk_scan_options options = {encode_vertices, builder, .combiner = &merger, .numbered = true};
     gk_status status = gk_meter_start(&builder->workspace.meter, "sorting vertices", count, error);
     if (!status) status = gk_registry_rank(registry, &builder->catalog, error);
     if (!status && (registry->spaces.reordered || registry->tables[GK_LABELS].reordered ||
                     registry->tables[GK_VERTEX_PROPERTIES].reordered))
         status = gk_sorter_rewrite(sorter, rank_vertex, registry, error);
+    if (builder->base.store) count += builder->base.store->catalog.schema.vertices;
     size_t buckets = gk_clamp(count * GK_SORT_COST / builder->workspace.tuning.slice, 1,
                               builder->workspace.tuning.buckets);
     if (!status) status = gk_sinks_open(builder, GK_HASHES, buckets, error);
     if (!status) status = gk_sinks_open(builder, GK_ENTRIES, 1, error);
-    if (!status) status = gk_merger_init(&merger, builder, false, error);
-    if (!status) status = gk_encode_sorted(builder, GK_VERTICES, options, error);
-    gk_merger_release(&merger);
-    return status;
+    if (status) return status;
+    return gk_builder_merges(builder) || builder->catalog.schema.constraint_count
+               ? gk_vertices_merge(builder, error)
+               : write_sorted(builder, error);
 }
 
 static gk_status write_indexes(gk_builder *builder, gk_error *error) {

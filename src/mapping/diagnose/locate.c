@@ -124,12 +124,12 @@ void gk_locator_release(gk_locator *locator) {
 }
 
 void gk_locator_attach(gk_locator *locator, gk_load *load) {
-    *locator =
-        (gk_locator){load,
-                     .front_end = {locator, file_name, item_line, source_name, observe, raw_row,
-                                   counts_rows, load->mapping->advice, load->mapping->tolerance,
-                                   gk_load_has_late_edge_types(load)},
-                     .lock = PTHREAD_MUTEX_INITIALIZER, .item_lines.file = GK_TEMP_FILE_INIT};
+    *locator = (gk_locator){
+        load,
+        .front_end = {locator, file_name, item_line, source_name, observe, raw_row, counts_rows,
+                      load->mapping->advice, load->mapping->tolerance,
+                      gk_load_has_late_edge_types(load), gk_mapping_changes(load->mapping)},
+        .lock = PTHREAD_MUTEX_INITIALIZER, .item_lines.file = GK_TEMP_FILE_INIT};
     gk_source_cursor_init(&locator->cursor, load->budget);
     gk_builder_set_front_end(load->builder, &locator->front_end);
 }

@@ -279,6 +279,22 @@ static gk_status bind_properties(gk_binding *binding, const gk_rule *rule, gk_el
     return index_by_column(binding, element) ? GK_OK : gk_fail_memory(error, binding->arena.budget);
 }
 
+/* Without the properties that identify its edges, a rule would find none of them. */
+static gk_status check_identity(const gk_binding *binding, const gk_rule *rule,
+                                const gk_element_plan *element, gk_error *error) {
+    const gk_new_edge_type *type = &element->declaration.type;
+    bool may_come = rule->members || (rule->takes_rest && binding->schema->source->options.keys);
+    for (size_t i = 0; (rule->deletes || rule->updates) && !may_come && i < type->identity_count;
+         i++)
+        if (!bsearch(&(gk_property_plan){.property = type->identity[i]}, element->properties,
+                     element->property_count, sizeof *element->properties, compare_properties))
+            return gk_fail_at(
+                error, GK_INVALID, binding->schema->file, binding->schema->line,
+                "%s edges are told apart by %s, which %s does not take; give it that property",
+                type->name, gk_quote_name(type->identity[i]).text, rule->where);
+    return GK_OK;
+}
+
 /* Makes a plan in the binding's arena. Fails with GK_INVALID if the rule does not fit. */
 static gk_status make_element_plan(gk_binding *binding, const gk_rule *rule, const char *name,
                                    gk_element_plan **made, gk_error *error) {
@@ -287,12 +303,12 @@ static gk_status make_element_plan(gk_binding *binding, const gk_rule *rule, con
     gk_declarations_resolve(gk_rule_declarations(binding->load->mapping, rule), name,
                             &element->declaration);
     gk_buf why = {0};
-    bool misfit =
-        rule->kind != GK_RULE_EDGE && gk_rule_explain_mismatch(rule, &element->declaration, &why);
+    bool misfit = gk_rule_explain_mismatch(rule, &element->declaration, &why);
     gk_status status = misfit ? gk_fail(error, GK_INVALID, "%s", gk_buf_text(&why))
                               : bind_key(binding, rule, element, error);
     gk_buf_release(&why);
-    return status ? status : bind_properties(binding, rule, element, error);
+    if (!status) status = bind_properties(binding, rule, element, error);
+    return status ? status : check_identity(binding, rule, element, error);
 }
 
 /* Checks a name from a column. Without an entry for any name, it may be a declared one misspelt. */
@@ -355,29 +371,44 @@ static gk_status bind_column(const gk_binding *binding, const gk_rule *rule, gk_
                : GK_OK;
 }
 
+static uint32_t bind_test(const gk_binding *binding, const char *test) {
+    return test ? gk_column_names_find_exactly(&binding->schema->names, test) : GK_NO_COLUMN;
+}
+
+static gk_status bind_lists(gk_binding *binding, const gk_rule *rule, gk_bound_rule *bound,
+                            gk_error *error) {
+    gk_status status = GK_OK;
+    for (gk_name_list list = 0; !status && list < GK_NAME_LISTS; list++) {
+        gk_name_specs specs = rule->lists[list];
+        uint32_t *columns = bound->list_columns[list] =
+            gk_arena_alloc(&binding->arena, specs.count, sizeof *columns);
+        if (!columns) return gk_fail_memory(error, binding->arena.budget);
+        for (size_t i = 0; !status && i < specs.count; i++)
+            status = bind_column(binding, rule, specs.items[i], &columns[i], error);
+    }
+    return status;
+}
+
 static gk_status bind_rule(gk_binding *binding, const gk_rule *rule, gk_bound_rule *bound,
                            gk_error *error) {
     bound->rule = rule;
     bound->kind = rule->kind;
-    bound->test_column = rule->when
-                             ? gk_column_names_find_exactly(&binding->schema->names, rule->when)
-                             : GK_NO_COLUMN;
-    bound->guarded =
-        rule->when || (rule->kind == GK_RULE_EDGE && (binding->rules[rule->ends[0]].guarded ||
-                                                      binding->rules[rule->ends[1]].guarded));
+    bound->test_column = bind_test(binding, rule->when);
+    bound->delete_column = bind_test(binding, rule->deletes);
+    bound->update_column = bind_test(binding, rule->updates);
+    bound->guarded = rule->when || binding->deletes ||
+                     (rule->kind == GK_RULE_EDGE && (binding->rules[rule->ends[0]].guarded ||
+                                                     binding->rules[rule->ends[1]].guarded));
     bound->elements.budget = binding->arena.budget;
     bound->late_plans.budget = bound->late_list.budget = binding->arena.budget;
     bound->member_plans.budget = binding->arena.budget;
     gk_string_set_init(&bound->names, binding->arena.budget);
     gk_string_set_init(&bound->members, binding->arena.budget);
-    bound->label_columns = gk_arena_alloc(&binding->arena, rule->label_count, sizeof(uint32_t));
-    if (!bound->label_columns) return gk_fail_memory(error, binding->arena.budget);
     gk_status status = bind_column(binding, rule, rule->name, &bound->name_column, error);
     if (!status)
         status = bind_column(binding, rule, (gk_name_spec){rule->members, NULL},
                              &bound->members_column, error);
-    for (size_t i = 0; !status && i < rule->label_count; i++)
-        status = bind_column(binding, rule, rule->labels[i], &bound->label_columns[i], error);
+    if (!status) status = bind_lists(binding, rule, bound, error);
     if (status || !rule->name.fixed) return status;
     return make_element_plan(binding, rule, rule->name.fixed, &bound->fixed, error);
 }
@@ -385,7 +416,7 @@ static gk_status bind_rule(gk_binding *binding, const gk_rule *rule, gk_bound_ru
 static uint32_t *bind_alerts(gk_binding *binding, gk_row_checks alerts) {
     uint32_t *columns = gk_arena_alloc(&binding->arena, alerts.count, sizeof *columns);
     for (size_t i = 0; columns && i < alerts.count; i++)
-        columns[i] = gk_column_names_find_exactly(&binding->schema->names, alerts.items[i].test);
+        columns[i] = bind_test(binding, alerts.items[i].test);
     return columns;
 }
 
@@ -398,6 +429,8 @@ gk_status gk_bind(gk_binding *binding, gk_load *load, gk_source_schema *schema,
     binding->warning_columns = bind_alerts(binding, source->warnings);
     binding->rejection_columns = bind_alerts(binding, source->rejections);
     gk_status status = binding->arena.failed ? gk_fail_memory(error, load->budget) : GK_OK;
+    for (size_t i = 0; i < source->rule_count; i++)
+        binding->deletes |= source->rules[i].deletes != NULL;
     for (size_t i = 0; !status && i < source->rule_count; i++)
         status =
             bind_rule(binding, &source->rules[i], &binding->rules[binding->rule_count++], error);

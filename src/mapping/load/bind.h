@@ -57,13 +57,15 @@ typedef struct {
 typedef struct {
     const gk_rule *rule;
     gk_rule_kind kind; /* the rule's */
-    bool guarded;      /* it has a test, or an end of it has */
+    bool guarded;      /* Some rows may be unwanted: by its test, an end's, or a delete. */
     uint32_t test_column;
+    uint32_t delete_column;
+    uint32_t update_column;
     uint32_t name_column;
     gk_element_plan *fixed; /* for the rule's fixed or default name, or NULL */
     gk_string_set names;    /* met in that column */
     gk_buf elements;        /* a pointer for each */
-    uint32_t *label_columns;
+    uint32_t *list_columns[GK_NAME_LISTS];
     uint32_t members_column;
     gk_string_set members; /* each a plan's address and a member's name, */
     gk_buf member_plans;   /* and a pointer for each */
@@ -79,6 +81,7 @@ typedef struct {
     gk_arena arena;
     gk_bound_rule *rules;
     size_t rule_count;
+    bool deletes; /* Some rule may. */
     uint32_t *warning_columns;
     uint32_t *rejection_columns;
 } gk_binding;

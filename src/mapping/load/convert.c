@@ -4,6 +4,7 @@
 #include "mapping/load/emit.h"
 #include "mapping/load/json_columns.h"
 #include "mapping/load/keys.h"
+#include "mapping/load/name_lists.h"
 #include "mapping/load/properties.h"
 
 static gk_bound_rule *current_rule(const gk_converter *converter) {
@@ -37,14 +38,56 @@ static bool passes(const gk_converter *converter, uint32_t test) {
     return gk_field_box_of(&field)->value.as.boolean;
 }
 
+static bool passes_any(const gk_converter *converter, uint32_t test) {
+    return test != GK_NO_COLUMN && passes(converter, test);
+}
+
+static bool passes_when(const gk_converter *converter, const gk_bound_rule *bound) {
+    return bound->test_column == GK_NO_COLUMN || passes(converter, bound->test_column);
+}
+
+/* An edge is not wanted if an end is not, or is deleted by the same row. Neither then are the
+ * references that serve no other edge. */
 static bool is_wanted(gk_converter *converter) {
     const gk_bound_rule *bound = current_rule(converter);
     size_t row = converter->row;
-    bool wanted = bound->test_column == GK_NO_COLUMN || passes(converter, bound->test_column);
-    for (size_t i = 0; bound->kind == GK_RULE_EDGE && i < 2; i++)
-        wanted &= !(converter->outputs[bound->rule->ends[i]].flags[row] & GK_UNWANTED);
+    bool wanted = passes_when(converter, bound);
+    bool is_edge = bound->kind == GK_RULE_EDGE;
+    for (size_t i = 0;
+         (is_edge || (bound->kind == GK_RULE_REFERENCE && !bound->rule->role)) && i < 2; i++) {
+        size_t end = bound->rule->ends[i];
+        if (is_edge) wanted &= !(converter->outputs[end].flags[row] & GK_UNWANTED);
+        if (end < converter->rule)
+            wanted &= gk_converter_action(converter, end, row) != GK_ACTION_DELETE;
+    }
     if (!wanted) current_output(converter)->flags[row] = GK_UNWANTED;
     return wanted;
+}
+
+static void find_actions(gk_converter *converter, gk_selection selection) {
+    const gk_bound_rule *bound = current_rule(converter);
+    uint8_t *actions = current_output(converter)->actions;
+    for (size_t i = 0; actions && i < selection.count; i++) {
+        size_t row = converter->row = selection.rows[i];
+        actions[row] = passes_any(converter, bound->delete_column)   ? GK_ACTION_DELETE
+                       : passes_any(converter, bound->update_column) ? GK_ACTION_UPDATE
+                                                                     : GK_ACTION_ADD;
+    }
+}
+
+static void find_deleting_rows(gk_converter *converter) {
+    const gk_binding *binding = &converter->binding;
+    for (const gk_bound_rule *bound = binding->rules; bound < binding->rules + binding->rule_count;
+         bound++)
+        for (size_t row = 0; bound->rule->deletes && row < converter->rows->count; row++) {
+            converter->row = row;
+            converter->deleting[row] |=
+                passes(converter, bound->delete_column) && passes_when(converter, bound);
+        }
+}
+
+static bool deletes(gk_converter *converter) {
+    return gk_converter_action(converter, converter->rule, converter->row) == GK_ACTION_DELETE;
 }
 
 /* Returns the plan for the label or type in the current row, or NULL if it names none or a bad one.
@@ -122,8 +165,11 @@ static bool has_its_elements(gk_converter *converter) {
         elements_of(converter, bound->name_column) | (keyed ? element->key_elements : values);
     uint64_t tested = elements_of(converter, bound->test_column);
     uint64_t used = needed | values | tested;
-    for (size_t i = 0; i < bound->rule->label_count; i++)
-        used |= elements_of(converter, bound->label_columns[i]);
+    used |=
+        elements_of(converter, bound->delete_column) | elements_of(converter, bound->update_column);
+    for (gk_name_list list = 0; list < GK_NAME_LISTS; list++)
+        for (size_t i = 0; i < bound->rule->lists[list].count; i++)
+            used |= elements_of(converter, bound->list_columns[list][i]);
     for (size_t i = 0; bound->kind == GK_RULE_EDGE && i < 2; i++)
         used |= converter->outputs[bound->rule->ends[i]].identities[row];
     current_output(converter)->identities[row] = keyed ? needed | tested : used;
@@ -173,8 +219,9 @@ static bool has_ends(const gk_converter *converter) {
 /* A bad row stays, so that its other faults are found too. */
 static bool has_ends_or_is_bad(gk_converter *converter) {
     if (has_ends(converter)) return true;
-    for (size_t i = 0; i < 2; i++)
-        check_end_may_lack(converter, current_rule(converter)->rule->ends[i]);
+    const gk_rule *rule = current_rule(converter)->rule;
+    check_end_may_lack(converter, rule->ends[0]);
+    if (!rule->replaces) check_end_may_lack(converter, rule->ends[1]);
     return converter->bad_columns[converter->row];
 }
 
@@ -214,14 +261,20 @@ static bool has_plan(gk_converter *converter) {
     return false;
 }
 
-/* Checks the labels of the current row, and that it has no values if it lacks its key. */
-static void check_vertex(gk_converter *converter, const gk_element_plan *element) {
+/* Checks the current row's lists of names, and that a vertex has no values if it lacks its key. */
+static void check_element(gk_converter *converter, const gk_element_plan *element) {
     const gk_bound_rule *bound = current_rule(converter);
     const gk_rule_output *out = current_output(converter);
     size_t row = converter->row;
-    bool has_labels = gk_convert_check_labels(converter, bound);
+    bool has_labels = !deletes(converter) && gk_check_name_lists(converter, element);
     if (out->flags[row] & GK_MADE || bound->rule->missing == GK_MISSING_SKIP) return;
-    bool has_members = bound->members_column != GK_NO_COLUMN && out->cells[row].size;
+    if (deletes(converter) && gk_key_is_blank(converter, element))
+        gk_convert_fault(converter, GK_PROBLEM_KEY, element->key->column,
+                         "the key of the %s to delete is empty; fill it in, or set missing: skip",
+                         element->space.name);
+    if (deletes(converter)) return;
+    bool has_members =
+        bound->members_column != GK_NO_COLUMN && gk_cells_after_changes(out->cells[row]).size;
     if ((has_labels || has_members || gk_has_property_values(converter)) &&
         gk_key_is_blank(converter, element))
         gk_convert_fault(
@@ -237,16 +290,30 @@ static bool needs_cells(gk_converter *converter) {
            converter->bad_columns[converter->row];
 }
 
+/* A row that deletes needs no other key, and so skips a vertex that lacks its own. */
+static bool is_not_left_blank(gk_converter *converter) {
+    const gk_element_plan *element = gk_converter_plan(converter, converter->rule, converter->row);
+    return !converter->deleting[converter->row] || deletes(converter) ||
+           !element->space.key_count || !gk_key_is_blank(converter, element);
+}
+
+/* The rows have one plan, and either all delete or none does. */
 static void convert_group(gk_converter *converter, gk_element_plan *element,
                           gk_selection selection) {
     const gk_bound_rule *bound = current_rule(converter);
     uint8_t *flags = current_output(converter)->flags;
     gk_arena_reset(&converter->group_space);
+    if (converter->deleting && bound->kind == GK_RULE_VERTEX)
+        selection = filter_rows(converter, selection, is_not_left_blank);
+    if (selection.count == 0) return;
     if (bound->kind != GK_RULE_EDGE) gk_convert_keys(converter, element, selection);
     gk_selection fresh =
         converter->source->each_count ? filter_rows(converter, selection, needs_cells) : selection;
-    if (!converter->status) gk_convert_properties(converter, element, fresh);
-    bool has_labels = bound->rule->label_count;
+    converter->row = selection.rows[0];
+    converter->properties.size = 0;
+    bool needs_properties = !deletes(converter) || element->declaration.type.identity_count;
+    if (!converter->status && needs_properties) gk_convert_properties(converter, element, fresh);
+    bool has_labels = gk_rule_has_name_lists(bound->rule);
     bool is_plain = gk_selection_is_dense(selection) && !converter->source->each_count;
     if (bound->kind == GK_RULE_EDGE && is_plain) memset(flags, GK_MADE, selection.count);
     for (size_t i = 0; bound->kind == GK_RULE_EDGE && !is_plain && i < selection.count; i++)
@@ -259,22 +326,25 @@ static void convert_group(gk_converter *converter, gk_element_plan *element,
         made += flags[row] == GK_MADE;
         if ((flags[row] & GK_MADE && !has_labels) || converter->status) continue;
         converter->row = row;
-        check_vertex(converter, element);
+        check_element(converter, element);
     }
     current_output(converter)->made += made;
 }
 
 static void convert_groups(gk_converter *converter, gk_selection selection) {
-    gk_element_plan **plans = current_output(converter)->plans;
     uint64_t numbers[GK_BATCH_ROWS];
     size_t count;
-    selection = filter_rows(converter, selection, has_plan);
-    for (size_t i = 0; i < selection.count; i++)
-        numbers[selection.rows[i]] = plans[selection.rows[i]]->number;
+    if (current_output(converter)->plans) selection = filter_rows(converter, selection, has_plan);
+    for (size_t i = 0; i < selection.count; i++) {
+        size_t row = converter->row = selection.rows[i];
+        numbers[row] =
+            2 * gk_converter_plan(converter, converter->rule, row)->number + deletes(converter);
+    }
     const gk_selection *groups = gk_group_rows(selection, numbers, &converter->arena, &count);
     gk_converter_check(converter, !groups);
     for (size_t i = 0; groups && !converter->status && i < count; i++)
-        convert_group(converter, plans[groups[i].rows[0]], groups[i]);
+        convert_group(converter, gk_converter_plan(converter, converter->rule, groups[i].rows[0]),
+                      groups[i]);
 }
 
 static void allocate_output(gk_converter *converter) {
@@ -283,6 +353,8 @@ static void allocate_output(gk_converter *converter) {
     gk_arena *arena = &converter->arena;
     size_t count = converter->rows->count;
     *out = (gk_rule_output){.flags = gk_arena_alloc(arena, count, sizeof *out->flags)};
+    if (bound->rule->deletes || bound->rule->updates)
+        out->actions = gk_arena_alloc(arena, count, sizeof *out->actions);
     if (bound->name_column != GK_NO_COLUMN)
         out->plans = gk_arena_alloc(arena, count, sizeof(void *));
     if (bound->kind != GK_RULE_EDGE) {
@@ -307,13 +379,13 @@ static void run_rule(gk_converter *converter) {
          converter->source->step_count && bound->kind != GK_RULE_REFERENCE && i < selection.count;
          i++)
         converter->wanted[converter->rows->parents[selection.rows[i]]] = true;
-    if (has_each) {
-        find_plans(converter, selection);
-        selection = filter_rows(converter, selection, has_its_elements);
-    }
+    find_actions(converter, selection);
+    bool needs_plans_first = has_each || bound->rule->replaces;
+    if (needs_plans_first) find_plans(converter, selection);
+    if (has_each) selection = filter_rows(converter, selection, has_its_elements);
     if (bound->kind == GK_RULE_EDGE) selection = select_linked(converter, selection);
-    if (!has_each) find_plans(converter, selection);
-    if (current_output(converter)->plans)
+    if (!needs_plans_first) find_plans(converter, selection);
+    if (current_output(converter)->plans || bound->rule->deletes)
         convert_groups(converter, selection);
     else if (selection.count)
         convert_group(converter, bound->fixed, selection);
@@ -354,7 +426,10 @@ static void start_rows(gk_converter *converter, const gk_rows *rows) {
         ordinals[row] = rows->elements[row] * (uint32_t)rule_count;
     converter->row_ids = row_ids ? row_ids : rows->input->row_ids;
     converter->ordinals = ordinals;
+    converter->deleting =
+        converter->binding.deletes ? gk_arena_alloc(arena, rows->count, sizeof(bool)) : NULL;
     gk_converter_check(converter, arena->failed);
+    if (!converter->status && converter->deleting) find_deleting_rows(converter);
 }
 
 static gk_status convert_rows(void *context, const gk_rows *rows, bool *bad) {

@@ -26,10 +26,12 @@ void gk_converter_init(gk_converter *converter, gk_load *load, gk_worker *worker
                                 .bytes = empty,
                                 .properties = empty,
                                 .member_texts = empty,
-                                .placed = empty};
+                                .placed = empty,
+                                .removals = empty};
     gk_row_buffer_init(&converter->listed_edges, worker);
     gk_string_set_init(&converter->list_items, budget);
-    gk_name_cache_init(&converter->labels, budget);
+    for (size_t i = 0; i < GK_DICTIONARIES; i++)
+        gk_name_cache_init(&converter->names[i], budget);
     gk_deriver_init(&converter->deriver, budget);
 }
 
@@ -41,14 +43,15 @@ void gk_converter_release(gk_converter *converter) {
     gk_buf *buffers[] = {&converter->repeats,   &converter->faults,     &converter->list.items,
                          &converter->list.text, &converter->json.stack, &converter->text,
                          &converter->bytes,     &converter->properties, &converter->member_texts,
-                         &converter->placed};
+                         &converter->placed,    &converter->removals};
     for (size_t i = 0; i < GK_COUNT(buffers); i++)
         gk_buf_release(buffers[i]);
     gk_binding_release(&converter->binding);
     gk_deriver_release(&converter->deriver);
     gk_row_buffer_release(&converter->listed_edges);
     gk_string_set_release(&converter->list_items);
-    gk_name_cache_release(&converter->labels);
+    for (size_t i = 0; i < GK_DICTIONARIES; i++)
+        gk_name_cache_release(&converter->names[i]);
     gk_arena_release(&converter->arena);
     gk_arena_release(&converter->group_space);
 }
@@ -77,6 +80,14 @@ void *gk_converter_take(gk_converter *converter, size_t count, size_t size) {
     void *block = gk_arena_take(&converter->arena, count, size);
     gk_converter_check(converter, !block);
     return block;
+}
+
+gk_bytes gk_converter_keep(gk_converter *converter, const gk_buf *bytes) {
+    uint8_t *copy = gk_converter_take(converter, bytes->size, 1);
+    gk_converter_check(converter, bytes->failed);
+    if (converter->status) return (gk_bytes){0};
+    if (bytes->size) gk_copy_padded(copy, gk_buf_bytes(bytes));
+    return (gk_bytes){copy, bytes->size};
 }
 
 static void report(gk_converter *converter, const fault *found) {

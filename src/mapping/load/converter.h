@@ -18,6 +18,7 @@ enum {
 /* What a rule has made of a batch. Each array is by row. */
 typedef struct {
     uint8_t *flags;
+    uint8_t *actions;        /* gk_action; NULL if they all add */
     size_t made;             /* how many rows have just GK_MADE */
     gk_element_plan **plans; /* NULL if they all have the rule's fixed plan */
     uint64_t *words;         /* the keys of the plans that have `word_key` */
@@ -51,7 +52,7 @@ typedef struct {
     gk_row_counts counts;
     gk_buf repeats; /* gk_repeats, by rule */
     gk_row_buffer listed_edges;
-    gk_name_cache labels;
+    gk_name_cache names[GK_DICTIONARIES];
 
     /* These are by row of the source's batch. */
     bool wanted[GK_BATCH_ROWS];    /* Some vertex or edge has passed its `when`. */
@@ -66,7 +67,8 @@ typedef struct {
     uint32_t
         *bad_columns; /* 0 for a good row, and else two more than the column of its last fault */
     bool any_bad;
-    gk_buf faults; /* with `each`: those that wait for the batch's end */
+    bool *deleting; /* whether some rule deletes by the row; NULL if none can */
+    gk_buf faults;  /* with `each`: those that wait for the batch's end */
 
     /* Vectors and gathered fields have a place for every row of the batch, but serve only the group
      * of rows with one plan. They lie here, so that many groups need no more memory than one. */
@@ -85,6 +87,7 @@ typedef struct {
     gk_buf properties;
     gk_buf member_texts;
     gk_buf placed;
+    gk_buf removals;
 } gk_converter;
 
 /* It must not move afterwards. */
@@ -97,6 +100,9 @@ gk_status gk_converter_start(gk_converter *converter, gk_load *load, gk_source_s
 
 /* Returns memory that lasts as long as the batch, or NULL, which fails the converter. */
 void *gk_converter_take(gk_converter *converter, size_t count, size_t size);
+
+/* Returns a copy of a buffer that lasts as long, or else fails the converter. */
+gk_bytes gk_converter_keep(gk_converter *converter, const gk_buf *bytes);
 
 /* Fails the converter if something has run out of memory. */
 void gk_converter_check(gk_converter *converter, bool failed);
@@ -123,6 +129,19 @@ static inline gk_element_plan *gk_converter_plan(const gk_converter *converter, 
                                                  size_t row) {
     gk_element_plan **plans = converter->outputs[rule].plans;
     return plans ? plans[row] : converter->binding.rules[rule].fixed;
+}
+
+static inline gk_action gk_converter_action(const gk_converter *converter, size_t rule,
+                                            size_t row) {
+    const uint8_t *actions = converter->outputs[rule].actions;
+    return actions ? (gk_action)actions[row] : GK_ACTION_ADD;
+}
+
+/* Returns whether the absent values of the current row remove properties. A row that deletes needs
+ * only a key, so its gaps mean nothing. */
+static inline bool gk_converter_clears(const gk_converter *converter) {
+    return converter->binding.rules[converter->rule].rule->clears &&
+           !(converter->deleting && converter->deleting[converter->row]);
 }
 
 #endif

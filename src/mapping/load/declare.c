@@ -9,6 +9,11 @@ static gk_status declare_space(gk_load *load, const gk_declaration *declaration,
     for (size_t i = 0; !status && i < declaration->index_count; i++)
         status = gk_registry_index(registry, *entry, declaration->indexes[i].items,
                                    declaration->indexes[i].count, NULL, error);
+    for (size_t i = 0; !status && i < declaration->constraint_count; i++) {
+        gk_constraint constraint = declaration->constraints[i];
+        if (!constraint.label) constraint.label = declaration->name;
+        status = gk_registry_constraint(registry, &constraint, error);
+    }
     return status;
 }
 

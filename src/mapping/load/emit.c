@@ -1,82 +1,7 @@
 #include "mapping/load/emit.h"
 
-#include "base/text.h"
-#include "mapping/load/cast.h"
 #include "mapping/load/declare.h"
-
-/* Returns the labels in a column of the current row, as a list that lasts until the converter's
- * next one. */
-static gk_value labels_in(gk_converter *converter, uint32_t column) {
-    gk_value list = {.type = GK_LIST};
-    gk_field field =
-        column == GK_NO_COLUMN ? gk_absent_field() : gk_converter_field(converter, column);
-    if (gk_field_is_absent(&field)) return list;
-    gk_value given = gk_field_value(&field);
-    gk_buf *items = &converter->list.items;
-    if (given.type == GK_LIST) return given;
-    if (given.type != GK_STRING) {
-        items->size = 0;
-        gk_buf_add(items, &given, sizeof given);
-    } else if (!gk_split_list(GK_STRING, gk_value_text(&given), &converter->source->numbers,
-                              &converter->list)) {
-        gk_convert_fault(converter, GK_PROBLEM_NAME, column,
-                         "%s is in brackets, but is no sound list of labels; correct it, or set "
-                         "list_delimiter to \";\" if the brackets are text",
-                         gk_quote(gk_value_text(&given)).text);
-    }
-    gk_converter_check(converter, items->failed || converter->list.text.failed);
-    gk_value_set_items(&list, GK_LIST, GK_ITEMS(gk_value, items), GK_LENGTH(gk_value, items));
-    return list;
-}
-
-/* A typed list of strings has no separators that blanks could have come with, so they are kept. */
-static gk_bytes label_at(gk_converter *converter, uint32_t column, const gk_value *list,
-                         size_t item) {
-    const gk_value *given = &list->as.list.items[item];
-    bool is_exact = list->as.list.item_type == GK_STRING &&
-                    converter->source->format == GK_FORMAT_ARROW &&
-                    !gk_name_fault(gk_value_text(given));
-    return is_exact ? gk_value_text(given) : gk_convert_name(converter, column, given);
-}
-
-bool gk_convert_check_labels(gk_converter *converter, const gk_bound_rule *bound) {
-    bool any = false;
-    for (size_t i = 0; i < bound->rule->label_count; i++) {
-        gk_value list = labels_in(converter, bound->label_columns[i]);
-        for (size_t j = 0; j < list.as.list.count; j++)
-            any |= label_at(converter, bound->label_columns[i], &list, j).size > 0;
-    }
-    return any;
-}
-
-/* Returns a copy of the current row's cells with its labels behind them. The fixed label stands in
- * for a column without any. */
-static gk_bytes add_labels(gk_converter *converter, const gk_bound_rule *bound,
-                           const gk_space_entry *space, gk_bytes cells) {
-    gk_buf *copy = &converter->bytes;
-    copy->size = 0;
-    gk_buf_add_bytes(copy, cells);
-    for (size_t i = 0; i < bound->rule->label_count; i++) {
-        const char *fixed = bound->rule->labels[i].fixed;
-        gk_value list = labels_in(converter, bound->label_columns[i]);
-        for (size_t j = 0; !converter->status && j <= list.as.list.count; j++) {
-            gk_bytes name = j < list.as.list.count
-                                ? label_at(converter, bound->label_columns[i], &list, j)
-                                : gk_bytes_of(fixed ? fixed : "");
-            uint16_t number = 0;
-            if (name.size == 0) continue;
-            converter->status =
-                gk_registry_label(gk_builder_registry(converter->binding.load->builder),
-                                  &converter->labels, name, &number, converter->error);
-            gk_feed_label(copy, cells.size, space, number);
-            fixed = NULL;
-        }
-    }
-    gk_bytes labelled = {(const uint8_t *)gk_arena_text(&converter->arena, gk_buf_bytes(copy)),
-                         copy->size};
-    gk_converter_check(converter, !labelled.data || copy->failed);
-    return labelled;
-}
+#include "mapping/load/name_lists.h"
 
 /* Returns the plan that a rule has for a row, with its entry in the registry. */
 static const gk_element_plan *registered_plan(gk_converter *converter, size_t rule, size_t row) {
@@ -92,29 +17,35 @@ static gk_key_vector keys_of(const gk_rule_output *out, const gk_element_plan *e
     return (gk_key_vector){element->word_key ? out->words : NULL, out->keys};
 }
 
-static gk_elements elements_of(const gk_converter *converter, gk_selection selection) {
-    return (gk_elements){selection, converter->row_ids, converter->ordinals, converter->rule,
-                         converter->outputs[converter->rule].cells};
-}
+/* The functions that follow take rows that have the same plans and the same action. */
 
-/* These three take rows that have the same plans. */
-
-static void emit_vertices(gk_converter *converter, gk_selection selection) {
-    const gk_bound_rule *bound = &converter->binding.rules[converter->rule];
-    const gk_element_plan *element = registered_plan(converter, converter->rule, selection.rows[0]);
+/* Returns the current rule's elements, with the names that they add and remove among their cells.
+ */
+static gk_elements elements_of(gk_converter *converter, const gk_element_plan *element,
+                               gk_selection selection) {
     gk_rule_output *out = &converter->outputs[converter->rule];
-    if (bound->rule->label_count && !out->cells) {
+    gk_action action = gk_converter_action(converter, converter->rule, selection.rows[0]);
+    bool has_lists = action != GK_ACTION_DELETE &&
+                     gk_rule_has_name_lists(converter->binding.rules[converter->rule].rule);
+    if (has_lists && !out->cells) {
         out->cells = gk_arena_alloc(&converter->arena, converter->rows->count, sizeof *out->cells);
         gk_converter_check(converter, !out->cells);
     }
-    for (size_t i = 0; bound->rule->label_count && !converter->status && i < selection.count; i++) {
+    for (size_t i = 0; has_lists && !converter->status && i < selection.count; i++) {
         size_t row = converter->row = selection.rows[i];
-        out->cells[row] = add_labels(converter, bound, element->space_entry, out->cells[row]);
+        out->cells[row] = gk_add_name_lists(converter, element, out->cells[row]);
     }
-    gk_elements vertices = elements_of(converter, selection);
+    return (gk_elements){selection,       converter->row_ids, converter->ordinals,
+                         converter->rule, out->cells,         action};
+}
+
+static void emit_vertices(gk_converter *converter, gk_selection selection) {
+    const gk_element_plan *element = registered_plan(converter, converter->rule, selection.rows[0]);
+    gk_elements vertices = elements_of(converter, element, selection);
     if (!converter->status)
         converter->status = gk_feed_vertices(converter->worker, element->space_entry,
-                                             keys_of(out, element), &vertices, converter->error);
+                                             keys_of(&converter->outputs[converter->rule], element),
+                                             &vertices, converter->error);
 }
 
 /* The keys of one end of an edge, taken in turn. A key may have no bytes at all. */
@@ -168,24 +99,66 @@ static gk_selection emit_listed(gk_converter *converter, const gk_row_kind *kind
     return (gk_selection){others, count};
 }
 
+/* An update of a vertex that is not there is no error, and its edges are skipped. */
+static gk_end end_of(gk_converter *converter, size_t number, size_t row) {
+    const gk_element_plan *element = registered_plan(converter, number, row);
+    const gk_rule *rule = converter->binding.rules[number].rule;
+    return (gk_end){element->space_entry, rule->updates ? GK_MISSING_SKIP : rule->missing,
+                    rule->matching, element->index, keys_of(&converter->outputs[number], element)};
+}
+
 static void emit_edges(gk_converter *converter, gk_selection selection) {
     const size_t *ends = converter->binding.rules[converter->rule].rule->ends;
-    gk_row_kind kind = {
-        .type = registered_plan(converter, converter->rule, selection.rows[0])->type_entry};
-    gk_elements edges = elements_of(converter, selection);
+    const gk_element_plan *element = registered_plan(converter, converter->rule, selection.rows[0]);
+    gk_elements edges = elements_of(converter, element, selection);
+    gk_row_kind kind = {element->type_entry, .action = edges.action};
     uint16_t others[GK_BATCH_ROWS];
     bool may_be_listed = false;
     for (size_t i = 0; i < 2; i++) {
-        const gk_element_plan *element = registered_plan(converter, ends[i], selection.rows[0]);
-        const gk_rule *rule = converter->binding.rules[ends[i]].rule;
-        kind.ends[i] = (gk_end){element->space_entry, rule->missing, rule->matching, element->index,
-                                keys_of(&converter->outputs[ends[i]], element)};
+        kind.ends[i] = end_of(converter, ends[i], selection.rows[0]);
         may_be_listed |= converter->outputs[ends[i]].made < converter->rows->count;
     }
     if (may_be_listed) edges.selection = emit_listed(converter, &kind, &edges, others);
     if (!converter->status && edges.selection.count)
         converter->status =
             gk_feed_edges(converter->worker, kind.type, kind.ends, &edges, converter->error);
+}
+
+/* Takes away the edges that the current row's start has of the rule's type. A start whose absent
+ * values are cleared loses those of earlier rows too, so the replacement has that vertex's origin.
+ */
+static void emit_replacement(gk_converter *converter, size_t start) {
+    const gk_rule_output *from = &converter->outputs[start];
+    size_t row = converter->row;
+    gk_row_kind kind = gk_replacement_kind(
+        registered_plan(converter, converter->rule, row)->type_entry, end_of(converter, start, row),
+        converter->binding.rules[start].rule->clears ? GK_ACTION_SUPERSEDE : GK_ACTION_REPLACE);
+    gk_origin origin = {converter->row_ids[row],
+                        from->ordinals ? from->ordinals[row] : (uint32_t)start};
+    gk_word_buffer buffer;
+    gk_bytes key;
+    for (key_cursor keys = start_keys(from, kind.ends->keys, row, &buffer);
+         !converter->status && next_key(&keys, &key);)
+        converter->status =
+            gk_row_buffer_add(&converter->listed_edges, &kind, origin, (gk_bytes[]){key, key},
+                              (gk_bytes){0}, converter->error);
+}
+
+/* Each good row that has the edge's start replaces, whether or not it has a new edge. */
+static void emit_replacements(gk_converter *converter, const bool *bad) {
+    size_t start = converter->binding.rules[converter->rule].rule->ends[0];
+    const uint8_t *flags = converter->outputs[start].flags;
+    bool type_varies = converter->outputs[converter->rule].plans;
+    for (size_t row = 0; !converter->status && row < converter->rows->count; row++) {
+        converter->row = row;
+        if (flags[row] & GK_MADE && (type_varies || !(flags[row] & GK_REPEATED)) &&
+            !bad[gk_row_parent(converter->rows, row)] &&
+            gk_converter_plan(converter, converter->rule, row) &&
+            gk_converter_action(converter, start, row) != GK_ACTION_DELETE)
+            emit_replacement(converter, start);
+    }
+    if (!converter->status)
+        converter->status = gk_row_buffer_flush(&converter->listed_edges, converter->error);
 }
 
 /* Selects the good rows of which the current rule has made something new, and counts those that it
@@ -214,7 +187,10 @@ static void emit_rule(gk_converter *converter, gk_selection selection) {
     bool is_edge = bound->kind == GK_RULE_EDGE;
     size_t rules[] = {converter->rule, bound->rule->ends[0], bound->rule->ends[1]};
     uint64_t numbers[GK_BATCH_ROWS];
-    bool varies = false;
+    const uint8_t *actions = converter->outputs[converter->rule].actions;
+    bool varies = actions;
+    for (size_t i = 0; actions && i < selection.count; i++)
+        numbers[selection.rows[i]] = actions[selection.rows[i]];
     for (size_t i = 0; i < (is_edge ? GK_COUNT(rules) : 1); i++) {
         gk_element_plan **plans = converter->outputs[rules[i]].plans;
         for (size_t j = 0; plans && j < selection.count; j++) {
@@ -238,5 +214,7 @@ void gk_convert_emit(gk_converter *converter, const bool *bad) {
         if (converter->binding.rules[converter->rule].kind == GK_RULE_REFERENCE) continue;
         gk_selection selection = select_made(converter, bad, rows);
         if (selection.count) emit_rule(converter, selection);
+        if (converter->binding.rules[converter->rule].rule->replaces)
+            emit_replacements(converter, bad);
     }
 }

@@ -5,9 +5,6 @@
 
 #include "mapping/load/converter.h"
 
-/* Checks the current row's extra labels, and returns whether a column gave any. */
-bool gk_convert_check_labels(gk_converter *converter, const gk_bound_rule *bound);
-
 /* Feeds what the rules have made, except from the parents that are `bad`. */
 void gk_convert_emit(gk_converter *converter, const bool *bad);
 

@@ -94,10 +94,16 @@ gk_status gk_json_columns_fix(const gk_load *load, gk_load_source *source,
     return list.failed ? gk_fail_memory(error, load->budget) : GK_OK;
 }
 
+static bool clears_the_rest(const gk_source *source) {
+    for (size_t i = 0; i < source->rule_count; i++)
+        if (source->rules[i].clears && source->rules[i].takes_rest) return true;
+    return false;
+}
+
 /* The caller holds the load's lock. */
 static gk_status admit_next(gk_load *load, gk_load_source *source, gk_error *error) {
     gk_bytes name = gk_json_keys_name(&source->keys, source->admitted_keys);
-    if (gk_name_fault(name) ||
+    if (gk_name_fault(name) || clears_the_rest(source->plan) ||
         gk_column_names_find(&source->known_names, (const char *)name.data) != GK_NO_COLUMN) {
         load->needs_all_keys = true;
         return gk_fail(error, GK_CANCELLED, "the keys of %s changed while it was being read",

@@ -3,7 +3,8 @@
  * The rules are bound to the keys of the first few thousand objects, and to those that the mapping
  * names. A key that comes later is usually just one more property. But names are matched loosely,
  * so a late key that resembles a column, or any name in the mapping, might have changed what
- * earlier rows meant. The build then starts again, and reads all the keys first. */
+ * earlier rows meant. So would any late key under `absent: clear`. The build then starts again, and
+ * reads all the keys first. */
 #ifndef GK_MAPPING_LOAD_JSON_COLUMNS_H
 #define GK_MAPPING_LOAD_JSON_COLUMNS_H
 

@@ -36,13 +36,8 @@ static void add_key(gk_converter *converter, const gk_element_plan *element,
 /* Gives the current row what has been added as its key. */
 static void keep_key(gk_converter *converter, uint8_t flags) {
     gk_rule_output *out = &converter->outputs[converter->rule];
-    gk_buf *key = &converter->placed;
-    uint8_t *copy = gk_converter_take(converter, key->size, 1);
-    gk_converter_check(converter, key->failed);
-    if (converter->status) return;
-    if (key->size) gk_copy_padded(copy, gk_buf_bytes(key));
-    out->keys[converter->row] = (gk_bytes){copy, key->size};
-    out->flags[converter->row] |= flags;
+    out->keys[converter->row] = gk_converter_keep(converter, &converter->placed);
+    if (!converter->status) out->flags[converter->row] |= flags;
 }
 
 /* Makes a key of each item of the current row's list. */

@@ -84,6 +84,8 @@ static void add_member(gk_converter *converter, gk_bound_rule *bound,
     const char *fault = gk_name_fault(name);
     gk_property_plan *target = NULL;
     gk_value value;
+    bool is_absent = gk_field_is_absent(field);
+    if (is_absent && (fault || !gk_converter_clears(converter))) return;
     if (fault) {
         gk_convert_fault(converter, GK_PROBLEM_VALUE, column,
                          "the member %s %s, and so cannot be a property; correct it",
@@ -94,7 +96,10 @@ static void add_member(gk_converter *converter, gk_bound_rule *bound,
         converter->status =
             gk_binding_member(&converter->binding, bound, element, name, &target, converter->error);
     if (converter->status) return;
-    if (target->column != column) {
+    if (is_absent) {
+        if (target->column == column)
+            gk_cells_add_removal(&converter->removals, target->name, false);
+    } else if (target->column != column) {
         compare_with_key(converter, element, target, column, field);
     } else if (gk_convert_field(converter, target, field, &value)) {
         size_t start = converter->bytes.size;
@@ -154,14 +159,14 @@ gk_bytes gk_convert_members(gk_converter *converter, gk_bound_rule *bound,
     place_cells(converter, properties, cells);
     for (size_t i = 0; i < object.as.list.count; i++) {
         const gk_value *pair = &object.as.list.items[2 * i];
-        if (gk_converter_is_query_column(converter, bound->members_column) &&
-            gk_source_prints_as_null(options, &pair[1], &converter->text))
-            continue;
+        bool is_null = gk_converter_is_query_column(converter, bound->members_column) &&
+                       gk_source_prints_as_null(options, &pair[1], &converter->text);
         gk_bytes json = texts->size ? GK_ITEMS(gk_bytes, texts)[i] : (gk_bytes){0};
-        gk_field field = is_derived ? gk_field_of(&converter->arena, &pair[1], json)
-                                    : gk_source_field_of(options, &converter->arena, pair[1], json);
-        if (!gk_field_is_absent(&field))
-            add_member(converter, bound, element, gk_value_text(pair), &field);
+        gk_field field = is_null ? gk_absent_field()
+                         : is_derived
+                             ? gk_field_of(&converter->arena, &pair[1], json)
+                             : gk_source_field_of(options, &converter->arena, pair[1], json);
+        add_member(converter, bound, element, gk_value_text(pair), &field);
     }
     gk_converter_check(converter, converter->placed.failed || converter->bytes.failed ||
                                       converter->text.failed || converter->arena.failed);

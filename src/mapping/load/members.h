@@ -8,7 +8,8 @@
 #include "mapping/load/converter.h"
 
 /* Returns the current row's cells with the members of a rule's object among them. `properties` are
- * those that the cells may have, in order. */
+ * those that the cells may have, in order. What its nulls clear is added to the converter's
+ * `removals`. */
 gk_bytes gk_convert_members(gk_converter *converter, gk_bound_rule *bound,
                             const gk_element_plan *element, gk_property_plan *const *properties,
                             gk_bytes cells);

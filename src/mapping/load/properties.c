@@ -32,14 +32,24 @@ static int compare_names(const void *a, const void *b) {
                   (*(gk_property_plan *const *)b)->property);
 }
 
-/* Lists the properties that the batch can give, in order of name. */
+static bool identifies(const gk_new_edge_type *type, const char *property) {
+    for (size_t i = 0; i < type->identity_count; i++)
+        if (strcmp(type->identity[i], property) == 0) return true;
+    return false;
+}
+
+/* Lists the properties that the batch can give or clear, in order of name. A delete needs only
+ * those that identify an edge. */
 static void list_properties(gk_converter *converter, gk_element_plan *element,
                             gk_selection selection) {
     const gk_batch *input = converter->rows->input;
     converter->properties.size = 0;
-    if (!input->present) {
+    bool deletes =
+        gk_converter_action(converter, converter->rule, selection.rows[0]) == GK_ACTION_DELETE;
+    if (!input->present || deletes || converter->binding.rules[converter->rule].rule->clears) {
         for (size_t i = 0; i < element->property_count; i++)
-            list_property(converter, &element->properties[i]);
+            if (!deletes || identifies(&element->declaration.type, element->properties[i].property))
+                list_property(converter, &element->properties[i]);
         return;
     }
     for (size_t i = 0; i < element->constant_count; i++)
@@ -70,6 +80,7 @@ void gk_convert_properties(gk_converter *converter, gk_element_plan *element,
                            gk_selection selection) {
     gk_bound_rule *bound = &converter->binding.rules[converter->rule];
     gk_rule_output *out = &converter->outputs[converter->rule];
+    if (selection.count == 0) return;
     list_properties(converter, element, selection);
     gk_converter_check(converter, converter->properties.failed);
     gk_property_plan **properties = GK_ITEMS(gk_property_plan *, &converter->properties);
@@ -84,11 +95,19 @@ void gk_convert_properties(gk_converter *converter, gk_element_plan *element,
     if (converter->status) return;
     gk_converter_check(converter, !gk_cells_from_columns(columns, count, selection,
                                                          &converter->arena, out->cells));
+    bool has_members = bound->members_column != GK_NO_COLUMN;
     for (size_t i = 0;
-         !converter->status && bound->members_column != GK_NO_COLUMN && i < selection.count; i++) {
+         !converter->status && (has_members || bound->rule->clears) && i < selection.count; i++) {
         size_t row = converter->row = selection.rows[i];
-        out->cells[row] =
-            gk_convert_members(converter, bound, element, properties, out->cells[row]);
+        gk_buf *removals = &converter->removals;
+        gk_buf_reset(removals, GK_MIB);
+        if (has_members)
+            out->cells[row] =
+                gk_convert_members(converter, bound, element, properties, out->cells[row]);
+        if (gk_converter_clears(converter)) gk_cells_remove_absent(removals, columns, count, row);
+        if (removals->size == 0 && !removals->failed) continue;
+        gk_buf_add_bytes(removals, out->cells[row]);
+        out->cells[row] = gk_converter_keep(converter, removals);
     }
 }
 

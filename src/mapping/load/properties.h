@@ -4,7 +4,8 @@
 
 #include "mapping/load/converter.h"
 
-/* Makes the cells of the selected rows, which all have one plan, in the current rule's output. */
+/* Makes the cells of the selected rows, which all have one plan, in the current rule's output.
+ * Either all of them delete or none does. */
 void gk_convert_properties(gk_converter *converter, gk_element_plan *element,
                            gk_selection selection);
 

@@ -39,9 +39,10 @@ static gk_status visit_rule_columns(const gk_mapping *mapping, const gk_source *
         if (!status && rule->members) status = visit(context, rule->members, rule->where, error);
         for (size_t i = 0; !status && i < rule->take_count; i++)
             status = visit(context, rule->takes[i].column, rule->where, error);
-        for (size_t i = 0; !status && i < rule->label_count; i++)
-            if (rule->labels[i].column)
-                status = visit(context, rule->labels[i].column, rule->where, error);
+        for (const gk_name_specs *list = rule->lists; list < rule->lists + GK_NAME_LISTS; list++)
+            for (size_t i = 0; !status && i < list->count; i++)
+                if (list->items[i].column)
+                    status = visit(context, list->items[i].column, rule->where, error);
     }
     return status;
 }

@@ -165,11 +165,15 @@ static void inherit_edge_type(inheritance *in, const gk_edge_type *base) {
     gk_buf why = {0};
     bool added;
     gk_declaration *entry = in->entry = find_or_add(all, base->name, &added);
-    if (!is_stated(entry, "unique") || (added && !entry->type.hidden_identity))
-        entry->type = (gk_new_edge_type){
-            base->name, base->unique, base->identity, base->identity_count, entry->type.on_conflict,
-            false};
-    if (!is_stated(entry, "on_conflict")) entry->type.on_conflict = GK_CONFLICT_LAST;
+    gk_new_edge_type *type = &entry->type;
+    bool keeps_own = type->match ? !base->unique || !added
+                                 : is_stated(entry, "unique") && (!added || type->hidden_identity);
+    if (!keeps_own)
+        *type = (gk_new_edge_type){base->name, base->unique, base->identity, base->identity_count,
+                                   .on_conflict = type->on_conflict};
+    /* Edges that differ are a conflict when their type becomes unique, as in a fresh build. */
+    bool becomes_unique = type->unique && !type->hidden_identity && !base->unique;
+    if (!is_stated(entry, "on_conflict") && !becomes_unique) type->on_conflict = GK_CONFLICT_LAST;
     if (gk_edge_type_clashes(&entry->type, base, &why)) fail_clash(in, &why);
     inherit_types(in, all, base->properties, base->property_count);
 }

@@ -1,5 +1,7 @@
 #include "mapping/spec/parser.h"
 
+#include <strings.h>
+
 #include "base/text.h"
 #include "mapping/spec/property_types.h"
 #include "mapping/spec/source_format.h"
@@ -41,24 +43,53 @@ static void read_key(gk_decoder *dec, const gk_yaml *node, gk_declaration *entry
     entry->space.key = parts;
 }
 
+static gk_texts read_index(gk_decoder *dec, const gk_yaml *node, const char *what) {
+    gk_texts properties = gk_decode_names(dec, node, what, GK_MAX_KEY_PARTS);
+    if (node && properties.count == 0) gk_decoder_fail(dec, node, "%s needs a property", what);
+    return properties;
+}
+
+static gk_constraint read_constraint(gk_decoder *dec, const gk_yaml *node) {
+    static const char *const keys[] = {"label", "properties", NULL};
+    static const char *const flags[] = {"true", "false", NULL};
+    const char *label = NULL;
+    if (node->kind == GK_YAML_MAP && gk_decode_map(dec, node, "unique", keys)) {
+        label = gk_decode_name(dec, gk_yaml_get(node, "label"), "label");
+        node = gk_decode_required(dec, node, "unique", "properties");
+    }
+    gk_texts properties = read_index(dec, node, "unique");
+    if (node && properties.count == 1 && node->plain && gk_is_one_of(properties.items[0], flags))
+        gk_decoder_fail(dec, node,
+                        "a key is always unique; list other properties, as in unique: [email]");
+    return (gk_constraint){label, properties.items, properties.count};
+}
+
+/* Reads `index`, and `unique`, whose properties are indexed too. */
 static void read_indexes(gk_decoder *dec, const gk_yaml *node, gk_declaration *entry) {
-    gk_texts *indexes = gk_decoder_alloc(dec, gk_yaml_count(node), sizeof *indexes);
-    for (size_t i = 0; indexes && i < gk_yaml_count(node); i++) {
+    const gk_yaml *plain = gk_yaml_get(node, "index");
+    const gk_yaml *unique = gk_yaml_get(node, "unique");
+    gk_texts *indexes =
+        gk_decoder_alloc(dec, gk_yaml_count(plain) + gk_yaml_count(unique), sizeof *indexes);
+    gk_constraint *constraints = gk_decoder_alloc(dec, gk_yaml_count(unique), sizeof *constraints);
+    for (size_t i = 0; !dec->status && i < gk_yaml_count(plain); i++)
+        indexes[entry->index_count++] = read_index(dec, gk_yaml_item(plain, i), "an index");
+    for (size_t i = 0; !dec->status && i < gk_yaml_count(unique); i++) {
+        constraints[entry->constraint_count++] = read_constraint(dec, gk_yaml_item(unique, i));
         indexes[entry->index_count++] =
-            gk_decode_names(dec, gk_yaml_item(node, i), "an index", GK_MAX_KEY_PARTS);
-        if (indexes[i].count == 0) gk_decoder_fail(dec, node, "an index needs a property");
+            (gk_texts){constraints[i].properties, constraints[i].property_count};
     }
     entry->indexes = indexes;
+    entry->constraints = constraints;
 }
 
 static void read_label(gk_decoder *dec, const gk_yaml *node, gk_declaration *entry) {
     static const char *const keys[] = {"key",      "types",       "index",    "on_conflict",
                                        "label",    "partial_key", "keep_key", "empty_key",
-                                       "drop_key", NULL};
+                                       "drop_key", "unique",      NULL};
     if (!gk_decode_map(dec, node, "a label", keys)) return;
     entry->types = gk_read_property_types(dec, gk_yaml_get(node, "types"));
     read_key(dec, gk_yaml_get(node, "key"), entry);
-    read_indexes(dec, gk_yaml_get(node, "index"), entry);
+    read_indexes(dec, node, entry);
     read_conflict_rules(dec, gk_yaml_get(node, "on_conflict"), &entry->space);
     entry->space.partial_key = gk_decode_flag(dec, node, "partial_key", false);
     entry->space.hidden_key = !gk_decode_flag(dec, node, "keep_key", true);
@@ -70,8 +101,25 @@ static void read_label(gk_decoder *dec, const gk_yaml *node, gk_declaration *ent
     entry->space.label_count = labels.count;
 }
 
+/* Reads how a delete or an update finds the edges of a type that is not unique. */
+static void read_match(gk_decoder *dec, const gk_yaml *node, gk_new_edge_type *type) {
+    static const char *const choices[] = {"error", "all", NULL};
+    const gk_yaml *match = gk_yaml_get(node, "match");
+    const gk_yaml *ambiguous = gk_yaml_get(node, "on_ambiguous");
+    if (!match && ambiguous)
+        gk_decoder_fail(dec, ambiguous, "on_ambiguous goes with match; add match: []");
+    if (!match) return;
+    if (type->unique || type->hidden_identity)
+        gk_decoder_fail(dec, match, "match is for a type without unique or keep_key; keep one");
+    gk_texts identity = gk_decode_names(dec, match, "match", GK_MAX_KEY_PARTS);
+    type->identity = identity.items;
+    type->identity_count = identity.count;
+    type->match = GK_MATCH_ONE + gk_decode_choice(dec, ambiguous, "on_ambiguous", choices);
+}
+
 static void read_edge_type(gk_decoder *dec, const gk_yaml *node, gk_declaration *entry) {
-    static const char *const keys[] = {"types", "unique", "keep_key", "on_conflict", NULL};
+    static const char *const keys[] = {"types", "unique",       "keep_key", "on_conflict",
+                                       "match", "on_ambiguous", NULL};
     if (!gk_decode_map(dec, node, "an edge type", keys)) return;
     const gk_yaml *unique = gk_yaml_get(node, "unique");
     bool listed = unique && unique->kind == GK_YAML_LIST;
@@ -82,6 +130,7 @@ static void read_edge_type(gk_decoder *dec, const gk_yaml *node, gk_declaration 
     entry->type.identity_count = identity.count;
     entry->type.on_conflict = read_on_conflict(dec, gk_yaml_get(node, "on_conflict"));
     entry->type.hidden_identity = !gk_decode_flag(dec, node, "keep_key", true);
+    read_match(dec, node, &entry->type);
 }
 
 static gk_declarations
@@ -152,6 +201,36 @@ static gk_name_spec read_name_spec(gk_decoder *dec, const gk_yaml *node, const c
         gk_decode_name(dec, gk_yaml_get(node, "default"), "default")};
 }
 
+static gk_name_specs read_name_specs(gk_decoder *dec, const gk_yaml *node, const char *what) {
+    gk_name_spec *all = gk_decoder_alloc(dec, gk_yaml_count(node), sizeof *all);
+    for (size_t i = 0; all && i < gk_yaml_count(node); i++)
+        all[i] = read_name_spec(dec, gk_yaml_item(node, i), what);
+    return (gk_name_specs){all, all ? gk_yaml_count(node) : 0};
+}
+
+/* Adds the test of a `delete` or an `update`, unless it is left out or plainly false. */
+static const char *add_action_test(gk_decoder *dec, const gk_yaml *node, gk_buf *steps) {
+    bool never = node && node->text && strcasecmp(node->text, "false") == 0;
+    return add_test(dec, never ? NULL : node, steps);
+}
+
+static void read_changes(gk_decoder *dec, const gk_yaml *node, gk_buf *steps, gk_rule *rule) {
+    static const char *const choices[] = {"keep", "clear", NULL};
+    rule->deletes = add_action_test(dec, gk_yaml_get(node, "delete"), steps);
+    rule->updates = add_action_test(dec, gk_yaml_get(node, "update"), steps);
+    rule->clears = gk_decode_choice(dec, gk_yaml_get(node, "absent"), "absent", choices);
+    rule->replaces = gk_decode_flag(dec, node, "replace", false);
+    rule->lists[GK_REMOVED_LABELS] =
+        read_name_specs(dec, gk_yaml_get(node, "remove_labels"), "a label");
+    rule->lists[GK_REMOVED_PROPERTIES] =
+        read_name_specs(dec, gk_yaml_get(node, "remove_properties"), "a property");
+    if (rule->replaces && (rule->deletes || rule->updates))
+        gk_decoder_fail(
+            dec, node,
+            "replace does not go with %s, as the rows give all of a start's edges; keep one",
+            rule->deletes ? "delete" : "update");
+}
+
 /* Reads an item of `properties`: a column that keeps its name, or a map from properties to
  * columns. */
 static void read_property_item(gk_decoder *dec, const gk_yaml *item, gk_buf *listed) {
@@ -220,9 +299,11 @@ static void name_role(gk_decoder *dec, const gk_source *source, gk_rule *rule) {
 }
 
 static void read_vertex(gk_decoder *dec, const gk_yaml *node, gk_buf *steps, gk_source *source) {
-    static const char *const keys[] = {"role",       "label",           "key",   "extra_labels",
-                                       "properties", "except",          "types", "when",
-                                       "missing",    "properties_from", NULL};
+    static const char *const keys[] = {
+        "role",   "label",  "key",    "extra_labels",  "properties",
+        "except", "types",  "when",   "missing",       "properties_from",
+        "delete", "update", "absent", "remove_labels", "remove_properties",
+        NULL};
     static const char *const choices[] = {"error", "skip", NULL};
     if (!gk_decode_map(dec, node, "a vertex", keys)) return;
     gk_rule *rule = add_rule(dec, node, GK_RULE_VERTEX, source);
@@ -230,11 +311,9 @@ static void read_vertex(gk_decoder *dec, const gk_yaml *node, gk_buf *steps, gk_
     rule->when = add_test(dec, gk_yaml_get(node, "when"), steps);
     rule->missing = gk_decode_choice(dec, gk_yaml_get(node, "missing"), "missing", choices);
     read_properties(dec, node, source->rule_count == 1, rule);
-    const gk_yaml *extra = gk_yaml_get(node, "extra_labels");
-    gk_name_spec *labels = gk_decoder_alloc(dec, gk_yaml_count(extra), sizeof *labels);
-    for (size_t i = 0; labels && i < gk_yaml_count(extra); i++)
-        labels[rule->label_count++] = read_name_spec(dec, gk_yaml_item(extra, i), "an extra label");
-    rule->labels = labels;
+    read_changes(dec, node, steps, rule);
+    rule->lists[GK_EXTRA_LABELS] =
+        read_name_specs(dec, gk_yaml_get(node, "extra_labels"), "an extra label");
 }
 
 static size_t read_role(gk_decoder *dec, const gk_yaml *node, const gk_source *source) {
@@ -287,18 +366,32 @@ static size_t read_end(gk_decoder *dec, const gk_yaml *node, gk_source *source) 
 }
 
 static void read_edge(gk_decoder *dec, const gk_yaml *node, gk_buf *steps, gk_source *source) {
-    static const char *const keys[] = {
-        "type", "from", "to", "properties", "except", "types", "when", "properties_from", NULL};
+    static const char *const keys[] = {"type",
+                                       "from",
+                                       "to",
+                                       "properties",
+                                       "except",
+                                       "types",
+                                       "when",
+                                       "properties_from",
+                                       "delete",
+                                       "update",
+                                       "absent",
+                                       "replace",
+                                       "remove_properties",
+                                       NULL};
     if (!gk_decode_map(dec, node, "an edge", keys)) return;
     size_t start = source->rule_count;
     size_t from = read_end(dec, gk_decode_required(dec, node, "an edge", "from"), source);
     size_t to = read_end(dec, gk_decode_required(dec, node, "an edge", "to"), source);
     gk_rule *rule = add_rule(dec, node, GK_RULE_EDGE, source);
-    rule->ends[0] = from;
-    rule->ends[1] = to;
-    rule->when = add_test(dec, gk_yaml_get(node, "when"), steps);
-    for (size_t i = start; i < source->rule_count; i++)
-        source->rules[i].when = rule->when; /* The edge's references share its test. */
+    const char *when = add_test(dec, gk_yaml_get(node, "when"), steps);
+    for (gk_rule *each = source->rules + start; each <= rule; each++) {
+        each->when = when; /* The edge's references share its test. */
+        each->ends[0] = from;
+        each->ends[1] = to;
+    }
+    read_changes(dec, node, steps, rule);
     read_properties(dec, node, start == 0, rule);
 }
 
@@ -382,6 +475,18 @@ static gk_tolerance read_tolerance(gk_decoder *dec, const gk_yaml *node) {
     return tolerance;
 }
 
+/* A later row of a change feed supersedes an earlier one, unless the mapping says otherwise. */
+static void let_last_row_win(gk_mapping *mapping, const gk_rule *rule) {
+    const gk_declarations *all = gk_rule_declarations(mapping, rule);
+    const gk_declaration *own =
+        rule->name.column ? NULL : gk_declarations_find(all, rule->name.fixed);
+    if (!rule->name.column && !own) own = gk_declarations_find(all, GK_ANY_NAME);
+    for (gk_declaration *entry = (gk_declaration *)all->items; entry < all->items + all->count;
+         entry++)
+        if ((entry == own || rule->name.column) && !gk_yaml_get(entry->node, "on_conflict"))
+            entry->space.on_conflict = entry->type.on_conflict = GK_CONFLICT_LAST;
+}
+
 void gk_plan_read(gk_decoder *dec, const gk_yaml *root, gk_mapping *mapping) {
     static const char *const keys[] = {"labels", "edge_types", "sources",
                                        "types",  "tolerate",   NULL};
@@ -398,5 +503,7 @@ void gk_plan_read(gk_decoder *dec, const gk_yaml *root, gk_mapping *mapping) {
         gk_source *source = &mapping->sources[mapping->source_count++];
         source->csv.rules.advice = mapping->advice;
         read_source(dec, gk_yaml_item(sources, i), &mapping->compiler, source);
+        for (size_t j = 0; !dec->status && j < source->rule_count; j++)
+            if (gk_rule_changes(&source->rules[j])) let_last_row_win(mapping, &source->rules[j]);
     }
 }

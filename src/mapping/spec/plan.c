@@ -126,3 +126,10 @@ bool gk_source_may_have_key_in(const gk_mapping *mapping, const gk_source *sourc
     }
     return false;
 }
+
+bool gk_mapping_changes(const gk_mapping *mapping) {
+    for (size_t i = 0; i < mapping->source_count; i++)
+        for (size_t j = 0; j < mapping->sources[i].rule_count; j++)
+            if (gk_rule_changes(&mapping->sources[i].rules[j])) return true;
+    return false;
+}

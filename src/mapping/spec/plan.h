@@ -56,6 +56,8 @@ typedef struct {
     bool empty_key;                 /* The empty string is a key like any other. */
     const gk_texts *indexes;
     size_t index_count;
+    const gk_constraint *constraints; /* One without a label is for the declaration's own. */
+    size_t constraint_count;
     const gk_yaml *node; /* the entry as it was written, or NULL */
 } gk_declaration;
 
@@ -71,6 +73,19 @@ typedef struct {
     const char *column;
     const char *fixed;
 } gk_name_spec;
+
+typedef struct {
+    const gk_name_spec *items;
+    size_t count;
+} gk_name_specs;
+
+/* The lists of names that a vertex or an edge may have. */
+typedef enum {
+    GK_EXTRA_LABELS,
+    GK_REMOVED_LABELS,
+    GK_REMOVED_PROPERTIES,
+    GK_NAME_LISTS
+} gk_name_list;
 
 /* An item under `properties`: a property, and the column that gives its value. */
 typedef struct {
@@ -94,21 +109,25 @@ typedef struct {
     bool takes_rest; /* It also takes the columns that nothing else uses. */
     bool takes_all;  /* The rest is every column, used or not, that is not in `except`. */
     gk_texts except;
-    const char *members;        /* the column whose object gives further properties, or NULL */
-    gk_property_types types;    /* These override the types of its label or edge type. */
-    const char *when;           /* the column of the test that a row must pass, or NULL */
-    const gk_name_spec *labels; /* a vertex's extra labels */
-    size_t label_count;
+    const char *members;     /* the column whose object gives further properties, or NULL */
+    gk_property_types types; /* These override the types of its label or edge type. */
+    const char *when;        /* the column of the test that a row must pass, or NULL */
+    gk_name_specs lists[GK_NAME_LISTS];
+    const char *deletes; /* These two are the columns of tests too, or NULL. */
+    const char *updates;
+    bool clears;   /* An absent value removes the property. */
+    bool replaces; /* The edges of its type from its start give way to it. */
     gk_missing missing;
     gk_texts by; /* indexed properties that a reference matches, in place of the key */
     gk_matching matching;
-    size_t ends[2]; /* an edge's start and end, as indexes of earlier rules */
+    /* An edge's start and end, as indexes of earlier rules. A reference has those of its edge. */
+    size_t ends[2];
 } gk_rule;
 
 typedef enum { GK_STEP_LET, GK_STEP_EACH, GK_STEP_WHERE } gk_step_kind;
 
 /* An expression that is evaluated for each row, before the rules. A test is the hidden `let` that
- * holds the condition of a `when`, `warn` or `reject`. */
+ * holds a condition, such as that of a `when` or a `reject`. */
 typedef struct {
     gk_step_kind kind;
     const char *name;  /* the column that it gives; NULL for a filter */
@@ -243,6 +262,19 @@ static inline size_t gk_rule_key_count(const gk_rule *rule, const gk_new_key_spa
 /* Returns the column for one of those values: the one that the rule lists under `key`, or else the
  * one that gives the property, or else the one with the property's name. */
 const char *gk_rule_key_column(const gk_rule *rule, const gk_new_key_space *space, size_t part);
+
+static inline bool gk_rule_removes(const gk_rule *rule) {
+    return rule->clears || rule->lists[GK_REMOVED_LABELS].count ||
+           rule->lists[GK_REMOVED_PROPERTIES].count;
+}
+
+/* Returns whether a rule may do more than add. */
+static inline bool gk_rule_changes(const gk_rule *rule) {
+    return rule->deletes || rule->updates || rule->replaces || gk_rule_removes(rule);
+}
+
+/* Returns whether any rule of a mapping may. */
+bool gk_mapping_changes(const gk_mapping *mapping);
 
 static inline bool gk_source_is_json(const gk_source *source) {
     return source->format == GK_FORMAT_JSON || source->format == GK_FORMAT_JSONL;

@@ -30,8 +30,25 @@ static bool explain_by_mismatch(const gk_rule *rule, const gk_declaration *entry
     return true;
 }
 
+static bool explain_edge_mismatch(const gk_rule *rule, const gk_new_edge_type *type, gk_buf *out) {
+    bool changes_one = rule->updates || (rule->lists[GK_REMOVED_PROPERTIES].count);
+    if (!changes_one || type->unique || type->match) return false;
+    gk_buf_format(out,
+                  "%s may have parallel edges, so it is open which one to change; give it unique "
+                  "or match under edge_types",
+                  gk_quote_name(type->name).text);
+    return true;
+}
+
 bool gk_rule_explain_mismatch(const gk_rule *rule, const gk_declaration *entry, gk_buf *out) {
     const gk_new_key_space *space = &entry->space;
+    if (rule->kind == GK_RULE_EDGE) return explain_edge_mismatch(rule, &entry->type, out);
+    if (space->key_count == 0 && (rule->deletes || rule->updates)) {
+        gk_buf_format(out,
+                      "%s has no key by which to find a vertex to %s; give it one under labels",
+                      gk_quote_name(space->name).text, rule->deletes ? "delete" : "update");
+        return true;
+    }
     if (rule->by.count) return explain_by_mismatch(rule, entry, out);
     if (space->key_count == 0 && (rule->kind == GK_RULE_REFERENCE || rule->key.count)) {
         gk_buf_format(
@@ -83,8 +100,7 @@ static gk_status check_rule(const gk_mapping *mapping, const gk_rule *rule, gk_e
     gk_declaration declaration;
     gk_declarations_resolve(all, rule->name.fixed, &declaration);
     gk_buf why = {0};
-    bool mismatch =
-        rule->kind != GK_RULE_EDGE && gk_rule_explain_mismatch(rule, &declaration, &why);
+    bool mismatch = gk_rule_explain_mismatch(rule, &declaration, &why);
     if (mismatch) gk_error_set(error, GK_INVALID, "%s", gk_buf_text(&why));
     gk_buf_release(&why);
     return mismatch ? GK_INVALID : GK_OK;

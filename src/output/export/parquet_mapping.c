@@ -96,6 +96,34 @@ static void add_space_key(gk_buf *out, const gk_schema *schema, const gk_key_spa
     if (has_text) gk_buf_add_text(out, ", empty_key: true");
 }
 
+static bool has_index_for(const gk_schema *schema, const gk_key_space *space,
+                          const gk_constraint *constraint) {
+    for (const gk_index *index = schema->indexes; index < schema->indexes + schema->index_count;
+         index++) {
+        bool same = strcmp(index->key_space, space->name) == 0 &&
+                    index->property_count == constraint->property_count;
+        for (size_t i = 0; same && i < index->property_count; i++)
+            same = strcmp(index->properties[i], constraint->properties[i]) == 0;
+        if (same) return true;
+    }
+    return false;
+}
+
+/* A constraint makes an index where it is declared, so it goes where there is one already. */
+static void add_constraints(gk_buf *out, const gk_schema *schema, const gk_key_space *space) {
+    size_t count = 0;
+    for (const gk_constraint *each = schema->constraints;
+         each < schema->constraints + schema->constraint_count; each++) {
+        if (!has_index_for(schema, space, each)) continue;
+        gk_buf_add_text(out, count++ ? ", {label: " : ", unique: [{label: ");
+        gk_yaml_print_text(out, each->label);
+        gk_buf_add_text(out, ", properties: ");
+        add_list(out, each->properties, each->property_count);
+        gk_buf_add_byte(out, '}');
+    }
+    if (count) gk_buf_add_byte(out, ']');
+}
+
 static void add_space(gk_buf *out, const gk_schema *schema, const gk_key_space *space,
                       const gk_table_file *file) {
     gk_buf_add_text(out, "  ");
@@ -106,6 +134,7 @@ static void add_space(gk_buf *out, const gk_schema *schema, const gk_key_space *
         gk_buf_add_text(out, ", label: ");
         add_list(out, space->labels, space->label_count);
     }
+    add_constraints(out, schema, space);
     size_t count = 0;
     for (const gk_index *index = schema->indexes; index < schema->indexes + schema->index_count;
          index++) {

@@ -57,6 +57,10 @@ static void add_counts(gk_json_writer *json, const char *key, const gk_counts *c
     gk_json_add_count(json, "rejected", counts->rejected);
     gk_json_add_count(json, "created", counts->created);
     gk_json_add_count(json, "overwritten", counts->overwritten);
+    gk_json_add_count(json, "inserted", counts->inserted);
+    gk_json_add_count(json, "updated", counts->updated);
+    gk_json_add_count(json, "deleted", counts->deleted);
+    gk_json_add_count(json, "not_found", counts->not_found);
     gk_json_end_object(json);
 }
 

@@ -13,15 +13,15 @@ static inline bool gk_relation_is_exact(gk_relation relation) {
 }
 
 /* A condition on one vertex, in a form that can guide a search: subject, relation, value. */
-typedef struct gk_constraint {
-    const struct gk_constraint *next;
+typedef struct gk_property_filter {
+    const struct gk_property_filter *next;
     const gk_expr *subject;        /* depends on the vertex alone; NULL for the vertex or its id */
     const gk_property_name *field; /* set if the subject is just a property */
     gk_relation relation;
     const gk_expr *value;
     bool by_edge; /* the value names edges, and the vertex is an end of one */
     bool on_key;  /* the subject is key() of the vertex */
-} gk_constraint;
+} gk_property_filter;
 
 typedef enum {
     GK_ACCESS_SCAN,
@@ -36,10 +36,11 @@ typedef struct {
     gk_access_kind kind;
     const gk_key_space *space;
     const gk_index *index;
-    const gk_constraint *equal[GK_MAX_KEY_PARTS]; /* for the leading parts of the key or index */
+    const gk_property_filter
+        *equal[GK_MAX_KEY_PARTS]; /* for the leading parts of the key or index */
     size_t equal_count;
-    const gk_constraint *low; /* the bounds of the part after those; either may be NULL */
-    const gk_constraint *high;
+    const gk_property_filter *low; /* the bounds of the part after those; either may be NULL */
+    const gk_property_filter *high;
     double rows; /* an estimate */
 } gk_access;
 

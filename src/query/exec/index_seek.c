@@ -77,7 +77,7 @@ static gk_value round_outwards(const gk_value *bound, gk_type type, bool high) {
 }
 
 static bool locate_bound(prober *p, size_t part, gk_type type, bool high, uint64_t *position) {
-    const gk_constraint *constraint = high ? p->access->high : p->access->low;
+    const gk_property_filter *constraint = high ? p->access->high : p->access->low;
     gk_value bound = round_outwards(&p->bounds[high], type, high);
     size_t start = p->bytes.size;
     if (constraint && constraint->relation == GK_STARTS_WITH)

@@ -12,7 +12,7 @@ typedef struct {
     bool key; /* a constraint on key() will do */
 } subject;
 
-static bool constrains(const gk_constraint *constraint, subject wanted) {
+static bool constrains(const gk_property_filter *constraint, subject wanted) {
     if (constraint->on_key) return wanted.key;
     if (!constraint->subject) return !wanted.property && !wanted.key;
     return wanted.property && constraint->field &&
@@ -21,16 +21,17 @@ static bool constrains(const gk_constraint *constraint, subject wanted) {
 
 /* Returns a constraint on the subject that has either relation, and whose value uses only known
  * slots, or NULL. */
-static const gk_constraint *usable(const gk_query_graph *match, const gk_pattern_vertex *vertex,
-                                   subject wanted, gk_relation one, gk_relation other) {
-    for (const gk_constraint *at = vertex->constraints; at; at = at->next)
+static const gk_property_filter *usable(const gk_query_graph *match,
+                                        const gk_pattern_vertex *vertex, subject wanted,
+                                        gk_relation one, gk_relation other) {
+    for (const gk_property_filter *at = vertex->constraints; at; at = at->next)
         if ((at->relation == one || at->relation == other) && constrains(at, wanted) &&
             !(gk_needed_slots(match, at->value) & ~match->known))
             return at;
     return NULL;
 }
 
-static double value_count(const gk_constraint *constraint) {
+static double value_count(const gk_property_filter *constraint) {
     const gk_value *list = &constraint->value->value;
     return constraint->relation != GK_IS_AMONG ? 1
            : constraint->value->kind == GK_EXPR_LITERAL && list->type == GK_LIST
@@ -53,10 +54,10 @@ static gk_access seek(const gk_query_graph *match, const gk_pattern_vertex *vert
                                             : space->key[access.equal_count].name,
                         !index && parts == 1};
         if (!part.property && !part.key) break;
-        const gk_constraint *equal = usable(match, vertex, part, GK_IS, GK_IS);
+        const gk_property_filter *equal = usable(match, vertex, part, GK_IS, GK_IS);
         if (!equal && (equal = usable(match, vertex, part, several, several))) several = GK_IS;
         if (!equal) {
-            const gk_constraint *prefix =
+            const gk_property_filter *prefix =
                 usable(match, vertex, part, GK_STARTS_WITH, GK_STARTS_WITH);
             access.low = prefix ? prefix : usable(match, vertex, part, GK_FROM, GK_FROM);
             access.high = prefix ? prefix : usable(match, vertex, part, GK_UP_TO, GK_UP_TO);
@@ -76,7 +77,8 @@ static gk_access seek(const gk_query_graph *match, const gk_pattern_vertex *vert
  * space without keys, key() is null and nothing matches. */
 static gk_access seek_whole_key(const gk_query_graph *match, const gk_pattern_vertex *vertex,
                                 const gk_key_space *space) {
-    const gk_constraint *whole = usable(match, vertex, (subject){.key = true}, GK_IS, GK_IS_AMONG);
+    const gk_property_filter *whole =
+        usable(match, vertex, (subject){.key = true}, GK_IS, GK_IS_AMONG);
     if (!whole) return (gk_access){.kind = GK_ACCESS_SCAN};
     return (gk_access){GK_ACCESS_KEY, space, .equal = {whole}, .equal_count = 1,
                        .rows = space->key_count ? value_count(whole) : 0};
@@ -101,7 +103,8 @@ bool gk_choose_access(const gk_query_graph *match, const gk_pattern_vertex *vert
                       const gk_key_space *space, gk_access *access) {
     const gk_catalog *catalog = match->query->graph.catalog;
     if (!space) {
-        const gk_constraint *identity = usable(match, vertex, (subject){0}, GK_IS, GK_IS_AMONG);
+        const gk_property_filter *identity =
+            usable(match, vertex, (subject){0}, GK_IS, GK_IS_AMONG);
         *access =
             (gk_access){GK_ACCESS_ID, .equal = {identity}, .equal_count = 1,
                         .rows = identity ? value_count(identity) * (1 + identity->by_edge) : 0};
@@ -115,7 +118,7 @@ bool gk_choose_access(const gk_query_graph *match, const gk_pattern_vertex *vert
          index < catalog->indexes + catalog->schema.index_count; index++)
         if (holds_properties(catalog, index, space))
             prefer(access, seek(match, vertex, space, index));
-    for (const gk_constraint *at = vertex->constraints; at && access->kind == GK_ACCESS_SCAN;
+    for (const gk_property_filter *at = vertex->constraints; at && access->kind == GK_ACCESS_SCAN;
          at = at->next)
         if (at->subject && gk_relation_is_exact(at->relation) &&
             !(gk_needed_slots(match, at->value) & ~match->known))
@@ -138,7 +141,7 @@ double gk_estimate_search(const gk_query_graph *match, const gk_pattern_vertex *
 
 double gk_estimate_selectivity(const gk_query_graph *match, const gk_pattern_vertex *vertex) {
     double selectivity = 1;
-    for (const gk_constraint *at = vertex->constraints; at; at = at->next)
+    for (const gk_property_filter *at = vertex->constraints; at; at = at->next)
         if (!(gk_needed_slots(match, at->value) & ~match->known))
             selectivity *= at->relation == GK_FROM || at->relation == GK_UP_TO
                                ? bound_selectivity

@@ -261,7 +261,7 @@ static void plan_hop(planner *p, gk_pattern_edge *edge, size_t end) {
 static void describe_access(planner *p, const gk_access *access) {
     static const char *const ways[] = {"scan of", "key of", "index of", "scan or hash of", "id"};
     gk_query *query = p->match.query;
-    const gk_constraint *range = access->low ? access->low : access->high;
+    const gk_property_filter *range = access->low ? access->low : access->high;
     gk_op_describe(query, p->pipeline, " by %s %s", ways[access->kind],
                    access->space ? access->space->name : "");
     for (size_t i = 0; access->space && i < access->equal_count; i++)

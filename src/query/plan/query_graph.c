@@ -78,8 +78,9 @@ static void count_vertices(const gk_schema *schema, gk_pattern_vertex *vertex) {
                          (vertex->spaces[i] == GK_UNKNOWN ? 0.5 : vertex->spaces[i] == GK_TRUE);
 }
 
-static void constrain(gk_query_graph *match, gk_pattern_vertex *vertex, gk_constraint constraint) {
-    gk_constraint *kept = vertex ? gk_query_alloc(match->query, 1, sizeof *kept) : NULL;
+static void constrain(gk_query_graph *match, gk_pattern_vertex *vertex,
+                      gk_property_filter constraint) {
+    gk_property_filter *kept = vertex ? gk_query_alloc(match->query, 1, sizeof *kept) : NULL;
     if (!kept) return;
     *kept = constraint;
     kept->next = vertex->constraints;
@@ -91,7 +92,7 @@ static void constrain_ends(gk_query_graph *match, const gk_pattern_edge *edge, g
                            const gk_expr *edges) {
     for (size_t end = 0; edges && end < 2; end++)
         constrain(match, edge->ends[end],
-                  (gk_constraint){.relation = relation, .value = edges, .by_edge = true});
+                  (gk_property_filter){.relation = relation, .value = edges, .by_edge = true});
 }
 
 static const gk_expr *earlier_edge(gk_query_graph *match, const gk_pattern_part *element) {
@@ -103,7 +104,7 @@ static const gk_expr *earlier_edge(gk_query_graph *match, const gk_pattern_part 
 static void take_identity(gk_query_graph *match, const gk_expr *variable, gk_relation relation,
                           const gk_expr *value) {
     constrain(match, gk_pattern_vertex_of(match, variable),
-              (gk_constraint){.relation = relation, .value = value});
+              (gk_property_filter){.relation = relation, .value = value});
     for (const gk_pattern_edge *edge = match->edges; edge < match->edges + match->edge_count;
          edge++)
         if (edge->element->variable->slot == variable->slot && !edge->element->repeats)
@@ -119,8 +120,9 @@ static void take_computed(gk_query_graph *match, const gk_expr *subject, gk_rela
     for (gk_pattern_vertex *vertex = match->vertices;
          vertex < match->vertices + match->vertex_count; vertex++)
         if (needs == gk_slot_bit(match, vertex->variable->slot))
-            constrain(match, vertex,
-                      (gk_constraint){.subject = subject, .relation = relation, .value = value});
+            constrain(
+                match, vertex,
+                (gk_property_filter){.subject = subject, .relation = relation, .value = value});
 }
 
 static bool is_call_of(const gk_expr *expr, const char *name) {
@@ -136,11 +138,12 @@ static void take_relation(gk_query_graph *match, const gk_expr *subject, gk_rela
     const gk_expr *owner = is_property || is_key || is_id ? subject->arguments[0] : subject;
     bool of_variable = owner->kind == GK_EXPR_VARIABLE;
     if (of_variable && is_property)
-        constrain(match, gk_pattern_vertex_of(match, owner),
-                  (gk_constraint){NULL, subject, subject->annotation, relation, .value = value});
+        constrain(
+            match, gk_pattern_vertex_of(match, owner),
+            (gk_property_filter){NULL, subject, subject->annotation, relation, .value = value});
     else if (of_variable && is_key)
         constrain(match, gk_pattern_vertex_of(match, owner),
-                  (gk_constraint){
+                  (gk_property_filter){
                       .subject = subject, .relation = relation, .value = value, .on_key = true});
     else if (gk_relation_is_exact(relation) && of_variable)
         take_identity(match, owner, relation, value);

@@ -13,7 +13,7 @@ __extension__ typedef unsigned __int128 gk_slot_set;
 typedef struct {
     const gk_expr *variable;
     gk_truth *spaces; /* by key space: whether all, none or some vertices have the labels */
-    const gk_constraint *constraints;
+    const gk_property_filter *constraints;
     double count; /* an estimate of the vertices that have the labels */
     size_t edges; /* the pattern edges that end here */
 } gk_pattern_vertex;

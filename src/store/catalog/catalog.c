@@ -57,8 +57,8 @@ static bool derive_space(gk_catalog *catalog, size_t number) {
     return add_count(&catalog->schema.vertices, space->count);
 }
 
-static gk_index_part locate_index_part(const gk_catalog *catalog, const gk_key_space *space,
-                                       const char *property) {
+gk_index_part gk_catalog_locate(const gk_catalog *catalog, const gk_key_space *space,
+                                const char *property) {
     for (uint32_t i = 0; i < space->key_count; i++)
         if (strcmp(space->key[i].name, property) == 0) return (gk_index_part){true, i};
     return (gk_index_part){false, gk_catalog_find(catalog, GK_VERTEX_PROPERTIES, property)};
@@ -72,7 +72,7 @@ static bool derive_index(gk_catalog *catalog, size_t number, uint64_t *entries) 
     layout->space = (size_t)(space - catalog->spaces);
     layout->first = *entries;
     for (size_t i = 0; i < index->property_count; i++) {
-        layout->parts[i] = locate_index_part(catalog, space, index->properties[i]);
+        layout->parts[i] = gk_catalog_locate(catalog, space, index->properties[i]);
         if (layout->parts[i].number == GK_NO_NAME) return false;
     }
     return add_count(entries, index->count) && (!number || layout[-1].space <= layout->space);
@@ -254,6 +254,18 @@ static void read_index(schema_reader *r, const gk_value *json, gk_index *index) 
     index->count = count_in(r, json);
 }
 
+static void read_constraints(schema_reader *r, const gk_value *list, gk_schema *schema) {
+    gk_constraint *all = make_array(r, length(list), sizeof *all, &schema->constraint_count);
+    for (size_t i = 0; i < schema->constraint_count; i++) {
+        const gk_value *json = item(r, list, i, GK_MAP);
+        all[i].label = copy_text(r, member(r, json, "label", GK_STRING));
+        all[i].properties =
+            read_names(r, member(r, json, "unique", GK_LIST), &all[i].property_count);
+        r->malformed |= all[i].property_count - 1 >= GK_MAX_KEY_PARTS;
+    }
+    schema->constraints = all;
+}
+
 static bool read_root(schema_reader *r, const gk_value *root) {
     gk_catalog *catalog = r->catalog;
     gk_schema *schema = &catalog->schema;
@@ -280,6 +292,8 @@ static bool read_root(schema_reader *r, const gk_value *root) {
         read_edge_type(r, item(r, names[GK_EDGE_TYPES], i, GK_MAP), &catalog->edge_types[i]);
     for (size_t i = 0; i < schema->index_count; i++)
         read_index(r, item(r, indexes, i, GK_MAP), &catalog->indexes[i]);
+    if (root->type == GK_MAP && gk_map_find(root, gk_bytes_of("constraints")))
+        read_constraints(r, member(r, root, "constraints", GK_LIST), schema);
     return !r->malformed && !r->arena->failed && gk_catalog_derive(catalog);
 }
 

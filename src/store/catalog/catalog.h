@@ -67,6 +67,10 @@ bool gk_catalog_derive(gk_catalog *catalog);
 /* Returns the number of a name, or GK_NO_NAME. */
 uint32_t gk_catalog_find(const gk_catalog *catalog, gk_dictionary_id dictionary, const char *name);
 
+/* Says where the vertices of a key space have a property. */
+gk_index_part gk_catalog_locate(const gk_catalog *catalog, const gk_key_space *space,
+                                const char *property);
+
 /* Fills a zeroed catalog from the stored JSON, but for the schema's `json`. `path` names the store
  * in messages. */
 gk_status gk_catalog_read(gk_catalog *catalog, gk_bytes json, const char *path, gk_error *error);

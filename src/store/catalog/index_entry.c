@@ -2,8 +2,8 @@
 
 #include "value/key.h"
 
-static gk_value indexed_value(const gk_key_space *space, gk_index_part part, gk_bytes key,
-                              gk_bytes cells, gk_arena *arena) {
+gk_value gk_indexed_value(const gk_key_space *space, gk_index_part part, gk_bytes key,
+                          gk_bytes cells, gk_arena *arena) {
     gk_value values[GK_MAX_KEY_PARTS];
     gk_cell cell;
     if (part.in_key && gk_key_read(key, space, arena, values)) return values[part.number];
@@ -18,7 +18,7 @@ bool gk_index_entry_add(gk_buf *out, const gk_catalog *catalog, size_t index, gk
     const gk_index_layout *layout = &catalog->layouts[index];
     const gk_key_space *space = &catalog->spaces[layout->space];
     for (size_t i = 0; i < catalog->indexes[index].property_count; i++) {
-        gk_value value = indexed_value(space, layout->parts[i], key, cells, arena);
+        gk_value value = gk_indexed_value(space, layout->parts[i], key, cells, arena);
         if (i == 0 && value.type == GK_NULL) return false;
         gk_key_add_tagged(out, &value);
     }

@@ -5,6 +5,10 @@
 
 #include "store/catalog/catalog.h"
 
+/* Returns one of a vertex's values, decoded into `arena`, or GK_NULL. */
+gk_value gk_indexed_value(const gk_key_space *space, gk_index_part part, gk_bytes key,
+                          gk_bytes cells, gk_arena *arena);
+
 /* Appends a vertex's entry. If the vertex lacks the index's first property, it appends nothing and
  * returns false. Values are decoded into `arena` on the way. */
 bool gk_index_entry_add(gk_buf *out, const gk_catalog *catalog, size_t index, gk_id vertex,

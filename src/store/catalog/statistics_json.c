@@ -215,6 +215,18 @@ static void add_indexes(gk_json_writer *json, const gk_schema *schema) {
     gk_json_end_array(json);
 }
 
+static void add_constraints(gk_json_writer *json, const gk_schema *schema) {
+    gk_json_add_array(json, "constraints");
+    for (size_t i = 0; i < schema->constraint_count; i++) {
+        const gk_constraint *constraint = &schema->constraints[i];
+        gk_json_begin_object(json);
+        gk_json_add_text(json, "label", constraint->label);
+        gk_json_add_texts(json, "unique", constraint->properties, constraint->property_count);
+        gk_json_end_object(json);
+    }
+    gk_json_end_array(json);
+}
+
 static void write_schema(schema_writer *w, const char *digest) {
     const gk_schema *schema = &w->catalog->schema;
     const gk_dictionary *vertex = &w->catalog->dictionaries[GK_VERTEX_PROPERTIES];
@@ -231,6 +243,7 @@ static void write_schema(schema_writer *w, const char *digest) {
     add_edge_types(w);
     add_key_spaces(w);
     add_indexes(&w->json, schema);
+    if (schema->constraint_count) add_constraints(&w->json, schema);
     gk_json_add_texts(&w->json, "vertex_properties", vertex->names, vertex->count);
     gk_json_add_texts(&w->json, "edge_properties", edge->names, edge->count);
     gk_json_end_object(&w->json);

@@ -153,6 +153,16 @@ gk_array_decoder *gk_array_take(gk_cursor *cursor, gk_type_code code, size_t cou
     return d && take_plain(cursor, d, memory) && !cursor->failed ? d : NULL;
 }
 
+size_t gk_array_weight(const gk_array_decoder *d) {
+    enum { BYTES_IN_CODE = 3 };
+    size_t inner = d->inner ? gk_array_weight(d->inner) : 0;
+    if (d->inner && d->encoding == GK_ARRAY_DICTIONARY) return inner / d->inner->count * d->count;
+    size_t bytes = d->encoding == GK_ARRAY_FRAMES    ? d->offsets.total
+                   : d->encoding == GK_ARRAY_SYMBOLS ? d->offsets.total * BYTES_IN_CODE
+                                                     : 0;
+    return d->count * GK_CELL_WEIGHT + bytes + inner;
+}
+
 /* Dictionaries */
 
 /* Decodes all the entries, into one of the two arrays, and checks that they ascend. */

@@ -19,6 +19,9 @@ typedef struct {
 gk_array_decoder *gk_array_take(gk_cursor *cursor, gk_type_code code, size_t count, bool plain,
                                 const gk_decode_memory *memory);
 
+/* Estimates the bytes of all the values, as cells, from the headers alone. */
+size_t gk_array_weight(const gk_array_decoder *decoder);
+
 /* These two give the `count` values from `first` on, of a type that is held in words and of one
  * that is not. Payloads have GK_SLACK, and several may be the same bytes. */
 bool gk_array_read_words(gk_array_decoder *decoder, size_t first, size_t count, uint64_t *words,

@@ -46,6 +46,29 @@ size_t gk_group_rank(const gk_group_column *column, size_t row) {
     return low;
 }
 
+size_t gk_column_group_weight(const gk_column_group *group) {
+    size_t weight = 0;
+    for (size_t i = 0; i < group->column_count; i++) {
+        const gk_array *values = &group->columns[i].values;
+        weight += values->count * GK_CELL_WEIGHT + (values->payloads ? gk_array_bytes(values) : 0);
+    }
+    return weight;
+}
+
+void gk_column_group_add_row(const gk_column_group *group, size_t row, gk_buf *cells) {
+    for (size_t i = 0; i < group->column_count; i++) {
+        const gk_group_column *column = &group->columns[i];
+        const gk_array *values = &column->values;
+        size_t at = gk_group_rank(column, row);
+        if (at == values->count || gk_group_row(column, at) != row) continue;
+        if (values->words)
+            gk_cell_add_word(cells, column->name, values->code, values->words[at]);
+        else
+            gk_cell_add(cells, (gk_cell){column->name, values->code,
+                                         values->payloads ? values->payloads[at] : (gk_bytes){0}});
+    }
+}
+
 void gk_column_grouper_init(gk_column_grouper *grouper, gk_budget *budget) {
     gk_buf empty = {.budget = budget};
     *grouper = (gk_column_grouper){empty, empty, empty, empty, empty, empty};

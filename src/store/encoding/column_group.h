@@ -42,6 +42,14 @@ static inline size_t gk_group_row(const gk_group_column *column, size_t index) {
 /* Returns how many of a column's values belong to the rows before `row`. */
 size_t gk_group_rank(const gk_group_column *column, size_t row);
 
+/* A weight is about the size of some cells: their payloads, and so much for each. */
+enum { GK_CELL_WEIGHT = 6 };
+
+size_t gk_column_group_weight(const gk_column_group *group);
+
+/* Appends the cells of one row. */
+void gk_column_group_add_row(const gk_column_group *group, size_t row, gk_buf *cells);
+
 /* Turns a group back into rows of cells, which lie in the arena and have GK_SLACK. The arrays
  * `properties` and `labels` renumber the names, unless they are NULL. Returns NULL if the arena
  * fails. */

@@ -62,6 +62,7 @@ static bool take_chunk(gk_column_reader *reader, const gk_chunk *chunk, uint64_t
     reader->count = rows;
     reader->columns = columns;
     reader->column_count = count;
+    reader->chunk = chunk->bytes;
     return true;
 }
 
@@ -114,6 +115,16 @@ gk_status gk_columns_range(gk_column_reader *reader, gk_column *column,
     if (!has_range(column)) return GK_OK;
     if (!column->decoder && !open_column(reader, column)) return fail_decoding(reader, NULL, error);
     *range = &column->decoder->range;
+    return GK_OK;
+}
+
+gk_status gk_columns_weight(gk_column_reader *reader, size_t *weight, gk_error *error) {
+    *weight = 0;
+    for (gk_column *each = reader->columns; each < reader->columns + reader->column_count; each++) {
+        if (!each->decoder && !open_column(reader, each)) return fail_decoding(reader, NULL, error);
+        *weight += each->decoder->values ? gk_array_weight(each->decoder->values)
+                                         : (size_t)each->count * GK_CELL_WEIGHT;
+    }
     return GK_OK;
 }
 

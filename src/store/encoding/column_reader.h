@@ -46,6 +46,7 @@ typedef struct {
     uint64_t count;
     gk_column *columns; /* properties by name and then code, and then labels by name */
     size_t column_count;
+    gk_bytes chunk; /* as it is stored, if there are columns */
 } gk_column_reader;
 
 void gk_column_reader_release(gk_column_reader *reader);
@@ -60,6 +61,9 @@ gk_status gk_columns_seek(gk_column_reader *reader, uint64_t row, gk_error *erro
  * It lasts until another chunk is loaded. */
 gk_status gk_columns_range(gk_column_reader *reader, gk_column *column,
                            const gk_value_range **range, gk_error *error);
+
+/* Estimates the weight that the loaded chunk has as a group, without decoding its values. */
+gk_status gk_columns_weight(gk_column_reader *reader, size_t *weight, gk_error *error);
 
 /* A property, or else a label. GK_NO_NAME is one that no row has. */
 typedef struct {

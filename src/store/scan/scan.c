@@ -105,6 +105,16 @@ static gk_status load_edges(gk_scan *scan, gk_id id, gk_error *error) {
     return status > GK_DONE ? status : gk_fail_malformed(error, table);
 }
 
+void gk_edge_list_triples(const gk_edge_list *list, size_t first, size_t count, size_t types,
+                          gk_edge_triple *edges) {
+    const uint64_t *slots = list->slots + first;
+    const uint64_t *neighbours = list->neighbours + first;
+    for (size_t i = 0; types == 1 && i < count; i++)
+        edges[i] = (gk_edge_triple){slots[i], 0, neighbours[i]};
+    for (size_t i = 0; types > 1 && i < count; i++)
+        edges[i] = (gk_edge_triple){slots[i] / types, slots[i] % types, neighbours[i]};
+}
+
 gk_status gk_scan_edges(gk_scan *scan, gk_id first, gk_id end, unsigned parts, gk_edge_batch *batch,
                         gk_error *error) {
     const gk_edge_list *list = &scan->edges;
@@ -120,12 +130,9 @@ gk_status gk_scan_edges(gk_scan *scan, gk_id first, gk_id end, unsigned parts, g
     if (!edges) return gk_fail_memory(error, scan->arena.budget);
     for (size_t done = 0; done < count && !(status = load_edges(scan, first + done, error));) {
         size_t at = first + done - list->first_id;
-        for (size_t stop = gk_min(list->count, at + count - done); at < stop; at++) {
-            uint64_t slot = list->slots[at];
-            edges[done++] =
-                types == 1 ? (gk_edge_triple){slot, 0, list->neighbours[at]}
-                           : (gk_edge_triple){slot / types, slot % types, list->neighbours[at]};
-        }
+        size_t size = gk_min(list->count - at, count - done);
+        gk_edge_list_triples(list, at, size, types, edges + done);
+        done += size;
     }
     return status;
 }

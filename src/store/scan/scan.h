@@ -62,6 +62,10 @@ gk_status gk_scan_edges(gk_scan *scan, gk_id first, gk_id end, unsigned parts, g
 gk_status gk_scan_split_keys(gk_scan *scan, const gk_vertex_batch *batch, gk_buf *scratch,
                              gk_vector *vectors, gk_error *error);
 
+/* Gives `count` edges of a decoded chunk, from `first` on, in a store with so many edge types. */
+void gk_edge_list_triples(const gk_edge_list *list, size_t first, size_t count, size_t types,
+                          gk_edge_triple *edges);
+
 /* Gives the id of the first edge that starts at a vertex or a later one, or else the number of
  * edges. */
 gk_status gk_scan_first_edge(const gk_store *store, gk_id vertex, gk_id *edge, gk_error *error);
