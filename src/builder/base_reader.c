@@ -19,7 +19,7 @@ gk_status gk_base_open(gk_base *base, gk_store *store, size_t number, gk_registr
     *base = (gk_base){store,
                       {GK_BASE_ROW, (uint32_t)number + 1},
                       .arena.budget = registry->arena.budget,
-                      .file = GK_TEMP_FILE_INIT};
+                      .ids = GK_ID_MAP_INIT};
     base->spaces = gk_arena_alloc(&base->arena, schema->key_space_count, sizeof(void *));
     gk_status status = base->spaces ? GK_OK : gk_fail_memory(error, base->arena.budget);
     for (size_t i = 0; !status && i < schema->key_space_count; i++)
@@ -31,8 +31,7 @@ gk_status gk_base_open(gk_base *base, gk_store *store, size_t number, gk_registr
 
 void gk_base_release(gk_base *base) {
     if (!base->store) return;
-    gk_unmap(&base->ids);
-    gk_temp_file_close(&base->file);
+    gk_id_map_release(&base->ids);
     gk_arena_release(&base->arena);
 }
 
@@ -76,54 +75,4 @@ bool gk_base_add_shared_labels(const gk_base *base, const gk_key_space *space,
     }
     qsort(columns, group->column_count, sizeof *columns, compare_columns);
     return true;
-}
-
-gk_status gk_base_start_ids(gk_base *base, gk_workspace *workspace, gk_id most, gk_error *error) {
-    base->id_size = gk_number_size(gk_new_id(most, true));
-    return gk_temp_file_open(&base->file, workspace->temp_dir, error);
-}
-
-gk_status gk_base_write_ids(gk_base *base, gk_id first, const uint64_t *new_ids, size_t count,
-                            gk_id shift, gk_buf *scratch, gk_error *error) {
-    size_t size = base->id_size;
-    uint64_t differences = 0;
-    uint8_t *at = gk_buf_array(scratch, count, size);
-    if (!at) return gk_fail_memory(error, scratch->budget);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t new_id = new_ids[i] + gk_new_id(shift, false);
-        differences |= new_id ^ gk_new_id(first + i, false);
-        at = gk_store_number(at, new_id, size);
-    }
-    if (differences) atomic_store(&base->ids_differ, true);
-    return gk_temp_file_write(&base->file, gk_buf_bytes(scratch), first * size, error);
-}
-
-gk_status gk_base_map_ids(gk_base *base, gk_error *error) {
-    uint64_t size = base->store->catalog.schema.vertices * base->id_size;
-    gk_status status = gk_temp_file_map(&base->file, size, &base->ids, error);
-    gk_temp_file_close(&base->file);
-    return status;
-}
-
-/* The neighbours lie all over the file. They are fetched first, in a loop with so little else that
- * many cache misses overlap. */
-size_t gk_base_renumber(const gk_base *base, gk_edge_triple *edges, size_t count, uint32_t *rows) {
-    if (!atomic_load(&base->ids_differ)) {
-        for (size_t i = 0; rows && i < count; i++)
-            rows[i] = (uint32_t)i;
-        return count;
-    }
-    const uint8_t *ids = base->ids.data;
-    size_t size = base->id_size;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(ids + edges[i].to * size);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t from = gk_load_number(ids + edges[i].from * size, size);
-        uint64_t to = gk_load_number(ids + edges[i].to * size, size);
-        edges[kept] = (gk_edge_triple){from >> 1, edges[i].type, to >> 1};
-        if (rows) rows[kept] = (uint32_t)i;
-        kept += !((from | to) & 1);
-    }
-    return kept;
 }

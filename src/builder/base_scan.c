@@ -86,7 +86,7 @@ static gk_status renumber_vertices(scan_task *own, gk_id first, gk_id end, size_
         ids[i] = gk_new_id(deleted ? 0 : ids[i], deleted);
     }
     *count = batch.count;
-    return gk_base_write_ids(own->base, first, ids, batch.count, 0, &own->bytes, own->error);
+    return gk_id_map_write(&own->base->ids, first, ids, batch.count, 0, &own->bytes, own->error);
 }
 
 static gk_type_entry *type_of(const gk_builder *builder, const gk_base *base, size_t type) {
@@ -106,21 +106,29 @@ static gk_status feed_edge(scan_task *own, gk_id id, gk_edge_triple link, gk_byt
     return gk_edge_add(own->worker, &edge, link.from, link.to, own->error);
 }
 
-/* Gives the next edges with their new ends, in place of `edges` and `count`, and their rows. */
+/* Gives the next edges that keep their ends, with the new ones, and the row of each. */
 static gk_status read_edges(scan_task *own, gk_id first, gk_id end, unsigned parts,
                             gk_edge_batch *batch, uint32_t **rows) {
     gk_status status = gk_scan_edges(&own->scan, first, end, parts, batch, own->error);
     if (status) return status;
+    end = first + batch->count;
+    gk_edge_triple *edges = gk_arena_take(&own->scan.arena, batch->count, sizeof *edges);
     *rows = gk_arena_take(&own->scan.arena, batch->count, sizeof **rows);
-    if (!*rows) return gk_fail_memory(own->error, own->scan.arena.budget);
-    batch->count = gk_base_renumber(own->base, (gk_edge_triple *)batch->edges, batch->count, *rows);
-    return GK_OK;
+    if (!edges || !*rows) return gk_fail_memory(own->error, own->scan.arena.budget);
+    batch->edges = edges;
+    batch->count = 0;
+    for (gk_edge_span span;
+         first < end && !(status = gk_scan_edge_span(&own->scan, first, end, &span, own->error));
+         first += span.count)
+        batch->count += gk_id_map_renumber(&own->base->ids, span, edges + batch->count,
+                                           *rows + batch->count, first - batch->first);
+    return status;
 }
 
 static gk_status feed_edges(scan_task *own, gk_id first, gk_id end, size_t *count) {
     gk_edge_batch batch;
     uint32_t *rows;
-    gk_status status = read_edges(own, first, end, GK_SCAN_ALL, &batch, &rows);
+    gk_status status = read_edges(own, first, end, GK_SCAN_COLUMNS, &batch, &rows);
     if (status) return status;
     const gk_bytes *cells = gk_column_group_rows(
         &batch.columns, own->base->numbers[GK_EDGE_PROPERTIES], NULL, &own->scan.arena);
@@ -148,7 +156,7 @@ static gk_status feed_marked_edges(scan_task *own, gk_id first, gk_id end, size_
     gk_arena arena = {.budget = own->bytes.budget};
     gk_edge_batch batch;
     uint32_t *rows;
-    gk_status status = read_edges(own, first, end, GK_SCAN_KEYS, &batch, &rows);
+    gk_status status = read_edges(own, first, end, 0, &batch, &rows);
     for (size_t i = 0; !status && i < batch.count; i++) {
         gk_edge_triple link = batch.edges[i];
         if (gk_edge_is_marked(&builder->marks, type_of(builder, own->base, link.type), link))
@@ -188,10 +196,10 @@ static gk_status run_tasks(gk_builder *builder, gk_base *base, uint64_t total, b
 static gk_status scan_edges(gk_builder *builder, gk_base *base, gk_error *error) {
     const gk_schema *schema = &base->store->catalog.schema;
     if (schema->edges == 0) return GK_OK;
-    gk_status status =
-        gk_base_start_ids(base, &builder->workspace, builder->catalog.schema.vertices, error);
+    gk_status status = gk_id_map_open(&base->ids, &builder->workspace, schema->vertices,
+                                      builder->catalog.schema.vertices, error);
     if (!status) status = run_tasks(builder, base, schema->vertices, renumber_vertices, error);
-    if (!status) status = gk_base_map_ids(base, error);
+    if (!status) status = gk_id_map_seal(&base->ids, error);
     return status ? status : run_tasks(builder, base, schema->edges, feed_edges, error);
 }
 

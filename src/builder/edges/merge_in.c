@@ -10,9 +10,15 @@ enum { RANGE_BLOCKS = 2 };
 /* The edges of one chunk of the base. */
 typedef struct {
     gk_chunk chunk;
-    size_t count;
-    gk_edge_triple edges[GK_CHUNK_EDGES];
+    gk_edge_list list;
+    gk_edge_span all;
 } edge_chunk;
+
+static gk_edge_triple edge_at(const edge_chunk *read, size_t index) {
+    gk_edge_triple edge;
+    gk_edge_list_triples(&read->list, index, 1, read->all.types, &edge);
+    return edge;
+}
 
 static const gk_table *table_of(const gk_builder *builder) {
     return &builder->base.store->tables[GK_TABLE_IN];
@@ -20,10 +26,9 @@ static const gk_table *table_of(const gk_builder *builder) {
 
 static gk_status decode(const gk_builder *builder, edge_chunk *read, gk_error *error) {
     const gk_schema *schema = &builder->base.store->catalog.schema;
-    gk_edge_list list;
-    gk_status status = gk_adjacency_decode(&read->chunk, schema, &list, error);
-    read->count = status ? 0 : list.count;
-    gk_edge_list_triples(&list, 0, read->count, schema->edge_type_count, read->edges);
+    gk_status status = gk_adjacency_decode(&read->chunk, schema, &read->list, error);
+    read->all =
+        (gk_edge_span){&read->list, 0, status ? 0 : read->list.count, schema->edge_type_count};
     return status;
 }
 
@@ -44,7 +49,7 @@ static gk_status find_start(const gk_builder *builder, size_t block, range_start
     gk_status status = gk_table_seek_block(table_of(builder), block, &read.chunk, error);
     if (!status) status = decode(builder, &read, error);
     if (status) return status;
-    start->first = read.edges[0];
+    start->first = edge_at(&read, 0);
     start->place = gk_triple_place(builder, start->first, &lasts);
     if (lasts) start->place = gk_triple_after(start->place);
     return GK_OK;
@@ -102,11 +107,29 @@ static gk_edge_triple place_after(const gk_edge_layout *layout, const uint8_t *c
     return gk_triple_after(gk_edge_of_record(layout, &record));
 }
 
+/* Moves to the next chunk that must be decoded. If no id has changed, it copies those on the way
+ * that end before both `high` and the next change. */
+static gk_status pass_chunks(const gk_builder *builder, edge_stream *stream, gk_edge_triple high,
+                             gk_chunk *chunk, gk_error *error) {
+    const gk_schema *schema = &builder->base.store->catalog.schema;
+    bool may_copy = builder->base.ids.is_identity && schema->format == GK_FORMAT && stream->count &&
+                    schema->edge_type_count == builder->catalog.schema.edge_type_count;
+    gk_id limit = gk_min(high.from, stream->next.from);
+    gk_edge_chunk edges;
+    gk_status status;
+    while (!(status = gk_chunk_next(chunk, error)) && may_copy &&
+           chunk->position / schema->edge_type_count < limit && gk_edge_chunk_open(&edges, chunk) &&
+           gk_triples_copy(&stream->encoder, chunk, edges.edge_count))
+        stream->count += edges.edge_count;
+    return status;
+}
+
 static gk_status merge_range(const gk_builder *builder, const gk_unit *unit, edge_stream *stream,
                              gk_error *error) {
     range_start start;
     range_start next;
     edge_chunk read;
+    gk_edge_triple edges[GK_CHUNK_EDGES];
     gk_status status = find_start(builder, unit->first, &start, error);
     if (!status) status = find_start(builder, unit->end, &next, error);
     if (status) return status;
@@ -115,14 +138,15 @@ static gk_status merge_range(const gk_builder *builder, const gk_unit *unit, edg
     if (!gk_triple_precedes(low, high)) return GK_OK;
     status = gk_table_seek_block(table_of(builder), unit->first, &read.chunk, error);
     while (!status && !(status = decode(builder, &read, error))) {
-        bool is_last = gk_triple_precedes(next.first, read.edges[read.count - 1]);
-        size_t count = gk_triples_renumber(builder, read.edges, read.count, NULL);
-        size_t first = count && gk_triple_precedes(read.edges[0], low)
-                           ? gk_triples_search(read.edges, 0, count, low)
+        bool is_last = gk_triple_precedes(next.first, edge_at(&read, read.all.count - 1));
+        size_t count = gk_triples_renumber(builder, read.all, edges, NULL, 0);
+        size_t first = count && gk_triple_precedes(edges[0], low)
+                           ? gk_triples_search(edges, 0, count, low)
                            : 0;
-        size_t end = gk_triples_search(read.edges, first, count, high);
-        merge_edges(stream, read.edges, first, end);
-        status = is_last || end < count ? GK_DONE : gk_chunk_next(&read.chunk, error);
+        size_t end = gk_triples_search(edges, first, count, high);
+        merge_edges(stream, edges, first, end);
+        status = is_last || end < count ? GK_DONE
+                                        : pass_chunks(builder, stream, high, &read.chunk, error);
     }
     return status == GK_DONE ? GK_OK : status;
 }

@@ -68,7 +68,7 @@ static void note_replacements(gk_merge *merge) {
     const uint8_t *last = NULL;
     for (size_t i = 0; i < GK_LENGTH(gk_unit, &merge->units); i++) {
         gk_unit *unit = &GK_ITEMS(gk_unit, &merge->units)[i];
-        unit->note = last;
+        unit->replacement = last;
         for (gk_bytes rest = unit->changes; rest.size;) {
             const uint8_t *start = rest.data;
             gk_record record = gk_changes_take(&rest);
@@ -78,11 +78,27 @@ static void note_replacements(gk_merge *merge) {
     }
 }
 
+/* Returns whether the changes that are in no unit yet delete the edges with some ends. */
+static bool rest_deletes(const gk_merge *merge, gk_edge_triple edge) {
+    for (gk_bytes rest = merge->rest; rest.size;) {
+        gk_record record = gk_changes_take(&rest);
+        if (record.key_size != merge->builder->edge_layout.key_size ||
+            !gk_triples_equal(gk_edge_of_record(&merge->builder->edge_layout, &record), edge))
+            break;
+        if (action_of(merge->builder, &record) == GK_ACTION_DELETE) return true;
+    }
+    return false;
+}
+
+/* Parallel edges may reach over several ranges. The changes to them go to the last, and each
+ * earlier one is told if they are deleted. */
 static gk_status cut_units(edge_job *job, gk_error *error) {
     const gk_builder *builder = job->merge.builder;
     edge_worker *own = job->workers;
     uint64_t total = builder->base.store ? builder->base.store->catalog.schema.edges : 0;
     gk_id first = 0;
+    gk_edge_triple previous = GK_LAST_TRIPLE;
+    bool is_deleted = false;
     job->merge.is_independent = is_independent;
     do {
         edge_bound below = {builder, GK_LAST_TRIPLE};
@@ -95,6 +111,11 @@ static gk_status cut_units(edge_job *job, gk_error *error) {
         if (status) return status;
         if (end < total) below.bound = gk_triple_place(builder, *next.edges, &(bool){0});
         gk_merge_add_range(&job->merge, first, end, is_below, &below);
+        if (!gk_triples_equal(previous, below.bound))
+            is_deleted = builder->has_changes && rest_deletes(&job->merge, below.bound);
+        if (is_deleted && !job->merge.units.failed) GK_ITEMS(gk_unit, &job->merge.units)
+        [GK_LENGTH(gk_unit, &job->merge.units) - 1].deletion = job->merge.rest.data;
+        previous = below.bound;
         first = end;
     } while (first < total);
     return GK_OK;
@@ -106,22 +127,20 @@ static gk_status pass_on(edge_worker *own, const gk_edge_triple *edge, bool remo
     return gk_edges_add_incoming(own->splice.worker, edge, 1, removes, own->error);
 }
 
-/* Appends some of the base's edges, with their new ends, to those that have been read. */
-static gk_status read_batch(edge_worker *own, const gk_unit *unit, gk_id *first) {
-    gk_edge_batch batch;
-    gk_status status =
-        gk_scan_edges(&own->scan, *first, unit->end, GK_SCAN_KEYS, &batch, own->error);
-    if (status) return status;
-    gk_edge_triple *edges = (gk_edge_triple *)batch.edges;
-    uint32_t *rows = (void *)gk_buf_room(&own->base_rows, batch.count * sizeof *rows);
-    if (!rows) return gk_fail_memory(own->error, own->base_rows.budget);
-    size_t count = gk_triples_renumber(own->merger.builder, edges, batch.count, rows);
-    for (size_t i = 0, start = *first - unit->first; i < count; i++)
-        rows[i] += (uint32_t)start;
-    own->base_rows.size += count * sizeof *rows;
-    gk_buf_add(&own->base_edges, edges, count * sizeof *edges);
-    *first += batch.count;
-    return gk_buf_check(&own->base_edges, own->error);
+/* Reads the edges of the unit's range that keep their ends, and gives them the new ones. */
+static gk_status read_base(edge_worker *own, const gk_unit *unit) {
+    gk_edge_triple *edges = gk_buf_array(&own->base_edges, unit->end - unit->first, sizeof *edges);
+    uint32_t *rows = gk_buf_array(&own->base_rows, unit->end - unit->first, sizeof *rows);
+    gk_status status = edges && rows ? GK_OK : gk_fail_memory(own->error, own->base_rows.budget);
+    gk_edge_span span;
+    own->at = own->end = 0;
+    for (gk_id id = unit->first;
+         !status && id < unit->end &&
+         !(status = gk_scan_edge_span(&own->scan, id, unit->end, &span, own->error));
+         id += span.count)
+        own->end += gk_triples_renumber(own->merger.builder, span, edges + own->end,
+                                        rows + own->end, id - unit->first);
+    return status;
 }
 
 /* Marked edges have been fed to the sort, and so come again among the changes. */
@@ -160,23 +179,35 @@ static void start_replacement(edge_worker *own, const gk_record *record) {
     own->replaced = gk_origin_load(gk_cell_next(&cells).payload.data);
 }
 
+/* Takes away the unit's last edges, which have the same ends as a record of a later unit. */
+static gk_status delete_last_edges(edge_worker *own, const uint8_t *change) {
+    gk_record record;
+    gk_record_load(change, &record);
+    gk_edge_triple edge = gk_edge_of_record(&own->merger.builder->edge_layout, &record);
+    gk_status status = GK_OK;
+    for (size_t first = find_edge(own, edge); !status && own->end > first; own->end--) {
+        own->merger.counts.deleted++;
+        status = pass_on(own, &edge, true);
+    }
+    return status;
+}
+
 static gk_status start_unit(const edge_job *job, edge_worker *own, const gk_unit *unit) {
-    own->base_edges.size = own->base_rows.size = own->edges.size = own->at = 0;
+    own->edges.size = 0;
     own->replaced_start = GK_LAST_TRIPLE;
     gk_status status = gk_splice_start(&own->splice, unit->first, unit->end, own->error);
-    for (gk_id first = unit->first; !status && first < unit->end;)
-        status = read_batch(own, unit, &first);
+    if (!status) status = read_base(own, unit);
     if (status) return status;
-    own->end = GK_LENGTH(gk_edge_triple, &own->base_edges);
     if (!unit->after) own->merger.counts.deleted += unit->end - unit->first - own->end;
     if (unit->after) own->at = find_edge_after(own, unit->after);
     if (unit->up_to) own->end = find_edge_after(own, unit->up_to);
-    if (unit->note) {
+    if (unit->replacement) {
         gk_record record;
-        gk_record_load(unit->note, &record);
+        gk_record_load(unit->replacement, &record);
         start_replacement(own, &record);
     }
-    return job->has_marks ? leave_out_marked(own) : GK_OK;
+    if (job->has_marks) status = leave_out_marked(own);
+    return !status && unit->deletion ? delete_last_edges(own, unit->deletion) : status;
 }
 
 /* Returns the origin before which the edges with this start and type have been replaced. */

@@ -27,7 +27,7 @@ static gk_status add_replacement(gk_worker *worker, const gk_edge_body *edge, gk
 
 static bool needs_mark(const gk_edge_body *edge) {
     const gk_type_entry *type = edge->type;
-    if (!type->type.unique) return type->match || edge->action != GK_ACTION_ADD;
+    if (!type->type.unique) return type->match || edge->action == GK_ACTION_UPDATE;
     return type->type.identity_count && !type->hidden_identity;
 }
 

@@ -25,9 +25,9 @@ static inline gk_edge_triple gk_triple_after(gk_edge_triple edge) {
 size_t gk_triples_search(const gk_edge_triple *edges, size_t first, size_t end,
                          gk_edge_triple bound);
 
-/* Gives edges of the first base their new ends and types, as gk_base_renumber does. */
-size_t gk_triples_renumber(const gk_builder *builder, gk_edge_triple *edges, size_t count,
-                           uint32_t *rows);
+/* Gives edges of the first base their new ends and types, as gk_id_map_renumber does. */
+size_t gk_triples_renumber(const gk_builder *builder, gk_edge_span old, gk_edge_triple *edges,
+                           uint32_t *rows, size_t row);
 
 /* Returns where an edge of the first base lies among the new ones, even if it has lost an end. No
  * earlier edge is above that, and no later one below. Gives whether it has both its ends. */
@@ -44,6 +44,11 @@ typedef struct {
 } gk_triple_encoder;
 
 void gk_triples_encode(gk_triple_encoder *encoder, const gk_edge_triple *edges, size_t count);
+
+/* Appends a chunk of `count` incoming edges as it is. Returns false, and does nothing, if that
+ * would leave a chunk less than half full. */
+bool gk_triples_copy(gk_triple_encoder *encoder, const gk_chunk *chunk, size_t count);
+
 gk_status gk_triples_finish(gk_triple_encoder *encoder, gk_error *error);
 
 #endif

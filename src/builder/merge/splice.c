@@ -183,6 +183,8 @@ gk_status gk_splice_take_piece(gk_splice *splice, const gk_bytes *keys, gk_colum
         splice->done = left;
         return GK_OK;
     }
+    if (splice->chunk.size && splice->done == 0)
+        gk_columns_attach_codes(&splice->reader, &splice->base, &splice->arena);
     size_t pieces = (left + GK_CHUNK_ROWS - 1) / GK_CHUNK_ROWS;
     size_t ends[2];
     for (size_t size = (left + pieces - 1) / pieces;; size = (size + 1) / 2) {
@@ -204,8 +206,6 @@ gk_status gk_splice_encode(gk_splice *splice, const gk_column_group *piece, uint
     if (!splice->chunk.size || !is_untouched(splice))
         return gk_columns_encode(&splice->worker->encoder, output, splice->table, first, piece,
                                  error);
-    size_t mark = gk_chunk_buffer_begin(output);
-    gk_buf_add_bytes(output, splice->chunk);
-    gk_chunk_buffer_end(output, mark, splice->table, first + piece->row_count - 1);
+    gk_chunk_buffer_copy(output, splice->chunk, splice->table, first + piece->row_count - 1);
     return GK_OK;
 }

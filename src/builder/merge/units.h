@@ -26,7 +26,10 @@ typedef struct {
      * Either may be NULL. */
     const uint8_t *after;
     const uint8_t *up_to;
-    const uint8_t *note; /* for the caller */
+    /* These two are for edges: records outside the unit that bear on its first or its last, or
+     * NULL. */
+    const uint8_t *replacement;
+    const uint8_t *deletion;
 } gk_unit;
 
 typedef bool (*gk_record_test)(const void *context, const gk_record *record);
@@ -38,12 +41,12 @@ typedef struct {
     gk_builder *builder;
     gk_spill_file changes;
     gk_buf units;
+    gk_bytes rest; /* the changes that are in no unit yet */
     /* Returns whether a record only adds something beside the others with its key, so that units
      * may be cut between them. Its context is the builder. The caller may set it. */
     gk_record_test is_independent;
 
     /* The rest is the merge's own. */
-    gk_bytes rest;              /* the changes that are in no unit yet */
     const uint8_t *run_end;     /* of the records with one key that were last looked at */
     const uint8_t *independent; /* from where on all of those are */
     size_t unreleased;          /* about the bytes of mapped pages that have been read */

@@ -288,9 +288,9 @@ static gk_status write_unit(void *context, const gk_task *task, const gk_unit *u
     if (!status) status = gk_merge_take_ids(&job->merge, task, own->splice.count, &id);
     if (!status) status = add_tombstones(own, error);
     if (!status && own->first < own->end)
-        status = gk_base_write_ids(&worker->builder->base, unit->first + own->first,
-                                   own->new_ids + own->first, own->end - own->first, id,
-                                   &worker->scratch, error);
+        status = gk_id_map_write(&worker->builder->base.ids, unit->first + own->first,
+                                 own->new_ids + own->first, own->end - own->first, id,
+                                 &worker->scratch, error);
     const gk_bytes *keys = GK_ITEMS(gk_bytes, &own->keys);
     for (gk_column_group piece;
          !status && !(status = gk_splice_take_piece(&own->splice, keys, &piece, error));
@@ -348,14 +348,16 @@ static gk_status enforce_constraints(vertex_job *job, gk_error *error) {
 static gk_status run(vertex_job *job, gk_id most_ids, gk_error *error) {
     gk_builder *builder = job->merge.builder;
     gk_base *base = &builder->base;
-    gk_status status =
-        base->store ? gk_base_start_ids(base, &builder->workspace, most_ids, error) : GK_OK;
+    gk_status status = base->store
+                           ? gk_id_map_open(&base->ids, &builder->workspace,
+                                            base->store->catalog.schema.vertices, most_ids, error)
+                           : GK_OK;
     for (size_t i = 0; !status && i < builder->catalog.schema.key_space_count; i++)
         status = cut_space(job, i, error);
     if (!status && builder->catalog.schema.constraint_count)
         status = enforce_constraints(job, error);
     if (!status) status = gk_merge_run(&job->merge, "merging vertices", write_unit, job, error);
-    return status || !base->store ? status : gk_base_map_ids(base, error);
+    return status || !base->store ? status : gk_id_map_seal(&base->ids, error);
 }
 
 gk_status gk_vertices_merge(gk_builder *builder, gk_error *error) {

@@ -44,7 +44,7 @@ gk_status gk_shaped_batch_key(const gk_shaped_batch *batch, size_t row, gk_value
 static gk_group_column column_of(const gk_shaped_batch *batch, gk_type type, gk_vector part) {
     bool is_word = gk_type_code_is_word((gk_type_code)type);
     gk_array values = {(gk_type_code)type, batch->count, is_word ? part.words : NULL,
-                       is_word ? NULL : part.payloads};
+                       .payloads = is_word ? NULL : part.payloads};
     if (!batch->space->partial_key) return (gk_group_column){.values = values};
     uint16_t *rows = gk_arena_take(&batch->worker->scan.arena, batch->count, sizeof *rows);
     values.count = 0;

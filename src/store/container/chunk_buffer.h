@@ -33,4 +33,12 @@ static inline gk_bytes gk_chunk_buffer_next(gk_bytes *chunks, gk_chunk_header *h
     return chunk;
 }
 
+/* Appends a whole chunk. */
+static inline void gk_chunk_buffer_copy(gk_buf *chunks, gk_bytes chunk, gk_table_id table,
+                                        uint64_t position) {
+    size_t mark = gk_chunk_buffer_begin(chunks);
+    gk_buf_add_bytes(chunks, chunk);
+    gk_chunk_buffer_end(chunks, mark, table, position);
+}
+
 #endif

@@ -280,14 +280,23 @@ static bool read_symbols(gk_array_decoder *d, size_t first, size_t count, gk_byt
     const uint8_t *codes = d->codes + interval.start;
     gk_prefetch_start((gk_bytes){codes, interval.size}, 512);
     uint8_t *at = gk_arena_take(memory->arena, interval.size, GK_SYMBOL_SIZE);
-    for (size_t i = 0; at && i < count; i++) {
-        uint8_t *end = gk_symbols_decode(d->symbols, (gk_bytes){codes, payloads[i].size}, at);
-        codes += payloads[i].size;
-        if (end) payloads[i] = gk_bytes_between(at, end);
-        at = end;
-    }
+    if (at)
+        at = gk_symbols_decode(d->symbols, (gk_bytes){codes, interval.size}, payloads, count, at);
     if (at) gk_arena_end_at(memory->arena, at);
     return at;
+}
+
+void gk_array_attach_codes(gk_array_decoder *d, gk_array *values, gk_arena *arena) {
+    if (d->encoding != GK_ARRAY_SYMBOLS) return;
+    gk_coded_texts *coded = gk_arena_take(arena, 1, sizeof *coded);
+    gk_bytes *codes = gk_arena_take(arena, d->count, sizeof *codes);
+    gk_interval all;
+    if (!coded || !codes || !gk_offsets_read(&d->offsets, 0, d->count, codes, &all)) return;
+    const uint8_t *at = d->codes + all.start;
+    for (size_t i = 0; i < d->count; at += codes[i++].size)
+        codes[i].data = at;
+    *coded = (gk_coded_texts){d->symbols, d->count, values->payloads, codes};
+    values->coded = coded;
 }
 
 /* Decodes the inner array's payloads, and gives their size in all, which must be below 2^31. */

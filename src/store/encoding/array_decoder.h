@@ -29,4 +29,8 @@ bool gk_array_read_words(gk_array_decoder *decoder, size_t first, size_t count, 
 bool gk_array_read_payloads(gk_array_decoder *decoder, size_t first, size_t count,
                             gk_bytes *payloads, const gk_decode_memory *memory);
 
+/* Gives an array that has all the decoder's values their codes, if they are symbols. The codes last
+ * as long as the decoder and the arena. */
+void gk_array_attach_codes(gk_array_decoder *decoder, gk_array *values, gk_arena *arena);
+
 #endif

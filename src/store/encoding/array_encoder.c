@@ -32,6 +32,11 @@ enum {
     /* Frames are chosen over symbols if they take less than this percentage of the space. They are
      * several times slower to write, and over ten times slower to read a value from. */
     FRAMES_PERCENT = 75,
+    /* A table of symbols is kept while at most this part of the texts is new, and those take at
+     * most this percentage of what the others would, give or take some bytes. */
+    NEW_TEXT_SHARE = 8,
+    NEW_CODES_PERCENT = 125,
+    NEW_CODES_SLACK = 64,
 };
 
 void gk_array_encoder_init(gk_array_encoder *encoder, gk_budget *budget) {
@@ -185,7 +190,7 @@ static bool add_times(gk_array_encoder *encoder, gk_buf *out, const gk_array *ti
     for (size_t field = 0; field < GK_TIME_FIELDS; field++)
         gk_integers_add(out, fields + field * count, count, &encoder->scratch);
     gk_buf_add_byte(out, zone_bytes > 0);
-    if (zone_bytes) gk_array_add(encoder, out, &(gk_array){GK_STRING, count, NULL, zones});
+    if (zone_bytes) gk_array_add(encoder, out, &(gk_array){GK_STRING, count, .payloads = zones});
     return true;
 }
 
@@ -259,6 +264,70 @@ static bool symbols_suit(gk_array_encoder *encoder, gk_buf *out, const gk_array 
     return encoded && as_symbols < raw && 100 * as_frame >= FRAMES_PERCENT * as_symbols;
 }
 
+/* Finds each text's codes by its address. Lists the texts that have none, and returns their number.
+ */
+static size_t find_codes(const gk_array *texts, gk_bytes *codes, gk_bytes *others) {
+    const gk_coded_texts coded = *texts->coded;
+    uintptr_t last = (uintptr_t)coded.texts[coded.count - 1].data;
+    size_t count = 0;
+    size_t at = 0;
+    for (size_t i = 0; i < texts->count; i++) {
+        gk_bytes text = texts->payloads[i];
+        uintptr_t address = (uintptr_t)text.data;
+        while (address <= last && at + 1 < coded.count &&
+               (uintptr_t)coded.texts[at].data + coded.texts[at].size <= address && text.size)
+            at++;
+        bool found = coded.texts[at].data == text.data && coded.texts[at].size == text.size;
+        codes[i] = found ? coded.codes[at] : (gk_bytes){text.size ? NULL : coded.codes->data, 0};
+        if (!codes[i].data) others[count++] = text;
+        at += found && at + 1 < coded.count;
+    }
+    return count;
+}
+
+/* Appends the codes of texts that a base has mostly compressed already, unless its table no longer
+ * suits them. Codes that are neighbours there are copied together. */
+static bool reuse_codes(gk_array_encoder *encoder, gk_buf *out, const gk_array *texts, size_t total,
+                        uint64_t *sizes) {
+    gk_bytes *codes = gk_arena_take(&encoder->scratch, 2 * texts->count, sizeof *codes);
+    if (!codes) return false;
+    gk_array others = {texts->code, find_codes(texts, codes, codes + texts->count),
+                       .payloads = codes + texts->count};
+    size_t start = out->size;
+    if (others.count > texts->count / NEW_TEXT_SHARE ||
+        !gk_symbols_load(encoder->symbols, texts->coded->table))
+        return false;
+    bool encoded = gk_symbols_encode(encoder->symbols, &others, out, sizes);
+    size_t new_codes = out->size - start;
+    size_t new_bytes = gk_array_bytes(&others);
+    size_t old_codes = gk_array_bytes(&(gk_array){.count = texts->count, .payloads = codes});
+    uint8_t *at = encoded ? gk_arena_take(&encoder->scratch, new_codes, 1) : NULL;
+    if (at && new_codes) memcpy(at, out->data + start, new_codes);
+    out->size = start;
+    if (!at || 100 * (new_codes - gk_min(new_codes, NEW_CODES_SLACK)) * (total - new_bytes) >
+                   NEW_CODES_PERCENT * new_bytes * old_codes)
+        return false;
+    for (size_t i = 0, next = 0; next < others.count; i++)
+        if (!codes[i].data) {
+            codes[i] = (gk_bytes){at, sizes[next++]};
+            at += codes[i].size;
+        }
+    gk_buf_add_byte(out, GK_ARRAY_SYMBOLS);
+    gk_symbol_table_add(encoder->symbols, out);
+    gk_buf_add_varint(out, old_codes + new_codes);
+    gk_bytes run = {codes->data, 0};
+    for (size_t i = 0; i < texts->count; i++) {
+        if (codes[i].data != run.data + run.size && codes[i].size) {
+            gk_buf_add_bytes(out, run);
+            run = (gk_bytes){codes[i].data, 0};
+        }
+        run.size += sizes[i] = codes[i].size;
+    }
+    gk_buf_add_bytes(out, run);
+    gk_offsets_add(out, sizes, texts->count);
+    return true;
+}
+
 static bool add_symbols(gk_array_encoder *encoder, gk_buf *out, const gk_array *texts) {
     size_t total = gk_array_bytes(texts);
     if (total <= GK_FRAME_SIZE || total > MOST_SYMBOL_BYTES ||
@@ -268,6 +337,7 @@ static bool add_symbols(gk_array_encoder *encoder, gk_buf *out, const gk_array *
     encoder->scratch.failed |= !encoder->symbols;
     uint64_t *sizes = take_words(encoder, texts->count);
     if (!encoder->symbols || !sizes) return true;
+    if (texts->coded && reuse_codes(encoder, out, texts, total, sizes)) return true;
     if (!symbols_suit(encoder, out, texts, sizes)) return false;
     size_t start = out->size;
     gk_buf_add_byte(out, GK_ARRAY_SYMBOLS);

@@ -62,7 +62,7 @@ static gk_group_column part_of(const gk_group_column *column, size_t first, size
     return (gk_group_column){column->name,
                              rows,
                              {all->code, size, all->words ? all->words + start : NULL,
-                              all->payloads ? all->payloads + start : NULL}};
+                              all->payloads ? all->payloads + start : NULL, all->coded}};
 }
 
 static size_t count_columns(const gk_column_group *group, size_t first, size_t count) {

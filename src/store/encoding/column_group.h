@@ -11,8 +11,9 @@
 typedef struct {
     gk_type_code code;
     size_t count;
-    const uint64_t *words;    /* if gk_type_code_is_word */
-    const gk_bytes *payloads; /* for any other type, with GK_SLACK */
+    const uint64_t *words;              /* if gk_type_code_is_word */
+    const gk_bytes *payloads;           /* for any other type, with GK_SLACK */
+    const struct gk_coded_texts *coded; /* where most of those may have come from, or NULL */
 } gk_array;
 
 /* Returns the size of an array's payloads. */

@@ -224,7 +224,8 @@ static bool read_group_column(gk_column_reader *reader, gk_column *column, uint6
         words = gk_arena_take(arena, values.count, sizeof *words);
     else if (column->code != GK_LABEL)
         payloads = gk_arena_take(arena, values.count, sizeof *payloads);
-    *read = (gk_group_column){column->name, rows, {column->code, values.count, words, payloads}};
+    *read = (gk_group_column){
+        column->name, rows, {column->code, values.count, words, .payloads = payloads}};
     return !arena->failed && read_run(reader, column, values, words, payloads, arena);
 }
 
@@ -243,6 +244,13 @@ gk_status gk_columns_read_group(gk_column_reader *reader, uint64_t first, size_t
         group->column_count += next->values.count > 0;
     }
     return GK_OK;
+}
+
+void gk_columns_attach_codes(gk_column_reader *reader, gk_column_group *group, gk_arena *arena) {
+    for (size_t i = 0; i < group->column_count; i++)
+        if (reader->columns[i].code != GK_LABEL)
+            gk_array_attach_codes(reader->columns[i].decoder->values,
+                                  (gk_array *)&group->columns[i].values, arena);
 }
 
 /* One row's value in one column, as a word or as a payload. */

@@ -94,4 +94,8 @@ gk_status gk_columns_value(gk_column_reader *reader, gk_column *column, uint64_t
 gk_status gk_columns_find(gk_column_reader *reader, uint64_t row, uint32_t name, gk_arena *arena,
                           gk_value *value, gk_error *error);
 
+/* Gives the texts of a group their codes, so that they need not be compressed again. The group must
+ * be the whole of the loaded chunk, and the codes last as long as that is loaded. */
+void gk_columns_attach_codes(gk_column_reader *reader, gk_column_group *group, gk_arena *arena);
+
 #endif

@@ -61,7 +61,7 @@ static gk_group_column splice_column(const gk_splice_source *sources,
     value_cursor cursors[] = {start_values(&sources[0], columns[0]),
                               start_values(&sources[1], columns[1])};
     size_t most = cursors[0].end - cursors[0].at + cursors[1].end - cursors[1].at;
-    gk_array values = {.code = any->values.code};
+    gk_array values = {.code = any->values.code, .coded = any->values.coded};
     size_t size = any->values.words         ? sizeof *values.words
                   : values.code == GK_LABEL ? 0
                                             : sizeof *values.payloads;

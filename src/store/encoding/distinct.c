@@ -77,7 +77,7 @@ static bool sort_values(const table *t, gk_type_code code, gk_arena *arena, gk_a
         else
             spare[rank] = t->words[number];
     }
-    *sorted = (gk_array){code, count, payloads ? NULL : spare, payloads};
+    *sorted = (gk_array){code, count, payloads ? NULL : spare, .payloads = payloads};
     return !arena->failed;
 }
 

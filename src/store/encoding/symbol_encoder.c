@@ -12,8 +12,6 @@
  * keeps the tokens, and the pairs of neighbouring tokens, that cover most of it. */
 #include "store/encoding/symbol_encoder.h"
 
-#include "store/encoding/symbols.h"
-
 enum {
     END = 0xFF,
     LANES = 8,
@@ -292,6 +290,18 @@ void gk_symbols_train(gk_symbol_encoder *encoder, const gk_array *texts) {
         encoder->candidates[code].gain = (uint16_t)(GK_SYMBOL_SIZE - encoder->symbols[code].size);
     }
     choose(encoder, encoder->count);
+}
+
+bool gk_symbols_load(gk_symbol_encoder *encoder, const gk_symbol_table *table) {
+    for (size_t code = 0; code < table->count; code++) {
+        const uint8_t *bytes = table->bytes + (table->entries[code] >> 4);
+        size_t size = table->entries[code] & 15;
+        if (memchr(bytes, END, size)) return false;
+        encoder->candidates[code] = candidate(gk_load64(bytes) & gk_byte_mask(size), size, 0);
+        encoder->by_gain[code] = (uint16_t)code;
+    }
+    fill_table(encoder, table->count);
+    return encoder->count == table->count;
 }
 
 void gk_symbol_table_add(const gk_symbol_encoder *encoder, gk_buf *out) {

@@ -4,6 +4,7 @@
 #define GK_STORE_ENCODING_SYMBOL_ENCODER_H
 
 #include "store/encoding/column_group.h"
+#include "store/encoding/symbols.h"
 
 typedef struct gk_symbol_encoder gk_symbol_encoder;
 
@@ -12,6 +13,9 @@ gk_symbol_encoder *gk_symbol_encoder_new(gk_budget *budget);
 
 /* Replaces the encoder's table by one for these texts, of which there is at least one. */
 void gk_symbols_train(gk_symbol_encoder *encoder, const gk_array *texts);
+
+/* Replaces it by one that has been stored. Returns false if training could not have made that. */
+bool gk_symbols_load(gk_symbol_encoder *encoder, const gk_symbol_table *table);
 
 void gk_symbol_table_add(const gk_symbol_encoder *encoder, gk_buf *out);
 

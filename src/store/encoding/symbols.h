@@ -21,8 +21,18 @@ typedef struct {
  * be readable. */
 void gk_symbol_table_take(gk_cursor *cursor, gk_symbol_table *table);
 
-/* Decodes one value into room for GK_SYMBOL_SIZE bytes a code. Returns its end, or NULL if the
- * codes are malformed. */
-uint8_t *gk_symbols_decode(const gk_symbol_table *table, gk_bytes codes, uint8_t *out);
+/* Decodes some values into room for GK_SYMBOL_SIZE bytes a code. Each comes with the size of its
+ * codes, and those sizes must add up. Returns the end of the text, or NULL if the codes are
+ * malformed. */
+uint8_t *gk_symbols_decode(const gk_symbol_table *table, gk_bytes codes, gk_bytes *values,
+                           size_t count, uint8_t *out);
+
+/* Texts that have been decoded, and so lie back to back, with the codes that they came from. */
+typedef struct gk_coded_texts {
+    const gk_symbol_table *table;
+    size_t count;
+    const gk_bytes *texts;
+    const gk_bytes *codes; /* These lie back to back too. */
+} gk_coded_texts;
 
 #endif

@@ -115,10 +115,18 @@ void gk_edge_list_triples(const gk_edge_list *list, size_t first, size_t count, 
         edges[i] = (gk_edge_triple){slots[i] / types, slots[i] % types, neighbours[i]};
 }
 
+gk_status gk_scan_edge_span(gk_scan *scan, gk_id first, gk_id end, gk_edge_span *span,
+                            gk_error *error) {
+    const gk_edge_list *list = &scan->edges;
+    gk_status status = load_edges(scan, first, error);
+    size_t at = first - list->first_id;
+    *span = (gk_edge_span){list, at, gk_min(list->count - at, end - first),
+                           scan->store->catalog.schema.edge_type_count};
+    return status;
+}
+
 gk_status gk_scan_edges(gk_scan *scan, gk_id first, gk_id end, unsigned parts, gk_edge_batch *batch,
                         gk_error *error) {
-    const gk_edge_list *list = &scan->edges;
-    size_t types = scan->store->catalog.schema.edge_type_count;
     *batch = (gk_edge_batch){.first = first};
     if (first >= end) return GK_DONE;
     gk_status status =
@@ -128,12 +136,12 @@ gk_status gk_scan_edges(gk_scan *scan, gk_id first, gk_id end, unsigned parts, g
     gk_edge_triple *edges = gk_arena_take(&scan->arena, count, sizeof *edges);
     batch->edges = edges;
     if (!edges) return gk_fail_memory(error, scan->arena.budget);
-    for (size_t done = 0; done < count && !(status = load_edges(scan, first + done, error));) {
-        size_t at = first + done - list->first_id;
-        size_t size = gk_min(list->count - at, count - done);
-        gk_edge_list_triples(list, at, size, types, edges + done);
-        done += size;
-    }
+    gk_edge_span span;
+    for (size_t done = 0;
+         done < count &&
+         !(status = gk_scan_edge_span(scan, first + done, first + count, &span, error));
+         done += span.count)
+        gk_edge_list_triples(span.list, span.first, span.count, span.types, edges + done);
     return status;
 }
 

@@ -76,4 +76,17 @@ gk_status gk_scan_first_edge(const gk_store *store, gk_id vertex, gk_id *edge, g
 gk_status gk_scan_range_end(gk_scan *scan, gk_table_id table, gk_id first, gk_id *end,
                             gk_error *error);
 
+/* Some edges of a decoded chunk, in a store with so many edge types. */
+typedef struct {
+    const gk_edge_list *list;
+    size_t first;
+    size_t count;
+    size_t types;
+} gk_edge_span;
+
+/* Gives the outgoing edges from `first` on as they are stored: up to `end`, or to the end of their
+ * chunk. They last until the scan's next call. */
+gk_status gk_scan_edge_span(gk_scan *scan, gk_id first, gk_id end, gk_edge_span *span,
+                            gk_error *error);
+
 #endif
