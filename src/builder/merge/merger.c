@@ -96,6 +96,7 @@ static merged_cell *insert_cell(gk_merger *merger, size_t at, uint32_t order) {
     return added;
 }
 
+/* Where repeats of a vertex are rejected, only an update can meet an earlier row's value. */
 static gk_on_conflict rule_for(const gk_merger *merger, uint16_t name) {
     const gk_builder *builder = merger->builder;
     if (merger->of_edges) return merger->on_conflict;
@@ -105,7 +106,7 @@ static gk_on_conflict rule_for(const gk_merger *merger, uint16_t name) {
     for (size_t i = 0; i < space->exception_count; i++)
         if (strcmp(space->exceptions[i].property, property) == 0)
             return space->exceptions[i].on_conflict;
-    return merger->on_conflict;
+    return merger->on_conflict == GK_CONFLICT_REJECT ? GK_CONFLICT_LAST : merger->on_conflict;
 }
 
 static gk_status replace(gk_merger *merger, merged_cell *current, gk_cell cell, gk_origin origin,
@@ -226,7 +227,8 @@ gk_status gk_merger_add(gk_merger *merger, gk_worker *worker, gk_origin origin, 
     if (action == GK_ACTION_IMPLY) return GK_OK;
     merger->counts.read += action == GK_ACTION_UPDATE;
     bool again = merger->has_origin && merger->first.row_id != GK_BASE_ROW;
-    if (again && merger->on_conflict == GK_CONFLICT_REJECT) {
+    bool updates_vertex = action == GK_ACTION_UPDATE && !merger->of_edges;
+    if (again && !updates_vertex && merger->on_conflict == GK_CONFLICT_REJECT) {
         gk_conflict repeat = {merger->of_edges, gk_buf_bytes(&merger->key),
                               .kept_row = merger->first.row_id};
         merger->counts.rejected++;
