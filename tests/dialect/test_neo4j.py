@@ -95,7 +95,13 @@ def test_nodes_without_ids_or_labels(folder):
         ("nodes", ":ID,a:itn", ['"itn"', "nearest is int"]),
         ("nodes", ":ID,a,a:int", ['two columns give the property "a"']),
         ("nodes", ":ID,:TYPE", ["is for relationships"]),
-        ("nodes", ":ID,:ACTION", ["incremental"]),
+        ("nodes", ":ID,:ACTION,:action", ["two :ACTION"]),
+        ("nodes", "a,:ACTION", ["no :ID by which to find"]),
+        ("nodes", ":ID,:+PROPERTY", ["none of :+LABEL, :-LABEL and :-PROPERTY"]),
+        ("nodes", ":ID,:ACTION,a{identifier:true}", ["only on a property of relationships"]),
+        ("relationships", ":START_ID,:END_ID,:TYPE,:-LABEL", ["is for nodes"]),
+        ("relationships", ":START_ID,:END_ID,:TYPE,:-PROPERTY", ["add an :ACTION column"]),
+        ("relationships", ":ID,:START_ID,:END_ID,:TYPE,:ACTION", ["Neptune's files have no"]),
         ("nodes", ":ID,a:point{crs:moon}", ["reference system"]),
         ("nodes", ":ID,a:int{size:3}", ["unknown option"]),
         ("nodes", ":ID,:int", ["has no name"]),
@@ -271,11 +277,7 @@ def test_the_schema_s_indexes_and_the_config_s_zone(folder):
     )
     assert graph.rows[0]["at"] == "2020-01-01T00:00:00+02:00"
     assert [index["properties"] for index in folder.info()["indexes"]] == [["at"]]
-    says(
-        folder.stderr,
-        "s.cypher:4: this constraint is not checked",
-        "s.cypher:5: this index is not built",
-    )
+    says(folder.stderr, "s.cypher:5: this index is not built")
 
 
 def test_files_as_people_save_them(folder):

@@ -137,7 +137,8 @@ class Folder:
         """Also checks that the import, converted to a mapping, builds the same digest."""
         graph = self.load(*arguments, **files)
         self.write("converted.yaml", self.run("convert", *arguments).stdout)
-        self.run("build", "converted.yaml", "-o", "converted.gk", "--force")
+        bases = [word for word in map(str, arguments) if word.startswith("--base=")]
+        self.run("build", "converted.yaml", *bases, "-o", "converted.gk", "--force")
         assert self.info("converted.gk")["digest"] == self.info()["digest"]
         return graph
 

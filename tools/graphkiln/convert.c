@@ -34,7 +34,7 @@ const command convert_command = {
     "MANIFEST|SCRIPT|--nodes=... [OPTION]...",
     "Takes a GraFlo manifest, a Graph Loader script, or neo4j-admin's flags.\n"
     "\n"
-    "  --bind SOURCE=PATH, --var NAME=VALUE, --schema FILE  as for build\n"
+    "  --bind SOURCE=PATH, --var NAME=VALUE, --schema FILE, --base STORE  as for build\n"
     "\n"
     "Example:\n"
     "  graphkiln convert manifest.yaml > mapping.yaml\n"

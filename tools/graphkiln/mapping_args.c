@@ -144,7 +144,19 @@ static void refuse_rows(const command *of, const char *path) {
                    path, of->name);
 }
 
-void mapping_args_take_operands(mapping_args *in, const arguments *args) {
+/* Takes the words of "database import full" or "database import incremental" off the operands. */
+static void take_subcommand(mapping_args *in, arguments *args) {
+    static const char *const words[] = {"neo4j-admin", "database", "import", "full", "incremental"};
+    for (size_t i = 0; i < sizeof words / sizeof *words && args->operand_count; i++) {
+        if (strcmp(args->operands[0], words[i]) != 0) continue;
+        if (strcmp(words[i], "incremental") == 0)
+            in->flags[in->flag_count++] = (gk_setting){words[i], NULL};
+        args->operands++;
+        args->operand_count--;
+    }
+}
+
+void mapping_args_take_operands(mapping_args *in, arguments *args) {
     bool grouped = false;
     for (size_t i = 0; i < in->flag_count; i++)
         grouped |= is_group(in->flags[i].name);
@@ -152,6 +164,7 @@ void mapping_args_take_operands(mapping_args *in, const arguments *args) {
         fail_usage(args->command,
                    "--%s goes with --nodes and --relationships; a mapping has its own settings",
                    in->flags->name);
+    if (grouped) take_subcommand(in, args);
     bool needs_mapping = !in->base_paths.count || in->options.bind_count ||
                          in->options.command_count || in->options.variable_count ||
                          in->options.schema;

@@ -25,7 +25,7 @@ typedef struct {
 /* The first takes the options that it knows out of `args`, whose words are then valid until
  * mapping_args_release. The second takes the operands. Both exit on wrong usage. */
 void mapping_args_take_options(mapping_args *in, arguments *args);
-void mapping_args_take_operands(mapping_args *in, const arguments *args);
+void mapping_args_take_operands(mapping_args *in, arguments *args);
 
 /* Opens the bases and reads the mapping. `mapping` is set to NULL if there are only bases. */
 gk_status mapping_args_read(mapping_args *in, gk_mapping **mapping, gk_error *error);

@@ -49,6 +49,12 @@ void gk_yaml_add_once(gk_translator *tr, gk_yaml *list, const char *text) {
     if (!gk_yaml_has(list, text)) gk_yaml_add_text(tr, list, text);
 }
 
+bool gk_yaml_same_set(const gk_yaml *a, const gk_yaml *b) {
+    for (size_t i = 0; i < gk_yaml_count(a); i++)
+        if (!gk_yaml_has(b, gk_yaml_text_at(a, i))) return false;
+    return gk_yaml_count(a) == gk_yaml_count(b);
+}
+
 void gk_yaml_set(gk_translator *tr, gk_yaml *map, const char *key, const gk_yaml *value) {
     if (!value) return;
     for (size_t i = 0; i < map->count; i++) {

@@ -23,6 +23,9 @@ void gk_yaml_add(gk_translator *tr, gk_yaml *list, const gk_yaml *item);
 void gk_yaml_add_text(gk_translator *tr, gk_yaml *list, const char *text);
 void gk_yaml_add_once(gk_translator *tr, gk_yaml *list, const char *text);
 
+/* Returns whether two lists without repeats have the same texts, in any order. */
+bool gk_yaml_same_set(const gk_yaml *a, const gk_yaml *b);
+
 /* These add a key to a map or replace its value. They do nothing if the value is NULL. */
 void gk_yaml_set(gk_translator *tr, gk_yaml *map, const char *key, const gk_yaml *value);
 void gk_yaml_set_text(gk_translator *tr, gk_yaml *map, const char *key, const char *text);

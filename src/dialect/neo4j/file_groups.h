@@ -13,6 +13,8 @@ typedef struct {
     size_t skip;          /* the lines before the header, or without one, before the rows */
     bool has_header;      /* Each of the files has the header. */
     struct gk_id_space *spaces[2]; /* that of its nodes, or those of its edges' two ends */
+    const char *base_space; /* the key space in which an incremental import finds its nodes */
+    gk_yaml *source;        /* its entry in the mapping */
 } gk_file_run;
 
 /* Adds the group's runs to the import. Their id spaces are filled in later. */

@@ -49,7 +49,10 @@ static const flag known_flags[] = {
     {"normalize-types", SWITCH, AT(normalize_types)},
     {"skip-duplicate-nodes", SWITCH, AT(skip_duplicates)},
     {"skip-bad-relationships", SWITCH, AT(skip_bad_edges)},
+    {"stage", TEXT, AT(stage)},
+    {"update-all-matching-relationships", SWITCH, AT(update_all)},
     /* These are graphkiln's own. */
+    {"incremental", SWITCH, AT(incremental)},
     {"null-marker", NULL_MARKER, 0},
     {"skip-lines", TEXT, AT(skip_lines)},
     {"create-missing-nodes", SWITCH, AT(create_missing)},
@@ -176,6 +179,15 @@ static void check_flags(gk_translator *tr, const gk_neo4j_flags *given) {
         !gk_text_is_word(gk_bytes_of(given->input_type), "parquet"))
         gk_translator_fail(tr, "--input-type=%s is not supported; use csv or parquet",
                            given->input_type);
+    if (given->stage && !gk_text_is_word(gk_bytes_of(given->stage), "all"))
+        gk_translator_fail(tr,
+                           "--stage=%s is not supported, as one build does all stages while the "
+                           "old store stays readable; remove it",
+                           given->stage);
+    if ((given->incremental || given->stage) && !tr->mapping->bases.count)
+        gk_translator_fail(
+            tr,
+            "an incremental import needs the store that it changes; name that with options.bases");
     if (given->multiline && !gk_text_is_word(gk_bytes_of(given->multiline), "true") &&
         !gk_text_is_word(gk_bytes_of(given->multiline), "false"))
         gk_translator_note(

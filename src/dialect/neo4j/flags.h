@@ -24,6 +24,7 @@ typedef struct {
     const char *config;
     const char *multiline;
     const char *skip_lines;
+    const char *stage;
     const char *timezone; /* from the file that `config` names */
     bool legacy_quoting;
     bool trim;
@@ -35,6 +36,8 @@ typedef struct {
     bool normalize_types;
     bool skip_duplicates;
     bool skip_bad_edges;
+    bool update_all;
+    bool incremental;
     bool create_missing;
     bool empty_arrays;
     bool keep_edge_ids;

@@ -50,8 +50,10 @@ static const char *cut_out(gk_translator *tr, const char **text, int open, int c
 
 static gk_cell_kind kind_of(const char *word, bool neptune) {
     static const char *const words[2][GK_CELL_KINDS] = {
-        {"", "ignore", "id", "label", "start_id", "end_id", "type"},
-        {"", "", "~id", "~label", "~from", "~to", ""}};
+        {"", "ignore", "action", "-property", "-label", "id", "label", "start_id", "end_id",
+         "type"},
+        {"", "", "", "", "", "~id", "~label", "~from", "~to", ""}};
+    if (!neptune && is_word(word, "+label")) return GK_CELL_LABEL;
     for (gk_cell_kind kind = GK_CELL_IGNORE; word && *word && kind < GK_CELL_KINDS; kind++)
         if (is_word(word, words[neptune][kind])) return kind;
     return GK_CELL_PROPERTY;
@@ -103,11 +105,12 @@ static gk_yaml *read_options(gk_translator *tr, const char *text, const char *ce
         while (colon && i < GK_COUNT(known) && !is_word(copy_trimmed(tr, text, colon), known[i]))
             i++;
         if (!colon || i == GK_COUNT(known))
-            gk_translator_fail(
-                tr,
-                "the column %s has the unknown option %s; use timezone, crs, id-type, "
-                "coordinateType or dimensions, as in {crs:WGS-84}",
-                gk_quote_name(cell).text, gk_quote_name(copy_trimmed(tr, text, end)).text);
+            gk_translator_fail(tr,
+                               "the column %s has the unknown option %s; use timezone, crs, "
+                               "id-type, label, identifier, "
+                               "coordinateType or dimensions, as in {crs:WGS-84}",
+                               gk_quote_name(cell).text,
+                               gk_quote_name(copy_trimmed(tr, text, end)).text);
         const char *value = copy_trimmed(tr, colon + 1, end);
         if (strlen(value) > 1 && strchr("'\"", *value))
             value = copy_trimmed(tr, value + 1, value + strlen(value) - 1);
@@ -186,10 +189,9 @@ static const type_name *require_type(gk_translator *tr, const char *word, bool *
     *list = size > 2 && strcmp(word + size - 2, "[]") == 0;
     const type_name *type = find_type(copy_trimmed(tr, word, word + size - 2 * (size_t)*list));
     if (type) return type;
-    if (is_word(word, "action") || *word == '+' || *word == '-')
+    if (*word == '+' || *word == '-')
         gk_translator_fail(tr,
-                           "the column %s is for an incremental import, which is not supported; "
-                           "remove it, and add to a store with options.bases",
+                           "the column %s is none of :+LABEL, :-LABEL and :-PROPERTY; correct it",
                            gk_quote_name(cell).text);
     gk_nearest nearest = {.wanted = word};
     for (size_t i = 0; i < GK_COUNT(types); i++)
@@ -223,6 +225,9 @@ static void read_neo4j_cell(gk_neo4j_import *import, const char *text, gk_header
     bool list;
     cell->kind = found.kind;
     cell->space = found.space;
+    cell->label = option(options, "label");
+    cell->identifier = option(options, "identifier");
+    cell->removes = found.kind == GK_CELL_REMOVE_PROPERTY ? found.name : NULL;
     cell->name = found.kind == GK_CELL_PROPERTY || found.kind == GK_CELL_ID ? found.name : NULL;
     if (found.kind == GK_CELL_ID)
         cell->type = gk_neo4j_id_type(import, id_type ? id_type : import->flags.id_type);
@@ -330,8 +335,9 @@ static void check_neo4j_header(gk_translator *tr, const gk_neo4j_header *header)
     /* In Neptune's openCypher format, a relationship has one :ID beside its ends. */
     bool edge_id = header->edges && header->cells[GK_CELL_ID].count == 1 &&
                    header->cells[GK_CELL_START].count + header->cells[GK_CELL_END].count;
-    for (gk_cell_kind kind = GK_CELL_ID + edge_id; kind < GK_CELL_KINDS; kind++) {
+    for (gk_cell_kind kind = GK_CELL_REMOVE_LABEL; kind < GK_CELL_KINDS; kind++) {
         size_t count = header->cells[kind].count;
+        if (kind == GK_CELL_ID && edge_id) continue;
         if (count && (kind >= GK_CELL_START) != header->edges)
             gk_translator_fail(tr, "the column %s is for %s, but the file is given to --%s",
                                gk_quote_name(gk_header_at(header, kind, 0)->column).text,
@@ -346,6 +352,8 @@ static void check_neo4j_header(gk_translator *tr, const gk_neo4j_header *header)
     }
     if (header->cells[GK_CELL_TYPE].count > 1)
         gk_translator_fail(tr, "the header has two :TYPE columns; keep one");
+    if (header->cells[GK_CELL_ACTION].count > 1)
+        gk_translator_fail(tr, "the header has two :ACTION columns; keep one");
 }
 
 /* Checks the number of each keyword, and turns an edge's ~label into its type. */
@@ -382,4 +390,17 @@ void gk_neo4j_read_header(gk_neo4j_import *import, gk_neo4j_header *header) {
         check_neptune_header(tr, header);
     else
         check_neo4j_header(tr, header);
+}
+
+const gk_header_cell *gk_header_find(const gk_neo4j_header *header, const char *property) {
+    for (size_t i = 0; i < header->all.count; i++) {
+        const gk_header_cell *cell = header->all.items[i];
+        if (gk_same_text(cell->name, property)) return cell;
+    }
+    return NULL;
+}
+
+const char *gk_header_cell_type(const gk_header_cell *cell) {
+    const gk_yaml *name = gk_yaml_get(cell->type, "type");
+    return name ? name->text : cell->type ? cell->type->text : "string";
 }

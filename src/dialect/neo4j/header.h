@@ -10,6 +10,9 @@
 typedef enum {
     GK_CELL_PROPERTY,
     GK_CELL_IGNORE,
+    GK_CELL_ACTION,
+    GK_CELL_REMOVE_PROPERTY,
+    GK_CELL_REMOVE_LABEL,
     GK_CELL_ID,
     GK_CELL_LABEL,
     GK_CELL_START,
@@ -23,10 +26,13 @@ typedef struct {
     const char *column;  /* the cell as it is written, made unique if it is empty or repeated */
     const char *name;    /* the property that it gives, or NULL */
     const char *space;   /* its id space; NULL for the global one */
-    const gk_yaml *type; /* its type as a mapping writes it; NULL for a string */
-    bool single;         /* It has Neptune's cardinality (single), and so is not a set. */
-    bool typed;          /* It names a type or an id-type, if only `string`. */
-    gk_type_code given;  /* the type of its column in a table; GK_NULL in CSV */
+    const char *label;   /* for an id or an end, the label by which a base has its nodes, or NULL */
+    const char *removes; /* the property of name:-PROPERTY, or NULL */
+    const char *identifier; /* the value of that option, or NULL */
+    const gk_yaml *type;    /* its type as a mapping writes it; NULL for a string */
+    bool single;            /* It has Neptune's cardinality (single), and so is not a set. */
+    bool typed;             /* It names a type or an id-type, if only `string`. */
+    gk_type_code given;     /* the type of its column in a table; GK_NULL in CSV */
 } gk_header_cell;
 
 typedef struct {
@@ -61,6 +67,18 @@ const gk_yaml *gk_neo4j_id_type(gk_neo4j_import *import, const char *name);
 static inline bool gk_header_has_edge_ids(const gk_neo4j_header *header) {
     return header->edges && header->cells[GK_CELL_ID].count;
 }
+
+/* Returns whether the header has a column that only an incremental import has a use for. */
+static inline bool gk_header_has_changes(const gk_neo4j_header *header) {
+    return header->cells[GK_CELL_ACTION].count || header->cells[GK_CELL_REMOVE_PROPERTY].count ||
+           header->cells[GK_CELL_REMOVE_LABEL].count;
+}
+
+/* Returns the name that a mapping has for a cell's type. */
+const char *gk_header_cell_type(const gk_header_cell *cell);
+
+/* Returns the cell that gives a property, or NULL. */
+const gk_header_cell *gk_header_find(const gk_neo4j_header *header, const char *property);
 
 static inline const gk_header_cell *gk_header_at(const gk_neo4j_header *header, gk_cell_kind kind,
                                                  size_t index) {

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "builder/bases.h"
+#include "dialect/neo4j/base_spaces.h"
 #include "store/store.h"
 
 static const char *describe_space(gk_translator *tr, const char *written) {
@@ -12,9 +13,25 @@ static const char *describe_space(gk_translator *tr, const char *written) {
 static gk_id_space *find_space(const gk_neo4j_import *import, const char *written) {
     for (size_t i = 0; i < import->spaces.count; i++) {
         gk_id_space *space = import->spaces.items[i];
-        if (!space->keyless && gk_same_text(space->written, written)) return space;
+        if (!space->keyless && !space->inherited && gk_same_text(space->written, written))
+            return space;
     }
     return NULL;
+}
+
+static gk_id_space *find_inherited(const gk_neo4j_import *import, const char *name) {
+    for (size_t i = 0; i < import->spaces.count; i++) {
+        gk_id_space *space = import->spaces.items[i];
+        if (space->inherited && gk_same_text(space->name, name)) return space;
+    }
+    return NULL;
+}
+
+/* Returns the first id of a run of nodes, or NULL. */
+static const gk_header_cell *id_of(const gk_file_run *run) {
+    return run->header->edges || !run->header->cells[GK_CELL_ID].count
+               ? NULL
+               : gk_header_at(run->header, GK_CELL_ID, 0);
 }
 
 static gk_id_space *add_space(gk_neo4j_import *import, const char *written,
@@ -81,37 +98,71 @@ static bool find_in_bases(gk_neo4j_import *import, const char *written, const gk
     return known;
 }
 
+/* Lets an id space keep its ids as properties, or not, as the base does. */
+static void adopt_key(gk_neo4j_import *import, gk_id_space *space, const gk_new_key_space *base) {
+    if (!import->incremental && space->hidden_key == base->hidden_key) return;
+    for (size_t i = 0; i < space->runs.count; i++)
+        gk_neo4j_check_base_key(import->tr, ((gk_file_run *)space->runs.items[i])->header,
+                                base->name);
+    if (space->ids_joined || base->key_count != space->first->cells[GK_CELL_ID].count) return;
+    space->hidden_key = base->hidden_key;
+    space->base_key = base->key;
+}
+
 /* Gives an id space the name of the key space that a base has for it, if any has. */
 static void adopt_from_base(gk_neo4j_import *import, gk_id_space *space) {
     gk_new_key_space base;
     gk_yaml *common = gk_yaml_new_list(import->tr);
-    if (space->keyless || space->inherited ||
-        !find_in_bases(import, space->written, space->labels, &base))
-        return;
+    if (space->keyless || !find_in_bases(import, space->name, space->labels, &base)) return;
     for (size_t i = 0; i < base.label_count; i++)
         if (gk_yaml_has(space->labels, base.labels[i]))
             gk_yaml_add_text(import->tr, common, base.labels[i]);
     space->name = base.name;
     space->labels = common;
     space->inherited = true;
+    adopt_key(import, space, &base);
+}
+
+/* Finds the base's key space for each run of nodes. A run with nothing to go by, such as one for a
+ * new label, stays with the others of its id space. */
+static void find_base_spaces(gk_neo4j_import *import) {
+    gk_file_run **runs = (gk_file_run **)import->runs.items;
+    for (size_t i = 0; i < import->runs.count; i++) {
+        const gk_neo4j_header *header = runs[i]->header;
+        gk_translator_locate(import->tr, header->path, header->line);
+        if (id_of(runs[i]))
+            runs[i]->base_space =
+                gk_neo4j_find_base_space(import, header, GK_CELL_ID, runs[i]->names);
+    }
+    for (size_t i = 0; i < import->runs.count; i++) {
+        const gk_header_cell *id = id_of(runs[i]);
+        for (size_t j = 0; id && !id->label && !runs[i]->base_space && j < import->runs.count; j++)
+            if (id_of(runs[j]) && gk_same_text(id_of(runs[j])->space, id->space))
+                runs[i]->base_space = runs[j]->base_space;
+    }
 }
 
 static void assign_node_space(gk_neo4j_import *import, gk_file_run *run) {
     const gk_neo4j_header *header = run->header;
-    bool keyless = header->cells[GK_CELL_ID].count == 0;
-    const char *written = keyless ? NULL : gk_header_at(header, GK_CELL_ID, 0)->space;
-    gk_id_space *space = keyless ? NULL : find_space(import, written);
+    bool keyless = !id_of(run);
+    const char *written = keyless ? NULL : id_of(run)->space;
+    gk_id_space *space = keyless           ? NULL
+                         : run->base_space ? find_inherited(import, run->base_space)
+                                           : find_space(import, written);
     for (size_t i = 0; keyless && i < import->spaces.count; i++) {
         gk_id_space *other = import->spaces.items[i];
         if (other->keyless && gk_yaml_equal(other->labels, run->names)) space = other;
     }
     if (!space) space = add_space(import, written, header);
+    if (run->base_space) space->name = run->base_space;
+    space->inherited = run->base_space != NULL;
     gk_yaml *common = gk_yaml_new_list(import->tr);
     for (size_t i = 0; i < run->names->count; i++)
         if (space->runs.count == 0 || gk_yaml_has(space->labels, gk_yaml_text_at(run->names, i)))
             gk_yaml_add(import->tr, common, run->names->items[i]);
     space->labels = common;
     space->keyless = keyless;
+    space->loses_labels |= header->cells[GK_CELL_REMOVE_LABEL].count > 0;
     compare_ids(import->tr, space, header);
     note_id_columns(space, header, GK_CELL_ID);
     gk_ptrs_add(import->tr, &space->runs, run);
@@ -154,18 +205,49 @@ static gk_id_space *add_space_without_nodes(gk_neo4j_import *import, const gk_ne
     return space;
 }
 
+/* Returns the id space of the files of nodes that an end refers to, or NULL if there are none. In
+ * an incremental import, files of one id space may have gone to different key spaces. */
+static gk_id_space *find_space_of_nodes(gk_neo4j_import *import, const gk_header_cell *end) {
+    gk_id_space *found = NULL;
+    for (size_t i = 0; i < import->runs.count; i++) {
+        const gk_file_run *run = import->runs.items[i];
+        const gk_header_cell *id = id_of(run);
+        if (!id || !gk_same_text(id->space, end->space) ||
+            (import->incremental && end->label && !gk_same_text(id->label, end->label)))
+            continue;
+        if (found && found != run->spaces[0])
+            gk_translator_fail(
+                import->tr,
+                "the column %s may refer to the nodes of %s or of %s, which the base keeps apart; "
+                "give each an id space, as in :ID(Person) and :START_ID(Person)",
+                gk_quote_name(end->column).text, found->first->path, run->header->path);
+        found = run->spaces[0];
+    }
+    return found;
+}
+
+/* Returns the id space for the key space that a base has for an end, or NULL. */
+static gk_id_space *find_end_in_bases(gk_neo4j_import *import, const gk_neo4j_header *header,
+                                      gk_cell_kind kind) {
+    const char *name = import->incremental ? gk_neo4j_find_base_space(import, header, kind, NULL)
+                                           : gk_header_at(header, kind, 0)->space;
+    gk_new_key_space base;
+    if ((import->incremental && !name) || !find_in_bases(import, name, NULL, &base)) return NULL;
+    gk_id_space *space = find_inherited(import, base.name);
+    if (!space) space = add_space_without_nodes(import, header, kind, base.key_count);
+    space->name = base.name;
+    space->inherited = true;
+    return space;
+}
+
 static gk_id_space *assign_end_space(gk_neo4j_import *import, const gk_neo4j_header *header,
                                      gk_cell_kind kind) {
     gk_translator *tr = import->tr;
     const gk_header_cell *cell = gk_header_at(header, kind, 0);
     size_t count = header->cells[kind].count;
-    gk_id_space *space = find_space(import, cell->space);
-    gk_new_key_space base;
-    if (!space && find_in_bases(import, cell->space, NULL, &base)) {
-        space = add_space_without_nodes(import, header, kind, base.key_count);
-        space->name = base.name;
-        space->inherited = true;
-    }
+    gk_id_space *space = find_space_of_nodes(import, cell);
+    if (!space) space = find_end_in_bases(import, header, kind);
+    if (!space) space = find_space(import, cell->space);
     if (!space && !import->flags.create_missing) fail_no_space(import, cell);
     if (!space) space = add_space_without_nodes(import, header, kind, count);
     if (count != 1 && count != width_of(space))
@@ -208,10 +290,11 @@ static void declare_key(gk_neo4j_import *import, const gk_id_space *space, gk_ya
     size_t count = space->ids_joined ? 1 : width_of(space);
     for (size_t i = 0; i < count; i++) {
         const gk_header_cell *cell = gk_header_at(space->first, GK_CELL_ID, i);
-        const char *name = !space->hidden_key ? cell->name
-                           : import->neptune  ? "~id"
-                           : count == 1       ? ":ID"
-                                              : gk_translator_format(tr, ":ID %zu", i + 1);
+        const char *name = !space->hidden_key
+                               ? (space->base_key ? space->base_key[i].name : cell->name)
+                           : import->neptune ? "~id"
+                           : count == 1      ? ":ID"
+                                             : gk_translator_format(tr, ":ID %zu", i + 1);
         gk_yaml_add_text(tr, gk_yaml_ensure_list(tr, entry, "key"), name);
         if (cell->type && !space->ids_joined)
             gk_yaml_set(tr, gk_yaml_ensure_map(tr, entry, "types"), name, cell->type);
@@ -222,7 +305,7 @@ static void declare_key(gk_neo4j_import *import, const gk_id_space *space, gk_ya
     if (space->hidden_key || space->inherited)
         gk_yaml_set_text(tr, entry, "keep_key", space->hidden_key ? "false" : "true");
     gk_yaml_set_text(tr, entry, "empty_key", "true");
-    if (count > 1) gk_yaml_set_text(tr, entry, "partial_key", "true");
+    if (count > 1 && !space->base_key) gk_yaml_set_text(tr, entry, "partial_key", "true");
 }
 
 /* Declares Neptune's rule: rows with one id merge, and a property's values form a set unless some
@@ -243,19 +326,40 @@ static void declare_sets(gk_neo4j_import *import, const gk_id_space *space, gk_y
     if (rules->count == 1) gk_yaml_set_text(tr, entry, "on_conflict", "collect");
 }
 
-static void declare_space(gk_neo4j_import *import, gk_id_space *space) {
+/* Warns of ids that are probably meant for a base's nodes, but go to a new key space. */
+static void warn_of_new_space(gk_neo4j_import *import, const gk_id_space *space) {
     gk_translator *tr = import->tr;
-    gk_translator_locate(tr, space->first->path, space->first->line);
-    if (space->inherited && space->runs.count == 0) return;
-    adopt_from_base(import, space);
-    space->hidden_key |= space->ids_typed && space->ids_as_text;
-    if (!space->name) space->name = choose_name(import, space);
-    if (!space->written && !space->keyless && !space->inherited && tr->mapping->bases.count)
+    gk_ptrs bases = gk_neo4j_base_spaces(tr);
+    bool changes = false;
+    for (size_t i = 0; i < space->runs.count; i++) {
+        const gk_file_run *run = space->runs.items[i];
+        const char *label = id_of(run)->label;
+        changes |= gk_header_has_changes(run->header);
+        for (size_t j = 0; label && !import->incremental && j < bases.count; j++)
+            if (gk_base_count_label(bases.items[j], label))
+                gk_translator_warn(tr,
+                                   "the ids of %s go to the new key space %s; to find the base's "
+                                   "nodes by {label:%s}, add --incremental",
+                                   run->header->path, space->name, label);
+    }
+    if (!space->written || changes)
         gk_translator_warn(
             tr,
             "no base has the key space %s, so these ids update nothing; to do so, name "
             "one as in :ID(Person)",
             space->name);
+}
+
+static void declare_space(gk_neo4j_import *import, gk_id_space *space) {
+    gk_translator *tr = import->tr;
+    gk_translator_locate(tr, space->first->path, space->first->line);
+    if (space->inherited && space->runs.count == 0) return;
+    space->hidden_key |= space->ids_typed && space->ids_as_text;
+    if (space->inherited || !import->incremental) adopt_from_base(import, space);
+    if (!space->name) space->name = choose_name(import, space);
+    if (space->loses_labels) space->labels = gk_yaml_new_list(tr);
+    if (!space->keyless && !space->inherited && tr->mapping->bases.count)
+        warn_of_new_space(import, space);
     if (strcmp(space->name, GK_ANY_NAME) == 0)
         gk_translator_fail(tr, "an id space may not be named *; rename it");
     gk_yaml *entry = gk_emit_label(tr, space->name);
@@ -287,6 +391,7 @@ static void assign_spaces(gk_neo4j_import *import, bool edges) {
 }
 
 void gk_neo4j_declare_spaces(gk_neo4j_import *import) {
+    if (import->incremental) find_base_spaces(import);
     assign_spaces(import, false);
     assign_spaces(import, true);
     for (size_t i = 0; i < import->spaces.count; i++)

@@ -17,7 +17,9 @@ typedef struct gk_id_space {
     bool ids_split;               /* Some edges give each part in a column of its own. */
     bool ids_typed;               /* Some table has its nodes' ids in a column that is not text. */
     bool ids_as_text;             /* Some ids, of nodes or of ends, are not ints. */
-    gk_yaml *labels;              /* the labels that all of its nodes have */
+    bool loses_labels; /* Some file has :-LABEL, so no label is sure to be on all nodes. */
+    const gk_key_part *base_key; /* the base's key, if it is taken as it is */
+    gk_yaml *labels;             /* the labels that all of its nodes have */
 } gk_id_space;
 
 /* Finds the id spaces of all runs, and adds their entries under the mapping's `labels`. */

@@ -7,10 +7,12 @@
 typedef struct {
     gk_translator *tr;
     gk_neo4j_flags flags;
-    gk_ptrs runs;   /* gk_file_run, from all groups */
-    gk_ptrs spaces; /* gk_id_space */
-    bool neptune;   /* The files are in Neptune's Gremlin format. */
-    bool edge_ids;  /* They are in either of Neptune's formats, so rows with one id merge. */
+    gk_ptrs runs;       /* gk_file_run, from all groups */
+    gk_ptrs spaces;     /* gk_id_space */
+    bool incremental;   /* A flag says so, or some header has a column for changes. */
+    bool matches_edges; /* Some rows may update or delete relationships. */
+    bool neptune;       /* The files are in Neptune's Gremlin format. */
+    bool edge_ids;      /* They are in either of Neptune's formats, so rows with one id merge. */
 } gk_neo4j_import;
 
 #endif

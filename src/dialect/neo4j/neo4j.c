@@ -1,6 +1,7 @@
 #include "dialect/neo4j/neo4j.h"
 
 #include "base/text.h"
+#include "dialect/neo4j/changes.h"
 #include "dialect/neo4j/id_spaces.h"
 #include "dialect/neo4j/schema.h"
 
@@ -18,6 +19,8 @@ static const gk_advice advice = {
     .empty_end = "set --skip-bad-relationships",
     .no_type = "give one to the whole group, as in --relationships=TYPE=FILE",
     .repeat = "keep the first with --skip-duplicate-nodes",
+    .several_edges = "tell them apart by a column with {identifier:true}, or set "
+                     "--update-all-matching-relationships",
     .conflict = "keep the last with --update-single-cardinality-properties",
 };
 
@@ -113,7 +116,8 @@ static void add_labels(gk_neo4j_import *import, const gk_file_run *run, gk_yaml 
     gk_yaml *labels = gk_yaml_new_list(tr);
     for (size_t i = 0; i < run->names->count; i++)
         if (!gk_yaml_has(run->spaces[0]->labels, gk_yaml_text_at(run->names, i)))
-            gk_yaml_add(tr, labels, run->names->items[i]);
+            gk_yaml_add(tr, labels,
+                        gk_neo4j_flag_label(import, run, gk_yaml_text_at(run->names, i)));
     for (size_t i = 0; i < columns->count; i++)
         gk_yaml_add(
             tr, labels,
@@ -147,6 +151,7 @@ static void add_vertex(gk_neo4j_import *import, const gk_file_run *run, gk_yaml 
     if (!space->keyless) gk_yaml_set(tr, rule, "key", key);
     add_labels(import, run, rule);
     emit_properties(tr, run->header, space->hidden_key, rule);
+    gk_neo4j_add_changes(import, run, rule);
 }
 
 static void add_edge(gk_neo4j_import *import, const gk_file_run *run, gk_yaml *source) {
@@ -171,13 +176,14 @@ static void add_edge(gk_neo4j_import *import, const gk_file_run *run, gk_yaml *s
     emit_properties(tr, header, true, rule);
     if (import->edge_ids)
         gk_emit_property(tr, rule, "~id", gk_header_at(header, GK_CELL_ID, 0)->column);
+    gk_neo4j_add_changes(import, run, rule);
 }
 
-static void add_source(gk_neo4j_import *import, const gk_file_run *run) {
+static void add_source(gk_neo4j_import *import, gk_file_run *run) {
     gk_translator *tr = import->tr;
     const gk_neo4j_header *header = run->header;
     gk_translator_locate(tr, header->path, header->line);
-    gk_yaml *source = gk_yaml_add_map(tr, tr->root, "sources");
+    gk_yaml *source = run->source = gk_yaml_add_map(tr, tr->root, "sources");
     /* A header without rows is read all the same, to be reported as such. */
     gk_file_run alone = {header, .files = gk_yaml_new_text(tr, header->path),
                          .skip = header->line - 1, .has_header = true};
@@ -206,12 +212,17 @@ static void merge_edges_by_id(gk_neo4j_import *import) {
         tr, "an edge's id merges its rows, but is not stored; --keep-edge-ids makes it a property");
 }
 
-static void add_tolerance(gk_translator *tr, const gk_neo4j_flags *flags) {
+/* As in Neo4j, a row that matches several relationships counts towards --bad-tolerance without any
+ * flag to skip it. */
+static void add_tolerance(gk_neo4j_import *import) {
+    gk_translator *tr = import->tr;
+    const gk_neo4j_flags *flags = &import->flags;
+    bool skip_ambiguous = import->matches_edges && !flags->update_all;
     gk_translator_locate(tr, NULL, 0);
     int64_t most = gk_decode_int(
         &tr->dec, flags->bad_tolerance ? gk_yaml_new_text(tr, flags->bad_tolerance) : NULL,
         "--bad-tolerance", -1);
-    if (!flags->skip_duplicates && !flags->skip_bad_edges) return;
+    if (!flags->skip_duplicates && !flags->skip_bad_edges && !skip_ambiguous) return;
     gk_yaml *entry = gk_yaml_ensure_map(tr, tr->root, "tolerate");
     if (flags->skip_duplicates)
         gk_yaml_add_text(tr, gk_yaml_ensure_list(tr, entry, "kinds"), "duplicate");
@@ -219,6 +230,7 @@ static void add_tolerance(gk_translator *tr, const gk_neo4j_flags *flags) {
         gk_yaml_add_text(tr, gk_yaml_ensure_list(tr, entry, "kinds"), "dangling");
         gk_yaml_add_text(tr, gk_yaml_ensure_list(tr, entry, "kinds"), "empty_end");
     }
+    if (skip_ambiguous) gk_yaml_add_text(tr, gk_yaml_ensure_list(tr, entry, "kinds"), "ambiguous");
     if (most >= 0) gk_yaml_set_text(tr, entry, "rows", flags->bad_tolerance);
 }
 
@@ -289,9 +301,10 @@ void gk_neo4j_translate(gk_translator *tr, const void *input) {
     for (size_t i = 0; i < import.flags.groups.count; i++)
         gk_neo4j_read_group(&import, import.flags.groups.items[i]);
     detect_format(&import);
+    gk_neo4j_detect_changes(&import);
     gk_neo4j_declare_spaces(&import);
     for (size_t i = 0; i < import.runs.count; i++)
         add_source(&import, import.runs.items[i]);
-    add_tolerance(tr, &import.flags);
+    add_tolerance(&import);
     if (tr->options->schema) gk_neo4j_read_schema(&import, tr->options->schema);
 }

@@ -5,9 +5,11 @@
  *                     at each file's first lines (peek.h), finds the header among them
  *                     (header_sniff.h) and parses that (header.h). A Parquet file has its header
  *                     from table_header.h.
- *   3. id_spaces.h    turns the id spaces of those headers into key spaces.
- *   4. neo4j.c        turns each run into a source.
- *   5. schema.h       adds the indexes of a schema file.
+ *   3. id_spaces.h    turns the id spaces of those headers into key spaces, which may be those of a
+ *                     base (base_spaces.h).
+ *   4. neo4j.c        turns each run into a source, and changes.h adds what an incremental import
+ *                     updates and deletes.
+ *   5. schema.h       parses a schema file, whose indexes and constraints constraints.h adds.
  *
  * Only the first lines or the schemas of the data files are read here. */
 #ifndef GK_DIALECT_NEO4J_NEO4J_H

@@ -2,16 +2,8 @@
 
 #include "base/text.h"
 #include "dialect/common/text_file.h"
-#include "dialect/neo4j/id_spaces.h"
+#include "dialect/neo4j/constraints.h"
 #include "expr/parse/lexer.h"
-
-typedef struct {
-    bool constraint;
-    bool unique;
-    bool has_other_kind; /* It is a kind of index that a store does not have. */
-    const char *label;
-    gk_yaml *properties;
-} statement;
 
 static bool is(const gk_token *token, const char *text) {
     return (token->kind == GK_TOKEN_WORD || token->kind == GK_TOKEN_SYMBOL) &&
@@ -41,8 +33,19 @@ static void count_lines(gk_translator *tr, const char *start, const char *end) {
         tr->at.line += *at == '\n';
 }
 
+/* Reads what a constraint demands. The NOT NULL in a type such as LIST<STRING NOT NULL> is no
+ * demand for the property, and exists(n.name) is that of Neo4j 4. */
+static void read_demand(const gk_token *at, gk_schema_statement *found) {
+    if (!found->constraint || !found->label || is(at - 1, ".")) return;
+    bool key = found->properties->count && is(at, "key") && !is(at + 1, ".");
+    found->unique |= key || (found->properties->count && is(at, "unique"));
+    found->required |= key || (is(at, "is") && is(at + 1, "not") && is(at + 2, "null")) ||
+                       (is(at, "exists") && is(at + 1, "("));
+}
+
 /* Reads a statement, and returns the token that ends it. */
-static const gk_token *read_statement(gk_translator *tr, const gk_token *at, statement *found) {
+static const gk_token *read_statement(gk_translator *tr, const gk_token *at,
+                                      gk_schema_statement *found) {
     bool known = is(at, "create") && (is(at + 1, "index") || is(at + 1, "constraint") ||
                                       (!ends_statement(at + 1) && is(at + 2, "index")));
     if (!known)
@@ -50,6 +53,9 @@ static const gk_token *read_statement(gk_translator *tr, const gk_token *at, sta
             tr, "only CREATE INDEX and CREATE CONSTRAINT are supported; remove this statement");
     found->constraint = is(at + 1, "constraint");
     found->has_other_kind = is(at + 1, "fulltext") || is(at + 1, "vector") || is(at + 1, "lookup");
+    if (found->constraint && !ends_statement(at + 2) && !is(at + 2, "for") && !is(at + 2, "on") &&
+        !is(at + 2, "if"))
+        found->name = gk_translator_copy(tr, at[2].text);
     bool options = false;
     for (at++; !ends_statement(at) && !starts_another(at); at++) {
         options |= is(at, "options") && is(at + 1, "{");
@@ -57,55 +63,10 @@ static const gk_token *read_statement(gk_translator *tr, const gk_token *at, sta
         if (is(at - 1, "."))
             gk_yaml_add_once(tr, found->properties, gk_translator_copy(tr, at->text));
         if (is(at - 1, ":") && !found->label) found->label = gk_translator_copy(tr, at->text);
-        found->has_other_kind |= is(at, "[") && !found->label;
-        found->unique |=
-            !is(at - 1, ".") && found->properties->count && (is(at, "unique") || is(at, "key"));
+        found->edges |= is(at, "[") && !found->label;
+        read_demand(at, found);
     }
     return at;
-}
-
-static bool may_have_label(const gk_id_space *space, const char *label) {
-    for (size_t i = 0; i < space->runs.count; i++) {
-        const gk_file_run *run = space->runs.items[i];
-        if (gk_yaml_has(run->names, label) || run->header->cells[GK_CELL_LABEL].count) return true;
-    }
-    return false;
-}
-
-/* Indexes the properties in every key space that may have the label. Returns whether they are the
- * key of the only such space, which makes them unique. */
-static bool add_indexes(gk_neo4j_import *import, const statement *found) {
-    gk_translator *tr = import->tr;
-    size_t spaces = 0;
-    size_t keys = 0;
-    for (size_t i = 0; i < import->spaces.count; i++) {
-        const gk_id_space *space = import->spaces.items[i];
-        if (!may_have_label(space, found->label)) continue;
-        gk_yaml *entry = gk_emit_label(tr, space->name);
-        bool key = gk_yaml_equal(gk_yaml_get(entry, "key"), found->properties);
-        spaces++;
-        keys += key;
-        if (!key) gk_emit_index(tr, entry, found->properties);
-    }
-    if (spaces == 0)
-        gk_translator_warn(tr, "%s:%zu: no file of --nodes has the label %s, so nothing is indexed",
-                           tr->at.path, tr->at.line, gk_quote_name(found->label).text);
-    return spaces == 1 && keys == 1;
-}
-
-static void apply_statement(gk_neo4j_import *import, const statement *found) {
-    gk_translator *tr = import->tr;
-    bool indexed = !found->has_other_kind && found->label && found->properties->count &&
-                   (found->unique || !found->constraint);
-    bool holds = indexed && add_indexes(import, found);
-    if (found->constraint && !holds)
-        gk_translator_warn(tr,
-                           "%s:%zu: this constraint is not checked; only ids are held to be unique",
-                           tr->at.path, tr->at.line);
-    else if (!indexed)
-        gk_translator_note(
-            tr, "%s:%zu: this index is not built; a store indexes the values of vertices",
-            tr->at.path, tr->at.line);
 }
 
 void gk_neo4j_read_schema(gk_neo4j_import *import, const char *path) {
@@ -128,10 +89,10 @@ void gk_neo4j_read_schema(gk_neo4j_import *import, const char *path) {
             at += 2;
             continue;
         }
-        statement found = {.properties = gk_yaml_new_list(tr)};
+        gk_schema_statement found = {.properties = gk_yaml_new_list(tr)};
         count_lines(tr, text + offset, text + at->offset);
         offset = at->offset;
         at = read_statement(tr, at, &found);
-        apply_statement(import, &found);
+        gk_neo4j_apply_statement(import, &found);
     }
 }

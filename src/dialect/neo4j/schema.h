@@ -1,5 +1,5 @@
-/* Reads the CREATE INDEX and CREATE CONSTRAINT statements of a schema file, and adds the indexes
- * that a store can have. The id spaces must have been declared. */
+/* Parses the CREATE INDEX and CREATE CONSTRAINT statements of a schema file, and applies them. The
+ * sources must have been added. */
 #ifndef GK_DIALECT_NEO4J_SCHEMA_H
 #define GK_DIALECT_NEO4J_SCHEMA_H
 

@@ -76,18 +76,13 @@ static gk_ptrs place_cells(gk_translator *tr, const gk_yaml *lines, gk_neo4j_hea
     return columns;
 }
 
-static const char *type_name(const gk_header_cell *cell) {
-    const gk_yaml *name = gk_yaml_get(cell->type, "type");
-    return name ? name->text : cell->type ? cell->type->text : "string";
-}
-
 /* Neo4j reads a number as a count from 1970 where the cell wants a date. Returns the expression for
  * that, or NULL for any other cell. */
 static const char *from_epoch(gk_translator *tr, const gk_header_cell *cell) {
     static const char *const epochs[][3] = {{"date", "1970-01-01", "days"},
                                             {"datetime", "1970-01-01T00:00Z", "microseconds"},
                                             {"localdatetime", "1970-01-01T00:00", "microseconds"}};
-    const char *type = type_name(cell);
+    const char *type = gk_header_cell_type(cell);
     const char *column = gk_quote_identifier(tr, cell->column);
     if (!gk_type_is_number(gk_type_code_item(cell->given)) ||
         !(strstr(type, "date") || strstr(type, "time")))
@@ -106,25 +101,27 @@ static const char *from_epoch(gk_translator *tr, const gk_header_cell *cell) {
 /* Gives a property the value that Neo4j makes of its column, where a mapping would make another. */
 static void convert_as_neo4j(gk_translator *tr, const gk_table_column *column, gk_header_cell *cell,
                              gk_yaml *lets) {
-    bool is_text = strcmp(type_name(cell), "string") == 0;
+    bool is_text = strcmp(gk_header_cell_type(cell), "string") == 0;
     const char *derived =
         column->kind == GK_ARROW_BINARY && is_text
             ? gk_translator_format(tr, "'0x' + toUpper(%s)", gk_quote_identifier(tr, cell->column))
             : from_epoch(tr, cell);
     if (derived) {
-        cell->column = gk_translator_format(tr, "%s as %s", cell->column, type_name(cell));
+        cell->column =
+            gk_translator_format(tr, "%s as %s", cell->column, gk_header_cell_type(cell));
         gk_yaml_set_text(tr, lets, cell->column, derived);
     }
     if (!cell->type && column->kind == GK_ARROW_DECIMAL)
         cell->type = gk_yaml_new_text(tr, "string");
 
     /* For a column of lists, a type without brackets is that of the items. */
-    if (!cell->type || column->kind != GK_ARROW_LIST || strchr(type_name(cell), '[')) return;
+    if (!cell->type || column->kind != GK_ARROW_LIST || strchr(gk_header_cell_type(cell), '['))
+        return;
     gk_yaml *list = gk_yaml_new_map(tr);
     for (size_t i = 0; cell->type->kind == GK_YAML_MAP && i < cell->type->count; i++)
         if (strcmp(gk_yaml_key(cell->type, i)->text, "size") != 0)
             gk_yaml_set(tr, list, gk_yaml_key(cell->type, i)->text, gk_yaml_value(cell->type, i));
-    gk_yaml_set_text(tr, list, "type", gk_translator_format(tr, "%s[]", type_name(cell)));
+    gk_yaml_set_text(tr, list, "type", gk_translator_format(tr, "%s[]", gk_header_cell_type(cell)));
     cell->type = list;
 }
 
