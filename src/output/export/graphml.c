@@ -1,6 +1,6 @@
 /* Exports a store as GraphML, with labels and edge types in attributes as APOC has them. A first
  * pass collects the <key> elements, which must come before the graph. */
-#include "base/byte_search.h"
+#include "output/common/xml_escape.h"
 #include "output/export/formats.h"
 #include "output/export/lines.h"
 #include "output/export/losses.h"
@@ -26,56 +26,6 @@ static gk_type type_for(gk_type_code code) {
     return code <= GK_BOOL ? (gk_type)code : GK_STRING;
 }
 
-/* Returns the size of the character at `at` if XML has no way to write it, and otherwise 0. */
-static size_t forbidden_size(const uint8_t *at, const uint8_t *end) {
-    if (*at < ' ') return *at != '\t' && *at != '\n' && *at != '\r';
-    return *at == 0xEF && end - at > 2 && at[1] == 0xBF && at[2] >= 0xBE ? 3 : 0;
-}
-
-static inline uint64_t may_be_forbidden(uint64_t word) {
-    return gk_any_byte_below(word, ' ') | gk_any_byte_is(word, 0xEF);
-}
-
-/* One bit tells '"' from '&', and one '<' from '>'. */
-static inline uint64_t may_need_escape(uint64_t word) {
-    return may_be_forbidden(word) | gk_any_byte_is(word | GK_EACH_BYTE('"' ^ '&'), '&') |
-           gk_any_byte_is(word | GK_EACH_BYTE('<' ^ '>'), '>') | gk_any_byte_is(word, 0x7F);
-}
-
-static bool is_forbidden(gk_bytes text) {
-    for (size_t at; (at = gk_find_byte(text, may_be_forbidden)) < text.size;) {
-        if (forbidden_size(text.data + at, text.data + text.size)) return true;
-        text = gk_bytes_after(text, at + 1);
-    }
-    return false;
-}
-
-/* Adds the byte or the forbidden character that the text starts with, and returns its size. */
-static size_t escape_first(gk_buf *out, gk_bytes text) {
-    const uint8_t *at = text.data;
-    size_t forbidden = forbidden_size(at, at + text.size);
-    if (forbidden) {
-        gk_buf_format(out, "\\u%04x", forbidden == 1 ? *at : 0xFFFE + (at[2] & 1));
-    } else if (*at == '<' || *at == '>' || *at == '&') {
-        gk_buf_add_text(out, *at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;");
-    } else if (*at < 0x80) {
-        gk_buf_add_text(out, "&#");
-        gk_print_unsigned(out, *at);
-        gk_buf_add_byte(out, ';');
-    } else {
-        gk_buf_add_byte(out, *at);
-    }
-    return gk_max(forbidden, 1);
-}
-
-static void add_escaped(gk_buf *out, gk_bytes text) {
-    for (size_t plain; (plain = gk_find_byte(text, may_need_escape)) < text.size;) {
-        gk_buf_add(out, text.data, plain);
-        text = gk_bytes_after(text, plain + escape_first(out, gk_bytes_after(text, plain)));
-    }
-    gk_buf_add_bytes(out, text);
-}
-
 /* Returns the entry that stands for a property in the writer's `keys`. */
 static gk_bytes key_name(gk_buf *scratch, bool edge, gk_type type, const char *name) {
     scratch->size = 0;
@@ -88,12 +38,12 @@ static gk_bytes key_name(gk_buf *scratch, bool edge, gk_type type, const char *n
 static gk_verdict judge(gk_export_worker *worker, const gk_value *value, bool of_edge) {
     (void)worker;
     (void)of_edge;
-    bool lacks = value->type == GK_STRING && is_forbidden(gk_value_text(value));
+    bool lacks = value->type == GK_STRING && gk_xml_lacks_character(gk_value_text(value));
     return (gk_verdict){.reason = lacks ? "XML lacks one of its characters" : NULL};
 }
 
 static void check_name(writer *w, const gk_shape *shape, const char *name) {
-    if (is_forbidden(gk_bytes_of(name)))
+    if (gk_xml_lacks_character(gk_bytes_of(name)))
         gk_losses_add(&w->losses, shape, name,
                       "XML lacks a character of this name, which is written as \\uXXXX");
 }
@@ -140,7 +90,7 @@ static void analyze(void *context, const gk_shape *shape) {
 static void add_key(writer *w, size_t number, bool edge, gk_type type, const char *name) {
     gk_buf *out = &w->sink.text;
     gk_buf_format(out, "<key id=\"d%zu\" for=\"%s\" attr.name=\"", number, edge ? "edge" : "node");
-    add_escaped(out, gk_bytes_of(name));
+    gk_xml_escape(out, gk_bytes_of(name));
     gk_buf_format(out, "\" attr.type=\"%s\"/>\n", type_names[type]);
 }
 
@@ -190,12 +140,12 @@ static void open_vertex(const gk_shape *shape, gk_template *line) {
     if (labels) open_data(text, LABELS);
     for (size_t i = 0; i < labels; i++) {
         gk_buf_add_byte(text, ':');
-        add_escaped(text, gk_bytes_of(gk_shape_label(shape, i)));
+        gk_xml_escape(text, gk_bytes_of(gk_shape_label(shape, i)));
     }
     if (labels) gk_buf_add_text(text, "</data>");
     if (!gk_hides_key(shape->spaces[0])) return;
     open_data(text, HIDDEN_KEY);
-    gk_template_add_key(line, NULL, add_escaped);
+    gk_template_add_key(line, NULL, gk_xml_escape);
     gk_buf_add_text(text, "</data>");
 }
 
@@ -213,7 +163,7 @@ static void open_edge(const writer *w, const gk_shape *shape, gk_template *line)
     gk_template_add_end(line, 1);
     gk_buf_add_text(text, "\">");
     open_data(text, EDGE_TYPE);
-    add_escaped(text, gk_bytes_of(shape->owner));
+    gk_xml_escape(text, gk_bytes_of(shape->owner));
     gk_buf_add_text(text, "</data>");
 }
 
@@ -231,7 +181,7 @@ static bool compile(const void *context, const gk_shape *shape, gk_template *lin
         if (key == GK_NO_NAME) return false;
         open_data(&line->text, OWN_KEYS + key);
         gk_template_add_value(line, property, property->verdict.reason ? gk_spell_json : NULL,
-                              add_escaped);
+                              gk_xml_escape);
         gk_buf_add_text(&line->text, "</data>");
     }
     gk_buf_add_text(&line->text, shape->type ? "</edge>\n" : "</node>\n");
