@@ -26,6 +26,11 @@ typedef struct {
      * gk_query_open opens the one at this offset and moves the offset past it, or gives GK_DONE if
      * none is left. */
     size_t *script_offset;
+    /* A name that the store lacks, or a property that is compared with a constant of another type,
+     * is GK_INVALID and not a note. Some such names come to light only in gk_query_next. */
+    bool strict;
+    /* If this is not NULL, it is where the text starts in a file, and errors are placed there. */
+    const gk_error_place *origin;
 } gk_query_options;
 
 /* Parses and plans a query. The reader and the text must outlive it, and `options` may be NULL.

@@ -84,6 +84,13 @@ gk_status gk_error_locate(gk_error *error, const char *file, uint64_t line) {
     return error->status;
 }
 
+gk_status gk_error_locate_column(gk_error *error, const char *file, uint64_t line,
+                                 uint64_t column) {
+    gk_error_set_place(error, file, line, column);
+    gk_error_prefix(error, "%s:%" PRIu64 ":%" PRIu64 ": ", file, line, column);
+    return error->status;
+}
+
 /* Users' values are shown in double quotes. They may hold quotes themselves, but they come before
  * the remedy, so the quotes are counted from the message's end. */
 static bool is_in_quotes(const char *at) {

@@ -28,6 +28,9 @@ void gk_error_set_place(gk_error *error, const char *file, uint64_t line, uint64
  * Returns the error's status. */
 gk_status gk_error_locate(gk_error *error, const char *file, uint64_t line);
 
+/* Does the same with "FILE:LINE:COLUMN: ". */
+gk_status gk_error_locate_column(gk_error *error, const char *file, uint64_t line, uint64_t column);
+
 /* These set an error and give its status, for `return`. They are macros so that analysers can see
  * that the result is not GK_OK. */
 #define gk_fail_at(error, status, file, line, ...)                                                 \

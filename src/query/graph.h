@@ -31,7 +31,8 @@ bool gk_graph_copy_value(gk_eval *eval, gk_value *value);
 #define GK_EDGE_MARK "e"
 void gk_add_element_id(gk_buf *out, gk_type type, gk_id id);
 
-/* A property's name, with its numbers in the store. It is the annotation of a GK_EXPR_PROPERTY. */
+/* A property's name, with its numbers in the store. It is the annotation of a GK_EXPR_PROPERTY,
+ * and of a GK_EXPR_INDEX by a constant string. */
 typedef struct {
     const char *name;
     uint32_t of_vertices; /* its number in each dictionary, or GK_NO_NAME */

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "query/bind/binder.h"
+#include "query/bind/cardinality.h"
 #include "query/exec/eval_hooks.h"
 #include "query/exec/in_set.h"
 #include "query/exec/pipeline.h"
@@ -12,8 +13,10 @@
 
 /* Records the line and column of an offset in the error, and puts them before its message with the
  * text that stands there. */
-static void add_place(gk_bytes text, size_t offset, gk_error *error) {
+static void add_place(const gk_query *query, size_t offset, gk_error *error) {
     enum { SHOWN = 24 };
+    const gk_error_place *origin = query->options.origin;
+    gk_bytes text = query->text;
     size_t line = 1;
     size_t start = 0;
     for (size_t i = 0; i < offset; i++)
@@ -23,6 +26,12 @@ static void add_place(gk_bytes text, size_t offset, gk_error *error) {
     if (end) rest.size = (size_t)(end - rest.data) - (end > rest.data && end[-1] == '\r');
     rest.size = gk_text_offset(rest, SHOWN);
     size_t column = gk_text_length((gk_bytes){text.data + start, offset - start}) + 1;
+    if (origin) {
+        if (rest.size) gk_error_prefix(error, "at %s: ", gk_quote(rest).text);
+        gk_error_locate_column(error, origin->file, origin->line + line - 1,
+                               column + (line == 1 ? origin->column - 1 : 0));
+        return;
+    }
     gk_error_set_place(error, NULL, line, column);
     gk_error_prefix(error, "line %zu, column %zu%s%s: ", line, column, rest.size ? ", at " : "",
                     rest.size ? gk_quote(rest).text : "");
@@ -44,12 +53,11 @@ static gk_status set_outcome(gk_query *query, gk_status status) {
     else if (status == GK_NO_MEMORY)
         gk_error_set_memory(failure, NULL);
     else if (is_of_text || (status == GK_BAD_DATA && failed_expr))
-        add_place(query->text, failed_expr ? failed_expr->offset : query->compiler.offset, failure);
+        add_place(query, failed_expr ? failed_expr->offset : query->compiler.offset, failure);
     return query->outcome = status > GK_DONE ? failure->status : status;
 }
 
-static gk_query *new_query(gk_budget *pool, gk_reader *reader, gk_bytes text,
-                           const gk_query_options *options) {
+static gk_query *new_query(gk_budget *pool, gk_bytes text, const gk_query_options *options) {
     gk_query *query = gk_alloc(NULL, 1, sizeof *query);
     if (!query) return NULL;
     if (options) query->options = *options;
@@ -65,7 +73,6 @@ static gk_query *new_query(gk_budget *pool, gk_reader *reader, gk_bytes text,
     query->eval.error = &query->failure;
     query->eval.dates.overlap = GK_OVERLAP_EARLIER;
     if (!query->options.reproducible) clock_gettime(CLOCK_REALTIME, &query->eval.now);
-    gk_graph_init(&query->graph, &query->eval, reader, query->options.memory / 4);
     return query;
 }
 
@@ -129,9 +136,10 @@ static void compile(gk_query *query, gk_statement *statement) {
 
 gk_status gk_query_open_in(gk_budget *pool, gk_reader *reader, gk_bytes text,
                            const gk_query_options *options, gk_query **opened, gk_error *error) {
-    gk_query *query = new_query(pool, reader, text, options);
+    gk_query *query = new_query(pool, text, options);
     *opened = NULL;
     if (!query) return gk_fail_memory(error, NULL);
+    gk_graph_init(&query->graph, &query->eval, reader, query->options.memory / 4);
     gk_query_resume(query);
     gk_statement *statement = gk_parse_query(query);
     if (statement && !query->failure.status) compile(query, statement);
@@ -150,6 +158,18 @@ gk_status gk_query_open(gk_reader *reader, const char *text, size_t size,
                         const gk_query_options *options, gk_query **opened, gk_error *error) {
     return gk_query_open_in(NULL, reader, (gk_bytes){(const uint8_t *)text, size}, options, opened,
                             error);
+}
+
+gk_status gk_query_parse_only(gk_bytes text, const gk_query_options *options, bool *never_empty,
+                              gk_error *error) {
+    gk_query *query = new_query(NULL, text, options);
+    if (!query) return gk_fail_memory(error, NULL);
+    const gk_statement *statement = gk_parse_query(query);
+    gk_status status = set_outcome(query, query->failure.status);
+    *never_empty = !status && statement && (query->explains || gk_is_never_empty(statement));
+    if (status) *error = query->failure;
+    gk_query_close(query);
+    return status;
 }
 
 const char *const *gk_query_columns(const gk_query *query, size_t *count) {

@@ -1,5 +1,5 @@
-/* Runs a Cypher query: the functions of graphkiln/query.h, and what the server and the writers of
- * results need besides.
+/* Runs a Cypher query: the functions of graphkiln/query.h, and what the server, checks and the
+ * writers of results need besides.
  *
  *   text --parse/script.h--> tree (ast.h) --bind/binder.h--> tree whose variables have slots
  *        --plan/planner.h--> operators --exec/pipeline.h--> rows
@@ -18,6 +18,11 @@
 /* Does what gk_query_open does, and also charges all of the query's memory to `pool`. */
 gk_status gk_query_open_in(gk_budget *pool, gk_reader *reader, gk_bytes text,
                            const gk_query_options *options, gk_query **query, gk_error *error);
+
+/* Checks a query's syntax, which needs no store. It also tells whether the query's form alone shows
+ * that it returns a row from any store. */
+gk_status gk_query_parse_only(gk_bytes text, const gk_query_options *options, bool *never_empty,
+                              gk_error *error);
 
 /* Ends an open query after its caller has met a failure through `query->eval` or `query->graph`,
  * and copies that failure to `error`. */

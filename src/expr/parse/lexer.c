@@ -2,6 +2,7 @@
 
 #include <utf8proc.h>
 
+#include "base/text.h"
 #include "value/scan.h"
 
 typedef struct {
@@ -39,17 +40,8 @@ static void skip_line(lexer *l) {
 }
 
 static void skip_blanks(lexer *l) {
-    for (;;) {
-        size_t size = starts_in(l->rest, "Z");
-        if (size)
-            skip(l, size);
-        else if (gk_scan_text(&l->rest, "//"))
-            skip_line(l);
-        else if (gk_scan_text(&l->rest, "/*"))
-            skip_comment(l);
-        else if (!gk_scan_any(&l->rest, "\t\n\v\f\r"))
-            return;
-    }
+    for (size_t size; (size = starts_in(l->rest, "Z")) || gk_scan_any(&l->rest, "\t\n\v\f\r");)
+        skip(l, size);
 }
 
 static void skip_word(lexer *l) {
@@ -105,11 +97,11 @@ static size_t quoted_length(gk_bytes text, uint8_t quote) {
 
 static gk_bytes take_quoted(lexer *l, uint8_t quote) {
     size_t size = quoted_length(l->rest, quote);
+    gk_bytes behind = gk_bytes_after(l->rest, gk_min(size + 1, l->rest.size));
     if (size >= l->rest.size) l->fault = "a quote is not closed";
     uint8_t *start = l->fault ? NULL : gk_arena_alloc(l->arena, size + 1, 1);
-    if (!start) return (gk_bytes){0};
     uint8_t *out = start;
-    for (const uint8_t *end = l->rest.data + size; !l->fault && l->rest.data < end;) {
+    while (start && !l->fault && l->rest.size > behind.size + 1) {
         uint8_t byte = l->rest.data[0];
         skip(l, byte == '`' && quote == '`' ? 2 : 1);
         if (byte == '\\' && quote != '`')
@@ -117,16 +109,17 @@ static gk_bytes take_quoted(lexer *l, uint8_t quote) {
         else
             *out++ = byte;
     }
-    if (!l->fault) skip(l, 1);
-    return gk_bytes_between(start, out);
+    l->rest = behind;
+    return start ? gk_bytes_between(start, out) : (gk_bytes){0};
 }
 
 static void skip_symbol(lexer *l) {
     static const char *const pairs[] = {"<>", "<=", ">=", "!=", "=~", "..", "||"};
     for (size_t i = 0; i < GK_COUNT(pairs); i++)
         if (gk_scan_text(&l->rest, pairs[i])) return;
-    if (!gk_scan_any(&l->rest, "()[]{},.:;|+-*/%^=<>$&!"))
-        l->fault = "this character has no meaning here";
+    if (gk_scan_any(&l->rest, "()[]{},.:;|+-*/%^=<>$&!")) return;
+    l->fault = "this character has no meaning here";
+    gk_text_take_character(&l->rest);
 }
 
 static gk_token take_token(lexer *l) {
@@ -138,6 +131,12 @@ static gk_token take_token(lexer *l) {
                           .text = take_quoted(l, quote)};
     if (start.size == 0) {
         token.kind = GK_TOKEN_END;
+    } else if (gk_scan_text(&l->rest, "//")) {
+        token.kind = GK_TOKEN_COMMENT;
+        skip_line(l);
+    } else if (gk_scan_text(&l->rest, "/*")) {
+        token.kind = GK_TOKEN_COMMENT;
+        skip_comment(l);
     } else if (gk_is_digit(start.data[0]) ||
                (start.size > 1 && start.data[0] == '.' && gk_is_digit(start.data[1]))) {
         token.kind = skip_number(l);
@@ -151,21 +150,25 @@ static gk_token take_token(lexer *l) {
     return token;
 }
 
+const char *gk_lex_token(gk_bytes source, size_t offset, gk_arena *arena, gk_token *token) {
+    lexer l = {gk_bytes_after(source, offset), arena, NULL};
+    skip_blanks(&l);
+    offset = source.size - l.rest.size;
+    *token = take_token(&l);
+    token->offset = offset;
+    token->end = source.size - l.rest.size;
+    return l.fault;
+}
+
 const char *gk_lex(gk_bytes source, bool one_statement, gk_arena *arena, gk_buf *tokens,
                    size_t *offset) {
-    lexer l = {gk_bytes_after(source, *offset), arena, NULL};
-    gk_token token = {.kind = GK_TOKEN_SYMBOL};
-    while (token.kind != GK_TOKEN_END && !l.fault && !arena->failed) {
-        skip_blanks(&l);
-        *offset = source.size - l.rest.size;
-        token = take_token(&l);
-        token.offset = *offset;
-        token.end = source.size - l.rest.size;
-        gk_buf_add(tokens, &token, sizeof token);
-        if (!one_statement || token.kind != GK_TOKEN_SYMBOL || l.fault || *token.text.data != ';')
-            continue;
-        source.size = token.end;
-        l.rest.size = 0;
+    const char *fault = NULL;
+    gk_token token = {.kind = GK_TOKEN_SYMBOL, .end = *offset};
+    while (token.kind != GK_TOKEN_END && !fault && !arena->failed) {
+        fault = gk_lex_token(source, token.end, arena, &token);
+        *offset = token.offset;
+        if (token.kind != GK_TOKEN_COMMENT || fault) gk_buf_add(tokens, &token, sizeof token);
+        if (one_statement && gk_token_is_semicolon(&token)) source.size = token.end;
     }
-    return l.fault;
+    return fault;
 }

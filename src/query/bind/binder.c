@@ -52,35 +52,48 @@ static bool bind_parameter(gk_query *query, gk_expr *parameter) {
     return false;
 }
 
-/* Looks up the names in a label expression, and notes each one that is missing from the dictionary
- * `likely`. GK_DICTIONARIES means that it is not known which one applies. */
-static bool bind_labels(gk_binder *binder, gk_expr *test, gk_dictionary_id likely) {
-    const gk_catalog *catalog = binder->query->graph.catalog;
+/* Looks up the names in a label expression. `owner` is the static type of what it tests. */
+static bool bind_labels(gk_binder *binder, gk_expr *test, gk_type owner) {
     if (!gk_eval_tick(&binder->query->eval)) return false;
     for (size_t i = 0; i < test->count; i++)
-        if (!bind_labels(binder, test->arguments[i], likely)) return false;
+        if (!bind_labels(binder, test->arguments[i], owner)) return false;
     if (!test->name) return true;
-    test->slot = gk_catalog_find(catalog, GK_LABELS, test->name);
-    return likely == GK_DICTIONARIES ||
-           gk_catalog_find(catalog, likely, test->name) != GK_NO_NAME ||
-           gk_note_missing(binder->query, likely, test->name);
+    test->slot = gk_catalog_find(binder->query->graph.catalog, GK_LABELS, test->name);
+    return gk_note_label(binder->query, test, owner);
+}
+
+/* Looks up the property that `access` reads of its first argument, and makes that its annotation.
+ */
+static bool bind_property_name(gk_query *query, gk_expr *access, const char *name) {
+    const gk_expr *owner = access->arguments[0];
+    gk_type type = gk_static_type_of(query, owner).type;
+    gk_property_name *field = access->annotation = gk_query_alloc(query, 1, sizeof *field);
+    if (!field) return false;
+    *field = gk_graph_name(&query->graph, name);
+    const gk_expr *labels =
+        owner->kind == GK_EXPR_VARIABLE ? gk_query_variable(query, owner->slot)->labels : NULL;
+    return !gk_type_is_element(type) || gk_note_property(query, access, type, labels);
 }
 
 static bool bind_property(gk_query *query, gk_expr *property) {
     const gk_expr *owner = property->arguments[0];
-    gk_type type = gk_static_type_of(query, owner).type;
-    gk_property_name *field = property->annotation = gk_query_alloc(query, 1, sizeof *field);
-    if (!field) return false;
-    *field = gk_graph_name(&query->graph, property->name);
+    if (!bind_property_name(query, property, property->name)) return false;
     if (owner->kind == GK_EXPR_VARIABLE) {
         gk_variable *variable = gk_query_variable(query, owner->slot);
-        if (!variable->field) variable->field = field;
-        variable->reads += strcmp(variable->field->name, field->name) == 0;
+        if (!variable->field) variable->field = property->annotation;
+        variable->reads += strcmp(variable->field->name, property->name) == 0;
     }
-    if (type == GK_VERTEX && !field->in_key && field->of_vertices == GK_NO_NAME)
-        return gk_note_missing(query, GK_VERTEX_PROPERTIES, field->name);
-    return type != GK_EDGE || field->of_edges != GK_NO_NAME ||
-           gk_note_missing(query, GK_EDGE_PROPERTIES, field->name);
+    return true;
+}
+
+/* A constant string in brackets names a property, as in n['name']. */
+static bool bind_index(gk_query *query, gk_expr *index) {
+    const gk_expr *key = index->arguments[1];
+    if (key->kind != GK_EXPR_LITERAL || key->value.type != GK_STRING ||
+        !gk_text_is_valid(gk_value_text(&key->value)))
+        return true;
+    const char *name = gk_arena_text(&query->arena, gk_value_text(&key->value));
+    return name ? bind_property_name(query, index, name) : gk_eval_fail_memory(&query->eval);
 }
 
 static bool name_local(gk_binder *binder, gk_expr *owner, gk_type type) {
@@ -167,11 +180,8 @@ static bool bind_arguments(gk_binder *binder, gk_expr *expr) {
     if (expr->kind == GK_EXPR_AGGREGATE) return bind_aggregate(binder, expr);
     if (expr->kind == GK_EXPR_LABELS) {
         if (!bind_expr(binder, expr->arguments[0])) return false;
-        gk_type type = gk_static_type_of(binder->query, expr->arguments[0]).type;
         return bind_labels(binder, expr->arguments[1],
-                           type == GK_VERTEX ? GK_LABELS
-                           : type == GK_EDGE ? GK_EDGE_TYPES
-                                             : GK_DICTIONARIES);
+                           gk_static_type_of(binder->query, expr->arguments[0]).type);
     }
     for (size_t i = 0; i < expr->count; i++)
         if (!(takes_test(expr, i) ? bind_test : bind_expr)(binder, expr->arguments[i]))
@@ -196,6 +206,7 @@ static bool bind_node(gk_binder *binder, gk_expr *expr) {
     case GK_EXPR_LIST:
     case GK_EXPR_MAP: return fold_constants(query, expr);
     case GK_EXPR_PROPERTY: return bind_property(query, expr);
+    case GK_EXPR_INDEX: return bind_index(query, expr);
     case GK_EXPR_COMPARE: return gk_note_comparison(query, expr);
     case GK_EXPR_CALL: return bind_function_call(query, expr);
     case GK_EXPR_IN: return bind_in(query, expr);
@@ -358,7 +369,7 @@ static bool bind_element(gk_binder *binder, const gk_clause *clause, gk_pattern_
                                  : element->repeats ? (gk_static_type){GK_LIST, GK_EDGE}
                                                     : (gk_static_type){.type = GK_EDGE};
     const gk_symbol *known = gk_symbol_find(binder->scope, variable->name);
-    if (element->types && !bind_labels(binder, element->types, GK_EDGE_TYPES)) return false;
+    if (element->types && !bind_labels(binder, element->types, GK_EDGE)) return false;
     if (!known) {
         if (!declare_variable(binder, variable, static_type, !clause->optional)) return false;
         gk_query_variable(query, variable->slot)->labels = element->types;
@@ -390,13 +401,14 @@ static void keep_labels(gk_query *query, const gk_clause *clause, const gk_expr 
     if (!own->labels) own->labels = test;
 }
 
-static bool bind_conditions(gk_binder *binder, gk_clause *clause) {
+/* Binds either the tests of labels or the other conditions. The notes need the labels first. */
+static bool bind_conditions(gk_binder *binder, gk_clause *clause, bool of_labels) {
     for (gk_item *item = clause->items; item; item = item->next) {
         gk_expr *expr = item->expr;
+        if ((expr->kind == GK_EXPR_LABELS) != of_labels) continue;
         if (!(item->name ? bind_expr : bind_test)(binder, expr)) return false;
         if (item->name) item->slot = gk_symbol_find(binder->scope, item->name)->slot;
-        if (expr->kind == GK_EXPR_LABELS)
-            keep_labels(binder->query, clause, expr->arguments[0], expr->arguments[1]);
+        if (of_labels) keep_labels(binder->query, clause, expr->arguments[0], expr->arguments[1]);
     }
     return true;
 }
@@ -420,7 +432,8 @@ static bool bind_match(gk_binder *binder, gk_clause *clause) {
             "this has more than 128 vertices, edges and paths, which is the limit for one MATCH");
     return bound &&
            gk_binder_new_slot(binder, &clause->weight_slot, (gk_static_type){.type = GK_INT}) &&
-           bind_conditions(binder, clause) && gk_note_arrows(binder->query, clause);
+           bind_conditions(binder, clause, true) && bind_conditions(binder, clause, false) &&
+           gk_note_arrows(binder->query, clause);
 }
 
 static bool bind_unwind(gk_binder *binder, gk_clause *clause) {

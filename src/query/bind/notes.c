@@ -5,17 +5,25 @@
 
 enum { MAX_NOTES = 10 };
 
+/* A strict query must be searched for slips however many notes it has. */
 static bool is_full(const gk_query *query) {
-    return GK_LENGTH(char *, &query->notes) == MAX_NOTES;
+    return GK_LENGTH(char *, &query->notes) == MAX_NOTES && !query->options.strict;
 }
 
 /* Adds a note unless the query has it already. A NULL note means that formatting it ran out of
  * memory. */
 static bool add_once(gk_query *query, const char *note) {
+    if (GK_LENGTH(char *, &query->notes) == MAX_NOTES) return true;
     for (size_t i = 0; note && i < GK_LENGTH(char *, &query->notes); i++)
         if (strcmp(GK_ITEMS(const char *, &query->notes)[i], note) == 0) return true;
     gk_buf_add(&query->notes, &note, sizeof note);
     return (note && !query->notes.failed) || gk_eval_fail_memory(&query->eval);
+}
+
+/* Adds a note about `place`, or fails with it there if the query is strict. */
+static bool add_or_fail(gk_query *query, const gk_expr *place, const char *note) {
+    return note && query->options.strict ? gk_query_fail(query, place->offset, "%s", note)
+                                         : add_once(query, note);
 }
 
 static void offer_names(const gk_graph *graph, gk_dictionary_id id, gk_nearest *nearest) {
@@ -37,22 +45,38 @@ static bool is_in_hidden_key(const gk_schema *schema, const char *name) {
     return false;
 }
 
-bool gk_note_missing(gk_query *query, gk_dictionary_id id, const char *name) {
+static bool note_missing(gk_query *query, const gk_expr *place, gk_dictionary_id id,
+                         const char *name) {
     static const char *const kinds[] = {"label", "vertex property", "edge type", "edge property"};
     gk_nearest nearest = {.wanted = name};
     if (is_full(query)) return true;
     if (id == GK_VERTEX_PROPERTIES && is_in_hidden_key(query->graph.schema, name))
-        return add_once(
-            query, gk_arena_format(
-                       &query->arena,
-                       "the store has no vertex property %s; for the key of that name, use key(n)",
-                       gk_quote_name(name).text));
+        return add_or_fail(
+            query, place,
+            gk_arena_format(
+                &query->arena,
+                "the store has no vertex property %s; for the key of that name, use key(n)",
+                gk_quote_name(name).text));
     offer_names(&query->graph, id, &nearest);
     bool typo = nearest.best && gk_nearest_is_slip(&nearest);
-    return add_once(query,
-                    gk_arena_format(&query->arena, "the store has no %s %s%s%s", kinds[id],
-                                    gk_quote_name(name).text, typo ? "; the nearest is " : "",
-                                    typo ? gk_quote_name(nearest.best).text : ""));
+    return add_or_fail(query, place,
+                       gk_arena_format(&query->arena, "the store has no %s %s%s%s", kinds[id],
+                                       gk_quote_name(name).text, typo ? "; the nearest is " : "",
+                                       typo ? gk_quote_name(nearest.best).text : ""));
+}
+
+bool gk_note_label(gk_query *query, const gk_expr *label, gk_type owner) {
+    const gk_schema *schema = query->graph.schema;
+    const gk_label *of_vertices = owner == GK_EDGE ? NULL : gk_schema_label(schema, label->name);
+    const gk_edge_type *of_edges =
+        owner == GK_VERTEX ? NULL : gk_schema_edge_type(schema, label->name);
+    if (!of_vertices && !of_edges)
+        return note_missing(query, label, owner == GK_EDGE ? GK_EDGE_TYPES : GK_LABELS,
+                            label->name);
+    if ((of_vertices && of_vertices->count) || (of_edges && of_edges->count)) return true;
+    return add_once(query, gk_arena_format(&query->arena, "the store has no %s %s",
+                                           gk_quote_name(label->name).text,
+                                           of_vertices ? "vertices" : "edges"));
 }
 
 /* Returns whether a key space may have vertices with these labels. `labels` may be NULL. */
@@ -60,44 +84,103 @@ static bool may_be_in(gk_query *query, const gk_expr *labels, const gk_key_space
     return !labels || gk_labels_of_space(&query->graph, labels, space) != GK_FALSE;
 }
 
-/* A search of the schema for a type of one property that compares with the type `given`. */
+/* A search of the schema for one property, with a type that compares with the type `given`. Any
+ * type will do if that is GK_NULL. */
 typedef struct {
     const char *name;
     gk_type given;
-    gk_type stored; /* the last type that was found */
-    bool compares;  /* some type that was found compares with `given` */
-} type_search;
+    gk_type stored;     /* the last type that was found */
+    bool compares;      /* some type that was found compares with `given` */
+    uint64_t elements;  /* the vertices or edges that the search has covered */
+    const char *owner;  /* the key space or edge type that it covered last */
+    gk_nearest nearest; /* It is offered the other names, if its `wanted` is set. */
+} property_search;
 
-static void consider(type_search *search, const char *name, gk_type type) {
-    if (strcmp(name, search->name) != 0) return;
+static void consider(property_search *search, const char *name, gk_type type) {
+    if (strcmp(name, search->name) != 0) {
+        if (search->nearest.wanted) gk_nearest_offer(&search->nearest, name);
+        return;
+    }
     search->stored = type;
-    search->compares |= type == search->given || type == GK_JSON ||
+    search->compares |= !search->given || type == search->given || type == GK_JSON ||
                         (gk_type_is_number(type) && gk_type_is_number(search->given));
 }
 
-static void consider_uses(type_search *search, const gk_property_use *uses, size_t count) {
+static void consider_uses(property_search *search, const char *owner, uint64_t elements,
+                          const gk_property_use *uses, size_t count) {
+    search->owner = owner;
+    search->elements += elements;
     for (size_t i = 0; !search->compares && i < count; i++)
         consider(search, uses[i].name, uses[i].type);
 }
 
-static bool search_types(gk_query *query, const gk_variable *owner, type_search *search) {
+/* Searches the key spaces or the edge types that may pass a test of labels, which may be NULL. */
+static bool search_schema(gk_query *query, gk_type owner, const gk_expr *labels,
+                          property_search *search) {
     const gk_schema *schema = query->graph.schema;
-    bool vertex = owner->static_type.type == GK_VERTEX;
+    bool vertex = owner == GK_VERTEX;
     size_t count = vertex ? schema->key_space_count : schema->edge_type_count;
     for (size_t i = 0; !search->compares && i < count; i++) {
         if (!gk_eval_tick(&query->eval)) return false;
-        if (vertex && may_be_in(query, owner->labels, &schema->key_spaces[i])) {
+        if (vertex && may_be_in(query, labels, &schema->key_spaces[i])) {
             const gk_key_space *space = &schema->key_spaces[i];
             for (size_t part = 0; !space->hidden_key && part < space->key_count; part++)
                 consider(search, space->key[part].name, space->key[part].type);
-            consider_uses(search, space->properties, space->property_count);
-        } else if (!vertex &&
-                   (!owner->labels || gk_labels_of_type(owner->labels, &schema->edge_types[i]))) {
-            consider_uses(search, schema->edge_types[i].properties,
-                          schema->edge_types[i].property_count);
+            consider_uses(search, space->name, space->count, space->properties,
+                          space->property_count);
+        } else if (!vertex && (!labels || gk_labels_of_type(labels, &schema->edge_types[i]))) {
+            const gk_edge_type *type = &schema->edge_types[i];
+            consider_uses(search, type->name, type->count, type->properties, type->property_count);
         }
     }
     return true;
+}
+
+/* Returns whether the store has the name of a property, even if nothing has a value for it. */
+static bool is_known(const gk_property_name *field, gk_type owner) {
+    return owner == GK_EDGE ? field->of_edges != GK_NO_NAME
+                            : field->in_key || field->of_vertices != GK_NO_NAME;
+}
+
+bool gk_note_unknown_property(gk_query *query, const gk_expr *access, gk_type owner) {
+    const gk_property_name *field = access->annotation;
+    return is_known(field, owner) ||
+           note_missing(query, access, owner == GK_EDGE ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES,
+                        field->name);
+}
+
+/* Notes a known property that none of the elements has which pass a test of labels. If no other has
+ * it either, then its column was empty in the input, which is no slip of the query's. */
+static bool note_absent(gk_query *query, const gk_expr *access, gk_type owner,
+                        const gk_expr *labels, const char *name) {
+    const char *kind = owner == GK_VERTEX ? "vertex" : "edge";
+    property_search own = {name, .nearest.wanted = name};
+    property_search all = {.name = name};
+    if (!search_schema(query, owner, labels, &own) || !search_schema(query, owner, NULL, &all))
+        return false;
+    if (!labels || !all.compares)
+        return add_once(query,
+                        gk_arena_format(&query->arena, "no %s has a value for the property %s",
+                                        kind, gk_quote_name(name).text));
+    bool typo = gk_nearest_is_slip(&own.nearest);
+    return add_or_fail(query, access,
+                       gk_arena_format(&query->arena, "no %s %s has the property %s; %s %s",
+                                       labels->name ? gk_quote_name(labels->name).text : "such",
+                                       kind, gk_quote_name(name).text,
+                                       typo ? "the nearest is" : "it belongs to",
+                                       gk_quote_name(typo ? own.nearest.best : all.owner).text));
+}
+
+bool gk_note_property(gk_query *query, const gk_expr *access, gk_type owner,
+                      const gk_expr *labels) {
+    const gk_property_name *field = access->annotation;
+    property_search search = {.name = field->name};
+    if (is_full(query)) return true;
+    if (!search_schema(query, owner, labels, &search)) return false;
+    /* A store need not know the properties of a label that has no vertices. */
+    if (search.compares || (labels && !search.elements && query->options.strict)) return true;
+    if (!is_known(field, owner)) return gk_note_unknown_property(query, access, owner);
+    return !search.elements || note_absent(query, access, owner, labels, field->name);
 }
 
 /* Returns whether a query writes the type's values as literals, without calling a function. */
@@ -125,8 +208,8 @@ static bool find_type_mismatch(gk_query *query, const gk_expr *property, gk_type
         return true;
     const gk_variable *owner = gk_query_variable(query, property->arguments[0]->slot);
     if (owner->static_type.type != GK_VERTEX && owner->static_type.type != GK_EDGE) return true;
-    type_search search = {property->name, .given = given};
-    if (!search_types(query, owner, &search)) return false;
+    property_search search = {property->name, .given = given};
+    if (!search_schema(query, owner->static_type.type, owner->labels, &search)) return false;
     if (!search.compares) *stored = search.stored;
     return true;
 }
@@ -136,8 +219,8 @@ bool gk_note_types(gk_query *query, const gk_expr *property, gk_type given) {
     if (!find_type_mismatch(query, property, given, &stored)) return false;
     if (!stored) return true;
     const char *advice = remedy(query, stored, given);
-    return add_once(
-        query,
+    return add_or_fail(
+        query, property,
         !advice ? NULL
                 : gk_arena_format(
                       &query->arena,
@@ -167,8 +250,9 @@ bool gk_note_text_test(gk_query *query, const gk_expr *test) {
     gk_type stored;
     if (!find_type_mismatch(query, test->arguments[0], GK_STRING, &stored)) return false;
     return !stored ||
-           add_once(query, gk_arena_format(
-                               &query->arena,
+           add_or_fail(
+               query, test->arguments[0],
+               gk_arena_format(&query->arena,
                                "the property %s has the type %s, which passes no test of text; %s",
                                gk_quote_name(test->arguments[0]->name).text,
                                gk_type_code_name((gk_type_code)stored),

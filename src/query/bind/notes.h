@@ -1,13 +1,22 @@
 /* Adds notes to a query about what is valid Cypher but can never match this store, and so is most
- * likely a mistake. Notes change no answer, and a query gets at most ten. Each function returns
+ * likely a mistake. Notes change no answer, and a query gets at most ten. In a strict query,
+ * those about names and types are failures. Each function returns
  * false only if the query has failed. */
 #ifndef GK_QUERY_BIND_NOTES_H
 #define GK_QUERY_BIND_NOTES_H
 
 #include "query/context.h"
 
-/* Notes that the store has no label, edge type or property of this name. */
-bool gk_note_missing(gk_query *query, gk_dictionary_id id, const char *name);
+/* Notes a named GK_EXPR_LABEL that the store lacks, or that nothing in it has. `owner` is the type
+ * of what is tested, or GK_NULL if that is not known. */
+bool gk_note_label(gk_query *query, const gk_expr *label, gk_type owner);
+
+/* Notes a property that no GK_VERTEX or GK_EDGE has, or none that passes the test `labels`, which
+ * may be NULL. The annotation of `access` names the property. */
+bool gk_note_property(gk_query *query, const gk_expr *access, gk_type owner, const gk_expr *labels);
+
+/* Does the same, but only if the store does not know the name at all. That takes no search. */
+bool gk_note_unknown_property(gk_query *query, const gk_expr *access, gk_type owner);
 
 /* Notes a property that is compared with a value of the type `given`, if the property never has a
  * type that compares with that. It does nothing for other expressions, or if `given` is GK_NULL. */

@@ -1,5 +1,6 @@
 #include "query/exec/eval_hooks.h"
 
+#include "query/bind/notes.h"
 #include "query/exec/in_set.h"
 #include "query/exec/pipeline.h"
 #include "value/copy.h"
@@ -37,10 +38,18 @@ static bool poll(gk_eval *eval) {
            !gk_fail(eval->error, GK_CANCELLED, "the query was cancelled");
 }
 
+/* The binder cannot always tell that a property is read of a vertex or an edge, as after collect().
+ * So a strict query checks the name again where it finds no value. */
+static bool check_name(gk_query *query, const gk_expr *access, const gk_value *element) {
+    return !query->options.strict || gk_note_unknown_property(query, access, element->type);
+}
+
 static bool property(gk_eval *eval, const gk_expr *access, const gk_value *element, gk_bytes name,
                      gk_value *value) {
     gk_graph *graph = &gk_query_of(eval)->graph;
-    if (access->annotation) return gk_graph_property(graph, element, access->annotation, value);
+    if (access->annotation)
+        return gk_graph_property(graph, element, access->annotation, value) &&
+               (value->type != GK_NULL || check_name(gk_query_of(eval), access, element));
     const char *text = gk_arena_text(&eval->arena, name);
     if (!text) return gk_eval_fail_memory(eval);
     gk_property_name field = gk_graph_name(graph, text);
