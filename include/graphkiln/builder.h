@@ -38,6 +38,16 @@ typedef struct {
 /* A build's turn to replace a store: see gk_lock_acquire. */
 typedef struct gk_lock gk_lock;
 
+/* A last test of the finished store, before it is given its name. gk_check_build makes one. */
+typedef struct {
+    /* Any failure is the build's, and nothing is published. The store is open only during the call.
+     * The build is cancelled once `keep_going(build)`, which should be called often, is false. */
+    gk_status (*run)(void *context, gk_store *store, bool (*keep_going)(void *build), void *build,
+                     gk_error *error);
+    void *context;
+    const char *output; /* a file that it writes, which a mapping may not read; or NULL */
+} gk_build_check;
+
 /* All zeros gives the defaults. What they point to must last until the build ends. */
 typedef struct {
     bool force;            /* replace an existing file */
@@ -53,7 +63,8 @@ typedef struct {
     bool (*progress)(void *context, const gk_progress *progress);
     void *context;
     gk_bases bases; /* what they declare need not be declared again. A mapping brings its own */
-    const gk_lock *lock; /* on the build's path, if the caller holds one */
+    const gk_lock *lock;  /* on the build's path, if the caller holds one */
+    gk_build_check check; /* For this, a dry run writes its store to a temporary file. */
 } gk_build_options;
 
 /* Lets builds that add to one store in place take turns, among threads and processes alike. Call

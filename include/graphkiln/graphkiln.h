@@ -4,6 +4,7 @@
 
 #include "graphkiln/arrow.h"
 #include "graphkiln/builder.h"
+#include "graphkiln/check.h"
 #include "graphkiln/diff.h"
 #include "graphkiln/export.h"
 #include "graphkiln/json.h"

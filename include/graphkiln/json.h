@@ -1,10 +1,12 @@
-/* The JSON that the command line prints for build, info, get and diff, for any program to write.
+/* The JSON that the command line prints for build, info, get, diff and check, for any program to
+ * write.
  *
  * Each call streams one JSON object, without a line feed behind it. After a failure a part of the
  * object may have been written. docs/library.md says where each form is described. */
 #ifndef GRAPHKILN_JSON_H
 #define GRAPHKILN_JSON_H
 
+#include "graphkiln/check.h"
 #include "graphkiln/diff.h"
 #include "graphkiln/reader.h"
 #include "graphkiln/report.h"
@@ -32,6 +34,10 @@ gk_status gk_vertex_write_json(gk_reader *reader, gk_id vertex, uint64_t limit,
 gk_status gk_diff_write_json(gk_diff *diff, uint64_t limit, const gk_json_output *output,
                              gk_error *error);
 
+/* Writes how a check ended, in ASCII. */
+gk_status gk_check_write_json(const gk_check_report *report, const gk_json_output *output,
+                              gk_error *error);
+
 /* How a build ended. Any member may be 0 or NULL. */
 typedef struct {
     const gk_report *report;            /* NULL if the build stopped before it had one */
@@ -40,6 +46,7 @@ typedef struct {
     uint64_t peak_resident;             /* the most memory that the process has held, in bytes */
     const gk_option_name *option_names; /* for the messages; see gk_rename_options */
     size_t option_name_count;
+    const gk_check_report *check; /* NULL unless the new store was checked */
 } gk_build_outcome;
 
 /* Writes a build's summary, in ASCII. */

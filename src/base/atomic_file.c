@@ -154,6 +154,11 @@ static int set_permissions(gk_atomic_file *file) {
                                 GK_LENGTH(gk_permissions, &file->limits));
 }
 
+gk_status gk_atomic_file_set_permissions(gk_atomic_file *file, gk_error *error) {
+    int cause = set_permissions(file);
+    return cause ? gk_fail_system(error, cause, "cannot write %s", file->path) : GK_OK;
+}
+
 static int prepare(gk_atomic_file *file) {
     sync_file_range(file->fd, (off_t)file->written_back, 0, SYNC_FILE_RANGE_WRITE);
     return set_permissions(file);

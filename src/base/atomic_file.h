@@ -58,6 +58,9 @@ gk_status gk_atomic_file_resume(gk_atomic_file *file, gk_error *error);
 /* Returns whether two open files are to have the same name in the same folder. */
 bool gk_atomic_files_collide(const gk_atomic_file *a, const gk_atomic_file *b);
 
+/* Gives a complete file the permissions that it will be published with, ahead of time. */
+gk_status gk_atomic_file_set_permissions(gk_atomic_file *file, gk_error *error);
+
 /* Sets the permissions, syncs the file, gives it its name and syncs the folder. */
 gk_status gk_atomic_file_publish(gk_atomic_file *file, gk_error *error);
 

@@ -70,8 +70,8 @@ static bool init(gk_builder *builder) {
 static gk_status open_files(gk_builder *builder, const char *path, gk_error *error) {
     const gk_build_options *options = &builder->options;
     gk_status status = GK_OK;
-    if (!options->dry_run) {
-        status = gk_atomic_file_open(&builder->store_file, path, options->force, error);
+    if (!options->dry_run || options->check.run) {
+        status = gk_publish_open_file(builder, path, error);
         if (!status)
             status = gk_store_writer_open(&builder->store_file, &builder->workspace.budget,
                                           &builder->writer, error);
@@ -254,7 +254,7 @@ static gk_status check_bad_rows(const gk_builder *builder, gk_error *error) {
                    "without what is bad with options.max_bad_rows%s",
                    count, count == 1 ? "" : "s",
                    report->tolerated_rows ? " beyond those that are tolerated" : "",
-                   builder->writer ? "was" : "would be",
+                   builder->options.dry_run ? "would be" : "was",
                    builder->front_end->advice
                        ? ". For a setting that only a mapping has, graphkiln convert prints one"
                        : "");
@@ -262,7 +262,8 @@ static gk_status check_bad_rows(const gk_builder *builder, gk_error *error) {
 
 static gk_status publish(gk_builder *builder, gk_error *error) {
     gk_owned_report *owned = builder->report;
-    gk_status status = gk_meter_start(&builder->workspace.meter, "syncing", 0, error);
+    const char *phase = builder->options.check.run ? "checking" : "syncing";
+    gk_status status = gk_meter_start(&builder->workspace.meter, phase, 0, error);
     if (!status)
         status = gk_store_writer_finish(builder->writer, owned->catalog.stored_json,
                                         &owned->report.size, error);

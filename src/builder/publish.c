@@ -40,6 +40,15 @@ void gk_lock_release(gk_lock *lock) {
     gk_free(lock);
 }
 
+gk_status gk_publish_open_file(gk_builder *builder, const char *path, gk_error *error) {
+    gk_workspace *workspace = &builder->workspace;
+    if (!builder->options.dry_run)
+        return gk_atomic_file_open(&builder->store_file, path, builder->options.force, error);
+    const char *unused = gk_path_temporary(&workspace->arena, workspace->temp_dir);
+    return unused ? gk_atomic_file_open(&builder->store_file, unused, false, error)
+                  : gk_fail_memory(error, &workspace->budget);
+}
+
 gk_status gk_publish_note_source(gk_builder *builder, const gk_store *store, gk_error *error) {
     const char *path = gk_arena_text(&builder->workspace.arena, gk_bytes_of(store->absolute_path));
     if (!path) return gk_fail_memory(error, &builder->workspace.budget);
@@ -89,12 +98,31 @@ static gk_status replace_output(gk_builder *builder, gk_error *error) {
     return appeared ? GK_DONE : status;
 }
 
+static bool keep_checking(void *meter) {
+    gk_error ignored;
+    return !gk_meter_add(meter, 0, 1, &ignored);
+}
+
+/* The file gets its permissions first, since they limit those of whatever the check writes. */
+static gk_status run_check(gk_builder *builder, gk_error *error) {
+    const gk_build_check *check = &builder->options.check;
+    gk_meter *meter = &builder->workspace.meter;
+    gk_store *store;
+    gk_status status = gk_store_open(builder->store_file.alias, &store, error);
+    if (!status) status = gk_atomic_file_set_permissions(&builder->store_file, error);
+    if (!status) status = check->run(check->context, store, keep_checking, meter, error);
+    gk_store_close(store);
+    if (!status && !builder->options.dry_run) return gk_meter_start(meter, "syncing", 0, error);
+    builder->report->report.size = 0;
+    return status;
+}
+
 gk_status gk_publish_store(gk_builder *builder, gk_error *error) {
     gk_bases bases = builder->options.bases;
-    gk_status status = GK_OK;
+    gk_status status = builder->options.check.run ? run_check(builder, error) : GK_OK;
     for (size_t i = 0; !status && i < bases.count; i++)
         status = gk_store_check_unchanged(bases.stores[i], error);
-    if (status) return status;
+    if (status || builder->options.dry_run) return status;
     if (!builder->options.force) return gk_atomic_file_publish(&builder->store_file, error);
     do
         status = replace_output(builder, error);

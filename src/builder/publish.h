@@ -8,12 +8,15 @@
 
 #include "graphkiln/builder.h"
 
+/* Opens the file for the new store. That of a dry run is in the temporary folder. */
+gk_status gk_publish_open_file(gk_builder *builder, const char *path, gk_error *error);
+
 /* Records that the build takes data from a store, which need not stay open. The new store and the
  * rejects are then no more widely readable than it, and it is replaced only if it is a base. */
 gk_status gk_publish_note_source(gk_builder *builder, const gk_store *store, gk_error *error);
 
-/* Publishes the new store, unless a base has been written to, or rows of the output would be lost.
- */
+/* Publishes the new store, unless it fails the options' check, a base has been written to, rows of
+ * the output would be lost, or this is a dry run. */
 gk_status gk_publish_store(gk_builder *builder, gk_error *error);
 
 #endif

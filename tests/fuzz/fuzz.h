@@ -32,6 +32,12 @@ static inline void check_message(gk_status status, const gk_error *error) {
         require((uint8_t)*at >= ' ');
 }
 
+/* Serves as a `write` callback. */
+static inline int discard(void *context, const void *data, size_t size) {
+    (void)context, (void)data, (void)size;
+    return 0;
+}
+
 /* A file in memory. */
 typedef struct {
     int fd;

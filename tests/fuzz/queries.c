@@ -2,11 +2,6 @@
 #include "fuzz.h"
 #include "small_store.h"
 
-static int discard(void *context, const void *data, size_t size) {
-    (void)context, (void)data, (void)size;
-    return 0;
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gk_property parameter = {"p", {GK_JSON, .as.string = {"[1, {\"a\": \"b\"}]", 15}}};
     gk_query_options options = {&parameter, 1, .seconds = 0.02, .memory = 8 * GK_MIB};

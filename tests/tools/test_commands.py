@@ -8,7 +8,7 @@ import pytest
 
 from harness import PROGRAM, ROOT, says, table
 
-COMMANDS = "suggest convert build info get query serve export verify diff".split()
+COMMANDS = "suggest convert build info get query serve export verify diff check".split()
 DEMO = ROOT / "testdata/demo/mapping.yaml"
 
 

@@ -39,6 +39,24 @@ WROTE = (
 )
 CONTENT = ["(SELECT * EXCLUDE v FROM {0}Author)", "(SELECT * EXCLUDE v FROM {0}Paper)", WROTE]
 
+# Rules that papers passes, each in Cypher and in SQL.
+RULES = {
+    "MATCH (p:Paper) WHERE p.year < 1000 OR p.year > 3000 RETURN p.id": (
+        "SELECT id FROM Paper WHERE year < 1000 OR year > 3000"
+    ),
+    "MATCH (a:Author) WHERE a.name IS NULL RETURN a.id": "SELECT id FROM Author WHERE name IS NULL",
+    "MATCH (p:Paper) WHERE p.title STARTS WITH ' ' RETURN p.id": (
+        "SELECT id FROM Paper WHERE starts_with(title, ' ')"
+    ),
+    "MATCH (p:Paper) WHERE COUNT { (p)<-[:WROTE]-() } > 1000000 RETURN p.id": (
+        "SELECT d FROM WROTE_in GROUP BY d HAVING count(*) > 1000000"
+    ),
+    "MATCH (a:Author)-[:WROTE]->(p:Paper) WHERE p.year < 1900 RETURN a.id, p.id": (
+        "SELECT a.id, p.id FROM WROTE JOIN Author a ON a.v = s JOIN Paper p ON p.v = d"
+        " WHERE p.year < 1900"
+    ),
+}
+
 
 @dataclass
 class Feature:
@@ -254,6 +272,13 @@ def reporting(graph: Workload, peers: Peers) -> Iterator[Feature]:
         lambda program: program.run("verify", program.store_of(graph.mapping)),
         "DuckDB, hashing every value",
         partial(ask, [f"SELECT bit_xor(hash(COLUMNS(*))) FROM {name}" for name in tables]),
+    )
+    rules = graph.write("rules.cypher", ";\n".join(RULES))
+    yield Feature(
+        "`check`, with five rules",
+        lambda program: program.run("check", program.store_of(graph.mapping), rules),
+        "DuckDB, the same in SQL",
+        partial(ask, list(RULES.values())),
     )
     files = [graph.file(table) for table in graph.tables]
     summaries = [f"SUMMARIZE FROM read_csv('{file}', sample_size=-1)" for file in files]

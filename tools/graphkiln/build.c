@@ -2,6 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "check_summary.h"
+#include "flags.h"
 #include "mapping_args.h"
 #include "option.h"
 #include "progress.h"
@@ -9,18 +11,33 @@
 #include "signals.h"
 #include "summary.h"
 
-enum { FORCE = OWN_OPTIONS, DRY_RUN, MAX_BAD_ROWS, REJECTS, JSON, QUIET };
+enum {
+    FORCE = OWN_OPTIONS,
+    DRY_RUN,
+    MAX_BAD_ROWS,
+    REJECTS,
+    JSON,
+    QUIET,
+    CHECK,
+    JUNIT,
+    PARAM,
+    CHECK_TIMEOUT
+};
 
 typedef struct {
     mapping_args input;
     const char *output;
     gk_build_options options;
+    gk_check_options check;
+    const char **rule_paths; /* These two are the arrays that `check` points to. */
+    gk_property *parameters;
     bool json;
     bool quiet;
 } request;
 
 static void take_option(request *asked, int code) {
     gk_build_options *options = &asked->options;
+    gk_check_options *check = &asked->check;
     switch (code) {
     case 'o': asked->output = optarg; break;
     case FORCE: options->force = true; break;
@@ -33,24 +50,46 @@ static void take_option(request *asked, int code) {
     case REJECTS: options->rejects = optarg; break;
     case JSON: asked->json = true; break;
     case QUIET: asked->quiet = true; break;
+    case CHECK: asked->rule_paths[check->path_count++] = optarg; break;
+    case JUNIT: check->junit = optarg; break;
+    case PARAM:
+        asked->parameters[check->query.parameter_count++] = parse_parameter(&build_command, optarg);
+        break;
+    case CHECK_TIMEOUT:
+        check->query.seconds = parse_seconds(&build_command, "--check-timeout", optarg);
+        break;
     default: take_resource_option(&build_command, code, options); break;
     }
 }
 
 static void parse(request *asked, int argc, char **argv) {
-    static const struct option options[] = {{"output", required_argument, NULL, 'o'},
-                                            {"force", no_argument, NULL, FORCE},
-                                            {"dry-run", no_argument, NULL, DRY_RUN},
-                                            RESOURCE_OPTIONS,
-                                            {"max-bad-rows", required_argument, NULL, MAX_BAD_ROWS},
-                                            {"rejects", required_argument, NULL, REJECTS},
-                                            {"json", no_argument, NULL, JSON},
-                                            {"quiet", no_argument, NULL, QUIET},
-                                            {0}};
+    static const struct option options[] = {
+        {"output", required_argument, NULL, 'o'},
+        {"force", no_argument, NULL, FORCE},
+        {"dry-run", no_argument, NULL, DRY_RUN},
+        RESOURCE_OPTIONS,
+        {"max-bad-rows", required_argument, NULL, MAX_BAD_ROWS},
+        {"rejects", required_argument, NULL, REJECTS},
+        {"json", no_argument, NULL, JSON},
+        {"quiet", no_argument, NULL, QUIET},
+        {"check", required_argument, NULL, CHECK},
+        {"junit", required_argument, NULL, JUNIT},
+        {"param", required_argument, NULL, PARAM},
+        {"check-timeout", required_argument, NULL, CHECK_TIMEOUT},
+        {0}};
     arguments args = {&build_command, argc, argv, "o:", .options = options};
     mapping_args_take_options(&asked->input, &args);
+    asked->rule_paths = check_alloc(calloc((size_t)args.argc, sizeof *asked->rule_paths));
+    asked->parameters = check_alloc(calloc((size_t)args.argc, sizeof *asked->parameters));
+    gk_check_options *check = &asked->check;
+    *check = (gk_check_options){asked->rule_paths, .query.parameters = asked->parameters,
+                                .option_names = flag_names, .option_name_count = flag_name_count};
     for (int code; (code = next_option(&args)) != -1;)
         take_option(asked, code);
+    if (!check->path_count &&
+        (check->junit || check->query.parameter_count || check->query.seconds > 0))
+        fail_usage(&build_command,
+                   "--junit, --param and --check-timeout need --check and the rules");
     bool lacks_output = !asked->output && !asked->options.dry_run;
     /* Without -o, a second operand is most likely meant as the store, so ask for -o. */
     if (lacks_output && args.operand_count == 2) args.operand_count = 1;
@@ -97,17 +136,27 @@ static int run(int argc, char **argv) {
     parse(&asked, argc, argv);
     gk_error error;
     gk_report *report = NULL;
-    gk_status status = build(&asked, &report, &error);
+    gk_check *check = NULL;
+    gk_status status = GK_OK;
+    if (asked.check.path_count)
+        status = gk_check_build(asked.output, &asked.check, &asked.options, &check, &error);
+    if (!status) status = build(&asked, &report, &error);
+    const gk_check_report *checked = gk_check_report_of(check);
     const char *written = status || asked.options.dry_run ? NULL : asked.output;
     if (report) show_problems(stderr, report);
-    if (report && !asked.quiet) show_summary(stderr, report, written);
+    if (report && !asked.quiet) show_summary(stderr, report);
+    if (checked) show_check(stderr, checked, asked.quiet);
+    if (report && written && !asked.quiet) show_written(stderr, report, written);
     if (asked.json && status)
-        show_json_summary(report, written, &error, &(gk_error){0});
+        show_json_summary(report, checked, written, &error, &(gk_error){0});
     else if (asked.json)
-        status = show_json_summary(report, written, NULL, &error);
+        status = show_json_summary(report, checked, written, NULL, &error);
     else if (report && asked.options.dry_run)
         show_schema(report->schema);
     gk_report_free(report);
+    gk_check_free(check);
+    free(asked.rule_paths);
+    free(asked.parameters);
     mapping_args_release(&asked.input);
     return finish_command(status, &error);
 }
@@ -127,6 +176,10 @@ const command build_command = {
     "  --temp-dir DIR        for what does not fit in memory; default: the store's folder\n"
     "  --max-bad-rows N|all  write the store even with this many bad rows; default: 0\n"
     "  --rejects FILE        write each bad row there as a line of JSON\n"
+    "  --check RULES         write the store only if it passes these rules; may be repeated\n"
+    "  --junit FILE          write the results of the rules there as JUnit XML\n"
+    "  --param NAME=JSON     the value of $NAME in the rules\n"
+    "  --check-timeout SECS  for each rule; default: none\n"
     "  --json                print the summary to stdout as one JSON object\n"
     "  --quiet               print only problems\n"
     "\n"

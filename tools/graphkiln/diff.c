@@ -6,7 +6,7 @@
 #include "option.h"
 #include "show.h"
 
-enum { DIFFERENT = 1, TROUBLE = 2, JSON = OWN_OPTIONS, LIMIT };
+enum { DIFFERENT = 1, JSON = OWN_OPTIONS, LIMIT };
 
 static const char *kind_name(size_t kind) {
     return kind == GK_ADDED ? "added" : kind == GK_REMOVED ? "removed" : "changed";
@@ -144,7 +144,7 @@ static int run(int argc, char **argv) {
     gk_build_options chosen = {.tuning = getenv("GRAPHKILN_TUNING")};
     bool json = false;
     uint64_t limit = GK_NO_LIMIT;
-    failure_code = TROUBLE;
+    failure_code = EXIT_TROUBLE;
     for (int code; (code = next_option(&args)) != -1;) {
         if (code == JSON) json = true;
         if (code == LIMIT) limit = parse_count(&diff_command, "--limit", optarg);

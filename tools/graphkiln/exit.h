@@ -2,7 +2,8 @@
 #ifndef EXIT_H
 #define EXIT_H
 
-enum { EXIT_USAGE = 2 };
+/* A command that exits with 1 for what it has found, as diff does, fails with EXIT_TROUBLE. */
+enum { EXIT_USAGE = 2, EXIT_TROUBLE = 2 };
 
 /* The exit code of a failure: EXIT_FAILURE, unless the command gives that another meaning. */
 extern int failure_code;

@@ -23,6 +23,8 @@ const gk_option_name flag_names[] = {
     {"strict", "--strict"},
     {"verbatim", "--verbatim"},
     {"seconds", "--timeout"},
+    /* gk_check_options */
+    {"junit", "--junit"},
     /* gk_server_options */
     {"address", "--listen"},
     {"http_port", "--http"},

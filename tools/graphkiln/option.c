@@ -42,6 +42,13 @@ double parse_seconds(const command *of, const char *option, const char *text) {
     return seconds;
 }
 
+gk_property parse_parameter(const command *of, char *text) {
+    char *value = strchr(text, '=');
+    if (!value || value == text) fail_usage(of, "--param needs NAME=JSON, not \"%s\"", text);
+    *value++ = 0;
+    return (gk_property){text + (*text == '$'), {GK_JSON, .as.string = {value, strlen(value)}}};
+}
+
 unsigned parse_format(const command *of, const char *text) {
     char known[64] = "";
     for (unsigned i = 0; of->formats[i]; i++) {

@@ -10,6 +10,9 @@ size_t parse_memory(const command *of, const char *text);
 unsigned parse_threads(const command *of, const char *text);
 double parse_seconds(const command *of, const char *option, const char *text);
 
+/* Splits NAME=JSON in place. The result points into the text. */
+gk_property parse_parameter(const command *of, char *text);
+
 /* Returns the text's index among the command's formats. */
 unsigned parse_format(const command *of, const char *text);
 

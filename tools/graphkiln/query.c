@@ -19,20 +19,13 @@ typedef struct {
     bool has_format;
 } request;
 
-static gk_property parse_parameter(char *text) {
-    char *value = strchr(text, '=');
-    if (!value || value == text)
-        fail_usage(&query_command, "--param needs NAME=JSON, not \"%s\"", text);
-    *value++ = 0;
-    return (gk_property){text + (*text == '$'), {GK_JSON, .as.string = {value, strlen(value)}}};
-}
-
 static void take_option(int code, request *asked) {
     if (code == 'F') asked->result.format = parse_format(&query_command, optarg);
     if (code == 'F') asked->has_format = true;
     if (code == 'o') asked->result.path = strcmp(optarg, "-") == 0 ? NULL : optarg;
     if (code == FORCE) asked->result.force = true;
-    if (code == 'p') asked->parameters[asked->query.parameter_count++] = parse_parameter(optarg);
+    if (code == 'p')
+        asked->parameters[asked->query.parameter_count++] = parse_parameter(&query_command, optarg);
     if (code == 'f') asked->file = optarg;
     if (code == 'v') asked->result.verbatim = true;
     if (code == TIMEOUT) asked->query.seconds = parse_seconds(&query_command, "--timeout", optarg);

@@ -89,7 +89,7 @@ static void show_counts(FILE *out, const char *name, const gk_counts *counts, bo
             format_count(counts->deleted).text, format_count(counts->not_found).text);
 }
 
-void show_summary(FILE *out, const gk_report *report, const char *path) {
+void show_summary(FILE *out, const gk_report *report) {
     if (report->source_count) show_lines(out, &report->lines);
     fprintf(out, "rows      %s read", format_count(report->rows).text);
     show_if_any(out, report->filtered_rows, "filtered out");
@@ -106,7 +106,9 @@ void show_summary(FILE *out, const gk_report *report, const char *path) {
         fputs("note: what was skipped had an empty key, or an end that may be missing\n", out);
     for (size_t i = 0; i < report->note_count; i++)
         show_message(out, "note: ", report->notes[i]);
-    if (!path) return;
+}
+
+void show_written(FILE *out, const gk_report *report, const char *path) {
     fputs("built ", out);
     show_text(out, path);
     fprintf(out, " (%s) in %s on %u thread%s, with at most %s of memory\n",
@@ -114,13 +116,14 @@ void show_summary(FILE *out, const gk_report *report, const char *path) {
             plural(report->threads), format_size(peak_resident()).text);
 }
 
-gk_status show_json_summary(const gk_report *report, const char *path, const gk_error *failure,
-                            gk_error *error) {
+gk_status show_json_summary(const gk_report *report, const gk_check_report *check, const char *path,
+                            const gk_error *failure, gk_error *error) {
     gk_build_outcome outcome = {.report = report,
                                 .failure = failure,
                                 .path = path,
                                 .peak_resident = peak_resident(),
                                 .option_names = flag_names,
-                                .option_name_count = flag_name_count};
+                                .option_name_count = flag_name_count,
+                                .check = check};
     return end_json(gk_build_write_json(&outcome, &json_to_stdout, error));
 }

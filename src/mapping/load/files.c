@@ -188,6 +188,7 @@ gk_status gk_load_find_files(gk_load *load, const char *path, const gk_build_opt
     struct stat output;
     if (!status && !(path && stat(path, &output) == 0 && is_base(&options->bases, &output)))
         status = protect_inputs(load, path, error);
+    if (!status) status = protect_inputs(load, options->check.output, error);
     return status ? status : protect_inputs(load, options->rejects, error);
 }
 

@@ -25,10 +25,11 @@ gk_status gk_text_sink_open(gk_text_sink *sink, const gk_store *store,
     *sink = gk_text_sink_to_callback(options->write, options->context);
     if (!path)
         return options->write ? GK_OK : gk_fail(error, GK_INVALID, "the export needs a path");
-    gk_status status = protect_store(store, path, error);
+    gk_status status = store ? protect_store(store, path, error) : GK_OK;
     if (!status) status = gk_atomic_file_open(&sink->file, path, options->force, error);
-    return status ? status
-                  : gk_atomic_file_restrict(&sink->file, gk_store_descriptor(store), error);
+    return status || !store
+               ? status
+               : gk_atomic_file_restrict(&sink->file, gk_store_descriptor(store), error);
 }
 
 gk_status gk_text_sink_open_in(gk_text_sink *sink, const gk_store *store, gk_atomic_folder *folder,

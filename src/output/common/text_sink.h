@@ -23,7 +23,7 @@ typedef struct {
 gk_text_sink gk_text_sink_to_callback(int (*write)(void *, const void *, size_t), void *context);
 
 /* Opens the options' path, or uses their callback if there is none. The file gets no more
- * permissions than the store has, and may not be the store itself. */
+ * permissions than the store has, and may not be the store itself. The store may be NULL. */
 gk_status gk_text_sink_open(gk_text_sink *sink, const gk_store *store,
                             const gk_export_options *options, gk_error *error);
 

@@ -1,8 +1,9 @@
 /* Writes what build --json prints: how a build ended, and its report. */
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "output/json/check_json.h"
 #include "output/json/object_stream.h"
+#include "output/json/seconds.h"
 
 /* Writes a message with the caller's names for the options that it refers to. */
 static void write_message(gk_json_writer *json, const gk_build_outcome *outcome,
@@ -27,25 +28,6 @@ static void add_messages(gk_json_writer *json, const gk_build_outcome *outcome, 
     for (size_t i = 0; i < count; i++)
         write_message(json, outcome, messages[i]);
     gk_json_end_array(json);
-}
-
-/* Writes a time with six significant digits, and always with a point or an exponent. printf's
- * decimal point follows the locale, so only its digits are kept. */
-static void write_seconds(gk_json_writer *json, double seconds) {
-    static const char digits[] = "-0123456789";
-    gk_buf *out = gk_json_begin_raw(json);
-    char text[40];
-    snprintf(text, sizeof text, "%.6g", seconds);
-    const char *exponent = strchrnul(text, 'e');
-    const char *point = text + strspn(text, digits);
-    gk_buf_add(out, text, (size_t)(point - text));
-    if (point < exponent) {
-        const char *fraction = point + strcspn(point, digits);
-        gk_buf_format(out, ".%.*s", (int)strspn(fraction, digits), fraction);
-    } else if (!*exponent) {
-        gk_buf_add_text(out, ".0");
-    }
-    if (*exponent) gk_buf_format(out, "e%ld", strtol(exponent + 1, NULL, 10));
 }
 
 static void add_counts(gk_json_writer *json, const char *key, const gk_counts *counts) {
@@ -134,7 +116,7 @@ static void add_phases(gk_json_writer *json, const gk_phase *phases, size_t coun
         }
         if (first < i) continue;
         gk_json_write_name(json, gk_bytes_of(phases[i].name));
-        write_seconds(json, phases[last].seconds);
+        gk_json_write_seconds(json, phases[last].seconds);
     }
     gk_json_end_object(json);
 }
@@ -162,7 +144,7 @@ static void add_report(gk_json_writer *json, const gk_build_outcome *outcome) {
     add_messages(json, outcome, "notes", report->notes, report->note_count);
     add_messages(json, outcome, "warnings", report->warnings, report->warning_count);
     gk_json_write_key(json, "seconds");
-    write_seconds(json, report->seconds);
+    gk_json_write_seconds(json, report->seconds);
     add_phases(json, report->phases, report->phase_count);
     gk_json_add_count(json, "threads", report->threads);
     gk_json_add_count(json, "memory_budget", report->memory);
@@ -200,6 +182,11 @@ gk_status gk_build_write_json(const gk_build_outcome *outcome, const gk_json_out
         gk_json_write_text(json, NULL);
     gk_json_add_text(json, "store", path);
     free(path);
+    if (outcome->check) {
+        gk_json_add_object(json, "check");
+        gk_json_add_check_members(json, outcome->check);
+        gk_json_end_object(json);
+    }
     if (outcome->report) add_report(json, outcome);
     if (outcome->report) status = add_schema(&stream, outcome->report->schema, error);
     return gk_json_stream_close(&stream, status, error);

@@ -1,4 +1,6 @@
 /* Writes a query's rows as a table, as CSV, as JSON lines, or as a Parquet or an Arrow file. */
+#include "output/result/result.h"
+
 #include "base/text.h"
 #include "output/arrow/columnar_file.h"
 #include "output/common/csv_quote.h"
@@ -104,13 +106,17 @@ static gk_status add_row(writer *w, const gk_value *row, gk_error *error) {
     return added ? gk_text_sink_flush_if_full(&w->sink, error) : gk_query_abort(w->query, error);
 }
 
-static gk_status write_text(writer *w, gk_error *error) {
-    const gk_value *row;
+static gk_status start_text(writer *w, gk_error *error) {
     w->names = gk_query_columns(w->query, &w->width);
     w->json.out = &w->sink.text;
     w->table.columns = w->width;
     w->sink.text.budget = &w->query->budget;
-    gk_status status = w->options->format == GK_RESULT_JSONL ? GK_OK : add_row(w, NULL, error);
+    return w->options->format == GK_RESULT_JSONL ? GK_OK : add_row(w, NULL, error);
+}
+
+static gk_status write_text(writer *w, gk_error *error) {
+    const gk_value *row;
+    gk_status status = start_text(w, error);
     while (!status && !(status = gk_query_next(w->query, &row, error))) {
         status = add_row(w, row, error);
         w->counts.rows++;
@@ -146,6 +152,12 @@ static gk_status write_columnar(writer *w, gk_error *error) {
     return status;
 }
 
+static void release_writer(writer *w) {
+    gk_text_table_release(&w->table);
+    gk_buf_release(&w->cell);
+    gk_text_sink_release(&w->sink);
+}
+
 gk_status gk_export_result(gk_query *query, const gk_result_options *options,
                            gk_result_counts *counts, gk_error *error) {
     gk_export_options where = {.path = options->path,
@@ -160,8 +172,49 @@ gk_status gk_export_result(gk_query *query, const gk_result_options *options,
         status = (options->format > GK_RESULT_JSONL ? write_columnar : write_text)(&w, error);
     if (!status) status = gk_text_sink_finish(&w.sink, error);
     if (counts) *counts = w.counts;
-    gk_text_table_release(&w.table);
-    gk_buf_release(&w.cell);
-    gk_text_sink_release(&w.sink);
+    release_writer(&w);
     return status;
+}
+
+/* Returns a writer whose sink keeps all of its text. */
+static writer writer_to_memory(gk_query *query, const gk_result_options *options) {
+    return (writer){query, options, .sink = {.capacity = SIZE_MAX, .file = GK_ATOMIC_FILE_INIT},
+                    .json.ascii = true, .cell.budget = &query->budget};
+}
+
+/* Gives GK_DONE, and adds nothing, if the row would take the JSON past `room` bytes. */
+static gk_status add_to_sample(writer *table, writer *json, const gk_value *row, size_t room,
+                               gk_error *error) {
+    size_t size = json->sink.text.size;
+    gk_status status = add_row(json, row, error);
+    if (status || json->sink.text.size <= room) return status ? status : add_row(table, row, error);
+    json->sink.text.size = size;
+    return GK_DONE;
+}
+
+gk_status gk_sample_result(gk_query *query, uint64_t limit, size_t room, gk_arena *arena,
+                           gk_result_sample *sample, gk_error *error) {
+    static const gk_result_options formats[] = {{.format = GK_RESULT_TABLE},
+                                                {.format = GK_RESULT_JSONL}};
+    writer table = writer_to_memory(query, &formats[0]);
+    writer json = writer_to_memory(query, &formats[1]);
+    const gk_value *row;
+    *sample = (gk_result_sample){0};
+    gk_status status = start_text(&table, error);
+    if (!status) status = start_text(&json, error);
+    while (!status && sample->kept < limit && !(status = gk_query_next(query, &row, error))) {
+        sample->count++;
+        status = add_to_sample(&table, &json, row, room, error);
+        sample->kept += !status;
+    }
+    while (status <= GK_DONE && !(status = gk_query_next(query, &row, error)))
+        sample->count++;
+    if (sample->kept) gk_text_table_flush(&table.table, &table.sink.text);
+    sample->table = gk_arena_text(arena, gk_bytes_of(gk_buf_text(&table.sink.text)));
+    sample->json_lines = gk_arena_text(arena, gk_bytes_of(gk_buf_text(&json.sink.text)));
+    if (status == GK_DONE) status = gk_buf_check(&table.sink.text, error);
+    if (!status) status = gk_buf_check(&json.sink.text, error);
+    release_writer(&table);
+    release_writer(&json);
+    return status || !arena->failed ? status : gk_fail_memory(error, NULL);
 }

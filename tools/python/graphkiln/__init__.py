@@ -9,15 +9,17 @@ docs/python.md is the manual.
 
 from graphkiln import _native
 from graphkiln._build import build, suggest
-from graphkiln._errors import BadRows, DataWarning, Error
+from graphkiln._errors import BadRows, CheckFailed, DataWarning, Error
 from graphkiln._progress import Progress
-from graphkiln._report import Report
+from graphkiln._report import CheckReport, Report, RuleResult
 from graphkiln._store import Result, Store, open
 from graphkiln._values import Duration, Point, Precise
 
 __version__ = _native.version()
 __all__ = [
     "BadRows",
+    "CheckFailed",
+    "CheckReport",
     "DataWarning",
     "Duration",
     "Error",
@@ -26,6 +28,7 @@ __all__ = [
     "Progress",
     "Report",
     "Result",
+    "RuleResult",
     "Store",
     "build",
     "open",

@@ -3,6 +3,7 @@
 import operator
 import os
 import re
+from collections.abc import Sequence
 
 from graphkiln._errors import Error
 
@@ -11,6 +12,17 @@ Path = str | os.PathLike[str]
 
 def optional_path(path: Path | None) -> bytes | None:
     return None if path is None else os.fsencode(path)
+
+
+def paths(given: Path | Sequence[Path]) -> tuple[bytes, ...]:
+    return tuple(map(os.fsencode, [given] if isinstance(given, (str, os.PathLike)) else given))
+
+
+def seconds(keyword: str, value: float | None) -> float:
+    """Returns 0 for no limit."""
+    if value is not None and not value > 0:
+        raise Error(f"{keyword}= needs a number of seconds above 0, not {value}")
+    return value or 0
 
 
 def count(keyword: str, value: int, least: int, most: int) -> int:

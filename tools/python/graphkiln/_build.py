@@ -11,8 +11,9 @@ from types import FrameType
 from typing import Any, Literal
 
 from graphkiln import _native
-from graphkiln._arguments import Path, count, memory_size, optional_path
-from graphkiln._errors import BadRows, DataWarning, Error
+from graphkiln._arguments import Path, count, memory_size, optional_path, paths, seconds
+from graphkiln._check import check_request
+from graphkiln._errors import BadRows, CheckFailed, DataWarning, Error
 from graphkiln._mapping import NAME, MappingText
 from graphkiln._progress import Callback, reporting
 from graphkiln._report import Report
@@ -86,9 +87,15 @@ def settings(values: Mapping[str, Path] | None) -> tuple[tuple[str, bytes], ...]
     return tuple((name, os.fsencode(value)) for name, value in (values or {}).items())
 
 
-def bad_rows(failure: Error, report: Report) -> BadRows:
-    first = [problem["message"] for group in report.problems for problem in group["first"]]
-    return BadRows("\n  ".join([str(failure), *first[:SHOWN_PROBLEMS]]), report)
+def refusal(failure: Error, report: Report) -> Error:
+    """Returns the exception for a build that failed on its data, with the first of the reasons."""
+    kind: type[BadRows | CheckFailed]
+    if report.check is None:
+        kind = BadRows
+        first = [problem["message"] for group in report.problems for problem in group["first"]]
+    else:
+        kind, first = CheckFailed, list(map(str, report.check.failures))
+    return kind("\n  ".join([str(failure), *first[:SHOWN_PROBLEMS]]), report)
 
 
 def build(
@@ -107,6 +114,10 @@ def build(
     commands: Mapping[str, str] | None = None,
     variables: Mapping[str, Path] | None = None,
     schema: Path | None = None,
+    check: Path | Sequence[Path] | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    check_timeout: float | None = None,
+    junit: Path | None = None,
     progress: bool | Callback | None = None,
 ) -> Report:
     """Builds the store `output`, and returns the report.
@@ -114,16 +125,21 @@ def build(
     `mapping` is a dict, a path, or YAML of more than one line. With None, the stores of `base` are
     merged. `sources` gives the mapping's sources, by name, a path or a table each, or a list of
     those. `progress` is True, False or a function; by default, a long build shows a bar on a
-    terminal or in a notebook. The other options are those of the command line.
+    terminal or in a notebook. `check` names files of rules that the store must pass, and
+    `parameters` are for those. The other options are those of the command line.
 
-    Raises BadRows if there are more than `max_bad_rows`, and Error for any other failure. Then, as
-    after Ctrl-C, no store is written.
+    Raises BadRows if there are more than `max_bad_rows`, CheckFailed if a rule does not pass, and
+    Error for any other failure. Then, as after Ctrl-C, no store is written.
     """
-    bases = [base] if isinstance(base, (str, os.PathLike)) else base or []
+    bases = () if base is None else paths(base)
     if output is None and not dry_run:
         raise Error("build needs the path of the store to write, or dry_run=True")
     if mapping is None and (not bases or sources or commands or variables or schema):
         raise Error("build needs a mapping, unless it only merges the stores of base=")
+    if check is None and (parameters or check_timeout or junit):
+        raise Error("parameters=, check_timeout= and junit= need check= and the rules")
+    timeout = seconds("check_timeout", check_timeout)
+    rules = None if check is None else check_request(check, parameters, timeout, junit)
     path: Path | None = NAME
     text: MappingText | str | None = None
     if isinstance(mapping, Mapping):
@@ -142,7 +158,7 @@ def build(
                 optional_path(path),
                 None if text is None else str(text).encode(errors="surrogateescape"),
                 optional_path(output),
-                tuple(map(os.fsencode, bases)),
+                bases,
                 settings(commands),
                 settings(variables),
                 optional_path(schema),
@@ -150,6 +166,7 @@ def build(
                 dry_run,
                 count("max_bad_rows", limit, 0, ALL_BAD_ROWS),
                 optional_path(rejects),
+                rules,
             )
     except Error as error:
         if isinstance(text, MappingText):
@@ -159,5 +176,5 @@ def build(
     for warning in report.warnings:
         warnings.warn(warning, DataWarning, stacklevel=2)
     if failure:
-        raise bad_rows(failure, report) if failure.status == "bad_data" else failure
+        raise refusal(failure, report) if failure.status == "bad_data" else failure
     return report

@@ -20,15 +20,23 @@ class Error(Exception):
         self.status = status
 
 
-class BadRows(Error):
-    """A build met more bad rows than it may. `report` has them, under `problems`."""
+class RefusedBuild(Error):
+    """A build read all of its input, and so has a report, but wrote no store."""
 
     def __init__(self, message: str, report: Report) -> None:
         super().__init__(message, "bad_data")
         self.report = report
 
-    def __reduce__(self) -> tuple[type["BadRows"], tuple[str, Report]]:
+    def __reduce__(self) -> tuple[type["RefusedBuild"], tuple[str, Report]]:
         return type(self), (str(self), self.report)
+
+
+class BadRows(RefusedBuild):
+    """A build met more bad rows than it may. `report` has them, under `problems`."""
+
+
+class CheckFailed(RefusedBuild):
+    """A new store did not pass its rules. `report` has their results, under `check`."""
 
 
 class DataWarning(UserWarning):

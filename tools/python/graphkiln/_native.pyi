@@ -12,6 +12,17 @@ Input: TypeAlias = tuple[str | None, bytes | Callable[[], object], bool]
 Resources: TypeAlias = tuple[
     int, int, bytes | None, Callable[[str, int, float, float], object] | None
 ]
+# The files of rules; the parameters and their encoder, the seconds and the memory, as for a query;
+# the most rows to keep of a rule; and the JUnit file.
+Check: TypeAlias = tuple[
+    tuple[bytes, ...],
+    dict[str, Any],
+    Callable[[Any], tuple[int, object]],
+    float,
+    int,
+    int,
+    bytes | None,
+]
 
 def version() -> str: ...
 def suggest(inputs: tuple[Input, ...], resources: Resources, folder: bytes | None, /) -> bytes: ...
@@ -29,6 +40,7 @@ def build(
     dry_run: bool,
     max_bad_rows: int,
     rejects: bytes | None,
+    check: Check | None,
     /,
 ) -> tuple[bytearray, Error | None]:
     """Returns the report as JSON, and any failure. A failure without a report is raised."""
@@ -46,6 +58,9 @@ def query(
     /,
 ) -> tuple[object, list[str]]:
     """Returns a table and the query's notes."""
+
+def check(store: object, check: Check, /) -> bytearray:
+    """Returns the report as JSON."""
 
 def table(
     store: object, of_edges: bool, name: str, columns: tuple[str, ...] | None, /

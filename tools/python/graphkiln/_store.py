@@ -1,4 +1,4 @@
-"""Reads a store: queries, vertices and edges."""
+"""Reads a store: queries, checks, vertices and edges."""
 
 import importlib
 import json
@@ -7,8 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from graphkiln import _native
-from graphkiln._arguments import Path, memory_size
+from graphkiln._arguments import Path, memory_size, seconds
+from graphkiln._check import DEFAULT_LIMIT, check_request
 from graphkiln._errors import Error
+from graphkiln._report import CheckReport
 from graphkiln._values import decode, encode
 
 
@@ -136,12 +138,28 @@ class Store:
         memory: int | str | None = None,
     ) -> Result:
         """Runs a Cypher query to its end. `timeout` is in seconds."""
-        if timeout is not None and not timeout > 0:
-            raise Error(f"timeout= needs a number of seconds above 0, not {timeout}")
-        table, notes = _native.query(
-            self._store, text, dict(parameters or ()), encode, timeout or 0, memory_size(memory)
+        limits = seconds("timeout", timeout), memory_size(memory)
+        return Result(*_native.query(self._store, text, dict(parameters or ()), encode, *limits))
+
+    def check(
+        self,
+        rules: Path | Sequence[Path],
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        timeout: float | None = None,
+        memory: int | str | None = None,
+        limit: int = DEFAULT_LIMIT,
+        junit: Path | None = None,
+    ) -> CheckReport:
+        """Runs the rules of one or more files. The report is true only if all of them pass.
+
+        `timeout` and `memory` are for each rule, and `limit` is the most rows to keep of one. A
+        rule that is broken or in trouble raises nothing, but a file that cannot be read does.
+        """
+        request = check_request(
+            rules, parameters, seconds("timeout", timeout), junit, memory_size(memory), limit
         )
-        return Result(table, notes)
+        return CheckReport(json.loads(_native.check(self._store, request)))
 
     def vertices(self, key_space: str, columns: Sequence[str] | None = None) -> Result:
         """The vertices of a label's key space: the dense `_id`, the key and the properties."""

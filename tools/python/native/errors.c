@@ -6,6 +6,7 @@ const gk_option_name keywords[] = {
     {"rejects", "rejects="}, {"bases", "base="},          {"binds", "sources="},
     {"streams", "sources="}, {"commands", "commands="},   {"variables", "variables="},
     {"schema", "schema="},   {"seconds", "timeout="},     {"columns", "columns="},
+    {"junit", "junit="},
 };
 
 const size_t keyword_count = sizeof keywords / sizeof *keywords;

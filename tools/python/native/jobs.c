@@ -1,11 +1,11 @@
 /* A job borrows its texts from tuples of bytes, which no other thread can change while it runs. */
 #include "jobs.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 
+#include "arguments.h"
+#include "check_request.h"
 #include "errors.h"
 #include "graphkiln/graphkiln.h"
 #include "pace.h"
@@ -26,20 +26,6 @@ typedef struct {
     gk_status status;
     gk_error error;
 } job;
-
-/* Returns zeroed room for a tuple's items, or NULL with an exception raised. */
-static void *allocate_for(PyObject *tuple, size_t size) {
-    Py_ssize_t count = PyTuple_Size(tuple);
-    if (count < 0) return NULL;
-    void *items = PyMem_Calloc((size_t)count, size);
-    return items ? items : PyErr_NoMemory();
-}
-
-/* Converts bytes to a text, and None to NULL. */
-static int optional_text(PyObject *object, void *text) {
-    *(char **)text = NULL;
-    return object == Py_None || PyArg_Parse(object, "y", text);
-}
 
 static bool show_progress(void *context) {
     const job *own = context;
@@ -129,6 +115,8 @@ typedef struct {
     gk_setting *binds, *commands, *variables;
     const char **base_paths;
     gk_store **bases;
+    check_request rules;
+    gk_check *check;
     gk_report *report;
 } build_job;
 
@@ -141,24 +129,22 @@ static bool take_settings(PyObject *pairs, gk_setting **settings, size_t *count)
 }
 
 static bool take_bases(build_job *own, PyObject *paths) {
-    bool done = (own->base_paths = allocate_for(paths, sizeof *own->base_paths)) &&
-                (own->input.bases.stores = own->bases = allocate_for(paths, sizeof *own->bases));
-    for (Py_ssize_t i = 0; done && i < PyTuple_Size(paths); i++, own->input.bases.count++)
-        done = PyArg_Parse(PyTuple_GetItem(paths, i), "y", &own->base_paths[i]);
-    return done;
+    return (own->base_paths = take_paths(paths, &own->input.bases.count)) &&
+           (own->input.bases.stores = own->bases = allocate_for(paths, sizeof *own->bases));
 }
 
 static bool build_init(build_job *own, PyObject *arguments) {
     gk_mapping_options *input = &own->input;
     gk_build_options *options = &own->common.options;
-    PyObject *inputs, *resources, *bases, *commands, *variables;
+    PyObject *inputs, *resources, *bases, *commands, *variables, *check;
     int force, dry_run;
     unsigned long long max_bad_rows;
-    if (!PyArg_ParseTuple(arguments, "OOO&O&O&OOOO&ppKO&", &inputs, &resources, optional_text,
+    if (!PyArg_ParseTuple(arguments, "OOO&O&O&OOOO&ppKO&O", &inputs, &resources, optional_text,
                           &own->mapping_path, optional_text, &input->text, optional_text,
                           &own->output, &bases, &commands, &variables, optional_text,
                           &input->schema, &force, &dry_run, &max_bad_rows, optional_text,
-                          &options->rejects) ||
+                          &options->rejects, &check) ||
+        (check != Py_None && !check_request_init(&own->rules, check)) ||
         !job_init(&own->common, inputs, resources) || !take_bases(own, bases) ||
         !take_settings(commands, &own->commands, &input->command_count) ||
         !take_settings(variables, &own->variables, &input->variable_count) ||
@@ -205,7 +191,9 @@ static void run_build(void *context) {
     gk_error *error = &own->common.error;
     gk_lock *lock = NULL;
     gk_status status = GK_OK;
-    if (own->input.bases.count && options->force && !options->dry_run)
+    if (own->rules.paths)
+        status = gk_check_build(own->output, &own->rules.options, options, &own->check, error);
+    if (!status && own->input.bases.count && options->force && !options->dry_run)
         status = gk_lock_acquire(own->output, options, &lock, error);
     options->lock = lock;
     for (size_t i = 0; !status && i < own->input.bases.count; i++)
@@ -218,13 +206,6 @@ static void run_build(void *context) {
     own->common.status = status;
 }
 
-static int append_bytes(void *bytes, const void *data, size_t size) {
-    Py_ssize_t used = PyByteArray_Size(bytes);
-    if (PyByteArray_Resize(bytes, used + (Py_ssize_t)size)) return ENOMEM;
-    memcpy(PyByteArray_AsString(bytes) + used, data, size);
-    return 0;
-}
-
 static PyObject *describe_outcome(const build_job *own) {
     const gk_error *failure = own->common.status ? &own->common.error : NULL;
     if (!own->report) return raise_error(&own->common.error);
@@ -235,7 +216,8 @@ static PyObject *describe_outcome(const build_job *own) {
                                 failure || own->common.options.dry_run ? NULL : own->output,
                                 (uint64_t)usage.ru_maxrss * 1024,
                                 keywords,
-                                keyword_count};
+                                keyword_count,
+                                gk_check_report_of(own->check)};
     gk_error error;
     PyObject *json = PyByteArray_FromStringAndSize("", 0);
     if (!json) return NULL;
@@ -250,6 +232,8 @@ PyObject *native_build(PyObject *Py_UNUSED(module), PyObject *arguments) {
     bool ran = build_init(&own, arguments) && relay_run(&own.common.through, run_build, &own);
     PyObject *outcome = ran ? describe_outcome(&own) : NULL;
     gk_report_free(own.report);
+    gk_check_free(own.check);
+    check_request_release(&own.rules);
     PyMem_Free(own.binds);
     PyMem_Free(own.commands);
     PyMem_Free(own.variables);

@@ -16,6 +16,7 @@ static PyMethodDef functions[] = {{"version", native_version, METH_NOARGS, NULL}
                                   {"close", native_close, METH_O, NULL},
                                   {"schema", native_schema, METH_O, NULL},
                                   {"query", native_query, METH_VARARGS, NULL},
+                                  {"check", native_check, METH_VARARGS, NULL},
                                   {"table", native_table, METH_VARARGS, NULL},
                                   {"stream", native_stream, METH_O, NULL},
                                   {"names", native_names, METH_O, NULL},

@@ -2,6 +2,8 @@
  * user for that time. Closing only turns new users away, and the last to leave closes the file. */
 #include "store.h"
 
+#include "arguments.h"
+#include "check_request.h"
 #include "errors.h"
 #include "graphkiln/graphkiln.h"
 #include "pace.h"
@@ -163,6 +165,36 @@ PyObject *native_query(PyObject *Py_UNUSED(module), PyObject *arguments) {
     if (own) leave(own);
     Py_XDECREF(kept);
     return result;
+}
+
+static PyObject *run_check(gk_store *store, gk_check_options options) {
+    gk_check *check;
+    gk_error error;
+    signal_watch watch = {PyEval_SaveThread(), milliseconds() + PACE_MS};
+    options.query.keep_going = check_signals;
+    options.query.context = &watch;
+    gk_status status = gk_check_store(store, &options, &check, &error);
+    PyEval_RestoreThread(watch.thread);
+    PyObject *json = status ? NULL : PyByteArray_FromStringAndSize("", 0);
+    if (json)
+        status = gk_check_write_json(gk_check_report_of(check),
+                                     &(gk_json_output){append_bytes, json}, &error);
+    gk_check_free(check);
+    if (!status) return json;
+    Py_XDECREF(json);
+    return raise_error(&error);
+}
+
+PyObject *native_check(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    check_request request = {0};
+    PyObject *store, *tuple;
+    bool parsed =
+        PyArg_ParseTuple(arguments, "OO", &store, &tuple) && check_request_init(&request, tuple);
+    shared_store *own = parsed ? enter(store) : NULL;
+    PyObject *json = own ? run_check(own->store, request.options) : NULL;
+    if (own) leave(own);
+    check_request_release(&request);
+    return json;
 }
 
 static PyObject *open_table(PyObject *store, bool of_edges, const char *name,
