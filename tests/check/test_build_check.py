@@ -58,10 +58,11 @@ def test_trouble_in_any_file_fails_the_build_and_is_in_the_report(shop):
     assert (root.get("tests"), root.get("errors")) == ("2", "1") and "new.gk" not in shop.names()
 
 
-@pytest.mark.parametrize("text, message", [("RETURN 1;\nMATCH (", "r.cypher:2:8: "), ("", "no rules")])
+@pytest.mark.parametrize("text, message", [("RETURN 1;\nMATCH (", ":2:8: "), ("", "no rules")])
 def test_the_rules_are_parsed_before_any_input_is_read(shop, text, message):
     shop.write("r.cypher", text)
-    says(shop.fail("mapping.yaml", "--check=r.cypher", "--bind-command=orders.csv=touch ran"), message)
+    stderr = shop.fail("mapping.yaml", "--check=r.cypher", "--bind-command=orders.csv=touch ran")
+    says(stderr, "r.cypher", message)
 
 
 def test_a_dry_run_checks_a_temporary_store(shop):

@@ -85,9 +85,9 @@ def test_slips_are_trouble(shop):
 
 
 PASSING = {
-    "MATCH (r:Refund) WHERE r.amount < 0 OR r.other RETURN r": ['the store has no "Refund" vertices'],
+    "MATCH (r:Refund) WHERE r.amount < r.other RETURN r": ['the store has no "Refund" vertices'],
     "MATCH ()-[r:REFUNDS]->() WHERE r.why IS NULL RETURN r": ['the store has no "REFUNDS" edges'],
-    "MATCH (c:Customer) WHERE c.fax = '' RETURN c": ['no vertex has a value for the property "fax"'],
+    "MATCH (c:Customer {fax: ''}) RETURN c": ['no vertex has a value for the property "fax"'],
     "MATCH (:Order)-[:PLACED]->(c:Customer) RETURN c": [
         'the "PLACED" edges between these vertices all go the other way; turn the arrow round'
     ],
@@ -116,7 +116,8 @@ def test_a_rule_that_can_never_pass_says_why(shop):
         "RETURN EXISTS { (:Order {id: 9}) }",
         "EXPLAIN MATCH (o:Order) RETURN o",
     ]
-    rules = shop.check(";".join([*hopeless, "MATCH (o:Order) RETURN o.id, count(*)"]), code=1)["rules"]
+    grouped = "MATCH (o:Order) RETURN o.id, count(*)"
+    rules = shop.check(";".join([*hopeless, grouped]), code=1)["rules"]
     assert ["can never pass" in "".join(rule["notes"]) for rule in rules] == [True] * 5 + [False]
 
 
@@ -143,7 +144,7 @@ def test_junit_has_failures_and_errors(shop):
     shop.write("more.cypher", PASSES)
     shop.check(PASSES + BREAKS + MISSPELT, "more.cypher", "--junit=report.xml", code=2)
     root = ElementTree.fromstring(shop.read("report.xml"))
-    counts = [[each.get(name) for name in ["tests", "failures", "errors"]] for each in [root, *root]]
+    counts = [list(map(each.get, ["tests", "failures", "errors"])) for each in [root, *root]]
     assert counts == [["4", "1", "1"], ["3", "1", "1"], ["1", "0", "0"]]
     passed, broken, trouble = root.find("testsuite[@name='rules.cypher']")
     assert (passed.get("name"), passed.get("line"), len(passed)) == ("small", "2", 0)
@@ -153,7 +154,8 @@ def test_junit_has_failures_and_errors(shop):
 
 def test_text_stays_text(shop):
     name = '<a b="c">&]]> \x1b[2J \uffff é'
-    shop.write("a\x1b<.cypher", f"// {name}\nRETURN '</failure>\\u0000\\u001b\\uFFFE' AS `\x07`, ['\x9b']")
+    query = "RETURN '</failure>\\u0000\\u001b\\uFFFE' AS `\x07`, ['\x9b']"
+    shop.write("a\x1b<.cypher", f"// {name}\n{query}")
     done = shop.run("check", "store.gk", "a\x1b<.cypher", "--junit=report.xml", code=1)
     assert not set(done.stdout) & set("\0\x07\x1b\x9b")
     case = ElementTree.fromstring(shop.read("report.xml")).find("testsuite/testcase")
@@ -180,7 +182,8 @@ def test_junit_never_replaces_a_store_or_the_rules(shop):
     os.link(shop.path / "store.gk", shop.path / "hard")
     before = {name: shop.read(name) for name in shop.names()}
     for target in ["./store.gk", "rules.cypher", "soft", "hard", "other.gk"]:
-        says(shop.run("check", "store.gk", "rules.cypher", "--junit", target, code=2).stderr, "never")
+        done = shop.run("check", "store.gk", "rules.cypher", "--junit", target, code=2)
+        says(done.stderr, "never replace")
     shop.run("check", "damaged.gk", "rules.cypher", "--junit=damaged.gk", code=2)
     shop.shell("graphkiln check store.gk - --junit rules.cypher < rules.cypher", code=2)
     done = shop.run("check", "store.gk", "rules.cypher", "--junit=no/such.xml", code=2)

@@ -50,7 +50,8 @@ def test_joined_files_keep_their_byte_order_marks(shop):
 
 
 def test_errors_have_their_place_and_spoil_only_their_rule(shop):
-    text = "RETURN 'é' LIMIT 0; RETURN #;\nRETURN '\\u12;';\nRETURN\n  x;\nRETURN 1 LIMIT 0; /* RETURN 1;"
+    text = "RETURN 'é' LIMIT 0; RETURN #;\nRETURN '\\u12;';\nRETURN\n  x;\n"
+    text += "RETURN 1 LIMIT 0; /* RETURN 1;"
     assert [rule["error"] for rule in shop.check(text, code=2)["rules"]] == [
         None,
         'rules.cypher:1:28: at "#": this character has no meaning here',
@@ -67,7 +68,7 @@ UNUSABLE = {
     "comments": (b"// RETURN 1;\n;;/* RETURN 1 */", "has no rules"),
     "latin-1": (b"RETURN 1;\n// caf\xe9", "rules.cypher:2:7: this is not UTF-8"),
     "many": (b"x;" * 10001, "more than 10,000 rules"),
-    "large": (b" " * (16 << 20) + b"x", "larger than 16 MiB, which is the limit for a file of rules"),
+    "large": (b" " * (16 << 20) + b"x", "16 MiB, which is the limit for a file of rules"),
 }
 
 

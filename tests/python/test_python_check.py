@@ -48,7 +48,8 @@ def test_what_keeps_all_rules_from_running_is_raised(store):
 
 
 def test_a_timeout_and_ctrl_c_stop_a_rule(store):
-    Path("slow.cypher").write_text("UNWIND range(1, 99999) AS a UNWIND range(1, 99999) AS b RETURN a")
+    slow = "UNWIND range(1, 99999) AS a UNWIND range(1, 99999) AS b RETURN a"
+    Path("slow.cypher").write_text(slow)
     assert "limit of 0.05 s" in store.check("slow.cypher", timeout=0.05).rules[0].error
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()

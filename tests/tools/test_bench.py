@@ -36,7 +36,8 @@ def test_every_feature_is_timed_at_both_sizes_and_beside_a_baseline(tmp_path):
     tables, results = bench(tmp_path, "features", "0.002", "--baseline", BUILD)
     timed = {(row["name"], row["size"]) for row in results["features"] if row["before"] > 0}
     library = ["Arrow batches", "the inserter", "the inserter, alternating", "Arrow streams"]
-    for name in ["CSV", "xz", "JSON", *library, "export to graphml", "`suggest`"]:
+    commands = ["export to graphml", "`suggest`", "`check`, with five rules"]
+    for name in ["CSV", "xz", "JSON", *library, *commands]:
         assert {(name, "small"), (name, "large")} <= timed and f"| {name} " in tables
 
 

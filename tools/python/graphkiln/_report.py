@@ -16,7 +16,7 @@ class Record(dict[str, Any]):
 
 
 class RuleResult(Record):
-    """How one rule ended. `count` is of all its rows, and `rows` has the first, as JSON has them."""
+    """How one rule ended. `count` counts its rows, and `rows` has the first, in JSON's types."""
 
     name: str
     file: str
