@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from harness import says
+from injection import injecting
 
 RULE = "// big enough\nMATCH (o:Order) WHERE o.total < $least RETURN o.id"
 BUILDS = {
@@ -37,6 +38,16 @@ def test_only_a_store_that_passes_is_published(shop, kind):
     assert json.loads(done.stdout)["check"]["ok"] and "big enough" not in done.stderr
     assert (shop.path / "store.gk").stat().st_ino != inode and shop.names() == list(before)
     shop.run("verify", "store.gk")
+
+
+def test_nothing_is_left_where_temporary_files_need_names(shop):
+    shop.write("rules.cypher", RULE)
+    before = contents(shop)
+    words = ["build", "mapping.yaml", "-o", "store.gk", "--force", "--check=rules.cypher"]
+    env = injecting(no_tmpfile=1)
+    says(shop.run(*words, "--param=least=0", code=1, env=env).stderr, "2 rows")
+    shop.run(*words, "--param=least=-9", "--dry-run", "--temp-dir=.", env=env)
+    assert contents(shop) == before
 
 
 def test_a_check_leaves_no_trace_in_the_store(shop):

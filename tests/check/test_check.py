@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness import PROGRAM, says
+from harness import PROGRAM, says, table
 
 PASSES = "// small\nMATCH (o:Order) WHERE o.total > 99 RETURN o;\n"
 BREAKS = "// positive\nMATCH (o:Order) WHERE o.total < 0 RETURN o.id AS id ORDER BY id;\n"
@@ -106,6 +106,12 @@ def test_what_is_no_slip_passes(shop):
     assert [rule["notes"] for rule in rules] == list(PASSING.values())
     (rule,) = shop.check("MATCH (c:Customer) WHERE c.fax IS NULL RETURN c", code=1)["rules"]
     assert rule["count"] == 2
+
+
+def test_a_key_that_is_no_property_is_trouble(shop):
+    shop.prepare(table() | {"labels": {"T": {"key": "id", "keep_key": False}}}, {"t": "id\n1\n"})
+    shop.run("build", "mapping.yaml", "-o", "store.gk", "--force")
+    says(shop.check("MATCH (t:T {id: '2'}) RETURN t", code=2)["rules"][0]["error"], "use key(n)")
 
 
 def test_a_rule_that_can_never_pass_says_why(shop):
