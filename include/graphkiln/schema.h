@@ -79,12 +79,13 @@ typedef struct {
     uint64_t count; /* vertices that have the first property */
 } gk_index;
 
-/* No two vertices have the same values for all of these properties, among those that have the label
- * or belong to the key space of that name. A vertex that lacks one of them is not counted. */
+/* No two vertices have the same values for all of these properties, among those that have the
+ * label. A vertex that lacks one of them is not counted. */
 typedef struct {
     const char *label;
     const char *const *properties;
     size_t property_count;
+    bool covers_key_space; /* All of the key space of that name count, with the label or without. */
 } gk_constraint;
 
 /* Key spaces, labels and edge types are in byte order of their names. */

@@ -289,6 +289,9 @@ gk_status gk_bases_declare(gk_builder *builder, gk_error *error) {
                 index->properties, index->property_count, NULL, error);
         for (size_t j = 0; !status && j < schema->constraint_count; j++)
             status = gk_registry_constraint(registry, &schema->constraints[j], error);
+        if (!status)
+            status = gk_kept_types_add_base(&registry->kept_types,
+                                            &builder->options.bases.stores[i]->catalog, error);
     }
     return status;
 }

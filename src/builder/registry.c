@@ -23,9 +23,11 @@ void gk_registry_init(gk_registry *registry, gk_budget *budget) {
     for (gk_dictionary_id id = 0; id < GK_DICTIONARIES; id++)
         init_table(&registry->tables[id], budget);
     init_table(&registry->spaces, budget);
+    gk_kept_types_init(&registry->kept_types, budget);
 }
 
 void gk_registry_release(gk_registry *registry) {
+    gk_kept_types_release(&registry->kept_types);
     for (gk_dictionary_id id = 0; id < GK_DICTIONARIES; id++)
         release_table(&registry->tables[id]);
     release_table(&registry->spaces);
@@ -280,6 +282,8 @@ gk_status gk_registry_index(gk_registry *registry, const gk_space_entry *space,
 static int compare_constraints(const void *a, const void *b) {
     const gk_constraint *x = a;
     const gk_constraint *y = b;
+    if (x->covers_key_space != y->covers_key_space)
+        return y->covers_key_space - x->covers_key_space;
     return index_order(&(gk_index){x->label, x->properties, x->property_count, 0},
                        &(gk_index){y->label, y->properties, y->property_count, 0});
 }
@@ -402,7 +406,8 @@ gk_status gk_registry_rank(gk_registry *registry, gk_catalog *catalog, gk_error 
         GK_LENGTH(gk_constraint, &registry->constraints);
     catalog->schema.constraints = GK_ITEMS(gk_constraint, &registry->constraints);
     if (count) qsort(registry->constraints.data, count, sizeof(gk_constraint), compare_constraints);
-    if (gk_catalog_derive(catalog)) return GK_OK;
+    if (gk_catalog_derive(catalog))
+        return gk_kept_types_list(&registry->kept_types, catalog, error);
     return gk_fail(error, GK_BAD_DATA, "the graph is larger than a store can hold");
 }
 

@@ -10,6 +10,7 @@
 
 #include "base/string_set.h"
 #include "builder/declaration.h"
+#include "builder/kept_types.h"
 #include "builder/origin.h"
 #include "store/catalog/catalog.h"
 
@@ -67,7 +68,8 @@ typedef struct {
     gk_buf indexes;        /* pointers; in the catalog's order once ranked */
     uint16_t *index_ranks; /* by number */
     gk_buf constraints;    /* gk_constraint; in the catalog's order once ranked */
-    bool any_unique;       /* among the edge types */
+    gk_kept_types kept_types;
+    bool any_unique; /* among the edge types */
 } gk_registry;
 
 void gk_registry_init(gk_registry *registry, gk_budget *budget);

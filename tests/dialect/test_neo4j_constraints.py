@@ -16,7 +16,8 @@ def test_uniqueness_is_kept_in_the_store(folder):
     constrain(folder, "n.mail IS UNIQUE")
     says(folder.fail(*NODES, n="id:ID,mail\na,x\nb,x\n"), "n.csv:3", "n.csv:2", "mail")
     folder.load_both(*NODES, n="id:ID,mail\na,x\nb,\nc,\n")
-    assert folder.info()["constraints"] == [{"label": "P", "unique": ["mail"]}]
+    [constraint] = folder.info()["constraints"]
+    assert constraint == {"label": "P", "unique": ["mail"], "covers_key_space": False}
     assert "warning" not in folder.stderr
     text = ":ACTION,id:ID,mail\nU,b,x\n"
     says(folder.fail("--base=store.gk", "--nodes=c.csv", c=text), "c.csv:2", "mail")

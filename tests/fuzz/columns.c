@@ -91,7 +91,7 @@ static void encode_values(gk_type_code code, gk_bytes input) {
         payloads[i] = (gk_bytes){bytes + i, gk_min(bytes[i] % (1U + bytes[0]), input.size - i)};
     }
     gk_array values = {code, count, code == GK_STRING ? NULL : words,
-                       code == GK_STRING ? payloads : NULL};
+                       .payloads = code == GK_STRING ? payloads : NULL};
     gk_column_group group = {count, &(gk_group_column){.values = values}, 1};
     gk_column_encoder encoder;
     gk_buf chunks = {0};

@@ -254,3 +254,14 @@ def test_progress_is_a_callback_that_may_cancel(folder, capsys):
     build(PEOPLE, force=True, progress=True)
     shown = capsys.readouterr().err
     assert f"\r{seen[0][0]}" in shown and shown.endswith(" \r")
+
+
+def test_a_frame_of_changes():
+    build(PEOPLE)
+    changes = pd.DataFrame({"id": [1, 2, 9], "name": None, "gone": [False, True, True]})
+    vertex = {"label": "P", "properties": ["name"], "delete": "gone", "absent": "clear"}
+    mapping = {"sources": [{"name": "c", "vertices": vertex}]}
+    report = graphkiln.build(mapping, "g.gk", sources={"c": changes}, base="g.gk", force=True)
+    counts = report.counts["vertices"]
+    assert [counts[name] for name in ("inserted", "updated", "deleted", "not_found")] == [0, 1, 1, 1]
+    assert stored() == {"id": [1, 3], "big": [2**53 + 1, 0], "name": [None, ""]}

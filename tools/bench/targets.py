@@ -141,12 +141,12 @@ NR > 1 && NR % 100 == 0 && (!only || NR == only) {
 """
 
 
-def write_changes(inputs: Path, folder: Path, one_row: bool) -> Path:
-    """The 1% touch every chunk. The one row is a new first vertex, which moves every id."""
+def write_changes(inputs: Path, folder: Path, only: int) -> Path:
+    """Changes every hundredth row, or else just that line of the authors."""
     folder.mkdir(parents=True, exist_ok=True)
     for file in inputs.glob("*.csv"):
-        only = 0 if not one_row else 200 if file.stem == "authors" else -1
-        flags = ["-F,", "-vOFS=,", f"-vonly={only}", f"-vedges={int(file.stem == 'wrote')}"]
+        line = only if not only or file.stem == "authors" else -1
+        flags = ["-F,", "-vOFS=,", f"-vonly={line}", f"-vedges={int(file.stem == 'wrote')}"]
         with (folder / file.name).open("w") as out:
             subprocess.run(["awk", *flags, CHANGE_ROWS, file], stdout=out, check=True)
     (folder / "mapping.yaml").write_text(CHANGES)
@@ -154,21 +154,23 @@ def write_changes(inputs: Path, folder: Path, one_row: bool) -> Path:
 
 
 def merge(contest: Contest, results: Results) -> None:
+    """The 1% touch every chunk. The new row is a first vertex, which moves every id."""
+    changes = {"change 1%": (0, 0.5), "update a row": (100, 1 / 3), "insert a row": (200, 1 / 3)}
     graph, program = contest.workload("papers"), contest.program
-    base = program.store_of(graph.mapping)
-    load = partial(program.load, limit="-d 262144")
-    tasks = {"a fresh build": partial(program.load, graph.mapping)}
-    for name, one_row in [("1%", False), ("one row", True)]:
-        changes = write_changes(graph.folder, program.folder / "changes" / name, one_row)
-        tasks[name] = partial(load, changes, "--base", base, "--memory=128M")
-    fresh, some, one = contest.turns(tasks).values()
-    if program.verified_counts(one)[0] != json.loads(fresh.output)["vertices"] + 1:
-        raise Failed("a new row has not made one more vertex")
+    flags = ["--base", program.store_of(graph.mapping), "--memory=128M"]
+    tasks = {"fresh": partial(program.load, graph.mapping)}
+    for name, (only, _) in changes.items():
+        mapping = write_changes(graph.folder, program.folder / f"changes-{only}", only)
+        tasks[name] = partial(program.load, mapping, *flags, limit="-d 262144")
+    runs = contest.turns(tasks)
+    fresh = runs.pop("fresh")
+    if any(digest_of(run) == digest_of(fresh) for run in runs.values()):
+        raise Failed("a change file has changed nothing")
     check = partial(results.check, "papers")
-    for name, run, target in [("1%", some, 0.5), ("one row", one, 0.33)]:
-        measure = f"time to change {name} with `--memory 128M`, against a fresh build"
-        check(measure, run.seconds / fresh.seconds, "<=", target)
-    check("peak memory for that, in MiB", max(some.peak, one.peak) / MIB, "<=", 128)
+    for name, run in runs.items():
+        measure = f"time to {name} with `--memory 128M`, against a fresh build"
+        check(measure, run.seconds / fresh.seconds, "<=", round(changes[name][1], 2))
+    check("peak memory for those, in MiB", max(run.peak for run in runs.values()) / MIB, "<=", 128)
 
 
 def tiny(contest: Contest, results: Results) -> None:

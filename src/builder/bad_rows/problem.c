@@ -234,7 +234,10 @@ gk_status gk_problem_add_violation(gk_worker *worker, const gk_violation *violat
     const char *text = gk_buf_text(facts);
     if (violation->origins[1].row_id != GK_BASE_ROW || facts->failed)
         return add_facts(worker, violation->origins[1], error);
-    return gk_fail(error, GK_BAD_DATA, "%s", text + start);
+    gk_origin base = violation->origins[1];
+    return gk_fail(error, GK_BAD_DATA, "%s%s%s",
+                   base.ordinal ? base_path(worker->builder, base) : "", base.ordinal ? ": " : "",
+                   text + start);
 }
 
 gk_status gk_fail_base_conflict(const gk_builder *builder, gk_origin origin,

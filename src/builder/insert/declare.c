@@ -49,7 +49,7 @@ gk_status gk_builder_declare_unique(gk_builder *builder, const char *key_space,
     if (status) return status;
     status = gk_inserter_enter(builder->inserter, error);
     if (!status)
-        status = gk_registry_constraint(&builder->registry,
-                                        &(gk_constraint){key_space, properties, count}, error);
+        status = gk_registry_constraint(
+            &builder->registry, &(gk_constraint){key_space, properties, count, true}, error);
     return gk_inserter_leave(builder->inserter, status);
 }

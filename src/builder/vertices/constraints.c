@@ -29,7 +29,7 @@ static bool bind(const gk_builder *builder, const gk_space_entry *entry,
     const gk_catalog *catalog = &builder->catalog;
     uint32_t label = gk_catalog_find(catalog, GK_LABELS, constraint->label);
     bool takes_all =
-        strcmp(entry->space.name, constraint->label) == 0 ||
+        (constraint->covers_key_space && strcmp(entry->space.name, constraint->label) == 0) ||
         (label != GK_NO_NAME &&
          gk_space_gives_label(entry, builder->registry.tables[GK_LABELS].numbers[label]));
     bool applies =

@@ -20,9 +20,15 @@ static gk_status declare_space(gk_load *load, const gk_declaration *declaration,
 gk_status gk_element_plan_register(gk_load *load, gk_rule_kind kind, gk_element_plan *element,
                                    gk_error *error) {
     gk_registry *registry = gk_builder_registry(load->builder);
-    if (kind == GK_RULE_EDGE)
-        return gk_registry_type(registry, &element->declaration.type, &element->type_entry, error);
-    gk_status status = declare_space(load, &element->declaration, &element->space_entry, error);
+    gk_status status =
+        kind == GK_RULE_EDGE
+            ? gk_registry_type(registry, &element->declaration.type, &element->type_entry, error)
+            : declare_space(load, &element->declaration, &element->space_entry, error);
+    for (size_t i = 0; !status && i < element->property_count; i++) {
+        gk_kept_type kept = {kind == GK_RULE_EDGE, element->declaration.name,
+                             element->properties[i].property, element->properties[i].code};
+        status = gk_kept_types_add(&registry->kept_types, kept, false, error);
+    }
     return status || !element->by.count
                ? status
                : gk_registry_index(registry, element->space_entry, element->by.items,

@@ -57,15 +57,18 @@ static void check_rule_types(const inheritance *in, const gk_declarations *all,
                 check_type(in, gk_property_types_find(rule->types, property), code, rule);
 }
 
+static void add_type(gk_declaration *entry, const char *property, gk_type_code code) {
+    ((gk_property_type *)entry->types.items)[entry->types.count++] =
+        (gk_property_type){property, code, .least = INT64_MIN, .most = INT64_MAX};
+}
+
 /* Checks a property's type against the base's, or adds the base's if none is stated. The
  * declaration's types must have room for one more. */
 static void inherit_type(const inheritance *in, const char *property, gk_type_code code) {
     gk_declaration *entry = in->entry;
     const gk_property_type *type = gk_declaration_find_type(entry, property);
     check_type(in, type, code, NULL);
-    if (!type)
-        ((gk_property_type *)entry->types.items)[entry->types.count++] =
-            (gk_property_type){property, code, .least = INT64_MIN, .most = INT64_MAX};
+    if (!type) add_type(entry, property, code);
 }
 
 static bool make_room_for_types(const inheritance *in, size_t more) {
@@ -178,6 +181,25 @@ static void inherit_edge_type(inheritance *in, const gk_edge_type *base) {
     inherit_types(in, all, base->properties, base->property_count);
 }
 
+/* A property without values has its type only as a default, since no value can contradict another.
+ */
+static void inherit_kept_types(inheritance *in) {
+    const gk_catalog *catalog = &in->base->catalog;
+    for (size_t first = 0, end = 0; first < catalog->kept_type_count; first = end) {
+        const gk_kept_type *kept = catalog->kept_types;
+        while (end < catalog->kept_type_count && kept[end].of_edges == kept[first].of_edges &&
+               strcmp(kept[end].owner, kept[first].owner) == 0)
+            end++;
+        const gk_declarations *all =
+            kept[first].of_edges ? &in->mapping->edge_types : &in->mapping->labels;
+        in->entry = (gk_declaration *)gk_declarations_find(all, kept[first].owner);
+        if (!in->entry || !make_room_for_types(in, end - first)) continue;
+        for (size_t i = first; i < end; i++)
+            if (!gk_declaration_find_type(in->entry, kept[i].name))
+                add_type(in->entry, kept[i].name, kept[i].code);
+    }
+}
+
 static bool make_room_for_declarations(gk_decoder *dec, gk_declarations *all, size_t more) {
     const gk_declaration *items = copy_with_room(dec, all->items, all->count, more, sizeof *items);
     if (items) all->items = items;
@@ -196,5 +218,7 @@ void gk_plan_inherit(gk_decoder *dec, gk_mapping *mapping) {
         for (size_t j = 0; j < schema->edge_type_count; j++)
             inherit_edge_type(&in, &schema->edge_types[j]);
     }
+    for (size_t i = 0; !dec->status && i < mapping->bases.count; i++)
+        inherit_kept_types(&(inheritance){dec, mapping, mapping->bases.stores[i], NULL});
     gk_decoder_check_memory(dec);
 }

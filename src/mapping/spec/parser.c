@@ -61,7 +61,7 @@ static gk_constraint read_constraint(gk_decoder *dec, const gk_yaml *node) {
     if (node && properties.count == 1 && node->plain && gk_is_one_of(properties.items[0], flags))
         gk_decoder_fail(dec, node,
                         "a key is always unique; list other properties, as in unique: [email]");
-    return (gk_constraint){label, properties.items, properties.count};
+    return (gk_constraint){label, properties.items, properties.count, .covers_key_space = !label};
 }
 
 /* Reads `index`, and `unique`, whose properties are indexed too. */

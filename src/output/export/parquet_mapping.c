@@ -114,10 +114,16 @@ static void add_constraints(gk_buf *out, const gk_schema *schema, const gk_key_s
     size_t count = 0;
     for (const gk_constraint *each = schema->constraints;
          each < schema->constraints + schema->constraint_count; each++) {
-        if (!has_index_for(schema, space, each)) continue;
-        gk_buf_add_text(out, count++ ? ", {label: " : ", unique: [{label: ");
-        gk_yaml_print_text(out, each->label);
-        gk_buf_add_text(out, ", properties: ");
+        if (each->covers_key_space ? strcmp(each->label, space->name) != 0
+                                   : !has_index_for(schema, space, each))
+            continue;
+        gk_buf_add_text(out, count++ ? ", {" : ", unique: [{");
+        if (!each->covers_key_space) {
+            gk_buf_add_text(out, "label: ");
+            gk_yaml_print_text(out, each->label);
+            gk_buf_add_text(out, ", ");
+        }
+        gk_buf_add_text(out, "properties: ");
         add_list(out, each->properties, each->property_count);
         gk_buf_add_byte(out, '}');
     }

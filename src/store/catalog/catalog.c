@@ -261,9 +261,24 @@ static void read_constraints(schema_reader *r, const gk_value *list, gk_schema *
         all[i].label = copy_text(r, member(r, json, "label", GK_STRING));
         all[i].properties =
             read_names(r, member(r, json, "unique", GK_LIST), &all[i].property_count);
+        all[i].covers_key_space = member(r, json, "covers_key_space", GK_BOOL)->as.boolean;
         r->malformed |= all[i].property_count - 1 >= GK_MAX_KEY_PARTS;
     }
     schema->constraints = all;
+}
+
+static void read_kept_types(schema_reader *r, const gk_value *list) {
+    gk_kept_type *all = make_array(r, length(list), sizeof *all, &r->catalog->kept_type_count);
+    for (size_t i = 0; i < r->catalog->kept_type_count; i++) {
+        const gk_value *json = item(r, list, i, GK_MAP);
+        all[i].of_edges = json->type == GK_MAP && gk_map_find(json, gk_bytes_of("edge_type"));
+        all[i].owner =
+            copy_text(r, member(r, json, all[i].of_edges ? "edge_type" : "key_space", GK_STRING));
+        all[i].name = copy_text(r, member(r, json, "name", GK_STRING));
+        all[i].code = gk_type_code_from_name(gk_value_text(member(r, json, "type", GK_STRING)));
+        r->malformed |= all[i].code == GK_NULL;
+    }
+    r->catalog->kept_types = all;
 }
 
 static bool read_root(schema_reader *r, const gk_value *root) {
@@ -294,6 +309,8 @@ static bool read_root(schema_reader *r, const gk_value *root) {
         read_index(r, item(r, indexes, i, GK_MAP), &catalog->indexes[i]);
     if (root->type == GK_MAP && gk_map_find(root, gk_bytes_of("constraints")))
         read_constraints(r, member(r, root, "constraints", GK_LIST), schema);
+    if (root->type == GK_MAP && gk_map_find(root, gk_bytes_of("empty_properties")))
+        read_kept_types(r, member(r, root, "empty_properties", GK_LIST));
     return !r->malformed && !r->arena->failed && gk_catalog_derive(catalog);
 }
 

@@ -36,6 +36,14 @@ typedef struct {
     gk_index_part parts[GK_MAX_KEY_PARTS];
 } gk_index_layout;
 
+/* The type of a property in one key space or edge type. */
+typedef struct {
+    bool of_edges;
+    const char *owner;
+    const char *name;
+    gk_type_code code;
+} gk_kept_type;
+
 /* To make a catalog, zero it, fill in the dictionaries' names, call gk_catalog_allocate, fill in
  * the arrays, and call gk_catalog_derive. Everything in it lives in its arena and buffers. */
 typedef struct {
@@ -53,6 +61,10 @@ typedef struct {
     gk_buf connections;        /* gk_connection, for all edge types in turn */
     size_t *connection_places; /* by edge type: where they belong in the stored JSON */
     gk_buf json;
+    /* A store has the types of properties without values, which its counts do not show. A build
+     * also has the others here. */
+    const gk_kept_type *kept_types;
+    size_t kept_type_count;
 } gk_catalog;
 
 /* Allocates the arrays, given the dictionaries and the schema's key_space_count and index_count.

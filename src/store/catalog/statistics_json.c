@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/string_set.h"
 #include "store/catalog/statistics.h"
 #include "store/format.h"
 #include "value/json_writer.h"
@@ -222,9 +223,40 @@ static void add_constraints(gk_json_writer *json, const gk_schema *schema) {
         gk_json_begin_object(json);
         gk_json_add_text(json, "label", constraint->label);
         gk_json_add_texts(json, "unique", constraint->properties, constraint->property_count);
+        gk_json_add_bool(json, "covers_key_space", constraint->covers_key_space);
         gk_json_end_object(json);
     }
     gk_json_end_array(json);
+}
+
+static bool has_values(const schema_writer *w, const gk_kept_type *kept) {
+    const gk_catalog *catalog = w->catalog;
+    const gk_key_space *space = gk_schema_key_space(&catalog->schema, kept->owner);
+    uint64_t owner = kept->of_edges ? gk_catalog_find(catalog, GK_EDGE_TYPES, kept->owner)
+                     : space        ? (uint64_t)(space - catalog->spaces)
+                                    : GK_NO_NAME;
+    uint64_t name = gk_catalog_find(
+        catalog, kept->of_edges ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES, kept->name);
+    if (owner == GK_NO_NAME || name == GK_NO_NAME) return false;
+    uint64_t kind = kept->of_edges ? GK_COUNT_EDGE_CELL : GK_COUNT_VERTEX_CELL;
+    uint64_t key = kind << 48 | owner << 32 | name << 16;
+    size_t labels = lower_bound(w->all, key + GK_LABEL + 1) - lower_bound(w->all, key + GK_LABEL);
+    return lower_bound(w->all, key + UINT16_MAX) - lower_bound(w->all, key) > labels;
+}
+
+static void add_empty_properties(schema_writer *w) {
+    size_t count = 0;
+    for (size_t i = 0; i < w->catalog->kept_type_count; i++) {
+        const gk_kept_type *kept = &w->catalog->kept_types[i];
+        if (has_values(w, kept)) continue;
+        if (count++ == 0) gk_json_add_array(&w->json, "empty_properties");
+        gk_json_begin_object(&w->json);
+        gk_json_add_text(&w->json, kept->of_edges ? "edge_type" : "key_space", kept->owner);
+        gk_json_add_text(&w->json, "name", kept->name);
+        gk_json_add_text(&w->json, "type", gk_type_code_name(kept->code));
+        gk_json_end_object(&w->json);
+    }
+    if (count) gk_json_end_array(&w->json);
 }
 
 static void write_schema(schema_writer *w, const char *digest) {
@@ -244,6 +276,7 @@ static void write_schema(schema_writer *w, const char *digest) {
     add_key_spaces(w);
     add_indexes(&w->json, schema);
     if (schema->constraint_count) add_constraints(&w->json, schema);
+    add_empty_properties(w);
     gk_json_add_texts(&w->json, "vertex_properties", vertex->names, vertex->count);
     gk_json_add_texts(&w->json, "edge_properties", edge->names, edge->count);
     gk_json_end_object(&w->json);

@@ -15,6 +15,7 @@
 
 #include <math.h>
 
+#include "base/hash.h"
 #include "store/encoding/distinct.h"
 #include "store/encoding/integers.h"
 #include "store/encoding/offsets.h"
@@ -37,6 +38,7 @@ enum {
     NEW_TEXT_SHARE = 8,
     NEW_CODES_PERCENT = 125,
     NEW_CODES_SLACK = 64,
+    TABLE_LIFE_SHARE = 4, /* On average, a table is trained anew when this part has changed. */
 };
 
 void gk_array_encoder_init(gk_array_encoder *encoder, gk_budget *budget) {
@@ -294,7 +296,11 @@ static bool reuse_codes(gk_array_encoder *encoder, gk_buf *out, const gk_array *
     gk_array others = {texts->code, find_codes(texts, codes, codes + texts->count),
                        .payloads = codes + texts->count};
     size_t start = out->size;
-    if (others.count > texts->count / NEW_TEXT_SHARE ||
+    /* Nothing records a table's age, so it is retired by lot, or many small changes would wear it
+     * out. */
+    uint64_t lot =
+        gk_hash((gk_bytes){(const uint8_t *)&total, sizeof total}, others.count) % texts->count;
+    if (others.count > texts->count / NEW_TEXT_SHARE || lot < TABLE_LIFE_SHARE * others.count ||
         !gk_symbols_load(encoder->symbols, texts->coded->table))
         return false;
     bool encoded = gk_symbols_encode(encoder->symbols, &others, out, sizes);
