@@ -7,7 +7,7 @@ import pytest
 from harness import PRODUCERS, ROOT, SANITIZED, Folder
 from serving import Server
 
-if sys.prefix == sys.base_prefix:  # An environment of its own, as of `make compat`, has its own numpy.
+if sys.prefix == sys.base_prefix:  # An environment, as of `make compat`, has its own numpy.
     sys.path.insert(0, sysconfig.get_path("platlib", "venv", {"platbase": PRODUCERS}))
 
 

@@ -1,4 +1,4 @@
-"""Runs the tests of this folder, and those of the Python package, in a Python that has ASan loaded."""
+"""Runs the tests of this folder, and those of the Python package, in a Python with ASan."""
 import os
 import re
 import subprocess

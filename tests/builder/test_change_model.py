@@ -35,7 +35,8 @@ def apply(folder, graph, change, before, tuning):
     folder.run("verify", "store.gk")
     assert content(after) == content(build(folder, graph.files(), "-o", "fresh.gk"))
     for kind, counts in after["counts"].items():
-        assert counts["inserted"] - counts["deleted"] == after[kind] - (before[kind] if before else 0)
+        grown = after[kind] - (before[kind] if before else 0)
+        assert counts["inserted"] - counts["deleted"] == grown
         assert counts["merged"] <= counts["read"]
     return after
 

@@ -55,8 +55,8 @@ def edges(graph, name):
     def key(vertex):
         return graph.rows[vertex].get("id", graph.rows[vertex].get("name"))
 
-    found = [(key(e.start), key(e.end), *e.properties.values()) for e in graph.edges if e.type == name]
-    return sorted(found)
+    found = [e for e in graph.edges if e.type == name]
+    return sorted((key(e.start), key(e.end), *e.properties.values()) for e in found)
 
 
 def test_a_deleted_vertex_takes_its_edges_and_needs_only_its_key(based):

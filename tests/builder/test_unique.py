@@ -69,7 +69,8 @@ def test_a_constraint_on_a_label_spares_the_other_vertices(folder):
 
 
 def test_an_export_to_parquet_keeps_it(folder):
-    folder.build(unique("mail", {"label": "T", "properties": ["a", "b"]}), t="id,mail,a,b\n1,m,x,y\n")
+    mapping = unique("mail", {"label": "T", "properties": ["a", "b"]})
+    folder.build(mapping, t="id,mail,a,b\n1,m,x,y\n")
     folder.run("export", "store.gk", "--format=parquet", "-o", "out")
     folder.run("build", "out/mapping.yaml", "-o", "back.gk")
     assert len(folder.info()["constraints"]) == 2

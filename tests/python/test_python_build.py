@@ -263,5 +263,6 @@ def test_a_frame_of_changes():
     mapping = {"sources": [{"name": "c", "vertices": vertex}]}
     report = graphkiln.build(mapping, "g.gk", sources={"c": changes}, base="g.gk", force=True)
     counts = report.counts["vertices"]
-    assert [counts[name] for name in ("inserted", "updated", "deleted", "not_found")] == [0, 1, 1, 1]
+    kinds = ("inserted", "updated", "deleted", "not_found")
+    assert [counts[name] for name in kinds] == [0, 1, 1, 1]
     assert stored() == {"id": [1, 3], "big": [2**53 + 1, 0], "name": [None, ""]}

@@ -181,7 +181,8 @@ class Graph:
             ]
             files[f"to_{space}"] = as_csv(EDGE_COLUMNS[1:], rows)
             ends = {"from": end("P", "a", "error"), "to": end(space, "b", "error")}
-            sources.append({"file": f"to_{space}.csv", "edges": {"type": {"column": "type"}, **ends}})
+            edges = {"type": {"column": "type"}, **ends}
+            sources.append({"file": f"to_{space}.csv", "edges": edges})
         return {**DECLARATIONS, "sources": sources}, files
 
 

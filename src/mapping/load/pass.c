@@ -162,7 +162,7 @@ static bool uses_helpers(const pass *job) {
 }
 
 /* Each worker may have a helper process, and those get a quarter of the memory between them. If one
- * alone needs more, the pager lends it what it can, and it does not live through a pass without work. */
+ * alone needs more, the pager lends what it can, and it does not outlive a pass without work. */
 static gk_status run_lanes(pass *job, gk_error *error) {
     gk_workspace *workspace = job->load->workspace;
     size_t share = workspace->tuning.memory / 4;
