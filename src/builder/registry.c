@@ -7,12 +7,17 @@
 
 static void init_table(gk_name_table *table, gk_budget *budget) {
     gk_string_set_init(&table->names, budget);
-    table->entries.budget = budget;
+    table->entries.budget = table->only_removed.budget = budget;
 }
 
 static void release_table(gk_name_table *table) {
     gk_string_set_release(&table->names);
     gk_buf_release(&table->entries);
+    gk_buf_release(&table->only_removed);
+}
+
+static bool is_only_removed(const gk_name_table *table, size_t number) {
+    return number < table->only_removed.size && table->only_removed.data[number];
 }
 
 void gk_registry_init(gk_registry *registry, gk_budget *budget) {
@@ -50,6 +55,7 @@ static gk_status intern(gk_name_table *table, const char *plural, gk_bytes name,
                            plural);
         found = gk_string_set_add(&table->names, name);
     }
+    if (is_only_removed(table, found)) table->only_removed.data[found] = false;
     *number = (uint16_t)found;
     return found == GK_NO_NAME ? gk_fail_memory(error, table->entries.budget) : GK_OK;
 }
@@ -69,9 +75,25 @@ gk_status gk_registry_name(gk_registry *registry, gk_dictionary_id dictionary, g
     return status;
 }
 
+gk_status gk_registry_removed_name(gk_registry *registry, gk_dictionary_id dictionary,
+                                   gk_bytes name, uint16_t *number, gk_error *error) {
+    gk_name_table *table = &registry->tables[dictionary];
+    gk_status status = GK_OK;
+    pthread_mutex_lock(&registry->lock);
+    uint32_t found = gk_string_set_find(&table->names, name);
+    *number = (uint16_t)found;
+    if (found == GK_NO_NAME && !(status = intern_name(registry, dictionary, name, number, error))) {
+        gk_buf_add_zeros(&table->only_removed, *number - table->only_removed.size);
+        gk_buf_add_byte(&table->only_removed, true);
+        status = gk_buf_check(&table->only_removed, error);
+    }
+    pthread_mutex_unlock(&registry->lock);
+    return status;
+}
+
 void gk_name_cache_init(gk_name_cache *cache, gk_budget *budget) {
+    *cache = (gk_name_cache){.numbers.budget = budget};
     gk_string_set_init(&cache->names, budget);
-    cache->numbers = (gk_buf){.budget = budget};
 }
 
 void gk_name_cache_release(gk_name_cache *cache) {
@@ -88,7 +110,8 @@ gk_status gk_registry_cached_name(gk_registry *registry, gk_dictionary_id dictio
         *number = GK_ITEMS(uint16_t, &cache->numbers)[known];
         return GK_OK;
     }
-    gk_status status = gk_registry_name(registry, dictionary, name, number, error);
+    gk_status status = (cache->of_removals ? gk_registry_removed_name : gk_registry_name)(
+        registry, dictionary, name, number, error);
     if (!status) gk_buf_add(&cache->numbers, number, sizeof *number);
     return status ? status : gk_buf_check(&cache->numbers, error);
 }
@@ -314,9 +337,14 @@ gk_status gk_registry_constraint(gk_registry *registry, const gk_constraint *con
     return status;
 }
 
-static int compare_names(const void *a, const void *b, void *names) {
-    return strcmp(gk_string_set_text(names, *(const uint16_t *)a),
-                  gk_string_set_text(names, *(const uint16_t *)b));
+static int compare_names(const void *a, const void *b, void *context) {
+    const gk_name_table *table = context;
+    uint16_t x = *(const uint16_t *)a;
+    uint16_t y = *(const uint16_t *)b;
+    int order = is_only_removed(table, x) - is_only_removed(table, y);
+    return order
+               ? order
+               : strcmp(gk_string_set_text(&table->names, x), gk_string_set_text(&table->names, y));
 }
 
 static bool rank_table(gk_name_table *table, gk_arena *arena) {
@@ -326,7 +354,7 @@ static bool rank_table(gk_name_table *table, gk_arena *arena) {
     if (arena->failed) return false;
     for (size_t i = 0; i < count; i++)
         table->numbers[i] = (uint16_t)i;
-    qsort_r(table->numbers, count, sizeof *table->numbers, compare_names, &table->names);
+    qsort_r(table->numbers, count, sizeof *table->numbers, compare_names, table);
     table->reordered = false;
     for (size_t rank = 0; rank < count; rank++) {
         table->ranks[table->numbers[rank]] = (uint16_t)rank;
@@ -350,6 +378,8 @@ gk_status gk_registry_presort(gk_registry *registry, gk_dictionary_id dictionary
 
 static bool list_names(const gk_name_table *table, gk_dictionary *dictionary, gk_arena *arena) {
     dictionary->count = gk_string_set_count(&table->names);
+    while (dictionary->count && is_only_removed(table, table->numbers[dictionary->count - 1]))
+        dictionary->count--;
     dictionary->names = gk_arena_alloc(arena, dictionary->count, sizeof *dictionary->names);
     for (size_t rank = 0; dictionary->names && rank < dictionary->count; rank++)
         dictionary->names[rank] = gk_string_set_text(&table->names, table->numbers[rank]);

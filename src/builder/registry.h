@@ -54,10 +54,11 @@ typedef struct {
 /* The names of one kind, such as labels. Ranking sets the last three members. */
 typedef struct {
     gk_string_set names;
-    gk_buf entries;    /* by number: pointers, for key spaces and edge types */
-    uint16_t *ranks;   /* by number */
-    uint16_t *numbers; /* by rank */
-    bool reordered;    /* whether any rank differs from its number */
+    gk_buf only_removed; /* by number, up to the last that is true: a bool */
+    gk_buf entries;      /* by number: pointers, for key spaces and edge types */
+    uint16_t *ranks;     /* by number */
+    uint16_t *numbers;   /* by rank */
+    bool reordered;      /* whether any rank differs from its number */
 } gk_name_table;
 
 typedef struct {
@@ -79,16 +80,22 @@ void gk_registry_release(gk_registry *registry);
 gk_status gk_registry_name(gk_registry *registry, gk_dictionary_id dictionary, gk_bytes name,
                            uint16_t *number, gk_error *error);
 
+/* Does the same for a name that a row removes. Unless something gives that name too, it is ranked
+ * after all others, and the catalog lacks it. */
+gk_status gk_registry_removed_name(gk_registry *registry, gk_dictionary_id dictionary,
+                                   gk_bytes name, uint16_t *number, gk_error *error);
+
 /* The numbers that one thread has been given, so that it need not take the lock for them again. */
 typedef struct {
     gk_string_set names;
     gk_buf numbers;
+    bool of_removals; /* The caller sets this if the names are those that rows remove. */
 } gk_name_cache;
 
 void gk_name_cache_init(gk_name_cache *cache, gk_budget *budget);
 void gk_name_cache_release(gk_name_cache *cache);
 
-/* Does the same as gk_registry_name. A cache serves one dictionary. */
+/* Does the same as those two. A cache serves one dictionary. */
 gk_status gk_registry_cached_name(gk_registry *registry, gk_dictionary_id dictionary,
                                   gk_name_cache *cache, gk_bytes name, uint16_t *number,
                                   gk_error *error);

@@ -143,6 +143,15 @@ def test_labels_and_properties_are_removed(based):
     assert graph.vertices[0] == (["P"], {"id": 1})
 
 
+def test_a_name_that_is_only_removed_does_not_enter_the_store(based):
+    vertex = "extra_labels: {column: add}, remove_labels: {column: drop}, remove_properties: [age]"
+    graph = change(based, "id,add,drop\n1,,Absent\n2,,New\n3,New,\n1,Old,\n1,,Old\n", vertex=vertex)
+    assert [vertex.labels for vertex in graph.vertices[:3]] == [["P", "Boss"], ["P"], ["P", "New"]]
+    assert list(based.info()["labels"]) == ["Boss", "New", "Old", "P", "T"]
+    based.write("rules.cypher", "MATCH (p:P) WHERE p.age < 0 RETURN p")
+    says(based.run("check", "store.gk", "rules.cypher", code=2).stderr, '"age"')
+
+
 def test_a_shared_label_is_removed_once_it_is_each_vertex_s_own(based):
     says(refusal(based, "id\n1\n", vertex="remove_labels: P"), "c.csv:2", "label: []")
     graph = change(based, "id\n1\n", vertex="remove_labels: P", head="labels: {P: {label: []}}")

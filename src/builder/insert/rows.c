@@ -132,8 +132,8 @@ static gk_status add_removals(gk_inserter *inserter, const gk_shape *shape, cons
     }
     for (size_t i = 0; !status && i < row->removed_label_count; i++) {
         uint16_t label = 0;
-        status = gk_registry_name(&inserter->builder->registry, GK_LABELS,
-                                  gk_bytes_of(row->removed_labels[i]), &label, error);
+        status = gk_registry_removed_name(&inserter->builder->registry, GK_LABELS,
+                                          gk_bytes_of(row->removed_labels[i]), &label, error);
         gk_cells_add_removal(&inserter->row, label, true);
     }
     return status;

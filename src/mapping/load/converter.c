@@ -30,8 +30,11 @@ void gk_converter_init(gk_converter *converter, gk_load *load, gk_worker *worker
                                 .removals = empty};
     gk_row_buffer_init(&converter->listed_edges, worker);
     gk_string_set_init(&converter->list_items, budget);
-    for (size_t i = 0; i < GK_DICTIONARIES; i++)
+    for (size_t i = 0; i < GK_DICTIONARIES; i++) {
         gk_name_cache_init(&converter->names[i], budget);
+        gk_name_cache_init(&converter->removed_names[i], budget);
+        converter->removed_names[i].of_removals = true;
+    }
     gk_deriver_init(&converter->deriver, budget);
 }
 
@@ -50,8 +53,10 @@ void gk_converter_release(gk_converter *converter) {
     gk_deriver_release(&converter->deriver);
     gk_row_buffer_release(&converter->listed_edges);
     gk_string_set_release(&converter->list_items);
-    for (size_t i = 0; i < GK_DICTIONARIES; i++)
+    for (size_t i = 0; i < GK_DICTIONARIES; i++) {
         gk_name_cache_release(&converter->names[i]);
+        gk_name_cache_release(&converter->removed_names[i]);
+    }
     gk_arena_release(&converter->arena);
     gk_arena_release(&converter->group_space);
 }

@@ -53,6 +53,7 @@ typedef struct {
     gk_buf repeats; /* gk_repeats, by rule */
     gk_row_buffer listed_edges;
     gk_name_cache names[GK_DICTIONARIES];
+    gk_name_cache removed_names[GK_DICTIONARIES];
 
     /* These are by row of the source's batch. */
     bool wanted[GK_BATCH_ROWS];    /* Some vertex or edge has passed its `when`. */

@@ -115,10 +115,12 @@ static uint16_t number_name(gk_converter *converter, const gk_element_plan *elem
     gk_dictionary_id names = listed.list != GK_REMOVED_PROPERTIES ? GK_LABELS
                              : element->type_entry                ? GK_EDGE_PROPERTIES
                                                                   : GK_VERTEX_PROPERTIES;
+    gk_name_cache *caches =
+        listed.list == GK_EXTRA_LABELS ? converter->names : converter->removed_names;
     uint16_t number = 0;
     converter->status =
         gk_registry_cached_name(gk_builder_registry(converter->binding.load->builder), names,
-                                &converter->names[names], listed.name, &number, converter->error);
+                                &caches[names], listed.name, &number, converter->error);
     return number;
 }
 
