@@ -108,6 +108,21 @@ def test_only_a_null_member_clears(based):
     assert graph.rows[0] == {"id": 1, "name": "Ann"}
 
 
+@pytest.mark.parametrize("team, teams", [("", ["red"]), ("blue", ["blue"])])
+def test_a_row_that_deletes_replaces_another_vertex_s_edges_only_by_new_ones(based, team, teams):
+    vertices = "[{label: P, key: gone, delete: true}, {role: p, label: P, absent: clear}]"
+    text = f"sources: {{file: c.csv, vertices: {vertices}, edges: {TEAM}}}"
+    graph = based.build(text, "--base=base.gk", c=f"gone,id,team\n2,1,{team}\n")
+    assert [end for start, end in edges(graph, "IN") if start == 1] == teams
+
+
+def test_a_row_that_deletes_makes_no_empty_vertex_without_a_key(based):
+    vertices = "[{label: P, delete: true}, {label: Remark, properties: [text]}]"
+    text = f"sources: {{file: c.csv, vertices: {vertices}}}"
+    graph = based.build(text, "--base=base.gk", c="id,text\n1,\n2,left\n")
+    assert [row for labels, row in graph.vertices if labels == ["Remark"]] == [{"text": "left"}]
+
+
 def test_a_row_that_deletes_an_edge_clears_nothing(based):
     edge = "{type: MET, from: p, to: {label: P, key: b}, delete: true}"
     graph = change(based, "id,name,b\n1,,2\n", vertex="absent: clear", edge=edge)

@@ -290,11 +290,26 @@ static bool needs_cells(gk_converter *converter) {
            converter->bad_columns[converter->row];
 }
 
-/* A row that deletes needs no other key, and so skips a vertex that lacks its own. */
+static bool has_any_value(const gk_converter *converter, const gk_element_plan *element) {
+    const gk_bound_rule *bound = current_rule(converter);
+    const gk_batch *input = converter->rows->input;
+    size_t parent = gk_row_parent(converter->rows, converter->row);
+    bool any = bound->members_column != GK_NO_COLUMN && has_text(converter, bound->members_column);
+    for (size_t i = 0; i < element->property_count; i++)
+        any |= has_text(converter, element->properties[i].column);
+    for (size_t i = 0; bound->rule->takes_rest && i < input->present_count; i++)
+        any |= input->present[i] >= converter->binding.schema->given &&
+               !gk_field_is_blank(&input->columns[input->present[i]][parent]);
+    return any;
+}
+
+/* A row that deletes needs no other field. So it skips a vertex that lacks its key, or all values
+ * if it has no key. */
 static bool is_not_left_blank(gk_converter *converter) {
     const gk_element_plan *element = gk_converter_plan(converter, converter->rule, converter->row);
-    return !converter->deleting[converter->row] || deletes(converter) ||
-           !element->space.key_count || !gk_key_is_blank(converter, element);
+    if (!converter->deleting[converter->row] || deletes(converter)) return true;
+    return element->space.key_count ? !gk_key_is_blank(converter, element)
+                                    : has_any_value(converter, element);
 }
 
 /* The rows have one plan, and either all delete or none does. */

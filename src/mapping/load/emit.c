@@ -144,14 +144,20 @@ static void emit_replacement(gk_converter *converter, size_t start) {
                               (gk_bytes){0}, converter->error);
 }
 
-/* Each good row that has the edge's start replaces, whether or not it has a new edge. */
+/* Each good row that has the edge's start replaces, whether or not it has a new edge. But in a row
+ * that deletes, an empty end says nothing, as an absent value clears nothing. */
 static void emit_replacements(gk_converter *converter, const bool *bad) {
-    size_t start = converter->binding.rules[converter->rule].rule->ends[0];
+    const size_t *ends = converter->binding.rules[converter->rule].rule->ends;
+    size_t start = ends[0];
     const uint8_t *flags = converter->outputs[start].flags;
-    bool type_varies = converter->outputs[converter->rule].plans;
+    const uint8_t *end_flags = converter->outputs[ends[1]].flags;
+    bool repeats_differ = converter->outputs[converter->rule].plans || converter->deleting;
     for (size_t row = 0; !converter->status && row < converter->rows->count; row++) {
         converter->row = row;
-        if (flags[row] & GK_MADE && (type_varies || !(flags[row] & GK_REPEATED)) &&
+        if (converter->deleting && converter->deleting[row] &&
+            !(end_flags[row] & (GK_MADE | GK_UNWANTED)))
+            continue;
+        if (flags[row] & GK_MADE && (repeats_differ || !(flags[row] & GK_REPEATED)) &&
             !bad[gk_row_parent(converter->rows, row)] &&
             gk_converter_plan(converter, converter->rule, row) &&
             gk_converter_action(converter, start, row) != GK_ACTION_DELETE)
