@@ -13,6 +13,7 @@ typedef struct {
     const char *comment;       /* to say whether the first lines are rows */
     const char *missing_end;   /* for an edge to a vertex that does not exist, */
     const char *empty_end;     /* and for one that names none */
+    const char *empty_delete;  /* for a row that deletes, and has no key */
     const char *no_type;       /* for an edge without one */
     const char *repeat;        /* for a key that is given twice */
     const char *several_edges; /* for a row that matches more than one edge */

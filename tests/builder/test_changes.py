@@ -229,6 +229,11 @@ def test_refusals(based, rows, parts, words):
     says(refusal(based, rows, **parts), *words)
 
 
+def test_a_missing_column_is_reported_with_the_header_as_it_is(based):
+    message = refusal(based, "op,id\nD,1\n", vertex="delete: op = 'D'", edge=TEAM)
+    says(message, 'no column "team"', 'the header has "op", "id"; ')
+
+
 def test_a_vertex_without_a_key_cannot_be_deleted(folder):
     text = "sources: {file: c.csv, vertices: {label: N, delete: true}}"
     says(folder.refuse(text, c="x\n1\n"), '"N" has no key by which to find')

@@ -81,6 +81,10 @@ def test_an_unknown_action_is_a_bad_row(based):
     assert based.load(*NODES, "--max-bad-rows=1").rows == [BO, CY]
 
 
+def test_a_delete_without_an_id_is_a_bad_row_that_names_no_setting_of_a_mapping(based):
+    says(based.fail(*NODES, c="id:ID,:ACTION\n,D\n"), "c.csv:2", "fill it in, or remove the row")
+
+
 @pytest.mark.parametrize("tuning", [None, TINY])
 def test_rows_for_one_node_apply_in_order_and_can_be_applied_twice(based, tuning):
     rows = "C,n,One,1,\nU,n,Two,,age\nD,n,,,\nC,n,,3,\nU,n,,4,\nC,m,M,1,\nU,m,N,,age\nU,a,A,,\n"

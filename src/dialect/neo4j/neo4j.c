@@ -17,6 +17,7 @@ static const gk_advice advice = {
     .comment = "--skip-lines to the number of comment lines, or to 0",
     .missing_end = "set --skip-bad-relationships or --create-missing-nodes",
     .empty_end = "set --skip-bad-relationships",
+    .empty_delete = "remove the row",
     .no_type = "give one to the whole group, as in --relationships=TYPE=FILE",
     .repeat = "keep the first with --skip-duplicate-nodes",
     .several_edges = "tell them apart by a column with {identifier:true}, or set "

@@ -269,9 +269,10 @@ static void check_element(gk_converter *converter, const gk_element_plan *elemen
     bool has_labels = !deletes(converter) && gk_check_name_lists(converter, element);
     if (out->flags[row] & GK_MADE || bound->rule->missing == GK_MISSING_SKIP) return;
     if (deletes(converter) && gk_key_is_blank(converter, element))
-        gk_convert_fault(converter, GK_PROBLEM_KEY, element->key->column,
-                         "the key of the %s to delete is empty; fill it in, or set missing: skip",
-                         element->space.name);
+        gk_convert_fault(
+            converter, GK_PROBLEM_KEY, element->key->column,
+            "the key of the %s to delete is empty; fill it in, or %s", element->space.name,
+            GK_ADVICE(converter->source->csv.rules.advice, empty_delete, "set missing: skip"));
     if (deletes(converter)) return;
     bool has_members =
         bound->members_column != GK_NO_COLUMN && gk_cells_after_changes(out->cells[row]).size;

@@ -165,13 +165,14 @@ void gk_load_source_release(gk_load_source *source) {
 static void advise(const gk_source_schema *schema, const char *name, gk_buf *out) {
     enum { LISTED = 12 };
     const gk_column_names *header = &schema->names;
-    size_t width = schema->types ? schema->in_file : gk_column_names_count(header);
+    size_t width = schema->in_file;
     gk_nearest nearest = {.wanted = name};
     gk_buf_format(out, "%s has %s", schema->types ? "it" : "the header",
                   width == 1 ? "only one column, " : "");
-    for (size_t i = 0; i < width; i++) {
-        gk_nearest_offer(&nearest, gk_column_names_at(header, i));
-        if (i < LISTED)
+    for (size_t i = 0; i < gk_column_names_count(header); i++) {
+        if (i < width || i >= schema->given)
+            gk_nearest_offer(&nearest, gk_column_names_at(header, i));
+        if (i < gk_min(width, LISTED))
             gk_buf_format(out, "%s%s", i ? ", " : "",
                           gk_quote_name(gk_column_names_at(header, i)).text);
     }
