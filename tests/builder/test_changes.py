@@ -191,6 +191,32 @@ def test_a_delete_finds_parallel_edges_that_fill_many_chunks(folder):
     assert counts(folder, "edges") == [2, 0, 40_001, 0]
 
 
+def test_edges_that_come_and_go_take_no_memory(based):
+    rows = "op,a,b\n" + "I,1,2\nD,1,2\n" * 200_000 + "I,1,2\n"
+    edge = f"{{{MET}, delete: op = 'D'}}"
+    graph = change(based, rows, "--memory=8M", edge=edge, more="ignore: op")
+    assert edges(graph, "MET") == [(1, 2), (2, 3, 2003)]
+    assert counts(based, "edges") == [200_001, 0, 200_002, 0]
+
+
+def test_a_million_deleted_parallel_edges_fit_the_least_memory(folder):
+    folder.prepare(
+        f"""
+        labels: {{P: {{key: id, types: {{id: int}}}}}}
+        sources: [{{file: p.csv, vertices: {{label: P}}}}, {{file: e.csv, edges: {{{MET}}}}}]
+        """,
+        {"c": "a,b\n5,6\n"},
+    )
+    folder.shell(
+        "(echo id; seq 0 999999) > p.csv;"
+        "(echo a,b,note; seq 0 999999 | sed 's/.*/0,&,&\\n&,0,&\\n5,6,&/') > e.csv;"
+        "graphkiln build mapping.yaml -o base.gk"
+    )
+    folder.prepare(mapping(edge=f"{{{MET}, delete: true}}"), {})
+    folder.run("build", "mapping.yaml", "--base=base.gk", "--memory=8M", "-o", "store.gk")
+    assert folder.counts()["MET"] == 2_000_000
+
+
 def test_doubled_edges_are_named_with_both_remedies(based):
     change(based, "a,b,year\n1,2,2001\n1,2,2005\n", edge=f"{{{MET}}}")
     says(based.stderr, "1 new MET edge is identical", "unique: true", "replace: true")

@@ -108,7 +108,8 @@ gk_status gk_parallel_edges_apply(gk_parallel_edges *run, const gk_record *recor
     }
     if (action == GK_ACTION_DELETE) {
         counts->deleted += live;
-        run->live += live;
+        run->live = run->base_count;
+        run->edges.size = run->base_count * sizeof(gk_parallel_edge);
     }
     return status;
 }
@@ -134,7 +135,7 @@ static size_t *chain_base_edges(gk_parallel_edges *run) {
 
 static gk_status find_twins(gk_parallel_edges *run, size_t type, gk_error *error) {
     gk_parallel_edge *edges = GK_ITEMS(gk_parallel_edge, &run->edges);
-    size_t first = gk_max(run->live, run->base_count);
+    size_t first = run->base_count;
     if (run->edges.failed || !run->base_count || first == edge_count(run))
         return gk_buf_check(&run->edges, error);
     size_t *links = chain_base_edges(run);

@@ -116,6 +116,11 @@ gk_status gk_edges_write(gk_builder *builder, gk_error *error) {
     gk_status status = gk_sinks_close(builder, GK_OUTGOING, error);
     if (!status) status = write_outgoing(builder, options, error);
     if (status || !builder->writer) return status;
+    /* Incoming edges have no columns, and their sort needs the memory. */
+    for (unsigned i = 0; i < builder->workspace.tuning.workers; i++) {
+        gk_column_grouper_release(&builder->workers[i].grouper);
+        gk_column_encoder_release(&builder->workers[i].encoder);
+    }
     status = gk_meter_start(&builder->workspace.meter, "sorting incoming edges",
                             gk_sorter_count(&builder->sorters[GK_INCOMING]), error);
     if (status) return status;
