@@ -7,7 +7,7 @@ from pathlib import Path
 
 from contest import Contest
 from inputs import Workload
-from measure import Failed, Run, remove, timed
+from measure import Failed, Run, Task, remove, timed
 from program import digest_of
 from results import MIB, Results
 
@@ -158,7 +158,7 @@ def merge(contest: Contest, results: Results) -> None:
     changes = {"change 1%": (0, 0.5), "update a row": (100, 1 / 3), "insert a row": (200, 1 / 3)}
     graph, program = contest.workload("papers"), contest.program
     flags = ["--base", program.store_of(graph.mapping), "--memory=128M"]
-    tasks = {"fresh": partial(program.load, graph.mapping)}
+    tasks: dict[str, Task] = {"fresh": partial(program.load, graph.mapping)}
     for name, (only, _) in changes.items():
         mapping = write_changes(graph.folder, program.folder / f"changes-{only}", only)
         tasks[name] = partial(program.load, mapping, *flags, limit="-d 262144")
