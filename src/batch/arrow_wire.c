@@ -288,9 +288,9 @@ static void add_union(writer *own, picked values) {
     }
 }
 
-/* It overwrites the indices. */
+/* It overwrites the indices, which are NULL if there was no room for them. */
 static void add_array(writer *own, gk_arrow_array array, int64_t *indices, size_t count) {
-    if (has_stopped(own)) return;
+    if (!indices || has_stopped(own)) return;
     picked values = {gk_arrow_locate(array, indices, count), indices, count};
     const gk_arrow_type *type = values.array.type;
     size_t nulls = 0;
@@ -348,8 +348,9 @@ static const void *take_buffer(gk_cursor *in, uint64_t count, size_t size) {
 
 static uint64_t take_count(gk_cursor *in) {
     const uint8_t *word = take_buffer(in, 1, 8);
-    in->failed |= word && gk_load64(word) > LARGEST_ROW;
-    return in->failed ? 0 : gk_load64(word);
+    uint64_t count = word ? gk_load64(word) : 0;
+    in->failed |= count > LARGEST_ROW;
+    return in->failed ? 0 : count;
 }
 
 static void take_buffers(gk_cursor *in, const gk_arrow_type *type, struct ArrowArray *array) {
