@@ -106,41 +106,45 @@ static gk_status check_rule(const gk_mapping *mapping, const gk_rule *rule, gk_e
     return mismatch ? GK_INVALID : GK_OK;
 }
 
+/* A bit for each format of a source, and one for a source that is a query. */
+enum {
+    CSV = 1 << GK_FORMAT_CSV,
+    JSONL = 1 << GK_FORMAT_JSONL,
+    JSON = 1 << GK_FORMAT_JSON,
+    TEXT = 1 << GK_FORMAT_LINES,
+    ARROW = 1 << GK_FORMAT_ARROW,
+    QUERY = ARROW << 1
+};
+
+/* The settings of a source that only some formats take. */
+static const struct {
+    const char *key;
+    unsigned formats;
+} settings[] = {{"delimiter", CSV},
+                {"quote", CSV},
+                {"escape", CSV},
+                {"escape_in_quotes", CSV},
+                {"header", CSV},
+                {"multiline", CSV},
+                {"keep_quoted_blanks", CSV},
+                {"keep_repeated_headers", CSV},
+                {"missing_fields", CSV},
+                {"extra_fields", CSV},
+                {"skip", CSV | JSONL | TEXT},
+                {"comment", CSV | JSONL | TEXT},
+                {"items", JSON},
+                {"missing_columns", ~(unsigned)TEXT},
+                {"empty_lists", ~(unsigned)TEXT},
+                {"file", ~(unsigned)QUERY},
+                {"format", ~(unsigned)QUERY},
+                {"pattern", ~(unsigned)(QUERY | ARROW)},
+                {"encoding", ~(unsigned)(QUERY | ARROW)},
+                {"binary", ~(unsigned)QUERY}};
+
 gk_status gk_source_check_settings(const gk_mapping *mapping, const gk_source *source,
                                    gk_error *error) {
-    enum {
-        CSV = 1 << GK_FORMAT_CSV,
-        JSONL = 1 << GK_FORMAT_JSONL,
-        JSON = 1 << GK_FORMAT_JSON,
-        TEXT = 1 << GK_FORMAT_LINES,
-        ARROW = 1 << GK_FORMAT_ARROW,
-        QUERY = ARROW << 1
-    };
     static const char *const names[] = {"CSV",       "format: jsonl",    "format: json",
                                         "a pattern", "Parquet or Arrow", "a query"};
-    static const struct {
-        const char *key;
-        unsigned formats;
-    } settings[] = {{"delimiter", CSV},
-                    {"quote", CSV},
-                    {"escape", CSV},
-                    {"escape_in_quotes", CSV},
-                    {"header", CSV},
-                    {"multiline", CSV},
-                    {"keep_quoted_blanks", CSV},
-                    {"keep_repeated_headers", CSV},
-                    {"missing_fields", CSV},
-                    {"extra_fields", CSV},
-                    {"skip", CSV | JSONL | TEXT},
-                    {"comment", CSV | JSONL | TEXT},
-                    {"items", JSON},
-                    {"missing_columns", ~(unsigned)TEXT},
-                    {"empty_lists", ~(unsigned)TEXT},
-                    {"file", ~(unsigned)QUERY},
-                    {"format", ~(unsigned)QUERY},
-                    {"pattern", ~(unsigned)(QUERY | ARROW)},
-                    {"encoding", ~(unsigned)(QUERY | ARROW)},
-                    {"binary", ~(unsigned)QUERY}};
     unsigned format = source->query ? GK_FORMAT_ARROW + 1 : source->format;
     /* A mapping for text files also serves when the caller binds Arrow data in their place. */
     if (format == GK_FORMAT_ARROW && source->bound) return GK_OK;
