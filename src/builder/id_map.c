@@ -90,7 +90,7 @@ GK_INLINE size_t renumber(const gk_id_map *map, size_t size, gk_edge_span old, s
     for (size_t i = 0; i < old.count; i++) {
         uint64_t from = find(in, slots[i] / types);
         uint64_t to = find(in, neighbours[i]);
-        if (__builtin_expect((from | to) & 1, 0)) continue;
+        if (__builtin_expect(((from | to) & 1) != 0, 0)) continue;
         *next++ = (gk_edge_triple){from >> 1, slots[i] % types, to >> 1};
         if (rows) *rows++ = (uint32_t)(row + i);
     }

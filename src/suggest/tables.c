@@ -50,11 +50,11 @@ static gk_suggest_table new_part(gk_suggestion *suggestion, const char *name, co
         .options = {format, .scanner = gk_scanner_best(), .helpers = &suggestion->helpers}};
 }
 
-/* `names` are the columns of a part of CSV. */
+/* `names` are the columns of a part of CSV, or NULL for a part of Arrow data. */
 static bool is_alike(const gk_suggest_table *part, const gk_column_names *names,
                      const gk_suggest_table *table) {
     if (part->options.format != table->options.format) return false;
-    if (part->typed)
+    if (!names)
         return part->named ||
                (part->signature.size && gk_bytes_equal(part->signature, table->signature));
     if (table->width != gk_column_names_count(names) ||
@@ -90,15 +90,15 @@ static gk_status table_for(gk_suggestion *suggestion, const gk_suggest_table *pa
                            "each its own name",
                            gk_quote_name(part->stem).text);
     }
-    gk_suggest_table *table = *found =
-        gk_suggest_add_table(suggestion, names ? gk_column_names_count(names) : 0);
+    size_t width = names ? gk_column_names_count(names) : 0;
+    gk_suggest_table *table = *found = gk_suggest_add_table(suggestion, width);
     if (!table) return gk_fail_memory(error, NULL);
-    gk_suggest_table empty = *table;
+    gk_suggest_column *columns = table->columns;
     *table = *part;
-    table->columns = empty.columns;
-    table->width = empty.width;
-    for (size_t i = 0; i < table->width; i++)
-        table->columns[i] = new_column(&suggestion->arena, gk_column_names_at(names, i), GK_STRING);
+    table->columns = columns;
+    table->width = width;
+    for (size_t i = 0; i < width; i++)
+        columns[i] = new_column(&suggestion->arena, gk_column_names_at(names, i), GK_STRING);
     return suggestion->arena.failed ? gk_fail_memory(error, NULL) : GK_OK;
 }
 

@@ -228,8 +228,10 @@ static gk_status take_edges_below(edge_worker *own, gk_edge_triple bound) {
         own->merger.counts.deleted++;
         status = pass_on(own, &edges[at], true);
     }
-    if (at < end) gk_buf_add(&own->edges, edges + at, (end - at) * sizeof *edges);
-    gk_splice_keep_rows(&own->splice, at < end ? rows + at : NULL, end - at);
+    if (at < end) {
+        gk_buf_add(&own->edges, edges + at, (end - at) * sizeof *edges);
+        gk_splice_keep_rows(&own->splice, rows + at, end - at);
+    }
     own->at = end;
     return status;
 }

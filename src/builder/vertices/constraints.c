@@ -159,8 +159,13 @@ static gk_status add_run(void *context, size_t state, unsigned thread, const gk_
     check_job *job = context;
     gk_buf *first = &job->firsts[state];
     size_t start = first->size == 0;
-    if (start) gk_buf_add_bytes(first, gk_record_value(run->records));
-    gk_status status = gk_buf_check(first, error);
+    if (start) {
+        gk_bytes value = gk_record_value(run->records);
+        uint8_t *copy = gk_buf_extend(first, value.size);
+        if (!copy) return gk_fail_memory(error, first->budget);
+        memcpy(copy, value.data, value.size);
+    }
+    gk_status status = GK_OK;
     for (size_t i = start; !status && i < run->count; i++)
         status = add_repeat(job, &job->builder->workers[thread], gk_buf_bytes(first),
                             &run->records[i], error);

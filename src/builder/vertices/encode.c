@@ -44,9 +44,10 @@ gk_status gk_vertices_encode(gk_worker *worker, const gk_key_batch *batch,
                              gk_error *error) {
     gk_builder *builder = worker->builder;
     gk_space_entry *entry = gk_name_table_ranked(&builder->registry.spaces, batch->key_space);
-    const gk_bytes *keys = entry->space.key_count && !entry->dropped_key ? batch->keys : NULL;
+    bool stores_keys = entry->space.key_count && !entry->dropped_key;
+    const gk_bytes *keys = stores_keys ? batch->keys : NULL;
     entry->count += batch->count;
-    if (keys) gk_keys_encode(output, GK_TABLE_KEYS, batch->first, keys, batch->count);
+    if (stores_keys) gk_keys_encode(output, GK_TABLE_KEYS, batch->first, keys, batch->count);
     gk_statistics_add_vertices(&worker->statistics, batch->key_space, batch->first, keys, columns);
     gk_status status =
         gk_lookup_add(&builder->lookup, batch, &worker->sinks[GK_HASHES], &worker->scratch, error);

@@ -336,7 +336,8 @@ static gk_status make_named_plan(gk_binding *binding, const gk_rule *rule, const
     if (!status) status = make_element_plan(binding, rule, name, element, error);
     if (status != GK_INVALID) return status;
     *element = gk_arena_alloc(&binding->arena, 1, sizeof **element);
-    if (*element) (*element)->fault = gk_arena_text(&binding->arena, gk_bytes_of(error->message));
+    if (!*element) return gk_fail_memory(error, binding->arena.budget);
+    (*element)->fault = gk_arena_text(&binding->arena, gk_bytes_of(error->message));
     return binding->arena.failed ? gk_fail_memory(error, binding->arena.budget) : GK_OK;
 }
 
