@@ -1,5 +1,7 @@
 #include "base/hash_table.h"
 
+#include "base/huge_alloc.h"
+
 enum { LEAST_CAPACITY = 16 };
 
 static bool never(const uint64_t *slot, const void *key) {
@@ -10,8 +12,10 @@ static bool never(const uint64_t *slot, const void *key) {
 
 GK_INLINE bool grow(gk_hash_table *table, size_t width, gk_slot_hash hash, gk_budget *budget) {
     gk_hash_table larger = {NULL, gk_max(LEAST_CAPACITY, 2 * table->capacity), table->count};
-    larger.words = gk_alloc(budget, larger.capacity, width * sizeof *larger.words);
-    if (!larger.words) return false;
+    size_t size = larger.capacity * width * sizeof *larger.words;
+    if (!(larger.words = gk_resize(budget, NULL, size))) return false;
+    gk_advise_huge(larger.words, size);
+    memset(larger.words, 0, size);
     for (size_t i = 0; i < table->capacity; i++) {
         const uint64_t *slot = &table->words[i * width];
         if (*slot)

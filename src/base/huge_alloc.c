@@ -33,3 +33,10 @@ void gk_huge_free(gk_budget *budget, gk_bytes block) {
     munmap((void *)block.data, block.size);
     gk_budget_refund(budget, block.size);
 }
+
+void gk_advise_huge(void *block, size_t size) {
+    size_t before = (0 - (uintptr_t)block) % GK_HUGE_PAGE;
+    if (size >= before + GK_HUGE_PAGE)
+        madvise((uint8_t *)block + before, (size - before) / GK_HUGE_PAGE * GK_HUGE_PAGE,
+                MADV_HUGEPAGE);
+}

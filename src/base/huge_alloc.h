@@ -12,4 +12,8 @@ void *gk_huge_alloc(gk_budget *budget, size_t size);
 /* Frees a block, whose data may be NULL. */
 void gk_huge_free(gk_budget *budget, gk_bytes block);
 
+/* Asks for huge pages under a large block from elsewhere, which is yet to be touched. A table that
+ * is read in no order then misses the processor's cache of pages far less. */
+void gk_advise_huge(void *block, size_t size);
+
 #endif
