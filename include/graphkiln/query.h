@@ -11,6 +11,7 @@
 GK_BEGIN_API
 
 typedef struct gk_query gk_query;
+typedef struct gk_prepared gk_prepared;
 
 /* All zeros gives the defaults. */
 typedef struct {
@@ -19,7 +20,8 @@ typedef struct {
     double seconds;    /* the time that it may work before GK_TIMED_OUT; default: no limit */
     size_t memory;     /* the bytes that it may use; default: 1 GiB */
     bool reproducible; /* Functions that depend on the clock or on chance are refused. */
-    /* This is called every few milliseconds of work. Returning false cancels the query. */
+    /* This is called on the caller's thread, every few milliseconds of work. Returning false
+     * cancels the query. */
     bool (*keep_going)(void *context);
     void *context;
     /* If this is not NULL, the text may hold several queries with semicolons between them.
@@ -31,6 +33,8 @@ typedef struct {
     bool strict;
     /* If this is not NULL, it is where the text starts in a file, and errors are placed there. */
     const gk_error_place *origin;
+    unsigned threads;     /* the most that it may use; default: one for each processor */
+    const char *temp_dir; /* for sorts and groups that outgrow the memory; default: the system's */
 } gk_query_options;
 
 /* Parses and plans a query. The reader and the text must outlive it, and `options` may be NULL.
@@ -38,6 +42,21 @@ typedef struct {
  * one that uses Cypher which this library lacks. */
 gk_status gk_query_open(gk_reader *reader, const char *text, size_t size,
                         const gk_query_options *options, gk_query **query, gk_error *error);
+
+/* Parses and plans a query once, for gk_query_run to start with any parameters. Those in `options`
+ * may be left out, and serve only for notes and estimates. `strict`, `reproducible` and `origin`
+ * hold for every run. The result has a copy of the text, keeps the store open, and may be used by
+ * several threads at once. */
+gk_status gk_query_prepare(gk_reader *reader, const char *text, size_t size,
+                           const gk_query_options *options, gk_prepared **prepared,
+                           gk_error *error);
+
+/* Opens a query that was prepared for the reader's store. The reader must outlive it, but the
+ * prepared query may be closed sooner. */
+gk_status gk_query_run(gk_reader *reader, gk_prepared *prepared, const gk_query_options *options,
+                       gk_query **query, gk_error *error);
+
+void gk_prepared_close(gk_prepared *prepared);
 
 /* Return the names of the columns, and the notes. Both last until the query is closed. A note is
  * one line, safe on a terminal, about a part of the query that can never match this store. */

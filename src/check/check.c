@@ -13,7 +13,7 @@
 #include "check/outputs.h"
 #include "check/rules.h"
 #include "output/result/result.h"
-#include "query/query.h"
+#include "query/compile.h"
 #include "store/store.h"
 
 /* The rows that are kept take at most this much as JSON, for one rule and for all. */

@@ -36,12 +36,13 @@ typedef enum {
     GK_EXPR_DIVIDE,
     GK_EXPR_MODULO,
     GK_EXPR_POWER,
-    /* Only queries have the next five kinds. The binder takes aggregates out of the tree, and the
+    /* Only queries have the next six kinds. The binder takes aggregates out of the tree, and the
      * evaluator leaves the others to its hooks. */
-    GK_EXPR_LABELS,   /* a vertex or edge, and a tree of NOT, AND, OR and LABEL */
-    GK_EXPR_LABEL,    /* matches the label in `name`, or any if that is NULL */
-    GK_EXPR_IN_SET,   /* as IN, but the list repeats over rows; `slot` numbers its set */
-    GK_EXPR_SUBQUERY, /* the outer variables that the subquery uses */
+    GK_EXPR_PARAMETER, /* `slot` is its number */
+    GK_EXPR_LABELS,    /* a vertex or edge, and a tree of NOT, AND, OR and LABEL */
+    GK_EXPR_LABEL,     /* matches the label in `name`, or any if that is NULL */
+    GK_EXPR_IN_SET,    /* as IN, but the list repeats over rows; `slot` numbers its set */
+    GK_EXPR_SUBQUERY,  /* the outer variables that the subquery uses */
     GK_EXPR_AGGREGATE,
     /* The remaining kinds are loops. Their arguments are a list, a filter and a result. The filter
      * and the result see the current item as a variable with the node's `name`. */
@@ -72,6 +73,12 @@ typedef struct gk_expr {
 
 static inline bool gk_expr_is_loop(const gk_expr *expr) {
     return expr->kind >= GK_EXPR_COMPREHENSION;
+}
+
+/* Returns whether a node's value lasts only until the node is evaluated again. A query allows that
+ * for a property that is subscripted, and gives it a number from 1 on in its `slot`. */
+static inline bool gk_expr_is_lent(const gk_expr *expr) {
+    return expr->kind == GK_EXPR_PROPERTY && expr->slot;
 }
 
 /* Returns whether the expression uses a variable of this name that it does not declare itself.

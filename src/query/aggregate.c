@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "expr/eval/arithmetic.h"
 #include "expr/eval/compare.h"
-#include "expr/eval/eval.h"
 #include "value/copy.h"
 
 const gk_function *gk_aggregate_find(gk_bytes name) {
@@ -26,11 +25,6 @@ const gk_function *gk_aggregate_find(gk_bytes name) {
     return NULL;
 }
 
-size_t gk_aggregate_size(const gk_expr *aggregate) {
-    return gk_aggregate_kind_of(aggregate) == GK_COUNT_OF ? sizeof(uint64_t)
-                                                          : sizeof(gk_accumulator);
-}
-
 /* Makes `value` the minimum or maximum so far. A string overwrites one that was no shorter, so that
  * sorted input does not fill the arena. */
 static bool replace(gk_eval *eval, gk_accumulator *so_far, const gk_value *value, gk_arena *arena) {
@@ -48,19 +42,26 @@ static bool replace(gk_eval *eval, gk_accumulator *so_far, const gk_value *value
 
 /* Adds to a sum. For an average, ints whose sum would overflow go on as floats. */
 static bool add_up(gk_eval *eval, const gk_expr *aggregate, gk_accumulator *so_far,
-                   const gk_value *value) {
+                   const gk_value *value, uint64_t times) {
     gk_value sum = so_far->value;
+    gk_value term = *value;
     int64_t whole;
     if (sum.type == GK_NULL ? !gk_type_is_number(value->type) && value->type != GK_DURATION
                             : sum.type != value->type &&
                                   !(gk_type_is_number(sum.type) && gk_type_is_number(value->type)))
         return gk_eval_fail_type(eval, aggregate->function->name, "numbers, or else durations",
                                  value);
-    if (sum.type == GK_NULL) return so_far->value = *value, true;
-    if (gk_aggregate_kind_of(aggregate) == GK_AVG && sum.type == GK_INT && value->type == GK_INT &&
-        __builtin_add_overflow(sum.as.integer, value->as.integer, &whole))
+    bool may_widen = gk_aggregate_kind_of(aggregate) == GK_AVG && term.type == GK_INT;
+    if (may_widen && __builtin_mul_overflow(term.as.integer, (int64_t)times, &whole))
+        term = gk_float(gk_real_of(&term));
+    if (times > 1 && !gk_calculate(eval, GK_EXPR_MULTIPLY, &(gk_value){term.type, term.as},
+                                   &(gk_value){GK_INT, .as.integer = (int64_t)times}, &term))
+        return false;
+    if (sum.type == GK_NULL) return so_far->value = term, true;
+    if (may_widen && sum.type == GK_INT && term.type == GK_INT &&
+        __builtin_add_overflow(sum.as.integer, term.as.integer, &whole))
         sum = gk_float(gk_real_of(&sum));
-    return gk_calculate(eval, GK_EXPR_ADD, &sum, value, &so_far->value);
+    return gk_calculate(eval, GK_EXPR_ADD, &sum, &term, &so_far->value);
 }
 
 /* Updates the variance by Welford's method. The accumulator's value is the mean. */
@@ -84,21 +85,21 @@ static bool append(gk_eval *eval, gk_value *list, const gk_value *value, gk_aren
     return gk_value_deep_copy(arena, &items[count]) || gk_eval_fail_memory(eval);
 }
 
-static bool take_percentile(gk_eval *eval, const gk_expr *aggregate, double *percentile) {
-    gk_value given;
-    if (!gk_evaluate(eval, aggregate->arguments[1], &given)) return false;
-    *percentile = gk_type_is_number(given.type) ? gk_real_of(&given) : -1;
-    return (*percentile >= 0 && *percentile <= 1) ||
-           gk_eval_fail_type(eval, "a percentile", "a number from 0 to 1", &given);
+bool gk_aggregate_take_percentile(gk_eval *eval, gk_accumulator *so_far, const gk_value *given) {
+    if (so_far->has_percentile) return true;
+    so_far->has_percentile = true;
+    so_far->extra = gk_type_is_number(given->type) ? gk_real_of(given) : -1;
+    return (so_far->extra >= 0 && so_far->extra <= 1) ||
+           gk_eval_fail_type(eval, "a percentile", "a number from 0 to 1", given);
 }
 
 bool gk_aggregate_add(gk_eval *eval, const gk_expr *aggregate, gk_accumulator *so_far,
                       const gk_value *value, uint64_t times, gk_arena *arena) {
     gk_aggregate_kind kind = gk_aggregate_kind_of(aggregate);
-    if (kind == GK_COUNT_OF) return *(uint64_t *)so_far += times, true;
     if (*aggregate->function->signature == 'n' && !gk_type_is_number(value->type))
         return gk_eval_fail_type(eval, aggregate->function->name, "numbers", value);
-    bool first = so_far->count++ == 0;
+    bool first = so_far->count == 0;
+    so_far->count += times;
     switch (kind) {
     case GK_MIN:
         return (!first && gk_order(value, &so_far->value) >= 0) ||
@@ -107,12 +108,10 @@ bool gk_aggregate_add(gk_eval *eval, const gk_expr *aggregate, gk_accumulator *s
         return (!first && gk_order(value, &so_far->value) <= 0) ||
                replace(eval, so_far, value, arena);
     case GK_SUM:
-    case GK_AVG: return add_up(eval, aggregate, so_far, value);
+    case GK_AVG: return add_up(eval, aggregate, so_far, value, times);
     case GK_STDEV:
     case GK_STDEV_P: return add_deviation(so_far, gk_real_of(value)), true;
-    default:
-        return (!first || kind == GK_COLLECT || take_percentile(eval, aggregate, &so_far->extra)) &&
-               append(eval, &so_far->value, value, arena);
+    default: return append(eval, &so_far->value, value, arena);
     }
 }
 

@@ -35,12 +35,20 @@ typedef struct {
     uint64_t count;
     gk_value value;
     double extra; /* the sum of squared deviations, the percentile, or a string's capacity */
+    bool has_percentile;
 } gk_accumulator;
 
-size_t gk_aggregate_size(const gk_expr *aggregate);
+static inline size_t gk_aggregate_size(const gk_expr *aggregate) {
+    return gk_aggregate_kind_of(aggregate) == GK_COUNT_OF ? sizeof(uint64_t)
+                                                          : sizeof(gk_accumulator);
+}
 
-/* Adds a value that is not null. Only count() uses `times`, the number of rows that the value
- * stands for. Whatever is kept of the value is copied to `arena`. */
+/* Takes the second argument of a percentile, unless the group has had one. */
+bool gk_aggregate_take_percentile(gk_eval *eval, gk_accumulator *so_far, const gk_value *given);
+
+/* Adds a value that is not null, to any aggregate but a count. `times` is the number of rows that
+ * it stands for, and must be 1 for the kinds after GK_AVG. Whatever is kept of the value is copied
+ * to `arena`. */
 bool gk_aggregate_add(gk_eval *eval, const gk_expr *aggregate, gk_accumulator *so_far,
                       const gk_value *value, uint64_t times, gk_arena *arena);
 

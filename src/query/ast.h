@@ -70,7 +70,7 @@ typedef struct gk_clause {
     bool is_random;            /* its result for a given row depends on chance */
     size_t first_slot;         /* the first of the slots that the clause declares */
     size_t end_slot;           /* one past the last of them */
-    size_t weight_slot;        /* of a MATCH, for gk_weight; its patterns' slots come before */
+    size_t patterns_end;       /* of a MATCH: one past the slots of its patterns */
 } gk_clause;
 
 /* A statement is a list of clauses. With `next` it is the first branch of a UNION, and only that
@@ -88,6 +88,7 @@ typedef struct gk_statement {
 typedef struct {
     struct gk_op *first;
     struct gk_op *last;
+    double cost; /* an estimate of its time, in nanoseconds */
 } gk_pipeline;
 
 /* What a subquery gives: EXISTS { }, COUNT { } or COLLECT { }. */
@@ -103,7 +104,6 @@ typedef struct gk_subquery {
     bool is_bare;    /* it is a pattern outside exists(), so it can only be a test */
     bool is_random;
     gk_pipeline plan;
-    size_t weight_slot;
 } gk_subquery;
 
 /* Returns what a chain of properties starts from: `m` in `m.a.b`. */

@@ -2,12 +2,12 @@
 
 #include "base/string_set.h"
 #include "base/text.h"
-#include "query/context.h"
+#include "query/graph.h"
 #include "value/copy.h"
 #include "value/json_writer.h"
 
 static gk_graph *graph_of(const gk_call *call) {
-    return &gk_query_of(call->eval)->graph;
+    return call->eval->graph;
 }
 
 static bool id(const gk_call *call) {
@@ -178,7 +178,7 @@ static void gather_names(const gk_schema *schema, gk_dictionary_id what, gk_buf 
 static bool list_names(const gk_call *call) {
     gk_eval *eval = call->eval;
     gk_buf found = {.budget = eval->arena.budget};
-    gather_names(gk_query_of(eval)->graph.schema, (gk_dictionary_id)gk_call_variant(call), &found);
+    gather_names(eval->graph->schema, (gk_dictionary_id)gk_call_variant(call), &found);
     const char **names = GK_ITEMS(const char *, &found);
     size_t count = GK_LENGTH(const char *, &found);
     gk_sort_texts(names, count);

@@ -10,6 +10,7 @@ void gk_graph_init(gk_graph *graph, gk_eval *eval, gk_reader *reader, size_t cac
     gk_budget *pool = eval->arena.budget->parent;
     size_t for_edges = catalog->dictionaries[GK_EDGE_PROPERTIES].count ? cache_size / 2 : 0;
     *graph = (gk_graph){eval, reader, catalog, .schema = &catalog->schema};
+    eval->graph = graph;
     gk_column_cache_init(&graph->vertices, &reader->vertex_columns, cache_size - for_edges, pool);
     gk_column_cache_init(&graph->edges, &reader->edge_columns, for_edges, pool);
 }
@@ -33,7 +34,8 @@ size_t gk_key_part_named(const gk_key_space *space, const char *name) {
 
 gk_property_name gk_graph_name(const gk_graph *graph, const char *name) {
     gk_property_name field = {name, gk_catalog_find(graph->catalog, GK_VERTEX_PROPERTIES, name),
-                              gk_catalog_find(graph->catalog, GK_EDGE_PROPERTIES, name), false};
+                              .of_edges =
+                                  gk_catalog_find(graph->catalog, GK_EDGE_PROPERTIES, name)};
     for (size_t i = 0; i < graph->schema->key_space_count && !field.in_key; i++) {
         const gk_key_space *space = &graph->schema->key_spaces[i];
         field.in_key = gk_key_part_named(space, name) < space->key_count;
@@ -48,8 +50,7 @@ static bool read_json(gk_eval *eval, gk_value *value) {
                 : gk_eval_fail_memory(eval));
 }
 
-/* Replaces JSON, alone or in a list, by the value that it spells. */
-static bool expand_json(gk_eval *eval, gk_value *value) {
+bool gk_graph_expand_json(gk_eval *eval, gk_value *value) {
     if (value->type == GK_JSON) return read_json(eval, value);
     if (gk_type_code_of(value) != (GK_LIST | GK_JSON)) return true;
     value->as.list.item_type = GK_NULL;
@@ -59,18 +60,22 @@ static bool expand_json(gk_eval *eval, gk_value *value) {
 }
 
 bool gk_graph_copy_value(gk_eval *eval, gk_value *value) {
-    return gk_value_deep_copy(&eval->arena, value) ? expand_json(eval, value)
+    return gk_value_deep_copy(&eval->arena, value) ? gk_graph_expand_json(eval, value)
                                                    : gk_eval_fail_memory(eval);
+}
+
+bool gk_graph_split_key(gk_graph *graph, const gk_key_space *space, gk_bytes key, gk_value *parts) {
+    gk_eval *eval = graph->eval;
+    if (gk_key_read(key, space, &eval->arena, parts)) return true;
+    if (eval->arena.failed) return gk_eval_fail_memory(eval);
+    gk_error_set_malformed(eval->error, graph->reader->keys.table);
+    return false;
 }
 
 static bool read_key(gk_graph *graph, const gk_key_space *space, gk_id vertex, gk_value *parts) {
     gk_key_cursor *keys = &graph->reader->keys;
-    gk_eval *eval = graph->eval;
-    if (gk_keys_move_to(keys, vertex, eval->error)) return false;
-    if (gk_key_read(gk_buf_bytes(&keys->key), space, &eval->arena, parts)) return true;
-    if (eval->arena.failed) return gk_eval_fail_memory(eval);
-    gk_error_set_malformed(eval->error, keys->table);
-    return false;
+    return !gk_keys_move_to(keys, vertex, graph->eval->error) &&
+           gk_graph_split_key(graph, space, gk_buf_bytes(&keys->key), parts);
 }
 
 bool gk_graph_key(gk_graph *graph, gk_id vertex, gk_value *key) {
@@ -108,7 +113,7 @@ bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_proper
     if (number == GK_NO_NAME) return gk_set_null(value);
     gk_column_reader *columns = columns_of(graph, element);
     return columns && !gk_columns_find(columns, id, number, &eval->arena, value, eval->error) &&
-           expand_json(eval, value);
+           gk_graph_expand_json(eval, value);
 }
 
 static bool add_pair(gk_eval *eval, gk_value *map, const char *name, gk_value value) {

@@ -9,7 +9,7 @@
 #include "store/encoding/column_cache.h"
 #include "store/store.h"
 
-typedef struct {
+typedef struct gk_graph {
     gk_eval *eval;
     gk_reader *reader;
     const gk_catalog *catalog;
@@ -22,6 +22,9 @@ typedef struct {
  * the evaluator's budget, and not to that budget itself. */
 void gk_graph_init(gk_graph *graph, gk_eval *eval, gk_reader *reader, size_t cache_size);
 void gk_graph_release(gk_graph *graph);
+
+/* Replaces JSON, alone or in a list, by the value that it spells. */
+bool gk_graph_expand_json(gk_eval *eval, gk_value *value);
 
 /* Copies a reader's or a caller's value to the evaluator's arena, and parses any JSON in it. */
 bool gk_graph_copy_value(gk_eval *eval, gk_value *value);
@@ -38,12 +41,25 @@ typedef struct {
     uint32_t of_vertices; /* its number in each dictionary, or GK_NO_NAME */
     uint32_t of_edges;
     bool in_key; /* it is part of the key of some key space */
+    /* The binder sets the rest. Each pair is for vertices and then for edges. */
+    bool has_payloads;    /* Its values are not expected to be held in words. */
+    uint32_t caches[2];   /* the numbers of its tiles */
+    const char *slips[2]; /* why a strict query fails if it reads the property, or NULL */
 } gk_property_name;
+
+/* Returns whether the store has the name of a property, even if nothing has a value for it. */
+static inline bool gk_property_is_known(const gk_property_name *field, gk_type owner) {
+    return owner == GK_EDGE ? field->of_edges != GK_NO_NAME
+                            : field->in_key || field->of_vertices != GK_NO_NAME;
+}
 
 gk_property_name gk_graph_name(const gk_graph *graph, const char *name);
 
 /* Returns which part of a key space's key this property is, or else the space's key_count. */
 size_t gk_key_part_named(const gk_key_space *space, const char *name);
+
+/* Decodes a key into its parts, which point into it or into the evaluator's arena. */
+bool gk_graph_split_key(gk_graph *graph, const gk_key_space *space, gk_bytes key, gk_value *parts);
 
 bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_property_name *field,
                        gk_value *value);

@@ -1,92 +1,33 @@
 #include "query/query.h"
 
 #include "base/text.h"
-#include "query/bind/binder.h"
-#include "query/bind/cardinality.h"
-#include "query/exec/eval_hooks.h"
-#include "query/exec/in_set.h"
+#include "query/exec/lifetime.h"
 #include "query/exec/pipeline.h"
-#include "query/parse/script.h"
-#include "query/plan/explain.h"
-#include "query/plan/planner.h"
+#include "store/scan/reader.h"
 #include "value/validate.h"
 
-/* Records the line and column of an offset in the error, and puts them before its message with the
- * text that stands there. */
-static void add_place(const gk_query *query, size_t offset, gk_error *error) {
-    enum { SHOWN = 24 };
-    const gk_error_place *origin = query->options.origin;
-    gk_bytes text = query->text;
-    size_t line = 1;
-    size_t start = 0;
-    for (size_t i = 0; i < offset; i++)
-        if (text.data[i] == '\n') line++, start = i + 1;
-    gk_bytes rest = gk_bytes_after(text, offset);
-    const uint8_t *end = rest.size ? memchr(rest.data, '\n', rest.size) : NULL;
-    if (end) rest.size = (size_t)(end - rest.data) - (end > rest.data && end[-1] == '\r');
-    rest.size = gk_text_offset(rest, SHOWN);
-    size_t column = gk_text_length((gk_bytes){text.data + start, offset - start}) + 1;
-    if (origin) {
-        if (rest.size) gk_error_prefix(error, "at %s: ", gk_quote(rest).text);
-        gk_error_locate_column(error, origin->file, origin->line + line - 1,
-                               column + (line == 1 ? origin->column - 1 : 0));
-        return;
-    }
-    gk_error_set_place(error, NULL, line, column);
-    gk_error_prefix(error, "line %zu, column %zu%s%s: ", line, column, rest.size ? ", at " : "",
-                    rest.size ? gk_quote(rest).text : "");
-}
-
-/* Records how opening the query or pulling a row ended, and returns that. A failure gets its final
- * message, with its place in the text or the limit that it met. */
+/* Records how starting the query or pulling a batch ended, and returns that. A failure gets its
+ * final message, with its place in the text or the limit that it met. */
 static gk_status set_outcome(gk_query *query, gk_status status) {
-    gk_error *failure = &query->failure;
-    const gk_expr *failed_expr = query->eval.failed_expr;
-    bool is_of_text = status == GK_INVALID || status == GK_UNSUPPORTED || status == GK_READ_ONLY;
-    if (status == GK_NO_MEMORY && query->budget.exceeded)
-        gk_error_set(
-            failure, status,
-            "the query needs more than its limit of %zu MiB; narrow it, or raise options.memory",
-            query->options.memory / GK_MIB);
-    else if (status == GK_NO_MEMORY && query->budget.parent)
-        gk_error_set(failure, GK_BUSY, GK_POOL_IS_EMPTY);
-    else if (status == GK_NO_MEMORY)
-        gk_error_set_memory(failure, NULL);
-    else if (is_of_text || (status == GK_BAD_DATA && failed_expr))
-        add_place(query, failed_expr ? failed_expr->offset : query->compiler.offset, failure);
+    gk_error *failure = &query->main.failure;
+    const gk_expr *failed = query->main.eval.failed_expr;
+    if (status == GK_NO_MEMORY && !query->has_filled_disk)
+        gk_name_memory_limit(&query->budget, &query->options, failure);
+    else if (failed && (status == GK_INVALID || status == GK_UNSUPPORTED || status == GK_BAD_DATA))
+        gk_prepared_locate(query->prepared, failed->offset, failure);
     return query->outcome = status > GK_DONE ? failure->status : status;
 }
 
-static gk_query *new_query(gk_budget *pool, gk_bytes text, const gk_query_options *options) {
-    gk_query *query = gk_alloc(NULL, 1, sizeof *query);
-    if (!query) return NULL;
-    if (options) query->options = *options;
-    if (!query->options.memory) query->options.memory = 1024 * GK_MIB;
-    query->text = text;
-    query->budget.parent = pool;
-    query->budget.limit = query->options.memory - query->options.memory / 4;
-    query->arena.budget = query->variables.budget = query->names.budget = query->notes.budget =
-        &query->budget;
-    query->compiler.arena = &query->arena;
-    gk_eval_init(&query->eval, &query->budget);
-    query->eval.hooks = gk_query_eval_hooks();
-    query->eval.error = &query->failure;
-    query->eval.dates.overlap = GK_OVERLAP_EARLIER;
-    if (!query->options.reproducible) clock_gettime(CLOCK_REALTIME, &query->eval.now);
-    return query;
+gk_status gk_query_abort(gk_query *query, gk_error *error) {
+    set_outcome(query, query->main.failure.status);
+    *error = query->main.failure;
+    return error->status;
 }
 
 void gk_query_close(gk_query *query) {
     if (!query) return;
-    gk_operators_release(query);
-    gk_in_sets_release(query);
-    gk_graph_release(&query->graph);
-    gk_compiler_release(&query->compiler);
-    gk_eval_release(&query->eval);
-    gk_buf_release(&query->variables);
-    gk_buf_release(&query->names);
-    gk_buf_release(&query->notes);
-    gk_arena_release(&query->arena);
+    gk_run_release(query);
+    gk_prepared_close(query->prepared);
     gk_free(query);
 }
 
@@ -102,104 +43,157 @@ static const char *parameter_fault(const gk_value *value, unsigned levels) {
     return fault;
 }
 
-static bool take_parameters(gk_query *query) {
+/* Replaces the caller's parameters with checked copies, in which any JSON is parsed. */
+static bool copy_parameters(gk_query *query) {
     gk_query_options *options = &query->options;
-    gk_property *copies = gk_query_alloc(query, options->parameter_count, sizeof *copies);
+    gk_property *copies = gk_run_alloc(query, options->parameter_count, sizeof *copies);
     for (size_t i = 0; copies && i < options->parameter_count; i++) {
         const char *fault = parameter_fault(&options->parameters[i].value, GK_JSON_DEPTH);
         copies[i] = options->parameters[i];
         if (fault)
-            return !gk_fail(&query->failure, GK_BAD_DATA, "the parameter %s cannot be used: %s%s",
+            return !gk_fail(&query->main.failure, GK_BAD_DATA,
+                            "the parameter %s cannot be used: %s%s",
                             gk_quote_name(copies[i].name).text, fault,
                             copies[i].value.type == GK_JSON
                                 ? "; a string needs double quotes, which the shell must pass on"
                                 : "");
-        if (!gk_graph_copy_value(&query->eval, &copies[i].value)) return false;
+        if (!gk_graph_copy_value(&query->main.eval, &copies[i].value)) return false;
     }
     options->parameters = copies;
     return copies != NULL;
 }
 
-static void compile(gk_query *query, gk_statement *statement) {
-    if (!take_parameters(query) || !gk_bind_query(query, statement) || !gk_in_sets_init(query))
-        return;
-    query->columns = statement->columns;
-    gk_plan(query, statement);
-    if (query->explains) gk_explain(query);
-    for (const gk_item *column = query->columns; column; column = column->next)
-        gk_buf_add(&query->names, &column->name, sizeof column->name);
-    if (query->names.failed) gk_query_fail_memory(query);
-    query->row = gk_query_alloc(query, gk_item_list_length(query->columns), sizeof(gk_value));
-    query->eval.slots = gk_query_alloc(query, gk_query_slot_count(query), sizeof(gk_value));
-    query->versions = gk_query_alloc(query, gk_query_slot_count(query), sizeof(uint64_t));
+/* Makes a query that has its options and parameters, but no plan yet. */
+static gk_status new_query(gk_budget *pool, gk_reader *reader, const gk_query_options *options,
+                           gk_query **made, gk_error *error) {
+    gk_query *query = *made = gk_alloc(NULL, 1, sizeof *query);
+    if (!query) return gk_fail_memory(error, NULL);
+    query->options = gk_query_options_of(options);
+    gk_stopwatch_resume(&query->stopwatch);
+    gk_run_init(query, reader, pool);
+    return copy_parameters(query) ? GK_OK : gk_query_abort(query, error);
 }
 
-gk_status gk_query_open_in(gk_budget *pool, gk_reader *reader, gk_bytes text,
-                           const gk_query_options *options, gk_query **opened, gk_error *error) {
-    gk_query *query = new_query(pool, text, options);
-    *opened = NULL;
-    if (!query) return gk_fail_memory(error, NULL);
-    gk_graph_init(&query->graph, &query->eval, reader, query->options.memory / 4);
-    gk_query_resume(query);
-    gk_statement *statement = gk_parse_query(query);
-    if (statement && !query->failure.status) compile(query, statement);
-    gk_query_pause(query);
-    gk_status status =
-        set_outcome(query, query->failure.status || statement ? query->failure.status : GK_DONE);
-    if (status > GK_DONE) *error = query->failure;
-    if (status)
-        gk_query_close(query);
-    else
-        *opened = query;
+static gk_compilation compilation_of(gk_query *query, gk_bytes text) {
+    return (gk_compilation){query->main.graph.reader, text, .options = &query->options,
+                            .pool = query->budget.parent, .stopwatch = &query->stopwatch};
+}
+
+static bool bind_parameters(gk_query *query) {
+    const gk_prepared *prepared = query->prepared;
+    gk_executor *main = &query->main;
+    query->parameters = gk_run_alloc(query, gk_parameter_count(prepared), sizeof(gk_value));
+    for (size_t i = 0; query->parameters && i < gk_parameter_count(prepared); i++) {
+        const gk_expr *use = gk_parameter_at(prepared, i)->first_use;
+        const gk_value *value = gk_parameter_value(&query->options, use->name);
+        if (value) {
+            query->parameters[i] = *value;
+            continue;
+        }
+        gk_error_set(&main->failure, GK_INVALID, "the parameter %s has been given no value",
+                     gk_quote_name(use->name).text);
+        main->failure.code = GK_CODE_MISSING_PARAMETER;
+        return !gk_executor_fail_in(main, use);
+    }
+    return query->parameters != NULL;
+}
+
+/* Readies a query that has its plan for the first row. If that or an earlier step has failed, it
+ * closes the query. */
+static gk_status start(gk_query **opened, gk_status status, gk_error *error) {
+    gk_query *query = *opened;
+    if (!status) {
+        query->width = GK_LENGTH(char *, &query->prepared->names);
+        query->row = gk_run_alloc(query, query->width, sizeof(gk_value));
+        query->columns = gk_run_alloc(query, query->width, sizeof(gk_values *));
+        if (!query->row || !query->columns || !bind_parameters(query) || !gk_run_start(query))
+            status = gk_query_abort(query, error);
+        query->base = query->main.eval.arena;
+        gk_stopwatch_pause(&query->stopwatch);
+    }
+    if (status) gk_query_close(query), *opened = NULL;
     return status;
 }
 
-gk_status gk_query_open(gk_reader *reader, const char *text, size_t size,
-                        const gk_query_options *options, gk_query **opened, gk_error *error) {
-    return gk_query_open_in(NULL, reader, (gk_bytes){(const uint8_t *)text, size}, options, opened,
-                            error);
+gk_status gk_query_open_in(const gk_query_host *host, gk_reader *reader, gk_bytes text,
+                           const gk_query_options *options, gk_query **query, gk_error *error) {
+    gk_status status = new_query(host->pool, reader, options, query, error);
+    if (!status) {
+        gk_compilation job = compilation_of(*query, text);
+        (*query)->spare_threads = host->spare_threads;
+        status = host->plans ? gk_plan_cache_compile(host->plans, &job, &(*query)->prepared, error)
+                             : gk_compile(&job, &(*query)->prepared, error);
+    }
+    return start(query, status, error);
 }
 
-gk_status gk_query_parse_only(gk_bytes text, const gk_query_options *options, bool *never_empty,
-                              gk_error *error) {
-    gk_query *query = new_query(NULL, text, options);
-    if (!query) return gk_fail_memory(error, NULL);
-    const gk_statement *statement = gk_parse_query(query);
-    gk_status status = set_outcome(query, query->failure.status);
-    *never_empty = !status && statement && (query->explains || gk_is_never_empty(statement));
-    if (status) *error = query->failure;
+gk_status gk_query_open(gk_reader *reader, const char *text, size_t size,
+                        const gk_query_options *options, gk_query **query, gk_error *error) {
+    return gk_query_open_in(&(gk_query_host){0}, reader, (gk_bytes){(const uint8_t *)text, size},
+                            options, query, error);
+}
+
+gk_status gk_query_prepare(gk_reader *reader, const char *text, size_t size,
+                           const gk_query_options *options, gk_prepared **prepared,
+                           gk_error *error) {
+    gk_query *query;
+    gk_status status = new_query(NULL, reader, options, &query, error);
+    *prepared = NULL;
+    if (!status) {
+        gk_compilation job = compilation_of(query, (gk_bytes){(const uint8_t *)text, size});
+        job.copies_text = true;
+        status = gk_compile(&job, prepared, error);
+    }
     gk_query_close(query);
     return status;
 }
 
+gk_status gk_query_run(gk_reader *reader, gk_prepared *prepared, const gk_query_options *options,
+                       gk_query **query, gk_error *error) {
+    *query = NULL;
+    if (reader->store != prepared->store)
+        return gk_fail(error, GK_INVALID,
+                       "the query was prepared for another store; prepare it for this one");
+    gk_status status = new_query(NULL, reader, options, query, error);
+    if (!status) (*query)->prepared = gk_prepared_retain(prepared);
+    return start(query, status, error);
+}
+
 const char *const *gk_query_columns(const gk_query *query, size_t *count) {
-    *count = GK_LENGTH(char *, &query->names);
-    return GK_ITEMS(const char *, &query->names);
+    *count = query->width;
+    return GK_ITEMS(const char *, &query->prepared->names);
 }
 
 const char *const *gk_query_notes(const gk_query *query, size_t *count) {
-    *count = GK_LENGTH(char *, &query->notes);
-    return GK_ITEMS(const char *, &query->notes);
+    *count = GK_LENGTH(char *, &query->prepared->notes);
+    return GK_ITEMS(const char *, &query->prepared->notes);
+}
+
+static gk_status pull_batch(gk_query *query) {
+    gk_rows *rows;
+    gk_status status =
+        gk_pull(&query->main, &query->prepared->plan, query->count ? NULL : query->root, &rows);
+    const gk_values **values = query->columns;
+    for (const gk_item *column = query->prepared->columns; !status && column; column = column->next)
+        if (!(*values++ = gk_rows_get(rows, column->slot))) status = query->main.failure.status;
+    query->given = 0;
+    if (!status) query->count = rows->count;
+    return status;
 }
 
 gk_status gk_query_next(gk_query *query, const gk_value **row, gk_error *error) {
-    if (!query->outcome) {
-        gk_query_resume(query);
-        set_outcome(query, gk_pull(query, &query->plan, !query->started));
-        gk_query_pause(query);
-        query->started = true;
+    gk_arena *arena = &query->main.eval.arena;
+    if (arena->at != query->base.at) gk_arena_rewind(arena, &query->base);
+    if (!query->outcome && query->given == query->count) {
+        gk_stopwatch_resume(&query->stopwatch);
+        set_outcome(query, pull_batch(query));
+        gk_stopwatch_pause(&query->stopwatch);
     }
-    if (query->outcome > GK_DONE) *error = query->failure;
-    gk_value *value = query->row;
-    for (const gk_item *column = query->outcome ? NULL : query->columns; column;
-         column = column->next)
-        *value++ = query->eval.slots[column->slot];
     *row = query->row;
-    return query->outcome;
-}
-
-gk_status gk_query_abort(gk_query *query, gk_error *error) {
-    set_outcome(query, query->failure.status);
-    *error = query->failure;
-    return error->status;
+    if (query->outcome > GK_DONE) *error = query->main.failure;
+    if (query->outcome) return query->outcome;
+    for (size_t i = 0; i < query->width; i++)
+        gk_values_get(query->columns[i], query->given, &query->row[i]);
+    query->given++;
+    return GK_OK;
 }

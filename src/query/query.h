@@ -2,30 +2,29 @@
  * writers of results need besides.
  *
  *   text --parse/script.h--> tree (ast.h) --bind/binder.h--> tree whose variables have slots
- *        --plan/planner.h--> operators --exec/pipeline.h--> rows
+ *        --plan/planner.h--> operators (prepared.h) --exec/pipeline.h--> batches of rows
  *
- * Opening a query does all but the last step, and each gk_query_next pulls one row. context.h has
- * the state and the bound on memory. */
+ * Preparing a query does all but the last step, and gk_query_next pulls a batch whenever it has
+ * given the last row of one. exec/executor.h has the state of a run. */
 #ifndef GK_QUERY_QUERY_H
 #define GK_QUERY_QUERY_H
 
-#include "query/context.h"
+#include "query/exec/executor.h"
+#include "query/plan_cache.h"
 
-/* The message with GK_BUSY when the memory that all queries share has run out. */
-#define GK_POOL_IS_EMPTY                                                                           \
-    "the memory for all queries is used up; try again, or raise options.total_memory"
+/* What the queries of one server have in common. */
+typedef struct {
+    gk_budget *pool; /* All their memory is charged to it too. */
+    gk_plan_cache *plans;
+    atomic_int *spare_threads; /* the helpers that they may have at one time, between them */
+} gk_query_host;
 
-/* Does what gk_query_open does, and also charges all of the query's memory to `pool`. */
-gk_status gk_query_open_in(gk_budget *pool, gk_reader *reader, gk_bytes text,
+/* Does what gk_query_open does. */
+gk_status gk_query_open_in(const gk_query_host *host, gk_reader *reader, gk_bytes text,
                            const gk_query_options *options, gk_query **query, gk_error *error);
 
-/* Checks a query's syntax, which needs no store. It also tells whether the query's form alone shows
- * that it returns a row from any store. */
-gk_status gk_query_parse_only(gk_bytes text, const gk_query_options *options, bool *never_empty,
-                              gk_error *error);
-
-/* Ends an open query after its caller has met a failure through `query->eval` or `query->graph`,
- * and copies that failure to `error`. */
+/* Ends an open query after its caller has met a failure through the evaluator or the graph of
+ * `query->main`, and copies that failure to `error`. */
 gk_status gk_query_abort(gk_query *query, gk_error *error);
 
 #endif

@@ -30,7 +30,9 @@ static gk_status open_store(gk_server *server, bool checks, gk_error *error) {
     gk_store *store;
     gk_status status = gk_store_open(server->path, &store, error);
     if (!status && checks && (status = gk_store_check_blocks(store, error))) gk_store_close(store);
-    return status ? status : gk_store_handle_replace(&server->store, store, error);
+    if (status) return status;
+    gk_plan_cache_reset(&server->plans, store);
+    return gk_store_handle_replace(&server->store, store, error);
 }
 
 static gk_status start(gk_server *server, gk_error *error) {
@@ -57,6 +59,8 @@ gk_status gk_server_start(const char *path, const gk_server_options *options, gk
                           .halted.fd = eventfd(0, EFD_CLOEXEC)};
     fill_defaults(&server->options);
     server->pool.limit = server->options.total_memory;
+    server->spare_threads = (int)gk_system_processors() - 1;
+    gk_plan_cache_init(&server->plans);
     gk_status status = start(server, error);
     if (status) gk_server_stop(server), *started = NULL;
     return status;
@@ -99,6 +103,7 @@ void gk_server_stop(gk_server *server) {
                                server->draining.fd, server->halted.fd};
     for (size_t i = 0; i < GK_COUNT(descriptors); i++)
         if (descriptors[i] >= 0) close(descriptors[i]);
+    gk_plan_cache_release(&server->plans);
     gk_store_handle_release(&server->store);
     gk_auth_release(&server->auth);
     free(server->path);

@@ -385,8 +385,9 @@ def test_rows_stream(ports, rest):
 
 
 PLANS = {
-    "MATCH p = (:Ship)-[*]->(b) WHERE NOT any(v IN nodes(p) WHERE v:X) WITH b RETURN min(b)": [
+    "MATCH p = ({id: 2})-[*]->(b) WHERE NOT any(v IN nodes(p) WHERE v:X) WITH b RETURN min(b)": [
         "Find",
+        "Filter",
         "Reach",
         "Aggregate",
         "Compute",
@@ -403,11 +404,18 @@ PLANS = {
         "Filter",
         "Expand",
     ],
-    "MATCH (s:Ship) RETURN s.knots, count(*)": ["CountVertices", "Aggregate", "Compute"],
-    "MATCH (:Ship)-[:BASED_AT]->(p:Port) RETURN p, count(*)": [
-        "Find (p:Port) by scan",
-        "Aggregate",
+    "MATCH (s:Ship) RETURN s.knots, count(*)": ["Find", "Aggregate", "Compute"],
+    "MATCH (:Port)<-[r]-() RETURN count(r)": ["KnownCount", "Aggregate", "Compute"],
+    "MATCH (s:Ship) RETURN count(s)": ["KnownCount", "Aggregate", "Compute"],
+    "MATCH (s:Ship) WHERE s.id = 1 OR s.id = $x RETURN s": [
+        "Find (s:Ship) by key of Ship, id or by key",
+        "Filter",
+    ],
+    "MATCH (:Ship)-[:BASED_AT]->(p:Port {name: $x}) RETURN p, count(*)": [
+        "Find (p:Port {name: $x}) by key",
+        "Filter",
         "CountEdges",
+        "Aggregate",
         "Compute",
     ],
     "MATCH (s:Ship {id: 2})-[*]->(p) RETURN DISTINCT p": ["Find", "Filter", "Reach", "Distinct"],

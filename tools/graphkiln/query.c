@@ -29,6 +29,8 @@ static void take_option(int code, request *asked) {
     if (code == 'f') asked->file = optarg;
     if (code == 'v') asked->result.verbatim = true;
     if (code == TIMEOUT) asked->query.seconds = parse_seconds(&query_command, "--timeout", optarg);
+    if (code == THREADS) asked->query.threads = parse_threads(&query_command, optarg);
+    if (code == TEMP_DIR) asked->query.temp_dir = optarg;
     if (code == MEMORY) asked->query.memory = parse_memory(&query_command, optarg);
 }
 
@@ -113,7 +115,7 @@ static int run(int argc, char **argv) {
                                             {"force", no_argument, NULL, FORCE},
                                             {"verbatim", no_argument, NULL, 'v'},
                                             {"timeout", required_argument, NULL, TIMEOUT},
-                                            {"memory", required_argument, NULL, MEMORY},
+                                            RESOURCE_OPTIONS,
                                             {0}};
     arguments args = {&query_command, argc, argv, "f:o:", .options = options};
     gk_property parameters[argc];
@@ -165,6 +167,8 @@ const command query_command = {
     "formula\n"
     "  --timeout SECONDS  for each query; default: none\n"
     "  --memory SIZE      for each query; default: 1G\n"
+    "  --threads N        default: one for each processor\n"
+    "  --temp-dir DIR     for sorts and groups that outgrow the memory; default: the system's\n"
     "\n"
     "Example:\n"
     "  graphkiln query graph.gk 'MATCH (p:Person {id: $id})-->(x) RETURN x' --param id=7\n",

@@ -1,36 +1,6 @@
 #include "expr/eval/arithmetic.h"
 
-#include <math.h>
-
 #include "expr/eval/temporal.h"
-
-static bool on_ints(gk_eval *eval, gk_expr_kind kind, int64_t a, int64_t b, gk_value *result) {
-    int64_t n = 0;
-    bool overflow = false;
-    if (kind == GK_EXPR_ADD)
-        overflow = __builtin_add_overflow(a, b, &n);
-    else if (kind == GK_EXPR_SUBTRACT)
-        overflow = __builtin_sub_overflow(a, b, &n);
-    else if (kind == GK_EXPR_MULTIPLY || (kind == GK_EXPR_DIVIDE && b == -1))
-        overflow = __builtin_mul_overflow(a, b, &n);
-    else if (b == 0)
-        return gk_eval_fail_code(eval, GK_CODE_DIVISION_BY_ZERO, "an int is divided by zero");
-    else if (b != -1)
-        n = kind == GK_EXPR_DIVIDE ? a / b : a % b;
-    return overflow ? gk_eval_fail_overflow(eval) : gk_set_int(result, n);
-}
-
-static double on_floats(gk_expr_kind kind, double a, double b) {
-    switch (kind) {
-    case GK_EXPR_ADD: return a + b;
-    case GK_EXPR_SUBTRACT: return a - b;
-    case GK_EXPR_MULTIPLY: return a * b;
-    case GK_EXPR_DIVIDE: return a / b;
-    case GK_EXPR_MODULO: return fmod(a, b);
-    default:
-        return isnan(b) || (isinf(b) && fabs(a) == 1) ? NAN : pow(a, b); /* pow() would give 1 */
-    }
-}
 
 /* Concatenates two lists. An operand that is not a list counts as a list of one item. */
 static bool join_lists(gk_eval *eval, const gk_value *a, const gk_value *b, gk_value *result) {
@@ -46,11 +16,13 @@ static bool join_lists(gk_eval *eval, const gk_value *a, const gk_value *b, gk_v
 
 bool gk_calculate(gk_eval *eval, gk_expr_kind kind, const gk_value *a, const gk_value *b,
                   gk_value *result) {
+    int64_t whole = 0;
     if (a->type == GK_NULL || b->type == GK_NULL) return gk_set_null(result);
     if (a->type == GK_INT && b->type == GK_INT && kind != GK_EXPR_POWER)
-        return on_ints(eval, kind, a->as.integer, b->as.integer, result);
+        return gk_calculate_ints(eval, kind, a->as.integer, b->as.integer, &whole) &&
+               gk_set_int(result, whole);
     if (gk_type_is_number(a->type) && gk_type_is_number(b->type))
-        return gk_set_float(result, on_floats(kind, gk_real_of(a), gk_real_of(b)));
+        return gk_set_float(result, gk_calculate_floats(kind, gk_real_of(a), gk_real_of(b)));
     if (kind == GK_EXPR_ADD && (a->type == GK_LIST || b->type == GK_LIST))
         return join_lists(eval, a, b, result);
     if (kind == GK_EXPR_ADD && (a->type == GK_STRING || b->type == GK_STRING) &&

@@ -174,8 +174,7 @@ gk_truth gk_compare(gk_comparison comparison, const gk_value *a, const gk_value 
     return found == (comparison == GK_LESS || comparison == GK_AT_MOST ? BELOW : ABOVE);
 }
 
-/* Returns where the values of a type sort among those of other types. */
-static int rank_of(gk_type type) {
+int gk_order_rank(gk_type type) {
     static const uint8_t ranks[] = {
         [GK_MAP] = 1,    [GK_VERTEX] = 2,  [GK_EDGE] = 3,        [GK_LIST] = 4,
         [GK_PATH] = 5,   [GK_POINT] = 6,   [GK_DATETIME] = 7,    [GK_LOCAL_DATETIME] = 8,
@@ -193,11 +192,8 @@ static int order_of_lists(const gk_value *a, size_t a_count, const gk_value *b, 
     return gk_compare_numbers(a_count, b_count);
 }
 
-enum { PARTS = 5 };
-
-/* Turns a point or a duration into numbers to sort by. A duration sorts first by its length in
- * seconds, with a month of average length. */
-static void sort_key_of(const gk_value *value, gk_value parts[static PARTS]) {
+/* A duration sorts first by its length in seconds, with a month of average length. */
+void gk_order_parts(const gk_value *value, gk_value parts[static GK_ORDER_PARTS]) {
     const gk_duration *d = &value->as.duration;
     const gk_point *p = &value->as.point;
     bool point = value->type == GK_POINT;
@@ -211,16 +207,17 @@ static void sort_key_of(const gk_value *value, gk_value parts[static PARTS]) {
 }
 
 static int order_by_parts(const gk_value *a, const gk_value *b) {
-    gk_value parts[2][PARTS];
-    sort_key_of(a, parts[0]);
-    sort_key_of(b, parts[1]);
-    return order_of_lists(parts[0], PARTS, parts[1], PARTS);
+    gk_value parts[2][GK_ORDER_PARTS];
+    gk_order_parts(a, parts[0]);
+    gk_order_parts(b, parts[1]);
+    return order_of_lists(parts[0], GK_ORDER_PARTS, parts[1], GK_ORDER_PARTS);
 }
 
 int gk_order(const gk_value *a, const gk_value *b) {
     if (a->type == GK_INT && b->type == GK_INT)
         return (a->as.integer > b->as.integer) - (a->as.integer < b->as.integer);
-    if (rank_of(a->type) != rank_of(b->type)) return rank_of(a->type) - rank_of(b->type);
+    if (gk_order_rank(a->type) != gk_order_rank(b->type))
+        return gk_order_rank(a->type) - gk_order_rank(b->type);
     switch (a->type) {
     case GK_NULL: return 0;
     case GK_VERTEX:
@@ -248,21 +245,15 @@ static uint64_t hash_items(const gk_value *items, size_t count, uint64_t seed) {
     return hash_word(count, seed);
 }
 
-/* Hashes a whole float as the int that it equals. */
-static uint64_t hash_float(double real, uint64_t seed) {
-    bool whole = real >= -0x1p63 && real < 0x1p63 && (double)(int64_t)real == real;
-    return hash_word(whole ? (uint64_t)(int64_t)real : gk_float_bits(real), seed);
-}
-
 uint64_t gk_value_hash(const gk_value *value, uint64_t seed) {
-    gk_value parts[PARTS];
+    gk_value parts[GK_ORDER_PARTS];
     uint64_t sum = 0;
     switch (value->type) {
     case GK_NULL: return hash_word(0, ~seed);
     case GK_INT:
     case GK_BOOL:
     case GK_DATE: return hash_word((uint64_t)gk_value_integral(value), seed);
-    case GK_FLOAT: return hash_float(value->as.real, seed);
+    case GK_FLOAT: return hash_word(gk_float_identity(value->as.real), seed);
     case GK_VERTEX:
     case GK_EDGE: return hash_word(gk_element_id(value), seed);
     case GK_STRING:
@@ -274,9 +265,18 @@ uint64_t gk_value_hash(const gk_value *value, uint64_t seed) {
             sum += hash_items(&value->as.list.items[2 * i], 2, seed);
         return hash_word(sum, seed);
     case GK_POINT:
-    case GK_DURATION: sort_key_of(value, parts); return hash_items(parts, PARTS, seed);
+    case GK_DURATION: gk_order_parts(value, parts); return hash_items(parts, GK_ORDER_PARTS, seed);
     default:
         return hash_word((uint64_t)value->as.datetime.seconds,
                          seed + (uint64_t)value->as.datetime.nanos);
     }
+}
+
+bool gk_are_identical(const gk_value *a, const gk_value *b) {
+    if (a->type != b->type) return false;
+    if (a->type == GK_FLOAT) return gk_float_bits(a->as.real) == gk_float_bits(b->as.real);
+    if (!gk_type_has_items(a->type)) return gk_order(a, b) == 0;
+    for (size_t i = 0; a->as.list.count == b->as.list.count && i < gk_item_count(a); i++)
+        if (!gk_are_identical(&a->as.list.items[i], &b->as.list.items[i])) return false;
+    return a->as.list.count == b->as.list.count;
 }

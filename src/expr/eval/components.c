@@ -21,11 +21,10 @@ static bool pick(const part *parts, size_t count, gk_bytes name, gk_value *value
 static bool of_date(int64_t days, gk_bytes name, gk_value *value) {
     gk_civil date = gk_civil_from_days(days);
     int quarter = (date.month + 2) / 3;
+    const part usual[] = {
+        {"year", date.year}, {"month", date.month}, {"day", date.day}, {"quarter", quarter}};
+    if (pick(usual, GK_COUNT(usual), name, value)) return true;
     const part parts[] = {
-        {"year", date.year},
-        {"quarter", quarter},
-        {"month", date.month},
-        {"day", date.day},
         {"week", gk_week(days)},
         {"weekyear", gk_week_year(days)},
         {"dayofweek", gk_weekday(days)},

@@ -34,6 +34,7 @@ typedef struct {
 struct gk_eval {
     gk_value *slots;            /* the values of the variables; the caller owns them */
     const gk_eval_hooks *hooks; /* NULL in a mapping */
+    struct gk_graph *graph;     /* likewise */
     unsigned ticks;             /* the calls of gk_eval_tick */
     const gk_expr *failed_expr; /* the innermost node of the first failure */
     struct timespec now;        /* what datetime() gives; zero if the clock may not be read */

@@ -1,5 +1,6 @@
 #include "expr/eval/eval.h"
 
+#include "base/byte_search.h"
 #include "base/text.h"
 #include "expr/eval/arithmetic.h"
 #include "expr/eval/call.h"
@@ -7,13 +8,16 @@
 #include "expr/eval/components.h"
 #include "value/copy.h"
 
+bool gk_truth_of(gk_eval *eval, const gk_value *value, gk_truth *truth) {
+    *truth = value->type == GK_BOOL ? value->as.boolean : GK_UNKNOWN;
+    return value->type == GK_BOOL || value->type == GK_NULL ||
+           gk_eval_fail_type(eval, "a condition", "a bool", value);
+}
+
 bool gk_evaluate_truth(gk_eval *eval, const gk_expr *expr, gk_truth *truth) {
     gk_value value;
     gk_arena mark = eval->arena;
-    if (!gk_evaluate(eval, expr, &value)) return false;
-    *truth = value.type == GK_BOOL ? value.as.boolean : GK_UNKNOWN;
-    if (value.type != GK_BOOL && value.type != GK_NULL)
-        return gk_eval_fail_type(eval, "a condition", "a bool", &value);
+    if (!gk_evaluate(eval, expr, &value) || !gk_truth_of(eval, &value, truth)) return false;
     gk_arena_rewind(&eval->arena, &mark);
     return true;
 }
@@ -101,19 +105,40 @@ bool gk_is_in(gk_eval *eval, const gk_value *item, const gk_value *list, gk_valu
     return gk_set_truth(value, any);
 }
 
+/* Looks at eight places at a time for the part's first and last bytes. In a long text memmem(3) is
+ * quicker, and never takes more than linear time. */
+static bool contains(gk_bytes text, gk_bytes part) {
+    enum { LONG_TEXT = 256 };
+    if (part.size == 0 || part.size > text.size) return part.size == 0;
+    if (text.size > LONG_TEXT) return memmem(text.data, text.size, part.data, part.size) != NULL;
+    size_t places = text.size - part.size + 1;
+    uint64_t first = GK_EACH_BYTE(part.data[0]);
+    uint64_t last = GK_EACH_BYTE(part.data[part.size - 1]);
+    for (size_t at = 0; at < places; at += 8) {
+        uint64_t differences = (gk_load64(text.data + at) ^ first) |
+                               (gk_load64(text.data + at + part.size - 1) ^ last);
+        for (uint64_t found = gk_any_byte_below(differences, 1) & GK_EACH_BYTE(0x80); found;
+             found &= found - 1) {
+            size_t place = at + (size_t)__builtin_ctzll(found) / 8;
+            if (place < places && memcmp(text.data + place, part.data, part.size) == 0) return true;
+        }
+    }
+    return false;
+}
+
+bool gk_text_has(gk_expr_kind kind, gk_bytes text, gk_bytes part) {
+    if (kind == GK_EXPR_CONTAINS) return contains(text, part);
+    if (kind == GK_EXPR_STARTS_WITH) return gk_bytes_start_with(text, part);
+    return text.size >= part.size &&
+           gk_bytes_equal(gk_bytes_after(text, text.size - part.size), part);
+}
+
 static bool test_text(gk_eval *eval, const gk_expr *expr, const gk_value *a, const gk_value *b,
                       gk_value *value) {
     if (a->type != GK_STRING || b->type != GK_STRING) return gk_set_null(value);
     gk_bytes text = gk_value_text(a);
-    gk_bytes part = gk_value_text(b);
-    if (expr->kind == GK_EXPR_STARTS_WITH)
-        return gk_set_truth(value, gk_bytes_start_with(text, part));
-    if (expr->kind == GK_EXPR_CONTAINS)
-        return gk_set_truth(value, memmem(text.data, text.size, part.data, part.size) != NULL);
-    if (expr->kind == GK_EXPR_ENDS_WITH)
-        return gk_set_truth(value,
-                            text.size >= part.size &&
-                                gk_bytes_equal(gk_bytes_after(text, text.size - part.size), part));
+    if (expr->kind != GK_EXPR_MATCHES)
+        return gk_set_truth(value, gk_text_has(expr->kind, text, gk_value_text(b)));
     const gk_regex *regex = gk_eval_regex(eval, expr, b);
     if (!regex) return false;
     gk_status status = gk_regex_match(regex, text, 0, &eval->matcher, eval->error);
@@ -146,7 +171,8 @@ static bool evaluate_sign(gk_eval *eval, const gk_expr *expr, gk_value *value) {
                         value);
 }
 
-static bool evaluate_case(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+/* Finds the result that a CASE has chosen, which is NULL for a missing ELSE. */
+static bool choose_case(gk_eval *eval, const gk_expr *expr, const gk_expr **chosen) {
     const gk_expr *subject = expr->arguments[0];
     gk_value sides[2] = {0};
     if (subject && !gk_evaluate(eval, subject, &sides[0])) return false;
@@ -158,10 +184,15 @@ static bool evaluate_case(gk_eval *eval, const gk_expr *expr, gk_value *value) {
                     : !gk_evaluate_truth(eval, test, &truth))
             return false;
         if (subject) truth = gk_compare(GK_EQUAL, &sides[0], &sides[1]);
-        if (truth == GK_TRUE) return gk_evaluate(eval, expr->arguments[i + 1], value);
+        if (truth == GK_TRUE) return *chosen = expr->arguments[i + 1], true;
     }
-    const gk_expr *otherwise = expr->arguments[expr->count - 1];
-    return otherwise ? gk_evaluate(eval, otherwise, value) : gk_set_null(value);
+    return *chosen = expr->arguments[expr->count - 1], true;
+}
+
+static bool evaluate_case(gk_eval *eval, const gk_expr *expr, gk_value *value) {
+    const gk_expr *chosen;
+    return choose_case(eval, expr, &chosen) &&
+           (chosen ? gk_evaluate(eval, chosen, value) : gk_set_null(value));
 }
 
 /* Evaluates a list or a map that is written out. Of two entries with the same key, the later
@@ -253,7 +284,9 @@ static bool evaluate_access(gk_eval *eval, const gk_expr *expr, gk_value *value)
         return look_up(eval, expr, &whole, gk_value_text(&expr->value), value);
     if (expr->kind == GK_EXPR_SLICE) return slice(eval, expr, &whole, value);
     return gk_evaluate(eval, expr->arguments[1], &index) &&
-           subscript(eval, expr, &whole, &index, value);
+           subscript(eval, expr, &whole, &index, value) &&
+           (!gk_expr_is_lent(expr->arguments[0]) || gk_value_deep_copy(&eval->arena, value) ||
+            gk_eval_fail_memory(eval));
 }
 
 static bool evaluate_comprehension(gk_eval *eval, const gk_expr *loop, const gk_value *list,
@@ -295,26 +328,76 @@ static bool evaluate_quantifier(gk_eval *eval, const gk_expr *loop, const gk_val
                                                             : loop->kind != GK_EXPR_ANY);
 }
 
+/* The list that a reduce() is building, with room behind its items. */
+typedef struct {
+    gk_value *items; /* NULL unless the accumulator is that list */
+    size_t capacity;
+} growing_list;
+
+static bool extend(gk_eval *eval, growing_list *own, gk_value *list, const gk_value *more) {
+    if (more->type == GK_NULL) return own->items = NULL, gk_set_null(list);
+    gk_value added =
+        more->type == GK_LIST ? *more : (gk_value){GK_LIST, .as.list = {more, 1, GK_NULL}};
+    size_t known = list->as.list.count;
+    size_t count = known + added.as.list.count;
+    if (!gk_eval_check_size(eval, &added)) return false;
+    if (!own->items || count > own->capacity) {
+        const gk_value *old = list->as.list.items;
+        own->capacity = gk_max(count, gk_min(2 * count, GK_MAX_ITEMS));
+        if (!(own->items = gk_eval_list(eval, own->capacity, list))) return false;
+        if (known) memcpy(own->items, old, known * sizeof *old);
+    }
+    if (count > known)
+        memcpy(own->items + known, added.as.list.items, (count - known) * sizeof added);
+    gk_value_set_items(list, GK_LIST, own->items, count);
+    return true;
+}
+
+/* Evaluates one step into the accumulator's value. Where that adds to the end of a list, under any
+ * CASE, the list is extended in place. Lists that share its first items do not see that. */
+static bool reduce_step(gk_eval *eval, const gk_expr *step, size_t slot, growing_list *own,
+                        gk_value *value) {
+    gk_value more;
+    while (step && step->kind == GK_EXPR_CASE && value->type == GK_LIST) {
+        const gk_expr *choice = step;
+        if (choose_case(eval, choice, &step)) continue;
+        if (!eval->failed_expr) eval->failed_expr = choice;
+        return false;
+    }
+    const gk_expr *left =
+        step && step->kind == GK_EXPR_ADD && !step->value.type ? step->arguments[0] : step;
+    if (left && left->kind == GK_EXPR_VARIABLE && left->slot == slot && value->type == GK_LIST)
+        return left == step ||
+               (gk_evaluate(eval, step->arguments[1], &more) && extend(eval, own, value, &more));
+    own->items = NULL;
+    return step ? gk_evaluate(eval, step, value) : gk_set_null(value);
+}
+
 /* Evaluates reduce(). Each step leaves the previous accumulator in the arena, and for a growing
  * list those add up to the square of its length. So the arena is compacted whenever it has grown to
- * three times what the last compaction kept, plus 1 MiB. */
+ * four times what the last compaction kept, plus 1 MiB. */
 static bool evaluate_reduce(gk_eval *eval, const gk_expr *loop, const gk_value *list,
                             gk_value *value) {
     const gk_expr *accumulator = loop->arguments[1];
     if (!gk_evaluate(eval, accumulator->arguments[0], value)) return false;
     gk_arena mark = eval->arena;
     size_t kept = 0;
+    growing_list growing = {0};
     for (size_t i = 0; i < list->as.list.count; i++) {
-        if (gk_arena_size(&eval->arena) - gk_arena_size(&mark) > 3 * kept + GK_MIB) {
+        if (gk_arena_size(&eval->arena) - gk_arena_size(&mark) > 4 * kept + GK_MIB) {
+            if (growing.items && !gk_eval_check_size(eval, value)) return false;
             if (!gk_value_copy_and_rewind(&eval->arena, &mark, value))
                 return gk_eval_fail_memory(eval);
             kept = gk_arena_size(&eval->arena) - gk_arena_size(&mark);
+            growing.items = NULL;
         }
         eval->slots[accumulator->slot] = *value;
         eval->slots[loop->slot] = list->as.list.items[i];
-        if (!gk_eval_tick(eval) || !gk_evaluate(eval, loop->arguments[2], value)) return false;
+        if (!gk_eval_tick(eval) ||
+            !reduce_step(eval, loop->arguments[2], accumulator->slot, &growing, value))
+            return false;
     }
-    return true;
+    return !growing.items || gk_eval_check_size(eval, value);
 }
 
 static bool evaluate_loop(gk_eval *eval, const gk_expr *loop, gk_value *value) {
@@ -348,6 +431,7 @@ static bool evaluate_node(gk_eval *eval, const gk_expr *expr, gk_value *value) {
     case GK_EXPR_OR:
     case GK_EXPR_XOR:
     case GK_EXPR_AND: return evaluate_logic(eval, expr, value);
+    case GK_EXPR_PARAMETER:
     case GK_EXPR_LABELS:
     case GK_EXPR_IN_SET:
     case GK_EXPR_SUBQUERY: return eval->hooks->evaluate(eval, expr, value);

@@ -7,6 +7,12 @@
 
 bool gk_evaluate(gk_eval *eval, const gk_expr *expr, gk_value *value);
 
+/* Gives the truth of a bool or a null, and fails for any other value. */
+bool gk_truth_of(gk_eval *eval, const gk_value *value, gk_truth *truth);
+
+/* Applies STARTS WITH, ENDS WITH or CONTAINS. The text needs GK_SLACK. */
+bool gk_text_has(gk_expr_kind kind, gk_bytes text, gk_bytes part);
+
 /* Evaluates a condition, which must give a bool or null, and frees what it put in the arena. */
 bool gk_evaluate_truth(gk_eval *eval, const gk_expr *expr, gk_truth *truth);
 

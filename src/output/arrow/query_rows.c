@@ -3,6 +3,7 @@
 #include "output/arrow/query_rows.h"
 
 #include "query/query.h"
+#include "value/serial.h"
 
 enum { BLOCK_SIZE = 64 << 10, MOST_IN_MEMORY = 8 << 20 };
 
@@ -29,9 +30,9 @@ static bool choose_names(expander *own) {
     static const char *const usual[] = {"_id", "_labels", "_key", "_type", "_from", "_to"};
     for (size_t i = 0; i < OWN_MEMBERS; i++) {
         const char *name = usual[i];
-        while (name && is_property(&own->query->graph, name))
+        while (name && is_property(&own->query->main.graph, name))
             name = gk_arena_format(&own->query->arena, "_%s", name);
-        if (!name) return gk_eval_fail_memory(&own->query->eval);
+        if (!name) return gk_eval_fail_memory(&own->query->main.eval);
         own->names[i] = gk_string(name);
     }
     return true;
@@ -46,7 +47,7 @@ static gk_value *add_member(gk_value **next, gk_value name) {
 
 static bool expand_element(expander *own, gk_value *element) {
     enum { MOST_OWN = 4 };
-    gk_graph *graph = &own->query->graph;
+    gk_graph *graph = &own->query->main.graph;
     gk_value properties;
     gk_value map;
     if (!own->names[ID].type && !choose_names(own)) return false;
@@ -93,7 +94,7 @@ static bool split_path(gk_eval *eval, gk_value *path) {
 
 /* Replaces the vertices, edges and paths in a value by maps, in the evaluator's arena. */
 static bool expand(expander *own, gk_value *value) {
-    gk_eval *eval = &own->query->eval;
+    gk_eval *eval = &own->query->main.eval;
     if (gk_type_is_element(value->type)) return expand_element(own, value);
     if (!gk_type_has_items(value->type) || !gk_value_holds_elements(value)) return true;
     if (value->type == GK_PATH && !split_path(eval, value)) return false;
@@ -104,51 +105,6 @@ static bool expand(expander *own, gk_value *value) {
     for (size_t i = 0; i < gk_item_count(&whole); i++) {
         items[i] = whole.as.list.items[i];
         if (!expand(own, &items[i])) return false;
-    }
-    return true;
-}
-
-/* Returns how much of a value's union a type without text or items uses. */
-static size_t member_size(gk_type type) {
-    if (type == GK_NULL) return 0;
-    return gk_type_code_is_word((gk_type_code)type) ? sizeof(int64_t)
-                                                    : sizeof((gk_value *)NULL)->as;
-}
-
-static void add_value(gk_buf *out, const gk_value *value) {
-    gk_buf_add_byte(out, (uint8_t)value->type);
-    if (value->type == GK_STRING || value->type == GK_JSON) {
-        gk_buf_add_sized(out, gk_value_text(value));
-    } else if (gk_type_has_items(value->type)) {
-        gk_buf_add_byte(out, (uint8_t)value->as.list.item_type);
-        gk_buf_add_varint(out, value->as.list.count);
-        for (size_t i = 0; i < gk_item_count(value); i++)
-            add_value(out, &value->as.list.items[i]);
-    } else {
-        gk_buf_add(out, &value->as, member_size(value->type));
-        const char *zone = value->type == GK_DATETIME ? value->as.datetime.zone : NULL;
-        if (zone) gk_buf_add_sized(out, (gk_bytes){(const uint8_t *)zone, strlen(zone) + 1});
-    }
-}
-
-/* Returns false if the arena fails. */
-static bool take_value(gk_cursor *in, gk_arena *arena, gk_value *value) {
-    gk_type type = value->type = gk_take_byte(in);
-    if (type == GK_STRING || type == GK_JSON) {
-        gk_value_set_text(value, gk_take_sized(in));
-        value->type = type;
-    } else if (gk_type_has_items(type)) {
-        value->as.list.item_type = gk_take_byte(in);
-        value->as.list.count = gk_take_varint(in);
-        gk_value *items = gk_arena_take(arena, gk_item_count(value), sizeof *items);
-        if (!(value->as.list.items = items)) return false;
-        for (size_t i = 0; i < gk_item_count(value); i++)
-            if (!take_value(in, arena, &items[i])) return false;
-    } else {
-        gk_bytes members = gk_take(in, member_size(type));
-        memcpy(&value->as, members.data, members.size);
-        if (type == GK_DATETIME && value->as.datetime.zone)
-            value->as.datetime.zone = (const char *)gk_take_sized(in).data;
     }
     return true;
 }
@@ -175,13 +131,13 @@ gk_status gk_query_rows_keep(gk_query_rows *rows, gk_query *query, const gk_quer
     gk_status status = GK_OK;
     while (!status && !(status = gk_query_next(query, &row, error))) {
         for (const gk_query_column *column = columns; column < columns + column_count; column++) {
-            gk_arena mark = query->eval.arena;
+            gk_arena mark = query->main.eval.arena;
             gk_value value = row[column->number];
             if (!expand(&own, &value)) return gk_query_abort(query, error);
             gk_arrow_survey_note_value(survey, column->field, &value);
-            add_value(pending, &value);
+            gk_value_serialize(pending, &value);
             if (value.type == GK_MAP || value.type == GK_LIST)
-                gk_arena_rewind(&query->eval.arena, &mark);
+                gk_arena_rewind(&query->main.eval.arena, &mark);
         }
         last.rows++;
         if (rows->bytes.size + pending->size - last.end >= BLOCK_SIZE || pending->failed)
@@ -231,7 +187,7 @@ gk_status gk_query_cursor_append(gk_query_cursor *cursor, gk_arrow_builder *batc
     for (size_t row = 0; !status && row < *count; row++) {
         for (size_t i = 0; !status && i < batch->type->child_count; i++) {
             gk_value value;
-            status = take_value(&cursor->rest, &cursor->arena, &value)
+            status = gk_value_deserialize(&cursor->rest, &cursor->arena, &value)
                          ? gk_arrow_append_value(&batch->children[i], &value, error)
                          : gk_fail_memory(error, NULL);
         }

@@ -37,7 +37,7 @@ static bool add_to_table(writer *w, size_t column, const gk_value *value) {
     (void)column;
     if (value->type == GK_STRING)
         add_escaped(&w->cell, gk_value_text(value));
-    else if (!gk_print_cypher_text(&w->query->graph, &w->cell, value))
+    else if (!gk_print_cypher_text(&w->query->main.graph, &w->cell, value))
         return false;
     gk_text_table_add(&w->table, gk_buf_bytes(&w->cell), gk_type_is_number(value->type),
                       &w->sink.text);
@@ -73,7 +73,7 @@ static bool add_to_csv(writer *w, size_t column, const gk_value *value) {
     else if (gk_type_is_scalar(value->type))
         gk_print_scalar(&w->cell, value);
     else if (!gk_json_write_query_value(&(gk_json_writer){.out = &w->cell}, GK_SHAPE_APOC,
-                                        &w->query->graph, value))
+                                        &w->query->main.graph, value))
         return false;
     if (value->type != GK_NULL) add_field(&w->sink.text, gk_buf_bytes(&w->cell));
     gk_buf_add_byte(&w->sink.text, column + 1 < w->width ? ',' : '\n');
@@ -83,7 +83,8 @@ static bool add_to_csv(writer *w, size_t column, const gk_value *value) {
 static bool add_to_jsonl(writer *w, size_t column, const gk_value *value) {
     if (column == 0) gk_json_begin_object(&w->json);
     gk_json_write_name(&w->json, gk_bytes_of(w->names[column]));
-    if (!gk_json_write_query_value(&w->json, GK_SHAPE_APOC, &w->query->graph, value)) return false;
+    if (!gk_json_write_query_value(&w->json, GK_SHAPE_APOC, &w->query->main.graph, value))
+        return false;
     if (column + 1 < w->width) return true;
     gk_json_end_object(&w->json);
     gk_json_end_line(&w->json);
@@ -100,8 +101,9 @@ static gk_status add_row(writer *w, const gk_value *row, gk_error *error) {
     for (size_t i = 0; added && i < w->width; i++) {
         gk_value value = row ? row[i] : gk_string(w->names[i]);
         w->cell.size = 0;
-        added = formats[w->options->format](w, i, &value) &&
-                (!(w->cell.failed || w->sink.text.failed) || gk_eval_fail_memory(&w->query->eval));
+        added =
+            formats[w->options->format](w, i, &value) &&
+            (!(w->cell.failed || w->sink.text.failed) || gk_eval_fail_memory(&w->query->main.eval));
     }
     return added ? gk_text_sink_flush_if_full(&w->sink, error) : gk_query_abort(w->query, error);
 }
@@ -167,7 +169,7 @@ gk_status gk_export_result(gk_query *query, const gk_result_options *options,
     writer w = {query, options, .cell.budget = &query->budget};
     if (options->format > GK_RESULT_ARROW)
         return gk_fail(error, GK_INVALID, "there is no such format");
-    gk_status status = gk_text_sink_open(&w.sink, query->graph.reader->store, &where, error);
+    gk_status status = gk_text_sink_open(&w.sink, query->main.graph.reader->store, &where, error);
     if (!status)
         status = (options->format > GK_RESULT_JSONL ? write_columnar : write_text)(&w, error);
     if (!status) status = gk_text_sink_finish(&w.sink, error);

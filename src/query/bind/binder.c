@@ -24,32 +24,33 @@ static bool bind_variable(gk_binder *binder, gk_expr *variable) {
     const gk_symbol *found = gk_symbol_find(binder->scope, variable->name);
     if (found) {
         variable->slot = found->slot;
-        gk_query_variable(binder->query, found->slot)->uses++;
+        gk_variable_at(binder->query, found->slot)->uses++;
         return true;
     }
     gk_nearest nearest = {.wanted = variable->name};
     for (found = binder->scope; found; found = found->earlier)
         if (!gk_is_unnamed(found->name)) gk_nearest_offer(&nearest, found->name);
     bool typo = nearest.best && strlen(variable->name) > 2 && gk_nearest_is_slip(&nearest);
-    return gk_query_fail(binder->query, variable->offset, "there is no variable %s here; %s%s",
-                         gk_quote_name(variable->name).text,
-                         typo ? "the nearest is "
-                              : "text needs quotes, and WITH passes on only what it lists",
-                         typo ? gk_quote_name(nearest.best).text : "");
+    return gk_prepared_fail(binder->query, variable->offset, "there is no variable %s here; %s%s",
+                            gk_quote_name(variable->name).text,
+                            typo ? "the nearest is "
+                                 : "text needs quotes, and WITH passes on only what it lists",
+                            typo ? gk_quote_name(nearest.best).text : "");
 }
 
-static bool bind_parameter(gk_query *query, gk_expr *parameter) {
-    for (size_t i = query->options.parameter_count; i-- > 0;) {
-        const gk_property *given = &query->options.parameters[i];
-        if (strcmp(given->name, parameter->name) != 0) continue;
-        parameter->value = given->value;
-        return true;
-    }
-    if (query->failure.status) return false;
-    gk_query_fail(query, parameter->offset, "the parameter %s has been given no value",
-                  gk_quote_name(parameter->name).text);
-    query->failure.code = GK_CODE_MISSING_PARAMETER;
-    return false;
+static bool bind_parameter(gk_prepared *query, gk_expr *use) {
+    for (use->slot = 0; use->slot < gk_parameter_count(query); use->slot++)
+        if (!gk_eval_tick(&query->eval) ||
+            strcmp(gk_parameter_at(query, use->slot)->first_use->name, use->name) == 0)
+            return !query->failure.status;
+    const gk_value *given = gk_parameter_value(&query->options, use->name);
+    gk_expr *kept = gk_prepared_alloc(query, 1, sizeof *kept);
+    if (!kept) return false;
+    *kept = *use; /* The node itself may be rewritten. */
+    gk_parameter parameter = {kept, given ? given->type : GK_NULL, .length = 0};
+    if (given && given->type == GK_LIST) parameter.length = given->as.list.count;
+    gk_buf_add(&query->parameters, &parameter, sizeof parameter);
+    return !query->parameters.failed || gk_eval_fail_memory(&query->eval);
 }
 
 /* Looks up the names in a label expression. `owner` is the static type of what it tests. */
@@ -64,31 +65,27 @@ static bool bind_labels(gk_binder *binder, gk_expr *test, gk_type owner) {
 
 /* Looks up the property that `access` reads of its first argument, and makes that its annotation.
  */
-static bool bind_property_name(gk_query *query, gk_expr *access, const char *name) {
+static bool bind_property_name(gk_prepared *query, gk_expr *access, const char *name) {
     const gk_expr *owner = access->arguments[0];
     gk_type type = gk_static_type_of(query, owner).type;
-    gk_property_name *field = access->annotation = gk_query_alloc(query, 1, sizeof *field);
+    gk_property_name *field = access->annotation = gk_prepared_alloc(query, 1, sizeof *field);
     if (!field) return false;
     *field = gk_graph_name(&query->graph, name);
+    field->caches[0] = gk_prepared_cache(query, 'v', gk_bytes_of(name));
+    field->caches[1] =
+        field->of_edges == GK_NO_NAME ? 0 : gk_prepared_cache(query, 'e', gk_bytes_of(name));
+    if (!gk_type_is_element(type)) return gk_note_slips(query, field);
     const gk_expr *labels =
-        owner->kind == GK_EXPR_VARIABLE ? gk_query_variable(query, owner->slot)->labels : NULL;
-    return !gk_type_is_element(type) || gk_note_property(query, access, type, labels);
+        owner->kind == GK_EXPR_VARIABLE ? gk_variable_at(query, owner->slot)->labels : NULL;
+    return !query->failure.status && gk_note_property(query, access, type, labels);
 }
 
-static bool bind_property(gk_query *query, gk_expr *property) {
-    const gk_expr *owner = property->arguments[0];
-    if (!bind_property_name(query, property, property->name)) return false;
-    if (owner->kind == GK_EXPR_VARIABLE) {
-        gk_variable *variable = gk_query_variable(query, owner->slot);
-        if (!variable->field) variable->field = property->annotation;
-        variable->reads += strcmp(variable->field->name, property->name) == 0;
-    }
-    return true;
-}
-
-/* A constant string in brackets names a property, as in n['name']. */
-static bool bind_index(gk_query *query, gk_expr *index) {
+/* A constant string in brackets names a property, as in n['name']. A property that has any other
+ * subscript may be read many times for one row, so it is held. */
+static bool bind_index(gk_prepared *query, gk_expr *index) {
     const gk_expr *key = index->arguments[1];
+    if (index->arguments[0]->kind == GK_EXPR_PROPERTY && !gk_is_constant(key))
+        index->arguments[0]->slot = ++query->held_count;
     if (key->kind != GK_EXPR_LITERAL || key->value.type != GK_STRING ||
         !gk_text_is_valid(gk_value_text(&key->value)))
         return true;
@@ -100,7 +97,7 @@ static bool name_local(gk_binder *binder, gk_expr *owner, gk_type type) {
     owner->slot = GK_NO_SLOT;
     if (!gk_binder_add_name(binder, owner->name, &owner->slot, (gk_static_type){.type = type}))
         return false;
-    gk_query_variable(binder->query, owner->slot)->is_local = true;
+    gk_variable_at(binder->query, owner->slot)->is_local = true;
     return true;
 }
 
@@ -117,12 +114,12 @@ static bool bind_loop(gk_binder *binder, gk_expr *loop) {
 }
 
 static bool bind_aggregate(gk_binder *binder, gk_expr *aggregate) {
-    gk_query *query = binder->query;
+    gk_prepared *query = binder->query;
     gk_binder inner = *binder;
     size_t random_calls = query->random_calls;
     inner.may_aggregate = false;
     if (!binder->may_aggregate)
-        return gk_query_fail(
+        return gk_prepared_fail(
             query, aggregate->offset,
             "%s cannot aggregate here; give it a name in a WITH before, and use that",
             aggregate->function->name);
@@ -131,16 +128,16 @@ static bool bind_aggregate(gk_binder *binder, gk_expr *aggregate) {
     const gk_expr *first = aggregate->arguments[0];
     if (gk_aggregate_kind_of(aggregate) == GK_COUNT_OF && !gk_aggregate_is_distinct(aggregate) &&
         first->kind == GK_EXPR_VARIABLE)
-        gk_query_variable(query, first->slot)->counts++;
+        gk_variable_at(query, first->slot)->counts++;
     return random_calls == query->random_calls ||
-           gk_query_fail(
+           gk_prepared_fail(
                query, aggregate->offset,
                "an aggregate cannot take a random value; give that a name in a WITH before");
 }
 
-/* Turns a list or map of literals into one literal. Its value lies at the bottom of the evaluator's
- * arena, below any point that an operator rewinds to. */
-static bool fold_constants(gk_query *query, gk_expr *expr) {
+/* Turns a list or map of literals into one literal. Its value lies in the arena of the prepared
+ * query's evaluator. */
+static bool fold_constants(gk_prepared *query, gk_expr *expr) {
     gk_value value;
     for (size_t i = 0; i < expr->count; i++)
         if (expr->arguments[i]->kind != GK_EXPR_LITERAL) return true;
@@ -150,18 +147,18 @@ static bool fold_constants(gk_query *query, gk_expr *expr) {
     return true;
 }
 
-static bool bind_function_call(gk_query *query, const gk_expr *call) {
+static bool bind_function_call(gk_prepared *query, const gk_expr *call) {
     query->random_calls += (call->function->flags & GK_VOLATILE) != 0;
     return !(call->function->flags & GK_FOR_MAPPINGS) ||
-           gk_query_fail(query, call->offset, "%s is only for mappings", call->function->name);
+           gk_prepared_fail(query, call->offset, "%s is only for mappings", call->function->name);
 }
 
-/* Makes an IN a GK_EXPR_IN_SET if its list comes from a literal or from a variable of the row,
+/* Makes an IN a GK_EXPR_IN_SET if its list is a constant or comes from a variable of the row,
  * since it can then be told when the list is the same as for the last row. */
-static bool bind_in(gk_query *query, gk_expr *in) {
+static bool bind_in(gk_prepared *query, gk_expr *in) {
     const gk_expr *root = gk_property_root(in->arguments[1]);
-    if (root->kind == GK_EXPR_LITERAL ||
-        (root->kind == GK_EXPR_VARIABLE && !gk_query_variable(query, root->slot)->is_local)) {
+    if (gk_is_constant(root) ||
+        (root->kind == GK_EXPR_VARIABLE && !gk_variable_at(query, root->slot)->is_local)) {
         in->kind = GK_EXPR_IN_SET;
         in->slot = query->in_set_count++;
     }
@@ -188,12 +185,12 @@ static bool bind_arguments(gk_binder *binder, gk_expr *expr) {
             return false;
     if (expr->kind == GK_EXPR_CALL && strcmp(expr->function->name, "type") == 0 &&
         expr->arguments[0]->kind == GK_EXPR_VARIABLE)
-        gk_query_variable(binder->query, expr->arguments[0]->slot)->type_reads++;
+        gk_variable_at(binder->query, expr->arguments[0]->slot)->type_reads++;
     return true;
 }
 
 static bool bind_node(gk_binder *binder, gk_expr *expr) {
-    gk_query *query = binder->query;
+    gk_prepared *query = binder->query;
     if (!gk_eval_tick(&query->eval) || !bind_arguments(binder, expr) ||
         !gk_check_argument_types(query, expr))
         return false;
@@ -201,11 +198,11 @@ static bool bind_node(gk_binder *binder, gk_expr *expr) {
     if (gk_expr_prepare(&query->compiler, expr, query->options.reproducible, &query->failure))
         return false;
     switch (expr->kind) {
-    case GK_EXPR_LITERAL: return !expr->name || bind_parameter(query, expr);
+    case GK_EXPR_PARAMETER: return bind_parameter(query, expr);
     case GK_EXPR_VARIABLE: return bind_variable(binder, expr);
     case GK_EXPR_LIST:
     case GK_EXPR_MAP: return fold_constants(query, expr);
-    case GK_EXPR_PROPERTY: return bind_property(query, expr);
+    case GK_EXPR_PROPERTY: return bind_property_name(query, expr, expr->name);
     case GK_EXPR_INDEX: return bind_index(query, expr);
     case GK_EXPR_COMPARE: return gk_note_comparison(query, expr);
     case GK_EXPR_CALL: return bind_function_call(query, expr);
@@ -221,7 +218,7 @@ static bool bind_node(gk_binder *binder, gk_expr *expr) {
 
 static bool bind_expr(gk_binder *binder, gk_expr *expr) {
     if (expr && expr->kind == GK_EXPR_SUBQUERY && ((gk_subquery *)expr->annotation)->is_bare)
-        return gk_query_fail(
+        return gk_prepared_fail(
             binder->query, expr->offset,
             "a pattern can only be a test; for a value, put it in EXISTS { } or COUNT { }");
     return !expr || bind_node(binder, expr);
@@ -246,8 +243,8 @@ static bool expand_star(gk_binder *binder, gk_clause *clause) {
     size_t count = 0;
     for (const gk_symbol *at = binder->scope; at != end; at = at->earlier)
         count++;
-    gk_symbol *all = gk_query_alloc(binder->query, count, sizeof *all);
-    gk_item *items = gk_query_alloc(binder->query, count, sizeof *items);
+    gk_symbol *all = gk_prepared_alloc(binder->query, count, sizeof *all);
+    gk_item *items = gk_prepared_alloc(binder->query, count, sizeof *items);
     if (!all || !items) return false;
     count = 0;
     for (const gk_symbol *at = binder->scope; at != end; at = at->earlier) {
@@ -264,27 +261,27 @@ static bool expand_star(gk_binder *binder, gk_clause *clause) {
     }
     return clause->items || clause->kind == GK_WITH
                ? !binder->query->failure.status
-               : gk_query_fail(binder->query, clause->offset,
-                               "RETURN * has no variables to return; name some in the pattern");
+               : gk_prepared_fail(binder->query, clause->offset,
+                                  "RETURN * has no variables to return; name some in the pattern");
 }
 
 /* Gives a column its name and its slot, in the scope `after`. A variable that is only passed on
  * keeps its slot. */
 static bool name_item(gk_binder *after, const gk_clause *clause, gk_item *item) {
-    gk_query *query = after->query;
+    gk_prepared *query = after->query;
     const gk_expr *expr = item->expr;
     bool variable = expr->kind == GK_EXPR_VARIABLE;
     if (!item->name && !variable && clause->kind == GK_WITH)
-        return gk_query_fail(query, expr->offset,
-                             "what WITH passes on needs a name; add AS and one");
+        return gk_prepared_fail(query, expr->offset,
+                                "what WITH passes on needs a name; add AS and one");
     if (!item->name)
         item->name = variable ? expr->name : gk_arena_text(&query->arena, expr->source);
     if (!item->name) return gk_eval_fail_memory(&query->eval);
     for (const gk_item *earlier = clause->items; earlier != item; earlier = earlier->next)
         if (strcmp(earlier->name, item->name) == 0)
-            return gk_query_fail(query, expr->offset,
-                                 "two columns have the name %s; give one another with AS",
-                                 gk_quote_name(item->name).text);
+            return gk_prepared_fail(query, expr->offset,
+                                    "two columns have the name %s; give one another with AS",
+                                    gk_quote_name(item->name).text);
     item->aggregates = gk_has_aggregate(expr);
     if (variable) item->slot = expr->slot;
     return gk_binder_add_name(after, item->name, &item->slot, gk_static_type_of(query, expr));
@@ -305,12 +302,12 @@ static bool bind_skip_or_limit(const gk_binder *binder, gk_expr *count, const ch
     for (const gk_symbol *at = binder->scope; at; at = at->earlier) {
         if (!gk_eval_tick(&alone.query->eval)) return false;
         if (gk_expr_uses(count, at->name))
-            return gk_query_fail(alone.query, count->offset,
-                                 "%s cannot depend on a row; use a number or a parameter", who);
+            return gk_prepared_fail(alone.query, count->offset,
+                                    "%s cannot depend on a row; use a number or a parameter", who);
     }
     if (!bind_expr(&alone, count) || !gk_check_type(alone.query, count, GK_INT, who)) return false;
-    return count->kind != GK_EXPR_LITERAL || count->name || count->value.as.integer >= 0 ||
-           gk_query_fail(alone.query, count->offset, "%s cannot be negative", who);
+    return count->kind != GK_EXPR_LITERAL || count->value.as.integer >= 0 ||
+           gk_prepared_fail(alone.query, count->offset, "%s cannot be negative", who);
 }
 
 static bool bind_projection(gk_binder *binder, gk_clause *clause) {
@@ -344,9 +341,9 @@ static bool bind_projection(gk_binder *binder, gk_clause *clause) {
 static bool declare(gk_binder *binder, const char *name, size_t offset, size_t *slot,
                     gk_static_type static_type) {
     if (gk_symbol_find(binder->scope, name))
-        return gk_query_fail(binder->query, offset,
-                             "there is a variable %s already; choose another name",
-                             gk_quote_name(name).text);
+        return gk_prepared_fail(binder->query, offset,
+                                "there is a variable %s already; choose another name",
+                                gk_quote_name(name).text);
     return gk_binder_add_name(binder, name, slot, static_type);
 }
 
@@ -355,7 +352,7 @@ static bool declare_variable(gk_binder *binder, gk_expr *variable, gk_static_typ
     variable->slot = GK_NO_SLOT;
     if (!declare(binder, variable->name, variable->offset, &variable->slot, static_type))
         return false;
-    gk_query_variable(binder->query, variable->slot)->not_null = certain;
+    gk_variable_at(binder->query, variable->slot)->not_null = certain;
     return true;
 }
 
@@ -363,7 +360,7 @@ static bool declare_variable(gk_binder *binder, gk_expr *variable, gk_static_typ
  * in scope gets a second slot, and `same_as` says which edge that must turn out to be. */
 static bool bind_element(gk_binder *binder, const gk_clause *clause, gk_pattern_part *element,
                          bool is_edge) {
-    gk_query *query = binder->query;
+    gk_prepared *query = binder->query;
     gk_expr *variable = element->variable;
     gk_static_type static_type = !is_edge           ? (gk_static_type){.type = GK_VERTEX}
                                  : element->repeats ? (gk_static_type){GK_LIST, GK_EDGE}
@@ -372,21 +369,21 @@ static bool bind_element(gk_binder *binder, const gk_clause *clause, gk_pattern_
     if (element->types && !bind_labels(binder, element->types, GK_EDGE)) return false;
     if (!known) {
         if (!declare_variable(binder, variable, static_type, !clause->optional)) return false;
-        gk_query_variable(query, variable->slot)->labels = element->types;
+        gk_variable_at(query, variable->slot)->labels = element->types;
         return true;
     }
-    gk_variable *old = gk_query_variable(query, known->slot);
+    gk_variable *old = gk_variable_at(query, known->slot);
     if (old->static_type.type && old->static_type.type != static_type.type)
-        return gk_query_fail(
+        return gk_prepared_fail(
             query, variable->offset,
             "%s has the type %s, but here it needs the type %s; choose another name",
             gk_quote_name(variable->name).text,
             gk_type_code_name((gk_type_code)old->static_type.type),
             gk_type_code_name((gk_type_code)static_type.type));
     if (is_edge && known->slot >= clause->first_slot)
-        return gk_query_fail(query, variable->offset,
-                             "one MATCH never takes an edge twice; choose another name than %s",
-                             gk_quote_name(variable->name).text);
+        return gk_prepared_fail(query, variable->offset,
+                                "one MATCH never takes an edge twice; choose another name than %s",
+                                gk_quote_name(variable->name).text);
     old->uses += known->slot < clause->first_slot;
     *(is_edge ? &element->same_as : &variable->slot) = known->slot;
     return !is_edge || gk_binder_new_slot(binder, &variable->slot, static_type);
@@ -394,10 +391,10 @@ static bool bind_element(gk_binder *binder, const gk_clause *clause, gk_pattern_
 
 /* Remembers the first test of labels that a clause has for each of its own variables, for the
  * notes. */
-static void keep_labels(gk_query *query, const gk_clause *clause, const gk_expr *variable,
+static void keep_labels(gk_prepared *query, const gk_clause *clause, const gk_expr *variable,
                         const gk_expr *test) {
     if (variable->kind != GK_EXPR_VARIABLE || variable->slot < clause->first_slot) return;
-    gk_variable *own = gk_query_variable(query, variable->slot);
+    gk_variable *own = gk_variable_at(query, variable->slot);
     if (!own->labels) own->labels = test;
 }
 
@@ -427,13 +424,12 @@ static bool bind_match(gk_binder *binder, gk_clause *clause) {
         elements++;
     }
     if (elements > MAX_PATTERN_SLOTS)
-        return gk_query_fail(
+        return gk_prepared_fail(
             binder->query, clause->offset,
             "this has more than 128 vertices, edges and paths, which is the limit for one MATCH");
-    return bound &&
-           gk_binder_new_slot(binder, &clause->weight_slot, (gk_static_type){.type = GK_INT}) &&
-           bind_conditions(binder, clause, true) && bind_conditions(binder, clause, false) &&
-           gk_note_arrows(binder->query, clause);
+    clause->patterns_end = gk_slot_count(binder->query);
+    return bound && bind_conditions(binder, clause, true) &&
+           bind_conditions(binder, clause, false) && gk_note_arrows(binder->query, clause);
 }
 
 static bool bind_unwind(gk_binder *binder, gk_clause *clause) {
@@ -461,21 +457,21 @@ static bool bind_call(gk_binder *binder, gk_clause *clause) {
          column = column->next)
         bound = declare(binder, column->name, clause->offset, &column->slot,
                         (gk_static_type){.type = GK_NULL});
-    for (size_t slot = clause->first_slot;
-         clause->optional && slot < gk_query_slot_count(binder->query); slot++)
-        gk_query_variable(binder->query, slot)->not_null = false;
+    for (size_t slot = clause->first_slot; clause->optional && slot < gk_slot_count(binder->query);
+         slot++)
+        gk_variable_at(binder->query, slot)->not_null = false;
     return bound;
 }
 
 static bool bind_clause(gk_binder *binder, gk_clause *clause) {
     binder->query->compiler.offset = clause->offset;
-    clause->first_slot = gk_query_slot_count(binder->query);
+    clause->first_slot = gk_slot_count(binder->query);
     size_t random_calls = binder->query->random_calls;
     bool bound = (clause->kind == GK_MATCH    ? bind_match
                   : clause->kind == GK_UNWIND ? bind_unwind
                   : clause->kind == GK_CALL   ? bind_call
                                               : bind_projection)(binder, clause);
-    clause->end_slot = gk_query_slot_count(binder->query);
+    clause->end_slot = gk_slot_count(binder->query);
     if (!clause->aggregates && !clause->distinct)
         clause->is_random = binder->query->random_calls != random_calls;
     return bound;
@@ -488,7 +484,7 @@ static const gk_item *item_named(const gk_item *items, const char *name) {
 }
 
 /* Lists a branch's results in the order of the first branch's. */
-static bool align_columns(gk_query *query, const gk_statement *first, gk_statement *branch,
+static bool align_columns(gk_prepared *query, const gk_statement *first, gk_statement *branch,
                           const gk_clause *last) {
     const gk_item *own = last->kind == GK_RETURN ? last->items : NULL;
     const gk_item *model = branch == first ? own : first->returned;
@@ -496,13 +492,13 @@ static bool align_columns(gk_query *query, const gk_statement *first, gk_stateme
     bool alike = gk_item_list_length(model) == gk_item_list_length(own);
     for (; alike && model; model = model->next, end = &(*end)->next) {
         const gk_item *item = item_named(own, model->name);
-        if (!gk_eval_tick(&query->eval) || !(*end = gk_query_alloc(query, 1, sizeof **end)))
+        if (!gk_eval_tick(&query->eval) || !(*end = gk_prepared_alloc(query, 1, sizeof **end)))
             return false;
         if ((alike = item)) **end = (gk_item){.name = item->name, .slot = item->slot};
     }
     return alike ||
-           gk_query_fail(query, last->offset,
-                         "the parts of a UNION need the same columns; name them alike with AS");
+           gk_prepared_fail(query, last->offset,
+                            "the parts of a UNION need the same columns; name them alike with AS");
 }
 
 /* Lists a statement's columns. Those of a UNION, and those that return an outer variable, get slots
@@ -510,7 +506,7 @@ static bool align_columns(gk_query *query, const gk_statement *first, gk_stateme
 static bool make_columns(gk_binder *binder, gk_statement *statement) {
     gk_item **end = &statement->columns;
     for (const gk_item *item = statement->returned; item; item = item->next, end = &(*end)->next) {
-        if (!(*end = gk_query_alloc(binder->query, 1, sizeof **end))) return false;
+        if (!(*end = gk_prepared_alloc(binder->query, 1, sizeof **end))) return false;
         **end = (gk_item){.name = item->name, .slot = item->slot};
         if ((statement->next || item->slot < statement->first_slot) &&
             !gk_binder_new_slot(binder, &(*end)->slot, (gk_static_type){.type = GK_NULL}))
@@ -521,8 +517,8 @@ static bool make_columns(gk_binder *binder, gk_statement *statement) {
 
 static bool bind_statement(const gk_binder *binder, gk_statement *statement,
                            const gk_symbol *for_first_with) {
-    gk_query *query = binder->query;
-    gk_binder own = {query, .outer = binder->scope, .first_slot = gk_query_slot_count(query)};
+    gk_prepared *query = binder->query;
+    gk_binder own = {query, .outer = binder->scope, .first_slot = gk_slot_count(query)};
     gk_statement *branch = statement;
     do {
         gk_clause *clause = branch->clauses;
@@ -541,12 +537,12 @@ static bool check_pattern(gk_binder *binder, const gk_subquery *subquery) {
     const gk_clause *match = subquery->body->clauses;
     if (match->next)
         return !match->next->aggregates ||
-               gk_query_fail(binder->query, subquery->expr->offset,
-                             "a pattern comprehension cannot aggregate; use COLLECT { }");
+               gk_prepared_fail(binder->query, subquery->expr->offset,
+                                "a pattern comprehension cannot aggregate; use COLLECT { }");
     for (const gk_pattern_part *at = match->patterns->elements; at; at = at->next)
         if (!gk_is_unnamed(at->variable->name) &&
             !gk_symbol_find(binder->scope, at->variable->name))
-            return gk_query_fail(
+            return gk_prepared_fail(
                 binder->query, at->variable->offset,
                 "a pattern as a test cannot bring in the variable %s; put it in EXISTS { }",
                 gk_quote_name(at->variable->name).text);
@@ -556,30 +552,30 @@ static bool check_pattern(gk_binder *binder, const gk_subquery *subquery) {
 /* Binds a subquery. The outer variables whose counts of uses rise meanwhile are those that it
  * depends on, and they become the arguments of its node. */
 static bool bind_subquery(gk_binder *binder, gk_subquery *subquery) {
-    gk_query *query = binder->query;
+    gk_prepared *query = binder->query;
     gk_expr *expr = (gk_expr *)subquery->expr;
     size_t count = 0;
     size_t random_calls = query->random_calls;
     for (const gk_symbol *at = binder->scope; at; at = at->earlier)
         count++;
-    size_t *uses = gk_query_alloc(query, count, sizeof *uses);
-    expr->arguments = gk_query_alloc(query, count, sizeof(void *));
+    size_t *uses = gk_prepared_alloc(query, count, sizeof *uses);
+    expr->arguments = gk_prepared_alloc(query, count, sizeof(void *));
     if (!uses || !expr->arguments) return false;
     for (const gk_symbol *at = binder->scope; at; at = at->earlier)
-        uses[--count] = gk_query_variable(query, at->slot)->uses;
+        uses[--count] = gk_variable_at(query, at->slot)->uses;
     if (!bind_statement(binder, subquery->body, NULL) ||
         (subquery->is_pattern && !check_pattern(binder, subquery)))
         return false;
     if (subquery->kind == GK_ROW_COUNT && subquery->body->distinct && !subquery->body->columns)
-        return gk_query_fail(
+        return gk_prepared_fail(
             query, expr->offset,
             "a UNION needs a RETURN to tell rows apart; add one, or use UNION ALL");
     if (subquery->kind == GK_ALL_VALUES && gk_item_list_length(subquery->body->columns) != 1)
-        return gk_query_fail(query, expr->offset, "COLLECT needs a RETURN of one column");
+        return gk_prepared_fail(query, expr->offset, "COLLECT needs a RETURN of one column");
     for (const gk_symbol *at = binder->scope; at; at = at->earlier)
         count++;
     for (const gk_symbol *at = binder->scope; at; at = at->earlier)
-        if (uses[--count] != gk_query_variable(query, at->slot)->uses)
+        if (uses[--count] != gk_variable_at(query, at->slot)->uses)
             expr->arguments[expr->count++] = gk_binder_reference(binder, at, expr->offset);
     subquery->is_random = random_calls != query->random_calls;
     subquery->next = query->subqueries;
@@ -587,6 +583,6 @@ static bool bind_subquery(gk_binder *binder, gk_subquery *subquery) {
     return !query->failure.status;
 }
 
-bool gk_bind_query(gk_query *query, gk_statement *statement) {
+bool gk_bind_query(gk_prepared *query, gk_statement *statement) {
     return bind_statement(&(gk_binder){.query = query}, statement, NULL);
 }

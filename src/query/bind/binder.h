@@ -7,9 +7,9 @@
 #ifndef GK_QUERY_BIND_BINDER_H
 #define GK_QUERY_BIND_BINDER_H
 
-#include "query/context.h"
+#include "query/prepared.h"
 
 /* Binds the tree in place. It also fills the query's `variables`, `subqueries` and `notes`. */
-bool gk_bind_query(gk_query *query, gk_statement *statement);
+bool gk_bind_query(gk_prepared *query, gk_statement *statement);
 
 #endif

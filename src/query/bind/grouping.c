@@ -10,26 +10,16 @@ bool gk_has_aggregate(const gk_expr *expr) {
     return expr && expr->kind == GK_EXPR_AGGREGATE;
 }
 
-/* Returns whether two literals are the same. This is stricter than equality: 1 is not 1.0. */
-static bool are_identical(const gk_value *a, const gk_value *b) {
-    if (a->type != b->type) return false;
-    if (a->type == GK_FLOAT) return gk_float_bits(a->as.real) == gk_float_bits(b->as.real);
-    if (!gk_type_has_items(a->type)) return gk_order(a, b) == 0;
-    for (size_t i = 0; a->as.list.count == b->as.list.count && i < gk_item_count(a); i++)
-        if (!are_identical(&a->as.list.items[i], &b->as.list.items[i])) return false;
-    return a->as.list.count == b->as.list.count;
-}
-
 /* Returns whether two bound expressions are the same. The variables of loops are compared by name,
  * and others by slot. */
-static bool same_expression(const gk_query *query, const gk_expr *a, const gk_expr *b) {
+static bool same_expression(const gk_prepared *query, const gk_expr *a, const gk_expr *b) {
     if (!a || !b) return a == b;
     if (a->kind != b->kind || a->count != b->count || a->function != b->function ||
-        !are_identical(&a->value, &b->value))
+        !gk_are_identical(&a->value, &b->value))
         return false;
     if (a->kind == GK_EXPR_SUBQUERY && !gk_bytes_equal(a->source, b->source)) return false;
-    if (a->kind == GK_EXPR_VARIABLE && !(gk_query_variable(query, a->slot)->is_local &&
-                                         gk_query_variable(query, b->slot)->is_local))
+    if (a->kind == GK_EXPR_VARIABLE &&
+        !(gk_variable_at(query, a->slot)->is_local && gk_variable_at(query, b->slot)->is_local))
         return a->slot == b->slot;
     if ((a->name || b->name) && (!a->name || !b->name || strcmp(a->name, b->name) != 0))
         return false;
@@ -47,17 +37,17 @@ static bool replace_with_slot(gk_expr *expr, size_t slot) {
 /* Moves an aggregate to the clause's list, unless the same one is there already, and leaves a
  * reference to its slot. */
 static bool extract_aggregate(gk_binder *binder, gk_clause *clause, gk_expr *expr, bool may_add) {
-    gk_query *query = binder->query;
+    gk_prepared *query = binder->query;
     gk_item **end = &clause->aggregates;
     for (; *end; end = &(*end)->next)
         if (same_expression(query, (*end)->expr, expr))
             return replace_with_slot(expr, (*end)->slot);
     if (!may_add)
-        return gk_query_fail(query, expr->offset,
-                             "this aggregate is not among the columns, whose names come first "
-                             "here; make it one, and order by its name");
-    gk_item *item = *end = gk_query_alloc(query, 1, sizeof *item);
-    gk_expr *moved = gk_query_alloc(query, 1, sizeof *moved);
+        return gk_prepared_fail(query, expr->offset,
+                                "this aggregate is not among the columns, whose names come first "
+                                "here; make it one, and order by its name");
+    gk_item *item = *end = gk_prepared_alloc(query, 1, sizeof *item);
+    gk_expr *moved = gk_prepared_alloc(query, 1, sizeof *moved);
     if (!item || !moved) return false;
     *moved = *expr;
     item->expr = moved;
@@ -79,7 +69,7 @@ typedef struct {
 
 /* Replaces the aggregates and the grouping keys in an expression with references to their slots. */
 static bool rewrite(const rewriter *r, gk_expr *expr) {
-    gk_query *query = r->binder->query;
+    gk_prepared *query = r->binder->query;
     if (!expr || expr->kind == GK_EXPR_LITERAL) return true;
     if (!gk_eval_tick(&query->eval)) return false;
     if (expr->kind == GK_EXPR_AGGREGATE)
@@ -90,10 +80,10 @@ static bool rewrite(const rewriter *r, gk_expr *expr) {
             return replace_with_slot(expr, key->slot);
     if (expr->kind == GK_EXPR_VARIABLE && expr->slot >= r->binder->first_slot &&
         expr->slot < r->clause->first_slot)
-        return gk_query_fail(query, expr->offset,
-                             "after DISTINCT or an aggregate, %s has no single value; make it a "
-                             "column, or put it in an aggregate",
-                             gk_quote_name(expr->name).text);
+        return gk_prepared_fail(query, expr->offset,
+                                "after DISTINCT or an aggregate, %s has no single value; make it a "
+                                "column, or put it in an aggregate",
+                                gk_quote_name(expr->name).text);
     for (size_t i = 0; i < expr->count; i++)
         if (!rewrite(r, expr->arguments[i])) return false;
     return true;

@@ -6,13 +6,13 @@
 enum { MAX_NOTES = 10 };
 
 /* A strict query must be searched for slips however many notes it has. */
-static bool is_full(const gk_query *query) {
+static bool is_full(const gk_prepared *query) {
     return GK_LENGTH(char *, &query->notes) == MAX_NOTES && !query->options.strict;
 }
 
 /* Adds a note unless the query has it already. A NULL note means that formatting it ran out of
  * memory. */
-static bool add_once(gk_query *query, const char *note) {
+static bool add_once(gk_prepared *query, const char *note) {
     if (GK_LENGTH(char *, &query->notes) == MAX_NOTES) return true;
     for (size_t i = 0; note && i < GK_LENGTH(char *, &query->notes); i++)
         if (strcmp(GK_ITEMS(const char *, &query->notes)[i], note) == 0) return true;
@@ -21,8 +21,8 @@ static bool add_once(gk_query *query, const char *note) {
 }
 
 /* Adds a note about `place`, or fails with it there if the query is strict. */
-static bool add_or_fail(gk_query *query, const gk_expr *place, const char *note) {
-    return note && query->options.strict ? gk_query_fail(query, place->offset, "%s", note)
+static bool add_or_fail(gk_prepared *query, const gk_expr *place, const char *note) {
+    return note && query->options.strict ? gk_prepared_fail(query, place->offset, "%s", note)
                                          : add_once(query, note);
 }
 
@@ -45,27 +45,28 @@ static bool is_in_hidden_key(const gk_schema *schema, const char *name) {
     return false;
 }
 
-static bool note_missing(gk_query *query, const gk_expr *place, gk_dictionary_id id,
-                         const char *name) {
+/* Returns NULL when out of memory. */
+static const char *describe_missing(gk_prepared *query, gk_dictionary_id id, const char *name) {
     static const char *const kinds[] = {"label", "vertex property", "edge type", "edge property"};
     gk_nearest nearest = {.wanted = name};
-    if (is_full(query)) return true;
     if (id == GK_VERTEX_PROPERTIES && is_in_hidden_key(query->graph.schema, name))
-        return add_or_fail(
-            query, place,
-            gk_arena_format(
-                &query->arena,
-                "the store has no vertex property %s; for the key of that name, use key(n)",
-                gk_quote_name(name).text));
+        return gk_arena_format(
+            &query->arena,
+            "the store has no vertex property %s; for the key of that name, use key(n)",
+            gk_quote_name(name).text);
     offer_names(&query->graph, id, &nearest);
     bool typo = nearest.best && gk_nearest_is_slip(&nearest);
-    return add_or_fail(query, place,
-                       gk_arena_format(&query->arena, "the store has no %s %s%s%s", kinds[id],
-                                       gk_quote_name(name).text, typo ? "; the nearest is " : "",
-                                       typo ? gk_quote_name(nearest.best).text : ""));
+    return gk_arena_format(&query->arena, "the store has no %s %s%s%s", kinds[id],
+                           gk_quote_name(name).text, typo ? "; the nearest is " : "",
+                           typo ? gk_quote_name(nearest.best).text : "");
 }
 
-bool gk_note_label(gk_query *query, const gk_expr *label, gk_type owner) {
+static bool note_missing(gk_prepared *query, const gk_expr *place, gk_dictionary_id id,
+                         const char *name) {
+    return is_full(query) || add_or_fail(query, place, describe_missing(query, id, name));
+}
+
+bool gk_note_label(gk_prepared *query, const gk_expr *label, gk_type owner) {
     const gk_schema *schema = query->graph.schema;
     const gk_label *of_vertices = owner == GK_EDGE ? NULL : gk_schema_label(schema, label->name);
     const gk_edge_type *of_edges =
@@ -80,7 +81,7 @@ bool gk_note_label(gk_query *query, const gk_expr *label, gk_type owner) {
 }
 
 /* Returns whether a key space may have vertices with these labels. `labels` may be NULL. */
-static bool may_be_in(gk_query *query, const gk_expr *labels, const gk_key_space *space) {
+static bool may_be_in(gk_prepared *query, const gk_expr *labels, const gk_key_space *space) {
     return !labels || gk_labels_of_space(&query->graph, labels, space) != GK_FALSE;
 }
 
@@ -115,7 +116,7 @@ static void consider_uses(property_search *search, const char *owner, uint64_t e
 }
 
 /* Searches the key spaces or the edge types that may pass a test of labels, which may be NULL. */
-static bool search_schema(gk_query *query, gk_type owner, const gk_expr *labels,
+static bool search_schema(gk_prepared *query, gk_type owner, const gk_expr *labels,
                           property_search *search) {
     const gk_schema *schema = query->graph.schema;
     bool vertex = owner == GK_VERTEX;
@@ -136,22 +137,22 @@ static bool search_schema(gk_query *query, gk_type owner, const gk_expr *labels,
     return true;
 }
 
-/* Returns whether the store has the name of a property, even if nothing has a value for it. */
-static bool is_known(const gk_property_name *field, gk_type owner) {
-    return owner == GK_EDGE ? field->of_edges != GK_NO_NAME
-                            : field->in_key || field->of_vertices != GK_NO_NAME;
+static gk_dictionary_id properties_of(gk_type owner) {
+    return owner == GK_EDGE ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES;
 }
 
-bool gk_note_unknown_property(gk_query *query, const gk_expr *access, gk_type owner) {
-    const gk_property_name *field = access->annotation;
-    return is_known(field, owner) ||
-           note_missing(query, access, owner == GK_EDGE ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES,
-                        field->name);
+bool gk_note_slips(gk_prepared *query, gk_property_name *field) {
+    for (gk_type owner = GK_VERTEX; query->options.strict && owner <= GK_EDGE; owner++)
+        if (!gk_property_is_known(field, owner) &&
+            !(field->slips[owner == GK_EDGE] =
+                  describe_missing(query, properties_of(owner), field->name)))
+            return gk_eval_fail_memory(&query->eval);
+    return !query->failure.status;
 }
 
 /* Notes a known property that none of the elements has which pass a test of labels. If no other has
  * it either, then its column was empty in the input, which is no slip of the query's. */
-static bool note_absent(gk_query *query, const gk_expr *access, gk_type owner,
+static bool note_absent(gk_prepared *query, const gk_expr *access, gk_type owner,
                         const gk_expr *labels, const char *name) {
     const char *kind = owner == GK_VERTEX ? "vertex" : "edge";
     property_search own = {name, .nearest.wanted = name};
@@ -171,15 +172,17 @@ static bool note_absent(gk_query *query, const gk_expr *access, gk_type owner,
                                        gk_quote_name(typo ? own.nearest.best : all.owner).text));
 }
 
-bool gk_note_property(gk_query *query, const gk_expr *access, gk_type owner,
+bool gk_note_property(gk_prepared *query, const gk_expr *access, gk_type owner,
                       const gk_expr *labels) {
-    const gk_property_name *field = access->annotation;
+    gk_property_name *field = access->annotation;
     property_search search = {.name = field->name};
     if (is_full(query)) return true;
     if (!search_schema(query, owner, labels, &search)) return false;
+    field->has_payloads = !gk_type_code_is_word((gk_type_code)search.stored);
     /* A store need not know the properties of a label that has no vertices. */
     if (search.compares || (labels && !search.elements && query->options.strict)) return true;
-    if (!is_known(field, owner)) return gk_note_unknown_property(query, access, owner);
+    if (!gk_property_is_known(field, owner))
+        return note_missing(query, access, properties_of(owner), field->name);
     return !search.elements || note_absent(query, access, owner, labels, field->name);
 }
 
@@ -188,7 +191,7 @@ static bool has_literals(gk_type type) {
     return type <= GK_BOOL;
 }
 
-static const char *remedy(gk_query *query, gk_type stored, gk_type given) {
+static const char *remedy(gk_prepared *query, gk_type stored, gk_type given) {
     if (stored == GK_LIST) return "to look among its items, use IN";
     if (stored == GK_STRING)
         return has_literals(given) ? "put the value in quotes" : "give a string";
@@ -200,13 +203,13 @@ static const char *remedy(gk_query *query, gk_type stored, gk_type given) {
 
 /* Sets `stored` to one of the types that a vertex's or edge's property has, if none of them
  * compares with `given`. Otherwise it sets GK_NULL. */
-static bool find_type_mismatch(gk_query *query, const gk_expr *property, gk_type given,
+static bool find_type_mismatch(gk_prepared *query, const gk_expr *property, gk_type given,
                                gk_type *stored) {
     *stored = GK_NULL;
     if (property->kind != GK_EXPR_PROPERTY || property->arguments[0]->kind != GK_EXPR_VARIABLE ||
         given == GK_NULL || is_full(query))
         return true;
-    const gk_variable *owner = gk_query_variable(query, property->arguments[0]->slot);
+    const gk_variable *owner = gk_variable_at(query, property->arguments[0]->slot);
     if (owner->static_type.type != GK_VERTEX && owner->static_type.type != GK_EDGE) return true;
     property_search search = {property->name, .given = given};
     if (!search_schema(query, owner->static_type.type, owner->labels, &search)) return false;
@@ -214,7 +217,7 @@ static bool find_type_mismatch(gk_query *query, const gk_expr *property, gk_type
     return true;
 }
 
-bool gk_note_types(gk_query *query, const gk_expr *property, gk_type given) {
+bool gk_note_types(gk_prepared *query, const gk_expr *property, gk_type given) {
     gk_type stored;
     if (!find_type_mismatch(query, property, given, &stored)) return false;
     if (!stored) return true;
@@ -229,24 +232,25 @@ bool gk_note_types(gk_query *query, const gk_expr *property, gk_type given) {
                       gk_type_code_name((gk_type_code)given), advice));
 }
 
-/* Returns the type of a literal, or of a call such as date(...) that is named after the type that
- * it makes. For anything else it returns GK_NULL. */
-static gk_type type_of_constant(const gk_expr *expr) {
+/* Returns the type of a literal, of a parameter, or of a call such as date(...) that is named after
+ * the type that it makes. For anything else it returns GK_NULL. */
+static gk_type type_of_constant(const gk_prepared *query, const gk_expr *expr) {
+    if (expr->kind == GK_EXPR_PARAMETER) return gk_parameter_at(query, expr->slot)->type;
     for (gk_type type = GK_DATE; expr->kind == GK_EXPR_CALL && type <= GK_DURATION; type++)
         if (strcmp(expr->function->name, gk_type_code_name((gk_type_code)type)) == 0) return type;
     return expr->kind == GK_EXPR_LITERAL ? expr->value.type : GK_NULL;
 }
 
-bool gk_note_comparison(gk_query *query, const gk_expr *comparison) {
+bool gk_note_comparison(gk_prepared *query, const gk_expr *comparison) {
     gk_expr *const *at = comparison->arguments;
     for (size_t i = 0; i + 2 < comparison->count; i += 2)
-        if (!gk_note_types(query, at[i], type_of_constant(at[i + 2])) ||
-            !gk_note_types(query, at[i + 2], type_of_constant(at[i])))
+        if (!gk_note_types(query, at[i], type_of_constant(query, at[i + 2])) ||
+            !gk_note_types(query, at[i + 2], type_of_constant(query, at[i])))
             return false;
     return true;
 }
 
-bool gk_note_text_test(gk_query *query, const gk_expr *test) {
+bool gk_note_text_test(gk_prepared *query, const gk_expr *test) {
     gk_type stored;
     if (!find_type_mismatch(query, test->arguments[0], GK_STRING, &stored)) return false;
     return !stored ||
@@ -261,8 +265,8 @@ bool gk_note_text_test(gk_query *query, const gk_expr *test) {
 }
 
 /* Returns the first edge type that has edges between vertices with these labels, or NULL. */
-static const gk_edge_type *type_between(gk_query *query, const gk_expr *types, const gk_expr *from,
-                                        const gk_expr *to) {
+static const gk_edge_type *type_between(gk_prepared *query, const gk_expr *types,
+                                        const gk_expr *from, const gk_expr *to) {
     const gk_schema *schema = query->graph.schema;
     for (const gk_edge_type *type = schema->edge_types;
          type < schema->edge_types + schema->edge_type_count && gk_eval_tick(&query->eval);
@@ -276,10 +280,11 @@ static const gk_edge_type *type_between(gk_query *query, const gk_expr *types, c
     return NULL;
 }
 
-static bool note_arrow(gk_query *query, const gk_pattern_part *left, const gk_pattern_part *edge) {
+static bool note_arrow(gk_prepared *query, const gk_pattern_part *left,
+                       const gk_pattern_part *edge) {
     if (edge->arrow == GK_EITHER_WAY || edge->repeats || is_full(query)) return true;
-    const gk_expr *ends[] = {gk_query_variable(query, left->variable->slot)->labels,
-                             gk_query_variable(query, edge->next->variable->slot)->labels};
+    const gk_expr *ends[] = {gk_variable_at(query, left->variable->slot)->labels,
+                             gk_variable_at(query, edge->next->variable->slot)->labels};
     const gk_expr *from = ends[edge->arrow == GK_LEFTWARD];
     const gk_expr *to = ends[edge->arrow == GK_RIGHTWARD];
     const gk_edge_type *reverse = type_between(query, edge->types, from, to)
@@ -293,7 +298,7 @@ static bool note_arrow(gk_query *query, const gk_pattern_part *left, const gk_pa
                    gk_quote_name(reverse->name).text));
 }
 
-bool gk_note_arrows(gk_query *query, const gk_clause *match) {
+bool gk_note_arrows(gk_prepared *query, const gk_clause *match) {
     for (const gk_pattern *pattern = match->patterns; pattern; pattern = pattern->next)
         for (const gk_pattern_part *at = pattern->elements; at->next; at = at->next->next)
             if (!note_arrow(query, at, at->next)) return false;

@@ -2,7 +2,7 @@
 #ifndef GK_QUERY_BIND_SCOPE_H
 #define GK_QUERY_BIND_SCOPE_H
 
-#include "query/context.h"
+#include "query/prepared.h"
 
 /* A name for a slot. A scope is a chain of symbols, the latest first, so that an inner scope can
  * share the tail of an outer one. */
@@ -14,7 +14,7 @@ typedef struct gk_symbol {
 
 /* The binder's position in the query. It is copied to enter an inner scope. */
 typedef struct {
-    gk_query *query;
+    gk_prepared *query;
     const gk_symbol *scope;
     const gk_symbol *outer; /* the tail of `scope` from outside a subquery, which no WITH hides */
     size_t first_slot;      /* of the current statement */

@@ -28,13 +28,12 @@ static bool is_boolean(gk_expr_kind kind) {
            (kind >= GK_EXPR_ALL && kind <= GK_EXPR_SINGLE);
 }
 
-gk_static_type gk_static_type_of(const gk_query *query, const gk_expr *expr) {
+gk_static_type gk_static_type_of(const gk_prepared *query, const gk_expr *expr) {
     static const gk_type of_subquery[] = {
         [GK_ANY_ROW] = GK_BOOL, [GK_ROW_COUNT] = GK_INT, [GK_ALL_VALUES] = GK_LIST};
     switch (expr->kind) {
-    case GK_EXPR_LITERAL:
-        return expr->name ? (gk_static_type){.type = GK_NULL} : type_of_literal(&expr->value);
-    case GK_EXPR_VARIABLE: return gk_query_variable(query, expr->slot)->static_type;
+    case GK_EXPR_LITERAL: return type_of_literal(&expr->value);
+    case GK_EXPR_VARIABLE: return gk_variable_at(query, expr->slot)->static_type;
     case GK_EXPR_LIST:
     case GK_EXPR_COMPREHENSION: return (gk_static_type){.type = GK_LIST};
     case GK_EXPR_MAP: return (gk_static_type){.type = GK_MAP};
@@ -46,12 +45,13 @@ gk_static_type gk_static_type_of(const gk_query *query, const gk_expr *expr) {
     }
 }
 
-static bool fail_type(gk_query *query, const gk_expr *expr, const char *who, const char *needs) {
-    return gk_query_fail(query, expr->offset, "%s needs %s, but this has the type %s", who, needs,
-                         gk_type_code_name((gk_type_code)gk_static_type_of(query, expr).type));
+static bool fail_type(gk_prepared *query, const gk_expr *expr, const char *who, const char *needs) {
+    return gk_prepared_fail(query, expr->offset, "%s needs %s, but this has the type %s", who,
+                            needs,
+                            gk_type_code_name((gk_type_code)gk_static_type_of(query, expr).type));
 }
 
-bool gk_check_type(gk_query *query, const gk_expr *expr, gk_type wanted, const char *who) {
+bool gk_check_type(gk_prepared *query, const gk_expr *expr, gk_type wanted, const char *who) {
     gk_type type = gk_static_type_of(query, expr).type;
     return !type || type == wanted ||
            fail_type(query, expr, who,
@@ -60,13 +60,14 @@ bool gk_check_type(gk_query *query, const gk_expr *expr, gk_type wanted, const c
                                         : "a list");
 }
 
-static bool check_argument(gk_query *query, const gk_expr *argument, char kind, const char *who) {
+static bool check_argument(gk_prepared *query, const gk_expr *argument, char kind,
+                           const char *who) {
     gk_type type = gk_static_type_of(query, argument).type;
     const char *needs = type ? gk_argument_mismatch(kind, type) : NULL;
     return !needs || fail_type(query, argument, who, needs);
 }
 
-bool gk_check_argument_types(gk_query *query, const gk_expr *expr) {
+bool gk_check_argument_types(gk_prepared *query, const gk_expr *expr) {
     gk_expr *const *arguments = expr->arguments;
     bool valid = true;
     if (expr->kind == GK_EXPR_PROPERTY)

@@ -19,8 +19,9 @@ typedef struct gk_property_filter {
     const gk_property_name *field; /* set if the subject is just a property */
     gk_relation relation;
     const gk_expr *value;
-    bool by_edge; /* the value names edges, and the vertex is an end of one */
-    bool on_key;  /* the subject is key() of the vertex */
+    bool by_edge;       /* the value names edges, and the vertex is an end of one */
+    bool on_key;        /* the subject is key() of the vertex */
+    double selectivity; /* the share of the vertices that pass, if a sample has told; or 0 */
 } gk_property_filter;
 
 typedef enum {
@@ -28,11 +29,12 @@ typedef enum {
     GK_ACCESS_KEY,
     GK_ACCESS_INDEX,
     GK_ACCESS_HASH,
-    GK_ACCESS_ID
+    GK_ACCESS_ID,
+    GK_ACCESS_UNION /* of keys and indexes, one for each side of an OR */
 } gk_access_kind;
 
 /* The way to search one key space or, with GK_ACCESS_ID, all of them. */
-typedef struct {
+typedef struct gk_access {
     gk_access_kind kind;
     const gk_key_space *space;
     const gk_index *index;
@@ -41,6 +43,8 @@ typedef struct {
     size_t equal_count;
     const gk_property_filter *low; /* the bounds of the part after those; either may be NULL */
     const gk_property_filter *high;
+    const struct gk_access *branches;
+    size_t branch_count;
     double rows; /* an estimate */
 } gk_access;
 

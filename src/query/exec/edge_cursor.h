@@ -7,73 +7,81 @@
 #ifndef GK_QUERY_EXEC_EDGE_CURSOR_H
 #define GK_QUERY_EXEC_EDGE_CURSOR_H
 
-#include "query/context.h"
+#include "query/exec/edge_filter.h"
 #include "store/scan/runs.h"
 
 #define GK_ANY_VERTEX UINT64_MAX
 #define GK_RANKED ((gk_id)1 << 63)
 
-/* An all() or none() over the edges or vertices of a path, which can be tested at each step. */
-typedef struct gk_path_predicate {
-    const struct gk_path_predicate *next;
-    const gk_expr *loop;
-    bool of_vertices;
-} gk_path_predicate;
+/* A vertex with fewer edges than the first is no hub. Reading the second costs as much as a search.
+ */
+enum { GK_HUB_DEGREE = 256, GK_EDGES_FOR_SEARCH = 16 };
 
+/* Distinct vertices, `stride` words apart. */
 typedef struct {
-    bool directions[2];  /* by gk_direction */
-    const bool *types;   /* by number: whether the edge type matches */
-    uint32_t first_type; /* the first type that matches */
-    uint32_t end_type;   /* one past the last */
-    const gk_path_predicate *predicates;
-    bool with_ids;
-} gk_edge_filter;
+    const gk_id *first;
+    size_t stride;
+    size_t count;
+} gk_vertex_list;
 
+/* It reads a vertex's edges from tiles if it has them all, and otherwise from the store. */
 typedef struct {
     const gk_edge_filter *filter;
     gk_id vertex;
     gk_id wanted;
-    unsigned turns; /* directions that have been started */
-    gk_direction direction;
+    gk_vertex_list among; /* those that are wanted after it */
     bool with_ids;
+    const uint64_t
+        *passed_over; /* a bitmap of neighbours for gk_edges_next to leave out, or NULL */
+    unsigned turns;   /* the directions, or the lanes, that have been started */
+    gk_direction direction;
+    bool skips_loops;
     const gk_edge_type *type;
+    bool is_tiled;
+    const gk_edge_tile *tile;
+    size_t at; /* what is left of the run, in that tile */
+    size_t end;
     gk_run_cursor runs;
 } gk_edge_cursor;
 
 /* Starts a cursor that is zeroed or has been used before. It gives only edges to `wanted`, unless
- * that is GK_ANY_VERTEX. A loop comes only once. */
-static inline void gk_edges_start(gk_edge_cursor *cursor, const gk_edge_filter *filter,
-                                  gk_id vertex, gk_id wanted) {
-    cursor->filter = filter;
-    cursor->vertex = vertex;
-    cursor->wanted = wanted;
-    cursor->turns = 0;
-    cursor->with_ids = filter->with_ids;
-    gk_runs_end(&cursor->runs);
-}
+ * that is GK_ANY_VERTEX. A loop comes only once. Each start is followed by calls of just one of
+ * gk_edges_next, gk_edges_read and gk_edges_count. */
+void gk_edges_start(gk_executor *worker, gk_edge_cursor *cursor, const gk_edge_filter *filter,
+                    gk_id vertex, gk_id wanted);
+
+/* Starts a cursor for a caller that wants only edges to some vertices, which must stay where they
+ * are. At a hub it searches for each of those, and otherwise it gives all edges. */
+gk_status gk_edges_start_guided(gk_executor *worker, gk_edge_cursor *cursor,
+                                const gk_edge_filter *filter, gk_id vertex, gk_vertex_list among);
 
 /* Gives the next edge, or returns GK_DONE after the last. */
-gk_status gk_edges_next(gk_query *query, gk_edge_cursor *cursor, gk_edge *edge);
+gk_status gk_edges_next(gk_executor *worker, gk_edge_cursor *cursor, gk_edge *edge);
 
-/* Adds the number of the remaining edges to `count`. */
-gk_status gk_edges_count(gk_query *query, gk_edge_cursor *cursor, uint64_t *count);
+/* Gives the neighbours of some of the next edges, which may be none, or returns GK_DONE after the
+ * last. This and the next function ignore the filter's predicates. */
+gk_status gk_edges_read(gk_executor *worker, gk_edge_cursor *cursor, size_t room, gk_id *neighbours,
+                        size_t *count);
+
+/* Does the same, and gives the edges too. It cannot give the ids of incoming ones. */
+gk_status gk_edges_read_whole(gk_executor *worker, gk_edge_cursor *cursor, size_t room,
+                              gk_id *neighbours, gk_value *edges, size_t *count);
+
+/* Gives the number of edges, or `enough` if that is less. */
+gk_status gk_edges_count(gk_executor *worker, gk_edge_cursor *cursor, uint64_t enough,
+                         uint64_t *count);
 
 /* Gives an edge its id, if it has only its rank. */
-gk_status gk_edge_identify(gk_query *query, gk_edge *edge);
+gk_status gk_edge_identify(gk_executor *worker, gk_edge *edge);
 
 /* Compares two parallel edges, of which just one has its id, as gk_edges_differ does. */
-gk_status gk_edges_differ_by_id(gk_query *query, gk_edge a, gk_edge b);
+gk_status gk_edges_differ_by_id(gk_executor *worker, gk_edge a, gk_edge b);
 
 /* Returns GK_OK if these are two edges, and GK_DONE if they are one. */
-static inline gk_status gk_edges_differ(gk_query *query, const gk_edge *a, const gk_edge *b) {
+static inline gk_status gk_edges_differ(gk_executor *worker, const gk_edge *a, const gk_edge *b) {
     if (a->from != b->from || a->to != b->to || a->type != b->type) return GK_OK;
-    if ((a->id ^ b->id) & GK_RANKED) return gk_edges_differ_by_id(query, *a, *b);
+    if ((a->id ^ b->id) & GK_RANKED) return gk_edges_differ_by_id(worker, *a, *b);
     return a->id == b->id ? GK_DONE : GK_OK;
 }
-
-/* Applies the filter's predicates to a vertex or an edge. Returns GK_DONE if one of them rejects
- * it. */
-gk_status gk_edge_filter_test(gk_query *query, const gk_edge_filter *filter,
-                              const gk_value *element);
 
 #endif

@@ -1,14 +1,19 @@
-/* Does for the evaluator what needs a query: reads properties, tests labels, runs subqueries, and
- * checks the time limit. */
+/* What the scalar evaluator needs of a running query: its parameters, its graph, its subqueries and
+ * its limits. */
 #ifndef GK_QUERY_EXEC_EVAL_HOOKS_H
 #define GK_QUERY_EXEC_EVAL_HOOKS_H
 
-#include "query/context.h"
+#include "query/exec/executor.h"
+
+/* The last value of a property that a loop subscripts, as in n.vector[i]. Without it, each turn
+ * would decode the whole list. */
+typedef struct gk_held_property {
+    gk_type kind; /* of the owner; GK_NULL while nothing is held */
+    gk_id owner;
+    gk_value value;
+    gk_arena arena;
+} gk_held_property;
 
 const gk_eval_hooks *gk_query_eval_hooks(void);
-
-/* Start and stop the query's clock. Only the time between the two counts against its limit. */
-void gk_query_resume(gk_query *query);
-void gk_query_pause(gk_query *query);
 
 #endif

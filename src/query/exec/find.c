@@ -2,28 +2,37 @@
 
 #include <stdlib.h>
 
+#include "query/exec/chunk_ranges.h"
 #include "query/exec/edge_cursor.h"
 #include "query/exec/hash_join.h"
 #include "query/exec/index_seek.h"
-#include "query/exec/value_counts.h"
 #include "store/catalog/index_entry.h"
 #include "store/scan/reader.h"
-#include "store/scan/runs.h"
 #include "value/parse/digits.h"
 #include "value/scan.h"
+
+enum { MOST_BOUNDS = 4 };
 
 typedef struct {
     gk_op op;
     gk_find find;
-    gk_hash_join *hashes; /* for each access */
-    size_t started;       /* accesses */
+} find_op;
+
+typedef struct {
+    gk_op_state base;
+    gk_row_loader loader;
+    size_t row;
+    size_t started; /* accesses, for that row */
     gk_buf spans;
     size_t next_span;
     gk_span span; /* what is left of the current span */
+    bool is_scan;
+    gk_id checked; /* The scan has no chunk to pass over before this vertex. */
+    gk_scan_bound bounds[MOST_BOUNDS];
+    size_t bound_count;
+    gk_hash_join *hashes; /* for each access */
     gk_key_cursor entries;
-    gk_buf counts;
-    size_t next_count;
-} find_op;
+} find_state;
 
 static void add_vertex(gk_buf *spans, const gk_schema *schema, gk_id id) {
     if (id < schema->vertices) gk_buf_add(spans, &(gk_span){id, id + 1}, sizeof(gk_span));
@@ -49,18 +58,19 @@ static bool add_ends(gk_buf *spans, const gk_schema *schema, const gk_edge *edge
 
 /* Adds the vertex that a value, or each item of a list, names. An edge stands for its two ends, and
  * with `by_edge` so does its id. */
-static bool add_identified(gk_query *query, gk_buf *spans, bool by_edge, const gk_value *value) {
-    const gk_schema *schema = query->graph.schema;
+static bool add_identified(gk_executor *worker, gk_buf *spans, bool by_edge,
+                           const gk_value *value) {
+    const gk_schema *schema = worker->graph.schema;
     for (size_t i = 0; value->type == GK_LIST && i < value->as.list.count; i++)
-        if (!gk_eval_tick(&query->eval) ||
-            !add_identified(query, spans, by_edge, &value->as.list.items[i]))
+        if (!gk_eval_tick(&worker->eval) ||
+            !add_identified(worker, spans, by_edge, &value->as.list.items[i]))
             return false;
     if (value->type == GK_EDGE) return add_ends(spans, schema, &value->as.edge);
     gk_id id = id_in(value);
     if (!by_edge) return add_vertex(spans, schema, id), true;
     gk_edge edge = {.id = id};
     return id >= schema->edges ||
-           (!gk_edge_find(query->graph.reader->store, &edge, &query->failure) &&
+           (!gk_edge_find(worker->graph.reader->store, &edge, &worker->failure) &&
             add_ends(spans, schema, &edge));
 }
 
@@ -81,104 +91,207 @@ static void merge_spans(gk_buf *buffer) {
     buffer->size = (last + 1) * sizeof *spans;
 }
 
-static bool search(gk_query *query, find_op *own, const gk_access *access) {
-    const gk_key_space *space = access->space;
+/* Replaces the position of an index entry with the vertex that the entry ends with. */
+static bool read_entry(gk_executor *worker, find_state *state, const gk_key_space *space,
+                       gk_id *vertex) {
+    if (!gk_eval_tick(&worker->eval) || gk_keys_move_to(&state->entries, *vertex, &worker->failure))
+        return false;
+    *vertex = gk_index_entry_vertex(gk_buf_bytes(&state->entries.key));
+    return *vertex - space->first < space->count ||
+           !gk_fail_malformed(&worker->failure, state->entries.table);
+}
+
+static bool seek(gk_executor *worker, find_state *state, const gk_access *access, gk_buf *spans) {
+    state->entries.table = &worker->graph.reader->store->tables[GK_TABLE_INDEX];
+    return gk_index_seek(
+        worker, access,
+        access->kind == GK_ACCESS_KEY ? &worker->graph.reader->keys : &state->entries, spans);
+}
+
+/* The branches may find the same vertex, so entries of indexes are turned into vertices first. */
+static bool seek_each(gk_executor *worker, find_state *state, const gk_access *access) {
+    gk_buf entries = {.budget = worker->budget};
+    bool found = true;
+    for (const gk_access *branch = access->branches;
+         found && branch < access->branches + access->branch_count; branch++) {
+        entries.size = 0;
+        found =
+            seek(worker, state, branch, branch->kind == GK_ACCESS_KEY ? &state->spans : &entries);
+        for (size_t i = 0; found && i < GK_LENGTH(gk_span, &entries); i++) {
+            gk_span span = GK_ITEMS(gk_span, &entries)[i];
+            for (gk_id vertex; found && !state->spans.failed && (vertex = span.first++) < span.end;)
+                if ((found = read_entry(worker, state, access->space, &vertex)))
+                    add_vertex(&state->spans, worker->graph.schema, vertex);
+        }
+    }
+    state->spans.failed |= entries.failed;
+    gk_buf_release(&entries);
+    return found;
+}
+
+/* Returns GK_DONE if the key space must be scanned. */
+static gk_status search(gk_executor *worker, const gk_find *find, find_state *state,
+                        size_t number) {
+    const gk_access *access = &find->accesses[number];
     gk_value value;
     switch (access->kind) {
     case GK_ACCESS_KEY:
-        return gk_index_seek(query, access, &query->graph.reader->keys, &own->spans);
-    case GK_ACCESS_INDEX: return gk_index_seek(query, access, &own->entries, &own->spans);
+    case GK_ACCESS_INDEX: return gk_status_of(worker, seek(worker, state, access, &state->spans));
+    case GK_ACCESS_UNION: return gk_status_of(worker, seek_each(worker, state, access));
     case GK_ACCESS_HASH:
-        return gk_hash_join_probe(query, own->find.slot, access,
-                                  &own->hashes[access - own->find.accesses], &own->spans);
+        if (!state->hashes &&
+            !(state->hashes = gk_alloc(worker->budget, find->access_count, sizeof(gk_hash_join))))
+            return gk_executor_fail_memory(worker);
+        return gk_hash_join_probe(worker, find->slot, access, &state->hashes[number],
+                                  &state->spans);
     case GK_ACCESS_ID:
-        return gk_evaluate(&query->eval, access->equal[0]->value, &value) &&
-               add_identified(query, &own->spans, access->equal[0]->by_edge, &value);
-    default:
-        gk_buf_add(&own->spans, &(gk_span){space->first, space->first + space->count},
-                   sizeof(gk_span));
-        return true;
+        return gk_status_of(
+            worker, gk_evaluate(&worker->eval, access->equal[0]->value, &value) &&
+                        add_identified(worker, &state->spans, access->equal[0]->by_edge, &value));
+    default: return GK_DONE;
     }
 }
 
-/* Moves on until `span` is not empty. Returns GK_DONE after the last access path. */
-static gk_status next_span(gk_query *query, find_op *own) {
-    while (own->span.first >= own->span.end) {
-        if (own->next_span < GK_LENGTH(gk_span, &own->spans)) {
-            own->span = GK_ITEMS(gk_span, &own->spans)[own->next_span++];
+/* Moves on until `span` is not empty. Returns GK_DONE after the row's last access path. */
+static gk_status next_span(gk_executor *worker, const gk_find *find, find_state *state) {
+    while (state->span.first >= state->span.end) {
+        if (state->next_span < GK_LENGTH(gk_span, &state->spans)) {
+            state->span = GK_ITEMS(gk_span, &state->spans)[state->next_span++];
             continue;
         }
-        if (own->started == own->find.access_count) return GK_DONE;
-        own->spans.size = own->next_span = 0;
-        if (!search(query, own, &own->find.accesses[own->started++])) return query->failure.status;
-        if (own->spans.failed) return gk_query_fail_memory(query);
-        merge_spans(&own->spans);
+        if (state->started == find->access_count) return GK_DONE;
+        const gk_key_space *space = find->accesses[state->started].space;
+        gk_arena mark = worker->eval.arena;
+        state->spans.size = state->next_span = state->checked = 0;
+        gk_load_row(worker, state->loader, state->row);
+        gk_status status = search(worker, find, state, state->started++);
+        if (status > GK_DONE) return status;
+        if (state->spans.failed) return gk_executor_fail_memory(worker);
+        gk_arena_rewind(&worker->eval.arena, &mark);
+        merge_spans(&state->spans);
+        if ((state->is_scan = status == GK_DONE))
+            state->span = (gk_span){space->first, space->first + space->count};
     }
     return GK_OK;
 }
 
-/* Replaces the position of an index entry with the vertex that the entry ends with. */
-static gk_status read_entry(gk_query *query, find_op *own, gk_id *vertex) {
-    const gk_key_space *space = own->find.accesses[own->started - 1].space;
-    gk_status status = gk_keys_move_to(&own->entries, *vertex, &query->failure);
-    if (status) return status;
-    *vertex = gk_index_entry_vertex(gk_buf_bytes(&own->entries.key));
-    return *vertex - space->first < space->count
-               ? GK_OK
-               : gk_fail_malformed(&query->failure, own->entries.table);
+static bool load_access(find_state *state, const gk_access *access) {
+    gk_rows *rows = &state->base.rows;
+    bool added = (!access->low || gk_loader_add(&state->loader, rows, access->low->value)) &&
+                 (!access->high || gk_loader_add(&state->loader, rows, access->high->value));
+    for (size_t i = 0; added && i < access->equal_count; i++)
+        added = gk_loader_add(&state->loader, rows, access->equal[i]->value);
+    for (size_t i = 0; added && i < access->branch_count; i++)
+        added = load_access(state, &access->branches[i]);
+    return added;
 }
 
-static gk_status next_count(gk_query *query, find_op *own) {
-    if (own->next_count == GK_LENGTH(gk_value_count, &own->counts)) {
-        gk_status status = next_span(query, own);
-        if (status) return status;
-        own->counts.size = own->next_count = 0;
-        if (!gk_count_values(query, own->find.field, &own->span, &own->counts))
-            return query->failure.status;
+/* A bound whose value fails is left to the condition, which may never be reached. */
+static bool start(gk_executor *worker, const gk_find *find, find_state *state) {
+    state->loader = NULL;
+    state->spans.budget = worker->budget;
+    state->row = state->started = state->spans.size = state->next_span = state->span.end =
+        state->bound_count = 0;
+    for (const gk_property_filter *at = find->constraints; at && state->bound_count < MOST_BOUNDS;
+         at = at->next) {
+        gk_scan_bound *bound = &state->bounds[state->bound_count];
+        if (!at->field || at->field->in_key || at->field->slips[0] || at->relation == GK_IS_AMONG ||
+            at->relation == GK_STARTS_WITH || !gk_is_constant(at->value))
+            continue;
+        bound->constraint = at;
+        state->bound_count += gk_evaluate(&worker->eval, at->value, &bound->value);
+        if (worker->failure.status == GK_BAD_DATA) gk_executor_recover(worker);
     }
-    const gk_value_count *entry = &GK_ITEMS(gk_value_count, &own->counts)[own->next_count++];
-    gk_query_set_vertex(query, own->find.slot, entry->vertex);
-    gk_set_int(&query->eval.slots[own->find.weight_slot], (int64_t)entry->count);
-    return GK_OK;
+    for (size_t i = 0; !worker->failure.status && i < find->access_count; i++)
+        load_access(state, &find->accesses[i]);
+    return !worker->failure.status;
 }
 
-static gk_status next(gk_query *query, gk_op *op, bool first) {
-    find_op *own = (find_op *)op;
-    if (first)
-        own->started = own->spans.size = own->next_span = own->span.end = own->counts.size =
-            own->next_count = 0;
-    if (own->find.demand != GK_EACH_ROW) return next_count(query, own);
-    gk_status status = next_span(query, own);
-    if (status) return status;
-    gk_id vertex = own->span.first++;
-    if (own->find.accesses[own->started - 1].kind == GK_ACCESS_INDEX)
-        status = read_entry(query, own, &vertex);
-    gk_query_set_vertex(query, own->find.slot, vertex);
-    return status;
+/* Takes vertices from the current span, and returns how many. */
+static size_t take(gk_executor *worker, const gk_find *find, find_state *state, size_t room,
+                   gk_id *restrict vertices) {
+    const gk_access *access = &find->accesses[state->started - 1];
+    bool skips = state->is_scan && state->bound_count;
+    if (skips && state->span.first >= state->checked &&
+        !gk_skip_chunks(worker, state->bounds, state->bound_count, &state->span, &state->checked))
+        return 0;
+    gk_id first = state->span.first;
+    size_t count = gk_min((skips ? state->checked : state->span.end) - first, room);
+    state->span.first += count;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        vertices[i] = first + i;
+    for (size_t i = 0; access->kind == GK_ACCESS_INDEX && i < count; i++)
+        if (!read_entry(worker, state, access->space, &vertices[i])) return 0;
+    return count;
 }
 
-static void release(gk_op *op) {
-    find_op *own = (find_op *)op;
-    for (size_t i = 0; i < own->find.access_count; i++)
-        gk_buf_release(&own->hashes[i].entries);
-    gk_buf_release(&own->spans);
-    gk_buf_release(&own->counts);
-    gk_keys_release(&own->entries);
+static gk_status next(gk_executor *worker, const gk_op *op, gk_op_state *base, bool first,
+                      gk_rows **out) {
+    const gk_find *find = &((const find_op *)op)->find;
+    find_state *state = (find_state *)base;
+    if (first && !start(worker, find, state)) return worker->failure.status;
+    if (state->row == base->rows.count) return GK_DONE;
+    size_t room = gk_output_room(base);
+    gk_values *vertices = gk_values_new(worker, &base->output, room, GK_VERTEX);
+    gk_pick *picks = gk_executor_take(worker, &base->output, room, sizeof *picks);
+    size_t count = 0;
+    if (!vertices || !picks) return GK_NO_MEMORY;
+    while (count < room && state->row < base->rows.count) {
+        gk_status status = next_span(worker, find, state);
+        size_t taken =
+            status ? 0 : take(worker, find, state, room - count, &vertices->words[count].bits);
+        if (worker->failure.status) return worker->failure.status;
+        if (status) state->row++, state->started = 0;
+        for (size_t i = 0; base->rows.count > 1 && i < taken; i++)
+            picks[count + i] = (gk_pick)state->row;
+        if (taken) vertices->is_sequence = !count && state->is_scan;
+        count += taken;
+    }
+    if (!count) return GK_DONE;
+    *out = base->rows.count > 1 ? gk_rows_pick(&base->rows, &base->output, picks, count)
+                                : gk_rows_repeat(&base->rows, &base->output, count);
+    return gk_status_of(worker, *out && gk_rows_set(*out, find->slot, vertices));
 }
 
-void gk_add_find(gk_query *query, gk_pipeline *pipeline, const gk_find *find) {
-    static const gk_op_kind kinds[] = {{"Find", sizeof(find_op), next, release},
-                                       {"CountVertices", sizeof(find_op), next, release}};
-    gk_hash_join *hashes = gk_query_alloc(query, find->access_count, sizeof *hashes);
-    find_op *op = gk_op_add(query, pipeline, &kinds[find->demand != GK_EACH_ROW]);
-    if (!op) return;
-    op->find = *find;
-    op->hashes = hashes;
-    op->spans.budget = op->counts.budget = &query->budget;
-    op->entries.table = &query->graph.reader->store->tables[GK_TABLE_INDEX];
+static void release(const gk_op *op, gk_op_state *base) {
+    find_state *state = (find_state *)base;
+    for (size_t i = 0; state->hashes && i < ((const find_op *)op)->find.access_count; i++)
+        gk_hash_join_release(&state->hashes[i]);
+    gk_free(state->hashes);
+    gk_buf_release(&state->spans);
+    gk_keys_release(&state->entries);
 }
 
-const gk_find *gk_find_of(const gk_op *op) {
-    const gk_find *find = op && op->kind->next == next ? &((const find_op *)op)->find : NULL;
-    return find && find->demand == GK_EACH_ROW ? find : NULL;
+void gk_add_find(gk_prepared *query, gk_pipeline *pipeline, const gk_find *find) {
+    static const gk_op_kind kind = {"Find", sizeof(find_op), sizeof(find_state), 0, next, release};
+    find_op *op = gk_op_add(query, pipeline, &kind);
+    if (op) op->find = *find;
+}
+
+typedef struct {
+    gk_op op;
+    uint64_t count;
+} count_op;
+
+static gk_status multiply(gk_executor *worker, const gk_op *op, gk_op_state *state, bool first,
+                          gk_rows **out) {
+    uint64_t count = ((const count_op *)op)->count;
+    gk_rows *rows = *out = &state->rows;
+    gk_values *weights = gk_rows_vector(rows, GK_INT);
+    const gk_values *before;
+    (void)first;
+    if (!weights || !gk_rows_find(rows, GK_WEIGHTS, &before)) return GK_NO_MEMORY;
+    for (size_t row = 0; row < rows->count; row++)
+        if (__builtin_mul_overflow(gk_weight_at(before, row), count, &weights->words[row].integer))
+            return gk_status_of(worker, gk_eval_fail_overflow(&worker->eval));
+    return count ? gk_status_of(worker, gk_rows_set(rows, GK_WEIGHTS, weights)) : GK_DONE;
+}
+
+void gk_add_known_count(gk_prepared *query, gk_pipeline *pipeline, uint64_t count) {
+    static const gk_op_kind kind = {
+        "KnownCount", sizeof(count_op), sizeof(gk_op_state), GK_ONE_BATCH | GK_CHEAP, multiply,
+        NULL};
+    count_op *op = gk_op_add(query, pipeline, &kind);
+    if (op) op->count = count;
 }

@@ -14,14 +14,14 @@ typedef struct {
     size_t slot;
     const gk_access *accesses;
     size_t access_count;
-    gk_row_demand demand;          /* anything but GK_EACH_ROW makes it count its vertices */
-    const gk_property_name *field; /* if not NULL, it counts them by this property's value */
-    size_t weight_slot;
+    const gk_property_filter
+        *constraints; /* all that the vertex has, for a scan to skip chunks by */
 } gk_find;
 
-void gk_add_find(gk_query *query, gk_pipeline *pipeline, const gk_find *find);
+void gk_add_find(gk_prepared *query, gk_pipeline *pipeline, const gk_find *find);
 
-/* Returns what an operator finds, or NULL if it is of another kind or only counts. */
-const gk_find *gk_find_of(const gk_op *op);
+/* Adds an operator that multiplies each row's weight by a number from the schema, in place of
+ * listing the vertices or edges. */
+void gk_add_known_count(gk_prepared *query, gk_pipeline *pipeline, uint64_t count);
 
 #endif

@@ -1,23 +1,27 @@
-/* Finds vertices by an expression that has no index. The first search scans the key space. The
- * second sorts the hashes of the expression over all its vertices, and later ones use those. They
- * take 16 bytes a vertex; if that is over a quarter of the memory that is left, every search
- * scans. */
+/* Finds the vertices of a key space by values that no key or index has.
+ *
+ * The first search scans. The second hashes those for every vertex, and it and all later ones
+ * then look in the table. Like any access path it may give too many vertices. */
 #ifndef GK_QUERY_EXEC_HASH_JOIN_H
 #define GK_QUERY_EXEC_HASH_JOIN_H
 
-#include "query/context.h"
 #include "query/exec/access_path.h"
+#include "query/exec/executor.h"
 
-/* Zero it to start, and release `entries` at the end. */
+/* All zeros to start. */
 typedef struct {
     size_t searches;
-    bool given_up;
-    gk_buf entries;
+    size_t mask;
+    uint32_t *
+        heads; /* by hash: a vertex's place in the key space plus one, or 0; NULL without a table */
+    struct gk_hash_link *links; /* by that place */
 } gk_hash_join;
 
-/* Appends a gk_span to `spans` for each range of vertices that may match. `slot` is that of the
- * vertex. */
-bool gk_hash_join_probe(gk_query *query, size_t slot, const gk_access *access, gk_hash_join *join,
-                        gk_buf *spans);
+/* Appends the spans of the vertices, for the row that is in the evaluator's slots. Returns GK_DONE
+ * if the key space must be scanned instead. `slot` is that of the vertex. */
+gk_status gk_hash_join_probe(gk_executor *worker, size_t slot, const gk_access *access,
+                             gk_hash_join *join, gk_buf *spans);
+
+void gk_hash_join_release(gk_hash_join *join);
 
 #endif

@@ -1,14 +1,26 @@
-/* Evaluates GK_EXPR_IN_SET. It searches the list as IN does, until the same long list has been
- * searched a few times, and then puts the items in a hash table. */
+/* Evaluates IN by a hash set, where many rows search the same long list. */
 #ifndef GK_QUERY_EXEC_IN_SET_H
 #define GK_QUERY_EXEC_IN_SET_H
 
-#include "query/context.h"
+#include "query/exec/row_set.h"
+#include "query/exec/rows.h"
 
-/* Makes an empty set for each such node. Call it after binding. */
-bool gk_in_sets_init(gk_query *query);
-void gk_in_sets_release(gk_query *query);
+/* All zeros to start. */
+typedef struct gk_in_set {
+    gk_identity list; /* that of the variable which the list comes from */
+    size_t searches;
+    bool is_filled;
+    bool has_null;
+    bool all_hashable; /* no list or map among the items holds a null or a NaN */
+    gk_row_set items;
+} gk_in_set;
 
-bool gk_in_set_evaluate(gk_query *query, const gk_expr *in, gk_value *value);
+/* Evaluates a GK_EXPR_IN_SET. */
+bool gk_in_set_evaluate(gk_executor *worker, const gk_expr *in, gk_value *value);
+
+/* Gives the truth of one for a batch, from the vectors of its arguments. The list must be a
+ * constant or a variable. Returns GK_DONE if the rows need gk_in_set_evaluate instead. */
+gk_status gk_in_set_search(const gk_rows *rows, const gk_expr *in, const gk_values *items,
+                           const gk_values *lists, uint8_t *truths);
 
 #endif

@@ -5,7 +5,7 @@
 #include "value/key.h"
 
 typedef struct {
-    gk_query *query;
+    gk_executor *worker;
     const gk_access *access;
     gk_key_cursor *cursor;
     gk_span all;
@@ -41,14 +41,14 @@ static void add_lead(prober *p, gk_type type) {
  * start with them. */
 static bool locate(prober *p, bool past, uint64_t *position) {
     size_t size = p->bytes.size;
-    if (!gk_buf_room(&p->bytes, 0) || p->bytes.failed) return gk_eval_fail_memory(&p->query->eval);
+    if (!gk_buf_room(&p->bytes, 0) || p->bytes.failed) return gk_eval_fail_memory(&p->worker->eval);
     while (past && size && p->bytes.data[size - 1] == 0xFF)
         size--;
     *position = past ? p->all.end : p->all.first;
     if (size == 0) return true;
     p->bytes.data[size - 1] = (uint8_t)(p->bytes.data[size - 1] + past);
     gk_status status = gk_keys_seek(p->cursor, p->all.first, p->all.end,
-                                    (gk_bytes){p->bytes.data, size}, &p->query->failure);
+                                    (gk_bytes){p->bytes.data, size}, &p->worker->failure);
     p->bytes.data[size - 1] = (uint8_t)(p->bytes.data[size - 1] - past);
     *position = status ? p->all.end : p->cursor->position;
     return status <= GK_DONE;
@@ -132,7 +132,7 @@ static bool probe_exactly(prober *p, size_t part, gk_value value) {
 }
 
 static bool probe_value(prober *p, size_t part, const gk_value *value) {
-    if (!gk_eval_tick(&p->query->eval)) return false;
+    if (!gk_eval_tick(&p->worker->eval)) return false;
     if (value->type == GK_NULL) return true;
     if (value->type == GK_LIST || value->type == GK_POINT || is_stored_as(p, part, GK_JSON))
         return add_prefixed(p, false);
@@ -154,7 +154,7 @@ static bool probe_whole_key(prober *p, const gk_value *key) {
 static bool probe_candidates(prober *p, size_t part, gk_value value) {
     bool several = p->access->equal[part]->relation == GK_IS_AMONG && value.type != GK_NULL;
     if (several && value.type != GK_LIST)
-        return gk_eval_fail_type(&p->query->eval, "IN", "a list", &value);
+        return gk_eval_fail_type(&p->worker->eval, "IN", "a list", &value);
     const gk_value *items = several ? value.as.list.items : &value;
     for (size_t i = 0; i < (several ? value.as.list.count : 1); i++)
         if (!(p->whole_key ? probe_whole_key(p, &items[i]) : probe_value(p, part, &items[i])))
@@ -171,23 +171,24 @@ static bool probe_from(prober *p, size_t part) {
                         : probe_candidates(p, part, p->values[part]);
 }
 
-bool gk_index_seek(gk_query *query, const gk_access *access, gk_key_cursor *cursor, gk_buf *spans) {
-    const gk_catalog *catalog = query->graph.catalog;
+bool gk_index_seek(gk_executor *worker, const gk_access *access, gk_key_cursor *cursor,
+                   gk_buf *spans) {
+    const gk_catalog *catalog = worker->graph.catalog;
     const gk_index *index = access->index;
     uint64_t first =
         index ? catalog->layouts[index - catalog->indexes].first : access->space->first;
-    prober p = {query,
+    prober p = {worker,
                 access,
                 cursor,
                 {first, first + (index ? index->count : access->space->count)},
-                .bytes.budget = &query->budget,
+                .bytes.budget = worker->budget,
                 .spans = spans,
                 .whole_key = access->equal_count && access->equal[0]->on_key &&
                              access->space->key_count != 1};
-    bool probed = (!access->low || gk_evaluate(&query->eval, access->low->value, &p.bounds[0])) &&
-                  (!access->high || gk_evaluate(&query->eval, access->high->value, &p.bounds[1]));
+    bool probed = (!access->low || gk_evaluate(&worker->eval, access->low->value, &p.bounds[0])) &&
+                  (!access->high || gk_evaluate(&worker->eval, access->high->value, &p.bounds[1]));
     for (size_t i = 0; probed && i < access->equal_count; i++)
-        probed = gk_evaluate(&query->eval, access->equal[i]->value, &p.values[i]);
+        probed = gk_evaluate(&worker->eval, access->equal[i]->value, &p.values[i]);
     probed = probed && (p.whole_key ? probe_candidates(&p, 0, p.values[0]) : probe_from(&p, 0));
     gk_buf_release(&p.bytes);
     return probed;

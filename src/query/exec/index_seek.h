@@ -6,11 +6,12 @@
 #ifndef GK_QUERY_EXEC_INDEX_SEEK_H
 #define GK_QUERY_EXEC_INDEX_SEEK_H
 
-#include "query/context.h"
 #include "query/exec/access_path.h"
+#include "query/exec/executor.h"
 #include "store/encoding/keys.h"
 
 /* Appends a gk_span to `spans` for each range of positions that may hold matches. */
-bool gk_index_seek(gk_query *query, const gk_access *access, gk_key_cursor *cursor, gk_buf *spans);
+bool gk_index_seek(gk_executor *worker, const gk_access *access, gk_key_cursor *cursor,
+                   gk_buf *spans);
 
 #endif

@@ -2,20 +2,16 @@
 
 #include "expr/eval/arithmetic.h"
 #include "expr/eval/call.h"
-#include "query/exec/row_set.h"
+#include "query/exec/evaluate.h"
 
 typedef struct {
     gk_op op;
     const gk_expr *expr;
     size_t slot;
     gk_type type;
-    gk_value list; /* this and the rest are for UNWIND */
-    uint64_t next;
-    uint64_t count;
-    int64_t range[3]; /* first, last and step, if the list is not made */
 } row_op;
 
-static row_op *add(gk_query *query, gk_pipeline *pipeline, const gk_op_kind *kind, size_t slot,
+static row_op *add(gk_prepared *query, gk_pipeline *pipeline, const gk_op_kind *kind, size_t slot,
                    const gk_expr *expr) {
     row_op *op = gk_op_add(query, pipeline, kind);
     if (!op) return NULL;
@@ -25,153 +21,278 @@ static row_op *add(gk_query *query, gk_pipeline *pipeline, const gk_op_kind *kin
     return op;
 }
 
-static gk_status filter(gk_query *query, gk_op *op, bool first) {
-    gk_truth truth = GK_FALSE;
-    const gk_expr *test = ((row_op *)op)->expr;
-    if (!first || gk_evaluate_truth(&query->eval, test, &truth))
-        return truth == GK_TRUE ? GK_OK : GK_DONE;
-    return gk_query_fail_in(query, test);
+static gk_status filter(gk_executor *worker, const gk_op *op, gk_op_state *state, bool first,
+                        gk_rows **out) {
+    (void)first;
+    *out = gk_select_rows(&state->rows, ((const row_op *)op)->expr);
+    return gk_status_of(worker, *out);
 }
 
-void gk_add_filter(gk_query *query, gk_pipeline *pipeline, const gk_expr *test) {
-    static const gk_op_kind kind = {"Filter", sizeof(row_op), filter, NULL};
+void gk_add_filter(gk_prepared *query, gk_pipeline *pipeline, const gk_expr *test) {
+    static const gk_op_kind kind = {"Filter",     sizeof(row_op), sizeof(gk_op_state),
+                                    GK_ONE_BATCH, filter,         NULL};
     add(query, pipeline, &kind, GK_NO_SLOT, test);
 }
 
-static gk_status compute(gk_query *query, gk_op *op, bool first) {
-    const row_op *own = (row_op *)op;
-    if (!first) return GK_DONE;
-    query->versions[own->slot]++;
-    return gk_evaluate(&query->eval, own->expr, &query->eval.slots[own->slot])
-               ? GK_OK
-               : query->failure.status;
+bool gk_is_filter(const gk_op *op) {
+    return op->kind->next == filter;
 }
 
-void gk_add_compute(gk_query *query, gk_pipeline *pipeline, size_t slot, const gk_expr *expr) {
-    static const gk_op_kind kind = {"Compute", sizeof(row_op), compute, NULL};
+static gk_status compute(gk_executor *worker, const gk_op *op, gk_op_state *state, bool first,
+                         gk_rows **out) {
+    const row_op *own = (const row_op *)op;
+    (void)first;
+    *out = &state->rows;
+    return gk_status_of(worker, gk_rows_set(*out, own->slot, gk_evaluate_rows(*out, own->expr)));
+}
+
+void gk_add_compute(gk_prepared *query, gk_pipeline *pipeline, size_t slot, const gk_expr *expr) {
+    static const gk_op_kind kind = {"Compute",    sizeof(row_op), sizeof(gk_op_state),
+                                    GK_ONE_BATCH, compute,        NULL};
     add(query, pipeline, &kind, slot, expr);
 }
 
-static gk_status require(gk_query *query, gk_op *op, bool first) {
-    const row_op *own = (row_op *)op;
-    const gk_value *value = &query->eval.slots[own->slot];
-    if (!first || value->type == GK_NULL) return GK_DONE;
-    if (value->type == own->type) return GK_OK;
-    gk_eval_fail_type(&query->eval, "this part of a pattern",
-                      own->type == GK_VERTEX ? "a vertex"
-                      : own->type == GK_EDGE ? "an edge"
-                                             : "a list of edges",
-                      value);
-    return gk_query_fail_in(query, own->expr);
+static gk_status require(gk_executor *worker, const gk_op *op, gk_op_state *state, bool first,
+                         gk_rows **out) {
+    const row_op *own = (const row_op *)op;
+    gk_rows *rows = *out = &state->rows;
+    const gk_values *values = gk_rows_get(rows, own->slot);
+    (void)first;
+    if (!values || values->type == own->type) return gk_status_of(worker, values);
+    gk_pick *picks = gk_executor_take(worker, rows->arena, rows->count, sizeof *picks);
+    size_t count = 0;
+    for (size_t row = 0; picks && row < rows->count; row++) {
+        gk_value value;
+        gk_values_get(values, row, &value);
+        if (value.type == own->type) picks[count++] = (gk_pick)row;
+        if (value.type == own->type || value.type == GK_NULL) continue;
+        gk_eval_fail_type(&worker->eval, "this part of a pattern",
+                          own->type == GK_VERTEX ? "a vertex"
+                          : own->type == GK_EDGE ? "an edge"
+                                                 : "a list of edges",
+                          &value);
+        return gk_executor_fail_in(worker, own->expr);
+    }
+    return gk_status_of(worker, picks && (*out = gk_rows_pick(rows, rows->arena, picks, count)));
 }
 
-void gk_add_require(gk_query *query, gk_pipeline *pipeline, const gk_expr *variable, size_t slot,
+void gk_add_require(gk_prepared *query, gk_pipeline *pipeline, const gk_expr *variable, size_t slot,
                     gk_type type) {
-    static const gk_op_kind kind = {"Require", sizeof(row_op), require, NULL};
+    static const gk_op_kind kind = {"Require",    sizeof(row_op), sizeof(gk_op_state),
+                                    GK_ONE_BATCH, require,        NULL};
     row_op *op = add(query, pipeline, &kind, slot, variable);
     if (op) op->type = type;
 }
 
-/* Prepares to count through a valid call of range(), without making its list. For any other
- * expression it sets the step to 0, which leaves the list to the evaluator. */
-static bool start_range(gk_eval *eval, row_op *own) {
-    const gk_expr *call = own->expr;
-    int64_t *range = own->range;
-    range[2] = call->kind == GK_EXPR_CALL && strcmp(call->function->name, "range") == 0;
-    for (size_t i = 0; range[2] && i < call->count; i++) {
-        gk_value argument;
-        if (!gk_evaluate(eval, call->arguments[i], &argument)) return false;
-        range[i] = argument.as.integer;
-        if (argument.type != GK_INT) range[2] = 0;
+typedef struct {
+    gk_op_state base;
+    const gk_values *lists;    /* NULL if it counts through ranges without making their lists */
+    const gk_values *range[3]; /* their first numbers, last numbers and steps */
+    size_t row;
+    uint64_t next; /* of that row's items */
+} unwind_state;
+
+/* Prepares to count through valid calls of range(). Any other expression is evaluated. */
+static bool start_unwinding(const gk_expr *list, unwind_state *state) {
+    gk_rows *rows = &state->base.rows;
+    bool counts = list->kind == GK_EXPR_CALL && strcmp(list->function->name, "range") == 0;
+    state->row = state->next = 0;
+    for (size_t i = 0; counts && i < 3; i++) {
+        state->range[i] = i < list->count
+                              ? gk_evaluate_rows(rows, list->arguments[i])
+                              : gk_rows_constant(rows, &(gk_value){GK_INT, .as.integer = 1});
+        if (!state->range[i]) return false;
+        for (size_t row = 0; counts && row < rows->count; row++)
+            counts = gk_type_at(state->range[i], row) == GK_INT &&
+                     (i < 2 || state->range[i]->words[row].bits);
     }
-    if (range[2]) own->count = gk_range_length(range[0], range[1], range[2]);
+    state->lists = counts ? NULL : gk_evaluate_rows(rows, list);
+    return counts || state->lists;
+}
+
+/* Adds the items of the current row that there is room for. Null has no items, and any other value
+ * counts as a list of one. */
+static bool unwind_row(unwind_state *state, size_t room, gk_values *items, gk_pick *picks,
+                       size_t *count) {
+    size_t row = state->row;
+    gk_value list = {.type = GK_NULL};
+    if (state->lists) gk_values_get(state->lists, row, &list);
+    uint64_t length = !state->lists          ? gk_range_length(state->range[0]->words[row].integer,
+                                                               state->range[1]->words[row].integer,
+                                                               state->range[2]->words[row].integer)
+                      : list.type == GK_LIST ? list.as.list.count
+                                             : (size_t)(list.type != GK_NULL);
+    for (; state->next < length && *count < room; state->next++, picks[(*count)++] = (gk_pick)row) {
+        if (!state->lists) {
+            items->types[*count] = GK_INT;
+            items->words[*count].bits =
+                state->range[0]->words[row].bits + state->next * state->range[2]->words[row].bits;
+        } else if (!gk_values_put(state->base.rows.worker, &state->base.output, items, *count,
+                                  list.type == GK_LIST ? &list.as.list.items[state->next]
+                                                       : &list)) {
+            return false;
+        }
+    }
+    if (state->next == length) state->row++, state->next = 0;
     return true;
 }
 
-/* Gives each item of a list. Null has no items, and any other value counts as a list of one. */
-static gk_status unwind(gk_query *query, gk_op *op, bool first) {
-    row_op *own = (row_op *)op;
-    const gk_value *list = &own->list;
-    if (first) {
-        if (!start_range(&query->eval, own) ||
-            (!own->range[2] && !gk_evaluate(&query->eval, own->expr, &own->list)))
-            return query->failure.status;
-        if (!own->range[2])
-            own->count = list->type == GK_LIST ? list->as.list.count : list->type != GK_NULL;
-        own->next = 0;
-    }
-    if (own->next == own->count) return GK_DONE;
-    uint64_t at = own->next++;
-    if (own->range[2])
-        gk_set_int(&query->eval.slots[own->slot],
-                   (int64_t)((uint64_t)own->range[0] + at * (uint64_t)own->range[2]));
-    else
-        gk_query_set(query, own->slot, list->type == GK_LIST ? &list->as.list.items[at] : list);
-    return GK_OK;
+static gk_status unwind(gk_executor *worker, const gk_op *op, gk_op_state *base, bool first,
+                        gk_rows **out) {
+    const row_op *own = (const row_op *)op;
+    unwind_state *state = (unwind_state *)base;
+    if (first && !start_unwinding(own->expr, state)) return worker->failure.status;
+    size_t room = gk_output_room(base);
+    size_t count = 0;
+    if (state->row == base->rows.count) return GK_DONE;
+    gk_values *items = gk_values_new(worker, &base->output, room, GK_MIXED);
+    gk_pick *picks = gk_executor_take(worker, &base->output, room, sizeof *picks);
+    if (!items || !picks) return GK_NO_MEMORY;
+    while (state->row < base->rows.count && count < room)
+        if (!unwind_row(state, room, items, picks, &count)) return GK_NO_MEMORY;
+    if (!count) return GK_DONE;
+    *out = gk_rows_pick(&base->rows, &base->output, picks, count);
+    return gk_status_of(worker,
+                        *out && gk_rows_set(*out, own->slot, gk_values_settle(items, count)));
 }
 
-void gk_add_unwind(gk_query *query, gk_pipeline *pipeline, size_t slot, const gk_expr *list) {
-    static const gk_op_kind kind = {"Unwind", sizeof(row_op), unwind, NULL};
+void gk_add_unwind(gk_prepared *query, gk_pipeline *pipeline, size_t slot, const gk_expr *list) {
+    static const gk_op_kind kind = {"Unwind", sizeof(row_op), sizeof(unwind_state),
+                                    0,        unwind,         NULL};
     add(query, pipeline, &kind, slot, list);
 }
 
 typedef struct {
     gk_op op;
-    const gk_clause *clause;
-    bool ended;
-    uint64_t left;
-} clause_op;
+    gk_slots kept;
+} optional_op;
 
-static gk_status optional(gk_query *query, gk_op *op, bool first) {
-    clause_op *own = (clause_op *)op;
-    gk_status status = !first && own->ended ? GK_DONE : gk_pull(query, op->inner, first);
-    own->ended = status == GK_DONE;
-    if (!first || !own->ended) return status;
-    for (size_t slot = own->clause->first_slot; slot < own->clause->end_slot; slot++)
-        gk_set_null(&query->eval.slots[slot]);
+typedef struct {
+    gk_op_state base;
+    gk_rows *found;   /* the inner pipeline's current batch, or NULL after its last */
+    size_t given;     /* of its rows */
+    size_t unmatched; /* the first row of the slice from which nothing has stemmed yet */
+} optional_state;
+
+#define NO_MATCH UINT16_MAX
+
+/* Makes one column of the output. A row without a match takes `otherwise`, which may be NULL. */
+static bool copy_column(optional_state *state, uint64_t key, const gk_pick *matches,
+                        const gk_values *otherwise, gk_rows *out) {
+    const gk_values *found = NULL;
+    if (state->found && !gk_rows_find(state->found, key, &found)) return false;
+    if (!found) return true;
+    gk_values *values = gk_rows_vector(out, GK_MIXED);
+    for (size_t i = 0; values && i < out->count; i++) {
+        bool matched = matches[i] != NO_MATCH;
+        values->types[i] = key == GK_WEIGHTS ? GK_INT
+                           : matched         ? (uint8_t)gk_type_at(found, matches[i])
+                                             : GK_NULL;
+        values->words[i].bits = matched             ? found->words[matches[i]].bits
+                                : key == GK_WEIGHTS ? gk_weight_at(otherwise, out->picks[i])
+                                                    : 0;
+    }
+    return values && gk_rows_set(out, key, gk_values_settle(values, out->count));
+}
+
+/* Lists the next rows of the output: which row of the slice each stems from, and its match. */
+static size_t interleave(optional_state *state, gk_pick *picks, gk_pick *matches) {
+    gk_pick origins[GK_BATCH_ROWS];
+    size_t count = 0;
+    if (state->found) gk_rows_trace(state->found, &state->base.rows, origins);
+    while (count < GK_BATCH_ROWS && (state->found ? state->given < state->found->count
+                                                  : state->unmatched < state->base.rows.count)) {
+        bool matched = state->found && origins[state->given] <= state->unmatched;
+        picks[count] = matched ? origins[state->given] : (gk_pick)state->unmatched;
+        matches[count] = matched ? (gk_pick)state->given++ : NO_MATCH;
+        state->unmatched = (size_t)picks[count++] + 1;
+    }
+    return count;
+}
+
+static gk_status optional(gk_executor *worker, const gk_op *op, gk_op_state *base, bool first,
+                          gk_rows **out) {
+    const gk_slots *kept = &((const optional_op *)op)->kept;
+    optional_state *state = (optional_state *)base;
+    if (first) state->unmatched = 0;
+    if (first || (state->found && state->given == state->found->count)) {
+        gk_status status = gk_pull(worker, op->inner, first ? &base->rows : NULL, &state->found);
+        if (status > GK_DONE) return status;
+        state->given = 0;
+    }
+    gk_pick matches[GK_BATCH_ROWS] = {0};
+    gk_pick *picks = gk_executor_take(worker, &base->output, GK_BATCH_ROWS, sizeof *picks);
+    const gk_values *weights;
+    if (!picks || !gk_rows_find(&base->rows, GK_WEIGHTS, &weights) ||
+        !(*out =
+              gk_rows_pick(&base->rows, &base->output, picks, interleave(state, picks, matches))))
+        return GK_NO_MEMORY;
+    if (!(*out)->count) return GK_DONE;
+    for (size_t i = 0; i < kept->count; i++)
+        if (!copy_column(state, kept->items[i], matches, NULL, *out)) return GK_NO_MEMORY;
+    return gk_status_of(worker, copy_column(state, GK_WEIGHTS, matches, weights, *out));
+}
+
+void gk_add_optional(gk_prepared *query, gk_pipeline *pipeline, gk_pipeline inner, gk_slots kept) {
+    static const gk_op_kind kind = {
+        "Optional", sizeof(optional_op), sizeof(optional_state), 0, optional, NULL};
+    optional_op *op = gk_op_nest(query, pipeline, &kind, inner);
+    if (op) op->kept = kept;
+    pipeline->cost += inner.cost;
+}
+
+static bool take_count(gk_executor *worker, const gk_expr *expr, const char *who, uint64_t *count) {
+    gk_value value;
+    if (!expr) return true;
+    if (!gk_evaluate(&worker->eval, expr, &value)) return false;
+    if (value.type == GK_INT && value.as.integer >= 0)
+        return *count = (uint64_t)value.as.integer, true;
+    gk_eval_fail_type(&worker->eval, who, "an int of 0 or more", &value);
+    return !gk_executor_fail_in(worker, expr);
+}
+
+bool gk_slice_bounds(gk_executor *worker, const gk_clause *clause, uint64_t *skip,
+                     uint64_t *limit) {
+    *skip = 0;
+    *limit = INT64_MAX;
+    return take_count(worker, clause->skip, "SKIP", skip) &&
+           take_count(worker, clause->limit, "LIMIT", limit);
+}
+
+typedef struct {
+    gk_op op;
+    const gk_clause *clause;
+} slice_op;
+
+typedef struct {
+    gk_op_state base;
+    uint64_t skip;
+    uint64_t left;
+    gk_rows kept;
+} slice_state;
+
+static gk_status slice(gk_executor *worker, const gk_op *op, gk_op_state *base, bool first,
+                       gk_rows **out) {
+    slice_state *state = (slice_state *)base;
+    if (first &&
+        !gk_slice_bounds(worker, ((const slice_op *)op)->clause, &state->skip, &state->left))
+        return worker->failure.status;
+    gk_status status =
+        state->left ? gk_pull(worker, op->inner, first ? &base->rows : NULL, out) : GK_DONE;
+    if (status) return status;
+    size_t skipped = gk_min(state->skip, (*out)->count);
+    state->kept =
+        gk_rows_slice(*out, &base->output, skipped, gk_min((*out)->count - skipped, state->left));
+    state->skip -= skipped;
+    state->left -= state->kept.count;
+    *out = &state->kept;
     return GK_OK;
 }
 
-void gk_add_optional(gk_query *query, gk_pipeline *pipeline, gk_pipeline inner,
-                     const gk_clause *clause) {
-    static const gk_op_kind kind = {"Optional", sizeof(clause_op), optional, NULL};
-    clause_op *op = gk_op_nest(query, pipeline, &kind, inner);
-    if (op) op->clause = clause;
-}
-
-static bool take_count(gk_query *query, const gk_expr *expr, const char *who, uint64_t *count) {
-    gk_value value;
-    if (!expr) return true;
-    if (!gk_evaluate(&query->eval, expr, &value)) return false;
-    if (value.type == GK_INT && value.as.integer >= 0)
-        return *count = (uint64_t)value.as.integer, true;
-    gk_eval_fail_type(&query->eval, who, "an int of 0 or more", &value);
-    return !gk_query_fail_in(query, expr);
-}
-
-bool gk_slice_bounds(gk_query *query, const gk_clause *clause, uint64_t *skip, uint64_t *limit) {
-    *skip = 0;
-    *limit = INT64_MAX;
-    return take_count(query, clause->skip, "SKIP", skip) &&
-           take_count(query, clause->limit, "LIMIT", limit);
-}
-
-static gk_status slice(gk_query *query, gk_op *op, bool first) {
-    clause_op *own = (clause_op *)op;
-    uint64_t skip = 0;
-    if (first && !gk_slice_bounds(query, own->clause, &skip, &own->left))
-        return query->failure.status;
-    if (own->left == 0) return GK_DONE;
-    own->left--;
-    gk_status status = gk_pull(query, op->inner, first);
-    for (; !status && skip > 0; skip--)
-        status = gk_pull(query, op->inner, false);
-    return status;
-}
-
-void gk_add_slice(gk_query *query, gk_pipeline *pipeline, const gk_clause *clause) {
-    static const gk_op_kind kind = {"Slice", sizeof(clause_op), slice, NULL};
-    clause_op *op = gk_op_wrap(query, pipeline, &kind);
+void gk_add_slice(gk_prepared *query, gk_pipeline *pipeline, const gk_clause *clause) {
+    static const gk_op_kind kind = {
+        "Slice", sizeof(slice_op), sizeof(slice_state), GK_BY_ROW, slice, NULL};
+    slice_op *op = gk_op_wrap(query, pipeline, &kind);
     if (op) op->clause = clause;
     if (clause->skip) gk_op_describe(query, pipeline, "SKIP %.*s ", GK_SHOWN(clause->skip->source));
     if (clause->limit)
@@ -181,66 +302,42 @@ void gk_add_slice(gk_query *query, gk_pipeline *pipeline, const gk_clause *claus
 typedef struct {
     gk_op op;
     const gk_statement *statement;
-    const gk_statement *branch;
-    size_t number;
 } union_op;
 
-static gk_status next_of_union(gk_query *query, gk_op *op, bool first) {
-    union_op *own = (union_op *)op;
-    if (first) own->branch = own->statement, own->number = 0;
-    gk_status status = gk_pull(query, &op->inner[own->number], first);
-    while (status == GK_DONE && (own->branch = own->branch->next))
-        status = gk_pull(query, &op->inner[++own->number], true);
-    const gk_item *column = own->statement->columns;
-    for (const gk_item *item = status ? NULL : own->branch->returned; item;
+typedef struct {
+    gk_op_state base;
+    const gk_statement *branch;
+    size_t number;
+    gk_rows renamed;
+} union_state;
+
+static gk_status next_of_union(gk_executor *worker, const gk_op *op, gk_op_state *base, bool first,
+                               gk_rows **out) {
+    const gk_statement *statement = ((const union_op *)op)->statement;
+    union_state *state = (union_state *)base;
+    if (first) state->branch = statement, state->number = 0;
+    gk_status status = gk_pull(worker, &op->inner[state->number], first ? &base->rows : NULL, out);
+    while (status == GK_DONE && (state->branch = state->branch->next))
+        status = gk_pull(worker, &op->inner[++state->number], &base->rows, out);
+    if (status) return status;
+    state->renamed = gk_rows_slice(*out, &base->output, 0, (*out)->count);
+    const gk_item *column = statement->columns;
+    for (const gk_item *item = state->branch->returned; item;
          item = item->next, column = column->next)
-        if (column->slot != item->slot)
-            gk_query_set(query, column->slot, &query->eval.slots[item->slot]);
-    return status;
+        if (!gk_rows_set(&state->renamed, column->slot, gk_rows_get(*out, item->slot)))
+            return GK_NO_MEMORY;
+    *out = &state->renamed;
+    return GK_OK;
 }
 
-void gk_add_union(gk_query *query, gk_pipeline *pipeline, const gk_statement *statement,
+void gk_add_union(gk_prepared *query, gk_pipeline *pipeline, const gk_statement *statement,
                   gk_pipeline *branches, size_t count) {
-    static const gk_op_kind kinds[] = {{"Subquery", sizeof(union_op), next_of_union, NULL},
-                                       {"Union", sizeof(union_op), next_of_union, NULL}};
+    static const gk_op_kind kinds[] = {
+        {"Subquery", sizeof(union_op), sizeof(union_state), 0, next_of_union, NULL},
+        {"Union", sizeof(union_op), sizeof(union_state), GK_BY_ROW, next_of_union, NULL}};
     union_op *op = gk_op_add(query, pipeline, &kinds[count > 1]);
     if (!op) return;
     op->statement = statement;
     op->op.inner = branches;
     op->op.inner_count = count;
-}
-
-typedef struct {
-    gk_op op;
-    const gk_item *items;
-    gk_value *row;
-    gk_row_set seen;
-} distinct_op;
-
-static void release_distinct(gk_op *op) {
-    gk_row_set_release(&((distinct_op *)op)->seen);
-}
-
-static gk_status distinct(gk_query *query, gk_op *op, bool first) {
-    distinct_op *own = (distinct_op *)op;
-    gk_status status;
-    if (first) release_distinct(op);
-    for (size_t known = gk_row_set_count(&own->seen); !(status = gk_pull(query, op->inner, first));
-         first = false) {
-        gk_value *value = own->row;
-        for (const gk_item *item = own->items; item; item = item->next)
-            *value++ = query->eval.slots[item->slot];
-        size_t number = gk_row_set_add(&own->seen, own->row);
-        if (number >= known) return number == GK_NO_ROW ? gk_query_fail_memory(query) : GK_OK;
-    }
-    return status;
-}
-
-void gk_add_distinct(gk_query *query, gk_pipeline *pipeline, const gk_item *items) {
-    static const gk_op_kind kind = {"Distinct", sizeof(distinct_op), distinct, release_distinct};
-    distinct_op *op = gk_op_wrap(query, pipeline, &kind);
-    if (!op) return;
-    op->items = items;
-    op->row = gk_query_alloc(query, gk_item_list_length(items), sizeof *op->row);
-    gk_row_set_init(&op->seen, gk_item_list_length(items), 0, &query->budget);
 }

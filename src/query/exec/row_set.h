@@ -1,23 +1,31 @@
-/* A hash set of rows of values, numbered in order of arrival. Two rows are the same if their values
- * tie in gk_order. Each row may have extra bytes behind it, for the set's owner. */
+/* A hash set of rows, held by column and numbered in order of arrival. Two rows are the same if
+ * their values tie in gk_order. A set of many single vertices also gets an array by id. */
 #ifndef GK_QUERY_EXEC_ROW_SET_H
 #define GK_QUERY_EXEC_ROW_SET_H
 
-#include "base/buf.h"
 #include "base/hash_table.h"
-#include "value/type.h"
+#include "query/exec/executor.h"
 
-#define GK_NO_ROW GK_NO_ITEM
+#define GK_NO_ROW UINT32_MAX
 
+/* What becomes of a row that the set lacks. */
+typedef enum {
+    GK_LEAVE_OUT, /* Its number is GK_NO_ROW. */
+    GK_COPY_IN,
+    GK_BORROW /* What its values point to outlives the set. */
+} gk_admission;
+
+/* All zeros is an empty set. */
 typedef struct {
-    size_t width;  /* the values in a row */
-    size_t stride; /* the bytes of a row, with the extra ones */
-    gk_buf rows;
-    gk_arena arena; /* for the strings and items that the rows point to */
+    size_t width;
+    size_t count;
+    size_t capacity;
+    gk_values *columns;
+    gk_arena arena; /* for what the rows point to */
     gk_hash_table index;
+    uint64_t lookups;
+    uint32_t *by_vertex; /* a row's number plus one, or 0 if the index must be asked */
 } gk_row_set;
-
-void gk_row_set_init(gk_row_set *set, size_t width, size_t extra, gk_budget *budget);
 
 /* Frees the rows. The set is then empty, and can be used again. */
 void gk_row_set_release(gk_row_set *set);
@@ -25,20 +33,20 @@ void gk_row_set_release(gk_row_set *set);
 /* Empties the set, and keeps its memory if that is little. */
 void gk_row_set_clear(gk_row_set *set);
 
-static inline size_t gk_row_set_count(const gk_row_set *set) {
-    return set->index.count;
-}
+/* Returns about how many bytes the set takes. */
+size_t gk_row_set_size(const gk_row_set *set);
 
-/* Returns the number of the row that is the same as this one, or GK_NO_ROW. */
-size_t gk_row_set_find(const gk_row_set *set, const gk_value *row);
+/* Gives the numbers of `count` rows, of `width` values each. */
+bool gk_row_set_add(gk_executor *worker, gk_row_set *set, const gk_values *const *columns,
+                    size_t width, size_t count, gk_admission admission, uint32_t *numbers);
 
-/* Returns the row's number. A new row is first copied, and its extra bytes are zeroed. Returns
- * GK_NO_ROW when out of memory. */
-size_t gk_row_set_add(gk_row_set *set, const gk_value *row);
+/* Does the same for a row of one value. */
+bool gk_row_set_add_value(gk_executor *worker, gk_row_set *set, const gk_value *value,
+                          gk_admission admission, uint32_t *number);
 
-/* Returns a row's values, which stay in place until the next addition. */
-static inline gk_value *gk_row_set_at(const gk_row_set *set, size_t number) {
-    return (gk_value *)(void *)(set->rows.data + number * set->stride);
+/* Returns one column of the rows from `first` on. It lasts until the next addition. */
+static inline gk_values gk_row_set_column(const gk_row_set *set, size_t column, size_t first) {
+    return gk_values_from(&set->columns[column], first);
 }
 
 #endif

@@ -2,18 +2,16 @@
 
 enum { SHALLOW = 32 };
 
-void gk_trail_init(gk_trail *trail, const gk_edge_filter *filter, gk_budget *budget) {
-    *trail =
-        (gk_trail){filter, .cursors.budget = budget, .edges.budget = budget, .deep.budget = budget};
-}
-
 void gk_trail_release(gk_trail *trail) {
     gk_buf_release(&trail->cursors);
     gk_buf_release(&trail->edges);
     gk_u64_map_release(&trail->deep);
 }
 
-void gk_trail_start(gk_trail *trail, gk_id vertex) {
+void gk_trail_start(gk_executor *worker, gk_trail *trail, const gk_edge_filter *filter,
+                    gk_id vertex) {
+    trail->cursors.budget = trail->edges.budget = trail->deep.budget = worker->budget;
+    trail->filter = filter;
     trail->end = vertex;
     trail->cursors.size = trail->edges.size = 0;
     gk_buf_room(&trail->edges, 0);
@@ -21,10 +19,10 @@ void gk_trail_start(gk_trail *trail, gk_id vertex) {
 }
 
 /* Returns GK_DONE if the trail has taken the edge. */
-static gk_status may_take(gk_query *query, const gk_trail *trail, const gk_edge *edge) {
+static gk_status may_take(gk_executor *worker, const gk_trail *trail, const gk_edge *edge) {
     gk_status status = gk_u64_map_get(&trail->deep, edge->id) % 2 ? GK_DONE : GK_OK;
     for (size_t i = 0; !status && i < gk_min(gk_trail_length(trail), SHALLOW); i++)
-        status = gk_edges_differ(query, &gk_trail_edges(trail)[i].as.edge, edge);
+        status = gk_edges_differ(worker, &gk_trail_edges(trail)[i].as.edge, edge);
     return status;
 }
 
@@ -34,32 +32,37 @@ static void toggle_last(gk_trail *trail) {
         gk_u64_map_add(&trail->deep, gk_trail_edges(trail)[length - 1].as.edge.id, 1);
 }
 
-gk_status gk_trail_next(gk_query *query, gk_trail *trail, bool deeper, gk_id wanted) {
+gk_status gk_trail_next(gk_executor *worker, gk_trail *trail, const gk_trail_step *step) {
+    bool deeper = step->deeper;
     gk_edge_cursor *cursor = deeper ? gk_buf_extend(&trail->cursors, sizeof *cursor) : NULL;
     if (cursor) cursor->runs.chunk.table = NULL;
-    if (cursor) gk_edges_start(cursor, trail->filter, trail->end, wanted);
+    if (cursor && !step->among.count)
+        gk_edges_start(worker, cursor, trail->filter, trail->end, step->wanted);
+    if (cursor && step->among.count &&
+        gk_edges_start_guided(worker, cursor, trail->filter, trail->end, step->among))
+        return worker->failure.status;
     if (cursor) cursor->with_ids |= gk_trail_length(trail) >= SHALLOW;
-    if (trail->cursors.failed) return gk_query_fail_memory(query);
+    if (trail->cursors.failed) return gk_executor_fail_memory(worker);
     for (; trail->cursors.size; trail->cursors.size -= sizeof *cursor, deeper = false) {
         gk_value edge = {.type = GK_EDGE};
         gk_status status;
         if (!deeper) toggle_last(trail), trail->edges.size -= sizeof edge;
         cursor = &GK_ITEMS(gk_edge_cursor, &trail->cursors)[gk_trail_length(trail)];
-        while (!(status = gk_edges_next(query, cursor, &edge.as.edge)))
-            if ((status = may_take(query, trail, &edge.as.edge)) != GK_DONE) break;
+        while (!(status = gk_edges_next(worker, cursor, &edge.as.edge)))
+            if ((status = may_take(worker, trail, &edge.as.edge)) != GK_DONE) break;
         if (status == GK_DONE) continue;
         if (status) return status;
         trail->end = gk_edge_other(&edge.as.edge, cursor->vertex);
         gk_buf_add(&trail->edges, &edge, sizeof edge);
         toggle_last(trail);
-        return trail->edges.failed || trail->deep.failed ? gk_query_fail_memory(query) : GK_OK;
+        return trail->edges.failed || trail->deep.failed ? gk_executor_fail_memory(worker) : GK_OK;
     }
     return GK_DONE;
 }
 
-gk_status gk_trail_identify(gk_query *query, gk_trail *trail) {
+gk_status gk_trail_identify(gk_executor *worker, gk_trail *trail) {
     gk_status status = GK_OK;
     for (size_t i = 0; !status && i < gk_min(gk_trail_length(trail), SHALLOW); i++)
-        status = gk_edge_identify(query, &GK_ITEMS(gk_value, &trail->edges)[i].as.edge);
+        status = gk_edge_identify(worker, &GK_ITEMS(gk_value, &trail->edges)[i].as.edge);
     return status;
 }

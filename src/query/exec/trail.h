@@ -13,11 +13,11 @@ typedef struct {
     gk_u64_map deep; /* by edge id, beyond the first few: odd while the edge is taken */
 } gk_trail;
 
-void gk_trail_init(gk_trail *trail, const gk_edge_filter *filter, gk_budget *budget);
 void gk_trail_release(gk_trail *trail);
 
-/* Starts an empty trail at a vertex. */
-void gk_trail_start(gk_trail *trail, gk_id vertex);
+/* Starts an empty trail at a vertex. The trail is zeroed or has been used before. */
+void gk_trail_start(gk_executor *worker, gk_trail *trail, const gk_edge_filter *filter,
+                    gk_id vertex);
 
 static inline size_t gk_trail_length(const gk_trail *trail) {
     return GK_LENGTH(gk_value, &trail->edges);
@@ -27,11 +27,18 @@ static inline const gk_value *gk_trail_edges(const gk_trail *trail) {
     return GK_ITEMS(gk_value, &trail->edges);
 }
 
-/* Moves to the next trail. With `deeper`, it first tries those that extend this one by an edge to
- * `wanted`. Returns GK_DONE after the last. */
-gk_status gk_trail_next(gk_query *query, gk_trail *trail, bool deeper, gk_id wanted);
+/* Says how a trail may be extended. */
+typedef struct {
+    bool deeper;          /* whether at all */
+    gk_id wanted;         /* the next vertex, or GK_ANY_VERTEX */
+    gk_vertex_list among; /* If it has any vertices, no others are of use. */
+} gk_trail_step;
+
+/* Moves to the next trail, and first tries those that extend this one. Returns GK_DONE after the
+ * last. */
+gk_status gk_trail_next(gk_executor *worker, gk_trail *trail, const gk_trail_step *step);
 
 /* Gives each edge of the trail its id. */
-gk_status gk_trail_identify(gk_query *query, gk_trail *trail);
+gk_status gk_trail_identify(gk_executor *worker, gk_trail *trail);
 
 #endif

@@ -12,7 +12,6 @@ static void reject_other_clauses(gk_parser *parser) {
     static const char *const others[][3] = {
         {"load", "LOAD CSV", "build a store from the file"},
         {"show", "SHOW", "see graphkiln info, or CALL db.labels()"},
-        {"profile", "PROFILE", "EXPLAIN shows the plan"},
         {"use", "USE", "a store holds one graph"},
         {"using", "USING", "leave it out, as the planner takes no hints"},
         {"cypher", "the CYPHER prefix", "leave it out"},

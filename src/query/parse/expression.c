@@ -5,12 +5,11 @@
 #include "query/parse/clause.h"
 #include "query/parse/pattern.h"
 
-/* Parses a parameter into a literal with a name, which gets its value from the binder. */
 static gk_expr *parse_parameter(gk_parser *parser, size_t offset) {
     const char *name = parser->token->kind == GK_TOKEN_INTEGER
                            ? gk_arena_text(parser->compiler->arena, parser->token++->text)
                            : gk_parser_name(parser);
-    gk_expr *parameter = gk_parser_node(parser, GK_EXPR_LITERAL, offset, parser->stack.size);
+    gk_expr *parameter = gk_parser_node(parser, GK_EXPR_PARAMETER, offset, parser->stack.size);
     parameter->name = name;
     return parameter;
 }

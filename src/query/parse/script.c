@@ -8,14 +8,16 @@
 
 /* Parses one statement, and moves `*offset` past its semicolon. Returns NULL if the statement is
  * empty. */
-static gk_statement *parse_one(gk_query *query, size_t *offset) {
+static gk_statement *parse_one(gk_prepared *query, size_t *offset) {
     gk_query_parser own = {
         .parser = {&query->compiler, gk_query_grammar(), .error = &query->failure}};
     gk_parser *parser = &own.parser;
     gk_statement *statement = NULL;
     gk_parser_start(parser, query->text, *offset);
     if (parser->token != parser->end && !gk_parser_at(parser, 0, ";")) {
-        query->explains = gk_parser_accept(parser, "explain");
+        query->mode = gk_parser_accept(parser, "explain")   ? GK_EXPLAIN
+                      : gk_parser_accept(parser, "profile") ? GK_PROFILE
+                                                            : GK_RUN;
         statement = gk_parse_statement(parser, false);
     }
     gk_parser_accept(parser, ";");
@@ -29,14 +31,14 @@ static gk_statement *parse_one(gk_query *query, size_t *offset) {
     return statement;
 }
 
-static gk_statement *parse_next(gk_query *query, size_t *offset) {
+static gk_statement *parse_next(gk_prepared *query, size_t *offset) {
     gk_statement *statement = NULL;
     while (!statement && !query->failure.status && *offset < query->text.size)
         statement = parse_one(query, offset);
     return statement;
 }
 
-gk_statement *gk_parse_query(gk_query *query) {
+gk_statement *gk_parse_query(gk_prepared *query) {
     size_t offset = 0;
     if (gk_bytes_start_with(query->text, gk_bytes_of("\xEF\xBB\xBF")))
         query->text = gk_bytes_after(query->text, 3);
@@ -46,8 +48,8 @@ gk_statement *gk_parse_query(gk_query *query) {
     if (query->options.script_offset) return parse_next(query, query->options.script_offset);
     gk_statement *statement = parse_next(query, &offset);
     size_t end = offset;
-    if (!statement) gk_query_fail(query, 0, "the query is empty");
+    if (!statement) gk_prepared_fail(query, 0, "the query is empty");
     if (parse_next(query, &offset))
-        gk_query_fail(query, end, "there is a second query; send one at a time");
+        gk_prepared_fail(query, end, "there is a second query; send one at a time");
     return statement;
 }

@@ -3,10 +3,10 @@
 #ifndef GK_QUERY_PARSE_SCRIPT_H
 #define GK_QUERY_PARSE_SCRIPT_H
 
-#include "query/context.h"
+#include "query/prepared.h"
 
 /* Parses the query's only statement or, with options.script_offset, the next one of its script.
  * Returns NULL if the script has no more. The caller checks `query->failure`. */
-gk_statement *gk_parse_query(gk_query *query);
+gk_statement *gk_parse_query(gk_prepared *query);
 
 #endif

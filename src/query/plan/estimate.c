@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "expr/eval/arithmetic.h"
+#include "expr/eval/call.h"
+
 static const double equal_selectivity = 0.01;
 static const double bound_selectivity = 0.3;
 
@@ -31,12 +34,34 @@ static const gk_property_filter *usable(const gk_query_graph *match,
     return NULL;
 }
 
-static double value_count(const gk_property_filter *constraint) {
-    const gk_value *list = &constraint->value->value;
-    return constraint->relation != GK_IS_AMONG ? 1
-           : constraint->value->kind == GK_EXPR_LITERAL && list->type == GK_LIST
-               ? (double)list->as.list.count
-               : 10;
+double gk_estimate_length(const gk_prepared *query, const gk_expr *list) {
+    enum { USUAL_LENGTH = 10 };
+    if (list->kind == GK_EXPR_PARAMETER && gk_parameter_at(query, list->slot)->length)
+        return (double)gk_parameter_at(query, list->slot)->length;
+    if (list->kind == GK_EXPR_LITERAL && list->value.type == GK_LIST)
+        return (double)list->value.as.list.count;
+    if (list->kind == GK_EXPR_LIST) return (double)list->count;
+    if (list->kind != GK_EXPR_CALL || strcmp(list->function->name, "range") != 0)
+        return USUAL_LENGTH;
+    int64_t range[] = {0, 0, 1};
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->arguments[i]->kind != GK_EXPR_LITERAL || list->arguments[i]->value.type != GK_INT)
+            return USUAL_LENGTH;
+        range[i] = list->arguments[i]->value.as.integer;
+    }
+    return range[2] ? (double)gk_range_length(range[0], range[1], range[2]) : 0;
+}
+
+double gk_value_count(const gk_prepared *query, const gk_property_filter *constraint) {
+    return constraint->relation == GK_IS_AMONG ? gk_estimate_length(query, constraint->value) : 1;
+}
+
+static double selectivity_of(const gk_prepared *query, const gk_property_filter *constraint) {
+    if (!constraint) return 1;
+    if (constraint->selectivity > 0) return constraint->selectivity;
+    return constraint->relation == GK_FROM || constraint->relation == GK_UP_TO
+               ? bound_selectivity
+               : fmin(1, equal_selectivity * gk_value_count(query, constraint));
 }
 
 /* Plans a search of an index, or of the keys if that is NULL. It takes constraints for as many
@@ -64,10 +89,11 @@ static gk_access seek(const gk_query_graph *match, const gk_pattern_vertex *vert
             break;
         }
         access.equal[access.equal_count] = equal;
-        values *= value_count(equal);
+        values *= gk_value_count(match->query, equal);
         access.rows = sqrt(access.rows);
     }
-    access.rows *= (access.low ? bound_selectivity : 1) * (access.high ? bound_selectivity : 1);
+    access.rows *= selectivity_of(match->query, access.low) *
+                   (access.high == access.low ? 1 : selectivity_of(match->query, access.high));
     access.rows = values * (!index && access.equal_count == parts ? 1 : fmax(access.rows, 1.5));
     if (!access.equal_count && !access.low && !access.high) access.kind = GK_ACCESS_SCAN;
     return access;
@@ -81,7 +107,7 @@ static gk_access seek_whole_key(const gk_query_graph *match, const gk_pattern_ve
         usable(match, vertex, (subject){.key = true}, GK_IS, GK_IS_AMONG);
     if (!whole) return (gk_access){.kind = GK_ACCESS_SCAN};
     return (gk_access){GK_ACCESS_KEY, space, .equal = {whole}, .equal_count = 1,
-                       .rows = space->key_count ? value_count(whole) : 0};
+                       .rows = space->key_count ? gk_value_count(match->query, whole) : 0};
 }
 
 /* Returns whether an index is on properties of this key space. The parts of a hidden key do not
@@ -99,53 +125,118 @@ static void prefer(gk_access *best, gk_access other) {
         *best = other;
 }
 
-bool gk_choose_access(const gk_query_graph *match, const gk_pattern_vertex *vertex,
-                      const gk_key_space *space, gk_access *access) {
+static gk_access seek_best(const gk_query_graph *match, const gk_pattern_vertex *vertex,
+                           const gk_key_space *space) {
     const gk_catalog *catalog = match->query->graph.catalog;
-    if (!space) {
-        const gk_property_filter *identity =
-            usable(match, vertex, (subject){0}, GK_IS, GK_IS_AMONG);
-        *access =
-            (gk_access){GK_ACCESS_ID, .equal = {identity}, .equal_count = 1,
-                        .rows = identity ? value_count(identity) * (1 + identity->by_edge) : 0};
-        return identity;
-    }
-    *access = (gk_access){GK_ACCESS_SCAN, space, .rows = (double)space->count};
-    if (!vertex->constraints) return true;
-    prefer(access, seek(match, vertex, space, NULL));
-    if (space->key_count != 1) prefer(access, seek_whole_key(match, vertex, space));
+    gk_access best = {GK_ACCESS_SCAN, space, .rows = (double)space->count};
+    if (!vertex->constraints) return best;
+    prefer(&best, seek(match, vertex, space, NULL));
+    if (space->key_count != 1) prefer(&best, seek_whole_key(match, vertex, space));
     for (const gk_index *index = catalog->indexes;
          index < catalog->indexes + catalog->schema.index_count; index++)
         if (holds_properties(catalog, index, space))
-            prefer(access, seek(match, vertex, space, index));
-    for (const gk_property_filter *at = vertex->constraints; at && access->kind == GK_ACCESS_SCAN;
-         at = at->next)
-        if (at->subject && gk_relation_is_exact(at->relation) &&
-            !(gk_needed_slots(match, at->value) & ~match->known))
-            *access = (gk_access){GK_ACCESS_HASH, space, .equal = {at}, .equal_count = 1,
-                                  .rows = access->rows};
+            prefer(&best, seek(match, vertex, space, index));
+    return best;
+}
+
+/* Plans a search for each side of an OR, if every one has a key or an index. `branches` may be
+ * NULL. */
+static gk_access seek_each(const gk_query_graph *match, const gk_alternatives *alternatives,
+                           const gk_key_space *space, gk_access *branches) {
+    gk_access all = {GK_ACCESS_UNION, space, .branches = branches, alternatives->count};
+    for (size_t i = 0; i < alternatives->count; i++) {
+        gk_access side =
+            seek_best(match, &(gk_pattern_vertex){.constraints = alternatives->sides[i]}, space);
+        all.rows += side.rows;
+        if (side.kind == GK_ACCESS_SCAN || all.rows > (double)space->count / 4 + 1000)
+            return (gk_access){.kind = GK_ACCESS_SCAN};
+        if (branches) branches[i] = side;
+    }
+    return all;
+}
+
+/* Replaces a scan with a hash table on all that must equal a known value, or else on what must be
+ * among some. It replaces a range only for a join, since a range is searched anew for each row. */
+static void consider_hashing(const gk_query_graph *match, const gk_pattern_vertex *vertex,
+                             gk_access *access) {
+    gk_access hashed = {GK_ACCESS_HASH, access->space, .rows = (double)access->space->count};
+    bool joins = false;
+    for (gk_relation relation = GK_IS; relation <= GK_IS_AMONG && !joins; relation++) {
+        size_t count = 0;
+        for (const gk_property_filter *at = vertex->constraints; at; at = at->next) {
+            if (!at->subject || at->relation != relation ||
+                gk_needed_slots(match, at->value) & ~match->known)
+                continue;
+            bool is_join = !gk_is_constant(at->value);
+            if (relation == GK_IS_AMONG && (joins || (hashed.equal_count && !is_join))) continue;
+            if (count < GK_MAX_KEY_PARTS) hashed.equal[relation == GK_IS ? count++ : 0] = at;
+            hashed.equal_count = gk_max(count, 1);
+            joins |= is_join;
+        }
+    }
+    if (hashed.equal_count && (joins || access->kind == GK_ACCESS_SCAN)) *access = hashed;
+}
+
+/* With `keeps`, it allocates what the operator needs. */
+static bool choose_access(const gk_query_graph *match, const gk_pattern_vertex *vertex,
+                          const gk_key_space *space, bool keeps, gk_access *access) {
+    if (!space) {
+        const gk_property_filter *identity =
+            usable(match, vertex, (subject){0}, GK_IS, GK_IS_AMONG);
+        *access = (gk_access){GK_ACCESS_ID, .equal = {identity}, .equal_count = 1,
+                              .rows = identity ? gk_value_count(match->query, identity) *
+                                                     (1 + identity->by_edge)
+                                               : 0};
+        return identity;
+    }
+    *access = seek_best(match, vertex, space);
+    for (const gk_alternatives *at = vertex->alternatives; at; at = at->next)
+        prefer(access, seek_each(match, at, space,
+                                 keeps ? gk_prepared_alloc(match->query, at->count, sizeof *access)
+                                       : NULL));
+    if (!access->equal_count && !access->branch_count) consider_hashing(match, vertex, access);
     return true;
 }
 
-double gk_estimate_search(const gk_query_graph *match, const gk_pattern_vertex *vertex) {
+bool gk_choose_access(const gk_query_graph *match, const gk_pattern_vertex *vertex,
+                      const gk_key_space *space, gk_access *access) {
+    return choose_access(match, vertex, space, true, access);
+}
+
+static double survey(const gk_query_graph *match, const gk_pattern_vertex *vertex,
+                     bool *is_hashed) {
     const gk_schema *schema = match->query->graph.schema;
     gk_access access;
     double rows = 0;
-    if (gk_choose_access(match, vertex, NULL, &access)) return access.rows;
-    for (size_t i = 0; i < schema->key_space_count; i++)
-        if (vertex->spaces[i] != GK_FALSE &&
-            gk_choose_access(match, vertex, &schema->key_spaces[i], &access))
-            rows += access.rows;
+    *is_hashed = false;
+    if (vertex->constraints && choose_access(match, vertex, NULL, false, &access))
+        return access.rows;
+    for (size_t i = 0; i < schema->key_space_count; i++) {
+        if (!vertex->fits[i]) continue;
+        choose_access(match, vertex, &schema->key_spaces[i], false, &access);
+        *is_hashed |= access.kind == GK_ACCESS_HASH;
+        rows += access.rows;
+    }
     return rows;
+}
+
+double gk_estimate_search(const gk_query_graph *match, const gk_pattern_vertex *vertex) {
+    bool is_hashed;
+    return survey(match, vertex, &is_hashed);
+}
+
+bool gk_is_hashed(const gk_query_graph *match, const gk_pattern_vertex *vertex) {
+    bool is_hashed;
+    survey(match, vertex, &is_hashed);
+    return is_hashed;
 }
 
 double gk_estimate_selectivity(const gk_query_graph *match, const gk_pattern_vertex *vertex) {
     double selectivity = 1;
+    if (!vertex->constraints && !vertex->alternatives) return 1;
     for (const gk_property_filter *at = vertex->constraints; at; at = at->next)
         if (!(gk_needed_slots(match, at->value) & ~match->known))
-            selectivity *= at->relation == GK_FROM || at->relation == GK_UP_TO
-                               ? bound_selectivity
-                               : fmin(1, equal_selectivity * value_count(at));
+            selectivity *= selectivity_of(match->query, at);
     double count = fmax(vertex->count, 1);
     return fmin(fmax(selectivity, 1 / count), gk_estimate_search(match, vertex) / count);
 }
@@ -161,13 +252,12 @@ double gk_estimate_degree(const gk_query_graph *match, const gk_pattern_edge *ed
         for (size_t i = 0;
              edge->filter.types[type] && i < schema->edge_types[type].connection_count; i++) {
             const gk_connection *connection = &schema->edge_types[type].connections[i];
-            if (edge->element->repeats || (from->spaces[connection->from - schema->key_spaces] &&
-                                           to->spaces[connection->to - schema->key_spaces]))
+            if (edge->element->repeats || (from->fits[connection->from - schema->key_spaces] &&
+                                           to->fits[connection->to - schema->key_spaces]))
                 edges += (double)connection->count;
         }
     }
-    return edges /
-           fmax(edge->element->repeats ? (double)schema->vertices : edge->ends[end]->count, 1);
+    return edges / fmax(edge->ends[end]->count, 1);
 }
 
 double gk_estimate_fanout(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end) {
@@ -176,7 +266,8 @@ double gk_estimate_fanout(const gk_query_graph *match, const gk_pattern_edge *ed
     double degree =
         gk_estimate_degree(match, edge, end, GK_OUT) + gk_estimate_degree(match, edge, end, GK_IN);
     if (edge->element->repeats)
-        degree = pow(1 + degree, (double)gk_min(edge->element->max_hops, USUAL_LENGTH));
+        degree =
+            pow(fmax(degree, 1), (double)gk_min(edge->element->max_hops, USUAL_LENGTH)) + degree;
     if (edge->element->same_as != GK_NO_SLOT) degree = fmin(degree, 1);
     return degree * (gk_vertex_is_known(match, other) ? 1 / fmax(other->count, 1)
                                                       : gk_estimate_selectivity(match, other));

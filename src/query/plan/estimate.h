@@ -1,5 +1,5 @@
-/* Chooses access paths, and estimates how many rows a step gives. The counts are the schema's. The
- * store has no statistics of values, so selectivities are fixed guesses. */
+/* Chooses access paths, and estimates how many rows a step gives. The counts are the schema's. A
+ * constraint's selectivity comes from sample.h, or else is a fixed guess. */
 #ifndef GK_QUERY_PLAN_ESTIMATE_H
 #define GK_QUERY_PLAN_ESTIMATE_H
 
@@ -23,5 +23,12 @@ double gk_estimate_degree(const gk_query_graph *match, const gk_pattern_edge *ed
 
 /* Returns how many rows each row becomes if the edge is followed from that end. */
 double gk_estimate_fanout(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end);
+
+/* Returns whether a search for the vertex may use a hash table. */
+bool gk_is_hashed(const gk_query_graph *match, const gk_pattern_vertex *vertex);
+
+/* These estimate the items of a list, and the values that a constraint lets its subject have. */
+double gk_estimate_length(const gk_prepared *query, const gk_expr *list);
+double gk_value_count(const gk_prepared *query, const gk_property_filter *constraint);
 
 #endif

@@ -1,28 +1,27 @@
 #include "query/plan/match.h"
 
-#include <math.h>
-
-#include "expr/eval/call.h"
+#include "query/exec/count.h"
+#include "query/exec/expand.h"
 #include "query/exec/find.h"
 #include "query/exec/operators.h"
+#include "query/exec/repeat.h"
 #include "query/exec/shortest_path.h"
 #include "query/plan/estimate.h"
+#include "query/plan/join_order.h"
+#include "query/plan/pruning.h"
+#include "query/plan/sample.h"
 
 typedef struct {
     gk_query_graph match;
     gk_pipeline *pipeline;
     gk_row_demand demand;
-    bool **possible; /* by vertex: the key spaces that it can be in; NULL for any */
-    double rows;     /* an estimate, after the operators so far */
+    bool **possible;          /* by vertex: the key spaces that it can be in; NULL for any */
+    gk_slot_set have_columns; /* the slots that some operator sets for the clauses behind */
+    bool may_repeat;          /* Two rows may have the same vertex. */
 } planner;
 
-static gk_variable *variable_at(const planner *p, size_t slot) {
-    return gk_query_variable(p->match.query, slot);
-}
-
-/* Returns whether a variable is used for nothing but count(). */
-static bool is_unused(const planner *p, size_t slot) {
-    return variable_at(p, slot)->uses == variable_at(p, slot)->counts;
+static bool **possible_of(const planner *p, const gk_pattern_vertex *vertex) {
+    return &p->possible[vertex - p->match.vertices];
 }
 
 /* Returns whether a test of labels holds in every key space that its vertex can be in. */
@@ -30,7 +29,7 @@ static bool is_implied(const planner *p, const gk_expr *test) {
     const gk_graph *graph = &p->match.query->graph;
     const gk_pattern_vertex *vertex =
         test->kind == GK_EXPR_LABELS ? gk_pattern_vertex_of(&p->match, test->arguments[0]) : NULL;
-    const bool *possible = vertex ? p->possible[vertex - p->match.vertices] : NULL;
+    const bool *possible = vertex ? *possible_of(p, vertex) : NULL;
     for (size_t i = 0; possible && i < graph->schema->key_space_count; i++)
         if (possible[i] &&
             gk_labels_of_space(graph, test->arguments[1], &graph->schema->key_spaces[i]) != GK_TRUE)
@@ -38,19 +37,8 @@ static bool is_implied(const planner *p, const gk_expr *test) {
     return possible;
 }
 
-/* Leaves a condition out, and takes back the uses of the variables in `part` of it. */
-static void drop_condition(planner *p, gk_condition *condition, const gk_expr *part) {
-    condition->placed = true;
-    if (part->kind == GK_EXPR_VARIABLE) variable_at(p, part->slot)->uses--;
-    for (size_t i = 0; i < part->count; i++)
-        drop_condition(p, condition, part->arguments[i]);
-}
-
-static void drop_unused_paths(planner *p) {
-    for (gk_condition *at = p->match.conditions;
-         at < p->match.conditions + p->match.condition_count; at++)
-        if (!at->placed && at->item->name && variable_at(p, at->item->slot)->uses == 0)
-            drop_condition(p, at, at->item->expr);
+static bool is_ready(const gk_query_graph *match, const gk_condition *condition) {
+    return !condition->placed && !(condition->needs & ~match->known);
 }
 
 /* Records that the next operator sets this slot, and drops the tests of labels that are then
@@ -59,10 +47,9 @@ static void mark_known(planner *p, size_t slot) {
     gk_query_graph *match = &p->match;
     match->known |= gk_slot_bit(match, slot);
     for (gk_condition *at = match->conditions; at < match->conditions + match->condition_count;
-         at++) {
-        if (!at->placed && !(at->needs & ~match->known) && is_implied(p, at->item->expr))
-            drop_condition(p, at, at->item->expr->arguments[0]);
-    }
+         at++)
+        if (is_ready(match, at) && is_implied(p, at->item->expr))
+            gk_drop_condition(match, at, at->item->expr->arguments[0]);
 }
 
 /* Adds an operator for each condition and path whose variables are known. */
@@ -71,7 +58,7 @@ static void place_conditions(planner *p, gk_pipeline *pipeline) {
     for (size_t i = 0; i < match->condition_count && !match->query->failure.status; i++) {
         gk_condition *condition = &match->conditions[i];
         const gk_item *item = condition->item;
-        if (condition->placed || condition->needs & ~match->known) continue;
+        if (!is_ready(match, condition)) continue;
         condition->placed = true;
         if (!item->name) {
             gk_add_filter(match->query, pipeline, item->expr);
@@ -79,190 +66,219 @@ static void place_conditions(planner *p, gk_pipeline *pipeline) {
         }
         gk_add_compute(match->query, pipeline, item->slot, item->expr);
         match->known |= gk_slot_bit(match, item->slot);
+        p->have_columns |= gk_slot_bit(match, item->slot);
         i = SIZE_MAX; /* earlier ones may have waited for the path */
     }
 }
 
-/* Returns whether every vertex and edge has its operator. */
-static bool is_done(const planner *p) {
-    for (size_t i = 0; i < p->match.edge_count; i++)
-        if (!p->match.edges[i].placed) return false;
-    for (size_t i = 0; i < p->match.vertex_count; i++)
-        if (!gk_vertex_is_known(&p->match, &p->match.vertices[i])) return false;
-    return true;
+/* Returns the key spaces that a known vertex can be in, once its labels have been tested. */
+static bool *spaces_of(const planner *p, const gk_pattern_vertex *vertex) {
+    size_t count = p->match.query->graph.schema->key_space_count;
+    const bool *possible = *possible_of(p, vertex);
+    bool *spaces = gk_prepared_alloc(p->match.query, count, sizeof *spaces);
+    for (size_t i = 0; spaces && i < count; i++)
+        spaces[i] = vertex->spaces[i] != GK_FALSE && (!possible || possible[i]);
+    return spaces;
 }
 
-/* Updates the estimate, given that the last operator makes this many rows of each. */
-static void apply_fanout(planner *p, double fanout) {
-    p->rows *= fanout;
-    if (p->pipeline->last) p->pipeline->last->rows = p->rows;
-}
-
-static bool share_a_type(const gk_edge_filter *a, const gk_edge_filter *b) {
-    for (uint32_t type = a->first_type; type < a->end_type; type++)
-        if (a->types[type] && b->types[type]) return true;
-    return false;
-}
-
-/* Returns the slots of the other pattern edges that could match the same edge; with `placed`, only
- * of those that come before. A shortest path may share edges with any other. */
-static gk_slots overlapping_edges(const gk_query_graph *match, const gk_pattern_edge *edge,
-                                  bool placed) {
-    gk_slots slots = {gk_query_alloc(match->query, match->edge_count, sizeof(size_t)), 0};
-    for (const gk_pattern_edge *other = match->edges;
-         slots.items && other < match->edges + match->edge_count; other++)
-        if (other != edge && (other->placed || !placed) && !other->pattern->choice &&
-            !edge->pattern->choice && share_a_type(&edge->filter, &other->filter))
-            slots.items[slots.count++] = other->element->variable->slot;
-    return slots;
-}
-
-/* Drops a direction in which the schema has no such edges, and notes where the others can lead. */
-static void narrow(planner *p, const gk_pattern_edge *edge, size_t end, gk_hop *hop) {
+/* Drops a direction in which the schema has no edges from these key spaces. Returns the key spaces
+ * that the others lead to. */
+static bool *narrow(const planner *p, const bool *spaces, gk_edge_filter *filter) {
     const gk_schema *schema = p->match.query->graph.schema;
-    bool *possible = gk_query_alloc(p->match.query, schema->key_space_count, sizeof *possible);
-    for (gk_direction direction = GK_OUT; possible && direction <= GK_IN; direction++) {
+    bool *possible = gk_prepared_alloc(p->match.query, schema->key_space_count, sizeof *possible);
+    for (gk_direction direction = GK_OUT; possible && spaces && direction <= GK_IN; direction++) {
         bool any = false;
-        for (uint32_t type = hop->filter.first_type;
-             hop->filter.directions[direction] && type < hop->filter.end_type; type++) {
-            for (size_t i = 0;
-                 hop->filter.types[type] && i < schema->edge_types[type].connection_count; i++) {
+        for (uint32_t type = filter->first_type;
+             filter->directions[direction] && type < filter->end_type; type++) {
+            for (size_t i = 0; filter->types[type] && i < schema->edge_types[type].connection_count;
+                 i++) {
                 const gk_connection *connection = &schema->edge_types[type].connections[i];
                 const gk_key_space *near = direction == GK_OUT ? connection->from : connection->to;
                 const gk_key_space *far = direction == GK_OUT ? connection->to : connection->from;
-                if (edge->ends[end]->spaces[near - schema->key_spaces] != GK_FALSE)
+                if (spaces[near - schema->key_spaces])
                     any = possible[far - schema->key_spaces] = true;
             }
         }
-        hop->filter.directions[direction] = any;
+        filter->directions[direction] = any;
     }
-    if (!hop->to_is_known) p->possible[edge->ends[!end] - p->match.vertices] = possible;
+    return possible;
 }
 
-/* Returns whether an expression is a call of that function on the path that the edge lies on. */
-static bool is_of_path(const gk_expr *expr, const char *function, const gk_pattern_edge *edge) {
-    return edge->pattern->variable && expr->kind == GK_EXPR_CALL &&
-           strcmp(expr->function->name, function) == 0 &&
-           expr->arguments[0]->kind == GK_EXPR_VARIABLE &&
-           expr->arguments[0]->slot == edge->pattern->variable->slot;
+static gk_edge_filter filter_from(const gk_pattern_edge *edge, size_t end) {
+    gk_edge_filter filter = edge->filter;
+    for (gk_direction direction = GK_OUT; direction <= GK_IN; direction++)
+        filter.directions[direction] = gk_pattern_edge_goes(edge, end, direction);
+    return filter;
 }
 
-/* Turns an all(), a none() or a NOT any() over the edges or vertices of a repeating edge into a
- * test at each step. That replaces the condition, unless it is about a path with further pattern
- * edges. */
-static void push_down_predicate(planner *p, const gk_pattern_edge *edge, gk_condition *condition,
-                                gk_edge_filter *filter) {
-    const gk_expr *test = condition->item->expr;
-    const gk_expr *loop = test->kind == GK_EXPR_NOT ? test->arguments[0] : test;
-    if (loop == test ? loop->kind != GK_EXPR_ALL && loop->kind != GK_EXPR_NONE
-                     : loop->kind != GK_EXPR_ANY)
-        return;
-    const gk_expr *list = loop->arguments[0];
-    bool own = list->kind == GK_EXPR_VARIABLE && list->slot == edge->element->variable->slot;
-    bool of_vertices = is_of_path(list, "nodes", edge);
-    if (!(own || of_vertices || is_of_path(list, "relationships", edge)) ||
-        gk_needed_slots(&p->match, loop->arguments[1]) & ~p->match.known)
-        return;
-    gk_path_predicate *predicate = gk_query_alloc(p->match.query, 1, sizeof *predicate);
-    if (!predicate) return;
-    *predicate = (gk_path_predicate){filter->predicates, loop, of_vertices};
-    filter->predicates = predicate;
-    filter->with_ids |= !of_vertices;
-    if (own || !edge->pattern->elements->next->next->next) drop_condition(p, condition, list);
+/* Returns whether an edge is known well enough by its ends: nothing reads it, and it has one type.
+ */
+static bool is_plain(const gk_query_graph *match, const gk_pattern_edge *edge) {
+    return !edge->element->repeats && edge->element->same_as == GK_NO_SLOT &&
+           !gk_is_used(match, edge->element->variable) &&
+           edge->filter.end_type == edge->filter.first_type + 1;
 }
 
-/* Lowers the hop's greatest length by a condition such as length(p) < 5. */
-static void push_down_length(const gk_pattern_edge *edge, const gk_expr *test, gk_hop *hop) {
-    gk_comparison comparison = (gk_comparison)test->arguments[1]->value.as.integer;
-    const gk_expr *limit = test->arguments[2];
-    if (is_of_path(test->arguments[0], "length", edge) && limit->kind == GK_EXPR_LITERAL &&
-        limit->value.type == GK_INT &&
-        (comparison == GK_EQUAL || comparison == GK_LESS || comparison == GK_AT_MOST))
-        hop->max_hops =
-            gk_min(hop->max_hops, limit->value.as.integer > 0
-                                      ? (uint64_t)limit->value.as.integer - (comparison == GK_LESS)
-                                      : 0);
-}
-
-/* Uses the conditions on a whole path to end a walk early. */
-static void prune(planner *p, const gk_pattern_edge *edge, gk_hop *hop) {
-    for (size_t i = 0; i < p->match.condition_count; i++) {
-        gk_condition *condition = &p->match.conditions[i];
-        if (condition->item->expr->kind == GK_EXPR_COMPARE)
-            push_down_length(edge, condition->item->expr, hop);
-        else if (!condition->placed)
-            push_down_predicate(p, edge, condition, &hop->filter);
+static bool needs_column(const gk_query_graph *match, const gk_pattern_edge *edge) {
+    for (gk_edge_set later = edge->rivals & ~match->placed; later; later &= later - 1) {
+        const gk_pattern_edge *rival = &match->edges[__builtin_ctzll(later)];
+        if (!is_plain(match, edge) || !is_plain(match, rival) ||
+            (edge->element->arrow == GK_EITHER_WAY) != (rival->element->arrow == GK_EITHER_WAY))
+            return true;
     }
-    drop_unused_paths(p);
+    return gk_is_used(match, edge->element->variable) || edge->element->same_as != GK_NO_SLOT;
 }
 
-/* Adds the cheapest operator that gives all that the query needs of the edges. */
-static void add_operator(planner *p, const gk_pattern_edge *edge, gk_hop *hop) {
-    gk_query *query = p->match.query;
-    gk_pipeline tests = {0};
-    bool unseen = is_unused(p, hop->edge) && edge->element->same_as == GK_NO_SLOT &&
-                  !overlapping_edges(&p->match, edge, false).count;
-    bool only_ends = unseen && p->demand == GK_DISTINCT_ROWS && hop->min_hops <= 1;
-    const gk_variable *variable = variable_at(p, hop->edge);
-    /* A shortest path looks at many more edges than it gives, and finds the ids of those alone. */
-    if (!edge->pattern->choice)
-        hop->filter.with_ids |= variable->uses > variable->counts + variable->type_reads ||
-                                edge->element->same_as != GK_NO_SLOT;
-    if (edge->pattern->choice) {
-        if (edge->element->same_as != GK_NO_SLOT)
-            gk_query_fail(query, edge->element->variable->offset,
-                          "the edges of a shortest path need a new name");
-        place_conditions(p, &tests);
-        gk_add_shortest(query, p->pipeline, hop, edge->pattern->choice, tests);
-    } else if (!edge->element->repeats) {
-        if (unseen && is_done(p) && (hop->to_is_known || is_unused(p, hop->to)))
-            hop->demand = p->demand;
-        gk_add_expand(query, p->pipeline, hop);
-    } else if (only_ends && hop->to_is_known) {
-        gk_add_shortest(query, p->pipeline, hop, GK_ONE_SHORTEST, tests);
-    } else {
-        (only_ends ? gk_add_reach : gk_add_trails)(query, p->pipeline, hop);
+static void list_rivals(const gk_query_graph *match, const gk_pattern_edge *edge, gk_hop *hop) {
+    gk_edge_set earlier = edge->rivals & match->placed;
+    gk_rival *rivals =
+        gk_prepared_alloc(match->query, (size_t)__builtin_popcountll(earlier), sizeof *rivals);
+    for (hop->rivals = rivals; rivals && earlier; earlier &= earlier - 1) {
+        const gk_pattern_edge *rival = &match->edges[__builtin_ctzll(earlier)];
+        bool leftward = rival->element->arrow == GK_LEFTWARD;
+        rivals[hop->rival_count++] = (gk_rival){
+            rival->has_column ? rival->element->variable->slot : GK_NO_SLOT,
+            rival->ends[leftward]->variable->slot, rival->ends[!leftward]->variable->slot};
     }
 }
 
-/* Plans following an edge from its left end, if `end` is 0, or from its right. */
-static void plan_hop(planner *p, gk_pattern_edge *edge, size_t end) {
+/* Describes following an edge from one of its ends, and records that it is placed. Its filter has
+ * no lanes yet. `spaces` gets those for them. */
+static gk_hop take_edge(planner *p, gk_pattern_edge *edge, size_t end, const bool **spaces) {
     gk_query_graph *match = &p->match;
     const gk_pattern_part *element = edge->element;
-    if (edge->pattern->choice) end = 0;
-    double fanout = edge->pattern->choice ? 1 : gk_estimate_fanout(match, edge, end);
     gk_hop hop = {element,
-                  edge->filter,
+                  filter_from(edge, end),
                   edge->ends[end]->variable->slot,
                   element->variable->slot,
                   edge->ends[!end]->variable->slot,
                   .to_is_known = gk_vertex_is_known(match, edge->ends[!end]),
-                  .others = overlapping_edges(match, edge, true),
                   .min_hops = element->min_hops,
-                  .max_hops = element->max_hops,
-                  .weight_slot = match->clause->weight_slot};
-    hop.reversed = end && (element->same_as != GK_NO_SLOT || !is_unused(p, hop.edge));
-    for (gk_direction direction = GK_OUT; direction <= GK_IN; direction++)
-        hop.filter.directions[direction] = gk_pattern_edge_goes(edge, end, direction);
-    if (element->repeats)
-        prune(p, edge, &hop);
-    else if (!edge->pattern->choice)
-        narrow(p, edge, end, &hop);
-    edge->placed = true;
+                  .max_hops = element->max_hops};
+    *spaces = element->repeats || edge->pattern->choice ? NULL : spaces_of(p, edge->ends[end]);
+    if (element->repeats) gk_prune(match, edge, &hop);
+    bool *possible = *spaces ? narrow(p, *spaces, &hop.filter) : NULL;
+    if (!hop.to_is_known) *possible_of(p, edge->ends[!end]) = possible;
+    list_rivals(match, edge, &hop);
+    match->placed |= gk_edge_bit(match, edge);
     mark_known(p, hop.edge);
     mark_known(p, hop.to);
-    add_operator(p, edge, &hop);
-    apply_fanout(p, fanout);
-    gk_op_describe(match->query, p->pipeline, "%.*s%.*s%.*s from the %s",
-                   GK_SHOWN(edge->ends[0]->variable->source), GK_SHOWN(element->variable->source),
+    hop.gives_edge = edge->has_column = needs_column(match, edge);
+    hop.reversed = end && (element->same_as != GK_NO_SLOT || gk_is_used(match, element->variable));
+    /* A shortest path looks at many more edges than it gives, and finds the ids of those alone. */
+    if (!edge->pattern->choice) hop.filter.with_ids |= gk_needs_ids(match, edge);
+    return hop;
+}
+
+static void describe_hop(gk_prepared *query, gk_pipeline *pipeline, const gk_pattern_edge *edge,
+                         size_t end) {
+    gk_op_describe(query, pipeline, "%.*s%.*s%.*s from the %s",
+                   GK_SHOWN(edge->ends[0]->variable->source),
+                   GK_SHOWN(edge->element->variable->source),
                    GK_SHOWN(edge->ends[1]->variable->source), end ? "right" : "left");
 }
 
-static void describe_access(planner *p, const gk_access *access) {
+/* Returns an edge that will close a cycle at the vertex which is about to be reached, or NULL. */
+static const gk_guide *find_guide(const planner *p, const gk_pattern_vertex *reached) {
+    const gk_query_graph *match = &p->match;
+    for (gk_edge_set left = reached->edges & ~match->placed; left; left &= left - 1) {
+        const gk_pattern_edge *edge = &match->edges[__builtin_ctzll(left)];
+        size_t end = edge->ends[0] == reached;
+        if (edge->element->repeats || edge->pattern->choice || edge->ends[end] == reached ||
+            !gk_vertex_is_known(match, edge->ends[end]))
+            continue;
+        gk_guide *guide = gk_prepared_alloc(match->query, 1, sizeof *guide);
+        if (!guide) break;
+        *guide = (gk_guide){edge->ends[end]->variable->slot, filter_from(edge, end)};
+        gk_edge_filter_add_lanes(match->query, &guide->filter, spaces_of(p, edge->ends[end]),
+                                 false);
+        return guide;
+    }
+    return NULL;
+}
+
+/* The tests are only for choosing among trails. A path that they need is made again behind. */
+static void plan_shortest(planner *p, const gk_pattern_edge *edge, const gk_hop *hop) {
+    gk_query_graph *match = &p->match;
+    gk_slot_set known = match->known;
+    gk_pipeline tests = {0};
+    bool has_tests = false;
+    if (edge->element->same_as != GK_NO_SLOT)
+        gk_prepared_fail(match->query, edge->element->variable->offset,
+                         "the edges of a shortest path need a new name");
+    place_conditions(p, &tests);
+    for (const gk_op *op = tests.first; op; op = op->after)
+        has_tests |= gk_is_filter(op);
+    gk_add_shortest(match->query, p->pipeline, hop, edge->pattern->choice,
+                    has_tests ? tests : (gk_pipeline){0});
+    for (gk_condition *at = match->conditions; at < match->conditions + match->condition_count;
+         at++)
+        if (at->item->name && gk_slot_bit(match, at->item->slot) & match->known & ~known)
+            at->placed = false;
+}
+
+/* Adds the cheapest operator that gives all that the query needs of an edge. */
+static void plan_hop(planner *p, gk_pattern_edge *edge, size_t end) {
+    gk_prepared *query = p->match.query;
+    const bool *spaces;
+    gk_hop hop = take_edge(p, edge, end, &spaces);
+    bool only_ends =
+        !hop.gives_edge && !edge->rivals && p->demand == GK_DISTINCT_ROWS && hop.min_hops <= 1;
+    gk_edge_filter_add_lanes(query, &hop.filter, spaces, false);
+    if (edge->pattern->choice)
+        plan_shortest(p, edge, &hop);
+    else if (edge->element->repeats && only_ends && hop.to_is_known)
+        gk_add_shortest(query, p->pipeline, &hop, GK_ONE_SHORTEST, (gk_pipeline){0});
+    else if (edge->element->repeats)
+        (only_ends ? gk_add_reach : gk_add_trails)(query, p->pipeline, &hop);
+    else if (hop.to_is_known && !hop.gives_edge)
+        gk_add_count_edges(query, p->pipeline, &hop, p->demand);
+    else
+        gk_add_expand(query, p->pipeline, &hop,
+                      hop.to_is_known || edge->element->same_as != GK_NO_SLOT
+                          ? NULL
+                          : find_guide(p, edge->ends[!end]));
+    p->have_columns |=
+        gk_slot_bit(&p->match, hop.to) | (hop.gives_edge ? gk_slot_bit(&p->match, hop.edge) : 0);
+    p->may_repeat = true;
+    describe_hop(query, p->pipeline, edge, end);
+}
+
+static void plan_branch(planner *p, gk_pattern_edge *edge, size_t end, bool remembers,
+                        gk_pipeline *pipeline) {
+    gk_query_graph *match = &p->match;
+    const gk_pattern_vertex *far = edge->ends[!end];
+    const bool *spaces;
+    gk_hop hop = take_edge(p, edge, end, &spaces);
+    bool goes_on = far->edges & ~match->placed;
+    for (size_t i = 0; i < match->condition_count; i++)
+        goes_on |= is_ready(match, &match->conditions[i]);
+    gk_edge_filter_add_lanes(match->query, &hop.filter, spaces, !goes_on);
+    if (goes_on) {
+        gk_pipeline branch = {0};
+        gk_hop alone = hop;
+        alone.rival_count = 0;
+        gk_add_expand(match->query, &branch, &alone, NULL);
+        place_conditions(p, &branch);
+        for (gk_edge_set left = far->edges & ~match->placed; left; left &= left - 1) {
+            gk_pattern_edge *child = &match->edges[__builtin_ctzll(left)];
+            plan_branch(p, child, child->ends[0] != far, true, &branch);
+        }
+        gk_add_count_branch(match->query, pipeline, &hop, p->demand, branch, remembers);
+    } else {
+        gk_add_count_edges(match->query, pipeline, &hop, p->demand);
+    }
+    describe_hop(match->query, pipeline, edge, end);
+}
+
+static void describe_access(planner *p, const gk_access *access, const char *before) {
     static const char *const ways[] = {"scan of", "key of", "index of", "scan or hash of", "id"};
-    gk_query *query = p->match.query;
+    gk_prepared *query = p->match.query;
     const gk_property_filter *range = access->low ? access->low : access->high;
-    gk_op_describe(query, p->pipeline, " by %s %s", ways[access->kind],
+    for (size_t i = 0; i < access->branch_count; i++)
+        describe_access(p, &access->branches[i], i ? " or" : before);
+    if (access->kind == GK_ACCESS_UNION) return;
+    gk_op_describe(query, p->pipeline, "%s by %s %s", before, ways[access->kind],
                    access->space ? access->space->name : "");
     for (size_t i = 0; access->space && i < access->equal_count; i++)
         if (access->equal[i]->field)
@@ -272,133 +288,153 @@ static void describe_access(planner *p, const gk_access *access) {
                        range->on_key ? "keys" : range->field->name);
 }
 
-/* Makes a scan that is the last step count its vertices instead of listing them. If one property is
- * read of them, it counts by that. */
-static void count_instead_of_listing(const planner *p, gk_find *find) {
-    const gk_variable *variable = variable_at(p, find->slot);
-    for (size_t i = 0; i < find->access_count; i++)
-        if (find->accesses[i].kind != GK_ACCESS_SCAN) return;
-    if (!is_done(p) || variable->uses != variable->counts + variable->reads ||
-        (variable->field && variable->field->in_key))
-        return;
-    find->demand = p->demand;
-    find->field = variable->field;
-}
-
 static void plan_find(planner *p, const gk_pattern_vertex *vertex) {
     gk_query_graph *match = &p->match;
     const gk_schema *schema = match->query->graph.schema;
     size_t room = 1;
     for (size_t i = 0; i < schema->key_space_count; i++)
-        room += vertex->spaces[i] != GK_FALSE;
-    gk_access *accesses = gk_query_alloc(match->query, room, sizeof *accesses);
-    bool *possible = gk_query_alloc(match->query, schema->key_space_count, sizeof *possible);
-    if (!accesses || !possible) return;
+        room += vertex->fits[i];
+    gk_access *accesses = gk_prepared_alloc(match->query, room, sizeof *accesses);
+    if (!accesses) return;
     gk_find find = {vertex->variable->slot, accesses,
-                    gk_choose_access(match, vertex, NULL, accesses),
-                    .weight_slot = match->clause->weight_slot};
-    if (!find.access_count) p->possible[vertex - match->vertices] = possible;
-    for (size_t i = 0; p->possible[vertex - match->vertices] && i < schema->key_space_count; i++)
-        if ((possible[i] = vertex->spaces[i] != GK_FALSE))
-            gk_choose_access(match, vertex, &schema->key_spaces[i], &accesses[find.access_count++]);
-    double rows = gk_estimate_selectivity(match, vertex) * vertex->count;
+                    gk_choose_access(match, vertex, NULL, accesses), vertex->constraints};
+    uint64_t count = 0;
+    if (!find.access_count) *possible_of(p, vertex) = vertex->fits;
+    for (size_t i = 0; *possible_of(p, vertex) && i < schema->key_space_count; i++) {
+        if (!vertex->fits[i]) continue;
+        gk_choose_access(match, vertex, &schema->key_spaces[i], &accesses[find.access_count++]);
+        count += schema->key_spaces[i].count;
+    }
     mark_known(p, find.slot);
-    count_instead_of_listing(p, &find);
-    gk_add_find(match->query, p->pipeline, &find);
-    apply_fanout(p, rows);
+    if (p->demand == GK_COUNTED_ROWS && !vertex->edges && !gk_is_used(match, vertex->variable)) {
+        gk_add_known_count(match->query, p->pipeline, count);
+    } else {
+        gk_add_find(match->query, p->pipeline, &find);
+        p->may_repeat |= p->have_columns != 0;
+        p->have_columns |= gk_slot_bit(match, find.slot);
+    }
     gk_op_describe(match->query, p->pipeline, "%.*s", GK_SHOWN(vertex->variable->source));
     for (size_t i = 0; i < find.access_count; i++)
-        describe_access(p, &accesses[i]);
+        describe_access(p, &accesses[i], "");
 }
 
-/* Returns the cost of starting at a vertex. One at the end of a chain is better left for last,
- * where its edges need only be counted. */
-static double cost_of_finding(const planner *p, const gk_pattern_vertex *vertex) {
-    const gk_variable *variable = variable_at(p, vertex->variable->slot);
-    size_t tests = 0;
-    for (size_t i = 0; i < p->match.condition_count; i++) {
-        const gk_expr *test = p->match.conditions[i].item->expr;
-        tests += test->kind == GK_EXPR_LABELS &&
-                 gk_pattern_vertex_of(&p->match, test->arguments[0]) == vertex;
+static void plan_step(planner *p, const gk_step *step) {
+    if (step->kind == GK_FIND_VERTEX)
+        plan_find(p, step->vertex);
+    else if (step->kind == GK_FOLLOW_EDGE)
+        plan_hop(p, step->edge, step->end);
+    else
+        plan_branch(p, step->edge, step->end, p->may_repeat, p->pipeline);
+    if (p->match.query->failure.status) return;
+    gk_op *op = p->pipeline->last;
+    bool is_counted =
+        step->vertex && !(p->have_columns & gk_slot_bit(&p->match, step->vertex->variable->slot));
+    op->listed = is_counted ? 0 : step->listed;
+    op->rows = is_counted ? -1 : step->rows;
+    p->pipeline->cost += is_counted ? 0 : step->cost;
+    place_conditions(p, p->pipeline);
+}
+
+/* Returns whether the pattern is one edge that is only counted, between whole key spaces. */
+static bool asks_for_edge_count(const planner *p) {
+    const gk_query_graph *match = &p->match;
+    const gk_pattern_edge *edge = match->edges;
+    if (p->demand != GK_COUNTED_ROWS || match->edge_count != 1 || match->vertex_count != 2 ||
+        edge->ends[0] == edge->ends[1] || edge->element->repeats || edge->pattern->choice ||
+        edge->element->arrow == GK_EITHER_WAY || edge->element->same_as != GK_NO_SLOT ||
+        gk_is_used(match, edge->element->variable))
+        return false;
+    for (const gk_condition *at = match->conditions;
+         at < match->conditions + match->condition_count; at++)
+        if (!at->placed && (at->item->expr->kind != GK_EXPR_LABELS ||
+                            !gk_pattern_vertex_of(match, at->item->expr->arguments[0])))
+            return false;
+    for (const gk_pattern_vertex *vertex = match->vertices; vertex < match->vertices + 2;
+         vertex++) {
+        if (vertex->is_read_later || gk_vertex_is_known(match, vertex)) return false;
+        for (size_t i = 0; i < match->query->graph.schema->key_space_count; i++)
+            if (vertex->fits[i] && vertex->spaces[i] != GK_TRUE) return false;
     }
-    double cost = 0.1 * gk_estimate_search(&p->match, vertex) +
-                  0.9 * gk_estimate_selectivity(&p->match, vertex) * vertex->count;
-    return p->demand != GK_EACH_ROW && vertex->edges == 1 &&
-                   variable->uses == variable->counts + tests
-               ? 100 * cost
-               : cost;
+    return true;
 }
 
-typedef struct {
-    gk_pattern_edge *edge;
-    size_t end;
-    double cost;
-} choice;
-
-/* Chooses the cheapest edge to follow from a known vertex. Between two known vertices, the side
- * with fewer edges is the better start. */
-static choice choose_edge(gk_query_graph *match, bool shortest) {
-    choice best = {.cost = INFINITY};
-    for (gk_pattern_edge *edge = match->edges; edge < match->edges + match->edge_count; edge++) {
-        for (size_t end = 0;
-             end < 2 && !edge->placed && (edge->pattern->choice != GK_EVERY_PATH) == shortest;
-             end++) {
-            if (!gk_vertex_is_known(match, edge->ends[end])) continue;
-            double cost = gk_estimate_fanout(match, edge, end);
-            if (gk_vertex_is_known(match, edge->ends[!end]))
-                cost += 1e-6 * (gk_estimate_degree(match, edge, end, GK_OUT) +
-                                gk_estimate_degree(match, edge, end, GK_IN));
-            if (!best.edge || cost < best.cost) best = (choice){edge, end, cost};
-        }
-    }
-    return best;
-}
-
-/* Plans the next step, and returns false if there is none. A second search multiplies the rows, so
- * while there is an edge to follow, a search is chosen only if it should find at most one
- * vertex. */
-static bool plan_step(planner *p) {
+/* The schema has the number of edges between each two key spaces. */
+static void plan_edge_count(planner *p) {
     gk_query_graph *match = &p->match;
-    choice next = choose_edge(match, false);
-    const gk_pattern_vertex *start = NULL;
-    double least = next.edge ? 1.01 : INFINITY;
-    for (const gk_pattern_vertex *vertex = match->vertices;
-         vertex < match->vertices + match->vertex_count; vertex++) {
-        double cost = gk_vertex_is_known(match, vertex) ? INFINITY : cost_of_finding(p, vertex);
-        if (cost < least) start = vertex, least = cost;
-    }
-    if (!start && !next.edge) next = choose_edge(match, true);
-    if (start)
-        plan_find(p, start);
-    else if (next.edge)
-        plan_hop(p, next.edge, next.end);
-    return start || next.edge;
+    const gk_schema *schema = match->query->graph.schema;
+    const gk_pattern_edge *edge = match->edges;
+    size_t start = edge->element->arrow == GK_LEFTWARD;
+    uint64_t count = 0;
+    for (uint32_t type = edge->filter.first_type; type < edge->filter.end_type; type++)
+        for (size_t i = 0;
+             edge->filter.types[type] && i < schema->edge_types[type].connection_count; i++) {
+            const gk_connection *at = &schema->edge_types[type].connections[i];
+            if (edge->ends[start]->fits[at->from - schema->key_spaces] &&
+                edge->ends[!start]->fits[at->to - schema->key_spaces])
+                count += at->count;
+        }
+    for (size_t i = 0; i < match->condition_count; i++)
+        match->conditions[i].placed = true;
+    gk_add_known_count(match->query, p->pipeline, count);
+    describe_hop(match->query, p->pipeline, edge, start);
+}
+
+static void plan_steps(planner *p, double rows) {
+    gk_query_graph *match = &p->match;
+    const gk_step *steps = NULL;
+    match->needs_only_ends = p->demand == GK_DISTINCT_ROWS;
+    gk_sample_constraints(match);
+    size_t count = gk_order_steps(match, rows, p->demand != GK_EACH_ROW, &steps);
+    for (size_t i = 0; i < count && !match->query->failure.status; i++)
+        plan_step(p, &steps[i]);
 }
 
 /* Adds a check of a variable from an earlier clause, which may be null or of any type. */
 static void check_earlier(planner *p, const gk_expr *variable, size_t slot, gk_type type) {
-    if (slot < p->match.clause->first_slot && !variable_at(p, slot)->not_null)
+    if (slot < p->match.clause->first_slot && !gk_variable_at(p->match.query, slot)->not_null)
         gk_add_require(p->match.query, p->pipeline, variable, slot, type);
 }
 
-void gk_plan_match(gk_query *query, const gk_clause *clause, gk_row_demand demand,
+/* A variable that is only counted has no column, but count() must tell it from a null. */
+static void stand_in(planner *p, const gk_expr *variable) {
+    gk_prepared *query = p->match.query;
+    const gk_variable *own = gk_variable_at(query, variable->slot);
+    if (!own->counts || own->not_null ||
+        !(gk_slot_bit(&p->match, variable->slot) & ~p->have_columns))
+        return;
+    gk_expr *truth = gk_prepared_alloc(query, 1, sizeof *truth);
+    if (!truth) return;
+    *truth = (gk_expr){GK_EXPR_LITERAL, .value = gk_bool(true), .source = variable->source};
+    gk_add_compute(query, p->pipeline, variable->slot, truth);
+}
+
+void gk_plan_match(gk_prepared *query, const gk_clause *clause, gk_row_demand demand, double rows,
                    gk_pipeline *pipeline) {
-    planner p = {.pipeline = pipeline, .demand = demand, .rows = 1};
+    planner p = {.pipeline = pipeline, .demand = demand, .may_repeat = clause->first_slot > 0};
     gk_query_graph *match = &p.match;
     if (!gk_query_graph_init(match, query, clause) ||
-        !(p.possible = gk_query_alloc(query, match->vertex_count, sizeof(bool *))))
+        !(p.possible = gk_prepared_alloc(query, match->vertex_count, sizeof(bool *))))
         return;
-    for (const gk_pattern_vertex *vertex = match->vertices;
-         vertex < match->vertices + match->vertex_count; vertex++)
+    const gk_pattern_vertex *last_vertex = match->vertices + match->vertex_count;
+    for (const gk_pattern_vertex *vertex = match->vertices; vertex < last_vertex; vertex++) {
         check_earlier(&p, vertex->variable, vertex->variable->slot, GK_VERTEX);
+        *possible_of(&p, vertex) = vertex->earlier_spaces;
+    }
     for (const gk_pattern_edge *edge = match->edges; edge < match->edges + match->edge_count;
          edge++)
         check_earlier(&p, edge->element->variable, edge->element->same_as,
                       edge->element->repeats ? GK_LIST : GK_EDGE);
-    drop_unused_paths(&p);
-    do
-        place_conditions(&p, pipeline);
-    while (!query->failure.status && gk_eval_tick(&query->eval) && plan_step(&p));
+    mark_known(&p, GK_NO_SLOT);
+    place_conditions(&p, pipeline);
+    if (asks_for_edge_count(&p))
+        plan_edge_count(&p);
+    else
+        plan_steps(&p, rows);
     match->known = ~(gk_slot_set)0;
     place_conditions(&p, pipeline);
+    for (const gk_pattern_vertex *vertex = match->vertices; vertex < last_vertex; vertex++)
+        stand_in(&p, vertex->variable);
+    for (const gk_pattern_edge *edge = match->edges; edge < match->edges + match->edge_count;
+         edge++)
+        stand_in(&p, edge->element->variable);
 }

@@ -1,7 +1,11 @@
 #include "query/plan/planner.h"
 
+#include <math.h>
+
 #include "query/aggregate.h"
+#include "query/exec/group.h"
 #include "query/exec/operators.h"
+#include "query/plan/estimate.h"
 #include "query/plan/match.h"
 #include "query/plan/projection.h"
 
@@ -11,7 +15,7 @@ static gk_row_demand demand_of_groups(const gk_clause *clause) {
     for (const gk_item *item = clause->aggregates; item; item = item->next) {
         gk_aggregate_kind kind = gk_aggregate_kind_of(item->expr);
         if (kind == GK_MIN || kind == GK_MAX || gk_aggregate_is_distinct(item->expr)) continue;
-        if (kind != GK_COUNT_OF) return GK_EACH_ROW;
+        if (kind > GK_AVG) return GK_EACH_ROW;
         demand = GK_COUNTED_ROWS;
     }
     return demand;
@@ -21,81 +25,103 @@ static gk_row_demand demand_of_groups(const gk_clause *clause) {
  * groups decides, unless chance, SKIP or LIMIT tells the rows apart before it. */
 static gk_row_demand demand_on(const gk_clause *match, gk_row_demand last) {
     const gk_clause *clause = match;
-    for (; clause && !clause->aggregates && !clause->distinct; clause = clause->next)
+    bool keeps_weights = true;
+    for (; clause && !clause->aggregates && !clause->distinct; clause = clause->next) {
         if (clause->is_random || clause->skip || clause->limit) return GK_EACH_ROW;
+        keeps_weights &= clause->kind != GK_CALL && !clause->order;
+    }
     if (clause && clause->is_random) return GK_EACH_ROW;
     gk_row_demand demand = clause ? demand_of_groups(clause) : last;
-    /* A row's weight is not carried through other clauses. */
-    return demand == GK_COUNTED_ROWS && clause != match->next ? GK_EACH_ROW : demand;
+    return demand == GK_COUNTED_ROWS && !keeps_weights ? GK_EACH_ROW : demand;
 }
 
-static gk_pipeline plan_statement(gk_query *query, const gk_statement *statement,
-                                  gk_row_demand demand, size_t *weight_slot);
+static gk_pipeline plan_statement(gk_prepared *query, const gk_statement *statement,
+                                  gk_row_demand demand);
+
+/* Returns the slots of an optional clause that later ones may read. */
+static gk_slots kept_slots(gk_prepared *query, const gk_clause *clause) {
+    gk_slots kept = {
+        gk_prepared_alloc(query, clause->end_slot - clause->first_slot, sizeof(size_t)), 0};
+    for (const gk_item *column = clause->body ? clause->body->columns : NULL; kept.items && column;
+         column = column->next)
+        kept.items[kept.count++] = column->slot;
+    for (size_t slot = clause->first_slot;
+         kept.items && !clause->body && slot < clause->patterns_end; slot++)
+        if (gk_variable_at(query, slot)->uses) kept.items[kept.count++] = slot;
+    return kept;
+}
 
 /* Plans a MATCH or a CALL in a pipeline of its own, since either may be optional. */
-static void plan_source(gk_query *query, const gk_clause *clause, gk_row_demand demand,
+static void plan_source(gk_prepared *query, const gk_clause *clause, gk_row_demand demand,
                         gk_pipeline *pipeline) {
     gk_pipeline own = {0};
-    if (clause->kind == GK_CALL)
-        own = plan_statement(query, clause->body, GK_EACH_ROW, NULL);
-    else
-        gk_plan_match(query, clause, demand, &own);
+    double rows = gk_pipeline_rows(pipeline);
+    if (clause->kind == GK_CALL) {
+        own = plan_statement(query, clause->body, GK_EACH_ROW);
+        own.cost *= rows;
+    } else {
+        gk_plan_match(query, clause, demand, rows, &own);
+    }
     if (clause->optional)
-        gk_add_optional(query, pipeline, own, clause);
+        gk_add_optional(query, pipeline, own, kept_slots(query, clause));
     else
         gk_pipeline_join(pipeline, own);
+    double given = gk_pipeline_rows(&own) * (clause->kind == GK_CALL ? rows : 1);
+    if (pipeline->last && (clause->optional || clause->kind == GK_CALL))
+        pipeline->last->rows = fmax(given, rows);
 }
 
-/* Plans the clauses of one branch. Returns the slot with the weights of its rows, or GK_NO_SLOT. */
-static size_t plan_clauses(gk_query *query, const gk_statement *branch, gk_row_demand last_demand,
-                           gk_pipeline *pipeline) {
-    size_t weight_slot = GK_NO_SLOT;
+static void plan_unwind(gk_prepared *query, const gk_item *item, gk_pipeline *pipeline) {
+    double rows = fmin(gk_pipeline_rows(pipeline) * gk_estimate_length(query, item->expr), 1e30);
+    gk_add_unwind(query, pipeline, item->slot, item->expr);
+    if (!query->failure.status) pipeline->last->rows = pipeline->last->listed = rows;
+}
+
+static gk_pipeline plan_clauses(gk_prepared *query, const gk_statement *branch,
+                                gk_row_demand last_demand) {
+    gk_pipeline pipeline = {0};
     for (const gk_clause *clause = branch->clauses; clause && !query->failure.status;
          clause = clause->next) {
-        gk_row_demand demand =
-            clause->kind == GK_MATCH ? demand_on(clause, last_demand) : GK_EACH_ROW;
         query->compiler.offset = clause->offset;
         if (clause->kind == GK_MATCH || clause->kind == GK_CALL)
-            plan_source(query, clause, demand, pipeline);
+            plan_source(query, clause,
+                        clause->kind == GK_MATCH ? demand_on(clause, last_demand) : GK_EACH_ROW,
+                        &pipeline);
         else if (clause->kind == GK_UNWIND)
-            gk_add_unwind(query, pipeline, clause->items->slot, clause->items->expr);
+            plan_unwind(query, clause->items, &pipeline);
         else
-            gk_plan_projection(query, clause, branch->first_slot, weight_slot, pipeline);
-        if (clause->where) gk_add_filter(query, pipeline, clause->where);
-        weight_slot = demand == GK_COUNTED_ROWS ? clause->weight_slot : GK_NO_SLOT;
+            gk_plan_projection(query, clause, branch->first_slot, &pipeline);
+        if (clause->where) gk_add_filter(query, &pipeline, clause->where);
     }
-    return weight_slot;
+    return pipeline;
 }
 
 /* A UNION, and a statement that returns a variable from outside it, need an operator that copies
- * their results to the slots of the columns. `weight_slot` may be NULL. */
-static gk_pipeline plan_statement(gk_query *query, const gk_statement *statement,
-                                  gk_row_demand demand, size_t *weight_slot) {
+ * their results to the slots of the columns. */
+static gk_pipeline plan_statement(gk_prepared *query, const gk_statement *statement,
+                                  gk_row_demand demand) {
     gk_pipeline pipeline = {0};
     size_t count = 0;
     bool in_place = !statement->next;
     for (const gk_item *item = statement->returned; item; item = item->next)
         in_place &= item->slot >= statement->first_slot;
-    size_t weights = in_place ? plan_clauses(query, statement, demand, &pipeline) : GK_NO_SLOT;
-    if (weight_slot) *weight_slot = weights;
-    if (in_place) return pipeline;
+    if (in_place) return plan_clauses(query, statement, demand);
     for (const gk_statement *branch = statement; branch; branch = branch->next)
         count++;
-    gk_pipeline *branches = gk_query_alloc(query, count, sizeof *branches);
+    gk_pipeline *branches = gk_prepared_alloc(query, count, sizeof *branches);
     count = 0;
     for (const gk_statement *branch = statement; branches && branch; branch = branch->next)
-        plan_clauses(query, branch, GK_EACH_ROW, &branches[count++]);
+        branches[count++] = plan_clauses(query, branch, GK_EACH_ROW);
     gk_add_union(query, &pipeline, statement, branches, count);
-    if (statement->distinct) gk_add_distinct(query, &pipeline, statement->columns);
+    if (statement->distinct) gk_add_distinct(query, &pipeline, statement->columns, true);
     return pipeline;
 }
 
-void gk_plan(gk_query *query, const gk_statement *statement) {
-    query->plan = plan_statement(query, statement, GK_EACH_ROW, NULL);
-    for (gk_subquery *subquery = query->subqueries; subquery; subquery = subquery->next) {
-        gk_row_demand demand = subquery->kind == GK_ROW_COUNT ? GK_COUNTED_ROWS
-                               : subquery->kind == GK_ANY_ROW ? GK_DISTINCT_ROWS
-                                                              : GK_EACH_ROW;
-        subquery->plan = plan_statement(query, subquery->body, demand, &subquery->weight_slot);
-    }
+void gk_plan(gk_prepared *query, const gk_statement *statement) {
+    query->plan = plan_statement(query, statement, GK_EACH_ROW);
+    for (gk_subquery *subquery = query->subqueries; subquery; subquery = subquery->next)
+        subquery->plan = plan_statement(query, subquery->body,
+                                        subquery->kind == GK_ROW_COUNT ? GK_COUNTED_ROWS
+                                        : subquery->kind == GK_ANY_ROW ? GK_DISTINCT_ROWS
+                                                                       : GK_EACH_ROW);
 }

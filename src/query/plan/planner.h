@@ -3,9 +3,9 @@
 #ifndef GK_QUERY_PLAN_PLANNER_H
 #define GK_QUERY_PLAN_PLANNER_H
 
-#include "query/context.h"
+#include "query/prepared.h"
 
 /* Sets the `plan` of the query and of each subquery. The caller checks `query->failure`. */
-void gk_plan(gk_query *query, const gk_statement *statement);
+void gk_plan(gk_prepared *query, const gk_statement *statement);
 
 #endif

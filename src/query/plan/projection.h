@@ -5,9 +5,8 @@
 
 #include "query/exec/pipeline.h"
 
-/* Appends the clause's operators, except for its WHERE. `first_slot` is the statement's.
- * `weight_slot` holds the weight of each incoming row, or is GK_NO_SLOT. */
-void gk_plan_projection(gk_query *query, const gk_clause *clause, size_t first_slot,
-                        size_t weight_slot, gk_pipeline *pipeline);
+/* Appends the clause's operators, except for its WHERE. `first_slot` is the statement's. */
+void gk_plan_projection(gk_prepared *query, const gk_clause *clause, size_t first_slot,
+                        gk_pipeline *pipeline);
 
 #endif

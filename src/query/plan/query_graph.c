@@ -5,7 +5,7 @@
 
 gk_slot_set gk_slot_bit(const gk_query_graph *match, size_t slot) {
     const gk_clause *clause = match->clause;
-    return slot >= clause->first_slot && slot < clause->weight_slot
+    return slot >= clause->first_slot && slot < clause->patterns_end
                ? (gk_slot_set)1 << (slot - clause->first_slot)
                : 0;
 }
@@ -27,15 +27,45 @@ gk_pattern_vertex *gk_pattern_vertex_of(const gk_query_graph *match, const gk_ex
     return NULL;
 }
 
+void gk_drop_condition(gk_query_graph *match, gk_condition *condition, const gk_expr *part) {
+    condition->placed = true;
+    if (part->kind == GK_EXPR_VARIABLE) gk_variable_at(match->query, part->slot)->uses--;
+    for (size_t i = 0; i < part->count; i++)
+        gk_drop_condition(match, condition, part->arguments[i]);
+}
+
+void gk_drop_unused_paths(gk_query_graph *match) {
+    for (gk_condition *at = match->conditions; at < match->conditions + match->condition_count;
+         at++)
+        if (!at->placed && at->item->name &&
+            gk_variable_at(match->query, at->item->slot)->uses == 0)
+            gk_drop_condition(match, at, at->item->expr);
+}
+
+static void take_labels(const gk_graph *graph, gk_pattern_vertex *vertex, const gk_expr *labels) {
+    for (size_t i = 0; vertex && i < graph->schema->key_space_count; i++) {
+        gk_truth truth = gk_labels_of_space(graph, labels, &graph->schema->key_spaces[i]);
+        if (truth != GK_TRUE && vertex->spaces[i] != GK_FALSE) vertex->spaces[i] = truth;
+    }
+}
+
 static gk_pattern_vertex *add_vertex(gk_query_graph *match, const gk_pattern_part *element) {
     gk_pattern_vertex *vertex = gk_pattern_vertex_of(match, element->variable);
     size_t count = match->query->graph.schema->key_space_count;
     if (vertex) return vertex;
     vertex = &match->vertices[match->vertex_count++];
-    *vertex = (gk_pattern_vertex){element->variable,
-                                  .spaces = gk_query_alloc(match->query, count, sizeof(gk_truth))};
+    *vertex = (gk_pattern_vertex){
+        element->variable, .spaces = gk_prepared_alloc(match->query, count, sizeof(gk_truth))};
     for (size_t i = 0; vertex->spaces && i < count; i++)
         vertex->spaces[i] = GK_TRUE;
+    const gk_variable *variable = gk_variable_at(match->query, element->variable->slot);
+    if (!gk_vertex_is_known(match, vertex) || !variable->labels ||
+        variable->static_type.type != GK_VERTEX ||
+        !(vertex->earlier_spaces = gk_prepared_alloc(match->query, count, sizeof(bool))))
+        return vertex;
+    take_labels(&match->query->graph, vertex, variable->labels);
+    for (size_t i = 0; i < count; i++)
+        vertex->earlier_spaces[i] = vertex->spaces[i] != GK_FALSE;
     return vertex;
 }
 
@@ -43,7 +73,7 @@ static void add_edge(gk_query_graph *match, const gk_pattern *pattern,
                      const gk_pattern_part *left) {
     const gk_schema *schema = match->query->graph.schema;
     const gk_pattern_part *element = left->next;
-    bool *types = gk_query_alloc(match->query, schema->edge_type_count, sizeof *types);
+    bool *types = gk_prepared_alloc(match->query, schema->edge_type_count, sizeof *types);
     gk_pattern_edge *edge = &match->edges[match->edge_count++];
     *edge = (gk_pattern_edge){
         element,
@@ -51,8 +81,8 @@ static void add_edge(gk_query_graph *match, const gk_pattern *pattern,
         {add_vertex(match, left), add_vertex(match, element->next)},
         .filter = {{element->arrow != GK_LEFTWARD, element->arrow != GK_RIGHTWARD},
                    .types = types}};
-    edge->ends[0]->edges++;
-    edge->ends[1]->edges++;
+    edge->ends[0]->edges |= gk_edge_bit(match, edge);
+    edge->ends[1]->edges |= gk_edge_bit(match, edge);
     for (uint32_t i = 0; types && i < schema->edge_type_count; i++) {
         types[i] = !element->types || gk_labels_of_type(element->types, &schema->edge_types[i]);
         if (types[i] && !edge->filter.end_type) edge->filter.first_type = i;
@@ -60,31 +90,87 @@ static void add_edge(gk_query_graph *match, const gk_pattern *pattern,
     }
 }
 
-static void take_labels(gk_query_graph *match, const gk_expr *test) {
-    const gk_graph *graph = &match->query->graph;
-    gk_pattern_vertex *vertex = gk_pattern_vertex_of(match, test->arguments[0]);
-    for (size_t i = 0; vertex && i < graph->schema->key_space_count; i++) {
-        gk_truth truth =
-            gk_labels_of_space(graph, test->arguments[1], &graph->schema->key_spaces[i]);
-        if (truth != GK_TRUE && vertex->spaces[i] != GK_FALSE) vertex->spaces[i] = truth;
+static bool share_a_type(const gk_edge_filter *a, const gk_edge_filter *b) {
+    for (uint32_t type = a->first_type; type < a->end_type; type++)
+        if (a->types[type] && b->types[type]) return true;
+    return false;
+}
+
+/* A shortest path may share edges with any other part of the pattern. */
+static void find_rivals(gk_query_graph *match, gk_pattern_edge *edge) {
+    for (const gk_pattern_edge *other = match->edges; other < match->edges + match->edge_count;
+         other++)
+        if (other != edge && !other->pattern->choice && !edge->pattern->choice &&
+            share_a_type(&edge->filter, &other->filter))
+            edge->rivals |= gk_edge_bit(match, other);
+}
+
+/* Marks the key spaces in which the schema has the edges that one end of a pattern edge needs. */
+static void mark_ends(const gk_schema *schema, const gk_pattern_edge *edge, size_t end,
+                      bool *marks) {
+    const gk_truth *far = edge->ends[!end]->spaces;
+    for (uint32_t type = edge->filter.first_type; type < edge->filter.end_type; type++) {
+        for (size_t i = 0;
+             edge->filter.types[type] && i < schema->edge_types[type].connection_count; i++) {
+            const gk_connection *connection = &schema->edge_types[type].connections[i];
+            size_t ends[] = {(size_t)(connection->from - schema->key_spaces),
+                             (size_t)(connection->to - schema->key_spaces)};
+            for (gk_direction direction = GK_OUT; direction <= GK_IN; direction++)
+                marks[ends[direction]] |=
+                    gk_pattern_edge_goes(edge, end, direction) &&
+                    (edge->element->repeats || far[ends[!direction]] != GK_FALSE);
+        }
     }
 }
 
-/* Estimates how many vertices have the labels. Where only some of a key space do, it guesses
- * half. */
-static void count_vertices(const gk_schema *schema, gk_pattern_vertex *vertex) {
-    for (size_t i = 0; i < schema->key_space_count; i++)
-        vertex->count += (double)schema->key_spaces[i].count *
-                         (vertex->spaces[i] == GK_UNKNOWN ? 0.5 : vertex->spaces[i] == GK_TRUE);
+/* Finds where a vertex can be, and estimates how many fit. Where only some of a key space have the
+ * labels, it guesses half. */
+static void fit(gk_query_graph *match, gk_pattern_vertex *vertex) {
+    const gk_schema *schema = match->query->graph.schema;
+    size_t count = schema->key_space_count;
+    if (!(vertex->fits = gk_prepared_alloc(match->query, 2 * count, sizeof(bool)))) return;
+    bool *marks = vertex->fits + count;
+    for (size_t i = 0; i < count; i++)
+        vertex->fits[i] = vertex->spaces[i] != GK_FALSE;
+    for (gk_edge_set left = vertex->edges; left; left &= left - 1) {
+        const gk_pattern_edge *edge = &match->edges[__builtin_ctzll(left)];
+        if (edge->element->repeats && edge->element->min_hops == 0) continue;
+        memset(marks, 0, count);
+        mark_ends(schema, edge, edge->ends[0] != vertex, marks);
+        for (size_t i = 0; i < count; i++)
+            vertex->fits[i] &= marks[i];
+    }
+    for (size_t i = 0; i < count; i++)
+        if (vertex->fits[i])
+            vertex->count +=
+                (double)schema->key_spaces[i].count * (vertex->spaces[i] == GK_UNKNOWN ? 0.5 : 1);
+}
+
+static size_t count_uses(const gk_expr *expr, size_t slot) {
+    size_t count = expr && expr->kind == GK_EXPR_VARIABLE && expr->slot == slot;
+    for (size_t i = 0; expr && i < expr->count; i++)
+        count += count_uses(expr->arguments[i], slot);
+    return count;
+}
+
+static bool is_read_later(const gk_query_graph *match, const gk_expr *variable) {
+    const gk_variable *own = gk_variable_at(match->query, variable->slot);
+    size_t uses = own->counts;
+    for (const gk_condition *at = match->conditions;
+         at < match->conditions + match->condition_count; at++)
+        if (!at->placed && at->needs & gk_slot_bit(match, variable->slot))
+            uses += count_uses(at->item->expr, variable->slot);
+    return own->uses > uses;
 }
 
 static void constrain(gk_query_graph *match, gk_pattern_vertex *vertex,
                       gk_property_filter constraint) {
-    gk_property_filter *kept = vertex ? gk_query_alloc(match->query, 1, sizeof *kept) : NULL;
+    gk_property_filter *kept = vertex ? gk_prepared_alloc(match->query, 1, sizeof *kept) : NULL;
     if (!kept) return;
     *kept = constraint;
     kept->next = vertex->constraints;
     vertex->constraints = kept;
+    match->constraint_count++;
 }
 
 /* Constrains both ends of a pattern edge to be ends of the given edges. */
@@ -96,7 +182,7 @@ static void constrain_ends(gk_query_graph *match, const gk_pattern_edge *edge, g
 }
 
 static const gk_expr *earlier_edge(gk_query_graph *match, const gk_pattern_part *element) {
-    gk_expr *edge = gk_query_alloc(match->query, 1, sizeof *edge);
+    gk_expr *edge = gk_prepared_alloc(match->query, 1, sizeof *edge);
     if (edge) *edge = (gk_expr){GK_EXPR_VARIABLE, .slot = element->same_as};
     return edge;
 }
@@ -151,6 +237,53 @@ static void take_relation(gk_query_graph *match, const gk_expr *subject, gk_rela
         take_computed(match, subject, relation, value);
 }
 
+static void take_conjuncts(gk_query_graph *match, const gk_expr *test);
+
+static size_t count_sides(const gk_expr *test) {
+    return test->kind == GK_EXPR_OR
+               ? count_sides(test->arguments[0]) + count_sides(test->arguments[1])
+               : 1;
+}
+
+/* Takes the constraints of each side apart, as if that were the vertex's only condition. */
+static void take_sides(gk_query_graph *match, const gk_expr *test, gk_alternatives *all) {
+    if (test->kind == GK_EXPR_OR) {
+        take_sides(match, test->arguments[0], all);
+        take_sides(match, test->arguments[1], all);
+        return;
+    }
+    take_conjuncts(match, test);
+    for (size_t i = 0; i < match->vertex_count; i++) {
+        all[i].sides[all[i].count++] = match->vertices[i].constraints;
+        match->vertices[i].constraints = NULL;
+    }
+}
+
+static void take_alternatives(gk_query_graph *match, const gk_expr *test) {
+    enum { MOST_SIDES = 64 };
+    size_t sides = count_sides(test);
+    gk_query_graph apart = *match;
+    if (sides > MOST_SIDES) return;
+    apart.edge_count = 0;
+    apart.vertices =
+        gk_prepared_alloc(match->query, match->vertex_count, sizeof(gk_pattern_vertex));
+    gk_alternatives *all = gk_prepared_alloc(match->query, match->vertex_count, sizeof *all);
+    for (size_t i = 0; apart.vertices && all && i < match->vertex_count; i++) {
+        apart.vertices[i].variable = match->vertices[i].variable;
+        all[i].sides = gk_prepared_alloc(match->query, sides, sizeof(gk_property_filter *));
+    }
+    if (!all || match->query->failure.status) return;
+    take_sides(&apart, test, all);
+    for (size_t i = 0; i < match->vertex_count; i++) {
+        size_t constrained = 0;
+        while (constrained < sides && all[i].sides[constrained])
+            constrained++;
+        if (constrained < sides) continue;
+        all[i].next = match->vertices[i].alternatives;
+        match->vertices[i].alternatives = &all[i];
+    }
+}
+
 static void take_constraints(gk_query_graph *match, const gk_expr *test) {
     /* The relation of the left side to the right, and that of the right to the left. */
     static const gk_relation relations[][2] = {[GK_EQUAL] = {GK_IS, GK_IS},
@@ -159,6 +292,7 @@ static void take_constraints(gk_query_graph *match, const gk_expr *test) {
                                                [GK_GREATER] = {GK_FROM, GK_UP_TO},
                                                [GK_AT_LEAST] = {GK_FROM, GK_UP_TO}};
     gk_expr *const *sides = test->arguments;
+    if (test->kind == GK_EXPR_OR) take_alternatives(match, test);
     if (test->kind == GK_EXPR_IN || test->kind == GK_EXPR_IN_SET)
         take_relation(match, sides[0], GK_IS_AMONG, sides[1]);
     if (test->kind == GK_EXPR_STARTS_WITH) take_relation(match, sides[0], GK_STARTS_WITH, sides[1]);
@@ -168,6 +302,12 @@ static void take_constraints(gk_query_graph *match, const gk_expr *test) {
         take_relation(match, sides[i - 2], relations[comparison][0], sides[i]);
         take_relation(match, sides[i], relations[comparison][1], sides[i - 2]);
     }
+}
+
+static void take_conjuncts(gk_query_graph *match, const gk_expr *test) {
+    for (size_t i = 0; test->kind == GK_EXPR_AND && i < test->count; i++)
+        take_conjuncts(match, test->arguments[i]);
+    if (test->kind != GK_EXPR_OR) take_constraints(match, test);
 }
 
 static void take_later_constraints(gk_query_graph *match, const gk_expr *test) {
@@ -184,13 +324,35 @@ static void look_ahead(gk_query_graph *match) {
         take_later_constraints(match, next->where);
 }
 
+/* Guesses what a condition costs and lets pass, from its form alone. */
+static void guess_condition(gk_condition *condition, bool is_constraint) {
+    const gk_expr *test = condition->item->expr;
+    const gk_expr *positive = test->kind == GK_EXPR_NOT ? test->arguments[0] : test;
+    bool is_of_text = test->kind >= GK_EXPR_STARTS_WITH && test->kind <= GK_EXPR_MATCHES;
+    int64_t comparison = test->kind == GK_EXPR_COMPARE ? test->arguments[1]->value.as.integer : -1;
+    bool is_equality =
+        comparison == GK_EQUAL || test->kind == GK_EXPR_IN || test->kind == GK_EXPR_IN_SET;
+    bool is_counted = is_constraint || condition->item->name || test->kind == GK_EXPR_LABELS;
+    condition->selectivity = is_counted || comparison == GK_UNEQUAL ? 1
+                             : is_of_text || is_equality            ? 0.05
+                                                                    : 0.4;
+    condition->cost = test->kind == GK_EXPR_LABELS                                      ? 0
+                      : positive->kind == GK_EXPR_SUBQUERY || gk_expr_is_loop(positive) ? 200
+                      : is_of_text || condition->item->name                             ? 40
+                                                                                        : 5;
+}
+
 static void collect_constraints(gk_query_graph *match) {
     for (const gk_pattern_edge *edge = match->edges; edge < match->edges + match->edge_count;
          edge++)
         if (edge->element->same_as != GK_NO_SLOT && edge->element->min_hops > 0)
             constrain_ends(match, edge, GK_IS, earlier_edge(match, edge->element));
-    for (size_t i = 0; i < match->condition_count; i++)
-        take_constraints(match, match->conditions[i].item->expr);
+    for (gk_condition *at = match->conditions; at < match->conditions + match->condition_count;
+         at++) {
+        size_t before = match->constraint_count;
+        take_constraints(match, at->item->expr);
+        guess_condition(at, match->constraint_count > before);
+    }
     look_ahead(match);
 }
 
@@ -201,15 +363,15 @@ static size_t vertices_in(const gk_pattern *pattern) {
     return count;
 }
 
-bool gk_query_graph_init(gk_query_graph *match, gk_query *query, const gk_clause *clause) {
+bool gk_query_graph_init(gk_query_graph *match, gk_prepared *query, const gk_clause *clause) {
     size_t count = 0;
     for (const gk_pattern *pattern = clause->patterns; pattern; pattern = pattern->next)
         count += vertices_in(pattern);
-    *match = (gk_query_graph){query, clause,
-                              .vertices = gk_query_alloc(query, count, sizeof(gk_pattern_vertex))};
-    match->edges = gk_query_alloc(query, count, sizeof(gk_pattern_edge));
+    *match = (gk_query_graph){
+        query, clause, .vertices = gk_prepared_alloc(query, count, sizeof(gk_pattern_vertex))};
+    match->edges = gk_prepared_alloc(query, count, sizeof(gk_pattern_edge));
     match->conditions =
-        gk_query_alloc(query, gk_item_list_length(clause->items), sizeof(gk_condition));
+        gk_prepared_alloc(query, gk_item_list_length(clause->items), sizeof(gk_condition));
     if (!match->vertices || !match->edges || !match->conditions) return false;
     for (const gk_pattern *pattern = clause->patterns; pattern; pattern = pattern->next) {
         add_vertex(match, pattern->elements);
@@ -218,11 +380,23 @@ bool gk_query_graph_init(gk_query_graph *match, gk_query *query, const gk_clause
     }
     for (const gk_item *item = clause->items; item && !query->failure.status; item = item->next) {
         match->conditions[match->condition_count++] =
-            (gk_condition){item, .needs = gk_needed_slots(match, item->expr)};
-        if (item->expr->kind == GK_EXPR_LABELS) take_labels(match, item->expr);
+            (gk_condition){item, gk_needed_slots(match, item->expr),
+                           .is_correlated = gk_reads_slots(item->expr, 0, clause->first_slot)};
+        if (item->expr->kind == GK_EXPR_LABELS)
+            take_labels(&query->graph, gk_pattern_vertex_of(match, item->expr->arguments[0]),
+                        item->expr->arguments[1]);
     }
-    if (!query->failure.status) collect_constraints(match);
-    for (size_t i = 0; !query->failure.status && i < match->vertex_count; i++)
-        count_vertices(query->graph.schema, &match->vertices[i]);
+    if (query->failure.status) return false;
+    collect_constraints(match);
+    gk_drop_unused_paths(match);
+    for (gk_pattern_vertex *vertex = match->vertices;
+         vertex < match->vertices + match->vertex_count; vertex++) {
+        fit(match, vertex);
+        vertex->is_read_later = is_read_later(match, vertex->variable);
+    }
+    for (gk_pattern_edge *edge = match->edges; edge < match->edges + match->edge_count; edge++) {
+        find_rivals(match, edge);
+        edge->is_read_later = is_read_later(match, edge->element->variable);
+    }
     return !query->failure.status;
 }

@@ -87,7 +87,7 @@ static gk_status send_row(gk_bolt_session *session, gk_query *query, const gk_va
     size_t count;
     gk_query_columns(query, &count);
     gk_pack_struct(&session->reply, RECORD, 1);
-    bool packed = gk_pack_value(&query->graph, &session->reply,
+    bool packed = gk_pack_value(&query->main.graph, &session->reply,
                                 &(gk_value){GK_LIST, .as.list = {row, count, GK_NULL}});
     if (!packed) return gk_query_abort(query, &session->error);
     if (session->reply.failed) return gk_server_fail_memory(&session->budget, &session->error);

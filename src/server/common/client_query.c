@@ -21,15 +21,16 @@ gk_status gk_client_query_start(gk_server *server, gk_client_query *running, gk_
                                 gk_error *error) {
     gk_budget budget = gk_server_budget(server);
     gk_arena arena = {.budget = &budget};
+    gk_query_host host = {&server->pool, &server->plans, &server->spare_threads};
     running->started_at = gk_system_clock();
     if (!(options.seconds > 0 && options.seconds < server->options.query_seconds))
         options.seconds = server->options.query_seconds;
     options.memory = server->options.query_memory;
     options.parameters = parameters ? list_parameters(parameters, &arena) : NULL;
     options.parameter_count = parameters ? parameters->as.list.count : 0;
-    gk_status status = arena.failed ? gk_server_fail_memory(&budget, error)
-                                    : gk_query_open_in(&server->pool, reader, text, &options,
-                                                       &running->query, error);
+    gk_status status =
+        arena.failed ? gk_server_fail_memory(&budget, error)
+                     : gk_query_open_in(&host, reader, text, &options, &running->query, error);
     gk_arena_release(&arena);
     if (status)
         gk_metrics_count_query(&server->metrics, running->protocol, status,

@@ -33,6 +33,8 @@ struct gk_server {
     gk_auth auth;
     gk_store_handle store;
     gk_budget pool;
+    gk_plan_cache plans;
+    atomic_int spare_threads; /* the helpers that its queries may still start */
     gk_metrics metrics;
     int sockets[GK_PROTOCOLS]; /* the listening sockets, or -1 */
     gk_latch draining;

@@ -40,7 +40,8 @@ static gk_status add_rows(gk_request *request, gk_query *query, size_t width, ui
          !out->failed && !(status = gk_query_next(query, &row.as.list.items, &request->error)) &&
          count < most;
          count++) {
-        if (!gk_json_write_query_value(&request->json, GK_SHAPE_QUERY_API, &query->graph, &row))
+        if (!gk_json_write_query_value(&request->json, GK_SHAPE_QUERY_API, &query->main.graph,
+                                       &row))
             return gk_query_abort(query, &request->error);
     }
     return status;

@@ -34,6 +34,8 @@ static void metrics(gk_request *request) {
     gk_metrics_print_gauge(out, "edges", "In that store.", "", served->edges);
     gk_metrics_print_gauge(out, "open_stores", "That one, and older ones that are still read.", "",
                            gk_store_handle_open_count(&server->store));
+    gk_metrics_print_gauge(out, "cached_plans", "Of recent queries.", "",
+                           gk_plan_cache_count(&server->plans));
     gk_metrics_print_gauge(out, "memory_bytes", "Allocated for requests.", "", server->pool.used);
 }
 

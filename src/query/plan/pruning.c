@@ -1,0 +1,60 @@
+#include "query/plan/pruning.h"
+
+#include "expr/eval/call.h"
+
+/* Returns whether an expression is a call of that function on the path that the edge lies on. */
+static bool is_of_path(const gk_expr *expr, const char *function, const gk_pattern_edge *edge) {
+    return edge->pattern->variable && expr->kind == GK_EXPR_CALL &&
+           strcmp(expr->function->name, function) == 0 &&
+           expr->arguments[0]->kind == GK_EXPR_VARIABLE &&
+           expr->arguments[0]->slot == edge->pattern->variable->slot;
+}
+
+/* Turns an all(), a none() or a NOT any() over the edges or vertices of a repeating edge into a
+ * test at each step. That replaces the condition, unless it is about a path with further pattern
+ * edges. */
+static void push_down_predicate(gk_query_graph *match, const gk_pattern_edge *edge,
+                                gk_condition *condition, gk_edge_filter *filter) {
+    const gk_expr *test = condition->item->expr;
+    const gk_expr *loop = test->kind == GK_EXPR_NOT ? test->arguments[0] : test;
+    if (loop == test ? loop->kind != GK_EXPR_ALL && loop->kind != GK_EXPR_NONE
+                     : loop->kind != GK_EXPR_ANY)
+        return;
+    const gk_expr *list = loop->arguments[0];
+    bool own = list->kind == GK_EXPR_VARIABLE && list->slot == edge->element->variable->slot;
+    bool of_vertices = is_of_path(list, "nodes", edge);
+    if (!(own || of_vertices || is_of_path(list, "relationships", edge)) ||
+        gk_needed_slots(match, loop->arguments[1]) & ~match->known)
+        return;
+    gk_path_predicate *predicate = gk_prepared_alloc(match->query, 1, sizeof *predicate);
+    if (!predicate) return;
+    *predicate = (gk_path_predicate){filter->predicates, loop, of_vertices};
+    filter->predicates = predicate;
+    filter->with_ids |= !of_vertices;
+    if (own || !edge->pattern->elements->next->next->next)
+        gk_drop_condition(match, condition, list);
+}
+
+/* Lowers the hop's greatest length by a condition such as length(p) < 5. */
+static void push_down_length(const gk_pattern_edge *edge, const gk_expr *test, gk_hop *hop) {
+    gk_comparison comparison = (gk_comparison)test->arguments[1]->value.as.integer;
+    const gk_expr *limit = test->arguments[2];
+    if (is_of_path(test->arguments[0], "length", edge) && limit->kind == GK_EXPR_LITERAL &&
+        limit->value.type == GK_INT &&
+        (comparison == GK_EQUAL || comparison == GK_LESS || comparison == GK_AT_MOST))
+        hop->max_hops =
+            gk_min(hop->max_hops, limit->value.as.integer > 0
+                                      ? (uint64_t)limit->value.as.integer - (comparison == GK_LESS)
+                                      : 0);
+}
+
+void gk_prune(gk_query_graph *match, const gk_pattern_edge *edge, gk_hop *hop) {
+    for (size_t i = 0; i < match->condition_count; i++) {
+        gk_condition *condition = &match->conditions[i];
+        if (condition->item->expr->kind == GK_EXPR_COMPARE)
+            push_down_length(edge, condition->item->expr, hop);
+        else if (!condition->placed)
+            push_down_predicate(match, edge, condition, &hop->filter);
+    }
+    gk_drop_unused_paths(match);
+}
