@@ -12,7 +12,7 @@ from graphkiln._build import build, suggest
 from graphkiln._errors import BadRows, CheckFailed, DataWarning, Error
 from graphkiln._progress import Progress
 from graphkiln._report import CheckReport, Report, RuleResult
-from graphkiln._store import Result, Store, open
+from graphkiln._store import Prepared, Result, Store, open
 from graphkiln._values import Duration, Point, Precise
 
 __version__ = _native.version()
@@ -26,6 +26,7 @@ __all__ = [
     "Point",
     "Precise",
     "Progress",
+    "Prepared",
     "Report",
     "Result",
     "RuleResult",

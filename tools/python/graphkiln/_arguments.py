@@ -31,6 +31,11 @@ def count(keyword: str, value: int, least: int, most: int) -> int:
     return value
 
 
+def thread_count(threads: int | None) -> int:
+    """Returns 0 for the default."""
+    return 0 if threads is None else count("threads", threads, 1, 65536)
+
+
 def memory_size(memory: int | str | None) -> int:
     """Returns a number of bytes, or 0 for the default."""
     if memory is None:

@@ -11,7 +11,15 @@ from types import FrameType
 from typing import Any, Literal
 
 from graphkiln import _native
-from graphkiln._arguments import Path, count, memory_size, optional_path, paths, seconds
+from graphkiln._arguments import (
+    Path,
+    count,
+    memory_size,
+    optional_path,
+    paths,
+    seconds,
+    thread_count,
+)
 from graphkiln._check import check_request
 from graphkiln._errors import BadRows, CheckFailed, DataWarning, Error
 from graphkiln._mapping import NAME, MappingText
@@ -59,9 +67,8 @@ def running(
     temp_dir: Path | None,
     progress: bool | Callback | None,
 ) -> Iterator["_native.Resources"]:
-    thread_count = 0 if threads is None else count("threads", threads, 1, 65536)
     with keeping_interrupts(), reporting(progress) as report:
-        yield thread_count, memory_size(memory), optional_path(temp_dir), report
+        yield thread_count(threads), memory_size(memory), optional_path(temp_dir), report
 
 
 def suggest(

@@ -48,13 +48,15 @@ def build(
 def open(path: bytes, /) -> object: ...
 def close(store: object, /) -> None: ...
 def schema(store: object, /) -> str: ...
+def prepare(store: object, text: str, /) -> object: ...
 def query(
     store: object,
-    text: str,
+    text_or_prepared: object,
     parameters: dict[str, Any],
     encode: Callable[[Any], tuple[int, object]],
     seconds: float,
     memory: int,
+    threads: int,
     /,
 ) -> tuple[object, list[str]]:
     """Returns a table and the query's notes."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from graphkiln import _native
-from graphkiln._arguments import Path, memory_size, seconds
+from graphkiln._arguments import Path, memory_size, seconds, thread_count
 from graphkiln._check import DEFAULT_LIMIT, check_request
 from graphkiln._errors import Error
 from graphkiln._report import CheckReport
@@ -103,6 +103,28 @@ class Result:
         return pandas.DataFrame(columns, copy=False)
 
 
+class Prepared:
+    """A query that runs each time it is called, from any thread, while its store is open."""
+
+    __slots__ = ("_store", "_query")
+
+    def __init__(self, store: object, query: object) -> None:
+        self._store = store
+        self._query = query
+
+    def __call__(
+        self,
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        timeout: float | None = None,
+        memory: int | str | None = None,
+        threads: int | None = None,
+    ) -> Result:
+        limits = seconds("timeout", timeout), memory_size(memory), thread_count(threads)
+        given: dict[str, Any] = dict(parameters or ())
+        return Result(*_native.query(self._store, self._query, given, encode, *limits))
+
+
 class Store:
     """An open store. Any number of threads may use it at once."""
 
@@ -136,10 +158,15 @@ class Store:
         *,
         timeout: float | None = None,
         memory: int | str | None = None,
+        threads: int | None = None,
     ) -> Result:
         """Runs a Cypher query to its end. `timeout` is in seconds."""
-        limits = seconds("timeout", timeout), memory_size(memory)
-        return Result(*_native.query(self._store, text, dict(parameters or ()), encode, *limits))
+        run = Prepared(self._store, text)
+        return run(parameters, timeout=timeout, memory=memory, threads=threads)
+
+    def prepare(self, text: str) -> Prepared:
+        """Parses and plans a query once, to be called with any parameters."""
+        return Prepared(self._store, _native.prepare(self._store, text))
 
     def check(
         self,

@@ -15,6 +15,7 @@ static PyMethodDef functions[] = {{"version", native_version, METH_NOARGS, NULL}
                                   {"open", native_open, METH_O, NULL},
                                   {"close", native_close, METH_O, NULL},
                                   {"schema", native_schema, METH_O, NULL},
+                                  {"prepare", native_prepare, METH_VARARGS, NULL},
                                   {"query", native_query, METH_VARARGS, NULL},
                                   {"check", native_check, METH_VARARGS, NULL},
                                   {"table", native_table, METH_VARARGS, NULL},

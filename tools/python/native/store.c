@@ -11,6 +11,7 @@
 #include "streams.h"
 
 #define STORE_CAPSULE "graphkiln.store"
+#define PREPARED_CAPSULE "graphkiln.prepared"
 #define TABLE_CAPSULE "graphkiln.table"
 
 enum { MAX_IDLE_READERS = 64 };
@@ -125,9 +126,21 @@ static PyObject *list_notes(const gk_query *query) {
     return list;
 }
 
-static PyObject *run_query(shared_store *own, const char *text, size_t size,
+static gk_reader *borrow_reader(shared_store *own) {
+    return own->idle_count ? own->idle[--own->idle_count] : NULL;
+}
+
+static void return_reader(shared_store *own, gk_reader *reader) {
+    if (reader && own->idle_count < MAX_IDLE_READERS)
+        own->idle[own->idle_count++] = reader;
+    else
+        gk_reader_close(reader);
+}
+
+/* Runs a prepared query or, if that is NULL, a text. */
+static PyObject *run_query(shared_store *own, gk_prepared *prepared, const char *text, size_t size,
                            gk_query_options options) {
-    gk_reader *reader = own->idle_count ? own->idle[--own->idle_count] : NULL;
+    gk_reader *reader = borrow_reader(own);
     gk_query *query = NULL;
     gk_arrow_table *table = NULL;
     gk_error error;
@@ -135,36 +148,63 @@ static PyObject *run_query(shared_store *own, const char *text, size_t size,
     options.keep_going = check_signals;
     options.context = &watch;
     gk_status status = reader ? GK_OK : gk_reader_open(own->store, &reader, &error);
-    if (!status) status = gk_query_open(reader, text, size, &options, &query, &error);
+    if (!status)
+        status = prepared ? gk_query_run(reader, prepared, &options, &query, &error)
+                          : gk_query_open(reader, text, size, &options, &query, &error);
     if (!status) status = gk_arrow_table_from_query(query, NULL, &table, &error);
     PyEval_RestoreThread(watch.thread);
     if (status == GK_DONE) error = (gk_error){GK_INVALID, .message = "the query is empty"};
     PyObject *result = status ? raise_error(&error)
                               : Py_BuildValue("NN", table_to_capsule(table), list_notes(query));
     gk_query_close(query);
-    if (reader && own->idle_count < MAX_IDLE_READERS)
-        own->idle[own->idle_count++] = reader;
-    else
-        gk_reader_close(reader);
+    return_reader(own, reader);
     return result;
 }
 
 PyObject *native_query(PyObject *Py_UNUSED(module), PyObject *arguments) {
     gk_query_options options = {0};
-    PyObject *store, *parameters, *encode;
-    const char *text;
-    Py_ssize_t size, memory;
-    if (!PyArg_ParseTuple(arguments, "Os#O!Odn;a query must be a str, and its timeout a number",
-                          &store, &text, &size, &PyDict_Type, &parameters, &encode,
-                          &options.seconds, &memory))
+    PyObject *store, *query, *parameters, *encode;
+    const char *text = NULL;
+    Py_ssize_t size = 0, memory;
+    if (!PyArg_ParseTuple(arguments, "OOO!OdnI;a query's timeout and threads must be numbers", &store, &query,
+                          &PyDict_Type, &parameters, &encode, &options.seconds, &memory, &options.threads))
         return NULL;
+    gk_prepared *prepared = PyCapsule_IsValid(query, PREPARED_CAPSULE) ? PyCapsule_GetPointer(query, PREPARED_CAPSULE) : NULL;
+    if (!prepared && !PyArg_Parse(query, "s#;a query must be a str", &text, &size)) return NULL;
     options.memory = (size_t)memory;
     PyObject *kept = take_parameters(parameters, encode, &options);
     shared_store *own = kept ? enter(store) : NULL;
-    PyObject *result = own ? run_query(own, text, (size_t)size, options) : NULL;
+    PyObject *result = own ? run_query(own, prepared, text, (size_t)size, options) : NULL;
     if (own) leave(own);
     Py_XDECREF(kept);
     return result;
+}
+
+static void free_prepared(PyObject *capsule) {
+    gk_prepared_close(PyCapsule_GetPointer(capsule, PREPARED_CAPSULE));
+}
+
+PyObject *native_prepare(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *store;
+    const char *text;
+    Py_ssize_t size;
+    gk_prepared *prepared;
+    gk_error error;
+    if (!PyArg_ParseTuple(arguments, "Os#;a query must be a str", &store, &text, &size)) return NULL;
+    shared_store *own = enter(store);
+    if (!own) return NULL;
+    gk_reader *reader = borrow_reader(own);
+    signal_watch watch = {PyEval_SaveThread(), milliseconds() + PACE_MS};
+    gk_query_options options = {.keep_going = check_signals, .context = &watch};
+    gk_status status = reader ? GK_OK : gk_reader_open(own->store, &reader, &error);
+    if (!status) status = gk_query_prepare(reader, text, (size_t)size, &options, &prepared, &error);
+    PyEval_RestoreThread(watch.thread);
+    return_reader(own, reader);
+    leave(own);
+    if (status) return raise_error(&error);
+    PyObject *capsule = PyCapsule_New(prepared, PREPARED_CAPSULE, free_prepared);
+    if (!capsule) gk_prepared_close(prepared);
+    return capsule;
 }
 
 static PyObject *run_check(gk_store *store, gk_check_options options) {

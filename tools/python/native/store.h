@@ -7,6 +7,7 @@
 PyObject *native_open(PyObject *module, PyObject *path);
 PyObject *native_close(PyObject *module, PyObject *store);
 PyObject *native_schema(PyObject *module, PyObject *store);
+PyObject *native_prepare(PyObject *module, PyObject *arguments);
 PyObject *native_query(PyObject *module, PyObject *arguments);
 PyObject *native_check(PyObject *module, PyObject *arguments);
 PyObject *native_table(PyObject *module, PyObject *arguments);
