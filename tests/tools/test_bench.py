@@ -44,5 +44,7 @@ def test_every_feature_is_timed_at_both_sizes_and_beside_a_baseline(tmp_path):
 def test_every_query_is_answered(tmp_path):
     results = bench(tmp_path, "queries", "0.001")[1]
     written = (ROOT / "tools/bench/forum.cypher").read_text().count(";\n")
-    assert len({row["name"] for row in results["queries"]}) == written >= 30
-    assert {row["interface"] for row in results["features"]} == {"library", "command line", "HTTP"}
+    names = {row["name"].removesuffix(", prepared") for row in results["queries"]}
+    assert len(names) == written >= 30
+    ways = {row["interface"] for row in results["features"]}
+    assert ways == {"library", "library, prepared", "command line", "HTTP"}

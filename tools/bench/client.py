@@ -11,8 +11,10 @@ import json
 import os
 import sys
 import time
+import warnings
 from contextlib import closing, contextmanager
-from functools import partial
+from decimal import Decimal
+from functools import cache, partial
 from typing import Any, Callable, ContextManager, Iterator
 
 USER, PASSWORD = "graphkiln", "bench"
@@ -30,6 +32,15 @@ Execute = Callable[[str, dict[str, int]], Any]
 def kuzu(module: Any, path: str) -> Iterator[Execute]:
     with closing(module.Database(path)) as database, closing(module.Connection(database)) as link:
         yield lambda text, parameters: link.execute(text, parameters).get_all()
+
+
+@contextmanager
+def kuzu_prepared(module: Any, path: str) -> Iterator[Execute]:
+    """Only a statement's first run prepares it."""
+    warnings.simplefilter("ignore", DeprecationWarning)
+    with closing(module.Database(path)) as database, closing(module.Connection(database)) as link:
+        prepare = cache(link.prepare)
+        yield lambda text, parameters: link.execute(prepare(text), parameters).get_all()
 
 
 @contextmanager
@@ -86,6 +97,7 @@ def query_api(_: Any, port: str) -> Iterator[Execute]:
 ENGINES: dict[str, tuple[str, Callable[[Any, str], ContextManager[Execute]]]] = {
     "Kuzu": ("kuzu", kuzu),
     "Ladybug": ("ladybug", kuzu),
+    "Ladybug, prepared": ("ladybug", kuzu_prepared),
     "NeuG": ("neug", neug),
     "DuckDB": ("duckdb", duckdb),
     "DuckDB to Arrow": ("pyarrow.dataset duckdb", partial(duckdb_to, "to_arrow_table")),
@@ -93,6 +105,11 @@ ENGINES: dict[str, tuple[str, Callable[[Any, str], ContextManager[Execute]]]] = 
     "Bolt": ("neo4j", bolt),
     "HTTP": ("http", query_api),
 }
+
+
+def plain(value: object) -> object:
+    """Ladybug's sum of ints is a decimal."""
+    return int(value) if isinstance(value, Decimal) else str(value)
 
 
 def main() -> None:
@@ -107,7 +124,7 @@ def main() -> None:
             start = time.perf_counter()
             rows = execute(text, {"id": int(key)} if "$id" in text else {})
             taken = time.perf_counter() - start
-            out.writelines(json.dumps(row, default=str) + "\n" for row in rows)
+            out.writelines(json.dumps(row, default=plain) + "\n" for row in rows)
             print(taken, file=out, flush=True)
     print(time.perf_counter() - opened, file=out, flush=True)
 

@@ -17,7 +17,7 @@ from program import Program
 from results import SIZES, Comparison, Results
 
 # How many keys make one run of a query of each kind.
-KEYS = {"lookup": 200, "traversal": 5}
+KEYS = {"lookup": 200, "traversal": 5, "application": 5}
 
 
 @dataclass
@@ -109,11 +109,15 @@ class Interface:
 def interfaces(contest: Contest, graph: Workload, stack: ExitStack) -> Iterator[Interface]:
     peers = contest.peers
 
-    def library(program: Program) -> ContextManager[Ask]:
-        return session([program.tool("querying"), program.store_of(graph.mapping)])
+    def library(program: Program, *flags: str) -> ContextManager[Ask]:
+        return session([program.tool("querying"), program.store_of(graph.mapping), *flags])
 
-    def ladybug() -> ContextManager[Ask]:
-        return session(peers.client("Ladybug", peers.database_of("Ladybug", graph)), ladybug=True)
+    def ladybug(engine: str = "Ladybug") -> ContextManager[Ask]:
+        return session(peers.client(engine, peers.database_of("Ladybug", graph)), ladybug=True)
+
+    def prepared(program: Program) -> ContextManager[Ask]:
+        """A baseline may not have prepared queries."""
+        return library(program, *["prepared"] * (program is contest.program))
 
     @contextmanager
     def command(program: Program) -> Iterator[Ask]:
@@ -142,12 +146,17 @@ def interfaces(contest: Contest, graph: Workload, stack: ExitStack) -> Iterator[
         return session(peers.client(protocol, neo4j_ports()[protocol]))
 
     yield Interface("library", QUERIES, library, "Ladybug", ladybug, warming=0)
+    against = "Ladybug, prepared"
+    yield Interface("library, prepared", LOOKUPS, prepared, against, partial(ladybug, against))
     scans = [query for query in QUERIES if query.kind == "analytics"][:3]
     against = "Ladybug, opened anew"
     yield Interface("command line", LOOKUPS + scans, command, against, ladybug_anew, 2, warming=0)
     for name in ["HTTP", "Bolt"] if peers.installed else ["HTTP"]:
         ours, theirs = partial(served, name), partial(neo4j, name)
         yield Interface(name, [*LOOKUPS, STREAM], ours, "Neo4j", theirs, warming=3)
+    if peers.installed:
+        longer = [query for query in QUERIES if query.kind not in ("lookup", "application")]
+        yield Interface("Bolt", longer, partial(served, "Bolt"), "Neo4j", partial(neo4j, "Bolt"))
 
 
 def repeats(contest: Contest) -> int:
@@ -189,7 +198,7 @@ def time_theirs(contest: Contest, graph: Workload, way: Interface) -> list[Run |
 def compare(way: Interface, size: str, query: Query, ours: Ours, theirs: Run | None) -> Comparison:
     if theirs and answer_of(ours.run.output) != answer_of(theirs.output):
         raise Failed(f"graphkiln and {way.against} give different answers to {query.text}")
-    name = f"{query.kind}: {query.name}"
+    name = f"{query.kind}: {query.name}" + ", prepared" * way.name.endswith("prepared")
     return Comparison.of(name, way.name, way.against, size, ours, theirs)
 
 
@@ -210,7 +219,8 @@ def queries(contest: Contest, results: Results) -> None:
     for size, times in SIZES.items():
         graph = contest.workload("forum", times=times)
         with ExitStack() as stack:
-            ways = list(interfaces(contest, graph, stack))
+            every = interfaces(contest, graph, stack)
+            ways = [way for way in every if re.search(contest.match, f"{way.name}, {size}")]
             say(f"  {size}: graphkiln")
             ours = [time_ours(contest, graph, way) for way in ways]
             say(f"  {size}: the peers")
@@ -222,4 +232,5 @@ def queries(contest: Contest, results: Results) -> None:
                 results.features.append(mean_of(f"queries: {kind}", parts))
             if way.queries is QUERIES:
                 results.features.append(mean_of("queries: all", each))
+            if way.name.startswith("library"):
                 results.queries += each
