@@ -4,13 +4,13 @@
 
 #include <graphkiln/graphkiln.h>
 
-static gk_status list_friends(gk_reader *reader, gk_error *error) {
-    const char *text = "MATCH (:Person {id: $id})-[:KNOWS]->(friend) RETURN friend.name";
-    gk_property id = {"id", gk_int(1)};
+static gk_status list_friends(gk_reader *reader, gk_prepared *friends, int64_t person,
+                              gk_error *error) {
+    gk_property id = {"id", gk_int(person)};
     gk_query_options options = {.parameters = &id, .parameter_count = 1, .seconds = 10};
     gk_query *query;
     const gk_value *row;
-    gk_status status = gk_query_open(reader, text, strlen(text), &options, &query, error);
+    gk_status status = gk_query_run(reader, friends, &options, &query, error);
     while (!status && !(status = gk_query_next(query, &row, error)))
         if (row[0].type == GK_STRING)
             printf("%.*s\n", (int)row[0].as.string.size, row[0].as.string.data);
@@ -19,13 +19,17 @@ static gk_status list_friends(gk_reader *reader, gk_error *error) {
 }
 
 int main(int argc, char **argv) {
+    const char *text = "MATCH (:Person {id: $id})-[:KNOWS]->(friend) RETURN friend.name";
     gk_store *store;
+    gk_prepared *friends = NULL;
     gk_reader *reader = NULL;
     gk_error error;
 
     gk_status status = gk_store_open(argc > 1 ? argv[1] : "people.gk", &store, &error);
     if (!status) status = gk_reader_open(store, &reader, &error);
-    if (!status) status = list_friends(reader, &error);
+    if (!status) status = gk_query_prepare(reader, text, strlen(text), NULL, &friends, &error);
+    if (!status) status = list_friends(reader, friends, 1, &error);
+    gk_prepared_close(friends);
     gk_reader_close(reader);
     gk_store_close(store);
 
