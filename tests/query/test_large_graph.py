@@ -265,3 +265,10 @@ def test_shortest_paths_from_a_hub(graph, large):
     assert sorted(found) == sorted(
         [n, length] for n, length in distances.items() if "Y" in graph.vertices[n].labels
     )
+
+
+def test_a_pattern_that_the_schema_rules_out_is_not_searched(large):
+    """No edge of type U touches an A, and no R touches anything else."""
+    text = """MATCH (a:A) OPTIONAL MATCH (a)-[:R]-(b)-[:R*..5]-(c), (b)-[:R]-(d)-[:U]-(c)
+        RETURN count(*), count(c)"""
+    assert large.query(text, "--timeout=30") == [[12000, 0]]

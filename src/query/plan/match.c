@@ -379,9 +379,21 @@ static void plan_edge_count(planner *p) {
     describe_hop(match->query, p->pipeline, edge, start);
 }
 
+/* If the schema has no place for one of its vertices, a pattern is estimated to cost nothing in any
+ * order. So no row may enter it. */
+static void stop_if_impossible(planner *p) {
+    static const gk_expr never = {GK_EXPR_LITERAL, .value.type = GK_BOOL,
+                                  .source = {(const uint8_t *)"false", 5}};
+    bool is_possible = true;
+    for (size_t i = 0; i < p->match.vertex_count; i++)
+        is_possible &= !p->match.vertices[i].edges || p->match.vertices[i].count > 0;
+    if (!is_possible) gk_add_filter(p->match.query, p->pipeline, &never);
+}
+
 static void plan_steps(planner *p, double rows) {
     gk_query_graph *match = &p->match;
     const gk_step *steps = NULL;
+    stop_if_impossible(p);
     match->needs_only_ends = p->demand == GK_DISTINCT_ROWS;
     gk_sample_constraints(match);
     size_t count = gk_order_steps(match, rows, p->demand != GK_EACH_ROW, &steps);
