@@ -247,6 +247,9 @@ double gk_estimate_degree(const gk_query_graph *match, const gk_pattern_edge *ed
     const gk_pattern_vertex *from = edge->ends[direction == GK_OUT ? end : !end];
     const gk_pattern_vertex *to = edge->ends[direction == GK_OUT ? !end : end];
     double edges = 0;
+    /* An edge that repeats passes through any key space, so the degree is an average over those. */
+    double passed = 0;
+    uint64_t seen = 0; /* key spaces, by their numbers modulo 64 */
     for (uint32_t type = edge->filter.first_type;
          gk_pattern_edge_goes(edge, end, direction) && type < edge->filter.end_type; type++) {
         for (size_t i = 0;
@@ -255,9 +258,12 @@ double gk_estimate_degree(const gk_query_graph *match, const gk_pattern_edge *ed
             if (edge->element->repeats || (from->fits[connection->from - schema->key_spaces] &&
                                            to->fits[connection->to - schema->key_spaces]))
                 edges += (double)connection->count;
+            const gk_key_space *near = direction == GK_OUT ? connection->from : connection->to;
+            uint64_t bit = (uint64_t)1 << (near - schema->key_spaces) % 64;
+            if (edge->element->repeats && !(seen & bit)) seen |= bit, passed += (double)near->count;
         }
     }
-    return edges / fmax(edge->ends[end]->count, 1);
+    return edges / fmax(edge->element->repeats ? passed : edge->ends[end]->count, 1);
 }
 
 double gk_estimate_fanout(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end) {
