@@ -48,6 +48,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gk_wire_flush(&client);
     shutdown(ends[0], SHUT_WR);
     gk_bolt_serve(the_server(), ends[1], false);
+    gk_plan_cache_reset(&the_server()->plans, the_server()->plans.store);
     require(the_server()->pool.used == 0);
     gk_buf_release(&client.outbox);
     close(ends[0]);

@@ -12,6 +12,11 @@ static bool is_sum(gk_aggregate_kind kind) {
     return kind == GK_SUM || kind == GK_AVG;
 }
 
+/* No order of 64 workers' rows can overflow while each worker's sum stays this small. */
+static inline bool is_small(int64_t sum) {
+    return sum > -((int64_t)1 << 56) && sum < (int64_t)1 << 56;
+}
+
 static bool count_rows(gk_executor *worker, const gk_aggregate_input *input, uint64_t *counts) {
     const gk_values *values = input->values;
     const uint32_t *groups = input->groups;
@@ -48,7 +53,7 @@ GK_INLINE bool add_word(gk_aggregate_kind kind, gk_accumulator *so_far, gk_type 
     if (type == GK_FLOAT && times == 1)
         old->as.real += word.real;
     else if (type == GK_INT && !__builtin_mul_overflow(word.integer, (int64_t)times, &sum) &&
-             !__builtin_add_overflow(sum, old->as.integer, &sum))
+             !__builtin_add_overflow(sum, old->as.integer, &sum) && is_small(sum))
         old->as.integer = sum;
     else
         return false;
@@ -70,7 +75,8 @@ GK_INLINE bool add_rows(gk_executor *worker, const gk_expr *aggregate, gk_aggreg
         if (!gk_eval_tick(&worker->eval) ||
             !gk_aggregate_add(&worker->eval, aggregate, so_far, &value, times, arena))
             return false;
-        if (is_sum(kind) && so_far->value.type != GK_INT && worker->query->splitter)
+        if (is_sum(kind) && worker->query->splitter &&
+            (so_far->value.type != GK_INT || !is_small(so_far->value.as.integer)))
             return fail_order(worker);
     }
     return true;

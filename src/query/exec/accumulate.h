@@ -17,7 +17,7 @@ static inline void *gk_accumulator_at(const gk_expr *aggregate, const gk_buf *al
 }
 
 /* Whatever is kept of the values is copied to `arena`. In a split pipeline, it fails with GK_BUSY
- * on a sum that is not of ints, since that would depend on the order of the rows. */
+ * on a sum that is not of small ints, since that would depend on the order of the rows. */
 bool gk_accumulate(gk_executor *worker, const gk_expr *aggregate, const gk_aggregate_input *input,
                    const gk_buf *accumulators, gk_arena *arena);
 
