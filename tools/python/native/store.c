@@ -166,10 +166,13 @@ PyObject *native_query(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *store, *query, *parameters, *encode;
     const char *text = NULL;
     Py_ssize_t size = 0, memory;
-    if (!PyArg_ParseTuple(arguments, "OOO!OdnI;a query's timeout and threads must be numbers", &store, &query,
-                          &PyDict_Type, &parameters, &encode, &options.seconds, &memory, &options.threads))
+    if (!PyArg_ParseTuple(arguments, "OOO!OdnI;a query's timeout and threads must be numbers",
+                          &store, &query, &PyDict_Type, &parameters, &encode, &options.seconds,
+                          &memory, &options.threads))
         return NULL;
-    gk_prepared *prepared = PyCapsule_IsValid(query, PREPARED_CAPSULE) ? PyCapsule_GetPointer(query, PREPARED_CAPSULE) : NULL;
+    gk_prepared *prepared = PyCapsule_IsValid(query, PREPARED_CAPSULE)
+                                ? PyCapsule_GetPointer(query, PREPARED_CAPSULE)
+                                : NULL;
     if (!prepared && !PyArg_Parse(query, "s#;a query must be a str", &text, &size)) return NULL;
     options.memory = (size_t)memory;
     PyObject *kept = take_parameters(parameters, encode, &options);
@@ -190,7 +193,8 @@ PyObject *native_prepare(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Py_ssize_t size;
     gk_prepared *prepared;
     gk_error error;
-    if (!PyArg_ParseTuple(arguments, "Os#;a query must be a str", &store, &text, &size)) return NULL;
+    if (!PyArg_ParseTuple(arguments, "Os#;a query must be a str", &store, &text, &size))
+        return NULL;
     shared_store *own = enter(store);
     if (!own) return NULL;
     gk_reader *reader = borrow_reader(own);
