@@ -34,7 +34,8 @@ typedef struct {
     /* If this is not NULL, it is where the text starts in a file, and errors are placed there. */
     const gk_error_place *origin;
     unsigned threads;     /* the most that it may use; default: one for each processor */
-    const char *temp_dir; /* for sorts and groups that outgrow the memory; default: the system's */
+    const char *temp_dir; /* for sorts and groups that outgrow the memory; default: the system's. It
+                             must outlive the query. */
 } gk_query_options;
 
 /* Parses and plans a query. The reader and the text must outlive it, and `options` may be NULL.

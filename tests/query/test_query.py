@@ -459,6 +459,7 @@ def test_a_large_graph(folder):
             [9000]
         ],
         "MATCH (a:T), (b:T) WHERE a.text = b.text RETURN count(*)": [[count]],
+        "MATCH (a:T) WHERE a.n IN range(1, 999999) RETURN count(*)": [[count - count // 7 - 1]],
         "MATCH (a:T) WHERE a.id IN range(29990, 40000) RETURN count(*)": [[10]],
         "MATCH (a:T) WITH collect(a.id) AS ids MATCH (b:T) WHERE b.id IN ids RETURN count(*)": [
             [count]

@@ -331,7 +331,10 @@ static const gk_values *evaluate_in_set(gk_rows *rows, const gk_expr *expr) {
     const gk_values *sides[2] = {evaluate(rows, expr->arguments[0])};
     if (!sides[0]) return NULL;
     if (!is_constant && list->kind != GK_EXPR_VARIABLE) return apply(rows, expr, 1, sides, 1);
-    if (!(sides[1] = evaluate(rows, list))) return NULL;
+    gk_value constant;
+    if (is_constant && !gk_in_set_list(rows->worker, expr, &constant)) return NULL;
+    if (!(sides[1] = is_constant ? gk_rows_constant(rows, &constant) : evaluate(rows, list)))
+        return NULL;
     uint8_t truths[GK_BATCH_ROWS];
     gk_status status = gk_in_set_search(rows, expr, sides[0], sides[1], truths);
     if (status == GK_DONE) return apply(rows, expr, 1 + is_constant, sides, 1 + is_constant);

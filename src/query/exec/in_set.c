@@ -44,13 +44,29 @@ static bool fill(gk_executor *worker, gk_in_set *set, const gk_value *list) {
     return set->is_filled = true;
 }
 
+bool gk_in_set_list(gk_executor *worker, const gk_expr *in, gk_value *list) {
+    gk_in_set *set = &worker->in_sets[in->slot];
+    if (!set->is_held && (!in->arguments[1]->count || !gk_is_constant(in->arguments[1])))
+        return gk_evaluate(&worker->eval, in->arguments[1], list);
+    if (!set->is_held) {
+        gk_arena outer = worker->eval.arena;
+        gk_arena_release(&set->arena);
+        worker->eval.arena = (gk_arena){.budget = worker->budget};
+        set->is_held = gk_evaluate(&worker->eval, in->arguments[1], &set->held);
+        set->arena = worker->eval.arena;
+        worker->eval.arena = outer;
+    }
+    *list = set->held;
+    return set->is_held;
+}
+
 bool gk_in_set_evaluate(gk_executor *worker, const gk_expr *in, gk_value *value) {
     gk_eval *eval = &worker->eval;
     gk_in_set *set = &worker->in_sets[in->slot];
     gk_value item;
     gk_value list;
     uint32_t number;
-    if (!gk_evaluate(eval, in->arguments[0], &item) || !gk_evaluate(eval, in->arguments[1], &list))
+    if (!gk_evaluate(eval, in->arguments[0], &item) || !gk_in_set_list(worker, in, &list))
         return false;
     if (list.type != GK_LIST || list.as.list.count <= SHORT_LIST || !is_hashable(&item) ||
         !is_worth_a_table(worker, gk_property_root(in->arguments[1]), set))

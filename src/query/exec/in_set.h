@@ -13,9 +13,15 @@ typedef struct gk_in_set {
     bool has_null;
     bool all_hashable; /* no list or map among the items holds a null or a NaN */
     gk_row_set items;
+    bool is_held; /* The list is a constant that had to be made, and is kept here. */
+    gk_value held;
+    gk_arena arena;
 } gk_in_set;
 
-/* Evaluates a GK_EXPR_IN_SET. */
+/* Evaluates the list of a GK_EXPR_IN_SET. A constant, such as range(1, $n), is made only once. */
+bool gk_in_set_list(gk_executor *worker, const gk_expr *in, gk_value *list);
+
+/* Evaluates the whole of one. */
 bool gk_in_set_evaluate(gk_executor *worker, const gk_expr *in, gk_value *value);
 
 /* Gives the truth of one for a batch, from the vectors of its arguments. The list must be a

@@ -67,8 +67,10 @@ bool gk_run_add_helpers(gk_query *query, size_t count) {
 static void release_worker(gk_executor *worker) {
     const gk_prepared *prepared = worker->query->prepared;
     if (worker->states) gk_states_release(worker);
-    for (size_t i = 0; worker->in_sets && i < prepared->in_set_count; i++)
+    for (size_t i = 0; worker->in_sets && i < prepared->in_set_count; i++) {
         gk_row_set_release(&worker->in_sets[i].items);
+        gk_arena_release(&worker->in_sets[i].arena);
+    }
     for (size_t i = 0; worker->held && i < prepared->held_count; i++)
         gk_arena_release(&worker->held[i].arena);
     gk_free(worker->results);

@@ -6,7 +6,7 @@
 #include "query/plan/estimate.h"
 
 /* Neighbouring vertices are far cheaper to read than scattered ones, but tell less. */
-enum { RUNS = 16, RUN = 6, SAMPLE = RUNS * RUN, LEAST_VERTICES = 500 };
+enum { RUNS = 16, RUN = 6, SAMPLE = RUNS * RUN, LEAST_VERTICES = 500, LONGEST_LIST = 1000 };
 
 static bool is_fixed(const gk_expr *expr) {
     if (!expr) return true;
@@ -57,6 +57,7 @@ static void sample(gk_prepared *query, const gk_pattern_vertex *vertex, uint64_t
     uint64_t hashes[SAMPLE];
     size_t values = 0;
     size_t passed = 0;
+    if (gk_value_count(query, constraint) > LONGEST_LIST) return;
     if (is_known ? !gk_evaluate(eval, constraint->value, &given) : !is_exact) return;
     for (size_t i = 0; i < SAMPLE; i++) {
         gk_arena mark = eval->arena;
