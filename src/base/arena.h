@@ -30,6 +30,11 @@ char *gk_arena_format(gk_arena *arena, const char *format, ...) GK_PRINTF(2, 3);
 /* Returns the number of bytes that the arena holds, used or not. */
 size_t gk_arena_size(const gk_arena *arena);
 
+/* Returns that number, less what is still free in the newest slab. */
+static inline size_t gk_arena_used(const gk_arena *arena) {
+    return gk_arena_size(arena) - arena->left;
+}
+
 /* Frees everything in the arena and forgets a failure, but keeps memory for the next use. */
 void gk_arena_reset(gk_arena *arena);
 

@@ -35,7 +35,7 @@ gk_status gk_path_search_next(gk_executor *worker, const gk_op *op, gk_op_state 
     if (!picks || !ends || !edges) return GK_NO_MEMORY;
     if (state->is_open) gk_load_row(worker, state->loader, state->row);
     while (state->row < base->rows.count && count < room &&
-           (!count || gk_arena_size(arena) - arena->left < gk_batch_bytes(worker))) {
+           (!count || gk_arena_used(arena) < gk_batch_bytes(worker))) {
         if (!state->is_open) gk_load_row(worker, state->loader, state->row);
         gk_status status = own->search(worker, own, state, !state->is_open);
         if (status > GK_DONE) return status;

@@ -67,13 +67,9 @@ void gk_op_describe(gk_prepared *query, gk_pipeline *pipeline, const char *forma
     if (!op->detail) gk_eval_fail_memory(&query->eval);
 }
 
-static size_t used_of(const gk_arena *arena) {
-    return gk_arena_size(arena) - arena->left;
-}
-
 /* Lengthens the slices, as far as the memory that the last one took allows. */
 static void adapt(const gk_executor *worker, gk_op_state *state) {
-    size_t used = used_of(&state->vectors) + used_of(&state->values);
+    size_t used = gk_arena_used(&state->vectors) + gk_arena_used(&state->values);
     size_t fitting = gk_batch_bytes(worker) * state->rows.count / gk_max(used, 1);
     size_t longer = gk_max(state->limit, SLICE_GROWTH * state->rows.count);
     /* A short slice says little about a long one, unless it was large already. */

@@ -359,9 +359,8 @@ bool gk_row_sorter_read(gk_executor *worker, gk_row_sorter *sorter, size_t width
         if (!column) return false;
         columns[i] = *column;
     }
-    size_t enough = gk_arena_size(arena) - arena->left + gk_batch_bytes(worker);
-    while (out->count < most && sorter->read < sorter->count &&
-           gk_arena_size(arena) - arena->left < enough &&
+    size_t enough = gk_arena_used(arena) + gk_batch_bytes(worker);
+    while (out->count < most && sorter->read < sorter->count && gk_arena_used(arena) < enough &&
            !(out->ends_key && out->count >= GK_BATCH_ROWS * 3 / 4)) {
         if (!read_row(worker, &sorter->next, width, arena, columns, out->count++)) return false;
         while (!(out->ends_key = !advance(sorter)) && sorter->drops_repeats)
