@@ -30,23 +30,15 @@ typedef struct {
 
 static gk_status mark(gk_executor *worker, const gk_hop *hop, count_state *state, gk_id vertex) {
     gk_buf *marked = &state->marked;
-    gk_status status = GK_OK;
     for (size_t i = 0; i < GK_LENGTH(gk_id, marked); i++)
         state->marks[GK_ITEMS(gk_id, marked)[i]] = 0;
-    marked->size = 0;
-    marked->budget = worker->budget;
-    state->marked_by = vertex + 1;
-    gk_edges_start(worker, &state->cursor, &hop->filter, vertex, GK_ANY_VERTEX);
-    while (!status) {
-        gk_id *ends = (gk_id *)(void *)gk_buf_room(marked, GK_CHUNK_EDGES * sizeof *ends);
-        size_t count = 0;
-        status = ends ? gk_edges_read(worker, &state->cursor, GK_CHUNK_EDGES, ends, &count)
-                      : gk_executor_fail_memory(worker);
-        for (size_t i = 0; i < count; i++)
-            if (state->marks[ends[i]] < UINT8_MAX) state->marks[ends[i]]++;
-        marked->size += count * sizeof *ends;
-    }
-    return status == GK_DONE ? GK_OK : status;
+    gk_status status =
+        gk_edges_list(worker, &state->cursor, &hop->filter, vertex, SIZE_MAX, marked);
+    const gk_id *ends = GK_ITEMS(gk_id, marked);
+    for (size_t i = 0, count = GK_LENGTH(gk_id, marked); i < count; i++)
+        if (state->marks[ends[i]] < UINT8_MAX) state->marks[ends[i]]++;
+    state->marked_by = status ? 0 : vertex + 1;
+    return status;
 }
 
 /* Marks a vertex's neighbours, if that is cheaper than so many searches. */

@@ -35,10 +35,7 @@ static bool want_next(gk_edge_cursor *cursor) {
 
 /* Narrows a range of ascending neighbours to those that are the vertex. */
 static void narrow(const gk_id *neighbours, gk_id vertex, size_t *first, size_t *end) {
-    size_t at = *first;
-    for (size_t size = *end - at; size > 0; size /= 2)
-        at += (neighbours[at + size / 2] < vertex) * (size - size / 2);
-    size_t stop = *first = at;
+    size_t stop = *first += gk_neighbours_below(neighbours + *first, *end - *first, vertex);
     while (stop < *end && neighbours[stop] == vertex)
         stop++;
     *end = stop;
@@ -189,6 +186,22 @@ gk_status gk_edges_read_whole(gk_executor *worker, gk_edge_cursor *cursor, size_
     cursor->runs.previous = previous;
     cursor->runs.rank = rank;
     return GK_OK;
+}
+
+gk_status gk_edges_list(gk_executor *worker, gk_edge_cursor *cursor, const gk_edge_filter *filter,
+                        gk_id vertex, size_t most, gk_buf *list) {
+    gk_status status = GK_OK;
+    list->budget = worker->budget;
+    list->size = 0;
+    gk_edges_start(worker, cursor, filter, vertex, GK_ANY_VERTEX);
+    while (!status && GK_LENGTH(gk_id, list) <= most) {
+        gk_id *room = (gk_id *)(void *)gk_buf_room(list, GK_CHUNK_EDGES * sizeof *room);
+        size_t count = 0;
+        status = room ? gk_edges_read(worker, cursor, GK_CHUNK_EDGES, room, &count)
+                      : gk_executor_fail_memory(worker);
+        if (!status) list->size += count * sizeof *room;
+    }
+    return status == GK_DONE ? GK_OK : status;
 }
 
 static size_t count_loops(const gk_edge_cursor *cursor) {

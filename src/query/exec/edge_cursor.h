@@ -67,6 +67,19 @@ gk_status gk_edges_read(gk_executor *worker, gk_edge_cursor *cursor, size_t room
 gk_status gk_edges_read_whole(gk_executor *worker, gk_edge_cursor *cursor, size_t room,
                               gk_id *neighbours, gk_value *edges, size_t *count);
 
+/* Starts the cursor, and replaces a list with the vertex's neighbours. It stops once there are more
+ * than `most`. */
+gk_status gk_edges_list(gk_executor *worker, gk_edge_cursor *cursor, const gk_edge_filter *filter,
+                        gk_id vertex, size_t most, gk_buf *list);
+
+/* Returns how many of some ascending neighbours are below a vertex. */
+static inline size_t gk_neighbours_below(const gk_id *neighbours, size_t count, gk_id vertex) {
+    size_t at = 0;
+    for (size_t size = count; size > 0; size /= 2)
+        at += (neighbours[at + size / 2] < vertex) * (size - size / 2);
+    return at;
+}
+
 /* Gives the number of edges, or `enough` if that is less. */
 gk_status gk_edges_count(gk_executor *worker, gk_edge_cursor *cursor, uint64_t enough,
                          uint64_t *count);

@@ -39,19 +39,10 @@ static int compare_ids(const void *a, const void *b) {
 static gk_status list_candidates(gk_executor *worker, const gk_guide *guide, expand_state *state,
                                  gk_id vertex) {
     gk_buf *list = &state->candidates;
-    gk_status status = GK_OK;
-    list->budget = worker->budget;
-    list->size = 0;
-    state->guided_by = vertex + 1;
-    gk_edges_start(worker, &state->cursor, &guide->filter, vertex, GK_ANY_VERTEX);
-    while (!status && GK_LENGTH(gk_id, list) <= MOST_GUIDED) {
-        gk_id *room = (gk_id *)(void *)gk_buf_room(list, GK_CHUNK_EDGES * sizeof *room);
-        size_t count = 0;
-        status = room ? gk_edges_read(worker, &state->cursor, GK_CHUNK_EDGES, room, &count)
-                      : gk_executor_fail_memory(worker);
-        list->size += count * sizeof *room;
-    }
-    if (status != GK_DONE) return status;
+    gk_status status =
+        gk_edges_list(worker, &state->cursor, &guide->filter, vertex, MOST_GUIDED, list);
+    state->guided_by = status ? 0 : vertex + 1;
+    if (status || GK_LENGTH(gk_id, list) > MOST_GUIDED) return status;
     gk_id *ids = GK_ITEMS(gk_id, list);
     size_t distinct = 0;
     if (guide->filter.lane_count != 1) qsort(ids, GK_LENGTH(gk_id, list), sizeof *ids, compare_ids);
@@ -92,9 +83,7 @@ static size_t leave_out_taken(expand_state *state, gk_id *ends, size_t count) {
     gk_edge *taken = GK_ITEMS(gk_edge, &state->taken);
     for (size_t i = GK_LENGTH(gk_edge, &state->taken); i-- > 0;) {
         gk_id end = gk_edge_other(&taken[i], state->cursor.vertex);
-        size_t at = 0;
-        for (size_t size = count; size > 0; size /= 2)
-            at += (ends[at + size / 2] < end) * (size - size / 2);
+        size_t at = gk_neighbours_below(ends, count, end);
         if (at == count || ends[at] != end) continue;
         memmove(ends + at, ends + at + 1, (--count - at) * sizeof *ends);
         state->taken.size -= sizeof *taken;
