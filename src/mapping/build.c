@@ -124,6 +124,7 @@ gk_status gk_mapping_build(const gk_mapping *mapping, const char *path,
     if (report) *report = NULL;
     gk_build_options chosen = options ? *options : (gk_build_options){0};
     if (mapping->bases.count) chosen.bases = mapping->bases;
+    load.has_bases = chosen.bases.count > 0;
     load.sources = gk_arena_alloc(&load.arena, mapping->source_count, sizeof *load.sources);
     gk_source *plans = load.own_mapping.sources =
         gk_arena_alloc(&load.arena, mapping->source_count, sizeof *plans);

@@ -144,6 +144,13 @@ static void emit_replacement(gk_converter *converter, size_t start) {
                               (gk_bytes){0}, converter->error);
 }
 
+/* Without a base there are none, unless a start's last row is to take those of its earlier ones. */
+static bool has_edges_to_replace(const gk_converter *converter) {
+    const gk_rule *rule = converter->binding.rules[converter->rule].rule;
+    return rule->replaces && (converter->binding.load->has_bases ||
+                              converter->binding.rules[rule->ends[0]].rule->clears);
+}
+
 /* Each good row that has the edge's start replaces, whether or not it has a new edge. But in a row
  * that deletes, an empty end says nothing, as an absent value clears nothing. */
 static void emit_replacements(gk_converter *converter, const bool *bad) {
@@ -220,7 +227,6 @@ void gk_convert_emit(gk_converter *converter, const bool *bad) {
         if (converter->binding.rules[converter->rule].kind == GK_RULE_REFERENCE) continue;
         gk_selection selection = select_made(converter, bad, rows);
         if (selection.count) emit_rule(converter, selection);
-        if (converter->binding.rules[converter->rule].rule->replaces)
-            emit_replacements(converter, bad);
+        if (has_edges_to_replace(converter)) emit_replacements(converter, bad);
     }
 }

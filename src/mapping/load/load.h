@@ -67,6 +67,7 @@ typedef struct {
     gk_load_source *sources;
     gk_load_file *files;
     size_t file_count;
+    bool has_bases;
     bool all_keys;        /* JSON is read once first for all its keys. */
     bool needs_all_keys;  /* The build has stopped, and must start again in that way. */
     pthread_mutex_t lock; /* guards the arena, and the sources' schemas and counts */
