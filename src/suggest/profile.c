@@ -1,94 +1,199 @@
 #include "suggest/profile.h"
 
-#include "suggest/type_evidence.h"
+#include <math.h>
+
+#include "base/hash.h"
+#include "value/parse/digits.h"
 #include "value/scan.h"
 
-/* A column is given up as text at this many outliers, and one in a hundred values more. */
-enum { MAX_OUTLIERS = 100 };
+/* A float keeps every int below this. */
+#define EXACT_LIMIT 1000000000000000
 
-static bool take_marker(gk_profile *profile, gk_bytes text) {
-    static const char *const markers[] = GK_NULL_MARKERS;
-    for (size_t i = 0; text.size <= 4 && !gk_is_digit(text.data[0]) && i < GK_COUNT(markers); i++) {
-        if (!gk_bytes_equal(text, gk_bytes_of(markers[i]))) continue;
-        profile->markers |= 1U << i;
-        profile->marked++;
+/* What one call has yet to add to its profile. */
+typedef struct {
+    gk_profile *profile;
+    gk_profile_rules rules;
+    uint64_t *hashes; /* where the next goes */
+    unsigned readings;
+    uint64_t run; /* the latest values, which all have those readings */
+} tally;
+
+static void end_run(tally *t) {
+    for (unsigned bits = t->readings; bits; bits &= bits - 1)
+        t->profile->read_as[__builtin_ctz(bits)] += t->run;
+    t->profile->values += t->run;
+    t->run = 0;
+}
+
+GK_INLINE void count_value(tally *t, unsigned readings) {
+    if (readings != t->readings) end_run(t);
+    t->readings = readings;
+    t->run++;
+}
+
+GK_INLINE void add_whole(tally *t, int64_t integer) {
+    gk_profile *profile = t->profile;
+    if (!profile->wholes++) profile->least = profile->most = integer;
+    if (__builtin_expect(integer <= profile->least, 0)) {
+        profile->at_least = integer < profile->least ? 1 : profile->at_least + 1;
+        profile->least = integer;
+    }
+    profile->most = integer > profile->most ? integer : profile->most;
+    *t->hashes++ = gk_hash_of_int(integer);
+}
+
+GK_INLINE void add_int(tally *t, int64_t integer) {
+    bool exact = integer < EXACT_LIMIT && integer > -EXACT_LIMIT;
+    count_value(t, exact ? GK_AS_NUMBER : GK_AS_INT | GK_AS_WHOLE);
+    add_whole(t, integer);
+    t->profile->endings |= 1;
+}
+
+static bool take_marker(gk_profile *profile, gk_bytes text, bool quoted) {
+    static const char markers[GK_MARKERS][8] = GK_NULL_MARKERS;
+    for (size_t i = 0; text.size < 8 && i < GK_MARKERS; i++) {
+        if (*markers[i] != (char)text.data[0] || !gk_bytes_equal(text, gk_bytes_of(markers[i])))
+            continue;
+        *(quoted ? &profile->quoted_markers : &profile->bare_markers) |= 1U << i;
+        profile->marked[i]++;
         return true;
     }
     return false;
 }
 
-static void add_outlier(gk_profile *profile, gk_bytes text) {
-    if (!profile->outliers++) profile->first_outlier = gk_quote(text);
-    if (profile->outliers > MAX_OUTLIERS + profile->values / 100)
-        profile->ruled_out = GK_AS_ANYTHING;
-}
-
-static void add_evidence(gk_profile *profile, gk_type_evidence evidence) {
-    bool first = profile->values == profile->outliers;
-    profile->ruled_out |= GK_AS_ANYTHING & ~evidence.readings;
+static void add_text(tally *t, gk_bytes text, bool quoted, uint64_t row) {
+    gk_profile *profile = t->profile;
+    size_t size = text.size;
+    text = gk_text_trim(text);
+    if (text.size == 0) return;
+    profile->spaced |= text.size < size;
+    bool digit = gk_is_digit(text.data[0]);
+    if (!digit && t->rules.markers && take_marker(profile, text, quoted)) return;
+    gk_type_evidence evidence =
+        t->rules.open ? gk_type_evidence_of(text, t->rules.open) : (gk_type_evidence){0};
+    count_value(t, evidence.readings);
     profile->seen |= evidence.seen;
-    if (first || evidence.integer < profile->least) profile->least = evidence.integer;
-    if (first || evidence.integer > profile->most) profile->most = evidence.integer;
-}
-
-void gk_profile_add(gk_profile *profile, const gk_field *field) {
-    gk_bytes text = gk_text_trim(gk_field_bytes(field));
-    profile->empty += text.size == 0;
-    if (text.size == 0 || (!field->quoted && take_marker(profile, text))) return;
-    unsigned word = profile->bools == profile->values ? gk_bool_word_bit(text) : 0;
-    profile->bools += word != 0;
-    profile->bool_words |= word;
-    gk_type_evidence evidence = gk_type_evidence_of(text, ~profile->ruled_out);
-    if (evidence.readings & ~profile->ruled_out)
-        add_evidence(profile, evidence);
-    else
-        add_outlier(profile, text);
-    profile->values++;
-    profile->endings |= gk_strip_zero_fraction(&text);
-    gk_kmv_sample_add(&profile->sample, text);
-}
-
-gk_bytes gk_profile_identity(const gk_field *field) {
-    gk_bytes text = gk_text_trim(gk_field_bytes(field));
-    gk_strip_zero_fraction(&text);
-    return text;
-}
-
-static gk_type narrowest(unsigned open) {
-    if (open & GK_AS_INT) return GK_INT;
-    if (open & (GK_AS_POINT | GK_AS_COMMA)) return GK_FLOAT;
-    if (!(open & (GK_AS_DAY_FIRST | GK_AS_MONTH_FIRST))) return GK_STRING;
-    return open & GK_AS_DATE ? GK_DATE : open & GK_AS_LOCAL ? GK_LOCAL_DATETIME : GK_DATETIME;
-}
-
-gk_type gk_profile_type(const gk_profile *profile) {
-    if (!profile->values) return GK_STRING;
-    if (profile->bools == profile->values) return GK_BOOL;
-    return profile->outliers ? GK_STRING : narrowest(~profile->ruled_out);
-}
-
-const char *gk_profile_doubt(const gk_profile *profile, bool semicolons) {
-    unsigned open = ~profile->ruled_out;
-    gk_type type = gk_profile_type(profile);
-    if (type == GK_STRING || type == GK_INT) return NULL;
-    if (type == GK_BOOL) return gk_bool_words_are_clear(profile->bool_words) ? NULL : "";
-    if (profile->seen & GK_SEEN_EXCESS_DIGITS) return ", if its last digits may change";
-    if (type == GK_FLOAT) {
-        bool clear = profile->seen & GK_SEEN_DECIMAL_MARK ||
-                     (open & GK_AS_POINT && (open & GK_AS_COMMA || !semicolons));
-        return clear ? NULL : ", if you set the source's decimal";
+    profile->strings++;
+    profile->quoted += quoted;
+    if (t->rules.open && !evidence.readings && row - 1 < profile->outlier_row - 1) {
+        profile->outlier_row = row;
+        profile->outlier = gk_quote(text);
     }
-    if (profile->seen & GK_SEEN_TWO_WAY_DATE && open & GK_AS_DAY_FIRST && open & GK_AS_MONTH_FIRST)
-        return ", if you set the source's date_format";
-    return profile->seen & GK_SEEN_VERSION ? "" : NULL;
+    if (!t->rules.sampled) return;
+    int64_t integer;
+    unsigned ending = digit || text.data[0] == '-' ? gk_parse_whole(text, &integer) : 0;
+    profile->endings |= ending;
+    if (ending) {
+        add_whole(t, integer);
+    } else {
+        profile->bytes += text.size;
+        *t->hashes++ = gk_hash(text, 0);
+    }
 }
 
-gk_type gk_profile_near_type(const gk_profile *profile) {
-    gk_type type = narrowest(~profile->ruled_out);
-    bool few = profile->outliers && profile->outliers * 3 <= profile->values;
-    return few && type != GK_STRING ? type : GK_NULL;
+/* A typed int from 2^63 up is its digits, as text. */
+static void add_typed(tally *t, const gk_field *field, uint64_t row) {
+    gk_value value = gk_field_value(field);
+    if (value.type == GK_INT) {
+        add_int(t, value.as.integer);
+    } else if (value.type == GK_STRING) {
+        add_text(t, gk_value_text(&value), true, row);
+    } else if (value.type == GK_FLOAT) {
+        bool whole = fabs(value.as.real) < EXACT_LIMIT && value.as.real == trunc(value.as.real);
+        count_value(t, GK_AS_POINT | (whole ? GK_AS_WHOLE : 0));
+        t->profile->endings |= whole ? 2 : 0;
+        if (whole) add_whole(t, (int64_t)value.as.real);
+    } else {
+        count_value(t, 0);
+        t->profile->objects++;
+    }
 }
 
-bool gk_profile_is_whole(const gk_profile *profile) {
-    return gk_profile_type(profile) == GK_FLOAT && !(profile->ruled_out & GK_AS_WHOLE);
+/* An int is printed without a zero in front. */
+GK_INLINE bool starts_as_int(const gk_field *field) {
+    uint8_t first = field->data[field->data[0] == '-'];
+    return field->size && (field->size == 1 ? gk_is_digit(first) : first > '0' && first <= '9');
+}
+
+size_t gk_profile_add(gk_profile *profile, gk_profile_rules rules, const gk_field *fields,
+                      const uint64_t *rows, size_t count, uint64_t *hashes) {
+    tally t = {profile, rules, hashes, .readings = GK_AS_NUMBER};
+    uint64_t spelled = 0;
+    for (size_t i = 0; i < count; i++) {
+        const gk_field *field = &fields[i];
+        int64_t integer;
+        if (field->kind == GK_FIELD_TYPED && field->type == GK_INT) {
+            add_int(&t, (int64_t)gk_load64(field->data));
+        } else if (starts_as_int(field) && gk_parse_plain_int(gk_field_bytes(field), &integer)) {
+            add_int(&t, integer);
+            spelled += gk_field_is_text(field);
+        } else if (gk_field_is_text(field)) {
+            add_text(&t, gk_field_bytes(field), field->quoted, rows ? rows[i] : 1);
+        } else {
+            add_typed(&t, field, rows ? rows[i] : 1);
+        }
+    }
+    end_run(&t);
+    profile->strings += spelled;
+    size_t sampled = rules.sampled ? (size_t)(t.hashes - hashes) : 0;
+    gk_kmv_sample_add(&profile->sample, hashes, sampled);
+    return sampled;
+}
+
+static void merge_wholes(gk_profile *profile, const gk_profile *other) {
+    if (!other->wholes) return;
+    if (!profile->wholes || other->least < profile->least) {
+        profile->least = other->least;
+        profile->at_least = 0;
+    }
+    if (!profile->wholes || other->most > profile->most) profile->most = other->most;
+    if (other->least == profile->least) profile->at_least += other->at_least;
+    profile->wholes += other->wholes;
+    profile->endings |= other->endings;
+}
+
+void gk_profile_merge(gk_profile *profile, const gk_profile *other) {
+    profile->values += other->values;
+    profile->strings += other->strings;
+    profile->quoted += other->quoted;
+    profile->objects += other->objects;
+    profile->bytes += other->bytes;
+    for (size_t i = 0; i < GK_MARKERS; i++)
+        profile->marked[i] += other->marked[i];
+    profile->bare_markers |= other->bare_markers;
+    profile->quoted_markers |= other->quoted_markers;
+    for (size_t i = 0; i < GK_READINGS; i++)
+        profile->read_as[i] += other->read_as[i];
+    profile->seen |= other->seen;
+    profile->spaced |= other->spaced;
+    if (other->outlier_row - 1 < profile->outlier_row - 1) {
+        profile->outlier_row = other->outlier_row;
+        profile->outlier = other->outlier;
+    }
+    merge_wholes(profile, other);
+    gk_kmv_sample_merge(&profile->sample, &other->sample);
+}
+
+unsigned gk_profile_readings(const gk_profile *profile, double share) {
+    unsigned readings = 0;
+    for (size_t i = 0; profile->values && i < GK_READINGS; i++)
+        if ((double)profile->read_as[i] >= share * (double)profile->values) readings |= 1U << i;
+    return readings;
+}
+
+gk_type gk_narrowest_type(unsigned readings) {
+    if (readings & GK_AS_BOOL) return GK_BOOL;
+    if (readings & GK_AS_INT) return GK_INT;
+    if (readings & (GK_AS_POINT | GK_AS_COMMA)) return GK_FLOAT;
+    if (!(readings & (GK_AS_DAY_FIRST | GK_AS_MONTH_FIRST))) return GK_STRING;
+    return readings & GK_AS_DATE    ? GK_DATE
+           : readings & GK_AS_LOCAL ? GK_LOCAL_DATETIME
+                                    : GK_DATETIME;
+}
+
+uint64_t gk_profile_marked(const gk_profile *profile, unsigned markers) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < GK_MARKERS; i++)
+        count += markers >> i & 1 ? profile->marked[i] : 0;
+    return count;
 }

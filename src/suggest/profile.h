@@ -1,51 +1,73 @@
-/* What all the values of one column have in common. */
+/* Counts what the values of one column have in common. Threads can each profile a share of the
+ * rows, and the merged result does not depend on how those were shared. */
 #ifndef GK_SUGGEST_PROFILE_H
 #define GK_SUGGEST_PROFILE_H
 
 #include "base/text.h"
+#include "batch/field.h"
 #include "source/containment.h"
-#include "source/csv/tokenizer.h"
-#include "value/type.h"
+#include "suggest/type_evidence.h"
 
-/* The texts that may mean null, in the order of their bits. All but the first may be values too. */
+/* These texts may stand for no value. The first few are hardly ever anything else. */
 #define GK_NULL_MARKERS                                                                            \
-    { "\\N", "NULL", "null", "NA", "N/A", "n/a", "#N/A", "None" }
+    { "\\N", "NULL", "null", "#N/A", "(null)", "<NA>", "NA", "N/A", "n/a", "None", "-", "?" }
+enum { GK_MARKERS = 12, GK_CLEAR_MARKERS = (1 << 6) - 1 };
+
+/* What is worth finding out about a column. */
+typedef struct {
+    unsigned open; /* the GK_AS_ bits of the readings to try */
+    bool markers;  /* Its text may be a null marker. */
+    bool sampled;  /* It may be a key or a reference. */
+} gk_profile_rules;
 
 /* All zeros is a column without values. */
 typedef struct {
-    uint64_t values; /* the values that are neither empty nor null markers */
-    uint64_t empty;
-    uint64_t marked;
-    unsigned markers;
-    uint64_t bools; /* the booleans, counted until another value is met */
-    unsigned bool_words;
-    uint64_t outliers; /* the few values that cannot be read as the others can */
-    gk_quoted first_outlier;
-    unsigned ruled_out; /* the GK_AS_ bits that some value, outliers aside, lacks */
+    uint64_t values;  /* those that are neither empty nor null markers */
+    uint64_t strings; /* of which so many are text in the file, */
+    uint64_t quoted;  /* so many are in quotes, */
+    uint64_t objects; /* and so many are neither text nor numbers */
+    uint64_t bytes;   /* of those that are not ints */
+    uint64_t marked[GK_MARKERS];
+    unsigned bare_markers; /* a bit for each marker that came without quotes */
+    unsigned quoted_markers;
+    uint64_t read_as[GK_READINGS]; /* the values that have each reading */
     unsigned seen;
-    unsigned endings; /* the bits from gk_strip_zero_fraction */
-    int64_t least;    /* the range, if all values are whole numbers */
+    bool spaced;          /* Some value has spaces around it. */
+    uint64_t outlier_row; /* the first with a value that has no open reading, or 0 */
+    gk_quoted outlier;
+
+    uint64_t wholes; /* the whole numbers, which the next four describe */
+    int64_t least;
     int64_t most;
+    uint64_t at_least; /* how often the least comes */
+    unsigned endings;  /* the bits from gk_parse_whole */
     gk_kmv_sample sample;
 } gk_profile;
 
-/* The field needs GK_SLACK. */
-void gk_profile_add(gk_profile *profile, const gk_field *field);
+/* Adds up to GK_BATCH_ROWS fields. If the rules ask for a sample, it puts the hashes of their
+ * values in `hashes` and returns the number of those. `rows` may be NULL. */
+size_t gk_profile_add(gk_profile *profile, gk_profile_rules rules, const gk_field *fields,
+                      const uint64_t *rows, size_t count, uint64_t *hashes);
 
-/* Returns the text by which values are compared: trimmed, and without a fraction of zeros. */
-gk_bytes gk_profile_identity(const gk_field *field);
+void gk_profile_merge(gk_profile *profile, const gk_profile *other);
 
-/* Returns the narrowest type that all values can be read as. */
-gk_type gk_profile_type(const gk_profile *profile);
+/* Returns the readings that at least that share of the values have. */
+unsigned gk_profile_readings(const gk_profile *profile, double share);
 
-/* Returns NULL if that type surely keeps the values as they were meant, and otherwise the words
- * that follow "It may be a TYPE" in a comment. */
-const char *gk_profile_doubt(const gk_profile *profile, bool semicolons);
+/* Returns the narrowest type that some readings allow. */
+gk_type gk_narrowest_type(unsigned readings);
 
-/* Returns the type that the column would have but for a few outliers, or GK_NULL. */
-gk_type gk_profile_near_type(const gk_profile *profile);
+/* Returns how many fields are one of the markers whose bits are set. */
+uint64_t gk_profile_marked(const gk_profile *profile, unsigned markers);
 
-/* Whether its floats are ints with ".0" behind, as pandas writes a column of ints with gaps. */
-bool gk_profile_is_whole(const gk_profile *profile);
+/* An int's hash is a multiple of it, so a sample gives its ints back. The int 12, the float 12.0
+ * and the text 12 have one hash. */
+static inline uint64_t gk_hash_of_int(int64_t integer) {
+    return (uint64_t)integer * 0x9E3779B97F4A7C15U;
+}
+
+static inline int64_t gk_int_of_hash(uint64_t hash) {
+    return (int64_t)(hash * 0xF1DE83E19937733DU);
+}
 
 #endif

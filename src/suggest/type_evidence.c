@@ -10,18 +10,20 @@
 enum { MAX_DECIMALS = 24, MAX_DIGITS = DBL_DIG + MAX_DECIMALS };
 
 /* Three zeros are not stripped, since they could be a group of thousands. */
-unsigned gk_strip_zero_fraction(gk_bytes *text) {
+unsigned gk_parse_whole(gk_bytes text, int64_t *integer) {
     static const char *const endings[] = {"", ".0", ".00", ",0", ",00"};
-    gk_bytes rest = *text;
-    gk_scan_text(&rest, "-");
-    size_t digits = gk_scan_count_digits(rest);
-    rest = gk_bytes_after(rest, digits);
-    if (!digits || (rest.size && digits > DBL_DIG)) return 0;
-    for (size_t i = 0; i < GK_COUNT(endings); i++) {
-        if (!gk_bytes_equal(rest, gk_bytes_of(endings[i]))) continue;
-        text->size -= rest.size;
-        return 1U << i;
-    }
+    size_t sign = text.data[0] == '-';
+    size_t digits = gk_scan_count_digits(gk_bytes_after(text, sign));
+    gk_bytes rest = gk_bytes_after(text, sign + digits);
+    if (!digits || rest.size > 3 || (rest.size && digits > DBL_DIG) ||
+        (text.data[sign] == '0' && sign + digits > 1))
+        return 0;
+    for (size_t i = 0; i < GK_COUNT(endings); i++)
+        if (gk_bytes_equal(rest, gk_bytes_of(endings[i])))
+            return gk_parse_int((gk_bytes){text.data, sign + digits}, &(gk_parse_options){0},
+                                integer)
+                       ? 0
+                       : 1U << i;
     return 0;
 }
 
@@ -59,44 +61,57 @@ static gk_type_evidence as_float(gk_bytes text, uint8_t mark, unsigned seen) {
         readings, .seen = seen | (keeps_digits(text, real) ? 0 : GK_SEEN_EXCESS_DIGITS)};
 }
 
-/* `digits` is `text` without its ending. */
-static gk_type_evidence as_whole(gk_bytes text, gk_bytes digits) {
-    gk_type_evidence evidence = {.readings = GK_AS_WHOLE};
-    if (gk_parse_int(digits, &(gk_parse_options){0}, &evidence.integer))
-        return (gk_type_evidence){0};
-    if (digits.size < text.size) {
-        evidence.readings |= text.data[digits.size] == ',' ? GK_AS_COMMA : GK_AS_POINT;
-        evidence.seen = GK_SEEN_DECIMAL_MARK;
-    } else {
-        bool is_short = digits.size - (digits.data[0] == '-') <= DBL_DIG;
-        evidence.readings |= GK_AS_INT | (is_short ? GK_AS_POINT | GK_AS_COMMA : 0);
-    }
+/* `text` is digits, one mark and more digits. Three digits behind the mark may be thousands. */
+static gk_type_evidence as_fraction(gk_bytes text, size_t whole, size_t decimals, bool zero) {
+    uint8_t mark = text.data[text.size - decimals - 1];
+    bool padded = text.data[text.size - 1] == '0';
+    int64_t integer;
+    if (decimals == 3 && whole >= 1 && whole <= 3 && !zero)
+        return (gk_type_evidence){GK_AS_POINT | GK_AS_COMMA | (mark == ',' ? GK_AS_INT : 0),
+                                  mark == ',' ? GK_SEEN_TWO_WAY_COMMA : GK_SEEN_TWO_WAY_POINT};
+    if (whole + decimals > DBL_DIG) return as_float(text, mark, GK_SEEN_FRACTION);
+    unsigned lengths = (unsigned)GK_SEEN_DECIMALS | (padded ? GK_SEEN_PADDED : 0);
+    return (gk_type_evidence){(mark == ',' ? GK_AS_COMMA : GK_AS_POINT) |
+                                  (padded && gk_parse_whole(text, &integer) ? GK_AS_WHOLE : 0),
+                              GK_SEEN_FRACTION | (decimals <= 3 ? lengths << (decimals - 1) : 0)};
+}
+
+/* Thousands may be grouped by commas, but by points only before a decimal comma, since
+ * 192.168.100.200 is no number. */
+static gk_type_evidence as_grouped(gk_bytes text, uint8_t first_mark) {
+    uint8_t other = first_mark == ',' ? '.' : ',';
+    if (memchr(text.data, other, text.size)) return as_float(text, other, GK_SEEN_FRACTION);
+    gk_type_evidence evidence = first_mark == ',' ? as_float(text, '.', 0) : (gk_type_evidence){0};
+    if (evidence.readings) evidence.readings |= GK_AS_INT;
     return evidence;
 }
 
 /* A leading zero or plus would be lost, and so marks a code. So does a bare exponent, as in 12E45.
- * Thousands marks count only before a decimal mark: 192.168.100.200 is no number. */
+ */
 static gk_type_evidence as_number(gk_bytes text) {
-    gk_bytes rest = text;
-    gk_bytes digits = text;
-    bool negative = gk_scan_text(&rest, "-");
+    gk_bytes rest = gk_bytes_after(text, text.data[0] == '-');
     size_t whole = gk_scan_count_digits(rest);
     bool zero = whole && rest.data[0] == '0';
-    if (zero && (whole > 1 || (negative && rest.size == 1))) return (gk_type_evidence){0};
-    if (gk_strip_zero_fraction(&digits)) return as_whole(text, digits);
-    if (rest.size && gk_is_letter(rest.data[0])) return as_float(text, 0, 0); /* NaN or infinity */
+    int64_t integer;
+    if (zero && whole > 1) return (gk_type_evidence){0};
+    if (whole == rest.size)
+        return (gk_type_evidence){!gk_parse_whole(text, &integer) ? 0
+                                  : whole > DBL_DIG               ? GK_AS_INT | GK_AS_WHOLE
+                                                                  : GK_AS_NUMBER,
+                                  0};
+    if (gk_is_letter(rest.data[0])) return as_float(text, 0, 0); /* NaN or infinity */
     rest = gk_bytes_after(rest, whole);
-    uint8_t mark = gk_scan_any(&rest, ".,");
-    uint8_t other = mark == ',' ? '.' : ',';
-    if (mark && memchr(rest.data, other, rest.size))
-        return as_float(text, other, GK_SEEN_DECIMAL_MARK);
+    uint8_t mark = rest.data[0] == '.' || rest.data[0] == ',' ? rest.data[0] : 0;
+    rest = gk_bytes_after(rest, mark != 0);
     size_t decimals = gk_scan_count_digits(rest);
     rest = gk_bytes_after(rest, decimals);
-    bool exponent = gk_scan_any(&rest, "eE") && (gk_scan_any(&rest, "+-") || mark);
-    if (exponent ? rest.size > 2 : rest.size || !decimals) return (gk_type_evidence){0};
     if (whole > DBL_DIG || decimals > MAX_DECIMALS) return (gk_type_evidence){0};
-    bool settles = mark && (decimals != 3 || zero || whole == 0 || whole > 3);
-    return as_float(text, mark, settles ? GK_SEEN_DECIMAL_MARK : 0);
+    if (!rest.size)
+        return decimals ? as_fraction(text, whole, decimals, zero) : (gk_type_evidence){0};
+    if (mark && gk_scan_any(&rest, ".,")) return as_grouped(text, mark);
+    bool exponent = gk_scan_any(&rest, "eE") && (gk_scan_any(&rest, "+-") || mark);
+    return exponent && rest.size <= 3 ? as_float(text, mark, GK_SEEN_FRACTION)
+                                      : (gk_type_evidence){0};
 }
 
 static gk_parse_result read_as(gk_type type, gk_bytes text, gk_convention order) {
@@ -106,6 +121,10 @@ static gk_parse_result read_as(gk_type type, gk_bytes text, gk_convention order)
 
 /* 2024-045 is likelier an invoice's number than the 45th day, and 20240214 an int. */
 static gk_type_evidence as_datetime(gk_bytes text) {
+    gk_civil day;
+    if (gk_parse_iso_date(text, &day) &&
+        (text.size == 10 || !read_as(GK_LOCAL_DATETIME, text, GK_CONVENTION_UNKNOWN)))
+        return (gk_type_evidence){GK_AS_TIME & ~(text.size == 10 ? 0U : GK_AS_DATE), 0};
     bool timed = memchr(text.data, ':', text.size);
     gk_type type = timed ? GK_DATETIME : GK_DATE;
     size_t first = gk_scan_count_digits(text);
@@ -128,24 +147,30 @@ static gk_type_evidence as_datetime(gk_bytes text) {
     return evidence;
 }
 
-gk_type_evidence gk_type_evidence_of(gk_bytes text, unsigned open) {
-    gk_type_evidence evidence =
-        open & (GK_AS_INT | GK_AS_POINT | GK_AS_COMMA) ? as_number(text) : (gk_type_evidence){0};
-    return !evidence.readings && open & (GK_AS_DAY_FIRST | GK_AS_MONTH_FIRST) ? as_datetime(text)
-                                                                              : evidence;
-}
-
 /* These are the words of parse_bool in value/parse/scalar.c, in pairs, less 0 and 1. */
-unsigned gk_bool_word_bit(gk_bytes text) {
+static gk_type_evidence as_bool(gk_bytes text) {
     static const char *const words[] = {"true", "false", "yes", "no", "t",
                                         "f",    "y",     "n",   "on", "off"};
-    for (size_t i = 0; i < GK_COUNT(words); i++)
-        if (gk_text_is_word(text, words[i])) return 1U << i;
-    return 0;
+    for (size_t i = 0; text.size <= 5 && i < GK_COUNT(words); i++)
+        if (gk_text_is_word(text, words[i]))
+            return (gk_type_evidence){GK_AS_BOOL, (unsigned)GK_SEEN_BOOL_WORD << i};
+    return (gk_type_evidence){0};
 }
 
-bool gk_bool_words_are_clear(unsigned words) {
+gk_type_evidence gk_type_evidence_of(gk_bytes text, unsigned open) {
+    gk_type_evidence evidence = open & GK_AS_NUMBER ? as_number(text) : (gk_type_evidence){0};
+    if (!evidence.readings && open & GK_AS_BOOL) evidence = as_bool(text);
+    return !evidence.readings && open & GK_AS_TIME ? as_datetime(text) : evidence;
+}
+
+bool gk_bool_words_are_clear(unsigned seen) {
+    unsigned words = seen / GK_SEEN_BOOL_WORD;
     for (unsigned pair = 3; pair <= words; pair <<= 2)
         if (words == pair) return true;
     return words < 3;
+}
+
+bool gk_fractions_are_uneven(unsigned seen) {
+    unsigned lengths = seen / GK_SEEN_DECIMALS & 7;
+    return seen / GK_SEEN_PADDED & 6 && lengths & (lengths - 1);
 }

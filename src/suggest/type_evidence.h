@@ -15,33 +15,47 @@ enum {
     GK_AS_MONTH_FIRST = 1 << 5,
     GK_AS_DATE = 1 << 6,
     GK_AS_LOCAL = 1 << 7, /* without an offset */
-    GK_AS_ANYTHING = (1 << 8) - 1,
+    GK_AS_BOOL = 1 << 8,
+    GK_READINGS = 9,
+
+    GK_AS_NUMBER = GK_AS_INT | GK_AS_WHOLE | GK_AS_POINT | GK_AS_COMMA,
+    GK_AS_TIME = GK_AS_DAY_FIRST | GK_AS_MONTH_FIRST | GK_AS_DATE | GK_AS_LOCAL,
+    GK_AS_ANYTHING = (1 << GK_READINGS) - 1,
 };
 
 /* What settles a reading, or puts it in doubt. */
 enum {
-    GK_SEEN_DECIMAL_MARK = 1 << 0,
-    GK_SEEN_EXCESS_DIGITS = 1 << 1,
-    GK_SEEN_TWO_WAY_DATE = 1 << 2,
-    GK_SEEN_VERSION = 1 << 3, /* such as 2024.1.15 */
+    GK_SEEN_FRACTION = 1 << 0,      /* a mark that is surely a decimal mark */
+    GK_SEEN_TWO_WAY_POINT = 1 << 1, /* 1.250 */
+    GK_SEEN_TWO_WAY_COMMA = 1 << 2, /* 1,250 */
+    GK_SEEN_EXCESS_DIGITS = 1 << 3,
+    GK_SEEN_TWO_WAY_DATE = 1 << 4,
+    GK_SEEN_VERSION = 1 << 5, /* such as 2024.1.15 */
+    /* These two are each the first of three bits, for fractions of one, two and three digits. */
+    GK_SEEN_DECIMALS = 1 << 6,
+    GK_SEEN_PADDED = 1 << 9, /* The fraction ends in a zero. */
+    /* This is the first of ten bits, for the words of booleans. */
+    GK_SEEN_BOOL_WORD = 1 << 12,
 };
 
 typedef struct {
     unsigned readings;
     unsigned seen;
-    int64_t integer; /* if it is whole */
 } gk_type_evidence;
 
 /* `text` is trimmed, not empty, and has GK_SLACK. Only the `open` readings are sure to be tried. */
 gk_type_evidence gk_type_evidence_of(gk_bytes text, unsigned open);
 
-/* Returns a different bit for each word that may be a boolean, and 0 for any other text. */
-unsigned gk_bool_word_bit(gk_bytes text);
+/* Returns whether the words that were seen leave no doubt: true or false, or both words of one
+ * other pair. */
+bool gk_bool_words_are_clear(unsigned seen);
 
-/* Returns whether these bits leave no doubt: true or false, or both words of one other pair. */
-bool gk_bool_words_are_clear(unsigned words);
+/* Returns whether zeros end some fractions but do not fill all to one length, as in the codes 250.1
+ * and 401.10. */
+bool gk_fractions_are_uneven(unsigned seen);
 
-/* If `text` is a whole number, takes any ".0" off it and returns a bit for that ending. Else 0. */
-unsigned gk_strip_zero_fraction(gk_bytes *text);
+/* Parses an int that is written as it would be printed, perhaps with ".0" behind. Returns a bit for
+ * that ending, which is 1 if there is none, or 0 for any other text. */
+unsigned gk_parse_whole(gk_bytes text, int64_t *integer);
 
 #endif

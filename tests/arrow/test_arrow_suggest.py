@@ -7,7 +7,7 @@ import yaml
 
 import binding
 from harness import says
-from suggest.test_suggest import keys
+from suggest.suggestions import keys
 from suggest.test_typed_inputs import CUSTOMERS, IDS, orders, sizes, write
 
 OPEN = c.CFUNCTYPE(c.c_int, c.c_void_p, c.c_void_p)
@@ -37,7 +37,7 @@ def suggest_inputs(*inputs, in_memory=True, progress=lambda phase: True):
     given = (Input * len(inputs))(*(make(*one) for one in inputs))
     options = Options(progress=PROGRESS(lambda _, now: progress(now[0].decode())))
     text = c.c_char_p()
-    arguments = given, c.c_size_t(len(inputs)), None, c.byref(options), c.byref(text)
+    arguments = given, c.c_size_t(len(inputs)), None, c.byref(options), c.byref(text), None
     binding.call("inputs", *arguments, of="suggest")
     return text.value.decode(), opened
 

@@ -137,3 +137,14 @@ def test_readers_without_memory(scene, command):
         if (done.returncode, done.stdout) != (whole.returncode, whole.stdout):
             assert done.returncode == (2 if "diff" in command else 1), f"{number}: {done.stderr}"
             says(done.stderr, "memory")
+
+
+def test_suggest_without_memory(scene):
+    scene.write("owns.csv", "# who\nfrom,to,type\np:1,firm:2,A\np:2,firm:2,B\n")
+    scene.write("o.json", '{"rows": [{"id": 1, "by": {"id": 2}, "items": [{"p_id": 3}]}], "n": 1}')
+    command = ["suggest", "p.csv", "owns.csv", "o.json", "--threads=1"]
+    whole = scene.run(*command)
+    for number in range(1, count_calls(scene, "alloc", command) + 1, 7 if SANITIZED else 2):
+        done = run(scene, "alloc", number, command)
+        if (done.returncode, done.stdout) != (0, whole.stdout):
+            assert done.returncode == 1 and "memory" in done.stderr, f"{number}: {done.stderr}"

@@ -4,29 +4,7 @@ import gzip
 import pytest
 
 from harness import BUILD, ROOT, says
-
-
-def suggest(folder, **files):
-    for name, content in files.items():
-        folder.write(f"{name}.csv", content)
-    folder.shell("graphkiln suggest *.csv > mapping.yaml")
-    folder.run("build", "mapping.yaml", "-o", "store.gk", "--force")
-    return folder.read("mapping.yaml").decode()
-
-
-def keys(folder):
-    return {
-        name: [part["name"] for part in space["key"]]
-        for name, space in folder.info()["key_spaces"].items()
-    }
-
-
-def links(folder):
-    return {
-        (c["from"], name, c["to"])
-        for name, kind in folder.info()["edge_types"].items()
-        for c in kind["connections"]
-    }
+from suggest.suggestions import doubts, keys, links, suggest
 
 
 def test_types_come_from_all_rows(folder):
@@ -62,9 +40,9 @@ def test_types_come_from_all_rows(folder):
     says(text, 'Unsure: "either" is left as text', "date_format", "file: things.csv")
 
 
-def test_a_marker_that_is_also_text_stays_text(folder):
+def test_a_marker_stays_where_it_looks_like_the_other_values(folder):
     suggest(folder, t="id,country,n\n1,NA,NA\n2,FR,5\n")
-    assert folder.graph().rows[0] == {"id": 1, "country": "NA", "n": "NA"}
+    assert folder.graph().rows[0] == {"id": 1, "country": "NA"}
 
 
 def test_a_shop(folder):
@@ -79,7 +57,10 @@ def test_a_shop(folder):
         + "".join(f"{n % 80 + 1},P-{n % 30},{n % 4 + 1}\n" for n in range(200)),
     )
     assert keys(folder) == {"Customer": ["id"], "Product": ["sku"], "Order": ["order_id"]}
-    assert links(folder) == {("Order", "HAS_CUSTOMER", "Customer"), ("Order", "ITEMS", "Product")}
+    assert links(folder) == {
+        ("Order", "HAS_CUSTOMER", "Customer"),
+        ("Order", "HAS_ITEM", "Product"),
+    }
 
 
 def test_the_key_is_the_column_that_others_refer_to(folder):
@@ -89,7 +70,7 @@ def test_the_key_is_the_column_that_others_refer_to(folder):
         routes="src,dst,km\nAAA,BBB,1\nBBB,CCC,2\n",
     )
     assert keys(folder) == {"Airport": ["iata"]} and links(folder) == {
-        ("Airport", "ROUTES", "Airport")
+        ("Airport", "ROUTE", "Airport")
     }
 
 
@@ -98,7 +79,7 @@ def test_an_edge_file_with_plain_names(folder):
         folder, people="id,name\n1,a\n2,b\n3,c\n", knows="p,q,since\n1,2,2020\n2,3,2021\n"
     )
     assert links(folder) == {("Person", "KNOWS", "Person")}
-    says(text, "Unsure: the values fit")
+    says(doubts(text), '"p" is taken to refer to Person')
 
 
 def test_a_table_that_refers_to_itself(folder):
@@ -159,7 +140,7 @@ def test_bad_rows_are_pointed_out(folder):
         folder.run("suggest", "t.csv").stdout,
         "1 bad row",
         "t.csv:3: the row",
-        f"file: {folder.path}/t.csv",
+        "file: t.csv",
     )
 
 
@@ -192,7 +173,7 @@ def test_small_numbers_that_overlap_by_chance_are_no_references(folder):
         ratings="userId,movieId\n" + "".join(f"{i % 20 + 1},{i % 50 + 1}\n" for i in range(90)),
         studios="id,movies\n1,4\n2,9\n",
     )
-    assert folder.counts() == {"Movie": 50, "User": 20, "Studio": 2, "RATINGS": 90}
+    assert folder.counts() == {"Movie": 50, "User": 20, "Studio": 2, "RATED": 90}
 
 
 def test_a_first_line_of_values_is_not_lost_as_a_header(folder):
@@ -201,7 +182,7 @@ def test_a_first_line_of_values_is_not_lost_as_a_header(folder):
 
 @pytest.mark.parametrize(
     "name, advice",
-    [("a.jsonl", "is JSON"), ("mapping.yaml", "is a mapping"), ("a.gk", "is a store")],
+    [("mapping.yaml", "is a mapping"), ("a.gk", "is a store")],
 )
 def test_other_files_are_refused_by_the_name_that_was_given(folder, name, advice):
     folder.write(name, '{"id": 1}\n')
@@ -218,7 +199,7 @@ def test_measures_are_no_references_whatever_their_little_words(folder):
         sightings="origin,height_in_feet\nnorth,10\nnorth,30\n",
     )
     assert folder.counts() == {"Part": 30, "Bin": 4, "Shift": 2, "Sighting": 2}
-    assert "may refer" not in text
+    assert [line for line in doubts(text).splitlines() if "clerk_id" not in line] == []
 
 
 def test_one_value_in_common_is_no_reference(folder):
@@ -272,17 +253,16 @@ def suggested(folder, name, values):
     """The comments on a column, and its values in the store."""
     rows = "".join(f'{n},"{value}"\n' for n, value in enumerate(values))
     text = suggest(folder, things=f"id,{name}\n{rows}")
-    comments = "".join(line for line in text.splitlines() if "# Unsure" in line)
-    return comments, [row[name] for row in folder.graph().rows]
+    return doubts(text), [row[name] for row in folder.graph().rows]
 
 
 @pytest.mark.parametrize(
     "name, values, comment",
     [
         ("invoice", ["2024-001", "2024-045"], None),
-        ("build", ["2024.1.15", "2024.2.1"], "may be a date."),
-        ("part_no", ["1001-01-02", "1001-01-03"], "may be a date."),
-        ("code", ["250.1", "250.10"], "may be a float."),
+        ("build", ["2024.1.15", "2024.2.1"], "may be a date:"),
+        ("part_no", ["1001-01-02", "1001-01-03"], "may be a date:"),
+        ("code", ["250.1", "250.10"], "may be a float:"),
         ("zip", ["90210.0", "10001.0"], None),
         ("host", ["192.168.100.200", "10.100.100.100"], None),
         ("well", ["12E45", "3E10"], None),
@@ -354,5 +334,5 @@ def test_a_reference_with_a_zero_fraction_is_linked_only_where_it_will_be_found(
         likes=table("id,user_id", likes),
     )
     assert (("Post", "HAS_USER", "User") in links(folder)) == linked
-    assert ('It may refer to "User", but that key is text' in text) != linked
+    assert ('may refer to User, but that key is text' in text) != linked
     assert len(folder.graph().rows) == 9 + ("guest" in likes)

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from harness import says
-from suggest.test_suggest import links
+from suggest.suggestions import links
 
 IDS = list(range(1000, 8000, 70))
 CUSTOMERS = pa.table({"id": IDS, "name": [f"c{n}" for n in IDS]})
@@ -138,9 +138,9 @@ def test_what_a_store_cannot_hold_as_it_is(folder):
     says(folder.read("mapping.yaml").decode(), "Unsure: this column is left out")
 
 
-def test_a_folder_of_text_and_a_damaged_file_are_refused(folder):
-    folder.write("text/a.csv", "id\n1\n")
-    says(folder.run("suggest", "text", code=1).stderr, "text is a folder", "*.csv")
+def test_a_folder_without_tables_and_a_damaged_file_are_refused(folder):
+    folder.write("text/a.md", "id\n1\n")
+    says(folder.run("suggest", "text", code=1).stderr, "text is a folder without")
     write(folder, "a.parquet", CUSTOMERS)
     folder.write("a.parquet", folder.read("a.parquet")[:-20])
     says(folder.run("suggest", "a.parquet", code=1).stderr, "a.parquet is damaged")

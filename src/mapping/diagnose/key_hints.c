@@ -1,5 +1,6 @@
 #include "mapping/diagnose/key_hints.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "mapping/load/source_schema.h"
 #include "source/containment.h"
@@ -26,8 +27,8 @@ static const char *name_of(const gk_load_source *source, size_t column) {
     return gk_column_names_at(&source->first_schema->names, column);
 }
 
-static uint64_t number_of(const hint_job *job, const gk_load_source *source, size_t column) {
-    return (uint64_t)(source - job->load->sources) * MOST_COLUMNS + column;
+static uint32_t number_of(const hint_job *job, const gk_load_source *source, size_t column) {
+    return (uint32_t)((size_t)(source - job->load->sources) * MOST_COLUMNS + column);
 }
 
 static gk_status read_file(hint_job *job, const gk_load_file *file, bool sampling,
@@ -40,9 +41,10 @@ static gk_status read_file(hint_job *job, const gk_load_file *file, bool samplin
          rows++) {
         for (size_t i = 0; !scan.rows.state && i < width_of(file->source); i++) {
             gk_bytes value = gk_field_bytes(&scan.rows.fields[i]);
-            if (sampling && value.size) gk_kmv_sample_add(&job->samples[i], value);
+            uint64_t hash = gk_hash(value, 0);
+            if (sampling && value.size) gk_kmv_sample_add(&job->samples[i], &hash, 1);
             if (!sampling)
-                gk_containment_probe(&job->containment, number_of(job, file->source, i), value);
+                gk_containment_probe(&job->containment, number_of(job, file->source, i), &hash, 1);
         }
         if (rows % SAMPLED_ROWS == 0)
             status = gk_meter_add(&job->load->workspace->meter, 0, 0, error);
@@ -167,8 +169,7 @@ gk_status gk_add_key_hints(gk_load *load, const gk_load_source *source, gk_error
     for (size_t i = 0; !status && i < load->mapping->source_count; i++)
         if (has_vertex(load->sources[i].plan))
             status = read_source(job, &load->sources[i], false, error);
-    if (job->containment.wanted.failed || job->containment.found.failed)
-        status = gk_fail_memory(error, NULL);
+    if (!status) status = gk_containment_check(&job->containment, error);
     for (size_t i = 0; !status && i < source->plan->rule_count; i++)
         hint_at(job, &source->plan->rules[i]);
     gk_containment_release(&job->containment);

@@ -92,7 +92,7 @@ static void run_suggest(void *context) {
     suggest_job *own = context;
     job *common = &own->common;
     common->status = gk_suggest_inputs(common->inputs, common->input_count, own->folder,
-                                       &common->options, &own->mapping, &common->error);
+                                       &common->options, &own->mapping, NULL, &common->error);
 }
 
 PyObject *native_suggest(PyObject *Py_UNUSED(module), PyObject *arguments) {
