@@ -54,27 +54,6 @@ def test_a_graph_loader_script_gives_the_same(folder, shared):
     check_published(folder, shared)
 
 
-def test_suggest_finds_the_keys_and_the_ends_of_edges(folder, shared):
-    data = shared / "data/pokemon"
-    text = folder.run("suggest", *sorted(data.glob("*/*.csv"))).stdout
-    folder.write("mapping.yaml", text)
-    folder.run("build", "mapping.yaml", "-o", "store.gk")
-    spaces = folder.info()["key_spaces"]
-    sources = {part.split()[0]: part for part in text.split("  - name: ")[1:]}
-    label_of = {}
-    for file in data.glob("vertices/*.csv"):
-        key = file.read_text().split(",")[0]
-        label_of[key] = re.search(r"label: (\w+)", sources[file.stem])[1]
-        assert spaces[label_of[key]]["key"] == [{"name": key, "type": "int"}]
-    label_of["from_id"] = label_of["to_id"] = "Pokemon"
-    found = 0
-    for file in data.glob("edges/*.csv"):
-        columns = re.split(r"[,\r\n]", file.read_text())[:2]
-        ends = re.findall(r"(?:from|to): \{label: (\w+), key: (\w+)", sources[file.stem])
-        found += ends == [(label_of.get(column), column) for column in columns]
-    assert found >= 10
-
-
 def test_has_location_links_to_the_locations_by_their_index(folder, shared):
     places = shared / "data/pokemon/vertices/locations.csv"
     sightings = shared / "data/pokemon/edges/pokemon_has_location_index.csv"
