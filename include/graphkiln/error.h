@@ -32,6 +32,7 @@ typedef enum {
     GK_CODE_MISSING_PARAMETER, /* GK_INVALID: a query uses a parameter that has no value */
     GK_CODE_DIVISION_BY_ZERO,  /* GK_BAD_DATA */
     GK_CODE_INTEGER_OVERFLOW,  /* GK_BAD_DATA */
+    GK_CODE_UNKNOWN_PROCEDURE, /* GK_INVALID */
 } gk_error_code;
 
 /* Where in its input a call failed. The message says the same in words. */

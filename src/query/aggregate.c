@@ -8,20 +8,24 @@
 #include "expr/eval/compare.h"
 #include "value/copy.h"
 
+const gk_function *gk_aggregate_functions(void) {
+    static const gk_function all[] = {{"count", NULL, 1, 1, "?", 0, {GK_COUNT_OF}},
+                                      {"min", NULL, 1, 1, "?", 0, {GK_MIN}},
+                                      {"max", NULL, 1, 1, "?", 0, {GK_MAX}},
+                                      {"sum", NULL, 1, 1, "?", 0, {GK_SUM}},
+                                      {"avg", NULL, 1, 1, "?", 0, {GK_AVG}},
+                                      {"stdev", NULL, 1, 1, "n", 0, {GK_STDEV}},
+                                      {"stdevp", NULL, 1, 1, "n", 0, {GK_STDEV_P}},
+                                      {"collect", NULL, 1, 1, "?", 0, {GK_COLLECT}},
+                                      {"percentilecont", NULL, 2, 2, "nn", 0, {GK_PERCENTILE_CONT}},
+                                      {"percentiledisc", NULL, 2, 2, "nn", 0, {GK_PERCENTILE_DISC}},
+                                      {0}};
+    return all;
+}
+
 const gk_function *gk_aggregate_find(gk_bytes name) {
-    static const gk_function all[] = {
-        {"count", NULL, 1, 1, "?", 0, {GK_COUNT_OF}},
-        {"min", NULL, 1, 1, "?", 0, {GK_MIN}},
-        {"max", NULL, 1, 1, "?", 0, {GK_MAX}},
-        {"sum", NULL, 1, 1, "?", 0, {GK_SUM}},
-        {"avg", NULL, 1, 1, "?", 0, {GK_AVG}},
-        {"stdev", NULL, 1, 1, "n", 0, {GK_STDEV}},
-        {"stdevp", NULL, 1, 1, "n", 0, {GK_STDEV_P}},
-        {"collect", NULL, 1, 1, "?", 0, {GK_COLLECT}},
-        {"percentilecont", NULL, 2, 2, "nn", 0, {GK_PERCENTILE_CONT}},
-        {"percentiledisc", NULL, 2, 2, "nn", 0, {GK_PERCENTILE_DISC}}};
-    for (size_t i = 0; i < GK_COUNT(all); i++)
-        if (gk_text_is_word(name, all[i].name)) return &all[i];
+    for (const gk_function *at = gk_aggregate_functions(); at->name; at++)
+        if (gk_text_is_word(name, at->name)) return at;
     return NULL;
 }
 

@@ -18,6 +18,9 @@ typedef enum {
     GK_PERCENTILE_DISC
 } gk_aggregate_kind;
 
+/* Returns their table, which ends with a row whose name is NULL. */
+const gk_function *gk_aggregate_functions(void);
+
 /* Finds an aggregating function in any letter case, or returns NULL. */
 const gk_function *gk_aggregate_find(gk_bytes name);
 

@@ -49,7 +49,23 @@ typedef struct gk_item {
     bool aggregates; /* it contains an aggregate, and so is not a grouping key */
 } gk_item;
 
-typedef enum { GK_MATCH, GK_UNWIND, GK_WITH, GK_RETURN, GK_CALL } gk_clause_kind;
+/* GK_CALL is CALL { }. A FILTER is a GK_LET that has only a `where`. */
+typedef enum {
+    GK_MATCH,
+    GK_UNWIND,
+    GK_WITH,
+    GK_RETURN,
+    GK_CALL,
+    GK_PROCEDURE,
+    GK_LET
+} gk_clause_kind;
+
+/* The clause's items are the columns that it yields, each with the column's number as a literal. */
+typedef struct {
+    const struct gk_procedure *procedure;
+    gk_expr *expr;  /* a GK_EXPR_CALL with its arguments */
+    gk_expr *where; /* An OPTIONAL CALL tests it before it adds a row of nulls. */
+} gk_procedure_call;
 
 typedef struct gk_clause {
     struct gk_clause *next;
@@ -66,6 +82,7 @@ typedef struct gk_clause {
     gk_expr *limit;
     gk_expr *where;
     struct gk_statement *body; /* of a CALL */
+    gk_procedure_call call;    /* of a GK_PROCEDURE */
     gk_item *aggregates;       /* this and the rest are set by the binder */
     bool is_random;            /* its result for a given row depends on chance */
     size_t first_slot;         /* the first of the slots that the clause declares */

@@ -1,9 +1,6 @@
 #include "query/functions.h"
 
-#include "base/string_set.h"
-#include "base/text.h"
 #include "query/graph.h"
-#include "value/copy.h"
 #include "value/json_writer.h"
 
 static gk_graph *graph_of(const gk_call *call) {
@@ -40,6 +37,12 @@ static bool end_vertex(const gk_call *call) {
 static bool properties(const gk_call *call) {
     if (call->arguments->type == GK_MAP) return *call->result = *call->arguments, true;
     return gk_graph_properties(graph_of(call), call->arguments, call->result);
+}
+
+static bool any_property(const gk_call *call) {
+    if (!properties(call)) return false;
+    const gk_value *found = gk_map_find(call->result, gk_call_text(call, 1));
+    return found ? (*call->result = *found, true) : gk_set_null(call->result);
 }
 
 /* Gives every second item from `first` on: the keys of a map, or the vertices or edges of a
@@ -81,6 +84,7 @@ const gk_function *gk_graph_functions(void) {
         {"startNode", end_vertex, 1, 1, "e", 0, {false}},
         {"endNode", end_vertex, 1, 1, "e", 0, {true}},
         {"properties", properties, 1, 1, "k", 0, {0}},
+        {"apoc.any.property", any_property, 2, 2, "ks", 0, {0}},
         {"keys", keys, 1, 1, "k", 0, {0}},
         {"nodes", path_elements, 1, 1, "p", 0, {0}},
         {"relationships", path_elements, 1, 1, "p", 0, {1}},
@@ -145,59 +149,4 @@ const gk_function *gk_projection_function(bool all) {
     static const gk_function both[] = {{"a map projection", project, 2, 2, "km", 0, {false}},
                                        {"a map projection", project, 2, 2, "km", 0, {true}}};
     return &both[all];
-}
-
-static void add_name(gk_buf *names, const char *name, uint64_t count) {
-    if (count) gk_buf_add(names, &name, sizeof name);
-}
-
-static void add_properties(gk_buf *names, const gk_property_use *uses, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        add_name(names, uses[i].name, uses[i].count);
-}
-
-static void gather_names(const gk_schema *schema, gk_dictionary_id what, gk_buf *names) {
-    for (size_t i = 0; what == GK_LABELS && i < schema->label_count; i++)
-        add_name(names, schema->labels[i].name, schema->labels[i].count);
-    for (size_t i = 0; what != GK_LABELS && i < schema->edge_type_count; i++) {
-        const gk_edge_type *type = &schema->edge_types[i];
-        if (what == GK_EDGE_TYPES)
-            add_name(names, type->name, type->count);
-        else
-            add_properties(names, type->properties, type->property_count);
-    }
-    for (size_t i = 0; what == GK_VERTEX_PROPERTIES && i < schema->key_space_count; i++) {
-        const gk_key_space *space = &schema->key_spaces[i];
-        add_properties(names, space->properties, space->property_count);
-        for (size_t part = 0; !space->hidden_key && part < space->key_count; part++)
-            add_name(names, space->key[part].name, space->count);
-    }
-}
-
-/* Gives the sorted names of the labels, edge types or properties that are in use. */
-static bool list_names(const gk_call *call) {
-    gk_eval *eval = call->eval;
-    gk_buf found = {.budget = eval->arena.budget};
-    gather_names(eval->graph->schema, (gk_dictionary_id)gk_call_variant(call), &found);
-    const char **names = GK_ITEMS(const char *, &found);
-    size_t count = GK_LENGTH(const char *, &found);
-    gk_sort_texts(names, count);
-    gk_value *items = found.failed ? NULL : gk_eval_list(eval, count, call->result);
-    call->result->as.list.count = 0;
-    for (size_t i = 0; items && i < count; i++)
-        if (i == 0 || strcmp(names[i], names[i - 1]) != 0)
-            items[call->result->as.list.count++] = gk_string(names[i]);
-    gk_buf_release(&found);
-    return (items && gk_value_deep_copy(&eval->arena, call->result)) ||
-           (!eval->error->status && gk_eval_fail_memory(eval));
-}
-
-const gk_procedure *gk_procedure_find(gk_bytes name) {
-    static const gk_procedure all[] = {
-        {{"db.labels", list_names, 0, 0, "", 0, {GK_LABELS}}, "label"},
-        {{"db.relationshiptypes", list_names, 0, 0, "", 0, {GK_EDGE_TYPES}}, "relationshipType"},
-        {{"db.propertykeys", list_names, 0, 0, "", 0, {GK_VERTEX_PROPERTIES}}, "propertyKey"}};
-    for (size_t i = 0; i < GK_COUNT(all); i++)
-        if (gk_text_is_word(name, all[i].function.name)) return &all[i];
-    return NULL;
 }

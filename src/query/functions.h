@@ -1,4 +1,4 @@
-/* The functions that need a graph, and the procedures. */
+/* The functions that need a graph. */
 #ifndef GK_QUERY_FUNCTIONS_H
 #define GK_QUERY_FUNCTIONS_H
 
@@ -12,13 +12,5 @@ const gk_function *gk_graph_functions(void);
  * or with `all` those of n{.*, .name}. */
 const gk_function *gk_path_function(void);
 const gk_function *gk_projection_function(bool all);
-
-typedef struct {
-    gk_function function; /* gives the list of its rows */
-    const char *column;
-} gk_procedure;
-
-/* Finds a procedure in any letter case, or returns NULL. */
-const gk_procedure *gk_procedure_find(gk_bytes name);
 
 #endif

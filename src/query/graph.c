@@ -1,5 +1,6 @@
 #include "query/graph.h"
 
+#include "query/procedures/virtual.h"
 #include "store/scan/reader.h"
 #include "value/copy.h"
 #include "value/key.h"
@@ -78,8 +79,14 @@ static bool read_key(gk_graph *graph, const gk_key_space *space, gk_id vertex, g
            gk_graph_split_key(graph, space, gk_buf_bytes(&keys->key), parts);
 }
 
-bool gk_graph_key(gk_graph *graph, gk_id vertex, gk_value *key) {
+const gk_key_space *gk_graph_space_of(const gk_graph *graph, gk_id vertex) {
+    static const gk_key_space of_virtual = {.name = ""};
     const gk_key_space *space = gk_schema_key_space_of(graph->schema, vertex);
+    return space ? space : &of_virtual;
+}
+
+bool gk_graph_key(gk_graph *graph, gk_id vertex, gk_value *key) {
+    const gk_key_space *space = gk_graph_space_of(graph, vertex);
     if (!space->key_count) return gk_set_null(key);
     gk_value *parts =
         space->key_count == 1 ? key : gk_eval_list(graph->eval, space->key_count, key);
@@ -97,10 +104,20 @@ static gk_column_reader *columns_of(gk_graph *graph, const gk_value *element) {
                : columns;
 }
 
+static bool virtual_property(gk_graph *graph, const gk_value *element, const char *name,
+                             gk_value *value) {
+    gk_value all;
+    if (!gk_virtual_properties(graph->eval, graph->schema, element, &all)) return false;
+    const gk_value *found = gk_map_find(&all, gk_bytes_of(name));
+    return found ? (*value = *found, true) : gk_set_null(value);
+}
+
 bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_property_name *field,
                        gk_value *value) {
     gk_eval *eval = graph->eval;
     gk_id id = gk_element_id(element);
+    if (gk_is_virtual(graph->schema, element))
+        return virtual_property(graph, element, field->name, value);
     if (field->in_key && element->type == GK_VERTEX) {
         gk_value parts[GK_MAX_KEY_PARTS];
         const gk_key_space *space = gk_schema_key_space_of(graph->schema, id);
@@ -140,6 +157,8 @@ bool gk_graph_properties(gk_graph *graph, const gk_value *element, gk_value *map
     gk_eval *eval = graph->eval;
     gk_id id = gk_element_id(element);
     bool edge = element->type == GK_EDGE;
+    if (gk_is_virtual(graph->schema, element))
+        return gk_virtual_properties(eval, graph->schema, element, map);
     const char *const *names =
         graph->catalog->dictionaries[edge ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES].names;
     size_t parts = edge ? 0 : gk_schema_key_space_of(graph->schema, id)->key_count;
@@ -161,6 +180,11 @@ bool gk_graph_properties(gk_graph *graph, const gk_value *element, gk_value *map
 bool gk_graph_labels(gk_graph *graph, gk_id vertex, gk_value *list) {
     gk_eval *eval = graph->eval;
     const gk_key_space *space = gk_schema_key_space_of(graph->schema, vertex);
+    if (!space) {
+        gk_value label = gk_string(gk_virtual_label(graph->schema, vertex)->name);
+        gk_value_set_items(list, GK_LIST, &label, 1);
+        return gk_graph_copy_value(eval, list);
+    }
     gk_column_reader *columns = columns_of(graph, &(gk_value){GK_VERTEX, .as.vertex = vertex});
     gk_value *items =
         columns ? gk_eval_list(eval, space->label_count + columns->column_count, list) : NULL;
@@ -213,7 +237,11 @@ bool gk_labels_of_type(const gk_expr *test, const gk_edge_type *type) {
 }
 
 static bool label_of_vertex(gk_graph *graph, const gk_expr *label, gk_id vertex, bool *holds) {
-    gk_truth known = label_of_space(graph, label, gk_schema_key_space_of(graph->schema, vertex));
+    const gk_key_space *space = gk_schema_key_space_of(graph->schema, vertex);
+    gk_truth known =
+        space ? label_of_space(graph, label, space)
+              : !label->name ||
+                    strcmp(label->name, gk_virtual_label(graph->schema, vertex)->name) == 0;
     gk_column_reader *columns;
     *holds = known == GK_TRUE;
     if (known != GK_UNKNOWN) return true;

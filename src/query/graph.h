@@ -64,6 +64,14 @@ bool gk_graph_split_key(gk_graph *graph, const gk_key_space *space, gk_bytes key
 bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_property_name *field,
                        gk_value *value);
 
+/* Returns whether a vertex or an edge is one of procedures/virtual.h, and not the store's. */
+static inline bool gk_is_virtual(const gk_schema *schema, const gk_value *element) {
+    return gk_element_id(element) >= (element->type == GK_EDGE ? schema->edges : schema->vertices);
+}
+
+/* Returns a vertex's key space. That of a virtual vertex has no key and no vertices. */
+const gk_key_space *gk_graph_space_of(const gk_graph *graph, gk_id vertex);
+
 /* Gives what key() does: the one part of a vertex's key, a list of several, or null if it has no
  * key. */
 bool gk_graph_key(gk_graph *graph, gk_id vertex, gk_value *key);

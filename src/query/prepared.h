@@ -57,6 +57,7 @@ struct gk_prepared {
     gk_buf parameters;   /* gk_parameter, by number */
     size_t random_calls; /* the calls of volatile functions that have been bound so far */
     gk_subquery *subqueries;
+    bool has_virtual;        /* A vertex or an edge may be one of procedures/virtual.h. */
     size_t in_set_count;     /* Each GK_EXPR_IN_SET has the number of a set in its `slot`. */
     size_t held_count;       /* Each property that a loop subscripts has a number too. */
     gk_string_set caches;    /* names what a run may keep in tiles, and so numbers it */

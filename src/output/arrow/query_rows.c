@@ -66,7 +66,7 @@ static bool expand_element(expander *own, gk_value *element) {
         gk_value *labels = add_member(&next, own->names[LABELS]);
         if (!gk_graph_labels(graph, id, labels)) return false;
         labels->as.list.item_type = GK_STRING;
-        if (gk_schema_key_space_of(graph->schema, id)->hidden_key &&
+        if (gk_graph_space_of(graph, id)->hidden_key &&
             !gk_graph_key(graph, id, add_member(&next, own->names[KEY])))
             return false;
     }

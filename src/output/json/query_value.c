@@ -4,7 +4,7 @@
 
 static bool add_vertex_head(gk_json_writer *json, gk_json_shape shape, gk_graph *graph,
                             gk_id vertex) {
-    const gk_key_space *space = gk_schema_key_space_of(graph->schema, vertex);
+    const gk_key_space *space = gk_graph_space_of(graph, vertex);
     gk_value part;
     if (!gk_graph_labels(graph, vertex, &part)) return false;
     gk_json_add_vertex_head(json, shape, vertex);

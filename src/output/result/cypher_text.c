@@ -19,7 +19,7 @@ static bool add_element(gk_graph *graph, gk_buf *out, const gk_value *element) {
     gk_value labels = {GK_LIST, .as.list = {&type, 1, GK_STRING}};
     gk_value properties;
     gk_value key;
-    bool keyed = !edge && gk_schema_key_space_of(graph->schema, element->as.vertex)->hidden_key;
+    bool keyed = !edge && gk_graph_space_of(graph, element->as.vertex)->hidden_key;
     if ((!edge && !gk_graph_labels(graph, element->as.vertex, &labels)) ||
         (keyed && !gk_graph_key(graph, element->as.vertex, &key)) ||
         !gk_graph_properties(graph, element, &properties))

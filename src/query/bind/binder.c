@@ -440,6 +440,20 @@ static bool bind_unwind(gk_binder *binder, gk_clause *clause) {
            bind_test(binder, clause->where);
 }
 
+/* Binds a LET, a FILTER or the call of a procedure, which only add variables to the scope. */
+static bool bind_additions(gk_binder *binder, gk_clause *clause) {
+    bool is_let = clause->kind == GK_LET;
+    bool bound = bind_expr(binder, clause->call.expr);
+    for (gk_item *item = clause->items; bound && item; item = item->next)
+        bound = bind_expr(binder, item->expr);
+    for (gk_item *item = clause->items; bound && item; item = item->next)
+        bound = declare(binder, item->name, item->expr->offset, &item->slot,
+                        is_let ? gk_static_type_of(binder->query, item->expr)
+                               : (gk_static_type){.type = GK_NULL});
+    clause->patterns_end = gk_slot_count(binder->query);
+    return bound && bind_test(binder, is_let ? clause->where : clause->call.where);
+}
+
 static bool bind_statement(const gk_binder *binder, gk_statement *statement,
                            const gk_symbol *for_first_with);
 
@@ -467,10 +481,11 @@ static bool bind_clause(gk_binder *binder, gk_clause *clause) {
     binder->query->compiler.offset = clause->offset;
     clause->first_slot = gk_slot_count(binder->query);
     size_t random_calls = binder->query->random_calls;
-    bool bound = (clause->kind == GK_MATCH    ? bind_match
-                  : clause->kind == GK_UNWIND ? bind_unwind
-                  : clause->kind == GK_CALL   ? bind_call
-                                              : bind_projection)(binder, clause);
+    bool bound = (clause->kind == GK_MATCH       ? bind_match
+                  : clause->kind == GK_UNWIND    ? bind_unwind
+                  : clause->kind == GK_CALL      ? bind_call
+                  : clause->kind >= GK_PROCEDURE ? bind_additions
+                                                 : bind_projection)(binder, clause);
     clause->end_slot = gk_slot_count(binder->query);
     if (!clause->aggregates && !clause->distinct)
         clause->is_random = binder->query->random_calls != random_calls;

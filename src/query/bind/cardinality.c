@@ -18,6 +18,8 @@ static bool may_be_zero(const gk_expr *limit) {
 static bool passes_a_row(const gk_clause *clause, bool enters) {
     if (clause->where || clause->skip || may_be_zero(clause->limit)) return false;
     switch (clause->kind) {
+    case GK_LET: return enters;
+    case GK_PROCEDURE:
     case GK_MATCH: return enters && clause->optional;
     case GK_UNWIND: return false;
     case GK_CALL: return enters && (clause->optional || gk_is_never_empty(clause->body));

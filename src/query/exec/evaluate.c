@@ -350,7 +350,9 @@ static size_t eager_arguments(const gk_expr *expr) {
 static const gk_values *evaluate(gk_rows *rows, const gk_expr *expr) {
     gk_expr_kind kind = expr->kind;
     if (kind == GK_EXPR_VARIABLE) return gk_rows_get(rows, expr->slot);
-    if (rows->count == 1) return evaluate_by_row(rows, expr);
+    /* The kernels read vertices and edges from the store, where virtual ones are not. */
+    if (rows->count == 1 || rows->worker->query->prepared->has_virtual)
+        return evaluate_by_row(rows, expr);
     if (gk_is_constant(expr)) return evaluate_once(rows, expr);
     if (kind == GK_EXPR_PROPERTY && expr->annotation) return evaluate_property(rows, expr);
     if (kind == GK_EXPR_LABELS) return evaluate_labels(rows, expr);

@@ -52,19 +52,28 @@ void gk_add_compute(gk_prepared *query, gk_pipeline *pipeline, size_t slot, cons
     add(query, pipeline, &kind, slot, expr);
 }
 
+/* Returns false for a virtual vertex or edge, and for a list that has one. */
+static bool is_stored(const gk_schema *schema, const gk_value *value) {
+    for (size_t i = 0; value->type == GK_LIST && i < value->as.list.count; i++)
+        if (!is_stored(schema, &value->as.list.items[i])) return false;
+    return !gk_type_is_element(value->type) || !gk_is_virtual(schema, value);
+}
+
 static gk_status require(gk_executor *worker, const gk_op *op, gk_op_state *state, bool first,
                          gk_rows **out) {
     const row_op *own = (const row_op *)op;
     gk_rows *rows = *out = &state->rows;
     const gk_values *values = gk_rows_get(rows, own->slot);
     (void)first;
-    if (!values || values->type == own->type) return gk_status_of(worker, values);
+    if (!values || (values->type == own->type && !worker->query->prepared->has_virtual))
+        return gk_status_of(worker, values);
     gk_pick *picks = gk_executor_take(worker, rows->arena, rows->count, sizeof *picks);
     size_t count = 0;
     for (size_t row = 0; picks && row < rows->count; row++) {
         gk_value value;
         gk_values_get(values, row, &value);
-        if (value.type == own->type) picks[count++] = (gk_pick)row;
+        if (value.type == own->type && is_stored(worker->graph.schema, &value))
+            picks[count++] = (gk_pick)row;
         if (value.type == own->type || value.type == GK_NULL) continue;
         gk_eval_fail_type(&worker->eval, "this part of a pattern",
                           own->type == GK_VERTEX ? "a vertex"

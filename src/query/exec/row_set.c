@@ -176,7 +176,9 @@ bool gk_row_set_add(gk_executor *worker, gk_row_set *set, const gk_values *const
                     size_t width, size_t count, gk_admission admission, uint32_t *numbers) {
     uint64_t hashes[GK_BATCH_ROWS];
     uint32_t *by_vertex =
-        width == 1 && columns[0]->type == GK_VERTEX ? array_by_vertex(worker, set, count) : NULL;
+        width == 1 && columns[0]->type == GK_VERTEX && !worker->query->prepared->has_virtual
+            ? array_by_vertex(worker, set, count)
+            : NULL;
     bool is_small = width == 1 && !by_vertex && gk_is_integral_word(columns[0]->type) &&
                     set->index.capacity <= CACHED_SLOTS;
     set->width = width;

@@ -14,6 +14,21 @@ gk_item *gk_parser_add_item(gk_parser *parser, gk_item ***end, gk_expr *expr, co
     return item;
 }
 
+gk_expr *gk_parse_after(gk_parser *parser, const char *keyword) {
+    return gk_parser_accept(parser, keyword) ? gk_parse_expression(parser) : NULL;
+}
+
+const char *gk_parse_dotted_name(gk_parser *parser) {
+    gk_buf joined = {.budget = parser->compiler->arena->budget};
+    gk_buf_add_text(&joined, gk_parser_name(parser));
+    while (gk_parser_accept(parser, "."))
+        gk_buf_format(&joined, ".%s", gk_parser_name(parser));
+    const char *name = gk_arena_text(parser->compiler->arena, gk_buf_bytes(&joined));
+    if ((parser->compiler->arena->failed |= joined.failed)) gk_parser_expected(parser, "memory");
+    gk_buf_release(&joined);
+    return name ? name : "";
+}
+
 void gk_parser_fail_as(gk_parser *parser, gk_status status, const char *what, const char *fact,
                        const char *remedy) {
     if (parser->status) return;

@@ -6,6 +6,51 @@
 
 #define MAX_QUERY_TEXT (16 * GK_MIB)
 
+/* Passes over what follows CYPHER. There is one language, and its options only choose between ways
+ * in which Neo4j may run a query. */
+static void skip_options(gk_parser *parser) {
+    static const char *const options[] = {"cache",
+                                          "connectcomponentsplanner",
+                                          "debug",
+                                          "eageranalyzer",
+                                          "expressionengine",
+                                          "inferschemaparts",
+                                          "interpretedpipesfallback",
+                                          "operatorengine",
+                                          "planner",
+                                          "replan",
+                                          "runtime",
+                                          "updatestrategy"};
+    const gk_token *version = parser->token;
+    if (version->kind == GK_TOKEN_INTEGER || version->kind == GK_TOKEN_FLOAT) {
+        if (!gk_text_is_word(version->text, "5") && !gk_text_is_word(version->text, "25"))
+            gk_parser_unsupported(parser, "this version of Cypher", "ask for 5 or 25");
+        if (!parser->status) parser->token++;
+    }
+    while (gk_parser_at(parser, 1, "=")) {
+        size_t i = 0;
+        while (i < GK_COUNT(options) && !gk_parser_accept(parser, options[i]))
+            i++;
+        if (i == GK_COUNT(options)) gk_parser_expected(parser, "an option such as runtime");
+        gk_parser_expect(parser, "=");
+        gk_parser_name(parser);
+    }
+}
+
+/* Parses CYPHER, EXPLAIN and PROFILE, in any order. */
+static gk_query_mode parse_prefixes(gk_parser *parser) {
+    for (gk_query_mode mode = GK_RUN;;) {
+        if (gk_parser_accept(parser, "cypher"))
+            skip_options(parser);
+        else if (mode == GK_RUN && gk_parser_accept(parser, "explain"))
+            mode = GK_EXPLAIN;
+        else if (mode == GK_RUN && gk_parser_accept(parser, "profile"))
+            mode = GK_PROFILE;
+        else
+            return mode;
+    }
+}
+
 /* Parses one statement, and moves `*offset` past its semicolon. Returns NULL if the statement is
  * empty. */
 static gk_statement *parse_one(gk_prepared *query, size_t *offset) {
@@ -15,9 +60,7 @@ static gk_statement *parse_one(gk_prepared *query, size_t *offset) {
     gk_statement *statement = NULL;
     gk_parser_start(parser, query->text, *offset);
     if (parser->token != parser->end && !gk_parser_at(parser, 0, ";")) {
-        query->mode = gk_parser_accept(parser, "explain")   ? GK_EXPLAIN
-                      : gk_parser_accept(parser, "profile") ? GK_PROFILE
-                                                            : GK_RUN;
+        query->mode = parse_prefixes(parser);
         statement = gk_parse_statement(parser, false);
     }
     gk_parser_accept(parser, ";");

@@ -8,6 +8,7 @@
 #include "query/plan/estimate.h"
 #include "query/plan/match.h"
 #include "query/plan/projection.h"
+#include "query/procedures/operator.h"
 
 /* Returns the demand of a clause that groups its rows, by aggregates or by DISTINCT. */
 static gk_row_demand demand_of_groups(const gk_clause *clause) {
@@ -59,6 +60,8 @@ static void plan_source(gk_prepared *query, const gk_clause *clause, gk_row_dema
     if (clause->kind == GK_CALL) {
         own = plan_statement(query, clause->body, GK_EACH_ROW);
         own.cost *= rows;
+    } else if (clause->kind == GK_PROCEDURE) {
+        gk_add_procedure_call(query, &own, clause);
     } else {
         gk_plan_match(query, clause, demand, rows, &own);
     }
@@ -83,12 +86,15 @@ static gk_pipeline plan_clauses(gk_prepared *query, const gk_statement *branch,
     for (const gk_clause *clause = branch->clauses; clause && !query->failure.status;
          clause = clause->next) {
         query->compiler.offset = clause->offset;
-        if (clause->kind == GK_MATCH || clause->kind == GK_CALL)
+        if (clause->kind == GK_MATCH || clause->kind == GK_CALL || clause->kind == GK_PROCEDURE)
             plan_source(query, clause,
                         clause->kind == GK_MATCH ? demand_on(clause, last_demand) : GK_EACH_ROW,
                         &pipeline);
         else if (clause->kind == GK_UNWIND)
             plan_unwind(query, clause->items, &pipeline);
+        else if (clause->kind == GK_LET)
+            for (const gk_item *item = clause->items; item; item = item->next)
+                gk_add_compute(query, &pipeline, item->slot, item->expr);
         else
             gk_plan_projection(query, clause, branch->first_slot, &pipeline);
         if (clause->where) gk_add_filter(query, &pipeline, clause->where);

@@ -32,6 +32,7 @@ const char *gk_neo4j_code(const gk_error *error) {
     case GK_CODE_MISSING_PARAMETER: return "Neo.ClientError.Statement.ParameterMissing";
     case GK_CODE_DIVISION_BY_ZERO:
     case GK_CODE_INTEGER_OVERFLOW: return "Neo.ClientError.Statement.ArithmeticError";
+    case GK_CODE_UNKNOWN_PROCEDURE: return "Neo.ClientError.Procedure.ProcedureNotFound";
     case GK_CODE_NONE: break;
     }
     switch (error->status) {
