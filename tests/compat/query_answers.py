@@ -1,5 +1,6 @@
 """Asks a query through Neo4j's driver, and puts the answer in a form that can be compared."""
 from collections import namedtuple
+from contextlib import contextmanager
 from itertools import islice
 
 import neo4j
@@ -7,10 +8,20 @@ from neo4j.graph import Node, Path, Relationship
 from neo4j.spatial import Point
 from neo4j.time import Date, DateTime, Duration, Time
 
+from serving import Server
+
 MOST_ROWS = 8000
 
 # A query that failed has no columns or rows.
 Answer = namedtuple("Answer", "columns rows error")
+
+
+@contextmanager
+def serving(folder):
+    with Server(folder) as server:
+        address, auth = f"bolt://127.0.0.1:{server.bolt}", ("graphkiln", server.password)
+        with neo4j.GraphDatabase.driver(address, auth=auth) as driver, driver.session() as session:
+            yield session
 
 
 def spelled(value):

@@ -4,18 +4,14 @@ QUERY_SEEDS=FIRST-LAST tries other seeds. Each seed has its own graphs, queries 
 """
 import os
 import re
-from contextlib import contextmanager
 
 import pytest
-from neo4j import GraphDatabase
 
 from harness import ROOT, Folder
-from query_answers import ask, ask_expressions, difference, spelled
+from query_answers import ask, ask_expressions, difference, serving, spelled
 from query_differences import DIFFERENCES, FAILS
 from query_generator import Expressions, Queries, Query
 from query_graphs import Graph
-from real_neo4j import Neo4j
-from serving import Server
 
 FIRST, _, LAST = os.environ.get("QUERY_SEEDS", "1").partition("-")
 SEEDS = range(int(FIRST), int(LAST or FIRST) + 1)
@@ -36,21 +32,6 @@ PROCEDURES = [
 
 # A plan may spare the evaluation that would fail, or bring it forward.
 PLAN_DEPENDENT = re.compile(r"ArithmeticError|too large for a 64-bit int|divided by zero")
-
-
-@pytest.fixture(scope="module")
-def theirs(tmp_path_factory):
-    with Neo4j(tmp_path_factory.mktemp("neo4j")).serve() as driver:
-        with driver.session(notifications_min_severity="OFF") as session:
-            yield session
-
-
-@contextmanager
-def serving(folder):
-    with Server(folder) as server:
-        address, auth = f"bolt://127.0.0.1:{server.bolt}", ("graphkiln", server.password)
-        with GraphDatabase.driver(address, auth=auth) as driver, driver.session() as session:
-            yield session
 
 
 @pytest.fixture(scope="module")

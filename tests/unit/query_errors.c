@@ -28,7 +28,8 @@ TEST(an_error_has_its_code_and_the_place_that_its_message_names) {
         {"UNWIND [1, 0] AS n\n\nRETURN 1 / n", GK_BAD_DATA, GK_CODE_DIVISION_BY_ZERO, 3, 10},
         {"RETURN 9223372036854775807 + 1", GK_BAD_DATA, GK_CODE_INTEGER_OVERFLOW, 1, 28},
         {"\nCREATE (n)", GK_READ_ONLY, GK_CODE_NONE, 2, 1},
-        {"SHOW INDEXES", GK_UNSUPPORTED, GK_CODE_NONE, 1, 1},
+        {"SHOW USERS", GK_UNSUPPORTED, GK_CODE_NONE, 1, 6},
+        {"CALL db.nothing()", GK_INVALID, GK_CODE_UNKNOWN_PROCEDURE, 1, 6},
     };
     gk_builder *builder;
     gk_store *store;
