@@ -117,13 +117,14 @@ const char *gk_type_of_file(gk_arena *arena, const gk_words *file, const gk_word
     return make_type(arena, file, start, end, start > 0);
 }
 
-const char *gk_type_of_column(gk_arena *arena, const gk_suggest_column *column,
-                              const gk_suggest_table *target) {
+/* category_id gives HAS_CATEGORY, and reports_to REPORTS_TO. `target` may be NULL. */
+static const char *type_of_column(gk_arena *arena, const gk_suggest_column *column,
+                                  const gk_suggest_table *target) {
     const gk_words *words = &column->words;
     const gk_words *its = target ? &target->words : NULL;
     size_t end = words->stem;
     if (column->parent && column->parent->is_list && !gk_column_is(column->parent, GK_NAME_BLANK))
-        return gk_type_of_column(arena, column->parent, target);
+        return type_of_column(arena, column->parent, target);
     const gk_suggest_column *key = column->choice.link.by ? column->choice.link.by
                                    : target               ? target->choice.key[0]
                                                           : NULL;
@@ -219,8 +220,8 @@ static void name_edges(gk_suggestion *suggestion, gk_suggest_table *table) {
         gk_link *link = &column->choice.link;
         gk_suggest_column *slice;
         if (gk_column_is_link(column) || link->rival)
-            link->type = gk_type_of_column(&suggestion->arena, column,
-                                           link->target ? link->target : link->rival);
+            link->type = type_of_column(&suggestion->arena, column,
+                                        link->target ? link->target : link->rival);
         if (gk_column_is_link(column) && !table->choice.is_edges)
             add_rule(suggestion, link->type, column);
         for (size_t j = 0; (link->sliced || table->choice.kind == column) &&

@@ -17,10 +17,6 @@ const char *gk_label_of(gk_arena *arena, const gk_words *words);
 const char *gk_type_of_file(gk_arena *arena, const gk_words *file, const gk_words *from,
                             const gk_words *to);
 
-/* category_id gives HAS_CATEGORY, and reports_to REPORTS_TO. `target` may be NULL. */
-const char *gk_type_of_column(gk_arena *arena, const gk_suggest_column *column,
-                              const gk_suggest_table *target);
-
 /* Returns the rules of an edge type, or NULL. */
 gk_suggest_edge_type *gk_find_edge_type(const gk_suggestion *suggestion, const char *name);
 

@@ -59,7 +59,8 @@ bool gk_write_each(gk_buf *out, const gk_suggest_column *column) {
     return true;
 }
 
-unsigned gk_own_nulls(const gk_suggest_column *column) {
+/* Returns the markers that a column's `let` removes, since the source's `nulls` cannot. */
+static unsigned own_nulls(const gk_suggest_column *column) {
     bool typed = column->type != GK_STRING || gk_column_is_used(column) ||
                  column->profile.wholes == column->profile.values;
     return column->nulls & ((column->profile.bare_markers & ~column->table->nulls) |
@@ -94,7 +95,7 @@ bool gk_write_let(gk_buf *out, const gk_suggest_column *column) {
     size_t plain = out->size;
     if (column->choice.trimmed && column->given == GK_STRING) wrap(out, start, "trim(", ")");
     for (size_t i = 0; i < GK_MARKERS; i++) {
-        if (!(gk_own_nulls(column) >> i & 1)) continue;
+        if (!(own_nulls(column) >> i & 1)) continue;
         wrap(out, start, "nullIf(", ", ");
         add_string(out, markers[i]);
         gk_buf_add_byte(out, ')');

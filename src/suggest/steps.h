@@ -21,9 +21,6 @@ bool gk_write_presence(gk_buf *out, const gk_suggest_column *column);
 /* The test that a row is not the one of totals. */
 bool gk_write_no_total(gk_buf *out, const gk_suggest_table *table);
 
-/* Returns the markers that a column's `let` removes, since the source's `nulls` cannot. */
-unsigned gk_own_nulls(const gk_suggest_column *column);
-
 /* Returns whether a reference uses the column, alone or as a part. */
 bool gk_column_is_used(const gk_suggest_column *column);
 
