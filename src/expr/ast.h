@@ -16,7 +16,9 @@ typedef enum {
     GK_EXPR_INDEX,
     GK_EXPR_SLICE, /* the list and two ends, which may be NULL */
     GK_EXPR_CALL,
-    GK_EXPR_CASE,    /* the subject or NULL, each test and its result, and the ELSE or NULL */
+    /* The subject or NULL, each test and its result, and the ELSE or NULL. Where a WHEN has several
+     * tests, only the last has the result, and the others have NULL. */
+    GK_EXPR_CASE,
     GK_EXPR_COMPARE, /* operands, with a literal gk_comparison between each two */
     GK_EXPR_NOT,
     GK_EXPR_NEGATE,
@@ -51,7 +53,9 @@ typedef enum {
     GK_EXPR_ANY,
     GK_EXPR_NONE,
     GK_EXPR_SINGLE,
-    GK_EXPR_REDUCE, /* the filter's place has the accumulator: a VARIABLE of its first value */
+    /* The filter's place has the accumulator: a VARIABLE of its first value. allReduce() has its
+     * condition as a fourth argument. */
+    GK_EXPR_REDUCE,
 } gk_expr_kind;
 
 typedef enum { GK_EQUAL, GK_UNEQUAL, GK_LESS, GK_AT_MOST, GK_GREATER, GK_AT_LEAST } gk_comparison;
@@ -67,12 +71,36 @@ typedef struct gk_expr {
     size_t slot;      /* the variable's index in gk_eval.slots */
     const struct gk_function *function; /* of a call or an aggregate */
     const struct gk_regex *regex;       /* the compiled pattern, if that is a literal */
+    const struct gk_type_set *type;     /* of a type predicate */
     gk_bytes source;                    /* the node's text; empty if the parser made the node up */
     void *annotation; /* a query's own data: a gk_subquery or a gk_property_name */
 } gk_expr;
 
 static inline bool gk_expr_is_loop(const gk_expr *expr) {
     return expr->kind >= GK_EXPR_COMPREHENSION;
+}
+
+/* Returns whether a node stands for the subject of a CASE. That is a literal with a name. */
+static inline bool gk_expr_is_subject(const gk_expr *expr) {
+    return expr && expr->kind == GK_EXPR_LITERAL && expr->name;
+}
+
+/* Returns whether a test of a CASE is a short one, as in WHEN > 0. Such a test has at most three
+ * arguments, and whoever evaluates the CASE puts the subject in place of the first. */
+static inline bool gk_expr_is_short_test(const gk_expr *test) {
+    return test->count && gk_expr_is_subject(test->arguments[0]);
+}
+
+/* Returns the result for the test that is this argument of a CASE. */
+static inline const gk_expr *gk_case_result(const gk_expr *choice, size_t test) {
+    while (!choice->arguments[test + 1])
+        test += 2;
+    return choice->arguments[test + 1];
+}
+
+/* Returns the condition of an allReduce(), or NULL for any other loop. */
+static inline gk_expr *gk_loop_condition(const gk_expr *loop) {
+    return loop->count > 3 ? loop->arguments[3] : NULL;
 }
 
 /* Returns whether a node's value lasts only until the node is evaluated again. A query allows that

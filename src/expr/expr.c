@@ -47,6 +47,7 @@ static gk_status resolve_loop(const resolver *r, gk_expr *loop, const local *loc
     gk_status status = resolve(r, loop->arguments[0], locals);
     if (!status)
         status = reduces ? resolve(r, second->arguments[0], locals) : resolve(r, second, &item);
+    if (!status) status = resolve(r, gk_loop_condition(loop), &accumulator);
     return status ? status : resolve(r, loop->arguments[2], reduces ? &accumulator : &item);
 }
 

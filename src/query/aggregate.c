@@ -9,17 +9,24 @@
 #include "value/copy.h"
 
 const gk_function *gk_aggregate_functions(void) {
-    static const gk_function all[] = {{"count", NULL, 1, 1, "?", 0, {GK_COUNT_OF}},
-                                      {"min", NULL, 1, 1, "?", 0, {GK_MIN}},
-                                      {"max", NULL, 1, 1, "?", 0, {GK_MAX}},
-                                      {"sum", NULL, 1, 1, "?", 0, {GK_SUM}},
-                                      {"avg", NULL, 1, 1, "?", 0, {GK_AVG}},
-                                      {"stdev", NULL, 1, 1, "n", 0, {GK_STDEV}},
-                                      {"stdevp", NULL, 1, 1, "n", 0, {GK_STDEV_P}},
-                                      {"collect", NULL, 1, 1, "?", 0, {GK_COLLECT}},
-                                      {"percentilecont", NULL, 2, 2, "nn", 0, {GK_PERCENTILE_CONT}},
-                                      {"percentiledisc", NULL, 2, 2, "nn", 0, {GK_PERCENTILE_DISC}},
-                                      {0}};
+    static const gk_function all[] = {
+        {"count", NULL, 1, 1, "?", 0, {GK_COUNT_OF}},
+        {"min", NULL, 1, 1, "?", 0, {GK_MIN}},
+        {"max", NULL, 1, 1, "?", 0, {GK_MAX}},
+        {"sum", NULL, 1, 1, "?", 0, {GK_SUM}},
+        {"avg", NULL, 1, 1, "?", 0, {GK_AVG}},
+        {"stdev", NULL, 1, 1, "n", 0, {GK_STDEV}},
+        {"stdevp", NULL, 1, 1, "n", 0, {GK_STDEV_P}},
+        {"collect", NULL, 1, 1, "?", 0, {GK_COLLECT}},
+        {"percentilecont", NULL, 2, 2, "nn", 0, {GK_PERCENTILE_CONT}},
+        {"percentiledisc", NULL, 2, 2, "nn", 0, {GK_PERCENTILE_DISC}},
+        {"stdev_samp", NULL, 1, 1, "n", 0, {GK_STDEV}},
+        {"stdev_pop", NULL, 1, 1, "n", 0, {GK_STDEV_P}},
+        {"collect_list", NULL, 1, 1, "?", 0, {GK_COLLECT}},
+        {"percentile_cont", NULL, 2, 2, "nn", 0, {GK_PERCENTILE_CONT}},
+        {"percentile_disc", NULL, 2, 2, "nn", 0, {GK_PERCENTILE_DISC}},
+        {0},
+    };
     return all;
 }
 

@@ -89,6 +89,7 @@ const gk_function *gk_graph_functions(void) {
         {"nodes", path_elements, 1, 1, "p", 0, {0}},
         {"relationships", path_elements, 1, 1, "p", 0, {1}},
         {"length", length, 1, 1, "p", 0, {0}},
+        {"path_length", length, 1, 1, "p", 0, {0}},
         {"toJson", to_json, 1, 1, "?", 0, {0}},
         {0},
     };

@@ -25,6 +25,19 @@ gk_civil gk_civil_from_days(int64_t days) {
                       (int)(day - (153 * month + 2) / 5) + 1};
 }
 
+const char *const *gk_month_names(void) {
+    static const char *const names[] = {"january",   "february", "march",    "april",
+                                        "may",       "june",     "july",     "august",
+                                        "september", "october",  "november", "december"};
+    return names;
+}
+
+const char *const *gk_weekday_names(void) {
+    static const char *const names[] = {"monday", "tuesday",  "wednesday", "thursday",
+                                        "friday", "saturday", "sunday"};
+    return names;
+}
+
 int64_t gk_first_monday(int64_t year) {
     int64_t fourth = gk_days_from_civil((gk_civil){year, 1, 4});
     return fourth - gk_weekday(fourth) + 1;

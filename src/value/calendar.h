@@ -63,6 +63,10 @@ static inline int gk_weekday(int64_t days) {
     return (int)gk_floor_remainder(days + 3, 7) + 1;
 }
 
+/* These two return the English names in lower case, from January and from Monday on. */
+const char *const *gk_month_names(void);
+const char *const *gk_weekday_names(void);
+
 /* These three deal with ISO 8601 weeks, which start on Monday and belong to the year of their
  * Thursday. They return the day that starts a year's first week, the year of a day's week, and the
  * number of that week, from 1. */

@@ -25,8 +25,30 @@ REMAINDERS = (
 DATE_UNITS = "millennium|century|decade|year|weekYear|quarter|month|week|day"
 TIME_UNITS = "day|hour|minute|second|millisecond|microsecond"
 ZONES = "Z|+01:00|-09:30|Asia/Tokyo|America/Sao_Paulo"
+ROUNDING_MODES = "UP|DOWN|CEILING|FLOOR|HALF_UP|HALF_DOWN|HALF_EVEN"
+NORMAL_FORMS = "NFC|NFD|NFKC|NFKD"
 TEMPORAL = ["date", "datetime", "localdatetime", "time", "localtime"]
 VALUE_TYPES = "int float string bool duration point ints strings list map".split() + TEMPORAL
+
+# The names of types, for `<type>`. Neo4j fails or errs on lists of the second group.
+ITEM_TYPES = split(
+    """
+    NULL ; BOOL ; BOOLEAN ; STRING ; VARCHAR ; INT ; INTEGER ; SIGNED INTEGER ; FLOAT ; DATE
+    LOCAL TIME ; TIME WITHOUT TIMEZONE ; TIME WITHOUT TIME ZONE ; ZONED TIME ; TIME WITH TIMEZONE
+    TIME WITH TIME ZONE ; LOCAL DATETIME ; TIMESTAMP WITHOUT TIMEZONE ; ZONED DATETIME ; DURATION
+    TIMESTAMP WITHOUT TIME ZONE ; TIMESTAMP WITH TIMEZONE ; TIMESTAMP WITH TIME ZONE ; POINT
+    PROPERTY VALUE ; ANY PROPERTY VALUE ; NOTHING
+    """
+)
+TYPE_NAMES = ITEM_TYPES + split(
+    """
+    NODE ; VERTEX ; ANY NODE ; ANY VERTEX ; RELATIONSHIP ; EDGE ; ANY RELATIONSHIP ; ANY EDGE
+    MAP ; ANY MAP ; PATH ; PATHS ; ANY ; ANY VALUE
+    """
+)
+# T is any type, and N a name or a list, which may have NOT NULL behind it.
+TYPE_SHAPES = split("N ; N ; N NOT NULL ; N! ; N | N ; N! | N NOT NULL | N! ; ANY<N | N>")
+LIST_SHAPES = split("LIST<T> ; ARRAY<ANY VALUE<T>> ; N LIST ; N! ARRAY")
 
 # These types stand for any of several others.
 UNIONS = {
@@ -56,22 +78,31 @@ FORMS = {
         size(<string>) ; size(<sequence>) ; <char_length|character_length>(<string>)
         toInteger(<number~>) ; toInteger(<string>) ; toInteger(<bool>) ; toIntegerOrNull(<any~>)
         <ints>[<small>] ; <head|last>(<ints>) ; size(keys(<map>))
+        CASE <number> WHEN <comparison> <number> THEN <int> WHEN <int>, <int> THEN 1 ELSE <int> END
+        CASE <any> WHEN IS <NULL|NOT NULL> THEN 1 WHEN <comparison> <any>, <any> THEN 2 END
+        CASE <any> WHEN <IS TYPED|IS NOT TYPED|::> <type> THEN 1 WHEN IS TYPED <type> THEN 2 END
+        CASE <string> WHEN <STARTS WITH|ENDS WITH> <string> THEN 1 WHEN =~ <regex> THEN 2 END
+        CASE <string> WHEN IS <NOT|NFD|NOT NFKC> NORMALIZED, '' THEN 1 ELSE <int> END
         reduce(<@int> = <int>, <@int> IN <ints> <bar> <int+>)
         <dated>.<{DATE_PARTS}> ; <timed>.<{TIME_PARTS}> ; <zoned>.<offsetMinutes|offsetSeconds>
         <datetime>.epochMillis ; datetime.truncate('second', <datetime!>).epochSeconds
         <duration>.<{DURATION_UNITS}|quarters>
         <duration>.<{REMAINDERS}> ; <point>.srid""",
-    "float": """
+    "float": f"""
         (<float> <+|-|*> <number>) ; (<number> <+|-|*> <float>) ; (<float> </|%> <divisor>)
         (- <float>) ; abs(<float>) ; <ceil|floor>(<number>) ; round(<number~>)
-        round(<number>, <1|2|6>)
+        round(<number>, <1|2|6|1.5>) ; round(<number>, <count>, '<{ROUNDING_MODES}>')
+        round(<1.005|-1.005|0.125|-2.675|0.29|1.1|-0.001>, 2, '<{ROUNDING_MODES}>')
         round(<-2.5|-0.5|0.5|2.5|0.49999999999999994>) ; round(<number~>, <count>)
         toFloat(<number>) ; toFloat(<string>) ; toFloatOrNull(<any>) ; <pi|e>() ; <point>.<x|y>""",
     "rough": """
         <sqrt|exp|log|log10|degrees|radians>(<number>) ; atan2(<number>, <number>)
         <sin|cos|tan|cot|asin|acos|atan|haversin>(<number>) ; (<number> ^ <number>)
         point.distance(<point>, <point>)""",
-    "string": """
+    "string": f"""
+        normalize(<string>) ; normalize(<string>, <{NORMAL_FORMS}>) ; valueType(<scalar>)
+        trim(<BOTH|LEADING|TRAILING|> FROM <string>) ; valueType([<ints>, <strings>, <scalar>])
+        trim(<BOTH|LEADING|TRAILING|> <'a'|','|'😀'> FROM <string> + '#' + <string>)
         (<string> + <string>) ; (<string> <bar><bar> <string>) ; (<string> + <number>)
         (<number> + <string>) ; <toLower|toUpper|lower|upper|reverse>(<string>)
         <trim|lTrim|rTrim|btrim>(<string>) ; <lTrim|btrim>(<string>, <string>)
@@ -81,7 +112,10 @@ FORMS = {
         toString(<scalar>) ; toStringOrNull(<any>) ; <strings>[<small>] ; <point>.crs
         <zoned>.<timezone|offset> ; reduce(<@string> = '', <@string> IN <strings> <bar> <string+>)
         CASE <any> WHEN <any> THEN 'first' WHEN <any> THEN 'second' ELSE 'neither' END""",
-    "bool": """
+    "bool": f"""
+        (<any> <IS ::|IS NOT ::|IS TYPED|IS NOT TYPED|::> <type>) ; (<sequence> :: <type>)
+        (<any> IS <NOT |>NORMALIZED) ; (<string> IS <{NORMAL_FORMS}|NOT NFD> NORMALIZED)
+        point.withinBBox(<point>, <point>, <point>)
         (<bool> <AND|OR|XOR> <bool>) ; (<bool> <AND|OR> <bool>) ; (NOT <bool>)
         (<any> IS <NULL|NOT NULL>) ; (<any> <comparison> <any>) ; (<any> IN <sequence>)
         (<number> <comparison> <number>) ; (<int> <comparison> <number> <comparison> <int>)
@@ -136,7 +170,7 @@ FORMS = {
         [<@int> IN <ints> WHERE <bool+> <bar> <int+>] ; [<@string> IN <strings> <bar> <int+>]""",
     "strings": """
         [<string>, <string>] ; split(<string>, <separator>) ; split(<'aé'|''>, '')
-        toStringList(<sequence>)
+        toStringList(<sequence>) ; split(<string>, [<separator>, <separator>])
         [<@string> IN <strings> WHERE <bool+>] ; [<@int> IN <ints> <bar> <string+>]""",
     "list": """
         [<any>] ; [<any>, <any>, <any>] ; (<sequence> + <sequence>) ; (<list> + <scalar>)
@@ -157,6 +191,42 @@ RISKY_FORMS = {
         head([<toFloat|toBoolean|toString|size>(<mixed>), 0, ''])""",
 }
 
+# These are in Cypher 25 only.
+CYPHER_25_FORMS = {
+    "int": """
+        cardinality(<sequence>) ; cardinality(<map>) ; coll.indexOf(<sequence>, <any>)
+        coll.indexOf(<ints>, <small>) ; string.indexOf(<string>, <separator>)
+        string.indexOf(<string>, <string>)
+        CASE <int> WHEN IN <ints> THEN 1 WHEN IS :: <type> THEN 2 END
+        CASE <string> WHEN CONTAINS <separator> THEN 1 END""",
+    "float": "ceiling(<number>)",
+    "rough": "<sinh|cosh|tanh|ln>(<number>) ; coth(<small>)",
+    "string": r"""
+        replace(<string>, <separator>, <string>, <count>) ; replace('aé', '', '-', <count>)
+        format(<temporal>) ; format(<duration>) ; format(<dated>, '<y yy uuuu|d dd D DDD|Q qq QQQ>')
+        format(<dated>, '<M MM MMM MMMM LLLLL|E EEEE EEEEE|yyyy-MM-dd|HH|ddd>')
+        format(<timed>, '<H HH h hh K k a|m mm s ss|S SSS SSSSSSSSS n>')
+        format(<zoned>, '<X XX XXX XXXX XXXXX|x xx xxx|Z ZZZZZ|VV>')
+        format(<timed>, "<'at' H 'o''clock'|H''mm é|'open>")
+        string.join(<strings>, <separator>) ; string.regexReplace(<string~>, <regex>, '[$0]')
+        string.regexReplace(<string>, '(a)(b)?', '<$1|$2$1|$12|\\$1|\\\\|$3|$|${x}>')""",
+    "bool": """
+        allReduce(<@int> = <int>, <@int> IN <ints> <bar> <int+>, <bool+>)
+        allReduce(total = 0, step IN <ints> <bar> total + step, total <comparison> <small>)
+        (<number> :: <INT64|INTEGER64|FLOAT64>)""",
+    "datetime": "zoned_datetime(<datetime>)",
+    "localdatetime": "local_datetime(<datetime>)",
+    "time": "zoned_time(<timed>)",
+    "localtime": "local_time(<timed>)",
+    "duration": "duration_between(<dated>, <dated>)",
+    "list": """
+        coll.<distinct|sort|flatten>(<sequence>) ; coll.<distinct|sort>(<list~> + <list~> + <ints>)
+        coll.flatten([<list>, [<list>, <any>]], <count>) ; coll.remove(<sequence> + [1], <0|1>)""",
+    "mixed": """
+        coll.<min|max>(<sequence>) ; coll.<min|max>([<any>, <any>, <any>])
+        coll.insert(<sequence>, <0|1>, <any>)""",
+}
+
 # These are used where the variables that they need are in scope.
 GRAPH_FORMS = {
     "int": """
@@ -164,10 +234,10 @@ GRAPH_FORMS = {
         length(<shortest>) ; size(<bag>) ; size(<edges>) ; <startNode|endNode>(<edge>).uid
         COUNT { <pattern> } ; COUNT { MATCH <pattern> WHERE <bool+> } ; COUNT { <subquery> }
         size([<pattern> <bar> 1]) ; reduce(<@int> = 0, <@edge> IN <edges> <bar> <int+>)""",
-    "string": "type(<edge>)",
+    "string": "type(<edge>) ; valueType(<element>) ; valueType([<path>, <vertices>, <map>])",
     "bool": """
         (<vertex>:<label>) ; (<edge>:<R|S>) ; (<vertex> <equality> <vertex>)
-        (<edge> <equality> <edge>)
+        (<edge> <equality> <edge>) ; (<element> :: <type>) ; (<path> :: <type>)
         ((<vertex> <comparison> <vertex>) IS NULL) ; ((<edge> <comparison> <edge>) IS NULL)
         (id(<vertex>) = id(<vertex>)) ; (elementId(<edge>) = elementId(<edge>))
         ('<A|B|X>' IN labels(<vertex>)) ; ('<i|s|m>' IN keys(<element>)) ; (<element> IS NULL)
@@ -275,6 +345,7 @@ def forms_by_type(table):
 FORMS, RISKY_FORMS, GRAPH_FORMS, AGGREGATES, LITERALS, EDGE_VALUES = map(
     forms_by_type, (FORMS, RISKY_FORMS, GRAPH_FORMS, AGGREGATES, LITERALS, EDGE_VALUES)
 )
+CYPHER_25_FORMS = forms_by_type(CYPHER_25_FORMS)
 for kind in VALUE_TYPES:
     FORMS[kind] += split(FOR_EVERY_TYPE.replace("<T>", f"<{kind}>"))
     FORMS["bool"] += split(COMPARISONS.replace("<T>", f"<{kind}>"))

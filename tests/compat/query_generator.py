@@ -111,7 +111,15 @@ class Expressions:
         declared = {}
         return re.sub(r"<([^<>]+)>", lambda m: self.slot(m[1], scope, declared, depth), form)
 
+    def type(self, part="T", depth=2):
+        if part == "N" and (depth <= 0 or self.chance(0.6)):
+            return self.pick(forms.TYPE_NAMES if depth == 2 else forms.ITEM_TYPES)
+        shape = self.pick(forms.TYPE_SHAPES if part == "T" else forms.LIST_SHAPES)
+        return re.sub(r"\b[TN]\b", lambda m: self.type(m[0], depth - (part == "N")), shape)
+
     def slot(self, slot, scope, declared, depth):
+        if slot == "type":
+            return self.type()
         if "|" in slot or slot in WORDS:
             return self.pick(WORDS.get(slot) or slot.split("|"))
         if slot.startswith("@"):
@@ -135,6 +143,13 @@ class Expressions:
 
     def nested(self):
         return self.expression(self.pick(list(forms.FORMS)), {}, 3)
+
+
+class Cypher25Expressions(Expressions):
+    """The forms that Cypher 5 lacks."""
+
+    def forms_of(self, kind):
+        return forms.CYPHER_25_FORMS.get(kind, [])
 
 
 class Queries(Expressions):

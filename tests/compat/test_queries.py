@@ -3,6 +3,7 @@
 QUERY_SEEDS=FIRST-LAST tries other seeds. Each seed has its own graphs, queries and expressions.
 """
 import os
+import random
 import re
 
 import pytest
@@ -10,7 +11,8 @@ import pytest
 from harness import ROOT, Folder
 from query_answers import ask, ask_expressions, difference, serving, spelled
 from query_differences import DIFFERENCES, FAILS
-from query_generator import Expressions, Queries, Query
+from query_forms import TYPE_NAMES
+from query_generator import Cypher25Expressions, Expressions, Queries, Query
 from query_graphs import Graph
 
 FIRST, _, LAST = os.environ.get("QUERY_SEEDS", "1").partition("-")
@@ -24,6 +26,13 @@ UNREPEATABLE = """
 RETURN 0 <= rand() < 1, size(randomUUID()), timestamp() > 0, date() = date(datetime()),
     time.statement('+05:00').offset, localtime.transaction() IS NULL, datetime.realtime().timezone
 """
+GQL_ON_A_GRAPH = """
+MATCH (a) OPTIONAL MATCH p = (a)-[r]->(b)
+RETURN property_exists(b, i), property_exists(r, i), path_length(p), cardinality(p),
+    coll.sort(collect_list(a.uid)), stdev_samp(a.uid), stdev_pop(a.uid),
+    percentile_cont(a.uid, 0.3), percentile_disc(a.uid, 0.3)
+"""
+SIMILARITIES = ["vector.similarity.cosine", "vector.similarity.euclidean"]
 PROCEDURES = [
     "CALL db.labels()",
     "CALL db.relationshipTypes() YIELD relationshipType AS t WHERE t > 'R' RETURN t",
@@ -83,14 +92,26 @@ def test_queries(theirs, folder, seed, size):
     assert sum(bool(answer.rows) for answer in answers) > 0.5 * len(answers)
 
 
+class Cypher25:
+    """Asks a session's queries in Cypher 25."""
+
+    def __init__(self, session):
+        self.session = session
+
+    def run(self, query, parameters):
+        return self.session.run(f"CYPHER 25 {query.text}", parameters)
+
+
+@pytest.mark.parametrize("language", [Expressions, Cypher25Expressions])
 @pytest.mark.parametrize("seed", SEEDS)
-def test_expressions(ours, theirs, seed):
-    generator = Expressions(seed)
+def test_expressions(ours, theirs, seed, language):
+    generator = language(seed)
+    theirs = Cypher25(theirs) if language is Cypher25Expressions else theirs
 
     def make_query(texts):
         text = "RETURN " + ", ".join(f"{one} AS c{at}" for at, one in enumerate(texts))
         return Query(
-            text, {name: generator.parameters[name] for name in re.findall(r"\$(\w+)", text)}
+            text, {name: generator.parameters[name] for name in re.findall(r"\$(v\d+)", text)}
         )
 
     errors, found = [], []
@@ -100,7 +121,58 @@ def test_expressions(ours, theirs, seed):
             if why := mismatch(own, other, lazy):
                 found.append(f"seed {seed}\n{text}\n{make_query([text]).parameters}\n{why}")
     assert not found, "\n\n".join(found)
-    assert sum(errors) < 0.1 * len(errors)
+    assert sum(errors) < (0.1 if language is Expressions else 0.2) * len(errors)
+
+
+def test_types_of_values_of_every_kind(ours, theirs):
+    values = """[null, true, 'a', 1, 1.5, date(), time(), localtime(), datetime(), localdatetime(),
+        duration('P1D'), point({x: 1, y: 2}), {}, a, r, p, [], [null], [1, 2.5], [1, 'a'], [[1]]]"""
+    generator = Expressions(SEEDS[0])
+    types = TYPE_NAMES + [generator.type() for _ in range(40)]
+    tests = ", ".join(f"x :: {one}" for one in types)
+    text = f"""MATCH p = (a)-[r]->() WITH * LIMIT 1
+        UNWIND {values} AS x RETURN valueType(x), [{tests}] AS tests"""
+    Graph(0, 12).create(theirs)
+    own = ask(ours, Query(text))
+    assert own.rows and not difference(own, ask(theirs, Query(text)))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_types_of_nested_lists(ours, theirs, seed):
+    chance = random.Random(seed)
+
+    def value(depth):
+        if depth == 0 or chance.random() < 0.25:
+            return chance.choice([None, 1, 2, 0.5, "a", True, {}])
+        return [value(depth - 1) for _ in range(chance.randrange(4))]
+
+    values = [value(2) for _ in range(1000)]
+    query = Query("UNWIND $values AS x RETURN x, valueType(x)", {"values": values})
+    own = ask(ours, query)
+    assert own.rows and not difference(own, ask(theirs, query))
+
+
+def test_cypher_25_on_a_graph(ours, theirs):
+    Graph(0, 12).create(theirs)
+    own = ask(ours, Query(GQL_ON_A_GRAPH))
+    assert own.rows and not difference(own, ask(Cypher25(theirs), Query(GQL_ON_A_GRAPH)))
+
+
+@pytest.mark.parametrize("name", SIMILARITIES)
+def test_vector_similarity(ours, theirs, name):
+    chance = random.Random(SEEDS[0])
+    pairs = [
+        [[chance.gauss(0, scale) for _ in range(size)] for _ in "ab"]
+        for size in (1, 2, 3, 40, 768)
+        for scale in (0.01, 1, 100)
+    ]
+    odd = [[], [0], [1], [-2.5], [1, 2], [None], ["a"], [1e30], [1e300], [1e-60], [float("nan")]]
+    text = f"RETURN {name}($a, $b)"
+    for a, b in pairs + [(one, other) for one in [*odd, None] for other in (one, [3])]:
+        own, other = (ask(side, Query(text, {"a": a, "b": b})) for side in (ours, theirs))
+        if difference(own, other):
+            assert own.rows and other.rows, (a, b, own, other)
+            assert float(own.rows[0][0]) == pytest.approx(float(other.rows[0][0]), 1e-6, 2e-7)
 
 
 def test_procedures_and_what_varies(theirs, folder):
@@ -137,6 +209,8 @@ def documented_functions():
 
 def test_every_documented_function_is_reached():
     texts = [UNREPEATABLE, *PROCEDURES, *sum(expressions_of(Expressions(SEEDS[0])), [])]
+    texts += [GQL_ON_A_GRAPH, *Cypher25Expressions(SEEDS[0]).of_every_form()]
+    texts += [f"{name}()" for name in SIMILARITIES]
     for size in SIZES:
         texts += [query.text for query in queries_of(SEEDS[0], Graph(SEEDS[0], size)).values()]
     called = set(re.findall(r"([\w.]+)\(", " ".join(texts)))

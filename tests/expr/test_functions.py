@@ -57,7 +57,56 @@ TEXTS_AND_LISTS = r"""
 [case IN [1] | case + 1] => [2]
 """
 
+TYPES = """
+[1 :: INT, 1 IS :: FLOAT, 1 IS NOT TYPED STRING, 1 + 1 :: INT | MAP] => [true, false, true, true]
+[null :: INT, null :: INT!, null :: NOTHING, null IS NOT :: INT] => [true, false, false, false]
+[[1, 'a'] :: LIST<INT | STRING>, [1, 'a'] :: LIST<INT> | LIST<STRING>] => [true, false]
+[[] :: LIST<NOTHING>, [null] :: INT NOT NULL LIST, [[1]] :: ANY ARRAY ARRAY] => [true, false, true]
+[x IN [[1, 2.5], [1, 'a'], [null], {}] | x :: PROPERTY VALUE] => [true, false, false, false]
+[OSLO :: TIMESTAMP WITH TIME ZONE, OSLO :: LOCAL DATETIME, SPAN :: DURATION] => [true, false, true]
+[date IN [1, 'a', 2.5] WHERE date :: INT | FLOAT | date] => [1, 2.5]
+[x IN [1, 'a'] WHERE x :: INT | x :: MAP | INT] => [true]
+[all(x IN [1, 2.5] WHERE x :: INT | FLOAT), {a: 1 :: ANY<INT | MAP>}.a] => [true, true]
+[valueType(null), valueType(1), valueType([])]
+    => ["NULL", "INTEGER NOT NULL", "LIST<NOTHING> NOT NULL"]
+valueType([1, null, 'a', [], [2.5, null]]) => "LIST<STRING | INTEGER | LIST<FLOAT>> NOT NULL"
+valueType([[1, 'a', null], [{}, null], [1], null])
+    => "LIST<LIST<MAP> | LIST<STRING | INTEGER>> NOT NULL"
+COLLECT { UNWIND [1, 'a'] AS x RETURN [x :: INT, x :: STRING] } => [[true, false], [false, true]]
+"""
+
+MORE_FUNCTIONS = r"""
+[trim(FROM ' a '), trim(LEADING 'x' FROM 'xax'), trim('x' FROM 'xax')] => ["a", "ax", "a"]
+[from IN [' a'] | [trim(from), trim(from, 'a'), trim(TRAILING FROM from)]] => [["a", " ", " a"]]
+[normalize('e\u0301'), normalize('é', NFD), normalize('ﬁ', NFKC)] => ["é", "e\u0301", "fi"]
+['é' IS NORMALIZED, 'é' IS NOT NFD NORMALIZED, 1 IS NORMALIZED] => [true, true, null]
+[replace('aaa', 'a', 'b', 2), replace('ab', '', '-', 2)] => ["bba", "-a-b"]
+[split('xabc;', ['ab', 'a', ';']), split('a', [null])] => [["x", "c", ""], null]
+[string.indexOf('😀ab', 'b'), string.indexOf('a', 'b'), string.indexOf('', '')] => [2, -1, 0]
+string.join([null, 'a', null, 'b'], '-') => "a-b"
+string.regexReplace('abc', '(?<n>b)', '[$10${n}\\$]') => "a[b0b$]c"
+[m IN ['UP', 'FLOOR', 'CEILING', 'HALF_EVEN'] | round(-1.005, 2, m)] => [-1.01, -1.01, -1.0, -1.0]
+[round(0.29, 2, 'DOWN'), round(1.1, 2, 'UP'), round(2.5, 0, 'HALF_DOWN')] => [0.29, 1.1, 2.0]
+[sinh(0), cosh(0), tanh(99), coth(0), ln(1), ceiling(0.5)] => [0.0, 1.0, 1.0, "NaN", 0.0, 1.0]
+[coll.distinct([1, null, 1.0, null]), coll.sort([2, 1.0, 'a', 1])] => [[1, null], ["a", 1.0, 1, 2]]
+[coll.flatten([1, [2, [3]]]), coll.flatten([[[[]]], [[3]]], 9)] => [[1, 2, [3]], [3]]
+[coll.insert([1, 2], 1, null), coll.remove([1, 2, 3], 1)] => [[1, null, 2], [1, 3]]
+[coll.min([2, 1]), coll.max([2, 1]), coll.max([]), coll.indexOf([null, 1], 1.0)] => [1, 2, null, 1]
+[cardinality({a: 1}), cardinality([])] => [1, 0]
+[l IN [[], [1, 1], [3, 0], [null]] | allReduce(s = 0, x IN l | s + 1 / x, s > 0)]
+    => [true, true, false, null]
+[vector.similarity.cosine([2, 0], [0, 0.5]), vector.similarity.euclidean([1, 1, 1], [0, 0, 2])]
+    => [0.5, 0.25]
+format(OSLO, "EEE d MMMM yy 'at' h:mm:ss.SSS a") => "Sun 25 October 20 at 1:15:07.123 AM"
+[format(OSLO, 'QQQ D X xxx VV'), format(time('00:00Z'), 'k K X Z')]
+    => ["Q4 299 +02 +02:00 Europe/Oslo", "24 0 Z +0000"]
+[m IN [{a: 1}, {}, null] | property_exists(m, a)] => [true, false, null]
+COLLECT { UNWIND [1, 3] AS x RETURN [collect_list(x), stdev_pop(x)] } => [[[1, 3], 1.0]]
+"""
+
 POINTS = """
+[x IN [175, 0] | point.withinBBox(point({longitude: x, latitude: 0}),
+    point('SRID=4326;POINT(170 0)'), point('SRID=4326;POINT(-170 1)'))] => [true, false]
 [p IN [point({x: 1, y: 2, z: 3})] | [p.x, p.z, p.crs]] => [[1.0, 3.0, "cartesian-3d"]]
 [p IN [point('SRID=4326;POINT(10 60)')] | [p.latitude, p.x, p.srid]] => [[60.0, 10.0, 4326]]
 [point({x: 1, y: null}), point({x: 1, y: 2, crs: 'wgs-84'}).longitude] => [null, 1.0]
@@ -190,7 +239,42 @@ time.truncate('year', OSLO) => needs a unit that its result has
 1 ? 2 => this character has no meaning here
 1e999 => "1e999" is not a number, or is too large for 64 bits
 all(x IN [1]) => expected WHERE, but found ")"
-CASE 1 WHEN > 0 THEN 1 END => a WHEN with several values or half a test is not supported
+CASE 1 WHEN > 0 > 1 THEN 1 END => a short test has one comparison
+CASE 'a' WHEN =~ '(' + 'a' THEN 1 END => the regular expression "(a" is wrong
+1 IS :: WHOLE => expected a type such as INTEGER
+1 :: LIST => expected "<"
+1 :: INT! | FLOAT => either all types of a union are NOT NULL, or none
+1 :: VECTOR => the types VECTOR and UUID are not supported; use LIST<FLOAT>
+'a' IS NFC => expected NORMALIZED
+normalize('a', 'NFC') => expected NFC, NFD, NFKC or NFKD, without quotes
+normalize(reduce(s = 'a', i IN range(0, 1000) | s + '\u0301')) => more than 1,000 marks in a row
+trim(BOTH 'xy' FROM 'a') => trim needs one character before FROM
+replace('a', 'a', 'b', -1) => replace needs a limit that is not negative
+split('a', [1]) => split needs separators that are strings
+string.join([1], '') => string.join needs strings, not the int 1
+string.regexReplace('a', 'a', '${b}') => each $ has a group's number or {name} behind it
+string.regexReplace('a', 'a', '\\') => does not end in a lone backslash
+round(1.5, 0, 'up') => round needs the mode UP, DOWN
+round(1.5, 0, 'UNNECESSARY') => a number that UNNECESSARY leaves as it is
+cardinality('a') => cardinality needs a list, a map or a path
+coll.insert([1], 2, 0) => coll.insert needs an index within the list, not the int 2
+coll.insert(1, 0, 0) => coll.insert needs a list, not the int 1
+coll.remove([1], -1) => coll.remove needs an index within the list
+coll.flatten([1], -1) => a depth that is not negative
+allReduce(s = 0, x IN [1] | s + x, s) => a condition needs a bool
+vector.similarity.cosine([1], [1, 2]) => needs lists of one length, not of 1 and 2
+vector.similarity.cosine([1, 1], [0, 0]) => needs finite numbers that are not all 0
+vector.similarity.euclidean([], []) => needs a list of numbers
+vector.similarity.euclidean([1], ['a']) => needs numbers that fit in 32-bit floats
+format(date('2020-01-01'), 'HH') => format cannot write the letter H for a date
+format(OSLO, 'ww') => format does not support 2 of "w" in a pattern
+format(OSLO, "'a") => a pattern whose quotes are closed
+format(SPAN, 'h') => a pattern for a duration is not supported
+format(1) => format needs a date, a time or a duration
+localtime('10.30', 'HH.mm') => a pattern is not supported here, so give a map of parts
+vector([1], 1, FLOAT) => the function "vector" is not supported; a list of numbers serves
+uuid() => the function "uuid" is not supported; keep a UUID as a string
+s'a{1}' => string interpolation is not supported
 """
 
 # Each is below the next.
@@ -209,13 +293,13 @@ duration('P31D'); ''; 'Z'; 'a'; 'é'; false; true; -1 / 0.0; 0.5; 90071992547409
 def cases(text):
     text = text.replace("OSLO", "datetime('2020-10-25T01:15:07.123456789[Europe/Oslo]')")
     text = text.replace("SPAN", "duration('P1Y5M10DT2H3M4.005006007S')")
-    return [line.split(" => ") for line in text.strip().split("\n")]
+    return [line.split(" => ") for line in text.strip().replace("\n    ", " ").split("\n")]
 
 
 @pytest.mark.parametrize(
     "text",
-    [NUMBERS, COMPARISONS, TEXTS_AND_LISTS, POINTS, TIMES, DURATIONS],
-    ids=["numbers", "comparisons", "texts and lists", "points", "times", "durations"],
+    [NUMBERS, COMPARISONS, TEXTS_AND_LISTS, TYPES, MORE_FUNCTIONS, POINTS, TIMES, DURATIONS],
+    ids=["numbers", "comparisons", "texts", "types", "functions", "points", "times", "durations"],
 )
 def test_results(ports, text):
     asked, expected = zip(*cases(text))
@@ -228,6 +312,49 @@ def test_results(ports, text):
 def test_failures(ports):
     for asked, said in cases(FAILURES):
         says(ports.run("query", "store.gk", f"RETURN {asked}", code=1).stderr, said)
+
+
+SHORT_CASE = """CASE x WHEN 1, 2 THEN 'few' WHEN IS NULL, > 5, IN [y] THEN 'far'
+    WHEN :: INT THEN 'int' WHEN STARTS WITH 'a', =~ 'b+' THEN 'text'
+    WHEN IS NOT NULL THEN 'other' END"""
+SUBJECTS = [1, 2, 3, 4, 9, None, "ab", "bb", "c", 0.5]
+CHOSEN = ["few", "few", "int", "far", "far", "far", "text", "text", "other", "other"]
+
+
+def test_short_tests_in_batches_and_in_loops(ports):
+    given = f"--param=all={json.dumps(SUBJECTS * 300)}"
+    rows = ports.query(f"UNWIND $all AS x WITH x, coalesce(4, x) AS y RETURN {SHORT_CASE}", given)
+    assert rows == [[one] for one in CHOSEN * 300]
+    assert ports.query(f"WITH 4 AS y RETURN [x IN $all | {SHORT_CASE}]", given) == [[CHOSEN * 300]]
+
+
+def test_the_subject_of_a_case_is_evaluated_once(ports):
+    case = "CASE rand() WHEN < 0.5 THEN 1 WHEN >= 0.5 THEN 1 ELSE 0 END"
+    text = f"""UNWIND range(1, 3000) AS i WITH {case} AS one RETURN sum(one);
+        RETURN reduce(n = 0, i IN range(1, 3000) | n + {case})"""
+    assert ports.query(text) == [[3000], [3000]]
+
+
+def test_short_tests_beside_aggregates_and_keywords_as_names(ports):
+    text = """UNWIND [1, 2, 6] AS x
+        RETURN CASE max(x) WHEN < avg(x) THEN 0 WHEN > 5 THEN sum(x) END;
+        WITH 1 AS contains, 2 AS is RETURN CASE 2 WHEN contains THEN 0 WHEN is THEN is END;
+        UNWIND [1, 'a'] AS x WITH DISTINCT x, x :: INT AS i ORDER BY x :: STRING RETURN x"""
+    assert ports.query(text) == [[9], [2], [1], ["a"]]
+
+
+def test_a_type_may_not_nest_without_end(ports):
+    for deep in ("INT" + " LIST" * 200, "LIST<" * 200):
+        says(ports.run("query", "store.gk", f"RETURN 1 :: {deep}", code=1).stderr, "100 deep")
+
+
+def test_a_mapping_has_short_tests_and_type_predicates(folder):
+    let = {
+        "size": "CASE toInteger(id) WHEN 1, 2 THEN 'small' WHEN > 2 THEN 'large' END",
+        "rises": "allReduce(s = 0, x IN [1, 1] | s + x, s < toInteger(id)) AND id :: STRING!",
+    }
+    rows = folder.build(table(let=let), t="id\n2\n3\n").rows
+    assert [(row["size"], row["rises"]) for row in rows] == [("small", False), ("large", True)]
 
 
 def test_the_parts_of_dates_agree_with_python(ports):

@@ -5,7 +5,7 @@
 
 #include "expr/eval/context.h"
 
-enum { GK_MAX_ARGUMENTS = 3 };
+enum { GK_MAX_ARGUMENTS = 4 };
 
 /* One call. The arguments have been evaluated, and checked against the signature. */
 typedef struct {

@@ -93,7 +93,7 @@ static bool of_point(const gk_point *point, gk_bytes name, gk_value *value) {
     return gk_text_is_word(name, "srid") && gk_set_int(value, point->srid);
 }
 
-static bool numeric_component(const gk_value *whole, gk_bytes name, gk_value *value) {
+bool gk_numeric_component(const gk_value *whole, gk_bytes name, gk_value *value) {
     gk_type type = whole->type;
     if (type == GK_DURATION) return of_duration(&whole->as.duration, name, value);
     if (type == GK_POINT) return of_point(&whole->as.point, name, value);
@@ -110,7 +110,7 @@ bool gk_component(gk_eval *eval, const gk_value *whole, gk_bytes name, gk_value 
     bool zoned = gk_type_has_offset(whole->type);
     if (whole->type == GK_DURATION && pick(fine, GK_COUNT(fine), name, value))
         return total_subseconds(eval, &whole->as.duration, value->as.integer, value);
-    if (numeric_component(whole, name, value)) return true;
+    if (gk_numeric_component(whole, name, value)) return true;
     if (whole->type == GK_POINT && gk_text_is_word(name, "crs")) {
         gk_buf_add_text(&eval->text, gk_srid_name(whole->as.point.srid));
     } else if (zoned && whole->as.datetime.zone && gk_text_is_word(name, "timezone")) {

@@ -7,4 +7,8 @@
 /* Sets `value` to a component of `whole`, and fails if it has none of that name. */
 bool gk_component(gk_eval *eval, const gk_value *whole, gk_bytes name, gk_value *value);
 
+/* Does the same for a component that is a number. Returns false, with no error, if there is none.
+ */
+bool gk_numeric_component(const gk_value *whole, gk_bytes name, gk_value *value);
+
 #endif

@@ -171,20 +171,40 @@ static bool evaluate_sign(gk_eval *eval, const gk_expr *expr, gk_value *value) {
                         value);
 }
 
+/* Evaluates a copy of a short test, with the subject as its first argument. */
+static bool evaluate_short_test(gk_eval *eval, const gk_expr *test, const gk_value *subject,
+                                gk_truth *truth) {
+    gk_expr literal = {GK_EXPR_LITERAL, .value = *subject};
+    gk_expr *arguments[3] = {&literal};
+    gk_expr whole = *test;
+    whole.arguments = arguments;
+    for (size_t i = 1; i < test->count; i++)
+        arguments[i] = test->arguments[i];
+    bool valid = gk_evaluate_truth(eval, &whole, truth);
+    if (eval->failed_expr == &whole) eval->failed_expr = test;
+    return valid;
+}
+
+/* Evaluates one test of a CASE that has a subject. */
+static bool test_subject(gk_eval *eval, const gk_expr *test, const gk_value *subject,
+                         gk_truth *truth) {
+    gk_value other;
+    if (gk_expr_is_short_test(test)) return evaluate_short_test(eval, test, subject, truth);
+    if (!gk_evaluate(eval, test, &other) || !gk_check_comparable(eval, subject, &other, false))
+        return false;
+    return *truth = gk_compare(GK_EQUAL, subject, &other), true;
+}
+
 /* Finds the result that a CASE has chosen, which is NULL for a missing ELSE. */
 static bool choose_case(gk_eval *eval, const gk_expr *expr, const gk_expr **chosen) {
-    const gk_expr *subject = expr->arguments[0];
-    gk_value sides[2] = {0};
-    if (subject && !gk_evaluate(eval, subject, &sides[0])) return false;
+    gk_value subject = {0};
+    if (expr->arguments[0] && !gk_evaluate(eval, expr->arguments[0], &subject)) return false;
     for (size_t i = 1; i + 1 < expr->count; i += 2) {
-        const gk_expr *test = expr->arguments[i];
         gk_truth truth = GK_UNKNOWN;
-        if (subject ? !gk_evaluate(eval, test, &sides[1]) ||
-                          !gk_check_comparable(eval, &sides[0], &sides[1], false)
-                    : !gk_evaluate_truth(eval, test, &truth))
+        if (expr->arguments[0] ? !test_subject(eval, expr->arguments[i], &subject, &truth)
+                               : !gk_evaluate_truth(eval, expr->arguments[i], &truth))
             return false;
-        if (subject) truth = gk_compare(GK_EQUAL, &sides[0], &sides[1]);
-        if (truth == GK_TRUE) return *chosen = expr->arguments[i + 1], true;
+        if (truth == GK_TRUE) return *chosen = gk_case_result(expr, i), true;
     }
     return *chosen = expr->arguments[expr->count - 1], true;
 }
@@ -373,9 +393,9 @@ static bool reduce_step(gk_eval *eval, const gk_expr *step, size_t slot, growing
     return step ? gk_evaluate(eval, step, value) : gk_set_null(value);
 }
 
-/* Evaluates reduce(). Each step leaves the previous accumulator in the arena, and for a growing
- * list those add up to the square of its length. So the arena is compacted whenever it has grown to
- * four times what the last compaction kept, plus 1 MiB. */
+/* Evaluates reduce() and allReduce(). Each step leaves the previous accumulator in the arena, and
+ * for a growing list those add up to the square of its length. So the arena is compacted whenever
+ * it has grown to four times what the last compaction kept, plus 1 MiB. */
 static bool evaluate_reduce(gk_eval *eval, const gk_expr *loop, const gk_value *list,
                             gk_value *value) {
     const gk_expr *accumulator = loop->arguments[1];
@@ -383,7 +403,9 @@ static bool evaluate_reduce(gk_eval *eval, const gk_expr *loop, const gk_value *
     gk_arena mark = eval->arena;
     size_t kept = 0;
     growing_list growing = {0};
-    for (size_t i = 0; i < list->as.list.count; i++) {
+    const gk_expr *condition = gk_loop_condition(loop);
+    gk_truth all = GK_TRUE;
+    for (size_t i = 0; i < list->as.list.count && all != GK_FALSE; i++) {
         if (gk_arena_size(&eval->arena) - gk_arena_size(&mark) > 4 * kept + GK_MIB) {
             if (growing.items && !gk_eval_check_size(eval, value)) return false;
             if (!gk_value_copy_and_rewind(&eval->arena, &mark, value))
@@ -396,7 +418,13 @@ static bool evaluate_reduce(gk_eval *eval, const gk_expr *loop, const gk_value *
         if (!gk_eval_tick(eval) ||
             !reduce_step(eval, loop->arguments[2], accumulator->slot, &growing, value))
             return false;
+        if (!condition) continue;
+        gk_truth truth = GK_UNKNOWN;
+        eval->slots[accumulator->slot] = *value;
+        if (!gk_evaluate_truth(eval, condition, &truth)) return false;
+        if (truth != GK_TRUE) all = truth;
     }
+    if (condition) return gk_set_truth(value, all);
     return !growing.items || gk_eval_check_size(eval, value);
 }
 

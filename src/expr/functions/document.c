@@ -10,11 +10,6 @@
 #include "value/json_writer.h"
 #include "value/print.h"
 
-static bool type_of(const gk_call *call) {
-    gk_buf_add_text(&call->eval->text, gk_type_code_name((gk_type_code)call->arguments->type));
-    return gk_eval_take_text(call->eval, call->result);
-}
-
 static bool member(const gk_call *call) {
     const gk_value *map = call->arguments;
     const gk_value *found = map->type == GK_MAP ? gk_map_find(map, gk_call_text(call, 1)) : NULL;
@@ -139,7 +134,6 @@ static bool to_python_json(const gk_call *call) {
 
 const gk_function *gk_document_functions(void) {
     static const gk_function all[] = {
-        {"typeOf", type_of, 1, 1, "?", GK_TAKES_NULL, {0}},
         {"member", member, 2, 2, "?s", 0, {0}},
         {"flattenMap", flatten_map, 1, 1, "m", GK_FOR_MAPPINGS, {0}},
         {"row", whole_row, 0, 0, "", GK_FOR_MAPPINGS, {0}},

@@ -12,6 +12,12 @@ static bool size(const gk_call *call) {
     return gk_set_int(call->result, (int64_t)of->as.list.count);
 }
 
+static bool cardinality(const gk_call *call) {
+    if (!gk_type_has_items(call->arguments->type))
+        return gk_call_fail_type(call, 0, "a list, a map or a path");
+    return size(call);
+}
+
 static bool is_empty(const gk_call *call) {
     const gk_value *of = call->arguments;
     if (of->type == GK_STRING) return gk_set_truth(call->result, of->as.string.size == 0);
@@ -87,6 +93,7 @@ const gk_function *gk_list_functions(void) {
         {"size", size, 1, 1, "z", 0, {0}},
         {"char_length", size, 1, 1, "s", 0, {0}},
         {"character_length", size, 1, 1, "s", 0, {0}},
+        {"cardinality", cardinality, 1, 1, "?", 0, {0}},
         {"isEmpty", is_empty, 1, 1, "?", 0, {0}},
         {"head", end_item, 1, 1, "l", 0, {false}},
         {"last", end_item, 1, 1, "l", 0, {true}},

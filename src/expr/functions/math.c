@@ -1,4 +1,4 @@
-/* Functions of numbers, of chance, and the distance between points. */
+/* Functions of numbers, of chance, and of points. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +13,10 @@ static bool real(const gk_call *call) {
 
 static double cotangent(double x) {
     return 1 / tan(x);
+}
+
+static double hyperbolic_cotangent(double x) {
+    return x == 0 ? (double)NAN : 1 / tanh(x);
 }
 
 static double degrees(double x) {
@@ -49,18 +53,47 @@ static bool is_nan(const gk_call *call) {
     return gk_set_truth(call->result, isnan(gk_real_of(call->arguments)) != 0);
 }
 
-/* Rounds to a whole number, where ties go up, or to decimal places, where they go away from zero.
- * 1.005 counts as a tie, though the float for it is slightly less. */
+typedef enum { UP, DOWN, CEILING, FLOOR, HALF_UP, HALF_DOWN, HALF_EVEN, UNNECESSARY } rounding_mode;
+
+static bool read_rounding_mode(const gk_call *call, rounding_mode *mode) {
+    static const char *const names[] = {"UP",      "DOWN",      "CEILING",   "FLOOR",
+                                        "HALF_UP", "HALF_DOWN", "HALF_EVEN", "UNNECESSARY"};
+    for (*mode = UP; *mode <= UNNECESSARY; ++*mode)
+        if (gk_bytes_equal(gk_call_text(call, 2), gk_bytes_of(names[*mode]))) return true;
+    return gk_call_fail_type(
+        call, 2, "the mode UP, DOWN, CEILING, FLOOR, HALF_UP, HALF_DOWN, HALF_EVEN or UNNECESSARY");
+}
+
+/* Returns whether `x`, whose magnitude is between `below` units and one more, moves away from zero.
+ * `tie` is the magnitude in the middle. */
+static bool rounds_away(rounding_mode mode, double x, double below, double tie) {
+    if (mode == CEILING || mode == FLOOR) return (x > 0) == (mode == CEILING);
+    if (mode == UP || mode == DOWN) return mode == UP;
+    if (fabs(x) != tie) return fabs(x) > tie;
+    return mode == HALF_UP || (mode == HALF_EVEN && fmod(below, 2) == 1);
+}
+
+/* Without a mode, ties go up to a whole number, and away from zero to decimal places. The number is
+ * rounded as it is written: 1.005 counts as a tie, though the float for it is slightly less. */
 static bool round_off(const gk_call *call) {
     double x = gk_real_of(call->arguments);
-    int64_t places = call->count == 2 ? call->arguments[1].as.integer : 0;
-    if (places == 0) return gk_set_float(call->result, floor(x) + (x - floor(x) >= 0.5));
-    if (places < 0 || places > 22) return gk_call_fail_type(call, 1, "from 0 to 22 places");
-    double scale = pow(10, (double)places);
+    double places = call->count > 1 ? trunc(gk_real_of(&call->arguments[1])) : 0;
+    rounding_mode mode = HALF_UP;
+    if (call->count == 3 && !read_rounding_mode(call, &mode)) return false;
+    if (places == 0 && call->count < 3)
+        return gk_set_float(call->result, floor(x) + (x - floor(x) >= 0.5));
+    if (!(places >= 0 && places <= 22)) return gk_call_fail_type(call, 1, "from 0 to 22 places");
+    double scale = pow(10, places);
     double below = floor(fabs(x) * scale);
     if (!(below < 0x1p52)) return gk_set_float(call->result, x);
-    return gk_set_float(call->result,
-                        copysign((below + (fabs(x) >= (below + 0.5) / scale)) / scale, x));
+    below +=
+        ((below + 1) / scale <= fabs(x)) - (below / scale > fabs(x)); /* the product was rounded */
+    if (below / scale != fabs(x)) {
+        if (mode == UNNECESSARY)
+            return gk_call_fail_type(call, 0, "a number that UNNECESSARY leaves as it is");
+        below += rounds_away(mode, x, below, (below + 0.5) / scale);
+    }
+    return gk_set_float(call->result, below == 0 ? 0 : copysign(below / scale, x));
 }
 
 /* Rounds the float's exact value, with ties to the even digit, which is what printf(3) does. */
@@ -105,6 +138,21 @@ static bool distance(const gk_call *call) {
     return gk_set_float(call->result, hypot(flat, a.z - b.z));
 }
 
+/* A geographic box whose west side lies east of its east side crosses the 180th meridian. */
+static bool is_within_box(const gk_call *call) {
+    for (size_t i = 0; i < 3; i++)
+        if (call->arguments[i].type != GK_POINT ||
+            call->arguments[i].as.point.srid != call->arguments->as.point.srid)
+            return gk_set_null(call->result);
+    gk_point at = call->arguments[0].as.point;
+    gk_point low = call->arguments[1].as.point;
+    gk_point high = call->arguments[2].as.point;
+    bool wraps = gk_srid_is_geographic(at.srid) && low.x > high.x;
+    bool across = wraps ? at.x >= low.x || at.x <= high.x : at.x >= low.x && at.x <= high.x;
+    return gk_set_truth(call->result, across && at.y >= low.y && at.y <= high.y && at.z >= low.z &&
+                                          at.z <= high.z);
+}
+
 /* clang-format off */
 #define REAL(name, function) {name, real, 1, 1, "n", 0, {.real = (function)}}
 /* clang-format on */
@@ -112,10 +160,12 @@ static bool distance(const gk_call *call) {
 const gk_function *gk_math_functions(void) {
     static const gk_function all[] = {
         REAL("ceil", ceil),
+        REAL("ceiling", ceil),
         REAL("floor", floor),
         REAL("sqrt", sqrt),
         REAL("exp", exp),
         REAL("log", log),
+        REAL("ln", log),
         REAL("log10", log10),
         REAL("sin", sin),
         REAL("cos", cos),
@@ -124,15 +174,20 @@ const gk_function *gk_math_functions(void) {
         REAL("asin", asin),
         REAL("acos", acos),
         REAL("atan", atan),
+        REAL("sinh", sinh),
+        REAL("cosh", cosh),
+        REAL("tanh", tanh),
+        REAL("coth", hyperbolic_cotangent),
         REAL("degrees", degrees),
         REAL("radians", radians),
         REAL("haversin", haversine),
         {"point.distance", distance, 2, 2, "??", 0, {0}},
+        {"point.withinBBox", is_within_box, 3, 3, "???", 0, {0}},
         {"atan2", arc_tangent, 2, 2, "nn", 0, {0}},
         {"abs", absolute, 1, 1, "n", 0, {0}},
         {"sign", sign, 1, 1, "n", 0, {0}},
         {"isNaN", is_nan, 1, 1, "n", 0, {0}},
-        {"round", round_off, 1, 2, "ni", 0, {0}},
+        {"round", round_off, 1, 3, "nns", 0, {0}},
         {"roundEven", round_even, 2, 2, "ni", 0, {0}},
         {"e", constant, 0, 0, "", 0, {false}},
         {"pi", constant, 0, 0, "", 0, {true}},

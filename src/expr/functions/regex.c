@@ -103,11 +103,56 @@ static bool add_replacement(const matches *m, gk_bytes text) {
     return true;
 }
 
+/* Takes the number or the {name} that follows a $ in Java's replacements. A number is as long as
+ * the pattern has groups for. Returns SIZE_MAX if there is no such group. */
+static size_t take_java_group(const gk_regex *regex, gk_bytes *text) {
+    size_t count = gk_regex_groups(regex);
+    size_t number = SIZE_MAX;
+    while (text->size && gk_is_digit(*text->data)) {
+        size_t longer = (number == SIZE_MAX ? 0 : 10 * number) + (size_t)(*text->data - '0');
+        if (longer > count) break;
+        number = longer;
+        *text = gk_bytes_after(*text, 1);
+    }
+    if (number != SIZE_MAX || !gk_scan_text(text, "{")) return number;
+    for (number = 1; number <= count; number++) {
+        const char *name = gk_regex_group_name(regex, number);
+        gk_bytes rest = *text;
+        if (name && gk_scan_text(&rest, name) && gk_scan_text(&rest, "}"))
+            return *text = rest, number;
+    }
+    return SIZE_MAX;
+}
+
+/* Appends a replacement in Java's notation, where a backslash quotes the next character. */
+static bool add_java_replacement(const matches *m, gk_bytes text) {
+    gk_buf *out = &m->call->eval->text;
+    while (text.size && out->size <= GK_MAX_TEXT) {
+        if (gk_scan_text(&text, "$")) {
+            size_t number = take_java_group(m->regex, &text);
+            if (number == SIZE_MAX)
+                return gk_call_fail_type(
+                    m->call, 2,
+                    "a replacement in which each $ has a group's number or {name} behind it");
+            gk_buf_add_bytes(out, group(m, number));
+        } else if (gk_scan_text(&text, "\\") && !text.size) {
+            return gk_call_fail_type(m->call, 2,
+                                     "a replacement that does not end in a lone backslash");
+        } else {
+            gk_buf_add_byte(out, text.data[0]);
+            text = gk_bytes_after(text, 1);
+        }
+    }
+    return true;
+}
+
 static bool replace(const gk_call *call) {
     matches m = start(call);
     while (next(&m) && call->eval->text.size <= GK_MAX_TEXT) {
         gk_buf_add_bytes(&call->eval->text, m.before);
-        if (!add_replacement(&m, gk_call_text(call, 2))) return false;
+        if (!(gk_call_variant(call) ? add_java_replacement
+                                    : add_replacement)(&m, gk_call_text(call, 2)))
+            return false;
     }
     gk_buf_add_bytes(&call->eval->text, m.before);
     if (m.failed) call->eval->text.size = 0;
@@ -120,7 +165,8 @@ const gk_function *gk_regex_functions(void) {
         {"regexExtractAll", list_all, 2, 2, "ss", GK_TAKES_PATTERN, {false}},
         {"regexGroups", groups, 2, 2, "ss", GK_TAKES_PATTERN, {0}},
         {"regexSplit", list_all, 2, 2, "ss", GK_TAKES_PATTERN, {true}},
-        {"regexReplace", replace, 3, 3, "sss", GK_TAKES_PATTERN, {0}},
+        {"regexReplace", replace, 3, 3, "sss", GK_TAKES_PATTERN, {false}},
+        {"string.regexReplace", replace, 3, 3, "sss", GK_TAKES_PATTERN, {true}},
         {0},
     };
     return all;

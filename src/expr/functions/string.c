@@ -6,8 +6,6 @@
 #include "expr/functions/registry.h"
 #include "value/print.h"
 
-enum { LEFT = 1, RIGHT = 2 };
-
 enum { DOTTED_I = 0x130, DOT_ABOVE = 0x307, SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2 };
 
 static void add_character(gk_buf *out, int32_t code) {
@@ -83,12 +81,12 @@ static bool is_trimmed(const gk_call *call, gk_bytes character) {
 
 static bool trim(const gk_call *call) {
     gk_bytes text = gk_call_text(call, 0);
-    while (gk_call_variant(call) & LEFT && text.size &&
+    while (gk_call_variant(call) & GK_LEADING && text.size &&
            is_trimmed(call, (gk_bytes){text.data, gk_text_offset(text, 1)})) {
         if (!gk_eval_tick(call->eval)) return false;
         text = gk_bytes_after(text, gk_text_offset(text, 1));
     }
-    while (gk_call_variant(call) & RIGHT && text.size) {
+    while (gk_call_variant(call) & GK_TRAILING && text.size) {
         size_t last = text.size - 1;
         while (last && gk_byte_continues(text.data[last]))
             last--;
@@ -99,6 +97,19 @@ static bool trim(const gk_call *call) {
     return gk_call_return_text(call, text);
 }
 
+static bool trim_from(const gk_call *call) {
+    if (call->count == 2 && gk_text_length(gk_call_text(call, 1)) != 1)
+        return gk_call_fail_type(call, 1, "one character before FROM (btrim takes several)");
+    return trim(call);
+}
+
+const gk_function *gk_trim_from_function(gk_sides sides) {
+    static const gk_function all[] = {{"trim", trim_from, 1, 2, "ss", 0, {GK_LEADING}},
+                                      {"trim", trim_from, 1, 2, "ss", 0, {GK_TRAILING}},
+                                      {"trim", trim_from, 1, 2, "ss", 0, {GK_BOTH_SIDES}}};
+    return &all[sides - GK_LEADING];
+}
+
 /* Implements substring(), left() and right(). */
 static bool part(const gk_call *call) {
     gk_bytes text = gk_call_text(call, 0);
@@ -106,9 +117,10 @@ static bool part(const gk_call *call) {
         if (call->arguments[i].as.integer < 0)
             return gk_call_fail_type(call, i, "an int that is not negative");
     size_t n = (size_t)call->arguments[1].as.integer;
-    if (gk_call_variant(call) == LEFT)
+    if (gk_call_variant(call) == GK_LEADING)
         return gk_call_return_text(call, (gk_bytes){text.data, gk_text_offset(text, n)});
-    if (gk_call_variant(call) == RIGHT) n = gk_text_length(text) - gk_min(n, gk_text_length(text));
+    if (gk_call_variant(call) == GK_TRAILING)
+        n = gk_text_length(text) - gk_min(n, gk_text_length(text));
     text = gk_bytes_after(text, gk_text_offset(text, n));
     if (call->count == 3) text.size = gk_text_offset(text, (size_t)call->arguments[2].as.integer);
     return gk_call_return_text(call, text);
@@ -124,7 +136,59 @@ static inline size_t find(gk_bytes text, gk_bytes part) {
     return at ? (size_t)(at - text.data) : SIZE_MAX;
 }
 
+static bool index_of(const gk_call *call) {
+    gk_bytes text = gk_call_text(call, 0);
+    text.size = gk_call_text(call, 1).size ? find(text, gk_call_text(call, 1)) : 0;
+    return gk_set_int(call->result, text.size == SIZE_MAX ? -1 : (int64_t)gk_text_length(text));
+}
+
+/* Returns the size of the first separator that the text starts with, or SIZE_MAX. An empty one
+ * counts only `within` a piece, and only if no other is there. */
+static size_t separator_size(gk_bytes text, const gk_value *separators, bool within) {
+    size_t size = SIZE_MAX;
+    for (size_t i = 0; i < separators->as.list.count; i++) {
+        gk_bytes separator = gk_value_text(&separators->as.list.items[i]);
+        if (separator.size && gk_bytes_start_with(text, separator)) return separator.size;
+        if (!separator.size && within) size = 0;
+    }
+    return size;
+}
+
+/* Cuts the text at each of a list of separators. It counts the pieces, and stores them unless
+ * `pieces` is NULL. */
+static bool cut(const gk_call *call, gk_value *pieces, size_t *count) {
+    gk_bytes rest = gk_call_text(call, 0);
+    const uint8_t *start = rest.data;
+    for (*count = 1; rest.size;) {
+        if (!gk_eval_tick(call->eval)) return false;
+        size_t size = separator_size(rest, &call->arguments[1], rest.data > start);
+        if (size == SIZE_MAX) {
+            rest = gk_bytes_after(rest, gk_text_offset(rest, 1));
+            continue;
+        }
+        if (pieces) gk_value_set_text(pieces++, gk_bytes_between(start, rest.data));
+        rest = gk_bytes_after(rest, size);
+        start = rest.data;
+        ++*count;
+    }
+    if (pieces) gk_value_set_text(pieces, gk_bytes_between(start, rest.data));
+    return true;
+}
+
+static bool split_at_any(const gk_call *call) {
+    size_t count;
+    for (size_t i = 0; i < call->arguments[1].as.list.count; i++) {
+        gk_type type = call->arguments[1].as.list.items[i].type;
+        if (type == GK_NULL) return gk_set_null(call->result);
+        if (type != GK_STRING) return gk_call_fail_type(call, 1, "separators that are strings");
+    }
+    gk_value *pieces =
+        cut(call, NULL, &count) ? gk_eval_list(call->eval, count, call->result) : NULL;
+    return pieces && cut(call, pieces, &count);
+}
+
 static bool split(const gk_call *call) {
+    if (call->arguments[1].type == GK_LIST) return split_at_any(call);
     gk_bytes text = gk_call_text(call, 0);
     gk_bytes mark = gk_call_text(call, 1);
     size_t count = 1;
@@ -142,8 +206,10 @@ static bool replace(const gk_call *call) {
     gk_buf *out = &call->eval->text;
     gk_bytes text = gk_call_text(call, 0);
     gk_bytes old = gk_call_text(call, 1);
-    for (size_t at;
-         out->size <= GK_MAX_TEXT && (at = old.size ? find(text, old) : 0) != SIZE_MAX;) {
+    int64_t limit = call->count == 4 ? call->arguments[3].as.integer : INT64_MAX;
+    if (limit < 0) return gk_call_fail_type(call, 3, "a limit that is not negative");
+    for (size_t at; limit-- && out->size <= GK_MAX_TEXT &&
+                    (at = old.size ? find(text, old) : 0) != SIZE_MAX;) {
         gk_buf_add(out, text.data, at);
         gk_buf_add_bytes(out, gk_call_text(call, 2));
         text = gk_bytes_after(text, at + old.size);
@@ -156,13 +222,19 @@ static bool replace(const gk_call *call) {
     return gk_eval_take_text(call->eval, call->result);
 }
 
+/* Implements join(), which takes any scalars, and string.join(), which takes strings and skips
+ * nulls. */
 static bool join(const gk_call *call) {
     const gk_value *list = call->arguments;
+    bool only_strings = gk_call_variant(call);
+    size_t joined = 0;
     for (size_t i = 0; i < list->as.list.count && call->eval->text.size <= GK_MAX_TEXT; i++) {
         const gk_value *item = &list->as.list.items[i];
-        if (!gk_type_is_scalar(item->type))
-            return gk_eval_fail_type(call->eval, "join", "items that can be text", item);
-        if (i) gk_buf_add_bytes(&call->eval->text, gk_call_text(call, 1));
+        if (only_strings && item->type == GK_NULL) continue;
+        if (only_strings ? item->type != GK_STRING : !gk_type_is_scalar(item->type))
+            return gk_eval_fail_type(call->eval, call->expr->function->name,
+                                     only_strings ? "strings" : "items that can be text", item);
+        if (joined++) gk_buf_add_bytes(&call->eval->text, gk_call_text(call, 1));
         gk_print_scalar(&call->eval->text, item);
     }
     return gk_eval_take_text(call->eval, call->result);
@@ -186,16 +258,18 @@ const gk_function *gk_string_functions(void) {
         {"lower", to_lower, 1, 1, "s", 0, {0}},
         {"toUpper", to_upper, 1, 1, "s", 0, {0}},
         {"upper", to_upper, 1, 1, "s", 0, {0}},
-        {"trim", trim, 1, 2, "ss", 0, {LEFT | RIGHT}},
-        {"btrim", trim, 1, 2, "ss", 0, {LEFT | RIGHT}},
-        {"lTrim", trim, 1, 2, "ss", 0, {LEFT}},
-        {"rTrim", trim, 1, 2, "ss", 0, {RIGHT}},
+        {"trim", trim, 1, 2, "ss", 0, {GK_BOTH_SIDES}},
+        {"btrim", trim, 1, 2, "ss", 0, {GK_BOTH_SIDES}},
+        {"lTrim", trim, 1, 2, "ss", 0, {GK_LEADING}},
+        {"rTrim", trim, 1, 2, "ss", 0, {GK_TRAILING}},
         {"substring", part, 2, 3, "sii", 0, {0}},
-        {"left", part, 2, 2, "si", 0, {LEFT}},
-        {"right", part, 2, 2, "si", 0, {RIGHT}},
-        {"split", split, 2, 2, "ss", 0, {0}},
-        {"replace", replace, 3, 3, "sss", 0, {0}},
-        {"join", join, 2, 2, "ls", 0, {0}},
+        {"left", part, 2, 2, "si", 0, {GK_LEADING}},
+        {"right", part, 2, 2, "si", 0, {GK_TRAILING}},
+        {"split", split, 2, 2, "sz", 0, {0}},
+        {"replace", replace, 3, 4, "sssi", 0, {0}},
+        {"join", join, 2, 2, "ls", 0, {false}},
+        {"string.join", join, 2, 2, "ls", 0, {true}},
+        {"string.indexOf", index_of, 2, 2, "ss", 0, {0}},
         {"sha256", sha256, 1, 1, "s", 0, {0}},
         {0},
     };

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "expr/functions/registry.h"
+#include "expr/parse/predicate.h"
 #include "value/parse.h"
 #include "value/scan.h"
 
@@ -42,10 +43,13 @@ static gk_expr *parse_literal(gk_parser *parser, bool negative) {
 }
 
 static void push_items(gk_parser *parser, const char *close) {
+    bool before_bar = parser->before_bar;
     if (gk_parser_accept(parser, close)) return;
+    parser->before_bar = false;
     do
         gk_parser_push(parser, gk_parse_expression(parser));
     while (gk_parser_accept(parser, ","));
+    parser->before_bar = before_bar;
     gk_parser_expect(parser, close);
 }
 
@@ -61,9 +65,9 @@ static bool at_loop(const gk_parser *parser, size_t ahead) {
 }
 
 /* Parses `x IN list WHERE filter | result` and the closing bracket. `accumulator` is NULL except
- * for reduce(). */
+ * for reduce() and allReduce(), and only the latter `has_condition`. */
 static gk_expr *parse_loop(gk_parser *parser, gk_expr_kind kind, size_t offset,
-                           gk_expr *accumulator) {
+                           gk_expr *accumulator, bool has_condition) {
     size_t mark = parser->stack.size;
     const char *name = gk_parser_name(parser);
     bool before_bar = parser->before_bar;
@@ -81,13 +85,17 @@ static gk_expr *parse_loop(gk_parser *parser, gk_expr_kind kind, size_t offset,
         push_if(parser, "|");
     else
         gk_parser_push(parser, NULL);
+    if (has_condition) {
+        gk_parser_expect(parser, ",");
+        gk_parser_push(parser, gk_parse_expression(parser));
+    }
     gk_parser_expect(parser, kind == GK_EXPR_COMPREHENSION ? "]" : ")");
     gk_expr *loop = gk_parser_node(parser, kind, offset, mark);
     loop->name = name;
     return loop;
 }
 
-static gk_expr *parse_reduce(gk_parser *parser, size_t offset) {
+static gk_expr *parse_reduce(gk_parser *parser, size_t offset, bool has_condition) {
     size_t mark = parser->stack.size;
     const char *name = gk_parser_name(parser);
     gk_parser_expect(parser, "=");
@@ -95,7 +103,7 @@ static gk_expr *parse_reduce(gk_parser *parser, size_t offset) {
     gk_parser_expect(parser, ",");
     gk_expr *accumulator = gk_parser_node(parser, GK_EXPR_VARIABLE, offset, mark);
     accumulator->name = name;
-    return parse_loop(parser, GK_EXPR_REDUCE, offset, accumulator);
+    return parse_loop(parser, GK_EXPR_REDUCE, offset, accumulator, has_condition);
 }
 
 static gk_expr *parse_map(gk_parser *parser, size_t offset) {
@@ -110,27 +118,28 @@ static gk_expr *parse_map(gk_parser *parser, size_t offset) {
     return gk_parser_node(parser, GK_EXPR_MAP, offset, mark);
 }
 
-/* Fails on the newer forms of a simple CASE, such as WHEN 1, 2 and WHEN > 1. */
-static void reject_extended_when(gk_parser *parser) {
-    static const char *const starts[] = {",",  "=",  "<>", "<",      "<=",  ">",
-                                         ">=", "=~", "is", "starts", "ends"};
-    for (size_t i = 0; i < GK_COUNT(starts); i++)
-        if (gk_parser_at(parser, 0, starts[i]) &&
-            (*starts[i] < 'a' || gk_parser_at(parser, 1, "null") ||
-             gk_parser_at(parser, 1, "not") || gk_parser_at(parser, 1, "with")))
-            gk_parser_fail(parser, parser->token->offset,
-                           "a WHEN with several values or half a test is not supported; write CASE "
-                           "WHEN x > 1 THEN");
+static gk_expr *parse_short_test(gk_parser *parser);
+
+/* Pushes the tests of a WHEN that has a subject, with NULL between each two. */
+static void push_subject_tests(gk_parser *parser) {
+    for (;;) {
+        gk_expr *test = parse_short_test(parser);
+        gk_parser_push(parser, test ? test : gk_parse_expression(parser));
+        if (!gk_parser_accept(parser, ",")) return;
+        gk_parser_push(parser, NULL);
+    }
 }
 
 static gk_expr *parse_case(gk_parser *parser, size_t offset) {
     size_t mark = parser->stack.size;
-    gk_parser_push(parser, gk_parser_at(parser, 0, "when") ? NULL : gk_parse_expression(parser));
+    bool has_subject = !gk_parser_at(parser, 0, "when");
+    gk_parser_push(parser, has_subject ? gk_parse_expression(parser) : NULL);
     do {
         gk_parser_expect(parser, "when");
-        reject_extended_when(parser);
-        gk_parser_push(parser, gk_parse_expression(parser));
-        reject_extended_when(parser);
+        if (has_subject)
+            push_subject_tests(parser);
+        else
+            gk_parser_push(parser, gk_parse_expression(parser));
         gk_parser_expect(parser, "then");
         gk_parser_push(parser, gk_parse_expression(parser));
     } while (gk_parser_at(parser, 0, "when"));
@@ -145,36 +154,105 @@ gk_expr *gk_parse_arguments(gk_parser *parser, gk_expr_kind kind, const gk_funct
     push_items(parser, ")");
     gk_expr *call = gk_parser_node(parser, kind, offset, mark);
     call->function = function;
-    if (function &&
-        (call->count < function->min_arguments || call->count > function->max_arguments))
-        gk_parser_fail(parser, offset, "%s cannot take %zu argument%s", function->name, call->count,
-                       call->count == 1 ? "" : "s");
+    if (!function ||
+        (call->count >= function->min_arguments && call->count <= function->max_arguments))
+        return call;
+    const char *remedy = call->count ? gk_missing_function_remedy(function->name) : NULL;
+    gk_parser_fail(parser, offset, "%s cannot take %zu argument%s%s%s", function->name, call->count,
+                   call->count == 1 ? "" : "s", remedy ? "; " : "", remedy ? remedy : "");
     return call;
 }
 
+/* Takes the closing parenthesis, and makes a call of one or two arguments. */
+static gk_expr *close_call(gk_parser *parser, const gk_function *function, size_t offset,
+                           gk_expr *first, gk_expr *second) {
+    gk_parser_expect(parser, ")");
+    gk_expr *call = gk_parser_operator(parser, GK_EXPR_CALL, offset, first, second);
+    call->function = function;
+    return call;
+}
+
+/* Parses trim(text), trim(text, characters) or trim(side character FROM text), in which the side
+ * and the character are optional. */
+static gk_expr *parse_trim(gk_parser *parser, const gk_function *plain, size_t offset) {
+    static const char *const words[] = {
+        [GK_LEADING] = "leading", [GK_TRAILING] = "trailing", [GK_BOTH_SIDES] = "both"};
+    gk_sides sides = 0;
+    for (gk_sides each = GK_LEADING; each <= GK_BOTH_SIDES; each++)
+        if (gk_parser_at_prefix(parser, words[each])) sides = each;
+    parser->token += sides != 0;
+    gk_expr *first = gk_parser_at_prefix(parser, "from") ? NULL : gk_parse_expression(parser);
+    if (!sides && !gk_parser_at(parser, 0, "from"))
+        return close_call(parser, plain, offset, first,
+                          gk_parser_accept(parser, ",") ? gk_parse_expression(parser) : NULL);
+    gk_parser_expect(parser, "from");
+    return close_call(parser, gk_trim_from_function(sides ? sides : GK_BOTH_SIDES), offset,
+                      gk_parse_expression(parser), first);
+}
+
+static gk_expr *parse_normalize(gk_parser *parser, const gk_function *function, size_t offset) {
+    gk_expr *text = gk_parse_expression(parser);
+    gk_expr *form = NULL;
+    if (gk_parser_accept(parser, ",") && !(form = gk_parse_normal_form(parser)))
+        gk_parser_expected(parser, "NFC, NFD, NFKC or NFKD, without quotes");
+    return close_call(parser, function, offset, text, form);
+}
+
+/* Parses property_exists(n, key) into CASE n IS NULL WHEN false THEN n.key IS NOT NULL END. */
+static gk_expr *parse_property_exists(gk_parser *parser, size_t offset) {
+    size_t mark = parser->stack.size;
+    const char *owner = gk_parser_name(parser);
+    gk_parser_expect(parser, ",");
+    gk_expr *property = gk_parser_property(
+        parser, offset, gk_parser_variable(parser, offset, owner), gk_parser_name(parser));
+    gk_expr *absent = gk_parser_operator(parser, GK_EXPR_IS_NULL, offset, property, NULL);
+    gk_parser_expect(parser, ")");
+    gk_parser_push(parser, gk_parser_operator(parser, GK_EXPR_IS_NULL, offset,
+                                              gk_parser_variable(parser, offset, owner), NULL));
+    gk_parser_push(parser, gk_parser_literal(parser, offset, gk_bool(false)));
+    gk_parser_push(parser, gk_parser_operator(parser, GK_EXPR_NOT, offset, absent, NULL));
+    gk_parser_push(parser, NULL);
+    return gk_parser_node(parser, GK_EXPR_CASE, offset, mark);
+}
+
+static gk_expr *parse_function_call(gk_parser *parser, const char *name, size_t offset) {
+    gk_bytes word = gk_bytes_of(name);
+    if (gk_text_is_word(word, "property_exists")) return parse_property_exists(parser, offset);
+    const char *nearest = NULL;
+    const gk_function *function =
+        gk_function_find(name, parser->grammar ? parser->grammar->functions() : NULL, &nearest);
+    const char *remedy = function ? NULL : gk_missing_function_remedy(name);
+    if (remedy)
+        gk_parser_fail(parser, offset, "the function %s is not supported; %s",
+                       gk_quote_name(name).text, remedy);
+    else if (!function)
+        gk_parser_fail(parser, offset, "there is no function %s%s%s", gk_quote_name(name).text,
+                       nearest ? "; the nearest is " : "", nearest ? nearest : "");
+    if (!gk_parser_at(parser, 0, ")")) {
+        if (gk_text_is_word(word, "trim")) return parse_trim(parser, function, offset);
+        if (gk_text_is_word(word, "normalize")) return parse_normalize(parser, function, offset);
+    }
+    return gk_parse_arguments(parser, GK_EXPR_CALL, function, offset);
+}
+
+/* Parses a call, or a loop that looks like one, from behind its opening parenthesis. */
 static gk_expr *parse_call(gk_parser *parser, const char *name, size_t offset) {
     static const char *const quantifiers[] = {"all", "any", "none", "single"};
     for (unsigned i = 0; i < GK_COUNT(quantifiers); i++)
         if (gk_text_is_word(gk_bytes_of(name), quantifiers[i]))
-            return parse_loop(parser, GK_EXPR_ALL + i, offset, NULL);
-    if (gk_text_is_word(gk_bytes_of(name), "reduce")) return parse_reduce(parser, offset);
-    const char *nearest;
-    const gk_function *function =
-        gk_function_find(name, parser->grammar ? parser->grammar->functions() : NULL, &nearest);
-    if (!function)
-        gk_parser_fail(parser, offset, "there is no function %s%s%s", gk_quote_name(name).text,
-                       nearest ? "; the nearest is " : "", nearest ? nearest : "");
-    if (gk_parser_at(parser, 1, "from") || gk_parser_at(parser, 2, "from"))
-        if (function && strcmp(function->name, "trim") == 0 && !gk_parser_at(parser, 1, ")"))
-            gk_parser_fail(
-                parser, offset,
-                "trim with FROM is not supported; use btrim, lTrim or rTrim with two arguments");
-    return gk_parse_arguments(parser, GK_EXPR_CALL, function, offset);
+            return parse_loop(parser, GK_EXPR_ALL + i, offset, NULL, false);
+    bool has_condition = gk_text_is_word(gk_bytes_of(name), "allreduce");
+    if (has_condition || gk_text_is_word(gk_bytes_of(name), "reduce"))
+        return parse_reduce(parser, offset, has_condition);
+    return parse_function_call(parser, name, offset);
 }
 
 /* Parses a variable, or a call of a function whose name may have dots. */
 static gk_expr *parse_named(gk_parser *parser, size_t offset) {
     size_t ahead = 1;
+    if (gk_parser_at(parser, 0, "s") && parser->token[1].kind == GK_TOKEN_STRING)
+        gk_parser_fail(parser, offset,
+                       "string interpolation is not supported; join the parts with +");
     while (gk_parser_at(parser, ahead, ".") && gk_parser_at_name(parser, ahead + 1))
         ahead += 2;
     bool call = gk_parser_at(parser, ahead, "(") && ahead < 16;
@@ -208,7 +286,8 @@ static gk_expr *parse_atom(gk_parser *parser, bool negative) {
     if (gk_parser_at_name(parser, 0)) return parse_named(parser, offset);
     if (gk_parser_accept(parser, "{")) return parse_map(parser, offset);
     if (gk_parser_accept(parser, "[")) {
-        if (at_loop(parser, 0)) return parse_loop(parser, GK_EXPR_COMPREHENSION, offset, NULL);
+        if (at_loop(parser, 0))
+            return parse_loop(parser, GK_EXPR_COMPREHENSION, offset, NULL, false);
         push_items(parser, "]");
         return gk_parser_node(parser, GK_EXPR_LIST, offset, mark);
     }
@@ -303,11 +382,40 @@ static gk_expr *parse_comparisons(gk_parser *parser, gk_expr *first) {
     return gk_parser_node(parser, GK_EXPR_COMPARE, offset, mark);
 }
 
-static gk_expr *parse_null_test(gk_parser *parser, size_t offset, gk_expr *operand) {
-    bool negated = gk_parser_accept(parser, "not");
-    gk_parser_expect(parser, "null");
-    gk_expr *test = gk_parser_operator(parser, GK_EXPR_IS_NULL, offset, operand, NULL);
-    return negated ? gk_parser_operator(parser, GK_EXPR_NOT, offset, test, NULL) : test;
+static gk_expr *parse_infix(gk_parser *parser, const infix *next, gk_expr *left) {
+    size_t offset = parser->token++->offset;
+    if (next->second) gk_parser_expect(parser, next->second);
+    gk_expr *whole = gk_parser_operator(parser, next->kind, offset, left,
+                                        parse_from(parser, next->precedence + 1));
+    if (*next->first == '|') whole->value = gk_bool(true);
+    return whole;
+}
+
+/* Returns whether a short test starts here. Its first word could also be a variable. */
+static bool at_short_test(const gk_parser *parser) {
+    return comparison_ahead(parser) >= 0 || gk_parser_at(parser, 0, "=~") ||
+           gk_parser_at(parser, 0, "::") || gk_parser_at_prefix(parser, "is") ||
+           gk_parser_at_prefix(parser, "starts") || gk_parser_at_prefix(parser, "ends") ||
+           gk_parser_at_prefix(parser, "contains") || gk_parser_at_prefix(parser, "in") ||
+           (gk_parser_at(parser, 0, "is") && gk_parser_at(parser, 1, "::")) ||
+           (gk_parser_at(parser, 0, "in") && gk_parser_at(parser, 1, "["));
+}
+
+/* Parses a test that lacks its left side, as in WHEN > 0. Returns NULL if none is next. */
+static gk_expr *parse_short_test(gk_parser *parser) {
+    if (!at_short_test(parser)) return NULL;
+    size_t offset = parser->token->offset;
+    gk_expr *subject = gk_parser_literal(parser, offset, (gk_value){.type = GK_NULL});
+    subject->name = "the subject";
+    const infix *next = infix_ahead(parser, PREDICATE);
+    gk_expr *test = next                            ? parse_infix(parser, next, subject)
+                    : comparison_ahead(parser) >= 0 ? parse_comparisons(parser, subject)
+                                                    : gk_parse_predicate(parser, subject);
+    if (test->count > 3)
+        gk_parser_fail(parser, offset,
+                       "a short test has one comparison; write CASE WHEN 0 < x < 9");
+    test->source = gk_parser_source(parser, offset);
+    return test;
 }
 
 /* Parses an operand with any NOT or sign before it. A minus before an integer is part of the
@@ -330,16 +438,12 @@ static gk_expr *parse_from(gk_parser *parser, precedence loosest) {
     gk_expr *left = parse_prefixed(parser, loosest);
     for (;;) {
         left->source = gk_parser_source(parser, start);
-        size_t offset = parser->token->offset;
         const infix *next = infix_ahead(parser, loosest);
         if (next) {
-            parser->token++;
-            if (next->second) gk_parser_expect(parser, next->second);
-            left = gk_parser_operator(parser, next->kind, offset, left,
-                                      parse_from(parser, next->precedence + 1));
-            if (*next->first == '|') left->value = gk_bool(true);
-        } else if (loosest <= PREDICATE && gk_parser_accept(parser, "is")) {
-            left = parse_null_test(parser, offset, left);
+            left = parse_infix(parser, next, left);
+        } else if (loosest <= PREDICATE &&
+                   (gk_parser_at(parser, 0, "is") || gk_parser_at(parser, 0, "::"))) {
+            left = gk_parse_predicate(parser, left);
         } else if (loosest <= COMPARISON && comparison_ahead(parser) >= 0) {
             left = parse_comparisons(parser, left);
         } else {

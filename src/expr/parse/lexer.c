@@ -114,7 +114,7 @@ static gk_bytes take_quoted(lexer *l, uint8_t quote) {
 }
 
 static void skip_symbol(lexer *l) {
-    static const char *const pairs[] = {"<>", "<=", ">=", "!=", "=~", "..", "||"};
+    static const char *const pairs[] = {"<>", "<=", ">=", "!=", "=~", "..", "||", "::"};
     for (size_t i = 0; i < GK_COUNT(pairs); i++)
         if (gk_scan_text(&l->rest, pairs[i])) return;
     if (gk_scan_any(&l->rest, "()[]{},.:;|+-*/%^=<>$&!")) return;

@@ -32,6 +32,12 @@ bool gk_parser_at(const gk_parser *parser, size_t ahead, const char *text) {
            gk_text_is_word(token->text, text);
 }
 
+bool gk_parser_at_prefix(const gk_parser *parser, const char *word) {
+    return gk_parser_at(parser, 0, word) && !gk_parser_at(parser, 1, "then") &&
+           (peek(parser, 1)->kind != GK_TOKEN_SYMBOL || gk_parser_at(parser, 1, "$") ||
+            gk_parser_at(parser, 1, "("));
+}
+
 bool gk_parser_accept(gk_parser *parser, const char *text) {
     bool seen = gk_parser_at(parser, 0, text);
     parser->token += seen;

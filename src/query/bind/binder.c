@@ -110,7 +110,7 @@ static bool bind_loop(gk_binder *binder, gk_expr *loop) {
            (loop->kind == GK_EXPR_REDUCE
                 ? bind_expr(binder, second->arguments[0]) && name_local(&inner, second, GK_NULL)
                 : bind_test(&inner, second)) &&
-           bind_expr(&inner, loop->arguments[2]);
+           bind_expr(&inner, loop->arguments[2]) && bind_test(&inner, gk_loop_condition(loop));
 }
 
 static bool bind_aggregate(gk_binder *binder, gk_expr *aggregate) {

@@ -256,6 +256,16 @@ static bool scatter(gk_rows *some, const gk_values *values, const gk_rows *all, 
     return values != NULL;
 }
 
+static const gk_values *evaluate_when(gk_rows *rows, const gk_expr *test,
+                                      const gk_values *subject) {
+    bool is_short = gk_expr_is_short_test(test);
+    if (is_short && test->kind != GK_EXPR_COMPARE) return apply(rows, test, 1, &subject, 1);
+    const gk_values *values = evaluate(rows, is_short ? test->arguments[2] : test);
+    gk_comparison comparison =
+        is_short ? (gk_comparison)test->arguments[1]->value.as.integer : GK_EQUAL;
+    return values && subject ? gk_compare_vectors(rows, comparison, subject, values) : values;
+}
+
 /* Each test sees the rows that no earlier one has taken, and each result only those of its test. */
 static const gk_values *evaluate_case(gk_rows *rows, const gk_expr *expr) {
     const gk_values *subject = expr->arguments[0] ? evaluate(rows, expr->arguments[0]) : NULL;
@@ -264,12 +274,11 @@ static const gk_values *evaluate_case(gk_rows *rows, const gk_expr *expr) {
     gk_rows *open = rows;
     if (!out || !truths || (expr->arguments[0] && !subject)) return NULL;
     for (size_t i = 1; open->count && i + 1 < expr->count; i += 2) {
-        const gk_values *test = evaluate(open, expr->arguments[i]);
-        if (test && subject) test = gk_compare_vectors(open, GK_EQUAL, subject, test);
+        const gk_values *test = evaluate_when(open, expr->arguments[i], subject);
         if (!test || !gk_truths_of(open, test, truths)) return NULL;
         gk_rows *taken = rows_with(open, truths, GK_TRUE, false);
         if (taken && !taken->count) continue;
-        if (!taken || !scatter(taken, evaluate(taken, expr->arguments[i + 1]), rows, out) ||
+        if (!taken || !scatter(taken, evaluate(taken, gk_case_result(expr, i)), rows, out) ||
             !(open = rows_with(open, truths, GK_TRUE, true)) ||
             (subject && open->count && !(subject = gk_rows_gather(open, subject))))
             return NULL;

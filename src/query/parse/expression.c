@@ -194,9 +194,6 @@ static gk_expr *parse_projection(gk_parser *parser, gk_expr *owner, size_t offse
 
 static gk_expr *parse_suffix(gk_parser *parser, gk_expr *operand) {
     size_t offset = parser->token->offset;
-    if (gk_parser_at(parser, 0, "is") &&
-        (gk_parser_at(parser, 1, ":") || gk_parser_at(parser, 1, "typed")))
-        gk_parser_unsupported(parser, "a type predicate", "compare typeOf(value)");
     if (gk_parser_accept(parser, ":"))
         return gk_parser_operator(parser, GK_EXPR_LABELS, offset, operand,
                                   gk_parse_labels(parser, true));

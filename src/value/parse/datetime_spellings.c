@@ -24,16 +24,11 @@ static bool scan_name(gk_bytes *text, const char *const *names, int count, int *
 }
 
 bool gk_scan_month_name(gk_bytes *text, gk_datetime_parts *parts) {
-    static const char *const months[] = {"january",   "february", "march",    "april",
-                                         "may",       "june",     "july",     "august",
-                                         "september", "october",  "november", "december"};
-    return scan_name(text, months, 12, &parts->date.month);
+    return scan_name(text, gk_month_names(), 12, &parts->date.month);
 }
 
 bool gk_scan_weekday(gk_bytes *text, gk_datetime_parts *parts) {
-    static const char *const days[] = {"monday", "tuesday",  "wednesday", "thursday",
-                                       "friday", "saturday", "sunday"};
-    return scan_name(text, days, 7, &parts->weekday);
+    return scan_name(text, gk_weekday_names(), 7, &parts->weekday);
 }
 
 bool gk_scan_am_pm(gk_bytes *text, gk_datetime_parts *parts) {
