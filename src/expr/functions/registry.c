@@ -9,28 +9,48 @@ static bool same_name(const char *a, const char *b) {
     return *a == *b;
 }
 
+const gk_function_topic *gk_function_topics(void) {
+    static const gk_function_topic all[] = {
+        {gk_string_functions, "String"},
+        {gk_regex_functions, "String"},
+        {gk_normalize_functions, "String"},
+        {gk_list_functions, "List"},
+        {gk_collection_functions, "List"},
+        {gk_math_functions, "Numeric"},
+        {gk_vector_functions, "Vector"},
+        {gk_conversion_functions, "Scalar"},
+        {gk_type_functions, "Scalar"},
+        {gk_temporal_functions, "Temporal"},
+        {gk_temporal_format_functions, "Temporal"},
+        {gk_document_functions, "Scalar"},
+        {0},
+    };
+    return all;
+}
+
+/* Searches a table, which may be NULL. It offers the names to `nearest`, unless that is NULL. */
+static const gk_function *search_table(const gk_function *table, const char *name,
+                                       gk_nearest *nearest) {
+    for (; table && table->name; table++) {
+        if (same_name(name, table->name)) return table;
+        if (nearest) gk_nearest_offer(nearest, table->name);
+    }
+    return NULL;
+}
+
+static const gk_function *search(const gk_function *more, const char *name, gk_nearest *nearest) {
+    const gk_function *found = search_table(more, name, nearest);
+    for (const gk_function_topic *topic = gk_function_topics(); !found && topic->table; topic++)
+        found = search_table(topic->table(), name, nearest);
+    return found;
+}
+
 const gk_function *gk_function_find(const char *name, const gk_function *more,
                                     const char **nearest) {
-    const gk_function *const tables[] = {more,
-                                         gk_string_functions(),
-                                         gk_regex_functions(),
-                                         gk_list_functions(),
-                                         gk_math_functions(),
-                                         gk_conversion_functions(),
-                                         gk_temporal_functions(),
-                                         gk_temporal_format_functions(),
-                                         gk_normalize_functions(),
-                                         gk_collection_functions(),
-                                         gk_vector_functions(),
-                                         gk_type_functions(),
-                                         gk_document_functions()};
-    for (size_t i = !more; i < GK_COUNT(tables); i++)
-        for (const gk_function *function = tables[i]; function->name; function++)
-            if (same_name(name, function->name)) return function;
+    const gk_function *found = search(more, name, NULL);
+    if (found) return found;
     gk_nearest best = {.wanted = name};
-    for (size_t i = !more; i < GK_COUNT(tables); i++)
-        for (const gk_function *function = tables[i]; function->name; function++)
-            gk_nearest_offer(&best, function->name);
+    search(more, name, &best);
     *nearest = gk_nearest_is_slip(&best) ? best.best : NULL;
     return NULL;
 }

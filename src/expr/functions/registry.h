@@ -21,6 +21,14 @@ const gk_function *gk_collection_functions(void);
 const gk_function *gk_vector_functions(void);
 const gk_function *gk_type_functions(void);
 
+typedef struct {
+    const gk_function *(*table)(void);
+    const char *category; /* as SHOW FUNCTIONS gives it */
+} gk_function_topic;
+
+/* Returns all the tables above, and then a row of zeros. */
+const gk_function_topic *gk_function_topics(void);
+
 typedef enum { GK_LEADING = 1, GK_TRAILING = 2, GK_BOTH_SIDES = 3 } gk_sides;
 typedef enum { GK_NFC, GK_NFD, GK_NFKC, GK_NFKD } gk_normal_form;
 

@@ -113,20 +113,11 @@ static bool show_table(gk_invocation *call, const gk_function *table, const char
 }
 
 static bool show_functions(gk_invocation *call) {
-    const struct {
-        const gk_function *table;
-        const char *category;
-    } all[] = {{gk_aggregate_functions(), "Aggregating"},
-               {gk_graph_functions(), "Scalar"},
-               {gk_string_functions(), "String"},
-               {gk_regex_functions(), "String"},
-               {gk_list_functions(), "List"},
-               {gk_math_functions(), "Numeric"},
-               {gk_conversion_functions(), "Scalar"},
-               {gk_temporal_functions(), "Temporal"},
-               {gk_document_functions(), "Scalar"}};
-    for (size_t i = 0; i < GK_COUNT(all); i++)
-        if (!show_table(call, all[i].table, all[i].category)) return false;
+    for (const gk_function_topic *topic = gk_function_topics(); topic->table; topic++)
+        if (!show_table(call, topic->table(), topic->category)) return false;
+    if (!show_table(call, gk_aggregate_functions(), "Aggregating") ||
+        !show_table(call, gk_graph_functions(), "Scalar"))
+        return false;
     return sort_by_name(call);
 }
 
