@@ -4,7 +4,8 @@
 
 const gk_procedure *gk_procedure_at(size_t number) {
     const gk_procedure *const tables[] = {gk_dbms_procedures(), gk_schema_procedures(),
-                                          gk_index_procedures(), gk_signature_procedures()};
+                                          gk_index_procedures(), gk_signature_procedures(),
+                                          gk_path_procedures()};
     for (size_t i = 0; i < GK_COUNT(tables); i++)
         for (const gk_procedure *at = tables[i]; at->function.name; at++)
             if (number-- == 0) return at;

@@ -12,6 +12,7 @@ const gk_procedure *gk_dbms_procedures(void);
 const gk_procedure *gk_schema_procedures(void);
 const gk_procedure *gk_index_procedures(void);
 const gk_procedure *gk_signature_procedures(void);
+const gk_procedure *gk_path_procedures(void);
 
 /* Returns one of the rows of all tables by its number, or NULL past the last. */
 const gk_procedure *gk_procedure_at(size_t number);

@@ -1,6 +1,7 @@
 /* The procedures that describe labels, edge types and properties. */
 #include "query/procedures/index_list.h"
-#include "query/procedures/meta_graph.h"
+#include "query/procedures/links.h"
+#include "query/procedures/property_summary.h"
 #include "query/procedures/registry.h"
 #include "query/procedures/virtual.h"
 
