@@ -53,6 +53,11 @@ int gk_server_port(const gk_server *server, gk_protocol protocol);
  * a failure the old store is still served. */
 gk_status gk_server_reload(gk_server *server, gk_error *error);
 
+/* Reading a store that has been cut short, as cp does, raises SIGBUS with the code BUS_ADRERR. A
+ * handler of that signal may call this with si_addr, provided that the program maps no other files.
+ * If it returns true the handler may return, and the requests that use the store fail. */
+bool gk_server_absorb_fault(gk_server *server, void *address);
+
 /* Stops accepting, gives the requests under way one query's time to finish, and frees the
  * server. */
 void gk_server_stop(gk_server *server);

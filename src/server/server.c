@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -28,11 +29,12 @@ static void fill_defaults(gk_server_options *options) {
  * be checked as they are read, so that the server answers at once. */
 static gk_status open_store(gk_server *server, bool checks, gk_error *error) {
     gk_store *store;
+    size_t faults = server->store.faults;
     gk_status status = gk_store_open(server->path, &store, error);
     if (!status && checks && (status = gk_store_check_blocks(store, error))) gk_store_close(store);
     if (status) return status;
     gk_plan_cache_reset(&server->plans, store);
-    return gk_store_handle_replace(&server->store, store, error);
+    return gk_store_handle_replace(&server->store, store, faults, error);
 }
 
 static gk_status start(gk_server *server, gk_error *error) {
@@ -74,6 +76,14 @@ gk_status gk_server_reload(gk_server *server, gk_error *error) {
     gk_status status = open_store(server, true, error);
     server->metrics.reloads[status != GK_OK]++;
     return status;
+}
+
+/* The count goes up first, so that whoever reads the zeros also finds that it has. */
+bool gk_server_absorb_fault(gk_server *server, void *address) {
+    size_t size = (size_t)getpagesize();
+    char *page = (char *)address - (uintptr_t)address % size;
+    server->store.faults++;
+    return mmap(page, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == page;
 }
 
 static void set(gk_latch *latch) {

@@ -176,23 +176,19 @@ gk_status gk_store_check_unchanged(const gk_store *store, gk_error *error) {
                    store->path);
 }
 
-bool gk_store_has_same_blocks(const gk_store *a, const gk_store *b) {
-    for (size_t table = 0; table < GK_TABLES; table++) {
-        size_t count = a->tables[table].block_count;
-        if (count != b->tables[table].block_count) return false;
-        for (size_t i = 0; i < count; i++) {
-            const gk_block *own = &a->tables[table].blocks[i];
-            const gk_block *other = &b->tables[table].blocks[i];
-            if (own->checksum != other->checksum || own->bytes.size != other->bytes.size ||
-                own->bytes.data - a->map.data != other->bytes.data - b->map.data)
-                return false;
+enum { BLOCKS_BETWEEN_RELEASES = 256 };
+
+bool gk_store_blocks_are_intact(const gk_store *store) {
+    for (const gk_table *table = store->tables; table < store->tables + GK_TABLES; table++) {
+        for (size_t i = 0; i < table->block_count; i++) {
+            if (i % BLOCKS_BETWEEN_RELEASES == 0) gk_store_release_pages(store);
+            if (!gk_block_is_intact(&table->blocks[i])) return false;
         }
     }
     return true;
 }
 
 gk_status gk_store_check_blocks(const gk_store *store, gk_error *error) {
-    enum { BLOCKS_BETWEEN_RELEASES = 256 };
     gk_status status = GK_OK;
     gk_chunk chunk;
     for (const gk_table *table = store->tables; table < store->tables + GK_TABLES; table++) {

@@ -46,8 +46,8 @@ int gk_store_descriptor(const gk_store *store);
 /* Fails if the file has been written to since it was opened. */
 gk_status gk_store_check_unchanged(const gk_store *store, gk_error *error);
 
-/* Returns whether both stores have blocks with the same checksums at the same offsets. */
-bool gk_store_has_same_blocks(const gk_store *a, const gk_store *b);
+/* Returns whether every block matches its checksum now, even one that has been checked before. */
+bool gk_store_blocks_are_intact(const gk_store *store);
 
 /* Checks every block against its checksum. With the seal, that covers every byte that is read. */
 gk_status gk_store_check_blocks(const gk_store *store, gk_error *error);

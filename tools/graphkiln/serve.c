@@ -1,10 +1,13 @@
 /* The serve command runs the server until a signal stops it. */
+#include <errno.h>
 #include <malloc.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/resource.h>
+#include <sys/sysinfo.h>
 
 #include "flags.h"
 #include "graphkiln/server.h"
@@ -105,19 +108,41 @@ static void handle_signals(gk_server *server, sigset_t *signals) {
 }
 
 /* Raises the limit on open files, and blocks the signals that handle_signals waits for. It also
- * sets malloc's thresholds, or malloc would keep the large blocks of every thread's queries. */
-static void prepare_process(sigset_t *signals) {
+ * sets malloc's thresholds, or malloc would keep the large blocks of every thread's queries. Each
+ * of its heaps still keeps up to 2 MiB, so a low limit on memory allows few heaps. */
+static void prepare_process(size_t total_memory, sigset_t *signals) {
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 2 << 20);
+    size_t heaps = 1 + (total_memory >> 25);
+    if (total_memory && heaps < 8 * (size_t)get_nprocs()) mallopt(M_ARENA_MAX, (int)heaps);
     signal(SIGPIPE, SIG_IGN);
     sigemptyset(signals);
     sigaddset(signals, SIGHUP);
     sigaddset(signals, SIGINT);
     sigaddset(signals, SIGTERM);
     pthread_sigmask(SIG_BLOCK, signals, NULL);
+}
+
+static _Atomic(gk_server *) running;
+
+static void on_bus_error(int number, siginfo_t *info, void *context) {
+    int cause = errno;
+    (void)context;
+    if (info->si_code != BUS_ADRERR || !gk_server_absorb_fault(running, info->si_addr)) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+    errno = cause;
+}
+
+/* Lets the server outlive a store that is cut short while it is being read. */
+static void catch_bus_errors(gk_server *server) {
+    running = server;
+    sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO},
+              NULL);
 }
 
 static int run(int argc, char **argv) {
@@ -153,8 +178,9 @@ static int run(int argc, char **argv) {
     sigset_t signals;
     gk_server *server;
     gk_error error;
-    prepare_process(&signals);
+    prepare_process(chosen.total_memory, &signals);
     gk_status status = gk_server_start(args.operands[0], &chosen, &server, &error);
+    if (!status) catch_bus_errors(server);
     if (!status) show_addresses(server, &chosen, !given);
     if (!status) handle_signals(server, &signals);
     gk_server_stop(server);

@@ -6,6 +6,7 @@
 #include "base/system.h"
 #include "server/bolt/transaction.h"
 #include "server/common/client_error.h"
+#include "server/common/reclaim.h"
 #include "server/common/socket.h"
 
 /* The tags of messages. */
@@ -197,6 +198,18 @@ static void refuse_message(gk_bolt_session *session) {
     gk_bolt_fail(session, session->wire.too_large ? GK_NEO4J_INVALID_REQUEST : NULL);
 }
 
+/* Waits for bytes. A connection that stays silent for a moment gives its buffers back. */
+static bool await_bytes(gk_bolt_session *session, double deadline, int wake) {
+    gk_channel *channel = &session->wire.channel;
+    if (gk_channel_await(channel, fmin(deadline, gk_system_clock() + 0.5), wake)) return true;
+    gk_wire_shrink(&session->wire);
+    gk_arena_release(&session->arena);
+    gk_buf_release(&session->reply);
+    gk_budget *budget = &session->budget;
+    gk_reclaim(session->server, atomic_exchange(&budget->peak, budget->used) - budget->used);
+    return gk_channel_await(channel, deadline, wake);
+}
+
 /* Waits for the next message. The deadline is for the whole message, so that sending one byte at a
  * time does not put it off. */
 static bool receive(gk_bolt_session *session, gk_bytes *message) {
@@ -208,8 +221,8 @@ static bool receive(gk_bolt_session *session, gk_bytes *message) {
         if (wire->too_large || wire->inbox.failed) return refuse_message(session), false;
         gk_wire_flush(wire);
         bool busy = session->lease.reader || !gk_wire_is_idle(wire);
-        bool woken = !gk_channel_await(&wire->channel, deadline,
-                                       busy ? server->halted.fd : server->draining.fd);
+        bool woken =
+            !await_bytes(session, deadline, busy ? server->halted.fd : server->draining.fd);
         gk_wire_receive(wire);
         if (woken && wire->taken == wire->whole) return false;
     }
@@ -238,4 +251,5 @@ void gk_bolt_serve(gk_server *server, int fd, bool over_limit) {
     gk_zone_cache_release(&session->zones);
     gk_buf_release(&session->reply);
     gk_wire_close(&session->wire);
+    gk_reclaim(server, session->budget.peak);
 }

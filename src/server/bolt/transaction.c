@@ -31,7 +31,8 @@ static bool keep_going(void *context) {
     gk_bolt_session *session = context;
     gk_wire_receive(&session->wire);
     return !session->wire.resets && !session->wire.channel.ended &&
-           !session->server->halted.is_set && !gk_socket_is_abandoned(session->wire.channel.fd);
+           !session->server->halted.is_set && !gk_socket_is_abandoned(session->wire.channel.fd) &&
+           !gk_lease_confirm(&session->lease, &session->error);
 }
 
 static void pack_milliseconds(gk_buf *out, const char *key, double since) {
@@ -49,12 +50,13 @@ static gk_status open_result(gk_bolt_session *session, const gk_bolt_message *re
     gk_buf_add_bytes(&result->text, gk_value_text(request->fields));
     if (result->text.failed) return gk_server_fail_memory(&session->budget, &session->error);
     if (gk_lease_check(&session->lease, &session->error)) return session->error.status;
-    return gk_client_query_start(session->server, &result->running, session->lease.reader,
-                                 gk_buf_bytes(&result->text), &request->fields[1],
-                                 (gk_query_options){.seconds = session->seconds,
-                                                    .keep_going = keep_going,
-                                                    .context = session},
-                                 &session->error);
+    gk_status status = gk_client_query_start(
+        session->server, &result->running, session->lease.reader, gk_buf_bytes(&result->text),
+        &request->fields[1],
+        (gk_query_options){
+            .seconds = session->seconds, .keep_going = keep_going, .context = session},
+        &session->error);
+    return gk_lease_confirm(&session->lease, &session->error) ? session->error.status : status;
 }
 
 void gk_bolt_run(gk_bolt_session *session, const gk_bolt_message *request) {
@@ -83,7 +85,17 @@ void gk_bolt_run(gk_bolt_session *session, const gk_bolt_message *request) {
     gk_bolt_send(session);
 }
 
-static gk_status send_row(gk_bolt_session *session, gk_query *query, const gk_value *row) {
+/* Checks that the rows in the outbox were read from an unchanged file, and otherwise takes them
+ * back. `start` is where they begin. */
+static gk_status confirm_rows(gk_bolt_session *session, size_t start) {
+    gk_status status = gk_lease_confirm(&session->lease, &session->error);
+    if (status) session->wire.outbox.size = start;
+    return status;
+}
+
+/* `unconfirmed` is where the rows begin in the outbox that have yet to be confirmed. */
+static gk_status send_row(gk_bolt_session *session, gk_query *query, const gk_value *row,
+                          size_t *unconfirmed) {
     size_t count;
     gk_query_columns(query, &count);
     gk_pack_struct(&session->reply, RECORD, 1);
@@ -91,7 +103,12 @@ static gk_status send_row(gk_bolt_session *session, gk_query *query, const gk_va
                                 &(gk_value){GK_LIST, .as.list = {row, count, GK_NULL}});
     if (!packed) return gk_query_abort(query, &session->error);
     if (session->reply.failed) return gk_server_fail_memory(&session->budget, &session->error);
+    bool flushes = gk_wire_would_flush(&session->wire, session->reply.size);
+    if (flushes && confirm_rows(session, *unconfirmed)) return session->error.status;
     gk_bolt_send(session);
+    if (flushes) *unconfirmed = session->wire.outbox.size;
+    /* The file may have changed while the client kept the server waiting. */
+    if (flushes && confirm_rows(session, *unconfirmed)) return session->error.status;
     return session->wire.channel.ended
                ? gk_fail(&session->error, GK_CANCELLED, "the client has gone")
                : GK_OK;
@@ -134,6 +151,18 @@ static gk_bolt_result *result_of(gk_bolt_session *session, const gk_value *setti
     return NULL;
 }
 
+/* Works out `left` rows, or all if that is -1. Returns GK_DONE if the query has ended. */
+static gk_status take_rows(gk_bolt_session *session, gk_query *query, int64_t left, bool sends) {
+    size_t unconfirmed = session->wire.outbox.size;
+    const gk_value *row;
+    gk_status status = gk_lease_check(&session->lease, &session->error);
+    if (status) return status;
+    for (; !status && left != 0; left -= left > 0)
+        if (!(status = gk_query_next(query, &row, &session->error)) && sends)
+            status = send_row(session, query, row, &unconfirmed);
+    return confirm_rows(session, unconfirmed) ? session->error.status : status;
+}
+
 /* Answers a PULL, or a DISCARD if `sends` is false. Discarding all the remaining rows needs no
  * work, since a query changes nothing. */
 static void stream(gk_bolt_session *session, const gk_value *settings, bool sends) {
@@ -146,18 +175,15 @@ static void stream(gk_bolt_session *session, const gk_value *settings, bool send
         gk_bolt_fail(session, GK_NEO4J_INVALID_REQUEST);
         return;
     }
-    const gk_value *row;
     gk_status status =
-        !sends && left == -1 ? GK_DONE : gk_lease_check(&session->lease, &session->error);
-    for (; !status && left != 0; left -= left > 0)
-        if (!(status = gk_query_next(result->running.query, &row, &session->error)) && sends)
-            status = send_row(session, result->running.query, row);
+        !sends && left == -1 ? GK_DONE : take_rows(session, result->running.query, left, sends);
     if (status == GK_DONE) {
         send_summary(session, result);
     } else if (status) {
         gk_bolt_close_result(session, result, status);
         gk_bolt_fail(session, NULL);
     } else {
+        gk_client_query_pause(session->server, &result->running);
         gk_pack_text(gk_bolt_succeed(session, 1), "has_more");
         gk_buf_add_byte(&session->reply, GK_PACK_TRUE);
         gk_bolt_send(session);

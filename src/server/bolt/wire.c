@@ -99,6 +99,14 @@ void gk_wire_flush(gk_wire *wire) {
     gk_buf_reset(&wire->outbox, KEPT_CAPACITY);
 }
 
+void gk_wire_shrink(gk_wire *wire) {
+    if (gk_wire_is_idle(wire)) {
+        gk_buf_release(&wire->inbox);
+        wire->taken = wire->whole = 0;
+    }
+    if (!wire->outbox.size) gk_buf_release(&wire->outbox);
+}
+
 void gk_wire_close(gk_wire *wire) {
     gk_buf_release(&wire->inbox);
     gk_buf_release(&wire->outbox);

@@ -41,6 +41,14 @@ static inline bool gk_wire_is_idle(const gk_wire *wire) {
 void gk_wire_post(gk_wire *wire, gk_bytes message);
 void gk_wire_flush(gk_wire *wire);
 
+/* Tells whether posting a message of this size would flush the outbox. */
+static inline bool gk_wire_would_flush(const gk_wire *wire, size_t size) {
+    return wire->outbox.size + size + 4 >= UINT16_MAX;
+}
+
+/* Frees the buffers that are empty. */
+void gk_wire_shrink(gk_wire *wire);
+
 void gk_wire_close(gk_wire *wire);
 
 #endif

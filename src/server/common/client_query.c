@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "server/common/client_error.h"
+#include "server/common/reclaim.h"
 
 /* Turns a map into a list of parameters. A name that contains a NUL is replaced, so that it is not
  * taken for the shorter name before the NUL. */
@@ -32,16 +33,35 @@ gk_status gk_client_query_start(gk_server *server, gk_client_query *running, gk_
         arena.failed ? gk_server_fail_memory(&budget, error)
                      : gk_query_open_in(&host, reader, text, &options, &running->query, error);
     gk_arena_release(&arena);
-    if (status)
-        gk_metrics_count_query(&server->metrics, running->protocol, status,
-                               gk_system_clock() - running->started_at);
+    if (!status) return GK_OK;
+    gk_metrics_count_query(&server->metrics, running->protocol, status,
+                           gk_system_clock() - running->started_at);
+    /* What a failed start had allocated is not known, so this assumes the worst of a long one. */
+    gk_reclaim(server, status == GK_INVALID && text.size < 4 * GK_KIB ? 0 : options.memory);
     return status;
+}
+
+void gk_client_query_pause(gk_server *server, gk_client_query *running) {
+    gk_budget *budget = &running->query->budget;
+    gk_reclaim(server, atomic_exchange(&budget->peak, budget->used) - budget->used);
+}
+
+/* Returns about the most that a query has held, with its plan and its caches of columns. */
+static size_t peak_memory(gk_query *query) {
+    size_t peak = query->budget.peak + query->prepared->budget.peak;
+    for (size_t i = 0; i < gk_executor_count(query); i++) {
+        const gk_graph *graph = &gk_executor_at(query, i)->graph;
+        peak += graph->vertices.held.peak + graph->edges.held.peak;
+    }
+    return peak;
 }
 
 void gk_client_query_end(gk_server *server, gk_client_query *running, gk_status status) {
     if (!running->query) return;
     gk_metrics_count_query(&server->metrics, running->protocol, status,
                            gk_system_clock() - running->started_at);
+    size_t peak = peak_memory(running->query);
     gk_query_close(running->query);
+    gk_reclaim(server, peak);
     running->query = NULL;
 }

@@ -33,6 +33,7 @@ struct gk_server {
     gk_auth auth;
     gk_store_handle store;
     gk_budget pool;
+    atomic_size_t freed_memory; /* since the heaps were last trimmed */
     gk_plan_cache plans;
     atomic_int spare_threads; /* the helpers that its queries may still start */
     gk_metrics metrics;

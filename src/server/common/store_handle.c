@@ -26,15 +26,18 @@ static void unref(gk_store_handle *handle, store_version *version, gk_reader *re
     if (!last) return;
     while (version->spare_count)
         gk_reader_close(version->spare[--version->spare_count]);
-    gk_overwrite_detector_release(&version->detector);
+    pthread_mutex_destroy(&version->detector.lock);
     gk_store_close(version->store);
     gk_free(version);
 }
 
-gk_status gk_store_handle_replace(gk_store_handle *handle, gk_store *store, gk_error *error) {
+gk_status gk_store_handle_replace(gk_store_handle *handle, gk_store *store, size_t faults,
+                                  gk_error *error) {
     store_version *made = gk_alloc(NULL, 1, sizeof *made);
     if (!made) return gk_store_close(store), gk_fail_memory(error, NULL);
-    *made = (store_version){store, GK_OVERWRITE_DETECTOR_INIT, .references = 1};
+    *made = (store_version){store,
+                            {store, &handle->faults, faults, .lock = PTHREAD_MUTEX_INITIALIZER},
+                            .references = 1};
     pthread_mutex_lock(&handle->lock);
     store_version *old = handle->current;
     handle->current = made;
@@ -63,7 +66,11 @@ gk_status gk_lease_acquire(gk_store_handle *handle, gk_lease *lease, gk_error *e
 }
 
 gk_status gk_lease_check(const gk_lease *lease, gk_error *error) {
-    return gk_overwrite_detector_check(&lease->version->detector, lease->version->store, error);
+    return gk_overwrite_detector_check(&lease->version->detector, false, error);
+}
+
+gk_status gk_lease_confirm(const gk_lease *lease, gk_error *error) {
+    return gk_overwrite_detector_check(&lease->version->detector, true, error);
 }
 
 void gk_lease_release(gk_store_handle *handle, gk_lease *lease) {

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "server/common/reclaim.h"
 #include "server/http/routes.h"
 #include "server/http/watchdog.h"
 
@@ -125,6 +126,7 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
         gk_watchdog_set_timeout(&client_of(connection)->socket, at_most(server, HEAD_SECONDS));
     gk_buf_release(&request->body);
     gk_buf_release(&request->response);
+    gk_reclaim(server, request->budget.peak);
     gk_free(request);
     *state = NULL;
     server->requests--;

@@ -9,10 +9,11 @@
 #include "server/common/socket.h"
 
 static bool keep_going(void *context) {
-    const gk_request *request = context;
+    gk_request *request = context;
     int fd =
         MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    return !request->server->halted.is_set && !gk_socket_is_abandoned(fd);
+    return !request->server->halted.is_set && !gk_socket_is_abandoned(fd) &&
+           !gk_lease_confirm(&request->lease, &request->error);
 }
 
 static void add_notifications(gk_json_writer *json, const gk_query *query) {

@@ -99,15 +99,19 @@ bool gk_route_wants_body(const gk_request *request) {
     return !request->status && request->route && !request->route->is_public;
 }
 
-/* Runs the handler under a lease. The metrics skip the check of the file, since they read nothing
+/* Runs the handler between two checks of the file. The metrics skip those, since they read nothing
  * from it and are most useful when it has been written to. */
+static gk_status run_handler(gk_request *request) {
+    bool reads = request->route->handle != metrics;
+    if (reads && gk_lease_check(&request->lease, &request->error)) return request->error.status;
+    request->route->handle(request);
+    return reads ? gk_lease_confirm(&request->lease, &request->error) : GK_OK;
+}
+
 static void follow_route(gk_request *request) {
     gk_store_handle *store = &request->server->store;
-    if (gk_lease_acquire(store, &request->lease, &request->error) ||
-        (request->route->handle != metrics && gk_lease_check(&request->lease, &request->error)))
+    if (gk_lease_acquire(store, &request->lease, &request->error) || run_handler(request))
         gk_request_fail(request, 0, NULL);
-    else
-        request->route->handle(request);
     gk_lease_release(store, &request->lease);
 }
 

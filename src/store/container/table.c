@@ -46,17 +46,22 @@ static uint32_t count_chunks(const gk_block *block) {
     return position == block->position && end <= room ? count : 0;
 }
 
+bool gk_block_is_intact(const gk_block *block) {
+    return gk_hash(block->bytes, 0) == block->checksum;
+}
+
 /* Checks a block's checksum and directory. Two threads may do so at once, since both then store the
  * same values. */
 static gk_status check_block(const gk_table *table, gk_block *block, gk_error *error) {
-    if (gk_hash(block->bytes, 0) != block->checksum) {
+    if (!gk_block_is_intact(block)) {
         describe_damage(error, table, "fails its checksum");
         return GK_DAMAGED;
     }
     uint32_t count = count_chunks(block);
     if (count == 0) return gk_fail_malformed(error, table);
     block->first_position = gk_load64(directory_of(block, count));
-    block->first_size = gk_load32(directory_of(block, count) + 8);
+    block->first_size =
+        (uint32_t)gk_min(gk_load32(directory_of(block, count) + 8), block->bytes.size);
     block->chunk_count = count;
     return GK_OK;
 }
@@ -74,13 +79,15 @@ static void fetch_directory(gk_block *block) {
     if (!atomic_compare_exchange_strong(&block->directory, &known, copy)) gk_free(copy);
 }
 
+/* The chunk stays within its block even if the file has been written to since that was checked. */
 static void move_within_block(gk_chunk *chunk, size_t index) {
     const gk_block *block = &chunk->table->blocks[chunk->block];
     const uint8_t *entry = directory(block) + index * GK_BLOCK_ENTRY_SIZE;
-    size_t start = index ? gk_load32(entry - 4) : 0;
+    size_t end = gk_min(gk_load32(entry + 8), block->bytes.size);
+    size_t start = index ? gk_min(gk_load32(entry - 4), end) : 0;
     chunk->index = index;
     chunk->position = gk_load64(entry);
-    chunk->bytes = (gk_bytes){block->bytes.data + start, gk_load32(entry + 8) - start};
+    chunk->bytes = (gk_bytes){block->bytes.data + start, end - start};
 }
 
 gk_status gk_table_seek_block(const gk_table *table, size_t number, gk_chunk *chunk,

@@ -45,6 +45,9 @@ typedef struct {
     gk_bytes bytes;
 } gk_chunk;
 
+/* Returns whether a block's bytes match its checksum. */
+bool gk_block_is_intact(const gk_block *block);
+
 /* Makes the guide, once the blocks are listed. */
 void gk_table_make_guide(gk_table *table);
 
