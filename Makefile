@@ -44,7 +44,7 @@ CXX_WARNINGS = $(filter-out -Wstrict-prototypes,$(WARNINGS))
 # The same objects serve the program and the shared libraries, and lose no speed by it.
 LINKAGE = -fPIC -fvisibility=hidden -fno-semantic-interposition
 LIBS = -lcsv -llmdb -lzstd -lyaml -lutf8proc -larchive -lisal -lpcre2-8 -lnettle -lstdc++ -lm
-SERVER_LIBS = -lmicrohttpd -lgnutls
+SERVER_LIBS = -lmicrohttpd -lgnutls -lwslay
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 CXX_FILES = $(wildcard src/*/*.cc)

@@ -27,7 +27,7 @@ typedef struct {
     const char *tls_certificate; /* paths of PEM files */
     const char *tls_key;
     bool allow_plain_text;    /* on an address that is not loopback */
-    const char *const *hosts; /* more names by which HTTP clients may call it */
+    const char *const *hosts; /* more names for it, and for web pages that may use it */
     size_t host_count;
     const char *agent;  /* what it calls itself over Bolt */
     size_t connections; /* of each protocol */

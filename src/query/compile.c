@@ -65,12 +65,14 @@ static gk_status outcome_of(const gk_prepared *query, gk_error *error) {
     return error->status;
 }
 
-static void bind_and_plan(gk_prepared *query, gk_reader *reader, gk_statement *statement) {
+static void bind_and_plan(gk_prepared *query, const gk_compilation *job, gk_statement *statement) {
+    gk_reader *reader = job->reader;
     query->store = gk_store_retain(reader->store);
     gk_graph_init(&query->graph, &query->eval, reader, query->options.memory / 4);
     query->columns = gk_bind_query(query, statement) ? statement->columns : NULL;
     if (!query->failure.status) gk_plan(query, statement);
-    if (!query->failure.status && query->mode != GK_RUN) gk_add_explain(query);
+    if (!query->failure.status && query->mode != GK_RUN && !job->keeps_columns)
+        gk_add_explain(query);
     for (const gk_item *column = query->columns; column; column = column->next)
         gk_buf_add(&query->names, &column->name, sizeof column->name);
     if (query->names.failed) gk_eval_fail_memory(&query->eval);
@@ -87,7 +89,7 @@ gk_status gk_compile(const gk_compilation *job, gk_prepared **prepared, gk_error
     *prepared = NULL;
     if (!query) return gk_fail_memory(error, NULL);
     gk_statement *statement = !job->copies_text || copy_text(query) ? gk_parse_query(query) : NULL;
-    if (statement && !query->failure.status) bind_and_plan(query, job->reader, statement);
+    if (statement && !query->failure.status) bind_and_plan(query, job, statement);
     gk_status status = outcome_of(query, error);
     if (!status && statement) return *prepared = query, GK_OK;
     gk_prepared_close(query);

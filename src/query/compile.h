@@ -11,6 +11,7 @@ typedef struct {
     const gk_query_options *options; /* with their defaults, and with any JSON parsed */
     gk_budget *pool;                 /* which is charged too, or NULL */
     gk_stopwatch *stopwatch;
+    bool keeps_columns; /* as in gk_query_host */
 } gk_compilation;
 
 /* Gives GK_DONE if the options ask for the next query of a script, and it has no more. */

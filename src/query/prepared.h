@@ -43,6 +43,16 @@ typedef struct {
 
 typedef enum { GK_RUN, GK_EXPLAIN, GK_PROFILE } gk_query_mode;
 
+enum { GK_MAX_NOTES = 10 };
+
+typedef enum { GK_NOTE_LABEL, GK_NOTE_EDGE_TYPE, GK_NOTE_PROPERTY, GK_NOTE_MISMATCH } gk_note_kind;
+
+/* What a note is about, and where that stands in the text. */
+typedef struct {
+    gk_note_kind kind;
+    size_t offset;
+} gk_note_subject;
+
 struct gk_prepared {
     gk_eval eval; /* for constants; first, so that its hook can cast it back */
     gk_budget budget;
@@ -68,6 +78,7 @@ struct gk_prepared {
     gk_item *columns;
     gk_buf names; /* const char *: the names of the columns */
     gk_buf notes; /* const char * */
+    gk_note_subject note_subjects[GK_MAX_NOTES];
     atomic_size_t further_references;
     /* The rest is valid only while it is being prepared. */
     gk_query_options options;

@@ -106,7 +106,9 @@ static gk_status start(gk_query **opened, gk_status status, gk_error *error) {
         query->width = GK_LENGTH(char *, &query->prepared->names);
         query->row = gk_run_alloc(query, query->width, sizeof(gk_value));
         query->columns = gk_run_alloc(query, query->width, sizeof(gk_values *));
-        if (!query->row || !query->columns || !bind_parameters(query) || !gk_run_start(query))
+        /* A query that has ended before its start needs no parameters. */
+        if (!query->row || !query->columns || (!query->outcome && !bind_parameters(query)) ||
+            !gk_run_start(query))
             status = gk_query_abort(query, error);
         query->base = query->main.eval.arena;
         gk_stopwatch_pause(&query->stopwatch);
@@ -121,9 +123,12 @@ gk_status gk_query_open_in(const gk_query_host *host, gk_reader *reader, gk_byte
     if (!status) {
         gk_compilation job = compilation_of(*query, text);
         (*query)->spare_threads = host->spare_threads;
+        job.keeps_columns = host->keeps_columns;
         status = host->plans ? gk_plan_cache_compile(host->plans, &job, &(*query)->prepared, error)
                              : gk_compile(&job, &(*query)->prepared, error);
     }
+    if (!status && host->keeps_columns && (*query)->prepared->mode == GK_EXPLAIN)
+        (*query)->outcome = GK_DONE;
     return start(query, status, error);
 }
 

@@ -17,6 +17,9 @@ typedef struct {
     gk_budget *pool; /* All their memory is charged to it too. */
     gk_plan_cache *plans;
     atomic_int *spare_threads; /* the helpers that they may have at one time, between them */
+    /* EXPLAIN and PROFILE have the query's own columns, and only PROFILE has rows. The caller gets
+     * the plan from gk_plan_steps. */
+    bool keeps_columns;
 } gk_query_host;
 
 /* Does what gk_query_open does. */

@@ -15,7 +15,7 @@
 static void fill_defaults(gk_server_options *options) {
     if (!options->address) options->address = "127.0.0.1";
     /* Some drivers talk only to a server whose name starts like this. */
-    if (!options->agent) options->agent = "Neo4j/5.4.0-graphkiln";
+    if (!options->agent) options->agent = "Neo4j/" GK_NEO4J_VERSION "-graphkiln";
     if (!options->connections) options->connections = 512;
     if (!options->message_size) options->message_size = 16 * GK_MIB;
     /* Drivers keep a connection for an hour. */

@@ -75,12 +75,48 @@ async function failures(session) {
   await stranger.close();
 }
 
+function operators(plan) {
+  return [plan, ...plan.children.flatMap(operators)];
+}
+
+async function summaries(session) {
+  const text = "MATCH (s:Ship) RETURN s.name AS name ORDER BY name";
+  const plain = await session.run(text);
+  assert.deepEqual([plain.summary.database.name, plain.summary.hasPlan()], ["ferries", false]);
+  assert.match(session.lastBookmarks()[0], /^graphkiln:[0-9a-f]{32}$/);
+  const explained = await session.run(`EXPLAIN ${text} LIMIT $unknown`);
+  assert.deepEqual([explained.records, explained.summary.hasProfile()], [[], false]);
+  assert.match(operators(explained.summary.plan).pop().arguments.Details, /Ship/);
+  const profiled = await session.run(`PROFILE ${text}`);
+  assert.deepEqual(profiled.records, plain.records);
+  assert.deepEqual(new Set(operators(profiled.summary.profile).map((step) => step.rows)), new Set([plain.records.length]));
+  const discarded = await session.run("PROFILE UNWIND range(1, 5000) AS n RETURN n").summary();
+  assert.equal(discarded.profile.rows, 5000);
+}
+
+async function notifications() {
+  const notes = async (from, notificationFilter) => {
+    const session = from.session({ notificationFilter });
+    const { summary } = await session.executeRead((work) => work.run("MATCH (n:Shop) RETURN n"));
+    assert.deepEqual([summary.database.name, session.lastBookmarks().length], ["neo4j", 1]);
+    await session.close();
+    return summary.notifications.length;
+  };
+  const quiet = neo4j.driver(url, neo4j.auth.basic("graphkiln", password), { notificationFilter: { minimumSeverityLevel: "OFF" } });
+  const filters = [undefined, { minimumSeverityLevel: "OFF" }, { minimumSeverityLevel: "WARNING" }, { disabledCategories: ["UNRECOGNIZED"] }, { disabledCategories: ["HINT"] }];
+  assert.deepEqual(await Promise.all(filters.map((filter) => notes(driver, filter))), [1, 0, 1, 0, 1]);
+  assert.deepEqual(await Promise.all(filters.map((filter) => notes(quiet, filter))), [0, 0, 1, 0, 0]);
+  await quiet.close();
+}
+
 async function main() {
   assert.equal(String((await driver.getServerInfo()).protocolVersion), "5.4");
   await values();
   await elements();
   await inSession(transactions);
   await inSession(failures);
+  await inSession(summaries);
+  await notifications();
   const numbers = [...Array(40).keys()];
   assert.deepEqual(await Promise.all(numbers.map((n) => one("RETURN $n", { n }))), numbers);
   await driver.close();

@@ -1,12 +1,8 @@
 """The explorer, in Chromium."""
-import os
-import shutil
-
 import pytest
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 
+from browser import chromium
 from harness import SANITIZED, says
 from serving import Server, wait_until
 
@@ -46,16 +42,7 @@ class Page:
 
 @pytest.fixture(scope="module")
 def page():
-    options = webdriver.ChromeOptions()
-    flags = (
-        "headless disable-gpu disable-background-networking disable-component-update"
-        " window-size=1300,900"
-    )
-    for flag in flags.split() + ["no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument(f"--{flag}")
-    with webdriver.Chrome(
-        service=Service(shutil.which("chromedriver")), options=options
-    ) as browser:
+    with chromium() as browser:
         yield Page(browser)
 
 

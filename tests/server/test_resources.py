@@ -48,7 +48,7 @@ def outcome(server, text):
 
 
 @pytest.mark.parametrize(
-    "script", ["cp tiny store.gk", "cp larger store.gk", "truncate -s 9000 store.gk", ": > store.gk"]
+    "script", ["cp tiny store.gk", "cp larger store.gk", "truncate -s 9000 store.gk", ">store.gk"]
 )
 def test_writing_over_the_file_fails_the_queries_that_run(ports, stores, script):
     ports.write("tiny", ports.read("store.gk"))

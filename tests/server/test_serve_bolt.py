@@ -124,6 +124,7 @@ def test_wrong_requests(server):
     client = Bolt(server)
     for before, request, words in [
         ([], (Bolt.BEGIN, {"imp_user": "ada"}), b"none to impersonate"),
+        ([], (Bolt.BEGIN, {"db": "x" * 64}), b"only 63 bytes"),
         ([(Bolt.BEGIN, {})], (Bolt.PULL, {"n": 1}), b"needs an open result"),
         ([(Bolt.RUN, "RETURN 1", {}, {})], (Bolt.DISCARD, {"n": 0}), b"-1 or above 0"),
     ]:
@@ -132,7 +133,7 @@ def test_wrong_requests(server):
         assert client.ask(Bolt.RESET) == "SUCCESS"
     with socket.create_connection(("127.0.0.1", server.bolt)) as browser:
         browser.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
-        assert browser.makefile("rb").read().endswith(b"for Bolt, without WebSockets.\n")
+        assert browser.makefile("rb").read().endswith(b"for Bolt, alone or in a WebSocket\n")
 
 
 def test_a_request_that_needs_too_much_memory(ports):

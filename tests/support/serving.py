@@ -102,7 +102,7 @@ def receive(connection):
     response = connection.getresponse()
     text = response.read().decode()
     connection.close()
-    is_json = text and response.headers["Content-Type"] == "application/json"
+    is_json = text and response.headers["Content-Type"].startswith("application/")
     return Answer(response.status, json.loads(text) if is_json else text, response.headers)
 
 

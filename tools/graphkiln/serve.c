@@ -197,7 +197,7 @@ const command serve_command = {
     "  --tls-cert FILE         a certificate chain in PEM, for both protocols\n"
     "  --tls-key FILE          its key\n"
     "  --no-tls                allow plain text on any address\n"
-    "  --allow-host NAME       a name by which HTTP clients call the server\n"
+    "  --allow-host NAME       a name of the server, or of a web page that may use it\n"
     "  --bolt-agent TEXT       what it calls itself to drivers\n"
     "  --timeout SECONDS       for each query; default: 30\n"
     "  --memory SIZE           for each query; default: 1G\n"

@@ -3,27 +3,28 @@
 #include "base/text.h"
 #include "expr/eval/call.h"
 
-enum { MAX_NOTES = 10 };
-
 /* A strict query must be searched for slips however many notes it has. */
 static bool is_full(const gk_prepared *query) {
-    return GK_LENGTH(char *, &query->notes) == MAX_NOTES && !query->options.strict;
+    return GK_LENGTH(char *, &query->notes) == GK_MAX_NOTES && !query->options.strict;
 }
 
 /* Adds a note unless the query has it already. A NULL note means that formatting it ran out of
  * memory. */
-static bool add_once(gk_prepared *query, const char *note) {
-    if (GK_LENGTH(char *, &query->notes) == MAX_NOTES) return true;
+static bool add_once(gk_prepared *query, gk_note_kind kind, const gk_expr *place,
+                     const char *note) {
+    if (GK_LENGTH(char *, &query->notes) == GK_MAX_NOTES) return true;
     for (size_t i = 0; note && i < GK_LENGTH(char *, &query->notes); i++)
         if (strcmp(GK_ITEMS(const char *, &query->notes)[i], note) == 0) return true;
+    query->note_subjects[GK_LENGTH(char *, &query->notes)] = (gk_note_subject){kind, place->offset};
     gk_buf_add(&query->notes, &note, sizeof note);
     return (note && !query->notes.failed) || gk_eval_fail_memory(&query->eval);
 }
 
 /* Adds a note about `place`, or fails with it there if the query is strict. */
-static bool add_or_fail(gk_prepared *query, const gk_expr *place, const char *note) {
+static bool add_or_fail(gk_prepared *query, gk_note_kind kind, const gk_expr *place,
+                        const char *note) {
     return note && query->options.strict ? gk_prepared_fail(query, place->offset, "%s", note)
-                                         : add_once(query, note);
+                                         : add_once(query, kind, place, note);
 }
 
 static void offer_names(const gk_graph *graph, gk_dictionary_id id, gk_nearest *nearest) {
@@ -63,7 +64,10 @@ static const char *describe_missing(gk_prepared *query, gk_dictionary_id id, con
 
 static bool note_missing(gk_prepared *query, const gk_expr *place, gk_dictionary_id id,
                          const char *name) {
-    return is_full(query) || add_or_fail(query, place, describe_missing(query, id, name));
+    gk_note_kind kind = id == GK_LABELS       ? GK_NOTE_LABEL
+                        : id == GK_EDGE_TYPES ? GK_NOTE_EDGE_TYPE
+                                              : GK_NOTE_PROPERTY;
+    return is_full(query) || add_or_fail(query, kind, place, describe_missing(query, id, name));
 }
 
 bool gk_note_label(gk_prepared *query, const gk_expr *label, gk_type owner) {
@@ -75,9 +79,10 @@ bool gk_note_label(gk_prepared *query, const gk_expr *label, gk_type owner) {
         return note_missing(query, label, owner == GK_EDGE ? GK_EDGE_TYPES : GK_LABELS,
                             label->name);
     if ((of_vertices && of_vertices->count) || (of_edges && of_edges->count)) return true;
-    return add_once(query, gk_arena_format(&query->arena, "the store has no %s %s",
-                                           gk_quote_name(label->name).text,
-                                           of_vertices ? "vertices" : "edges"));
+    return add_once(query, of_vertices ? GK_NOTE_LABEL : GK_NOTE_EDGE_TYPE, label,
+                    gk_arena_format(&query->arena, "the store has no %s %s",
+                                    gk_quote_name(label->name).text,
+                                    of_vertices ? "vertices" : "edges"));
 }
 
 /* Returns whether a key space may have vertices with these labels. `labels` may be NULL. */
@@ -160,11 +165,11 @@ static bool note_absent(gk_prepared *query, const gk_expr *access, gk_type owner
     if (!search_schema(query, owner, labels, &own) || !search_schema(query, owner, NULL, &all))
         return false;
     if (!labels || !all.compares)
-        return add_once(query,
+        return add_once(query, GK_NOTE_PROPERTY, access,
                         gk_arena_format(&query->arena, "no %s has a value for the property %s",
                                         kind, gk_quote_name(name).text));
     bool typo = gk_nearest_is_slip(&own.nearest);
-    return add_or_fail(query, access,
+    return add_or_fail(query, GK_NOTE_PROPERTY, access,
                        gk_arena_format(&query->arena, "no %s %s has the property %s; %s %s",
                                        labels->name ? gk_quote_name(labels->name).text : "such",
                                        kind, gk_quote_name(name).text,
@@ -223,7 +228,7 @@ bool gk_note_types(gk_prepared *query, const gk_expr *property, gk_type given) {
     if (!stored) return true;
     const char *advice = remedy(query, stored, given);
     return add_or_fail(
-        query, property,
+        query, GK_NOTE_MISMATCH, property,
         !advice ? NULL
                 : gk_arena_format(
                       &query->arena,
@@ -255,7 +260,7 @@ bool gk_note_text_test(gk_prepared *query, const gk_expr *test) {
     if (!find_type_mismatch(query, test->arguments[0], GK_STRING, &stored)) return false;
     return !stored ||
            add_or_fail(
-               query, test->arguments[0],
+               query, GK_NOTE_MISMATCH, test->arguments[0],
                gk_arena_format(&query->arena,
                                "the property %s has the type %s, which passes no test of text; %s",
                                gk_quote_name(test->arguments[0]->name).text,
@@ -292,10 +297,11 @@ static bool note_arrow(gk_prepared *query, const gk_pattern_part *left,
                                       : type_between(query, edge->types, to, from);
     if (!reverse) return !query->failure.status;
     return add_once(
-        query, gk_arena_format(
-                   &query->arena,
-                   "the %s edges between these vertices all go the other way; turn the arrow round",
-                   gk_quote_name(reverse->name).text));
+        query, GK_NOTE_MISMATCH, left->variable,
+        gk_arena_format(
+            &query->arena,
+            "the %s edges between these vertices all go the other way; turn the arrow round",
+            gk_quote_name(reverse->name).text));
 }
 
 bool gk_note_arrows(gk_prepared *query, const gk_clause *match) {

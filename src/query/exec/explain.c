@@ -28,7 +28,7 @@ static gk_value tidy(gk_arena *arena, gk_bytes text) {
 
 /* Adds up what all workers have done in a step. An operator that wraps a pipeline may have a hidden
  * part at the end of that. */
-static void measure(gk_query *query, const gk_op *op, gk_value *row) {
+static void measure(gk_query *query, const gk_op *op, gk_plan_step *step) {
     const gk_op *last = op->wraps ? op->inner->last : NULL;
     uint64_t given = 0;
     int64_t nanoseconds = 0;
@@ -41,32 +41,78 @@ static void measure(gk_query *query, const gk_op *op, gk_value *row) {
         if (last && last->kind->flags & GK_HIDDEN)
             nanoseconds += ((const gk_op_state *)gk_state_of(worker, last))->nanoseconds;
     }
-    row[ROWS] = gk_int((int64_t)given);
-    row[TIME] = gk_float(round((double)nanoseconds / 1e3) / 1e3);
+    step->rows = gk_int((int64_t)given);
+    step->milliseconds = gk_float(round((double)nanoseconds / 1e3) / 1e3);
 }
 
-/* `op` is NULL for the heading of a subquery. */
-static void add_row(gk_executor *worker, gk_buf *values, int depth, const gk_op *op,
-                    gk_bytes detail) {
+/* Returns NULL when out of memory. `input` may be NULL. */
+static gk_plan_step *new_step(gk_arena *arena, const char *name, gk_bytes detail,
+                              gk_plan_step *input) {
+    gk_plan_step *step = gk_arena_alloc(arena, 1, sizeof *step);
+    if (step)
+        *step = (gk_plan_step){name, tidy(arena, detail), .has_input = input, .children = input};
+    return step;
+}
+
+static void add_child(gk_plan_step *step, gk_plan_step *child) {
+    gk_plan_step **end = &step->children;
+    while (*end)
+        end = &(*end)->next;
+    *end = child;
+}
+
+/* Makes a step of each operator, and returns the last, or `last` if there is none. The pipeline
+ * that an operator wraps is its input. */
+static gk_plan_step *steps_of(gk_executor *worker, const gk_pipeline *pipeline,
+                              gk_plan_step *last) {
+    for (const gk_op *op = pipeline->first; op && !(op->kind->flags & GK_HIDDEN); op = op->after) {
+        if (op->wraps) last = steps_of(worker, op->inner, last);
+        last = new_step(&worker->eval.arena, op->kind->name,
+                        gk_bytes_of(op->detail ? op->detail : ""), last);
+        if (!last) return NULL;
+        if (op->rows >= 0) last->estimate = gk_int((int64_t)fmin(ceil(op->rows), 1e18));
+        measure(worker->query, op, last);
+        for (size_t i = 0; !op->wraps && i < op->inner_count; i++)
+            add_child(last, steps_of(worker, &op->inner[i], NULL));
+    }
+    return last;
+}
+
+static gk_plan_step *root_of(gk_executor *worker, const gk_pipeline *plan) {
     gk_arena *arena = &worker->eval.arena;
-    const char *step =
-        gk_arena_format(arena, "%*s%s", 2 * depth, "", op ? op->kind->name : "Subquery");
-    gk_value row[COLUMNS] = {gk_string(step ? step : ""), tidy(arena, detail)};
-    if (op && op->rows >= 0) row[ESTIMATE] = gk_int((int64_t)fmin(ceil(op->rows), 1e18));
-    if (op) measure(worker->query, op, row);
+    const gk_subquery *subquery = worker->query->prepared->subqueries;
+    gk_plan_step *root =
+        new_step(arena, "ProduceResults", gk_bytes_of(""), steps_of(worker, plan, NULL));
+    for (; root && subquery; subquery = subquery->next) {
+        gk_plan_step *heading = new_step(arena, "Subquery", subquery->expr->source, NULL);
+        if (heading) heading->children = steps_of(worker, &subquery->plan, NULL);
+        add_child(root, heading);
+    }
+    if (arena->failed) return gk_executor_fail_memory(worker), NULL;
+    if (root->has_input)
+        root->estimate = root->children->estimate, root->rows = root->children->rows;
+    return root;
+}
+
+const gk_plan_step *gk_plan_steps(gk_query *query) {
+    return root_of(&query->main, &query->prepared->plan);
+}
+
+static void add_row(gk_arena *arena, gk_buf *values, const gk_plan_step *step, int depth) {
+    const char *name = gk_arena_format(arena, "%*s%s", 2 * depth, "", step->name);
+    gk_value row[COLUMNS] = {gk_string(name ? name : ""), step->detail, step->estimate, step->rows,
+                             step->milliseconds};
     gk_buf_add(values, row, sizeof row);
 }
 
-/* Adds a row for each operator. The pipeline that one wraps is shown before it, and what it runs
- * for each row is indented below it. */
-static void add_pipeline(gk_executor *worker, gk_buf *values, const gk_pipeline *pipeline,
-                         int depth) {
-    for (const gk_op *op = pipeline->first; op && !(op->kind->flags & GK_HIDDEN); op = op->after) {
-        if (op->wraps) add_pipeline(worker, values, op->inner, depth);
-        add_row(worker, values, depth, op, gk_bytes_of(op->detail ? op->detail : ""));
-        for (size_t i = 0; !op->wraps && i < op->inner_count; i++)
-            add_pipeline(worker, values, &op->inner[i], depth + 1);
-    }
+/* Adds a row for each step. Its input is shown before it, and what it runs for each row is indented
+ * below it. */
+static void add_rows(gk_arena *arena, gk_buf *values, const gk_plan_step *step, int depth) {
+    const gk_plan_step *child = step->children;
+    if (step->has_input) add_rows(arena, values, child, depth), child = child->next;
+    add_row(arena, values, step, depth);
+    for (; child; child = child->next)
+        add_rows(arena, values, child, depth + 1);
 }
 
 static gk_status list_steps(gk_executor *worker, const gk_op *op, explain_state *state) {
@@ -77,11 +123,9 @@ static gk_status list_steps(gk_executor *worker, const gk_op *op, explain_state 
         status = gk_pull(worker, op->inner, input, &unused);
     if (status != GK_DONE) return status;
     state->values.budget = worker->budget;
-    add_pipeline(worker, &state->values, op->inner, 0);
-    for (const gk_subquery *subquery = query->subqueries; subquery; subquery = subquery->next) {
-        add_row(worker, &state->values, 0, NULL, subquery->expr->source);
-        add_pipeline(worker, &state->values, &subquery->plan, 1);
-    }
+    const gk_plan_step *root = root_of(worker, op->inner);
+    for (const gk_plan_step *step = root ? root->children : NULL; step; step = step->next)
+        add_rows(&worker->eval.arena, &state->values, step, 0);
     return state->values.failed || worker->eval.arena.failed ? gk_executor_fail_memory(worker)
                                                              : GK_OK;
 }

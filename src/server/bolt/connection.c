@@ -58,6 +58,7 @@ static bool check_password(gk_bolt_session *session, const gk_value *token) {
 static void hello(gk_bolt_session *session, const gk_bolt_message *request) {
     char name[32];
     session->state = GK_BOLT_AUTHENTICATION;
+    session->default_filter = gk_bolt_filter(request->fields, session->default_filter);
     if (session->over_limit) {
         gk_server_refuse(session->server, GK_TOO_MANY, &session->error);
         gk_bolt_fail(session, NULL);
@@ -140,7 +141,7 @@ static const message_type *type_of(const gk_bolt_session *session, const gk_bolt
         {RUN, GK_BOLT_READY | GK_BOLT_TX_READY, {GK_STRING, GK_MAP, GK_MAP}, gk_bolt_run},
         {PULL, GK_BOLT_STREAMING | GK_BOLT_TX_READY, {GK_MAP}, gk_bolt_pull},
         {DISCARD, GK_BOLT_STREAMING | GK_BOLT_TX_READY, {GK_MAP}, gk_bolt_discard},
-        {COMMIT, GK_BOLT_TX_READY, {GK_NULL}, end_transaction},
+        {COMMIT, GK_BOLT_TX_READY, {GK_NULL}, gk_bolt_commit},
         {ROLLBACK, GK_BOLT_TX_READY, {GK_NULL}, end_transaction},
         {RESET,
          GK_BOLT_READY | GK_BOLT_STREAMING | GK_BOLT_TX_READY | GK_BOLT_FAILED,
@@ -240,8 +241,7 @@ void gk_bolt_serve(gk_server *server, int fd, bool over_limit) {
     session->wire.inbox.budget = session->arena.budget = session->reply.budget = &session->budget;
     gk_channel_open(&session->wire.channel, fd, &server->auth, session->login_deadline,
                     server->draining.fd);
-    session->minor =
-        gk_wire_handshake(&session->wire, session->login_deadline, server->draining.fd);
+    session->minor = gk_wire_handshake(&session->wire, server, session->login_deadline);
     while (session->minor >= 0 && session->state != GK_BOLT_DEFUNCT && receive(session, &message))
         dispatch(session, message);
     gk_bolt_end_transaction(session);

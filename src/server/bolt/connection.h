@@ -3,8 +3,9 @@
  *
  *   socket --channel.h--> bytes --wire.h--> messages --packstream.h--> requests --transaction.h
  *
- * Replies go back the same way. A connection holds its waiting messages, up to about twice the
- * limit on one message, and its open queries. Of a result it holds one row and the outbox. */
+ * A browser's bytes also pass through websocket.h. Replies go back the same way. A connection holds
+ * its waiting messages, up to about twice the limit on one message, and its open queries. Of a
+ * result it holds one row and the outbox. */
 #ifndef GK_SERVER_BOLT_CONNECTION_H
 #define GK_SERVER_BOLT_CONNECTION_H
 

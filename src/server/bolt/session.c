@@ -1,6 +1,7 @@
 #include "server/bolt/session.h"
 
 #include "server/common/client_error.h"
+#include "server/common/summary.h"
 
 enum { SUCCESS = 0x70, FAILURE = 0x7F, KEPT_CAPACITY = 60 * 1024 };
 
@@ -48,4 +49,18 @@ void gk_bolt_fail(gk_bolt_session *session, const char *code) {
 const gk_value *gk_bolt_entry(const gk_value *map, const char *key, gk_type type) {
     const gk_value *value = map->type == GK_MAP ? gk_map_find(map, gk_bytes_of(key)) : NULL;
     return value && value->type == type ? value : NULL;
+}
+
+static bool is_text(const gk_value *value, const char *text) {
+    return value->type == GK_STRING && gk_bytes_equal(gk_value_text(value), gk_bytes_of(text));
+}
+
+gk_notification_filter gk_bolt_filter(const gk_value *settings, gk_notification_filter filter) {
+    const gk_value *severity = gk_bolt_entry(settings, "notifications_minimum_severity", GK_STRING);
+    const gk_value *hidden = gk_bolt_entry(settings, "notifications_disabled_categories", GK_LIST);
+    if (severity) filter.is_off = is_text(severity, "OFF");
+    if (hidden) filter.hides_category = false;
+    for (size_t i = 0; hidden && i < hidden->as.list.count; i++)
+        filter.hides_category |= is_text(&hidden->as.list.items[i], GK_NOTE_CATEGORY);
+    return filter;
 }

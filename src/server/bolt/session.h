@@ -26,6 +26,12 @@ typedef struct {
     gk_buf text;
 } gk_bolt_result;
 
+/* A client's two ways to do without notifications. */
+typedef struct {
+    bool is_off;
+    bool hides_category;
+} gk_notification_filter;
+
 typedef struct {
     gk_server *server;
     gk_budget budget;
@@ -37,8 +43,11 @@ typedef struct {
     gk_arena arena; /* for the current request */
     gk_zone_cache zones;
     gk_buf reply;
-    gk_lease lease; /* held for a whole transaction, so that it sees one store */
-    double seconds; /* the client's limit for each query, or 0 */
+    gk_lease lease;    /* held for a whole transaction, so that it sees one store */
+    double seconds;    /* the client's limit for each query, or 0 */
+    char database[64]; /* the name by which the transaction calls the store */
+    gk_notification_filter default_filter; /* from HELLO */
+    gk_notification_filter filter;         /* of the transaction */
     gk_bolt_result results[GK_MAX_OPEN_RESULTS];
     size_t result_count;
     int64_t last_qid;
@@ -54,6 +63,9 @@ void gk_bolt_fail(gk_bolt_session *session, const char *code);
 
 /* Returns a map's entry if it has that type, and otherwise NULL. */
 const gk_value *gk_bolt_entry(const gk_value *map, const char *key, gk_type type);
+
+/* Returns the filter as the settings of a HELLO, a BEGIN or a RUN change it. */
+gk_notification_filter gk_bolt_filter(const gk_value *settings, gk_notification_filter filter);
 
 /* Closes the open results, and gives back the lease on the store. */
 void gk_bolt_end_transaction(gk_bolt_session *session);

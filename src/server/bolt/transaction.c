@@ -1,21 +1,31 @@
 #include "server/bolt/transaction.h"
 
-#include "base/system.h"
+#include <stdio.h>
+
+#include "server/bolt/summary.h"
 #include "server/common/client_error.h"
 #include "server/common/socket.h"
+#include "server/common/summary.h"
 
 enum { RECORD = 0x71 };
 
 /* Takes the transaction's settings and a lease. If it returns false, it has sent the failure. */
 static bool start_transaction(gk_bolt_session *session, const gk_value *settings) {
     const gk_value *timeout = gk_bolt_entry(settings, "tx_timeout", GK_INT);
+    const gk_value *given = gk_bolt_entry(settings, "db", GK_STRING);
+    gk_bytes name = given && given->as.string.size ? gk_value_text(given) : gk_bytes_of("neo4j");
+    session->filter = gk_bolt_filter(settings, session->default_filter);
     session->seconds = timeout ? (double)timeout->as.integer / 1000 : 0;
     session->last_qid = -1;
     if (gk_bolt_entry(settings, "imp_user", GK_STRING)) {
-        gk_error_set(&session->error, GK_INVALID,
-                     "there is only the user graphkiln, and none to impersonate");
+        gk_error_set(&session->error, GK_INVALID, GK_NO_IMPERSONATION);
         return gk_bolt_fail(session, GK_NEO4J_FORBIDDEN), false;
     }
+    if (name.size >= sizeof session->database) {
+        gk_error_set(&session->error, GK_INVALID, "a database's name may have only 63 bytes");
+        return gk_bolt_fail(session, GK_NEO4J_INVALID_REQUEST), false;
+    }
+    snprintf(session->database, sizeof session->database, "%.*s", (int)name.size, name.data);
     return !gk_lease_acquire(&session->server->store, &session->lease, &session->error) ||
            (gk_bolt_fail(session, NULL), false);
 }
@@ -27,17 +37,21 @@ void gk_bolt_begin(gk_bolt_session *session, const gk_bolt_message *request) {
     gk_bolt_send(session);
 }
 
+void gk_bolt_commit(gk_bolt_session *session, const gk_bolt_message *request) {
+    (void)request;
+    gk_pack_text(gk_bolt_succeed(session, 1), "bookmark");
+    gk_pack_text(&session->reply, gk_bookmark_of(session->lease.reader).text);
+    gk_bolt_end_transaction(session);
+    session->state = GK_BOLT_READY;
+    gk_bolt_send(session);
+}
+
 static bool keep_going(void *context) {
     gk_bolt_session *session = context;
     gk_wire_receive(&session->wire);
     return !session->wire.resets && !session->wire.channel.ended &&
            !session->server->halted.is_set && !gk_socket_is_abandoned(session->wire.channel.fd) &&
            !gk_lease_confirm(&session->lease, &session->error);
-}
-
-static void pack_milliseconds(gk_buf *out, const char *key, double since) {
-    gk_pack_text(out, key);
-    gk_pack_int(out, (int64_t)((gk_system_clock() - since) * 1000));
 }
 
 /* Opens a RUN's query. The request lies in the inbox, which may move whenever the query polls for a
@@ -79,7 +93,8 @@ void gk_bolt_run(gk_bolt_session *session, const gk_bolt_message *request) {
     gk_buf *out = gk_bolt_succeed(session, auto_commit ? 2 : 3);
     gk_pack_text(out, "fields");
     gk_pack_texts(out, names, count);
-    pack_milliseconds(out, "t_first", result->running.started_at);
+    gk_pack_text(out, "t_first");
+    gk_pack_int(out, gk_milliseconds_since(result->running.started_at));
     if (!auto_commit) gk_pack_text(out, "qid"), gk_pack_int(out, result->qid);
     if (auto_commit) session->state = GK_BOLT_STREAMING;
     gk_bolt_send(session);
@@ -114,29 +129,7 @@ static gk_status send_row(gk_bolt_session *session, gk_query *query, const gk_va
                : GK_OK;
 }
 
-static void pack_notes(gk_buf *out, const char *const *notes, size_t count) {
-    gk_pack_text(out, "notifications");
-    gk_pack_size(out, GK_PACK_TINY_LIST, count);
-    for (size_t i = 0; i < count; i++) {
-        const char *const entries[] = {"code",        "Graphkiln.LikelySlip",
-                                       "title",       "A part of the query can never match",
-                                       "description", notes[i],
-                                       "severity",    "WARNING",
-                                       "category",    "UNRECOGNIZED"};
-        gk_pack_size(out, GK_PACK_TINY_MAP, GK_COUNT(entries) / 2);
-        for (size_t j = 0; j < GK_COUNT(entries); j++)
-            gk_pack_text(out, entries[j]);
-    }
-}
-
 static void send_summary(gk_bolt_session *session, gk_bolt_result *result) {
-    size_t count;
-    const char *const *notes = gk_query_notes(result->running.query, &count);
-    gk_buf *out = gk_bolt_succeed(session, count ? 3 : 2);
-    gk_pack_text(out, "type");
-    gk_pack_text(out, "r");
-    pack_milliseconds(out, "t_last", result->running.started_at);
-    if (count) pack_notes(out, notes, count);
     gk_bolt_close_result(session, result, GK_OK);
     if (session->state == GK_BOLT_STREAMING)
         gk_bolt_end_transaction(session), session->state = GK_BOLT_READY;
@@ -164,7 +157,7 @@ static gk_status take_rows(gk_bolt_session *session, gk_query *query, int64_t le
 }
 
 /* Answers a PULL, or a DISCARD if `sends` is false. Discarding all the remaining rows needs no
- * work, since a query changes nothing. */
+ * work, since a query changes nothing, unless that work is to be profiled. */
 static void stream(gk_bolt_session *session, const gk_value *settings, bool sends) {
     const gk_value *given = gk_bolt_entry(settings, "n", GK_INT);
     int64_t left = given ? given->as.integer : 0;
@@ -175,9 +168,10 @@ static void stream(gk_bolt_session *session, const gk_value *settings, bool send
         gk_bolt_fail(session, GK_NEO4J_INVALID_REQUEST);
         return;
     }
-    gk_status status =
-        !sends && left == -1 ? GK_DONE : take_rows(session, result->running.query, left, sends);
-    if (status == GK_DONE) {
+    gk_query *query = result->running.query;
+    bool skips = !sends && left == -1 && query->prepared->mode != GK_PROFILE;
+    gk_status status = skips ? GK_DONE : take_rows(session, query, left, sends);
+    if (status == GK_DONE && !(status = gk_bolt_summarize(session, &result->running))) {
         send_summary(session, result);
     } else if (status) {
         gk_bolt_close_result(session, result, status);

@@ -1,19 +1,58 @@
 #include "server/bolt/wire.h"
 
+#include "server/bolt/upgrade.h"
+
 enum { MAJOR = 5, LATEST_MINOR = 4, READ_AT_ONCE = 16 * 1024, KEPT_CAPACITY = 256 * 1024 };
 
-int gk_wire_handshake(gk_wire *wire, double deadline, int wake) {
-    uint8_t offer[20];
+enum { OFFER_SIZE = 20 };
+
+static void send_frames(gk_wire *wire, double timeout) {
+    gk_websocket *socket = &wire->websocket;
+    wire->channel.ended |= socket->frames.failed;
+    gk_channel_write(&wire->channel, gk_buf_bytes(&socket->frames), timeout, wire->wake);
+    gk_buf_reset(&socket->frames, KEPT_CAPACITY);
+    wire->channel.ended |= socket->has_ended;
+}
+
+/* Reads what has arrived of Bolt's own bytes. A client that pings and does not read is dropped. */
+static size_t read_some(gk_wire *wire, uint8_t *data, size_t room) {
+    size_t size = gk_channel_read(&wire->channel, data, room);
+    if (!wire->websocket.context || !size) return size;
+    size = gk_websocket_decode(&wire->websocket, data, size);
+    send_frames(wire, 1);
+    return size;
+}
+
+static bool read_offer(gk_wire *wire, uint8_t offer[static OFFER_SIZE], double deadline, int wake) {
     size_t size = 0;
-    while (size < sizeof offer && gk_channel_await(&wire->channel, deadline, wake))
-        size += gk_channel_read(&wire->channel, offer + size, sizeof offer - size);
-    if (size < sizeof offer) return -1;
-    if (memcmp(offer, "\x60\x60\xB0\x17", 4) != 0) {
-        gk_buf_add_text(
-            &wire->outbox,
-            "HTTP/1.0 400 Bad Request\r\n\r\nThis port is for Bolt, without WebSockets.\n");
+    while (size < OFFER_SIZE && gk_channel_await(&wire->channel, deadline, wake))
+        size += read_some(wire, offer + size, OFFER_SIZE - size);
+    return size == OFFER_SIZE;
+}
+
+/* Reads the rest of an HTTP request's head, and answers it. */
+static bool upgrade(gk_wire *wire, gk_server *server, const uint8_t start[static OFFER_SIZE],
+                    double deadline) {
+    char head[GK_MAX_HTTP_HEAD + 1];
+    size_t size = OFFER_SIZE;
+    memcpy(head, start, size);
+    while (size < GK_MAX_HTTP_HEAD && !memmem(head, size, "\r\n\r\n", 4) &&
+           gk_channel_await(&wire->channel, deadline, server->draining.fd))
+        size += gk_channel_read(&wire->channel, head + size, GK_MAX_HTTP_HEAD - size);
+    head[size] = '\0';
+    if (!gk_websocket_upgrade(server, head, &wire->outbox)) return false;
+    gk_wire_flush(wire);
+    return gk_websocket_open(&wire->websocket);
+}
+
+int gk_wire_handshake(gk_wire *wire, gk_server *server, double deadline) {
+    static const char magic[] = "\x60\x60\xB0\x17";
+    uint8_t offer[OFFER_SIZE];
+    if (!read_offer(wire, offer, deadline, server->draining.fd)) return -1;
+    if (memcmp(offer, magic, 4) != 0 &&
+        (!upgrade(wire, server, offer, deadline) ||
+         !read_offer(wire, offer, deadline, server->draining.fd) || memcmp(offer, magic, 4) != 0))
         return -1;
-    }
     int minor = -1;
     /* An offer is a spare byte, the number of earlier minor versions that will do, the minor
      * version and the major version. */
@@ -72,7 +111,7 @@ void gk_wire_receive(gk_wire *wire) {
     wire->taken = 0;
     if (inbox->size == 0 && !inbox->failed) gk_buf_reset(inbox, KEPT_CAPACITY);
     if (wire->whole < wire->limit)
-        assemble(wire, (gk_bytes){bytes, gk_channel_read(&wire->channel, bytes, sizeof bytes)});
+        assemble(wire, (gk_bytes){bytes, read_some(wire, bytes, sizeof bytes)});
 }
 
 bool gk_wire_take(gk_wire *wire, gk_bytes *message) {
@@ -95,7 +134,13 @@ void gk_wire_post(gk_wire *wire, gk_bytes message) {
 
 void gk_wire_flush(gk_wire *wire) {
     wire->channel.ended |= wire->outbox.failed;
-    gk_channel_write(&wire->channel, gk_buf_bytes(&wire->outbox), wire->write_timeout, wire->wake);
+    if (wire->websocket.context) {
+        gk_websocket_encode(&wire->websocket, gk_buf_bytes(&wire->outbox));
+        send_frames(wire, wire->write_timeout);
+    } else {
+        gk_channel_write(&wire->channel, gk_buf_bytes(&wire->outbox), wire->write_timeout,
+                         wire->wake);
+    }
     gk_buf_reset(&wire->outbox, KEPT_CAPACITY);
 }
 
@@ -104,10 +149,16 @@ void gk_wire_shrink(gk_wire *wire) {
         gk_buf_release(&wire->inbox);
         wire->taken = wire->whole = 0;
     }
+    gk_buf_release(&wire->websocket.frames);
     if (!wire->outbox.size) gk_buf_release(&wire->outbox);
 }
 
 void gk_wire_close(gk_wire *wire) {
+    if (wire->websocket.context) {
+        gk_websocket_finish(&wire->websocket);
+        send_frames(wire, 1);
+        gk_websocket_release(&wire->websocket);
+    }
     gk_buf_release(&wire->inbox);
     gk_buf_release(&wire->outbox);
     gk_channel_close(&wire->channel);

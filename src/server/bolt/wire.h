@@ -7,24 +7,28 @@
 
 #include "base/buf.h"
 #include "server/bolt/channel.h"
+#include "server/bolt/websocket.h"
+#include "server/common/instance.h"
 
 typedef struct {
     gk_channel channel;
-    size_t limit;      /* on the size of a message */
-    bool too_large;    /* a message passed the limit, and no more is read */
-    gk_buf inbox;      /* messages, each behind its length as a u64 */
-    size_t taken;      /* the bytes of the inbox that have been handed out */
-    size_t whole;      /* where the incomplete message starts in the inbox */
-    size_t chunk_left; /* the bytes that the current chunk still lacks */
-    unsigned header;   /* 256 plus the first byte of half a chunk header, or 0 */
-    size_t resets;     /* the number of RESETs among the waiting messages */
+    gk_websocket websocket; /* It is open only if the client has asked for it. */
+    size_t limit;           /* on the size of a message */
+    bool too_large;         /* a message passed the limit, and no more is read */
+    gk_buf inbox;           /* messages, each behind its length as a u64 */
+    size_t taken;           /* the bytes of the inbox that have been handed out */
+    size_t whole;           /* where the incomplete message starts in the inbox */
+    size_t chunk_left;      /* the bytes that the current chunk still lacks */
+    unsigned header;        /* 256 plus the first byte of half a chunk header, or 0 */
+    size_t resets;          /* the number of RESETs among the waiting messages */
     gk_buf outbox;
     double write_timeout; /* this and `wake` are for gk_channel_write */
     int wake;
 } gk_wire;
 
-/* Agrees on a version from Bolt 5.0 to 5.4, and returns the minor version, or -1. */
-int gk_wire_handshake(gk_wire *wire, double deadline, int wake);
+/* Agrees on a version from Bolt 5.0 to 5.4, and returns the minor version, or -1. The client may
+ * open a WebSocket first. */
+int gk_wire_handshake(gk_wire *wire, gk_server *server, double deadline);
 
 /* Reads what has arrived, without waiting. Messages that were handed out are no longer valid. */
 void gk_wire_receive(gk_wire *wire);

@@ -81,7 +81,7 @@ static bool is_listed(const gk_auth *auth, const char *name) {
     return false;
 }
 
-bool gk_auth_allows_host(const gk_auth *auth, const char *host) {
+static bool allows_host(const gk_auth *auth, const char *host) {
     host_name name = name_of(host);
     struct in6_addr address;
     return inet_pton(*host == '[' ? AF_INET6 : AF_INET, name.text, &address) == 1 ||
@@ -92,9 +92,14 @@ bool gk_auth_allows_host(const gk_auth *auth, const char *host) {
 
 /* A proxy may have changed the scheme, or replaced a listed host by another in the Host header, so
  * the scheme is ignored and any listed host will do. */
-bool gk_auth_allows_origin(const gk_auth *auth, const char *origin, const char *host) {
+static bool allows_origin(const gk_auth *auth, const char *origin, const char *host) {
     const char *rest = strncmp(origin, "http://", 7) == 0    ? origin + 7
                        : strncmp(origin, "https://", 8) == 0 ? origin + 8
                                                              : NULL;
     return rest && (strcasecmp(rest, host) == 0 || is_listed(auth, name_of(rest).text));
+}
+
+bool gk_auth_allows_request(const gk_auth *auth, const char *host, const char *origin) {
+    return (!host || allows_host(auth, host)) &&
+           (!origin || allows_origin(auth, origin, host ? host : ""));
 }

@@ -28,11 +28,9 @@ void gk_auth_release(gk_auth *auth);
  * delayed, to hinder guessing. */
 bool gk_auth_check_password(const gk_auth *auth, gk_bytes user, gk_bytes password);
 
-/* Tells whether a Host header names this server. Any other name may be one that a web page has
- * pointed at the server in order to read from it (DNS rebinding). */
-bool gk_auth_allows_host(const gk_auth *auth, const char *host);
-
-/* Tells whether an Origin header is that of the server's own page. */
-bool gk_auth_allows_origin(const gk_auth *auth, const char *origin, const char *host);
+/* Tells whether a Host header names this server, and an Origin header a page that may use it.
+ * Either may be NULL. Any other host may be a name that a web page has pointed at the server in
+ * order to read from it (DNS rebinding). */
+bool gk_auth_allows_request(const gk_auth *auth, const char *host, const char *origin);
 
 #endif

@@ -8,6 +8,8 @@
 #define GK_NEO4J_FORBIDDEN "Neo.ClientError.Security.Forbidden"
 #define GK_NEO4J_INVALID_REQUEST "Neo.ClientError.Request.Invalid"
 
+#define GK_NO_IMPERSONATION "there is only the user graphkiln, and none to impersonate"
+
 /* Returns Neo4j's status code for an error. Its drivers try again after a transient one. */
 const char *gk_neo4j_code(const gk_error *error);
 

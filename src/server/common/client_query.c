@@ -22,7 +22,8 @@ gk_status gk_client_query_start(gk_server *server, gk_client_query *running, gk_
                                 gk_error *error) {
     gk_budget budget = gk_server_budget(server);
     gk_arena arena = {.budget = &budget};
-    gk_query_host host = {&server->pool, &server->plans, &server->spare_threads};
+    gk_query_host host = {&server->pool, &server->plans, &server->spare_threads,
+                          .keeps_columns = true};
     running->started_at = gk_system_clock();
     if (!(options.seconds > 0 && options.seconds < server->options.query_seconds))
         options.seconds = server->options.query_seconds;

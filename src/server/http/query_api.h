@@ -1,4 +1,4 @@
-/* Answers POST /db/NAME/query/v2, which is Neo4j's Query API in plain JSON. */
+/* Answers POST /db/NAME/query/v2, which is Neo4j's Query API. */
 #ifndef GK_SERVER_HTTP_QUERY_API_H
 #define GK_SERVER_HTTP_QUERY_API_H
 

@@ -1,5 +1,7 @@
 #include "server/http/request.h"
 
+#include <strings.h>
+
 #include "server/common/client_error.h"
 
 static unsigned status_of(const gk_error *error) {
@@ -59,4 +61,15 @@ void gk_request_fail_memory(gk_request *request) {
 
 const char *gk_request_header(const gk_request *request, const char *name) {
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
+
+const char *gk_request_media_type(const gk_request *request, const char *header,
+                                  const char *const *known) {
+    for (const char *at = gk_request_header(request, header); at; at = strchr(at, ',')) {
+        at += strspn(at, ", \t");
+        size_t size = strcspn(at, ",; \t");
+        for (const char *const *type = known; *type; type++)
+            if (strlen(*type) == size && strncasecmp(at, *type, size) == 0) return *type;
+    }
+    return NULL;
 }

@@ -38,4 +38,9 @@ void gk_request_fail_memory(gk_request *request);
 /* Returns a header's value, or NULL if the request has none of that name. */
 const char *gk_request_header(const gk_request *request, const char *name);
 
+/* Returns the first media type in a header that is among `known`, which ends with NULL, or else
+ * NULL. Weights and other parameters are ignored. */
+const char *gk_request_media_type(const gk_request *request, const char *header,
+                                  const char *const *known);
+
 #endif

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "server/http/discovery.h"
 #include "server/http/explorer.h"
 #include "server/http/query_api.h"
 #include "server/http/vertex_api.h"
@@ -46,13 +47,15 @@ typedef struct gk_http_route {
     void (*handle)(gk_request *request);
 } route;
 
-static const route *route_of(const char *path) {
+static const route *route_of(const gk_request *request, const char *path) {
+    static const route discovery = {"GET", "/", true, gk_http_discovery};
     static const route all[] = {{"GET", "/health", true, health},
                                 {"GET", "/vertex", false, gk_http_vertex},
                                 {"GET", "/neighbours", false, gk_http_neighbours},
                                 {"POST", "/db/*/query/v2", false, gk_http_query},
                                 {"GET", "/schema", false, schema},
                                 {"GET", "/metrics", false, metrics}};
+    if (strcmp(path, "/") == 0 && gk_http_wants_discovery(request)) return &discovery;
     for (const route *at = all; at < all + GK_COUNT(all); at++)
         if (fnmatch(at->pattern, path, FNM_PATHNAME) == 0) return at;
     return NULL;
@@ -74,11 +77,10 @@ void gk_route_check(gk_request *request, const char *path, const char *method) {
     const char *host = gk_request_header(request, MHD_HTTP_HEADER_HOST);
     const char *origin = gk_request_header(request, MHD_HTTP_HEADER_ORIGIN);
     const char *length = gk_request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
-    const route *found = request->route = route_of(path);
+    const route *found = request->route = route_of(request, path);
     gk_bytes file = found ? (gk_bytes){0} : gk_explorer_file(path, &request->type);
     request->method = found ? found->method : "GET";
-    if ((host && !gk_auth_allows_host(auth, host)) ||
-        (origin && !gk_auth_allows_origin(auth, origin, host ? host : "")))
+    if (!gk_auth_allows_request(auth, host, origin))
         gk_request_deny(request, GK_WRONG_HOST);
     else if (!found && !file.data)
         gk_request_refuse(request, MHD_HTTP_NOT_FOUND,
