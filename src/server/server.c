@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/system.h"
+#include "query/procedures/registry.h"
 #include "server/bolt/acceptor.h"
 #include "server/common/socket.h"
 #include "server/http/daemon.h"

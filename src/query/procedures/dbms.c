@@ -5,9 +5,6 @@
 #define DATABASE "neo4j"
 #define USER "graphkiln"
 
-/* Tools choose their Cypher by this version. */
-#define NEO4J_VERSION "5.26.0"
-
 static bool ping(gk_invocation *call) {
     return GK_YIELD(call, gk_bool(true));
 }
@@ -17,7 +14,7 @@ static bool info(gk_invocation *call) {
 }
 
 static bool components(gk_invocation *call) {
-    static const char *const kernel[] = {NEO4J_VERSION};
+    static const char *const kernel[] = {GK_NEO4J_VERSION};
     static const char *const cypher[] = {"5", "25"};
     static const char *const own[] = {GK_VERSION};
     return GK_YIELD(call, gk_string("Neo4j Kernel"), gk_text_list(call->eval, kernel, 1),

@@ -7,6 +7,9 @@
 
 #include "query/procedures/procedure.h"
 
+/* The version of Neo4j that graphkiln answers as. Tools choose their Cypher by it. */
+#define GK_NEO4J_VERSION "5.26.0"
+
 /* Each table ends with a row whose name is NULL. A command has a name such as "SHOW INDEXES". */
 const gk_procedure *gk_dbms_procedures(void);
 const gk_procedure *gk_schema_procedures(void);

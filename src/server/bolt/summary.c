@@ -6,7 +6,7 @@
 typedef struct {
     gk_query *query;
     gk_buf *out;
-    size_t steps; /* that have been packed */
+    const gk_plan_step *root;
     gk_entries arguments;
 } plan_packer;
 
@@ -28,7 +28,7 @@ static bool pack_step(plan_packer *packer, const gk_plan_step *step) {
         gk_pack_int(out, (int64_t)(step->milliseconds.as.real * 1e6));
     }
     gk_value arguments =
-        gk_step_arguments(packer->query, step, packer->steps++, &packer->arguments);
+        gk_step_arguments(packer->query, step, step == packer->root, &packer->arguments);
     gk_pack_text(out, "args");
     if (!gk_pack_value(&packer->query->main.graph, out, &arguments)) return false;
     gk_pack_text(out, "children");
@@ -41,7 +41,7 @@ static bool pack_step(plan_packer *packer, const gk_plan_step *step) {
 static bool pack_plan(gk_buf *out, gk_query *query) {
     const gk_plan_step *root = gk_plan_steps(query);
     gk_pack_text(out, query->prepared->mode == GK_PROFILE ? "profile" : "plan");
-    return root && pack_step(&(plan_packer){query, .out = out}, root);
+    return root && pack_step(&(plan_packer){query, .out = out, .root = root}, root);
 }
 
 static bool pack_notifications(gk_buf *out, gk_query *query, size_t count) {

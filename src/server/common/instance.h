@@ -12,9 +12,6 @@
 #include "server/common/metrics.h"
 #include "server/common/store_handle.h"
 
-/* The version of Neo4j that the server says it is. */
-#define GK_NEO4J_VERSION "5.4.0"
-
 /* So many connections beyond the limit are still accepted, only to be told about the limit. */
 enum { GK_EXCESS_CONNECTIONS = 64 };
 

@@ -48,17 +48,16 @@ gk_value gk_notification_of(const gk_query *query, size_t number, gk_notificatio
     return map_of(entries);
 }
 
-gk_value gk_step_arguments(const gk_query *query, const gk_plan_step *step, size_t number,
+gk_value gk_step_arguments(const gk_query *query, const gk_plan_step *step, bool is_root,
                            gk_entries *made) {
     made->count = 0;
-    add(made, "Id", gk_int((int64_t)number));
     if (step->detail.as.string.size) add(made, "Details", step->detail);
     if (step->estimate.type)
         add(made, "EstimatedRows", gk_float((double)step->estimate.as.integer));
     if (query->prepared->mode == GK_PROFILE) add(made, "Rows", step->rows);
     if (query->prepared->mode == GK_PROFILE && step->milliseconds.type)
         add(made, "Time", gk_int((int64_t)(step->milliseconds.as.real * 1e6)));
-    if (number == 0) {
+    if (is_root) {
         add(made, "version", gk_string("5"));
         add(made, "planner", gk_string("COST"));
         add(made, "runtime", gk_string("GRAPHKILN"));

@@ -22,8 +22,8 @@ typedef struct {
 /* Makes a notification of the query's note with this number. */
 gk_value gk_notification_of(const gk_query *query, size_t number, gk_notification *made);
 
-/* Makes the arguments of a plan's operator. The root has the number 0. */
-gk_value gk_step_arguments(const gk_query *query, const gk_plan_step *step, size_t number,
+/* Makes the arguments of a plan's operator. */
+gk_value gk_step_arguments(const gk_query *query, const gk_plan_step *step, bool is_root,
                            gk_entries *made);
 
 /* A store never changes, so its digest serves as the bookmark of every transaction. */

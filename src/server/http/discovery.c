@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "query/procedures/registry.h"
 #include "server/common/socket.h"
 
 bool gk_http_wants_discovery(const gk_request *request) {

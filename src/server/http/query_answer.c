@@ -9,7 +9,7 @@ typedef struct {
     gk_json_writer *json;
     gk_query *query;
     gk_answer_options options;
-    size_t steps; /* of the plan, that have been written */
+    const gk_plan_step *root; /* of the plan */
     gk_entries arguments;
 } answer_writer;
 
@@ -71,8 +71,8 @@ static bool write_step(answer_writer *writer, const gk_plan_step *step) {
     gk_json_begin_object(json);
     gk_json_add_text(json, "operatorType", step->name);
     gk_json_write_key(json, "arguments");
-    if (!write_items(writer,
-                     gk_step_arguments(writer->query, step, writer->steps++, &writer->arguments)))
+    if (!write_items(writer, gk_step_arguments(writer->query, step, step == writer->root,
+                                               &writer->arguments)))
         return false;
     gk_json_add_texts(json, "identifiers", NULL, 0);
     if (writer->query->prepared->mode == GK_PROFILE) {
@@ -90,9 +90,9 @@ static bool write_step(answer_writer *writer, const gk_plan_step *step) {
 static bool add_plan(answer_writer *writer) {
     gk_query_mode mode = writer->query->prepared->mode;
     if (mode == GK_RUN) return true;
-    const gk_plan_step *root = gk_plan_steps(writer->query);
+    writer->root = gk_plan_steps(writer->query);
     gk_json_write_key(writer->json, mode == GK_PROFILE ? "profiledQueryPlan" : "queryPlan");
-    return root && write_step(writer, root);
+    return writer->root && write_step(writer, writer->root);
 }
 
 gk_status gk_write_query_answer(gk_request *request, const gk_client_query *running,
