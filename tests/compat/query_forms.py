@@ -208,7 +208,8 @@ CYPHER_25_FORMS = {
         format(<timed>, '<H HH h hh K k a|m mm s ss|S SSS SSSSSSSSS n>')
         format(<zoned>, '<X XX XXX XXXX XXXXX|x xx xxx|Z ZZZZZ|VV>')
         format(<timed>, "<'at' H 'o''clock'|H''mm é|'open>")
-        string.join(<strings>, <separator>) ; string.regexReplace(<string~>, <regex>, '[$0]')
+        string.join(<strings>, <separator>)
+        string.regexReplace(<'a b'|'é1'|''>, <regex>, '[$0]')
         string.regexReplace(<string>, '(a)(b)?', '<$1|$2$1|$12|\\$1|\\\\|$3|$|${x}>')""",
     "bool": """
         allReduce(<@int> = <int>, <@int> IN <ints> <bar> <int+>, <bool+>)

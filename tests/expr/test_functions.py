@@ -77,6 +77,8 @@ COLLECT { UNWIND [1, 'a'] AS x RETURN [x :: INT, x :: STRING] } => [[true, false
 
 MORE_FUNCTIONS = r"""
 [trim(FROM ' a '), trim(LEADING 'x' FROM 'xax'), trim('x' FROM 'xax')] => ["a", "ax", "a"]
+[trim(BOTH FROM {a: ' a'}.a), trim(FROM [' b'][0]), [both IN [[' c']] | trim(both[0])][0]]
+    => ["a", "b", "c"]
 [from IN [' a'] | [trim(from), trim(from, 'a'), trim(TRAILING FROM from)]] => [["a", " ", " a"]]
 [normalize('e\u0301'), normalize('é', NFD), normalize('ﬁ', NFKC)] => ["é", "e\u0301", "fi"]
 ['é' IS NORMALIZED, 'é' IS NOT NFD NORMALIZED, 1 IS NORMALIZED] => [true, true, null]

@@ -175,11 +175,11 @@ static bool evaluate_sign(gk_eval *eval, const gk_expr *expr, gk_value *value) {
 static bool evaluate_short_test(gk_eval *eval, const gk_expr *test, const gk_value *subject,
                                 gk_truth *truth) {
     gk_expr literal = {GK_EXPR_LITERAL, .value = *subject};
-    gk_expr *arguments[3] = {&literal};
+    gk_expr *arguments[3];
+    memcpy(arguments, test->arguments, test->count * sizeof(void *));
+    arguments[0] = &literal;
     gk_expr whole = *test;
     whole.arguments = arguments;
-    for (size_t i = 1; i < test->count; i++)
-        arguments[i] = test->arguments[i];
     bool valid = gk_evaluate_truth(eval, &whole, truth);
     if (eval->failed_expr == &whole) eval->failed_expr = test;
     return valid;

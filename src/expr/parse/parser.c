@@ -33,9 +33,10 @@ bool gk_parser_at(const gk_parser *parser, size_t ahead, const char *text) {
 }
 
 bool gk_parser_at_prefix(const gk_parser *parser, const char *word) {
-    return gk_parser_at(parser, 0, word) && !gk_parser_at(parser, 1, "then") &&
-           (peek(parser, 1)->kind != GK_TOKEN_SYMBOL || gk_parser_at(parser, 1, "$") ||
-            gk_parser_at(parser, 1, "("));
+    const gk_token *next = peek(parser, 1);
+    if (!gk_parser_at(parser, 0, word) || gk_parser_at(parser, 1, "then")) return false;
+    if (gk_parser_at(parser, 1, "[")) return next->offset > parser->token->end;
+    return next->kind != GK_TOKEN_SYMBOL || strchr("$({", *next->text.data);
 }
 
 bool gk_parser_accept(gk_parser *parser, const char *text) {

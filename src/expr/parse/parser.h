@@ -62,7 +62,7 @@ bool gk_parser_at(const gk_parser *parser, size_t ahead, const char *text);
 bool gk_parser_at_name(const gk_parser *parser, size_t ahead);
 
 /* Returns whether the next token is the keyword `word` with an operand behind it, rather than a
- * variable of that name. */
+ * variable of that name. A [ without a space before it counts as a subscript. */
 bool gk_parser_at_prefix(const gk_parser *parser, const char *word);
 
 /* Takes the next token if it is `text`, and returns whether it was. */
