@@ -12,7 +12,7 @@
 # make fuzz         each fuzz target for FUZZ_SECONDS=; ONLY= picks some
 # make lint         formatting, clang-tidy, flake8, mypy and warnings as errors
 # make conformance  public data sets against their published figures; needs DATA=folder
-# make compat       imports, exports and queries against the real Neo4j and GraFlo
+# make compat       imports, exports and queries against the real Neo4j and GraFlo, and Neo4j's clients
 # make tck          the openCypher TCK; needs DIR=folder
 # make bench        speed against the peers; takes QUICK=1, BASELINE=REV, SCALE=, RUNS=, ONLY=, MATCH=
 #
@@ -189,7 +189,7 @@ conformance:
 
 compat:
 	@tools/install-packages build peers
-	+@$(SUBMAKE) all helper peers $(PEERS)/compat/installed
+	+@$(SUBMAKE) all helper peers $(PEERS)/cypher-shell $(PEERS)/compat/installed $(PEERS)/clients/installed
 	GRAPHKILN_BUILD=$(abspath $(BUILD)) GRAPHKILN_DATA=$(abspath $(DATA)) \
 	    $(PEERS)/compat/bin/python -B -m pytest -q $(TESTS) tests/compat
 

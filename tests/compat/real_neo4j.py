@@ -16,6 +16,11 @@ ENVIRONMENT = {
 }
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
 class Neo4j:
     def __init__(self, home):
         self.command = [ROOT / "tools/peers/neo4j", home]
@@ -34,12 +39,11 @@ class Neo4j:
         )
 
     @contextmanager
-    def serve(self):
+    def serve(self, http_port=None):
         """Gives a driver that is connected to its server."""
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
+        port = free_port()
         with subprocess.Popen(
-            [*self.command, "server", str(port)],
+            [*self.command, "server", str(port), *([str(http_port)] if http_port else [])],
             env=ENVIRONMENT,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

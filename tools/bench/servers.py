@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Iterator, Sequence
 
 from client import PASSWORD
-from measure import Failed
+from measure import Failed, timed
 from peers import NEO4J
 from program import Program
 
@@ -17,6 +17,7 @@ from program import Program
 class Server:
     process: "subprocess.Popen[str]"
     ports: dict[str, int]
+    tls: bool = False
 
     def line(self) -> str:
         assert self.process.stdout
@@ -51,23 +52,28 @@ def running(
             process.communicate()
 
 
+def certify(folder: Path) -> list[str]:
+    """Makes a certificate that signs itself, and gives the options that serve it."""
+    certificate, key = folder / "cert.pem", folder / "key.pem"
+    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=bench"
+    timed([*request.split(), "-keyout", key, "-out", certificate])
+    return [f"--tls-cert={certificate}", f"--tls-key={key}"]
+
+
 @contextmanager
-def graphkiln(program: Program, store: Path) -> Iterator[Server]:
+def graphkiln(program: Program, store: Path, tls: bool = False) -> Iterator[Server]:
     ports = free_ports()
     options = [f"--{protocol.lower()}={port}" for protocol, port in ports.items()]
+    options += certify(store.parent) if tls else []
     command = [program.build / "graphkiln", "serve", store, *options]
     with running(command, ports, "\npassword", GRAPHKILN_PASSWORD=PASSWORD) as server:
+        server.tls = tls
         yield server
 
 
 @contextmanager
 def neo4j(home: Path) -> Iterator[Server]:
     ports = free_ports()
-    settings = [
-        "server.config.strict_validation.enabled=false",  # so that a later line overrides
-        "server.http.enabled=true",
-        f"server.http.listen_address=127.0.0.1:{ports['HTTP']}",
-    ]
-    command = [NEO4J, home, "server", ports["Bolt"]]
-    with running(command, ports, "Started.", NEO4J_SETTINGS="\n".join(settings)) as server:
+    command = [NEO4J, home, "server", ports["Bolt"], ports["HTTP"]]
+    with running(command, ports, "Started.") as server:
         yield server

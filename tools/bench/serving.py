@@ -1,16 +1,19 @@
-"""Measures the server on papers, over loopback, under wrk."""
+"""Measures the server on papers, over loopback, under wrk and Neo4j's Python driver."""
 import http.client
+import importlib
+import itertools
 import json
 import re
 import shutil
 import signal
+import ssl
 import statistics
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from client import HEADERS, QUERY
+from client import HEADERS, PASSWORD, QUERY, USER
 from contest import Contest
 from measure import Failed, timed
 from results import MIB, Results
@@ -25,6 +28,7 @@ MIXED = [
 ]
 RUNAWAY = "MATCH (a:Author), (p:Paper) WHERE a.id + p.year < 0 RETURN count(*)"
 RELOADS = 10
+BOLT_CLIENTS = 8
 KEYS = 20000  # more than there are chunks of authors, so that no cache gets an easy few
 
 # For wrk: it goes round the requests that are listed before it.
@@ -46,6 +50,10 @@ def body_of(statement: str, key: str) -> str:
 
 def post(server: Server, statement: str, key: str = "0") -> int:
     connection = http.client.HTTPConnection("127.0.0.1", server.ports["HTTP"])
+    if server.tls:
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        connection = http.client.HTTPSConnection(connection.host, connection.port, context=context)
     connection.request("POST", QUERY, body_of(statement, key), HEADERS)
     return connection.getresponse().status
 
@@ -63,11 +71,31 @@ def wrk(server: Server, requests: list[list[str]], seconds: int) -> tuple[float,
     headers = [f"-H{name}: {value}" for name, value in HEADERS.items()]
     with tempfile.NamedTemporaryFile("w") as script:
         print(f"local all = {{{listed}}}{SCRIPT}", file=script, flush=True)
-        address = f"http://127.0.0.1:{server.ports['HTTP']}"
+        address = f"{'https' if server.tls else 'http'}://127.0.0.1:{server.ports['HTTP']}"
         output = timed(["wrk", *options, *headers, f"-s{script.name}", address]).output
     failures = " ".join(re.findall("(?:Socket errors|responses):(.*)", output))
     rate = float(re.findall(r"Requests/sec:\s*(\S+)", output)[0])
     return rate, sum(map(int, re.findall(r"\d+", failures)))
+
+
+def drive(server: Server, ids: list[str], seconds: int) -> tuple[int, int]:
+    """Runs transactions as one Bolt client, which connects anew every second and never tries
+    again. Gives the number of queries, and how many failed."""
+    neo4j = importlib.import_module("neo4j")
+    url = f"{'bolt+ssc' if server.tls else 'bolt'}://127.0.0.1:{server.ports['Bolt']}"
+    requests = zip(itertools.cycle(MIXED), itertools.cycle(ids))
+    end, count, failed = time.monotonic() + seconds, 0, 0
+    with neo4j.GraphDatabase.driver(url, auth=(USER, PASSWORD), max_connection_lifetime=1) as pool:
+        while time.monotonic() < end:
+            text, key = next(requests)
+            count += 1
+            try:
+                with pool.session() as session, session.begin_transaction() as work:
+                    rows = work.run(text, id=int(key)).values()
+                failed += text == LOOKUP and len(rows) != 1
+            except (neo4j.exceptions.Neo4jError, neo4j.exceptions.DriverError):
+                failed += 1
+    return count, failed
 
 
 def compare_rates(server: Server, ids: list[str], runs: int, results: Results) -> None:
@@ -89,8 +117,10 @@ def endure(server: Server, store: Path, ids: list[str], seconds: int, results: R
     """Each reload gets a copy of the file, as it would from a rebuild."""
     requests = [["POST", QUERY, body_of(text, key)] for key in ids[: KEYS // 3] for text in MIXED]
     memory = []
-    with ThreadPoolExecutor() as pool:
+    with ThreadPoolExecutor(BOLT_CLIENTS + 2) as pool:
         load = pool.submit(wrk, server, requests, seconds)
+        shares = [ids[first::BOLT_CLIENTS] for first in range(BOLT_CLIENTS)]
+        drivers = [pool.submit(drive, server, share, seconds) for share in shares]
         runaway = pool.submit(post, server, RUNAWAY)
         start = time.monotonic()
         for turn in range(1, RELOADS + 1):
@@ -103,8 +133,13 @@ def endure(server: Server, store: Path, ids: list[str], seconds: int, results: R
             if runaway.done():
                 runaway = pool.submit(post, server, RUNAWAY)
         rate, failed = load.result()
-    measure = f"failures of 64 clients at {rate:,.0f} queries a second, across {RELOADS} reloads"
-    results.check("papers", measure, failed, "<=", 0)
+    count, lost = map(sum, zip(*(driver.result() for driver in drivers)))
+    for clients, speed, failures in [
+        ("64 HTTP", rate, failed),
+        (f"{BOLT_CLIENTS} Bolt", count / seconds, lost),
+    ]:
+        measure = f"failures of {clients} clients under TLS at {speed:,.0f} queries a second"
+        results.check("papers", f"{measure}, across {RELOADS} reloads", failures, "<=", 0)
     early, late = max(memory[1:4]), max(memory[-3:])
     measure = f"the server's memory: {late / MIB:.0f} MiB at the end against {early / MIB:.0f} MiB"
     results.check("papers", measure, late / early, "<=", 1.25)
@@ -125,4 +160,5 @@ def serving(contest: Contest, results: Results) -> None:
     results.check("papers", "from the server's start to its first answer, in ms", first, "<", 100)
     with graphkiln(contest.program, store) as server:
         compare_rates(server, ids, contest.runs, results)
+    with graphkiln(contest.program, store, tls=True) as server:
         endure(server, store, ids, 60, results)

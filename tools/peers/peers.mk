@@ -11,8 +11,11 @@ $(PEERS)/java:
 	@mkdir -p $(@D) && java=$$(tools/peers/find-java $(PEERS)/jdk) && ln -sf "$$java" $@
 
 $(PEERS)/neo4j: tools/peers/pom.xml
+# The second waits for the first, since two runs of Maven cannot share its folder of downloads.
+$(PEERS)/cypher-shell: tools/peers/cypher-shell.xml | $(PEERS)/neo4j
+$(PEERS)/neo4j $(PEERS)/cypher-shell:
 	@rm -rf $@ $@.new
-	mvn -q -B -f $< dependency:copy-dependencies -DoutputDirectory=$@.new >&2
+	mvn -q -B -f $(filter %.xml,$^) dependency:copy-dependencies -DoutputDirectory=$@.new >&2
 	@mv $@.new $@
 
 # A Python environment for each list of packages.

@@ -69,7 +69,7 @@ static void write_wkt_point(gk_json_writer *json, gk_point point) {
     gk_buf_format(out, "\"SRID=%d;POINT %s", (int)point.srid, is_3d ? "Z " : "");
     for (size_t i = 0; i < (is_3d ? 3 : 2); i++) {
         gk_buf_add_byte(out, i ? ' ' : '(');
-        gk_print_scalar(out, &(gk_value){GK_FLOAT, .as.real = axes[i]});
+        gk_print_as_cypher(out, &(gk_value){GK_FLOAT, .as.real = axes[i]});
     }
     gk_buf_add_text(out, ")\"");
 }

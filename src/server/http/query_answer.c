@@ -75,10 +75,8 @@ static bool write_step(answer_writer *writer, const gk_plan_step *step) {
                                                &writer->arguments)))
         return false;
     gk_json_add_texts(json, "identifiers", NULL, 0);
-    if (writer->query->prepared->mode == GK_PROFILE) {
+    if (writer->query->prepared->mode == GK_PROFILE)
         gk_json_add_count(json, "records", (uint64_t)step->rows.as.integer);
-        gk_json_add_count(json, "time", (uint64_t)(step->milliseconds.as.real * 1e6));
-    }
     gk_json_add_array(json, "children");
     for (const gk_plan_step *child = step->children; child; child = child->next)
         if (!write_step(writer, child)) return false;
