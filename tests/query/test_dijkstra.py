@@ -57,7 +57,7 @@ def model(size, edges, forwards, backwards):
     graph.add_nodes_from(range(size))
     for n, (a, b, kind, weight) in enumerate(edges):
         for ends, kinds in [((a, b), forwards), ((b, a), backwards)]:
-            if kind in kinds:
+            if kind in kinds and a != b:  # networkx would put loops in simple paths.
                 graph.add_edge(*ends, n, weight=2 if weight is None else weight)
     return graph
 

@@ -73,7 +73,8 @@ static bool draw_schema(gk_invocation *call) {
                     gk_list_of(items + vertices, count - vertices));
 }
 
-/* The names of the stored types in Neo4j's procedures, and in APOC's. */
+/* The names of the stored types in Neo4j's procedures, and in APOC's. JSON is a string in the
+ * latter, since LangChain fails on a name that no property can have in Neo4j. */
 static const struct {
     const char *neo4j;
     const char *apoc;
@@ -89,7 +90,7 @@ static const struct {
                   [GK_LOCAL_DATETIME] = {"LocalDateTime", "LOCAL_DATE_TIME"},
                   [GK_DURATION] = {"Duration", "DURATION"},
                   [GK_POINT] = {"Point", "POINT"},
-                  [GK_JSON] = {"Any", "ANY"}};
+                  [GK_JSON] = {"Any", "STRING"}};
 
 static gk_value types_of(gk_eval *eval, const gk_property_summary *summary) {
     gk_value list;
