@@ -126,7 +126,8 @@ static const gk_procedure_column of_user_command[] = {{"user", "STRING", false},
                                                       {"roles", "LIST<STRING>", false},
                                                       {"passwordChangeRequired", "BOOLEAN", false},
                                                       {"suspended", "BOOLEAN", false},
-                                                      {"home", "STRING", false}};
+                                                      {"home", "STRING", false},
+                                                      {"tags", "LIST<STRING>", true}};
 
 const gk_procedure *gk_dbms_procedures(void) {
     static const gk_procedure all[] = {
