@@ -133,6 +133,8 @@ static void push_subject_tests(gk_parser *parser) {
 static gk_expr *parse_case(gk_parser *parser, size_t offset) {
     size_t mark = parser->stack.size;
     bool has_subject = !gk_parser_at(parser, 0, "when");
+    bool before_bar = parser->before_bar;
+    parser->before_bar = false;
     gk_parser_push(parser, has_subject ? gk_parse_expression(parser) : NULL);
     do {
         gk_parser_expect(parser, "when");
@@ -145,6 +147,7 @@ static gk_expr *parse_case(gk_parser *parser, size_t offset) {
     } while (gk_parser_at(parser, 0, "when"));
     push_if(parser, "else");
     gk_parser_expect(parser, "end");
+    parser->before_bar = before_bar;
     return gk_parser_node(parser, GK_EXPR_CASE, offset, mark);
 }
 
