@@ -66,6 +66,7 @@ TYPES = """
 [OSLO :: TIMESTAMP WITH TIME ZONE, OSLO :: LOCAL DATETIME, SPAN :: DURATION] => [true, false, true]
 [date IN [1, 'a', 2.5] WHERE date :: INT | FLOAT | date] => [1, 2.5]
 [x IN [1, 'a'] WHERE CASE x WHEN :: MAP | INT THEN true END] => [1]
+[[n IN [null] WHERE (n:A|B) IS NULL | 1], all(n IN [null] WHERE n:A|B)] => [[1], null]
 [x IN [1, 'a'] WHERE x :: INT | x :: MAP | INT] => [true]
 [all(x IN [1, 2.5] WHERE x :: INT | FLOAT), {a: 1 :: ANY<INT | MAP>}.a] => [true, true]
 [valueType(null), valueType(1), valueType([])]

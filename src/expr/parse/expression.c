@@ -43,13 +43,10 @@ static gk_expr *parse_literal(gk_parser *parser, bool negative) {
 }
 
 static void push_items(gk_parser *parser, const char *close) {
-    bool before_bar = parser->before_bar;
     if (gk_parser_accept(parser, close)) return;
-    parser->before_bar = false;
     do
         gk_parser_push(parser, gk_parse_expression(parser));
     while (gk_parser_accept(parser, ","));
-    parser->before_bar = before_bar;
     gk_parser_expect(parser, close);
 }
 
@@ -72,7 +69,7 @@ static gk_expr *parse_loop(gk_parser *parser, gk_expr_kind kind, size_t offset,
     const char *name = gk_parser_name(parser);
     bool before_bar = parser->before_bar;
     gk_parser_expect(parser, "in");
-    parser->before_bar = true;
+    parser->before_bar = kind == GK_EXPR_COMPREHENSION || accumulator;
     gk_parser_push(parser, gk_parse_expression(parser));
     if (kind != GK_EXPR_COMPREHENSION && !gk_parser_at(parser, 0, accumulator ? "|" : "where"))
         gk_parser_expected(parser, accumulator ? "\"|\"" : "WHERE");
@@ -133,8 +130,6 @@ static void push_subject_tests(gk_parser *parser) {
 static gk_expr *parse_case(gk_parser *parser, size_t offset) {
     size_t mark = parser->stack.size;
     bool has_subject = !gk_parser_at(parser, 0, "when");
-    bool before_bar = parser->before_bar;
-    parser->before_bar = false;
     gk_parser_push(parser, has_subject ? gk_parse_expression(parser) : NULL);
     do {
         gk_parser_expect(parser, "when");
@@ -147,7 +142,6 @@ static gk_expr *parse_case(gk_parser *parser, size_t offset) {
     } while (gk_parser_at(parser, 0, "when"));
     push_if(parser, "else");
     gk_parser_expect(parser, "end");
-    parser->before_bar = before_bar;
     return gk_parser_node(parser, GK_EXPR_CASE, offset, mark);
 }
 
@@ -325,7 +319,10 @@ static gk_expr *parse_suffix(gk_parser *parser, gk_expr *operand) {
 }
 
 gk_expr *gk_parse_operand(gk_parser *parser, bool negative) {
+    bool before_bar = parser->before_bar;
+    parser->before_bar = false; /* brackets or keywords enclose all expressions within an atom */
     gk_expr *operand = parse_atom(parser, negative);
+    parser->before_bar = before_bar;
     for (gk_expr *longer; (longer = parse_suffix(parser, operand));)
         operand = longer;
     return operand;
