@@ -61,7 +61,8 @@ gk_status gk_server_start(const char *path, const gk_server_options *options, gk
                           .draining.fd = eventfd(0, EFD_CLOEXEC),
                           .halted.fd = eventfd(0, EFD_CLOEXEC)};
     fill_defaults(&server->options);
-    server->pool.limit = server->options.total_memory;
+    /* An eighth is left for stacks, and for what malloc wastes or has yet to give back. */
+    server->pool.limit = server->options.total_memory - server->options.total_memory / 8;
     server->spare_threads = (int)gk_system_processors() - 1;
     gk_plan_cache_init(&server->plans);
     gk_status status = start(server, error);

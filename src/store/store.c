@@ -121,6 +121,8 @@ gk_status gk_store_open(const char *path, gk_store **opened, gk_error *error) {
                                                                     : gk_fail_memory(error, NULL);
     if (!status)
         status = status_of(store, gk_btree_list(store->env, store->path, store->tables), error);
+    /* The blocks' addresses can be trusted only if the tree was still the one that was sealed. */
+    if (!status) status = gk_store_check_unchanged(store, error);
     if (!status) status = read_schema(store, error);
     if (status) gk_store_close(store);
     *opened = status ? NULL : store;

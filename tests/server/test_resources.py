@@ -89,6 +89,22 @@ def test_an_answer_is_right_or_is_a_failure(folder, stores):
             assert server.signal(signal.SIGHUP) == "reloaded\n"
 
 
+def test_reloads_while_the_file_is_being_written(folder, stores):
+    path = folder.write("store.gk", stores[0])
+
+    def overwrite():
+        for content in stores * 300:
+            path.write_bytes(content)
+            time.sleep(0.0005)
+
+    with Server(folder) as server, ThreadPoolExecutor(1) as pool:
+        writer = pool.submit(overwrite)
+        while not writer.done():
+            assert "reloaded" in server.signal(signal.SIGHUP)
+        assert server.signal(signal.SIGHUP) == "reloaded\n"
+        assert outcome(server, "MATCH (n) RETURN count(n.n)") == [[21000]]
+
+
 def resident(server, field):
     status = Path(f"/proc/{server.process.pid}/status").read_text()
     return int(re.search(rf"{field}:\s*(\d+)", status)[1]) >> 10

@@ -1,6 +1,7 @@
 #include "store/container/btree.h"
 
 #include <errno.h>
+#include <setjmp.h>
 
 #include "base/file.h"
 
@@ -42,18 +43,28 @@ static int list_blocks(MDB_cursor *cursor, gk_table *table, size_t count) {
     return 0;
 }
 
-static int list_table(MDB_txn *txn, gk_table *table) {
+static int list_table(MDB_txn *txn, gk_table *table, MDB_cursor **cursor) {
     MDB_dbi dbi;
     MDB_stat stat;
-    MDB_cursor *cursor;
     int result = mdb_dbi_open(txn, gk_table_name(table->id), 0, &dbi);
     if (result == MDB_NOTFOUND) return 0; /* The store is older than the table. */
     if (!result) result = mdb_stat(txn, dbi, &stat);
-    if (!result) result = mdb_cursor_open(txn, dbi, &cursor);
-    if (result) return result;
-    result = list_blocks(cursor, table, stat.ms_entries);
-    mdb_cursor_close(cursor);
-    return result;
+    if (!result) result = mdb_cursor_open(txn, dbi, cursor);
+    return result ? result : list_blocks(*cursor, table, stat.ms_entries);
+}
+
+static void on_assertion(MDB_env *env, const char *message) {
+    (void)message;
+    longjmp(*(jmp_buf *)mdb_env_get_userctx(env), 1);
+}
+
+/* The seal has vouched for the tree, but the file may be written to while it is being read. LMDB
+ * would then abort the process on a page that makes no sense. `cursor` is the caller's to close. */
+static int list_guarded(MDB_txn *txn, gk_table *table, MDB_cursor **cursor) {
+    jmp_buf escape;
+    mdb_env_set_userctx(mdb_txn_env(txn), &escape);
+    if (setjmp(escape)) return MDB_CORRUPTED;
+    return list_table(txn, table, cursor);
 }
 
 /* The blocks outlive the transaction, since nothing writes to the file or moves its map. */
@@ -61,11 +72,15 @@ int gk_btree_list(MDB_env *env, const char *path, gk_table tables[static GK_TABL
     MDB_txn *txn;
     int result = mdb_txn_begin(env, NULL, MDB_RDONLY, &txn);
     if (result) return result;
+    mdb_env_set_assert(env, on_assertion);
     for (gk_table_id id = 0; id < GK_TABLES && !result; id++) {
+        MDB_cursor *cursor = NULL;
         tables[id] = (gk_table){.path = path, .id = id};
-        result = list_table(txn, &tables[id]);
+        result = list_guarded(txn, &tables[id], &cursor);
+        mdb_cursor_close(cursor);
         gk_table_make_guide(&tables[id]);
     }
+    mdb_env_set_assert(env, NULL);
     mdb_txn_abort(txn);
     return result;
 }
