@@ -15,10 +15,16 @@ static inline bool gk_is_unnamed(const char *name) {
     return *name == *GK_UNNAMED;
 }
 
+/* The vertices, edges and paths of one MATCH. They are the bits of the planner's gk_slot_set. */
+enum { GK_MAX_PATTERN_SLOTS = 128 };
+
 typedef enum { GK_RIGHTWARD, GK_LEFTWARD, GK_EITHER_WAY } gk_arrow;
 
 /* A vertex or an edge of a pattern, in which the two take turns. What they ask of properties, and
- * of a vertex's labels, is among the clause's conditions. */
+ * of a vertex's labels, is among the clause's conditions.
+ *
+ * A quantified path pattern counts as an edge that repeats. Its variable is the list of all its
+ * edges, and its hops are counted in edges. */
 typedef struct gk_pattern_part {
     struct gk_pattern_part *next;
     gk_expr *variable; /* its `source` is the text of the whole part */
@@ -28,15 +34,41 @@ typedef struct gk_pattern_part {
     uint64_t min_hops;
     uint64_t max_hops;
     size_t same_as; /* the slot of an earlier clause's edge of this name, or GK_NO_SLOT */
+    struct gk_pattern_part *body; /* of a quantified path pattern: one repetition */
+    struct gk_item *conditions;   /* of each repetition */
 } gk_pattern_part;
 
-typedef enum { GK_EVERY_PATH, GK_ONE_SHORTEST, GK_ALL_SHORTEST } gk_path_choice;
+/* Counts the edges behind a vertex of a pattern. */
+static inline size_t gk_edge_count(const gk_pattern_part *vertex) {
+    size_t count = 0;
+    for (; vertex->next; vertex = vertex->next->next)
+        count++;
+    return count;
+}
+
+/* Returns whether a part of a quantified path pattern's body has a list that must be computed. */
+static inline bool gk_is_group_variable(const gk_pattern_part *element,
+                                        const gk_pattern_part *part) {
+    return !gk_is_unnamed(part->variable->name) && part->variable->name != element->variable->name;
+}
+
+/* Returns the arrow that all the edges behind a vertex have, or else GK_EITHER_WAY. */
+static inline gk_arrow gk_common_arrow(const gk_pattern_part *vertex) {
+    for (const gk_pattern_part *at = vertex; at->next; at = at->next->next)
+        if (at->next->arrow != vertex->next->arrow) return GK_EITHER_WAY;
+    return vertex->next->arrow;
+}
+
+/* The middle two are shortestPath() and allShortestPaths(). The last is a selector. */
+typedef enum { GK_EVERY_PATH, GK_ONE_SHORTEST, GK_ALL_SHORTEST, GK_SELECTED } gk_path_choice;
 
 typedef struct gk_pattern {
     struct gk_pattern *next;
     gk_pattern_part *elements;
     gk_path_choice choice;
-    gk_expr *variable; /* of the path, or NULL */
+    gk_expr *count;        /* of the paths that a selector takes for each two ends; NULL for one */
+    bool in_groups;        /* It counts their lengths instead. */
+    gk_expr *variables[2]; /* of the path, outside and within parentheses; or NULL */
 } gk_pattern;
 
 /* An entry of one of a clause's lists: a column, a condition, a sort key or an aggregate. */
@@ -46,7 +78,8 @@ typedef struct gk_item {
     const char *name; /* of its result, or NULL */
     size_t slot;
     bool descending;
-    bool aggregates; /* it contains an aggregate, and so is not a grouping key */
+    bool is_in_pattern; /* it is tested before a selector chooses */
+    bool aggregates;    /* it contains an aggregate, and so is not a grouping key */
 } gk_item;
 
 /* GK_CALL is CALL { }. A FILTER is a GK_LET that has only a `where`. */
@@ -76,7 +109,7 @@ typedef struct gk_clause {
     bool star;
     bool imports; /* a CALL has a list of the variables that it imports */
     gk_pattern *patterns;
-    gk_item *items; /* the columns; in a MATCH, conditions and (with a name) paths */
+    gk_item *items; /* the columns; in a MATCH, conditions and (with a name) what is computed */
     gk_item *order;
     gk_expr *skip;
     gk_expr *limit;

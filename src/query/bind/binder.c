@@ -9,8 +9,6 @@
 #include "query/bind/notes.h"
 #include "query/bind/type_check.h"
 
-enum { MAX_PATTERN_SLOTS = 128 }; /* the bits of the planner's gk_slot_set */
-
 /* bind_expr and bind_test accept NULL. A test must give a bool, and only a test may be a bare
  * pattern. */
 static bool bind_expr(gk_binder *binder, gk_expr *expr);
@@ -367,7 +365,7 @@ static bool bind_element(gk_binder *binder, const gk_clause *clause, gk_pattern_
                                                     : (gk_static_type){.type = GK_EDGE};
     const gk_symbol *known = gk_symbol_find(binder->scope, variable->name);
     if (element->types && !bind_labels(binder, element->types, GK_EDGE)) return false;
-    if (!known) {
+    if (!known || element->body) {
         if (!declare_variable(binder, variable, static_type, !clause->optional)) return false;
         gk_variable_at(query, variable->slot)->labels = element->types;
         return true;
@@ -410,26 +408,65 @@ static bool bind_conditions(gk_binder *binder, gk_clause *clause, bool of_labels
     return true;
 }
 
-static bool bind_match(gk_binder *binder, gk_clause *clause) {
-    bool bound = true;
-    size_t elements = 0;
-    for (gk_pattern *pattern = clause->patterns; bound && pattern; pattern = pattern->next) {
-        bool is_edge = false;
-        for (gk_pattern_part *at = pattern->elements; bound && at;
-             at = at->next, is_edge = !is_edge, elements++)
-            bound = bind_element(binder, clause, at, is_edge);
-        if (!pattern->variable) continue;
-        bound = bound && declare_variable(binder, pattern->variable,
-                                          (gk_static_type){.type = GK_PATH}, false);
-        elements++;
+/* Declares the variables of a pattern, and adds their number to `count`. Outside a quantified path
+ * pattern, each of its variables is a list. */
+static bool declare_pattern(gk_binder *binder, const gk_clause *clause, gk_pattern *pattern,
+                            size_t *count) {
+    bool is_edge = false;
+    for (gk_pattern_part *at = pattern->elements; at; at = at->next, is_edge = !is_edge, ++*count) {
+        if (!bind_element(binder, clause, at, is_edge)) return false;
+        if (pattern->choice && at->same_as != GK_NO_SLOT)
+            return gk_prepared_fail(binder->query, at->variable->offset,
+                                    "the edges of a shortest path need a new name");
+        gk_type type = GK_VERTEX;
+        for (gk_pattern_part *inner = at->body; inner;
+             inner = inner->next, type = type == GK_EDGE ? GK_VERTEX : GK_EDGE) {
+            if (!gk_is_group_variable(at, inner)) continue;
+            if (!declare_variable(binder, inner->variable, (gk_static_type){GK_LIST, type}, false))
+                return false;
+            ++*count;
+        }
     }
-    if (elements > MAX_PATTERN_SLOTS)
+    for (size_t i = 0; i < GK_COUNT(pattern->variables); i++) {
+        if (pattern->variables[i] && !declare_variable(binder, pattern->variables[i],
+                                                       (gk_static_type){.type = GK_PATH}, false))
+            return false;
+        *count += pattern->variables[i] != NULL;
+    }
+    return bind_expr(binder, pattern->count);
+}
+
+/* Binds one repetition of a quantified path pattern, in which each variable is one vertex or edge.
+ */
+static bool bind_body(const gk_binder *binder, gk_pattern_part *element) {
+    gk_binder inner = *binder;
+    gk_clause conditions = {.items = element->conditions,
+                            .first_slot = gk_slot_count(binder->query)};
+    bool is_edge = false;
+    for (gk_pattern_part *at = element->body; at; at = at->next, is_edge = !is_edge) {
+        if (!name_local(&inner, at->variable, is_edge ? GK_EDGE : GK_VERTEX) ||
+            (at->types && !bind_labels(&inner, at->types, GK_EDGE)))
+            return false;
+        gk_variable_at(binder->query, at->variable->slot)->labels = at->types;
+    }
+    return bind_conditions(&inner, &conditions, true) &&
+           bind_conditions(&inner, &conditions, false);
+}
+
+static bool bind_match(gk_binder *binder, gk_clause *clause) {
+    size_t elements = 0;
+    for (gk_pattern *pattern = clause->patterns; pattern; pattern = pattern->next)
+        if (!declare_pattern(binder, clause, pattern, &elements)) return false;
+    if (elements > GK_MAX_PATTERN_SLOTS)
         return gk_prepared_fail(
             binder->query, clause->offset,
             "this has more than 128 vertices, edges and paths, which is the limit for one MATCH");
     clause->patterns_end = gk_slot_count(binder->query);
-    return bound && bind_conditions(binder, clause, true) &&
-           bind_conditions(binder, clause, false) && gk_note_arrows(binder->query, clause);
+    for (gk_pattern *pattern = clause->patterns; pattern; pattern = pattern->next)
+        for (gk_pattern_part *at = pattern->elements; at; at = at->next)
+            if (at->body && !bind_body(binder, at)) return false;
+    return bind_conditions(binder, clause, true) && bind_conditions(binder, clause, false) &&
+           gk_note_arrows(binder->query, clause);
 }
 
 static bool bind_unwind(gk_binder *binder, gk_clause *clause) {

@@ -95,10 +95,10 @@ gk_status gk_edge_filter_test(gk_executor *worker, const gk_edge_filter *filter,
          predicate = predicate->next) {
         gk_truth truth;
         if (predicate->of_vertices != (element->type == GK_VERTEX)) continue;
-        worker->eval.slots[predicate->loop->slot] = *element;
-        if (!gk_evaluate_truth(&worker->eval, predicate->loop->arguments[1], &truth))
+        worker->eval.slots[predicate->slot] = *element;
+        if (!gk_evaluate_truth(&worker->eval, predicate->test, &truth))
             return worker->failure.status;
-        if (truth != (predicate->loop->kind == GK_EXPR_ALL ? GK_TRUE : GK_FALSE)) return GK_DONE;
+        if (truth != predicate->wanted) return GK_DONE;
     }
     return GK_OK;
 }

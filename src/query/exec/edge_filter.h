@@ -4,10 +4,12 @@
 
 #include "query/exec/tiles.h"
 
-/* An all() or none() over the edges or vertices of a path, which can be tested at each step. */
+/* A test of each edge or each vertex of a path, which finds that in a slot. */
 typedef struct gk_path_predicate {
     const struct gk_path_predicate *next;
-    const gk_expr *loop;
+    const gk_expr *test;
+    size_t slot;
+    gk_truth wanted;
     bool of_vertices;
 } gk_path_predicate;
 

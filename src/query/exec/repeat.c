@@ -10,31 +10,19 @@ typedef struct {
     gk_buf reversed;
 } trails_state;
 
-/* Returns GK_DONE if another part of the pattern has taken the edge in this row. */
-static gk_status may_take(gk_executor *worker, const gk_hop *hop, const gk_edge *edge) {
-    gk_status status = GK_OK;
-    for (size_t i = 0; !status && i < hop->rival_count; i++) {
-        const gk_value *other = &worker->eval.slots[hop->rivals[i].edge];
-        if (other->type == GK_EDGE) status = gk_edges_differ(worker, &other->as.edge, edge);
-        for (size_t j = 0; !status && other->type == GK_LIST && j < other->as.list.count; j++)
-            status = gk_edges_differ(worker, &other->as.list.items[j].as.edge, edge);
-    }
-    return status;
-}
-
 /* Returns GK_DONE if the trail may not take its last edge. If the pattern names a list from an
  * earlier clause, the edge must be the next of that list. */
 static gk_status may_end_so(gk_executor *worker, const gk_hop *hop, const gk_trail *trail) {
     size_t length = gk_trail_length(trail);
     if (length == 0) return GK_OK;
     const gk_edge *edge = &gk_trail_edges(trail)[length - 1].as.edge;
-    if (hop->element->same_as == GK_NO_SLOT) return may_take(worker, hop, edge);
+    if (hop->element->same_as == GK_NO_SLOT) return gk_hop_may_take(worker, hop, edge);
     const gk_value *list = &worker->eval.slots[hop->element->same_as];
     if (length > list->as.list.count) return GK_DONE;
     const gk_value *given =
         &list->as.list.items[hop->reversed ? list->as.list.count - length : length - 1];
     if (given->type != GK_EDGE || given->as.edge.id != edge->id) return GK_DONE;
-    return may_take(worker, hop, edge);
+    return gk_hop_may_take(worker, hop, edge);
 }
 
 static bool is_complete(const gk_value *slots, const gk_hop *hop, const gk_trail *trail) {
@@ -47,13 +35,10 @@ static bool is_complete(const gk_value *slots, const gk_hop *hop, const gk_trail
 
 static gk_status give_trail(gk_executor *worker, const gk_hop *hop, trails_state *state) {
     size_t length = gk_trail_length(&state->trail);
-    const gk_value *edges = gk_trail_edges(&state->trail);
-    gk_value *copy = hop->reversed ? gk_buf_array(&state->reversed, length, sizeof *copy) : NULL;
-    if (state->reversed.failed || state->trail.edges.failed) return gk_executor_fail_memory(worker);
-    for (size_t i = 0; copy && i < length; i++)
-        copy[i] = edges[length - 1 - i];
-    worker->eval.slots[hop->edge] =
-        (gk_value){GK_LIST, .as.list = {copy ? copy : edges, length, GK_NULL}};
+    const gk_value *edges = hop->reversed ? gk_trail_reverse(&state->trail, &state->reversed)
+                                          : gk_trail_edges(&state->trail);
+    if (!edges || state->trail.edges.failed) return gk_executor_fail_memory(worker);
+    worker->eval.slots[hop->edge] = (gk_value){GK_LIST, .as.list = {edges, length, GK_NULL}};
     worker->eval.slots[hop->to] = (gk_value){GK_VERTEX, .as.vertex = state->trail.end};
     return GK_OK;
 }
@@ -91,7 +76,7 @@ void gk_add_trails(gk_prepared *query, gk_pipeline *pipeline, const gk_hop *hop)
     static const gk_op_kind kind = {"Trails",    sizeof(gk_path_search_op), sizeof(trails_state),
                                     GK_SEARCHES, gk_path_search_next,       release_trails};
     gk_path_search_op *op = gk_op_add(query, pipeline, &kind);
-    if (op) op->hop = *hop, op->search = trails;
+    if (op) gk_path_search_init(op, hop, trails);
 }
 
 typedef struct {
@@ -131,5 +116,5 @@ void gk_add_reach(gk_prepared *query, gk_pipeline *pipeline, const gk_hop *hop) 
     static const gk_op_kind kind = {"Reach",     sizeof(gk_path_search_op), sizeof(reach_state),
                                     GK_SEARCHES, gk_path_search_next,       release_reach};
     gk_path_search_op *op = gk_op_add(query, pipeline, &kind);
-    if (op) op->hop = *hop, op->search = reach;
+    if (op) gk_path_search_init(op, hop, reach);
 }

@@ -24,7 +24,6 @@ typedef struct {
     bool found;     /* a trail of this length has passed the tests */
     bool cut_short; /* some trail could have gone on if the length were greater */
     bool far_is_full;
-    gk_arena arena; /* for the row that is being tested */
 } shortest_state;
 
 static size_t frontier(const gk_bfs *bfs) {
@@ -103,17 +102,6 @@ static gk_status find_length(gk_executor *worker, shortest_state *own) {
     return status || own->hop->min_hops == 0 ? status : find_cycle(worker, own);
 }
 
-/* Returns GK_DONE if the current row fails the tests with these edges. */
-static gk_status test(gk_executor *worker, shortest_state *own, const gk_value *edges) {
-    gk_rows *passed;
-    if (!own->op->base.op.inner->first) return GK_OK;
-    own->arena.budget = worker->budget;
-    gk_arena_reset(&own->arena);
-    gk_rows row = gk_rows_slice(&own->base.base.rows, &own->arena, own->base.row, 1);
-    if (!gk_rows_set(&row, own->hop->edge, gk_rows_constant(&row, edges))) return GK_NO_MEMORY;
-    return gk_pull(worker, own->op->base.op.inner, &row, &passed);
-}
-
 /* Gives the current trail as a row, or returns GK_DONE if it fails the tests. */
 static gk_status offer(gk_executor *worker, shortest_state *own) {
     gk_value edges = {GK_LIST, .as.list = {gk_trail_edges(&own->trail), own->length, GK_NULL}};
@@ -122,7 +110,8 @@ static gk_status offer(gk_executor *worker, shortest_state *own) {
     gk_status status = gk_trail_identify(worker, &own->trail);
     if (status) return status;
     if (!own->hop->element->repeats) edges = *edges.as.list.items;
-    status = test(worker, own, &edges);
+    worker->eval.slots[own->hop->edge] = edges;
+    status = gk_path_search_test(worker, &own->op->base, &own->base);
     worker->eval.slots[own->hop->edge] = edges;
     own->found |= !status;
     return status;
@@ -181,7 +170,7 @@ static void release(const gk_op *op, gk_op_state *state) {
     gk_bfs_release(&own->near);
     gk_bfs_release(&own->far);
     gk_trail_release(&own->trail);
-    gk_arena_release(&own->arena);
+    gk_arena_release(&own->base.tested);
 }
 
 void gk_add_shortest(gk_prepared *query, gk_pipeline *pipeline, const gk_hop *hop,
@@ -190,8 +179,7 @@ void gk_add_shortest(gk_prepared *query, gk_pipeline *pipeline, const gk_hop *ho
                                     GK_SEARCHES, gk_path_search_next, release};
     shortest_op *op = gk_op_nest(query, pipeline, &kind, tests);
     if (!op) return;
-    op->base.hop = *hop;
-    op->base.search = next;
+    gk_path_search_init(&op->base, hop, next);
     op->choice = choice;
     op->backwards = hop->filter;
     op->backwards.directions[GK_OUT] = hop->filter.directions[GK_IN];

@@ -5,6 +5,9 @@
 #include "base/u64_map.h"
 #include "query/exec/edge_cursor.h"
 
+/* So many edges at the start of a trail are told apart without their ids. */
+enum { GK_SHALLOW = 32 };
+
 typedef struct {
     const gk_edge_filter *filter;
     gk_id end;
@@ -26,6 +29,21 @@ static inline size_t gk_trail_length(const gk_trail *trail) {
 static inline const gk_value *gk_trail_edges(const gk_trail *trail) {
     return GK_ITEMS(gk_value, &trail->edges);
 }
+
+/* Returns whether the next edge must come with its id. */
+static inline bool gk_trail_needs_ids(const gk_trail *trail) {
+    return gk_trail_length(trail) >= GK_SHALLOW;
+}
+
+/* Returns GK_DONE if the trail has taken the edge. */
+gk_status gk_trail_may_take(gk_executor *worker, const gk_trail *trail, const gk_edge *edge);
+
+/* These two are for a caller that has cursors of its own. They leave `end` as it is. */
+gk_status gk_trail_push(gk_executor *worker, gk_trail *trail, const gk_edge *edge);
+void gk_trail_pop(gk_trail *trail);
+
+/* Returns the edges from last to first, in `room`, or NULL if there is no memory for them. */
+const gk_value *gk_trail_reverse(const gk_trail *trail, gk_buf *room);
 
 /* Says how a trail may be extended. */
 typedef struct {

@@ -3,6 +3,7 @@
 #include "query/aggregate.h"
 #include "query/functions.h"
 #include "query/parse/clause.h"
+#include "query/parse/labels.h"
 #include "query/parse/pattern.h"
 
 static gk_expr *parse_parameter(gk_parser *parser, size_t offset) {
@@ -50,8 +51,7 @@ static gk_expr *parse_braces(gk_parser *parser, gk_subquery_kind kind, size_t of
     bool before_bar = parser->before_bar;
     parser->token += 2;
     parser->before_bar = false;
-    bool pattern =
-        kind != GK_ALL_VALUES && (gk_parser_at(parser, 0, "(") || gk_parser_at(parser, 1, "="));
+    bool pattern = kind != GK_ALL_VALUES && gk_parser_at_patterns(parser);
     gk_statement *body = pattern ? statement_of(parser, gk_parse_match(parser, false))
                                  : gk_parse_statement(parser, kind != GK_ALL_VALUES);
     gk_parser_expect(parser, "}");
@@ -112,7 +112,7 @@ static gk_expr *parse_shortest(gk_parser *parser, size_t offset) {
     gk_clause *match = gk_parse_shortest(parser);
     if (parser->status) return &parser->dummy;
     match->next =
-        returning(parser, gk_parser_variable(parser, offset, match->patterns->variable->name));
+        returning(parser, gk_parser_variable(parser, offset, match->patterns->variables[0]->name));
     gk_expr *paths = make_subquery(
         parser, offset, (gk_subquery){.kind = GK_ALL_VALUES, .body = statement_of(parser, match)});
     if (match->patterns->choice == GK_ALL_SHORTEST) return paths;
@@ -195,8 +195,7 @@ static gk_expr *parse_projection(gk_parser *parser, gk_expr *owner, size_t offse
 static gk_expr *parse_suffix(gk_parser *parser, gk_expr *operand) {
     size_t offset = parser->token->offset;
     if (gk_parser_accept(parser, ":"))
-        return gk_parser_operator(parser, GK_EXPR_LABELS, offset, operand,
-                                  gk_parse_labels(parser, true));
+        return gk_parser_test_labels(parser, offset, operand, gk_parse_labels(parser, true));
     if (operand->kind == GK_EXPR_VARIABLE && gk_parser_accept(parser, "{"))
         return parse_projection(parser, operand, offset);
     return NULL;

@@ -29,6 +29,23 @@ const char *gk_parse_dotted_name(gk_parser *parser) {
     return name ? name : "";
 }
 
+gk_expr *gk_parser_unnamed(gk_parser *parser, size_t offset) {
+    const char *name = gk_arena_format(parser->compiler->arena, GK_UNNAMED "%zu",
+                                       ((gk_query_parser *)parser)->unnamed++);
+    return gk_parser_variable(parser, offset, name ? name : GK_UNNAMED);
+}
+
+gk_expr *gk_parser_for_all(gk_parser *parser, const gk_expr *variable, gk_expr *list,
+                           gk_expr *test) {
+    size_t mark = parser->stack.size;
+    gk_parser_push(parser, list);
+    gk_parser_push(parser, test);
+    gk_parser_push(parser, NULL);
+    gk_expr *all = gk_parser_node(parser, GK_EXPR_ALL, test->offset, mark);
+    all->name = variable->name;
+    return all;
+}
+
 void gk_parser_fail_as(gk_parser *parser, gk_status status, const char *what, const char *fact,
                        const char *remedy) {
     if (parser->status) return;

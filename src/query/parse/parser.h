@@ -10,6 +10,7 @@
 typedef struct {
     gk_parser parser;
     gk_item **conditions; /* the end of the list of conditions of the current MATCH */
+    size_t unnamed;       /* the variables that have been given a name */
     struct {              /* handed out when memory runs out */
         gk_pattern_part pattern_part;
         gk_pattern pattern;
@@ -34,6 +35,13 @@ gk_expr *gk_parse_after(gk_parser *parser, const char *keyword);
 
 /* Parses names with dots between them, and returns them joined. */
 const char *gk_parse_dotted_name(gk_parser *parser);
+
+/* Returns a variable with a name that no other has. */
+gk_expr *gk_parser_unnamed(gk_parser *parser, size_t offset);
+
+/* Returns all(variable IN list WHERE test). */
+gk_expr *gk_parser_for_all(gk_parser *parser, const gk_expr *variable, gk_expr *list,
+                           gk_expr *test);
 
 /* Fails at the next token with this status and the message "WHAT FACT; REMEDY". */
 void gk_parser_fail_as(gk_parser *parser, gk_status status, const char *what, const char *fact,

@@ -13,10 +13,10 @@ gk_clause *gk_parse_match(gk_parser *parser, bool single);
  * through which the caller can return the path. */
 gk_clause *gk_parse_shortest(gk_parser *parser);
 
+/* Returns whether what comes next is the patterns of a MATCH, rather than a clause. */
+bool gk_parser_at_patterns(const gk_parser *parser);
+
 /* Returns whether a pattern with an edge starts `ahead` tokens after the next one. */
 bool gk_parser_at_pattern(const gk_parser *parser, size_t ahead);
-
-/* Parses the label expression behind a colon, such as A:B, A|B, !A or (A&B)|%. */
-gk_expr *gk_parse_labels(gk_parser *parser, bool of_vertex);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "query/plan/estimate.h"
+#include "query/plan/pattern_plan.h"
 
 /* What things cost, for one row or one edge. */
 enum {
@@ -45,8 +46,7 @@ static gk_slot_set bit_of(const gk_query_graph *match, const gk_pattern_vertex *
 }
 
 static part part_of_edge(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end) {
-    return (part){gk_edge_bit(match, edge), gk_slot_bit(match, edge->element->variable->slot) |
-                                                bit_of(match, edge->ends[!end])};
+    return (part){gk_edge_bit(match, edge), edge->inner | bit_of(match, edge->ends[!end])};
 }
 
 static bool stays_within(const gk_query_graph *match, gk_slot_set inside, gk_slot_set start) {
@@ -133,7 +133,8 @@ static void weigh_search(const gk_query_graph *match, double rows, gk_step *step
         (match->needs_only_ends && !edge->rivals && edge->element->min_hops <= 1 &&
          !gk_is_used(match, edge->element->variable))) {
         double share = fmin(1, rows * (closes ? 1 : far->count) / fmax(step->listed, 1e-9));
-        work = closes ? sqrt(edges) * SEEK : edges * READ + fmin(trails, far->count) * 4 * SEARCH;
+        work = closes && gk_may_meet(edge) ? sqrt(edges) * SEEK
+                                           : edges * READ + fmin(trails, far->count) * 4 * SEARCH;
         step->listed *= share;
         step->rows *= share;
     }
@@ -145,7 +146,7 @@ static gk_step weigh_hop(const gk_query_graph *match, gk_pattern_edge *edge, siz
     const gk_pattern_vertex *far = edge->ends[!end];
     bool closes = gk_vertex_is_known(match, far);
     double degree = degree_of(match, edge, end);
-    double fanout = edge->pattern->choice ? 1 : gk_estimate_fanout(match, edge, end);
+    double fanout = gk_is_shortest_call(edge) ? 1 : gk_estimate_fanout(match, edge, end);
     gk_step step = {GK_FOLLOW_EDGE, NULL, edge, end, .rows = rows * fanout};
     step.listed = closes ? step.rows : step.rows / fmax(gk_estimate_selectivity(match, far), 1e-12);
     step.cost = cost_of_visits(edge->ends[end], rows, DECODE + 2 * degree) + step.listed * LIST;
@@ -200,8 +201,8 @@ static void add_move(search *own, gk_step step) {
 static void add_edge_moves(search *own, double rows, bool shortest) {
     gk_query_graph *match = own->match;
     for (gk_pattern_edge *edge = match->edges; edge < match->edges + match->edge_count; edge++) {
-        if (match->placed & gk_edge_bit(match, edge) ||
-            (edge->pattern->choice != GK_EVERY_PATH) != shortest)
+        if (match->placed & gk_edge_bit(match, edge) || gk_is_shortest_call(edge) != shortest ||
+            edge->needs & ~match->known)
             continue;
         for (size_t end = 0; end < 2 - (size_t)shortest; end++) {
             if (!gk_vertex_is_known(match, edge->ends[end])) continue;

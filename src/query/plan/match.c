@@ -8,8 +8,12 @@
 #include "query/exec/shortest_path.h"
 #include "query/plan/estimate.h"
 #include "query/plan/join_order.h"
+#include "query/plan/pattern_plan.h"
 #include "query/plan/pruning.h"
 #include "query/plan/sample.h"
+
+/* Trails of up to so many edges are quicker to list than their ends are to search for. */
+enum { FEW_HOPS = 2 };
 
 typedef struct {
     gk_query_graph match;
@@ -52,13 +56,14 @@ static void mark_known(planner *p, size_t slot) {
             gk_drop_condition(match, at, at->item->expr->arguments[0]);
 }
 
-/* Adds an operator for each condition and path whose variables are known. */
-static void place_conditions(planner *p, gk_pipeline *pipeline) {
+/* Adds an operator for each condition and path whose variables are known. With `in_pattern`, the
+ * conditions are only those that come before a selector. */
+static void place_ready(planner *p, gk_pipeline *pipeline, bool in_pattern) {
     gk_query_graph *match = &p->match;
     for (size_t i = 0; i < match->condition_count && !match->query->failure.status; i++) {
         gk_condition *condition = &match->conditions[i];
         const gk_item *item = condition->item;
-        if (!is_ready(match, condition)) continue;
+        if (!is_ready(match, condition) || (in_pattern && !item->is_in_pattern)) continue;
         condition->placed = true;
         if (!item->name) {
             gk_add_filter(match->query, pipeline, item->expr);
@@ -69,6 +74,10 @@ static void place_conditions(planner *p, gk_pipeline *pipeline) {
         p->have_columns |= gk_slot_bit(match, item->slot);
         i = SIZE_MAX; /* earlier ones may have waited for the path */
     }
+}
+
+static void place_conditions(planner *p, gk_pipeline *pipeline) {
+    place_ready(p, pipeline, false);
 }
 
 /* Returns the key spaces that a known vertex can be in, once its labels have been tested. */
@@ -161,7 +170,7 @@ static gk_hop take_edge(planner *p, gk_pattern_edge *edge, size_t end, const boo
     if (!hop.to_is_known) *possible_of(p, edge->ends[!end]) = possible;
     list_rivals(match, edge, &hop);
     match->placed |= gk_edge_bit(match, edge);
-    mark_known(p, hop.edge);
+    match->known |= edge->inner;
     mark_known(p, hop.to);
     hop.gives_edge = edge->has_column = needs_column(match, edge);
     hop.reversed = end && (element->same_as != GK_NO_SLOT || gk_is_used(match, element->variable));
@@ -172,10 +181,9 @@ static gk_hop take_edge(planner *p, gk_pattern_edge *edge, size_t end, const boo
 
 static void describe_hop(gk_prepared *query, gk_pipeline *pipeline, const gk_pattern_edge *edge,
                          size_t end) {
-    gk_op_describe(query, pipeline, "%.*s%.*s%.*s from the %s",
-                   GK_SHOWN(edge->ends[0]->variable->source),
-                   GK_SHOWN(edge->element->variable->source),
-                   GK_SHOWN(edge->ends[1]->variable->source), end ? "right" : "left");
+    for (const gk_pattern_part *at = edge->first; at != edge->element->next->next; at = at->next)
+        gk_op_describe(query, pipeline, "%.*s", GK_SHOWN(at->variable->source));
+    gk_op_describe(query, pipeline, " from the %s", end ? "right" : "left");
 }
 
 /* Returns an edge that will close a cycle at the vertex which is about to be reached, or NULL. */
@@ -197,36 +205,59 @@ static const gk_guide *find_guide(const planner *p, const gk_pattern_vertex *rea
     return NULL;
 }
 
-/* The tests are only for choosing among trails. A path that they need is made again behind. */
-static void plan_shortest(planner *p, const gk_pattern_edge *edge, const gk_hop *hop) {
+/* Plans the tests by which a search chooses among trails. A path that they need is made again
+ * behind it. */
+static gk_pipeline plan_tests(planner *p, const gk_pattern_edge *edge) {
     gk_query_graph *match = &p->match;
     gk_slot_set known = match->known;
     gk_pipeline tests = {0};
     bool has_tests = false;
-    if (edge->element->same_as != GK_NO_SLOT)
-        gk_prepared_fail(match->query, edge->element->variable->offset,
-                         "the edges of a shortest path need a new name");
-    place_conditions(p, &tests);
+    place_ready(p, &tests, edge->pattern->choice == GK_SELECTED);
     for (const gk_op *op = tests.first; op; op = op->after)
         has_tests |= gk_is_filter(op);
-    gk_add_shortest(match->query, p->pipeline, hop, edge->pattern->choice,
-                    has_tests ? tests : (gk_pipeline){0});
     for (gk_condition *at = match->conditions; at < match->conditions + match->condition_count;
          at++)
         if (at->item->name && gk_slot_bit(match, at->item->slot) & match->known & ~known)
             at->placed = false;
+    match->known = known;
+    return has_tests ? tests : (gk_pipeline){0};
+}
+
+/* Returns whether it is enough to find each end of an edge once. */
+static bool needs_only_ends(const planner *p, const gk_pattern_edge *edge) {
+    return !edge->has_column && !edge->rivals && p->demand == GK_DISTINCT_ROWS;
+}
+
+/* Adds an operator that matches an edge by its automaton. */
+static void plan_automaton(planner *p, gk_pattern_edge *edge, size_t end) {
+    gk_prepared *query = p->match.query;
+    const gk_pattern *pattern = edge->pattern;
+    const bool *spaces;
+    gk_pattern_plan plan;
+    if (!gk_compile_pattern(&p->match, edge, end, &plan)) return;
+    gk_hop hop = take_edge(p, edge, end, &spaces);
+    if (pattern->choice)
+        gk_add_selected_trails(query, p->pipeline, &hop, &plan, pattern->count, pattern->in_groups,
+                               plan_tests(p, edge));
+    else if (needs_only_ends(p, edge) && hop.max_hops > FEW_HOPS)
+        gk_add_selected_trails(query, p->pipeline, &hop, &plan, NULL, false, (gk_pipeline){0});
+    else
+        gk_add_pattern_trails(query, p->pipeline, &hop, &plan);
+    p->have_columns |= edge->inner | gk_slot_bit(&p->match, hop.to);
 }
 
 /* Adds the cheapest operator that gives all that the query needs of an edge. */
-static void plan_hop(planner *p, gk_pattern_edge *edge, size_t end) {
+static void plan_one_edge(planner *p, gk_pattern_edge *edge, size_t end) {
     gk_prepared *query = p->match.query;
     const bool *spaces;
     gk_hop hop = take_edge(p, edge, end, &spaces);
-    bool only_ends =
-        !hop.gives_edge && !edge->rivals && p->demand == GK_DISTINCT_ROWS && hop.min_hops <= 1;
+    bool only_ends = needs_only_ends(p, edge) && hop.min_hops <= 1;
+    bool takes_all = edge->pattern->choice == GK_ALL_SHORTEST || edge->pattern->in_groups;
+    gk_add_edge_conditions(query, edge->element, &hop.filter);
     gk_edge_filter_add_lanes(query, &hop.filter, spaces, false);
     if (edge->pattern->choice)
-        plan_shortest(p, edge, &hop);
+        gk_add_shortest(query, p->pipeline, &hop, takes_all ? GK_ALL_SHORTEST : GK_ONE_SHORTEST,
+                        plan_tests(p, edge));
     else if (edge->element->repeats && only_ends && hop.to_is_known)
         gk_add_shortest(query, p->pipeline, &hop, GK_ONE_SHORTEST, (gk_pipeline){0});
     else if (edge->element->repeats)
@@ -240,8 +271,17 @@ static void plan_hop(planner *p, gk_pattern_edge *edge, size_t end) {
                           : find_guide(p, edge->ends[!end]));
     p->have_columns |=
         gk_slot_bit(&p->match, hop.to) | (hop.gives_edge ? gk_slot_bit(&p->match, hop.edge) : 0);
+}
+
+static void plan_hop(planner *p, gk_pattern_edge *edge, size_t end) {
+    bool is_selected = edge->pattern->choice == GK_SELECTED;
+    bool meets =
+        is_selected && gk_may_meet(edge) && gk_vertex_is_known(&p->match, edge->ends[!end]);
+    if (meets) end = 0;
+    (meets || (!is_selected && gk_is_one_edge(edge)) ? plan_one_edge : plan_automaton)(p, edge,
+                                                                                       end);
     p->may_repeat = true;
-    describe_hop(query, p->pipeline, edge, end);
+    describe_hop(p->match.query, p->pipeline, edge, end);
 }
 
 static void plan_branch(planner *p, gk_pattern_edge *edge, size_t end, bool remembers,

@@ -4,10 +4,14 @@
 
 /* Returns whether an expression is a call of that function on the path that the edge lies on. */
 static bool is_of_path(const gk_expr *expr, const char *function, const gk_pattern_edge *edge) {
-    return edge->pattern->variable && expr->kind == GK_EXPR_CALL &&
-           strcmp(expr->function->name, function) == 0 &&
-           expr->arguments[0]->kind == GK_EXPR_VARIABLE &&
-           expr->arguments[0]->slot == edge->pattern->variable->slot;
+    if (expr->kind != GK_EXPR_CALL || strcmp(expr->function->name, function) != 0 ||
+        expr->arguments[0]->kind != GK_EXPR_VARIABLE)
+        return false;
+    for (size_t i = 0; i < GK_COUNT(edge->pattern->variables); i++)
+        if (edge->pattern->variables[i] &&
+            edge->pattern->variables[i]->slot == expr->arguments[0]->slot)
+            return true;
+    return false;
 }
 
 /* Turns an all(), a none() or a NOT any() over the edges or vertices of a repeating edge into a
@@ -28,10 +32,11 @@ static void push_down_predicate(gk_query_graph *match, const gk_pattern_edge *ed
         return;
     gk_path_predicate *predicate = gk_prepared_alloc(match->query, 1, sizeof *predicate);
     if (!predicate) return;
-    *predicate = (gk_path_predicate){filter->predicates, loop, of_vertices};
+    *predicate = (gk_path_predicate){filter->predicates, loop->arguments[1], loop->slot,
+                                     loop->kind == GK_EXPR_ALL ? GK_TRUE : GK_FALSE, of_vertices};
     filter->predicates = predicate;
     filter->with_ids |= !of_vertices;
-    if (own || !edge->pattern->elements->next->next->next)
+    if (own || gk_edge_count(edge->pattern->elements) == 1)
         gk_drop_condition(match, condition, list);
 }
 
@@ -51,6 +56,7 @@ static void push_down_length(const gk_pattern_edge *edge, const gk_expr *test, g
 void gk_prune(gk_query_graph *match, const gk_pattern_edge *edge, gk_hop *hop) {
     for (size_t i = 0; i < match->condition_count; i++) {
         gk_condition *condition = &match->conditions[i];
+        if (edge->pattern->choice == GK_SELECTED && !condition->item->is_in_pattern) continue;
         if (condition->item->expr->kind == GK_EXPR_COMPARE)
             push_down_length(edge, condition->item->expr, hop);
         else if (!condition->placed)

@@ -69,25 +69,90 @@ static gk_pattern_vertex *add_vertex(gk_query_graph *match, const gk_pattern_par
     return vertex;
 }
 
-static void add_edge(gk_query_graph *match, const gk_pattern *pattern,
-                     const gk_pattern_part *left) {
-    const gk_schema *schema = match->query->graph.schema;
-    const gk_pattern_part *element = left->next;
-    bool *types = gk_prepared_alloc(match->query, schema->edge_type_count, sizeof *types);
+/* Marks the types of an edge, or those of all the edges in its body. */
+static void mark_types(const gk_schema *schema, const gk_pattern_part *element, bool *types) {
+    for (const gk_pattern_part *at = element->body; at && at->next; at = at->next->next)
+        mark_types(schema, at->next, types);
+    for (uint32_t i = 0; !element->body && i < schema->edge_type_count; i++)
+        types[i] |= !element->types || gk_labels_of_type(element->types, &schema->edge_types[i]);
+}
+
+gk_edge_filter gk_filter_of(gk_prepared *query, const gk_pattern_part *element) {
+    const gk_schema *schema = query->graph.schema;
+    bool *types = gk_prepared_alloc(query, schema->edge_type_count, sizeof *types);
+    gk_edge_filter filter = {{element->arrow != GK_LEFTWARD, element->arrow != GK_RIGHTWARD},
+                             .types = types};
+    if (types) mark_types(schema, element, types);
+    for (uint32_t i = 0; types && i < schema->edge_type_count; i++) {
+        if (types[i] && !filter.end_type) filter.first_type = i;
+        if (types[i]) filter.end_type = i + 1;
+    }
+    return filter;
+}
+
+/* Returns an edge that repeats and matches all that the edges behind a vertex do, and more. */
+static const gk_pattern_part *cover(gk_prepared *query, const gk_pattern_part *first) {
+    gk_pattern_part *all = gk_prepared_alloc(query, 1, sizeof *all);
+    if (!all) return first->next;
+    *all = (gk_pattern_part){.variable = first->next->variable,
+                             .arrow = gk_common_arrow(first),
+                             .repeats = true,
+                             .same_as = GK_NO_SLOT,
+                             .body = (gk_pattern_part *)first};
+    for (const gk_pattern_part *at = first; at->next; at = all->next = at->next->next) {
+        all->min_hops += gk_min(at->next->min_hops, UINT64_MAX - all->min_hops);
+        all->max_hops += gk_min(at->next->max_hops, UINT64_MAX - all->max_hops);
+    }
+    return all;
+}
+
+/* Adds the edge that starts at a vertex of a pattern, and returns the vertex at which it ends. */
+static const gk_pattern_part *add_edge(gk_query_graph *match, const gk_pattern *pattern,
+                                       const gk_pattern_part *left) {
+    size_t parts = pattern->choice == GK_SELECTED ? gk_edge_count(left) : 1;
+    const gk_pattern_part *element = parts > 1 ? cover(match->query, left) : left->next;
     gk_pattern_edge *edge = &match->edges[match->edge_count++];
-    *edge = (gk_pattern_edge){
-        element,
-        pattern,
-        {add_vertex(match, left), add_vertex(match, element->next)},
-        .filter = {{element->arrow != GK_LEFTWARD, element->arrow != GK_RIGHTWARD},
-                   .types = types}};
+    *edge = (gk_pattern_edge){element,
+                              pattern,
+                              left,
+                              parts,
+                              .ends = {add_vertex(match, left), add_vertex(match, element->next)},
+                              .filter = gk_filter_of(match->query, element)};
     edge->ends[0]->edges |= gk_edge_bit(match, edge);
     edge->ends[1]->edges |= gk_edge_bit(match, edge);
-    for (uint32_t i = 0; types && i < schema->edge_type_count; i++) {
-        types[i] = !element->types || gk_labels_of_type(element->types, &schema->edge_types[i]);
-        if (types[i] && !edge->filter.end_type) edge->filter.first_type = i;
-        if (types[i]) edge->filter.end_type = i + 1;
+    return element->next;
+}
+
+/* Finds what an edge sets and what it needs. A selector needs the vertices of other patterns, for
+ * its conditions, and each end that it also passes on the way. */
+static void find_slots(gk_query_graph *match, gk_pattern_edge *edge) {
+    const gk_clause *clause = match->clause;
+    for (const gk_pattern_part *at = edge->first->next; at != edge->element->next; at = at->next) {
+        *(gk_pattern_vertex_of(match, at->variable) ? &edge->needs : &edge->inner) |=
+            gk_slot_bit(match, at->variable->slot);
+        for (const gk_item *item = at->conditions; item; item = item->next)
+            for (size_t slot = clause->first_slot; slot < clause->patterns_end; slot++)
+                edge->needs |=
+                    gk_reads_slots(item->expr, slot, slot + 1) ? gk_slot_bit(match, slot) : 0;
     }
+    for (const gk_pattern_vertex *at = match->vertices;
+         edge->pattern->choice == GK_SELECTED && at < match->vertices + match->vertex_count; at++)
+        edge->needs |= at->edges ? 0 : gk_slot_bit(match, at->variable->slot);
+}
+
+/* What a quantified path pattern needs must be found without following another. */
+static bool check_needs(gk_query_graph *match, const gk_pattern_edge *edge) {
+    gk_slot_set left = edge->needs;
+    for (size_t i = 0; left && i < match->vertex_count; i++)
+        left &= ~gk_slot_bit(match, match->vertices[i].variable->slot);
+    for (size_t i = 0; left && i < match->edge_count; i++)
+        if (!match->edges[i].element->repeats && !match->edges[i].pattern->choice)
+            left &= ~match->edges[i].inner;
+    return !left ||
+           gk_prepared_fail(
+               match->query, edge->element->variable->offset,
+               "a condition in a quantified path pattern cannot use a path, a list of edges or "
+               "vertices, or what lies within a selector; move it to the WHERE behind");
 }
 
 static bool share_a_type(const gk_edge_filter *a, const gk_edge_filter *b) {
@@ -356,17 +421,10 @@ static void collect_constraints(gk_query_graph *match) {
     look_ahead(match);
 }
 
-static size_t vertices_in(const gk_pattern *pattern) {
-    size_t count = 1;
-    for (const gk_pattern_part *at = pattern->elements; at->next; at = at->next->next)
-        count++;
-    return count;
-}
-
 bool gk_query_graph_init(gk_query_graph *match, gk_prepared *query, const gk_clause *clause) {
     size_t count = 0;
     for (const gk_pattern *pattern = clause->patterns; pattern; pattern = pattern->next)
-        count += vertices_in(pattern);
+        count += gk_edge_count(pattern->elements) + 1;
     *match = (gk_query_graph){
         query, clause, .vertices = gk_prepared_alloc(query, count, sizeof(gk_pattern_vertex))};
     match->edges = gk_prepared_alloc(query, count, sizeof(gk_pattern_edge));
@@ -375,9 +433,11 @@ bool gk_query_graph_init(gk_query_graph *match, gk_prepared *query, const gk_cla
     if (!match->vertices || !match->edges || !match->conditions) return false;
     for (const gk_pattern *pattern = clause->patterns; pattern; pattern = pattern->next) {
         add_vertex(match, pattern->elements);
-        for (const gk_pattern_part *at = pattern->elements; at->next; at = at->next->next)
-            add_edge(match, pattern, at);
+        for (const gk_pattern_part *at = pattern->elements; at->next && !query->failure.status;)
+            at = add_edge(match, pattern, at);
     }
+    for (size_t i = 0; i < match->edge_count; i++)
+        find_slots(match, &match->edges[i]);
     for (const gk_item *item = clause->items; item && !query->failure.status; item = item->next) {
         match->conditions[match->condition_count++] =
             (gk_condition){item, gk_needed_slots(match, item->expr),
@@ -395,6 +455,7 @@ bool gk_query_graph_init(gk_query_graph *match, gk_prepared *query, const gk_cla
         vertex->is_read_later = is_read_later(match, vertex->variable);
     }
     for (gk_pattern_edge *edge = match->edges; edge < match->edges + match->edge_count; edge++) {
+        if (!check_needs(match, edge)) break;
         find_rivals(match, edge);
         edge->is_read_later = is_read_later(match, edge->element->variable);
     }

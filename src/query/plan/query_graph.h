@@ -33,12 +33,17 @@ typedef struct {
     size_t found_at;    /* the number of the step that finds it, from 1; 0 if it is known before */
 } gk_pattern_vertex;
 
+/* All that a selector chooses among is one of these, whose element stands for the whole of it. */
 typedef struct {
     const gk_pattern_part *element;
     const gk_pattern *pattern;
-    gk_pattern_vertex *ends[2]; /* left and right */
-    gk_edge_filter filter;      /* as seen from the left */
-    gk_edge_set rivals;         /* the others that could match the same edge, and must not */
+    const gk_pattern_part *first; /* the vertex on its left */
+    size_t part_count;            /* the edges of the pattern that it covers */
+    gk_slot_set inner;            /* the slots that it sets, other than its ends */
+    gk_slot_set needs;            /* those that must be known before it is followed */
+    gk_pattern_vertex *ends[2];   /* left and right */
+    gk_edge_filter filter;        /* as seen from the left */
+    gk_edge_set rivals;           /* the others that could match the same edge, and must not */
     bool is_read_later;
     bool has_column; /* once it is placed */
 } gk_pattern_edge;
@@ -70,6 +75,9 @@ typedef struct {
 /* Builds the graph of a bound MATCH, in the query's arena. */
 bool gk_query_graph_init(gk_query_graph *match, gk_prepared *query, const gk_clause *clause);
 
+/* Returns the filter of an edge of a pattern, as seen from the left. */
+gk_edge_filter gk_filter_of(gk_prepared *query, const gk_pattern_part *element);
+
 /* Returns the set of one slot, which is empty if the slot is not of the clause's patterns. */
 gk_slot_set gk_slot_bit(const gk_query_graph *match, size_t slot);
 
@@ -86,6 +94,11 @@ void gk_drop_unused_paths(gk_query_graph *match);
 
 static inline gk_edge_set gk_edge_bit(const gk_query_graph *match, const gk_pattern_edge *edge) {
     return (gk_edge_set)1 << (edge - match->edges);
+}
+
+/* Returns whether an edge is a shortestPath() or an allShortestPaths(), which need both ends. */
+static inline bool gk_is_shortest_call(const gk_pattern_edge *edge) {
+    return edge->pattern->choice == GK_ONE_SHORTEST || edge->pattern->choice == GK_ALL_SHORTEST;
 }
 
 /* Returns whether a variable is used for anything but count(). */

@@ -1,0 +1,42 @@
+/* A breadth-first search over the places of an automaton. It holds every place that it has reached.
+ *
+ * It may take an edge twice, counts repetitions only so far, and makes only the tests of single
+ * steps. So a place's distance is a lower bound for any trail to it, and one that it does not reach
+ * has none. */
+#ifndef GK_QUERY_EXEC_PATTERN_BFS_H
+#define GK_QUERY_EXEC_PATTERN_BFS_H
+
+#include "query/exec/automaton.h"
+#include "query/exec/trail.h"
+
+typedef struct {
+    gk_path_place place;
+    uint64_t distance;
+    gk_id previous; /* the vertex before its last edge */
+} gk_reached_place;
+
+/* Zero it to start. */
+typedef struct {
+    const gk_automaton *automaton;
+    const gk_trail *avoided; /* whose edges it does not take, or NULL */
+    gk_buf entries;          /* gk_reached_place, in order of distance */
+    gk_u64_map positions;    /* by vertex and state: the index in `entries`, plus one */
+    size_t done;             /* the entries whose edges have been followed */
+    bool has_match;          /* It has reached the end of the pattern. */
+    gk_edge_cursor cursor;
+} gk_pattern_bfs;
+
+gk_status gk_pattern_bfs_start(gk_executor *worker, gk_pattern_bfs *bfs,
+                               const gk_automaton *automaton, gk_path_place place,
+                               const gk_trail *avoided);
+
+/* Follows the edges of one more place, or returns GK_DONE if all within the radius are reached. */
+gk_status gk_pattern_bfs_grow(gk_executor *worker, gk_pattern_bfs *bfs, uint64_t radius);
+
+/* Returns the nearest entry that a place of the reversed automaton could go on from, or NULL. */
+const gk_reached_place *gk_pattern_bfs_meet(const gk_pattern_bfs *bfs,
+                                            const gk_path_place *reversed);
+
+void gk_pattern_bfs_release(gk_pattern_bfs *bfs);
+
+#endif
