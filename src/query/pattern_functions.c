@@ -42,6 +42,8 @@ static bool has_labels(const gk_call *call) {
     size_t held = 0;
     size_t count = is_list ? names->as.list.count : 1;
     if (element->type == GK_NULL) return gk_set_null(call->result);
+    if (!gk_type_is_element(element->type))
+        return gk_call_fail_type(call, 0, "a vertex or an edge");
     for (size_t i = 0; i < count; i++) {
         bool holds = false;
         if (!has_label(call->eval, element, is_list ? &names->as.list.items[i] : names, &holds))
@@ -53,7 +55,7 @@ static bool has_labels(const gk_call *call) {
 
 const gk_function *gk_dynamic_label_function(bool any) {
     static const gk_function functions[] = {
-        {"a label", has_labels, 2, 2, "g?", GK_TAKES_NULL, {false}},
-        {"a label", has_labels, 2, 2, "g?", GK_TAKES_NULL, {true}}};
+        {"a label", has_labels, 2, 2, "?", GK_TAKES_NULL, {false}},
+        {"a label", has_labels, 2, 2, "?", GK_TAKES_NULL, {true}}};
     return &functions[any];
 }

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from path_model import path_cases
 from query_model import Graph, condition, random_link, spell
 
 
@@ -135,3 +136,13 @@ def test_shortest_paths_and_reach(folder, seed):
     graph = Graph(rng)
     graph.build(folder)
     check(folder, [case for _ in range(25) for case in shortest_cases(rng, graph)])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_quantified_path_patterns_and_selectors(folder, seed):
+    rng = random.Random(seed)
+    graph = Graph(rng)
+    graph.build(folder)
+    cases = [case for _ in range(30) for case in path_cases(rng, graph)]
+    assert any(rows for _, rows in cases)
+    check(folder, cases)
