@@ -9,6 +9,9 @@
 
 #include "query/exec/edge_cursor.h"
 
+/* A breadth-first search counts no more repetitions of a part than this. */
+enum { GK_MOST_COUNTED = 16 };
+
 enum { GK_NEAR_VERTEX, GK_STEP_EDGE, GK_FAR_VERTEX };
 
 typedef struct {

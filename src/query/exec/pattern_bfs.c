@@ -33,9 +33,16 @@ gk_status gk_pattern_bfs_start(gk_executor *worker, gk_pattern_bfs *bfs,
     bfs->avoided = avoided;
     bfs->entries.budget = bfs->positions.budget = worker->budget;
     bfs->entries.size = bfs->done = 0;
-    bfs->has_match = false;
+    bfs->has_match = bfs->has_skipped = false;
+    bfs->radius = 0;
+    bfs->towards = NULL;
     gk_u64_map_release(&bfs->positions);
     return add(worker, bfs, (gk_reached_place){place, 0, GK_ANY_VERTEX});
+}
+
+static bool is_too_far(const gk_pattern_bfs *bfs, const gk_reached_place *entry) {
+    const gk_reached_place *rest = gk_pattern_bfs_meet(bfs->towards, &entry->place);
+    return entry->distance + (rest ? rest->distance : bfs->towards->radius + 1) > bfs->span;
 }
 
 gk_status gk_pattern_bfs_grow(gk_executor *worker, gk_pattern_bfs *bfs, uint64_t radius) {
@@ -45,6 +52,7 @@ gk_status gk_pattern_bfs_grow(gk_executor *worker, gk_pattern_bfs *bfs, uint64_t
     gk_edge edge;
     if (from.distance >= radius) return GK_DONE;
     bfs->done++;
+    if (bfs->towards && is_too_far(bfs, &from)) return bfs->has_skipped = true, GK_OK;
     gk_status status =
         gk_place_open(worker, bfs->automaton, &from.place, GK_ANY_VERTEX, &bfs->cursor);
     if (!status && bfs->avoided) bfs->cursor.with_ids |= gk_trail_needs_ids(bfs->avoided);
@@ -54,6 +62,33 @@ gk_status gk_pattern_bfs_grow(gk_executor *worker, gk_pattern_bfs *bfs, uint64_t
         status = status == GK_DONE ? GK_OK : status ? status : add(worker, bfs, to);
     }
     return status == GK_DONE ? GK_OK : status;
+}
+
+gk_status gk_pattern_bfs_fill(gk_executor *worker, gk_pattern_bfs *bfs, uint64_t radius) {
+    gk_status status;
+    while (!(status = gk_pattern_bfs_grow(worker, bfs, radius)))
+        continue;
+    bfs->radius = gk_max(bfs->radius, radius);
+    return status == GK_DONE ? GK_OK : status;
+}
+
+gk_status gk_pattern_bfs_join(gk_executor *worker, gk_pattern_bfs *const sides[2], uint64_t most,
+                              uint64_t *length) {
+    *length = UINT64_MAX;
+    for (size_t side = 0;;) {
+        const gk_reached_place *entries =
+            GK_ITEMS(gk_reached_place, &sides[side]->entries) + sides[side]->done;
+        for (size_t i = 0; i < gk_pattern_bfs_frontier(sides[side]); i++) {
+            const gk_reached_place *rest = gk_pattern_bfs_meet(sides[!side], &entries[i].place);
+            if (rest) *length = gk_min(*length, entries[i].distance + rest->distance);
+        }
+        if (*length != UINT64_MAX) return GK_OK;
+        side = gk_pattern_bfs_frontier(sides[1]) < gk_pattern_bfs_frontier(sides[0]);
+        if (!gk_pattern_bfs_frontier(sides[side]) || sides[0]->radius + sides[1]->radius >= most)
+            return GK_DONE;
+        gk_status status = gk_pattern_bfs_fill(worker, sides[side], sides[side]->radius + 1);
+        if (status) return status;
+    }
 }
 
 /* In the middle of a repetition, both searches have counted that one. */
@@ -70,7 +105,8 @@ const gk_reached_place *gk_pattern_bfs_meet(const gk_pattern_bfs *bfs,
     for (place.count = place.step > 0; place.count <= part->counted; place.count++) {
         uint64_t total = place.count + reversed->count - (place.step > 0);
         if (total > part->most) break;
-        if (total >= part->least || place.count == part->counted)
+        if (total >= part->least || place.count == part->counted ||
+            reversed->count == GK_MOST_COUNTED)
             nearest =
                 gk_min(nearest, gk_u64_map_get(&bfs->positions, key_of(automaton, &place)) - 1);
     }

@@ -20,6 +20,7 @@ typedef struct {
     /* The rest is for a selection. */
     const paths_op *op;
     gk_pattern_bfs near;
+    gk_pattern_bfs far; /* from an end that is known */
     gk_pattern_bfs check;
     uint64_t count;  /* of the trails or the lengths to give for each end */
     size_t next_end; /* among the entries of `near` */
@@ -60,11 +61,24 @@ static gk_status next_trail(gk_executor *worker, const gk_path_search_op *base,
 
 /* The shortest few */
 
-static gk_status fill(gk_executor *worker, gk_pattern_bfs *bfs, uint64_t radius) {
-    gk_status status;
-    while (!(status = gk_pattern_bfs_grow(worker, bfs, radius)))
-        continue;
-    return status == GK_DONE ? GK_OK : status;
+static gk_status start_near(gk_executor *worker, paths_state *own) {
+    gk_path_place start = {.vertex = worker->eval.slots[own->op->base.hop.from].as.vertex};
+    return gk_pattern_bfs_start(worker, &own->near, &own->op->plan.forward, start, NULL);
+}
+
+/* Finds the distances that a walk of the current length needs. The search from a known end spares
+ * most of that, and takes the further step itself if it is the smaller. */
+static gk_status measure(gk_executor *worker, paths_state *own) {
+    gk_pattern_bfs *near = &own->near;
+    gk_status status = GK_OK;
+    if (near->has_skipped && near->span < own->length) {
+        if (gk_pattern_bfs_frontier(&own->far) < GK_LENGTH(gk_reached_place, &near->entries))
+            status = gk_pattern_bfs_fill(worker, &own->far, own->far.radius + 1);
+        if (!status) status = start_near(worker, own);
+    }
+    near->towards = own->op->base.hop.to_is_known ? &own->far : NULL;
+    near->span = own->length;
+    return status ? status : gk_pattern_bfs_fill(worker, near, own->length);
 }
 
 static void guide(paths_state *own, const gk_reached_place *entry) {
@@ -73,7 +87,7 @@ static void guide(paths_state *own, const gk_reached_place *entry) {
 
 static gk_status start_walk(gk_executor *worker, paths_state *own) {
     own->found = own->cut_short = false;
-    gk_status status = fill(worker, &own->near, own->length);
+    gk_status status = measure(worker, own);
     if (!status)
         status = gk_pattern_walk_start(worker, &own->walk, &own->op->plan.backward,
                                        &own->op->base.hop, own->end, own->length + 1);
@@ -82,23 +96,42 @@ static gk_status start_walk(gk_executor *worker, paths_state *own) {
     return status;
 }
 
-static gk_status next_end(gk_executor *worker, paths_state *own) {
+static gk_status take_end(gk_executor *worker, paths_state *own, gk_id end, uint64_t distance) {
     const gk_hop *hop = &own->op->base.hop;
-    if (hop->to_is_known && own->next_end) return GK_DONE;
+    own->end = end;
+    own->length = own->least = gk_max(distance, hop->min_hops);
+    own->left = own->count;
+    own->is_guided = own->count == 1 && !own->op->in_groups && own->length == distance;
+    own->has_end = true;
+    return own->length > hop->max_hops ? GK_DONE : start_walk(worker, own);
+}
+
+static gk_status take_known_end(gk_executor *worker, paths_state *own) {
+    const gk_automaton *backward = &own->op->plan.backward;
+    gk_value end = worker->eval.slots[own->op->base.hop.to];
+    uint64_t distance;
+    gk_status status = own->next_end++
+                           ? GK_DONE
+                           : gk_edge_filter_test(worker, &backward->parts->steps->filter, &end);
+    if (!status)
+        status = gk_pattern_bfs_start(worker, &own->far, backward,
+                                      (gk_path_place){.vertex = end.as.vertex}, NULL);
+    if (!status)
+        status = gk_pattern_bfs_join(worker, (gk_pattern_bfs *[]){&own->near, &own->far},
+                                     own->op->base.hop.max_hops, &distance);
+    return status ? status : take_end(worker, own, end.as.vertex, distance);
+}
+
+static gk_status next_end(gk_executor *worker, paths_state *own) {
+    if (own->op->base.hop.to_is_known) return take_known_end(worker, own);
     for (;;) {
         while (own->next_end < GK_LENGTH(gk_reached_place, &own->near.entries)) {
             const gk_reached_place *entry =
                 GK_ITEMS(gk_reached_place, &own->near.entries) + own->next_end++;
-            if (entry->place.part < own->op->plan.forward.count) continue;
-            own->end = entry->place.vertex;
-            own->length = own->least = gk_max(entry->distance, hop->min_hops);
-            own->left = own->count;
-            own->is_guided =
-                own->count == 1 && !own->op->in_groups && own->length == entry->distance;
-            own->has_end = true;
-            return own->length > hop->max_hops ? GK_DONE : start_walk(worker, own);
+            if (entry->place.part == own->op->plan.forward.count)
+                return take_end(worker, own, entry->place.vertex, entry->distance);
         }
-        gk_status status = gk_pattern_bfs_grow(worker, &own->near, hop->max_hops);
+        gk_status status = gk_pattern_bfs_grow(worker, &own->near, own->op->base.hop.max_hops);
         if (status) return status;
     }
 }
@@ -135,7 +168,8 @@ static gk_status cut_off(gk_executor *worker, paths_state *own) {
  * same slots. */
 static gk_status offer(gk_executor *worker, paths_state *own) {
     gk_value end = {GK_VERTEX, .as.vertex = own->end};
-    gk_status status = gk_trail_identify(worker, &own->walk.trail);
+    gk_status status =
+        own->op->base.given.count ? gk_trail_identify(worker, &own->walk.trail) : GK_OK;
     for (int round = 0; !status && round < (own->op->base.op.inner->first ? 2 : 1); round++) {
         worker->eval.slots[own->op->base.hop.to] = end;
         status = gk_pattern_walk_load(worker, &own->walk);
@@ -148,7 +182,7 @@ static gk_status offer(gk_executor *worker, paths_state *own) {
 static gk_status walk_back(gk_executor *worker, paths_state *own) {
     gk_pattern_walk *walk = &own->walk;
     const gk_pattern_bfs *near = &own->near;
-    bool exhausted = near->done == GK_LENGTH(gk_reached_place, &near->entries);
+    bool exhausted = !gk_pattern_bfs_frontier(near) && !near->has_skipped;
     gk_status status;
     while (!(status = gk_pattern_walk_next(worker, walk))) {
         const gk_reached_place *entry =
@@ -190,11 +224,7 @@ static gk_status start_selection(gk_executor *worker, paths_state *own) {
     own->next_end = 0;
     own->has_end = false;
     gk_status status = test_start(worker, op);
-    return status ? status
-                  : gk_pattern_bfs_start(
-                        worker, &own->near, &op->plan.forward,
-                        (gk_path_place){.vertex = worker->eval.slots[op->base.hop.from].as.vertex},
-                        NULL);
+    return status ? status : start_near(worker, own);
 }
 
 static gk_status next_selected(gk_executor *worker, const gk_path_search_op *op,
@@ -220,6 +250,7 @@ static void release(const gk_op *op, gk_op_state *state) {
     (void)op;
     gk_pattern_walk_release(&own->walk);
     gk_pattern_bfs_release(&own->near);
+    gk_pattern_bfs_release(&own->far);
     gk_pattern_bfs_release(&own->check);
     gk_arena_release(&own->base.tested);
 }

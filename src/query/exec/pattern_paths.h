@@ -2,7 +2,8 @@
  *
  * One gives every trail, depth first. The other gives the shortest few to each end. It searches
  * breadth first from the start, and for each end that this reaches, it walks back along the trails
- * of one length after another. The distances cut off every branch that could not arrive in time.
+ * of one length after another. The distances cut off every branch that could not arrive in time. If
+ * the end is known, a search from there meets the first halfway.
  *
  * A greater length is worth trying only if some branch that was cut off can still arrive without an
  * edge that it has taken. After the first few lengths a second search checks that, since a dense

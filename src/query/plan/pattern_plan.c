@@ -3,9 +3,6 @@
 #include "query/plan/pruning.h"
 #include "query/plan/slots.h"
 
-/* A search counts no more repetitions of a part than this. */
-enum { MOST_COUNTED = 16 };
-
 typedef struct {
     gk_query_graph *match;
     gk_prepared *query;
@@ -147,8 +144,8 @@ static void orient(const compiler *c, const gk_pattern_part *element, const gk_p
 static void number_states(gk_automaton *automaton) {
     for (gk_path_part *part = automaton->parts; part < automaton->parts + automaton->count;
          part++) {
-        bool to_most = automaton->count > 1 && part->most <= MOST_COUNTED;
-        part->counted = gk_clamp(to_most ? part->most : part->least, 1, MOST_COUNTED);
+        bool to_most = automaton->count > 1 && part->most <= GK_MOST_COUNTED;
+        part->counted = gk_clamp(to_most ? part->most : part->least, 1, GK_MOST_COUNTED);
         part->first_state = automaton->states;
         automaton->states += (part->counted + 1) * part->length;
         for (const gk_path_part *earlier = automaton->parts; earlier < part; earlier++)
