@@ -6,6 +6,7 @@
 #include "query/exec/edge_cursor.h"
 #include "query/exec/hash_join.h"
 #include "query/exec/index_seek.h"
+#include "query/pattern_functions.h"
 #include "store/catalog/index_entry.h"
 #include "store/scan/reader.h"
 #include "value/parse/digits.h"
@@ -134,6 +135,11 @@ static gk_status search(gk_executor *worker, const gk_find *find, find_state *st
                         size_t number) {
     const gk_access *access = &find->accesses[number];
     gk_value value;
+    bool may_hold = true;
+    if (find->dynamic_label && access->space &&
+        !gk_dynamic_label_may_hold(&worker->eval, find->dynamic_label, access->space, &may_hold))
+        return worker->failure.status;
+    if (!may_hold) return GK_OK;
     switch (access->kind) {
     case GK_ACCESS_KEY:
     case GK_ACCESS_INDEX: return gk_status_of(worker, seek(worker, state, access, &state->spans));
@@ -202,6 +208,8 @@ static bool start(gk_executor *worker, const gk_find *find, find_state *state) {
         state->bound_count += gk_evaluate(&worker->eval, at->value, &bound->value);
         if (worker->failure.status == GK_BAD_DATA) gk_executor_recover(worker);
     }
+    if (find->dynamic_label)
+        gk_loader_add(&state->loader, &state->base.rows, find->dynamic_label->arguments[1]);
     for (size_t i = 0; !worker->failure.status && i < find->access_count; i++)
         load_access(state, &find->accesses[i]);
     return !worker->failure.status;

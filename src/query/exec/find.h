@@ -15,7 +15,8 @@ typedef struct {
     const gk_access *accesses;
     size_t access_count;
     const gk_property_filter
-        *constraints; /* all that the vertex has, for a scan to skip chunks by */
+        *constraints;             /* all that the vertex has, for a scan to skip chunks by */
+    const gk_expr *dynamic_label; /* a test by which to skip key spaces, or NULL */
 } gk_find;
 
 void gk_add_find(gk_prepared *query, gk_pipeline *pipeline, const gk_find *find);

@@ -6,6 +6,7 @@
 #include "query/exec/operators.h"
 #include "query/exec/repeat.h"
 #include "query/exec/shortest_path.h"
+#include "query/pattern_functions.h"
 #include "query/plan/estimate.h"
 #include "query/plan/join_order.h"
 #include "query/plan/pattern_plan.h"
@@ -328,6 +329,19 @@ static void describe_access(planner *p, const gk_access *access, const char *bef
                        range->on_key ? "keys" : range->field->name);
 }
 
+/* Returns a test of a vertex for labels from an expression that can be evaluated now, or NULL. */
+static const gk_expr *dynamic_label_of(const gk_query_graph *match,
+                                       const gk_pattern_vertex *vertex) {
+    for (size_t i = 0; i < match->condition_count; i++) {
+        const gk_expr *test = match->conditions[i].item->expr;
+        if (gk_is_dynamic_label(test) &&
+            gk_pattern_vertex_of(match, test->arguments[0]) == vertex &&
+            !(gk_needed_slots(match, test->arguments[1]) & ~match->known))
+            return test;
+    }
+    return NULL;
+}
+
 static void plan_find(planner *p, const gk_pattern_vertex *vertex) {
     gk_query_graph *match = &p->match;
     const gk_schema *schema = match->query->graph.schema;
@@ -337,7 +351,8 @@ static void plan_find(planner *p, const gk_pattern_vertex *vertex) {
     gk_access *accesses = gk_prepared_alloc(match->query, room, sizeof *accesses);
     if (!accesses) return;
     gk_find find = {vertex->variable->slot, accesses,
-                    gk_choose_access(match, vertex, NULL, accesses), vertex->constraints};
+                    gk_choose_access(match, vertex, NULL, accesses), vertex->constraints,
+                    dynamic_label_of(match, vertex)};
     uint64_t count = 0;
     if (!find.access_count) *possible_of(p, vertex) = vertex->fits;
     for (size_t i = 0; *possible_of(p, vertex) && i < schema->key_space_count; i++) {
