@@ -1,7 +1,7 @@
 #include "query/pattern_functions.h"
 
 #include "base/text.h"
-#include "expr/eval/evaluate.h"
+#include "expr/eval/eval.h"
 
 static bool group(const gk_call *call) {
     const gk_value *path = call->arguments;

@@ -1,4 +1,5 @@
 """Whatever plan a query gets, it gives the rows that brute force does."""
+
 import json
 import random
 from collections import Counter
@@ -138,7 +139,7 @@ def test_shortest_paths_and_reach(folder, seed):
     check(folder, [case for _ in range(25) for case in shortest_cases(rng, graph)])
 
 
-@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("SEEDS", 20))))
+@pytest.mark.parametrize("seed", range(20))
 def test_quantified_path_patterns_and_selectors(folder, seed):
     rng = random.Random(seed)
     graph = Graph(rng)

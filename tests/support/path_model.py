@@ -3,6 +3,7 @@
 A test is its text and a function of a row. A row has a number for each vertex and edge, a tuple
 for each list, and the edges so far as `p`.
 """
+
 import itertools
 from collections import Counter, namedtuple
 
@@ -39,7 +40,9 @@ class Pattern:
 
     def __init__(self, rng, graph):
         self.rng, self.graph, self.steps = rng, graph, 0
-        inner = [rng.choice([f"m{i}"] * 6 + ["a", "b", "m0"]) for i in range(rng.choice([0, 0, 1, 2]))]
+        inner = [
+            rng.choice([f"m{i}"] * 6 + ["a", "b", "m0"]) for i in range(rng.choice([0, 0, 1, 2]))
+        ]
         self.names = ["a", *inner, "b"]
         self.parts = [self.part(i) for i in range(len(self.names) - 1)]
         self.lists = [
@@ -77,7 +80,10 @@ class Pattern:
             (f"{x}.n <> {n}", lambda row: row[x] != n),
             (f"{x}.n <= {y}.n + {n}", lambda row: row[x] <= row[y] + n),
             (f"{x}:A|B", lambda row: "C" not in graph.vertices[row[x]].labels),
-            (f"{x}:$any(['A', 'X'])", lambda row: bool({"A", "X"} & {*graph.vertices[row[x]].labels})),
+            (
+                f"{x}:$any(['A', 'X'])",
+                lambda row: bool({"A", "X"} & {*graph.vertices[row[x]].labels}),
+            ),
             (
                 f"EXISTS {{ ({x})-[:R]->() }}",
                 lambda row: any(edge[:2] == (row[x], "R") for edge in graph.edges),
@@ -175,7 +181,9 @@ def select(rows, count, in_groups):
     for _, partition in itertools.groupby(rows, lambda row: (row["a"], row["b"])):
         partition = list(partition)
         lengths = sorted({len(row["p"]) for row in partition})[:count]
-        chosen += [r for r in partition if len(r["p"]) in lengths] if in_groups else partition[:count]
+        chosen += (
+            [r for r in partition if len(r["p"]) in lengths] if in_groups else partition[:count]
+        )
     return chosen
 
 

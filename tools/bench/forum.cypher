@@ -2,6 +2,7 @@
 //
 // Ladybug lets a match take one edge twice, and Cypher does not, so each pattern rules that out or
 // is not affected by it. Where Ladybug spells something otherwise, a line gives the replacement.
+// It lacks the forms of the kind "paths", which only Neo4j is asked.
 
 // lookup: a person's profile
 MATCH (p:Person {id: $id})-[:LIVES_IN]->(c:City) RETURN p.name, p.gender, p.age, c.name;
@@ -62,6 +63,25 @@ RETURN post.id, f.title;
 // Ladybug: shortestPath((a)-[:KNOWS*..6]-(b)) => (a)-[:KNOWS* SHORTEST 1..6]-(b)
 MATCH (a:Person {id: $id}), (b:Person {id: 12345}) WHERE a.id <> b.id
 MATCH p = shortestPath((a)-[:KNOWS*..6]-(b)) RETURN length(p);
+
+// paths: ever older friends
+MATCH (:Person {id: $id}) ((a)-[:KNOWS]-(b) WHERE b.age > a.age){1,3} RETURN count(*);
+
+// paths: all the ever older friends that can be reached
+MATCH (:Person {id: $id}) ((a)-[:KNOWS]->(b) WHERE b.age > a.age)+ (c) RETURN count(DISTINCT c);
+
+// paths: fans of fans
+MATCH (:Person {id: $id}) (()<-[:CREATOR]-()<-[:LIKES]-()){1,2} (fan) RETURN count(DISTINCT fan);
+
+// paths: the five shortest to the first person
+MATCH p = SHORTEST 5 (:Person {id: $id})-[:KNOWS]-+(:Person {id: 12345}) RETURN length(p);
+
+// paths: all the shortest through people over 30
+MATCH p = ALL SHORTEST (:Person {id: $id}) (()-[:KNOWS]-(b WHERE b.age > 30))+ (:Person {id: 12345})
+RETURN count(p);
+
+// paths: the shortest to each city within three handshakes
+MATCH p = ANY SHORTEST (:Person {id: $id})-[:KNOWS]->{1,3}()-[:LIVES_IN]->(:City) RETURN sum(length(p));
 
 // pattern: a chain of five edges
 MATCH (:Country)<-[:PART_OF]-(:City)<-[:LIVES_IN]-(:Person)<-[:CREATOR]-(:Message)

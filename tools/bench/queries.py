@@ -1,4 +1,5 @@
 """Times queries on forum through each interface. The answers must equal the peer's."""
+
 import json
 import re
 import statistics
@@ -17,7 +18,7 @@ from program import Program
 from results import SIZES, Comparison, Results
 
 # How many keys make one run of a query of each kind.
-KEYS = {"lookup": 200, "traversal": 5, "application": 5}
+KEYS = {"lookup": 200, "traversal": 5, "application": 5, "paths": 5}
 
 
 @dataclass
@@ -37,7 +38,8 @@ def forum_queries() -> list[Query]:
     ]
 
 
-QUERIES = forum_queries()
+PATHS = [query for query in forum_queries() if query.kind == "paths"]
+QUERIES = [query for query in forum_queries() if query not in PATHS]
 LOOKUPS = [query for query in QUERIES if query.kind == "lookup"]
 EVERYONE = "MATCH (p:Person) RETURN p.id, p.name, p.gender, p.age"
 STREAM = Query("stream", "everyone", EVERYONE, EVERYONE)
@@ -156,7 +158,9 @@ def interfaces(contest: Contest, graph: Workload, stack: ExitStack) -> Iterator[
         yield Interface(name, [*LOOKUPS, STREAM], ours, "Neo4j", theirs, warming=3)
     if peers.installed:
         longer = [query for query in QUERIES if query.kind not in ("lookup", "application")]
-        yield Interface("Bolt", longer, partial(served, "Bolt"), "Neo4j", partial(neo4j, "Bolt"))
+        ours, theirs = partial(served, "Bolt"), partial(neo4j, "Bolt")
+        yield Interface("Bolt", longer, ours, "Neo4j", theirs)
+        yield Interface("Bolt", PATHS, ours, "Neo4j", theirs, warming=3)
 
 
 def repeats(contest: Contest) -> int:

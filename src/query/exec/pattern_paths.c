@@ -24,7 +24,7 @@ typedef struct {
     gk_pattern_bfs check;
     uint64_t count;  /* of the trails or the lengths to give for each end */
     size_t next_end; /* among the entries of `near` */
-    bool has_end;
+    bool has_end;    /* whose trails are being walked */
     gk_id end;
     uint64_t least;  /* the distance to it */
     uint64_t length; /* that is being tried */
@@ -37,6 +37,11 @@ typedef struct {
 static gk_status test_start(gk_executor *worker, const paths_op *op) {
     return gk_edge_filter_test(worker, &op->plan.forward.parts->steps->filter,
                                &worker->eval.slots[op->base.hop.from]);
+}
+
+static gk_status give_end(gk_executor *worker, const gk_hop *hop, gk_id end) {
+    worker->eval.slots[hop->to] = (gk_value){GK_VERTEX, .as.vertex = end};
+    return GK_OK;
 }
 
 /* Every trail */
@@ -52,7 +57,10 @@ static gk_status next_trail(gk_executor *worker, const gk_path_search_op *base,
         status = gk_pattern_walk_start(worker, walk, &op->plan.forward, hop,
                                        slots[hop->from].as.vertex, hop->max_hops);
     while (!status && !(status = gk_pattern_walk_next(worker, walk))) {
-        if (gk_pattern_walk_is_complete(walk)) return gk_pattern_walk_load(worker, walk);
+        if (gk_pattern_walk_is_complete(walk) && base->given.count)
+            return gk_pattern_walk_load(worker, walk);
+        if (gk_pattern_walk_is_complete(walk))
+            return give_end(worker, hop, gk_pattern_walk_top(walk)->place.vertex);
         if (hop->to_is_known && gk_trail_length(&walk->trail) + 1 == hop->max_hops)
             gk_pattern_walk_top(walk)->wanted = slots[hop->to].as.vertex;
     }
@@ -96,14 +104,25 @@ static gk_status start_walk(gk_executor *worker, paths_state *own) {
     return status;
 }
 
+/* Returns whether it is enough that the search has reached the end. The shortest way along one edge
+ * that repeats passes no vertex twice, so it is a trail unless it leads back to its start. */
+static bool needs_no_walk(const gk_executor *worker, const paths_state *own) {
+    const gk_path_search_op *op = &own->op->base;
+    const gk_automaton *automaton = &own->op->plan.forward;
+    return own->is_guided && !op->given.count && !op->op.inner->first && automaton->count == 1 &&
+           automaton->parts->length == 1 && automaton->parts->least <= 1 &&
+           own->end != worker->eval.slots[op->hop.from].as.vertex;
+}
+
 static gk_status take_end(gk_executor *worker, paths_state *own, gk_id end, uint64_t distance) {
     const gk_hop *hop = &own->op->base.hop;
     own->end = end;
     own->length = own->least = gk_max(distance, hop->min_hops);
     own->left = own->count;
     own->is_guided = own->count == 1 && !own->op->in_groups && own->length == distance;
-    own->has_end = true;
-    return own->length > hop->max_hops ? GK_DONE : start_walk(worker, own);
+    own->has_end = !needs_no_walk(worker, own);
+    if (own->length > hop->max_hops) return GK_DONE;
+    return own->has_end ? start_walk(worker, own) : give_end(worker, hop, end);
 }
 
 static gk_status take_known_end(gk_executor *worker, paths_state *own) {
@@ -167,11 +186,10 @@ static gk_status cut_off(gk_executor *worker, paths_state *own) {
 /* Sets the slots from a complete trail, or returns GK_DONE if it fails the tests. Those may use the
  * same slots. */
 static gk_status offer(gk_executor *worker, paths_state *own) {
-    gk_value end = {GK_VERTEX, .as.vertex = own->end};
     gk_status status =
         own->op->base.given.count ? gk_trail_identify(worker, &own->walk.trail) : GK_OK;
     for (int round = 0; !status && round < (own->op->base.op.inner->first ? 2 : 1); round++) {
-        worker->eval.slots[own->op->base.hop.to] = end;
+        give_end(worker, &own->op->base.hop, own->end);
         status = gk_pattern_walk_load(worker, &own->walk);
         if (!status && round == 0) status = gk_path_search_test(worker, &own->op->base, &own->base);
     }
@@ -233,7 +251,7 @@ static gk_status next_selected(gk_executor *worker, const gk_path_search_op *op,
     own->op = (const paths_op *)op;
     gk_status status = first ? start_selection(worker, own) : GK_OK;
     while (!status) {
-        if (!own->has_end && (status = next_end(worker, own))) break;
+        if (!own->has_end && ((status = next_end(worker, own)) || !own->has_end)) break;
         if (!(status = walk_back(worker, own))) {
             own->found = true;
             own->has_end = own->op->in_groups || --own->left > 0;

@@ -13,8 +13,7 @@ static void reject_other_clauses(gk_parser *parser) {
         {"load", "LOAD CSV", "build a store from the file"},
         {"show", "SHOW within a query", "send it as a query of its own"},
         {"finish", "FINISH", "end with RETURN and LIMIT 0"},
-        {"when", "WHEN as a clause", "use CASE, or a UNION whose parts each have a FILTER"},
-        {"using", "USING", "leave it out, as the planner takes no hints"}};
+        {"when", "WHEN as a clause", "use CASE, or a UNION whose parts each have a FILTER"}};
     for (size_t i = 0; i < GK_COUNT(writes); i++)
         if (gk_parser_at(parser, 0, writes[i][0]))
             gk_parser_fail_as(parser, GK_READ_ONLY, writes[i][1],

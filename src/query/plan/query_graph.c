@@ -381,12 +381,16 @@ static void take_later_constraints(gk_query_graph *match, const gk_expr *test) {
     if (!gk_reads_slots(test, match->clause->end_slot, SIZE_MAX)) take_constraints(match, test);
 }
 
-/* Also takes constraints from the WHERE of a following WITH, if that only passes rows on. */
+static bool only_passes_rows(const gk_clause *clause) {
+    return (clause->kind == GK_WITH || clause->kind == GK_LET) && !clause->aggregates &&
+           !clause->distinct && !clause->skip && !clause->limit;
+}
+
+/* Also takes constraints from the conditions of the following clauses that only pass rows on. */
 static void look_ahead(gk_query_graph *match) {
-    const gk_clause *next = match->clause->next;
-    if (!match->clause->optional && next && next->kind == GK_WITH && next->where &&
-        !next->aggregates && !next->distinct && !next->skip && !next->limit)
-        take_later_constraints(match, next->where);
+    for (const gk_clause *next = match->clause->next;
+         !match->clause->optional && next && only_passes_rows(next); next = next->next)
+        if (next->where) take_later_constraints(match, next->where);
 }
 
 /* Guesses what a condition costs and lets pass, from its form alone. */

@@ -1,4 +1,5 @@
 """Quantified path patterns, selectors, dynamic labels and hints give Neo4j's answers."""
+
 import random
 
 import pytest
@@ -89,9 +90,14 @@ def test_neo4j_ignores_a_dynamic_type_before_a_star(theirs, folder):
     graph = Graph(3, 12)
     graph.build(folder)
     graph.create(theirs)
-    dynamic, static, absent = (Query(f"MATCH p = ()-[{part}*2]->() RETURN p", PARAMETERS) for part in (":$($type)", ":R", ""))
+    dynamic, static, absent = (
+        Query(f"MATCH p = ()-[{part}*2]->() RETURN p", PARAMETERS)
+        for part in (":$($type)", ":R", "")
+    )
     with serving(folder) as ours:
-        assert ask(ours, dynamic) == ask(theirs, static) != ask(theirs, dynamic) == ask(theirs, absent)
+        assert (
+            ask(ours, dynamic) == ask(theirs, static) != ask(theirs, dynamic) == ask(theirs, absent)
+        )
 
 
 def create(session, graph):
