@@ -54,9 +54,10 @@ static inline bool gk_is_group_variable(const gk_pattern_part *element,
 
 /* Returns the arrow that all the edges behind a vertex have, or else GK_EITHER_WAY. */
 static inline gk_arrow gk_common_arrow(const gk_pattern_part *vertex) {
-    for (const gk_pattern_part *at = vertex; at->next; at = at->next->next)
-        if (at->next->arrow != vertex->next->arrow) return GK_EITHER_WAY;
-    return vertex->next->arrow;
+    gk_arrow common = vertex->next ? vertex->next->arrow : GK_EITHER_WAY;
+    for (; vertex->next; vertex = vertex->next->next)
+        if (vertex->next->arrow != common) return GK_EITHER_WAY;
+    return common;
 }
 
 /* The middle two are shortestPath() and allShortestPaths(). The last is a selector. */

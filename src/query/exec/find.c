@@ -137,8 +137,11 @@ static gk_status search(gk_executor *worker, const gk_find *find, find_state *st
     gk_value value;
     bool may_hold = true;
     if (find->dynamic_label && access->space &&
-        !gk_dynamic_label_may_hold(&worker->eval, find->dynamic_label, access->space, &may_hold))
-        return worker->failure.status;
+        !gk_dynamic_label_may_hold(&worker->eval, find->dynamic_label, access->space, &may_hold)) {
+        if (worker->failure.status != GK_BAD_DATA) return worker->failure.status;
+        gk_executor_recover(worker); /* The condition fails too, and says where. */
+        may_hold = true;
+    }
     if (!may_hold) return GK_OK;
     switch (access->kind) {
     case GK_ACCESS_KEY:

@@ -81,7 +81,7 @@ static void compile_steps(const compiler *c, const gk_pattern_part *element, gk_
     gk_hop hop = {.max_hops = element->max_hops};
     const gk_pattern_part *left = element->body;
     gk_prune(c->match, &alone, &hop);
-    part->length = left ? gk_edge_count(left) : 1;
+    part->length = left ? 1 + gk_edge_count(left->next->next) : 1;
     part->steps = gk_prepared_alloc(c->query, part->length, sizeof *part->steps);
     part->least = element->min_hops / part->length;
     part->most = hop.max_hops == UINT64_MAX ? UINT64_MAX : hop.max_hops / part->length;
