@@ -43,7 +43,7 @@ Feature: The harness
       | value           |
       | r.minutes       |
       | r.minutes * 1.0 |
-      | 1 IS :: INTEGER |
+      | vector([1], 1)  |
 
   Scenario: An error that does not come
     When executing query:
