@@ -38,7 +38,9 @@ SHARES = 4
 QUERY = """
     MATCH (a:P)-[:R*1..2]->(b) WHERE a.name STARTS WITH 'the' AND b.id IN ['1', '7']
     MATCH (c:P {tags: b.tags}), p = shortestPath((a)-[*]-(c))
-    RETURN b{.*}, collect(DISTINCT p), [(b)--(d) | d.id] AS near ORDER BY near LIMIT 3
+    RETURN b{.*}, collect(DISTINCT p), [(b)--(d) | d.id] AS near ORDER BY near LIMIT 3;
+    MATCH SHORTEST 2 (p = (a:P {id: '1'}) ((x)--(y:$('P')))+ (m)-->({id: '9'}) WHERE length(p) > 1)
+    MATCH (m) ((v)-[r]->(w) WHERE v <> w){1,2} RETURN x, r
 """
 
 
