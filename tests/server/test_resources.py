@@ -1,4 +1,7 @@
-"""What the server holds of memory, and what becomes of it when its file is tampered with."""
+"""What the server holds of memory, and what becomes of it when its file is tampered with.
+
+These are not for `make race`: replacing a page that other threads read is a race by design.
+"""
 import itertools
 import os
 import re
@@ -12,8 +15,6 @@ import pytest
 from harness import INSTRUMENTED, Folder
 from large_graph import LargeGraph
 from serving import Bolt, Server, wait_until
-
-pytestmark = pytest.mark.threads
 
 # These take seconds, and go on reading the file, on helper threads too.
 LONG = [
