@@ -3,7 +3,9 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+#include "base/buf.h"
 #include "base/text.h"
+#include "value/scan.h"
 
 enum { MATCH_LIMIT = 2000000, MAX_GROUPS = 255, MAX_STACK = 8 << 20 };
 
@@ -27,13 +29,30 @@ size_t gk_regex_groups(const gk_regex *regex) {
     return pattern_info(regex, PCRE2_INFO_CAPTURECOUNT);
 }
 
+/* Returns the place of a u in flags at the start, such as (?iu), or 0. Java needs it to ignore the
+ * case of letters beyond ASCII, which PCRE2 always does. */
+static size_t find_unicode_flag(gk_bytes pattern) {
+    gk_bytes rest = pattern;
+    if (!gk_scan_text(&rest, "(?")) return 0;
+    while (gk_scan_any(&rest, "imsx"))
+        continue;
+    return rest.size && *rest.data == 'u' ? pattern.size - rest.size : 0;
+}
+
 /* A failure of the JIT compiler is ignored, since PCRE2 then interprets the pattern. */
 gk_status gk_regex_compile(gk_bytes pattern, bool whole, gk_regex **regex, gk_error *error) {
     uint32_t options =
         PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C | (whole ? PCRE2_ANCHORED | PCRE2_ENDANCHORED : 0);
-    int cause;
+    int cause = PCRE2_ERROR_HEAP_FAILED;
     size_t offset;
-    pcre2_code *code = pcre2_compile(pattern.data, pattern.size, options, &cause, &offset, NULL);
+    size_t flag = find_unicode_flag(pattern);
+    gk_buf copy = {0};
+    if (flag) gk_buf_add(&copy, pattern.data, flag);
+    if (flag) gk_buf_add_bytes(&copy, gk_bytes_after(pattern, flag + 1));
+    gk_bytes used = flag ? gk_buf_bytes(&copy) : pattern;
+    pcre2_code *code =
+        copy.failed ? NULL : pcre2_compile(used.data, used.size, options, &cause, &offset, NULL);
+    gk_buf_release(&copy);
     *regex = (gk_regex *)code;
     if (code && gk_regex_groups(*regex) <= MAX_GROUPS) {
         pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);

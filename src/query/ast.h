@@ -35,7 +35,8 @@ typedef struct gk_pattern_part {
     uint64_t max_hops;
     size_t same_as; /* the slot of an earlier clause's edge of this name, or GK_NO_SLOT */
     struct gk_pattern_part *body; /* of a quantified path pattern: one repetition */
-    struct gk_item *conditions;   /* of each repetition */
+    size_t list_slot; /* in such a body: that of the part's group variable, if it has one */
+    struct gk_item *conditions; /* of each repetition */
 } gk_pattern_part;
 
 /* Counts the edges behind a vertex of a pattern. */

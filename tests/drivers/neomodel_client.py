@@ -17,6 +17,6 @@ ardvey.refresh()
 assert len(Port.nodes) == 5 and Port.nodes.get_or_none(name="Nowhere") is None
 assert ardvey.destinations.is_connected(ardvey.destinations.all()[0])
 with db.read_transaction:
-    found = Port.nodes.filter(name__contains="r", berths__gte=1).order_by("-name")
+    found = Port.nodes.filter(name__icontains="R", berths__gte=1).order_by("-name")
     print(*(port.name for port in found[:2]), sep=";")
 print(*sorted(port.name for port in ardvey.destinations), sep=";")

@@ -49,6 +49,7 @@ TEXTS_AND_LISTS = r"""
 [split('aé', ''), replace('aé', '', '-'), 'a' || 'b'] => [["a", "é"], "-a-é-", "ab"]
 [regexReplace('a', '(a)', '<$$$1>'), regexGroups('b', '(a)?(b)')] => ["<$a>", ["b", null, "b"]]
 [p IN ['a.', 'a.', 'b.'] | 'ab' =~ p] => [true, true, false]
+['É' =~ '(?iu)é', 'É' =~ '(?ui)é', 'É' =~ '(?u)é', 'u' =~ '(?:u)'] => [true, true, false, true]
 [p IN ['a', 'b'] | ['ab' =~ p, regexExtract('ab', p)]] => [[false, "a"], [false, "b"]]
 [isEmpty(''), isEmpty([0]), isEmpty({}), reverse([1, 'a'])] => [true, false, true, ["a", 1]]
 [[1][null], [1][null..], [1, 2][-9..9], [x IN null | x]] => [null, null, [1, 2], null]

@@ -76,9 +76,15 @@ REFUSALS = {
     f"MATCH {'(' * 200}a{')' * 200}": "100",
     "MATCH (a) MATCH ((a)-->(b))+": 'there is a variable "a" already',
     "MATCH ((a)-->(b))+ (a)": "has the type list",
-    "MATCH (a) ((b)-->(c)) (d)": "needs a quantifier",
+    "MATCH (a) ((b)-->(c)) (d)": "without a quantifier",
+    "MATCH ((a)-->(b)) ((c)-->(d))+": "without a quantifier",
+    "MATCH ()-->{3,1}()": "must not exceed the second",
+    "MATCH ()-->{$text}()": "cannot be a parameter",
+    "MATCH (n) WHERE n IS NOT LABELED T": "IS LABELED is not supported",
+    "FOR x IN [1]": "FOR is not supported",
+    "{ RETURN 1 } UNION": "a query in braces is not supported",
     "MATCH (q = (a)-->(b))+": "a name for a part of a path is not supported",
-    "MATCH ((a)-->(b))+ ((c)-->(d) WHERE c IN a)+": "move it to the WHERE behind",
+    "MATCH ((a)-->(b))+ ((c)-->(d) WHERE c IN a)+": "put the whole path in parentheses",
     "MATCH ANY ((a)-->(b) WHERE b <> m)+ (m)-->()": "what lies within a selector",
     "MATCH shortestPath(((a)-->(b))+)": "put SHORTEST 1 before the pattern",
     "MATCH SHORTEST 0 (a)-->+(b)": "an int of at least 1",
@@ -132,3 +138,52 @@ def test_a_dense_region_behind_a_bridge_is_not_walked_through(folder):
     clique = [(a, b) for a in range(2, 30) for b in range(2, a)]
     text = "MATCH p = SHORTEST 2 (:T {id: 0})--+(:T {id: 1}) RETURN length(p)"
     assert graph(folder, [(0, 1), (1, 2), *clique]).query(text, "--timeout=30") == [[1]]
+
+
+@pytest.mark.parametrize(
+    "rest, answer",
+    [
+        ("(()-->()-->())+ (b) RETURN count(DISTINCT b)", CHAIN // 2),
+        ("((x)-->(y))+ (b) WHERE NOT (b)-->() RETURN size(x)", CHAIN),
+        ("-[r*]->(b) WHERE NOT (b)-->() RETURN size(r)", CHAIN),
+    ],
+)
+def test_no_work_for_each_edge_of_each_end(chain, rest, answer):
+    assert chain.query(f"MATCH (:T {{id: 0}}) {rest}", "--timeout=30") == [[answer]]
+
+
+def test_a_selector_ends_where_no_trail_fits(folder):
+    text = "MATCH SHORTEST 1 (:T {id: 15})--{17}(:T {id: 12})-->+(:T {id: 7}) RETURN count(*)"
+    ring = graph(folder, [(n, (n + 1) % 20) for n in range(20)])
+    assert (
+        ring.query(text, "--timeout=30")
+        == ring.query(text.replace("12", "11"), "--timeout=30")
+        == [[0]]
+    )
+
+
+@pytest.fixture(scope="module")
+def grid(tmp_path_factory):
+    """The vertex in column x of row y is 100y + x. Edges go right and down."""
+    edges = [(n, n + 1) for n in range(6000) if n % 100 < 99] + [(n, n + 100) for n in range(5900)]
+    return graph(Folder(tmp_path_factory.mktemp("grid")), edges)
+
+
+START = "(:T {id: 0})"
+ON_A_GRID = {
+    f"p = ANY {START}--{{1,29}}(:T {{id: 1515}})--+(:T {{id: 2020}}) RETURN length(p)": [],
+    f"p = ANY {START}--{{1,30}}(:T {{id: 1515}})--+(:T {{id: 2020}}) RETURN length(p)": [[40]],
+    f"p = ANY {START}-->{{40,}}(:T {{id: 1515}}) RETURN length(p)": [],
+    f"{START}-->{{40}}(b) RETURN count(DISTINCT b)": [[41]],
+    f"{START}--{{2,}}(b) RETURN count(DISTINCT b)": [[6000]],
+    f"{START} ((x)--(y))+ WHERE all(v IN y WHERE v.id < 5) RETURN count(*)": [[4]],
+    f"""ANY (p = {START} ((x)--(y))+ (:T {{id: 2020}}) WHERE NOT any(v IN y WHERE v.id = 1))
+    RETURN length(p)""": [
+        [40]
+    ],
+}
+
+
+@pytest.mark.parametrize("text", ON_A_GRID)
+def test_the_trails_of_a_grid_are_not_listed(grid, text):
+    assert grid.query(f"MATCH {text}", "--timeout=30") == ON_A_GRID[text]

@@ -84,6 +84,10 @@ def test_the_password_and_the_query_box(server, page):
     page.type("#query", "MATCH (:Ship {id: 1})-[r]->() RETURN r\n")
     page.wait_for("#status", "2 vertices and 1 edge")
     assert sorted(page.texts("#graph .caption")) == ["Ardvey", "Fulmar"]
+    for word, last in [("EXPLAIN", "estimated rows"), ("PROFILE", "ns")]:
+        page.type("#query", f"{word} MATCH (s:Ship) RETURN s\n")
+        page.wait_for("#table", last)
+        assert page.texts("#table th")[-1] == last and page.texts("#table td")[0] == "Find"
     page.type("#query", "RETURN nothing\n")
     page.wait_for("#problem", 'no variable "nothing"')
 

@@ -103,6 +103,7 @@ class Pattern:
         tests = [
             self.test(self.names, self.edges),
             self.test(self.names, self.edges),
+            (f"b.n <> {n}", lambda row: row["b"] != n),
             (f"a.n = {n}", lambda row: row["a"] == n),
             (f"b.n = {n}", lambda row: row["b"] == n),
             (f"length(q) > {n}", lambda row: len(row["p"]) > n),

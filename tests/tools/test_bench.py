@@ -43,7 +43,8 @@ def test_every_feature_is_timed_at_both_sizes_and_beside_a_baseline(tmp_path):
 
 def test_every_query_is_answered(tmp_path):
     results = bench(tmp_path, "queries", "0.001")[1]
-    written = (ROOT / "tools/bench/forum.cypher").read_text().count(";\n")
+    text = (ROOT / "tools/bench/forum.cypher").read_text()
+    written = text.count(";\n") - text.count("// paths:")  # Those need Neo4j and its driver.
     names = {row["name"].removesuffix(", prepared") for row in results["queries"]}
     assert len(names) == written >= 30
     ways = {row["interface"] for row in results["features"]}

@@ -424,6 +424,7 @@ static bool declare_pattern(gk_binder *binder, const gk_clause *clause, gk_patte
             if (!gk_is_group_variable(at, inner)) continue;
             if (!declare_variable(binder, inner->variable, (gk_static_type){GK_LIST, type}, false))
                 return false;
+            inner->list_slot = inner->variable->slot;
             ++*count;
         }
     }

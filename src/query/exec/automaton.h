@@ -9,8 +9,8 @@
 
 #include "query/exec/edge_cursor.h"
 
-/* A breadth-first search counts no more repetitions of a part than this. */
-enum { GK_MOST_COUNTED = 16 };
+/* A breadth-first search insists on no more repetitions of a part than this. */
+enum { GK_MOST_COUNTED = 256 };
 
 enum { GK_NEAR_VERTEX, GK_STEP_EDGE, GK_FAR_VERTEX };
 
@@ -34,7 +34,7 @@ typedef struct {
     bool vertex_is_known;  /* Its slot has the vertex that it must be. */
     bool vertex_is_repeat; /* An earlier part ends at the same variable. */
     const gk_item *vertex_tests;
-    /* A breadth-first search counts repetitions only up to `counted`, and numbers its states. */
+    /* A breadth-first search has a state for each count of repetitions up to `counted`. */
     uint64_t counted;
     uint64_t first_state;
 } gk_path_part;

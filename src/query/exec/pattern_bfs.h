@@ -1,8 +1,8 @@
 /* A breadth-first search over the places of an automaton. It holds every place that it has reached.
  *
- * It may take an edge twice, counts repetitions only so far, and makes only the tests of single
- * steps. So a place's distance is a lower bound for any trail to it, and one that it does not reach
- * has none. */
+ * It may take an edge twice, and makes only the tests of single steps. Once a part has repeated
+ * often enough, a place is kept again only if it has needed fewer repetitions. So a place's
+ * distance is a lower bound for any trail to it, and one that it does not reach has none. */
 #ifndef GK_QUERY_EXEC_PATTERN_BFS_H
 #define GK_QUERY_EXEC_PATTERN_BFS_H
 
@@ -13,14 +13,17 @@ typedef struct {
     gk_path_place place;
     uint64_t distance;
     gk_id previous; /* the vertex before its last edge */
+    size_t earlier; /* the index plus one of that place with more repetitions, or 0 */
+    bool is_simple; /* The way to it is sure to pass no vertex twice. */
 } gk_reached_place;
 
 /* Zero it to start. */
 typedef struct gk_pattern_bfs {
     const gk_automaton *automaton;
+    bool finds_simple;       /* The caller sets this if it needs `is_simple`. */
     const gk_trail *avoided; /* whose edges it does not take, or NULL */
     gk_buf entries;          /* gk_reached_place, in order of distance */
-    gk_u64_map positions;    /* by vertex and state: the index in `entries`, plus one */
+    gk_u64_map positions;    /* by vertex and state: the index of the last entry, plus one */
     size_t done;             /* the entries whose edges have been followed */
     bool has_match;          /* It has reached the end of the pattern. */
     uint64_t radius;         /* It has reached all that is so near. */

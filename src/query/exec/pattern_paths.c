@@ -104,14 +104,17 @@ static gk_status start_walk(gk_executor *worker, paths_state *own) {
     return status;
 }
 
-/* Returns whether it is enough that the search has reached the end. The shortest way along one edge
- * that repeats passes no vertex twice, so it is a trail unless it leads back to its start. */
-static bool needs_no_walk(const gk_executor *worker, const paths_state *own) {
+/* Returns whether only the ends matter, and the search makes every test but that of an edge that is
+ * taken twice. A simple way to an end is then a match, and needs no walk. */
+static bool trusts_search(const paths_state *own) {
     const gk_path_search_op *op = &own->op->base;
     const gk_automaton *automaton = &own->op->plan.forward;
-    return own->is_guided && !op->given.count && !op->op.inner->first && automaton->count == 1 &&
-           automaton->parts->length == 1 && automaton->parts->least <= 1 &&
-           own->end != worker->eval.slots[op->hop.from].as.vertex;
+    bool trusts = own->count == 1 && !own->op->in_groups && !op->given.count &&
+                  !op->op.inner->first && !op->hop.to_is_known;
+    for (const gk_path_part *part = automaton->parts; part < automaton->parts + automaton->count;
+         part++)
+        trusts &= !part->tests && !part->vertex_is_repeat && part->least <= part->counted;
+    return trusts;
 }
 
 static gk_status take_end(gk_executor *worker, paths_state *own, gk_id end, uint64_t distance) {
@@ -120,9 +123,8 @@ static gk_status take_end(gk_executor *worker, paths_state *own, gk_id end, uint
     own->length = own->least = gk_max(distance, hop->min_hops);
     own->left = own->count;
     own->is_guided = own->count == 1 && !own->op->in_groups && own->length == distance;
-    own->has_end = !needs_no_walk(worker, own);
-    if (own->length > hop->max_hops) return GK_DONE;
-    return own->has_end ? start_walk(worker, own) : give_end(worker, hop, end);
+    own->has_end = true;
+    return own->length > hop->max_hops ? GK_DONE : start_walk(worker, own);
 }
 
 static gk_status take_known_end(gk_executor *worker, paths_state *own) {
@@ -147,8 +149,9 @@ static gk_status next_end(gk_executor *worker, paths_state *own) {
         while (own->next_end < GK_LENGTH(gk_reached_place, &own->near.entries)) {
             const gk_reached_place *entry =
                 GK_ITEMS(gk_reached_place, &own->near.entries) + own->next_end++;
-            if (entry->place.part == own->op->plan.forward.count)
-                return take_end(worker, own, entry->place.vertex, entry->distance);
+            if (entry->place.part < own->op->plan.forward.count) continue;
+            return entry->is_simple ? give_end(worker, &own->op->base.hop, entry->place.vertex)
+                                    : take_end(worker, own, entry->place.vertex, entry->distance);
         }
         gk_status status = gk_pattern_bfs_grow(worker, &own->near, own->op->base.hop.max_hops);
         if (status) return status;
@@ -239,6 +242,7 @@ static gk_status start_selection(gk_executor *worker, paths_state *own) {
         return gk_executor_fail_in(worker, op->count);
     }
     own->count = (uint64_t)count.as.integer;
+    own->near.finds_simple = trusts_search(own);
     own->next_end = 0;
     own->has_end = false;
     gk_status status = test_start(worker, op);

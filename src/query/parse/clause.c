@@ -12,6 +12,8 @@ static void reject_other_clauses(gk_parser *parser) {
     static const char *const others[][3] = {
         {"load", "LOAD CSV", "build a store from the file"},
         {"show", "SHOW within a query", "send it as a query of its own"},
+        {"for", "FOR", "use UNWIND list AS name"},
+        {"{", "a query in braces", "put CALL before it"},
         {"finish", "FINISH", "end with RETURN and LIMIT 0"},
         {"when", "WHEN as a clause", "use CASE, or a UNION whose parts each have a FILTER"}};
     for (size_t i = 0; i < GK_COUNT(writes); i++)

@@ -194,6 +194,9 @@ static gk_expr *parse_projection(gk_parser *parser, gk_expr *owner, size_t offse
 
 static gk_expr *parse_suffix(gk_parser *parser, gk_expr *operand) {
     size_t offset = parser->token->offset;
+    if (gk_parser_at(parser, 0, "is") &&
+        gk_parser_at(parser, 1 + gk_parser_at(parser, 1, "not"), "labeled"))
+        gk_parser_unsupported(parser, "IS LABELED", "write n:Label");
     if (gk_parser_accept(parser, ":"))
         return gk_parser_test_labels(parser, offset, operand, gk_parse_labels(parser, true));
     if (operand->kind == GK_EXPR_VARIABLE && gk_parser_accept(parser, "{"))

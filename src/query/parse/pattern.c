@@ -135,6 +135,9 @@ static gk_pattern_part *parse_vertex(gk_parser *parser) {
 }
 
 static uint64_t parse_count(gk_parser *parser, uint64_t otherwise) {
+    if (gk_parser_at(parser, 0, "$"))
+        gk_parser_fail(parser, parser->token->offset,
+                       "a bound cannot be a parameter; test length(p) in a WHERE");
     if (parser->token->kind != GK_TOKEN_INTEGER) return otherwise;
     const gk_expr *count = gk_parse_operand(parser, false);
     if (count->kind != GK_EXPR_LITERAL)
@@ -157,7 +160,11 @@ static void parse_range(gk_parser *parser, gk_pattern_part *edge, const char *be
 /* Parses the newer way to repeat an edge, behind its arrow: +, * or {2,3}. */
 static void parse_quantifier(gk_parser *parser, gk_pattern_part *edge) {
     if (gk_parser_accept(parser, "{")) {
+        size_t offset = parser->token->offset;
         parse_range(parser, edge, ",", 0);
+        if (edge->min_hops > edge->max_hops)
+            gk_parser_fail(parser, offset,
+                           "the first bound of a quantifier must not exceed the second");
         gk_parser_expect(parser, "}");
     } else if (gk_parser_at(parser, 0, "+") || gk_parser_at(parser, 0, "*")) {
         edge->repeats = true;
@@ -317,19 +324,25 @@ static bool at_edge(const gk_parser *parser) {
            (gk_parser_at(parser, 0, "<") && gk_parser_at(parser, 1, "-"));
 }
 
+static void refuse_part(gk_parser *parser) {
+    gk_parser_unsupported(parser, "a part of a path in parentheses without a quantifier",
+                          "add one such as + or {1,3}, or leave the parentheses out");
+}
+
 /* A vertex may be left out beside a quantified path pattern. */
 static gk_pattern_part *parse_any_vertex(gk_parser *parser, bool after_quantified) {
     if (at_quantified_path(parser) || (after_quantified && !gk_parser_at(parser, 0, "(")))
         return start_element(parser, parser->token->offset, false);
-    if (at_path_in_parentheses(parser))
-        gk_parser_fail(parser, parser->token->offset,
-                       "a part of a path in parentheses needs a quantifier, such as + or {1,3}");
+    if (at_path_in_parentheses(parser)) refuse_part(parser);
     return parse_vertex(parser);
 }
 
 static gk_pattern_part *parse_path(gk_parser *parser, gk_expr **variable) {
-    if (at_path_in_parentheses(parser) && !at_quantified_path(parser))
-        return parse_in_parentheses(parser, variable);
+    if (at_path_in_parentheses(parser) && !at_quantified_path(parser)) {
+        gk_pattern_part *whole = parse_in_parentheses(parser, variable);
+        if (at_edge(parser) || gk_parser_at(parser, 0, "(")) refuse_part(parser);
+        return whole;
+    }
     gk_pattern_part *first = parse_any_vertex(parser, false);
     for (gk_pattern_part *last = first; at_edge(parser) || at_path_in_parentheses(parser);
          last = last->next->next) {

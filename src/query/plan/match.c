@@ -14,7 +14,10 @@
 #include "query/plan/sample.h"
 
 /* Trails of up to so many edges are quicker to list than their ends are to search for. */
-enum { FEW_HOPS = 2 };
+enum { FEW_HOPS = 3 };
+
+/* A list of up to so many edges is cheap to make. */
+enum { SHORT_LIST = 8 };
 
 typedef struct {
     gk_query_graph match;
@@ -274,13 +277,37 @@ static void plan_one_edge(planner *p, gk_pattern_edge *edge, size_t end) {
         gk_slot_bit(&p->match, hop.to) | (hop.gives_edge ? gk_slot_bit(&p->match, hop.edge) : 0);
 }
 
+/* Returns whether long lists of edges would be made for ends that a condition then drops. An
+ * automaton tests the end first. */
+static bool has_picky_end(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end) {
+    const gk_pattern_part *element = edge->element;
+    gk_slot_set far = gk_slot_bit(match, edge->ends[!end]->variable->slot) & ~match->known;
+    if (!far || element->max_hops <= SHORT_LIST || element->same_as != GK_NO_SLOT ||
+        !gk_is_used(match, element->variable))
+        return false;
+    for (const gk_condition *at = match->conditions;
+         at < match->conditions + match->condition_count; at++)
+        if (!at->placed && !at->item->name && (at->needs & ~match->known) == far) return true;
+    return false;
+}
+
+/* Returns whether only the ends of long trails matter, of which the shortest may be too short. */
+static bool reaches_far(const planner *p, const gk_pattern_edge *edge) {
+    const gk_pattern_part *element = edge->element;
+    return element->min_hops > 1 && element->max_hops > FEW_HOPS &&
+           element->same_as == GK_NO_SLOT && !gk_is_used(&p->match, element->variable) &&
+           needs_only_ends(p, edge);
+}
+
 static void plan_hop(planner *p, gk_pattern_edge *edge, size_t end) {
     bool is_selected = edge->pattern->choice == GK_SELECTED;
     bool meets =
         is_selected && gk_may_meet(edge) && gk_vertex_is_known(&p->match, edge->ends[!end]);
     if (meets) end = 0;
-    (meets || (!is_selected && gk_is_one_edge(edge)) ? plan_one_edge : plan_automaton)(p, edge,
-                                                                                       end);
+    bool is_plain_edge = gk_is_shortest_call(edge) ||
+                         (!is_selected && gk_is_one_edge(edge) &&
+                          !has_picky_end(&p->match, edge, end) && !reaches_far(p, edge));
+    (meets || is_plain_edge ? plan_one_edge : plan_automaton)(p, edge, end);
     p->may_repeat = true;
     describe_hop(p->match.query, p->pipeline, edge, end);
 }
@@ -491,6 +518,7 @@ void gk_plan_match(gk_prepared *query, const gk_clause *clause, gk_row_demand de
          edge++)
         check_earlier(&p, edge->element->variable, edge->element->same_as,
                       edge->element->repeats ? GK_LIST : GK_EDGE);
+    gk_prune_groups(match);
     mark_known(&p, GK_NO_SLOT);
     place_conditions(&p, pipeline);
     if (asks_for_edge_count(&p))

@@ -32,7 +32,7 @@ bool gk_is_one_edge(const gk_pattern_edge *edge) {
 
 bool gk_may_meet(const gk_pattern_edge *edge) {
     const gk_expr *count = edge->pattern->count;
-    return gk_is_one_edge(edge) &&
+    return gk_is_one_edge(edge) && (edge->element->min_hops <= 1 || gk_is_shortest_call(edge)) &&
            (!count || (count->kind == GK_EXPR_LITERAL && count->value.as.integer == 1));
 }
 
@@ -140,12 +140,10 @@ static void orient(const compiler *c, const gk_pattern_part *element, const gk_p
         gk_edge_filter_add_lanes(c->query, &part->steps[i].filter, NULL, false);
 }
 
-/* With one part, the greatest length limits the repetitions, so only the least needs counting. */
 static void number_states(gk_automaton *automaton) {
     for (gk_path_part *part = automaton->parts; part < automaton->parts + automaton->count;
          part++) {
-        bool to_most = automaton->count > 1 && part->most <= GK_MOST_COUNTED;
-        part->counted = gk_clamp(to_most ? part->most : part->least, 1, GK_MOST_COUNTED);
+        part->counted = gk_clamp(part->least, 1, GK_MOST_COUNTED);
         part->first_state = automaton->states;
         automaton->states += (part->counted + 1) * part->length;
         for (const gk_path_part *earlier = automaton->parts; earlier < part; earlier++)

@@ -9,4 +9,8 @@
  * those replace. */
 void gk_prune(gk_query_graph *match, const gk_pattern_edge *edge, gk_hop *hop);
 
+/* Moves each all() or none() over a group variable into its quantified path pattern, unless it uses
+ * other variables of the MATCH. */
+void gk_prune_groups(gk_query_graph *match);
+
 #endif

@@ -149,10 +149,10 @@ static bool check_needs(gk_query_graph *match, const gk_pattern_edge *edge) {
         if (!match->edges[i].element->repeats && !match->edges[i].pattern->choice)
             left &= ~match->edges[i].inner;
     return !left ||
-           gk_prepared_fail(
-               match->query, edge->element->variable->offset,
-               "a condition in a quantified path pattern cannot use a path, a list of edges or "
-               "vertices, or what lies within a selector; move it to the WHERE behind");
+           gk_prepared_fail(match->query, edge->first->variable->offset,
+                            "a condition in a quantified path pattern cannot use a path, a list of "
+                            "edges or vertices, or what lies within a selector; put the whole path "
+                            "in parentheses, with a WHERE all(...) at their end");
 }
 
 static bool share_a_type(const gk_edge_filter *a, const gk_edge_filter *b) {

@@ -2,7 +2,7 @@
 import { query, request, takePasswordFromLink } from "./client.js";
 import { Drawing } from "./drawing.js";
 import { kindOf, outline, quoted, typesOf } from "./schema.js";
-import { brief, captionOf, coloured, colourOf, counted, isEdge, isVertex, make, propertyTable, resultTable, vertexTable } from "./show.js";
+import { brief, captionOf, coloured, colourOf, counted, isEdge, isVertex, make, planData, propertyTable, resultTable, vertexTable } from "./show.js";
 
 /** @typedef {import("./drawing.js").Dot} Dot */
 /** @typedef {import("./show.js").Vertex} Vertex */
@@ -163,9 +163,11 @@ async function run(text) {
   part("query").value = text;
   part("status").textContent = "Running…";
   const answer = await query(text, { maxRows: MOST_ROWS }, signal).finally(() => (part("status").textContent = ""));
-  statuses.table = `${answer.truncated ? "The first " : ""}${counted(answer.data.values.length, "row")} in ${Math.ceil(performance.now() - start)} ms`;
-  part("table").replaceChildren(resultTable(answer.data));
-  const elements = elementsIn(answer.data.values, []);
+  const plan = answer.queryPlan || answer.profiledQueryPlan;
+  const data = plan ? planData(plan) : answer.data;
+  statuses.table = `${answer.truncated && !plan ? "The first " : ""}${counted(data.values.length, plan ? "step" : "row")} in ${Math.ceil(performance.now() - start)} ms`;
+  part("table").replaceChildren(resultTable(data));
+  const elements = elementsIn(data.values, []);
   await refresh();
   if (elements.length) await drawResult(elements, signal);
   else showView("table");

@@ -86,6 +86,21 @@ export function propertyTable(properties) {
 /** Its properties, after its key if that is not among them. @param {Vertex} vertex */
 export const vertexTable = (vertex) => propertyTable({ ...(vertex.key && { "key()": keyOf(vertex) }), ...vertex.properties });
 
+/** @typedef {{operatorType: string, arguments: Record<string, any>, children?: Step[]}} Step */
+
+/** Lists a plan's steps in the order in which they run. @param {Step} plan */
+export function planData(plan) {
+  /** @type {(step: Step) => Step[]} */
+  const stepsOf = (step) => [...(step.children || []).flatMap(stepsOf), step];
+  const steps = stepsOf(plan);
+  const columns = [["Details", "detail"], ["EstimatedRows", "estimated rows"], ["Rows", "rows"], ["Time", "ns"]]
+    .filter(([key]) => steps.some((step) => key in step.arguments));
+  return {
+    fields: ["step", ...columns.map(([, name]) => name)],
+    values: steps.map((step) => [step.operatorType, ...columns.map(([key]) => (key in step.arguments ? step.arguments[key] : ""))]),
+  };
+}
+
 /** @param {{fields: string[], values: any[][]}} data */
 export function resultTable({ fields, values }) {
   /** @type {(value: any) => string} */
