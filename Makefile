@@ -122,6 +122,7 @@ $(SHARED:=.$(ABI)): $(BUILD)/%.so.$(ABI): $(BUILD)/obj/%.o
 $(UNITS): LIBS += -lcmocka
 $(BUILD)/tests/unit/read_ahead: LIBS += -Wl,--wrap=pthread_create
 
+$(BUILD)/graphkiln: LIBS += -ledit
 $(BUILD)/graphkiln: $(call objects,tools/graphkiln/*.c) $(INTERNALS)
 	$(LINK)
 

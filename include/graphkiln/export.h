@@ -54,11 +54,17 @@ typedef struct {
     void *context;
     const char *path;
     bool force;
+    /* These limit a table, unless they are 0. To fit the width, it cuts long values short and then
+     * leaves out the last columns. Further rows are only counted. */
+    size_t width;
+    uint64_t most_rows;
 } gk_result_options;
 
 typedef struct {
     uint64_t rows;
     uint64_t guarded; /* values that got a ' in front */
+    uint64_t cut;     /* values of a table that were cut short */
+    size_t hidden_columns;
 } gk_result_counts;
 
 /* Writes the rows that the query has left. `counts` may be NULL. For Parquet and Arrow the query

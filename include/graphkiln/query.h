@@ -59,6 +59,10 @@ gk_status gk_query_run(gk_reader *reader, gk_prepared *prepared, const gk_query_
 
 void gk_prepared_close(gk_prepared *prepared);
 
+/* Returns whether a script ends in the middle of a query, a string or a comment, and not behind a
+ * semicolon. A program that reads queries line by line should then wait for more. */
+bool gk_query_is_unfinished(const char *text, size_t size);
+
 /* Return the names of the columns, and the notes. Both last until the query is closed. A note is
  * one line, safe on a terminal, about a part of the query that can never match this store. */
 const char *const *gk_query_columns(const gk_query *query, size_t *count);

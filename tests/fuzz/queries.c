@@ -13,9 +13,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     require(!gk_reader_open(store, &reader, &error));
     gk_status status = gk_query_open(reader, (const char *)data, size, &options, &query, &error);
     if (!status)
-        status =
-            gk_export_result(query, &(gk_result_options){size % 3, .write = discard}, NULL, &error);
+        status = gk_export_result(query,
+                                  &(gk_result_options){size % 3, .write = discard,
+                                                       .width = size % 64, .most_rows = size % 5},
+                                  NULL, &error);
     check_message(status, &error);
+    require(status || gk_query_is_unfinished((const char *)data, size) || memchr(data, ';', size));
     gk_query_close(query);
     gk_reader_close(reader);
     return 0;

@@ -86,4 +86,5 @@ void string_list_release(string_list *list) {
     for (size_t i = 0; i < list->count; i++)
         free(list->items[i]);
     free(list->items);
+    *list = (string_list){0};
 }

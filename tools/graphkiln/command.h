@@ -18,7 +18,8 @@ typedef struct {
 } command;
 
 extern const command suggest_command, convert_command, build_command, info_command, get_command,
-    export_command, verify_command, diff_command, check_command, query_command, serve_command;
+    export_command, verify_command, diff_command, check_command, query_command, shell_command,
+    serve_command;
 
 /* The arguments of one command, for next_option. */
 typedef struct {

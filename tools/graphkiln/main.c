@@ -11,7 +11,7 @@
 /* clang-format off */
 static const command *const commands[] = {
     &suggest_command, &convert_command, &build_command,
-    &info_command, &get_command, &query_command, &serve_command,
+    &info_command, &get_command, &query_command, &shell_command, &serve_command,
     &export_command, &verify_command, &diff_command, &check_command, NULL};
 /* clang-format on */
 

@@ -25,14 +25,22 @@ static void catch_signal(int number) {
 }
 
 /* A signal that is being ignored, as under nohup, stays so. */
-void signals_catch(void) {
+static void set_handler(void (*handler)(int)) {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
         struct sigaction old;
-        struct sigaction action = {.sa_handler = catch_signal, .sa_flags = SA_RESTART};
+        struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
         if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
             sigaction(signals[i], &action, NULL);
     }
+}
+
+void signals_catch(void) {
+    set_handler(catch_signal);
+}
+
+void signals_release(void) {
+    set_handler(SIG_DFL);
 }
 
 bool signals_caught(void) {
@@ -42,6 +50,13 @@ bool signals_caught(void) {
 bool signals_keep_going(void *context) {
     (void)context;
     return !signals_caught();
+}
+
+bool signals_forget_interrupt(void) {
+    int expected = SIGINT;
+    if (!atomic_compare_exchange_strong(&caught, &expected, 0)) return false;
+    first_caught_at = 0;
+    return true;
 }
 
 void signals_raise_caught(void) {

@@ -1,6 +1,7 @@
 #include "streams.h"
 
 #include <errno.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -43,6 +44,15 @@ gk_status end_json(gk_status status) {
     if (status && !ferror(stdout)) return status;
     putchar('\n');
     return GK_OK;
+}
+
+gk_status set_error(gk_error *error, gk_status status, const char *format, ...) {
+    va_list values;
+    *error = (gk_error){.status = status};
+    va_start(values, format);
+    vsnprintf(error->message, sizeof error->message, format, values);
+    va_end(values);
+    return status;
 }
 
 int finish_command(gk_status status, const gk_error *error) {

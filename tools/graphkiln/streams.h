@@ -23,6 +23,10 @@ gk_status end_json(gk_status status);
 /* Returns the folder of the file that stdout is redirected to, or NULL. The caller frees it. */
 char *output_folder(void);
 
+/* Fills in an error of the program's own, and returns its status. */
+gk_status set_error(gk_error *error, gk_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
 /* Prints the error unless the status is GK_OK, checks that stdout was written, and returns the exit
  * code. */
 int finish_command(gk_status status, const gk_error *error);

@@ -112,18 +112,25 @@ static gk_status start_text(writer *w, gk_error *error) {
     w->names = gk_query_columns(w->query, &w->width);
     w->json.out = &w->sink.text;
     w->table.columns = w->width;
+    w->table.width = gk_min(w->options->width, UINT32_MAX);
     w->sink.text.budget = &w->query->budget;
     return w->options->format == GK_RESULT_JSONL ? GK_OK : add_row(w, NULL, error);
 }
 
+/* A table that has all its rows is written at once, since counting the rest may take long. */
 static gk_status write_text(writer *w, gk_error *error) {
+    uint64_t most = w->options->format == GK_RESULT_TABLE ? w->options->most_rows : 0;
     const gk_value *row;
     gk_status status = start_text(w, error);
     while (!status && !(status = gk_query_next(w->query, &row, error))) {
-        status = add_row(w, row, error);
-        w->counts.rows++;
+        if (!most || w->counts.rows < most) status = add_row(w, row, error);
+        if (++w->counts.rows != most || status) continue;
+        gk_text_table_flush(&w->table, &w->sink.text);
+        status = gk_text_sink_flush(&w->sink, error);
     }
     gk_text_table_flush(&w->table, &w->sink.text);
+    w->counts.cut = w->table.cut;
+    w->counts.hidden_columns = w->table.hidden;
     return status == GK_DONE ? GK_OK : status;
 }
 

@@ -8,7 +8,10 @@
 /* Zero it and set the number of columns to start. The first row is the header. */
 typedef struct {
     size_t columns;
-    gk_buf widths; /* size_t */
+    size_t width;  /* The caller may set the most that a line may have. */
+    uint64_t cut;  /* the cells that were too long for that */
+    size_t hidden; /* the last columns, for which it has no room */
+    gk_buf sizes;  /* one for each column */
     gk_buf cells;  /* held back: each is a byte for its alignment, and its sized text */
     size_t count;  /* of all cells so far */
     size_t written;

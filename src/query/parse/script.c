@@ -96,3 +96,17 @@ gk_statement *gk_parse_query(gk_prepared *query) {
         gk_prepared_fail(query, end, "there is a second query; send one at a time");
     return statement;
 }
+
+bool gk_query_is_unfinished(const char *text, size_t size) {
+    gk_arena scratch = {0};
+    bool is_unfinished = false;
+    for (gk_token token = {0};; gk_arena_reset(&scratch)) {
+        const char *fault =
+            gk_lex_token((gk_bytes){(const uint8_t *)text, size}, token.end, &scratch, &token);
+        if (token.kind == GK_TOKEN_END) break;
+        if (fault || token.kind != GK_TOKEN_COMMENT)
+            is_unfinished = fault || !gk_token_is_semicolon(&token);
+    }
+    gk_arena_release(&scratch);
+    return is_unfinished;
+}

@@ -1,0 +1,157 @@
+#include "line_editor.h"
+
+#include <histedit.h>
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "show.h"
+
+enum { HISTORY_ENTRIES = 1000, MOST_LISTED = 100 };
+
+struct line_editor {
+    EditLine *edit;
+    History *history;
+    char *history_path; /* or NULL */
+    const char *prompt;
+    line_completer complete;
+    void *context;
+};
+
+static line_editor *editor_of(EditLine *edit) {
+    void *editor;
+    el_get(edit, EL_CLIENTDATA, &editor);
+    return editor;
+}
+
+static char *give_prompt(EditLine *edit) {
+    return (char *)editor_of(edit)->prompt;
+}
+
+/* Returns the size of the whole characters that all the words start with. */
+static size_t shared_size(const string_list *words) {
+    const char *first = words->items[0];
+    size_t size = strlen(first);
+    for (size_t i = 1; i < words->count; i++)
+        while (strncmp(first, words->items[i], size) != 0 || (size && (first[size] & 0xC0) == 0x80))
+            size--;
+    return size;
+}
+
+static void list_words(const string_list *words) {
+    struct winsize size = {0};
+    size_t used = 0;
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+    for (size_t i = 0; i < words->count && i < MOST_LISTED; i++) {
+        size_t width = mbstowcs(NULL, words->items[i], 0) + 2;
+        if (i == 0 || used + width > size.ws_col) fputc('\n', stderr), used = 0;
+        fprintf(stderr, "%s  ", words->items[i]);
+        used += width;
+    }
+    if (words->count > MOST_LISTED)
+        fprintf(stderr, "\nand %s more", format_count(words->count - MOST_LISTED).text);
+    fputc('\n', stderr);
+}
+
+/* Replaces what is typed with as much as the words share, or else lists them. */
+static unsigned char offer(EditLine *edit, const char *typed, string_list *words) {
+    size_t size = shared_size(words);
+    if (words->count > 1 && size <= strlen(typed)) return list_words(words), CC_REDISPLAY;
+    words->items[0][size] = 0;
+    el_deletestr(edit, (int)mbstowcs(NULL, typed, 0));
+    el_insertstr(edit, words->items[0]);
+    return CC_REFRESH;
+}
+
+/* A tab that has more input behind it was pasted, and one that starts a line indents it. */
+static unsigned char on_tab(EditLine *edit, int key) {
+    line_editor *editor = editor_of(edit);
+    const LineInfo *info = el_line(edit);
+    char *line = check_alloc(strndup(info->buffer, (size_t)(info->cursor - info->buffer)));
+    string_list words = {0};
+    int waiting = 0;
+    unsigned char done = CC_REFRESH;
+    (void)key;
+    ioctl(STDIN_FILENO, FIONREAD, &waiting);
+    if (waiting || !line[strspn(line, " \t")]) {
+        el_insertstr(edit, "\t");
+    } else {
+        const char *typed = editor->complete(editor->context, line, &words);
+        done = words.count ? offer(edit, typed, &words) : CC_REFRESH_BEEP;
+    }
+    string_list_release(&words);
+    free(line);
+    return done;
+}
+
+static char *find_history(void) {
+    const char *given = getenv("GRAPHKILN_HISTORY");
+    const char *home = getenv("HOME");
+    char *path = NULL;
+    if (given) return *given ? check_alloc(strdup(given)) : NULL;
+    if (home && asprintf(&path, "%s/.graphkiln_history", home) < 0) check_alloc(NULL);
+    return path;
+}
+
+/* A query is UTF-8 in any locale, and libedit drops the bytes that its locale cannot read. */
+line_editor *line_editor_open(line_completer complete, void *context) {
+    HistEvent event;
+    line_editor *editor = check_alloc(malloc(sizeof *editor));
+    if (!setlocale(LC_CTYPE, "C.UTF-8")) setlocale(LC_CTYPE, "");
+    *editor = (line_editor){check_alloc(el_init("graphkiln", stdin, stderr, stderr)),
+                            check_alloc(history_init()),
+                            find_history(),
+                            "",
+                            complete,
+                            context};
+    history(editor->history, &event, H_SETSIZE, HISTORY_ENTRIES);
+    history(editor->history, &event, H_SETUNIQUE, 1);
+    if (editor->history_path) history(editor->history, &event, H_LOAD, editor->history_path);
+    el_set(editor->edit, EL_CLIENTDATA, editor);
+    el_set(editor->edit, EL_PROMPT, give_prompt);
+    el_set(editor->edit, EL_EDITOR, "emacs");
+    el_set(editor->edit, EL_SIGNAL, 1);
+    el_set(editor->edit, EL_HIST, history, editor->history);
+    el_set(editor->edit, EL_ADDFN, "complete", "Complete a name", on_tab);
+    static const char *const keys[][2] = {{"^I", "complete"},
+                                          {"^R", "em-inc-search-prev"},
+                                          {"^W", "ed-delete-prev-word"},
+                                          {"\\e[3~", "ed-delete-next-char"},
+                                          {"\\e[1;5C", "em-next-word"},
+                                          {"\\e[1;5D", "ed-prev-word"}};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+        el_set(editor->edit, EL_BIND, keys[i][0], keys[i][1], NULL);
+    el_source(editor->edit, NULL);
+    return editor;
+}
+
+const char *line_editor_read(line_editor *editor, const char *prompt) {
+    int size;
+    editor->prompt = prompt;
+    el_resize(editor->edit);
+    const char *line = el_gets(editor->edit, &size);
+    if (!line) fputc('\n', stderr);
+    return line;
+}
+
+/* The file is read again first, so that what another shell has added to it stays. */
+void line_editor_remember(line_editor *editor, const char *entry) {
+    HistEvent event;
+    if (editor->history_path && access(editor->history_path, R_OK | W_OK) == 0) {
+        history(editor->history, &event, H_CLEAR);
+        history(editor->history, &event, H_LOAD, editor->history_path);
+    }
+    history(editor->history, &event, H_ENTER, entry);
+    if (editor->history_path) history(editor->history, &event, H_SAVE, editor->history_path);
+}
+
+void line_editor_close(line_editor *editor) {
+    if (!editor) return;
+    el_end(editor->edit);
+    history_end(editor->history);
+    free(editor->history_path);
+    free(editor);
+}
