@@ -1,4 +1,7 @@
 """The explorer, in Chromium."""
+
+import re
+
 import pytest
 from selenium.webdriver.common.by import By
 
@@ -115,3 +118,66 @@ def test_a_key_that_is_no_property_is_shown(folder, page):
         page.wait_for("#details", "key()")
         assert page.texts("#details td") == ["ann", "3"]
         assert page.texts("#table td") == ['(:P key "ann" {age: 3})']
+
+
+def open_page(page, server):
+    page.browser.get("about:blank")
+    page.browser.get(f"{server.link.partition('#')[0]}#password={server.password}")
+    page.wait_for("#status", "Digest")
+
+
+def test_no_view_keeps_an_earlier_result(server, page):
+    open_page(page, server)
+    position = "return document.querySelector('#table > div').scrollTop"
+    page.type("#query", "UNWIND range(1, 900) AS n RETURN n\n")
+    page.wait_for("#status", "900 rows")
+    assert page.browser.execute_script(f"{position} = 500") and page.browser.execute_script(
+        position
+    )
+    page.click("[data-view=schema]")
+    page.type("#query", "UNWIND range(1, 800) AS n RETURN n\n")
+    page.wait_for("#status", "800 rows")
+    assert page.browser.execute_script(position) == 0
+    for text, status in [
+        ("RETURN nothing", "failed"),
+        ("MATCH (v) WHERE false RETURN v", "0 rows"),
+    ]:
+        page.type("#query", "MATCH (v:Ship {id: 1}) RETURN v\n")
+        page.wait_for("#status", "1 vertex")
+        page.type("#query", f"{text}\n")
+        page.wait_for("#status", status)
+        assert page.texts("#table td, #graph .vertex") == []
+
+
+def test_a_path_has_arrows_and_an_edge_its_ends(server, page):
+    open_page(page, server)
+    page.type("#query", "MATCH p = ()<-[r]-(:Ship {id: 1})<-[*0]-() RETURN p, r\n")
+    page.wait_for("#status", "2 vertices and 1 edge")
+    path, edge = page.texts("#table td")
+    assert re.fullmatch(r"\(:Port.*Ardvey.*\)<-\[:BASED_AT .*\]-\(.*Fulmar.*\)", path)
+    assert re.fullmatch(r"\(Fulmar\)-\[:BASED_AT .*\]->\(Ardvey\)", edge)
+
+
+def test_a_vertex_counts_for_each_of_its_labels(folder, page):
+    folder.write("n.csv", "id:ID,:LABEL\n1,Person;Admin\n2,Person\n3,Person;Guest\n4,\n")
+    folder.run("build", "--nodes=n.csv", "-o", "store.gk")
+    with Server(folder) as server:
+        open_page(page, server)
+        names = page.texts("#schema .vertex .caption")
+        counts = dict(zip(names, page.texts("#schema .badge")))
+        assert counts == {"Person": "3", "Admin": "1", "Guest": "1", "(no label)": "1"}
+        page.click("#schema .badge", names.index("(no label)"))
+        page.click("#details > button")
+        page.wait_for("#status", "1 vertex and 0 edges")
+
+
+def test_a_link_in_an_open_tab_and_a_server_that_is_gone(folder, page):
+    folder.build(MAPPING, t="hub,n,name,kind\nh,1,s,Spoke\n")
+    with Server(folder, password=None) as server:
+        page.browser.get(f"{server.link.partition('#')[0]}#password=old")
+        page.wait_for("dialog[open]", "not the password")
+        page.browser.get(server.link)
+        page.wait_for("#labels", "Spoke")
+        assert page.texts("dialog[open]") == [] and server.password not in page.browser.current_url
+    page.type("#query", "RETURN 1\n")
+    page.wait_for("#problem", "graphkiln serve still runs")

@@ -1,7 +1,7 @@
 // The page: what each control does.
 import { query, request, takePasswordFromLink } from "./client.js";
 import { Drawing } from "./drawing.js";
-import { kindOf, outline, quoted, typesOf } from "./schema.js";
+import { kindOf, outline, quoted, typesOf, withLabel } from "./schema.js";
 import { brief, captionOf, coloured, colourOf, counted, isEdge, isVertex, make, planData, propertyTable, resultTable, vertexTable } from "./show.js";
 
 /** @typedef {import("./drawing.js").Dot} Dot */
@@ -119,8 +119,8 @@ async function chooseInGraph(item) {
   if (item.data.next === 0) await expand(item);
 }
 
-/** @type {(label: string) => string} */
-const someVertices = (label) => `MATCH (v${label in schema.labels ? `:${quoted(label)}` : ""}) RETURN v LIMIT ${PAGE}`;
+/** @type {(pattern: string) => string} */
+const someVertices = (pattern) => `MATCH ${pattern} RETURN v LIMIT ${PAGE}`;
 
 /** @type {(type: string) => string} */
 const someEdges = (type) => `MATCH p = ()-[:${quoted(type)}]->() RETURN p LIMIT ${PAGE}`;
@@ -129,11 +129,11 @@ const someEdges = (type) => `MATCH p = ()-[:${quoted(type)}]->() RETURN p LIMIT 
 function chooseInSchema(item) {
   outlineDrawing.mark(item);
   if (!item) return showDetails();
-  const { name, type, count, properties } = item.data;
+  const { name, type, count, properties, pattern } = item.data;
   const tag = type ? make("span", "tag", type) : coloured(make("span", "tag", name), name);
   const heading = make("h3", "", type ? counted(count, "edge") : counted(count, "vertex", "vertices"));
   const table = propertyTable(type ? typesOf(schema.edge_types[type]) : properties);
-  showDetails(tag, heading, table, button("Show some", () => run(type ? someEdges(type) : someVertices(name))));
+  showDetails(tag, heading, table, button("Show some", () => run(type ? someEdges(type) : someVertices(pattern))));
 }
 
 /** @type {(value: any, found: any[]) => any[]} */
@@ -143,35 +143,70 @@ function elementsIn(value, found) {
   return found;
 }
 
-/** @type {(elements: any[], signal: AbortSignal) => Promise<void>} */
-async function drawResult(elements, signal) {
-  const ids = new Set(elements.flatMap((each) => (isEdge(each) ? [each.startNodeElementId, each.endNodeElementId] : [each.elementId])));
-  const parameters = { ids: [...ids].slice(0, MOST_DRAWN) };
-  const { data } = await query("MATCH (v) WHERE elementId(v) IN $ids RETURN v", { parameters }, signal);
-  drawing.clear();
-  data.values.forEach(([vertex]) => addVertex(vertex));
-  elements.filter(isEdge).slice(0, 4 * MOST_DRAWN).forEach(addEdge);
-  const partly = ids.size > MOST_DRAWN || elements.filter(isEdge).length > 4 * MOST_DRAWN;
+/**
+ * Fetches the vertices that a result names, and gives each edge the captions of its ends.
+ * @type {(elements: any[], signal: AbortSignal) => Promise<Vertex[]>}
+ */
+async function verticesOf(elements, signal) {
+  const endsOf = (/** @type {Edge} */ edge) => [edge.startNodeElementId, edge.endNodeElementId];
+  const ids = [...new Set(elements.flatMap((each) => (isEdge(each) ? endsOf(each) : [each.elementId])))].slice(0, 2 * MOST_ROWS);
+  if (!ids.length) return [];
+  const { data } = await query("MATCH (v) WHERE elementId(v) IN $ids RETURN v", { parameters: { ids } }, signal);
+  const found = new Map(data.values.map(([vertex]) => [vertex.elementId, vertex]));
+  for (const edge of elements.filter(isEdge))
+    edge.ends = endsOf(edge).map((id) => (found.has(id) ? captionOf(found.get(id)) : `#${id}`));
+  return ids.map((id) => found.get(id)).filter(Boolean);
+}
+
+/** @type {(vertices: Vertex[], edges: Edge[]) => void} */
+function drawResult(vertices, edges) {
+  vertices.slice(0, MOST_DRAWN).forEach((vertex) => addVertex(vertex));
+  edges.slice(0, 4 * MOST_DRAWN).forEach(addEdge);
+  const partly = vertices.length > MOST_DRAWN || edges.length > 4 * MOST_DRAWN;
   showGraph(0, partly ? ", and more in the table" : ". Click a vertex for its edges");
+}
+
+/** Empties both views of a result, so that neither passes for the answer to another query. @param {string} status */
+function clearResult(status) {
+  drawing.clear();
+  drawing.draw();
+  part("table").replaceChildren();
+  showDetails();
+  part("status").textContent = statuses.graph = statuses.table = status;
+}
+
+/** @type {(text: string, signal: AbortSignal) => Promise<void>} */
+async function showAnswer(text, signal) {
+  const start = performance.now();
+  const answer = await query(text, { maxRows: MOST_ROWS }, signal);
+  const milliseconds = Math.ceil(performance.now() - start);
+  const plan = answer.queryPlan || answer.profiledQueryPlan;
+  const data = plan ? planData(plan) : answer.data;
+  const elements = elementsIn(data.values, []);
+  const vertices = await verticesOf(elements, signal);
+  await refresh();
+  signal.throwIfAborted();
+  statuses.table = `${answer.truncated && !plan ? "The first " : ""}${counted(data.values.length, plan ? "step" : "row")} in ${milliseconds} ms`;
+  statuses.graph = "The result has no vertices or edges";
+  // Each table scrolls in a box of its own, since a hidden box keeps its position.
+  part("table").replaceChildren(make("div", "", resultTable(data)));
+  if (elements.length) drawResult(vertices, elements.filter(isEdge));
+  else showView("table");
+  if (answer.notifications) complain(answer.notifications.map((note) => note.description).join(". "));
 }
 
 /** @param {string} text */
 async function run(text) {
   if (running) running.abort();
   const { signal } = (running = new AbortController());
-  const start = performance.now();
   part("query").value = text;
-  part("status").textContent = "Running…";
-  const answer = await query(text, { maxRows: MOST_ROWS }, signal).finally(() => (part("status").textContent = ""));
-  const plan = answer.queryPlan || answer.profiledQueryPlan;
-  const data = plan ? planData(plan) : answer.data;
-  statuses.table = `${answer.truncated && !plan ? "The first " : ""}${counted(data.values.length, plan ? "step" : "row")} in ${Math.ceil(performance.now() - start)} ms`;
-  part("table").replaceChildren(resultTable(data));
-  const elements = elementsIn(data.values, []);
-  await refresh();
-  if (elements.length) await drawResult(elements, signal);
-  else showView("table");
-  if (answer.notifications) complain(answer.notifications.map((note) => note.description).join(". "));
+  clearResult("Running…");
+  try {
+    await showAnswer(text, signal);
+  } catch (error) {
+    if (!signal.aborted) clearResult("The query failed");
+    throw error;
+  }
 }
 
 async function find() {
@@ -228,7 +263,7 @@ async function refresh() {
   part("vertex-count").textContent = schema.vertices.toLocaleString("en");
   part("edge-count").textContent = schema.edges.toLocaleString("en");
   showKeyFields();
-  showLegend("labels", schema.labels, someVertices);
+  showLegend("labels", schema.labels, (label) => someVertices(withLabel(label)));
   showLegend("types", schema.edge_types, someEdges);
 }
 
@@ -250,6 +285,7 @@ part("query").addEventListener("keydown", (event) => {
 });
 for (const tab of document.querySelectorAll("nav button"))
   tab.addEventListener("click", () => showView(tab.getAttribute("data-view")));
+addEventListener("hashchange", () => takePasswordFromLink() && guarded(refresh)());
 takePasswordFromLink();
 showView("schema");
 guarded(refresh)();

@@ -18,18 +18,25 @@ const keepDigits = (key, value, context) =>
     ? new Digits(context.source)
     : value;
 
-/** A link has the password behind its #, which reaches no log. It is taken out of the address. */
+const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("login"));
+const field = /** @type {HTMLInputElement} */ (document.getElementById("password"));
+
+/**
+ * A link has the password behind its #, which reaches no log. It is taken out of the address, and
+ * answers any question for it that is open.
+ * @returns {boolean} whether there was one
+ */
 export function takePasswordFromLink() {
   const password = new URLSearchParams(location.hash.slice(1)).get("password");
-  if (password === null) return;
-  sessionStorage.setItem("password", password);
+  if (password === null) return false;
+  sessionStorage.setItem("password", (field.value = password));
   history.replaceState(null, "", location.pathname);
+  dialog.close();
+  return true;
 }
 
 /** @param {string} reason */
 function askForPassword(reason) {
-  const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("login"));
-  const field = /** @type {HTMLInputElement} */ (document.getElementById("password"));
   document.getElementById("login-reason").textContent = reason;
   field.value = "";
   if (!dialog.open) dialog.showModal();
@@ -46,7 +53,9 @@ export async function request(path, options = {}) {
   if (!sessionStorage.getItem("password")) await askForPassword("Give the password that the server was started with.");
   const bytes = new TextEncoder().encode(`graphkiln:${sessionStorage.getItem("password")}`);
   const headers = { Authorization: `Basic ${btoa(String.fromCharCode(...bytes))}`, "Content-Type": "application/json" };
-  const response = await fetch(path, { ...options, headers, credentials: "omit" });
+  const response = await fetch(path, { ...options, headers, credentials: "omit" }).catch((error) => {
+    throw error.name === "AbortError" ? error : new Error(`Nothing answers at ${location.host}. See that graphkiln serve still runs, and try again.`);
+  });
   if (response.status === 401) {
     await askForPassword("That is not the password.");
     return request(path, options);

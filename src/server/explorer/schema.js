@@ -1,10 +1,11 @@
 // The schema as kinds of vertex and the edges between them.
 import { query } from "./client.js";
 
-/** @typedef {{name: string, count: number, properties: Object<string, string>}} Kind */
+/** Its pattern matches its vertices as v. @typedef {{name: string, count: number, properties: Object<string, string>, pattern: string}} Kind */
 /** @typedef {{from: string, type: string, to: string, count: number}} Link */
 
 const MOST_SURVEYED = 2e6;
+const MOST_SAMPLED = 1000;
 const NO_LABEL = "(no label)";
 
 /** @type {(labels: string[]) => string} */
@@ -12,6 +13,12 @@ export const kindOf = (labels) => (labels.length ? labels[0] : NO_LABEL);
 
 /** @type {(name: string) => string} */
 export const quoted = (name) => (/^[A-Za-z_]\w*$/.test(name) ? name : `\`${name.replace(/`/g, "``")}\``);
+
+/** @type {(label: string) => string} */
+export const withLabel = (label) => `(v:${quoted(label)})`;
+
+/** A key space is a range of ids. @type {(space: {first: number, count: number}) => string} */
+const within = ({ first, count }) => `(v) WHERE id(v) IN range(${first}, ${first + Math.min(count, MOST_SAMPLED) - 1})`;
 
 /**
  * Each property of a key space or an edge type, and its types.
@@ -29,19 +36,21 @@ export function typesOf({ key = [], properties }) {
 function byKeySpace(schema) {
   const spaces = Object.entries(schema.key_spaces);
   return {
-    kinds: spaces.map(([name, space]) => ({ name, count: space.count, properties: typesOf(space) })),
+    kinds: spaces.map(([name, space]) =>
+      ({ name, count: space.count, properties: typesOf(space), pattern: space.labels[0] === name ? withLabel(name) : within(space) })),
     links: Object.entries(schema.edge_types).flatMap(([type, { connections }]) => connections.map((each) => ({ ...each, type }))),
   };
 }
 
-/** @type {() => Promise<{kinds: Kind[], links: Link[]}>} */
-async function byLabel() {
+/** A vertex counts for each of its labels. @type {(schema: any) => Promise<{kinds: Kind[], links: Link[]}>} */
+async function byLabel(schema) {
   /** @type {(name: string) => string} */
-  const kind = (name) => `coalesce(labels(${name})[0], '${NO_LABEL}')`;
-  const vertices = await query(`MATCH (v) RETURN ${kind("v")}, count(*)`);
-  const edges = await query(`MATCH (a)-[e]->(b) RETURN ${kind("a")}, type(e), ${kind("b")}, count(*)`);
+  const kinds = (name) => `UNWIND CASE labels(${name}) WHEN [] THEN ['${NO_LABEL}'] ELSE labels(${name}) END AS ${name}Kind`;
+  const vertices = await query(`MATCH (v) ${kinds("v")} RETURN vKind, count(*)`);
+  const edges = await query(`MATCH (a)-[e]->(b) ${kinds("a")} ${kinds("b")} RETURN aKind, type(e), bKind, count(*)`);
   return {
-    kinds: vertices.data.values.map(([name, count]) => ({ name, count, properties: {} })),
+    kinds: vertices.data.values.map(([name, count]) =>
+      ({ name, count, properties: {}, pattern: name in schema.labels ? withLabel(name) : "(v:!%)" })),
     links: edges.data.values.map(([from, type, to, count]) => ({ from, type, to, count })),
   };
 }
@@ -53,5 +62,5 @@ async function byLabel() {
  */
 export async function outline(schema) {
   const named = Object.entries(schema.key_spaces).every(([name, { labels }]) => labels[0] === name);
-  return named || schema.vertices + schema.edges > MOST_SURVEYED ? byKeySpace(schema) : byLabel();
+  return named || schema.vertices + schema.edges > MOST_SURVEYED ? byKeySpace(schema) : byLabel(schema);
 }

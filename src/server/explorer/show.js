@@ -2,7 +2,7 @@
 import { Digits } from "./client.js";
 
 /** @typedef {{elementId: string, labels: string[], key?: any[], properties: Object<string, any>}} Vertex */
-/** @typedef {{elementId: string, type: string, startNodeElementId: string, endNodeElementId: string, properties: Object<string, any>}} Edge */
+/** @typedef {{elementId: string, type: string, startNodeElementId: string, endNodeElementId: string, ends?: string[], properties: Object<string, any>}} Edge */
 
 const PALETTE = ["#e8743b", "#3d8bd4", "#2fa37a", "#9a66d2", "#d9558a", "#c39a1c", "#2aa3b5", "#7c8798", "#6a9a2d", "#5c62d6", "#a8603c", "#c0413f"];
 const CAPTIONS = ["name", "title", "displayname", "fullname", "username", "companyname", "lastname", "label", "code"];
@@ -35,10 +35,27 @@ export const brief = (count) => count.toLocaleString("en", /** @type {object} */
 /** A key that is no property, as key() gives it. @type {(vertex: {key?: any[]}) => any} */
 const keyOf = ({ key }) => (key.length === 1 ? key[0] : key);
 
+/** @type {(edge: Edge, isForward?: boolean) => string} */
+function arrow(edge, isForward = true) {
+  const inside = `[:${edge.type} ${literal(edge.properties)}]`;
+  return isForward ? `-${inside}->` : `<-${inside}-`;
+}
+
+/** @type {(edge: Edge, from: Vertex, to: Vertex) => boolean} */
+const leads = (edge, from, to) => edge.startNodeElementId === from.elementId && edge.endNodeElementId === to.elementId;
+
+/** The server sends a path as the list of its vertices and the edges between them. @type {(items: any[]) => boolean} */
+const isPath = (items) =>
+  items.length > 1 && items.length % 2 === 1 &&
+  items.every((item, i) => (i % 2 ? isEdge(item) : isVertex(item))) &&
+  items.every((item, i) => i % 2 === 0 || leads(item, items[i - 1], items[i + 1]) || leads(item, items[i + 1], items[i - 1]));
+
 /** @type {(value: any) => string} */
 function literal(value) {
   if (isVertex(value)) return `(${value.labels.map((label) => `:${label}`).join("")} ${value.key ? `key ${literal(keyOf(value))} ` : ""}${literal(value.properties)})`;
-  if (isEdge(value)) return `[:${value.type} ${literal(value.properties)}]`;
+  if (isEdge(value)) return (value.ends || ["", ""]).map((caption) => `(${caption})`).join(arrow(value));
+  if (Array.isArray(value) && isPath(value))
+    return value.map((item, i) => (i % 2 ? arrow(item, leads(item, value[i - 1], value[i + 1])) : literal(item))).join("");
   if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
   if (value instanceof Digits) return String(value);
   if (value === null || typeof value !== "object") return JSON.stringify(value);
