@@ -131,6 +131,11 @@ def test_history_lasts_and_is_private(towns):
         ("RETURN n.pop", "RETURN n.`pop ulation`"),
         ("CALL db.lab", "CALL db.labels"),
         ("RETURN toupp", "RETURN toUpper"),
+        ("MATCH (person) /* it's */ RETURN pers", "MATCH (person) /* it's */ RETURN person"),
+        ("RETURN [x IN l WHERE x:To", "RETURN [x IN l WHERE x:Town"),
+        ("RETURN {a:toupp", "RETURN {a:toUpper"),
+        (".mo", ".mode"),
+        ("MATCH (region) RET", "MATCH (region) RETURN"),
         ("opt", "OPTIONAL"),
         (":sch", ":schema"),
     ],
@@ -151,8 +156,32 @@ def test_ctrl_c_stops_a_query_or_drops_a_line(shell):
         shell.type("UNWIND range(1, 100000) AS a UNWIND range(1, 1000000) AS n RETURN n;\r", "40")
         says(shell.type("\x03")[-1], "cancelled")
     shell.type("RETURN 1 +\r", MORE)
+    says("".join(shell.type(":exit\r", MORE)), "still open")
+    shell.type("\x03")
+    shell.type(UP, ":exit")
     shell.type("\x03")
     assert shell.type("RETURN 5 AS n;\r")[2] == "5"
+
+
+def test_a_long_line_that_is_pasted_while_a_query_runs(towns):
+    terminal = start(towns, "--timeout=1", columns=400)
+    terminal.type("UNWIND range(1, 100000) AS a UNWIND range(1, 1000000) AS n RETURN n;\r", "40")
+    terminal.child.send(f"RETURN size([{'1,' * 3000}\r1]) AS n;\r")
+    terminal.read_until(lambda: any(line.startswith("1 row in") for line in terminal.lines))
+    assert "3001" in terminal.lines
+
+
+def test_a_tab_at_the_end_of_a_marked_paste(shell):
+    shell.type("\x1b[200~RETURN 1 AS ret\t", "ret")
+    assert shell.type("LIMIT 1;\x1b[201~\r")[0] == "ret"
+
+
+def test_a_file_that_is_no_history_is_left_alone(towns):
+    towns.write(".graphkiln_history", "notes\n")
+    terminal = start(towns)
+    terminal.type("RETURN 1;\r")
+    says(terminal.lines[0], "holds something else")
+    assert towns.read(".graphkiln_history") == b"notes\n"
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
@@ -224,11 +253,13 @@ def test_parameters(towns):
 
 
 def test_files(towns):
-    towns.write("q.cypher", "RETURN 1 AS a;\nRETURN 2 AS b")
+    towns.write("q.cypher", "\ufeff:param x => 1\nRETURN $x AS a;\nRETURN 2 AS b")
     text = ":output out.csv\nRETURN 'x' AS s;\n.mode csv\n:source q.cypher\n"
     assert piped(towns, text).stdout == "a\n1\n\nb\n2\n"
     says(piped(towns, text.replace("'x'", "'y'"), code=1).stderr, "out.csv", "--force")
     assert towns.read("out.csv") == b"s\nx\n"
+    piped(towns, ":rows 1\n:output 'a b.txt'\nUNWIND [1, 2] AS n RETURN n")
+    assert towns.read("a b.txt") == b"n\n-\n1\n2\n"
     piped(towns, ":output --force out.csv\nRETURN 'y' AS s")
     assert towns.read("out.csv") == b"s\ny\n"
 
@@ -241,6 +272,10 @@ def test_files(towns):
         (":format xml", "the formats are"),
         (":format parquet\nRETURN 1;", "needs a file"),
         (":output a.xlsx", "end the name with"),
+        (":output --force", "end the name with"),
+        (":source .", "cannot read"),
+        (":source loop", "16 deep"),
+        (":param a => 1, 2", "expected"),
         (":rows 0", "above 0"),
         (":source none", "cannot read none"),
         (":param a", "NAME => EXPRESSION"),
@@ -250,6 +285,7 @@ def test_files(towns):
     ],
 )
 def test_without_a_terminal_the_first_failure_ends_it(towns, text, message):
+    towns.write("loop", ":source loop")
     done = piped(towns, f"{text}\nRETURN 1;", code=1)
     assert done.stdout == ""
     says(done.stderr, message)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <wctype.h>
 
 typedef struct {
     gk_reader *reader;
@@ -14,28 +15,42 @@ static bool is_name_byte(char byte) {
            ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
 }
 
-/* Returns where the last word starts, and gives the innermost bracket that is open before it.
- * Returns NULL within a string. */
+/* Returns the end of the string, quoted name or comment that starts here, or NULL if it is open.
+ * Anything else is one byte. */
+static const char *skip(const char *at) {
+    if (strncmp(at, "//", 2) == 0) return strchr(at, '\n');
+    if (strncmp(at, "/*", 2) == 0) return (at = strstr(at + 2, "*/")) ? at + 2 : NULL;
+    if (!strchr("'\"`", *at)) return at + 1;
+    for (char quote = *at++; *at; at += 1 + (*at == '\\' && quote != '`' && at[1]))
+        if (*at == quote) return at + 1;
+    return NULL;
+}
+
+/* Returns where the last word starts, or NULL within a string or a comment. Gives the innermost
+ * bracket that is open before it, which for an edge is a dash. */
 static const char *find_word(const char *text, char *bracket) {
     char open[256] = "";
     size_t depth = 0;
-    char quote = 0;
     const char *word = text;
-    for (const char *at = text; *at; at++) {
-        if (quote && quote != '`' && *at == '\\' && at[1])
-            at++;
-        else if (quote ? *at == quote : strchr("'\"`", *at) != NULL)
-            quote = (char)(quote ? 0 : *at), word = at + !quote;
-        else if (quote || is_name_byte(*at))
-            continue;
-        else if (strchr("([{", *at) && depth + 1 < sizeof open)
-            open[++depth] = *at;
-        else if (strchr(")]}", *at))
-            depth -= depth > 0;
-        if (!quote) word = at + 1;
+    for (const char *at = text, *end; *at; at = end) {
+        if (!(end = skip(at))) return *bracket = open[depth], *at == '`' ? at : NULL;
+        if (strchr("([{", *at) && depth + 1 < sizeof open)
+            open[++depth] = *(at - (*at == '[' && at > text && at[-1] == '-'));
+        if (strchr(")]}", *at)) depth -= depth > 0;
+        if (!is_name_byte(*at)) word = end;
     }
     *bracket = open[depth];
-    return quote && quote != '`' ? NULL : word;
+    return word;
+}
+
+static bool needs_backticks(const char *name) {
+    wchar_t character = 0;
+    if (!*name || (*name >= '0' && *name <= '9')) return true;
+    for (int size; *name; name += size)
+        if ((size = mbtowc(&character, name, MB_CUR_MAX)) < 1 ||
+            (character != '_' && !iswalnum((wint_t)character)))
+            return true;
+    return false;
 }
 
 /* A name with control characters is not offered, since it would reach the terminal as it is. */
@@ -44,16 +59,19 @@ static void offer(const completion *c, const char *name, bool is_users) {
     bool is_safe = strcmp(shown, name) == 0;
     free(shown);
     if (!is_safe || strncasecmp(name, c->typed, strlen(c->typed)) != 0) return;
-    bool is_plain = *name && (*name < '0' || *name > '9');
-    for (const char *at = name; is_users && *at; at++)
-        is_plain &= is_name_byte(*at);
+    bool is_plain = !is_users || !needs_backticks(name);
     char *word = check_alloc(malloc(2 * strlen(name) + 3));
     char *end = word;
     if (!is_plain) *end++ = '`';
     for (; *name; *end++ = *name++)
         if (*name == '`') *end++ = '`';
     if (!is_plain) *end++ = '`';
-    string_list_add(c->words, word, (size_t)(end - word));
+    *end = 0;
+    size_t known = 0;
+    while (known < c->words->count &&
+           (is_users ? strcmp : strcasecmp)(c->words->items[known], word) != 0)
+        known++;
+    if (known == c->words->count) string_list_add(c->words, word, SIZE_MAX);
     free(word);
 }
 
@@ -69,14 +87,25 @@ static void offer_rows(const completion *c, const char *text, bool is_users) {
     gk_query_close(query);
 }
 
+/* Offers each word from the start of a text to its `end`. */
+static void offer_words(const completion *c, const char *text, const char *end) {
+    for (const char *at = text; at && at < end; at = skip(at)) {
+        const char *start = at;
+        while (at < end && is_name_byte(*at))
+            at++;
+        char *word = check_alloc(strndup(start, (size_t)(at - start)));
+        if (*word) offer(c, word, false);
+        free(word);
+        if (at == end) break;
+    }
+}
+
 static void offer_language(const completion *c) {
-    static const char *const keywords[] = {
-        "CALL",    "CASE",   "CONTAINS", "DESC",  "DISTINCT", "ENDS WITH",
-        "EXPLAIN", "FILTER", "LIMIT",    "MATCH", "OPTIONAL", "ORDER BY",
-        "PROFILE", "RETURN", "SHORTEST", "SHOW",  "SKIP",     "STARTS WITH",
-        "UNION",   "UNWIND", "WHERE",    "WITH",  "YIELD"};
-    for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++)
-        offer(c, keywords[i], false);
+    static const char keywords[] =
+        "ALL AND ANY AS ASC BY CALL CASE CONTAINS DESC DISTINCT ELSE END ENDS EXISTS EXPLAIN "
+        "FILTER IN IS LET LIMIT MATCH NOT NULL OPTIONAL OR ORDER PROFILE RETURN SHORTEST SHOW SKIP "
+        "STARTS THEN UNION UNWIND WHEN WHERE WITH XOR YIELD false true";
+    offer_words(c, keywords, keywords + strlen(keywords));
     offer_rows(c, "SHOW FUNCTIONS YIELD name RETURN DISTINCT name", false);
     offer_rows(c, "SHOW PROCEDURES YIELD name", false);
 }
@@ -88,7 +117,8 @@ static char byte_before(const char *text, const char *place) {
     return (char)(place > text ? place[-1] : 0);
 }
 
-/* A name behind a dot is a property, unless it continues that of a function or a procedure. */
+/* A name behind a dot is a property, unless it continues that of a function or a procedure. The
+ * words that the query already has stand for its variables. */
 const char *complete_query(gk_reader *reader, const parameter_set *parameters, const char *text,
                            string_list *words) {
     char bracket;
@@ -103,12 +133,15 @@ const char *complete_query(gk_reader *reader, const parameter_set *parameters, c
     if (words->count) return dotted;
     c.typed = word + (*word == '`');
     bool is_label = before && strchr(":|&!", before) && (bracket != '{' || word[-1] == ':');
+    bool is_only_label = is_label && (bracket == '-' || (before == ':' && bracket != '{'));
     for (size_t i = 0; before == '$' && i < parameters->count; i++)
         offer(&c, parameters->items[i].name, true);
     if (is_label)
-        offer_rows(&c, bracket == '[' ? "CALL db.relationshipTypes()" : "CALL db.labels()", true);
+        offer_rows(&c, bracket == '-' ? "CALL db.relationshipTypes()" : "CALL db.labels()", true);
     else if (before == '.' || (bracket == '{' && (before == '{' || before == ',')))
         offer_rows(&c, "CALL db.propertyKeys()", true);
-    if (!words->count && *word && before != '.' && before != '$' && !is_label) offer_language(&c);
+    if (words->count || !*word || before == '.' || before == '$' || is_only_label) return word;
+    offer_words(&c, text, word);
+    offer_language(&c);
     return word;
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "show.h"
@@ -16,7 +17,9 @@ struct line_editor {
     EditLine *edit;
     History *history;
     char *history_path; /* or NULL */
+    FILE *screen;
     const char *prompt;
+    bool is_pasting;
     line_completer complete;
     void *context;
 };
@@ -41,32 +44,37 @@ static size_t shared_size(const string_list *words) {
     return size;
 }
 
-static void list_words(const string_list *words) {
+static void list_words(FILE *screen, const string_list *words) {
     struct winsize size = {0};
     size_t used = 0;
-    ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+    ioctl(fileno(screen), TIOCGWINSZ, &size);
     for (size_t i = 0; i < words->count && i < MOST_LISTED; i++) {
         size_t width = mbstowcs(NULL, words->items[i], 0) + 2;
-        if (i == 0 || used + width > size.ws_col) fputc('\n', stderr), used = 0;
-        fprintf(stderr, "%s  ", words->items[i]);
+        if (i == 0 || used + width > size.ws_col) fputc('\n', screen), used = 0;
+        fprintf(screen, "%s  ", words->items[i]);
         used += width;
     }
     if (words->count > MOST_LISTED)
-        fprintf(stderr, "\nand %s more", format_count(words->count - MOST_LISTED).text);
-    fputc('\n', stderr);
+        fprintf(screen, "\nand %s more", format_count(words->count - MOST_LISTED).text);
+    fputc('\n', screen);
 }
 
 /* Replaces what is typed with as much as the words share, or else lists them. */
 static unsigned char offer(EditLine *edit, const char *typed, string_list *words) {
     size_t size = shared_size(words);
-    if (words->count > 1 && size <= strlen(typed)) return list_words(words), CC_REDISPLAY;
+    bool is_whole = false;
+    for (size_t i = 0; i < words->count; i++)
+        is_whole |= strcasecmp(words->items[i], typed) == 0;
+    if (words->count > 1 && (is_whole || size <= strlen(typed)))
+        return list_words(editor_of(edit)->screen, words), CC_REDISPLAY;
     words->items[0][size] = 0;
     el_deletestr(edit, (int)mbstowcs(NULL, typed, 0));
     el_insertstr(edit, words->items[0]);
     return CC_REFRESH;
 }
 
-/* A tab that has more input behind it was pasted, and one that starts a line indents it. */
+/* A tab that has more input behind it was pasted, and one that starts a line indents it. Within a
+ * word it does nothing. */
 static unsigned char on_tab(EditLine *edit, int key) {
     line_editor *editor = editor_of(edit);
     const LineInfo *info = el_line(edit);
@@ -76,15 +84,69 @@ static unsigned char on_tab(EditLine *edit, int key) {
     unsigned char done = CC_REFRESH;
     (void)key;
     ioctl(STDIN_FILENO, FIONREAD, &waiting);
-    if (waiting || !line[strspn(line, " \t")]) {
+    if (editor->is_pasting || waiting || !line[strspn(line, " \t")]) {
         el_insertstr(edit, "\t");
-    } else {
+    } else if (info->cursor == info->lastchar || strchr(" \t\n)]},;", *info->cursor)) {
         const char *typed = editor->complete(editor->context, line, &words);
         done = words.count ? offer(edit, typed, &words) : CC_REFRESH_BEEP;
     }
     string_list_release(&words);
     free(line);
     return done;
+}
+
+static unsigned char on_paste_start(EditLine *edit, int key) {
+    (void)key;
+    editor_of(edit)->is_pasting = true;
+    return CC_NORM;
+}
+
+static unsigned char on_paste_end(EditLine *edit, int key) {
+    (void)key;
+    editor_of(edit)->is_pasting = false;
+    return CC_NORM;
+}
+
+/* Reads the history anew, so that what another shell has added to it stays. A file that is no
+ * history is given up, since saving would replace it and change its mode. */
+static void load_history(line_editor *editor) {
+    HistEvent event;
+    struct stat file;
+    if (!editor->history_path || stat(editor->history_path, &file) != 0) return;
+    if (S_ISREG(file.st_mode) && file.st_size == 0) return;
+    if (S_ISREG(file.st_mode) && access(editor->history_path, R_OK | W_OK) == 0 &&
+        history(editor->history, &event, H_CLEAR) >= 0 &&
+        history(editor->history, &event, H_LOAD, editor->history_path) >= 0)
+        return;
+    if (S_ISREG(file.st_mode))
+        fputs("note: the file for the history holds something else or is locked, so none is kept\n",
+              editor->screen);
+    free(editor->history_path);
+    editor->history_path = NULL;
+}
+
+static void bind_keys(EditLine *edit) {
+    static const char *const keys[][2] = {{"^I", "complete"},
+                                          {"^R", "em-inc-search-prev"},
+                                          {"^U", "vi-kill-line-prev"},
+                                          {"^W", "ed-delete-prev-word"},
+                                          {"\\e[3~", "ed-delete-next-char"},
+                                          {"\\e[5~", "ed-search-prev-history"},
+                                          {"\\e[6~", "ed-search-next-history"},
+                                          {"\\e[1;2C", "ed-next-char"},
+                                          {"\\e[1;2D", "ed-prev-char"},
+                                          {"\\e[1;3C", "em-next-word"},
+                                          {"\\e[1;3D", "ed-prev-word"},
+                                          {"\\e[1;5C", "em-next-word"},
+                                          {"\\e[1;5D", "ed-prev-word"},
+                                          {"\\e[200~", "paste-start"},
+                                          {"\\e[201~", "paste-end"}};
+    el_set(edit, EL_EDITOR, "emacs");
+    el_set(edit, EL_ADDFN, "complete", "Complete a name", on_tab);
+    el_set(edit, EL_ADDFN, "paste-start", "Start pasted text", on_paste_start);
+    el_set(edit, EL_ADDFN, "paste-end", "End pasted text", on_paste_end);
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+        el_set(edit, EL_BIND, keys[i][0], keys[i][1], NULL);
 }
 
 static char *find_history(void) {
@@ -96,54 +158,54 @@ static char *find_history(void) {
     return path;
 }
 
-/* A query is UTF-8 in any locale, and libedit drops the bytes that its locale cannot read. */
+/* A query is UTF-8 in any locale, and libedit drops the bytes that its locale cannot read. The
+ * terminal stays out of its canonical mode while a query runs, since that cuts a long line that is
+ * pasted. */
 line_editor *line_editor_open(line_completer complete, void *context) {
     HistEvent event;
+    FILE *screen = isatty(STDERR_FILENO) ? stderr : stdout;
     line_editor *editor = check_alloc(malloc(sizeof *editor));
     if (!setlocale(LC_CTYPE, "C.UTF-8")) setlocale(LC_CTYPE, "");
-    *editor = (line_editor){check_alloc(el_init("graphkiln", stdin, stderr, stderr)),
+    *editor = (line_editor){check_alloc(el_init("graphkiln", stdin, screen, screen)),
                             check_alloc(history_init()),
                             find_history(),
+                            screen,
                             "",
+                            false,
                             complete,
                             context};
     history(editor->history, &event, H_SETSIZE, HISTORY_ENTRIES);
     history(editor->history, &event, H_SETUNIQUE, 1);
-    if (editor->history_path) history(editor->history, &event, H_LOAD, editor->history_path);
+    load_history(editor);
     el_set(editor->edit, EL_CLIENTDATA, editor);
     el_set(editor->edit, EL_PROMPT, give_prompt);
-    el_set(editor->edit, EL_EDITOR, "emacs");
     el_set(editor->edit, EL_SIGNAL, 1);
     el_set(editor->edit, EL_HIST, history, editor->history);
-    el_set(editor->edit, EL_ADDFN, "complete", "Complete a name", on_tab);
-    static const char *const keys[][2] = {{"^I", "complete"},
-                                          {"^R", "em-inc-search-prev"},
-                                          {"^W", "ed-delete-prev-word"},
-                                          {"\\e[3~", "ed-delete-next-char"},
-                                          {"\\e[1;5C", "em-next-word"},
-                                          {"\\e[1;5D", "ed-prev-word"}};
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
-        el_set(editor->edit, EL_BIND, keys[i][0], keys[i][1], NULL);
+    el_set(editor->edit, EL_SETTY, "-x", "-icanon", NULL);
+    bind_keys(editor->edit);
     el_source(editor->edit, NULL);
     return editor;
 }
 
+/* The two sequences have the terminal mark the start and the end of what is pasted, and stop that.
+ */
 const char *line_editor_read(line_editor *editor, const char *prompt) {
+    const char *kind = getenv("TERM");
+    bool marks = kind && strcmp(kind, "dumb") != 0 && isatty(fileno(editor->screen));
     int size;
     editor->prompt = prompt;
     el_resize(editor->edit);
+    if (marks) fputs("\33[?2004h", editor->screen);
     const char *line = el_gets(editor->edit, &size);
-    if (!line) fputc('\n', stderr);
+    if (marks) fputs("\33[?2004l", editor->screen);
+    if (!line) fputc('\n', editor->screen), editor->is_pasting = false;
+    fflush(editor->screen);
     return line;
 }
 
-/* The file is read again first, so that what another shell has added to it stays. */
 void line_editor_remember(line_editor *editor, const char *entry) {
     HistEvent event;
-    if (editor->history_path && access(editor->history_path, R_OK | W_OK) == 0) {
-        history(editor->history, &event, H_CLEAR);
-        history(editor->history, &event, H_LOAD, editor->history_path);
-    }
+    load_history(editor);
     history(editor->history, &event, H_ENTER, entry);
     if (editor->history_path) history(editor->history, &event, H_SAVE, editor->history_path);
 }

@@ -67,7 +67,7 @@ static gk_status put_expression(parameter_set *set, gk_reader *reader, const cha
     gk_query *query;
     const gk_value *value;
     char *text;
-    if (asprintf(&text, "RETURN %s", expression) < 0) check_alloc(NULL);
+    if (asprintf(&text, "RETURN (%s)", expression) < 0) check_alloc(NULL);
     gk_status status = evaluate(reader, text, options, &query, &value, error);
     free(text);
     if (status) return status;

@@ -1,4 +1,5 @@
 /* The query command runs Cypher queries and prints their rows. */
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +28,16 @@ static const char *take_options(arguments *args, script_options *asked) {
     return file;
 }
 
+/* Reads a file, or stdin for "-". The library refuses a text that is too long. */
+static gk_status read_queries(const char *path, char **text, size_t *size, gk_error *error) {
+    *text = read_text(strcmp(path, "-") == 0 ? NULL : path, size);
+    if (*text) return GK_OK;
+    int cause = errno;
+    set_error(error, GK_SYSTEM, "cannot read %s: %s", path, strerror(cause));
+    error->system_error = cause;
+    return GK_SYSTEM;
+}
+
 static int run(int argc, char **argv) {
     static const struct option options[] = {{"file", required_argument, NULL, 'f'},
                                             {"output", required_argument, NULL, 'o'},
@@ -51,7 +62,7 @@ static int run(int argc, char **argv) {
     if (!status) status = gk_reader_open(store, &reader, &error);
     if (!status && !given && !file && isatty(STDIN_FILENO))
         fputs("Type the queries and then Ctrl-D. For a prompt, use graphkiln shell.\n", stderr);
-    if (!status && !given) status = script_read(file ? file : "-", &read, &size, &error);
+    if (!status && !given) status = read_queries(file ? file : "-", &read, &size, &error);
     if (asked.result.path) signals_catch();
     if (!status) status = script_run(reader, given ? given : read, size, &asked, &error);
     signals_raise_caught();

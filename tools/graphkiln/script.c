@@ -1,6 +1,5 @@
 #include "script.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,16 +58,6 @@ bool script_settle_format(script_options *options) {
     return !dot || options->has_format ||
            find_result_format(strcasecmp(dot, ".txt") == 0 ? "table" : dot + 1,
                               &options->result.format);
-}
-
-/* The library refuses a text that is too long. */
-gk_status script_read(const char *path, char **text, size_t *size, gk_error *error) {
-    *text = read_text(strcmp(path, "-") == 0 ? NULL : path, size);
-    if (*text) return GK_OK;
-    int cause = errno;
-    set_error(error, GK_SYSTEM, "cannot read %s: %s", path, strerror(cause));
-    error->system_error = cause;
-    return GK_SYSTEM;
 }
 
 /* The terminal is asked anew for each query, since its size may change. */
@@ -151,7 +140,8 @@ gk_status script_run(gk_reader *reader, const char *text, size_t size,
          start = now()) {
         if (options->result.path || is_binary(options->result.format))
             status = expect_end(reader, text, size, &each, error);
-        if (count++ && options->result.format != GK_RESULT_JSONL) putchar('\n');
+        if ((count++ || options->follows_rows) && options->result.format != GK_RESULT_JSONL)
+            putchar('\n');
         if (!status) status = print_rows(query, options, start, error);
         gk_query_close(query);
     }

@@ -9,6 +9,7 @@ typedef struct {
     gk_result_options result;
     gk_property *parameters; /* with room for one from each argument */
     bool has_format;
+    bool follows_rows; /* Those of an earlier query come before, so an empty line parts them. */
     /* The limits of a table: 0 where they depend on the terminal, or NO_LIMIT. */
     uint64_t rows;
     uint64_t width;
@@ -60,9 +61,6 @@ bool parse_limit(const char *text, uint64_t *limit);
 /* Sets the format from the extension of the file, unless it has been chosen. Returns false if that
  * names none. */
 bool script_settle_format(script_options *options);
-
-/* Reads the text of queries from a file, or from stdin if the path is "-". The caller frees it. */
-gk_status script_read(const char *path, char **text, size_t *size, gk_error *error);
 
 /* Runs each query of the text, up to the first that fails. Returns GK_DONE if it has none. */
 gk_status script_run(gk_reader *reader, const char *text, size_t size,

@@ -1,4 +1,5 @@
 /* The shell command reads queries and its own commands, a line at a time. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,20 +12,31 @@
 
 #define BLANKS " \t\r\n"
 
+enum { MOST_NESTED_FILES = 16 };
+
 typedef struct {
     gk_store *store;
     gk_reader *reader;
     script_options options;
     parameter_set parameters;
-    line_editor *editor; /* NULL unless there is a terminal */
-    char *output;        /* the file for the next query, or NULL */
+    char *output; /* the file for the next query, or NULL */
     bool replaces;
+    bool has_printed;
+    bool has_ended;
+    unsigned depth; /* of the files that are being read */
+} shell;
+
+/* Where lines come from: an editor, or else a file. */
+typedef struct {
+    shell *sh;
+    line_editor *editor;
+    FILE *file;
+    gk_error_place origin; /* of the text */
+    uint64_t lines;
     char *text; /* the lines of the query so far */
     size_t size;
-    size_t lines; /* that have been read, and those of them before the text */
-    size_t first_line;
     bool has_ended;
-} shell;
+} input;
 
 static script_options current_options(const shell *sh) {
     script_options options = sh->options;
@@ -33,23 +45,45 @@ static script_options current_options(const shell *sh) {
     return options;
 }
 
-/* A file is for one query, and stays chosen until that has succeeded. */
-static gk_status run_text(shell *sh, const char *text, size_t size, const gk_error_place *origin,
-                          gk_error *error) {
-    script_options options = current_options(sh);
-    options.query.origin = origin;
-    options.result.path = sh->output;
-    options.result.force = sh->replaces;
-    options.has_format = false;
-    script_settle_format(&options);
-    if (!sh->output && is_binary(options.result.format))
-        return set_error(error, GK_INVALID, "this format needs a file; name one with :output");
-    gk_status status = script_run(sh->reader, text, size, &options, error);
-    if (status || !sh->output) return status == GK_DONE ? GK_OK : status;
-    fputs("wrote ", stderr), show_text(stderr, sh->output), fputc('\n', stderr);
+/* A file gets all of one query, whatever the limits of a table are. */
+static gk_status run_to_file(shell *sh, const input *in, script_options *options, gk_error *error) {
+    options->result.path = sh->output;
+    options->result.force = sh->replaces;
+    options->rows = options->width = NO_LIMIT;
+    options->has_format = false;
+    script_settle_format(options);
+    signals_catch();
+    gk_status status = script_run(sh->reader, in->text, in->size, options, error);
+    if (status == GK_DONE) return status;
+    if (!status) fputs("wrote ", stderr), show_text(stderr, sh->output), fputc('\n', stderr);
     free(sh->output);
     sh->output = NULL;
-    return GK_OK;
+    return status;
+}
+
+static gk_status run_queries(shell *sh, const input *in, gk_error *error) {
+    script_options options = current_options(sh);
+    options.query.origin = in->editor ? NULL : &in->origin;
+    options.follows_rows = sh->has_printed && !in->editor;
+    if (sh->output) return options.follows_rows = false, run_to_file(sh, in, &options, error);
+    if (is_binary(options.result.format))
+        return set_error(error, GK_INVALID, "this format needs a file; name one with :output");
+    gk_status status = script_run(sh->reader, in->text, in->size, &options, error);
+    sh->has_printed |= !status;
+    return status;
+}
+
+/* Returns a copy of a file's name without quotes around it, and with the home folder for a ~. */
+static char *path_in(const char *text) {
+    size_t size = strlen(text);
+    bool is_quoted = size > 1 && strchr("'\"", *text) && text[size - 1] == *text;
+    const char *home = strncmp(text + is_quoted, "~/", 2) == 0 ? getenv("HOME") : NULL;
+    size_t skipped = (size_t)is_quoted + (home != NULL);
+    char *path;
+    if (asprintf(&path, "%s%.*s", home ? home : "", (int)(size - skipped - is_quoted),
+                 text + skipped) < 0)
+        check_alloc(NULL);
+    return path;
 }
 
 /* The shell's own commands. Each takes the rest of its line, without the blanks around it. */
@@ -76,6 +110,7 @@ static gk_status do_param(shell *sh, char *rest, gk_error *error) {
 }
 
 static gk_status do_format(shell *sh, char *rest, gk_error *error) {
+    if (!*rest) return puts(result_formats[sh->options.result.format]), GK_OK;
     return find_result_format(rest, &sh->options.result.format)
                ? GK_OK
                : set_error(error, GK_INVALID,
@@ -85,14 +120,17 @@ static gk_status do_format(shell *sh, char *rest, gk_error *error) {
 static gk_status do_output(shell *sh, char *rest, gk_error *error) {
     static const char force[] = "--force ";
     bool replaces = strncmp(rest, force, strlen(force)) == 0;
-    script_options options = {.result.path = rest + (replaces ? strlen(force) : 0)};
-    if (!script_settle_format(&options))
-        return set_error(error, GK_INVALID,
-                         "end the name with .csv, .jsonl, .parquet, .arrow or .txt");
+    char *path = path_in(rest + (replaces ? strlen(force) : 0));
+    bool is_file =
+        strchr(basename(path), '.') && script_settle_format(&(script_options){.result.path = path});
     free(sh->output);
-    sh->output = *rest ? check_alloc(strdup(options.result.path)) : NULL;
+    sh->output = is_file ? path : NULL;
     sh->replaces = replaces;
-    return GK_OK;
+    if (!is_file) free(path);
+    return is_file || !*rest
+               ? GK_OK
+               : set_error(error, GK_INVALID,
+                           "end the name with .csv, .jsonl, .parquet, .arrow or .txt");
 }
 
 static gk_status set_limit(const char *text, uint64_t *limit, gk_error *error) {
@@ -110,14 +148,23 @@ static gk_status do_width(shell *sh, char *rest, gk_error *error) {
     return set_limit(rest, &sh->options.width, error);
 }
 
+static gk_status converse(input *in, gk_error *error);
+
 static gk_status do_source(shell *sh, char *rest, gk_error *error) {
-    char *text = NULL;
-    size_t size = 0;
-    gk_status status = *rest && strcmp(rest, "-") != 0
-                           ? script_read(rest, &text, &size, error)
-                           : set_error(error, GK_INVALID, ":source needs a file");
-    if (!status) status = run_text(sh, text, size, NULL, error);
-    free(text);
+    if (sh->depth == MOST_NESTED_FILES)
+        return set_error(error, GK_INVALID, "files run one another 16 deep, which is the limit");
+    char *path = path_in(rest);
+    char *shown = check_alloc(gk_printable(path));
+    input in = {sh, .file = fopen(path, "re")};
+    snprintf(in.origin.file, sizeof in.origin.file, "%s", shown);
+    sh->depth++;
+    gk_status status =
+        in.file ? converse(&in, error)
+                : set_error(error, GK_SYSTEM, "cannot read %s: %s", path, strerror(errno));
+    sh->depth--;
+    if (in.file) fclose(in.file);
+    free(shown);
+    free(path);
     return status;
 }
 
@@ -138,7 +185,7 @@ static const struct {
     {{"output", "once"}, do_output, "[--force] FILE", "write the next query's rows to a file"},
     {{"rows", "maxrows"}, do_rows, "N|all", "limit the rows that a table shows"},
     {{"width", "maxwidth"}, do_width, "N|all", "limit the width of a table"},
-    {{"source", "read"}, do_source, "FILE", "run the queries in a file"},
+    {{"source", "read"}, do_source, "FILE", "run the queries and commands in a file"},
     {{"help", "?"}, do_help, "", "show this"},
     {{"exit", "quit"}, do_exit, "", "leave, as Ctrl-D does"}};
 
@@ -152,13 +199,18 @@ static gk_status do_help(shell *sh, char *rest, gk_error *error) {
     return GK_OK;
 }
 
+/* Returns whether a text is one of the words that people try when they are stuck. */
+static bool is_plea(const char *text) {
+    bool starts = !strncasecmp(text, "exit", 4) || !strncasecmp(text, "quit", 4) ||
+                  !strncasecmp(text, "help", 4);
+    return starts && !text[4 + strspn(text + 4, BLANKS ";")];
+}
+
 /* Returns where the name of a command starts, or NULL if the line has none. */
 static const char *command_in(const char *line) {
     line += strspn(line, BLANKS);
     if (*line == ':' || *line == '.') return line + 1;
-    bool is_bare = !strncasecmp(line, "exit", 4) || !strncasecmp(line, "quit", 4) ||
-                   !strncasecmp(line, "help", 4);
-    return is_bare && !line[4 + strspn(line + 4, BLANKS ";")] ? line : NULL;
+    return is_plea(line) ? line : NULL;
 }
 
 static gk_status run_command(shell *sh, char *name, gk_error *error) {
@@ -175,87 +227,102 @@ static gk_status run_command(shell *sh, char *name, gk_error *error) {
 /* Reading. */
 
 static const char *complete_line(void *context, const char *line, string_list *words) {
-    const shell *sh = context;
-    const char *name = sh->size ? NULL : command_in(line);
-    for (size_t i = 0; name && i < ACTIONS; i++)
-        if (strncmp(actions[i].names[0], name, strlen(name)) == 0)
-            string_list_add(words, actions[i].names[0], SIZE_MAX);
-    if (name) return name;
+    const input *in = context;
+    const char *name = in->size ? NULL : command_in(line);
+    for (size_t i = 0; name && i < ACTIONS; i++) {
+        const char *own = actions[i].names[name > line && name[-1] == '.'];
+        if (strncmp(own, name, strlen(name)) == 0) string_list_add(words, own, SIZE_MAX);
+    }
+    if (name && !strstr(name, "=>")) return name;
     char *text;
-    if (asprintf(&text, "%.*s%s", (int)sh->size, sh->size ? sh->text : "", line) < 0)
+    if (asprintf(&text, "%.*s%s", (int)in->size, in->size ? in->text : "", line) < 0)
         check_alloc(NULL);
-    const char *word = complete_query(sh->reader, &sh->parameters, text, words);
-    const char *start = word && word >= text + sh->size ? line + (word - (text + sh->size)) : NULL;
+    const char *word = complete_query(in->sh->reader, &in->sh->parameters, text, words);
+    const char *start = word && word >= text + in->size ? line + (word - (text + in->size)) : NULL;
     if (!start) string_list_release(words);
     free(text);
     return start;
 }
 
 /* Adds a line to the text, and returns it. Returns NULL at the end, or after a signal. */
-static char *read_line(shell *sh) {
+static char *read_line(input *in) {
     char *piped = NULL;
     size_t room;
     const char *line =
-        sh->editor ? line_editor_read(sh->editor, sh->size ? "      ...> " : "graphkiln> ") : NULL;
-    ssize_t size = sh->editor ? (line ? (ssize_t)strlen(line) : -1) : getline(&piped, &room, stdin);
-    if (!sh->size) sh->first_line = sh->lines;
+        in->editor ? line_editor_read(in->editor, in->size ? "      ...> " : "graphkiln> ") : NULL;
+    ssize_t size =
+        in->editor ? (line ? (ssize_t)strlen(line) : -1) : getline(&piped, &room, in->file);
+    if (!in->editor) line = piped;
+    if (!in->size) in->origin.line = in->lines + 1, in->origin.column = 1;
+    if (size > 3 && !in->lines && memcmp(line, "\xEF\xBB\xBF", 3) == 0) line += 3, size -= 3;
     if (size > 0) {
-        sh->text = check_alloc(realloc(sh->text, sh->size + (size_t)size + 1));
-        memcpy(sh->text + sh->size, sh->editor ? line : piped, (size_t)size + 1);
-        sh->size += (size_t)size;
-        sh->lines++;
+        in->text = check_alloc(realloc(in->text, in->size + (size_t)size + 1));
+        memcpy(in->text + in->size, line, (size_t)size + 1);
+        in->size += (size_t)size;
+        in->lines++;
     }
     free(piped);
-    return size > 0 ? sh->text + sh->size - size : NULL;
+    return size > 0 ? in->text + in->size - size : NULL;
 }
 
 /* Reads up to the end of a command or a query. Returns false if there is none to run. Only a line
  * with a semicolon or the end of a comment can finish what is open. */
-static bool read_entry(shell *sh) {
-    for (const char *line; (line = read_line(sh));) {
-        if (sh->size > LONGEST_TEXT || (line == sh->text && command_in(line))) return true;
-        if ((line == sh->text || strchr(line, ';') || strstr(line, "*/")) &&
-            !gk_query_is_unfinished(sh->text, sh->size))
+static bool read_entry(input *in) {
+    for (const char *line; (line = read_line(in));) {
+        const char *name = command_in(line);
+        if (in->size > LONGEST_TEXT || (line == in->text && name)) return true;
+        if ((line == in->text || strchr(line, ';') || strstr(line, "*/")) &&
+            !gk_query_is_unfinished(in->text, in->size))
             return true;
+        if (in->editor && name && is_plea(name))
+            fputs("a query or a quote is still open; end it with a semicolon, or drop it with "
+                  "Ctrl-C\n",
+                  stderr);
     }
-    sh->has_ended = !signals_caught();
-    return !sh->editor && sh->size;
+    in->has_ended = !signals_caught();
+    return !in->editor && in->size && !ferror(in->file);
 }
 
-static gk_status run_entry(shell *sh, gk_error *error) {
-    gk_error_place origin = {.file = "stdin", .line = sh->first_line + 1, .column = 1};
-    while (sh->size && strchr(BLANKS, sh->text[sh->size - 1]) && sh->text[sh->size - 1])
-        sh->text[--sh->size] = 0;
-    if (sh->editor && sh->size) line_editor_remember(sh->editor, sh->text);
-    char *name = (char *)command_in(sh->text);
-    return name ? run_command(sh, name, error)
-                : run_text(sh, sh->text, sh->size, sh->editor ? NULL : &origin, error);
+/* What has been dropped goes into the history too, so that it can be mended. */
+static gk_status take_entry(input *in, gk_error *error) {
+    bool is_whole = read_entry(in);
+    if (!in->editor && ferror(in->file))
+        return set_error(error, GK_SYSTEM, "cannot read %s: %s", in->origin.file, strerror(errno));
+    while (in->size && in->text[in->size - 1] && strchr(BLANKS, in->text[in->size - 1]))
+        in->text[--in->size] = 0;
+    if (in->editor && in->size) line_editor_remember(in->editor, in->text);
+    if (!is_whole || !in->size) return GK_OK;
+    char *name = (char *)command_in(in->text);
+    gk_status status = name ? run_command(in->sh, name, error) : run_queries(in->sh, in, error);
+    return status == GK_DONE ? GK_OK : status;
 }
 
-/* Without a terminal, the first failure ends it. */
-static gk_status converse(shell *sh, gk_error *error) {
-    for (; !sh->has_ended; sh->size = 0) {
-        gk_status status = GK_OK;
-        if (read_entry(sh)) {
-            if (sh->output) signals_catch();
-            status = run_entry(sh, error);
-        }
-        if (sh->editor && signals_forget_interrupt() && status) fputc('\n', stderr);
-        signals_raise_caught();
-        if (!sh->editor) signals_release();
-        if (status && !sh->editor) return status;
-        if (status) finish_command(status, error);
+/* Without an editor, the first failure ends it. So does output that cannot be written. */
+static gk_status converse(input *in, gk_error *error) {
+    gk_status status = GK_OK;
+    for (; !status && !in->has_ended && !in->sh->has_ended && !signals_caught() && !ferror(stdout);
+         in->size = 0) {
+        status = take_entry(in, error);
         fflush(stdout);
+        if (in->file == stdin) signals_release();
+        if (!in->editor) continue;
+        if (signals_forget_interrupt() && status) fputc('\n', stderr);
+        if (status) finish_command(status, error);
+        status = GK_OK;
     }
-    return GK_OK;
+    free(in->text);
+    return status;
 }
 
-static void greet(shell *sh) {
+static gk_status interact(shell *sh, gk_error *error) {
     const gk_schema *schema = gk_store_schema(sh->store);
-    sh->editor = line_editor_open(complete_line, sh);
+    input in = {sh, .editor = line_editor_open(complete_line, &in)};
     signals_catch();
     fprintf(stderr, "graphkiln %s. Vertices: %s, edges: %s. Type :help for help.\n", gk_version(),
             format_count(schema->vertices).text, format_count(schema->edges).text);
+    gk_status status = converse(&in, error);
+    line_editor_close(in.editor);
+    return status;
 }
 
 static int run(int argc, char **argv) {
@@ -271,11 +338,12 @@ static int run(int argc, char **argv) {
     if (!status) status = gk_reader_open(sh.store, &sh.reader, &error);
     for (size_t i = 0; !status && i < sh.options.query.parameter_count; i++)
         status = parameters_put(&sh.parameters, sh.reader, &given[i], &error);
-    if (!status && isatty(STDIN_FILENO)) greet(&sh);
-    if (!status) status = converse(&sh, &error);
-    line_editor_close(sh.editor);
+    if (!status)
+        status = isatty(STDIN_FILENO)
+                     ? interact(&sh, &error)
+                     : converse(&(input){&sh, .file = stdin, .origin.file = "stdin"}, &error);
+    signals_raise_caught();
     parameters_release(&sh.parameters);
-    free(sh.text);
     free(sh.output);
     gk_reader_close(sh.reader);
     gk_store_close(sh.store);
