@@ -171,6 +171,13 @@ def test_a_long_line_that_is_pasted_while_a_query_runs(towns):
     assert "3001" in terminal.lines
 
 
+def test_crlf_is_one_line_end_and_other_encodings_are_refused(shell):
+    shell.type("RETURN size('a\r\n", MORE)
+    assert shell.type("b') AS n;\r\n")[2] == "3"
+    shell.child.send(b"RETURN 'caf\xe9s'")
+    says("".join(shell.type(";\r")), "UTF-8")
+
+
 def test_a_tab_at_the_end_of_a_marked_paste(shell):
     shell.type("\x1b[200~RETURN 1 AS ret\t", "ret")
     assert shell.type("LIMIT 1;\x1b[201~\r")[0] == "ret"

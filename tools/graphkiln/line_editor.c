@@ -1,5 +1,6 @@
 #include "line_editor.h"
 
+#include <errno.h>
 #include <histedit.h>
 #include <locale.h>
 #include <stdio.h>
@@ -10,6 +11,7 @@
 #include <unistd.h>
 
 #include "show.h"
+#include "signals.h"
 
 enum { HISTORY_ENTRIES = 1000, MOST_LISTED = 100 };
 
@@ -20,6 +22,8 @@ struct line_editor {
     FILE *screen;
     const char *prompt;
     bool is_pasting;
+    bool after_return;
+    bool has_bad_byte; /* in this line, where it shows as U+FFFD */
     line_completer complete;
     void *context;
 };
@@ -32,6 +36,23 @@ static line_editor *editor_of(EditLine *edit) {
 
 static char *give_prompt(EditLine *edit) {
     return (char *)editor_of(edit)->prompt;
+}
+
+/* Stands in for libedit's own reader, which drops what is not UTF-8 and takes CRLF for two lines.
+ */
+static int read_character(EditLine *edit, wchar_t *character) {
+    line_editor *editor = editor_of(edit);
+    for (mbstate_t state = {0};;) {
+        char byte;
+        ssize_t size = read(STDIN_FILENO, &byte, 1);
+        if (size < 0 && errno == EINTR && !signals_caught()) continue;
+        if (size <= 0) return (int)size;
+        bool is_second_end = byte == '\n' && editor->after_return;
+        editor->after_return = byte == '\r';
+        size_t taken = is_second_end ? (size_t)-2 : mbrtowc(character, &byte, 1, &state);
+        if (taken == (size_t)-1) *character = 0xFFFD, editor->has_bad_byte = true;
+        if (taken != (size_t)-2) return 1;
+    }
 }
 
 /* Returns the size of the whole characters that all the words start with. */
@@ -158,9 +179,8 @@ static char *find_history(void) {
     return path;
 }
 
-/* A query is UTF-8 in any locale, and libedit drops the bytes that its locale cannot read. The
- * terminal stays out of its canonical mode while a query runs, since that cuts a long line that is
- * pasted. */
+/* A query is UTF-8 in any locale. The terminal stays out of its canonical mode while a query runs,
+ * since that cuts a long line that is pasted. */
 line_editor *line_editor_open(line_completer complete, void *context) {
     HistEvent event;
     FILE *screen = isatty(STDERR_FILENO) ? stderr : stdout;
@@ -171,8 +191,7 @@ line_editor *line_editor_open(line_completer complete, void *context) {
                             find_history(),
                             screen,
                             "",
-                            false,
-                            complete,
+                            .complete = complete,
                             context};
     history(editor->history, &event, H_SETSIZE, HISTORY_ENTRIES);
     history(editor->history, &event, H_SETUNIQUE, 1);
@@ -181,7 +200,9 @@ line_editor *line_editor_open(line_completer complete, void *context) {
     el_set(editor->edit, EL_PROMPT, give_prompt);
     el_set(editor->edit, EL_SIGNAL, 1);
     el_set(editor->edit, EL_HIST, history, editor->history);
-    el_set(editor->edit, EL_SETTY, "-x", "-icanon", NULL);
+    el_set(editor->edit, EL_GETCFN, read_character);
+    el_set(editor->edit, EL_SETTY, "-x", "-icanon", "-icrnl", NULL);
+    el_set(editor->edit, EL_SETTY, "-d", "-icrnl", "-inlcr", NULL);
     bind_keys(editor->edit);
     el_source(editor->edit, NULL);
     return editor;
@@ -196,7 +217,10 @@ const char *line_editor_read(line_editor *editor, const char *prompt) {
     editor->prompt = prompt;
     el_resize(editor->edit);
     if (marks) fputs("\33[?2004h", editor->screen);
+    editor->has_bad_byte = false;
     const char *line = el_gets(editor->edit, &size);
+    char *bad = line && editor->has_bad_byte ? strstr(line, "\uFFFD") : NULL;
+    if (bad) *bad = '\xFF'; /* The query is then refused, as it would be from a file. */
     if (marks) fputs("\33[?2004l", editor->screen);
     if (!line) fputc('\n', editor->screen), editor->is_pasting = false;
     fflush(editor->screen);
