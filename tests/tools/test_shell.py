@@ -46,6 +46,9 @@ class Terminal:
         self.stream = pyte.ByteStream(self.screen)
         environment = {**os.environ, "HOME": str(folder.path), "TERM": "xterm", "LC_ALL": "C"}
         environment.pop("GRAPHKILN_HISTORY", None)
+        # libedit never frees its copies of the names of added functions. Nothing else calls wcsdup.
+        folder.write("leaks", "leak:wcsdup\n")
+        environment["LSAN_OPTIONS"] = "suppressions=leaks:print_suppressions=0"
         self.child = pexpect.spawn(
             str(PROGRAM),
             list(arguments),
