@@ -1,8 +1,9 @@
 #include "complete.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "show.h"
 
 static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
@@ -10,9 +11,7 @@ static bool starts_with(const char *text, const char *start) {
 
 /* A name with control characters is not offered, since it would reach the terminal as it is. */
 static void offer(const char *name, const char *typed) {
-    char *shown = check_alloc(gk_printable(name));
-    if (strcmp(shown, name) == 0 && starts_with(name, typed)) puts(name);
-    free(shown);
+    if (starts_with(name, typed) && is_printable(name)) puts(name);
 }
 
 /* Offers the options that a help text mentions. The shells drop repeats. */

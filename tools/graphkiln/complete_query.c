@@ -4,6 +4,8 @@
 #include <string.h>
 #include <wctype.h>
 
+#include "show.h"
+
 typedef struct {
     gk_reader *reader;
     const char *typed; /* without an opening backtick */
@@ -55,10 +57,7 @@ static bool needs_backticks(const char *name) {
 
 /* A name with control characters is not offered, since it would reach the terminal as it is. */
 static void offer(const completion *c, const char *name, bool is_users) {
-    char *shown = check_alloc(gk_printable(name));
-    bool is_safe = strcmp(shown, name) == 0;
-    free(shown);
-    if (!is_safe || strncasecmp(name, c->typed, strlen(c->typed)) != 0) return;
+    if (strncasecmp(name, c->typed, strlen(c->typed)) != 0 || !is_printable(name)) return;
     bool is_plain = !is_users || !needs_backticks(name);
     char *word = check_alloc(malloc(2 * strlen(name) + 3));
     char *end = word;

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "exit.h"
 
@@ -37,6 +38,13 @@ formatted format_time(double seconds) {
         snprintf(out.text, sizeof out.text, "%u min %u s", (unsigned)seconds / 60,
                  (unsigned)seconds % 60);
     return out;
+}
+
+bool is_printable(const char *text) {
+    char *shown = check_alloc(gk_printable(text));
+    bool is_same = strcmp(shown, text) == 0;
+    free(shown);
+    return is_same;
 }
 
 static void show_and_free(FILE *out, char *text) {

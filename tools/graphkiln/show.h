@@ -19,6 +19,9 @@ static inline const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
 
+/* Returns whether a text may reach a terminal as it is. */
+bool is_printable(const char *text);
+
 /* These escape control characters. They exit when out of memory. */
 void show_text(FILE *out, const char *text);
 void show_value(FILE *out, const gk_value *value); /* as JSON */

@@ -93,12 +93,11 @@ static void compile_steps(const compiler *c, const gk_pattern_part *element, gk_
         step->filter.predicates = hop.filter.predicates;
         step->filter.with_ids =
             hop.filter.with_ids || (!c->edge->pattern->choice && gk_needs_ids(c->match, c->edge));
-        for (size_t i = 0; left && i < 3; i++)
-            step->slots[i] = (i == 0   ? left
-                              : i == 1 ? left->next
-                                       : left->next->next)
-                                 ->variable->slot;
-        if (left) left = left->next->next;
+        if (!left) continue;
+        step->slots[GK_NEAR_VERTEX] = left->variable->slot;
+        step->slots[GK_STEP_EDGE] = left->next->variable->slot;
+        left = left->next->next;
+        step->slots[GK_FAR_VERTEX] = left->variable->slot;
     }
     for (const gk_path_predicate *at = hop.filter.predicates; at; at = at->next)
         gk_mark_slots(c->query, at->test, c->read);
