@@ -1,4 +1,7 @@
 // Requests to the server, with the password.
+import { part } from "./page.js";
+
+const QUERY_API = "db/neo4j/query/v2";
 
 /** A number as the server wrote it, where JavaScript's own would show another: 1.0, or a long int. */
 export class Digits {
@@ -14,12 +17,7 @@ export class Digits {
 
 /** @type {(key: string, value: unknown, context?: {source: string}) => unknown} */
 const keepDigits = (key, value, context) =>
-  typeof value === "number" && context && context.source !== String(value)
-    ? new Digits(context.source)
-    : value;
-
-const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("login"));
-const field = /** @type {HTMLInputElement} */ (document.getElementById("password"));
+  typeof value === "number" && context && context.source !== String(value) ? new Digits(context.source) : value;
 
 /**
  * A link has the password behind its #, which reaches no log. It is taken out of the address, and
@@ -29,47 +27,58 @@ const field = /** @type {HTMLInputElement} */ (document.getElementById("password
 export function takePasswordFromLink() {
   const password = new URLSearchParams(location.hash.slice(1)).get("password");
   if (password === null) return false;
-  sessionStorage.setItem("password", (field.value = password));
+  sessionStorage.setItem("password", (part("password").value = password));
   history.replaceState(null, "", location.pathname);
-  dialog.close();
+  part("login").close();
   return true;
 }
 
 /** @param {string} reason */
-function askForPassword(reason) {
-  document.getElementById("login-reason").textContent = reason;
-  field.value = "";
-  if (!dialog.open) dialog.showModal();
-  return new Promise((resolve) =>
-    dialog.addEventListener("close", () => resolve(sessionStorage.setItem("password", field.value)), { once: true }));
+async function askForPassword(reason) {
+  part("login-reason").textContent = reason;
+  part("password").value = "";
+  if (!part("login").open) part("login").showModal();
+  await new Promise((resolve) => part("login").addEventListener("close", resolve, { once: true }));
+  sessionStorage.setItem("password", part("password").value);
 }
 
-/**
- * @param {string} path
- * @param {RequestInit} options
- * @returns {Promise<any>}
- */
-export async function request(path, options = {}) {
+/** @param {Error} error */
+function explainSilence(error) {
+  if (error.name === "AbortError") throw error;
+  throw new Error(`Nothing answers at ${location.host}. See that graphkiln serve still runs, and try again.`);
+}
+
+/** @type {(path: string, options: RequestInit, accept: string) => Promise<Response>} */
+async function send(path, options, accept) {
   if (!sessionStorage.getItem("password")) await askForPassword("Give the password that the server was started with.");
   const bytes = new TextEncoder().encode(`graphkiln:${sessionStorage.getItem("password")}`);
-  const headers = { Authorization: `Basic ${btoa(String.fromCharCode(...bytes))}`, "Content-Type": "application/json" };
-  const response = await fetch(path, { ...options, headers, credentials: "omit" }).catch((error) => {
-    throw error.name === "AbortError" ? error : new Error(`Nothing answers at ${location.host}. See that graphkiln serve still runs, and try again.`);
-  });
-  if (response.status === 401) {
-    await askForPassword("That is not the password.");
-    return request(path, options);
-  }
-  const body = JSON.parse(await response.text(), keepDigits);
-  if (!response.ok) throw new Error(body.errors[0].message);
-  return body;
+  const headers = {
+    Accept: accept,
+    Authorization: `Basic ${btoa(String.fromCharCode(...bytes))}`,
+    "Content-Type": "application/json",
+  };
+  const response = await fetch(path, { ...options, headers, credentials: "omit" }).catch(explainSilence);
+  if (response.ok) return response;
+  if (response.status !== 401) throw new Error((await response.json()).errors[0].message);
+  await askForPassword("That is not the password.");
+  return send(path, options, accept);
+}
+
+/** @type {(path: string, options?: RequestInit) => Promise<any>} */
+export async function request(path, options = {}) {
+  const response = await send(path, options, "application/json");
+  return JSON.parse(await response.text(), keepDigits);
 }
 
 /**
- * @param {string} statement
- * @param {{parameters?: object, maxRows?: number}} more
- * @param {AbortSignal} [signal]
+ * Runs a query. Its answer gets the `digest` of the store that gave it.
+ * @type {(statement: string, more: {parameters?: object, maxRows?: number}, signal?: AbortSignal) => Promise<any>}
  */
-export function query(statement, more = {}, signal = undefined) {
-  return request("db/neo4j/query/v2", { method: "POST", body: JSON.stringify({ statement, ...more }), signal });
+export async function query(statement, more, signal) {
+  const answer = await request(QUERY_API, { method: "POST", body: JSON.stringify({ statement, ...more }), signal });
+  return { ...answer, digest: answer.bookmarks[0].split(":")[1] };
 }
+
+/** @type {(statement: string, mediaType: string, signal: AbortSignal) => Promise<Response>} */
+export const queryAsFile = (statement, mediaType, signal) =>
+  send(QUERY_API, { method: "POST", body: JSON.stringify({ statement }), signal }, mediaType);

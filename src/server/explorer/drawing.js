@@ -1,115 +1,108 @@
-// A graph in an SVG element, laid out by forces, that can be dragged and zoomed.
-
-/** @typedef {{id: string, caption: string, colour: string, radius: number, badge?: string, gap?: number, data: any, x?: number, y?: number, fx?: number, fy?: number}} Dot */
-/** @typedef {{id: string, source: any, target: any, caption: string, data: any, bend?: number}} Line */
-
-const LONGEST_CAPTION = 22;
-const MOST_CAPTIONED_LINES = 40;
-const ARROW = 7;
-
-/** @type {(text: string) => string} */
-const clip = (text) => ([...text].length > LONGEST_CAPTION ? `${[...text].slice(0, LONGEST_CAPTION - 1).join("")}…` : text);
-
-/** @type {(dot: Dot, angle: number, distance: number) => string} */
-const around = (dot, angle, distance) => `${dot.x + Math.cos(angle) * distance},${dot.y + Math.sin(angle) * distance}`;
-
-/** @type {(angle: number) => number} */
-const upright = (angle) => (Math.atan(Math.tan(angle)) * 180) / Math.PI;
+// A graph in an SVG element, which answers to the mouse and to the keyboard.
+import { placeCaptions } from "./captions.js";
+import { ARROW, route } from "./geometry.js";
+import { closeDetails, guarded, part } from "./page.js";
+import { Viewport } from "./viewport.js";
 
 /**
- * The angle at which a dot has most room for loops, between its other lines and its caption.
- * @type {(dot: Dot, lines: Line[]) => number}
+ * @typedef {object} Dot
+ * @property {string} id
+ * @property {string} caption
+ * @property {string} colour
+ * @property {number} radius
+ * @property {string} [badge] is written inside it
+ * @property {any} data
+ * @property {number} [x]
+ * @property {number} [y]
+ * @property {boolean} [isPinned] is set once the user has dragged it
  */
-function widestGap(dot, lines) {
-  const others = lines.filter(({ source, target }) => (source === dot) !== (target === dot)).map(({ source, target }) => (source === dot ? target : source));
-  const angles = [Math.PI / 2, ...others.map(({ x, y }) => Math.atan2(y - dot.y, x - dot.x))].sort((a, b) => a - b);
-  const gaps = angles.map((angle, i) => (i + 1 < angles.length ? angles[i + 1] : angles[0] + 2 * Math.PI) - angle);
-  const widest = gaps.indexOf(Math.max(...gaps));
-  return angles[widest] + gaps[widest] / 2;
-}
 
 /**
- * The path of a line, and the place and turn of its caption.
- * @param {Line} line
+ * @typedef {object} Line
+ * @property {string} id
+ * @property {any} source
+ * @property {any} target
+ * @property {string} caption
+ * @property {any} data
+ * @property {string} [path]
+ * @property {number} [x]
+ * @property {number} [y]
+ * @property {number} [turn]
  */
-function course({ source, target, bend }) {
-  if (source === target) {
-    const reach = source.radius + 75 + 34 * Math.abs(bend);
-    const [left, right] = [source.gap - 0.5, source.gap + 0.5];
-    const ends = [around(source, left, source.radius), around(source, right, source.radius + ARROW)];
-    const top = (0.25 * source.radius + 0.75 * reach) * Math.cos(0.5) + (Math.sin(source.gap) > 0 ? 14 : 0);
-    const [x, y] = [source.x + top * Math.cos(source.gap), source.y + top * Math.sin(source.gap)];
-    return { path: `M${ends[0]}C${around(source, left, reach)} ${around(source, right, reach)} ${ends[1]}`, x, y, turn: upright(source.gap + Math.PI / 2) };
-  }
-  const angle = Math.atan2(target.y - source.y, target.x - source.x);
-  const [x, y] = [(source.x + target.x) / 2, (source.y + target.y) / 2];
-  const [dx, dy] = [-Math.sin(angle) * 20 * bend, Math.cos(angle) * 20 * bend];
-  /** @type {(dot: Dot, gap: number) => string} */
-  const rim = (dot, gap) => around(dot, Math.atan2(y + 2 * dy - dot.y, x + 2 * dx - dot.x), dot.radius + gap);
-  return { path: `M${rim(source, 0)}Q${x + 2 * dx},${y + 2 * dy} ${rim(target, ARROW)}`, x: x + dx, y: y + dy, turn: upright(angle) };
-}
 
-/**
- * Lines between the same two dots bend away from each other.
- * @param {Line[]} lines
- */
-function spread(lines) {
-  /** @type {Map<string, Line[]>} */
-  const bundles = new Map();
-  for (const line of lines) {
-    const key = JSON.stringify([line.source.id, line.target.id].sort());
-    bundles.set(key, [...(bundles.get(key) || []), line]);
-  }
-  for (const bundle of bundles.values()) {
-    bundle.forEach((line, i) => {
-      const place = line.source === line.target ? i : i - (bundle.length - 1) / 2;
-      line.bend = line.source.id > line.target.id ? -place : place;
-    });
-  }
-}
+const MOST_CAPTIONED_LINES = 60;
+const SMALLEST_ZOOM_WITH_BADGES = 0.7;
+const GOLDEN_ANGLE = 2.4;
+const PAN = 60;
+const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1] };
+const ZOOM_KEYS = { "+": 1, "=": 1, "-": -1 };
+
+/** @type {(item: any) => string} */
+const nameOf = ({ caption, badge, source, target }) =>
+  (source ? `${caption}, from ${source.caption} to ${target.caption}` : [caption, badge].filter(Boolean).join(", "));
 
 export class Drawing {
   /**
-   * @param {Element} element
+   * @param {string} view is the id of the element that holds it
    * @param {number} distance that a line likes to have
-   * @param {(item: Dot | Line | null) => void} choose is told of each click
    */
-  constructor(element, distance, choose) {
+  constructor(view, distance) {
     /** @type {Map<string, Dot>} */
     this.dots = new Map();
     /** @type {Map<string, Line>} */
     this.lines = new Map();
-    this.choose = choose;
-    this.svg = d3.select(element).on("click", () => choose(null));
-    this.svg.append("marker").attr("id", `${element.id}-arrow`).attr("viewBox", "0 -4 8 8").attr("refX", 1)
+    /** @type {(item: Dot | Line) => any} It is told of each item that the user opens. */
+    this.open = () => {};
+    this.distance = distance;
+    this.job = 0;
+    this.svg = d3.select(part(view)).select("svg").on("click", closeDetails);
+    this.svg.on("keydown", () => this.press(d3.event) && d3.event.preventDefault());
+    this.arrow = `${view}-arrow`;
+    this.svg.append("marker").attr("id", this.arrow).attr("viewBox", "0 -4 8 8").attr("refX", 1)
       .attr("markerWidth", ARROW + 1).attr("markerHeight", ARROW + 1).attr("markerUnits", "userSpaceOnUse")
       .attr("orient", "auto").append("path").attr("d", "M0-3.5 8 0 0 3.5z");
-    const scene = this.svg.append("g");
-    this.lineLayer = scene.append("g");
-    this.dotLayer = scene.append("g");
-    this.zoom = d3.zoom().scaleExtent([0.05, 4]).on("zoom", () => scene.attr("transform", d3.event.transform));
-    this.svg.call(this.zoom).on("dblclick.zoom", null);
-    this.forces = d3.forceSimulation().stop()
-      .force("lines", d3.forceLink().distance((line) => distance + line.source.radius + line.target.radius))
-      .force("apart", d3.forceManyBody().strength(-6 * distance))
-      .force("x", d3.forceX().strength(0.035))
-      .force("y", d3.forceY().strength(0.06))
-      .on("tick", () => this.place());
+    this.scene = this.svg.append("g").attr("class", "scene");
+    this.lineLayer = this.scene.append("g");
+    this.dotLayer = this.scene.append("g");
+    this.captionLayer = this.svg.append("g").attr("aria-hidden", true);
+    this.viewport = new Viewport(part(view), () => this.items(), () => this.repaint());
+    this.layout = new Worker("layout.js");
+    this.layout.addEventListener("message", ({ data }) => data.job === this.job && this.takePlaces(data));
+    part("details").addEventListener("close", () => this.mark(null));
+  }
+
+  /** @returns {(Dot | Line)[]} */
+  items() {
+    return [...this.dots.values(), ...this.lines.values()];
   }
 
   clear() {
-    this.dots.clear();
-    this.lines.clear();
+    this.restore({ dots: new Map(), lines: new Map(), places: [] });
+    this.viewport.fit();
+  }
+
+  /** Records what is drawn and where, for `restore`. */
+  save() {
+    const places = [...this.dots.values()].map(({ x, y }) => ({ x, y }));
+    return { dots: new Map(this.dots), lines: new Map(this.lines), places };
+  }
+
+  /** @param {ReturnType<Drawing["save"]>} saved */
+  restore({ dots, lines, places }) {
+    Object.assign(this, { dots, lines, job: this.job + 1 });
+    this.join();
+    this.takePlaces({ places, isFinal: true });
   }
 
   /**
+   * New dots start on a spiral around another dot, or around the middle.
    * @param {Dot} dot
-   * @param {Dot} [near]
+   * @param {{x?: number, y?: number}} near
    */
-  addDot(dot, near) {
-    const angle = this.dots.size * 2.4;
-    if (near) Object.assign(dot, { x: near.x + 40 * Math.cos(angle), y: near.y + 40 * Math.sin(angle) });
-    if (!this.dots.has(dot.id)) this.dots.set(dot.id, dot);
+  addDot(dot, near = { x: 0, y: 0 }) {
+    const [angle, reach] = [this.dots.size * GOLDEN_ANGLE, 30 * Math.sqrt(this.dots.size)];
+    if (!this.dots.has(dot.id))
+      this.dots.set(dot.id, { ...dot, x: near.x + reach * Math.cos(angle), y: near.y + reach * Math.sin(angle) });
   }
 
   /** @param {Line} line with the ids of its ends. It is left out unless both are there. */
@@ -118,74 +111,132 @@ export class Drawing {
     if (source && target && !this.lines.has(line.id)) this.lines.set(line.id, { ...line, source, target });
   }
 
-  /** @param {Dot | Line | null} item */
-  mark(item) {
-    this.svg.selectAll(".vertex, .edge").classed("chosen", (each) => each === item);
+  /**
+   * Draws what has been added, and starts to lay it out.
+   * @param {Dot} [hub] stays in its place, and the other dots stay near theirs
+   */
+  settle(hub) {
+    const dots = [...this.dots.values()];
+    const indexes = new Map(dots.map((dot, i) => [dot, i]));
+    const nodes = dots.map((dot) => {
+      const { x, y, radius } = dot;
+      return { x, y, radius, home: hub && [x, y], ...((dot === hub || dot.isPinned) && { fx: x, fy: y }) };
+    });
+    const links = [...this.lines.values()]
+      .map(({ source, target }) => ({ source: indexes.get(source), target: indexes.get(target) }));
+    this.layout.postMessage({ job: ++this.job, nodes, links, distance: this.distance });
+    this.join();
+    this.takePlaces({ places: dots, isFinal: false });
   }
 
-  /** @param {any} layer @param {string} kind @param {Map<string, Dot | Line>} items */
-  bind(layer, kind, items) {
-    const all = layer.selectAll(`.${kind}`).data([...items.values()], (item) => item.id);
+  /** @param {{places: {x?: number, y?: number}[], isFinal: boolean}} report */
+  takePlaces({ places, isFinal }) {
+    [...this.dots.values()].forEach((dot, i) => dot.isPinned || Object.assign(dot, { x: places[i].x, y: places[i].y }));
+    this.svg.attr("aria-busy", !isFinal);
+    this.move();
+    this.viewport.follow();
+  }
+
+  /** @param {Dot | Line | null | undefined} item */
+  mark(item) {
+    this.chosen = item;
+    this.scene.selectAll(".item").classed("chosen", (each) => each === item);
+    this.repaint();
+  }
+
+  /** Makes an item the drawing's one stop for the Tab key. @param {Dot | Line} item */
+  setCursor(item) {
+    this.cursor = item;
+    return this.scene.selectAll(".item").attr("tabindex", (each) => (each === item ? 0 : -1));
+  }
+
+  /** @param {Dot | Line} item */
+  choose(item) {
+    this.setCursor(item);
+    this.mark(item);
+    guarded(this.open)(item);
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {boolean} whether the key means something here
+   */
+  press({ key, shiftKey, ctrlKey, altKey, metaKey }) {
+    const [right, down] = ARROW_KEYS[key] || [0, 0];
+    if (ctrlKey || altKey || metaKey) return false;
+    if (right + down && shiftKey) this.viewport.panBy(PAN * right, PAN * down);
+    else if (right + down) this.step(right + down);
+    else if (key === "Enter" || key === " ") this.choose(this.cursor);
+    else if (key in ZOOM_KEYS) this.viewport.zoomBy(ZOOM_KEYS[key]);
+    else if (key === "0") this.viewport.fit();
+    else return false;
+    return true;
+  }
+
+  /** Moves the focus to the next item or the one before. @param {number} by */
+  step(by) {
+    const items = this.items();
+    const item = items.at((items.indexOf(this.cursor) + by) % items.length);
+    this.viewport.reveal(item);
+    this.setCursor(item).filter((each) => each === item).node().focus({ preventScroll: true });
+    this.repaint();
+  }
+
+  /** Gives a layer an element for each item, and returns the new ones. */
+  enter(/** @type {any} */ layer, /** @type {string} */ kind, /** @type {Map<string, Dot | Line>} */ items) {
+    const all = layer.selectAll(".item").data([...items.values()], (item) => item.id);
     all.exit().remove();
-    return all.enter().append("g").attr("class", kind).on("click", (item) => {
+    const added = all.enter().append("g").attr("class", `item ${kind}`).attr("role", "button");
+    added.append("title").text(nameOf);
+    return added.on("click", (item) => {
       d3.event.stopPropagation();
       this.choose(item);
     });
   }
 
-  drag() {
-    return d3.drag().clickDistance(4).on("drag", (dot) => {
-      Object.assign(dot, { fx: d3.event.x, fy: d3.event.y });
-      this.forces.alpha(0.08).restart();
-    });
-  }
-
-  draw() {
-    const lines = this.bind(this.lineLayer, "edge", this.lines);
+  join() {
+    const lines = this.enter(this.lineLayer, "edge", this.lines);
     lines.append("path").attr("class", "grip");
-    lines.append("path").attr("class", "line").attr("marker-end", `url(#${this.svg.attr("id")}-arrow)`);
-    lines.append("text").attr("dy", -4);
-    const dots = this.bind(this.dotLayer, "vertex", this.dots).call(this.drag());
-    dots.append("title");
-    dots.append("circle");
-    dots.append("text").attr("class", "caption");
-    dots.append("text").attr("class", "badge").attr("dy", 4);
-    const all = this.dotLayer.selectAll(".vertex");
-    all.select("title").text((dot) => dot.caption);
-    all.select("circle").attr("r", (dot) => dot.radius).attr("fill", (dot) => dot.colour);
-    all.select(".caption").attr("y", (dot) => dot.radius + 15).text((dot) => clip(dot.caption));
-    all.select(".badge").text((dot) => dot.badge || "");
-    this.lineLayer.selectAll(".edge").select("text").text((line) => line.caption);
-    this.svg.classed("crowded", this.lines.size > MOST_CAPTIONED_LINES);
+    lines.append("path").attr("class", "line").attr("marker-end", `url(#${this.arrow})`);
+    const dots = this.enter(this.dotLayer, "vertex", this.dots);
+    dots.append("circle").attr("r", (dot) => dot.radius).attr("fill", (dot) => dot.colour);
+    dots.filter((dot) => dot.badge).append("text").attr("class", "badge").text((dot) => dot.badge);
+    dots.call(d3.drag().clickDistance(4).on("drag", (dot) => {
+      Object.assign(dot, { x: d3.event.x, y: d3.event.y, isPinned: true });
+      this.move();
+    }));
+    const items = this.items();
+    this.setCursor(items.includes(this.cursor) ? this.cursor : items[0]);
   }
 
-  place() {
+  move() {
+    route([...this.lines.values()]);
     this.dotLayer.selectAll(".vertex").attr("transform", (dot) => `translate(${dot.x},${dot.y})`);
-    this.lineLayer.selectAll(".edge").each((line, i, groups) => {
-      const { path, x, y, turn } = course(line);
-      d3.select(groups[i]).selectAll("path").attr("d", path);
-      d3.select(groups[i]).select("text").attr("transform", `translate(${x},${y})rotate(${turn})`);
-    });
+    this.lineLayer.selectAll("path").attr("d", (line) => line.path);
+    this.repaint();
   }
 
-  /**
-   * Lays out what has been added, and brings it all into view.
-   * @param {number} covered pixels at the right that are not free
-   */
-  settle(covered) {
-    spread([...this.lines.values()]);
-    this.forces.stop().nodes([...this.dots.values()]).force("lines").links([...this.lines.values()]);
-    this.forces.force("room", null).alpha(1).alphaTarget(1).tick(150); // while dots can pass each other, knots come undone
-    this.forces.force("room", d3.forceCollide((dot) => dot.radius + 24)).alphaTarget(0).tick(200);
+  /** Orders the items that may have captions: those in hand, then dots by their lines, then lines. */
+  captioned() {
+    const degrees = new Map([...this.dots.values()].map((dot) => [dot, 0]));
     for (const { source, target } of this.lines.values())
-      if (source === target) source.gap = widestGap(source, [...this.lines.values()]);
-    this.draw();
-    this.place();
-    const box = this.dotLayer.node().parentNode.getBBox();
-    const { width, height } = this.svg.node().getBoundingClientRect();
-    const free = Math.max(width - covered, width / 2);
-    const scale = Math.min(1.4, free / (box.width + 70), height / (box.height + 70));
-    const view = d3.zoomIdentity.translate(free / 2, height / 2).scale(scale).translate(-box.x - box.width / 2, -box.y - box.height / 2);
-    this.svg.call(this.zoom.transform, view);
+      for (const dot of [source, target]) degrees.set(dot, degrees.get(dot) + 1);
+    const dots = [...degrees.keys()].sort((a, b) => degrees.get(b) - degrees.get(a));
+    const lines = this.lines.size > MOST_CAPTIONED_LINES ? [] : this.lines.values();
+    const inHand = this.items().filter((item) => item === this.chosen || item === this.cursor);
+    return [...new Set([...inHand, ...dots, ...lines])];
+  }
+
+  /** Applies the viewport and places the captions, once in a frame. */
+  repaint() {
+    cancelAnimationFrame(this.frame);
+    this.frame = requestAnimationFrame(() => {
+      const { transform, size } = this.viewport;
+      this.scene.attr("transform", transform).classed("far", transform.k < SMALLEST_ZOOM_WITH_BADGES);
+      this.captionLayer.selectAll("text").data(placeCaptions(this.captioned(), transform, size)).join("text")
+        .attr("class", ({ item }) => (item.source ? "caption along" : "caption"))
+        .attr("transform", ({ x, y, turn }) => `translate(${x},${y})rotate(${(turn * 180) / Math.PI})`)
+        .text(({ text }) => text);
+    });
   }
 }

@@ -1,66 +1,96 @@
-// The schema as kinds of vertex and the edges between them.
-import { query } from "./client.js";
+// What the store's schema says of the kinds of vertex, their properties, and the edges between them.
+import { withLabel } from "./cypher.js";
+import { rowsOf, schema } from "./store.js";
+import { NO_LABEL } from "./text.js";
 
-/** Its pattern matches its vertices as v. @typedef {{name: string, count: number, properties: Object<string, string>, pattern: string}} Kind */
+/** @typedef {import("./cypher.js").Properties} Properties */
+
+/**
+ * A label, a key space, or the vertices that have no label.
+ * @typedef {object} Kind
+ * @property {string} name
+ * @property {number} count
+ * @property {string} pattern matches its vertices as v
+ * @property {string[]} spaces are the key spaces that it has vertices in
+ */
+
 /** @typedef {{from: string, type: string, to: string, count: number}} Link */
 
 const MOST_SURVEYED = 2e6;
 const MOST_SAMPLED = 1000;
-const NO_LABEL = "(no label)";
-
-/** @type {(labels: string[]) => string} */
-export const kindOf = (labels) => (labels.length ? labels[0] : NO_LABEL);
-
-/** @type {(name: string) => string} */
-export const quoted = (name) => (/^[A-Za-z_]\w*$/.test(name) ? name : `\`${name.replace(/`/g, "``")}\``);
-
-/** @type {(label: string) => string} */
-export const withLabel = (label) => `(v:${quoted(label)})`;
-
-/** A key space is a range of ids. @type {(space: {first: number, count: number}) => string} */
-const within = ({ first, count }) => `(v) WHERE id(v) IN range(${first}, ${first + Math.min(count, MOST_SAMPLED) - 1})`;
 
 /**
- * Each property of a key space or an edge type, and its types.
- * @param {{key?: {name: string, type: string}[], properties: object}} owner
- * @returns {Object<string, string>}
+ * Gathers the properties of some key spaces or edge types.
+ * @type {(owners: any[]) => Properties}
  */
-export function typesOf({ key = [], properties }) {
-  return Object.fromEntries([
-    ...key.map(({ name, type }) => [name, `${type}, key`]),
-    ...Object.entries(properties).map(([name, types]) => [name, Object.keys(types).join(" or ")]),
-  ]);
+export function propertiesOf(owners) {
+  const found = new Map();
+  /** @type {(name: string, types: string[]) => void} */
+  const add = (name, types) => found.set(name, [...new Set([...(found.get(name) || []), ...types])]);
+  for (const { key = [], hidden_key, properties } of owners) {
+    for (const { name, type } of hidden_key ? [] : key) add(name, [type]);
+    for (const [name, counts] of Object.entries(properties)) add(name, Object.keys(counts));
+  }
+  return found;
 }
 
-/** @type {(schema: any) => {kinds: Kind[], links: Link[]}} */
-function byKeySpace(schema) {
-  const spaces = Object.entries(schema.key_spaces);
-  return {
-    kinds: spaces.map(([name, space]) =>
-      ({ name, count: space.count, properties: typesOf(space), pattern: space.labels[0] === name ? withLabel(name) : within(space) })),
-    links: Object.entries(schema.edge_types).flatMap(([type, { connections }]) => connections.map((each) => ({ ...each, type }))),
-  };
+/** @type {(kind: Kind) => any[]} */
+export const spacesOf = (kind) => kind.spaces.map((name) => schema.key_spaces[name]);
+
+/**
+ * The schema lists properties by key space, so a kind that is only a part of one is looked through.
+ * @type {(kind: Kind) => Promise<Properties>}
+ */
+export async function propertiesOfKind(kind) {
+  const all = propertiesOf(spacesOf(kind));
+  if (kind.count === spacesOf(kind).reduce((sum, { count }) => sum + count, 0)) return all;
+  const used = new Set((await rowsOf(`MATCH ${kind.pattern} UNWIND keys(v) AS name RETURN DISTINCT name`)).flat());
+  return new Map([...all].filter(([name]) => used.has(name)));
 }
 
-/** A vertex counts for each of its labels. @type {(schema: any) => Promise<{kinds: Kind[], links: Link[]}>} */
-async function byLabel(schema) {
+/** @type {() => Kind} */
+export const allVertices = () =>
+  ({ name: "", count: schema.vertices, pattern: "(v)", spaces: Object.keys(schema.key_spaces) });
+
+/** @type {(name: string) => Kind} */
+export function labelKind(name) {
+  const { count, key_spaces } = schema.labels[name];
+  return { name, count, pattern: withLabel(name), spaces: Object.keys(key_spaces) };
+}
+
+/** A key space that no label names is a range of ids. @type {(name: string) => Kind} */
+function spaceKind(name) {
+  const { first, count, labels } = schema.key_spaces[name];
+  const range = `(v) WHERE id(v) IN range(${first}, ${first + Math.min(count, MOST_SAMPLED) - 1})`;
+  return { name, count, pattern: labels[0] === name ? withLabel(name) : range, spaces: [name] };
+}
+
+/** @type {() => {kinds: Kind[], links: Link[]}} */
+const byKeySpace = () => ({
+  kinds: Object.keys(schema.key_spaces).map(spaceKind),
+  links: Object.entries(schema.edge_types)
+    .flatMap(([type, { connections }]) => connections.map((connection) => ({ ...connection, type }))),
+});
+
+/** A vertex counts for each of its labels. @type {() => Promise<{kinds: Kind[], links: Link[]}>} */
+async function byLabel() {
   /** @type {(name: string) => string} */
-  const kinds = (name) => `UNWIND CASE labels(${name}) WHEN [] THEN ['${NO_LABEL}'] ELSE labels(${name}) END AS ${name}Kind`;
-  const vertices = await query(`MATCH (v) ${kinds("v")} RETURN vKind, count(*)`);
-  const edges = await query(`MATCH (a)-[e]->(b) ${kinds("a")} ${kinds("b")} RETURN aKind, type(e), bKind, count(*)`);
+  const unwind = (name) => `UNWIND CASE labels(${name}) WHEN [] THEN [$none] ELSE labels(${name}) END AS ${name}Kind`;
+  const [[count]] = await rowsOf("MATCH (v:!%) RETURN count(*)");
+  const edges = await rowsOf(
+    `MATCH (a)-[e]->(b) ${unwind("a")} ${unwind("b")} RETURN aKind, type(e), bKind, count(*)`, { none: NO_LABEL });
+  const unlabelled = { ...allVertices(), name: NO_LABEL, count, pattern: "(v:!%)" };
   return {
-    kinds: vertices.data.values.map(([name, count]) =>
-      ({ name, count, properties: {}, pattern: name in schema.labels ? withLabel(name) : "(v:!%)" })),
-    links: edges.data.values.map(([from, type, to, count]) => ({ from, type, to, count })),
+    kinds: [...Object.keys(schema.labels).map(labelKind), unlabelled].filter((kind) => kind.count),
+    links: edges.map(([from, type, to, count]) => ({ from, type, to, count })),
   };
 }
 
 /**
  * Key spaces are the kinds, unless their names say nothing of their labels, as after Neo4j's or
  * Neptune's files. A graph that is small enough is then surveyed by label.
- * @param {any} schema
  */
-export async function outline(schema) {
-  const named = Object.entries(schema.key_spaces).every(([name, { labels }]) => labels[0] === name);
-  return named || schema.vertices + schema.edges > MOST_SURVEYED ? byKeySpace(schema) : byLabel(schema);
+export async function outline() {
+  const areNamed = Object.entries(schema.key_spaces).every(([name, { labels }]) => labels[0] === name);
+  return areNamed || schema.vertices + schema.edges > MOST_SURVEYED ? byKeySpace() : byLabel();
 }

@@ -1,128 +1,88 @@
-// Values as text and as parts of the page. Stored text only ever becomes text nodes.
+// Values as parts of the page: tags, tables, and the controls of a table that has pages.
 import { Digits } from "./client.js";
+import { button, make } from "./page.js";
+import { grouped, textOf } from "./text.js";
 
-/** @typedef {{elementId: string, labels: string[], key?: any[], properties: Object<string, any>}} Vertex */
-/** @typedef {{elementId: string, type: string, startNodeElementId: string, endNodeElementId: string, ends?: string[], properties: Object<string, any>}} Edge */
-
-const PALETTE = ["#e8743b", "#3d8bd4", "#2fa37a", "#9a66d2", "#d9558a", "#c39a1c", "#2aa3b5", "#7c8798", "#6a9a2d", "#5c62d6", "#a8603c", "#c0413f"];
-const CAPTIONS = ["name", "title", "displayname", "fullname", "username", "companyname", "lastname", "label", "code"];
+/** White text has a contrast of at least 4.5 to 1 on each of these. */
+const PALETTE = [
+  "#c2501a", "#2670b8", "#1b7f5c", "#8551c0", "#c03a72", "#8f6d00",
+  "#147c8c", "#667080", "#517a1c", "#5c62d6", "#9c5633", "#c0413f",
+];
 
 /** @type {Map<string, string>} */
 const colours = new Map();
 
-/** @param {string} label */
-export function colourOf(label) {
-  if (!colours.has(label)) colours.set(label, PALETTE[colours.size % PALETTE.length]);
-  return colours.get(label);
+/** @param {string} kind */
+export function colourOf(kind) {
+  if (!colours.has(kind)) colours.set(kind, PALETTE[colours.size % PALETTE.length]);
+  return colours.get(kind);
 }
 
-/** @type {(value: any) => boolean} */
-const isElement = (value) =>
-  Boolean(value) && typeof value.elementId === "string" && Boolean(value.properties);
-
-/** @type {(value: any) => boolean} */
-export const isVertex = (value) => isElement(value) && Array.isArray(value.labels);
-
-/** @type {(value: any) => boolean} */
-export const isEdge = (value) => isElement(value) && typeof value.startNodeElementId === "string";
-
-/** @type {(count: number, one: string, many?: string) => string} */
-export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
-
-/** @type {(count: number) => string} */
-export const brief = (count) => count.toLocaleString("en", /** @type {object} */ ({ notation: "compact" }));
-
-/** A key that is no property, as key() gives it. @type {(vertex: {key?: any[]}) => any} */
-const keyOf = ({ key }) => (key.length === 1 ? key[0] : key);
-
-/** @type {(edge: Edge, isForward?: boolean) => string} */
-function arrow(edge, isForward = true) {
-  const inside = `[:${edge.type} ${literal(edge.properties)}]`;
-  return isForward ? `-${inside}->` : `<-${inside}-`;
+/** @type {(className: string, text: string, kind?: string) => HTMLElement} */
+function swatch(className, text, kind) {
+  const element = make("span", { className }, text);
+  if (kind !== undefined) element.style.background = colourOf(kind);
+  return element;
 }
 
-/** @type {(edge: Edge, from: Vertex, to: Vertex) => boolean} */
-const leads = (edge, from, to) => edge.startNodeElementId === from.elementId && edge.endNodeElementId === to.elementId;
+/** It has the colour of a kind of vertex, if one is given. @type {(text: string, kind?: string) => HTMLElement} */
+export const tag = (text, kind) => swatch("tag", text, kind);
 
-/** The server sends a path as the list of its vertices and the edges between them. @type {(items: any[]) => boolean} */
-const isPath = (items) =>
-  items.length > 1 && items.length % 2 === 1 &&
-  items.every((item, i) => (i % 2 ? isEdge(item) : isVertex(item))) &&
-  items.every((item, i) => i % 2 === 0 || leads(item, items[i - 1], items[i + 1]) || leads(item, items[i + 1], items[i - 1]));
+/** @type {(kind?: string) => HTMLElement} */
+export const bullet = (kind) => swatch(kind === undefined ? "dash" : "dot", "", kind);
+
+/** @type {(mark: Node | string, name: string, count: number) => (Node | string)[]} */
+export const legendEntry = (mark, name, count) =>
+  [mark, make("span", { className: "name" }, name), make("span", { className: "count" }, grouped(count))];
+
+/** @type {(entries: [string, any][]) => HTMLElement} */
+export const propertyTable = (entries) => make("table", { className: "properties" },
+  ...entries.map(([name, value]) => make("tr", {}, make("th", {}, name), make("td", {}, textOf(value)))));
 
 /** @type {(value: any) => string} */
-function literal(value) {
-  if (isVertex(value)) return `(${value.labels.map((label) => `:${label}`).join("")} ${value.key ? `key ${literal(keyOf(value))} ` : ""}${literal(value.properties)})`;
-  if (isEdge(value)) return (value.ends || ["", ""]).map((caption) => `(${caption})`).join(arrow(value));
-  if (Array.isArray(value) && isPath(value))
-    return value.map((item, i) => (i % 2 ? arrow(item, leads(item, value[i - 1], value[i + 1])) : literal(item))).join("");
-  if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
-  if (value instanceof Digits) return String(value);
-  if (value === null || typeof value !== "object") return JSON.stringify(value);
-  return `{${Object.entries(value).map(([key, item]) => `${key}: ${literal(item)}`).join(", ")}}`;
+function classOf(value) {
+  if (typeof value === "number" || value instanceof Digits) return "number";
+  return typeof value === "string" || value instanceof Node ? "" : "other";
 }
-
-/** @type {(value: any) => string} */
-const text = (value) => (typeof value === "string" ? value : literal(value));
-
-/** @type {(name: string) => string} */
-const folded = (name) => name.toLowerCase().replace(/[ _-]/g, "");
 
 /**
- * What people would call it, such as a Product's product_name; failing that, its key.
- * @param {Vertex} vertex
+ * A name or a value may also be an element. The table scrolls in a box of its own, so a new one
+ * starts at its top.
+ * @type {(names: any[], rows: any[][]) => HTMLElement}
  */
-export function captionOf({ labels, key, properties, elementId }) {
-  const names = Object.keys(properties);
-  const wanted = [...labels.flatMap((label) => [folded(`${label}name`), folded(`${label}title`)]), ...CAPTIONS];
-  const best = [...wanted.map((each) => names.find((name) => folded(name) === each)), !key && names[0]].find(Boolean);
-  if (!best && key) return text(keyOf({ key }));
-  return best ? text(properties[best]) : `#${elementId}`;
+export function rowTable(names, rows) {
+  /** @type {(tag: string, className: string, value: any) => HTMLElement} */
+  const cell = (tag, className, value) => make(tag, { className }, value instanceof Node ? value : textOf(value));
+  /** @type {(i: number) => boolean} */
+  const isNumeric = (i) => rows.some((row) => classOf(row[i]) === "number");
+  const head = make("tr", {}, ...names.map((name, i) => cell("th", isNumeric(i) ? "number" : "", name)));
+  const body = rows.map((row) => make("tr", {}, ...row.map((value) => cell("td", classOf(value), value))));
+  const table = make("table", {}, make("thead", {}, head), make("tbody", {}, ...body));
+  return make("div", { className: "rows", tabIndex: 0 }, table);
 }
 
-/** @type {(tag: string, className: string, ...children: (Node | string)[]) => HTMLElement} */
-export function make(tag, className, ...children) {
-  const element = document.createElement(tag);
-  element.className = className;
-  element.append(...children);
-  return element;
-}
+/** The buttons that turn a table's pages, with the place between them. */
+export class Pager {
+  /**
+   * @param {number} size rows of a page
+   * @param {(start: number) => any} turn shows the page that starts at a row, and calls `update`
+   */
+  constructor(size, turn) {
+    this.size = size;
+    this.start = 0;
+    this.previous = button("plain previous", () => turn(this.start - size), "Previous");
+    this.next = button("plain next", () => turn(this.start + size), "Next");
+    this.place = make("span", { className: "place" });
+    this.element = make("div", { className: "pager", hidden: true }, this.previous, this.place, this.next);
+  }
 
-/** @type {(element: HTMLElement, label: string) => HTMLElement} */
-export function coloured(element, label) {
-  element.style.background = colourOf(label);
-  return element;
-}
-
-/** @param {Object<string, any>} properties */
-export function propertyTable(properties) {
-  const rows = Object.entries(properties).map(([name, value]) => make("tr", "", make("th", "", name), make("td", "", text(value))));
-  return make("table", "", ...rows);
-}
-
-/** Its properties, after its key if that is not among them. @param {Vertex} vertex */
-export const vertexTable = (vertex) => propertyTable({ ...(vertex.key && { "key()": keyOf(vertex) }), ...vertex.properties });
-
-/** @typedef {{operatorType: string, arguments: Record<string, any>, children?: Step[]}} Step */
-
-/** Lists a plan's steps in the order in which they run. @param {Step} plan */
-export function planData(plan) {
-  /** @type {(step: Step) => Step[]} */
-  const stepsOf = (step) => [...(step.children || []).flatMap(stepsOf), step];
-  const steps = stepsOf(plan);
-  const columns = [["Details", "detail"], ["EstimatedRows", "estimated rows"], ["Rows", "rows"], ["Time", "ns"]]
-    .filter(([key]) => steps.some((step) => key in step.arguments));
-  return {
-    fields: ["step", ...columns.map(([, name]) => name)],
-    values: steps.map((step) => [step.operatorType, ...columns.map(([key]) => (key in step.arguments ? step.arguments[key] : ""))]),
-  };
-}
-
-/** @param {{fields: string[], values: any[][]}} data */
-export function resultTable({ fields, values }) {
-  /** @type {(value: any) => string} */
-  const kind = (value) => (typeof value === "number" || value instanceof Digits ? "number" : typeof value === "string" ? "" : "other");
-  const heading = fields.map((name, i) => make("th", values.length && kind(values[0][i]) === "number" ? "number" : "", name));
-  const rows = values.map((row) => make("tr", "", ...row.map((value) => make("td", kind(value), text(value)))));
-  return make("table", "", make("thead", "", make("tr", "", ...heading)), make("tbody", "", ...rows));
+  /** @param {number} start @param {number} total @param {boolean} hasMore whether rows follow that total */
+  update(start, total, hasMore = false) {
+    const end = Math.min(start + this.size, total);
+    this.start = start;
+    this.place.textContent = `${grouped(start + 1)}–${grouped(end)} of ${hasMore ? "over " : ""}${grouped(total)}`;
+    this.previous.disabled = start === 0;
+    this.next.disabled = end === total && !hasMore;
+    this.element.hidden = this.previous.disabled && this.next.disabled;
+  }
 }

@@ -1,6 +1,8 @@
 #include "server/http/daemon.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "server/common/reclaim.h"
@@ -35,6 +37,8 @@ static double at_most(const gk_server *server, double seconds) {
 }
 
 static enum MHD_Result send_response(gk_request *request) {
+    char guarded[24];
+    snprintf(guarded, sizeof guarded, "%" PRIu64, request->guarded);
     const char *const headers[][2] = {
         {"Content-Type", request->type},
         {"Cache-Control", "no-store"},
@@ -45,6 +49,7 @@ static enum MHD_Result send_response(gk_request *request) {
         {"WWW-Authenticate", request->status == MHD_HTTP_UNAUTHORIZED
                                  ? "Basic realm=\"graphkiln\", charset=\"UTF-8\""
                                  : NULL},
+        {"Graphkiln-Guarded-Values", request->guarded ? guarded : NULL},
         {"Allow", request->status == MHD_HTTP_METHOD_NOT_ALLOWED ? request->method : NULL},
         {"Connection",
          request->server->draining.is_set || request->status == MHD_HTTP_SERVICE_UNAVAILABLE

@@ -22,6 +22,7 @@ void gk_request_fail(gk_request *request, unsigned status, const char *code) {
     gk_json_writer *json = &request->json;
     request->status = status ? status : status_of(&request->error);
     request->type = "application/json";
+    request->guarded = 0;
     gk_buf_release(out);
     out->budget = NULL;
     *json = (gk_json_writer){.out = out};

@@ -19,6 +19,7 @@ typedef struct {
     gk_lease lease;
     unsigned status; /* of the response; 0 until that is known */
     const char *type;
+    uint64_t guarded; /* values of a CSV response that got a ' in front */
     gk_buf response;
     gk_json_writer json; /* writes to the response */
     gk_error error;

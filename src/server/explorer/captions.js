@@ -1,0 +1,96 @@
+// Chooses the captions that a drawing has room for. They keep their size at every zoom, so each one
+// claims the cells of the screen that it covers, and a caption that finds no free cells is left out.
+
+/** @typedef {import("./drawing.js").Dot} Dot */
+/** @typedef {import("./drawing.js").Line} Line */
+
+/**
+ * Its middle is in pixels of the screen, and its turn in radians.
+ * @typedef {{item: Dot | Line, text: string, x: number, y: number, turn: number}} Caption
+ */
+
+const LONGEST = 22;
+const CELL = 5;
+/** These are the font of `.caption` in style.css, and the height of its line. */
+const FONT = "12px system-ui, sans-serif";
+const HEIGHT = 15;
+
+const ruler = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font: FONT });
+
+/** @type {WeakMap<Dot | Line, {text: string, width: number}>} */
+const measured = new WeakMap();
+
+/** @param {Dot | Line} item */
+function measure(item) {
+  if (!measured.has(item)) {
+    const [letters, most] = [[...item.caption.slice(0, 8 * LONGEST)], item.source ? 2 * LONGEST : LONGEST];
+    const text = letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : item.caption;
+    measured.set(item, { text, width: ruler.measureText(text).width + 4 });
+  }
+  return measured.get(item);
+}
+
+/** Lists offsets from one side of a length to the other, at most a cell apart. @type {(size: number) => number[]} */
+function across(size) {
+  const steps = Math.ceil(size / CELL);
+  return Array.from({ length: steps + 1 }, (_, i) => size * (i / steps - 0.5));
+}
+
+/** The cells of the screen, and which of them are taken. */
+class Grid {
+  /** @param {{width: number, height: number}} size */
+  constructor({ width, height }) {
+    [this.columns, this.rows] = [Math.floor(width / CELL), Math.floor(height / CELL)];
+    this.taken = new Uint8Array(this.columns * this.rows);
+  }
+
+  /** Gives -1 for a point off the screen. @param {number} x @param {number} y */
+  cellAt(x, y) {
+    const [column, row] = [Math.floor(x / CELL), Math.floor(y / CELL)];
+    return column >= 0 && column < this.columns && row >= 0 && row < this.rows ? row * this.columns + column : -1;
+  }
+
+  /**
+   * Takes the cells under a caption if all of them are free.
+   * @param {{x: number, y: number, turn: number}} place
+   * @param {number} width
+   */
+  claim({ x, y, turn }, width) {
+    const [cos, sin, heights, cells] = [Math.cos(turn), Math.sin(turn), across(HEIGHT), []];
+    for (const u of across(width)) {
+      for (const v of heights) {
+        const cell = this.cellAt(x + u * cos - v * sin, y + u * sin + v * cos);
+        if (cell < 0 || this.taken[cell]) return false;
+        cells.push(cell);
+      }
+    }
+    for (const cell of cells) this.taken[cell] = 1;
+    return true;
+  }
+}
+
+/**
+ * A dot's caption may go below, above or beside it, and a line's goes along it.
+ * @type {(item: any, width: number, view: any) => {x: number, y: number, turn: number}[]}
+ */
+function placesFor(item, width, view) {
+  const [x, y] = view.apply([item.x, item.y]);
+  if (item.source) return [{ x: x + 7 * Math.sin(item.turn), y: y - 7 * Math.cos(item.turn), turn: item.turn }];
+  const [dx, dy] = [width / 2, HEIGHT / 2].map((half) => item.radius * view.k + half + 2);
+  return [[0, dy], [0, -dy], [dx, 0], [-dx, 0]].map(([right, down]) => ({ x: x + right, y: y + down, turn: 0 }));
+}
+
+/**
+ * @param {(Dot | Line)[]} items the most important first
+ * @param {any} view D3's transform from the drawing to the screen
+ * @param {{width: number, height: number}} size of the screen
+ * @returns {Caption[]}
+ */
+export function placeCaptions(items, view, size) {
+  const grid = new Grid(size);
+  return items.filter(({ x, y }) => grid.cellAt(...view.apply([x, y])) >= 0).flatMap((item) => {
+    const { text, width } = measure(item);
+    const place = placesFor(item, width, view).find((each) => grid.claim(each, width));
+    return place ? [{ item, text, ...place }] : [];
+  });
+}

@@ -1,0 +1,86 @@
+// The Graph view: the vertices and edges of a result, and the expansions that were added to them.
+import { Drawing } from "./drawing.js";
+import { closeDetails, part, setStatus, showView } from "./page.js";
+import { colourOf } from "./show.js";
+import { captionOf, counted, grouped, kindOf } from "./text.js";
+
+/** @typedef {import("./text.js").Vertex} Vertex */
+/** @typedef {import("./text.js").Edge} Edge */
+
+const MOST_OF_A_RESULT = { vertices: 1000, edges: 3000 };
+const MOST_EDGES = 5000;
+
+export const drawing = new Drawing("graph", 85);
+
+/** @type {ReturnType<Drawing["save"]>[]} The drawing as it was before each expansion. */
+const earlier = [];
+
+/** @type {(vertex: Vertex, near?: import("./drawing.js").Dot) => void} */
+function addVertex(vertex, near) {
+  const colour = colourOf(kindOf(vertex));
+  drawing.addDot({ id: vertex.elementId, caption: captionOf(vertex), colour, radius: 13, data: vertex }, near);
+}
+
+/** @param {Edge} edge */
+function addEdge(edge) {
+  const { elementId: id, startNodeElementId: source, endNodeElementId: target, type: caption } = edge;
+  drawing.addLine({ id, source, target, caption, data: edge });
+}
+
+/** @param {string} remark */
+function showCounts(remark = "") {
+  const { dots, lines } = drawing;
+  setStatus("graph", `${counted(dots.size, "vertex", "vertices")} and ${counted(lines.size, "edge")}${remark}`);
+  part("undo").disabled = !earlier.length;
+}
+
+/** @param {string} status */
+export function clearGraph(status) {
+  earlier.length = 0;
+  drawing.clear();
+  part("undo").disabled = true;
+  setStatus("graph", status);
+}
+
+/**
+ * Fills an empty drawing.
+ * @type {(vertices: Vertex[], edges: Edge[], isWhole: boolean) => void}
+ */
+export function drawResult(vertices, edges, isWhole) {
+  vertices.slice(0, MOST_OF_A_RESULT.vertices).forEach((vertex) => addVertex(vertex));
+  for (const edge of edges) if (drawing.lines.size < MOST_OF_A_RESULT.edges) addEdge(edge);
+  const isAllDrawn = vertices.length === drawing.dots.size && edges.every((edge) => drawing.lines.has(edge.elementId));
+  showCounts(isWhole && isAllDrawn ? "" : ", and more in the table");
+  drawing.settle();
+}
+
+/** @type {(vertex: Vertex, neighbours: {vertex: Vertex, edge: Edge}[]) => void} */
+export function expand(vertex, neighbours) {
+  const added = neighbours.filter(({ edge }) => !drawing.lines.has(edge.elementId));
+  if (drawing.lines.size + added.length > MOST_EDGES)
+    throw new Error(`A drawing may have ${grouped(MOST_EDGES)} edges. Choose fewer, or undo an expansion.`);
+  showView("graph");
+  if (!added.length && drawing.dots.has(vertex.elementId)) return;
+  earlier.push(drawing.save());
+  addVertex(vertex);
+  const hub = drawing.dots.get(vertex.elementId);
+  for (const neighbour of added) {
+    addVertex(neighbour.vertex, hub);
+    addEdge(neighbour.edge);
+  }
+  showCounts();
+  drawing.settle(hub);
+  drawing.mark(hub);
+}
+
+function undo() {
+  if (!earlier.length) return;
+  drawing.restore(earlier.pop());
+  if (!drawing.items().includes(drawing.chosen)) closeDetails();
+  showCounts();
+}
+
+part("undo").addEventListener("click", undo);
+part("stage").addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+  if (key === "z" && (ctrlKey || metaKey) && !part("graph").hidden) undo();
+});
