@@ -31,7 +31,6 @@ GK_INLINE size_t decode_tile(const gk_symbol_table *table, const wide_table *wid
     size_t end = 0;
     size_t i = 0;
     for (;;) {
-#pragma GCC unroll 4
         for (; i < size; i++) {
             size_t code = codes[i];
             if (__builtin_expect(code >= count, 0)) break;
