@@ -58,6 +58,18 @@ def test_uninstall_removes_all_that_was_installed_and_no_more(tmp_path):
     assert not list(stage.path.rglob("*graphkiln*"))
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="this is about root in another user's clone")
+def test_what_root_builds_belongs_to_the_owner_of_the_clone(folder):
+    """The compiler fails, which is quick, and must make no difference."""
+    for name in ["Makefile", "README.md", "docs", "include", "src", "tools"]:
+        (folder.path / name).symlink_to(ROOT / name)
+    os.chown(folder.path, 1234, 1234)
+    folder.shell("MAKEFLAGS= make install BUILD=build CC=false ARROW=no DESTDIR=stage", code=2)
+    build = folder.path / "build"
+    assert (build / "graphkiln.pc").exists()
+    assert {path.lstat().st_uid for path in [build, *build.rglob("*")]} == {1234}
+
+
 @pytest.mark.parametrize("kind", ["a", "so"])
 @pytest.mark.parametrize("server", [False, True])
 def test_a_library_exports_what_its_headers_declare(prefix, server, kind):

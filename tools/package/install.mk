@@ -37,6 +37,8 @@ remove = @rm -f $(foreach name,$(notdir $3),"$(DESTDIR)$2/$(name)")
 OWN_FOLDERS = "$(DESTDIR)$(INCLUDEDIR)/graphkiln" "$(DESTDIR)$(HELPERDIR)" "$(DESTDIR)$(DOCDIR)/examples" \
     "$(DESTDIR)$(DOCDIR)/arrow" "$(DESTDIR)$(DOCDIR)"
 TELL_LOADER = @if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ]; then /sbin/ldconfig; fi
+# Gives what root has built in build/ to the clone's owner, who could otherwise not build there again.
+GIVE_BACK = [ "$$(id -u)" != 0 ] || [ ! -d build ] || chown -fhR --from=0 --reference=. build
 
 .PHONY: install uninstall deb $(PC_FILES)
 
@@ -53,9 +55,10 @@ $(PC_FILES): $(BUILD)/%.pc: tools/package/%.pc.in
 	    -e 's|@INCLUDEDIR@|$(INCLUDEDIR:$(PREFIX)/%=$${prefix}/%)|' \
 	    -e 's|@LIBS@|$(LIBS)|; s|@SERVER_LIBS@|$(SERVER_LIBS)|' $< > $@
 
-install: $(PC_FILES)
+install:
 	@tools/install-packages build package
-	+@$(SUBMAKE) -s all helper $(BUILD)/man/graphkiln.1 $(TOPICS)
+	+@trap '$(GIVE_BACK)' EXIT; trap 'exit 1' INT TERM; \
+	    $(SUBMAKE) -s $(PC_FILES) all helper $(BUILD)/man/graphkiln.1 $(TOPICS)
 	$(call manifest,put)
 	$(TELL_LOADER)
 	@echo "Installed graphkiln $(VERSION) under $(DESTDIR)$(PREFIX)"
