@@ -152,6 +152,7 @@ def test_the_debian_package(tmp_path):
     libraries = re.findall(r"\[(.*)\]", output("readelf", "-d", tmp_path / "usr/bin/graphkiln"))
     provided = output("dpkg-query", "-L", *depends)
     assert len(libraries) > 10 and "tzdata" in depends
+    assert "/usr/share/zoneinfo/US/Pacific\n" in provided
     assert [name for name in libraries if f"/{name}\n" not in provided] == []
     assert not [name for name in depends if name.endswith("-dev")]
     build_from_parquet(Folder(tmp_path), "usr/bin/graphkiln")
