@@ -130,7 +130,8 @@ static gk_status parse_zone(const parser *own, gk_bytes name, gk_arrow_type *typ
     if (type->zone) return GK_OK;
     if (own->zones->arena.failed) return gk_fail_memory(own->error, NULL);
     return gk_fail(own->error, GK_INVALID,
-                   "the time zone %s is unknown; give the column another, or update tzdata",
+                   "the time zone %s is unknown; give the column another, or install the "
+                   "latest tzdata and tzdata-legacy",
                    gk_quote(name).text);
 }
 
