@@ -17,7 +17,7 @@ python:
 	+@$(SUBMAKE) python-package
 
 wheel:
-	@tools/install-packages pip
+	@tools/install-packages build python pip
 	$(PYTHON) -m pip wheel --no-deps --config-settings build=$(BUILD) --wheel-dir $(BUILD) .
 
 # The library seeks graphkiln-arrow beside the extension, and the helper its libraries beside itself.
