@@ -35,6 +35,8 @@ ABI = 1
 OBJCOPY ?= objcopy
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
+# Constants are enumerators here, which newer releases of clang would not let meet a double.
+WARNINGS += -Wno-enum-float-conversion
 # Contraction would let a store's bytes depend on whether the processor has fused multiply-add.
 LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -ffp-contract=off
 # Pairing words into vector loads, just after they were stored singly, stalls the per-row code.
