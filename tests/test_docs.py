@@ -1,4 +1,4 @@
-"""Runs the examples in the docs.
+"""Runs the examples in the docs, and checks their links and their tables of a mapping's keys.
 
 A block that follows a line ending in `NAME`: is written to that file. In a console block, each
 command is run and must print what follows it, where ... stands for anything.
@@ -11,6 +11,18 @@ from harness import ROOT, SANITIZED
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:`([\w./-]+)`:\n\n)?```(\w*)\n(.*?)```", re.S)
+
+# The section with each table of keys, and a mapping that has an unknown key in that place.
+KEY_TABLES = {
+    "mapping.md#the-top-level": "unknown: 1",
+    "mapping.md#labels": "labels: {A: {unknown: 1}}",
+    "mapping.md#edge_types": "edge_types: {A: {unknown: 1}}",
+    "mapping.md#sources": "sources: {unknown: 1}",
+    "mapping.md#vertices": "sources: {file: a.csv, vertices: {unknown: 1}}",
+    "mapping.md#edges": "sources: {file: a.csv, edges: {unknown: 1}}",
+    "mapping.md#references": "sources: {file: a.csv, edges: {from: {unknown: 1}}}",
+    "values.md#settings-of-a-type": "types: {a: {type: int, unknown: 1}}",
+}
 
 
 def check_console(folder, text):
@@ -34,7 +46,27 @@ def test_examples(folder, page):
             folder.write(name, text)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def sections(page):
+    """Returns the text under each heading, by the heading's anchor."""
+    parts = re.split(r"^#+ (.*)$", BLOCK.sub("", page.read_text()), flags=re.M)
+    anchors = [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in parts[1::2]]
+    return dict(zip(anchors, parts[2::2]))
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
-        assert (page.parent / target).exists(), target
+    prose = BLOCK.sub("", page.read_text())
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in sections(target), f"{path}#{anchor}"
+
+
+@pytest.mark.parametrize("place", KEY_TABLES)
+def test_a_table_has_just_the_keys_that_the_parser_takes(folder, place):
+    """The message for an unknown key lists all the known ones."""
+    message = folder.refuse(KEY_TABLES[place])
+    accepted = re.search(r'"unknown" is not a key of .* \(of (.*)\)$', message, re.M)[1]
+    page, anchor = place.split("#")
+    first_cells = re.findall(r"^\| (.*?) \|", sections(ROOT / "docs" / page)[anchor], re.M)
+    assert sorted(re.findall(r"`(\w+)`", " ".join(first_cells))) == sorted(accepted.split(", "))
