@@ -166,6 +166,14 @@ def test_filters(folder, test, ids):
     assert load_filtered(folder, test, json_lines(rows)) == list(ids)
 
 
+@pytest.mark.parametrize("value", [[[]], [[1, 2]]])
+def test_a_filter_refuses_a_list_among_its_values(folder, value):
+    test = {"field": "name", "operator": "IN", "value": value}
+    resource = ("id,name\n1,2\n", [call("int", "name"), {"vertex": "p"}])
+    message = refuse(folder, [vertex("p", "id", "name", filters=[test])], [], resource)
+    says(message, "a filter's value must be text, not a list")
+
+
 def test_a_filter_that_compares_text_with_a_number(folder):
     assert load_filtered(folder, "field: name, operator: __gt__, value: 1", "id,v\na,2\n") == []
     says(folder.stderr, "compares text with a number", "1 row with values that a vertex's filters")

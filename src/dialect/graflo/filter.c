@@ -14,7 +14,7 @@ static bool read_number(const char *text, gk_value *number) {
 
 /* Returns a YAML scalar as a term. Any number, whole or not, gets the type GK_FLOAT. */
 static const gk_term *constant(gk_translator *tr, const gk_yaml *node) {
-    const char *text = gk_manifest_item(tr, node, 0);
+    const char *text = gk_manifest_scalar(tr, node, "a filter's value");
     gk_bytes bytes = gk_bytes_of(text);
     gk_value number;
     if (node->plain && (gk_text_is_word(bytes, "true") || gk_text_is_word(bytes, "false")))

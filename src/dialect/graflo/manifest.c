@@ -8,7 +8,7 @@ static void locate(gk_translator *tr, const gk_yaml *node) {
     if (node) gk_translator_locate(tr, NULL, node->at.line);
 }
 
-static const char *text_of(gk_translator *tr, const gk_yaml *node, const char *what) {
+const char *gk_manifest_scalar(gk_translator *tr, const gk_yaml *node, const char *what) {
     const char *text = gk_decode_text(&tr->dec, node, what);
     gk_translator_check(tr, GK_OK);
     locate(tr, node);
@@ -16,16 +16,16 @@ static const char *text_of(gk_translator *tr, const gk_yaml *node, const char *w
 }
 
 const char *gk_manifest_text(gk_translator *tr, const gk_yaml *map, const char *key) {
-    return text_of(tr, gk_yaml_get(map, key), key);
+    return gk_manifest_scalar(tr, gk_yaml_get(map, key), key);
 }
 
 const char *gk_manifest_require(gk_translator *tr, const gk_yaml *map, const char *what,
                                 const char *key) {
-    return text_of(tr, gk_decode_required(&tr->dec, map, what, key), key);
+    return gk_manifest_scalar(tr, gk_decode_required(&tr->dec, map, what, key), key);
 }
 
 const char *gk_manifest_item(gk_translator *tr, const gk_yaml *list, size_t index) {
-    return text_of(tr, gk_yaml_item(list, index), "a name");
+    return gk_manifest_scalar(tr, gk_yaml_item(list, index), "a name");
 }
 
 const gk_yaml *gk_manifest_map(gk_translator *tr, const gk_yaml *map, const char *key) {

@@ -20,8 +20,9 @@ typedef struct {
  * vertices into edges multiplies them. */
 void *gk_manifest_alloc(gk_manifest *manifest, size_t size);
 
-/* These return the text under a key or NULL, the text under a key that must be there, and the text
- * of a list's item. They move the translator's place to that text. */
+/* These return a node's text, the text under a key or NULL, the text under a key that must be
+ * there, and the text of a list's item. They move the translator's place to that text. */
+const char *gk_manifest_scalar(gk_translator *tr, const gk_yaml *node, const char *what);
 const char *gk_manifest_text(gk_translator *tr, const gk_yaml *map, const char *key);
 const char *gk_manifest_require(gk_translator *tr, const gk_yaml *map, const char *what,
                                 const char *key);
