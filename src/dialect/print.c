@@ -4,7 +4,7 @@
 #include <unistd.h>
 #include <yaml.h>
 
-#include "base/text.h"
+#include "mapping/spec/mapping.h"
 #include "mapping/spec/yaml_decoder.h"
 
 enum { WIDTH = 100, MAX_INLINE_WIDTH = 80 };
@@ -41,13 +41,10 @@ static void print_text(printer *p, const char *text) {
 }
 
 static void print_path(printer *p, const char *path) {
-    size_t home = p->home ? strlen(p->home) : 0;
+
     if (*path != '/' && strcmp(path, "-") != 0)
         path = gk_arena_format(&p->arena, "%s/%s", p->current, path);
-    if (path && home && strncmp(path, p->home, home) == 0 && path[home] == '/' &&
-        path[home + 1] != '-')
-        path += home + strspn(path + home, "/");
-    print_text(p, path ? path : "");
+    print_text(p, path ? gk_mapping_relative_path(p->home, path) : "");
 }
 
 static size_t inline_width(const gk_yaml *node) {
@@ -95,9 +92,9 @@ static void print_node(printer *p, const gk_yaml *node, unsigned depth, bool pat
 }
 
 static void print_comment(printer *p, const char *kind, const char *text) {
-    char escaped[1024];
-    gk_text_escape(gk_bytes_of(text), escaped, sizeof escaped);
-    gk_buf_format(&p->out, "# %s %s\n", kind, escaped);
+    gk_buf_format(&p->out, "# %s ", kind);
+    gk_yaml_print_comment(&p->out, text);
+    gk_buf_add_byte(&p->out, '\n');
 }
 
 static void print_document(printer *p, const gk_mapping *mapping) {

@@ -18,8 +18,7 @@ enum {
     LONGEST_KEY = 200,
 };
 
-#define REFERRING                                                                                  \
-    (GK_NAME_ID | GK_NAME_CODE | GK_NAME_FROM | GK_NAME_TO | GK_NAME_PEER | GK_NAME_ACTOR)
+#define REFERRING (GK_NAME_KEY | GK_NAME_END | GK_NAME_PEER | GK_NAME_ACTOR)
 
 /* Returns the type of a column to which one more part gives `code`. pandas writes ints as floats in
  * the parts where one is missing. */
@@ -104,7 +103,7 @@ static gk_suggest_column *member_of(gk_suggest_column *parent, gk_bytes name) {
     column->parent = parent;
     column->member = path + strlen(parent->name) + 1;
     column->rules.sampled = true;
-    if (gk_words_of_column(name).stem && column->words.traits & (GK_NAME_ID | GK_NAME_CODE))
+    if (gk_words_of_column(name).stem && column->words.traits & GK_NAME_KEY)
         column->words = gk_words_of_column(name);
     return *link = column;
 }
@@ -116,20 +115,20 @@ static bool may_hold_keys(const gk_value *value) {
 }
 
 /* Gives a column a member for each int or string in its objects. A path has one list at most. */
-static void explore(gk_suggest_column *column, const gk_value *value, unsigned depth) {
+static void find_members(gk_suggest_column *column, const gk_value *value, unsigned depth) {
     if (value->type == GK_LIST && may_hold_keys(value) && value->as.list.items->type != GK_LIST &&
         !(column->parent && gk_column_is_many(column->parent))) {
         column->is_list = true;
         for (size_t i = 0; i < gk_min(value->as.list.count, 4); i++)
             if (value->as.list.items[i].type == GK_MAP)
-                explore(column, &value->as.list.items[i], depth);
+                find_members(column, &value->as.list.items[i], depth);
     }
     for (size_t i = 0;
          value->type == GK_MAP && depth < MAX_DEPTH && i < gk_min(value->as.list.count, 64); i++) {
         const gk_value *pair = &value->as.list.items[2 * i];
         gk_suggest_column *member =
             may_hold_keys(pair + 1) ? member_of(column, gk_value_text(pair)) : NULL;
-        if (member) explore(member, pair + 1, depth + 1);
+        if (member) find_members(member, pair + 1, depth + 1);
     }
 }
 
@@ -151,7 +150,7 @@ static bool has_prefixes(const gk_field *fields, size_t count) {
     bool several = false;
     for (size_t i = 0; i < count; i++) {
         gk_bytes text = gk_field_bytes(&fields[i]);
-        if (!text.size || gk_text_looks_like_null(text)) continue;
+        if (gk_is_empty_or_null(text)) continue;
         gk_bytes prefix = gk_take_prefix(&text);
         if (!prefix.size) return false;
         several |= first.size && !gk_bytes_equal(first, prefix);
@@ -178,7 +177,7 @@ static bool spells_numbers_twice(const gk_field *fields, size_t count) {
     return false;
 }
 
-/* Returns the readings of each kind that half of a column's first values have. */
+/* Returns the readings of each kind that two in five of a column's first values have. */
 static unsigned open_readings(const gk_profile *profile) {
     unsigned most = profile->values ? gk_profile_readings(profile, 0.4) : GK_AS_ANYTHING;
     return (most & GK_AS_NUMBER ? GK_AS_NUMBER : 0) | (most & GK_AS_TIME ? GK_AS_TIME : 0) |
@@ -198,7 +197,8 @@ static void hash_first_rows(gk_suggest_column *column, const gk_field *fields, s
     }
 }
 
-static void look_at(gk_suggest_column *column, const gk_field *fields, size_t count) {
+/* Settles from a column's first fields what the scan is to look for in it. */
+static void plan_scan(gk_suggest_column *column, const gk_field *fields, size_t count) {
     gk_table_kind kind = column->table->kind;
     gk_profile *profile = &column->profile;
     gk_profile_rules *rules = &column->rules;
@@ -216,7 +216,7 @@ static void look_at(gk_suggest_column *column, const gk_field *fields, size_t co
     unsigned readings = gk_profile_readings(profile, 0.9);
     for (size_t i = 0; profile->objects && i < gk_min(count, 4 * TYPED_ROWS); i++)
         if (fields[i].kind == GK_FIELD_VALUE)
-            explore(column, &gk_field_box_of(&fields[i])->value, 1);
+            find_members(column, &gk_field_box_of(&fields[i])->value, 1);
     if (kind == GK_TABLE_CSV) gk_find_list_style(column, fields, gk_min(count, 4 * TYPED_ROWS));
     if (column->is_list && kind == GK_TABLE_CSV) rules->open = GK_AS_NUMBER;
     column->same_numbers =
@@ -286,8 +286,8 @@ static gk_status read_first_rows(gk_suggest_table *table, const gk_input *input,
     for (size_t i = 0; i < table->width; i++) {
         gk_suggest_column *column = gk_column_at(&table->columns, i);
         size_t place = table->first_rows ? gk_column_place(column, reader) : SIZE_MAX;
-        look_at(column, place < batch.width ? batch.columns[place] : &absent,
-                place < batch.width ? batch.count : 0);
+        plan_scan(column, place < batch.width ? batch.columns[place] : &absent,
+                  place < batch.width ? batch.count : 0);
         if (place >= batch.width) column->first_hashes = NULL;
     }
     gk_source_cursor_release(&cursor);
@@ -320,8 +320,7 @@ static void find_selectors(const gk_suggest_table *table) {
         for (size_t j = 0; j < table->width; j++) {
             gk_suggest_column *column = gk_column_at(&table->columns, j);
             if (column->is_list || !column->rules.sampled || column->selector ||
-                strcmp(gk_words_join(&column->words, 0, column->words.stem).text, subject.text) !=
-                    0)
+                strcmp(gk_words_stem(&column->words).text, subject.text) != 0)
                 continue;
             column->selector = selector;
             column->prefixed = false;
@@ -331,7 +330,7 @@ static void find_selectors(const gk_suggest_table *table) {
 
 /* Keeps the columns that are named as keys, and then the first of the others. */
 static void limit_keys(const gk_suggest_table *table) {
-    const unsigned named = GK_NAME_ID | GK_NAME_CODE | GK_NAME_HANDLE;
+    const unsigned named = GK_NAME_KEY | GK_NAME_HANDLE;
     size_t count = 0;
     for (int round = 0; round < 2; round++) {
         gk_suggest_column *column;
@@ -347,15 +346,12 @@ static void limit_keys(const gk_suggest_table *table) {
 static void find_dump_layout(gk_suggest_table *table) {
     static const gk_dump_layout csv = {"_id", "_labels", {"_start", "_end"}, "_type", NULL};
     static const gk_dump_layout json = {"id", "labels", {"start", "end"}, "label", "properties"};
-    const char *const wanted[2][3] = {{csv.id, csv.labels, csv.ends[0]},
-                                      {"type", json.id, json.labels}};
     bool is_json = table->kind == GK_TABLE_JSON;
-    for (size_t i = 0; i < 3; i++)
-        if (!gk_suggest_find_column(table, wanted[is_json][i])) return;
-    if (is_json
-            ? gk_suggest_find_column(table, json.members) && table->width <= 9
-            : gk_suggest_find_column(table, csv.ends[1]) && gk_suggest_find_column(table, csv.type))
-        table->dump = is_json ? &json : &csv;
+    const char *const wanted[2][6] = {{csv.id, csv.labels, csv.ends[0], csv.ends[1], csv.type},
+                                      {"type", json.id, json.labels, json.members}};
+    for (const char *const *name = wanted[is_json]; *name; name++)
+        if (!gk_suggest_find_column(table, *name)) return;
+    if (!is_json || table->width <= 9) table->dump = is_json ? &json : &csv;
 }
 
 gk_status gk_find_columns(gk_suggest_table *table, gk_error *error) {

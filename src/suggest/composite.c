@@ -4,7 +4,7 @@
 
 enum { MAX_CHOICES = 7, SLOTS = 4 * GK_BATCH_ROWS, BY_PART = 'P' };
 
-/* Returns how many different tuples the first rows have, or stops at the first repeat. */
+/* Returns how many different tuples the first rows have. With `to_repeat` it stops at a repeat. */
 static size_t count_tuples(gk_suggest_column *const *columns, size_t count, bool to_repeat) {
     uint16_t slots[SLOTS] = {0};
     uint64_t tuples[GK_BATCH_ROWS];
@@ -38,8 +38,7 @@ static bool is_reference(const gk_suggest_column *column) {
     return gk_column_is_link(column) || gk_column_is(column, GK_NAME_ID);
 }
 
-/* Returns whether a column counts the rows of a parent, as line_no does. */
-static bool is_ordinal(const gk_suggest_column *column) {
+bool gk_column_is_ordinal(const gk_suggest_column *column) {
     return gk_column_is(column, GK_NAME_ORDINAL) && !gk_column_is(column, GK_NAME_TIME) &&
            !gk_column_is_link(column);
 }
@@ -82,7 +81,7 @@ static proposal propose(const choices *all, unsigned subset) {
         if (all->values[i] == rows && rows > 3) return p;
         p.parts[p.count++] = all->columns[i];
         collisions /= all->values[i];
-        ordinals += is_ordinal(all->columns[i]);
+        ordinals += gk_column_is_ordinal(all->columns[i]);
         references += is_reference(all->columns[i]);
         places += all->columns[i]->number;
     }
@@ -185,20 +184,21 @@ static gk_link match_key(gk_suggest_column *column, size_t prefix, gk_suggest_ta
     }
     bool named = mentions(&column->words, target) ||
                  (target != column->table &&
-                  gk_words_find(&column->table->words,
-                                gk_words_join(&target->words, 0, target->words.count).text) <
+                  gk_words_find(&column->table->words, gk_words_phrase(&target->words).text) <
                       column->table->words.count);
     bool twin = own_keys == link.part_count && own_keys == column->table->choice.key_count;
     bool contains = own_keys == link.part_count || !gk_column_is_key(column);
     link.weight = named + 0.5 * mentions(&own->words, target);
     link.unsure = !named && !prefix;
-    bool likely =
-        named || (is_ordinal(own) && !gk_column_is(own, GK_NAME_MEASURE) && contains) || prefix;
+    bool likely = named ||
+                  (gk_column_is_ordinal(own) && !gk_column_is(own, GK_NAME_MEASURE) && contains) ||
+                  prefix;
     return likely && !(twin && (!named || mentions(&column->words, column->table))) ? link
                                                                                     : (gk_link){0};
 }
 
-/* What a part refers to by itself is reached through the target, unless it may stand alone. */
+/* A part loses its own reference, which the composite one implies, unless that is sure and the
+ * composite one is unsure or absent from other rows. */
 static void choose_composite_link(const gk_suggestion *suggestion, gk_suggest_column *column) {
     gk_link best = {0};
     uint32_t tables[GK_MAX_HOLDERS];

@@ -12,4 +12,7 @@ void gk_choose_composites(gk_suggestion *suggestion);
  * rows, and for its first two columns from a sample of all. */
 bool gk_rows_may_differ(gk_suggest_column *const *columns, size_t count);
 
+/* Returns whether a column counts the rows of a parent, as line_no does. */
+bool gk_column_is_ordinal(const gk_suggest_column *column);
+
 #endif

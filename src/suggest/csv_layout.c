@@ -459,7 +459,7 @@ static void choose_header(gk_suggest_table *table, const grid *g, const file_top
 }
 
 /* Parts may differ in the letter case and the marks of their names, as a build allows. */
-static void sign(gk_suggest_table *table, const grid *g) {
+static void add_signature(gk_suggest_table *table, const grid *g) {
     const gk_csv_options *csv = &table->options.csv;
     gk_buf_format(&table->signature, "%" PRIu64 " %zu %d ", csv->skip, csv->header_count,
                   csv->has_header);
@@ -489,7 +489,7 @@ static void adopt(gk_suggest_table *table, const grid *g, const file_top *top, g
             NULL);
     }
     if (g->width) choose_header(table, g, top, arena);
-    if (!table->arena.failed) sign(table, g);
+    if (!table->arena.failed) add_signature(table, g);
 }
 
 gk_status gk_find_csv_layout(gk_suggest_table *table, gk_error *error) {

@@ -1,4 +1,4 @@
-/* Weighs the evidence for keys and references. Every weight is here.
+/* Weighs the evidence for keys and references. Those of composite keys are in composite.c.
  *
  * A reference's weight is in log odds against the column's being a plain value, so weights add up:
  *
@@ -24,7 +24,7 @@
 #define GK_SURE_KEY 4.0
 
 /* Returns how much a column's name and place say that it is its table's key. */
-double gk_weigh_claim(const gk_suggest_column *column);
+double gk_weigh_key_prior(const gk_suggest_column *column);
 
 /* Adds to that what refers to the column, and what it refers to. */
 double gk_weigh_key(const gk_suggest_column *column);
@@ -32,19 +32,22 @@ double gk_weigh_key(const gk_suggest_column *column);
 /* Returns the step by which a column's ints are shifted, to see how many a key has by chance. */
 uint64_t gk_chance_step(const gk_suggest_column *column);
 
+/* Returns whether most of a column's values are whole numbers. */
+bool gk_is_numeric(const gk_suggest_column *column);
+
 /* Returns whether a possible key has just the ints of its range, so that none need be looked up. */
 bool gk_is_range(const gk_suggest_column *key);
 
-/* What all the tables together say. */
+/* What is known of all the tables together. */
 typedef struct {
     const gk_containment *containment;
     double tables; /* that have a possible key */
     bool has_people;
-} gk_background;
+} gk_fit_context;
 
 /* Weighs a column against a possible key, whatever else is chosen. Returns false if that is no
  * reading at all. */
-bool gk_weigh_fit(const gk_background *background, const gk_suggest_column *column,
+bool gk_weigh_fit(const gk_fit_context *context, const gk_suggest_column *column,
                   gk_suggest_column *key, gk_fit *fit);
 
 /* Returns a fit's weight, given the keys and the column's neighbours. */

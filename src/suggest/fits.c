@@ -11,7 +11,7 @@ enum { BY_NAME = 'N', BY_TABLE = 'T', PROBED_VALUES = 64 };
 
 typedef struct {
     gk_suggestion *suggestion;
-    gk_background background;
+    gk_fit_context shared;
 } fit_job;
 
 /* A key may have a few repeats, which a trial then counts. */
@@ -28,10 +28,9 @@ static void add_candidate(gk_suggestion *suggestion, gk_suggest_column *key) {
     size_t number = GK_LENGTH(void *, &suggestion->candidates);
     gk_buf_add(&suggestion->candidates, &key, sizeof(void *));
     key->candidate = (uint32_t)number + 1;
-    key->claim = gk_weigh_claim(key);
-    gk_suggest_index_name(suggestion, BY_NAME, gk_words_join(&key->words, 0, key->words.stem).text,
-                          number);
-    if (key->claim < GK_POSSIBLE_KEY) return;
+    key->key_prior = gk_weigh_key_prior(key);
+    gk_suggest_index_name(suggestion, BY_NAME, gk_words_stem(&key->words).text, number);
+    if (key->key_prior < GK_POSSIBLE_KEY) return;
     for (size_t i = 0; i < table->count; i++)
         gk_suggest_index_name(suggestion, BY_NAME, gk_words_join(table, i, table->count).text,
                               number);
@@ -45,8 +44,7 @@ static void want_values(gk_containment *containment, const gk_buf *columns) {
         if (!gk_column_can_link(column)) continue;
         uint64_t shift = gk_hash_of_int((int64_t)gk_chance_step(column));
         gk_containment_add_sample(containment, sample);
-        for (size_t j = 0; 2 * column->profile.wholes > column->profile.values && j < sample->count;
-             j++)
+        for (size_t j = 0; gk_is_numeric(column) && j < sample->count; j++)
             gk_containment_want(containment, sample->hashes[j] + shift);
         want_values(containment, &column->slices);
     }
@@ -90,8 +88,7 @@ static void list_keys(const gk_suggestion *suggestion, const gk_suggest_column *
                       gk_u64_map *set) {
     const gk_kmv_sample *sample = &column->profile.sample;
     uint32_t numbers[GK_MAX_HOLDERS];
-    size_t values = gk_column_is(column, GK_NAME_FROM | GK_NAME_TO | GK_NAME_ID) ? sample->count
-                                                                                 : PROBED_VALUES;
+    size_t values = gk_column_is(column, GK_NAME_END | GK_NAME_ID) ? sample->count : PROBED_VALUES;
     for (size_t i = 0; !gk_column_is(column, GK_NAME_MEASURE) && i < gk_min(sample->count, values);
          i++)
         add_numbers(set, numbers,
@@ -102,12 +99,12 @@ static void list_keys(const gk_suggestion *suggestion, const gk_suggest_column *
         add_numbers(set, numbers, gk_suggest_find_name(suggestion, BY_NAME, PEOPLE, numbers));
 }
 
-static void find_namesake(const gk_suggestion *suggestion, gk_suggest_column *column) {
+static void find_named_table(const gk_suggestion *suggestion, gk_suggest_column *column) {
     uint32_t tables[GK_MAX_HOLDERS];
-    gk_phrase stem = gk_words_join(&column->words, 0, column->words.stem);
+    gk_phrase stem = gk_words_stem(&column->words);
     if (*stem.text && gk_column_is(column, GK_NAME_ID) &&
         gk_suggest_find_name(suggestion, BY_TABLE, stem.text, tables) == 1)
-        column->namesake = gk_table_at(&suggestion->tables, tables[0]);
+        column->named_table = gk_table_at(&suggestion->tables, tables[0]);
 }
 
 static int compare_fits(const void *a, const void *b) {
@@ -123,12 +120,12 @@ static bool fit_columns(const fit_job *job, const gk_buf *columns) {
     for (size_t i = 0; sound && (column = gk_column_at(columns, i)); i++) {
         gk_u64_map set = {0};
         if (!gk_column_can_link(column) || column->table->dump) continue;
-        find_namesake(job->suggestion, column);
+        find_named_table(job->suggestion, column);
         list_keys(job->suggestion, column, &set);
         const gk_u64_map_entry *keys = gk_u64_map_sort(&set);
         for (size_t j = 0; j < gk_u64_map_size(&set); j++) {
             gk_fit fit;
-            if (gk_weigh_fit(&job->background, column,
+            if (gk_weigh_fit(&job->shared, column,
                              gk_column_at(&job->suggestion->candidates, keys[j].key), &fit))
                 gk_buf_add(&column->fits, &fit, sizeof fit);
         }
@@ -157,12 +154,11 @@ gk_status gk_find_fits(gk_suggestion *suggestion, gk_error *error) {
         gk_suggest_column *column;
         for (size_t j = 0; (column = gk_column_at(&table->columns, j)); j++) {
             if (is_candidate(column)) add_candidate(suggestion, column);
-            keyed |= column->candidate && column->claim >= GK_POSSIBLE_KEY;
+            keyed |= column->candidate && column->key_prior >= GK_POSSIBLE_KEY;
         }
-        gk_suggest_index_name(suggestion, BY_TABLE,
-                              gk_words_join(&table->words, 0, table->words.count).text, i);
-        job.background.tables += keyed || job.background.tables == 0;
-        job.background.has_people |= keyed && table->words.traits & GK_NAME_PEOPLE;
+        gk_suggest_index_name(suggestion, BY_TABLE, gk_words_phrase(&table->words).text, i);
+        job.shared.tables += keyed || job.shared.tables == 0;
+        job.shared.has_people |= keyed && table->words.traits & GK_NAME_PEOPLE;
         want_values(&suggestion->containment, &table->columns);
     }
     if (!status) status = gk_suggestion_check(suggestion, error);

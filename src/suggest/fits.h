@@ -6,7 +6,8 @@
 
 #include "suggest/suggestion.h"
 
-/* Sets the suggestion's candidates, and the `claim` and the `fits` of its columns and slices. */
+/* Sets the suggestion's candidates, and the `key_prior` and the `fits` of its columns and slices.
+ */
 gk_status gk_find_fits(gk_suggestion *suggestion, gk_error *error);
 
 #endif

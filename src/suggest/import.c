@@ -5,7 +5,6 @@
 
 #include "suggest/naming.h"
 #include "suggest/write_mapping.h"
-#include "value/scan.h"
 
 static const char *const id_words[] = {":ID", "~id", NULL};
 static const char *const start_words[] = {":START_ID", "~from", NULL};
@@ -94,7 +93,7 @@ static void add_files(importer *im, const gk_suggest_table *header, const gk_sug
         const gk_suggest_column *column = gk_column_at(&table->columns, i);
         if (has_keyword(cell, id_words) || has_keyword(cell, start_words) ||
             has_keyword(cell, end_words))
-            im->int_ids &= column && column->profile.wholes == column->profile.values &&
+            im->int_ids &= column && gk_profile_is_whole(&column->profile) &&
                            column->profile.endings <= 1 && table->kind == GK_TABLE_CSV &&
                            cell->name[0] != '~';
     }
@@ -109,11 +108,9 @@ static void add_group(importer *im, const gk_suggest_table *table) {
     gk_buf value = {0};
     if (name) gk_buf_format(&value, "%s=", name);
     add_files(im, table, table, &value);
-    size_t count =
-        table->rows
-            ? 0
-            : gk_suggest_find_name(suggestion, BY_WORDS,
-                                   gk_words_join(&table->words, 0, table->words.count).text, parts);
+    size_t count = table->rows ? 0
+                               : gk_suggest_find_name(suggestion, BY_WORDS,
+                                                      gk_words_phrase(&table->words).text, parts);
     while (count--)
         if (!has_import_header(gk_table_at(&suggestion->tables, parts[count])))
             add_files(im, table, gk_table_at(&suggestion->tables, parts[count]), &value);
@@ -129,8 +126,7 @@ static gk_status choose_flags(importer *im, gk_error *error) {
     const gk_suggest_table *first = NULL;
     const gk_suggest_table *other = NULL;
     for (size_t i = 0; (table = gk_table_at(&suggestion->tables, i)); i++)
-        gk_suggest_index_name(suggestion, BY_WORDS,
-                              gk_words_join(&table->words, 0, table->words.count).text, i);
+        gk_suggest_index_name(suggestion, BY_WORDS, gk_words_phrase(&table->words).text, i);
     for (size_t i = 0; (table = gk_table_at(&suggestion->tables, i)); i++) {
         if (has_import_header(table)) add_group(im, table);
         if (has_import_header(table) && !first) first = table;
@@ -186,12 +182,12 @@ gk_status gk_write_import(gk_suggestion *suggestion, gk_writer *w, gk_trial *tri
     if (!status) status = gk_mapping_print(mapping, w->folder, &text, error);
     if (!status) {
         gk_buf_add_text(&w->out, GK_SUGGESTED_BY);
-        gk_write_comment(w, "The headers are neo4j-admin's or Neptune's, so `graphkiln build "
-                            "--nodes ... --relationships ...` reads these files too.");
+        gk_write_remark(w, "The headers are neo4j-admin's or Neptune's, so `graphkiln build "
+                           "--nodes ... --relationships ...` reads these files too.");
         if (dangling)
             gk_write_warning(
-                w, "%" PRIu64 " references dangle: no row has their key. Those vertices are made.",
-                dangling);
+                w, "%" PRIu64 " reference%s: no row has their key. Those vertices are made.",
+                dangling, dangling == 1 ? " dangles" : "s dangle");
         gk_write_bad_rows(w, trial->report->bad_rows,
                           trial->report->problem_count ? trial->report->problems->first->message
                                                        : "");

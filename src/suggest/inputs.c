@@ -196,7 +196,7 @@ typedef struct {
     gk_json_layout *layouts; /* by table */
 } layout_job;
 
-static gk_status sign_columnar(gk_suggest_table *table, gk_error *error) {
+static gk_status add_columnar_signature(gk_suggest_table *table, gk_error *error) {
     gk_source_reader *reader = NULL;
     if (table->named || table->signature.size) return GK_OK;
     gk_status status =
@@ -214,7 +214,7 @@ static gk_status find_layout(void *context, const gk_task *task) {
     gk_source by_name = {0};
     gk_status status = gk_meter_add(&job->suggestion->meter, 0, 1, task->error);
     if (status || table->kind == GK_TABLE_ARROW)
-        return status ? status : sign_columnar(table, task->error);
+        return status ? status : add_columnar_signature(table, task->error);
     gk_source_infer_format(&by_name, input->path);
     status = gk_find_json_layout(input, &table->arena, json, task->error);
     if (status) return status;
@@ -294,7 +294,7 @@ static void describe_group(const gk_suggest_table *part, gk_buf *key) {
     gk_words words = gk_words_split(gk_bytes_of(part->stem));
     key->size = 0;
     gk_buf_format(key, "%d %s ", part->named,
-                  part->named ? part->stem : gk_words_join(&words, 0, words.count).text);
+                  part->named ? part->stem : gk_words_phrase(&words).text);
     if (part->named) return;
     gk_buf_format(key, "%d %d ", (int)part->kind, part->options.json_items);
     gk_buf_add_bytes(key, gk_buf_bytes(&part->signature));

@@ -40,7 +40,7 @@ static void try_split(gk_arena *arena, gk_list_style style, const gk_field *fiel
     *split = (trial_split){0};
     for (size_t i = 0; !split->unfit && i < count; i++) {
         gk_bytes text = gk_field_bytes(&fields[i]);
-        if (!text.size || gk_text_looks_like_null(text)) continue;
+        if (gk_is_empty_or_null(text)) continue;
         split->unfit = !gk_split_items(style, text, &list) || list.items.failed || list.text.failed;
         size_t items = split->unfit ? 0 : GK_LENGTH(gk_value, &list.items);
         split->fields++;
@@ -58,7 +58,7 @@ static bool all_bracketed(const gk_field *fields, size_t count, bool *is_json, b
     bool any = false;
     for (size_t i = 0; i < count; i++) {
         gk_bytes text = gk_field_bytes(&fields[i]);
-        if (!text.size || gk_text_looks_like_null(text)) continue;
+        if (gk_is_empty_or_null(text)) continue;
         if ((text.data[0] != '[' && text.data[0] != '{') ||
             text.data[text.size - 1] != text.data[0] + 2)
             return false;
@@ -99,7 +99,7 @@ static bool try_delimiter(gk_suggest_column *column, char delimiter, const gk_fi
 }
 
 void gk_find_list_style(gk_suggest_column *column, const gk_field *fields, size_t count) {
-    bool ids = gk_column_is(column, GK_NAME_ID | GK_NAME_CODE);
+    bool ids = gk_column_is(column, GK_NAME_KEY);
     bool plural = gk_column_is(column, GK_NAME_PLURAL);
     bool is_json = true;
     bool has_objects = false;

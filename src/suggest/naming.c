@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "value/scan.h"
 
-/* These nouns for a file of edges have a verb that people use for the edges. */
+/* These nouns for a file of edges each have a usual name for the edges' type. */
 static const char *const verbs[][2] = {
     {"rating", "RATED"},
     {"review", "REVIEWED"},
@@ -97,8 +97,7 @@ const char *gk_type_of_file(gk_arena *arena, const gk_words *file, const gk_word
         end--;
     size_t start = count_label_words(file, 0, end, from, false);
     size_t target = count_label_words(file, start, end, to, true);
-    bool same =
-        strcmp(gk_words_join(from, 0, from->count).text, gk_words_join(to, 0, to->count).text) == 0;
+    bool same = gk_words_equal(from, to);
     bool dataset =
         !from->count && !has_verb(file, 0, end) &&
         (end != 1 || end < file->count || strcmp(file->written[0], file->singular[0]) == 0);
@@ -128,15 +127,13 @@ static const char *type_of_column(gk_arena *arena, const gk_suggest_column *colu
     const gk_suggest_column *key = column->choice.link.by ? column->choice.link.by
                                    : target               ? target->choice.key[0]
                                                           : NULL;
-    if (key && end > 1 && key->words.stem == 1 && !gk_column_is(key, GK_NAME_ID | GK_NAME_CODE) &&
+    if (key && end > 1 && key->words.stem == 1 && !gk_column_is(key, GK_NAME_KEY) &&
         strcmp(words->singular[end - 1], key->words.singular[0]) == 0)
         end--;
-    bool short_for =
-        its && end == 1 &&
-        (!words->singular[0][1] ||
-         gk_word_abbreviates(words->singular[0], gk_words_join(its, 0, its->count).text));
-    bool as_key = key && !gk_column_is(column, GK_NAME_ID | GK_NAME_CODE) &&
-                  strcmp(key->name, column->name) == 0;
+    bool short_for = its && end == 1 &&
+                     (!words->singular[0][1] ||
+                      gk_word_abbreviates(words->singular[0], gk_words_phrase(its).text));
+    bool as_key = key && !gk_column_is(column, GK_NAME_KEY) && strcmp(key->name, column->name) == 0;
     if (its && (!end || short_for || as_key || gk_column_is(column, GK_NAME_BLANK) ||
                 column->choice.link.part_count))
         return its->count ? make_type(arena, its, 0, its->count, true) : "LINKS_TO";
@@ -219,9 +216,9 @@ static void name_edges(gk_suggestion *suggestion, gk_suggest_table *table) {
     for (size_t i = 0; (column = gk_column_at(&table->columns, i)); i++) {
         gk_link *link = &column->choice.link;
         gk_suggest_column *slice;
-        if (gk_column_is_link(column) || link->rival)
+        if (gk_column_is_link(column) || link->alternative)
             link->type = type_of_column(&suggestion->arena, column,
-                                        link->target ? link->target : link->rival);
+                                        link->target ? link->target : link->alternative);
         if (gk_column_is_link(column) && !table->choice.is_edges)
             add_rule(suggestion, link->type, column);
         for (size_t j = 0; (link->sliced || table->choice.kind == column) &&
@@ -233,7 +230,7 @@ static void name_edges(gk_suggestion *suggestion, gk_suggest_table *table) {
     }
 }
 
-/* Counts the rules that give a type from a key space, or returns that count. */
+/* Adds `more` to the number of rules that give a type from a key space, and returns that number. */
 static uint64_t count_starts(gk_u64_map *starts, const char *type, const gk_suggest_table *from,
                              uint64_t more) {
     uint64_t key = gk_hash(gk_bytes_of(type), from ? gk_space_of(from)->number + 1 : 0);

@@ -16,22 +16,22 @@ typedef struct {
     uint64_t *hashes; /* where the next goes */
     unsigned readings;
     uint64_t run; /* the latest values, which all have those readings */
-} tally;
+} pending_counts;
 
-static void end_run(tally *t) {
+static void end_run(pending_counts *t) {
     for (unsigned bits = t->readings; bits; bits &= bits - 1)
         t->profile->read_as[__builtin_ctz(bits)] += t->run;
     t->profile->values += t->run;
     t->run = 0;
 }
 
-GK_INLINE void count_value(tally *t, unsigned readings) {
+GK_INLINE void count_value(pending_counts *t, unsigned readings) {
     if (readings != t->readings) end_run(t);
     t->readings = readings;
     t->run++;
 }
 
-GK_INLINE void add_whole(tally *t, int64_t integer) {
+GK_INLINE void add_whole(pending_counts *t, int64_t integer) {
     gk_profile *profile = t->profile;
     if (!profile->wholes++) profile->least = profile->most = integer;
     if (__builtin_expect(integer <= profile->least, 0)) {
@@ -42,7 +42,7 @@ GK_INLINE void add_whole(tally *t, int64_t integer) {
     *t->hashes++ = gk_hash_of_int(integer);
 }
 
-GK_INLINE void add_int(tally *t, int64_t integer) {
+GK_INLINE void add_int(pending_counts *t, int64_t integer) {
     bool exact = integer < EXACT_LIMIT && integer > -EXACT_LIMIT;
     count_value(t, exact ? GK_AS_NUMBER : GK_AS_INT | GK_AS_WHOLE);
     add_whole(t, integer);
@@ -50,9 +50,9 @@ GK_INLINE void add_int(tally *t, int64_t integer) {
 }
 
 static bool take_marker(gk_profile *profile, gk_bytes text, bool quoted) {
-    static const char markers[GK_MARKERS][8] = GK_NULL_MARKERS;
     for (size_t i = 0; text.size < 8 && i < GK_MARKERS; i++) {
-        if (*markers[i] != (char)text.data[0] || !gk_bytes_equal(text, gk_bytes_of(markers[i])))
+        if (*gk_null_markers[i] != (char)text.data[0] ||
+            !gk_bytes_equal(text, gk_bytes_of(gk_null_markers[i])))
             continue;
         *(quoted ? &profile->quoted_markers : &profile->bare_markers) |= 1U << i;
         profile->marked[i]++;
@@ -61,7 +61,7 @@ static bool take_marker(gk_profile *profile, gk_bytes text, bool quoted) {
     return false;
 }
 
-static void add_text(tally *t, gk_bytes text, bool quoted, uint64_t row) {
+static void add_text(pending_counts *t, gk_bytes text, bool quoted, uint64_t row) {
     gk_profile *profile = t->profile;
     size_t size = text.size;
     text = gk_text_trim(text);
@@ -92,7 +92,7 @@ static void add_text(tally *t, gk_bytes text, bool quoted, uint64_t row) {
 }
 
 /* A typed int from 2^63 up is its digits, as text. */
-static void add_typed(tally *t, const gk_field *field, uint64_t row) {
+static void add_typed(pending_counts *t, const gk_field *field, uint64_t row) {
     gk_value value = gk_field_value(field);
     if (value.type == GK_INT) {
         add_int(t, value.as.integer);
@@ -117,7 +117,7 @@ GK_INLINE bool starts_as_int(const gk_field *field) {
 
 size_t gk_profile_add(gk_profile *profile, gk_profile_rules rules, const gk_field *fields,
                       const uint64_t *rows, size_t count, uint64_t *hashes) {
-    tally t = {profile, rules, hashes, .readings = GK_AS_NUMBER};
+    pending_counts t = {profile, rules, hashes, .readings = GK_AS_NUMBER};
     uint64_t spelled = 0;
     for (size_t i = 0; i < count; i++) {
         const gk_field *field = &fields[i];

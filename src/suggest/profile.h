@@ -8,10 +8,15 @@
 #include "source/containment.h"
 #include "suggest/type_evidence.h"
 
-/* These texts may stand for no value. The first few are hardly ever anything else. */
-#define GK_NULL_MARKERS                                                                            \
-    { "\\N", "NULL", "null", "#N/A", "(null)", "<NA>", "NA", "N/A", "n/a", "None", "-", "?" }
+/* These texts may stand for no value. Sets of them are bit masks. The first six, which are the
+ * clear ones, are hardly ever anything else. */
 enum { GK_MARKERS = 12, GK_CLEAR_MARKERS = (1 << 6) - 1 };
+static const char gk_null_markers[GK_MARKERS][8] = {"\\N", "NULL", "null", "#N/A", "(null)", "<NA>",
+                                                    "NA",  "N/A",  "n/a",  "None", "-",      "?"};
+
+static inline bool gk_is_empty_or_null(gk_bytes text) {
+    return !text.size || gk_text_looks_like_null(text);
+}
 
 /* What is worth finding out about a column. */
 typedef struct {
@@ -31,9 +36,9 @@ typedef struct {
     unsigned bare_markers; /* a bit for each marker that came without quotes */
     unsigned quoted_markers;
     uint64_t read_as[GK_READINGS]; /* the values that have each reading */
-    unsigned seen;
-    bool spaced;          /* Some value has spaces around it. */
-    uint64_t outlier_row; /* the first with a value that has no open reading, or 0 */
+    unsigned seen;                 /* GK_SEEN_ bits */
+    bool spaced;                   /* Some value has spaces around it. */
+    uint64_t outlier_row;          /* the first with a value that has no open reading, or 0 */
     gk_quoted outlier;
 
     uint64_t wholes; /* the whole numbers, which the next four describe */
@@ -50,6 +55,10 @@ size_t gk_profile_add(gk_profile *profile, gk_profile_rules rules, const gk_fiel
                       const uint64_t *rows, size_t count, uint64_t *hashes);
 
 void gk_profile_merge(gk_profile *profile, const gk_profile *other);
+
+static inline bool gk_profile_is_whole(const gk_profile *profile) {
+    return profile->wholes == profile->values;
+}
 
 /* Returns the readings that at least that share of the values have. */
 unsigned gk_profile_readings(const gk_profile *profile, double share);

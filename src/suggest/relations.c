@@ -8,38 +8,34 @@
 /* A column that is named as a reference gets a comment on a reading this far behind. */
 #define REMOTE (-4.5)
 
-static const gk_fit *fit_at(const gk_suggest_column *column, size_t number) {
-    return number < GK_LENGTH(gk_fit, &column->fits) ? GK_ITEMS(gk_fit, &column->fits) + number
-                                                     : NULL;
-}
-
 static bool outranks(const gk_suggest_column *a, const gk_suggest_column *b) {
-    if (a->claim != b->claim) return a->claim > b->claim;
+    if (a->key_prior != b->key_prior) return a->key_prior > b->key_prior;
     return a->profile.values != b->profile.values ? a->profile.values > b->profile.values
                                                   : a->candidate < b->candidate;
 }
 
 /* Of two unique columns that fit each other, only the weaker refers to the stronger. */
-static bool is_open(const gk_suggest_column *column, const gk_fit *fit) {
+static bool is_possible(const gk_suggest_column *column, const gk_fit *fit) {
     const gk_fit *back;
     if (fit->key->is_no_key || column->is_no_link) return false;
-    for (size_t i = 0; column->candidate && (back = fit_at(fit->key, i)) && back->weight > 0; i++)
+    for (size_t i = 0; column->candidate && (back = gk_fit_at(fit->key, i)) && back->weight > 0;
+         i++)
         if (back->key == column) return outranks(fit->key, column);
     return true;
 }
 
-/* Returns the best fit, without what only the keys can tell. */
-static const gk_fit *first_open_fit(const gk_suggest_column *column, bool skip_borrowed) {
+/* Returns a column's best fit as it is weighed before any key is chosen, or NULL. */
+static const gk_fit *first_possible_fit(const gk_suggest_column *column, bool skip_foreign) {
     const gk_fit *fit;
-    for (size_t i = 0; (fit = fit_at(column, i)); i++)
-        if (is_open(column, fit) && !(skip_borrowed && fit->key->choice.borrowed)) break;
+    for (size_t i = 0; (fit = gk_fit_at(column, i)); i++)
+        if (is_possible(column, fit) && !(skip_foreign && fit->key->choice.is_foreign)) break;
     return fit;
 }
 
 static void count_incoming(const gk_buf *columns) {
     const gk_suggest_column *column;
     for (size_t i = 0; (column = gk_column_at(columns, i)); i++) {
-        const gk_fit *fit = first_open_fit(column, true);
+        const gk_fit *fit = first_possible_fit(column, true);
         if (fit) fit->key->choice.incoming = fmax(fit->key->choice.incoming, fit->weight);
         count_incoming(&column->slices);
     }
@@ -51,7 +47,7 @@ static void choose_key(gk_suggest_table *table) {
     gk_suggest_column *column;
     for (size_t i = 0; (column = gk_column_at(&table->columns, i)); i++) {
         uint64_t allowed =
-            column->claim >= GK_SURE_KEY && table->rows > 3 ? 1 + table->rows / 100 : 0;
+            column->key_prior >= GK_SURE_KEY && table->rows > 3 ? 1 + table->rows / 100 : 0;
         bool usable =
             column->candidate && !column->is_no_key && gk_column_absent(column) <= allowed;
         if (!usable || gk_weigh_key(column) <= best) continue;
@@ -65,8 +61,8 @@ static void choose_key(gk_suggest_table *table) {
 void gk_choose_keys(gk_suggestion *suggestion) {
     gk_suggest_column *key;
     for (size_t i = 0; (key = gk_column_at(&suggestion->candidates, i)); i++) {
-        const gk_fit *fit = first_open_fit(key, false);
-        key->choice.borrowed = fit && fit->weight > GK_SURE_LEAD && fit->key->table != key->table;
+        const gk_fit *fit = first_possible_fit(key, false);
+        key->choice.is_foreign = fit && fit->weight > GK_SURE_LEAD && fit->key->table != key->table;
     }
     for (size_t i = 0; i < gk_table_count(suggestion); i++)
         count_incoming(&gk_table_at(&suggestion->tables, i)->columns);
@@ -75,12 +71,12 @@ void gk_choose_keys(gk_suggestion *suggestion) {
 }
 
 static bool is_whole_key(const gk_suggest_column *key) {
-    return key->table->choice.key_count == 1 && key->table->choice.key[0] == key;
+    return gk_single_key(key->table) == key;
 }
 
 /* A reference can make a missing vertex only by its key, so one by another column must find all. */
 static bool is_usable(const gk_suggest_column *column, const gk_fit *fit) {
-    return is_open(column, fit) &&
+    return is_possible(column, fit) &&
            (is_whole_key(fit->key) ||
             (fit->share == 1 && fit->key->profile.values >= 5 && !column->sliced_from &&
              !fit->key->parent && fit->key->table->choice.key_count &&
@@ -97,9 +93,10 @@ static double gather_members(const gk_suggest_column *column, gk_buf *members) {
     uint64_t found[GK_KMV_SAMPLE_SIZE / 64] = {0};
     double share = 0;
     const gk_fit *fit;
-    for (size_t i = 0; (fit = fit_at(column, i)); i++) {
-        bool fresh = is_open(column, fit) && is_whole_key(fit->key) && !fit->key->choice.borrowed &&
-                     !fit->key->table->overlaps && fit->key->claim >= GK_POSSIBLE_KEY;
+    for (size_t i = 0; (fit = gk_fit_at(column, i)); i++) {
+        bool fresh = is_possible(column, fit) && is_whole_key(fit->key) &&
+                     !fit->key->choice.is_foreign && !fit->key->table->overlaps &&
+                     fit->key->key_prior >= GK_POSSIBLE_KEY;
         const gk_suggest_table *other;
         for (size_t j = 0; j < GK_COUNT(found); j++)
             fresh = fresh && !(found[j] & fit->matched[j]);
@@ -153,7 +150,7 @@ static void choose_target(gk_suggest_column *column) {
     const gk_fit *second = NULL;
     double weights[2] = {-INFINITY, -INFINITY};
     const gk_fit *fit;
-    for (size_t i = 0; (fit = fit_at(column, i)) && fit->weight > REMOTE - 1; i++) {
+    for (size_t i = 0; (fit = gk_fit_at(column, i)) && fit->weight > REMOTE - 1; i++) {
         double weight = is_usable(column, fit) ? gk_weigh_in_context(column, fit) : -INFINITY;
         bool other = !best || best->key->table != fit->key->table;
         if (weight > weights[0] && other) second = best, weights[1] = weights[0];
@@ -172,10 +169,10 @@ static void choose_target(gk_suggest_column *column) {
                           .unsure = weights[0] - fmax(weights[1], 0) < GK_SURE_LEAD,
                           .has_sentinel = gk_has_sentinel(column, best->key)};
         best->key->choice.incoming = fmax(best->key->choice.incoming, weights[0]);
-        if (weights[1] > 0 && is_whole_key(second->key)) link->rival = second->key->table;
+        if (weights[1] > 0 && is_whole_key(second->key)) link->alternative = second->key->table;
     } else if (weights[0] > (promises && best->share > 0.9 ? REMOTE : -GK_SURE_LEAD) &&
                is_whole_key(best->key)) {
-        *link = (gk_link){.rival = best->key->table, .unsure = true};
+        *link = (gk_link){.alternative = best->key->table, .unsure = true};
     }
 }
 
@@ -188,7 +185,7 @@ static void consider_slices(gk_suggest_column *column) {
     if (column->prefixed && link->weight > GK_SURE_LEAD) return;
     for (size_t i = 0; (slice = gk_column_at(&column->slices, i)); i++) {
         choose_target(slice);
-        if (slice->choice.link.target && fit_at(slice, 0)->by_name > 1)
+        if (slice->choice.link.target && gk_fit_at(slice, 0)->by_name > 1)
             named += slice->profile.values;
     }
     if (3 * named < column->profile.values || !named || column->is_no_link ||
@@ -215,22 +212,20 @@ static void drop_copies(const gk_suggest_table *table) {
     }
 }
 
+static gk_suggest_column *key_for(const gk_link *link) {
+    return link->by ? link->by : link->target->choice.key[0];
+}
+
 /* 12.0 finds 12 only among ints, so a key of text must spell its numbers as the reference does. */
 static void drop_misspelled(gk_suggest_column *column) {
     gk_link *link = &column->choice.link;
-    const gk_suggest_column *key = link->target && !link->part_count
-                                       ? (link->by ? link->by : link->target->choice.key[0])
-                                       : NULL;
+    const gk_suggest_column *key = link->target && !link->part_count ? key_for(link) : NULL;
     if (!key || !key->profile.endings || !(column->profile.endings & ~key->profile.endings) ||
         !(key->type == GK_STRING || key->choice.as_text))
         return;
     gk_buf_release(&link->members);
-    *link = (gk_link){.rival = link->target, .unsure = true};
+    *link = (gk_link){.alternative = link->target, .unsure = true};
     column->choice.spelled_differently = true;
-}
-
-static gk_suggest_column *key_for(const gk_link *link) {
-    return link->by ? link->by : link->target->choice.key[0];
 }
 
 /* Text that refers to ints makes those text, which a doubtful reference is not worth. */
@@ -238,7 +233,7 @@ static void settle_text_reference(gk_suggest_column *column) {
     gk_link *link = &column->choice.link;
     if (link->unsure && !link->members.size && key_for(link)->type != GK_STRING &&
         column->profile.wholes < column->profile.values)
-        *link = (gk_link){.rival = link->by ? NULL : link->target, .unsure = true};
+        *link = (gk_link){.alternative = link->by ? NULL : link->target, .unsure = true};
     else
         key_for(link)->choice.as_text = true;
 }

@@ -5,7 +5,7 @@
 #include "base/parallel.h"
 #include "suggest/columns.h"
 #include "suggest/csv_layout.h"
-#include "suggest/tally.h"
+#include "suggest/profiler.h"
 
 enum { CHUNK_SIZE = 256 * 1024, MAX_ROUNDS = 3 };
 
@@ -45,7 +45,7 @@ typedef struct {
     scan_job *job;
     scanned_file *file;
     gk_source_cursor cursor;
-    gk_tally tally;
+    gk_profiler profiler;
     findings found;
 } scan_task;
 
@@ -80,7 +80,7 @@ static bool is_total(gk_bytes text) {
     return false;
 }
 
-/* A row of totals ends its file, and so a batch. It is left out of that. */
+/* Takes a row of totals off a batch. Such a row ends its file, so only the last can be one. */
 static void set_total_aside(scan_task *task, gk_batch *batch) {
     gk_suggest_table *table = task->file->table;
     size_t row = batch->count - 1;
@@ -93,7 +93,13 @@ static void set_total_aside(scan_task *task, gk_batch *batch) {
     task->found.false_totals += task->found.total_row != 0;
     task->found.total_row = batch->row_ids[--batch->count];
     pthread_mutex_lock(&task->job->lock);
-    table->total_column = gk_column_at(&table->columns, first);
+    gk_suggest_column *column = gk_column_at(&table->columns, first);
+    /* One test in the mapping must leave out the totals of all parts. */
+    if (table->total_text &&
+        (table->total_column != column || !gk_bytes_equal(text, gk_bytes_of(table->total_text))))
+        task->found.false_totals++;
+    table->total_rows++;
+    table->total_column = column;
     table->total_text = gk_arena_text(&table->arena, text);
     pthread_mutex_unlock(&task->job->lock);
 }
@@ -101,22 +107,22 @@ static void set_total_aside(scan_task *task, gk_batch *batch) {
 static gk_status read_chunk(scan_task *task, gk_error *error) {
     const gk_text_chunk *chunk = &task->cursor.chunk;
     bool is_csv = task->file->table->kind == GK_TABLE_CSV;
-    uint64_t before = task->tally.rows;
+    uint64_t before = task->profiler.rows;
     gk_status status;
     gk_batch batch;
     if (is_csv && !chunk->ascii && !task->found.has_utf8)
         task->found.has_utf8 = gk_is_mostly_utf8(gk_buf_bytes(&chunk->bytes));
     while (!(status = gk_source_next(&task->cursor, &batch, error))) {
         if (is_csv) set_total_aside(task, &batch);
-        gk_tally_add(&task->tally, &batch, task->cursor.reader);
+        gk_profiler_add(&task->profiler, &batch, task->cursor.reader);
     }
     if (status != GK_DONE) return status;
     pthread_mutex_lock(&task->job->lock);
-    status = gk_tally_write_hashes(&task->tally, &task->job->suggestion->key_hashes, error);
+    status = gk_profiler_write_hashes(&task->profiler, &task->job->suggestion->key_hashes, error);
     pthread_mutex_unlock(&task->job->lock);
-    return status
-               ? status
-               : gk_meter_add(&task->job->suggestion->meter, task->tally.rows - before, 1, error);
+    return status ? status
+                  : gk_meter_add(&task->job->suggestion->meter, task->profiler.rows - before, 1,
+                                 error);
 }
 
 static gk_status take_chunk(scanned_file *file, gk_source_cursor *cursor, gk_error *error) {
@@ -152,18 +158,18 @@ static gk_status scan_file(void *context, const gk_task *own) {
     task.cursor.near_header_is_data = true;
     task.cursor.on_bad_row = note_bad_row;
     task.cursor.context = &task.found;
-    gk_status status = gk_tally_init(&task.tally, file->table, own->error);
+    gk_status status = gk_profiler_init(&task.profiler, file->table, own->error);
     while (!status && !gk_task_cancelled(own) &&
            !(status = take_chunk(file, &task.cursor, own->error)))
         status = read_chunk(&task, own->error);
     task.found.counts = task.cursor.counts;
     gk_source_cursor_release(&task.cursor);
     pthread_mutex_lock(&job->lock);
-    if (status == GK_DONE) status = gk_tally_merge(&task.tally, own->error);
+    if (status == GK_DONE) status = gk_profiler_merge(&task.profiler, own->error);
     add_findings(&file->found, &task.found);
     if (--file->tasks == 0) close_file(file);
     pthread_mutex_unlock(&job->lock);
-    gk_tally_release(&task.tally);
+    gk_profiler_release(&task.profiler);
     return status;
 }
 
@@ -171,9 +177,9 @@ static gk_status scan_file(void *context, const gk_task *own) {
 static void add_tasks(scan_job *job, gk_suggest_table *table) {
     unsigned threads = job->suggestion->options.threads;
     size_t count = GK_LENGTH(gk_input, &table->inputs);
-    table->rows = 0;
+    table->rows = table->total_rows = 0;
     memset(&table->pairs, 0, sizeof table->pairs);
-    table->total_column = NULL;
+    table->total_text = NULL;
     table->options.read_ahead = threads > 1;
     for (size_t i = 0; i < count; i++) {
         const gk_input *input = GK_ITEMS(gk_input, &table->inputs) + i;
@@ -236,7 +242,7 @@ static bool revise(gk_suggest_table *table, const findings *found) {
 }
 
 /* Leaves the tables that need another round in the job. */
-static void conclude(scan_job *job, bool last) {
+static void end_round(scan_job *job, bool last) {
     scanned_file *files = GK_ITEMS(scanned_file, &job->files);
     size_t count = GK_LENGTH(scanned_file, &job->files);
     findings found = {0};
@@ -292,7 +298,7 @@ gk_status gk_scan_tables(gk_suggestion *suggestion, gk_error *error) {
         if (!status)
             status =
                 gk_parallel_for(threads, GK_LENGTH(size_t, &job.tasks), scan_file, &job, error);
-        conclude(&job, status || round == MAX_ROUNDS);
+        end_round(&job, status || round == MAX_ROUNDS);
     }
     suggestion->failed |= job.tables.failed;
     gk_buf_release(&job.tables);

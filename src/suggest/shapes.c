@@ -4,7 +4,6 @@
 #include "suggest/composite.h"
 #include "suggest/evidence.h"
 
-#define ENDS (GK_NAME_FROM | GK_NAME_TO)
 #define ENTITIES (GK_NAME_ID | GK_NAME_PEOPLE | GK_NAME_THING)
 
 typedef struct {
@@ -20,7 +19,7 @@ typedef struct {
 static void imply_target(shaper *s, gk_suggest_column *column, gk_words words, const char *key) {
     gk_link *link = &column->choice.link;
     gk_buf name = {0};
-    gk_buf_format(&name, "%s %s", gk_words_join(&words, 0, words.count).text, key);
+    gk_buf_format(&name, "%s %s", gk_words_phrase(&words).text, key);
     uint32_t number =
         name.failed ? GK_NO_NAME : gk_string_set_add(&s->implied, gk_buf_bytes(&name));
     gk_buf_release(&name);
@@ -37,7 +36,7 @@ static gk_words noun_of(const gk_suggest_column *column) {
     gk_words noun = {0};
     for (size_t i = 0; i < words->stem && !gk_column_is(column, GK_NAME_BLANK); i++) {
         unsigned traits = gk_word_traits(words->singular[i]);
-        if (traits & (ENDS | GK_NAME_VERTICES | GK_NAME_PEER | GK_NAME_CAPTION) ||
+        if (traits & (GK_NAME_END | GK_NAME_VERTICES | GK_NAME_PEER | GK_NAME_CAPTION) ||
             !words->singular[i][1])
             continue;
         memcpy(noun.written[noun.count], words->written[i], GK_MAX_WORD_SIZE);
@@ -88,7 +87,7 @@ static void imply_ends(shaper *s, gk_suggest_column *const *ends) {
             imply_target(s, ends[i], nouns[i], "id");
         bool stray = !sliced && !nouns[i].count && s->has_listed_keys;
         link->unsure =
-            link->rival || stray ||
+            link->alternative || stray ||
             (i && !sliced && gk_column_is(ends[i], GK_NAME_BLANK) && overlap_of(ends) < 0.5);
     }
 }
@@ -147,13 +146,17 @@ static link_summary summarize(const gk_suggest_table *table) {
     return all;
 }
 
+static bool has_named_ends(const link_summary *all) {
+    return all->ends[0] && gk_column_is_link(all->ends[0]) && gk_column_is_link(all->ends[1]);
+}
+
 static bool is_unique(const gk_suggest_column *column) {
     return column->table->rows > 3 && gk_kmv_sample_unique_share(&column->profile.sample) == 1;
 }
 
 static bool has_own_key(const gk_suggest_table *table) {
-    const gk_suggest_column *key = table->choice.key[0];
-    return table->choice.key_count == 1 && !table->choice.key_unsure && !gk_column_is_link(key);
+    const gk_suggest_column *key = gk_single_key(table);
+    return key && !table->choice.key_unsure && !gk_column_is_link(key);
 }
 
 /* Returns whether two columns, of which one at least has no target, are the ends of edges. */
@@ -162,8 +165,7 @@ static bool look_like_ends(const gk_suggest_table *table, gk_suggest_column *con
     if (!ends[0] || !ends[1] || !gk_column_can_link(ends[0]) || !gk_column_can_link(ends[1]))
         return false;
     bool generic = table->words.traits & (GK_NAME_EDGES | GK_NAME_VERB);
-    bool twins = strcmp(gk_words_join(&ends[0]->words, 0, ends[0]->words.count).text,
-                        gk_words_join(&ends[1]->words, 0, ends[1]->words.count).text) == 0;
+    bool twins = gk_words_equal(&ends[0]->words, &ends[1]->words);
     bool blank = gk_column_is(ends[0], GK_NAME_BLANK) && gk_column_is(ends[1], GK_NAME_BLANK);
     bool crossing = overlap_of(ends) > 0.2 && ends[0]->type == ends[1]->type;
     if (ends[0]->is_list || ends[1]->is_list) return false;
@@ -178,10 +180,9 @@ static bool look_like_ends(const gk_suggest_table *table, gk_suggest_column *con
         return twins && !blank;
     if (blank)
         return table->width <= 5 &&
-               (is_unique(ends[0]) || table->rows <= 3
-                    ? crossing && (table->width == 2 || generic || ends[0]->type == GK_STRING ||
-                                   table->choice.key_unsure)
-                    : true);
+               ((!is_unique(ends[0]) && table->rows > 3) ||
+                (crossing && (table->width == 2 || generic || ends[0]->type == GK_STRING ||
+                              table->choice.key_unsure)));
     bool both = true;
     for (size_t i = 0; i < 2; i++)
         both &= (gk_column_is_link(ends[i]) || gk_column_is(ends[i], ENTITIES | GK_NAME_KIN));
@@ -229,9 +230,8 @@ static void find_unlisted_ends(shaper *s, gk_suggest_table *table, link_summary 
 static size_t mention_of(const gk_suggest_column *column) {
     const gk_suggest_table *target = column->choice.link.target;
     const gk_words *file = &column->table->words;
-    return target && target->words.count
-               ? gk_words_find(file, gk_words_join(&target->words, 0, target->words.count).text)
-               : file->count;
+    return target && target->words.count ? gk_words_find(file, gk_words_phrase(&target->words).text)
+                                         : file->count;
 }
 
 /* Returns whether the rows of a table with just two links are edges. */
@@ -239,25 +239,21 @@ static bool is_join_table(const gk_suggest_table *table, const link_summary *all
     const gk_suggest_column *key = table->choice.key[0];
     const gk_suggest_column *first = gk_column_at(&table->columns, 0);
     size_t words = table->words.count;
-    bool named =
-        (all->ends[0] && gk_column_is_link(all->ends[0]) && gk_column_is_link(all->ends[1]));
+    bool named = has_named_ends(all);
     bool joins = table->words.traits & (GK_NAME_EDGES | GK_NAME_VERB) ||
                  (mention_of(all->links[0]) < words && mention_of(all->links[1]) < words);
     uint64_t absent = gk_column_absent(all->links[0]) + gk_column_absent(all->links[1]);
     if (named || joins) return named || !has_own_key(table) || table->width <= 4;
     if (5 * absent > table->rows || has_own_key(table)) return false;
     for (size_t i = 0; table->choice.key_count > 1 && i < table->choice.key_count; i++)
-        if (!gk_column_is_link(table->choice.key[i]) &&
-            gk_column_is(table->choice.key[i], GK_NAME_ORDINAL) &&
-            !gk_column_is(table->choice.key[i], GK_NAME_TIME))
-            return false;
+        if (gk_column_is_ordinal(table->choice.key[i])) return false;
     if (table->choice.key_count == 1 && gk_column_is_link(key)) return table->width <= 3;
     return first == all->links[0] || first->type != GK_STRING || !is_unique(first);
 }
 
 /* Without from and to, the edges start at what the file's name has first. */
 static void set_ends(gk_suggest_table *table, const link_summary *all) {
-    bool named = all->ends[0] && gk_column_is_link(all->ends[0]) && gk_column_is_link(all->ends[1]);
+    bool named = has_named_ends(all);
     bool swapped = !named && mention_of(all->links[1]) == 0 && mention_of(all->links[0]) > 0 &&
                    !all->links[1]->is_list;
     for (size_t i = 0; i < 2; i++)
@@ -276,7 +272,7 @@ static void make_edges(gk_suggest_table *table) {
         if (column != table->choice.ends[0] && column != table->choice.ends[1] &&
             gk_column_is_link(column)) {
             gk_buf_release(&column->choice.link.members);
-            column->choice.link = (gk_link){.rival = column->choice.link.target};
+            column->choice.link = (gk_link){.alternative = column->choice.link.target};
         }
 }
 
@@ -284,7 +280,7 @@ static void choose_shape(shaper *s, gk_suggest_table *table) {
     link_summary all = summarize(table);
     if (table->choice.is_target || all.has_many) return;
     find_unlisted_ends(s, table, &all);
-    bool named = all.ends[0] && gk_column_is_link(all.ends[0]) && gk_column_is_link(all.ends[1]);
+    bool named = has_named_ends(&all);
     if (all.count < 2 || (all.count > 2 && !named)) return;
     set_ends(table, &all);
     if (table->choice.ends[0]->choice.link.target == table ||
@@ -344,7 +340,7 @@ static void choose_kind(gk_suggest_table *table) {
         table->choice.kind_is_used =
             !table->choice.kind_unsure || (edges && !(table->words.traits & GK_NAME_VERB));
     }
-    column = table->choice.key_count == 1 ? table->choice.key[0] : NULL;
+    column = gk_single_key(table);
     if (table->choice.kind || !generic || !column || !column->prefixed ||
         !has_long_prefixes(column) || column->slices.size < 2 * sizeof(void *))
         return;

@@ -2,43 +2,29 @@
 
 #include <inttypes.h>
 
+#include "mapping/spec/quote.h"
 #include "suggest/columns.h"
-#include "value/scan.h"
 
-static void add_name(gk_buf *out, const char *name, const char *suffix) {
-    gk_words words = gk_words_split(gk_bytes_of(name));
-    bool plain =
-        !*suffix && gk_is_letter(*name) &&
-        !gk_word_is_listed(gk_words_join(&words, 0, words.count).text,
-                           " case when then else end null true false not and or xor in is contain "
-                           "start distinct nan inf infinity item ");
-    for (const char *at = name; *at; at++)
-        plain &= gk_is_letter(*at) || gk_is_digit(*at) || *at == '_';
-    if (!plain) gk_buf_add_byte(out, '`');
-    for (const char *at = name; *at; at++)
-        gk_buf_format(out, *at == '`' ? "`%c" : "%c", *at);
-    if (!plain) gk_buf_format(out, "%s`", suffix);
-}
-
-static void add_string(gk_buf *out, const char *text) {
-    gk_buf_add_byte(out, '\'');
-    for (; *text; text++)
-        gk_buf_format(out, *text == '\'' || *text == '\\' ? "\\%c" : "%c", *text);
-    gk_buf_add_byte(out, '\'');
+static void add_item_name(gk_buf *out, const gk_suggest_column *list) {
+    gk_buf name = {0};
+    gk_buf_format(&name, "%s" GK_ITEM_SUFFIX, list->name);
+    gk_add_identifier(out, gk_buf_text(&name));
+    out->failed |= name.failed;
+    gk_buf_release(&name);
 }
 
 static void add_path(gk_buf *out, const gk_suggest_column *column) {
     if (!column->parent) {
-        add_name(out, column->name, "");
+        gk_add_identifier(out, column->name);
         return;
     }
     gk_buf_add_text(out, "member(");
     if (column->parent->is_list)
-        add_name(out, column->parent->name, GK_ITEM_SUFFIX);
+        add_item_name(out, column->parent);
     else
         add_path(out, column->parent);
     gk_buf_add_text(out, ", ");
-    add_string(out, column->member);
+    gk_add_string_literal(out, column->member);
     gk_buf_add_byte(out, ')');
 }
 
@@ -62,7 +48,7 @@ bool gk_write_each(gk_buf *out, const gk_suggest_column *column) {
 /* Returns the markers that a column's `let` removes, since the source's `nulls` cannot. */
 static unsigned own_nulls(const gk_suggest_column *column) {
     bool typed = column->type != GK_STRING || gk_column_is_used(column) ||
-                 column->profile.wholes == column->profile.values;
+                 gk_profile_is_whole(&column->profile);
     return column->nulls & ((column->profile.bare_markers & ~column->table->nulls) |
                             (typed ? column->profile.quoted_markers : 0));
 }
@@ -88,7 +74,6 @@ static void add_split(gk_buf *out, size_t start, gk_list_style style) {
 }
 
 bool gk_write_let(gk_buf *out, const gk_suggest_column *column) {
-    static const char *const markers[] = GK_NULL_MARKERS;
     const gk_link *link = &column->choice.link;
     size_t start = out->size;
     add_path(out, column);
@@ -97,7 +82,7 @@ bool gk_write_let(gk_buf *out, const gk_suggest_column *column) {
     for (size_t i = 0; i < GK_MARKERS; i++) {
         if (!(own_nulls(column) >> i & 1)) continue;
         wrap(out, start, "nullIf(", ", ");
-        add_string(out, markers[i]);
+        gk_add_string_literal(out, gk_null_markers[i]);
         gk_buf_add_byte(out, ')');
     }
     if (link->has_sentinel) {
@@ -125,9 +110,9 @@ bool gk_write_label(gk_buf *out, const gk_suggest_column *column) {
     if (!column->selector) gk_buf_add_text(out, ", '" GK_PREFIX_PATTERN "')");
     for (size_t i = 0; (slice = gk_column_at(&column->slices, i)); i++) {
         gk_buf_add_text(out, " WHEN ");
-        add_string(out, slice->name);
+        gk_add_string_literal(out, slice->name);
         gk_buf_add_text(out, " THEN ");
-        add_string(out, slice->choice.label);
+        gk_add_string_literal(out, slice->choice.label);
     }
     gk_buf_add_text(out, " END");
     return true;
@@ -136,7 +121,7 @@ bool gk_write_label(gk_buf *out, const gk_suggest_column *column) {
 static void add_test(gk_buf *out, const gk_suggest_column *column) {
     gk_buf_add_text(out, out->size ? " AND " : "");
     size_t start = out->size;
-    add_name(out, column->name, "");
+    gk_add_identifier(out, column->name);
     if (column->is_list)
         wrap(out, start, "size(", ") > 0");
     else if (column->given != GK_STRING)
@@ -158,10 +143,10 @@ bool gk_write_presence(gk_buf *out, const gk_suggest_column *column) {
 }
 
 bool gk_write_no_total(gk_buf *out, const gk_suggest_table *table) {
-    if (!table->total_column || !table->total_text) return false;
+    if (!table->total_text) return false;
     gk_buf_add_text(out, out->size ? " AND coalesce(" : "coalesce(");
-    add_name(out, table->total_column->name, "");
+    gk_add_identifier(out, table->total_column->name);
     gk_buf_add_text(out, ", '') <> ");
-    add_string(out, table->total_text);
+    gk_add_string_literal(out, table->total_text);
     return true;
 }

@@ -24,7 +24,7 @@ bool gk_write_no_total(gk_buf *out, const gk_suggest_table *table);
 /* Returns whether a reference uses the column, alone or as a part. */
 bool gk_column_is_used(const gk_suggest_column *column);
 
-/* These stand behind a column's name in the names of the first and the third above. */
+/* A column's `each` and its label are named by these, behind the column's own name. */
 #define GK_ITEM_SUFFIX " item"
 #define GK_LABEL_SUFFIX " label"
 

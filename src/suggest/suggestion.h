@@ -5,7 +5,7 @@
  *   columns.h        reads a table's first rows, for its columns and what to look for in them
  *   scan.h           reads every row once, on all threads, for each column's profile.h
  *   types.h          chooses each column's type and null markers
- *   evidence.h       weighs each key that a column might refer to
+ *   fits.h           lists the keys that each column might refer to, as evidence.h weighs them
  *   relations.h      chooses keys and references by those weights, with composite.h, and then
  *                    shapes.h chooses which rows are edges
  *   naming.h         names the labels and edge types
@@ -59,9 +59,9 @@ typedef struct {
     gk_buf members;    /* gk_suggest_table *: all its targets, if they share an id space */
     double weight;
     bool unsure;
-    gk_suggest_table *rival; /* the other reading's target, or NULL for a plain value */
-    bool embeds;             /* The object that holds the column is the target's vertex. */
-    bool has_sentinel;       /* Its least value, such as 0, stands for none. */
+    gk_suggest_table *alternative; /* the other reading's target, or NULL for a plain value */
+    bool embeds;                   /* The object that holds the column is the target's vertex. */
+    bool has_sentinel;             /* Its least value, such as 0, stands for none. */
     const char *type;
     bool replaces;
 } gk_link;
@@ -74,7 +74,8 @@ typedef struct {
     bool unsure;
 } gk_list_style;
 
-/* A column of a file, a member of the objects in such a column, or a slice. */
+/* A column of a file, a member of the objects in such a column, or a slice. A slice is those values
+ * of a column that belong to one label, such as the users among user:12 and page:7. */
 struct gk_suggest_column {
     gk_suggest_table *table;
     const char *name;
@@ -113,11 +114,11 @@ struct gk_suggest_column {
     unsigned nulls; /* the markers that stand for no value in it */
 
     uint32_t candidate; /* its number among the possible keys, plus one; or 0 */
-    double claim;       /* how much its name and its place say that it is its table's key */
-    const gk_suggest_table *namesake; /* as orders is that of order_id; or NULL */
-    gk_buf fits;                      /* gk_fit, best first */
+    double key_prior;   /* how much its name and its place say that it is its table's key */
+    const gk_suggest_table *named_table; /* the table orders for order_id; or NULL */
+    gk_buf fits;                         /* gk_fit, best first */
 
-    /* Trials find these. */
+    /* Trials find these. The first three are choices that one has refuted. */
     bool is_no_key;
     bool is_no_link;
     bool is_no_composite;
@@ -127,12 +128,12 @@ struct gk_suggest_column {
     struct {
         gk_link link;
         double incoming; /* the weight of the best reference to it */
-        bool borrowed;   /* It is unique, but refers to another key. */
+        bool is_foreign; /* It is unique, but refers to another key. */
         bool is_part;    /* of a composite reference */
         bool indexed;
         bool as_text; /* It is a key to which text refers. */
         bool trimmed;
-        bool spelled_differently; /* Its rival's key is text, in which 12.0 is not 12. */
+        bool spelled_differently; /* Its alternative's key is text, in which 12.0 is not 12. */
         const char *label;        /* of a slice */
     } choice;
 };
@@ -175,6 +176,7 @@ struct gk_suggest_table {
     bool may_have_total;
     gk_suggest_column *total_column; /* in which its last row has `total_text` */
     const char *total_text;
+    uint64_t total_rows; /* one for each file that ends so; `rows` leaves them out */
     uint64_t rows;
     gk_kmv_sample pairs; /* of the values of its first two columns */
     unsigned nulls;      /* the markers that the source lists */
@@ -222,9 +224,8 @@ struct gk_suggest_table {
 typedef struct {
     const char *name;
     size_t rules;
-    gk_suggest_table *table; /* of the first rule */
-    const gk_suggest_column
-        *ends[2]; /* of that rule; the start is NULL if it is the row's vertex */
+    gk_suggest_table *table;          /* of the first rule */
+    const gk_suggest_column *ends[2]; /* of that rule; NULL for the row's own vertex */
     bool has_edge_table;
     bool has_properties;
     bool unique;
@@ -278,6 +279,17 @@ static inline bool gk_column_is(const gk_suggest_column *column, unsigned traits
 
 static inline bool gk_column_is_link(const gk_suggest_column *column) {
     return column->choice.link.target || column->choice.link.sliced;
+}
+
+/* Returns a column's best fit, its second best and so on, or NULL past the last. */
+static inline const gk_fit *gk_fit_at(const gk_suggest_column *column, size_t number) {
+    return number < GK_LENGTH(gk_fit, &column->fits) ? GK_ITEMS(gk_fit, &column->fits) + number
+                                                     : NULL;
+}
+
+/* Returns a table's key if that is one column, or else NULL. */
+static inline gk_suggest_column *gk_single_key(const gk_suggest_table *table) {
+    return table->choice.key_count == 1 ? table->choice.key[0] : NULL;
 }
 
 /* Returns the table that stands for a table's key space. */

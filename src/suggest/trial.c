@@ -164,22 +164,20 @@ static bool record_edges(const gk_suggest_edge_type *type, gk_trial *trial) {
     const gk_schema *schema = trial->report->schema;
     const gk_edge_type *stored = gk_schema_edge_type(schema, type->name);
     uint64_t count = stored ? stored->count : strcmp(type->name, "*") == 0 ? schema->edges : 0;
-    uint64_t edges = type->edges - gk_min(type->edges, type->table->choice.is_edges
-                                                           ? type->table->filtered_rows -
-                                                                 (type->table->total_column != NULL)
-                                                           : 0);
+    gk_suggest_table *table = type->table;
+    uint64_t filtered = table->choice.is_edges ? table->filtered_rows - table->total_rows : 0;
+    uint64_t edges = type->edges - gk_min(type->edges, filtered);
     if ((!type->unique && !type->identity) || count >= edges) return false;
     if (type->rules == 2 && !type->has_properties && count == type->largest &&
         2 * count == type->edges) {
-        type->table->mirrored = true;
+        table->mirrored = true;
         return false;
     }
-    type->table->has_repeated_edges = true;
-    type->table->has_repeated_ids = type->identity != NULL;
-    if (!stored || stored->connection_count != 1 || type->rules > 1 || type->table->bad_rows)
-        return true;
+    table->has_repeated_edges = true;
+    table->has_repeated_ids = type->identity != NULL;
+    if (!stored || stored->connection_count != 1 || type->rules > 1 || table->bad_rows) return true;
     gk_u64_map_add(&trial->uncounted, (uintptr_t)stored->connections, edges - count);
-    return type->table->choice.identity && !type->identity;
+    return table->choice.identity && !type->identity;
 }
 
 static void record_report(gk_suggestion *suggestion, gk_trial *trial) {

@@ -7,8 +7,9 @@
 /* Zero it to start. It holds the last run. */
 typedef struct {
     gk_report *report;
-    /* By a connection's address, the edges that the trial merged or rejected and a build will keep.
-     * By a key space's, whether references will add to it. */
+    /* Its keys are addresses in the report. For a connection it has the number of edges that the
+     * trial merged or rejected and a build will keep, and for a key space whether references add to
+     * it. */
     gk_u64_map uncounted;
     bool settled; /* The next round's mapping gives the graph that this describes. */
 } gk_trial;

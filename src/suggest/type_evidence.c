@@ -52,13 +52,12 @@ static bool keeps_digits(gk_bytes text, double real) {
 }
 
 /* Reads a float with that decimal mark. The result has no readings if the text is not one. */
-static gk_type_evidence as_float(gk_bytes text, uint8_t mark, unsigned seen) {
+static gk_type_evidence as_float(gk_bytes text, uint8_t mark) {
     gk_parse_options options = {.convention = mark == ',' ? GK_DECIMAL_COMMA : GK_DECIMAL_POINT};
     double real;
     if (gk_parse_float(text, &options, &real)) return (gk_type_evidence){0};
     unsigned readings = (mark == ',' ? 0 : GK_AS_POINT) | (mark == '.' ? 0 : GK_AS_COMMA);
-    return (gk_type_evidence){
-        readings, .seen = seen | (keeps_digits(text, real) ? 0 : GK_SEEN_EXCESS_DIGITS)};
+    return (gk_type_evidence){readings, keeps_digits(text, real) ? 0 : GK_SEEN_EXCESS_DIGITS};
 }
 
 /* `text` is digits, one mark and more digits. Three digits behind the mark may be thousands. */
@@ -69,19 +68,19 @@ static gk_type_evidence as_fraction(gk_bytes text, size_t whole, size_t decimals
     if (decimals == 3 && whole >= 1 && whole <= 3 && !zero)
         return (gk_type_evidence){GK_AS_POINT | GK_AS_COMMA | (mark == ',' ? GK_AS_INT : 0),
                                   mark == ',' ? GK_SEEN_TWO_WAY_COMMA : GK_SEEN_TWO_WAY_POINT};
-    if (whole + decimals > DBL_DIG) return as_float(text, mark, GK_SEEN_FRACTION);
+    if (whole + decimals > DBL_DIG) return as_float(text, mark);
     unsigned lengths = (unsigned)GK_SEEN_DECIMALS | (padded ? GK_SEEN_PADDED : 0);
     return (gk_type_evidence){(mark == ',' ? GK_AS_COMMA : GK_AS_POINT) |
                                   (padded && gk_parse_whole(text, &integer) ? GK_AS_WHOLE : 0),
-                              GK_SEEN_FRACTION | (decimals <= 3 ? lengths << (decimals - 1) : 0)};
+                              decimals <= 3 ? lengths << (decimals - 1) : 0};
 }
 
 /* Thousands may be grouped by commas, but by points only before a decimal comma, since
  * 192.168.100.200 is no number. */
 static gk_type_evidence as_grouped(gk_bytes text, uint8_t first_mark) {
     uint8_t other = first_mark == ',' ? '.' : ',';
-    if (memchr(text.data, other, text.size)) return as_float(text, other, GK_SEEN_FRACTION);
-    gk_type_evidence evidence = first_mark == ',' ? as_float(text, '.', 0) : (gk_type_evidence){0};
+    if (memchr(text.data, other, text.size)) return as_float(text, other);
+    gk_type_evidence evidence = first_mark == ',' ? as_float(text, '.') : (gk_type_evidence){0};
     if (evidence.readings) evidence.readings |= GK_AS_INT;
     return evidence;
 }
@@ -99,7 +98,7 @@ static gk_type_evidence as_number(gk_bytes text) {
                                   : whole > DBL_DIG               ? GK_AS_INT | GK_AS_WHOLE
                                                                   : GK_AS_NUMBER,
                                   0};
-    if (gk_is_letter(rest.data[0])) return as_float(text, 0, 0); /* NaN or infinity */
+    if (gk_is_letter(rest.data[0])) return as_float(text, 0); /* NaN or infinity */
     rest = gk_bytes_after(rest, whole);
     uint8_t mark = rest.data[0] == '.' || rest.data[0] == ',' ? rest.data[0] : 0;
     rest = gk_bytes_after(rest, mark != 0);
@@ -110,8 +109,7 @@ static gk_type_evidence as_number(gk_bytes text) {
         return decimals ? as_fraction(text, whole, decimals, zero) : (gk_type_evidence){0};
     if (mark && gk_scan_any(&rest, ".,")) return as_grouped(text, mark);
     bool exponent = gk_scan_any(&rest, "eE") && (gk_scan_any(&rest, "+-") || mark);
-    return exponent && rest.size <= 3 ? as_float(text, mark, GK_SEEN_FRACTION)
-                                      : (gk_type_evidence){0};
+    return exponent && rest.size <= 3 ? as_float(text, mark) : (gk_type_evidence){0};
 }
 
 static gk_parse_result read_as(gk_type type, gk_bytes text, gk_convention order) {

@@ -3,15 +3,15 @@
 #ifndef GK_SUGGEST_TYPE_EVIDENCE_H
 #define GK_SUGGEST_TYPE_EVIDENCE_H
 
-#include "base/buf.h"
+#include "base/bytes.h"
 
 /* The ways to read a value. */
 enum {
     GK_AS_INT = 1 << 0,
     GK_AS_WHOLE = 1 << 1, /* an int, perhaps with ".0" behind */
-    GK_AS_POINT = 1 << 2, /* a float, with either mark */
+    GK_AS_POINT = 1 << 2, /* a float with a decimal point, or with a comma */
     GK_AS_COMMA = 1 << 3,
-    GK_AS_DAY_FIRST = 1 << 4, /* a date or a datetime, in either order */
+    GK_AS_DAY_FIRST = 1 << 4, /* a date or a datetime with the day first, or the month */
     GK_AS_MONTH_FIRST = 1 << 5,
     GK_AS_DATE = 1 << 6,
     GK_AS_LOCAL = 1 << 7, /* without an offset */
@@ -25,17 +25,16 @@ enum {
 
 /* What settles a reading, or puts it in doubt. */
 enum {
-    GK_SEEN_FRACTION = 1 << 0,      /* a mark that is surely a decimal mark */
-    GK_SEEN_TWO_WAY_POINT = 1 << 1, /* 1.250 */
-    GK_SEEN_TWO_WAY_COMMA = 1 << 2, /* 1,250 */
-    GK_SEEN_EXCESS_DIGITS = 1 << 3,
-    GK_SEEN_TWO_WAY_DATE = 1 << 4,
-    GK_SEEN_VERSION = 1 << 5, /* such as 2024.1.15 */
+    GK_SEEN_TWO_WAY_POINT = 1 << 0, /* 1.250 */
+    GK_SEEN_TWO_WAY_COMMA = 1 << 1, /* 1,250 */
+    GK_SEEN_EXCESS_DIGITS = 1 << 2,
+    GK_SEEN_TWO_WAY_DATE = 1 << 3,
+    GK_SEEN_VERSION = 1 << 4, /* such as 2024.1.15 */
     /* These two are each the first of three bits, for fractions of one, two and three digits. */
-    GK_SEEN_DECIMALS = 1 << 6,
-    GK_SEEN_PADDED = 1 << 9, /* The fraction ends in a zero. */
+    GK_SEEN_DECIMALS = 1 << 5,
+    GK_SEEN_PADDED = 1 << 8, /* The fraction ends in a zero. */
     /* This is the first of ten bits, for the words of booleans. */
-    GK_SEEN_BOOL_WORD = 1 << 12,
+    GK_SEEN_BOOL_WORD = 1 << 11,
 };
 
 typedef struct {

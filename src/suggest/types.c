@@ -30,8 +30,7 @@ static const char *epoch_unit(const gk_profile *profile) {
     static const char *const units[] = {"epoch_seconds", "epoch_millis", "epoch_micros",
                                         "epoch_nanos"};
     int64_t scale = 1;
-    for (size_t i = 0; profile->wholes == profile->values && i < GK_COUNT(units);
-         i++, scale *= 1000) {
+    for (size_t i = 0; gk_profile_is_whole(profile) && i < GK_COUNT(units); i++, scale *= 1000) {
         int64_t least = profile->least / scale;
         int64_t most = profile->most / scale;
         if (most >= 157766400 && most < 2208988800 && least > -1577923200 &&
@@ -42,15 +41,13 @@ static const char *epoch_unit(const gk_profile *profile) {
 }
 
 static void find_times(gk_suggest_column *column) {
-    const unsigned other =
-        GK_NAME_ID | GK_NAME_CODE | GK_NAME_MEASURE | GK_NAME_FROM | GK_NAME_TO | GK_NAME_DIGITS;
+    const unsigned other = GK_NAME_KEY | GK_NAME_MEASURE | GK_NAME_END | GK_NAME_DIGITS;
     const gk_profile *profile = &column->profile;
     bool named = gk_column_is(column, GK_NAME_TIME) && !gk_column_is(column, GK_NAME_CODE);
     if (column->is_list || column->parent) return;
     const char *unit = epoch_unit(profile);
     if (named && profile->least >= 18000101 && profile->most <= 29991231 &&
-        column->table->kind == GK_TABLE_CSV && column->number > 0 &&
-        profile->wholes == profile->values) {
+        column->table->kind == GK_TABLE_CSV && column->number > 0 && gk_profile_is_whole(profile)) {
         column->type = GK_DATE;
     } else if (unit && named) {
         column->type = GK_DATETIME;
@@ -68,7 +65,7 @@ static void choose_number(gk_suggest_column *column, unsigned readings) {
     bool two_way = readings & GK_AS_POINT && readings & GK_AS_COMMA &&
                    profile->seen & (GK_SEEN_TWO_WAY_COMMA |
                                     (column->table->delimiter == ';' ? GK_SEEN_TWO_WAY_POINT : 0));
-    bool is_code = gk_column_is(column, GK_NAME_ID | GK_NAME_CODE | GK_NAME_HANDLE) &&
+    bool is_code = gk_column_is(column, GK_NAME_KEY | GK_NAME_HANDLE) &&
                    !gk_column_is(column, GK_NAME_MEASURE);
     bool uneven = gk_fractions_are_uneven(profile->seen) && !gk_column_is(column, GK_NAME_MEASURE);
     gk_type type = readings & GK_AS_INT && (readings & GK_AS_POINT || readings & GK_AS_WHOLE)
@@ -105,8 +102,7 @@ static void choose_time(gk_suggest_column *column, unsigned readings) {
         doubt(column, other,
               "is left as text, since the day or the month may be first. For the day, use");
     else if (column->profile.seen & GK_SEEN_VERSION ||
-             (gk_column_is(column, GK_NAME_ID | GK_NAME_CODE) &&
-              !gk_column_is(column, GK_NAME_TIME)))
+             (gk_column_is(column, GK_NAME_KEY) && !gk_column_is(column, GK_NAME_TIME)))
         doubt(column, name_of(type), "is left as text. It may be a %s", name_of(type));
     else
         column->type = type;
@@ -118,8 +114,7 @@ static void note_outliers(gk_suggest_column *column) {
     gk_type type = gk_narrowest_type(readings);
     if (type == GK_STRING || type == GK_BOOL || !profile->outlier_row || column->is_list ||
         gk_column_is(column, GK_NAME_DIGITS | GK_NAME_CAPTION) ||
-        (gk_column_is(column, GK_NAME_ID | GK_NAME_CODE | GK_NAME_HANDLE) &&
-         !gk_profile_readings(profile, 0.98)))
+        (gk_column_is(column, GK_NAME_KEY | GK_NAME_HANDLE) && !gk_profile_readings(profile, 0.98)))
         return;
     uint64_t more = profile->values - profile->read_as[__builtin_ctz(readings)] - 1;
     char others[48] = "";
@@ -180,19 +175,18 @@ static bool fits_among_values(const gk_profile *profile, const char *marker) {
 /* A marker in a column of text counts if it is a clear one, or if columns of other types show that
  * the file uses it. Text in quotes is never one. */
 static void choose_nulls(gk_suggest_table *table) {
-    static const char *const markers[] = GK_NULL_MARKERS;
     unsigned proven = 0;
     gk_suggest_column *column;
     for (size_t i = 0; (column = gk_column_at(&table->columns, i)); i++) {
         const gk_profile *profile = &column->profile;
-        if (column->type != GK_STRING || (profile->values && profile->wholes == profile->values))
+        if (column->type != GK_STRING || (profile->values && gk_profile_is_whole(profile)))
             proven |= column->nulls = profile->bare_markers | profile->quoted_markers;
     }
     for (size_t i = 0; (column = gk_column_at(&table->columns, i)); i++) {
         const gk_profile *profile = &column->profile;
         for (size_t j = 0; j < GK_MARKERS; j++)
             if (GK_CLEAR_MARKERS >> j & 1 ||
-                (proven >> j & 1 && !fits_among_values(profile, markers[j])))
+                (proven >> j & 1 && !fits_among_values(profile, gk_null_markers[j])))
                 column->nulls |= profile->bare_markers & 1U << j;
     }
 }
@@ -217,7 +211,7 @@ void gk_choose_types(gk_suggest_table *table) {
             doubt(column, "string", "is read as lists, but may be plain text");
         gk_suggest_column *slice;
         for (size_t j = 0; (slice = gk_column_at(&column->slices, j)); j++)
-            slice->type = slice->profile.wholes == slice->profile.values ? GK_INT : GK_STRING;
+            slice->type = gk_profile_is_whole(&slice->profile) ? GK_INT : GK_STRING;
     }
     choose_nulls(table);
 }

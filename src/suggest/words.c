@@ -1,5 +1,6 @@
 #include "suggest/words.h"
 
+#include "base/text.h"
 #include "value/scan.h"
 
 #define ID_WORDS " id key uuid guid ref fk pk sk "
@@ -117,7 +118,7 @@ static size_t take_word(gk_bytes name, char *word) {
            !(size && starts_word(name, size)))
         size++;
     size_t kept = gk_min(size, GK_MAX_WORD_SIZE - 1);
-    while (kept && kept < size && (name.data[kept] & 0xC0) == 0x80)
+    while (kept && kept < size && gk_byte_continues(name.data[kept]))
         kept--;
     for (size_t i = 0; i < kept; i++)
         word[i] = (char)(is_capital(name.data[i]) ? name.data[i] | 0x20 : name.data[i]);
@@ -137,7 +138,7 @@ static void remove_word(gk_words *words, size_t at) {
     memmove(words->singular + at, words->singular + at + 1, later);
 }
 
-/* Leaves room for one more word. */
+/* It leaves room for one more word, which split_suffix may add. */
 gk_words gk_words_split(gk_bytes name) {
     gk_words words = {0};
     while (name.size && words.count < GK_MAX_WORDS - 1) {
@@ -179,7 +180,7 @@ static unsigned stem_traits(const gk_words *words) {
     unsigned traits = 0;
     for (size_t i = 0; i < words->stem; i++) {
         unsigned own = gk_word_traits(words->singular[i]);
-        if (i && i + 2 < words->stem) own &= ~(unsigned)(GK_NAME_FROM | GK_NAME_TO | GK_NAME_VERB);
+        if (i && i + 2 < words->stem) own &= ~(unsigned)(GK_NAME_END | GK_NAME_VERB);
         traits |= own & ~(i + 1 < words->stem ? of_last : 0) & ~(words->stem > 1 ? of_all : 0);
     }
     if (words->stem > 1 && gk_word_is_listed(words->singular[0], " n num number nb total count avg "
@@ -205,7 +206,7 @@ static void classify(gk_words *words) {
     if (suffix & GK_NAME_ID)
         words->traits &= ~(unsigned)(GK_NAME_MEASURE | GK_NAME_TIME | GK_NAME_KIND);
     if (words->traits & (GK_NAME_MEASURE | GK_NAME_KIND))
-        words->traits &= ~(unsigned)(GK_NAME_FROM | GK_NAME_TO | GK_NAME_PEER | GK_NAME_ACTOR);
+        words->traits &= ~(unsigned)(GK_NAME_END | GK_NAME_PEER | GK_NAME_ACTOR);
     if (strcmp(last, words->written[words->count - 1]) != 0) words->traits |= GK_NAME_PLURAL;
     if (words->count == 1 && (!last[1] || gk_word_is_listed(last, " column col unnamed field ")))
         words->traits |= GK_NAME_BLANK;
@@ -215,8 +216,7 @@ gk_words gk_words_of_column(gk_bytes name) {
     gk_words words = gk_words_split(name);
     if (words.count > 1 && gk_word_is_listed(words.singular[0], " id fk pk ref ")) {
         remove_word(&words, 0);
-        if (!words.count || strcmp(words.singular[words.count - 1], "id") != 0)
-            add_word(&words, "id", 2);
+        if (strcmp(words.singular[words.count - 1], "id") != 0) add_word(&words, "id", 2);
     }
     if (words.count == 0) return (gk_words){.traits = GK_NAME_BLANK};
     split_suffix(&words);

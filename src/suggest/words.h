@@ -2,7 +2,7 @@
 #ifndef GK_SUGGEST_WORDS_H
 #define GK_SUGGEST_WORDS_H
 
-#include "base/buf.h"
+#include "base/bytes.h"
 
 enum { GK_MAX_WORDS = 8, GK_MAX_WORD_SIZE = 32 };
 
@@ -31,6 +31,9 @@ enum {
     GK_NAME_VERTICES = 1 << 20, /* nodes: a file's name that says nothing but that */
     GK_NAME_EDGES = 1 << 21,    /* links, relationships: the same */
     GK_NAME_BLANK = 1 << 22,    /* column_3, x: it says nothing */
+
+    GK_NAME_KEY = GK_NAME_ID | GK_NAME_CODE,
+    GK_NAME_END = GK_NAME_FROM | GK_NAME_TO,
 };
 
 /* A name split at marks, digits and capitals, in lower case. Its stem is what is left without
@@ -70,6 +73,18 @@ typedef struct {
 } gk_phrase;
 
 gk_phrase gk_words_join(const gk_words *words, size_t start, size_t end);
+
+static inline gk_phrase gk_words_phrase(const gk_words *words) {
+    return gk_words_join(words, 0, words->count);
+}
+
+static inline gk_phrase gk_words_stem(const gk_words *words) {
+    return gk_words_join(words, 0, words->stem);
+}
+
+static inline bool gk_words_equal(const gk_words *a, const gk_words *b) {
+    return strcmp(gk_words_phrase(a).text, gk_words_phrase(b).text) == 0;
+}
 
 /* Returns how many words from `start` on spell a phrase, or 0. */
 size_t gk_words_match(const gk_words *words, size_t start, const char *phrase);

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "mapping/spec/yaml.h"
+#include "mapping/spec/mapping.h"
 #include "suggest/shapes.h"
 #include "suggest/steps.h"
 #include "suggest/write_rules.h"
@@ -12,15 +12,15 @@
 
 static void write_key(gk_writer *w) {
     const gk_suggest_table *table = w->table;
-    const char *key = gk_names_of(w, table->choice.key, table->choice.key_count, false);
+    const char *key = gk_format_names(w, table->choice.key, table->choice.key_count, false);
     if (!table->choice.key_count) {
-        gk_write_comment(w, "No column looks like a key, so each row is a new vertex.");
+        gk_write_remark(w, "No column looks like a key, so each row is a new vertex.");
         return;
     }
     if (table->choice.is_space)
-        gk_write_comment(w, "Several files share these keys, and each gives its own label.");
+        gk_write_remark(w, "Several files share these keys, and each gives its own label.");
     else if (!table->inputs.size)
-        gk_write_comment(w, "No file lists these; the rows that name them make them.");
+        gk_write_remark(w, "No file lists these; the rows that name them make them.");
     if (table->choice.key_unsure)
         gk_write_unsure(
             w,
@@ -32,25 +32,21 @@ static void write_key(gk_writer *w) {
                         "keys repeat, with %" PRIu64
                         " differing value%s, which this drops. To keep all as lists, use:",
                         table->conflicts, gk_plural(table->conflicts));
-        gk_set_inactive(w, true);
-        gk_write_line(w, "on_conflict: collect");
-        gk_set_inactive(w, false);
+        gk_write_alternative(w, "on_conflict: collect");
         gk_write_line(w, "on_conflict: first");
     } else if (table->repeats) {
-        gk_write_comment(w, "%" PRIu64 " row%s a key, and merge%s with its first.", table->repeats,
-                         table->repeats == 1 ? " repeats" : "s repeat",
-                         table->repeats == 1 ? "s" : "");
+        gk_write_remark(w, "%" PRIu64 " row%s a key, and merge%s with its first.", table->repeats,
+                        table->repeats == 1 ? " repeats" : "s repeat",
+                        table->repeats == 1 ? "s" : "");
     }
 }
 
 /* An index serves the references that are not by key. */
 static void write_indexes(gk_writer *w, const gk_suggest_table *space) {
     gk_buf indexed = {0};
-    const gk_suggest_table *table = space;
-    for (size_t i = 0;
-         !space->choice.is_space ? i == 0
-                                 : (table = gk_table_at(&w->suggestion->tables, i)) != NULL;
-         i++) {
+    size_t end = space->choice.is_space ? gk_table_count(w->suggestion) : space->number + 1;
+    for (size_t i = space->choice.is_space ? 0 : space->number; i < end; i++) {
+        const gk_suggest_table *table = gk_table_at(&w->suggestion->tables, i);
         gk_suggest_column *column;
         for (size_t j = 0;
              gk_space_of(table) == space && (column = gk_column_at(&table->columns, j)); j++)
@@ -58,8 +54,8 @@ static void write_indexes(gk_writer *w, const gk_suggest_table *space) {
     }
     if (indexed.size)
         gk_write_line(w, "index: %s",
-                      gk_names_of(w, GK_ITEMS(gk_suggest_column *, &indexed),
-                                  GK_LENGTH(void *, &indexed), true));
+                      gk_format_names(w, GK_ITEMS(gk_suggest_column *, &indexed),
+                                      GK_LENGTH(void *, &indexed), true));
     w->out.failed |= indexed.failed;
     gk_buf_release(&indexed);
 }
@@ -78,7 +74,7 @@ static void write_label(gk_writer *w, const gk_suggest_table *table) {
         gk_write_line(w, "label: []");
     if (table->choice.is_space && w->is_trial) gk_write_line(w, "on_conflict: reject");
     if (table->choice.collects) {
-        gk_write_comment(w, "Where the objects of one id differ, their values are kept as lists.");
+        gk_write_remark(w, "Where the objects of one id differ, their values are kept as lists.");
         gk_write_line(w, "on_conflict: collect");
     }
     write_indexes(w, table);
@@ -90,8 +86,8 @@ static void write_label(gk_writer *w, const gk_suggest_table *table) {
 static void write_edge_type(gk_writer *w, const gk_suggest_edge_type *type) {
     const char *rest = w->is_trial ? ", on_conflict: first" : "";
     if (type->unique && type->rules > 1 && type->table->mirrored)
-        gk_write_comment(w, "Two sources give the same %" PRIu64 " edges, which merge.",
-                         type->largest);
+        gk_write_remark(w, "Two sources give the same %" PRIu64 " edges, which merge.",
+                        type->largest);
     if (type->identity)
         gk_write_line(w, "%t: {unique: [%t]%s}", type->name, type->identity->name, rest);
     else if (type->unique)
@@ -103,14 +99,11 @@ static void write_edge_type(gk_writer *w, const gk_suggest_edge_type *type) {
 static void write_files(gk_writer *w) {
     const gk_buf *paths = &w->table->paths;
     size_t count = GK_LENGTH(char *, paths);
-    size_t size = w->folder ? strlen(w->folder) : 0;
+
     if (count > 1) gk_write_line(w, "file:");
-    for (size_t i = 0; i < count; i++) {
-        const char *path = GK_ITEMS(const char *, paths)[i];
-        bool inside = size && strncmp(path, w->folder, size) == 0 && path[size] == '/' &&
-                      strcmp(path + size, "/-") != 0;
-        gk_write_line(w, count == 1 ? "file: %t" : "  - %t", inside ? path + size + 1 : path);
-    }
+    for (size_t i = 0; i < count; i++)
+        gk_write_line(w, count == 1 ? "file: %t" : "  - %t",
+                      gk_mapping_relative_path(w->folder, GK_ITEMS(const char *, paths)[i]));
 }
 
 static void write_notes(gk_writer *w) {
@@ -119,12 +112,10 @@ static void write_notes(gk_writer *w) {
         if (note->unsure)
             gk_write_unsure(w, "%s%s", note->text, note->other ? ":" : ".");
         else
-            gk_write_comment(w, "%c%s.",
-                             gk_is_letter(*note->text) ? *note->text & ~0x20 : *note->text,
-                             note->text + 1);
-        gk_set_inactive(w, true);
-        if (note->other) gk_write_line(w, "%s", note->other);
-        gk_set_inactive(w, false);
+            gk_write_remark(w, "%c%s.",
+                            gk_is_letter(*note->text) ? *note->text & ~0x20 : *note->text,
+                            note->text + 1);
+        if (note->other) gk_write_alternative(w, "%s", note->other);
     }
 }
 
@@ -162,7 +153,6 @@ static void write_csv_settings(gk_writer *w, const gk_csv_options *csv) {
 /* Counts the fields that each marker makes absent. One that could be a word, in a column of words,
  * is in doubt. */
 static void write_nulls(gk_writer *w) {
-    static const char *const markers[] = GK_NULL_MARKERS;
     const char *listed[GK_MARKERS];
     size_t count = 0;
     for (size_t i = 0; i < GK_MARKERS; i++) {
@@ -184,17 +174,17 @@ static void write_nulls(gk_writer *w) {
             gk_write_unsure(w,
                             "%s is read as no value in %" PRIu64
                             " field%s, but in %s it may be text. To keep it, remove it below.",
-                            markers[i], fields, gk_plural(fields),
+                            gk_null_markers[i], fields, gk_plural(fields),
                             gk_quote_name(doubted->name).text);
         else if (fields)
-            gk_write_comment(w, "%s is read as no value in %" PRIu64 " field%s.", markers[i],
-                             fields, gk_plural(fields));
-        if (w->table->nulls >> i & 1) listed[count++] = markers[i];
+            gk_write_remark(w, "%s is read as no value in %" PRIu64 " field%s.", gk_null_markers[i],
+                            fields, gk_plural(fields));
+        if (w->table->nulls >> i & 1) listed[count++] = gk_null_markers[i];
     }
     write_list(w, "nulls", listed, count);
 }
 
-/* A list of objects is left out as a property if its edges or its vertices have all of it. */
+/* A list of objects is no property if edges or vertices take all its members. */
 static void write_ignored(gk_writer *w) {
     const gk_suggest_column *column;
     gk_begin_block(w, "ignore");
@@ -230,7 +220,7 @@ static void write_steps(gk_writer *w) {
     gk_begin_block(w, "let");
     for (size_t i = 0; (column = gk_column_at(&w->table->columns, i)); i++) {
         if (column->choice.link.has_sentinel)
-            gk_write_comment(
+            gk_write_remark(
                 w, "%" PRId64 " is no key, and is read as no reference in %" PRIu64 " row%s.",
                 column->profile.least, column->profile.at_least,
                 gk_plural(column->profile.at_least));
@@ -249,7 +239,7 @@ static void write_filter(gk_writer *w) {
                         "the last row starts with %s, and is left out as a row of totals. If it is "
                         "data, remove that test.",
                         gk_quote_name(table->total_text).text);
-    const gk_suggest_column *key = table->choice.key_count == 1 ? table->choice.key[0] : NULL;
+    const gk_suggest_column *key = gk_single_key(table);
     if (key && gk_column_absent(key) && gk_write_presence(&w->scratch, key))
         gk_write_unsure(
             w,
@@ -267,8 +257,8 @@ static void write_filter(gk_writer *w) {
     }
     if (!w->scratch.size) return;
     if (table->filtered_rows)
-        gk_write_comment(w, "This leaves out %" PRIu64 " row%s.", table->filtered_rows,
-                         gk_plural(table->filtered_rows));
+        gk_write_remark(w, "This leaves out %" PRIu64 " row%s.", table->filtered_rows,
+                        gk_plural(table->filtered_rows));
     gk_write_line(w, "where: %t", gk_buf_text(&w->scratch));
 }
 
@@ -279,7 +269,7 @@ void gk_write_bad_rows(gk_writer *w, uint64_t count, const char *first) {
         "%" PRIu64
         " bad row%s to correct before building, or to pass over with --max-bad-rows. The first:",
         count, gk_plural(count));
-    gk_write_comment(w, "%s", first);
+    gk_write_remark(w, "%s", first);
 }
 
 static void write_source(gk_writer *w, const gk_suggest_table *table) {

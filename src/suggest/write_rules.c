@@ -6,8 +6,8 @@
 #include "suggest/shapes.h"
 #include "suggest/steps.h"
 
-const char *gk_names_of(gk_writer *w, gk_suggest_column *const *columns, size_t count,
-                        bool as_list) {
+const char *gk_format_names(gk_writer *w, gk_suggest_column *const *columns, size_t count,
+                            bool as_list) {
     as_list |= count > 1;
     w->scratch.size = 0;
     for (size_t i = 0; i < count; i++) {
@@ -30,8 +30,10 @@ static const char *type_of(gk_writer *w, const gk_suggest_column *column) {
                                                    : column->type;
     const char *name = gk_type_code_name((gk_type_code)type);
     bool is_text_list = column->is_list && table->kind == GK_TABLE_CSV;
-    bool unsettled = table->kind == GK_TABLE_JSON && !column->is_list &&
-                     (finds ? type != GK_STRING : type == GK_FLOAT && column->profile.read_as[0]);
+    bool unsettled =
+        table->kind == GK_TABLE_JSON && !column->is_list &&
+        (finds ? type != GK_STRING
+               : type == GK_FLOAT && column->profile.read_as[__builtin_ctz(GK_AS_INT)]);
     w->scratch.size = 0;
     if (column->format && type != GK_STRING)
         gk_buf_format(&w->scratch, "{type: %s, date_format: %s}", name, column->format);
@@ -63,9 +65,7 @@ void gk_write_types(gk_writer *w) {
         if (!is_property(column)) continue;
         if (doubt->text && !w->inactive) {
             gk_write_unsure(w, "%s%s", doubt->text, doubt->other ? ":" : ".");
-            gk_set_inactive(w, true);
-            if (doubt->other) gk_write_line(w, "%t: %s", column->name, doubt->other);
-            gk_set_inactive(w, false);
+            if (doubt->other) gk_write_alternative(w, "%t: %s", column->name, doubt->other);
         }
         const char *type = type_of(w, column);
         if (type) gk_write_line(w, "%t: %s", column->name, type);
@@ -81,10 +81,10 @@ static const char *with_suffix(gk_writer *w, const gk_suggest_column *column, co
     return gk_buf_text(&w->scratch);
 }
 
-/* Returns a reading's target if a single column can refer to it. */
-static const gk_suggest_table *rival_of(const gk_suggest_column *column) {
-    const gk_suggest_table *rival = column->choice.link.rival;
-    return rival && rival->choice.key_count == 1 ? rival : NULL;
+/* Returns the other reading's target, if a single column can refer to it. */
+static const gk_suggest_table *alternative_of(const gk_suggest_column *column) {
+    const gk_suggest_table *alternative = column->choice.link.alternative;
+    return alternative && gk_single_key(alternative) ? alternative : NULL;
 }
 
 static void write_reference(gk_writer *w, const char *end, const gk_suggest_column *column) {
@@ -109,29 +109,29 @@ static void write_reference(gk_writer *w, const char *end, const gk_suggest_colu
     else if (link->target)
         gk_write_line(w, "%s: {label: %t, key: %s%s}", end, gk_space_of(link->target)->choice.label,
                       link->part_count
-                          ? gk_names_of(w, link->parts, link->part_count, true)
-                          : gk_names_of(w, (gk_suggest_column *const *)&column, 1, false),
+                          ? gk_format_names(w, link->parts, link->part_count, true)
+                          : gk_format_names(w, (gk_suggest_column *const *)&column, 1, false),
                       rest);
 }
 
 static void write_other_target(gk_writer *w, const char *end, const gk_suggest_column *column) {
     const gk_link *link = &column->choice.link;
-    const gk_suggest_table *rival = rival_of(column);
+    const gk_suggest_table *alternative = alternative_of(column);
     gk_quoted name = gk_quote_name(column->name);
     const char *target =
         link->sliced ? "the labels that its rows name" : link->target->choice.label;
     bool is_end = column->table->choice.is_edges;
-    if (rival)
+    bool unlisted = is_end && link->target && !link->target->inputs.size &&
+                    !gk_column_is(column, GK_NAME_BLANK);
+    if (alternative)
         gk_write_unsure(w, "%s is taken to refer to %s, but may refer to %s:", name.text, target,
-                        rival->choice.label);
-    else if (is_end && link->target && !link->target->inputs.size &&
-             !gk_column_is(column, GK_NAME_BLANK))
+                        alternative->choice.label);
+    else if (unlisted)
         gk_write_unsure(
             w,
             "no file has the keys in %s, so they make vertices of their own. If they are the "
             "numbers of another file's rows, add those to it and suggest again.",
-            name.text),
-            is_end = false;
+            name.text);
     else if (is_end)
         gk_write_unsure(
             w,
@@ -142,11 +142,10 @@ static void write_other_target(gk_writer *w, const char *end, const gk_suggest_c
         gk_write_unsure(
             w, "%s is taken to refer to %s, but may be a plain value. For that, remove this edge.",
             name.text, target);
-    gk_set_inactive(w, true);
-    if (rival || is_end)
-        gk_write_line(w, "%s: {label: %t, key: %t, missing: create}", end,
-                      rival ? gk_space_of(rival)->choice.label : "Other", column->name);
-    gk_set_inactive(w, false);
+    if (alternative || (is_end && !unlisted))
+        gk_write_alternative(w, "%s: {label: %t, key: %t, missing: create}", end,
+                             alternative ? gk_space_of(alternative)->choice.label : "Other",
+                             column->name);
 }
 
 static void write_end(gk_writer *w, const char *end, const gk_suggest_column *column) {
@@ -158,7 +157,7 @@ static void write_end(gk_writer *w, const char *end, const gk_suggest_column *co
             column->dangling, column->profile.values, gk_quote_name(column->name).text,
             link->by ? "They are left out" : "Those vertices are made");
     else if (w->suggestion->many_dangle && !link->embeds)
-        gk_write_comment(w, "Many references dangle, and these may too.");
+        gk_write_remark(w, "Many references dangle, and these may too.");
     write_reference(w, end, column);
 }
 
@@ -177,11 +176,9 @@ static void write_edge_table(gk_writer *w) {
                             ? "%s is taken for the edges' type, but may be a property:"
                             : "%s is kept as a property, but may be the edges' type:",
                         gk_quote_name(kind->name).text);
-        gk_set_inactive(w, true);
-        gk_write_line(w, table->choice.kind_is_used ? "- type: %t" : from_column,
-                      table->choice.kind_is_used ? table->choice.type : kind->name,
-                      table->choice.type);
-        gk_set_inactive(w, false);
+        gk_write_alternative(w, table->choice.kind_is_used ? "- type: %t" : from_column,
+                             table->choice.kind_is_used ? table->choice.type : kind->name,
+                             table->choice.type);
     }
     if (kind && table->choice.kind_is_used)
         gk_write_line(w, from_column, kind->name, table->choice.type);
@@ -197,21 +194,20 @@ static void write_edge_table(gk_writer *w) {
 }
 
 static void write_unlinked(gk_writer *w, const gk_suggest_column *column) {
-    const gk_suggest_table *rival = rival_of(column);
+    const gk_suggest_table *alternative = alternative_of(column);
     gk_quoted name = gk_quote_name(column->name);
-    if (!rival || column->choice.is_part) return;
+    if (!alternative || column->choice.is_part) return;
     const char *but = column->choice.spelled_differently
                           ? ", but that key is text, in which 12.0 is not 12."
                       : w->table->choice.is_edges         ? ", but an edge cannot start at an edge."
                       : column->parent || column->is_list ? "."
                                                           : NULL;
     gk_write_unsure(w, "%s is left as a property, and may refer to %s%s", name.text,
-                    rival->choice.label, but ? but : ":");
-    gk_set_inactive(w, true);
+                    alternative->choice.label, but ? but : ":");
     if (!but)
-        gk_write_line(w, "- {type: %t, from: row, to: {label: %t, key: %t, missing: create}}",
-                      column->choice.link.type, gk_space_of(rival)->choice.label, column->name);
-    gk_set_inactive(w, false);
+        gk_write_alternative(
+            w, "- {type: %t, from: row, to: {label: %t, key: %t, missing: create}}",
+            column->choice.link.type, gk_space_of(alternative)->choice.label, column->name);
 }
 
 static void write_link(gk_writer *w, const gk_suggest_column *column) {

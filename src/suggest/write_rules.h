@@ -10,7 +10,7 @@ void gk_write_types(gk_writer *w);
 
 /* Returns a list of the columns' names as YAML, or the name alone if there is one and not
  * `as_list`. It lies in the writer's scratch buffer. */
-const char *gk_names_of(gk_writer *w, gk_suggest_column *const *columns, size_t count,
-                        bool as_list);
+const char *gk_format_names(gk_writer *w, gk_suggest_column *const *columns, size_t count,
+                            bool as_list);
 
 #endif

@@ -21,9 +21,7 @@ void gk_set_inactive(gk_writer *w, bool inactive) {
     w->inactive_indent = w->indent;
 }
 
-void gk_write_line(gk_writer *w, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
+static void write_line(gk_writer *w, const char *format, va_list arguments) {
     start_line(w);
     for (const char *at = format; *at; at++) {
         if (*at != '%')
@@ -34,52 +32,51 @@ void gk_write_line(gk_writer *w, const char *format, ...) {
             gk_buf_add_text(&w->out, va_arg(arguments, const char *));
     }
     gk_buf_add_byte(&w->out, '\n');
+}
+
+void gk_write_line(gk_writer *w, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(w, format, arguments);
     va_end(arguments);
 }
 
-/* Names from files are in the text, so it is escaped. A check has only its first sentence. */
-static void write_comment(gk_writer *w, const char *mark, bool is_check, const char *format,
-                          va_list arguments) GK_PRINTF(4, 0);
+void gk_write_alternative(gk_writer *w, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    gk_set_inactive(w, true);
+    write_line(w, format, arguments);
+    gk_set_inactive(w, false);
+    va_end(arguments);
+}
 
-static void write_comment(gk_writer *w, const char *mark, bool is_check, const char *format,
-                          va_list arguments) {
-    char text[2048];
-    char shown[2048];
-    if (w->inactive || w->is_trial) return;
-    vsnprintf(text, sizeof text, format, arguments);
-    gk_text_escape(gk_bytes_of(text), shown, sizeof shown);
-    start_line(w);
-    gk_buf_format(&w->out, "# %s%s\n", mark, shown);
+/* A check has the source's name and a comment's first sentence. */
+static void add_check(gk_writer *w, char *text) {
     size_t size = 0;
-    for (bool quoted = false; shown[size] && (quoted || shown[size] != '.' ||
-                                              (shown[size + 1] && shown[size + 1] != ' '));
+    for (bool quoted = false;
+         text[size] && (quoted || text[size] != '.' || (text[size + 1] && text[size + 1] != ' '));
          size++)
-        quoted ^= shown[size] == '"';
-    gk_text_escape(
-        gk_bytes_of(w->table && w->table->choice.source ? w->table->choice.source : "labels"), text,
-        sizeof text);
-    if (is_check) gk_buf_format(&w->checks, "%s: %.*s\n", text, (int)size, shown);
+        quoted ^= text[size] == '"';
+    text[size] = '\0';
+    gk_yaml_print_comment(&w->checks,
+                          w->table && w->table->choice.source ? w->table->choice.source : "labels");
+    gk_buf_add_text(&w->checks, ": ");
+    gk_yaml_print_comment(&w->checks, text);
+    gk_buf_add_byte(&w->checks, '\n');
 }
 
-void gk_write_comment(gk_writer *w, const char *format, ...) {
+void gk_write_comment(gk_writer *w, gk_comment_kind kind, const char *format, ...) {
+    char text[2048];
+    if (w->inactive || w->is_trial) return;
     va_list arguments;
     va_start(arguments, format);
-    write_comment(w, "", false, format, arguments);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-}
-
-void gk_write_unsure(gk_writer *w, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    write_comment(w, "Unsure: ", true, format, arguments);
-    va_end(arguments);
-}
-
-void gk_write_warning(gk_writer *w, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    write_comment(w, "", true, format, arguments);
-    va_end(arguments);
+    start_line(w);
+    gk_buf_add_text(&w->out, kind == GK_COMMENT_UNSURE ? "# Unsure: " : "# ");
+    gk_yaml_print_comment(&w->out, text);
+    gk_buf_add_byte(&w->out, '\n');
+    if (kind != GK_COMMENT_PLAIN) add_check(w, text);
 }
 
 void gk_begin_block(gk_writer *w, const char *heading) {

@@ -21,13 +21,19 @@ typedef struct {
 /* Writes a line. The format has only %s for YAML, and %t for a text that may need quotes. */
 void gk_write_line(gk_writer *w, const char *format, ...);
 
-/* These write a comment. The second is one that starts with Unsure, and the third has no such
- * mark but is listed among the checks too. */
-void gk_write_comment(gk_writer *w, const char *format, ...) GK_PRINTF(2, 3);
-void gk_write_unsure(gk_writer *w, const char *format, ...) GK_PRINTF(2, 3);
-void gk_write_warning(gk_writer *w, const char *format, ...) GK_PRINTF(2, 3);
+/* Does the same for a line of the other reading, which is commented out. */
+void gk_write_alternative(gk_writer *w, const char *format, ...);
 
-/* Starts or ends the lines of the other reading. */
+/* All but plain comments are listed among the checks too. */
+typedef enum { GK_COMMENT_PLAIN, GK_COMMENT_UNSURE, GK_COMMENT_WARNING } gk_comment_kind;
+
+void gk_write_comment(gk_writer *w, gk_comment_kind kind, const char *format, ...) GK_PRINTF(3, 4);
+
+#define gk_write_remark(w, ...) gk_write_comment(w, GK_COMMENT_PLAIN, __VA_ARGS__)
+#define gk_write_unsure(w, ...) gk_write_comment(w, GK_COMMENT_UNSURE, __VA_ARGS__)
+#define gk_write_warning(w, ...) gk_write_comment(w, GK_COMMENT_WARNING, __VA_ARGS__)
+
+/* Starts or ends several lines of the other reading. */
 void gk_set_inactive(gk_writer *w, bool inactive);
 
 /* These start and end the lines under a key, which is left out if there are none. A block

@@ -102,6 +102,27 @@ def test_a_row_called_total_is_data_unless_it_is_the_last(folder):
     assert folder.counts() == {"Firm": 3}
 
 
+def test_parts_that_word_their_totals_differently_keep_both(folder):
+    rows = "name,staff\n{0}a,5\n{0}b,4\n{0},9\n"
+    text = suggest(folder, firms1=rows.format("Total"), firms2=rows.format("Sum"))
+    assert folder.counts() == {"Firm": 6} and "row of totals" not in text
+
+
+def test_a_repeated_edge_is_kept_among_parts_with_totals(folder):
+    rows = [f"n{n % 101},n{n // 101},{n}" for n in range(6000)]
+    parts = [rows[:3000], [*rows[3000:], "n7,n40,0"]]
+    files = {f"calls{n}": table("from,to,cost", [*parts[n], "Total,,1"]) for n in range(2)}
+    suggest(folder, **files)
+    assert folder.query("MATCH ()-[r]->() RETURN count(*)") == [[6001]]
+
+
+@pytest.mark.parametrize("character", ["\u0085", "\u2028", "\ufffe", "\uffff"])
+def test_a_value_in_a_comment_leaves_the_mapping_readable(folder, character):
+    rows = [*(f"{n},{n * 7}" for n in range(20)), f"20,x{character}y"]
+    says(doubts(suggest(folder, t=table("id,n", rows))), "is left as text because of")
+    assert folder.graph().rows[-1] == {"id": 20, "n": f"x{character}y"}
+
+
 def test_an_encoding_that_shows_only_late(folder):
     rows = table("id,name", [f"{n},n{n}" for n in range(60_000)] + ["60000,Zoë"])
     says(doubts(suggest(folder, people=rows.encode("cp1252"))), "Windows-1252")
@@ -230,7 +251,7 @@ def test_headers_for_neo4j_admin(folder):
     )
     assert links(folder) >= {("Person", "ACTED_IN", "Film")} and keys(folder)["Film"] == ["id"]
     assert {"id": 1, "name": "Ann", "born": 1990} in folder.graph().rows
-    says(text, "1 references dangle")
+    says(text, "1 reference dangles")
 
 
 def test_headers_for_neptune(folder):

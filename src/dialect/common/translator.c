@@ -2,8 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/text.h"
-#include "value/scan.h"
+#include "mapping/spec/quote.h"
 
 void gk_translator_check(gk_translator *tr, gk_status status) {
     const gk_mapping *mapping = tr->mapping;
@@ -95,36 +94,21 @@ const char *gk_translator_take_scratch(gk_translator *tr) {
     return text;
 }
 
-const char *gk_quote_literal(gk_translator *tr, const char *text) {
-    char *literal = gk_translator_alloc(tr, 6 * strlen(text) + 3);
-    char *out = stpcpy(literal, "'");
-    for (const uint8_t *at = (const uint8_t *)text; *at; at++)
-        out += *at < ' ' ? sprintf(out, "\\u%04x", *at)
-                         : sprintf(out, "%s%c", strchr("'\\", *at) ? "\\" : "", *at);
-    *out = '\'';
-    return literal;
+/* The scratch buffer may be in use, so this has one of its own. */
+static const char *quote(gk_translator *tr, void (*add)(gk_buf *, const char *), const char *text) {
+    gk_buf quoted = {0};
+    add(&quoted, text);
+    const char *copy = gk_arena_text(tr->dec.arena, gk_buf_bytes(&quoted));
+    tr->dec.arena->failed |= quoted.failed;
+    gk_buf_release(&quoted);
+    gk_translator_check(tr, GK_OK);
+    return copy;
 }
 
-/* Returns whether a name can stand in an expression without backticks. */
-static bool is_plain_name(const char *name) {
-    static const char *const words[] = {"and",  "or",    "xor",     "not",  "is",       "in",
-                                        "case", "when",  "then",    "else", "end",      "null",
-                                        "true", "false", "starts",  "ends", "contains", "where",
-                                        "nan",  "inf",   "infinity"};
-    bool plain = *name && !gk_is_digit(*name);
-    for (const char *at = name; *at; at++)
-        plain &= gk_is_letter(*at) || gk_is_digit(*at) || *at == '_';
-    for (size_t i = 0; i < GK_COUNT(words); i++)
-        plain &= !gk_text_is_word(gk_bytes_of(name), words[i]);
-    return plain;
+const char *gk_quote_literal(gk_translator *tr, const char *text) {
+    return quote(tr, gk_add_string_literal, text);
 }
 
 const char *gk_quote_identifier(gk_translator *tr, const char *name) {
-    if (is_plain_name(name)) return name;
-    char *quoted = gk_translator_alloc(tr, 2 * strlen(name) + 3);
-    char *out = stpcpy(quoted, "`");
-    for (; *name; name++)
-        out += sprintf(out, "%c%s", *name, *name == '`' ? "`" : "");
-    *out = '`';
-    return quoted;
+    return quote(tr, gk_add_identifier, name);
 }

@@ -100,36 +100,36 @@ static void check_identity(gk_translator *tr, const gk_edge_template *edge, cons
 }
 
 /* Declares an edge type, which has one identity whatever its ends are. */
-static void declare_edge_type(gk_translator *tr, const gk_ptrs *links, const char *name) {
+static void declare_edge_type(gk_translator *tr, const gk_ptrs *edges, const char *name) {
     if (gk_yaml_get(gk_yaml_get(tr->root, "edge_types"), name)) return;
     gk_yaml *entry = gk_emit_edge_type(tr, name);
     gk_yaml *identity = gk_yaml_new_list(tr);
-    for (size_t i = 0; i < links->count; i++) {
-        const gk_edge_template *edge = links->items[i];
+    for (size_t i = 0; i < edges->count; i++) {
+        const gk_edge_template *edge = edges->items[i];
         for (size_t j = 0; may_have_type(edge, name) && j < edge->identity->count; j++)
             gk_yaml_add_once(tr, identity, gk_yaml_text_at(edge->identity, j));
     }
     gk_yaml_set(tr, entry, "unique", identity->count ? identity : gk_yaml_new_text(tr, "true"));
     gk_yaml_set_text(tr, entry, "on_conflict", "last");
-    for (size_t i = 0; i < links->count; i++)
-        if (may_have_type(links->items[i], name))
-            check_identity(tr, links->items[i], name, identity);
+    for (size_t i = 0; i < edges->count; i++)
+        if (may_have_type(edges->items[i], name))
+            check_identity(tr, edges->items[i], name, identity);
 }
 
 void gk_graflo_declare(gk_manifest *manifest) {
     gk_translator *tr = manifest->tr;
-    gk_ptrs links = {0};
+    gk_ptrs edges = {0};
     for (size_t i = 0; i < manifest->vertex_types.count; i++)
         declare_label(manifest, manifest->vertex_types.items[i]);
     for (size_t i = 0; i < manifest->pipelines.count; i++) {
         const gk_graflo_pipeline *pipeline = manifest->pipelines.items[i];
         for (size_t j = 0; j < pipeline->edges.count; j++)
-            gk_ptrs_add(tr, &links, pipeline->edges.items[j]);
+            gk_ptrs_add(tr, &edges, pipeline->edges.items[j]);
     }
-    for (size_t i = 0; i < links.count; i++) {
-        const gk_edge_template *edge = links.items[i];
+    for (size_t i = 0; i < edges.count; i++) {
+        const gk_edge_template *edge = edges.items[i];
         tr->at = edge->at;
         if (!edge->undeclared)
-            declare_edge_type(tr, &links, edge->relation ? GK_ANY_NAME : edge->type);
+            declare_edge_type(tr, &edges, edge->relation ? GK_ANY_NAME : edge->type);
     }
 }

@@ -87,9 +87,7 @@ static const gk_yaml *find_secondary(gk_translator *tr, const gk_schema_vertex *
     if (!wanted || gk_yaml_equal(wanted, gk_yaml_new_text(tr, "identity"))) return NULL;
     for (size_t i = 0; i < all->count; i++) {
         const gk_yaml *fields = gk_yaml_value(all, i);
-        bool same = wanted->kind == GK_YAML_LIST && wanted->count == fields->count;
-        for (size_t j = 0; j < fields->count; j++)
-            same &= gk_yaml_has(wanted, gk_yaml_text_at(fields, j));
+        bool same = wanted->kind == GK_YAML_LIST && gk_yaml_same_set(fields, wanted);
         if (same || gk_same_text(wanted->text, gk_yaml_key(all, i)->text) ||
             (all->count == 1 && gk_same_text(wanted->text, "secondary")))
             return fields;

@@ -10,10 +10,6 @@ static const gk_advice advice = {
     .empty_end = "leave such rows out with --max-bad-rows",
 };
 
-static bool has_key(const gk_yaml *entry, const gk_script_mapper *mapper) {
-    return gk_yaml_equal(gk_yaml_get(entry, "key"), mapper->key);
-}
-
 static const char *name_by_key(gk_translator *tr, const gk_script_mapper *mapper) {
     gk_buf_format(&tr->scratch, "%s_%s", mapper->label, mapper->key->count ? "by" : "without_key");
     for (size_t i = 0; i < mapper->key->count; i++)
@@ -42,7 +38,7 @@ static void declare_space(gk_translator *tr, gk_script_mapper *mapper) {
     if (!usual) usual = gk_yaml_get(labels, GK_ANY_NAME);
     gk_groovy_locate(tr, mapper->node);
     align_key(tr, usual, mapper);
-    bool other_key = usual && !has_key(usual, mapper);
+    bool other_key = usual && !gk_yaml_equal(gk_yaml_get(usual, "key"), mapper->key);
     if (other_key && mapper->label_field)
         gk_translator_fail(tr, "this labelField has another key than an earlier one, which is not "
                                "supported; give them one key, or fixed labels");

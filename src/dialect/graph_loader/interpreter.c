@@ -194,10 +194,7 @@ static const gk_script_input *call_on_input(gk_script *script, const gk_script_i
                                             const gk_groovy *call) {
     gk_script_input *next = gk_translator_alloc(script->tr, sizeof *next);
     if (!input) {
-        if (!gk_groovy_is(call, GK_GROOVY_CALL, "csv") &&
-            !gk_groovy_is(call, GK_GROOVY_CALL, "text") &&
-            !gk_groovy_is(call, GK_GROOVY_CALL, "json") &&
-            !gk_groovy_is(call, GK_GROOVY_CALL, "directory"))
+        if (!gk_is_one_of(call->text, (const char *[]){"csv", "text", "json", "directory", NULL}))
             refuse_call(script, call);
         *next = (gk_script_input){call, .path = gk_script_text(script, call, 0)};
         return next;

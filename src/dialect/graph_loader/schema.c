@@ -100,10 +100,7 @@ static void check_custom_id(gk_script *script, const gk_groovy *chain, const gk_
         for (size_t i = 0; i < names->count; i++)
             gk_yaml_add_once(script->tr, parts, gk_yaml_text_at(names, i));
     }
-    bool same = parts->count == gk_yaml_count(key);
-    for (size_t i = 0; i < parts->count; i++)
-        same &= gk_yaml_has(key, gk_yaml_text_at(parts, i));
-    if (parts->count && !same)
+    if (parts->count && !gk_yaml_same_set(parts, key))
         gk_translator_fail(
             script->tr,
             "partitionKey and clusteringKey name other properties than the script's key "

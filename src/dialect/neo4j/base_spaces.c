@@ -132,7 +132,7 @@ const char *gk_neo4j_find_base_space(gk_neo4j_import *import, const gk_neo4j_hea
                                      gk_cell_kind kind, const gk_yaml *labels) {
     gk_translator *tr = import->tr;
     const gk_header_cell *cell = gk_header_at(header, kind, 0);
-    const char *own = cell->space ? cell->space : import->neptune ? "vertex" : "node";
+    const char *own = cell->space ? cell->space : gk_neo4j_default_space(import);
     const gk_yaml *found = candidates(tr, header, own, false);
     if (cell->label) {
         const gk_yaml *labelled = candidates(tr, header, cell->label, true);

@@ -5,7 +5,6 @@
 #include "base/glob.h"
 #include "base/text.h"
 #include "dialect/common/paths.h"
-#include "dialect/common/text_file.h"
 #include "dialect/neo4j/header_sniff.h"
 #include "dialect/neo4j/table_header.h"
 
@@ -69,12 +68,7 @@ static void add_file(group *job, const char *path, size_t skip, bool has_header)
 
 /* Returns whether a line has the header's cells, in any order. */
 static bool has_same_cells(const gk_neo4j_header *header, const gk_yaml *cells) {
-    if (cells->count != header->written->count) return false;
-    for (size_t i = 0; i < cells->count; i++)
-        if (!gk_yaml_has(header->written, gk_yaml_text_at(cells, i)) ||
-            !gk_yaml_has(cells, gk_yaml_text_at(header->written, i)))
-            return false;
-    return true;
+    return gk_yaml_same_set(cells, header->written) && gk_yaml_same_set(header->written, cells);
 }
 
 /* Returns whether a line has the header's names without their types, as `id,age` does for
@@ -107,9 +101,8 @@ static bool is_surely_no_row(const gk_neo4j_header *header, const gk_yaml *cells
     bool exact = true;
     for (size_t i = 0; i < cells->count; i++) {
         const gk_header_cell *cell = header->all.items[i];
-        const gk_yaml *type = gk_yaml_get(cell->type, "type");
-        if (!type) type = cell->type;
-        if (cell->name && type && !gk_yaml_has(type, "string[]")) return true;
+        if (cell->name && cell->type && strcmp(gk_header_cell_type(cell), "string[]") != 0)
+            return true;
         if (cell->name || cell->kind == GK_CELL_ID || cell->kind == GK_CELL_START)
             exact &= gk_same_text(cell->name, gk_yaml_text_at(cells, i));
     }

@@ -170,11 +170,11 @@ static const char *read_timezone(gk_translator *tr, const char *path) {
 }
 
 static void check_flags(gk_translator *tr, const gk_neo4j_flags *given) {
-    const char *quote = given->quote ? given->quote : "\"";
+    const char *quote = gk_neo4j_quote(given);
     if (given->groups.count == 0)
         gk_translator_fail(tr, "an import needs --nodes or --relationships");
     if (tr->options->variable_count)
-        gk_translator_fail(tr, "--var is only for a Graph Loader script");
+        gk_translator_fail(tr, "options.variables is only for a Graph Loader script");
     if (given->input_type && !gk_text_is_word(gk_bytes_of(given->input_type), "csv") &&
         !gk_text_is_word(gk_bytes_of(given->input_type), "parquet"))
         gk_translator_fail(tr, "--input-type=%s is not supported; use csv or parquet",

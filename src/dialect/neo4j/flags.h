@@ -46,6 +46,15 @@ typedef struct {
     gk_ptrs groups; /* gk_setting: each --nodes and --relationships, in order */
 } gk_neo4j_flags;
 
+/* These two return a flag's value, or its default. */
+static inline const char *gk_neo4j_quote(const gk_neo4j_flags *flags) {
+    return flags->quote ? flags->quote : "\"";
+}
+
+static inline const char *gk_neo4j_array_delimiter(const gk_neo4j_flags *flags) {
+    return flags->array_delimiter ? flags->array_delimiter : ";";
+}
+
 void gk_neo4j_read_flags(gk_translator *tr, const gk_flag_list *list, gk_neo4j_flags *given);
 
 #endif

@@ -258,7 +258,7 @@ static void read_neptune_cell(gk_translator *tr, const char *text, bool edges,
                               gk_header_cell *cell) {
     cell_parts found = {0};
     bool list;
-    cell->kind = kind_of(text, true);
+    cell->kind = neptune_kind(text);
     if (cell->kind) return;
     if (*text == '~')
         gk_translator_fail(tr, "the column %s is not one of ~id, ~label, ~from and ~to; correct it",

@@ -14,7 +14,7 @@ static const char *as_flag(gk_translator *tr, char delimiter) {
 
 static gk_header_line split_line(gk_neo4j_import *import, const gk_file_head *file, size_t index,
                                  const char *delimiter, bool exactly) {
-    const char *quote = import->flags.quote ? import->flags.quote : "\"";
+    const char *quote = gk_neo4j_quote(&import->flags);
     gk_header_line line = {index, delimiter,
                            gk_peek_fields(import->tr, file->lines[index], delimiter, quote), 0};
     for (size_t i = 0; i < line.cells->count; i++) {

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "builder/bases.h"
 #include "dialect/neo4j/base_spaces.h"
-#include "store/store.h"
 
 static const char *describe_space(gk_translator *tr, const char *written) {
     return written ? gk_translator_format(tr, "the id space %s", gk_quote_name(written).text)
@@ -85,8 +84,8 @@ static bool find_in_bases(gk_neo4j_import *import, const char *written, const gk
                           gk_new_key_space *found) {
     gk_translator *tr = import->tr;
     gk_bases bases = tr->mapping->bases;
-    const gk_schema *only = bases.count == 1 && !labels ? &bases.stores[0]->catalog.schema : NULL;
-    const char *names[] = {import->neptune ? "vertex" : "node",
+    const gk_schema *only = bases.count == 1 && !labels ? gk_store_schema(bases.stores[0]) : NULL;
+    const char *names[] = {gk_neo4j_default_space(import),
                            gk_yaml_count(labels) ? gk_yaml_text_at(labels, 0) : NULL,
                            only && only->key_space_count == 1 ? only->key_spaces->name : NULL};
     bool known = false;
@@ -276,9 +275,8 @@ static bool is_taken(const gk_neo4j_import *import, const char *name) {
 }
 
 static const char *choose_name(gk_neo4j_import *import, const gk_id_space *space) {
-    const char *wanted = space->labels->count ? gk_yaml_text_at(space->labels, 0)
-                         : import->neptune    ? "vertex"
-                                              : "node";
+    const char *wanted =
+        space->labels->count ? gk_yaml_text_at(space->labels, 0) : gk_neo4j_default_space(import);
     const char *name = wanted;
     for (size_t i = 2; is_taken(import, name); i++)
         name = gk_translator_format(import->tr, "%s_%zu", wanted, i);

@@ -15,4 +15,9 @@ typedef struct {
     bool edge_ids;      /* They are in either of Neptune's formats, so rows with one id merge. */
 } gk_neo4j_import;
 
+/* Returns the name of the global id space's key space, where no label gives it one. */
+static inline const char *gk_neo4j_default_space(const gk_neo4j_import *import) {
+    return import->neptune ? "vertex" : "node";
+}
+
 #endif

@@ -87,8 +87,7 @@ static void emit_value_settings(gk_neo4j_import *import, const gk_neo4j_header *
         gk_yaml_set_text(tr, source, "decimal", ".");
         gk_yaml_set_text(tr, source, "thousands", "false");
     }
-    gk_yaml_set_text(tr, source, "list_delimiter",
-                     flags->array_delimiter ? flags->array_delimiter : ";");
+    gk_yaml_set_text(tr, source, "list_delimiter", gk_neo4j_array_delimiter(flags));
     if (gk_same_text(flags->array_delimiter, ","))
         gk_yaml_set_text(tr, source, "list_brackets", "false");
     if (import->neptune) gk_yaml_set_text(tr, source, "list_escape", "true");

@@ -55,7 +55,7 @@ const char *gk_test_filled(gk_translator *tr, const gk_header_cell *cell) {
 /* Returns the expression for the items of a field, which in a table may be a list already. */
 static const char *items(gk_neo4j_import *import, const gk_header_cell *cell) {
     gk_translator *tr = import->tr;
-    const char *delimiter = import->flags.array_delimiter ? import->flags.array_delimiter : ";";
+    const char *delimiter = gk_neo4j_array_delimiter(&import->flags);
     if (cell->given & GK_LIST || cell->given == GK_JSON)
         return gk_translator_format(tr, "[item IN coalesce(%s, []) | coalesce(toString(item), '')]",
                                     gk_quote_identifier(tr, cell->column));

@@ -17,7 +17,7 @@ const gk_yaml *gk_neo4j_read_header_file(gk_neo4j_import *import, const char *pa
     for (size_t i = 0; i < file->count; i++)
         gk_yaml_add(tr, lines,
                     gk_peek_fields(tr, file->lines[i], flags->delimiter ? flags->delimiter : ",",
-                                   flags->quote ? flags->quote : "\""));
+                                   gk_neo4j_quote(flags)));
     if (lines->items[0]->count != lines->items[file->count - 1]->count)
         gk_translator_fail(tr, "the two lines differ in length; name a column under each cell");
     return lines;

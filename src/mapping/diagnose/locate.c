@@ -62,12 +62,6 @@ static bool counts_rows(void *locator, gk_row_id row_id) {
     return file_at(locator, row_id)->source->plan->format == GK_FORMAT_ARROW;
 }
 
-static const char *column_of_property(const gk_rule *rule, const char *property) {
-    for (size_t i = 0; i < rule->take_count; i++)
-        if (strcmp(rule->takes[i].property, property) == 0) return rule->takes[i].column;
-    return property;
-}
-
 static const char *column_of_key(const gk_mapping *mapping, const gk_rule *rule) {
     gk_declaration declaration = {0};
     if (rule->name.fixed) gk_declarations_resolve(&mapping->labels, rule->name.fixed, &declaration);
@@ -83,7 +77,7 @@ static const char *observe(void *context, const gk_problem_record *problem) {
     source->last_bad_row = problem->origin.row_id;
     if (problem->column) return NULL;
     const gk_rule *rule = &source->plan->rules[problem->origin.ordinal % source->plan->rule_count];
-    if (problem->property) return column_of_property(rule, problem->property);
+    if (problem->property) return gk_rule_column(rule, problem->property, problem->property);
     if (problem->kind == GK_PROBLEM_DUPLICATE)
         return problem->end ? NULL : column_of_key(load->mapping, rule);
     source->dangling += problem->kind == GK_PROBLEM_DANGLING &&

@@ -1,6 +1,6 @@
-#include <inttypes.h>
-
 #include "mapping/diagnose/summary.h"
+
+#include <inttypes.h>
 
 #include "base/text.h"
 #include "mapping/diagnose/key_hints.h"
@@ -12,8 +12,7 @@ static bool is_used_by_sibling(const gk_load *load, const gk_source *plan, const
          other < load->sources + load->mapping->source_count; other++) {
         if (other->plan == plan || strcmp(other->plan->name, plan->name) != 0) continue;
         if (gk_source_takes_rest(other->plan) ||
-            gk_texts_contain_name(
-                (gk_texts){other->options.csv.needed, other->options.csv.needed_count}, column))
+            gk_texts_contain_name(gk_load_source_needs(other), column))
             return true;
     }
     return false;
@@ -58,7 +57,7 @@ static void note_guesses(const gk_load *load, const gk_load_source *source) {
     const gk_load_file *titled = NULL;
     const gk_load_file *spaced = NULL;
     for (size_t i = source->file_count; i-- > 0;) {
-        const gk_load_file *file = &load->files[source->first_file + i];
+        const gk_load_file *file = gk_load_source_file(load, source, i);
         if (file->totals.guessed_lines) titled = file;
         if (file->totals.unended && file->input.unchecked)
             gk_report_warn(report,
@@ -145,12 +144,6 @@ static void summarize_source(const gk_load *load, const gk_load_source *source,
     if (!source->read.lines.rows) gk_report_warn(owned, "%s has no rows", source->plan->name);
 }
 
-static bool is_key_part(const gk_declaration *entry, const char *property) {
-    for (size_t i = 0; i < entry->space.key_count; i++)
-        if (strcmp(entry->space.key[i].name, property) == 0) return true;
-    return false;
-}
-
 /* Notes each declared type that no column has. Most likely its name is misspelt, and the column has
  * been stored as strings. */
 static void note_unused_types(const gk_load *load, const gk_declarations *all,
@@ -159,7 +152,7 @@ static void note_unused_types(const gk_load *load, const gk_declarations *all,
     for (const gk_declaration *entry = all->items; entry < all->items + all->count; entry++) {
         for (size_t i = 0; i < entry->types.count; i++) {
             gk_nearest nearest = {.wanted = entry->types.items[i].property};
-            if (is_key_part(entry, nearest.wanted) ||
+            if (gk_key_part_number(&entry->space, nearest.wanted) < entry->space.key_count ||
                 gk_catalog_find(catalog, id, nearest.wanted) != GK_NO_NAME)
                 continue;
             for (size_t j = 0; j < catalog->dictionaries[id].count; j++)

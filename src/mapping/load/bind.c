@@ -1,5 +1,5 @@
 #include "mapping/load/bind.h"
-#include <inttypes.h>
+
 #include <stdlib.h>
 
 #include "base/text.h"
@@ -22,7 +22,7 @@ static void override_options(gk_parse_options *notation, const gk_property_type 
     notation->srid = own->srid;
 }
 
-static void limit(gk_property_plan *target, const gk_property_type *typed) {
+static void set_limits(gk_property_plan *target, const gk_property_type *typed) {
     target->required = typed->required;
     target->least = (uint64_t)typed->least;
     target->span = (uint64_t)typed->most - target->least;
@@ -43,7 +43,7 @@ static gk_property_plan make_property(const gk_binding *binding, const char *pro
     target.notation.ambiguous_point = schema->semicolons;
     target.notation.zones = binding->zones;
     if (typed) override_options(&target.notation, typed);
-    if (typed) limit(&target, typed);
+    if (typed) set_limits(&target, typed);
     return target;
 }
 
@@ -110,7 +110,8 @@ static bool in_key(const gk_element_plan *element, uint32_t column) {
     return false;
 }
 
-static void claim(const gk_column_names *header, const char *property, const char **names) {
+/* Gives a property's spelling to the column that it matches. An exact match wins. */
+static void spell_column(const gk_column_names *header, const char *property, const char **names) {
     uint32_t column = gk_column_names_find(header, property);
     if (column < GK_SEVERAL_COLUMNS &&
         (!names[column] || strcmp(gk_column_names_at(header, column), property) == 0))
@@ -124,12 +125,12 @@ static void spell_properties(const gk_source_schema *schema, const gk_rule *rule
     const gk_property_types all[] = {rule->types, entry->types, entry->common_types};
     for (size_t i = 0; i < GK_COUNT(all); i++)
         for (size_t j = 0; j < all[i].count; j++)
-            claim(header, all[i].items[j].property, names);
+            spell_column(header, all[i].items[j].property, names);
     for (size_t i = 0; i < entry->type.identity_count; i++)
-        claim(header, entry->type.identity[i], names);
+        spell_column(header, entry->type.identity[i], names);
     for (size_t i = 0; i < entry->index_count; i++)
         for (size_t j = 0; j < entry->indexes[i].count; j++)
-            claim(header, entry->indexes[i].items[j], names);
+            spell_column(header, entry->indexes[i].items[j], names);
     const gk_column_names *first = &schema->source->first_schema->names;
     for (size_t i = 0; i < gk_column_names_count(first); i++) {
         uint32_t column = gk_column_names_find(header, gk_column_names_at(first, i));
@@ -311,11 +312,12 @@ static gk_status make_element_plan(gk_binding *binding, const gk_rule *rule, con
     return status ? status : check_identity(binding, rule, element, error);
 }
 
-/* Checks a name from a column. Without an entry for any name, it may be a declared one misspelt. */
+/* Checks a name from a column. If no declaration matches it, it may be a declared name in another
+ * spelling, which then takes its place. */
 static gk_status check_name(const gk_mapping *mapping, const gk_rule *rule, const char **name,
                             gk_error *error) {
     const gk_declarations *all = gk_rule_declarations(mapping, rule);
-    if (gk_declarations_find(all, *name) || gk_declarations_find(all, GK_ANY_NAME)) return GK_OK;
+    if (gk_declarations_match(all, *name)) return GK_OK;
     for (size_t i = 0; i < all->count; i++) {
         if (!gk_names_match_loosely(gk_bytes_of(all->items[i].name), gk_bytes_of(*name))) continue;
         *name = all->items[i].name;
@@ -414,10 +416,10 @@ static gk_status bind_rule(gk_binding *binding, const gk_rule *rule, gk_bound_ru
     return make_element_plan(binding, rule, rule->name.fixed, &bound->fixed, error);
 }
 
-static uint32_t *bind_alerts(gk_binding *binding, gk_row_checks alerts) {
-    uint32_t *columns = gk_arena_alloc(&binding->arena, alerts.count, sizeof *columns);
-    for (size_t i = 0; columns && i < alerts.count; i++)
-        columns[i] = bind_test(binding, alerts.items[i].test);
+static uint32_t *bind_checks(gk_binding *binding, gk_row_checks checks) {
+    uint32_t *columns = gk_arena_alloc(&binding->arena, checks.count, sizeof *columns);
+    for (size_t i = 0; columns && i < checks.count; i++)
+        columns[i] = bind_test(binding, checks.items[i].test);
     return columns;
 }
 
@@ -427,8 +429,8 @@ gk_status gk_bind(gk_binding *binding, gk_load *load, gk_source_schema *schema,
     gk_binding_release(binding);
     *binding = (gk_binding){load, schema, zones, .arena.budget = load->budget};
     binding->rules = gk_arena_alloc(&binding->arena, source->rule_count, sizeof *binding->rules);
-    binding->warning_columns = bind_alerts(binding, source->warnings);
-    binding->rejection_columns = bind_alerts(binding, source->rejections);
+    binding->warning_columns = bind_checks(binding, source->warnings);
+    binding->rejection_columns = bind_checks(binding, source->rejections);
     gk_status status = binding->arena.failed ? gk_fail_memory(error, load->budget) : GK_OK;
     for (size_t i = 0; i < source->rule_count; i++)
         binding->deletes |= source->rules[i].deletes != NULL;

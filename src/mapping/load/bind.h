@@ -46,12 +46,12 @@ typedef struct {
     gk_property_plan **constant;
     size_t constant_count;
     gk_property_plan **by_column;
-    uint64_t key_elements; /* the bits of `each` on which those two depend */
+    uint64_t key_elements; /* the bits of `each` on which the key and the properties depend */
     uint64_t property_elements;
-    const gk_space_entry *space_entry; /* NULL until a row has come out whole */
+    const gk_space_entry *space_entry; /* These two are NULL until a good row has had the plan. */
     const gk_type_entry *type_entry;
-    gk_texts by;                 /* if there are any, `key` is those properties, */
-    const gk_index_entry *index; /* which this has */
+    gk_texts by;                 /* If there are any, `key` is these properties. */
+    const gk_index_entry *index; /* the index on `by` */
 } gk_element_plan;
 
 typedef struct {
@@ -81,7 +81,7 @@ typedef struct {
     gk_arena arena;
     gk_bound_rule *rules;
     size_t rule_count;
-    bool deletes; /* Some rule may. */
+    bool deletes; /* Some rule may delete. */
     uint32_t *warning_columns;
     uint32_t *rejection_columns;
 } gk_binding;

@@ -1,6 +1,6 @@
-#include <inttypes.h>
-
 #include "mapping/load/cast.h"
+
+#include <inttypes.h>
 #include <math.h>
 
 #include "base/text.h"
@@ -11,7 +11,7 @@
 #include "value/print.h"
 #include "value/scan.h"
 
-/* The unit in which so long a number would be a time near our own, or NULL. */
+/* Returns the unit in which a number with so many digits would be a recent time, or NULL. */
 static const char *likely_epoch(gk_bytes text) {
     static const char *const units[] = {"seconds", "millis", "micros", "nanos"};
     text = gk_text_trim(text);

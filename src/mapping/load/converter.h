@@ -25,7 +25,7 @@ typedef struct {
     gk_bytes *keys;          /* and those of the others */
     gk_bytes *cells;         /* NULL if no row has any */
     uint64_t *identities;    /* with `each`: the bits of those that decide which vertex it is */
-    uint32_t *ordinals;      /* with `each`: that of the first row to make it */
+    uint32_t *ordinals;      /* with `each`: the ordinal of the first row to make it */
 } gk_rule_output;
 
 /* Returns whether a rule has found nothing in any of the rows. That is common where each row is for
@@ -65,8 +65,7 @@ typedef struct {
     const gk_row_id *row_ids;
     const uint32_t *ordinals; /* of each row's first rule; NULL for zeros */
     gk_rule_output *outputs;  /* by rule */
-    uint32_t
-        *bad_columns; /* 0 for a good row, and else two more than the column of its last fault */
+    uint32_t *bad_columns;    /* 0 for a good row, or else the column of its last fault plus 2 */
     bool any_bad;
     bool *deleting; /* whether some rule deletes by the row; NULL if none can */
     gk_buf faults;  /* with `each`: those that wait for the batch's end */

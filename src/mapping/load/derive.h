@@ -23,9 +23,8 @@ typedef struct {
     bool only_checking;
 
     /* The rest is set only if the source has an `each`. */
-    const uint32_t *elements; /* each row's number among those of its parent */
-    const uint64_t
-        *lacking; /* a bit for each `each` whose list is empty, so that the row stands for it */
+    const uint32_t *elements;  /* each row's number among those of its parent */
+    const uint64_t *lacking;   /* for each row, a bit for every `each` whose list is empty */
     const uint32_t *positions; /* for each row, that of its element in each list */
 } gk_rows;
 
@@ -45,8 +44,7 @@ typedef struct {
     void *context;
     /* It sets `bad` for the parent of each row that is bad. */
     gk_status (*visit)(void *context, const gk_rows *rows, bool *bad);
-    /* Is told why a step failed for a row of the input. `column` may be NULL. It may be NULL too.
-     */
+    /* If not NULL, it is told why a step failed for a row of the input. `column` may be NULL. */
     gk_status (*reject)(void *context, gk_row_id row_id, const char *column, const char *reason);
 } gk_row_visitor;
 

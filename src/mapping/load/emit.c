@@ -144,7 +144,7 @@ static void emit_replacement(gk_converter *converter, size_t start) {
                               (gk_bytes){0}, converter->error);
 }
 
-/* Without a base there are none, unless a start's last row is to take those of its earlier ones. */
+/* Without a base, the only edges to replace are those of earlier rows, under `absent: clear`. */
 static bool has_edges_to_replace(const gk_converter *converter) {
     const gk_rule *rule = converter->binding.rules[converter->rule].rule;
     return rule->replaces && (converter->binding.load->has_bases ||

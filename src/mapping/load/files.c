@@ -1,9 +1,8 @@
-#include <stdlib.h>
-
 #include "mapping/load/files.h"
 
+#include <stdlib.h>
+
 #include "base/glob.h"
-#include "base/text.h"
 #include "source/arrow/dataset.h"
 #include "source/arrow/file_source.h"
 #include "source/arrow/stream_source.h"
@@ -46,7 +45,8 @@ static gk_status add_file(const gk_load *load, gk_load_source *source, const cha
     gk_load_file file = {{path, path, find_command(load->mapping, path), .copy = GK_TEMP_FILE_INIT,
                           .stream = find_stream(load->mapping, path)},
                          .source = source};
-    if (find_received(load->mapping, path)) file.input = *find_received(load->mapping, path);
+    const gk_input *received = find_received(load->mapping, path);
+    if (received) file.input = *received;
     if (GK_LENGTH(gk_load_file, files) == GK_MAX_FILES)
         return gk_fail(error, GK_INVALID,
                        "there are more than 16 million files, which is the limit");

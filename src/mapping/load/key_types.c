@@ -2,7 +2,7 @@
 
 #include "mapping/load/source_schema.h"
 
-/* It does nothing more once it has failed. */
+/* After a failure, no more files are opened. */
 typedef struct {
     gk_load *load;
     gk_status status;
@@ -38,9 +38,7 @@ static const char *column_of(const gk_rule *rule, const gk_new_key_space *space,
                              const char *property) {
     if (part < space->key_count)
         return rule->by.count ? NULL : gk_rule_key_column(rule, space, part);
-    for (size_t i = 0; i < rule->take_count; i++)
-        if (strcmp(rule->takes[i].property, property) == 0) return rule->takes[i].column;
-    return rule->takes_rest ? property : NULL;
+    return gk_rule_column(rule, property, rule->takes_rest ? property : NULL);
 }
 
 /* Returns the type of the columns from which the rules of one kind take a property, or GK_NULL. */
@@ -72,28 +70,21 @@ static gk_type_code type_of(inference *own, const gk_declaration *entry, size_t 
     return type && type != GK_JSON ? type : GK_STRING;
 }
 
-static void *copy_with_room(gk_load *load, const void *items, size_t count, size_t size) {
-    void *copy = gk_arena_alloc(&load->arena, count + 1, size);
-    return copy && count ? memcpy(copy, items, count * size) : copy;
-}
-
 /* Declares a property's type, unless it has one or is a string, and returns whether it has. The
  * declaration's arrays belong to the caller's mapping, so they are replaced by copies. */
 static bool infer(inference *own, gk_declaration *entry, const char *property) {
     gk_load *load = own->load;
     gk_new_key_space *space = &entry->space;
-    size_t part = 0;
-    while (part < space->key_count && strcmp(space->key[part].name, property) != 0)
-        part++;
+    size_t part = gk_key_part_number(space, property);
     if (gk_declaration_find_type(entry, property)) return false;
     gk_type_code type = type_of(own, entry, part, property);
     if (type == GK_STRING) return false;
     gk_property_type *types =
-        copy_with_room(load, entry->types.items, entry->types.count, sizeof *types);
-    gk_key_part *key = copy_with_room(load, space->key, space->key_count, sizeof *key);
+        gk_copy_with_room(&load->arena, entry->types.items, entry->types.count, 1, sizeof *types);
+    gk_key_part *key =
+        gk_copy_with_room(&load->arena, space->key, space->key_count, 1, sizeof *key);
     if (load->arena.failed) return false;
-    types[entry->types.count++] =
-        (gk_property_type){property, type, .least = INT64_MIN, .most = INT64_MAX};
+    types[entry->types.count++] = gk_plain_property_type(property, type);
     key[part].type = (gk_type)type;
     entry->types.items = types;
     space->key = key;
@@ -102,8 +93,7 @@ static bool infer(inference *own, gk_declaration *entry, const char *property) {
 
 /* A label that only GK_ANY_NAME declares gets a declaration of its own. */
 static void infer_label(inference *own, const char *name, gk_texts by) {
-    gk_load *load = own->load;
-    gk_declarations *labels = &load->own_mapping.labels;
+    gk_declarations *labels = &own->load->own_mapping.labels;
     gk_declaration entry;
     bool changed = false;
     if (!gk_declarations_resolve(labels, name, &entry)) return;
@@ -111,12 +101,11 @@ static void infer_label(inference *own, const char *name, gk_texts by) {
         changed |= infer(own, &entry, entry.space.key[i].name);
     for (size_t i = 0; i < by.count; i++)
         changed |= infer(own, &entry, by.items[i]);
-    const gk_declaration *known = gk_declarations_find(labels, name);
-    gk_declaration *items =
-        changed ? copy_with_room(load, labels->items, labels->count, sizeof *items) : NULL;
-    if (!items) return;
-    items[known ? (size_t)(known - labels->items) : labels->count++] = entry;
-    labels->items = items;
+    gk_declaration *known = gk_declarations_find(labels, name);
+    if (known)
+        *known = entry;
+    else if (changed)
+        gk_declarations_add(labels, &entry);
 }
 
 gk_status gk_load_infer_key_types(gk_load *load, gk_error *error) {
@@ -124,8 +113,12 @@ gk_status gk_load_infer_key_types(gk_load *load, gk_error *error) {
     const gk_source *end = mapping->sources + mapping->source_count;
     inference own = {load, .error = error};
     bool any = false;
-    for (const gk_source *source = mapping->sources; source < end; source++)
+    size_t rules = 0;
+    for (const gk_source *source = mapping->sources; source < end; source++) {
         any |= source->format == GK_FORMAT_ARROW;
+        rules += source->rule_count;
+    }
+    any = any && gk_declarations_reserve(&load->own_mapping.labels, rules, &load->arena);
     for (const gk_source *source = mapping->sources; any && source < end; source++) {
         for (const gk_rule *rule = source->rules; rule < source->rules + source->rule_count;
              rule++) {

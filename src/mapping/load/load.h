@@ -55,10 +55,8 @@ struct gk_load_source {
 };
 
 typedef struct {
-    const gk_mapping *mapping;
-    /* That is this copy of the caller's, whose formats and key types are completed from the files.
-     */
-    gk_mapping own_mapping;
+    const gk_mapping *mapping; /* points at `own_mapping` */
+    gk_mapping own_mapping; /* a copy of the caller's, with formats and key types from the files */
     gk_builder *builder;
     gk_workspace *workspace; /* These three are the builder's. */
     gk_budget *budget;
@@ -78,6 +76,11 @@ typedef struct {
 static inline gk_load_file *gk_load_source_file(const gk_load *load, const gk_load_source *source,
                                                 size_t number) {
     return &load->files[source->first_file + number];
+}
+
+/* Returns the columns of a source's files that the mapping names. */
+static inline gk_texts gk_load_source_needs(const gk_load_source *source) {
+    return (gk_texts){source->options.csv.needed, source->options.csv.needed_count};
 }
 
 #endif

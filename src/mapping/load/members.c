@@ -1,6 +1,6 @@
-#include <stdlib.h>
-
 #include "mapping/load/members.h"
+
+#include <stdlib.h>
 
 #include "base/text.h"
 #include "mapping/load/cast.h"

@@ -32,23 +32,19 @@ static int compare_names(const void *a, const void *b) {
                   (*(gk_property_plan *const *)b)->property);
 }
 
-static bool identifies(const gk_new_edge_type *type, const char *property) {
-    for (size_t i = 0; i < type->identity_count; i++)
-        if (strcmp(type->identity[i], property) == 0) return true;
-    return false;
-}
-
 /* Lists the properties that the batch can give or clear, in order of name. A delete needs only
  * those that identify an edge. */
 static void list_properties(gk_converter *converter, gk_element_plan *element,
                             gk_selection selection) {
     const gk_batch *input = converter->rows->input;
+    gk_texts identity = {element->declaration.type.identity,
+                         element->declaration.type.identity_count};
     converter->properties.size = 0;
     bool deletes =
         gk_converter_action(converter, converter->rule, selection.rows[0]) == GK_ACTION_DELETE;
     if (!input->present || deletes || converter->binding.rules[converter->rule].rule->clears) {
         for (size_t i = 0; i < element->property_count; i++)
-            if (!deletes || identifies(&element->declaration.type, element->properties[i].property))
+            if (!deletes || gk_texts_contain(identity, element->properties[i].property))
                 list_property(converter, &element->properties[i]);
         return;
     }

@@ -195,14 +195,11 @@ static void advise(const gk_source_schema *schema, const char *name, gk_buf *out
 /* A column that the mapping names exactly is not also one that it names loosely. */
 static uint32_t find_column(const gk_source_schema *schema, const char *name) {
     const gk_column_names *header = &schema->names;
-    const gk_csv_options *options = &schema->source->options.csv;
     uint32_t column = gk_column_names_find(header, name);
     if (column >= GK_SEVERAL_COLUMNS || strcmp(gk_column_names_at(header, column), name) == 0)
         return column;
-    for (size_t i = 0; i < options->needed_count; i++)
-        if (strcmp(options->needed[i], gk_column_names_at(header, column)) == 0)
-            return GK_NO_COLUMN;
-    return column;
+    gk_texts named = gk_load_source_needs(schema->source);
+    return gk_texts_contain(named, gk_column_names_at(header, column)) ? GK_NO_COLUMN : column;
 }
 
 static gk_status fail_column(const gk_source_schema *schema, const char *name, const char *where,
@@ -303,19 +300,15 @@ static void list_keys(gk_load *load, const gk_load_source *source, gk_buf *names
     }
 }
 
-static bool is_needed(const gk_load_source *source, const char *name) {
-    for (size_t i = 0; i < source->options.csv.needed_count; i++)
-        if (strcmp(source->options.csv.needed[i], name) == 0) return true;
-    return false;
-}
-
 /* Adds the columns that the mapping names and the file lacks, which are absent from every row. */
 static void list_missing(gk_load *load, gk_load_source *source, gk_buf *names) {
     for (size_t i = 0; !load->arena.failed && i < source->options.csv.needed_count; i++) {
         const char *name = source->options.csv.needed[i];
         size_t at = position(names, GK_LENGTH(char *, names), name);
         const char *found = at < GK_LENGTH(char *, names) ? GK_ITEMS(char *, names)[at] : NULL;
-        if (found && (strcmp(found, name) == 0 || !is_needed(source, found))) continue;
+        if (found &&
+            (strcmp(found, name) == 0 || !gk_texts_contain(gk_load_source_needs(source), found)))
+            continue;
         add_name(names, name);
         if (source->options.keys)
             names->failed |=

@@ -18,7 +18,7 @@ typedef struct {
     bool used;         /* A rule names it, or it is ignored or hidden. */
     bool hidden;       /* A step has its name, or it only serves steps. */
     bool read;         /* A step reads it. */
-    bool only_read;    /* It does, and no rule takes it. */
+    bool only_read;    /* A step reads it, and no rule takes it. */
     uint64_t elements; /* a bit for each `each` that it depends on */
 } gk_column_use;
 

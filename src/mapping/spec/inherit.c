@@ -23,13 +23,6 @@ static void fail_clash(const inheritance *in, gk_buf *why) {
     gk_buf_release(why);
 }
 
-/* Returns a copy of an array with room for `more` items, or NULL. */
-static void *copy_with_room(gk_decoder *dec, const void *items, size_t count, size_t more,
-                            size_t size) {
-    void *copy = gk_decoder_alloc(dec, count + more, size);
-    return copy && count ? memcpy(copy, items, count * size) : copy;
-}
-
 /* Fails if a property's stated type, which may be NULL, is not its type in the base. `rule` is the
  * rule that states it, or NULL if the declaration does. */
 static void check_type(const inheritance *in, const gk_property_type *type, gk_type_code code,
@@ -59,7 +52,7 @@ static void check_rule_types(const inheritance *in, const gk_declarations *all,
 
 static void add_type(gk_declaration *entry, const char *property, gk_type_code code) {
     ((gk_property_type *)entry->types.items)[entry->types.count++] =
-        (gk_property_type){property, code, .least = INT64_MIN, .most = INT64_MAX};
+        gk_plain_property_type(property, code);
 }
 
 /* Checks a property's type against the base's, or adds the base's if none is stated. The
@@ -74,7 +67,7 @@ static void inherit_type(const inheritance *in, const char *property, gk_type_co
 static bool make_room_for_types(const inheritance *in, size_t more) {
     gk_property_types *types = &in->entry->types;
     const gk_property_type *items =
-        copy_with_room(in->dec, types->items, types->count, more, sizeof *items);
+        gk_copy_with_room(in->dec->arena, types->items, types->count, more, sizeof *items);
     if (items) types->items = items;
     return items != NULL;
 }
@@ -98,7 +91,8 @@ static void inherit_key(const inheritance *in, const gk_key_space *base) {
     }
     if (!is_stated(entry, "keep_key")) space->hidden_key = base->hidden_key;
     if (!is_stated(entry, "partial_key")) space->partial_key = base->partial_key;
-    gk_key_part *parts = copy_with_room(in->dec, space->key, space->key_count, 0, sizeof *parts);
+    gk_key_part *parts =
+        gk_copy_with_room(in->dec->arena, space->key, space->key_count, 0, sizeof *parts);
     if (!parts || space->key_count != base->key_count || !make_room_for_types(in, base->key_count))
         return;
     for (size_t i = 0; i < base->key_count; i++) {
@@ -112,8 +106,8 @@ static void inherit_key(const inheritance *in, const gk_key_space *base) {
 static void inherit_indexes(const inheritance *in) {
     const gk_schema *schema = &in->base->catalog.schema;
     gk_declaration *entry = in->entry;
-    gk_texts *indexes = copy_with_room(in->dec, entry->indexes, entry->index_count,
-                                       schema->index_count, sizeof *indexes);
+    gk_texts *indexes = gk_copy_with_room(in->dec->arena, entry->indexes, entry->index_count,
+                                          schema->index_count, sizeof *indexes);
     for (const gk_index *index = schema->indexes;
          indexes && index < schema->indexes + schema->index_count; index++)
         if (strcmp(index->key_space, entry->name) == 0)
@@ -132,13 +126,12 @@ static bool wildcard_applies(const gk_declaration *any, const gk_key_space *base
 
 /* Returns the declaration of a name, and adds one if there is none. `all` must have room for it. */
 static gk_declaration *find_or_add(gk_declarations *all, const char *name, bool *added) {
-    gk_declaration *entry = (gk_declaration *)gk_declarations_find(all, name);
+    gk_declaration *entry = gk_declarations_find(all, name);
     *added = !entry;
     if (entry) return entry;
-    entry = (gk_declaration *)all->items + all->count;
-    gk_declarations_resolve(all, name, entry);
-    all->count++;
-    return entry;
+    gk_declaration copy;
+    gk_declarations_resolve(all, name, &copy);
+    return gk_declarations_add(all, &copy);
 }
 
 static void inherit_space(inheritance *in, const gk_key_space *base) {
@@ -192,7 +185,7 @@ static void inherit_kept_types(inheritance *in) {
             end++;
         const gk_declarations *all =
             kept[first].of_edges ? &in->mapping->edge_types : &in->mapping->labels;
-        in->entry = (gk_declaration *)gk_declarations_find(all, kept[first].owner);
+        in->entry = gk_declarations_find(all, kept[first].owner);
         if (!in->entry || !make_room_for_types(in, end - first)) continue;
         for (size_t i = first; i < end; i++)
             if (!gk_declaration_find_type(in->entry, kept[i].name))
@@ -200,24 +193,19 @@ static void inherit_kept_types(inheritance *in) {
     }
 }
 
-static bool make_room_for_declarations(gk_decoder *dec, gk_declarations *all, size_t more) {
-    const gk_declaration *items = copy_with_room(dec, all->items, all->count, more, sizeof *items);
-    if (items) all->items = items;
-    return items != NULL;
-}
-
 void gk_plan_inherit(gk_decoder *dec, gk_mapping *mapping) {
     for (size_t i = 0; !dec->status && i < mapping->bases.count; i++) {
         inheritance in = {dec, mapping, mapping->bases.stores[i], NULL};
         const gk_schema *schema = &in.base->catalog.schema;
-        if (!make_room_for_declarations(dec, &mapping->labels, schema->key_space_count) ||
-            !make_room_for_declarations(dec, &mapping->edge_types, schema->edge_type_count))
-            return;
-        for (size_t j = 0; j < schema->key_space_count; j++)
+        if (!gk_declarations_reserve(&mapping->labels, schema->key_space_count, dec->arena) ||
+            !gk_declarations_reserve(&mapping->edge_types, schema->edge_type_count, dec->arena))
+            break;
+        for (size_t j = 0; !dec->status && j < schema->key_space_count; j++)
             inherit_space(&in, &schema->key_spaces[j]);
-        for (size_t j = 0; j < schema->edge_type_count; j++)
+        for (size_t j = 0; !dec->status && j < schema->edge_type_count; j++)
             inherit_edge_type(&in, &schema->edge_types[j]);
     }
+    gk_decoder_check_memory(dec);
     for (size_t i = 0; !dec->status && i < mapping->bases.count; i++)
         inherit_kept_types(&(inheritance){dec, mapping, mapping->bases.stores[i], NULL});
     gk_decoder_check_memory(dec);

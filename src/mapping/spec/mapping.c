@@ -16,6 +16,13 @@ static const char *folder_of(gk_arena *arena, const char *path) {
     return gk_arena_text(arena, (gk_bytes){(const uint8_t *)path, (size_t)(slash + 1 - path)});
 }
 
+const char *gk_mapping_relative_path(const char *folder, const char *path) {
+    size_t size = folder ? strlen(folder) : 0;
+    if (!size || strncmp(path, folder, size) != 0 || path[size] != '/') return path;
+    const char *inner = path + size + strspn(path + size, "/");
+    return strcmp(inner, "-") == 0 ? path : inner; /* That would be stdin. */
+}
+
 gk_mapping *gk_mapping_new(const char *path) {
     gk_mapping *mapping = gk_alloc(NULL, 1, sizeof *mapping);
     if (!mapping) return NULL;

@@ -1,7 +1,9 @@
 /* Creates a gk_mapping, and takes it from YAML to a checked plan:
  *
- *   text --yaml.h--> tree --parser.h--> plan --inherit.h--> plan with the bases' schema
- * --validate.h
+ *   yaml.h      parses the text into a tree
+ *   parser.h    reads the tree into a plan
+ *   inherit.h   completes the plan from the schemas of the base stores
+ *   validate.h  checks it
  *
  * The public gk_mapping_read is in src/dialect, since it also accepts other tools' formats. */
 #ifndef GK_MAPPING_SPEC_MAPPING_H
@@ -22,5 +24,9 @@ gk_status gk_mapping_parse(gk_bytes text, const char *path, gk_mapping **mapping
 /* Gives a source a path or glob in place of its own files. Further calls add to that. */
 gk_status gk_mapping_bind(gk_mapping *mapping, const char *source, const char *path,
                           gk_error *error);
+
+/* Returns a path as a mapping in `folder` should have it: relative if it lies inside, and otherwise
+ * as it is. `folder` may be NULL. */
+const char *gk_mapping_relative_path(const char *folder, const char *path);
 
 #endif

@@ -137,17 +137,18 @@ static gk_declarations
 read_declarations(gk_decoder *dec, const gk_yaml *root, const char *key, gk_property_types common,
                   void (*read)(gk_decoder *, const gk_yaml *, gk_declaration *)) {
     const gk_yaml *node = gk_yaml_get(root, key);
-    gk_declaration *all = gk_decode_map(dec, node, key, NULL)
-                              ? gk_decoder_alloc(dec, node->count, sizeof *all)
-                              : NULL;
-    for (size_t i = 0; all && i < node->count; i++) {
-        all[i].name = all[i].space.name = all[i].type.name =
-            gk_decode_name(dec, gk_yaml_key(node, i), "the name");
-        all[i].common_types = common;
-        all[i].node = gk_yaml_value(node, i);
-        if (!gk_yaml_is_null(gk_yaml_value(node, i))) read(dec, gk_yaml_value(node, i), &all[i]);
+    gk_declarations all = {.common_types = common};
+    bool sound = gk_decode_map(dec, node, key, NULL) &&
+                 gk_declarations_reserve(&all, node->count, dec->arena);
+    gk_decoder_check_memory(dec);
+    for (size_t i = 0; sound && i < node->count; i++) {
+        const char *name = gk_decode_name(dec, gk_yaml_key(node, i), "the name");
+        gk_declaration entry = {name, .space.name = name, .type.name = name, .common_types = common,
+                                .node = gk_yaml_value(node, i)};
+        if (!gk_yaml_is_null(entry.node)) read(dec, entry.node, &entry);
+        gk_declarations_add(&all, &entry);
     }
-    return (gk_declarations){all, all ? node->count : 0, common};
+    return all;
 }
 
 /* Adds a source's `let`, `each` or `where` to `steps`, which is an array of gk_step_text. */
@@ -478,12 +479,10 @@ static gk_tolerance read_tolerance(gk_decoder *dec, const gk_yaml *node) {
 /* A later row of a change feed supersedes an earlier one, unless the mapping says otherwise. */
 static void let_last_row_win(gk_mapping *mapping, const gk_rule *rule) {
     const gk_declarations *all = gk_rule_declarations(mapping, rule);
-    const gk_declaration *own =
-        rule->name.column ? NULL : gk_declarations_find(all, rule->name.fixed);
-    if (!rule->name.column && !own) own = gk_declarations_find(all, GK_ANY_NAME);
-    for (gk_declaration *entry = (gk_declaration *)all->items; entry < all->items + all->count;
-         entry++)
-        if ((entry == own || rule->name.column) && !gk_yaml_get(entry->node, "on_conflict"))
+    gk_declaration *entry =
+        rule->name.column ? all->items : gk_declarations_match(all, rule->name.fixed);
+    for (size_t left = rule->name.column ? all->count : entry != NULL; left--; entry++)
+        if (!gk_yaml_get(entry->node, "on_conflict"))
             entry->space.on_conflict = entry->type.on_conflict = GK_CONFLICT_LAST;
 }
 

@@ -1,6 +1,13 @@
 #include "mapping/spec/plan.h"
 
+#include "base/hash.h"
 #include "base/text.h"
+
+bool gk_texts_contain(gk_texts texts, const char *text) {
+    for (size_t i = 0; i < texts.count; i++)
+        if (strcmp(texts.items[i], text) == 0) return true;
+    return false;
+}
 
 bool gk_texts_contain_name(gk_texts texts, const char *name) {
     for (size_t i = 0; i < texts.count; i++)
@@ -8,19 +15,65 @@ bool gk_texts_contain_name(gk_texts texts, const char *name) {
     return false;
 }
 
-const gk_declaration *gk_declarations_find(const gk_declarations *all, const char *name) {
+void *gk_copy_with_room(gk_arena *arena, const void *items, size_t count, size_t more,
+                        size_t size) {
+    void *copy = gk_arena_alloc(arena, count + more, size);
+    return copy && count ? memcpy(copy, items, count * size) : copy;
+}
+
+bool gk_declarations_reserve(gk_declarations *all, size_t more, gk_arena *arena) {
+    size_t slots = (size_t)2 << gk_bit_width(all->count + more); /* The index never has to grow. */
+    gk_declarations copy = {gk_arena_alloc(arena, all->count + more, sizeof *all->items),
+                            0,
+                            {gk_arena_alloc(arena, slots, sizeof(uint64_t)), slots, 0},
+                            all->common_types};
+    if (arena->failed) return false;
     for (size_t i = 0; i < all->count; i++)
-        if (strcmp(all->items[i].name, name) == 0) return &all->items[i];
-    return NULL;
+        gk_declarations_add(&copy, &all->items[i]);
+    *all = copy;
+    return true;
+}
+
+gk_declaration *gk_declarations_add(gk_declarations *all, const gk_declaration *entry) {
+    gk_hash_index_add(&all->by_name, gk_hash(gk_bytes_of(entry->name), 0), NULL);
+    all->items[all->count] = *entry;
+    return &all->items[all->count++];
+}
+
+typedef struct {
+    const gk_declaration *items;
+    const char *name;
+} name_search;
+
+static bool has_name(const void *key, size_t item) {
+    const name_search *search = key;
+    return strcmp(search->items[item].name, search->name) == 0;
+}
+
+gk_declaration *gk_declarations_find(const gk_declarations *all, const char *name) {
+    size_t found = gk_hash_index_find(&all->by_name, gk_hash(gk_bytes_of(name), 0), has_name,
+                                      &(name_search){all->items, name});
+    return found == GK_NO_ITEM ? NULL : &all->items[found];
+}
+
+gk_declaration *gk_declarations_match(const gk_declarations *all, const char *name) {
+    gk_declaration *own = gk_declarations_find(all, name);
+    return own ? own : gk_declarations_find(all, GK_ANY_NAME);
 }
 
 bool gk_declarations_resolve(const gk_declarations *all, const char *name, gk_declaration *found) {
-    const gk_declaration *entry = gk_declarations_find(all, name);
-    if (!entry) entry = gk_declarations_find(all, GK_ANY_NAME);
+    const gk_declaration *entry = gk_declarations_match(all, name);
     *found = entry ? *entry : (gk_declaration){0};
     found->name = found->space.name = found->type.name = name;
     found->common_types = all->common_types;
     return entry != NULL;
+}
+
+size_t gk_key_part_number(const gk_new_key_space *space, const char *property) {
+    size_t part = 0;
+    while (part < space->key_count && strcmp(space->key[part].name, property) != 0)
+        part++;
+    return part;
 }
 
 const gk_property_type *gk_property_types_find(gk_property_types types, const char *property) {
@@ -44,27 +97,28 @@ const gk_declarations *gk_rule_declarations(const gk_mapping *mapping, const gk_
     return rule->kind == GK_RULE_EDGE ? &mapping->edge_types : &mapping->labels;
 }
 
-static void locate_error(const gk_mapping *mapping, const gk_yaml *node, const char *where,
-                         gk_error *error) {
-    gk_error_set_place(error, node->at.path ? node->at.path : mapping->path, node->at.line, 0);
-    gk_error_prefix(error, "%s: ", where);
+static void locate_error(const gk_mapping *mapping, gk_yaml_location at, gk_error *error) {
+    gk_error_locate(error, at.path ? at.path : mapping->path, at.line);
 }
 
 void gk_rule_locate_error(const gk_mapping *mapping, const gk_rule *rule, gk_error *error) {
-    locate_error(mapping, rule->node, rule->where, error);
+    locate_error(mapping, rule->node->at, error);
 }
 
 void gk_source_locate_error(const gk_mapping *mapping, const gk_source *source, gk_error *error) {
-    locate_error(mapping, source->node, source->where, error);
+    locate_error(mapping, source->node->at, error);
+}
+
+const char *gk_rule_column(const gk_rule *rule, const char *property, const char *otherwise) {
+    for (size_t i = 0; i < rule->take_count; i++)
+        if (strcmp(rule->takes[i].property, property) == 0) return rule->takes[i].column;
+    return otherwise;
 }
 
 const char *gk_rule_key_column(const gk_rule *rule, const gk_new_key_space *space, size_t part) {
     if (part < rule->key.count) return rule->key.items[part];
     if (rule->by.count) return rule->by.items[part];
-    for (size_t i = 0; i < rule->take_count; i++)
-        if (strcmp(rule->takes[i].property, space->key[part].name) == 0)
-            return rule->takes[i].column;
-    return space->key[part].name;
+    return gk_rule_column(rule, space->key[part].name, space->key[part].name);
 }
 
 void gk_source_infer_format(gk_source *source, const char *path) {

@@ -11,6 +11,7 @@
 #ifndef GK_MAPPING_SPEC_PLAN_H
 #define GK_MAPPING_SPEC_PLAN_H
 
+#include "base/hash_table.h"
 #include "builder/front_end.h"
 #include "expr/expr.h"
 #include "graphkiln/mapping.h"
@@ -32,7 +33,7 @@ typedef struct {
     const char *property;
     gk_type_code code;
     gk_parse_options notation; /* What is set here overrides the source's options. */
-    bool has_zone;             /* `spelling` has a time zone of its own. */
+    bool has_zone;             /* `notation` has a time zone of its own. */
     bool required;
     bool keeps_dates; /* In a datetime property, a value without a time stays a date. */
     bool distinct;    /* A list keeps only the first of equal items. */
@@ -61,9 +62,11 @@ typedef struct {
     const gk_yaml *node; /* the entry as it was written, or NULL */
 } gk_declaration;
 
+/* It grows by gk_declarations_reserve and gk_declarations_add. */
 typedef struct {
-    const gk_declaration *items;
+    gk_declaration *items;
     size_t count;
+    gk_hash_table by_name; /* a hash index, whose slots lie in an arena */
     gk_property_types common_types;
 } gk_declarations;
 
@@ -229,16 +232,37 @@ struct gk_mapping {
     gk_buf copies;   /* gk_input: pipes that were read for their headers, and borrowed streams */
 };
 
+bool gk_texts_contain(gk_texts texts, const char *text);
+
 /* Returns whether a name is among the texts, by the loose rules that match the names of columns. */
 bool gk_texts_contain_name(gk_texts texts, const char *name);
 
-/* Returns the declaration with exactly that name, or NULL. */
-const gk_declaration *gk_declarations_find(const gk_declarations *all, const char *name);
+/* Copies the declarations to an arena, with room for `more`. Returns false when out of memory. */
+bool gk_declarations_reserve(gk_declarations *all, size_t more, gk_arena *arena);
 
-/* Copies the declaration that applies to a name, which is its own or else that of GK_ANY_NAME, and
- * gives the copy that name. If there is neither, the copy has no key and no types of its own, and
- * the result is false. */
+/* Adds a copy of a declaration with a new name, and returns it. There must be room. */
+gk_declaration *gk_declarations_add(gk_declarations *all, const gk_declaration *entry);
+
+/* Returns the declaration with exactly that name, or NULL. */
+gk_declaration *gk_declarations_find(const gk_declarations *all, const char *name);
+
+/* Returns that, or else the declaration of GK_ANY_NAME, or else NULL. */
+gk_declaration *gk_declarations_match(const gk_declarations *all, const char *name);
+
+/* Copies the declaration that matches a name, and gives the copy that name. If none matches, the
+ * copy has no key and no types of its own, and the result is false. */
 bool gk_declarations_resolve(const gk_declarations *all, const char *name, gk_declaration *found);
+
+/* Returns a type without settings. */
+static inline gk_property_type gk_plain_property_type(const char *property, gk_type_code code) {
+    return (gk_property_type){property, code, .least = INT64_MIN, .most = INT64_MAX};
+}
+
+/* Returns a copy of an array with room for `more` items, or NULL. */
+void *gk_copy_with_room(gk_arena *arena, const void *items, size_t count, size_t more, size_t size);
+
+/* Returns the position of a property in a key, or the number of its parts if it is not there. */
+size_t gk_key_part_number(const gk_new_key_space *space, const char *property);
 
 /* These return a property's type, or NULL (the last, GK_NULL) if it has none. A declaration's own
  * types come before the mapping's common ones. */
@@ -249,7 +273,7 @@ gk_type_code gk_declaration_type_code(const gk_declaration *entry, const char *p
 /* Returns the mapping's edge types for an edge, and its labels for any other rule. */
 const gk_declarations *gk_rule_declarations(const gk_mapping *mapping, const gk_rule *rule);
 
-/* Records a rule as the place of an error, and puts the rule's `where` before the message. */
+/* These record a rule or a source as the place of an error, and put that before the message. */
 void gk_rule_locate_error(const gk_mapping *mapping, const gk_rule *rule, gk_error *error);
 void gk_source_locate_error(const gk_mapping *mapping, const gk_source *source, gk_error *error);
 
@@ -259,21 +283,20 @@ static inline size_t gk_rule_key_count(const gk_rule *rule, const gk_new_key_spa
     return rule->by.count ? rule->by.count : space->key_count;
 }
 
-/* Returns the column for one of those values: the one that the rule lists under `key`, or else the
- * one that gives the property, or else the one with the property's name. */
-const char *gk_rule_key_column(const gk_rule *rule, const gk_new_key_space *space, size_t part);
+/* Returns the column that a rule lists for a property, or else `otherwise`. */
+const char *gk_rule_column(const gk_rule *rule, const char *property, const char *otherwise);
 
-static inline bool gk_rule_removes(const gk_rule *rule) {
-    return rule->clears || rule->lists[GK_REMOVED_LABELS].count ||
-           rule->lists[GK_REMOVED_PROPERTIES].count;
-}
+/* Returns the column for one of the values that find a vertex: the one that the rule lists under
+ * `key`, or else the one that gives the property, or else the one with the property's name. */
+const char *gk_rule_key_column(const gk_rule *rule, const gk_new_key_space *space, size_t part);
 
 /* Returns whether a rule may do more than add. */
 static inline bool gk_rule_changes(const gk_rule *rule) {
-    return rule->deletes || rule->updates || rule->replaces || gk_rule_removes(rule);
+    return rule->deletes || rule->updates || rule->replaces || rule->clears ||
+           rule->lists[GK_REMOVED_LABELS].count || rule->lists[GK_REMOVED_PROPERTIES].count;
 }
 
-/* Returns whether any rule of a mapping may. */
+/* Returns whether any rule of a mapping may do more than add. */
 bool gk_mapping_changes(const gk_mapping *mapping);
 
 static inline bool gk_source_is_json(const gk_source *source) {
@@ -294,8 +317,7 @@ bool gk_source_derives(const gk_source *source, const char *column);
 bool gk_source_makes_vertices(const gk_source *source);
 
 /* Returns whether a column that no rule names may yet hold a key, since a label comes from a
- * column.
- */
+ * column. */
 bool gk_source_may_have_key_in(const gk_mapping *mapping, const gk_source *source,
                                const char *column);
 

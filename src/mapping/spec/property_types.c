@@ -81,8 +81,8 @@ gk_property_types gk_read_property_types(gk_decoder *dec, const gk_yaml *node) {
                                   : NULL;
     for (size_t i = 0; types && i < node->count; i++) {
         const gk_yaml *value = gk_yaml_value(node, i);
-        types[i] = (gk_property_type){gk_decode_name(dec, gk_yaml_key(node, i), "a property"),
-                                      .least = INT64_MIN, .most = INT64_MAX};
+        types[i] = gk_plain_property_type(gk_decode_name(dec, gk_yaml_key(node, i), "a property"),
+                                          GK_NULL);
         if (value->kind == GK_YAML_MAP)
             read_settings(dec, value, &types[i]);
         else

@@ -24,14 +24,17 @@ static gk_bytes read_delimiter(gk_decoder *dec, const gk_yaml *source, const cha
     return gk_bytes_of(text);
 }
 
+static bool says_none(const gk_yaml *node, gk_bytes text) {
+    return gk_yaml_is_null(node) || gk_text_is_word(text, "none") || gk_text_is_word(text, "false");
+}
+
 static int read_byte(gk_decoder *dec, const gk_yaml *source, const char *key, int fallback) {
     const gk_yaml *node = gk_yaml_find(source, key);
     if (!node) return fallback;
     gk_bytes text = gk_bytes_of(gk_decode_text(dec, node, key));
     if (text.size == 1 && text.data[0] > ' ') return text.data[0];
     if (gk_text_is_word(text, "backslash")) return '\\';
-    if (text.size && !gk_yaml_is_null(node) && !gk_text_is_word(text, "none") &&
-        !gk_text_is_word(text, "false"))
+    if (text.size && !says_none(node, text))
         gk_decoder_fail(dec, node, "%s must be one ASCII character, or none", key);
     return GK_NO_BYTE;
 }
@@ -44,8 +47,7 @@ static void read_comment(gk_decoder *dec, const gk_yaml *source, gk_csv_options 
     if (!text.size || strpbrk((const char *)text.data, "\r\n"))
         gk_decoder_fail(
             dec, node, "comment needs what such lines start with, in quotes, as in \"#\"; or none");
-    if (!gk_yaml_is_null(node) && !gk_text_is_word(text, "none") && !gk_text_is_word(text, "false"))
-        csv->dialect.comment = text;
+    if (!says_none(node, text)) csv->dialect.comment = text;
 }
 
 static void read_csv_dialect(gk_decoder *dec, const gk_yaml *node, gk_csv_dialect *dialect) {
@@ -138,7 +140,7 @@ static void read_format(gk_decoder *dec, const gk_yaml *node, gk_compiler *compi
     const gk_yaml *items = gk_yaml_get(node, "items");
     gk_texts path = gk_decode_texts(dec, items, "items");
     source->items = (gk_json_path){path.items, path.count};
-    /* The names are in the order of gk_format. The two beyond those are kinds of others. */
+    /* The names are in the order of gk_format. The last two are kinds of Arrow and CSV. */
     unsigned choice = format    ? gk_decode_choice(dec, format, "format", names)
                       : pattern ? GK_FORMAT_LINES
                       : items   ? GK_FORMAT_JSON

@@ -31,7 +31,7 @@ static bool explain_by_mismatch(const gk_rule *rule, const gk_declaration *entry
 }
 
 static bool explain_edge_mismatch(const gk_rule *rule, const gk_new_edge_type *type, gk_buf *out) {
-    bool changes_one = rule->updates || (rule->lists[GK_REMOVED_PROPERTIES].count);
+    bool changes_one = rule->updates || rule->lists[GK_REMOVED_PROPERTIES].count;
     if (!changes_one || type->unique || type->match) return false;
     gk_buf_format(out,
                   "%s may have parallel edges, so it is open which one to change; give it unique "

@@ -23,11 +23,10 @@ void gk_yaml_locate_error(gk_error *error, const char *path, gk_yaml_location at
     if (!at.line && at.path) gk_error_prefix(error, "%s: ", at.path); /* a file without lines */
     if (!at.line) return;
     if (at.path) path = at.path;
-    gk_error_set_place(error, path, at.line, at.column);
     if (at.column)
-        gk_error_prefix(error, "%s:%zu:%zu: ", path, at.line, at.column);
+        gk_error_locate_column(error, path, at.line, at.column);
     else
-        gk_error_prefix(error, "%s:%zu: ", path, at.line);
+        gk_error_locate(error, path, at.line);
 }
 
 bool gk_yaml_is_null(const gk_yaml *node) {
@@ -100,7 +99,6 @@ static gk_status next_event(loader *l) {
     return fail_at(l, location_of(parser->problem_mark),
                    "this is not YAML: %s; indent with spaces, and put quotes around "
                    "values such as \"string[]\", \"*.csv\" and \"%%d/%%m/%%Y\"",
-
                    parser->problem);
 }
 
@@ -259,6 +257,24 @@ static bool needs_escape(int32_t code) {
            code == 0xFEFF || code == 0xFFFE || code == 0xFFFF;
 }
 
+static void print_character(gk_buf *out, gk_bytes *rest) {
+    const uint8_t *start = rest->data;
+    int32_t code = gk_text_take_character(rest);
+    if (code == '\t' || code == '\n')
+        gk_buf_add_text(out, code == '\t' ? "\\t" : "\\n");
+    else if (needs_escape(code))
+        gk_buf_format(out, "\\u%04x", (unsigned)code);
+    else
+        gk_buf_add_bytes(out, gk_bytes_between(start, rest->data));
+}
+
+void gk_yaml_print_comment(gk_buf *out, const char *text) {
+    char shown[2048];
+    gk_text_escape(gk_bytes_of(text), shown, sizeof shown);
+    for (gk_bytes rest = gk_bytes_of(shown); rest.size;)
+        print_character(out, &rest);
+}
+
 void gk_yaml_print_text(gk_buf *out, const char *text) {
     gk_bytes rest = gk_bytes_of(text);
     bool plain =
@@ -267,15 +283,8 @@ void gk_yaml_print_text(gk_buf *out, const char *text) {
         plain &= gk_is_letter(*at) || gk_is_digit(*at) || strchr("_-./", *at);
     if (!plain) gk_buf_add_byte(out, '"');
     while (rest.size) {
-        const uint8_t *start = rest.data;
-        int32_t code = gk_text_take_character(&rest);
-        if (code == '"' || code == '\\') gk_buf_add_byte(out, '\\');
-        if (code == '\t' || code == '\n')
-            gk_buf_add_text(out, code == '\t' ? "\\t" : "\\n");
-        else if (needs_escape(code))
-            gk_buf_format(out, "\\u%04x", (unsigned)code);
-        else
-            gk_buf_add_bytes(out, gk_bytes_between(start, rest.data));
+        if (*rest.data == '"' || *rest.data == '\\') gk_buf_add_byte(out, '\\');
+        print_character(out, &rest);
     }
     if (!plain) gk_buf_add_byte(out, '"');
 }

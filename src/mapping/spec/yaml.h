@@ -72,6 +72,9 @@ bool gk_yaml_equal(const gk_yaml *a, const gk_yaml *b);
  */
 void gk_yaml_print_text(gk_buf *out, const char *text);
 
+/* Adds the text of a comment, which is clipped, and escaped so that it stays on its line. */
+void gk_yaml_print_comment(gk_buf *out, const char *text);
+
 /* Compares two texts, either of which may be NULL. */
 static inline bool gk_same_text(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
