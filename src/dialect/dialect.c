@@ -54,16 +54,16 @@ static gk_status read_file(gk_mapping *mapping, const gk_mapping_options *option
     return status;
 }
 
-/* Gives each command's output a file name, and turns the command into a bind to that name. No
- * dialect then needs to know about commands. */
-static gk_status bind_commands(gk_mapping *mapping, gk_mapping_options *options, gk_error *error) {
+/* Gives each command's output and each stream a file name, and adds a bind to that name. No dialect
+ * then needs to know about either. */
+static gk_status add_binds(gk_mapping *mapping, gk_mapping_options *options, gk_error *error) {
     gk_arena *arena = &mapping->arena;
     gk_setting *binds =
-        gk_arena_alloc(arena, options->bind_count + options->command_count, sizeof *binds);
+        gk_copy_with_room(arena, options->binds, options->bind_count,
+                          options->command_count + options->stream_count, sizeof *binds);
     gk_setting *commands = gk_arena_alloc(arena, options->command_count, sizeof *commands);
+    gk_stream_binding *streams = gk_arena_alloc(arena, options->stream_count, sizeof *streams);
     if (arena->failed) return gk_fail_memory(error, NULL);
-    for (size_t i = 0; i < options->bind_count; i++)
-        binds[i] = options->binds[i];
     for (size_t i = 0; i < options->command_count; i++) {
         const gk_setting *given = &options->commands[i];
         commands[i].name =
@@ -73,20 +73,6 @@ static gk_status bind_commands(gk_mapping *mapping, gk_mapping_options *options,
         commands[i].value = gk_arena_text(arena, gk_bytes_of(given->value));
         binds[options->bind_count++] = (gk_setting){given->name, commands[i].name};
     }
-    options->binds = binds;
-    mapping->commands = commands;
-    mapping->command_count = options->command_count;
-    return arena->failed ? gk_fail_memory(error, NULL) : GK_OK;
-}
-
-/* Does the same for streams. */
-static gk_status bind_streams(gk_mapping *mapping, gk_mapping_options *options, gk_error *error) {
-    gk_arena *arena = &mapping->arena;
-    gk_setting *binds =
-        gk_arena_alloc(arena, options->bind_count + options->stream_count, sizeof *binds);
-    gk_stream_binding *streams = gk_arena_alloc(arena, options->stream_count, sizeof *streams);
-    if (arena->failed) return gk_fail_memory(error, NULL);
-    memcpy(binds, options->binds, options->bind_count * sizeof *binds);
     for (size_t i = 0; i < options->stream_count; i++) {
         const char *source = options->streams[i].name;
         size_t earlier = 0;
@@ -98,6 +84,8 @@ static gk_status bind_streams(gk_mapping *mapping, gk_mapping_options *options, 
         binds[options->bind_count++] = (gk_setting){source, streams[i].name};
     }
     options->binds = binds;
+    mapping->commands = commands;
+    mapping->command_count = options->command_count;
     mapping->streams = streams;
     mapping->stream_count = options->stream_count;
     return arena->failed ? gk_fail_memory(error, NULL) : GK_OK;
@@ -110,8 +98,7 @@ static gk_status read_any(const char *path, const gk_flag_list *flags,
     *mapping = gk_mapping_new(path);
     if (!*mapping) return gk_fail_memory(error, NULL);
     (*mapping)->bases = options.bases;
-    gk_status status = bind_commands(*mapping, &options, error);
-    if (!status) status = bind_streams(*mapping, &options, error);
+    gk_status status = add_binds(*mapping, &options, error);
     if (!status)
         status = flags ? gk_translate(*mapping, &options, gk_neo4j_translate, flags, error)
                        : read_file(*mapping, &options, error);

@@ -53,11 +53,10 @@ void gk_assume_legacy_encoding(gk_suggest_table *table, gk_bytes sample) {
         undefined |= memchr(sample.data, *byte, sample.size) != NULL;
     table->options.csv.encoding = undefined ? "iso-8859-1" : "windows-1252";
     gk_suggest_add_note(
-        table, true,
+        table, true, undefined ? "encoding: shift_jis" : "encoding: iso-8859-15",
         undefined ? "the file is not UTF-8, and is read as Latin-1. Name its real encoding, as in"
                   : "the file is not UTF-8, and is read as Windows-1252. If accented letters come "
-                    "out wrong, name its encoding, as in",
-        undefined ? "encoding: shift_jis" : "encoding: iso-8859-15");
+                    "out wrong, name its encoding, as in");
 }
 
 static gk_bytes take_line(gk_bytes *text) {
@@ -211,13 +210,10 @@ static gk_status read_as_one_column(gk_suggest_table *table, const file_top *top
     for (size_t i = GK_COUNT(others); i--;)
         if (!csv.dialect.delimiter.size || !memchr(top->body.data, *others[i], top->body.size))
             csv.dialect.delimiter = gk_bytes_of(others[i]);
-    gk_suggest_add_note(
-        table, true,
-        gk_arena_format(&table->arena,
+    gk_suggest_add_note(table, true, NULL,
                         "only some lines have %s, so each line is read whole. If "
                         "those at the top are titles, remove them and suggest again",
-                        gk_quote((gk_bytes){(uint8_t *)&g->delimiter, 1}).text),
-        NULL);
+                        gk_quote((gk_bytes){(uint8_t *)&g->delimiter, 1}).text);
     return read_grid(table, csv, arena, g, error);
 }
 
@@ -248,17 +244,15 @@ static void doubt_blanks(gk_suggest_table *table, const grid *g) {
         alike += count_blanks(g->cells[row][0]) == blanks;
     if (2 * alike > g->rows + 1)
         gk_suggest_add_note(
-            table, true,
+            table, true, NULL,
             "each line is read as one value, though most have equally many blanks. If "
-            "those are the delimiter, put tabs in their place and suggest again",
-            NULL);
+            "those are the delimiter, put tabs in their place and suggest again");
     else if (gk_delimiter_is_blanks(g->csv.dialect.delimiter) &&
              count_typed(g) < gk_min(g->width, GRID_COLUMNS))
         gk_suggest_add_note(
-            table, true,
+            table, true, NULL,
             "blanks are taken for the delimiter. If some are part of a value, put tabs "
-            "between the fields and suggest again",
-            NULL);
+            "between the fields and suggest again");
 }
 
 /* Also tries the delimiters that a build does not look for by itself. */
@@ -392,13 +386,10 @@ static void pad_header(gk_suggest_table *table, const grid *g, gk_arena *arena) 
     if (!names) return;
     memcpy(names + front, g->names, g->width * sizeof *names);
     state_header(table, names, g->widest);
-    gk_suggest_add_note(
-        table, true,
-        gk_arena_format(&table->arena,
+    gk_suggest_add_note(table, true, NULL,
                         "the header is short of the rows, and is taken to lack its %s. "
                         "If it lacks its %s, add that and suggest again",
-                        front ? "first name" : "last name", front ? "last" : "first"),
-        NULL);
+                        front ? "first name" : "last name", front ? "last" : "first");
 }
 
 static bool has_unusable_name(const grid *g, gk_arena *arena) {
@@ -422,15 +413,13 @@ static void take_header(gk_suggest_table *table, const grid *g, int weight, gk_a
     if (csv->header) csv->skip = g->header_end + units;
     csv->has_header = !csv->header && family_of(gk_bytes_of(g->names[0]));
     if (units)
-        gk_suggest_add_note(table, true,
+        gk_suggest_add_note(table, true, NULL,
                             "1 row under the header has no numbers, and is skipped as a row of "
-                            "units. If it is data, remove it from the skip and suggest again",
-                            NULL);
+                            "units. If it is data, lower the skip by 1, and check the types");
     if (weight < DECISIVE)
-        gk_suggest_add_note(table, true,
+        gk_suggest_add_note(table, true, NULL,
                             "the first line is taken for the header. If it is a row, put a header "
-                            "above it and suggest again",
-                            NULL);
+                            "above it and suggest again");
 }
 
 static void choose_header(gk_suggest_table *table, const grid *g, const file_top *top,
@@ -449,10 +438,9 @@ static void choose_header(gk_suggest_table *table, const grid *g, const file_top
     } else if (weight < 0) {
         table->headerless = true;
         state_header(table, NULL, g->widest);
-        gk_suggest_add_note(table, weight > -DECISIVE,
+        gk_suggest_add_note(table, weight > -DECISIVE, NULL,
                             "the first line looks like a row, so the columns are numbered. To name "
-                            "them, put a header above it and suggest again",
-                            NULL);
+                            "them, put a header above it and suggest again");
     } else {
         take_header(table, g, weight, arena);
     }
@@ -480,13 +468,10 @@ static void adopt(gk_suggest_table *table, const grid *g, const file_top *top, g
     if (g->titles) {
         gk_bytes body = top->body;
         csv->skip = g->header_line - 1;
-        gk_suggest_add_note(
-            table, !g->gap,
-            gk_arena_format(&table->arena,
+        gk_suggest_add_note(table, !g->gap, NULL,
                             "%" PRIu64 " line%s above the table %s skipped, from %s on", csv->skip,
                             csv->skip == 1 ? "" : "s", csv->skip == 1 ? "is" : "are",
-                            gk_quote(take_line(&body)).text),
-            NULL);
+                            gk_quote(take_line(&body)).text);
     }
     if (g->width) choose_header(table, g, top, arena);
     if (!table->arena.failed) add_signature(table, g);

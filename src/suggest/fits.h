@@ -6,8 +6,7 @@
 
 #include "suggest/suggestion.h"
 
-/* Sets the suggestion's candidates, and the `key_prior` and the `fits` of its columns and slices.
- */
+/* Sets the suggestion's candidates, and the `key_prior` and `fits` of its columns and slices. */
 gk_status gk_find_fits(gk_suggestion *suggestion, gk_error *error);
 
 #endif

@@ -258,13 +258,10 @@ static void add_arrays(gk_suggestion *suggestion, gk_suggest_table *first,
         table->options.json_path = (gk_json_path){keys, path.count};
     }
     if (json->array_count && json->other_members)
-        gk_suggest_add_note(
-            first, false,
-            gk_arena_format(&first->arena,
+        gk_suggest_add_note(first, false, NULL,
                             "the document's %" PRIu64 " member%s without rows %s left out",
                             json->other_members, json->other_members == 1 ? "" : "s",
-                            json->other_members == 1 ? "is" : "are"),
-            NULL);
+                            json->other_members == 1 ? "is" : "are");
 }
 
 static gk_status find_layouts(gk_suggestion *suggestion, gk_error *error) {

@@ -198,19 +198,14 @@ static void add_notes(gk_suggest_table *table, const findings *found) {
     uint64_t comments = found->counts.lines.comments;
     uint64_t short_rows = found->counts.short_rows;
     if (comments && table->options.csv.dialect.comment.size)
-        gk_suggest_add_note(table, false,
-                            gk_arena_format(&table->arena, "%" PRIu64 " line%s a comment", comments,
-                                            comments == 1 ? " is" : "s are each"),
-                            NULL);
+        gk_suggest_add_note(table, false, NULL, "%" PRIu64 " line%s a comment", comments,
+                            comments == 1 ? " is" : "s are each");
     if (short_rows)
         gk_suggest_add_note(
-            table, true,
-            gk_arena_format(
-                &table->arena,
-                "%" PRIu64
-                " rows end early. Their last columns are taken to be empty. To refuse them, use",
-                short_rows),
-            "missing_fields: error");
+            table, true, "missing_fields: error",
+            "%" PRIu64
+            " rows end early. Their last columns are taken to be empty. To refuse them, use",
+            short_rows);
 }
 
 /* Changes how a table is read if the findings call for that, and returns whether it has. */
@@ -226,16 +221,15 @@ static bool revise(gk_suggest_table *table, const findings *found) {
     if (escape) {
         csv->dialect.escape = '\\';
         csv->dialect.escape_in_quotes = true;
-        gk_suggest_add_note(table, true,
-                            "a backslash in quotes is taken to escape a quote or another backslash",
-                            NULL);
+        gk_suggest_add_note(
+            table, true, NULL,
+            "a backslash in quotes is taken to escape a quote or another backslash");
     }
     if (unquote) {
         csv->dialect.quote = GK_NO_BYTE;
-        gk_suggest_add_note(table, true,
+        gk_suggest_add_note(table, true, "quote: '\"'",
                             "some quotes do not pair up, so all are taken for text. If they "
-                            "enclose fields, correct those and use",
-                            "quote: '\"'");
+                            "enclose fields, correct those and use");
     }
     table->may_have_total &= !found->false_totals;
     return recode || escape || unquote || found->false_totals || gk_add_late_columns(table);

@@ -47,9 +47,10 @@ static gk_status run_stages(gk_suggestion *suggestion, gk_writer *writer, gk_tri
     return status ? status : gk_write_mapping(writer, error);
 }
 
-static gk_status hand_over(gk_buf *text, char **copy, gk_error *error) {
-    *copy = strdup(gk_buf_text(text));
-    return *copy && !text->failed ? GK_OK : gk_fail_memory(error, NULL);
+static gk_status copy_text(gk_buf *text, char **copy, gk_error *error) {
+    const char *whole = gk_buf_text(text);
+    *copy = text->failed ? NULL : strdup(whole);
+    return *copy ? GK_OK : gk_fail_memory(error, NULL);
 }
 
 gk_status gk_suggest_inputs(const gk_suggest_input *inputs, size_t count, const char *folder,
@@ -68,20 +69,20 @@ gk_status gk_suggest_inputs(const gk_suggest_input *inputs, size_t count, const 
     gk_writer writer = {&suggestion, .folder = folder ? realpath(folder, real) : NULL};
     gk_trial trial = {0};
     gk_buf lines = {0};
-    char *texts[2] = {NULL, NULL};
+    char *described = NULL;
+    *mapping = NULL;
     gk_meter_init(&suggestion.meter, &suggestion.options);
     gk_status status =
         count ? gk_suggest_add_inputs(&suggestion, inputs, count, error)
               : gk_fail(error, GK_INVALID, "there are no files to suggest a mapping for");
     if (!status) status = run_stages(&suggestion, &writer, &trial, error);
-    if (!status) status = hand_over(&writer.out, &texts[0], error);
-    if (!status && summary)
+    if (!status && summary) {
         gk_write_summary(&suggestion, &trial, gk_buf_bytes(&writer.checks), &lines);
-    if (!status && summary) status = hand_over(&lines, &texts[1], error);
-    for (size_t i = 0; status && i < GK_COUNT(texts); i++)
-        free(texts[i]);
-    *mapping = status ? NULL : texts[0];
-    if (summary) *summary = status ? NULL : texts[1];
+        status = copy_text(&lines, &described, error);
+    }
+    if (!status) status = copy_text(&writer.out, mapping, error);
+    if (status) free(described);
+    if (summary) *summary = status ? NULL : described;
 
     gk_buf_release(&lines);
     gk_trial_release(&trial);

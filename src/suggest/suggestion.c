@@ -79,11 +79,6 @@ size_t gk_suggest_find_name(const gk_suggestion *suggestion, char kind, const ch
                                   gk_hash(gk_bytes_of(phrase), (uint8_t)kind), numbers);
 }
 
-void gk_suggest_add_note(gk_suggest_table *table, bool unsure, const char *text,
-                         const char *other) {
-    gk_buf_add(&table->notes, &(gk_suggest_note){text, unsure, other}, sizeof(gk_suggest_note));
-}
-
 static void reset_columns(const gk_buf *columns) {
     gk_suggest_column *column;
     for (size_t i = 0; (column = gk_column_at(columns, i)); i++) {

@@ -327,7 +327,11 @@ void gk_suggest_index_name(gk_suggestion *suggestion, char kind, const char *phr
 size_t gk_suggest_find_name(const gk_suggestion *suggestion, char kind, const char *phrase,
                             uint32_t numbers[GK_MAX_HOLDERS]);
 
-void gk_suggest_add_note(gk_suggest_table *table, bool unsure, const char *text, const char *other);
+/* Adds a note on how a table is written. The other reading may be NULL. */
+#define gk_suggest_add_note(table, unsure, other, ...)                                             \
+    gk_buf_add(&(table)->notes,                                                                    \
+               &(gk_suggest_note){gk_arena_format(&(table)->arena, __VA_ARGS__), unsure, other},   \
+               sizeof(gk_suggest_note))
 
 void gk_suggest_release_columns(gk_buf *columns);
 

@@ -5,9 +5,7 @@
 #include <stdio.h>
 
 /* Sets a column's doubt. `other` is its type under the other reading. */
-static void doubt(gk_suggest_column *column, const char *other, const char *format, ...)
-    GK_PRINTF(3, 4);
-
+GK_PRINTF(3, 4)
 static void doubt(gk_suggest_column *column, const char *other, const char *format, ...) {
     char text[512];
     va_list arguments;

@@ -10,9 +10,7 @@ gk_status gk_text_file_read(const char *path, gk_buf *text, gk_error *error) {
 const char *gk_text_file_check(gk_translator *tr, const char *path, gk_bytes text) {
     size_t valid = gk_text_valid_prefix(text);
     if (valid == text.size) return gk_translator_copy(tr, text);
-    gk_translator_locate(tr, path, 1);
-    for (size_t i = 0; i < valid; i++)
-        tr->at.line += text.data[i] == '\n';
+    gk_translator_locate(tr, path, gk_line_at(text, valid));
     gk_translator_fail(tr, "this is not UTF-8 text; save the file as that");
 }
 

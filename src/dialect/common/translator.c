@@ -23,39 +23,10 @@ void gk_translator_fail(gk_translator *tr, const char *format, ...) {
     longjmp(tr->on_failure, 1);
 }
 
-/* Formats a text in the arena. Returns NULL when out of memory. */
-GK_PRINTF(2, 0)
-static const char *format_text(gk_translator *tr, const char *format, va_list arguments) {
-    va_list again;
-    va_copy(again, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
-    va_end(again);
-    char *text = gk_arena_take(tr->dec.arena, size, 1);
-    if (text) vsnprintf(text, size, format, arguments);
-    return text;
-}
-
-static void add_message(gk_translator *tr, gk_buf *list, const char *text) {
-    gk_translator_check(tr, GK_OK);
+void gk_add_message(gk_buf *list, const char *text) {
     for (size_t i = 0; i < GK_LENGTH(char *, list); i++)
-        if (gk_same_text(GK_ITEMS(char *, list)[i], text)) return;
+        if (strcmp(GK_ITEMS(char *, list)[i], text) == 0) return;
     gk_buf_add(list, &text, sizeof text);
-}
-
-void gk_translator_note(gk_translator *tr, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *text = format_text(tr, format, arguments);
-    va_end(arguments);
-    add_message(tr, &tr->mapping->notes, text);
-}
-
-void gk_translator_warn(gk_translator *tr, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *text = format_text(tr, format, arguments);
-    va_end(arguments);
-    add_message(tr, &tr->mapping->warnings, text);
 }
 
 void gk_translator_locate(gk_translator *tr, const char *path, size_t line) {
@@ -73,19 +44,13 @@ void *gk_translator_alloc(gk_translator *tr, size_t size) {
     return memory;
 }
 
-const char *gk_translator_copy(gk_translator *tr, gk_bytes text) {
-    const char *copy = gk_arena_text(tr->dec.arena, text);
-    gk_translator_check(tr, GK_OK);
-    return copy;
-}
-
-const char *gk_translator_format(gk_translator *tr, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *text = format_text(tr, format, arguments);
-    va_end(arguments);
+const char *gk_translator_checked(gk_translator *tr, const char *text) {
     gk_translator_check(tr, GK_OK);
     return text;
+}
+
+const char *gk_translator_copy(gk_translator *tr, gk_bytes text) {
+    return gk_translator_checked(tr, gk_arena_text(tr->dec.arena, text));
 }
 
 const char *gk_translator_take_scratch(gk_translator *tr) {
@@ -101,8 +66,7 @@ static const char *quote(gk_translator *tr, void (*add)(gk_buf *, const char *),
     const char *copy = gk_arena_text(tr->dec.arena, gk_buf_bytes(&quoted));
     tr->dec.arena->failed |= quoted.failed;
     gk_buf_release(&quoted);
-    gk_translator_check(tr, GK_OK);
-    return copy;
+    return gk_translator_checked(tr, copy);
 }
 
 const char *gk_quote_literal(gk_translator *tr, const char *text) {

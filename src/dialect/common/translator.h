@@ -36,8 +36,14 @@ void gk_translator_check(gk_translator *tr, gk_status status);
 
 /* These add a line to the build's summary, which is also a comment in the printed mapping. A text
  * that has been added before is dropped. */
-void gk_translator_note(gk_translator *tr, const char *format, ...) GK_PRINTF(2, 3);
-void gk_translator_warn(gk_translator *tr, const char *format, ...) GK_PRINTF(2, 3);
+void gk_add_message(gk_buf *list, const char *text);
+#define gk_translator_note(tr, ...)                                                                \
+    gk_add_message(&(tr)->mapping->notes, gk_translator_format(tr, __VA_ARGS__))
+#define gk_translator_warn(tr, ...)                                                                \
+    gk_add_message(&(tr)->mapping->warnings, gk_translator_format(tr, __VA_ARGS__))
+
+/* Returns a text that was just made in the arena, or ends the translation if that has failed. */
+const char *gk_translator_checked(gk_translator *tr, const char *text);
 
 /* Records a file as an input, so that the build will not replace it. */
 void gk_translator_protect(gk_translator *tr, const char *path);
@@ -45,7 +51,8 @@ void gk_translator_protect(gk_translator *tr, const char *path);
 /* These return zeroed memory or a text, which lasts as long as the mapping. */
 void *gk_translator_alloc(gk_translator *tr, size_t size);
 const char *gk_translator_copy(gk_translator *tr, gk_bytes text);
-const char *gk_translator_format(gk_translator *tr, const char *format, ...) GK_PRINTF(2, 3);
+#define gk_translator_format(tr, ...)                                                              \
+    gk_translator_checked(tr, gk_arena_format((tr)->dec.arena, __VA_ARGS__))
 
 /* Returns a copy of the scratch buffer's text, and empties the buffer. */
 const char *gk_translator_take_scratch(gk_translator *tr);

@@ -224,13 +224,13 @@ static void add_tolerance(gk_neo4j_import *import) {
         "--bad-tolerance", -1);
     if (!flags->skip_duplicates && !flags->skip_bad_edges && !skip_ambiguous) return;
     gk_yaml *entry = gk_yaml_ensure_map(tr, tr->root, "tolerate");
-    if (flags->skip_duplicates)
-        gk_yaml_add_text(tr, gk_yaml_ensure_list(tr, entry, "kinds"), "duplicate");
+    gk_yaml *kinds = gk_yaml_ensure_list(tr, entry, "kinds");
+    if (flags->skip_duplicates) gk_yaml_add_text(tr, kinds, "duplicate");
     if (flags->skip_bad_edges) {
-        gk_yaml_add_text(tr, gk_yaml_ensure_list(tr, entry, "kinds"), "dangling");
-        gk_yaml_add_text(tr, gk_yaml_ensure_list(tr, entry, "kinds"), "empty_end");
+        gk_yaml_add_text(tr, kinds, "dangling");
+        gk_yaml_add_text(tr, kinds, "empty_end");
     }
-    if (skip_ambiguous) gk_yaml_add_text(tr, gk_yaml_ensure_list(tr, entry, "kinds"), "ambiguous");
+    if (skip_ambiguous) gk_yaml_add_text(tr, kinds, "ambiguous");
     if (most >= 0) gk_yaml_set_text(tr, entry, "rows", flags->bad_tolerance);
 }
 

@@ -8,9 +8,11 @@
 #include "source/text/lines.h"
 #include "value/scan.h"
 
-/* Copies a pipe, which can be read only once, and returns the copy's path. The mapping owns the
- * copy. */
-static const char *copy_pipe(gk_translator *tr, gk_input *input) {
+/* Opens an input, and returns the path to read it by. A pipe can be read only once, so that is the
+ * path of a copy, which the mapping owns. */
+static const char *open_input(gk_translator *tr, const char *path, gk_input *input) {
+    gk_translator_check(tr, gk_input_init(input, path, tr->dec.error));
+    if (!gk_input_is_pipe(input)) return path;
     const char *folder = tr->options->temp_dir ? tr->options->temp_dir : gk_system_temp_dir();
     folder = gk_translator_copy(tr, gk_bytes_of(folder));
     gk_input *kept = gk_buf_extend(&tr->mapping->copies, sizeof *kept);
@@ -58,8 +60,7 @@ static gk_status read_lines(gk_arena *arena, const gk_input *input, const char *
 gk_file_head *gk_peek_file(gk_translator *tr, const char *path, const char *encoding) {
     gk_file_head *head = gk_translator_alloc(tr, sizeof *head);
     gk_input input;
-    gk_translator_check(tr, gk_input_init(&input, path, tr->dec.error));
-    head->path = gk_input_is_pipe(&input) ? copy_pipe(tr, &input) : path;
+    head->path = open_input(tr, path, &input);
     gk_translator_check(tr, read_lines(tr->dec.arena, &input, encoding, head, tr->dec.error));
     return head;
 }
@@ -81,8 +82,7 @@ gk_table_head *gk_peek_table(gk_translator *tr, const char *path) {
     gk_source_options options = {gk_arrow_file_source(), .helpers = &tr->helpers};
     gk_source_reader *reader = NULL;
     gk_input input;
-    gk_translator_check(tr, gk_input_init(&input, path, tr->dec.error));
-    head->path = gk_input_is_pipe(&input) ? copy_pipe(tr, &input) : path;
+    head->path = open_input(tr, path, &input);
     gk_status status = gk_source_open(&options, &input, &reader, tr->dec.error);
     if (!status && !reader->empty)
         keep_columns(tr->dec.arena, (const gk_arrow_source *)reader, head);

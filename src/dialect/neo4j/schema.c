@@ -27,12 +27,6 @@ static bool starts_another(const gk_token *token) {
            !ends_statement(token + 1) && token[1].kind == GK_TOKEN_WORD;
 }
 
-/* Advances the translator's line past some text. */
-static void count_lines(gk_translator *tr, const char *start, const char *end) {
-    for (const char *at = start; at < end; at++)
-        tr->at.line += *at == '\n';
-}
-
 /* Reads what a constraint demands. The NOT NULL in a type such as LIST<STRING NOT NULL> is no
  * demand for the property, and exists(n.name) is that of Neo4j 4. */
 static void read_demand(const gk_token *at, gk_schema_statement *found) {
@@ -71,13 +65,13 @@ static const gk_token *read_statement(gk_translator *tr, const gk_token *at,
 
 void gk_neo4j_read_schema(gk_neo4j_import *import, const char *path) {
     gk_translator *tr = import->tr;
-    const char *text = gk_text_file_load(tr, path);
+    gk_bytes text = gk_bytes_of(gk_text_file_load(tr, path));
     size_t offset = 0;
-    const char *fault = gk_lex(gk_bytes_of(text), false, tr->dec.arena, &tr->scratch, &offset);
+    const char *fault = gk_lex(text, false, tr->dec.arena, &tr->scratch, &offset);
     const gk_token *at = (const void *)gk_translator_take_scratch(tr);
     gk_translator_locate(tr, gk_translator_copy(tr, gk_bytes_of(path)), 1);
     if (fault) {
-        count_lines(tr, text, text + offset);
+        tr->at.line = gk_line_at(text, offset);
         gk_translator_fail(tr, "%s", fault);
     }
     for (offset = 0; at->kind != GK_TOKEN_END;) {
@@ -90,7 +84,7 @@ void gk_neo4j_read_schema(gk_neo4j_import *import, const char *path) {
             continue;
         }
         gk_schema_statement found = {.properties = gk_yaml_new_list(tr)};
-        count_lines(tr, text + offset, text + at->offset);
+        tr->at.line += gk_line_at(gk_bytes_after(text, offset), at->offset - offset) - 1;
         offset = at->offset;
         at = read_statement(tr, at, &found);
         gk_neo4j_apply_statement(import, &found);

@@ -122,9 +122,7 @@ static void summarize_source(const gk_load *load, const gk_load_source *source,
                               source->bad_rows,
                               counts->skipped_vertices,
                               counts->skipped_edges,
-                              NULL,
-                              0,
-                              source->read.lines};
+                              .lines = source->read.lines};
     gk_line_counts_add(&owned->report.lines, &source->read.lines);
     owned->report.rows += source->read.lines.rows;
     owned->report.filtered_rows += counts->filtered_rows;

@@ -303,11 +303,8 @@ static gk_status make_element_plan(gk_binding *binding, const gk_rule *rule, con
     if (!element) return gk_fail_memory(error, binding->arena.budget);
     gk_declarations_resolve(gk_rule_declarations(binding->load->mapping, rule), name,
                             &element->declaration);
-    gk_buf why = {0};
-    bool misfit = gk_rule_explain_mismatch(rule, &element->declaration, &why);
-    gk_status status = misfit ? gk_fail(error, GK_INVALID, "%s", gk_buf_text(&why))
-                              : bind_key(binding, rule, element, error);
-    gk_buf_release(&why);
+    gk_status status = gk_rule_check(rule, &element->declaration, error);
+    if (!status) status = bind_key(binding, rule, element, error);
     if (!status) status = bind_properties(binding, rule, element, error);
     return status ? status : check_identity(binding, rule, element, error);
 }

@@ -264,7 +264,7 @@ void *gk_copy_with_room(gk_arena *arena, const void *items, size_t count, size_t
 /* Returns the position of a property in a key, or the number of its parts if it is not there. */
 size_t gk_key_part_number(const gk_new_key_space *space, const char *property);
 
-/* These return a property's type, or NULL (the last, GK_NULL) if it has none. A declaration's own
+/* These return a property's type, or NULL or GK_NULL if it has none. A declaration's own
  * types come before the mapping's common ones. */
 const gk_property_type *gk_property_types_find(gk_property_types types, const char *property);
 const gk_property_type *gk_declaration_find_type(const gk_declaration *entry, const char *property);

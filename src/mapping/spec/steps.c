@@ -106,8 +106,8 @@ static size_t choose_next(const step_compiler *job) {
 void gk_steps_compile(gk_decoder *dec, gk_compiler *compiler, const gk_step_text *written,
                       size_t count, gk_source *source) {
     step_compiler job = {
-        dec,   compiler, source, written, gk_decoder_alloc(dec, count, sizeof(void *)),
-        count, {0},      NULL};
+        dec,           compiler, source, written, gk_decoder_alloc(dec, count, sizeof(void *)),
+        .count = count};
     source->steps = gk_decoder_alloc(dec, count, sizeof *source->steps);
     for (size_t i = 0; !dec->status && i < count; i++) {
         gk_error error;

@@ -11,57 +11,52 @@ static bool same_texts(gk_texts a, gk_texts b) {
 
 /* Checks a reference with `by`, which needs an index on just those properties, none of them a
  * list. */
-static bool explain_by_mismatch(const gk_rule *rule, const gk_declaration *entry, gk_buf *out) {
+static gk_status check_by(const gk_rule *rule, const gk_declaration *entry, gk_error *error) {
     gk_texts by = rule->by;
-    for (size_t i = 0; i < by.count; i++) {
-        if (!(gk_declaration_type_code(entry, by.items[i]) & GK_LIST)) continue;
-        gk_buf_format(out, "%s is a list, and by matches single values; give each its own vertex",
-                      gk_quote_name(by.items[i]).text);
-        return true;
-    }
-    for (size_t i = 0; i < entry->index_count; i++)
-        if (same_texts(entry->indexes[i], by)) return false;
-    gk_buf_format(out, "%s has no index on %s %s, which by needs; add index: [%s",
-                  gk_quote_name(entry->name).text, gk_quote_name(by.items[0]).text,
-                  by.count == 1 ? "alone" : "and the rest", by.count == 1 ? "" : "[");
     for (size_t i = 0; i < by.count; i++)
-        gk_buf_format(out, "%s%s", i ? ", " : "", by.items[i]);
-    gk_buf_format(out, "%s] to it under labels", by.count == 1 ? "" : "]");
-    return true;
+        if (gk_declaration_type_code(entry, by.items[i]) & GK_LIST)
+            return gk_fail(error, GK_INVALID,
+                           "%s is a list, and by matches single values; give each its own vertex",
+                           gk_quote_name(by.items[i]).text);
+    for (size_t i = 0; i < entry->index_count; i++)
+        if (same_texts(entry->indexes[i], by)) return GK_OK;
+    gk_buf names = {0};
+    for (size_t i = 0; i < by.count; i++)
+        gk_buf_format(&names, "%s%s", i ? ", " : "", by.items[i]);
+    gk_error_set(error, GK_INVALID,
+                 "%s has no index on %s %s, which by needs; add index: [%s%s%s] to it under labels",
+                 gk_quote_name(entry->name).text, gk_quote_name(by.items[0]).text,
+                 by.count == 1 ? "alone" : "and the rest", by.count == 1 ? "" : "[",
+                 gk_buf_text(&names), by.count == 1 ? "" : "]");
+    gk_buf_release(&names);
+    return GK_INVALID;
 }
 
-static bool explain_edge_mismatch(const gk_rule *rule, const gk_new_edge_type *type, gk_buf *out) {
+gk_status gk_rule_check(const gk_rule *rule, const gk_declaration *entry, gk_error *error) {
+    size_t parts = entry->space.key_count;
     bool changes_one = rule->updates || rule->lists[GK_REMOVED_PROPERTIES].count;
-    if (!changes_one || type->unique || type->match) return false;
-    gk_buf_format(out,
-                  "%s may have parallel edges, so it is open which one to change; give it unique "
-                  "or match under edge_types",
-                  gk_quote_name(type->name).text);
-    return true;
-}
-
-bool gk_rule_explain_mismatch(const gk_rule *rule, const gk_declaration *entry, gk_buf *out) {
-    const gk_new_key_space *space = &entry->space;
-    if (rule->kind == GK_RULE_EDGE) return explain_edge_mismatch(rule, &entry->type, out);
-    if (space->key_count == 0 && (rule->deletes || rule->updates)) {
-        gk_buf_format(out,
-                      "%s has no key by which to find a vertex to %s; give it one under labels",
-                      gk_quote_name(space->name).text, rule->deletes ? "delete" : "update");
-        return true;
+    const char *fault = NULL;
+    if (rule->kind == GK_RULE_EDGE) {
+        if (changes_one && !entry->type.unique && !entry->type.match)
+            fault = "may have parallel edges, so it is open which one to change; give it unique "
+                    "or match under edge_types";
+    } else if (!parts && (rule->deletes || rule->updates)) {
+        return gk_fail(error, GK_INVALID,
+                       "%s has no key by which to find a vertex to %s; give it one under labels",
+                       gk_quote_name(entry->name).text, rule->deletes ? "delete" : "update");
+    } else if (rule->by.count) {
+        return check_by(rule, entry, error);
+    } else if (!parts && (rule->kind == GK_RULE_REFERENCE || rule->key.count)) {
+        fault =
+            "has no key; give it one under labels, or name a vertex of the same row by its role";
+    } else if (rule->key.count && rule->key.count != parts) {
+        return gk_fail(error, GK_INVALID,
+                       "the key of %s has %zu part%s, but this key has %zu; list a column for each",
+                       gk_quote_name(entry->name).text, parts, parts == 1 ? "" : "s",
+                       rule->key.count);
     }
-    if (rule->by.count) return explain_by_mismatch(rule, entry, out);
-    if (space->key_count == 0 && (rule->kind == GK_RULE_REFERENCE || rule->key.count)) {
-        gk_buf_format(
-            out,
-            "%s has no key; give it one under labels, or name a vertex of the same row by its role",
-            gk_quote_name(space->name).text);
-        return true;
-    }
-    if (rule->key.count == 0 || rule->key.count == space->key_count) return false;
-    gk_buf_format(out, "the key of %s has %zu part%s, but this key has %zu; list a column for each",
-                  gk_quote_name(space->name).text, space->key_count,
-                  space->key_count == 1 ? "" : "s", rule->key.count);
-    return true;
+    return fault ? gk_fail(error, GK_INVALID, "%s %s", gk_quote_name(entry->name).text, fault)
+                 : GK_OK;
 }
 
 static bool is_used_by_a_rule(const gk_mapping *mapping, const gk_declarations *all,
@@ -99,11 +94,7 @@ static gk_status check_rule(const gk_mapping *mapping, const gk_rule *rule, gk_e
             rule->kind == GK_RULE_EDGE ? "edge_types" : "labels", gk_quote_name(intended).text);
     gk_declaration declaration;
     gk_declarations_resolve(all, rule->name.fixed, &declaration);
-    gk_buf why = {0};
-    bool mismatch = gk_rule_explain_mismatch(rule, &declaration, &why);
-    if (mismatch) gk_error_set(error, GK_INVALID, "%s", gk_buf_text(&why));
-    gk_buf_release(&why);
-    return mismatch ? GK_INVALID : GK_OK;
+    return gk_rule_check(rule, &declaration, error);
 }
 
 /* A bit for each format of a source, and one for a source that is a query. */

@@ -13,8 +13,7 @@ gk_status gk_plan_validate(const gk_mapping *mapping, gk_error *error);
 gk_status gk_source_check_settings(const gk_mapping *mapping, const gk_source *source,
                                    gk_error *error);
 
-/* Returns true if a rule cannot be used with a label's declaration, and adds the reason to
- * `out`. */
-bool gk_rule_explain_mismatch(const gk_rule *rule, const gk_declaration *entry, gk_buf *out);
+/* Fails with GK_INVALID if a rule does not suit the declaration of a label or an edge type. */
+gk_status gk_rule_check(const gk_rule *rule, const gk_declaration *entry, gk_error *error);
 
 #endif

@@ -81,7 +81,7 @@ static gk_yaml_location location_of(yaml_mark_t mark) {
     return (gk_yaml_location){NULL, mark.line + 1, mark.column + 1};
 }
 
-static size_t line_at(gk_bytes text, size_t offset) {
+size_t gk_line_at(gk_bytes text, size_t offset) {
     size_t line = 1;
     for (size_t i = 0; i < gk_min(offset, text.size); i++)
         line += text.data[i] == '\n';
@@ -94,7 +94,8 @@ static gk_status next_event(loader *l) {
     if (yaml_parser_parse(&l->parser, &l->event)) return GK_OK;
     if (!parser->problem) return gk_fail_memory(l->error, NULL);
     if (parser->error == YAML_READER_ERROR)
-        return gk_fail_at(l->error, GK_INVALID, l->path, line_at(l->text, parser->problem_offset),
+        return gk_fail_at(l->error, GK_INVALID, l->path,
+                          gk_line_at(l->text, parser->problem_offset),
                           "this is not a mapping, which is YAML in UTF-8: %s", parser->problem);
     return fail_at(l, location_of(parser->problem_mark),
                    "this is not YAML: %s; indent with spaces, and put quotes around "

@@ -32,6 +32,9 @@ gk_status gk_yaml_parse(gk_bytes text, const char *path, gk_arena *arena, const 
  * are known. `path` is the mapping's own file. */
 void gk_yaml_locate_error(gk_error *error, const char *path, gk_yaml_location at);
 
+/* Returns the number, from 1, of the line that has an offset. */
+size_t gk_line_at(gk_bytes text, size_t offset);
+
 bool gk_yaml_is_null(const gk_yaml *node);
 
 /* Returns the value of a key, or NULL unless `map` is a map with that key. `map` may be NULL. */
