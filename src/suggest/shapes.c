@@ -283,6 +283,11 @@ static void choose_shape(shaper *s, gk_suggest_table *table) {
     bool named = has_named_ends(&all);
     if (all.count < 2 || (all.count > 2 && !named)) return;
     set_ends(table, &all);
+    /* An object makes its vertex only beside the row's own. */
+    if (table->choice.ends[0]->choice.link.embeds || table->choice.ends[1]->choice.link.embeds) {
+        table->choice.shape_unsure = false;
+        return;
+    }
     if (table->choice.ends[0]->choice.link.target == table ||
         table->choice.ends[1]->choice.link.target == table) {
         table->choice.may_be_mixed = named && gk_column_absent(all.ends[0]);

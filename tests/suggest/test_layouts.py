@@ -159,6 +159,12 @@ def lines(objects):
     return "".join(json.dumps(one) + "\n" for one in objects)
 
 
+def test_rows_that_join_two_nested_objects_stay_vertices(folder):
+    stars = [{"user": {"id": f"u{n % 3}"}, "repo": {"id": f"r{n % 4}"}} for n in range(12)]
+    suggest(folder, **{"stars.jsonl": lines(stars)})
+    assert links(folder) == {("Star", "HAS_USER", "User"), ("Star", "HAS_REPO", "Repo")}
+
+
 def test_json_with_nested_references_objects_and_lists(folder):
     orders = [
         {
