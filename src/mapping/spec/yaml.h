@@ -32,6 +32,9 @@ gk_status gk_yaml_parse(gk_bytes text, const char *path, gk_arena *arena, const 
  * are known. `path` is the mapping's own file. */
 void gk_yaml_locate_error(gk_error *error, const char *path, gk_yaml_location at);
 
+/* Returns the number, from 1, of the line that has an offset. */
+size_t gk_line_at(gk_bytes text, size_t offset);
+
 bool gk_yaml_is_null(const gk_yaml *node);
 
 /* Returns the value of a key, or NULL unless `map` is a map with that key. `map` may be NULL. */
@@ -71,6 +74,9 @@ bool gk_yaml_equal(const gk_yaml *a, const gk_yaml *b);
 /* Adds a text as a scalar that reads back the same, in quotes unless it is a simple word or path.
  */
 void gk_yaml_print_text(gk_buf *out, const char *text);
+
+/* Adds the text of a comment, which is clipped, and escaped so that it stays on its line. */
+void gk_yaml_print_comment(gk_buf *out, const char *text);
 
 /* Compares two texts, either of which may be NULL. */
 static inline bool gk_same_text(const char *a, const char *b) {
