@@ -32,12 +32,18 @@ size_t gk_text_valid_prefix(gk_bytes text) {
     return at;
 }
 
+/* Beside the control characters, these are Unicode's two line breaks, and the bidirectional
+ * embeddings, overrides and isolates, which reorder the rest of a line. */
+static bool acts_on_terminal(int32_t code) {
+    return utf8proc_category(code) == UTF8PROC_CATEGORY_CC || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
 /* Spells the first character of `text` and returns how many bytes that took from it. */
 static size_t spell(gk_bytes text, char spelling[static 5]) {
     int32_t code = 0;
     size_t size = decode(text, &code);
-    bool breaks_line = code == 0x2028 || code == 0x2029;
-    if (size && utf8proc_category(code) != UTF8PROC_CATEGORY_CC && !breaks_line) {
+    if (size && !acts_on_terminal(code)) {
         memcpy(spelling, text.data, size);
         spelling[size] = '\0';
         return size;

@@ -24,8 +24,8 @@ size_t gk_text_length(gk_bytes text);
 /* Returns the byte offset of a character, or the size of the text if it has fewer. */
 size_t gk_text_offset(gk_bytes text, size_t characters);
 
-/* Writes `text` NUL-terminated, with control characters and invalid bytes as \n, \t or \xNN. Stops
- * between characters when `out` is full, and returns the number of bytes of `text` it got to. */
+/* Writes `text` NUL-terminated, with invalid bytes and control characters, even bidirectional ones,
+ * as \n, \t or \xNN. Stops between characters when `out` is full, and returns the bytes it took. */
 size_t gk_text_escape(gk_bytes text, char *out, size_t capacity);
 
 /* Text that is escaped, clipped and in double quotes. Write gk_quote(value).text among a call's

@@ -276,6 +276,20 @@ def test_control_characters_never_reach_the_terminal(folder):
         assert "]0;x" in output and not set(output) & set("\x1b\x07\x9b")
 
 
+def test_bidirectional_controls_are_escaped_in_text_for_people(folder):
+    controls = "".join(map(chr, [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]))
+    nasty = f"\u202f{controls}\u2065"  # Their neighbours are no controls.
+    folder.build(table(), "--max-bad-rows", 1, t=f"id,{nasty}\na,{nasty}\na,{nasty}2\n")
+    outputs = [
+        folder.stderr,
+        folder.run("get", "store.gk", "T", nasty, code=1).stderr,
+        folder.run("info", "store.gk").stdout,
+        folder.run("query", "store.gk", f"RETURN '{nasty}'", "--format=table").stdout,
+    ]
+    for output in outputs:
+        assert "\u202f\\" in output and "\u2065" in output and not set(output) & set(controls)
+
+
 def test_info_is_json_whatever_a_name_holds(folder):
     folder.write("a.csv", "id,x\x7fy\n1,2\n")
     folder.write("m.yaml", "sources: [{file: a.csv, vertices: [{label: A}]}]")
