@@ -8,6 +8,7 @@
  *   FAULT_NO_EXCHANGE if set, so is RENAME_EXCHANGE
  *   FAULT_NO_LOCKS    if set, so is flock, as on some cluster file systems
  *   FAULT_LMDB        if set, LMDB seems to write pages of another data version
+ *   FAULT_PAGE_SIZE   the size that pages of memory seem to have
  *   FAULT_SIGNAL      a signal that is raised at the call, in place of a failure
  */
 #include <dlfcn.h>
@@ -30,6 +31,7 @@ int at_thread_exit(void (*destroy)(void *), void *object,
 
 static const char *kind;
 static long fail_at;
+static long page_size;
 static atomic_long calls;
 
 static void finish(void *unused) {
@@ -45,7 +47,9 @@ static void finish(void *unused) {
 /* exit() runs its thread's destructors first of all, so no fault hits gcov as it writes. */
 __attribute__((constructor)) static void start(void) {
     const char *at = getenv("FAULT_AT");
+    const char *size = getenv("FAULT_PAGE_SIZE");
     fail_at = at ? strtol(at, NULL, 10) : 0;
+    page_size = size ? strtol(size, NULL, 10) : 0;
     at_thread_exit(finish, NULL, &fail_at);
     kind = getenv("FAULT_KIND");
 }
@@ -115,6 +119,7 @@ WRAP(int, linkat, (int from_folder, const char *from, int to_folder, const char 
      (from_folder, from, to_folder, to, flags), fails("rename", EIO), -1)
 WRAP(void *, mmap, (void *at, size_t size, int protection, int flags, int fd, off_t offset),
      (at, size, protection, flags, fd, offset), fails("map", ENOMEM), MAP_FAILED)
+WRAP(long, sysconf, (int name), (name), name == _SC_PAGESIZE && page_size, page_size)
 /* clang-format on */
 
 int open(const char *path, int flags, ...) {

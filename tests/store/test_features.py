@@ -5,6 +5,7 @@ import struct
 import lmdb
 import pytest
 
+from forgery import only_block, with_block
 from format_reader import hash64, seal_hash, seal_parts
 from golden_graphs import GOLDEN, golden
 from harness import says
@@ -61,6 +62,13 @@ def test_every_command_refuses_and_says_why(folder, data, said):
     folder.write("later.gk", data)
     for command in COMMANDS:
         says(folder.run(*command.split(), code=2 if "diff" in command else 1).stderr, *said)
+
+
+@pytest.mark.parametrize("table", ["keys", "index", "out", "in", "connections"])
+def test_an_unknown_tag_that_no_feature_announces_is_damage(folder, table):
+    key, block = only_block(GOLDEN / "format2.gk", table)
+    folder.write("later.gk", with_block(SOUND, key, block, b"\0\3" + block[2:]))
+    says(folder.run("verify", "later.gk", code=1).stderr, f"its {table} table is malformed")
 
 
 def test_a_build_refuses_an_lmdb_that_writes_other_pages(folder):

@@ -5,8 +5,8 @@ import signal
 
 import pytest
 
-from format_reader import Store
-from golden_graphs import GOLDEN, STORES, golden, large, mapping_of, small, varied
+from format_reader import TYPES, Store
+from golden_graphs import GOLDEN, STORES, empty, golden, large, mapping_of, small, typed, varied
 from harness import says
 from serving import Server
 
@@ -14,13 +14,15 @@ DIGESTS = {
     small: "0024ed1bb3be25f653ef0d422338c0b0",
     large: "826fbb7fd3108a04952b03e4d681b625",
     varied: "f549c2ef5ecc10a9979dde99cc39debe",
+    typed: "a701ae201ced482c2f61be5956cd0080",
+    empty: "0" * 32,
 }
 each_small_store = pytest.mark.parametrize("store", [GOLDEN / "format1.gk", GOLDEN / "format2.gk"])
 
 FORMAT_1 = {
     *(f"several blocks of {t}" for t in "keys vertex_columns index out in edge_columns".split()),
     *("branch pages", "long block", "untagged keys", "untagged neighbours"),
-    *("packed of slots", "packed of ends"),
+    *("packed of slots", "packed of ends", "pages of 4096"),
     *(f"width {width}" for width in [0, "between", 56, 64]),
     *(f"scale {scale}" for scale in [0, "between", 15]),
     *(f"{form} {content}" for form in ["raw", "zstd"] for content in ["floats", "payloads"]),
@@ -35,6 +37,21 @@ FORMAT_2 = {
     *("raw frame", "zstd frame", "dictionary of zones"),
     *("integers of items", "integers of entries", "frames of entries"),
     *("bitmap of rows", "list of rows", "tagged label", "long block"),
+    *("no items", "frames of zones", "several chunks of connections", "pages of 32768"),
+    *(f"{name} of entries" for name in "decimals symbols times lists".split()),
+}
+SCALAR_TYPES = set(TYPES.split())
+LIST_TYPES = {f"{name}[]" for name in SCALAR_TYPES}
+# The types for which a build may choose each encoding. One list type stands for all in frames.
+ENCODED_TYPES = {
+    "plain": SCALAR_TYPES | LIST_TYPES | {"label"},
+    "integers": {"int", "bool", "date"},
+    **dict.fromkeys(["decimals", "singles", "doubles"], {"float"}),
+    "frames": {"string", "json", "duration", "point", "int[]"},
+    "symbols": {"string", "json"},
+    "times": {"datetime", "time", "localtime", "localdatetime"},
+    "lists": LIST_TYPES,
+    "dictionary": SCALAR_TYPES - {"bool"} | LIST_TYPES,
 }
 
 
@@ -47,10 +64,16 @@ def schema_of(folder, store):
     return {**folder.info(store), "size": 0, "format": 0}
 
 
-def test_the_files_of_format_1_never_change():
-    assert [hashlib.sha256(golden(name)).hexdigest()[:32] for name in list(STORES)[:2]] == [
+def test_the_files_never_change():
+    assert [hashlib.sha256(golden(name)).hexdigest()[:32] for name in STORES] == [
         "3fb4d879d8d28dfdf1638f51e75cfde8",
         "788e25f3c9f0a038520f15b90742ecbf",
+        "15bc1000f89679444aec32dcfbe1fbd4",
+        "a0a19d48ad7779e8205e9a468cf7612b",
+        "7773ffd4a97839bc0057718701c7c887",
+        "5021cb6e7c0e1f346be8088e18dfad5a",
+        "a55f9991a71cf3b134ad9f64753c3bca",
+        "ac05b41a9943aa78836ed604e7caf1e0",
     ]
 
 
@@ -67,18 +90,21 @@ def test_it_holds_its_graph_and_a_new_build_has_its_digest(folder, name, content
 
 
 def test_the_second_reader_finds_the_same_graphs_and_every_encoding(folder):
-    met = {1: set(), 2: set()}
+    met, met_types = {1: set(), 2: set()}, set()
     for name, content in STORES.items():
         store = Store(folder.write(f"{name}.gk", golden(name)))
         found = store.vertices(), store.edges(), store.index_entries()
         assert spelled(*found) == spelled(*content())
         assert sum(1 for _ in store.adjacency("in")) == store.schema["edges"]
         met[store.schema["format"]] |= store.met
+        met_types |= store.met_types if store.schema["format"] == 2 else set()
     assert met[1] == FORMAT_1 and FORMAT_2 - met[2] == set()
+    assert {(name, t) for name, types in ENCODED_TYPES.items() for t in types} == met_types
 
 
-@pytest.mark.parametrize("name, content", list(STORES.items())[:2])
-def test_a_build_on_a_base_of_format_1_is_a_fresh_build(folder, name, content):
+@pytest.mark.parametrize("name, content", STORES.items())
+def test_a_build_on_it_is_a_fresh_build(folder, name, content):
+    """The new schema comes from what the reader made of the old one, so none of that was lost."""
     folder.write("old.gk", golden(name))
     folder.run("build", "--base", "old.gk", "-o", "old.gk", "--force")
     folder.run("build", mapping_of(content, folder), "-o", "new.gk")
@@ -171,14 +197,25 @@ def test_it_has_every_type(folder, store):
         for kinds in folder.info(store)["key_spaces"]["Thing"]["properties"].values()
         for kind in kinds
     }
-    kinds = "string int float bool date datetime time localtime localdatetime duration point json"
-    assert found == {kind + end for kind in kinds.split() for end in ("", "[]")}
+    assert found == SCALAR_TYPES | LIST_TYPES
 
 
-@each_small_store
-def test_it_serves_as_a_base(folder, store):
-    folder.load("--base", store)
-    assert schema_of(folder, "store.gk") == schema_of(folder, store)
+def test_every_type_is_in_a_key_and_an_index_and_the_schema_has_its_optional_members(folder):
+    folder.write("store.gk", golden("format2-types.gk.xz"))
+    info = folder.info()
+    keys = [[part["type"] for part in space["key"]] for space in info["key_spaces"].values()]
+    assert {key[0] for key in keys if len(key) == 1} == SCALAR_TYPES and ["json", "string"] in keys
+    uses = info["key_spaces"]["Indexed"]["properties"]
+    indexed = [index["properties"][0] for index in info["indexes"] if index["count"]]
+    assert {kind for name in indexed for kind in uses[name]} == SCALAR_TYPES | LIST_TYPES
+    assert info["constraints"] == [
+        {"label": "Indexed", "unique": ["text"], "covers_key_space": True},
+        {"label": "Other", "unique": ["n"], "covers_key_space": False},
+    ]
+    assert info["empty_properties"] == [
+        {"key_space": "Indexed", "name": "unset", "type": "date"},
+        {"edge_type": "UNSET", "name": "unset", "type": "date"},
+    ]
 
 
 @each_small_store

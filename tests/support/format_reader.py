@@ -22,6 +22,10 @@ SYSTEMS = {7203: "cartesian", 9157: "cartesian-3d", 4326: "wgs-84", 4979: "wgs-8
 WORD = 2**64
 
 
+def type_name(code):
+    return "label" if code == LABEL else TYPES.split()[code % LIST - 1] + "[]" * (code > LIST)
+
+
 def unzigzag(n):
     return n >> 1 ^ -(n & 1)
 
@@ -35,10 +39,11 @@ def hash64(data, seed=0):
 
 
 class Cursor:
-    """It adds the name of each encoding that it meets to `met`."""
+    """It adds each encoding that it meets to `met`, and with its type to `met_types`."""
 
     def __init__(self, data, met=None):
         self.data, self.at, self.met = data, 0, set() if met is None else met
+        self.met_types = set()
 
     def take(self, size):
         self.at += size
@@ -174,6 +179,7 @@ def lengths(ends):
 
 def plain_column(code, count, row_count, body):
     """Returns the rows that have it, and their payloads."""
+    body.met_types.add(("plain", type_name(code)))
     gaps = body.packed(count) if count < row_count else [0] * count
     rows = [passed + i for i, passed in enumerate(itertools.accumulate(gaps))]
     if code == LABEL:
@@ -242,6 +248,7 @@ def times(body, count):
 
 def lists(body, code, count):
     sizes = sizes_of(body, count)
+    body.met.update(["no items"] * (not any(sizes)))
     items = iter(array(body, code - LIST, sum(sizes), " of items") if any(sizes) else [])
     return [
         b"".join(varint_of(len(item)) + item for item in itertools.islice(items, size))
@@ -281,6 +288,7 @@ def array(body, code, count, role=""):
     }
     name, read = list(encodings.items())[body.byte() - 1]
     body.met.add(name + role)
+    body.met_types.add((name, type_name(code)))
     return read()
 
 
@@ -416,8 +424,10 @@ def seal_hash(data):
 class Store:
     def __init__(self, path):
         self.met, self.met_in = set(), {}  # the encodings of the store, and of each column
+        self.met_types = set()
         self.check_seal(path.read_bytes())
         self.env = lmdb.open(str(path), subdir=False, readonly=True, lock=False, max_dbs=8)
+        self.met.add(f"pages of {self.env.stat()['psize']}")
         ((_, text),) = self.chunks("schema")
         self.schema = json.loads(text.rest())
         if self.schema["format"] > 1:
@@ -427,7 +437,8 @@ class Store:
         types, spaces = list(self.schema["edge_types"].values()), list(self.schema["key_spaces"])
         for kind in types:
             kind["connections"] = []
-        for _, chunk in self.chunks("connections"):
+        for number, (_, chunk) in enumerate(self.chunks("connections")):
+            self.met.update(["several chunks of connections"] * bool(number))
             tag, count = chunk.tag(), chunk.varint()
             assert tag == 1
             for key, edges in zip(chunk.packed(count), chunk.packed(count)):
@@ -492,6 +503,7 @@ class Store:
                     found.setdefault(position + 1 - row_count + row, []).append(cell)
                 assert not body.more()
                 self.met |= body.met
+                self.met_types |= body.met_types
                 self.met_in.setdefault(name, set()).update(body.met)
         return found
 

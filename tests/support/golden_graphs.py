@@ -1,13 +1,15 @@
 """What the stores in testdata/golden hold, stated apart from any version of the program.
 
-As a program, it writes the stores of format 2 again. That is allowed only until it is released.
+As a program, it writes those that are listed here and do not exist yet. The others never change.
 """
 import json
 import lzma
 import tempfile
 from pathlib import Path
 
+from format_reader import TYPES
 from harness import ROOT, Edge, Folder, Vertex
+from injection import injecting
 
 GOLDEN = ROOT / "testdata/golden"
 TEXT = 'Grüße, "世界"\n'
@@ -39,6 +41,7 @@ THINGS = [
     {"id": "b", "text": "", "n": 2**63 - 1, "b": False, "ns": [], "mixed": "one"},
     {"id": "c\0d", "f": 2.5, "mixed": [1.5]},
 ]
+TYPE_OF = dict(zip(SCALARS, TYPES.split()))
 KINDS = [["Red", "Round"], [], ["Red"]]
 
 
@@ -139,12 +142,15 @@ def varied():
     return vertices, [Edge(start, "TO", end, {}) for start, end in sorted(ends)], []
 
 
+def write_lines(folder, name, rows):
+    folder.write(name, "".join(json.dumps(row) + "\n" for row in rows))
+
+
 def write_varied(folder):
-    """Writes its input, and returns the mapping's path."""
     vertices, edges, _ = varied()
     mails = [vertex.properties["mail"] for vertex in vertices]
     rows = [{**vertex.properties, "more": vertex.labels[1:]} for vertex in vertices]
-    folder.write("users.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+    write_lines(folder, "users.jsonl", rows)
     user = {"label": "User", "extra_labels": [{"column": "more"}]}
     to = {"type": "TO", "from": {"label": "User", "key": "a"}, "to": {"label": "User", "key": "b"}}
     types = {"at": "datetime", "zoned": "datetime", "ids": "int[]"}
@@ -155,13 +161,105 @@ def write_varied(folder):
     folder.prepare(
         mapping, {"to": "a,b\n" + "".join(f"{mails[e.start]},{mails[e.end]}\n" for e in edges)}
     )
-    return folder.path / "mapping.yaml"
+
+
+def sample(kind, n):
+    """The nth value of a type."""
+    text = " ".join(word(scattered(9 * n + i, 300)) for i in range(9))
+    clock, day = f"{n // 60:02}:{n % 60:02}:07", f"{1900 + n}-01-02"
+    zone = ["Z", "+09:00[Asia/Tokyo]", "+05:30[Asia/Kolkata]"][n % 3]
+    return {
+        "string": text,
+        "int": n * n * 999 - 5,
+        "float": n * n * 99.25,
+        "bool": n % 3 == 0,
+        "date": day,
+        "datetime": f"2020-01-02T{clock}{zone}",
+        "time": f"{clock}.500-03:30",
+        "localtime": clock,
+        "localdatetime": f"{day}T{clock}",
+        "duration": f"P{1 + n}Y2M-3DT4H5M6.7S",
+        "point": {"crs": "cartesian", "x": n / 2, "y": -1.0},
+        "json": [text],
+    }[kind]
+
+
+def typed_rows():
+    """Each type has 200 rows, with many, some and few distinct values, and the same of lists."""
+    for kind in TYPES.split():
+        for n in range(200):
+            row = {}
+            for spread, i in {"many": n, "some": n % 100, "few": n % 3}.items():
+                row[f"{kind}_{spread}"] = sample(kind, i)
+                row[f"{kind}s_{spread}"] = [sample(kind, j) for j in [*range(i % 9), i]]
+            yield row
+    yield from ({"bools_none": []} for _ in range(40))
+    yield {"ints_long": [0] * (2**17 + 1)}
+
+
+def typed():
+    """The same of a graph with each type in each of its encodings, in keys and in indexes."""
+    indexed = dict(sorted({**SCALARS, **LISTS}.items()))
+    vertices = [
+        Vertex(["Indexed"], {"id": "a", **indexed}),
+        *(Vertex([f"Key_{name}"], {name: SCALARS[name]}) for name in sorted(SCALARS)),
+        Vertex(["Pair"], {"json": SCALARS["json"], "text": TEXT}),
+        *(Vertex(["Value"], {"row": n, **row}) for n, row in enumerate(typed_rows())),
+    ]
+    edges = [Edge(0, f"T{n:04}", 0, {}) for n in range(1025)] + [Edge(0, "UNSET", 0, {})]
+    return vertices, edges, [[([value], 0)] for value in indexed.values()] + [[]]
+
+
+def write_typed(folder):
+    vertices, edges, _ = typed()
+    rows = [vertex.properties for vertex in vertices if vertex.labels == ["Value"]]
+    write_lines(folder, "one.jsonl", [{**vertices[0].properties, "unset": None}])
+    write_lines(folder, "values.jsonl", rows)
+    types = {**TYPE_OF, **{f"{name}s": f"{kind}[]" for name, kind in TYPE_OF.items()}}
+    types |= {"unset": "date", "row": "int"}
+    for name in {name for row in rows for name in row} - {"row"}:
+        kind = name.split("_")[0]
+        types[name] = kind[:-1] + "[]" if kind.endswith("s") else kind
+    unique = [["text"], {"label": "Other", "properties": ["n"]}]
+    keys = {**{f"Key_{name}": [name] for name in SCALARS}, "Pair": ["json", "text"]}
+    ends = {end: {"label": "Indexed", "key": "id"} for end in ("from", "to")}
+    mapping = {
+        "types": types,
+        "labels": {
+            "Indexed": {"key": "id", "index": [*SCALARS, *LISTS, "unset"], "unique": unique},
+            "Value": {"key": "row"},
+            **{label: {"key": key} for label, key in keys.items()},
+        },
+        "sources": [
+            {
+                "file": "one.jsonl",
+                "vertices": [
+                    {"label": "Indexed", "except": []},
+                    *({"label": label, "properties": key} for label, key in keys.items()),
+                ],
+                "edges": {"type": "UNSET", "properties": ["unset"], **ends},
+            },
+            {"file": "values.jsonl", "vertices": {"label": "Value"}},
+            {"file": "types.csv", "edges": {"type": {"column": "type"}, **ends}},
+        ],
+    }
+    folder.prepare(mapping, {"types": "id,type\n" + "".join(f"a,{e.type}\n" for e in edges[:-1])})
+
+
+def empty():
+    return [], [], []
+
+
+def write_empty(folder):
+    folder.prepare({"sources": {"file": "t.csv", "vertices": {"label": "T"}}}, {"t": "id\n"})
 
 
 def mapping_of(content, folder):
-    if content is varied:
-        return write_varied(folder)
-    return GOLDEN / ("mapping.yaml" if content is small else "blocks.yaml")
+    """Returns the path of a graph's mapping. Unless that is checked in, this writes the input."""
+    if content in (small, large):
+        return GOLDEN / ("mapping.yaml" if content is small else "blocks.yaml")
+    {varied: write_varied, typed: write_typed, empty: write_empty}[content](folder)
+    return folder.path / "mapping.yaml"
 
 
 STORES = {
@@ -170,6 +268,9 @@ STORES = {
     "format2.gk": small,
     "format2-blocks.gk.xz": large,
     "format2-varied.gk.xz": varied,
+    "format2-types.gk.xz": typed,
+    "format2-empty.gk.xz": empty,
+    "format2-pages.gk.xz": small,  # with the largest pages that LMDB chooses
 }
 
 
@@ -180,10 +281,11 @@ def golden(name):
 
 def main():
     for name, content in STORES.items():
-        if name.startswith("format2"):
+        if not (GOLDEN / name).exists():
+            env = injecting(page_size=32768) if "pages" in name else None
             with tempfile.TemporaryDirectory() as path:
                 folder = Folder(Path(path))
-                folder.run("build", mapping_of(content, folder), "-o", "store.gk")
+                folder.run("build", mapping_of(content, folder), "-o", "store.gk", env=env)
                 data = folder.read("store.gk")
             (GOLDEN / name).write_bytes(lzma.compress(data) if name.endswith(".xz") else data)
 
