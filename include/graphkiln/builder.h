@@ -54,7 +54,7 @@ typedef struct {
     bool dry_run;          /* check and count everything, but write no store */
     unsigned threads;      /* default: all processors */
     size_t memory;         /* at least 8 MiB; default: 1 GiB, or half of what there is if less */
-    const char *temp_dir;  /* default: the store's folder */
+    const char *temp_dir;  /* default: the store's folder; in a dry run, the system's */
     uint64_t max_bad_rows; /* with more, the build fails; default: none */
     const char *rejects;   /* a file for the bad rows, as JSON lines */
     const char *tuning;    /* for tests; see docs/architecture.md */
@@ -245,9 +245,9 @@ gk_status gk_builder_add_edge_stream(gk_builder *builder, const gk_new_edges *co
 
 /* Sorts, writes and publishes the store. Conflicts and missing ends come to light here, as
  * GK_BAD_DATA if there are more than max_bad_rows. A build in place fails with GK_EXISTS if another
- * has replaced its base meanwhile, which a gk_lock prevents. Unless `report` is NULL it is set, to
- * a report for gk_report_free if the input was read to its end, even in a failure, and to NULL
- * otherwise. */
+ * has replaced its base meanwhile, which a gk_lock prevents. Unless `report` is NULL it is set: to
+ * a report for gk_report_free after a success, too many bad rows, or a check that gives
+ * GK_BAD_DATA, and to NULL otherwise. */
 gk_status gk_builder_finish(gk_builder *builder, gk_report **report, gk_error *error);
 
 void gk_builder_free(gk_builder *builder);

@@ -44,8 +44,8 @@ typedef struct {
     size_t label_counts[2];
 } gk_change;
 
-/* Compares two stores. Of the options, which may be NULL, it uses `threads`, `memory`, `temp_dir`
- * and `progress`. */
+/* Compares two stores. Of the options, which may be NULL, it uses `threads`, `memory`, `temp_dir`,
+ * `progress` and `context`. */
 gk_status gk_diff_open(gk_store *before, gk_store *after, const gk_build_options *options,
                        gk_diff **diff, gk_error *error);
 

@@ -12,14 +12,14 @@ GK_BEGIN_API
 typedef enum {
     GK_OK = 0,
     GK_DONE,        /* a cursor has nothing more; not a failure */
-    GK_NOT_FOUND,   /* no vertex, key space or index by that name */
+    GK_NOT_FOUND,   /* no such vertex, edge, key space, label, edge type or column */
     GK_INVALID,     /* a wrong argument, option, mapping or query */
     GK_BAD_DATA,    /* input that cannot be stored as it is, or a value that a query cannot use */
     GK_EXISTS,      /* the destination is in the way */
     GK_SYSTEM,      /* the operating system refused; the message has the path and the cause */
     GK_NO_MEMORY,   /* the memory budget or the machine's memory ran out */
     GK_DAMAGED,     /* not a store, or a store that fails its checks */
-    GK_UNSUPPORTED, /* a store format newer than this library, or Cypher that it lacks */
+    GK_UNSUPPORTED, /* a store format or feature, or Cypher, that this library lacks */
     GK_CANCELLED,   /* a callback asked to stop */
     GK_READ_ONLY,   /* a query would change the store */
     GK_TIMED_OUT,   /* a query has used up its time */

@@ -16,7 +16,7 @@ typedef struct gk_reader gk_reader;
 gk_status gk_store_open(const char *path, gk_store **store, gk_error *error);
 
 /* Closes the store. Close its readers, walks and searches first. The file stays open for as long as
- * a table of table.h needs it. */
+ * a table of table.h, or a prepared query, needs it. */
 void gk_store_close(gk_store *store);
 
 /* Returns the schema, which lasts until the store is closed. */

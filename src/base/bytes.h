@@ -156,8 +156,8 @@ static inline bool gk_padded_equal(gk_bytes a, gk_bytes b) {
 static inline void gk_prefetch_start(gk_bytes bytes, size_t most) {
     for (size_t at = 0; at < gk_min(bytes.size, most); at += 64)
         __builtin_prefetch(bytes.data + at);
-    __asm__ volatile(
-        ""); /* Without this, gcc drops the calls of a function that only prefetches. */
+    /* Without this, gcc drops the calls of a function that only prefetches. */
+    __asm__ volatile("");
 }
 
 static inline uint64_t gk_zigzag(int64_t n) {

@@ -1,6 +1,6 @@
-#include <inttypes.h>
-
 #include "builder/base_scan.h"
+
+#include <inttypes.h>
 
 #include "base/parallel.h"
 #include "base/text.h"

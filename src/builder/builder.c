@@ -28,7 +28,7 @@ static void init_worker(gk_worker *worker, gk_builder *builder) {
     worker->statistics = (gk_statistics){.catalog = &builder->catalog, .counters.budget = budget};
     worker->skipped_edges.budget = worker->doubled_edges.budget = budget;
     gk_column_grouper_init(&worker->grouper, budget);
-    gk_column_encoder_init(&worker->encoder, budget);
+    gk_array_encoder_init(&worker->encoder, budget);
 }
 
 static void release_worker(gk_worker *worker) {
@@ -41,7 +41,7 @@ static void release_worker(gk_worker *worker) {
     gk_free(worker->keys);
     gk_free(worker->cells);
     gk_column_grouper_release(&worker->grouper);
-    gk_column_encoder_release(&worker->encoder);
+    gk_array_encoder_release(&worker->encoder);
     gk_statistics_release(&worker->statistics);
     gk_u64_map_release(&worker->skipped_edges);
     gk_u64_map_release(&worker->doubled_edges);
@@ -199,7 +199,7 @@ static gk_status make_schema(gk_builder *builder, gk_statistics *statistics, gk_
     if (!json) return gk_fail_memory(error, budget);
     gk_status status = gk_catalog_read(catalog, gk_bytes_of(json), "", error);
     free(json);
-    if (status) return gk_fail_memory(error, NULL); /* nothing else keeps it from being read */
+    if (status) return gk_fail_memory(error, NULL); /* Our own JSON is well formed. */
     gk_connection_counts counts = gk_statistics_connections(statistics);
     if (builder->writer && (status = write_connections(builder, counts, error))) return status;
     bool made = gk_budget_charge(budget, counts.count * sizeof(gk_connection)) &&

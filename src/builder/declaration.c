@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "store/catalog/catalog.h"
+#include "value/type.h"
 
 const char *gk_name_fault(gk_bytes name) {
     if (name.size == 0) return "is empty";

@@ -1,9 +1,9 @@
 /* Picks the edges of the first base that must go through the sort after all.
  *
  * A merge tells edges apart by their ends and type alone, and may cut between parallel ones. That
- * is not enough for a row that updates parallel edges, or that finds one by its
- * identity. Such a row marks its ends in a Bloom filter. The base's edges with marked ends are then
- * fed as those of a later base are, and left out of the merge. A false positive costs only time. */
+ * is not enough for a row that updates parallel edges, or that finds one by its identity. Such a
+ * row marks its ends in a Bloom filter. The base's edges with marked ends are then fed as those of
+ * a later base are, and left out of the merge. A false positive costs only time. */
 #ifndef GK_BUILDER_EDGE_MARKS_H
 #define GK_BUILDER_EDGE_MARKS_H
 

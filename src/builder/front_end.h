@@ -13,14 +13,7 @@ typedef struct gk_worker gk_worker;
 /* How an edge finds an end. GK_BY_KEY uses the key. The others use a value in an index, and differ
  * in what they make of several vertices with that value: a bad row, an edge to the one with the
  * least id, an edge to each, or no edge. */
-typedef enum {
-    GK_BY_KEY,
-    GK_BY_ONE,
-    GK_BY_FIRST,
-    GK_BY_ALL,
-    GK_BY_ONE_OR_SKIP,
-    GK_MATCHINGS
-} gk_matching;
+typedef enum { GK_BY_KEY, GK_BY_ONE, GK_BY_FIRST, GK_BY_ALL, GK_BY_ONE_OR_SKIP } gk_matching;
 
 /* The kinds of bad row, which docs/bad-rows.md lists. */
 typedef enum {

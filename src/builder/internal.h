@@ -54,7 +54,7 @@ struct gk_worker {
     gk_bytes *keys; /* GK_CHUNK_ROWS each, for the group being encoded */
     gk_bytes *cells;
     gk_column_grouper grouper;
-    gk_column_encoder encoder;
+    gk_array_encoder encoder;
     gk_statistics statistics;
     gk_counts vertices;
     gk_counts edges;
@@ -64,12 +64,12 @@ struct gk_worker {
 };
 
 struct gk_builder {
-    gk_build_options options; /* its strings are the caller's, and last only while it opens */
+    gk_build_options options; /* What they point to is the caller's. */
     gk_workspace workspace;
     gk_atomic_file store_file;
     gk_atomic_file rejects;
     gk_buf source_paths;     /* const char *: absolute, of the stores that the build reads */
-    gk_store_writer *writer; /* NULL in a dry run */
+    gk_store_writer *writer; /* NULL in a dry run without a check */
     gk_registry registry;
     gk_catalog catalog;
     gk_sorter sorters[GK_SORTERS];

@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-#include "base/error.h"
-
 enum { TAIL_SIZE = 2 };
 
 void gk_kept_types_init(gk_kept_types *types, gk_budget *budget) {

@@ -13,8 +13,8 @@ typedef struct {
     gk_action action;
 } gk_row_kind;
 
-/* Returns the kind of the rows that take away the edges of a type from some starts. Their start is
- * both their ends, and makes no row bad, as that of the new edges does. */
+/* Returns the kind of the rows that take away the edges of a type from some starts. Both their ends
+ * are that start. An ambiguous one is skipped, since the new edges report it already. */
 static inline gk_row_kind gk_replacement_kind(const gk_type_entry *type, gk_end start,
                                               gk_action action) {
     if (start.matching == GK_BY_ONE) start.matching = GK_BY_ONE_OR_SKIP;

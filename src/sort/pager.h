@@ -44,8 +44,7 @@ typedef struct {
     uint64_t file_size;
     gk_buf free_slots; /* offsets in the file */
     uint64_t spilled;
-    size_t largest; /* the size of the largest spilled page; a record that exceeds a page always
-                       spills */
+    size_t largest; /* of the spilled pages, among which is every record that exceeds a page */
 } gk_pager;
 
 void gk_pager_init(gk_pager *pager, gk_budget *budget, const char *folder, size_t page_size,

@@ -1,6 +1,6 @@
-#include <stdlib.h>
-
 #include "sort/partition.h"
+
+#include <stdlib.h>
 
 #include "base/parallel.h"
 

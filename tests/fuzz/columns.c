@@ -93,14 +93,14 @@ static void encode_values(gk_type_code code, gk_bytes input) {
     gk_array values = {code, count, code == GK_STRING ? NULL : words,
                        .payloads = code == GK_STRING ? payloads : NULL};
     gk_column_group group = {count, &(gk_group_column){.values = values}, 1};
-    gk_column_encoder encoder;
+    gk_array_encoder encoder;
     gk_buf chunks = {0};
     gk_error error;
-    gk_column_encoder_init(&encoder, NULL);
+    gk_array_encoder_init(&encoder, NULL);
     require(!gk_columns_encode(&encoder, &chunks, GK_TABLE_VERTEX_COLUMNS, 0, &group, &error));
     gk_bytes rest = gk_buf_bytes(&chunks);
     read_chunk(gk_chunk_buffer_next(&rest, &(gk_chunk_header){0}), &values);
-    gk_column_encoder_release(&encoder);
+    gk_array_encoder_release(&encoder);
     gk_buf_release(&chunks);
     gk_arena_release(&arena);
 }

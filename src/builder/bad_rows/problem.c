@@ -2,14 +2,12 @@
  * gk_problem_load explains, and the facts. */
 #include "builder/bad_rows/problem.h"
 
-#include "base/text.h"
-#include "builder/internal.h"
-#include "store/store.h"
-#include "value/key.h"
-
 #include <inttypes.h>
 
+#include "builder/internal.h"
+#include "store/store.h"
 #include "value/describe.h"
+#include "value/key.h"
 
 /* Longer values are clipped in messages anyway. */
 enum { SHOWN_BYTES = 256 };

@@ -1,7 +1,6 @@
 #include "builder/edges/link.h"
 
 #include "builder/bad_rows/problem.h"
-#include "builder/edges/record.h"
 
 typedef struct {
     gk_matches matches; /* not yet gone through */

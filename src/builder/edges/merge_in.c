@@ -102,8 +102,7 @@ static void merge_edges(edge_stream *stream, const gk_edge_triple *edges, size_t
 }
 
 static gk_edge_triple place_after(const gk_edge_layout *layout, const uint8_t *change) {
-    gk_record record;
-    gk_record_load(change, &record);
+    gk_record record = gk_change_at(change);
     return gk_triple_after(gk_edge_of_record(layout, &record));
 }
 

@@ -1,6 +1,6 @@
-#include <inttypes.h>
-
 #include "builder/edges/merge_out.h"
+
+#include <inttypes.h>
 
 #include "builder/edges/parallel.h"
 #include "builder/edges/record.h"
@@ -167,8 +167,7 @@ static size_t find_edge(const edge_worker *own, gk_edge_triple bound) {
 }
 
 static size_t find_edge_after(const edge_worker *own, const uint8_t *change) {
-    gk_record record;
-    gk_record_load(change, &record);
+    gk_record record = gk_change_at(change);
     return find_edge(
         own, gk_triple_after(gk_edge_of_record(&own->merger.builder->edge_layout, &record)));
 }
@@ -181,8 +180,7 @@ static void start_replacement(edge_worker *own, const gk_record *record) {
 
 /* Takes away the unit's last edges, which have the same ends as a record of a later unit. */
 static gk_status delete_last_edges(edge_worker *own, const uint8_t *change) {
-    gk_record record;
-    gk_record_load(change, &record);
+    gk_record record = gk_change_at(change);
     gk_edge_triple edge = gk_edge_of_record(&own->merger.builder->edge_layout, &record);
     gk_status status = GK_OK;
     for (size_t first = find_edge(own, edge); !status && own->end > first; own->end--) {
@@ -202,8 +200,7 @@ static gk_status start_unit(const edge_job *job, edge_worker *own, const gk_unit
     if (unit->after) own->at = find_edge_after(own, unit->after);
     if (unit->up_to) own->end = find_edge_after(own, unit->up_to);
     if (unit->replacement) {
-        gk_record record;
-        gk_record_load(unit->replacement, &record);
+        gk_record record = gk_change_at(unit->replacement);
         start_replacement(own, &record);
     }
     if (job->has_marks) status = leave_out_marked(own);

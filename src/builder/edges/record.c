@@ -10,7 +10,8 @@ static uint8_t *add_record(gk_sink *sink, const gk_edge_layout *layout, gk_edge_
     return at && identity.size ? gk_copy_padded(at, identity) : at;
 }
 
-/* Its key and its origin are the least there are, so it sorts before all that it bears on. */
+/* A replacement has the neighbour 0 and no origin, so it sorts before the edges that it replaces.
+ */
 static gk_status add_replacement(gk_worker *worker, const gk_edge_body *edge, gk_id from,
                                  gk_error *error) {
     uint8_t limit[GK_ORIGIN_SIZE];

@@ -18,7 +18,7 @@ gk_status gk_edge_add(gk_worker *worker, const gk_edge_body *edge, gk_id from, g
                       gk_error *error);
 
 /* Adds up to GK_CHUNK_EDGES edges to the incoming ones, or takes them from those of the first base.
- * It does nothing in a dry run. */
+ * It does nothing if no store is written. */
 gk_status gk_edges_add_incoming(gk_worker *worker, const gk_edge_triple *edges, size_t count,
                                 bool removes, gk_error *error);
 

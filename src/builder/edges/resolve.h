@@ -5,7 +5,7 @@
 
 #include "builder/edges/end.h"
 
-/* A replacement has the ends that gk_replacement_ends gives. */
+/* A replacement has the ends that gk_replacement_kind gives. */
 gk_status gk_feed_edges(gk_worker *worker, const gk_type_entry *type, const gk_end ends[static 2],
                         const gk_elements *edges, gk_error *error);
 

@@ -2,8 +2,7 @@
 
 #include "store/container/chunk_buffer.h"
 
-/* The edge is mostly near, and so a few strides are better foreseen than the turns of a bisection.
- */
+/* The edge is usually near, so a few strides mispredict less than a binary search would. */
 size_t gk_triples_search(const gk_edge_triple *edges, size_t first, size_t end,
                          gk_edge_triple bound) {
     if (first == end || gk_triple_precedes(edges[end - 1], bound)) return end;

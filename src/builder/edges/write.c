@@ -119,7 +119,7 @@ gk_status gk_edges_write(gk_builder *builder, gk_error *error) {
     /* Incoming edges have no columns, and their sort needs the memory. */
     for (unsigned i = 0; i < builder->workspace.tuning.workers; i++) {
         gk_column_grouper_release(&builder->workers[i].grouper);
-        gk_column_encoder_release(&builder->workers[i].encoder);
+        gk_array_encoder_release(&builder->workers[i].encoder);
     }
     status = gk_meter_start(&builder->workspace.meter, "sorting incoming edges",
                             gk_sorter_count(&builder->sorters[GK_INCOMING]), error);

@@ -3,7 +3,8 @@
 #include "base/hash.h"
 #include "base/huge_alloc.h"
 
-/* With a set for each possible key space, one word in two key spaces never falls in one set. */
+/* There are at least as many sets as key spaces, so equal words of two key spaces never share one.
+ */
 enum { WAYS = 4, LEAST_SETS = 1 << 16, SET_SIZE = WAYS * sizeof(uint64_t), AHEAD = 32 };
 
 void gk_key_filter_release(gk_key_filter *filter) {

@@ -6,7 +6,7 @@
  *
  * An index through which edges find their ends counts as a further key space, numbered after the
  * real ones. Its keys are its values, and their entries in the heap list the vertices with them.
- * So do the deleted keys of each key space, after the indexes.
+ * The deleted keys of each key space count as one more, numbered after the indexes.
  *
  * Call order: open; add every key, from any threads; seal; find. */
 #ifndef GK_BUILDER_LOOKUP_KEY_LOOKUP_H

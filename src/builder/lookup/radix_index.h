@@ -36,7 +36,7 @@ void gk_radix_index_release(gk_radix_index *index, gk_budget *budget);
 
 enum {
     GK_RADIX_BATCH = 1024,
-    GK_RADIX_BYTES_PER_WORD = 6, /* about the most that an index gains by */
+    GK_RADIX_BYTES_PER_WORD = 6, /* An index gains little from more memory than this. */
 };
 
 /* Gives `first` plus the position of each of up to GK_RADIX_BATCH values among words that are all

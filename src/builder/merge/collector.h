@@ -7,8 +7,8 @@
 #include "value/cell.h"
 
 typedef struct {
-    gk_string_set
-        items; /* each: the property, bytes that sort, the payload, and the payload's size */
+    /* Each item is the property, bytes that sort, the payload, and the payload's size. */
+    gk_string_set items;
     gk_buf scratch;
     size_t next; /* the next item, while the lists are being taken */
 } gk_collector;

@@ -161,7 +161,7 @@ static gk_status resolve_conflict(gk_merger *merger, gk_worker *worker, merged_c
     return rule == GK_CONFLICT_FIRST ? GK_OK : replace(merger, current, cell, origin, error);
 }
 
-/* A value goes where a different one would simply have taken its place. */
+/* A removal applies only if the rule for conflicts would let a new value replace the old one. */
 static void remove_cell(gk_merger *merger, gk_cell removal) {
     bool is_label = removal.code == GK_REMOVED_LABEL;
     merged_cell *current = find_cell(merger, order_of(removal.name, is_label));

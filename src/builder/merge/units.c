@@ -34,8 +34,7 @@ static void count_pages(gk_merge *merge, size_t bytes) {
 /* Returns whether a unit may end between the record `last` and the rest of the changes. */
 static bool may_cut(gk_merge *merge, const uint8_t *last) {
     gk_bytes rest = merge->rest;
-    gk_record record;
-    gk_record_load(last, &record);
+    gk_record record = gk_change_at(last);
     if (rest.data >= merge->run_end) {
         merge->independent = rest.data;
         while (gk_changes_take_same(&rest, &record))

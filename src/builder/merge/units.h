@@ -75,6 +75,13 @@ gk_status gk_merge_run(gk_merge *merge, const char *phase, gk_unit_function appl
  * of a run calls it, all must. */
 gk_status gk_merge_take_ids(gk_merge *merge, const gk_task *task, uint64_t count, uint64_t *first);
 
+/* Returns the record that one of a unit's pointers leads to. */
+static inline gk_record gk_change_at(const uint8_t *change) {
+    gk_record record;
+    gk_record_load(change, &record);
+    return record;
+}
+
 /* Takes the first record off some changes, which must not be empty. */
 static inline gk_record gk_changes_take(gk_bytes *changes) {
     gk_record record;

@@ -134,16 +134,14 @@ static size_t find_row(const vertex_worker *own, const gk_record *record, bool o
 }
 
 static size_t find_row_after(const vertex_worker *own, const uint8_t *change) {
-    gk_record record;
-    gk_record_load(change, &record);
+    gk_record record = gk_change_at(change);
     return find_row(own, &record, false);
 }
 
 static size_t space_of_unit(const gk_builder *builder, const gk_unit *unit) {
     const gk_base *base = &builder->base;
     if (unit->changes.size) {
-        gk_record record;
-        gk_record_load(unit->changes.data, &record);
+        gk_record record = gk_change_at(unit->changes.data);
         return space_of(&record);
     }
     const gk_key_space *space = base_space_of(base, unit->first);

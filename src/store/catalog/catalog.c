@@ -120,9 +120,13 @@ static const gk_value *of_type(schema_reader *r, const gk_value *value, gk_type 
     return value && value->type == type ? value : &nothing;
 }
 
+static const gk_value *find_member(const gk_value *map, const char *name) {
+    return map->type == GK_MAP ? gk_map_find(map, gk_bytes_of(name)) : NULL;
+}
+
 static const gk_value *member(schema_reader *r, const gk_value *map, const char *name,
                               gk_type type) {
-    return of_type(r, map->type == GK_MAP ? gk_map_find(map, gk_bytes_of(name)) : NULL, type);
+    return of_type(r, find_member(map, name), type);
 }
 
 static size_t length(const gk_value *list_or_map) {
@@ -237,8 +241,7 @@ static void read_connections(schema_reader *r, const gk_value *list, gk_edge_typ
 }
 
 static void read_edge_type(schema_reader *r, const gk_value *json, gk_edge_type *type) {
-    const gk_value *list =
-        json->type == GK_MAP ? gk_map_find(json, gk_bytes_of("connections")) : NULL;
+    const gk_value *list = find_member(json, "connections");
     if (list) read_connections(r, of_type(r, list, GK_LIST), type);
     type->unique = member(r, json, "unique", GK_BOOL)->as.boolean;
     type->identity = read_names(r, member(r, json, "identity", GK_LIST), &type->identity_count);
@@ -271,7 +274,7 @@ static void read_kept_types(schema_reader *r, const gk_value *list) {
     gk_kept_type *all = make_array(r, length(list), sizeof *all, &r->catalog->kept_type_count);
     for (size_t i = 0; i < r->catalog->kept_type_count; i++) {
         const gk_value *json = item(r, list, i, GK_MAP);
-        all[i].of_edges = json->type == GK_MAP && gk_map_find(json, gk_bytes_of("edge_type"));
+        all[i].of_edges = find_member(json, "edge_type");
         all[i].owner =
             copy_text(r, member(r, json, all[i].of_edges ? "edge_type" : "key_space", GK_STRING));
         all[i].name = copy_text(r, member(r, json, "name", GK_STRING));
@@ -307,9 +310,9 @@ static bool read_root(schema_reader *r, const gk_value *root) {
         read_edge_type(r, item(r, names[GK_EDGE_TYPES], i, GK_MAP), &catalog->edge_types[i]);
     for (size_t i = 0; i < schema->index_count; i++)
         read_index(r, item(r, indexes, i, GK_MAP), &catalog->indexes[i]);
-    if (root->type == GK_MAP && gk_map_find(root, gk_bytes_of("constraints")))
+    if (find_member(root, "constraints"))
         read_constraints(r, member(r, root, "constraints", GK_LIST), schema);
-    if (root->type == GK_MAP && gk_map_find(root, gk_bytes_of("empty_properties")))
+    if (find_member(root, "empty_properties"))
         read_kept_types(r, member(r, root, "empty_properties", GK_LIST));
     return !r->malformed && !r->arena->failed && gk_catalog_derive(catalog);
 }

@@ -9,10 +9,6 @@
 /* Elements are hashed this many at a time, so that their sums stay in the first-level cache. */
 enum { TILE_ROWS = 1024 };
 
-static inline uint64_t count_key(gk_count_kind kind, uint64_t a, uint64_t b, uint64_t c) {
-    return (uint64_t)kind << 48 | a << 32 | b << 16 | c;
-}
-
 /* The values of a column that belong to some consecutive rows. */
 typedef struct {
     size_t start;
@@ -135,7 +131,7 @@ FLAT void gk_statistics_add_vertices(gk_statistics *statistics, size_t space, gk
     for (size_t i = 0; i < group->column_count; i++) {
         const gk_group_column *column = &group->columns[i];
         gk_u64_map_add(&statistics->counters,
-                       count_key(GK_COUNT_VERTEX_CELL, space, column->name, column->values.code),
+                       gk_count_key(GK_COUNT_VERTEX_CELL, space, column->name, column->values.code),
                        column->values.count);
     }
 }
@@ -156,9 +152,9 @@ static void count_connections(gk_statistics *statistics, const gk_edge_triple *l
                holds(from, links[end].from) && holds(to, links[end].to))
             end++;
         gk_u64_map_add(&statistics->counters,
-                       count_key(GK_COUNT_CONNECTION, links[start].type,
-                                 (uint64_t)(from - schema->key_spaces),
-                                 (uint64_t)(to - schema->key_spaces)),
+                       gk_count_key(GK_COUNT_CONNECTION, links[start].type,
+                                    (uint64_t)(from - schema->key_spaces),
+                                    (uint64_t)(to - schema->key_spaces)),
                        end - start);
     }
 }
@@ -175,7 +171,7 @@ static void count_edge_cells(gk_statistics *statistics, const gk_edge_triple *li
         while (end < range.end && links[gk_group_row(column, end) - first_row].type == type)
             end++;
         gk_u64_map_add(&statistics->counters,
-                       count_key(GK_COUNT_EDGE_CELL, type, column->name, column->values.code),
+                       gk_count_key(GK_COUNT_EDGE_CELL, type, column->name, column->values.code),
                        end - start);
     }
 }

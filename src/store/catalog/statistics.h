@@ -15,6 +15,10 @@ typedef enum {
     GK_COUNT_CONNECTION,  /* edge type, the key spaces of its two ends */
 } gk_count_kind;
 
+static inline uint64_t gk_count_key(gk_count_kind kind, uint64_t a, uint64_t b, uint64_t c) {
+    return (uint64_t)kind << 48 | a << 32 | b << 16 | c;
+}
+
 /* To start, zero the statistics, and set the catalog and the budget of the map of counters. */
 typedef struct {
     const gk_catalog *catalog;

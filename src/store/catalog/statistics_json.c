@@ -48,12 +48,17 @@ static size_t lower_bound(counters all, uint64_t key) {
     return low;
 }
 
+/* Returns the counters whose keys differ from `key` only in so many low bits, which it has clear.
+ */
+static counters counters_from(counters all, uint64_t key, unsigned bits) {
+    size_t first = lower_bound(all, key);
+    size_t count = lower_bound(all, key + ((uint64_t)1 << bits)) - first;
+    return (counters){count ? &all.entries[first] : NULL, count};
+}
+
 /* Returns the counters of one kind for one key space or edge type. */
 static counters counters_of(const schema_writer *w, gk_count_kind kind, uint64_t owner) {
-    uint64_t key = (uint64_t)kind << 48 | owner << 32;
-    size_t first = lower_bound(w->all, key);
-    size_t count = lower_bound(w->all, key + ((uint64_t)1 << 32)) - first;
-    return (counters){count ? &w->all.entries[first] : NULL, count};
+    return counters_from(w->all, gk_count_key(kind, owner, 0, 0), 32);
 }
 
 static uint64_t count_edges(const schema_writer *w, size_t type) {
@@ -238,10 +243,10 @@ static bool has_values(const schema_writer *w, const gk_kept_type *kept) {
     uint64_t name = gk_catalog_find(
         catalog, kept->of_edges ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES, kept->name);
     if (owner == GK_NO_NAME || name == GK_NO_NAME) return false;
-    uint64_t kind = kept->of_edges ? GK_COUNT_EDGE_CELL : GK_COUNT_VERTEX_CELL;
-    uint64_t key = kind << 48 | owner << 32 | name << 16;
-    size_t labels = lower_bound(w->all, key + GK_LABEL + 1) - lower_bound(w->all, key + GK_LABEL);
-    return lower_bound(w->all, key + UINT16_MAX) - lower_bound(w->all, key) > labels;
+    uint64_t key =
+        gk_count_key(kept->of_edges ? GK_COUNT_EDGE_CELL : GK_COUNT_VERTEX_CELL, owner, name, 0);
+    /* A label may have the same number as the property. */
+    return counters_from(w->all, key, 16).count > counters_from(w->all, key + GK_LABEL, 0).count;
 }
 
 static void add_empty_properties(schema_writer *w) {
@@ -300,7 +305,6 @@ char *gk_statistics_json(gk_statistics *statistics) {
 
 gk_connection_counts gk_statistics_connections(const gk_statistics *statistics) {
     counters all = {statistics->sorted, gk_u64_map_size(&statistics->counters)};
-    size_t first = lower_bound(all, (uint64_t)GK_COUNT_CONNECTION << 48);
-    size_t count = lower_bound(all, (uint64_t)(GK_COUNT_CONNECTION + 1) << 48) - first;
-    return (gk_connection_counts){count ? all.entries + first : NULL, count};
+    counters own = counters_from(all, gk_count_key(GK_COUNT_CONNECTION, 0, 0, 0), 48);
+    return (gk_connection_counts){own.entries, own.count};
 }

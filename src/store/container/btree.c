@@ -47,7 +47,7 @@ static int list_table(MDB_txn *txn, gk_table *table, MDB_cursor **cursor) {
     MDB_dbi dbi;
     MDB_stat stat;
     int result = mdb_dbi_open(txn, gk_table_name(table->id), 0, &dbi);
-    if (result == MDB_NOTFOUND) return 0; /* The store is older than the table. */
+    if (result == MDB_NOTFOUND) return 0; /* Format 1 has no table of connections. */
     if (!result) result = mdb_stat(txn, dbi, &stat);
     if (!result) result = mdb_cursor_open(txn, dbi, cursor);
     return result ? result : list_blocks(*cursor, table, stat.ms_entries);

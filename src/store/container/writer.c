@@ -1,7 +1,6 @@
 #include "store/container/writer.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

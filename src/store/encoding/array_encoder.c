@@ -296,11 +296,11 @@ static bool reuse_codes(gk_array_encoder *encoder, gk_buf *out, const gk_array *
     gk_array others = {texts->code, find_codes(texts, codes, codes + texts->count),
                        .payloads = codes + texts->count};
     size_t start = out->size;
-    /* Nothing records a table's age, so it is retired by lot, or many small changes would wear it
-     * out. */
-    uint64_t lot =
+    /* Nothing records a table's age, so it is retrained at random, by a hash and in proportion to
+     * the change. Otherwise many small changes would leave it unsuited to the texts. */
+    uint64_t draw =
         gk_hash((gk_bytes){(const uint8_t *)&total, sizeof total}, others.count) % texts->count;
-    if (others.count > texts->count / NEW_TEXT_SHARE || lot < TABLE_LIFE_SHARE * others.count ||
+    if (others.count > texts->count / NEW_TEXT_SHARE || draw < TABLE_LIFE_SHARE * others.count ||
         !gk_symbols_load(encoder->symbols, texts->coded->table))
         return false;
     bool encoded = gk_symbols_encode(encoder->symbols, &others, out, sizes);

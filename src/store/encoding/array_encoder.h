@@ -1,5 +1,6 @@
 /* Chooses an encoding for the values of a column, and writes them in it. docs/format.md has the
- * encodings, and array_decoder.h reads them. The choice follows from the values alone. */
+ * encodings, and array_decoder.h reads them. The choice follows from the values, and from any
+ * codes that they had in a base. */
 #ifndef GK_STORE_ENCODING_ARRAY_ENCODER_H
 #define GK_STORE_ENCODING_ARRAY_ENCODER_H
 

@@ -9,14 +9,6 @@
  * a short run of rows has. */
 enum { SHORT_RUN = 256, FEW_COLUMNS = 64 };
 
-void gk_column_encoder_init(gk_column_encoder *encoder, gk_budget *budget) {
-    gk_array_encoder_init(&encoder->arrays, budget);
-}
-
-void gk_column_encoder_release(gk_column_encoder *encoder) {
-    gk_array_encoder_release(&encoder->arrays);
-}
-
 static void add_column(gk_array_encoder *encoder, gk_buf *out, const gk_group_column *column,
                        size_t row_count) {
     const gk_array *values = &column->values;
@@ -73,9 +65,8 @@ static size_t count_columns(const gk_column_group *group, size_t first, size_t c
     return found;
 }
 
-gk_status gk_columns_encode(gk_column_encoder *encoder, gk_buf *chunks, gk_table_id table,
+gk_status gk_columns_encode(gk_array_encoder *encoder, gk_buf *chunks, gk_table_id table,
                             uint64_t first, const gk_column_group *group, gk_error *error) {
-    gk_array_encoder *arrays = &encoder->arrays;
     if (group->column_count == 0) return GK_OK;
     for (size_t done = 0, step = rows_per_chunk(group); done < group->row_count; done += step) {
         size_t rows = gk_min(step, group->row_count - done);
@@ -85,11 +76,11 @@ gk_status gk_columns_encode(gk_column_encoder *encoder, gk_buf *chunks, gk_table
         gk_buf_add_varint(chunks, rows);
         gk_buf_add_varint(chunks, columns);
         for (size_t i = 0; i < group->column_count; i++) {
-            gk_group_column part = part_of(&group->columns[i], done, rows, &arrays->scratch);
-            if (part.values.count) add_column(arrays, chunks, &part, rows);
-            if (gk_array_encoder_failed(arrays))
-                return gk_fail_memory(error, arrays->scratch.budget);
-            gk_arena_reset(&arrays->scratch);
+            gk_group_column part = part_of(&group->columns[i], done, rows, &encoder->scratch);
+            if (part.values.count) add_column(encoder, chunks, &part, rows);
+            if (gk_array_encoder_failed(encoder))
+                return gk_fail_memory(error, encoder->scratch.budget);
+            gk_arena_reset(&encoder->scratch);
         }
         gk_chunk_buffer_end(chunks, mark, table, first + done + rows - 1);
     }

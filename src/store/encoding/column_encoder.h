@@ -9,17 +9,9 @@
 #include "store/encoding/array_encoder.h"
 #include "store/format.h"
 
-/* An encoder holds what one worker reuses for each chunk. */
-typedef struct {
-    gk_array_encoder arrays;
-} gk_column_encoder;
-
-void gk_column_encoder_init(gk_column_encoder *encoder, gk_budget *budget);
-void gk_column_encoder_release(gk_column_encoder *encoder);
-
 /* Appends the rows from `first` on to a chunk buffer. They make one chunk, or several if they have
  * many rare names, or none if they have no cells. */
-gk_status gk_columns_encode(gk_column_encoder *encoder, gk_buf *chunks, gk_table_id table,
+gk_status gk_columns_encode(gk_array_encoder *encoder, gk_buf *chunks, gk_table_id table,
                             uint64_t first, const gk_column_group *group, gk_error *error);
 
 #endif

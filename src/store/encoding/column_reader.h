@@ -27,8 +27,8 @@ typedef struct {
     uint32_t count;    /* the rows that have it */
     /* The rest is the reader's own. */
     bool plain;
-    uint16_t gap_start; /* rows of the chunk that are known to lack it, so that a scan by row need
-                           not look */
+    /* These rows of the chunk are known to lack it, so that a scan by row need not look. */
+    uint16_t gap_start;
     uint16_t gap_size;
     gk_bytes body;
     struct gk_column_decoder *decoder; /* NULL until it is first read */

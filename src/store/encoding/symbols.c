@@ -49,7 +49,8 @@ GK_INLINE size_t decode_tile(const gk_symbol_table *table, const wide_table *wid
     }
 }
 
-/* The codes are decoded without regard to where values end, since no processor foresees that. */
+/* The codes are decoded without regard to where values end, since a branch on that would
+ * be mispredicted. */
 uint8_t *gk_symbols_decode(const gk_symbol_table *table, gk_bytes codes, gk_bytes *values,
                            size_t count, uint8_t *out) {
     uint16_t ends[TILE + 2];

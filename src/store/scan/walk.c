@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/string_set.h"
-#include "store/store.h"
 
 gk_status gk_walk_open(gk_store *store, gk_walk **opened, gk_error *error) {
     gk_walk *walk = *opened = gk_alloc(NULL, 1, sizeof *walk);
