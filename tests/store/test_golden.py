@@ -14,7 +14,7 @@ DIGESTS = {
     small: "0024ed1bb3be25f653ef0d422338c0b0",
     large: "826fbb7fd3108a04952b03e4d681b625",
     varied: "f549c2ef5ecc10a9979dde99cc39debe",
-    typed: "a701ae201ced482c2f61be5956cd0080",
+    typed: "efe7d37bb5159b622652162112b5f1af",
     empty: "0" * 32,
 }
 each_small_store = pytest.mark.parametrize("store", [GOLDEN / "format1.gk", GOLDEN / "format2.gk"])
@@ -38,6 +38,7 @@ FORMAT_2 = {
     *("integers of items", "integers of entries", "frames of entries"),
     *("bitmap of rows", "list of rows", "tagged label", "long block"),
     *("no items", "frames of zones", "several chunks of connections", "pages of 32768"),
+    *("scale between", "raw floats", "raw payloads", "zstd payloads"),
     *(f"{name} of entries" for name in "decimals symbols times lists".split()),
 }
 SCALAR_TYPES = set(TYPES.split())
@@ -71,7 +72,7 @@ def test_the_files_never_change():
         "15bc1000f89679444aec32dcfbe1fbd4",
         "a0a19d48ad7779e8205e9a468cf7612b",
         "7773ffd4a97839bc0057718701c7c887",
-        "5021cb6e7c0e1f346be8088e18dfad5a",
+        "ef06fabcfc5c8512a75a30c416842128",
         "a55f9991a71cf3b134ad9f64753c3bca",
         "ac05b41a9943aa78836ed604e7caf1e0",
     ]

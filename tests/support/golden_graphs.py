@@ -194,7 +194,7 @@ def typed_rows():
                 row[f"{kind}s_{spread}"] = [sample(kind, j) for j in [*range(i % 9), i]]
             yield row
     yield from ({"bools_none": []} for _ in range(40))
-    yield {"ints_long": [0] * (2**17 + 1)}
+    yield {"ints_long": [0] * (2**17 + 1), "float_lone": 2.25}
 
 
 def typed():
