@@ -333,6 +333,16 @@ def test_short_tests_in_batches_and_in_loops(ports):
     assert ports.query(f"WITH 4 AS y RETURN [x IN $all | {SHORT_CASE}]", given) == [[CHOSEN * 300]]
 
 
+def test_contains_ignores_what_lies_behind_the_text(ports):
+    text = "abaababbbaaabbabababbaab"
+    found = ports.query(
+        f"""WITH '{text}' AS s UNWIND range(0, 24) AS size UNWIND range(0, 23) AS at
+        UNWIND range(1, 10) AS n RETURN left(s, size), substring(s, at, n) AS part,
+        left(s, size) CONTAINS substring(s, at, n)"""
+    )
+    assert len(found) == 6000 and all(holds == (part in whole) for whole, part, holds in found)
+
+
 def test_the_subject_of_a_case_is_evaluated_once(ports):
     case = "CASE rand() WHEN < 0.5 THEN 1 WHEN >= 0.5 THEN 1 ELSE 0 END"
     text = f"""UNWIND range(1, 3000) AS i WITH {case} AS one RETURN sum(one);

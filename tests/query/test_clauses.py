@@ -56,7 +56,7 @@ REFUSALS = {
     "WITH 1 AS a LET a = 2 RETURN a": ['a variable "a" already'],
     "LET a = count(*) RETURN a": ["cannot aggregate here"],
     "FILTER 1 RETURN 1": ["needs a bool"],
-    "RETURN 1 NEXT RETURN 2": ["needs a name"],
+    "RETURN 1 NEXT RETURN 2": ["NEXT passes on needs a name"],
     "RETURN 1 AS a NEXT": ["expected RETURN"],
     "RETURN 1 AS a UNION RETURN 2 AS a NEXT RETURN a": ["column 15", "UNION beside NEXT"],
     "MATCH (n) FINISH": ["FINISH is not supported"],

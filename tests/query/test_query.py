@@ -369,6 +369,21 @@ def test_the_limit_on_memory(ports, rest):
     )
 
 
+def test_a_batch_that_ran_out_of_memory_leaves_no_text_behind(ports):
+    text = """WITH reduce(s = '0123456789', i IN range(1, 15) | s + s) AS s
+        UNWIND range(10, 50) AS i RETURN DISTINCT size(s + toString(i))"""
+    assert ports.query(text, "--memory=8M") == [[10 * 2**15 + 2]]
+
+
+@pytest.mark.parametrize("before", ["", "1, "])
+def test_a_sort_key_too_large_for_the_memory_is_not_passed_over(ports, before):
+    text = f"""WITH reduce(s = 'z', i IN range(1, 18) | s + s) AS s UNWIND range(1, 3000) AS i
+        RETURN i ORDER BY {before}CASE i WHEN 2000 THEN [x IN range(1, 40) | s] ELSE ['a'] END DESC
+        LIMIT 1"""
+    says(refusal(ports, text, "--memory=8M"), "limit of 8 MiB")
+    assert ports.query(text, "--memory=128M") == [[2000]]
+
+
 @pytest.mark.parametrize("rest", ["max(s)", "s ORDER BY x DESC LIMIT 1", "s SKIP 299999"])
 def test_rows_stream(ports, rest):
     text = f"UNWIND range(100001, 400000) AS x WITH x, 'a row ' + x AS s RETURN {rest}"

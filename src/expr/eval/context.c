@@ -55,6 +55,12 @@ bool gk_eval_fail_type(gk_eval *eval, const char *who, const char *needs, const 
     return gk_eval_fail(eval, "%s needs %s, not %s", who, needs, gk_buf_text(&eval->text));
 }
 
+void gk_eval_recover(gk_eval *eval) {
+    eval->error->status = GK_OK;
+    eval->failed_expr = NULL;
+    gk_buf_release(&eval->text);
+}
+
 /* Checks at once whether the query must stop before a large value is made, since that takes as long
  * as many ticks. */
 static bool poll_if_large(gk_eval *eval, size_t size) {

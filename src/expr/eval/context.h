@@ -73,6 +73,9 @@ bool gk_eval_fail_overflow(gk_eval *eval);
 /* Fails with a message such as "size needs a string or a list, not the int 5". */
 bool gk_eval_fail_type(gk_eval *eval, const char *who, const char *needs, const gk_value *value);
 
+/* Forgets a failure and any text that it cut short, before the work is tried in another way. */
+void gk_eval_recover(gk_eval *eval);
+
 /* Makes `list` a new list, and returns its items for the caller to fill, or NULL on failure. */
 gk_value *gk_eval_list(gk_eval *eval, size_t count, gk_value *list);
 

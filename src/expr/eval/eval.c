@@ -106,7 +106,8 @@ bool gk_is_in(gk_eval *eval, const gk_value *item, const gk_value *list, gk_valu
 }
 
 /* Looks at eight places at a time for the part's first and last bytes. In a long text memmem(3) is
- * quicker, and never takes more than linear time. */
+ * quicker, and never takes more than linear time. The bytes that are read from the slack, which may
+ * be uninitialized, only affect places beyond the last, and those are ignored. */
 static bool contains(gk_bytes text, gk_bytes part) {
     enum { LONG_TEXT = 256 };
     if (part.size == 0 || part.size > text.size) return part.size == 0;

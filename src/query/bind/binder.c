@@ -271,7 +271,7 @@ static bool name_item(gk_binder *after, const gk_clause *clause, gk_item *item) 
     bool variable = expr->kind == GK_EXPR_VARIABLE;
     if (!item->name && !variable && clause->kind == GK_WITH)
         return gk_prepared_fail(query, expr->offset,
-                                "what WITH passes on needs a name; add AS and one");
+                                "what WITH or NEXT passes on needs a name; add AS and one");
     if (!item->name)
         item->name = variable ? expr->name : gk_arena_text(&query->arena, expr->source);
     if (!item->name) return gk_eval_fail_memory(&query->eval);

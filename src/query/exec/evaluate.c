@@ -386,7 +386,7 @@ const gk_values *gk_evaluate_rows(gk_rows *rows, const gk_expr *expr) {
     gk_status status = worker->failure.status;
     if (values || rows->count == 1 || (status != GK_BAD_DATA && status != GK_INVALID))
         return values;
-    gk_executor_recover(worker);
+    gk_eval_recover(&worker->eval);
     return evaluate_by_row(rows, expr);
 }
 

@@ -82,11 +82,6 @@ static inline gk_status gk_executor_fail_in(gk_executor *worker, const gk_expr *
     return worker->failure.status;
 }
 
-/* Forgets a failure, before the work is tried again in another way. */
-static inline void gk_executor_recover(gk_executor *worker) {
-    worker->failure.status = GK_OK;
-    worker->eval.failed_expr = NULL;
-}
 
 /* Returns an array in an arena, which is not initialized. */
 static inline void *gk_executor_take(gk_executor *worker, gk_arena *arena, size_t count,

@@ -139,7 +139,7 @@ static gk_status search(gk_executor *worker, const gk_find *find, find_state *st
     if (find->dynamic_label && access->space &&
         !gk_dynamic_label_may_hold(&worker->eval, find->dynamic_label, access->space, &may_hold)) {
         if (worker->failure.status != GK_BAD_DATA) return worker->failure.status;
-        gk_executor_recover(worker); /* The condition fails too, and says where. */
+        gk_eval_recover(&worker->eval); /* The condition fails too, and says where. */
         may_hold = true;
     }
     if (!may_hold) return GK_OK;
@@ -209,7 +209,7 @@ static bool start(gk_executor *worker, const gk_find *find, find_state *state) {
             continue;
         bound->constraint = at;
         state->bound_count += gk_evaluate(&worker->eval, at->value, &bound->value);
-        if (worker->failure.status == GK_BAD_DATA) gk_executor_recover(worker);
+        if (worker->failure.status == GK_BAD_DATA) gk_eval_recover(&worker->eval);
     }
     if (find->dynamic_label)
         gk_loader_add(&state->loader, &state->base.rows, find->dynamic_label->arguments[1]);

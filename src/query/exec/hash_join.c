@@ -67,7 +67,7 @@ static bool build(gk_executor *worker, size_t slot, const gk_access *access, gk_
     gk_arena_release(&arena);
     if (!built) gk_hash_join_release(join);
     gk_status status = worker->failure.status;
-    if (status == GK_BAD_DATA || status == GK_NO_MEMORY) gk_executor_recover(worker);
+    if (status == GK_BAD_DATA || status == GK_NO_MEMORY) gk_eval_recover(&worker->eval);
     return !worker->failure.status && (built || status == GK_BAD_DATA || do_without(worker));
 }
 
@@ -92,7 +92,7 @@ gk_status gk_hash_join_probe(gk_executor *worker, size_t slot, const gk_access *
             continue;
         }
         if (worker->failure.status != GK_BAD_DATA) return worker->failure.status;
-        return gk_executor_recover(worker), GK_DONE;
+        return gk_eval_recover(&worker->eval), GK_DONE;
     }
     if (!several) return add_matches(join, first, hash, spans), GK_OK;
     for (size_t i = 0; value.type == GK_LIST && i < value.as.list.count && !spans->failed; i++)

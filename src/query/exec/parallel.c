@@ -186,7 +186,7 @@ static bool drain_together(gk_query *query, const gk_op *op, const gk_op *splitt
         main->failure.status == GK_CANCELLED)
         return is_done;
     for (size_t i = 0; i < gk_executor_count(query); i++) {
-        gk_executor_recover(gk_executor_at(query, i));
+        gk_eval_recover(&gk_executor_at(query, i)->eval);
         gk_states_clear(gk_executor_at(query, i), op->inner);
     }
     return false;

@@ -128,7 +128,7 @@ static gk_status step(gk_executor *worker, const gk_op *op, gk_op_state *state, 
         if (!first || state->rows.count == 1 || state->has_effects || worker->query->splitter ||
             op->kind->flags & GK_CHEAP || (status != GK_BAD_DATA && status != GK_NO_MEMORY))
             return status;
-        gk_executor_recover(worker);
+        gk_eval_recover(&worker->eval);
         state->taken -= state->rows.count;
         state->rows.count = 0;
         state->limit = 1;

@@ -191,10 +191,12 @@ static void add_key(gk_buf *out, gk_sort_key key, size_t row) {
         out->data[i] = (uint8_t)~out->data[i];
 }
 
-/* Returns whether a row whose key starts so comes after all that are wanted. */
-static bool is_cut_off(const gk_row_sorter *sorter, gk_bytes start) {
-    size_t size = gk_min(start.size, sorter->cutoff.size);
-    return size && memcmp(start.data, sorter->cutoff.data, size) > 0;
+/* Returns whether the row whose key starts with the bytes in `scratch` comes after all that are
+ * wanted. A key that ran out of memory tells nothing. */
+static bool is_cut_off(const gk_row_sorter *sorter) {
+    const gk_buf *start = &sorter->scratch;
+    size_t size = gk_min(start->size, sorter->cutoff.size);
+    return size && !start->failed && memcmp(start->data, sorter->cutoff.data, size) > 0;
 }
 
 gk_rows *gk_row_sorter_screen(gk_row_sorter *sorter, gk_rows *rows, gk_sort_key first) {
@@ -210,7 +212,7 @@ gk_rows *gk_row_sorter_screen(gk_row_sorter *sorter, gk_rows *rows, gk_sort_key 
         if (is_integral && (words[row].integer ^ flip) > most) continue;
         sorter->scratch.size = 0;
         add_key(&sorter->scratch, first, row);
-        if (!is_cut_off(sorter, gk_buf_bytes(&sorter->scratch)))
+        if (!is_cut_off(sorter))
             picks[count++] = (gk_pick)row;
         else if (is_integral && (words[row].integer ^ flip) > INT64_MIN)
             most = (words[row].integer ^ flip) - 1;
@@ -252,7 +254,7 @@ static bool add_row(gk_executor *worker, gk_row_sorter *sorter, const gk_sort_in
     uint8_t *at = gk_buf_extend(out, PLACE_SIZE);
     if (!at) return gk_eval_fail_memory(&worker->eval);
     gk_store_number(gk_store_number(at, worker->block, BLOCK_SIZE), sorter->added++, NUMBER_SIZE);
-    if (is_cut_off(sorter, gk_buf_bytes(out))) return true;
+    if (is_cut_off(sorter)) return true;
     size_t key_size = out->size;
     for (size_t i = 0; i < input->width; i++)
         add_column(worker, sorter, input->columns[i], row, &sorter->shared[i]);

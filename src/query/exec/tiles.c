@@ -46,7 +46,8 @@ static void *make_tile(gk_executor *worker, const gk_tiling *tiling, gk_id first
     worker->tiles = worker->eval.arena;
     worker->tiles.failed = false;
     worker->eval.arena = outer;
-    gk_executor_recover(worker); /* What is wrong with the store shows when it is read itself. */
+    /* What is wrong with the store shows when it is read itself. */
+    if (!tile) gk_eval_recover(&worker->eval);
     return tile;
 }
 

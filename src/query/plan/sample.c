@@ -93,7 +93,7 @@ void gk_sample_constraints(gk_query_graph *match) {
             if (at->field) sample(query, vertex, total, (gk_property_filter *)at);
             /* A value that is at fault, or too large, fails the query only if a run comes to it. */
             if (query->failure.status == GK_BAD_DATA || query->failure.status == GK_NO_MEMORY)
-                query->failure.status = GK_OK, query->eval.failed_expr = NULL;
+                gk_eval_recover(&query->eval);
             if (query->failure.status) return;
         }
     }
