@@ -42,7 +42,7 @@ static void move_to(reader *r, size_t offset) {
 static void add_words(gk_buf *out, gk_bytes text) {
     bool gap = true;
     for (size_t i = 0; i < text.size; i++) {
-        bool blank = text.data[i] == ' ' || text.data[i] == '\t' || text.data[i] == '\n';
+        bool blank = gk_is_white_space(text.data[i]);
         if (!blank && gap && out->size) gk_buf_add_byte(out, ' ');
         if (!blank) gk_buf_add_byte(out, text.data[i]);
         gap = blank;

@@ -61,8 +61,12 @@ static inline gk_arrow gk_common_arrow(const gk_pattern_part *vertex) {
     return common;
 }
 
-/* The middle two are shortestPath() and allShortestPaths(). The last is a selector. */
-typedef enum { GK_EVERY_PATH, GK_ONE_SHORTEST, GK_ALL_SHORTEST, GK_SELECTED } gk_path_choice;
+typedef enum {
+    GK_EVERY_PATH,
+    GK_ONE_SHORTEST, /* shortestPath() */
+    GK_ALL_SHORTEST, /* allShortestPaths() */
+    GK_SELECTED      /* by a selector, such as SHORTEST 2 */
+} gk_path_choice;
 
 typedef struct gk_pattern {
     struct gk_pattern *next;
@@ -122,7 +126,7 @@ typedef struct gk_clause {
     bool is_random;            /* its result for a given row depends on chance */
     size_t first_slot;         /* the first of the slots that the clause declares */
     size_t end_slot;           /* one past the last of them */
-    size_t patterns_end;       /* of a MATCH: one past the slots of its patterns */
+    size_t patterns_end;       /* one past the slots of its patterns, or of what it yields */
 } gk_clause;
 
 /* A statement is a list of clauses. With `next` it is the first branch of a UNION, and only that

@@ -1,11 +1,6 @@
 #include "query/functions.h"
 
 #include "query/graph.h"
-#include "value/json_writer.h"
-
-static gk_graph *graph_of(const gk_call *call) {
-    return call->eval->graph;
-}
 
 static bool id(const gk_call *call) {
     if (!gk_call_variant(call))
@@ -15,11 +10,11 @@ static bool id(const gk_call *call) {
 }
 
 static bool labels(const gk_call *call) {
-    return gk_graph_labels(graph_of(call), call->arguments->as.vertex, call->result);
+    return gk_graph_labels(call->eval->graph, call->arguments->as.vertex, call->result);
 }
 
 static bool key(const gk_call *call) {
-    return gk_graph_key(graph_of(call), call->arguments->as.vertex, call->result);
+    return gk_graph_key(call->eval->graph, call->arguments->as.vertex, call->result);
 }
 
 static bool type(const gk_call *call) {
@@ -36,13 +31,13 @@ static bool end_vertex(const gk_call *call) {
 
 static bool properties(const gk_call *call) {
     if (call->arguments->type == GK_MAP) return *call->result = *call->arguments, true;
-    return gk_graph_properties(graph_of(call), call->arguments, call->result);
+    return gk_graph_properties(call->eval->graph, call->arguments, call->result);
 }
 
 static bool any_property(const gk_call *call) {
     if (!properties(call)) return false;
-    const gk_value *found = gk_map_find(call->result, gk_call_text(call, 1));
-    return found ? (*call->result = *found, true) : gk_set_null(call->result);
+    *call->result = gk_map_get(call->result, gk_call_text(call, 1));
+    return true;
 }
 
 /* Gives every second item from `first` on: the keys of a map, or the vertices or edges of a
@@ -67,13 +62,6 @@ static bool length(const gk_call *call) {
     return gk_set_int(call->result, (int64_t)call->arguments->as.list.count / 2);
 }
 
-static bool to_json(const gk_call *call) {
-    if (gk_value_holds_elements(call->arguments))
-        return gk_call_fail_type(call, 0, "values, such as properties() gives");
-    gk_print_json(&call->eval->text, call->arguments);
-    return gk_eval_take_text(call->eval, call->result);
-}
-
 const gk_function *gk_graph_functions(void) {
     static const gk_function all[] = {
         {"id", id, 1, 1, "g", 0, {false}},
@@ -90,7 +78,6 @@ const gk_function *gk_graph_functions(void) {
         {"relationships", path_elements, 1, 1, "p", 0, {1}},
         {"length", length, 1, 1, "p", 0, {0}},
         {"path_length", length, 1, 1, "p", 0, {0}},
-        {"toJson", to_json, 1, 1, "?", 0, {0}},
         {0},
     };
     return all;

@@ -33,6 +33,12 @@ size_t gk_key_part_named(const gk_key_space *space, const char *name) {
     return part;
 }
 
+const char *gk_name_of_text(gk_eval *eval, gk_bytes text) {
+    const char *name = gk_arena_text(&eval->arena, text);
+    if (!name) gk_eval_fail_memory(eval);
+    return name && strlen(name) < text.size ? "" : name;
+}
+
 gk_property_name gk_graph_name(const gk_graph *graph, const char *name) {
     gk_property_name field = {name, gk_catalog_find(graph->catalog, GK_VERTEX_PROPERTIES, name),
                               .of_edges =
@@ -108,8 +114,8 @@ static bool virtual_property(gk_graph *graph, const gk_value *element, const cha
                              gk_value *value) {
     gk_value all;
     if (!gk_virtual_properties(graph->eval, graph->schema, element, &all)) return false;
-    const gk_value *found = gk_map_find(&all, gk_bytes_of(name));
-    return found ? (*value = *found, true) : gk_set_null(value);
+    *value = gk_map_get(&all, gk_bytes_of(name));
+    return true;
 }
 
 bool gk_graph_property(gk_graph *graph, const gk_value *element, const gk_property_name *field,

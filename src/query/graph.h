@@ -42,9 +42,9 @@ typedef struct {
     uint32_t of_edges;
     bool in_key; /* it is part of the key of some key space */
     /* The binder sets the rest. Each pair is for vertices and then for edges. */
-    bool has_payloads;    /* Its values are not expected to be held in words. */
-    uint32_t caches[2];   /* the numbers of its tiles */
-    const char *slips[2]; /* why a strict query fails if it reads the property, or NULL */
+    bool has_payloads;            /* Its values are not expected to be held in words. */
+    uint32_t caches[2];           /* the numbers of its tiles */
+    const char *strict_errors[2]; /* why a strict query fails if it reads the property, or NULL */
 } gk_property_name;
 
 /* Returns whether the store has the name of a property, even if nothing has a value for it. */
@@ -54,6 +54,10 @@ static inline bool gk_property_is_known(const gk_property_name *field, gk_type o
 }
 
 gk_property_name gk_graph_name(const gk_graph *graph, const char *name);
+
+/* Returns a copy of a string to look up as a name, or NULL after a failure. A string with a NUL in
+ * it gives "", since no name in a store has one, or is empty. */
+const char *gk_name_of_text(gk_eval *eval, gk_bytes text);
 
 /* Returns which part of a key space's key this property is, or else the space's key_count. */
 size_t gk_key_part_named(const gk_key_space *space, const char *name);

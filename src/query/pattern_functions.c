@@ -1,6 +1,5 @@
 #include "query/pattern_functions.h"
 
-#include "base/text.h"
 #include "expr/eval/eval.h"
 
 static bool group(const gk_call *call) {
@@ -19,16 +18,14 @@ const gk_function *gk_group_function(void) {
     return &function;
 }
 
-/* Makes a test of one label. A name with a zero byte, which no label has, is cut down to nothing.
- */
+/* Makes a bound test of one label. */
 static bool name_label(gk_eval *eval, const gk_value *name, gk_expr *label) {
     if (name->type != GK_STRING)
         return gk_eval_fail_type(eval, "a label", "a string or a list of them", name);
     if (!name->as.string.size)
         return !gk_fail(eval->error, GK_BAD_DATA, "a label or a type cannot be empty");
-    *label = (gk_expr){GK_EXPR_LABEL, .name = gk_arena_text(&eval->arena, gk_value_text(name))};
-    if (!label->name) return gk_eval_fail_memory(eval);
-    if (strlen(label->name) < name->as.string.size) label->name = "";
+    *label = (gk_expr){GK_EXPR_LABEL, .name = gk_name_of_text(eval, gk_value_text(name))};
+    if (!label->name) return false;
     label->slot = gk_catalog_find(eval->graph->catalog, GK_LABELS, label->name);
     return true;
 }

@@ -67,6 +67,8 @@ static void keep(gk_plan_cache *cache, uint64_t hash, gk_prepared *plan, size_t 
     pthread_mutex_lock(&cache->lock);
     bool fits = cache->bytes + plan->budget.used <= most;
     size_t oldest = 0;
+    /* If the plan does not fit, the 0 of a free place wraps around, so that one in use is chosen.
+     */
     for (size_t place = 1; place < GK_CACHED_PLANS; place++)
         if (cache->used_at[place] - !fits < cache->used_at[oldest] - !fits) oldest = place;
     if (plan->store == cache->store) drop(cache, oldest);

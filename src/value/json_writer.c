@@ -47,9 +47,10 @@ void gk_print_json_string(gk_buf *out, gk_bytes text) {
     gk_buf_add_byte(out, '"');
 }
 
-/* Adds a string in ASCII. A store's schema is written this way, so any change to the spelling
- * changes the bytes of stores. It is kept out of line, as exports never need it. */
-__attribute__((noinline)) static void print_ascii_string(gk_buf *out, gk_bytes text) {
+/* Schemas and keys are written this way, so any change to the spelling changes the bytes of stores.
+ * It is kept out of line, as exports never need it. */
+__attribute__((noinline)) void gk_print_ascii_json_string(gk_buf *out, gk_bytes text,
+                                                          bool like_python) {
     static const char plain[] = "\"\\\b\f\n\r\t";
     gk_buf_add_byte(out, '"');
     while (text.size) {
@@ -57,13 +58,13 @@ __attribute__((noinline)) static void print_ascii_string(gk_buf *out, gk_bytes t
         const char *known = code && code < 0x80 ? strchr(plain, (int)code) : NULL;
         if (known)
             gk_buf_format(out, "\\%c", "\"\\bfnrt"[known - plain]);
-        else if (code >= ' ' && code < 0x80)
+        else if (code >= ' ' && code < (like_python ? 0x7F : 0x80))
             gk_buf_add_byte(out, (uint8_t)code);
         else if (code < 0x10000)
-            gk_buf_format(out, "\\u%04X", code);
+            gk_buf_format(out, like_python ? "\\u%04x" : "\\u%04X", code);
         else
-            gk_buf_format(out, "\\u%04X\\u%04X", 0xD800 + ((code - 0x10000) >> 10),
-                          0xDC00 + (code & 0x3FF));
+            gk_buf_format(out, like_python ? "\\u%04x\\u%04x" : "\\u%04X\\u%04X",
+                          0xD800 + ((code - 0x10000) >> 10), 0xDC00 + (code & 0x3FF));
     }
     gk_buf_add_byte(out, '"');
 }
@@ -71,7 +72,7 @@ __attribute__((noinline)) static void print_ascii_string(gk_buf *out, gk_bytes t
 void gk_json_write_string(gk_json_writer *json, gk_bytes text) {
     gk_buf *out = gk_json_begin_raw(json);
     if (json->ascii)
-        print_ascii_string(out, text);
+        gk_print_ascii_json_string(out, text, false);
     else
         gk_print_json_string(out, text);
 }

@@ -147,4 +147,7 @@ static inline void gk_json_add_array(gk_json_writer *json, const char *key) {
 void gk_print_json_string(gk_buf *out, gk_bytes text);
 void gk_print_json(gk_buf *out, const gk_value *value);
 
+/* Adds a string as a writer with `ascii` does. Python also escapes DEL, and has lower-case hex. */
+void gk_print_ascii_json_string(gk_buf *out, gk_bytes text, bool like_python);
+
 #endif

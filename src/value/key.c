@@ -21,8 +21,7 @@ static void add_integer(gk_buf *out, int64_t integer) {
 }
 
 static void add_float(gk_buf *out, double real) {
-    uint64_t bits = gk_float_bits(real);
-    gk_buf_add64_big(out, gk_key_word(GK_FLOAT, bits));
+    gk_buf_add64_big(out, gk_key_word(GK_FLOAT, gk_float_bits(real)));
 }
 
 void gk_key_add_part(gk_buf *out, const gk_value *value, bool last) {
@@ -155,7 +154,7 @@ bool gk_key_read(gk_bytes key, const gk_key_space *space, gk_arena *arena, gk_va
     gk_cursor cursor = {.rest = key};
     for (size_t i = 0; i < space->key_count; i++) {
         if (space->partial_key && !gk_take_byte(&cursor))
-            parts[i] = (gk_value){.type = GK_NULL};
+            parts[i] = gk_null();
         else
             parts[i] = take_part(&cursor, space->key[i].type, i + 1 == space->key_count, arena);
     }

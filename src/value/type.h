@@ -102,6 +102,19 @@ static inline gk_value gk_value_from_text(gk_bytes text) {
     return (gk_value){.type = GK_STRING, .as.string = {(const char *)text.data, text.size}};
 }
 
+static inline gk_value gk_null(void) {
+    return (gk_value){.type = GK_NULL};
+}
+
+/* These two return a list and a map that point to `items`. A map has a key before each value. */
+static inline gk_value gk_list_of(const gk_value *items, size_t count) {
+    return (gk_value){GK_LIST, .as.list = {items, count, GK_NULL}};
+}
+
+static inline gk_value gk_map_of(const gk_value *items, size_t item_count) {
+    return (gk_value){GK_MAP, .as.list = {items, item_count / 2, GK_NULL}};
+}
+
 /* These two set only the members that are used, which is quicker than assigning a whole value. */
 static inline void gk_value_set_text(gk_value *value, gk_bytes text) {
     value->type = GK_STRING;
@@ -122,6 +135,12 @@ bool gk_value_holds_elements(const gk_value *value);
 
 /* Returns the value that a map has for a key, or NULL. */
 const gk_value *gk_map_find(const gk_value *map, gk_bytes key);
+
+/* Returns the same, but null for a key that the map lacks. */
+static inline gk_value gk_map_get(const gk_value *map, gk_bytes key) {
+    const gk_value *found = gk_map_find(map, key);
+    return found ? *found : gk_null();
+}
 
 /* Compares two strings, or two of a map's pairs by their keys, in byte order. It suits qsort(3). */
 int gk_compare_map_keys(const void *a, const void *b);

@@ -314,6 +314,7 @@ REFUSALS = {
     "RETURN row()": ["only for mappings"],
     "MATCH (n) RETURN 'a' + n": ["arithmetic needs numbers"],
     "MATCH (n) RETURN toJson([n])": ["properties()"],
+    "MATCH (n) RETURN point({x: n, y: 1})": ["point needs values"],
     "RETURN '\udcff'": ["column 9", "not UTF-8"],
     "RETURN " + "(" * 5000: ["100 deep"],
     "RETURN " + "COUNT { RETURN " * 5000: ["100 deep"],

@@ -41,6 +41,11 @@ typedef struct gk_function {
     } with;
 } gk_function;
 
+/* Returns whether an expression is a call of the function that has this name in its table. */
+static inline bool gk_is_call_of(const gk_expr *expr, const char *name) {
+    return expr->kind == GK_EXPR_CALL && strcmp(expr->function->name, name) == 0;
+}
+
 /* Returns NULL if the type suits a letter of a signature, and otherwise what the letter asks for,
  * such as "a string". */
 const char *gk_argument_mismatch(char letter, gk_type type);

@@ -1,7 +1,5 @@
 #include "expr/eval/compare.h"
 
-#include <math.h>
-
 #include "base/hash.h"
 
 typedef int ordering(const gk_value *a, const gk_value *b);

@@ -69,8 +69,7 @@ static bool check_operand(gk_eval *eval, const gk_expr *side, const gk_value *ow
                           const gk_value *other) {
     if (!is_text_mismatch(eval, own, other, false)) return true;
     return side->kind == GK_EXPR_LITERAL || side->kind == GK_EXPR_ADD ||
-           (side->kind == GK_EXPR_CALL && strcmp(side->function->name, "toString") == 0) ||
-           fail_text_mismatch(eval, own, other);
+           gk_is_call_of(side, "toString") || fail_text_mismatch(eval, own, other);
 }
 
 /* Evaluates a chain such as a < b <= c. Each operand is evaluated once, and none after a comparison
@@ -260,8 +259,7 @@ static bool look_up(gk_eval *eval, const gk_expr *access, const gk_value *whole,
     if (gk_type_is_element(whole->type))
         return eval->hooks->property(eval, access, whole, key, value);
     if (whole->type != GK_MAP) return gk_component(eval, whole, key, value);
-    const gk_value *found = gk_map_find(whole, key);
-    *value = found ? *found : (gk_value){.type = GK_NULL};
+    *value = gk_map_get(whole, key);
     return true;
 }
 
@@ -275,7 +273,7 @@ static bool subscript(gk_eval *eval, const gk_expr *access, const gk_value *whol
                                         : gk_eval_fail_type(eval, "a map's key", "a string", index);
     if (index->type != GK_INT) return gk_eval_fail_type(eval, "a list's index", "an int", index);
     size_t at = (size_t)index->as.integer + (index->as.integer < 0 ? whole->as.list.count : 0);
-    *value = at < whole->as.list.count ? whole->as.list.items[at] : (gk_value){.type = GK_NULL};
+    *value = at < whole->as.list.count ? whole->as.list.items[at] : gk_null();
     return true;
 }
 
@@ -357,8 +355,7 @@ typedef struct {
 
 static bool extend(gk_eval *eval, growing_list *own, gk_value *list, const gk_value *more) {
     if (more->type == GK_NULL) return own->items = NULL, gk_set_null(list);
-    gk_value added =
-        more->type == GK_LIST ? *more : (gk_value){GK_LIST, .as.list = {more, 1, GK_NULL}};
+    gk_value added = more->type == GK_LIST ? *more : gk_list_of(more, 1);
     size_t known = list->as.list.count;
     size_t count = known + added.as.list.count;
     if (!gk_eval_check_size(eval, &added)) return false;

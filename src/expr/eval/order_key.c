@@ -17,7 +17,7 @@ static void add_number(gk_buf *out, const gk_value *number) {
     uint64_t bits = gk_float_bits(real == 0 ? 0 : real);
     uint8_t *at = gk_buf_extend(out, 10);
     if (!at) return;
-    gk_store64_big(at, isnan(real) ? UINT64_MAX : bits & GK_SIGN_BIT ? ~bits : bits ^ GK_SIGN_BIT);
+    gk_store64_big(at, isnan(real) ? UINT64_MAX : gk_key_word(GK_FLOAT, bits));
     at[8] = (uint8_t)(rest >> 8);
     at[9] = (uint8_t)rest;
 }
@@ -28,10 +28,6 @@ static void add_items(gk_buf *out, const gk_value *items, size_t count) {
     gk_buf_add_byte(out, 0); /* This is below every rank. */
 }
 
-static int compare_pairs(const void *a, const void *b) {
-    return gk_order(a, b);
-}
-
 static void add_map(gk_buf *out, const gk_value *map) {
     size_t count = map->as.list.count;
     gk_value *pairs = gk_resize(out->budget, NULL, 2 * count * sizeof *pairs);
@@ -39,7 +35,7 @@ static void add_map(gk_buf *out, const gk_value *map) {
     gk_buf_add64_big(out, count);
     if (pairs && count) {
         memcpy(pairs, map->as.list.items, 2 * count * sizeof *pairs);
-        qsort(pairs, count, 2 * sizeof *pairs, compare_pairs);
+        qsort(pairs, count, 2 * sizeof *pairs, gk_compare_map_keys);
     }
     for (size_t i = 0; pairs && i < 2 * count; i++)
         gk_add_order_key(out, &pairs[i < count ? 2 * i : 2 * (i - count) + 1]);

@@ -110,6 +110,8 @@ static bool parse_json(const gk_call *call) {
 }
 
 static bool to_json(const gk_call *call) {
+    if (call->eval->graph && gk_value_holds_elements(call->arguments))
+        return gk_call_fail_type(call, 0, "values, such as properties() gives");
     gk_print_json(&call->eval->text, call->arguments);
     return gk_eval_take_text(call->eval, call->result);
 }

@@ -12,8 +12,7 @@
 
 static bool member(const gk_call *call) {
     const gk_value *map = call->arguments;
-    const gk_value *found = map->type == GK_MAP ? gk_map_find(map, gk_call_text(call, 1)) : NULL;
-    *call->result = found ? *found : (gk_value){.type = GK_NULL};
+    *call->result = map->type == GK_MAP ? gk_map_get(map, gk_call_text(call, 1)) : gk_null();
     return true;
 }
 
@@ -50,7 +49,7 @@ static bool flatten_map(const gk_call *call) {
         if (gk_compare_map_keys(&items[2 * i - 2], &items[2 * i]) == 0)
             return gk_eval_fail(eval, "flattenMap() gives the key %s twice; rename one",
                                 gk_quote(gk_value_text(&items[2 * i])).text);
-    *call->result = (gk_value){GK_MAP, .as.list = {.items = items, .count = count}};
+    *call->result = gk_map_of(items, 2 * count);
     return true;
 }
 
@@ -64,25 +63,6 @@ static bool row_place(const gk_call *call) {
     const uint64_t *place = call->eval->place;
     gk_buf_format(&call->eval->text, "%" PRIu64 ":%" PRIu64, place[0], place[1]);
     return gk_eval_take_text(call->eval, call->result);
-}
-
-static void add_python_string(gk_buf *out, gk_bytes text) {
-    static const char plain[] = "\"\\\b\f\n\r\t";
-    gk_buf_add_byte(out, '"');
-    while (text.size) {
-        int32_t code = gk_text_take_character(&text);
-        const char *known = code > 0 && code < 0x80 ? strchr(plain, code) : NULL;
-        if (known)
-            gk_buf_format(out, "\\%c", "\"\\bfnrt"[known - plain]);
-        else if (code >= ' ' && code <= '~')
-            gk_buf_add_byte(out, (uint8_t)code);
-        else if (code < 0x10000)
-            gk_buf_format(out, "\\u%04x", (unsigned)code);
-        else
-            gk_buf_format(out, "\\u%04x\\u%04x", 0xD7C0 + ((unsigned)code >> 10),
-                          0xDC00 + ((unsigned)code & 0x3FF));
-    }
-    gk_buf_add_byte(out, '"');
 }
 
 /* Appends a float as Python prints it. Python has the same digits, but turns to an exponent sooner,
@@ -119,7 +99,7 @@ static void add_python_items(gk_eval *eval, const gk_value *value) {
 /* Appends a value as Python's json.dumps(value, sort_keys=True) writes it. */
 static void add_python(gk_eval *eval, const gk_value *value) {
     switch (value->type) {
-    case GK_STRING: add_python_string(&eval->text, gk_value_text(value)); break;
+    case GK_STRING: gk_print_ascii_json_string(&eval->text, gk_value_text(value), true); break;
     case GK_FLOAT: add_python_float(&eval->text, value); break;
     case GK_LIST:
     case GK_MAP: add_python_items(eval, value); break;

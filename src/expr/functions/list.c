@@ -28,8 +28,8 @@ static bool is_empty(const gk_call *call) {
 
 static bool end_item(const gk_call *call) {
     size_t count = call->arguments->as.list.count;
-    *call->result = count ? call->arguments->as.list.items[gk_call_variant(call) ? count - 1 : 0]
-                          : (gk_value){.type = GK_NULL};
+    *call->result =
+        count ? call->arguments->as.list.items[gk_call_variant(call) ? count - 1 : 0] : gk_null();
     return true;
 }
 
@@ -83,7 +83,7 @@ static bool null_if(const gk_call *call) {
     if (!gk_check_comparable(call->eval, &call->arguments[0], &call->arguments[1], false))
         return false;
     *call->result = gk_compare(GK_EQUAL, &call->arguments[0], &call->arguments[1]) == GK_TRUE
-                        ? (gk_value){.type = GK_NULL}
+                        ? gk_null()
                         : call->arguments[0];
     return true;
 }

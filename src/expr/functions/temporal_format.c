@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/text.h"
 #include "expr/eval/components.h"
 #include "expr/eval/temporal.h"
 #include "expr/functions/registry.h"

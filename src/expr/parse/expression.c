@@ -50,9 +50,8 @@ static void push_items(gk_parser *parser, const char *close) {
     gk_parser_expect(parser, close);
 }
 
-/* Pushes the expression behind the token `lead`, or NULL if that token is not next. */
-static void push_if(gk_parser *parser, const char *lead) {
-    gk_parser_push(parser, gk_parser_accept(parser, lead) ? gk_parse_expression(parser) : NULL);
+gk_expr *gk_parse_after(gk_parser *parser, const char *lead) {
+    return gk_parser_accept(parser, lead) ? gk_parse_expression(parser) : NULL;
 }
 
 static bool at_loop(const gk_parser *parser, size_t ahead) {
@@ -68,20 +67,15 @@ static gk_expr *parse_loop(gk_parser *parser, gk_expr_kind kind, size_t offset,
     size_t mark = parser->stack.size;
     const char *name = gk_parser_name(parser);
     bool before_bar = parser->before_bar;
+    bool has_result = kind == GK_EXPR_COMPREHENSION || accumulator;
     gk_parser_expect(parser, "in");
-    parser->before_bar = kind == GK_EXPR_COMPREHENSION || accumulator;
+    parser->before_bar = has_result;
     gk_parser_push(parser, gk_parse_expression(parser));
     if (kind != GK_EXPR_COMPREHENSION && !gk_parser_at(parser, 0, accumulator ? "|" : "where"))
         gk_parser_expected(parser, accumulator ? "\"|\"" : "WHERE");
-    if (accumulator)
-        gk_parser_push(parser, accumulator);
-    else
-        push_if(parser, "where");
+    gk_parser_push(parser, accumulator ? accumulator : gk_parse_after(parser, "where"));
     parser->before_bar = before_bar;
-    if (kind == GK_EXPR_COMPREHENSION || accumulator)
-        push_if(parser, "|");
-    else
-        gk_parser_push(parser, NULL);
+    gk_parser_push(parser, has_result ? gk_parse_after(parser, "|") : NULL);
     if (has_condition) {
         gk_parser_expect(parser, ",");
         gk_parser_push(parser, gk_parse_expression(parser));
@@ -140,7 +134,7 @@ static gk_expr *parse_case(gk_parser *parser, size_t offset) {
         gk_parser_expect(parser, "then");
         gk_parser_push(parser, gk_parse_expression(parser));
     } while (gk_parser_at(parser, 0, "when"));
-    push_if(parser, "else");
+    gk_parser_push(parser, gk_parse_after(parser, "else"));
     gk_parser_expect(parser, "end");
     return gk_parser_node(parser, GK_EXPR_CASE, offset, mark);
 }
@@ -180,8 +174,7 @@ static gk_expr *parse_trim(gk_parser *parser, const gk_function *plain, size_t o
     parser->token += sides != 0;
     gk_expr *first = gk_parser_at_prefix(parser, "from") ? NULL : gk_parse_expression(parser);
     if (!sides && !gk_parser_at(parser, 0, "from"))
-        return close_call(parser, plain, offset, first,
-                          gk_parser_accept(parser, ",") ? gk_parse_expression(parser) : NULL);
+        return close_call(parser, plain, offset, first, gk_parse_after(parser, ","));
     gk_parser_expect(parser, "from");
     return close_call(parser, gk_trim_from_function(sides ? sides : GK_BOTH_SIDES), offset,
                       gk_parse_expression(parser), first);
@@ -275,8 +268,7 @@ static gk_expr *parse_atom(gk_parser *parser, bool negative) {
     if (added) return added;
     if (kind == GK_TOKEN_STRING || kind == GK_TOKEN_INTEGER || kind == GK_TOKEN_FLOAT)
         return parse_literal(parser, negative);
-    if (gk_parser_accept(parser, "null"))
-        return gk_parser_literal(parser, offset, (gk_value){.type = GK_NULL});
+    if (gk_parser_accept(parser, "null")) return gk_parser_literal(parser, offset, gk_null());
     if (gk_parser_accept(parser, "true")) return gk_parser_literal(parser, offset, gk_bool(true));
     if (gk_parser_accept(parser, "false")) return gk_parser_literal(parser, offset, gk_bool(false));
     if (at_case(parser) && gk_parser_accept(parser, "case")) return parse_case(parser, offset);
@@ -405,7 +397,7 @@ static bool at_short_test(const gk_parser *parser) {
 static gk_expr *parse_short_test(gk_parser *parser) {
     if (!at_short_test(parser)) return NULL;
     size_t offset = parser->token->offset;
-    gk_expr *subject = gk_parser_literal(parser, offset, (gk_value){.type = GK_NULL});
+    gk_expr *subject = gk_parser_literal(parser, offset, gk_null());
     subject->name = "the subject";
     const infix *next = infix_ahead(parser, PREDICATE);
     gk_expr *test = next                            ? parse_infix(parser, next, subject)

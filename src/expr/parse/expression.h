@@ -7,6 +7,9 @@
 
 gk_expr *gk_parse_expression(gk_parser *parser);
 
+/* Parses the expression behind the token `lead`, or returns NULL if that token is not next. */
+gk_expr *gk_parse_after(gk_parser *parser, const char *lead);
+
 /* Parses what an operator works on, with any property, index or slice behind it. `negative` says
  * that the caller has taken the minus sign of the integer that comes next. */
 gk_expr *gk_parse_operand(gk_parser *parser, bool negative);

@@ -138,7 +138,7 @@ void gk_parser_start(gk_parser *parser, gk_bytes text, size_t offset) {
     }
     parser->token = GK_ITEMS(gk_token, &parser->tokens);
     parser->end = parser->token + GK_LENGTH(gk_token, &parser->tokens) - 1;
-    parser->last_when = NULL;
+
     for (size_t ahead = 0; parser->token + ahead < parser->end; ahead++)
         if (gk_parser_at(parser, ahead, "when")) parser->last_when = parser->token + ahead;
 }

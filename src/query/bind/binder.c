@@ -45,8 +45,8 @@ static bool bind_parameter(gk_prepared *query, gk_expr *use) {
     gk_expr *kept = gk_prepared_alloc(query, 1, sizeof *kept);
     if (!kept) return false;
     *kept = *use; /* The node itself may be rewritten. */
-    gk_parameter parameter = {kept, given ? given->type : GK_NULL, .length = 0};
-    if (given && given->type == GK_LIST) parameter.length = given->as.list.count;
+    gk_parameter parameter = {kept, given ? given->type : GK_NULL,
+                              given && given->type == GK_LIST ? given->as.list.count : 0};
     gk_buf_add(&query->parameters, &parameter, sizeof parameter);
     return !query->parameters.failed || gk_eval_fail_memory(&query->eval);
 }
@@ -72,7 +72,7 @@ static bool bind_property_name(gk_prepared *query, gk_expr *access, const char *
     field->caches[0] = gk_prepared_cache(query, 'v', gk_bytes_of(name));
     field->caches[1] =
         field->of_edges == GK_NO_NAME ? 0 : gk_prepared_cache(query, 'e', gk_bytes_of(name));
-    if (!gk_type_is_element(type)) return gk_note_slips(query, field);
+    if (!gk_type_is_element(type)) return gk_note_strict_errors(query, field);
     const gk_expr *labels =
         owner->kind == GK_EXPR_VARIABLE ? gk_variable_at(query, owner->slot)->labels : NULL;
     return !query->failure.status && gk_note_property(query, access, type, labels);
@@ -181,8 +181,7 @@ static bool bind_arguments(gk_binder *binder, gk_expr *expr) {
     for (size_t i = 0; i < expr->count; i++)
         if (!(takes_test(expr, i) ? bind_test : bind_expr)(binder, expr->arguments[i]))
             return false;
-    if (expr->kind == GK_EXPR_CALL && strcmp(expr->function->name, "type") == 0 &&
-        expr->arguments[0]->kind == GK_EXPR_VARIABLE)
+    if (gk_is_call_of(expr, "type") && expr->arguments[0]->kind == GK_EXPR_VARIABLE)
         gk_variable_at(binder->query, expr->arguments[0]->slot)->type_reads++;
     return true;
 }

@@ -1,4 +1,4 @@
-/* Binds a parsed query: gives every variable its slot, puts in the values of parameters, looks
+/* Binds a parsed query: gives every variable its slot, numbers the parameters, looks
  * names up in the store, and refuses what is wrong whatever the data.
  *
  * It walks the clauses in order, and each expression from the leaves up. Slots are numbered as they

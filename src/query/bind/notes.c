@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "expr/eval/call.h"
 
-/* A strict query must be searched for slips however many notes it has. */
+/* A strict query must be searched for mistakes however many notes it has. */
 static bool is_full(const gk_prepared *query) {
     return GK_LENGTH(char *, &query->notes) == GK_MAX_NOTES && !query->options.strict;
 }
@@ -146,17 +146,17 @@ static gk_dictionary_id properties_of(gk_type owner) {
     return owner == GK_EDGE ? GK_EDGE_PROPERTIES : GK_VERTEX_PROPERTIES;
 }
 
-bool gk_note_slips(gk_prepared *query, gk_property_name *field) {
+bool gk_note_strict_errors(gk_prepared *query, gk_property_name *field) {
     for (gk_type owner = GK_VERTEX; query->options.strict && owner <= GK_EDGE; owner++)
         if (!gk_property_is_known(field, owner) &&
-            !(field->slips[owner == GK_EDGE] =
+            !(field->strict_errors[owner == GK_EDGE] =
                   describe_missing(query, properties_of(owner), field->name)))
             return gk_eval_fail_memory(&query->eval);
     return !query->failure.status;
 }
 
 /* Notes a known property that none of the elements has which pass a test of labels. If no other has
- * it either, then its column was empty in the input, which is no slip of the query's. */
+ * it either, then its column was empty in the input, which is no fault of the query's. */
 static bool note_absent(gk_prepared *query, const gk_expr *access, gk_type owner,
                         const gk_expr *labels, const char *name) {
     const char *kind = owner == GK_VERTEX ? "vertex" : "edge";
@@ -215,7 +215,7 @@ static bool find_type_mismatch(gk_prepared *query, const gk_expr *property, gk_t
         given == GK_NULL || is_full(query))
         return true;
     const gk_variable *owner = gk_variable_at(query, property->arguments[0]->slot);
-    if (owner->static_type.type != GK_VERTEX && owner->static_type.type != GK_EDGE) return true;
+    if (!gk_type_is_element(owner->static_type.type)) return true;
     property_search search = {property->name, .given = given};
     if (!search_schema(query, owner->static_type.type, owner->labels, &search)) return false;
     if (!search.compares) *stored = search.stored;
@@ -241,8 +241,8 @@ bool gk_note_types(gk_prepared *query, const gk_expr *property, gk_type given) {
  * the type that it makes. For anything else it returns GK_NULL. */
 static gk_type type_of_constant(const gk_prepared *query, const gk_expr *expr) {
     if (expr->kind == GK_EXPR_PARAMETER) return gk_parameter_at(query, expr->slot)->type;
-    for (gk_type type = GK_DATE; expr->kind == GK_EXPR_CALL && type <= GK_DURATION; type++)
-        if (strcmp(expr->function->name, gk_type_code_name((gk_type_code)type)) == 0) return type;
+    for (gk_type type = GK_DATE; type <= GK_DURATION; type++)
+        if (gk_is_call_of(expr, gk_type_code_name((gk_type_code)type))) return type;
     return expr->kind == GK_EXPR_LITERAL ? expr->value.type : GK_NULL;
 }
 

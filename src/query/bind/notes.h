@@ -18,7 +18,7 @@ bool gk_note_property(gk_prepared *query, const gk_expr *access, gk_type owner,
 
 /* The binder cannot always tell that a property is read of a vertex or an edge, as after collect().
  * For a strict query, this sets the messages with which it fails if that turns out to be so. */
-bool gk_note_slips(gk_prepared *query, gk_property_name *field);
+bool gk_note_strict_errors(gk_prepared *query, gk_property_name *field);
 
 /* Notes a property that is compared with a value of the type `given`, if the property never has a
  * type that compares with that. It does nothing for other expressions, or if `given` is GK_NULL. */

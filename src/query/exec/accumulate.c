@@ -4,7 +4,7 @@
 #include "query/exec/row_set.h"
 #include "query/exec/rows.h"
 
-static bool fail_order(gk_executor *worker) {
+bool gk_fail_row_order(gk_executor *worker) {
     return !gk_fail(&worker->failure, GK_BUSY, "the result depends on the order of the rows");
 }
 
@@ -77,7 +77,7 @@ GK_INLINE bool add_rows(gk_executor *worker, const gk_expr *aggregate, gk_aggreg
             return false;
         if (is_sum(kind) && worker->query->splitter &&
             (so_far->value.type != GK_INT || !is_small(so_far->value.as.integer)))
-            return fail_order(worker);
+            return gk_fail_row_order(worker);
     }
     return true;
 }
@@ -103,13 +103,14 @@ bool gk_accumulator_merge(gk_executor *worker, const gk_expr *aggregate, gk_accu
                           const gk_accumulator *other, gk_arena *arena) {
     gk_aggregate_kind kind = gk_aggregate_kind_of(aggregate);
     if (kind == GK_COUNT_OF)
-        return (*(uint64_t *)so_far += *(const uint64_t *)other) <= INT64_MAX || fail_order(worker);
+        return (*(uint64_t *)so_far += *(const uint64_t *)other) <= INT64_MAX ||
+               gk_fail_row_order(worker);
     if (other->count == 0) return true;
     if (!is_sum(kind) && so_far->count && gk_order(&so_far->value, &other->value) == 0 &&
         !gk_are_identical(&so_far->value, &other->value))
-        return fail_order(worker);
+        return gk_fail_row_order(worker);
     uint64_t count = so_far->count + other->count;
     if (!gk_aggregate_add(&worker->eval, aggregate, so_far, &other->value, 1, arena)) return false;
     so_far->count = count;
-    return !is_sum(kind) || so_far->value.type == GK_INT || fail_order(worker);
+    return !is_sum(kind) || so_far->value.type == GK_INT || gk_fail_row_order(worker);
 }

@@ -21,6 +21,9 @@ static inline void *gk_accumulator_at(const gk_expr *aggregate, const gk_buf *al
 bool gk_accumulate(gk_executor *worker, const gk_expr *aggregate, const gk_aggregate_input *input,
                    const gk_buf *accumulators, gk_arena *arena);
 
+/* Fails with GK_BUSY, so that a split pipeline is run again on one thread. */
+bool gk_fail_row_order(gk_executor *worker);
+
 /* Returns whether accumulators of this aggregate can be merged. */
 bool gk_can_merge(const gk_expr *aggregate);
 

@@ -2,8 +2,7 @@
 
 #include "query/exec/subquery.h"
 
-/* Marking a vertex's neighbours, and clearing them, costs as much for so many as one search does.
- */
+/* Marking MARKS_FOR_SEARCH neighbours, and clearing them, costs as much as one search. */
 enum { MARKS_FOR_SEARCH = 8, SEARCHES_BEFORE_MARKS = 4096, MEMO_PRICE = 4, SEARCHES_IN_STEP = 16 };
 
 typedef struct {

@@ -17,13 +17,6 @@ void gk_edges_start(gk_executor *worker, gk_edge_cursor *cursor, const gk_edge_f
     gk_runs_end(&cursor->runs);
 }
 
-static void start_among(gk_executor *worker, gk_edge_cursor *cursor, const gk_edge_filter *filter,
-                        gk_id vertex, gk_vertex_list among) {
-    gk_edges_start(worker, cursor, filter, vertex, GK_ANY_VERTEX);
-    cursor->turns = cursor->is_tiled ? (unsigned)filter->lane_count : 2;
-    cursor->among = among;
-}
-
 /* Starts again with the next of the wanted vertices, or returns false. */
 static bool want_next(gk_edge_cursor *cursor) {
     if (!cursor->among.count) return false;
@@ -227,10 +220,11 @@ gk_status gk_edges_start_guided(gk_executor *worker, gk_edge_cursor *cursor,
     uint64_t degree;
     gk_edges_start(worker, cursor, filter, vertex, GK_ANY_VERTEX);
     gk_status status = gk_edges_count(worker, cursor, enough, &degree);
-    if (degree == enough)
-        start_among(worker, cursor, filter, vertex, among);
-    else
-        gk_edges_start(worker, cursor, filter, vertex, GK_ANY_VERTEX);
+    gk_edges_start(worker, cursor, filter, vertex, GK_ANY_VERTEX);
+    if (degree == enough) {
+        cursor->turns = cursor->is_tiled ? (unsigned)filter->lane_count : 2;
+        cursor->among = among;
+    }
     return status;
 }
 

@@ -13,9 +13,10 @@
 #define GK_ANY_VERTEX UINT64_MAX
 #define GK_RANKED ((gk_id)1 << 63)
 
-/* A vertex with fewer edges than the first is no hub. Reading the second costs as much as a search.
- */
-enum { GK_HUB_DEGREE = 256, GK_EDGES_FOR_SEARCH = 16 };
+enum {
+    GK_HUB_DEGREE = 256,     /* A vertex with fewer edges is no hub. */
+    GK_EDGES_FOR_SEARCH = 16 /* Reading so many edges costs as much as one search. */
+};
 
 /* Distinct vertices, `stride` words apart. */
 typedef struct {
@@ -59,7 +60,7 @@ gk_status gk_edges_start_guided(gk_executor *worker, gk_edge_cursor *cursor,
 gk_status gk_edges_next(gk_executor *worker, gk_edge_cursor *cursor, gk_edge *edge);
 
 /* Gives the neighbours of some of the next edges, which may be none, or returns GK_DONE after the
- * last. This and the next function ignore the filter's predicates. */
+ * last. Only gk_edges_next applies the filter's predicates. */
 gk_status gk_edges_read(gk_executor *worker, gk_edge_cursor *cursor, size_t room, gk_id *neighbours,
                         size_t *count);
 

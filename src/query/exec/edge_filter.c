@@ -3,11 +3,22 @@
 #include "store/scan/neighbours.h"
 #include "store/scan/reader.h"
 
-/* A search of the store costs as much as decoding so many edges. */
+/* A search of the store costs as much as decoding EDGES_FOR_MISS edges. */
 enum { MOST_LANES = 8, EDGES_FOR_MISS = 80, LEAST_PRICE = 48, MOST_TILE_EDGES = 1 << 22 };
 
+gk_edge_filter gk_edge_filter_of_types(const gk_schema *schema, const bool *types) {
+    gk_edge_filter filter = {.types = types};
+    for (uint32_t type = 0; type < schema->edge_type_count; type++) {
+        if (!types[type]) continue;
+        if (!filter.end_type) filter.first_type = type;
+        filter.end_type = type + 1;
+    }
+    return filter;
+}
+
 /* Fills in a lane, and returns whether it has any edges. */
-static bool survey(const gk_schema *schema, const bool *spaces, bool has_outgoing, gk_lane *lane) {
+static bool fill_lane(const gk_schema *schema, const bool *spaces, bool has_outgoing,
+                      gk_lane *lane) {
     const gk_edge_type *type = &schema->edge_types[lane->type];
     uint64_t degree = 0;
     bool has_edges = false;
@@ -40,7 +51,7 @@ void gk_edge_filter_add_lanes(gk_prepared *query, gk_edge_filter *filter, const 
                                       : only_counts    ? GK_DEGREES
                                                        : GK_NEIGHBOURS};
             if (!filter->types[type] ||
-                !survey(query->graph.schema, spaces, filter->directions[GK_OUT], &lane))
+                !fill_lane(query->graph.schema, spaces, filter->directions[GK_OUT], &lane))
                 continue;
             if (count == MOST_LANES || (direction == GK_IN && filter->with_ids)) return;
             uint32_t name[] = {direction, type, lane.detail};

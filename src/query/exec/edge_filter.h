@@ -44,6 +44,9 @@ typedef struct {
     const gk_id *first_ids;
 } gk_edge_tile;
 
+/* Returns a filter for the marked types, which allows no direction yet. It keeps `types`. */
+gk_edge_filter gk_edge_filter_of_types(const gk_schema *schema, const bool *types);
+
 /* Gives a filter its lanes, after all else is set. `spaces` marks the key spaces that it may be
  * used in, and may be NULL. */
 void gk_edge_filter_add_lanes(gk_prepared *query, gk_edge_filter *filter, const bool *spaces,

@@ -34,15 +34,14 @@ static bool property(gk_eval *eval, const gk_expr *access, const gk_value *eleme
                      gk_value *value) {
     gk_executor *worker = gk_executor_of(eval);
     const gk_property_name *known = access->annotation;
-    const char *slip = known ? known->slips[element->type == GK_EDGE] : NULL;
-    if (slip) return !gk_fail(eval->error, GK_INVALID, "%s", slip);
+    const char *refusal = known ? known->strict_errors[element->type == GK_EDGE] : NULL;
+    if (refusal) return !gk_fail(eval->error, GK_INVALID, "%s", refusal);
     if (known && gk_expr_is_lent(access)) return read_held(worker, access, element, value);
     if (known) return gk_graph_property(&worker->graph, element, known, value);
-    const char *text = gk_arena_text(&eval->arena, name);
-    if (!text) return gk_eval_fail_memory(eval);
+    const char *text = gk_name_of_text(eval, name);
+    if (!text) return false;
     gk_property_name field = gk_graph_name(&worker->graph, text);
-    return strlen(text) == name.size ? gk_graph_property(&worker->graph, element, &field, value)
-                                     : gk_set_null(value);
+    return gk_graph_property(&worker->graph, element, &field, value);
 }
 
 static bool test_labels(gk_executor *worker, const gk_expr *expr, gk_value *value) {

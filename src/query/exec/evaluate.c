@@ -183,7 +183,7 @@ static const gk_values *evaluate_property(gk_rows *rows, const gk_expr *expr) {
     if (!owners) return NULL;
     if (owners->type == GK_MAP) return gk_look_up_vector(rows, owners, gk_value_text(&expr->value));
     gk_type kind = kind_of_elements(owners, rows->count);
-    if (!kind || field->slips[kind == GK_EDGE]) return apply(rows, expr, 1, &owners, 1);
+    if (!kind || field->strict_errors[kind == GK_EDGE]) return apply(rows, expr, 1, &owners, 1);
     values = gk_read_property(rows, owners, kind, field);
     return owner->kind != GK_EXPR_VARIABLE || gk_rows_set(rows, key, values) ? values : NULL;
 }
@@ -369,8 +369,7 @@ static const gk_values *evaluate(gk_rows *rows, const gk_expr *expr) {
     if (kind == GK_EXPR_NOT || kind == GK_EXPR_AND || kind == GK_EXPR_OR)
         return evaluate_logic(rows, expr);
     if (kind == GK_EXPR_IN_SET) return evaluate_in_set(rows, expr);
-    if (kind == GK_EXPR_CALL && strcmp(expr->function->name, "type") == 0)
-        return evaluate_type(rows, expr);
+    if (gk_is_call_of(expr, "type")) return evaluate_type(rows, expr);
     if (kind == GK_EXPR_CASE) return evaluate_case(rows, expr);
     if (kind == GK_EXPR_IS_NULL) return evaluate_is_null(rows, expr);
     if (kind == GK_EXPR_CALL && !expr->function->run) return evaluate_coalesce(rows, expr);

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "query/exec/pipeline.h"
 
-enum { STEP, DETAIL, ESTIMATE, ROWS, TIME, COLUMNS };
+enum { COLUMNS = 5, UNMEASURED_COLUMNS = 3 };
 
 typedef struct {
     gk_op_state base;
@@ -14,7 +14,7 @@ typedef struct {
 } explain_state;
 
 /* Returns the text on one line, and without a character that has been cut in half. */
-static gk_value tidy(gk_arena *arena, gk_bytes text) {
+static gk_value one_line(gk_arena *arena, gk_bytes text) {
     char *line = gk_arena_alloc(arena, text.size + 1, 1);
     size_t size = 0;
     for (size_t i = 0; line && i < text.size; i++) {
@@ -50,7 +50,8 @@ static gk_plan_step *new_step(gk_arena *arena, const char *name, gk_bytes detail
                               gk_plan_step *input) {
     gk_plan_step *step = gk_arena_alloc(arena, 1, sizeof *step);
     if (step)
-        *step = (gk_plan_step){name, tidy(arena, detail), .has_input = input, .children = input};
+        *step =
+            (gk_plan_step){name, one_line(arena, detail), .has_input = input, .children = input};
     return step;
 }
 
@@ -154,7 +155,7 @@ void gk_add_explain(gk_prepared *query) {
     static const gk_op_kind kind = {
         "Explain", sizeof(gk_op), sizeof(explain_state), GK_BY_ROW | GK_HIDDEN, next, release};
     static const char *const names[COLUMNS] = {"step", "detail", "estimated rows", "rows", "ms"};
-    size_t count = query->mode == GK_PROFILE ? COLUMNS : ROWS;
+    size_t count = query->mode == GK_PROFILE ? COLUMNS : UNMEASURED_COLUMNS;
     query->columns = gk_prepared_alloc(query, count, sizeof(gk_item));
     if (!gk_op_wrap(query, &query->plan, &kind)) return;
     for (size_t i = 0; i < count; i++)

@@ -204,8 +204,9 @@ static bool start(gk_executor *worker, const gk_find *find, find_state *state) {
     for (const gk_property_filter *at = find->constraints; at && state->bound_count < MOST_BOUNDS;
          at = at->next) {
         gk_scan_bound *bound = &state->bounds[state->bound_count];
-        if (!at->field || at->field->in_key || at->field->slips[0] || at->relation == GK_IS_AMONG ||
-            at->relation == GK_STARTS_WITH || !gk_is_constant(at->value))
+        if (!at->field || at->field->in_key || at->field->strict_errors[0] ||
+            at->relation == GK_IS_AMONG || at->relation == GK_STARTS_WITH ||
+            !gk_is_constant(at->value))
             continue;
         bound->constraint = at;
         state->bound_count += gk_evaluate(&worker->eval, at->value, &bound->value);

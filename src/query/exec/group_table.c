@@ -15,7 +15,7 @@ typedef struct {
     uint32_t first;
 } block_start;
 
-static void release_groups(gk_group_table *table) {
+void gk_group_table_release(gk_group_table *table) {
     for (size_t i = 0; i < table->aggregate_count; i++) {
         gk_buf_release(&table->aggregates[i].accumulators);
         gk_row_set_release(&table->aggregates[i].seen);
@@ -25,10 +25,6 @@ static void release_groups(gk_group_table *table) {
     gk_row_set_release(&table->keys);
     gk_arena_release(&table->arena);
     gk_buf_release(&table->blocks);
-}
-
-void gk_group_table_release(gk_group_table *table) {
-    release_groups(table);
     gk_row_sorter_release(&table->overflow);
     *table = (gk_group_table){0};
 }
@@ -263,8 +259,7 @@ static bool merge_distinct(gk_executor *worker, const gk_group_layout *layout,
                      gk_min(other->seen.count - first, GK_BATCH_ROWS), renumbering, numbers);
         /* Which of two values that tie is kept matters to all but a count, unless they are ints. */
         if (gk_aggregate_kind_of(aggregate) != GK_COUNT_OF && values.type != GK_INT)
-            return !gk_fail(&worker->failure, GK_BUSY,
-                            "the result depends on the order of the rows");
+            return gk_fail_row_order(worker);
         if (!gk_eval_tick(&worker->eval) ||
             !add_distinct(worker, layout, aggregate, state, &input, GK_BORROW))
             return false;

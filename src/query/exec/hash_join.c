@@ -40,7 +40,7 @@ static bool add_batch(gk_rows *rows, size_t slot, const gk_access *access, size_
 }
 
 /* A Split counts rows, so its workers must all have a table, or all scan. */
-static bool do_without(gk_executor *worker) {
+static bool fall_back_to_scan(gk_executor *worker) {
     return !worker->query->splitter ||
            !gk_fail(&worker->failure, GK_BUSY, "the threads lack the memory for their hash tables");
 }
@@ -51,7 +51,8 @@ static bool build(gk_executor *worker, size_t slot, const gk_access *access, gk_
     enum { ROWS = 256 };
     uint64_t count = access->space->count;
     if (count >= UINT32_MAX || count > worker->budget->limit / 64) return true;
-    if (count > (worker->budget->limit - worker->budget->used) / 64) return do_without(worker);
+    if (count > (worker->budget->limit - worker->budget->used) / 64)
+        return fall_back_to_scan(worker);
     join->mask = ((size_t)1 << gk_bit_width(count)) - 1;
     join->heads = gk_alloc(worker->budget, join->mask + 1, sizeof *join->heads);
     join->links = gk_alloc(worker->budget, count, sizeof *join->links);
@@ -68,7 +69,7 @@ static bool build(gk_executor *worker, size_t slot, const gk_access *access, gk_
     if (!built) gk_hash_join_release(join);
     gk_status status = worker->failure.status;
     if (status == GK_BAD_DATA || status == GK_NO_MEMORY) gk_eval_recover(&worker->eval);
-    return !worker->failure.status && (built || status == GK_BAD_DATA || do_without(worker));
+    return !worker->failure.status && (built || status == GK_BAD_DATA || fall_back_to_scan(worker));
 }
 
 static void add_matches(const gk_hash_join *join, gk_id first, uint64_t hash, gk_buf *spans) {
@@ -81,7 +82,7 @@ gk_status gk_hash_join_probe(gk_executor *worker, size_t slot, const gk_access *
                              gk_hash_join *join, gk_buf *spans) {
     gk_id first = access->space->first;
     bool several = access->equal[0]->relation == GK_IS_AMONG;
-    gk_value value = {.type = GK_NULL};
+    gk_value value = gk_null();
     if (++join->searches == 2 && !build(worker, slot, access, join)) return worker->failure.status;
     if (!join->heads) return GK_DONE;
     uint64_t hash = 0;

@@ -27,7 +27,7 @@ void gk_run_init(gk_query *query, gk_reader *reader, gk_budget *pool) {
     if (!query->options.reproducible) clock_gettime(CLOCK_REALTIME, &query->main.eval.now);
 }
 
-static bool equip(gk_executor *worker) {
+static bool allocate_worker_arrays(gk_executor *worker) {
     gk_query *query = worker->query;
     const gk_prepared *prepared = query->prepared;
     worker->eval.slots = gk_run_alloc(query, gk_slot_count(prepared), sizeof(gk_value));
@@ -43,7 +43,7 @@ bool gk_run_start(gk_query *query) {
     query->caches = gk_run_alloc(query, caches, sizeof(gk_tiles));
     query->root = gk_run_alloc(query, 1, sizeof(gk_rows));
     if (query->root) *query->root = gk_rows_root(&query->main, &query->arena, 1);
-    return equip(&query->main);
+    return allocate_worker_arrays(&query->main);
 }
 
 bool gk_run_add_helpers(gk_query *query, size_t count) {
@@ -59,7 +59,7 @@ bool gk_run_add_helpers(gk_query *query, size_t count) {
         gk_executor *helper = &query->helpers[query->helper_count++];
         init_worker(helper, query, reader, cache_size);
         helper->eval.now = main->eval.now;
-        if (!equip(helper)) return false;
+        if (!allocate_worker_arrays(helper)) return false;
     }
     return query->helpers != NULL;
 }

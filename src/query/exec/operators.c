@@ -104,7 +104,7 @@ typedef struct {
 /* Prepares to count through valid calls of range(). Any other expression is evaluated. */
 static bool start_unwinding(const gk_expr *list, unwind_state *state) {
     gk_rows *rows = &state->base.rows;
-    bool counts = list->kind == GK_EXPR_CALL && strcmp(list->function->name, "range") == 0;
+    bool counts = gk_is_call_of(list, "range");
     state->row = state->next = 0;
     for (size_t i = 0; counts && i < 3; i++) {
         state->range[i] = i < list->count

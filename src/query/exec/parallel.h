@@ -7,7 +7,7 @@
  *
  * A grouping at the start of the pipeline is done beforehand, and all workers read its groups.
  *
- * What would depend on the order of work makes them give up: a wrong value, a sum of floats, or the
+ * What would depend on the order of work makes them give up: a failure, a sum of floats, or the
  * need to spill. The operator then starts again on one thread. */
 #ifndef GK_QUERY_EXEC_PARALLEL_H
 #define GK_QUERY_EXEC_PARALLEL_H

@@ -4,7 +4,7 @@
 #include "query/exec/pattern_bfs.h"
 #include "query/exec/pattern_walk.h"
 
-/* So many lengths beyond the least are tried on trust. */
+/* So many lengths beyond the least are tried without a check that some branch can arrive. */
 enum { UNCHECKED_LENGTHS = 2 };
 
 typedef struct {

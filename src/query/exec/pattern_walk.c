@@ -107,8 +107,7 @@ gk_status gk_pattern_walk_load(gk_executor *worker, gk_pattern_walk *walk) {
         const gk_value *own = edges + (automaton->reversed ? length - end : first);
         if (part->vertex_is_repeat && slots[part->vertex].as.vertex != at->place.vertex)
             return GK_DONE;
-        slots[part->slot] =
-            part->is_list ? (gk_value){GK_LIST, .as.list = {own, end - first, GK_NULL}} : *own;
+        slots[part->slot] = part->is_list ? gk_list_of(own, end - first) : *own;
         slots[part->vertex] = (gk_value){GK_VERTEX, .as.vertex = at->place.vertex};
         first = end;
     }

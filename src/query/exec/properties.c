@@ -6,7 +6,8 @@
 
 #define NO_OWNER UINT64_MAX
 
-/* How many values of a range cost as much as one that is read singly, and a range in misses. */
+/* WORDS_FOR_ONE numbers or TEXTS_FOR_ONE strings of a range cost as much as one that is read
+ * singly. Reading a range counts as MISSES_OF_RANGE misses of its tile. */
 enum { WORDS_FOR_ONE = 32, TEXTS_FOR_ONE = 5, LEAST_RANGE = 4, MISSES_OF_RANGE = 4 };
 
 typedef struct {
@@ -46,7 +47,8 @@ static bool read_keys(gk_executor *worker, const gk_key_space *space, size_t par
 }
 
 /* Turns the rows of a vector from the store into those of a query's, where they lie. */
-static bool adopt(gk_executor *worker, const gk_vector *stored, size_t count, gk_values out) {
+static bool convert_stored(gk_executor *worker, const gk_vector *stored, size_t count,
+                           gk_values out) {
     gk_eval *eval = &worker->eval;
     for (size_t i = 0; i < count; i++) {
         gk_value value;
@@ -93,7 +95,7 @@ static bool read_cells(const property_reader *own, gk_id first, size_t *count, g
     return stored.payloads &&
            !gk_columns_read_vector(chunk, (gk_column_key){name, false}, first, *count, &eval->arena,
                                    &stored, eval->error) &&
-           ((is_full && !has_payloads) || adopt(worker, &stored, *count, out));
+           ((is_full && !has_payloads) || convert_stored(worker, &stored, *count, out));
 }
 
 static bool read_range(const property_reader *own, gk_id first, size_t count, gk_values out) {

@@ -12,7 +12,7 @@ typedef struct {
 
 /* Returns GK_DONE if the trail may not take its last edge. If the pattern names a list from an
  * earlier clause, the edge must be the next of that list. */
-static gk_status may_end_so(gk_executor *worker, const gk_hop *hop, const gk_trail *trail) {
+static gk_status check_last_edge(gk_executor *worker, const gk_hop *hop, const gk_trail *trail) {
     size_t length = gk_trail_length(trail);
     if (length == 0) return GK_OK;
     const gk_edge *edge = &gk_trail_edges(trail)[length - 1].as.edge;
@@ -38,7 +38,7 @@ static gk_status give_trail(gk_executor *worker, const gk_hop *hop, trails_state
     const gk_value *edges = hop->reversed ? gk_trail_reverse(&state->trail, &state->reversed)
                                           : gk_trail_edges(&state->trail);
     if (!edges || state->trail.edges.failed) return gk_executor_fail_memory(worker);
-    worker->eval.slots[hop->edge] = (gk_value){GK_LIST, .as.list = {edges, length, GK_NULL}};
+    worker->eval.slots[hop->edge] = gk_list_of(edges, length);
     worker->eval.slots[hop->to] = (gk_value){GK_VERTEX, .as.vertex = state->trail.end};
     return GK_OK;
 }
@@ -60,7 +60,7 @@ static gk_status trails(gk_executor *worker, const gk_path_search_op *op,
                                             : GK_ANY_VERTEX};
         gk_status status = first ? GK_OK : gk_trail_next(worker, &state->trail, &step);
         if (status) return status;
-        if ((status = may_end_so(worker, hop, &state->trail)) > GK_DONE) return status;
+        if ((status = check_last_edge(worker, hop, &state->trail)) > GK_DONE) return status;
         valid = !status;
         if (valid && is_complete(slots, hop, &state->trail)) return give_trail(worker, hop, state);
     }

@@ -104,7 +104,7 @@ static gk_status find_length(gk_executor *worker, shortest_state *own) {
 
 /* Gives the current trail as a row, or returns GK_DONE if it fails the tests. */
 static gk_status offer(gk_executor *worker, shortest_state *own) {
-    gk_value edges = {GK_LIST, .as.list = {gk_trail_edges(&own->trail), own->length, GK_NULL}};
+    gk_value edges = gk_list_of(gk_trail_edges(&own->trail), own->length);
     if (own->trail.edges.failed) return gk_executor_fail_memory(worker);
     if (own->length < own->hop->min_hops) return GK_DONE;
     gk_status status = gk_trail_identify(worker, &own->trail);

@@ -57,7 +57,9 @@ static inline bool gk_is_integral_word(uint8_t type) {
     return type == GK_INT || type == GK_DATE || type == GK_VERTEX || type == GK_BOOL;
 }
 
-static inline void gk_word_get(gk_type type, gk_word word, gk_value *value) {
+static inline void gk_values_get(const gk_values *values, size_t row, gk_value *value) {
+    gk_type type = gk_type_at(values, row);
+    gk_word word = values->words[row];
     if (type == GK_STRING) {
         gk_value_set_text(value, *word.text);
     } else if (!gk_is_held_in_word(type)) {
@@ -67,10 +69,6 @@ static inline void gk_word_get(gk_type type, gk_word word, gk_value *value) {
         value->as.integer = word.integer;
         if (type == GK_BOOL) value->as.boolean = word.bits;
     }
-}
-
-static inline void gk_values_get(const gk_values *values, size_t row, gk_value *value) {
-    gk_word_get(gk_type_at(values, row), values->words[row], value);
 }
 
 /* Makes the word of a value. What the value points to is not copied. Returns false if the arena

@@ -158,7 +158,7 @@ static gk_expr *parse_atom(gk_parser *parser) {
 
 /* Parses one entry of a map projection, which is `.name`, `name` or `name: value`, and pushes its
  * key and its value. */
-static void parse_selector(gk_parser *parser, const gk_expr *owner) {
+static void parse_projection_entry(gk_parser *parser, const gk_expr *owner) {
     size_t offset = parser->token->offset;
     bool property = gk_parser_accept(parser, ".");
     const char *name = gk_parser_name(parser);
@@ -174,7 +174,7 @@ static void parse_selector(gk_parser *parser, const gk_expr *owner) {
     gk_parser_push(parser, value);
 }
 
-static gk_expr *parse_projection(gk_parser *parser, gk_expr *owner, size_t offset) {
+static gk_expr *parse_map_projection(gk_parser *parser, gk_expr *owner, size_t offset) {
     size_t mark = parser->stack.size;
     bool all = false;
     for (bool first = true; !parser->status && !gk_parser_accept(parser, "}"); first = false) {
@@ -184,7 +184,7 @@ static gk_expr *parse_projection(gk_parser *parser, gk_expr *owner, size_t offse
         if (star)
             parser->token += 2;
         else
-            parse_selector(parser, owner);
+            parse_projection_entry(parser, owner);
     }
     gk_expr *call = gk_parser_operator(parser, GK_EXPR_CALL, offset, owner,
                                        gk_parser_node(parser, GK_EXPR_MAP, offset, mark));
@@ -200,7 +200,7 @@ static gk_expr *parse_suffix(gk_parser *parser, gk_expr *operand) {
     if (gk_parser_accept(parser, ":"))
         return gk_parser_test_labels(parser, offset, operand, gk_parse_labels(parser, true));
     if (operand->kind == GK_EXPR_VARIABLE && gk_parser_accept(parser, "{"))
-        return parse_projection(parser, operand, offset);
+        return parse_map_projection(parser, operand, offset);
     return NULL;
 }
 

@@ -14,10 +14,6 @@ gk_item *gk_parser_add_item(gk_parser *parser, gk_item ***end, gk_expr *expr, co
     return item;
 }
 
-gk_expr *gk_parse_after(gk_parser *parser, const char *keyword) {
-    return gk_parser_accept(parser, keyword) ? gk_parse_expression(parser) : NULL;
-}
-
 const char *gk_parse_dotted_name(gk_parser *parser) {
     gk_buf joined = {.budget = parser->compiler->arena->budget};
     gk_buf_add_text(&joined, gk_parser_name(parser));

@@ -30,9 +30,6 @@ void *gk_parser_new(gk_parser *parser, size_t size, void *dummy);
 /* Appends an item to the list that ends at `*end`, moves `*end` on, and returns the item. */
 gk_item *gk_parser_add_item(gk_parser *parser, gk_item ***end, gk_expr *expr, const char *name);
 
-/* Parses the expression behind a keyword, or returns NULL if that keyword does not come next. */
-gk_expr *gk_parse_after(gk_parser *parser, const char *keyword);
-
 /* Parses names with dots between them, and returns them joined. */
 const char *gk_parse_dotted_name(gk_parser *parser);
 

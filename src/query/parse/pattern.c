@@ -84,10 +84,6 @@ static void add_label_condition(gk_parser *parser, const gk_pattern_part *elemen
                      gk_parser_test_labels(parser, subject->offset, subject, labels), source);
 }
 
-static gk_expr *parse_where(gk_parser *parser) {
-    return gk_parser_accept(parser, "where") ? gk_parse_expression(parser) : NULL;
-}
-
 static gk_expr *parse_properties(gk_parser *parser) {
     if (gk_parser_at(parser, 0, "$"))
         gk_parser_fail(
@@ -128,7 +124,7 @@ static gk_pattern_part *parse_vertex(gk_parser *parser) {
     gk_expr *labels = accept_colon(parser) ? gk_parse_labels(parser, true) : NULL;
     if (labels) add_label_condition(parser, element, labels, gk_parser_source(parser, offset + 1));
     gk_expr *map = parse_properties(parser);
-    add_element_conditions(parser, element, map, parse_where(parser));
+    add_element_conditions(parser, element, map, gk_parse_after(parser, "where"));
     gk_parser_expect(parser, ")");
     variable->source = gk_parser_source(parser, offset);
     return element;
@@ -183,7 +179,7 @@ static gk_pattern_part *parse_edge(gk_parser *parser) {
     if (detailed && accept_colon(parser)) edge->types = gk_parse_labels(parser, false);
     if (detailed && gk_parser_accept(parser, "*")) parse_range(parser, edge, "..", 1);
     gk_expr *map = detailed ? parse_properties(parser) : NULL;
-    gk_expr *where = detailed ? parse_where(parser) : NULL;
+    gk_expr *where = detailed ? gk_parse_after(parser, "where") : NULL;
     if (detailed) gk_parser_expect(parser, "]");
     gk_parser_expect(parser, "-");
     bool right = gk_parser_accept(parser, ">");
@@ -243,7 +239,7 @@ static gk_pattern_part *parse_in_parentheses(gk_parser *parser, gk_expr **variab
         gk_parser_expect(parser, "=");
     }
     gk_pattern_part *elements = parse_path(parser, NULL);
-    gk_expr *where = parse_where(parser);
+    gk_expr *where = gk_parse_after(parser, "where");
     if (where) add_conditions(parser, where, where->source);
     gk_parser_expect(parser, ")");
     parser->depth--;
@@ -432,7 +428,7 @@ gk_clause *gk_parse_match(gk_parser *parser, bool single) {
     check_selectors(parser, clause);
     if (!single) gk_parse_hints(parser);
     parser->before_bar = before_bar;
-    gk_expr *where = single ? NULL : parse_where(parser);
+    gk_expr *where = single ? NULL : gk_parse_after(parser, "where");
     if (where) add_conditions(parser, where, where->source);
     own->conditions = outer;
     return clause;

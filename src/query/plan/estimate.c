@@ -41,8 +41,7 @@ double gk_estimate_length(const gk_prepared *query, const gk_expr *list) {
     if (list->kind == GK_EXPR_LITERAL && list->value.type == GK_LIST)
         return (double)list->value.as.list.count;
     if (list->kind == GK_EXPR_LIST) return (double)list->count;
-    if (list->kind != GK_EXPR_CALL || strcmp(list->function->name, "range") != 0)
-        return USUAL_LENGTH;
+    if (!gk_is_call_of(list, "range")) return USUAL_LENGTH;
     int64_t range[] = {0, 0, 1};
     for (size_t i = 0; i < list->count; i++) {
         if (list->arguments[i]->kind != GK_EXPR_LITERAL || list->arguments[i]->value.type != GK_INT)
@@ -52,7 +51,7 @@ double gk_estimate_length(const gk_prepared *query, const gk_expr *list) {
     return range[2] ? (double)gk_range_length(range[0], range[1], range[2]) : 0;
 }
 
-double gk_value_count(const gk_prepared *query, const gk_property_filter *constraint) {
+double gk_estimate_values(const gk_prepared *query, const gk_property_filter *constraint) {
     return constraint->relation == GK_IS_AMONG ? gk_estimate_length(query, constraint->value) : 1;
 }
 
@@ -61,7 +60,7 @@ static double selectivity_of(const gk_prepared *query, const gk_property_filter 
     if (constraint->selectivity > 0) return constraint->selectivity;
     return constraint->relation == GK_FROM || constraint->relation == GK_UP_TO
                ? bound_selectivity
-               : fmin(1, equal_selectivity * gk_value_count(query, constraint));
+               : fmin(1, equal_selectivity * gk_estimate_values(query, constraint));
 }
 
 /* Plans a search of an index, or of the keys if that is NULL. It takes constraints for as many
@@ -89,7 +88,7 @@ static gk_access seek(const gk_query_graph *match, const gk_pattern_vertex *vert
             break;
         }
         access.equal[access.equal_count] = equal;
-        values *= gk_value_count(match->query, equal);
+        values *= gk_estimate_values(match->query, equal);
         access.rows = sqrt(access.rows);
     }
     access.rows *= selectivity_of(match->query, access.low) *
@@ -107,7 +106,7 @@ static gk_access seek_whole_key(const gk_query_graph *match, const gk_pattern_ve
         usable(match, vertex, (subject){.key = true}, GK_IS, GK_IS_AMONG);
     if (!whole) return (gk_access){.kind = GK_ACCESS_SCAN};
     return (gk_access){GK_ACCESS_KEY, space, .equal = {whole}, .equal_count = 1,
-                       .rows = space->key_count ? gk_value_count(match->query, whole) : 0};
+                       .rows = space->key_count ? gk_estimate_values(match->query, whole) : 0};
 }
 
 /* Returns whether an index is on properties of this key space. The parts of a hidden key do not
@@ -177,14 +176,14 @@ static void consider_hashing(const gk_query_graph *match, const gk_pattern_verte
     if (hashed.equal_count && (joins || access->kind == GK_ACCESS_SCAN)) *access = hashed;
 }
 
-/* With `keeps`, it allocates what the operator needs. */
+/* With `keeps`, it also allocates the branches of a union, which only the operator needs. */
 static bool choose_access(const gk_query_graph *match, const gk_pattern_vertex *vertex,
                           const gk_key_space *space, bool keeps, gk_access *access) {
     if (!space) {
         const gk_property_filter *identity =
             usable(match, vertex, (subject){0}, GK_IS, GK_IS_AMONG);
         *access = (gk_access){GK_ACCESS_ID, .equal = {identity}, .equal_count = 1,
-                              .rows = identity ? gk_value_count(match->query, identity) *
+                              .rows = identity ? gk_estimate_values(match->query, identity) *
                                                      (1 + identity->by_edge)
                                                : 0};
         return identity;
@@ -203,8 +202,8 @@ bool gk_choose_access(const gk_query_graph *match, const gk_pattern_vertex *vert
     return choose_access(match, vertex, space, true, access);
 }
 
-static double survey(const gk_query_graph *match, const gk_pattern_vertex *vertex,
-                     bool *is_hashed) {
+static double estimate_search(const gk_query_graph *match, const gk_pattern_vertex *vertex,
+                              bool *is_hashed) {
     const gk_schema *schema = match->query->graph.schema;
     gk_access access;
     double rows = 0;
@@ -222,12 +221,12 @@ static double survey(const gk_query_graph *match, const gk_pattern_vertex *verte
 
 double gk_estimate_search(const gk_query_graph *match, const gk_pattern_vertex *vertex) {
     bool is_hashed;
-    return survey(match, vertex, &is_hashed);
+    return estimate_search(match, vertex, &is_hashed);
 }
 
 bool gk_is_hashed(const gk_query_graph *match, const gk_pattern_vertex *vertex) {
     bool is_hashed;
-    survey(match, vertex, &is_hashed);
+    estimate_search(match, vertex, &is_hashed);
     return is_hashed;
 }
 
@@ -266,11 +265,16 @@ double gk_estimate_degree(const gk_query_graph *match, const gk_pattern_edge *ed
     return edges / fmax(edge->element->repeats ? passed : edge->ends[end]->count, 1);
 }
 
+double gk_estimate_total_degree(const gk_query_graph *match, const gk_pattern_edge *edge,
+                                size_t end) {
+    return gk_estimate_degree(match, edge, end, GK_OUT) +
+           gk_estimate_degree(match, edge, end, GK_IN);
+}
+
 double gk_estimate_fanout(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end) {
     enum { USUAL_LENGTH = 6 };
     const gk_pattern_vertex *other = edge->ends[!end];
-    double degree =
-        gk_estimate_degree(match, edge, end, GK_OUT) + gk_estimate_degree(match, edge, end, GK_IN);
+    double degree = gk_estimate_total_degree(match, edge, end);
     if (edge->element->repeats)
         degree =
             pow(fmax(degree, 1), (double)gk_min(edge->element->max_hops, USUAL_LENGTH)) + degree;

@@ -17,9 +17,11 @@ double gk_estimate_search(const gk_query_graph *match, const gk_pattern_vertex *
 double gk_estimate_selectivity(const gk_query_graph *match, const gk_pattern_vertex *vertex);
 
 /* Returns the mean number of matching edges of a vertex at one end, in a direction as seen from
- * there. */
+ * there, or in both. */
 double gk_estimate_degree(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end,
                           gk_direction direction);
+double gk_estimate_total_degree(const gk_query_graph *match, const gk_pattern_edge *edge,
+                                size_t end);
 
 /* Returns how many rows each row becomes if the edge is followed from that end. */
 double gk_estimate_fanout(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end);
@@ -29,6 +31,6 @@ bool gk_is_hashed(const gk_query_graph *match, const gk_pattern_vertex *vertex);
 
 /* These estimate the items of a list, and the values that a constraint lets its subject have. */
 double gk_estimate_length(const gk_prepared *query, const gk_expr *list);
-double gk_value_count(const gk_prepared *query, const gk_property_filter *constraint);
+double gk_estimate_values(const gk_prepared *query, const gk_property_filter *constraint);
 
 #endif

@@ -100,11 +100,6 @@ static double cost_of_visits(const gk_pattern_vertex *vertex, double visits, dou
     return fmin(visits * SEEK, vertex->count * decoding) + visits * (READ + miss);
 }
 
-static double degree_of(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end) {
-    return gk_estimate_degree(match, edge, end, GK_OUT) +
-           gk_estimate_degree(match, edge, end, GK_IN);
-}
-
 static gk_step weigh_find(const gk_query_graph *match, gk_pattern_vertex *vertex, double rows) {
     double searched = gk_estimate_search(match, vertex);
     double found = gk_estimate_selectivity(match, vertex) * vertex->count;
@@ -127,7 +122,8 @@ static void weigh_search(const gk_query_graph *match, double rows, gk_step *step
     const gk_pattern_vertex *far = edge->ends[!step->end];
     bool closes = gk_vertex_is_known(match, far);
     double trails = step->listed / fmax(rows, 1e-9) * (closes ? far->count : 1);
-    double edges = fmin(trails, far->count * fmax(degree_of(match, edge, step->end), 1));
+    double edges =
+        fmin(trails, far->count * fmax(gk_estimate_total_degree(match, edge, step->end), 1));
     double work = trails * 2 * SEARCH;
     if (edge->pattern->choice ||
         (match->needs_only_ends && !edge->rivals && edge->element->min_hops <= 1 &&
@@ -145,7 +141,7 @@ static gk_step weigh_hop(const gk_query_graph *match, gk_pattern_edge *edge, siz
                          double rows) {
     const gk_pattern_vertex *far = edge->ends[!end];
     bool closes = gk_vertex_is_known(match, far);
-    double degree = degree_of(match, edge, end);
+    double degree = gk_estimate_total_degree(match, edge, end);
     double fanout = gk_is_shortest_call(edge) ? 1 : gk_estimate_fanout(match, edge, end);
     gk_step step = {GK_FOLLOW_EDGE, NULL, edge, end, .rows = rows * fanout};
     step.listed = closes ? step.rows : step.rows / fmax(gk_estimate_selectivity(match, far), 1e-12);
@@ -166,7 +162,7 @@ static gk_step weigh_hop(const gk_query_graph *match, gk_pattern_edge *edge, siz
     return step;
 }
 
-/* Its `rows` are the matches that it counts. */
+/* Estimates the counting of a branch. The step's `rows` are the matches that it counts. */
 static gk_step weigh_branch(gk_query_graph *match, gk_pattern_edge *edge, size_t end, double rows) {
     const gk_pattern_vertex *far = edge->ends[!end];
     gk_edge_set children = far->edges & ~gk_edge_bit(match, edge);
@@ -257,8 +253,8 @@ static void take_step(gk_query_graph *match, const gk_step *step, size_t depth) 
     match->placed |= added.edges;
 }
 
-/* Tries the orders that depart from the most promising step at most `detours` times. Each start is
- * free. */
+/* Tries the orders that depart from the most promising step at most `detours` times. The choice
+ * of the first step is no detour. */
 static void explore(search *own, size_t depth, double rows, double cost, unsigned detours) {
     gk_query_graph *match = own->match;
     gk_slot_set known = match->known;

@@ -279,7 +279,7 @@ static void plan_one_edge(planner *p, gk_pattern_edge *edge, size_t end) {
 
 /* Returns whether long lists of edges would be made for ends that a condition then drops. An
  * automaton tests the end first. */
-static bool has_picky_end(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end) {
+static bool has_filtered_end(const gk_query_graph *match, const gk_pattern_edge *edge, size_t end) {
     const gk_pattern_part *element = edge->element;
     gk_slot_set far = gk_slot_bit(match, edge->ends[!end]->variable->slot) & ~match->known;
     if (!far || element->max_hops <= SHORT_LIST || element->same_as != GK_NO_SLOT ||
@@ -306,7 +306,7 @@ static void plan_hop(planner *p, gk_pattern_edge *edge, size_t end) {
     if (meets) end = 0;
     bool is_plain_edge = gk_is_shortest_call(edge) ||
                          (!is_selected && gk_is_one_edge(edge) &&
-                          !has_picky_end(&p->match, edge, end) && !reaches_far(p, edge));
+                          !has_filtered_end(&p->match, edge, end) && !reaches_far(p, edge));
     (meets || is_plain_edge ? plan_one_edge : plan_automaton)(p, edge, end);
     p->may_repeat = true;
     describe_hop(p->match.query, p->pipeline, edge, end);
@@ -490,7 +490,7 @@ static void check_earlier(planner *p, const gk_expr *variable, size_t slot, gk_t
 }
 
 /* A variable that is only counted has no column, but count() must tell it from a null. */
-static void stand_in(planner *p, const gk_expr *variable) {
+static void add_count_marker(planner *p, const gk_expr *variable) {
     gk_prepared *query = p->match.query;
     const gk_variable *own = gk_variable_at(query, variable->slot);
     if (!own->counts || own->not_null ||
@@ -528,8 +528,8 @@ void gk_plan_match(gk_prepared *query, const gk_clause *clause, gk_row_demand de
     match->known = ~(gk_slot_set)0;
     place_conditions(&p, pipeline);
     for (const gk_pattern_vertex *vertex = match->vertices; vertex < last_vertex; vertex++)
-        stand_in(&p, vertex->variable);
+        add_count_marker(&p, vertex->variable);
     for (const gk_pattern_edge *edge = match->edges; edge < match->edges + match->edge_count;
          edge++)
-        stand_in(&p, edge->element->variable);
+        add_count_marker(&p, edge->element->variable);
 }

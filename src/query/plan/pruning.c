@@ -4,8 +4,7 @@
 
 /* Returns whether an expression is a call of that function on the path that the edge lies on. */
 static bool is_of_path(const gk_expr *expr, const char *function, const gk_pattern_edge *edge) {
-    if (expr->kind != GK_EXPR_CALL || strcmp(expr->function->name, function) != 0 ||
-        expr->arguments[0]->kind != GK_EXPR_VARIABLE)
+    if (!gk_is_call_of(expr, function) || expr->arguments[0]->kind != GK_EXPR_VARIABLE)
         return false;
     for (size_t i = 0; i < GK_COUNT(edge->pattern->variables); i++)
         if (edge->pattern->variables[i] &&

@@ -80,13 +80,11 @@ static void mark_types(const gk_schema *schema, const gk_pattern_part *element, 
 gk_edge_filter gk_filter_of(gk_prepared *query, const gk_pattern_part *element) {
     const gk_schema *schema = query->graph.schema;
     bool *types = gk_prepared_alloc(query, schema->edge_type_count, sizeof *types);
-    gk_edge_filter filter = {{element->arrow != GK_LEFTWARD, element->arrow != GK_RIGHTWARD},
-                             .types = types};
-    if (types) mark_types(schema, element, types);
-    for (uint32_t i = 0; types && i < schema->edge_type_count; i++) {
-        if (types[i] && !filter.end_type) filter.first_type = i;
-        if (types[i]) filter.end_type = i + 1;
-    }
+    if (!types) return (gk_edge_filter){0};
+    mark_types(schema, element, types);
+    gk_edge_filter filter = gk_edge_filter_of_types(schema, types);
+    filter.directions[GK_OUT] = element->arrow != GK_LEFTWARD;
+    filter.directions[GK_IN] = element->arrow != GK_RIGHTWARD;
     return filter;
 }
 
@@ -276,16 +274,12 @@ static void take_computed(gk_query_graph *match, const gk_expr *subject, gk_rela
                 (gk_property_filter){.subject = subject, .relation = relation, .value = value});
 }
 
-static bool is_call_of(const gk_expr *expr, const char *name) {
-    return expr->kind == GK_EXPR_CALL && strcmp(expr->function->name, name) == 0;
-}
-
 /* Adds any constraint that follows from `subject` having this relation to `value`. */
 static void take_relation(gk_query_graph *match, const gk_expr *subject, gk_relation relation,
                           const gk_expr *value) {
     bool is_property = subject->kind == GK_EXPR_PROPERTY;
-    bool is_key = is_call_of(subject, "key");
-    bool is_id = is_call_of(subject, "id") || is_call_of(subject, "elementId");
+    bool is_key = gk_is_call_of(subject, "key");
+    bool is_id = gk_is_call_of(subject, "id") || gk_is_call_of(subject, "elementId");
     const gk_expr *owner = is_property || is_key || is_id ? subject->arguments[0] : subject;
     bool of_variable = owner->kind == GK_EXPR_VARIABLE;
     if (of_variable && is_property)

@@ -12,7 +12,7 @@ static bool is_fixed(const gk_expr *expr) {
     if (!expr) return true;
     for (size_t i = 0; i < expr->count; i++)
         if (!is_fixed(expr->arguments[i])) return false;
-    /* What follows the operators, and a function without arguments, need a run. */
+    /* Parameters, subqueries, loops and functions without arguments need a running query. */
     return expr->kind != GK_EXPR_VARIABLE && expr->kind < GK_EXPR_PARAMETER &&
            (expr->kind != GK_EXPR_CALL || expr->count);
 }
@@ -57,7 +57,7 @@ static void sample(gk_prepared *query, const gk_pattern_vertex *vertex, uint64_t
     uint64_t hashes[SAMPLE];
     size_t values = 0;
     size_t passed = 0;
-    if (gk_value_count(query, constraint) > LONGEST_LIST) return;
+    if (gk_estimate_values(query, constraint) > LONGEST_LIST) return;
     if (is_known ? !gk_evaluate(eval, constraint->value, &given) : !is_exact) return;
     for (size_t i = 0; i < SAMPLE; i++) {
         gk_arena mark = eval->arena;
@@ -71,7 +71,8 @@ static void sample(gk_prepared *query, const gk_pattern_vertex *vertex, uint64_t
         gk_arena_rewind(&eval->arena, &mark);
     }
     double rare =
-        is_exact ? share_of_equals(hashes, values, total) * gk_value_count(query, constraint) : 1;
+        is_exact ? share_of_equals(hashes, values, total) * gk_estimate_values(query, constraint)
+                 : 1;
     constraint->selectivity =
         passed ? (double)passed / SAMPLE : fmin(rare, is_known ? 0.5 / SAMPLE : 1);
 }

@@ -1,5 +1,4 @@
 /* The procedures and commands with which Neo4j's tools ask what they are connected to. */
-#include "base/text.h"
 #include "query/procedures/registry.h"
 
 #define DATABASE "neo4j"
@@ -37,7 +36,7 @@ static bool settings(gk_invocation *call) {
         {"db.query.default_language", "Results are those of Cypher 5.", "CYPHER_5", false},
         {"initial.dbms.default_database", "The store goes by this name.", DATABASE, false},
         {"server.databases.default_to_read_only", "A store is never changed.", "true", false}};
-    const char *wanted = call->arguments->type ? gk_name_argument(call, 0) : "";
+    const char *wanted = gk_name_argument(call, 0);
     bool listed = wanted != NULL;
     for (size_t i = 0; listed && i < GK_COUNT(all); i++) {
         gk_value value = gk_string(all[i].value);

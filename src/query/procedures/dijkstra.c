@@ -106,7 +106,7 @@ static gk_status relax(gk_dijkstra *search, int which, size_t parent, gk_edge *e
     gk_dijkstra_side *side = &search->sides[which];
     const entry *from = entry_at(side, parent);
     bool is_outgoing = edge->from == from->vertex;
-    gk_id vertex = is_outgoing ? edge->to : edge->from;
+    gk_id vertex = gk_edge_other(edge, from->vertex);
     size_t number = find(side, vertex);
     double weight;
     if (number != GK_NO_ITEM && entry_at(side, number)->state != OPEN) return GK_OK;
@@ -144,24 +144,15 @@ static gk_status settle_next(gk_dijkstra *search, int which) {
     return GK_OK;
 }
 
-static gk_edge_filter filter_of(const gk_schema *schema, const bool *types,
-                                gk_direction direction) {
-    gk_edge_filter filter = {.types = types, .with_ids = direction == GK_OUT};
-    filter.directions[direction] = true;
-    for (uint32_t type = 0; type < schema->edge_type_count; type++) {
-        if (!types[type]) continue;
-        if (!filter.end_type) filter.first_type = type;
-        filter.end_type = type + 1;
-    }
-    return filter;
-}
-
 static void clear_side(gk_dijkstra *search, int which) {
     gk_dijkstra_side *side = &search->sides[which];
-    for (gk_direction direction = GK_OUT; !side->open.budget && direction <= GK_IN; direction++)
-        side->filters[direction] =
-            filter_of(search->worker->graph.schema,
-                      search->types[which == FORWARD ? direction : !direction], direction);
+    for (gk_direction direction = GK_OUT; !side->open.budget && direction <= GK_IN; direction++) {
+        gk_edge_filter *filter = &side->filters[direction];
+        *filter = gk_edge_filter_of_types(search->worker->graph.schema,
+                                          search->types[which == FORWARD ? direction : !direction]);
+        filter->directions[direction] = true;
+        filter->with_ids = direction == GK_OUT;
+    }
     side->reached.budget = side->open.budget = search->worker->budget;
     side->reached.size = side->open.size = side->work = 0;
     gk_hash_table_release(&side->index);
@@ -181,21 +172,21 @@ static void trace(const gk_dijkstra *search, int which, gk_buf *steps) {
     for (size_t number = search->meeting[which]; number; number = entry_at(side, number)->parent) {
         const entry *at = entry_at(side, number);
         gk_id parent = entry_at(side, at->parent)->vertex;
-        gk_path_step step = {{at->edge, at->is_outgoing ? parent : at->vertex,
-                              at->is_outgoing ? at->vertex : parent,
-                              &search->worker->graph.schema->edge_types[at->type]},
-                             which == FORWARD ? at->vertex : parent,
-                             at->weight};
+        gk_weighted_edge step = {{at->edge, at->is_outgoing ? parent : at->vertex,
+                                  at->is_outgoing ? at->vertex : parent,
+                                  &search->worker->graph.schema->edge_types[at->type]},
+                                 which == FORWARD ? at->vertex : parent,
+                                 at->weight};
         gk_buf_add(steps, &step, sizeof step);
     }
 }
 
 static gk_status add_path(const gk_dijkstra *search, gk_buf *steps) {
-    size_t low = GK_LENGTH(gk_path_step, steps);
+    size_t low = GK_LENGTH(gk_weighted_edge, steps);
     trace(search, FORWARD, steps);
-    gk_path_step *all = GK_ITEMS(gk_path_step, steps);
-    for (size_t high = GK_LENGTH(gk_path_step, steps); low + 1 < high; low++, high--) {
-        gk_path_step step = all[low];
+    gk_weighted_edge *all = GK_ITEMS(gk_weighted_edge, steps);
+    for (size_t high = GK_LENGTH(gk_weighted_edge, steps); low + 1 < high; low++, high--) {
+        gk_weighted_edge step = all[low];
         all[low] = all[high - 1];
         all[high - 1] = step;
     }

@@ -17,7 +17,7 @@ typedef struct {
     gk_edge edge;
     gk_id to;
     double weight;
-} gk_path_step;
+} gk_weighted_edge;
 
 /* What a path may not use. No path leaves its start twice, so banning edges there is enough. */
 typedef struct {
@@ -51,7 +51,7 @@ typedef struct {
     double best;
 } gk_dijkstra;
 
-/* Appends the gk_path_steps of a lightest path, or returns GK_DONE if there is none. */
+/* Appends the gk_weighted_edges of a lightest path, or returns GK_DONE if there is none. */
 gk_status gk_dijkstra_search(gk_dijkstra *search, gk_id start, gk_id end, gk_path_bans bans,
                              gk_buf *steps);
 

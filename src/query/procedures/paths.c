@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     gk_invocation *call;
     gk_dijkstra search;
-    gk_buf steps;      /* gk_path_step, of all candidates */
+    gk_buf steps;      /* gk_weighted_edge, of all candidates */
     gk_buf candidates; /* candidate */
     gk_buf waiting;    /* a heap of those that have not been given, by weight */
     gk_buf vertices;   /* gk_id: those that the next candidate may not visit again */
@@ -82,8 +82,8 @@ static candidate candidate_at(const path_finder *own, size_t number) {
     return GK_ITEMS(candidate, &own->candidates)[number];
 }
 
-static gk_path_step step_at(const path_finder *own, candidate path, size_t number) {
-    return GK_ITEMS(gk_path_step, &own->steps)[path.first + number];
+static gk_weighted_edge step_at(const path_finder *own, candidate path, size_t number) {
+    return GK_ITEMS(gk_weighted_edge, &own->steps)[path.first + number];
 }
 
 static gk_id vertex_at(const path_finder *own, candidate path, size_t number) {
@@ -92,9 +92,9 @@ static gk_id vertex_at(const path_finder *own, candidate path, size_t number) {
 
 /* Adds the lightest path that shares `branch` steps with a parent and heeds the bans, if any. */
 static bool add_candidate(path_finder *own, size_t parent, size_t branch) {
-    candidate path = {GK_LENGTH(gk_path_step, &own->steps), 0, parent, branch};
+    candidate path = {GK_LENGTH(gk_weighted_edge, &own->steps), 0, parent, branch};
     for (size_t i = 0; i < branch; i++) {
-        gk_path_step step = step_at(own, candidate_at(own, parent), i);
+        gk_weighted_edge step = step_at(own, candidate_at(own, parent), i);
         gk_buf_add(&own->steps, &step, sizeof step);
     }
     if (own->steps.failed || own->vertices.failed || own->edges.failed)
@@ -104,11 +104,11 @@ static bool add_candidate(path_finder *own, size_t parent, size_t branch) {
     gk_status status = gk_dijkstra_search(&own->search, vertex_at(own, path, branch),
                                           own->call->arguments[END].as.vertex, bans, &own->steps);
     if (status) {
-        own->steps.size = path.first * sizeof(gk_path_step);
+        own->steps.size = path.first * sizeof(gk_weighted_edge);
         return status == GK_DONE;
     }
     gk_heap_entry entry = {0, GK_LENGTH(candidate, &own->candidates)};
-    path.length = GK_LENGTH(gk_path_step, &own->steps) - path.first;
+    path.length = GK_LENGTH(gk_weighted_edge, &own->steps) - path.first;
     for (size_t i = 0; i < path.length; i++)
         entry.priority += step_at(own, path, i).weight;
     gk_buf_add(&own->candidates, &path, sizeof path);
@@ -178,7 +178,7 @@ static bool dijkstra(gk_invocation *call) {
         return gk_eval_fail_type(call->eval, "the default weight", "a number of 0 or more",
                                  &given[DEFAULT_WEIGHT]);
     if (!is_stored_vertex(call, START) || !is_stored_vertex(call, END) || wanted < 1) return true;
-    const char *name = given[WEIGHT].type ? gk_name_argument(call, WEIGHT) : "";
+    const char *name = gk_name_argument(call, WEIGHT);
     if (!name) return false;
     path_finder own = {call, .search = {call->worker, .default_weight = fallback,
                                         .weight = gk_graph_name(&call->worker->graph, name)}};

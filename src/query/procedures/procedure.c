@@ -37,9 +37,6 @@ void gk_add_quoted_name(gk_buf *out, const char *name) {
 }
 
 const char *gk_name_argument(gk_invocation *call, size_t argument) {
-    gk_bytes text = gk_value_text(&call->arguments[argument]);
-    const char *name = gk_arena_text(&call->eval->arena, text);
-    if (!name) gk_eval_fail_memory(call->eval);
-    /* No name in a store is empty, or has a NUL. */
-    return name && strlen(name) < text.size ? "" : name;
+    const gk_value *given = &call->arguments[argument];
+    return given->type ? gk_name_of_text(call->eval, gk_value_text(given)) : "";
 }

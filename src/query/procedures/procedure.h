@@ -54,19 +54,6 @@ bool gk_yield(gk_invocation *call, const gk_value *values, size_t count);
     gk_yield(call, (const gk_value[]){__VA_ARGS__},                                                \
              sizeof((const gk_value[]){__VA_ARGS__}) / sizeof(gk_value))
 
-static inline gk_value gk_null(void) {
-    return (gk_value){.type = GK_NULL};
-}
-
-/* These two return a list and a map that point to `items`. A map has a key before each value. */
-static inline gk_value gk_list_of(const gk_value *items, size_t count) {
-    return (gk_value){GK_LIST, .as.list = {items, count, GK_NULL}};
-}
-
-static inline gk_value gk_map_of(const gk_value *items, size_t item_count) {
-    return (gk_value){GK_MAP, .as.list = {items, item_count / 2, GK_NULL}};
-}
-
 /* Returns a new list of strings that point into `texts`, or null after a failure. */
 gk_value gk_text_list(gk_eval *eval, const char *const *texts, size_t count);
 
@@ -76,7 +63,7 @@ gk_value gk_taken_text(gk_eval *eval);
 /* Appends a name in backticks. */
 void gk_add_quoted_name(gk_buf *out, const char *name);
 
-/* Returns a copy of a string argument with a NUL behind it, or NULL after a failure. */
+/* Applies gk_name_of_text to a string argument. Null gives "". */
 const char *gk_name_argument(gk_invocation *call, size_t argument);
 
 #endif

@@ -1,5 +1,5 @@
 /* Parses dates, times and datetimes. The text is first split into its written parts
- * (datetime_parts.h, date_format.h), which are then checked and placed in their time zone. */
+ * (datetime_spellings.h, date_format.h), which are then checked and placed in their time zone. */
 #ifndef GK_VALUE_PARSE_DATETIME_H
 #define GK_VALUE_PARSE_DATETIME_H
 

@@ -185,18 +185,15 @@ bool gk_scan_time(gk_bytes *text, gk_datetime_parts *parts) {
     if (!gk_scan_number(text, 1, 2, &parts->hour) || !scan_minutes_or_seconds(text, &parts->minute))
         return false;
     const uint8_t *before_seconds = text->data;
-    bool hour_alone = before_seconds - start <= 2;
+
     if (!scan_minutes_or_seconds(text, &parts->second)) return false;
     if (text->data > before_seconds && gk_scan_any(text, ".,") && !gk_scan_fraction(text, parts))
         return false;
     gk_scan_spaces(text);
-    if (!gk_scan_am_pm(text, parts) && hour_alone && before_seconds - start < 2) return false;
+    if (!gk_scan_am_pm(text, parts) && before_seconds - start < 2) return false;
     gk_scan_spaces(text);
     gk_bytes rest = *text;
-    if (gk_scan_offset(&rest, parts)) {
-        *text = rest;
-    } else {
-        parts->has_offset = false;
-    }
+    parts->has_offset = gk_scan_offset(&rest, parts);
+    if (parts->has_offset) *text = rest;
     return gk_scan_zone(text, parts);
 }

@@ -100,8 +100,7 @@ static bool take_number(gk_json_parser *json, bool keep, gk_value *value) {
     if (!valid && !named) return fail(json, "a value should start here");
     gk_bytes text = gk_bytes_between(json->rest.data, rest.data);
     json->rest = rest;
-    if (!keep) return true;
-    gk_json_number_value(text, value);
+    if (keep) gk_json_number_value(text, value);
     return true;
 }
 

@@ -126,7 +126,7 @@ gk_bytes gk_normalize_neo4j(gk_type type, gk_bytes text, char buffer[static GK_N
         return (gk_bytes){0};
     if (type == GK_DURATION)
         size = normalize_duration(text, buffer);
-    else if (type == GK_DATE || gk_type_has_time(type))
+    else if (gk_type_is_temporal(type))
         size = normalize_datetime(type, text, buffer);
     return (gk_bytes){(const uint8_t *)buffer, (size_t)size};
 }

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "value/parse/digits.h"
 #include "value/scan.h"
 
 /* Digits past the 767th cannot change which double is nearest, except by not being zero. */

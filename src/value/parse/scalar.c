@@ -64,8 +64,7 @@ static gk_convention plain_convention(gk_bytes text) {
 
 gk_convention gk_parse_implied_convention(gk_type type, gk_bytes text,
                                           const gk_parse_options *options) {
-    gk_convention plain =
-        type == GK_INT || type == GK_FLOAT ? plain_convention(text) : GK_CONVENTION_UNKNOWN;
+    gk_convention plain = gk_type_is_number(type) ? plain_convention(text) : GK_CONVENTION_UNKNOWN;
     if (plain) return plain;
     gk_parse_options trial = *options;
     gk_value value;
