@@ -382,6 +382,12 @@ def test_a_query_writes_one_file(shop, form):
     assert READERS[form](shop.path / name)["n"].to_pylist() == [*range(1, 40001)]
 
 
+def test_a_large_result_waits_in_the_folder_that_is_given(shop):
+    words = ["query", "store.gk", "UNWIND range(1, 1000000) AS n RETURN n", "-o", "n.arrow"]
+    says(shop.run(*words, "--temp-dir=none", code=1).stderr, "temporary file in none")
+    shop.run(*words, "--temp-dir=.", env={"TMPDIR": "none"})
+
+
 def test_a_query_writes_text_to_a_file_and_no_binary_to_a_terminal(shop):
     shop.run("query", "store.gk", "RETURN 1 AS n", "-o", "n.csv")
     assert shop.read("n.csv") == b"n\n1\n"

@@ -16,6 +16,7 @@
 #include "batch/arrow_builder.h"
 #include "batch/arrow_schema.h"
 #include "output/arrow/query_rows.h"
+#include "query/query.h"
 #include "source/limits.h"
 
 enum { DEFAULT_BATCH_ROWS = 65536, BATCH_SIZE = 16 << 20 };
@@ -221,9 +222,10 @@ typedef struct {
     gk_arrow_field **fields;
     size_t count;
     gk_poll poll; /* Its function may be NULL. */
-} unsettled;
+} surveyed_columns;
 
-static void choose_column(gk_arrow_table *table, const candidate *chosen, unsettled *open) {
+static void choose_column(gk_arrow_table *table, const candidate *chosen,
+                          surveyed_columns *surveyed) {
     gk_arrow_survey *survey = &table->survey;
     gk_arrow_field *field =
         gk_arrow_survey_add(survey, chosen->name, chosen->role, chosen->nullable);
@@ -232,23 +234,23 @@ static void choose_column(gk_arrow_table *table, const candidate *chosen, unsett
         needs_values |= gk_arrow_survey_note_type(
             survey, field, (gk_type_code)(chosen->uses[i].type | chosen->uses[i].item_type));
     table->columns[table->column_count++] = chosen->column;
-    open->columns[open->count] = chosen->column;
-    open->fields[open->count] = field;
-    open->count += needs_values || !table->store;
+    surveyed->columns[surveyed->count] = chosen->column;
+    surveyed->fields[surveyed->count] = field;
+    surveyed->count += needs_values || !table->store;
 }
 
 static gk_status choose_columns(listing *list, const gk_arrow_table_options *options,
-                                unsettled *open, gk_error *error) {
+                                surveyed_columns *surveyed, gk_error *error) {
     gk_arrow_table *table = list->table;
     candidate *all = GK_ITEMS(candidate, &list->candidates);
     size_t count = GK_LENGTH(candidate, &list->candidates);
     bool *taken = gk_arena_alloc(&table->arena, count, sizeof *taken);
     table->columns = gk_arena_take(&table->arena, count, sizeof *table->columns);
-    open->columns = gk_arena_take(&table->arena, count + 1, sizeof *open->columns);
-    open->fields = gk_arena_take(&table->arena, count + 1, sizeof(gk_arrow_field *));
+    surveyed->columns = gk_arena_take(&table->arena, count + 1, sizeof *surveyed->columns);
+    surveyed->fields = gk_arena_take(&table->arena, count + 1, sizeof(gk_arrow_field *));
     if (table->arena.failed) return gk_fail_memory(error, NULL);
     for (size_t i = 0; !options->columns && i < count; i++)
-        if (!all[i].on_request) choose_column(table, &all[i], open);
+        if (!all[i].on_request) choose_column(table, &all[i], surveyed);
     for (size_t i = 0; options->columns && i < options->column_count; i++) {
         const char *name = options->columns[i] ? options->columns[i] : "";
         const candidate *found = find_candidate(list, name, NULL);
@@ -257,7 +259,7 @@ static gk_status choose_columns(listing *list, const gk_arrow_table_options *opt
             return gk_fail(error, GK_INVALID, "the column %s is asked for twice; name it once",
                            gk_quote_name(name).text);
         taken[found - all] = true;
-        choose_column(table, found, open);
+        choose_column(table, found, surveyed);
     }
     return GK_OK;
 }
@@ -275,40 +277,44 @@ static gk_status survey_step(gk_arrow_table *table, gk_table_scan *scan, gk_tabl
     return status;
 }
 
-static gk_status survey_values(gk_arrow_table *table, const unsettled *open, gk_error *error) {
+static gk_status survey_values(gk_arrow_table *table, const surveyed_columns *surveyed,
+                               gk_error *error) {
     gk_table_scan scan;
     gk_status status = GK_OK;
-    gk_table_scan_init(&scan, &table->rows, open->columns, open->count, 0, 1);
+    gk_table_scan_init(&scan, &table->rows, surveyed->columns, surveyed->count, 0, 1);
     while (!status && !(status = gk_table_scan_next(&scan, GK_BATCH_ROWS, error))) {
-        if (open->poll.check) status = open->poll.check(open->poll.context, error);
-        for (size_t i = 0; !status && i < open->count; i++)
-            status = survey_step(table, &scan, open->columns[i], open->fields[i], error);
+        if (surveyed->poll.check) status = surveyed->poll.check(surveyed->poll.context, error);
+        for (size_t i = 0; !status && i < surveyed->count; i++)
+            status = survey_step(table, &scan, surveyed->columns[i], surveyed->fields[i], error);
     }
     gk_table_scan_release(&scan);
     return status == GK_DONE ? GK_OK : status;
 }
 
-static gk_status run_query(gk_arrow_table *table, gk_query *query, const unsettled *open,
+static gk_status run_query(gk_arrow_table *table, gk_query *query, const surveyed_columns *surveyed,
                            gk_error *error) {
-    const char *folder = gk_arena_text(&table->arena, gk_bytes_of(gk_system_temp_dir()));
-    gk_query_column *columns = gk_arena_take(&table->arena, open->count, sizeof *columns);
+    const char *given = query->options.temp_dir;
+    const char *folder =
+        gk_arena_text(&table->arena, gk_bytes_of(given ? given : gk_system_temp_dir()));
+    gk_query_column *columns = gk_arena_take(&table->arena, surveyed->count, sizeof *columns);
     if (table->arena.failed) return gk_fail_memory(error, NULL);
-    for (size_t i = 0; i < open->count; i++)
-        columns[i] = (gk_query_column){open->columns[i].number, open->fields[i]};
+    for (size_t i = 0; i < surveyed->count; i++)
+        columns[i] = (gk_query_column){surveyed->columns[i].number, surveyed->fields[i]};
     table->survey.merges_lists = true;
-    return gk_query_rows_keep(&table->result, query, columns, open->count, &table->survey, folder,
-                              error);
+    return gk_query_rows_keep(&table->result, query, columns, surveyed->count, &table->survey,
+                              folder, error);
 }
 
-static gk_status survey_store(gk_arrow_table *table, const unsettled *open, gk_error *error) {
+static gk_status survey_store(gk_arrow_table *table, const surveyed_columns *surveyed,
+                              gk_error *error) {
     gk_status status = gk_table_rows_find(&table->rows, &table->arena, error);
-    return status || !open->count ? status : survey_values(table, open, error);
+    return status || !surveyed->count ? status : survey_values(table, surveyed, error);
 }
 
 /* Opens the table of some rows of a store, or else of a query. */
-static gk_status settle(gk_table_rows rows, gk_query *query, gk_poll poll,
-                        const gk_arrow_table_options *given, gk_arrow_table **opened,
-                        gk_error *error) {
+static gk_status open_table(gk_table_rows rows, gk_query *query, gk_poll poll,
+                            const gk_arrow_table_options *given, gk_arrow_table **opened,
+                            gk_error *error) {
     gk_arrow_table_options options = given ? *given : (gk_arrow_table_options){0};
     gk_arrow_table *table = gk_alloc(NULL, 1, sizeof *table);
     *opened = NULL;
@@ -319,12 +325,13 @@ static gk_status settle(gk_table_rows rows, gk_query *query, gk_poll poll,
     table->rows = rows;
     table->batch_rows = options.batch_rows ? options.batch_rows : DEFAULT_BATCH_ROWS;
     listing list = {.table = table};
-    unsettled open = {.poll = poll};
+    surveyed_columns surveyed = {.poll = poll};
     gk_status status = list_columns(&list, query, error);
-    if (!status) status = choose_columns(&list, &options, &open, error);
+    if (!status) status = choose_columns(&list, &options, &surveyed, error);
     gk_buf_release(&list.candidates);
     if (!status)
-        status = query ? run_query(table, query, &open, error) : survey_store(table, &open, error);
+        status = query ? run_query(table, query, &surveyed, error)
+                       : survey_store(table, &surveyed, error);
     if (!status) status = gk_arrow_survey_export(&table->survey, &table->schema, error);
     if (!status)
         status = gk_arrow_type_parse(&table->schema, &table->arena, &table->survey.zones,
@@ -334,9 +341,9 @@ static gk_status settle(gk_table_rows rows, gk_query *query, gk_poll poll,
     return status;
 }
 
-static gk_status open_table(gk_store *store, bool of_edges, const char *name,
-                            const gk_arrow_table_options *options, gk_arrow_table **opened,
-                            gk_error *error) {
+static gk_status open_by_name(gk_store *store, bool of_edges, const char *name,
+                              const gk_arrow_table_options *options, gk_arrow_table **opened,
+                              gk_error *error) {
     const gk_schema *schema = &store->catalog.schema;
     gk_nearest nearest = {.wanted = name ? name : ""};
     gk_table_rows rows = {store, of_edges ? NULL : gk_schema_key_space(schema, nearest.wanted),
@@ -348,29 +355,29 @@ static gk_status open_table(gk_store *store, bool of_edges, const char *name,
                              of_edges ? schema->edge_types[i].name : schema->key_spaces[i].name);
         return fail_unknown(store->path, of_edges ? "edge type" : "key space", &nearest, error);
     }
-    return settle(rows, NULL, (gk_poll){0}, options, opened, error);
+    return open_table(rows, NULL, (gk_poll){0}, options, opened, error);
 }
 
 gk_status gk_arrow_table_open_keyed(gk_table_rows rows, const gk_arrow_table_options *options,
                                     gk_poll poll, gk_arrow_table **table, gk_error *error) {
-    return settle(rows, NULL, poll, options, table, error);
+    return open_table(rows, NULL, poll, options, table, error);
 }
 
 gk_status gk_arrow_table_from_query(gk_query *query, const gk_arrow_table_options *options,
                                     gk_arrow_table **table, gk_error *error) {
-    return settle((gk_table_rows){0}, query, (gk_poll){0}, options, table, error);
+    return open_table((gk_table_rows){0}, query, (gk_poll){0}, options, table, error);
 }
 
 gk_status gk_arrow_table_open_vertices(gk_store *store, const char *key_space,
                                        const gk_arrow_table_options *options,
                                        gk_arrow_table **table, gk_error *error) {
-    return open_table(store, false, key_space, options, table, error);
+    return open_by_name(store, false, key_space, options, table, error);
 }
 
 gk_status gk_arrow_table_open_edges(gk_store *store, const char *type,
                                     const gk_arrow_table_options *options, gk_arrow_table **table,
                                     gk_error *error) {
-    return open_table(store, true, type, options, table, error);
+    return open_by_name(store, true, type, options, table, error);
 }
 
 const gk_arrow_type *gk_arrow_table_type(const gk_arrow_table *table) {
