@@ -233,13 +233,6 @@ static bool children_fit(const gk_arrow_type *type) {
     }
 }
 
-/* Returns the type of the values that an encoding stands for. */
-static const gk_arrow_type *decoded(const gk_arrow_type *type) {
-    while (type->kind == GK_ARROW_DICTIONARY || type->kind == GK_ARROW_RUNS)
-        type = &type->children[type->child_count - 1];
-    return type;
-}
-
 /* A list of the null type has no item to give it a type. It gets that of an empty list in JSON. */
 static gk_type_code stored_list(const gk_arrow_type *item) {
     if (item->kind == GK_ARROW_NULL) return GK_LIST | GK_STRING;
@@ -267,8 +260,7 @@ static gk_status parse_children(const parser *own, struct ArrowSchema *const *sc
 
 static gk_status parse_type(const parser *own, const struct ArrowSchema *schema, unsigned depth,
                             gk_arrow_type *type) {
-    if (!schema || !schema->format || schema->n_children < 0 ||
-        (schema->n_children && !schema->children))
+    if (!gk_arrow_schema_is_sound(schema))
         return gk_fail(own->error, GK_INVALID, "the schema is malformed; check its producer");
     if (depth > DEEPEST)
         return gk_fail(own->error, GK_INVALID, "the type is nested more than %d deep; flatten it",
@@ -284,8 +276,8 @@ static gk_status parse_type(const parser *own, const struct ArrowSchema *schema,
     }
     if (status) return status;
     if (!children_fit(type)) return fail_format(own, schema);
-    type->stored =
-        type->kind == GK_ARROW_LIST ? stored_list(decoded(type->children)) : decoded(type)->stored;
+    type->stored = type->kind == GK_ARROW_LIST ? stored_list(gk_arrow_decoded(type->children))
+                                               : gk_arrow_decoded(type)->stored;
     return apply_extension(own, gk_arrow_metadata_find(schema->metadata, GK_ARROW_EXTENSION_KEY),
                            type);
 }

@@ -61,6 +61,19 @@ typedef struct gk_arrow_type {
     size_t child_count;
 } gk_arrow_type;
 
+/* Returns the type of the values behind any dictionaries and runs. */
+static inline const gk_arrow_type *gk_arrow_decoded(const gk_arrow_type *type) {
+    while (type->kind == GK_ARROW_DICTIONARY || type->kind == GK_ARROW_RUNS)
+        type = &type->children[type->child_count - 1];
+    return type;
+}
+
+/* Returns whether a node of a schema is there, with a format and an array for its children. */
+static inline bool gk_arrow_schema_is_sound(const struct ArrowSchema *schema) {
+    return schema && schema->format && schema->n_children >= 0 &&
+           (schema->n_children == 0 || schema->children);
+}
+
 /* Parses the schema of a record batch, whose children are its columns. The type points into the
  * schema, the arena and the zones. It fails with GK_INVALID, and names the column, if a type is
  * malformed or unknown. */

@@ -20,9 +20,7 @@ static size_t metadata_size(const uint8_t *metadata, size_t most) {
 }
 
 static bool add_schema(gk_buf *out, const struct ArrowSchema *schema, unsigned depth) {
-    if (!schema || !schema->format || schema->n_children < 0 ||
-        (schema->n_children && !schema->children) || depth > DEEPEST)
-        return false;
+    if (!gk_arrow_schema_is_sound(schema) || depth > DEEPEST) return false;
     const uint8_t *metadata = (const uint8_t *)schema->metadata;
     size_t size = metadata ? metadata_size(metadata, INT32_MAX) : 0;
     if (size > INT32_MAX) return false;
@@ -45,10 +43,6 @@ static void release_schema(struct ArrowSchema *schema) {
     schema->release = NULL;
 }
 
-static size_t bytes_left(const gk_cursor *in) {
-    return in->rest.size;
-}
-
 static struct ArrowSchema *take_schema(gk_cursor *in, gk_arena *arena, unsigned depth) {
     struct ArrowSchema *schema = gk_arena_alloc(arena, 1, sizeof *schema);
     if (!schema || depth > DEEPEST) return NULL;
@@ -60,7 +54,7 @@ static struct ArrowSchema *take_schema(gk_cursor *in, gk_arena *arena, unsigned 
     if (metadata.size) schema->metadata = gk_arena_text(arena, metadata);
     schema->flags = (int64_t)gk_take_varint(in);
     uint64_t count = gk_take_varint(in);
-    if (in->failed || count > bytes_left(in)) return NULL;
+    if (in->failed || count > in->rest.size) return NULL;
     schema->n_children = (int64_t)count;
     schema->children = gk_arena_alloc(arena, count, sizeof *schema->children);
     for (size_t i = 0; !arena->failed && i < count; i++)
@@ -83,8 +77,7 @@ static size_t offset_width(const gk_arrow_type *type) {
 
 bool gk_arrow_wire_type(const gk_arrow_type *type, gk_arena *arena, gk_arrow_type *plain) {
     const char *name = type->name;
-    while (type->kind == GK_ARROW_DICTIONARY || type->kind == GK_ARROW_RUNS)
-        type = &type->children[type->child_count - 1];
+    type = gk_arrow_decoded(type);
     gk_arrow_type *children = gk_arena_alloc(arena, type->child_count, sizeof *children);
     *plain = *type;
     plain->name = name;
@@ -342,7 +335,7 @@ static void release_array(struct ArrowArray *array) {
 }
 
 static const void *take_buffer(gk_cursor *in, uint64_t count, size_t size) {
-    in->failed |= size && count > bytes_left(in) / size;
+    in->failed |= size && count > in->rest.size / size;
     return in->failed ? NULL : gk_take(in, (count * size + 7) / 8 * 8).data;
 }
 
@@ -390,6 +383,6 @@ bool gk_arrow_wire_read_rows(gk_bytes bytes, const gk_arrow_type *plain, gk_aren
                              struct ArrowArray *batch) {
     gk_cursor in = {.rest = bytes};
     gk_error error;
-    return take_array(&in, plain, arena, batch) && bytes_left(&in) == 0 &&
+    return take_array(&in, plain, arena, batch) && in.rest.size == 0 &&
            !gk_arrow_batch_check((gk_arrow_array){plain, batch}, &error);
 }

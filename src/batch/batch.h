@@ -1,4 +1,4 @@
-/* A batch is up to a thousand rows, held by column, so that work is chosen once for a column and
+/* A batch is up to 1,024 rows, held by column, so that work is chosen once for a column and
  * then done in a tight loop. Sources give batches of fields, and casts make typed vectors of them.
  *
  *    source --> gk_batch of gk_field --cast.h--> gk_vector --cells.h--> the builder

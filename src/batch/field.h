@@ -24,8 +24,8 @@ typedef struct {
     bool quoted;  /* If it is empty, it is the empty string rather than absent. */
     bool encoded; /* In CSV, it has doubled quotes or escapes that are yet to be decoded. */
     uint8_t kind; /* gk_field_kind */
-    gk_type_code
-        type; /* what it is stored as unless a type is declared; or GK_NULL, for its value's */
+    /* What it is stored as unless a type is declared. GK_NULL stands for its value's own type. */
+    gk_type_code type;
 } gk_field;
 
 typedef struct {

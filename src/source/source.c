@@ -40,6 +40,7 @@ void gk_source_cursor_release(gk_source_cursor *cursor) {
     release_state(cursor);
     drop_reference(cursor->reader);
     cursor->reader = NULL;
+    cursor->has_chunk = false;
     gk_buf_release(&cursor->chunk.bytes);
     gk_arena_release(&cursor->arena);
     gk_buf_release(&cursor->message);
@@ -48,6 +49,7 @@ void gk_source_cursor_release(gk_source_cursor *cursor) {
 gk_status gk_source_take(gk_source_reader *reader, gk_source_cursor *cursor, size_t size,
                          gk_error *error) {
     const gk_source_options *options = reader->options;
+    cursor->has_chunk = cursor->is_started = false;
     if (reader->empty) return GK_DONE;
     if (cursor->options != options) release_state(cursor);
     cursor->options = options;
@@ -56,7 +58,9 @@ gk_status gk_source_take(gk_source_reader *reader, gk_source_cursor *cursor, siz
     atomic_fetch_add(&reader->references, 1);
     drop_reference(cursor->reader);
     cursor->reader = reader;
-    return options->format->take(reader, cursor, size, error);
+    gk_status status = options->format->take(reader, cursor, size, error);
+    cursor->has_chunk = !status;
+    return status;
 }
 
 static bool is_null_marker(const gk_source_options *options, gk_bytes text) {
@@ -83,9 +87,18 @@ static void apply_null_markers(const gk_source_options *options, gk_field *field
             *field = gk_absent_field();
 }
 
+static gk_status start_chunk(gk_source_cursor *cursor, gk_error *error) {
+    if (!cursor->has_chunk) return GK_DONE;
+    const gk_source_format *format = cursor->options->format;
+    if (cursor->is_started || !format->start) return GK_OK;
+    cursor->is_started = true;
+    return format->start(cursor, error);
+}
+
 gk_status gk_source_next(gk_source_cursor *cursor, gk_batch *batch, gk_error *error) {
     const gk_source_options *options = cursor->options;
-    gk_status status;
+    gk_status status = start_chunk(cursor, error);
+    if (status) return status;
     do {
         gk_arena_reset(&cursor->arena);
         status = options->format->next(cursor, batch, error);
@@ -101,7 +114,8 @@ gk_status gk_source_next(gk_source_cursor *cursor, gk_batch *batch, gk_error *er
 
 gk_status gk_source_find_row(gk_source_cursor *cursor, uint64_t line, gk_buf *text,
                              gk_error *error) {
-    return cursor->options->format->find_row(cursor, line, text, error);
+    gk_status status = start_chunk(cursor, error);
+    return status ? status : cursor->options->format->find_row(cursor, line, text, error);
 }
 
 /* The items of a list are copied, since an expression may share them. */
@@ -131,7 +145,7 @@ gk_field gk_source_field_of(const gk_source_options *options, gk_arena *arena, g
 
 gk_status gk_source_start_batch(gk_source_cursor *cursor, size_t width, gk_batch *batch,
                                 gk_batch_space *space, gk_error *error) {
-    /* Columns that lay a power of two apart would compete for the same lines of the cache. */
+    /* Columns that lie a power of two apart would compete for the same lines of the cache. */
     size_t capacity = gk_batch_capacity(width);
     gk_arena *arena = &cursor->arena;
     *space = (gk_batch_space){gk_arena_take(arena, capacity, sizeof *space->row_ids),

@@ -3,8 +3,7 @@
  * A reader is one open file. Threads take chunks from it, one thread at a time, and each then turns
  * its chunk into batches by itself, through its own cursor:
  *
- *    gk_source_open --> gk_source_take (under the caller's lock) --> gk_source_next, again and
- * again
+ *    gk_source_open --> gk_source_take (under the caller's lock) --> gk_source_next, repeatedly
  *
  * Every row has an id: the cursor's `first_id` plus the row's line. Where rows are not lines, as in
  * a JSON array, Arrow data or a query's result, they are counted from 1 instead. A cursor holds one
@@ -44,7 +43,9 @@ typedef struct {
     const struct gk_regex *pattern; /* of lines of text */
 
     const char *query;
-    bool (*keep_going)(void *context); /* as in gk_query_options */
+    unsigned threads; /* This and the next three are as in gk_query_options. */
+    const char *temp_dir;
+    bool (*keep_going)(void *context);
     void *context;
     bool wants_objects;             /* The batches of a query need their `objects`. */
     struct gk_helper_pool *helpers; /* for Parquet and Arrow files */
@@ -108,8 +109,10 @@ struct gk_source_cursor {
 
     gk_source_reader *reader; /* of the current chunk */
     const gk_source_options *options;
-    void *state;    /* the format's own */
-    gk_arena arena; /* for the current batch */
+    bool has_chunk;  /* The last attempt to take one has succeeded. */
+    bool is_started; /* The format has readied it. */
+    void *state;     /* the format's own */
+    gk_arena arena;  /* for the current batch */
     gk_buf message;
 };
 
@@ -121,6 +124,9 @@ struct gk_source_format {
     void (*close)(gk_source_reader *reader, bool for_good);
     gk_status (*take)(gk_source_reader *reader, gk_source_cursor *cursor, size_t size,
                       gk_error *error);
+    /* Readies a chunk for its first batch or row, outside the caller's lock. It may be NULL, and
+     * gives GK_DONE if the chunk turns out to have no rows. */
+    gk_status (*start)(gk_source_cursor *cursor, gk_error *error);
     /* It may give an empty batch. */
     gk_status (*next)(gk_source_cursor *cursor, gk_batch *batch, gk_error *error);
     gk_status (*find_row)(gk_source_cursor *cursor, uint64_t line, gk_buf *text, gk_error *error);

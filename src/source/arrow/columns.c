@@ -46,8 +46,7 @@ static void find_range_index(gk_arrow_columns *columns, const struct ArrowSchema
 gk_status gk_arrow_columns_parse(gk_arrow_columns *columns, const struct ArrowSchema *schema,
                                  const char *name, gk_error *error) {
     gk_arena *arena = &columns->arena;
-    if (!schema->format || strcmp(schema->format, "+s") != 0 || schema->n_children < 0 ||
-        (schema->n_children && !schema->children))
+    if (!gk_arrow_schema_is_sound(schema) || strcmp(schema->format, "+s") != 0)
         return gk_fail(error, GK_INVALID,
                        "%s is no table, but a single column or malformed; give a table", name);
     if (schema->n_children > GK_MAX_COLUMNS)

@@ -8,6 +8,7 @@
 #include "source/arrow/file_source.h"
 #include "value/parse.h"
 #include "value/print.h"
+#include "value/scan.h"
 
 #define NULL_PARTITION "__HIVE_DEFAULT_PARTITION__"
 #define FOLDER_MARKER "_$folder$" /* Hadoop's, on object stores */
@@ -194,23 +195,14 @@ gk_status gk_dataset_list(const char *const *paths, size_t count, size_t root, b
     return status;
 }
 
-static int hex_digit(uint8_t byte) {
-    const char *digits = "0123456789abcdef";
-    const char *found = byte > ' ' ? strchr(digits, byte | 0x20) : NULL;
-    return found ? (int)(found - digits) : -1;
-}
-
 /* Decodes %2F and the like. Text that would not be UTF-8 stays as it is. */
 static const char *unescape(gk_bytes text, gk_arena *arena) {
     uint8_t *decoded = gk_arena_alloc(arena, text.size + 1, 1);
     size_t size = 0;
-    for (size_t i = 0; decoded && i < text.size; i++) {
-        bool is_escape = text.data[i] == '%' && i + 2 < text.size &&
-                         hex_digit(text.data[i + 1]) >= 0 && hex_digit(text.data[i + 2]) >= 0;
-        decoded[size++] =
-            is_escape ? (uint8_t)(hex_digit(text.data[i + 1]) << 4 | hex_digit(text.data[i + 2]))
-                      : text.data[i];
-        if (is_escape) i += 2;
+    for (gk_cursor in = {.rest = text}; decoded && in.rest.size;) {
+        int32_t byte = gk_take_byte(&in);
+        int32_t code;
+        decoded[size++] = (uint8_t)(byte == '%' && gk_scan_hex(&in.rest, 2, &code) ? code : byte);
     }
     return decoded && gk_text_is_valid((gk_bytes){decoded, size}) ? (char *)decoded
                                                                   : gk_arena_text(arena, text);

@@ -39,7 +39,7 @@ typedef struct {
 
 typedef struct {
     gk_arrow_chunk chunk;
-    scan *chosen; /* until its reply has come */
+    scan *chosen; /* whose next reply is the chunk */
 } file_state;
 
 bool gk_input_is_columnar(const gk_input *input) {
@@ -251,12 +251,10 @@ static gk_status read_reply(file_reader *own, scan *rows, gk_source_cursor *curs
     return GK_OK;
 }
 
-/* Waits for the chunk that the cursor has taken, unless it has come. It may have no rows. */
+/* Waits for the chunk that the cursor has taken. It may have no rows. */
 static gk_status fetch(gk_source_cursor *cursor, gk_error *error) {
     file_state *state = cursor->state;
     scan *rows = state->chosen;
-    if (!rows) return GK_OK;
-    state->chosen = NULL;
     pthread_mutex_lock(&rows->lock);
     gk_status status =
         rows->ended ? GK_DONE : read_reply((file_reader *)cursor->reader, rows, cursor, error);
@@ -270,19 +268,15 @@ static gk_status fetch(gk_source_cursor *cursor, gk_error *error) {
     return status;
 }
 
-static gk_status next_batch(gk_source_cursor *cursor, gk_batch *batch, gk_error *error) {
-    gk_status status = fetch(cursor, error);
-    return status ? status : gk_arrow_chunk_next(cursor, batch, error);
-}
-
-static gk_status find_row(gk_source_cursor *cursor, uint64_t row, gk_buf *text, gk_error *error) {
-    gk_status status = fetch(cursor, error);
-    return status ? status : gk_arrow_chunk_find_row(cursor, row, text, error);
-}
-
 const gk_source_format *gk_arrow_file_source(void) {
-    static const gk_source_format format = {
-        sizeof(file_reader), sizeof(file_state), open_file, close_file,
-        choose_scan,         next_batch,         find_row,  gk_arrow_chunk_release};
+    static const gk_source_format format = {sizeof(file_reader),
+                                            sizeof(file_state),
+                                            open_file,
+                                            close_file,
+                                            choose_scan,
+                                            fetch,
+                                            gk_arrow_chunk_next,
+                                            gk_arrow_chunk_find_row,
+                                            gk_arrow_chunk_release};
     return &format;
 }

@@ -179,7 +179,7 @@ static gk_status read_column(batch_job *job, gk_error *error) {
     return GK_OK;
 }
 
-/* Reads the chunk's next rows, without passing them. */
+/* Reads the chunk's next rows, and leaves its position where it is. */
 static gk_status read_rows(batch_job *job, size_t most, gk_batch *batch, gk_error *error) {
     gk_source_cursor *cursor = job->cursor;
     gk_arrow_reader *values = &job->chunk->values;
@@ -229,7 +229,6 @@ static size_t cut_long_batch(batch_job *job, size_t most) {
 
 /* A batch is bounded by its bytes, since the rules copy them. */
 static void limit_size(batch_job *job) {
-    gk_text_chunk *shared = &job->cursor->chunk;
     size_t usual = gk_max(job->chunk->size, LEAST_BATCH_SIZE);
     size_t size = 0;
     for (size_t i = 0; i < job->width; i++)
@@ -237,8 +236,7 @@ static void limit_size(batch_job *job) {
             size += field_size(&fields_of(job, i)[row]);
     if (size > 2 * usual) size = cut_long_batch(job, 2 * usual);
     job->chunk->batch_rows = gk_clamp(job->count * usual / (size + 1), 1, GK_BATCH_ROWS);
-    if (shared->long_rows && !shared->is_long && size > shared->long_size)
-        shared->is_long = !pthread_mutex_lock(shared->long_rows);
+    gk_text_chunk_lock_if_long(&job->cursor->chunk, size);
 }
 
 /* Applies the settings for spaces, empty text and null markers, as to a query's values. */

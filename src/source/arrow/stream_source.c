@@ -94,8 +94,8 @@ static gk_status keep_batch(gk_input *input, struct ArrowArray *batch, gk_error 
                                                                : status;
 }
 
-static gk_status drain(gk_input *input, struct ArrowArrayStream *stream, gk_wait_callback on_wait,
-                       void *context, gk_error *error) {
+static gk_status read_stream(gk_input *input, struct ArrowArrayStream *stream,
+                             gk_wait_callback on_wait, void *context, gk_error *error) {
     gk_received_stream *own = input->received;
     int cause = stream->get_schema(stream, &own->schema);
     if (cause) return own->schema.release = NULL, fail_stream(input, stream, cause, error);
@@ -119,8 +119,8 @@ gk_status gk_input_receive(gk_input *input, const char *folder, gk_wait_callback
     if (!own) return gk_fail_memory(error, NULL);
     own->spool = GK_TEMP_FILE_INIT;
     own->message_rows = GK_BATCH_ROWS;
-    input->size =
-        1; /* It counts rows, and one for the schema, so that no stream seems to be empty. */
+    /* The size counts rows, and one for the schema, so that no stream seems to be empty. */
+    input->size = 1;
     gk_status status =
         input->stream->in_memory ? GK_OK : gk_temp_file_open(&own->spool, folder, error);
     if (status) return status;
@@ -128,7 +128,7 @@ gk_status gk_input_receive(gk_input *input, const char *folder, gk_wait_callback
     int cause = input->stream->open(input->stream->context, &stream);
     if (cause || !stream.release)
         return gk_fail_system(error, cause ? cause : EINVAL, "cannot open %s", input->name);
-    status = drain(input, &stream, on_wait, context, error);
+    status = read_stream(input, &stream, on_wait, context, error);
     stream.release(&stream);
     gk_buf_release(&own->message);
     return status;
@@ -136,9 +136,9 @@ gk_status gk_input_receive(gk_input *input, const char *folder, gk_wait_callback
 
 void gk_received_stream_free(gk_received_stream *own) {
     if (!own) return;
+    struct ArrowArray *held = GK_ITEMS(struct ArrowArray, &own->held);
     for (size_t i = 0; i < GK_LENGTH(struct ArrowArray, &own->held); i++)
-        GK_ITEMS(struct ArrowArray, &own->held)
-    [i].release(&GK_ITEMS(struct ArrowArray, &own->held)[i]);
+        held[i].release(&held[i]);
     if (own->schema.release) own->schema.release(&own->schema);
     gk_arrow_columns_release(&own->table);
     gk_buf_release(&own->chunks);
@@ -155,7 +155,7 @@ typedef struct {
 
 typedef struct {
     gk_arrow_chunk chunk;
-    const stream_chunk *spooled; /* until it has been read back */
+    const stream_chunk *spooled; /* NULL if the rows are in memory */
 } stream_state;
 
 static gk_status open_stream(gk_source_reader *reader, gk_error *error) {
@@ -190,25 +190,13 @@ static gk_status take_chunk(gk_source_reader *reader, gk_source_cursor *cursor, 
 
 static gk_status read_back(gk_source_cursor *cursor, gk_error *error) {
     const gk_received_stream *received = cursor->reader->input->received;
-    stream_state *state = cursor->state;
-    const stream_chunk *spooled = state->spooled;
+    const stream_chunk *spooled = ((stream_state *)cursor->state)->spooled;
     if (!spooled) return GK_OK;
-    state->spooled = NULL;
     void *room = gk_buf_array(&cursor->chunk.bytes, spooled->size, 1);
     gk_status status =
         room ? gk_temp_file_read(&received->spool, room, spooled->size, spooled->start, error)
              : gk_fail_memory(error, cursor->options->budget);
     return status ? status : gk_arrow_chunk_receive(cursor, &received->readable, error);
-}
-
-static gk_status next_batch(gk_source_cursor *cursor, gk_batch *batch, gk_error *error) {
-    gk_status status = read_back(cursor, error);
-    return status ? status : gk_arrow_chunk_next(cursor, batch, error);
-}
-
-static gk_status find_row(gk_source_cursor *cursor, uint64_t row, gk_buf *text, gk_error *error) {
-    gk_status status = read_back(cursor, error);
-    return status ? status : gk_arrow_chunk_find_row(cursor, row, text, error);
 }
 
 const gk_source_format *gk_arrow_stream_source(void) {
@@ -217,8 +205,9 @@ const gk_source_format *gk_arrow_stream_source(void) {
                                             open_stream,
                                             close_stream,
                                             take_chunk,
-                                            next_batch,
-                                            find_row,
+                                            read_back,
+                                            gk_arrow_chunk_next,
+                                            gk_arrow_chunk_find_row,
                                             gk_arrow_chunk_release};
     return &format;
 }

@@ -50,11 +50,6 @@ gk_status gk_csv_rows_next(gk_csv_rows *rows, gk_error *error);
  * fields. Returns their number. The fields go into columns that are `stride` apart. */
 size_t gk_csv_rows_take_plain(gk_csv_rows *rows, gk_field *fields, size_t stride, size_t most);
 
-/* Returns whether the current row is good, and does not repeat the header. */
-static inline bool gk_csv_row_is_data(const gk_csv_rows *rows) {
-    return rows->state <= GK_ROW_NEAR_HEADER;
-}
-
 /* Returns how many of the current row's fields are in `fields`. */
 static inline size_t gk_csv_fields_held(const gk_csv_rows *rows) {
     return gk_min(rows->record.count, gk_column_names_count(&rows->layout->column_names));

@@ -11,7 +11,6 @@ typedef struct {
 typedef struct {
     gk_csv_chunk chunk;
     gk_csv_rows rows;
-    bool started; /* `rows` has been set to the chunk. */
 } csv_state;
 
 static gk_status open_csv(gk_source_reader *reader, gk_error *error) {
@@ -49,7 +48,6 @@ static gk_status take_chunk(gk_source_reader *reader, gk_source_cursor *cursor, 
         state->chunk = (gk_csv_chunk){&cursor->chunk, .marks.budget = reader->options->budget};
         gk_csv_rows_init(&state->rows, reader->options->budget);
     }
-    state->started = false;
     gk_status status =
         gk_csv_read_chunk(&own->file, &own->layout.dialect, size, &state->chunk, error);
     gk_source_note_progress(reader, &own->file.text);
@@ -58,8 +56,6 @@ static gk_status take_chunk(gk_source_reader *reader, gk_source_cursor *cursor, 
 
 static gk_status start_rows(gk_source_cursor *cursor, gk_error *error) {
     csv_state *state = cursor->state;
-    if (state->started) return GK_OK;
-    state->started = true;
     return gk_csv_rows_start(&state->rows, &((csv_reader *)cursor->reader)->layout,
                              cursor->options->scanner, &state->chunk, error);
 }
@@ -104,14 +100,12 @@ static void count_chunk(gk_source_counts *counts, const gk_csv_rows *rows) {
 static gk_status next_batch(gk_source_cursor *cursor, gk_batch *batch, gk_error *error) {
     gk_csv_rows *rows = &((csv_state *)cursor->state)->rows;
     gk_batch_space space;
-    gk_status status = start_rows(cursor, error);
-    if (!status && rows->cursor.at == rows->cursor.bytes.size) {
+    if (rows->cursor.at == rows->cursor.bytes.size) {
         count_chunk(&cursor->counts, rows);
         return GK_DONE;
     }
-    if (!status)
-        status = gk_source_start_batch(cursor, gk_column_names_count(cursor->reader->columns),
-                                       batch, &space, error);
+    gk_status status = gk_source_start_batch(cursor, gk_column_names_count(cursor->reader->columns),
+                                             batch, &space, error);
     if (status) return status;
     while (!status && batch->count < space.capacity) {
         uint64_t id = cursor->first_id + rows->cursor.line;
@@ -129,11 +123,11 @@ static gk_status next_batch(gk_source_cursor *cursor, gk_batch *batch, gk_error 
 static gk_status find_row(gk_source_cursor *cursor, uint64_t line, gk_buf *text, gk_error *error) {
     gk_csv_cursor *at = &((csv_state *)cursor->state)->rows.cursor;
     gk_csv_record record = {0};
-    gk_status status = start_rows(cursor, error);
-    while (!status && record.line < line)
-        if (!gk_csv_split(at, &record, NULL, 0)) status = GK_DONE;
-    if (!status) gk_buf_add_bytes(text, record.raw);
-    return status;
+    (void)error;
+    while (record.line < line)
+        if (!gk_csv_split(at, &record, NULL, 0)) return GK_DONE;
+    gk_buf_add_bytes(text, record.raw);
+    return GK_OK;
 }
 
 static void release_state(void *context) {
@@ -144,7 +138,7 @@ static void release_state(void *context) {
 
 const gk_source_format *gk_csv_source(void) {
     static const gk_source_format format = {sizeof(csv_reader), sizeof(csv_state), open_csv,
-                                            close_csv,          take_chunk,        next_batch,
-                                            find_row,           release_state};
+                                            close_csv,          take_chunk,        start_rows,
+                                            next_batch,         find_row,          release_state};
     return &format;
 }

@@ -154,7 +154,7 @@ static void read_in_item(items_layer *layer, uint8_t byte) {
 /* Takes one byte, or none if it ends an item that has no brackets. */
 static gk_status step(items_layer *layer, uint8_t **out, gk_error *error) {
     uint8_t byte = layer->rest.data[0];
-    bool line_end = byte == '\n' || byte == '\r';
+    bool line_end = gk_is_line_end(byte);
     if (layer->in_item && !layer->depth && !layer->in_string &&
         (gk_is_white_space(byte) || byte == ',' || byte == ']')) {
         layer->ending = true;

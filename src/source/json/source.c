@@ -23,7 +23,7 @@ typedef struct {
 } member;
 
 typedef struct {
-    gk_line_state lines;
+    gk_lines lines;
     gk_source_cursor *cursor;
     gk_json_parser parser;
     gk_string_set names; /* The key with the name n is n + 1. */
@@ -245,9 +245,9 @@ static bool is_full(const json_state *state) {
 }
 
 static void clear_batch(json_state *state) {
+    const gk_field **columns = GK_ITEMS(const gk_field *, &state->columns);
     for (size_t i = 0; i < GK_LENGTH(uint32_t, &state->present); i++)
-        GK_ITEMS(const gk_field *, &state->columns)
-    [GK_ITEMS(uint32_t, &state->present)[i]] = state->absent;
+        columns[GK_ITEMS(uint32_t, &state->present)[i]] = state->absent;
     state->present.size = state->count = 0;
     state->members.size = 0;
     state->first_row = state->row + 1;
@@ -298,8 +298,8 @@ static gk_status next_batch(gk_source_cursor *cursor, gk_batch *batch, gk_error 
 
 const gk_source_format *gk_json_source(void) {
     static const gk_source_format format = {
-        sizeof(gk_line_reader),  sizeof(json_state),  open_json,
-        gk_line_source_close,    gk_line_source_take, next_batch,
-        gk_line_source_find_row, release_state};
+        sizeof(gk_line_reader), sizeof(json_state),   open_json,  gk_line_source_close,
+        gk_line_source_take,    gk_line_source_start, next_batch, gk_line_source_find_row,
+        release_state};
     return &format;
 }

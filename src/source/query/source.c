@@ -28,7 +28,9 @@ static gk_status open_query(gk_source_reader *reader, gk_error *error) {
     gk_query_options options = {.memory = source->budget->limit,
                                 .reproducible = true,
                                 .keep_going = source->keep_going,
-                                .context = source->context};
+                                .context = source->context,
+                                .threads = source->threads,
+                                .temp_dir = source->temp_dir};
     gk_column_names_init(&own->columns, source->budget);
     reader->columns = &own->columns;
     if (reader->input->command || reader->input->stream)
@@ -182,6 +184,7 @@ const gk_source_format *gk_query_source(void) {
                                             open_query,
                                             close_query,
                                             take_rows,
+                                            NULL,
                                             next_batch,
                                             find_row,
                                             release_state};

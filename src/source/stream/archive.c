@@ -4,8 +4,6 @@
 #include <archive_entry.h>
 #include <errno.h>
 
-#include "base/text.h"
-
 enum { BUFFER_SIZE = 16 * 1024 };
 
 typedef struct {

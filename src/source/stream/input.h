@@ -39,9 +39,10 @@ static inline bool gk_input_is_pipe(const gk_input *input) {
     return input->copy.fd >= 0 || !S_ISREG(input->file.st_mode) || strcmp(input->path, "-") == 0;
 }
 
-/* Copies a pipe, or a command's output, to a temporary file in `folder`. `on_wait` may be NULL. It
- * is called several times a second, and stops the copying by failing. */
+/* Is called several times a second while an input is copied, and stops that by failing. */
 typedef gk_status (*gk_wait_callback)(void *context, gk_error *error);
+
+/* Copies a pipe, or a command's output, to a temporary file in `folder`. `on_wait` may be NULL. */
 gk_status gk_input_spool(gk_input *input, const char *folder, gk_wait_callback on_wait,
                          void *context, gk_error *error);
 

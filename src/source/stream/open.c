@@ -1,9 +1,7 @@
 #include "source/stream/open.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "source/stream/archive.h"
 #include "source/stream/decompress.h"

@@ -123,8 +123,7 @@ static gk_status fill(gk_chunker *file, const cutter *how, size_t wanted, gk_tex
     gk_buf *bytes = &chunk->bytes;
     size_t more = wanted > bytes->size ? wanted - bytes->size : 0;
     for (bool first = true;; first = false) {
-        if (chunk->long_rows && !chunk->is_long && bytes->size + more > chunk->long_size)
-            chunk->is_long = !pthread_mutex_lock(chunk->long_rows);
+        gk_text_chunk_lock_if_long(chunk, bytes->size + more);
         gk_status status = gk_stream_read_into(file->stream, bytes, more, &file->ended, error);
         if (!status && !cut_chunk(file, how, chunk, size))
             status = gk_fail_memory(error, bytes->budget);

@@ -60,6 +60,12 @@ typedef struct {
     bool is_long;
 } gk_text_chunk;
 
+/* Takes that lock if it is due for a chunk of this size. */
+static inline void gk_text_chunk_lock_if_long(gk_text_chunk *chunk, size_t size) {
+    if (chunk->long_rows && !chunk->is_long && size > chunk->long_size)
+        chunk->is_long = !pthread_mutex_lock(chunk->long_rows);
+}
+
 /* Gives the size of the whole records at the start of a chunk, and moves the file's line past them.
  * `lines` are the chunk's whole lines. Returns false when out of memory. */
 typedef bool (*gk_find_cut)(void *context, gk_chunker *file, gk_bytes lines, size_t *size);

@@ -18,22 +18,19 @@ void gk_line_source_close(gk_source_reader *reader, bool for_good) {
 gk_status gk_line_source_take(gk_source_reader *reader, gk_source_cursor *cursor, size_t size,
                               gk_error *error) {
     gk_chunker *file = &((gk_line_reader *)reader)->file;
-    ((gk_line_state *)cursor->state)->started = false;
     gk_status status = gk_lines_read_chunk(file, size, &cursor->chunk, error);
     gk_source_note_progress(reader, file);
     return status;
 }
 
-static bool next_line(gk_source_cursor *cursor, gk_line *line) {
-    gk_line_state *state = cursor->state;
-    if (!state->started)
-        state->lines = gk_lines_of(&cursor->chunk, cursor->options->csv.dialect.comment);
-    state->started = true;
-    return gk_lines_next(&state->lines, line, &cursor->counts.lines);
+gk_status gk_line_source_start(gk_source_cursor *cursor, gk_error *error) {
+    (void)error;
+    *(gk_lines *)cursor->state = gk_lines_of(&cursor->chunk, cursor->options->csv.dialect.comment);
+    return GK_OK;
 }
 
 gk_status gk_line_source_next(gk_source_cursor *cursor, gk_line *line, gk_error *error) {
-    while (next_line(cursor, line)) {
+    while (gk_lines_next(cursor->state, line, &cursor->counts.lines)) {
         cursor->counts.lines.rows++;
         if (line->is_text && line->text.size <= GK_MAX_FIELD) return GK_OK;
         if (line->is_text)
@@ -51,7 +48,7 @@ gk_status gk_line_source_find_row(gk_source_cursor *cursor, uint64_t number, gk_
     gk_line line = {0};
     (void)error;
     while (line.number < number)
-        if (!next_line(cursor, &line)) return GK_DONE;
+        if (!gk_lines_next(cursor->state, &line, &cursor->counts.lines)) return GK_DONE;
     gk_buf_add_bytes(text, line.text);
     return GK_OK;
 }

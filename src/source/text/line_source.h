@@ -5,22 +5,18 @@
 #include "source/source.h"
 #include "source/text/lines.h"
 
-/* These two are the first members of a format's reader and of its cursor's state. */
+/* This is the first member of a format's reader. That of its cursor's state is a gk_lines. */
 typedef struct {
     gk_source_reader reader;
     gk_chunker file;
 } gk_line_reader;
 
-typedef struct {
-    gk_lines lines;
-    bool started; /* `lines` has been set to the chunk. */
-} gk_line_state;
-
-/* These four serve as members of a gk_source_format. */
+/* These five serve as members of a gk_source_format. */
 gk_status gk_line_source_open(gk_source_reader *reader, gk_error *error);
 void gk_line_source_close(gk_source_reader *reader, bool for_good);
 gk_status gk_line_source_take(gk_source_reader *reader, gk_source_cursor *cursor, size_t size,
                               gk_error *error);
+gk_status gk_line_source_start(gk_source_cursor *cursor, gk_error *error);
 gk_status gk_line_source_find_row(gk_source_cursor *cursor, uint64_t number, gk_buf *text,
                                   gk_error *error);
 

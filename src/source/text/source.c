@@ -11,7 +11,7 @@ typedef struct {
 } text_reader;
 
 typedef struct {
-    gk_line_state lines;
+    gk_lines lines;
     gk_matcher *matcher;
 } text_state;
 
@@ -82,7 +82,8 @@ static void release_state(void *state) {
 
 const gk_source_format *gk_text_source(void) {
     static const gk_source_format format = {
-        sizeof(text_reader), sizeof(text_state),      open_text,    close_text, gk_line_source_take,
+        sizeof(text_reader), sizeof(text_state),      open_text,
+        close_text,          gk_line_source_take,     gk_line_source_start,
         next_batch,          gk_line_source_find_row, release_state};
     return &format;
 }
