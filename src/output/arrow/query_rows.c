@@ -1,5 +1,3 @@
-/* Only this process reads the bytes, so a value is its type and then its members as they lie in
- * memory, with whatever they point to behind them. */
 #include "output/arrow/query_rows.h"
 
 #include "query/query.h"

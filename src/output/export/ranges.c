@@ -25,7 +25,7 @@ typedef struct {
     range *ring;
     size_t ring_size;
     /* These belong to the caller's thread. */
-    gk_export_worker finisher;
+    gk_export_worker finisher; /* does what is left of a range at its turn */
     gk_range_output rest;
     double released_at;
     gk_status status;
@@ -37,7 +37,7 @@ typedef struct {
     size_t claimed; /* These two count ranges. */
     size_t committed;
     bool stopped;
-} pipeline;
+} pass_job;
 
 static void init_worker(gk_export_worker *worker, const gk_store *store, gk_budget *budget) {
     worker->budget = budget;
@@ -64,131 +64,131 @@ static void clear_output(gk_range_output *output, size_t keep) {
 static gk_status fill(const gk_range_pass *pass, gk_export_worker *worker, gk_id *next, gk_id end,
                       gk_range_output *output, gk_error *error) {
     gk_status status = GK_OK;
-    while (!status && *next < end && !gk_range_output_is_full(output))
+    while (!status && *next < end && output->text.size + output->items.size < GK_RANGE_OUTPUT)
         status = pass->run(pass->context, worker, next, end, output, error);
     return status;
 }
 
 /* A failure leaves the whole range to the caller's thread, and the worker as good as new. */
-static void work_ahead(pipeline *line, gk_export_worker *worker, range *own) {
+static void work_ahead(pass_job *job, gk_export_worker *worker, range *own) {
     gk_error ignored;
     gk_id next = own->next;
-    if (fill(line->pass, worker, &next, own->end, &own->output, &ignored) == GK_OK) {
+    if (fill(job->pass, worker, &next, own->end, &own->output, &ignored) == GK_OK) {
         own->next = next;
         gk_buf_reset(&worker->scratch, GK_MIB);
         return;
     }
     clear_output(&own->output, 0);
     release_worker(worker);
-    init_worker(worker, line->exporter->store, &line->budget);
+    init_worker(worker, job->exporter->store, &job->budget);
 }
 
-static gk_status commit_output(pipeline *line, gk_range_output *output) {
-    gk_status status = line->pass->commit(line->pass->context, output);
+static gk_status commit_output(pass_job *job, gk_range_output *output) {
+    gk_status status = job->pass->commit(job->pass->context, output);
     clear_output(output, 2 * GK_RANGE_OUTPUT);
-    if (gk_system_clock() > line->released_at + RELEASE_SECONDS) {
-        gk_store_release_pages(line->exporter->store);
-        line->released_at = gk_system_clock();
+    if (gk_system_clock() > job->released_at + RELEASE_SECONDS) {
+        gk_store_release_pages(job->exporter->store);
+        job->released_at = gk_system_clock();
     }
-    return status ? status : gk_export_poll(line->exporter);
+    return status ? status : gk_export_poll(job->exporter);
 }
 
-static gk_status commit_range(pipeline *line, range *oldest) {
-    gk_status status = oldest->output.items.size ? commit_output(line, &oldest->output) : GK_OK;
+static gk_status commit_range(pass_job *job, range *oldest) {
+    gk_status status = oldest->output.items.size ? commit_output(job, &oldest->output) : GK_OK;
     while (!status && oldest->next < oldest->end) {
-        status = fill(line->pass, &line->finisher, &oldest->next, oldest->end, &line->rest,
-                      line->exporter->error);
-        if (!status) status = commit_output(line, &line->rest);
+        status = fill(job->pass, &job->finisher, &oldest->next, oldest->end, &job->rest,
+                      job->exporter->error);
+        if (!status) status = commit_output(job, &job->rest);
     }
     return status;
 }
 
 /* If the chunk cannot be read, the range has all rows that are left. Reading them will say why. */
-static range *claim(pipeline *line) {
-    range *own = &line->ring[line->claimed++ % line->ring_size];
-    gk_table_id table = line->pass->of_edges ? GK_TABLE_EDGE_COLUMNS : GK_TABLE_VERTEX_COLUMNS;
+static range *claim(pass_job *job) {
+    range *own = &job->ring[job->claimed++ % job->ring_size];
+    gk_table_id table = job->pass->of_edges ? GK_TABLE_EDGE_COLUMNS : GK_TABLE_VERTEX_COLUMNS;
     gk_error ignored;
-    gk_id end = line->unclaimed + GK_CHUNK_ROWS;
-    if (line->pass->parts & GK_SCAN_COLUMNS &&
-        gk_scan_range_end(&line->cutter, table, line->unclaimed, &end, &ignored))
-        end = line->row_count;
-    own->next = line->unclaimed;
-    own->end = line->unclaimed = gk_min(end, line->row_count);
+    gk_id end = job->unclaimed + GK_CHUNK_ROWS;
+    if (job->pass->parts & GK_SCAN_COLUMNS &&
+        gk_scan_range_end(&job->cutter, table, job->unclaimed, &end, &ignored))
+        end = job->row_count;
+    own->next = job->unclaimed;
+    own->end = job->unclaimed = gk_min(end, job->row_count);
     return own;
 }
 
 /* The next two functions are called with the lock held, and give it up while they work. */
-static void run_next_range(pipeline *line, gk_export_worker *worker, bool is_caller) {
-    bool is_due = is_caller && line->claimed == line->committed;
-    range *own = claim(line);
-    pthread_mutex_unlock(&line->lock);
-    if (!is_due) work_ahead(line, worker, own);
-    pthread_mutex_lock(&line->lock);
+static void run_next_range(pass_job *job, gk_export_worker *worker, bool is_caller) {
+    bool is_due = is_caller && job->claimed == job->committed;
+    range *own = claim(job);
+    pthread_mutex_unlock(&job->lock);
+    if (!is_due) work_ahead(job, worker, own);
+    pthread_mutex_lock(&job->lock);
     own->ready = true;
-    pthread_cond_signal(&line->became_ready);
+    pthread_cond_signal(&job->became_ready);
 }
 
-static void commit_oldest_range(pipeline *line, range *oldest) {
-    pthread_mutex_unlock(&line->lock);
-    line->status = commit_range(line, oldest);
-    pthread_mutex_lock(&line->lock);
+static void commit_oldest_range(pass_job *job, range *oldest) {
+    pthread_mutex_unlock(&job->lock);
+    job->status = commit_range(job, oldest);
+    pthread_mutex_lock(&job->lock);
     oldest->ready = false;
-    line->committed++;
-    line->stopped = line->status != GK_OK;
-    pthread_cond_broadcast(&line->became_free);
+    job->committed++;
+    job->stopped = job->status != GK_OK;
+    pthread_cond_broadcast(&job->became_free);
 }
 
-static void take_part(pipeline *line, bool is_caller) {
+static void work_on_ranges(pass_job *job, bool is_caller) {
     gk_export_worker worker;
-    init_worker(&worker, line->exporter->store, &line->budget);
-    pthread_mutex_lock(&line->lock);
-    while (!line->stopped) {
-        range *oldest = &line->ring[line->committed % line->ring_size];
-        bool has_more = line->unclaimed < line->row_count;
+    init_worker(&worker, job->exporter->store, &job->budget);
+    pthread_mutex_lock(&job->lock);
+    while (!job->stopped) {
+        range *oldest = &job->ring[job->committed % job->ring_size];
+        bool has_more = job->unclaimed < job->row_count;
         if (is_caller && oldest->ready)
-            commit_oldest_range(line, oldest);
-        else if (has_more && line->claimed - line->committed < line->ring_size)
-            run_next_range(line, &worker, is_caller);
-        else if (has_more || (is_caller && line->committed < line->claimed))
-            pthread_cond_wait(is_caller ? &line->became_ready : &line->became_free, &line->lock);
+            commit_oldest_range(job, oldest);
+        else if (has_more && job->claimed - job->committed < job->ring_size)
+            run_next_range(job, &worker, is_caller);
+        else if (has_more || (is_caller && job->committed < job->claimed))
+            pthread_cond_wait(is_caller ? &job->became_ready : &job->became_free, &job->lock);
         else
             break;
     }
-    pthread_mutex_unlock(&line->lock);
+    pthread_mutex_unlock(&job->lock);
     release_worker(&worker);
 }
 
-static gk_status run_thread(void *line, const gk_task *task) {
-    take_part(line, task->worker == 0);
+static gk_status run_thread(void *job, const gk_task *task) {
+    work_on_ranges(job, task->worker == 0);
     return GK_OK;
 }
 
 gk_status gk_export_ranges(const gk_exporter *exporter, const gk_range_pass *pass) {
-    pipeline line = {exporter,
-                     pass,
-                     pass->of_edges ? exporter->schema->edges : exporter->schema->vertices,
-                     .budget.limit = exporter->shared_memory,
-                     .ring_size = (size_t)RANGES_PER_THREAD * exporter->threads,
-                     .released_at = gk_system_clock(),
-                     .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .became_ready = PTHREAD_COND_INITIALIZER,
-                     .became_free = PTHREAD_COND_INITIALIZER};
-    line.ring = gk_alloc(NULL, line.ring_size, sizeof *line.ring);
-    if (!line.ring) return gk_fail_memory(exporter->error, NULL);
-    for (size_t i = 0; i < line.ring_size; i++)
-        line.ring[i].output.text.budget = line.ring[i].output.items.budget = &line.budget;
-    gk_scan_init(&line.cutter, exporter->store, NULL);
-    init_worker(&line.finisher, exporter->store, NULL);
-    gk_parallel_for(exporter->threads, exporter->threads, run_thread, &line, exporter->error);
-    take_part(&line, true); /* The other threads may have run a short pass's tasks all alone. */
-    for (size_t i = 0; i < line.ring_size; i++)
-        clear_output(&line.ring[i].output, 0);
-    clear_output(&line.rest, 0);
-    release_worker(&line.finisher);
-    gk_scan_release(&line.cutter);
-    gk_free(line.ring);
-    pthread_cond_destroy(&line.became_free);
-    pthread_cond_destroy(&line.became_ready);
-    pthread_mutex_destroy(&line.lock);
-    return line.status;
+    pass_job job = {exporter,
+                    pass,
+                    pass->of_edges ? exporter->schema->edges : exporter->schema->vertices,
+                    .budget.limit = exporter->shared_memory,
+                    .ring_size = (size_t)RANGES_PER_THREAD * exporter->threads,
+                    .released_at = gk_system_clock(),
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .became_ready = PTHREAD_COND_INITIALIZER,
+                    .became_free = PTHREAD_COND_INITIALIZER};
+    job.ring = gk_alloc(NULL, job.ring_size, sizeof *job.ring);
+    if (!job.ring) return gk_fail_memory(exporter->error, NULL);
+    for (size_t i = 0; i < job.ring_size; i++)
+        job.ring[i].output.text.budget = job.ring[i].output.items.budget = &job.budget;
+    gk_scan_init(&job.cutter, exporter->store, NULL);
+    init_worker(&job.finisher, exporter->store, NULL);
+    gk_parallel_for(exporter->threads, exporter->threads, run_thread, &job, exporter->error);
+    work_on_ranges(&job, true); /* The other threads may have run a short pass's tasks all alone. */
+    for (size_t i = 0; i < job.ring_size; i++)
+        clear_output(&job.ring[i].output, 0);
+    clear_output(&job.rest, 0);
+    release_worker(&job.finisher);
+    gk_scan_release(&job.cutter);
+    gk_free(job.ring);
+    pthread_cond_destroy(&job.became_free);
+    pthread_cond_destroy(&job.became_ready);
+    pthread_mutex_destroy(&job.lock);
+    return job.status;
 }

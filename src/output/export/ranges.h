@@ -35,10 +35,6 @@ typedef struct {
     size_t longest_line;
 } gk_range_output;
 
-static inline bool gk_range_output_is_full(const gk_range_output *output) {
-    return output->text.size + output->items.size >= GK_RANGE_OUTPUT;
-}
-
 typedef struct {
     bool of_edges;
     unsigned parts; /* what `run` scans */

@@ -206,8 +206,7 @@ static bool await_bytes(gk_bolt_session *session, double deadline, int wake) {
     gk_wire_shrink(&session->wire);
     gk_arena_release(&session->arena);
     gk_buf_release(&session->reply);
-    gk_budget *budget = &session->budget;
-    gk_reclaim(session->server, atomic_exchange(&budget->peak, budget->used) - budget->used);
+    gk_reclaim_since_peak(session->server, &session->budget);
     return gk_channel_await(channel, deadline, wake);
 }
 

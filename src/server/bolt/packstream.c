@@ -62,8 +62,8 @@ static void pack_ints(gk_buf *out, uint8_t tag, size_t fields, size_t count, con
         gk_pack_int(out, ints[i]);
 }
 
-static void pack_clock(gk_buf *out, gk_type type, gk_datetime time) {
-    size_t has_offset = type == GK_TIME || type == GK_DATETIME;
+static void pack_time(gk_buf *out, gk_type type, gk_datetime time) {
+    size_t has_offset = gk_type_has_offset(type);
     const int64_t instant[] = {time.seconds, time.nanos, time.offset};
     if (!gk_type_has_date(type))
         pack_ints(out, has_offset ? 'T' : 't', 1 + has_offset, 1 + has_offset,
@@ -163,7 +163,7 @@ bool gk_pack_value(gk_graph *graph, gk_buf *out, const gk_value *value) {
             (int64_t[]){duration->months, duration->days, duration->seconds, duration->nanos});
         break;
     case GK_POINT: pack_point(out, value->as.point); break;
-    default: pack_clock(out, value->type, value->as.datetime); break;
+    default: pack_time(out, value->type, value->as.datetime); break;
     }
     return true;
 }
@@ -231,16 +231,17 @@ static bool is_within(int64_t number, int64_t low, int64_t high) {
     return number >= low && number <= high;
 }
 
-static gk_value make_clock(unpacker *u, gk_type type, int64_t seconds, int64_t nanos,
-                           const gk_value *place) {
-    gk_value value = {type,
-                      .as.datetime = {seconds, (int32_t)nanos, (int32_t)place->as.integer, NULL}};
-    bool named = place->type == GK_STRING;
+static gk_value make_time(unpacker *u, gk_type type, int64_t seconds, int64_t nanos,
+                          const gk_value *offset_or_zone) {
+    gk_value value = {
+        type, .as.datetime = {seconds, (int32_t)nanos, (int32_t)offset_or_zone->as.integer, NULL}};
+    bool named = offset_or_zone->type == GK_STRING;
     if (!gk_days_in_range(seconds / GK_DAY) || !is_within(nanos, 0, GK_NANOS - 1) ||
-        (!named && !is_within(place->as.integer, -GK_MAX_OFFSET, GK_MAX_OFFSET)))
+        (!named && !is_within(offset_or_zone->as.integer, -GK_MAX_OFFSET, GK_MAX_OFFSET)))
         return fail(u, "a time is out of range"), value;
-    if (type == GK_TIME) value.as.datetime.seconds -= place->as.integer;
-    const gk_zone *zone = named ? gk_zone_cache_find(u->zones, gk_value_text(place)) : NULL;
+    if (type == GK_TIME) value.as.datetime.seconds -= offset_or_zone->as.integer;
+    const gk_zone *zone =
+        named ? gk_zone_cache_find(u->zones, gk_value_text(offset_or_zone)) : NULL;
     if (named && !zone) fail(u, "a time zone is unknown");
     if (zone)
         value.as.datetime =
@@ -253,11 +254,11 @@ static gk_value make_struct(unpacker *u, uint8_t tag, const gk_value *f) {
     int64_t first = f[0].as.integer;
     switch (tag) {
     case 'D': return (gk_value){GK_DATE, .as.days = first};
-    case 't': return make_clock(u, GK_LOCAL_TIME, first / GK_NANOS, first % GK_NANOS, &f[1]);
-    case 'T': return make_clock(u, GK_TIME, first / GK_NANOS, first % GK_NANOS, &f[1]);
-    case 'd': return make_clock(u, GK_LOCAL_DATETIME, first, f[1].as.integer, &f[2]);
+    case 't': return make_time(u, GK_LOCAL_TIME, first / GK_NANOS, first % GK_NANOS, &f[1]);
+    case 'T': return make_time(u, GK_TIME, first / GK_NANOS, first % GK_NANOS, &f[1]);
+    case 'd': return make_time(u, GK_LOCAL_DATETIME, first, f[1].as.integer, &f[2]);
     case 'I':
-    case 'i': return make_clock(u, GK_DATETIME, first, f[1].as.integer, &f[2]);
+    case 'i': return make_time(u, GK_DATETIME, first, f[1].as.integer, &f[2]);
     case 'E':
         if (__builtin_add_overflow(f[2].as.integer, gk_floor_divide(f[3].as.integer, GK_NANOS),
                                    &first))

@@ -4,6 +4,7 @@
 
 #include "server/bolt/summary.h"
 #include "server/common/client_error.h"
+#include "server/common/reclaim.h"
 #include "server/common/socket.h"
 #include "server/common/summary.h"
 
@@ -177,7 +178,7 @@ static void stream(gk_bolt_session *session, const gk_value *settings, bool send
         gk_bolt_close_result(session, result, status);
         gk_bolt_fail(session, NULL);
     } else {
-        gk_client_query_pause(session->server, &result->running);
+        gk_reclaim_since_peak(session->server, &query->budget);
         gk_pack_text(gk_bolt_succeed(session, 1), "has_more");
         gk_buf_add_byte(&session->reply, GK_PACK_TRUE);
         gk_bolt_send(session);

@@ -42,11 +42,6 @@ gk_status gk_client_query_start(gk_server *server, gk_client_query *running, gk_
     return status;
 }
 
-void gk_client_query_pause(gk_server *server, gk_client_query *running) {
-    gk_budget *budget = &running->query->budget;
-    gk_reclaim(server, atomic_exchange(&budget->peak, budget->used) - budget->used);
-}
-
 /* Returns about the most that a query has held, with its plan and its caches of columns. */
 static size_t peak_memory(gk_query *query) {
     size_t peak = query->budget.peak + query->prepared->budget.peak;

@@ -17,9 +17,6 @@ gk_status gk_client_query_start(gk_server *server, gk_client_query *running, gk_
                                 gk_bytes text, const gk_value *parameters, gk_query_options options,
                                 gk_error *error);
 
-/* Gives back the memory that a query has freed, before it waits for its client. */
-void gk_client_query_pause(gk_server *server, gk_client_query *running);
-
 /* Closes the query, if there is one, and counts it. */
 void gk_client_query_end(gk_server *server, gk_client_query *running, gk_status status);
 

@@ -12,4 +12,9 @@
  * the limit on memory. */
 void gk_reclaim(gk_server *server, size_t freed);
 
+/* Does so with what a budget has freed since its peak, and starts a new peak. */
+static inline void gk_reclaim_since_peak(gk_server *server, gk_budget *budget) {
+    gk_reclaim(server, atomic_exchange(&budget->peak, budget->used) - budget->used);
+}
+
 #endif

@@ -15,15 +15,15 @@ int optional_text(PyObject *object, void *text) {
     return object == Py_None || PyArg_Parse(object, "y", text);
 }
 
-const char **take_paths(PyObject *tuple, size_t *count) {
-    const char **paths = allocate_for(tuple, sizeof *paths);
-    for (Py_ssize_t i = 0; paths && i < PyTuple_Size(tuple); i++) {
-        if (PyArg_Parse(PyTuple_GetItem(tuple, i), "y", &paths[i])) continue;
-        PyMem_Free(paths);
+const char **take_texts(PyObject *tuple, const char *format, size_t *count) {
+    const char **texts = allocate_for(tuple, sizeof *texts);
+    for (Py_ssize_t i = 0; texts && i < PyTuple_Size(tuple); i++) {
+        if (PyArg_Parse(PyTuple_GetItem(tuple, i), format, &texts[i])) continue;
+        PyMem_Free(texts);
         return NULL;
     }
-    if (paths) *count = (size_t)PyTuple_Size(tuple);
-    return paths;
+    if (texts) *count = (size_t)PyTuple_Size(tuple);
+    return texts;
 }
 
 int append_bytes(void *bytes, const void *data, size_t size) {

@@ -17,7 +17,7 @@ bool check_request_init(check_request *request, PyObject *tuple) {
     options->counts_only = limit == 0;
     options->option_names = keywords;
     options->option_name_count = keyword_count;
-    options->paths = request->paths = take_paths(paths, &options->path_count);
+    options->paths = request->paths = take_texts(paths, "y", &options->path_count);
     if (request->paths) request->parameters = take_parameters(parameters, encode, &options->query);
     return request->parameters != NULL;
 }

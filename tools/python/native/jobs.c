@@ -129,7 +129,7 @@ static bool take_settings(PyObject *pairs, gk_setting **settings, size_t *count)
 }
 
 static bool take_bases(build_job *own, PyObject *paths) {
-    return (own->base_paths = take_paths(paths, &own->input.bases.count)) &&
+    return (own->base_paths = take_texts(paths, "y", &own->input.bases.count)) &&
            (own->input.bases.stores = own->bases = allocate_for(paths, sizeof *own->bases));
 }
 

@@ -261,15 +261,10 @@ PyObject *native_table(PyObject *Py_UNUSED(module), PyObject *arguments) {
     int of_edges;
     if (!PyArg_ParseTuple(arguments, "OpsO", &store, &of_edges, &name, &columns)) return NULL;
     if (columns == Py_None) return open_table(store, of_edges, name, NULL);
-    Py_ssize_t count = PyTuple_Size(columns);
-    if (count < 0) return NULL;
-    const char **names = PyMem_Calloc((size_t)count, sizeof *names);
-    if (!names) return PyErr_NoMemory();
-    bool done = true;
-    for (Py_ssize_t i = 0; done && i < count; i++)
-        done = PyArg_Parse(PyTuple_GetItem(columns, i), "s", &names[i]);
-    gk_arrow_table_options options = {.columns = names, .column_count = (size_t)count};
-    PyObject *table = done ? open_table(store, of_edges, name, &options) : NULL;
+    gk_arrow_table_options options = {0};
+    const char **names = take_texts(columns, "s", &options.column_count);
+    options.columns = names;
+    PyObject *table = names ? open_table(store, of_edges, name, &options) : NULL;
     PyMem_Free(names);
     return table;
 }
