@@ -135,6 +135,12 @@ def test_all_rows_are_counted_in_little_memory(shop):
     assert (second["count"], len(second["rows"])) == (9, 2)
 
 
+def test_a_sort_spills_to_the_folder_that_is_given(shop):
+    rule = "UNWIND range(1, 900) AS a UNWIND range(1, 900) AS b RETURN a, b ORDER BY b"
+    (result,) = shop.check(rule, "--memory=8M", "--threads=1", "--temp-dir=none", code=2)["rules"]
+    says(result["error"], "temporary file in none")
+
+
 def test_limits_and_parameters_are_for_each_rule(shop):
     large = "UNWIND range(1, 900) AS a UNWIND range(1, 900) AS b RETURN collect([a, b]);"
     rules = f"{ENDLESS}\n {large}\nMATCH (o:Order) WHERE o.total > $most RETURN o.id"

@@ -138,6 +138,8 @@ def test_history_lasts_and_is_private(towns):
         ("RETURN [x IN l WHERE x:To", "RETURN [x IN l WHERE x:Town"),
         ("RETURN {a:toupp", "RETURN {a:toUpper"),
         (".mo", ".mode"),
+        (".mode c", ".mode csv"),
+        (":format  J", ":format  jsonl"),
         ("MATCH (region) RET", "MATCH (region) RETURN"),
         ("opt", "OPTIONAL"),
         (":sch", ":schema"),
@@ -292,6 +294,7 @@ def test_files(towns):
         (":param a=nope", "JSON"),
         (":param a => 1 / 0", "divided by zero"),
         (":param {a: 1}.a", "not a map"),
+        (":param a => COLLECT { MATCH (t) RETURN t }", "cannot hold a vertex"),
     ],
 )
 def test_without_a_terminal_the_first_failure_ends_it(towns, text, message):

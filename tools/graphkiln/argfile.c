@@ -9,12 +9,6 @@
 
 enum { DEEPEST = 8, MOST_WORDS = 1 << 20 };
 
-char *string_list_add(string_list *list, const char *text, size_t size) {
-    if (!(list->count & (list->count - 1)))
-        list->items = check_alloc(reallocarray(list->items, 2 * list->count + 1, sizeof(char *)));
-    return list->items[list->count++] = check_alloc(strndup(text, size));
-}
-
 static char *read_arguments(const command *of, const char *path) {
     size_t size;
     char *text = read_text(path, &size);
@@ -80,11 +74,4 @@ static void expand(string_list *list, const command *of, const char *word, char 
 
 void argfile_expand(string_list *list, const command *of, const char *word, char **folder) {
     expand(list, of, word, folder, 0);
-}
-
-void string_list_release(string_list *list) {
-    for (size_t i = 0; i < list->count; i++)
-        free(list->items[i]);
-    free(list->items);
-    *list = (string_list){0};
 }

@@ -4,7 +4,7 @@
 #include "option.h"
 #include "signals.h"
 
-enum { VIOLATED = 1, JSON = OWN_OPTIONS, JUNIT, LIMIT, QUIET, PARAM, TIMEOUT };
+enum { VIOLATED = 1, JSON = OWN_OPTIONS, JUNIT, LIMIT, QUIET, PARAM };
 
 typedef struct {
     gk_check_options options;
@@ -27,17 +27,18 @@ static void take_option(request *asked, int code) {
     case PARAM:
         asked->parameters[query->parameter_count++] = parse_parameter(&check_command, optarg);
         break;
-    case TIMEOUT: query->seconds = parse_seconds(&check_command, "--timeout", optarg); break;
-    default: query->memory = parse_memory(&check_command, optarg); break;
+    default: take_query_option(&check_command, code, query); break;
     }
 }
 
 static int run(int argc, char **argv) {
-    static const struct option options[] = {
-        {"json", no_argument, NULL, JSON},           {"junit", required_argument, NULL, JUNIT},
-        {"limit", required_argument, NULL, LIMIT},   {"quiet", no_argument, NULL, QUIET},
-        {"param", required_argument, NULL, PARAM},   {"timeout", required_argument, NULL, TIMEOUT},
-        {"memory", required_argument, NULL, MEMORY}, {0}};
+    static const struct option options[] = {{"json", no_argument, NULL, JSON},
+                                            {"junit", required_argument, NULL, JUNIT},
+                                            {"limit", required_argument, NULL, LIMIT},
+                                            {"quiet", no_argument, NULL, QUIET},
+                                            {"param", required_argument, NULL, PARAM},
+                                            QUERY_OPTIONS,
+                                            {0}};
     arguments args = {&check_command, argc, argv, .options = options};
     gk_property parameters[argc];
     request asked = {{.query = {.parameters = parameters, .keep_going = signals_keep_going},
@@ -82,6 +83,7 @@ const command check_command = {
     "  --param NAME=JSON  the value of $NAME; a string needs double quotes\n"
     "  --timeout SECONDS  for each rule; default: none\n"
     "  --memory SIZE      for each rule; default: 1G\n"
+    "  --threads N, --temp-dir DIR  as for query\n"
     "\n"
     "Example:\n"
     "  graphkiln check graph.gk rules.cypher --junit report.xml\n",

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <wctype.h>
 
+#include "exit.h"
 #include "show.h"
 
 typedef struct {
@@ -55,10 +56,11 @@ static bool needs_backticks(const char *name) {
     return false;
 }
 
-/* A name with control characters is not offered, since it would reach the terminal as it is. */
-static void offer(const completion *c, const char *name, bool is_users) {
+/* The name of a label, a type, a property or a parameter keeps its letter case, and may need
+ * backticks. One with control characters is not offered, since it would reach the terminal raw. */
+static void offer(const completion *c, const char *name, bool is_data_name) {
     if (strncasecmp(name, c->typed, strlen(c->typed)) != 0 || !is_printable(name)) return;
-    bool is_plain = !is_users || !needs_backticks(name);
+    bool is_plain = !is_data_name || !needs_backticks(name);
     char *word = check_alloc(malloc(2 * strlen(name) + 3));
     char *end = word;
     if (!is_plain) *end++ = '`';
@@ -68,19 +70,19 @@ static void offer(const completion *c, const char *name, bool is_users) {
     *end = 0;
     size_t known = 0;
     while (known < c->words->count &&
-           (is_users ? strcmp : strcasecmp)(c->words->items[known], word) != 0)
+           (is_data_name ? strcmp : strcasecmp)(c->words->items[known], word) != 0)
         known++;
     if (known == c->words->count) string_list_add(c->words, word, SIZE_MAX);
     free(word);
 }
 
-static void offer_rows(const completion *c, const char *text, bool is_users) {
+static void offer_rows(const completion *c, const char *text, bool is_data_name) {
     gk_query *query;
     gk_error error;
     if (gk_query_open(c->reader, text, strlen(text), NULL, &query, &error)) return;
     for (const gk_value *row; !gk_query_next(query, &row, &error);) {
         char *name = check_alloc(strndup(row->as.string.data, row->as.string.size));
-        offer(c, name, is_users);
+        offer(c, name, is_data_name);
         free(name);
     }
     gk_query_close(query);

@@ -44,8 +44,7 @@ static void show_counts(const gk_diff *diff, bool of_edges) {
     show_kinds(totals);
     for (size_t i = 0; i < count; i++) {
         if (all[i].of_edges != of_edges || sum_of(all[i].counts) == 0) continue;
-        fputs("  ", stdout);
-        show_text(stdout, all[i].name);
+        show_after("  ", all[i].name);
         fputs(": ", stdout);
         show_kinds(all[i].counts);
     }
@@ -59,7 +58,7 @@ static void show_side(const gk_value *value, const gk_value *other) {
     if (value->type == GK_NULL)
         fputs("absent", stdout);
     else
-        show_value(stdout, value);
+        show_value(value);
     if (value->type && other->type && strcmp(type_of(value), type_of(other)) != 0)
         printf(" (%s)", type_of(value));
 }
@@ -73,8 +72,7 @@ static void show_differences(const gk_change *change) {
     }
     for (const gk_property_change *own = change->changes;
          own < change->changes + change->change_count; own++) {
-        fputs("\n    ", stdout);
-        show_text(stdout, own->name);
+        show_after("\n    ", own->name);
         fputs(": ", stdout);
         show_side(&own->before, &own->after);
         fputs(" -> ", stdout);
@@ -91,8 +89,7 @@ static void show_end(const gk_vertex *vertex) {
 
 static void show_edge(const gk_change *change) {
     show_end(&change->vertices[0]);
-    fputs(" -", stdout);
-    show_text(stdout, change->edge_type);
+    show_after(" -", change->edge_type);
     fputs("-> ", stdout);
     show_end(&change->vertices[1]);
     show_properties(change->properties, change->property_count, " (", ", ", ")");
@@ -104,8 +101,7 @@ static void show_vertex(const gk_change *change) {
     if (change->kind == GK_CHANGED) return;
     for (size_t i = 0; i < vertex->label_count; i++) {
         if (strcmp(vertex->labels[i], vertex->key_space->name) == 0) continue;
-        fputs(" :", stdout);
-        show_text(stdout, vertex->labels[i]);
+        show_after(" :", vertex->labels[i]);
     }
     show_properties(change->properties, change->property_count, " (", ", ", ")");
 }
@@ -148,7 +144,7 @@ static int run(int argc, char **argv) {
     for (int code; (code = next_option(&args)) != -1;) {
         if (code == JSON) json = true;
         if (code == LIMIT) limit = parse_count(&diff_command, "--limit", optarg);
-        if (code < OWN_OPTIONS) take_resource_option(&diff_command, code, &chosen);
+        take_resource_option(&diff_command, code, &chosen);
     }
     expect_operands(&args, 2, 2);
     gk_error error;

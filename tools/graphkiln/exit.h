@@ -11,4 +11,7 @@ extern int failure_code;
 /* Returns `pointer`, or exits for want of memory if it is NULL. */
 void *check_alloc(void *pointer);
 
+/* Returns a formatted text for the caller to free, or exits in the same way. */
+char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 #endif

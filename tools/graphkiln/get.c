@@ -25,8 +25,7 @@ static void show_vertex(const gk_vertex *vertex) {
 }
 
 static void start_edge(const gk_edge *edge, bool out, const gk_vertex *other) {
-    fputs(out ? "  -" : "  <-", stdout);
-    show_text(stdout, edge->type->name);
+    show_after(out ? "  -" : "  <-", edge->type->name);
     fputs(out ? "-> " : "- ", stdout);
     show_identity(other);
 }
@@ -62,7 +61,7 @@ static gk_status show_edges(request *asked, gk_id vertex, gk_direction direction
     }
     if (status) return status;
     if (count > asked->limit) printf("  and %s more\n", format_count(count - asked->limit).text);
-    return status;
+    return GK_OK;
 }
 
 static gk_status show_all(request *asked, gk_id id) {

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "exit.h"
 #include "show.h"
 #include "signals.h"
 
@@ -173,10 +174,8 @@ static void bind_keys(EditLine *edit) {
 static char *find_history(void) {
     const char *given = getenv("GRAPHKILN_HISTORY");
     const char *home = getenv("HOME");
-    char *path = NULL;
     if (given) return *given ? check_alloc(strdup(given)) : NULL;
-    if (home && asprintf(&path, "%s/.graphkiln_history", home) < 0) check_alloc(NULL);
-    return path;
+    return home ? format_text("%s/.graphkiln_history", home) : NULL;
 }
 
 /* A query is UTF-8 in any locale. The terminal stays out of its canonical mode while a query runs,

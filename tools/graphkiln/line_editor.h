@@ -2,7 +2,7 @@
 #ifndef LINE_EDITOR_H
 #define LINE_EDITOR_H
 
-#include "argfile.h"
+#include "string_list.h"
 
 typedef struct line_editor line_editor;
 

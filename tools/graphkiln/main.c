@@ -16,7 +16,8 @@ static const command *const commands[] = {
 /* clang-format on */
 
 static void overview(FILE *out) {
-    fputs("graphkiln builds an immutable graph store from CSV and JSON files, and reads it.\n\n"
+    fputs("graphkiln builds an immutable graph store from CSV, JSON and Parquet files, and reads "
+          "it.\n\n"
           "usage: graphkiln COMMAND [ARGUMENT]...\n\n",
           out);
     for (size_t i = 0; commands[i]; i++)

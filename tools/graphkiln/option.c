@@ -49,10 +49,17 @@ gk_property parse_parameter(const command *of, char *text) {
     return (gk_property){text + (*text == '$'), {GK_JSON, .as.string = {value, strlen(value)}}};
 }
 
+bool find_format(const char *const *formats, const char *text, unsigned *format) {
+    for (unsigned i = 0; formats[i]; i++)
+        if (strcasecmp(text, formats[i]) == 0) return *format = i, true;
+    return false;
+}
+
 unsigned parse_format(const command *of, const char *text) {
     char known[64] = "";
+    unsigned format;
+    if (find_format(of->formats, text, &format)) return format;
     for (unsigned i = 0; of->formats[i]; i++) {
-        if (strcasecmp(text, of->formats[i]) == 0) return i;
         const char *before = i == 0 ? "" : of->formats[i + 1] ? ", " : " or ";
         size_t used = strlen(known);
         snprintf(known + used, sizeof known - used, "%s%s", before, of->formats[i]);
@@ -66,12 +73,15 @@ unsigned parse_threads(const command *of, const char *text) {
     return (unsigned)threads;
 }
 
+void take_query_option(const command *of, int code, gk_query_options *options) {
+    if (code == TIMEOUT) options->seconds = parse_seconds(of, "--timeout", optarg);
+    if (code == THREADS) options->threads = parse_threads(of, optarg);
+    if (code == MEMORY) options->memory = parse_memory(of, optarg);
+    if (code == TEMP_DIR) options->temp_dir = optarg;
+}
+
 void take_resource_option(const command *of, int code, gk_build_options *options) {
-    if (code == THREADS) {
-        options->threads = parse_threads(of, optarg);
-    } else if (code == MEMORY) {
-        options->memory = parse_memory(of, optarg);
-    } else {
-        options->temp_dir = optarg;
-    }
+    if (code == THREADS) options->threads = parse_threads(of, optarg);
+    if (code == MEMORY) options->memory = parse_memory(of, optarg);
+    if (code == TEMP_DIR) options->temp_dir = optarg;
 }

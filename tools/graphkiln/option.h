@@ -16,16 +16,22 @@ gk_property parse_parameter(const command *of, char *text);
 /* Returns the text's index among the command's formats. */
 unsigned parse_format(const command *of, const char *text);
 
-/* The options that bound a build's resources. A command's own codes start at OWN_OPTIONS. */
-enum { THREADS = 256, MEMORY, TEMP_DIR, OWN_OPTIONS };
+/* Does the same for any list that ends with NULL, and returns false in place of exiting. */
+bool find_format(const char *const *formats, const char *text, unsigned *format);
+
+/* The options that bound a build or a query. A command's own codes start at OWN_OPTIONS. */
+enum { THREADS = 256, MEMORY, TEMP_DIR, TIMEOUT, OWN_OPTIONS };
 
 /* clang-format off */
 #define RESOURCE_OPTIONS \
     {"threads", required_argument, NULL, THREADS}, \
     {"memory", required_argument, NULL, MEMORY}, \
     {"temp-dir", required_argument, NULL, TEMP_DIR}
+#define QUERY_OPTIONS {"timeout", required_argument, NULL, TIMEOUT}, RESOURCE_OPTIONS
 /* clang-format on */
 
+/* These take an option if it is one of the above. */
 void take_resource_option(const command *of, int code, gk_build_options *options);
+void take_query_option(const command *of, int code, gk_query_options *options);
 
 #endif

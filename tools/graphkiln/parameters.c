@@ -26,10 +26,9 @@ gk_status parameters_put(parameter_set *set, gk_reader *reader, const gk_propert
     gk_query_options options = {given, 1, .threads = 1};
     gk_query *owner;
     const gk_value *value;
-    char *text;
     if (!*given->name || strchr(given->name, '`'))
         return set_error(error, GK_INVALID, "a parameter needs a name without backticks");
-    if (asprintf(&text, "RETURN $`%s`", given->name) < 0) check_alloc(NULL);
+    char *text = format_text("RETURN $`%s`", given->name);
     gk_status status = evaluate(reader, text, &options, &owner, &value, error);
     free(text);
     if (status) return status;
@@ -66,15 +65,19 @@ static gk_status put_expression(parameter_set *set, gk_reader *reader, const cha
                                 gk_error *error) {
     gk_query *query;
     const gk_value *value;
-    char *text;
-    if (asprintf(&text, "RETURN (%s)", expression) < 0) check_alloc(NULL);
+    char *text = format_text("RETURN (%s)", expression);
     gk_status status = evaluate(reader, text, options, &query, &value, error);
     free(text);
     if (status) return status;
     status = name ? parameters_put(set, reader, &(gk_property){name, *value}, error)
                   : put_each(set, reader, value, error);
     gk_query_close(query);
-    return status;
+    /* These are the only values of an expression that the library refuses as a parameter. */
+    return status != GK_BAD_DATA
+               ? status
+               : set_error(error, status,
+                           "a parameter cannot hold a vertex, an edge or a path, or nest more than "
+                           "200 deep; give a key or a property");
 }
 
 gk_status parameters_define(parameter_set *set, gk_reader *reader, char *text,

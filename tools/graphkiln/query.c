@@ -31,11 +31,7 @@ static const char *take_options(arguments *args, script_options *asked) {
 /* Reads a file, or stdin for "-". The library refuses a text that is too long. */
 static gk_status read_queries(const char *path, char **text, size_t *size, gk_error *error) {
     *text = read_text(strcmp(path, "-") == 0 ? NULL : path, size);
-    if (*text) return GK_OK;
-    int cause = errno;
-    set_error(error, GK_SYSTEM, "cannot read %s: %s", path, strerror(cause));
-    error->system_error = cause;
-    return GK_SYSTEM;
+    return *text ? GK_OK : set_error(error, GK_SYSTEM, "cannot read %s: %s", path, strerror(errno));
 }
 
 static int run(int argc, char **argv) {
@@ -77,7 +73,7 @@ const command query_command = {
     "query",
     "Ask a store a question in Cypher",
     "STORE [TEXT] [OPTION]...",
-    "Without TEXT or --file it reads stdin. Semicolons part several queries.\n\n"
+    "Without TEXT or --file it reads stdin. Semicolons separate several queries.\n\n"
     "  -f, --file FILE    read the text from a file\n"
     "  -o, --output FILE  write to this file, and not to stdout; its extension can name the "
     "format\n"

@@ -23,12 +23,6 @@ script_options script_defaults(gk_property *parameters, const char *limit_prefix
                             .limit_prefix = limit_prefix};
 }
 
-bool find_result_format(const char *text, gk_result_format *format) {
-    for (gk_result_format i = 0; result_formats[i]; i++)
-        if (strcasecmp(text, result_formats[i]) == 0) return *format = i, true;
-    return false;
-}
-
 bool parse_limit(const char *text, uint64_t *limit) {
     char *end;
     if (strcasecmp(text, "all") == 0) return *limit = NO_LIMIT, true;
@@ -47,17 +41,14 @@ void script_take_option(const command *of, int code, script_options *options) {
         !parse_limit(optarg, code == ROWS ? &options->rows : &options->width))
         fail_usage(of, "%s needs a number above 0 or all, not \"%s\"",
                    code == ROWS ? "--rows" : "--width", optarg);
-    if (code == TIMEOUT) options->query.seconds = parse_seconds(of, "--timeout", optarg);
-    if (code == THREADS) options->query.threads = parse_threads(of, optarg);
-    if (code == TEMP_DIR) options->query.temp_dir = optarg;
-    if (code == MEMORY) options->query.memory = parse_memory(of, optarg);
+    take_query_option(of, code, &options->query);
 }
 
 bool script_settle_format(script_options *options) {
     const char *dot = options->result.path ? strrchr(basename(options->result.path), '.') : NULL;
     return !dot || options->has_format ||
-           find_result_format(strcasecmp(dot, ".txt") == 0 ? "table" : dot + 1,
-                              &options->result.format);
+           find_format(result_formats, strcasecmp(dot, ".txt") == 0 ? "table" : dot + 1,
+                       &options->result.format);
 }
 
 /* The terminal is asked anew for each query, since its size may change. */

@@ -9,7 +9,7 @@ typedef struct {
     gk_result_options result;
     gk_property *parameters; /* with room for one from each argument */
     bool has_format;
-    bool follows_rows; /* Those of an earlier query come before, so an empty line parts them. */
+    bool follows_rows; /* Those of an earlier query come before, so an empty line is due. */
     /* The limits of a table: 0 where they depend on the terminal, or NO_LIMIT. */
     uint64_t rows;
     uint64_t width;
@@ -18,7 +18,7 @@ typedef struct {
 
 #define NO_LIMIT UINT64_MAX
 
-enum { TIMEOUT = OWN_OPTIONS, ROWS, WIDTH, OWN_SCRIPT_OPTIONS };
+enum { ROWS = OWN_OPTIONS, WIDTH, OWN_SCRIPT_OPTIONS };
 
 /* clang-format off */
 #define SCRIPT_OPTIONS \
@@ -27,8 +27,7 @@ enum { TIMEOUT = OWN_OPTIONS, ROWS, WIDTH, OWN_SCRIPT_OPTIONS };
     {"verbatim", no_argument, NULL, 'v'}, \
     {"rows", required_argument, NULL, ROWS}, \
     {"width", required_argument, NULL, WIDTH}, \
-    {"timeout", required_argument, NULL, TIMEOUT}, \
-    RESOURCE_OPTIONS
+    QUERY_OPTIONS
 
 #define SCRIPT_HELP \
     "  --param NAME=JSON  the value of $NAME; a string needs double quotes\n" \
@@ -42,7 +41,7 @@ enum { TIMEOUT = OWN_OPTIONS, ROWS, WIDTH, OWN_SCRIPT_OPTIONS };
     "  --temp-dir DIR     for sorts and groups that outgrow the memory; default: the system's\n"
 /* clang-format on */
 
-/* The names of the gk_result_formats, and then NULL. */
+/* The name of each gk_result_format, and then NULL. */
 extern const char *const result_formats[];
 
 static inline bool is_binary(gk_result_format format) {
@@ -54,8 +53,7 @@ script_options script_defaults(gk_property *parameters, const char *limit_prefix
 /* Takes an option if it is one of the above. */
 void script_take_option(const command *of, int code, script_options *options);
 
-/* These return false if the text is no format, or no limit. */
-bool find_result_format(const char *text, gk_result_format *format);
+/* Parses the limit of a table, and returns false if the text is none. */
 bool parse_limit(const char *text, uint64_t *limit);
 
 /* Sets the format from the extension of the file, unless it has been chosen. Returns false if that

@@ -12,7 +12,6 @@
 #include "flags.h"
 #include "graphkiln/server.h"
 #include "option.h"
-#include "show.h"
 
 static int parse_port(const char *option, const char *text) {
     if (strcmp(text, "off") == 0) return GK_NO_PORT;

@@ -21,6 +21,7 @@ typedef struct {
     parameter_set parameters;
     char *output; /* the file for the next query, or NULL */
     bool replaces;
+    bool is_interactive; /* Signals are caught throughout, and not only while a file is written. */
     bool has_printed;
     bool has_ended;
     unsigned depth; /* of the files that are being read */
@@ -54,6 +55,7 @@ static gk_status run_to_file(shell *sh, const input *in, script_options *options
     script_settle_format(options);
     signals_catch();
     gk_status status = script_run(sh->reader, in->text, in->size, options, error);
+    if (!sh->is_interactive) signals_release();
     if (status == GK_DONE) return status;
     if (!status) fputs("wrote ", stderr), show_text(stderr, sh->output), fputc('\n', stderr);
     free(sh->output);
@@ -79,11 +81,8 @@ static char *path_in(const char *text) {
     bool is_quoted = size > 1 && strchr("'\"", *text) && text[size - 1] == *text;
     const char *home = strncmp(text + is_quoted, "~/", 2) == 0 ? getenv("HOME") : NULL;
     size_t skipped = (size_t)is_quoted + (home != NULL);
-    char *path;
-    if (asprintf(&path, "%s%.*s", home ? home : "", (int)(size - skipped - is_quoted),
-                 text + skipped) < 0)
-        check_alloc(NULL);
-    return path;
+    return format_text("%s%.*s", home ? home : "", (int)(size - skipped - is_quoted),
+                       text + skipped);
 }
 
 /* The shell's own commands. Each takes the rest of its line, without the blanks around it. */
@@ -111,7 +110,7 @@ static gk_status do_param(shell *sh, char *rest, gk_error *error) {
 
 static gk_status do_format(shell *sh, char *rest, gk_error *error) {
     if (!*rest) return puts(result_formats[sh->options.result.format]), GK_OK;
-    return find_result_format(rest, &sh->options.result.format)
+    return find_format(result_formats, rest, &sh->options.result.format)
                ? GK_OK
                : set_error(error, GK_INVALID,
                            "the formats are table, csv, jsonl, parquet and arrow");
@@ -148,7 +147,7 @@ static gk_status do_width(shell *sh, char *rest, gk_error *error) {
     return set_limit(rest, &sh->options.width, error);
 }
 
-static gk_status converse(input *in, gk_error *error);
+static gk_status run_entries(input *in, gk_error *error);
 
 static gk_status do_source(shell *sh, char *rest, gk_error *error) {
     if (sh->depth == MOST_NESTED_FILES)
@@ -159,7 +158,7 @@ static gk_status do_source(shell *sh, char *rest, gk_error *error) {
     snprintf(in.origin.file, sizeof in.origin.file, "%s", shown);
     sh->depth++;
     gk_status status =
-        in.file ? converse(&in, error)
+        in.file ? run_entries(&in, error)
                 : set_error(error, GK_SYSTEM, "cannot read %s: %s", path, strerror(errno));
     sh->depth--;
     if (in.file) fclose(in.file);
@@ -199,8 +198,8 @@ static gk_status do_help(shell *sh, char *rest, gk_error *error) {
     return GK_OK;
 }
 
-/* Returns whether a text is one of the words that people try when they are stuck. */
-static bool is_plea(const char *text) {
+/* Returns whether a text is exit, quit or help, which work without a colon. */
+static bool is_bare_command(const char *text) {
     bool starts = !strncasecmp(text, "exit", 4) || !strncasecmp(text, "quit", 4) ||
                   !strncasecmp(text, "help", 4);
     return starts && !text[4 + strspn(text + 4, BLANKS ";")];
@@ -210,7 +209,7 @@ static bool is_plea(const char *text) {
 static const char *command_in(const char *line) {
     line += strspn(line, BLANKS);
     if (*line == ':' || *line == '.') return line + 1;
-    return is_plea(line) ? line : NULL;
+    return is_bare_command(line) ? line : NULL;
 }
 
 static gk_status run_command(shell *sh, char *name, gk_error *error) {
@@ -226,17 +225,28 @@ static gk_status run_command(shell *sh, char *name, gk_error *error) {
 
 /* Reading. */
 
+/* Completes a command's name, or the format behind it. */
+static const char *complete_command(const char *name, bool has_dot, string_list *words) {
+    size_t size = strcspn(name, BLANKS);
+    const char *typed = name[size] ? name + size + strspn(name + size, BLANKS) : name;
+    for (size_t i = 0; i < ACTIONS; i++) {
+        const char *own = actions[i].names[has_dot];
+        if (strncmp(own, name, size) != 0) continue;
+        if (typed == name) string_list_add(words, own, SIZE_MAX);
+        if (typed == name || own[size] || actions[i].run != do_format) continue;
+        for (gk_result_format format = 0; !is_binary(format); format++)
+            if (strncasecmp(result_formats[format], typed, strlen(typed)) == 0)
+                string_list_add(words, result_formats[format], SIZE_MAX);
+    }
+    return typed;
+}
+
 static const char *complete_line(void *context, const char *line, string_list *words) {
     const input *in = context;
     const char *name = in->size ? NULL : command_in(line);
-    for (size_t i = 0; name && i < ACTIONS; i++) {
-        const char *own = actions[i].names[name > line && name[-1] == '.'];
-        if (strncmp(own, name, strlen(name)) == 0) string_list_add(words, own, SIZE_MAX);
-    }
-    if (name && !strstr(name, "=>")) return name;
-    char *text;
-    if (asprintf(&text, "%.*s%s", (int)in->size, in->size ? in->text : "", line) < 0)
-        check_alloc(NULL);
+    if (name && !strstr(name, "=>"))
+        return complete_command(name, name > line && name[-1] == '.', words);
+    char *text = format_text("%.*s%s", (int)in->size, in->size ? in->text : "", line);
     const char *word = complete_query(in->sh->reader, &in->sh->parameters, text, words);
     const char *start = word && word >= text + in->size ? line + (word - (text + in->size)) : NULL;
     if (!start) string_list_release(words);
@@ -274,7 +284,7 @@ static bool read_entry(input *in) {
         if ((line == in->text || strchr(line, ';') || strstr(line, "*/")) &&
             !gk_query_is_unfinished(in->text, in->size))
             return true;
-        if (in->editor && name && is_plea(name))
+        if (in->editor && name && is_bare_command(name))
             fputs("a query or a quote is still open; end it with a semicolon, or drop it with "
                   "Ctrl-C\n",
                   stderr);
@@ -297,14 +307,14 @@ static gk_status take_entry(input *in, gk_error *error) {
     return status == GK_DONE ? GK_OK : status;
 }
 
-/* Without an editor, the first failure ends it. So does output that cannot be written. */
-static gk_status converse(input *in, gk_error *error) {
+/* Runs commands and queries until the input ends or the output fails. Without an editor, it also
+ * stops at the first that fails. */
+static gk_status run_entries(input *in, gk_error *error) {
     gk_status status = GK_OK;
     for (; !status && !in->has_ended && !in->sh->has_ended && !signals_caught() && !ferror(stdout);
          in->size = 0) {
         status = take_entry(in, error);
         fflush(stdout);
-        if (in->file == stdin) signals_release();
         if (!in->editor) continue;
         if (signals_forget_interrupt() && status) fputc('\n', stderr);
         if (status) finish_command(status, error);
@@ -314,13 +324,13 @@ static gk_status converse(input *in, gk_error *error) {
     return status;
 }
 
-static gk_status interact(shell *sh, gk_error *error) {
+static gk_status run_prompt(shell *sh, gk_error *error) {
     const gk_schema *schema = gk_store_schema(sh->store);
     input in = {sh, .editor = line_editor_open(complete_line, &in)};
     signals_catch();
     fprintf(stderr, "graphkiln %s. Vertices: %s, edges: %s. Type :help for help.\n", gk_version(),
             format_count(schema->vertices).text, format_count(schema->edges).text);
-    gk_status status = converse(&in, error);
+    gk_status status = run_entries(&in, error);
     line_editor_close(in.editor);
     return status;
 }
@@ -329,7 +339,7 @@ static int run(int argc, char **argv) {
     static const struct option options[] = {SCRIPT_OPTIONS, {0}};
     arguments args = {&shell_command, argc, argv, .options = options};
     gk_property given[argc];
-    shell sh = {.options = script_defaults(given, ":")};
+    shell sh = {.options = script_defaults(given, ":"), .is_interactive = isatty(STDIN_FILENO)};
     gk_error error;
     for (int code; (code = next_option(&args)) != -1;)
         script_take_option(&shell_command, code, &sh.options);
@@ -339,9 +349,9 @@ static int run(int argc, char **argv) {
     for (size_t i = 0; !status && i < sh.options.query.parameter_count; i++)
         status = parameters_put(&sh.parameters, sh.reader, &given[i], &error);
     if (!status)
-        status = isatty(STDIN_FILENO)
-                     ? interact(&sh, &error)
-                     : converse(&(input){&sh, .file = stdin, .origin.file = "stdin"}, &error);
+        status = sh.is_interactive
+                     ? run_prompt(&sh, &error)
+                     : run_entries(&(input){&sh, .file = stdin, .origin.file = "stdin"}, &error);
     signals_raise_caught();
     parameters_release(&sh.parameters);
     free(sh.output);

@@ -56,17 +56,21 @@ void show_text(FILE *out, const char *text) {
     show_and_free(out, gk_printable(text));
 }
 
-void show_value(FILE *out, const gk_value *value) {
-    show_and_free(out, gk_value_json(value));
+void show_after(const char *before, const char *name) {
+    fputs(before, stdout);
+    show_text(stdout, name);
+}
+
+void show_value(const gk_value *value) {
+    show_and_free(stdout, gk_value_json(value));
 }
 
 void show_properties(const gk_property *properties, size_t count, const char *before,
                      const char *between, const char *after) {
     for (size_t i = 0; i < count; i++) {
-        fputs(i ? between : before, stdout);
-        show_text(stdout, properties[i].name);
+        show_after(i ? between : before, properties[i].name);
         fputs(": ", stdout);
-        show_value(stdout, &properties[i].value);
+        show_value(&properties[i].value);
     }
     if (count) fputs(after, stdout);
 }
@@ -76,13 +80,8 @@ void show_identity(const gk_vertex *vertex) {
     if (vertex->key_space->key_count == 0) printf(" #%" PRIu64, vertex->id);
     for (size_t i = 0; i < vertex->key_space->key_count; i++) {
         putchar(' ');
-        show_value(stdout, &vertex->key[i]);
+        show_value(&vertex->key[i]);
     }
-}
-
-static void show_after(const char *before, const char *name) {
-    fputs(before, stdout);
-    show_text(stdout, name);
 }
 
 static void show_names(const char *before, const char *const *names, size_t count) {

@@ -24,7 +24,8 @@ bool is_printable(const char *text);
 
 /* These escape control characters. They exit when out of memory. */
 void show_text(FILE *out, const char *text);
-void show_value(FILE *out, const gk_value *value); /* as JSON */
+void show_after(const char *before, const char *name); /* to stdout; `before` is not escaped */
+void show_value(const gk_value *value);                /* to stdout, as JSON */
 
 /* Prints properties to stdout as `name: value`, with the three texts around and between them. It
  * prints nothing if there are none. */

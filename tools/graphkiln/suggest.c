@@ -24,7 +24,7 @@ static int run(int argc, char **argv) {
     bool quiet = false;
     for (int code; (code = next_option(&args)) != -1;) {
         quiet |= code == QUIET;
-        if (code != QUIET) take_resource_option(&suggest_command, code, &chosen);
+        take_resource_option(&suggest_command, code, &chosen);
     }
     expect_operands(&args, 1, INT_MAX);
     size_t count = (size_t)args.operand_count;

@@ -21,11 +21,8 @@ static const char *parse_digest(const char *text) {
 static gk_status compare(const char *path, const gk_schema *schema, const char *wanted,
                          gk_error *error) {
     if (!wanted || strcasecmp(wanted, schema->digest) == 0) return GK_OK;
-    *error = (gk_error){.status = GK_BAD_DATA};
-    snprintf(error->message, sizeof error->message,
-             "%.800s has the digest %s, not %s; it holds another graph", path, schema->digest,
-             wanted);
-    return GK_BAD_DATA;
+    return set_error(error, GK_BAD_DATA, "%.800s has the digest %s, not %s; it holds another graph",
+                     path, schema->digest, wanted);
 }
 
 static int run(int argc, char **argv) {
