@@ -43,10 +43,10 @@ typedef struct {
     const struct gk_regex *pattern; /* of lines of text */
 
     const char *query;
-    unsigned threads; /* This and the next three are as in gk_query_options. */
-    const char *temp_dir;
+    const char *temp_dir; /* This and the next three are as in gk_query_options. */
     bool (*keep_going)(void *context);
     void *context;
+    unsigned threads;
     bool wants_objects;             /* The batches of a query need their `objects`. */
     struct gk_helper_pool *helpers; /* for Parquet and Arrow files */
     bool binary_is_text;
