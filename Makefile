@@ -59,6 +59,8 @@ TEST_OBJECTS = $(call objects,tests/*/*.c)
 UNITS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 FUZZERS = $(filter-out %/replay,$(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c)))
 FUZZ_MAIN = $(call objects,tests/fuzz/replay.c)
+FUZZED_TOOL = $(call objects,$(patsubst %,tools/graphkiln/%.c, \
+    argfile command complete_query exit flags show streams string_list))
 EXAMPLES = $(patsubst %.c,$(BUILD)/%,$(wildcard docs/examples/*.c))
 BENCH_TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard tools/bench/*.c))
 D3_MODULES = dispatch selection color interpolate ease timer transition drag zoom quadtree collection force
@@ -129,7 +131,7 @@ $(BUILD)/graphkiln: $(call objects,tools/graphkiln/*.c) $(INTERNALS)
 $(UNITS) $(BENCH_TOOLS): $(BUILD)/%: $(BUILD)/obj/%.o $(INTERNALS)
 	$(LINK)
 
-$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(FUZZ_MAIN) $(INTERNALS)
+$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/%.o $(FUZZ_MAIN) $(FUZZED_TOOL) $(INTERNALS)
 	$(LINK)
 
 $(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/%.o $(STATIC)
