@@ -48,8 +48,8 @@ gk_status writing_end(writing *job, gk_cursor request, gk_error *error) {
 gk_status writing_merge(writing *job, gk_cursor request, gk_buf *reply, gk_error *error) {
     arrow_failure failure;
     size_t count = 0;
-    for (gk_cursor rest = request; rest.rest.size; count++)
-        gk_take_sized(&rest);
+    for (gk_cursor ahead = request; ahead.rest.size; count++)
+        gk_take_sized(&ahead);
     gk_arena_reset(&job->batch_space);
     parquet_footer *footers = gk_arena_take(&job->batch_space, count, sizeof *footers);
     if (!footers) return gk_fail_memory(error, NULL);

@@ -8,9 +8,8 @@
 
 enum { DIFFERENT = 1, JSON = OWN_OPTIONS, LIMIT };
 
-static const char *kind_name(size_t kind) {
-    return kind == GK_ADDED ? "added" : kind == GK_REMOVED ? "removed" : "changed";
-}
+static const char *const kind_names[] = {
+    [GK_ADDED] = "added", [GK_REMOVED] = "removed", [GK_CHANGED] = "changed"};
 
 static uint64_t sum_of(const uint64_t *counts) {
     return counts[GK_ADDED] + counts[GK_REMOVED] + counts[GK_CHANGED];
@@ -27,7 +26,7 @@ static uint64_t count_changes(const gk_diff *diff) {
 
 static void show_kinds(const uint64_t *counts) {
     for (size_t kind = 0; kind < GK_CHANGE_KINDS; kind++)
-        printf("%s%s %s", kind ? ", " : "", format_count(counts[kind]).text, kind_name(kind));
+        printf("%s%s %s", kind ? ", " : "", format_count(counts[kind]).text, kind_names[kind]);
     putchar('\n');
 }
 
@@ -66,7 +65,7 @@ static void show_side(const gk_value *value, const gk_value *other) {
 static void show_differences(const gk_change *change) {
     for (size_t kind = GK_ADDED; kind <= GK_REMOVED; kind++) {
         for (size_t i = 0; i < change->label_counts[kind]; i++) {
-            printf("\n    label %s: ", kind_name(kind));
+            printf("\n    label %s: ", kind_names[kind]);
             show_text(stdout, change->labels[kind][i]);
         }
     }

@@ -277,10 +277,11 @@ static gk_status survey_step(gk_arrow_table *table, gk_table_scan *scan, gk_tabl
     return status;
 }
 
-static gk_status survey_values(gk_arrow_table *table, const surveyed_columns *surveyed,
-                               gk_error *error) {
+static gk_status survey_store(gk_arrow_table *table, const surveyed_columns *surveyed,
+                              gk_error *error) {
     gk_table_scan scan;
-    gk_status status = GK_OK;
+    gk_status status = gk_table_rows_find(&table->rows, &table->arena, error);
+    if (status || surveyed->count == 0) return status;
     gk_table_scan_init(&scan, &table->rows, surveyed->columns, surveyed->count, 0, 1);
     while (!status && !(status = gk_table_scan_next(&scan, GK_BATCH_ROWS, error))) {
         if (surveyed->poll.check) status = surveyed->poll.check(surveyed->poll.context, error);
@@ -303,12 +304,6 @@ static gk_status run_query(gk_arrow_table *table, gk_query *query, const surveye
     table->survey.merges_lists = true;
     return gk_query_rows_keep(&table->result, query, columns, surveyed->count, &table->survey,
                               folder, error);
-}
-
-static gk_status survey_store(gk_arrow_table *table, const surveyed_columns *surveyed,
-                              gk_error *error) {
-    gk_status status = gk_table_rows_find(&table->rows, &table->arena, error);
-    return status || !surveyed->count ? status : survey_values(table, surveyed, error);
 }
 
 /* Opens the table of some rows of a store, or else of a query. */

@@ -22,14 +22,18 @@ static bool has_columnar_name(const char *path) {
     return ends_with(path, ".parquet") || ends_with(path, ".arrow") || ends_with(path, ".feather");
 }
 
+static bool is_partition(gk_bytes name) {
+    return memchr(name.data, '=', name.size) != NULL;
+}
+
 /* A name that starts with an underscore is hidden, unless it is a partition's folder, or a file
  * that a glob has matched and that is named like data. */
 static bool is_hidden(const char *below_root, bool is_matched) {
     size_t size;
     for (const char *name = below_root; *name; name += size + (name[size] == '/')) {
         size = strcspn(name, "/");
-        bool is_data =
-            name[size] ? memchr(name, '=', size) != NULL : is_matched && has_columnar_name(name);
+        bool is_data = name[size] ? is_partition((gk_bytes){(const uint8_t *)name, size})
+                                  : is_matched && has_columnar_name(name);
         if (*name == '_' && !is_data) return true;
     }
     return ends_with(below_root, FOLDER_MARKER);
@@ -128,10 +132,6 @@ static gk_bytes last_name(const char *path, size_t size) {
     while (start && path[start - 1] != '/')
         start--;
     return (gk_bytes){(const uint8_t *)path + start, end - start};
-}
-
-static bool is_partition(gk_bytes name) {
-    return memchr(name.data, '=', name.size) != NULL;
 }
 
 /* Returns the length of the highest folder that may be a file's table. That lies above the root if
