@@ -155,7 +155,8 @@ demo:
 
 test:
 	@tools/install-packages build package test
-	+@$(SUBMAKE) programs $(DRIVERS)/node_modules $(PEERS)/producers/installed
+	+@$(SUBMAKE) programs $(DRIVERS)/node_modules $(PEERS)/producers/installed \
+	    $(PEERS)/marionette/installed
 	$(PYTEST) tests --ignore tests/conformance --ignore tests/compat
 
 sanitize:

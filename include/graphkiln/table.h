@@ -33,8 +33,8 @@ gk_status gk_arrow_table_open_edges(gk_store *store, const char *type,
 
 /* Runs a query to its end, since the Arrow types depend on all the values, and keeps the rows that
  * it had left. The table needs neither the query nor the store. Beyond 8 MiB, its rows are in a
- * temporary file in TMPDIR. It fails as gk_query_next does, or with GK_NOT_FOUND if the options
- * name a column that the query lacks. */
+ * temporary file in its `temp_dir`. It fails as gk_query_next does, or with GK_NOT_FOUND if the
+ * options name a column that the query lacks. */
 gk_status gk_arrow_table_from_query(gk_query *query, const gk_arrow_table_options *options,
                                     gk_arrow_table **table, gk_error *error);
 

@@ -11,6 +11,10 @@ void gk_meter_init(gk_meter *meter, const gk_build_options *options) {
                         .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
+gk_status gk_meter_poll(void *meter, gk_error *error) {
+    return gk_meter_add(meter, 0, 1, error);
+}
+
 double gk_meter_stop(gk_meter *meter) {
     double now = gk_system_clock();
     if (meter->phase_count)

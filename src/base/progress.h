@@ -26,7 +26,7 @@ typedef struct {
 
 void gk_meter_init(gk_meter *meter, const gk_build_options *options);
 
-/* The next two return GK_CANCELLED once the callback has asked for that. */
+/* The next three return GK_CANCELLED once the callback has asked for that. */
 
 /* Ends the current phase and starts one with `total` units of work; 0 if that is unknown. */
 gk_status gk_meter_start(gk_meter *meter, const char *phase, uint64_t total, gk_error *error);
@@ -34,6 +34,9 @@ gk_status gk_meter_start(gk_meter *meter, const char *phase, uint64_t total, gk_
 /* Counts rows and units of work as done, from any thread. With neither, it calls the callback at
  * once, as is needed after a signal. */
 gk_status gk_meter_add(gk_meter *meter, uint64_t rows, uint64_t work, gk_error *error);
+
+/* Counts one unit of work, in the form of a callback for code that waits. */
+gk_status gk_meter_poll(void *meter, gk_error *error);
 
 /* Ends the current phase, and returns the seconds since the start. */
 double gk_meter_stop(gk_meter *meter);

@@ -237,6 +237,8 @@ gk_status gk_check_build(const char *path, const gk_check_options *options, gk_b
         status = parse_rule(*check, &GK_ITEMS(gk_rule, &(*check)->rules)[i], &never_empty, error);
     if (status) return status;
     if (!options->query.memory) (*check)->options.query.memory = build->memory;
+    if (!options->query.threads) (*check)->options.query.threads = build->threads;
+    if (!options->query.temp_dir) (*check)->options.query.temp_dir = build->temp_dir;
     build->check = (gk_build_check){check_new_store, *check, options->junit};
     return GK_OK;
 }

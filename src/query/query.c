@@ -33,6 +33,8 @@ void gk_query_close(gk_query *query) {
 
 /* Returns why a parameter cannot be used, or NULL. */
 static const char *parameter_fault(const gk_value *value, unsigned levels) {
+    if (gk_type_is_element(value->type) || value->type == GK_PATH)
+        return "it cannot hold a vertex, an edge or a path; give a key or a property";
     if (value->type != GK_LIST && value->type != GK_MAP)
         return value->type == GK_NULL ? NULL : gk_value_validate(value);
     const char *fault = levels ? NULL : "it is nested more than 200 deep";

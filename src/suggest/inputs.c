@@ -162,10 +162,6 @@ static gk_status add_folder(gk_suggestion *suggestion, const char *name, const c
     return status;
 }
 
-static gk_status keep_waiting(void *meter, gk_error *error) {
-    return gk_meter_add(meter, 0, 1, error);
-}
-
 static gk_status add_stream(gk_suggestion *suggestion, const gk_suggest_input *given,
                             gk_error *error) {
     const char *stem = given->name ? given->name : "table";
@@ -174,7 +170,7 @@ static gk_status add_stream(gk_suggestion *suggestion, const gk_suggest_input *g
     gk_input *input = table && name ? gk_buf_extend(&table->inputs, sizeof *input) : NULL;
     if (!input) return gk_fail_memory(error, NULL);
     *input = (gk_input){name, name, .copy = GK_TEMP_FILE_INIT, .stream = given->stream};
-    return gk_input_receive(input, suggestion->options.temp_dir, keep_waiting, &suggestion->meter,
+    return gk_input_receive(input, suggestion->options.temp_dir, gk_meter_poll, &suggestion->meter,
                             error);
 }
 

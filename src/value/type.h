@@ -136,7 +136,13 @@ bool gk_value_holds_elements(const gk_value *value);
 /* Returns the value that a map has for a key, or NULL. */
 const gk_value *gk_map_find(const gk_value *map, gk_bytes key);
 
-/* Returns the same, but null for a key that the map lacks. */
+/* Returns the member of a map if it has that type, and otherwise NULL, also for what is no map. */
+static inline const gk_value *gk_map_member(const gk_value *map, const char *key, gk_type type) {
+    const gk_value *member = map->type == GK_MAP ? gk_map_find(map, gk_bytes_of(key)) : NULL;
+    return member && member->type == type ? member : NULL;
+}
+
+/* Returns the value that a map has for a key, and null for a key that the map lacks. */
 static inline gk_value gk_map_get(const gk_value *map, gk_bytes key) {
     const gk_value *found = gk_map_find(map, key);
     return found ? *found : gk_null();

@@ -114,3 +114,10 @@ def test_no_output_replaces_an_input_or_another_output(shop):
 
 def test_the_options_for_rules_need_rules(shop):
     says(shop.fail("mapping.yaml", "--junit=report.xml", code=2), "need --check")
+
+
+def test_a_sort_spills_to_the_folder_of_the_build(shop):
+    rows = "UNWIND range(1, 900) AS a UNWIND range(1, 900) AS b"
+    shop.write("rules.cypher", f"{rows} RETURN a, b ORDER BY b")
+    words = ["build", "mapping.yaml", "-o", "new.gk", "--check=rules.cypher", "--memory=16M"]
+    says(shop.run(*words, "--temp-dir=.", env={"TMPDIR": "none"}, code=1).stderr, "810,000 rows")

@@ -54,7 +54,7 @@ CALL dbms.clientConfig() YIELD name, value WHERE value = 'false'
 OPTIONAL CALL db.labels() YIELD label WHERE label = 'none' RETURN label
 => [[null]]
 
-MATCH (a)-->() CALL db.labels() YIELD * RETURN label, count(*) ORDER BY label
+MATCH (a)-->() CALL DB.Labels() YIELD * RETURN label, count(*) ORDER BY label
 => [["City", 5], ["Person", 5]]
 
 UNWIND range(1, 3000) AS i CALL db.propertyKeys() YIELD propertyKey RETURN count(*)

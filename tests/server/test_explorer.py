@@ -181,6 +181,7 @@ def test_no_view_keeps_an_earlier_result(demo):
     assert demo.script(f"{position} = 500") and demo.script(position)
     demo.click("[data-view=schema]")
     run(demo, "UNWIND range(1, 800) AS n RETURN n", "800 rows")
+    settle(demo)
     assert demo.script(position) == 0
     for text, status in [
         ("RETURN nothing", "failed"),

@@ -60,6 +60,29 @@ def test_a_vertex_and_its_neighbours_by_pages(server, ports):
     assert server.ask("/schema").body["digest"] == page["digest"] == ports.info()["digest"]
 
 
+def test_rows_as_a_file(server):
+    rows = {"statement": "UNWIND ['=1', 'a,b', null] AS x RETURN x, 1.0 AS y"}
+    answer = server.ask(QUERY, rows, Accept="text/csv")
+    assert answer.body == "x,y\n'=1,1.0\n\"a,b\",1.0\n,1.0\n"
+    assert answer.headers["Graphkiln-Guarded-Values"] == "1"
+    answer = server.ask(QUERY, {"statement": "RETURN '=1' AS x"}, Accept="application/x-ndjson")
+    assert answer.body == {"x": "=1"} and "Graphkiln-Guarded-Values" not in answer.headers
+    for body, words in [
+        ({**rows, "maxRows": 1}, "use LIMIT"),
+        ({"statement": "UNWIND range(99999, 0, -1) AS n RETURN '=', 1 / n"}, "divided by zero"),
+        ({"statement": "EXPLAIN RETURN 1"}, "plan"),
+    ]:
+        answer = server.ask(QUERY, body, Accept="text/csv")
+        assert answer.status == 400 and words in answer.body["errors"][0]["message"]
+
+
+def test_a_file_stays_within_the_memory(ports):
+    with Server(ports, "--memory=8M", "--max-message=64K") as server:
+        rows = {"statement": "UNWIND range(1, 9000000000) AS n RETURN n"}
+        answer = server.ask(QUERY, rows, Accept="text/csv")
+        assert answer.status == 400 and "memory" in answer.body["errors"][0]["message"]
+
+
 def test_wrong_requests(server):
     for status, words, arguments, options in [
         (400, "line 1, column 7", [QUERY, {"statement": "RETURN"}], {}),

@@ -106,3 +106,10 @@ def test_null_markers_hold_for_values_and_members(folder):
     mapping["sources"]["nulls"] = ["-1", "NA"]
     mapping["sources"]["vertices"]["properties_from"] = "more"
     assert folder.build(mapping).rows == [{"b": 1, "e": 2}]
+
+
+def test_a_sort_spills_to_the_folder_of_the_build(folder):
+    query = "UNWIND range(1, 900) AS a UNWIND range(1, 900) AS b RETURN a, b ORDER BY b"
+    folder.prepare(copying(query), {})
+    words = ["build", "mapping.yaml", "-o", "store.gk", "--memory=16M", "--temp-dir=."]
+    folder.run(*words, env={"TMPDIR": "none"})

@@ -1,4 +1,5 @@
 """Starts Chromium and Firefox without a window, and works a page in either as a user would."""
+
 import base64
 import contextlib
 import os

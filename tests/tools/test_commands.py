@@ -279,11 +279,16 @@ def test_control_characters_never_reach_the_terminal(folder):
 def test_bidirectional_controls_are_escaped_in_text_for_people(folder):
     controls = "".join(map(chr, [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]))
     nasty = f"\u202f{controls}\u2065"  # Their neighbours are no controls.
+    folder.build(table(), t="id\nb\n")
+    folder.write("old.gk", folder.read("store.gk"))
     folder.build(table(), "--max-bad-rows", 1, t=f"id,{nasty}\na,{nasty}\na,{nasty}2\n")
     outputs = [
         folder.stderr,
         folder.run("get", "store.gk", "T", nasty, code=1).stderr,
         folder.run("info", "store.gk").stdout,
+        folder.run("get", "store.gk", "T", "a").stdout,
+        folder.run("diff", "old.gk", "store.gk", code=1).stdout,
+        folder.run("query", "store.gk", "MATCH (n) RETURN n, keys(n)", "--format=table").stdout,
         folder.run("query", "store.gk", f"RETURN '{nasty}'", "--format=table").stdout,
     ]
     for output in outputs:

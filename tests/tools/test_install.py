@@ -84,7 +84,8 @@ def test_a_library_exports_what_its_headers_declare(prefix, server, kind):
     "flags",
     [
         "$(pkg-config --cflags --libs graphkiln)",
-        "$(pkg-config --static --cflags --libs graphkiln | sed s/-lgraphkiln/-l:libgraphkiln.a/)",
+        "$(pkg-config --static --cflags --libs graphkiln"
+        r" | sed -E 's/-l(graphkiln\S*)/-l:lib\1.a/g')",
     ],
     ids=["shared", "static"],
 )

@@ -72,12 +72,7 @@ static gk_status put_expression(parameter_set *set, gk_reader *reader, const cha
     status = name ? parameters_put(set, reader, &(gk_property){name, *value}, error)
                   : put_each(set, reader, value, error);
     gk_query_close(query);
-    /* These are the only values of an expression that the library refuses as a parameter. */
-    return status != GK_BAD_DATA
-               ? status
-               : set_error(error, status,
-                           "a parameter cannot hold a vertex, an edge or a path, or nest more than "
-                           "200 deep; give a key or a property");
+    return status;
 }
 
 gk_status parameters_define(parameter_set *set, gk_reader *reader, char *text,

@@ -47,13 +47,10 @@ bool is_printable(const char *text) {
     return is_same;
 }
 
-static void show_and_free(FILE *out, char *text) {
-    fputs(check_alloc(text), out);
-    free(text);
-}
-
 void show_text(FILE *out, const char *text) {
-    show_and_free(out, gk_printable(text));
+    char *printable = check_alloc(gk_printable(text));
+    fputs(printable, out);
+    free(printable);
 }
 
 void show_after(const char *before, const char *name) {
@@ -62,7 +59,9 @@ void show_after(const char *before, const char *name) {
 }
 
 void show_value(const gk_value *value) {
-    show_and_free(stdout, gk_value_json(value));
+    char *json = check_alloc(gk_value_json(value));
+    show_text(stdout, json);
+    free(json);
 }
 
 void show_properties(const gk_property *properties, size_t count, const char *before,

@@ -1,5 +1,5 @@
-# The programs that `make compat` and `make bench` compare graphkiln with, and the producers of Arrow
-# that `make test` feeds it from. None is linked or shipped.
+# The programs that `make compat` and `make bench` compare graphkiln with, and what `make test` needs
+# from PyPI. None is linked or shipped.
 
 PEERS ?= build/peers
 export PEERS := $(abspath $(PEERS))

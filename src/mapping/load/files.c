@@ -192,10 +192,6 @@ gk_status gk_load_find_files(gk_load *load, const char *path, const gk_build_opt
     return status ? status : protect_inputs(load, options->rejects, error);
 }
 
-static gk_status keep_waiting(void *meter, gk_error *error) {
-    return gk_meter_add(meter, 0, 1, error);
-}
-
 /* Sources that name the same pipe share one copy of it. */
 static gk_status copy_pipe(gk_load *load, size_t number, gk_error *error) {
     gk_input *input = &load->files[number].input;
@@ -215,7 +211,7 @@ static gk_status copy_pipe(gk_load *load, size_t number, gk_error *error) {
         meter->phase_count ? GK_OK : gk_meter_start(meter, "receiving input", 0, error);
     return status ? status
                   : (input->stream ? gk_input_receive : gk_input_spool)(
-                        input, load->workspace->temp_dir, keep_waiting, meter, error);
+                        input, load->workspace->temp_dir, gk_meter_poll, meter, error);
 }
 
 /* The first file with any bytes decides, unless the mapping states a format for its own files. */

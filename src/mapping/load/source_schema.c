@@ -95,6 +95,8 @@ static gk_source_options options_for(gk_load *load, gk_load_source *source) {
         .query = plan->query,
         .keep_going = keep_going,
         .context = &load->workspace->meter,
+        .threads = tuning->workers,
+        .temp_dir = load->workspace->temp_dir,
         .wants_objects = plan->step_count > 0,
         .helpers = &load->helpers,
         .binary_is_text = plan->binary_is_text};

@@ -33,12 +33,25 @@ static void add_escaped(gk_buf *out, gk_bytes text) {
     }
 }
 
+/* JSON keeps bidirectional controls as they are, so a value that is printed as that needs this. */
+static void escape_cell(writer *w) {
+    gk_buf printed = w->cell;
+    w->cell = (gk_buf){printed.budget, .failed = printed.failed};
+    add_escaped(&w->cell, gk_buf_bytes(&printed));
+    gk_buf_release(&printed);
+}
+
+static bool may_hold_text(const gk_value *value) {
+    return value->type == GK_JSON || (value->type != GK_NULL && !gk_type_is_scalar(value->type));
+}
+
 static bool add_to_table(writer *w, size_t column, const gk_value *value) {
     (void)column;
     if (value->type == GK_STRING)
         add_escaped(&w->cell, gk_value_text(value));
     else if (!gk_print_cypher_text(&w->query->main.graph, &w->cell, value))
         return false;
+    if (may_hold_text(value)) escape_cell(w);
     gk_text_table_add(&w->table, gk_buf_bytes(&w->cell), gk_type_is_number(value->type),
                       &w->sink.text);
     return true;
@@ -75,6 +88,7 @@ static bool add_to_csv(writer *w, size_t column, const gk_value *value) {
     else if (!gk_json_write_query_value(&(gk_json_writer){.out = &w->cell}, GK_SHAPE_APOC,
                                         &w->query->main.graph, value))
         return false;
+    if (w->options->for_terminal && may_hold_text(value)) escape_cell(w);
     if (value->type != GK_NULL) add_field(&w->sink.text, gk_buf_bytes(&w->cell));
     gk_buf_add_byte(&w->sink.text, column + 1 < w->width ? ',' : '\n');
     return true;

@@ -1,5 +1,7 @@
 #include "query/procedures/registry.h"
 
+#include <strings.h>
+
 #include "base/text.h"
 
 const gk_procedure *gk_procedure_at(size_t number) {
@@ -15,7 +17,7 @@ const gk_procedure *gk_procedure_at(size_t number) {
 const gk_procedure *gk_procedure_find(const char *name) {
     const gk_procedure *at;
     for (size_t i = 0; (at = gk_procedure_at(i)); i++)
-        if (strcmp(name, at->function.name) == 0) break;
+        if (strcasecmp(name, at->function.name) == 0) break;
     return at;
 }
 

@@ -42,8 +42,8 @@ static void end_transaction(gk_bolt_session *session, const gk_bolt_message *req
 }
 
 static bool check_password(gk_bolt_session *session, const gk_value *token) {
-    const gk_value *user = gk_bolt_entry(token, "principal", GK_STRING);
-    const gk_value *password = gk_bolt_entry(token, "credentials", GK_STRING);
+    const gk_value *user = gk_map_member(token, "principal", GK_STRING);
+    const gk_value *password = gk_map_member(token, "credentials", GK_STRING);
     if (user && password &&
         gk_auth_check_password(&session->server->auth, gk_value_text(user),
                                gk_value_text(password))) {
@@ -96,8 +96,8 @@ static void log_off(gk_bolt_session *session, const gk_bolt_message *request) {
  * client knows it. Drivers that find no writer will not even read. */
 static void route(gk_bolt_session *session, const gk_bolt_message *request) {
     static const char *const roles[] = {"ROUTE", "READ", "WRITE"};
-    const gk_value *address = gk_bolt_entry(request->fields, "address", GK_STRING);
-    const gk_value *database = gk_bolt_entry(&request->fields[2], "db", GK_STRING);
+    const gk_value *address = gk_map_member(request->fields, "address", GK_STRING);
+    const gk_value *database = gk_map_member(&request->fields[2], "db", GK_STRING);
     char own[300];
     snprintf(own, sizeof own, "%s:%d", session->server->options.address,
              gk_listening_port(session->wire.channel.fd));

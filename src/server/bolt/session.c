@@ -46,18 +46,13 @@ void gk_bolt_fail(gk_bolt_session *session, const char *code) {
                          : GK_BOLT_FAILED;
 }
 
-const gk_value *gk_bolt_entry(const gk_value *map, const char *key, gk_type type) {
-    const gk_value *value = map->type == GK_MAP ? gk_map_find(map, gk_bytes_of(key)) : NULL;
-    return value && value->type == type ? value : NULL;
-}
-
 static bool is_text(const gk_value *value, const char *text) {
     return value->type == GK_STRING && gk_bytes_equal(gk_value_text(value), gk_bytes_of(text));
 }
 
 gk_notification_filter gk_bolt_filter(const gk_value *settings, gk_notification_filter filter) {
-    const gk_value *severity = gk_bolt_entry(settings, "notifications_minimum_severity", GK_STRING);
-    const gk_value *hidden = gk_bolt_entry(settings, "notifications_disabled_categories", GK_LIST);
+    const gk_value *severity = gk_map_member(settings, "notifications_minimum_severity", GK_STRING);
+    const gk_value *hidden = gk_map_member(settings, "notifications_disabled_categories", GK_LIST);
     if (severity) filter.is_off = is_text(severity, "OFF");
     if (hidden) filter.hides_category = false;
     for (size_t i = 0; hidden && i < hidden->as.list.count; i++)

@@ -61,9 +61,6 @@ void gk_bolt_send(gk_bolt_session *session);
 /* Sends the session's error and ends the transaction. If `code` is NULL, the error decides it. */
 void gk_bolt_fail(gk_bolt_session *session, const char *code);
 
-/* Returns a map's entry if it has that type, and otherwise NULL. */
-const gk_value *gk_bolt_entry(const gk_value *map, const char *key, gk_type type);
-
 /* Returns the filter as the settings of a HELLO, a BEGIN or a RUN change it. */
 gk_notification_filter gk_bolt_filter(const gk_value *settings, gk_notification_filter filter);
 

@@ -12,13 +12,13 @@ enum { RECORD = 0x71 };
 
 /* Takes the transaction's settings and a lease. If it returns false, it has sent the failure. */
 static bool start_transaction(gk_bolt_session *session, const gk_value *settings) {
-    const gk_value *timeout = gk_bolt_entry(settings, "tx_timeout", GK_INT);
-    const gk_value *given = gk_bolt_entry(settings, "db", GK_STRING);
+    const gk_value *timeout = gk_map_member(settings, "tx_timeout", GK_INT);
+    const gk_value *given = gk_map_member(settings, "db", GK_STRING);
     gk_bytes name = given && given->as.string.size ? gk_value_text(given) : gk_bytes_of("neo4j");
     session->filter = gk_bolt_filter(settings, session->default_filter);
     session->seconds = timeout ? (double)timeout->as.integer / 1000 : 0;
     session->last_qid = -1;
-    if (gk_bolt_entry(settings, "imp_user", GK_STRING)) {
+    if (gk_map_member(settings, "imp_user", GK_STRING)) {
         gk_error_set(&session->error, GK_INVALID, GK_NO_IMPERSONATION);
         return gk_bolt_fail(session, GK_NEO4J_FORBIDDEN), false;
     }
@@ -138,7 +138,7 @@ static void send_summary(gk_bolt_session *session, gk_bolt_result *result) {
 }
 
 static gk_bolt_result *result_of(gk_bolt_session *session, const gk_value *settings) {
-    const gk_value *given = gk_bolt_entry(settings, "qid", GK_INT);
+    const gk_value *given = gk_map_member(settings, "qid", GK_INT);
     int64_t qid = given && given->as.integer != -1 ? given->as.integer : session->last_qid;
     for (size_t i = 0; i < session->result_count; i++)
         if (session->results[i].qid == qid) return &session->results[i];
@@ -160,7 +160,7 @@ static gk_status take_rows(gk_bolt_session *session, gk_query *query, int64_t le
 /* Answers a PULL, or a DISCARD if `sends` is false. Discarding all the remaining rows needs no
  * work, since a query changes nothing, unless that work is to be profiled. */
 static void stream(gk_bolt_session *session, const gk_value *settings, bool sends) {
-    const gk_value *given = gk_bolt_entry(settings, "n", GK_INT);
+    const gk_value *given = gk_map_member(settings, "n", GK_INT);
     int64_t left = given ? given->as.integer : 0;
     gk_bolt_result *result = result_of(session, settings);
     if (!result || (left <= 0 && left != -1)) {

@@ -97,4 +97,8 @@ for (const tab of document.querySelectorAll("[data-view]")) {
 }
 part("browse").addEventListener("click", () => showSidebar(part("browse").getAttribute("aria-expanded") !== "true"));
 part("close").addEventListener("click", closeDetails);
-addEventListener("keydown", (event) => event.key === "Escape" && closeDetails());
+addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || part("details").hidden) return;
+  event.preventDefault();
+  closeDetails();
+});

@@ -58,7 +58,14 @@ export function rowTable(names, rows) {
   const head = make("tr", {}, ...names.map((name, i) => cell("th", isNumeric(i) ? "number" : "", name)));
   const body = rows.map((row) => make("tr", {}, ...row.map((value) => cell("td", classOf(value), value))));
   const table = make("table", {}, make("thead", {}, head), make("tbody", {}, ...body));
-  return make("div", { className: "rows", tabIndex: 0 }, table);
+  const box = make("div", { className: "rows", tabIndex: 0 }, table);
+  // When the box is first shown, Firefox gives it the position of a hidden one that it replaced.
+  new ResizeObserver((_, observer) => {
+    if (!box.clientHeight) return;
+    box.scrollTo(0, 0);
+    observer.disconnect();
+  }).observe(box);
+  return box;
 }
 
 /** The buttons that turn a table's pages, with the place between them. */

@@ -33,4 +33,4 @@ export async function perform(views, doing, work) {
 const stop = () => running && running.abort();
 
 part("stop").addEventListener("click", stop);
-addEventListener("keydown", (event) => event.key === "Escape" && stop());
+addEventListener("keydown", (event) => event.key === "Escape" && !event.defaultPrevented && stop());

@@ -68,6 +68,8 @@ static gk_status write_file(gk_request *request, gk_query *query) {
                                                                    : GK_RESULT_JSONL,
                                  .write = add_to_response, .context = &request->response};
     gk_result_counts counts = {0};
+    if (query->prepared->mode != GK_RUN)
+        return gk_fail(&request->error, GK_INVALID, "a plan needs Accept: application/json");
     gk_status status = gk_export_result(query, &options, &counts, &request->error);
     request->guarded = counts.guarded;
     return request->response.failed ? gk_server_fail_memory(&request->budget, &request->error)

@@ -6,19 +6,13 @@
 #include "source/limits.h"
 #include "value/parse/json.h"
 
-/* Returns the member of a map, if it has that type, or else NULL. */
-static const gk_value *member_of(const gk_value *map, const char *name, gk_type type) {
-    const gk_value *member = map->type == GK_MAP ? gk_map_find(map, gk_bytes_of(name)) : NULL;
-    return member && member->type == type ? member : NULL;
-}
-
 static void keep_range_index(gk_arrow_columns *columns, const gk_value *pandas) {
-    const gk_value *levels = member_of(pandas, "index_columns", GK_LIST);
+    const gk_value *levels = gk_map_member(pandas, "index_columns", GK_LIST);
     if (!levels || levels->as.list.count != 1) return;
-    const gk_value *name = member_of(levels->as.list.items, "name", GK_STRING);
-    const gk_value *start = member_of(levels->as.list.items, "start", GK_INT);
-    const gk_value *stop = member_of(levels->as.list.items, "stop", GK_INT);
-    const gk_value *step = member_of(levels->as.list.items, "step", GK_INT);
+    const gk_value *name = gk_map_member(levels->as.list.items, "name", GK_STRING);
+    const gk_value *start = gk_map_member(levels->as.list.items, "start", GK_INT);
+    const gk_value *stop = gk_map_member(levels->as.list.items, "stop", GK_INT);
+    const gk_value *step = gk_map_member(levels->as.list.items, "step", GK_INT);
     if (!name || !start || !stop || !step || step->as.integer == 0) return;
     bool rises = step->as.integer > 0;
     int64_t low = (rises ? start : stop)->as.integer;
