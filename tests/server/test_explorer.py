@@ -309,10 +309,77 @@ def test_edges_are_listed_paged_chosen_drawn_and_taken_back(airports):
     settle(airports)
     assert boxes(airports, "#graph circle") == before
     airports.click("#graph circle", 5)
-    airports.wait_for("#details h2", "1 edge")
+    airports.wait_for("#details h2", "edges out, 1 in")
     assert airports.texts("#status") == ["13 vertices and 12 edges"]
     airports.press(Keys.CONTROL, "z")
-    assert drawn(airports) == ["Austin"] and airports.texts("#details[hidden], #undo[disabled]")
+    assert drawn(airports) == airports.texts(":focus title") == ["Austin"]
+    assert len(airports.texts("#details[hidden], #undo[aria-disabled=true]")) == 2
+
+
+def test_undo_brings_back_a_drawing_that_a_query_replaced(airports):
+    open_routes(airports)
+    airports.click(".draw-all")
+    airports.wait_for("#status", "61 vertices")
+    run(airports, "RETRN 1", "failed")
+    assert drawn(airports) == []
+    airports.click("[data-view=graph]")
+    airports.press(Keys.CONTROL, "z")
+    assert airports.texts("#status") == ["61 vertices and 60 edges, from an earlier result"]
+    assert airports.each("#query", "e.value") == ["RETRN 1"]
+
+
+def test_a_connection_of_the_schema_shows_its_own_edges(folder, page):
+    nodes = ":ID,:LABEL\na,A\nb,(no label)\nc,\n"
+    edges = ":START_ID,:END_ID\na,b\na,b\na,c\n"
+    folder.load("--nodes=n.csv", "--relationships=R=e.csv", n=nodes, e=edges)
+    with Server(folder) as server:
+        visit(page, server)
+        assert len(drawn(page, "schema")) == 3
+        page.script("document.querySelector('#schema [tabindex=\"0\"]').focus()")
+        page.press(Keys.ARROW_LEFT)
+        page.press(Keys.ENTER)
+        page.wait_for("h3", "1 edge from A to (no label)")
+        page.click(".sample")
+        page.wait_for("#status", "2 vertices and 1 edge")
+        assert drawn(page) == ["a", "c"]
+
+
+def test_a_map_is_not_taken_for_a_vertex(demo):
+    run(demo, "RETURN {elementId: '1', labels: [], properties: {}, extra: 5}", "1 row")
+    assert "extra: 5" in demo.texts("#table td")[0]
+
+
+def hold_requests(page):
+    """Requests wait from now on, until the function that this returns is called."""
+    page.script(
+        "const send = fetch, gate = new Promise((open) => (window.openGate = open));"
+        "window.fetch = (...all) => gate.then(() => send(...all))"
+    )
+    return lambda: page.script("window.openGate()")
+
+
+def test_a_late_answer_takes_neither_the_view_nor_the_keyboard(airports):
+    release = hold_requests(airports)
+    find(airports, "austin", "Running")
+    airports.type("#query", "RET")
+    release()
+    airports.wait_for("summary")
+    assert airports.each(":focus", "e.id") == ["query"]
+    release = hold_requests(airports)
+    run(airports, "RETURN 7", "Running")
+    airports.click("[data-view=history]")
+    release()
+    airports.wait_for("#table td", "7")
+    assert airports.texts("[aria-current=true]") == ["History"]
+
+
+def test_a_download_outlasts_the_next_query(demo):
+    run(demo, "RETURN 1 AS one", "1 row")
+    release = hold_requests(demo)
+    demo.click(".csv")
+    run(demo, "RETURN 2", "Running")
+    release()
+    assert demo.take_download("result.csv") == "one\n1\n"
 
 
 def test_an_expansion_keeps_the_zoom_and_captions_keep_their_size(airports):
@@ -398,10 +465,13 @@ def test_typed_text_is_never_lost(demo):
     ]:
         demo.press(key)
         assert typed() == text
+    demo.press(Keys.ARROW_UP)
+    demo.press("0")
+    demo.press(Keys.ARROW_DOWN)
     demo.click("[data-view=history]")
-    demo.click(".entry", 2)
+    demo.click_on(".entry", "range(1, 1)")
     assert typed() == "UNWIND range(1, 1) AS n RETURN n"
-    assert demo.texts(".entry")[0] == "MATCH (half"
+    assert demo.texts(".entry")[:2] == ["MATCH (v:Port) RETURN v LIMIT 250", "MATCH (half"]
     demo.click(".clear")
     assert demo.texts(".entry") == []
 

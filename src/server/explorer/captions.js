@@ -1,5 +1,6 @@
 // Chooses the captions that a drawing has room for. They keep their size at every zoom, so each one
 // claims the cells of the screen that it covers, and a caption that finds no free cells is left out.
+import { clip } from "./text.js";
 
 /** @typedef {import("./drawing.js").Dot} Dot */
 /** @typedef {import("./drawing.js").Line} Line */
@@ -23,8 +24,7 @@ const measured = new WeakMap();
 /** @param {Dot | Line} item */
 function measure(item) {
   if (!measured.has(item)) {
-    const [letters, most] = [[...item.caption.slice(0, 8 * LONGEST)], item.source ? 2 * LONGEST : LONGEST];
-    const text = letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : item.caption;
+    const text = clip(item.caption, item.source ? 2 * LONGEST : LONGEST);
     measured.set(item, { text, width: ruler.measureText(text).width + 4 });
   }
   return measured.get(item);

@@ -1,6 +1,7 @@
 // The text of the queries that the page writes for its user, who may go on to edit them.
 
 /** Each property's name and its types. @typedef {Map<string, string[]>} Properties */
+/** It matches some vertices, under the name that it is given. @typedef {(name: string) => string} Pattern */
 
 const SAMPLE = 25;
 /** A search names each property, which is quickest, unless there are more than this. */
@@ -10,14 +11,24 @@ const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d{1,2})?$/;
 /** @type {(name: string) => string} */
 const quoted = (name) => (/^[A-Za-z_]\w*$/.test(name) ? name : `\`${name.replace(/`/g, "``")}\``);
 
-/** @type {(label: string) => string} */
-export const withLabel = (label) => `(v:${quoted(label)})`;
+/** @type {(label: string) => Pattern} */
+export const withLabel = (label) => (name) => `(${name}:${quoted(label)})`;
 
-/** @type {(pattern: string) => string} */
-export const someVertices = (pattern) => `MATCH ${pattern} RETURN v LIMIT ${SAMPLE}`;
+/** @type {Pattern} */
+export const withoutLabel = (name) => `(${name}:!%)`;
 
-/** @type {(type: string) => string} */
-export const someEdges = (type) => `MATCH p = ()-[:${quoted(type)}]->() RETURN p LIMIT ${SAMPLE}`;
+/** @type {(first: number, count: number) => Pattern} */
+export const withIdFrom = (first, count) => (name) => `(${name} WHERE ${first} <= id(${name}) < ${first + count})`;
+
+/** @type {Pattern} */
+export const anyVertex = (name) => `(${name})`;
+
+/** @type {(pattern: Pattern) => string} */
+export const someVertices = (pattern) => `MATCH ${pattern("v")} RETURN v LIMIT ${SAMPLE}`;
+
+/** @type {(type: string, from?: Pattern, to?: Pattern) => string} */
+export const someEdges = (type, from = anyVertex, to = anyVertex) =>
+  `MATCH p = ${from("a")}-[:${quoted(type)}]->${to("b")} RETURN p LIMIT ${SAMPLE}`;
 
 /** Tells whether Cypher reads the text as a number, which an int of over 64 bits is not. @param {string} text */
 const isNumber = (text) =>
@@ -46,10 +57,10 @@ function anyMatches(properties, hasHiddenKey, operator, text) {
 
 /**
  * Finds the vertices in whose properties the text occurs. Those in which it is a whole value come first.
- * @type {(pattern: string, properties: Properties, hasHiddenKey: boolean, text: string) => string}
+ * @type {(pattern: Pattern, properties: Properties, hasHiddenKey: boolean, text: string) => string}
  */
 export function search(pattern, properties, hasHiddenKey, text) {
   const [partly, wholly] = ["CONTAINS", "="].map((operator) => anyMatches(properties, hasHiddenKey, operator, text));
   const order = partly === wholly ? "" : `\nORDER BY coalesce(${wholly}, false) DESC`;
-  return `MATCH ${pattern}\nWHERE ${partly}\nRETURN v${order}`;
+  return `MATCH ${pattern("v")}\nWHERE ${partly}\nRETURN v${order}`;
 }

@@ -1,7 +1,7 @@
 // The details of a vertex or an edge. Those of a vertex list its edges, and draw the chosen ones.
 import { request } from "./client.js";
 import { drawing, expand } from "./graph.js";
-import { button, guarded, make, showDetails } from "./page.js";
+import { awaitFor, button, enable, guarded, make, part, showDetails } from "./page.js";
 import { bullet, legendEntry, Pager, propertyTable, rowTable, tag } from "./show.js";
 import { fromSameStore, rowsOf } from "./store.js";
 import { captionOf, counted, grouped, keyOf, kindOf } from "./text.js";
@@ -49,8 +49,9 @@ class EdgeTable {
   }
 
   async drawAll() {
+    const { dots } = drawing;
     const neighbours = await neighboursOf(this.group, 0, MOST_AT_ONCE);
-    if (this.element.isConnected) expand(this.group.vertex, neighbours);
+    if (dots === drawing.dots) expand(this.group.vertex, neighbours);
   }
 
   /** @param {Neighbour[]} neighbours @param {boolean} isChosen */
@@ -62,7 +63,7 @@ class EdgeTable {
     for (const box of this.element.querySelectorAll("input"))
       box.checked = box.neighbours.every(({ edge }) => this.chosen.has(edge.elementId));
     this.drawChosen.textContent = `Draw ${grouped(this.chosen.size)} chosen`;
-    this.drawChosen.disabled = !this.chosen.size;
+    enable(this.drawChosen, this.chosen.size > 0);
   }
 
   /** @param {string} ariaLabel @param {Neighbour[]} neighbours */
@@ -73,7 +74,9 @@ class EdgeTable {
 
   /** @param {number} start */
   async turn(start) {
+    this.wanted = start;
     const page = await neighboursOf(this.group, start, PAGE);
+    if (start !== this.wanted) return;
     const names = [...new Set(page.flatMap(({ edge }) => Object.keys(edge.properties)))];
     const rows = page.map((neighbour) => [
       this.checkbox(`Choose ${captionOf(neighbour.vertex)}`, [neighbour]),
@@ -92,11 +95,12 @@ function disclosure(group) {
   const mark = make("span", { className: "direction" }, group.direction === "out" ? "out →" : "in ←");
   const element = make("details", {}, make("summary", {}, ...legendEntry(mark, group.type, group.count)));
   element.addEventListener("toggle", guarded(async () => {
+    if (!element.open || element.children.length > 1) return;
     const table = new EdgeTable(group);
-    element.append(table.element);
     await table.turn(0);
+    if (element.children.length === 1) element.append(table.element);
     element.scrollIntoView({ block: "nearest" });
-  }), { once: true });
+  }));
   return element;
 }
 
@@ -107,18 +111,22 @@ export async function describeVertex(vertex) {
   const key = vertex.key ? [["key()", keyOf(vertex)]] : [];
   const draw = button("plain draw", () => {
     expand(vertex, []);
+    part("details").focus();
     draw.remove();
   }, "Draw");
   drawing.mark(dot);
   showDetails(
-    ...vertex.labels.map((label) => tag(label, kindOf(vertex))),
+    ...vertex.labels.map((label) => tag(label, label)),
     make("h3", {}, captionOf(vertex), dot ? "" : draw),
     heading,
     make("h2", {}, "Properties"),
     propertyTable([...key, ...Object.entries(vertex.properties)]));
-  const rows = await rowsOf(COUNTS, { id: vertex.elementId });
-  heading.textContent = counted(rows.reduce((sum, [, , count]) => sum + count, 0), "edge");
-  heading.after(...rows.map(([direction, type, count]) => disclosure({ vertex, direction, type, count })));
+  const rows = await awaitFor(heading, rowsOf(COUNTS, { id: vertex.elementId }));
+  const groups = rows.map(([direction, type, count]) => ({ vertex, direction, type, count }));
+  /** @type {(wanted: string) => number} */
+  const total = (wanted) => groups.reduce((sum, { direction, count }) => sum + (direction === wanted ? count : 0), 0);
+  heading.textContent = `${counted(total("out"), "edge")} out, ${grouped(total("in"))} in`;
+  heading.after(...groups.map(disclosure));
 }
 
 /** @param {import("./drawing.js").Line} line */

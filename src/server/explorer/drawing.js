@@ -59,8 +59,7 @@ export class Drawing {
     this.svg = d3.select(part(view)).select("svg").on("click", closeDetails);
     this.svg.on("keydown", () => this.press(d3.event) && d3.event.preventDefault());
     this.arrow = `${view}-arrow`;
-    this.svg.append("marker").attr("id", this.arrow).attr("viewBox", "0 -4 8 8").attr("refX", 1)
-      .attr("markerWidth", ARROW + 1).attr("markerHeight", ARROW + 1).attr("markerUnits", "userSpaceOnUse")
+    this.svg.append("marker").attr("id", this.arrow).attr("viewBox", "0 -4 8 8").attr("markerUnits", "userSpaceOnUse")
       .attr("orient", "auto").append("path").attr("d", "M0-3.5 8 0 0 3.5z");
     this.scene = this.svg.append("g").attr("class", "scene");
     this.lineLayer = this.scene.append("g");
@@ -145,15 +144,20 @@ export class Drawing {
     this.repaint();
   }
 
-  /** Makes an item the drawing's one stop for the Tab key. @param {Dot | Line} item */
-  setCursor(item) {
+  /**
+   * Makes an item the drawing's one stop for the Tab key.
+   * @param {Dot | Line} item
+   * @param {boolean} takesFocus
+   */
+  setCursor(item, takesFocus) {
     this.cursor = item;
-    return this.scene.selectAll(".item").attr("tabindex", (each) => (each === item ? 0 : -1));
+    const all = this.scene.selectAll(".item").attr("tabindex", (each) => (each === item ? 0 : -1));
+    if (takesFocus && item) all.filter((each) => each === item).node().focus({ preventScroll: true });
   }
 
   /** @param {Dot | Line} item */
   choose(item) {
-    this.setCursor(item);
+    this.setCursor(item, true);
     this.mark(item);
     guarded(this.open)(item);
   }
@@ -179,7 +183,7 @@ export class Drawing {
     const items = this.items();
     const item = items.at((items.indexOf(this.cursor) + by) % items.length);
     this.viewport.reveal(item);
-    this.setCursor(item).filter((each) => each === item).node().focus({ preventScroll: true });
+    this.setCursor(item, true);
     this.repaint();
   }
 
@@ -196,6 +200,7 @@ export class Drawing {
   }
 
   join() {
+    const hadFocus = this.svg.node().contains(document.activeElement);
     const lines = this.enter(this.lineLayer, "edge", this.lines);
     lines.append("path").attr("class", "grip");
     lines.append("path").attr("class", "line").attr("marker-end", `url(#${this.arrow})`);
@@ -207,7 +212,7 @@ export class Drawing {
       this.move();
     }));
     const items = this.items();
-    this.setCursor(items.includes(this.cursor) ? this.cursor : items[0]);
+    this.setCursor(items.includes(this.cursor) ? this.cursor : items[0], hadFocus);
   }
 
   move() {
@@ -235,6 +240,9 @@ export class Drawing {
     this.frame = requestAnimationFrame(() => {
       const { transform } = this.viewport;
       this.scene.attr("transform", transform).classed("far", transform.k < SMALLEST_ZOOM_WITH_BADGES);
+      // Arrows shrink less than the rest, and keep their tips on the dots.
+      const size = Math.min(Math.max(8, 7 / transform.k), 20);
+      this.svg.select("marker").attr("markerWidth", size).attr("markerHeight", size).attr("refX", 8 - 8 * ARROW / size);
       this.captionLayer.selectAll("text").data(this.captions()).join("text")
         .attr("class", ({ item }) => (item.source ? "caption along" : "caption"))
         .attr("transform", ({ x, y, turn }) => `translate(${x},${y})rotate(${(turn * 180) / Math.PI})`)

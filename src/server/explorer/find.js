@@ -1,8 +1,7 @@
 // The form that finds vertices, by the values of their properties or by a whole key.
-import { request } from "./client.js";
 import { search } from "./cypher.js";
 import { guarded, make, onSubmit, part } from "./page.js";
-import { run, showFound } from "./result.js";
+import { lookUp, run } from "./result.js";
 import { allVertices, labelKind, propertiesOf, propertiesOfKind, spacesOf } from "./schema.js";
 import { onNewStore, schema } from "./store.js";
 
@@ -24,13 +23,7 @@ const byValue = (kind, name, properties, withKey) => ({
 /** @type {(space: string) => Way} */
 function byKey(space) {
   const fields = schema.key_spaces[space].key.map(({ name }) => name);
-  /** @type {(texts: string[]) => URLSearchParams} */
-  const address = (texts) => new URLSearchParams([["label", space], ...texts.map((text) => ["key", text])]);
-  return {
-    name: `Key of ${space}: ${fields.join(", ")}`,
-    fields,
-    find: (texts) => showFound((signal) => request(`vertex?${address(texts)}`, { signal })),
-  };
+  return { name: `Key of ${space}: ${fields.join(", ")}`, fields, find: (texts) => lookUp(space, texts) };
 }
 
 /** @type {() => Way} */
@@ -39,8 +32,8 @@ const chosenWay = () => part("property").selectedOptions[0].way;
 /** It keeps what has been typed. */
 function showFields() {
   const old = [...part("wanted").children];
-  const fields = chosenWay().fields.map((name, i) =>
-    Object.assign(old[i] || make("input", {}), { placeholder: name, ariaLabel: name }));
+  const fields = chosenWay().fields.map((name, i, { length }) =>
+    Object.assign(old[i] || make("input", {}), { placeholder: name, ariaLabel: name, required: length === 1 }));
   old.slice(fields.length).forEach((field) => field.remove());
   part("wanted").append(...fields.slice(old.length));
 }

@@ -1,6 +1,6 @@
 // The Graph view: the vertices and edges of a result, and the expansions that were added to them.
 import { Drawing } from "./drawing.js";
-import { closeDetails, part, setStatus, showView } from "./page.js";
+import { closeDetails, enable, isTyping, part, setStatus, showView } from "./page.js";
 import { colourOf } from "./show.js";
 import { captionOf, counted, grouped, kindOf } from "./text.js";
 
@@ -9,10 +9,16 @@ import { captionOf, counted, grouped, kindOf } from "./text.js";
 
 const MOST_OF_A_RESULT = { vertices: 1000, edges: 3000 };
 const MOST_EDGES = 5000;
+const MOST_UNDONE = 100;
 
 export const drawing = new Drawing("graph", 85);
 
-/** @type {ReturnType<Drawing["save"]>[]} The drawing as it was before each expansion. */
+/** @typedef {{remark: string, isExpanded: boolean}} State */
+
+/** @type {State} The remark follows the counts in the status. */
+let state = { remark: "", isExpanded: false };
+
+/** @type {{saved: ReturnType<Drawing["save"]>, state: State}[]} What Undo goes back to, with the latest last. */
 const earlier = [];
 
 /** @type {(vertex: Vertex, near?: import("./drawing.js").Dot) => void} */
@@ -27,18 +33,27 @@ function addEdge(edge) {
   drawing.addLine({ id, source, target, caption, data: edge });
 }
 
-/** @param {string} remark */
-function showCounts(remark = "") {
+function showCounts() {
   const { dots, lines } = drawing;
-  setStatus("graph", `${counted(dots.size, "vertex", "vertices")} and ${counted(lines.size, "edge")}${remark}`);
-  part("undo").disabled = !earlier.length;
+  setStatus("graph", `${counted(dots.size, "vertex", "vertices")} and ${counted(lines.size, "edge")}${state.remark}`);
+  enable(part("undo"), earlier.length > 0);
 }
 
-/** @param {string} status */
-export function clearGraph(status) {
-  earlier.length = 0;
+function keepForUndo() {
+  if (earlier.push({ saved: drawing.save(), state: { ...state } }) > MOST_UNDONE) earlier.shift();
+}
+
+/**
+ * Undo can bring back a drawing that the user has expanded, as long as its ids hold.
+ * @type {(status: string, isNewStore: boolean) => void}
+ */
+export function clearGraph(status, isNewStore) {
+  if (state.isExpanded) keepForUndo();
+  if (isNewStore) earlier.length = 0;
+  for (const step of earlier) step.state.remark = ", from an earlier result";
+  state = { remark: "", isExpanded: false };
   drawing.clear();
-  part("undo").disabled = true;
+  showCounts();
   setStatus("graph", status);
 }
 
@@ -50,7 +65,8 @@ export function drawResult(vertices, edges, isWhole) {
   vertices.slice(0, MOST_OF_A_RESULT.vertices).forEach((vertex) => addVertex(vertex));
   for (const edge of edges) if (drawing.lines.size < MOST_OF_A_RESULT.edges) addEdge(edge);
   const isAllDrawn = vertices.length === drawing.dots.size && edges.every((edge) => drawing.lines.has(edge.elementId));
-  showCounts(isWhole && isAllDrawn ? "" : ", and more in the table");
+  state.remark = isWhole && isAllDrawn ? "" : ", and more in the table";
+  showCounts();
   drawing.settle();
 }
 
@@ -61,7 +77,8 @@ export function expand(vertex, neighbours) {
     throw new Error(`A drawing may have ${grouped(MOST_EDGES)} edges. Choose fewer, or undo an expansion.`);
   showView("graph");
   if (!added.length && drawing.dots.has(vertex.elementId)) return;
-  earlier.push(drawing.save());
+  keepForUndo();
+  state.isExpanded = true;
   addVertex(vertex);
   const hub = drawing.dots.get(vertex.elementId);
   for (const neighbour of added) {
@@ -75,12 +92,16 @@ export function expand(vertex, neighbours) {
 
 function undo() {
   if (!earlier.length) return;
-  drawing.restore(earlier.pop());
+  const step = earlier.pop();
+  state = step.state;
+  drawing.restore(step.saved);
   if (!drawing.items().includes(drawing.chosen)) closeDetails();
   showCounts();
 }
 
 part("undo").addEventListener("click", undo);
-part("stage").addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
-  if (key === "z" && (ctrlKey || metaKey) && !part("graph").hidden) undo();
+addEventListener("keydown", (event) => {
+  if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || part("graph").hidden || isTyping()) return;
+  event.preventDefault();
+  undo();
 });

@@ -1,7 +1,7 @@
 // The store at a glance: the Schema view, the sidebar's labels and edge types, and their details.
 import { someEdges, someVertices } from "./cypher.js";
 import { Drawing } from "./drawing.js";
-import { button, make, part, setStatus, showDetails } from "./page.js";
+import { awaitFor, button, make, part, setStatus, showDetails } from "./page.js";
 import { run } from "./result.js";
 import { labelKind, outline, propertiesOf, propertiesOfKind } from "./schema.js";
 import { bullet, colourOf, legendEntry, propertyTable, tag } from "./show.js";
@@ -19,7 +19,7 @@ const drawing = new Drawing("schema", 150);
 async function describe(title, count, sample, properties) {
   const heading = make("h2", {}, "Listing its properties…");
   showDetails(title, make("h3", {}, count, button("plain sample", () => run(sample), "Show some")), heading);
-  const entries = [...(await properties)].map(([name, types]) => [name, types.join(" or ")]);
+  const entries = [...(await awaitFor(heading, properties))].map(([name, types]) => [name, types.join(" or ")]);
   heading.textContent = counted(entries.length, "property", "properties");
   heading.after(propertyTable(entries));
 }
@@ -29,9 +29,12 @@ const describeKind = (kind) => describe(
   tag(kind.name, kind.name), counted(kind.count, "vertex", "vertices"), someVertices(kind.pattern),
   propertiesOfKind(kind));
 
-/** @type {(type: string, count: number) => Promise<void>} */
-const describeType = (type, count) =>
-  describe(tag(type), counted(count, "edge"), someEdges(type), propertiesOf([schema.edge_types[type]]));
+/** Without its ends, it describes all edges of the type. @param {Partial<import("./schema.js").Link>} link */
+function describeEdges({ from, type, to, count }) {
+  const ends = from ? ` from ${from.name} to ${to.name}` : "";
+  const sample = from ? someEdges(type, from.pattern, to.pattern) : someEdges(type);
+  return describe(tag(type), `${counted(count, "edge")}${ends}`, sample, propertiesOf([schema.edge_types[type]]));
+}
 
 /** @param {string} name */
 function labelEntry(name) {
@@ -43,7 +46,7 @@ function labelEntry(name) {
 /** @param {string} type */
 function typeEntry(type) {
   const { count } = schema.edge_types[type];
-  const action = () => Promise.all([run(someEdges(type)), describeType(type, count)]);
+  const action = () => Promise.all([run(someEdges(type)), describeEdges({ type, count })]);
   return button("", action, ...legendEntry(bullet(), type, count));
 }
 
@@ -59,23 +62,28 @@ function showLegend() {
 async function drawSchema() {
   drawing.clear();
   setStatus("schema", "Counting…");
-  const { kinds, links } = await outline();
+  const { kinds, links } = await outline().finally(() => setStatus("schema", ""));
+  /** @type {(kind: Kind) => string} */
+  const idOf = (kind) => kind.pattern("");
   /** @type {(items: any[], most: number) => any[]} */
   const largest = (items, most) => items.sort((a, b) => b.count - a.count).slice(0, most);
   for (const kind of largest(kinds, MOST_KINDS)) {
     const { name, count } = kind;
     const radius = 20 + 3.5 * Math.log10(1 + count);
-    drawing.addDot({ id: name, caption: name, colour: colourOf(name), radius, badge: brief(count), data: kind });
+    drawing.addDot({
+      id: idOf(kind), caption: name, colour: colourOf(name), radius, badge: brief(count), data: kind,
+    });
   }
   largest(links, MOST_LINKS).forEach((link, i) => {
-    const { from: source, to: target, type, count } = link;
-    drawing.addLine({ id: String(i), source, target, caption: `${type} · ${brief(count)}`, data: link });
+    const caption = `${link.type} · ${brief(link.count)}`;
+    drawing.addLine({ id: String(i), source: idOf(link.from), target: idOf(link.to), caption, data: link });
   });
   const isWhole = kinds.length <= MOST_KINDS && links.length <= MOST_LINKS;
-  setStatus("schema", `${isWhole ? "" : "Only the largest parts are drawn. "}Digest ${schema.digest}`);
+  const remark = isWhole ? "" : "Only the largest parts are drawn. ";
+  setStatus("schema", `${schema.vertices ? remark : "The store is empty. "}Digest ${schema.digest}`);
   drawing.settle();
 }
 
-drawing.open = ({ source, data }) => (source ? describeType(data.type, data.count) : describeKind(data));
+drawing.open = ({ source, data }) => (source ? describeEdges(data) : describeKind(data));
 onNewStore(showLegend);
 onNewStore(drawSchema);

@@ -33,8 +33,16 @@ export const guarded = (work) => async (...all) => {
 };
 
 /** @type {(className: string, action: () => any, ...children: (Node | string)[]) => HTMLButtonElement} */
-export const button = (className, action, ...children) =>
-  make("button", { className, onclick: guarded(action) }, ...children);
+export function button(className, action, ...children) {
+  const onclick = () => made.ariaDisabled === "true" || guarded(action)();
+  const made = make("button", { className, onclick }, ...children);
+  return made;
+}
+
+/** Unlike `disabled`, this lets a button keep the focus. @type {(control: HTMLElement, isOn: boolean) => void} */
+export const enable = (control, isOn) => control.setAttribute("aria-disabled", String(!isOn));
+
+export const isTyping = () => document.activeElement.matches("textarea, input:not([type=checkbox])");
 
 /** @type {(id: string, action: () => any) => void} */
 export function onSubmit(id, action) {
@@ -77,8 +85,17 @@ export function showDetails(...children) {
   if (!details.contains(document.activeElement)) opener = document.activeElement;
   details.lastElementChild.replaceWith(make("div", {}, ...children));
   details.hidden = false;
-  details.focus({ preventScroll: true });
+  if (!isTyping()) details.focus({ preventScroll: true });
 }
+
+/**
+ * Waits for what goes under a heading of the details, and says there if that cannot be had.
+ * @type {(heading: HTMLElement, pending: any) => Promise<any>}
+ */
+export const awaitFor = (heading, pending) => Promise.resolve(pending).catch((error) => {
+  heading.append(" failed");
+  throw error;
+});
 
 export function closeDetails() {
   const details = part("details");

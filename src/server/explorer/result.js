@@ -1,13 +1,14 @@
 // Runs a query and shows its result, as a graph and as a table that has pages and can be downloaded.
-import { query, queryAsFile } from "./client.js";
+import { query, request } from "./client.js";
 import { describeVertex, vertexLink } from "./details.js";
-import { remember } from "./editor.js";
+import { downloadButtons } from "./download.js";
+import { remember, typedQuery } from "./editor.js";
 import { clearGraph, drawResult } from "./graph.js";
-import { button, closeDetails, complain, make, part, setStatus, showSidebar, showView } from "./page.js";
-import { Pager, rowTable } from "./show.js";
+import { closeDetails, complain, make, part, setStatus, showSidebar, showView } from "./page.js";
+import { Pager, rowTable, shown } from "./show.js";
 import { onNewStore, refresh, rowsOf, schema } from "./store.js";
 import { perform } from "./task.js";
-import { captionOf, counted, isEdge, isVertex, textOf } from "./text.js";
+import { captionOf, counted, endCaptions, isEdge, isVertex } from "./text.js";
 
 /** @typedef {import("./text.js").Vertex} Vertex */
 /** @typedef {import("./text.js").Edge} Edge */
@@ -24,7 +25,6 @@ import { captionOf, counted, isEdge, isVertex, textOf } from "./text.js";
  */
 
 const PAGE = 1000;
-const FILES = [["CSV", "text/csv", "csv"], ["JSON lines", "application/x-ndjson", "jsonl"]];
 const PLAN_COLUMNS = [["Details", "detail"], ["EstimatedRows", "estimated rows"], ["Rows", "rows"], ["Time", "ns"]];
 
 /** Lists a plan's steps in the order in which they run. @param {Step} plan */
@@ -74,31 +74,16 @@ async function graphOf(rows, signal) {
   const ids = [...new Set(edges.flatMap(endsOf))].filter((id) => !found.has(id)).slice(0, 2 * PAGE);
   const fetched = ids.length ? await rowsOf("MATCH (v) WHERE elementId(v) IN $ids RETURN v", { ids }, signal) : [];
   for (const [vertex] of fetched) found.set(vertex.elementId, vertex);
-  for (const edge of edges) edge.ends = endsOf(edge).map((id) => (found.has(id) ? captionOf(found.get(id)) : `#${id}`));
+  for (const edge of edges)
+    endCaptions.set(edge, endsOf(edge).map((id) => (found.has(id) ? captionOf(found.get(id)) : `#${id}`)));
   const inOrder = new Set(elements.flatMap((each) => (isEdge(each) ? endsOf(each) : [each.elementId])));
   signal.throwIfAborted();
   return { vertices: [...inOrder].map((id) => found.get(id)).filter(Boolean), edges };
 }
 
-/**
- * The server runs the query again, to its end, and writes the file.
- * @type {(result: Result, mediaType: string, extension: string) => Promise<void>}
- */
-const download = (result, mediaType, extension) => perform(["table"], "Downloading", async (signal) => {
-  const response = await queryAsFile(result.text, mediaType, signal);
-  const href = URL.createObjectURL(await response.blob());
-  make("a", { href, download: `result.${extension}` }).click();
-  URL.revokeObjectURL(href);
-  setStatus("table", result.status);
-  const guarded = Number(response.headers.get("Graphkiln-Guarded-Values"));
-  if (guarded)
-    complain(`A ' was put before ${counted(guarded, "value")} that a spreadsheet would take for a formula. ` +
-      "JSON lines have every value as it is.");
-});
-
 /** @type {(value: any) => any} */
 const cellOf = (value) =>
-  (isVertex(value) ? make("div", {}, vertexLink(value), make("div", { className: "other" }, textOf(value))) : value);
+  (isVertex(value) ? make("div", {}, vertexLink(value), make("div", { className: "other" }, shown(value))) : value);
 
 /** @param {Result} result */
 function showTable(result) {
@@ -107,66 +92,78 @@ function showTable(result) {
     const rows = result.values.slice(start, start + PAGE).map((row) => row.map(cellOf));
     part("table").firstChild.replaceWith(rowTable(result.fields, rows));
     pager.update(start, result.values.length, result.hasMore);
-    setStatus("table", result.status);
   }
   // The server keeps no result, so the query runs again, for ten times as many rows.
-  const pager = new Pager(PAGE, (start) => perform(["table"], "Running", async (signal) => {
+  const pager = new Pager(PAGE, (start) => perform(["table"], async (signal) => {
     if (start === result.values.length) Object.assign(result, await fetchResult(result.text, 10 * start, signal));
     await graphOf(result.values.slice(start, start + PAGE), signal);
     if (pager.element.isConnected) showPage(start);
-  }));
-  const files = FILES.map(([name, mediaType, extension]) =>
-    button(`plain ${extension}`, () => download(result, mediaType, extension), name));
-  const downloads = result.isPlan ? "" : make("div", { className: "actions" }, "Download all rows", ...files);
+  }).finally(() => pager.element.isConnected && setStatus("table", result.status)));
+  const downloads = result.isPlan ? "" : downloadButtons(result.text);
   part("table").replaceChildren(make("div", {}), make("footer", {}, pager.element, downloads));
   showPage(0);
+  setStatus("table", result.status);
 }
 
-/** Empties both views of a result, so that neither passes for the answer to another query. */
-function clearResult() {
+/**
+ * Empties both views of a result, so that neither passes for the answer to another query.
+ * @param {boolean} isNewStore
+ */
+function clearResult(isNewStore) {
   closeDetails();
-  clearGraph("Find a vertex, or run a query");
+  clearGraph("Find a vertex, or run a query", isNewStore);
   part("table").replaceChildren();
+  part("source").hidden = true;
   setStatus("table", "Run a query");
 }
 
-/** @type {(doing: string, work: (signal: AbortSignal) => Promise<void>) => Promise<void>} */
-function replaceResult(doing, work) {
-  clearResult();
+/**
+ * @param {string} source says where the result comes from, unless that is the query in the box
+ * @param {(signal: AbortSignal) => Promise<void>} work
+ */
+function replaceResult(source, work) {
+  clearResult(false);
+  Object.assign(part("source"), { textContent: source, hidden: source === typedQuery() });
   showSidebar(false);
   if (part("table").hidden) showView("graph");
-  return perform(["graph", "table"], doing, work);
+  return perform(["graph", "table"], work);
 }
 
-/** @param {Vertex} vertex */
-function showOnly(vertex) {
-  showView("graph");
-  describeVertex(vertex).catch((error) => complain(error.message));
+/**
+ * Turns to the view that suits a result, unless the user has gone on to the schema or the history.
+ * @type {(view: string, vertex?: Vertex) => void}
+ */
+function present(view, vertex) {
+  if (part("graph").hidden && part("table").hidden) return;
+  showView(view);
+  if (vertex) describeVertex(vertex).catch((error) => complain(error.message));
 }
 
 /**
  * @param {string} text
  * @param {boolean} isSearch shows several vertices as a table, and one with its details
  */
-export const run = (text, isSearch = false) => replaceResult("Running", async (signal) => {
+export const run = (text, isSearch = false) => replaceResult(text, async (signal) => {
   remember(text);
   const result = await fetchResult(text, PAGE, signal);
   const { vertices, edges } = await graphOf(result.values, signal);
   showTable(result);
   if (vertices.length) drawResult(vertices, edges, !result.hasMore);
   else setStatus("graph", "The result has no vertices or edges");
-  if (isSearch && vertices.length === 1) showOnly(vertices[0]);
-  else showView(vertices.length && !isSearch ? "graph" : "table");
+  if (isSearch && vertices.length === 1) present("graph", vertices[0]);
+  else present(vertices.length && !isSearch ? "graph" : "table");
 });
 
-/** @type {(lookUp: (signal: AbortSignal) => Promise<{vertex: Vertex, digest: string}>) => Promise<void>} */
-export const showFound = (lookUp) => replaceResult("Finding", async (signal) => {
-  const { vertex, digest } = await lookUp(signal);
+/** @type {(space: string, key: string[]) => Promise<void>} */
+export const lookUp = (space, key) => replaceResult(`${space} with the key ${key.join(", ")}`, async (signal) => {
+  const address = new URLSearchParams([["label", space], ...key.map((text) => ["key", text])]);
+  const { vertex, digest } = await request(`vertex?${address}`, { signal });
   if (digest !== schema.digest) await refresh();
   signal.throwIfAborted();
-  setStatus("table", "Run a query");
+  part("table").append(rowTable(["v"], [[cellOf(vertex)]]));
+  setStatus("table", "1 row");
   drawResult([vertex], [], true);
-  showOnly(vertex);
+  present("graph", vertex);
 });
 
-onNewStore(clearResult);
+onNewStore(() => clearResult(true));

@@ -1,5 +1,5 @@
 // What the store's schema says of the kinds of vertex, their properties, and the edges between them.
-import { withLabel } from "./cypher.js";
+import { anyVertex, withIdFrom, withLabel, withoutLabel } from "./cypher.js";
 import { rowsOf, schema } from "./store.js";
 import { NO_LABEL } from "./text.js";
 
@@ -10,14 +10,13 @@ import { NO_LABEL } from "./text.js";
  * @typedef {object} Kind
  * @property {string} name
  * @property {number} count
- * @property {string} pattern matches its vertices as v
+ * @property {import("./cypher.js").Pattern} pattern
  * @property {string[]} spaces are the key spaces that it has vertices in
  */
 
-/** @typedef {{from: string, type: string, to: string, count: number}} Link */
+/** @typedef {{from: Kind, type: string, to: Kind, count: number}} Link */
 
 const MOST_SURVEYED = 2e6;
-const MOST_SAMPLED = 1000;
 
 /**
  * Gathers the properties of some key spaces or edge types.
@@ -44,13 +43,13 @@ export const spacesOf = (kind) => kind.spaces.map((name) => schema.key_spaces[na
 export async function propertiesOfKind(kind) {
   const all = propertiesOf(spacesOf(kind));
   if (kind.count === spacesOf(kind).reduce((sum, { count }) => sum + count, 0)) return all;
-  const used = new Set((await rowsOf(`MATCH ${kind.pattern} UNWIND keys(v) AS name RETURN DISTINCT name`)).flat());
+  const used = new Set((await rowsOf(`MATCH ${kind.pattern("v")} UNWIND keys(v) AS k RETURN DISTINCT k`)).flat());
   return new Map([...all].filter(([name]) => used.has(name)));
 }
 
 /** @type {() => Kind} */
 export const allVertices = () =>
-  ({ name: "", count: schema.vertices, pattern: "(v)", spaces: Object.keys(schema.key_spaces) });
+  ({ name: "", count: schema.vertices, pattern: anyVertex, spaces: Object.keys(schema.key_spaces) });
 
 /** @type {(name: string) => Kind} */
 export function labelKind(name) {
@@ -61,28 +60,28 @@ export function labelKind(name) {
 /** A key space that no label names is a range of ids. @type {(name: string) => Kind} */
 function spaceKind(name) {
   const { first, count, labels } = schema.key_spaces[name];
-  const range = `(v) WHERE id(v) IN range(${first}, ${first + Math.min(count, MOST_SAMPLED) - 1})`;
-  return { name, count, pattern: labels[0] === name ? withLabel(name) : range, spaces: [name] };
+  return { name, count, pattern: labels[0] === name ? withLabel(name) : withIdFrom(first, count), spaces: [name] };
 }
 
 /** @type {() => {kinds: Kind[], links: Link[]}} */
-const byKeySpace = () => ({
-  kinds: Object.keys(schema.key_spaces).map(spaceKind),
-  links: Object.entries(schema.edge_types)
-    .flatMap(([type, { connections }]) => connections.map((connection) => ({ ...connection, type }))),
-});
+function byKeySpace() {
+  const kinds = new Map(Object.keys(schema.key_spaces).map((name) => [name, spaceKind(name)]));
+  const links = Object.entries(schema.edge_types).flatMap(([type, { connections }]) =>
+    connections.map(({ from, to, count }) => ({ from: kinds.get(from), type, to: kinds.get(to), count })));
+  return { kinds: [...kinds.values()], links };
+}
 
 /** A vertex counts for each of its labels. @type {() => Promise<{kinds: Kind[], links: Link[]}>} */
 async function byLabel() {
   /** @type {(name: string) => string} */
-  const unwind = (name) => `UNWIND CASE labels(${name}) WHEN [] THEN [$none] ELSE labels(${name}) END AS ${name}Kind`;
-  const [[count]] = await rowsOf("MATCH (v:!%) RETURN count(*)");
-  const edges = await rowsOf(
-    `MATCH (a)-[e]->(b) ${unwind("a")} ${unwind("b")} RETURN aKind, type(e), bKind, count(*)`, { none: NO_LABEL });
-  const unlabelled = { ...allVertices(), name: NO_LABEL, count, pattern: "(v:!%)" };
+  const unwind = (name) => `UNWIND CASE labels(${name}) WHEN [] THEN [null] ELSE labels(${name}) END AS ${name}Kind`;
+  const [[count]] = await rowsOf(`MATCH ${withoutLabel("v")} RETURN count(*)`);
+  const rows = await rowsOf(`MATCH (a)-[e]->(b) ${unwind("a")} ${unwind("b")} RETURN aKind, type(e), bKind, count(*)`);
+  const kinds = new Map(Object.keys(schema.labels).map((name) => [name, labelKind(name)]));
+  kinds.set(null, { ...allVertices(), name: NO_LABEL, count, pattern: withoutLabel });
   return {
-    kinds: [...Object.keys(schema.labels).map(labelKind), unlabelled].filter((kind) => kind.count),
-    links: edges.map(([from, type, to, count]) => ({ from, type, to, count })),
+    kinds: [...kinds.values()].filter((kind) => kind.count),
+    links: rows.map(([from, type, to, count]) => ({ from: kinds.get(from), type, to: kinds.get(to), count })),
   };
 }
 

@@ -1,7 +1,9 @@
 // Values as parts of the page: tags, tables, and the controls of a table that has pages.
 import { Digits } from "./client.js";
-import { button, make } from "./page.js";
+import { button, enable, make } from "./page.js";
 import { grouped, textOf } from "./text.js";
+
+const LONGEST_UNFOLDED = 600;
 
 /** White text has a contrast of at least 4.5 to 1 on each of these. */
 const PALETTE = [
@@ -35,9 +37,16 @@ export const bullet = (kind) => swatch(kind === undefined ? "dash" : "dot", "", 
 export const legendEntry = (mark, name, count) =>
   [mark, make("span", { className: "name" }, name), make("span", { className: "count" }, grouped(count))];
 
+/** A long text scrolls in a box of its own. @type {(value: any) => Node | string} */
+export function shown(value) {
+  if (value instanceof Node) return value;
+  const text = textOf(value);
+  return text.length > LONGEST_UNFOLDED ? make("div", { className: "long", tabIndex: 0 }, text) : text;
+}
+
 /** @type {(entries: [string, any][]) => HTMLElement} */
 export const propertyTable = (entries) => make("table", { className: "properties" },
-  ...entries.map(([name, value]) => make("tr", {}, make("th", {}, name), make("td", {}, textOf(value)))));
+  ...entries.map(([name, value]) => make("tr", {}, make("th", {}, name), make("td", {}, shown(value)))));
 
 /** @type {(value: any) => string} */
 function classOf(value) {
@@ -52,7 +61,7 @@ function classOf(value) {
  */
 export function rowTable(names, rows) {
   /** @type {(tag: string, className: string, value: any) => HTMLElement} */
-  const cell = (tag, className, value) => make(tag, { className }, value instanceof Node ? value : textOf(value));
+  const cell = (tag, className, value) => make(tag, { className }, shown(value));
   /** @type {(i: number) => boolean} */
   const isNumeric = (i) => rows.some((row) => classOf(row[i]) === "number");
   const head = make("tr", {}, ...names.map((name, i) => cell("th", isNumeric(i) ? "number" : "", name)));
@@ -88,8 +97,8 @@ export class Pager {
     const end = Math.min(start + this.size, total);
     this.start = start;
     this.place.textContent = `${grouped(start + 1)}–${grouped(end)} of ${hasMore ? "over " : ""}${grouped(total)}`;
-    this.previous.disabled = start === 0;
-    this.next.disabled = end === total && !hasMore;
-    this.element.hidden = this.previous.disabled && this.next.disabled;
+    enable(this.previous, start > 0);
+    enable(this.next, end < total || hasMore);
+    this.element.hidden = total <= this.size && !hasMore;
   }
 }

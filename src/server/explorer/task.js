@@ -1,23 +1,28 @@
-// The one query or download that is running, and the button that stops it. The server ends a query
+// The one query that is running, and the button that stops it. The server ends a query
 // when its connection closes.
 import { part, setStatus } from "./page.js";
 
 /** @type {AbortController | undefined} */
 let running;
 
+function hideStop() {
+  if (document.activeElement === part("stop")) part("query").focus();
+  part("stop").hidden = true;
+}
+
 /**
  * Runs some work in place of any other, and counts its seconds in the status of some views. The
  * work sets their status when it succeeds.
- * @type {(views: string[], doing: string, work: (signal: AbortSignal) => Promise<void>) => Promise<void>}
+ * @type {(views: string[], work: (signal: AbortSignal) => Promise<void>) => Promise<void>}
  */
-export async function perform(views, doing, work) {
+export async function perform(views, work) {
   if (running) running.abort();
   const task = (running = new AbortController());
   const start = performance.now();
   /** @type {(status: string) => void} */
   const report = (status) => views.forEach((view) => task === running && setStatus(view, status));
-  const clock = setInterval(() => report(`${doing}… ${Math.round((performance.now() - start) / 1000)} s`), 1000);
-  report(`${doing}…`);
+  const clock = setInterval(() => report(`Running… ${Math.round((performance.now() - start) / 1000)} s`), 1000);
+  report("Running…");
   part("stop").hidden = false;
   try {
     await work(task.signal);
@@ -26,7 +31,7 @@ export async function perform(views, doing, work) {
     throw error;
   } finally {
     clearInterval(clock);
-    if (task === running) part("stop").hidden = true;
+    if (task === running) hideStop();
   }
 }
 

@@ -10,24 +10,39 @@ import { Digits } from "./client.js";
  * @property {string} startNodeElementId
  * @property {string} endNodeElementId
  * @property {Object<string, any>} properties
- * @property {string[]} [ends] are the captions of its vertices, which the server does not send
  */
 
 export const NO_LABEL = "(no label)";
+const LONGEST_CAPTION = 120;
 const CAPTIONS = ["name", "title", "displayname", "fullname", "username", "companyname", "lastname", "label", "code"];
+
+/** @type {WeakMap<Edge, string[]>} The captions of an edge's ends, which the server does not send with it. */
+export const endCaptions = new WeakMap();
+
+/** @type {(text: string, most: number) => string} */
+export function clip(text, most) {
+  const letters = [...text.slice(0, 2 * most + 1)];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
+}
 
 /** @type {(vertex: Vertex) => string} */
 export const kindOf = ({ labels }) => (labels.length ? labels[0] : NO_LABEL);
 
-/** @type {(value: any) => boolean} */
-const isElement = (value) =>
-  Boolean(value) && typeof value.elementId === "string" && Boolean(value.properties);
+/**
+ * The server sends a vertex or an edge as a map, which only its members tell from any other.
+ * @type {(value: any, ...shapes: string[]) => boolean}
+ */
+const isElement = (value, ...shapes) =>
+  Boolean(value) && typeof value.elementId === "string" && Object(value.properties) === value.properties &&
+  shapes.includes(Object.keys(value).join(" "));
 
 /** @type {(value: any) => boolean} */
-export const isVertex = (value) => isElement(value) && Array.isArray(value.labels);
+export const isVertex = (value) =>
+  isElement(value, "elementId labels properties", "elementId labels key_space key properties") &&
+  Array.isArray(value.labels);
 
 /** @type {(value: any) => boolean} */
-export const isEdge = (value) => isElement(value) && typeof value.startNodeElementId === "string";
+export const isEdge = (value) => isElement(value, "elementId startNodeElementId endNodeElementId type properties");
 
 /** @type {(count: number) => string} */
 export const grouped = (count) => count.toLocaleString("en");
@@ -74,7 +89,7 @@ function vertexLiteral(vertex) {
 /** @type {(value: any) => string} */
 function literal(value) {
   if (isVertex(value)) return vertexLiteral(value);
-  if (isEdge(value)) return (value.ends || ["", ""]).map((caption) => `(${caption})`).join(arrow(value));
+  if (isEdge(value)) return (endCaptions.get(value) || ["", ""]).map((caption) => `(${caption})`).join(arrow(value));
   if (Array.isArray(value) && isPath(value)) return pathLiteral(value);
   if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
   if (value instanceof Digits) return String(value);
@@ -96,6 +111,6 @@ export function captionOf({ labels, key, properties, elementId }) {
   const names = Object.keys(properties);
   const wanted = [...labels.flatMap((label) => [folded(`${label}name`), folded(`${label}title`)]), ...CAPTIONS];
   const best = [...wanted.map((each) => names.find((name) => folded(name) === each)), !key && names[0]].find(Boolean);
-  if (!best && key) return textOf(keyOf({ key }));
-  return best ? textOf(properties[best]) : `#${elementId}`;
+  if (!best && !key) return `#${elementId}`;
+  return clip(textOf(best ? properties[best] : keyOf({ key })), LONGEST_CAPTION);
 }

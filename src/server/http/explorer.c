@@ -4,7 +4,7 @@
 #define SCRIPTS(X)                                                                                 \
     X(app)                                                                                         \
     X(captions)                                                                                    \
-    X(client) X(cypher) X(details) X(drawing) X(editor) X(find) X(geometry) X(graph) X(layout)     \
+    X(client) X(cypher) X(details) X(download) X(drawing) X(editor) X(find) X(geometry) X(graph) X(layout)     \
         X(overview) X(page) X(result) X(schema) X(show) X(store) X(task) X(text) X(viewport)
 
 /* Embeds a file from the assembler's search path as a text with a NUL behind it. */
