@@ -14,7 +14,8 @@ GK_BEGIN_API
 
 typedef struct gk_check gk_check;
 
-/* Only the paths are needed. What the options point to must last until the rules have run. */
+/* Only the paths are needed. What the options point to must last until the rules have run. Rules
+ * are always strict, and the `script_offset` and `origin` of `query` are not used. */
 typedef struct {
     const char *const *paths; /* the files of rules; "-" is stdin */
     size_t path_count;
@@ -41,9 +42,9 @@ typedef struct {
     uint64_t line; /* where its query starts */
     gk_check_outcome outcome;
     uint64_t count;         /* of all the rows that it returned; 0 if it is in trouble */
-    uint64_t kept;          /* the first rows, which the next two hold; those are never NULL */
-    const char *table;      /* as in GK_RESULT_TABLE */
-    const char *json_lines; /* as in GK_RESULT_JSONL */
+    uint64_t kept;          /* how many of the first rows were kept; long rows make it fewer */
+    const char *table;      /* those rows as in GK_RESULT_TABLE; never NULL */
+    const char *json_lines; /* those rows as in GK_RESULT_JSONL; never NULL */
     const char *error;      /* what the trouble is, after its file, line and column; or NULL */
     const char *const *notes;
     size_t note_count;
@@ -55,21 +56,24 @@ typedef struct {
     const char *error;        /* why the check as a whole failed, or NULL */
     const gk_rule_result *rules;
     size_t rule_count;
-    size_t counts[GK_CHECK_OUTCOMES]; /* of the rules */
+    size_t counts[GK_CHECK_OUTCOMES]; /* how many rules had each outcome */
 } gk_check_report;
 
-/* These read the rules, run them all, and write the JUnit file. A rule that is broken or in trouble
- * is no failure of the call, so look at the report. A file that cannot be read is one, and so is a
- * file without rules. */
+/* These read the rules, run them all on the store at `path` or on an open one, and write the JUnit
+ * file. They give GK_OK even if a rule is broken or in trouble, so look at the report. They fail if
+ * a file cannot be read or has no rules. */
 gk_status gk_check_file(const char *path, const gk_check_options *options, gk_check **check,
                         gk_error *error);
 gk_status gk_check_store(gk_store *store, const gk_check_options *options, gk_check **check,
                          gk_error *error);
 
-/* Reads the rules, fails if one has a syntax error, and sets the `check` of the options for one
- * build to `path`, which may be NULL in a dry run. Set their other members first. That build runs
- * the rules, and unless all pass it fails with GK_BAD_DATA and publishes nothing. It is cancelled
- * through its own `progress`. */
+/* Reads the rules, fails if one has a syntax error, and sets `build->check`. Set the other members
+ * of `build` first, and use it for one build, which the check must outlive. `path` is the store
+ * that it will write, and may be NULL in a dry run.
+ *
+ * That build runs the rules, and unless all pass it fails with GK_BAD_DATA and publishes nothing.
+ * The rules get the build's `memory`, `threads` and `temp_dir` unless `options->query` has its own.
+ * They are cancelled through the build's `progress`, and `keep_going` is not called. */
 gk_status gk_check_build(const char *path, const gk_check_options *options, gk_build_options *build,
                          gk_check **check, gk_error *error);
 

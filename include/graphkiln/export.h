@@ -18,8 +18,8 @@ typedef enum {
 typedef struct {
     gk_export_format format;
     /* The file to write, which appears whole or not at all; if NULL, `write` gets the bytes. For
-     * Neo4j, Neptune and Parquet it is a folder, which is made if need be, and whose files appear
-     * together. */
+     * Neo4j, Neptune and Parquet it must be given, and is a folder. That is made if need be, and
+     * its files appear together. */
     const char *path;
     bool force;  /* replace existing files, and remove those of an earlier export */
     bool strict; /* if the format cannot hold a value, write nothing and fail with GK_BAD_DATA */
@@ -31,10 +31,11 @@ typedef struct {
     /* Is called often while the export works, or waits for another export to the same folder.
      * Returning false cancels the export. */
     bool (*keep_going)(void *context);
-    unsigned threads; /* the most that work at once; 0 for one a processor */
+    unsigned threads; /* the most that work at once; default: one for each processor */
 } gk_export_options;
 
-/* The callbacks are called only on the calling thread. */
+/* Writes the store in a format. Gives GK_EXISTS if a file is in the way and `force` is not set, or
+ * if that file is the store itself. The callbacks are called only on the calling thread. */
 gk_status gk_export(gk_store *store, const gk_export_options *options, gk_error *error);
 
 typedef enum {
@@ -49,13 +50,13 @@ typedef struct {
     gk_result_format format;
     bool verbatim; /* in CSV, put no ' before text that a spreadsheet would take for a formula */
     bool for_terminal; /* escape control characters in CSV too */
-    /* The rest is as for gk_export. */
+    /* These four are as in gk_export_options. */
     int (*write)(void *context, const void *data, size_t size);
     void *context;
     const char *path;
     bool force;
-    /* These limit a table, unless they are 0. To fit the width, it cuts long values short and then
-     * leaves out the last columns. Further rows are only counted. */
+    /* These limit GK_RESULT_TABLE, unless they are 0. To fit the width, it cuts long values short
+     * and then leaves out the last columns. Rows beyond `most_rows` are only counted. */
     size_t width;
     uint64_t most_rows;
 } gk_result_options;
@@ -68,7 +69,8 @@ typedef struct {
 } gk_result_counts;
 
 /* Writes the rows that the query has left. `counts` may be NULL. For Parquet and Arrow the query
- * runs to its end first, as in gk_arrow_table_from_query. */
+ * runs to its end first, as in gk_arrow_table_from_query. After a failure, `write` may have got a
+ * part of the rows. The caller still closes the query. */
 gk_status gk_export_result(gk_query *query, const gk_result_options *options,
                            gk_result_counts *counts, gk_error *error);
 

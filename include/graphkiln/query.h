@@ -18,7 +18,7 @@ typedef struct {
     const gk_property *parameters; /* These are copied, and one of type GK_JSON is parsed. */
     size_t parameter_count;
     double seconds;    /* the time that it may work before GK_TIMED_OUT; default: no limit */
-    size_t memory;     /* the bytes that it may use; default: 1 GiB */
+    size_t memory;     /* the bytes that it may use before GK_NO_MEMORY; default: 1 GiB */
     bool reproducible; /* Functions that depend on the clock or on chance are refused. */
     /* This is called on the caller's thread, every few milliseconds of work. Returning false
      * cancels the query. */
@@ -40,20 +40,22 @@ typedef struct {
 
 /* Parses and plans a query. The reader and the text must outlive it, and `options` may be NULL.
  * Gives GK_INVALID for a wrong query, GK_READ_ONLY for one that would write, and GK_UNSUPPORTED for
- * one that uses Cypher which this library lacks. */
+ * one that uses Cypher which this library lacks. A parameter gives GK_INVALID if it has no value,
+ * and GK_BAD_DATA if its value is malformed or holds a vertex, an edge or a path. */
 gk_status gk_query_open(gk_reader *reader, const char *text, size_t size,
                         const gk_query_options *options, gk_query **query, gk_error *error);
 
-/* Parses and plans a query once, for gk_query_run to start with any parameters. Those in `options`
- * may be left out, and serve only for notes and estimates. `strict`, `reproducible` and `origin`
- * hold for every run. The result has a copy of the text, keeps the store open, and may be used by
- * several threads at once. */
+/* Parses and plans a query once, for gk_query_run to start with any parameters. `options` may be
+ * NULL. Its parameters serve only for notes and estimates, while its `strict`, `reproducible` and
+ * `origin` hold for every run. The result has a copy of the text, keeps the store open, does not
+ * need the reader, and may be used by several threads at once. */
 gk_status gk_query_prepare(gk_reader *reader, const char *text, size_t size,
                            const gk_query_options *options, gk_prepared **prepared,
                            gk_error *error);
 
-/* Opens a query that was prepared for the reader's store. The reader must outlive it, but the
- * prepared query may be closed sooner. */
+/* Opens a prepared query, with the parameters and limits in `options`, which may be NULL. Gives
+ * GK_INVALID unless the reader has the same gk_store as the one that prepared it. The reader must
+ * outlive the query, but the prepared query may be closed sooner. */
 gk_status gk_query_run(gk_reader *reader, gk_prepared *prepared, const gk_query_options *options,
                        gk_query **query, gk_error *error);
 
@@ -63,8 +65,9 @@ void gk_prepared_close(gk_prepared *prepared);
  * semicolon. A program that reads queries line by line should then wait for more. */
 bool gk_query_is_unfinished(const char *text, size_t size);
 
-/* Return the names of the columns, and the notes. Both last until the query is closed. A note is
- * one line, safe on a terminal, about a part of the query that can never match this store. */
+/* These return the names of the columns, and up to ten notes. Both last until the query is closed.
+ * A note is one line, safe on a terminal, about a part of the query that can never match this
+ * store. */
 const char *const *gk_query_columns(const gk_query *query, size_t *count);
 const char *const *gk_query_notes(const gk_query *query, size_t *count);
 

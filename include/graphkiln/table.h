@@ -21,9 +21,9 @@ typedef struct {
     size_t batch_rows; /* the most in a batch, which also ends at about 16 MiB; default: 65,536 */
 } gk_arrow_table_options;
 
-/* These two settle a table's columns. The Arrow type of times and durations depends on their
- * values, so such columns are read once here. They give GK_NOT_FOUND if there is no such key space,
- * type or column. `options` may be NULL. */
+/* These two open a table and fix its columns. The Arrow type of times and durations depends on
+ * their values, so such columns are read once here. Both give GK_NOT_FOUND if there is no such key
+ * space, type or column. `options` may be NULL. */
 gk_status gk_arrow_table_open_vertices(gk_store *store, const char *key_space,
                                        const gk_arrow_table_options *options,
                                        gk_arrow_table **table, gk_error *error);
@@ -33,19 +33,20 @@ gk_status gk_arrow_table_open_edges(gk_store *store, const char *type,
 
 /* Runs a query to its end, since the Arrow types depend on all the values, and keeps the rows that
  * it had left. The table needs neither the query nor the store. Beyond 8 MiB, its rows are in a
- * temporary file in its `temp_dir`. It fails as gk_query_next does, or with GK_NOT_FOUND if the
- * options name a column that the query lacks. */
+ * temporary file in the query's `temp_dir`. This fails as gk_query_next does, or with GK_NOT_FOUND
+ * if the options, which may be NULL, name a column that the query lacks. The caller still closes
+ * the query. */
 gk_status gk_arrow_table_from_query(gk_query *query, const gk_arrow_table_options *options,
                                     gk_arrow_table **table, gk_error *error);
 
 void gk_arrow_table_close(gk_arrow_table *table);
 
 /* Gives a stream, for the caller to release, of one of `parts` parts of the table. They count from
- * 0, so the whole table is part 0 of 1. All have the same schema, and in order they have each row
- * once, in order of id or in the query's order.
+ * 0, so the whole table is part 0 of 1, and a part beyond the last is GK_INVALID. All parts have
+ * the same schema. Read one after another, they give each row once, by id or in the query's order.
  *
- * A stream fails with ENOMEM, or with EIO if the store is damaged, and from then on every call for
- * a batch fails in the same way. */
+ * A stream fails with ENOMEM, or with EIO for any other cause, such as a damaged store. From then
+ * on every call for a batch fails in the same way, and get_last_error has the message. */
 gk_status gk_arrow_table_stream(gk_arrow_table *table, uint32_t part, uint32_t parts,
                                 struct ArrowArrayStream *stream, gk_error *error);
 

@@ -5,7 +5,7 @@
  * papers: 1,868,412 authors, 1,172,020 papers, 11,160,348 edges; sparse integer keys.
  * social: 4,000,000 users, 30,000,000 edges with two properties; text keys, skewed degrees.
  * kronecker: 33,554,432 bare edges by Graph500's initiator, and the vertices that they name.
- * In these no file is sorted by key, and no key is a row number. The others vary the first two. */
+ * In these no file is sorted by key, and no key is a row number. `shapes` lists the others. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdbool.h>

@@ -22,7 +22,7 @@ static void add_bolt_addresses(gk_request *request, const char *host, int port) 
     }
 }
 
-/* The addresses have the host by which the client has called the server. */
+/* The addresses take their host from the request's Host header. */
 void gk_http_discovery(gk_request *request) {
     const gk_server *server = request->server;
     const char *host = gk_request_header(request, MHD_HTTP_HEADER_HOST);

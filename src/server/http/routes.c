@@ -101,8 +101,8 @@ bool gk_route_wants_body(const gk_request *request) {
     return !request->status && request->route && !request->route->is_public;
 }
 
-/* Runs the handler between two checks of the file. The metrics skip those, since they read nothing
- * from it and are most useful when it has been written to. */
+/* Runs the handler between two checks that the store's file has not been written over. The metrics
+ * skip those, since they read nothing from it and are most useful when that has happened. */
 static gk_status run_handler(gk_request *request) {
     bool reads = request->route->handle != metrics;
     if (reads && gk_lease_check(&request->lease, &request->error)) return request->error.status;
