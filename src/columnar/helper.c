@@ -187,7 +187,7 @@ static gk_status exchange(gk_helper *helper, gk_message message, gk_bytes body, 
     return status ? status : (gk_status)message.kind;
 }
 
-gk_status gk_helper_call(gk_helper *helper, gk_request request, gk_bytes body, int fd,
+gk_status gk_helper_call(gk_helper *helper, gk_helper_request request, gk_bytes body, int fd,
                          gk_buf *reply, gk_error *error) {
     gk_status status = exchange(helper, (gk_message){request, .fd = fd}, body, reply, error);
     helper->failed |= status > GK_DONE;

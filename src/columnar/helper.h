@@ -49,7 +49,7 @@ void gk_helper_release(gk_helper *helper);
 
 /* Sends a request, with a file unless `fd` is -1, and replaces `reply` by the answer. A crash is
  * GK_BAD_DATA, like any other fault of the file. The message does not name the file. */
-gk_status gk_helper_call(gk_helper *helper, gk_request request, gk_bytes body, int fd,
+gk_status gk_helper_call(gk_helper *helper, gk_helper_request request, gk_bytes body, int fd,
                          gk_buf *reply, gk_error *error);
 
 #endif

@@ -37,7 +37,7 @@ typedef enum {
     /* It has some such footers, each behind its size. The reply is the footer of the larger file.
      */
     GK_REQUEST_MERGE,
-} gk_request;
+} gk_helper_request;
 
 #define GK_UNKNOWN_ROWS UINT64_MAX
 

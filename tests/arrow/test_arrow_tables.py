@@ -2,7 +2,6 @@
 
 import datetime as dt
 import io
-import json
 import lzma
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +15,7 @@ import pytest
 import golden_graphs
 from binding import INVALID, NOT_FOUND, TYPES, Builder, Failure, streams
 from forgery import forged, only_block, with_block
-from harness import ROOT, says, table
+from harness import ROOT, json_lines, says, table
 
 TEXT = pa.large_string()
 
@@ -92,7 +91,7 @@ def rebuild(folder, carry=lambda data: data, **options):
 
 
 def build_column(folder, kind, values):
-    rows = "".join(json.dumps({"id": n, "v": value}) + "\n" for n, value in enumerate(values))
+    rows = json_lines({"id": n, "v": value} for n, value in enumerate(values))
     folder.write("t.jsonl", rows)
     folder.build(table(types={"id": "int", **({"v": kind} if kind else {})}, file="t.jsonl"))
     return vertices(folder, columns=["v"])
@@ -285,7 +284,7 @@ def build_at_random(folder, rng):
             for n in range(count)
         ]
         rows[0] |= {name: spell(rng, kind, wild) for name, kind in types.items()}
-        folder.write(f"{number}.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+        folder.write(f"{number}.jsonl", json_lines(rows))
         given = {"properties": names, "types": types}
         other = {"label": "A", "key": "other"}
         sources.append(

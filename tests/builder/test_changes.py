@@ -1,10 +1,11 @@
 """Deletes, cleared values and replaced edges, one rule at a time."""
+
 import json
 import textwrap
 
 import pytest
 
-from harness import says
+from harness import json_lines, says
 
 BASE = """
     labels:
@@ -76,7 +77,7 @@ def test_a_delete_and_an_insert_make_a_fresh_vertex(based):
 
 
 def test_only_the_columns_of_the_source_are_cleared(based):
-    graph = change(based, 'id,born\n1,\n2,\n', vertex="absent: clear")
+    graph = change(based, "id,born\n1,\n2,\n", vertex="absent: clear")
     assert graph.rows[:2] == [{"id": 1, "name": "Ann"}, {"id": 2, "name": "Bo"}]
     assert counts(based, "vertices") == [0, 1, 0, 0]
 
@@ -97,7 +98,7 @@ def test_another_type_may_be_stated_for_a_property_without_values(based):
 @pytest.mark.parametrize("padding", [0, 5000], ids=["early key", "late key"])
 def test_json_clears_by_null_and_by_a_key_that_other_objects_have(based, padding):
     rows = [{"id": 1, "name": None}, *[{"id": 3, "name": "Cy"}] * padding, {"id": 2, "born": None}]
-    based.write("c.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+    based.write("c.jsonl", json_lines(rows))
     graph = based.build(mapping("absent: clear", file="c.jsonl"), "--base=base.gk")
     assert graph.rows[:3] == [{"id": 1}, {"id": 2}, {"id": 3, "name": "Cy"}]
 

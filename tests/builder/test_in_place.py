@@ -1,12 +1,12 @@
 """Builds that add to one store at the same time."""
+
 import os
 import signal
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import PROGRAM, says
+from harness import says
 from injection import injecting
 
 MAPPING = "{labels: {V: {key: id}}, sources: {name: v, file: v.csv, vertices: {label: V}}}"
@@ -28,13 +28,8 @@ def add(folder, name, *arguments):
     folder.run(*arguments, "--bind=v=-", "--threads=1", "--quiet", input=f"id\n{name}\n".encode())
 
 
-def start(folder, *arguments):
-    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([PROGRAM, *arguments], cwd=folder.path, text=True, **pipes)
-
-
 def hold_the_turn(folder):
-    process = start(folder, *IN_PLACE, "--bind=v=-")
+    process = folder.start(*IN_PLACE, "--bind=v=-")
     assert process.stderr.readline() == "receiving input\n"
     return process
 
@@ -71,7 +66,7 @@ def test_a_build_in_place_never_undoes_a_plain_one(scene):
 def test_a_build_says_that_it_waits_and_can_be_stopped(scene, building, number):
     names = scene.names()
     with hold_the_turn(scene) as holder:
-        with start(scene, *building) as waiter:
+        with scene.start(*building) as waiter:
             assert "waiting for another build\n" in waiter.stderr
             assert ids(scene) == ["first"]  # a reader does not wait
             waiter.send_signal(number)
@@ -82,7 +77,7 @@ def test_a_build_says_that_it_waits_and_can_be_stopped(scene, building, number):
 
 def test_the_turn_passes_on_when_its_holder_is_killed(scene):
     scene.write("v.csv", "id\nsecond\n")
-    with hold_the_turn(scene) as holder, start(scene, *IN_PLACE) as waiter:
+    with hold_the_turn(scene) as holder, scene.start(*IN_PLACE) as waiter:
         assert waiter.stderr.readline() == "waiting for another build\n"
         holder.kill()
         waiter.communicate()

@@ -1,4 +1,5 @@
 """Builds that are killed, that race each other, or whose input changes under them."""
+
 import os
 import random
 import signal
@@ -7,7 +8,7 @@ import time
 
 import pytest
 
-from harness import PROGRAM, says
+from harness import says
 
 MAPPING = """
     labels: {V: {key: id}}
@@ -38,19 +39,9 @@ def scene(folder):
     return folder
 
 
-def start(folder, *arguments):
-    return subprocess.Popen(
-        [PROGRAM, *arguments],
-        cwd=folder.path,
-        stdin=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-    )
-
-
 def start_waiting(folder, *arguments):
     """A build that has found its files, and goes on when its stdin is closed."""
-    process = start(folder, *BUILDING, "--bind=gate=-", *arguments)
+    process = folder.start(*BUILDING, "--bind=gate=-", *arguments)
     assert process.stderr.readline() == "receiving input\n"
     return process
 
@@ -61,7 +52,7 @@ def start_waiting(folder, *arguments):
 def test_a_signal_at_any_moment_leaves_the_old_store_or_the_new(scene, number, times):
     rng, names, cut_short = random.Random(number), set(scene.names()), 0
     for turn in range(times):
-        with start(scene, *BUILDING, "--force") as process:
+        with scene.start(*BUILDING, "--force") as process:
             began = time.monotonic()
             try:
                 process.wait(rng.uniform(0, 1.1 * scene.seconds))
@@ -87,9 +78,10 @@ def test_two_builds_to_one_path(scene, force):
     scene.shell("rm store.gk")
     scene.write("small.csv", rows(10))
     names = scene.names()
-    with start_waiting(scene, *force) as one, start_waiting(
-        scene, *force, "--bind=v=small.csv"
-    ) as other:
+    with (
+        start_waiting(scene, *force) as one,
+        start_waiting(scene, *force, "--bind=v=small.csv") as other,
+    ):
         for process in (one, other):
             process.stdin.write("id\n")
             process.stdin.close()

@@ -3,10 +3,12 @@
 Every vertex and edge has a unique `uid`, since the two stores number them differently. No float
 here equals an int: which of two equal values a DISTINCT keeps depends on the plan.
 """
+
 import datetime
-import json
 import random
 from itertools import groupby
+
+from harness import json_lines
 
 VALUES = {
     "int": [0, 1, 2, 3, 4, 5, 7, 10, -1, -3, 42, 1000],
@@ -108,7 +110,7 @@ class Graph:
 
         def add(rows, kind, types, **entry):
             name = f"{len(sources)}.jsonl"
-            folder.write(name, "".join(json.dumps(row) + "\n" for row in rows))
+            folder.write(name, json_lines(rows))
             types = {p: t for p, t in types.items() if any(p in row for row in rows)}
             entry.update(types=types, properties=list(types))
             sources.append({"file": name, kind: [entry]})

@@ -1,12 +1,13 @@
 """Runs the real Neo4j as a separate program, on a free port of loopback."""
+
 import os
-import socket
 import subprocess
 from contextlib import contextmanager
 
 from neo4j import GraphDatabase
 
 from harness import ROOT
+from serving import free_port
 
 # These runs are short, so a quick start counts for more than a fast compiler or a large cache.
 ENVIRONMENT = {
@@ -14,11 +15,6 @@ ENVIRONMENT = {
     "JAVA_OPTS": "-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
     "NEO4J_SETTINGS": "server.memory.pagecache.size=128m",
 }
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
 
 
 class Neo4j:

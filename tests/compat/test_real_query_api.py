@@ -1,10 +1,12 @@
 """The Query API gives the same typed JSON as Neo4j's, and summaries of the same shape."""
+
 import json
 import urllib.request
 
 import pytest
 
-from real_neo4j import Neo4j, free_port
+from real_neo4j import Neo4j
+from serving import free_port
 
 QUERY = "/db/neo4j/query/v2"
 TYPED = "application/vnd.neo4j.query.v1.1"

@@ -1,13 +1,12 @@
 """Rows in which a mapping's rarer settings meet each other."""
-import json
 
 import pytest
 
-from harness import says, table
+from harness import json_lines, says, table
 
 
 def lines(*objects):
-    return "".join(json.dumps(item) + "\n" for item in objects)
+    return json_lines(objects)
 
 
 def numbers(*texts):

@@ -1,4 +1,5 @@
 """Exports to Neo4j's and Neptune's CSV load back, and networkx reads GraphML."""
+
 import csv
 import json
 from collections import Counter
@@ -8,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from harness import ROOT, says
+from harness import ROOT, json_lines, says
 
 DEMO = ROOT / "testdata/demo/mapping.yaml"
 
@@ -38,7 +39,7 @@ def content(graph):
 
 def build_rows(folder, rows, types=None, key="id", **label):
     """Each row is a vertex, and also an edge from that to itself."""
-    folder.write("t.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+    folder.write("t.jsonl", json_lines(rows))
     return folder.build(
         {
             "types": types or {},
@@ -89,10 +90,8 @@ def test_neo4j_s_files_give_the_same_digest(folder):
 @pytest.mark.parametrize("name", ["neo4j", "neptune"])
 def test_the_demo_loads_back(folder, name):
     graph = folder.load(DEMO)
-    warned = export(folder, name)
-    back = load_back(folder, name)
-    assert (len(back.vertices), len(back.edges)) == (len(graph.vertices), len(graph.edges))
-    assert warned or content(back) == content(graph)
+    assert export(folder, name) == ""
+    assert content(load_back(folder, name)) == content(graph)
 
 
 @pytest.mark.parametrize("name", ["neo4j", "neptune"])

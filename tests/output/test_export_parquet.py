@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from harness import BUILD, ROOT, SANITIZED, says
+from harness import BUILD, ROOT, json_lines, says
 
 GOLDEN = ROOT / "testdata/golden"
 SHOP = """
@@ -143,7 +143,7 @@ def test_a_hidden_key_gives_way_to_a_property_of_its_name(folder):
 def test_what_no_build_would_read_is_refused(folder):
     rule = {"label": "V", "properties": [], "properties_from": "m"}
     rows = [{"m": {f"p{i}_{j}": 1 for j in range(8193)}} for i in range(2)]
-    folder.write("wide.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+    folder.write("wide.jsonl", json_lines(rows))
     build(folder, {"sources": {"file": "wide.jsonl", "vertices": rule}})
     says(export(folder, code=1).stderr, '"V" needs more than 16,384 columns', "jsonl")
     source = {"file": "rows.csv", "let": {"long": f"range(0, {2**23})"}, "vertices": {"label": "V"}}
@@ -206,7 +206,7 @@ def random_mapping(chance, folder):
             present = [(i, name) for i, name in enumerate(names) if chance.random() < 0.8]
             row.update({f"p{i}": draw(types[name], pool) for i, name in present})
         path = f"{len(sources)}.jsonl"
-        folder.write(path, "".join(json.dumps(row) + "\n" for row in rows))
+        folder.write(path, json_lines(rows))
         rule.update(types=types, properties={name: f"p{i}" for i, name in enumerate(names)})
         sources.append({"file": path, "missing_columns": "absent", kind: rule})
 
@@ -261,9 +261,7 @@ def random_mapping(chance, folder):
     return {"labels": labels, "edge_types": edge_types, "sources": sources}
 
 
-@pytest.mark.parametrize(
-    "seed", range(int(os.environ.get("GRAPHKILN_SEEDS", 3 if SANITIZED else 12)))
-)
+@pytest.mark.parametrize("seed", range(int(os.environ.get("GRAPHKILN_SEEDS", 12))))
 def test_random_stores_come_back(folder, seed):
     # YAML takes a long key only behind a question mark.
     text = json.dumps(random_mapping(random.Random(seed), folder))

@@ -1,4 +1,5 @@
 """An export is the same on any number of threads, and bounds its memory and its open files."""
+
 import csv
 import json
 import random
@@ -6,7 +7,7 @@ import shutil
 
 import pytest
 
-from harness import SANITIZED, says, table
+from harness import SANITIZED, json_lines, says, table
 from injection import injecting
 
 pytestmark = pytest.mark.threads
@@ -76,7 +77,7 @@ def build_mixed(folder):
         "lives": [{"a": person(i), **town(i % TOWNS)} for i in range(0, PEOPLE, 7)],
     }
     for name, rows in files.items():
-        folder.write(f"{name}.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+        folder.write(f"{name}.jsonl", json_lines(rows))
     folder.prepare(MAPPING, {})
     folder.run("build", "mapping.yaml", "-o", "store.gk")
     return people, files["knows"]

@@ -178,6 +178,7 @@ def test_a_vertex_is_captioned_by_its_own_name_or_its_key(folder, page):
 def test_no_view_keeps_an_earlier_result(demo):
     position = "return document.querySelector('#table .rows').scrollTop"
     run(demo, "UNWIND range(1, 900) AS n RETURN n", "900 rows")
+    settle(demo)
     assert demo.script(f"{position} = 500") and demo.script(position)
     demo.click("[data-view=schema]")
     run(demo, "UNWIND range(1, 800) AS n RETURN n", "800 rows")

@@ -1,17 +1,14 @@
 """The keys of JSON that come after the first objects, by which a source's columns are chosen."""
+
 import json
 from random import Random
 
 import pytest
 
-from harness import TINY, says, table
+from harness import TINY, json_lines, says, table
 
 # These are more than the sample, which ends with the chunk that has the 4,096th object.
 EARLY = [{"id": n, "name": f"the object with the number {n}"} for n in range(7000)]
-
-
-def lines(objects):
-    return "".join(json.dumps(item) + "\n" for item in objects)
 
 
 def mapping(types=None, **source):
@@ -27,15 +24,15 @@ def restarted(folder):
 def test_a_late_key_is_one_more_property(folder, tuning):
     late = [{"id": 7000, "age": 3, "zone": [1.5]}, {"id": 7001, "born": "2020-1-2", "name": "x"}]
     last = [{"id": 7002, "only here": {"a": 1}, "age": "old"}]
-    folder.write("t1.jsonl", lines(EARLY + late))
-    folder.write("t2.jsonl", lines(last))
+    folder.write("t1.jsonl", json_lines(EARLY + late))
+    folder.write("t2.jsonl", json_lines(last))
     graph = folder.build(mapping(), "--threads=3", tuning=tuning)
     assert graph.rows == EARLY + late + last
     assert not restarted(folder)
 
 
 def test_a_late_key_that_the_mapping_reads_or_leaves(folder):
-    folder.write("t.jsonl", lines(EARLY + [{"id": 7000, "age": "3", "note": 1}]))
+    folder.write("t.jsonl", json_lines(EARLY + [{"id": 7000, "age": "3", "note": 1}]))
     vertices = {"label": "T", "properties": ["age"]}
     graph = folder.build(mapping({"age": "int"}, vertices=vertices))
     assert graph.rows[-2:] == [{"id": 6999}, {"id": 7000, "age": 3}]
@@ -54,7 +51,7 @@ def test_a_late_key_that_the_mapping_reads_or_leaves(folder):
     ],
 )
 def test_a_late_key_like_a_known_name_starts_the_build_again(folder, late, stored):
-    folder.write("t.jsonl", '{"id": "bad"}\n' + lines(EARLY + [{"id": 7000, **late}]))
+    folder.write("t.jsonl", '{"id": "bad"}\n' + json_lines(EARLY + [{"id": 7000, **late}]))
     flags = ["--threads=3", "--max-bad-rows=1", "--rejects=rejects"]
     graph = folder.build(mapping({"born": "date"}), *flags)
     assert graph.rows == EARLY + [{"id": 7000, **stored}]
@@ -70,7 +67,7 @@ def test_a_late_key_like_a_known_name_starts_the_build_again(folder, late, store
     ],
 )
 def test_a_pipe_is_read_once_though_the_build_starts_again(folder, command):
-    folder.write("rows", lines(EARLY + [{"id": 7000, "Born": "2020/1/2"}]))
+    folder.write("rows", json_lines(EARLY + [{"id": 7000, "Born": "2020/1/2"}]))
     folder.prepare(mapping({"born": "date"}), {})
     folder.summary = json.loads(folder.shell(f"{command} -o store.gk --json").stdout)
     assert folder.graph().rows == EARLY + [{"id": 7000, "born": "2020-01-02"}]
@@ -78,7 +75,7 @@ def test_a_pipe_is_read_once_though_the_build_starts_again(folder, command):
 
 
 def test_a_late_key_of_a_malformed_row_counts_wherever_chunks_end(folder):
-    folder.write("t.jsonl", lines(EARLY) + '{"Name": 1, "id": oops}'.ljust(200) + "\n")
+    folder.write("t.jsonl", json_lines(EARLY) + '{"Name": 1, "id": oops}'.ljust(200) + "\n")
     stores = set()
     for tuning in [None, TINY]:
         folder.build(mapping(), "--max-bad-rows=1", tuning=tuning)
@@ -93,5 +90,5 @@ def test_objects_with_a_few_of_16_000_keys_each(folder):
         {"id": n, **{f"k{k}": [k, str(k)][n % 2] for k in random.sample(range(16_000), 4)}}
         for n in range(12_000)
     ]
-    folder.write("t.jsonl", lines(objects))
+    folder.write("t.jsonl", json_lines(objects))
     assert folder.build(mapping()).rows == objects

@@ -1,16 +1,17 @@
 """JSON Lines, JSON arrays and lines of text as sources."""
+
 import gzip
 import json
 
 import pytest
 
-from harness import TINY, says, table
+from harness import TINY, json_lines, says, table
 
 ITEMS = [
     {"id": 1, "name": 'a "b"\n],{', "score": 1.5, "tags": ["x", "y"], "home": {"town": "Ås"}},
     {"name": "\U0001f600", "id": 2**63 - 1, "ok": True, "score": None, "mixed": [1, "a"]},
 ]
-LINES = "".join(json.dumps(item) + "\n" for item in ITEMS)
+LINES = json_lines(ITEMS)
 
 
 @pytest.mark.parametrize(
@@ -36,8 +37,7 @@ def test_values_keep_their_types(folder, name, content, tuning):
 def test_nested_fields_and_lists(folder):
     orders = [{"id": "o", "buyer": {"name": "Ann"}, "lines": [{"sku": s, "n": 2} for s in "ab"]}]
     folder.write("t.json", json.dumps(orders))
-    graph = folder.build(
-        """
+    graph = folder.build("""
         labels: {Order: {key: id}, Item: {key: id}}
         sources:
           - file: t.json
@@ -47,8 +47,7 @@ def test_nested_fields_and_lists(folder):
               - {role: order, label: Order, properties: [id, who]}
               - {role: item, label: Item, properties: {id: sku}}
             edges: [{type: HAS, from: order, to: item, properties: n}]
-        """
-    )
+        """)
     assert graph.links() == [("o", "HAS", "a"), ("o", "HAS", "b")]
     assert graph.rows[2] == {"id": "o", "who": "Ann"} and graph.edges[0].properties == {"n": 2}
 

@@ -1,9 +1,8 @@
 """A query on a store as a mapping's source."""
-import json
 
 import pytest
 
-from harness import ROOT, says, table
+from harness import ROOT, json_lines, says, table
 
 GOLDEN = ROOT / "testdata/golden/format1.gk"
 
@@ -91,7 +90,7 @@ def test_a_key_does_not_turn_into_text_unasked(folder):
 
 def test_a_json_string_stays_a_string(folder):
     values = ["42", "plain", "", '{"a": 1}', 42, {"k": "7"}]
-    lines = "".join(json.dumps({"id": n, "v": v}) + "\n" for n, v in enumerate(values))
+    lines = json_lines({"id": n, "v": v} for n, v in enumerate(values))
     folder.write("t.jsonl", lines)
     folder.build(table(types={"id": "int", "v": "json"}, file="t.jsonl"))
     folder.shell("mv store.gk first.gk")

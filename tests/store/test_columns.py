@@ -1,5 +1,5 @@
-"""Each shape of data gets the encoding that suits it, and comes back whole by every way of reading.
-"""
+"""Each shape of data gets the encoding that suits it, and comes back whole however it is read."""
+
 import datetime
 import json
 import math
@@ -11,7 +11,7 @@ import pytest
 from builder.test_model import exact
 from forgery import forged, only_block, with_block
 from format_reader import Store
-from harness import SANITIZED, TINY, says
+from harness import SANITIZED, TINY, json_lines, says
 
 WORDS = [
     "".join(random.Random(n).choices("etaoinshrdlucmfwé世", k=2 + n % 7)) for n in range(3000)
@@ -126,7 +126,7 @@ def build(folder, seed, count, names, *arguments, tuning=None):
     rng = random.Random(seed)
     rows = [{"id": row, **{n: SHAPES[n][1](rng, row) for n in names}} for row in range(count)]
     rows = [{name: value for name, value in row.items() if value is not None} for row in rows]
-    folder.write("t.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+    folder.write("t.jsonl", json_lines(rows))
     mapping = {
         "labels": {"T": {"key": "id", "types": {"id": "int", **{n: SHAPES[n][0] for n in names}}}},
         "sources": {"file": "t.jsonl", "vertices": {"label": "T"}},
@@ -238,7 +238,7 @@ def test_small_cells_fit_the_least_memory_and_rare_names_make_short_chunks(folde
         {"id": row, **{f"p{name}": "" for name in rng.sample(range(width), cells)}}
         for row in range(150_000 // cells)
     ]
-    folder.write("t.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+    folder.write("t.jsonl", json_lines(rows))
     mapping = {
         "labels": {"T": {"key": "id", "types": {"id": "int"}}},
         "sources": {"file": "t.jsonl", "vertices": {"label": "T"}},

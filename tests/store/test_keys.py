@@ -1,4 +1,5 @@
 """Each shape of key gets the encoding that suits it, and is found by equality and by range."""
+
 import bisect
 import json
 import random
@@ -6,6 +7,7 @@ import random
 import pytest
 
 from format_reader import Store
+from harness import json_lines
 
 DOMAINS = ["example.org"] * 4 + ["mail.example.com"] * 3 + ["a-very-long-name.of-a.faculty.example"]
 
@@ -46,7 +48,7 @@ def neighbours_of(key):
 def test_a_shape_of_key(folder, name):
     rng, (make, wanted, unwanted) = random.Random(name), SHAPES[name]
     keys = sorted({make(rng, n) for n in range(1500)})
-    folder.write("t.jsonl", "".join(json.dumps({"k": key}) + "\n" for key in keys))
+    folder.write("t.jsonl", json_lines({"k": key} for key in keys))
     kind = {"key": "k", "types": {"k": "int" if isinstance(keys[0], int) else "string"}}
     mapping = {"labels": {"T": kind}, "sources": {"file": "t.jsonl", "vertices": {"label": "T"}}}
     assert [row["k"] for row in folder.build(mapping).rows] == keys

@@ -1,10 +1,11 @@
 """suggest reads files as they are published and saved, and counts what it leaves out."""
+
 import gzip
 import json
 
 import pytest
 
-from harness import says
+from harness import json_lines, says
 from suggest.suggestions import doubts, keys, links, source, suggest, table
 
 
@@ -155,13 +156,9 @@ def test_paths_through_a_pipe_stay_relative(folder):
     assert source(folder.run("suggest", folder.path / "t.csv").stdout)["file"].startswith("/")
 
 
-def lines(objects):
-    return "".join(json.dumps(one) + "\n" for one in objects)
-
-
 def test_rows_that_join_two_nested_objects_stay_vertices(folder):
     stars = [{"user": {"id": f"u{n % 3}"}, "repo": {"id": f"r{n % 4}"}} for n in range(12)]
-    suggest(folder, **{"stars.jsonl": lines(stars)})
+    suggest(folder, **{"stars.jsonl": json_lines(stars)})
     assert links(folder) == {("Star", "HAS_USER", "User"), ("Star", "HAS_REPO", "Repo")}
 
 
@@ -181,7 +178,7 @@ def test_json_with_nested_references_objects_and_lists(folder):
         folder,
         coupons="id\n1\n2\n",
         **{
-            "orders.jsonl.gz": gzip.compress(lines(orders).encode()),
+            "orders.jsonl.gz": gzip.compress(json_lines(orders).encode()),
             "products.json": json.dumps({"count": 5, "data": [{"id": n} for n in range(1, 6)]}),
         },
     )
@@ -221,7 +218,7 @@ def test_a_document_of_nodes_and_links(folder):
 
 def test_a_reference_that_only_late_objects_have(folder):
     people = [{"id": n} for n in range(30_000)] + [{"id": 30_000, "manager_id": 7}]
-    suggest(folder, **{"people.txt": lines(people)})
+    suggest(folder, **{"people.txt": json_lines(people)})
     assert folder.counts() == {"Person": 30_001, "HAS_MANAGER": 1}
 
 

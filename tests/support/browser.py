@@ -5,7 +5,6 @@ import contextlib
 import gc
 import os
 import shutil
-import socket
 import sys
 import sysconfig
 import warnings
@@ -14,7 +13,7 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
 from harness import PRODUCERS
-from serving import wait_until
+from serving import free_port, wait_until
 
 FLAGS = [
     "headless",
@@ -148,8 +147,3 @@ def firefox_page(downloads):
         browser.cleanup()
         browser.instance = None  # Its profile removes itself, which it cannot once Python exits.
         gc.collect()
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]

@@ -2,13 +2,13 @@
 
 As a program, it writes those that are listed here and do not exist yet. The others never change.
 """
-import json
+
 import lzma
 import tempfile
 from pathlib import Path
 
 from format_reader import TYPES
-from harness import ROOT, Edge, Folder, Vertex
+from harness import ROOT, Edge, Folder, Vertex, json_lines
 from injection import injecting
 
 GOLDEN = ROOT / "testdata/golden"
@@ -143,7 +143,7 @@ def varied():
 
 
 def write_lines(folder, name, rows):
-    folder.write(name, "".join(json.dumps(row) + "\n" for row in rows))
+    folder.write(name, json_lines(rows))
 
 
 def write_varied(folder):

@@ -1,4 +1,5 @@
 """Runs the real program in a scratch folder, and reads what it built."""
+
 import json
 import os
 import subprocess
@@ -91,6 +92,10 @@ class Folder:
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert code is None or done.returncode == code, done.stderr
         return done
+
+    def start(self, *arguments):
+        pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen([PROGRAM, *arguments], cwd=self.path, text=True, **pipes)
 
     def shell(self, script, code=0):
         done = subprocess.run(
@@ -194,6 +199,10 @@ def parquet_bytes(data, **options):
     table = pa.Table.from_pylist(data) if isinstance(data, list) else pa.table(data)
     pq.write_table(table, sink, **options)
     return sink.getvalue().to_pybytes()
+
+
+def json_lines(rows):
+    return "".join(json.dumps(row) + "\n" for row in rows)
 
 
 def says(message, *parts):

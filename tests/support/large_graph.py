@@ -3,11 +3,11 @@
 Every vertex and edge has a unique `n`. A vertex's is also its place in `vertices`. No float
 equals an int, since either could then stand for their group.
 """
-import json
+
 import random
 from collections import defaultdict
 
-from harness import Edge, Vertex
+from harness import Edge, Vertex, json_lines
 
 SIZES = {"A": 12000, "B": 6000, "C": 3000}
 HUBS = [0, 1, 7000, 12000, 18000]
@@ -91,7 +91,7 @@ class LargeGraph:
         sources = []
         for (label, mixed), rows in self.files.items():
             name = f"{len(sources)}.jsonl"
-            folder.write(name, "".join(json.dumps(row) + "\n" for row in rows))
+            folder.write(name, json_lines(rows))
             names = "nijtfsekm" if label else "nws"
             types = {own: {**TYPES, "m": mixed}.get(own, "string") for own in names}
             rule = {"types": types, "properties": list(types)}

@@ -1,10 +1,11 @@
 """Random graphs and patterns, and what brute force makes of them."""
+
 import itertools
 import json
 from collections import namedtuple
 
-Vertex = namedtuple("Vertex", "labels properties")
-Edge = namedtuple("Edge", "start type end properties")
+from harness import Edge, Vertex
+
 Link = namedtuple("Link", "left name types arrow least most right")
 
 NUMBERS = [0, 1, 2, -0.0, 1.0, 2.5, 3]

@@ -1,4 +1,5 @@
 """Runs the real server on free ports of loopback, and talks to it."""
+
 import base64
 import http.client
 import json
@@ -18,6 +19,11 @@ RUNAWAY = "UNWIND range(1, 9000000000000) AS x RETURN count(*)"
 
 Answer = namedtuple("Answer", "status body headers")
 Struct = namedtuple("Struct", "tag fields")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
 
 
 def wait_until(condition):

@@ -1,4 +1,5 @@
 """Runs the C tests of the library, and the examples from its guide."""
+
 import os
 import subprocess
 
@@ -27,30 +28,34 @@ def test_examples(folder):
     assert folder.info("batches.gk")["digest"] == folder.info()["digest"]
 
 
-def test_each_allocation_for_a_batch_may_fail(folder):
+def fail_each_allocation(folder, example, is_right):
+    """An example must say that memory ran out, unless it gives the right result all the same."""
+
     def run(**settings):
-        command = [BUILD / "docs/examples/batches", "store.gk"]
+        command = [BUILD / "docs/examples" / example, "store.gk"]
         environment = {**os.environ, **injecting(kind="alloc", **settings)}
         return subprocess.run(command, cwd=folder.path, env=environment, capture_output=True)
 
-    assert run(at=0, count="count").returncode == 0
-    whole = folder.read("store.gk")
+    assert is_right(run(at=0, count="count"))
+    failures = 0
     for number in range(1, int(folder.read("count")) + 1):
-        (folder.path / "store.gk").unlink(missing_ok=True)
         done = run(at=number)
-        if done.returncode or folder.read("store.gk") != whole:
+        if done.returncode or not is_right(done):
             assert done.returncode == 1 and b"memory" in done.stderr, f"{number}: {done.stderr}"
+            failures += 1
+    assert failures > 0
+
+
+def test_each_allocation_for_a_batch_may_fail(folder):
+    def is_right(_):
+        store = folder.read("store.gk")
+        (folder.path / "store.gk").unlink()
+        return store == folder.read("whole.gk")
+
+    folder.shell(f"{BUILD}/docs/examples/batches whole.gk")
+    fail_each_allocation(folder, "batches", is_right)
 
 
 def test_each_allocation_for_a_stream_may_fail(folder):
-    def run(**settings):
-        command = [BUILD / "docs/examples/columns", "store.gk"]
-        environment = {**os.environ, **injecting(kind="alloc", **settings)}
-        return subprocess.run(command, cwd=folder.path, env=environment, capture_output=True)
-
     folder.shell(f"{BUILD}/docs/examples/insert store.gk")
-    assert run(at=0, count="count").returncode == 0
-    for number in range(1, int(folder.read("count")) + 1):
-        done = run(at=number)
-        if done.returncode or done.stdout != b"2019\n":
-            assert done.returncode == 1 and b"memory" in done.stderr, f"{number}: {done.stderr}"
+    fail_each_allocation(folder, "columns", lambda done: done.stdout == b"2019\n")

@@ -10,6 +10,13 @@
 
 enum { LONGEST_LINE = 4096 };
 
+#ifndef GRAPHKILN_TABLE_H /* A baseline that is older than that header cannot prepare queries. */
+typedef void gk_prepared;
+#define gk_query_prepare(...) GK_UNSUPPORTED
+#define gk_query_run(...) GK_UNSUPPORTED
+#define gk_prepared_close(prepared) (void)(prepared)
+#endif
+
 typedef struct {
     char text[LONGEST_LINE];
     gk_prepared *prepared;

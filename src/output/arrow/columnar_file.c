@@ -52,8 +52,8 @@ gk_status gk_columnar_count_parts(gk_arrow_table *table, uint32_t *parts, gk_err
     return status == GK_DONE ? GK_OK : status;
 }
 
-static gk_status call(gk_helper *helper, gk_request request, const gk_buf *body, gk_buf *reply,
-                      gk_error *error) {
+static gk_status call(gk_helper *helper, gk_helper_request request, const gk_buf *body,
+                      gk_buf *reply, gk_error *error) {
     gk_status status = gk_buf_check(body, error);
     if (!status) status = gk_helper_call(helper, request, gk_buf_bytes(body), -1, reply, error);
     if (status) gk_error_prefix(error, "cannot encode the rows: ");
@@ -66,7 +66,7 @@ static gk_status take_turn(const part_writer *own) {
 }
 
 /* Sends the request. The reply is part of an IPC file, or at most the magic of a Parquet file. */
-static gk_status pass_on(part_writer *own, gk_request request) {
+static gk_status pass_on(part_writer *own, gk_helper_request request) {
     gk_status status = call(own->helper, request, &own->request, &own->reply, own->error);
     if (status || own->file->format == GK_PARQUET) {
         gk_buf_add_bytes(&own->head, gk_buf_bytes(&own->reply));

@@ -94,8 +94,8 @@ function undo() {
   if (!earlier.length) return;
   const step = earlier.pop();
   state = step.state;
+  if (![...step.saved.dots.values(), ...step.saved.lines.values()].includes(drawing.chosen)) closeDetails();
   drawing.restore(step.saved);
-  if (!drawing.items().includes(drawing.chosen)) closeDetails();
   showCounts();
 }
 

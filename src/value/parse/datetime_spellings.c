@@ -185,7 +185,6 @@ bool gk_scan_time(gk_bytes *text, gk_datetime_parts *parts) {
     if (!gk_scan_number(text, 1, 2, &parts->hour) || !scan_minutes_or_seconds(text, &parts->minute))
         return false;
     const uint8_t *before_seconds = text->data;
-
     if (!scan_minutes_or_seconds(text, &parts->second)) return false;
     if (text->data > before_seconds && gk_scan_any(text, ".,") && !gk_scan_fraction(text, parts))
         return false;
