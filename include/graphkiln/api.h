@@ -9,7 +9,7 @@
 #ifndef GRAPHKILN_API_H
 #define GRAPHKILN_API_H
 
-#define GK_VERSION "0.1.0"
+#define GK_VERSION "0.2.0"
 
 /* The libraries export what is declared between these two, and nothing else. */
 #ifdef __cplusplus
