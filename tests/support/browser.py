@@ -32,7 +32,7 @@ def chromium(*flags):
 
 
 class Page:
-    """Each browser adds `go`, `script`, `press`, `resize` and `screenshot`."""
+    """Each browser adds `go`, `script`, `key_actions`, `resize` and `screenshot`."""
 
     def __init__(self, browser, downloads):
         self.browser, self.downloads = browser, downloads
@@ -64,6 +64,15 @@ class Page:
         field.clear()
         field.send_keys(text.replace("\n", webdriver.Keys.ENTER))
 
+    def press(self, *keys):
+        """Presses the last key while the others are held."""
+        actions = self.key_actions()
+        for key in keys:
+            actions.key_down(key)
+        for key in reversed(keys):
+            actions.key_up(key)
+        actions.perform()
+
     def take_download(self, name):
         path = self.downloads / name
         wait_until(lambda: path.exists() and list(self.downloads.iterdir()) == [path])
@@ -79,14 +88,8 @@ class ChromiumPage(Page):
     def script(self, text, *arguments):
         return self.browser.execute_script(text, *arguments)
 
-    def press(self, *keys):
-        """Presses the last key while the others are held."""
-        actions = webdriver.ActionChains(self.browser, duration=0)
-        for key in keys:
-            actions.key_down(key)
-        for key in reversed(keys):
-            actions.key_up(key)
-        actions.perform()
+    def key_actions(self):
+        return webdriver.ActionChains(self.browser, duration=0)
 
     def resize(self, width, height):
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
@@ -103,13 +106,8 @@ class FirefoxPage(Page):
     def script(self, text, *arguments):
         return self.browser.execute_script(text, arguments, sandbox=None)
 
-    def press(self, *keys):
-        actions = self.browser.actions.sequence("key", "keyboard")
-        for key in keys:
-            actions.key_down(key)
-        for key in reversed(keys):
-            actions.key_up(key)
-        actions.perform()
+    def key_actions(self):
+        return self.browser.actions.sequence("key", "keyboard")
 
     def resize(self, width, height):
         self.browser.set_window_rect(width=width, height=height)

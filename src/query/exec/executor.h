@@ -82,7 +82,6 @@ static inline gk_status gk_executor_fail_in(gk_executor *worker, const gk_expr *
     return worker->failure.status;
 }
 
-
 /* Returns an array in an arena, which is not initialized. */
 static inline void *gk_executor_take(gk_executor *worker, gk_arena *arena, size_t count,
                                      size_t size) {

@@ -1,11 +1,12 @@
 #include "server/http/explorer.h"
 
 /* The scripts in src/server/explorer. */
+/* clang-format off */
 #define SCRIPTS(X)                                                                                 \
-    X(app)                                                                                         \
-    X(captions)                                                                                    \
-    X(client) X(cypher) X(details) X(download) X(drawing) X(editor) X(find) X(geometry) X(graph) X(layout)     \
-        X(overview) X(page) X(result) X(schema) X(show) X(store) X(task) X(text) X(viewport)
+    X(app) X(captions) X(client) X(cypher) X(details) X(download) X(drawing) X(editor) X(find)     \
+    X(geometry) X(graph) X(layout) X(overview) X(page) X(result) X(schema) X(show) X(store)        \
+    X(task) X(text) X(viewport)
+/* clang-format on */
 
 /* Embeds a file from the assembler's search path as a text with a NUL behind it. */
 #define EMBED(name, file)                                                                          \
