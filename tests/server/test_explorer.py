@@ -329,6 +329,22 @@ def test_undo_brings_back_a_drawing_that_a_query_replaced(airports):
     assert airports.each("#query", "e.value") == ["RETRN 1"]
 
 
+def test_an_earlier_drawing_does_not_mix_with_a_result(airports):
+    open_routes(airports)
+    airports.click(".draw-all")
+    airports.wait_for("#status", "61 vertices")
+    settle(airports)
+    lines = sorted(airports.each("#graph .line", "e.getAttribute('d')"))
+    run(airports, "MATCH p = ({name: 'Austin'})-->() RETURN p LIMIT 2", "3 vertices")
+    airports.click("#undo")
+    assert sorted(airports.each("#graph .line", "e.getAttribute('d')")) == lines
+    release = hold_requests(airports)
+    run(airports, "MATCH (v:country) RETURN v", "Running")
+    airports.click("#undo")
+    release()
+    airports.wait_for("#status", "1 vertex and 0 edges")
+
+
 def test_a_connection_of_the_schema_shows_its_own_edges(folder, page):
     nodes = ":ID,:LABEL\na,A\nb,(no label)\nc,\n"
     edges = ":START_ID,:END_ID\na,b\na,b\na,c\n"

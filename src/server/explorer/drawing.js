@@ -218,7 +218,8 @@ export class Drawing {
   move() {
     route([...this.lines.values()]);
     this.dotLayer.selectAll(".vertex").attr("transform", (dot) => `translate(${dot.x},${dot.y})`);
-    this.lineLayer.selectAll("path").attr("d", (line) => line.path);
+    for (const path of [".grip", ".line"])
+      this.lineLayer.selectAll(".edge").select(path).attr("d", (line) => line.path);
     this.repaint();
   }
 

@@ -57,11 +57,9 @@ export function clearGraph(status, isNewStore) {
   setStatus("graph", status);
 }
 
-/**
- * Fills an empty drawing.
- * @type {(vertices: Vertex[], edges: Edge[], isWhole: boolean) => void}
- */
+/** @type {(vertices: Vertex[], edges: Edge[], isWhole: boolean) => void} */
 export function drawResult(vertices, edges, isWhole) {
+  clearGraph("", false); // Undo may have brought back a drawing while the query ran.
   vertices.slice(0, MOST_OF_A_RESULT.vertices).forEach((vertex) => addVertex(vertex));
   for (const edge of edges) if (drawing.lines.size < MOST_OF_A_RESULT.edges) addEdge(edge);
   const isAllDrawn = vertices.length === drawing.dots.size && edges.every((edge) => drawing.lines.has(edge.elementId));

@@ -96,8 +96,9 @@ function showTable(result) {
   // The server keeps no result, so the query runs again, for ten times as many rows.
   const pager = new Pager(PAGE, (start) => perform(["table"], async (signal) => {
     if (start === result.values.length) Object.assign(result, await fetchResult(result.text, 10 * start, signal));
-    await graphOf(result.values.slice(start, start + PAGE), signal);
-    if (pager.element.isConnected) showPage(start);
+    const first = start < result.values.length ? start : 0; // Another run may have fewer rows.
+    await graphOf(result.values.slice(first, first + PAGE), signal);
+    if (pager.element.isConnected) showPage(first);
   }).finally(() => pager.element.isConnected && setStatus("table", result.status)));
   const downloads = result.isPlan ? "" : downloadButtons(result.text);
   part("table").replaceChildren(make("div", {}), make("footer", {}, pager.element, downloads));
