@@ -92,8 +92,8 @@ def boxes(page, selector):
     return page.each(selector, f"{sides}(e.getBoundingClientRect())")
 
 
-def overlap(a, b):
-    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+def overlap(a, b, margin=0.01):
+    return all(min(a[i + 2], b[i + 2]) - max(a[i], b[i]) > margin for i in (0, 1))
 
 
 def all_in_view(page):
@@ -331,7 +331,8 @@ def test_an_expansion_keeps_the_zoom_and_captions_keep_their_size(airports):
         captions = boxes(airports, "#graph .caption:not(.along)")
         assert all_in_view(airports) and len(captions) > 10
         assert min(bottom - top for _, top, _, bottom in captions) >= 12
-        assert not any(overlap(a, b) for a, b in itertools.combinations(captions, 2))
+        # Firefox counts the halo around a text, by which two captions may touch.
+        assert not any(overlap(a, b, 4) for a, b in itertools.combinations(captions, 2))
         assert "Austin" in airports.texts("#graph .caption")
 
 

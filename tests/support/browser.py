@@ -7,6 +7,7 @@ import shutil
 import socket
 import sys
 import sysconfig
+import warnings
 
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
@@ -129,7 +130,8 @@ def chromium_page(downloads):
 def firefox_page(downloads):
     environment = {"platbase": PRODUCERS.with_name("marionette")}
     sys.path.append(sysconfig.get_path("platlib", "venv", environment))
-    from marionette_driver.marionette import Marionette
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        from marionette_driver.marionette import Marionette
 
     browser = Marionette(
         bin=shutil.which("firefox-esr") or shutil.which("firefox"),
@@ -143,7 +145,7 @@ def firefox_page(downloads):
         yield FirefoxPage(browser, downloads)
     finally:
         browser.cleanup()
-        browser.instance.profile.cleanup()
+        browser.instance.profile = None  # This removes its folder.
 
 
 def free_port():

@@ -36,12 +36,13 @@ function across(size) {
   return Array.from({ length: steps + 1 }, (_, i) => size * (i / steps - 0.5));
 }
 
-/** The cells of the screen, and which of them are taken. */
+/** The cells of the screen, and the item that has taken each. */
 class Grid {
   /** @param {{width: number, height: number}} size */
   constructor({ width, height }) {
     [this.columns, this.rows] = [Math.floor(width / CELL), Math.floor(height / CELL)];
-    this.taken = new Uint8Array(this.columns * this.rows);
+    /** @type {Map<number, Dot | Line>} */
+    this.owners = new Map();
   }
 
   /** Gives -1 for a point off the screen. @param {number} x @param {number} y */
@@ -50,21 +51,29 @@ class Grid {
     return column >= 0 && column < this.columns && row >= 0 && row < this.rows ? row * this.columns + column : -1;
   }
 
+  /** Takes the free cells under the middle of a dot. @param {Dot} dot @param {any} view */
+  reserve(dot, view) {
+    const [[x, y], offsets] = [view.apply([dot.x, dot.y]), across(1.4 * dot.radius * view.k)];
+    for (const cell of offsets.flatMap((u) => offsets.map((v) => this.cellAt(x + u, y + v))))
+      if (!this.owners.has(cell)) this.owners.set(cell, dot);
+  }
+
   /**
-   * Takes the cells under a caption if all of them are free.
+   * Takes the cells under an item's caption, unless another item has one of them.
+   * @param {Dot | Line} item
    * @param {{x: number, y: number, turn: number}} place
    * @param {number} width
    */
-  claim({ x, y, turn }, width) {
+  claim(item, { x, y, turn }, width) {
     const [cos, sin, heights, cells] = [Math.cos(turn), Math.sin(turn), across(HEIGHT), []];
     for (const u of across(width)) {
       for (const v of heights) {
         const cell = this.cellAt(x + u * cos - v * sin, y + u * sin + v * cos);
-        if (cell < 0 || this.taken[cell]) return false;
+        if (cell < 0 || (this.owners.get(cell) || item) !== item) return false;
         cells.push(cell);
       }
     }
-    for (const cell of cells) this.taken[cell] = 1;
+    for (const cell of cells) this.owners.set(cell, item);
     return true;
   }
 }
@@ -81,16 +90,22 @@ function placesFor(item, width, view) {
 }
 
 /**
- * @param {(Dot | Line)[]} items the most important first
- * @param {any} view D3's transform from the drawing to the screen
- * @param {{width: number, height: number}} size of the screen
+ * @param {(Dot | Line)[]} leading items, whose captions may cover other dots
+ * @param {(Dot | Line)[]} others the most important first
+ * @param {{transform: any, size: {width: number, height: number}}} viewport
  * @returns {Caption[]}
  */
-export function placeCaptions(items, view, size) {
+export function placeCaptions(leading, others, { transform: view, size }) {
   const grid = new Grid(size);
-  return items.filter(({ x, y }) => grid.cellAt(...view.apply([x, y])) >= 0).flatMap((item) => {
+  /** @type {(item: Dot | Line) => boolean} */
+  const isInView = ({ x, y }) => grid.cellAt(...view.apply([x, y])) >= 0;
+  /** @type {(item: Dot | Line) => Caption[]} */
+  const place = (item) => {
     const { text, width } = measure(item);
-    const place = placesFor(item, width, view).find((each) => grid.claim(each, width));
-    return place ? [{ item, text, ...place }] : [];
-  });
+    const found = placesFor(item, width, view).find((each) => grid.claim(item, each, width));
+    return found ? [{ item, text, ...found }] : [];
+  };
+  const first = leading.filter(isInView).flatMap(place);
+  for (const item of [...leading, ...others].filter(isInView)) if (!item.source) grid.reserve(item, view);
+  return [...first, ...others.filter(isInView).flatMap(place)];
 }

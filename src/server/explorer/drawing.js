@@ -31,6 +31,7 @@ import { Viewport } from "./viewport.js";
  */
 
 const MOST_CAPTIONED_LINES = 60;
+const HUB_DEGREE = 5;
 const SMALLEST_ZOOM_WITH_BADGES = 0.7;
 const GOLDEN_ANGLE = 2.4;
 const PAN = 60;
@@ -216,24 +217,25 @@ export class Drawing {
     this.repaint();
   }
 
-  /** Orders the items that may have captions: those in hand, then dots by their lines, then lines. */
-  captioned() {
+  /** The items in hand and the hubs get the first captions, then dots by their degree, and lines last. */
+  captions() {
     const degrees = new Map([...this.dots.values()].map((dot) => [dot, 0]));
     for (const { source, target } of this.lines.values())
       for (const dot of [source, target]) degrees.set(dot, degrees.get(dot) + 1);
     const dots = [...degrees.keys()].sort((a, b) => degrees.get(b) - degrees.get(a));
     const lines = this.lines.size > MOST_CAPTIONED_LINES ? [] : this.lines.values();
     const inHand = this.items().filter((item) => item === this.chosen || item === this.cursor);
-    return [...new Set([...inHand, ...dots, ...lines])];
+    const leading = new Set([...inHand, ...dots.filter((dot) => degrees.get(dot) >= HUB_DEGREE)]);
+    return placeCaptions([...leading], [...dots, ...lines].filter((item) => !leading.has(item)), this.viewport);
   }
 
   /** Applies the viewport and places the captions, once in a frame. */
   repaint() {
     cancelAnimationFrame(this.frame);
     this.frame = requestAnimationFrame(() => {
-      const { transform, size } = this.viewport;
+      const { transform } = this.viewport;
       this.scene.attr("transform", transform).classed("far", transform.k < SMALLEST_ZOOM_WITH_BADGES);
-      this.captionLayer.selectAll("text").data(placeCaptions(this.captioned(), transform, size)).join("text")
+      this.captionLayer.selectAll("text").data(this.captions()).join("text")
         .attr("class", ({ item }) => (item.source ? "caption along" : "caption"))
         .attr("transform", ({ x, y, turn }) => `translate(${x},${y})rotate(${(turn * 180) / Math.PI})`)
         .text(({ text }) => text);

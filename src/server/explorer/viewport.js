@@ -3,7 +3,7 @@
 import { button } from "./page.js";
 
 const LARGEST_FIT = 1.4;
-const MARGIN = 45;
+const MARGIN = 55;
 const ZOOM_STEP = 1.5;
 
 export class Viewport {
