@@ -63,10 +63,13 @@ gk_status gk_source_take(gk_source_reader *reader, gk_source_cursor *cursor, siz
     return status;
 }
 
+/* Spaces around the text are ignored, unless the marker has them too. */
 static bool is_null_marker(const gk_source_options *options, gk_bytes text) {
-    text = gk_text_trim(text);
-    for (size_t i = 0; i < options->null_count; i++)
-        if (gk_bytes_equal(text, gk_bytes_of(options->nulls[i]))) return true;
+    gk_bytes trimmed = gk_text_trim(text);
+    for (size_t i = 0; i < options->null_count; i++) {
+        gk_bytes marker = gk_bytes_of(options->nulls[i]);
+        if (gk_bytes_equal(marker.size == text.size ? text : trimmed, marker)) return true;
+    }
     return false;
 }
 
