@@ -109,3 +109,33 @@ def test_a_column_may_not_give_labels_without_end(folder):
 
 def test_a_tuning_that_is_not_understood(folder):
     says(folder.refuse(table(), tuning="pages=1", t=ROWS), 'the tuning "pages=1" is not understood')
+
+
+NO_BREAK, CURLY = "this has a no-break space (U+00A0)", "has curly quotes"
+PASTED = [
+    ("labels: {T: {key: id, types: {id: int,\xa0n: int}}}", "1:39", NO_BREAK),
+    ("labels: {T: {types: {n:\xa0int}}}", "1:22", NO_BREAK),
+    ("labels:\n  \xa0T: {key: id}", "2:3", NO_BREAK),
+    ("labels:\n\xa0\xa0T:\n\xa0\xa0\xa0\xa0key: id", "2:1", NO_BREAK),
+    ("labels:\n  T:\n    key:\xa0id\n    types: {n: int}", "3", NO_BREAK),
+    ("labels: {“T”: {key: id}}", "1:10", CURLY),
+    ("labels: {T: {types: {‘n’: int}}}", "1:22", CURLY),
+    ("labels: {T: {key: „id“}}", "1:19", CURLY),
+]
+
+
+@pytest.mark.parametrize("text, place, words", PASTED)
+def test_what_a_web_page_or_a_word_processor_does_to_a_mapping(folder, text, place, words):
+    folder.write("t.csv", "id,n\n1,2\n")
+    folder.write("m.yaml", text + "\nsources: {file: t.csv, vertices: {label: T}}\n")
+    says(folder.fail("m.yaml"), f"m.yaml:{place}:", words)
+
+
+def test_no_break_spaces_and_curly_quotes_may_be_text(folder):
+    folder.write("t.csv", "id,“a”,b\xa0c,‘d’ e\n1,\xa0-,2,3\n")
+    folder.write(
+        "m.yaml",
+        'types: {"“a”": int, b\xa0c: int, ‘d’ e: int} # note:\xa0pasted\n'
+        'sources: {file: t.csv, nulls: "\xa0-", vertices: {label: T}}\n',
+    )
+    assert folder.load("m.yaml").rows == [{"id": "1", "b\xa0c": 2, "‘d’ e": 3}]

@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "value/scan.h"
 
+#define NO_BREAK_SPACE "\u00a0"
+
 enum { MAX_DEPTH = 64, MAX_NODES = 4000000 };
 
 typedef struct {
@@ -88,6 +90,27 @@ size_t gk_line_at(gk_bytes text, size_t offset) {
     return line;
 }
 
+/* Text copied from a web page often has no-break spaces, which YAML does not take for spaces.
+ * Returns the first one that indents a line or follows a colon, or NULL. */
+static const uint8_t *find_misplaced_space(gk_bytes text) {
+    const size_t size = strlen(NO_BREAK_SPACE);
+    gk_bytes rest = text;
+    for (const uint8_t *at; (at = memmem(rest.data, rest.size, NO_BREAK_SPACE, size));) {
+        const uint8_t *start = at;
+        while (start > rest.data && start[-1] == ' ')
+            start--;
+        if (start == text.data || gk_is_line_end(start[-1]) || at[-1] == ':') return at;
+        rest = gk_bytes_after(rest, (size_t)(at - rest.data) + size);
+    }
+    return NULL;
+}
+
+static gk_status fail_space(const loader *l, gk_yaml_location at) {
+    return fail_at(l, at,
+                   "this has a no-break space (U+00A0), which YAML takes for text; put a plain "
+                   "space in its place, or quotes around text that is to have one");
+}
+
 static gk_status next_event(loader *l) {
     const yaml_parser_t *parser = &l->parser;
     yaml_event_delete(&l->event);
@@ -97,6 +120,10 @@ static gk_status next_event(loader *l) {
         return gk_fail_at(l->error, GK_INVALID, l->path,
                           gk_line_at(l->text, parser->problem_offset),
                           "this is not a mapping, which is YAML in UTF-8: %s", parser->problem);
+    const uint8_t *space = find_misplaced_space(l->text);
+    size_t line = space ? gk_line_at(l->text, (size_t)(space - l->text.data)) : SIZE_MAX;
+    if (line <= parser->problem_mark.line + 1)
+        return fail_space(l, (gk_yaml_location){NULL, line, 0});
     return fail_at(l, location_of(parser->problem_mark),
                    "this is not YAML: %s; indent with spaces, and put quotes around "
                    "values such as \"string[]\", \"*.csv\" and \"%%d/%%m/%%Y\"",
@@ -179,10 +206,27 @@ static gk_status load_collection(loader *l, unsigned depth, gk_yaml *node) {
     return status;
 }
 
+/* Returns whether a text stands in the curly quotes that some editors put for straight ones. */
+static bool has_curly_quotes(gk_bytes text) {
+    enum { FIRST_QUOTE = 0x2018, LAST_QUOTE = 0x201F };
+    int32_t first = text.size ? gk_text_take_character(&text) : 0;
+    int32_t last = 0;
+    if (first < FIRST_QUOTE || first > LAST_QUOTE) return false;
+    while (text.size)
+        last = gk_text_take_character(&text);
+    return last >= FIRST_QUOTE && last <= LAST_QUOTE;
+}
+
 static gk_status load_text(loader *l, gk_yaml *node) {
     gk_bytes text = {l->event.data.scalar.value, l->event.data.scalar.length};
     node->text = gk_arena_text(l->arena, text);
     node->plain = l->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    if (node->plain && find_misplaced_space(text)) return fail_space(l, node->at);
+    if (node->plain && has_curly_quotes(text))
+        return fail_at(l, node->at,
+                       "%s has curly quotes, which YAML takes for text; put straight ones in "
+                       "their place, or around them if they are part of it",
+                       gk_quote(text).text);
     return gk_text_is_valid(text) ? GK_OK : fail_at(l, node->at, "text may not hold a NUL");
 }
 
