@@ -300,11 +300,15 @@ static int weigh_pattern(const grid *g, size_t column, gk_bytes name) {
     return name.size == model.size && (name.data[0] >= 'a') == (model.data[0] >= 'a') ? -2 : 2;
 }
 
+static bool is_unnamed(const grid *g, size_t column) {
+    return gk_bytes_start_with(gk_bytes_of(g->names[column]), gk_bytes_of("column_"));
+}
+
 /* Returns how much a cell of the first line speaks for a header, or if negative for a row. */
 static int weigh_name(const grid *g, size_t column) {
     gk_bytes name = gk_bytes_of(g->names[column]);
     unsigned family = column_family(g, column, 0);
-    if (gk_bytes_start_with(name, gk_bytes_of("column_"))) return 0;
+    if (is_unnamed(g, column)) return 0;
     if (gk_text_looks_like_null(name)) return -1;
     if (family_of(name)) return counts_up(g, column) ? 1 : family || !g->rows ? -3 : -1;
     if (family) return gk_is_digit(name.data[0]) ? 0 : 4;
@@ -403,6 +407,35 @@ static bool has_unusable_name(const grid *g, gk_arena *arena) {
     return unusable;
 }
 
+/* Counts the cells of the first line that are neither empty, nor numbers or dates. */
+static size_t count_names(const grid *g) {
+    size_t count = 0;
+    for (size_t i = 0; i < g->width; i++)
+        count += !is_unnamed(g, i) && !family_of(gk_bytes_of(g->names[i]));
+    return count;
+}
+
+/* A spreadsheet's headings over groups of columns are saved as a line with gaps. That line is a
+ * title if the next one has a different name for each column, and numbers or dates follow. */
+static void skip_group_headings(const gk_suggest_table *table, gk_arena *arena, grid *g) {
+    gk_csv_options csv = g->csv;
+    gk_error error;
+    grid below;
+    size_t headings = 0;
+    for (size_t i = 0; i < g->width; i++)
+        headings += !is_unnamed(g, i);
+    if (!headings || 2 * headings > g->widest || count_names(g) < headings) return;
+    csv.skip = g->header_end;
+    gk_status status = read_grid(table, csv, arena, &below, &error);
+    arena->failed |= status == GK_NO_MEMORY;
+    if (status || !is_regular(&below) || below.width != g->widest ||
+        count_names(&below) < below.width || !count_typed(&below) ||
+        has_unusable_name(&below, arena))
+        return;
+    below.titles = 1;
+    *g = below;
+}
+
 static void take_header(gk_suggest_table *table, const grid *g, int weight, gk_arena *arena) {
     gk_csv_options *csv = &table->options.csv;
     bool units = has_units_row(g);
@@ -485,6 +518,7 @@ gk_status gk_find_csv_layout(gk_suggest_table *table, gk_error *error) {
         (gk_csv_options){.dialect = {.quote = '"', .escape = GK_NO_BYTE}, .guess = true};
     gk_status status = read_top(table, &arena, &top, error);
     if (!status) status = choose_delimiter(table, &top, &arena, &g, error);
+    if (!status && !top.matrix_market) skip_group_headings(table, &arena, &g);
     if (!status) adopt(table, &g, &top, &arena);
     table->arena.failed |= arena.failed;
     gk_arena_release(&arena);

@@ -98,6 +98,22 @@ def test_titles_units_and_totals_are_counted(folder):
     says(doubts(text), "row of units", "row of totals")
 
 
+@pytest.mark.parametrize("headings", ["Site,,Catch,", ",Water,,Catch", "Survey\n\nSite,,Catch,"])
+def test_headings_over_groups_of_columns_are_a_title(folder, headings):
+    rows = [f"s{n},{n}.5,{n},{n}" for n in range(5)]
+    text = suggest(folder, sites=f"{headings}\n" + table("name,depth,cod,eels", rows))
+    assert folder.graph().rows[1] == {"name": "s1", "depth": 1.5, "cod": 1, "eels": 1}
+    assert folder.counts() == {"Site": 5}
+    says(doubts(text), "above the table")
+
+
+@pytest.mark.parametrize("header", ["name,,cod,", "s9,,9,"])
+def test_a_line_with_gaps_above_rows_is_no_title(folder, header):
+    text = suggest(folder, sites=table(header, [f"s{n},{n}.5,{n},{n}" for n in range(5)]))
+    assert folder.counts() == {"Site": 5 if header.startswith("name") else 6}
+    assert "above the table" not in text
+
+
 def test_a_row_called_total_is_data_unless_it_is_the_last(folder):
     suggest(folder, firms="name,staff\nShell,5\nTotal,7\nEni,4\n")
     assert folder.counts() == {"Firm": 3}
