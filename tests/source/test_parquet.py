@@ -84,6 +84,13 @@ def test_parquet_takes_the_place_of_csv_in_a_bind_or_a_pipe(folder):
     says(folder.refuse(mapping(file="t.csv", format="parquet")), "t.csv: this is no Parquet")
 
 
+def test_a_mapping_for_csv_may_say_how_to_read_the_bytes_of_bound_parquet(folder):
+    write(folder, id=[b"hi"])
+    plan = table(name="t", delimiter=";", binary="text")
+    assert folder.build(plan, t="id\nhi\n").rows == [{"id": "hi"}]
+    assert folder.build(plan, "--bind=t=t.parquet").rows == [{"id": "hi"}]
+
+
 def test_text_that_starts_like_parquet_is_text(folder):
     assert folder.build(table("PAR1"), t="PAR1,b\n1,PAR1").rows == [{"PAR1": "1", "b": "PAR1"}]
 
