@@ -88,6 +88,8 @@ def test_an_export_follows_the_name_of_its_file(demo):
 
 def test_a_query_file_that_cannot_be_read(demo):
     says(demo.run("query", "store.gk", "-f", "absent", code=1).stderr, "absent: No such file")
+    demo.write("wide", "RETURN 1".encode("utf-16"))
+    says(demo.run("query", "store.gk", "-f", "wide", code=1).stderr, "save it as UTF-8")
 
 
 def test_an_existing_file_needs_force(folder):

@@ -118,7 +118,9 @@ static void skip_symbol(lexer *l) {
     for (size_t i = 0; i < GK_COUNT(pairs); i++)
         if (gk_scan_text(&l->rest, pairs[i])) return;
     if (gk_scan_any(&l->rest, "()[]{},.:;|+-*/%^=<>$&!")) return;
-    l->fault = "this character has no meaning here";
+    bool is_utf16 = gk_bytes_start_with(l->rest, gk_bytes_of("\xFF\xFE")) ||
+                    gk_bytes_start_with(l->rest, gk_bytes_of("\xFE\xFF"));
+    l->fault = is_utf16 ? "this is UTF-16; save it as UTF-8" : "this character has no meaning here";
     gk_text_take_character(&l->rest);
 }
 
