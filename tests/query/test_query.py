@@ -6,6 +6,7 @@ import json
 import pytest
 
 from harness import ROOT, says, table
+from injection import injecting
 
 GOLDEN = ROOT / "testdata/golden/format1.gk"
 
@@ -383,6 +384,44 @@ def test_a_sort_key_too_large_for_the_memory_is_not_passed_over(ports, before):
         LIMIT 1"""
     says(refusal(ports, text, "--memory=8M"), "limit of 8 MiB")
     assert ports.query(text, "--memory=128M") == [[2000]]
+
+
+def answers_when_allocations_fail(folder, text):
+    """The different answers that come of failing each allocation in turn, or none."""
+    query = "query", "store.gk", text, "--format=csv", "--threads=1"
+    answers = {folder.run(*query, env=injecting(kind="alloc", count="count")).stdout}
+    for number in range(1, int(folder.read("count")) + 1):
+        done = folder.run(*query, code=None, env=injecting(kind="alloc", at=number))
+        assert done.returncode == 0 or (done.returncode == 1 and "memory" in done.stderr)
+        if done.returncode == 0:
+            answers.add(done.stdout)
+    return [answer.split() for answer in answers]
+
+
+LINKED = """
+labels: {V: {key: id, types: {id: int}}}
+sources:
+  file: t.csv
+  vertices: {label: V}
+  edges: {type: E, from: {label: V, key: id}, to: {label: V, key: next, missing: create}}
+"""
+
+
+def test_a_long_trail_that_lacks_the_memory_to_step_back_loses_no_match(folder):
+    """The trail's map of edges is due to grow when the last edge is popped. That edge is then taken
+    again, without the loop before it."""
+    chain = "".join(f"{i},{i + 1}\n" for i in range(95))
+    folder.build(LINKED.replace("{label: V}", "{label: V, properties: []}"), t=f"id,next\n94,94\n{chain}")
+    text = "MATCH (:V {id: 0})-[*]->() RETURN count(*) AS n"
+    assert answers_when_allocations_fail(folder, text) == [["n", "97"]]
+
+
+def test_the_plan_does_not_depend_on_the_memory_for_a_sample(folder):
+    """Only the sample tells that the search should start at b, which decides the first row."""
+    rows = "".join(f"{i},{599 - i},x,{'y' if i % 100 == 0 else 'n'}\n" for i in range(600))
+    folder.build(LINKED, t=f"id,next,common,rare\n{rows}")
+    text = "MATCH (a {common: 'x'})-->(b {rare: 'y'}) RETURN b.id LIMIT 1"
+    assert answers_when_allocations_fail(folder, text) == [["b.id", "0"]]
 
 
 @pytest.mark.parametrize("rest", ["max(s)", "s ORDER BY x DESC LIMIT 1", "s SKIP 299999"])

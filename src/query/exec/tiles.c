@@ -38,6 +38,7 @@ static void reserve(gk_executor *worker) {
 }
 
 static void *make_tile(gk_executor *worker, const gk_tiling *tiling, gk_id first) {
+    if (worker->failure.status) return NULL; /* The recovery below would forget that failure. */
     reserve(worker);
     gk_arena outer = worker->eval.arena;
     gk_arena mark = worker->eval.arena = worker->tiles;

@@ -17,7 +17,10 @@ void gk_trail_start(gk_executor *worker, gk_trail *trail, const gk_edge_filter *
 }
 
 gk_status gk_trail_may_take(gk_executor *worker, const gk_trail *trail, const gk_edge *edge) {
-    gk_status status = gk_u64_map_get(&trail->deep, edge->id) % 2 ? GK_DONE : GK_OK;
+    /* If the map could not grow when an edge was popped, that edge still seems to be taken. */
+    if (gk_u64_map_get(&trail->deep, edge->id) % 2)
+        return trail->deep.failed ? gk_executor_fail_memory(worker) : GK_DONE;
+    gk_status status = GK_OK;
     for (size_t i = 0; !status && i < gk_min(gk_trail_length(trail), GK_SHALLOW); i++)
         status = gk_edges_differ(worker, &gk_trail_edges(trail)[i].as.edge, edge);
     return status;

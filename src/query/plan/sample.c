@@ -92,9 +92,9 @@ void gk_sample_constraints(gk_query_graph *match) {
         for (const gk_property_filter *at = vertex->constraints; total >= LEAST_VERTICES && at;
              at = at->next) {
             if (at->field) sample(query, vertex, total, (gk_property_filter *)at);
-            /* A value that is at fault, or too large, fails the query only if a run comes to it. */
-            if (query->failure.status == GK_BAD_DATA || query->failure.status == GK_NO_MEMORY)
-                gk_eval_recover(&query->eval);
+            /* A value that is at fault fails the query only if a run comes to it. A lack of memory
+             * fails it at once, since another plan would give the rows in another order. */
+            if (query->failure.status == GK_BAD_DATA) gk_eval_recover(&query->eval);
             if (query->failure.status) return;
         }
     }
