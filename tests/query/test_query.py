@@ -411,7 +411,8 @@ def test_a_long_trail_that_lacks_the_memory_to_step_back_loses_no_match(folder):
     """The trail's map of edges is due to grow when the last edge is popped. That edge is then taken
     again, without the loop before it."""
     chain = "".join(f"{i},{i + 1}\n" for i in range(95))
-    folder.build(LINKED.replace("{label: V}", "{label: V, properties: []}"), t=f"id,next\n94,94\n{chain}")
+    mapping = LINKED.replace("{label: V}", "{label: V, properties: []}")
+    folder.build(mapping, t=f"id,next\n94,94\n{chain}")
     text = "MATCH (:V {id: 0})-[*]->() RETURN count(*) AS n"
     assert answers_when_allocations_fail(folder, text) == [["n", "97"]]
 
@@ -422,6 +423,18 @@ def test_the_plan_does_not_depend_on_the_memory_for_a_sample(folder):
     folder.build(LINKED, t=f"id,next,common,rare\n{rows}")
     text = "MATCH (a {common: 'x'})-->(b {rare: 'y'}) RETURN b.id LIMIT 1"
     assert answers_when_allocations_fail(folder, text) == [["b.id", "0"]]
+
+
+def test_a_property_that_lacks_memory_is_not_taken_from_other_rows(ports):
+    text = """UNWIND [1, 2, 3] AS n MATCH (s:Ship) WHERE s.id > 1 AND 2 / (s.id - 1) = n
+        RETURN n, s.id"""
+    assert answers_when_allocations_fail(ports, text) == [["n,s.id", "1,3", "2,2"]]
+
+
+def test_a_sort_that_lacks_the_memory_to_share_a_list_fails_cleanly(ports):
+    text = """WITH range(1, 99) AS l UNWIND [1, 2, 3] AS x WITH l, x ORDER BY -x
+        RETURN l[x] AS item"""
+    assert answers_when_allocations_fail(ports, text) == [["item", "4", "3", "2"]]
 
 
 @pytest.mark.parametrize("rest", ["max(s)", "s ORDER BY x DESC LIMIT 1", "s SKIP 299999"])

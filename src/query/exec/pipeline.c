@@ -122,6 +122,8 @@ static gk_status step(gk_executor *worker, const gk_op *op, gk_op_state *state, 
         if (first) take_slice(worker, op, state);
         if (!worker->eval.hooks->poll(&worker->eval)) return worker->failure.status;
         gk_status status = call(worker, op, state, first, out);
+        /* No batch that was made after a failure is passed on. */
+        if (worker->failure.status) status = worker->failure.status;
         state->is_busy = !status && !(op->kind->flags & GK_ONE_BATCH);
         if (!status && (*out)->count) return state->given += (*out)->count, GK_OK;
         if (status <= GK_DONE) continue;

@@ -232,8 +232,9 @@ static void add_column(gk_executor *worker, gk_row_sorter *sorter, const gk_valu
     if (may_share && shared->is_large && !shared->copy &&
         gk_arena_size(kept) < worker->budget->limit / 8) {
         gk_word box;
-        if (gk_value_deep_copy(kept, &value) && gk_word_of(&value, kept, &box))
-            shared->copy = box.value;
+        /* A copy that fails spoils the value. The caller sees that the arena has failed. */
+        if (!gk_value_deep_copy(kept, &value) || !gk_word_of(&value, kept, &box)) return;
+        shared->copy = box.value;
     }
     if (may_share && shared->copy) {
         gk_buf_add_byte(out, SHARED);

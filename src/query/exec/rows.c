@@ -96,9 +96,9 @@ bool gk_rows_find(gk_rows *rows, uint64_t key, const gk_values **values) {
     if (!rows->parent || (key == GK_WEIGHTS && rows->is_unweighted)) return true;
     if (!gk_rows_find(rows->parent, key, values)) return false;
     if (!*values || (!rows->picks && !rows->first)) return true;
-    if (!gk_rows_set(rows, key, gk_rows_gather(rows, *values))) return false;
-    *values = &rows->columns->values;
-    return true;
+    bool is_set = gk_rows_set(rows, key, gk_rows_gather(rows, *values));
+    *values = is_set ? &rows->columns->values : NULL;
+    return is_set;
 }
 
 const gk_values *gk_rows_get(gk_rows *rows, size_t slot) {

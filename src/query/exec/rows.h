@@ -62,7 +62,7 @@ const gk_values *gk_rows_gather(const gk_rows *rows, const gk_values *of_parent)
 /* Gives the batch a column. `values` may be NULL, after a failure. */
 bool gk_rows_set(gk_rows *rows, uint64_t key, const gk_values *values);
 
-/* Gives a column, or NULL if the batch lacks it. */
+/* Gives a column, or NULL if the batch lacks it or on failure. */
 bool gk_rows_find(gk_rows *rows, uint64_t key, const gk_values **values);
 
 /* Returns a slot's column, which is all nulls if nothing has set it. */
