@@ -24,7 +24,7 @@ from suggest.suggestions import doubts, keys, links, source, suggest, table
             "graph.mtx",
             "%%MatrixMarket matrix coordinate pattern general\n% x\n3 3 3\n0 1\n0 2\n1 2\n",
         ),
-        ("graph.txt.gz", gzip.compress(b"0,1\n0,2\n1,2\n")),
+        ("graph.txt.gz", gzip.compress(b"0,1\n0,2\n1,2\n", mtime=0)),
         ("graph.csv", "# source,target\n0,1\n# more\n0,2\n1,2\n"),
     ],
 )
