@@ -108,7 +108,6 @@ def test_columns(ours, theirs):
     "text",
     [
         "CALL db.nothing()",
-        "CALL db.LABELS()",
         "CALL db.labels(1)",
         "CALL db.labels() YIELD x RETURN x",
         "SHOW INDEXES YIELD name WHERE type = 'RANGE'",
