@@ -10,6 +10,7 @@
 #include "base/system.h"
 #include "query/procedures/registry.h"
 #include "server/bolt/acceptor.h"
+#include "server/common/file_lease.h"
 #include "server/common/socket.h"
 #include "server/http/daemon.h"
 
@@ -31,7 +32,9 @@ static void fill_defaults(gk_server_options *options) {
 static gk_status open_store(gk_server *server, bool checks, gk_error *error) {
     gk_store *store;
     size_t faults = server->store.faults;
+    int lease = checks ? gk_file_lease_take(server->path) : -1;
     gk_status status = gk_store_open(server->path, &store, error);
+    if (lease >= 0) close(lease);
     if (!status && checks && (status = gk_store_check_blocks(store, error))) gk_store_close(store);
     if (status) return status;
     gk_plan_cache_reset(&server->plans, store);

@@ -106,6 +106,16 @@ def test_reloads_while_the_file_is_being_written(folder, stores):
         assert outcome(server, "MATCH (n) RETURN count(n.n)") == [[21000]]
 
 
+def test_a_reload_waits_for_a_writer(folder, stores):
+    path = folder.write("store.gk", stores[0])
+    with Server(folder) as server:
+        with path.open("wb") as file:
+            server.process.send_signal(signal.SIGHUP)
+            time.sleep(0.05)
+            file.write(stores[1])
+        assert server.process.stderr.readline() == "reloaded\n"
+
+
 def resident(server, field):
     status = Path(f"/proc/{server.process.pid}/status").read_text()
     return int(re.search(rf"{field}:\s*(\d+)", status)[1]) >> 10
