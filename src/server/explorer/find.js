@@ -2,7 +2,7 @@
 import { search } from "./cypher.js";
 import { guarded, make, onSubmit, part } from "./page.js";
 import { lookUp, run } from "./result.js";
-import { allVertices, labelKind, propertiesOf, propertiesOfKind, spacesOf } from "./schema.js";
+import { allVertices, labelKind, namesInUse, propertiesOf, propertiesOfKind, spacesOf } from "./schema.js";
 import { onNewStore, schema } from "./store.js";
 
 /** @typedef {import("./schema.js").Kind} Kind */
@@ -55,7 +55,7 @@ async function showWays() {
 }
 
 onNewStore(() => {
-  const labels = Object.keys(schema.labels).filter((name) => schema.labels[name].count);
+  const labels = namesInUse(schema.labels);
   part("label").replaceChildren(new Option("Any label"), ...labels.map((name) => new Option(name, name)));
   return showWays();
 });

@@ -3,7 +3,7 @@ import { someEdges, someVertices } from "./cypher.js";
 import { Drawing } from "./drawing.js";
 import { awaitFor, button, make, part, setStatus, showDetails } from "./page.js";
 import { run } from "./result.js";
-import { labelKind, outline, propertiesOf, propertiesOfKind } from "./schema.js";
+import { labelKind, namesInUse, outline, propertiesOf, propertiesOfKind } from "./schema.js";
 import { bullet, colourOf, legendEntry, propertyTable, tag } from "./show.js";
 import { onNewStore, schema } from "./store.js";
 import { brief, counted, grouped } from "./text.js";
@@ -51,12 +51,10 @@ function typeEntry(type) {
 }
 
 function showLegend() {
-  /** @type {(owners: Object<string, {count: number}>) => string[]} */
-  const used = (owners) => Object.keys(owners).filter((name) => owners[name].count);
   part("vertex-count").textContent = grouped(schema.vertices);
   part("edge-count").textContent = grouped(schema.edges);
-  part("labels").replaceChildren(...used(schema.labels).map(labelEntry));
-  part("types").replaceChildren(...used(schema.edge_types).map(typeEntry));
+  part("labels").replaceChildren(...namesInUse(schema.labels).map(labelEntry));
+  part("types").replaceChildren(...namesInUse(schema.edge_types).map(typeEntry));
 }
 
 async function drawSchema() {

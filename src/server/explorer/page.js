@@ -54,17 +54,15 @@ export function onSubmit(id, action) {
 
 /** @type {Object<string, string>} */
 const statuses = {};
-let shownView = "schema";
 
 /** @type {(view: string, status: string) => void} */
 export function setStatus(view, status) {
   statuses[view] = status;
-  if (view === shownView) part("status").textContent = status;
+  if (!part(view).hidden) part("status").textContent = status;
 }
 
 /** @param {string} view */
 export function showView(view) {
-  shownView = view;
   for (const tab of document.querySelectorAll("[data-view]")) {
     const name = tab.getAttribute("data-view");
     tab.setAttribute("aria-current", String(name === view));

@@ -47,6 +47,9 @@ export async function propertiesOfKind(kind) {
   return new Map([...all].filter(([name]) => used.has(name)));
 }
 
+/** Lists the labels or edge types that anything has. @type {(owners: Object<string, {count: number}>) => string[]} */
+export const namesInUse = (owners) => Object.keys(owners).filter((name) => owners[name].count);
+
 /** @type {() => Kind} */
 export const allVertices = () =>
   ({ name: "", count: schema.vertices, pattern: anyVertex, spaces: Object.keys(schema.key_spaces) });
