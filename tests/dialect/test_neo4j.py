@@ -597,3 +597,8 @@ def test_the_result_is_the_same_in_tiny_pieces(folder):
     flags = ["--nodes=n.csv", "--skip-duplicate-nodes"]
     whole = folder.load(*flags, n=":ID,:LABEL,v:int\n" + rows).vertices
     assert folder.load(*flags, tuning=TINY).vertices == whole and len(whole) == 3000
+
+
+def test_a_converted_mapping_names_the_flag_for_a_base(folder):
+    folder.write("n.csv", "id:ID,:ACTION\na,UPDATE\n")
+    assert "there is no --base" in folder.run("convert", "--nodes=n.csv").stdout

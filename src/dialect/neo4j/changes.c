@@ -44,7 +44,7 @@ static void check_header(gk_neo4j_import *import, const gk_neo4j_header *header)
     identifiers_of(tr, header);
     if (!tr->mapping->bases.count)
         gk_translator_warn(
-            tr, "%s has changes, but there is no options.bases, so they apply only to earlier rows",
+            tr, "%s has changes, but there is no --base, so they apply only to earlier rows",
             header->path);
 }
 
